@@ -1,0 +1,207 @@
+//! A behavior as it is drawn: variants, their elements and the connectors between them.
+
+mod stored;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Parameter, Variable, is_default};
+
+/// Names an element or a connector within its variant, and stays the same through every edit.
+pub type Id = String;
+
+/// A place on the canvas, in points at 100% zoom, with y downward.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "(i32, i32)", into = "(i32, i32)")]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl From<(i32, i32)> for Point {
+    fn from((x, y): (i32, i32)) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Point> for (i32, i32) {
+    fn from(point: Point) -> Self {
+        (point.x, point.y)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Behavior {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parameters: Vec<Parameter>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mode: Mode,
+    /// While it runs, the connectors of its callers are not tested.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub non_interruptible: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variants: Vec<Variant>,
+}
+
+/// How much of a behavior runs in one tick, from least to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Mode {
+    #[default]
+    MultiTick,
+    UntilBlocked,
+    OneTick,
+}
+
+/// One chart of a behavior, for the agents that have certain descriptors.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Variant {
+    /// Category to descriptor. A category that is left out matches every agent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub when: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub locals: Vec<Variable>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub initial: Option<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub catch: Option<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub always: Option<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub elements: Vec<Element>,
+    /// Those that leave one element are tried in the order in which they stand here.
+    #[serde(skip_serializing_if = "is_default", with = "stored::connectors")]
+    pub connectors: Vec<Connector>,
+    /// The centre of each element that has been placed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub positions: BTreeMap<Id, Point>,
+    /// The points that a connector passes through, where the author has bent it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bends: BTreeMap<Id, Vec<Point>>,
+}
+
+/// Anything on a chart but a connector.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "stored::Element", into = "stored::Element")]
+pub struct Element {
+    pub id: Id,
+    pub kind: ElementKind,
+    /// Each reads `variable = expression`. Only nodes and conditions have any.
+    pub bindings: Vec<String>,
+    pub comment: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ElementKind {
+    /// A call node if the expression calls a behavior, and otherwise an action node.
+    Node(String),
+    /// Bindings, actions and calls that run within one tick.
+    Compound(Vec<String>),
+    Final,
+    Condition(String),
+    /// Free text for the reader. It takes no connectors.
+    Note(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Connector {
+    /// Left out of the file while it is the one that [`Variant::connect`] would choose.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub id: Id,
+    pub from: Id,
+    pub to: Id,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub interrupt: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bindings: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comment: String,
+}
+
+impl Element {
+    pub fn new(id: impl Into<Id>, kind: ElementKind) -> Self {
+        Self { id: id.into(), kind, bindings: Vec::new(), comment: String::new() }
+    }
+
+    /// Whether execution can rest here.
+    pub fn is_node(&self) -> bool {
+        matches!(self.kind, ElementKind::Node(_) | ElementKind::Compound(_) | ElementKind::Final)
+    }
+
+    /// Its text on one line, for messages and lists.
+    pub fn label(&self) -> String {
+        let text = match &self.kind {
+            ElementKind::Node(text) | ElementKind::Condition(text) | ElementKind::Note(text) => {
+                text.clone()
+            }
+            ElementKind::Compound(steps) => steps.join("; "),
+            ElementKind::Final => "Done".to_owned(),
+        };
+        let text = if text.trim().is_empty() { self.bindings.join("; ") } else { text };
+        let words: Vec<&str> = text.split_whitespace().collect();
+        if words.is_empty() { "(empty)".to_owned() } else { words.join(" ") }
+    }
+}
+
+impl Connector {
+    fn plain_id(&self) -> Id {
+        format!("{}>{}", self.from, self.to)
+    }
+
+    fn free_id(&self, is_taken: impl Fn(&str) -> bool) -> Id {
+        let mut id = self.plain_id();
+        let mut count = 1;
+        while is_taken(&id) {
+            count += 1;
+            id = format!("{}#{count}", self.plain_id());
+        }
+        id
+    }
+}
+
+impl Variant {
+    pub fn element(&self, id: &str) -> Option<&Element> {
+        self.elements.iter().find(|element| element.id == id)
+    }
+
+    pub fn element_mut(&mut self, id: &str) -> Option<&mut Element> {
+        self.elements.iter_mut().find(|element| element.id == id)
+    }
+
+    pub fn connector(&self, id: &str) -> Option<&Connector> {
+        self.connectors.iter().find(|connector| connector.id == id)
+    }
+
+    pub fn connector_mut(&mut self, id: &str) -> Option<&mut Connector> {
+        self.connectors.iter_mut().find(|connector| connector.id == id)
+    }
+
+    /// The connectors out of an element, in the order in which they are tried.
+    pub fn leaving<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Connector> {
+        self.connectors.iter().filter(move |connector| connector.from == id)
+    }
+
+    /// Adds a connector that is tried after the others out of `from`, and stands beside them.
+    pub fn connect(&mut self, from: &str, to: &str) -> &mut Connector {
+        let mut connector = Connector { from: from.into(), to: to.into(), ..Connector::default() };
+        connector.id = connector.free_id(|id| self.connector(id).is_some());
+        let last_sibling = self.connectors.iter().rposition(|other| other.from == from);
+        let index = last_sibling.map_or(self.connectors.len(), |index| index + 1);
+        self.connectors.insert(index, connector);
+        &mut self.connectors[index]
+    }
+
+    /// Its descriptors, as on its tab.
+    pub fn label(&self) -> String {
+        if self.when.is_empty() {
+            return "Default".to_owned();
+        }
+        self.when.values().cloned().collect::<Vec<_>>().join(", ")
+    }
+}

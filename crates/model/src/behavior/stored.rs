@@ -1,0 +1,113 @@
+//! The shapes in which elements and connectors stand in a file, where they differ from the live ones.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ElementKind, Id};
+use crate::is_default;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) enum Element {
+    Node {
+        id: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        bindings: Vec<String>,
+        #[serde(rename = "do", default, skip_serializing_if = "is_default")]
+        expression: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        comment: String,
+    },
+    Compound {
+        id: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        steps: Vec<String>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        comment: String,
+    },
+    Final {
+        id: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        comment: String,
+    },
+    Condition {
+        id: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        bindings: Vec<String>,
+        #[serde(rename = "if", default, skip_serializing_if = "is_default")]
+        expression: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        comment: String,
+    },
+    Note {
+        id: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        text: String,
+    },
+}
+
+impl From<Element> for super::Element {
+    fn from(stored: Element) -> Self {
+        match stored {
+            Element::Node { id, bindings, expression, comment } => {
+                Self { id, kind: ElementKind::Node(expression), bindings, comment }
+            }
+            Element::Condition { id, bindings, expression, comment } => {
+                Self { id, kind: ElementKind::Condition(expression), bindings, comment }
+            }
+            Element::Compound { id, steps, comment } => {
+                Self { comment, ..Self::new(id, ElementKind::Compound(steps)) }
+            }
+            Element::Final { id, comment } => Self { comment, ..Self::new(id, ElementKind::Final) },
+            Element::Note { id, text } => Self::new(id, ElementKind::Note(text)),
+        }
+    }
+}
+
+impl From<super::Element> for Element {
+    fn from(super::Element { id, kind, bindings, comment }: super::Element) -> Self {
+        match kind {
+            ElementKind::Node(expression) => Self::Node { id, bindings, expression, comment },
+            ElementKind::Condition(expression) => {
+                Self::Condition { id, bindings, expression, comment }
+            }
+            ElementKind::Compound(steps) => Self::Compound { id, steps, comment },
+            ElementKind::Final => Self::Final { id, comment },
+            ElementKind::Note(text) => Self::Note { id, text },
+        }
+    }
+}
+
+/// A connector's id is written only where its ends do not already give it.
+pub(super) mod connectors {
+    use std::collections::BTreeSet;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::Connector;
+
+    pub fn serialize<S: Serializer>(connectors: &[Connector], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(connectors.iter().map(|connector| {
+            let mut stored = connector.clone();
+            if stored.id == stored.plain_id() {
+                stored.id.clear();
+            }
+            stored
+        }))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Connector>, D::Error> {
+        let mut connectors = Vec::<Connector>::deserialize(from)?;
+        let mut taken = BTreeSet::new();
+        // A line that was copied by hand repeats an id, which nothing else in the file refers to.
+        for connector in &mut connectors {
+            if !taken.insert(connector.id.clone()) {
+                connector.id.clear();
+            }
+        }
+        for connector in connectors.iter_mut().filter(|connector| connector.id.is_empty()) {
+            connector.id = connector.free_id(|id| taken.contains(id));
+            taken.insert(connector.id.clone());
+        }
+        Ok(connectors)
+    }
+}

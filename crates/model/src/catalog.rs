@@ -1,0 +1,93 @@
+//! What a host can do and answer, declared as data.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Attribute, is_default};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Catalog {
+    #[serde(skip_serializing_if = "is_default")]
+    pub enums: Vec<Enumeration>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub handles: Vec<Handle>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub attributes: Vec<Attribute>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub actions: Vec<Action>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub predicates: Vec<Predicate>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Action {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parameters: Vec<Parameter>,
+    /// It runs over several ticks, and ends as done, failed or cancelled.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lasting: bool,
+    /// The heading under which it is listed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub folder: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Predicate {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parameters: Vec<Parameter>,
+    pub returns: String,
+    /// The heading under which it is listed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub folder: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameter {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub direction: Direction,
+    /// The expression that stands in for a missing argument. If empty, the argument is required.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub default: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+}
+
+/// Which way a value passes. Only behaviors hand values back through parameters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Direction {
+    #[default]
+    In,
+    Out,
+    InOut,
+}
+
+/// A type with a fixed list of named values.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Enumeration {
+    pub name: String,
+    pub values: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+}
+
+/// A type whose values only the host understands, such as a door.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Handle {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+}

@@ -1,0 +1,101 @@
+//! What every behavior of a project can name: globals, constants, attributes and descriptors.
+
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Globals {
+    #[serde(skip_serializing_if = "is_default")]
+    pub constants: Vec<Variable>,
+    /// Each agent has its own copy of these.
+    #[serde(skip_serializing_if = "is_default")]
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Variable {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// The expression that gives its first value. If empty, that is its type's zero.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub value: String,
+    /// The heading under which it is listed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub folder: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+}
+
+/// A number that says what kind of individual an agent is. Expressions use it like a float global.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attribute {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub default: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Descriptors {
+    /// In order of precedence: when variants compete, the first category decides.
+    #[serde(skip_serializing_if = "is_default")]
+    pub categories: Vec<Category>,
+}
+
+/// A tree of descriptors, whose root is the category itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Category {
+    pub name: String,
+    /// The name by which expressions read and bind it, where that is not its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variable: Option<String>,
+    /// The descriptor that agents start with, where that is not the root.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub initial: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub descriptors: Vec<Descriptor>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Descriptor {
+    pub name: String,
+    /// The agent has this descriptor while the rule holds, whatever was bound.
+    #[serde(rename = "while", default, skip_serializing_if = "is_default")]
+    pub rule: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub descriptors: Vec<Descriptor>,
+}
+
+impl Variable {
+    pub fn new(name: &str, type_name: &str) -> Self {
+        Self { name: name.into(), type_name: type_name.into(), ..Self::default() }
+    }
+}
+
+impl Category {
+    pub fn variable_name(&self) -> &str {
+        self.variable.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Every descriptor below the root with its depth, counted from 1, parents before children.
+    pub fn walk(&self) -> Vec<(usize, &Descriptor)> {
+        let mut found = Vec::new();
+        let mut waiting: Vec<_> = self.descriptors.iter().rev().map(|child| (1, child)).collect();
+        while let Some((depth, descriptor)) = waiting.pop() {
+            found.push((depth, descriptor));
+            waiting.extend(descriptor.descriptors.iter().rev().map(|child| (depth + 1, child)));
+        }
+        found
+    }
+}

@@ -1,0 +1,33 @@
+//! The documents that authors edit, their RON text, and the syntax of expressions.
+//!
+//! Internal to Sandtable: the file format is promised, this API is not.
+//! Nothing here knows what a name means; a half-drawn document is as valid as a finished one.
+
+mod behavior;
+mod catalog;
+mod declarations;
+mod disk;
+mod document;
+pub mod expression;
+mod manifest;
+mod problem;
+mod project;
+mod scenario;
+mod spelling;
+mod text;
+
+pub use behavior::{Behavior, Connector, Element, ElementKind, Id, Mode, Point, Variant};
+pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
+pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};
+pub use disk::{DiskError, require_empty_folder, write_file};
+pub use document::{Document, DocumentKind};
+pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
+pub use problem::{Key, Place, Pointer, Problem, Severity};
+pub use project::{File, MANIFEST_PATH, Project};
+pub use scenario::{Cover, Door, Map, Participant, Scenario, Spot, Wall};
+pub use spelling::{closest, did_you_mean};
+pub use text::{Locator, line_and_column};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

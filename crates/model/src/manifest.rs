@@ -1,0 +1,57 @@
+//! `sandtable.ron`: the file that makes a folder a project.
+
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+
+/// The version of the project format that this release writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Project", deny_unknown_fields)]
+pub struct Manifest {
+    pub format: u32,
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+    /// The built-in world whose catalog the behaviors may use, besides the project's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub world: Option<WorldKind>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settings: Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WorldKind {
+    Sandbox,
+}
+
+/// Changes to the rules of a tick. One that is absent keeps the runtime's default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    #[serde(skip_serializing_if = "is_default")]
+    pub backtracking: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub ticks_per_second: Option<u16>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub passes_per_tick: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stack_depth: Option<u16>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub queue_length: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub longest_update_period: Option<u16>,
+}
+
+impl Manifest {
+    pub fn new(name: &str) -> Self {
+        Self {
+            format: FORMAT_VERSION,
+            name: name.to_owned(),
+            help: String::new(),
+            world: None,
+            settings: Settings::default(),
+        }
+    }
+}

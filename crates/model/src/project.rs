@@ -1,0 +1,190 @@
+//! A project in memory: its files by path. Cloning shares the documents, so it is cheap.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::{Behavior, Document, DocumentKind, Manifest, Problem, text};
+
+pub const MANIFEST_PATH: &str = "sandtable.ron";
+
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    files: BTreeMap<String, File>,
+}
+
+/// A document, with the text that it was read from.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// Absent only if the text could not be understood.
+    document: Option<Arc<Document>>,
+    original: Option<Arc<Original>>,
+}
+
+#[derive(Debug)]
+struct Original {
+    text: String,
+    meaning: Result<Arc<Document>, Problem>,
+}
+
+impl File {
+    /// Reads a file's bytes. One that cannot be understood is kept, with its problem.
+    pub fn read(path: &str, bytes: &[u8]) -> Self {
+        let (text, meaning) = text::read(path, bytes);
+        let meaning = meaning.map(Arc::new);
+        Self {
+            document: meaning.as_ref().ok().cloned(),
+            original: Some(Arc::new(Original { text, meaning })),
+        }
+    }
+
+    pub(crate) fn unreadable(problem: Problem) -> Self {
+        Self {
+            document: None,
+            original: Some(Arc::new(Original { text: String::new(), meaning: Err(problem) })),
+        }
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        self.document.as_deref()
+    }
+
+    /// Why it could not be read.
+    pub fn problem(&self) -> Option<&Problem> {
+        self.original.as_ref()?.meaning.as_ref().err()
+    }
+
+    /// What belongs on disk: the author's own text while it means the same, else the canonical form.
+    pub fn text(&self) -> Cow<'_, str> {
+        match &self.original {
+            Some(original) if original.meaning.as_ref().ok() == self.document.as_ref() => {
+                Cow::Borrowed(&original.text)
+            }
+            _ => self.canonical_text(),
+        }
+    }
+
+    /// The one way that Sandtable writes this document, with the comments of the text it came from.
+    pub fn canonical_text(&self) -> Cow<'_, str> {
+        let original = self.original.as_ref().map_or("", |original| original.text.as_str());
+        match &self.document {
+            Some(document) => Cow::Owned(text::write(document, original)),
+            None => Cow::Borrowed(original),
+        }
+    }
+
+    /// Whether the two hold the same document.
+    pub fn means_the_same(&self, other: &Self) -> bool {
+        match (&self.document, &other.document) {
+            (Some(ours), Some(theirs)) => Arc::ptr_eq(ours, theirs) || ours == theirs,
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        }
+    }
+}
+
+impl Project {
+    pub fn new(manifest: Manifest) -> Self {
+        let mut project = Self::default();
+        project.set(MANIFEST_PATH, manifest);
+        project
+    }
+
+    /// Reads files that are already in memory, given by path and content.
+    pub fn from_files<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Self {
+        let read = |(path, bytes): (&str, &[u8])| (path.to_owned(), File::read(path, bytes));
+        Self { files: files.into_iter().map(read).collect() }
+    }
+
+    /// Every file, in the order of their paths.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &File)> {
+        self.files.iter().map(|(path, file)| (path.as_str(), file))
+    }
+
+    pub fn file(&self, path: &str) -> Option<&File> {
+        self.files.get(path)
+    }
+
+    /// Every document of one kind, with its path.
+    pub fn all<'a, T: DocumentKind + 'a>(&'a self) -> impl Iterator<Item = (&'a str, &'a T)> {
+        self.files().filter_map(|(path, file)| Some((path, T::of(file.document()?)?)))
+    }
+
+    pub fn get<T: DocumentKind>(&self, path: &str) -> Option<&T> {
+        T::of(self.file(path)?.document()?)
+    }
+
+    /// The maps or scenarios, each as name, path and document.
+    pub fn by_stem<'a, T: DocumentKind + 'a>(
+        &'a self,
+    ) -> impl Iterator<Item = (&'a str, &'a str, &'a T)> {
+        self.all().map(|(path, document)| (stem(path), path, document))
+    }
+
+    /// The map or scenario of this name, with its path.
+    pub fn named<'a, T: DocumentKind + 'a>(&'a self, name: &str) -> Option<(&'a str, &'a T)> {
+        self.all().find(|(path, _)| stem(path) == name)
+    }
+
+    pub fn behavior(&self, name: &str) -> Option<(&str, &Behavior)> {
+        self.all::<Behavior>().find(|(_, behavior)| behavior.name == name)
+    }
+
+    pub fn manifest(&self) -> Option<&Manifest> {
+        self.get(MANIFEST_PATH)
+    }
+
+    /// Adds or changes a document. A changed one keeps its file's comments.
+    pub fn set(&mut self, path: &str, document: impl Into<Document>) {
+        let readable = self.files.get(path).filter(|file| file.document.is_some());
+        let original = readable.and_then(|file| file.original.clone());
+        self.replace(path, Some(File { document: Some(Arc::new(document.into())), original }));
+    }
+
+    /// Puts a whole file at a path, or removes the one that is there, and returns what was there.
+    pub fn replace(&mut self, path: &str, file: Option<File>) -> Option<File> {
+        match file {
+            Some(file) => self.files.insert(path.to_owned(), file),
+            None => self.files.remove(path),
+        }
+    }
+
+    /// A path for a new file, which differs from every other even where case is ignored.
+    /// Whatever the names hold, it stays inside the first of the folders.
+    pub fn free_path(&self, folders: &[&str], name: &str) -> String {
+        let parts: Vec<String> =
+            folders.iter().chain([&name]).map(|part| file_name(part)).collect();
+        let base = parts.join("/");
+        let mut path = format!("{base}.ron");
+        let mut count = 1;
+        while self.files.keys().any(|taken| same_but_for_case(taken, &path)) {
+            count += 1;
+            path = format!("{base}-{count}.ron");
+        }
+        path
+    }
+}
+
+fn same_but_for_case(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The nearest to `name` that every common file system accepts as one part of a path.
+fn file_name(name: &str) -> String {
+    const MOST_CHARACTERS: usize = 60;
+    let is_plain = |c: char| c.is_alphanumeric() || " -_".contains(c);
+    let safe: String =
+        name.chars().take(MOST_CHARACTERS).map(|c| if is_plain(c) { c } else { '_' }).collect();
+    let safe = safe.trim();
+    let upper = safe.to_uppercase();
+    let is_port = matches!(
+        upper.as_bytes(),
+        [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
+    );
+    let is_windows_device = is_port || ["CON", "PRN", "AUX", "NUL"].contains(&upper.as_str());
+    if safe.is_empty() || is_windows_device { format!("{safe}_") } else { safe.to_owned() }
+}

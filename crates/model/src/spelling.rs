@@ -1,0 +1,27 @@
+//! Finds the name that an author probably meant.
+
+/// The candidate nearest to `name`, if any is near enough to be a slip of the hand.
+pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let length = name.chars().count();
+    let most_slips = (length / 3).max(1).min(length.saturating_sub(1));
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.chars().count().abs_diff(length) <= most_slips)
+        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
+        .filter(|(slips, _)| *slips <= most_slips)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// A remedy that suggests the nearest candidate, or else says `otherwise`.
+pub fn did_you_mean<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    otherwise: &str,
+) -> String {
+    match closest(name, candidates) {
+        Some(meant) => format!("Did you mean `{meant}`?"),
+        None => otherwise.to_owned(),
+    }
+}
