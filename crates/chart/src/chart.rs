@@ -1,0 +1,63 @@
+//! A whole drawing, and what lies under a point of it.
+
+use glam::Vec2;
+use sandtable_model::Variant;
+
+use crate::outline::Outline;
+use crate::{Rect, Route, Shape, annotations, layout, routing};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Chart {
+    /// In the order of the variant's elements, which is the order to paint them in.
+    pub shapes: Vec<Shape>,
+    /// In the order of the variant's connectors, less those with a missing end.
+    pub routes: Vec<Route>,
+    /// Holds everything that is drawn. An empty chart has a point at the origin.
+    pub bounds: Rect,
+}
+
+impl Chart {
+    /// Elements without a position are placed near what they connect to.
+    pub fn new(variant: &Variant, is_behavior: &dyn Fn(&str) -> bool) -> Self {
+        let mut outline = Outline::new(variant, is_behavior);
+        layout::place(&mut outline);
+        let routes = annotations::annotate(&outline, routing::route_all(&outline));
+        Self::of(outline.shapes, routes)
+    }
+
+    /// The same shapes as [`Chart::new`] gives, without the cost of routes.
+    pub fn shapes_only(variant: &Variant, is_behavior: &dyn Fn(&str) -> bool) -> Self {
+        let mut outline = Outline::new(variant, is_behavior);
+        layout::place(&mut outline);
+        Self::of(outline.shapes, Vec::new())
+    }
+
+    fn of(shapes: Vec<Shape>, routes: Vec<Route>) -> Self {
+        let rects = shapes.iter().map(Shape::footprint).chain(routes.iter().flat_map(Route::rects));
+        let bounds = rects.reduce(Rect::union).unwrap_or_default();
+        Self { shapes, routes, bounds }
+    }
+
+    pub fn shape(&self, id: &str) -> Option<&Shape> {
+        self.shapes.iter().find(|shape| shape.id == id)
+    }
+
+    pub fn route(&self, id: &str) -> Option<&Route> {
+        self.routes.iter().find(|route| route.id == id)
+    }
+
+    /// The topmost shape under the point.
+    pub fn shape_at(&self, point: Vec2) -> Option<&Shape> {
+        self.shapes.iter().rfind(|shape| shape.contains(point))
+    }
+
+    /// The nearest route within the tolerance. Its badge and label count as part of it.
+    pub fn route_at(&self, point: Vec2, tolerance: f32) -> Option<&Route> {
+        self.routes
+            .iter()
+            .map(|route| (route.distance_to(point), route))
+            .filter(|(distance, _)| *distance <= tolerance)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, route)| route)
+    }
+}

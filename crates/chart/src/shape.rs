@@ -1,0 +1,175 @@
+//! The shape of one element, sized to its text.
+
+use glam::Vec2;
+use sandtable_model::expression::called_name;
+use sandtable_model::{Element, ElementKind, Id, Point, Variant};
+
+use crate::Rect;
+use crate::text::{ADVANCE_EM, Block, Line, Role, Style};
+
+/// Positions are held within this, where an `f32` still resolves fractions of a point.
+const COORDINATE_LIMIT: i32 = 1_000_000;
+const MIN_WIDTH: f32 = 80.0;
+const PADDING: Vec2 = Vec2::new(12.0, 9.0);
+const CORNER_RADIUS: f32 = 5.0;
+const TAG_FONT_SIZE: f32 = 10.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShapeKind {
+    Action,
+    Call,
+    Compound,
+    Final,
+    Condition,
+    Note,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Marks {
+    pub initial: bool,
+    pub catch: bool,
+    pub always: bool,
+}
+
+/// The word `catch` or `always` on a shape's top edge.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tag {
+    pub rect: Rect,
+    pub line: Line,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub id: Id,
+    pub kind: ShapeKind,
+    pub rect: Rect,
+    /// Half the height for a condition, which makes it a pill.
+    pub corner_radius: f32,
+    pub marks: Marks,
+    pub tags: Vec<Tag>,
+    pub has_comment: bool,
+    pub lines: Vec<Line>,
+}
+
+impl Shape {
+    /// The element's shape, centred on the origin.
+    pub(crate) fn new(
+        element: &Element,
+        variant: &Variant,
+        is_behavior: &dyn Fn(&str) -> bool,
+    ) -> Self {
+        let kind = kind_of(element, is_behavior);
+        let is_element = |mark: &Option<Id>| mark.as_ref() == Some(&element.id);
+        let marks = Marks {
+            initial: is_element(&variant.initial),
+            catch: is_element(&variant.catch),
+            always: is_element(&variant.always),
+        };
+        let words = [("catch", marks.catch), ("always", marks.always)];
+        let words = words.into_iter().filter_map(|(word, is_set)| is_set.then_some(word));
+
+        let block = text_of(element);
+        let mut size = block.size() + 2.0 * PADDING;
+        let corner_radius = if kind == ShapeKind::Condition { size.y / 2.0 } else { CORNER_RADIUS };
+        // Text has to clear a pill's round ends, and tags the middle of the top edge.
+        let tags_width: f32 = words.clone().map(|word| tag_width(word) + 2.0).sum();
+        size.x = (size.x + (corner_radius - 10.0).max(0.0)).max(2.0 * (tags_width + 14.0));
+        size.x = (size.x.max(MIN_WIDTH).max(2.0 * corner_radius + 20.0) / 20.0).ceil() * 20.0;
+        let rect = Rect::from_centre(Vec2::ZERO, size);
+
+        Self {
+            id: element.id.clone(),
+            kind,
+            rect,
+            corner_radius,
+            marks,
+            tags: tags_on(rect, words),
+            has_comment: !element.comment.trim().is_empty(),
+            lines: block.into_lines(matches!(kind, ShapeKind::Compound | ShapeKind::Note)),
+        }
+    }
+
+    /// Its centre, as `Variant::positions` stores it.
+    pub fn position(&self) -> Point {
+        let centre = self.rect.centre().round();
+        Point { x: centre.x as i32, y: centre.y as i32 }
+    }
+
+    /// Whether the point is inside the rounded outline or on a tag.
+    pub fn contains(&self, point: Vec2) -> bool {
+        let core = self.rect.grown(-self.corner_radius);
+        core.nearest_to(point).distance(point) <= self.corner_radius
+            || self.tags.iter().any(|tag| tag.rect.contains(point))
+    }
+
+    /// Its own rectangle and those of its tags.
+    pub(crate) fn rects(&self) -> impl Iterator<Item = Rect> {
+        std::iter::once(self.rect).chain(self.tags.iter().map(|tag| tag.rect))
+    }
+
+    pub(crate) fn footprint(&self) -> Rect {
+        self.rects().fold(self.rect, Rect::union)
+    }
+
+    pub(crate) fn move_to(&mut self, centre: Vec2) {
+        let by = centre - self.rect.centre();
+        self.rect = self.rect.moved(by);
+        for tag in &mut self.tags {
+            tag.rect = tag.rect.moved(by);
+            tag.line.centre += by;
+        }
+        for line in &mut self.lines {
+            line.centre += by;
+        }
+    }
+}
+
+pub(crate) fn on_canvas(point: Point) -> Vec2 {
+    let limited = |value: i32| value.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT) as f32;
+    Vec2::new(limited(point.x), limited(point.y))
+}
+
+fn kind_of(element: &Element, is_behavior: &dyn Fn(&str) -> bool) -> ShapeKind {
+    match &element.kind {
+        ElementKind::Node(text) if called_name(text).is_some_and(|name| is_behavior(&name)) => {
+            ShapeKind::Call
+        }
+        ElementKind::Node(_) => ShapeKind::Action,
+        ElementKind::Compound(_) => ShapeKind::Compound,
+        ElementKind::Final => ShapeKind::Final,
+        ElementKind::Condition(_) => ShapeKind::Condition,
+        ElementKind::Note(_) => ShapeKind::Note,
+    }
+}
+
+fn text_of(element: &Element) -> Block {
+    let mut block = Block::default();
+    block.push(element.bindings.iter().map(String::as_str), Style::BINDINGS);
+    match &element.kind {
+        ElementKind::Node(text) | ElementKind::Condition(text) => {
+            block.push([text.as_str()], Style::MAIN);
+        }
+        ElementKind::Compound(steps) => block.push(steps.iter().map(String::as_str), Style::STEPS),
+        ElementKind::Final => block.push(["Done"], Style::MAIN),
+        ElementKind::Note(text) => block.push(text.lines(), Style::NOTE),
+    }
+    if block.is_empty() {
+        block.push(["(empty)"], Style::PLACEHOLDER);
+    }
+    block
+}
+
+fn tag_width(word: &str) -> f32 {
+    (word.len() as f32 * ADVANCE_EM * TAG_FONT_SIZE).round() + 8.0
+}
+
+fn tags_on<'a>(shape: Rect, words: impl Iterator<Item = &'a str>) -> Vec<Tag> {
+    let mut min = shape.min + Vec2::new(4.0, -10.0);
+    let tag = |word: &str| {
+        let rect = Rect { min, max: min + Vec2::new(tag_width(word), 14.0) };
+        min.x = rect.max.x + 2.0;
+        let (text, centre) = (word.to_owned(), rect.centre());
+        Tag { rect, line: Line { text, role: Role::Main, centre, font_size: TAG_FONT_SIZE } }
+    };
+    words.map(tag).collect()
+}
