@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::index::Index;
 use crate::outline::Outline;
-use crate::route::{badge_rect, segments};
+use crate::route::{badge_rect, length, segments};
 use crate::{BADGE_RADIUS, Label, Rect, Route, Shape};
 
 const BADGE_DISTANCE: f32 = 14.0;
@@ -118,10 +118,6 @@ fn rings(centre: Vec2, step: Vec2) -> impl Iterator<Item = Vec2> {
     (1..=60).flat_map(move |ring| {
         directions.map(|(x, y)| centre + step * Vec2::new((x * ring) as f32, (y * ring) as f32))
     })
-}
-
-fn length(points: &[Vec2]) -> f32 {
-    segments(points).map(|segment| segment.size().element_sum()).sum()
 }
 
 /// The point at a distance along the polyline, and the direction there.

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use glam::Vec2;
+
 use crate::Rect;
 
 const CELL_SIZE: f32 = 256.0;
@@ -24,15 +26,24 @@ impl Index {
     pub fn of(rects: impl IntoIterator<Item = Rect>) -> Self {
         let rects: Vec<Rect> = rects.into_iter().collect();
         let mut index = Self::new(rects.len());
-        rects.into_iter().for_each(|rect| index.insert(rect));
+        for rect in rects {
+            index.insert(rect);
+        }
         index
     }
 
-    pub fn insert(&mut self, rect: Rect) {
+    /// Returns its number, counted from 0.
+    pub fn insert(&mut self, rect: Rect) -> usize {
         for bucket in buckets_under(rect, self.side) {
             self.buckets[bucket].push(self.rects.len());
         }
         self.rects.push(rect);
+        self.rects.len() - 1
+    }
+
+    /// The other rectangles keep their numbers.
+    pub fn remove(&mut self, number: usize) {
+        self.rects[number] = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
     }
 
     pub fn is_free(&self, area: Rect) -> bool {
@@ -44,7 +55,7 @@ impl Index {
         self.numbers_overlapping(area).into_iter().map(|number| self.rects[number])
     }
 
-    /// The same, as positions in the order of insertion.
+    /// The same, by number.
     pub fn numbers_overlapping(&self, area: Rect) -> Vec<usize> {
         let mut numbers: Vec<usize> = self.hits(area).collect();
         numbers.sort_unstable();

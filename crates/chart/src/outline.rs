@@ -50,6 +50,10 @@ impl<'a> Outline<'a> {
         Self { variant, shapes, links }
     }
 
+    pub fn bends(&self, link: &Link) -> &'a [Point] {
+        self.variant.bends.get(&link.connector.id).map_or(&[], Vec::as_slice)
+    }
+
     pub fn positions(&self) -> BTreeMap<Id, Point> {
         self.shapes.iter().map(|shape| (shape.id.clone(), shape.position())).collect()
     }

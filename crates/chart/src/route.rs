@@ -74,3 +74,7 @@ pub(crate) fn badge_rect(centre: Vec2) -> Rect {
 pub(crate) fn segments(points: &[Vec2]) -> impl Iterator<Item = Rect> {
     points.windows(2).map(|ends| Rect::spanning(ends[0], ends[1]))
 }
+
+pub(crate) fn length(points: &[Vec2]) -> f32 {
+    segments(points).map(|segment| segment.size().element_sum()).sum()
+}

@@ -145,7 +145,7 @@ fn break_merit(previous: char, rest: &str) -> usize {
         ',' | ';' if rest.starts_with(' ') => 34,
         _ if rest.starts_with(' ') => 28,
         '(' | '[' | ',' if !rest.starts_with([')', ']']) => 22,
-        _ if rest.starts_with('.') && previous.is_alphabetic() => 16,
+        _ if rest.starts_with('.') && previous.is_alphabetic() => 12,
         _ => 0,
     }
 }

@@ -10,6 +10,7 @@ use crate::outline::Outline;
 /// Further trees start a new shelf beyond this width, unless the chart is large.
 const SHELF_WIDTH: f32 = 1_400.0;
 const LANE_GAP: f32 = 12.0;
+const BRANCH_REACH: f32 = 40.0;
 const SELF_LOOP_WIDTH: f32 = 30.0;
 
 /// The space that a shape needs for its connectors.
@@ -32,9 +33,10 @@ pub(super) fn arrange(outline: &mut Outline) {
     for (number, tree) in trees(outline).iter().enumerate() {
         let needs: Vec<Needs> = tree.members.iter().map(|member| needs[member.shape]).collect();
         let ys = row_centres(tree, &needs);
-        let centres: Vec<Vec2> = (column_centres(tree, &needs).into_iter().zip(&tree.members))
-            .map(|(x, member)| Vec2::new(x, ys[member.row]))
-            .collect();
+        let centres: Vec<Vec2> =
+            (column_centres(tree, &needs, outline.shapes.len()).into_iter().zip(&tree.members))
+                .map(|(x, member)| Vec2::new(x, ys[member.row]))
+                .collect();
         let rects = centres.iter().zip(&needs).map(|(&at, need)| Rect::from_centre(at, need.size));
         let extent = rects.reduce(Rect::union).unwrap_or_default();
 
@@ -98,9 +100,9 @@ fn row_centres(tree: &Tree, needs: &[Needs]) -> Vec<f32> {
 }
 
 /// The x of each member. Columns are pushed inward from either side until they meet another.
-fn column_centres(tree: &Tree, needs: &[Needs]) -> Vec<f32> {
+fn column_centres(tree: &Tree, needs: &[Needs], chart_size: usize) -> Vec<f32> {
     let columns = tree.columns();
-    let offsets = ordering::offsets(tree, &columns);
+    let offsets = ordering::offsets(tree, &columns, chart_size);
     let mut order: Vec<usize> = (1..columns.len()).collect();
     order.sort_by(|&a, &b| offsets[a].abs().total_cmp(&offsets[b].abs()));
 
@@ -118,7 +120,9 @@ fn column_centres(tree: &Tree, needs: &[Needs]) -> Vec<f32> {
         let sign = if is_right { 1.0 } else { -1.0 };
         let skyline = &mut skylines[usize::from(is_right)];
         let profile = profile(tree, needs, column);
-        let parent = tree.members[column[0]].parent.map_or(0.0, |parent| sign * xs[parent]);
+        // Past its parent's side, a branch is reached with one bend.
+        let past = |parent: usize| sign * xs[parent] + needs[parent].size.x / 2.0 + BRANCH_REACH;
+        let parent = tree.members[column[0]].parent.map_or(0.0, past);
         let clear = profile.iter().map(|&(row, half_width)| skyline[row] + COLUMN_GAP + half_width);
         let distance = up_to_grid(clear.fold(parent, f32::max));
         for (row, half_width) in profile {

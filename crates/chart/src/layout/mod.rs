@@ -21,6 +21,7 @@ const COLUMN_GAP: f32 = 60.0;
 /// A top-down layout of every element on a 10-point grid, whatever its present position.
 ///
 /// The initial node is on top, and a first choice stands straight below its source if it can.
+/// Bends are not looked at, and rarely suit the result.
 pub fn arrange(variant: &Variant, is_behavior: &dyn Fn(&str) -> bool) -> BTreeMap<Id, Point> {
     let mut outline = Outline::new(variant, is_behavior);
     columns::arrange(&mut outline);

@@ -5,15 +5,17 @@ use dagre::{EdgeLabel, LayoutOptions, NodeLabel};
 
 use super::tree::Tree;
 
-/// The rows spanned by all connectors together, beyond which dagre takes too long for a click.
+/// Beyond these, dagre takes too long for a click.
+const MAX_ELEMENTS: usize = 150;
+/// The rows spanned by all of a tree's connectors together.
 const MAX_TOTAL_SPAN: usize = 300;
 
 /// A number for each column: its sign is the side of the root's column, its size the order outward.
-pub(super) fn offsets(tree: &Tree, columns: &[Vec<usize>]) -> Vec<f64> {
+pub(super) fn offsets(tree: &Tree, columns: &[Vec<usize>], chart_size: usize) -> Vec<f64> {
     let spans = tree.members.iter().flat_map(|member| {
         member.successors.iter().map(|&next| tree.members[next].row - member.row)
     });
-    if columns.len() > 3 && spans.sum::<usize>() <= MAX_TOTAL_SPAN {
+    if columns.len() > 3 && chart_size <= MAX_ELEMENTS && spans.sum::<usize>() <= MAX_TOTAL_SPAN {
         by_dagre(tree, columns)
     } else {
         by_walk(tree, columns)

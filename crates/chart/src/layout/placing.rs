@@ -39,7 +39,9 @@ fn place_the_rest(outline: &mut Outline, mut is_placed: Vec<bool>) {
     let footprints = || anchors.iter().map(|&anchor| shapes[anchor].footprint());
     let drawn = footprints().reduce(Rect::union).unwrap_or_default();
     let mut space = Space { taken: Index::new(shapes.len()), bounds: drawn };
-    footprints().for_each(|footprint| space.taken.insert(footprint));
+    for footprint in footprints() {
+        space.taken.insert(footprint);
+    }
 
     let mut margin_top = drawn.min.y;
     for loose in 0..=shapes.len() {

@@ -5,11 +5,11 @@
 use glam::Vec2;
 
 use crate::index::Index;
-use crate::route::segments;
+use crate::route::{length, segments};
 use crate::{Rect, Shape};
 
-pub(super) const BEND_COST: f32 = 40.0;
-pub(super) const CROSSING_COST: f32 = 140.0;
+pub(super) const BEND_COST: f32 = 50.0;
+pub(super) const CROSSING_COST: f32 = 280.0;
 /// For lying on another route. No tidy route costs this much in crossings.
 pub(super) const SHARING_COST: f32 = 5_000.0;
 const COLLISION_COST: f32 = 50_000.0;
@@ -24,6 +24,7 @@ const EFFORT_PER_ROUTE: usize = 20_000;
 pub(super) struct Field {
     pub obstacles: Index,
     pub lanes: Index,
+    spent: usize,
     budget: usize,
 }
 
@@ -32,20 +33,30 @@ impl Field {
         Self {
             obstacles: Index::of(shapes.iter().flat_map(Shape::rects)),
             lanes: Index::new(2 * route_count),
+            spent: 0,
             budget: BASE_EFFORT + EFFORT_PER_ROUTE * route_count,
         }
     }
 
-    pub fn lay(&mut self, points: &[Vec2]) {
-        segments(points).for_each(|segment| self.lanes.insert(segment));
+    /// Returns the lanes' numbers, by which they can be lifted again.
+    pub fn lay(&mut self, points: &[Vec2]) -> Vec<usize> {
+        segments(points).map(|segment| self.lanes.insert(segment)).collect()
+    }
+
+    pub fn lift(&mut self, lanes: &[usize]) {
+        lanes.iter().for_each(|&lane| self.lanes.remove(lane));
     }
 
     pub fn spend(&mut self, effort: usize) {
-        self.budget = self.budget.saturating_sub(effort);
+        self.spent = self.spent.saturating_add(effort);
+    }
+
+    pub fn effort(&self) -> usize {
+        self.obstacles.effort() + self.lanes.effort() + self.spent
     }
 
     pub fn has_budget(&self) -> bool {
-        self.obstacles.effort() + self.lanes.effort() < self.budget
+        self.effort() < self.budget
     }
 
     /// The cost of what the polyline runs into.
@@ -82,6 +93,11 @@ impl Field {
         let cost = |lane| if axis_of(lane) == axis { SHARING_COST } else { CROSSING_COST };
         collisions as f32 * COLLISION_COST + lanes.map(cost).sum::<f32>()
     }
+}
+
+/// The cost of a polyline's own length and bends.
+pub(super) fn form_cost(points: &[Vec2]) -> f32 {
+    length(points) + BEND_COST * points.len().saturating_sub(2) as f32
 }
 
 /// The axis along which a segment runs.

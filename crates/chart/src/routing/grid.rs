@@ -39,7 +39,7 @@ pub(super) struct Grid {
 impl Grid {
     pub fn new(field: &Field, ends: [Rect; 2], ports: &[Port], spacing: Spacing) -> Self {
         // A shape that juts out of the window would otherwise be a wall with no way round.
-        let core = ends[0].union(ends[1]).grown(spacing.margin);
+        let core = ends[0].union(ends[1]).grown(spacing.reach);
         let window = field.obstacles.overlapping(core).fold(core, Rect::union).grown(spacing.reach);
         let obstacles: Vec<Rect> = field.obstacles.overlapping(window.grown(COMFORT)).collect();
         let lanes: Vec<Rect> = field.lanes.overlapping(window.grown(MIN_LANE_GAP)).collect();

@@ -19,7 +19,7 @@ const ROOMY: Spacing = Spacing {
     sharing_cost: f32::INFINITY,
 };
 const TIGHT: Spacing = Spacing {
-    reach: 240.0,
+    reach: 160.0,
     stub_length: MIN_LAST_SEGMENT,
     margin: 6.0,
     clearance: 2.0,
@@ -99,8 +99,13 @@ impl End<'_> {
         for side in Heading::ALL {
             let facing = (other.rect().centre() - shape.rect.centre())[1 - side.axis()];
             let facing = Some(facing).filter(|offset| offset.abs() <= reach(shape, side));
+            // Stubs that face each other must not overshoot, or the route has to double back.
+            let half_gap = (shape.rect.gap_to(other.rect())[side.axis()] / 2.0).floor();
+            let is_narrow = (MIN_LAST_SEGMENT..spacing.stub_length).contains(&half_gap)
+                && side.vector().dot(other.rect().centre() - shape.rect.centre()) > 0.0;
+            let stub_length = if is_narrow { half_gap } else { spacing.stub_length };
             for offset in offsets(shape, side, is_dense).chain(facing) {
-                let port = Port::on(shape, side, offset, flow, spacing.stub_length);
+                let port = Port::on(shape, side, offset, flow, stub_length);
                 ports.push((field.penalty(&[port.at, port.stub]), port));
             }
         }

@@ -3,11 +3,10 @@
 use glam::Vec2;
 
 use super::MIN_LAST_SEGMENT;
-use super::field::{BEND_COST, Field, SHARING_COST};
+use super::field::{Field, SHARING_COST, form_cost};
 use super::heading::Heading;
 use super::ports::{Flow, Port, offsets, reach};
 use crate::Shape;
-use crate::route::segments;
 
 /// One segment between facing sides, if they have a free one.
 ///
@@ -39,7 +38,7 @@ pub(super) fn straight(field: &Field, from: &Shape, to: &Shape, slot: f32) -> Op
     (penalty < SHARING_COST).then_some(points)
 }
 
-/// A loop round the freest corner of the shape.
+/// A loop round one corner of the shape, if one is free.
 pub(super) fn self_loop(field: &Field, shape: &Shape) -> Option<Vec<Vec2>> {
     use Heading::{Down, Left, Right, Up};
     let mut candidates = Vec::new();
@@ -58,7 +57,8 @@ pub(super) fn self_loop(field: &Field, shape: &Shape) -> Option<Vec<Vec2>> {
             }
         }
     }
-    field.cheapest(candidates).map(|(_, points)| points)
+    let (penalty, points) = field.cheapest(candidates)?;
+    (penalty < SHARING_COST).then_some(points)
 }
 
 /// The least bad way to join the ports with at most two bends between their stubs.
@@ -71,11 +71,10 @@ pub(super) fn plain(field: &Field, starts: &[Port], ends: &[Port]) -> Vec<Vec2> 
         let by_y = |y| [Vec2::new(a.x, y), Vec2::new(b.x, y)];
         for [first, second] in [by_y(middle.y), by_x(middle.x), by_x(a.x), by_y(a.y)] {
             let points = simplified([start.at, a, first, second, b, end.at]);
-            let length: f32 = segments(&points).map(|segment| segment.size().element_sum()).sum();
             let turns_back =
                 points.windows(3).any(|run| (run[1] - run[0]).dot(run[2] - run[1]) < 0.0);
-            let form = BEND_COST * points.len() as f32 + SHARING_COST * f32::from(turns_back);
-            candidates.push((start.cost + end.cost + length + form, points));
+            let form = form_cost(&points) + SHARING_COST * f32::from(turns_back);
+            candidates.push((start.cost + end.cost + form, points));
         }
     }
     field.cheapest(candidates).map(|(_, points)| points).unwrap_or_default()

@@ -31,13 +31,16 @@ impl Port {
         // A flow chart reads downward, and an arrow is easiest to find on top of its target.
         let side_cost = match (heading, flow) {
             (Heading::Down, _) => 0.0,
-            (Heading::Up, _) => 40.0,
+            (Heading::Up, Flow::Out) => 70.0,
+            (Heading::Up, Flow::In) => 40.0,
             (_, Flow::Out) => 4.0,
             (_, Flow::In) => 16.0,
         };
-        // More than the length saved, so that the middle of a side is taken while it is free.
-        let offset_cost = if offset == 0.0 { 0.0 } else { 20.0 + 1.2 * offset.abs() };
-        Self { at, stub: at + side.vector() * stub_length, heading, cost: side_cost + offset_cost }
+        // Length counts from the centre, or the far ends of a wide shape would always win.
+        let inside = (at - shape.rect.centre()).abs().element_sum();
+        let off_middle = if offset == 0.0 { 0.0 } else { [36.0, 20.0][side.axis()] };
+        let cost = side_cost + inside + off_middle + 0.2 * offset.abs();
+        Self { at, stub: at + side.vector() * stub_length, heading, cost }
     }
 
     /// A point in the open that the route has to pass.
