@@ -1,0 +1,31 @@
+//! Warnings about the shape of charts, a file to a rule. They read the lowered program, in which
+//! names are resolved and constant conditions are worked out.
+
+mod busy_loop;
+mod condition_cycle;
+mod endless_handler;
+mod endless_recursion;
+mod flow;
+mod hidden_connector;
+mod unreachable;
+mod variants;
+
+use sandtable_model::Problem;
+
+use crate::lower::Lowered;
+use flow::Flow;
+
+const RULES: [fn(&Flow) -> Vec<Problem>; 7] = [
+    unreachable::check,
+    hidden_connector::check,
+    condition_cycle::check,
+    busy_loop::check,
+    endless_recursion::check,
+    endless_handler::check,
+    variants::check,
+];
+
+pub(crate) fn run(lowered: &Lowered, problems: &mut Vec<Problem>) {
+    let flow = Flow::new(lowered);
+    problems.extend(RULES.iter().flat_map(|rule| rule(&flow)));
+}

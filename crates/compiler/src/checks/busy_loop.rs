@@ -1,0 +1,84 @@
+//! Loops that can neither wait for the next tick nor end.
+
+use petgraph::graphmap::DiGraphMap;
+use sandtable_model::Problem;
+use sandtable_runtime::code::{Mode, NodeKind, Step};
+
+use super::flow::{Flow, cycles, reachable, round, settle};
+
+pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+    let code = flow.code;
+    let count = code.nodes.len();
+    let grounds = |node| flow.grounds(node);
+    let is_final = |node: u32| code.node(node).kind == NodeKind::Final && code.variant_of(node).always.is_none();
+    let all_next = |node: u32, facts: &[bool]| flow.next(node).all(|next| facts[next as usize]);
+
+    // Whether a frame surely gets from a node to its end within the tick: first in a hurried mode, then a node at a time.
+    let ends_hurried = settle(count, false, grounds, |node, ends| {
+        is_final(node) || (passes_hurried(flow, node, ends) && all_next(node, ends))
+    });
+    let ends_unhurried = settle(count, false, grounds, |node, ends| {
+        is_final(node) || (passes_unhurried(flow, node, &ends_hurried, ends) && all_next(node, ends))
+    });
+
+    let hurried = hurried_behaviors(flow);
+    let is_hurried = |node: u32| hurried.contains(&code.variant_of(node).behavior);
+    let spins = settle(count, true, grounds, |node, spins| {
+        let passes = match is_hurried(node) {
+            true => passes_hurried(flow, node, &ends_hurried),
+            false => passes_unhurried(flow, node, &ends_hurried, &ends_unhurried),
+        };
+        passes && all_next(node, spins)
+    });
+
+    let edges = flow.nodes().filter(|node| spins[*node as usize]).flat_map(|node| flow.next(node).map(move |next| (node, next)));
+    let problem = |cycle: Vec<u32>| {
+        let why = match code.behavior_of(code.variant_of(cycle[0])).mode {
+            Mode::MultiTick if is_hurried(cycle[0]) => "when a compound node or a one-tick or until-blocked behavior calls it",
+            Mode::MultiTick => "since its calls return at once",
+            _ => "in this behavior's mode",
+        };
+        let cause = format!("this loop never waits for the next tick {why}: {}", round(&cycle, |node| code.node(node).label.clone()));
+        let remedy = "Give it a way out, a lasting action or a condition to wait for, or run it in multi-tick mode.";
+        Problem::warning("busy-loop", flow.places.nodes[cycle[0] as usize].clone(), cause, remedy)
+    };
+    cycles(edges).into_iter().map(problem).collect()
+}
+
+/// The behaviors that may run on within a tick, by their own mode or by a caller's.
+fn hurried_behaviors(flow: &Flow) -> std::collections::BTreeSet<u32> {
+    let code = flow.code;
+    let calls = flow.nodes().flat_map(|node| flow.callees(node).map(move |callee| (code.variant_of(node).behavior, callee)));
+    let by_mode = (0..).zip(&code.behaviors).filter(|(_, it)| it.mode != Mode::MultiTick).map(|(index, _)| index);
+    let compounds = flow.nodes().filter(|node| code.node(*node).kind == NodeKind::Compound);
+    reachable(&DiGraphMap::from_edges(calls), by_mode.chain(compounds.flat_map(|node| flow.callees(node))))
+}
+
+fn surely_leaves(flow: &Flow, node: u32) -> bool {
+    let has_interrupt = flow.ways[node as usize].iter().any(|way| way.interrupt.is_some());
+    let node = flow.code.node(node);
+    node.kind != NodeKind::Final && !has_interrupt && node.exits.clone().any(|exit| flow.always_passes(exit))
+}
+
+fn returns_at_once(flow: &Flow, behavior: u32, ends: &[bool]) -> bool {
+    flow.starts(behavior).next().is_some() && flow.starts(behavior).all(|start| ends[start as usize])
+}
+
+fn passes_hurried(flow: &Flow, node: u32, ends: &[bool]) -> bool {
+    let takes_no_time = |step: &Step| match step {
+        Step::Start { .. } => false,
+        Step::Call(call) => returns_at_once(flow, call.behavior, ends),
+        Step::Bind(_) | Step::Do(_) => true,
+    };
+    surely_leaves(flow, node) && flow.code.node(node).steps.iter().all(takes_no_time)
+}
+
+/// In multi-tick mode only calls and returns cost no tick, and after a one-tick callee the caller waits.
+fn passes_unhurried(flow: &Flow, node: u32, ends_hurried: &[bool], ends_unhurried: &[bool]) -> bool {
+    let costs_no_tick = |callee: u32| match flow.code.behaviors[callee as usize].mode {
+        Mode::MultiTick => returns_at_once(flow, callee, ends_unhurried),
+        Mode::UntilBlocked => returns_at_once(flow, callee, ends_hurried),
+        Mode::OneTick => false,
+    };
+    flow.code.node(node).kind == NodeKind::Call && surely_leaves(flow, node) && flow.callees(node).all(costs_no_tick)
+}

@@ -1,0 +1,106 @@
+//! Gathers what a project declares, before any chart is read.
+//!
+//! A project's names hide its world's, and those hide the built-in ones, so a name that a later
+//! release adds never changes what a project means.
+
+mod callables;
+mod types;
+mod values;
+
+use std::collections::BTreeSet;
+
+use sandtable_model::{Catalog, MANIFEST_PATH, Place, Problem, Project, did_you_mean};
+use sandtable_runtime::Value;
+use sandtable_runtime::code::{Rules, Type};
+
+use crate::{Scope, Symbols};
+
+struct Declarer<'a> {
+    project: &'a Project,
+    /// The project's own, then the world's, which has no place.
+    catalogs: Vec<(Option<Place>, &'a Catalog)>,
+    symbols: Symbols,
+    problems: &'a mut Vec<Problem>,
+}
+
+pub(crate) fn declare(project: &Project, world: Option<&Catalog>, problems: &mut Vec<Problem>) -> Symbols {
+    let own = project.all::<Catalog>().map(|(path, catalog)| (Some(Place::file(path)), catalog));
+    let catalogs = own.chain(world.map(|catalog| (None, catalog))).collect();
+    let mut declarer = Declarer { project, catalogs, symbols: Symbols::default(), problems };
+    declarer.rules();
+    declarer.types();
+    declarer.core();
+    declarer.callable_names();
+    declarer.values();
+    declarer.signatures();
+    declarer.descriptor_rules();
+    declarer.symbols
+}
+
+impl Declarer<'_> {
+    fn rules(&mut self) {
+        let Some(settings) = self.project.manifest().map(|manifest| &manifest.settings) else { return };
+        let usual = Rules::default();
+        self.symbols.code.rules = Rules {
+            backtracking: settings.backtracking.unwrap_or(usual.backtracking),
+            ticks_per_second: self.setting("ticks_per_second", settings.ticks_per_second, 1_000, usual.ticks_per_second),
+            passes_per_tick: self.setting("passes_per_tick", settings.passes_per_tick, 1_000_000, usual.passes_per_tick),
+            stack_depth: self.setting("stack_depth", settings.stack_depth, 10_000, usual.stack_depth),
+            queue_length: self.setting("queue_length", settings.queue_length, 1_000_000, usual.queue_length),
+            longest_update_period: settings.longest_update_period.unwrap_or(usual.longest_update_period),
+        };
+    }
+
+    fn setting<T: Copy + Into<u32>>(&mut self, name: &'static str, given: Option<T>, most: u32, usual: T) -> T {
+        if given.is_some_and(|given| !(1..=most).contains(&given.into())) {
+            let place = Place::file(MANIFEST_PATH).field("settings").field(name);
+            let cause = format!("`{name}` is out of range, so {} is used", usual.into());
+            self.problems.push(Problem::warning("setting", place, cause, format!("Give a number from 1 to {most}.")));
+            return usual;
+        }
+        given.unwrap_or(usual)
+    }
+
+    /// Whether a name is new. If not, and it stands in the project, that is reported.
+    fn claim(&mut self, is_taken: bool, name: &str, place: Option<&Place>) -> bool {
+        if let (true, Some(place)) = (is_taken, place) {
+            self.problems.push(duplicate(name, place.field("name")));
+        }
+        !is_taken
+    }
+}
+
+pub(crate) fn duplicate(name: &str, place: Place) -> Problem {
+    let cause = format!("`{name}` is already taken, so this one is ignored");
+    Problem::warning("duplicate-name", place, cause, "Rename one of the two, or delete it.")
+}
+
+/// Reports each name that repeats an earlier one.
+pub(crate) fn report_repeats<'a>(names: impl Iterator<Item = (&'a str, Place)>, problems: &mut Vec<Problem>) {
+    let mut seen = BTreeSet::new();
+    problems.extend(names.filter(|(name, _)| !seen.insert(*name)).map(|(name, place)| duplicate(name, place)));
+}
+
+impl Symbols {
+    /// A type that does not exist is reported, and taken as `any`.
+    pub(crate) fn resolve_type(&self, name: &str, place: Place, problems: &mut Vec<Problem>) -> Type {
+        self.types.get(name).copied().unwrap_or_else(|| {
+            let usual = "Use bool, int, float, text, vector, list, agent, any, or an enum or handle of the catalog.";
+            let remedy = did_you_mean(name, self.type_names(), usual);
+            problems.push(Problem::error("unknown-name", place, format!("there is no type `{name}`"), remedy));
+            Type::Any
+        })
+    }
+
+    /// A default or a local's first value. One that is empty is none, and one that is wrong is also reported.
+    pub(crate) fn fixed_value(&self, text: &str, ty: Type, place: Place, problems: &mut Vec<Problem>) -> Option<Value> {
+        if text.trim().is_empty() {
+            return None;
+        }
+        let found = Scope::global(self).constant(text, ty);
+        Some(found.unwrap_or_else(|mistakes| {
+            problems.extend(mistakes.into_iter().map(|mistake| mistake.at(&place)));
+            ty.zero()
+        }))
+    }
+}

@@ -1,0 +1,98 @@
+//! Constants, globals and attributes.
+
+use std::collections::BTreeSet;
+
+use sandtable_model::expression::parse;
+use sandtable_model::{Globals, Place, Problem, Variable};
+use sandtable_runtime::Value;
+use sandtable_runtime::code::{Expr, Op, Type};
+
+use super::Declarer;
+use crate::symbols::Named;
+use crate::{Role, Scope};
+
+struct Pending<'a> {
+    variable: &'a Variable,
+    place: Place,
+    is_constant: bool,
+    /// The names that its first value mentions.
+    needs: Vec<String>,
+}
+
+impl<'a> Declarer<'a> {
+    pub(super) fn values(&mut self) {
+        let mut names = BTreeSet::new();
+        let mut pending = Vec::new();
+        for (path, globals) in self.project.all::<Globals>() {
+            for (list, variables) in [("constants", &globals.constants), ("variables", &globals.variables)] {
+                for (index, variable) in variables.iter().enumerate() {
+                    let place = Place::file(path).item(list, index);
+                    let is_taken = self.symbols.values.contains_key(&variable.name) || !names.insert(variable.name.as_str());
+                    if self.claim(is_taken, &variable.name, Some(&place)) {
+                        pending.push(Pending { variable, place, is_constant: list == "constants", needs: needs(variable) });
+                    }
+                }
+            }
+        }
+        self.attributes(&names);
+        // One value may be built on another, wherever the two stand.
+        while !pending.is_empty() {
+            let count = pending.len();
+            pending.retain(|it| {
+                let must_wait = it.needs.iter().any(|name| names.contains(name.as_str()));
+                if !must_wait {
+                    self.value(it, true);
+                    names.remove(it.variable.name.as_str());
+                }
+                must_wait
+            });
+            if pending.len() == count {
+                pending.drain(..).for_each(|it| self.value(&it, false));
+            }
+        }
+    }
+
+    fn attributes(&mut self, globals: &BTreeSet<&str>) {
+        for (file, catalog) in self.catalogs.clone() {
+            for (index, attribute) in catalog.attributes.iter().enumerate() {
+                let name = &attribute.name;
+                let is_taken = self.symbols.values.contains_key(name) || globals.contains(name.as_str());
+                if self.claim(is_taken, name, file.as_ref().map(|file| file.item("attributes", index)).as_ref()) {
+                    let slot = self.symbols.code.globals.add(name, true, Type::Float, Value::Float(attribute.default));
+                    self.symbols.values.insert(name.clone(), Named::Variable(slot));
+                }
+            }
+        }
+    }
+
+    fn value(&mut self, Pending { variable, place, is_constant, .. }: &Pending, is_ready: bool) {
+        let name = &variable.name;
+        let ty = self.symbols.resolve_type(&variable.type_name, place.field("type"), self.problems);
+        let first = if !is_ready {
+            let cause = format!("the value of `{name}` rests on a circle of values that are built on each other");
+            self.problems.push(Problem::error("unknown-name", place.field("value"), cause, "Give one of them a plain value."));
+            None
+        } else if variable.value.trim().is_empty() {
+            Some(ty.zero())
+        } else {
+            let mut scope = Scope::global(&self.symbols);
+            let value = scope.fixed(&variable.value, ty, Role::FirstValue);
+            scope.report(&place.field("value"), self.problems);
+            value
+        };
+        let named = match (is_constant, first) {
+            (true, Some(value)) => Named::Constant(Expr::constant(value, ty)),
+            (true, None) => Named::Constant(Expr::new(Op::Broken(format!("the constant `{name}` has no value")), ty)),
+            (false, first) => Named::Variable(self.symbols.code.globals.add(name, true, ty, first.unwrap_or(ty.zero()))),
+        };
+        self.symbols.values.insert(name.clone(), named);
+    }
+}
+
+fn needs(variable: &Variable) -> Vec<String> {
+    let mut names = Vec::new();
+    if let Ok(value) = parse(&variable.value) {
+        value.visit(&mut |part| names.extend(part.as_name().map(str::to_owned)));
+    }
+    names
+}

@@ -1,0 +1,137 @@
+//! What each name of a project means.
+
+use std::collections::BTreeMap;
+
+use sandtable_model::{Direction, did_you_mean};
+use sandtable_runtime::Value;
+use sandtable_runtime::code::{Code, Core, Expr, Pure, Slot, Type};
+
+#[derive(Clone, Debug, Default)]
+pub struct Symbols {
+    /// The program, but for its charts.
+    pub(crate) code: Code,
+    pub(crate) types: BTreeMap<String, Type>,
+    pub(crate) values: BTreeMap<String, Named>,
+    /// The enums and categories that have a value of each name.
+    pub(crate) choices: BTreeMap<String, Vec<u32>>,
+    pub(crate) callables: BTreeMap<String, Callable>,
+    /// The built-in ones, which `Core.Name()` reaches even where the project hides them.
+    pub(crate) core: BTreeMap<String, Callable>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Named {
+    Variable(Slot),
+    Constant(Expr),
+    Category(u32),
+}
+
+/// A behavior, action or predicate.
+#[derive(Clone, Debug)]
+pub struct Callable {
+    pub name: String,
+    pub help: String,
+    pub folder: String,
+    pub parameters: Vec<Parameter>,
+    pub kind: CallableKind,
+    pub(crate) target: Target,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallableKind {
+    Behavior,
+    Action,
+    LastingAction,
+    Predicate(Type),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Behavior(u32),
+    Host(u32),
+    Pure(Pure),
+    Core(Core),
+    /// `Is(descriptor)`, whose argument is read while compiling.
+    Is,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub ty: Type,
+    pub direction: Direction,
+    pub default: Option<Value>,
+    pub help: String,
+}
+
+impl Callable {
+    pub fn is_built_in(&self) -> bool {
+        !matches!(self.target, Target::Behavior(_) | Target::Host(_))
+    }
+}
+
+impl Symbols {
+    pub fn callable(&self, name: &str) -> Option<&Callable> {
+        self.callables.get(name)
+    }
+
+    /// Sorted by name.
+    pub fn callables(&self) -> impl Iterator<Item = &Callable> {
+        self.callables.values()
+    }
+
+    pub fn is_behavior(&self, name: &str) -> bool {
+        self.callable(name).is_some_and(|callable| callable.kind == CallableKind::Behavior)
+    }
+
+    pub fn type_name(&self, ty: Type) -> &str {
+        self.code.type_name(ty)
+    }
+
+    pub fn type_names(&self) -> impl Iterator<Item = &str> {
+        self.types.keys().map(String::as_str)
+    }
+
+    /// The values of an enum, or the descriptors of a category.
+    pub fn choices_of(&self, ty: Type) -> &[String] {
+        if let Type::Enum(index) = ty { &self.code.enums[index as usize].values } else { &[] }
+    }
+
+    /// The type of a global, an attribute or a category's variable, or else a remedy.
+    pub fn global_type(&self, name: &str) -> Result<Type, String> {
+        let globals = &self.code.globals;
+        let names = globals.variables.iter().map(|(name, _)| name.as_str());
+        globals.find(name).map(|slot| slot.ty).ok_or_else(|| did_you_mean(name, names, "Declare it among the globals."))
+    }
+
+    /// A remedy for a behavior's name that does not exist.
+    pub fn suggest_behavior(&self, name: &str) -> String {
+        let names = self.code.behaviors.iter().map(|behavior| behavior.name.as_str());
+        did_you_mean(name, names, "Name one of the project's behaviors, or make one of this name.")
+    }
+
+    /// As in `SprayFire(seconds: float, arc: float = 30)`.
+    pub fn signature(&self, callable: &Callable) -> String {
+        let parameters: Vec<String> = callable.parameters.iter().map(|it| self.parameter_text(it)).collect();
+        format!("{}({})", callable.name, parameters.join(", "))
+    }
+
+    pub fn parameter_text(&self, parameter: &Parameter) -> String {
+        let direction = match parameter.direction {
+            Direction::In => "",
+            Direction::Out => "out ",
+            Direction::InOut => "in-out ",
+        };
+        let default = parameter.default.as_ref().map(|value| format!(" = {}", self.literal(value))).unwrap_or_default();
+        format!("{direction}{}: {}{default}", parameter.name, self.type_name(parameter.ty))
+    }
+
+    /// A value as an author would write it.
+    pub fn literal(&self, value: &Value) -> String {
+        match value {
+            Value::Text(text) => sandtable_model::expression::quote_text(text),
+            Value::Vector(_) => format!("Vector{}", self.code.print(value)),
+            _ => self.code.print(value).into_owned(),
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Gives expressions their names and types, and turns them into code.
+//!
+//! A part that is wrong is noted as a [`Mistake`] and becomes [`Op::Broken`] of type `any`, which
+//! fits everywhere, so one mistake is reported once and those beside it are still found.
+
+mod calls;
+mod names;
+mod operators;
+mod statements;
+
+use std::ops::Range;
+
+use sandtable_model::expression::{self as syntax, ExprKind, SyntaxError};
+use sandtable_model::{Behavior, Place, Problem, Variant};
+use sandtable_runtime::Value;
+use sandtable_runtime::code::{Expr, Formula, Layout, Op, Type, fold};
+
+use crate::Symbols;
+
+/// Something wrong within one expression's text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    pub rule: &'static str,
+    pub span: Range<usize>,
+    pub cause: String,
+    pub remedy: String,
+}
+
+impl Mistake {
+    pub fn at(self, text: &Place) -> Problem {
+        Problem::error(self.rule, text.within(self.span), self.cause, self.remedy)
+    }
+}
+
+impl From<SyntaxError> for Mistake {
+    fn from(SyntaxError { span, cause, remedy }: SyntaxError) -> Self {
+        Self { rule: "syntax", span, cause, remedy }
+    }
+}
+
+/// What a text is for, which decides what it may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Node,
+    /// One step of a compound node.
+    Step,
+    Binding,
+    Condition,
+    /// A descriptor's rule, which reads only attributes, globals and constants.
+    Rule,
+    /// A global's or a constant's value, which may build on the first values of others.
+    FirstValue,
+    /// A value that reads no variable at all.
+    Constant,
+}
+
+/// The names that one variant's expressions can see.
+pub struct Scope<'a> {
+    symbols: &'a Symbols,
+    pub(crate) locals: Layout,
+    role: Role,
+    mistakes: Vec<Mistake>,
+    /// Tells the next `Chance` or `Rate` from every other, and stays the same through edits elsewhere.
+    roll_key: u32,
+}
+
+impl<'a> Scope<'a> {
+    /// Outside any behavior.
+    pub fn global(symbols: &'a Symbols) -> Self {
+        Self { symbols, locals: Layout::default(), role: Role::Condition, mistakes: Vec::new(), roll_key: 0 }
+    }
+
+    pub fn of(symbols: &'a Symbols, behavior: &Behavior, variant: &Variant) -> Self {
+        Self::declaring(symbols, behavior, variant, &Place::default(), &mut Vec::new())
+    }
+
+    pub(crate) fn declaring(
+        symbols: &'a Symbols,
+        behavior: &Behavior,
+        variant: &Variant,
+        place: &Place,
+        problems: &mut Vec<Problem>,
+    ) -> Self {
+        let index = symbols.code.find_behavior(&behavior.name);
+        let mut locals = index.map(|index| symbols.code.behaviors[index as usize].parameters.clone()).unwrap_or_default();
+        for (index, local) in variant.locals.iter().enumerate() {
+            let place = place.item("locals", index);
+            if locals.find(&local.name).is_some() {
+                problems.push(crate::declare::duplicate(&local.name, place.field("name")));
+                continue;
+            }
+            let ty = symbols.resolve_type(&local.type_name, place.field("type"), problems);
+            let first = symbols.fixed_value(&local.value, ty, place.field("value"), problems);
+            locals.add(&local.name, false, ty, first.unwrap_or(ty.zero()));
+        }
+        Self { locals, ..Self::global(symbols) }
+    }
+
+    /// What is wrong with a text, if it were used in this role.
+    pub fn check(&mut self, text: &str, role: Role) -> Vec<Mistake> {
+        match role {
+            Role::Node | Role::Step | Role::Binding => drop(self.steps(text, role)),
+            Role::Condition | Role::Rule => drop(self.test(text, role)),
+            Role::FirstValue | Role::Constant => drop(self.fixed(text, Type::Any, role)),
+        }
+        std::mem::take(&mut self.mistakes)
+    }
+
+    /// An expression's type, or none if anything in it is wrong.
+    pub fn type_of(&mut self, expression: &syntax::Expr) -> Option<Type> {
+        self.role = Role::Condition;
+        let ty = self.expression(expression, None).ty;
+        std::mem::take(&mut self.mistakes).is_empty().then_some(ty)
+    }
+
+    /// Whether an expression is right, and can go where this type is wanted.
+    pub fn fits(&mut self, expression: &syntax::Expr, ty: Type) -> bool {
+        self.role = Role::Condition;
+        self.expect(expression, ty, "");
+        std::mem::take(&mut self.mistakes).is_empty()
+    }
+
+    /// The value of a text that reads no variable.
+    pub fn constant(&mut self, text: &str, ty: Type) -> Result<Value, Vec<Mistake>> {
+        self.fixed(text, ty, Role::Constant).ok_or_else(|| std::mem::take(&mut self.mistakes))
+    }
+
+    pub(crate) fn fixed(&mut self, text: &str, ty: Type, role: Role) -> Option<Value> {
+        let formula = self.formula(text, ty, role, "this value");
+        if !self.mistakes.is_empty() {
+            return None;
+        }
+        let folded = fold(&self.symbols.code, &formula.expr);
+        folded.map_err(|fault| self.mistake("wrong-type", 0..text.len(), fault.message(), "Give a value that can be worked out.")).ok()
+    }
+
+    pub(crate) fn test(&mut self, text: &str, role: Role) -> Formula {
+        self.formula(text, Type::Bool, role, if role == Role::Rule { "a rule" } else { "a condition" })
+    }
+
+    fn formula(&mut self, text: &str, ty: Type, role: Role, purpose: &str) -> Formula {
+        self.role = role;
+        let expr = match syntax::parse(text) {
+            Ok(parsed) => self.expect(&parsed, ty, purpose),
+            Err(error) => self.broken_as(ty, error.into()),
+        };
+        Formula { text: text.into(), expr }
+    }
+
+    /// Hands over the mistakes found since the last report, as problems in one text.
+    pub(crate) fn report(&mut self, text: &Place, problems: &mut Vec<Problem>) {
+        problems.extend(self.mistakes.drain(..).map(|mistake| mistake.at(text)));
+    }
+
+    /// Says which element or connector the next texts belong to.
+    pub(crate) fn enter(&mut self, behavior: &str, id: &str) {
+        let bytes = behavior.bytes().chain([0]).chain(id.bytes());
+        self.roll_key = bytes.fold(0x811c_9dc5, |fnv: u32, byte| (fnv ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    }
+
+    fn mistake(&mut self, rule: &'static str, span: Range<usize>, cause: impl Into<String>, remedy: impl Into<String>) -> Expr {
+        self.broken_as(Type::Any, Mistake { rule, span, cause: cause.into(), remedy: remedy.into() })
+    }
+
+    fn broken_as(&mut self, ty: Type, mistake: Mistake) -> Expr {
+        let broken = Expr::new(Op::Broken(mistake.cause.clone()), ty);
+        self.mistakes.push(mistake);
+        broken
+    }
+
+    fn type_name(&self, ty: Type) -> &'a str {
+        self.symbols.type_name(ty)
+    }
+
+    /// An expression, brought to the type that its place needs.
+    fn expect(&mut self, source: &syntax::Expr, ty: Type, purpose: &str) -> Expr {
+        let found = self.expression(source, Some(ty));
+        self.bring(found, source, ty, purpose)
+    }
+
+    fn bring(&mut self, found: Expr, source: &syntax::Expr, ty: Type, purpose: &str) -> Expr {
+        if let (Type::Enum(of), Some(Value::Text(name))) = (ty, found.as_constant()) {
+            let choice = self.choice(of, &name, source.span.clone());
+            return Expr { ty, ..choice };
+        }
+        if can_convert(found.ty, ty) {
+            return self.convert(found, ty);
+        }
+        let cause = format!("{purpose} needs {}, but this is {}", self.type_name(ty), self.type_name(found.ty));
+        let remedy = match (ty, found.ty) {
+            (Type::Bool, Type::Int | Type::Float) => "Compare it with a number, as in `… > 0`.".to_owned(),
+            (Type::Bool, Type::Agent | Type::Handle(_)) => "Compare it with null, as in `… != null`.".to_owned(),
+            (Type::Text, _) => "Put it in `Text(…)`.".to_owned(),
+            (Type::Int | Type::Float, Type::Text) => "Write a number, without quotation marks.".to_owned(),
+            (Type::Enum(_), _) => format!("Use one of {}.", self.symbols.choices_of(ty).join(", ")),
+            _ => format!("Give a value of type {}.", self.type_name(ty)),
+        };
+        self.broken_as(ty, Mistake { rule: "wrong-type", span: source.span.clone(), cause, remedy })
+    }
+
+    fn convert(&self, found: Expr, ty: Type) -> Expr {
+        // Only what is stored or answered is surely within an int's range.
+        let may_overflow = ty == Type::Int && !matches!(found.op, Op::Variable(_) | Op::Host(..));
+        if found.ty == ty && !may_overflow { found } else { self.folded(Op::Convert(Box::new(found)), ty) }
+    }
+
+    /// Works an operation out now if its operands are constants. One that would fail is left for the run.
+    fn folded(&self, op: Op, ty: Type) -> Expr {
+        let expr = Expr::new(op, ty);
+        let is_fixed = expr.operands().iter().all(|operand| matches!(operand.op, Op::Number(_) | Op::Constant(_)));
+        match is_fixed.then(|| fold(&self.symbols.code, &expr)) {
+            Some(Ok(value)) => Expr::constant(value, ty),
+            _ => expr,
+        }
+    }
+
+    /// The hint only chooses among enum values that share a name.
+    fn expression(&mut self, source: &syntax::Expr, hint: Option<Type>) -> Expr {
+        let span = source.span.clone();
+        let expr = match &source.kind {
+            ExprKind::Null => Expr::constant(Value::Null, Type::Any),
+            ExprKind::Bool(flag) => Expr::constant((*flag).into(), Type::Bool),
+            ExprKind::Int(int) => Expr::constant((*int).into(), Type::Int),
+            ExprKind::Float(float) => Expr::constant((*float).into(), Type::Float),
+            ExprKind::Text(text) => Expr::constant(text.as_str().into(), Type::Text),
+            ExprKind::Name(name) => self.name(name, span.clone(), hint),
+            ExprKind::Member(of, member) => self.member(of, member),
+            ExprKind::Index(of, index) => self.index(of, index),
+            ExprKind::Call(call) => self.call(call, span.clone()),
+            ExprKind::Unary(operator, of) => self.unary(*operator, of),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span.clone()),
+            ExprKind::Choice(parts) => self.conditional(parts, hint),
+            ExprKind::List(items) => {
+                let items = items.iter().map(|item| self.expression(item, None)).collect();
+                self.folded(Op::List(items), Type::List)
+            }
+            ExprKind::Sequence(items) => {
+                let items: Vec<Expr> = items.iter().map(|item| self.expression(item, hint)).collect();
+                let ty = items.last().map_or(Type::Any, |last| last.ty);
+                self.folded(Op::Sequence(items), ty)
+            }
+        };
+        Expr { span: span.start as u32..span.end as u32, ..expr }
+    }
+}
+
+/// Whether a value of one type may go where another is wanted. From `any` or text, it is checked in the run.
+fn can_convert(from: Type, to: Type) -> bool {
+    from == to
+        || matches!(
+            (from, to),
+            (Type::Any, _)
+                | (_, Type::Any)
+                | (Type::Int, Type::Float)
+                | (Type::Float, Type::Int)
+                | (Type::Text, Type::Enum(_))
+                | (Type::Enum(_), Type::Text)
+        )
+}

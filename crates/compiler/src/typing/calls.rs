@@ -1,0 +1,164 @@
+//! Calls and their arguments.
+
+use std::ops::Range;
+
+use sandtable_model::expression::{self as syntax, Call, Name};
+use sandtable_model::{Direction, did_you_mean};
+use sandtable_runtime::Value;
+use sandtable_runtime::code::{Core, Expr, Op, Output, Pure, Type};
+
+use super::operators::common_type;
+use super::{Role, Scope, can_convert};
+use crate::symbols::{Parameter, Target};
+use crate::{Callable, CallableKind};
+
+/// One expression for each parameter, and where each out parameter goes.
+#[derive(Default)]
+pub(super) struct Arguments {
+    pub values: Vec<Expr>,
+    pub outputs: Vec<Output>,
+}
+
+impl<'a> Scope<'a> {
+    /// A call within an expression, which therefore takes no time.
+    pub(super) fn call(&mut self, call: &Call, span: Range<usize>) -> Expr {
+        let callable = match self.callee(call) {
+            Ok(callable) => callable,
+            Err(broken) => return self.check_anyway(call, broken),
+        };
+        if !matches!(callable.target, Target::Pure(_)) && !self.is_in_chart() {
+            return self.not_here(&callable.name, span);
+        }
+        let ty = match callable.kind {
+            CallableKind::Predicate(ty) => ty,
+            CallableKind::Action => Type::Any,
+            CallableKind::Behavior | CallableKind::LastingAction => {
+                let what = if callable.kind == CallableKind::Behavior { "a behavior" } else { "a lasting action" };
+                let cause = format!("`{}` is {what}, which takes time and has no value", callable.name);
+                let remedy = "Put it last in a node of its own, or in a step of a compound node.";
+                return self.mistake("wrong-type", call.name.span.clone(), cause, remedy);
+            }
+        };
+        let mut values = match self.arguments(callable, call, span) {
+            Ok(arguments) => arguments.values,
+            Err(broken) => return broken,
+        };
+        match callable.target {
+            Target::Host(function) => Expr::new(Op::Host(function, values), ty),
+            Target::Pure(Pure::If) => {
+                let ty = common_type(values[1].ty, values[2].ty);
+                self.folded(Op::Pure(Pure::If, values), ty)
+            }
+            Target::Pure(function) => self.folded(Op::Pure(function, values), ty),
+            Target::Core(function) => {
+                if matches!(function, Core::Chance | Core::Rate) {
+                    self.roll_key = self.roll_key.wrapping_add(0x9e37_79b9);
+                    values.push(Expr::new(Op::Number(self.roll_key.into()), Type::Float));
+                }
+                Expr::new(Op::Core(function, values), ty)
+            }
+            Target::Is | Target::Behavior(_) => self.is_under(values.swap_remove(0), call.arguments[0].span.clone()),
+        }
+    }
+
+    fn is_in_chart(&self) -> bool {
+        !matches!(self.role, Role::Rule | Role::FirstValue | Role::Constant)
+    }
+
+    fn is_under(&mut self, descriptor: Expr, span: Range<usize>) -> Expr {
+        match (&descriptor.op, descriptor.ty) {
+            (Op::Number(index), Type::Enum(of)) if (of as usize) < self.symbols.code.categories.len() => {
+                Expr::new(Op::IsUnder(of, *index as u32), Type::Bool)
+            }
+            (Op::Broken(_), _) => descriptor,
+            _ => self.mistake("wrong-type", span, "`Is` needs the name of a descriptor", "Write it as in `Is(Nervous)`."),
+        }
+    }
+
+    fn callee(&mut self, call: &Call) -> Result<&'a Callable, Expr> {
+        let Name { text: name, span } = &call.name;
+        let table = match &call.receiver {
+            None => &self.symbols.callables,
+            Some(receiver) if receiver.as_name() == Some("Core") => &self.symbols.core,
+            Some(_) => {
+                let remedy = format!("Declare `{name}` in the catalog, and give it the value as an argument.");
+                return Err(self.mistake("unknown-name", span.clone(), format!("values have no methods, such as `{name}`"), remedy));
+            }
+        };
+        table.get(name).ok_or_else(|| {
+            let otherwise = "Make a behavior of this name, or declare it in the catalog.";
+            let remedy = did_you_mean(name, table.keys().map(String::as_str), otherwise);
+            self.mistake("unknown-name", span.clone(), format!("there is no action, predicate or behavior `{name}`"), remedy)
+        })
+    }
+
+    /// Finds the mistakes in the arguments of a call that is itself broken.
+    fn check_anyway(&mut self, call: &Call, broken: Expr) -> Expr {
+        for argument in &call.arguments {
+            self.expression(argument, None);
+        }
+        broken
+    }
+
+    pub(super) fn arguments(&mut self, callable: &Callable, call: &Call, span: Range<usize>) -> Result<Arguments, Expr> {
+        let (given, most) = (call.arguments.len(), callable.parameters.len());
+        let is_required = |parameter: &Parameter| parameter.default.is_none() && parameter.direction != Direction::Out;
+        let least = callable.parameters.iter().rposition(is_required).map_or(0, |last| last + 1);
+        if !(least..=most).contains(&given) {
+            let takes = if least == most { most.to_string() } else { format!("{least} to {most}") };
+            let plural = if takes == "1" { "" } else { "s" };
+            let cause = format!("`{}` takes {takes} argument{plural}, but has {given}", callable.name);
+            let broken = self.mistake("wrong-count", span, cause, format!("Write it as {}.", self.symbols.signature(callable)));
+            return Err(self.check_anyway(call, broken));
+        }
+        let mut arguments = Arguments::default();
+        for (index, parameter) in callable.parameters.iter().enumerate() {
+            let source = call.arguments.get(index);
+            if let (Some(source), Target::Behavior(behavior)) = (source, callable.target)
+                && parameter.direction != Direction::In
+            {
+                arguments.outputs.push(self.output(behavior, index, source)?);
+            }
+            let value = match source.filter(|_| parameter.direction != Direction::Out) {
+                Some(source) => self.argument(callable, parameter, source),
+                None => Expr::constant(parameter.default.clone().unwrap_or(parameter.ty.zero()), parameter.ty),
+            };
+            arguments.values.push(value);
+        }
+        Ok(arguments)
+    }
+
+    fn argument(&mut self, callable: &Callable, parameter: &Parameter, source: &syntax::Expr) -> Expr {
+        if parameter.ty == Type::Any {
+            return self.expression(source, None);
+        }
+        let value = self.expect(source, parameter.ty, &format!("`{}` of `{}`", parameter.name, callable.name));
+        // Built-in functions name behaviors and globals by text, which can be checked where it is written out.
+        let Some(Value::Text(name)) = value.as_constant().filter(|_| callable.is_built_in()) else { return value };
+        let remedy = match parameter.name.as_str() {
+            "behavior" if !self.symbols.is_behavior(&name) => self.symbols.suggest_behavior(&name),
+            "global" => match self.symbols.global_type(&name) {
+                Ok(_) => return value,
+                Err(remedy) => remedy,
+            },
+            _ => return value,
+        };
+        self.mistake("unknown-name", source.span.clone(), format!("there is no {} `{name}`", parameter.name), remedy)
+    }
+
+    fn output(&mut self, behavior: u32, index: usize, source: &syntax::Expr) -> Result<Output, Expr> {
+        let (parameter_name, parameter) = &self.symbols.code.behaviors[behavior as usize].parameters.variables[index];
+        let span = source.span.clone();
+        let Some(name) = source.as_name() else {
+            let cause = format!("`{parameter_name}` hands a value back, so it needs a variable");
+            return Err(self.mistake("wrong-type", span, cause, "Give the name of a local or a global."));
+        };
+        let slot = self.target(&Name { text: name.to_owned(), span: span.clone() })?;
+        if !can_convert(parameter.ty, slot.ty) {
+            let (gives, holds) = (self.type_name(parameter.ty), self.type_name(slot.ty));
+            let cause = format!("`{parameter_name}` hands back {gives}, but `{name}` holds {holds}");
+            return Err(self.mistake("wrong-type", span, cause, format!("Give a variable of type {gives}.")));
+        }
+        Ok(Output { parameter: *parameter, name: name.to_owned(), slot })
+    }
+}

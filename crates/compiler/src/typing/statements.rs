@@ -1,0 +1,64 @@
+//! Bindings, and the steps that a node takes.
+
+use std::sync::Arc;
+
+use sandtable_model::expression::{self as syntax, Name, Statement, parse_statements};
+use sandtable_runtime::code::{Binding, Call, Expr, Formula, Step, Type};
+
+use super::{Role, Scope};
+use crate::CallableKind;
+use crate::symbols::Target;
+
+impl Scope<'_> {
+    pub(crate) fn steps(&mut self, text: &str, role: Role) -> Vec<Step> {
+        self.role = role;
+        let text: Arc<str> = text.into();
+        let formula = |expr| Formula { text: text.clone(), expr };
+        let statements = match parse_statements(&text) {
+            Ok(statements) => statements,
+            Err(error) => return vec![Step::Do(formula(self.broken_as(Type::Any, error.into())))],
+        };
+        let step = |(index, statement): (usize, &Statement)| {
+            let step = match statement {
+                Statement::Binding(name, value) => self.binding(name, value, &formula),
+                Statement::Expr(other) if role == Role::Binding => {
+                    let remedy = "Write it as `variable = value`.";
+                    Err(self.mistake("syntax", other.span.clone(), "this binding has no variable to bind", remedy))
+                }
+                Statement::Expr(source) => {
+                    let can_wait = role == Role::Step || index + 1 == statements.len();
+                    let waiting = can_wait.then(|| self.waiting_step(source, &formula)).flatten();
+                    waiting.unwrap_or_else(|| Ok(Step::Do(formula(self.expression(source, None)))))
+                }
+            };
+            step.unwrap_or_else(|broken| Step::Do(formula(broken)))
+        };
+        statements.iter().enumerate().map(step).collect()
+    }
+
+    
+
+    fn binding(&mut self, name: &Name, value: &syntax::Expr, formula: &impl Fn(Expr) -> Formula) -> Result<Step, Expr> {
+        let target = self.target(name);
+        let ty = target.as_ref().map_or(Type::Any, |slot| slot.ty);
+        let value = formula(self.expect(value, ty, &format!("`{}`", name.text)));
+        Ok(Step::Bind(Binding { name: name.text.clone(), slot: target?, value }))
+    }
+
+    /// The call of a behavior or the start of a lasting action, if the expression is one.
+    fn waiting_step(&mut self, source: &syntax::Expr, formula: &impl Fn(Expr) -> Formula) -> Option<Result<Step, Expr>> {
+        let call = source.as_call()?;
+        let callable = self.symbols.callable(&call.name.text)?;
+        if !matches!(callable.kind, CallableKind::Behavior | CallableKind::LastingAction) {
+            return None;
+        }
+        let (Target::Behavior(index) | Target::Host(index)) = callable.target else { return None };
+        Some(self.arguments(callable, call, source.span.clone()).map(|found| {
+            let arguments = found.values.into_iter().map(formula).collect();
+            match callable.kind {
+                CallableKind::Behavior => Step::Call(Call { behavior: index, arguments, outputs: found.outputs }),
+                _ => Step::Start { function: index, arguments },
+            }
+        }))
+    }
+}

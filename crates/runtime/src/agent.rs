@@ -1,0 +1,98 @@
+//! What the runtime keeps for one agent, but for its globals.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::schedule::Schedule;
+use crate::stack::Stack;
+use crate::{AgentId, Fault, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Status {
+    Running,
+    /// All its behaviors have ended.
+    Finished,
+    /// A fault stopped it.
+    Stopped,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Agent {
+    pub id: AgentId,
+    pub priority: i32,
+    pub visits: u32,
+    pub draws: u32,
+    pub status: Status,
+    /// It is removed when the tick ends.
+    pub is_destroyed: bool,
+    pub main: Stack,
+    /// What many agents never need.
+    pub extras: Option<Box<Extras>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Extras {
+    pub name: Option<Arc<str>>,
+    pub parallel: Vec<Stack>,
+    pub messages: VecDeque<Message>,
+    /// Absent for an agent that runs on every tick.
+    pub schedule: Option<Schedule>,
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Message {
+    pub sender: AgentId,
+    pub kind: Value,
+    pub data: Value,
+}
+
+impl Agent {
+    pub fn new(id: AgentId) -> Self {
+        let (status, main) = (Status::Running, Stack::default());
+        Self { id, priority: 0, visits: 0, draws: 0, status, is_destroyed: false, main, extras: None }
+    }
+
+    pub fn name(&self) -> Cow<'_, str> {
+        match self.extras.as_ref().and_then(|extras| extras.name.as_deref()) {
+            Some(name) => name.into(),
+            None => format!("agent-{}", self.id).into(),
+        }
+    }
+
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn next_visit(&mut self) -> u32 {
+        self.visits = self.visits.wrapping_add(1);
+        self.visits
+    }
+
+    /// The main stack, then the parallel ones in the order in which they were started.
+    pub fn stacks(&self) -> impl Iterator<Item = &Stack> {
+        std::iter::once(&self.main).chain(self.extras.iter().flat_map(|extras| &extras.parallel))
+    }
+
+    #[inline]
+    pub fn stack_count(&self) -> usize {
+        self.extras.as_ref().map_or(1, |extras| 1 + extras.parallel.len())
+    }
+
+    #[inline]
+    pub fn stack_mut(&mut self, lane: usize) -> &mut Stack {
+        if lane == 0 { &mut self.main } else { &mut self.extras.get_or_insert_default().parallel[lane - 1] }
+    }
+
+    pub fn revive(&mut self) {
+        self.status = Status::Running;
+        if let Some(extras) = &mut self.extras {
+            extras.fault = None;
+        }
+    }
+}

@@ -1,0 +1,341 @@
+//! What the compiler hands to the runtime: graphs and typed expressions, with every name resolved.
+//!
+//! Internal to Sandtable. The runtime trusts its indexes and types.
+
+mod expression;
+
+use std::ops::Range;
+
+pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure};
+
+pub use crate::evaluate::fold;
+use crate::{Fault, List, Site, Value};
+
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    pub rules: Rules,
+    pub enums: Vec<Enum>,
+    pub handles: Vec<String>,
+    pub functions: Vec<Function>,
+    pub globals: Layout,
+    pub categories: Vec<Category>,
+    /// Sorted by name.
+    pub behaviors: Vec<Behavior>,
+    pub variants: Vec<Variant>,
+    pub nodes: Vec<Node>,
+    pub conditions: Vec<Condition>,
+    pub connectors: Vec<Connector>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub backtracking: bool,
+    pub ticks_per_second: u16,
+    pub passes_per_tick: u32,
+    pub stack_depth: u16,
+    pub queue_length: u32,
+    pub longest_update_period: u16,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            backtracking: true,
+            ticks_per_second: 30,
+            passes_per_tick: 10_000,
+            stack_depth: 1_000,
+            queue_length: 10_000,
+            longest_update_period: 0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Bool,
+    Int,
+    Float,
+    Agent,
+    Enum(u32),
+    Text,
+    Vector,
+    List,
+    Handle(u32),
+    Any,
+}
+
+impl Type {
+    /// Whether its variables are kept as bare floats, and not as [`Value`]s.
+    #[inline]
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Bool | Self::Int | Self::Float | Self::Agent | Self::Enum(_))
+    }
+
+    pub fn zero(self) -> Value {
+        match self {
+            Self::Text => Value::Text(Default::default()),
+            Self::Vector => Value::Vector([0.0; 3]),
+            Self::List => Value::List(List::default()),
+            Self::Handle(_) | Self::Any => Value::Null,
+            _ => Value::from_number(0.0, self),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub name: String,
+    /// At least one.
+    pub values: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    /// Absent for an action.
+    pub returns: Option<Type>,
+}
+
+/// The variables of a variant, or the globals, with the values that they start with.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub variables: Vec<(String, Slot)>,
+    pub numbers: Vec<f64>,
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub is_global: bool,
+    pub ty: Type,
+    /// Among the numbers or among the values, as its type says.
+    pub index: u32,
+}
+
+impl Layout {
+    pub fn add(&mut self, name: &str, is_global: bool, ty: Type, first: Value) -> Slot {
+        let index = if ty.is_number() { self.numbers.len() } else { self.values.len() } as u32;
+        if ty.is_number() {
+            self.numbers.push(first.number());
+        } else {
+            self.values.push(first);
+        }
+        let slot = Slot { is_global, ty, index };
+        self.variables.push((name.to_owned(), slot));
+        slot
+    }
+
+    pub fn find(&self, name: &str) -> Option<Slot> {
+        self.variables.iter().find(|(other, _)| other == name).map(|(_, slot)| *slot)
+    }
+
+    pub fn first_value(&self, slot: Slot) -> Value {
+        slot.read(&self.numbers, &self.values)
+    }
+}
+
+impl Slot {
+    #[inline]
+    pub(crate) fn read(self, numbers: &[f64], values: &[Value]) -> Value {
+        match self.ty.is_number() {
+            true => Value::from_number(numbers[self.index as usize], self.ty),
+            false => values[self.index as usize].clone(),
+        }
+    }
+
+    /// The value must already be of the slot's type.
+    #[inline]
+    pub(crate) fn write(self, numbers: &mut [f64], values: &mut [Value], value: Value) {
+        match self.ty.is_number() {
+            true => numbers[self.index as usize] = value.number(),
+            false => values[self.index as usize] = value,
+        }
+    }
+}
+
+/// Its descriptors are the values of the enum at the same index, the root first.
+#[derive(Clone, Debug)]
+pub struct Category {
+    /// The global that holds the descriptor which was last bound.
+    pub slot: Slot,
+    /// Each descriptor's parent. The root is its own.
+    pub parents: Vec<u32>,
+    /// Each descriptor that has a rule, parents before children.
+    pub rules: Vec<(u32, Expr)>,
+}
+
+impl Category {
+    pub fn is_under(&self, mut descriptor: u32, ancestor: u32) -> bool {
+        while descriptor != ancestor && descriptor != 0 {
+            descriptor = self.parents[descriptor as usize];
+        }
+        descriptor == ancestor
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mode {
+    MultiTick,
+    UntilBlocked,
+    OneTick,
+}
+
+#[derive(Clone, Debug)]
+pub struct Behavior {
+    pub name: String,
+    pub mode: Mode,
+    pub interruptible: bool,
+    /// Each of its variants' variables begin with these.
+    pub parameters: Layout,
+    /// The most specific first, so the first that fits is the one.
+    pub variants: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub behavior: u32,
+    /// Its position in the author's behavior.
+    pub position: usize,
+    /// The category and descriptor of each thing that an agent must be.
+    pub when: Vec<(u32, u32)>,
+    pub variables: Layout,
+    pub nodes: Range<u32>,
+    pub initial: Option<u32>,
+    pub catch: Option<u32>,
+    pub always: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub id: String,
+    pub label: String,
+    pub variant: u32,
+    pub kind: NodeKind,
+    /// Its bindings, then what it does.
+    pub steps: Vec<Step>,
+    pub exits: Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeKind {
+    Action,
+    /// Its last step starts a lasting action.
+    Lasting,
+    /// Its last step calls a behavior.
+    Call,
+    Compound,
+    Final,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Bind(Binding),
+    Do(Formula),
+    Start { function: u32, arguments: Vec<Formula> },
+    Call(Call),
+}
+
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub name: String,
+    pub slot: Slot,
+    pub value: Formula,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub behavior: u32,
+    /// One for each parameter.
+    pub arguments: Vec<Formula>,
+    pub outputs: Vec<Output>,
+}
+
+/// A parameter whose last value goes back to a variable of the caller.
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub parameter: Slot,
+    pub name: String,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub id: String,
+    pub label: String,
+    /// Steps that take no time: a binding, or the error of one that did not compile.
+    pub bindings: Vec<Step>,
+    pub test: Formula,
+    pub exits: Range<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Connector {
+    pub id: String,
+    /// As a condition's.
+    pub bindings: Vec<Step>,
+    pub interrupt: bool,
+    pub target: Target,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Target {
+    Node(u32),
+    Condition(u32),
+}
+
+impl Node {
+    /// Whether a direct connector out of it waits for what it started.
+    #[inline]
+    pub fn waits(&self) -> bool {
+        matches!(self.kind, NodeKind::Call | NodeKind::Lasting)
+    }
+}
+
+impl Code {
+    #[inline]
+    pub fn node(&self, node: u32) -> &Node {
+        &self.nodes[node as usize]
+    }
+
+    #[inline]
+    pub fn variant_of(&self, node: u32) -> &Variant {
+        &self.variants[self.node(node).variant as usize]
+    }
+
+    #[inline]
+    pub fn behavior_of(&self, variant: &Variant) -> &Behavior {
+        &self.behaviors[variant.behavior as usize]
+    }
+
+    pub fn find_behavior(&self, name: &str) -> Result<u32, Fault> {
+        match self.behaviors.binary_search_by(|behavior| behavior.name.as_str().cmp(name)) {
+            Ok(index) => Ok(index as u32),
+            Err(_) => Err(Fault::new(format!("there is no behavior `{name}`"))),
+        }
+    }
+
+    pub fn type_name(&self, ty: Type) -> &str {
+        match ty {
+            Type::Bool => "bool",
+            Type::Int => "int",
+            Type::Float => "float",
+            Type::Agent => "agent",
+            Type::Text => "text",
+            Type::Vector => "vector",
+            Type::List => "list",
+            Type::Any => "any",
+            Type::Enum(index) => &self.enums[index as usize].name,
+            Type::Handle(index) => &self.handles[index as usize],
+        }
+    }
+
+    pub(crate) fn site(&self, node: u32) -> Site<'_> {
+        self.site_beside(node, &self.node(node).id)
+    }
+
+    /// The site of a condition or connector in the same variant as a node.
+    pub(crate) fn site_beside<'a>(&'a self, node: u32, id: &'a str) -> Site<'a> {
+        let variant = self.variant_of(node);
+        Site { behavior: &self.behavior_of(variant).name, variant: variant.position, id }
+    }
+}

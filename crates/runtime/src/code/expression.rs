@@ -1,0 +1,157 @@
+//! Typed expressions.
+
+use std::ops::Range;
+
+use super::{Slot, Type};
+use crate::Value;
+
+/// An expression with the text that its spans refer to.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub text: std::sync::Arc<str>,
+    pub expr: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub op: Op,
+    pub ty: Type,
+    /// Empty for what the author did not write, which is not traced.
+    pub span: Range<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Op {
+    /// A constant of a type that is kept as a number.
+    Number(f64),
+    Constant(Value),
+    Variable(Slot),
+    /// The agent's descriptor in a category, with its rules applied.
+    Descriptor(u32),
+    /// Both operands are kept as numbers.
+    Arithmetic(Arithmetic, Box<[Expr; 2]>),
+    /// Both operands are kept as numbers.
+    Compare(Comparison, Box<[Expr; 2]>),
+    /// An operator on values of any kind.
+    Dynamic(Operator, Box<[Expr; 2]>),
+    Not(Box<Expr>),
+    And(Box<[Expr; 2]>),
+    Or(Box<[Expr; 2]>),
+    Choice(Box<[Expr; 3]>),
+    Sequence(Vec<Expr>),
+    List(Vec<Expr>),
+    /// Brings its operand to this expression's type.
+    Convert(Box<Expr>),
+    /// Whether the descriptor of a category is this one or lies under it.
+    IsUnder(u32, u32),
+    Pure(Pure, Vec<Expr>),
+    Core(Core, Vec<Expr>),
+    Host(u32, Vec<Expr>),
+    /// What did not compile. It raises an error with this message.
+    Broken(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Arithmetic(Arithmetic),
+    Compare(Comparison),
+    Identical,
+}
+
+/// Declares an enum of built-in functions, each named as authors call it.
+macro_rules! functions {
+    ($(#[$doc:meta])* $kind:ident: $($name:ident)*) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $kind {
+            $($name),*
+        }
+
+        impl $kind {
+            pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+
+            pub fn named(name: &str) -> Option<Self> {
+                Self::NAMES.iter().position(|other| *other == name).map(|index| [$(Self::$name),*][index])
+            }
+        }
+    };
+}
+
+functions! {
+    /// A built-in function whose result depends on its arguments alone.
+    Pure:
+    None If Bool Int Float Text Agent Any Float32
+    Abs Min Max Clamp Lerp Floor Ceil Round Sqrt Pow Exp Ln Sin Cos Atan2
+    Vector Distance Length Item Append Remove Contains
+}
+
+functions! {
+    /// A built-in function that reads or changes the run.
+    Core:
+    IsDone Failed Retry Resume Rethrow ErrorMessage
+    Time Chance Rate Random RandomInt
+    Me MyName CreateAgent DestroyAgent IsFinished SetBehavior PushBehavior StartParallel StopParallel
+    SetAgentGlobal SetUpdateFrequency SetUpdatePriority
+    JoinGroup LeaveGroup DestroyGroup GroupSize SendToGroup SendMessage
+    HasMessage NextMessage MessageType MessageSender MessageData
+    CreateBoard DestroyBoard HasBoard PostToBoard ReadBoard
+}
+
+impl Expr {
+    pub fn new(op: Op, ty: Type) -> Self {
+        Self { op, ty, span: 0..0 }
+    }
+
+    /// The value must be of this type.
+    pub fn constant(value: Value, ty: Type) -> Self {
+        Self::new(if ty.is_number() { Op::Number(value.number()) } else { Op::Constant(value) }, ty)
+    }
+
+    pub fn as_constant(&self) -> Option<Value> {
+        match &self.op {
+            Op::Number(number) => Some(Value::from_number(*number, self.ty)),
+            Op::Constant(value) => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn operands(&self) -> &[Expr] {
+        match &self.op {
+            Op::Number(_) | Op::Constant(_) | Op::Variable(_) | Op::Descriptor(_) | Op::IsUnder(..) | Op::Broken(_) => &[],
+            Op::Arithmetic(_, pair) | Op::Compare(_, pair) | Op::Dynamic(_, pair) | Op::And(pair) | Op::Or(pair) => &**pair,
+            Op::Not(inner) | Op::Convert(inner) => std::slice::from_ref(inner),
+            Op::Choice(parts) => &**parts,
+            Op::Sequence(items) | Op::List(items) | Op::Pure(_, items) | Op::Core(_, items) | Op::Host(_, items) => items,
+        }
+    }
+
+    /// Whether this expression or any within it passes a test.
+    pub fn any(&self, test: &impl Fn(&Op) -> bool) -> bool {
+        test(&self.op) || self.operands().iter().any(|operand| operand.any(test))
+    }
+}

@@ -1,0 +1,63 @@
+//! The game's side of a run.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AgentId, Fault, Value};
+
+/// Names one start of a lasting action, from its start to its end. It is kept in snapshots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ActionId(pub u64);
+
+/// An agent's use of an action or predicate of the catalog.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct HostCall<'a> {
+    pub agent: AgentId,
+    /// Its position in [`Program::functions`](crate::Program::functions).
+    pub function: usize,
+    /// One for each parameter, each already of the parameter's type.
+    pub arguments: &'a [Value],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Running,
+    Done,
+    /// An outcome, not an error: behaviors read it with `Failed()`.
+    Failed,
+}
+
+/// Carries out the catalog's actions and answers its predicates.
+///
+/// A lasting action that has started ends exactly once: [`poll`](Self::poll) gives something other
+/// than [`Progress::Running`], or [`cancel`](Self::cancel) is called. A host with no lasting actions
+/// needs only [`call`](Self::call).
+pub trait Host {
+    /// Answers a predicate, or carries out an action that takes no time and returns [`Value::Null`].
+    fn call(&mut self, call: HostCall) -> Result<Value, Fault>;
+
+    /// Starts a lasting action, which is first polled on the agent's next tick. After an error it has not started.
+    fn start(&mut self, _action: ActionId, _call: HostCall) -> Result<(), Fault> {
+        Err(Fault::new("this host has no lasting actions"))
+    }
+
+    /// Called once on each of the agent's ticks, unless the action is suspended.
+    fn poll(&mut self, _agent: AgentId, _action: ActionId) -> Progress {
+        Progress::Done
+    }
+
+    /// Called when the agent leaves the action unfinished, also while it is suspended.
+    fn cancel(&mut self, _agent: AgentId, _action: ActionId) {}
+
+    /// Called when another behavior goes on top of the action. It should make no progress until it is resumed.
+    fn suspend(&mut self, _agent: AgentId, _action: ActionId) {}
+
+    fn resume(&mut self, _agent: AgentId, _action: ActionId) {}
+
+    /// Called when a behavior has created an agent.
+    fn agent_created(&mut self, _agent: AgentId, _name: &str) {}
+
+    /// Called when an agent has been removed, after its actions were cancelled.
+    fn agent_destroyed(&mut self, _agent: AgentId) {}
+}

@@ -1,0 +1,94 @@
+//! Looks at an agent between ticks, and changes nothing.
+
+use std::borrow::Cow;
+
+use crate::agent::Agent;
+use crate::code::Code;
+use crate::evaluate::Scope;
+use crate::stack::Stack;
+use crate::{AgentId, Fault, Runtime, Site, Status, Value};
+
+#[derive(Clone, Copy)]
+pub struct AgentView<'a> {
+    runtime: &'a Runtime,
+    seat: usize,
+}
+
+/// One behavior on an agent's stack.
+#[derive(Clone, Copy)]
+pub struct FrameView<'a> {
+    code: &'a Code,
+    stack: &'a Stack,
+    index: usize,
+}
+
+impl<'a> AgentView<'a> {
+    pub(crate) fn new(runtime: &'a Runtime, seat: usize) -> Self {
+        Self { runtime, seat }
+    }
+
+    fn agent(self) -> &'a Agent {
+        &self.runtime.state.agents[self.seat]
+    }
+
+    pub fn id(self) -> AgentId {
+        self.agent().id
+    }
+
+    pub fn name(self) -> Cow<'a, str> {
+        self.agent().name()
+    }
+
+    pub fn status(self) -> Status {
+        self.agent().status
+    }
+
+    /// What stopped it.
+    pub fn fault(self) -> Option<&'a Fault> {
+        self.agent().extras.as_ref()?.fault.as_ref()
+    }
+
+    /// Its globals, attributes and descriptors by name. Descriptors have their rules applied.
+    pub fn globals(self) -> impl Iterator<Item = (&'a str, Value)> {
+        let code = self.runtime.program.code();
+        code.globals.variables.iter().map(move |(name, slot)| {
+            let mut globals = self.runtime.state.globals(code, self.seat);
+            let category = code.categories.iter().position(|category| category.slot == *slot);
+            let descriptor = category.and_then(|category| globals.descriptor(category as u32).ok());
+            (name.as_str(), descriptor.map_or_else(|| globals.read(*slot), |it| Value::from_number(it.into(), slot.ty)))
+        })
+    }
+
+    pub fn global(self, name: &str) -> Option<Value> {
+        self.globals().find(|(other, _)| *other == name).map(|(_, value)| value)
+    }
+
+    /// Its stacks in the order in which they run, each from its base frame upward. The first is the main one.
+    pub fn stacks(self) -> impl Iterator<Item = impl DoubleEndedIterator<Item = FrameView<'a>>> {
+        let code = self.runtime.program.code();
+        self.agent().stacks().map(move |stack| (0..stack.frames.len()).map(move |index| FrameView { code, stack, index }))
+    }
+}
+
+impl<'a> FrameView<'a> {
+    /// Its current node.
+    pub fn site(self) -> Site<'a> {
+        self.code.site(self.stack.frames[self.index].node)
+    }
+
+    /// Its current node's text.
+    pub fn label(self) -> &'a str {
+        &self.code.node(self.stack.frames[self.index].node).label
+    }
+
+    /// Whether it is waiting for an interrupt's handler to end.
+    pub fn is_suspended(self) -> bool {
+        self.stack.frames[self.index].suspended
+    }
+
+    /// Its parameters and locals by name.
+    pub fn variables(self) -> impl Iterator<Item = (&'a str, Value)> {
+        let layout = &self.code.variant_of(self.stack.frames[self.index].node).variables;
+        layout.variables.iter().map(move |(name, slot)| (name.as_str(), self.stack.read(self.index, *slot)))
+    }
+}

@@ -1,0 +1,242 @@
+//! Runs agents through a tick. This file has the loop of passes; its parts have a file each.
+
+mod builtins;
+mod execute;
+mod frames;
+mod recover;
+mod requests;
+mod scan;
+mod society;
+mod variables;
+
+use std::collections::VecDeque;
+use std::mem;
+
+use recover::Recovery;
+use requests::Request;
+use scan::{Fork, Scan};
+
+use crate::code::{Code, Mode, Slot};
+use crate::stack::{Frame, Stack};
+use crate::state::State;
+use crate::{AgentId, Event, Fault, Host, Status, Tracer, Value};
+
+/// How many of its last passes are kept, to name the loop that spent an agent's budget.
+const TRAIL_PASSES: u32 = 64;
+/// The budget of conditions for a tick, as a multiple of the budget of passes.
+const TESTS_PER_PASS: u64 = 100;
+
+/// Buffers that are kept between ticks only for their capacity.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scratch {
+    arguments: Vec<Value>,
+    /// The old value of each variable that the search has bound.
+    undo: Vec<(Slot, Value)>,
+    path: Vec<Fork>,
+    requests: VecDeque<Request>,
+    trail: Vec<u32>,
+}
+
+pub(crate) struct Machine<'a, H, T> {
+    code: &'a Code,
+    state: &'a mut State,
+    scratch: &'a mut Scratch,
+    host: &'a mut H,
+    tracer: &'a mut T,
+    agent: AgentId,
+    seat: usize,
+    /// Which of the agent's stacks is running. It is held here, and the agent has an empty one meanwhile.
+    lane: usize,
+    stack: Stack,
+    /// The frame whose variables expressions see.
+    frame: usize,
+    /// The source of the expression that is being traced.
+    text: &'a str,
+    /// How many ticks this turn of the agent stands for.
+    gap: u32,
+    passes_left: u32,
+    tests_left: u64,
+    /// How many always blocks of aborted frames are running, one inside the other.
+    cleanups: u32,
+    recovery: Option<(Recovery, usize)>,
+}
+
+impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
+    pub fn new(code: &'a Code, state: &'a mut State, scratch: &'a mut Scratch, host: &'a mut H, tracer: &'a mut T) -> Self {
+        Self {
+            code,
+            state,
+            scratch,
+            host,
+            tracer,
+            agent: AgentId(0),
+            seat: 0,
+            lane: 0,
+            stack: Stack::default(),
+            frame: 0,
+            text: "",
+            gap: 1,
+            passes_left: 0,
+            tests_left: 0,
+            cleanups: 0,
+            recovery: None,
+        }
+    }
+
+    #[inline]
+    pub fn run_agent(&mut self, seat: usize) {
+        let Some(gap) = self.state.take_turn(self.code, seat) else { return };
+        let agent = &self.state.agents[seat];
+        if agent.status != Status::Running || agent.is_destroyed {
+            return;
+        }
+        self.gap = gap;
+        self.passes_left = self.code.rules.passes_per_tick;
+        self.tests_left = u64::from(self.passes_left) * TESTS_PER_PASS;
+        self.scratch.trail.clear();
+        let mut lane = 0;
+        while lane < self.state.agents[seat].stack_count() {
+            self.load(seat, lane);
+            let has_ended = self.poll();
+            if let Err(fault) = self.run_passes(0, has_ended) {
+                self.halt(fault);
+                self.serve_requests();
+            }
+            self.store();
+            lane += 1;
+        }
+        if let Some(extras) = &mut self.state.agents[seat].extras {
+            extras.parallel.retain(|stack| !stack.frames.is_empty());
+        }
+    }
+
+    #[inline]
+    fn load(&mut self, seat: usize, lane: usize) {
+        let agent = &mut self.state.agents[seat];
+        (self.agent, self.seat, self.lane) = (agent.id, seat, lane);
+        mem::swap(&mut self.stack, agent.stack_mut(lane));
+    }
+
+    #[inline]
+    fn store(&mut self) {
+        let agent = &mut self.state.agents[self.seat];
+        let has_ended = self.stack.frames.is_empty();
+        mem::swap(&mut self.stack, agent.stack_mut(self.lane));
+        if has_ended && agent.status == Status::Running && agent.stacks().all(|stack| stack.frames.is_empty()) {
+            agent.status = Status::Finished;
+        }
+    }
+
+    /// Repeats passes until the stack yields, or has no more than `bottom` frames. An error stops the agent.
+    fn run_passes(&mut self, bottom: usize, mut again: bool) -> Result<(), Fault> {
+        let mut interruption = None;
+        while self.stack.frames.len() > bottom {
+            self.spend_pass()?;
+            again |= match interruption.take() {
+                Some(interruption) => self.start_handler(interruption)?,
+                None => self.execute()?,
+            };
+            self.settle()?;
+            if self.stack.frames.len() <= bottom {
+                break;
+            }
+            match self.scan()? {
+                Scan::Interrupted(found) => (interruption, again) = (Some(found), true),
+                Scan::Moved(mode) => again |= mode == Mode::UntilBlocked,
+                Scan::Stayed => {}
+            }
+            // A request could take away the frame that the handler is about to be pushed for.
+            if interruption.is_none() {
+                self.settle()?;
+            }
+            let is_hurried = self.stack.mode() == Mode::OneTick && self.stack.frames.last().is_some_and(Frame::has_work);
+            if !mem::take(&mut again) && !is_hurried {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Carries out what expressions have asked for, now that none is being evaluated.
+    #[inline]
+    fn settle(&mut self) -> Result<(), Fault> {
+        if let Some((recovery, frame)) = self.recovery.take() {
+            self.recover(recovery, frame)?;
+        }
+        if !self.scratch.requests.is_empty() && self.cleanups == 0 {
+            self.serve_requests();
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn spend_pass(&mut self) -> Result<(), Fault> {
+        if self.passes_left <= TRAIL_PASSES {
+            self.watch_for_loop()?;
+        }
+        self.passes_left -= 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn watch_for_loop(&mut self) -> Result<(), Fault> {
+        let node = self.top().node;
+        if !self.scratch.trail.contains(&node) {
+            self.scratch.trail.push(node);
+        }
+        if self.passes_left > 0 {
+            return Ok(());
+        }
+        let name = |node: &u32| format!("{}: {}", self.code.site(*node).behavior, self.code.node(*node).label);
+        let round = name_loop(self.scratch.trail.iter().map(name));
+        let passes = self.code.rules.passes_per_tick;
+        Err(Fault::fatal(format!("this loop ran {passes} passes in one tick without waiting: {round}")).at(self.code.site(node)))
+    }
+
+    /// Stops the agent: cancels its actions, innermost first, and empties its stacks.
+    #[cold]
+    fn halt(&mut self, fault: Fault) {
+        let (seat, lane) = (self.seat, self.lane);
+        self.state.agents[seat].status = Status::Stopped;
+        self.drop_frames(0);
+        self.store();
+        for other in 0..self.state.agents[seat].stack_count() {
+            self.load(seat, other);
+            self.drop_frames(0);
+            self.store();
+        }
+        self.load(seat, lane);
+        (self.recovery, self.cleanups) = (None, 0);
+        self.scratch.arguments.clear();
+        self.emit(|_| Event::Stopped(&fault));
+        self.state.agents[seat].extras_mut().fault = Some(fault);
+    }
+
+    #[inline]
+    fn top(&self) -> &Frame {
+        &self.stack.frames[self.stack.frames.len() - 1]
+    }
+
+    #[inline(always)]
+    fn emit<'e>(&mut self, event: impl FnOnce(&'e Code) -> Event<'e>)
+    where
+        'a: 'e,
+    {
+        if T::IS_ON {
+            self.tracer.event(self.agent, event(self.code));
+        }
+    }
+}
+
+/// Each name once, in order, and the first again to close the loop.
+fn name_loop(names: impl Iterator<Item = String>) -> String {
+    const MOST_NAMES: usize = 12;
+    let mut round: Vec<String> = Vec::new();
+    for name in names {
+        if !round.contains(&name) && round.len() < MOST_NAMES {
+            round.push(name);
+        }
+    }
+    round.extend(round.first().cloned());
+    round.join(" > ")
+}

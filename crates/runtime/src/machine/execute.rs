@@ -1,0 +1,154 @@
+//! The first half of a pass: running the current node, and the lasting action that it may start.
+
+use super::Machine;
+use crate::code::{Call, Formula, Mode, NodeKind, Op, Step};
+use crate::evaluate::Scope;
+use crate::stack::{Action, Interruption, Origin, Phase};
+use crate::{ActionId, Event, Fault, Host, HostCall, Progress, Tracer};
+
+impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
+    /// Runs the top frame's node, unless it has run. Returns whether another pass is due.
+    #[inline]
+    pub(super) fn execute(&mut self) -> Result<bool, Fault> {
+        let index = self.stack.frames.len() - 1;
+        let frame = self.stack.frames[index];
+        if !frame.has_work() {
+            return Ok(false);
+        }
+        if frame.phase == Phase::Entered {
+            self.emit(|code| Event::Ran(code.site(frame.node)));
+        }
+        if frame.phase == Phase::Ran || self.code.node(frame.node).kind == NodeKind::Final {
+            return self.finish();
+        }
+        self.frame = index;
+        self.run_steps().or_else(|fault| self.raise_at(index, frame.node, fault).map(|()| false))
+    }
+
+    #[inline]
+    fn run_steps(&mut self) -> Result<bool, Fault> {
+        let index = self.frame;
+        let frame = &mut self.stack.frames[index];
+        let node = self.code.node(frame.node);
+        let is_compound = node.kind == NodeKind::Compound;
+        frame.phase = if is_compound { Phase::InProgress } else { Phase::Ran };
+        for step in &node.steps[frame.step.into()..] {
+            self.stack.frames[index].step += 1;
+            match step {
+                Step::Start { function, arguments } => return self.start_action(*function, arguments).map(|()| false),
+                Step::Call(call) => return self.call(call, None).map(|()| !is_compound),
+                _ => self.perform(step)?,
+            }
+            // What a step asks for takes effect before the next one.
+            let has_asked = self.recovery.is_some() || !self.scratch.requests.is_empty();
+            if is_compound && has_asked && usize::from(self.stack.frames[index].step) < node.steps.len() {
+                return Ok(false);
+            }
+        }
+        self.stack.frames[index].phase = Phase::Ran;
+        Ok(false)
+    }
+
+    /// Carries out a step that takes no time.
+    #[inline(always)]
+    pub(super) fn perform(&mut self, step: &'a Step) -> Result<(), Fault> {
+        match step {
+            Step::Bind(binding) => self.bind(binding),
+            Step::Do(formula) => match &self.open(formula).op {
+                Op::Host(function, arguments) if !T::IS_ON && self.is_action(*function) => {
+                    self.call_host(*function, arguments).map(drop)
+                }
+                _ => self.value(&formula.expr).map(drop),
+            },
+            Step::Start { .. } | Step::Call(_) => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn is_action(&self, function: u32) -> bool {
+        self.code.functions[function as usize].returns.is_none()
+    }
+
+    fn call(&mut self, call: &'a Call, interruption: Option<Interruption>) -> Result<(), Fault> {
+        self.gather(&call.arguments)?;
+        let node = self.globals().choose(call.behavior)?;
+        if interruption.is_none() {
+            let caller = &mut self.stack.frames[self.frame];
+            (caller.done, caller.failed) = (false, false);
+        }
+        self.push(node, if interruption.is_some() { Origin::Handler } else { Origin::Called }, interruption)?;
+        self.stack.pass(self.code, self.scratch.arguments.drain(..));
+        Ok(())
+    }
+
+    /// Runs the node that an interrupt led to, while the interrupted frame stays as it was.
+    pub(super) fn start_handler(&mut self, interruption: Interruption) -> Result<bool, Fault> {
+        let Interruption { owner, node } = interruption;
+        let Some((Step::Call(call), bindings)) = self.code.node(node).steps.split_last().filter(|_| self.code.node(node).waits()) else {
+            self.push(node, Origin::Aside, Some(interruption))?;
+            return self.execute();
+        };
+        self.emit(|code| Event::Ran(code.site(node)));
+        self.frame = owner;
+        match bindings.iter().try_for_each(|step| self.perform(step)).and_then(|()| self.call(call, Some(interruption))) {
+            Ok(()) => Ok(true),
+            Err(fault) => self.raise_at(owner, node, fault).map(|()| false),
+        }
+    }
+
+    fn start_action(&mut self, function: u32, arguments: &'a [Formula]) -> Result<(), Fault> {
+        self.gather(arguments)?;
+        self.state.last_action += 1;
+        let id = ActionId(self.state.last_action);
+        self.host.start(id, HostCall { agent: self.agent, function: function as usize, arguments: &self.scratch.arguments })?;
+        self.scratch.arguments.clear();
+        self.emit(|code| Event::Started(id, &code.functions[function as usize].name));
+        self.stack.detail_mut(self.frame).action = Some(Action { id, function, is_suspended: false });
+        let frame = &mut self.stack.frames[self.frame];
+        (frame.has_action, frame.done, frame.failed) = (true, false, false);
+        Ok(())
+    }
+
+    /// Asks after the top frame's lasting action. Its end counts as a return, so this says whether another pass is due.
+    #[inline]
+    pub(super) fn poll(&mut self) -> bool {
+        if !self.stack.frames.last().is_some_and(|top| top.has_action) {
+            return false;
+        }
+        let index = self.stack.frames.len() - 1;
+        let Some(action) = self.stack.detail_mut(index).action else { return false };
+        let progress = self.host.poll(self.agent, action.id);
+        if progress == Progress::Running {
+            return false;
+        }
+        self.stack.take_action(index);
+        self.emit(|_| Event::Ended(action.id, progress));
+        let frame = &mut self.stack.frames[index];
+        (frame.done, frame.failed) = (true, progress == Progress::Failed);
+        self.stack.mode() != Mode::OneTick
+    }
+
+    #[inline]
+    pub(super) fn cancel_action(&mut self, frame: usize) {
+        if let Some(action) = self.stack.take_action(frame) {
+            self.host.cancel(self.agent, action.id);
+            self.emit(|_| Event::Cancelled(action.id));
+        }
+    }
+
+    /// Suspends or resumes the top frame's action. An action runs only while its frame is on top.
+    #[inline]
+    pub(super) fn set_action_suspended(&mut self, is_suspended: bool) {
+        if !self.stack.frames.last().is_some_and(|top| top.has_action) {
+            return;
+        }
+        let action = &mut self.stack.detail_mut(self.stack.frames.len() - 1).action;
+        if let Some(action) = action.as_mut().filter(|action| action.is_suspended != is_suspended) {
+            action.is_suspended = is_suspended;
+            match is_suspended {
+                true => self.host.suspend(self.agent, action.id),
+                false => self.host.resume(self.agent, action.id),
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Expressions and bindings in a running frame.
+
+use super::Machine;
+use crate::code::{Binding, Code, Core, Expr, Formula, Slot, Step};
+use crate::evaluate::Scope;
+use crate::{Event, Fault, Host, HostCall, Tracer, Value};
+
+impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
+    const IS_TRACING: bool = T::IS_ON;
+
+    #[inline]
+    fn code(&self) -> &'a Code {
+        self.code
+    }
+
+    #[inline]
+    fn variables(&self, is_global: bool) -> (&[f64], &[Value]) {
+        if is_global {
+            let globals = self.state.globals(self.code, self.seat);
+            (globals.numbers, globals.values)
+        } else {
+            self.stack.variables(self.frame)
+        }
+    }
+
+    fn call_core(&mut self, function: Core, arguments: [Value; 5]) -> Result<Value, Fault> {
+        self.builtin(function, arguments)
+    }
+
+    #[inline(always)]
+    fn call_host(&mut self, function: u32, arguments: &'a [Expr]) -> Result<Value, Fault> {
+        let call = HostCall { agent: self.agent, function: function as usize, arguments: &[] };
+        if arguments.is_empty() {
+            return self.host.call(call);
+        }
+        self.call_host_with(call, arguments)
+    }
+
+    fn observe(&mut self, expr: &Expr, value: &Value) {
+        let text = self.text.get(expr.span.start as usize..expr.span.end as usize);
+        if let Some(text) = text.filter(|text| !text.is_empty()) {
+            self.emit(|_| Event::Evaluated(text, value));
+        }
+    }
+}
+
+impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
+    fn call_host_with(&mut self, call: HostCall, arguments: &'a [Expr]) -> Result<Value, Fault> {
+        let first = self.scratch.arguments.len();
+        for argument in arguments {
+            let value = self.value(argument)?;
+            self.scratch.arguments.push(value);
+        }
+        let answer = self.host.call(HostCall { arguments: &self.scratch.arguments[first..], ..call });
+        self.scratch.arguments.truncate(first);
+        answer
+    }
+
+    /// The formula's expression, with its text kept for the tracer.
+    #[inline(always)]
+    pub(super) fn open(&mut self, formula: &'a Formula) -> &'a Expr {
+        if T::IS_ON {
+            self.text = &formula.text;
+        }
+        &formula.expr
+    }
+
+    /// Evaluates a step's arguments into the scratch buffer.
+    pub(super) fn gather(&mut self, arguments: &'a [Formula]) -> Result<(), Fault> {
+        self.scratch.arguments.clear();
+        for argument in arguments {
+            let expr = self.open(argument);
+            let value = self.value(expr)?;
+            self.scratch.arguments.push(value);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn bind(&mut self, binding: &'a Binding) -> Result<(), Fault> {
+        let expr = self.open(&binding.value);
+        if binding.slot.ty.is_number() && !binding.slot.is_global && !T::IS_ON {
+            let number = self.number(expr)?;
+            self.stack.numbers[(self.stack.frames[self.frame].numbers + binding.slot.index) as usize] = number;
+            return Ok(());
+        }
+        let value = self.value(expr)?;
+        self.emit(|_| Event::Wrote(&binding.name, &value));
+        self.write(binding.slot, value);
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, slot: Slot, value: Value) {
+        if slot.is_global {
+            self.state.write_global(self.code, self.seat, slot, value);
+        } else {
+            self.stack.write(self.frame, slot, value);
+        }
+    }
+
+    /// Applies bindings in a way that [`undo_to`](Self::undo_to) can take back.
+    #[inline]
+    pub(super) fn bind_on_trial(&mut self, bindings: &'a [Step]) -> Result<(), Fault> {
+        for step in bindings {
+            let old = if let Step::Bind(binding) = step { Some((binding.slot, self.read(binding.slot))) } else { None };
+            self.perform(step)?;
+            self.scratch.undo.extend(old);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn undo_to(&mut self, mark: usize) {
+        while self.scratch.undo.len() > mark {
+            let Some((slot, value)) = self.scratch.undo.pop() else { break };
+            let node = self.stack.frames[self.frame].node;
+            self.emit(|code| {
+                let layout = if slot.is_global { &code.globals } else { &code.variant_of(node).variables };
+                let variable = layout.variables.iter().find(|(_, other)| *other == slot);
+                Event::Restored(variable.map_or("", |(name, _)| name), &value)
+            });
+            self.write(slot, value);
+        }
+    }
+}

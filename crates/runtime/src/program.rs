@@ -1,0 +1,44 @@
+//! A compiled library of behaviors.
+
+use std::sync::Arc;
+
+use crate::Value;
+use crate::code::Code;
+
+/// It never changes, and clones share it.
+#[derive(Clone, Debug)]
+pub struct Program(pub(crate) Arc<Code>);
+
+impl Program {
+    #[doc(hidden)]
+    pub fn new(code: Code) -> Self {
+        Self(Arc::new(code))
+    }
+
+    #[doc(hidden)]
+    pub fn code(&self) -> &Code {
+        &self.0
+    }
+
+    /// The names of the host's actions and predicates, in the order that [`HostCall::function`] counts.
+    ///
+    /// [`HostCall::function`]: crate::HostCall::function
+    pub fn functions(&self) -> impl Iterator<Item = &str> {
+        self.0.functions.iter().map(|function| function.name.as_str())
+    }
+
+    /// The names of the behaviors, sorted.
+    pub fn behaviors(&self) -> impl Iterator<Item = &str> {
+        self.0.behaviors.iter().map(|behavior| behavior.name.as_str())
+    }
+
+    /// How often the host is expected to tick.
+    pub fn ticks_per_second(&self) -> u32 {
+        self.0.rules.ticks_per_second.into()
+    }
+
+    /// A value as an expression would join it to text.
+    pub fn print(&self, value: &Value) -> String {
+        self.0.print(value).into_owned()
+    }
+}

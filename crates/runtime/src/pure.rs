@@ -1,0 +1,73 @@
+//! The built-in functions whose result depends on their arguments alone.
+
+use crate::code::{Code, Pure, Type};
+use crate::{Fault, List, Value};
+
+/// Each argument is already of its parameter's type, and those past the last are null.
+pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result<Value, Fault> {
+    let (x, y, z) = (a.number(), b.number(), c.number());
+    Ok(match function {
+        Pure::None => Value::Null,
+        Pure::If => if a.is_truthy() { b } else { c },
+        Pure::Bool => a.is_truthy().into(),
+        Pure::Int => (code.to_number(&a) as i32).into(),
+        Pure::Float => code.to_number(&a).into(),
+        Pure::Text => code.convert(a, Type::Text)?,
+        Pure::Agent => code.convert(a, Type::Agent)?,
+        Pure::Any => a,
+        Pure::Float32 => f64::from(x as f32).into(),
+        Pure::Abs => x.abs().into(),
+        Pure::Min => least(x, y).into(),
+        Pure::Max => greatest(x, y).into(),
+        Pure::Clamp => least(greatest(x, y), z).into(),
+        Pure::Lerp => (x + (y - x) * z).into(),
+        Pure::Floor => x.floor().into(),
+        Pure::Ceil => x.ceil().into(),
+        Pure::Round => if x - x.floor() >= 0.5 { x.ceil() } else { x.floor() }.into(),
+        Pure::Sqrt => x.sqrt().into(),
+        Pure::Pow => libm::pow(x, y).into(),
+        Pure::Exp => libm::exp(x).into(),
+        Pure::Ln => libm::log(x).into(),
+        Pure::Sin => libm::sin(x).into(),
+        Pure::Cos => libm::cos(x).into(),
+        Pure::Atan2 => libm::atan2(x, y).into(),
+        Pure::Vector => [x, y, z].into(),
+        Pure::Distance => match (a, b) {
+            (Value::Vector(a), Value::Vector(b)) => magnitude([0, 1, 2].map(|i| a[i] - b[i])).into(),
+            _ => 0.0.into(),
+        },
+        Pure::Length => match (&a, code.as_text(&a)) {
+            (_, Some(text)) => (text.chars().count() as f64).into(),
+            (Value::Vector(vector), _) => magnitude(*vector).into(),
+            (Value::List(list), _) => (list.len() as f64).into(),
+            _ => return Err(code.mismatch(&a, Type::List)),
+        },
+        Pure::Item => item(code, &a, y)?,
+        Pure::Append => List::new([a.items(), &[b]].concat())?.into(),
+        Pure::Remove => List::new(a.items().iter().filter(|item| !code.identical(item, &b)).cloned().collect())?.into(),
+        Pure::Contains => a.items().iter().any(|item| code.identical(item, &b)).into(),
+    })
+}
+
+// `f64::min` hides a NaN, and may give either zero when the two differ in sign.
+fn least(x: f64, y: f64) -> f64 {
+    if x.is_nan() || x <= y { x } else { y }
+}
+
+fn greatest(x: f64, y: f64) -> f64 {
+    if x.is_nan() || x >= y { x } else { y }
+}
+
+fn magnitude([x, y, z]: [f64; 3]) -> f64 {
+    (x * x + y * y + z * z).sqrt()
+}
+
+fn item(code: &Code, of: &Value, index: f64) -> Result<Value, Fault> {
+    let position = if index < 0.0 { usize::MAX } else { index as usize };
+    let (found, count) = match of {
+        Value::Vector(parts) => (parts.get(position).map(|part| Value::Float(*part)), parts.len()),
+        Value::List(items) => (items.get(position).cloned(), items.len()),
+        _ => return Err(code.mismatch(of, Type::List)),
+    };
+    found.ok_or_else(|| Fault::new(format!("there is no item {index} among {count}; the first is item 0")))
+}

@@ -1,0 +1,133 @@
+//! A run of a program: its agents, and the ticks that move them on.
+
+use std::sync::Arc;
+
+use crate::machine::{Machine, Scratch};
+use crate::state::{State, global_for};
+use crate::{AgentId, AgentView, Event, Fault, Host, Program, Tracer, Value};
+
+#[derive(Clone, Debug)]
+pub struct Runtime {
+    pub(crate) program: Program,
+    pub(crate) state: State,
+    /// The seats, in the order in which their agents run.
+    order: Vec<u32>,
+    scratch: Scratch,
+}
+
+/// How an agent starts.
+#[derive(Clone, Debug)]
+pub struct Spawn {
+    pub(crate) behavior: Arc<str>,
+    pub(crate) arguments: Vec<Value>,
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) globals: Vec<(String, Value)>,
+    pub(crate) frequency: i32,
+    pub(crate) priority: i32,
+}
+
+impl Spawn {
+    pub fn new(behavior: &str) -> Self {
+        let (arguments, globals) = (Vec::new(), Vec::new());
+        Self { behavior: behavior.into(), arguments, name: None, globals, frequency: 0, priority: 0 }
+    }
+
+    /// Parameters without an argument get their default, or their type's zero.
+    pub fn arguments(self, arguments: Vec<Value>) -> Self {
+        Self { arguments, ..self }
+    }
+
+    /// Without one, it is called `agent-` and its id.
+    pub fn name(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Sets a global, an attribute or a descriptor before the first variant is chosen.
+    pub fn global(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.globals.push((name.to_owned(), value.into()));
+        self
+    }
+
+    /// From 0 for every tick to 100 for the project's longest update period. A negative one freezes it.
+    pub fn frequency(self, frequency: i32) -> Self {
+        Self { frequency, ..self }
+    }
+
+    /// Lower numbers run first, and equal ones in order of creation.
+    pub fn priority(self, priority: i32) -> Self {
+        Self { priority, ..self }
+    }
+}
+
+impl Runtime {
+    pub fn new(program: Program, seed: u64) -> Self {
+        Self::with_state(program, State { seed, ..State::default() })
+    }
+
+    pub(crate) fn with_state(program: Program, state: State) -> Self {
+        Self { program, state: State { order_is_stale: true, ..state }, order: Vec::new(), scratch: Scratch::default() }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.state.tick
+    }
+
+    /// Adds an agent, which first runs on the next tick.
+    pub fn spawn(&mut self, spawn: &Spawn) -> Result<AgentId, Fault> {
+        self.state.spawn(&self.program.0, spawn)
+    }
+
+    /// Removes an agent, if it is there, and cancels its lasting actions.
+    pub fn despawn(&mut self, agent: AgentId, host: &mut impl Host) {
+        if let Some(seat) = self.state.seat(agent) {
+            self.state.destroy(seat);
+            self.state.sweep(&self.program.0, host, |_, _| {});
+        }
+    }
+
+    /// Sets a global, an attribute or a descriptor. A descriptor may be given by name, as text.
+    pub fn set_global(&mut self, agent: AgentId, name: &str, value: impl Into<Value>) -> Result<(), Fault> {
+        let seat = self.state.seat(agent).ok_or_else(|| Fault::new(format!("there is no agent {agent}")))?;
+        let (slot, value) = global_for(&self.program.0, name, value.into())?;
+        self.state.write_global(&self.program.0, seat, slot, value);
+        Ok(())
+    }
+
+    pub fn agent(&self, agent: AgentId) -> Option<AgentView<'_>> {
+        self.state.seat(agent).map(|seat| AgentView::new(self, seat))
+    }
+
+    /// Every agent, in order of creation.
+    pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
+        (0..self.state.agents.len()).map(|seat| AgentView::new(self, seat))
+    }
+
+    /// Runs one tick of every agent that is due.
+    pub fn tick(&mut self, host: &mut impl Host) {
+        self.tick_traced(host, &mut ());
+    }
+
+    /// The same as [`tick`](Self::tick), telling a tracer what happens.
+    pub fn tick_traced(&mut self, host: &mut impl Host, tracer: &mut impl Tracer) {
+        let state = &mut self.state;
+        state.tick += 1;
+        state.calendar.turn_page();
+        if std::mem::take(&mut state.order_is_stale) {
+            self.order.clear();
+            self.order.extend(0..state.agents.len() as u32);
+            self.order.sort_unstable_by_key(|seat| (state.agents[*seat as usize].priority, *seat));
+        }
+        let mut machine = Machine::new(&self.program.0, state, &mut self.scratch, host, tracer);
+        for seat in &self.order {
+            machine.run_agent(*seat as usize);
+        }
+        if state.has_destroyed {
+            state.sweep(&self.program.0, host, |agent, action| tracer.event(agent, Event::Cancelled(action)));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! From a run to its snapshot.
+
+use super::{SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedValue, Snapshot, VERSION, Variables};
+use crate::agent::{Extras, Message};
+use crate::code::{Code, Layout, Variant};
+use crate::stack::{Detail, Origin, Stack};
+use crate::state::State;
+use crate::{Runtime, Value};
+
+impl Runtime {
+    /// The whole state of the run, between two ticks.
+    pub fn snapshot(&self) -> Snapshot {
+        let (code, state) = (self.program.code(), &self.state);
+        let boards = state.boards.iter().map(|(name, board)| {
+            (name.clone(), board.iter().map(|(key, entry)| (key.clone(), value(code, entry))).collect())
+        });
+        Snapshot {
+            version: VERSION,
+            seed: state.seed,
+            tick: state.tick,
+            last_agent: state.last_agent,
+            last_action: state.last_action,
+            agents: (0..state.agents.len()).map(|seat| agent(code, state, seat)).collect(),
+            groups: state.groups.clone(),
+            boards: boards.collect(),
+        }
+    }
+}
+
+fn agent(code: &Code, state: &State, seat: usize) -> SavedAgent {
+    let agent = &state.agents[seat];
+    let no_extras = Extras::default();
+    let extras = agent.extras.as_deref().unwrap_or(&no_extras);
+    let globals = state.globals(code, seat);
+    let message = |message: &Message| (message.sender, value(code, &message.kind), value(code, &message.data));
+    let frames = |stack: &Stack| (0..stack.frames.len()).map(|index| frame(code, stack, index)).collect();
+    SavedAgent {
+        id: agent.id,
+        name: extras.name.clone(),
+        priority: agent.priority,
+        visits: agent.visits,
+        draws: agent.draws,
+        status: agent.status,
+        fault: extras.fault.clone(),
+        schedule: extras.schedule,
+        globals: variables(code, &code.globals, (globals.numbers, globals.values)),
+        messages: extras.messages.iter().map(message).collect(),
+        stacks: agent.stacks().map(frames).collect(),
+    }
+}
+
+fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
+    let frame = &stack.frames[index];
+    let variant = code.variant_of(frame.node);
+    let Detail { action, interruption, caught, pending } = stack.detail(index).cloned().unwrap_or_default();
+    let id = |node: u32| code.node(node).id.clone();
+    SavedFrame {
+        behavior: code.behavior_of(variant).name.clone(),
+        when: descriptors(code, variant),
+        node: id(frame.node),
+        step: frame.step,
+        visit: frame.visit,
+        phase: frame.phase,
+        origin: frame.origin,
+        done: frame.done,
+        failed: frame.failed,
+        always_entered: frame.always_entered,
+        variables: match frame.origin {
+            Origin::Aside => Variables::new(),
+            _ => variables(code, &variant.variables, stack.variables(index)),
+        },
+        action: action.map(|action| SavedAction {
+            id: action.id,
+            name: code.functions[action.function as usize].name.clone(),
+            is_suspended: action.is_suspended,
+        }),
+        interruption: interruption.map(|interruption| (interruption.owner, id(interruption.node))),
+        caught: caught.map(|it| SavedCatch { node: id(it.node), step: it.step, done: it.done, fault: it.fault }),
+        pending,
+    }
+}
+
+pub(super) fn descriptors(code: &Code, variant: &Variant) -> Vec<(String, String)> {
+    let named = |&(category, descriptor): &(u32, u32)| {
+        let category = &code.enums[category as usize];
+        (category.name.clone(), category.values[descriptor as usize].clone())
+    };
+    variant.when.iter().map(named).collect()
+}
+
+fn variables(code: &Code, layout: &Layout, (numbers, values): (&[f64], &[Value])) -> Variables {
+    layout.variables.iter().map(|(name, slot)| (name.as_str().into(), value(code, &slot.read(numbers, values)))).collect()
+}
+
+fn value(code: &Code, live: &Value) -> SavedValue {
+    match live {
+        Value::Null => SavedValue::Null,
+        Value::Bool(flag) => SavedValue::Bool(*flag),
+        Value::Int(int) => SavedValue::Int(*int),
+        Value::Float(float) => SavedValue::Float(format!("{float:?}")),
+        Value::Text(text) => SavedValue::Text(text.clone()),
+        Value::Vector(parts) => SavedValue::Vector(parts.map(|part| format!("{part:?}"))),
+        Value::List(items) => SavedValue::List(items.iter().map(|item| value(code, item)).collect()),
+        Value::Agent(agent) => SavedValue::Agent(*agent),
+        Value::Choice(choice) => match choice.of.and_then(|of| code.enums.get(of as usize)) {
+            Some(of) => SavedValue::Choice(of.name.clone(), code.print(live).into_owned()),
+            None => SavedValue::Int(choice.index as i32),
+        },
+        Value::Handle(handle) => {
+            SavedValue::Handle(handle.of.and_then(|of| code.handles.get(of as usize)).cloned(), handle.id)
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! A stack of frames with their variables. It is small, because there may be a great many.
+
+use serde::{Deserialize, Serialize};
+
+use crate::code::{Code, Mode, Slot};
+use crate::{ActionId, Fault, Value};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stack {
+    pub frames: Vec<Frame>,
+    pub numbers: Vec<f64>,
+    /// What simple behaviors never need. It stays once made, so a steady tick does not allocate.
+    more: Option<Box<More>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct More {
+    values: Vec<Value>,
+    /// By frame, up to the highest that has needed any.
+    details: Vec<Detail>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub node: u32,
+    /// Tells this visit to the node from the agent's other visits, for `Chance` and `Rate`.
+    pub visit: u32,
+    /// Where its variables start.
+    pub numbers: u32,
+    pub values: u32,
+    /// The node's next step.
+    pub step: u16,
+    /// The lowest frame that is scanned while this one is on top.
+    pub floor: u16,
+    /// The strongest mode of this frame and those below.
+    pub mode: Mode,
+    pub phase: Phase,
+    pub origin: Origin,
+    pub done: bool,
+    pub failed: bool,
+    pub always_entered: bool,
+    pub suspended: bool,
+    pub has_action: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Phase {
+    Entered,
+    /// Part of the way through a compound node.
+    InProgress,
+    Ran,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Origin {
+    /// By the current step of the frame below.
+    Called,
+    /// As the base, or by `PushBehavior`.
+    Placed,
+    Handler,
+    /// An interrupt to a node that is no call. It runs that one node with the interrupted frame's variables.
+    Aside,
+    /// It is running its always block on its way out.
+    Aborted,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Detail {
+    pub action: Option<Action>,
+    pub interruption: Option<Interruption>,
+    pub caught: Option<Caught>,
+    /// The error that it raises in its parent once its always block is through.
+    pub pending: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Action {
+    pub id: ActionId,
+    pub function: u32,
+    pub is_suspended: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Interruption {
+    /// The frame that was interrupted.
+    pub owner: usize,
+    /// The node that the interrupt led to.
+    pub node: u32,
+}
+
+/// Where a frame was when it went to its catch node.
+#[derive(Clone, Debug)]
+pub(crate) struct Caught {
+    pub node: u32,
+    pub step: u16,
+    pub done: bool,
+    pub fault: Fault,
+}
+
+impl Frame {
+    #[inline]
+    pub fn has_work(&self) -> bool {
+        !self.has_action && (self.phase != Phase::Ran || self.origin == Origin::Aside)
+    }
+}
+
+/// Grows a small vector by no more than it needs, since its slack is paid for by every agent.
+fn make_room<T>(items: &mut Vec<T>, more: usize) {
+    if items.len() < 8 {
+        items.reserve_exact(more);
+    }
+}
+
+impl Stack {
+    /// The mode that decides how far this tick runs.
+    #[inline]
+    pub fn mode(&self) -> Mode {
+        match self.frames.last() {
+            Some(top) if top.phase == Phase::InProgress => Mode::OneTick,
+            Some(top) => top.mode,
+            None => Mode::MultiTick,
+        }
+    }
+
+    /// The lowest frame whose connectors are tested.
+    #[inline]
+    pub fn floor(&self) -> usize {
+        match self.frames.last() {
+            Some(top) if top.phase == Phase::InProgress => self.frames.len(),
+            Some(top) => top.floor.into(),
+            None => 0,
+        }
+    }
+
+    /// Pushes a frame at a node, with the first values of its variables.
+    pub fn push(&mut self, code: &Code, node: u32, origin: Origin, visit: u32, interruption: Option<Interruption>) {
+        let variant = code.variant_of(node);
+        let behavior = code.behavior_of(variant);
+        let index = self.frames.len();
+        let mut frame = Frame {
+            node,
+            visit,
+            numbers: self.numbers.len() as u32,
+            values: self.values().len() as u32,
+            step: 0,
+            floor: if behavior.interruptible || origin == Origin::Aside { self.floor() } else { index } as u16,
+            mode: self.mode().max(behavior.mode),
+            phase: Phase::Entered,
+            origin,
+            done: false,
+            failed: false,
+            always_entered: false,
+            suspended: false,
+            has_action: false,
+        };
+        if let (Origin::Aside, Some(Interruption { owner, .. })) = (origin, interruption) {
+            (frame.numbers, frame.values) = (self.frames[owner].numbers, self.frames[owner].values);
+        } else {
+            make_room(&mut self.numbers, variant.variables.numbers.len());
+            self.numbers.extend_from_slice(&variant.variables.numbers);
+            if !variant.variables.values.is_empty() {
+                self.more.get_or_insert_default().values.extend_from_slice(&variant.variables.values);
+            }
+        }
+        make_room(&mut self.frames, 1);
+        self.frames.push(frame);
+        if let Some(Interruption { owner, .. }) = interruption {
+            self.frames[owner..index].iter_mut().for_each(|frame| frame.suspended = true);
+            self.detail_mut(index).interruption = interruption;
+        }
+    }
+
+    /// Gives the top frame's parameters their arguments.
+    pub fn pass(&mut self, code: &Code, arguments: impl IntoIterator<Item = Value>) {
+        let top = self.frames.len() - 1;
+        let variables = &code.variant_of(self.frames[top].node).variables.variables;
+        for ((_, slot), argument) in variables.iter().zip(arguments) {
+            self.write(top, *slot, argument);
+        }
+    }
+
+    pub fn pop(&mut self) {
+        let Some(frame) = self.frames.pop() else { return };
+        let len = self.frames.len();
+        if frame.origin != Origin::Aside {
+            self.numbers.truncate(frame.numbers as usize);
+        }
+        let Some(more) = &mut self.more else { return };
+        if frame.origin != Origin::Aside {
+            more.values.truncate(frame.values as usize);
+        }
+        let interruption = more.details.get(len).and_then(|detail| detail.interruption);
+        more.details.truncate(len);
+        if let Some(Interruption { owner, .. }) = interruption {
+            // Frames that an earlier interrupt suspended stay so.
+            let mut lowest_owner = len;
+            for (index, frame) in self.frames.iter_mut().enumerate().skip(owner).rev() {
+                frame.suspended = index >= lowest_owner;
+                let inner = more.details.get(index).and_then(|detail| detail.interruption);
+                lowest_owner = inner.map_or(lowest_owner, |inner| inner.owner.min(lowest_owner));
+            }
+        }
+    }
+
+    /// The frame that a frame returns to.
+    pub fn parent(&self, frame: usize) -> Option<usize> {
+        self.interruption(frame).map(|interruption| interruption.owner).or(frame.checked_sub(1))
+    }
+
+    pub fn interruption(&self, frame: usize) -> Option<Interruption> {
+        self.detail(frame)?.interruption
+    }
+
+    pub fn detail(&self, frame: usize) -> Option<&Detail> {
+        self.more.as_ref()?.details.get(frame)
+    }
+
+    pub fn detail_mut(&mut self, frame: usize) -> &mut Detail {
+        let details = &mut self.more.get_or_insert_default().details;
+        if details.len() <= frame {
+            details.resize_with(frame + 1, Detail::default);
+        }
+        &mut details[frame]
+    }
+
+    pub fn take_action(&mut self, frame: usize) -> Option<Action> {
+        if std::mem::take(&mut self.frames[frame].has_action) { self.detail_mut(frame).action.take() } else { None }
+    }
+
+    #[inline]
+    fn values(&self) -> &[Value] {
+        self.more.as_ref().map_or(&[], |more| &more.values)
+    }
+
+    #[inline]
+    pub fn variables(&self, frame: usize) -> (&[f64], &[Value]) {
+        let frame = &self.frames[frame];
+        (&self.numbers[frame.numbers as usize..], self.values().get(frame.values as usize..).unwrap_or_default())
+    }
+
+    pub fn read(&self, frame: usize, slot: Slot) -> Value {
+        let (numbers, values) = self.variables(frame);
+        slot.read(numbers, values)
+    }
+
+    pub fn write(&mut self, frame: usize, slot: Slot, value: Value) {
+        let frame = &self.frames[frame];
+        let values = self.more.as_mut().map_or(&mut [][..], |more| &mut more.values[frame.values as usize..]);
+        slot.write(&mut self.numbers[frame.numbers as usize..], values, value);
+    }
+}

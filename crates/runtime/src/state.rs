@@ -1,0 +1,168 @@
+//! Everything that changes during a run, as plain data.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::agent::Agent;
+use crate::code::{Code, Slot};
+use crate::evaluate::Globals;
+use crate::schedule::{Calendar, Schedule};
+use crate::stack::Origin;
+use crate::{ActionId, AgentId, Fault, Host, Spawn, Value};
+
+const MOST_AGENTS: usize = 1_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct State {
+    pub seed: u64,
+    /// The tick that is running, or that ran last.
+    pub tick: u64,
+    pub last_agent: u32,
+    pub last_action: u64,
+    /// Sorted by id. An agent's position here is its seat.
+    pub agents: Vec<Agent>,
+    /// The globals of all agents, a row for each seat.
+    pub numbers: Vec<f64>,
+    pub values: Vec<Value>,
+    pub groups: BTreeMap<Arc<str>, BTreeSet<AgentId>>,
+    pub boards: BTreeMap<Arc<str>, BTreeMap<Arc<str>, Value>>,
+    pub calendar: Calendar,
+    pub order_is_stale: bool,
+    pub has_destroyed: bool,
+}
+
+/// A behavior that is ready to go on a stack: its variant is chosen and its arguments converted.
+#[derive(Clone, Debug)]
+pub(crate) struct Launch {
+    pub node: u32,
+    pub arguments: Vec<Value>,
+}
+
+impl Launch {
+    /// Parameters without an argument keep their default, or their type's zero.
+    pub fn new(mut globals: Globals, behavior: &str, arguments: &[Value]) -> Result<Self, Fault> {
+        let code = globals.code;
+        let index = code.find_behavior(behavior)?;
+        let parameters = &code.behaviors[index as usize].parameters.variables;
+        if arguments.len() > parameters.len() {
+            let (takes, given) = (parameters.len(), arguments.len());
+            return Err(Fault::new(format!("`{behavior}` was given {given} arguments, and takes {takes}")));
+        }
+        let converted = parameters.iter().zip(arguments).map(|((_, slot), value)| code.convert(value.clone(), slot.ty));
+        Ok(Self { arguments: converted.collect::<Result<_, _>>()?, node: globals.choose(index)? })
+    }
+}
+
+/// The global of this name, and the value as it would hold it.
+pub(crate) fn global_for(code: &Code, name: &str, value: Value) -> Result<(Slot, Value), Fault> {
+    let slot = code.globals.find(name).ok_or_else(|| Fault::new(format!("there is no global `{name}`")))?;
+    Ok((slot, code.convert(value, slot.ty)?))
+}
+
+impl State {
+    pub fn seat(&self, id: AgentId) -> Option<usize> {
+        let seat = self.agents.binary_search_by_key(&id, |agent| agent.id).ok()?;
+        (!self.agents[seat].is_destroyed).then_some(seat)
+    }
+
+    /// The globals of the agent in a seat, followed by those of later seats.
+    #[inline]
+    pub fn globals<'a>(&self, code: &'a Code, seat: usize) -> Globals<'a, '_> {
+        let (numbers, values) = (seat * code.globals.numbers.len(), seat * code.globals.values.len());
+        Globals { code, numbers: &self.numbers[numbers..], values: &self.values[values..] }
+    }
+
+    #[inline]
+    pub fn write_global(&mut self, code: &Code, seat: usize, slot: Slot, value: Value) {
+        let (numbers, values) = (seat * code.globals.numbers.len(), seat * code.globals.values.len());
+        slot.write(&mut self.numbers[numbers..], &mut self.values[values..], value);
+    }
+
+    /// Adds an agent that first runs on the next tick. After an error nothing has changed.
+    pub fn spawn(&mut self, code: &Code, spawn: &Spawn) -> Result<AgentId, Fault> {
+        if self.agents.len() >= MOST_AGENTS || self.last_agent >= i32::MAX as u32 {
+            return Err(Fault::fatal(format!("a run may have at most {MOST_AGENTS} agents")));
+        }
+        Calendar::check(spawn.frequency)?;
+        let (mut numbers, mut values) = (code.globals.numbers.clone(), code.globals.values.clone());
+        for (name, value) in &spawn.globals {
+            let (slot, value) = global_for(code, name, value.clone())?;
+            slot.write(&mut numbers, &mut values, value);
+        }
+        let launch = Launch::new(Globals { code, numbers: &numbers, values: &values }, &spawn.behavior, &spawn.arguments)?;
+
+        self.last_agent += 1;
+        let mut agent = Agent { priority: spawn.priority, ..Agent::new(AgentId(self.last_agent)) };
+        agent.main.push(code, launch.node, Origin::Placed, 0, None);
+        agent.main.pass(code, launch.arguments);
+        if let Some(name) = &spawn.name {
+            agent.extras_mut().name = Some(name.clone());
+        }
+        self.agents.push(agent);
+        self.numbers.append(&mut numbers);
+        self.values.append(&mut values);
+        self.set_frequency(code, self.agents.len() - 1, spawn.frequency);
+        self.order_is_stale = true;
+        Ok(AgentId(self.last_agent))
+    }
+
+    pub fn set_frequency(&mut self, code: &Code, seat: usize, frequency: i32) {
+        let agent = &mut self.agents[seat];
+        let old = agent.extras.as_ref().and_then(|extras| extras.schedule);
+        if old.is_none() && frequency == 0 {
+            return;
+        }
+        let kept = old.is_none_or(|old| old.is_due(self.tick)).then_some(self.tick);
+        let mut schedule = Schedule { frequency, next: old.and_then(|old| old.next), kept, gap: 1 };
+        self.calendar.book(&mut schedule, self.tick, code.rules.longest_update_period);
+        agent.extras_mut().schedule = Some(schedule);
+    }
+
+    /// If the agent is due on this tick, books its next turn and gives how many ticks this one stands for.
+    #[inline]
+    pub fn take_turn(&mut self, code: &Code, seat: usize) -> Option<u32> {
+        let agent = &mut self.agents[seat];
+        let Some(schedule) = agent.extras.as_mut().and_then(|extras| extras.schedule.as_mut()) else { return Some(1) };
+        let turn = schedule.is_due(self.tick).then_some(schedule.gap);
+        if schedule.next == Some(self.tick) {
+            self.calendar.book(schedule, self.tick, code.rules.longest_update_period);
+        }
+        turn
+    }
+
+    pub fn destroy(&mut self, seat: usize) {
+        let agent = &mut self.agents[seat];
+        agent.is_destroyed = true;
+        self.has_destroyed = true;
+        for members in self.groups.values_mut() {
+            members.remove(&agent.id);
+        }
+    }
+
+    /// Takes the destroyed agents out, and closes up the seats.
+    pub fn sweep(&mut self, code: &Code, host: &mut impl Host, mut cancelled: impl FnMut(AgentId, ActionId)) {
+        for agent in self.agents.iter_mut().filter(|agent| agent.is_destroyed) {
+            let id = agent.id;
+            for lane in 0..agent.stack_count() {
+                let stack = agent.stack_mut(lane);
+                for action in (0..stack.frames.len()).rev().filter_map(|frame| stack.take_action(frame)) {
+                    host.cancel(id, action.id);
+                    cancelled(id, action.id);
+                }
+            }
+            if let Some(schedule) = agent.extras.as_mut().and_then(|extras| extras.schedule.as_mut()) {
+                self.calendar.release(schedule, self.tick);
+            }
+            host.agent_destroyed(id);
+        }
+        keep_rows(&mut self.numbers, code.globals.numbers.len(), &self.agents);
+        keep_rows(&mut self.values, code.globals.values.len(), &self.agents);
+        self.agents.retain(|agent| !agent.is_destroyed);
+        (self.has_destroyed, self.order_is_stale) = (false, true);
+    }
+}
+
+fn keep_rows<T>(rows: &mut Vec<T>, width: usize, agents: &[Agent]) {
+    let mut keeps = agents.iter().flat_map(|agent| std::iter::repeat_n(!agent.is_destroyed, width));
+    rows.retain(|_| keeps.next() == Some(true));
+}
