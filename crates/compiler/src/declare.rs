@@ -23,7 +23,11 @@ struct Declarer<'a> {
     problems: &'a mut Vec<Problem>,
 }
 
-pub(crate) fn declare(project: &Project, world: Option<&Catalog>, problems: &mut Vec<Problem>) -> Symbols {
+pub(crate) fn declare(
+    project: &Project,
+    world: Option<&Catalog>,
+    problems: &mut Vec<Problem>,
+) -> Symbols {
     let own = project.all::<Catalog>().map(|(path, catalog)| (Some(Place::file(path)), catalog));
     let catalogs = own.chain(world.map(|catalog| (None, catalog))).collect();
     let mut declarer = Declarer { project, catalogs, symbols: Symbols::default(), problems };
@@ -39,23 +43,58 @@ pub(crate) fn declare(project: &Project, world: Option<&Catalog>, problems: &mut
 
 impl Declarer<'_> {
     fn rules(&mut self) {
-        let Some(settings) = self.project.manifest().map(|manifest| &manifest.settings) else { return };
+        let Some(settings) = self.project.manifest().map(|manifest| &manifest.settings) else {
+            return;
+        };
         let usual = Rules::default();
         self.symbols.code.rules = Rules {
             backtracking: settings.backtracking.unwrap_or(usual.backtracking),
-            ticks_per_second: self.setting("ticks_per_second", settings.ticks_per_second, 1_000, usual.ticks_per_second),
-            passes_per_tick: self.setting("passes_per_tick", settings.passes_per_tick, 1_000_000, usual.passes_per_tick),
-            stack_depth: self.setting("stack_depth", settings.stack_depth, 10_000, usual.stack_depth),
-            queue_length: self.setting("queue_length", settings.queue_length, 1_000_000, usual.queue_length),
-            longest_update_period: settings.longest_update_period.unwrap_or(usual.longest_update_period),
+            ticks_per_second: self.setting(
+                "ticks_per_second",
+                settings.ticks_per_second,
+                1_000,
+                usual.ticks_per_second,
+            ),
+            passes_per_tick: self.setting(
+                "passes_per_tick",
+                settings.passes_per_tick,
+                1_000_000,
+                usual.passes_per_tick,
+            ),
+            stack_depth: self.setting(
+                "stack_depth",
+                settings.stack_depth,
+                10_000,
+                usual.stack_depth,
+            ),
+            queue_length: self.setting(
+                "queue_length",
+                settings.queue_length,
+                1_000_000,
+                usual.queue_length,
+            ),
+            longest_update_period: settings
+                .longest_update_period
+                .unwrap_or(usual.longest_update_period),
         };
     }
 
-    fn setting<T: Copy + Into<u32>>(&mut self, name: &'static str, given: Option<T>, most: u32, usual: T) -> T {
+    fn setting<T: Copy + Into<u32>>(
+        &mut self,
+        name: &'static str,
+        given: Option<T>,
+        most: u32,
+        usual: T,
+    ) -> T {
         if given.is_some_and(|given| !(1..=most).contains(&given.into())) {
             let place = Place::file(MANIFEST_PATH).field("settings").field(name);
             let cause = format!("`{name}` is out of range, so {} is used", usual.into());
-            self.problems.push(Problem::warning("setting", place, cause, format!("Give a number from 1 to {most}.")));
+            self.problems.push(Problem::warning(
+                "setting",
+                place,
+                cause,
+                format!("Give a number from 1 to {most}."),
+            ));
             return usual;
         }
         given.unwrap_or(usual)
@@ -76,14 +115,24 @@ pub(crate) fn duplicate(name: &str, place: Place) -> Problem {
 }
 
 /// Reports each name that repeats an earlier one.
-pub(crate) fn report_repeats<'a>(names: impl Iterator<Item = (&'a str, Place)>, problems: &mut Vec<Problem>) {
+pub(crate) fn report_repeats<'a>(
+    names: impl Iterator<Item = (&'a str, Place)>,
+    problems: &mut Vec<Problem>,
+) {
     let mut seen = BTreeSet::new();
-    problems.extend(names.filter(|(name, _)| !seen.insert(*name)).map(|(name, place)| duplicate(name, place)));
+    problems.extend(
+        names.filter(|(name, _)| !seen.insert(*name)).map(|(name, place)| duplicate(name, place)),
+    );
 }
 
 impl Symbols {
     /// A type that does not exist is reported, and taken as `any`.
-    pub(crate) fn resolve_type(&self, name: &str, place: Place, problems: &mut Vec<Problem>) -> Type {
+    pub(crate) fn resolve_type(
+        &self,
+        name: &str,
+        place: Place,
+        problems: &mut Vec<Problem>,
+    ) -> Type {
         self.types.get(name).copied().unwrap_or_else(|| {
             let usual = "Use bool, int, float, text, vector, list, agent, any, or an enum or handle of the catalog.";
             let remedy = did_you_mean(name, self.type_names(), usual);
@@ -93,7 +142,13 @@ impl Symbols {
     }
 
     /// A default or a local's first value. One that is empty is none, and one that is wrong is also reported.
-    pub(crate) fn fixed_value(&self, text: &str, ty: Type, place: Place, problems: &mut Vec<Problem>) -> Option<Value> {
+    pub(crate) fn fixed_value(
+        &self,
+        text: &str,
+        ty: Type,
+        place: Place,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Value> {
         if text.trim().is_empty() {
             return None;
         }

@@ -11,11 +11,12 @@ mod typing;
 
 use std::sync::LazyLock;
 
+use sandtable_model::expression::Role;
 use sandtable_model::{Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, Project};
 pub use sandtable_runtime::code::Type;
 use sandtable_runtime::{Location, Program};
-pub use symbols::{Callable, CallableKind, Symbols};
-pub use typing::{Mistake, Role, Scope};
+pub use symbols::{Callable, CallableKind, Parameter, Symbols};
+pub use typing::{Mistake, Scope};
 
 pub struct Compiled {
     pub program: Program,
@@ -32,7 +33,8 @@ pub struct WorldRules {
 }
 
 pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
-    let mut problems: Vec<Problem> = project.files().filter_map(|(_, file)| file.problem().cloned()).collect();
+    let mut problems: Vec<Problem> =
+        project.files().filter_map(|(_, file)| file.problem().cloned()).collect();
     let symbols = declare::declare(project, world.map(|world| world.catalog), &mut problems);
     let lowered = lower::lower(project, &symbols, &mut problems);
     checks::run(&lowered, &mut problems);
@@ -72,6 +74,9 @@ pub fn place_of(project: &Project, location: &Location) -> Option<Place> {
     let place = Place::file(path).item("variants", location.variant);
     match variant.elements.iter().position(|element| element.id == location.id) {
         Some(index) => Some(place.item("elements", index)),
-        None => Some(place.item("connectors", variant.connectors.iter().position(|it| it.id == location.id)?)),
+        None => Some(
+            place
+                .item("connectors", variant.connectors.iter().position(|it| it.id == location.id)?),
+        ),
     }
 }

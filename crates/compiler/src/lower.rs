@@ -3,8 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use sandtable_model::{self as model, Behavior, Element, ElementKind, Place, Problem, Project, did_you_mean};
-use sandtable_runtime::code::{Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type, Variant};
+use sandtable_model::{
+    self as model, Behavior, Element, ElementKind, Place, Problem, Project, did_you_mean,
+};
+use sandtable_runtime::code::{
+    Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type, Variant,
+};
 
 use crate::declare::duplicate;
 use crate::{Role, Scope, Symbols};
@@ -25,20 +29,40 @@ pub(crate) struct Lowered {
 pub(crate) fn lower(project: &Project, symbols: &Symbols, problems: &mut Vec<Problem>) -> Lowered {
     let code = symbols.code.clone();
     let behaviors = vec![Place::default(); code.behaviors.len()];
-    let mut lowered = Lowered { code, behaviors, variants: vec![], nodes: vec![], conditions: vec![], connectors: vec![] };
+    let mut lowered = Lowered {
+        code,
+        behaviors,
+        variants: vec![],
+        nodes: vec![],
+        conditions: vec![],
+        connectors: vec![],
+    };
     for (path, behavior) in project.all::<Behavior>() {
         let is_first_of_its_name = |index: &u32| lowered.behaviors[*index as usize].file.is_empty();
-        let Some(index) = symbols.code.find_behavior(&behavior.name).ok().filter(is_first_of_its_name) else { continue };
+        let Some(index) =
+            symbols.code.find_behavior(&behavior.name).ok().filter(is_first_of_its_name)
+        else {
+            continue;
+        };
         lowered.behaviors[index as usize] = Place::file(path);
         let mut variants = Vec::new();
         for (position, source) in behavior.variants.iter().enumerate() {
             let place = Place::file(path).item("variants", position);
             let scope = Scope::declaring(symbols, behavior, source, &place, problems);
-            let lowering = Lowering { lowered: &mut lowered, problems, scope, behavior, source, place, targets: BTreeMap::new() };
+            let lowering = Lowering {
+                lowered: &mut lowered,
+                problems,
+                scope,
+                behavior,
+                source,
+                place,
+                targets: BTreeMap::new(),
+            };
             variants.extend(lowering.variant(index, position, symbols));
         }
         let code = &mut lowered.code;
-        variants.sort_by_cached_key(|variant| Reverse(depths(code, &code.variants[*variant as usize])));
+        variants
+            .sort_by_cached_key(|variant| Reverse(depths(code, &code.variants[*variant as usize])));
         code.behaviors[index as usize].variants = variants;
     }
     lowered
@@ -49,7 +73,8 @@ fn depths(code: &Code, variant: &Variant) -> Vec<usize> {
     let mut depths = vec![0; code.categories.len()];
     for &(category, descriptor) in &variant.when {
         let parents = &code.categories[category as usize].parents;
-        let ancestry = std::iter::successors(Some(descriptor), |at| (*at != 0).then(|| parents[*at as usize]));
+        let ancestry =
+            std::iter::successors(Some(descriptor), |at| (*at != 0).then(|| parents[*at as usize]));
         depths[category as usize] = ancestry.count() - 1;
     }
     depths
@@ -87,7 +112,12 @@ impl<'a> Lowering<'a> {
         if self.source.initial.is_none() {
             let cause = format!("`{}` has no initial node, so it cannot start", self.behavior.name);
             let remedy = "Mark one of its nodes as initial; in the file, write `initial:` and that node's id.";
-            self.problems.push(Problem::error("no-initial-node", self.place.field("elements"), cause, remedy));
+            self.problems.push(Problem::error(
+                "no-initial-node",
+                self.place.field("elements"),
+                cause,
+                remedy,
+            ));
         }
         self.lowered.code.variants.push(variant);
         self.lowered.variants.push(self.place);
@@ -103,15 +133,27 @@ impl<'a> Lowering<'a> {
                     if let Some(position) = names.iter().position(|name| name == descriptor) {
                         return Some((index as u32, position as u32));
                     }
-                    let remedy = did_you_mean(descriptor, names.iter().map(String::as_str), "Add it to that category.");
+                    let remedy = did_you_mean(
+                        descriptor,
+                        names.iter().map(String::as_str),
+                        "Add it to that category.",
+                    );
                     (format!("`{category}` has no descriptor `{descriptor}`"), remedy)
                 }
                 None => {
                     let names = categories.iter().map(|it| it.name.as_str());
-                    (format!("there is no category `{category}`"), did_you_mean(category, names, "Add it to the descriptors."))
+                    (
+                        format!("there is no category `{category}`"),
+                        did_you_mean(category, names, "Add it to the descriptors."),
+                    )
                 }
             };
-            self.problems.push(Problem::error("unknown-name", self.place.entry("when", category), cause, remedy));
+            self.problems.push(Problem::error(
+                "unknown-name",
+                self.place.entry("when", category),
+                cause,
+                remedy,
+            ));
             None
         };
         let found: Vec<_> = self.source.when.iter().map(&mut find).collect();
@@ -134,8 +176,15 @@ impl<'a> Lowering<'a> {
                 let bindings = self.bindings(&element.bindings, &place);
                 let test = self.scope.test(text, Role::Condition);
                 self.scope.report(&place.field("if"), self.problems);
-                self.targets.insert(&element.id, Target::Condition(self.lowered.conditions.len() as u32));
-                self.lowered.code.conditions.push(Condition { id, label, bindings, test, exits: 0..0 });
+                self.targets
+                    .insert(&element.id, Target::Condition(self.lowered.conditions.len() as u32));
+                self.lowered.code.conditions.push(Condition {
+                    id,
+                    label,
+                    bindings,
+                    test,
+                    exits: 0..0,
+                });
                 return self.lowered.conditions.push(place);
             }
             ElementKind::Final => NodeKind::Final,
@@ -157,8 +206,16 @@ impl<'a> Lowering<'a> {
         };
         if steps.len() > MOST_STEPS {
             let cause = format!("this node has more than {MOST_STEPS} steps");
-            self.problems.push(Problem::error("wrong-count", place.clone(), &cause, "Split it into several nodes."));
-            steps = vec![Step::Do(Formula { text: "".into(), expr: Expr::new(Op::Broken(cause), Type::Any) })];
+            self.problems.push(Problem::error(
+                "wrong-count",
+                place.clone(),
+                &cause,
+                "Split it into several nodes.",
+            ));
+            steps = vec![Step::Do(Formula {
+                text: "".into(),
+                expr: Expr::new(Op::Broken(cause), Type::Any),
+            })];
         }
         self.targets.insert(&element.id, Target::Node(self.lowered.nodes.len() as u32));
         let variant = self.lowered.variants.len() as u32;
@@ -173,7 +230,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn bindings(&mut self, texts: &[String], owner: &Place) -> Vec<Step> {
-        texts.iter().enumerate().flat_map(|(index, text)| self.steps(text, Role::Binding, owner.item("bindings", index))).collect()
+        texts
+            .iter()
+            .enumerate()
+            .flat_map(|(index, text)| {
+                self.steps(text, Role::Binding, owner.item("bindings", index))
+            })
+            .collect()
     }
 
     /// Lays out the connectors so that those of one source stand together, in their order.
@@ -183,8 +246,20 @@ impl<'a> Lowering<'a> {
             let place = self.place.item("connectors", index);
             self.scope.enter(&self.behavior.name, &source.id);
             let bindings = self.bindings(&source.bindings, &place);
-            if let (Some(from), Some(target)) = (self.find(&source.from, place.field("from")), self.find(&source.to, place.field("to"))) {
-                found.push((from, Connector { id: source.id.clone(), bindings, interrupt: source.interrupt, target }, place));
+            if let (Some(from), Some(target)) = (
+                self.find(&source.from, place.field("from")),
+                self.find(&source.to, place.field("to")),
+            ) {
+                found.push((
+                    from,
+                    Connector {
+                        id: source.id.clone(),
+                        bindings,
+                        interrupt: source.interrupt,
+                        target,
+                    },
+                    place,
+                ));
             }
         }
         found.sort_by_key(|(from, ..)| *from);
@@ -204,7 +279,11 @@ impl<'a> Lowering<'a> {
     fn find(&mut self, id: &str, place: Place) -> Option<Target> {
         let target = self.targets.get(id).copied();
         if target.is_none() {
-            let remedy = did_you_mean(id, self.targets.keys().copied(), "Give the id of one of this variant's elements.");
+            let remedy = did_you_mean(
+                id,
+                self.targets.keys().copied(),
+                "Give the id of one of this variant's elements.",
+            );
             let cause = format!("there is no node or condition with the id `{id}`");
             self.problems.push(Problem::error("unknown-name", place, cause, remedy));
         }

@@ -75,6 +75,11 @@ impl Symbols {
         self.callables.get(name)
     }
 
+    /// A built-in function, even one that the project hides.
+    pub fn built_in(&self, name: &str) -> Option<&Callable> {
+        self.core.get(name)
+    }
+
     /// Sorted by name.
     pub fn callables(&self) -> impl Iterator<Item = &Callable> {
         self.callables.values()
@@ -101,7 +106,10 @@ impl Symbols {
     pub fn global_type(&self, name: &str) -> Result<Type, String> {
         let globals = &self.code.globals;
         let names = globals.variables.iter().map(|(name, _)| name.as_str());
-        globals.find(name).map(|slot| slot.ty).ok_or_else(|| did_you_mean(name, names, "Declare it among the globals."))
+        globals
+            .find(name)
+            .map(|slot| slot.ty)
+            .ok_or_else(|| did_you_mean(name, names, "Declare it among the globals."))
     }
 
     /// A remedy for a behavior's name that does not exist.
@@ -112,7 +120,8 @@ impl Symbols {
 
     /// As in `SprayFire(seconds: float, arc: float = 30)`.
     pub fn signature(&self, callable: &Callable) -> String {
-        let parameters: Vec<String> = callable.parameters.iter().map(|it| self.parameter_text(it)).collect();
+        let parameters: Vec<String> =
+            callable.parameters.iter().map(|it| self.parameter_text(it)).collect();
         format!("{}({})", callable.name, parameters.join(", "))
     }
 
@@ -122,7 +131,11 @@ impl Symbols {
             Direction::Out => "out ",
             Direction::InOut => "in-out ",
         };
-        let default = parameter.default.as_ref().map(|value| format!(" = {}", self.literal(value))).unwrap_or_default();
+        let default = parameter
+            .default
+            .as_ref()
+            .map(|value| format!(" = {}", self.literal(value)))
+            .unwrap_or_default();
         format!("{direction}{}: {}{default}", parameter.name, self.type_name(parameter.ty))
     }
 

@@ -10,7 +10,7 @@ mod statements;
 
 use std::ops::Range;
 
-use sandtable_model::expression::{self as syntax, ExprKind, SyntaxError};
+use sandtable_model::expression::{self as syntax, ExprKind, Role, SyntaxError};
 use sandtable_model::{Behavior, Place, Problem, Variant};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Expr, Formula, Layout, Op, Type, fold};
@@ -38,22 +38,6 @@ impl From<SyntaxError> for Mistake {
     }
 }
 
-/// What a text is for, which decides what it may hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Node,
-    /// One step of a compound node.
-    Step,
-    Binding,
-    Condition,
-    /// A descriptor's rule, which reads only attributes, globals and constants.
-    Rule,
-    /// A global's or a constant's value, which may build on the first values of others.
-    FirstValue,
-    /// A value that reads no variable at all.
-    Constant,
-}
-
 /// The names that one variant's expressions can see.
 pub struct Scope<'a> {
     symbols: &'a Symbols,
@@ -67,7 +51,13 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// Outside any behavior.
     pub fn global(symbols: &'a Symbols) -> Self {
-        Self { symbols, locals: Layout::default(), role: Role::Condition, mistakes: Vec::new(), roll_key: 0 }
+        Self {
+            symbols,
+            locals: Layout::default(),
+            role: Role::Condition,
+            mistakes: Vec::new(),
+            roll_key: 0,
+        }
     }
 
     pub fn of(symbols: &'a Symbols, behavior: &Behavior, variant: &Variant) -> Self {
@@ -82,7 +72,9 @@ impl<'a> Scope<'a> {
         problems: &mut Vec<Problem>,
     ) -> Self {
         let index = symbols.code.find_behavior(&behavior.name);
-        let mut locals = index.map(|index| symbols.code.behaviors[index as usize].parameters.clone()).unwrap_or_default();
+        let mut locals = index
+            .map(|index| symbols.code.behaviors[index as usize].parameters.clone())
+            .unwrap_or_default();
         for (index, local) in variant.locals.iter().enumerate() {
             let place = place.item("locals", index);
             if locals.find(&local.name).is_some() {
@@ -127,15 +119,33 @@ impl<'a> Scope<'a> {
 
     pub(crate) fn fixed(&mut self, text: &str, ty: Type, role: Role) -> Option<Value> {
         let formula = self.formula(text, ty, role, "this value");
+        self.work_out(&formula.expr, 0..text.len())
+    }
+
+    fn work_out(&mut self, expr: &Expr, span: Range<usize>) -> Option<Value> {
         if !self.mistakes.is_empty() {
             return None;
         }
-        let folded = fold(&self.symbols.code, &formula.expr);
-        folded.map_err(|fault| self.mistake("wrong-type", 0..text.len(), fault.message(), "Give a value that can be worked out.")).ok()
+        let folded = fold(&self.symbols.code, expr);
+        folded
+            .map_err(|fault| {
+                self.mistake(
+                    "wrong-type",
+                    span,
+                    fault.message(),
+                    "Give a value that can be worked out.",
+                )
+            })
+            .ok()
     }
 
     pub(crate) fn test(&mut self, text: &str, role: Role) -> Formula {
-        self.formula(text, Type::Bool, role, if role == Role::Rule { "a rule" } else { "a condition" })
+        self.formula(
+            text,
+            Type::Bool,
+            role,
+            if role == Role::Rule { "a rule" } else { "a condition" },
+        )
     }
 
     fn formula(&mut self, text: &str, ty: Type, role: Role, purpose: &str) -> Formula {
@@ -155,11 +165,21 @@ impl<'a> Scope<'a> {
     /// Says which element or connector the next texts belong to.
     pub(crate) fn enter(&mut self, behavior: &str, id: &str) {
         let bytes = behavior.bytes().chain([0]).chain(id.bytes());
-        self.roll_key = bytes.fold(0x811c_9dc5, |fnv: u32, byte| (fnv ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        self.roll_key = bytes
+            .fold(0x811c_9dc5, |fnv: u32, byte| (fnv ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     }
 
-    fn mistake(&mut self, rule: &'static str, span: Range<usize>, cause: impl Into<String>, remedy: impl Into<String>) -> Expr {
-        self.broken_as(Type::Any, Mistake { rule, span, cause: cause.into(), remedy: remedy.into() })
+    fn mistake(
+        &mut self,
+        rule: &'static str,
+        span: Range<usize>,
+        cause: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Expr {
+        self.broken_as(
+            Type::Any,
+            Mistake { rule, span, cause: cause.into(), remedy: remedy.into() },
+        )
     }
 
     fn broken_as(&mut self, ty: Type, mistake: Mistake) -> Expr {
@@ -186,12 +206,22 @@ impl<'a> Scope<'a> {
         if can_convert(found.ty, ty) {
             return self.convert(found, ty);
         }
-        let cause = format!("{purpose} needs {}, but this is {}", self.type_name(ty), self.type_name(found.ty));
+        let cause = format!(
+            "{purpose} needs {}, but this is {}",
+            self.type_name(ty),
+            self.type_name(found.ty)
+        );
         let remedy = match (ty, found.ty) {
-            (Type::Bool, Type::Int | Type::Float) => "Compare it with a number, as in `… > 0`.".to_owned(),
-            (Type::Bool, Type::Agent | Type::Handle(_)) => "Compare it with null, as in `… != null`.".to_owned(),
+            (Type::Bool, Type::Int | Type::Float) => {
+                "Compare it with a number, as in `… > 0`.".to_owned()
+            }
+            (Type::Bool, Type::Agent | Type::Handle(_)) => {
+                "Compare it with null, as in `… != null`.".to_owned()
+            }
             (Type::Text, _) => "Put it in `Text(…)`.".to_owned(),
-            (Type::Int | Type::Float, Type::Text) => "Write a number, without quotation marks.".to_owned(),
+            (Type::Int | Type::Float, Type::Text) => {
+                "Write a number, without quotation marks.".to_owned()
+            }
             (Type::Enum(_), _) => format!("Use one of {}.", self.symbols.choices_of(ty).join(", ")),
             _ => format!("Give a value of type {}.", self.type_name(ty)),
         };
@@ -201,13 +231,20 @@ impl<'a> Scope<'a> {
     fn convert(&self, found: Expr, ty: Type) -> Expr {
         // Only what is stored or answered is surely within an int's range.
         let may_overflow = ty == Type::Int && !matches!(found.op, Op::Variable(_) | Op::Host(..));
-        if found.ty == ty && !may_overflow { found } else { self.folded(Op::Convert(Box::new(found)), ty) }
+        if found.ty == ty && !may_overflow {
+            found
+        } else {
+            self.folded(Op::Convert(Box::new(found)), ty)
+        }
     }
 
     /// Works an operation out now if its operands are constants. One that would fail is left for the run.
     fn folded(&self, op: Op, ty: Type) -> Expr {
         let expr = Expr::new(op, ty);
-        let is_fixed = expr.operands().iter().all(|operand| matches!(operand.op, Op::Number(_) | Op::Constant(_)));
+        let is_fixed = expr
+            .operands()
+            .iter()
+            .all(|operand| matches!(operand.op, Op::Number(_) | Op::Constant(_)));
         match is_fixed.then(|| fold(&self.symbols.code, &expr)) {
             Some(Ok(value)) => Expr::constant(value, ty),
             _ => expr,
@@ -228,14 +265,17 @@ impl<'a> Scope<'a> {
             ExprKind::Index(of, index) => self.index(of, index),
             ExprKind::Call(call) => self.call(call, span.clone()),
             ExprKind::Unary(operator, of) => self.unary(*operator, of),
-            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span.clone()),
+            ExprKind::Binary(operator, left, right) => {
+                self.binary(*operator, left, right, span.clone())
+            }
             ExprKind::Choice(parts) => self.conditional(parts, hint),
             ExprKind::List(items) => {
                 let items = items.iter().map(|item| self.expression(item, None)).collect();
                 self.folded(Op::List(items), Type::List)
             }
             ExprKind::Sequence(items) => {
-                let items: Vec<Expr> = items.iter().map(|item| self.expression(item, hint)).collect();
+                let items: Vec<Expr> =
+                    items.iter().map(|item| self.expression(item, hint)).collect();
                 let ty = items.last().map_or(Type::Any, |last| last.ty);
                 self.folded(Op::Sequence(items), ty)
             }

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Parameter, Variable, is_default};
+use crate::expression::Role;
+use crate::{Parameter, Place, Variable, is_default};
 
 /// Names an element or a connector within its variant, and stays the same through every edit.
 pub type Id = String;
@@ -195,6 +196,46 @@ impl Variant {
         let index = last_sibling.map_or(self.connectors.len(), |index| index + 1);
         self.connectors.insert(index, connector);
         &mut self.connectors[index]
+    }
+
+    /// Every expression on the chart, with its place, given the variant's own.
+    pub fn texts_mut(&mut self, place: &Place) -> Vec<(Place, Role, &mut String)> {
+        fn list<'a>(
+            owner: &Place,
+            name: &'static str,
+            role: Role,
+            texts: &'a mut [String],
+        ) -> Vec<(Place, Role, &'a mut String)> {
+            texts
+                .iter_mut()
+                .enumerate()
+                .map(|(index, text)| (owner.item(name, index), role, text))
+                .collect()
+        }
+        let mut texts = Vec::new();
+        for (index, element) in self.elements.iter_mut().enumerate() {
+            let place = place.item("elements", index);
+            texts.extend(list(&place, "bindings", Role::Binding, &mut element.bindings));
+            match &mut element.kind {
+                ElementKind::Node(text) => texts.push((place.field("do"), Role::Node, text)),
+                ElementKind::Condition(text) => {
+                    texts.push((place.field("if"), Role::Condition, text))
+                }
+                ElementKind::Compound(steps) => {
+                    texts.extend(list(&place, "steps", Role::Step, steps))
+                }
+                ElementKind::Final | ElementKind::Note(_) => {}
+            }
+        }
+        for (index, connector) in self.connectors.iter_mut().enumerate() {
+            texts.extend(list(
+                &place.item("connectors", index),
+                "bindings",
+                Role::Binding,
+                &mut connector.bindings,
+            ));
+        }
+        texts
     }
 
     /// Its descriptors, as on its tab.

@@ -10,6 +10,22 @@ pub use lexer::{Token, TokenKind, tokens};
 pub use parser::{parse, parse_statements};
 pub use printer::{quote_name, quote_text};
 
+/// What a text is for, which decides what it may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Node,
+    /// One step of a compound node.
+    Step,
+    Binding,
+    Condition,
+    /// A descriptor's rule, which reads only attributes, globals and constants.
+    Rule,
+    /// A global's or a constant's value, which may build on the first values of others.
+    FirstValue,
+    /// A value that reads no variable at all.
+    Constant,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     pub kind: ExprKind,

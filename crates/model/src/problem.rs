@@ -85,6 +85,11 @@ impl Place {
         Self { span: Some(span), ..self.clone() }
     }
 
+    /// Whether this is the other place, or a part of it.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.file == other.file && self.pointer.starts_with(&other.pointer)
+    }
+
     /// Which item of the named list the pointer passes through, if it does.
     pub fn index_in(&self, list: &str) -> Option<usize> {
         self.pointer.windows(2).find_map(|pair| match pair {

@@ -68,6 +68,12 @@ pub struct Participant {
     /// In degrees, anticlockwise from east.
     #[serde(default, skip_serializing_if = "is_default")]
     pub facing: f64,
+    /// Full magazines, besides the one in its weapon.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spare_magazines: u16,
+    /// The share of each hit's damage that it is spared, from 0 to 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub armor: f64,
     /// A behavior's name, with arguments in brackets if it takes any.
     pub behavior: String,
     /// The first value of attributes, globals and descriptors, each as an expression.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::schedule::Schedule;
 use crate::stack::Stack;
-use crate::{AgentId, Fault, Value};
+use crate::{ActionId, AgentId, Fault, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -54,7 +54,16 @@ pub(crate) struct Message {
 impl Agent {
     pub fn new(id: AgentId) -> Self {
         let (status, main) = (Status::Running, Stack::default());
-        Self { id, priority: 0, visits: 0, draws: 0, status, is_destroyed: false, main, extras: None }
+        Self {
+            id,
+            priority: 0,
+            visits: 0,
+            draws: 0,
+            status,
+            is_destroyed: false,
+            main,
+            extras: None,
+        }
     }
 
     pub fn name(&self) -> Cow<'_, str> {
@@ -86,7 +95,22 @@ impl Agent {
 
     #[inline]
     pub fn stack_mut(&mut self, lane: usize) -> &mut Stack {
-        if lane == 0 { &mut self.main } else { &mut self.extras.get_or_insert_default().parallel[lane - 1] }
+        if lane == 0 {
+            &mut self.main
+        } else {
+            &mut self.extras.get_or_insert_default().parallel[lane - 1]
+        }
+    }
+
+    /// Empties every stack, and hands over each lasting action, innermost first.
+    pub fn clear_stacks(&mut self, mut cancel: impl FnMut(ActionId)) {
+        for lane in 0..self.stack_count() {
+            let mut stack = std::mem::take(self.stack_mut(lane));
+            (0..stack.frames.len())
+                .rev()
+                .filter_map(|frame| stack.take_action(frame))
+                .for_each(|action| cancel(action.id));
+        }
     }
 
     pub fn revive(&mut self) {

@@ -314,6 +314,21 @@ impl Code {
         }
     }
 
+    pub fn variant_name(&self, variant: &Variant) -> String {
+        let name = &self.behavior_of(variant).name;
+        let descriptors: Vec<&str> =
+            variant.when.iter().map(|choice| self.descriptor_name(*choice)).collect();
+        if descriptors.is_empty() {
+            name.clone()
+        } else {
+            format!("{name} [{}]", descriptors.join(", "))
+        }
+    }
+
+    pub fn descriptor_name(&self, (category, descriptor): (u32, u32)) -> &str {
+        &self.enums[category as usize].values[descriptor as usize]
+    }
+
     pub fn type_name(&self, ty: Type) -> &str {
         match ty {
             Type::Bool => "bool",

@@ -54,7 +54,12 @@ pub(crate) trait Scope<'a>: Sized {
     }
 }
 
-fn host_number<'a>(scope: &mut impl Scope<'a>, function: u32, arguments: &'a [Expr], ty: Type) -> Result<f64, Fault> {
+fn host_number<'a>(
+    scope: &mut impl Scope<'a>,
+    function: u32,
+    arguments: &'a [Expr],
+    ty: Type,
+) -> Result<f64, Fault> {
     match (ty, scope.call_host(function, arguments)?) {
         (Type::Int | Type::Float, Value::Int(int)) => Ok(int.into()),
         (Type::Float, Value::Float(float)) => Ok(float),
@@ -72,7 +77,9 @@ fn host_answer(code: &Code, function: u32, answer: Value) -> Result<Value, Fault
         _ if ty == Type::Bool => Err(code.mismatch(&answer, ty)),
         _ => code.convert(answer, ty),
     };
-    converted.map_err(|fault| Fault::new(format!("the host's answer to `{}` is wrong: {fault}", function.name)))
+    converted.map_err(|fault| {
+        Fault::new(format!("the host's answer to `{}` is wrong: {fault}", function.name))
+    })
 }
 
 fn as_number(flag: bool) -> f64 {
@@ -81,12 +88,20 @@ fn as_number(flag: bool) -> f64 {
 
 fn number_operation<'a>(scope: &mut impl Scope<'a>, expr: &'a Expr) -> Result<f64, Fault> {
     Ok(match &expr.op {
-        Op::Compare(comparison, pair) => as_number(comparison.apply(scope.number(&pair[0])?, scope.number(&pair[1])?)),
-        Op::Arithmetic(arithmetic, pair) => arithmetic.apply(scope.number(&pair[0])?, scope.number(&pair[1])?),
+        Op::Compare(comparison, pair) => {
+            as_number(comparison.apply(scope.number(&pair[0])?, scope.number(&pair[1])?))
+        }
+        Op::Arithmetic(arithmetic, pair) => {
+            arithmetic.apply(scope.number(&pair[0])?, scope.number(&pair[1])?)
+        }
         Op::Not(inner) => as_number(scope.number(inner)? == 0.0),
-        Op::And(pair) => as_number(scope.number(&pair[0])? != 0.0 && scope.number(&pair[1])? != 0.0),
+        Op::And(pair) => {
+            as_number(scope.number(&pair[0])? != 0.0 && scope.number(&pair[1])? != 0.0)
+        }
         Op::Or(pair) => as_number(scope.number(&pair[0])? != 0.0 || scope.number(&pair[1])? != 0.0),
-        Op::Convert(inner) if expr.ty == Type::Int && inner.ty.is_number() => f64::from(scope.number(inner)? as i32),
+        Op::Convert(inner) if expr.ty == Type::Int && inner.ty.is_number() => {
+            f64::from(scope.number(inner)? as i32)
+        }
         _ => value_operation(scope, expr)?.number(),
     })
 }
@@ -98,28 +113,48 @@ fn value_operation<'a>(scope: &mut impl Scope<'a>, expr: &'a Expr) -> Result<Val
         Op::Number(_) | Op::Arithmetic(..) | Op::Compare(..) | Op::Not(_) => scope.value(expr),
         Op::Constant(value) => Ok(value.clone()),
         Op::Variable(slot) => Ok(scope.read(*slot)),
-        Op::Descriptor(category) => Ok(Value::from_number(scope.globals().descriptor(*category)?.into(), expr.ty)),
-        Op::IsUnder(category, ancestor) => scope.globals().is_under(*category, *ancestor).map(Value::Bool),
-        Op::Dynamic(operator, pair) => code.operate(*operator, &scope.value(&pair[0])?, &scope.value(&pair[1])?),
+        Op::Descriptor(category) => {
+            Ok(Value::from_number(scope.globals().descriptor(*category)?.into(), expr.ty))
+        }
+        Op::IsUnder(category, ancestor) => {
+            scope.globals().is_under(*category, *ancestor).map(Value::Bool)
+        }
+        Op::Dynamic(operator, pair) => {
+            code.operate(*operator, &scope.value(&pair[0])?, &scope.value(&pair[1])?)
+        }
         Op::And(pair) | Op::Or(pair) => {
             let first = scope.value(&pair[0])?;
-            if first.is_truthy() == matches!(expr.op, Op::Or(_)) { Ok(first) } else { scope.value(&pair[1]) }
+            if first.is_truthy() == matches!(expr.op, Op::Or(_)) {
+                Ok(first)
+            } else {
+                scope.value(&pair[1])
+            }
         }
         Op::Choice(parts) => {
             let taken = if scope.value(&parts[0])?.is_truthy() { &parts[1] } else { &parts[2] };
             scope.value(taken)
         }
         Op::Sequence(items) => items.iter().try_fold(Value::Null, |_, item| scope.value(item)),
-        Op::List(items) => List::new(items.iter().map(|item| scope.value(item)).collect::<Result<_, _>>()?).map(Value::List),
+        Op::List(items) => {
+            List::new(items.iter().map(|item| scope.value(item)).collect::<Result<_, _>>()?)
+                .map(Value::List)
+        }
         Op::Convert(inner) => code.convert(scope.value(inner)?, expr.ty),
         Op::Pure(function, arguments) => pure::call(code, *function, values(scope, arguments)?),
-        Op::Core(function, arguments) => values(scope, arguments).and_then(|values| scope.call_core(*function, values)),
-        Op::Host(function, arguments) => host_answer(code, *function, scope.call_host(*function, arguments)?),
+        Op::Core(function, arguments) => {
+            values(scope, arguments).and_then(|values| scope.call_core(*function, values))
+        }
+        Op::Host(function, arguments) => {
+            host_answer(code, *function, scope.call_host(*function, arguments)?)
+        }
         Op::Broken(message) => Err(Fault::new(message)),
     }
 }
 
-fn values<'a, const N: usize>(scope: &mut impl Scope<'a>, arguments: &'a [Expr]) -> Result<[Value; N], Fault> {
+fn values<'a, const N: usize>(
+    scope: &mut impl Scope<'a>,
+    arguments: &'a [Expr],
+) -> Result<[Value; N], Fault> {
     let mut values = array::from_fn(|_| Value::Null);
     for (value, argument) in values.iter_mut().zip(arguments) {
         *value = scope.value(argument)?;
@@ -140,7 +175,8 @@ impl Globals<'_, '_> {
         let category = &self.code.categories[category as usize];
         let (mut found, mut refused) = (0, None);
         for (descriptor, rule) in &category.rules {
-            let is_shut_out = refused.is_some_and(|refused| category.is_under(*descriptor, refused));
+            let is_shut_out =
+                refused.is_some_and(|refused| category.is_under(*descriptor, refused));
             if is_shut_out || !category.is_under(*descriptor, found) {
                 continue;
             }
@@ -162,17 +198,25 @@ impl Globals<'_, '_> {
     pub fn choose(&mut self, behavior: u32) -> Result<u32, Fault> {
         let code = self.code;
         let behavior = &code.behaviors[behavior as usize];
-        'variants: for variant in behavior.variants.iter().map(|index| &code.variants[*index as usize]) {
+        'variants: for variant in
+            behavior.variants.iter().map(|index| &code.variants[*index as usize])
+        {
             for (category, descriptor) in &variant.when {
                 if !self.is_under(*category, *descriptor)? {
                     continue 'variants;
                 }
             }
-            return variant.initial.ok_or_else(|| Fault::new(format!("`{}` has no initial node", behavior.name)));
+            return variant
+                .initial
+                .ok_or_else(|| Fault::new(format!("`{}` has no initial node", behavior.name)));
         }
         let mut message = format!("`{}` has no variant for this agent", behavior.name);
         for (index, names) in code.enums[..code.categories.len()].iter().enumerate() {
-            message += &format!(", whose {} is {}", names.name, names.values[self.descriptor(index as u32)? as usize]);
+            message += &format!(
+                ", whose {} is {}",
+                names.name,
+                names.values[self.descriptor(index as u32)? as usize]
+            );
         }
         Err(Fault::new(message))
     }
@@ -192,7 +236,10 @@ impl<'a> Scope<'a> for Globals<'a, '_> {
     }
 
     fn call_host(&mut self, function: u32, _: &'a [Expr]) -> Result<Value, Fault> {
-        Err(Fault::new(format!("`{}` can only be used in a running behavior", self.code.functions[function as usize].name)))
+        Err(Fault::new(format!(
+            "`{}` can only be used in a running behavior",
+            self.code.functions[function as usize].name
+        )))
     }
 }
 

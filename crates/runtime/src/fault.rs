@@ -48,14 +48,19 @@ impl Fault {
         self.0.location.as_ref()
     }
 
-    pub(crate) fn is_fatal(&self) -> bool {
+    /// Whether it is a spent budget, which no catch node can handle.
+    pub fn is_fatal(&self) -> bool {
         self.0.is_fatal
     }
 
     /// Gives it a location, unless it has one from deeper down.
     #[cold]
     pub(crate) fn at(mut self, site: crate::Site) -> Self {
-        let location = || Location { behavior: site.behavior.into(), variant: site.variant, id: site.id.into() };
+        let location = || Location {
+            behavior: site.behavior.into(),
+            variant: site.variant,
+            id: site.id.into(),
+        };
         self.0.location.get_or_insert_with(location);
         self
     }

@@ -20,7 +20,7 @@ pub struct HostCall<'a> {
     pub arguments: &'a [Value],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Progress {
     Running,
     Done,

@@ -55,7 +55,13 @@ impl<'a> AgentView<'a> {
             let mut globals = self.runtime.state.globals(code, self.seat);
             let category = code.categories.iter().position(|category| category.slot == *slot);
             let descriptor = category.and_then(|category| globals.descriptor(category as u32).ok());
-            (name.as_str(), descriptor.map_or_else(|| globals.read(*slot), |it| Value::from_number(it.into(), slot.ty)))
+            (
+                name.as_str(),
+                descriptor.map_or_else(
+                    || globals.read(*slot),
+                    |it| Value::from_number(it.into(), slot.ty),
+                ),
+            )
         })
     }
 
@@ -66,7 +72,9 @@ impl<'a> AgentView<'a> {
     /// Its stacks in the order in which they run, each from its base frame upward. The first is the main one.
     pub fn stacks(self) -> impl Iterator<Item = impl DoubleEndedIterator<Item = FrameView<'a>>> {
         let code = self.runtime.program.code();
-        self.agent().stacks().map(move |stack| (0..stack.frames.len()).map(move |index| FrameView { code, stack, index }))
+        self.agent().stacks().map(move |stack| {
+            (0..stack.frames.len()).map(move |index| FrameView { code, stack, index })
+        })
     }
 }
 
@@ -89,6 +97,9 @@ impl<'a> FrameView<'a> {
     /// Its parameters and locals by name.
     pub fn variables(self) -> impl Iterator<Item = (&'a str, Value)> {
         let layout = &self.code.variant_of(self.stack.frames[self.index].node).variables;
-        layout.variables.iter().map(move |(name, slot)| (name.as_str(), self.stack.read(self.index, *slot)))
+        layout
+            .variables
+            .iter()
+            .map(move |(name, slot)| (name.as_str(), self.stack.read(self.index, *slot)))
     }
 }

@@ -62,7 +62,13 @@ pub(crate) struct Machine<'a, H, T> {
 }
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
-    pub fn new(code: &'a Code, state: &'a mut State, scratch: &'a mut Scratch, host: &'a mut H, tracer: &'a mut T) -> Self {
+    pub fn new(
+        code: &'a Code,
+        state: &'a mut State,
+        scratch: &'a mut Scratch,
+        host: &'a mut H,
+        tracer: &'a mut T,
+    ) -> Self {
         Self {
             code,
             state,
@@ -122,7 +128,10 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let agent = &mut self.state.agents[self.seat];
         let has_ended = self.stack.frames.is_empty();
         mem::swap(&mut self.stack, agent.stack_mut(self.lane));
-        if has_ended && agent.status == Status::Running && agent.stacks().all(|stack| stack.frames.is_empty()) {
+        if has_ended
+            && agent.status == Status::Running
+            && agent.stacks().all(|stack| stack.frames.is_empty())
+        {
             agent.status = Status::Finished;
         }
     }
@@ -149,7 +158,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             if interruption.is_none() {
                 self.settle()?;
             }
-            let is_hurried = self.stack.mode() == Mode::OneTick && self.stack.frames.last().is_some_and(Frame::has_work);
+            let is_hurried = self.stack.mode() == Mode::OneTick
+                && self.stack.frames.last().is_some_and(Frame::has_work);
             if !mem::take(&mut again) && !is_hurried {
                 break;
             }
@@ -187,10 +197,15 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         if self.passes_left > 0 {
             return Ok(());
         }
-        let name = |node: &u32| format!("{}: {}", self.code.site(*node).behavior, self.code.node(*node).label);
+        let name = |node: &u32| {
+            format!("{}: {}", self.code.site(*node).behavior, self.code.node(*node).label)
+        };
         let round = name_loop(self.scratch.trail.iter().map(name));
         let passes = self.code.rules.passes_per_tick;
-        Err(Fault::fatal(format!("this loop ran {passes} passes in one tick without waiting: {round}")).at(self.code.site(node)))
+        Err(Fault::fatal(format!(
+            "this loop ran {passes} passes in one tick without waiting: {round}"
+        ))
+        .at(self.code.site(node)))
     }
 
     /// Stops the agent: cancels its actions, innermost first, and empties its stacks.

@@ -79,12 +79,17 @@ impl Code {
         Ok(match (arithmetic, a, b) {
             (Add, ..) if self.as_text(a).or(self.as_text(b)).is_some() => self.join(&[a, b])?,
             (Add, Value::List(a), Value::List(b)) => List::new([&**a, &**b].concat())?.into(),
-            (Add | Subtract, Value::Vector(a), Value::Vector(b)) => [0, 1, 2].map(|i| arithmetic.apply(a[i], b[i])).into(),
-            (Multiply | Divide, Value::Vector(vector), scale) | (Multiply, scale, Value::Vector(vector)) => {
+            (Add | Subtract, Value::Vector(a), Value::Vector(b)) => {
+                [0, 1, 2].map(|i| arithmetic.apply(a[i], b[i])).into()
+            }
+            (Multiply | Divide, Value::Vector(vector), scale)
+            | (Multiply, scale, Value::Vector(vector)) => {
                 vector.map(|part| arithmetic.apply(part, self.to_number(scale))).into()
             }
             _ => {
-                let is_float = arithmetic == Divide || matches!(a, Value::Float(_)) || matches!(b, Value::Float(_));
+                let is_float = arithmetic == Divide
+                    || matches!(a, Value::Float(_))
+                    || matches!(b, Value::Float(_));
                 let number = arithmetic.apply(self.to_number(a), self.to_number(b));
                 Value::from_number(number, if is_float { Type::Float } else { Type::Int })
             }
@@ -122,9 +127,12 @@ impl Code {
     pub(crate) fn as_text<'a>(&'a self, value: &'a Value) -> Option<&'a str> {
         match value {
             Value::Text(text) => Some(text),
-            Value::Choice(choice) => {
-                self.enums.get(choice.of? as usize)?.values.get(choice.index as usize).map(String::as_str)
-            }
+            Value::Choice(choice) => self
+                .enums
+                .get(choice.of? as usize)?
+                .values
+                .get(choice.index as usize)
+                .map(String::as_str),
             _ => None,
         }
     }
@@ -148,7 +156,9 @@ impl Code {
             | (Type::Text, value @ Value::Text(_))
             | (Type::Vector, value @ Value::Vector(_))
             | (Type::List, value @ Value::List(_)) => value,
-            (Type::Bool, value) => self.as_text(&value).is_some_and(|text| text.eq_ignore_ascii_case("true")).into(),
+            (Type::Bool, value) => {
+                self.as_text(&value).is_some_and(|text| text.eq_ignore_ascii_case("true")).into()
+            }
             (Type::Text, value) => self.join(&[&value])?,
             (_, Value::Null) => ty.zero(),
             (Type::Int, value) if value.is_numeric() => Value::Int(value.number() as i32),
@@ -162,11 +172,15 @@ impl Code {
             (Type::Enum(of), value) => {
                 let names = &self.enums[of as usize].values;
                 let index = match &value {
-                    Value::Choice(choice) if choice.of.unwrap_or(of) == of => Some(choice.index as usize),
+                    Value::Choice(choice) if choice.of.unwrap_or(of) == of => {
+                        Some(choice.index as usize)
+                    }
                     Value::Text(text) => names.iter().position(|name| **name == **text),
                     _ => None,
                 };
-                let index = index.filter(|index| *index < names.len()).ok_or_else(|| self.mismatch(&value, ty))?;
+                let index = index
+                    .filter(|index| *index < names.len())
+                    .ok_or_else(|| self.mismatch(&value, ty))?;
                 Value::Choice(Choice { of: Some(of), index: index as u32 })
             }
             (_, value) => return Err(self.mismatch(&value, ty)),
@@ -182,12 +196,16 @@ impl Code {
         match value {
             Value::Null => "null".into(),
             Value::Bool(flag) => if *flag { "true" } else { "false" }.into(),
-            Value::Int(_) | Value::Float(_) | Value::Agent(_) => print_number(value.number()).into(),
+            Value::Int(_) | Value::Float(_) | Value::Agent(_) => {
+                print_number(value.number()).into()
+            }
             Value::Text(_) | Value::Choice(_) => self.as_text(value).unwrap_or_default().into(),
             Value::Vector(parts) => format!("({})", parts.map(print_number).join(", ")).into(),
-            Value::List(items) => {
-                format!("[{}]", items.iter().map(|item| self.print(item)).collect::<Vec<_>>().join(", ")).into()
-            }
+            Value::List(items) => format!(
+                "[{}]",
+                items.iter().map(|item| self.print(item)).collect::<Vec<_>>().join(", ")
+            )
+            .into(),
             Value::Handle(handle) => {
                 let name = handle.of.and_then(|of| self.handles.get(of as usize));
                 format!("{}#{}", name.map_or("handle", String::as_str), handle.id).into()

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::Value;
 use crate::code::Code;
+use crate::{Site, Value};
 
 /// It never changes, and clones share it.
 #[derive(Clone, Debug)]
@@ -35,6 +35,20 @@ impl Program {
     /// How often the host is expected to tick.
     pub fn ticks_per_second(&self) -> u32 {
         self.0.rules.ticks_per_second.into()
+    }
+
+    /// The variant that a site is in, as in `EngageEnemy [Nervous]`.
+    pub fn variant_name(&self, site: Site) -> String {
+        let code = self.code();
+        let behavior =
+            code.find_behavior(site.behavior).map(|index| &code.behaviors[index as usize]);
+        let mut variants = behavior
+            .into_iter()
+            .flat_map(|it| &it.variants)
+            .map(|index| &code.variants[*index as usize]);
+        variants
+            .find(|it| it.position == site.variant)
+            .map_or_else(|| site.behavior.to_owned(), |it| code.variant_name(it))
     }
 
     /// A value as an expression would join it to text.

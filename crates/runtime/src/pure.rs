@@ -8,7 +8,13 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result
     let (x, y, z) = (a.number(), b.number(), c.number());
     Ok(match function {
         Pure::None => Value::Null,
-        Pure::If => if a.is_truthy() { b } else { c },
+        Pure::If => {
+            if a.is_truthy() {
+                b
+            } else {
+                c
+            }
+        }
         Pure::Bool => a.is_truthy().into(),
         Pure::Int => (code.to_number(&a) as i32).into(),
         Pure::Float => code.to_number(&a).into(),
@@ -33,7 +39,9 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result
         Pure::Atan2 => libm::atan2(x, y).into(),
         Pure::Vector => [x, y, z].into(),
         Pure::Distance => match (a, b) {
-            (Value::Vector(a), Value::Vector(b)) => magnitude([0, 1, 2].map(|i| a[i] - b[i])).into(),
+            (Value::Vector(a), Value::Vector(b)) => {
+                magnitude([0, 1, 2].map(|i| a[i] - b[i])).into()
+            }
             _ => 0.0.into(),
         },
         Pure::Length => match (&a, code.as_text(&a)) {
@@ -44,7 +52,10 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result
         },
         Pure::Item => item(code, &a, y)?,
         Pure::Append => List::new([a.items(), &[b]].concat())?.into(),
-        Pure::Remove => List::new(a.items().iter().filter(|item| !code.identical(item, &b)).cloned().collect())?.into(),
+        Pure::Remove => {
+            List::new(a.items().iter().filter(|item| !code.identical(item, &b)).cloned().collect())?
+                .into()
+        }
         Pure::Contains => a.items().iter().any(|item| code.identical(item, &b)).into(),
     })
 }
@@ -69,5 +80,7 @@ fn item(code: &Code, of: &Value, index: f64) -> Result<Value, Fault> {
         Value::List(items) => (items.get(position).cloned(), items.len()),
         _ => return Err(code.mismatch(of, Type::List)),
     };
-    found.ok_or_else(|| Fault::new(format!("there is no item {index} among {count}; the first is item 0")))
+    found.ok_or_else(|| {
+        Fault::new(format!("there is no item {index} among {count}; the first is item 0"))
+    })
 }

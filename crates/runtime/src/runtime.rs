@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::machine::{Machine, Scratch};
 use crate::state::{State, global_for};
-use crate::{AgentId, AgentView, Event, Fault, Host, Program, Tracer, Value};
+use crate::{AgentId, AgentView, Event, Fault, Host, Program, Status, Tracer, Value};
 
 #[derive(Clone, Debug)]
 pub struct Runtime {
@@ -29,7 +29,14 @@ pub struct Spawn {
 impl Spawn {
     pub fn new(behavior: &str) -> Self {
         let (arguments, globals) = (Vec::new(), Vec::new());
-        Self { behavior: behavior.into(), arguments, name: None, globals, frequency: 0, priority: 0 }
+        Self {
+            behavior: behavior.into(),
+            arguments,
+            name: None,
+            globals,
+            frequency: 0,
+            priority: 0,
+        }
     }
 
     /// Parameters without an argument get their default, or their type's zero.
@@ -65,7 +72,12 @@ impl Runtime {
     }
 
     pub(crate) fn with_state(program: Program, state: State) -> Self {
-        Self { program, state: State { order_is_stale: true, ..state }, order: Vec::new(), scratch: Scratch::default() }
+        Self {
+            program,
+            state: State { order_is_stale: true, ..state },
+            order: Vec::new(),
+            scratch: Scratch::default(),
+        }
     }
 
     pub fn program(&self) -> &Program {
@@ -90,9 +102,29 @@ impl Runtime {
         }
     }
 
+    /// Ends all of an agent's behaviors where they are, and cancels its lasting actions. It stays, as finished.
+    pub fn halt(&mut self, agent: AgentId, host: &mut impl Host) {
+        let Some(agent) = self.state.seat(agent).map(|seat| &mut self.state.agents[seat]) else {
+            return;
+        };
+        if agent.status == Status::Running {
+            let id = agent.id;
+            agent.clear_stacks(|action| host.cancel(id, action));
+            agent.status = Status::Finished;
+        }
+    }
+
     /// Sets a global, an attribute or a descriptor. A descriptor may be given by name, as text.
-    pub fn set_global(&mut self, agent: AgentId, name: &str, value: impl Into<Value>) -> Result<(), Fault> {
-        let seat = self.state.seat(agent).ok_or_else(|| Fault::new(format!("there is no agent {agent}")))?;
+    pub fn set_global(
+        &mut self,
+        agent: AgentId,
+        name: &str,
+        value: impl Into<Value>,
+    ) -> Result<(), Fault> {
+        let seat = self
+            .state
+            .seat(agent)
+            .ok_or_else(|| Fault::new(format!("there is no agent {agent}")))?;
         let (slot, value) = global_for(&self.program.0, name, value.into())?;
         self.state.write_global(&self.program.0, seat, slot, value);
         Ok(())
@@ -127,7 +159,9 @@ impl Runtime {
             machine.run_agent(*seat as usize);
         }
         if state.has_destroyed {
-            state.sweep(&self.program.0, host, |agent, action| tracer.event(agent, Event::Cancelled(action)));
+            state.sweep(&self.program.0, host, |agent, action| {
+                tracer.event(agent, Event::Cancelled(action))
+            });
         }
     }
 }

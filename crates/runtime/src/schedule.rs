@@ -33,7 +33,9 @@ impl Calendar {
     pub fn check(frequency: i32) -> Result<(), Fault> {
         match frequency {
             ..=100 => Ok(()),
-            _ => Err(Fault::new(format!("an update frequency may be at most 100, not {frequency}"))),
+            _ => {
+                Err(Fault::new(format!("an update frequency may be at most 100, not {frequency}")))
+            }
         }
     }
 
@@ -46,7 +48,10 @@ impl Calendar {
         self.release(schedule, tick);
         let Ok(frequency) = usize::try_from(schedule.frequency) else { return };
         let period = ((frequency * usize::from(longest_period) + 50) / 100).max(1);
-        let ahead = (1..=period).rev().min_by_key(|ahead| self.0.get(ahead - 1).copied().unwrap_or(0)).unwrap_or(1);
+        let ahead = (1..=period)
+            .rev()
+            .min_by_key(|ahead| self.0.get(ahead - 1).copied().unwrap_or(0))
+            .unwrap_or(1);
         (schedule.next, schedule.gap) = (Some(tick + ahead as u64), ahead as u32);
         self.add(ahead);
     }

@@ -133,7 +133,14 @@ impl Stack {
     }
 
     /// Pushes a frame at a node, with the first values of its variables.
-    pub fn push(&mut self, code: &Code, node: u32, origin: Origin, visit: u32, interruption: Option<Interruption>) {
+    pub fn push(
+        &mut self,
+        code: &Code,
+        node: u32,
+        origin: Origin,
+        visit: u32,
+        interruption: Option<Interruption>,
+    ) {
         let variant = code.variant_of(node);
         let behavior = code.behavior_of(variant);
         let index = self.frames.len();
@@ -143,7 +150,11 @@ impl Stack {
             numbers: self.numbers.len() as u32,
             values: self.values().len() as u32,
             step: 0,
-            floor: if behavior.interruptible || origin == Origin::Aside { self.floor() } else { index } as u16,
+            floor: if behavior.interruptible || origin == Origin::Aside {
+                self.floor()
+            } else {
+                index
+            } as u16,
             mode: self.mode().max(behavior.mode),
             phase: Phase::Entered,
             origin,
@@ -159,7 +170,10 @@ impl Stack {
             make_room(&mut self.numbers, variant.variables.numbers.len());
             self.numbers.extend_from_slice(&variant.variables.numbers);
             if !variant.variables.values.is_empty() {
-                self.more.get_or_insert_default().values.extend_from_slice(&variant.variables.values);
+                self.more
+                    .get_or_insert_default()
+                    .values
+                    .extend_from_slice(&variant.variables.values);
             }
         }
         make_room(&mut self.frames, 1);
@@ -224,7 +238,11 @@ impl Stack {
     }
 
     pub fn take_action(&mut self, frame: usize) -> Option<Action> {
-        if std::mem::take(&mut self.frames[frame].has_action) { self.detail_mut(frame).action.take() } else { None }
+        if std::mem::take(&mut self.frames[frame].has_action) {
+            self.detail_mut(frame).action.take()
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -235,7 +253,10 @@ impl Stack {
     #[inline]
     pub fn variables(&self, frame: usize) -> (&[f64], &[Value]) {
         let frame = &self.frames[frame];
-        (&self.numbers[frame.numbers as usize..], self.values().get(frame.values as usize..).unwrap_or_default())
+        (
+            &self.numbers[frame.numbers as usize..],
+            self.values().get(frame.values as usize..).unwrap_or_default(),
+        )
     }
 
     pub fn read(&self, frame: usize, slot: Slot) -> Value {
@@ -245,7 +266,10 @@ impl Stack {
 
     pub fn write(&mut self, frame: usize, slot: Slot, value: Value) {
         let frame = &self.frames[frame];
-        let values = self.more.as_mut().map_or(&mut [][..], |more| &mut more.values[frame.values as usize..]);
+        let values = self
+            .more
+            .as_mut()
+            .map_or(&mut [][..], |more| &mut more.values[frame.values as usize..]);
         slot.write(&mut self.numbers[frame.numbers as usize..], values, value);
     }
 }

@@ -46,16 +46,24 @@ impl Launch {
         let parameters = &code.behaviors[index as usize].parameters.variables;
         if arguments.len() > parameters.len() {
             let (takes, given) = (parameters.len(), arguments.len());
-            return Err(Fault::new(format!("`{behavior}` was given {given} arguments, and takes {takes}")));
+            return Err(Fault::new(format!(
+                "`{behavior}` was given {given} arguments, and takes {takes}"
+            )));
         }
-        let converted = parameters.iter().zip(arguments).map(|((_, slot), value)| code.convert(value.clone(), slot.ty));
+        let converted = parameters
+            .iter()
+            .zip(arguments)
+            .map(|((_, slot), value)| code.convert(value.clone(), slot.ty));
         Ok(Self { arguments: converted.collect::<Result<_, _>>()?, node: globals.choose(index)? })
     }
 }
 
 /// The global of this name, and the value as it would hold it.
 pub(crate) fn global_for(code: &Code, name: &str, value: Value) -> Result<(Slot, Value), Fault> {
-    let slot = code.globals.find(name).ok_or_else(|| Fault::new(format!("there is no global `{name}`")))?;
+    let slot = code
+        .globals
+        .find(name)
+        .ok_or_else(|| Fault::new(format!("there is no global `{name}`")))?;
     Ok((slot, code.convert(value, slot.ty)?))
 }
 
@@ -68,13 +76,15 @@ impl State {
     /// The globals of the agent in a seat, followed by those of later seats.
     #[inline]
     pub fn globals<'a>(&self, code: &'a Code, seat: usize) -> Globals<'a, '_> {
-        let (numbers, values) = (seat * code.globals.numbers.len(), seat * code.globals.values.len());
+        let (numbers, values) =
+            (seat * code.globals.numbers.len(), seat * code.globals.values.len());
         Globals { code, numbers: &self.numbers[numbers..], values: &self.values[values..] }
     }
 
     #[inline]
     pub fn write_global(&mut self, code: &Code, seat: usize, slot: Slot, value: Value) {
-        let (numbers, values) = (seat * code.globals.numbers.len(), seat * code.globals.values.len());
+        let (numbers, values) =
+            (seat * code.globals.numbers.len(), seat * code.globals.values.len());
         slot.write(&mut self.numbers[numbers..], &mut self.values[values..], value);
     }
 
@@ -89,7 +99,11 @@ impl State {
             let (slot, value) = global_for(code, name, value.clone())?;
             slot.write(&mut numbers, &mut values, value);
         }
-        let launch = Launch::new(Globals { code, numbers: &numbers, values: &values }, &spawn.behavior, &spawn.arguments)?;
+        let launch = Launch::new(
+            Globals { code, numbers: &numbers, values: &values },
+            &spawn.behavior,
+            &spawn.arguments,
+        )?;
 
         self.last_agent += 1;
         let mut agent = Agent { priority: spawn.priority, ..Agent::new(AgentId(self.last_agent)) };
@@ -122,7 +136,10 @@ impl State {
     #[inline]
     pub fn take_turn(&mut self, code: &Code, seat: usize) -> Option<u32> {
         let agent = &mut self.agents[seat];
-        let Some(schedule) = agent.extras.as_mut().and_then(|extras| extras.schedule.as_mut()) else { return Some(1) };
+        let Some(schedule) = agent.extras.as_mut().and_then(|extras| extras.schedule.as_mut())
+        else {
+            return Some(1);
+        };
         let turn = schedule.is_due(self.tick).then_some(schedule.gap);
         if schedule.next == Some(self.tick) {
             self.calendar.book(schedule, self.tick, code.rules.longest_update_period);
@@ -140,17 +157,21 @@ impl State {
     }
 
     /// Takes the destroyed agents out, and closes up the seats.
-    pub fn sweep(&mut self, code: &Code, host: &mut impl Host, mut cancelled: impl FnMut(AgentId, ActionId)) {
+    pub fn sweep(
+        &mut self,
+        code: &Code,
+        host: &mut impl Host,
+        mut cancelled: impl FnMut(AgentId, ActionId),
+    ) {
         for agent in self.agents.iter_mut().filter(|agent| agent.is_destroyed) {
             let id = agent.id;
-            for lane in 0..agent.stack_count() {
-                let stack = agent.stack_mut(lane);
-                for action in (0..stack.frames.len()).rev().filter_map(|frame| stack.take_action(frame)) {
-                    host.cancel(id, action.id);
-                    cancelled(id, action.id);
-                }
-            }
-            if let Some(schedule) = agent.extras.as_mut().and_then(|extras| extras.schedule.as_mut()) {
+            agent.clear_stacks(|action| {
+                host.cancel(id, action);
+                cancelled(id, action);
+            });
+            if let Some(schedule) =
+                agent.extras.as_mut().and_then(|extras| extras.schedule.as_mut())
+            {
                 self.calendar.release(schedule, self.tick);
             }
             host.agent_destroyed(id);

@@ -92,14 +92,18 @@ impl List {
         let (mut weight, mut depth) = (items.len(), 0);
         for item in &items {
             match item {
-                Value::List(inner) => (weight, depth) = (weight + inner.weight as usize, depth.max(inner.depth + 1)),
+                Value::List(inner) => {
+                    (weight, depth) = (weight + inner.weight as usize, depth.max(inner.depth + 1))
+                }
                 Value::Text(text) => weight += text.len(),
                 _ => {}
             }
         }
         if weight > Self::MOST_WEIGHT || depth >= Self::MOST_DEPTH {
             let (items, levels) = (Self::MOST_WEIGHT, Self::MOST_DEPTH);
-            return Err(Fault::new(format!("a list may hold {items} items and bytes of text, {levels} levels deep")));
+            return Err(Fault::new(format!(
+                "a list may hold {items} items and bytes of text, {levels} levels deep"
+            )));
         }
         Ok(Self { items: items.into(), weight: weight as u32, depth })
     }
@@ -178,7 +182,16 @@ macro_rules! value_from {
     )*};
 }
 
-value_from!(Bool(bool), Int(i32), Float(f64), Text(&str), Text(String), Vector([f64; 3]), List(List), Agent(AgentId));
+value_from!(
+    Bool(bool),
+    Int(i32),
+    Float(f64),
+    Text(&str),
+    Text(String),
+    Vector([f64; 3]),
+    List(List),
+    Agent(AgentId)
+);
 
 impl<T: Into<Value>> From<Option<T>> for Value {
     fn from(source: Option<T>) -> Self {

@@ -10,7 +10,9 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;
     let count = code.nodes.len();
     let grounds = |node| flow.grounds(node);
-    let is_final = |node: u32| code.node(node).kind == NodeKind::Final && code.variant_of(node).always.is_none();
+    let is_final = |node: u32| {
+        code.node(node).kind == NodeKind::Final && code.variant_of(node).always.is_none()
+    };
     let all_next = |node: u32, facts: &[bool]| flow.next(node).all(|next| facts[next as usize]);
 
     // Whether a frame surely gets from a node to its end within the tick: first in a hurried mode, then a node at a time.
@@ -18,7 +20,8 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
         is_final(node) || (passes_hurried(flow, node, ends) && all_next(node, ends))
     });
     let ends_unhurried = settle(count, false, grounds, |node, ends| {
-        is_final(node) || (passes_unhurried(flow, node, &ends_hurried, ends) && all_next(node, ends))
+        is_final(node)
+            || (passes_unhurried(flow, node, &ends_hurried, ends) && all_next(node, ends))
     });
 
     let hurried = hurried_behaviors(flow);
@@ -31,14 +34,22 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
         passes && all_next(node, spins)
     });
 
-    let edges = flow.nodes().filter(|node| spins[*node as usize]).flat_map(|node| flow.next(node).map(move |next| (node, next)));
+    let edges = flow
+        .nodes()
+        .filter(|node| spins[*node as usize])
+        .flat_map(|node| flow.next(node).map(move |next| (node, next)));
     let problem = |cycle: Vec<u32>| {
         let why = match code.behavior_of(code.variant_of(cycle[0])).mode {
-            Mode::MultiTick if is_hurried(cycle[0]) => "when a compound node or a one-tick or until-blocked behavior calls it",
+            Mode::MultiTick if is_hurried(cycle[0]) => {
+                "when a compound node or a one-tick or until-blocked behavior calls it"
+            }
             Mode::MultiTick => "since its calls return at once",
             _ => "in this behavior's mode",
         };
-        let cause = format!("this loop never waits for the next tick {why}: {}", round(&cycle, |node| code.node(node).label.clone()));
+        let cause = format!(
+            "this loop never waits for the next tick {why}: {}",
+            round(&cycle, |node| code.node(node).label.clone())
+        );
         let remedy = "Give it a way out, a lasting action or a condition to wait for, or run it in multi-tick mode.";
         Problem::warning("busy-loop", flow.places.nodes[cycle[0] as usize].clone(), cause, remedy)
     };
@@ -48,20 +59,31 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
 /// The behaviors that may run on within a tick, by their own mode or by a caller's.
 fn hurried_behaviors(flow: &Flow) -> std::collections::BTreeSet<u32> {
     let code = flow.code;
-    let calls = flow.nodes().flat_map(|node| flow.callees(node).map(move |callee| (code.variant_of(node).behavior, callee)));
-    let by_mode = (0..).zip(&code.behaviors).filter(|(_, it)| it.mode != Mode::MultiTick).map(|(index, _)| index);
+    let calls = flow.nodes().flat_map(|node| {
+        flow.callees(node).map(move |callee| (code.variant_of(node).behavior, callee))
+    });
+    let by_mode = (0..)
+        .zip(&code.behaviors)
+        .filter(|(_, it)| it.mode != Mode::MultiTick)
+        .map(|(index, _)| index);
     let compounds = flow.nodes().filter(|node| code.node(*node).kind == NodeKind::Compound);
-    reachable(&DiGraphMap::from_edges(calls), by_mode.chain(compounds.flat_map(|node| flow.callees(node))))
+    reachable(
+        &DiGraphMap::from_edges(calls),
+        by_mode.chain(compounds.flat_map(|node| flow.callees(node))),
+    )
 }
 
 fn surely_leaves(flow: &Flow, node: u32) -> bool {
     let has_interrupt = flow.ways[node as usize].iter().any(|way| way.interrupt.is_some());
     let node = flow.code.node(node);
-    node.kind != NodeKind::Final && !has_interrupt && node.exits.clone().any(|exit| flow.always_passes(exit))
+    node.kind != NodeKind::Final
+        && !has_interrupt
+        && node.exits.clone().any(|exit| flow.always_passes(exit))
 }
 
 fn returns_at_once(flow: &Flow, behavior: u32, ends: &[bool]) -> bool {
-    flow.starts(behavior).next().is_some() && flow.starts(behavior).all(|start| ends[start as usize])
+    flow.starts(behavior).next().is_some()
+        && flow.starts(behavior).all(|start| ends[start as usize])
 }
 
 fn passes_hurried(flow: &Flow, node: u32, ends: &[bool]) -> bool {
@@ -74,11 +96,18 @@ fn passes_hurried(flow: &Flow, node: u32, ends: &[bool]) -> bool {
 }
 
 /// In multi-tick mode only calls and returns cost no tick, and after a one-tick callee the caller waits.
-fn passes_unhurried(flow: &Flow, node: u32, ends_hurried: &[bool], ends_unhurried: &[bool]) -> bool {
+fn passes_unhurried(
+    flow: &Flow,
+    node: u32,
+    ends_hurried: &[bool],
+    ends_unhurried: &[bool],
+) -> bool {
     let costs_no_tick = |callee: u32| match flow.code.behaviors[callee as usize].mode {
         Mode::MultiTick => returns_at_once(flow, callee, ends_unhurried),
         Mode::UntilBlocked => returns_at_once(flow, callee, ends_hurried),
         Mode::OneTick => false,
     };
-    flow.code.node(node).kind == NodeKind::Call && surely_leaves(flow, node) && flow.callees(node).all(costs_no_tick)
+    flow.code.node(node).kind == NodeKind::Call
+        && surely_leaves(flow, node)
+        && flow.callees(node).all(costs_no_tick)
 }

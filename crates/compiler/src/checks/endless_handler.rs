@@ -7,21 +7,43 @@ use super::flow::{Flow, settle};
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;
-    let can_end = settle(code.nodes.len(), false, |node| flow.grounds(node), |node, can_end| {
-        let callees_end = flow.callees(node).all(|callee| flow.starts(callee).any(|start| can_end[start as usize]));
-        let kind = code.node(node).kind;
-        let is_open = |is_direct: bool| callees_end || (kind == NodeKind::Call && !is_direct);
-        let mut ways = flow.ways[node as usize].iter().filter(|way| way.interrupt.is_none() && is_open(way.is_direct));
-        kind == NodeKind::Final || leaves_otherwise(flow, node) || ways.any(|way| can_end[way.to as usize])
-    });
+    let can_end = settle(
+        code.nodes.len(),
+        false,
+        |node| flow.grounds(node),
+        |node, can_end| {
+            let callees_end = flow
+                .callees(node)
+                .all(|callee| flow.starts(callee).any(|start| can_end[start as usize]));
+            let kind = code.node(node).kind;
+            let is_open = |is_direct: bool| callees_end || (kind == NodeKind::Call && !is_direct);
+            let mut ways = flow.ways[node as usize]
+                .iter()
+                .filter(|way| way.interrupt.is_none() && is_open(way.is_direct));
+            kind == NodeKind::Final
+                || leaves_otherwise(flow, node)
+                || ways.any(|way| can_end[way.to as usize])
+        },
+    );
     let mut problems = Vec::new();
     for way in flow.ways.iter().flatten() {
         let Some(connector) = way.interrupt else { continue };
         let handlers = flow.callees(way.to).flat_map(|callee| flow.variants(callee));
-        for handler in handlers.filter(|variant| variant.initial.is_some_and(|start| !can_end[start as usize])) {
-            let cause = format!("this interrupt never returns, because `{}` cannot reach a final node", flow.name(handler));
-            let remedy = "Give the handler a path to a final node, or make this an ordinary connector.";
-            problems.push(Problem::warning("endless-handler", flow.places.connectors[connector as usize].clone(), cause, remedy));
+        for handler in
+            handlers.filter(|variant| variant.initial.is_some_and(|start| !can_end[start as usize]))
+        {
+            let cause = format!(
+                "this interrupt never returns, because `{}` cannot reach a final node",
+                flow.code.variant_name(handler)
+            );
+            let remedy =
+                "Give the handler a path to a final node, or make this an ordinary connector.";
+            problems.push(Problem::warning(
+                "endless-handler",
+                flow.places.connectors[connector as usize].clone(),
+                cause,
+                remedy,
+            ));
         }
     }
     problems
@@ -29,6 +51,12 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
 
 /// Whether a node may take its own frame off the stack without a final node.
 fn leaves_otherwise(flow: &Flow, node: u32) -> bool {
-    let leaves = |op: &Op| matches!(op, Op::Core(Core::SetBehavior | Core::DestroyAgent | Core::StopParallel, _));
-    flow.code.node(node).steps.iter().any(|step| matches!(step, Step::Do(formula) if formula.expr.any(&leaves)))
+    let leaves = |op: &Op| {
+        matches!(op, Op::Core(Core::SetBehavior | Core::DestroyAgent | Core::StopParallel, _))
+    };
+    flow.code
+        .node(node)
+        .steps
+        .iter()
+        .any(|step| matches!(step, Step::Do(formula) if formula.expr.any(&leaves)))
 }

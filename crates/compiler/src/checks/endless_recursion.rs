@@ -10,16 +10,37 @@ use super::flow::{Flow, cycles, round, settle};
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;
     let variant = |index: u32| &code.variants[index as usize];
-    let calls = |index: u32| variant(index).nodes.clone().flat_map(|node| called_variants(flow, node)).collect::<Vec<_>>();
-    let is_trapped = settle(code.variants.len(), true, calls, |index, trapped| traps(flow, variant(index), trapped).is_some());
+    let calls = |index: u32| {
+        variant(index)
+            .nodes
+            .clone()
+            .flat_map(|node| called_variants(flow, node))
+            .collect::<Vec<_>>()
+    };
+    let is_trapped = settle(code.variants.len(), true, calls, |index, trapped| {
+        traps(flow, variant(index), trapped).is_some()
+    });
 
-    let found: Vec<_> = code.variants.iter().map(|variant| traps(flow, variant, &is_trapped).unwrap_or_default()).collect();
-    let edges = (0..).zip(&found).flat_map(|(from, traps)| traps.iter().map(move |(_, to)| (from, *to)));
+    let found: Vec<_> = code
+        .variants
+        .iter()
+        .map(|variant| traps(flow, variant, &is_trapped).unwrap_or_default())
+        .collect();
+    let edges =
+        (0..).zip(&found).flat_map(|(from, traps)| traps.iter().map(move |(_, to)| (from, *to)));
     let problem = |cycle: Vec<u32>| {
         let (node, _) = found[cycle[0] as usize][0];
-        let cause = format!("this recursion has no way out: {}", round(&cycle, |index| flow.name(variant(index))));
+        let cause = format!(
+            "this recursion has no way out: {}",
+            round(&cycle, |index| flow.code.variant_name(variant(index)))
+        );
         let remedy = "Add a path to a final node that does not make this call. To repeat, connect back to an earlier node.";
-        Problem::warning("endless-recursion", flow.places.nodes[node as usize].clone(), cause, remedy)
+        Problem::warning(
+            "endless-recursion",
+            flow.places.nodes[node as usize].clone(),
+            cause,
+            remedy,
+        )
     };
     cycles(edges).into_iter().map(problem).collect()
 }
@@ -34,8 +55,12 @@ fn traps(flow: &Flow, variant: &Variant, is_trapped: &[bool]) -> Option<Vec<(u32
             continue;
         }
         let kind = flow.code.node(node).kind;
-        let can_abort = kind == NodeKind::Call && flow.ways[node as usize].iter().any(|way| !way.is_direct);
-        match called_variants(flow, node).find(|callee| is_trapped[*callee as usize]).filter(|_| !can_abort) {
+        let can_abort =
+            kind == NodeKind::Call && flow.ways[node as usize].iter().any(|way| !way.is_direct);
+        match called_variants(flow, node)
+            .find(|callee| is_trapped[*callee as usize])
+            .filter(|_| !can_abort)
+        {
             Some(callee) => found.push((node, callee)),
             None if kind == NodeKind::Final || flow.next(node).next().is_none() => return None,
             None => waiting.extend(flow.next(node)),
@@ -48,12 +73,17 @@ fn traps(flow: &Flow, variant: &Variant, is_trapped: &[bool]) -> Option<Vec<(u32
 fn called_variants(flow: &Flow, node: u32) -> impl Iterator<Item = u32> {
     let code = flow.code;
     let own = &code.variant_of(node).when;
-    let is_under = |category: u32, low: u32, high: u32| code.categories[category as usize].is_under(low, high);
-    let own_descriptor = |category: u32| own.iter().find(|(it, _)| *it == category).map_or(0, |(_, descriptor)| *descriptor);
+    let is_under =
+        |category: u32, low: u32, high: u32| code.categories[category as usize].is_under(low, high);
+    let own_descriptor = |category: u32| {
+        own.iter().find(|(it, _)| *it == category).map_or(0, |(_, descriptor)| *descriptor)
+    };
     let when = |index: &u32| code.variants[*index as usize].when.iter().copied();
     let fits = move |index: &u32| when(index).all(|(of, it)| is_under(of, own_descriptor(of), it));
     let may_fit = move |index: &u32| {
-        when(index).all(|(of, it)| is_under(of, own_descriptor(of), it) || is_under(of, it, own_descriptor(of)))
+        when(index).all(|(of, it)| {
+            is_under(of, own_descriptor(of), it) || is_under(of, it, own_descriptor(of))
+        })
     };
     flow.callees(node).filter_map(move |callee| {
         let variants = code.behaviors[callee as usize].variants.iter().copied();

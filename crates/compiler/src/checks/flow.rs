@@ -33,7 +33,11 @@ pub(super) struct Way {
 impl<'a> Flow<'a> {
     pub fn new(places: &'a Lowered) -> Self {
         let code = &places.code;
-        Self { code, places, ways: code.nodes.iter().map(|node| ways(code, node.exits.clone())).collect() }
+        Self {
+            code,
+            places,
+            ways: code.nodes.iter().map(|node| ways(code, node.exits.clone())).collect(),
+        }
     }
 
     pub fn nodes(&self) -> Range<u32> {
@@ -47,11 +51,15 @@ impl<'a> Flow<'a> {
 
     pub fn callees(&self, node: u32) -> impl Iterator<Item = u32> {
         let steps = self.code.node(node).steps.iter();
-        steps.filter_map(|step| if let Step::Call(call) = step { Some(call.behavior) } else { None })
+        steps
+            .filter_map(|step| if let Step::Call(call) = step { Some(call.behavior) } else { None })
     }
 
     pub fn variants(&self, behavior: u32) -> impl Iterator<Item = &'a Variant> {
-        self.code.behaviors[behavior as usize].variants.iter().map(|index| &self.code.variants[*index as usize])
+        self.code.behaviors[behavior as usize]
+            .variants
+            .iter()
+            .map(|index| &self.code.variants[*index as usize])
     }
 
     /// The initial node of each variant of a behavior.
@@ -73,7 +81,8 @@ impl<'a> Flow<'a> {
         match self.code.connectors[connector as usize].target {
             Target::Node(_) => true,
             Target::Condition(index) => {
-                let mut exits = self.code.conditions[index as usize].exits.clone().take(chain as usize);
+                let mut exits =
+                    self.code.conditions[index as usize].exits.clone().take(chain as usize);
                 self.is_always_true(index) && exits.any(|exit| self.passes_within(exit, chain - 1))
             }
         }
@@ -81,17 +90,6 @@ impl<'a> Flow<'a> {
 
     pub fn is_always_true(&self, condition: u32) -> bool {
         self.code.conditions[condition as usize].test.expr.as_constant() == Some(Value::Bool(true))
-    }
-
-    /// A variant as an author would name it.
-    pub fn name(&self, variant: &Variant) -> String {
-        let name = &self.code.behavior_of(variant).name;
-        if variant.when.is_empty() { name.clone() } else { format!("{name} [{}]", self.descriptors(&variant.when)) }
-    }
-
-    pub fn descriptors(&self, when: &[(u32, u32)]) -> String {
-        let name = |&(category, index): &(u32, u32)| self.code.enums[category as usize].values[index as usize].as_str();
-        when.iter().map(name).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -108,7 +106,12 @@ fn ways(code: &Code, exits: Range<u32>) -> Vec<Way> {
                 found.push(Way { to, is_direct, interrupt: interrupt.filter(|_| !is_final) });
             }
             Target::Condition(condition) if seen.insert((condition, interrupt.is_some())) => {
-                waiting.extend(code.conditions[condition as usize].exits.clone().map(|next| (next, false, interrupt)));
+                waiting.extend(
+                    code.conditions[condition as usize]
+                        .exits
+                        .clone()
+                        .map(|next| (next, false, interrupt)),
+                );
             }
             Target::Condition(_) => {}
         }
@@ -118,7 +121,12 @@ fn ways(code: &Code, exits: Range<u32>) -> Vec<Way> {
 
 /// Finds a fact for each item, where it depends on the facts of others. All begin as `first`, and
 /// each changes at most once.
-pub(super) fn settle(count: usize, first: bool, grounds: impl Fn(u32) -> Vec<u32>, holds: impl Fn(u32, &[bool]) -> bool) -> Vec<bool> {
+pub(super) fn settle(
+    count: usize,
+    first: bool,
+    grounds: impl Fn(u32) -> Vec<u32>,
+    holds: impl Fn(u32, &[bool]) -> bool,
+) -> Vec<bool> {
     let mut dependents = vec![Vec::new(); count];
     for item in 0..count as u32 {
         grounds(item).into_iter().for_each(|ground| dependents[ground as usize].push(item));
@@ -134,7 +142,10 @@ pub(super) fn settle(count: usize, first: bool, grounds: impl Fn(u32) -> Vec<u32
     facts
 }
 
-pub(super) fn reachable<N: NodeTrait>(graph: &DiGraphMap<N, ()>, starts: impl IntoIterator<Item = N>) -> BTreeSet<N> {
+pub(super) fn reachable<N: NodeTrait>(
+    graph: &DiGraphMap<N, ()>,
+    starts: impl IntoIterator<Item = N>,
+) -> BTreeSet<N> {
     let mut search = Dfs::empty(graph);
     search.stack.extend(starts);
     std::iter::from_fn(|| search.next(graph)).collect()
@@ -143,12 +154,16 @@ pub(super) fn reachable<N: NodeTrait>(graph: &DiGraphMap<N, ()>, starts: impl In
 /// Each set of items that lead round to one another, in the order of one walk through it.
 pub(super) fn cycles(edges: impl IntoIterator<Item = (u32, u32)>) -> Vec<Vec<u32>> {
     let graph = DiGraphMap::<u32, ()>::from_edges(edges);
-    let knots = kosaraju_scc(&graph).into_iter().filter(|knot| knot.len() > 1 || graph.contains_edge(knot[0], knot[0]));
+    let knots = kosaraju_scc(&graph)
+        .into_iter()
+        .filter(|knot| knot.len() > 1 || graph.contains_edge(knot[0], knot[0]));
     let walk = |knot: Vec<u32>| {
         let mut left = BTreeSet::from_iter(knot);
         let mut order: Vec<u32> = Vec::new();
         while let Some(first) = left.first().copied() {
-            let next = order.last().and_then(|last| graph.neighbors(*last).find(|next| left.contains(next)));
+            let next = order
+                .last()
+                .and_then(|last| graph.neighbors(*last).find(|next| left.contains(next)));
             order.extend(left.take(&next.unwrap_or(first)));
         }
         order

@@ -16,7 +16,12 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
         }
         for exit in node.exits.clone() {
             let cause = "this connector is never followed, because it leaves a final node";
-            problems.push(Problem::warning("hidden-connector", flow.places.connectors[exit as usize].clone(), cause, "Delete it."));
+            problems.push(Problem::warning(
+                "hidden-connector",
+                flow.places.connectors[exit as usize].clone(),
+                cause,
+                "Delete it.",
+            ));
         }
     }
     for condition in &flow.code.conditions {
@@ -29,18 +34,31 @@ fn hidden(flow: &Flow, source: &str, exits: Range<u32>, source_waits: bool) -> V
     let target = |exit: u32| flow.code.connectors[exit as usize].target;
     let must_wait = |exit: u32| source_waits && matches!(target(exit), Target::Node(_));
     let ends_the_search = |exit: u32| match target(exit) {
-        Target::Condition(condition) if !flow.code.rules.backtracking => flow.is_always_true(condition),
+        Target::Condition(condition) if !flow.code.rules.backtracking => {
+            flow.is_always_true(condition)
+        }
         _ => flow.always_passes(exit),
     };
     let hides_all = exits.clone().find(|exit| ends_the_search(*exit) && !must_wait(*exit));
     // One that waits for its source's end hides only others that wait.
     let hides_waiting = exits.clone().find(|exit| must_wait(*exit));
     let problem = |exit: u32| {
-        let winner = [hides_all, hides_waiting.filter(|_| must_wait(exit))].into_iter().flatten().min().filter(|it| *it < exit)?;
+        let winner = [hides_all, hides_waiting.filter(|_| must_wait(exit))]
+            .into_iter()
+            .flatten()
+            .min()
+            .filter(|it| *it < exit)?;
         let (ours, theirs) = (exit - exits.start + 1, winner - exits.start + 1);
-        let cause = format!("connector {ours} out of `{source}` is never followed, because connector {theirs} always passes");
+        let cause = format!(
+            "connector {ours} out of `{source}` is never followed, because connector {theirs} always passes"
+        );
         let remedy = format!("Move it before connector {theirs}, or give that one a condition.");
-        Some(Problem::warning("hidden-connector", flow.places.connectors[exit as usize].clone(), cause, remedy))
+        Some(Problem::warning(
+            "hidden-connector",
+            flow.places.connectors[exit as usize].clone(),
+            cause,
+            remedy,
+        ))
     };
     exits.clone().filter_map(problem).collect()
 }

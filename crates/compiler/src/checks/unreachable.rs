@@ -8,8 +8,12 @@ use super::flow::{Flow, reachable};
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;
-    let nodes = (0..).zip(&code.nodes).map(|(index, node)| (Target::Node(index), &node.label, node.exits.clone()));
-    let conditions = (0..).zip(&code.conditions).map(|(index, it)| (Target::Condition(index), &it.label, it.exits.clone()));
+    let nodes = (0..)
+        .zip(&code.nodes)
+        .map(|(index, node)| (Target::Node(index), &node.label, node.exits.clone()));
+    let conditions = (0..)
+        .zip(&code.conditions)
+        .map(|(index, it)| (Target::Condition(index), &it.label, it.exits.clone()));
     let elements: Vec<_> = nodes.chain(conditions).collect();
 
     // An element is paired with whether an interrupt led to it, since a handler's node is never left by a connector.
@@ -25,11 +29,19 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
             }
         }
     }
-    let marked = code.variants.iter().flat_map(|variant| [variant.initial, variant.catch, variant.always]).flatten();
+    let marked = code
+        .variants
+        .iter()
+        .flat_map(|variant| [variant.initial, variant.catch, variant.always])
+        .flatten();
     let reached = reachable(&graph, marked.map(|node| (Target::Node(node), false)));
 
     // With no initial node everything is unreachable, and that has its own error.
-    let lacking = code.variants.iter().zip(&flow.places.variants).filter(|(variant, _)| variant.initial.is_none());
+    let lacking = code
+        .variants
+        .iter()
+        .zip(&flow.places.variants)
+        .filter(|(variant, _)| variant.initial.is_none());
     let unstartable: Vec<_> = lacking.map(|(_, place)| place).collect();
     let mut problems = Vec::new();
     for (element, label, _) in elements {
@@ -38,9 +50,14 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
             Target::Condition(condition) => &flow.places.conditions[condition as usize],
         };
         let is_reached = reached.contains(&(element, false)) || reached.contains(&(element, true));
-        if !is_reached && !unstartable.iter().any(|it| it.file == place.file && place.pointer.starts_with(&it.pointer)) {
+        if !is_reached && !unstartable.iter().any(|it| place.is_within(it)) {
             let cause = format!("`{label}` can never be reached");
-            problems.push(Problem::warning("unreachable", place.clone(), cause, "Connect it from a node that runs, or delete it."));
+            problems.push(Problem::warning(
+                "unreachable",
+                place.clone(),
+                cause,
+                "Connect it from a node that runs, or delete it.",
+            ));
         }
     }
     problems

@@ -17,17 +17,27 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
         let mut seen = BTreeSet::new();
         for variant in behavior.variants.iter().map(|index| *index as usize) {
             if !seen.insert(&flow.code.variants[variant].when) {
-                let cause = format!("`{}` is drawn twice, so this one is never chosen", flow.name(&flow.code.variants[variant]));
+                let cause = format!(
+                    "`{}` is drawn twice, so this one is never chosen",
+                    flow.code.variant_name(&flow.code.variants[variant])
+                );
                 let place = flow.places.variants[variant].field("when");
-                problems.push(Problem::warning("duplicate-variant", place, cause, "Give it other descriptors, or delete it."));
+                problems.push(Problem::warning(
+                    "duplicate-variant",
+                    place,
+                    cause,
+                    "Give it other descriptors, or delete it.",
+                ));
             }
         }
-        let mut search = GapSearch { flow, budget: MOST_COMBINATIONS, chosen: Vec::new(), gaps: Vec::new() };
+        let mut search =
+            GapSearch { flow, budget: MOST_COMBINATIONS, chosen: Vec::new(), gaps: Vec::new() };
         search.explore(&flow.variants(index).collect::<Vec<_>>(), 0);
         if !search.gaps.is_empty() {
             let more = if search.gaps.len() > MOST_GAPS_NAMED { "; and others" } else { "" };
             search.gaps.truncate(MOST_GAPS_NAMED);
-            let cause = format!("`{}` has no variant for {}{more}", behavior.name, search.gaps.join("; "));
+            let cause =
+                format!("`{}` has no variant for {}{more}", behavior.name, search.gaps.join("; "));
             let remedy = "Add one, or a variant with no descriptors, which fits every agent. A call that meets the gap fails.";
             let place = flow.places.behaviors[index as usize].field("name");
             problems.push(Problem::warning("missing-variant", place, cause, remedy));
@@ -53,7 +63,9 @@ impl GapSearch<'_> {
         if candidates.is_empty() {
             return self.gaps.push(self.describe());
         }
-        let next_care = |variant: &&Variant| variant.when.iter().map(|(of, _)| *of).find(|of| *of >= from_category);
+        let next_care = |variant: &&Variant| {
+            variant.when.iter().map(|(of, _)| *of).find(|of| *of >= from_category)
+        };
         // A candidate that cares about nothing more fits whatever follows.
         let Some(Some(index)) = candidates.iter().map(next_care).min() else { return };
         let code = self.flow.code;
@@ -61,7 +73,12 @@ impl GapSearch<'_> {
         // The root is a descriptor like any other only for agents that start with it.
         let starts_at_root = code.globals.numbers[category.slot.index as usize] == 0.0;
         for descriptor in u32::from(!starts_at_root)..category.parents.len() as u32 {
-            let fits = |variant: &&Variant| variant.when.iter().all(|(of, it)| *of != index || category.is_under(descriptor, *it));
+            let fits = |variant: &&Variant| {
+                variant
+                    .when
+                    .iter()
+                    .all(|(of, it)| *of != index || category.is_under(descriptor, *it))
+            };
             self.chosen.push((index, descriptor));
             self.explore(&candidates.iter().copied().filter(fits).collect::<Vec<_>>(), index + 1);
             self.chosen.pop();
@@ -69,11 +86,15 @@ impl GapSearch<'_> {
     }
 
     fn describe(&self) -> String {
-        let word = |choice: &(u32, u32)| match self.flow.descriptors(&[*choice]) {
+        let word = |choice: &(u32, u32)| match self.flow.code.descriptor_name(*choice) {
             category if choice.1 == 0 => format!("of no particular {category}"),
-            descriptor => descriptor,
+            descriptor => descriptor.to_owned(),
         };
         let words: Vec<String> = self.chosen.iter().map(word).collect();
-        if words.is_empty() { "any agent".to_owned() } else { format!("an agent that is {}", words.join(" and ")) }
+        if words.is_empty() {
+            "any agent".to_owned()
+        } else {
+            format!("an agent that is {}", words.join(" and "))
+        }
     }
 }

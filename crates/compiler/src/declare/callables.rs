@@ -45,7 +45,9 @@ fn entries<'a>(file: Option<&Place>, catalog: &'a Catalog) -> Vec<Entry<'a>> {
 impl<'a> Declarer<'a> {
     pub(super) fn core(&mut self) {
         for entry in entries(None, core_catalog()) {
-            let target = Pure::named(entry.name).map(Target::Pure).or(Core::named(entry.name).map(Target::Core));
+            let target = Pure::named(entry.name)
+                .map(Target::Pure)
+                .or(Core::named(entry.name).map(Target::Core));
             let mut callable = self.callable(&entry, target.unwrap_or(Target::Is));
             callable.parameters = self.parameters(entry.parameters, &Place::default(), false);
             self.symbols.core.insert(callable.name.clone(), callable);
@@ -68,9 +70,15 @@ impl<'a> Declarer<'a> {
     /// Claims every name before any expression is read. Parameters follow, as their defaults may name constants.
     pub(super) fn callable_names(&mut self) {
         let all = self.project.all::<Behavior>();
-        report_repeats(all.map(|(path, it)| (it.name.as_str(), Place::file(path).field("name"))), self.problems);
+        report_repeats(
+            all.map(|(path, it)| (it.name.as_str(), Place::file(path).field("name"))),
+            self.problems,
+        );
         for (index, (name, (path, behavior))) in self.behaviors().into_iter().enumerate() {
-            let folder = path.rsplit_once('/').and_then(|(folder, _)| folder.split_once('/')).map_or("", |(_, inner)| inner);
+            let folder = path
+                .rsplit_once('/')
+                .and_then(|(folder, _)| folder.split_once('/'))
+                .map_or("", |(_, inner)| inner);
             let callable = Callable {
                 name: name.to_owned(),
                 help: behavior.help.clone(),
@@ -82,9 +90,15 @@ impl<'a> Declarer<'a> {
             self.symbols.callables.insert(name.to_owned(), callable);
         }
         for entry in self.host_entries() {
-            if self.claim(self.symbols.callables.contains_key(entry.name), entry.name, entry.place.as_ref()) {
-                let callable = self.callable(&entry, Target::Host(self.symbols.code.functions.len() as u32));
-                let returns = if let CallableKind::Predicate(ty) = callable.kind { Some(ty) } else { None };
+            if self.claim(
+                self.symbols.callables.contains_key(entry.name),
+                entry.name,
+                entry.place.as_ref(),
+            ) {
+                let callable =
+                    self.callable(&entry, Target::Host(self.symbols.code.functions.len() as u32));
+                let returns =
+                    if let CallableKind::Predicate(ty) = callable.kind { Some(ty) } else { None };
                 self.symbols.code.functions.push(Function { name: callable.name.clone(), returns });
                 self.symbols.callables.insert(callable.name.clone(), callable);
             }
@@ -113,13 +127,24 @@ impl<'a> Declarer<'a> {
                 parameters: layout,
                 variants: Vec::new(),
             });
-            self.symbols.callables.entry(name.to_owned()).and_modify(|callable| callable.parameters = parameters);
+            self.symbols
+                .callables
+                .entry(name.to_owned())
+                .and_modify(|callable| callable.parameters = parameters);
         }
         let mut next = 0;
         for entry in self.host_entries() {
-            if self.symbols.callable(entry.name).is_some_and(|callable| callable.target == Target::Host(next)) {
-                let parameters = self.parameters(entry.parameters, &entry.place.unwrap_or_default(), false);
-                self.symbols.callables.entry(entry.name.to_owned()).and_modify(|it| it.parameters = parameters);
+            if self
+                .symbols
+                .callable(entry.name)
+                .is_some_and(|callable| callable.target == Target::Host(next))
+            {
+                let parameters =
+                    self.parameters(entry.parameters, &entry.place.unwrap_or_default(), false);
+                self.symbols
+                    .callables
+                    .entry(entry.name.to_owned())
+                    .and_modify(|it| it.parameters = parameters);
                 next += 1;
             }
         }
@@ -138,16 +163,31 @@ impl<'a> Declarer<'a> {
         Callable { name, help, folder, parameters: Vec::new(), kind, target }
     }
 
-    fn parameters(&mut self, declared: &[model::Parameter], owner: &Place, can_hand_back: bool) -> Vec<Parameter> {
-        let placed = || declared.iter().enumerate().map(|(index, it)| (it, owner.item("parameters", index)));
-        report_repeats(placed().map(|(it, place)| (it.name.as_str(), place.field("name"))), self.problems);
+    fn parameters(
+        &mut self,
+        declared: &[model::Parameter],
+        owner: &Place,
+        can_hand_back: bool,
+    ) -> Vec<Parameter> {
+        let placed =
+            || declared.iter().enumerate().map(|(index, it)| (it, owner.item("parameters", index)));
+        report_repeats(
+            placed().map(|(it, place)| (it.name.as_str(), place.field("name"))),
+            self.problems,
+        );
         let parameter = |(it, place): (&model::Parameter, Place)| {
             let ty = self.symbols.resolve_type(&it.type_name, place.field("type"), self.problems);
-            let default = self.symbols.fixed_value(&it.default, ty, place.field("default"), self.problems);
+            let default =
+                self.symbols.fixed_value(&it.default, ty, place.field("default"), self.problems);
             if it.direction != Direction::In && !can_hand_back {
                 let cause = "only a behavior can hand a value back through a parameter";
                 let remedy = "Declare a predicate that returns the value.";
-                self.problems.push(Problem::error("wrong-type", place.field("direction"), cause, remedy));
+                self.problems.push(Problem::error(
+                    "wrong-type",
+                    place.field("direction"),
+                    cause,
+                    remedy,
+                ));
             }
             let direction = if can_hand_back { it.direction } else { Direction::In };
             Parameter { name: it.name.clone(), ty, direction, default, help: it.help.clone() }

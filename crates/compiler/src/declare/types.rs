@@ -8,8 +8,16 @@ use super::{Declarer, duplicate};
 use crate::symbols::Named;
 use crate::{Role, Scope};
 
-const BUILT_IN: [Type; 8] =
-    [Type::Bool, Type::Int, Type::Float, Type::Text, Type::Vector, Type::List, Type::Agent, Type::Any];
+const BUILT_IN: [Type; 8] = [
+    Type::Bool,
+    Type::Int,
+    Type::Float,
+    Type::Text,
+    Type::Vector,
+    Type::List,
+    Type::Agent,
+    Type::Any,
+];
 
 /// A descriptor that counts, with its place and its parent's index.
 struct Member<'a> {
@@ -20,7 +28,9 @@ struct Member<'a> {
 
 impl<'a> Declarer<'a> {
     pub(super) fn types(&mut self) {
-        self.symbols.types.extend(BUILT_IN.map(|ty| (self.symbols.code.type_name(ty).to_owned(), ty)));
+        self.symbols
+            .types
+            .extend(BUILT_IN.map(|ty| (self.symbols.code.type_name(ty).to_owned(), ty)));
         // Categories come first, because each has the index of its enum.
         for (place, category) in self.categories() {
             self.category(&place, category);
@@ -35,7 +45,10 @@ impl<'a> Declarer<'a> {
             for (index, it) in catalog.handles.iter().enumerate() {
                 let place = file.as_ref().map(|file| file.item("handles", index));
                 if self.claim(self.symbols.types.contains_key(&it.name), &it.name, place.as_ref()) {
-                    self.symbols.types.insert(it.name.clone(), Type::Handle(self.symbols.code.handles.len() as u32));
+                    self.symbols.types.insert(
+                        it.name.clone(),
+                        Type::Handle(self.symbols.code.handles.len() as u32),
+                    );
                     self.symbols.code.handles.push(it.name.clone());
                 }
             }
@@ -45,7 +58,10 @@ impl<'a> Declarer<'a> {
     fn categories(&self) -> Vec<(Place, &'a Category)> {
         let files = self.project.all::<Descriptors>();
         let placed = |(path, file): (&'a str, &'a Descriptors)| {
-            file.categories.iter().enumerate().map(move |(index, it)| (Place::file(path).item("categories", index), it))
+            file.categories
+                .iter()
+                .enumerate()
+                .map(move |(index, it)| (Place::file(path).item("categories", index), it))
         };
         files.flat_map(placed).collect()
     }
@@ -54,7 +70,12 @@ impl<'a> Declarer<'a> {
         let index = self.symbols.code.enums.len() as u32;
         if values.is_empty() {
             let cause = format!("`{name}` has no values");
-            self.problems.push(Problem::error("wrong-count", place.clone(), cause, "Give it at least one."));
+            self.problems.push(Problem::error(
+                "wrong-count",
+                place.clone(),
+                cause,
+                "Give it at least one.",
+            ));
         }
         for (position, value) in values.iter().enumerate() {
             let owners = self.symbols.choices.entry(value.clone()).or_default();
@@ -72,7 +93,8 @@ impl<'a> Declarer<'a> {
 
     fn category(&mut self, place: &Place, category: &Category) {
         let variable = category.variable_name();
-        let is_taken = self.symbols.types.contains_key(&category.name) || self.symbols.values.contains_key(variable);
+        let is_taken = self.symbols.types.contains_key(&category.name)
+            || self.symbols.values.contains_key(variable);
         if !self.claim(is_taken, &category.name, Some(place)) {
             return;
         }
@@ -84,13 +106,24 @@ impl<'a> Declarer<'a> {
         let initial = category.initial.as_deref().unwrap_or(&category.name);
         let first = names.iter().position(|name| name == initial).unwrap_or_else(|| {
             let cause = format!("`{}` has no descriptor `{initial}`", category.name);
-            let remedy = did_you_mean(initial, names.iter().map(String::as_str), "Name one of its descriptors.");
-            self.problems.push(Problem::error("unknown-name", place.field("initial"), cause, remedy));
+            let remedy = did_you_mean(
+                initial,
+                names.iter().map(String::as_str),
+                "Name one of its descriptors.",
+            );
+            self.problems.push(Problem::error(
+                "unknown-name",
+                place.field("initial"),
+                cause,
+                remedy,
+            ));
             0
         });
         let code = &mut self.symbols.code;
         let slot = code.globals.add(variable, true, ty, Value::Choice(Choice::new(first as u32)));
-        self.symbols.values.insert(variable.to_owned(), Named::Category(code.categories.len() as u32));
+        self.symbols
+            .values
+            .insert(variable.to_owned(), Named::Category(code.categories.len() as u32));
         let parents = [0].into_iter().chain(members.iter().map(|member| member.parent)).collect();
         code.categories.push(code::Category { slot, parents, rules: Vec::new() });
     }
@@ -99,10 +132,14 @@ impl<'a> Declarer<'a> {
     pub(super) fn descriptor_rules(&mut self) {
         let mut next = 0;
         for (place, category) in self.categories() {
-            if next == self.symbols.code.categories.len() || self.symbols.code.enums[next].name != category.name {
+            if next == self.symbols.code.categories.len()
+                || self.symbols.code.enums[next].name != category.name
+            {
                 continue;
             }
-            for (index, member) in members(category, &place, &mut Vec::new()).into_iter().enumerate() {
+            for (index, member) in
+                members(category, &place, &mut Vec::new()).into_iter().enumerate()
+            {
                 if !member.descriptor.rule.trim().is_empty() {
                     let mut scope = Scope::global(&self.symbols);
                     let rule = scope.test(&member.descriptor.rule, Role::Rule).expr;
@@ -116,9 +153,17 @@ impl<'a> Declarer<'a> {
 }
 
 /// The descriptors below the root, parents before children, without those that repeat a name.
-fn members<'a>(category: &'a Category, place: &Place, problems: &mut Vec<Problem>) -> Vec<Member<'a>> {
+fn members<'a>(
+    category: &'a Category,
+    place: &Place,
+    problems: &mut Vec<Problem>,
+) -> Vec<Member<'a>> {
     let children = |descriptors: &'a [Descriptor], place: &Place, parent: u32| {
-        let member = |(index, descriptor)| Member { descriptor, place: place.item("descriptors", index), parent };
+        let member = |(index, descriptor)| Member {
+            descriptor,
+            place: place.item("descriptors", index),
+            parent,
+        };
         descriptors.iter().enumerate().rev().map(member).collect::<Vec<_>>()
     };
     let mut found: Vec<Member> = Vec::new();
@@ -129,7 +174,11 @@ fn members<'a>(category: &'a Category, place: &Place, problems: &mut Vec<Problem
             problems.push(duplicate(name, member.place.field("name")));
             continue;
         }
-        waiting.extend(children(&member.descriptor.descriptors, &member.place, found.len() as u32 + 1));
+        waiting.extend(children(
+            &member.descriptor.descriptors,
+            &member.place,
+            found.len() as u32 + 1,
+        ));
         found.push(member);
     }
     found

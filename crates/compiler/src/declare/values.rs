@@ -24,12 +24,20 @@ impl<'a> Declarer<'a> {
         let mut names = BTreeSet::new();
         let mut pending = Vec::new();
         for (path, globals) in self.project.all::<Globals>() {
-            for (list, variables) in [("constants", &globals.constants), ("variables", &globals.variables)] {
+            for (list, variables) in
+                [("constants", &globals.constants), ("variables", &globals.variables)]
+            {
                 for (index, variable) in variables.iter().enumerate() {
                     let place = Place::file(path).item(list, index);
-                    let is_taken = self.symbols.values.contains_key(&variable.name) || !names.insert(variable.name.as_str());
+                    let is_taken = self.symbols.values.contains_key(&variable.name)
+                        || !names.insert(variable.name.as_str());
                     if self.claim(is_taken, &variable.name, Some(&place)) {
-                        pending.push(Pending { variable, place, is_constant: list == "constants", needs: needs(variable) });
+                        pending.push(Pending {
+                            variable,
+                            place,
+                            is_constant: list == "constants",
+                            needs: needs(variable),
+                        });
                     }
                 }
             }
@@ -56,9 +64,19 @@ impl<'a> Declarer<'a> {
         for (file, catalog) in self.catalogs.clone() {
             for (index, attribute) in catalog.attributes.iter().enumerate() {
                 let name = &attribute.name;
-                let is_taken = self.symbols.values.contains_key(name) || globals.contains(name.as_str());
-                if self.claim(is_taken, name, file.as_ref().map(|file| file.item("attributes", index)).as_ref()) {
-                    let slot = self.symbols.code.globals.add(name, true, Type::Float, Value::Float(attribute.default));
+                let is_taken =
+                    self.symbols.values.contains_key(name) || globals.contains(name.as_str());
+                if self.claim(
+                    is_taken,
+                    name,
+                    file.as_ref().map(|file| file.item("attributes", index)).as_ref(),
+                ) {
+                    let slot = self.symbols.code.globals.add(
+                        name,
+                        true,
+                        Type::Float,
+                        Value::Float(attribute.default),
+                    );
                     self.symbols.values.insert(name.clone(), Named::Variable(slot));
                 }
             }
@@ -69,8 +87,15 @@ impl<'a> Declarer<'a> {
         let name = &variable.name;
         let ty = self.symbols.resolve_type(&variable.type_name, place.field("type"), self.problems);
         let first = if !is_ready {
-            let cause = format!("the value of `{name}` rests on a circle of values that are built on each other");
-            self.problems.push(Problem::error("unknown-name", place.field("value"), cause, "Give one of them a plain value."));
+            let cause = format!(
+                "the value of `{name}` rests on a circle of values that are built on each other"
+            );
+            self.problems.push(Problem::error(
+                "unknown-name",
+                place.field("value"),
+                cause,
+                "Give one of them a plain value.",
+            ));
             None
         } else if variable.value.trim().is_empty() {
             Some(ty.zero())
@@ -82,8 +107,16 @@ impl<'a> Declarer<'a> {
         };
         let named = match (is_constant, first) {
             (true, Some(value)) => Named::Constant(Expr::constant(value, ty)),
-            (true, None) => Named::Constant(Expr::new(Op::Broken(format!("the constant `{name}` has no value")), ty)),
-            (false, first) => Named::Variable(self.symbols.code.globals.add(name, true, ty, first.unwrap_or(ty.zero()))),
+            (true, None) => Named::Constant(Expr::new(
+                Op::Broken(format!("the constant `{name}` has no value")),
+                ty,
+            )),
+            (false, first) => Named::Variable(self.symbols.code.globals.add(
+                name,
+                true,
+                ty,
+                first.unwrap_or(ty.zero()),
+            )),
         };
         self.symbols.values.insert(name.clone(), named);
     }

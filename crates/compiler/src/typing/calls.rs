@@ -8,7 +8,7 @@ use sandtable_runtime::Value;
 use sandtable_runtime::code::{Core, Expr, Op, Output, Pure, Type};
 
 use super::operators::common_type;
-use super::{Role, Scope, can_convert};
+use super::{Mistake, Role, Scope, can_convert};
 use crate::symbols::{Parameter, Target};
 use crate::{Callable, CallableKind};
 
@@ -33,8 +33,13 @@ impl<'a> Scope<'a> {
             CallableKind::Predicate(ty) => ty,
             CallableKind::Action => Type::Any,
             CallableKind::Behavior | CallableKind::LastingAction => {
-                let what = if callable.kind == CallableKind::Behavior { "a behavior" } else { "a lasting action" };
-                let cause = format!("`{}` is {what}, which takes time and has no value", callable.name);
+                let what = if callable.kind == CallableKind::Behavior {
+                    "a behavior"
+                } else {
+                    "a lasting action"
+                };
+                let cause =
+                    format!("`{}` is {what}, which takes time and has no value", callable.name);
                 let remedy = "Put it last in a node of its own, or in a step of a compound node.";
                 return self.mistake("wrong-type", call.name.span.clone(), cause, remedy);
             }
@@ -57,7 +62,45 @@ impl<'a> Scope<'a> {
                 }
                 Expr::new(Op::Core(function, values), ty)
             }
-            Target::Is | Target::Behavior(_) => self.is_under(values.swap_remove(0), call.arguments[0].span.clone()),
+            Target::Is | Target::Behavior(_) => {
+                self.is_under(values.swap_remove(0), call.arguments[0].span.clone())
+            }
+        }
+    }
+
+    /// The name and arguments in a text that starts an agent: `Guard`, or `Guard(2, "north")`.
+    pub fn fixed_call(&mut self, text: &str) -> Result<(String, Vec<Value>), Vec<Mistake>> {
+        self.role = Role::Constant;
+        let whole = 0..text.len();
+        let call = match syntax::parse(text).map(|parsed| parsed.as_call().cloned().ok_or(parsed)) {
+            Ok(Ok(call)) => call,
+            Err(error) if text.contains('(') => return Err(vec![error.into()]),
+            _ => Call {
+                receiver: None,
+                name: Name { text: text.trim().into(), span: whole.clone() },
+                arguments: Vec::new(),
+            },
+        };
+        let (symbols, name) = (self.symbols, &call.name.text);
+        let mut values = Vec::new();
+        if let Some(behavior) = symbols.callable(name).filter(|_| symbols.is_behavior(name)) {
+            for argument in
+                self.arguments(behavior, &call, whole.clone()).unwrap_or_default().values
+            {
+                values.extend(self.work_out(&argument, whole.clone()));
+            }
+        } else {
+            self.mistake(
+                "unknown-name",
+                call.name.span.clone(),
+                format!("there is no behavior `{name}`"),
+                symbols.suggest_behavior(name),
+            );
+        }
+        if self.mistakes.is_empty() {
+            Ok((name.clone(), values))
+        } else {
+            Err(std::mem::take(&mut self.mistakes))
         }
     }
 
@@ -67,11 +110,18 @@ impl<'a> Scope<'a> {
 
     fn is_under(&mut self, descriptor: Expr, span: Range<usize>) -> Expr {
         match (&descriptor.op, descriptor.ty) {
-            (Op::Number(index), Type::Enum(of)) if (of as usize) < self.symbols.code.categories.len() => {
+            (Op::Number(index), Type::Enum(of))
+                if (of as usize) < self.symbols.code.categories.len() =>
+            {
                 Expr::new(Op::IsUnder(of, *index as u32), Type::Bool)
             }
             (Op::Broken(_), _) => descriptor,
-            _ => self.mistake("wrong-type", span, "`Is` needs the name of a descriptor", "Write it as in `Is(Nervous)`."),
+            _ => self.mistake(
+                "wrong-type",
+                span,
+                "`Is` needs the name of a descriptor",
+                "Write it as in `Is(Nervous)`.",
+            ),
         }
     }
 
@@ -81,14 +131,26 @@ impl<'a> Scope<'a> {
             None => &self.symbols.callables,
             Some(receiver) if receiver.as_name() == Some("Core") => &self.symbols.core,
             Some(_) => {
-                let remedy = format!("Declare `{name}` in the catalog, and give it the value as an argument.");
-                return Err(self.mistake("unknown-name", span.clone(), format!("values have no methods, such as `{name}`"), remedy));
+                let remedy = format!(
+                    "Declare `{name}` in the catalog, and give it the value as an argument."
+                );
+                return Err(self.mistake(
+                    "unknown-name",
+                    span.clone(),
+                    format!("values have no methods, such as `{name}`"),
+                    remedy,
+                ));
             }
         };
         table.get(name).ok_or_else(|| {
             let otherwise = "Make a behavior of this name, or declare it in the catalog.";
             let remedy = did_you_mean(name, table.keys().map(String::as_str), otherwise);
-            self.mistake("unknown-name", span.clone(), format!("there is no action, predicate or behavior `{name}`"), remedy)
+            self.mistake(
+                "unknown-name",
+                span.clone(),
+                format!("there is no action, predicate or behavior `{name}`"),
+                remedy,
+            )
         })
     }
 
@@ -100,15 +162,28 @@ impl<'a> Scope<'a> {
         broken
     }
 
-    pub(super) fn arguments(&mut self, callable: &Callable, call: &Call, span: Range<usize>) -> Result<Arguments, Expr> {
+    pub(super) fn arguments(
+        &mut self,
+        callable: &Callable,
+        call: &Call,
+        span: Range<usize>,
+    ) -> Result<Arguments, Expr> {
         let (given, most) = (call.arguments.len(), callable.parameters.len());
-        let is_required = |parameter: &Parameter| parameter.default.is_none() && parameter.direction != Direction::Out;
+        let is_required = |parameter: &Parameter| {
+            parameter.default.is_none() && parameter.direction != Direction::Out
+        };
         let least = callable.parameters.iter().rposition(is_required).map_or(0, |last| last + 1);
         if !(least..=most).contains(&given) {
             let takes = if least == most { most.to_string() } else { format!("{least} to {most}") };
             let plural = if takes == "1" { "" } else { "s" };
-            let cause = format!("`{}` takes {takes} argument{plural}, but has {given}", callable.name);
-            let broken = self.mistake("wrong-count", span, cause, format!("Write it as {}.", self.symbols.signature(callable)));
+            let cause =
+                format!("`{}` takes {takes} argument{plural}, but has {given}", callable.name);
+            let broken = self.mistake(
+                "wrong-count",
+                span,
+                cause,
+                format!("Write it as {}.", self.symbols.signature(callable)),
+            );
             return Err(self.check_anyway(call, broken));
         }
         let mut arguments = Arguments::default();
@@ -121,20 +196,34 @@ impl<'a> Scope<'a> {
             }
             let value = match source.filter(|_| parameter.direction != Direction::Out) {
                 Some(source) => self.argument(callable, parameter, source),
-                None => Expr::constant(parameter.default.clone().unwrap_or(parameter.ty.zero()), parameter.ty),
+                None => Expr::constant(
+                    parameter.default.clone().unwrap_or(parameter.ty.zero()),
+                    parameter.ty,
+                ),
             };
             arguments.values.push(value);
         }
         Ok(arguments)
     }
 
-    fn argument(&mut self, callable: &Callable, parameter: &Parameter, source: &syntax::Expr) -> Expr {
+    fn argument(
+        &mut self,
+        callable: &Callable,
+        parameter: &Parameter,
+        source: &syntax::Expr,
+    ) -> Expr {
         if parameter.ty == Type::Any {
             return self.expression(source, None);
         }
-        let value = self.expect(source, parameter.ty, &format!("`{}` of `{}`", parameter.name, callable.name));
+        let value = self.expect(
+            source,
+            parameter.ty,
+            &format!("`{}` of `{}`", parameter.name, callable.name),
+        );
         // Built-in functions name behaviors and globals by text, which can be checked where it is written out.
-        let Some(Value::Text(name)) = value.as_constant().filter(|_| callable.is_built_in()) else { return value };
+        let Some(Value::Text(name)) = value.as_constant().filter(|_| callable.is_built_in()) else {
+            return value;
+        };
         let remedy = match parameter.name.as_str() {
             "behavior" if !self.symbols.is_behavior(&name) => self.symbols.suggest_behavior(&name),
             "global" => match self.symbols.global_type(&name) {
@@ -143,21 +232,43 @@ impl<'a> Scope<'a> {
             },
             _ => return value,
         };
-        self.mistake("unknown-name", source.span.clone(), format!("there is no {} `{name}`", parameter.name), remedy)
+        self.mistake(
+            "unknown-name",
+            source.span.clone(),
+            format!("there is no {} `{name}`", parameter.name),
+            remedy,
+        )
     }
 
-    fn output(&mut self, behavior: u32, index: usize, source: &syntax::Expr) -> Result<Output, Expr> {
-        let (parameter_name, parameter) = &self.symbols.code.behaviors[behavior as usize].parameters.variables[index];
+    fn output(
+        &mut self,
+        behavior: u32,
+        index: usize,
+        source: &syntax::Expr,
+    ) -> Result<Output, Expr> {
+        let (parameter_name, parameter) =
+            &self.symbols.code.behaviors[behavior as usize].parameters.variables[index];
         let span = source.span.clone();
         let Some(name) = source.as_name() else {
             let cause = format!("`{parameter_name}` hands a value back, so it needs a variable");
-            return Err(self.mistake("wrong-type", span, cause, "Give the name of a local or a global."));
+            return Err(self.mistake(
+                "wrong-type",
+                span,
+                cause,
+                "Give the name of a local or a global.",
+            ));
         };
         let slot = self.target(&Name { text: name.to_owned(), span: span.clone() })?;
         if !can_convert(parameter.ty, slot.ty) {
             let (gives, holds) = (self.type_name(parameter.ty), self.type_name(slot.ty));
-            let cause = format!("`{parameter_name}` hands back {gives}, but `{name}` holds {holds}");
-            return Err(self.mistake("wrong-type", span, cause, format!("Give a variable of type {gives}.")));
+            let cause =
+                format!("`{parameter_name}` hands back {gives}, but `{name}` holds {holds}");
+            return Err(self.mistake(
+                "wrong-type",
+                span,
+                cause,
+                format!("Give a variable of type {gives}."),
+            ));
         }
         Ok(Output { parameter: *parameter, name: name.to_owned(), slot })
     }

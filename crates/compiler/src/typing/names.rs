@@ -13,7 +13,8 @@ impl Scope<'_> {
     /// Every variable and constant in sight, with its type. Locals come first.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Type)> {
         let locals = self.locals.variables.iter().map(|(name, slot)| (name.as_str(), slot.ty));
-        let unhidden = self.symbols.values.iter().filter(|(name, _)| self.locals.find(name).is_none());
+        let unhidden =
+            self.symbols.values.iter().filter(|(name, _)| self.locals.find(name).is_none());
         locals.chain(unhidden.map(|(name, named)| {
             let ty = match named {
                 Named::Variable(slot) => slot.ty,
@@ -30,7 +31,10 @@ impl Scope<'_> {
     }
 
     fn lookup(&self, name: &str) -> Option<Named> {
-        self.locals.find(name).map(Named::Variable).or_else(|| self.symbols.values.get(name).cloned())
+        self.locals
+            .find(name)
+            .map(Named::Variable)
+            .or_else(|| self.symbols.values.get(name).cloned())
     }
 
     pub(super) fn is_variable(&self, name: &str) -> bool {
@@ -45,14 +49,24 @@ impl Scope<'_> {
             None => return self.bare_choice(name, span, hint),
         };
         let is_descriptor = matches!(read.op, Op::Descriptor(_));
-        if self.role == Role::Constant || (self.role == Role::Rule && is_descriptor) { self.not_here(name, span) } else { read }
+        if self.role == Role::Constant || (self.role == Role::Rule && is_descriptor) {
+            self.not_here(name, span)
+        } else {
+            read
+        }
     }
 
     /// For what exists, but may not be used in a text of this role.
     pub(super) fn not_here(&mut self, name: &str, span: Range<usize>) -> Expr {
         let (cause, remedy) = match self.role {
-            Role::Rule => ("a descriptor's rule cannot use", "Use attributes, globals and constants; a behavior can bind them."),
-            _ => ("this value is fixed before the run, so it cannot use", "Give a plain value, and bind the other in a node."),
+            Role::Rule => (
+                "a descriptor's rule cannot use",
+                "Use attributes, globals and constants; a behavior can bind them.",
+            ),
+            _ => (
+                "this value is fixed before the run, so it cannot use",
+                "Give a plain value, and bind the other in a node.",
+            ),
         };
         self.mistake("wrong-type", span, format!("{cause} `{name}`"), remedy)
     }
@@ -60,18 +74,30 @@ impl Scope<'_> {
     fn bare_choice(&mut self, name: &str, span: Range<usize>, hint: Option<Type>) -> Expr {
         let symbols = self.symbols;
         match (symbols.choices.get(name).map(Vec::as_slice), hint) {
-            (Some(owners), Some(Type::Enum(of))) if owners.contains(&of) => self.choice(of, name, span),
+            (Some(owners), Some(Type::Enum(of))) if owners.contains(&of) => {
+                self.choice(of, name, span)
+            }
             (Some([only]), _) => self.choice(*only, name, span),
             (Some([first, ..]), _) => {
-                let remedy = format!("Say which, as in `{}.{name}`.", self.type_name(Type::Enum(*first)));
-                self.mistake("unknown-name", span, format!("several enums or categories have a `{name}`"), remedy)
+                let remedy =
+                    format!("Say which, as in `{}.{name}`.", self.type_name(Type::Enum(*first)));
+                self.mistake(
+                    "unknown-name",
+                    span,
+                    format!("several enums or categories have a `{name}`"),
+                    remedy,
+                )
             }
             _ => {
                 let remedy = if symbols.callable(name).is_some() {
                     format!("Did you mean `{name}()`?")
                 } else {
                     let otherwise = "Declare it as a local, a parameter or a global; if it is text, put it in quotation marks.";
-                    did_you_mean(name, self.variables().map(|(name, _)| name).chain(self.choices()), otherwise)
+                    did_you_mean(
+                        name,
+                        self.variables().map(|(name, _)| name).chain(self.choices()),
+                        otherwise,
+                    )
                 };
                 self.mistake("unknown-name", span, format!("there is no variable `{name}`"), remedy)
             }
@@ -84,8 +110,17 @@ impl Scope<'_> {
         match values.iter().position(|value| value == name) {
             Some(index) => Expr::new(Op::Number(index as f64), ty),
             None => {
-                let remedy = did_you_mean(name, values.iter().map(String::as_str), &format!("Use one of {}.", values.join(", ")));
-                self.mistake("unknown-name", span, format!("`{}` has no `{name}`", self.type_name(ty)), remedy)
+                let remedy = did_you_mean(
+                    name,
+                    values.iter().map(String::as_str),
+                    &format!("Use one of {}.", values.join(", ")),
+                );
+                self.mistake(
+                    "unknown-name",
+                    span,
+                    format!("`{}` has no `{name}`", self.type_name(ty)),
+                    remedy,
+                )
             }
         }
     }
@@ -97,37 +132,70 @@ impl Scope<'_> {
             Some(Named::Category(index)) => Ok(self.symbols.code.categories[index as usize].slot),
             Some(Named::Constant(_)) => {
                 let cause = format!("`{}` is a constant, which cannot change", name.text);
-                Err(self.mistake("wrong-type", name.span.clone(), cause, "Declare it as a global variable."))
+                Err(self.mistake(
+                    "wrong-type",
+                    name.span.clone(),
+                    cause,
+                    "Declare it as a global variable.",
+                ))
             }
             None => {
                 let otherwise = "Declare it as a local, a parameter or a global.";
-                let remedy = did_you_mean(&name.text, self.variables().map(|(name, _)| name), otherwise);
-                Err(self.mistake("unknown-name", name.span.clone(), format!("there is no variable `{}`", name.text), remedy))
+                let remedy =
+                    did_you_mean(&name.text, self.variables().map(|(name, _)| name), otherwise);
+                Err(self.mistake(
+                    "unknown-name",
+                    name.span.clone(),
+                    format!("there is no variable `{}`", name.text),
+                    remedy,
+                ))
             }
         }
     }
 
     pub(super) fn member(&mut self, of: &syntax::Expr, member: &Name) -> Expr {
-        let is_vector = |name| matches!(self.lookup(name), Some(Named::Variable(Slot { ty: Type::Vector | Type::Any, .. })));
-        if let Some(Type::Enum(index)) = of.as_name().filter(|name| !is_vector(name)).and_then(|name| self.symbols.types.get(name)) {
+        let is_vector = |name| {
+            matches!(
+                self.lookup(name),
+                Some(Named::Variable(Slot { ty: Type::Vector | Type::Any, .. }))
+            )
+        };
+        if let Some(Type::Enum(index)) = of
+            .as_name()
+            .filter(|name| !is_vector(name))
+            .and_then(|name| self.symbols.types.get(name))
+        {
             return self.choice(*index, &member.text, member.span.clone());
         }
         let vector = self.expression(of, None);
         match ["x", "y", "z"].iter().position(|part| *part == member.text) {
             _ if matches!(vector.op, Op::Broken(_)) => vector,
             Some(part) if matches!(vector.ty, Type::Vector | Type::Any) => {
-                let parts = vec![self.convert(vector, Type::Vector), Expr::new(Op::Number(part as f64), Type::Int)];
+                let parts = vec![
+                    self.convert(vector, Type::Vector),
+                    Expr::new(Op::Number(part as f64), Type::Int),
+                ];
                 self.folded(Op::Pure(Pure::Item, parts), Type::Float)
             }
             _ => {
-                let cause = format!("a value of type {} has no part `{}`", self.type_name(vector.ty), member.text);
-                self.mistake("unknown-name", member.span.clone(), cause, "Only a vector has parts: `x`, `y` and `z`.")
+                let cause = format!(
+                    "a value of type {} has no part `{}`",
+                    self.type_name(vector.ty),
+                    member.text
+                );
+                self.mistake(
+                    "unknown-name",
+                    member.span.clone(),
+                    cause,
+                    "Only a vector has parts: `x`, `y` and `z`.",
+                )
             }
         }
     }
 
     pub(super) fn index(&mut self, of: &syntax::Expr, index: &syntax::Expr) -> Expr {
-        let parts = vec![self.expect(of, Type::List, "`[…]`"), self.expect(index, Type::Float, "an index")];
+        let parts =
+            vec![self.expect(of, Type::List, "`[…]`"), self.expect(index, Type::Float, "an index")];
         self.folded(Op::Pure(Pure::Item, parts), Type::Any)
     }
 }

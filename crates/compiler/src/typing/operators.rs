@@ -50,7 +50,11 @@ fn arithmetic_type(arithmetic: Arithmetic, left: Type, right: Type) -> Option<Ty
         (_, Type::Any, _) | (_, _, Type::Any) => Some(Type::Any),
         (Add, Type::List, Type::List) => Some(Type::List),
         (Add | Subtract, Type::Vector, Type::Vector) => Some(Type::Vector),
-        (Multiply | Divide, Type::Vector, scale) | (Multiply, scale, Type::Vector) if is_numeric(scale) => Some(Type::Vector),
+        (Multiply | Divide, Type::Vector, scale) | (Multiply, scale, Type::Vector)
+            if is_numeric(scale) =>
+        {
+            Some(Type::Vector)
+        }
         _ => None,
     }
 }
@@ -76,9 +80,17 @@ impl Scope<'_> {
         };
         let operand = self.expression(of, None);
         match arithmetic_type(arithmetic, operand.ty, Type::Int) {
-            Some(ty) => self.operation(Operator::Arithmetic(arithmetic), [operand, Expr::new(Op::Number(other), Type::Int)], ty),
+            Some(ty) => self.operation(
+                Operator::Arithmetic(arithmetic),
+                [operand, Expr::new(Op::Number(other), Type::Int)],
+                ty,
+            ),
             None => {
-                let cause = format!("`{}` needs a number, but this is {}", operator.symbol(), self.type_name(operand.ty));
+                let cause = format!(
+                    "`{}` needs a number, but this is {}",
+                    operator.symbol(),
+                    self.type_name(operand.ty)
+                );
                 self.mistake("wrong-type", of.span.clone(), cause, "Give it a number.")
             }
         }
@@ -87,29 +99,54 @@ impl Scope<'_> {
     /// A bool, or else a value of type `any` for the run to judge.
     fn logical(&mut self, source: &syntax::Expr, purpose: &str) -> Expr {
         let found = self.expression(source, None);
-        if matches!(found.ty, Type::Bool | Type::Any) { found } else { self.bring(found, source, Type::Bool, purpose) }
+        if matches!(found.ty, Type::Bool | Type::Any) {
+            found
+        } else {
+            self.bring(found, source, Type::Bool, purpose)
+        }
     }
 
     fn truth(&mut self, source: &syntax::Expr, purpose: &str) -> Expr {
         let found = self.logical(source, purpose);
-        if found.ty == Type::Bool { found } else { self.folded(Op::Pure(Pure::Bool, vec![found]), Type::Bool) }
+        if found.ty == Type::Bool {
+            found
+        } else {
+            self.folded(Op::Pure(Pure::Bool, vec![found]), Type::Bool)
+        }
     }
 
-    pub(super) fn binary(&mut self, binary: Binary, left: &syntax::Expr, right: &syntax::Expr, span: Range<usize>) -> Expr {
+    pub(super) fn binary(
+        &mut self,
+        binary: Binary,
+        left: &syntax::Expr,
+        right: &syntax::Expr,
+        span: Range<usize>,
+    ) -> Expr {
         let Some(operator) = operator_of(binary) else {
             let purpose = format!("`{}`", binary.symbol());
             let pair = Box::new([self.logical(left, &purpose), self.logical(right, &purpose)]);
-            let ty = if pair.iter().all(|side| side.ty == Type::Bool) { Type::Bool } else { Type::Any };
-            return self.folded(if binary == Binary::And { Op::And(pair) } else { Op::Or(pair) }, ty);
+            let ty =
+                if pair.iter().all(|side| side.ty == Type::Bool) { Type::Bool } else { Type::Any };
+            return self
+                .folded(if binary == Binary::And { Op::And(pair) } else { Op::Or(pair) }, ty);
         };
         let pair = self.operands(binary, left, right);
         let (left_type, right_type) = (pair[0].ty, pair[1].ty);
         let is_never_null = |null: &syntax::Expr, other: Type| {
-            null.kind == ExprKind::Null && !matches!(other, Type::Any | Type::Agent | Type::Handle(_))
+            null.kind == ExprKind::Null
+                && !matches!(other, Type::Any | Type::Agent | Type::Handle(_))
         };
-        if binary.is_equality() && (is_never_null(left, right_type) || is_never_null(right, left_type)) {
-            let remedy = "Compare it with its zero, such as 0 or \"\", or declare it with the type `any`.";
-            return self.mistake("wrong-type", span, "only an agent, a handle or a value of type `any` can be null", remedy);
+        if binary.is_equality()
+            && (is_never_null(left, right_type) || is_never_null(right, left_type))
+        {
+            let remedy =
+                "Compare it with its zero, such as 0 or \"\", or declare it with the type `any`.";
+            return self.mistake(
+                "wrong-type",
+                span,
+                "only an agent, a handle or a value of type `any` can be null",
+                remedy,
+            );
         }
         let ty = match operator {
             Operator::Arithmetic(arithmetic) => arithmetic_type(arithmetic, left_type, right_type),
@@ -118,11 +155,19 @@ impl Scope<'_> {
         let Some(ty) = ty else {
             let (left, right) = (self.type_name(left_type), self.type_name(right_type));
             let cause = format!("`{}` does not work on {left} and {right}", binary.symbol());
-            let remedy = if binary.is_equality() { "Compare two values of one type." } else { "Give it two numbers." };
+            let remedy = if binary.is_equality() {
+                "Compare two values of one type."
+            } else {
+                "Give it two numbers."
+            };
             return self.mistake("wrong-type", span, cause, remedy);
         };
         let result = self.operation(operator, pair, ty);
-        if binary == Binary::NotIdentical { self.folded(Op::Not(Box::new(result)), Type::Bool) } else { result }
+        if binary == Binary::NotIdentical {
+            self.folded(Op::Not(Box::new(result)), Type::Bool)
+        } else {
+            result
+        }
     }
 
     /// In a comparison, each side says which enum a name or a text on the other side belongs to.
@@ -130,7 +175,8 @@ impl Scope<'_> {
         if !binary.is_equality() {
             return [self.expression(left, None), self.expression(right, None)];
         }
-        let is_reversed = matches!(left.kind, ExprKind::Text(_)) || left.as_name().is_some_and(|name| !self.is_variable(name));
+        let is_reversed = matches!(left.kind, ExprKind::Text(_))
+            || left.as_name().is_some_and(|name| !self.is_variable(name));
         let (leader, follower) = if is_reversed { (right, left) } else { (left, right) };
         let first = self.expression(leader, None);
         let mut second = self.expression(follower, Some(first.ty));
@@ -143,15 +189,25 @@ impl Scope<'_> {
     fn operation(&self, operator: Operator, pair: [Expr; 2], ty: Type) -> Expr {
         let are_numbers = pair.iter().all(|side| side.ty.is_number());
         let op = match (operator, Box::new(pair)) {
-            (Operator::Arithmetic(arithmetic), pair) if are_numbers => Op::Arithmetic(arithmetic, pair),
+            (Operator::Arithmetic(arithmetic), pair) if are_numbers => {
+                Op::Arithmetic(arithmetic, pair)
+            }
             (Operator::Compare(comparison), pair) if are_numbers => Op::Compare(comparison, pair),
             (operator, pair) => Op::Dynamic(operator, pair),
         };
         self.folded(op, ty)
     }
 
-    pub(super) fn conditional(&mut self, [test, then, otherwise]: &[syntax::Expr; 3], hint: Option<Type>) -> Expr {
-        let parts = [self.truth(test, "`?`"), self.expression(then, hint), self.expression(otherwise, hint)];
+    pub(super) fn conditional(
+        &mut self,
+        [test, then, otherwise]: &[syntax::Expr; 3],
+        hint: Option<Type>,
+    ) -> Expr {
+        let parts = [
+            self.truth(test, "`?`"),
+            self.expression(then, hint),
+            self.expression(otherwise, hint),
+        ];
         let ty = common_type(parts[1].ty, parts[2].ty);
         self.folded(Op::Choice(Box::new(parts)), ty)
     }

@@ -23,7 +23,12 @@ impl Scope<'_> {
                 Statement::Binding(name, value) => self.binding(name, value, &formula),
                 Statement::Expr(other) if role == Role::Binding => {
                     let remedy = "Write it as `variable = value`.";
-                    Err(self.mistake("syntax", other.span.clone(), "this binding has no variable to bind", remedy))
+                    Err(self.mistake(
+                        "syntax",
+                        other.span.clone(),
+                        "this binding has no variable to bind",
+                        remedy,
+                    ))
                 }
                 Statement::Expr(source) => {
                     let can_wait = role == Role::Step || index + 1 == statements.len();
@@ -36,9 +41,12 @@ impl Scope<'_> {
         statements.iter().enumerate().map(step).collect()
     }
 
-    
-
-    fn binding(&mut self, name: &Name, value: &syntax::Expr, formula: &impl Fn(Expr) -> Formula) -> Result<Step, Expr> {
+    fn binding(
+        &mut self,
+        name: &Name,
+        value: &syntax::Expr,
+        formula: &impl Fn(Expr) -> Formula,
+    ) -> Result<Step, Expr> {
         let target = self.target(name);
         let ty = target.as_ref().map_or(Type::Any, |slot| slot.ty);
         let value = formula(self.expect(value, ty, &format!("`{}`", name.text)));
@@ -46,7 +54,11 @@ impl Scope<'_> {
     }
 
     /// The call of a behavior or the start of a lasting action, if the expression is one.
-    fn waiting_step(&mut self, source: &syntax::Expr, formula: &impl Fn(Expr) -> Formula) -> Option<Result<Step, Expr>> {
+    fn waiting_step(
+        &mut self,
+        source: &syntax::Expr,
+        formula: &impl Fn(Expr) -> Formula,
+    ) -> Option<Result<Step, Expr>> {
         let call = source.as_call()?;
         let callable = self.symbols.callable(&call.name.text)?;
         if !matches!(callable.kind, CallableKind::Behavior | CallableKind::LastingAction) {
@@ -56,7 +68,9 @@ impl Scope<'_> {
         Some(self.arguments(callable, call, source.span.clone()).map(|found| {
             let arguments = found.values.into_iter().map(formula).collect();
             match callable.kind {
-                CallableKind::Behavior => Step::Call(Call { behavior: index, arguments, outputs: found.outputs }),
+                CallableKind::Behavior => {
+                    Step::Call(Call { behavior: index, arguments, outputs: found.outputs })
+                }
                 _ => Step::Start { function: index, arguments },
             }
         }))

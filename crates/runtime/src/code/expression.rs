@@ -142,11 +142,24 @@ impl Expr {
 
     pub fn operands(&self) -> &[Expr] {
         match &self.op {
-            Op::Number(_) | Op::Constant(_) | Op::Variable(_) | Op::Descriptor(_) | Op::IsUnder(..) | Op::Broken(_) => &[],
-            Op::Arithmetic(_, pair) | Op::Compare(_, pair) | Op::Dynamic(_, pair) | Op::And(pair) | Op::Or(pair) => &**pair,
+            Op::Number(_)
+            | Op::Constant(_)
+            | Op::Variable(_)
+            | Op::Descriptor(_)
+            | Op::IsUnder(..)
+            | Op::Broken(_) => &[],
+            Op::Arithmetic(_, pair)
+            | Op::Compare(_, pair)
+            | Op::Dynamic(_, pair)
+            | Op::And(pair)
+            | Op::Or(pair) => &**pair,
             Op::Not(inner) | Op::Convert(inner) => std::slice::from_ref(inner),
             Op::Choice(parts) => &**parts,
-            Op::Sequence(items) | Op::List(items) | Op::Pure(_, items) | Op::Core(_, items) | Op::Host(_, items) => items,
+            Op::Sequence(items)
+            | Op::List(items)
+            | Op::Pure(_, items)
+            | Op::Core(_, items)
+            | Op::Host(_, items) => items,
         }
     }
 

@@ -11,7 +11,11 @@ use crate::{Fault, Host, Spawn, Status, Tracer, Value};
 
 impl<H: Host, T: Tracer> Machine<'_, H, T> {
     /// Each argument is already of its parameter's type, and those past the last are null.
-    pub(super) fn builtin(&mut self, function: Core, [a, b, c, d, e]: [Value; 5]) -> Result<Value, Fault> {
+    pub(super) fn builtin(
+        &mut self,
+        function: Core,
+        [a, b, c, d, e]: [Value; 5],
+    ) -> Result<Value, Fault> {
         let code = self.code;
         let frame = self.stack.frames[self.frame];
         let ticks_per_second = f64::from(code.rules.ticks_per_second);
@@ -21,13 +25,18 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::Retry => self.ask_to(Recovery::Retry).map(|()| Value::Null)?,
             Core::Resume => self.ask_to(Recovery::Resume).map(|()| Value::Null)?,
             Core::Rethrow => self.ask_to(Recovery::Rethrow).map(|()| Value::Null)?,
-            Core::ErrorMessage => self.caught(self.frame).map_or("", |caught| caught.fault.message()).into(),
+            Core::ErrorMessage => {
+                self.caught(self.frame).map_or("", |caught| caught.fault.message()).into()
+            }
 
             Core::Time => ((self.state.tick - 1) as f64 / ticks_per_second).into(),
             // The compiler adds a second argument, which tells this use from every other.
-            Core::Chance => (self.roll(Purpose::Chance, &[b.number() as u64, frame.visit.into()]) < a.number()).into(),
+            Core::Chance => (self.roll(Purpose::Chance, &[b.number() as u64, frame.visit.into()])
+                < a.number())
+            .into(),
             Core::Rate => {
-                let roll = self.roll(Purpose::Rate, &[b.number() as u64, frame.visit.into(), self.state.tick]);
+                let roll = self
+                    .roll(Purpose::Rate, &[b.number() as u64, frame.visit.into(), self.state.tick]);
                 (roll < a.number() * f64::from(self.gap) / ticks_per_second).into()
             }
             Core::Random => (a.number() + (b.number() - a.number()) * self.draw()).into(),
@@ -44,13 +53,19 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             }
             Core::CreateAgent => {
                 let spawn = Spawn::new(&b.text()).name(&a.text()).arguments(c.items().to_vec());
-                let agent = self.state.spawn(code, &spawn.frequency(d.number() as i32).priority(e.number() as i32))?;
+                let agent = self
+                    .state
+                    .spawn(code, &spawn.frequency(d.number() as i32).priority(e.number() as i32))?;
                 self.host.agent_created(agent, &a.text());
                 agent.into()
             }
-            Core::IsFinished => self.seat_of(&a).is_some_and(|seat| self.state.agents[seat].status == Status::Finished).into(),
+            Core::IsFinished => self
+                .seat_of(&a)
+                .is_some_and(|seat| self.state.agents[seat].status == Status::Finished)
+                .into(),
             Core::StartParallel => {
-                let launch = Launch::new(self.state.globals(code, self.seat), &a.text(), b.items())?;
+                let launch =
+                    Launch::new(self.state.globals(code, self.seat), &a.text(), b.items())?;
                 self.request(self.seat, Change::StartParallel(launch));
                 Value::Null
             }
@@ -64,12 +79,16 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::SetUpdateFrequency | Core::SetUpdatePriority if b == Value::Null => {
                 self.change_agent(function, &self.agent.into(), a, c)?
             }
-            Core::SetUpdateFrequency | Core::SetUpdatePriority => self.change_agent(function, &b, a, c)?,
+            Core::SetUpdateFrequency | Core::SetUpdatePriority => {
+                self.change_agent(function, &b, a, c)?
+            }
 
             Core::JoinGroup => self.join_group(a.text())?,
             Core::LeaveGroup => self.leave_group(&a.text()),
             Core::DestroyGroup => done(self.state.groups.remove(&a.text())),
-            Core::GroupSize => (self.state.groups.get(&a.text()).map_or(0, |members| members.len()) as i32).into(),
+            Core::GroupSize => {
+                (self.state.groups.get(&a.text()).map_or(0, |members| members.len()) as i32).into()
+            }
             Core::SendToGroup => self.send_to_group(&a.text(), &b, &c),
             Core::SendMessage => done(self.seat_of(&a).map(|seat| self.deliver(seat, b, c))),
             Core::HasMessage => self.messages().is_some_and(|messages| !messages.is_empty()).into(),
@@ -81,25 +100,45 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::DestroyBoard => done(self.state.boards.remove(&a.text())),
             Core::HasBoard => self.state.boards.contains_key(&a.text()).into(),
             Core::PostToBoard => self.post(&a.text(), b.text(), c)?,
-            Core::ReadBoard => self.state.boards.get(&a.text()).and_then(|board| board.get(&b.text())).cloned().into(),
+            Core::ReadBoard => self
+                .state
+                .boards
+                .get(&a.text())
+                .and_then(|board| board.get(&b.text()))
+                .cloned()
+                .into(),
         };
         Ok(answer)
     }
 
     /// An agent that is not there is left alone: it may have been destroyed a moment ago.
-    fn change_agent(&mut self, function: Core, agent: &Value, a: Value, b: Value) -> Result<Value, Fault> {
+    fn change_agent(
+        &mut self,
+        function: Core,
+        agent: &Value,
+        a: Value,
+        b: Value,
+    ) -> Result<Value, Fault> {
         let code = self.code;
         let Some(seat) = self.seat_of(agent) else { return Ok(Value::Null) };
         match function {
             Core::SetBehavior | Core::PushBehavior => {
                 let launch = Launch::new(self.state.globals(code, seat), &a.text(), b.items())?;
-                self.request(seat, if function == Core::SetBehavior { Change::Set(launch) } else { Change::Push(launch) });
+                self.request(
+                    seat,
+                    if function == Core::SetBehavior {
+                        Change::Set(launch)
+                    } else {
+                        Change::Push(launch)
+                    },
+                );
             }
             Core::SetAgentGlobal => {
                 let name = a.text();
                 let (slot, value) = global_for(code, &name, b)?;
                 if T::IS_ON {
-                    self.tracer.event(self.state.agents[seat].id, crate::Event::Wrote(&name, &value));
+                    self.tracer
+                        .event(self.state.agents[seat].id, crate::Event::Wrote(&name, &value));
                 }
                 self.state.write_global(code, seat, slot, value);
             }

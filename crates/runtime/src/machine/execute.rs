@@ -35,13 +35,18 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         for step in &node.steps[frame.step.into()..] {
             self.stack.frames[index].step += 1;
             match step {
-                Step::Start { function, arguments } => return self.start_action(*function, arguments).map(|()| false),
+                Step::Start { function, arguments } => {
+                    return self.start_action(*function, arguments).map(|()| false);
+                }
                 Step::Call(call) => return self.call(call, None).map(|()| !is_compound),
                 _ => self.perform(step)?,
             }
             // What a step asks for takes effect before the next one.
             let has_asked = self.recovery.is_some() || !self.scratch.requests.is_empty();
-            if is_compound && has_asked && usize::from(self.stack.frames[index].step) < node.steps.len() {
+            if is_compound
+                && has_asked
+                && usize::from(self.stack.frames[index].step) < node.steps.len()
+            {
                 return Ok(false);
             }
         }
@@ -76,7 +81,11 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             let caller = &mut self.stack.frames[self.frame];
             (caller.done, caller.failed) = (false, false);
         }
-        self.push(node, if interruption.is_some() { Origin::Handler } else { Origin::Called }, interruption)?;
+        self.push(
+            node,
+            if interruption.is_some() { Origin::Handler } else { Origin::Called },
+            interruption,
+        )?;
         self.stack.pass(self.code, self.scratch.arguments.drain(..));
         Ok(())
     }
@@ -84,13 +93,19 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     /// Runs the node that an interrupt led to, while the interrupted frame stays as it was.
     pub(super) fn start_handler(&mut self, interruption: Interruption) -> Result<bool, Fault> {
         let Interruption { owner, node } = interruption;
-        let Some((Step::Call(call), bindings)) = self.code.node(node).steps.split_last().filter(|_| self.code.node(node).waits()) else {
+        let Some((Step::Call(call), bindings)) =
+            self.code.node(node).steps.split_last().filter(|_| self.code.node(node).waits())
+        else {
             self.push(node, Origin::Aside, Some(interruption))?;
             return self.execute();
         };
         self.emit(|code| Event::Ran(code.site(node)));
         self.frame = owner;
-        match bindings.iter().try_for_each(|step| self.perform(step)).and_then(|()| self.call(call, Some(interruption))) {
+        match bindings
+            .iter()
+            .try_for_each(|step| self.perform(step))
+            .and_then(|()| self.call(call, Some(interruption)))
+        {
             Ok(()) => Ok(true),
             Err(fault) => self.raise_at(owner, node, fault).map(|()| false),
         }
@@ -100,10 +115,18 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.gather(arguments)?;
         self.state.last_action += 1;
         let id = ActionId(self.state.last_action);
-        self.host.start(id, HostCall { agent: self.agent, function: function as usize, arguments: &self.scratch.arguments })?;
+        self.host.start(
+            id,
+            HostCall {
+                agent: self.agent,
+                function: function as usize,
+                arguments: &self.scratch.arguments,
+            },
+        )?;
         self.scratch.arguments.clear();
         self.emit(|code| Event::Started(id, &code.functions[function as usize].name));
-        self.stack.detail_mut(self.frame).action = Some(Action { id, function, is_suspended: false });
+        self.stack.detail_mut(self.frame).action =
+            Some(Action { id, function, is_suspended: false });
         let frame = &mut self.stack.frames[self.frame];
         (frame.has_action, frame.done, frame.failed) = (true, false, false);
         Ok(())

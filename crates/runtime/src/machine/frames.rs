@@ -9,12 +9,20 @@ use crate::{Departure, Event, Fault, Host, Tracer};
 const MOST_NESTED_CLEANUPS: u32 = 16;
 
 impl<H: Host, T: Tracer> Machine<'_, H, T> {
-    pub(super) fn push(&mut self, node: u32, origin: Origin, interruption: Option<Interruption>) -> Result<(), Fault> {
+    pub(super) fn push(
+        &mut self,
+        node: u32,
+        origin: Origin,
+        interruption: Option<Interruption>,
+    ) -> Result<(), Fault> {
         let depth = self.stack.frames.len();
         if depth >= self.code.rules.stack_depth.into() {
             let upper = &self.stack.frames[depth / 2..];
-            let chain = name_loop(upper.iter().map(|frame| self.code.site(frame.node).behavior.to_owned()));
-            return Err(Fault::fatal(format!("these calls went {depth} behaviors deep without returning: {chain}")));
+            let chain =
+                name_loop(upper.iter().map(|frame| self.code.site(frame.node).behavior.to_owned()));
+            return Err(Fault::fatal(format!(
+                "these calls went {depth} behaviors deep without returning: {chain}"
+            )));
         }
         self.set_action_suspended(true);
         let visit = self.state.agents[self.seat].next_visit();
@@ -42,7 +50,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         let index = self.stack.frames.len() - 1;
         let frame = &mut self.stack.frames[index];
         let is_due = !frame.always_entered && frame.origin != Origin::Aside;
-        let Some(always) = self.code.variant_of(frame.node).always.filter(|_| is_due) else { return false };
+        let Some(always) = self.code.variant_of(frame.node).always.filter(|_| is_due) else {
+            return false;
+        };
         frame.always_entered = true;
         self.move_to(index, always);
         true
@@ -75,7 +85,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         let frame = &mut self.stack.frames[parent];
         match origin {
             // A new visit, or the `Chance` that led to the interrupt would hold for ever.
-            Origin::Handler | Origin::Aside => frame.visit = self.state.agents[self.seat].next_visit(),
+            Origin::Handler | Origin::Aside => {
+                frame.visit = self.state.agents[self.seat].next_visit()
+            }
             _ => frame.done |= !frame.has_action,
         }
         self.set_action_suspended(false);
@@ -121,7 +133,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     fn clean_up(&mut self, index: usize) -> Result<(), Fault> {
         let frame = &mut self.stack.frames[index];
         if self.cleanups == MOST_NESTED_CLEANUPS {
-            let message = format!("always blocks aborted one another more than {MOST_NESTED_CLEANUPS} levels deep");
+            let message = format!(
+                "always blocks aborted one another more than {MOST_NESTED_CLEANUPS} levels deep"
+            );
             return Err(Fault::fatal(message).at(self.code.site(frame.node)));
         }
         (frame.origin, frame.mode, frame.floor) = (Origin::Aborted, Mode::OneTick, index as u16);

@@ -29,7 +29,10 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     /// Pops the top frame, and raises its error in the frames that it would return to.
     pub(super) fn pass_on(&mut self, fault: Fault) -> Result<(), Fault> {
         loop {
-            let parent = self.stack.parent(self.stack.frames.len() - 1).filter(|_| self.top().origin != Origin::Aborted);
+            let parent = self
+                .stack
+                .parent(self.stack.frames.len() - 1)
+                .filter(|_| self.top().origin != Origin::Aborted);
             self.pop(Departure::Failed);
             let Some(parent) = parent else { return Err(fault) };
             if self.catch(parent, &fault)? || self.defer(&fault) {
@@ -42,12 +45,15 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     fn catch(&mut self, index: usize, fault: &Fault) -> Result<bool, Fault> {
         self.clear_above(index)?;
         let frame = self.stack.frames[index];
-        let Some(catch) = self.code.variant_of(frame.node).catch.filter(|_| frame.origin != Origin::Aside) else {
+        let Some(catch) =
+            self.code.variant_of(frame.node).catch.filter(|_| frame.origin != Origin::Aside)
+        else {
             return Ok(false);
         };
         // Whatever the node waited for is gone, so after `Resume` it must wait no more.
         let done = frame.done || self.code.node(frame.node).waits();
-        self.stack.detail_mut(index).caught = Some(Caught { node: frame.node, step: frame.step, done, fault: fault.clone() });
+        self.stack.detail_mut(index).caught =
+            Some(Caught { node: frame.node, step: frame.step, done, fault: fault.clone() });
         self.stack.frames[index].done = true;
         self.move_to(index, catch);
         Ok(true)
@@ -75,7 +81,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     /// Notes a recovery, to be carried out when the expression that asks for it has ended.
     pub(super) fn ask_to(&mut self, recovery: Recovery) -> Result<(), Fault> {
         if self.caught(self.frame).is_none() {
-            return Err(Fault::new(format!("`{recovery:?}()` only works after a catch node has caught an error")));
+            return Err(Fault::new(format!(
+                "`{recovery:?}()` only works after a catch node has caught an error"
+            )));
         }
         self.recovery = Some((recovery, self.frame));
         Ok(())
@@ -93,9 +101,13 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         let frame = &mut self.stack.frames[index];
         frame.done = caught.done;
         if let Recovery::Resume = recovery {
-            let has_steps_left = node.kind == NodeKind::Compound && usize::from(caught.step) < node.steps.len();
-            (frame.step, frame.phase) =
-                if has_steps_left { (caught.step, Phase::InProgress) } else { (node.steps.len() as u16, Phase::Ran) };
+            let has_steps_left =
+                node.kind == NodeKind::Compound && usize::from(caught.step) < node.steps.len();
+            (frame.step, frame.phase) = if has_steps_left {
+                (caught.step, Phase::InProgress)
+            } else {
+                (node.steps.len() as u16, Phase::Ran)
+            };
         }
         Ok(())
     }

@@ -51,7 +51,12 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     fn lane_for(&mut self, seat: usize, change: &Change) -> Option<usize> {
         let (code, agent) = (self.code, &mut self.state.agents[seat]);
         let parallel_lane = |behavior: u32| {
-            let runs_it = |stack: &Stack| stack.frames.first().is_some_and(|base| code.variant_of(base.node).behavior == behavior);
+            let runs_it = |stack: &Stack| {
+                stack
+                    .frames
+                    .first()
+                    .is_some_and(|base| code.variant_of(base.node).behavior == behavior)
+            };
             agent.stacks().skip(1).position(runs_it).map(|index| index + 1)
         };
         match change {
@@ -60,7 +65,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Change::Stop(_) => (agent.status == Status::Running).then_some(0),
             Change::StopParallel(behavior) => parallel_lane(*behavior),
             Change::StartParallel(launch) => {
-                if agent.status == Status::Stopped || parallel_lane(code.variant_of(launch.node).behavior).is_some() {
+                if agent.status == Status::Stopped
+                    || parallel_lane(code.variant_of(launch.node).behavior).is_some()
+                {
                     return None;
                 }
                 agent.extras_mut().parallel.push(Stack::default());
@@ -83,7 +90,8 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             }
             Change::Push(launch) | Change::StartParallel(launch) => launch,
         };
-        self.push(launch.node, Origin::Placed, None).map_err(|fault| fault.at(self.code.site(launch.node)))?;
+        self.push(launch.node, Origin::Placed, None)
+            .map_err(|fault| fault.at(self.code.site(launch.node)))?;
         self.stack.pass(self.code, launch.arguments);
         self.state.agents[self.seat].revive();
         Ok(())

@@ -36,12 +36,17 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             self.frame = index;
             match self.search(node) {
                 Ok(None) if self.recovery.is_none() => {}
-                Ok(Some((connector, target))) if self.recovery.is_none() => return self.follow(index, connector, target),
+                Ok(Some((connector, target))) if self.recovery.is_none() => {
+                    return self.follow(index, connector, target);
+                }
                 // An error, or a `Retry()` or the like in a condition, outranks whatever was found.
                 outcome => {
                     self.undo_to(0);
                     self.scratch.path.clear();
-                    return outcome.map(drop).or_else(|fault| self.raise_at(index, node, fault)).map(|()| Scan::Stayed);
+                    return outcome
+                        .map(drop)
+                        .or_else(|fault| self.raise_at(index, node, fault))
+                        .map(|()| Scan::Stayed);
                 }
             }
         }
@@ -72,16 +77,22 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             };
             let connector = &code.connectors[index as usize];
             let undo_mark = self.scratch.undo.len();
-            self.bind_on_trial(&connector.bindings).map_err(|fault| fault.at(code.site_beside(from, &connector.id)))?;
+            self.bind_on_trial(&connector.bindings)
+                .map_err(|fault| fault.at(code.site_beside(from, &connector.id)))?;
             match connector.target {
                 Target::Node(target) => {
-                    if !self.scratch.path.is_empty() || !node.waits() || self.stack.frames[self.frame].done {
+                    if !self.scratch.path.is_empty()
+                        || !node.waits()
+                        || self.stack.frames[self.frame].done
+                    {
                         return Ok(Some((index, target)));
                     }
                 }
                 Target::Condition(condition) => {
                     let condition = &code.conditions[condition as usize];
-                    let holds = self.test(condition).map_err(|fault| fault.at(code.site_beside(from, &condition.id)))?;
+                    let holds = self
+                        .test(condition)
+                        .map_err(|fault| fault.at(code.site_beside(from, &condition.id)))?;
                     self.emit(|code| Event::Tested(code.site_beside(from, &condition.id), holds));
                     if holds {
                         self.scratch.path.push(Fork { connector: index, untried, undo_mark });
@@ -96,7 +107,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
 
     #[inline(always)]
     fn test(&mut self, condition: &'a Condition) -> Result<bool, Fault> {
-        if self.tests_left == 0 || self.scratch.path.len() >= self.code.rules.passes_per_tick as usize {
+        if self.tests_left == 0
+            || self.scratch.path.len() >= self.code.rules.passes_per_tick as usize
+        {
             return Err(self.endless_search(condition));
         }
         self.tests_left -= 1;
@@ -108,19 +121,26 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     #[cold]
     fn endless_search(&self, last: &Condition) -> Fault {
         let path = &self.scratch.path[self.scratch.path.len() / 2..];
-        let labels = path.iter().filter_map(|fork| match self.code.connectors[fork.connector as usize].target {
-            Target::Condition(condition) => Some(self.code.conditions[condition as usize].label.clone()),
-            Target::Node(_) => None,
+        let labels = path.iter().filter_map(|fork| {
+            match self.code.connectors[fork.connector as usize].target {
+                Target::Condition(condition) => {
+                    Some(self.code.conditions[condition as usize].label.clone())
+                }
+                Target::Node(_) => None,
+            }
         });
         let round = name_loop(labels.chain([last.label.clone()]));
-        Fault::fatal(format!("these conditions were tested over and over without reaching a node: {round}"))
+        Fault::fatal(format!(
+            "these conditions were tested over and over without reaching a node: {round}"
+        ))
     }
 
     fn follow(&mut self, frame: usize, last: u32, target: u32) -> Result<Scan, Fault> {
         let code = self.code;
         let mut is_interrupt = false;
         for step in 0..=self.scratch.path.len() {
-            let connector = &code.connectors[self.scratch.path.get(step).map_or(last, |fork| fork.connector) as usize];
+            let connector = &code.connectors
+                [self.scratch.path.get(step).map_or(last, |fork| fork.connector) as usize];
             is_interrupt |= connector.interrupt;
             self.emit(|code| Event::Followed(code.site_beside(target, &connector.id)));
         }

@@ -37,7 +37,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
 
     pub(super) fn send_to_group(&mut self, group: &str, kind: &Value, data: &Value) -> Value {
         let mut after = Bound::Unbounded;
-        while let Some(&member) = self.state.groups.get(group).and_then(|all| all.range((after, Bound::Unbounded)).next()) {
+        while let Some(&member) =
+            self.state.groups.get(group).and_then(|all| all.range((after, Bound::Unbounded)).next())
+        {
             if let Some(seat) = self.state.seat(member) {
                 self.deliver(seat, kind.clone(), data.clone());
             }
@@ -55,9 +57,12 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             return messages.push_back(Message { sender: self.agent, kind, data });
         }
         if receiver.status == crate::Status::Running {
-            let (node, sender) = (self.stack.frames[self.frame].node, self.state.agents[self.seat].name());
+            let (node, sender) =
+                (self.stack.frames[self.frame].node, self.state.agents[self.seat].name());
             let label = &self.code.node(node).label;
-            let message = format!("{most} messages were waiting unread when {sender} sent another from `{label}`");
+            let message = format!(
+                "{most} messages were waiting unread when {sender} sent another from `{label}`"
+            );
             self.request(seat, Change::Stop(Fault::fatal(message).at(self.code.site(node))));
         }
     }
@@ -77,7 +82,12 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         Ok(Value::Null)
     }
 
-    pub(super) fn post(&mut self, board: &str, key: Arc<str>, value: Value) -> Result<Value, Fault> {
+    pub(super) fn post(
+        &mut self,
+        board: &str,
+        key: Arc<str>,
+        value: Value,
+    ) -> Result<Value, Fault> {
         if let Some(board) = self.state.boards.get_mut(board) {
             check_room(board, &key, "entries on a blackboard")?;
             board.insert(key, value);

@@ -51,7 +51,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             let value = self.value(argument)?;
             self.scratch.arguments.push(value);
         }
-        let answer = self.host.call(HostCall { arguments: &self.scratch.arguments[first..], ..call });
+        let answer =
+            self.host.call(HostCall { arguments: &self.scratch.arguments[first..], ..call });
         self.scratch.arguments.truncate(first);
         answer
     }
@@ -81,7 +82,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let expr = self.open(&binding.value);
         if binding.slot.ty.is_number() && !binding.slot.is_global && !T::IS_ON {
             let number = self.number(expr)?;
-            self.stack.numbers[(self.stack.frames[self.frame].numbers + binding.slot.index) as usize] = number;
+            self.stack.numbers
+                [(self.stack.frames[self.frame].numbers + binding.slot.index) as usize] = number;
             return Ok(());
         }
         let value = self.value(expr)?;
@@ -102,7 +104,11 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     #[inline]
     pub(super) fn bind_on_trial(&mut self, bindings: &'a [Step]) -> Result<(), Fault> {
         for step in bindings {
-            let old = if let Step::Bind(binding) = step { Some((binding.slot, self.read(binding.slot))) } else { None };
+            let old = if let Step::Bind(binding) = step {
+                Some((binding.slot, self.read(binding.slot)))
+            } else {
+                None
+            };
             self.perform(step)?;
             self.scratch.undo.extend(old);
         }
@@ -115,7 +121,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             let Some((slot, value)) = self.scratch.undo.pop() else { break };
             let node = self.stack.frames[self.frame].node;
             self.emit(|code| {
-                let layout = if slot.is_global { &code.globals } else { &code.variant_of(node).variables };
+                let layout =
+                    if slot.is_global { &code.globals } else { &code.variant_of(node).variables };
                 let variable = layout.variables.iter().find(|(_, other)| *other == slot);
                 Event::Restored(variable.map_or("", |(name, _)| name), &value)
             });

@@ -15,13 +15,27 @@ impl Runtime {
     /// In an edited program, each frame stays where its node still exists. The others start again
     /// and are listed, and the host is told to cancel their actions. A snapshot that is damaged, or
     /// from a newer Sandtable, is refused before the host hears anything.
-    pub fn restore(program: Program, snapshot: &Snapshot, host: &mut impl Host) -> Result<(Self, Vec<Restart>), Fault> {
+    pub fn restore(
+        program: Program,
+        snapshot: &Snapshot,
+        host: &mut impl Host,
+    ) -> Result<(Self, Vec<Restart>), Fault> {
         check(snapshot)?;
         let code = program.code();
         let Snapshot { seed, tick, last_agent, last_action, .. } = *snapshot;
-        let mut state = State { seed, tick, last_agent, last_action, groups: snapshot.groups.clone(), ..State::default() };
+        let mut state = State {
+            seed,
+            tick,
+            last_agent,
+            last_action,
+            groups: snapshot.groups.clone(),
+            ..State::default()
+        };
         for (name, board) in &snapshot.boards {
-            state.boards.insert(name.clone(), board.iter().map(|(key, it)| (key.clone(), value(code, it))).collect());
+            state.boards.insert(
+                name.clone(),
+                board.iter().map(|(key, it)| (key.clone(), value(code, it))).collect(),
+            );
         }
         let mut restarts = Vec::new();
         for saved in &snapshot.agents {
@@ -34,7 +48,9 @@ impl Runtime {
 fn check(snapshot: &Snapshot) -> Result<(), Fault> {
     if snapshot.version > VERSION {
         let version = snapshot.version;
-        return Err(Fault::new(format!("this snapshot has version {version}; restore it with a newer Sandtable")));
+        return Err(Fault::new(format!(
+            "this snapshot has version {version}; restore it with a newer Sandtable"
+        )));
     }
     let frame_is_sound = |(index, frame): (usize, &SavedFrame)| {
         let owner = frame.interruption.as_ref().map(|(owner, _)| *owner);
@@ -48,17 +64,32 @@ fn check(snapshot: &Snapshot) -> Result<(), Fault> {
     let horizon = snapshot.tick.saturating_add(u16::MAX.into());
     let agent_is_sound = |agent: &SavedAgent| {
         (1..=snapshot.last_agent).contains(&agent.id.0)
-            && agent.schedule.is_none_or(|it| it.frequency <= 100 && it.next.is_none_or(|next| next <= horizon))
+            && agent
+                .schedule
+                .is_none_or(|it| it.frequency <= 100 && it.next.is_none_or(|next| next <= horizon))
             && !agent.stacks.is_empty()
-            && agent.stacks.iter().all(|it| it.len() <= u16::MAX.into() && it.iter().enumerate().all(frame_is_sound))
+            && agent
+                .stacks
+                .iter()
+                .all(|it| it.len() <= u16::MAX.into() && it.iter().enumerate().all(frame_is_sound))
     };
     let is_sound = snapshot.tick.max(snapshot.last_action) < u64::MAX / 2
         && snapshot.agents.is_sorted_by(|a, b| a.id < b.id)
         && snapshot.agents.iter().all(agent_is_sound);
-    if is_sound { Ok(()) } else { Err(Fault::new("this snapshot is damaged; restore an earlier one")) }
+    if is_sound {
+        Ok(())
+    } else {
+        Err(Fault::new("this snapshot is damaged; restore an earlier one"))
+    }
 }
 
-fn restore_agent(code: &Code, saved: &SavedAgent, state: &mut State, host: &mut impl Host, restarts: &mut Vec<Restart>) {
+fn restore_agent(
+    code: &Code,
+    saved: &SavedAgent,
+    state: &mut State,
+    host: &mut impl Host,
+    restarts: &mut Vec<Restart>,
+) {
     let (mut numbers, mut values) = (code.globals.numbers.clone(), code.globals.values.clone());
     for (slot, value) in surviving(code, &code.globals, &saved.globals) {
         slot.write(&mut numbers, &mut values, value);
@@ -70,8 +101,19 @@ fn restore_agent(code: &Code, saved: &SavedAgent, state: &mut State, host: &mut 
         stack
     });
     let SavedAgent { id, priority, visits, draws, status, schedule, .. } = *saved;
-    let mut agent = Agent { priority, visits, draws, status, main: stacks.next().unwrap_or_default(), ..Agent::new(id) };
-    let message = |(sender, kind, data): &(_, _, _)| Message { sender: *sender, kind: value(code, kind), data: value(code, data) };
+    let mut agent = Agent {
+        priority,
+        visits,
+        draws,
+        status,
+        main: stacks.next().unwrap_or_default(),
+        ..Agent::new(id)
+    };
+    let message = |(sender, kind, data): &(_, _, _)| Message {
+        sender: *sender,
+        kind: value(code, kind),
+        data: value(code, data),
+    };
     let extras = Extras {
         name: saved.name.clone(),
         parallel: stacks.collect(),
@@ -79,15 +121,19 @@ fn restore_agent(code: &Code, saved: &SavedAgent, state: &mut State, host: &mut 
         schedule,
         fault: saved.fault.clone(),
     };
-    let is_plain = extras.name.is_none() && extras.parallel.is_empty() && extras.messages.is_empty();
+    let is_plain =
+        extras.name.is_none() && extras.parallel.is_empty() && extras.messages.is_empty();
     if !is_plain || schedule.is_some() || extras.fault.is_some() {
         agent.extras = Some(Box::new(extras));
     }
     if status == Status::Running && agent.stacks().all(|stack| stack.frames.is_empty()) {
         agent.status = Status::Stopped;
-        agent.extras_mut().fault = Some(Fault::new("the behavior that it was running can no longer start"));
+        agent.extras_mut().fault =
+            Some(Fault::new("the behavior that it was running can no longer start"));
     }
-    if let Some(next) = schedule.and_then(|schedule| schedule.next).filter(|next| *next > state.tick) {
+    if let Some(next) =
+        schedule.and_then(|schedule| schedule.next).filter(|next| *next > state.tick)
+    {
         state.calendar.add((next - state.tick) as usize);
     }
     state.agents.push(agent);
@@ -96,11 +142,19 @@ fn restore_agent(code: &Code, saved: &SavedAgent, state: &mut State, host: &mut 
 }
 
 /// Gives the stack, and the behavior that had to start again, if one did.
-fn restore_stack(mut globals: Globals, agent: AgentId, saved: &[SavedFrame], host: &mut impl Host) -> (Stack, Option<String>) {
+fn restore_stack(
+    mut globals: Globals,
+    agent: AgentId,
+    saved: &[SavedFrame],
+    host: &mut impl Host,
+) -> (Stack, Option<String>) {
     let code = globals.code;
     let mut stack = Stack::default();
-    let has_callee = |index: usize| saved.get(index + 1).is_some_and(|above| above.origin == Origin::Called);
-    let is_lost = |index: &usize| restore_frame(code, &mut stack, &saved[*index], has_callee(*index)).is_none();
+    let has_callee =
+        |index: usize| saved.get(index + 1).is_some_and(|above| above.origin == Origin::Called);
+    let is_lost = |index: &usize| {
+        restore_frame(code, &mut stack, &saved[*index], has_callee(*index)).is_none()
+    };
     let Some(lost) = (0..saved.len()).find(is_lost) else {
         return (stack, None);
     };
@@ -128,7 +182,12 @@ fn restore_stack(mut globals: Globals, agent: AgentId, saved: &[SavedFrame], hos
 }
 
 /// Pushes the frame exactly as it was, unless the program no longer allows that.
-fn restore_frame(code: &Code, stack: &mut Stack, saved: &SavedFrame, has_callee: bool) -> Option<()> {
+fn restore_frame(
+    code: &Code,
+    stack: &mut Stack,
+    saved: &SavedFrame,
+    has_callee: bool,
+) -> Option<()> {
     let behavior = code.find_behavior(&saved.behavior).ok()?;
     let link = link(code, stack, saved, behavior)?;
     let index = find_node(code, behavior, saved)?;
@@ -138,11 +197,15 @@ fn restore_frame(code: &Code, stack: &mut Stack, saved: &SavedFrame, has_callee:
         Phase::Entered => 0,
         Phase::Ran if node.kind == NodeKind::Final => return None,
         Phase::Ran => node.steps.len(),
-        Phase::InProgress => Some(usize::from(saved.step)).filter(|step| is_compound && *step <= node.steps.len())?,
+        Phase::InProgress => {
+            Some(usize::from(saved.step)).filter(|step| is_compound && *step <= node.steps.len())?
+        }
     };
     let action = match (&saved.action, node.steps[..step].last()) {
         (None, _) => None,
-        (Some(it), Some(&Step::Start { function, .. })) if code.functions[function as usize].name == it.name => {
+        (Some(it), Some(&Step::Start { function, .. }))
+            if code.functions[function as usize].name == it.name =>
+        {
             Some(Action { id: it.id, function, is_suspended: it.is_suspended })
         }
         _ => return None,
@@ -161,7 +224,8 @@ fn restore_frame(code: &Code, stack: &mut Stack, saved: &SavedFrame, has_callee:
     push(code, stack, saved, index, link);
     let frame = &mut stack.frames[top];
     (frame.phase, frame.step, frame.has_action) = (saved.phase, step as u16, action.is_some());
-    (frame.done, frame.failed, frame.always_entered) = (saved.done, saved.failed, saved.always_entered);
+    (frame.done, frame.failed, frame.always_entered) =
+        (saved.done, saved.failed, saved.always_entered);
     if action.is_some() || caught.is_some() || saved.pending.is_some() {
         let detail = stack.detail_mut(top);
         (detail.action, detail.caught, detail.pending) = (action, caught, saved.pending.clone());
@@ -169,8 +233,13 @@ fn restore_frame(code: &Code, stack: &mut Stack, saved: &SavedFrame, has_callee:
     Some(())
 }
 
-fn push(code: &Code, stack: &mut Stack, saved: &SavedFrame, node: u32, interruption: Option<Interruption>) {
-    
+fn push(
+    code: &Code,
+    stack: &mut Stack,
+    saved: &SavedFrame,
+    node: u32,
+    interruption: Option<Interruption>,
+) {
     stack.push(code, node, saved.origin, saved.visit, interruption);
     for (slot, value) in surviving(code, &code.variant_of(node).variables, &saved.variables) {
         stack.write(stack.frames.len() - 1, slot, value);
@@ -178,8 +247,14 @@ fn push(code: &Code, stack: &mut Stack, saved: &SavedFrame, node: u32, interrupt
 }
 
 /// Whether what put the frame on the stack would still do so, and if that was an interrupt, which.
-fn link(code: &Code, stack: &Stack, saved: &SavedFrame, behavior: u32) -> Option<Option<Interruption>> {
-    let calls_it = |step: Option<&Step>| matches!(step, Some(Step::Call(call)) if call.behavior == behavior);
+fn link(
+    code: &Code,
+    stack: &Stack,
+    saved: &SavedFrame,
+    behavior: u32,
+) -> Option<Option<Interruption>> {
+    let calls_it =
+        |step: Option<&Step>| matches!(step, Some(Step::Call(call)) if call.behavior == behavior);
     match (&saved.interruption, stack.frames.last()) {
         (Some((owner, id)), _) => {
             let node = node_in(code, code.variant_of(stack.frames[*owner].node), id)?;
@@ -198,7 +273,10 @@ fn link(code: &Code, stack: &Stack, saved: &SavedFrame, behavior: u32) -> Option
 
 /// Looks in the variant that has the same descriptors, or in any if those have been changed.
 fn find_node(code: &Code, behavior: u32, saved: &SavedFrame) -> Option<u32> {
-    let mut variants = code.behaviors[behavior as usize].variants.iter().map(|index| &code.variants[*index as usize]);
+    let mut variants = code.behaviors[behavior as usize]
+        .variants
+        .iter()
+        .map(|index| &code.variants[*index as usize]);
     match variants.clone().find(|variant| descriptors(code, variant) == saved.when) {
         Some(variant) => node_in(code, variant, &saved.node),
         None => variants.find_map(|variant| node_in(code, variant, &saved.node)),
@@ -210,7 +288,11 @@ fn node_in(code: &Code, variant: &Variant, id: &str) -> Option<u32> {
 }
 
 /// The saved variables that are still declared, with a type that can hold their value.
-fn surviving(code: &Code, layout: &Layout, saved: &Variables) -> impl Iterator<Item = (Slot, Value)> {
+fn surviving(
+    code: &Code,
+    layout: &Layout,
+    saved: &Variables,
+) -> impl Iterator<Item = (Slot, Value)> {
     layout.variables.iter().filter_map(|(name, slot)| {
         Some((*slot, code.convert(value(code, saved.get(name.as_str())?), slot.ty).ok()?))
     })
@@ -225,10 +307,13 @@ fn value(code: &Code, saved: &SavedValue) -> Value {
         SavedValue::Float(text) => Value::Float(float(text)),
         SavedValue::Text(text) => Value::Text(text.clone()),
         SavedValue::Vector(parts) => Value::Vector(parts.each_ref().map(float)),
-        SavedValue::List(items) => List::new(items.iter().map(|item| value(code, item)).collect()).ok().into(),
+        SavedValue::List(items) => {
+            List::new(items.iter().map(|item| value(code, item)).collect()).ok().into()
+        }
         SavedValue::Agent(agent) => Value::Agent(*agent),
         SavedValue::Choice(of, name) => {
-            let (of, text) = (code.enums.iter().position(|it| it.name == *of), Value::from(name.as_str()));
+            let (of, text) =
+                (code.enums.iter().position(|it| it.name == *of), Value::from(name.as_str()));
             of.and_then(|of| code.convert(text.clone(), Type::Enum(of as u32)).ok()).unwrap_or(text)
         }
         SavedValue::Handle(of, id) => {

@@ -1,6 +1,8 @@
 //! From a run to its snapshot.
 
-use super::{SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedValue, Snapshot, VERSION, Variables};
+use super::{
+    SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedValue, Snapshot, VERSION, Variables,
+};
 use crate::agent::{Extras, Message};
 use crate::code::{Code, Layout, Variant};
 use crate::stack::{Detail, Origin, Stack};
@@ -12,7 +14,10 @@ impl Runtime {
     pub fn snapshot(&self) -> Snapshot {
         let (code, state) = (self.program.code(), &self.state);
         let boards = state.boards.iter().map(|(name, board)| {
-            (name.clone(), board.iter().map(|(key, entry)| (key.clone(), value(code, entry))).collect())
+            (
+                name.clone(),
+                board.iter().map(|(key, entry)| (key.clone(), value(code, entry))).collect(),
+            )
         });
         Snapshot {
             version: VERSION,
@@ -32,8 +37,11 @@ fn agent(code: &Code, state: &State, seat: usize) -> SavedAgent {
     let no_extras = Extras::default();
     let extras = agent.extras.as_deref().unwrap_or(&no_extras);
     let globals = state.globals(code, seat);
-    let message = |message: &Message| (message.sender, value(code, &message.kind), value(code, &message.data));
-    let frames = |stack: &Stack| (0..stack.frames.len()).map(|index| frame(code, stack, index)).collect();
+    let message = |message: &Message| {
+        (message.sender, value(code, &message.kind), value(code, &message.data))
+    };
+    let frames =
+        |stack: &Stack| (0..stack.frames.len()).map(|index| frame(code, stack, index)).collect();
     SavedAgent {
         id: agent.id,
         name: extras.name.clone(),
@@ -52,7 +60,8 @@ fn agent(code: &Code, state: &State, seat: usize) -> SavedAgent {
 fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
     let frame = &stack.frames[index];
     let variant = code.variant_of(frame.node);
-    let Detail { action, interruption, caught, pending } = stack.detail(index).cloned().unwrap_or_default();
+    let Detail { action, interruption, caught, pending } =
+        stack.detail(index).cloned().unwrap_or_default();
     let id = |node: u32| code.node(node).id.clone();
     SavedFrame {
         behavior: code.behavior_of(variant).name.clone(),
@@ -75,7 +84,12 @@ fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
             is_suspended: action.is_suspended,
         }),
         interruption: interruption.map(|interruption| (interruption.owner, id(interruption.node))),
-        caught: caught.map(|it| SavedCatch { node: id(it.node), step: it.step, done: it.done, fault: it.fault }),
+        caught: caught.map(|it| SavedCatch {
+            node: id(it.node),
+            step: it.step,
+            done: it.done,
+            fault: it.fault,
+        }),
         pending,
     }
 }
@@ -89,7 +103,11 @@ pub(super) fn descriptors(code: &Code, variant: &Variant) -> Vec<(String, String
 }
 
 fn variables(code: &Code, layout: &Layout, (numbers, values): (&[f64], &[Value])) -> Variables {
-    layout.variables.iter().map(|(name, slot)| (name.as_str().into(), value(code, &slot.read(numbers, values)))).collect()
+    layout
+        .variables
+        .iter()
+        .map(|(name, slot)| (name.as_str().into(), value(code, &slot.read(numbers, values))))
+        .collect()
 }
 
 fn value(code: &Code, live: &Value) -> SavedValue {
@@ -100,14 +118,17 @@ fn value(code: &Code, live: &Value) -> SavedValue {
         Value::Float(float) => SavedValue::Float(format!("{float:?}")),
         Value::Text(text) => SavedValue::Text(text.clone()),
         Value::Vector(parts) => SavedValue::Vector(parts.map(|part| format!("{part:?}"))),
-        Value::List(items) => SavedValue::List(items.iter().map(|item| value(code, item)).collect()),
+        Value::List(items) => {
+            SavedValue::List(items.iter().map(|item| value(code, item)).collect())
+        }
         Value::Agent(agent) => SavedValue::Agent(*agent),
         Value::Choice(choice) => match choice.of.and_then(|of| code.enums.get(of as usize)) {
             Some(of) => SavedValue::Choice(of.name.clone(), code.print(live).into_owned()),
             None => SavedValue::Int(choice.index as i32),
         },
-        Value::Handle(handle) => {
-            SavedValue::Handle(handle.of.and_then(|of| code.handles.get(of as usize)).cloned(), handle.id)
-        }
+        Value::Handle(handle) => SavedValue::Handle(
+            handle.of.and_then(|of| code.handles.get(of as usize)).cloned(),
+            handle.id,
+        ),
     }
 }

@@ -1,0 +1,52 @@
+//! Gets the XML text out of a file, whether it is zipped or bare.
+
+use std::borrow::Cow;
+use std::io::{Cursor, Read};
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::ImportError;
+
+const MOST_XML_BYTES: u64 = 128 << 20;
+
+pub(super) fn unpack(bytes: &[u8]) -> Result<String, ImportError> {
+    let xml =
+        if bytes.starts_with(b"PK") { Cow::Owned(unzip(bytes)?) } else { Cow::Borrowed(bytes) };
+    if xml.len() as u64 > MOST_XML_BYTES {
+        let cause = format!("its XML is larger than {} MB", MOST_XML_BYTES >> 20);
+        return Err(ImportError { cause, remedy: "Split the project in SimBionic first." });
+    }
+    // A byte-order mark outranks the declaration.
+    let (text, encoding, had_errors) = declared_encoding(&xml).unwrap_or(UTF_8).decode(&xml);
+    if had_errors {
+        let cause = format!("it is not text in {}", encoding.name());
+        return Err(ImportError {
+            cause,
+            remedy: "Choose a SimBionic project, or save its XML again as UTF-8.",
+        });
+    }
+    Ok(text.into_owned())
+}
+
+fn unzip(bytes: &[u8]) -> Result<Vec<u8>, ImportError> {
+    let damaged = |error: &dyn std::fmt::Display| ImportError {
+        cause: format!("it is a ZIP archive that cannot be unpacked ({error})"),
+        remedy: "Save it again in SimBionic, or copy it again.",
+    };
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
+    // Zipping a folder by hand puts the folder itself first.
+    let first_file = (0..archive.len())
+        .find(|index| archive.by_index(*index).is_ok_and(|entry| entry.is_file()));
+    let entry = archive.by_index(first_file.unwrap_or(0)).map_err(|error| damaged(&error))?;
+    let mut xml = Vec::new();
+    entry.take(MOST_XML_BYTES + 1).read_to_end(&mut xml).map_err(|error| damaged(&error))?;
+    Ok(xml)
+}
+
+fn declared_encoding(xml: &[u8]) -> Option<&'static Encoding> {
+    let head = String::from_utf8_lossy(&xml[..xml.len().min(200)]);
+    let (declaration, _) = head.trim_start().strip_prefix("<?xml")?.split_once("?>")?;
+    let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    // A declaration that could be read as single bytes is not in UTF-16, whatever it says.
+    Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
+}

@@ -1,0 +1,210 @@
+//! Reads a project's records into a draft: its catalog, descriptors, globals and behaviors.
+
+use std::collections::BTreeSet;
+
+use sandtable_model::expression::quote_text;
+use sandtable_model::{
+    Action, Behavior, Catalog, Category, Descriptor, Descriptors, Globals, Manifest, Mode,
+    Parameter, Predicate, Project, Variable,
+};
+
+use super::charts::ChartReader;
+use super::idioms::{Translator, is_simbionics_own};
+use super::xml::Record;
+use super::{CATALOG_PATH, DESCRIPTORS_PATH, Draft, GLOBALS_PATH, ImportError};
+
+pub(super) fn read(root: Record, fallback_name: &str) -> Result<Draft, ImportError> {
+    let name = root.text("projectProperties/projectName");
+    let mut manifest = Manifest::new(if name.is_empty() { fallback_name } else { &name });
+    let author = root.text("projectProperties/author");
+    manifest.help = paragraphs([
+        root.text("projectProperties/description"),
+        if author.is_empty() { author } else { format!("By {author}.") },
+    ]);
+    manifest.settings.backtracking = Some(false);
+
+    let behaviors = root.filed("behaviors", "behavior");
+    let behavior_names: BTreeSet<String> =
+        behaviors.iter().map(|(_, it)| it.text("name")).collect();
+    let mut translator = Translator::new(root, &behavior_names);
+    let globals = globals(root, &mut translator);
+    let categories: Vec<String> =
+        root.all("categories/category").iter().map(|it| it.text("name")).collect();
+
+    // Holds the paths that are taken, so that no behavior's file falls on another's.
+    let mut paths = Project::default();
+    for path in [CATALOG_PATH, DESCRIPTORS_PATH, GLOBALS_PATH] {
+        paths.set(path, Catalog::default());
+    }
+    let (mut read, mut report) = (Vec::new(), Vec::new());
+    for (folders, record) in behaviors {
+        let mut behavior = behavior(record)?;
+        let folders: Vec<&str> =
+            ["behaviors"].into_iter().chain(folders.iter().map(String::as_str)).collect();
+        let path = paths.free_path(&folders, &behavior.name);
+        paths.set(&path, Catalog::default());
+        for (index, poly) in record.all("polys/poly").into_iter().enumerate() {
+            translator.enter(record, poly);
+            let place = sandtable_model::Place::file(&path).item("variants", index);
+            let reader = ChartReader { translator: &mut translator, report: &mut report, place };
+            behavior.variants.push(reader.read(poly, &categories)?);
+        }
+        read.push((path, behavior));
+    }
+    let (catalog, descriptors) = (catalog(root, &behavior_names), descriptors(root));
+    Ok(Draft {
+        manifest,
+        catalog,
+        descriptors,
+        globals,
+        behaviors: read,
+        foreign: translator.foreign,
+        report,
+    })
+}
+
+pub(super) fn paragraphs(parts: [String; 2]) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// Our name for a Java class, or none for a class that we have no type for.
+pub(super) fn type_name(class: &str) -> Option<&'static str> {
+    match class.trim_start_matches("java.lang.").trim_start_matches("java.util.") {
+        "Integer" => Some("int"),
+        "Float" => Some("float"),
+        "Boolean" => Some("bool"),
+        "String" => Some("text"),
+        "ArrayList" | "Vector" => Some("list"),
+        "Object" | "" => Some("any"),
+        _ => None,
+    }
+}
+
+/// A variable or parameter, without a value. One of a Java class becomes `any`, and its help says so.
+pub(super) fn variable(record: Record) -> Variable {
+    let class = record.text("type");
+    let remark = if type_name(&class).is_some() {
+        String::new()
+    } else {
+        format!("In SimBionic this was a {class}.")
+    };
+    let help = paragraphs([record.text("description"), remark]);
+    Variable { help, ..Variable::new(&record.text("name"), type_name(&class).unwrap_or("any")) }
+}
+
+fn parameters(owner: Record) -> Vec<Parameter> {
+    let variables = owner.all("parameters/param").into_iter().map(variable);
+    variables
+        .map(|Variable { name, type_name, help, .. }| Parameter {
+            name,
+            type_name,
+            help,
+            ..Parameter::default()
+        })
+        .collect()
+}
+
+fn behavior(record: Record) -> Result<Behavior, ImportError> {
+    Ok(Behavior {
+        name: record.text("name"),
+        help: record.text("description"),
+        parameters: parameters(record),
+        mode: match record.number("exec")? {
+            Some(2) => Mode::UntilBlocked,
+            Some(4) => Mode::OneTick,
+            _ => Mode::MultiTick,
+        },
+        non_interruptible: !record.flag("interrupt"),
+        variants: Vec::new(),
+    })
+}
+
+fn catalog(root: Record, behaviors: &BTreeSet<String>) -> Catalog {
+    let mut seen = BTreeSet::new();
+    let mut declared = |list: &str, item: &str| {
+        let mut records = root.filed(list, item);
+        records.retain(|(_, it)| {
+            let name = it.text("name");
+            !it.flag("core")
+                && !is_simbionics_own(&name)
+                && !behaviors.contains(&name)
+                && seen.insert(name)
+        });
+        records.into_iter().map(|(folders, it)| {
+            (it, it.text("name"), parameters(it), folders.join("/"), it.text("description"))
+        })
+    };
+    let predicates =
+        declared("predicates", "predicate").map(|(record, name, parameters, folder, help)| {
+            let returns = type_name(&record.text("returnType")).unwrap_or("any").to_owned();
+            Predicate { name, parameters, returns, folder, help }
+        });
+    let predicates = predicates.collect();
+    let actions = declared("actions", "action").map(|(_, name, parameters, folder, help)| Action {
+        name,
+        parameters,
+        lasting: false,
+        folder,
+        help,
+    });
+    Catalog { actions: actions.collect(), predicates, ..Catalog::default() }
+}
+
+fn descriptor_variable(category: Record) -> String {
+    format!("g{}", category.text("name"))
+}
+
+fn descriptors(root: Record) -> Descriptors {
+    fn descriptor(record: Record) -> Descriptor {
+        let descriptors =
+            record.all("descrptorChildren/descrptor").into_iter().map(descriptor).collect();
+        Descriptor { name: record.text("name"), rule: String::new(), descriptors }
+    }
+    let globals = root.filed("globals", "global");
+    let category = |record: Record| {
+        let (name, variable) = (record.text("name"), descriptor_variable(record));
+        let initial = globals
+            .iter()
+            .find(|(_, it)| it.text("name") == variable)
+            .map(|(_, it)| it.text("initial"));
+        let descriptors: Vec<_> =
+            record.all("descriptors/descrptor").into_iter().map(descriptor).collect();
+        // SimBionic needs one category even where nothing varies.
+        let is_used = !descriptors.is_empty() || root.mentions(&variable);
+        let initial = initial.filter(|initial| *initial != name && !initial.is_empty());
+        is_used.then(|| Category {
+            name,
+            variable: Some(variable),
+            initial,
+            help: String::new(),
+            descriptors,
+        })
+    };
+    Descriptors {
+        categories: root.all("categories/category").into_iter().filter_map(category).collect(),
+    }
+}
+
+fn globals(root: Record, translator: &mut Translator) -> Globals {
+    let of_categories: Vec<String> =
+        root.all("categories/category").into_iter().map(descriptor_variable).collect();
+    let mut read = |list: &str, item: &str, field: &str| {
+        let records = root
+            .filed(list, item)
+            .into_iter()
+            .filter(|(_, it)| !of_categories.contains(&it.text("name")));
+        let valued = records.map(|(folders, record)| {
+            let declared = Variable { folder: folders.join("/"), ..variable(record) };
+            let value = match record.raw(field) {
+                text if declared.type_name == "text" && !text.is_empty() => quote_text(&text),
+                text => translator.value(text.trim()),
+            };
+            Variable { value, ..declared }
+        });
+        valued.collect()
+    };
+    Globals {
+        constants: read("constants", "constant", "value"),
+        variables: read("globals", "global", "initial"),
+    }
+}

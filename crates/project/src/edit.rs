@@ -1,0 +1,231 @@
+//! Every change that an author can make.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandtable_model::{
+    Catalog, Connector, Descriptors, Element, ElementKind, Globals, Id, Manifest, Mode, Parameter,
+    Place, Point, Project, Variable,
+};
+
+/// One variant's chart.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChartRef {
+    pub behavior: String,
+    pub variant: usize,
+}
+
+/// Parts of one chart.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    pub elements: BTreeSet<Id>,
+    pub connectors: BTreeSet<Id>,
+}
+
+/// Elements with the connectors among them and the locals that they use, as the clipboard holds them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip(pub(crate) sandtable_model::Variant);
+
+/// Something that has a name, and so can be renamed and searched for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// A behavior, action or predicate.
+    Callable(String),
+    Parameter {
+        of: String,
+        name: String,
+    },
+    Local {
+        of: ChartRef,
+        name: String,
+    },
+    /// A global variable, a constant or an attribute.
+    Global(String),
+    /// An enum, a handle or a category.
+    Type(String),
+    /// A value of an enum, or a descriptor of a category.
+    Choice {
+        of: String,
+        name: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Chart(ChartRef, ChartEdit),
+    /// Changes the declaration and every use. The folder of a behavior stays, and its file follows its name.
+    Rename {
+        symbol: Symbol,
+        to: String,
+    },
+    /// Replaces the bytes of an expression or a name that the place's span covers, or all of it if there is no span.
+    ReplaceText {
+        place: Place,
+        with: String,
+    },
+
+    /// With one variant that has an empty initial node. The folder is below `behaviors/`, with `/` between its parts.
+    NewBehavior {
+        name: String,
+        folder: String,
+    },
+    DuplicateBehavior {
+        behavior: String,
+    },
+    DeleteBehavior {
+        behavior: String,
+    },
+    MoveBehavior {
+        behavior: String,
+        folder: String,
+    },
+    SetHelp {
+        behavior: String,
+        help: String,
+    },
+    SetMode {
+        behavior: String,
+        mode: Mode,
+    },
+    SetInterruptible {
+        behavior: String,
+        interruptible: bool,
+    },
+    /// Copies a behavior from another project, with all that it needs and this one lacks.
+    BringIn {
+        from: Project,
+        behavior: String,
+    },
+
+    /// The edits of parameters are for a behavior, or for an action or predicate of the project's own catalog.
+    AddParameter {
+        of: String,
+        parameter: Parameter,
+    },
+    /// Changes all but its name.
+    SetParameter {
+        of: String,
+        index: usize,
+        parameter: Parameter,
+    },
+    /// Takes its argument out of every call.
+    RemoveParameter {
+        of: String,
+        index: usize,
+    },
+    /// Moves its argument in every call.
+    MoveParameter {
+        of: String,
+        index: usize,
+        to: usize,
+    },
+
+    /// A copy of another variant, or else one with an empty initial node.
+    AddVariant {
+        behavior: String,
+        when: BTreeMap<String, String>,
+        copy_of: Option<usize>,
+    },
+    DeleteVariant(ChartRef),
+
+    /// These replace a whole document, making it if need be, and change no use of any name in it.
+    SetGlobals {
+        path: String,
+        globals: Globals,
+    },
+    SetCatalog {
+        path: String,
+        catalog: Catalog,
+    },
+    SetDescriptors {
+        path: String,
+        descriptors: Descriptors,
+    },
+    SetManifest(Manifest),
+    /// The behavior that one agent of a scenario starts with.
+    AssignBehavior {
+        scenario: String,
+        agent: usize,
+        behavior: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum ChartEdit {
+    /// Adds an element with a fresh id, and a connector to it if `from` is given. A chart's first node becomes initial.
+    Add {
+        kind: ElementKind,
+        at: Point,
+        from: Option<Id>,
+    },
+    /// Replaces the element that has this id. Bindings go into the steps of a node that becomes a compound.
+    SetElement(Element),
+    /// Bends move too where both ends of their connector move alike.
+    Move(BTreeMap<Id, Point>),
+    Align(BTreeSet<Id>, Alignment),
+    /// Lays the whole chart out afresh.
+    Arrange,
+    /// Sets or clears which node has a mark.
+    Mark(Mark, Option<Id>),
+    /// Takes an element's connectors with it.
+    Delete(Selection),
+    /// The middle of the clip goes to this point.
+    Paste(Clip, Point),
+    Duplicate(Selection),
+    /// Moves elements into a new behavior, and leaves a call of it in their place.
+    Extract {
+        elements: BTreeSet<Id>,
+        name: String,
+    },
+
+    Connect {
+        from: Id,
+        to: Id,
+    },
+    /// Replaces the connector that has this id: its ends, its bindings, its comment, whether it interrupts.
+    SetConnector(Connector),
+    /// Gives a connector this place among those that leave its source, counted from 1.
+    SetPriority {
+        connector: Id,
+        priority: usize,
+    },
+    /// With no points, the connector is routed freely again.
+    Bend {
+        connector: Id,
+        through: Vec<Point>,
+    },
+    /// Leads a connector into an element that is on the chart, puts that at a point, and connects it on to the old target.
+    Insert {
+        connector: Id,
+        element: Id,
+        at: Point,
+    },
+    /// The same with a new element.
+    InsertNew {
+        connector: Id,
+        kind: ElementKind,
+        at: Point,
+    },
+
+    /// Changes no use of any name.
+    SetLocals(Vec<Variable>),
+    SetDescriptors(BTreeMap<String, String>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Initial,
+    Catch,
+    Always,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alignment {
+    /// Centres above one another.
+    Column,
+    /// Centres side by side.
+    Row,
+    Left,
+    Right,
+    SpreadAcross,
+    SpreadDown,
+}

@@ -1,0 +1,127 @@
+//! The command line, a file to a command.
+//!
+//! Results go to standard output and problems to standard error. The exit code is 0 on success, 1
+//! for a problem in the user's files, and 2 for wrong usage.
+
+mod check;
+mod fmt;
+mod import;
+mod new;
+mod report;
+mod run;
+mod trace;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use sandtable_model::{DiskError, MANIFEST_PATH, Project};
+
+use report::Reporter;
+
+/// Draw a character's behavior as Behavior Transition Networks, and rehearse it in a 2D sandbox.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// The project to open in the window. Without one: the last one, or a copy of the sample.
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    New(new::New),
+    Check(check::Check),
+    Fmt(fmt::Fmt),
+    Run(run::Run),
+    Trace(trace::Trace),
+    Import(import::Import),
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    /// The problems have been shown already.
+    Reported,
+    Message(String),
+    Output(io::Error),
+}
+
+type Outcome = Result<(), Failure>;
+
+impl From<DiskError> for Failure {
+    fn from(error: DiskError) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let out = &mut io::stdout().lock();
+    let outcome = match arguments.command {
+        Some(Command::New(command)) => command.run(out),
+        Some(Command::Check(command)) => command.run(out),
+        Some(Command::Fmt(command)) => command.run(out),
+        Some(Command::Run(command)) => command.run(out),
+        Some(Command::Trace(command)) => command.run(out),
+        Some(Command::Import(command)) => command.run(out),
+        None => window(arguments.project),
+    };
+    match outcome.and_then(|()| Ok(out.flush()?)) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Output(error)) => {
+            report::error(&format!("the output cannot be written: {error}"))
+        }
+        Err(Failure::Message(message)) => report::error(&message),
+        Err(Failure::Reported) => {}
+    }
+    ExitCode::FAILURE
+}
+
+fn window(project: Option<PathBuf>) -> Outcome {
+    use clap::CommandFactory;
+    if let Some(word) =
+        project.as_ref().filter(|path| !path.exists()).and_then(|path| path.to_str())
+    {
+        let command = Arguments::command();
+        if let Some(meant) =
+            sandtable_model::closest(word, command.get_subcommands().map(clap::Command::get_name))
+        {
+            let message =
+                format!("there is no command or project `{word}`. Did you mean `{meant}`?");
+            Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
+        }
+    }
+    open_window(project).map_err(Failure::Message)
+}
+
+fn open_window(_: Option<PathBuf>) -> Result<(), String> {
+    Err("this Sandtable was built without its window. Run `sandtable --help` for the commands."
+        .into())
+}
+
+/// Reads a project. Without a readable manifest nothing else about it can be trusted.
+fn read_project(path: &Path) -> Result<(Project, &Path), Failure> {
+    let folder = Project::folder_of(path);
+    let project = Project::read(folder)?;
+    if let Some(problem) = project.file(MANIFEST_PATH).and_then(|file| file.problem()) {
+        Reporter::new(&project, folder).problems([problem]);
+        return Err(Failure::Reported);
+    }
+    Ok((project, folder))
+}
+
+/// As in `1 error` and `2 errors`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

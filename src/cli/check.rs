@@ -1,0 +1,23 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::report::{Reporter, tally};
+use super::{Failure, Outcome, read_project};
+use crate::worlds;
+
+/// List every problem in a project. Exits with 1 if any is an error.
+#[derive(clap::Args)]
+pub(super) struct Check {
+    /// The project's folder.
+    project: PathBuf,
+}
+
+impl Check {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        let (project, folder) = read_project(&self.project)?;
+        let compiled = worlds::compile(&project);
+        Reporter::new(&project, folder).problems(&compiled.problems);
+        let written = writeln!(out, "{}: {}", folder.display(), tally(&compiled.problems));
+        if compiled.error_count() > 0 { Err(Failure::Reported) } else { Ok(written?) }
+    }
+}

@@ -1,0 +1,27 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::Outcome;
+use crate::templates;
+
+/// Make a small starter project, or a copy of the sample.
+#[derive(clap::Args)]
+pub(super) struct New {
+    /// A folder that is new or empty.
+    dir: PathBuf,
+    /// Copy the sample.
+    #[arg(long)]
+    sample: bool,
+}
+
+impl New {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        let project = if self.sample {
+            templates::sample()
+        } else {
+            templates::starter(&templates::name_for(&self.dir))
+        };
+        project.write_new(&self.dir)?;
+        Ok(writeln!(out, "Made a project in {0}. Open it with: sandtable {0}", self.dir.display())?)
+    }
+}

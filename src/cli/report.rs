@@ -1,0 +1,99 @@
+//! Shows problems on standard error, each with its source line underlined.
+
+use std::io::Write;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use sandtable_compiler::{Compiled, place_of};
+use sandtable_model::{Locator, Problem, Project};
+use sandtable_runtime::Fault;
+
+use super::count;
+
+pub(super) struct Reporter<'a> {
+    project: &'a Project,
+    folder: &'a Path,
+}
+
+/// If standard error is closed, there is nowhere left to say so.
+fn show(report: &[Group]) {
+    let _ = writeln!(anstream::stderr(), "{}\n", Renderer::styled().term_width(200).render(report));
+}
+
+pub(super) fn error(message: &str) {
+    show(&[Group::with_title(Level::ERROR.primary_title(message))]);
+}
+
+pub(super) fn warning(message: &str) {
+    show(&[Group::with_title(Level::WARNING.primary_title(message))]);
+}
+
+/// As in `1 error, 2 warnings`.
+pub(super) fn tally(problems: &[Problem]) -> String {
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    let parts = [(errors, "error"), (problems.len() - errors, "warning")]
+        .into_iter()
+        .filter(|(number, _)| *number > 0);
+    let parts: Vec<String> = parts.map(|(number, noun)| count(number, noun)).collect();
+    if parts.is_empty() { "no problems".to_owned() } else { parts.join(", ") }
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(project: &'a Project, folder: &'a Path) -> Self {
+        Self { project, folder }
+    }
+
+    pub fn problems<'p>(&self, problems: impl IntoIterator<Item = &'p Problem>) {
+        let problems: Vec<&Problem> = problems.into_iter().collect();
+        for of_one_file in problems.chunk_by(|a, b| a.place.file == b.place.file) {
+            let file = &of_one_file[0].place.file;
+            let text = self.project.file(file).map(|file| file.text()).unwrap_or_default();
+            let (locator, path) =
+                (Locator::new(&text), self.folder.join(file).display().to_string());
+            for problem in of_one_file {
+                let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
+                let underline = AnnotationKind::Primary.span(locator.find(&problem.place));
+                let snippet =
+                    Snippet::source(text.as_ref()).path(path.as_str()).annotation(underline);
+                let title = level.primary_title(&problem.cause).id(problem.rule);
+                show(&[title.element(snippet).element(Level::HELP.message(&problem.remedy))]);
+            }
+        }
+    }
+
+    /// Before a run: the files that it has to do without.
+    pub fn unreadable_files(&self) {
+        self.problems(self.project.files().filter_map(|(_, file)| file.problem()));
+    }
+
+    /// What stopped an agent, at the node where it arose.
+    pub fn stop(&self, compiled: &Compiled, agent: &str, tick: u64, fault: &Fault) {
+        let when = if tick == 0 {
+            "could not start".to_owned()
+        } else {
+            format!("stopped on tick {tick}")
+        };
+        let cause = format!("{agent} {when}: {}", fault.message());
+        let Some(place) = fault.location().and_then(|location| place_of(self.project, location))
+        else {
+            return error(&format!("{cause}. Run `sandtable check` to see why."));
+        };
+        // Where a part did not compile, the checker knows more than the run does.
+        let is_the_reason =
+            |known: &&Problem| known.place.is_within(&place) && known.cause == fault.message();
+        let problem = match compiled.problems.iter().find(is_the_reason) {
+            Some(known) => Problem { cause, ..known.clone() },
+            None if fault.is_fatal() => {
+                let remedy = "Let it wait or end. If it really needs more, raise the limit under `settings` in sandtable.ron.";
+                Problem::error("budget", place, cause, remedy)
+            }
+            None => Problem::error(
+                "run",
+                place,
+                cause,
+                "Mend the cause, or give the behavior a catch node.",
+            ),
+        };
+        self.problems([&problem]);
+    }
+}

@@ -1,0 +1,7 @@
+//! The application: its command line and its window.
+//!
+//! Internal: this is a library only so that tests can reach it.
+
+pub mod cli;
+pub mod templates;
+pub mod worlds;

@@ -1,0 +1,51 @@
+//! The projects that are inside the binary.
+
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+use sandtable_model::{File, MANIFEST_PATH, Project};
+
+static BEHAVIORS: Dir = include_dir!("$CARGO_MANIFEST_DIR/behaviors");
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
+
+/// The project at the root of the repository.
+pub fn sample() -> Project {
+    let mut project =
+        Project::from_files([(MANIFEST_PATH, include_bytes!("../sandtable.ron").as_slice())]);
+    add(&mut project, "behaviors/", &BEHAVIORS);
+    add(&mut project, "assets/", &ASSETS);
+    project
+}
+
+/// One agent with one small behavior.
+pub fn starter(name: &str) -> Project {
+    let mut project = Project::default();
+    add(&mut project, "", &STARTER);
+    if let Some(manifest) = project.manifest() {
+        project.set(
+            MANIFEST_PATH,
+            sandtable_model::Manifest { name: name.to_owned(), ..manifest.clone() },
+        );
+    }
+    project
+}
+
+/// A project's name, taken from its folder's.
+pub fn name_for(folder: &Path) -> String {
+    let whole = std::path::absolute(folder).unwrap_or_default();
+    whole
+        .file_name()
+        .map_or_else(|| "Untitled".to_owned(), |name| name.to_string_lossy().into_owned())
+}
+
+fn add(project: &mut Project, prefix: &str, folder: &Dir) {
+    for file in folder
+        .files()
+        .filter(|file| file.path().extension().is_some_and(|extension| extension == "ron"))
+    {
+        let path = format!("{prefix}{}", file.path().to_string_lossy());
+        project.replace(&path, Some(File::read(&path, file.contents())));
+    }
+    folder.dirs().for_each(|inner| add(project, prefix, inner));
+}
