@@ -3,6 +3,38 @@
 //! This is the crate that a game links. It reads no clock, file or global, so the same program,
 //! seed and answers from the host give the same run. No program can make it panic or hang: every
 //! loop has a budget, and a [`Fault`] stops one agent. `docs/behaviors.md` has the rules of a tick.
+//!
+//! ```
+//! use sandtable_runtime::{Fault, Host, HostCall, Runtime, Spawn, Value};
+//!
+//! /// A game whose catalog has one action, `Say(words: text)`.
+//! struct Game(Vec<String>);
+//!
+//! impl Host for Game {
+//!     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+//!         self.0.extend(call.arguments[0].as_text().map(str::to_owned));
+//!         Ok(Value::Null)
+//!     }
+//! }
+//!
+//! # let project = sandtable_sketch::sketch(
+//! #     r#"file behaviors/catalog.ron Catalog(actions: [(name: "Say", parameters: [(name: "words", type: "text")])])
+//! #     behavior Challenge
+//! #     [Say("Halt!")] -> [Say("Who goes there?")] -> end"#,
+//! # );
+//! // The project's behavior `Challenge` has two nodes, and each takes a tick.
+//! let program = sandtable_compiler::compile(&project, None).program;
+//! let (mut runtime, mut game) = (Runtime::new(program, 7), Game(Vec::new()));
+//! runtime.spawn(&Spawn::new("Challenge").name("sentry"))?;
+//! runtime.tick(&mut game);
+//! assert_eq!(game.0, ["Halt!"]);
+//!
+//! let saved = runtime.snapshot();
+//! let (mut restored, _) = Runtime::restore(runtime.program().clone(), &saved, &mut game)?;
+//! restored.tick(&mut game);
+//! assert_eq!(game.0, ["Halt!", "Who goes there?"]);
+//! # Ok::<(), Fault>(())
+//! ```
 
 mod agent;
 #[doc(hidden)]

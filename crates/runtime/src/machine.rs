@@ -97,9 +97,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             return;
         }
         self.gap = gap;
-        self.passes_left = self.code.rules.passes_per_tick;
-        self.tests_left = u64::from(self.passes_left) * TESTS_PER_PASS;
-        self.scratch.trail.clear();
+        self.fill_budgets();
         let mut lane = 0;
         while lane < self.state.agents[seat].stack_count() {
             self.load(seat, lane);
@@ -114,6 +112,13 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         if let Some(extras) = &mut self.state.agents[seat].extras {
             extras.parallel.retain(|stack| !stack.frames.is_empty());
         }
+    }
+
+    #[inline]
+    fn fill_budgets(&mut self) {
+        self.passes_left = self.code.rules.passes_per_tick;
+        self.tests_left = u64::from(self.passes_left) * TESTS_PER_PASS;
+        self.scratch.trail.clear();
     }
 
     #[inline]

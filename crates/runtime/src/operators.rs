@@ -139,10 +139,7 @@ impl Code {
 
     pub(crate) fn to_number(&self, value: &Value) -> f64 {
         match (value, self.as_text(value).map(str::trim)) {
-            (_, Some("")) => 0.0,
-            // Rust would also read `inf` and `nan`.
-            (_, Some(text)) if text.ends_with(char::is_alphabetic) => f64::NAN,
-            (_, Some(text)) => text.parse().unwrap_or(f64::NAN),
+            (_, Some(text)) => read_number(text).unwrap_or(f64::NAN),
             (Value::Vector(_) | Value::List(_) | Value::Handle(_), _) => f64::NAN,
             _ => value.number(),
         }
@@ -211,6 +208,18 @@ impl Code {
                 format!("{}#{}", name.map_or("handle", String::as_str), handle.id).into()
             }
         }
+    }
+}
+
+fn read_number(text: &str) -> Option<f64> {
+    match text.as_bytes() {
+        [] => Some(0.0),
+        [b'0', b'x' | b'X', digits @ ..] if digits.iter().all(u8::is_ascii_hexdigit) => {
+            u64::from_str_radix(&text[2..], 16).ok().map(|number| number as f64)
+        }
+        // Rust would also read `inf` and `nan`.
+        _ if text.ends_with(char::is_alphabetic) && !text.ends_with("Infinity") => None,
+        _ => text.parse().ok(),
     }
 }
 

@@ -74,7 +74,7 @@ fn magnitude([x, y, z]: [f64; 3]) -> f64 {
 }
 
 fn item(code: &Code, of: &Value, index: f64) -> Result<Value, Fault> {
-    let position = if index < 0.0 { usize::MAX } else { index as usize };
+    let position = if index >= 0.0 { index as usize } else { usize::MAX };
     let (found, count) = match of {
         Value::Vector(parts) => (parts.get(position).map(|part| Value::Float(*part)), parts.len()),
         Value::List(items) => (items.get(position).cloned(), items.len()),

@@ -89,7 +89,7 @@ impl Runtime {
         self.state.tick
     }
 
-    /// Adds an agent, which first runs on the next tick.
+    /// Adds an agent, which first runs on the next tick, or within its period if it has a frequency.
     pub fn spawn(&mut self, spawn: &Spawn) -> Result<AgentId, Fault> {
         self.state.spawn(&self.program.0, spawn)
     }

@@ -141,7 +141,10 @@ impl Value {
         match ty {
             Type::Bool => Self::Bool(number != 0.0),
             // Arithmetic on ints may leave their range; it is brought back only when it is stored.
-            Type::Int if f64::from(number as i32) == number => Self::Int(number as i32),
+            // Bits are compared so that a negative zero keeps its sign until then, too.
+            Type::Int if f64::from(number as i32).to_bits() == number.to_bits() => {
+                Self::Int(number as i32)
+            }
             Type::Agent if number == 0.0 => Self::Null,
             Type::Agent => Self::Agent(AgentId(number as u32)),
             Type::Enum(of) => Self::Choice(Choice { of: Some(of), index: number as u32 }),

@@ -100,7 +100,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         let node = self.code.node(caught.node);
         let frame = &mut self.stack.frames[index];
         frame.done = caught.done;
-        if let Recovery::Resume = recovery {
+        // A pushed behavior can fail before the node below it has begun, and that node is still to run.
+        let has_begun = caught.step > 0 || (node.steps.is_empty() && node.kind != NodeKind::Final);
+        if matches!(recovery, Recovery::Resume) && has_begun {
             let has_steps_left =
                 node.kind == NodeKind::Compound && usize::from(caught.step) < node.steps.len();
             (frame.step, frame.phase) = if has_steps_left {

@@ -33,18 +33,51 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     /// Only the passes of always blocks can add requests meanwhile, so the budget of passes bounds this.
     #[cold]
     pub(super) fn serve_requests(&mut self) {
-        let home = (self.seat, self.lane);
+        let (home, home_lane) = (self.seat, self.lane);
+        let mut is_within_budget = true;
         self.store();
-        while let Some(Request { seat, change }) = self.scratch.requests.pop_front() {
-            if let Some(lane) = self.lane_for(seat, &change) {
-                self.load(seat, lane);
-                if let Err(fault) = self.apply(change) {
-                    self.halt(fault);
-                }
-                self.store();
+        while is_within_budget
+            && let Some(Request { seat, change }) = self.scratch.requests.pop_front()
+        {
+            let Some(lane) = self.lane_for(seat, &change) else { continue };
+            self.load(seat, lane);
+            if seat != home {
+                is_within_budget = self.apply_to_another(change);
+            } else if let Err(fault) = self.apply(change) {
+                self.halt(fault);
             }
+            self.store();
         }
-        self.load(home.0, home.1);
+        self.load(home, home_lane);
+        self.scratch.requests.clear();
+        if !is_within_budget && self.state.agents[home].status == Status::Running {
+            let fault = Fault::fatal(format!(
+                "`SetBehavior` set off always blocks in other agents until the {} passes of one tick were spent",
+                self.code.rules.passes_per_tick
+            ));
+            self.halt(match self.stack.frames.last() {
+                Some(top) => fault.at(self.code.site(top.node)),
+                None => fault,
+            });
+        }
+    }
+
+    /// The other agent's always blocks get a whole budget, so that each agent is stopped only by its
+    /// own loops. The one that asked then pays for them, and this says whether it could.
+    fn apply_to_another(&mut self, change: Change) -> bool {
+        let (passes, tests) = (self.passes_left, self.tests_left);
+        let trail = std::mem::take(&mut self.scratch.trail);
+        self.fill_budgets();
+        let spent = match self.apply(change) {
+            Ok(()) => self.code.rules.passes_per_tick - self.passes_left,
+            Err(fault) => {
+                self.halt(fault);
+                u32::from(self.passes_left < self.code.rules.passes_per_tick)
+            }
+        };
+        (self.passes_left, self.tests_left) = (passes.saturating_sub(spent), tests);
+        self.scratch.trail = trail;
+        spent <= passes
     }
 
     /// The stack that a change is for, or none if there is nothing to do.

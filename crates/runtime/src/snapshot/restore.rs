@@ -54,6 +54,10 @@ fn check(snapshot: &Snapshot) -> Result<(), Fault> {
     }
     let frame_is_sound = |(index, frame): (usize, &SavedFrame)| {
         let owner = frame.interruption.as_ref().map(|(owner, _)| *owner);
+        // A later action would be given the same id.
+        if frame.action.as_ref().is_some_and(|action| action.id.0 > snapshot.last_action) {
+            return false;
+        }
         match frame.origin {
             Origin::Handler | Origin::Aside => owner.is_some_and(|owner| owner < index),
             Origin::Called => owner.is_none() && index > 0,

@@ -1,0 +1,19 @@
+//! Stories of runs. Each expected trace is worked out from the rules in `docs/behaviors.md`.
+
+mod agents;
+mod budgets;
+mod chance;
+mod charts;
+mod errors;
+mod functions;
+mod generated;
+mod guard;
+mod interrupts;
+mod language;
+mod lasting;
+mod networks;
+mod parallel;
+mod snapshots;
+mod story;
+mod tracing;
+mod variants;

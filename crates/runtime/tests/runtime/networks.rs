@@ -1,0 +1,145 @@
+//! Draws random projects that use every feature, sensibly or not.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::story::MOODS;
+
+const CALLS: &[&str] = &["B$(n, g)", "B$(g + 1, n)", "B$(Tick(), a)"];
+const WORK: &[&str] = &["Work(#)", "Work(# + 2)", "Work(#, true)", "Work(n - 1)"];
+const STEPS: &[&str] = &[
+    "",
+    "Log(n)",
+    "Log([g, a, x, y, Mood, Failed(), IsDone()])",
+    "Log(Random())",
+    "Log(Time())",
+    "n += 1",
+    "g = (g + #) % 5",
+    "y = n",
+    "a = [n, Me(), Mood]",
+    "a = n / 3",
+    "Log(ErrorMessage())",
+    "calmness = Random()",
+    "Rank = Officer",
+    "Mood = Calm",
+    "Fail()",
+    "SetBehavior(Agent(#), 'B$')",
+    "PushBehavior(Agent(#), 'B$', [n])",
+    "PushBehavior(Me(), 'B$')",
+    "StartParallel('B$')",
+    "StartParallel('B$')",
+    "StopParallel('B$')",
+    "n +",
+    "Chance(0.1) && DestroyAgent(Agent(#))",
+    "Log(nope)",
+    "Int(Me()) < 3 && Chance(0.2) && Any(CreateAgent('c', 'B$', [], 30, #))",
+    "SetAgentGlobal(Agent(#), 'g', n)",
+    "SetUpdateFrequency(# * 30 - 10, Agent(#))",
+    "SetUpdatePriority(#)",
+    "JoinGroup('g')",
+    "SendToGroup('g', n, a)",
+    "SendMessage(Agent(#), 1)",
+    "HasMessage() && Log(MessageData())",
+    "NextMessage()",
+    "CreateBoard('b')",
+    "PostToBoard('b', 'k', a)",
+    "Log(ReadBoard('b', 'k'))",
+];
+const RECOVERIES: &[&str] = &["Retry()", "Resume()", "Resume()", "Rethrow()", "Log('caught')"];
+const TESTS: &[&str] = &[
+    "true",
+    "false",
+    "IsDone()",
+    "Failed()",
+    "Tick() % 4 == #",
+    "Tick() % 3 == #",
+    "Chance(0.5)",
+    "Rate(10)",
+    "n += 1 @ n % 2 == 0",
+    "g > #",
+    "Is(Nervous)",
+    "HasMessage()",
+    "IsFinished(Agent(#))",
+    "Tick() % 7 == # && Fail()",
+    "Tick() % 7 == # && Resume()",
+    "Rate(3) && PushBehavior(Me(), 'B$')",
+];
+
+struct Artist(Pcg32);
+
+/// Its behaviors are `B0` to `B3`. Ids repeat between projects, so one can stand for an edit of another.
+pub fn network(seed: u64) -> String {
+    let mut artist = Artist(Pcg32::seed_from_u64(seed));
+    let mut text = format!(
+        "{MOODS}settings backtracking: {}, passes_per_tick: 60, stack_depth: 12, queue_length: 4, \
+        longest_update_period: 3\nglobal g: int\n",
+        seed % 3 > 0
+    );
+    for index in 0..4 {
+        let mode = artist.pick(&["", "", "", "", "one-tick", "until-blocked", "non-interruptible"]);
+        text += &format!("behavior B{index}(x: int, in-out y: int) {mode}\n");
+        text += &artist.variant(index);
+        if artist.0.random_bool(0.4) {
+            text += &artist.pick(&["variant Mood=Nervous\n", "variant Rank=Officer\n"]);
+            text += &artist.variant(index);
+        }
+    }
+    text
+}
+
+impl Artist {
+    /// One of the choices, with a small number for each `#` and a behavior's for each `$`.
+    fn pick(&mut self, choices: &[&str]) -> String {
+        let choice = choices[self.0.random_range(0..choices.len())];
+        let fill = |c| if "#$".contains(c) { self.0.random_range('0'..='3') } else { c };
+        choice.chars().map(fill).collect()
+    }
+
+    fn step(&mut self, level: u32) -> String {
+        match self.0.random_range(0..10) {
+            // Mostly downward, or nearly every run would end at the budget of depth.
+            0..=2 if level < 3 => {
+                let callee = self.0.random_range(level + 1..4).to_string();
+                let call = CALLS[self.0.random_range(0..CALLS.len())];
+                call.replace('$', &callee)
+            }
+            3 if self.0.random_bool(0.1) => self.pick(CALLS),
+            3 | 4 => self.pick(WORK),
+            _ => self.pick(STEPS),
+        }
+    }
+
+    fn variant(&mut self, level: u32) -> String {
+        let mut text = "local n: int\nlocal a: any\n".to_owned();
+        for node in 0..4 {
+            text += &match self.0.random_range(0..6) {
+                0 => format!("n{node}{{{}; {}}}\n", self.step(level), self.step(level)),
+                1 => format!("n{node}[{}; {}]\n", self.pick(STEPS), self.step(level)),
+                _ => format!("n{node}[{}]\n", self.step(level)),
+            };
+            text += &format!("c{node}({})\n", self.pick(TESTS));
+        }
+        for index in 0..4 {
+            for _ in 0..self.0.random_range(0..3) {
+                text += &format!(
+                    "n{index} {}\n",
+                    self.pick(&["-> c#", "-> c#", "~> c#", "-> <g += 1> -> c#"])
+                );
+            }
+            text += &format!("n{index} -> {}\n", self.pick(&["n#", "n#", "end"]));
+            text += &format!("c{index} -> {}\n", self.pick(&["n#", "n#", "n#", "n#", "end", "c#"]));
+        }
+        if self.0.random_bool(0.7) {
+            text +=
+                &format!("catch: [{}] -> {}\n", self.pick(RECOVERIES), self.pick(&["n#", "end"]));
+        }
+        if self.0.random_bool(0.4) {
+            text += &format!(
+                "always: [{}] -> {}\n",
+                self.step(level),
+                self.pick(&["n#", "end", "end"])
+            );
+        }
+        text
+    }
+}
