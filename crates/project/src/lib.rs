@@ -3,6 +3,24 @@
 //! Internal to Sandtable. The window queues edits and this crate applies them, so all of it is
 //! tested without a window.
 
+mod apply;
+pub mod assist;
+mod clip;
 mod edit;
+mod finding;
+mod fixes;
+mod fresh;
+mod history;
+mod refusal;
+mod saving;
+mod session;
+mod syntax;
+mod variant_table;
 
 pub use edit::{Alignment, ChartEdit, ChartRef, Clip, Edit, Mark, Selection, Symbol};
+pub use finding::Found;
+pub use fixes::Fix;
+pub use refusal::Refusal;
+pub use saving::SaveError;
+pub use session::{Applied, Session};
+pub use variant_table::{VariantRow, VariantTable};

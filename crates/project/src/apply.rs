@@ -1,0 +1,113 @@
+//! Carries an edit out on a copy of the project, which is thrown away if the edit is refused.
+
+mod behaviors;
+mod bring_in;
+mod chart;
+mod connectors;
+mod documents;
+mod elements;
+mod extract;
+mod geometry;
+mod parameters;
+mod paste;
+mod rename;
+
+use sandtable_compiler::Symbols;
+use sandtable_model::{Behavior, Project};
+
+use crate::fresh::Ids;
+use crate::{Applied, ChartRef, Edit, Refusal, Session};
+
+pub(crate) struct Draft<'a> {
+    /// As it was before the edit.
+    pub session: &'a Session,
+    pub project: Project,
+    pub ids: Ids,
+}
+
+/// What the history keeps of an edit, besides its files.
+pub(crate) struct Done {
+    pub name: String,
+    pub applied: Applied,
+    /// Where the change shows once it is undone.
+    pub origin: Option<ChartRef>,
+}
+
+type Outcome = Result<Done, Refusal>;
+
+impl Done {
+    fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), applied: Applied::default(), origin: None }
+    }
+
+    fn on(self, behavior: &str, variant: usize) -> Self {
+        self.at(Some(ChartRef { behavior: behavior.to_owned(), variant }))
+    }
+
+    fn at(mut self, chart: Option<ChartRef>) -> Self {
+        self.applied.chart.clone_from(&chart);
+        Self { origin: chart, ..self }
+    }
+
+    fn coming_from(self, behavior: &str, variant: usize) -> Self {
+        Self { origin: Some(ChartRef { behavior: behavior.to_owned(), variant }), ..self }
+    }
+}
+
+impl<'a> Draft<'a> {
+    pub fn apply(&mut self, edit: Edit) -> Outcome {
+        match edit {
+            Edit::Chart(chart, edit) => self.edit_chart(&chart, edit),
+            Edit::Rename { symbol, to } => self.rename(symbol, &to),
+            Edit::ReplaceText { place, with } => self.replace_text(&place, &with),
+            Edit::NewBehavior { name, folder } => self.new_behavior(&name, &folder),
+            Edit::DuplicateBehavior { behavior } => self.duplicate_behavior(&behavior),
+            Edit::DeleteBehavior { behavior } => self.delete_behavior(&behavior),
+            Edit::MoveBehavior { behavior, folder } => self.move_behavior(&behavior, &folder),
+            Edit::SetHelp { behavior, help } => {
+                self.set_property(&behavior, "help", |it| it.help = help)
+            }
+            Edit::SetMode { behavior, mode } => {
+                self.set_property(&behavior, "mode", |it| it.mode = mode)
+            }
+            Edit::SetInterruptible { behavior, interruptible } => {
+                let set = |it: &mut Behavior| it.non_interruptible = !interruptible;
+                self.set_property(&behavior, "interruptibility", set)
+            }
+            Edit::BringIn { from, behavior } => self.bring_in(from, &behavior),
+            Edit::AddParameter { of, parameter } => self.add_parameter(&of, parameter),
+            Edit::SetParameter { of, index, parameter } => {
+                self.set_parameter(&of, index, parameter)
+            }
+            Edit::RemoveParameter { of, index } => self.remove_parameter(&of, index),
+            Edit::MoveParameter { of, index, to } => self.move_parameter(&of, index, to),
+            Edit::AddVariant { behavior, when, copy_of } => {
+                self.add_variant(&behavior, when, copy_of)
+            }
+            Edit::DeleteVariant(chart) => self.delete_variant(&chart),
+            Edit::SetGlobals { path, globals } => self.set_document(&path, globals, "globals"),
+            Edit::SetCatalog { path, catalog } => self.set_catalog(&path, catalog),
+            Edit::SetDescriptors { path, descriptors } => self.set_descriptors(&path, descriptors),
+            Edit::SetManifest(manifest) => self.set_manifest(manifest),
+            Edit::AssignBehavior { scenario, agent, behavior } => {
+                self.assign_behavior(&scenario, agent, behavior)
+            }
+        }
+    }
+
+    /// What names meant before the edit.
+    fn symbols(&self) -> &'a Symbols {
+        &self.session.compiled().symbols
+    }
+
+    /// A behavior's path, and a copy of it to change.
+    fn behavior(&self, name: &str) -> Result<(String, Behavior), Refusal> {
+        let found = self.project.behavior(name).map(|(path, it)| (path.to_owned(), it.clone()));
+        found.ok_or_else(|| Refusal::gone(format!("behavior `{name}`")))
+    }
+}
+
+/// As in "1 element" and "3 elements".
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

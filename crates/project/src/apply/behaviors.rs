@@ -1,0 +1,150 @@
+//! Edits of whole behaviors and whole variants.
+
+use std::collections::BTreeMap;
+
+use sandtable_compiler::CallableKind;
+use sandtable_model::{Behavior, Element, ElementKind, Point, Variant};
+
+use super::{Done, Draft, Outcome};
+use crate::fresh::free_name;
+use crate::refusal::usable_name;
+use crate::{ChartRef, Refusal, Selection};
+
+impl Draft<'_> {
+    pub(super) fn new_behavior(&mut self, name: &str, folder: &str) -> Outcome {
+        let name = self.free_callable_name(name)?;
+        let variants = vec![self.starter_variant()];
+        let behavior = Behavior { name: name.to_owned(), variants, ..Behavior::default() };
+        let path = self.project.free_path(&below_behaviors(folder)?, name);
+        self.project.set(&path, behavior);
+        Ok(Done::named(format!("make {name}")).on(name, 0))
+    }
+
+    pub(super) fn duplicate_behavior(&mut self, name: &str) -> Outcome {
+        let (path, mut copy) = self.behavior(name)?;
+        let symbols = self.symbols();
+        copy.name = free_name(&format!("{name}Copy"), |name| symbols.callable(name).is_some());
+        let done = Done::named(format!("duplicate {name}")).on(&copy.name, 0).coming_from(name, 0);
+        let new_path = self.path_beside(&path, &copy.name);
+        self.project.replace(&new_path, self.project.file(&path).cloned());
+        self.project.set(&new_path, copy);
+        Ok(done)
+    }
+
+    pub(super) fn delete_behavior(&mut self, name: &str) -> Outcome {
+        let (path, _) = self.behavior(name)?;
+        self.project.replace(&path, None);
+        Ok(Done::named(format!("delete {name}")).coming_from(name, 0))
+    }
+
+    pub(super) fn move_behavior(&mut self, name: &str, folder: &str) -> Outcome {
+        let (path, _) = self.behavior(name)?;
+        let folders = below_behaviors(folder)?;
+        if folder_of(&path) != folders.join("/") {
+            let file = self.project.replace(&path, None);
+            self.project.replace(&self.project.free_path(&folders, name), file);
+        }
+        Ok(Done::named(format!("move {name}")))
+    }
+
+    pub(super) fn set_property(
+        &mut self,
+        name: &str,
+        property: &str,
+        set: impl FnOnce(&mut Behavior),
+    ) -> Outcome {
+        let (path, mut behavior) = self.behavior(name)?;
+        set(&mut behavior);
+        self.project.set(&path, behavior);
+        Ok(Done::named(format!("change the {property} of {name}")).coming_from(name, 0))
+    }
+
+    pub(super) fn add_variant(
+        &mut self,
+        name: &str,
+        when: BTreeMap<String, String>,
+        copy_of: Option<usize>,
+    ) -> Outcome {
+        let (path, mut behavior) = self.behavior(name)?;
+        let drawing = match copy_of {
+            Some(index) => behavior.variants.get(index).ok_or_else(|| no_variant(name))?.clone(),
+            None => self.starter_variant(),
+        };
+        let variant = Variant { when, ..drawing };
+        let mut done = Done::named(format!("add the variant {}", variant.label()))
+            .on(name, behavior.variants.len())
+            .coming_from(name, copy_of.unwrap_or(0));
+        done.applied.selection = Some(Selection::default());
+        behavior.variants.push(variant);
+        self.project.set(&path, behavior);
+        Ok(done)
+    }
+
+    pub(super) fn delete_variant(&mut self, chart: &ChartRef) -> Outcome {
+        let name = &chart.behavior;
+        let (path, mut behavior) = self.behavior(name)?;
+        let label = behavior.variants.get(chart.variant).ok_or_else(|| no_variant(name))?.label();
+        if behavior.variants.len() == 1 {
+            let cause = format!("This is the only variant of `{name}`.");
+            return Err(Refusal::new(cause, "Add another first, or delete the behavior."));
+        }
+        behavior.variants.remove(chart.variant);
+        self.project.set(&path, behavior);
+        Ok(Done::named(format!("delete the variant {label}")).on(name, chart.variant))
+    }
+
+    /// The name, if a behavior, action or predicate can have it without hiding another.
+    pub(super) fn free_callable_name<'n>(&self, name: &'n str) -> Result<&'n str, Refusal> {
+        let name = usable_name(name)?;
+        let owner = match self.symbols().callable(name).map(|callable| callable.kind) {
+            None => return Ok(name),
+            Some(CallableKind::Behavior) => "a behavior",
+            Some(CallableKind::Predicate(_)) => "a predicate",
+            Some(CallableKind::Action | CallableKind::LastingAction) => "an action",
+        };
+        Err(Refusal::taken(name, owner))
+    }
+
+    /// A free path in the folder of another, whatever that folder is called.
+    pub(super) fn path_beside(&self, neighbour: &str, name: &str) -> String {
+        let folder = folder_of(neighbour);
+        // `free_path` would respell a folder that was named by hand, so it sees only file names.
+        let mut names = sandtable_model::Project::default();
+        for (path, file) in self.project.files() {
+            if crate::saving::is_same_but_for_case(folder_of(path), folder) {
+                names.replace(path.rsplit('/').next().unwrap_or(path), Some(file.clone()));
+            }
+        }
+        format!("{folder}/{}", names.free_path(&[], name))
+    }
+
+    fn starter_variant(&mut self) -> Variant {
+        let id = self.ids.fresh(&Variant::default());
+        Variant {
+            initial: Some(id.clone()),
+            elements: vec![Element::new(&id, ElementKind::Node(String::new()))],
+            positions: [(id, Point::default())].into(),
+            ..Variant::default()
+        }
+    }
+}
+
+pub(super) fn no_variant(behavior: &str) -> Refusal {
+    Refusal::gone(format!("such variant of `{behavior}`"))
+}
+
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+fn below_behaviors(folder: &str) -> Result<Vec<&str>, Refusal> {
+    // Keeps the whole path within what every file system takes.
+    const MOST_FOLDERS: usize = 8;
+    let parts = folder.split('/').map(str::trim).filter(|part| !part.is_empty());
+    let folders: Vec<&str> = ["behaviors"].into_iter().chain(parts).collect();
+    if folders.len() > MOST_FOLDERS + 1 {
+        let cause = format!("Folders cannot nest more than {MOST_FOLDERS} deep.");
+        return Err(Refusal::new(cause, "Choose one nearer the top."));
+    }
+    Ok(folders)
+}

@@ -1,0 +1,128 @@
+//! Edits within one chart.
+
+use std::collections::BTreeSet;
+
+use sandtable_model::{Behavior, Connector, Element, Id, Parameter, Variable, Variant};
+
+use super::behaviors::no_variant;
+use super::{Done, Draft, Outcome};
+use crate::fresh::Ids;
+use crate::{ChartEdit, ChartRef, Refusal, Selection};
+
+/// A variant that is being changed.
+pub(super) struct Drawing<'a> {
+    pub variant: &'a mut Variant,
+    pub parameters: &'a [Parameter],
+    pub ids: &'a mut Ids,
+    pub is_behavior: &'a dyn Fn(&str) -> bool,
+    pub created: Option<Selection>,
+}
+
+/// The name of the undo step.
+pub(super) type Drawn = Result<String, Refusal>;
+
+impl Draft<'_> {
+    pub(super) fn edit_chart(&mut self, chart: &ChartRef, edit: ChartEdit) -> Outcome {
+        let (path, mut behavior) = self.behavior(&chart.behavior)?;
+        let session = self.session;
+        let behaviors: BTreeSet<&str> =
+            session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()).collect();
+        let gone = || no_variant(&chart.behavior);
+        let mut ids = self.ids.clone();
+        let mut drawing = Drawing {
+            variant: behavior.variants.get_mut(chart.variant).ok_or_else(gone)?,
+            parameters: &behavior.parameters,
+            ids: &mut ids,
+            is_behavior: &|name| behaviors.contains(name),
+            created: None,
+        };
+        if drawing.would_shift_shapes(&edit) {
+            drawing.settle();
+        }
+        let before = drawing.variant.clone();
+        let name = self.draw(chart, &mut drawing, edit)?;
+        let mut done = Done::named(name).at(Some(chart.clone()));
+        done.applied.selection = drawing.created;
+        if *drawing.variant != before {
+            self.project.set(&path, behavior);
+            self.ids = ids;
+        }
+        Ok(done)
+    }
+
+    fn draw(&mut self, chart: &ChartRef, drawing: &mut Drawing, edit: ChartEdit) -> Drawn {
+        match edit {
+            ChartEdit::Add { kind, at, from } => drawing.add(kind, at, from.as_deref()),
+            ChartEdit::SetElement(element) => drawing.set_element(element),
+            ChartEdit::Move(positions) => drawing.move_elements(positions),
+            ChartEdit::Align(elements, alignment) => drawing.align(&elements, alignment),
+            ChartEdit::Arrange => drawing.arrange(),
+            ChartEdit::Mark(mark, node) => drawing.mark(mark, node),
+            ChartEdit::Delete(selection) => drawing.delete(&selection),
+            ChartEdit::Paste(clip, at) => drawing.paste(clip, at),
+            ChartEdit::Duplicate(selection) => drawing.duplicate(&selection),
+            ChartEdit::Extract { elements, name } => self.extract(chart, drawing, &elements, &name),
+            ChartEdit::Connect { from, to } => drawing.connect(&from, &to),
+            ChartEdit::SetConnector(connector) => drawing.set_connector(connector),
+            ChartEdit::SetPriority { connector, priority } => {
+                drawing.set_priority(&connector, priority)
+            }
+            ChartEdit::Bend { connector, through } => drawing.bend(connector, through),
+            ChartEdit::Insert { connector, element, at } => {
+                drawing.insert(&connector, &element, at)
+            }
+            ChartEdit::InsertNew { connector, kind, at } => {
+                drawing.insert_new(&connector, kind, at)
+            }
+            ChartEdit::SetLocals(locals) => self.set_locals(chart, drawing, locals),
+            ChartEdit::SetDescriptors(when) => {
+                drawing.variant.when = when;
+                Ok("change the variant's descriptors".into())
+            }
+        }
+    }
+
+    fn set_locals(&self, chart: &ChartRef, drawing: &mut Drawing, locals: Vec<Variable>) -> Drawn {
+        for local in locals.iter().filter(|local| !drawing.declares(&local.name)) {
+            self.require_nothing_hidden(&local.name, &chart.behavior, drawing.variant)?;
+        }
+        drawing.variant.locals = locals;
+        Ok("change the locals".into())
+    }
+}
+
+impl Drawing<'_> {
+    pub fn element(&self, id: &str) -> Result<&Element, Refusal> {
+        self.variant.element(id).ok_or_else(|| Refusal::gone("such element on this chart"))
+    }
+
+    pub fn connector(&self, id: &str) -> Result<&Connector, Refusal> {
+        self.variant.connector(id).ok_or_else(|| Refusal::gone("such connector on this chart"))
+    }
+
+    pub fn declares(&self, name: &str) -> bool {
+        self.parameters.iter().any(|it| it.name == name)
+            || self.variant.locals.iter().any(|it| it.name == name)
+    }
+
+    pub fn select(&mut self, elements: impl IntoIterator<Item = Id>) {
+        let elements = elements.into_iter().collect();
+        self.created = Some(Selection { elements, ..Selection::default() });
+    }
+
+    /// An element without a position stands near what it connects to, so it would jump.
+    fn would_shift_shapes(&self, edit: &ChartEdit) -> bool {
+        match edit {
+            ChartEdit::SetConnector(new) => self
+                .variant
+                .connector(&new.id)
+                .is_some_and(|old| old.from != new.from || old.to != new.to),
+            ChartEdit::SetElement(_)
+            | ChartEdit::Mark(..)
+            | ChartEdit::SetPriority { .. }
+            | ChartEdit::SetLocals(_)
+            | ChartEdit::SetDescriptors(_) => false,
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Drawing, changing, ordering and splitting connectors.
+
+use sandtable_model::{Connector, ElementKind, Id, Point};
+
+use super::chart::{Drawing, Drawn};
+use super::elements::noun;
+use super::geometry::on_canvas;
+use crate::{Refusal, Selection};
+
+impl Drawing<'_> {
+    pub fn connect(&mut self, from: &str, to: &str) -> Drawn {
+        self.require_source(from)?;
+        self.require_end(to)?;
+        let id = self.variant.connect(from, to).id.clone();
+        // A file that was edited by hand may keep the bends of a connector that had this id.
+        self.variant.bends.remove(&id);
+        self.created = Some(Selection { connectors: [id].into(), ..Selection::default() });
+        Ok("add a connector".into())
+    }
+
+    pub fn set_connector(&mut self, new: Connector) -> Drawn {
+        let old = self.connector(&new.id)?;
+        let (has_new_source, has_new_target) = (old.from != new.from, old.to != new.to);
+        if has_new_source {
+            self.require_source(&new.from)?;
+        }
+        if has_new_target {
+            self.require_end(&new.to)?;
+        }
+        let is_moved = has_new_source || has_new_target;
+        if is_moved {
+            self.variant.bends.remove(&new.id);
+        }
+        let connectors = &mut self.variant.connectors;
+        let mut index = connectors.iter().position(|it| it.id == new.id).unwrap_or_default();
+        connectors.remove(index);
+        if has_new_source {
+            // It is tried last, so the source's other connectors keep their numbers.
+            let last_sibling = connectors.iter().rposition(|it| it.from == new.from);
+            index = last_sibling.map_or(index, |last| last + 1);
+        }
+        connectors.insert(index, new);
+        Ok(if is_moved { "reconnect a connector" } else { "change a connector" }.into())
+    }
+
+    pub fn set_priority(&mut self, id: &str, priority: usize) -> Drawn {
+        let from = self.connector(id)?.from.clone();
+        let connectors = &mut self.variant.connectors;
+        let siblings: Vec<usize> =
+            (0..connectors.len()).filter(|index| connectors[*index].from == from).collect();
+        let index = connectors.iter().position(|it| it.id == id).unwrap_or_default();
+        let moved = connectors.remove(index);
+        connectors.insert(siblings[priority.clamp(1, siblings.len()) - 1], moved);
+        Ok("change a priority".into())
+    }
+
+    pub fn bend(&mut self, id: Id, through: Vec<Point>) -> Drawn {
+        self.connector(&id)?;
+        if through.is_empty() {
+            self.variant.bends.remove(&id);
+            return Ok("straighten a connector".into());
+        }
+        self.variant.bends.insert(id, through.into_iter().map(on_canvas).collect());
+        Ok("bend a connector".into())
+    }
+
+    pub fn insert(&mut self, connector: &str, element: &str, at: Point) -> Drawn {
+        let old = self.connector(connector)?.clone();
+        if old.from == element || old.to == element {
+            let cause = "An element cannot be inserted into its own connector.";
+            return Err(Refusal::new(cause, "Drop it on another one."));
+        }
+        if !self.variant.leaving(element).any(|it| it.to == old.to) {
+            self.connect(element, &old.to)?;
+        }
+        self.set_connector(Connector { to: element.to_owned(), ..old })?;
+        self.variant.positions.insert(element.to_owned(), on_canvas(at));
+        self.select([element.to_owned()]);
+        Ok(format!("insert {}", noun(&self.element(element)?.kind)))
+    }
+
+    pub fn insert_new(&mut self, connector: &str, kind: ElementKind, at: Point) -> Drawn {
+        let id = self.create(kind, at);
+        self.insert(connector, &id, at)
+    }
+
+    fn require_source(&self, id: &str) -> Result<(), Refusal> {
+        if self.element(id)?.kind == ElementKind::Final {
+            let cause = "No connector can leave a final node, because the behavior ends there.";
+            return Err(Refusal::new(cause, "Start from another element."));
+        }
+        self.require_end(id)
+    }
+
+    fn require_end(&self, id: &str) -> Result<(), Refusal> {
+        if let ElementKind::Note(_) = self.element(id)?.kind {
+            return Err(Refusal::new(
+                "A note takes no connectors.",
+                "Connect nodes and conditions.",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! Edits of the documents that are not behaviors, and of any one text by its place.
+
+use sandtable_model::{
+    Catalog, Descriptors, DocumentKind, FORMAT_VERSION, MANIFEST_PATH, Manifest, Place, Scenario,
+};
+
+use super::{Done, Draft, Outcome};
+use crate::Refusal;
+use crate::saving::is_same_but_for_case;
+
+/// A file holds two levels of brackets for each, and its reader takes 48.
+const MOST_DESCRIPTOR_DEPTH: usize = 20;
+
+impl Draft<'_> {
+    pub(super) fn set_catalog(&mut self, path: &str, catalog: Catalog) -> Outcome {
+        if let Some(attribute) = catalog.attributes.iter().find(|it| !it.default.is_finite()) {
+            let cause = format!("The default of `{}` is not a usable number.", attribute.name);
+            return Err(Refusal::new(cause, "Give it an ordinary one."));
+        }
+        self.set_document(path, catalog, "catalog")
+    }
+
+    pub(super) fn set_descriptors(&mut self, path: &str, descriptors: Descriptors) -> Outcome {
+        let mut members = descriptors.categories.iter().flat_map(|category| category.walk());
+        if members.any(|(depth, _)| depth > MOST_DESCRIPTOR_DEPTH) {
+            let cause = format!("Descriptors cannot nest more than {MOST_DESCRIPTOR_DEPTH} deep.");
+            return Err(Refusal::new(cause, "Split the category into two."));
+        }
+        self.set_document(path, descriptors, "descriptors")
+    }
+
+    pub(super) fn set_manifest(&mut self, manifest: Manifest) -> Outcome {
+        if manifest.format > FORMAT_VERSION {
+            let cause = format!("This Sandtable cannot write format {}.", manifest.format);
+            return Err(Refusal::new(cause, format!("Keep format {FORMAT_VERSION}.")));
+        }
+        self.require_room::<Manifest>(MANIFEST_PATH)?;
+        self.project.set(MANIFEST_PATH, manifest);
+        Ok(Done::named("change the project's settings"))
+    }
+
+    pub(super) fn set_document<T: DocumentKind>(
+        &mut self,
+        path: &str,
+        document: T,
+        what: &str,
+    ) -> Outcome {
+        self.require_room::<T>(path)?;
+        if self.project.file(path).is_none() && !is_read_on_opening(path) {
+            let cause = format!("A file at `{path}` would not be part of the project.");
+            return Err(Refusal::new(cause, "Choose a `.ron` file under behaviors/."));
+        }
+        self.project.set(path, document);
+        Ok(Done::named(format!("change the {what}")))
+    }
+
+    /// Takes a scenario's name or its path.
+    pub(super) fn assign_behavior(
+        &mut self,
+        name: &str,
+        agent: usize,
+        behavior: String,
+    ) -> Outcome {
+        let by_path = || Some((name, self.project.get::<Scenario>(name)?));
+        let found = self.project.named::<Scenario>(name).or_else(by_path);
+        let (path, scenario) = found.ok_or_else(|| Refusal::gone(format!("scenario `{name}`")))?;
+        let (path, mut scenario) = (path.to_owned(), scenario.clone());
+        let gone = || Refusal::gone(format!("such agent in `{name}`"));
+        let participant = scenario.agents.get_mut(agent).ok_or_else(gone)?;
+        participant.behavior = behavior;
+        let done = Done::named(format!("change the behavior of {}", participant.name));
+        self.project.set(&path, scenario);
+        Ok(done)
+    }
+
+    pub(super) fn replace_text(&mut self, _place: &Place, _with: &str) -> Outcome {
+        Err(Refusal::gone("such text"))
+    }
+
+    /// Refuses a path that holds anything but a readable document of this kind.
+    fn require_room<T: DocumentKind>(&self, path: &str) -> Result<(), Refusal> {
+        let occupant = self.project.files().find(|(other, _)| is_same_but_for_case(other, path));
+        match occupant.filter(|_| self.project.get::<T>(path).is_none()) {
+            None => Ok(()),
+            Some((other, file)) if file.document().is_none() => Err(Refusal::new(
+                format!("`{other}` could not be read, and changing it would lose what it holds."),
+                "Mend the file and open the project again.",
+            )),
+            Some((other, _)) => Err(Refusal::new(
+                format!("`{other}` holds something else."),
+                "Choose another file.",
+            )),
+        }
+    }
+}
+
+fn is_read_on_opening(path: &str) -> bool {
+    let Some((top, below)) = path.split_once('/') else { return false };
+    let is_plain = |part: &str| {
+        !part.is_empty()
+            && !part.starts_with(['.', '#', '~'])
+            && !part.contains(|c: char| c.is_control() || r#"\:*?"<>|"#.contains(c))
+    };
+    ["behaviors", "populations", "assets"].contains(&top)
+        && below.split('/').all(is_plain)
+        && path.ends_with(".ron")
+}

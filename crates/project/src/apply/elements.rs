@@ -1,0 +1,126 @@
+//! Adding, changing, marking and deleting elements.
+
+use std::mem;
+
+use sandtable_model::{Element, ElementKind, Id, Point, Variant};
+
+use super::chart::{Drawing, Drawn};
+use super::counted;
+use super::geometry::on_canvas;
+use crate::{Mark, Refusal, Selection};
+
+impl Drawing<'_> {
+    pub fn add(&mut self, kind: ElementKind, at: Point, from: Option<&str>) -> Drawn {
+        let name = format!("add {}", noun(&kind));
+        let id = self.create(kind, at);
+        if let Some(from) = from {
+            self.connect(from, &id)?;
+        }
+        self.select([id]);
+        Ok(name)
+    }
+
+    pub fn create(&mut self, kind: ElementKind, at: Point) -> Id {
+        let id = self.ids.fresh(self.variant);
+        let element = Element::new(&id, kind);
+        if element.is_node() && !self.variant.elements.iter().any(Element::is_node) {
+            self.variant.initial = Some(id.clone());
+        }
+        self.variant.elements.push(element);
+        self.variant.positions.insert(id.clone(), on_canvas(at));
+        id
+    }
+
+    pub fn set_element(&mut self, mut element: Element) -> Drawn {
+        let old = self.element(&element.id)?;
+        if mem::discriminant(&old.kind) != mem::discriminant(&element.kind) {
+            self.require_fit(&element)?;
+        }
+        // What a kind does not store would be gone once the file is read again.
+        match &mut element.kind {
+            ElementKind::Compound(steps) => drop(steps.splice(..0, element.bindings.drain(..))),
+            ElementKind::Final => element.bindings.clear(),
+            ElementKind::Note(_) => (element.bindings, element.comment) = Default::default(),
+            ElementKind::Node(_) | ElementKind::Condition(_) => {}
+        }
+        let name = format!("change {}", noun(&element.kind));
+        if let Some(old) = self.variant.element_mut(&element.id) {
+            *old = element;
+        }
+        Ok(name)
+    }
+
+    pub fn mark(&mut self, mark: Mark, node: Option<Id>) -> Drawn {
+        let word = ["initial", "catch", "always"][mark as usize];
+        if let Some(id) = &node
+            && !self.element(id)?.is_node()
+        {
+            let cause = format!("Only a node can have the {word} mark.");
+            return Err(Refusal::new(cause, "Put a node before it, and mark that."));
+        }
+        let verb = if node.is_some() { "set" } else { "clear" };
+        *marks(self.variant)[mark as usize] = node;
+        Ok(format!("{verb} the {word} mark"))
+    }
+
+    pub fn delete(&mut self, selection: &Selection) -> Drawn {
+        remove(self.variant, selection);
+        Ok(match selection.elements.len() {
+            0 => format!("delete {}", counted(selection.connectors.len(), "connector")),
+            count => format!("delete {}", counted(count, "element")),
+        })
+    }
+
+    /// Refuses a change of kind that the element's connectors or marks rule out.
+    fn require_fit(&mut self, element: &Element) -> Result<(), Refusal> {
+        let id = &element.id;
+        let is_left = self.variant.leaving(id).next().is_some();
+        let is_entered = self.variant.connectors.iter().any(|connector| connector.to == *id);
+        let is_marked = marks(self.variant).iter().any(|mark| mark.as_ref() == Some(id));
+        let (cause, remedy) = match element.kind {
+            ElementKind::Note(_) if is_left || is_entered => {
+                ("A note takes no connectors.", "Delete this element's connectors first.")
+            }
+            ElementKind::Final if is_left => {
+                ("No connector can leave a final node.", "Delete those that leave this one first.")
+            }
+            _ if is_marked && !element.is_node() => {
+                ("Only a node can be initial, catch or always.", "Mark another node first.")
+            }
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(cause, remedy))
+    }
+}
+
+/// Takes parts off a chart, with everything that refers to them.
+pub(super) fn remove(variant: &mut Variant, selection: &Selection) {
+    let is_gone = |id: &Id| selection.elements.contains(id);
+    variant.elements.retain(|element| !is_gone(&element.id));
+    variant.positions.retain(|id, _| !is_gone(id));
+    variant.connectors.retain(|it| {
+        let goes = selection.connectors.contains(&it.id) || is_gone(&it.from) || is_gone(&it.to);
+        if goes {
+            variant.bends.remove(&it.id);
+        }
+        !goes
+    });
+    for mark in marks(variant) {
+        mark.take_if(|id| is_gone(id));
+    }
+}
+
+/// In the order of [`Mark`].
+fn marks(variant: &mut Variant) -> [&mut Option<Id>; 3] {
+    [&mut variant.initial, &mut variant.catch, &mut variant.always]
+}
+
+pub(super) fn noun(kind: &ElementKind) -> &'static str {
+    match kind {
+        ElementKind::Node(_) => "a node",
+        ElementKind::Compound(_) => "a compound node",
+        ElementKind::Final => "a final node",
+        ElementKind::Condition(_) => "a condition",
+        ElementKind::Note(_) => "a note",
+    }
+}

@@ -1,0 +1,190 @@
+//! An open project: its documents, what they compile to, and its history.
+
+use std::any::type_name;
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use sandtable_compiler::{Compiled, WorldRules, compile};
+use sandtable_model::{DiskError, DocumentKind, Project, Variant};
+
+use crate::apply::Draft;
+use crate::fresh::Ids;
+use crate::history::{History, Step, differing_paths};
+use crate::saving::Store;
+use crate::{ChartRef, Edit, Refusal, SaveError, Selection};
+
+/// What the window should show after an edit, an undo or a redo.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Applied {
+    /// The chart that was made or changed.
+    pub chart: Option<ChartRef>,
+    /// What was created on it.
+    pub selection: Option<Selection>,
+}
+
+pub struct Session {
+    project: Project,
+    pub(crate) rules: fn(&Project) -> Option<WorldRules>,
+    compiled: OnceCell<Compiled>,
+    dirty_paths: OnceCell<BTreeSet<String>>,
+    revision: u64,
+    history: History,
+    store: Store,
+    ids: Ids,
+}
+
+impl Session {
+    /// A project that has no folder yet. `rules` gives what its world adds to it.
+    pub fn new(project: Project, rules: fn(&Project) -> Option<WorldRules>) -> Self {
+        Self {
+            store: Store::new(None, &project),
+            project,
+            rules,
+            compiled: OnceCell::new(),
+            dirty_paths: OnceCell::new(),
+            revision: 0,
+            history: History::default(),
+            ids: Ids::unpredictable(),
+        }
+    }
+
+    /// Takes a project's folder, or its `sandtable.ron`.
+    pub fn open(
+        folder: &Path,
+        rules: fn(&Project) -> Option<WorldRules>,
+    ) -> Result<Self, DiskError> {
+        let folder = Project::folder_of(folder);
+        let project = Project::read(folder)?;
+        Ok(Self { store: Store::new(Some(folder), &project), ..Self::new(project, rules) })
+    }
+
+    /// Makes the ids of new elements repeatable.
+    pub fn with_id_seed(self, seed: u64) -> Self {
+        Self { ids: Ids::seeded(seed), ..self }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// Compiles when first asked after a change.
+    pub fn compiled(&self) -> &Compiled {
+        self.compiled.get_or_init(|| compile(&self.project, (self.rules)(&self.project)))
+    }
+
+    /// Grows with every edit, undo and redo.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.store.folder.as_deref()
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        !self.dirty_paths().is_empty()
+    }
+
+    /// Whether saving would write or remove this file.
+    pub fn is_file_dirty(&self, path: &str) -> bool {
+        self.dirty_paths().contains(path)
+    }
+
+    pub fn variant(&self, chart: &ChartRef) -> Option<&Variant> {
+        self.project.behavior(&chart.behavior)?.1.variants.get(chart.variant)
+    }
+
+    /// The path of the first document of a kind, or else the path at which to make one.
+    pub fn home<T: DocumentKind>(&self) -> String {
+        home::<T>(&self.project)
+    }
+
+    /// Makes all of an edit, as one step of the history, or none of it.
+    pub fn apply(&mut self, edit: Edit) -> Result<Applied, Refusal> {
+        let mut draft =
+            Draft { session: self, project: self.project.clone(), ids: self.ids.clone() };
+        let done = draft.apply(edit)?;
+        let Draft { project, ids, .. } = draft;
+        let files: Vec<_> = differing_paths(&self.project, &project)
+            .map(|path| (path.to_owned(), project.file(path).cloned()))
+            .collect();
+        if !files.is_empty() {
+            let applied = done.applied.clone();
+            let mut step = Step { name: done.name, files, applied, origin: done.origin };
+            step.cross(&mut self.project);
+            self.history.done.push(step);
+            self.history.undone.clear();
+            self.ids = ids;
+            self.note_change();
+        }
+        Ok(self.shown(done.applied))
+    }
+
+    pub fn undo(&mut self) -> Option<Applied> {
+        let mut step = self.history.done.pop()?;
+        step.cross(&mut self.project);
+        let applied = Applied { chart: step.origin.clone(), selection: None };
+        self.history.undone.push(step);
+        self.note_change();
+        Some(self.shown(applied))
+    }
+
+    pub fn redo(&mut self) -> Option<Applied> {
+        let mut step = self.history.undone.pop()?;
+        step.cross(&mut self.project);
+        let applied = step.applied.clone();
+        self.history.done.push(step);
+        self.note_change();
+        Some(self.shown(applied))
+    }
+
+    /// As in "move 3 elements".
+    pub fn undo_name(&self) -> Option<&str> {
+        self.history.done.last().map(|step| step.name.as_str())
+    }
+
+    pub fn redo_name(&self) -> Option<&str> {
+        self.history.undone.last().map(|step| step.name.as_str())
+    }
+
+    /// Writes the files that differ from what was last read or written. Those that fail stay dirty.
+    pub fn save(&mut self, overwrite: bool) -> Result<(), SaveError> {
+        self.dirty_paths.take();
+        self.store.save(&self.project, overwrite)
+    }
+
+    /// Writes everything into a new or empty folder, which is the project's from then on.
+    pub fn save_as(&mut self, folder: &Path) -> Result<(), SaveError> {
+        self.dirty_paths.take();
+        self.store.save_as(&self.project, folder).map_err(SaveError::Disk)
+    }
+
+    fn dirty_paths(&self) -> &BTreeSet<String> {
+        let differing = || differing_paths(&self.store.saved, &self.project);
+        self.dirty_paths.get_or_init(|| differing().map(str::to_owned).collect())
+    }
+
+    fn note_change(&mut self) {
+        self.revision += 1;
+        self.compiled.take();
+        self.dirty_paths.take();
+    }
+
+    /// Never points at a chart that does not exist.
+    fn shown(&self, applied: Applied) -> Applied {
+        let nearest = |chart: ChartRef| {
+            let last = self.project.behavior(&chart.behavior)?.1.variants.len().checked_sub(1)?;
+            Some(ChartRef { variant: chart.variant.min(last), ..chart })
+        };
+        Applied { chart: applied.chart.and_then(nearest), ..applied }
+    }
+}
+
+pub(crate) fn home<T: DocumentKind>(project: &Project) -> String {
+    if let Some((path, _)) = project.all::<T>().next() {
+        return path.to_owned();
+    }
+    let kind = type_name::<T>().rsplit("::").next().unwrap_or_default();
+    project.free_path(&["behaviors"], &kind.to_lowercase())
+}
