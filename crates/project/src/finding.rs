@@ -1,27 +1,122 @@
+//! Uses of a symbol, search, and the way from a place to what the window shows.
+
+use std::ops::Range;
+
+use sandtable_model::{Behavior, Document, File, Place};
+
+use crate::fields::{Purpose, visit_fields};
+use crate::names::Names;
 use crate::{ChartRef, Selection, Session, Symbol};
-use sandtable_model::Place;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Found {
     pub place: Place,
     pub chart: Option<ChartRef>,
     pub selection: Selection,
+    /// As in "EngageEnemy [Nervous]" or "scenario room".
     pub title: String,
+    /// The whole text in which it was found. The place's span counts its bytes.
     pub text: String,
 }
+
 impl Session {
-    pub fn uses(&self, _: &Symbol) -> Vec<Found> {
-        Vec::new()
+    /// One for each text that mentions the symbol, but for its declaration.
+    pub fn uses(&self, symbol: &Symbol) -> Vec<Found> {
+        let names = Names::new(self.project(), self.compiled());
+        let symbol = names.canonical(symbol.clone());
+        let mut found = Vec::new();
+        names.visit(|field, mentions| {
+            if !matches!(field.purpose, Purpose::Declares(_))
+                && let Some(mention) = mentions.into_iter().find(|it| it.symbol == symbol)
+            {
+                let place = field.place.within(mention.span);
+                found.push(Found { text: field.text.clone(), ..self.locate(&place) });
+            }
+        });
+        found
     }
-    pub fn search(&self, _: &str) -> Vec<Found> {
-        Vec::new()
+
+    /// One for each name, expression, comment, note or help that holds the query, whatever its case.
+    pub fn search(&self, query: &str) -> Vec<Found> {
+        let query: Vec<char> = query.trim().chars().flat_map(folded).collect();
+        let mut found = Vec::new();
+        for (path, file) in self.project().files().filter(|_| !query.is_empty()) {
+            let Some(mut document) = file.document().cloned() else { continue };
+            visit_fields(path, &mut document, &mut |field| {
+                if let Some(span) = find_folded(field.text, &query) {
+                    let place = field.place.within(span);
+                    found.push(Found { text: field.text.clone(), ..self.locate(&place) });
+                }
+            });
+        }
+        found
     }
+
+    /// The text is the label of the element there, if there is one.
     pub fn locate(&self, place: &Place) -> Found {
-        Found {
+        let name = place.file.rsplit('/').next().unwrap_or_default();
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let document = self.project().file(&place.file).and_then(File::document);
+        let title = match document {
+            Some(Document::Behavior(behavior)) => behavior.name.clone(),
+            Some(Document::Scenario(_)) => format!("scenario {stem}"),
+            Some(Document::Map(_)) => format!("map {stem}"),
+            Some(Document::Manifest(_)) => "project settings".to_owned(),
+            Some(_) => stem.to_owned(),
+            None => place.file.clone(),
+        };
+        let mut found = Found {
             place: place.clone(),
             chart: None,
             selection: Selection::default(),
-            title: place.file.clone(),
+            title,
             text: String::new(),
+        };
+        if let Some(Document::Behavior(behavior)) = document {
+            found.narrow_to_chart(behavior);
+        }
+        found
+    }
+}
+
+impl Found {
+    fn narrow_to_chart(&mut self, behavior: &Behavior) {
+        let named = self.place.index_in("variants");
+        let index = named.unwrap_or(0);
+        let Some(variant) = behavior.variants.get(index) else { return };
+        self.chart = Some(ChartRef { behavior: behavior.name.clone(), variant: index });
+        if named.is_some() && (behavior.variants.len() > 1 || !variant.when.is_empty()) {
+            self.title = format!("{} [{}]", behavior.name, variant.label());
+        }
+        if let Some(element) =
+            self.place.index_in("elements").and_then(|it| variant.elements.get(it))
+        {
+            self.selection.elements.insert(element.id.clone());
+            self.text = element.label();
+        }
+        if let Some(it) =
+            self.place.index_in("connectors").and_then(|it| variant.connectors.get(it))
+        {
+            let label = |id: &str| variant.element(id).map_or(id.to_owned(), |end| end.label());
+            self.selection.connectors.insert(it.id.clone());
+            self.text = format!("from {} to {}", label(&it.from), label(&it.to));
         }
     }
+}
+
+/// By way of upper case, so that `ß` finds `SS` and a final sigma finds any other.
+fn folded(character: char) -> impl Iterator<Item = char> {
+    character.to_uppercase().flat_map(char::to_lowercase)
+}
+
+/// Folding can change a text's length, so the span is counted in the text as it stands.
+fn find_folded(text: &str, query: &[char]) -> Option<Range<usize>> {
+    text.char_indices().find_map(|(start, _)| {
+        let with_end = |(at, it): (usize, char)| folded(it).map(move |c| (c, at + it.len_utf8()));
+        let mut rest = text[start..].char_indices().flat_map(with_end);
+        let length = query.iter().try_fold(0, |_, wanted| {
+            rest.next().filter(|(found, _)| found == wanted).map(|(_, end)| end)
+        })?;
+        Some(start..start + length)
+    })
 }

@@ -1,10 +1,193 @@
+//! The edits that obviously mend a problem.
+
+mod implied_type;
+
+use sandtable_model::expression::{Role, TokenKind, quote_name, tokens};
+use sandtable_model::{ElementKind, File, Key, Place, Problem, Variable, Variant};
+
+use crate::fields::{Purpose, visit_fields};
+use crate::names::Spelling;
+use crate::{ChartEdit, ChartRef, Edit, Found, Mark, Session};
+use implied_type::implied_type;
+
 #[derive(Clone, Debug)]
 pub struct Fix {
+    /// As on a button.
     pub label: String,
-    pub edit: crate::Edit,
+    pub edit: Edit,
 }
-impl crate::Session {
-    pub fn fixes(&self, _: &sandtable_model::Problem) -> Vec<Fix> {
-        Vec::new()
+
+impl Session {
+    /// The likeliest comes first.
+    pub fn fixes(&self, problem: &Problem) -> Vec<Fix> {
+        let found = self.locate(&problem.place);
+        let case = Case { session: self, problem, found };
+        let fixes = match problem.rule {
+            "unknown-name" => {
+                vec![case.take_suggestion(), case.declare_local(), case.make_behavior()]
+            }
+            "no-initial-node" => vec![case.mark_initial()],
+            "unreachable" => vec![case.delete()],
+            "hidden-connector" => vec![case.move_up(), case.delete()],
+            "missing-variant" => vec![case.add_default_variant()],
+            _ => Vec::new(),
+        };
+        fixes.into_iter().flatten().collect()
+    }
+}
+
+struct Case<'a> {
+    session: &'a Session,
+    problem: &'a Problem,
+    found: Found,
+}
+
+impl Case<'_> {
+    fn chart(&self) -> Option<(&ChartRef, &Variant)> {
+        let chart = self.found.chart.as_ref()?;
+        // A second behavior of one name is out of the reach of edits.
+        let (path, behavior) = self.session.project().behavior(&chart.behavior)?;
+        Some((chart, behavior.variants.get(chart.variant)?))
+            .filter(|_| path == self.problem.place.file)
+    }
+
+    fn on_chart(&self, label: impl Into<String>, edit: ChartEdit) -> Option<Fix> {
+        Some(Fix { label: label.into(), edit: Edit::Chart(self.chart()?.0.clone(), edit) })
+    }
+
+    /// The name in backticks with which the cause ends, if it begins in this way.
+    fn missing(&self, beginning: &str) -> Option<&str> {
+        self.problem.cause.strip_prefix(beginning)?.strip_prefix(" `")?.strip_suffix('`')
+    }
+
+    /// The text that the problem is about.
+    fn text(&self) -> Option<(Purpose, String)> {
+        let place = &self.problem.place;
+        if let Some((_, text)) = self.chart().and_then(|(_, it)| chart_text(it, place)) {
+            return Some((Purpose::Chart, text.clone()));
+        }
+        let mut document =
+            self.session.project().file(&place.file).and_then(File::document)?.clone();
+        let mut found = None;
+        visit_fields(&place.file, &mut document, &mut |field| {
+            if !field.is_key && field.place.pointer == place.pointer {
+                found = Some((field.purpose, field.text.clone()));
+            }
+        });
+        found
+    }
+
+    fn take_suggestion(&self) -> Option<Fix> {
+        let Problem { place, cause, remedy, .. } = self.problem;
+        let meant = remedy.strip_prefix("Did you mean `")?.strip_suffix("`?")?;
+        let label = format!("Change to {meant}");
+        if let (Some(wrong), Some((_, variant))) =
+            (self.missing("there is no category"), self.chart())
+        {
+            let mut when = variant.when.clone();
+            let descriptor = when.remove(wrong)?;
+            when.insert(meant.to_owned(), descriptor);
+            return self.on_chart(label, ChartEdit::SetDescriptors(when));
+        }
+        let (purpose, text) = self.text()?;
+        let written = text.get(place.span.clone().unwrap_or(0..text.len()))?;
+        let (wrong, spelling) = match (purpose, tokens(written).as_slice()) {
+            (Purpose::Names(_) | Purpose::Prose, _) => (written.to_owned(), Spelling::Bare),
+            (Purpose::Start, _) if !text.contains('(') => {
+                (written.trim().to_owned(), Spelling::Start)
+            }
+            (_, [only]) => match &only.kind {
+                TokenKind::Name(name) => (name.clone(), Spelling::Name),
+                TokenKind::Text(name) => (name.clone(), Spelling::Text),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let with = match meant.strip_suffix("()") {
+            Some(callable) if callable == wrong => format!("{}()", quote_name(callable)),
+            _ => spelling.spell(meant),
+        };
+        // The wrong name may be a map's key or a constant's value, and then this text is innocent.
+        let is_to_blame = cause.ends_with(&format!("`{wrong}`"));
+        is_to_blame.then(|| Fix { label, edit: Edit::ReplaceText { place: place.clone(), with } })
+    }
+
+    fn declare_local(&self) -> Option<Fix> {
+        let name = self.missing("there is no variable")?;
+        let (chart, variant) = self.chart()?;
+        chart_text(variant, &self.problem.place)?;
+        let (_, behavior) = self.session.project().behavior(&chart.behavior)?;
+        let symbols = &self.session.compiled().symbols;
+        let type_name = symbols.type_name(implied_type(symbols, behavior, variant, name));
+        let mut locals = variant.locals.clone();
+        locals.push(Variable::new(name, type_name));
+        self.on_chart(
+            format!("Declare {name} as a local {type_name}"),
+            ChartEdit::SetLocals(locals),
+        )
+    }
+
+    fn make_behavior(&self) -> Option<Fix> {
+        let called = || {
+            let name = self.missing("there is no action, predicate or behavior")?;
+            let (role, text) = chart_text(self.chart()?.1, &self.problem.place)?;
+            let before = text.get(..self.problem.place.span.as_ref()?.start)?.trim_end_matches(' ');
+            let is_a_step = before.is_empty() || before.ends_with([';', '\n']);
+            (is_a_step && matches!(role, Role::Node | Role::Step)).then_some(name)
+        };
+        let name = self.missing("there is no behavior").or_else(called)?;
+        let is_free =
+            !name.trim().is_empty() && self.session.compiled().symbols.callable(name).is_none();
+        is_free.then(|| Fix {
+            label: format!("Make the behavior {name}"),
+            edit: Edit::NewBehavior { name: name.to_owned(), folder: String::new() },
+        })
+    }
+
+    fn mark_initial(&self) -> Option<Fix> {
+        let (_, variant) = self.chart()?;
+        let is_entered = |id: &str| variant.connectors.iter().any(|connector| connector.to == id);
+        let nodes = variant.elements.iter().filter(|element| element.is_node());
+        let node = nodes.min_by_key(|it| (it.kind == ElementKind::Final, is_entered(&it.id)))?;
+        let edit = ChartEdit::Mark(Mark::Initial, Some(node.id.clone()));
+        self.on_chart(format!("Start at {}", node.label()), edit)
+    }
+
+    fn delete(&self) -> Option<Fix> {
+        self.on_chart("Delete it", ChartEdit::Delete(self.found.selection.clone()))
+    }
+
+    fn move_up(&self) -> Option<Fix> {
+        let rest = self.problem.remedy.strip_prefix("Move it before connector ")?;
+        let priority = rest.split(',').next()?.parse().ok()?;
+        let connector = self.found.selection.connectors.first()?.clone();
+        let label = format!("Try it before connector {priority}");
+        self.on_chart(label, ChartEdit::SetPriority { connector, priority })
+    }
+
+    fn add_default_variant(&self) -> Option<Fix> {
+        let behavior = self.found.title.clone();
+        let edit = Edit::AddVariant { behavior, when: Default::default(), copy_of: None };
+        Some(Fix { label: "Add a default variant".into(), edit })
+    }
+}
+
+/// Goes straight to an expression, where a walk over the fields would copy the whole behavior.
+fn chart_text<'a>(variant: &'a Variant, place: &Place) -> Option<(Role, &'a String)> {
+    let element = place.index_in("elements").and_then(|index| variant.elements.get(index));
+    if let Some(index) = place.index_in("bindings") {
+        let bindings = match element {
+            Some(element) => &element.bindings,
+            None => &variant.connectors.get(place.index_in("connectors")?)?.bindings,
+        };
+        return Some((Role::Binding, bindings.get(index)?));
+    }
+    match (&element?.kind, place.pointer.last()?) {
+        (ElementKind::Node(text), Key::Field("do")) => Some((Role::Node, text)),
+        (ElementKind::Condition(text), Key::Field("if")) => Some((Role::Condition, text)),
+        (ElementKind::Compound(steps), _) => {
+            Some((Role::Step, steps.get(place.index_in("steps")?)?))
+        }
+        _ => None,
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use sandtable_compiler::{Callable, Symbols};
 use sandtable_model::expression::{Token, TokenKind, quote_name, tokens};
 use sandtable_model::{Element, ElementKind, Place, Variant};
 
@@ -51,4 +52,89 @@ pub(crate) fn rename_variable(variant: &mut Variant, from: &str, to: &str) {
             text.replace_range(span, &quote_name(to));
         }
     }
+}
+
+/// A pair of round or square brackets, with what the commas between them divide.
+pub(crate) struct Brackets {
+    /// The name before an opening round bracket, with its span.
+    pub called: Option<(String, Range<usize>)>,
+    /// The name before the dot, as in `Core.Min(`.
+    pub receiver: Option<String>,
+    /// Up to the end of the text, if they are never closed.
+    pub inside: Range<usize>,
+    pub is_closed: bool,
+    pub commas: Vec<usize>,
+}
+
+impl Brackets {
+    /// Each item without the blanks and comments around it. Empty ones at the end are left out.
+    pub fn items(&self, text: &str) -> Vec<Range<usize>> {
+        let starts = [self.inside.start].into_iter().chain(self.commas.iter().map(|at| at + 1));
+        let ends = self.commas.iter().copied().chain([self.inside.end]);
+        let trimmed = |(start, end): (usize, usize)| match tokens(&text[start..end]).as_slice() {
+            [] => start..start,
+            all @ [first, ..] => start + first.span.start..start + all[all.len() - 1].span.end,
+        };
+        let mut items: Vec<_> = starts.zip(ends).map(trimmed).collect();
+        while items.pop_if(|item| item.start == item.end).is_some() {}
+        items
+    }
+
+    pub fn callee<'a>(&self, symbols: &'a Symbols) -> Option<&'a Callable> {
+        callee(symbols, self.receiver.as_deref(), &self.called.as_ref()?.0)
+    }
+}
+
+pub(crate) fn callee<'a>(
+    symbols: &'a Symbols,
+    receiver: Option<&str>,
+    name: &str,
+) -> Option<&'a Callable> {
+    match receiver {
+        None => symbols.callable(name),
+        Some("Core") => symbols.built_in(name),
+        Some(_) => None,
+    }
+}
+
+pub(crate) fn name_of(token: Option<&Token>) -> Option<&str> {
+    if let TokenKind::Name(name) = &token?.kind { Some(name) } else { None }
+}
+
+/// What stands before the dot, if the tokens end in one. It is empty unless it is a name.
+pub(crate) fn receiver_at_end(tokens: &[Token]) -> Option<&str> {
+    let (dot, before) = tokens.split_last()?;
+    (punctuation(Some(dot)) == ".").then(|| name_of(before.last()).unwrap_or_default())
+}
+
+/// In the order in which they open.
+pub(crate) fn brackets(text: &str) -> Vec<Brackets> {
+    let tokens = tokens(text);
+    let mut found: Vec<Brackets> = Vec::new();
+    let mut open = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        match (punctuation(Some(token)), open.last().copied()) {
+            (bracket @ ("(" | "["), _) => {
+                let name = name_of(tokens[..index].last()).filter(|_| bracket == "(");
+                open.push(found.len());
+                found.push(Brackets {
+                    called: name.map(|name| (name.to_owned(), tokens[index - 1].span.clone())),
+                    receiver: name
+                        .and_then(|_| receiver_at_end(&tokens[..index - 1]))
+                        .map(Into::into),
+                    inside: token.span.end..text.len(),
+                    is_closed: false,
+                    commas: Vec::new(),
+                });
+            }
+            (",", Some(innermost)) => found[innermost].commas.push(token.span.start),
+            (")" | "]", Some(innermost)) => {
+                found[innermost].inside.end = token.span.start;
+                found[innermost].is_closed = true;
+                open.pop();
+            }
+            _ => {}
+        }
+    }
+    found
 }

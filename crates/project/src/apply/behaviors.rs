@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use sandtable_compiler::CallableKind;
-use sandtable_model::{Behavior, Element, ElementKind, Point, Variant};
+use sandtable_model::{Behavior, Element, ElementKind, Point, Project, Variant};
 
 use super::{Done, Draft, Outcome};
 use crate::fresh::free_name;
 use crate::refusal::usable_name;
+use crate::saving::is_same_but_for_case;
 use crate::{ChartRef, Refusal, Selection};
 
 impl Draft<'_> {
@@ -109,9 +110,9 @@ impl Draft<'_> {
     pub(super) fn path_beside(&self, neighbour: &str, name: &str) -> String {
         let folder = folder_of(neighbour);
         // `free_path` would respell a folder that was named by hand, so it sees only file names.
-        let mut names = sandtable_model::Project::default();
+        let mut names = Project::default();
         for (path, file) in self.project.files() {
-            if crate::saving::is_same_but_for_case(folder_of(path), folder) {
+            if is_same_but_for_case(folder_of(path), folder) {
                 names.replace(path.rsplit('/').next().unwrap_or(path), Some(file.clone()));
             }
         }

@@ -1,11 +1,13 @@
 //! Edits of the documents that are not behaviors, and of any one text by its place.
 
 use sandtable_model::{
-    Catalog, Descriptors, DocumentKind, FORMAT_VERSION, MANIFEST_PATH, Manifest, Place, Scenario,
+    Catalog, Descriptors, DocumentKind, FORMAT_VERSION, File, MANIFEST_PATH, Manifest, Place,
+    Scenario,
 };
 
 use super::{Done, Draft, Outcome};
 use crate::Refusal;
+use crate::fields::visit_fields;
 use crate::saving::is_same_but_for_case;
 
 /// A file holds two levels of brackets for each, and its reader takes 48.
@@ -73,8 +75,28 @@ impl Draft<'_> {
         Ok(done)
     }
 
-    pub(super) fn replace_text(&mut self, _place: &Place, _with: &str) -> Outcome {
-        Err(Refusal::gone("such text"))
+    pub(super) fn replace_text(&mut self, place: &Place, with: &str) -> Outcome {
+        let gone = || Refusal::gone("such text any more");
+        let document = self.project.file(&place.file).and_then(File::document);
+        let mut document = document.ok_or_else(gone)?.clone();
+        let mut is_replaced = false;
+        visit_fields(&place.file, &mut document, &mut |field| {
+            let span = place.span.clone().unwrap_or(0..field.text.len());
+            if !field.is_key
+                && field.place.pointer == place.pointer
+                && field.text.get(span.clone()).is_some()
+            {
+                field.text.replace_range(span, with);
+                is_replaced = true;
+            }
+        });
+        if !is_replaced {
+            return Err(gone());
+        }
+        self.project.set(&place.file, document);
+        let chart =
+            self.session.locate(place).chart.filter(|_| place.index_in("variants").is_some());
+        Ok(Done::named("change a text").at(chart))
     }
 
     /// Refuses a path that holds anything but a readable document of this kind.

@@ -1,15 +1,173 @@
-use super::{
-    Draft,
-    chart::{Drawing, Drawn},
-};
+//! Moves part of a chart into a behavior of its own.
+//!
+//! Each way in becomes a call node, told apart by a parameter `entry` if there are several. Each
+//! way out becomes a final node, told apart by an out parameter `exit`.
+
+mod cut;
+mod objections;
+mod variables;
+
+use std::collections::BTreeSet;
+
+use sandtable_compiler::Scope;
+use sandtable_model::expression::quote_name;
+use sandtable_model::{Behavior, Direction, ElementKind, Id, Parameter, Point, Variable, Variant};
+
+use super::Draft;
+use super::chart::{Drawing, Drawn};
+use super::elements::remove;
+use crate::assist::CallForm;
+use crate::clip::part_of;
+use crate::fresh::free_name;
+use crate::syntax::variable_names;
+use crate::{ChartRef, Refusal, Selection};
+use cut::Cut;
+
 impl Draft<'_> {
     pub(super) fn extract(
         &mut self,
-        _: &crate::ChartRef,
-        _: &mut Drawing,
-        _: &std::collections::BTreeSet<String>,
+        chart: &ChartRef,
+        outer: &mut Drawing,
+        elements: &BTreeSet<Id>,
         name: &str,
     ) -> Drawn {
-        Err(crate::Refusal::gone(name))
+        let name = self.free_callable_name(name)?;
+        let symbols = self.symbols();
+        let (path, source) = self.behavior(&chart.behavior)?;
+        let old = outer.variant.clone();
+        let cut = Cut::new(&old, elements).ok_or_else(|| {
+            Refusal::new("The selection has no node to run.", "Select an action or a call too.")
+        })?;
+        let variables = variables::share_out(&cut, outer.parameters, symbols);
+        objections::check(&cut, &variables.parameters, outer.parameters, symbols)?;
+
+        let mut parameters = variables.parameters;
+        let mut add_number = |word: &str, direction, help: &str| {
+            let used = variable_names(&old);
+            let scope = Scope::global(symbols);
+            let name = free_name(word, |name| {
+                used.contains(name)
+                    || outer.declares(name)
+                    || scope.variables().any(|it| it.0 == name)
+            });
+            let (type_name, help) = ("int".into(), help.into());
+            parameters.push(Parameter {
+                name: name.clone(),
+                type_name,
+                direction,
+                help,
+                ..Parameter::default()
+            });
+            name
+        };
+        let entry =
+            (cut.entries.len() > 1).then(|| add_number("entry", Direction::In, "Where to start."));
+        let exit = (cut.exits.len() > 1)
+            .then(|| add_number("exit", Direction::Out, "Which way it ended."));
+
+        let mut inner = Variant { locals: variables.moved, ..part_of(&old, &cut.inside) };
+        let (ids, is_behavior) = (&mut *outer.ids, outer.is_behavior);
+        let mut callee =
+            Drawing { variant: &mut inner, parameters: &[], ids, is_behavior, created: None };
+        callee.draw_ways_out(&cut, exit.as_deref());
+        callee.draw_ways_in(&cut, entry.as_deref());
+
+        let call = |number: usize| {
+            let argument = |it: &Parameter| {
+                if Some(&it.name) == entry.as_ref() {
+                    number.to_string()
+                } else {
+                    quote_name(&it.name)
+                }
+            };
+            CallForm { name: name.into(), arguments: parameters.iter().map(argument).collect() }
+                .to_text(symbols)
+        };
+        let is_hidden = symbols.callable("IsDone").is_some_and(|it| !it.is_built_in());
+        let is_done = if is_hidden { "Core.IsDone()" } else { "IsDone()" };
+        let exit_test = exit.as_ref().map(|exit| format!("{is_done} && {exit} =="));
+        outer.draw_calls(&cut, call, exit_test.as_deref());
+        outer.variant.locals.retain(|local| !inner.locals.contains(local));
+        outer.variant.locals.extend(exit.map(|exit| Variable::new(&exit, "int")));
+
+        let behavior = Behavior {
+            name: name.to_owned(),
+            parameters,
+            mode: source.mode,
+            variants: vec![inner],
+            ..Behavior::default()
+        };
+        self.project.set(&self.path_beside(&path, name), behavior);
+        Ok(format!("extract {name}"))
+    }
+}
+
+impl Drawing<'_> {
+    fn draw_ways_out(&mut self, cut: &Cut, exit: Option<&str>) {
+        let finals: Vec<Id> = cut
+            .exits
+            .iter()
+            .map(|target| self.create(ElementKind::Final, cut.position(target)))
+            .collect();
+        // Built again in the old order, which is the order of priority.
+        self.variant.connectors.clear();
+        for old in cut.variant.connectors.iter().filter(|it| cut.inside.contains(&it.from)) {
+            let mut connector = old.clone();
+            if let Some(index) = cut.exits.iter().position(|target| *target == old.to) {
+                connector.to.clone_from(&finals[index]);
+                connector.bindings.extend(exit.map(|exit| format!("{exit} = {}", index + 1)));
+            }
+            self.variant.connectors.push(connector);
+        }
+    }
+
+    fn draw_ways_in(&mut self, cut: &Cut, entry: Option<&str>) {
+        self.variant.initial = cut.entries.first().cloned();
+        let Some(entry) = entry else { return };
+        let start = self.create_unplaced(ElementKind::Node(String::new()));
+        for (index, node) in cut.entries.iter().enumerate() {
+            let test =
+                self.create_unplaced(ElementKind::Condition(format!("{entry} == {}", index + 1)));
+            self.variant.connect(&start, &test);
+            self.variant.connect(&test, node);
+        }
+        self.variant.initial = Some(start);
+        self.settle();
+    }
+
+    fn draw_calls(&mut self, cut: &Cut, call: impl Fn(usize) -> String, exit_test: Option<&str>) {
+        let mut calls = Vec::new();
+        for (index, entry) in cut.entries.iter().enumerate() {
+            let id = self.create(ElementKind::Node(call(index + 1)), cut.position(entry));
+            for connector in &mut self.variant.connectors {
+                if connector.to == *entry && !cut.removed.contains(&connector.from) {
+                    connector.to.clone_from(&id);
+                }
+            }
+            if self.variant.initial.as_ref() == Some(entry) {
+                self.variant.initial = Some(id.clone());
+            }
+            calls.push(id);
+        }
+        remove(self.variant, &Selection { elements: cut.removed.clone(), ..Selection::default() });
+        for (index, target) in cut.exits.iter().enumerate() {
+            let mut next = target.clone();
+            if let Some(test) = exit_test {
+                next =
+                    self.create_unplaced(ElementKind::Condition(format!("{test} {}", index + 1)));
+                self.variant.connect(&next, target);
+            }
+            for call in &calls {
+                self.variant.connect(call, &next);
+            }
+        }
+        self.settle();
+        self.select(calls);
+    }
+
+    fn create_unplaced(&mut self, kind: ElementKind) -> Id {
+        let id = self.create(kind, Point::default());
+        self.variant.positions.remove(&id);
+        id
     }
 }

@@ -1,14 +1,196 @@
-use super::{Draft, Outcome};
+//! Gives a symbol a new name wherever it is mentioned, and changes the meaning of no other name.
+
+use std::collections::HashMap;
+
+use sandtable_compiler::{Compiled, Scope, compile};
+use sandtable_model::{Place, Variant};
+
+use super::{Done, Draft, Outcome};
+use crate::fields::Purpose;
+use crate::names::{Names, Occurrence};
+use crate::refusal::usable_name;
+use crate::syntax::variable_names;
+use crate::{Refusal, Symbol};
+
 impl Draft<'_> {
-    pub(super) fn rename(&mut self, _: crate::Symbol, name: &str) -> Outcome {
-        Err(crate::Refusal::gone(name))
+    pub(super) fn rename(&mut self, symbol: Symbol, to: &str) -> Outcome {
+        let names = Names::new(self.session.project(), self.session.compiled());
+        let symbol = names.canonical(symbol);
+        let from = symbol.name();
+        let mut done = Done::named(format!("rename {from}"));
+        if to == from || usable_name(to)? == from {
+            return Ok(done);
+        }
+        let to = usable_name(to)?;
+        let before = names.occurrences();
+        let declaration = self.declaration(&symbol, &before)?;
+        self.require_no_clash(&names, &symbol, to, &before)?;
+
+        let is_inner = matches!(symbol, Symbol::Local { .. } | Symbol::Parameter { .. });
+        let changed = names.visit(|field, mentions| {
+            // A second declaration of the name is ignored by the compiler, and is not this symbol.
+            let is_other = match field.purpose {
+                Purpose::Declares(_) => !field.place.is_within(&declaration),
+                _ => is_inner && field.place.file != declaration.file,
+            };
+            for mention in mentions.iter().rev().filter(|it| it.symbol == symbol && !is_other) {
+                field.text.replace_range(mention.span.clone(), &mention.spelling.spell(to));
+            }
+        });
+        for (path, document) in changed {
+            self.project.set(path, document);
+        }
+        self.require_same_meaning(&symbol, to, &before)?;
+
+        match &symbol {
+            Symbol::Callable(_) if self.session.project().behavior(from).is_some() => {
+                let file = self.project.replace(&declaration.file, None);
+                self.project.replace(&self.path_beside(&declaration.file, to), file);
+                done = done.on(to, 0).coming_from(from, 0);
+            }
+            Symbol::Local { of, .. } => done = done.at(Some(of.clone())),
+            _ => {}
+        }
+        Ok(done)
     }
+
+    /// Refuses a new local or parameter whose name already means something else on a chart.
     pub(super) fn require_nothing_hidden(
         &self,
-        _: &str,
-        _: &str,
-        _: &sandtable_model::Variant,
-    ) -> Result<(), crate::Refusal> {
+        name: &str,
+        behavior: &str,
+        variant: &Variant,
+    ) -> Result<(), Refusal> {
+        if !variable_names(variant).contains(name) {
+            return Ok(());
+        }
+        let scope = Scope::global(self.symbols());
+        if scope.variables().map(|(name, _)| name).chain(scope.choices()).any(|it| it == name) {
+            let cause = format!("`{behavior}` uses the project's `{name}`, which this would hide.");
+            return Err(Refusal::new(cause, "Choose another name."));
+        }
         Ok(())
+    }
+
+    fn declaration(&self, symbol: &Symbol, all: &[Occurrence]) -> Result<Place, Refusal> {
+        let name = symbol.name();
+        if let (Symbol::Callable(_), Some((path, _))) = (symbol, self.project.behavior(name)) {
+            return Ok(Place::file(path).field("name"));
+        }
+        let found = all.iter().find(|it| it.is_declaration && it.symbol == *symbol);
+        found.map(|it| it.place.clone()).ok_or_else(|| {
+            let cause = format!("`{name}` is not declared by this project.");
+            Refusal::new(cause, "What Sandtable or the project's world declares keeps its name.")
+        })
+    }
+
+    fn require_no_clash(
+        &self,
+        names: &Names,
+        symbol: &Symbol,
+        to: &str,
+        all: &[Occurrence],
+    ) -> Result<(), Refusal> {
+        let is_declared = |is_rival: &dyn Fn(&Symbol) -> bool| {
+            all.iter().any(|it| it.is_declaration && it.symbol.name() == to && is_rival(&it.symbol))
+        };
+        let is_parameter_of = |owner: &str| {
+            is_declared(&|it| matches!(it, Symbol::Parameter { of, .. } if of == owner))
+        };
+        let rival = match symbol {
+            Symbol::Callable(_) => return self.free_callable_name(to).map(drop),
+            Symbol::Parameter { of, .. } if is_parameter_of(of) => "a parameter",
+            Symbol::Local { of, .. } if is_parameter_of(&of.behavior) => "a parameter",
+            Symbol::Parameter { of: owner, .. }
+                if is_declared(
+                    &|it| matches!(it, Symbol::Local { of, .. } if of.behavior == *owner),
+                ) =>
+            {
+                "a local"
+            }
+            Symbol::Local { .. } if is_declared(&|it| *it == symbol.renamed(to)) => "a local",
+            Symbol::Global(_) if names.is_global(to) => "a global, a constant or an attribute",
+            Symbol::Type(_) if self.symbols().type_names().any(|name| name == to) => "a type",
+            Symbol::Type(name)
+                if names.is_own_variable_of_category(name) && names.is_global(to) =>
+            {
+                "a global, a constant or an attribute"
+            }
+            Symbol::Type(of) | Symbol::Choice { of, .. } if names.has_choice(of, to) => {
+                &format!("a value of `{of}`")
+            }
+            _ => return Ok(()),
+        };
+        Err(Refusal::taken(to, rival))
+    }
+
+    /// A name that is captured, or becomes ambiguous, leaves some symbol with fewer uses than it had.
+    fn require_same_meaning(
+        &self,
+        symbol: &Symbol,
+        to: &str,
+        before: &[Occurrence],
+    ) -> Result<(), Refusal> {
+        let compiled = compile(&self.project, (self.session.rules)(&self.project));
+        let mut uses_left = HashMap::new();
+        for after in Names::new(&self.project, &compiled).occurrences() {
+            *uses_left.entry(after.symbol).or_insert(0) += usize::from(!after.is_declaration);
+        }
+        // Calls have names of their own, which no variable can capture.
+        let can_capture = !matches!(symbol, Symbol::Callable(_));
+        for old in before.iter().filter(|it| can_capture && !it.is_declaration) {
+            let new = match (&old.symbol, symbol) {
+                (old, _) if old == symbol => old.renamed(to),
+                (Symbol::Choice { of, name }, Symbol::Type(renamed)) if of == renamed => {
+                    Symbol::Choice { of: to.into(), name: name.clone() }
+                }
+                (old, _) => old.clone(),
+            };
+            let Some(left) = uses_left.get_mut(&new).filter(|left| **left > 0) else {
+                let title = self.session.locate(&old.place).title;
+                let cause = format!("In {title}, `{to}` would then stand for two things.");
+                return Err(Refusal::new(cause, "Choose another name."));
+            };
+            *left -= 1;
+        }
+
+        let unknown = |compiled: &Compiled| {
+            compiled.problems.iter().filter(|problem| problem.rule == "unknown-name").count()
+        };
+        let old = self.session.compiled();
+        let is_new = |place: &Place| !old.problems.iter().any(|it| it.place.is_within(place));
+        match compiled.problems.iter().find(|it| it.is_error() && is_new(&it.place)) {
+            Some(problem) if unknown(&compiled) > unknown(old) => {
+                let title = self.session.locate(&problem.place).title;
+                let cause = format!("The new name would break {title}: {}.", problem.cause);
+                Err(Refusal::new(cause, "Write the name out there first, or choose another."))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Symbol {
+    pub fn name(&self) -> &str {
+        let (Self::Callable(name)
+        | Self::Global(name)
+        | Self::Type(name)
+        | Self::Parameter { name, .. }
+        | Self::Local { name, .. }
+        | Self::Choice { name, .. }) = self;
+        name
+    }
+
+    /// What this symbol is once it has been renamed.
+    pub fn renamed(&self, to: &str) -> Self {
+        let mut renamed = self.clone();
+        let (Self::Callable(name)
+        | Self::Global(name)
+        | Self::Type(name)
+        | Self::Parameter { name, .. }
+        | Self::Local { name, .. }
+        | Self::Choice { name, .. }) = &mut renamed;
+        to.clone_into(name);
+        renamed
     }
 }

@@ -1,0 +1,124 @@
+//! What would not mean the same from inside another behavior.
+
+use sandtable_compiler::{CallableKind, Symbols};
+use sandtable_model::expression::called_name;
+use sandtable_model::{Direction, ElementKind, Parameter};
+
+use super::cut::Cut;
+use super::variables::mentions;
+use crate::Refusal;
+use crate::syntax::brackets;
+
+type Verdict = Result<(), Refusal>;
+
+pub(super) fn check(
+    cut: &Cut,
+    passed: &[Parameter],
+    own: &[Parameter],
+    symbols: &Symbols,
+) -> Verdict {
+    interrupts(cut)?;
+    recovery(cut, symbols)?;
+    values_after_an_error(cut, passed, own)?;
+    outcomes(cut, symbols)
+}
+
+fn label(cut: &Cut, id: &str) -> String {
+    cut.element(id).map(|element| element.label()).unwrap_or_default()
+}
+
+/// The first of these built-in functions that any of the elements calls.
+fn first_call<'a>(
+    cut: &Cut,
+    ids: impl IntoIterator<Item = &'a str>,
+    names: &[&str],
+    symbols: &Symbols,
+) -> Option<String> {
+    let calls = ids.into_iter().flat_map(|id| cut.texts(id)).flat_map(|text| brackets(text));
+    let mut built_in = calls.filter_map(|call| call.callee(symbols)).filter(|it| it.is_built_in());
+    built_in.find(|it| names.contains(&it.name.as_str())).map(|it| it.name.clone())
+}
+
+/// An interrupt comes back to the node that it left, so both must be in one behavior.
+fn interrupts(cut: &Cut) -> Verdict {
+    let nodes = cut.variant.elements.iter().filter(|element| element.is_node());
+    for node in nodes.map(|node| node.id.as_str()) {
+        let chain = cut.reach([node], |id| id == node || cut.is_condition(id));
+        let tested = chain.into_iter().filter(|id| *id == node || cut.is_condition(id));
+        let interrupts = tested.flat_map(|id| cut.leaving(id)).filter(|it| it.interrupt);
+        let reached = cut.reach(interrupts.map(|it| it.to.as_str()), |id| cut.is_condition(id));
+        let is_across = |id: &&str| {
+            matches!(cut.kind(id), Some(ElementKind::Node(_) | ElementKind::Compound(_)))
+                && cut.inside.contains(*id) != cut.inside.contains(node)
+        };
+        if let Some(handler) = reached.into_iter().find(is_across) {
+            let (handler, node) = (label(cut, handler), label(cut, node));
+            let cause =
+                format!("`{handler}` interrupts `{node}`, and only one of them is selected.");
+            return Err(Refusal::new(cause, "Select both, or neither."));
+        }
+    }
+    Ok(())
+}
+
+fn recovery(cut: &Cut, symbols: &Symbols) -> Verdict {
+    for (mark, id) in [("catch", &cut.variant.catch), ("always", &cut.variant.always)] {
+        if let Some(id) = id.as_ref().filter(|id| cut.inside.contains(*id)) {
+            let cause = format!("`{}` is the {mark} node of the whole chart.", label(cut, id));
+            return Err(Refusal::new(cause, "Leave it out of the selection."));
+        }
+    }
+    let inside = cut.inside.iter().map(String::as_str);
+    if let Some(name) =
+        first_call(cut, inside, &["Retry", "Resume", "Rethrow", "ErrorMessage"], symbols)
+    {
+        let cause = format!("`{name}()` concerns the error that this behavior caught.");
+        return Err(Refusal::new(cause, "Leave it out of the selection."));
+    }
+    let catching = cut.reach(cut.variant.catch.as_deref(), |_| true);
+    if let Some(name) = first_call(cut, catching, &["Retry", "Resume"], symbols) {
+        let cause = format!("After an error, `{name}()` would go back to the new call as a whole.");
+        return Err(Refusal::new(cause, format!("Take `{name}()` out of the catch block first.")));
+    }
+    Ok(())
+}
+
+/// A behavior that fails or is aborted hands nothing back.
+fn values_after_an_error(cut: &Cut, passed: &[Parameter], own: &[Parameter]) -> Verdict {
+    let marked = cut.variant.catch.iter().chain(&cut.variant.always).map(String::as_str);
+    let afterwards = cut.reach(marked, |_| true);
+    for Parameter { name, .. } in passed.iter().filter(|it| it.direction != Direction::In) {
+        let is_read =
+            afterwards.iter().flat_map(|id| cut.texts(id)).any(|text| mentions(text, name));
+        let is_handed_on = cut.variant.catch.is_some()
+            && own.iter().any(|it| it.name == *name && it.direction != Direction::In);
+        if is_read || is_handed_on {
+            let cause = format!(
+                "The selection changes `{name}`, and the catch or always block would miss the change."
+            );
+            return Err(Refusal::new(cause, "Make it a global, or leave out what changes it."));
+        }
+    }
+    Ok(())
+}
+
+/// `IsDone()` and `Failed()` speak of the last call or lasting action in their own behavior.
+fn outcomes(cut: &Cut, symbols: &Symbols) -> Verdict {
+    let waits = |text: &String| {
+        let callee = called_name(text).and_then(|name| symbols.callable(&name));
+        callee.is_some_and(|it| {
+            matches!(it.kind, CallableKind::Behavior | CallableKind::LastingAction)
+        })
+    };
+    let starts_anew = |id: &str| cut.is_node(id) && cut.texts(id).any(waits);
+    let crossings = cut.entries.iter().chain(&cut.exits).map(String::as_str);
+    let reached = cut.reach(crossings, |id| !starts_anew(id));
+    let stale = reached.into_iter().filter(|id| !starts_anew(id));
+    match first_call(cut, stale, &["IsDone", "Failed"], symbols) {
+        Some(name) => Err(Refusal::new(
+            format!("`{name}()` would be parted from the call or action that it asks about."),
+            "Select both, or neither.",
+        )),
+        None => Ok(()),
+    }
+}

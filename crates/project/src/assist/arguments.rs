@@ -1,0 +1,100 @@
+//! Calls and their arguments: signature help, the argument form, and the text of a new call.
+
+use sandtable_compiler::{Callable, Parameter, Symbols, Type};
+use sandtable_model::Direction;
+use sandtable_model::expression::{quote_name, tokens};
+use sandtable_runtime::Value;
+
+use crate::syntax::{brackets, punctuation};
+
+/// A call as a form shows it, with one text for each argument.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CallForm {
+    pub name: String,
+    pub arguments: Vec<String>,
+}
+
+impl CallForm {
+    /// The text must be one call and nothing else, though its arguments may be half typed.
+    pub fn read(text: &str) -> Option<Self> {
+        let call = brackets(text).into_iter().next().filter(|call| call.is_closed)?;
+        let (name, span) = call.called.clone()?;
+        let is_alone = tokens(&text[..span.start]).is_empty()
+            && tokens(&text[call.inside.end + 1..]).iter().all(|it| punctuation(Some(it)) == ";");
+        let arguments = call.items(text).into_iter().map(|span| text[span].to_owned()).collect();
+        is_alone.then_some(Self { name, arguments })
+    }
+
+    /// Leaves out empty arguments at the end. Another becomes its default, or its type's zero.
+    pub fn to_text(&self, symbols: &Symbols) -> String {
+        let parameters = symbols.callable(&self.name).map_or(&[][..], |it| &it.parameters);
+        let arguments: Vec<&str> = self.arguments.iter().map(|it| it.trim()).collect();
+        let list = argument_list(&arguments, |at| stand_in_argument(symbols, parameters.get(at)));
+        format!("{}({list})", quote_name(&self.name))
+    }
+}
+
+/// The innermost known call that is open at the cursor, and the index of the argument there.
+pub fn signature_at<'a>(
+    symbols: &'a Symbols,
+    text: &str,
+    cursor: usize,
+) -> Option<(&'a Callable, usize)> {
+    let all = brackets(&text[..text.floor_char_boundary(cursor)]);
+    let innermost = all.iter().rfind(|it| !it.is_closed && it.called.is_some())?;
+    Some((innermost.callee(symbols)?, innermost.commas.len()))
+}
+
+/// A call with the arguments that it needs. Where no zero would be of use, as for an agent, the
+/// parameter's name stands in, so that the author is asked for a variable.
+pub fn call_template(symbols: &Symbols, callable: &Callable) -> String {
+    let argument = |parameter: &Parameter| match parameter.ty {
+        _ if parameter.direction != Direction::In => quote_name(&parameter.name),
+        _ if parameter.default.is_some() => String::new(),
+        Type::Agent | Type::Handle(_) | Type::Any => quote_name(&parameter.name),
+        ty => zero(symbols, ty),
+    };
+    let arguments = callable.parameters.iter().map(argument).collect();
+    CallForm { name: callable.name.clone(), arguments }.to_text(symbols)
+}
+
+pub(crate) fn argument_list(arguments: &[&str], stand_in: impl Fn(usize) -> String) -> String {
+    let count = arguments.iter().rposition(|it| !it.is_empty()).map_or(0, |last| last + 1);
+    let filled =
+        |(at, it): (usize, &&str)| if it.is_empty() { stand_in(at) } else { it.to_string() };
+    arguments[..count].iter().enumerate().map(filled).collect::<Vec<_>>().join(", ")
+}
+
+/// What to write for an argument that is missing but cannot be left out.
+pub(crate) fn stand_in_argument(symbols: &Symbols, parameter: Option<&Parameter>) -> String {
+    let Some(parameter) = parameter else { return "null".into() };
+    let default = parameter.default.as_ref().filter(|value| **value != parameter.ty.zero());
+    default.map_or_else(|| zero(symbols, parameter.ty), |value| source_text(symbols, value))
+}
+
+/// Unlike a printed value, this reads back as an expression.
+fn source_text(symbols: &Symbols, value: &Value) -> String {
+    match value {
+        Value::Choice(_) => quote_name(&symbols.literal(value)),
+        Value::List(items) => {
+            let items: Vec<String> = items.iter().map(|item| source_text(symbols, item)).collect();
+            format!("[{}]", items.join(", "))
+        }
+        _ => symbols.literal(value),
+    }
+}
+
+fn zero(symbols: &Symbols, ty: Type) -> String {
+    let text = match ty {
+        Type::Bool => "false",
+        Type::Int | Type::Float => "0",
+        Type::Text => "\"\"",
+        Type::Vector => "Vector(0, 0)",
+        Type::List => "[]",
+        Type::Agent | Type::Handle(_) | Type::Any => "null",
+        Type::Enum(_) => {
+            return symbols.choices_of(ty).iter().take(1).map(|it| quote_name(it)).collect();
+        }
+    };
+    text.to_owned()
+}

@@ -1,0 +1,235 @@
+//! Every text in a document, with what it is for. Rename, search and fixes all walk this one list.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use sandtable_model::{
+    Behavior, Catalog, Category, Descriptor, Document, ElementKind, Parameter, Place, Scenario,
+    Variable, Variant,
+};
+
+use crate::{ChartRef, Symbol};
+
+pub(crate) struct Field<'a> {
+    pub place: Place,
+    /// A map's key has the same place as its value.
+    pub is_key: bool,
+    pub purpose: Purpose,
+    pub text: &'a mut String,
+}
+
+#[derive(Clone)]
+pub(crate) enum Purpose {
+    /// An expression on a chart, which sees that chart's locals.
+    Chart,
+    /// An expression that sees no locals, with the name of its type.
+    Value(String),
+    /// The first value that a scenario gives to this global.
+    ValueOf(String),
+    /// A behavior's name, with arguments in brackets if it takes any.
+    Start,
+    Declares(Symbol),
+    Names(Symbol),
+    Prose,
+}
+
+/// Lets `visit` read or change each text.
+pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn FnMut(Field)) {
+    let (file, mut walk) = (Place::file(path), Walk(visit));
+    match document {
+        Document::Behavior(behavior) => walk.behavior(&file, behavior),
+        Document::Catalog(catalog) => walk.catalog(&file, catalog),
+        Document::Scenario(scenario) => walk.scenario(&file, scenario),
+        Document::Descriptors(descriptors) => {
+            for (place, category) in placed(&file, "categories", &mut descriptors.categories) {
+                walk.category(&place, category);
+            }
+        }
+        Document::Globals(globals) => {
+            let constants = placed(&file, "constants", &mut globals.constants);
+            for (place, it) in constants.chain(placed(&file, "variables", &mut globals.variables)) {
+                walk.variable(&place, it, Symbol::Global);
+            }
+        }
+        Document::Manifest(manifest) => walk.prose(file.field("help"), &mut manifest.help),
+        _ => {}
+    }
+}
+
+/// A category is its own root descriptor.
+pub(crate) fn choice(of: &str, name: &str) -> Symbol {
+    if of == name {
+        Symbol::Type(of.to_owned())
+    } else {
+        Symbol::Choice { of: of.to_owned(), name: name.to_owned() }
+    }
+}
+
+fn placed<'a, T>(
+    owner: &'a Place,
+    list: &'static str,
+    items: &'a mut [T],
+) -> impl Iterator<Item = (Place, &'a mut T)> {
+    items.iter_mut().enumerate().map(move |(index, item)| (owner.item(list, index), item))
+}
+
+struct Walk<'a>(&'a mut dyn FnMut(Field));
+
+impl Walk<'_> {
+    fn field(&mut self, place: Place, purpose: Purpose, text: &mut String) {
+        (self.0)(Field { place, is_key: false, purpose, text });
+    }
+
+    fn prose(&mut self, place: Place, text: &mut String) {
+        self.field(place, Purpose::Prose, text);
+    }
+
+    fn type_name(&mut self, place: Place, text: &mut String) {
+        self.field(place, Purpose::Names(Symbol::Type(text.clone())), text);
+    }
+
+    /// A declaration's name and help. Gives the name as it was before the visit.
+    fn heading(
+        &mut self,
+        place: &Place,
+        symbol: impl FnOnce(String) -> Symbol,
+        name: &mut String,
+        help: &mut String,
+    ) -> String {
+        let old = name.clone();
+        self.field(place.field("name"), Purpose::Declares(symbol(old.clone())), name);
+        self.prose(place.field("help"), help);
+        old
+    }
+
+    fn map(
+        &mut self,
+        owner: &Place,
+        name: &'static str,
+        map: &mut BTreeMap<String, String>,
+        purposes: impl Fn(&str, &str) -> [Purpose; 2],
+    ) {
+        for (mut key, mut value) in mem::take(map) {
+            let place = owner.entry(name, &key);
+            let [purpose, of_value] = purposes(&key, &value);
+            (self.0)(Field { place: place.clone(), is_key: true, purpose, text: &mut key });
+            self.field(place, of_value, &mut value);
+            map.insert(key, value);
+        }
+    }
+
+    fn variable(
+        &mut self,
+        place: &Place,
+        it: &mut Variable,
+        symbol: impl FnOnce(String) -> Symbol,
+    ) {
+        self.heading(place, symbol, &mut it.name, &mut it.help);
+        self.field(place.field("value"), Purpose::Value(it.type_name.clone()), &mut it.value);
+        self.type_name(place.field("type"), &mut it.type_name);
+    }
+
+    fn parameters(&mut self, owner: &Place, of: &str, parameters: &mut [Parameter]) {
+        for (place, it) in placed(owner, "parameters", parameters) {
+            let symbol = |name| Symbol::Parameter { of: of.to_owned(), name };
+            self.heading(&place, symbol, &mut it.name, &mut it.help);
+            self.field(
+                place.field("default"),
+                Purpose::Value(it.type_name.clone()),
+                &mut it.default,
+            );
+            self.type_name(place.field("type"), &mut it.type_name);
+        }
+    }
+
+    fn behavior(&mut self, file: &Place, it: &mut Behavior) {
+        let name = self.heading(file, Symbol::Callable, &mut it.name, &mut it.help);
+        self.parameters(file, &name, &mut it.parameters);
+        for (index, (place, variant)) in placed(file, "variants", &mut it.variants).enumerate() {
+            self.variant(&place, &ChartRef { behavior: name.clone(), variant: index }, variant);
+        }
+    }
+
+    fn variant(&mut self, place: &Place, chart: &ChartRef, variant: &mut Variant) {
+        self.map(place, "when", &mut variant.when, |category, descriptor| {
+            [Symbol::Type(category.into()), choice(category, descriptor)].map(Purpose::Names)
+        });
+        for (place, local) in placed(place, "locals", &mut variant.locals) {
+            self.variable(&place, local, |name| Symbol::Local { of: chart.clone(), name });
+        }
+        for (place, _, text) in variant.texts_mut(place) {
+            self.field(place, Purpose::Chart, text);
+        }
+        for (place, element) in placed(place, "elements", &mut variant.elements) {
+            match &mut element.kind {
+                ElementKind::Note(text) => self.prose(place.field("text"), text),
+                _ => self.prose(place.field("comment"), &mut element.comment),
+            }
+        }
+        for (place, connector) in placed(place, "connectors", &mut variant.connectors) {
+            self.prose(place.field("comment"), &mut connector.comment);
+        }
+    }
+
+    fn catalog(&mut self, file: &Place, catalog: &mut Catalog) {
+        for (place, it) in placed(file, "enums", &mut catalog.enums) {
+            let of = self.heading(&place, Symbol::Type, &mut it.name, &mut it.help);
+            for (place, value) in placed(&place, "values", &mut it.values) {
+                let symbol = Symbol::Choice { of: of.clone(), name: value.clone() };
+                self.field(place, Purpose::Declares(symbol), value);
+            }
+        }
+        for (place, it) in placed(file, "handles", &mut catalog.handles) {
+            self.heading(&place, Symbol::Type, &mut it.name, &mut it.help);
+        }
+        for (place, it) in placed(file, "attributes", &mut catalog.attributes) {
+            self.heading(&place, Symbol::Global, &mut it.name, &mut it.help);
+        }
+        for (place, it) in placed(file, "actions", &mut catalog.actions) {
+            let name = self.heading(&place, Symbol::Callable, &mut it.name, &mut it.help);
+            self.parameters(&place, &name, &mut it.parameters);
+        }
+        for (place, it) in placed(file, "predicates", &mut catalog.predicates) {
+            let name = self.heading(&place, Symbol::Callable, &mut it.name, &mut it.help);
+            self.parameters(&place, &name, &mut it.parameters);
+            self.type_name(place.field("returns"), &mut it.returns);
+        }
+    }
+
+    fn category(&mut self, place: &Place, it: &mut Category) {
+        let name = self.heading(place, Symbol::Type, &mut it.name, &mut it.help);
+        if let Some(variable) = &mut it.variable {
+            let purpose = if *variable == name {
+                Purpose::Names(Symbol::Type(name.clone()))
+            } else {
+                Purpose::Declares(Symbol::Global(variable.clone()))
+            };
+            self.field(place.field("variable"), purpose, variable);
+        }
+        if let Some(initial) = &mut it.initial {
+            self.field(place.field("initial"), Purpose::Names(choice(&name, initial)), initial);
+        }
+        self.descriptors(place, &name, &mut it.descriptors);
+    }
+
+    fn descriptors(&mut self, owner: &Place, category: &str, descriptors: &mut [Descriptor]) {
+        for (place, it) in placed(owner, "descriptors", descriptors) {
+            let symbol = Symbol::Choice { of: category.to_owned(), name: it.name.clone() };
+            self.field(place.field("name"), Purpose::Declares(symbol), &mut it.name);
+            self.field(place.field("while"), Purpose::Value("bool".into()), &mut it.rule);
+            self.descriptors(&place, category, &mut it.descriptors);
+        }
+    }
+
+    fn scenario(&mut self, file: &Place, scenario: &mut Scenario) {
+        self.prose(file.field("help"), &mut scenario.help);
+        self.prose(file.field("map"), &mut scenario.map);
+        for (place, agent) in placed(file, "agents", &mut scenario.agents) {
+            self.prose(place.field("name"), &mut agent.name);
+            self.field(place.field("behavior"), Purpose::Start, &mut agent.behavior);
+            self.map(&place, "set", &mut agent.set, |global, _| {
+                [Purpose::Names(Symbol::Global(global.into())), Purpose::ValueOf(global.into())]
+            });
+        }
+    }
+}

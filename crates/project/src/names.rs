@@ -1,0 +1,190 @@
+//! Which symbol each name in a project stands for, by the compiler's rules.
+
+mod expressions;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use sandtable_compiler::{Compiled, Scope, Type};
+use sandtable_model::expression::{quote_name, quote_text};
+use sandtable_model::{Behavior, Document, DocumentKind, Place, Project, Variant};
+
+use crate::fields::{Field, Purpose, choice, visit_fields};
+use crate::{ChartRef, Symbol};
+use expressions::{Reader, Wanted};
+
+/// A symbol's name within one text.
+pub(crate) struct Mention {
+    pub symbol: Symbol,
+    pub span: Range<usize>,
+    pub spelling: Spelling,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Spelling {
+    /// The whole field is the name.
+    Bare,
+    /// The whole of a text that starts an agent, where a bracket would begin the arguments.
+    Start,
+    Name,
+    Text,
+}
+
+/// A mention, with the place of its name.
+pub(crate) struct Occurrence {
+    pub symbol: Symbol,
+    pub place: Place,
+    pub is_declaration: bool,
+}
+
+impl Spelling {
+    pub fn spell(self, name: &str) -> String {
+        match self {
+            Self::Start if name.contains('(') => format!("{}()", quote_name(name)),
+            Self::Bare | Self::Start => name.to_owned(),
+            Self::Name => quote_name(name),
+            Self::Text => quote_text(name),
+        }
+    }
+}
+
+pub(crate) struct Names<'a> {
+    project: &'a Project,
+    compiled: &'a Compiled,
+    globals: BTreeMap<String, Type>,
+    enums: BTreeMap<&'a str, Type>,
+}
+
+/// What the expressions of one chart see, or those outside any chart.
+struct Sight<'a> {
+    scope: Scope<'a>,
+    locals: BTreeMap<String, (Symbol, Type)>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(project: &'a Project, compiled: &'a Compiled) -> Self {
+        let scope = Scope::global(&compiled.symbols);
+        let enums = compiled.program.code().enums.iter().zip(0..);
+        Self {
+            project,
+            compiled,
+            globals: scope.variables().map(|(name, ty)| (name.to_owned(), ty)).collect(),
+            enums: enums.map(|(it, index)| (it.name.as_str(), Type::Enum(index))).collect(),
+        }
+    }
+
+    /// Shows `visit` every field with its mentions, in the order of the text.
+    /// Gives the documents in which it changed a text.
+    pub fn visit(&self, mut visit: impl FnMut(Field, Vec<Mention>)) -> Vec<(&'a str, Document)> {
+        let mut changed = Vec::new();
+        let mut outside = self.sight_outside();
+        for (path, file) in self.project.files() {
+            let Some(original) = file.document() else { continue };
+            let mut charts = Behavior::of(original).map_or_else(Vec::new, |it| self.sights_in(it));
+            let mut document = original.clone();
+            visit_fields(path, &mut document, &mut |field| {
+                let sight = match (&field.purpose, field.place.index_in("variants")) {
+                    (Purpose::Chart, Some(index)) => &mut charts[index],
+                    _ => &mut outside,
+                };
+                let mentions = self.mentions(&field, sight);
+                visit(field, mentions);
+            });
+            if document != *original {
+                changed.push((path, document));
+            }
+        }
+        changed
+    }
+
+    pub fn occurrences(&self) -> Vec<Occurrence> {
+        let mut found = Vec::new();
+        self.visit(|field, mentions| {
+            let is_declaration = matches!(field.purpose, Purpose::Declares(_));
+            found.extend(mentions.into_iter().map(|Mention { symbol, span, .. }| Occurrence {
+                symbol,
+                place: field.place.within(span),
+                is_declaration,
+            }));
+        });
+        found
+    }
+
+    /// A category's name is also its variable's and its root's, so all three are one symbol.
+    pub fn canonical(&self, symbol: Symbol) -> Symbol {
+        match symbol {
+            Symbol::Global(name) if self.is_own_variable_of_category(&name) => Symbol::Type(name),
+            Symbol::Choice { of, name } if self.category(&of).is_some() => choice(&of, &name),
+            other => other,
+        }
+    }
+
+    pub fn is_global(&self, name: &str) -> bool {
+        self.globals.contains_key(name)
+    }
+
+    pub fn is_own_variable_of_category(&self, name: &str) -> bool {
+        let code = self.compiled.program.code();
+        self.category(name)
+            .is_some_and(|it| code.globals.find(name) == Some(code.categories[it].slot))
+    }
+
+    pub fn has_choice(&self, of: &str, name: &str) -> bool {
+        self.enums.get(of).is_some_and(|ty| self.choice(*ty, name).is_some())
+    }
+
+    fn category(&self, name: &str) -> Option<usize> {
+        let &Type::Enum(index) = self.enums.get(name)? else { return None };
+        Some(index as usize).filter(|index| *index < self.compiled.program.code().categories.len())
+    }
+
+    fn choice(&self, ty: Type, name: &str) -> Option<Symbol> {
+        let symbols = &self.compiled.symbols;
+        let symbol = || Symbol::Choice { of: symbols.type_name(ty).into(), name: name.into() };
+        symbols.choices_of(ty).iter().any(|it| it == name).then(|| self.canonical(symbol()))
+    }
+
+    fn global(&self, name: &str) -> Option<(Symbol, Type)> {
+        self.globals.get(name).map(|ty| (self.canonical(Symbol::Global(name.into())), *ty))
+    }
+
+    fn sight_outside(&self) -> Sight<'a> {
+        Sight { scope: Scope::global(&self.compiled.symbols), locals: BTreeMap::new() }
+    }
+
+    fn sights_in(&self, behavior: &Behavior) -> Vec<Sight<'a>> {
+        let sight = |(index, variant): (usize, &Variant)| {
+            let scope = Scope::of(&self.compiled.symbols, behavior, variant);
+            let chart = ChartRef { behavior: behavior.name.clone(), variant: index };
+            let local = |(name, ty): (&str, Type)| {
+                let symbol = if behavior.parameters.iter().any(|it| it.name == name) {
+                    Symbol::Parameter { of: behavior.name.clone(), name: name.into() }
+                } else {
+                    variant.locals.iter().find(|it| it.name == name)?;
+                    Symbol::Local { of: chart.clone(), name: name.into() }
+                };
+                Some((name.to_owned(), (symbol, ty)))
+            };
+            let locals = scope.variables().filter_map(local).collect();
+            Sight { scope, locals }
+        };
+        behavior.variants.iter().enumerate().map(sight).collect()
+    }
+
+    fn mentions(&self, field: &Field, sight: &mut Sight) -> Vec<Mention> {
+        let text = field.text.as_str();
+        let whole = |symbol, spelling| vec![Mention { symbol, span: 0..text.len(), spelling }];
+        let ty = match &field.purpose {
+            Purpose::Prose => return Vec::new(),
+            Purpose::Declares(symbol) => return whole(symbol.clone(), Spelling::Bare),
+            Purpose::Names(symbol) => return whole(self.canonical(symbol.clone()), Spelling::Bare),
+            Purpose::Start if !text.contains('(') => {
+                return whole(Symbol::Callable(text.trim().into()), Spelling::Start);
+            }
+            Purpose::Value(type_name) => self.enums.get(type_name.as_str()),
+            Purpose::ValueOf(global) => self.globals.get(global),
+            Purpose::Start | Purpose::Chart => None,
+        };
+        Reader::read(self, sight, text, ty.map_or(Wanted::Anything, |ty| Wanted::Type(*ty)))
+    }
+}
