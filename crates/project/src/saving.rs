@@ -55,9 +55,13 @@ impl Store {
         let (written, removed): (Vec<&str>, Vec<&str>) =
             paths.iter().map(String::as_str).partition(|path| project.file(path).is_some());
         // Where the file system ignores case, these two paths are one file.
-        let twin_of = |path: &str| {
-            removed.iter().copied().find(|old| *old != path && is_same_but_for_case(old, path))
-        };
+        let is_twin =
+            |old: &str, new: &str| self.saved.file(new).is_none() && is_same_but_for_case(old, new);
+        let twins: BTreeMap<&str, &str> = written
+            .iter()
+            .filter_map(|new| Some((*new, *removed.iter().find(|old| is_twin(old, new))?)))
+            .collect();
+        let twin_of = |path: &str| twins.get(path).copied();
 
         let (mut changed, mut unreadable) = (Vec::new(), None);
         for path in &paths {

@@ -1,0 +1,13 @@
+//! The editor's logic, tested on the small project in `guards/`.
+
+mod assist;
+mod behaviors;
+mod charts;
+mod clipboard;
+mod extract;
+mod finding;
+mod fixes;
+mod random_edits;
+mod rename;
+mod saving;
+mod support;

@@ -1,0 +1,182 @@
+use std::path::Path;
+
+use sandtable_model::{Behavior, Descriptors, Globals, Project, Variable};
+use sandtable_project::{ChartRef, Edit, Session, Symbol};
+
+use crate::support::*;
+
+fn callable(name: &str) -> Symbol {
+    Symbol::Callable(name.into())
+}
+
+fn global(name: &str) -> Symbol {
+    Symbol::Global(name.into())
+}
+
+fn choice(of: &str, name: &str) -> Symbol {
+    Symbol::Choice { of: of.into(), name: name.into() }
+}
+
+fn local(of: &str, name: &str) -> Symbol {
+    Symbol::Local { of: chart(of), name: name.into() }
+}
+
+fn rename(symbol: &Symbol, to: &str) -> Edit {
+    Edit::Rename { symbol: symbol.clone(), to: to.into() }
+}
+
+#[test]
+fn every_kind_of_symbol_takes_any_name_and_the_run_stays_the_same() {
+    let expected = [
+        "Log(Greet)",
+        "Log(3)",
+        "Go(2)",
+        "Log(false)",
+        "Log(Greet)",
+        "Log(4)",
+        "Go(2)",
+        "Log(false)",
+        "Log(-9)",
+    ];
+    assert_eq!(trace(&guards(), "Main"), expected);
+    let symbols = [
+        callable("Greet"),
+        callable("Gait"),
+        Symbol::Parameter { of: "Greet".into(), name: "times".into() },
+        Symbol::Parameter { of: "Go".into(), name: "speed".into() },
+        local("Main", "count"),
+        local("Greet", "alarm"),
+        global("alarm"),
+        global("LIMIT"),
+        global("nerve"),
+        global("rank"),
+        Symbol::Type("Mood".into()),
+        Symbol::Type("Pace".into()),
+        Symbol::Type("Gate".into()),
+        choice("Mood", "Nervous"),
+        choice("Mood", "Calm"),
+        choice("Pace", "Run"),
+        choice("Pace", "Walk"),
+    ];
+    for symbol in &symbols {
+        for to in ["Новое", "two words", "警戒", "true", "a`b\"(c)"] {
+            let mut session = guards();
+            let uses = session.uses(symbol).len();
+            session.apply(rename(symbol, to)).unwrap();
+            assert_sound(&session);
+            assert_eq!(trace(&session, "Main"), expected, "{symbol:?} to {to}");
+            assert_eq!(session.uses(&symbol.renamed(to)).len(), uses);
+            session.apply(rename(&symbol.renamed(to), symbol.name())).unwrap();
+            assert!(!session.is_dirty(), "{symbol:?} to {to} and back");
+        }
+    }
+}
+
+#[test]
+fn only_the_name_changes_and_comments_follow_the_file() {
+    let mut session = guards();
+    let (main, greet) =
+        (text(&session, "behaviors/Main.ron"), text(&session, "behaviors/Greet.ron"));
+    session.apply(rename(&callable("Greet"), "Hail")).unwrap();
+    let expected = main.replace("Greet(", "Hail(").replace(r#""Greet", ["#, r#""Hail", ["#);
+    assert_eq!(text(&session, "behaviors/Main.ron"), expected);
+    assert_eq!(text(&session, "behaviors/Hail.ron"), greet.replace("Greet", "Hail"));
+    assert!(text(&session, "assets/yard.ron").contains("Hail(3, Run)"));
+    assert_eq!(session.undo_name(), Some("rename Greet"));
+}
+
+#[test]
+fn scenarios_follow() {
+    let mut session = guards();
+    session.apply(rename(&callable("Main"), "Lead on")).unwrap();
+    session.apply(rename(&global("Mood"), "Temper")).unwrap();
+    session.apply(rename(&choice("Temper", "Nervous"), "On edge")).unwrap();
+    let yard = text(&session, "assets/yard.ron");
+    assert!(yard.contains(r#"behavior: "Lead on""#) && yard.contains(r#""Temper": "`On edge`""#));
+}
+
+#[test]
+fn a_shadowing_local_is_untouched_and_a_half_typed_text_is_not() {
+    let mut session = guards_with(r#"elements: [Node(id: "a", do: "Log(alarm && ")]"#);
+    session.apply(rename(&global("alarm"), "siren")).unwrap();
+    assert_eq!(label(&session, "Greet", "wave"), "Log(times + alarm)");
+    assert_eq!(label(&session, "Test", "a"), "Log(siren &&");
+}
+
+#[test]
+fn the_same_name_does_nothing_and_a_bad_one_is_refused() {
+    let mut session = guards();
+    session.apply(rename(&callable("Greet"), "Greet")).unwrap();
+    assert_eq!(session.undo_name(), None);
+    let times = Symbol::Parameter { of: "Greet".into(), name: "times".into() };
+    let refusals = [
+        (callable("Greet"), " ", "empty"),
+        (callable("Greet"), "Main", "a behavior"),
+        (callable("Greet"), "Min", "a predicate"),
+        (callable("Log"), "Note", "not declared"),
+        (callable("Min"), "Least", "not declared"),
+        (Symbol::Type("int".into()), "whole", "not declared"),
+        (Symbol::Type("Pace".into()), "int", "a type"),
+        (Symbol::Type("Mood".into()), "nerve", "a global"),
+        (choice("Mood", "Calm"), "Frantic", "a value of"),
+        (global("alarm"), "LIMIT", "a global"),
+        (local("Main", "count"), "pace", "a local"),
+        (local("Greet", "alarm"), "times", "a parameter"),
+        (times.clone(), "alarm", "a local"),
+        (times, "nerve", "two things"),
+        (local("Main", "count"), "alarm", "two things"),
+        (global("LIMIT"), "count", "two things"),
+        (global("alarm"), "Run", "two things"),
+        (choice("Pace", "Walk"), "alarm", "two things"),
+        (choice("Rank", "Officer"), "Nervous", "two things"),
+    ];
+    for (symbol, to, because) in refusals {
+        assert_refused(&mut session, rename(&symbol, to), because);
+    }
+}
+
+#[test]
+fn a_name_that_a_constant_holds_as_text_is_not_left_dangling() {
+    let mut session = guards_with(r#"elements: [Node(id: "a", do: "StartParallel(NEXT)")]"#);
+    let next = Variable { value: r#""Main""#.into(), ..Variable::new("NEXT", "text") };
+    let globals = Globals { constants: vec![next], ..Globals::default() };
+    session.apply(Edit::SetGlobals { path: "behaviors/more.ron".into(), globals }).unwrap();
+    assert_refused(&mut session, rename(&callable("Main"), "Lead"), "would break Test");
+}
+
+#[test]
+fn everything_in_the_sample_can_be_renamed() {
+    let sample = Project::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")).unwrap();
+    let mut symbols = Vec::new();
+    for (_, behavior) in sample.all::<Behavior>() {
+        let of = &behavior.name;
+        for (variant, drawing) in behavior.variants.iter().enumerate() {
+            let of = ChartRef { behavior: of.clone(), variant };
+            symbols.extend(
+                drawing
+                    .locals
+                    .iter()
+                    .map(|it| Symbol::Local { of: of.clone(), name: it.name.clone() }),
+            );
+        }
+        symbols.extend(
+            behavior
+                .parameters
+                .iter()
+                .map(|it| Symbol::Parameter { of: of.clone(), name: it.name.clone() }),
+        );
+        symbols.push(callable(of));
+    }
+    symbols.extend(
+        sample.all::<Globals>().flat_map(|(_, it)| &it.variables).map(|it| global(&it.name)),
+    );
+    for category in sample.all::<Descriptors>().flat_map(|(_, it)| &it.categories) {
+        symbols.extend(category.walk().iter().map(|(_, it)| choice(&category.name, &it.name)));
+        symbols.push(Symbol::Type(category.name.clone()));
+    }
+    let mut session = Session::new(sample, |_| Some(sandtable_sandbox::rules()));
+    for symbol in symbols {
+        session.apply(rename(&symbol, &format!("{} é", symbol.name()))).unwrap();
+    }
+    assert_sound(&session);
+}
