@@ -18,6 +18,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use sandtable_model::{DiskError, MANIFEST_PATH, Project};
 
+#[cfg(feature = "gui")]
+use crate::ui::open as open_window;
 use report::Reporter;
 
 /// Draw a character's behavior as Behavior Transition Networks, and rehearse it in a 2D sandbox.
@@ -105,6 +107,7 @@ fn window(project: Option<PathBuf>) -> Outcome {
     open_window(project).map_err(Failure::Message)
 }
 
+#[cfg(not(feature = "gui"))]
 fn open_window(_: Option<PathBuf>) -> Result<(), String> {
     Err("this Sandtable was built without its window. Run `sandtable --help` for the commands."
         .into())

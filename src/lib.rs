@@ -4,4 +4,6 @@
 
 pub mod cli;
 pub mod templates;
+#[cfg(feature = "gui")]
+pub mod ui;
 pub mod worlds;

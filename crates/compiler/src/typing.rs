@@ -93,6 +93,7 @@ impl<'a> Scope<'a> {
         match role {
             Role::Node | Role::Step | Role::Binding => drop(self.steps(text, role)),
             Role::Condition | Role::Rule => drop(self.test(text, role)),
+            Role::Argument => drop(self.formula(text, Type::Any, role, "an argument")),
             Role::FirstValue | Role::Constant => drop(self.fixed(text, Type::Any, role)),
         }
         std::mem::take(&mut self.mistakes)

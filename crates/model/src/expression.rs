@@ -18,6 +18,8 @@ pub enum Role {
     Step,
     Binding,
     Condition,
+    /// One argument of a call, on its own.
+    Argument,
     /// A descriptor's rule, which reads only attributes, globals and constants.
     Rule,
     /// A global's or a constant's value, which may build on the first values of others.

@@ -23,7 +23,7 @@ pub use disk::{DiskError, require_empty_folder, write_file};
 pub use document::{Document, DocumentKind};
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use problem::{Key, Place, Pointer, Problem, Severity};
-pub use project::{File, MANIFEST_PATH, Project};
+pub use project::{File, MANIFEST_PATH, Project, file_name};
 pub use scenario::{Cover, Door, Map, Participant, Scenario, Spot, Wall};
 pub use spelling::{closest, did_you_mean};
 pub use text::{Locator, line_and_column};

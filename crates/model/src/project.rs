@@ -174,7 +174,7 @@ fn stem(path: &str) -> &str {
 }
 
 /// The nearest to `name` that every common file system accepts as one part of a path.
-fn file_name(name: &str) -> String {
+pub fn file_name(name: &str) -> String {
     const MOST_CHARACTERS: usize = 60;
     let is_plain = |c: char| c.is_alphanumeric() || " -_".contains(c);
     let safe: String =

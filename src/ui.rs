@@ -1,0 +1,46 @@
+//! The window. Panels read state and queue [`context::Request`]s, and [`App`] alone carries them out.
+
+mod app;
+mod catalog;
+mod chart;
+mod commands;
+mod context;
+mod dialogs;
+mod dock;
+mod files;
+mod fonts;
+mod inspector;
+mod library;
+mod picker;
+mod problems;
+mod run;
+mod sandbox;
+mod search;
+mod story;
+mod theme;
+mod toolbar;
+mod variables;
+mod variants;
+mod view;
+mod widgets;
+
+use std::path::PathBuf;
+
+pub use app::App;
+
+/// Opens the window on a project, or else on the last one or the sample.
+pub fn open(project: Option<PathBuf>) -> Result<(), String> {
+    let session = project.map(|path| files::read(&path)).transpose()?;
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("sandtable")
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([800.0, 500.0]);
+    let options =
+        eframe::NativeOptions { viewport, renderer: eframe::Renderer::Glow, ..Default::default() };
+    let create = |context: &eframe::CreationContext| {
+        Ok(Box::new(App::new(context, session)) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Sandtable", options, Box::new(create)).map_err(|error| {
+        format!("the window cannot be opened: {error}. Without a display, use the commands in `sandtable --help`.")
+    })
+}

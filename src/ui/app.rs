@@ -1,0 +1,387 @@
+//! The application's state, its frame, and the one place where requests are carried out.
+
+use std::path::PathBuf;
+
+use egui::{Event, ViewportCommand};
+use egui_tiles::Tree;
+use sandtable_project::{Applied, Edit, Selection, Session};
+use sandtable_rehearsal::Rehearsal;
+use sandtable_sandbox::Sandbox;
+use serde::{Deserialize, Serialize};
+
+use super::chart::CanvasRequest;
+use super::context::{Cx, Request};
+use super::dialogs::{self, Dialog};
+use super::dock::{self, Pane};
+use super::files::{self, Destination, FileRequest};
+use super::fonts::Fonts;
+use super::picker::Picker;
+use super::run::{Control, Run};
+use super::theme::{self, Theme};
+use super::view::{Navigation, View};
+use super::widgets::Notice;
+use super::{commands, inspector, toolbar};
+use crate::{templates, worlds};
+
+pub struct App {
+    pub(super) session: Session,
+    /// The project with the draft applied, and the text that it was made for.
+    preview: Option<(String, Session)>,
+    pub(super) view: View,
+    pub(super) run: Run,
+    pub(super) remembered: Remembered,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) notice: Option<Notice>,
+    pub(super) picker: Picker,
+    /// Where the author was going when asked to save first.
+    pub(super) after_saving: Option<Destination>,
+    pub(super) is_quitting: bool,
+    fonts: Fonts,
+    has_fonts: bool,
+    title: String,
+}
+
+/// What is kept from one start to the next, outside every project.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Remembered {
+    /// The latest first.
+    pub recent: Vec<PathBuf>,
+    pub layout: Tree<Pane>,
+}
+
+impl App {
+    pub fn new(context: &eframe::CreationContext, session: Option<Session>) -> Self {
+        let ctx = &context.egui_ctx;
+        theme::install(ctx);
+        let stored = context
+            .storage
+            .and_then(|storage| eframe::get_value::<Remembered>(storage, eframe::APP_KEY));
+        if stored.is_none() {
+            ctx.set_theme(egui::Theme::Dark);
+        }
+        let mut remembered = stored
+            .unwrap_or_else(|| Remembered { recent: Vec::new(), layout: dock::first_layout() });
+        if !dock::has_every_pane(&remembered.layout) {
+            remembered.layout = dock::first_layout();
+        }
+        let last = || remembered.recent.first().and_then(|folder| files::read(folder).ok());
+        let session = session
+            .or_else(last)
+            .unwrap_or_else(|| Session::new(templates::sample(), worlds::rules));
+        let mut app = Self {
+            run: Run::new(&session),
+            session,
+            preview: None,
+            view: View::default(),
+            remembered,
+            dialog: None,
+            notice: None,
+            picker: Picker::default(),
+            after_saving: None,
+            is_quitting: false,
+            fonts: Fonts::install(ctx),
+            has_fonts: false,
+            title: String::new(),
+        };
+        app.begin(ctx);
+        app
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn rehearsal(&self) -> Option<&Rehearsal<Sandbox>> {
+        self.run.rehearsal.as_ref().ok()
+    }
+
+    /// Keeps to the picker inside the window, for where no dialog of the system's may open.
+    pub fn without_system_dialogs(mut self) -> Self {
+        self.picker.has_no_system_dialogs = true;
+        self
+    }
+
+    /// Sets the window up for the project that has just been opened.
+    pub(super) fn begin(&mut self, ctx: &egui::Context) {
+        (self.view, self.run) = (View::default(), Run::new(&self.session));
+        self.view.follows_agent = true;
+        self.view.chart = self.run.stack().pop();
+        self.view.tidy(&self.session);
+        self.note_as_recent();
+        self.cover_project(ctx);
+    }
+
+    fn cover_project(&mut self, ctx: &egui::Context) {
+        for (_, file) in self.session.project().files() {
+            self.fonts.cover(ctx, &file.text());
+        }
+    }
+
+    pub(super) fn carry_out(&mut self, ctx: &egui::Context, request: Request) {
+        match request {
+            Request::Edit(edit) => {
+                let brings_text = matches!(edit, Edit::BringIn { .. });
+                self.edit(edit);
+                if brings_text {
+                    self.cover_project(ctx);
+                }
+            }
+            Request::EditAndType(edit) => {
+                if self.edit(edit) {
+                    self.carry_out(ctx, Request::Canvas(CanvasRequest::EditText));
+                }
+            }
+            Request::Undo => self.session.undo().into_iter().for_each(|applied| self.show(applied)),
+            Request::Redo => self.session.redo().into_iter().for_each(|applied| self.show(applied)),
+            Request::Copy(text) => ctx.copy_text(text),
+            Request::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Request::Go(navigation) => {
+                self.view.follows_agent &= matches!(navigation, Navigation::Beside(_));
+                self.view.go(navigation);
+                self.show_pane(Pane::Chart);
+            }
+            Request::Reveal(found) => {
+                if let Some(chart) = found.chart {
+                    self.carry_out(ctx, Request::Go(Navigation::Open(chart)));
+                    self.view.select(found.selection);
+                    self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
+                } else if let Some(request) =
+                    inspector::showing(self.session.project(), &found.place)
+                {
+                    self.carry_out(ctx, request);
+                }
+                self.show_pane(Pane::Inspector);
+            }
+            Request::Inspect(subject) => {
+                self.view.subject = subject;
+                self.show_pane(Pane::Inspector);
+            }
+            Request::FindUses(symbol) => {
+                self.view.search.find_uses(symbol);
+                self.show_pane(Pane::Search);
+            }
+            Request::Search => {
+                self.view.search.wants_focus = true;
+                self.show_pane(Pane::Search);
+            }
+            Request::Canvas(request) => {
+                if let Some(chart) = self.view.chart.clone() {
+                    self.view.canvases.entry(chart).or_default().requests.push(request);
+                    self.show_pane(Pane::Chart);
+                }
+            }
+            Request::Run(control) => self.control(control),
+            Request::File(request) => self.file(ctx, request),
+            Request::Dialog(dialog) => self.dialog = Some(dialog),
+            Request::Palette => {
+                self.dialog =
+                    Some(self.with_context(ctx, &mut Vec::new(), |cx, _| dialogs::palette(cx, ctx)))
+            }
+            Request::Show(pane) => self.show_pane(pane),
+            Request::ResetLayout => self.remembered.layout = dock::first_layout(),
+            Request::Theme(preference) => ctx.set_theme(preference),
+            Request::Scale(step) => ctx.set_zoom_factor(
+                step.map_or(1.0, |step| (ctx.zoom_factor() + step).clamp(0.5, 3.0)),
+            ),
+            Request::All(requests) => {
+                requests.into_iter().for_each(|request| self.carry_out(ctx, request))
+            }
+        }
+        ctx.request_repaint();
+    }
+
+    fn edit(&mut self, edit: Edit) -> bool {
+        // Only an edit of what is on show may move the view; a rename from the inspector must not.
+        let keeps_view = matches!(&edit, Edit::Rename { symbol, .. } if !dialogs::is_open_behavior(symbol, &self.view));
+        match self.session.apply(edit) {
+            Ok(applied) => {
+                self.notice = None;
+                self.show(if keeps_view {
+                    Applied { chart: None, selection: None }
+                } else {
+                    applied
+                });
+                true
+            }
+            Err(refusal) => {
+                self.notice = Some(Notice::error(refusal.to_string()));
+                false
+            }
+        }
+    }
+
+    fn show(&mut self, applied: Applied) {
+        if let Some(chart) = applied.chart {
+            self.view.follows_agent = false;
+            if self.view.chart.as_ref() != Some(&chart) {
+                self.view.go(Navigation::Open(chart));
+            }
+        }
+        if let Some(selection) =
+            applied.selection.filter(|selection| *selection != Selection::default())
+        {
+            self.view.select(selection);
+        }
+        self.view.tidy(&self.session);
+        self.run.keep_up(&self.session);
+    }
+
+    fn show_pane(&mut self, pane: Pane) {
+        self.remembered
+            .layout
+            .make_active(|_, tile| matches!(tile, egui_tiles::Tile::Pane(it) if *it == pane));
+    }
+
+    fn control(&mut self, control: Control) {
+        let turns_to_agent = matches!(control, Control::Select(_) | Control::Scenario(_));
+        self.run.control(control, &self.session);
+        if turns_to_agent {
+            self.view.follows_agent = true;
+            self.view.selection = Selection::default();
+        }
+    }
+
+    /// Shows the deepest chart of the selected agent, but stays in a sub-behavior while that runs,
+    /// so that short calls do not make the chart flicker.
+    fn follow_agent(&mut self) {
+        let mut stack = self.run.stack();
+        stack.retain(|chart| self.session.variant(chart).is_some());
+        let is_busy = self.view.selection != Selection::default()
+            || self.view.canvas().is_some_and(|canvas| canvas.is_busy());
+        let is_there = stack.iter().skip(1).any(|chart| Some(chart) == self.view.chart.as_ref());
+        if let Some(top) = stack.pop().filter(|_| self.view.follows_agent && !is_busy && !is_there)
+        {
+            self.view.show(stack, top);
+        }
+    }
+
+    fn commit_draft(&mut self) {
+        if let Some(edit) = self.view.draft.take().and_then(|draft| draft.edit) {
+            self.edit(edit);
+        }
+    }
+
+    fn update_preview(&mut self, ctx: &egui::Context) {
+        let typed = self
+            .view
+            .draft
+            .as_ref()
+            .filter(|draft| draft.is_expression)
+            .and_then(|it| Some((&it.text, it.edit.as_ref()?)));
+        if typed.map(|(text, _)| text) != self.preview.as_ref().map(|(text, _)| text) {
+            self.preview = typed.map(|(text, edit)| {
+                let mut preview = Session::new(self.session.project().clone(), worlds::rules);
+                // A refusal is shown when the draft is committed.
+                let _ = preview.apply(edit.clone());
+                (text.clone(), preview)
+            });
+            ctx.request_repaint();
+        }
+    }
+
+    fn with_context<T>(
+        &mut self,
+        ctx: &egui::Context,
+        requests: &mut Vec<Request>,
+        show: impl FnOnce(&mut Cx, &mut Remembered) -> T,
+    ) -> T {
+        let theme = Theme::current(ctx);
+        let preview = self.preview.as_ref().map_or(&self.session, |(_, preview)| preview);
+        show(
+            &mut Cx {
+                session: &self.session,
+                preview,
+                run: &self.run,
+                theme,
+                view: &mut self.view,
+                requests,
+            },
+            &mut self.remembered,
+        )
+    }
+
+    fn before_panels(&mut self, ctx: &egui::Context) {
+        self.fonts.cover_typing(ctx);
+        // Before any panel builds an edit on the old text.
+        let is_outside = |event: &Event| match (event, &self.view.draft) {
+            (Event::PointerButton { pos, pressed: true, .. }, Some(draft)) => {
+                !draft.areas.iter().any(|area| area.contains(*pos))
+            }
+            _ => false,
+        };
+        if ctx.input(|input| input.events.iter().any(is_outside)) {
+            self.view
+                .draft
+                .iter()
+                .for_each(|draft| ctx.memory_mut(|memory| memory.surrender_focus(draft.field)));
+            self.commit_draft();
+        }
+        if let Some(draft) = &mut self.view.draft {
+            draft.is_alive = false;
+        }
+        if self.run.is_playing {
+            self.run.advance(ctx.input(|input| input.stable_dt).into());
+            ctx.request_repaint();
+        }
+        self.follow_agent();
+    }
+
+    fn window_requests(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
+        requests.extend(self.picker.show(ctx).map(Request::File));
+        if let Some(path) =
+            ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
+        {
+            requests.push(Request::File(FileRequest::Leave(Destination::of_dropped(path))));
+        }
+        if ctx.input(|input| input.viewport().close_requested()) && !self.is_quitting {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            requests.push(Request::File(FileRequest::Leave(Destination::Quit)));
+        }
+        let title = format!(
+            "{}{} – Sandtable",
+            if self.session.is_dirty() { "• " } else { "" },
+            files::project_name(&self.session)
+        );
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let ctx = &ui.ctx().clone();
+        // Fonts arrive a frame after they are set, and text in a family that is missing would panic.
+        self.has_fonts |= ctx.fonts(|fonts| fonts.families().contains(&theme::bold()));
+        if !self.has_fonts {
+            return ctx.request_repaint();
+        }
+        self.before_panels(ctx);
+        let mut requests = Vec::new();
+        let mut dialog = self.dialog.take();
+        let is_covered = dialog.is_some() || self.picker.is_open();
+        self.with_context(ctx, &mut requests, |cx, remembered| {
+            if !is_covered {
+                commands::read_keys(cx, ctx);
+            }
+            toolbar::show(cx, ui, &remembered.recent);
+            dock::show(cx, ui, &mut remembered.layout);
+            dialog = dialog.take().and_then(|dialog| dialog.show(cx, ctx));
+        });
+        self.dialog = dialog;
+        self.notice = self.notice.take().and_then(|notice| notice.show(ui));
+        self.window_requests(ctx, &mut requests);
+
+        if !requests.is_empty() || self.view.draft.as_ref().is_some_and(|draft| !draft.is_alive) {
+            self.commit_draft();
+            ctx.request_repaint();
+        }
+        requests.into_iter().for_each(|request| self.carry_out(ctx, request));
+        self.update_preview(ctx);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, eframe::APP_KEY, &self.remembered);
+    }
+}

@@ -1,0 +1,195 @@
+//! The catalog panel: what behaviors can call, to read about and to drag onto the chart.
+
+use std::collections::BTreeMap;
+
+use egui::{Popup, Response, RichText, TextEdit, Ui};
+use egui_phosphor::regular::{CLOCK, LIGHTNING, QUESTION};
+use sandtable_compiler::{Callable, CallableKind, Symbols};
+use sandtable_model::{Action, Attribute, Catalog, Enumeration, Handle, Predicate};
+use sandtable_project::Edit;
+
+use super::chart::Dragged;
+use super::context::{Cx, Request};
+use super::dialogs::Dialog;
+use super::library::inspectable;
+use super::view::{Declared, Subject};
+use super::widgets::{self, Row};
+
+pub fn kind_name(callable: &Callable) -> &'static str {
+    match callable.kind {
+        CallableKind::Behavior => "behavior",
+        CallableKind::Action => "action",
+        CallableKind::LastingAction => "lasting action",
+        CallableKind::Predicate(_) => "predicate",
+    }
+}
+
+impl Declared {
+    pub const ALL: [Self; 5] =
+        [Self::Action, Self::Predicate, Self::Enum, Self::Handle, Self::Attribute];
+
+    pub fn word(self) -> &'static str {
+        ["action", "predicate", "enum", "handle", "attribute"][self as usize]
+    }
+
+    pub fn names(self, catalog: &Catalog) -> Vec<&str> {
+        match self {
+            Self::Action => catalog.actions.iter().map(|it| it.name.as_str()).collect(),
+            Self::Predicate => catalog.predicates.iter().map(|it| it.name.as_str()).collect(),
+            Self::Enum => catalog.enums.iter().map(|it| it.name.as_str()).collect(),
+            Self::Handle => catalog.handles.iter().map(|it| it.name.as_str()).collect(),
+            Self::Attribute => catalog.attributes.iter().map(|it| it.name.as_str()).collect(),
+        }
+    }
+
+    fn add(self, catalog: &mut Catalog, name: String) {
+        match self {
+            Self::Action => catalog.actions.push(Action { name, ..Action::default() }),
+            Self::Predicate => catalog.predicates.push(Predicate {
+                name,
+                returns: "bool".into(),
+                ..Predicate::default()
+            }),
+            Self::Enum => catalog.enums.push(Enumeration {
+                name,
+                values: vec!["First".into()],
+                help: String::new(),
+            }),
+            Self::Handle => catalog.handles.push(Handle { name, help: String::new() }),
+            Self::Attribute => {
+                catalog.attributes.push(Attribute { name, default: 0.5, help: String::new() })
+            }
+        }
+    }
+}
+
+pub fn show(cx: &mut Cx, ui: &mut Ui) {
+    let search = ui.add(
+        TextEdit::singleline(&mut cx.view.catalog_filter)
+            .hint_text("Filter")
+            .margin(5)
+            .desired_width(f32::INFINITY),
+    );
+    widgets::name(&search, "Filter the catalog");
+    let filter = cx.view.catalog_filter.trim().to_lowercase();
+    let passes = |text: &str| text.to_lowercase().contains(&filter);
+
+    let add = widgets::heading_with_add(ui, "This project's", "Declare something");
+    Popup::menu(&add).show(|ui| {
+        for kind in Declared::ALL
+            .into_iter()
+            .filter(|kind| ui.button(format!("New {}…", kind.word())).clicked())
+        {
+            cx.ask(declare(cx, kind));
+        }
+    });
+    let mut own = Vec::new();
+    for (path, catalog) in cx.session.project().all::<Catalog>() {
+        for kind in Declared::ALL {
+            for (index, name) in
+                kind.names(catalog).into_iter().enumerate().filter(|(_, name)| passes(name))
+            {
+                let subject = Subject::Declared(path.to_owned(), kind, index);
+                match cx
+                    .symbols()
+                    .callable(name)
+                    .filter(|_| matches!(kind, Declared::Action | Declared::Predicate))
+                {
+                    Some(callable) => entry(cx, ui, callable, subject),
+                    None => drop(inspectable(
+                        cx,
+                        ui,
+                        Row { detail: kind.word(), ..Row::new(name) },
+                        subject,
+                    )),
+                }
+                own.push(name);
+            }
+        }
+    }
+    if own.is_empty() && filter.is_empty() {
+        widgets::hint(ui, "Declare your own game's actions, predicates and types with +.");
+    }
+
+    let mut folders: BTreeMap<(bool, &str), Vec<&Callable>> = BTreeMap::new();
+    for callable in cx
+        .symbols()
+        .callables()
+        .filter(|it| it.kind != CallableKind::Behavior && !own.contains(&it.name.as_str()))
+    {
+        if passes(&callable.name) || passes(&callable.help) {
+            folders.entry((callable.is_built_in(), &callable.folder)).or_default().push(callable);
+        }
+    }
+    for ((_, folder), callables) in folders {
+        widgets::heading(ui, folder);
+        callables
+            .into_iter()
+            .for_each(|callable| entry(cx, ui, callable, Subject::Provided(callable.name.clone())));
+    }
+}
+
+fn entry(cx: &mut Cx, ui: &mut Ui, callable: &Callable, subject: Subject) {
+    let (icon, detail) = match callable.kind {
+        CallableKind::Predicate(ty) => {
+            ((QUESTION, cx.theme.condition.line), cx.symbols().type_name(ty))
+        }
+        CallableKind::LastingAction => ((CLOCK, cx.theme.weak_text), "lasting"),
+        _ => ((LIGHTNING, cx.theme.weak_text), ""),
+    };
+    let row = inspectable(
+        cx,
+        ui,
+        Row { icon: Some(icon), detail, is_draggable: true, ..Row::new(&callable.name) },
+        subject,
+    );
+    offer_for_dragging(&row, &callable.name);
+    row.on_hover_ui(|ui| describe(ui, cx.symbols(), callable));
+}
+
+pub fn describe(ui: &mut Ui, symbols: &Symbols, callable: &Callable) {
+    ui.label(RichText::new(symbols.signature(callable)).monospace());
+    match callable.kind {
+        CallableKind::Predicate(ty) => {
+            widgets::hint(ui, &format!("A predicate that gives {}.", symbols.type_name(ty)))
+        }
+        CallableKind::LastingAction => {
+            widgets::hint(ui, "A lasting action: a direct connector waits for its end.")
+        }
+        _ => {}
+    }
+    if !callable.help.is_empty() {
+        ui.label(&callable.help);
+    }
+    for parameter in callable.parameters.iter().filter(|parameter| !parameter.help.is_empty()) {
+        widgets::hint(ui, &format!("{}: {}", parameter.name, parameter.help));
+    }
+}
+
+pub fn offer_for_dragging(row: &Response, name: &str) {
+    row.dnd_set_drag_payload(Dragged(name.to_owned()));
+    if row.dragged() {
+        egui::Tooltip::always_open(
+            row.ctx.clone(),
+            row.layer_id,
+            row.id.with("dragged"),
+            egui::PopupAnchor::Pointer,
+        )
+        .gap(14.0)
+        .show(|ui| ui.add(egui::Label::new(RichText::new(name).monospace()).extend()));
+    }
+}
+
+fn declare(cx: &Cx, kind: Declared) -> Request {
+    let path = cx.session.home::<Catalog>();
+    let old = cx.session.project().get::<Catalog>(&path).cloned().unwrap_or_default();
+    let subject = Subject::Declared(path.clone(), kind, kind.names(&old).len());
+    let make = move |name: &str| {
+        let mut catalog = old.clone();
+        kind.add(&mut catalog, name.to_owned());
+        Edit::SetCatalog { path: path.clone(), catalog }
+    };
+    let title =
+        ["New action", "New predicate", "New enum", "New handle", "New attribute"][kind as usize];
+    Request::Dialog(Dialog::name(title, "Name", "", make).then(Request::Inspect(subject)))
+}

@@ -1,0 +1,139 @@
+//! Makes a painted chart reachable by keyboard and by screen readers.
+
+use egui::{EventFilter, Id, Key, Rect, Sense, Ui, WidgetInfo, WidgetType};
+use sandtable_chart::{Chart, Route, Shape};
+use sandtable_model::{Point, Variant};
+use sandtable_project::{ChartEdit, Selection};
+
+use super::camera::{self, Camera};
+use super::snapping::GRID;
+use crate::ui::context::{Cx, OpenChart, Request};
+use crate::ui::view::{self, Navigation};
+
+/// In a chart with more parts than this, only those near the screen are stops for the Tab key.
+const MOST_PARTS_OFF_SCREEN: usize = 400;
+
+pub(super) fn widget_id(ui: &Ui, part: &str) -> Id {
+    ui.id().with(("part", part))
+}
+
+fn shape_name(variant: &Variant, shape: &Shape) -> String {
+    format!(
+        "{:?} {}",
+        shape.kind,
+        variant.element(&shape.id).map(|element| element.label()).unwrap_or_default()
+    )
+}
+
+fn route_name(variant: &Variant, route: &Route) -> String {
+    let label = |id: &str| variant.element(id).map(|element| element.label()).unwrap_or_default();
+    let ends = variant
+        .connector(&route.id)
+        .map(|it| format!("from {} to {}", label(&it.from), label(&it.to)))
+        .unwrap_or_default();
+    format!("{} {} {ends}", if route.interrupt { "Interrupt" } else { "Connector" }, route.priority)
+}
+
+/// The middle of a route's longest stretch.
+fn handle(route: &Route) -> Rect {
+    let longest =
+        route.points.windows(2).max_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])));
+    Rect::from_pos(longest.map_or(egui::Pos2::ZERO, |ends| camera::pos(ends[0].midpoint(ends[1]))))
+        .expand(4.0)
+}
+
+/// Adds a widget for each part. The canvas lies over them, so they get keys but never the pointer.
+pub(super) fn describe(
+    cx: &mut Cx,
+    ui: &Ui,
+    chart: &OpenChart,
+    geometry: &Chart,
+    camera: &mut Camera,
+    is_open: bool,
+) {
+    let is_small = geometry.shapes.len() + geometry.routes.len() <= MOST_PARTS_OFF_SCREEN;
+    let (near, to_screen) = (camera.visible().expand(200.0), camera.to_screen());
+    let mut part =
+        |id: &str, rect: Rect, name: &dyn Fn() -> String, select: fn(&str) -> Selection| {
+            if !is_small && !near.intersects(rect) {
+                return;
+            }
+            let is_selected = is_open
+                && (cx.view.selection.elements.contains(id)
+                    || cx.view.selection.connectors.contains(id));
+            let response = ui.interact(to_screen * rect, widget_id(ui, id), Sense::click());
+            response.widget_info(|| {
+                WidgetInfo::selected(WidgetType::Button, true, is_selected, name())
+            });
+            if (response.gained_focus() || response.clicked()) && !is_selected {
+                if !is_open {
+                    cx.view.go(Navigation::Open(chart.at.clone()));
+                }
+                cx.view.select(select(id));
+                camera.reveal(rect);
+                ui.ctx().request_repaint();
+            }
+            if response.has_focus() {
+                cx.view.canvas_has_keys = true;
+                let arrows = EventFilter {
+                    horizontal_arrows: true,
+                    vertical_arrows: true,
+                    ..EventFilter::default()
+                };
+                ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
+                if !is_selected && !response.gained_focus() {
+                    response.surrender_focus();
+                }
+            }
+        };
+    for shape in &geometry.shapes {
+        part(
+            &shape.id,
+            camera::rect(shape.rect),
+            &|| shape_name(chart.variant, shape),
+            view::element,
+        );
+    }
+    for route in &geometry.routes {
+        part(&route.id, handle(route), &|| route_name(chart.variant, route), view::connector);
+    }
+    if is_open && cx.view.canvas_has_keys {
+        nudge(cx, ui, chart, geometry);
+    } else if is_open
+        && ui.memory(|memory| memory.focused().is_none())
+        && !ui.ctx().any_popup_open()
+    {
+        // After an edit or a dialog nothing has the keys, and the selection is their natural owner.
+        let selected = cx.view.selection.elements.first().or(cx.view.selection.connectors.first());
+        if let Some(id) =
+            selected.filter(|_| ui.memory(|memory| memory.top_modal_layer().is_none()))
+        {
+            ui.memory_mut(|memory| memory.request_focus(widget_id(ui, id)));
+        }
+    }
+}
+
+fn nudge(cx: &mut Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart) {
+    let presses =
+        |key| ui.input(|input| if input.modifiers.alt { 0 } else { input.num_presses(key) as i32 });
+    let step = if ui.input(|input| input.modifiers.shift) { 1 } else { GRID as i32 };
+    let (x, y) = (
+        presses(Key::ArrowRight) - presses(Key::ArrowLeft),
+        presses(Key::ArrowDown) - presses(Key::ArrowUp),
+    );
+    if (x, y) != (0, 0) {
+        let moved = |shape: &Shape| {
+            (
+                shape.id.clone(),
+                Point { x: shape.position().x + x * step, y: shape.position().y + y * step },
+            )
+        };
+        let positions = geometry
+            .shapes
+            .iter()
+            .filter(|shape| cx.view.selection.elements.contains(&shape.id))
+            .map(moved)
+            .collect();
+        cx.ask(Request::Edit(chart.edit(ChartEdit::Move(positions))));
+    }
+}

@@ -1,0 +1,95 @@
+//! Edits an element's text where it stands.
+
+use egui::{Align2, Area, Frame, Order, Ui};
+use sandtable_model::expression::Role;
+use sandtable_model::{Element, ElementKind, Id};
+use sandtable_project::ChartEdit;
+
+use super::camera::{self, Camera};
+use super::canvas::Scene;
+use crate::ui::context::Cx;
+use crate::ui::widgets::{self, Field};
+
+const LEAST_WIDTH: f32 = 300.0;
+
+pub(super) struct Typing {
+    element: Id,
+    has_begun: bool,
+}
+
+/// An element's text, and what kind of expression that is, if it is one.
+pub fn text_of(element: &Element) -> (String, Option<Role>) {
+    match &element.kind {
+        ElementKind::Node(text) => (text.clone(), Some(Role::Node)),
+        ElementKind::Condition(text) => (text.clone(), Some(Role::Condition)),
+        ElementKind::Compound(steps) => (steps.join("\n"), Some(Role::Step)),
+        ElementKind::Note(text) => (text.clone(), None),
+        ElementKind::Final => (String::new(), None),
+    }
+}
+
+pub fn with_text(element: &Element, text: &str) -> ChartEdit {
+    let kind = match element.kind {
+        ElementKind::Node(_) => ElementKind::Node(text.to_owned()),
+        ElementKind::Condition(_) => ElementKind::Condition(text.to_owned()),
+        ElementKind::Compound(_) => ElementKind::Compound(
+            text.lines()
+                .map(str::trim)
+                .filter(|step| !step.is_empty())
+                .map(str::to_owned)
+                .collect(),
+        ),
+        ElementKind::Note(_) => ElementKind::Note(text.to_owned()),
+        ElementKind::Final => ElementKind::Final,
+    };
+    ChartEdit::SetElement(Element { kind, ..element.clone() })
+}
+
+impl Typing {
+    pub fn new(element: &str) -> Self {
+        Self { element: element.to_owned(), has_begun: false }
+    }
+
+    /// Gives itself back while its field has the focus.
+    pub fn show(mut self, cx: &mut Cx, ui: &Ui, scene: &Scene, camera: Camera) -> Option<Self> {
+        let element = scene.chart.variant.element(&self.element)?;
+        let shape = camera.to_screen() * camera::rect(scene.geometry.shape(&self.element)?.rect);
+        let (text, role) = text_of(element);
+        let (id, mut scope) = (ui.id().with("typing"), cx.scope(scene.chart));
+        let hint = match role {
+            Some(Role::Condition) => "What must hold",
+            Some(Role::Step) => "A step a line: Shift+Enter",
+            Some(_) => "An action, a behavior or a binding",
+            None => "A note",
+        };
+        let area = Area::new(id.with("area"))
+            .order(Order::Middle)
+            .pivot(Align2::CENTER_CENTER)
+            .fixed_pos(shape.center())
+            .fade_in(false);
+        let shown = area.constrain_to(camera.screen).show(ui.ctx(), |ui| {
+            // The first pass of a new area only measures it, and takes the focus from its widgets.
+            if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_begun, true) {
+                ui.memory_mut(|memory| memory.request_focus(id));
+                let cursor = if text.ends_with("()") && !scope.check(&text, Role::Node).is_empty() {
+                    text.len() - 1
+                } else {
+                    text.len()
+                };
+                widgets::place_cursor(ui.ctx(), id, &text, cursor..cursor);
+            }
+            ui.set_width(shape.width().clamp(LEAST_WIDTH, camera.screen.width().max(LEAST_WIDTH)));
+            let field = Field::with_id(id, "Text of the element", &text).hint(hint);
+            let field = match role {
+                Some(role) => field.expression(&mut scope, role),
+                None => field.prose(),
+            };
+            let frame = Frame::popup(ui.style()).inner_margin(4);
+            frame.show(ui, |ui| {
+                field.show(cx, ui, |text| scene.chart.edit(with_text(element, text)))
+            });
+            ui.memory(|memory| memory.has_focus(id))
+        });
+        (shown.inner || !self.has_begun).then_some(self)
+    }
+}

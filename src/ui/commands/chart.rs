@@ -1,0 +1,385 @@
+//! Commands for the open behavior, its chart and the selection.
+
+use egui::Key;
+use sandtable_model::expression::called_name;
+use sandtable_model::{Connector, Element, ElementKind};
+use sandtable_project::{Alignment, ChartEdit, ChartRef, Clip, Edit, Mark, Selection, Symbol};
+
+use super::{Command, alt, control, control_shift, plain, shift};
+use crate::ui::chart::CanvasRequest;
+use crate::ui::context::{Cx, Request};
+use crate::ui::dialogs::{self, Dialog};
+use crate::ui::view::{Navigation, only_connector, only_element};
+use crate::ui::widgets::Item;
+
+fn on_canvas(cx: &Cx, request: CanvasRequest) -> Option<Request> {
+    cx.open_chart().map(|_| Request::Canvas(request))
+}
+
+fn edit(cx: &Cx, edit: ChartEdit) -> Option<Request> {
+    Some(Request::Edit(cx.open_chart()?.edit(edit)))
+}
+
+fn selection(cx: &Cx) -> Option<Selection> {
+    Some(cx.view.selection.clone()).filter(|selection| *selection != Selection::default())
+}
+
+fn element<'a>(cx: &Cx<'a>) -> Option<&'a Element> {
+    cx.open_chart()?.variant.element(only_element(&cx.view.selection)?)
+}
+
+fn connector<'a>(cx: &Cx<'a>) -> Option<&'a Connector> {
+    cx.open_chart()?.variant.connector(only_connector(&cx.view.selection)?)
+}
+
+/// The behavior, action or predicate that the selected element calls.
+fn called(cx: &Cx) -> Option<String> {
+    let (ElementKind::Node(text) | ElementKind::Condition(text)) = &element(cx)?.kind else {
+        return None;
+    };
+    called_name(text).filter(|name| cx.symbols().callable(name).is_some())
+}
+
+fn behavior(cx: &Cx) -> Option<String> {
+    Some(cx.view.chart.as_ref()?.behavior.clone())
+}
+
+pub static COPY: Command = Command {
+    name: "Copy",
+    keys: &[control(Key::C)],
+    request: |cx| {
+        let clip = Clip::copy(cx.open_chart()?.variant, &selection(cx)?, &|name| {
+            cx.symbols().is_behavior(name)
+        })?;
+        Some(Request::Copy(clip.to_text()))
+    },
+};
+pub static CUT: Command = Command {
+    name: "Cut",
+    keys: &[control(Key::X)],
+    request: |cx| Some(Request::All(vec![(COPY.request)(cx)?, (DELETE.request)(cx)?])),
+};
+pub static PASTE: Command = Command {
+    name: "Paste",
+    keys: &[control(Key::V)],
+    request: |cx| cx.open_chart().map(|_| Request::Paste),
+};
+pub static DUPLICATE: Command = Command {
+    name: "Duplicate",
+    keys: &[control(Key::D)],
+    request: |cx| {
+        edit(
+            cx,
+            ChartEdit::Duplicate(selection(cx).filter(|selection| !selection.elements.is_empty())?),
+        )
+    },
+};
+pub static DELETE: Command = Command {
+    name: "Delete",
+    keys: &[plain(Key::Delete), plain(Key::Backspace)],
+    request: |cx| edit(cx, ChartEdit::Delete(selection(cx)?)),
+};
+pub static SELECT_ALL: Command = Command {
+    name: "Select all",
+    keys: &[control(Key::A)],
+    request: |cx| on_canvas(cx, CanvasRequest::SelectAll),
+};
+pub static FIND_USES: Command = Command {
+    name: "Find uses",
+    keys: &[control_shift(Key::F)],
+    request: |cx| Some(Request::FindUses(Symbol::Callable(called(cx).or_else(|| behavior(cx))?))),
+};
+
+fn add(cx: &Cx, kind: ElementKind) -> Option<Request> {
+    on_canvas(cx, CanvasRequest::Add(kind))
+}
+
+pub static ADD: Command = Command {
+    name: "Search and add…",
+    keys: &[plain(Key::A)],
+    request: |cx| on_canvas(cx, CanvasRequest::SearchAndAdd),
+};
+pub static ADD_NODE: Command = Command {
+    name: "Add a node",
+    keys: &[plain(Key::N)],
+    request: |cx| add(cx, ElementKind::Node(String::new())),
+};
+pub static ADD_CONDITION: Command = Command {
+    name: "Add a condition",
+    keys: &[plain(Key::C)],
+    request: |cx| add(cx, ElementKind::Condition(String::new())),
+};
+pub static ADD_COMPOUND: Command = Command {
+    name: "Add a compound node",
+    keys: &[plain(Key::M)],
+    request: |cx| add(cx, ElementKind::Compound(Vec::new())),
+};
+pub static ADD_FINAL: Command = Command {
+    name: "Add a final node",
+    keys: &[plain(Key::E)],
+    request: |cx| add(cx, ElementKind::Final),
+};
+pub static ADD_NOTE: Command = Command {
+    name: "Add a note",
+    keys: &[plain(Key::T)],
+    request: |cx| add(cx, ElementKind::Note(String::new())),
+};
+
+pub static EDIT_TEXT: Command = Command {
+    name: "Edit the text",
+    keys: &[plain(Key::Enter), plain(Key::F2)],
+    request: |cx| {
+        element(cx)
+            .filter(|it| it.kind != ElementKind::Final)
+            .map(|_| Request::Canvas(CanvasRequest::EditText))
+    },
+};
+pub static CONNECT: Command = Command {
+    name: "Connect to…",
+    keys: &[plain(Key::L)],
+    request: |cx| {
+        let (chart, from) =
+            (cx.open_chart()?, element(cx).filter(|it| crate::ui::chart::can_lead_on(it))?);
+        let targets =
+            chart.variant.elements.iter().filter(|it| !matches!(it.kind, ElementKind::Note(_)));
+        let offer = |to: &Element| {
+            let connect = ChartEdit::Connect { from: from.id.clone(), to: to.id.clone() };
+            let detail =
+                if chart.variant.initial.as_ref() == Some(&to.id) { "initial node" } else { "" };
+            (Item::new(&to.label(), detail), Request::Edit(chart.edit(connect)))
+        };
+        Some(Request::Dialog(Dialog::choice(
+            "Connect to which element?",
+            targets.map(offer).collect(),
+        )))
+    },
+};
+
+fn toggle(cx: &Cx, mark: Mark) -> Option<Request> {
+    let (variant, node) = (cx.open_chart()?.variant, element(cx).filter(|it| it.is_node())?);
+    let holder = match mark {
+        Mark::Initial => &None,
+        Mark::Catch => &variant.catch,
+        Mark::Always => &variant.always,
+    };
+    edit(cx, ChartEdit::Mark(mark, Some(node.id.clone()).filter(|id| holder.as_ref() != Some(id))))
+}
+
+pub static MARK_INITIAL: Command = Command {
+    name: "Make it the initial node",
+    keys: &[plain(Key::I)],
+    request: |cx| toggle(cx, Mark::Initial),
+};
+pub static MARK_CATCH: Command =
+    Command { name: "Catch node, on or off", keys: &[], request: |cx| toggle(cx, Mark::Catch) };
+pub static MARK_ALWAYS: Command =
+    Command { name: "Always node, on or off", keys: &[], request: |cx| toggle(cx, Mark::Always) };
+
+fn reorder(cx: &Cx, by: isize) -> Option<Request> {
+    let connector = connector(cx)?;
+    let siblings: Vec<_> = cx.open_chart()?.variant.leaving(&connector.from).collect();
+    let index = siblings
+        .iter()
+        .position(|it| it.id == connector.id)?
+        .checked_add_signed(by)
+        .filter(|it| *it < siblings.len())?;
+    edit(cx, ChartEdit::SetPriority { connector: connector.id.clone(), priority: index + 1 })
+}
+
+pub static INTERRUPT: Command = Command {
+    name: "Interrupt, on or off",
+    keys: &[shift(Key::I)],
+    request: |cx| {
+        edit(
+            cx,
+            ChartEdit::SetConnector(
+                connector(cx).map(|it| Connector { interrupt: !it.interrupt, ..it.clone() })?,
+            ),
+        )
+    },
+};
+pub static EARLIER: Command =
+    Command { name: "Try it earlier", keys: &[alt(Key::ArrowUp)], request: |cx| reorder(cx, -1) };
+pub static LATER: Command =
+    Command { name: "Try it later", keys: &[alt(Key::ArrowDown)], request: |cx| reorder(cx, 1) };
+pub static STRAIGHTEN: Command = Command {
+    name: "Remove the bends",
+    keys: &[],
+    request: |cx| {
+        let id = &connector(cx)?.id;
+        cx.open_chart()?.variant.bends.get(id)?;
+        edit(cx, ChartEdit::Bend { connector: id.clone(), through: Vec::new() })
+    },
+};
+
+fn align(cx: &Cx, alignment: Alignment, fewest: usize) -> Option<Request> {
+    edit(
+        cx,
+        ChartEdit::Align(
+            Some(cx.view.selection.elements.clone()).filter(|elements| elements.len() >= fewest)?,
+            alignment,
+        ),
+    )
+}
+
+pub static ARRANGE: Command = Command {
+    name: "Lay out automatically",
+    keys: &[control(Key::L)],
+    request: |cx| {
+        Some(Request::All(vec![edit(cx, ChartEdit::Arrange)?, Request::Canvas(CanvasRequest::Fit)]))
+    },
+};
+pub static ALIGN: &[&Command] = &[
+    &Command {
+        name: "Align in a column",
+        keys: &[shift(Key::C)],
+        request: |cx| align(cx, Alignment::Column, 2),
+    },
+    &Command {
+        name: "Align in a row",
+        keys: &[shift(Key::R)],
+        request: |cx| align(cx, Alignment::Row, 2),
+    },
+    &Command { name: "Align left edges", keys: &[], request: |cx| align(cx, Alignment::Left, 2) },
+    &Command { name: "Align right edges", keys: &[], request: |cx| align(cx, Alignment::Right, 2) },
+    &Command {
+        name: "Space evenly across",
+        keys: &[],
+        request: |cx| align(cx, Alignment::SpreadAcross, 3),
+    },
+    &Command {
+        name: "Space evenly down",
+        keys: &[],
+        request: |cx| align(cx, Alignment::SpreadDown, 3),
+    },
+];
+
+pub static ZOOM_IN: Command = Command {
+    name: "Zoom in",
+    keys: &[plain(Key::Plus), plain(Key::Equals)],
+    request: |cx| on_canvas(cx, CanvasRequest::Zoom(Some(1.25))),
+};
+pub static ZOOM_OUT: Command = Command {
+    name: "Zoom out",
+    keys: &[plain(Key::Minus)],
+    request: |cx| on_canvas(cx, CanvasRequest::Zoom(Some(0.8))),
+};
+pub static ACTUAL_SIZE: Command = Command {
+    name: "Zoom to 100%",
+    keys: &[plain(Key::Num0)],
+    request: |cx| on_canvas(cx, CanvasRequest::Zoom(None)),
+};
+pub static FIT: Command = Command {
+    name: "Fit the chart",
+    keys: &[plain(Key::F)],
+    request: |cx| on_canvas(cx, CanvasRequest::Fit),
+};
+
+pub static NEW_BEHAVIOR: Command = Command {
+    name: "New behavior…",
+    keys: &[control(Key::N)],
+    request: |_| Some(dialogs::new_behavior(String::new())),
+};
+pub static RENAME_BEHAVIOR: Command = Command {
+    name: "Rename the behavior…",
+    keys: &[],
+    request: |cx| Some(dialogs::rename_behavior(behavior(cx)?)),
+};
+pub static DUPLICATE_BEHAVIOR: Command = Command {
+    name: "Duplicate the behavior",
+    keys: &[],
+    request: |cx| Some(Request::Edit(Edit::DuplicateBehavior { behavior: behavior(cx)? })),
+};
+pub static DELETE_BEHAVIOR: Command = Command {
+    name: "Delete the behavior",
+    keys: &[],
+    request: |cx| Some(Request::Edit(Edit::DeleteBehavior { behavior: behavior(cx)? })),
+};
+pub static MOVE_BEHAVIOR: Command = Command {
+    name: "Move to a folder…",
+    keys: &[],
+    request: |cx| {
+        let behavior = behavior(cx)?;
+        let folder = &cx.symbols().callable(&behavior)?.folder;
+        let make = move |folder: &str| Edit::MoveBehavior {
+            behavior: behavior.clone(),
+            folder: folder.to_owned(),
+        };
+        Some(Request::Dialog(Dialog::name(
+            "Move to a folder",
+            "Such as Combat/Reloading, or empty for none",
+            folder,
+            make,
+        )))
+    },
+};
+pub static EXTRACT: Command = Command {
+    name: "Extract into a new behavior…",
+    keys: &[control(Key::E)],
+    request: |cx| {
+        let (chart, elements) = (
+            cx.view.chart.clone()?,
+            Some(cx.view.selection.elements.clone()).filter(|it| !it.is_empty())?,
+        );
+        let make = move |name: &str| {
+            Edit::Chart(
+                chart.clone(),
+                ChartEdit::Extract { elements: elements.clone(), name: name.to_owned() },
+            )
+        };
+        Some(Request::Dialog(Dialog::name("Extract into a new behavior", "Name", "", make)))
+    },
+};
+pub static ENTER: Command = Command {
+    name: "Open the called behavior",
+    keys: &[control(Key::Enter)],
+    request: |cx| {
+        let behavior = called(cx).filter(|name| cx.symbols().is_behavior(name))?;
+        let running = cx.run.stack().into_iter().find(|chart| chart.behavior == behavior);
+        Some(Request::Go(Navigation::Enter(running.unwrap_or(ChartRef { behavior, variant: 0 }))))
+    },
+};
+
+pub static ADD_VARIANT: Command = Command {
+    name: "Add a variant…",
+    keys: &[],
+    request: |cx| Some(Request::Dialog(Dialog::variant(behavior(cx)?, None))),
+};
+pub static DUPLICATE_VARIANT: Command = Command {
+    name: "Duplicate the variant…",
+    keys: &[],
+    request: |cx| {
+        cx.open_chart().map(|chart| {
+            Request::Dialog(Dialog::variant(chart.at.behavior, Some(chart.at.variant)))
+        })
+    },
+};
+pub static DELETE_VARIANT: Command = Command {
+    name: "Delete the variant",
+    keys: &[],
+    request: |cx| {
+        cx.open_chart()
+            .filter(|it| it.behavior.variants.len() > 1)
+            .map(|it| Request::Edit(Edit::DeleteVariant(it.at)))
+    },
+};
+
+fn next_variant(cx: &Cx) -> Option<ChartRef> {
+    let chart = cx.open_chart().filter(|chart| chart.behavior.variants.len() > 1)?;
+    Some(ChartRef { variant: (chart.at.variant + 1) % chart.behavior.variants.len(), ..chart.at })
+}
+
+pub static NEXT_VARIANT: Command = Command {
+    name: "Next variant",
+    keys: &[plain(Key::V)],
+    request: |cx| Some(Request::Go(Navigation::Open(next_variant(cx)?))),
+};
+pub static SIDE_BY_SIDE: Command = Command {
+    name: "Two variants side by side",
+    keys: &[shift(Key::V)],
+    request: |cx| {
+        Some(Request::Go(Navigation::Beside(
+            Some(next_variant(cx)?.variant).filter(|_| cx.view.beside.is_none()),
+        )))
+    },
+};

@@ -1,0 +1,179 @@
+//! Commands for the project, the window and the run.
+
+use egui::{Key, ThemePreference};
+use sandtable_model::Scenario;
+use sandtable_project::Edit;
+
+use super::{Command, alt, control, control_shift, plain, shift};
+use crate::ui::context::{Cx, Request};
+use crate::ui::files::{Destination, FileRequest};
+use crate::ui::picker::Purpose;
+use crate::ui::run::Control;
+use crate::ui::view::{Navigation, Subject};
+
+fn leave(destination: Destination) -> Option<Request> {
+    Some(Request::File(FileRequest::Leave(destination)))
+}
+
+fn pick(purpose: Purpose) -> Option<Request> {
+    Some(Request::File(FileRequest::Pick(purpose)))
+}
+
+pub static NEW_PROJECT: Command = Command {
+    name: "New project",
+    keys: &[control_shift(Key::N)],
+    request: |_| leave(Destination::Starter),
+};
+pub static OPEN: Command =
+    Command { name: "Open…", keys: &[control(Key::O)], request: |_| pick(Purpose::Open) };
+pub static OPEN_SAMPLE: Command =
+    Command { name: "Open the sample", keys: &[], request: |_| leave(Destination::Sample) };
+pub static SAVE: Command = Command {
+    name: "Save",
+    keys: &[control(Key::S)],
+    request: |_| Some(Request::File(FileRequest::Save { overwrite: false })),
+};
+pub static SAVE_AS: Command = Command {
+    name: "Save as…",
+    keys: &[control_shift(Key::S)],
+    request: |_| pick(Purpose::SaveAs),
+};
+pub static IMPORT: Command =
+    Command { name: "Import from SimBionic…", keys: &[], request: |_| pick(Purpose::Import) };
+pub static BRING_IN: Command = Command {
+    name: "Bring in a behavior from another project…",
+    keys: &[],
+    request: |_| pick(Purpose::BringIn),
+};
+pub static PROJECT_SETTINGS: Command = Command {
+    name: "Project settings",
+    keys: &[],
+    request: |_| Some(Request::Inspect(Subject::Project)),
+};
+pub static QUIT: Command =
+    Command { name: "Quit", keys: &[control(Key::Q)], request: |_| leave(Destination::Quit) };
+
+pub static UNDO: Command = Command {
+    name: "Undo",
+    keys: &[control(Key::Z)],
+    request: |cx| cx.session.undo_name().map(|_| Request::Undo),
+};
+pub static REDO: Command = Command {
+    name: "Redo",
+    keys: &[control_shift(Key::Z), control(Key::Y)],
+    request: |cx| cx.session.redo_name().map(|_| Request::Redo),
+};
+pub static SEARCH: Command = Command {
+    name: "Search the project",
+    keys: &[control(Key::F)],
+    request: |_| Some(Request::Search),
+};
+pub static PALETTE: Command = Command {
+    name: "Find or run a command",
+    keys: &[control(Key::K), control(Key::P)],
+    request: |_| Some(Request::Palette),
+};
+
+pub static BACK: Command = Command {
+    name: "Back",
+    keys: &[alt(Key::ArrowLeft)],
+    request: |cx| cx.view.can_go_back().then_some(Request::Go(Navigation::Back)),
+};
+pub static FORWARD: Command = Command {
+    name: "Forward",
+    keys: &[alt(Key::ArrowRight)],
+    request: |cx| cx.view.can_go_forward().then_some(Request::Go(Navigation::Forward)),
+};
+
+pub static DARK: Command = Command {
+    name: "Dark theme",
+    keys: &[],
+    request: |_| Some(Request::Theme(ThemePreference::Dark)),
+};
+pub static LIGHT: Command = Command {
+    name: "Light theme",
+    keys: &[],
+    request: |_| Some(Request::Theme(ThemePreference::Light)),
+};
+pub static SYSTEM_THEME: Command = Command {
+    name: "The system's theme",
+    keys: &[],
+    request: |_| Some(Request::Theme(ThemePreference::System)),
+};
+pub static LARGER: Command = Command {
+    name: "Larger interface",
+    keys: &[control(Key::Plus), control(Key::Equals)],
+    request: |_| Some(Request::Scale(Some(0.1))),
+};
+pub static SMALLER: Command = Command {
+    name: "Smaller interface",
+    keys: &[control(Key::Minus)],
+    request: |_| Some(Request::Scale(Some(-0.1))),
+};
+pub static USUAL_SCALE: Command = Command {
+    name: "Usual interface size",
+    keys: &[control(Key::Num0)],
+    request: |_| Some(Request::Scale(None)),
+};
+pub static RESET_LAYOUT: Command =
+    Command { name: "Reset the panels", keys: &[], request: |_| Some(Request::ResetLayout) };
+
+fn when_ready(cx: &Cx, control: Control) -> Option<Request> {
+    cx.run.rehearsal.is_ok().then_some(Request::Run(control))
+}
+
+pub static PLAY: Command = Command {
+    name: "Run or pause",
+    keys: &[plain(Key::F5)],
+    request: |cx| when_ready(cx, Control::PlayOrPause),
+};
+pub static TICK: Command = Command {
+    name: "Run one tick",
+    keys: &[plain(Key::F6)],
+    request: |cx| when_ready(cx, Control::Tick),
+};
+pub static RESET: Command = Command {
+    name: "Reset the run",
+    keys: &[shift(Key::F5)],
+    request: |cx| when_ready(cx, Control::Reset),
+};
+pub static NEXT_AGENT: Command = Command {
+    name: "Select the next agent",
+    keys: &[plain(Key::F7)],
+    request: |cx| {
+        let ids = || {
+            cx.run
+                .rehearsal
+                .iter()
+                .flat_map(|rehearsal| rehearsal.runtime.agents())
+                .map(|agent| agent.id())
+        };
+        Some(Request::Run(Control::Select(
+            ids().find(|id| Some(*id) > cx.run.selected).or_else(|| ids().next())?,
+        )))
+    },
+};
+pub static ASSIGN: Command = Command {
+    name: "Give this behavior to the selected agent",
+    keys: &[],
+    request: |cx| {
+        let (path, name) = (cx.run.scenario.as_ref()?, cx.run.agent()?.name());
+        let agent = cx
+            .session
+            .project()
+            .get::<Scenario>(path)?
+            .agents
+            .iter()
+            .position(|it| it.name == name)?;
+        let behavior = sandtable_project::assist::call_template(
+            cx.symbols(),
+            cx.symbols().callable(&cx.view.chart.as_ref()?.behavior)?,
+        );
+        let assign = Edit::AssignBehavior {
+            scenario: path.clone(),
+            agent,
+            behavior: behavior.trim_end_matches("()").to_owned(),
+        };
+        Some(Request::All(vec![Request::Edit(assign), Request::Run(Control::Reset)]))
+    },
+};

@@ -1,0 +1,116 @@
+//! What a panel can see, and what it can ask for.
+
+use sandtable_compiler::{Scope, Symbols};
+use sandtable_model::{Behavior, Problem, Variant};
+use sandtable_project::{ChartEdit, ChartRef, Edit, Found, Session, Symbol};
+
+use super::chart::CanvasRequest;
+use super::dialogs::Dialog;
+use super::dock::Pane;
+use super::files::FileRequest;
+use super::run::{Control, Run};
+use super::theme::Theme;
+use super::view::{Navigation, Subject, View};
+
+pub struct Cx<'a> {
+    pub session: &'a Session,
+    /// The project as it would be with what is being typed, or else the same as `session`.
+    pub preview: &'a Session,
+    pub run: &'a Run,
+    pub theme: &'static Theme,
+    pub view: &'a mut View,
+    pub requests: &'a mut Vec<Request>,
+}
+
+pub enum Request {
+    Edit(Edit),
+    /// An edit that adds an element, whose text is then opened for typing.
+    EditAndType(Edit),
+    Undo,
+    Redo,
+    Copy(String),
+    Paste,
+    Go(Navigation),
+    Reveal(Found),
+    Inspect(Subject),
+    FindUses(Symbol),
+    Search,
+    Canvas(CanvasRequest),
+    Run(Control),
+    File(FileRequest),
+    Dialog(Dialog),
+    Palette,
+    Show(Pane),
+    ResetLayout,
+    Theme(egui::ThemePreference),
+    /// By a step, or with none, back to the usual size.
+    Scale(Option<f32>),
+    All(Vec<Request>),
+}
+
+impl<'a> Cx<'a> {
+    pub fn ask(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    pub fn edit(&mut self, edit: Edit) {
+        self.ask(Request::Edit(edit));
+    }
+
+    pub fn edit_chart(&mut self, chart: &ChartRef, edit: ChartEdit) {
+        self.edit(Edit::Chart(chart.clone(), edit));
+    }
+
+    pub fn symbols(&self) -> &'a Symbols {
+        &self.session.compiled().symbols
+    }
+
+    pub fn problems(&self) -> &'a [Problem] {
+        &self.preview.compiled().problems
+    }
+
+    /// The chart that is open, if any is.
+    pub fn open_chart(&self) -> Option<OpenChart<'a>> {
+        self.chart(self.view.chart.as_ref()?)
+    }
+
+    pub fn chart(&self, at: &ChartRef) -> Option<OpenChart<'a>> {
+        let (path, behavior) = self.session.project().behavior(&at.behavior)?;
+        Some(OpenChart {
+            at: at.clone(),
+            path,
+            behavior,
+            variant: behavior.variants.get(at.variant)?,
+        })
+    }
+
+    pub fn scope(&self, chart: &OpenChart) -> Scope<'a> {
+        Scope::of(self.symbols(), chart.behavior, chart.variant)
+    }
+}
+
+pub struct OpenChart<'a> {
+    pub at: ChartRef,
+    pub path: &'a str,
+    pub behavior: &'a Behavior,
+    pub variant: &'a Variant,
+}
+
+impl OpenChart<'_> {
+    pub fn edit(&self, edit: ChartEdit) -> Edit {
+        Edit::Chart(self.at.clone(), edit)
+    }
+
+    /// The id of the element or connector that a problem is in, if it is in this chart.
+    pub fn part_with(&self, problem: &Problem) -> Option<&str> {
+        let place = &problem.place;
+        if place.file != self.path || place.index_in("variants") != Some(self.at.variant) {
+            return None;
+        }
+        let element = place
+            .index_in("elements")
+            .and_then(|index| self.variant.elements.get(index))
+            .map(|it| it.id.as_str());
+        element.or_else(|| Some(&self.variant.connectors.get(place.index_in("connectors")?)?.id))
+    }
+}

@@ -1,0 +1,215 @@
+//! The questions that stop the window until they are answered.
+
+use std::collections::BTreeMap;
+
+use egui::{Align, Align2, Button, Id, Key, Layout, Modal, TextEdit, Ui, vec2};
+use sandtable_model::{Behavior, Descriptors};
+use sandtable_project::{ChartRef, Edit, Session, Symbol};
+
+use super::commands;
+use super::context::{Cx, Request};
+use super::dock::Pane;
+use super::files::FileRequest;
+use super::view::{Navigation, View};
+use super::widgets::{self, Chooser, Item};
+use super::{inspector, library};
+use crate::worlds;
+
+const WIDTH: f32 = 420.0;
+
+pub struct Dialog {
+    title: &'static str,
+    body: Body,
+    is_new: bool,
+    /// Follows an answer, but not Cancel.
+    afterwards: Vec<Request>,
+}
+
+enum Body {
+    Question { text: String, answers: Vec<(&'static str, FileRequest)> },
+    Name { hint: &'static str, text: String, refusal: String, make: Box<dyn Fn(&str) -> Edit> },
+    Choice { chooser: Chooser, items: Vec<Item>, requests: Vec<Request> },
+    Variant { behavior: String, copy_of: Option<usize>, when: BTreeMap<String, String> },
+}
+
+impl Dialog {
+    fn new(title: &'static str, body: Body) -> Self {
+        Self { title, body, is_new: true, afterwards: Vec::new() }
+    }
+
+    pub fn then(self, request: Request) -> Self {
+        Self { afterwards: vec![request], ..self }
+    }
+
+    pub fn question(
+        title: &'static str,
+        text: String,
+        answers: [(&'static str, FileRequest); 2],
+    ) -> Self {
+        Self::new(title, Body::Question { text, answers: answers.into() })
+    }
+
+    pub fn name(
+        title: &'static str,
+        hint: &'static str,
+        text: &str,
+        make: impl Fn(&str) -> Edit + 'static,
+    ) -> Self {
+        Self::new(
+            title,
+            Body::Name {
+                hint,
+                text: text.to_owned(),
+                refusal: String::new(),
+                make: Box::new(make),
+            },
+        )
+    }
+
+    pub fn choice(title: &'static str, choices: Vec<(Item, Request)>) -> Self {
+        let (items, requests) = choices.into_iter().unzip();
+        Self::new(title, Body::Choice { chooser: Chooser::default(), items, requests })
+    }
+
+    pub fn variant(behavior: String, copy_of: Option<usize>) -> Self {
+        Self::new(
+            "Which agents is the new variant for?",
+            Body::Variant { behavior, copy_of, when: BTreeMap::new() },
+        )
+    }
+
+    /// Gives itself back while it stays open.
+    pub fn show(mut self, cx: &mut Cx, ctx: &egui::Context) -> Option<Self> {
+        let id = Id::new(("dialog", self.title));
+        let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 110.0));
+        let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(14);
+        let shown = Modal::new(id).area(area).frame(frame).show(ctx, |ui| {
+            ui.set_width(WIDTH);
+            // The first pass of a new area only measures it.
+            let is_new = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
+            self.body.show(cx, ui, self.title, is_new)
+        });
+        let is_dismissed = shown.should_close();
+        match shown.inner {
+            Some(request) => cx.requests.extend([request].into_iter().chain(self.afterwards)),
+            None if is_dismissed => cx.ask(Request::File(FileRequest::Stay)),
+            None => return Some(self),
+        }
+        None
+    }
+}
+
+impl Body {
+    fn show(&mut self, cx: &Cx, ui: &mut Ui, title: &str, is_new: bool) -> Option<Request> {
+        if !matches!(self, Self::Choice { .. }) {
+            ui.heading(title);
+            ui.add_space(4.0);
+        }
+        match self {
+            Self::Question { text, answers } => {
+                ui.label(text.as_str());
+                let labels: Vec<&str> = answers.iter().map(|(label, _)| *label).collect();
+                buttons(ui, &labels, is_new)
+                    .map(|index| Request::File(answers.swap_remove(index).1))
+            }
+            Self::Name { hint, text, refusal, make } => {
+                let field = ui.add(
+                    TextEdit::singleline(text)
+                        .hint_text(*hint)
+                        .margin(6)
+                        .desired_width(f32::INFINITY),
+                );
+                widgets::name(&field, "Name");
+                let is_entered =
+                    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                if is_new || is_entered {
+                    field.request_focus();
+                    widgets::place_cursor(ui.ctx(), field.id, text, 0..text.len());
+                }
+                if !refusal.is_empty() {
+                    ui.colored_label(cx.theme.error, refusal.as_str());
+                }
+                buttons(ui, &["OK"], false).or(is_entered.then_some(0))?;
+                // Tried on a copy, so that a refusal can be shown here and the name mended.
+                let edit = make(text.trim());
+                let trial =
+                    Session::new(cx.session.project().clone(), worlds::rules).apply(edit.clone());
+                trial
+                    .map(|_| Request::Edit(edit))
+                    .map_err(|refused| *refusal = refused.to_string())
+                    .ok()
+            }
+            Self::Choice { chooser, items, requests } => chooser
+                .show(ui, title, |query| widgets::ranked(items, query))
+                .map(|index| requests.swap_remove(index)),
+            Self::Variant { behavior, copy_of, when } => {
+                if cx.session.project().all::<Descriptors>().all(|(_, it)| it.categories.is_empty())
+                {
+                    ui.label("Variants differ by descriptors, such as Calm and Nervous, and this project has none yet.");
+                    return buttons(ui, &["Add a category"], is_new)
+                        .map(|_| library::new_category(cx));
+                }
+                if let Some(changed) = inspector::descriptor_choices(cx, ui, when) {
+                    *when = changed;
+                }
+                let edit = || Edit::AddVariant {
+                    behavior: behavior.clone(),
+                    when: when.clone(),
+                    copy_of: *copy_of,
+                };
+                buttons(ui, &["Add the variant"], is_new).map(|_| Request::Edit(edit()))
+            }
+        }
+    }
+}
+
+/// A row of answers that ends with Cancel. The first is the usual one.
+fn buttons(ui: &mut Ui, labels: &[&str], takes_focus: bool) -> Option<usize> {
+    ui.add_space(8.0);
+    let row =
+        ui.allocate_ui_with_layout(vec2(WIDTH, 24.0), Layout::left_to_right(Align::Center), |ui| {
+            let mut chosen = None;
+            for (index, label) in labels.iter().enumerate() {
+                let button =
+                    ui.add(Button::new(*label).selected(index == 0).min_size(vec2(70.0, 24.0)));
+                if takes_focus && index == 0 {
+                    button.request_focus();
+                }
+                chosen = chosen.or(button.clicked().then_some(index));
+            }
+            if ui.add(Button::new("Cancel").min_size(vec2(70.0, 24.0))).clicked() {
+                ui.close();
+            }
+            chosen
+        });
+    row.inner
+}
+
+pub fn palette(cx: &Cx, ctx: &egui::Context) -> Dialog {
+    let commands = commands::all().filter(|command| !std::ptr::eq(*command, &commands::PALETTE));
+    let commands = commands
+        .filter_map(|it| Some((Item::new(&it.label(cx), &it.key_text(ctx)), (it.request)(cx)?)));
+    let behaviors = cx.session.project().all::<Behavior>().map(|(_, behavior)| {
+        let chart = ChartRef { behavior: behavior.name.clone(), variant: 0 };
+        (Item::new(&behavior.name, "behavior"), Request::Go(Navigation::Open(chart)))
+    });
+    let panes =
+        Pane::ALL.map(|pane| (Item::new(&format!("Show {pane:?}"), "panel"), Request::Show(pane)));
+    Dialog::choice("Type a command or a behavior", commands.chain(behaviors).chain(panes).collect())
+}
+
+pub fn new_behavior(folder: String) -> Request {
+    let make =
+        move |name: &str| Edit::NewBehavior { name: name.to_owned(), folder: folder.clone() };
+    Request::Dialog(Dialog::name("New behavior", "Such as WatchDoor", "", make))
+}
+
+pub fn rename_behavior(behavior: String) -> Request {
+    let symbol = Symbol::Callable(behavior.clone());
+    let make = move |to: &str| Edit::Rename { symbol: symbol.clone(), to: to.to_owned() };
+    Request::Dialog(Dialog::name("Rename the behavior and all its uses", "Name", &behavior, make))
+}
+
+pub fn is_open_behavior(symbol: &Symbol, view: &View) -> bool {
+    matches!(symbol, Symbol::Callable(name) if view.chart.as_ref().is_some_and(|chart| chart.behavior == *name))
+}

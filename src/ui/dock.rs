@@ -1,0 +1,162 @@
+//! The panels, and how they are docked.
+
+use egui::{Frame, Id, Response, ScrollArea, Stroke, Ui, Visuals, WidgetText};
+use egui_tiles::{
+    Container, Linear, LinearDir, SimplificationOptions, TabState, TileId, Tiles, Tree, UiResponse,
+};
+use serde::{Deserialize, Serialize};
+
+use super::context::Cx;
+use super::theme::{BAR_HEIGHT, PADDING};
+use super::{
+    catalog, chart, inspector, library, problems, sandbox, search, story, variables, variants,
+    widgets,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Pane {
+    Library,
+    Catalog,
+    Chart,
+    Problems,
+    Search,
+    Variants,
+    Story,
+    Sandbox,
+    Inspector,
+    Variables,
+}
+
+impl Pane {
+    pub const ALL: [Self; 10] = [
+        Self::Library,
+        Self::Catalog,
+        Self::Chart,
+        Self::Problems,
+        Self::Search,
+        Self::Variants,
+        Self::Story,
+        Self::Sandbox,
+        Self::Inspector,
+        Self::Variables,
+    ];
+
+    fn show(self, cx: &mut Cx, ui: &mut Ui) {
+        let list: fn(&mut Cx, &mut Ui) = match self {
+            Self::Chart => return chart::show(cx, ui),
+            Self::Sandbox => return sandbox::show(cx, ui),
+            Self::Library => library::show,
+            Self::Catalog => catalog::show,
+            Self::Problems => problems::show,
+            Self::Search => search::show,
+            Self::Variants => variants::show,
+            Self::Story => story::show,
+            Self::Inspector => inspector::show,
+            Self::Variables => variables::show,
+        };
+        let scroll = ScrollArea::vertical()
+            .id_salt(self)
+            .auto_shrink(false)
+            .stick_to_bottom(self == Self::Story);
+        scroll.show(ui, |ui| Frame::NONE.inner_margin(PADDING).show(ui, |ui| list(cx, ui)));
+    }
+}
+
+pub fn first_layout() -> Tree<Pane> {
+    let mut tiles = Tiles::default();
+    let mut tabs = |panes: &[Pane]| {
+        let children = panes.iter().map(|pane| tiles.insert_pane(*pane)).collect();
+        tiles.insert_tab_tile(children)
+    };
+    let left = tabs(&[Pane::Library, Pane::Catalog]);
+    let middle =
+        [tabs(&[Pane::Chart]), tabs(&[Pane::Problems, Pane::Search, Pane::Variants, Pane::Story])];
+    let right = [tabs(&[Pane::Sandbox]), tabs(&[Pane::Inspector, Pane::Variables])];
+    let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.8));
+    let right = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, right, 0.48));
+    let mut columns = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
+    for (column, share) in [(left, 0.165), (middle, 0.51), (right, 0.325)] {
+        columns.shares.set_share(column, share);
+    }
+    let root = tiles.insert_container(Container::Linear(columns));
+    Tree::new("dock", root, tiles)
+}
+
+/// A layout that an earlier release stored lacks the panels added since.
+pub fn has_every_pane(layout: &Tree<Pane>) -> bool {
+    Pane::ALL.iter().all(|pane| layout.tiles.find_pane(pane).is_some())
+}
+
+pub fn show(cx: &mut Cx, ui: &mut Ui, layout: &mut Tree<Pane>) {
+    egui::CentralPanel::default()
+        .frame(Frame::NONE.fill(cx.theme.panel))
+        .show(ui, |ui| layout.ui(&mut Dock(cx), ui));
+}
+
+struct Dock<'c, 'a>(&'c mut Cx<'a>);
+
+impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        ui.set_clip_rect(ui.max_rect());
+        pane.show(self.0, ui);
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
+        match (pane, self.0.problems().len()) {
+            (Pane::Problems, count @ 1..) => format!("Problems ({count})").into(),
+            _ => format!("{pane:?}").into(),
+        }
+    }
+
+    fn tab_ui(
+        &mut self,
+        tiles: &mut Tiles<Pane>,
+        ui: &mut Ui,
+        id: Id,
+        tile: TileId,
+        state: &TabState,
+    ) -> Response {
+        widgets::tab(ui, id, self.tab_title_for_tile(tiles, tile).text(), state.active)
+    }
+
+    fn top_bar_right_ui(
+        &mut self,
+        tiles: &Tiles<Pane>,
+        ui: &mut Ui,
+        _: TileId,
+        tabs: &egui_tiles::Tabs,
+        _: &mut f32,
+    ) {
+        if tabs.active.and_then(|tile| tiles.get_pane(&tile)) == Some(&Pane::Chart) {
+            chart::tools(self.0, ui);
+        }
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        BAR_HEIGHT
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> egui::Color32 {
+        self.0.theme.panel
+    }
+
+    fn resize_stroke(&self, _: &egui::Style, state: egui_tiles::ResizeState) -> Stroke {
+        Stroke::new(
+            1.0,
+            if state == egui_tiles::ResizeState::Idle {
+                self.0.theme.border
+            } else {
+                self.0.theme.accent
+            },
+        )
+    }
+
+    fn min_size(&self) -> f32 {
+        90.0
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..SimplificationOptions::default() }
+    }
+}

@@ -1,0 +1,217 @@
+//! Opening, importing and saving, and the question before unsaved work is lost.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sandtable_exchange::sbj;
+use sandtable_model::{Behavior, DiskError, MANIFEST_PATH, Project, require_empty_folder};
+use sandtable_project::{Edit, SaveError, Session};
+
+use super::App;
+use super::context::Request;
+use super::dialogs::Dialog;
+use super::picker::Purpose;
+use super::widgets::{Item, Notice};
+use crate::cli::count;
+use crate::{templates, worlds};
+
+const MOST_RECENT: usize = 10;
+
+#[derive(Clone, Debug)]
+pub enum FileRequest {
+    Pick(Purpose),
+    Save {
+        overwrite: bool,
+    },
+    SaveIn(PathBuf),
+    BringFrom(PathBuf),
+    /// Asks first, if there is unsaved work.
+    Leave(Destination),
+    SaveAndLeave(Destination),
+    DiscardAndLeave(Destination),
+    /// A question or a picker was dismissed.
+    Stay,
+}
+
+#[derive(Clone, Debug)]
+pub enum Destination {
+    Starter,
+    Sample,
+    Project(PathBuf),
+    Import(PathBuf),
+    Quit,
+}
+
+impl Destination {
+    /// Any file of a project opens that project.
+    pub fn of_dropped(path: PathBuf) -> Self {
+        if path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("sbj") || it.eq_ignore_ascii_case("xml"))
+        {
+            return Self::Import(path);
+        }
+        Self::Project(
+            path.ancestors()
+                .find(|folder| folder.join(MANIFEST_PATH).is_file())
+                .unwrap_or(&path)
+                .to_owned(),
+        )
+    }
+}
+
+pub fn read(path: &Path) -> Result<Session, String> {
+    let folder = Project::folder_of(path);
+    Session::open(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()), worlds::rules)
+        .map_err(|error| error.to_string())
+}
+
+pub fn project_name(session: &Session) -> &str {
+    session.project().manifest().map_or("Untitled", |manifest| &manifest.name)
+}
+
+fn import(path: &Path) -> Result<(Session, Notice), String> {
+    let bytes = fs::read(path).map_err(|error| DiskError::reading(path, &error).to_string())?;
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let imported = sbj::import(&bytes, &name)
+        .map_err(|error| format!("{} cannot be imported: {error}", path.display()))?;
+    let mut text = format!(
+        "Imported {}. Save to keep the project.",
+        count(imported.project.all::<Behavior>().count(), "behavior")
+    );
+    let (kept, left_out): (Vec<_>, Vec<_>) =
+        imported.report.iter().filter(|it| it.rule == "import").partition(|it| it.is_error());
+    if !kept.is_empty() {
+        text += &format!(
+            "\nKept as text, for want of Java: {}. See Problems.",
+            count(kept.len(), "expression")
+        );
+    }
+    for problem in left_out.iter().take(MOST_RECENT) {
+        text += &format!("\n{}: {}.", problem.place.file, problem.cause);
+    }
+    Ok((Session::new(imported.project, worlds::rules), Notice::lasting(text)))
+}
+
+impl App {
+    pub(super) fn file(&mut self, ctx: &egui::Context, request: FileRequest) {
+        match request {
+            FileRequest::Pick(purpose) => {
+                if let Some(request) =
+                    self.picker.open(purpose, self.session.folder().and_then(Path::parent))
+                {
+                    self.file(ctx, request);
+                }
+            }
+            FileRequest::Save { overwrite } => {
+                let outcome = self.session.save(overwrite);
+                self.saved(ctx, outcome);
+            }
+            FileRequest::SaveIn(folder) => {
+                // Choosing a folder that holds other things means "somewhere in here".
+                let name = sandtable_model::file_name(project_name(&self.session));
+                let folder =
+                    if require_empty_folder(&folder).is_ok() { folder } else { folder.join(name) };
+                let outcome = self.session.save_as(&folder);
+                self.saved(ctx, outcome);
+            }
+            FileRequest::BringFrom(folder) => self.offer_behaviors(&folder),
+            FileRequest::Leave(destination) if self.session.is_dirty() => {
+                self.ask_before_leaving(destination)
+            }
+            FileRequest::Leave(destination) | FileRequest::DiscardAndLeave(destination) => {
+                self.leave(ctx, destination)
+            }
+            FileRequest::SaveAndLeave(destination) => {
+                self.after_saving = Some(destination);
+                self.file(ctx, FileRequest::Save { overwrite: false });
+            }
+            FileRequest::Stay => self.after_saving = None,
+        }
+    }
+
+    fn saved(&mut self, ctx: &egui::Context, outcome: Result<(), SaveError>) {
+        match outcome {
+            Ok(()) => {
+                self.note_as_recent();
+                self.notice = self
+                    .session
+                    .folder()
+                    .map(|folder| Notice::passing(format!("Saved in {}", folder.display())));
+                if let Some(destination) = self.after_saving.take() {
+                    self.leave(ctx, destination);
+                }
+            }
+            Err(SaveError::NoFolder) => self.file(ctx, FileRequest::Pick(Purpose::SaveAs)),
+            Err(SaveError::ChangedOnDisk(paths)) => {
+                let text = format!(
+                    "Since you opened the project, something else has changed:\n{}",
+                    paths.join("\n")
+                );
+                let answers = [
+                    ("Save a copy…", FileRequest::Pick(Purpose::SaveAs)),
+                    ("Overwrite", FileRequest::Save { overwrite: true }),
+                ];
+                self.dialog =
+                    Some(Dialog::question("Overwrite changes made elsewhere?", text, answers));
+            }
+            Err(error) => {
+                (self.notice, self.after_saving) = (Some(Notice::error(error.to_string())), None)
+            }
+        }
+    }
+
+    fn ask_before_leaving(&mut self, destination: Destination) {
+        let text = format!("{} has changes that are not saved.", project_name(&self.session));
+        let answers = [
+            ("Save", FileRequest::SaveAndLeave(destination.clone())),
+            ("Discard changes", FileRequest::DiscardAndLeave(destination)),
+        ];
+        self.dialog = Some(Dialog::question("Save your changes?", text, answers));
+    }
+
+    fn leave(&mut self, ctx: &egui::Context, destination: Destination) {
+        let opened = match destination {
+            Destination::Starter => {
+                Ok((Session::new(templates::starter("Untitled"), worlds::rules), None))
+            }
+            Destination::Sample => Ok((Session::new(templates::sample(), worlds::rules), None)),
+            Destination::Project(folder) => read(&folder).map(|session| (session, None)),
+            Destination::Import(path) => {
+                import(&path).map(|(session, notice)| (session, Some(notice)))
+            }
+            Destination::Quit => {
+                self.is_quitting = true;
+                return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        };
+        match opened {
+            Ok(opened) => {
+                (self.session, self.notice) = opened;
+                self.begin(ctx);
+            }
+            Err(message) => self.notice = Some(Notice::error(message)),
+        }
+    }
+
+    fn offer_behaviors(&mut self, folder: &Path) {
+        let other = match Project::read(Project::folder_of(folder)) {
+            Ok(other) => other,
+            Err(error) => return self.notice = Some(Notice::error(error.to_string())),
+        };
+        let offer = |(_, behavior): (&str, &Behavior)| {
+            let edit = Edit::BringIn { from: other.clone(), behavior: behavior.name.clone() };
+            (Item::new(&behavior.name, &behavior.help), Request::Edit(edit))
+        };
+        self.dialog =
+            Some(Dialog::choice("Bring in which behavior?", other.all().map(offer).collect()));
+    }
+
+    pub(super) fn note_as_recent(&mut self) {
+        let Some(folder) = self.session.folder() else { return };
+        let recent = &mut self.remembered.recent;
+        recent.retain(|other| other != folder);
+        recent.insert(0, folder.to_owned());
+        recent.truncate(MOST_RECENT);
+    }
+}

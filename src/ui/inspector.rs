@@ -1,0 +1,180 @@
+//! The inspector panel: a form for whatever is selected, a file to each kind of thing.
+
+mod arguments;
+mod behavior;
+mod category;
+mod connector;
+mod declared;
+mod element;
+mod lists;
+mod parameters;
+mod project;
+mod scenario;
+
+pub use behavior::descriptor_choices;
+use egui::{Button, Ui};
+use sandtable_model::{Document, Place, Project};
+use sandtable_project::{Edit, Selection, Symbol};
+
+use super::context::{Cx, OpenChart, Request};
+use super::view::{Declared, Subject, only_connector, only_element};
+use super::widgets::{self, Field};
+use super::{catalog, commands, problems};
+use crate::cli::count;
+
+/// Makes the edit that applies a change to one thing.
+type Set<'s, T> = &'s dyn Fn(&dyn Fn(&mut T)) -> Edit;
+
+pub fn show(cx: &mut Cx, ui: &mut Ui) {
+    let subject = cx.view.subject.clone();
+    // Each thing has fields of its own, so that what is typed for one never reaches another.
+    let selection = &cx.view.selection;
+    let salt = format!(
+        "{subject:?} {:?} {:?} {:?}",
+        cx.view.chart,
+        selection.elements.first(),
+        selection.connectors.first()
+    );
+    ui.push_id(salt, |ui| {
+        let shown = match &subject {
+            Subject::Chart => None,
+            Subject::Project => project::settings(cx, ui),
+            Subject::Globals(path) => project::globals(cx, ui, path),
+            Subject::Category(path, index) => category::show(cx, ui, path, *index),
+            Subject::Declared(path, kind, index) => declared::show(cx, ui, path, *kind, *index),
+            Subject::Provided(name) => provided(cx, ui, name),
+            Subject::Scenario(path) => scenario::show(cx, ui, path),
+        };
+        if shown.is_none() {
+            in_chart(cx, ui);
+        }
+    });
+}
+
+/// The request that shows a place which is on no chart.
+pub fn showing(project: &Project, place: &Place) -> Option<Request> {
+    let path = place.file.clone();
+    let subject = match project.file(&path)?.document()? {
+        Document::Manifest(_) => Subject::Project,
+        Document::Globals(_) => Subject::Globals(path),
+        Document::Descriptors(_) => Subject::Category(path, place.index_in("categories")?),
+        Document::Scenario(_) => Subject::Scenario(path),
+        Document::Catalog(_) => {
+            let index =
+                |kind: Declared| Some((kind, place.index_in(&format!("{}s", kind.word()))?));
+            let (kind, index) = Declared::ALL.into_iter().find_map(index)?;
+            Subject::Declared(path, kind, index)
+        }
+        Document::Behavior(_) | Document::Map(_) => return None,
+    };
+    Some(Request::Inspect(subject))
+}
+
+fn in_chart(cx: &mut Cx, ui: &mut Ui) {
+    let Some(chart) = cx.open_chart() else {
+        return widgets::hint(ui, "Select something to see and change its details.");
+    };
+    let selection = &cx.view.selection;
+    if let Some(element) = only_element(selection).and_then(|id| chart.variant.element(id)) {
+        element::show(cx, ui, &chart, element);
+    } else if let Some(connector) =
+        only_connector(selection).and_then(|id| chart.variant.connector(id))
+    {
+        connector::show(cx, ui, &chart, connector);
+    } else if *selection == Selection::default() {
+        behavior::show(cx, ui, &chart);
+    } else {
+        ui.heading(format!(
+            "{} selected",
+            count(selection.elements.len() + selection.connectors.len(), "part")
+        ));
+        for group in
+            [commands::ALIGN, &[&commands::EXTRACT, &commands::DUPLICATE, &commands::DELETE]]
+        {
+            ui.add_space(4.0);
+            ui.horizontal_wrapped(|ui| {
+                group.iter().for_each(|command| command.button(cx, ui, Button::new(command.name)))
+            });
+        }
+    }
+}
+
+fn provided(cx: &mut Cx, ui: &mut Ui, name: &str) -> Option<()> {
+    let callable = cx.symbols().callable(name)?;
+    title(
+        cx,
+        ui,
+        &widgets::sentence(catalog::kind_name(callable)),
+        Some(Symbol::Callable(name.to_owned())),
+    );
+    catalog::describe(ui, cx.symbols(), callable);
+    ui.add_space(6.0);
+    widgets::hint(ui, "Drag it from the catalog onto the chart, or onto a connector.");
+    Some(())
+}
+
+/// A form's title, with a way to the uses of what it shows.
+fn title(cx: &mut Cx, ui: &mut Ui, text: &str, symbol: Option<Symbol>) {
+    let uses = |ui: &mut Ui| {
+        symbol.filter(|_| {
+            widgets::icon_button(ui, egui_phosphor::regular::MAGNIFYING_GLASS, "Find uses")
+                .clicked()
+        })
+    };
+    let (_, asked) = egui::Sides::new().height(24.0).shrink_left().truncate().show(
+        ui,
+        |ui| ui.heading(text),
+        uses,
+    );
+    cx.requests.extend(asked.map(Request::FindUses));
+}
+
+/// The field of a name. Changing it changes every use too.
+fn name_field(cx: &mut Cx, ui: &mut Ui, label: &str, name: &str, width: f32, symbol: Symbol) {
+    Field::new(ui, label, name)
+        .width(width)
+        .show(cx, ui, |to| Edit::Rename { symbol, to: to.to_owned() });
+}
+
+fn help_field(cx: &mut Cx, ui: &mut Ui, help: &str, make: impl FnOnce(String) -> Edit) {
+    widgets::labelled(ui, "Help", |ui| {
+        Field::new(ui, "Help", help)
+            .prose()
+            .hint("What it is for")
+            .show(cx, ui, |help| make(help.to_owned()))
+    });
+}
+
+/// A drop-down list of the types. Gives the one that was just chosen.
+fn type_choice(cx: &Cx, ui: &mut Ui, label: &str, current: &str) -> Option<String> {
+    let mut names: Vec<&str> = cx.symbols().type_names().collect();
+    names.sort_by_key(|name| !name.starts_with(char::is_lowercase));
+    widgets::choose(ui, label, 84.0, current, &names).map(|index| names[index].to_owned())
+}
+
+/// The problems that a test picks out, each with its fixes.
+fn problems_where(cx: &mut Cx, ui: &mut Ui, is_ours: impl Fn(&sandtable_model::Problem) -> bool) {
+    // Those of what is being typed are shown at its field, and would push that field about here.
+    for problem in cx.session.compiled().problems.iter().filter(|problem| is_ours(problem)) {
+        ui.add_space(4.0);
+        problems::explain(ui, problem);
+        ui.horizontal_wrapped(|ui| problems::fix_buttons(cx, ui, problem, 3));
+    }
+}
+
+fn problems_of_part(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, id: &str) {
+    problems_where(cx, ui, |problem| chart.part_with(problem) == Some(id));
+}
+
+/// A changed copy.
+fn changed<T: Clone>(original: &T, change: impl FnOnce(&mut T)) -> T {
+    let mut copy = original.clone();
+    change(&mut copy);
+    copy
+}
+
+/// `stem`, or else that with the first number that makes it new.
+fn fresh_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{stem}{number}"));
+    [stem.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}

@@ -1,0 +1,108 @@
+//! The open behavior and its open variant.
+
+use std::collections::BTreeMap;
+
+use egui::Ui;
+use sandtable_model::expression::Role;
+use sandtable_model::{Descriptors, Mode};
+use sandtable_project::{ChartEdit, Edit, Symbol};
+
+use super::lists::Variables;
+use super::{help_field, name_field, parameters, problems_where, title};
+use crate::ui::context::{Cx, OpenChart};
+use crate::ui::widgets;
+
+const MODES: [(Mode, &str); 3] = [
+    (Mode::MultiTick, "Multi-tick: one action a tick"),
+    (Mode::UntilBlocked, "Until blocked: on until it must wait"),
+    (Mode::OneTick, "One tick: to its end at once"),
+];
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
+    let behavior = chart.behavior;
+    let (name, symbol) = (|| behavior.name.clone(), Symbol::Callable(behavior.name.clone()));
+    title(cx, ui, "Behavior", Some(symbol.clone()));
+    widgets::labelled(ui, "Name", |ui| {
+        name_field(cx, ui, "Name of the behavior", &behavior.name, f32::INFINITY, symbol)
+    });
+    help_field(cx, ui, &behavior.help, |help| Edit::SetHelp { behavior: name(), help });
+    widgets::labelled(ui, "Mode", |ui| {
+        let chosen = widgets::choose(
+            ui,
+            "Mode",
+            ui.available_width(),
+            MODES[behavior.mode as usize].1,
+            &MODES.map(|(_, text)| text),
+        );
+        chosen
+            .into_iter()
+            .for_each(|index| cx.edit(Edit::SetMode { behavior: name(), mode: MODES[index].0 }));
+    });
+    widgets::labelled(ui, "", |ui| {
+        let mut interruptible = !behavior.non_interruptible;
+        if ui
+            .checkbox(&mut interruptible, "Interruptible")
+            .on_hover_text("Whether its callers' connectors are tested while it runs")
+            .changed()
+        {
+            cx.edit(Edit::SetInterruptible { behavior: name(), interruptible });
+        }
+    });
+    parameters::show(cx, ui, &behavior.name, &behavior.parameters);
+
+    let (symbol, make) = (
+        |name| Symbol::Local { of: chart.at.clone(), name },
+        |locals| chart.edit(ChartEdit::SetLocals(locals)),
+    );
+    let locals = Variables {
+        noun: "local",
+        items: &chart.variant.locals,
+        role: Role::Constant,
+        symbol: &symbol,
+        make: &make,
+    };
+    locals.show(cx, ui, &mut cx.scope(chart));
+    if cx.session.project().all::<Descriptors>().any(|(_, it)| !it.categories.is_empty()) {
+        widgets::heading(ui, "This variant is for");
+    }
+    if let Some(when) = descriptor_choices(cx, ui, &chart.variant.when) {
+        cx.edit_chart(&chart.at, ChartEdit::SetDescriptors(when));
+    }
+    problems_where(cx, ui, |problem| {
+        let is_in_sight =
+            problem.place.index_in("variants").is_none_or(|variant| variant == chart.at.variant);
+        problem.place.file == chart.path && is_in_sight && chart.part_with(problem).is_none()
+    });
+}
+
+/// A drop-down list for each category. Gives the descriptors, if one was just chosen.
+pub fn descriptor_choices(
+    cx: &Cx,
+    ui: &mut Ui,
+    when: &BTreeMap<String, String>,
+) -> Option<BTreeMap<String, String>> {
+    const ANY: &str = "Any";
+    let mut changed = None;
+    for category in cx.session.project().all::<Descriptors>().flat_map(|(_, it)| &it.categories) {
+        let descriptors = category.walk();
+        let indented =
+            descriptors.iter().map(|(depth, it)| format!("{}{}", "   ".repeat(*depth), it.name));
+        let options: Vec<String> = [ANY.to_owned()].into_iter().chain(indented).collect();
+        let (current, label) = (
+            when.get(&category.name).map_or(ANY, String::as_str),
+            format!("Descriptor of {}", category.name),
+        );
+        if let Some(index) = widgets::labelled(ui, &category.name, |ui| {
+            widgets::choose(ui, &label, ui.available_width(), current, &options)
+        }) {
+            let when = changed.insert(when.clone());
+            match index.checked_sub(1) {
+                Some(index) => {
+                    when.insert(category.name.clone(), descriptors[index].1.name.clone())
+                }
+                None => when.remove(&category.name),
+            };
+        }
+    }
+    changed
+}

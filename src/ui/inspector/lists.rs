@@ -1,0 +1,166 @@
+//! Lists that the forms share: bindings and steps, and variables.
+
+use egui::{Popup, Ui};
+use egui_phosphor::regular::DOTS_THREE_VERTICAL;
+use sandtable_compiler::Scope;
+use sandtable_model::Variable;
+use sandtable_model::expression::Role;
+use sandtable_project::{Edit, Symbol};
+
+use super::{changed, fresh_name, name_field, type_choice};
+use crate::ui::context::{Cx, Request};
+use crate::ui::widgets::{self, Field};
+
+/// The room that a row's menu takes.
+pub(super) const MENU_WIDTH: f32 = 30.0;
+pub(super) const NAME_WIDTH: f32 = 112.0;
+
+#[derive(Clone, Copy)]
+pub(super) enum RowChange {
+    MoveTo(usize),
+    Delete,
+}
+
+impl RowChange {
+    pub fn apply<T>(self, items: &mut Vec<T>, index: usize) {
+        let item = items.remove(index);
+        if let Self::MoveTo(to) = self {
+            items.insert(to, item);
+        }
+    }
+}
+
+/// The menu at the end of a row.
+pub(super) fn row_menu(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    name: &str,
+    (index, count): (usize, usize),
+    symbol: Option<Symbol>,
+) -> Option<RowChange> {
+    let button = widgets::icon_button(ui, DOTS_THREE_VERTICAL, &format!("More for {name}"));
+    let menu = Popup::menu(&button).show(|ui| {
+        cx.requests
+            .extend(symbol.filter(|_| ui.button("Find uses").clicked()).map(Request::FindUses));
+        let choices = [
+            ("Move up", index.checked_sub(1).map(RowChange::MoveTo)),
+            ("Move down", (index + 1 < count).then_some(RowChange::MoveTo(index + 1))),
+            ("Delete", Some(RowChange::Delete)),
+        ];
+        choices
+            .map(|(label, change)| change.filter(|_| ui.button(label).clicked()))
+            .into_iter()
+            .flatten()
+            .next()
+    });
+    menu?.inner
+}
+
+/// Bindings or steps, a field to each, and an empty one in which to type another.
+pub(super) fn texts(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    scope: &mut Scope,
+    role: Role,
+    texts: &[String],
+    make: impl Fn(Vec<String>) -> Edit,
+) {
+    let (noun, hint) = if role == Role::Step {
+        ("Step", "Add a binding, an action or a call")
+    } else {
+        ("Binding", "Add one: variable = value")
+    };
+    widgets::heading(ui, &format!("{noun}s"));
+    let texts = texts.to_vec();
+    for index in 0..=texts.len() {
+        let label = if index < texts.len() {
+            format!("{noun} {}", index + 1)
+        } else {
+            format!("New {}", noun.to_lowercase())
+        };
+        ui.horizontal_top(|ui| {
+            let field = Field::new(ui, &label, texts.get(index).map_or("", String::as_str))
+                .hint(hint)
+                .expression(scope, role);
+            field.width(ui.available_width() - MENU_WIDTH).show(cx, ui, |text| {
+                let (before, after) = (&texts[..index], texts.iter().skip(index + 1).cloned());
+                make(
+                    before
+                        .iter()
+                        .cloned()
+                        .chain((!text.is_empty()).then(|| text.to_owned()))
+                        .chain(after)
+                        .collect(),
+                )
+            });
+            if let Some(change) = (index < texts.len())
+                .then(|| row_menu(cx, ui, &label, (index, texts.len()), None))
+                .flatten()
+            {
+                cx.edit(make(changed(&texts, |texts| change.apply(texts, index))));
+            }
+        });
+    }
+}
+
+/// Locals, globals or constants.
+pub(super) struct Variables<'v> {
+    pub noun: &'static str,
+    pub items: &'v Vec<Variable>,
+    pub role: Role,
+    pub symbol: &'v dyn Fn(String) -> Symbol,
+    pub make: &'v dyn Fn(Vec<Variable>) -> Edit,
+}
+
+impl Variables<'_> {
+    pub fn show(self, cx: &mut Cx, ui: &mut Ui, scope: &mut Scope) {
+        let Self { noun, items, role, symbol, make } = self;
+        if widgets::heading_with_add(ui, &format!("{noun}s"), &format!("Add a {noun}")).clicked() {
+            let name = fresh_name(&format!("new_{noun}"), |name| {
+                scope.variables().any(|(other, _)| other == name)
+            });
+            cx.edit(make(changed(items, |items| items.push(Variable::new(&name, "float")))));
+        }
+        for (index, variable) in items.iter().enumerate() {
+            let with = |change: &dyn Fn(&mut Variable)| {
+                make(changed(items, |items| change(&mut items[index])))
+            };
+            let name = &variable.name;
+            ui.push_id((noun, index), |ui| {
+                ui.horizontal_top(|ui| {
+                    name_field(
+                        cx,
+                        ui,
+                        &format!("Name of {name}"),
+                        name,
+                        NAME_WIDTH,
+                        symbol(name.clone()),
+                    );
+                    if let Some(chosen) =
+                        type_choice(cx, ui, &format!("Type of {name}"), &variable.type_name)
+                    {
+                        cx.edit(with(&|it| it.type_name.clone_from(&chosen)));
+                    }
+                    let label = format!("Value of {name}");
+                    let field = Field::new(ui, &label, &variable.value)
+                        .hint("first value")
+                        .expression(scope, role);
+                    field
+                        .width(ui.available_width() - MENU_WIDTH)
+                        .show(cx, ui, |value| with(&|it| it.value = value.into()));
+                    if let Some(change) =
+                        row_menu(cx, ui, name, (index, items.len()), Some(symbol(name.clone())))
+                    {
+                        cx.edit(make(changed(items, |items| change.apply(items, index))));
+                    }
+                });
+                let label = format!("Help for {name}");
+                Field::new(ui, &label, &variable.help).remark().hint("Add help").show(
+                    cx,
+                    ui,
+                    |help| with(&|it| it.help = help.into()),
+                );
+            });
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The parameters of a behavior, or of an action or predicate of the project's own.
+
+use egui::Ui;
+use sandtable_compiler::Scope;
+use sandtable_model::expression::Role;
+use sandtable_model::{Direction, Parameter};
+use sandtable_project::{Edit, Symbol};
+
+use super::lists::{MENU_WIDTH, NAME_WIDTH, RowChange, row_menu};
+use super::{changed, fresh_name, name_field, type_choice};
+use crate::ui::context::Cx;
+use crate::ui::widgets::{self, Field};
+
+const DIRECTIONS: [(Direction, &str); 3] =
+    [(Direction::In, "in"), (Direction::Out, "out"), (Direction::InOut, "in-out")];
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, owner: &str, parameters: &[Parameter]) {
+    let of = || owner.to_owned();
+    if widgets::heading_with_add(ui, "Parameters", "Add a parameter").clicked() {
+        let name = fresh_name("new_parameter", |name| parameters.iter().any(|it| it.name == name));
+        cx.edit(Edit::AddParameter {
+            of: of(),
+            parameter: Parameter { name, type_name: "float".into(), ..Parameter::default() },
+        });
+    }
+    let mut scope = Scope::global(cx.symbols());
+    for (index, parameter) in parameters.iter().enumerate() {
+        let with = |change: &dyn Fn(&mut Parameter)| Edit::SetParameter {
+            of: of(),
+            index,
+            parameter: changed(parameter, change),
+        };
+        let name = &parameter.name;
+        let symbol = Symbol::Parameter { of: of(), name: name.clone() };
+        ui.push_id(("parameter", index), |ui| {
+            ui.horizontal_top(|ui| {
+                name_field(cx, ui, &format!("Name of {name}"), name, NAME_WIDTH, symbol.clone());
+                if let Some(chosen) =
+                    type_choice(cx, ui, &format!("Type of {name}"), &parameter.type_name)
+                {
+                    cx.edit(with(&|it| it.type_name.clone_from(&chosen)));
+                }
+                if cx.symbols().is_behavior(owner) {
+                    let (words, current) = (
+                        DIRECTIONS.map(|(_, word)| word),
+                        DIRECTIONS[parameter.direction as usize].1,
+                    );
+                    let chosen =
+                        widgets::choose(ui, &format!("Direction of {name}"), 70.0, current, &words);
+                    chosen.into_iter().for_each(|chosen| {
+                        cx.edit(with(&|it| it.direction = DIRECTIONS[chosen].0))
+                    });
+                }
+                let label = format!("Default of {name}");
+                let field = Field::new(ui, &label, &parameter.default)
+                    .hint("default")
+                    .expression(&mut scope, Role::Constant);
+                field
+                    .width(ui.available_width() - MENU_WIDTH)
+                    .show(cx, ui, |text| with(&|it| it.default = text.into()));
+                match row_menu(cx, ui, name, (index, parameters.len()), Some(symbol)) {
+                    Some(RowChange::MoveTo(to)) => {
+                        cx.edit(Edit::MoveParameter { of: of(), index, to })
+                    }
+                    Some(RowChange::Delete) => cx.edit(Edit::RemoveParameter { of: of(), index }),
+                    None => {}
+                }
+            });
+            let label = format!("Help for {name}");
+            Field::new(ui, &label, &parameter.help).remark().hint("Add help").show(
+                cx,
+                ui,
+                |help| with(&|it| it.help = help.into()),
+            );
+        });
+    }
+}

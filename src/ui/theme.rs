@@ -1,0 +1,186 @@
+//! Every colour and measure of the window, named for what it means.
+
+use egui::{Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, Ui, Visuals, vec2};
+
+pub const ROW_HEIGHT: f32 = 26.0;
+pub const BAR_HEIGHT: f32 = 32.0;
+pub const PADDING: i8 = 8;
+pub const RADIUS: u8 = 5;
+
+pub struct Theme {
+    pub panel: Color32,
+    pub canvas: Color32,
+    pub control: Color32,
+    pub control_hovered: Color32,
+    pub border: Color32,
+    pub text: Color32,
+    pub weak_text: Color32,
+    pub accent: Color32,
+    pub selected: Color32,
+    pub error: Color32,
+    pub warning: Color32,
+    pub good: Color32,
+    /// Where the selected agent is, and how it got there.
+    pub live: Color32,
+    pub connector: Color32,
+    pub action: Paint,
+    pub call: Paint,
+    pub condition: Paint,
+    pub initial: Paint,
+    pub end: Paint,
+    pub note: Paint,
+    pub number: Color32,
+    pub ground: Color32,
+    pub wall: Color32,
+    pub door: Color32,
+    pub cover: Paint,
+    pub sides: [Color32; 4],
+}
+
+#[derive(Clone, Copy)]
+pub struct Paint {
+    pub fill: Color32,
+    pub line: Color32,
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+const fn paint(fill: u32, line: u32) -> Paint {
+    Paint { fill: rgb(fill), line: rgb(line) }
+}
+
+static DARK: Theme = Theme {
+    panel: rgb(0x1c2027),
+    canvas: rgb(0x14171c),
+    control: rgb(0x282e38),
+    control_hovered: rgb(0x343c49),
+    border: rgb(0x2d333d),
+    text: rgb(0xdde2ea),
+    weak_text: rgb(0x929baa),
+    accent: rgb(0x5aa9ff),
+    selected: rgb(0x274261),
+    error: rgb(0xf47470),
+    warning: rgb(0xf0b44c),
+    good: rgb(0x56c98c),
+    live: rgb(0xffc247),
+    connector: rgb(0x7d8696),
+    action: paint(0x252a33, 0x596273),
+    call: paint(0x1e3047, 0x5aa9ff),
+    condition: paint(0x2b2442, 0xab90ea),
+    initial: paint(0x1d3529, 0x56c98c),
+    end: paint(0x3b2327, 0xf47470),
+    note: paint(0x36311c, 0x6b6130),
+    number: rgb(0xf0a878),
+    ground: rgb(0x181e1b),
+    wall: rgb(0xc6ccd6),
+    door: rgb(0xc98f58),
+    cover: paint(0x4a4335, 0x6f6349),
+    sides: [rgb(0x5aa9ff), rgb(0xf47470), rgb(0x56c98c), rgb(0xab90ea)],
+};
+
+static LIGHT: Theme = Theme {
+    panel: rgb(0xf2f4f7),
+    canvas: rgb(0xffffff),
+    control: rgb(0xe2e6ec),
+    control_hovered: rgb(0xd2d8e1),
+    border: rgb(0xd3d8e0),
+    text: rgb(0x1c222b),
+    weak_text: rgb(0x5c6675),
+    accent: rgb(0x1668c9),
+    selected: rgb(0xcfe2fa),
+    error: rgb(0xc4302b),
+    warning: rgb(0x986200),
+    good: rgb(0x177a45),
+    live: rgb(0xd97a00),
+    connector: rgb(0x6f7989),
+    action: paint(0xf4f6f9, 0x8892a2),
+    call: paint(0xe5f0fd, 0x1668c9),
+    condition: paint(0xf1ebfd, 0x7350c8),
+    initial: paint(0xe3f6ea, 0x177a45),
+    end: paint(0xfde9e8, 0xc4302b),
+    note: paint(0xfdf6d3, 0xd2bf62),
+    number: rgb(0xb0500f),
+    ground: rgb(0xecf1e9),
+    wall: rgb(0x3a424f),
+    door: rgb(0xa96a2c),
+    cover: paint(0xd9cbab, 0x9c8a60),
+    sides: [rgb(0x1668c9), rgb(0xd23f39), rgb(0x177a45), rgb(0x7350c8)],
+};
+
+impl Theme {
+    pub fn of(ui: &Ui) -> &'static Self {
+        Self::current(ui.ctx())
+    }
+
+    pub fn current(ctx: &egui::Context) -> &'static Self {
+        if ctx.theme() == egui::Theme::Dark { &DARK } else { &LIGHT }
+    }
+
+    /// The icon and the colour of a problem, so that neither carries the meaning alone.
+    pub fn severity(&self, is_error: bool) -> (&'static str, Color32) {
+        use egui_phosphor::regular::{WARNING, X_CIRCLE};
+        if is_error { (X_CIRCLE, self.error) } else { (WARNING, self.warning) }
+    }
+
+    fn visuals(&self, mut visuals: Visuals) -> Visuals {
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+            (self.panel, self.panel, self.canvas);
+        (visuals.error_fg_color, visuals.warn_fg_color, visuals.hyperlink_color) =
+            (self.error, self.warning, self.accent);
+        visuals.weak_text_color = Some(self.weak_text);
+        visuals.faint_bg_color = self.control.gamma_multiply(0.4);
+        visuals.window_stroke = Stroke::new(1.0, self.control_hovered);
+        visuals.selection.bg_fill = self.selected;
+        visuals.selection.stroke = Stroke::new(1.0, self.accent);
+        let widgets = &mut visuals.widgets;
+        for (state, fill, border) in [
+            (&mut widgets.noninteractive, self.panel, self.border),
+            (&mut widgets.inactive, self.control, self.border),
+            (&mut widgets.hovered, self.control_hovered, self.control_hovered),
+            (&mut widgets.active, self.control_hovered, self.accent),
+            (&mut widgets.open, self.control_hovered, self.control_hovered),
+        ] {
+            (state.bg_fill, state.weak_bg_fill, state.expansion) = (fill, fill, 0.0);
+            (state.bg_stroke, state.fg_stroke) =
+                (Stroke::new(1.0, border), Stroke::new(1.0, self.text));
+            state.corner_radius = CornerRadius::same(RADIUS);
+        }
+        visuals
+    }
+}
+
+pub fn install(ctx: &egui::Context) {
+    ctx.set_visuals_of(egui::Theme::Dark, DARK.visuals(Visuals::dark()));
+    ctx.set_visuals_of(egui::Theme::Light, LIGHT.visuals(Visuals::light()));
+    ctx.all_styles_mut(|style| {
+        style.text_styles = [
+            (TextStyle::Small, FontId::proportional(11.5)),
+            (TextStyle::Body, FontId::proportional(13.0)),
+            (TextStyle::Button, FontId::proportional(13.0)),
+            (TextStyle::Heading, FontId::new(14.0, bold())),
+            (TextStyle::Monospace, FontId::monospace(12.5)),
+        ]
+        .into();
+        style.spacing.item_spacing = vec2(6.0, 5.0);
+        style.spacing.button_padding = vec2(8.0, 3.0);
+        style.spacing.interact_size = vec2(24.0, 22.0);
+        style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.4;
+    });
+    // Scaling is among our own commands, so that it stands in the menu and the palette too.
+    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+}
+
+pub fn bold() -> FontFamily {
+    FontFamily::Name("bold".into())
+}
+
+pub fn icons() -> FontFamily {
+    FontFamily::Name("icons".into())
+}
+
+pub fn bold_monospace() -> FontFamily {
+    FontFamily::Name("bold monospace".into())
+}

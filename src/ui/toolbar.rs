@@ -1,0 +1,114 @@
+//! The bar along the top: menus, the run's controls, and the way into the palette.
+
+use std::path::PathBuf;
+
+use egui::{Align, Button, ComboBox, DragValue, Frame, Layout, Margin, RichText, Ui, vec2};
+use sandtable_model::Scenario;
+
+use super::commands::{self, MENUS};
+use super::context::{Cx, Request};
+use super::files::{self, Destination, FileRequest};
+use super::run::{Control, SPEEDS};
+use super::widgets;
+
+pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
+    let frame = Frame::NONE.fill(cx.theme.panel).inner_margin(Margin::symmetric(8, 8));
+    egui::Panel::top("toolbar").frame(frame).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.allocate_ui(vec2(330.0, ui.available_height()), |ui| {
+                egui::MenuBar::new().ui(ui, |ui| menus(cx, ui, recent))
+            });
+            run_controls(cx, ui);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.available_width() > 340.0 {
+                    let palette = &commands::PALETTE;
+                    let button = Button::new(RichText::new(palette.name).weak())
+                        .shortcut_text(palette.key_text(ui.ctx()));
+                    palette.button(cx, ui, button.fill(cx.theme.canvas));
+                }
+                let mark = if cx.session.is_dirty() { " • unsaved" } else { "" };
+                ui.add(
+                    egui::Label::new(
+                        RichText::new(format!("{}{mark}", files::project_name(cx.session))).weak(),
+                    )
+                    .truncate(),
+                );
+            });
+        });
+    });
+}
+
+fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
+    ui.spacing_mut().button_padding.x = 7.0;
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (title, groups) in MENUS {
+        ui.menu_button(title, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for (index, group) in groups.iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
+                group.iter().for_each(|command| command.menu_item(cx, ui));
+                if (title, index) == ("File", 0) {
+                    ui.add_enabled_ui(!recent.is_empty(), |ui| {
+                        ui.menu_button("Recent", |ui| recent_projects(cx, ui, recent))
+                    });
+                }
+            }
+        });
+    }
+}
+
+fn recent_projects(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
+    for folder in recent {
+        if ui.button(folder.display().to_string()).clicked() {
+            cx.ask(Request::File(FileRequest::Leave(Destination::Project(folder.clone()))));
+        }
+    }
+}
+
+fn run_controls(cx: &mut Cx, ui: &mut Ui) {
+    let run = cx.run;
+    let scenarios: Vec<_> = cx.session.project().by_stem::<Scenario>().collect();
+    let current = scenarios.iter().find(|(_, path, _)| Some(*path) == run.scenario.as_deref());
+    let title =
+        current.map_or_else(|| "No scenario".to_owned(), |(name, ..)| format!("Scenario: {name}"));
+    let combo =
+        ComboBox::from_id_salt("scenario").selected_text(title).width(130.0).show_ui(ui, |ui| {
+            for (name, path, _) in &scenarios {
+                if ui.selectable_label(Some(*path) == run.scenario.as_deref(), *name).clicked() {
+                    cx.ask(Request::Run(Control::Scenario((*path).to_owned())));
+                }
+            }
+        });
+    widgets::name(&combo.response, "Scenario to run");
+
+    let play = Button::new(if run.is_playing { "Pause" } else { "Run" })
+        .fill(cx.theme.good.gamma_multiply(0.35));
+    commands::PLAY.button(cx, ui, play.min_size(vec2(56.0, 0.0)));
+    commands::TICK.button(cx, ui, Button::new("Tick"));
+    commands::RESET.button(cx, ui, Button::new("Reset"));
+    let speeds: Vec<String> = SPEEDS.iter().map(|speed| format!("{speed}×")).collect();
+    if let Some(index) = widgets::choose(ui, "Speed", 62.0, &format!("{}×", run.speed), &speeds) {
+        cx.ask(Request::Run(Control::Speed(SPEEDS[index])));
+    }
+    let mut seed = run.seed;
+    let field =
+        ui.add(DragValue::new(&mut seed).prefix("seed ").speed(0.1).update_while_editing(false));
+    widgets::name(&field, "Seed");
+    if field.on_hover_text("The same seed gives the same run").changed() {
+        cx.ask(Request::Run(Control::Seed(seed)));
+    }
+    if let Ok(rehearsal) = &run.rehearsal {
+        let state = match () {
+            () if run.is_playing => "running,",
+            () if rehearsal.is_over() => "ended at",
+            () => "paused at",
+        };
+        ui.weak(if run.has_begun() {
+            format!("{state} {:.2} s", rehearsal.seconds())
+        } else {
+            "ready".to_owned()
+        });
+    }
+}

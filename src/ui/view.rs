@@ -1,0 +1,205 @@
+//! What the author is looking at. None of it is part of the project.
+
+use std::collections::HashMap;
+
+use sandtable_model::Behavior;
+use sandtable_project::{ChartRef, Selection, Session};
+
+use super::chart::Canvas;
+use super::search::Search;
+use super::widgets::Draft;
+
+#[derive(Default)]
+pub struct View {
+    /// The chart that selection and commands apply to.
+    pub chart: Option<ChartRef>,
+    /// Another variant of the same behavior, shown side by side with it.
+    pub beside: Option<usize>,
+    /// The charts whose calls led here, outermost first.
+    pub callers: Vec<ChartRef>,
+    pub selection: Selection,
+    pub subject: Subject,
+    pub canvases: HashMap<ChartRef, Canvas>,
+    /// Whether keys that have no other owner, such as the arrows, go to the chart.
+    pub canvas_has_keys: bool,
+    /// Whether the chart goes where the selected agent goes.
+    pub follows_agent: bool,
+    pub draft: Option<Draft>,
+    pub search: Search,
+    pub catalog_filter: String,
+    back: Vec<Stop>,
+    forward: Vec<Stop>,
+}
+
+/// What the inspector shows. Declarations are named by file and position, which a rename leaves alone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Subject {
+    /// The selection, or with none, the open behavior.
+    #[default]
+    Chart,
+    Project,
+    Globals(String),
+    Category(String, usize),
+    Declared(String, Declared, usize),
+    /// An action or predicate of the world or the core.
+    Provided(String),
+    Scenario(String),
+}
+
+/// The lists of a catalog.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Declared {
+    Action,
+    Predicate,
+    Enum,
+    Handle,
+    Attribute,
+}
+
+#[derive(Clone, Debug)]
+pub enum Navigation {
+    Open(ChartRef),
+    /// Into a behavior that the open chart calls.
+    Enter(ChartRef),
+    /// To a chart, by way of these callers.
+    Through(Vec<ChartRef>, ChartRef),
+    Back,
+    Forward,
+    Beside(Option<usize>),
+}
+
+struct Stop {
+    chart: ChartRef,
+    callers: Vec<ChartRef>,
+}
+
+impl View {
+    pub fn can_go_back(&self) -> bool {
+        !self.back.is_empty()
+    }
+
+    pub fn can_go_forward(&self) -> bool {
+        !self.forward.is_empty()
+    }
+
+    pub fn canvas(&self) -> Option<&Canvas> {
+        self.canvases.get(self.chart.as_ref()?)
+    }
+
+    pub fn select(&mut self, selection: Selection) {
+        (self.selection, self.subject) = (selection, Subject::Chart);
+    }
+
+    pub fn go(&mut self, navigation: Navigation) {
+        let here = self.chart.clone().map(|chart| Stop { chart, callers: self.callers.clone() });
+        let stays_in = |chart: &ChartRef| {
+            self.chart.as_ref().is_some_and(|open| open.behavior == chart.behavior)
+        };
+        let (stop, is_new_ground) = match navigation {
+            Navigation::Beside(variant) => return self.beside = variant,
+            Navigation::Open(chart) => (
+                Stop {
+                    callers: if stays_in(&chart) { self.callers.clone() } else { vec![] },
+                    chart,
+                },
+                true,
+            ),
+            Navigation::Enter(chart) => (
+                Stop {
+                    chart,
+                    callers: self.callers.iter().cloned().chain(self.chart.clone()).collect(),
+                },
+                true,
+            ),
+            Navigation::Through(callers, chart) => (Stop { chart, callers }, true),
+            Navigation::Back | Navigation::Forward => {
+                let (from, to) = match navigation {
+                    Navigation::Back => (&mut self.back, &mut self.forward),
+                    _ => (&mut self.forward, &mut self.back),
+                };
+                let Some(stop) = from.pop() else { return };
+                to.extend(
+                    self.chart.clone().map(|chart| Stop { chart, callers: self.callers.clone() }),
+                );
+                (stop, false)
+            }
+        };
+        if let Some(here) = here.filter(|here| is_new_ground && here.chart != stop.chart) {
+            self.back.push(here);
+            self.forward.clear();
+        }
+        self.subject = Subject::Chart;
+        self.show(stop.callers, stop.chart);
+    }
+
+    /// Opens a chart without leaving a mark in the history.
+    pub fn show(&mut self, callers: Vec<ChartRef>, chart: ChartRef) {
+        match self.chart.replace(chart.clone()) {
+            Some(old) if old == chart => return self.callers = callers,
+            Some(old) if old.behavior != chart.behavior => self.beside = None,
+            Some(old) if self.beside == Some(chart.variant) => self.beside = Some(old.variant),
+            _ => {}
+        }
+        (self.callers, self.selection) = (callers, Selection::default());
+    }
+
+    /// Lets go of whatever an edit has taken away.
+    pub fn tidy(&mut self, session: &Session) {
+        let exists = |chart: &ChartRef| session.variant(chart).is_some();
+        if self
+            .chart
+            .as_ref()
+            .is_none_or(|chart| session.project().behavior(&chart.behavior).is_none())
+        {
+            let first = session.project().all::<Behavior>().next();
+            self.chart =
+                first.map(|(_, behavior)| ChartRef { behavior: behavior.name.clone(), variant: 0 });
+            self.callers.clear();
+        }
+        if let Some(chart) = self.chart.as_mut().filter(|chart| !exists(chart)) {
+            chart.variant = 0;
+        }
+        let is_other = |chart: &ChartRef, variant| {
+            variant != chart.variant && exists(&ChartRef { variant, ..chart.clone() })
+        };
+        self.beside = self
+            .beside
+            .filter(|variant| self.chart.as_ref().is_some_and(|chart| is_other(chart, *variant)));
+        self.callers.retain(exists);
+        self.canvases.retain(|chart, _| exists(chart));
+        for stops in [&mut self.back, &mut self.forward] {
+            stops.retain(|stop| exists(&stop.chart));
+        }
+        let variant = self.chart.as_ref().and_then(|chart| session.variant(chart));
+        self.selection
+            .elements
+            .retain(|id| variant.is_some_and(|variant| variant.element(id).is_some()));
+        self.selection
+            .connectors
+            .retain(|id| variant.is_some_and(|variant| variant.connector(id).is_some()));
+    }
+}
+
+/// A selection of one element.
+pub fn element(id: &str) -> Selection {
+    Selection { elements: [id.to_owned()].into(), ..Selection::default() }
+}
+
+/// A selection of one connector.
+pub fn connector(id: &str) -> Selection {
+    Selection { connectors: [id.to_owned()].into(), ..Selection::default() }
+}
+
+pub fn only_element(selection: &Selection) -> Option<&String> {
+    selection
+        .elements
+        .first()
+        .filter(|_| selection.elements.len() == 1 && selection.connectors.is_empty())
+}
+
+pub fn only_connector(selection: &Selection) -> Option<&String> {
+    selection
+        .connectors
+        .first()
+        .filter(|_| selection.connectors.len() == 1 && selection.elements.is_empty())
+}

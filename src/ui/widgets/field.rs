@@ -1,0 +1,190 @@
+//! A text field whose typing becomes one edit.
+//!
+//! While it has the focus, its text is the window's one [`Draft`]. The draft is committed when the
+//! focus leaves, when the field is no longer shown, and before any other request; Escape drops it.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    EventFilter, Id, Key, KeyboardShortcut, Margin, Modifiers, Rect, Response, TextBuffer,
+    TextEdit, Ui,
+};
+use sandtable_compiler::Scope;
+use sandtable_model::expression::Role;
+use sandtable_project::Edit;
+
+use super::assistance::{self, Assistance};
+use super::name;
+use crate::ui::context::Cx;
+
+pub struct Draft {
+    pub field: Id,
+    pub text: String,
+    /// Absent while the text is unchanged.
+    pub edit: Option<Edit>,
+    pub is_expression: bool,
+    /// Where a click does not end it.
+    pub areas: Vec<Rect>,
+    /// Whether its field was shown with the focus in this frame.
+    pub is_alive: bool,
+    assistance: Assistance,
+}
+
+pub struct Field<'f, 'a> {
+    id: Id,
+    label: &'f str,
+    value: &'f str,
+    hint: &'f str,
+    width: f32,
+    is_prose: bool,
+    is_quiet: bool,
+    expression: Option<(&'f mut Scope<'a>, Role)>,
+}
+
+/// Selects bytes of a field's text, or puts the cursor at an empty range.
+pub fn place_cursor(ctx: &egui::Context, field: Id, text: &str, bytes: Range<usize>) {
+    let cursor = |byte: usize| CCursor::new(text[..text.floor_char_boundary(byte)].chars().count());
+    let mut state = TextEdit::load_state(ctx, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(cursor(bytes.start), cursor(bytes.end))));
+    state.store(ctx, field);
+}
+
+pub(super) fn cursor_byte(ctx: &egui::Context, field: Id, text: &str) -> usize {
+    let range = TextEdit::load_state(ctx, field).and_then(|state| state.cursor.char_range());
+    range
+        .and_then(|range| text.char_indices().nth(range.primary.index.0))
+        .map_or(text.len(), |(byte, _)| byte)
+}
+
+impl<'f, 'a> Field<'f, 'a> {
+    /// The label names it for screen readers, and with the enclosing `Ui` tells it from other fields.
+    pub fn new(ui: &Ui, label: &'f str, value: &'f str) -> Self {
+        Self::with_id(ui.id().with(label), label, value)
+    }
+
+    pub fn with_id(id: Id, label: &'f str, value: &'f str) -> Self {
+        Self {
+            id,
+            label,
+            value,
+            hint: "",
+            width: f32::INFINITY,
+            is_prose: false,
+            is_quiet: false,
+            expression: None,
+        }
+    }
+
+    pub fn salt(self, salt: impl Hash + std::fmt::Debug) -> Self {
+        Self { id: self.id.with(salt), ..self }
+    }
+
+    pub fn hint(self, hint: &'f str) -> Self {
+        Self { hint, ..self }
+    }
+
+    pub fn width(self, width: f32) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Text that wraps, in which Shift and Enter start a new line.
+    pub fn prose(self) -> Self {
+        Self { is_prose: true, ..self }
+    }
+
+    /// Prose that looks like a remark until it is clicked.
+    pub fn remark(self) -> Self {
+        Self { is_quiet: true, ..self.prose() }
+    }
+
+    pub fn expression(self, scope: &'f mut Scope<'a>, role: Role) -> Self {
+        Self { expression: Some((scope, role)), ..self }
+    }
+
+    pub fn show(mut self, cx: &mut Cx, ui: &mut Ui, make: impl FnOnce(&str) -> Edit) -> Response {
+        let (id, symbols, theme) = (self.id, cx.symbols(), cx.theme);
+        let own = cx.view.draft.take_if(|draft| draft.field == id);
+        let was_drafting = own.is_some();
+        let (mut text, mut assistance) = own.map_or_else(
+            || (self.value.to_owned(), Assistance::default()),
+            |it| (it.text, it.assistance),
+        );
+        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        let pressed = |key| {
+            has_focus
+                && ui.input_mut(|input| {
+                    input.modifiers.is_none() && input.consume_key(Modifiers::NONE, key)
+                })
+        };
+        if has_focus && self.expression.is_some() {
+            assistance.read_keys(ui, id, &mut text);
+        }
+        let (is_entered, is_abandoned) = (pressed(Key::Enter), pressed(Key::Escape));
+
+        let wraps = self.is_prose || self.expression.is_some();
+        let mut edit = if wraps {
+            TextEdit::multiline(&mut text).desired_rows(1)
+        } else {
+            TextEdit::singleline(&mut text)
+        };
+        let keeps = EventFilter {
+            tab: assistance.is_offering(),
+            horizontal_arrows: true,
+            vertical_arrows: true,
+            escape: true,
+        };
+        edit = edit
+            .id(id)
+            .hint_text(self.hint)
+            .desired_width(self.width)
+            .margin(Margin::symmetric(6, 3))
+            .event_filter(keeps);
+        edit =
+            edit.return_key(wraps.then_some(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter)));
+        if self.is_quiet && !has_focus {
+            edit = edit
+                .frame(egui::Frame::NONE.inner_margin(Margin::symmetric(6, 3)))
+                .text_color(theme.weak_text);
+        }
+        let response = match &mut self.expression {
+            Some((scope, role)) => {
+                let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
+                    assistance::lay_out(ui, symbols, scope, *role, text.as_str(), width)
+                };
+                ui.add(edit.font(egui::TextStyle::Monospace).layouter(&mut layouter))
+            }
+            None => ui.add(edit),
+        };
+        name(&response, self.label);
+        if is_entered || is_abandoned {
+            response.surrender_focus();
+        }
+        let is_alive = ui.memory(|memory| memory.has_focus(id));
+        if is_abandoned || !(is_alive || was_drafting || response.changed()) {
+            return response;
+        }
+
+        let mut areas = vec![response.rect];
+        if let (true, Some((scope, role))) = (is_alive, &mut self.expression) {
+            areas.extend(assistance.show(ui, &response, symbols, scope, *role, &mut text));
+        }
+        let edit = (text != self.value)
+            .then(|| make(if self.is_prose { text.trim_end() } else { text.trim() }));
+        let draft = Draft {
+            field: id,
+            text,
+            edit,
+            is_expression: self.expression.is_some(),
+            areas,
+            is_alive,
+            assistance,
+        };
+        // The focus has come here from a field that is shown later in the frame.
+        if let Some(edit) = cx.view.draft.replace(draft).and_then(|earlier| earlier.edit) {
+            cx.edit(edit);
+        }
+        response
+    }
+}
