@@ -13,6 +13,11 @@ pub(crate) trait Scope<'a>: Sized {
     fn variables(&self, is_global: bool) -> (&[f64], &[Value]);
     fn call_core(&mut self, function: Core, arguments: [Value; 5]) -> Result<Value, Fault>;
     fn call_host(&mut self, function: u32, arguments: &'a [Expr]) -> Result<Value, Fault>;
+    /// `IsDone()`, which is tested too often to go through [`call_core`](Self::call_core).
+    fn is_done(&self) -> bool {
+        false
+    }
+
     fn observe(&mut self, _expr: &Expr, _value: &Value) {}
 
     #[inline]
@@ -42,6 +47,17 @@ pub(crate) trait Scope<'a>: Sized {
         Ok(number)
     }
 
+    /// Evaluates a condition. The commonest ones are inlined, since most of a tick is spent on them.
+    #[inline(always)]
+    fn holds(&mut self, test: &'a Expr) -> Result<bool, Fault> {
+        match &test.op {
+            Op::Compare(comparison, pair) if !Self::IS_TRACING => {
+                Ok(comparison.apply(self.number(&pair[0])?, self.number(&pair[1])?))
+            }
+            _ => Ok(self.number(test)? != 0.0),
+        }
+    }
+
     fn value(&mut self, expr: &'a Expr) -> Result<Value, Fault> {
         if expr.ty.is_number() {
             return Ok(Value::from_number(self.number(expr)?, expr.ty));
@@ -54,18 +70,28 @@ pub(crate) trait Scope<'a>: Sized {
     }
 }
 
+#[inline(always)]
 fn host_number<'a>(
     scope: &mut impl Scope<'a>,
     function: u32,
     arguments: &'a [Expr],
     ty: Type,
 ) -> Result<f64, Fault> {
-    match (ty, scope.call_host(function, arguments)?) {
-        (Type::Int | Type::Float, Value::Int(int)) => Ok(int.into()),
-        (Type::Float, Value::Float(float)) => Ok(float),
-        (Type::Bool, Value::Bool(flag)) => Ok(as_number(flag)),
-        (_, answer) => Ok(host_answer(scope.code(), function, answer)?.number()),
+    match (ty, scope.call_host(function, arguments)) {
+        (Type::Int | Type::Float, Ok(Value::Int(int))) => Ok(int.into()),
+        (Type::Float, Ok(Value::Float(float))) => Ok(float),
+        (Type::Bool, Ok(Value::Bool(flag))) => Ok(as_number(flag)),
+        (_, answer) => converted_number(scope.code(), function, answer),
     }
+}
+
+#[inline(never)]
+fn converted_number(
+    code: &Code,
+    function: u32,
+    answer: Result<Value, Fault>,
+) -> Result<f64, Fault> {
+    Ok(host_answer(code, function, answer?)?.number())
 }
 
 fn host_answer(code: &Code, function: u32, answer: Value) -> Result<Value, Fault> {
@@ -94,6 +120,7 @@ fn number_operation<'a>(scope: &mut impl Scope<'a>, expr: &'a Expr) -> Result<f6
         Op::Arithmetic(arithmetic, pair) => {
             arithmetic.apply(scope.number(&pair[0])?, scope.number(&pair[1])?)
         }
+        Op::Core(Core::IsDone, _) => as_number(scope.is_done()),
         Op::Not(inner) => as_number(scope.number(inner)? == 0.0),
         Op::And(pair) => {
             as_number(scope.number(&pair[0])? != 0.0 && scope.number(&pair[1])? != 0.0)

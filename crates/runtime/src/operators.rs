@@ -34,14 +34,11 @@ fn bits(number: f64) -> i32 {
 impl Comparison {
     #[inline]
     pub(crate) fn apply<T: PartialOrd>(self, a: T, b: T) -> bool {
-        match self {
-            Self::Equal => a == b,
-            Self::NotEqual => a != b,
-            Self::Less => a < b,
-            Self::LessOrEqual => a <= b,
-            Self::Greater => a > b,
-            Self::GreaterOrEqual => a >= b,
-        }
+        // A table and no `match`, because the processor cannot foresee which comparison comes next.
+        // From the lowest, its bits say which outcomes pass: unordered, less, equal and greater.
+        const PASSING: [u8; 6] = [0b0100, 0b1011, 0b0010, 0b0110, 0b1000, 0b1100];
+        let outcome = u8::from(a < b) + 2 * u8::from(a == b) + 3 * u8::from(a > b);
+        PASSING[self as usize] >> outcome & 1 == 1
     }
 }
 

@@ -167,8 +167,10 @@ impl Stack {
         if let (Origin::Aside, Some(Interruption { owner, .. })) = (origin, interruption) {
             (frame.numbers, frame.values) = (self.frames[owner].numbers, self.frames[owner].values);
         } else {
-            make_room(&mut self.numbers, variant.variables.numbers.len());
-            self.numbers.extend_from_slice(&variant.variables.numbers);
+            if !variant.variables.numbers.is_empty() {
+                make_room(&mut self.numbers, variant.variables.numbers.len());
+                self.numbers.extend_from_slice(&variant.variables.numbers);
+            }
             if !variant.variables.values.is_empty() {
                 self.more
                     .get_or_insert_default()

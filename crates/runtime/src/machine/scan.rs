@@ -115,7 +115,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.tests_left -= 1;
         self.bind_on_trial(&condition.bindings)?;
         let test = self.open(&condition.test);
-        Ok(self.number(test)? != 0.0)
+        self.holds(test)
     }
 
     #[cold]

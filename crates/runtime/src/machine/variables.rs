@@ -36,6 +36,10 @@ impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
         self.call_host_with(call, arguments)
     }
 
+    fn is_done(&self) -> bool {
+        self.stack.frames[self.frame].done
+    }
+
     fn observe(&mut self, expr: &Expr, value: &Value) {
         let text = self.text.get(expr.span.start as usize..expr.span.end as usize);
         if let Some(text) = text.filter(|text| !text.is_empty()) {
@@ -46,6 +50,12 @@ impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     fn call_host_with(&mut self, call: HostCall, arguments: &'a [Expr]) -> Result<Value, Fault> {
+        if let [only] = arguments
+            && only.ty.is_number()
+        {
+            let arguments = &[Value::from_number(self.number(only)?, only.ty)];
+            return self.host.call(HostCall { arguments, ..call });
+        }
         let first = self.scratch.arguments.len();
         for argument in arguments {
             let value = self.value(argument)?;
@@ -101,8 +111,13 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     }
 
     /// Applies bindings in a way that [`undo_to`](Self::undo_to) can take back.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bind_on_trial(&mut self, bindings: &'a [Step]) -> Result<(), Fault> {
+        if bindings.is_empty() { Ok(()) } else { self.bind_each_on_trial(bindings) }
+    }
+
+    #[inline(never)]
+    fn bind_each_on_trial(&mut self, bindings: &'a [Step]) -> Result<(), Fault> {
         for step in bindings {
             let old = if let Step::Bind(binding) = step {
                 Some((binding.slot, self.read(binding.slot)))
@@ -115,8 +130,15 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn undo_to(&mut self, mark: usize) {
+        if self.scratch.undo.len() > mark {
+            self.undo_each_to(mark);
+        }
+    }
+
+    #[inline(never)]
+    fn undo_each_to(&mut self, mark: usize) {
         while self.scratch.undo.len() > mark {
             let Some((slot, value)) = self.scratch.undo.pop() else { break };
             let node = self.stack.frames[self.frame].node;

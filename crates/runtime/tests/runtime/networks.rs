@@ -73,7 +73,7 @@ pub fn network(seed: u64) -> String {
     let mut text = format!(
         "{MOODS}settings backtracking: {}, passes_per_tick: 60, stack_depth: 12, queue_length: 4, \
         longest_update_period: 3\nglobal g: int\n",
-        seed % 3 > 0
+        !seed.is_multiple_of(3)
     );
     for index in 0..4 {
         let mode = artist.pick(&["", "", "", "", "one-tick", "until-blocked", "non-interruptible"]);
