@@ -136,7 +136,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn nested(&mut self, parse: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
+    fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
         if self.nesting == MOST_DEPTH {
             return Err(self.too_deep());
         }
@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
             Binary::from_symbol(self.symbol(0)).filter(|it| it.precedence() >= weakest)
         {
             self.next += 1;
-            let right = self.binary(operator.precedence() + 1)?;
+            let right = self.nested(|parser| parser.binary(operator.precedence() + 1))?;
             left =
                 self.finish(start, ExprKind::Binary(operator, Box::new(left), Box::new(right)))?;
         }

@@ -12,8 +12,8 @@ struct Refusal(Range<usize>, String, String);
 
 pub(crate) fn read(path: &str, bytes: &[u8]) -> (String, Result<Document, Problem>) {
     let (decoded, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
-    // ron would keep the carriage return inside a string that spans lines.
-    let text = decoded.replace("\r\n", "\n");
+    // ron would keep the carriage return inside a string that spans lines, and would not end a comment at one.
+    let text = decoded.replace("\r\n", "\n").replace('\r', "\n");
     let document = match text.find(char::REPLACEMENT_CHARACTER).filter(|_| had_errors) {
         Some(at) => Err(Refusal(
             at..at + char::REPLACEMENT_CHARACTER.len_utf8(),
@@ -45,7 +45,7 @@ fn understand(path: &str, text: &str) -> Result<Document, Refusal> {
         .find(|word| *word == root.word)
         .and_then(|word| Document::from_ron(word, &super::options(), text));
     let refusal = match parsed {
-        Some(Ok(document)) => return check_values(&root).map(|()| document),
+        Some(Ok(document)) => return check_values(&root, 0).map(|()| document),
         Some(Err(error)) => explain(text, error),
         None => {
             let choices = format!(
@@ -56,7 +56,7 @@ fn understand(path: &str, text: &str) -> Result<Document, Refusal> {
             Refusal(first_word, cause, did_you_mean(root.word, allowed, &choices))
         }
     };
-    Err(conflict_marker(text).unwrap_or(refusal))
+    Err(conflict_marker(text).or_else(|| invisible(text, &refusal.0)).unwrap_or(refusal))
 }
 
 fn conflict_marker(text: &str) -> Option<Refusal> {
@@ -67,8 +67,26 @@ fn conflict_marker(text: &str) -> Option<Refusal> {
     Some(Refusal(at..at + MARKER.len(), "a merge left a conflict here".into(), remedy.into()))
 }
 
+/// A character at or beside the trouble that an editor does not show, as text from a web page often has.
+fn invisible(text: &str, near: &Range<usize>) -> Option<Refusal> {
+    let is_blank = |c: char| c.is_whitespace() || c.is_control() || "\u{200b}\u{feff}".contains(c);
+    let start = text[..near.start].trim_end_matches(is_blank).len();
+    let end = text.len() - text[near.end..].trim_start_matches(is_blank).len();
+    let mut characters = text[start..end].char_indices();
+    let (at, found) = characters.find(|(_, c)| is_blank(*c) && !c.is_ascii_whitespace())?;
+    Some(Refusal(
+        start + at..start + at + found.len_utf8(),
+        format!("there is an invisible character here, U+{:04X}", u32::from(found)),
+        "Delete it, or type an ordinary space in its place.".into(),
+    ))
+}
+
 /// Refuses what ron lets through although it would be lost or could not be written back.
-fn check_values(value: &Value) -> Result<(), Refusal> {
+fn check_values(value: &Value, depth: usize) -> Result<(), Refusal> {
+    if depth == outline::MOST_DEPTH {
+        let cause = format!("these brackets nest more than {} deep", depth - 1);
+        return Err(Refusal(value.span.clone(), cause, "Flatten this tree.".into()));
+    }
     if value.word.parse::<f64>().is_ok_and(|number| !number.is_finite()) {
         let cause = format!("`{}` is not a usable number", value.word);
         return Err(Refusal(value.span.clone(), cause, "Write an ordinary number.".into()));
@@ -84,8 +102,7 @@ fn check_values(value: &Value) -> Result<(), Refusal> {
                 "Delete one of the two.".into(),
             ));
         }
-
-        check_values(&entry.value)?;
+        check_values(&entry.value, depth + 1)?;
     }
     Ok(())
 }
