@@ -68,11 +68,7 @@ impl ChartReader<'_, '_> {
         let kind = match record.tag() {
             "condition" => {
                 bindings = self.bindings(record);
-                ElementKind::Condition(self.translator.value(if text.is_empty() {
-                    "false"
-                } else {
-                    &text
-                }))
+                ElementKind::Condition(self.translator.condition(&text, &mut bindings))
             }
             _ if record.flag("isFinal") => {
                 if !["", "None()"].contains(&text.as_str()) {

@@ -8,8 +8,9 @@ use sandtable_model::expression::{
 };
 
 use super::declarations::type_name;
-use super::print;
+use super::nulls::first_outcome;
 use super::xml::Record;
+use super::{print, statements};
 
 /// SimBionic's core functions: its name, ours, and which argument is an agent's id.
 const CORE: [(&str, &str, Option<usize>); 31] = [
@@ -92,17 +93,19 @@ pub(super) fn as_built_in(expression: &Expr) -> Option<&Call> {
     (call.receiver.as_ref()?.as_name() == Some("Core")).then_some(call)
 }
 
+/// Each with our name for its type, or none if it is of a Java class.
+type Variables = BTreeMap<String, Option<&'static str>>;
+
 pub(super) struct Translator<'a> {
     behaviors: &'a BTreeSet<String>,
-    /// Each variable in sight, with whether it is of a Java class.
-    globals: BTreeMap<String, bool>,
-    locals: BTreeMap<String, bool>,
+    globals: Variables,
+    locals: Variables,
     temporaries: Vec<Variable>,
     pub foreign: BTreeSet<String>,
 }
 
-fn variables<'a>(records: impl IntoIterator<Item = Record<'a>>) -> BTreeMap<String, bool> {
-    records.into_iter().map(|it| (it.text("name"), type_name(&it.text("type")).is_none())).collect()
+fn variables<'a>(records: impl IntoIterator<Item = Record<'a>>) -> Variables {
+    records.into_iter().map(|it| (it.text("name"), type_name(&it.text("type")))).collect()
 }
 
 impl<'a> Translator<'a> {
@@ -134,23 +137,59 @@ impl<'a> Translator<'a> {
             return format!("{}()", quote_name(text));
         }
         let Some(mut statements) = self.translate(text) else { return self.keep(text.to_owned()) };
-        // An assignment within an action lasts only until its end, so it goes to a copy.
-        let mut copies: BTreeMap<String, String> = BTreeMap::new();
+        self.assign_to_copies(&mut statements);
         for statement in &mut statements {
-            let (Statement::Binding(_, value) | Statement::Expr(value)) = statement;
-            rename(value, &copies);
-            match statement {
-                Statement::Binding(name, _) => {
-                    let copy = self.temporary(&name.text);
-                    copies.insert(std::mem::replace(&mut name.text, copy.clone()), copy);
-                }
-                Statement::Expr(value) => *value = without_id(value.clone()),
+            if let Statement::Expr(value) = statement {
+                *value = without_id(value.clone());
             }
         }
         print_unless_same(text, &statements)
     }
 
-    /// The text of a condition or of a first value.
+    /// An assignment lasts only until the end of its expression, so it goes to a copy.
+    fn assign_to_copies(&mut self, statements: &mut [Statement]) {
+        let mut copies: BTreeMap<String, String> = BTreeMap::new();
+        for statement in statements {
+            let (Statement::Binding(_, value) | Statement::Expr(value)) = statement;
+            rename(value, &copies);
+            if let Statement::Binding(name, _) = statement {
+                let copy = self.temporary(&name.text);
+                copies.insert(std::mem::replace(&mut name.text, copy.clone()), copy);
+            }
+        }
+    }
+
+    /// A text that gives a value, as the bindings that its assignments become and then that value.
+    fn bindings_and_value(&mut self, text: &str) -> Option<(Vec<String>, String)> {
+        let mut statements = self.translate(text)?;
+        self.assign_to_copies(&mut statements);
+        let (mut bindings, mut values, mut last_copy) = (Vec::new(), Vec::new(), None);
+        for statement in statements {
+            match statement {
+                Statement::Expr(value) => values.push(value),
+                Statement::Binding(name, value) => {
+                    values.push(value);
+                    last_copy = Some(ExprKind::Name(name.text.clone()).into());
+                    let value = in_turn(std::mem::take(&mut values))?;
+                    bindings.push(Statement::Binding(name, value).to_string());
+                }
+            }
+        }
+        let value = in_turn(values).or(last_copy)?;
+        Some((bindings, print_unless_same(text, &[Statement::Expr(value)])))
+    }
+
+    /// The text of a condition, whose assignments are added to its bindings.
+    pub fn condition(&mut self, text: &str, bindings: &mut Vec<String>) -> String {
+        let text = if text.is_empty() { "false" } else { text };
+        let Some((copies, test)) = self.bindings_and_value(text) else {
+            return self.keep(text.to_owned());
+        };
+        bindings.extend(copies);
+        test
+    }
+
+    /// The text of a first value.
     pub fn value(&mut self, text: &str) -> String {
         match self.translate(text).and_then(last_value) {
             _ if text.is_empty() => String::new(),
@@ -160,10 +199,18 @@ impl<'a> Translator<'a> {
     }
 
     pub fn binding(&mut self, name: &str, text: &str) -> String {
+        let is_number = matches!(self.type_of(name), Some(Some("int" | "float")));
         let name = quote_name(name);
-        match self.translate(if text.is_empty() { "null" } else { text }).and_then(last_value) {
-            Some(value) => {
-                format!("{name} = {}", print_unless_same(text, &[Statement::Expr(value)]))
+        match self.bindings_and_value(if text.is_empty() { "null" } else { text }) {
+            Some((mut bindings, mut value)) => {
+                // A number is converted only if it is not null, and this one must not be evaluated twice to find out.
+                if is_number && statements(&value).iter().any(|it| gives_an_operand(it.value())) {
+                    let copy = quote_name(&self.temporary("value"));
+                    bindings
+                        .push(format!("{copy} = {}", std::mem::replace(&mut value, copy.clone())));
+                }
+                bindings.push(format!("{name} = {value}"));
+                bindings.join("; ")
             }
             // Without the brackets, a second statement would read as a second binding.
             None if parse_statements(text).is_ok_and(|statements| statements.len() > 1) => {
@@ -180,13 +227,11 @@ impl<'a> Translator<'a> {
 
     fn temporary(&mut self, original: &str) -> String {
         let mut name = format!("{original}_copy");
-        while self.locals.contains_key(&name) || self.globals.contains_key(&name) {
+        while self.type_of(&name).is_some() {
             name.push('_');
         }
         if self.temporaries.iter().all(|it| it.name != name) {
-            let help = format!(
-                "Stands in for {original} after an assignment within one expression, which does not last."
-            );
+            let help = format!("Stands in for {original} within one expression.");
             self.temporaries.push(Variable { help, ..Variable::new(&name, "any") });
         }
         name
@@ -213,7 +258,7 @@ impl<'a> Translator<'a> {
                 _ => None,
             },
             ExprKind::Name(name)
-                if !self.is_variable(&name)
+                if self.type_of(&name).is_none()
                     && ["undefined", "NaN", "Infinity"].contains(&name.as_str()) =>
             {
                 let number = |value| Box::new(ExprKind::Int(value).into());
@@ -233,14 +278,13 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn is_variable(&self, name: &str) -> bool {
-        self.locals.contains_key(name) || self.globals.contains_key(name)
+    fn type_of(&self, name: &str) -> Option<Option<&'static str>> {
+        self.locals.get(name).or(self.globals.get(name)).copied()
     }
 
     /// What stands before a dot, if it is a plain value and neither a Java class nor an object of one.
     fn receiver(&self, of: Expr) -> Option<Expr> {
-        let is_java =
-            |name| self.locals.get(name).or(self.globals.get(name)).is_none_or(|is_java| *is_java);
+        let is_java = |name| self.type_of(name).flatten().is_none();
         if of.as_name().is_some_and(is_java) { None } else { self.rewrite(of) }
     }
 
@@ -304,6 +348,12 @@ fn method(of: Expr, name: &str, mut arguments: Vec<Expr>) -> Option<Expr> {
     }
 }
 
+/// Whether its value may be that of one side of `&&` or `||`.
+fn gives_an_operand(expression: &Expr) -> bool {
+    matches!(expression.kind, ExprKind::Binary(Binary::And | Binary::Or, ..))
+        || expression.children().into_iter().skip(first_outcome(expression)).any(gives_an_operand)
+}
+
 /// The agent itself, where an expression is only that agent's id.
 fn without_id(expression: Expr) -> Expr {
     let inner = as_built_in(&expression)
@@ -355,7 +405,10 @@ fn last_value(statements: Vec<Statement>) -> Option<Expr> {
     let plain = |statement| {
         if let Statement::Expr(expression) = statement { Some(expression) } else { None }
     };
-    let mut parts: Vec<Expr> = statements.into_iter().map(plain).collect::<Option<_>>()?;
+    in_turn(statements.into_iter().map(plain).collect::<Option<_>>()?)
+}
+
+fn in_turn(mut parts: Vec<Expr>) -> Option<Expr> {
     if parts.len() > 1 { Some(ExprKind::Sequence(parts).into()) } else { parts.pop() }
 }
 

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sandtable_compiler::core_catalog;
 use sandtable_model::expression::{Binary, Expr, ExprKind, Statement, Unary};
 use sandtable_model::{Behavior, Element, ElementKind, Place, Variant};
 
@@ -40,6 +41,8 @@ impl Names<'_> {
 
 #[derive(Default)]
 struct Findings {
+    /// The actions, whose value is null.
+    actions: BTreeSet<String>,
     nullable: BTreeSet<Var>,
     /// From each variable to those that are given its value as it is.
     flows: BTreeMap<Var, Vec<Var>>,
@@ -50,7 +53,9 @@ struct Findings {
 
 /// Also turns constants that are written into globals. Gives the type that each variable was declared with.
 pub(super) fn loosen(draft: &mut Draft) -> BTreeMap<Var, String> {
-    let mut findings = Findings::default();
+    let actions = draft.catalog.actions.iter().chain(&core_catalog().actions);
+    let mut findings =
+        Findings { actions: actions.map(|it| it.name.clone()).collect(), ..Findings::default() };
     for (index, (_, behavior)) in draft.behaviors.iter().enumerate() {
         for (position, variant) in behavior.variants.iter().enumerate() {
             let names = Names { behavior: (index, behavior), variant: position };
@@ -145,10 +150,18 @@ impl Findings {
         match &value.kind {
             ExprKind::Null => drop(self.nullable.insert(target)),
             ExprKind::Name(name) => self.flows.entry(names.var(name)).or_default().push(target),
-            ExprKind::Choice(parts) => {
-                parts[1..].iter().for_each(|part| self.give(target.clone(), part, names))
+            ExprKind::Call(call) if self.actions.contains(&call.name.text) => {
+                self.nullable.insert(target);
             }
-            _ => {}
+            ExprKind::Binary(Binary::And | Binary::Or, left, right) => {
+                self.give(target.clone(), left, names);
+                self.give(target, right, names);
+            }
+            _ => {
+                for outcome in value.children().into_iter().skip(first_outcome(value)) {
+                    self.give(target.clone(), outcome, names);
+                }
+            }
         }
     }
 
@@ -160,6 +173,17 @@ impl Findings {
                 receivers.into_iter().filter(|receiver| self.nullable.insert(receiver.clone())),
             );
         }
+    }
+}
+
+/// The first of the children whose value may become the expression's own, untested and unchanged.
+pub(super) fn first_outcome(expression: &Expr) -> usize {
+    match &expression.kind {
+        ExprKind::Choice(_) => 1,
+        ExprKind::Sequence(items) => items.len() - 1,
+        // Past `Core` and the test.
+        _ if as_built_in(expression).is_some_and(|call| call.name.text == "If") => 2,
+        _ => usize::MAX,
     }
 }
 

@@ -4,13 +4,13 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_compiler::{Scope, Symbols, Type, compile};
+use sandtable_compiler::{Callable, CallableKind, Scope, Symbols, Type, compile};
 use sandtable_model::Place;
-use sandtable_model::expression::{Expr, ExprKind, Role, Statement};
+use sandtable_model::expression::{Binary, Call, Expr, ExprKind, Role, Statement};
 
 use super::functions::ArgumentTypes;
 use super::idioms::{as_built_in, built_in, print_unless_same};
-use super::nulls::{Names, Var};
+use super::nulls::{Names, Var, first_outcome};
 use super::{Draft, statements};
 
 /// Gives the types of the arguments that the host's functions get.
@@ -72,7 +72,14 @@ fn wrap(expression: &mut Expr, function: &str) {
     *expression = built_in(function, vec![std::mem::replace(expression, ExprKind::Null.into())]);
 }
 
-impl Fitter<'_> {
+impl<'a> Fitter<'a> {
+    fn callable(&self, call: &Call) -> Option<&'a Callable> {
+        match call.receiver {
+            Some(_) => self.symbols.built_in(&call.name.text),
+            None => self.symbols.callable(&call.name.text),
+        }
+    }
+
     /// `finish` sees each statement that is no binding.
     fn text(&mut self, text: &str, finish: impl Fn(&mut Self, &mut Expr)) -> String {
         let mut statements = statements(text);
@@ -94,12 +101,7 @@ impl Fitter<'_> {
             self.expression(child);
         }
         if let ExprKind::Call(call) = &mut expression.kind {
-            let callable = if call.receiver.is_some() {
-                self.symbols.built_in(&call.name.text)
-            } else {
-                self.symbols.callable(&call.name.text)
-            };
-            let parameters = callable.map_or(&[][..], |callable| &callable.parameters);
+            let parameters = self.callable(call).map_or(&[][..], |callable| &callable.parameters);
             for (position, (argument, parameter)) in
                 call.arguments.iter_mut().zip(parameters).enumerate()
             {
@@ -152,30 +154,44 @@ impl Fitter<'_> {
             return;
         };
         match self.declared_type(name) {
-            Some("float") => self.convert(value, "float", "Float32"),
-            Some("int") if ty == Type::Any => self.convert(value, "int", "Int"),
+            Some("float") => self.convert(value, "float", ty == Type::Any),
+            Some("int") if ty == Type::Any => self.convert(value, "int", true),
             _ => {}
         }
         self.require(value, ty);
     }
 
-    fn convert(&mut self, value: &mut Expr, type_name: &str, function: &str) {
-        let is_already = match &mut value.kind {
+    /// Converting a null would make it zero, so for a variable that `keeps_null` only what is not null is converted.
+    fn convert(&mut self, value: &mut Expr, type_name: &str, keeps_null: bool) {
+        let function = if type_name == "int" { "Int" } else { "Float32" };
+        let first = first_outcome(value);
+        if first < value.children().len() {
+            let outcomes = value.children_mut().into_iter().skip(first);
+            return outcomes.for_each(|outcome| self.convert(outcome, type_name, keeps_null));
+        }
+        let is_already = match &value.kind {
             ExprKind::Null => true,
             ExprKind::Int(int) => type_name == "int" || f64::from(*int as f32) == f64::from(*int),
             ExprKind::Float(float) => type_name == "float" && f64::from(*float as f32) == *float,
             ExprKind::Name(other) => self.declared_type(other) == Some(type_name),
-            // Either branch may be null, which a conversion of the whole would lose.
-            ExprKind::Choice(parts) => {
-                return parts[1..]
-                    .iter_mut()
-                    .for_each(|part| self.convert(part, type_name, function));
-            }
-            _ => as_built_in(value).is_some_and(|call| call.name.text == function),
+            ExprKind::Call(call) => self.callable(call).is_some_and(|callable| {
+                callable.kind == CallableKind::Action
+                    || (callable.is_built_in() && callable.name == function)
+            }),
+            _ => false,
         };
-        if !is_already {
-            self.require(value, Type::Float);
-            wrap(value, function);
+        if is_already {
+            return;
+        }
+        let may_be_null =
+            keeps_null && value.as_name().is_some() && self.scope.type_of(value) == Some(Type::Any);
+        let unconverted = Box::new(value.clone());
+        self.require(value, Type::Float);
+        wrap(value, function);
+        if may_be_null {
+            let null = || Expr::from(ExprKind::Null);
+            let test = ExprKind::Binary(Binary::Equal, unconverted, Box::new(null()));
+            *value = ExprKind::Choice(Box::new([test.into(), null(), value.clone()])).into();
         }
     }
 

@@ -9,31 +9,46 @@ const MOST_DEPTH: usize = 40;
 const CHOOSE_ANOTHER: &str = "Choose a project that SimBionic 3 saved.";
 
 pub(super) fn parse(text: &str) -> Result<Document<'_>, ImportError> {
-    let mut depth = 0_usize;
-    for tag in text.split('<').skip(1) {
-        let is_empty = tag
-            .split_once('>')
-            .is_some_and(|(inside, _)| inside.ends_with('/') && !inside.contains(['"', '\'']));
-        match tag.chars().next() {
-            Some('/') => depth = depth.saturating_sub(1),
-            Some(first) if (first.is_alphabetic() || first == '_' || first == ':') && !is_empty => {
-                depth += 1
-            }
-            _ => {}
-        }
-        if depth > MOST_DEPTH {
-            let cause = format!("its XML nests more than {MOST_DEPTH} levels deep");
-            return Err(ImportError {
-                cause,
-                remedy: "Flatten its deepest folders or descriptors in SimBionic.",
-            });
-        }
+    if is_too_deep(text) {
+        return Err(ImportError {
+            cause: format!("its XML nests more than {MOST_DEPTH} levels deep"),
+            remedy: "Flatten its deepest folders or descriptors in SimBionic.",
+        });
     }
     let broken = |error| ImportError {
         cause: format!("it is not well-formed XML: {error}"),
         remedy: CHOOSE_ANOTHER,
     };
     Document::parse(text.trim_start()).map_err(broken)
+}
+
+/// Counts the open tags, before the parser would recurse into them.
+fn is_too_deep(mut text: &str) -> bool {
+    const UNPARSED: [(&str, &str); 4] =
+        [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>"), ("!", ">")];
+    let mut depth = 0_usize;
+    while let Some((_, tag)) = text.split_once('<').filter(|_| depth <= MOST_DEPTH) {
+        if let Some((opening, ending)) = UNPARSED.iter().find(|it| tag.starts_with(it.0)) {
+            text = tag[opening.len()..].split_once(ending).map_or("", |(_, rest)| rest);
+            continue;
+        }
+        let mut quote = None;
+        let end = tag.find(|c| {
+            if quote == Some(c) {
+                quote = None;
+            } else if c == '"' || c == '\'' {
+                quote.get_or_insert(c);
+            }
+            c == '>' && quote.is_none()
+        });
+        let inside;
+        (inside, text) = tag.split_at(end.unwrap_or(tag.len()));
+        match inside.starts_with('/') {
+            true => depth = depth.saturating_sub(1),
+            false => depth += usize::from(!inside.ends_with('/')),
+        }
+    }
+    depth > MOST_DEPTH
 }
 
 #[derive(Clone, Copy)]

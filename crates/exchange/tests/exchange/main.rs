@@ -1,0 +1,6 @@
+//! Imports SimBionic projects and runs them.
+
+mod conformance;
+mod files;
+mod idioms;
+mod story;
