@@ -1,0 +1,76 @@
+//! `run` and `trace`.
+
+use super::{Desk, assert_says};
+
+fn with_sample() -> Desk {
+    let desk = Desk::new();
+    desk.expect(0, "new p --sample");
+    desk
+}
+
+#[test]
+fn room_shows_every_behavior_of_the_paper() {
+    let run = with_sample().expect(0, "run p room");
+    assert_eq!(run.err, "");
+    assert_says(
+        &run.out,
+        &[
+            "calm-defender starts EngageEnemy [Calm]",
+            "nervous-defender starts EngageEnemy [Nervous]",
+            "starts AcquisitionDelay",
+            "starts DetermineAccuracy",
+            "starts ClipEmpty",
+            "starts Surrender",
+            "After 30.00 s with seed 1",
+        ],
+    );
+}
+
+#[test]
+fn json_is_one_object_and_the_seed_decides_its_hash() {
+    let desk = with_sample();
+    let [first, again, other] = [7, 7, 8].map(|seed| {
+        let out = desk.expect(0, &format!("run p room --json --seconds 8 --seed {seed}")).out;
+        serde_json::from_str::<serde_json::Value>(&out).unwrap()
+    });
+    assert_eq!(first, again);
+    assert_ne!(first["state_hash"], other["state_hash"]);
+    assert_eq!(first["ticks"], 240);
+    assert_eq!(
+        [0, 1, 2].map(|index| &first["agents"][index]["name"]),
+        ["attacker", "calm-defender", "nervous-defender"]
+    );
+}
+
+#[test]
+fn an_unknown_scenario_or_behavior_gets_a_suggestion() {
+    let desk = Desk::with_starter();
+    assert_says(&desk.expect(1, "run p rom").err, &["Did you mean `room`?"]);
+    assert_says(&desk.expect(1, "trace p Patorl --ticks 1").err, &["Did you mean `Patrol`?"]);
+}
+
+#[test]
+fn a_run_goes_as_far_as_the_broken_part() {
+    let desk = Desk::with_starter();
+    desk.edit_patrol("Wait(1)", "Wiat(1)");
+    let run = desk.expect(1, "run p room");
+    assert_says(&run.out, &["guard says \"All quiet.\""]);
+    assert_says(&run.err, &["guard stopped on tick", "Patrol.ron:10:40"]);
+}
+
+#[test]
+fn trace_shows_every_call_or_only_those_asked_for() {
+    let desk = Desk::with_starter();
+    let all = desk.expect(0, "trace p Patrol --ticks 3").out;
+    assert_eq!(all, "1 MoveTo(Vector(7, 3, 0), Walk)\n2 Say(\"All quiet.\")\n3 Wait(1)\n");
+    let some = desk.expect(0, "trace p Patrol --ticks 6 --print Say --print Wiat");
+    assert_eq!(some.out, "2 All quiet.\n6 All quiet.\n");
+    assert_says(&some.err, &["warning", "Did you mean `Wait`?"]);
+}
+
+#[test]
+fn trace_reports_an_uncaught_error_at_its_node() {
+    let traced = Desk::with_starter().expect(1, "trace p Patrol --ticks 6 --print Say --fail Wait");
+    assert_eq!(traced.out, "2 All quiet.\n");
+    assert_says(&traced.err, &["main stopped on tick 3", "Patrol.ron:10:"]);
+}
