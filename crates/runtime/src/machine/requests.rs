@@ -6,6 +6,8 @@ use crate::state::Launch;
 use crate::{Fault, Host, Status, Tracer};
 
 const MOST_STACKS: usize = 32;
+/// Another agent's faulty always block is not the asker's fault, but if it were free it could be set off without end.
+const FAULTY_PASSES_PER_PASS: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Request {
@@ -72,7 +74,8 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Ok(()) => self.code.rules.passes_per_tick - self.passes_left,
             Err(fault) => {
                 self.halt(fault);
-                u32::from(self.passes_left < self.code.rules.passes_per_tick)
+                (self.code.rules.passes_per_tick - self.passes_left)
+                    .div_ceil(FAULTY_PASSES_PER_PASS)
             }
         };
         (self.passes_left, self.tests_left) = (passes.saturating_sub(spent), tests);

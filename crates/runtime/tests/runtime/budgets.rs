@@ -126,6 +126,20 @@ fn another_agents_endless_always_block_stops_only_that_agent() {
 }
 
 #[test]
+fn another_agents_endless_always_block_cannot_be_set_off_without_end() {
+    let mut run = Run::new(
+        "settings passes_per_tick: 100
+        behavior Main until-blocked
+        [CreateAgent('other', 'Endless')] -> a[SetBehavior(Agent(2), 'Endless')] -> a
+        behavior Endless
+        []
+        always: a[Log(1)] -> a",
+    );
+    assert!(run.ticks(1).split(", ").count() <= 500);
+    assert!(run.main().fault().is_some());
+}
+
+#[test]
 fn always_blocks_cannot_set_one_another_off_for_ever() {
     check_stop(
         "[CreateAgent('a', 'Echo'); CreateAgent('b', 'Echo'); SetBehavior(Agent(2), 'Echo')]
