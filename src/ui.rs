@@ -19,6 +19,7 @@ mod search;
 mod story;
 mod theme;
 mod toolbar;
+mod type_ahead;
 mod variables;
 mod variants;
 mod view;

@@ -9,7 +9,7 @@ use sandtable_rehearsal::Rehearsal;
 use sandtable_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 
-use super::chart::CanvasRequest;
+use super::chart::{Canvas, CanvasRequest};
 use super::context::{Cx, Request};
 use super::dialogs::{self, Dialog};
 use super::dock::{self, Pane};
@@ -18,6 +18,7 @@ use super::fonts::Fonts;
 use super::picker::Picker;
 use super::run::{Control, Run};
 use super::theme::{self, Theme};
+use super::type_ahead::{Keys, TypeAhead};
 use super::view::{Navigation, View};
 use super::widgets::Notice;
 use super::{commands, inspector, toolbar};
@@ -38,6 +39,8 @@ pub struct App {
     pub(super) is_quitting: bool,
     fonts: Fonts,
     has_fonts: bool,
+    type_ahead: TypeAhead,
+    has_input_waiting: bool,
     title: String,
 }
 
@@ -81,6 +84,8 @@ impl App {
             is_quitting: false,
             fonts: Fonts::install(ctx),
             has_fonts: false,
+            type_ahead: TypeAhead::default(),
+            has_input_waiting: false,
             title: String::new(),
         };
         app.begin(ctx);
@@ -128,7 +133,7 @@ impl App {
             }
             Request::EditAndType(edit) => {
                 if self.edit(edit) {
-                    self.carry_out(ctx, Request::Canvas(CanvasRequest::EditText));
+                    self.carry_out(ctx, Request::Canvas(CanvasRequest::FillIn));
                 }
             }
             Request::Undo => self.session.undo().into_iter().for_each(|applied| self.show(applied)),
@@ -191,16 +196,10 @@ impl App {
     }
 
     fn edit(&mut self, edit: Edit) -> bool {
-        // Only an edit of what is on show may move the view; a rename from the inspector must not.
-        let keeps_view = matches!(&edit, Edit::Rename { symbol, .. } if !dialogs::is_open_behavior(symbol, &self.view));
         match self.session.apply(edit) {
             Ok(applied) => {
                 self.notice = None;
-                self.show(if keeps_view {
-                    Applied { chart: None, selection: None }
-                } else {
-                    applied
-                });
+                self.show(applied);
                 true
             }
             Err(refusal) => {
@@ -211,11 +210,18 @@ impl App {
     }
 
     fn show(&mut self, applied: Applied) {
-        if let Some(chart) = applied.chart {
-            self.view.follows_agent = false;
-            if self.view.chart.as_ref() != Some(&chart) {
-                self.view.go(Navigation::Open(chart));
+        self.view.follows_agent &= applied.chart.is_none();
+        match (applied.chart, &mut self.view.chart) {
+            // The open behavior has been renamed.
+            (Some(chart), Some(open))
+                if self.session.project().behavior(&open.behavior).is_none() =>
+            {
+                open.behavior = chart.behavior
             }
+            (Some(chart), open) if open.as_ref() != Some(&chart) => {
+                self.view.go(Navigation::Open(chart))
+            }
+            _ => {}
         }
         if let Some(selection) =
             applied.selection.filter(|selection| *selection != Selection::default())
@@ -241,17 +247,21 @@ impl App {
         }
     }
 
-    /// Shows the deepest chart of the selected agent, but stays in a sub-behavior while that runs,
-    /// so that short calls do not make the chart flicker.
+    /// Stays in a sub-behavior while the selected agent is in it, and otherwise shows what its base
+    /// behavior has called. Going to the top of the stack would flicker with every short call.
     fn follow_agent(&mut self) {
         let mut stack = self.run.stack();
         stack.retain(|chart| self.session.variant(chart).is_some());
         let is_busy = self.view.selection != Selection::default()
             || self.view.canvas().is_some_and(|canvas| canvas.is_busy());
-        let is_there = stack.iter().skip(1).any(|chart| Some(chart) == self.view.chart.as_ref());
-        if let Some(top) = stack.pop().filter(|_| self.view.follows_agent && !is_busy && !is_there)
-        {
-            self.view.show(stack, top);
+        let open = self.view.chart.as_ref().map(|chart| &chart.behavior);
+        let same_behavior = stack
+            .iter()
+            .rposition(|chart| Some(&chart.behavior) == open)
+            .filter(|depth| *depth > 0);
+        stack.truncate(same_behavior.unwrap_or(1) + 1);
+        if let Some(chart) = stack.pop().filter(|_| self.view.follows_agent && !is_busy) {
+            self.view.show(stack, chart);
         }
     }
 
@@ -301,6 +311,9 @@ impl App {
     }
 
     fn before_panels(&mut self, ctx: &egui::Context) {
+        if self.has_input_waiting {
+            ctx.request_repaint();
+        }
         self.fonts.cover_typing(ctx);
         // Before any panel builds an edit on the old text.
         let is_outside = |event: &Event| match (event, &self.view.draft) {
@@ -379,6 +392,18 @@ impl eframe::App for App {
         }
         requests.into_iter().for_each(|request| self.carry_out(ctx, request));
         self.update_preview(ctx);
+    }
+
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        let expects_typing = self.dialog.as_ref().is_some_and(Dialog::takes_typing)
+            || self.view.search.wants_focus
+            || self.view.canvas().is_some_and(Canvas::expects_typing);
+        let keys = match (ctx.text_edit_focused(), expects_typing) {
+            (true, _) => Keys::GoToAField,
+            (false, true) => Keys::AwaitAField,
+            (false, false) => Keys::GoToCommands,
+        };
+        self.has_input_waiting = self.type_ahead.pace(&mut input.events, keys);
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

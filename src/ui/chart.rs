@@ -171,7 +171,7 @@ fn variant_tabs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
 fn variant_tab(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, variant: usize) {
     let at = ChartRef { variant, ..chart.at.clone() };
     let label = chart.behavior.variants[variant].label();
-    let is_running = cx.run.has_begun() && !cx.run.frames_in(&at).is_empty();
+    let is_running = !cx.run.current_nodes(&at).is_empty();
     let title = if is_running { format!("{label} (running)") } else { label.clone() };
     let tab = widgets::tab(ui, ui.id().with(variant), &title, variant == chart.at.variant);
     widgets::name(&tab, &format!("Variant {label}"));

@@ -62,6 +62,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 6] = [
             ],
             &[&ADD_VARIANT, &DUPLICATE_VARIANT, &DELETE_VARIANT, &NEXT_VARIANT, &SIDE_BY_SIDE],
             &[&EXTRACT, &ENTER, &BACK, &FORWARD],
+            &[&ASSIGN],
         ],
     ),
     (
@@ -72,7 +73,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 6] = [
             &[&LARGER, &SMALLER, &USUAL_SCALE, &RESET_LAYOUT],
         ],
     ),
-    ("Run", &[&[&PLAY, &TICK, &RESET], &[&NEXT_AGENT, &ASSIGN]]),
+    ("Run", &[&[&PLAY, &TICK, &RESET], &[&NEXT_AGENT]]),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {

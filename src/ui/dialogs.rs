@@ -10,7 +10,7 @@ use super::commands;
 use super::context::{Cx, Request};
 use super::dock::Pane;
 use super::files::FileRequest;
-use super::view::{Navigation, View};
+use super::view::Navigation;
 use super::widgets::{self, Chooser, Item};
 use super::{inspector, library};
 use crate::worlds;
@@ -76,6 +76,10 @@ impl Dialog {
             "Which agents is the new variant for?",
             Body::Variant { behavior, copy_of, when: BTreeMap::new() },
         )
+    }
+
+    pub fn takes_typing(&self) -> bool {
+        matches!(self.body, Body::Name { .. } | Body::Choice { .. })
     }
 
     /// Gives itself back while it stays open.
@@ -208,8 +212,4 @@ pub fn rename_behavior(behavior: String) -> Request {
     let symbol = Symbol::Callable(behavior.clone());
     let make = move |to: &str| Edit::Rename { symbol: symbol.clone(), to: to.to_owned() };
     Request::Dialog(Dialog::name("Rename the behavior and all its uses", "Name", &behavior, make))
-}
-
-pub fn is_open_behavior(symbol: &Symbol, view: &View) -> bool {
-    matches!(symbol, Symbol::Callable(name) if view.chart.as_ref().is_some_and(|chart| chart.behavior == *name))
 }

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sandtable_exchange::sbj;
-use sandtable_model::{Behavior, DiskError, MANIFEST_PATH, Project, require_empty_folder};
+use sandtable_model::{
+    Behavior, DiskError, MANIFEST_PATH, Project, file_name, require_empty_folder,
+};
 use sandtable_project::{Edit, SaveError, Session};
 
 use super::App;
@@ -51,12 +53,11 @@ impl Destination {
         {
             return Self::Import(path);
         }
-        Self::Project(
-            path.ancestors()
-                .find(|folder| folder.join(MANIFEST_PATH).is_file())
-                .unwrap_or(&path)
-                .to_owned(),
-        )
+        let project = path
+            .ancestors()
+            .find(|folder| folder.join(MANIFEST_PATH).is_file())
+            .filter(|_| path.exists());
+        Self::Project(project.unwrap_or(&path).to_owned())
     }
 }
 
@@ -97,8 +98,9 @@ impl App {
     pub(super) fn file(&mut self, ctx: &egui::Context, request: FileRequest) {
         match request {
             FileRequest::Pick(purpose) => {
+                let name = file_name(project_name(&self.session));
                 if let Some(request) =
-                    self.picker.open(purpose, self.session.folder().and_then(Path::parent))
+                    self.picker.open(purpose, self.session.folder().and_then(Path::parent), &name)
                 {
                     self.file(ctx, request);
                 }
@@ -109,7 +111,7 @@ impl App {
             }
             FileRequest::SaveIn(folder) => {
                 // Choosing a folder that holds other things means "somewhere in here".
-                let name = sandtable_model::file_name(project_name(&self.session));
+                let name = file_name(project_name(&self.session));
                 let folder =
                     if require_empty_folder(&folder).is_ok() { folder } else { folder.join(name) };
                 let outcome = self.session.save_as(&folder);

@@ -26,6 +26,17 @@ fn has(font: &[u8], index: u32, character: char) -> bool {
     })
 }
 
+/// The font with its substitutions hidden, since `!=` must look as it is typed. egui has no switch for them.
+fn without_ligatures(font: &[u8]) -> FontData {
+    let mut font = font.to_vec();
+    // The directory of tables comes first, in records of 16 bytes after a header of 12.
+    if let Some(record) = font[12..].chunks_exact_mut(16).find(|record| record.starts_with(b"GSUB"))
+    {
+        record[3] = b'_';
+    }
+    FontData::from_owned(font)
+}
+
 impl Fonts {
     pub fn install(ctx: &egui::Context) -> Self {
         let mut definitions = FontDefinitions::default();
@@ -46,7 +57,7 @@ impl Fonts {
             };
             definitions
                 .font_data
-                .insert(family.to_string(), Arc::new(FontData::from_static(font).tweak(tweak)));
+                .insert(family.to_string(), Arc::new(without_ligatures(font).tweak(tweak)));
             definitions
                 .families
                 .insert(family.clone(), [vec![family.to_string()], fallbacks.clone()].concat());

@@ -132,10 +132,16 @@ fn behavior(cx: &mut Cx, ui: &mut Ui, file: &str, behavior: &Behavior, depth: us
         String::new()
     };
     let detail = if cx.session.is_file_dirty(file) { format!("{variants} •") } else { variants };
-    let icon = worst.map(|is_error| cx.theme.severity(is_error));
-    let row =
-        Row { detail: &detail, icon, depth, is_selected, is_draggable: true, text: &behavior.name }
-            .show(ui, file);
+    let badge = worst.map(|is_error| cx.theme.severity(is_error));
+    let row = Row {
+        detail: &detail,
+        badge,
+        depth,
+        is_selected,
+        is_draggable: true,
+        ..Row::new(&behavior.name)
+    }
+    .show(ui, file);
     catalog::offer_for_dragging(&row, &behavior.name);
     if row.clicked() || row.secondary_clicked() {
         let open = cx.view.chart.clone().filter(|_| is_selected);

@@ -51,7 +51,12 @@ impl Picker {
     }
 
     /// Gives the answer at once, or else later from [`show`](Self::show).
-    pub fn open(&mut self, purpose: Purpose, start: Option<&Path>) -> Option<FileRequest> {
+    pub fn open(
+        &mut self,
+        purpose: Purpose,
+        start: Option<&Path>,
+        name: &str,
+    ) -> Option<FileRequest> {
         let start =
             start.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         if !self.has_no_system_dialogs {
@@ -74,8 +79,10 @@ impl Picker {
         match purpose {
             Purpose::Import => dialog.pick_file(),
             Purpose::SaveAs => {
-                dialog =
-                    dialog.title("Name a new folder for the project").allow_file_overwrite(false);
+                dialog = dialog
+                    .title("Name a new folder for the project")
+                    .default_file_name(name)
+                    .allow_file_overwrite(false);
                 dialog.save_file();
             }
             Purpose::Open | Purpose::BringIn => dialog.pick_directory(),

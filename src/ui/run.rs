@@ -168,16 +168,20 @@ impl Run {
             .collect()
     }
 
-    /// The selected agent's frames in one chart.
-    pub fn frames_in(&self, chart: &ChartRef) -> Vec<FrameView<'_>> {
-        let frames = self.agent().into_iter().flat_map(|agent| agent.stacks().flatten());
-        frames.filter(|frame| chart_of(*frame) == *chart).collect()
+    /// The ids of the nodes at which the selected agent is in one chart, once the run has begun.
+    pub fn current_nodes(&self, chart: &ChartRef) -> Vec<&str> {
+        let frames = self
+            .agent()
+            .filter(|_| self.has_begun())
+            .into_iter()
+            .flat_map(|agent| agent.stacks().flatten());
+        frames.filter(|frame| chart_of(*frame) == *chart).map(|frame| frame.site().id).collect()
     }
 
     /// The connectors by which the selected agent came to its node in a chart.
     pub fn path_in(&self, chart: &ChartRef) -> &[String] {
         match (&self.rehearsal, self.selected) {
-            (Ok(rehearsal), Some(agent)) if !self.frames_in(chart).is_empty() => {
+            (Ok(rehearsal), Some(agent)) if !self.current_nodes(chart).is_empty() => {
                 rehearsal.last_path(agent, &chart.behavior, chart.variant)
             }
             _ => &[],

@@ -20,13 +20,7 @@ pub struct Search {
 
 impl Search {
     pub fn find_uses(&mut self, symbol: Symbol) {
-        let (Symbol::Callable(name)
-        | Symbol::Global(name)
-        | Symbol::Type(name)
-        | Symbol::Parameter { name, .. }
-        | Symbol::Local { name, .. }
-        | Symbol::Choice { name, .. }) = &symbol;
-        *self = Self { query: name.clone(), uses_of: Some(symbol), ..Self::default() };
+        *self = Self { query: symbol.name().to_owned(), uses_of: Some(symbol), ..Self::default() };
     }
 }
 

@@ -20,6 +20,8 @@ use super::theme::{self, RADIUS, ROW_HEIGHT, Theme};
 
 /// The width of the labels in a form.
 const LABEL_WIDTH: f32 = 88.0;
+/// Also the step of indentation, so that what is in a folder stands under its name.
+const ICON_WIDTH: f32 = 20.0;
 
 /// Gives a control that shows no name of its own one for screen readers.
 pub fn name(response: &Response, name: &str) {
@@ -124,6 +126,8 @@ pub struct Row<'a> {
     /// Dimmed, on the right. It gives way to the text.
     pub detail: &'a str,
     pub icon: Option<(&'a str, Color32)>,
+    /// Follows the text, and so leaves the texts of a list in line.
+    pub badge: Option<(&'a str, Color32)>,
     pub depth: usize,
     pub is_selected: bool,
     pub is_draggable: bool,
@@ -131,7 +135,15 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, detail: "", icon: None, depth: 0, is_selected: false, is_draggable: false }
+        Self {
+            text,
+            detail: "",
+            icon: None,
+            badge: None,
+            depth: 0,
+            is_selected: false,
+            is_draggable: false,
+        }
     }
 
     pub fn show(self, ui: &mut Ui, salt: impl Hash + std::fmt::Debug) -> Response {
@@ -158,8 +170,9 @@ impl<'a> Row<'a> {
             );
         }
         focus_ring(ui, &response, rect);
-        let mut left = rect.left() + 8.0 + 14.0 * self.depth as f32;
-        if let Some((glyph, colour)) = self.icon {
+        let mut left = rect.left() + 8.0 + ICON_WIDTH * self.depth as f32;
+        let mut right = rect.right() - 8.0;
+        let paint_icon = |left: f32, (glyph, colour): (&str, Color32)| {
             ui.painter().text(
                 pos2(left, rect.center().y),
                 egui::Align2::LEFT_CENTER,
@@ -167,9 +180,16 @@ impl<'a> Row<'a> {
                 FontId::new(14.0, theme::icons()),
                 colour,
             );
-            left += 20.0;
+        };
+        if let Some(icon) = self.icon {
+            paint_icon(left, icon);
+            left += ICON_WIDTH;
         }
-        let room = rect.right() - 8.0 - left;
+        if let Some(badge) = self.badge {
+            right -= ICON_WIDTH;
+            paint_icon(right + 6.0, badge);
+        }
+        let room = right - left;
         let text = clipped(ui, self.text, TextStyle::Body.resolve(ui.style()), theme.text, room);
         let room = room - text.size().x - 10.0;
         let is_cut = text.elided;
@@ -178,7 +198,7 @@ impl<'a> Row<'a> {
             clipped(ui, self.detail, TextStyle::Small.resolve(ui.style()), theme.weak_text, room);
         if !detail.elided || room > 90.0 {
             ui.painter().galley(
-                rect.right_center() - vec2(8.0 + detail.size().x, detail.size().y / 2.0),
+                pos2(right - detail.size().x, rect.center().y - detail.size().y / 2.0),
                 detail,
                 theme.weak_text,
             );

@@ -167,7 +167,7 @@ impl<'a> Lowering<'a> {
         if self.targets.contains_key(element.id.as_str()) {
             return self.problems.push(duplicate(&element.id, place.field("id")));
         }
-        self.scope.enter(&self.behavior.name, &element.id);
+        self.scope.enter(&element.id);
         let (id, label) = (element.id.clone(), element.label());
         let mut steps = Vec::new();
         let kind = match &element.kind {
@@ -244,7 +244,7 @@ impl<'a> Lowering<'a> {
         let mut found = Vec::new();
         for (index, source) in self.source.connectors.iter().enumerate() {
             let place = self.place.item("connectors", index);
-            self.scope.enter(&self.behavior.name, &source.id);
+            self.scope.enter(&source.id);
             let bindings = self.bindings(&source.bindings, &place);
             if let (Some(from), Some(target)) = (
                 self.find(&source.from, place.field("from")),

@@ -164,9 +164,9 @@ impl<'a> Scope<'a> {
     }
 
     /// Says which element or connector the next texts belong to.
-    pub(crate) fn enter(&mut self, behavior: &str, id: &str) {
-        let bytes = behavior.bytes().chain([0]).chain(id.bytes());
-        self.roll_key = bytes
+    pub(crate) fn enter(&mut self, id: &str) {
+        self.roll_key = id
+            .bytes()
             .fold(0x811c_9dc5, |fnv: u32, byte| (fnv ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_model::{Behavior, Document, File, Place};
+use sandtable_model::{Behavior, Document, File, Place, line_and_column};
 
 use crate::fields::{Purpose, visit_fields};
 use crate::names::Names;
@@ -63,7 +63,12 @@ impl Session {
             Some(Document::Map(_)) => format!("map {stem}"),
             Some(Document::Manifest(_)) => "project settings".to_owned(),
             Some(_) => stem.to_owned(),
-            None => place.file.clone(),
+            None => {
+                let text = self.project().file(&place.file).map(File::text).unwrap_or_default();
+                let (line, _) =
+                    line_and_column(&text, place.span.as_ref().map_or(0, |span| span.start));
+                format!("{}, line {line}", place.file)
+            }
         };
         let mut found = Found {
             place: place.clone(),

@@ -52,6 +52,7 @@ pub(super) fn describe(
     is_open: bool,
 ) {
     let is_small = geometry.shapes.len() + geometry.routes.len() <= MOST_PARTS_OFF_SCREEN;
+    let current = cx.run.current_nodes(&chart.at);
     let (near, to_screen) = (camera.visible().expand(200.0), camera.to_screen());
     let mut part =
         |id: &str, rect: Rect, name: &dyn Fn() -> String, select: fn(&str) -> Selection| {
@@ -87,12 +88,11 @@ pub(super) fn describe(
             }
         };
     for shape in &geometry.shapes {
-        part(
-            &shape.id,
-            camera::rect(shape.rect),
-            &|| shape_name(chart.variant, shape),
-            view::element,
-        );
+        let name = || {
+            shape_name(chart.variant, shape)
+                + if current.contains(&shape.id.as_str()) { ", current" } else { "" }
+        };
+        part(&shape.id, camera::rect(shape.rect), &name, view::element);
     }
     for route in &geometry.routes {
         part(&route.id, handle(route), &|| route_name(chart.variant, route), view::connector);

@@ -1,7 +1,7 @@
 //! Adding an element: where it goes, the search for what it should be, and drops from the lists.
 
 use egui::{Area, Frame, Key, Order, Pos2, Ui, vec2};
-use sandtable_compiler::{Callable, CallableKind, Type};
+use sandtable_compiler::{Callable, CallableKind, Scope, Type};
 use sandtable_model::expression::parse;
 use sandtable_model::{ElementKind, Id};
 use sandtable_project::{ChartEdit, assist};
@@ -91,8 +91,8 @@ impl Spot {
 }
 
 /// An element that calls something, and whether its text still needs the author.
-fn calling(cx: &Cx, callable: &Callable) -> (ElementKind, bool) {
-    let text = assist::call_template(cx.symbols(), callable);
+fn calling(cx: &Cx, scope: &Scope, callable: &Callable) -> (ElementKind, bool) {
+    let text = assist::call_template(cx.symbols(), scope, callable);
     let needs_arguments = callable.parameters.iter().any(|parameter| parameter.default.is_none());
     match callable.kind {
         CallableKind::Predicate(ty) => {
@@ -149,6 +149,7 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
         ("Final", "done: ends the behavior", ElementKind::Final),
         ("Note", "free text", ElementKind::Note(String::new())),
     ];
+    let mut scope = cx.scope(scene.chart);
     let mut callables: Vec<&Callable> = cx.symbols().callables().collect();
     callables
         .sort_by_key(|callable| (callable.is_built_in(), callable.kind != CallableKind::Behavior));
@@ -161,7 +162,7 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
         .collect();
     let meaning = |index: usize| {
         kinds.get(index).map_or_else(
-            || calling(cx, callables[index - kinds.len()]),
+            || calling(cx, &scope, callables[index - kinds.len()]),
             |kind| (kind.2.clone(), true),
         )
     };
@@ -172,8 +173,7 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
 
     let text = query.trim();
     if !text.is_empty() {
-        let is_test = parse(text)
-            .is_ok_and(|parsed| cx.scope(scene.chart).type_of(&parsed) == Some(Type::Bool));
+        let is_test = parse(text).is_ok_and(|parsed| scope.type_of(&parsed) == Some(Type::Bool));
         let mut typed = [
             (Item::new(text, "as a node"), (ElementKind::Node(text.to_owned()), false)),
             (Item::new(text, "as a condition"), (ElementKind::Condition(text.to_owned()), false)),
@@ -197,7 +197,7 @@ impl Canvas {
         if let (Some(_), Some(callable)) =
             (scene.response.dnd_release_payload::<Dragged>(), cx.symbols().callable(&dragged.0))
         {
-            let (kind, needs_typing) = calling(cx, callable);
+            let (kind, needs_typing) = calling(cx, &cx.scope(scene.chart), callable);
             self.camera.keeps_fitting = false;
             cx.ask(
                 route.as_ref().map_or(Spot::free(at), |route| Spot::on_connector(route, at)).add(

@@ -38,6 +38,8 @@ pub enum CanvasRequest {
     Add(ElementKind),
     SearchAndAdd,
     EditText,
+    /// The same for an element that was just added, whose first argument is only a placeholder.
+    FillIn,
     Paste(Clip),
     SelectAll,
     RevealSelection,
@@ -64,6 +66,11 @@ impl Canvas {
         self.gesture.is_some() || self.typing.is_some() || self.adding.is_some()
     }
 
+    /// Whether a field is open on it, or may be about to open.
+    pub fn expects_typing(&self) -> bool {
+        !self.requests.is_empty() || self.typing.is_some() || self.adding.is_some()
+    }
+
     pub(super) fn show(&mut self, cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
         let geometry = self.geometry(cx, chart);
         self.camera.screen = ui.max_rect();
@@ -83,7 +90,8 @@ impl Canvas {
         self.read_pointer(cx, ui, &scene);
         let target = self.take_drop(cx, &scene);
         let shown = self.geometry_with_gesture(cx, &scene);
-        let painter = Painter::new(cx, ui, &scene, self.camera);
+        let mut painter = Painter::new(cx, ui, &scene, self.camera);
+        painter.hidden = self.typing.as_ref().map(|typing| typing.element.clone());
         painter
             .chart(&shown, target.as_deref().or(self.gesture.as_ref().and_then(Gesture::target)));
         self.paint_gesture(cx, &painter, &scene);
@@ -150,8 +158,9 @@ impl Canvas {
                 self.adding =
                     Some(Adding::new(adding::Spot::for_command(cx, scene, pointer, self.camera)))
             }
-            CanvasRequest::EditText => {
-                self.typing = only_element(&cx.view.selection).map(|id| Typing::new(id))
+            CanvasRequest::EditText | CanvasRequest::FillIn => {
+                let is_new = matches!(request, CanvasRequest::FillIn);
+                self.typing = only_element(&cx.view.selection).map(|id| Typing::new(id, is_new));
             }
             CanvasRequest::Paste(clip) => {
                 cx.edit(scene.chart.edit(ChartEdit::Paste(

@@ -136,11 +136,16 @@ fn hit<'g>(cx: &Cx, scene: &'g Scene, at: Pos2, zoom: f32) -> Hit<'g> {
     if let Some(shape) = scene.geometry.shape_at(camera::chart_vector(at)) {
         return Hit::Shape(shape);
     }
-    let handle = |shape| {
-        handles(shape, zoom).into_iter().find(is_near).map(|place| Hit::Handle(shape, place))
+    // The dots are small, so the whole rim round a shape serves as one wherever no connector runs.
+    let nearest = |shape| {
+        handles(shape, zoom).into_iter().min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
     };
-    let route = || scene.geometry.route_at(camera::chart_vector(at), REACH / zoom).map(Hit::Route);
-    handled_shape(scene, at, zoom).and_then(handle).or_else(route).unwrap_or(Hit::Nothing)
+    let handle = handled_shape(scene, at, zoom).and_then(|shape| Some((shape, nearest(shape)?)));
+    match (handle, scene.geometry.route_at(camera::chart_vector(at), REACH / zoom)) {
+        (Some((shape, dot)), route) if route.is_none() || is_near(&dot) => Hit::Handle(shape, dot),
+        (_, Some(route)) => Hit::Route(route),
+        _ => Hit::Nothing,
+    }
 }
 
 impl Canvas {

@@ -21,6 +21,8 @@ const CORNER_RADIUS: f32 = 9.0;
 const ARROW_LENGTH: f32 = 9.0;
 
 pub(super) struct Painter<'p> {
+    /// The element that a text field stands in for.
+    pub hidden: Option<String>,
     painter: egui::Painter,
     theme: &'static Theme,
     to_screen: TSTransform,
@@ -54,18 +56,14 @@ impl<'p> Painter<'p> {
             *troubled.entry(id).or_default() |= problem.is_error();
         }
         Self {
+            hidden: None,
             painter: ui.painter().clone(),
             theme: cx.theme,
             to_screen: camera.to_screen(),
             zoom: camera.zoom,
             selection: if scene.is_open { cx.view.selection.clone() } else { Selection::default() },
             troubled,
-            live_nodes: run
-                .frames_in(&chart.at)
-                .into_iter()
-                .filter(|_| run.has_begun())
-                .map(|frame| frame.site().id)
-                .collect(),
+            live_nodes: run.current_nodes(&chart.at),
             live_path: run.path_in(&chart.at),
         }
     }
@@ -92,9 +90,9 @@ impl<'p> Painter<'p> {
             _ => (self.theme.connector, 1.4),
         };
         routes.iter().for_each(|route| self.route(route, colour(route)));
-        for shape in
-            geometry.shapes.iter().filter(|shape| visible.intersects(camera::rect(shape.rect)))
-        {
+        for shape in geometry.shapes.iter().filter(|it| {
+            visible.intersects(camera::rect(it.rect)) && self.hidden.as_ref() != Some(&it.id)
+        }) {
             self.shape(
                 shape,
                 target == Some(&shape.id) || self.selection.elements.contains(&shape.id),

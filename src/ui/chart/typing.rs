@@ -1,7 +1,7 @@
 //! Edits an element's text where it stands.
 
 use egui::{Align2, Area, Frame, Order, Ui};
-use sandtable_model::expression::Role;
+use sandtable_model::expression::{Role, parse};
 use sandtable_model::{Element, ElementKind, Id};
 use sandtable_project::ChartEdit;
 
@@ -13,7 +13,8 @@ use crate::ui::widgets::{self, Field};
 const LEAST_WIDTH: f32 = 300.0;
 
 pub(super) struct Typing {
-    element: Id,
+    pub element: Id,
+    is_new: bool,
     has_begun: bool,
 }
 
@@ -46,8 +47,8 @@ pub fn with_text(element: &Element, text: &str) -> ChartEdit {
 }
 
 impl Typing {
-    pub fn new(element: &str) -> Self {
-        Self { element: element.to_owned(), has_begun: false }
+    pub fn new(element: &str, is_new: bool) -> Self {
+        Self { element: element.to_owned(), is_new, has_begun: false }
     }
 
     /// Gives itself back while its field has the focus.
@@ -71,12 +72,12 @@ impl Typing {
             // The first pass of a new area only measures it, and takes the focus from its widgets.
             if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_begun, true) {
                 ui.memory_mut(|memory| memory.request_focus(id));
-                let cursor = if text.ends_with("()") && !scope.check(&text, Role::Node).is_empty() {
-                    text.len() - 1
-                } else {
-                    text.len()
-                };
-                widgets::place_cursor(ui.ctx(), id, &text, cursor..cursor);
+                let first_argument = parse(&text)
+                    .ok()
+                    .and_then(|it| Some(it.as_call()?.arguments.first()?.span.clone()));
+                let selected =
+                    first_argument.filter(|_| self.is_new).unwrap_or(text.len()..text.len());
+                widgets::place_cursor(ui.ctx(), id, &text, selected);
             }
             ui.set_width(shape.width().clamp(LEAST_WIDTH, camera.screen.width().max(LEAST_WIDTH)));
             let field = Field::with_id(id, "Text of the element", &text).hint(hint);

@@ -1,8 +1,10 @@
 //! Commands for the project, the window and the run.
 
 use egui::{Key, ThemePreference};
+use sandtable_compiler::Scope;
 use sandtable_model::Scenario;
 use sandtable_project::Edit;
+use sandtable_project::assist::call_template;
 
 use super::{Command, alt, control, control_shift, plain, shift};
 use crate::ui::context::{Cx, Request};
@@ -165,15 +167,18 @@ pub static ASSIGN: Command = Command {
             .agents
             .iter()
             .position(|it| it.name == name)?;
-        let behavior = sandtable_project::assist::call_template(
-            cx.symbols(),
-            cx.symbols().callable(&cx.view.chart.as_ref()?.behavior)?,
+        let (symbols, open) = (cx.symbols(), cx.view.chart.as_ref()?);
+        let callable = symbols.callable(&open.behavior)?;
+        let call = call_template(symbols, &Scope::global(symbols), callable);
+        let behavior = call.trim_end_matches("()").to_owned();
+        let mut requests = vec![
+            Request::Edit(Edit::AssignBehavior { scenario: path.clone(), agent, behavior }),
+            Request::Run(Control::Reset),
+        ];
+        // Its arguments are only placeholders so far.
+        requests.extend(
+            callable.parameters.first().map(|_| Request::Inspect(Subject::Scenario(path.clone()))),
         );
-        let assign = Edit::AssignBehavior {
-            scenario: path.clone(),
-            agent,
-            behavior: behavior.trim_end_matches("()").to_owned(),
-        };
-        Some(Request::All(vec![Request::Edit(assign), Request::Run(Control::Reset)]))
+        Some(Request::All(requests))
     },
 };

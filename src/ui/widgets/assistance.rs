@@ -89,11 +89,7 @@ impl Assistance {
     pub fn read_keys(&mut self, ui: &Ui, field: Id, text: &mut String) {
         let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
         self.is_asked_for = pressed(Modifiers::CTRL, Key::Space);
-        // Text typed in this same frame has not reached the field, so the offer is out of date.
-        if ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_))))
-        {
-            self.offer = None;
-        }
+
         let Some(offer) = &self.offer else { return };
         self.first_shown = steer(ui, &mut self.highlighted, offer.items.len(), SHOWN_ROWS).start;
         let is_typed_out =

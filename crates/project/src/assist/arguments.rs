@@ -1,6 +1,6 @@
 //! Calls and their arguments: signature help, the argument form, and the text of a new call.
 
-use sandtable_compiler::{Callable, Parameter, Symbols, Type};
+use sandtable_compiler::{Callable, Parameter, Scope, Symbols, Type};
 use sandtable_model::Direction;
 use sandtable_model::expression::{quote_name, tokens};
 use sandtable_runtime::Value;
@@ -45,13 +45,24 @@ pub fn signature_at<'a>(
     Some((innermost.callee(symbols)?, innermost.commas.len()))
 }
 
-/// A call with the arguments that it needs. Where no zero would be of use, as for an agent, the
-/// parameter's name stands in, so that the author is asked for a variable.
-pub fn call_template(symbols: &Symbols, callable: &Callable) -> String {
+/// A call with the arguments that it needs. Where no zero would be of use, as for an agent, a
+/// variable of that type stands in, or else the parameter's name, so that the author is asked for one.
+pub fn call_template(symbols: &Symbols, scope: &Scope, callable: &Callable) -> String {
+    let variable = |parameter: &Parameter| {
+        let fitting =
+            || scope.variables().filter(|(_, ty)| *ty == parameter.ty).map(|(name, _)| name);
+        quote_name(
+            fitting()
+                .find(|name| *name == parameter.name)
+                .or_else(|| fitting().next())
+                .unwrap_or(&parameter.name),
+        )
+    };
     let argument = |parameter: &Parameter| match parameter.ty {
         _ if parameter.direction != Direction::In => quote_name(&parameter.name),
         _ if parameter.default.is_some() => String::new(),
-        Type::Agent | Type::Handle(_) | Type::Any => quote_name(&parameter.name),
+        Type::Agent | Type::Handle(_) => variable(parameter),
+        Type::Any => quote_name(&parameter.name),
         ty => zero(symbols, ty),
     };
     let arguments = callable.parameters.iter().map(argument).collect();

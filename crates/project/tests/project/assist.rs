@@ -114,7 +114,13 @@ fn a_form_reads_and_writes_one_call() {
             form("Open", &["", "", "", "false"]).to_text(symbols),
             "Open(null, Run, [\"hi\"], false)"
         );
-        let template = |name| call_template(symbols, symbols.callable(name).unwrap());
+        let template = |name| {
+            call_template(
+                symbols,
+                &sandtable_compiler::Scope::global(symbols),
+                symbols.callable(name).unwrap(),
+            )
+        };
         assert_eq!(
             [template("Greet"), template("Open"), template("Gait")],
             ["Greet(0)", "Open(gate)", "Gait()"]

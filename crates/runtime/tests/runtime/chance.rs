@@ -20,7 +20,7 @@ fn the_generator_is_as_specified() {
         "[Random(), Random(10, 20), RandomInt(1, 6)]",
         "[0.8834677013996491, 15.751362765362353, 6]",
     )]);
-    for (roll, expected) in [("Chance(0.5)", "1110001101011011"), ("Rate(15)", "1010010110111011")]
+    for (roll, expected) in [("Chance(0.5)", "0111011110100101"), ("Rate(15)", "1111010011001011")]
     {
         let trace = Run::new(&format!("a[Log({roll} ? 1 : 0)] -> a")).ticks(16);
         assert_eq!(

@@ -1,0 +1,240 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
+use sandtable::templates;
+use sandtable_model::Project;
+
+use super::{CTRL, SHIFT, Window, three_waits};
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+impl Window {
+    fn drop_file(&mut self, path: &Path) {
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
+        self.settle();
+    }
+
+    fn delete_the_third(&mut self) {
+        self.click("Action Wait(3)");
+        self.key(Key::Delete);
+    }
+
+    /// Types a folder into the path bar of the picker inside the window.
+    fn go_to(&mut self, folder: &Path) {
+        self.key(Key::Slash);
+        self.keys(CTRL, Key::A);
+        self.enter(folder.to_str().unwrap());
+        // The picker lists a folder on a thread of its own.
+        for _ in 0..10 {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            self.harness.step();
+        }
+    }
+}
+
+fn sample_on_disk() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    templates::sample().write_new(folder.path()).unwrap();
+    folder
+}
+
+#[test]
+fn unsaved_work_is_marked_until_it_is_saved_or_undone() {
+    let mut window = Window::on(three_waits());
+    window.delete_the_third();
+    assert!(window.shows("Test • unsaved"));
+    window.click("Edit");
+    assert!(window.shows("Undo delete"));
+    window.key(Key::Escape);
+    window.keys(CTRL, Key::Z);
+    assert!(!window.shows("unsaved"));
+    window.keys(CTRL, Key::Y);
+    window.keys(CTRL, Key::S);
+    assert!(
+        !window.shows("unsaved")
+            && !window.files_on_disk()["behaviors/Patrol.ron"].contains("Wait(3)")
+    );
+}
+
+#[test]
+fn leaving_unsaved_work_asks_first() {
+    let mut window = Window::on(three_waits());
+    window.delete_the_third();
+    window.choose("File", "Open the sample");
+    window.click("Cancel");
+    assert_eq!(window.patrol().elements.len(), 2);
+    window.choose("File", "Open the sample");
+    window.click("Save");
+    assert!(window.project().behavior("EngageEnemy").is_some());
+    assert!(!window.files_on_disk()["behaviors/Patrol.ron"].contains("Wait(3)"));
+
+    window.choose("File", "Recent ⏵");
+    window.click(&window.folder.path().display().to_string());
+    window.click("Action Wait(2)");
+    window.key(Key::Delete);
+    window.keys(CTRL | SHIFT, Key::N);
+    window.click("Discard changes");
+    assert_eq!(window.project().manifest().unwrap().name, "Untitled");
+    assert!(window.files_on_disk()["behaviors/Patrol.ron"].contains("Wait(2)"));
+}
+
+#[test]
+fn closing_the_window_with_unsaved_work_is_held_back() {
+    let mut window = Window::on(three_waits());
+    window.delete_the_third();
+    window
+        .harness
+        .input_mut()
+        .viewports
+        .entry(ViewportId::ROOT)
+        .or_default()
+        .events
+        .push(ViewportEvent::Close);
+    window.harness.step();
+    let commands = &window.harness.output().viewport_output[&ViewportId::ROOT].commands;
+    assert!(
+        commands.contains(&ViewportCommand::CancelClose)
+            && !commands.contains(&ViewportCommand::Close)
+    );
+    window.settle();
+    assert!(window.shows("Save your changes?"));
+}
+
+#[test]
+fn a_file_that_changed_on_disk_is_not_overwritten_without_a_question() {
+    let mut window = Window::on(three_waits());
+    let theirs = super::PATROL.replace("Wait(1)", "Wait(100)");
+    fs::write(window.folder.path().join("behaviors/Patrol.ron"), &theirs).unwrap();
+    window.delete_the_third();
+    window.keys(CTRL, Key::S);
+    assert_eq!(window.files_on_disk()["behaviors/Patrol.ron"], theirs);
+    window.click("Overwrite");
+    assert!(!window.files_on_disk()["behaviors/Patrol.ron"].contains("Wait(3)"));
+}
+
+#[test]
+fn a_save_that_fails_says_why_and_leaves_the_work_unsaved() {
+    let mut window = Window::on(three_waits());
+    fs::write(window.folder.path().join("behaviors/Taken"), "a file where a folder is needed")
+        .unwrap();
+    window.command("Move to a folder");
+    window.enter("Taken");
+    window.keys(CTRL, Key::S);
+    assert!(window.shows("cannot be") && window.shows("unsaved"));
+    assert_eq!(window.files_on_disk()["behaviors/Patrol.ron"], super::PATROL);
+}
+
+#[test]
+fn a_dropped_file_opens_its_project_or_is_imported() {
+    let (mut window, sample) = (Window::on(three_waits()), sample_on_disk());
+    window.drop_file(&sample.path().join("behaviors/Surrender.ron"));
+    assert_eq!(window.session().folder(), Some(sample.path()));
+
+    let xml = sample.path().join("Tiny.xml");
+    let behavior = "<behavior><name>Main</name><polys><poly><nodes><initial>0</initial><actionNodes>\
+        <actionNode><id>0</id><expr>Greet()</expr></actionNode></actionNodes></nodes></poly></polys></behavior>";
+    fs::write(
+        &xml,
+        format!("<project><version>1</version><behaviors>{behavior}</behaviors></project>"),
+    )
+    .unwrap();
+    window.drop_file(&xml);
+    assert!(window.shows("Action Greet()") && window.shows("Imported 1 behavior"));
+
+    window.drop_file(Path::new("no such folder"));
+    assert!(window.shows("does not exist") && window.shows("Action Greet()"));
+}
+
+#[test]
+fn the_picker_inside_the_window_opens_brings_in_and_saves_as() {
+    let (mut window, sample, elsewhere) =
+        (Window::on(three_waits()), sample_on_disk(), tempfile::tempdir().unwrap());
+    window.command("Bring in");
+    window.go_to(sample.path());
+    window.click("🗀  Open");
+    window.enter("ClipEmpty");
+    assert!(
+        window.project().behavior("Surrender").is_some()
+            && window.project().behavior("EngageEnemy").is_none()
+    );
+    assert!(window.session().compiled().problems.is_empty());
+
+    window.keys(CTRL | SHIFT, Key::S);
+    window.keys(CTRL, Key::A);
+    window.enter(elsewhere.path().join("Test").to_str().unwrap());
+    let saved = Project::read(&elsewhere.path().join("Test")).unwrap();
+    assert!(
+        saved.behavior("ClipEmpty").is_some()
+            && !window.files_on_disk().contains_key("behaviors/ClipEmpty.ron")
+    );
+
+    window.keys(CTRL, Key::O);
+    window.go_to(sample.path());
+    window.click("🗀  Open");
+    assert!(window.project().behavior("EngageEnemy").is_some());
+}
+
+#[test]
+fn the_theme_and_the_scale_can_be_changed() {
+    let mut window = Window::on(three_waits());
+    assert_eq!(window.harness.ctx.theme(), egui::Theme::Dark);
+    window.choose("View", "Light theme");
+    window.keys(CTRL, Key::Plus);
+    assert_eq!(
+        (window.harness.ctx.theme(), window.harness.ctx.zoom_factor()),
+        (egui::Theme::Light, 1.1)
+    );
+}
+
+#[test]
+fn an_idle_window_asks_for_no_frames() {
+    let mut window = Window::on(templates::sample());
+    window.click("Action None()");
+    window.harness.remove_cursor();
+    window.settle();
+    let output = &window.harness.output().viewport_output[&ViewportId::ROOT];
+    assert_eq!(output.repaint_delay, std::time::Duration::MAX);
+}
+
+#[test]
+fn every_control_has_an_accessible_name() {
+    use egui::accesskit::Role;
+    use egui_kittest::kittest::{NodeT, Queryable};
+    let mut window = Window::on(templates::sample());
+    for step in [
+        "EngageEnemy",
+        "Action Aim(target)",
+        "Calmness",
+        "Globals and constants",
+        "room",
+        "Search",
+        "Catalog",
+    ] {
+        window.click(step);
+        let roles = [
+            Role::Button,
+            Role::TextInput,
+            Role::MultilineTextInput,
+            Role::ComboBox,
+            Role::CheckBox,
+            Role::SpinButton,
+        ];
+        for control in window.harness.query_all_by(|node| roles.contains(&node.role())) {
+            let name = control.accesskit_node().label().unwrap_or_default();
+            assert!(name.contains(char::is_alphanumeric), "after {step}: {control:?}");
+        }
+    }
+}

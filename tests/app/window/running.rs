@@ -1,0 +1,88 @@
+use egui::{Key, vec2};
+use sandtable::templates;
+
+use super::{CTRL, SHIFT, Window, wiring};
+
+impl Window {
+    fn ticks(&self) -> u64 {
+        self.harness.state().rehearsal().unwrap().runtime.ticks()
+    }
+
+    fn run_until(&mut self, seconds: u64) {
+        self.key(Key::F5);
+        while self.ticks() < 30 * seconds {
+            let before = self.ticks();
+            self.harness.step();
+            assert!(self.ticks() > before, "the run is not moving");
+        }
+        self.click("Pause");
+    }
+}
+
+#[test]
+fn a_new_behavior_is_drawn_saved_reopened_and_acted_on() {
+    let mut window = Window::on(templates::sample());
+    window.click("New behavior");
+    window.enter("Retreat");
+    window.double_click(window.at("Action (empty)"));
+    window.enter("MoveTo(Vector(4, 5), Run)");
+    window.drag(
+        window.handle("Action MoveTo(Vector(4, 5), Run)"),
+        window.at("Action MoveTo(Vector(4, 5), Run)") + vec2(0.0, 120.0),
+    );
+    window.enter("RaiseHands");
+    window.click("Agent calm-defender");
+    window.click("Retreat");
+    window.choose("Behavior", "Give this behavior to the selected agent");
+    window.keys(CTRL, Key::S);
+
+    window.restart();
+    assert_eq!(
+        wiring(&window.behavior("Retreat").variants[0]),
+        ["MoveTo(Vector(4, 5), Run) > RaiseHands()"]
+    );
+    let body =
+        |window: &Window| window.harness.state().rehearsal().unwrap().world.bodies[1].clone();
+    assert_eq!(
+        (body(&window).position.to_array(), body(&window).has_given_up),
+        ([2.2, 4.4], false)
+    );
+    window.click("Agent calm-defender");
+    window.run_until(2);
+    assert_eq!((body(&window).position.to_array(), body(&window).has_given_up), ([4.0, 5.0], true));
+    assert!(window.shows("Action RaiseHands(), current"));
+    window.click("Story");
+    assert!(window.shows("calm-defender surrenders"));
+}
+
+#[test]
+fn run_pause_tick_and_reset() {
+    let mut window = Window::on(templates::sample());
+    window.click("Tick");
+    window.key(Key::F6);
+    assert_eq!(window.ticks(), 2);
+    window.run_until(1);
+    let paused = window.ticks();
+    window.settle();
+    assert_eq!(window.ticks(), paused);
+    window.keys(SHIFT, Key::F5);
+    assert_eq!(window.ticks(), 0);
+}
+
+#[test]
+fn the_chart_follows_the_selected_agent_into_its_variant_and_no_file_changes() {
+    let mut window = Window::on(templates::sample());
+    let before = window.files_on_disk();
+    window.run_until(4);
+    assert!(
+        window.shows("Action SprayFire(2.0, 40)")
+            && window.shows("Call AcquisitionDelay(target), current")
+    );
+    window.click("Agent calm-defender");
+    assert!(window.shows("Action Aim(target)"));
+    window.click("Variables");
+    window.click("DefendRoom");
+    assert!(window.shows("Call EngageEnemy(enemy), current"));
+    window.keys(CTRL, Key::S);
+    assert_eq!(window.files_on_disk(), before);
+}
