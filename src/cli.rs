@@ -123,8 +123,3 @@ fn read_project(path: &Path) -> Result<(Project, &Path), Failure> {
     }
     Ok((project, folder))
 }
-
-/// As in `1 error` and `2 errors`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

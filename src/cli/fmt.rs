@@ -1,10 +1,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use sandtable_model::write_file;
+use sandtable_model::{counted, write_file};
 
 use super::report::Reporter;
-use super::{Failure, Outcome, count, read_project};
+use super::{Failure, Outcome, read_project};
 
 /// Put a project's files into canonical form, keeping their comments.
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ impl Fmt {
         let written = untidy.iter().try_for_each(|path| writeln!(out, "{}", path.display()));
         Reporter::new(&project, folder).unreadable_files();
         if self.check && !untidy.is_empty() {
-            let files = count(untidy.len(), "file");
+            let files = counted(untidy.len(), "file");
             return Err(Failure::Message(format!(
                 "{files} would change. Run `sandtable fmt` without --check."
             )));

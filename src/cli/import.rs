@@ -3,10 +3,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use sandtable_exchange::sbj;
-use sandtable_model::{Behavior, DiskError};
+use sandtable_model::{Behavior, DiskError, counted};
 
 use super::report::{Reporter, tally};
-use super::{Failure, Outcome, count};
+use super::{Failure, Outcome};
 
 /// Make a project from a SimBionic one, and report what needs attention.
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ impl Import {
         let imported = sbj::import(&bytes, &name).map_err(refused)?;
         imported.project.write_new(&self.dir)?;
         Reporter::new(&imported.project, &self.dir).problems(&imported.report);
-        let behaviors = count(imported.project.all::<Behavior>().count(), "behavior");
+        let behaviors = counted(imported.project.all::<Behavior>().count(), "behavior");
         Ok(writeln!(
             out,
             "Imported {behaviors} into {}, with {}.",

@@ -5,10 +5,8 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use sandtable_compiler::{Compiled, place_of};
-use sandtable_model::{Locator, Problem, Project};
+use sandtable_model::{Locator, Problem, Project, counted};
 use sandtable_runtime::Fault;
-
-use super::count;
 
 pub(super) struct Reporter<'a> {
     project: &'a Project,
@@ -34,7 +32,7 @@ pub(super) fn tally(problems: &[Problem]) -> String {
     let parts = [(errors, "error"), (problems.len() - errors, "warning")]
         .into_iter()
         .filter(|(number, _)| *number > 0);
-    let parts: Vec<String> = parts.map(|(number, noun)| count(number, noun)).collect();
+    let parts: Vec<String> = parts.map(|(number, noun)| counted(number, noun)).collect();
     if parts.is_empty() { "no problems".to_owned() } else { parts.join(", ") }
 }
 

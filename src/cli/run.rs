@@ -1,13 +1,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use sandtable_model::{Scenario, did_you_mean};
+use sandtable_model::{Scenario, counted, did_you_mean};
 use sandtable_rehearsal::{Line, Rehearsal};
 use sandtable_sandbox::Sandbox;
 use serde_json::json;
 
 use super::report::{self, Reporter};
-use super::{Failure, Outcome, count, read_project};
+use super::{Failure, Outcome, read_project};
 use crate::worlds;
 
 /// Run a scenario in the sandbox, and print its story and outcome.
@@ -64,7 +64,7 @@ impl Run {
             Failure::Reported
         })?;
         if compiled.error_count() > 0 {
-            let errors = count(compiled.error_count(), "error");
+            let errors = counted(compiled.error_count(), "error");
             report::warning(&format!(
                 "the project has {errors}, and an agent that reaches one stops. Run `sandtable check`."
             ));

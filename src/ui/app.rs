@@ -1,27 +1,29 @@
-//! The application's state, its frame, and the one place where requests are carried out.
+//! The application's state, and the order of things within a frame.
+
+mod requests;
 
 use std::path::PathBuf;
 
 use egui::{Event, ViewportCommand};
 use egui_tiles::Tree;
-use sandtable_project::{Applied, Edit, Selection, Session};
+use sandtable_project::{Selection, Session};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 
-use super::chart::{Canvas, CanvasRequest};
+use super::chart::Canvas;
 use super::context::{Cx, Request};
-use super::dialogs::{self, Dialog};
+use super::dialogs::Dialog;
 use super::dock::{self, Pane};
 use super::files::{self, Destination, FileRequest};
 use super::fonts::Fonts;
 use super::picker::Picker;
-use super::run::{Control, Run};
+use super::run::Run;
 use super::theme::{self, Theme};
 use super::type_ahead::{Keys, TypeAhead};
-use super::view::{Navigation, View};
+use super::view::View;
 use super::widgets::Notice;
-use super::{commands, inspector, toolbar};
+use super::{commands, toolbar};
 use crate::{templates, worlds};
 
 pub struct App {
@@ -119,131 +121,6 @@ impl App {
     fn cover_project(&mut self, ctx: &egui::Context) {
         for (_, file) in self.session.project().files() {
             self.fonts.cover(ctx, &file.text());
-        }
-    }
-
-    pub(super) fn carry_out(&mut self, ctx: &egui::Context, request: Request) {
-        match request {
-            Request::Edit(edit) => {
-                let brings_text = matches!(edit, Edit::BringIn { .. });
-                self.edit(edit);
-                if brings_text {
-                    self.cover_project(ctx);
-                }
-            }
-            Request::EditAndType(edit) => {
-                if self.edit(edit) {
-                    self.carry_out(ctx, Request::Canvas(CanvasRequest::FillIn));
-                }
-            }
-            Request::Undo => self.session.undo().into_iter().for_each(|applied| self.show(applied)),
-            Request::Redo => self.session.redo().into_iter().for_each(|applied| self.show(applied)),
-            Request::Copy(text) => ctx.copy_text(text),
-            Request::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
-            Request::Go(navigation) => {
-                self.view.follows_agent &= matches!(navigation, Navigation::Beside(_));
-                self.view.go(navigation);
-                self.show_pane(Pane::Chart);
-            }
-            Request::Reveal(found) => {
-                if let Some(chart) = found.chart {
-                    self.carry_out(ctx, Request::Go(Navigation::Open(chart)));
-                    self.view.select(found.selection);
-                    self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
-                } else if let Some(request) =
-                    inspector::showing(self.session.project(), &found.place)
-                {
-                    self.carry_out(ctx, request);
-                }
-                self.show_pane(Pane::Inspector);
-            }
-            Request::Inspect(subject) => {
-                self.view.subject = subject;
-                self.show_pane(Pane::Inspector);
-            }
-            Request::FindUses(symbol) => {
-                self.view.search.find_uses(symbol);
-                self.show_pane(Pane::Search);
-            }
-            Request::Search => {
-                self.view.search.wants_focus = true;
-                self.show_pane(Pane::Search);
-            }
-            Request::Canvas(request) => {
-                if let Some(chart) = self.view.chart.clone() {
-                    self.view.canvases.entry(chart).or_default().requests.push(request);
-                    self.show_pane(Pane::Chart);
-                }
-            }
-            Request::Run(control) => self.control(control),
-            Request::File(request) => self.file(ctx, request),
-            Request::Dialog(dialog) => self.dialog = Some(dialog),
-            Request::Palette => {
-                self.dialog =
-                    Some(self.with_context(ctx, &mut Vec::new(), |cx, _| dialogs::palette(cx, ctx)))
-            }
-            Request::Show(pane) => self.show_pane(pane),
-            Request::ResetLayout => self.remembered.layout = dock::first_layout(),
-            Request::Theme(preference) => ctx.set_theme(preference),
-            Request::Scale(step) => ctx.set_zoom_factor(
-                step.map_or(1.0, |step| (ctx.zoom_factor() + step).clamp(0.5, 3.0)),
-            ),
-            Request::All(requests) => {
-                requests.into_iter().for_each(|request| self.carry_out(ctx, request))
-            }
-        }
-        ctx.request_repaint();
-    }
-
-    fn edit(&mut self, edit: Edit) -> bool {
-        match self.session.apply(edit) {
-            Ok(applied) => {
-                self.notice = None;
-                self.show(applied);
-                true
-            }
-            Err(refusal) => {
-                self.notice = Some(Notice::error(refusal.to_string()));
-                false
-            }
-        }
-    }
-
-    fn show(&mut self, applied: Applied) {
-        self.view.follows_agent &= applied.chart.is_none();
-        match (applied.chart, &mut self.view.chart) {
-            // The open behavior has been renamed.
-            (Some(chart), Some(open))
-                if self.session.project().behavior(&open.behavior).is_none() =>
-            {
-                open.behavior = chart.behavior
-            }
-            (Some(chart), open) if open.as_ref() != Some(&chart) => {
-                self.view.go(Navigation::Open(chart))
-            }
-            _ => {}
-        }
-        if let Some(selection) =
-            applied.selection.filter(|selection| *selection != Selection::default())
-        {
-            self.view.select(selection);
-        }
-        self.view.tidy(&self.session);
-        self.run.keep_up(&self.session);
-    }
-
-    fn show_pane(&mut self, pane: Pane) {
-        self.remembered
-            .layout
-            .make_active(|_, tile| matches!(tile, egui_tiles::Tile::Pane(it) if *it == pane));
-    }
-
-    fn control(&mut self, control: Control) {
-        let turns_to_agent = matches!(control, Control::Select(_) | Control::Scenario(_));
-        self.run.control(control, &self.session);
-        if turns_to_agent {
-            self.view.follows_agent = true;
-            self.view.selection = Selection::default();
         }
     }
 

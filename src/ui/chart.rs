@@ -5,6 +5,7 @@ mod adding;
 mod camera;
 mod canvas;
 mod gestures;
+mod hit;
 mod minimap;
 mod paint;
 mod snapping;
@@ -13,7 +14,7 @@ mod typing;
 pub use canvas::{Canvas, CanvasRequest};
 use egui::{Align, Button, Frame, Layout, Margin, RichText, ScrollArea, Ui, UiBuilder};
 use egui_phosphor::regular as icons;
-use sandtable_model::{Element, ElementKind};
+use sandtable_model::{Element, ElementKind, counted};
 use sandtable_project::ChartRef;
 pub use typing::{text_of, with_text};
 
@@ -23,7 +24,6 @@ use super::dock::Pane;
 use super::theme::BAR_HEIGHT;
 use super::view::Navigation;
 use super::widgets;
-use crate::cli::count;
 
 /// A behavior, action or predicate on its way from a list to the canvas.
 pub struct Dragged(pub String);
@@ -142,7 +142,7 @@ fn variant_tabs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
             cx.problems().iter().filter(|problem| problem.place.file == chart.path).collect();
         let text = match own.len() {
             0 => RichText::new("no problems").color(cx.theme.good),
-            number => RichText::new(count(number, "problem"))
+            number => RichText::new(counted(number, "problem"))
                 .color(cx.theme.severity(own.iter().any(|it| it.is_error())).1),
         };
         if ui

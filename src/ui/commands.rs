@@ -1,5 +1,6 @@
 //! Every command, defined once for the menus, the context menus, the palette, the buttons and the keys.
 
+mod behavior;
 mod chart;
 mod window;
 
@@ -10,6 +11,7 @@ use super::chart::CanvasRequest;
 use super::context::{Cx, Request};
 use super::widgets;
 
+pub use behavior::*;
 pub use chart::*;
 pub use window::*;
 

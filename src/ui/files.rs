@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sandtable_exchange::sbj;
 use sandtable_model::{
-    Behavior, DiskError, MANIFEST_PATH, Project, file_name, require_empty_folder,
+    Behavior, DiskError, MANIFEST_PATH, Project, counted, file_name, require_empty_folder,
 };
 use sandtable_project::{Edit, SaveError, Session};
 
@@ -14,7 +14,6 @@ use super::context::Request;
 use super::dialogs::Dialog;
 use super::picker::Purpose;
 use super::widgets::{Item, Notice};
-use crate::cli::count;
 use crate::{templates, worlds};
 
 const MOST_RECENT: usize = 10;
@@ -78,14 +77,14 @@ fn import(path: &Path) -> Result<(Session, Notice), String> {
         .map_err(|error| format!("{} cannot be imported: {error}", path.display()))?;
     let mut text = format!(
         "Imported {}. Save to keep the project.",
-        count(imported.project.all::<Behavior>().count(), "behavior")
+        counted(imported.project.all::<Behavior>().count(), "behavior")
     );
     let (kept, left_out): (Vec<_>, Vec<_>) =
         imported.report.iter().filter(|it| it.rule == "import").partition(|it| it.is_error());
     if !kept.is_empty() {
         text += &format!(
             "\nKept as text, for want of Java: {}. See Problems.",
-            count(kept.len(), "expression")
+            counted(kept.len(), "expression")
         );
     }
     for problem in left_out.iter().take(MOST_RECENT) {

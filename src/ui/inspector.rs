@@ -13,14 +13,13 @@ mod scenario;
 
 pub use behavior::descriptor_choices;
 use egui::{Button, Ui};
-use sandtable_model::{Document, Place, Project};
+use sandtable_model::{Document, Place, Project, counted};
 use sandtable_project::{Edit, Selection, Symbol};
 
 use super::context::{Cx, OpenChart, Request};
 use super::view::{Declared, Subject, only_connector, only_element};
 use super::widgets::{self, Field};
 use super::{catalog, commands, problems};
-use crate::cli::count;
 
 /// Makes the edit that applies a change to one thing.
 type Set<'s, T> = &'s dyn Fn(&dyn Fn(&mut T)) -> Edit;
@@ -86,7 +85,7 @@ fn in_chart(cx: &mut Cx, ui: &mut Ui) {
     } else {
         ui.heading(format!(
             "{} selected",
-            count(selection.elements.len() + selection.connectors.len(), "part")
+            counted(selection.elements.len() + selection.connectors.len(), "part")
         ));
         for group in
             [commands::ALIGN, &[&commands::EXTRACT, &commands::DUPLICATE, &commands::DELETE]]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::{Response, Ui};
 use egui_phosphor::regular::{CARET_DOWN, CARET_RIGHT};
-use sandtable_model::{Behavior, Category, Descriptors, Globals, Scenario};
+use sandtable_model::{Behavior, Category, Descriptors, Globals, Scenario, counted};
 use sandtable_project::{ChartRef, Edit, Symbol};
 
 use super::chart::Dragged;
@@ -13,7 +13,6 @@ use super::dialogs::{self, Dialog};
 use super::view::{Navigation, Subject};
 use super::widgets::{self, Row};
 use super::{catalog, commands};
-use crate::cli::count;
 
 #[derive(Default)]
 struct Folder<'a> {
@@ -127,7 +126,7 @@ fn behavior(cx: &mut Cx, ui: &mut Ui, file: &str, behavior: &Behavior, depth: us
         .map(|problem| problem.is_error())
         .max();
     let variants = if behavior.variants.len() > 1 {
-        count(behavior.variants.len(), "variant")
+        counted(behavior.variants.len(), "variant")
     } else {
         String::new()
     };

@@ -1,11 +1,11 @@
 //! The search panel: text anywhere in the project, or the uses of one name.
 
 use egui::{TextEdit, Ui};
+use sandtable_model::counted;
 use sandtable_project::{Found, Symbol};
 
 use super::context::{Cx, Request};
 use super::widgets::{self, Row};
-use crate::cli::count;
 
 const MOST_SHOWN: usize = 500;
 
@@ -49,9 +49,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 (None, query) => (session.revision(), session.search(query)),
             });
         ui.weak(match (&search.uses_of, search.query.trim()) {
-            (Some(_), _) => count(results.len(), "use"),
+            (Some(_), _) => counted(results.len(), "use"),
             (None, "") => "Names, expressions, comments and notes".to_owned(),
-            (None, _) => count(results.len(), "result"),
+            (None, _) => counted(results.len(), "result"),
         });
     });
     for (index, found) in

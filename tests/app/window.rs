@@ -50,10 +50,13 @@ struct Window {
     clipboard: String,
 }
 
+fn builder() -> egui_kittest::HarnessBuilder<App> {
+    Harness::builder().with_size([1600.0, 1200.0]).with_step_dt(0.1)
+}
+
 fn launch(folder: &Path) -> Harness<'static, App> {
     let session = Session::open(folder, worlds::rules).unwrap();
-    let builder = Harness::builder().with_size([1600.0, 1200.0]).with_step_dt(0.1);
-    builder.build_eframe(|context| App::new(context, Some(session)).without_system_dialogs())
+    builder().build_eframe(|context| App::new(context, Some(session)).without_system_dialogs())
 }
 
 impl Window {

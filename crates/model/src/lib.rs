@@ -25,7 +25,7 @@ pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use problem::{Key, Place, Pointer, Problem, Severity};
 pub use project::{File, MANIFEST_PATH, Project, file_name};
 pub use scenario::{Cover, Door, Map, Participant, Scenario, Spot, Wall};
-pub use spelling::{closest, did_you_mean};
+pub use spelling::{closest, counted, did_you_mean};
 pub use text::{Locator, line_and_column};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -1,4 +1,4 @@
-//! Finds the name that an author probably meant.
+//! The wording that messages share: plurals, and the name that an author probably meant.
 
 /// The candidate nearest to `name`, if any is near enough to be a slip of the hand.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -24,4 +24,9 @@ pub fn did_you_mean<'a>(
         Some(meant) => format!("Did you mean `{meant}`?"),
         None => otherwise.to_owned(),
     }
+}
+
+/// As in `1 error` and `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -106,8 +106,3 @@ impl<'a> Draft<'a> {
         found.ok_or_else(|| Refusal::gone(format!("behavior `{name}`")))
     }
 }
-
-/// As in "1 element" and "3 elements".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -56,7 +56,7 @@ impl Typing {
         let element = scene.chart.variant.element(&self.element)?;
         let shape = camera.to_screen() * camera::rect(scene.geometry.shape(&self.element)?.rect);
         let (text, role) = text_of(element);
-        let (id, mut scope) = (ui.id().with("typing"), cx.scope(scene.chart));
+        let (id, mut scope) = (ui.id().with(("typing", &self.element)), cx.scope(scene.chart));
         let hint = match role {
             Some(Role::Condition) => "What must hold",
             Some(Role::Step) => "A step a line: Shift+Enter",

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -185,6 +186,77 @@ fn the_picker_inside_the_window_opens_brings_in_and_saves_as() {
     window.go_to(sample.path());
     window.click("🗀  Open");
     assert!(window.project().behavior("EngageEnemy").is_some());
+}
+
+#[test]
+#[ignore = "reads SimBionic's samples from ../shared, which are not ours to copy"]
+fn simbionics_six_samples_open_on_the_canvas() {
+    let mut window = Window::on(three_waits());
+    for (sample, behavior, elements) in [
+        ("Constants", "Arithmetic", 4),
+        ("DynamicScripting", "EpisodicLearning", 9),
+        ("HelloWorld", "Main", 6),
+        ("JavaTestEngine", "Bindings", 24),
+        ("LoopTest", "ActionLoop", 6),
+        ("ParameterPassing", "ClassEvaluationSB", 5),
+    ] {
+        window.drop_file(
+            &Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join(format!("../shared/simbionic/samples/{sample}.sbj")),
+        );
+        window.command(behavior);
+        let (chart, labels) = (&window.behavior(behavior).variants[0], window.labels());
+        assert_eq!(chart.elements.len(), elements, "{sample}");
+        for element in &chart.elements {
+            assert!(
+                labels.iter().any(|label| label.ends_with(&format!(" {}", element.label()))),
+                "{sample}: {element:?}"
+            );
+        }
+        assert_eq!(
+            labels.iter().filter(|label| label.starts_with("Connector ")).count(),
+            chart.connectors.len()
+        );
+    }
+}
+
+#[derive(Default)]
+struct Stored(BTreeMap<String, String>);
+
+impl eframe::Storage for Stored {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.to_owned(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
+}
+
+#[test]
+fn the_last_project_and_the_layout_are_remembered() {
+    let mut window = Window::on(three_waits());
+    window.drag(window.at("Sandbox"), window.at("Catalog") + egui::vec2(60.0, 0.0));
+    let moved_to = window.at("Sandbox");
+    assert!(moved_to.x < window.at("Chart").x);
+    let stored = Box::leak(Box::<Stored>::default());
+    eframe::App::save(window.harness.state_mut(), stored);
+
+    window.harness = super::builder().build_eframe(|context| {
+        context.storage = Some(stored);
+        sandtable::ui::App::new(context, None)
+    });
+    window.settle();
+    assert_eq!(
+        (window.session().folder(), window.at("Sandbox")),
+        (Some(window.folder.path()), moved_to)
+    );
 }
 
 #[test]

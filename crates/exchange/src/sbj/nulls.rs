@@ -47,6 +47,8 @@ struct Findings {
     /// From each variable to those that are given its value as it is.
     flows: BTreeMap<Var, Vec<Var>>,
     written: BTreeSet<Var>,
+    /// `SetEntityGlobal` converts nothing. Each global that it sets, with the value's type where that is plain.
+    set_unconverted: Vec<(String, &'static str)>,
     /// A global is set by a name that is only known in the run.
     writes_anything: bool,
 }
@@ -81,6 +83,12 @@ pub(super) fn loosen(draft: &mut Draft) -> BTreeMap<Var, String> {
     let start_null =
         globals.variables.iter().chain(&globals.constants).filter(|global| global.value == "null");
     findings.nullable.extend(start_null.map(|global| Var::Global(global.name.clone())));
+    for (name, given) in &findings.set_unconverted {
+        if globals.variables.iter().any(|global| global.name == *name && global.type_name != *given)
+        {
+            findings.nullable.insert(Var::Global(name.clone()));
+        }
+    }
     findings.spread();
 
     let mut declared = BTreeMap::new();
@@ -138,7 +146,13 @@ impl Findings {
             {
                 Some([_, Expr { kind: ExprKind::Text(name), .. }, value]) => {
                     self.written.insert(Var::Global(name.clone()));
-                    self.give(Var::Global(name.clone()), value, names);
+                    let literal_type = match value.kind {
+                        ExprKind::Bool(_) => "bool",
+                        ExprKind::Int(_) => "int",
+                        ExprKind::Text(_) => "text",
+                        _ => "any",
+                    };
+                    self.set_unconverted.push((name.clone(), literal_type));
                 }
                 Some(_) => self.writes_anything = true,
                 None => {}

@@ -139,3 +139,17 @@ fn an_unused_variable_of_a_java_type_does_no_harm() {
     let imported = imported(&project(global, &["Log(1)"]));
     assert_eq!((imported.report.len(), logged(&imported).as_str()), (1, "1"));
 }
+
+#[test]
+fn a_global_that_is_set_by_name_takes_the_value_as_it_is() {
+    let global = "<globals><global><name>g</name><type>java.lang.Integer</type><initial>1</initial></global></globals>";
+    let steps = [
+        "SetEntityGlobal(1, 'g', 7 / 2)",
+        "Log(g * 2)",
+        "g := g * 3",
+        "Log(g)",
+        "SetEntityGlobal(1, 'g', 'x')",
+        "Log(g)",
+    ];
+    check_with(global, &steps, "7, 10, x");
+}

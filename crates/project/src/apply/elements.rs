@@ -2,10 +2,9 @@
 
 use std::mem;
 
-use sandtable_model::{Element, ElementKind, Id, Point, Variant};
+use sandtable_model::{Element, ElementKind, Id, Point, Variant, counted};
 
 use super::chart::{Drawing, Drawn};
-use super::counted;
 use super::geometry::on_canvas;
 use crate::{Mark, Refusal, Selection};
 

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_chart::{Chart, Shape, arrange};
-use sandtable_model::{Id, Point};
+use sandtable_model::{Id, Point, counted};
 
 use super::chart::{Drawing, Drawn};
-use super::counted;
 use crate::Alignment;
 use crate::clip::settle;
 

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_model::{Connector, Element, Point, Variant};
+use sandtable_model::{Connector, Element, Point, Variant, counted};
 
 use super::chart::{Drawing, Drawn};
-use super::counted;
 use super::geometry::{middle, offset, on_canvas, shifted};
 use crate::clip::settle;
 use crate::fresh::free_name;

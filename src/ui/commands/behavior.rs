@@ -1,0 +1,139 @@
+//! Commands for the open behavior, its variants and its calls.
+
+use egui::Key;
+use sandtable_model::ElementKind;
+use sandtable_model::expression::called_name;
+use sandtable_project::{ChartEdit, ChartRef, Edit, Symbol};
+
+use super::chart::element;
+use super::{Command, control, control_shift, plain, shift};
+use crate::ui::context::{Cx, Request};
+use crate::ui::dialogs::{self, Dialog};
+use crate::ui::view::Navigation;
+
+/// The behavior, action or predicate that the selected element calls.
+fn called(cx: &Cx) -> Option<String> {
+    let (ElementKind::Node(text) | ElementKind::Condition(text)) = &element(cx)?.kind else {
+        return None;
+    };
+    called_name(text).filter(|name| cx.symbols().callable(name).is_some())
+}
+
+fn behavior(cx: &Cx) -> Option<String> {
+    Some(cx.view.chart.as_ref()?.behavior.clone())
+}
+
+pub static FIND_USES: Command = Command {
+    name: "Find uses",
+    keys: &[control_shift(Key::F)],
+    request: |cx| Some(Request::FindUses(Symbol::Callable(called(cx).or_else(|| behavior(cx))?))),
+};
+
+pub static NEW_BEHAVIOR: Command = Command {
+    name: "New behavior…",
+    keys: &[control(Key::N)],
+    request: |_| Some(dialogs::new_behavior(String::new())),
+};
+pub static RENAME_BEHAVIOR: Command = Command {
+    name: "Rename the behavior…",
+    keys: &[],
+    request: |cx| Some(dialogs::rename_behavior(behavior(cx)?)),
+};
+pub static DUPLICATE_BEHAVIOR: Command = Command {
+    name: "Duplicate the behavior",
+    keys: &[],
+    request: |cx| Some(Request::Edit(Edit::DuplicateBehavior { behavior: behavior(cx)? })),
+};
+pub static DELETE_BEHAVIOR: Command = Command {
+    name: "Delete the behavior",
+    keys: &[],
+    request: |cx| Some(Request::Edit(Edit::DeleteBehavior { behavior: behavior(cx)? })),
+};
+pub static MOVE_BEHAVIOR: Command = Command {
+    name: "Move to a folder…",
+    keys: &[],
+    request: |cx| {
+        let behavior = behavior(cx)?;
+        let folder = &cx.symbols().callable(&behavior)?.folder;
+        let make = move |folder: &str| Edit::MoveBehavior {
+            behavior: behavior.clone(),
+            folder: folder.to_owned(),
+        };
+        Some(Request::Dialog(Dialog::name(
+            "Move to a folder",
+            "Such as Combat/Reloading, or empty for none",
+            folder,
+            make,
+        )))
+    },
+};
+pub static EXTRACT: Command = Command {
+    name: "Extract into a new behavior…",
+    keys: &[control(Key::E)],
+    request: |cx| {
+        let (chart, elements) = (
+            cx.view.chart.clone()?,
+            Some(cx.view.selection.elements.clone()).filter(|it| !it.is_empty())?,
+        );
+        let make = move |name: &str| {
+            Edit::Chart(
+                chart.clone(),
+                ChartEdit::Extract { elements: elements.clone(), name: name.to_owned() },
+            )
+        };
+        Some(Request::Dialog(Dialog::name("Extract into a new behavior", "Name", "", make)))
+    },
+};
+pub static ENTER: Command = Command {
+    name: "Open the called behavior",
+    keys: &[control(Key::Enter)],
+    request: |cx| {
+        let behavior = called(cx).filter(|name| cx.symbols().is_behavior(name))?;
+        let running = cx.run.stack().into_iter().find(|chart| chart.behavior == behavior);
+        Some(Request::Go(Navigation::Enter(running.unwrap_or(ChartRef { behavior, variant: 0 }))))
+    },
+};
+
+pub static ADD_VARIANT: Command = Command {
+    name: "Add a variant…",
+    keys: &[],
+    request: |cx| Some(Request::Dialog(Dialog::variant(behavior(cx)?, None))),
+};
+pub static DUPLICATE_VARIANT: Command = Command {
+    name: "Duplicate the variant…",
+    keys: &[],
+    request: |cx| {
+        cx.open_chart().map(|chart| {
+            Request::Dialog(Dialog::variant(chart.at.behavior, Some(chart.at.variant)))
+        })
+    },
+};
+pub static DELETE_VARIANT: Command = Command {
+    name: "Delete the variant",
+    keys: &[],
+    request: |cx| {
+        cx.open_chart()
+            .filter(|it| it.behavior.variants.len() > 1)
+            .map(|it| Request::Edit(Edit::DeleteVariant(it.at)))
+    },
+};
+
+fn next_variant(cx: &Cx) -> Option<ChartRef> {
+    let chart = cx.open_chart().filter(|chart| chart.behavior.variants.len() > 1)?;
+    Some(ChartRef { variant: (chart.at.variant + 1) % chart.behavior.variants.len(), ..chart.at })
+}
+
+pub static NEXT_VARIANT: Command = Command {
+    name: "Next variant",
+    keys: &[plain(Key::V)],
+    request: |cx| Some(Request::Go(Navigation::Open(next_variant(cx)?))),
+};
+pub static SIDE_BY_SIDE: Command = Command {
+    name: "Two variants side by side",
+    keys: &[shift(Key::V)],
+    request: |cx| {
+        Some(Request::Go(Navigation::Beside(
+            Some(next_variant(cx)?.variant).filter(|_| cx.view.beside.is_none()),
+        )))
+    },
+};
