@@ -214,7 +214,10 @@ fn simbionics_six_samples_open_on_the_canvas() {
             );
         }
         assert_eq!(
-            labels.iter().filter(|label| label.starts_with("Connector ")).count(),
+            labels
+                .iter()
+                .filter(|label| label.starts_with("Connector ") && label.contains(" from "))
+                .count(),
             chart.connectors.len()
         );
     }
