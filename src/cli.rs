@@ -15,8 +15,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-use sandtable_model::{DiskError, MANIFEST_PATH, Project};
+use clap::{CommandFactory, Parser, Subcommand};
+use sandtable_model::{DiskError, MANIFEST_PATH, Project, closest};
 
 #[cfg(feature = "gui")]
 use crate::ui::open as open_window;
@@ -65,6 +65,7 @@ impl From<io::Error> for Failure {
 }
 
 pub fn main() -> ExitCode {
+    refuse_misspelt_command();
     let arguments = Arguments::parse();
     let out = &mut io::stdout().lock();
     let outcome = match arguments.command {
@@ -74,7 +75,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(command)) => command.run(out),
         Some(Command::Trace(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
-        None => window(arguments.project),
+        None => open_window(arguments.project).map_err(Failure::Message),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => return ExitCode::SUCCESS,
@@ -90,21 +91,16 @@ pub fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn window(project: Option<PathBuf>) -> Outcome {
-    use clap::CommandFactory;
-    if let Some(word) =
-        project.as_ref().filter(|path| !path.exists()).and_then(|path| path.to_str())
-    {
-        let command = Arguments::command();
-        if let Some(meant) =
-            sandtable_model::closest(word, command.get_subcommands().map(clap::Command::get_name))
-        {
-            let message =
-                format!("there is no command or project `{word}`. Did you mean `{meant}`?");
-            Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
-        }
+/// clap would take a misspelt command for the project to open.
+fn refuse_misspelt_command() {
+    let first = std::env::args_os().nth(1).filter(|word| !Path::new(word).exists());
+    let Some(word) = first.and_then(|word| word.into_string().ok()) else { return };
+    let command = Arguments::command();
+    let meant = closest(&word, command.get_subcommands().map(clap::Command::get_name));
+    if let Some(meant) = meant.filter(|meant| *meant != word) {
+        let message = format!("there is no command or project `{word}`. Did you mean `{meant}`?");
+        Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
     }
-    open_window(project).map_err(Failure::Message)
 }
 
 #[cfg(not(feature = "gui"))]

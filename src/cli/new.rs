@@ -22,6 +22,10 @@ impl New {
             templates::starter(&templates::name_for(&self.dir))
         };
         project.write_new(&self.dir)?;
-        Ok(writeln!(out, "Made a project in {0}. Open it with: sandtable {0}", self.dir.display())?)
+        Ok(writeln!(
+            out,
+            "Made a project in {0}. Open it with: sandtable \"{0}\"",
+            self.dir.display()
+        )?)
     }
 }

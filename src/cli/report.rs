@@ -6,7 +6,9 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use sandtable_compiler::{Compiled, place_of};
 use sandtable_model::{Locator, Problem, Project, counted};
-use sandtable_runtime::Fault;
+use sandtable_rehearsal::Stop;
+
+use super::{Failure, Outcome};
 
 pub(super) struct Reporter<'a> {
     project: &'a Project,
@@ -64,9 +66,29 @@ impl<'a> Reporter<'a> {
         self.problems(self.project.files().filter_map(|(_, file)| file.problem()));
     }
 
-    /// What stopped an agent, at the node where it arose.
-    pub fn stop(&self, compiled: &Compiled, agent: &str, tick: u64, fault: &Fault) {
-        let when = if tick == 0 {
+    /// Before a run.
+    pub fn known_errors(&self, compiled: &Compiled) {
+        if compiled.error_count() > 0 {
+            let errors = counted(compiled.error_count(), "error");
+            warning(&format!(
+                "the project has {errors}, so it may not run as drawn. Run `sandtable check`."
+            ));
+        }
+    }
+
+    /// After a run: what stopped its agents, which fails the command. One mistake can stop a great many.
+    pub fn stops(&self, compiled: &Compiled, stops: &[Stop]) -> Outcome {
+        const MOST_SHOWN: usize = 10;
+        stops.iter().take(MOST_SHOWN).for_each(|stop| self.stop(compiled, stop));
+        if stops.len() > MOST_SHOWN {
+            error(&format!("errors stopped {}", counted(stops.len() - MOST_SHOWN, "more agent")));
+        }
+        if stops.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    }
+
+    /// At the node where it arose.
+    fn stop(&self, compiled: &Compiled, Stop { agent, tick, fault }: &Stop) {
+        let when = if *tick == 0 {
             "could not start".to_owned()
         } else {
             format!("stopped on tick {tick}")
@@ -82,7 +104,7 @@ impl<'a> Reporter<'a> {
         let problem = match compiled.problems.iter().find(is_the_reason) {
             Some(known) => Problem { cause, ..known.clone() },
             None if fault.is_fatal() => {
-                let remedy = "Let it wait or end. If it really needs more, raise the limit under `settings` in sandtable.ron.";
+                let remedy = "Let it wait or end. The limits on passes, stack depth and queues can be raised in sandtable.ron.";
                 Problem::error("budget", place, cause, remedy)
             }
             None => Problem::error(

@@ -1,12 +1,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use sandtable_model::{Scenario, counted, did_you_mean};
+use sandtable_model::{Scenario, did_you_mean};
 use sandtable_rehearsal::{Line, Rehearsal};
 use sandtable_sandbox::Sandbox;
 use serde_json::json;
 
-use super::report::{self, Reporter};
+use super::report::Reporter;
 use super::{Failure, Outcome, read_project};
 use crate::worlds;
 
@@ -40,6 +40,9 @@ impl Run {
         let (project, folder) = read_project(&self.project)?;
         let reporter = Reporter::new(&project, folder);
         reporter.unreadable_files();
+        if project.unreadable().any(|(name, _)| name == self.scenario) {
+            return Err(Failure::Reported);
+        }
         let Some((path, scenario)) = project.named::<Scenario>(&self.scenario) else {
             let names: Vec<&str> = project.by_stem::<Scenario>().map(|(name, ..)| name).collect();
             let otherwise = match names.as_slice() {
@@ -63,12 +66,7 @@ impl Run {
             reporter.problems(&problems);
             Failure::Reported
         })?;
-        if compiled.error_count() > 0 {
-            let errors = counted(compiled.error_count(), "error");
-            report::warning(&format!(
-                "the project has {errors}, and an agent that reaches one stops. Run `sandtable check`."
-            ));
-        }
+        reporter.known_errors(&compiled);
 
         while !rehearsal.is_over() {
             for Line { seconds, agent, text } in rehearsal.tick().into_iter().filter(|_| !self.json)
@@ -81,10 +79,7 @@ impl Run {
         } else {
             self.write_outcome(&rehearsal, out)
         }?;
-        for stop in &rehearsal.stops {
-            reporter.stop(&compiled, &stop.agent, stop.tick, &stop.fault);
-        }
-        if rehearsal.stops.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+        reporter.stops(&compiled, &rehearsal.stops)
     }
 
     fn write_outcome(

@@ -2,9 +2,9 @@ use std::cell::RefCell;
 use std::io::Write;
 use std::path::PathBuf;
 
-use sandtable_compiler::Symbols;
+use sandtable_compiler::{Scope, Symbols};
 use sandtable_model::did_you_mean;
-use sandtable_rehearsal::StandIn;
+use sandtable_rehearsal::{StandIn, Stop};
 use sandtable_runtime::{AgentId, Event, Program, Runtime, Spawn, Value};
 
 use super::report::{self, Reporter};
@@ -18,7 +18,7 @@ use crate::worlds;
 pub(super) struct Trace {
     /// The project's folder.
     project: PathBuf,
-    /// The behavior that the agent starts with. Its parameters get their default, or their type's zero.
+    /// The behavior that the agent starts with, as `Guard` or `Guard(3)`.
     behavior: String,
     /// How many ticks to run.
     #[arg(long, value_name = "N")]
@@ -40,13 +40,8 @@ impl Trace {
         let compiled = worlds::compile(&project);
         let (program, reporter) = (&compiled.program, Reporter::new(&project, folder));
         reporter.unreadable_files();
-        if !compiled.symbols.is_behavior(&self.behavior) {
-            let remedy = compiled.symbols.suggest_behavior(&self.behavior);
-            return Err(Failure::Message(format!(
-                "there is no behavior `{}`. {remedy}",
-                self.behavior
-            )));
-        }
+        let spawn = self.spawn(&compiled.symbols)?;
+        reporter.known_errors(&compiled);
         for name in self
             .print
             .iter()
@@ -58,32 +53,38 @@ impl Trace {
         }
 
         let mut runtime = Runtime::new(program.clone(), self.seed);
-        if let Err(fault) = runtime.spawn(&Spawn::new(&self.behavior).name("main")) {
-            reporter.stop(&compiled, "main", 0, &fault);
-            return Err(Failure::Reported);
+        let mut stops = Vec::new();
+        if let Err(fault) = runtime.spawn(&spawn) {
+            stops.push(Stop { agent: "main".into(), tick: 0, fault });
         }
         let calls = RefCell::new(Vec::new());
         let mut host = StandIn::new(program, &self.fail, |_, name: &str, arguments: &[Value]| {
             calls.borrow_mut().extend(self.line(program, &compiled.symbols, name, arguments));
         });
-        let mut outcome = Ok(());
         for tick in 1..=self.ticks {
-            let mut stops = Vec::new();
+            let mut faults = Vec::new();
             runtime.tick_traced(&mut host, &mut |agent: AgentId, event: Event| {
                 if let Event::Stopped(fault) = event {
-                    stops.push((agent, fault.clone()));
+                    faults.push((agent, fault.clone()));
                 }
             });
             calls.take().iter().try_for_each(|call| writeln!(out, "{tick}{call}"))?;
-            for (agent, fault) in stops {
-                let name = runtime
-                    .agent(agent)
-                    .map_or_else(|| format!("agent-{agent}").into(), |agent| agent.name());
-                reporter.stop(&compiled, &name, tick, &fault);
-                outcome = Err(Failure::Reported);
+            stops
+                .extend(faults.into_iter().map(|(agent, fault)| Stop::new(&runtime, agent, fault)));
+        }
+        reporter.stops(&compiled, &stops)
+    }
+
+    fn spawn(&self, symbols: &Symbols) -> Result<Spawn, Failure> {
+        if symbols.is_behavior(&self.behavior) {
+            return Ok(Spawn::new(&self.behavior).name("main"));
+        }
+        match Scope::global(symbols).fixed_call(&self.behavior) {
+            Ok((name, arguments)) => Ok(Spawn::new(&name).arguments(arguments).name("main")),
+            Err(mistakes) => {
+                Err(Failure::Message(format!("{}. {}", mistakes[0].cause, mistakes[0].remedy)))
             }
         }
-        outcome
     }
 
     /// What follows the tick on a call's line, if the call is shown.

@@ -274,6 +274,8 @@ impl eframe::App for App {
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
         let expects_typing = self.dialog.as_ref().is_some_and(Dialog::takes_typing)
             || self.view.search.wants_focus
+            || self.view.field_to_focus.is_some()
+            || self.picker.expects_typing()
             || self.view.canvas().is_some_and(Canvas::expects_typing);
         let keys = match (ctx.text_edit_focused(), expects_typing) {
             (true, _) => Keys::GoToAField,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Popup, Response, RichText, TextEdit, Ui};
+use egui::{Popup, Response, RichText, Ui};
 use egui_phosphor::regular::{CLOCK, LIGHTNING, QUESTION};
 use sandtable_compiler::{Callable, CallableKind, Symbols};
 use sandtable_model::{Action, Attribute, Catalog, Enumeration, Handle, Predicate};
@@ -64,14 +64,7 @@ impl Declared {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let search = ui.add(
-        TextEdit::singleline(&mut cx.view.catalog_filter)
-            .hint_text("Filter")
-            .margin(5)
-            .desired_width(f32::INFINITY),
-    );
-    widgets::name(&search, "Filter the catalog");
-    let filter = cx.view.catalog_filter.trim().to_lowercase();
+    let filter = widgets::filter(ui, &mut cx.view.catalog_filter, "Filter the catalog");
     let passes = |text: &str| text.to_lowercase().contains(&filter);
 
     let add = widgets::heading_with_add(ui, "This project's", "Declare something");

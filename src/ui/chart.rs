@@ -96,6 +96,9 @@ pub fn tools(cx: &mut Cx, ui: &mut Ui) {
     commands::FIT.icon_button(cx, ui, icons::CORNERS_OUT);
     commands::ARRANGE.icon_button(cx, ui, icons::TREE_STRUCTURE);
     ui.add_space(6.0);
+    if ui.available_width() < 430.0 {
+        return commands::ADD.icon_button(cx, ui, icons::PLUS);
+    }
     for (command, label) in [
         (&commands::ADD_NOTE, "Note"),
         (&commands::ADD_FINAL, "Final"),
@@ -141,8 +144,8 @@ fn variant_tabs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
         let own: Vec<_> =
             cx.problems().iter().filter(|problem| problem.place.file == chart.path).collect();
         let text = match own.len() {
-            0 => RichText::new("no problems").color(cx.theme.good),
-            number => RichText::new(counted(number, "problem"))
+            0 => RichText::new("no problems here").color(cx.theme.good),
+            number => RichText::new(format!("{} here", counted(number, "problem")))
                 .color(cx.theme.severity(own.iter().any(|it| it.is_error())).1),
         };
         if ui

@@ -75,7 +75,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 6] = [
             &[&LARGER, &SMALLER, &USUAL_SCALE, &RESET_LAYOUT],
         ],
     ),
-    ("Run", &[&[&PLAY, &TICK, &RESET], &[&NEXT_AGENT]]),
+    ("Run", &[&[&PLAY, &TICK, &RESET], &[&NEXT_AGENT, &NEW_SCENARIO]]),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
@@ -163,7 +163,8 @@ pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
     let is_typing = ctx.text_edit_focused();
     let is_in_chart = !is_typing
         && !ctx.any_popup_open()
-        && (cx.view.canvas_has_keys || ctx.memory(|it| it.focused().is_none()));
+        && (cx.view.canvas_has_keys
+            || (cx.view.is_about_the_chart() && ctx.memory(|it| it.focused().is_none())));
     let is_free = |keys: &KeyboardShortcut| match keys.logical_key {
         Key::F5 | Key::F6 | Key::F7 => true,
         // What a text field needs for itself.

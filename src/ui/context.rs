@@ -40,6 +40,7 @@ pub enum Request {
     File(FileRequest),
     Dialog(Dialog),
     Palette,
+    Tell(String),
     Show(Pane),
     ResetLayout,
     Theme(egui::ThemePreference),

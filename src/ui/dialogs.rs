@@ -156,6 +156,15 @@ impl Body {
                 if let Some(changed) = inspector::descriptor_choices(cx, ui, when) {
                     *when = changed;
                 }
+                let variants =
+                    cx.session.project().behavior(behavior).map_or(&[][..], |(_, it)| &it.variants);
+                if variants.iter().any(|variant| variant.when == *when) {
+                    widgets::hint(
+                        ui,
+                        "There is a variant for these agents already. Choose other descriptors.",
+                    );
+                    return buttons(ui, &[], false).and(None);
+                }
                 let edit = || Edit::AddVariant {
                     behavior: behavior.clone(),
                     when: when.clone(),

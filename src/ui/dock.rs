@@ -2,7 +2,8 @@
 
 use egui::{Frame, Id, Response, ScrollArea, Stroke, Ui, Visuals, WidgetText};
 use egui_tiles::{
-    Container, Linear, LinearDir, SimplificationOptions, TabState, TileId, Tiles, Tree, UiResponse,
+    Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
+    UiResponse,
 };
 use serde::{Deserialize, Serialize};
 
@@ -13,10 +14,11 @@ use super::{
     widgets,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Pane {
     Library,
     Catalog,
+    #[default]
     Chart,
     Problems,
     Search,
@@ -98,6 +100,18 @@ struct Dock<'c, 'a>(&'c mut Cx<'a>);
 impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
         ui.set_clip_rect(ui.max_rect());
+        let view = &mut *self.0.view;
+        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect())
+        {
+            view.active_pane = *pane;
+        }
+        // A place for the focus from which Tab leads to the panel's first control. The chart has its own.
+        let start = ui.id().with("start");
+        let is_wanted = view.active_pane == *pane && std::mem::take(&mut view.pane_takes_focus);
+        if *pane != Pane::Chart && (is_wanted || ui.memory(|memory| memory.has_focus(start))) {
+            let response = widgets::focus_point(ui, start, &format!("{pane:?} panel"));
+            is_wanted.then(|| response.request_focus());
+        }
         pane.show(self.0, ui);
         UiResponse::None
     }
@@ -106,6 +120,19 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
         match (pane, self.0.problems().len()) {
             (Pane::Problems, count @ 1..) => format!("Problems ({count})").into(),
             _ => format!("{pane:?}").into(),
+        }
+    }
+
+    fn tab_title_for_tile(&mut self, tiles: &Tiles<Pane>, tile: TileId) -> WidgetText {
+        match tiles.get(tile) {
+            Some(Tile::Pane(pane)) => self.tab_title_for_pane(pane),
+            Some(Tile::Container(container)) => {
+                let titles = container
+                    .children()
+                    .map(|child| self.tab_title_for_tile(tiles, *child).text().to_owned());
+                titles.collect::<Vec<_>>().join(" and ").into()
+            }
+            None => WidgetText::default(),
         }
     }
 

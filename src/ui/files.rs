@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sandtable_exchange::sbj;
 use sandtable_model::{
-    Behavior, DiskError, MANIFEST_PATH, Project, counted, file_name, require_empty_folder,
+    Behavior, DiskError, MANIFEST_PATH, Manifest, Project, counted, file_name, require_empty_folder,
 };
 use sandtable_project::{Edit, SaveError, Session};
 
@@ -17,6 +17,7 @@ use super::widgets::{Item, Notice};
 use crate::{templates, worlds};
 
 const MOST_RECENT: usize = 10;
+const UNTITLED: &str = "Untitled";
 
 #[derive(Clone, Debug)]
 pub enum FileRequest {
@@ -67,7 +68,7 @@ pub fn read(path: &Path) -> Result<Session, String> {
 }
 
 pub fn project_name(session: &Session) -> &str {
-    session.project().manifest().map_or("Untitled", |manifest| &manifest.name)
+    session.project().manifest().map_or(UNTITLED, |manifest| &manifest.name)
 }
 
 fn import(path: &Path) -> Result<(Session, Notice), String> {
@@ -90,7 +91,7 @@ fn import(path: &Path) -> Result<(Session, Notice), String> {
     for problem in left_out.iter().take(MOST_RECENT) {
         text += &format!("\n{}: {}.", problem.place.file, problem.cause);
     }
-    Ok((Session::new(imported.project, worlds::rules), Notice::lasting(text)))
+    Ok((Session::unsaved(imported.project, worlds::rules), Notice::lasting(text)))
 }
 
 impl App {
@@ -113,6 +114,14 @@ impl App {
                 let name = file_name(project_name(&self.session));
                 let folder =
                     if require_empty_folder(&folder).is_ok() { folder } else { folder.join(name) };
+                if let Some(manifest) =
+                    self.session.project().manifest().filter(|it| it.name == UNTITLED)
+                {
+                    self.edit(Edit::SetManifest(Manifest {
+                        name: templates::name_for(&folder),
+                        ..manifest.clone()
+                    }));
+                }
                 let outcome = self.session.save_as(&folder);
                 self.saved(ctx, outcome);
             }
@@ -174,7 +183,7 @@ impl App {
     fn leave(&mut self, ctx: &egui::Context, destination: Destination) {
         let opened = match destination {
             Destination::Starter => {
-                Ok((Session::new(templates::starter("Untitled"), worlds::rules), None))
+                Ok((Session::new(templates::starter(UNTITLED), worlds::rules), None))
             }
             Destination::Sample => Ok((Session::new(templates::sample(), worlds::rules), None)),
             Destination::Project(folder) => read(&folder).map(|session| (session, None)),

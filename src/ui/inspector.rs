@@ -144,6 +144,12 @@ fn help_field(cx: &mut Cx, ui: &mut Ui, help: &str, make: impl FnOnce(String) ->
     });
 }
 
+/// What is no number arrives as NaN, which the edit refuses.
+fn number_field(cx: &mut Cx, ui: &mut Ui, label: &str, value: f64, make: impl FnOnce(f64) -> Edit) {
+    let number = |text: &str| text.replace(',', ".").parse().unwrap_or(f64::NAN);
+    Field::new(ui, label, &value.to_string()).width(56.0).show(cx, ui, |text| make(number(text)));
+}
+
 /// A drop-down list of the types. Gives the one that was just chosen.
 fn type_choice(cx: &Cx, ui: &mut Ui, label: &str, current: &str) -> Option<String> {
     let mut names: Vec<&str> = cx.symbols().type_names().collect();
@@ -172,8 +178,14 @@ fn changed<T: Clone>(original: &T, change: impl FnOnce(&mut T)) -> T {
     copy
 }
 
-/// `stem`, or else that with the first number that makes it new.
-fn fresh_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+/// A name for a new row, whose field then takes the focus: `stem`, with a number if that is taken.
+fn name_to_type_over(cx: &mut Cx, stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{stem}{number}"));
-    [stem.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+    let name = [stem.to_owned()]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !is_taken(name))
+        .unwrap_or_default();
+    cx.view.field_to_focus = Some(format!("Name of {name}"));
+    name
 }

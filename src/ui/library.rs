@@ -14,6 +14,8 @@ use super::view::{Navigation, Subject};
 use super::widgets::{self, Row};
 use super::{catalog, commands};
 
+const MOST_WITHOUT_FILTER: usize = 15;
+
 #[derive(Default)]
 struct Folder<'a> {
     folders: BTreeMap<&'a str, Folder<'a>>,
@@ -22,8 +24,16 @@ struct Folder<'a> {
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let project = cx.session.project();
+    let is_long = project.all::<Behavior>().count() > MOST_WITHOUT_FILTER;
+    let filter = if is_long {
+        widgets::filter(ui, &mut cx.view.library_filter, "Filter the behaviors")
+    } else {
+        String::new()
+    };
     let mut root = Folder::default();
-    for (path, behavior) in project.all::<Behavior>() {
+    for (path, behavior) in
+        project.all::<Behavior>().filter(|(_, it)| it.name.to_lowercase().contains(&filter))
+    {
         let folders = path.split('/').skip(1).take(path.matches('/').count().saturating_sub(1));
         folders
             .fold(&mut root, |folder, name| folder.folders.entry(name).or_default())
@@ -68,8 +78,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         );
     }
 
-    if project.all::<Scenario>().next().is_some() {
-        widgets::heading(ui, "Scenarios");
+    if widgets::heading_with_add(ui, "Scenarios", "New scenario").clicked() {
+        cx.requests.extend((commands::NEW_SCENARIO.request)(cx));
     }
     for (name, path, _) in project.by_stem::<Scenario>() {
         inspectable(cx, ui, Row::new(name), Subject::Scenario(path.to_owned()));
@@ -142,6 +152,10 @@ fn behavior(cx: &mut Cx, ui: &mut Ui, file: &str, behavior: &Behavior, depth: us
     }
     .show(ui, file);
     catalog::offer_for_dragging(&row, &behavior.name);
+    if is_selected && cx.view.library_shows != behavior.name {
+        cx.view.library_shows.clone_from(&behavior.name);
+        row.scroll_to_me(None);
+    }
     if row.clicked() || row.secondary_clicked() {
         let open = cx.view.chart.clone().filter(|_| is_selected);
         let chart = open

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use egui::text::{CCursor, CCursorRange};
+use egui::{Event, TextEdit};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::files::{Destination, FileRequest};
@@ -22,6 +24,8 @@ pub enum Purpose {
 pub struct Picker {
     pub has_no_system_dialogs: bool,
     inside: Option<(Purpose, FileDialog)>,
+    /// A slash opens the field of the path with the current folder in it, but is meant as the root.
+    has_typed_root: bool,
 }
 
 impl Purpose {
@@ -50,6 +54,10 @@ impl Picker {
         self.inside.is_some()
     }
 
+    pub fn expects_typing(&self) -> bool {
+        self.has_typed_root
+    }
+
     /// Gives the answer at once, or else later from [`show`](Self::show).
     pub fn open(
         &mut self,
@@ -75,6 +83,7 @@ impl Picker {
         let mut dialog = FileDialog::new()
             .title(purpose.title())
             .initial_directory(start)
+            .show_search(false)
             .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]);
         match purpose {
             Purpose::Import => dialog.pick_file(),
@@ -93,12 +102,31 @@ impl Picker {
 
     pub fn show(&mut self, ctx: &egui::Context) -> Option<FileRequest> {
         let (purpose, dialog) = self.inside.as_mut()?;
+        let slash = Event::Text("/".into());
+        match ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused()) {
+            Some(field) if std::mem::take(&mut self.has_typed_root) => {
+                let mut state = TextEdit::load_state(ctx, field).unwrap_or_default();
+                state.cursor.set_char_range(Some(CCursorRange::two(
+                    CCursor::new(0),
+                    CCursor::new(usize::MAX),
+                )));
+                state.store(ctx, field);
+                ctx.input_mut(|input| input.events.insert(0, slash));
+            }
+            Some(_) => {}
+            None => self.has_typed_root |= ctx.input(|input| input.events.contains(&slash)),
+        }
+        // Its path field is black in any theme, so dark text could not be read there.
+        let theme = ctx.options_mut(|options| {
+            std::mem::replace(&mut options.theme_preference, egui::ThemePreference::Dark)
+        });
         dialog.update(ctx);
+        ctx.set_theme(theme);
         if *dialog.state() == DialogState::Open {
             return None;
         }
         let request = purpose.request(dialog.take_picked());
-        self.inside = None;
+        (self.inside, self.has_typed_root) = (None, false);
         Some(request)
     }
 }

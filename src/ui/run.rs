@@ -89,7 +89,7 @@ impl Run {
         let chosen = chosen.or_else(|| project.all::<Scenario>().next());
         self.scenario = chosen.map(|(path, _)| path.to_owned());
         self.rehearsal = match chosen {
-            None => Err("This project has no scenario, so there is nothing to run here.".into()),
+            None => Err("To run a behavior here, add a scenario with the + in the library.".into()),
             Some((path, scenario)) => {
                 sandtable_sandbox::start(project, session.compiled(), path, scenario, self.seed)
                     .map_err(|problems| {

@@ -1,7 +1,8 @@
 //! The sandbox panel: the map from above, with its agents. A click selects one.
 
+use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2,
+    Align, Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2,
     WidgetInfo, WidgetType, pos2, vec2,
 };
 use glam::DVec2;
@@ -15,6 +16,8 @@ use super::theme::Theme;
 use super::widgets;
 
 const MARGIN_M: f32 = 0.9;
+/// For a map with no walls to frame the view.
+const OPEN_MARGIN_M: f32 = 5.0;
 
 struct Map<'a> {
     painter: &'a Painter,
@@ -55,13 +58,26 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     }
 
     let mut sides: Vec<&str> = Vec::new();
-    let mut captions: Vec<Rect> = Vec::new();
+    let ground = &world.ground;
+    let fixtures =
+        ground.walls.iter().chain(&ground.cover).chain(ground.doors.iter().map(|door| &door.span));
+    let mut in_the_way: Vec<Rect> =
+        fixtures.map(|it| Rect::from_two_pos(map.at(it.from), map.at(it.to)).expand(3.0)).collect();
+    in_the_way
+        .extend(world.bodies.iter().map(|body| Rect::from_pos(map.at(body.position)).expand(14.0)));
     for body in &world.bodies {
         sides.extend((!sides.contains(&body.side.as_str())).then_some(body.side.as_str()));
         let side = sides.iter().position(|side| *side == body.side).unwrap_or(0);
         let is_selected = cx.run.selected == Some(body.agent);
         let area = map.body(body, side, is_selected);
-        captions.push(map.caption(area, &body.name, &doing(rehearsal, body), &captions));
+        let is_told =
+            is_selected || matches!(body.condition(), Condition::Down | Condition::Surrendered);
+        let caption = if is_told {
+            format!("{}\n{}", body.name, doing(rehearsal, body))
+        } else {
+            body.name.clone()
+        };
+        in_the_way.push(map.caption(area, &caption, &in_the_way));
         let response = ui.interact(area.expand(5.0), ui.id().with(body.agent.0), Sense::click());
         response.widget_info(|| {
             WidgetInfo::selected(
@@ -80,15 +96,25 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         }
     }
     map.scale_bar(screen);
-    if cx.run.is_stale(cx.session) {
-        let text = "Edited since this run began. Reset to run the changes.";
-        map.painter.text(
-            screen.center_top() + vec2(0.0, 5.0),
-            Align2::CENTER_TOP,
+    let stop = rehearsal
+        .stops
+        .first()
+        .map(|it| widgets::sentence(&format!("an error has stopped {}: {}.", it.agent, it.fault)));
+    let edited = cx
+        .run
+        .is_stale(cx.session)
+        .then(|| "Edited since this run began. Reset to run the changes.".to_owned());
+    if let Some(text) = edited.or(stop) {
+        let galley = map.painter.layout(
             text,
             FontId::proportional(12.0),
             cx.theme.warning,
+            screen.width() - 24.0,
         );
+        let rect =
+            Align2::CENTER_TOP.anchor_size(screen.center_top() + vec2(0.0, 4.0), galley.size());
+        map.painter.rect_filled(rect.expand(3.0), 4, cx.theme.panel);
+        map.painter.galley(rect.min, galley, cx.theme.warning);
     }
 }
 
@@ -111,7 +137,7 @@ fn bounds(cx: &Cx, world: &Sandbox) -> Rect {
         .map(|place| Rect::from_pos(pos2(place.x as f32, place.y as f32)))
         .reduce(Rect::union)
         .unwrap_or(Rect::ZERO)
-        .expand(MARGIN_M)
+        .expand(if world.ground.walls.is_empty() { OPEN_MARGIN_M } else { MARGIN_M })
 }
 
 fn doing(rehearsal: &Rehearsal<Sandbox>, body: &Body) -> String {
@@ -238,30 +264,41 @@ impl Map<'_> {
         area
     }
 
-    /// Goes below the body, or further down where another caption is in the way.
-    fn caption(&self, body: Rect, name: &str, doing: &str, others: &[Rect]) -> Rect {
-        let line = |text: &str, colour| {
-            self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.5), colour)
-        };
-        let lines = [line(name, self.theme.text), line(doing, self.theme.weak_text)];
-        let size =
-            vec2(lines[0].size().x.max(lines[1].size().x) + 8.0, lines[0].size().y * 2.0 + 2.0);
-        let mut rect = Align2::CENTER_TOP.anchor_size(body.center_bottom() + vec2(0.0, 8.0), size);
-        let room = self.painter.clip_rect().shrink(2.0);
-        rect = rect.translate(
-            (room.min - rect.min).max(Vec2::ZERO) + (room.max - rect.max).min(Vec2::ZERO),
+    /// Goes on whichever side of the body covers the least of what is in the way.
+    fn caption(&self, body: Rect, text: &str, in_the_way: &[Rect]) -> Rect {
+        let mut job = LayoutJob::simple(
+            text.to_owned(),
+            FontId::proportional(11.5),
+            self.theme.text,
+            f32::INFINITY,
         );
-        while let Some(other) = others.iter().find(|other| other.intersects(rect)) {
-            rect = rect.translate(vec2(0.0, other.bottom() - rect.top() + 1.0));
-        }
+        job.halign = Align::Center;
+        let galley = self.painter.layout_job(job);
+        let (size, body, room) = (
+            galley.size() + vec2(8.0, 2.0),
+            body.expand(8.0),
+            self.painter.clip_rect().shrink(2.0),
+        );
+        let sides = [
+            Align2::CENTER_TOP.anchor_size(body.center_bottom(), size),
+            Align2::LEFT_CENTER.anchor_size(body.right_center(), size),
+            Align2::RIGHT_CENTER.anchor_size(body.left_center(), size),
+            Align2::CENTER_BOTTOM.anchor_size(body.center_top() - vec2(0.0, 5.0), size),
+        ];
+        let on_screen = sides.map(|it| {
+            it.translate((room.min - it.min).max(Vec2::ZERO) + (room.max - it.max).min(Vec2::ZERO))
+        });
+        let covered = |rect: &Rect| {
+            in_the_way
+                .iter()
+                .filter(|it| it.intersects(*rect))
+                .map(|it| it.intersect(*rect).area())
+                .sum::<f32>()
+        };
+        let rect =
+            on_screen.into_iter().min_by(|a, b| covered(a).total_cmp(&covered(b))).unwrap_or(body);
         self.painter.rect_filled(rect, 4, self.theme.panel.gamma_multiply(0.75));
-        for (row, galley) in [0.0, 1.0].into_iter().zip(lines) {
-            self.painter.galley(
-                rect.center_top() + vec2(-galley.size().x / 2.0, 1.0 + row * galley.size().y),
-                galley,
-                self.theme.text,
-            );
-        }
+        self.painter.galley(rect.center_top() + vec2(0.0, 1.0), galley, self.theme.text);
         rect
     }
 

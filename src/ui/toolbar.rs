@@ -42,19 +42,25 @@ fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     ui.spacing_mut().button_padding.x = 7.0;
     ui.spacing_mut().item_spacing.x = 2.0;
     for (title, groups) in MENUS {
+        // At a large interface size a menu is taller than the window.
+        let scroll =
+            egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 60.0);
+        let scroll = scroll.min_scrolled_height(ui.ctx().content_rect().height() - 60.0);
         ui.menu_button(title, |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            for (index, group) in groups.iter().enumerate() {
-                if index > 0 {
-                    ui.separator();
+            scroll.show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                for (index, group) in groups.iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    group.iter().for_each(|command| command.menu_item(cx, ui));
+                    if (title, index) == ("File", 0) {
+                        ui.add_enabled_ui(!recent.is_empty(), |ui| {
+                            ui.menu_button("Recent", |ui| recent_projects(cx, ui, recent))
+                        });
+                    }
                 }
-                group.iter().for_each(|command| command.menu_item(cx, ui));
-                if (title, index) == ("File", 0) {
-                    ui.add_enabled_ui(!recent.is_empty(), |ui| {
-                        ui.menu_button("Recent", |ui| recent_projects(cx, ui, recent))
-                    });
-                }
-            }
+            })
         });
     }
 }

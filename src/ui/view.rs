@@ -6,6 +6,7 @@ use sandtable_model::Behavior;
 use sandtable_project::{ChartRef, Selection, Session};
 
 use super::chart::Canvas;
+use super::dock::Pane;
 use super::search::Search;
 use super::widgets::Draft;
 
@@ -27,6 +28,15 @@ pub struct View {
     pub draft: Option<Draft>,
     pub search: Search,
     pub catalog_filter: String,
+    pub library_filter: String,
+    /// The behavior that the library last scrolled to.
+    pub library_shows: String,
+    /// The panel that was last clicked or asked for.
+    pub active_pane: Pane,
+    /// Whether that panel is to take the keyboard.
+    pub pane_takes_focus: bool,
+    /// The label of a field that an edit is about to bring, and that is to be typed in at once.
+    pub field_to_focus: Option<String>,
     back: Vec<Stop>,
     forward: Vec<Stop>,
 }
@@ -80,6 +90,11 @@ impl View {
 
     pub fn can_go_forward(&self) -> bool {
         !self.forward.is_empty()
+    }
+
+    /// A stray letter must not edit the chart while the author's mind is on a form.
+    pub fn is_about_the_chart(&self) -> bool {
+        !matches!(self.active_pane, Pane::Inspector | Pane::Search)
     }
 
     pub fn canvas(&self) -> Option<&Canvas> {
@@ -151,7 +166,10 @@ impl View {
             .as_ref()
             .is_none_or(|chart| session.project().behavior(&chart.behavior).is_none())
         {
-            let first = session.project().all::<Behavior>().next();
+            let first = session
+                .project()
+                .behavior("Main")
+                .or_else(|| session.project().all::<Behavior>().next());
             self.chart =
                 first.map(|(_, behavior)| ChartRef { behavior: behavior.name.clone(), variant: 0 });
             self.callers.clear();

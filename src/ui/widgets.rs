@@ -28,6 +28,28 @@ pub fn name(response: &Response, name: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
 }
 
+/// Something unseen that can hold the keyboard's focus.
+pub fn focus_point(ui: &Ui, id: Id, label: &str) -> Response {
+    let response =
+        ui.interact(Rect::from_pos(ui.max_rect().min), id, Sense::focusable_noninteractive());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, label));
+    response
+}
+
+/// A field that narrows a list. Gives what an entry must hold, in lower case.
+pub fn filter(ui: &mut Ui, text: &mut String, label: &str) -> String {
+    name(
+        &ui.add(
+            egui::TextEdit::singleline(text)
+                .hint_text("Filter")
+                .margin(5)
+                .desired_width(f32::INFINITY),
+        ),
+        label,
+    );
+    text.trim().to_lowercase()
+}
+
 pub fn icon(glyph: &str) -> RichText {
     RichText::new(glyph).font(FontId::new(15.0, theme::icons()))
 }

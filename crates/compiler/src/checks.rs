@@ -3,9 +3,11 @@
 
 mod busy_loop;
 mod condition_cycle;
+mod dead_end;
 mod endless_handler;
 mod endless_recursion;
 mod flow;
+mod futile_step;
 mod hidden_connector;
 mod unreachable;
 mod variants;
@@ -15,7 +17,9 @@ use sandtable_model::Problem;
 use crate::lower::Lowered;
 use flow::Flow;
 
-const RULES: [fn(&Flow) -> Vec<Problem>; 7] = [
+const RULES: [fn(&Flow) -> Vec<Problem>; 9] = [
+    dead_end::check,
+    futile_step::check,
     unreachable::check,
     hidden_connector::check,
     condition_cycle::check,

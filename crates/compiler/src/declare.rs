@@ -13,7 +13,7 @@ use sandtable_model::{Catalog, MANIFEST_PATH, Place, Problem, Project, did_you_m
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Rules, Type};
 
-use crate::{Scope, Symbols};
+use crate::{Mistake, Scope, Symbols};
 
 struct Declarer<'a> {
     project: &'a Project,
@@ -141,7 +141,7 @@ impl Symbols {
         })
     }
 
-    /// A default or a local's first value. One that is empty is none, and one that is wrong is also reported.
+    /// A default or a local's first value, which is its type's zero if the text is empty. One that is wrong is reported.
     pub(crate) fn fixed_value(
         &self,
         text: &str,
@@ -150,12 +150,11 @@ impl Symbols {
         problems: &mut Vec<Problem>,
     ) -> Option<Value> {
         if text.trim().is_empty() {
-            return None;
+            return Some(ty.zero());
         }
-        let found = Scope::global(self).constant(text, ty);
-        Some(found.unwrap_or_else(|mistakes| {
-            problems.extend(mistakes.into_iter().map(|mistake| mistake.at(&place)));
-            ty.zero()
-        }))
+        let report = |mistakes: Vec<Mistake>| {
+            problems.extend(mistakes.into_iter().map(|mistake| mistake.at(&place)))
+        };
+        Scope::global(self).constant(text, ty).map_err(report).ok()
     }
 }

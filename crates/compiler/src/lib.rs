@@ -21,7 +21,7 @@ pub use typing::{Mistake, Scope};
 pub struct Compiled {
     pub program: Program,
     pub symbols: Symbols,
-    /// In order of file and place.
+    /// Files that cannot be read come first, and the rest in order of file and place.
     pub problems: Vec<Problem>,
 }
 
@@ -39,13 +39,33 @@ pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
     let lowered = lower::lower(project, &symbols, &mut problems);
     checks::run(&lowered, &mut problems);
     problems.extend(world.into_iter().flat_map(|world| (world.check)(project, &symbols)));
+    point_at_unreadable_files(project, &mut problems);
     let order = |problem: &Problem| {
         let Place { file, pointer, span } = problem.place.clone();
-        (file != MANIFEST_PATH, file, pointer, span.map(|span| span.start))
+        (
+            problem.rule != "unreadable-file",
+            file != MANIFEST_PATH,
+            file,
+            pointer,
+            span.map(|span| span.start),
+        )
     };
     problems.sort_by_cached_key(order);
     problems.dedup();
     Compiled { program: Program::new(lowered.code), symbols, problems }
+}
+
+/// A name that seems unknown may be in a file that cannot be read, and making it anew would be the wrong remedy.
+fn point_at_unreadable_files(project: &Project, problems: &mut [Problem]) {
+    for (name, path) in project.unreadable() {
+        let is_about_it = |problem: &&mut Problem| {
+            problem.rule == "unknown-name" && problem.cause.ends_with(&format!("`{name}`"))
+        };
+        for problem in problems.iter_mut().filter(is_about_it) {
+            problem.cause = format!("`{name}` is missing, because {path} cannot be read");
+            problem.remedy = "Mend that file first.".to_owned();
+        }
+    }
 }
 
 impl Compiled {
@@ -72,11 +92,15 @@ pub fn place_of(project: &Project, location: &Location) -> Option<Place> {
     let (path, behavior) = project.behavior(&location.behavior)?;
     let variant = behavior.variants.get(location.variant)?;
     let place = Place::file(path).item("variants", location.variant);
-    match variant.elements.iter().position(|element| element.id == location.id) {
-        Some(index) => Some(place.item("elements", index)),
-        None => Some(
-            place
-                .item("connectors", variant.connectors.iter().position(|it| it.id == location.id)?),
-        ),
-    }
+    let element = variant
+        .elements
+        .iter()
+        .position(|it| it.id == location.id)
+        .map(|index| place.item("elements", index));
+    let connector = variant
+        .connectors
+        .iter()
+        .position(|it| it.id == location.id)
+        .map(|index| place.item("connectors", index));
+    element.or(connector).or(Some(place))
 }

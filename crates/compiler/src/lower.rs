@@ -80,6 +80,10 @@ fn depths(code: &Code, variant: &Variant) -> Vec<usize> {
     depths
 }
 
+fn broken(message: String, ty: Type) -> Formula {
+    Formula { text: "".into(), expr: Expr::new(Op::Broken(message), ty) }
+}
+
 struct Lowering<'a> {
     lowered: &'a mut Lowered,
     problems: &'a mut Vec<Problem>,
@@ -99,6 +103,7 @@ impl<'a> Lowering<'a> {
         }
         self.connectors();
         let when = self.descriptors(symbols);
+        let always = self.always();
         let variant = Variant {
             behavior,
             position,
@@ -106,12 +111,12 @@ impl<'a> Lowering<'a> {
             nodes: first_node..self.lowered.code.nodes.len() as u32,
             initial: self.marked("initial", &self.source.initial),
             catch: self.marked("catch", &self.source.catch),
-            always: self.marked("always", &self.source.always),
+            always,
             variables: std::mem::take(&mut self.scope.locals),
         };
         if self.source.initial.is_none() {
             let cause = format!("`{}` has no initial node, so it cannot start", self.behavior.name);
-            let remedy = "Mark one of its nodes as initial; in the file, write `initial:` and that node's id.";
+            let remedy = "Mark one of its nodes as `initial`.";
             self.problems.push(Problem::error(
                 "no-initial-node",
                 self.place.field("elements"),
@@ -212,10 +217,7 @@ impl<'a> Lowering<'a> {
                 &cause,
                 "Split it into several nodes.",
             ));
-            steps = vec![Step::Do(Formula {
-                text: "".into(),
-                expr: Expr::new(Op::Broken(cause), Type::Any),
-            })];
+            steps = vec![Step::Do(broken(cause, Type::Any))];
         }
         self.targets.insert(&element.id, Target::Node(self.lowered.nodes.len() as u32));
         let variant = self.lowered.variants.len() as u32;
@@ -246,10 +248,11 @@ impl<'a> Lowering<'a> {
             let place = self.place.item("connectors", index);
             self.scope.enter(&source.id);
             let bindings = self.bindings(&source.bindings, &place);
-            if let (Some(from), Some(target)) = (
-                self.find(&source.from, place.field("from")),
-                self.find(&source.to, place.field("to")),
-            ) {
+            let from = self.find(&source.from, place.field("from"));
+            let target = self
+                .find(&source.to, place.field("to"))
+                .or_else(|| from.and_then(|_| self.missing_end(source, &place)));
+            if let (Some(from), Some(target)) = (from, target) {
                 found.push((
                     from,
                     Connector {
@@ -288,6 +291,40 @@ impl<'a> Lowering<'a> {
             self.problems.push(Problem::error("unknown-name", place, cause, remedy));
         }
         target
+    }
+
+    /// One that does not exist becomes a node that raises the error, or its block would be skipped in silence.
+    fn always(&mut self) -> Option<u32> {
+        let id = self.source.always.clone()?;
+        self.marked("always", &self.source.always).or_else(|| {
+            let steps = vec![Step::Do(broken(self.problems.last()?.cause.clone(), Type::Any))];
+            let variant = self.lowered.variants.len() as u32;
+            self.lowered.code.nodes.push(Node {
+                label: id.clone(),
+                id,
+                variant,
+                kind: NodeKind::Action,
+                steps,
+                exits: 0..0,
+            });
+            self.lowered.nodes.push(self.place.field("always"));
+            Some(self.lowered.nodes.len() as u32 - 1)
+        })
+    }
+
+    /// Stands in for the end of a connector that was just found missing, and raises that error when it is tried.
+    fn missing_end(&mut self, connector: &model::Connector, place: &Place) -> Option<Target> {
+        let test = broken(self.problems.last()?.cause.clone(), Type::Bool);
+        let (id, label) = (connector.id.clone(), connector.to.clone());
+        self.lowered.code.conditions.push(Condition {
+            id,
+            label,
+            bindings: Vec::new(),
+            test,
+            exits: 0..0,
+        });
+        self.lowered.conditions.push(place.field("to"));
+        Some(Target::Condition(self.lowered.conditions.len() as u32 - 1))
     }
 
     fn marked(&mut self, mark: &'static str, id: &Option<String>) -> Option<u32> {

@@ -12,6 +12,8 @@ pub struct Symbols {
     pub(crate) code: Code,
     pub(crate) types: BTreeMap<String, Type>,
     pub(crate) values: BTreeMap<String, Named>,
+    /// The globals whose first value is wrong. Reading one is an error, since its zero would pass for that value.
+    pub(crate) unset: Vec<Slot>,
     /// The enums and categories that have a value of each name.
     pub(crate) choices: BTreeMap<String, Vec<u32>>,
     pub(crate) callables: BTreeMap<String, Callable>,
@@ -61,6 +63,8 @@ pub struct Parameter {
     pub ty: Type,
     pub direction: Direction,
     pub default: Option<Value>,
+    /// The default is wrong and only its type's zero stands in, so a call that relies on it is an error.
+    pub(crate) has_broken_default: bool,
     pub help: String,
 }
 

@@ -13,7 +13,7 @@ use std::ops::Range;
 use sandtable_model::expression::{self as syntax, ExprKind, Role, SyntaxError};
 use sandtable_model::{Behavior, Place, Problem, Variant};
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Expr, Formula, Layout, Op, Type, fold};
+use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, fold};
 
 use crate::Symbols;
 
@@ -39,9 +39,12 @@ impl From<SyntaxError> for Mistake {
 }
 
 /// The names that one variant's expressions can see.
+#[derive(Clone)]
 pub struct Scope<'a> {
     symbols: &'a Symbols,
     pub(crate) locals: Layout,
+    /// The locals whose first value is wrong.
+    unset: Vec<Slot>,
     role: Role,
     mistakes: Vec<Mistake>,
     /// Tells the next `Chance` or `Rate` from every other, and stays the same through edits elsewhere.
@@ -54,6 +57,7 @@ impl<'a> Scope<'a> {
         Self {
             symbols,
             locals: Layout::default(),
+            unset: Vec::new(),
             role: Role::Condition,
             mistakes: Vec::new(),
             roll_key: 0,
@@ -75,6 +79,7 @@ impl<'a> Scope<'a> {
         let mut locals = index
             .map(|index| symbols.code.behaviors[index as usize].parameters.clone())
             .unwrap_or_default();
+        let mut unset = Vec::new();
         for (index, local) in variant.locals.iter().enumerate() {
             let place = place.item("locals", index);
             if locals.find(&local.name).is_some() {
@@ -83,9 +88,10 @@ impl<'a> Scope<'a> {
             }
             let ty = symbols.resolve_type(&local.type_name, place.field("type"), problems);
             let first = symbols.fixed_value(&local.value, ty, place.field("value"), problems);
-            locals.add(&local.name, false, ty, first.unwrap_or(ty.zero()));
+            let slot = locals.add(&local.name, false, ty, first.clone().unwrap_or(ty.zero()));
+            unset.extend(first.is_none().then_some(slot));
         }
-        Self { locals, ..Self::global(symbols) }
+        Self { locals, unset, ..Self::global(symbols) }
     }
 
     /// What is wrong with a text, if it were used in this role.
@@ -93,7 +99,9 @@ impl<'a> Scope<'a> {
         match role {
             Role::Node | Role::Step | Role::Binding => drop(self.steps(text, role)),
             Role::Condition | Role::Rule => drop(self.test(text, role)),
-            Role::Argument => drop(self.formula(text, Type::Any, role, "an argument")),
+            Role::Argument | Role::Words => {
+                drop(self.formula(text, Type::Any, role, "an argument"))
+            }
             Role::FirstValue | Role::Constant => drop(self.fixed(text, Type::Any, role)),
         }
         std::mem::take(&mut self.mistakes)
@@ -218,6 +226,9 @@ impl<'a> Scope<'a> {
             }
             (Type::Bool, Type::Agent | Type::Handle(_)) => {
                 "Compare it with null, as in `… != null`.".to_owned()
+            }
+            (Type::Vector, Type::Int | Type::Float) => {
+                "Write a place as `Vector(x, y)`.".to_owned()
             }
             (Type::Text, _) => "Put it in `Text(…)`.".to_owned(),
             (Type::Int | Type::Float, Type::Text) => {

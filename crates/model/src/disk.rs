@@ -71,7 +71,7 @@ impl Project {
             return Err(DiskError::new(
                 folder,
                 cause,
-                "Choose a project's folder, or make one with `sandtable new`.",
+                "Choose a project's folder, or make a new project.",
             ));
         }
         let mut project = Self::default();
@@ -178,6 +178,10 @@ pub fn write_file(path: &Path, text: &str) -> Result<(), DiskError> {
         }
         // Replacing a link would cut it off from the file that it shares.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        // Replacing needs leave only for the folder, so the file's own mark would count for nothing.
+        if fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(io::Error::other("it is read-only"));
+        }
         let mut file = AtomicWriteFile::open(target)?;
         file.write_all(text.as_bytes())?;
         file.commit()

@@ -20,6 +20,8 @@ pub enum Role {
     Condition,
     /// One argument of a call, on its own.
     Argument,
+    /// The same, where plain words may stand for a text.
+    Words,
     /// A descriptor's rule, which reads only attributes, globals and constants.
     Rule,
     /// A global's or a constant's value, which may build on the first values of others.

@@ -120,6 +120,13 @@ impl Project {
         self.all().map(|(path, document)| (stem(path), path, document))
     }
 
+    /// The files that could not be read, each as stem and path.
+    pub fn unreadable(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files()
+            .filter(|(_, file)| file.problem().is_some())
+            .map(|(path, _)| (stem(path), path))
+    }
+
     /// The map or scenario of this name, with its path.
     pub fn named<'a, T: DocumentKind + 'a>(&'a self, name: &str) -> Option<(&'a str, &'a T)> {
         self.all().find(|(path, _)| stem(path) == name)

@@ -89,6 +89,8 @@ impl<'a> Draft<'a> {
             Edit::SetCatalog { path, catalog } => self.set_catalog(&path, catalog),
             Edit::SetDescriptors { path, descriptors } => self.set_descriptors(&path, descriptors),
             Edit::SetManifest(manifest) => self.set_manifest(manifest),
+            Edit::SetScenario { path, scenario } => self.set_scenario(&path, scenario),
+            Edit::NewScenario { name, behavior } => self.new_scenario(&name, behavior),
             Edit::AssignBehavior { scenario, agent, behavior } => {
                 self.assign_behavior(&scenario, agent, behavior)
             }

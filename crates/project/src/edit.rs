@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_model::{
     Catalog, Connector, Descriptors, Element, ElementKind, Globals, Id, Manifest, Mode, Parameter,
-    Place, Point, Project, Variable,
+    Place, Point, Project, Scenario, Variable,
 };
 
 /// One variant's chart.
@@ -141,6 +141,15 @@ pub enum Edit {
         descriptors: Descriptors,
     },
     SetManifest(Manifest),
+    SetScenario {
+        path: String,
+        scenario: Scenario,
+    },
+    /// With one agent that starts with a behavior, on the project's first map, or on a new and empty one.
+    NewScenario {
+        name: String,
+        behavior: String,
+    },
     /// The behavior that one agent of a scenario starts with.
     AssignBehavior {
         scenario: String,

@@ -104,7 +104,7 @@ impl Case<'_> {
             _ => return None,
         };
         let with = match meant.strip_suffix("()") {
-            Some(callable) if callable == wrong => format!("{}()", quote_name(callable)),
+            Some(callable) => format!("{}()", quote_name(callable)),
             _ => spelling.spell(meant),
         };
         // The wrong name may be a map's key or a constant's value, and then this text is innocent.
@@ -113,7 +113,10 @@ impl Case<'_> {
     }
 
     fn declare_local(&self) -> Option<Fix> {
-        let name = self.missing("there is no variable")?;
+        // A name with a capital is more likely a descriptor, an enum's value or a class of Java's.
+        let name = self
+            .missing("there is no variable")
+            .filter(|name| !name.starts_with(char::is_uppercase))?;
         let (chart, variant) = self.chart()?;
         chart_text(variant, &self.problem.place)?;
         let (_, behavior) = self.session.project().behavior(&chart.behavior)?;
@@ -161,6 +164,9 @@ impl Case<'_> {
         let rest = self.problem.remedy.strip_prefix("Move it before connector ")?;
         let priority = rest.split(',').next()?.parse().ok()?;
         let connector = self.found.selection.connectors.first()?.clone();
+        // One without a condition would only hide the other in its turn.
+        let (_, variant) = self.chart()?;
+        variant.element(&variant.connector(&connector)?.to).filter(|target| !target.is_node())?;
         let label = format!("Try it before connector {priority}");
         self.on_chart(label, ChartEdit::SetPriority { connector, priority })
     }

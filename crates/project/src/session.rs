@@ -49,6 +49,11 @@ impl Session {
         }
     }
 
+    /// The same for a project that exists nowhere else, so that all of it counts as unsaved.
+    pub fn unsaved(project: Project, rules: fn(&Project) -> Option<WorldRules>) -> Self {
+        Self { store: Store::new(None, &Project::default()), ..Self::new(project, rules) }
+    }
+
     /// Takes a project's folder, or its `sandtable.ron`.
     pub fn open(
         folder: &Path,

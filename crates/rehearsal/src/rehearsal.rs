@@ -104,10 +104,10 @@ impl<W: World> Rehearsal<W> {
         told.extend(self.world.step(&mut self.runtime));
         for (agent, fault) in faults {
             told.push((agent, format!("is stopped by an error: {fault}")));
-            self.stops.push(Stop { agent: self.name(agent), tick: self.runtime.ticks(), fault });
+            self.stops.push(Stop::new(&self.runtime, agent, fault));
         }
         told.into_iter()
-            .map(|(agent, text)| Line { seconds, agent: self.name(agent), text })
+            .map(|(agent, text)| Line { seconds, agent: name(&self.runtime, agent), text })
             .collect()
     }
 
@@ -124,12 +124,17 @@ impl<W: World> Rehearsal<W> {
         let state = serde_json::to_vec(&(self.runtime.snapshot(), &self.world));
         xxhash_rust::xxh3::xxh3_64(&state.expect("a world's state is plain data"))
     }
+}
 
-    fn name(&self, agent: AgentId) -> String {
-        self.runtime
-            .agent(agent)
-            .map_or_else(|| format!("agent-{agent}"), |agent| agent.name().into_owned())
+impl Stop {
+    /// On the tick that has just run.
+    pub fn new(runtime: &Runtime, agent: AgentId, fault: Fault) -> Self {
+        Self { agent: name(runtime, agent), tick: runtime.ticks(), fault }
     }
+}
+
+fn name(runtime: &Runtime, agent: AgentId) -> String {
+    runtime.agent(agent).map_or_else(|| format!("agent-{agent}"), |agent| agent.name().into_owned())
 }
 
 fn note_path(paths: &mut Vec<Path>, site: Site, continues_the_last: bool) {

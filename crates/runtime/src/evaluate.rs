@@ -1,6 +1,7 @@
 //! Evaluates expressions. Bools, numbers, agents and enums stay bare floats throughout.
 
 use std::array;
+use std::collections::BTreeSet;
 
 use crate::code::{Code, Core, Expr, Op, Slot, Type};
 use crate::{Fault, List, Value, pure};
@@ -238,12 +239,14 @@ impl Globals<'_, '_> {
                 .ok_or_else(|| Fault::new(format!("`{}` has no initial node", behavior.name)));
         }
         let mut message = format!("`{}` has no variant for this agent", behavior.name);
-        for (index, names) in code.enums[..code.categories.len()].iter().enumerate() {
-            message += &format!(
-                ", whose {} is {}",
-                names.name,
-                names.values[self.descriptor(index as u32)? as usize]
-            );
+        let wanted =
+            behavior.variants.iter().flat_map(|index| &code.variants[*index as usize].when);
+        for category in wanted.map(|(category, _)| *category).collect::<BTreeSet<_>>() {
+            let descriptor = match self.descriptor(category)? {
+                0 => "not set",
+                index => code.descriptor_name((category, index)),
+            };
+            message += &format!(", whose {} is {descriptor}", code.enums[category as usize].name);
         }
         Err(Fault::new(message))
     }

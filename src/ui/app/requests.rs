@@ -49,7 +49,8 @@ impl App {
                 self.show_pane(Pane::Inspector);
             }
             Request::Inspect(subject) => {
-                self.view.subject = subject;
+                // Or Delete would act on something that the inspector no longer shows.
+                (self.view.subject, self.view.selection) = (subject, Selection::default());
                 self.show_pane(Pane::Inspector);
             }
             Request::FindUses(symbol) => {
@@ -73,7 +74,14 @@ impl App {
                 self.dialog =
                     Some(self.with_context(ctx, &mut Vec::new(), |cx, _| dialogs::palette(cx, ctx)))
             }
-            Request::Show(pane) => self.show_pane(pane),
+            Request::Show(pane) => {
+                self.show_pane(pane);
+                (self.view.active_pane, self.view.pane_takes_focus) = (pane, true);
+                ctx.memory_mut(|memory| {
+                    memory.focused().into_iter().for_each(|id| memory.surrender_focus(id))
+                });
+            }
+            Request::Tell(text) => self.notice = Some(Notice::lasting(text)),
             Request::ResetLayout => self.remembered.layout = dock::first_layout(),
             Request::Theme(preference) => ctx.set_theme(preference),
             Request::Scale(step) => ctx.set_zoom_factor(
@@ -86,7 +94,7 @@ impl App {
         ctx.request_repaint();
     }
 
-    pub(super) fn edit(&mut self, edit: Edit) -> bool {
+    pub(in crate::ui) fn edit(&mut self, edit: Edit) -> bool {
         match self.session.apply(edit) {
             Ok(applied) => {
                 self.notice = None;
@@ -95,6 +103,7 @@ impl App {
             }
             Err(refusal) => {
                 self.notice = Some(Notice::error(refusal.to_string()));
+                self.view.field_to_focus = None;
                 false
             }
         }
@@ -124,6 +133,9 @@ impl App {
     }
 
     fn show_pane(&mut self, pane: Pane) {
+        if pane == Pane::Chart {
+            self.view.active_pane = pane;
+        }
         self.remembered
             .layout
             .make_active(|_, tile| matches!(tile, egui_tiles::Tile::Pane(it) if *it == pane));

@@ -9,6 +9,7 @@ use super::camera::{self, Camera};
 use super::snapping::GRID;
 use crate::ui::context::{Cx, OpenChart, Request};
 use crate::ui::view::{self, Navigation};
+use crate::ui::widgets;
 
 /// In a chart with more parts than this, only those near the screen are stops for the Tab key.
 const MOST_PARTS_OFF_SCREEN: usize = 400;
@@ -52,6 +53,9 @@ pub(super) fn describe(
     is_open: bool,
 ) {
     let is_small = geometry.shapes.len() + geometry.routes.len() <= MOST_PARTS_OFF_SCREEN;
+    let start =
+        widgets::focus_point(ui, ui.id().with("start"), &format!("Chart of {}", chart.at.behavior));
+    cx.view.canvas_has_keys |= start.has_focus();
     let current = cx.run.current_nodes(&chart.at);
     let (near, to_screen) = (camera.visible().expand(200.0), camera.to_screen());
     let mut part =
@@ -99,16 +103,18 @@ pub(super) fn describe(
     }
     if is_open && cx.view.canvas_has_keys {
         nudge(cx, ui, chart, geometry);
-    } else if is_open
-        && ui.memory(|memory| memory.focused().is_none())
-        && !ui.ctx().any_popup_open()
-    {
-        // After an edit or a dialog nothing has the keys, and the selection is their natural owner.
+    }
+    // After an edit or a dialog nothing has the keys, and the selection is their natural owner.
+    let is_free = ui.memory(|it| {
+        it.focused().is_none_or(|id| id == start.id) && it.top_modal_layer().is_none()
+    });
+    if is_open && is_free && cx.view.is_about_the_chart() && !ui.ctx().any_popup_open() {
         let selected = cx.view.selection.elements.first().or(cx.view.selection.connectors.first());
-        if let Some(id) =
-            selected.filter(|_| ui.memory(|memory| memory.top_modal_layer().is_none()))
+        let owner = selected.map_or(start.id, |id| widget_id(ui, id));
+        if !ui.memory(|memory| memory.has_focus(owner))
+            && !ui.input(|input| input.key_pressed(Key::Tab))
         {
-            ui.memory_mut(|memory| memory.request_focus(widget_id(ui, id)));
+            ui.memory_mut(|memory| memory.request_focus(owner));
         }
     }
 }
@@ -121,7 +127,7 @@ fn nudge(cx: &mut Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart) {
         presses(Key::ArrowRight) - presses(Key::ArrowLeft),
         presses(Key::ArrowDown) - presses(Key::ArrowUp),
     );
-    if (x, y) != (0, 0) {
+    if (x, y) != (0, 0) && !cx.view.selection.elements.is_empty() {
         let moved = |shape: &Shape| {
             (
                 shape.id.clone(),

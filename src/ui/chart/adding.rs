@@ -45,9 +45,11 @@ impl Spot {
     /// Below the selected element or within the selected connector, or else under the pointer.
     pub fn for_command(cx: &Cx, scene: &Scene, pointer: Option<Pos2>, camera: Camera) -> Self {
         let (geometry, selection) = (&scene.geometry, &cx.view.selection);
+        let lone =
+            geometry.shapes.first().filter(|_| geometry.shapes.len() == 1).map(|shape| &shape.id);
         let leads_on = |id: &&Id| scene.chart.variant.element(id).is_some_and(can_lead_on);
         if let Some(shape) =
-            only_element(selection).filter(leads_on).and_then(|id| geometry.shape(id))
+            only_element(selection).or(lone).filter(leads_on).and_then(|id| geometry.shape(id))
         {
             let below = egui::pos2(
                 shape.position().x as f32,

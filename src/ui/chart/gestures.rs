@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Ui, Vec2};
-use sandtable_chart::{Shape, ShapeKind};
+use sandtable_chart::{BADGE_RADIUS, Shape, ShapeKind};
 use sandtable_model::{Connector, Id, Point, Variant};
 use sandtable_project::{ChartEdit, Selection};
 
@@ -350,6 +350,8 @@ impl Canvas {
             (None, _) if !self.is_busy() => {
                 let shape = pointer.and_then(|at| handled_shape(scene, at, self.camera.zoom));
                 let route = selected_route(cx, scene);
+                let badges =
+                    scene.geometry.routes.iter().filter_map(|route| route.badge).map(camera::pos);
                 let bends = route
                     .and_then(|route| scene.chart.variant.bends.get(&route.id))
                     .into_iter()
@@ -361,6 +363,9 @@ impl Canvas {
                 shape
                     .into_iter()
                     .flat_map(|shape| handles(shape, self.camera.zoom))
+                    .filter(|dot| {
+                        badges.clone().all(|badge| badge.distance(*dot) > BADGE_RADIUS + REACH)
+                    })
                     .chain(grips)
                     .for_each(|at| painter.handle(at));
             }

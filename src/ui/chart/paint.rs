@@ -315,12 +315,8 @@ impl<'p> Painter<'p> {
     }
 
     pub fn handle(&self, at: Pos2) {
-        self.painter.circle(
-            self.to_screen * at,
-            4.5,
-            self.theme.canvas,
-            Stroke::new(1.6, self.theme.accent),
-        );
+        // Hollow, so that an arrowhead shows through.
+        self.painter.circle_stroke(self.to_screen * at, 4.5, Stroke::new(1.6, self.theme.accent));
     }
 
     pub fn wire(&self, from: Pos2, to: Pos2) {

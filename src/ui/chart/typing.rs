@@ -7,7 +7,7 @@ use sandtable_project::ChartEdit;
 
 use super::camera::{self, Camera};
 use super::canvas::Scene;
-use crate::ui::context::Cx;
+use crate::ui::context::{Cx, Request};
 use crate::ui::widgets::{self, Field};
 
 const LEAST_WIDTH: f32 = 300.0;
@@ -56,6 +56,7 @@ impl Typing {
         let element = scene.chart.variant.element(&self.element)?;
         let shape = camera.to_screen() * camera::rect(scene.geometry.shape(&self.element)?.rect);
         let (text, role) = text_of(element);
+        let is_escaped = ui.input(|input| input.key_pressed(egui::Key::Escape));
         let (id, mut scope) = (ui.id().with(("typing", &self.element)), cx.scope(scene.chart));
         let hint = match role {
             Some(Role::Condition) => "What must hold",
@@ -91,6 +92,9 @@ impl Typing {
             });
             ui.memory(|memory| memory.has_focus(id))
         });
+        if is_escaped && !shown.inner && self.is_new && text.is_empty() {
+            cx.ask(Request::Undo);
+        }
         (shown.inner || !self.has_begun).then_some(self)
     }
 }

@@ -47,7 +47,16 @@ pub static DUPLICATE_BEHAVIOR: Command = Command {
 pub static DELETE_BEHAVIOR: Command = Command {
     name: "Delete the behavior",
     keys: &[],
-    request: |cx| Some(Request::Edit(Edit::DeleteBehavior { behavior: behavior(cx)? })),
+    request: |cx| {
+        let behavior = behavior(cx)?;
+        let text = format!(
+            "Deleted {behavior}. Any call of it is now among the problems. Undo brings it back."
+        );
+        Some(Request::All(vec![
+            Request::Edit(Edit::DeleteBehavior { behavior }),
+            Request::Tell(text),
+        ]))
+    },
 };
 pub static MOVE_BEHAVIOR: Command = Command {
     name: "Move to a folder…",

@@ -8,6 +8,7 @@ use sandtable_project::assist::call_template;
 
 use super::{Command, alt, control, control_shift, plain, shift};
 use crate::ui::context::{Cx, Request};
+use crate::ui::dialogs::Dialog;
 use crate::ui::files::{Destination, FileRequest};
 use crate::ui::picker::Purpose;
 use crate::ui::run::Control;
@@ -153,6 +154,18 @@ pub static NEXT_AGENT: Command = Command {
         Some(Request::Run(Control::Select(
             ids().find(|id| Some(*id) > cx.run.selected).or_else(|| ids().next())?,
         )))
+    },
+};
+pub static NEW_SCENARIO: Command = Command {
+    name: "New scenario…",
+    keys: &[],
+    request: |cx| {
+        let behavior = cx.view.chart.as_ref()?.behavior.clone();
+        let make = move |name: &str| Edit::NewScenario {
+            name: name.to_owned(),
+            behavior: behavior.clone(),
+        };
+        Some(Request::Dialog(Dialog::name("New scenario", "Such as ambush", "", make)))
     },
 };
 pub static ASSIGN: Command = Command {

@@ -5,7 +5,7 @@ use sandtable_compiler::{Parameter, Scope, Type};
 use sandtable_model::Direction;
 use sandtable_model::expression::{Role, quote_name, quote_text};
 use sandtable_project::Edit;
-use sandtable_project::assist::CallForm;
+use sandtable_project::assist::{CallForm, is_plain_words};
 
 use super::lists::MENU_WIDTH;
 use crate::ui::context::Cx;
@@ -43,21 +43,17 @@ pub(super) fn show(
                 .width(ui.available_width() - MENU_WIDTH);
             let wants_words = parameter.ty == Type::Text
                 || (parameter.ty == Type::Any && parameter.direction == Direction::In);
-            // Plain words, where words will do, need no quotation marks from the author.
-            let names: Vec<String> = scope
-                .variables()
-                .map(|(name, _)| name)
-                .chain(scope.choices())
-                .map(str::to_owned)
-                .collect();
+            let mut judge = scope.clone();
             let as_typed = |text: &str| {
-                if wants_words && is_plain_words(text, &names) {
+                if wants_words && is_plain_words(&mut judge, text) {
                     with(&quote_text(text))
                 } else {
                     with(text)
                 }
             };
-            let response = field.expression(scope, Role::Argument).show(cx, ui, as_typed);
+            let response = field
+                .expression(scope, if wants_words { Role::Words } else { Role::Argument })
+                .show(cx, ui, as_typed);
             if !parameter.help.is_empty() {
                 response.on_hover_text(&parameter.help);
             }
@@ -66,17 +62,6 @@ pub(super) fn show(
             }
         });
     }
-}
-
-fn is_plain_words(text: &str, names: &[String]) -> bool {
-    let is_known = names
-        .iter()
-        .map(String::as_str)
-        .chain(["true", "false", "null"])
-        .any(|name| text.split(' ').any(|word| word == name));
-    text.starts_with(char::is_alphabetic)
-        && !text.contains(['"', '(', '[', '+'])
-        && !(is_known && sandtable_model::expression::parse(text).is_ok())
 }
 
 fn hint(cx: &Cx, parameter: &Parameter) -> String {

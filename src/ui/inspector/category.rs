@@ -7,7 +7,7 @@ use sandtable_model::{Category, Descriptor, Descriptors};
 use sandtable_project::{Edit, Symbol};
 
 use super::lists::{MENU_WIDTH, NAME_WIDTH, row_menu};
-use super::{Set, changed, fresh_name, help_field, name_field, problems_where, title};
+use super::{Set, changed, help_field, name_field, name_to_type_over, problems_where, title};
 use crate::ui::context::Cx;
 use crate::ui::widgets::{self, Field};
 
@@ -61,7 +61,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     if widgets::heading_with_add(ui, "Descriptors, and the rule for each", "Add a descriptor")
         .clicked()
     {
-        cx.edit(tree.add(&[]));
+        tree.add(cx, &[]);
     }
     tree.level(cx, ui, &category.descriptors, &[]);
     widgets::hint(
@@ -89,13 +89,13 @@ impl Tree<'_> {
         })
     }
 
-    fn add(&self, trail: &[usize]) -> Edit {
-        let name = fresh_name("NewDescriptor", |name| {
+    fn add(&self, cx: &mut Cx, trail: &[usize]) {
+        let name = name_to_type_over(cx, "NewDescriptor", |name| {
             self.category.walk().iter().any(|(_, it)| it.name == name)
         });
-        self.change(trail, &|level| {
+        cx.edit(self.change(trail, &|level| {
             level.push(Descriptor { name: name.clone(), ..Descriptor::default() })
-        })
+        }));
     }
 
     fn level(&self, cx: &mut Cx, ui: &mut Ui, descriptors: &[Descriptor], trail: &[usize]) {
@@ -119,7 +119,7 @@ impl Tree<'_> {
                 )
                 .clicked()
                 {
-                    cx.edit(self.add(&own_trail));
+                    self.add(cx, &own_trail);
                 }
                 if let Some(change) =
                     row_menu(cx, ui, name, (index, descriptors.len()), Some(symbol))

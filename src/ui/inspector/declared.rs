@@ -6,12 +6,12 @@ use sandtable_project::{Edit, Symbol};
 
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{
-    Set, changed, fresh_name, help_field, name_field, parameters, problems_where, title,
-    type_choice,
+    Set, changed, help_field, name_field, name_to_type_over, number_field, parameters,
+    problems_where, title, type_choice,
 };
 use crate::ui::context::{Cx, Request};
 use crate::ui::view::{Declared, Subject};
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets;
 
 pub(super) fn show(
     cx: &mut Cx,
@@ -65,15 +65,9 @@ pub(super) fn show(
             "A type whose values only your game understands, such as a door or an item.",
         ),
         Declared::Attribute => {
-            let old = catalog.attributes[index].default;
-            let make = |text: &str| {
-                set(&|it| {
-                    it.attributes[index].default =
-                        text.replace(',', ".").parse().unwrap_or(f64::NAN)
-                })
-            };
+            let make = |default| set(&|it| it.attributes[index].default = default);
             widgets::labelled(ui, "Default", |ui| {
-                Field::new(ui, "Default", &old.to_string()).width(84.0).show(cx, ui, make)
+                number_field(cx, ui, "Default", catalog.attributes[index].default, make)
             });
         }
     }
@@ -112,9 +106,9 @@ fn remove(catalog: &mut Catalog, kind: Declared, index: usize) {
 fn values(cx: &mut Cx, ui: &mut Ui, enumeration: &Enumeration, make: &dyn Fn(Vec<String>) -> Edit) {
     let values = &enumeration.values;
     if widgets::heading_with_add(ui, "Values", "Add a value").clicked() {
-        cx.edit(make(changed(values, |it| {
-            it.push(fresh_name("NewValue", |name| values.iter().any(|value| value == name)))
-        })));
+        let name =
+            name_to_type_over(cx, "NewValue", |name| values.iter().any(|value| value == name));
+        cx.edit(make(changed(values, |values| values.push(name))));
     }
     for (index, name) in values.iter().enumerate() {
         let symbol = Symbol::Choice { of: enumeration.name.clone(), name: name.clone() };

@@ -7,7 +7,7 @@ use sandtable_model::Variable;
 use sandtable_model::expression::Role;
 use sandtable_project::{Edit, Symbol};
 
-use super::{changed, fresh_name, name_field, type_choice};
+use super::{changed, name_field, name_to_type_over, type_choice};
 use crate::ui::context::{Cx, Request};
 use crate::ui::widgets::{self, Field};
 
@@ -116,7 +116,7 @@ impl Variables<'_> {
     pub fn show(self, cx: &mut Cx, ui: &mut Ui, scope: &mut Scope) {
         let Self { noun, items, role, symbol, make } = self;
         if widgets::heading_with_add(ui, &format!("{noun}s"), &format!("Add a {noun}")).clicked() {
-            let name = fresh_name(&format!("new_{noun}"), |name| {
+            let name = name_to_type_over(cx, &format!("new_{noun}"), |name| {
                 scope.variables().any(|(other, _)| other == name)
             });
             cx.edit(make(changed(items, |items| items.push(Variable::new(&name, "float")))));

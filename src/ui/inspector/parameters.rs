@@ -7,7 +7,7 @@ use sandtable_model::{Direction, Parameter};
 use sandtable_project::{Edit, Symbol};
 
 use super::lists::{MENU_WIDTH, NAME_WIDTH, RowChange, row_menu};
-use super::{changed, fresh_name, name_field, type_choice};
+use super::{changed, name_field, name_to_type_over, type_choice};
 use crate::ui::context::Cx;
 use crate::ui::widgets::{self, Field};
 
@@ -17,7 +17,9 @@ const DIRECTIONS: [(Direction, &str); 3] =
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, owner: &str, parameters: &[Parameter]) {
     let of = || owner.to_owned();
     if widgets::heading_with_add(ui, "Parameters", "Add a parameter").clicked() {
-        let name = fresh_name("new_parameter", |name| parameters.iter().any(|it| it.name == name));
+        let name = name_to_type_over(cx, "new_parameter", |name| {
+            parameters.iter().any(|it| it.name == name)
+        });
         cx.edit(Edit::AddParameter {
             of: of(),
             parameter: Parameter { name, type_name: "float".into(), ..Parameter::default() },

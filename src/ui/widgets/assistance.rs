@@ -40,9 +40,13 @@ fn colour(theme: &Theme, class: Class) -> Color32 {
     }
 }
 
-/// An empty field is not yet a mistake.
+/// An empty field is not yet a mistake, and plain words will get their quotation marks.
 fn mistakes(scope: &mut Scope, role: Role, text: &str) -> Vec<Mistake> {
-    if text.trim().is_empty() { Vec::new() } else { scope.check(text, role) }
+    if text.trim().is_empty() || (role == Role::Words && assist::is_plain_words(scope, text)) {
+        Vec::new()
+    } else {
+        scope.check(text, role)
+    }
 }
 
 pub(super) fn lay_out(
@@ -127,7 +131,9 @@ impl Assistance {
         }
         if field.changed() || self.is_asked_for {
             let offer = assist::complete(symbols, scope, text, cursor, role);
-            let has_begun = self.is_asked_for || offer.replace.start < cursor;
+            // Among plain words, Enter would turn the last one into a call.
+            let is_prose = role == Role::Words && assist::is_plain_words(scope, text);
+            let has_begun = self.is_asked_for || (offer.replace.start < cursor && !is_prose);
             self.offer = Some(offer).filter(|offer| has_begun && !offer.items.is_empty());
             (self.highlighted, self.first_shown, self.cursor) = (0, 0, cursor);
         }

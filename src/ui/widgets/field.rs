@@ -3,7 +3,6 @@
 //! While it has the focus, its text is the window's one [`Draft`]. The draft is committed when the
 //! focus leaves, when the field is no longer shown, and before any other request; Escape drops it.
 
-use std::hash::Hash;
 use std::ops::Range;
 
 use egui::text::{CCursor, CCursorRange};
@@ -18,6 +17,10 @@ use sandtable_project::Edit;
 use super::assistance::{self, Assistance};
 use super::name;
 use crate::ui::context::Cx;
+
+const LEAST_WIDTH: f32 = 48.0;
+/// A narrower field scrolls, or it would break every word.
+const LEAST_WRAPPING_WIDTH: f32 = 130.0;
 
 pub struct Draft {
     pub field: Id,
@@ -77,16 +80,12 @@ impl<'f, 'a> Field<'f, 'a> {
         }
     }
 
-    pub fn salt(self, salt: impl Hash + std::fmt::Debug) -> Self {
-        Self { id: self.id.with(salt), ..self }
-    }
-
     pub fn hint(self, hint: &'f str) -> Self {
         Self { hint, ..self }
     }
 
     pub fn width(self, width: f32) -> Self {
-        Self { width, ..self }
+        Self { width: width.max(LEAST_WIDTH), ..self }
     }
 
     /// Text that wraps, in which Shift and Enter start a new line.
@@ -105,6 +104,10 @@ impl<'f, 'a> Field<'f, 'a> {
 
     pub fn show(mut self, cx: &mut Cx, ui: &mut Ui, make: impl FnOnce(&str) -> Edit) -> Response {
         let (id, symbols, theme) = (self.id, cx.symbols(), cx.theme);
+        if cx.view.field_to_focus.take_if(|label| label == self.label).is_some() {
+            ui.memory_mut(|memory| memory.request_focus(id));
+            place_cursor(ui.ctx(), id, self.value, 0..self.value.len());
+        }
         let own = cx.view.draft.take_if(|draft| draft.field == id);
         let was_drafting = own.is_some();
         let (mut text, mut assistance) = own.map_or_else(
@@ -123,7 +126,8 @@ impl<'f, 'a> Field<'f, 'a> {
         }
         let (is_entered, is_abandoned) = (pressed(Key::Enter), pressed(Key::Escape));
 
-        let wraps = self.is_prose || self.expression.is_some();
+        let wraps =
+            (self.is_prose || self.expression.is_some()) && self.width >= LEAST_WRAPPING_WIDTH;
         let mut edit = if wraps {
             TextEdit::multiline(&mut text).desired_rows(1)
         } else {
@@ -158,6 +162,9 @@ impl<'f, 'a> Field<'f, 'a> {
             None => ui.add(edit),
         };
         name(&response, self.label);
+        if response.gained_focus() {
+            response.scroll_to_me(None);
+        }
         if is_entered || is_abandoned {
             response.surrender_focus();
         }

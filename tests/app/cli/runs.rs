@@ -74,3 +74,63 @@ fn trace_reports_an_uncaught_error_at_its_node() {
     assert_eq!(traced.out, "2 All quiet.\n");
     assert_says(&traced.err, &["main stopped on tick 3", "Patrol.ron:10:"]);
 }
+
+#[test]
+fn a_broken_part_that_is_no_expression_still_stops_the_agent_that_reaches_it() {
+    let globals = r#"Globals(variables: [(name: "g", type: "int", value: "nope")])"#;
+    for (fields, text, complaint) in [
+        ("", "Say(g)", "the first value of `g`"),
+        (
+            r#"locals: [(name: "n", type: "int", value: "nope")],"#,
+            "Say(n)",
+            "the first value of `n`",
+        ),
+        ("", "Sub()", "the default of `p`"),
+        (r#"connectors: [(from: "a", to: "nope")],"#, "", "with the id `nope`"),
+        (r#"always: "nope", connectors: [(from: "a", to: "z")],"#, "", "with the id `nope`"),
+    ] {
+        let desk = Desk::with_starter();
+        desk.write("p/behaviors/globals.ron", globals);
+        desk.write(
+            "p/behaviors/Sub.ron",
+            r#"Behavior(name: "Sub", parameters: [(name: "p", type: "int", default: "nope")])"#,
+        );
+        let chart = format!(
+            r#"{fields} initial: "a", elements: [Node(id: "a", do: "{text}"), Final(id: "z")]"#
+        );
+        desk.write("p/behaviors/M.ron", &format!(r#"Behavior(name: "M", variants: [({chart})])"#));
+        assert_says(&desk.expect(1, "trace p M --ticks 4").err, &["main stopped", complaint]);
+        assert_says(&desk.expect(0, "trace p Patrol --ticks 4").err, &["the project has"]);
+    }
+}
+
+#[test]
+fn trace_takes_arguments_and_sums_up_a_flood_of_stops() {
+    let desk = Desk::with_starter();
+    let chart = r#"initial: "a", elements: [Node(id: "a", do: "Say(n); CreateAgent('x', 'M', [n + 1]); Wait(1)")]"#;
+    desk.write(
+        "p/behaviors/M.ron",
+        &format!(
+            r#"Behavior(name: "M", parameters: [(name: "n", type: "int")], variants: [({chart})])"#
+        ),
+    );
+    assert_eq!(desk.expect(0, "trace p M(7) --ticks 2 --print Say").out, "1 7\n2 8\n");
+    let errors = desk.expect(1, "trace p M --ticks 30 --fail Wait").err;
+    assert_eq!(
+        (errors.matches("stopped on tick").count(), errors.contains("20 more agents")),
+        (10, true)
+    );
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_blamed_before_what_it_leaves_missing() {
+    let desk = Desk::with_starter();
+    desk.edit_patrol("name: \"Patrol\",", "name: \"Patrol\"");
+    let errors = desk.expect(1, "check p").err;
+    assert!(
+        errors.starts_with("error[unreadable-file]") && !errors.contains("make one"),
+        "{errors}"
+    );
+    assert_says(&errors, &["`Patrol` is missing, because behaviors/Patrol.ron cannot be read"]);
+    assert_says(&desk.expect(2, "chek p").err, &["Did you mean `check`?"]);
+}

@@ -305,3 +305,50 @@ fn a_node_without_a_position_is_placed_and_no_other_moves() {
     );
     assert!(!window.session().is_dirty());
 }
+
+#[test]
+fn escape_takes_back_an_element_that_was_just_added() {
+    let mut window = Window::on(three_waits());
+    window.click(THIRD);
+    window.key(Key::N);
+    window.write("Wait(");
+    window.key(Key::Escape);
+    assert!(!window.session().is_dirty());
+}
+
+#[test]
+fn keys_leave_the_chart_alone_while_the_inspector_is_in_use() {
+    let mut window = Window::on(three_waits());
+    window.click(THIRD);
+    window.click("Globals and constants");
+    window.key(Key::Delete);
+    window.command("Show Inspector");
+    window.key(Key::E);
+    assert!(!window.session().is_dirty());
+    window.key(Key::Tab);
+    window.key(Key::Enter);
+    assert!(window.shows("Name of new_global"));
+}
+
+#[test]
+fn tab_enters_the_chart_when_nothing_is_selected() {
+    let mut window = Window::on(three_waits());
+    window.key(Key::Tab);
+    window.key(Key::ArrowLeft);
+    assert_eq!(window.position("Wait(1)"), (-10, 0));
+}
+
+#[test]
+fn what_is_inserted_or_duplicated_gets_room() {
+    let tight = super::PATROL.replace("(0, 160)", "(0, 70)");
+    let mut window = Window::on(with_file(three_waits(), "behaviors/Patrol.ron", &tight));
+    window.click("Catalog");
+    window.drag(window.at("HeardEnemy"), window.at(DOWN));
+    let [above, new, below] =
+        [FIRST, "Condition HeardEnemy()", SECOND].map(|label| window.rect(label));
+    assert!(new.top() - above.bottom() > 30.0 && below.top() - new.bottom() > 30.0);
+    window.keys(CTRL, Key::A);
+    window.keys(CTRL, Key::D);
+    let shapes = sandtable_chart::Chart::shapes_only(window.patrol(), &|_| false).shapes;
+    assert!((0..8).all(|a| (0..a).all(|b| !shapes[a].rect.overlaps(shapes[b].rect))));
+}

@@ -20,7 +20,8 @@ fn a_behavior_gets_parameters_locals_a_mode_and_interruptibility() {
     window.choose("Direction of pace", "in-out");
     window.fill("Default of pace", "Run");
     window.click("Add a local");
-    window.fill("Value of new_local", "2.5");
+    window.enter("timer");
+    window.fill("Value of timer", "2.5");
     window.choose("More for laps", "Delete");
     window.choose("Mode", "One tick: to its end at once");
     window.click("Interruptible");
@@ -34,7 +35,7 @@ fn a_behavior_gets_parameters_locals_a_mode_and_interruptibility() {
     );
     assert_eq!(
         window.patrol().locals.iter().map(|it| (&*it.name, &*it.value)).collect::<Vec<_>>(),
-        [("new_local", "2.5")]
+        [("timer", "2.5")]
     );
     assert_eq!((behavior.mode, behavior.non_interruptible), (Mode::OneTick, true));
 }

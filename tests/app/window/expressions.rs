@@ -82,6 +82,15 @@ fn a_form_fills_in_the_arguments() {
     window.fill("Expression", "Say()");
     window.fill("Argument words", "Who goes there?");
     assert_eq!(third(&window), r#"Say("Who goes there?")"#);
+    for (typed, stored) in [
+        ("Run", r#""Run""#),
+        ("Stop (now), \"you\"", r#""Stop (now), \"you\"""#),
+        ("Go to the door", r#""Go to the door""#),
+        ("laps + 1", "laps + 1"),
+    ] {
+        window.fill("Argument words", typed);
+        assert_eq!(third(&window), format!("Say({stored})"));
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
+use egui::{Event, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 use sandtable::templates;
 use sandtable_model::Project;
 
@@ -35,9 +35,20 @@ impl Window {
 
     /// Types a folder into the path bar of the picker inside the window.
     fn go_to(&mut self, folder: &Path) {
-        self.key(Key::Slash);
-        self.keys(CTRL, Key::A);
-        self.enter(folder.to_str().unwrap());
+        let path = folder.to_str().unwrap();
+        let slash = Event::Key {
+            key: Key::Slash,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        self.harness.input_mut().events.extend([slash, Event::Text("/".into())]);
+        self.settle();
+        if !path.starts_with('/') {
+            self.keys(CTRL, Key::A);
+        }
+        self.enter(path.trim_start_matches('/'));
         // The picker lists a folder on a thread of its own.
         for _ in 0..10 {
             std::thread::sleep(std::time::Duration::from_millis(10));
@@ -153,9 +164,14 @@ fn a_dropped_file_opens_its_project_or_is_imported() {
     )
     .unwrap();
     window.drop_file(&xml);
-    assert!(window.shows("Action Greet()") && window.shows("Imported 1 behavior"));
+    assert!(
+        window.shows("Action Greet()")
+            && window.shows("Imported 1 behavior")
+            && window.shows("Tiny • unsaved")
+    );
 
     window.drop_file(Path::new("no such folder"));
+    window.click("Discard changes");
     assert!(window.shows("does not exist") && window.shows("Action Greet()"));
 }
 
@@ -204,6 +220,9 @@ fn simbionics_six_samples_open_on_the_canvas() {
             &Path::new(env!("CARGO_MANIFEST_DIR"))
                 .join(format!("../shared/simbionic/samples/{sample}.sbj")),
         );
+        if window.shows("Save your changes?") {
+            window.click("Discard changes");
+        }
         window.command(behavior);
         let (chart, labels) = (&window.behavior(behavior).variants[0], window.labels());
         assert_eq!(chart.elements.len(), elements, "{sample}");

@@ -114,6 +114,12 @@ fn variants_are_added_duplicated_and_deleted_from_their_tabs() {
     };
     let size = tabs(&window)[1].1;
     window.click("+ variant");
+    window.choose("Descriptor of Calmness", "Calm");
+    assert!(
+        window.shows("There is a variant for these agents already")
+            && !window.shows("Add the variant")
+    );
+    window.choose("Descriptor of Calmness", "Any");
     window.choose("Descriptor of Boldness", "Timid");
     window.click("Add the variant");
     window.right_click("Variant Nervous");

@@ -86,3 +86,31 @@ fn the_chart_follows_the_selected_agent_into_its_variant_and_no_file_changes() {
     window.keys(CTRL, Key::S);
     assert_eq!(window.files_on_disk(), before);
 }
+
+#[test]
+fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
+    let mut project = templates::sample();
+    project.replace("assets/scenarios/room.ron", None);
+    project.replace("assets/maps/room.ron", None);
+    let mut window = Window::on(project);
+    window.click("DefendRoom");
+    window.click("New scenario");
+    window.enter("duel");
+    window.click("duel");
+    window.choose("Set an attribute or descriptor of agent", "calmness");
+    window.enter("0.1");
+    window.click("Add an agent");
+    window.enter("rival");
+    window.fill("Side of rival", "red");
+    window.fill("East of rival", "6,5");
+    window.keys(CTRL, Key::S);
+
+    window.restart();
+    window.click("Agent agent");
+    window.run_until(1);
+    assert!(
+        window.shows("Call AcquisitionDelay(target), current")
+            && window.shows("Action SprayFire(2.0, 40)")
+    );
+    assert_eq!(window.harness.state().rehearsal().unwrap().world.bodies[1].position.x, 6.5);
+}

@@ -4,7 +4,7 @@ use petgraph::graphmap::DiGraphMap;
 use sandtable_model::Problem;
 use sandtable_runtime::code::{Mode, NodeKind, Step};
 
-use super::flow::{Flow, cycles, reachable, round, settle};
+use super::flow::{Flow, Way, cycles, reachable, round, settle, ways};
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;
@@ -53,7 +53,36 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
         let remedy = "Give it a way out, a lasting action or a condition to wait for, or run it in multi-tick mode.";
         Problem::warning("busy-loop", flow.places.nodes[cycle[0] as usize].clone(), cause, remedy)
     };
-    cycles(edges).into_iter().map(problem).collect()
+    let mut problems: Vec<Problem> = cycles(edges).into_iter().map(problem).collect();
+    problems.extend(
+        flow.nodes()
+            .filter_map(|node| restless_interrupt(flow, node, &ends_hurried, &ends_unhurried)),
+    );
+    problems
+}
+
+/// An interrupt that is a node's first way out, always fires, and whose handler is back within the tick.
+fn restless_interrupt(
+    flow: &Flow,
+    node: u32,
+    ends_hurried: &[bool],
+    ends_unhurried: &[bool],
+) -> Option<Problem> {
+    let code = flow.code;
+    let first = code.node(node).exits.clone().next().filter(|exit| flow.always_passes(*exit))?;
+    let is_back_at_once = |way: &Way| {
+        let mut callees = flow.callees(way.to);
+        way.interrupt.is_some()
+            && callees.next().is_some_and(|callee| match code.behaviors[callee as usize].mode {
+                Mode::MultiTick => returns_at_once(flow, callee, ends_unhurried),
+                _ => returns_at_once(flow, callee, ends_hurried),
+            })
+    };
+    ways(code, first..first + 1).iter().all(is_back_at_once).then(|| {
+        let cause = format!("this interrupt of `{}` fires again as soon as its handler returns, and never waits for the next tick", code.node(node).label);
+        let remedy = "Give it a condition that the handler makes false.";
+        Problem::warning("busy-loop", flow.places.connectors[first as usize].clone(), cause, remedy)
+    })
 }
 
 /// The behaviors that may run on within a tick, by their own mode or by a caller's.

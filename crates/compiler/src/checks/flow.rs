@@ -93,7 +93,7 @@ impl<'a> Flow<'a> {
     }
 }
 
-fn ways(code: &Code, exits: Range<u32>) -> Vec<Way> {
+pub(super) fn ways(code: &Code, exits: Range<u32>) -> Vec<Way> {
     let mut found = Vec::new();
     let mut seen = BTreeSet::new();
     let mut waiting: Vec<_> = exits.map(|connector| (connector, true, None)).collect();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sandtable_model::Problem;
-use sandtable_runtime::code::{NodeKind, Target};
+use sandtable_runtime::code::{Core, Expr, NodeKind, Op, Target};
 
 use super::flow::Flow;
 
@@ -30,6 +30,13 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     problems
 }
 
+fn implies_an_end(test: &Expr) -> bool {
+    match &test.op {
+        Op::And(pair) => pair.iter().any(implies_an_end),
+        op => matches!(op, Op::Core(Core::IsDone | Core::Failed, _)),
+    }
+}
+
 fn hidden(flow: &Flow, source: &str, exits: Range<u32>, source_waits: bool) -> Vec<Problem> {
     let target = |exit: u32| flow.code.connectors[exit as usize].target;
     let must_wait = |exit: u32| source_waits && matches!(target(exit), Target::Node(_));
@@ -40,10 +47,16 @@ fn hidden(flow: &Flow, source: &str, exits: Range<u32>, source_waits: bool) -> V
         _ => flow.always_passes(exit),
     };
     let hides_all = exits.clone().find(|exit| ends_the_search(*exit) && !must_wait(*exit));
-    // One that waits for its source's end hides only others that wait.
+    // One that waits for its source's end hides only others that need that end too.
+    let needs_the_end = |exit: u32| match target(exit) {
+        Target::Condition(index) => {
+            source_waits && implies_an_end(&flow.code.conditions[index as usize].test.expr)
+        }
+        Target::Node(_) => source_waits,
+    };
     let hides_waiting = exits.clone().find(|exit| must_wait(*exit));
     let problem = |exit: u32| {
-        let winner = [hides_all, hides_waiting.filter(|_| must_wait(exit))]
+        let winner = [hides_all, hides_waiting.filter(|_| needs_the_end(exit))]
             .into_iter()
             .flatten()
             .min()

@@ -9,7 +9,8 @@ use super::flow::Flow;
 
 /// The combinations of descriptors multiply, so the search for gaps has a budget.
 const MOST_COMBINATIONS: u32 = 10_000;
-const MOST_GAPS_NAMED: usize = 4;
+const MOST_GAPS_NAMED: usize = 2;
+const MOST_DESCRIPTORS_NAMED: usize = 3;
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let mut problems = Vec::new();
@@ -86,15 +87,26 @@ impl GapSearch<'_> {
     }
 
     fn describe(&self) -> String {
-        let word = |choice: &(u32, u32)| match self.flow.code.descriptor_name(*choice) {
-            category if choice.1 == 0 => format!("of no particular {category}"),
-            descriptor => descriptor.to_owned(),
+        let (roots, specific): (Vec<_>, Vec<_>) =
+            self.chosen.iter().partition(|(_, descriptor)| *descriptor == 0);
+        let names = |choices: Vec<&(u32, u32)>, joint: &str| {
+            let mut names: Vec<&str> = choices
+                .iter()
+                .take(MOST_DESCRIPTORS_NAMED)
+                .map(|it| self.flow.code.descriptor_name(**it))
+                .collect();
+            names.extend((choices.len() > MOST_DESCRIPTORS_NAMED).then_some("others"));
+            names.join(joint)
         };
-        let words: Vec<String> = self.chosen.iter().map(word).collect();
-        if words.is_empty() {
-            "any agent".to_owned()
-        } else {
-            format!("an agent that is {}", words.join(" and "))
+        match (names(specific, " and "), names(roots, " or ")) {
+            (specific, roots) if specific.is_empty() && roots.is_empty() => "any agent".to_owned(),
+            (specific, roots) if roots.is_empty() => format!("an agent that is {specific}"),
+            (specific, roots) if specific.is_empty() => {
+                format!("an agent of no particular {roots}")
+            }
+            (specific, roots) => {
+                format!("an agent that is {specific} and of no particular {roots}")
+            }
         }
     }
 }

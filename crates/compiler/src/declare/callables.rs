@@ -177,8 +177,10 @@ impl<'a> Declarer<'a> {
         );
         let parameter = |(it, place): (&model::Parameter, Place)| {
             let ty = self.symbols.resolve_type(&it.type_name, place.field("type"), self.problems);
-            let default =
+            let value =
                 self.symbols.fixed_value(&it.default, ty, place.field("default"), self.problems);
+            let has_broken_default = value.is_none();
+            let default = (!it.default.trim().is_empty()).then(|| value.unwrap_or(ty.zero()));
             if it.direction != Direction::In && !can_hand_back {
                 let cause = "only a behavior can hand a value back through a parameter";
                 let remedy = "Declare a predicate that returns the value.";
@@ -190,7 +192,14 @@ impl<'a> Declarer<'a> {
                 ));
             }
             let direction = if can_hand_back { it.direction } else { Direction::In };
-            Parameter { name: it.name.clone(), ty, direction, default, help: it.help.clone() }
+            Parameter {
+                name: it.name.clone(),
+                ty,
+                direction,
+                default,
+                has_broken_default,
+                help: it.help.clone(),
+            }
         };
         placed().map(parameter).collect()
     }

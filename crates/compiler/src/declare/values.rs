@@ -105,6 +105,7 @@ impl<'a> Declarer<'a> {
             scope.report(&place.field("value"), self.problems);
             value
         };
+        let is_unset = first.is_none();
         let named = match (is_constant, first) {
             (true, Some(value)) => Named::Constant(Expr::constant(value, ty)),
             (true, None) => Named::Constant(Expr::new(
@@ -118,6 +119,9 @@ impl<'a> Declarer<'a> {
                 first.unwrap_or(ty.zero()),
             )),
         };
+        if let (Named::Variable(slot), true) = (&named, is_unset) {
+            self.symbols.unset.push(*slot);
+        }
         self.symbols.values.insert(name.clone(), named);
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sandtable_model::expression::{self as syntax, Call, Name};
-use sandtable_model::{Direction, did_you_mean};
+use sandtable_model::{Direction, counted, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Core, Expr, Op, Output, Pure, Type};
 
@@ -38,8 +38,10 @@ impl<'a> Scope<'a> {
                 } else {
                     "a lasting action"
                 };
-                let cause =
-                    format!("`{}` is {what}, which takes time and has no value", callable.name);
+                let cause = format!(
+                    "`{}` is {what}, which takes time, so nothing can follow it here or use its value",
+                    callable.name
+                );
                 let remedy = "Put it last in a node of its own, or in a step of a compound node.";
                 return self.mistake("wrong-type", call.name.span.clone(), cause, remedy);
             }
@@ -196,6 +198,10 @@ impl<'a> Scope<'a> {
             }
             let value = match source.filter(|_| parameter.direction != Direction::Out) {
                 Some(source) => self.argument(callable, parameter, source),
+                None if parameter.has_broken_default => Expr::new(
+                    Op::Broken(format!("the default of `{}` has an error", parameter.name)),
+                    parameter.ty,
+                ),
                 None => Expr::constant(
                     parameter.default.clone().unwrap_or(parameter.ty.zero()),
                     parameter.ty,
@@ -203,7 +209,39 @@ impl<'a> Scope<'a> {
             };
             arguments.values.push(value);
         }
-        Ok(arguments)
+        self.count_listed_arguments(callable, &arguments.values, span).map_or(Ok(arguments), Err)
+    }
+
+    /// A built-in function that starts a behavior takes its arguments as a list, which can be counted where it is written out.
+    fn count_listed_arguments(
+        &mut self,
+        callable: &Callable,
+        values: &[Expr],
+        span: Range<usize>,
+    ) -> Option<Expr> {
+        let value = |name: &str| {
+            callable.parameters.iter().position(|it| it.name == name).map(|index| &values[index])
+        };
+        let name = value("behavior").filter(|_| callable.is_built_in())?.as_constant()?;
+        let behavior = self.symbols.callable(name.as_text()?)?;
+        let given = match &value("arguments")?.op {
+            Op::List(items) => items.len(),
+            Op::Constant(Value::List(items)) => items.len(),
+            _ => return None,
+        };
+        (given > behavior.parameters.len()).then(|| {
+            let cause = format!(
+                "`{}` takes {}, but the list has {given}",
+                behavior.name,
+                counted(behavior.parameters.len(), "argument")
+            );
+            self.mistake(
+                "wrong-count",
+                span,
+                cause,
+                format!("List those of {}.", self.symbols.signature(behavior)),
+            )
+        })
     }
 
     fn argument(

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use sandtable_model::did_you_mean;
 use sandtable_model::expression::{self as syntax, Name};
+use sandtable_model::{closest, did_you_mean};
 use sandtable_runtime::code::{Expr, Op, Pure, Slot, Type};
 
 use super::{Role, Scope};
@@ -44,6 +44,11 @@ impl Scope<'_> {
     pub(super) fn name(&mut self, name: &str, span: Range<usize>, hint: Option<Type>) -> Expr {
         let read = match self.lookup(name) {
             Some(Named::Constant(value)) => return value,
+            Some(Named::Variable(slot))
+                if self.unset.contains(&slot) || self.symbols.unset.contains(&slot) =>
+            {
+                Expr::new(Op::Broken(format!("the first value of `{name}` has an error")), slot.ty)
+            }
             Some(Named::Variable(slot)) => Expr::new(Op::Variable(slot), slot.ty),
             Some(Named::Category(index)) => Expr::new(Op::Descriptor(index), Type::Enum(index)),
             None => return self.bare_choice(name, span, hint),
@@ -89,15 +94,21 @@ impl Scope<'_> {
                 )
             }
             _ => {
-                let remedy = if symbols.callable(name).is_some() {
-                    format!("Did you mean `{name}()`?")
+                let values = || {
+                    self.variables()
+                        .map(|(name, _)| name)
+                        .chain(self.choices())
+                        .chain(["true", "false", "null"])
+                };
+                let function =
+                    closest(name, symbols.callables().map(|callable| callable.name.as_str()));
+                let remedy = if let Some(function) =
+                    function.filter(|it| *it == name || closest(name, values()).is_none())
+                {
+                    format!("Did you mean `{function}()`?")
                 } else {
                     let otherwise = "Declare it as a local, a parameter or a global; if it is text, put it in quotation marks.";
-                    did_you_mean(
-                        name,
-                        self.variables().map(|(name, _)| name).chain(self.choices()),
-                        otherwise,
-                    )
+                    did_you_mean(name, values(), otherwise)
                 };
                 self.mistake("unknown-name", span, format!("there is no variable `{name}`"), remedy)
             }

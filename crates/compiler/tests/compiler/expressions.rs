@@ -76,3 +76,16 @@ fn each_mistake_is_reported_once_and_hides_no_other() {
         &["Error unknown-name: one", "Error unknown-name: Nope", "Error unknown-name: two"],
     );
 }
+
+#[test]
+fn common_slips_get_their_remedy() {
+    check_says("[] -> (True) -> end", "Error unknown-name: True", "Did you mean `true`?");
+    check_says("[] -> (cansee) -> end", "Error unknown-name: cansee", "Did you mean `CanSee()`?");
+    check_says("[ammo = 2 ** 3]", "Error syntax: *", "Pow(");
+    check_says("[ammo = 010]", "Error syntax: 010", "octal");
+    check_says(
+        "[StartParallel('Main', [1])]",
+        "Error wrong-count: StartParallel('Main', [1])",
+        "takes 0 arguments",
+    );
+}

@@ -95,3 +95,45 @@ fn an_interrupt_whose_handler_cannot_end() {
 fn a_chain_of_thousands_of_nodes_or_conditions_overflows_nothing() {
     check(&format!("{}{}end", "[] -> ".repeat(1_000), "(true) -> ".repeat(1_000)), &[]);
 }
+
+#[test]
+fn a_test_for_the_end_behind_a_connector_that_waits_for_it() {
+    for test in ["Failed()", "IsDone() && CanSee()"] {
+        check(
+            &format!("a[Go()] -> end\na -> c({test}) -> end"),
+            &[r#"Warning hidden-connector: (from: "a", to: "c")"#],
+        );
+        check(&format!("a[Go()] -> c({test}) -> end\na -> end"), &[]);
+    }
+}
+
+#[test]
+fn an_interrupt_that_fires_for_ever_within_a_tick() {
+    const START: &str = "a[] ~> c(true) -> [Handler()]\nbehavior Handler";
+    check(
+        &format!("{START}\nend"),
+        &[r#"Warning busy-loop: (from: "a", to: "c", interrupt: true)"#],
+    );
+    check(
+        &format!("{START} one-tick\n[Say('hi')] -> end"),
+        &[r#"Warning busy-loop: (from: "a", to: "c", interrupt: true)"#],
+    );
+    check(&format!("{START}\n[Say('hi')] -> end"), &[]);
+    check("a[] ~> (CanSee()) -> [Handler()]\nbehavior Handler\nend", &[]);
+}
+
+#[test]
+fn a_condition_that_leads_nowhere() {
+    check("[] -> c(CanSee())", &[r#"Warning dead-end: Condition(id: "c", if: "CanSee()")"#]);
+}
+
+#[test]
+fn steps_that_cannot_do_what_they_seem_to() {
+    check_says(
+        "a[ammo == 3]",
+        r#"Warning futile-step: Node(id: "a", do: "ammo == 3")"#,
+        "a single `=`",
+    );
+    check("a[Retry()]", &[r#"Warning futile-step: Node(id: "a", do: "Retry()")"#]);
+    check("[ammo = 3]\ncatch: [Retry()]", &[]);
+}

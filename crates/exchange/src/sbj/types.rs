@@ -105,6 +105,13 @@ impl<'a> Fitter<'a> {
             for (position, (argument, parameter)) in
                 call.arguments.iter_mut().zip(parameters).enumerate()
             {
+                // JavaScript's own functions read a number out of text.
+                if call.receiver.is_some()
+                    && parameter.ty == Type::Float
+                    && !self.scope.fits(argument, Type::Float)
+                {
+                    wrap(argument, "Float");
+                }
                 self.require(argument, parameter.ty);
                 if call.receiver.is_none() {
                     self.given

@@ -153,3 +153,8 @@ fn a_global_that_is_set_by_name_takes_the_value_as_it_is() {
     ];
     check_with(global, &steps, "7, 10, x");
 }
+
+#[test]
+fn escapes_and_numbers_in_text_read_as_in_javascript() {
+    check(&[r"Log('\101\ud83d\ude00' + 'a\bc'.length)", "Log(Math.min('2', 3))"], "A😀3, 2");
+}

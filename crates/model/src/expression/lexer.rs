@@ -103,6 +103,14 @@ fn number(rest: &str) -> (TokenKind, usize) {
         !(is_name_part(c) || c == '.' || is_exponent_sign)
     });
     let word = &rest[..end.unwrap_or(rest.len())];
+    if matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+        let cause =
+            format!("`{word}` begins with a zero, which makes it octal in C and JavaScript");
+        return (
+            TokenKind::Invalid { cause, remedy: "Write it in decimal, without the zero." },
+            word.len(),
+        );
+    }
     let kind = match word.parse() {
         Ok(int) => Some(TokenKind::Int(int)),
         Err(_) if is_hex => u64::from_str_radix(&word[2..], 16).ok().map(|number| {
@@ -142,13 +150,37 @@ fn escape(characters: &mut std::str::Chars) -> Option<char> {
         'n' => return Some('\n'),
         't' => return Some('\t'),
         'r' => return Some('\r'),
-        '0' => return Some('\0'),
+        'b' => return Some('\u{8}'),
+        'v' => return Some('\u{b}'),
+        'f' => return Some('\u{c}'),
+        '\n' => return None,
+        '0'..='7' => {
+            let mut code = letter.to_digit(8)?;
+            for _ in 0..if code < 4 { 2 } else { 1 } {
+                let Some(digit) = characters.clone().next().and_then(|next| next.to_digit(8))
+                else {
+                    break;
+                };
+                characters.next();
+                code = code * 8 + digit;
+            }
+            return char::from_u32(code);
+        }
         'x' => 2,
         'u' => 4,
         _ => return Some(letter),
     };
-    let code = characters.as_str().get(..digits).and_then(|hex| u32::from_str_radix(hex, 16).ok());
-    let Some(code) = code else { return Some(letter) };
-    characters.nth(digits - 1);
-    Some(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
+    let Some(unit) = hex_unit(characters, "", digits) else { return Some(letter) };
+    // A character beyond the first 65,536 is written as two escapes.
+    let second = (0xd800..0xdc00).contains(&unit).then(|| hex_unit(characters, "\\u", 4)).flatten();
+    char::decode_utf16([unit].into_iter().chain(second))
+        .next()
+        .map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER))
+}
+
+fn hex_unit(characters: &mut std::str::Chars, prefix: &str, digits: usize) -> Option<u16> {
+    let (hex, rest) = characters.as_str().strip_prefix(prefix)?.split_at_checked(digits)?;
+    let unit = u16::from_str_radix(hex, 16).ok()?;
+    *characters = rest.chars();
+    Some(unit)
 }

@@ -105,6 +105,9 @@ impl<'a> Parser<'a> {
             }
             (_, "=") => "To compare, write `==`. To change a variable, use a binding.".into(),
             (_, "and" | "AND") => "Write `&&` for and.".into(),
+            (_, "*") if &self.text[self.last_span()] == "*" => {
+                "For a power, write `Pow(x, 2)`.".into()
+            }
             (_, "or" | "OR") => "Write `||` for or.".into(),
             _ if &self.text[self.last_span()] == "new" => {
                 "Objects cannot be made here. Use an action or predicate of the catalog.".into()

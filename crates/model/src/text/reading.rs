@@ -140,7 +140,18 @@ fn explain(text: &str, SpannedError { code, span }: SpannedError) -> Refusal {
                 (_, Some('“' | '”' | '‘' | '’' | '„')) => {
                     "Use straight quotation marks: \"."
                 }
+                (_, Some('#')) => "Begin a comment with `//`.",
                 (Error::ExpectedString, _) => "Put names and expressions in quotation marks.",
+                (Error::ExpectedIdentifier, Some('"')) => {
+                    "Write this word without quotation marks."
+                }
+                (Error::ExpectedIdentifier, Some('(')) => {
+                    "Say what this is before its bracket, as in `Node(…)` or `Condition(…)`."
+                }
+                (Error::ExpectedComma, Some('.')) => "Write a whole number here.",
+                (Error::ExpectedComma, _) if text[..text.len() - rest.len()].ends_with('"') => {
+                    "For a quotation mark within a text, write \\\" or use single ones: \"Say('Halt')\"."
+                }
                 (Error::ExpectedComma, _) => {
                     "Add a comma before this, or close an open quotation mark."
                 }

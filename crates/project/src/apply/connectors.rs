@@ -75,6 +75,7 @@ impl Drawing<'_> {
         }
         self.set_connector(Connector { to: element.to_owned(), ..old })?;
         self.variant.positions.insert(element.to_owned(), on_canvas(at));
+        self.part_round(element)?;
         self.select([element.to_owned()]);
         Ok(format!("insert {}", noun(&self.element(element)?.kind)))
     }

@@ -1,8 +1,8 @@
 //! Edits of the documents that are not behaviors, and of any one text by its place.
 
 use sandtable_model::{
-    Catalog, Descriptors, DocumentKind, FORMAT_VERSION, File, MANIFEST_PATH, Manifest, Place,
-    Scenario,
+    Catalog, Descriptors, DocumentKind, FORMAT_VERSION, File, MANIFEST_PATH, Manifest, Map,
+    Participant, Place, Scenario, file_name,
 };
 
 use super::{Done, Draft, Outcome};
@@ -54,6 +54,47 @@ impl Draft<'_> {
         }
         self.project.set(path, document);
         Ok(Done::named(format!("change the {what}")))
+    }
+
+    pub(super) fn set_scenario(&mut self, path: &str, scenario: Scenario) -> Outcome {
+        let numbers = scenario.agents.iter().flat_map(|it| [it.at.0, it.at.1, it.facing, it.armor]);
+        if !numbers.chain([scenario.seconds]).all(f64::is_finite) {
+            return Err(Refusal::new("That is not a usable number.", "Write one like 12 or 0.5."));
+        }
+        self.set_document(path, scenario, "scenario")
+    }
+
+    pub(super) fn new_scenario(&mut self, name: &str, behavior: String) -> Outcome {
+        if name.is_empty()
+            || file_name(name) != name
+            || self.project.named::<Scenario>(name).is_some()
+        {
+            let cause =
+                format!("A scenario cannot be called `{name}`, as that is also its file's name.");
+            return Err(Refusal::new(
+                cause,
+                "Choose a new name of letters, digits, spaces and dashes.",
+            ));
+        }
+        if self.project.all::<Map>().next().is_none() {
+            self.project.set(&self.project.free_path(&["assets", "maps"], "field"), Map::default());
+        }
+        let map = self
+            .project
+            .by_stem::<Map>()
+            .next()
+            .map(|(name, ..)| name.to_owned())
+            .unwrap_or_default();
+        let agent = Participant {
+            name: "agent".into(),
+            side: "blue".into(),
+            at: (1.0, 1.0),
+            behavior,
+            ..Participant::default()
+        };
+        let scenario = Scenario { help: String::new(), map, seconds: 30.0, agents: vec![agent] };
+        self.set_document(&format!("assets/scenarios/{name}.ron"), scenario, "scenario")?;
+        Ok(Done::named(format!("add the scenario {name}")))
     }
 
     /// Takes a scenario's name or its path.

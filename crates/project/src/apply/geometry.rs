@@ -2,15 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandtable_chart::{Chart, Shape, arrange};
-use sandtable_model::{Id, Point, counted};
+use sandtable_chart::{Chart, Rect, Shape, arrange};
+use sandtable_model::{Id, Point, Variant, counted};
 
 use super::chart::{Drawing, Drawn};
-use crate::Alignment;
 use crate::clip::settle;
+use crate::{Alignment, Refusal};
 
 /// Within this, the canvas's 32-bit floats hold every position exactly and no sum overflows.
 const FARTHEST: i32 = 1_000_000;
+
+const GRID: i32 = 10;
+/// The room that a connector with its number needs between two shapes.
+const GAP: f32 = 34.0;
+
+/// A length, rounded up to the grid.
+fn grid_steps(length: f32) -> i32 {
+    ((length / GRID as f32).ceil() as i32).saturating_mul(GRID)
+}
 
 pub(super) fn on_canvas(point: Point) -> Point {
     Point { x: point.x.clamp(-FARTHEST, FARTHEST), y: point.y.clamp(-FARTHEST, FARTHEST) }
@@ -26,7 +35,6 @@ pub(super) fn offset(from: Point, to: Point) -> Point {
 
 /// The middle of the box around the points, on the grid of the first so that a group stays aligned.
 pub(super) fn middle(points: impl Iterator<Item = Point> + Clone) -> Point {
-    const GRID: i32 = 10;
     let along = |axis: fn(Point) -> i32| {
         let values = points.clone().map(on_canvas).map(axis);
         let (low, high) = (values.clone().min().unwrap_or(0), values.max().unwrap_or(0));
@@ -96,6 +104,56 @@ impl Drawing<'_> {
         let is_spread = matches!(alignment, Alignment::SpreadAcross | Alignment::SpreadDown);
         let verb = if is_spread { "spread" } else { "align" };
         Ok(format!("{verb} {}", counted(shapes.len(), "element")))
+    }
+
+    /// A shift that goes on to the right until a clip touches nothing that is on the chart.
+    pub(super) fn clear_of_others(&self, clip: &Variant, mut shift: Point) -> Point {
+        let [ours, theirs] =
+            [&*self.variant, clip].map(|variant| Chart::shapes_only(variant, self.is_behavior));
+        for _ in 0..ours.shapes.len() {
+            let moved = |shape: &Shape| {
+                let (mut centre, size) = (shape.rect.centre(), shape.rect.size());
+                (centre.x, centre.y) = (centre.x + shift.x as f32, centre.y + shift.y as f32);
+                Rect::from_centre(centre, size)
+            };
+            let overlaps = theirs.shapes.iter().map(moved).flat_map(|new| {
+                let touched =
+                    ours.shapes.iter().filter(move |old| old.rect.grown(GAP / 2.0).overlaps(new));
+                touched.map(move |old| old.rect.max.x + GAP - new.min.x)
+            });
+            let Some(needed) = overlaps.reduce(f32::max) else { break };
+            shift.x = shift.x.saturating_add(grid_steps(needed));
+        }
+        shift
+    }
+
+    /// Moves what is below an element, and then the element too, down until there is room for connectors above and below it.
+    pub(super) fn part_round(&mut self, id: &str) -> Result<(), Refusal> {
+        let chart = Chart::shapes_only(self.variant, self.is_behavior);
+        let Some(new) = chart.shape(id).map(|shape| shape.rect) else { return Ok(()) };
+        let is_below = |shape: &Shape| shape.id != id && shape.rect.centre().y > new.centre().y;
+        let in_column = || {
+            chart
+                .shapes
+                .iter()
+                .filter(|it| it.id != id && it.rect.min.x < new.max.x && new.min.x < it.rect.max.x)
+        };
+        let above = in_column()
+            .filter(|it| !is_below(it))
+            .map(|it| it.rect.max.y + GAP - new.min.y)
+            .fold(0.0, f32::max);
+        let below = in_column()
+            .filter(|it| is_below(it))
+            .map(|it| new.max.y + GAP - it.rect.min.y + grid_steps(above) as f32)
+            .fold(0.0, f32::max);
+        let moved = |shape: &Shape| {
+            let down = grid_steps(if is_below(shape) { below } else { above });
+            (shape.id.clone(), shifted(shape.position(), Point { x: 0, y: down }))
+        };
+        self.move_elements(
+            chart.shapes.iter().filter(|it| is_below(it) || it.id == id).map(moved).collect(),
+        )
+        .map(drop)
     }
 
     pub fn arrange(&mut self) -> Drawn {

@@ -11,8 +11,6 @@ use crate::fresh::free_name;
 use crate::syntax::{rename_variable, variable_names};
 use crate::{Clip, Selection};
 
-const DUPLICATE_SHIFT: Point = Point { x: 30, y: 30 };
-
 impl Drawing<'_> {
     pub fn paste(&mut self, Clip(mut clip): Clip, at: Point) -> Drawn {
         settle(&mut clip, self.is_behavior);
@@ -22,12 +20,13 @@ impl Drawing<'_> {
 
     pub fn duplicate(&mut self, selection: &Selection) -> Drawn {
         let clip = Clip::copy(self.variant, selection, self.is_behavior);
-        let count = clip.map_or(0, |Clip(clip)| self.merge(clip, DUPLICATE_SHIFT));
+        let count = clip.map_or(0, |Clip(clip)| self.merge(clip, Point::default()));
         Ok(format!("duplicate {}", counted(count, "element")))
     }
 
     /// Gives the number of new elements.
     fn merge(&mut self, mut clip: Variant, shift: Point) -> usize {
+        let shift = self.clear_of_others(&clip, shift);
         self.adopt_locals(&mut clip);
         let had_nodes = self.variant.elements.iter().any(Element::is_node);
         let mut new_ids = BTreeMap::new();

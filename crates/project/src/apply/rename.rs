@@ -147,8 +147,7 @@ impl Draft<'_> {
                 (old, _) => old.clone(),
             };
             let Some(left) = uses_left.get_mut(&new).filter(|left| **left > 0) else {
-                let title = self.session.locate(&old.place).title;
-                let cause = format!("In {title}, `{to}` would then stand for two things.");
+                let cause = format!("`{to}` is in use, and would then stand for two things.");
                 return Err(Refusal::new(cause, "Choose another name."));
             };
             *left -= 1;

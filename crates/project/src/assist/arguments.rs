@@ -2,6 +2,7 @@
 
 use sandtable_compiler::{Callable, Parameter, Scope, Symbols, Type};
 use sandtable_model::Direction;
+use sandtable_model::expression::Role;
 use sandtable_model::expression::{quote_name, tokens};
 use sandtable_runtime::Value;
 
@@ -43,6 +44,19 @@ pub fn signature_at<'a>(
     let all = brackets(&text[..text.floor_char_boundary(cursor)]);
     let innermost = all.iter().rfind(|it| !it.is_closed && it.called.is_some())?;
     Some((innermost.callee(symbols)?, innermost.commas.len()))
+}
+
+/// Whether what was typed for an argument that takes text is simply that text, and no attempt at an expression.
+pub fn is_plain_words(scope: &mut Scope, text: &str) -> bool {
+    let text = text.trim();
+    let has_a_call =
+        text.match_indices('(').any(|(at, _)| text[..at].ends_with(char::is_alphanumeric));
+    let looks_like_code = !text.starts_with(char::is_alphabetic)
+        || has_a_call
+        || text.contains(['+', '*', '<', '>', '=']);
+    let is_a_choice = scope.choices().any(|choice| choice == text)
+        && scope.variables().all(|(name, _)| name != text);
+    !looks_like_code && (is_a_choice || !scope.check(text, Role::Argument).is_empty())
 }
 
 /// A call with the arguments that it needs. Where no zero would be of use, as for an agent, a

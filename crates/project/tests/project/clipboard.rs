@@ -40,7 +40,11 @@ fn a_copy_shares_nothing_with_its_source() {
     let mut session = guards();
     let clip = copy(&session, "Greet", &["go"]);
     let twin = created(draw(&mut session, "Greet", ChartEdit::Duplicate(selection(&["go"]))));
-    assert_eq!(variant(&session, "Greet").positions[&twin], at(70, 160));
+    assert_eq!(
+        variant(&session, "Greet").positions[&twin],
+        at(300, 130),
+        "beside its source, and clear of it"
+    );
     draw(&mut session, "Greet", ChartEdit::SetElement(Element::new(twin, node("Go(5)"))));
     assert_eq!(label(&session, "Greet", "go"), "Go(pace == Run ? 2 : 1)");
 

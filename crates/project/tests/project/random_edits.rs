@@ -183,6 +183,14 @@ impl Dice {
                 Edit::SetDescriptors { path: session.home::<Descriptors>(), descriptors }
             }
             19 => Edit::SetManifest(Manifest::new(&name)),
+            20 if index == 1 => Edit::NewScenario { name, behavior },
+            20 if index == 2 => {
+                let (path, old) = session.project().all::<sandtable_model::Scenario>().last()?;
+                Edit::SetScenario {
+                    path: path.into(),
+                    scenario: sandtable_model::Scenario { help: name, ..old.clone() },
+                }
+            }
             20 => Edit::AssignBehavior { scenario: "yard".into(), agent: index, behavior },
             _ => {
                 let problem = self.one_of(&session.compiled().problems)?;

@@ -71,6 +71,6 @@ fn b8_a_gap_faults_only_the_call_that_meets_it() {
             [Log('calm')] -> end"
         ),
         "1 calm",
-        "`Act` has no variant for this agent, whose Mood is Nervous, whose Rank is Rank",
+        "`Act` has no variant for this agent, whose Mood is Nervous",
     );
 }

@@ -1,0 +1,36 @@
+//! Steps that cannot do what they look as if they did.
+
+use sandtable_model::Problem;
+use sandtable_runtime::code::{Comparison, Core, Op, Operator, Step};
+
+use super::flow::Flow;
+
+pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (node, place) in flow.code.nodes.iter().zip(&flow.places.nodes) {
+        let has_catch = flow.code.variants[node.variant as usize].catch.is_some();
+        for step in &node.steps {
+            let Step::Do(formula) = step else { continue };
+            let (cause, remedy) = match &formula.expr.op {
+                Op::Compare(Comparison::Equal, _)
+                | Op::Dynamic(Operator::Compare(Comparison::Equal), _) => (
+                    format!("`{}` only compares, and changes nothing", node.label),
+                    "To set a variable, write a single `=`. To test it, use a condition.",
+                ),
+                Op::Core(function @ (Core::Retry | Core::Resume | Core::Rethrow), _)
+                    if !has_catch =>
+                {
+                    (
+                        format!(
+                            "`{function:?}()` has no error to act on, as this chart has no catch node"
+                        ),
+                        "Mark the first node of the block that handles errors as the catch node.",
+                    )
+                }
+                _ => continue,
+            };
+            problems.push(Problem::warning("futile-step", place.clone(), cause, remedy));
+        }
+    }
+    problems
+}
