@@ -22,7 +22,7 @@ use super::run::Run;
 use super::theme::{self, Theme};
 use super::type_ahead::{Keys, TypeAhead};
 use super::view::View;
-use super::widgets::Notice;
+use super::widgets::{self, Notice};
 use super::{commands, toolbar};
 use crate::{templates, worlds};
 
@@ -251,6 +251,10 @@ impl eframe::App for App {
         let mut requests = Vec::new();
         let mut dialog = self.dialog.take();
         let is_covered = dialog.is_some() || self.picker.is_open();
+        if is_covered && !std::mem::replace(&mut self.view.is_covered, true) {
+            widgets::drop_focus(ctx);
+        }
+        self.view.is_covered = is_covered;
         self.with_context(ctx, &mut requests, |cx, remembered| {
             if !is_covered {
                 commands::read_keys(cx, ctx);

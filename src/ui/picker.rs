@@ -8,6 +8,7 @@ use egui::{Event, TextEdit};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::files::{Destination, FileRequest};
+use super::theme::Theme;
 
 /// With no dialog to show, rfd answers just as it does for Cancel, but faster than anyone can click.
 const FASTEST_CANCEL: Duration = Duration::from_millis(400);
@@ -120,7 +121,11 @@ impl Picker {
         let theme = ctx.options_mut(|options| {
             std::mem::replace(&mut options.theme_preference, egui::ThemePreference::Dark)
         });
+        // It also writes the chosen name in the colour that we keep for behind selected text.
+        let style = ctx.global_style();
+        ctx.global_style_mut(|style| style.visuals.selection = Theme::strong_selection());
         dialog.update(ctx);
+        ctx.set_global_style(style);
         ctx.set_theme(theme);
         if *dialog.state() == DialogState::Open {
             return None;

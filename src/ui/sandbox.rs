@@ -61,10 +61,13 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let ground = &world.ground;
     let fixtures =
         ground.walls.iter().chain(&ground.cover).chain(ground.doors.iter().map(|door| &door.span));
-    let mut in_the_way: Vec<Rect> =
+    let fixtures: Vec<Rect> =
         fixtures.map(|it| Rect::from_two_pos(map.at(it.from), map.at(it.to)).expand(3.0)).collect();
-    in_the_way
-        .extend(world.bodies.iter().map(|body| Rect::from_pos(map.at(body.position)).expand(14.0)));
+    let mut taken: Vec<Rect> = world
+        .bodies
+        .iter()
+        .map(|body| Rect::from_pos(map.at(body.position)).expand(10.0))
+        .collect();
     for body in &world.bodies {
         sides.extend((!sides.contains(&body.side.as_str())).then_some(body.side.as_str()));
         let side = sides.iter().position(|side| *side == body.side).unwrap_or(0);
@@ -77,7 +80,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         } else {
             body.name.clone()
         };
-        in_the_way.push(map.caption(area, &caption, &in_the_way));
+        taken.push(map.caption(area, &caption, &taken, &fixtures));
         let response = ui.interact(area.expand(5.0), ui.id().with(body.agent.0), Sense::click());
         response.widget_info(|| {
             WidgetInfo::selected(
@@ -264,8 +267,8 @@ impl Map<'_> {
         area
     }
 
-    /// Goes on whichever side of the body covers the least of what is in the way.
-    fn caption(&self, body: Rect, text: &str, in_the_way: &[Rect]) -> Rect {
+    /// Goes on whichever side of the body covers the least of other bodies and captions, and then of the map.
+    fn caption(&self, body: Rect, text: &str, taken: &[Rect], fixtures: &[Rect]) -> Rect {
         let mut job = LayoutJob::simple(
             text.to_owned(),
             FontId::proportional(11.5),
@@ -288,15 +291,17 @@ impl Map<'_> {
         let on_screen = sides.map(|it| {
             it.translate((room.min - it.min).max(Vec2::ZERO) + (room.max - it.max).min(Vec2::ZERO))
         });
-        let covered = |rect: &Rect| {
-            in_the_way
+        let covered = |rect: &Rect, things: &[Rect]| {
+            things
                 .iter()
                 .filter(|it| it.intersects(*rect))
-                .map(|it| it.intersect(*rect).area())
-                .sum::<f32>()
+                .map(|it| it.intersect(*rect).area() as u32)
+                .sum::<u32>()
         };
-        let rect =
-            on_screen.into_iter().min_by(|a, b| covered(a).total_cmp(&covered(b))).unwrap_or(body);
+        let rect = on_screen
+            .into_iter()
+            .min_by_key(|rect| (covered(rect, taken), covered(rect, fixtures)))
+            .unwrap_or(body);
         self.painter.rect_filled(rect, 4, self.theme.panel.gamma_multiply(0.75));
         self.painter.galley(rect.center_top() + vec2(0.0, 1.0), galley, self.theme.text);
         rect

@@ -118,6 +118,11 @@ impl Theme {
         if ctx.theme() == egui::Theme::Dark { &DARK } else { &LIGHT }
     }
 
+    /// A selection whose fill can also be read as text on a dark panel.
+    pub fn strong_selection() -> egui::style::Selection {
+        egui::style::Selection { bg_fill: rgb(0x3f7fcf), stroke: Stroke::new(1.0, Color32::WHITE) }
+    }
+
     /// The icon and the colour of a problem, so that neither carries the meaning alone.
     pub fn severity(&self, is_error: bool) -> (&'static str, Color32) {
         use egui_phosphor::regular::{WARNING, X_CIRCLE};

@@ -111,10 +111,11 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
             () if rehearsal.is_over() => "ended at",
             () => "paused at",
         };
-        ui.weak(if run.has_begun() {
+        let text = if run.has_begun() {
             format!("{state} {:.2} s", rehearsal.seconds())
         } else {
             "ready".to_owned()
-        });
+        };
+        ui.add(egui::Label::new(RichText::new(text).weak()).truncate());
     }
 }

@@ -33,6 +33,8 @@ pub struct View {
     pub library_shows: String,
     /// The panel that was last clicked or asked for.
     pub active_pane: Pane,
+    /// Whether a dialog or the picker lies over the panels.
+    pub is_covered: bool,
     /// Whether that panel is to take the keyboard.
     pub pane_takes_focus: bool,
     /// The label of a field that an edit is about to bring, and that is to be typed in at once.
@@ -94,7 +96,7 @@ impl View {
 
     /// A stray letter must not edit the chart while the author's mind is on a form.
     pub fn is_about_the_chart(&self) -> bool {
-        !matches!(self.active_pane, Pane::Inspector | Pane::Search)
+        !self.is_covered && !matches!(self.active_pane, Pane::Inspector | Pane::Search)
     }
 
     pub fn canvas(&self) -> Option<&Canvas> {

@@ -28,6 +28,10 @@ pub fn name(response: &Response, name: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
 }
 
+pub fn drop_focus(ctx: &egui::Context) {
+    ctx.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+}
+
 /// Something unseen that can hold the keyboard's focus.
 pub fn focus_point(ui: &Ui, id: Id, label: &str) -> Response {
     let response =
@@ -103,6 +107,11 @@ pub fn labelled<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> T)
         control(ui)
     });
     row.inner
+}
+
+/// A word between the controls of a form's line.
+pub fn aside(ui: &mut Ui, text: &str) {
+    ui.horizontal(|ui| ui.weak(text));
 }
 
 /// A drop-down list. Gives the position of the option that was just chosen.

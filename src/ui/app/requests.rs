@@ -9,7 +9,7 @@ use crate::ui::context::Request;
 use crate::ui::dock::{self, Pane};
 use crate::ui::run::Control;
 use crate::ui::view::Navigation;
-use crate::ui::widgets::Notice;
+use crate::ui::widgets::{self, Notice};
 use crate::ui::{dialogs, inspector};
 
 impl App {
@@ -77,9 +77,7 @@ impl App {
             Request::Show(pane) => {
                 self.show_pane(pane);
                 (self.view.active_pane, self.view.pane_takes_focus) = (pane, true);
-                ctx.memory_mut(|memory| {
-                    memory.focused().into_iter().for_each(|id| memory.surrender_focus(id))
-                });
+                widgets::drop_focus(ctx);
             }
             Request::Tell(text) => self.notice = Some(Notice::lasting(text)),
             Request::ResetLayout => self.remembered.layout = dock::first_layout(),

@@ -13,9 +13,9 @@ use super::canvas::{Canvas, Scene};
 use super::hit::{Hit, REACH, ends, handled_shape, handles, hit, progress, selected_route};
 use super::paint::Painter;
 use super::{can_lead_on, snapping};
-use crate::ui::commands;
 use crate::ui::context::Cx;
 use crate::ui::view::{self, Navigation, only_connector};
+use crate::ui::{commands, widgets};
 
 /// How fast the view follows a drag that has left the canvas, in points a second.
 const EDGE_SPEED: f32 = 500.0;
@@ -108,9 +108,7 @@ impl Canvas {
             if !scene.is_open {
                 cx.view.go(Navigation::Open(scene.chart.at.clone()));
             }
-            ui.memory_mut(|memory| {
-                memory.focused().into_iter().for_each(|id| memory.surrender_focus(id))
-            });
+            widgets::drop_focus(ui.ctx());
             ui.ctx().request_repaint();
         }
         if response.drag_started() {

@@ -27,7 +27,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         number_field(cx, ui, "Seconds", scenario.seconds, |seconds| {
             set(&|it| it.seconds = seconds)
         });
-        ui.weak("seconds");
+        widgets::aside(ui, "seconds");
     });
     problems_where(cx, ui, |problem| problem.place.file == path);
 
@@ -98,14 +98,14 @@ fn body(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
     widgets::labelled(ui, "East, north", |ui| {
         number_field(cx, ui, &of("East"), agent.at.0, |east| set(&|it| it.at.0 = east));
         number_field(cx, ui, &of("North"), agent.at.1, |north| set(&|it| it.at.1 = north));
-        ui.weak("facing");
+        widgets::aside(ui, "facing");
         number_field(cx, ui, &of("Facing"), agent.facing, |degrees| set(&|it| it.facing = degrees));
     });
     widgets::labelled(ui, "Magazines", |ui| {
         number_field(cx, ui, &of("Spare magazines"), agent.spare_magazines.into(), |count| {
             set(&|it| it.spare_magazines = count as u16)
         });
-        ui.weak("spare; armor");
+        widgets::aside(ui, "armor");
         number_field(cx, ui, &of("Armor"), agent.armor, |share| set(&|it| it.armor = share));
     });
 }
