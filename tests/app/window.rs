@@ -5,6 +5,7 @@ mod declarations;
 mod expressions;
 mod files;
 mod hierarchy;
+mod monkey;
 mod running;
 
 use std::collections::BTreeMap;

@@ -1,0 +1,101 @@
+//! Clicks, drags and keys at random. `SANDTABLE_SEEDS` sets how many runs there are.
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::kittest::{NodeT, Queryable};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg32;
+use sandtable::templates;
+
+use super::{CTRL, SHIFT, Window};
+
+const STEPS: usize = 120;
+const TEXTS: [&str; 8] = ["Wait(", "n = 1", "Name", "", "巡逻 é", "\"", "-1e999", "Is(Calm) && "];
+const PLAIN_KEYS: [Key; 18] = [
+    Key::A,
+    Key::C,
+    Key::E,
+    Key::F,
+    Key::I,
+    Key::L,
+    Key::M,
+    Key::N,
+    Key::T,
+    Key::V,
+    Key::Enter,
+    Key::Enter,
+    Key::Escape,
+    Key::Delete,
+    Key::Tab,
+    Key::ArrowDown,
+    Key::F6,
+    Key::F7,
+];
+const CHORDS: [(Modifiers, Key); 9] = [
+    (CTRL, Key::A),
+    (CTRL, Key::D),
+    (CTRL, Key::E),
+    (CTRL, Key::L),
+    (CTRL, Key::N),
+    (CTRL, Key::Y),
+    (CTRL, Key::Z),
+    (CTRL, Key::Enter),
+    (SHIFT, Key::V),
+];
+
+/// The middle of some control, but never of the File menu, which leads out of the project.
+fn somewhere(window: &Window, random: &mut Pcg32) -> Pos2 {
+    let controls = window
+        .harness
+        .query_all_by(|node| node.label().is_some_and(|label| !label.starts_with("Find or run")));
+    let places: Vec<Pos2> = controls
+        .filter(|node| node.accesskit_node().bounding_box().is_some())
+        .map(|node| node.rect().center())
+        .collect();
+    let places: Vec<Pos2> =
+        places.into_iter().filter(|place| place.y > 40.0 || place.x > 100.0).collect();
+    *places.choose(random).unwrap()
+}
+
+fn fumble(window: &mut Window, random: &mut Pcg32) {
+    let (from, to) = (somewhere(window, random), somewhere(window, random));
+    match random.random_range(0..10) {
+        0..4 => {
+            let button = if random.random_bool(0.15) {
+                PointerButton::Secondary
+            } else {
+                PointerButton::Primary
+            };
+            [true, false]
+                .into_iter()
+                .for_each(|pressed| window.button(from, button, pressed, Modifiers::NONE));
+        }
+        4 => {
+            window.hold(PointerButton::Primary, from, to);
+            window.button(to, PointerButton::Primary, false, Modifiers::NONE);
+        }
+        5 => window.harness.event(Event::Text((*TEXTS.choose(random).unwrap()).to_owned())),
+        6 => {
+            let (modifiers, key) = *CHORDS.choose(random).unwrap();
+            window.harness.key_press_modifiers(modifiers, key);
+        }
+        _ => window.harness.key_press(*PLAIN_KEYS.choose(random).unwrap()),
+    }
+    window.harness.run_steps(2);
+}
+
+#[test]
+fn random_use_never_panics_and_what_it_leaves_is_what_gets_saved() {
+    let seeds = std::env::var("SANDTABLE_SEEDS").map_or(1, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        let (mut window, mut random) = (Window::on(templates::sample()), Pcg32::new(seed, 0));
+        (0..STEPS).for_each(|_| fumble(&mut window, &mut random));
+        (0..3).for_each(|_| window.key(Key::Escape));
+        window.keys(CTRL, Key::S);
+        let in_memory = window
+            .project()
+            .files()
+            .map(|(path, file)| (path.to_owned(), file.text().into_owned()));
+        assert_eq!(window.files_on_disk(), in_memory.collect(), "seed {seed}");
+    }
+}
