@@ -39,7 +39,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 6] = [
         &[
             &[&UNDO, &REDO],
             &[&CUT, &COPY, &PASTE, &DUPLICATE, &DELETE, &SELECT_ALL],
-            &[&SEARCH, &FIND_USES, &PALETTE],
+            &[&SEARCH, &FIND_USES, &PALETTE, &GO_TO_MENUS],
         ],
     ),
     (
@@ -166,7 +166,7 @@ pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
         && (cx.view.canvas_has_keys
             || (cx.view.is_about_the_chart() && ctx.memory(|it| it.focused().is_none())));
     let is_free = |keys: &KeyboardShortcut| match keys.logical_key {
-        Key::F5 | Key::F6 | Key::F7 => true,
+        Key::F5 | Key::F6 | Key::F7 | Key::F10 => true,
         // What a text field needs for itself.
         Key::Z
         | Key::Y

@@ -40,6 +40,7 @@ pub enum Request {
     File(FileRequest),
     Dialog(Dialog),
     Palette,
+    Menus,
     Tell(String),
     Show(Pane),
     ResetLayout,

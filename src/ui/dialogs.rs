@@ -73,7 +73,11 @@ impl Dialog {
 
     pub fn variant(behavior: String, copy_of: Option<usize>) -> Self {
         Self::new(
-            "Which agents is the new variant for?",
+            if copy_of.is_some() {
+                "Which agents is the copy for?"
+            } else {
+                "Which agents is the new variant for?"
+            },
             Body::Variant { behavior, copy_of, when: BTreeMap::new() },
         )
     }

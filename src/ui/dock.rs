@@ -14,6 +14,9 @@ use super::{
     widgets,
 };
 
+/// In a narrower panel the inspector scrolls sideways, as its rows cannot shrink further.
+const LEAST_FORM_WIDTH: f32 = 390.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Pane {
     Library,
@@ -56,11 +59,16 @@ impl Pane {
             Self::Inspector => inspector::show,
             Self::Variables => variables::show,
         };
-        let scroll = ScrollArea::vertical()
+        let scroll = ScrollArea::new([self == Self::Inspector, true])
             .id_salt(self)
             .auto_shrink(false)
             .stick_to_bottom(self == Self::Story);
-        scroll.show(ui, |ui| Frame::NONE.inner_margin(PADDING).show(ui, |ui| list(cx, ui)));
+        let width =
+            ui.available_width().max(if self == Self::Inspector { LEAST_FORM_WIDTH } else { 0.0 });
+        scroll.show(ui, |ui| {
+            ui.set_width(width);
+            Frame::NONE.inner_margin(PADDING).show(ui, |ui| list(cx, ui))
+        });
     }
 }
 
@@ -110,7 +118,10 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
         let is_wanted = view.active_pane == *pane && std::mem::take(&mut view.pane_takes_focus);
         if *pane != Pane::Chart && (is_wanted || ui.memory(|memory| memory.has_focus(start))) {
             let response = widgets::focus_point(ui, start, &format!("{pane:?} panel"));
-            is_wanted.then(|| response.request_focus());
+            if is_wanted {
+                response.request_focus();
+            }
+            widgets::focus_ring(ui, &response, ui.max_rect().shrink(2.0));
         }
         pane.show(self.0, ui);
         UiResponse::None

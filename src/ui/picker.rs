@@ -27,6 +27,8 @@ pub struct Picker {
     inside: Option<(Purpose, FileDialog)>,
     /// A slash opens the field of the path with the current folder in it, but is meant as the root.
     has_typed_root: bool,
+    /// The suggested name is to be selected, so that typing replaces it.
+    is_suggesting: bool,
 }
 
 impl Purpose {
@@ -56,7 +58,7 @@ impl Picker {
     }
 
     pub fn expects_typing(&self) -> bool {
-        self.has_typed_root
+        self.has_typed_root || self.is_suggesting
     }
 
     /// Gives the answer at once, or else later from [`show`](Self::show).
@@ -97,7 +99,7 @@ impl Picker {
             }
             Purpose::Open | Purpose::BringIn => dialog.pick_directory(),
         }
-        self.inside = Some((purpose, dialog));
+        (self.inside, self.is_suggesting) = (Some((purpose, dialog)), purpose == Purpose::SaveAs);
         None
     }
 
@@ -105,14 +107,17 @@ impl Picker {
         let (purpose, dialog) = self.inside.as_mut()?;
         let slash = Event::Text("/".into());
         match ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused()) {
-            Some(field) if std::mem::take(&mut self.has_typed_root) => {
+            Some(field) if self.has_typed_root || self.is_suggesting => {
                 let mut state = TextEdit::load_state(ctx, field).unwrap_or_default();
                 state.cursor.set_char_range(Some(CCursorRange::two(
                     CCursor::new(0),
                     CCursor::new(usize::MAX),
                 )));
                 state.store(ctx, field);
-                ctx.input_mut(|input| input.events.insert(0, slash));
+                if self.has_typed_root {
+                    ctx.input_mut(|input| input.events.insert(0, slash));
+                }
+                (self.has_typed_root, self.is_suggesting) = (false, false);
             }
             Some(_) => {}
             None => self.has_typed_root |= ctx.input(|input| input.events.contains(&slash)),
@@ -131,7 +136,7 @@ impl Picker {
             return None;
         }
         let request = purpose.request(dialog.take_picked());
-        (self.inside, self.has_typed_root) = (None, false);
+        (self.inside, self.has_typed_root, self.is_suggesting) = (None, false, false);
         Some(request)
     }
 }

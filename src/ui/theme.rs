@@ -174,6 +174,7 @@ pub fn install(ctx: &egui::Context) {
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.4;
     });
+    ctx.options_mut(|options| options.input_options.scroll_zoom_speed = 1.0 / 400.0);
     // Scaling is among our own commands, so that it stands in the menu and the palette too.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
 }

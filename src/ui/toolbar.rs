@@ -46,7 +46,7 @@ fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
         let scroll =
             egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 60.0);
         let scroll = scroll.min_scrolled_height(ui.ctx().content_rect().height() - 60.0);
-        ui.menu_button(title, |ui| {
+        let menu = ui.menu_button(title, |ui| {
             scroll.show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for (index, group) in groups.iter().enumerate() {
@@ -62,6 +62,9 @@ fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
                 }
             })
         });
+        if std::mem::take(&mut cx.view.menus_take_focus) {
+            menu.response.request_focus();
+        }
     }
 }
 

@@ -37,6 +37,7 @@ pub struct View {
     pub is_covered: bool,
     /// Whether that panel is to take the keyboard.
     pub pane_takes_focus: bool,
+    pub menus_take_focus: bool,
     /// The label of a field that an edit is about to bring, and that is to be typed in at once.
     pub field_to_focus: Option<String>,
     back: Vec<Stop>,

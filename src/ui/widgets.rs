@@ -28,6 +28,11 @@ pub fn name(response: &Response, name: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
 }
 
+/// `Type`, in `Type of speed`. It tells the controls of one row apart, and keeps their focus through a rename.
+fn role_of(label: &str) -> &str {
+    [" of ", " for "].iter().fold(label, |label, joint| label.split(joint).next().unwrap_or(label))
+}
+
 pub fn drop_focus(ctx: &egui::Context) {
     ctx.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
 }
@@ -122,8 +127,11 @@ pub fn choose(
     current: &str,
     options: &[impl AsRef<str>],
 ) -> Option<usize> {
-    let combo =
-        ComboBox::from_id_salt(label).selected_text(current).width(width).height(320.0).truncate();
+    let combo = ComboBox::from_id_salt(role_of(label))
+        .selected_text(current)
+        .width(width)
+        .height(320.0)
+        .truncate();
     let shown = ui.allocate_ui(vec2(width, 22.0), |ui| {
         combo.show_ui(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -266,7 +274,7 @@ pub fn tab(ui: &mut Ui, id: Id, title: &str, is_active: bool) -> Response {
     response
 }
 
-fn focus_ring(ui: &Ui, response: &Response, rect: Rect) {
+pub fn focus_ring(ui: &Ui, response: &Response, rect: Rect) {
     if response.has_focus() {
         ui.painter().rect_stroke(
             rect,

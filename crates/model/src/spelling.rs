@@ -2,7 +2,7 @@
 
 /// The candidate nearest to `name`, if any is near enough to be a slip of the hand.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = name.to_lowercase();
+    let (written, name) = (name, name.to_lowercase());
     let length = name.chars().count();
     let most_slips = (length / 3).max(1).min(length.saturating_sub(1));
     candidates
@@ -10,7 +10,9 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= most_slips)
         .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
         .filter(|(slips, _)| *slips <= most_slips)
-        .min()
+        .min_by_key(|(slips, candidate)| {
+            (*slips, strsim::osa_distance(written, candidate), *candidate)
+        })
         .map(|(_, candidate)| candidate)
 }
 

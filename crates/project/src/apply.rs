@@ -11,6 +11,7 @@ mod geometry;
 mod parameters;
 mod paste;
 mod rename;
+mod scenarios;
 
 use sandtable_compiler::Symbols;
 use sandtable_model::{Behavior, Project};
@@ -91,6 +92,10 @@ impl<'a> Draft<'a> {
             Edit::SetManifest(manifest) => self.set_manifest(manifest),
             Edit::SetScenario { path, scenario } => self.set_scenario(&path, scenario),
             Edit::NewScenario { name, behavior } => self.new_scenario(&name, behavior),
+            Edit::RenameScenario { path, to } => self.rename_scenario(&path, &to),
+            Edit::DeleteScenario { path } => {
+                self.take_scenario(&path).map(|_| Done::named("delete a scenario"))
+            }
             Edit::AssignBehavior { scenario, agent, behavior } => {
                 self.assign_behavior(&scenario, agent, behavior)
             }

@@ -146,9 +146,17 @@ pub enum Edit {
         scenario: Scenario,
     },
     /// With one agent that starts with a behavior, on the project's first map, or on a new and empty one.
+    /// A project that has no world gets the sandbox.
     NewScenario {
         name: String,
         behavior: String,
+    },
+    RenameScenario {
+        path: String,
+        to: String,
+    },
+    DeleteScenario {
+        path: String,
     },
     /// The behavior that one agent of a scenario starts with.
     AssignBehavior {

@@ -1,14 +1,15 @@
 //! The one place where what panels ask for is carried out.
 
 use egui::ViewportCommand;
-use sandtable_project::{Applied, Edit, Selection};
+use sandtable_model::Scenario;
+use sandtable_project::{Applied, ChartEdit, Edit, Selection};
 
 use super::App;
 use crate::ui::chart::CanvasRequest;
 use crate::ui::context::Request;
 use crate::ui::dock::{self, Pane};
 use crate::ui::run::Control;
-use crate::ui::view::Navigation;
+use crate::ui::view::{Navigation, Subject};
 use crate::ui::widgets::{self, Notice};
 use crate::ui::{dialogs, inspector};
 
@@ -17,9 +18,13 @@ impl App {
         match request {
             Request::Edit(edit) => {
                 let brings_text = matches!(edit, Edit::BringIn { .. });
+                let makes_copies =
+                    matches!(edit, Edit::Chart(_, ChartEdit::Paste(..) | ChartEdit::Duplicate(_)));
                 self.edit(edit);
                 if brings_text {
                     self.cover_project(ctx);
+                } else if makes_copies {
+                    self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
                 }
             }
             Request::EditAndType(edit) => {
@@ -79,6 +84,7 @@ impl App {
                 (self.view.active_pane, self.view.pane_takes_focus) = (pane, true);
                 widgets::drop_focus(ctx);
             }
+            Request::Menus => self.view.menus_take_focus = true,
             Request::Tell(text) => self.notice = Some(Notice::lasting(text)),
             Request::ResetLayout => self.remembered.layout = dock::first_layout(),
             Request::Theme(preference) => ctx.set_theme(preference),
@@ -93,8 +99,22 @@ impl App {
     }
 
     pub(in crate::ui) fn edit(&mut self, edit: Edit) -> bool {
+        let scenario = match &edit {
+            Edit::NewScenario { name, .. } | Edit::RenameScenario { to: name, .. } => {
+                Some(name.clone())
+            }
+            _ => None,
+        };
         match self.session.apply(edit) {
             Ok(applied) => {
+                if let Some((path, _)) =
+                    scenario.and_then(|name| self.session.project().named::<Scenario>(&name))
+                {
+                    (self.view.subject, self.view.selection) =
+                        (Subject::Scenario(path.into()), Selection::default());
+                    self.run.control(Control::Scenario(path.into()), &self.session);
+                    self.show_pane(Pane::Inspector);
+                }
                 self.notice = None;
                 self.show(applied);
                 true

@@ -61,7 +61,7 @@ impl Spot {
                 route.points[(route.points.len() - 1) / 2]
                     .midpoint(route.points[route.points.len() / 2]),
             );
-            Self::on_connector(&route.id, snapping::free_spot(middle, geometry))
+            Self::on_connector(&route.id, middle)
         } else {
             Self::free(snapping::free_spot(
                 camera::point_pos(snapping::on_grid(pointer.unwrap_or(camera.centre))),

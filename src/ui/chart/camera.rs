@@ -80,6 +80,10 @@ impl Camera {
     /// Moves no further than it must to show a part of the chart.
     pub fn reveal(&mut self, part: Rect) {
         let visible = self.visible().shrink(FIT_MARGIN / self.zoom);
+        if part.size().max(self.visible().size()) != self.visible().size() {
+            self.keeps_fitting = false;
+            return self.fit(part);
+        }
         let shift =
             (part.min - visible.min).min(Vec2::ZERO) + (part.max - visible.max).max(Vec2::ZERO);
         if !self.visible().contains_rect(part) {

@@ -1,10 +1,9 @@
 //! Commands for the project, the window and the run.
 
 use egui::{Key, ThemePreference};
-use sandtable_compiler::Scope;
+
 use sandtable_model::Scenario;
-use sandtable_project::Edit;
-use sandtable_project::assist::call_template;
+use sandtable_project::{Edit, assist};
 
 use super::{Command, alt, control, control_shift, plain, shift};
 use crate::ui::context::{Cx, Request};
@@ -75,6 +74,12 @@ pub static PALETTE: Command = Command {
     name: "Find or run a command",
     keys: &[control(Key::K), control(Key::P)],
     request: |_| Some(Request::Palette),
+};
+
+pub static GO_TO_MENUS: Command = Command {
+    name: "Go to the menus",
+    keys: &[plain(Key::F10)],
+    request: |_| Some(Request::Menus),
 };
 
 pub static BACK: Command = Command {
@@ -156,11 +161,16 @@ pub static NEXT_AGENT: Command = Command {
         )))
     },
 };
+/// The text by which a scenario starts an agent with the open behavior.
+fn starting_call(cx: &Cx) -> Option<String> {
+    Some(assist::starting_call(cx.symbols(), &cx.view.chart.as_ref()?.behavior))
+}
+
 pub static NEW_SCENARIO: Command = Command {
     name: "New scenario…",
     keys: &[],
     request: |cx| {
-        let behavior = cx.view.chart.as_ref()?.behavior.clone();
+        let behavior = starting_call(cx)?;
         let make = move |name: &str| Edit::NewScenario {
             name: name.to_owned(),
             behavior: behavior.clone(),
@@ -180,18 +190,14 @@ pub static ASSIGN: Command = Command {
             .agents
             .iter()
             .position(|it| it.name == name)?;
-        let (symbols, open) = (cx.symbols(), cx.view.chart.as_ref()?);
-        let callable = symbols.callable(&open.behavior)?;
-        let call = call_template(symbols, &Scope::global(symbols), callable);
-        let behavior = call.trim_end_matches("()").to_owned();
+        let behavior = starting_call(cx)?;
+        let has_arguments = behavior.ends_with(')');
         let mut requests = vec![
             Request::Edit(Edit::AssignBehavior { scenario: path.clone(), agent, behavior }),
             Request::Run(Control::Reset),
         ];
         // Its arguments are only placeholders so far.
-        requests.extend(
-            callable.parameters.first().map(|_| Request::Inspect(Subject::Scenario(path.clone()))),
-        );
+        requests.extend(has_arguments.then(|| Request::Inspect(Subject::Scenario(path.clone()))));
         Some(Request::All(requests))
     },
 };

@@ -93,7 +93,10 @@ pub fn descriptor_choices(
             format!("Descriptor of {}", category.name),
         );
         if let Some(index) = widgets::labelled(ui, &category.name, |ui| {
-            widgets::choose(ui, &label, ui.available_width(), current, &options)
+            ui.push_id(&category.name, |ui| {
+                widgets::choose(ui, &label, ui.available_width(), current, &options)
+            })
+            .inner
         }) {
             let when = changed.insert(when.clone());
             match index.checked_sub(1) {

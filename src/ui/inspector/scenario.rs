@@ -1,11 +1,12 @@
 //! A scenario: its agents, where they stand, who they are and what they start with.
 
 use egui::{Popup, Ui};
-use egui_phosphor::regular::{CARET_DOWN, X};
+use egui_phosphor::regular::{CARET_DOWN, TRASH, X};
 use sandtable_compiler::Scope;
 use sandtable_model::expression::Role;
 use sandtable_model::{Behavior, Map, Participant, Scenario};
 use sandtable_project::Edit;
+use sandtable_project::assist::starting_call;
 
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{Set, changed, help_field, name_to_type_over, number_field, problems_where, title};
@@ -18,6 +19,15 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let set: Set<Scenario> =
         &|change| Edit::SetScenario { path: path.to_owned(), scenario: changed(scenario, change) };
     title(cx, ui, "Scenario", None);
+    let (name, ..) = project.by_stem::<Scenario>().find(|(_, other, _)| *other == path)?;
+    widgets::labelled(ui, "Name", |ui| {
+        let field =
+            Field::new(ui, "Name of the scenario", name).width(ui.available_width() - MENU_WIDTH);
+        field.show(cx, ui, |to| Edit::RenameScenario { path: path.to_owned(), to: to.to_owned() });
+        if widgets::icon_button(ui, TRASH, "Delete this scenario").clicked() {
+            cx.edit(Edit::DeleteScenario { path: path.to_owned() });
+        }
+    });
     help_field(cx, ui, &scenario.help, |help| set(&|it| it.help.clone_from(&help)));
     widgets::labelled(ui, "Map", |ui| {
         let maps: Vec<&str> = project.by_stem::<Map>().map(|(name, ..)| name).collect();
@@ -29,13 +39,19 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         });
         widgets::aside(ui, "seconds");
     });
-    problems_where(cx, ui, |problem| problem.place.file == path);
+    problems_where(cx, ui, |problem| {
+        problem.place.file == path && problem.place.index_in("agents").is_none()
+    });
 
     if widgets::heading_with_add(ui, "Agents", "Add an agent").clicked() {
         let name =
             name_to_type_over(cx, "agent", |name| scenario.agents.iter().any(|it| it.name == name));
-        let behavior =
-            cx.view.chart.as_ref().map(|chart| chart.behavior.clone()).unwrap_or_default();
+        let behavior = cx
+            .view
+            .chart
+            .as_ref()
+            .map(|chart| starting_call(cx.symbols(), &chart.behavior))
+            .unwrap_or_default();
         let at = (1.0 + scenario.agents.len() as f64, 1.0);
         let agent =
             Participant { name, side: "blue".into(), at, behavior, ..Participant::default() };
@@ -57,6 +73,9 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
                 }
             });
             start(cx, ui, agent, set_agent);
+            problems_where(cx, ui, |problem| {
+                problem.place.file == path && problem.place.index_in("agents") == Some(index)
+            });
             body(cx, ui, agent, set_agent);
             first_values(cx, ui, agent, set_agent);
         });
@@ -84,7 +103,7 @@ fn start(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
         if let Some(name) =
             menu(&button, cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()))
         {
-            cx.edit(assign(name));
+            cx.edit(assign(&starting_call(cx.symbols(), name)));
         }
     });
 }

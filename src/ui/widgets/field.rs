@@ -15,7 +15,7 @@ use sandtable_model::expression::Role;
 use sandtable_project::Edit;
 
 use super::assistance::{self, Assistance};
-use super::name;
+use super::{name, role_of};
 use crate::ui::context::Cx;
 
 const LEAST_WIDTH: f32 = 48.0;
@@ -64,7 +64,7 @@ pub(super) fn cursor_byte(ctx: &egui::Context, field: Id, text: &str) -> usize {
 impl<'f, 'a> Field<'f, 'a> {
     /// The label names it for screen readers, and with the enclosing `Ui` tells it from other fields.
     pub fn new(ui: &Ui, label: &'f str, value: &'f str) -> Self {
-        Self::with_id(ui.id().with(label), label, value)
+        Self::with_id(ui.id().with(role_of(label)), label, value)
     }
 
     pub fn with_id(id: Id, label: &'f str, value: &'f str) -> Self {

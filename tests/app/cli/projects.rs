@@ -77,3 +77,15 @@ fn fmt_leaves_a_file_that_it_cannot_read() {
     assert_says(&desk.expect(1, "fmt p").err, &["Patrol.ron:6:", "Did you mean `initial`?"]);
     assert_eq!(desk.read(PATROL), broken);
 }
+
+#[test]
+fn a_read_only_file_is_left_whole_and_named() {
+    let desk = Desk::with_starter();
+    desk.edit_patrol("name: ", "name:   ");
+    let (path, untidy) = (desk.0.path().join(PATROL), desk.read(PATROL));
+    let mut permissions = std::fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    assert_says(&desk.expect(1, "fmt p").err, &["Patrol.ron", "read-only"]);
+    assert_eq!(desk.read(PATROL), untidy);
+}

@@ -52,6 +52,21 @@ fn a_changed_signature_reaches_its_callers() {
     let flagged =
         window.session().compiled().problems.iter().filter(|problem| problem.rule == "wrong-count");
     assert_eq!(flagged.count(), 2);
+    window.enter("urgency");
+    window.choose("More for target", "Move down");
+    assert!(
+        window
+            .project()
+            .file("behaviors/DefendRoom.ron")
+            .unwrap()
+            .text()
+            .contains("EngageEnemy(urgency, enemy)")
+    );
+    assert_eq!(
+        window.session().compiled().error_count(),
+        2,
+        "the argument is still the author's to give"
+    );
 }
 
 #[test]
@@ -59,13 +74,17 @@ fn globals_and_constants_are_declared_and_renamed() {
     let mut window = Window::on(three_waits());
     window.click("Globals and constants");
     window.click("Add a constant");
-    window.fill("Value of new_constant", "3");
+    window.write("ROUNDS");
+    window.key(Key::Tab);
+    window.key(Key::Tab);
+    window.enter("3");
     window.click("Add a global");
-    window.fill("Value of new_global", "new_constant * 2");
-    window.fill("Name of new_constant", "LAPS");
+    window.fill("Value of new_global", "ROUNDS * 2");
+    window.fill("Name of ROUNDS", "LAPS");
 
     let window = saved_and_reopened(window);
     let (_, globals) = window.project().all::<Globals>().next().unwrap();
+    assert_eq!(globals.constants[0].value, "3");
     assert_eq!((&*globals.constants[0].name, &*globals.variables[0].value), ("LAPS", "LAPS * 2"));
 }
 

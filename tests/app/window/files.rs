@@ -190,7 +190,6 @@ fn the_picker_inside_the_window_opens_brings_in_and_saves_as() {
     assert!(window.session().compiled().problems.is_empty());
 
     window.keys(CTRL | SHIFT, Key::S);
-    window.keys(CTRL, Key::A);
     window.enter(elsewhere.path().join("Test").to_str().unwrap());
     let saved = Project::read(&elsewhere.path().join("Test")).unwrap();
     assert!(

@@ -95,8 +95,8 @@ fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
     let mut window = Window::on(project);
     window.click("DefendRoom");
     window.click("New scenario");
-    window.enter("duel");
-    window.click("duel");
+    window.enter("draft");
+    window.fill("Name of the scenario", "duel");
     window.choose("Set an attribute or descriptor of agent", "calmness");
     window.enter("0.1");
     window.click("Add an agent");
@@ -113,4 +113,7 @@ fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
             && window.shows("Action SprayFire(2.0, 40)")
     );
     assert_eq!(window.harness.state().rehearsal().unwrap().world.bodies[1].position.x, 6.5);
+    window.click("duel");
+    window.click("Delete this scenario");
+    assert!(window.project().file("assets/scenarios/duel.ron").is_none());
 }

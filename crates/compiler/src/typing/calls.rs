@@ -184,7 +184,7 @@ impl<'a> Scope<'a> {
                 "wrong-count",
                 span,
                 cause,
-                format!("Write it as {}.", self.symbols.signature(callable)),
+                format!("Give a value for each in {}.", self.symbols.signature(callable)),
             );
             return Err(self.check_anyway(call, broken));
         }

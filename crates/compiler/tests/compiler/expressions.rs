@@ -82,6 +82,7 @@ fn common_slips_get_their_remedy() {
     check_says("[] -> (True) -> end", "Error unknown-name: True", "Did you mean `true`?");
     check_says("[] -> (cansee) -> end", "Error unknown-name: cansee", "Did you mean `CanSee()`?");
     check_says("[ammo = 2 ** 3]", "Error syntax: *", "Pow(");
+    check_says("global mood: int\n[ammo = moo]", "Error unknown-name: moo", "Did you mean `mood`?");
     check_says("[ammo = 010]", "Error syntax: 010", "octal");
     check_says(
         "[StartParallel('Main', [1])]",

@@ -1,8 +1,7 @@
 //! Edits of the documents that are not behaviors, and of any one text by its place.
 
 use sandtable_model::{
-    Catalog, Descriptors, DocumentKind, FORMAT_VERSION, File, MANIFEST_PATH, Manifest, Map,
-    Participant, Place, Scenario, file_name,
+    Catalog, Descriptors, DocumentKind, FORMAT_VERSION, File, MANIFEST_PATH, Manifest, Place,
 };
 
 use super::{Done, Draft, Outcome};
@@ -56,66 +55,6 @@ impl Draft<'_> {
         Ok(Done::named(format!("change the {what}")))
     }
 
-    pub(super) fn set_scenario(&mut self, path: &str, scenario: Scenario) -> Outcome {
-        let numbers = scenario.agents.iter().flat_map(|it| [it.at.0, it.at.1, it.facing, it.armor]);
-        if !numbers.chain([scenario.seconds]).all(f64::is_finite) {
-            return Err(Refusal::new("That is not a usable number.", "Write one like 12 or 0.5."));
-        }
-        self.set_document(path, scenario, "scenario")
-    }
-
-    pub(super) fn new_scenario(&mut self, name: &str, behavior: String) -> Outcome {
-        if name.is_empty()
-            || file_name(name) != name
-            || self.project.named::<Scenario>(name).is_some()
-        {
-            let cause =
-                format!("A scenario cannot be called `{name}`, as that is also its file's name.");
-            return Err(Refusal::new(
-                cause,
-                "Choose a new name of letters, digits, spaces and dashes.",
-            ));
-        }
-        if self.project.all::<Map>().next().is_none() {
-            self.project.set(&self.project.free_path(&["assets", "maps"], "field"), Map::default());
-        }
-        let map = self
-            .project
-            .by_stem::<Map>()
-            .next()
-            .map(|(name, ..)| name.to_owned())
-            .unwrap_or_default();
-        let agent = Participant {
-            name: "agent".into(),
-            side: "blue".into(),
-            at: (1.0, 1.0),
-            behavior,
-            ..Participant::default()
-        };
-        let scenario = Scenario { help: String::new(), map, seconds: 30.0, agents: vec![agent] };
-        self.set_document(&format!("assets/scenarios/{name}.ron"), scenario, "scenario")?;
-        Ok(Done::named(format!("add the scenario {name}")))
-    }
-
-    /// Takes a scenario's name or its path.
-    pub(super) fn assign_behavior(
-        &mut self,
-        name: &str,
-        agent: usize,
-        behavior: String,
-    ) -> Outcome {
-        let by_path = || Some((name, self.project.get::<Scenario>(name)?));
-        let found = self.project.named::<Scenario>(name).or_else(by_path);
-        let (path, scenario) = found.ok_or_else(|| Refusal::gone(format!("scenario `{name}`")))?;
-        let (path, mut scenario) = (path.to_owned(), scenario.clone());
-        let gone = || Refusal::gone(format!("such agent in `{name}`"));
-        let participant = scenario.agents.get_mut(agent).ok_or_else(gone)?;
-        participant.behavior = behavior;
-        let done = Done::named(format!("change the behavior of {}", participant.name));
-        self.project.set(&path, scenario);
-        Ok(done)
-    }
-
     pub(super) fn replace_text(&mut self, place: &Place, with: &str) -> Outcome {
         let gone = || Refusal::gone("such text any more");
         let document = self.project.file(&place.file).and_then(File::document);
@@ -141,7 +80,7 @@ impl Draft<'_> {
     }
 
     /// Refuses a path that holds anything but a readable document of this kind.
-    fn require_room<T: DocumentKind>(&self, path: &str) -> Result<(), Refusal> {
+    pub(super) fn require_room<T: DocumentKind>(&self, path: &str) -> Result<(), Refusal> {
         let occupant = self.project.files().find(|(other, _)| is_same_but_for_case(other, path));
         match occupant.filter(|_| self.project.get::<T>(path).is_none()) {
             None => Ok(()),

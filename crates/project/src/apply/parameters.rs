@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use sandtable_compiler::Symbols;
+use sandtable_model::expression::quote_name;
 use sandtable_model::expression::{ExprKind, parse};
 use sandtable_model::{Catalog, Parameter};
 
@@ -106,7 +107,12 @@ impl<'a> Draft<'a> {
             let new: Vec<&str> = kept.chain(old.iter().copied().skip(count)).collect();
             let stand_in = |at: usize| {
                 let parameter = order.get(at).map(|index| &callable.parameters[*index]);
-                stand_in_argument(symbols, parameter)
+                // A zero would mend the call with a value that nobody chose.
+                let required = parameter.filter(|it| it.default.is_none());
+                required.map_or_else(
+                    || stand_in_argument(symbols, parameter),
+                    |it| quote_name(&it.name),
+                )
             };
             let (before, after) = (old.join(", "), argument_list(&new, stand_in));
             if after != before {

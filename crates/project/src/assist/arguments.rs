@@ -46,6 +46,24 @@ pub fn signature_at<'a>(
     Some((innermost.callee(symbols)?, innermost.commas.len()))
 }
 
+/// The text by which a scenario starts an agent with a behavior: its name, with a zero for each argument that it needs.
+pub fn starting_call(symbols: &Symbols, behavior: &str) -> String {
+    let parameters = symbols.callable(behavior).map_or(&[][..], |callable| &callable.parameters);
+    let argument = |it: &Parameter| {
+        if it.default.is_some() || it.direction == Direction::Out {
+            String::new()
+        } else {
+            zero(symbols, it.ty)
+        }
+    };
+    let arguments: Vec<String> = parameters.iter().map(argument).collect();
+    if arguments.iter().all(String::is_empty) {
+        behavior.to_owned()
+    } else {
+        CallForm { name: behavior.to_owned(), arguments }.to_text(symbols)
+    }
+}
+
 /// Whether what was typed for an argument that takes text is simply that text, and no attempt at an expression.
 pub fn is_plain_words(scope: &mut Scope, text: &str) -> bool {
     let text = text.trim();

@@ -183,6 +183,14 @@ impl Dice {
                 Edit::SetDescriptors { path: session.home::<Descriptors>(), descriptors }
             }
             19 => Edit::SetManifest(Manifest::new(&name)),
+            20 if index == 0 && self.one_of(&[true, false])? => {
+                let (path, _) = session.project().all::<sandtable_model::Scenario>().last()?;
+                let path = path.to_owned();
+                self.one_of(&[
+                    Edit::RenameScenario { path: path.clone(), to: name },
+                    Edit::DeleteScenario { path },
+                ])?
+            }
             20 if index == 1 => Edit::NewScenario { name, behavior },
             20 if index == 2 => {
                 let (path, old) = session.project().all::<sandtable_model::Scenario>().last()?;
