@@ -3,6 +3,7 @@
 //! Internal: this is a library only so that tests can reach it.
 
 pub mod cli;
+mod importing;
 pub mod templates;
 #[cfg(feature = "gui")]
 pub mod ui;

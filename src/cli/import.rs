@@ -1,12 +1,11 @@
-use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use sandtable_exchange::sbj;
-use sandtable_model::{Behavior, DiskError, counted};
+use sandtable_model::{Behavior, counted};
 
 use super::report::{Reporter, tally};
 use super::{Failure, Outcome};
+use crate::importing;
 
 /// Make a project from a SimBionic one, and report what needs attention.
 #[derive(clap::Args)]
@@ -19,12 +18,7 @@ pub(super) struct Import {
 
 impl Import {
     pub fn run(self, out: &mut impl Write) -> Outcome {
-        let bytes = fs::read(&self.file).map_err(|error| DiskError::reading(&self.file, &error))?;
-        let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        let refused = |error| {
-            Failure::Message(format!("{} cannot be imported: {error}", self.file.display()))
-        };
-        let imported = sbj::import(&bytes, &name).map_err(refused)?;
+        let imported = importing::read(&self.file).map_err(Failure::Message)?;
         imported.project.write_new(&self.dir)?;
         Reporter::new(&imported.project, &self.dir).problems(&imported.report);
         let behaviors = counted(imported.project.all::<Behavior>().count(), "behavior");

@@ -1,11 +1,9 @@
 //! Opening, importing and saving, and the question before unsaved work is lost.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use sandtable_exchange::sbj;
 use sandtable_model::{
-    Behavior, DiskError, MANIFEST_PATH, Manifest, Project, counted, file_name, require_empty_folder,
+    Behavior, MANIFEST_PATH, Manifest, Project, counted, file_name, require_empty_folder,
 };
 use sandtable_project::{Edit, SaveError, Session};
 
@@ -14,9 +12,10 @@ use super::context::Request;
 use super::dialogs::Dialog;
 use super::picker::Purpose;
 use super::widgets::{Item, Notice};
-use crate::{templates, worlds};
+use crate::{importing, templates, worlds};
 
 const MOST_RECENT: usize = 10;
+const MOST_OMISSIONS_TOLD: usize = 10;
 const UNTITLED: &str = "Untitled";
 
 #[derive(Clone, Debug)]
@@ -72,10 +71,7 @@ pub fn project_name(session: &Session) -> &str {
 }
 
 fn import(path: &Path) -> Result<(Session, Notice), String> {
-    let bytes = fs::read(path).map_err(|error| DiskError::reading(path, &error).to_string())?;
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let imported = sbj::import(&bytes, &name)
-        .map_err(|error| format!("{} cannot be imported: {error}", path.display()))?;
+    let imported = importing::read(path)?;
     let mut text = format!(
         "Imported {}. Save to keep the project.",
         counted(imported.project.all::<Behavior>().count(), "behavior")
@@ -88,7 +84,7 @@ fn import(path: &Path) -> Result<(Session, Notice), String> {
             counted(kept.len(), "expression")
         );
     }
-    for problem in left_out.iter().take(MOST_RECENT) {
+    for problem in left_out.iter().take(MOST_OMISSIONS_TOLD) {
         text += &format!("\n{}: {}.", problem.place.file, problem.cause);
     }
     Ok((Session::unsaved(imported.project, worlds::rules), Notice::lasting(text)))

@@ -14,7 +14,7 @@ mod scenario;
 pub use behavior::descriptor_choices;
 use egui::{Button, Ui};
 use sandtable_model::{Document, Place, Project, counted};
-use sandtable_project::{Edit, Selection, Symbol};
+use sandtable_project::{Edit, Selection, Symbol, free_name};
 
 use super::context::{Cx, OpenChart, Request};
 use super::view::{Declared, Subject, only_connector, only_element};
@@ -180,12 +180,7 @@ fn changed<T: Clone>(original: &T, change: impl FnOnce(&mut T)) -> T {
 
 /// A name for a new row, whose field then takes the focus: `stem`, with a number if that is taken.
 fn name_to_type_over(cx: &mut Cx, stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{stem}{number}"));
-    let name = [stem.to_owned()]
-        .into_iter()
-        .chain(numbered)
-        .find(|name| !is_taken(name))
-        .unwrap_or_default();
+    let name = free_name(stem, is_taken);
     cx.view.field_to_focus = Some(format!("Name of {name}"));
     name
 }

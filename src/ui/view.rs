@@ -81,6 +81,7 @@ pub enum Navigation {
     Beside(Option<usize>),
 }
 
+#[derive(Clone)]
 struct Stop {
     chart: ChartRef,
     callers: Vec<ChartRef>,
@@ -136,9 +137,7 @@ impl View {
                     _ => (&mut self.forward, &mut self.back),
                 };
                 let Some(stop) = from.pop() else { return };
-                to.extend(
-                    self.chart.clone().map(|chart| Stop { chart, callers: self.callers.clone() }),
-                );
+                to.extend(here.clone());
                 (stop, false)
             }
         };

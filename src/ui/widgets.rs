@@ -146,6 +146,14 @@ pub fn choose(
     shown.inner.inner.flatten()
 }
 
+/// A button's menu of names. Gives the one that was just chosen.
+pub fn menu<'n>(button: &Response, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+    let list = |ui: &mut Ui| names.filter(|name| ui.button(*name).clicked()).last();
+    egui::Popup::menu(button)
+        .show(|ui| egui::ScrollArea::vertical().max_height(300.0).show(ui, list).inner)?
+        .inner
+}
+
 /// One line of text, cut with an ellipsis where it does not fit.
 pub fn clipped(
     ui: &Ui,

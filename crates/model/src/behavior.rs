@@ -179,10 +179,6 @@ impl Variant {
         self.connectors.iter().find(|connector| connector.id == id)
     }
 
-    pub fn connector_mut(&mut self, id: &str) -> Option<&mut Connector> {
-        self.connectors.iter_mut().find(|connector| connector.id == id)
-    }
-
     /// The connectors out of an element, in the order in which they are tried.
     pub fn leaving<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Connector> {
         self.connectors.iter().filter(move |connector| connector.from == id)

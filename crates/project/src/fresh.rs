@@ -35,7 +35,7 @@ impl Ids {
 }
 
 /// The name itself, or else with the first number after it that makes it new.
-pub(crate) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut free = name.to_owned();
     let mut count = 1;
     while is_taken(&free) {

@@ -22,6 +22,7 @@ mod variant_table;
 pub use edit::{Alignment, ChartEdit, ChartRef, Clip, Edit, Mark, Selection, Symbol};
 pub use finding::Found;
 pub use fixes::Fix;
+pub use fresh::free_name;
 pub use refusal::Refusal;
 pub use saving::SaveError;
 pub use session::{Applied, Session};

@@ -1,6 +1,6 @@
 //! A call's arguments as a form, for authors who would rather not write the expression.
 
-use egui::{Popup, Ui};
+use egui::Ui;
 use sandtable_compiler::{Parameter, Scope, Type};
 use sandtable_model::Direction;
 use sandtable_model::expression::{Role, quote_name, quote_text};
@@ -105,10 +105,6 @@ fn choices(cx: &Cx, ui: &mut Ui, scope: &Scope, parameter: &Parameter) -> Option
             &format!("Choose {}", parameter.name),
         )
     };
-    let menu = Popup::menu(&ui.add_enabled(!options.is_empty(), button)).show(|ui| {
-        egui::ScrollArea::vertical()
-            .max_height(300.0)
-            .show(ui, |ui| options.retain(|option| ui.button(option).clicked()));
-    });
-    menu.and_then(|_| options.pop())
+    let button = ui.add_enabled(!options.is_empty(), button);
+    widgets::menu(&button, options.iter().map(String::as_str)).map(str::to_owned)
 }

@@ -1,6 +1,6 @@
 //! A scenario: its agents, where they stand, who they are and what they start with.
 
-use egui::{Popup, Ui};
+use egui::Ui;
 use egui_phosphor::regular::{CARET_DOWN, TRASH, X};
 use sandtable_compiler::Scope;
 use sandtable_model::expression::Role;
@@ -83,14 +83,6 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     Some(())
 }
 
-/// A menu of names. Gives the one that was just chosen.
-fn menu<'n>(button: &egui::Response, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    let list = |ui: &mut Ui| names.filter(|name| ui.button(*name).clicked()).last();
-    Popup::menu(button)
-        .show(|ui| egui::ScrollArea::vertical().max_height(300.0).show(ui, list).inner)?
-        .inner
-}
-
 fn start(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
     widgets::labelled(ui, "Starts with", |ui| {
         let assign = |behavior: &str| set(&|it| it.behavior = behavior.into());
@@ -100,9 +92,10 @@ fn start(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
             .show(cx, ui, assign);
         let button =
             widgets::icon_button(ui, CARET_DOWN, &format!("Choose a behavior for {}", agent.name));
-        if let Some(name) =
-            menu(&button, cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()))
-        {
+        if let Some(name) = widgets::menu(
+            &button,
+            cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()),
+        ) {
             cx.edit(assign(&starting_call(cx.symbols(), name)));
         }
     });
@@ -155,7 +148,7 @@ fn first_values(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Particip
         .map(|(name, _)| name.as_str())
         .filter(|name| !agent.set.contains_key(*name));
     if let Some((name, slot)) =
-        menu(&button, unset).and_then(|name| Some((name, globals.find(name)?)))
+        widgets::menu(&button, unset).and_then(|name| Some((name, globals.find(name)?)))
     {
         cx.view.field_to_focus = Some(label(name));
         cx.edit(set(&|it| {
