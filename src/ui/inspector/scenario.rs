@@ -114,9 +114,12 @@ fn body(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
         number_field(cx, ui, &of("Facing"), agent.facing, |degrees| set(&|it| it.facing = degrees));
     });
     widgets::labelled(ui, "Magazines", |ui| {
-        number_field(cx, ui, &of("Spare magazines"), agent.spare_magazines.into(), |count| {
-            set(&|it| it.spare_magazines = count as u16)
-        });
+        // What is no count leaves it as it was.
+        Field::new(ui, &of("Spare magazines"), &agent.spare_magazines.to_string())
+            .width(56.0)
+            .show(cx, ui, |text| {
+                set(&|it| it.spare_magazines = text.parse().unwrap_or(it.spare_magazines))
+            });
         widgets::aside(ui, "armor");
         number_field(cx, ui, &of("Armor"), agent.armor, |share| set(&|it| it.armor = share));
     });

@@ -103,6 +103,11 @@ fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
     window.enter("rival");
     window.fill("Side of rival", "red");
     window.fill("East of rival", "6,5");
+    for typed in ["4", "four", "-1"] {
+        window.fill("Spare magazines of rival", typed);
+        let (_, duel) = window.project().named::<sandtable_model::Scenario>("duel").unwrap();
+        assert_eq!(duel.agents[1].spare_magazines, 4, "after {typed}");
+    }
     window.keys(CTRL, Key::S);
 
     window.restart();
