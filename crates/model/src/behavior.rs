@@ -135,6 +135,15 @@ impl Element {
         matches!(self.kind, ElementKind::Node(_) | ElementKind::Compound(_) | ElementKind::Final)
     }
 
+    /// Its expressions, in the order in which they run.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        self.bindings.iter().chain(match &self.kind {
+            ElementKind::Node(text) | ElementKind::Condition(text) => std::slice::from_ref(text),
+            ElementKind::Compound(steps) => steps.as_slice(),
+            ElementKind::Final | ElementKind::Note(_) => &[],
+        })
+    }
+
     /// Its text on one line, for messages and lists.
     pub fn label(&self) -> String {
         let text = match &self.kind {

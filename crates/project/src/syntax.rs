@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use sandtable_compiler::{Callable, Symbols};
 use sandtable_model::expression::{Token, TokenKind, quote_name, tokens};
-use sandtable_model::{Element, ElementKind, Place, Variant};
+use sandtable_model::{Element, Place, Variant};
 
 /// The punctuation that a token is, or else nothing.
 pub(crate) fn punctuation(token: Option<&Token>) -> &'static str {
@@ -27,18 +27,9 @@ pub(crate) fn plain_names(text: &str) -> Vec<(String, Range<usize>)> {
     tokens.iter().enumerate().filter_map(plain).collect()
 }
 
-/// An element's expressions, in the order in which they run.
-pub(crate) fn texts_of(element: &Element) -> impl Iterator<Item = &String> {
-    element.bindings.iter().chain(match &element.kind {
-        ElementKind::Node(text) | ElementKind::Condition(text) => std::slice::from_ref(text),
-        ElementKind::Compound(steps) => steps.as_slice(),
-        ElementKind::Final | ElementKind::Note(_) => &[],
-    })
-}
-
 pub(crate) fn chart_texts(variant: &Variant) -> impl Iterator<Item = &String> {
     let bindings = variant.connectors.iter().flat_map(|connector| &connector.bindings);
-    variant.elements.iter().flat_map(texts_of).chain(bindings)
+    variant.elements.iter().flat_map(Element::texts).chain(bindings)
 }
 
 /// Every name on a chart that a local would take for its own.

@@ -36,10 +36,7 @@ impl Session {
 
         let mut combinations = vec![Vec::new()];
         for &index in &categories {
-            let category = &code.categories[index as usize];
-            // The root is a descriptor like any other only for agents that start with it.
-            let starts_at_root = code.globals.numbers[category.slot.index as usize] == 0.0;
-            let descriptors = u32::from(!starts_at_root)..category.parents.len() as u32;
+            let descriptors = code.descriptors_to_cover(index);
             let extended = |chosen: Vec<(u32, u32)>| {
                 descriptors.clone().map(move |it| [chosen.as_slice(), &[(index, it)]].concat())
             };

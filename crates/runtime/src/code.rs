@@ -325,6 +325,13 @@ impl Code {
         }
     }
 
+    /// The root is a descriptor like any other only for agents that start with it.
+    pub fn descriptors_to_cover(&self, category: u32) -> Range<u32> {
+        let category = &self.categories[category as usize];
+        let starts_at_root = self.globals.numbers[category.slot.index as usize] == 0.0;
+        u32::from(!starts_at_root)..category.parents.len() as u32
+    }
+
     pub fn descriptor_name(&self, (category, descriptor): (u32, u32)) -> &str {
         &self.enums[category as usize].values[descriptor as usize]
     }

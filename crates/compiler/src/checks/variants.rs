@@ -71,9 +71,7 @@ impl GapSearch<'_> {
         let Some(Some(index)) = candidates.iter().map(next_care).min() else { return };
         let code = self.flow.code;
         let category = &code.categories[index as usize];
-        // The root is a descriptor like any other only for agents that start with it.
-        let starts_at_root = code.globals.numbers[category.slot.index as usize] == 0.0;
-        for descriptor in u32::from(!starts_at_root)..category.parents.len() as u32 {
+        for descriptor in code.descriptors_to_cover(index) {
             let fits = |variant: &&Variant| {
                 variant
                     .when

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_compiler::core_catalog;
 use sandtable_model::expression::{Binary, Expr, ExprKind, Statement, Unary};
-use sandtable_model::{Behavior, Element, ElementKind, Place, Variant};
+use sandtable_model::{Behavior, Place, Variant};
 
 use super::idioms::as_built_in;
 use super::{Draft, statements};
@@ -216,7 +216,7 @@ fn is_read_unbound(variant: &Variant, name: &str, type_name: &str) -> bool {
     let mut seen = BTreeSet::new();
     while let Some(id) = waiting.pop() {
         let Some(element) = variant.element(id).filter(|_| seen.insert(id)) else { continue };
-        match first_touch(texts(element)) {
+        match first_touch(element.texts().collect()) {
             Some(true) => return true,
             Some(false) => continue,
             None => {}
@@ -230,15 +230,6 @@ fn is_read_unbound(variant: &Variant, name: &str, type_name: &str) -> bool {
         }
     }
     false
-}
-
-fn texts(element: &Element) -> Vec<&String> {
-    let own = match &element.kind {
-        ElementKind::Node(text) | ElementKind::Condition(text) => std::slice::from_ref(text),
-        ElementKind::Compound(steps) => steps,
-        ElementKind::Final | ElementKind::Note(_) => &[],
-    };
-    element.bindings.iter().chain(own).collect()
 }
 
 fn tells_null_from_zero(expression: &Expr, name: &str, type_name: &str) -> bool {

@@ -7,8 +7,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_model::{Connector, Element, ElementKind, Id, Point, Variant};
 
-use crate::syntax::texts_of;
-
 pub(super) struct Cut<'a> {
     pub variant: &'a Variant,
     elements: BTreeMap<&'a str, &'a Element>,
@@ -122,7 +120,7 @@ impl<'a> Cut<'a> {
 
     /// The expressions of an element, and then those of the connectors that leave it.
     pub fn texts(&self, id: &str) -> impl Iterator<Item = &'a String> {
-        let own = self.element(id).into_iter().flat_map(texts_of);
+        let own = self.element(id).into_iter().flat_map(Element::texts);
         own.chain(self.leaving(id).iter().flat_map(|connector| &connector.bindings))
     }
 }

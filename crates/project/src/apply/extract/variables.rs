@@ -5,7 +5,7 @@ use sandtable_model::expression::{Statement, parse_statements};
 use sandtable_model::{Direction, Parameter, Variable};
 
 use super::cut::Cut;
-use crate::syntax::{plain_names, texts_of};
+use crate::syntax::plain_names;
 
 #[derive(Default)]
 pub(super) struct Shares {
@@ -93,7 +93,7 @@ impl Flow<'_> {
     /// Whether the element gives the variable a new value before anything reads the old one.
     fn is_overwritten_by(&self, id: &str) -> bool {
         let Some(element) = self.cut.element(id) else { return false };
-        match texts_of(element).flat_map(|text| self.accesses(text)).next() {
+        match element.texts().flat_map(|text| self.accesses(text)).next() {
             Some(Access::Bound) => true,
             Some(Access::HandedBack) => {
                 self.cut.leaving(id).iter().all(|it| self.cut.is_node(&it.to))
