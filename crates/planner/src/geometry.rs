@@ -1,0 +1,122 @@
+//! Segments and polygons in the plane.
+
+mod buckets;
+mod faces;
+
+pub(crate) use buckets::{Buckets, Raster};
+pub(crate) use faces::faces;
+use glam::DVec2;
+
+use crate::Point;
+
+/// Far below anything drawn, and far above the rounding of any coordinate on a map.
+pub(crate) const SLACK: f64 = 1e-7;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Segment {
+    pub from: DVec2,
+    pub to: DVec2,
+}
+
+impl Segment {
+    pub fn new(from: impl Into<DVec2>, to: impl Into<DVec2>) -> Self {
+        Self { from: from.into(), to: to.into() }
+    }
+
+    pub fn point(at: DVec2) -> Self {
+        Self { from: at, to: at }
+    }
+
+    /// From the least corner of the box round some points to its greatest.
+    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
+        let nothing = Self::new(DVec2::INFINITY, DVec2::NEG_INFINITY);
+        points.into_iter().fold(nothing, |all, it| Self::new(all.from.min(it), all.to.max(it)))
+    }
+
+    pub fn ends(self) -> [DVec2; 2] {
+        [self.from, self.to]
+    }
+
+    pub fn vector(self) -> DVec2 {
+        self.to - self.from
+    }
+
+    pub fn length(self) -> f64 {
+        self.vector().length()
+    }
+
+    pub fn along(self, share: f64) -> DVec2 {
+        self.from.lerp(self.to, share)
+    }
+
+    /// How far along this segment, from 0 to 1, the other crosses it. The other counts as a hair
+    /// longer than it is, so that nothing slips through the joint of two walls.
+    pub fn crossing(self, other: Self) -> Option<f64> {
+        let (ours, theirs, between) = (self.vector(), other.vector(), other.from - self.from);
+        let slant = ours.perp_dot(theirs);
+        let along_theirs = between.perp_dot(ours) / slant;
+        if !(-SLACK..=1.0 + SLACK).contains(&along_theirs) || slant.abs() < 1e-12 {
+            return None;
+        }
+        Some(between.perp_dot(theirs) / slant).filter(|share| (0.0..=1.0).contains(share))
+    }
+
+    /// Where a point's foot lies on this segment's line: 0 at `from` and 1 at `to`.
+    pub fn share_at(self, point: DVec2) -> f64 {
+        let squared = self.vector().length_squared();
+        if squared == 0.0 { 0.0 } else { (point - self.from).dot(self.vector()) / squared }
+    }
+
+    pub fn nearest(self, point: DVec2) -> DVec2 {
+        self.along(self.share_at(point).clamp(0.0, 1.0))
+    }
+
+    pub fn distance_to(self, point: DVec2) -> f64 {
+        self.nearest(point).distance(point)
+    }
+
+    /// Whether the two come closer than a distance. Exactly that far is not closer.
+    pub fn comes_within(self, other: Self, distance: f64) -> bool {
+        let (ours, theirs) = (Self::around(self.ends()), Self::around(other.ends()));
+        if (ours.from - theirs.to).max(theirs.from - ours.to).max_element() >= distance {
+            return false;
+        }
+        let limit = (distance - SLACK) * (distance - SLACK);
+        let is_near = |segment: Self, point| segment.nearest(point).distance_squared(point) < limit;
+        is_near(other, self.from)
+            || is_near(other, self.to)
+            || is_near(self, other.from)
+            || is_near(self, other.to)
+            || self.crossing(other).is_some()
+    }
+}
+
+pub(crate) fn sides(outline: &[Point]) -> impl Iterator<Item = Segment> {
+    let next = outline.iter().cycle().skip(1);
+    outline.iter().zip(next).map(|(from, to)| Segment::new(*from, *to))
+}
+
+pub(crate) fn box_around(outline: &[Point]) -> Segment {
+    Segment::around(outline.iter().copied().map(DVec2::from))
+}
+
+pub(crate) fn contains(outline: &[Point], point: DVec2) -> bool {
+    let passes_east = |side: &Segment| {
+        (side.from.y > point.y) != (side.to.y > point.y)
+            && (side.vector().perp_dot(point - side.from) > 0.0) == (side.to.y > side.from.y)
+    };
+    sides(outline).filter(passes_east).count() % 2 == 1
+}
+
+/// Positive if the outline runs anticlockwise.
+pub(crate) fn signed_area(outline: &[Point]) -> f64 {
+    sides(outline).map(|side| side.from.perp_dot(side.to)).sum::<f64>() / 2.0
+}
+
+pub(crate) fn angle_of(direction: DVec2) -> f64 {
+    libm::atan2(direction.y, direction.x)
+}
+
+pub(crate) fn direction_of(angle: f64) -> DVec2 {
+    DVec2::new(libm::cos(angle), libm::sin(angle))
+}

@@ -1,0 +1,258 @@
+//! A place as it is described: what stands where.
+
+mod relief;
+mod validity;
+
+pub use relief::Relief;
+pub use validity::LayoutError;
+
+use crate::{Point, Position};
+
+/// Everything that a [`Terrain`](crate::Terrain) is made from. Lengths are in metres, and heights
+/// are taken from the floor that a thing stands on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Layout {
+    /// The south-west and north-east corners of the map.
+    pub extent: [Point; 2],
+    /// How far the middle of a body keeps from anything solid: 0.05 to 0.5, and 0.25 at first.
+    pub body_radius_m: f64,
+    /// Without one, the ground is level.
+    pub relief: Option<Relief>,
+    /// Where two overlap, the later one counts.
+    pub grounds: Vec<Ground>,
+    /// Whatever the walls of buildings enclose is a room.
+    pub walls: Vec<Wall>,
+    /// Each cuts its opening in the walls that it lies on.
+    pub doors: Vec<Door>,
+    /// Each cuts its opening in the walls that it lies on.
+    pub windows: Vec<Window>,
+    /// Furniture too.
+    pub obstacles: Vec<Obstacle>,
+    /// They stand on the ground.
+    pub trees: Vec<Tree>,
+    /// The only way to another floor.
+    pub stairs: Vec<Stairs>,
+}
+
+/// One part of a [`Layout`], by its position in its list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is named after its list")]
+pub enum Feature {
+    /// The extent, or the size of a body.
+    Map,
+    /// The ground itself, as a hill.
+    Relief,
+    Ground(usize),
+    Wall(usize),
+    Door(usize),
+    Window(usize),
+    Obstacle(usize),
+    Tree(usize),
+    Stairs(usize),
+    /// The floor or the ceiling of one of [`Terrain::rooms`](crate::Terrain::rooms).
+    Room(usize),
+}
+
+/// A patch that is slow to cross. For one that cannot be crossed, use an [`Obstacle`] of no height.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground {
+    /// At least three corners.
+    pub outline: Vec<Point>,
+    /// 0 is the ground.
+    pub floor: u8,
+    /// The share of full speed that it allows: 0.01 to 1.
+    pub speed: f64,
+}
+
+/// A straight wall of no thickness.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// Its two ends.
+    pub ends: [Point; 2],
+    /// 0 is the ground.
+    pub floor: u8,
+    /// A building's wall has none, and reaches the ceiling. One with a height stands in the open.
+    pub height_m: Option<f64>,
+}
+
+/// A doorway, 2.1 m high.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Door {
+    /// Its two jambs.
+    pub ends: [Point; 2],
+    /// 0 is the ground.
+    pub floor: u8,
+    /// How it is at first.
+    pub state: DoorState,
+}
+
+/// What a door lets through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum DoorState {
+    /// Bodies and sight.
+    Open,
+    /// Nothing, but a route may open it.
+    Shut,
+    /// Nothing.
+    Locked,
+}
+
+/// An opening from 1 m to 2.1 m above the floor, for sight alone.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Window {
+    /// Its two jambs.
+    pub ends: [Point; 2],
+    /// 0 is the ground.
+    pub floor: u8,
+}
+
+/// A solid polygon. However low it is, nobody crosses it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// At least three corners.
+    pub outline: Vec<Point>,
+    /// 0 is the ground.
+    pub floor: u8,
+    /// Sight lines pass above this.
+    pub height_m: f64,
+}
+
+/// A solid trunk, and a crown from 2.5 m up that blocks sight.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tree {
+    /// The middle of the trunk.
+    pub at: Point,
+    /// 0.25 at first.
+    pub trunk_radius_m: f64,
+    /// 2 at first.
+    pub crown_radius_m: f64,
+    /// 8 at first.
+    pub height_m: f64,
+}
+
+/// A straight flight. Its lower half belongs to the floor below, and its upper half to the one above.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stairs {
+    /// Where one steps on, then where one steps off a floor higher.
+    pub ends: [Point; 2],
+    /// The floor of its foot.
+    pub floor: u8,
+}
+
+impl Layout {
+    /// Level, empty ground between two corners.
+    pub fn new(south_west: Point, north_east: Point) -> Self {
+        Self {
+            extent: [south_west, north_east],
+            body_radius_m: 0.25,
+            relief: None,
+            grounds: Vec::new(),
+            walls: Vec::new(),
+            doors: Vec::new(),
+            windows: Vec::new(),
+            obstacles: Vec::new(),
+            trees: Vec::new(),
+            stairs: Vec::new(),
+        }
+    }
+}
+
+impl Ground {
+    /// With the share of full speed that it allows.
+    pub fn new(outline: Vec<Point>, speed: f64) -> Self {
+        Self { outline, floor: 0, speed }
+    }
+
+    /// Moves it to another floor.
+    pub fn on_floor(self, floor: u8) -> Self {
+        Self { floor, ..self }
+    }
+}
+
+impl Wall {
+    /// A building's wall on the ground floor.
+    pub fn new(from: Point, to: Point) -> Self {
+        Self { ends: [from, to], floor: 0, height_m: None }
+    }
+
+    /// Makes it a wall in the open, such as a garden's or a parapet.
+    pub fn with_height(self, height_m: f64) -> Self {
+        Self { height_m: Some(height_m), ..self }
+    }
+
+    /// Moves it to another floor.
+    pub fn on_floor(self, floor: u8) -> Self {
+        Self { floor, ..self }
+    }
+}
+
+impl Door {
+    /// On the ground floor.
+    pub fn new(from: Point, to: Point, state: DoorState) -> Self {
+        Self { ends: [from, to], floor: 0, state }
+    }
+
+    /// Moves it to another floor.
+    pub fn on_floor(self, floor: u8) -> Self {
+        Self { floor, ..self }
+    }
+
+    /// Halfway between the jambs.
+    pub fn middle(&self) -> Position {
+        Position::of(glam::DVec2::from(self.ends[0]).midpoint(self.ends[1].into()), self.floor)
+    }
+}
+
+impl Window {
+    /// On the ground floor.
+    pub fn new(from: Point, to: Point) -> Self {
+        Self { ends: [from, to], floor: 0 }
+    }
+
+    /// Moves it to another floor.
+    pub fn on_floor(self, floor: u8) -> Self {
+        Self { floor, ..self }
+    }
+}
+
+impl Obstacle {
+    /// On the ground.
+    pub fn new(outline: Vec<Point>, height_m: f64) -> Self {
+        Self { outline, floor: 0, height_m }
+    }
+
+    /// Moves it to another floor.
+    pub fn on_floor(self, floor: u8) -> Self {
+        Self { floor, ..self }
+    }
+}
+
+impl Tree {
+    /// Of the usual size.
+    pub fn new(at: Point) -> Self {
+        Self { at, trunk_radius_m: 0.25, crown_radius_m: 2.0, height_m: 8.0 }
+    }
+}
+
+impl Stairs {
+    /// From the ground floor to the one above.
+    pub fn new(foot: Point, head: Point) -> Self {
+        Self { ends: [foot, head], floor: 0 }
+    }
+
+    /// Moves its foot to another floor.
+    pub fn on_floor(self, floor: u8) -> Self {
+        Self { floor, ..self }
+    }
+}

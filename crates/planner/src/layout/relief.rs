@@ -1,0 +1,51 @@
+//! The height of the ground.
+
+use glam::DVec2;
+
+use crate::Point;
+
+/// Heights at the points of a square grid. Between them the ground runs smoothly, and beyond the
+/// grid it stays as it is at the edge.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Relief {
+    /// The south-west point.
+    pub origin: Point,
+    /// From one point to the next: at least 0.1.
+    pub spacing_m: f64,
+    /// How many points a row has.
+    pub columns: usize,
+    /// Row by row from the south, each from the west.
+    pub heights_m: Vec<f64>,
+}
+
+impl Relief {
+    /// The fields, in their order.
+    pub fn new(origin: Point, spacing_m: f64, columns: usize, heights_m: Vec<f64>) -> Self {
+        Self { origin, spacing_m, columns, heights_m }
+    }
+
+    pub(crate) fn height_at(&self, point: DVec2) -> f64 {
+        let last = [self.columns - 1, self.heights_m.len() / self.columns - 1];
+        let within = (point - DVec2::from(self.origin)) / self.spacing_m;
+        let [(west, east, across), (south, north, up)] = [0, 1].map(|axis| {
+            let exact = within[axis].clamp(0.0, last[axis] as f64);
+            let before = exact as usize;
+            (before, (before + 1).min(last[axis]), exact - before as f64)
+        });
+        let [below, above] = [south, north].map(|row| {
+            let row = &self.heights_m[row * self.columns..];
+            row[west] + (row[east] - row[west]) * across
+        });
+        below + (above - below) * up
+    }
+
+    /// No slope anywhere is steeper, as rise over run.
+    pub(crate) fn steepest(&self) -> f64 {
+        let rows = self.heights_m.chunks(self.columns);
+        let eastward = rows.flat_map(|row| row.iter().zip(&row[1..]));
+        let northward = self.heights_m.iter().zip(&self.heights_m[self.columns..]);
+        let rise = eastward.chain(northward).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+        rise * std::f64::consts::SQRT_2 / self.spacing_m
+    }
+}

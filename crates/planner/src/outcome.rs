@@ -1,0 +1,258 @@
+//! What comes of planning.
+
+use std::fmt;
+
+use crate::{Feature, Point, Position, Posture};
+
+/// How a search ended.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub enum Outcome {
+    /// It found a way.
+    Route(Route),
+    /// There is none.
+    NoRoute(NoRoute),
+    /// It took [`Settings::budget`](crate::Settings::budget) steps. There may yet be a way.
+    OutOfBudget,
+}
+
+/// A way from a start to a goal.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Route {
+    /// Each begins where the last ended. There are none if the start is the goal.
+    pub legs: Vec<Leg>,
+    /// Where it ends.
+    pub goal: Position,
+    /// How to hold oneself there.
+    pub posture_at_goal: Posture,
+    /// Of the path that the search found, before it was straightened.
+    pub cost: Cost,
+    /// Whether a coarser plan over the whole map led the way. Such a route may not be the cheapest.
+    pub is_guided: bool,
+}
+
+/// A straight stretch to a waypoint.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Leg {
+    /// Where it begins.
+    pub from: Position,
+    /// The waypoint.
+    pub to: Position,
+    /// What getting there involves.
+    pub action: Action,
+    /// Standing or prone.
+    pub posture: Posture,
+    /// How fast.
+    pub pace: Pace,
+    /// Whether it is in a threat's sight, or within a cell of that.
+    pub is_exposed: bool,
+    /// Along the ground.
+    pub length_m: f64,
+    /// At its pace, with ground, slope and the opening of a door allowed for.
+    pub seconds: f64,
+}
+
+/// What to do on a leg.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Action {
+    /// Only move.
+    Move,
+    /// The leg ends in the middle of this door of the layout, which must first be opened if shut.
+    GoThroughDoor(usize),
+    /// The leg is this flight of the layout, up or down.
+    TakeStairs(usize),
+}
+
+/// How fast a leg is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Pace {
+    /// Out of sight.
+    Walk,
+    /// In sight.
+    Rush,
+    /// Behind something low.
+    Crawl,
+}
+
+/// What the search minimised, in seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// The time to walk it, with slow ground, stairs and doors.
+    pub distance: f64,
+    /// The time lost uphill, weighted.
+    pub slope: f64,
+    /// The price of being seen, and the time lost by crawling so as not to be.
+    pub exposure: f64,
+}
+
+/// What a place offers against all of the threats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cover {
+    /// None sees someone who stands there.
+    Concealed,
+    /// None sees someone who lies there.
+    Prone,
+    /// Even that is seen.
+    Exposed,
+}
+
+/// Where a search looked.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Survey {
+    /// The corners of each grid of 1 m cells. A guided route has several.
+    pub windows: Vec<[Point; 4]>,
+    /// The cells, doorways and corners whose cover was worked out.
+    pub visited: Vec<(Position, Cover)>,
+}
+
+/// Why there is no route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NoRoute {
+    /// A coordinate is NaN or infinite.
+    NotANumber(Subject),
+    /// Beyond the layout's extent.
+    OffTheMap(Subject),
+    /// On an upper floor, where no room is.
+    InTheAir(Subject),
+    /// In something solid, or less than a body's radius from it.
+    Inside(Subject, Feature),
+    /// No door or gap leads from this end to the other.
+    SealedOff(Subject),
+    /// There would be a route but for this door, which is locked or is not to be opened.
+    BarredByDoor(usize),
+    /// No place within reach is hidden from every threat.
+    NoCover,
+    /// The rule that one of the settings breaks.
+    BadSetting(&'static str),
+}
+
+/// Which of the given points something is wrong with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// Where the route would begin.
+    Start,
+    /// Where it would end.
+    Goal,
+    /// By its position in the list.
+    Threat(usize),
+}
+
+impl Route {
+    /// Along the ground.
+    pub fn length_m(&self) -> f64 {
+        self.legs.iter().fold(0.0, |sum, leg| sum + leg.length_m)
+    }
+
+    /// How long it takes at the pace of each leg.
+    pub fn seconds(&self) -> f64 {
+        self.legs.iter().fold(0.0, |sum, leg| sum + leg.seconds)
+    }
+}
+
+impl Cost {
+    /// The three together.
+    pub fn total(self) -> f64 {
+        self.distance + self.slope + self.exposure
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            distance: self.distance + other.distance,
+            slope: self.slope + other.slope,
+            exposure: self.exposure + other.exposure,
+        }
+    }
+}
+
+/// Messages count from 1, as people do.
+impl fmt::Display for Feature {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (noun, index) = match *self {
+            Self::Map => return f.write_str("the edge of the map"),
+            Self::Relief => return f.write_str("the ground"),
+            Self::Room(_) => return f.write_str("a floor or a roof"),
+            Self::Ground(index) => ("ground", index),
+            Self::Wall(index) => ("wall", index),
+            Self::Door(index) => ("door", index),
+            Self::Window(index) => ("window", index),
+            Self::Obstacle(index) => ("obstacle", index),
+            Self::Tree(index) => ("tree", index),
+            Self::Stairs(index) => ("stairs", index),
+        };
+        write!(f, "{noun} {}", index + 1)
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Start => f.write_str("the start"),
+            Self::Goal => f.write_str("the goal"),
+            Self::Threat(index) => write!(f, "threat {}", index + 1),
+        }
+    }
+}
+
+impl fmt::Display for NoRoute {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotANumber(it) => write!(f, "{it} has a coordinate that is not a number"),
+            Self::OffTheMap(it) => write!(f, "{it} is off the map"),
+            Self::InTheAir(it) => write!(f, "{it} is in the air, as its floor has no room there"),
+            Self::Inside(it, feature) => {
+                write!(f, "{it} is in {feature}, or too close to it for a body")
+            }
+            Self::SealedOff(it) => {
+                write!(f, "{it} is sealed off, with no way wide enough for a body")
+            }
+            Self::BarredByDoor(door) => {
+                write!(f, "the goal is sealed off by {}", Feature::Door(*door))
+            }
+            Self::NoCover => f.write_str("no place within reach is hidden from every threat"),
+            Self::BadSetting(rule) => f.write_str(rule),
+        }
+    }
+}
+
+impl std::error::Error for NoRoute {}
+
+impl fmt::Display for Pace {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Walk => "walk",
+            Self::Rush => "rush",
+            Self::Crawl => "crawl",
+        })
+    }
+}
+
+impl fmt::Display for Posture {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Standing => "standing",
+            Self::Crouching => "crouching",
+            Self::Prone => "prone",
+        })
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Move => "move",
+            Self::GoThroughDoor(_) => "go through door",
+            Self::TakeStairs(_) => "take stairs",
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! Finding a place that no threat sees.
+
+use glam::DVec2;
+
+use super::grid::Grid;
+use super::space::Aim;
+use super::surveyor::Surveyor;
+use super::{Planning, Setback, polish};
+use crate::geometry::Segment;
+use crate::{NoRoute, Outcome, Position, Posture, Settings, Subject, Terrain};
+
+/// How much more than a body's radius a spot keeps from what hides it.
+const GAP_M: f64 = 0.1;
+const SPOT_SPACING_M: f64 = 0.75;
+const MOST_SPOTS: usize = 48;
+
+/// What counts as cover.
+#[derive(Clone, Copy)]
+pub(super) struct Refuge {
+    near: Position,
+    within_m: f64,
+    lowest: Posture,
+}
+
+impl Terrain {
+    /// The cheapest route to a place that hides a whole body from every threat, in a posture no
+    /// lower than `lowest`, and no more than `within_m` (at most 99) from the start. The route's
+    /// `posture_at_goal` is the highest that is hidden there.
+    pub fn find_cover(
+        &self,
+        start: Position,
+        within_m: f64,
+        lowest: Posture,
+        settings: &Settings,
+    ) -> Outcome {
+        let find = || {
+            self.check_footing(start, Subject::Start)?;
+            if !(0.0..=99.0).contains(&within_m) {
+                return Err(NoRoute::BadSetting("cover must be sought within 0 to 99 m"));
+            }
+            let mut planning = Planning::new(self, settings, None)?;
+            let refuge = Refuge { near: start, within_m, lowest };
+            let grid = Grid::around(&self.fixed, start.at(), within_m);
+            match planning.search(grid, start, Aim::Hide(refuge)) {
+                Ok(path) => {
+                    let mut route = polish::route(&planning.surveyor, &path, false);
+                    route.posture_at_goal =
+                        refuge.posture_at(&planning.surveyor, route.goal).unwrap_or(lowest);
+                    Ok(Outcome::Route(route))
+                }
+                Err(Setback::OutOfBudget) => Ok(Outcome::OutOfBudget),
+                Err(Setback::Exhausted { .. }) => Err(NoRoute::NoCover),
+            }
+        };
+        find().unwrap_or_else(Outcome::NoRoute)
+    }
+}
+
+impl Refuge {
+    /// The highest posture in which a body is hidden to both shoulders, if this place will do.
+    pub fn posture_at(self, surveyor: &Surveyor, position: Position) -> Option<Posture> {
+        let (terrain, at) = (surveyor.terrain, position.at());
+        if at.distance(self.near.at()) > self.within_m {
+            return None;
+        }
+        let shoulders = surveyor.settings.threats.iter().flat_map(|threat| {
+            let across = (threat.eyes.position.at() - at).normalize_or_zero().perp();
+            [1.0, -1.0].map(|side| at + across * side * terrain.layout().body_radius_m * 0.9)
+        });
+        let altitude_m = terrain.altitude(position);
+        let is_hidden = |posture: &Posture| {
+            let mut parts = std::iter::once(at).chain(shoulders.clone());
+            !parts.any(|part| surveyor.is_seen(part, altitude_m, *posture))
+        };
+        let postures = [Posture::Standing, Posture::Crouching, Posture::Prone].into_iter();
+        let posture =
+            postures.filter(|it| it.height_m() >= self.lowest.height_m()).find(is_hidden)?;
+        terrain.check_footing(position, Subject::Goal).is_ok().then_some(posture)
+    }
+
+    /// The nearest good places right beside walls and obstacles. Rooms have no cells to offer them,
+    /// and outside the cells may miss the shadow of something narrow.
+    pub fn spots_by_obstacles(self, surveyor: &Surveyor) -> Vec<Position> {
+        let (fixed, near) = (&surveyor.terrain.fixed, self.near);
+        let distance_m = fixed.layout.body_radius_m + GAP_M;
+        let edges = fixed.barriers.within(
+            Segment::point(near.at()),
+            near.floor,
+            self.within_m + distance_m,
+        );
+        let beside = |edge: Segment| {
+            let count = (edge.length() / SPOT_SPACING_M).ceil() as u32;
+            let outward = edge.vector().perp().normalize() * distance_m;
+            let feet =
+                (0..count).map(move |nth| edge.along((f64::from(nth) + 0.5) / f64::from(count)));
+            let in_the_lee = surveyor.settings.threats.iter().flat_map(move |threat| {
+                let behind = |it: DVec2| {
+                    it + (it - threat.eyes.position.at()).normalize_or_zero() * distance_m
+                };
+                [edge.from, edge.along(0.5)].map(behind)
+            });
+            feet.flat_map(move |foot| [foot + outward, foot - outward]).chain(in_the_lee)
+        };
+        let spots = edges.flat_map(|barrier| beside(barrier.edge));
+        let mut spots: Vec<DVec2> =
+            spots.filter(|it| it.distance(near.at()) <= self.within_m).collect();
+        let order = |it: &DVec2| [it.distance(near.at()), it.x, it.y];
+        spots.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
+        spots.dedup();
+
+        let spots = spots.into_iter().map(|at| Position::of(at, near.floor));
+        // Those beyond a wall are near but may be a long walk away, so they must not crowd out the rest.
+        let region = fixed.rooms.region_at(near);
+        let (here, beyond): (Vec<_>, Vec<_>) =
+            spots.partition(|it| fixed.rooms.region_at(*it) == region);
+        let best = |spots: Vec<Position>| {
+            spots.into_iter().filter(|it| self.posture_at(surveyor, *it).is_some()).take(MOST_SPOTS)
+        };
+        best(here).chain(best(beyond)).collect()
+    }
+}

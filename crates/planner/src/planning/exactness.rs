@@ -1,0 +1,97 @@
+//! The search against a plain Dijkstra over (node, run), on graphs with buildings in them.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::*;
+use crate::search::{Graph, Node, Run, Steps};
+use crate::{Door, DoorState, Layout, Obstacle, Stairs, Threat, Wall};
+
+struct Plain {
+    queue: BinaryHeap<Reverse<(u64, Node, Run)>>,
+    so_far: f64,
+}
+
+impl Steps for Plain {
+    fn may_help(&self, _: Node, _: f64) -> bool {
+        true
+    }
+
+    fn offer(&mut self, _: &impl Graph, to: Node, run: Run, cost: f64) {
+        self.queue.push(Reverse(((self.so_far + cost).to_bits(), to, run)));
+    }
+}
+
+fn dijkstra(space: &mut Space) -> Option<f64> {
+    let mut plain = Plain { queue: [Reverse((0, space.start(), 0))].into(), so_far: 0.0 };
+    let mut settled = BTreeSet::new();
+    while let Some(Reverse((bits, node, run))) = plain.queue.pop() {
+        plain.so_far = f64::from_bits(bits);
+        if space.is_goal(node) {
+            return Some(plain.so_far);
+        }
+        if settled.insert((node, run)) {
+            space.expand(node, run, &mut plain);
+        }
+    }
+    None
+}
+
+fn two_storeys(luck: &mut Pcg32) -> Layout {
+    let mut layout = Layout::new([0.0, 0.0], [40.0, 40.0]);
+    let corners = [[14.0, 10.0], [26.0, 10.0], [26.0, 30.0], [14.0, 30.0]];
+    for floor in 0..2 {
+        for side in 0..4 {
+            layout.walls.push(Wall::new(corners[side], corners[(side + 1) % 4]).on_floor(floor));
+        }
+        for x in [14.0, 26.0] {
+            let y = luck.random_range(11.0..27.0);
+            let state = if luck.random() { DoorState::Open } else { DoorState::Shut };
+            layout.doors.push(Door::new([x, y], [x, y + 1.5], state).on_floor(floor));
+        }
+    }
+    layout.stairs.push(Stairs::new([16.0, 29.0], [21.0, 29.0]));
+    for _ in 0..40 {
+        let [x, y] = [(); 2].map(|()| luck.random_range(5.0..33.0));
+        let outline = vec![[x, y], [x + 2.0, y + 0.3], [x + 0.5, y + 1.0]];
+        let obstacle = Obstacle::new(outline, if luck.random() { 1.0 } else { 2.0 });
+        layout.obstacles.push(obstacle.on_floor(luck.random_range(0..2)));
+    }
+    layout
+}
+
+#[test]
+fn through_doors_and_up_stairs_the_cost_is_that_of_a_plain_dijkstra() {
+    let mut found = 0;
+    for seed in 0..30 {
+        let luck = &mut Pcg32::seed_from_u64(seed);
+        let terrain = Terrain::new(two_storeys(luck)).unwrap();
+        let mut anywhere =
+            || Position::new(luck.random_range(0.0..40.0), luck.random_range(0.0..40.0));
+        let settings = Settings {
+            threats: vec![Threat::new(anywhere()), Threat::new(anywhere())],
+            ..Settings::default()
+        };
+        let start = Position::new(2.0, anywhere().y);
+        let goal = if seed % 2 == 0 {
+            Position::new(38.0, 20.0)
+        } else {
+            Position::new(20.0, 15.0).on_floor(1)
+        };
+        let surveyor = Surveyor::new(&terrain, &settings);
+        let grid = Grid::window(&terrain.fixed, start.at(), goal.at()).unwrap();
+        let least = dijkstra(&mut Space::new(&surveyor, grid, start, Aim::Reach(goal)));
+        if let Outcome::Route(route) = terrain.plan(start, goal, &settings)
+            && !route.is_guided
+        {
+            assert!((route.cost.total() - least.unwrap()).abs() < 1e-9, "seed {seed}");
+            found += 1;
+        } else {
+            assert_eq!(least, None, "seed {seed}");
+        }
+    }
+    assert!(found > 20, "{found}");
+}

@@ -1,0 +1,136 @@
+//! A* over nodes and the exposed run with which each is reached.
+//!
+//! What a step costs depends on how many exposed cells came just before it. So the cheapest way to a
+//! node is not always the best start for what follows, and a node may hold several labels. A longer
+//! run never makes anything cheaper, so a label is dropped if another is no dearer and no longer.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+pub(crate) type Node = u32;
+/// Exposed cells in a row.
+pub(crate) type Run = u8;
+
+pub(crate) trait Graph {
+    /// No more than the cost to a goal, and it falls by no more than a step costs.
+    fn estimate(&self, node: Node) -> f64;
+    fn is_goal(&mut self, node: Node) -> bool;
+    /// Offers every step out of a node.
+    fn expand(&mut self, node: Node, run: Run, steps: &mut impl Steps);
+}
+
+pub(crate) trait Steps {
+    /// Whether a step that costs at least this could be of any use. It saves pricing those that cannot.
+    fn may_help(&self, to: Node, least_cost: f64) -> bool;
+    fn offer(&mut self, graph: &impl Graph, to: Node, run: Run, cost: f64);
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Ending {
+    Found { path: Vec<Node>, cost: f64 },
+    Exhausted,
+    OutOfBudget,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Label {
+    cost: f64,
+    node: Node,
+    parent: u32,
+    run: Run,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Record {
+    /// The cheapest label so far.
+    cost: f64,
+    run: Run,
+    /// The shortest run with which the node has been expanded.
+    expanded_run: Run,
+}
+
+const UNSEEN: Record = Record { cost: f64::INFINITY, run: Run::MAX, expanded_run: Run::MAX };
+
+/// Can be used again, which saves setting its memory up.
+#[derive(Clone, Debug)]
+pub(crate) struct Search {
+    records: Vec<Record>,
+    labels: Vec<Label>,
+    /// The estimated total, then the label. Ties go to the newest, which is nearest the goal.
+    queue: BinaryHeap<Reverse<u128>>,
+    current: u32,
+    cost_so_far: f64,
+}
+
+impl Search {
+    pub fn new(node_count: usize) -> Self {
+        Self {
+            records: vec![UNSEEN; node_count],
+            labels: Vec::new(),
+            queue: BinaryHeap::new(),
+            current: 0,
+            cost_so_far: 0.0,
+        }
+    }
+
+    /// Each expansion takes one from the budget.
+    pub fn run(&mut self, graph: &mut impl Graph, start: Node, budget: &mut usize) -> Ending {
+        for label in self.labels.drain(..) {
+            self.records[label.node as usize] = UNSEEN;
+        }
+        self.queue.clear();
+        (self.current, self.cost_so_far) = (0, 0.0);
+        self.offer(graph, start, 0, 0.0);
+        while let Some(Reverse(key)) = self.queue.pop() {
+            self.current = !(key as u32);
+            let Label { cost, node, run, .. } = self.labels[self.current as usize];
+            let record = &mut self.records[node as usize];
+            if run >= record.expanded_run {
+                continue;
+            }
+            if graph.is_goal(node) {
+                return Ending::Found { path: self.path(), cost };
+            }
+            let Some(left) = budget.checked_sub(1) else { return Ending::OutOfBudget };
+            (*budget, record.expanded_run, self.cost_so_far) = (left, run, cost);
+            graph.expand(node, run, self);
+        }
+        Ending::Exhausted
+    }
+
+    fn path(&self) -> Vec<Node> {
+        let parent = |label: &u32| (*label != 0).then(|| self.labels[*label as usize].parent);
+        let labels = std::iter::successors(Some(self.current), parent);
+        let mut path: Vec<Node> = labels.map(|label| self.labels[label as usize].node).collect();
+        path.reverse();
+        path
+    }
+
+    fn is_beaten(&self, node: Node, run: Run, cost: f64) -> bool {
+        let record = &self.records[node as usize];
+        run >= record.expanded_run || (cost >= record.cost && run >= record.run)
+    }
+}
+
+impl Steps for Search {
+    #[inline]
+    fn may_help(&self, to: Node, least_cost: f64) -> bool {
+        !self.is_beaten(to, 0, self.cost_so_far + least_cost)
+    }
+
+    #[inline]
+    fn offer(&mut self, graph: &impl Graph, node: Node, run: Run, cost: f64) {
+        let cost = self.cost_so_far + cost;
+        if self.is_beaten(node, run, cost) {
+            return;
+        }
+        let record = &mut self.records[node as usize];
+        if cost <= record.cost {
+            (record.cost, record.run) = (cost, run);
+        }
+        // The bits of numbers that are not negative sort as the numbers do.
+        let total = u128::from((cost + graph.estimate(node)).to_bits());
+        self.queue.push(Reverse(total << 64 | u128::from(!(self.labels.len() as u32))));
+        self.labels.push(Label { cost, node, parent: self.current, run });
+    }
+}

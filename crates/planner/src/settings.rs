@@ -1,0 +1,74 @@
+//! Who is moving, and what they mind.
+
+use crate::{NoRoute, Position, Posture, Viewpoint};
+
+/// How routes are judged. Start from [`Settings::default`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Whose sight to keep out of.
+    pub threats: Vec<Threat>,
+    /// How much being seen counts, from 0 to 1,000. At 1, a long exposed run costs 50 times its
+    /// walking time, and at 0 the route is the fastest. 1 at first.
+    pub exposure_weight: f64,
+    /// How much the time lost uphill counts, from 0 to 1,000. At 1 it counts as it is. 1 at first.
+    pub slope_weight: f64,
+    /// 1.4 at first.
+    pub walk_m_per_s: f64,
+    /// At least the speed of walking. 3.5 at first.
+    pub rush_m_per_s: f64,
+    /// At most the speed of walking. 0.5 at first.
+    pub crawl_m_per_s: f64,
+    /// How long it takes to open a door, or `None` to leave shut doors alone. 0.5 at first.
+    pub door_opening_s: Option<f64>,
+    /// How many search steps a plan may take. 2,000,000 at first.
+    pub budget: usize,
+}
+
+/// Someone who looks all round.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Threat {
+    /// Where it looks from.
+    pub eyes: Viewpoint,
+    /// How far it sees. Without limit at first.
+    pub range_m: f64,
+}
+
+impl Threat {
+    /// Standing.
+    pub fn new(position: Position) -> Self {
+        Self { eyes: position.eyes(Posture::Standing), range_m: f64::INFINITY }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            threats: Vec::new(),
+            exposure_weight: 1.0,
+            slope_weight: 1.0,
+            walk_m_per_s: 1.4,
+            rush_m_per_s: 3.5,
+            crawl_m_per_s: 0.5,
+            door_opening_s: Some(0.5),
+            budget: 2_000_000,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn validate(&self) -> Result<(), NoRoute> {
+        let is_modest = |number: f64| (0.0..=1_000.0).contains(&number);
+        let speeds = [0.001, self.crawl_m_per_s, self.walk_m_per_s, self.rush_m_per_s, 1_000.0];
+        let can_look = |it: &Threat| is_modest(it.eyes.height_m) && it.range_m >= 0.0;
+        let rules = [
+            (is_modest(self.exposure_weight), "the weight of exposure must be from 0 to 1,000"),
+            (is_modest(self.slope_weight), "the weight of slope must be from 0 to 1,000"),
+            (speeds.is_sorted(), "speeds must be above 0, and rise from crawl to walk to rush"),
+            (self.door_opening_s.is_none_or(is_modest), "a door must open in 0 to 1,000 seconds"),
+            (self.threats.iter().all(can_look), "a threat's height and range must be 0 or more"),
+        ];
+        rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |it| Err(NoRoute::BadSetting(it.1)))
+    }
+}

@@ -1,0 +1,145 @@
+//! A layout made ready for questions.
+
+mod barriers;
+mod landmarks;
+mod rooms;
+mod sight;
+mod walking;
+
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use barriers::{Barriers, Solidity};
+use glam::DVec2;
+pub(crate) use landmarks::{Landmarks, Role};
+pub use rooms::Room;
+pub(crate) use rooms::{OUTSIDE, Region};
+pub use sight::Obstruction;
+pub use walking::Way;
+pub(crate) use walking::{STAIRS_SPEED, uphill_delay};
+
+use crate::geometry::{Buckets, Segment, box_around, contains};
+use crate::{
+    Door, DoorState, FLOOR_HEIGHT_M, Feature, Ground, Layout, LayoutError, Point, Position,
+};
+
+/// A place in which routes are planned. Clones share all but the states of the doors, so they are cheap.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    pub(crate) fixed: Arc<Fixed>,
+    doors: Vec<DoorState>,
+}
+
+/// What no door changes.
+#[derive(Debug)]
+pub(crate) struct Fixed {
+    pub layout: Layout,
+    pub barriers: Barriers,
+    pub rooms: rooms::Rooms,
+    grounds: Buckets,
+    steepest: f64,
+    /// Made for the first plan.
+    landmarks: OnceLock<Landmarks>,
+}
+
+impl Terrain {
+    /// Cuts the openings into the walls, and finds the rooms.
+    pub fn new(layout: Layout) -> Result<Self, LayoutError> {
+        layout.validate()?;
+        let rooms = rooms::Rooms::new(&layout);
+        let grounds: Vec<Segment> =
+            layout.grounds.iter().map(|it| box_around(&it.outline)).collect();
+        let doors = layout.doors.iter().map(|door| door.state).collect();
+        let fixed = Fixed {
+            barriers: Barriers::new(&layout, &rooms),
+            rooms,
+            grounds: Buckets::of_boxes(&grounds),
+            steepest: layout.relief.as_ref().map_or(0.0, |relief| relief.steepest()),
+            landmarks: OnceLock::new(),
+            layout,
+        };
+        Ok(Self { fixed: Arc::new(fixed), doors })
+    }
+
+    /// What it was made from, with a door added for each breach.
+    pub fn layout(&self) -> &Layout {
+        &self.fixed.layout
+    }
+
+    /// The present state of each of the layout's doors.
+    pub fn door_states(&self) -> &[DoorState] {
+        &self.doors
+    }
+
+    /// Opens, shuts or locks one of the layout's doors. It does nothing if there is no such door.
+    pub fn set_door(&mut self, door: usize, state: DoorState) {
+        if let Some(present) = self.doors.get_mut(door) {
+            *present = state;
+        }
+    }
+
+    /// Breaks a hole in one of the layout's walls, as near to a point as the wall's length allows.
+    /// The hole is a new open door, and this gives its number.
+    pub fn breach(&mut self, wall: usize, near: Point, width_m: f64) -> Option<usize> {
+        let wall = self.layout().walls.get(wall)?;
+        let line = Segment::new(wall.ends[0], wall.ends[1]);
+        let half = (width_m / line.length() / 2.0).min(0.5);
+        let middle = line.share_at(near.into()).max(half).min(1.0 - half);
+        let [from, to] = [middle - half, middle + half].map(|it| line.along(it).to_array());
+        let mut layout = self.layout().clone();
+        layout.doors.push(Door::new(from, to, DoorState::Open).on_floor(wall.floor));
+        self.fixed = Self::new(layout).ok()?.fixed;
+        self.doors.push(DoorState::Open);
+        Some(self.doors.len() - 1)
+    }
+
+    /// What is left of the walls once the openings are cut: each piece with its wall's number.
+    pub fn wall_pieces(&self) -> impl Iterator<Item = (usize, [Point; 2])> {
+        self.fixed.barriers.all().iter().filter_map(|barrier| match barrier.feature {
+            Feature::Wall(wall) if barrier.solidity != Solidity::Overhead => {
+                Some((wall, barrier.edge.ends().map(Point::from)))
+            }
+            _ => None,
+        })
+    }
+
+    /// The height of the ground.
+    pub fn elevation(&self, point: Point) -> f64 {
+        self.layout().relief.as_ref().map_or(0.0, |relief| relief.height_at(point.into()))
+    }
+
+    /// Which of the layout's grounds is underfoot.
+    pub fn ground_at(&self, position: Position) -> Option<usize> {
+        let grounds = &self.layout().grounds;
+        if grounds.is_empty() {
+            return None;
+        }
+        let nearby = self.fixed.grounds.at(position.at());
+        let holds =
+            |it: &Ground| it.floor == position.floor && contains(&it.outline, position.at());
+        nearby.filter(|ground| holds(&grounds[*ground])).max()
+    }
+
+    /// The height of a floor. Buildings follow the ground that they stand on.
+    pub(crate) fn altitude(&self, position: Position) -> f64 {
+        self.elevation(position.point()) + f64::from(position.floor) * FLOOR_HEIGHT_M
+    }
+
+    pub(crate) fn ground_speed(&self, position: Position) -> f64 {
+        self.ground_at(position).map_or(1.0, |ground| self.layout().grounds[ground].speed)
+    }
+
+    pub(crate) fn is_open(&self, door: usize) -> bool {
+        self.doors[door] == DoorState::Open
+    }
+
+    pub(crate) fn landmarks(&self) -> &Landmarks {
+        self.fixed.landmarks.get_or_init(|| Landmarks::new(&self.fixed))
+    }
+}
+
+impl Fixed {
+    pub fn is_on_the_map(&self, point: DVec2) -> bool {
+        let [least, greatest] = self.layout.extent.map(DVec2::from);
+        point.cmpge(least).all() && point.cmple(greatest).all()
+    }
+}

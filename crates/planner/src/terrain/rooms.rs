@@ -1,0 +1,95 @@
+//! Rooms are not drawn: they are whatever the walls of buildings enclose.
+
+use std::collections::BTreeSet;
+
+use super::barriers::JOINT_TOLERANCE_M;
+use crate::geometry::{Buckets, Segment, box_around, contains, faces, sides, signed_area};
+use crate::{Layout, Point, Position, Terrain};
+
+/// Less than this is a sliver between walls that nearly meet.
+const LEAST_AREA_M2: f64 = 0.25;
+
+/// The open air, or else a room's number plus one.
+pub(crate) type Region = usize;
+pub(crate) const OUTSIDE: Region = 0;
+
+/// An area that walls and doors enclose.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Room {
+    /// Anticlockwise. A smaller room may stand within it.
+    pub outline: Vec<Point>,
+    /// 0 is the ground.
+    pub floor: u8,
+    /// A balcony, or a roof with a parapet, has none.
+    pub has_ceiling: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Rooms {
+    /// The smallest first, so that the first to hold a point is the innermost.
+    pub all: Vec<Room>,
+    index: Buckets,
+}
+
+impl Rooms {
+    pub fn new(layout: &Layout) -> Self {
+        let floors: BTreeSet<u8> = layout.walls.iter().map(|wall| wall.floor).collect();
+        let mut all: Vec<Room> = floors.into_iter().flat_map(|it| rooms_on(layout, it)).collect();
+        all.sort_by(|a, b| signed_area(&a.outline).total_cmp(&signed_area(&b.outline)));
+        let boxes: Vec<Segment> = all.iter().map(|room| box_around(&room.outline)).collect();
+        Self { all, index: Buckets::of_boxes(&boxes) }
+    }
+
+    pub fn at(&self, position: Position) -> Option<usize> {
+        let holds =
+            |room: &Room| room.floor == position.floor && contains(&room.outline, position.at());
+        self.index.at(position.at()).filter(|room| holds(&self.all[*room])).min()
+    }
+
+    /// None in the air.
+    pub fn region_at(&self, position: Position) -> Option<Region> {
+        self.at(position).map(|room| room + 1).or((position.floor == 0).then_some(OUTSIDE))
+    }
+}
+
+/// On the ground, a wall with a height fences part of the outside. Higher up it is a parapet.
+fn rooms_on(layout: &Layout, floor: u8) -> Vec<Room> {
+    let walls = |is_low: bool| {
+        let walls = layout.walls.iter().filter(move |it| it.height_m.is_some() == is_low);
+        walls.map(|it| (it.floor, it.ends))
+    };
+    let on_this_floor =
+        |(on, ends): (u8, [Point; 2])| (on == floor).then(|| Segment::new(ends[0], ends[1]));
+    let parapets: Vec<Segment> =
+        walls(true).filter(|_| floor > 0).filter_map(on_this_floor).collect();
+    let bounds: Vec<Segment> = walls(false)
+        .chain(layout.doors.iter().map(|it| (it.floor, it.ends)))
+        .chain(layout.windows.iter().map(|it| (it.floor, it.ends)))
+        .filter_map(on_this_floor)
+        .chain(parapets.iter().copied())
+        .collect();
+    let is_parapet =
+        |side: Segment| parapets.iter().any(|it| it.distance_to(side.along(0.5)) < 1e-3);
+    faces(&bounds, JOINT_TOLERANCE_M)
+        .into_iter()
+        .filter(|outline| signed_area(outline) >= LEAST_AREA_M2)
+        .map(|outline| {
+            let has_ceiling = !sides(&outline).any(is_parapet);
+            Room { outline, floor, has_ceiling }
+        })
+        .collect()
+}
+
+impl Terrain {
+    /// Whatever the walls of buildings enclose, on every floor. Walls that come within 0.1 m of each
+    /// other count as meeting.
+    pub fn rooms(&self) -> &[Room] {
+        &self.fixed.rooms.all
+    }
+
+    /// Which of the [`rooms`](Self::rooms) a position is in.
+    pub fn room_at(&self, position: Position) -> Option<usize> {
+        self.fixed.rooms.at(position)
+    }
+}

@@ -1,0 +1,116 @@
+//! Sight lines, in three dimensions.
+
+use glam::DVec3;
+
+use super::Solidity;
+use crate::geometry::{SLACK, Segment};
+use crate::{FLOOR_HEIGHT_M, Feature, Position, Terrain, Viewpoint};
+
+/// To either side of a flight, the floor above it is open this far.
+const STAIRWELL_M: f64 = 0.6;
+const LONGEST_STRIDE_M: f64 = 4.0;
+
+/// Something that a sight line meets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Obstruction {
+    /// What it is.
+    pub feature: Feature,
+    /// How far along the line, from 0 to 1.
+    pub share: f64,
+}
+
+impl Terrain {
+    /// Whether nothing lies between two viewpoints.
+    pub fn can_see(&self, from: Viewpoint, to: Viewpoint) -> bool {
+        self.is_in_view(self.in_space(from), self.in_space(to))
+    }
+
+    /// All that lies between two viewpoints, nearest first. Each feature is named once, where the
+    /// line first meets it.
+    pub fn obstructions(&self, from: Viewpoint, to: Viewpoint) -> Vec<Obstruction> {
+        let (from, to) = (self.in_space(from), self.in_space(to));
+        let mut found: Vec<Obstruction> =
+            self.upright_between(from, to).chain(self.level_between(from, to)).collect();
+        found.sort_by(|a, b| a.feature.cmp(&b.feature).then(a.share.total_cmp(&b.share)));
+        found.dedup_by_key(|it| it.feature);
+        found.sort_by(|a, b| a.share.total_cmp(&b.share));
+        found
+    }
+
+    pub(crate) fn in_space(&self, viewpoint: Viewpoint) -> DVec3 {
+        viewpoint.position.at().extend(self.altitude(viewpoint.position) + viewpoint.height_m)
+    }
+
+    pub(crate) fn is_in_view(&self, from: DVec3, to: DVec3) -> bool {
+        !self.upright_between(from, to).any(|_| true) && self.level_between(from, to).is_none()
+    }
+
+    fn height_above_ground(&self, point: DVec3) -> f64 {
+        point.z - self.elevation([point.x, point.y])
+    }
+
+    fn upright_between(&self, from: DVec3, to: DVec3) -> impl Iterator<Item = Obstruction> {
+        let line = Segment::new(from.truncate(), to.truncate());
+        let nearby = line.vector().is_finite().then(|| self.fixed.barriers.near(line, 0.0));
+        nearby.into_iter().flatten().filter_map(move |barrier| {
+            // Whoever is in the very plane of a door is seen from both sides.
+            let share =
+                line.crossing(barrier.edge).filter(|it| (SLACK..1.0 - SLACK).contains(it))?;
+            let is_open = matches!(barrier.solidity, Solidity::Leaf(door) if self.is_open(door));
+            let height_m = self.height_above_ground(from.lerp(to, share));
+            (!is_open && (barrier.bottom_m..=barrier.top_m).contains(&height_m))
+                .then_some(Obstruction { feature: barrier.feature, share })
+        })
+    }
+
+    /// The first place where a line meets the ground, a floor or a roof.
+    fn level_between(&self, from: DVec3, to: DVec3) -> Option<Obstruction> {
+        let length_m = from.truncate().distance(to.truncate());
+        let closing_rate = self.fixed.steepest * length_m + (to.z - from.z).abs();
+        let (mut share, mut height_m) = (0.0, self.height_above_ground(from));
+        while share < 1.0 && length_m < 1e6 {
+            // The line cannot reach the ground sooner than the steepest slope would bring it there.
+            let stride = self.layout().relief.as_ref().map_or(1.0, |relief| {
+                let safe = (height_m / closing_rate).min(LONGEST_STRIDE_M / length_m);
+                safe.max(relief.spacing_m.min(1.0) / 2.0 / length_m)
+            });
+            let next = (share + stride).min(1.0);
+            let next_height_m = self.height_above_ground(from.lerp(to, next));
+            let share_at = |level_m: f64| {
+                share + (next - share) * (level_m - height_m) / (next_height_m - height_m)
+            };
+            let [was, is] = [height_m, next_height_m].map(|it| (it / FLOOR_HEIGHT_M) as u8);
+            for passed in 0..was.abs_diff(is) {
+                let floor = if is > was { was + passed + 1 } else { was - passed };
+                let share = share_at(f64::from(floor) * FLOOR_HEIGHT_M);
+                if let Some(room) =
+                    self.slab_at(Position::of(from.lerp(to, share).truncate(), floor))
+                {
+                    return Some(Obstruction { feature: Feature::Room(room), share });
+                }
+            }
+            if next_height_m < 0.0 {
+                return Some(Obstruction {
+                    feature: Feature::Relief,
+                    share: share_at(0.0).max(0.0),
+                });
+            }
+            (share, height_m) = (next, next_height_m);
+        }
+        None
+    }
+
+    /// The room whose floor, or whose ceiling, is at the level of an upper floor here.
+    fn slab_at(&self, position: Position) -> Option<usize> {
+        let below = position.on_floor(position.floor - 1);
+        let is_stairwell = || {
+            let mut flights = self.layout().stairs.iter().filter(|it| it.floor == below.floor);
+            flights.any(|it| {
+                Segment::new(it.ends[0], it.ends[1]).distance_to(below.at()) < STAIRWELL_M
+            })
+        };
+        let ceiling = || self.room_at(below).filter(|room| self.rooms()[*room].has_ceiling);
+        self.room_at(position).or_else(ceiling).filter(|_| !is_stairwell())
+    }
+}

@@ -1,0 +1,244 @@
+//! Seeded random maps, against a reference that shares nothing with the planner but sight lines.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+
+use glam::DVec2;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use sandtable_planner::Posture::{Prone, Standing};
+use sandtable_planner::{Action, Ground, Relief, Subject, Way};
+
+use crate::*;
+
+fn scatter(luck: &mut Pcg32, walls: usize) -> Layout {
+    let mut layout = Layout::new([0.0, 0.0], [44.0, 44.0]);
+    for _ in 0..walls {
+        let from = DVec2::new(luck.random_range(0.0..44.0), luck.random_range(0.0..44.0));
+        let to =
+            from + DVec2::from_angle(luck.random_range(0.0..6.3)) * luck.random_range(1.0..9.0);
+        let height_m = if luck.random_bool(0.3) { 1.0 } else { 2.5 };
+        layout.walls.push(Wall::new(from.into(), to.into()).with_height(height_m));
+    }
+    let heights = (0..36).map(|_| luck.random_range(0.0..2.0)).collect();
+    layout.relief = luck.random_bool(0.5).then(|| Relief::new([0.0, 0.0], 9.0, 6, heights));
+    layout.grounds.push(Ground::new(vec![[9.0, 7.0], [33.0, 15.0], [18.0, 31.0]], 0.6));
+    layout
+}
+
+fn free_spot(terrain: &Terrain, luck: &mut Pcg32) -> Position {
+    let mut spots =
+        std::iter::repeat_with(|| at(luck.random_range(0.0..44.0), luck.random_range(0.0..44.0)));
+    spots.find(|it| terrain.check_footing(*it, Subject::Start).is_ok()).unwrap()
+}
+
+/// The least distance between two segments.
+fn gap(a: [Point; 2], b: [Point; 2]) -> f64 {
+    let [a, b] = [a, b].map(|it| it.map(DVec2::from));
+    let side = |[from, to]: [DVec2; 2], point: DVec2| (to - from).perp_dot(point - from);
+    let distance =
+        |[from, to]: [DVec2; 2], point: DVec2| {
+            point.distance(from.lerp(
+                to,
+                ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0),
+            ))
+        };
+    if side(a, b[0]) * side(a, b[1]) < 0.0 && side(b, a[0]) * side(b, a[1]) < 0.0 {
+        return 0.0;
+    }
+    [distance(a, b[0]), distance(a, b[1]), distance(b, a[0]), distance(b, a[1])]
+        .into_iter()
+        .fold(f64::MAX, f64::min)
+}
+
+/// Dijkstra over (cell, run length), by the rules of docs/planner.md. With `has_one_label` it keeps
+/// only the cheapest way to each cell, as the paper does.
+fn reference(
+    terrain: &Terrain,
+    ends: [Position; 2],
+    settings: &Settings,
+    has_one_label: bool,
+) -> Option<f64> {
+    let [start, goal] = ends.map(|it| DVec2::from(it.point()));
+    let along = (goal - start).normalize();
+    let between = start.distance(goal).ceil() as i32 + 1;
+    let margin = (between / 5).clamp(10, 25);
+    let size = between + 2 * margin;
+    let rows = size.max(25);
+    let middle = |(column, row): (i32, i32)| {
+        start + along * f64::from(column) + along.perp() * f64::from(row)
+    };
+    let mut hidden = BTreeMap::new();
+    let mut price = |from: DVec2, to: DVec2, run: usize| {
+        let is_on_the_map = to.cmpge(DVec2::ZERO).all() && to.cmple(DVec2::splat(44.0)).all();
+        if !is_on_the_map
+            || terrain.layout().walls.iter().any(|it| gap(it.ends, [from.into(), to.into()]) < 0.25)
+        {
+            return None;
+        }
+        let rise = terrain.elevation(to.into()) - terrain.elevation(from.into());
+        let speed = if terrain.ground_at(at(to.x, to.y)).is_some() { 0.6 } else { 1.0 };
+        let level = from.distance(to).hypot(rise) / (1.4 * speed);
+        let uphill = level * ((3.5 * (rise / from.distance(to)).clamp(0.0, 1.0)).exp() - 1.0);
+        let is_hidden = |posture| {
+            settings
+                .threats
+                .iter()
+                .all(|it| !terrain.can_see(it.eyes, at(to.x, to.y).eyes(posture)))
+        };
+        let (extra, run) = match *hidden
+            .entry((to.x.to_bits(), to.y.to_bits()))
+            .or_insert_with(|| [Standing, Prone].map(is_hidden))
+        {
+            [true, _] => (0.0, 0),
+            [false, true] => (1.8, 0),
+            [false, false] => (
+                settings.exposure_weight
+                    * ([1.2, 1.5, 3.0, 6.0, 12.0, 25.0, 50.0][run.min(6)] - 1.0),
+                (run + 1).min(7),
+            ),
+        };
+        Some((level + uphill * settings.slope_weight + (level + uphill) * extra, run))
+    };
+    let (mut queue, mut settled) =
+        (BinaryHeap::from([Reverse((0, Some((0, 0)), 0))]), BTreeSet::new());
+    while let Some(Reverse((bits, cell, run))) = queue.pop() {
+        let so_far = f64::from_bits(bits);
+        let Some(cell) = cell else { return Some(so_far) };
+        if !settled.insert((cell, if has_one_label { 0 } else { run })) {
+            continue;
+        }
+        let around =
+            (0..9).filter(|it| *it != 4).map(|it| (cell.0 + it % 3 - 1, cell.1 + it / 3 - 1));
+        let around = around.filter(|it| {
+            (-margin..size - margin).contains(&it.0)
+                && (-(rows / 2)..rows - rows / 2).contains(&it.1)
+        });
+        let reach = if cell == (0, 0) { 2.3 } else { 1.5 };
+        for next in around.map(Some).chain((middle(cell).distance(goal) <= reach).then_some(None)) {
+            if let Some((cost, run)) = price(middle(cell), next.map_or(goal, middle), run) {
+                queue.push(Reverse(((so_far + cost).to_bits(), next, run)));
+            }
+        }
+    }
+    None
+}
+
+#[test]
+fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
+    let (mut compared, mut one_label_misses) = (0, 0);
+    for seed in 0..40 {
+        let luck = &mut Pcg32::seed_from_u64(seed);
+        let terrain = Terrain::new(scatter(luck, 30)).unwrap();
+        let [start, goal, threats @ ..] = [(); 4].map(|()| free_spot(&terrain, luck));
+        let mut settings = watched_from(&threats);
+        (settings.exposure_weight, settings.slope_weight) =
+            (luck.random_range(0.2..3.0), luck.random_range(0.0..5.0));
+        let ours = match terrain.plan(start, goal, &settings) {
+            Outcome::Route(route) if !route.is_guided => Some(route.cost.total()),
+            _ => None,
+        };
+        match (ours, reference(&terrain, [start, goal], &settings, false)) {
+            (Some(ours), Some(least)) => {
+                assert!((ours / least - 1.0).abs() < 1e-9, "seed {seed}: {ours} for {least}");
+                compared += 1;
+                one_label_misses += usize::from(
+                    reference(&terrain, [start, goal], &settings, true).unwrap() > least + 1e-6,
+                );
+            }
+            (ours, least) => assert_eq!(ours, least, "seed {seed}"),
+        }
+    }
+    assert!(
+        compared >= 35 && one_label_misses >= 10,
+        "{compared} compared, {one_label_misses} hard"
+    );
+}
+
+/// A building at any angle, with two rooms, three doors and some furniture.
+fn add_building(layout: &mut Layout, luck: &mut Pcg32) {
+    let origin = DVec2::new(luck.random_range(12.0..32.0), luck.random_range(12.0..32.0));
+    let turn = DVec2::from_angle(luck.random_range(0.0..6.3));
+    let place = |x, y| Point::from(origin + turn.rotate(DVec2::new(x, y)));
+    layout.walls.extend(walls_round(&[
+        place(-6.0, -4.0),
+        place(6.0, -4.0),
+        place(6.0, 4.0),
+        place(-6.0, 4.0),
+    ]));
+    layout.walls.push(Wall::new(place(0.0, -4.0), place(0.0, 4.0)));
+    for x in [-6.0, 0.0, 6.0] {
+        let y = luck.random_range(-4.0..3.0);
+        layout.doors.push(Door::new(place(x, y), place(x, y + 0.9), DoorState::Shut));
+        let (x, y) = (luck.random_range(-5.0..4.0), luck.random_range(-3.0..2.0));
+        layout.obstacles.push(Obstacle::new(
+            vec![place(x, y), place(x + 2.0, y), place(x + 1.0, y + 1.5)],
+            1.0,
+        ));
+    }
+}
+
+#[test]
+fn no_leg_touches_a_wall_and_every_door_passed_is_announced() {
+    let (mut routes, mut guided, mut doors) = (0, 0, 0);
+    for seed in 0..300 {
+        let luck = &mut Pcg32::seed_from_u64(seed);
+        let mut layout = scatter(luck, if seed % 3 == 0 { 110 } else { 25 });
+        add_building(&mut layout, luck);
+        let mut terrain = Terrain::new(layout).unwrap();
+        let [start, goal, threat] = [(); 3].map(|()| free_spot(&terrain, luck));
+        let Outcome::Route(route) = terrain.plan(start, goal, &watched_from(&[threat])) else {
+            continue;
+        };
+        let mut here = start;
+        for leg in &route.legs {
+            if let Action::GoThroughDoor(door) = leg.action {
+                terrain.set_door(door, DoorState::Open);
+                doors += 1;
+            }
+            assert_eq!(std::mem::replace(&mut here, leg.to), leg.from);
+            assert_eq!(terrain.way(leg.from, leg.to.point()), Way::Clear, "seed {seed}: {leg:?}");
+            for (_, wall) in terrain.wall_pieces() {
+                assert!(
+                    gap(wall, [leg.from.point(), leg.to.point()]) > 0.25 - 1e-6,
+                    "seed {seed}: {leg:?}"
+                );
+            }
+        }
+        assert_eq!(here, goal);
+        (routes, guided) = (routes + 1, guided + usize::from(route.is_guided));
+    }
+    assert!(
+        routes > 230 && guided > 10 && doors > 50,
+        "{routes} routes, {guided} guided, {doors} doors"
+    );
+}
+
+#[test]
+fn a_straightened_concealed_leg_stays_out_of_sight() {
+    let mut checked = 0;
+    for seed in 0..60 {
+        let luck = &mut Pcg32::seed_from_u64(seed);
+        let terrain = Terrain::new(scatter(luck, 30)).unwrap();
+        let [start, goal, threat] = [(); 3].map(|()| free_spot(&terrain, luck));
+        let Outcome::Route(route) = terrain.plan(start, goal, &watched_from(&[threat])) else {
+            continue;
+        };
+        for leg in route.legs.iter().filter(|it| !it.is_exposed && it.length_m > 3.0) {
+            // A sliver of sight may pass between two cells, but never one as wide as a cell's diagonal.
+            let (from, to) = (DVec2::from(leg.from.point()), DVec2::from(leg.to.point()));
+            let points =
+                (0..).map(|it| f64::from(it) / 10.0).take_while(|it| *it < from.distance(to));
+            let points = points.map(|it| from.move_towards(to, it));
+            let seen: Vec<bool> = points
+                .map(|it| terrain.can_see(threat.eyes(Standing), at(it.x, it.y).eyes(leg.posture)))
+                .collect();
+            assert!(
+                !seen.windows(15).any(|it| it.iter().all(|seen| *seen)),
+                "seed {seed}: {leg:?}"
+            );
+            checked += 1;
+        }
+    }
+    assert!(checked > 50, "{checked}");
+}
