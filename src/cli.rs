@@ -7,6 +7,7 @@ mod check;
 mod fmt;
 mod import;
 mod new;
+mod plan;
 mod report;
 mod run;
 mod trace;
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use sandtable_model::{DiskError, MANIFEST_PATH, Project, closest};
+use sandtable_model::{DiskError, DocumentKind, MANIFEST_PATH, Project, closest, did_you_mean};
 
 #[cfg(feature = "gui")]
 use crate::ui::open as open_window;
@@ -39,6 +40,7 @@ enum Command {
     Fmt(fmt::Fmt),
     Run(run::Run),
     Trace(trace::Trace),
+    Plan(plan::Plan),
     Import(import::Import),
 }
 
@@ -74,6 +76,7 @@ pub fn main() -> ExitCode {
         Some(Command::Fmt(command)) => command.run(out),
         Some(Command::Run(command)) => command.run(out),
         Some(Command::Trace(command)) => command.run(out),
+        Some(Command::Plan(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
         None => open_window(arguments.project).map_err(Failure::Message),
     };
@@ -107,6 +110,30 @@ fn refuse_misspelt_command() {
 fn open_window(_: Option<PathBuf>) -> Result<(), String> {
     Err("this Sandtable was built without its window. Run `sandtable --help` for the commands."
         .into())
+}
+
+/// The map or scenario of a name, with its path. If its file is unreadable, that has been reported.
+fn named<'a, T: DocumentKind + 'a>(
+    project: &'a Project,
+    kind: &str,
+    name: &str,
+    if_none: &str,
+) -> Result<(&'a str, &'a T), Failure> {
+    project.named::<T>(name).ok_or_else(|| {
+        if project.unreadable().any(|(stem, _)| stem == name) {
+            return Failure::Reported;
+        }
+        let names: Vec<&str> = project.by_stem::<T>().map(|(name, ..)| name).collect();
+        let otherwise = if names.is_empty() {
+            if_none.to_owned()
+        } else {
+            format!("Choose one of: {}.", names.join(", "))
+        };
+        Failure::Message(format!(
+            "there is no {kind} `{name}`. {}",
+            did_you_mean(name, names, &otherwise)
+        ))
+    })
 }
 
 /// Reads a project. Without a readable manifest nothing else about it can be trusted.

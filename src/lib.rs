@@ -4,6 +4,8 @@
 
 pub mod cli;
 mod importing;
+pub mod picture;
+pub mod planning;
 pub mod templates;
 #[cfg(feature = "gui")]
 pub mod ui;

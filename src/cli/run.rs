@@ -1,13 +1,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use sandtable_model::{Scenario, did_you_mean};
+use sandtable_model::Scenario;
 use sandtable_rehearsal::{Line, Rehearsal};
 use sandtable_sandbox::Sandbox;
 use serde_json::json;
 
 use super::report::Reporter;
-use super::{Failure, Outcome, read_project};
+use super::{Failure, Outcome, named, read_project};
 use crate::worlds;
 
 /// Run a scenario in the sandbox, and print its story and outcome.
@@ -40,22 +40,8 @@ impl Run {
         let (project, folder) = read_project(&self.project)?;
         let reporter = Reporter::new(&project, folder);
         reporter.unreadable_files();
-        if project.unreadable().any(|(name, _)| name == self.scenario) {
-            return Err(Failure::Reported);
-        }
-        let Some((path, scenario)) = project.named::<Scenario>(&self.scenario) else {
-            let names: Vec<&str> = project.by_stem::<Scenario>().map(|(name, ..)| name).collect();
-            let otherwise = match names.as_slice() {
-                [] => "This project has none; `sandtable trace` runs a behavior without one."
-                    .to_owned(),
-                _ => format!("Choose one of: {}.", names.join(", ")),
-            };
-            let remedy = did_you_mean(&self.scenario, names, &otherwise);
-            return Err(Failure::Message(format!(
-                "there is no scenario `{}`. {remedy}",
-                self.scenario
-            )));
-        };
+        let if_none = "This project has none; `sandtable trace` runs a behavior without one.";
+        let (path, scenario) = named::<Scenario>(&project, "scenario", &self.scenario, if_none)?;
         let compiled = worlds::compile(&project);
         let scenario =
             Scenario { seconds: self.seconds.unwrap_or(scenario.seconds), ..scenario.clone() };
@@ -87,13 +73,15 @@ impl Run {
         rehearsal: &Rehearsal<Sandbox>,
         out: &mut impl Write,
     ) -> io::Result<()> {
-        writeln!(out, "\nAfter {:.2} s with seed {}:", rehearsal.seconds(), self.seed)?;
+        let outcome =
+            rehearsal.world.outcome.as_ref().map_or_else(String::new, |it| format!(" {it}"));
+        writeln!(out, "\nAfter {:.2} s with seed {}:{outcome}", rehearsal.seconds(), self.seed)?;
         for body in &rehearsal.world.bodies {
             writeln!(
                 out,
                 "  {} ({}): {}, health {:.0}",
                 body.name,
-                body.side,
+                body.role.side,
                 body.condition().word(),
                 body.health
             )?;
@@ -107,10 +95,11 @@ impl Run {
             let frames = agent.stacks().take(1).flatten();
             json!({
                 "name": agent.name(),
-                "side": body.map(|body| &body.side),
+                "side": body.map(|body| &body.role.side),
                 "condition": body.map(|body| body.condition().word()),
                 "health": body.map(|body| body.health),
-                "position": body.map(|body| body.position),
+                "position": body.map(|body| body.position.point()),
+                "floor": body.map(|body| body.position.floor),
                 "stack": frames.map(|frame| frame.site().behavior).collect::<Vec<_>>(),
                 "error": agent.fault().map(ToString::to_string),
             })
@@ -119,6 +108,7 @@ impl Run {
             "scenario": self.scenario,
             "seed": self.seed,
             "ticks": rehearsal.runtime.ticks(),
+            "outcome": rehearsal.world.outcome,
             "state_hash": format!("{:016x}", rehearsal.state_hash()),
             "agents": agents.collect::<Vec<_>>(),
         });

@@ -72,10 +72,17 @@ pub static MENUS: [(&str, &[&[&Command]]); 6] = [
         &[
             &[&ZOOM_IN, &ZOOM_OUT, &ACTUAL_SIZE, &FIT],
             &[&DARK, &LIGHT, &SYSTEM_THEME],
-            &[&LARGER, &SMALLER, &USUAL_SCALE, &RESET_LAYOUT],
+            &[&LARGER, &SMALLER, &USUAL_SCALE, &ENLARGE, &RESET_LAYOUT],
         ],
     ),
-    ("Run", &[&[&PLAY, &TICK, &RESET], &[&NEXT_AGENT, &NEW_SCENARIO]]),
+    (
+        "Run",
+        &[
+            &[&PLAY, &TICK, &RESET, &REPLAY],
+            &[&NEXT_AGENT, &TAKE_OVER],
+            &[&NEW_SCENARIO, &NEW_MAP, &NUMBERS],
+        ],
+    ),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
@@ -161,12 +168,14 @@ pub fn context_menu(cx: &mut Cx, ui: &mut Ui, groups: &[&[&'static Command]]) {
 
 pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
     let is_typing = ctx.text_edit_focused();
+    let is_playing_an_agent = cx.run.rehearsal.as_ref().is_ok_and(|it| it.world.player.is_some());
     let is_in_chart = !is_typing
+        && !is_playing_an_agent
         && !ctx.any_popup_open()
         && (cx.view.canvas_has_keys
             || (cx.view.is_about_the_chart() && ctx.memory(|it| it.focused().is_none())));
     let is_free = |keys: &KeyboardShortcut| match keys.logical_key {
-        Key::F5 | Key::F6 | Key::F7 | Key::F10 => true,
+        Key::F5 | Key::F6 | Key::F7 | Key::F8 | Key::F10 => true,
         // What a text field needs for itself.
         Key::Z
         | Key::Y

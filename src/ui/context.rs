@@ -43,6 +43,10 @@ pub enum Request {
     Menus,
     Tell(String),
     Show(Pane),
+    /// Gives a panel the whole window, or with none, shows them all.
+    Enlarge(Option<Pane>),
+    /// The map at a path, with one of its parts selected.
+    EditMap(String, Option<sandtable_project::drafting::Part>),
     ResetLayout,
     Theme(egui::ThemePreference),
     /// By a step, or with none, back to the usual size.

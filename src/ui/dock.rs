@@ -7,11 +7,13 @@ use egui_tiles::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::context::Cx;
+use egui_phosphor::regular::{ARROWS_IN_SIMPLE, ARROWS_OUT_SIMPLE};
+
+use super::context::{Cx, Request};
 use super::theme::{BAR_HEIGHT, PADDING};
 use super::{
-    catalog, chart, inspector, library, problems, sandbox, search, story, variables, variants,
-    widgets,
+    catalog, chart, commands, inspector, library, map_editor, planner, problems, sandbox, search,
+    senses, story, variables, variants, widgets,
 };
 
 /// In a narrower panel the inspector scrolls sideways, as its rows cannot shrink further.
@@ -23,6 +25,8 @@ pub enum Pane {
     Catalog,
     #[default]
     Chart,
+    Map,
+    Planner,
     Problems,
     Search,
     Variants,
@@ -30,13 +34,16 @@ pub enum Pane {
     Sandbox,
     Inspector,
     Variables,
+    Senses,
 }
 
 impl Pane {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 13] = [
         Self::Library,
         Self::Catalog,
         Self::Chart,
+        Self::Map,
+        Self::Planner,
         Self::Problems,
         Self::Search,
         Self::Variants,
@@ -44,12 +51,16 @@ impl Pane {
         Self::Sandbox,
         Self::Inspector,
         Self::Variables,
+        Self::Senses,
     ];
 
     fn show(self, cx: &mut Cx, ui: &mut Ui) {
         let list: fn(&mut Cx, &mut Ui) = match self {
             Self::Chart => return chart::show(cx, ui),
             Self::Sandbox => return sandbox::show(cx, ui),
+            Self::Map => return map_editor::show(cx, ui),
+            Self::Planner => return planner::show(cx, ui),
+            Self::Senses => senses::show,
             Self::Library => library::show,
             Self::Catalog => catalog::show,
             Self::Problems => problems::show,
@@ -79,9 +90,11 @@ pub fn first_layout() -> Tree<Pane> {
         tiles.insert_tab_tile(children)
     };
     let left = tabs(&[Pane::Library, Pane::Catalog]);
-    let middle =
-        [tabs(&[Pane::Chart]), tabs(&[Pane::Problems, Pane::Search, Pane::Variants, Pane::Story])];
-    let right = [tabs(&[Pane::Sandbox]), tabs(&[Pane::Inspector, Pane::Variables])];
+    let middle = [
+        tabs(&[Pane::Chart, Pane::Map, Pane::Planner]),
+        tabs(&[Pane::Problems, Pane::Search, Pane::Variants, Pane::Story]),
+    ];
+    let right = [tabs(&[Pane::Sandbox]), tabs(&[Pane::Inspector, Pane::Variables, Pane::Senses])];
     let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.8));
     let right = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, right, 0.48));
     let mut columns = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
@@ -98,9 +111,10 @@ pub fn has_every_pane(layout: &Tree<Pane>) -> bool {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, layout: &mut Tree<Pane>) {
+    let mut alone = cx.view.enlarged.map(|pane| Tree::new_tabs("enlarged", vec![pane]));
     egui::CentralPanel::default()
         .frame(Frame::NONE.fill(cx.theme.panel))
-        .show(ui, |ui| layout.ui(&mut Dock(cx), ui));
+        .show(ui, |ui| alone.as_mut().unwrap_or(layout).ui(&mut Dock(cx), ui));
 }
 
 struct Dock<'c, 'a>(&'c mut Cx<'a>);
@@ -166,7 +180,20 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
         tabs: &egui_tiles::Tabs,
         _: &mut f32,
     ) {
-        if tabs.active.and_then(|tile| tiles.get_pane(&tile)) == Some(&Pane::Chart) {
+        let Some(&pane) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) else { return };
+        let is_enlarged = self.0.view.enlarged.is_some();
+        if is_enlarged || matches!(pane, Pane::Sandbox | Pane::Map | Pane::Planner) {
+            let (icon, label) = match is_enlarged {
+                true => (ARROWS_IN_SIMPLE, "Show all the panels".to_owned()),
+                false => (ARROWS_OUT_SIMPLE, format!("Enlarge the {pane:?} panel")),
+            };
+            ui.add_space(4.0);
+            let tooltip = format!("{label} ({})", commands::ENLARGE.key_text(ui.ctx()));
+            if widgets::bare_icon_button(ui, icon, &label).on_hover_text(tooltip).clicked() {
+                self.0.ask(Request::Enlarge((!is_enlarged).then_some(pane)));
+            }
+        }
+        if pane == Pane::Chart {
             chart::tools(self.0, ui);
         }
     }

@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use sandtable_model::{
-    Behavior, MANIFEST_PATH, Manifest, Project, counted, file_name, require_empty_folder,
+    Behavior, MANIFEST_PATH, Manifest, Map, Project, counted, file_name, require_empty_folder,
 };
 use sandtable_project::{Edit, SaveError, Session};
 
-use super::App;
+use sandtable_project::drafting::{Kind, Part};
+
 use super::context::Request;
 use super::dialogs::Dialog;
 use super::picker::Purpose;
 use super::widgets::{Item, Notice};
+use super::{App, map_editor};
 use crate::{importing, templates, worlds};
 
 const MOST_RECENT: usize = 10;
@@ -26,6 +28,9 @@ pub enum FileRequest {
     },
     SaveIn(PathBuf),
     BringFrom(PathBuf),
+    /// Both are for the map that is being edited.
+    Trace(PathBuf),
+    LoadHeights(PathBuf),
     /// Asks first, if there is unsaved work.
     Leave(Destination),
     SaveAndLeave(Destination),
@@ -91,6 +96,24 @@ fn import(path: &Path) -> Result<(Session, Notice), String> {
 }
 
 impl App {
+    /// `change` is given the map, the project's folder and the floor in view. It may name a part to select.
+    fn change_map(
+        &mut self,
+        name: &str,
+        change: impl FnOnce(&Map, Option<&Path>, u8) -> Result<(Option<Part>, Map), String>,
+    ) {
+        let path = self.view.map_editor.path.clone();
+        let Some(map) = self.session.project().get::<Map>(&path) else { return };
+        match change(map, self.session.folder(), self.view.map_editor.camera.floor) {
+            Ok((part, map)) => {
+                let edits = vec![Edit::SetMap { path: path.clone(), map: Box::new(map) }];
+                self.edit(Edit::Together { name: name.to_owned(), edits });
+                self.view.map_editor.camera.fit();
+                self.edit_map(path, part);
+            }
+            Err(reason) => self.notice = Some(Notice::error(reason)),
+        }
+    }
     pub(super) fn file(&mut self, ctx: &egui::Context, request: FileRequest) {
         match request {
             FileRequest::Pick(purpose) => {
@@ -120,6 +143,17 @@ impl App {
                 }
                 let outcome = self.session.save_as(&folder);
                 self.saved(ctx, outcome);
+            }
+            FileRequest::Trace(picture) => {
+                self.change_map("add a picture to trace", |map, folder, floor| {
+                    let map = map_editor::picture_to_trace(map, &picture, folder, floor)?;
+                    Ok((Some(Part(Kind::Picture, map.pictures.len() - 1)), map))
+                })
+            }
+            FileRequest::LoadHeights(picture) => {
+                self.change_map("load a height map", |map, _, _| {
+                    Ok((None, map_editor::height_map(map, &picture)?))
+                });
             }
             FileRequest::BringFrom(folder) => self.offer_behaviors(&folder),
             FileRequest::Leave(destination) if self.session.is_dirty() => {

@@ -1,12 +1,18 @@
 //! The inspector panel: a form for whatever is selected, a file to each kind of thing.
 
+mod agent;
 mod arguments;
 mod behavior;
 mod category;
 mod connector;
 mod declared;
 mod element;
+mod events;
+mod form;
 mod lists;
+mod map;
+mod map_part;
+mod numbers;
 mod parameters;
 mod project;
 mod scenario;
@@ -43,6 +49,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             Subject::Declared(path, kind, index) => declared::show(cx, ui, path, *kind, *index),
             Subject::Provided(name) => provided(cx, ui, name),
             Subject::Scenario(path) => scenario::show(cx, ui, path),
+            Subject::Map => map::show(cx, ui),
+            Subject::Numbers => numbers::show(cx, ui),
         };
         if shown.is_none() {
             in_chart(cx, ui);
@@ -64,7 +72,11 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
             let (kind, index) = Declared::ALL.into_iter().find_map(index)?;
             Subject::Declared(path, kind, index)
         }
-        Document::Behavior(_) | Document::Map(_) => return None,
+        Document::Numbers(_) => Subject::Numbers,
+        Document::Map(_) => {
+            return Some(Request::EditMap(path, sandtable_project::drafting::Part::at(place)));
+        }
+        Document::Behavior(_) => return None,
     };
     Some(Request::Inspect(subject))
 }
@@ -144,9 +156,19 @@ fn help_field(cx: &mut Cx, ui: &mut Ui, help: &str, make: impl FnOnce(String) ->
     });
 }
 
-/// What is no number arrives as NaN, which the edit refuses.
+/// What is no number is NaN, which an edit refuses.
+fn number(text: &str) -> f64 {
+    text.replace(',', ".").parse().unwrap_or(f64::NAN)
+}
+
+fn not_a_count() -> Edit {
+    Edit::Refused(sandtable_project::Refusal::new(
+        "That is not a count that fits here.",
+        "Write a whole number, such as 0 or 3.",
+    ))
+}
+
 fn number_field(cx: &mut Cx, ui: &mut Ui, label: &str, value: f64, make: impl FnOnce(f64) -> Edit) {
-    let number = |text: &str| text.replace(',', ".").parse().unwrap_or(f64::NAN);
     Field::new(ui, label, &value.to_string()).width(56.0).show(cx, ui, |text| make(number(text)));
 }
 

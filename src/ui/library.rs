@@ -1,10 +1,10 @@
-//! The library panel: the project's behaviors in their folders, its descriptors, globals and scenarios.
+//! The library panel: the project's behaviors in their folders, its descriptors, globals, scenarios and maps.
 
 use std::collections::BTreeMap;
 
 use egui::{Response, Ui};
 use egui_phosphor::regular::{CARET_DOWN, CARET_RIGHT};
-use sandtable_model::{Behavior, Category, Descriptors, Globals, Scenario, counted};
+use sandtable_model::{Behavior, Category, Descriptors, Globals, Map, Scenario, counted};
 use sandtable_project::{ChartRef, Edit, Symbol};
 
 use super::chart::Dragged;
@@ -12,7 +12,7 @@ use super::context::{Cx, Request};
 use super::dialogs::{self, Dialog};
 use super::view::{Navigation, Subject};
 use super::widgets::{self, Row};
-use super::{catalog, commands};
+use super::{catalog, commands, maps};
 
 const MOST_WITHOUT_FILTER: usize = 15;
 
@@ -83,6 +83,21 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     }
     for (name, path, _) in project.by_stem::<Scenario>() {
         inspectable(cx, ui, Row::new(name), Subject::Scenario(path.to_owned()));
+    }
+
+    if widgets::heading_with_add(ui, "Maps", "New map").clicked() {
+        cx.ask(maps::new_map());
+    }
+    let open = maps::current(cx).filter(|_| cx.view.subject == Subject::Map);
+    for (name, path, _) in project.by_stem::<Map>() {
+        let row = Row { is_selected: open.is_some_and(|it| it.1 == path), ..Row::new(name) }
+            .show(ui, path);
+        widgets::name(&row, &format!("Map {name}"));
+        cx.requests.extend(row.clicked().then(|| Request::EditMap(path.to_owned(), None)));
+    }
+    if project.manifest().is_some_and(|it| it.world.is_some()) {
+        widgets::heading(ui, "Rules");
+        inspectable(cx, ui, Row::new("The sandbox's numbers"), Subject::Numbers);
     }
 }
 

@@ -19,6 +19,8 @@ pub enum Purpose {
     SaveAs,
     Import,
     BringIn,
+    Picture,
+    Heights,
 }
 
 #[derive(Default)]
@@ -38,6 +40,8 @@ impl Purpose {
             Self::SaveAs => "Choose a folder for the project",
             Self::Import => "Import a SimBionic project",
             Self::BringIn => "Choose the folder of the other project",
+            Self::Picture => "Choose a floor plan to trace over",
+            Self::Heights => "Choose a height map, in which white is high",
         }
     }
 
@@ -48,6 +52,8 @@ impl Purpose {
             Self::SaveAs => FileRequest::SaveIn(path),
             Self::Import => FileRequest::Leave(Destination::Import(path)),
             Self::BringIn => FileRequest::BringFrom(path),
+            Self::Picture => FileRequest::Trace(path),
+            Self::Heights => FileRequest::LoadHeights(path),
         }
     }
 }
@@ -77,6 +83,9 @@ impl Picker {
                 Purpose::Import => {
                     dialog.add_filter("SimBionic project", &["sbj", "xml"]).pick_file()
                 }
+                Purpose::Picture | Purpose::Heights => {
+                    dialog.add_filter("Picture", &["png", "jpg", "jpeg"]).pick_file()
+                }
                 _ => dialog.pick_folder(),
             };
             if path.is_some() || asked.elapsed() > FASTEST_CANCEL {
@@ -89,7 +98,7 @@ impl Picker {
             .show_search(false)
             .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]);
         match purpose {
-            Purpose::Import => dialog.pick_file(),
+            Purpose::Import | Purpose::Picture | Purpose::Heights => dialog.pick_file(),
             Purpose::SaveAs => {
                 dialog = dialog
                     .title("Name a new folder for the project")

@@ -1,17 +1,20 @@
 //! The scenario that is running in the window.
 
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use sandtable_model::Scenario;
 use sandtable_project::{ChartRef, Session};
 use sandtable_rehearsal::{Line, Rehearsal};
 use sandtable_runtime::{AgentId, AgentView, FrameView};
-use sandtable_sandbox::Sandbox;
+use sandtable_sandbox::{Input, Sandbox};
 
 const MOST_STORY_LINES: usize = 2_000;
 /// After a slow frame the run falls behind the clock, so that the window stays responsive.
 const LONGEST_FRAME_S: f64 = 0.25;
-pub const SPEEDS: [f64; 5] = [0.25, 0.5, 1.0, 2.0, 4.0];
+/// How much of a frame the run may take. What does not fit is not made up for.
+const TICKING_TIME: Duration = Duration::from_millis(20);
+pub const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, f64::INFINITY];
 
 pub struct Run {
     /// The scenario's path.
@@ -37,6 +40,11 @@ pub enum Control {
     Seed(u64),
     Speed(f64),
     Select(AgentId),
+    /// Of the selected agent. It also starts the run.
+    TakeOver,
+    Input(Input),
+    /// From the start, with the same inputs at the same ticks.
+    Replay,
 }
 
 impl Run {
@@ -79,6 +87,26 @@ impl Run {
             }
             Control::Speed(speed) => self.speed = speed,
             Control::Select(agent) => self.selected = Some(agent),
+            Control::TakeOver => {
+                if !self.is_playing {
+                    self.control(Control::PlayOrPause, session);
+                }
+                self.selected.into_iter().for_each(|agent| {
+                    self.control(Control::Input(Input::TakeOver(agent)), session)
+                });
+            }
+            Control::Input(input) => {
+                self.rehearsal.iter_mut().for_each(|it| it.input(input.clone()))
+            }
+            Control::Replay => {
+                let inputs =
+                    self.rehearsal.as_ref().map(|it| it.inputs().to_vec()).unwrap_or_default();
+                self.reset(session);
+                if let Ok(rehearsal) = &mut self.rehearsal {
+                    rehearsal.replay(inputs);
+                    self.is_playing = true;
+                }
+            }
         }
     }
 
@@ -137,13 +165,18 @@ impl Run {
 
     pub fn advance(&mut self, seconds: f64) {
         let Ok(rehearsal) = &self.rehearsal else { return };
-        self.ticks_owed += seconds.min(LONGEST_FRAME_S)
+        let began = Instant::now();
+        self.ticks_owed += seconds.clamp(f64::MIN_POSITIVE, LONGEST_FRAME_S)
             * self.speed
             * f64::from(rehearsal.runtime.program().ticks_per_second());
         while self.ticks_owed >= 1.0 && self.is_playing {
             self.ticks_owed -= 1.0;
             self.tick();
+            if began.elapsed() > TICKING_TIME {
+                break;
+            }
         }
+        self.ticks_owed = self.ticks_owed.min(1.0);
     }
 
     fn tick(&mut self) {

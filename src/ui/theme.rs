@@ -1,4 +1,4 @@
-//! Every colour and measure of the window, named for what it means.
+//! Every colour and measure of the window, named for what it means. A map's are in `picture::Ink`.
 
 use egui::{Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, Ui, Visuals, vec2};
 
@@ -30,10 +30,6 @@ pub struct Theme {
     pub end: Paint,
     pub note: Paint,
     pub number: Color32,
-    pub ground: Color32,
-    pub wall: Color32,
-    pub door: Color32,
-    pub cover: Paint,
     pub sides: [Color32; 4],
 }
 
@@ -73,10 +69,6 @@ static DARK: Theme = Theme {
     end: paint(0x3b2327, 0xf47470),
     note: paint(0x36311c, 0x6b6130),
     number: rgb(0xf0a878),
-    ground: rgb(0x181e1b),
-    wall: rgb(0xc6ccd6),
-    door: rgb(0xc98f58),
-    cover: paint(0x4a4335, 0x6f6349),
     sides: [rgb(0x5aa9ff), rgb(0xf47470), rgb(0x56c98c), rgb(0xab90ea)],
 };
 
@@ -102,10 +94,6 @@ static LIGHT: Theme = Theme {
     end: paint(0xfde9e8, 0xc4302b),
     note: paint(0xfdf6d3, 0xd2bf62),
     number: rgb(0xb0500f),
-    ground: rgb(0xecf1e9),
-    wall: rgb(0x3a424f),
-    door: rgb(0xa96a2c),
-    cover: paint(0xd9cbab, 0x9c8a60),
     sides: [rgb(0x1668c9), rgb(0xd23f39), rgb(0x177a45), rgb(0x7350c8)],
 };
 

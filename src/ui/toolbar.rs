@@ -97,8 +97,9 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     commands::PLAY.button(cx, ui, play.min_size(vec2(56.0, 0.0)));
     commands::TICK.button(cx, ui, Button::new("Tick"));
     commands::RESET.button(cx, ui, Button::new("Reset"));
-    let speeds: Vec<String> = SPEEDS.iter().map(|speed| format!("{speed}×")).collect();
-    if let Some(index) = widgets::choose(ui, "Speed", 62.0, &format!("{}×", run.speed), &speeds) {
+    let named =
+        |speed: f64| if speed.is_finite() { format!("{speed}×") } else { "Max".to_owned() };
+    if let Some(index) = widgets::choose(ui, "Speed", 62.0, &named(run.speed), &SPEEDS.map(named)) {
         cx.ask(Request::Run(Control::Speed(SPEEDS[index])));
     }
     let mut seed = run.seed;

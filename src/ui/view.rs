@@ -7,6 +7,9 @@ use sandtable_project::{ChartRef, Selection, Session};
 
 use super::chart::Canvas;
 use super::dock::Pane;
+use super::map_editor::MapEditor;
+use super::planner::Planner;
+use super::sandbox::SandboxView;
 use super::search::Search;
 use super::widgets::Draft;
 
@@ -29,6 +32,14 @@ pub struct View {
     pub search: Search,
     pub catalog_filter: String,
     pub library_filter: String,
+    pub numbers_filter: String,
+    /// The path of the map that was chosen for the map editor and the planner.
+    pub map: Option<String>,
+    pub map_editor: MapEditor,
+    pub planner: Planner,
+    pub sandbox: SandboxView,
+    /// The panel that has the whole window to itself.
+    pub enlarged: Option<Pane>,
     /// The behavior that the library last scrolled to.
     pub library_shows: String,
     /// The panel that was last clicked or asked for.
@@ -57,6 +68,9 @@ pub enum Subject {
     /// An action or predicate of the world or the core.
     Provided(String),
     Scenario(String),
+    /// The map editor's selection, or with none, its map.
+    Map,
+    Numbers,
 }
 
 /// The lists of a catalog.
@@ -98,7 +112,11 @@ impl View {
 
     /// A stray letter must not edit the chart while the author's mind is on a form.
     pub fn is_about_the_chart(&self) -> bool {
-        !self.is_covered && !matches!(self.active_pane, Pane::Inspector | Pane::Search)
+        !self.is_covered
+            && !matches!(
+                self.active_pane,
+                Pane::Inspector | Pane::Search | Pane::Map | Pane::Planner
+            )
     }
 
     pub fn canvas(&self) -> Option<&Canvas> {

@@ -1,12 +1,14 @@
 //! The parts that panels are made of, so that they all look and behave alike.
 
 mod assistance;
+mod bar;
 mod chooser;
 mod field;
 mod notice;
 
 use std::hash::Hash;
 
+pub use bar::{bar, kept_together, pick, toggle};
 pub use chooser::{Chooser, Item, ranked};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
@@ -98,6 +100,24 @@ pub fn hint(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(RichText::new(text).weak()).wrap());
 }
 
+/// What a panel says that has no list to give it a margin.
+pub fn padded_hint(ui: &mut Ui, text: &str) {
+    egui::Frame::NONE.inner_margin(12).show(ui, |ui| hint(ui, text));
+}
+
+/// Keeps the arrow keys for something that has the focus, and gives the step that they ask for, with north up.
+pub fn arrow_keys(ui: &Ui, response: &Response) -> glam::DVec2 {
+    use egui::Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp};
+    let filter =
+        egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+    ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+    let presses = |key| ui.input(|input| input.num_presses(key)) as f64;
+    glam::DVec2::new(
+        presses(ArrowRight) - presses(ArrowLeft),
+        presses(ArrowUp) - presses(ArrowDown),
+    )
+}
+
 /// A line of a form: its label, then its control.
 pub fn labelled<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
     let row = ui.horizontal_top(|ui| {
@@ -130,7 +150,7 @@ pub fn choose(
     let combo = ComboBox::from_id_salt(role_of(label))
         .selected_text(current)
         .width(width)
-        .height(320.0)
+        .height(ui.ctx().content_rect().height() * 0.6)
         .truncate();
     let shown = ui.allocate_ui(vec2(width, 22.0), |ui| {
         combo.show_ui(ui, |ui| {

@@ -1,6 +1,7 @@
 //! The command line, through the real binary.
 
 mod import;
+mod plans;
 mod projects;
 mod runs;
 
@@ -27,6 +28,13 @@ impl Desk {
     fn with_starter() -> Self {
         let desk = Self::new();
         desk.expect(0, "new p");
+        desk
+    }
+
+    /// With a copy of the sample in `p`.
+    fn with_sample() -> Self {
+        let desk = Self::new();
+        desk.expect(0, "new p --sample");
         desk
     }
 

@@ -5,7 +5,9 @@ mod declarations;
 mod expressions;
 mod files;
 mod hierarchy;
+mod maps;
 mod monkey;
+mod planner;
 mod running;
 
 use std::collections::BTreeMap;
@@ -111,6 +113,11 @@ impl Window {
         found.unwrap_or_else(|| panic!("nothing is called {label:?} among {:#?}", self.labels()))
     }
 
+    /// Its number has the same name.
+    fn slider(&self, label: &str) -> Rect {
+        self.harness.get_by_role_and_label(egui::accesskit::Role::Slider, label).rect()
+    }
+
     fn at(&self, label: &str) -> Pos2 {
         self.rect(label).center()
     }
@@ -127,7 +134,15 @@ impl Window {
         self.settle();
     }
 
+    fn scroll_to(&mut self, label: &str) {
+        if !self.harness.ctx.content_rect().contains_rect(self.rect(label)) {
+            self.harness.query_all_by_label(label).last().unwrap().scroll_to_me();
+            self.settle();
+        }
+    }
+
     fn click(&mut self, label: &str) {
+        self.scroll_to(label);
         self.click_with(self.at(label), PointerButton::Primary, Modifiers::NONE, 1);
     }
 
@@ -198,6 +213,10 @@ impl Window {
 
     fn choose(&mut self, list: &str, option: &str) {
         self.click(list);
+        if let Some(option) = self.harness.query_all_by_label(option).last() {
+            option.scroll_to_me();
+            self.settle();
+        }
         self.click(option);
     }
 

@@ -141,13 +141,22 @@ impl Project {
     }
 }
 
-fn read_file(full: &Path, path: &str) -> File {
-    let bytes = fs::metadata(full).and_then(|metadata| match metadata.len() {
+/// A text file that is no part of a project, in any of the encodings and line ends that those may have.
+pub fn read_text(path: &Path) -> Result<String, DiskError> {
+    let bytes = read_bytes(path).map_err(|error| DiskError::reading(path, &error))?;
+    Ok(text::decode(&bytes).0)
+}
+
+fn read_bytes(full: &Path) -> io::Result<Vec<u8>> {
+    fs::metadata(full).and_then(|metadata| match metadata.len() {
         _ if !metadata.is_file() => Err(io::Error::other("it is not an ordinary file")),
         0..=MOST_FILE_BYTES => fs::read(full),
         _ => Err(io::Error::other(format!("it is larger than {} MB", MOST_FILE_BYTES >> 20))),
-    });
-    match bytes {
+    })
+}
+
+fn read_file(full: &Path, path: &str) -> File {
+    match read_bytes(full) {
         Ok(bytes) => File::read(path, &bytes),
         Err(error) => File::unreadable(Problem::error(
             "unreadable-file",

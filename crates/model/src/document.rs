@@ -2,6 +2,7 @@
 
 use ron::error::SpannedResult;
 
+use crate::scenario::Numbers;
 use crate::{Behavior, Catalog, Descriptors, Globals, Manifest, Map, Scenario};
 
 /// One of the types that a [`Document`] can hold.
@@ -12,6 +13,7 @@ pub trait DocumentKind: Clone + Into<Document> {
 macro_rules! documents {
     ($($kind:ident = $word:literal),*) => {
         #[derive(Clone, Debug, PartialEq)]
+        #[allow(clippy::large_enum_variant, reason = "each is kept behind an Arc")]
         pub enum Document {
             $($kind($kind)),*
         }
@@ -62,5 +64,6 @@ documents!(
     Descriptors = "Descriptors",
     Globals = "Globals",
     Map = "Map",
-    Scenario = "Scenario"
+    Scenario = "Scenario",
+    Numbers = "Numbers"
 );

@@ -3,6 +3,9 @@
 //! Internal to Sandtable: the file format is promised, this API is not.
 //! Nothing here knows what a name means; a half-drawn document is as valid as a finished one.
 
+#[macro_use]
+mod choices;
+
 mod behavior;
 mod catalog;
 mod declarations;
@@ -10,21 +13,24 @@ mod disk;
 mod document;
 pub mod expression;
 mod manifest;
+pub mod map;
 mod problem;
 mod project;
-mod scenario;
+pub mod scenario;
 mod spelling;
 mod text;
 
 pub use behavior::{Behavior, Connector, Element, ElementKind, Id, Mode, Point, Variant};
 pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
+pub use choices::Choices;
 pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};
-pub use disk::{DiskError, require_empty_folder, write_file};
+pub use disk::{DiskError, read_text, require_empty_folder, write_file};
 pub use document::{Document, DocumentKind};
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
+pub use map::Map;
 pub use problem::{Key, Place, Pointer, Problem, Severity};
 pub use project::{File, MANIFEST_PATH, Project, file_name};
-pub use scenario::{Cover, Door, Map, Participant, Scenario, Spot, Wall};
+pub use scenario::{Participant, Scenario};
 pub use spelling::{closest, counted, did_you_mean};
 pub use text::{Locator, line_and_column};
 

@@ -1,49 +1,11 @@
-//! Maps, and the scenarios that put agents on them. Both are named by their file's stem.
+//! A scenario puts agents on a map, and says what befalls them. It is named by its file's stem.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::is_default;
-
-/// A place on a map, in metres east and north.
-pub type Spot = (f64, f64);
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Map {
-    #[serde(skip_serializing_if = "is_default")]
-    pub walls: Vec<Wall>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub doors: Vec<Door>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub cover: Vec<Cover>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Wall {
-    pub from: Spot,
-    pub to: Spot,
-}
-
-/// Fills a gap between walls, and is hinged at `from`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Door {
-    pub from: Spot,
-    pub to: Spot,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub open: bool,
-}
-
-/// A low box, between two opposite corners, that hides whoever crouches behind it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Cover {
-    pub from: Spot,
-    pub to: Spot,
-}
+use crate::map::{DoorState, Location};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -51,32 +13,232 @@ pub struct Scenario {
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
     pub map: String,
-    /// How long it runs.
+    /// The longest that it runs.
     pub seconds: f64,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub night: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub agents: Vec<Participant>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub events: Vec<Event>,
 }
 
-/// An agent as a scenario starts it.
+/// An agent, or a group of like ones, as a scenario starts it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Participant {
     pub name: String,
-    /// Agents of different sides are enemies.
+    /// Makes it a group, whose members are numbered and stand round its place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub count: Option<u16>,
+    /// Agents of different sides are enemies, unless one is a civilian.
     pub side: String,
-    pub at: Spot,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub team: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub civilian: bool,
+    pub at: Location,
     /// In degrees, anticlockwise from east.
     #[serde(default, skip_serializing_if = "is_default")]
     pub facing: f64,
-    /// Full magazines, besides the one in its weapon.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub posture: Posture,
+    /// The first is in its hands. Without a list it has a rifle, or if it is a civilian, nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub weapons: Option<Vec<Weapon>>,
+    /// Full magazines for each weapon, besides the one in it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spare_magazines: u16,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grenades: BTreeMap<Grenade, u16>,
+    /// For breaching.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub charges: u16,
     /// The share of each hit's damage that it is spared, from 0 to 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub armor: f64,
     /// A behavior's name, with arguments in brackets if it takes any.
     pub behavior: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub orders: Orders,
     /// The first value of attributes, globals and descriptors, each as an expression.
     #[serde(default, skip_serializing_if = "is_default")]
     pub set: BTreeMap<String, String>,
+}
+
+/// What an agent has been told. It is for its behavior to act on them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Orders {
+    #[serde(skip_serializing_if = "is_default")]
+    pub task: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub marker: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub patrol: String,
+}
+
+/// Happens once, `delay` seconds after its trigger first holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Event {
+    pub when: Trigger,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delay: f64,
+    #[serde(rename = "do")]
+    pub effect: Effect,
+}
+
+/// `who` names an agent, a group, a team or a side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Trigger {
+    Time {
+        seconds: f64,
+    },
+    Reaches {
+        who: String,
+        marker: String,
+        within: f64,
+    },
+    Sees {
+        who: String,
+        whom: String,
+    },
+    Fires {
+        who: String,
+    },
+    Hurt {
+        who: String,
+    },
+    /// All of them are down or have given up.
+    Defeated {
+        who: String,
+    },
+    Opens {
+        door: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Effect {
+    End {
+        outcome: String,
+    },
+    /// Until then they are not on the map.
+    Arrive {
+        who: String,
+    },
+    Order {
+        who: String,
+        orders: Orders,
+    },
+    Set {
+        who: String,
+        name: String,
+        value: String,
+    },
+    Door {
+        door: String,
+        state: DoorState,
+    },
+    Noise {
+        sound: Sound,
+        marker: String,
+    },
+    Blast {
+        grenade: Grenade,
+        marker: String,
+    },
+    Light {
+        night: bool,
+    },
+}
+
+/// The sandbox's numbers that a project has changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Numbers {
+    #[serde(skip_serializing_if = "is_default")]
+    pub set: BTreeMap<String, f64>,
+}
+
+choices! {
+    Posture: Standing, Crouching, Prone;
+    Weapon: Rifle, Pistol, MachineGun, SniperRifle;
+    Grenade: Stun, Compression, Fragmentation, Smoke;
+    Sound: Gunfire, Voice, Blast, Breaching, DoorNoise, Footsteps;
+}
+
+impl Scenario {
+    /// Events that name it, or one of its members, follow.
+    pub fn rename_agent(&mut self, index: usize, to: &str) {
+        let names = |agent: &Participant| [agent.names(), vec![agent.name.clone()]].concat();
+        let Some(agent) = self.agents.get_mut(index) else { return };
+        let old = names(agent);
+        to.clone_into(&mut agent.name);
+        let new = names(agent);
+        let still_used: Vec<String> = self.addressees().into_iter().map(str::to_owned).collect();
+        for who in self
+            .events
+            .iter_mut()
+            .flat_map(Event::addressees_mut)
+            .filter(|it| !still_used.contains(it))
+        {
+            if let Some(nth) = old.iter().position(|it| it == who) {
+                who.clone_from(&new[nth]);
+            }
+        }
+    }
+    /// The names of its sides, teams, groups and agents, each once.
+    pub fn addressees(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        let fields: [fn(&Participant) -> &String; 3] =
+            [|it| &it.side, |it| &it.team, |it| &it.name];
+        for name in fields.into_iter().flat_map(|field| self.agents.iter().map(field)) {
+            if !name.is_empty() && !names.contains(&name.as_str()) {
+                names.push(name.as_str());
+            }
+        }
+        names
+    }
+}
+
+impl Event {
+    fn addressees_mut(&mut self) -> Vec<&mut String> {
+        let mut names = match &mut self.when {
+            Trigger::Sees { who, whom } => vec![who, whom],
+            Trigger::Reaches { who, .. }
+            | Trigger::Fires { who }
+            | Trigger::Hurt { who }
+            | Trigger::Defeated { who } => vec![who],
+            Trigger::Time { .. } | Trigger::Opens { .. } => Vec::new(),
+        };
+        if let Effect::Arrive { who } | Effect::Order { who, .. } | Effect::Set { who, .. } =
+            &mut self.effect
+        {
+            names.push(who);
+        }
+        names
+    }
+}
+
+impl Participant {
+    /// Whether a trigger's or an effect's `who` takes in all of this agent or group.
+    pub fn answers_to(&self, who: &str) -> bool {
+        !who.is_empty() && [&self.name, &self.team, &self.side].iter().any(|it| *it == who)
+    }
+
+    /// The agent's name, or those of the group's members.
+    pub fn names(&self) -> Vec<String> {
+        match self.count {
+            None => vec![self.name.clone()],
+            Some(count) => (1..=count).map(|nth| format!("{}-{nth}", self.name)).collect(),
+        }
+    }
+
+    pub fn carried_weapons(&self) -> &[Weapon] {
+        self.weapons.as_deref().unwrap_or(if self.civilian { &[] } else { &[Weapon::Rifle] })
+    }
 }

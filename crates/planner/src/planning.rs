@@ -8,6 +8,7 @@ mod guided;
 mod polish;
 mod space;
 mod surveyor;
+mod switchbacks;
 
 use std::collections::BTreeSet;
 

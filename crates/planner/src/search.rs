@@ -22,6 +22,8 @@ pub(crate) trait Graph {
 pub(crate) trait Steps {
     /// Whether a step that costs at least this could be of any use. It saves pricing those that cannot.
     fn may_help(&self, to: Node, least_cost: f64) -> bool;
+    /// For a graph that has grown.
+    fn make_room(&mut self, node_count: usize);
     fn offer(&mut self, graph: &impl Graph, to: Node, run: Run, cost: f64);
 }
 
@@ -113,6 +115,9 @@ impl Search {
 }
 
 impl Steps for Search {
+    fn make_room(&mut self, node_count: usize) {
+        self.records.resize(node_count, UNSEEN);
+    }
     #[inline]
     fn may_help(&self, to: Node, least_cost: f64) -> bool {
         !self.is_beaten(to, 0, self.cost_so_far + least_cost)

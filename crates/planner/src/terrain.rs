@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use barriers::{Barriers, Solidity};
 use glam::DVec2;
-pub(crate) use landmarks::{Landmarks, Role};
+pub(crate) use landmarks::Landmarks;
 pub use rooms::Room;
 pub(crate) use rooms::{OUTSIDE, Region};
 pub use sight::Obstruction;
@@ -104,7 +104,7 @@ impl Terrain {
 
     /// The height of the ground.
     pub fn elevation(&self, point: Point) -> f64 {
-        self.layout().relief.as_ref().map_or(0.0, |relief| relief.height_at(point.into()))
+        self.layout().relief.as_ref().map_or(0.0, |relief| relief.height_at(point))
     }
 
     /// Which of the layout's grounds is underfoot.

@@ -8,13 +8,14 @@ mod documents;
 mod elements;
 mod extract;
 mod geometry;
+mod maps;
 mod parameters;
 mod paste;
 mod rename;
 mod scenarios;
 
 use sandtable_compiler::Symbols;
-use sandtable_model::{Behavior, Project};
+use sandtable_model::{Behavior, Map, Project, Scenario};
 
 use crate::fresh::Ids;
 use crate::{Applied, ChartRef, Edit, Refusal, Session};
@@ -90,12 +91,25 @@ impl<'a> Draft<'a> {
             Edit::SetCatalog { path, catalog } => self.set_catalog(&path, catalog),
             Edit::SetDescriptors { path, descriptors } => self.set_descriptors(&path, descriptors),
             Edit::SetManifest(manifest) => self.set_manifest(manifest),
-            Edit::SetScenario { path, scenario } => self.set_scenario(&path, scenario),
-            Edit::NewScenario { name, behavior } => self.new_scenario(&name, behavior),
-            Edit::RenameScenario { path, to } => self.rename_scenario(&path, &to),
-            Edit::DeleteScenario { path } => {
-                self.take_scenario(&path).map(|_| Done::named("delete a scenario"))
+            Edit::SetScenario { path, scenario } => self.set_numeric(&path, scenario, "scenario"),
+            Edit::SetNumbers { path, numbers } => {
+                self.set_numeric(&path, numbers, "sandbox's numbers")
             }
+            Edit::SetMap { path, map } => self.set_numeric(&path, *map, "map"),
+            Edit::NewMap { name } => self.new_map(&name),
+            Edit::RenameMap { path, to } => self.rename_map(&path, &to),
+            Edit::RenameOnMap { path, part, to } => self.rename_on_map(&path, part, &to),
+            Edit::DeleteMap { path } => self.delete_file::<Map>(&path, "map"),
+            Edit::Refused(refusal) => Err(refusal),
+            Edit::Together { name, edits } => {
+                edits.into_iter().try_for_each(|edit| self.apply(edit).map(drop))?;
+                Ok(Done::named(name))
+            }
+            Edit::NewScenario { name, behavior } => self.new_scenario(&name, behavior),
+            Edit::RenameScenario { path, to } => {
+                self.rename_file::<Scenario>(&path, "scenario", &to)
+            }
+            Edit::DeleteScenario { path } => self.delete_file::<Scenario>(&path, "scenario"),
             Edit::AssignBehavior { scenario, agent, behavior } => {
                 self.assign_behavior(&scenario, agent, behavior)
             }

@@ -145,7 +145,41 @@ pub enum Edit {
         path: String,
         scenario: Scenario,
     },
-    /// With one agent that starts with a behavior, on the project's first map, or on a new and empty one.
+    SetMap {
+        path: String,
+        map: Box<sandtable_model::Map>,
+    },
+    SetNumbers {
+        path: String,
+        numbers: sandtable_model::scenario::Numbers,
+    },
+    /// What was typed into a field makes no edit, for this reason.
+    Refused(crate::Refusal),
+    /// Replacements of whole documents, as one step of this name.
+    Together {
+        name: String,
+        edits: Vec<Edit>,
+    },
+
+    /// An empty one. A project that has no world gets the sandbox.
+    NewMap {
+        name: String,
+    },
+    /// The scenarios on it follow.
+    RenameMap {
+        path: String,
+        to: String,
+    },
+    /// A marker, a patrol or a door. The scenarios on the map follow.
+    RenameOnMap {
+        path: String,
+        part: crate::drafting::Part,
+        to: String,
+    },
+    DeleteMap {
+        path: String,
+    },
+    /// With one agent that starts with a behavior, on the map of the first scenario, or any other, or a new and empty one.
     /// A project that has no world gets the sandbox.
     NewScenario {
         name: String,

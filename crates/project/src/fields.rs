@@ -8,6 +8,8 @@ use sandtable_model::{
     Variable, Variant,
 };
 
+use sandtable_model::scenario::Effect;
+
 use crate::{ChartRef, Symbol};
 
 pub(crate) struct Field<'a> {
@@ -230,6 +232,13 @@ impl Walk<'_> {
             self.map(&place, "set", &mut agent.set, |global, _| {
                 [Purpose::Names(Symbol::Global(global.into())), Purpose::ValueOf(global.into())]
             });
+        }
+        for (place, event) in placed(file, "events", &mut scenario.events) {
+            if let Effect::Set { name, value, .. } = &mut event.effect {
+                let place = place.field("do");
+                self.field(place.field("value"), Purpose::ValueOf(name.clone()), value);
+                self.field(place.field("name"), Purpose::Names(Symbol::Global(name.clone())), name);
+            }
         }
     }
 }

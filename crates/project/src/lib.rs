@@ -6,6 +6,7 @@
 mod apply;
 pub mod assist;
 mod clip;
+pub mod drafting;
 mod edit;
 mod fields;
 mod finding;

@@ -5,5 +5,5 @@
 mod rehearsal;
 mod stand_in;
 
-pub use rehearsal::{Line, Rehearsal, Stop, World};
+pub use rehearsal::{Line, News, Rehearsal, Stop, World};
 pub use stand_in::StandIn;

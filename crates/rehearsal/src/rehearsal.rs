@@ -7,18 +7,31 @@ use serde::Serialize;
 
 /// A host that also moves on by itself. All its state is plain data, so a clone is a snapshot.
 pub trait World: Host + Clone + Serialize {
-    /// Moves on by one tick, after every agent has had its turn. Gives what each agent was seen to do.
-    fn step(&mut self, runtime: &mut Runtime) -> Vec<(AgentId, String)>;
+    /// Something that the author does to a run.
+    type Input: Clone;
+
+    /// Moves on by one tick, after every agent has had its turn.
+    fn step(&mut self, runtime: &mut Runtime) -> News;
+    fn take(&mut self, input: &Self::Input);
+    /// Whether the run is over before its time is up.
+    fn has_ended(&self) -> bool;
 }
 
+/// What each agent was seen to do, and what the scenario did.
+pub type News = Vec<(Option<AgentId>, String)>;
+
 #[derive(Clone)]
-pub struct Rehearsal<W> {
+pub struct Rehearsal<W: World> {
     pub runtime: Runtime,
     pub world: W,
     /// How many ticks it lasts.
     pub length: u64,
     /// The agents that a fault has stopped, or kept from starting.
     pub stops: Vec<Stop>,
+    /// Each with the number of ticks before it. With the seed, they decide the run.
+    inputs: Vec<(u64, W::Input)>,
+    /// How many of those the world has taken. In a replay, the rest are yet to come.
+    inputs_taken: usize,
     /// The connectors of each agent's latest transition in each chart.
     paths: BTreeMap<AgentId, Vec<Path>>,
     /// The story names only an agent's first call of each variant, or calls would drown all else.
@@ -55,6 +68,8 @@ impl<W: World> Rehearsal<W> {
             world,
             length,
             stops: Vec::new(),
+            inputs: Vec::new(),
+            inputs_taken: 0,
             paths: BTreeMap::new(),
             started: BTreeSet::new(),
         }
@@ -72,7 +87,37 @@ impl<W: World> Rehearsal<W> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.runtime.ticks() >= self.length
+        self.runtime.ticks() >= self.length || self.world.has_ended()
+    }
+
+    /// Takes effect at once, and is recorded. What a replay still had to come is dropped.
+    pub fn input(&mut self, input: W::Input) {
+        self.inputs.truncate(self.inputs_taken);
+        self.inputs.push((self.runtime.ticks(), input));
+        self.take_due_inputs();
+    }
+
+    pub fn inputs(&self) -> &[(u64, W::Input)] {
+        &self.inputs
+    }
+
+    /// Gives a run that has not begun the inputs of an earlier one.
+    pub fn replay(&mut self, inputs: Vec<(u64, W::Input)>) {
+        self.inputs = inputs;
+        self.take_due_inputs();
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.inputs_taken < self.inputs.len()
+    }
+
+    fn take_due_inputs(&mut self) {
+        let due =
+            self.inputs[self.inputs_taken..].iter().take_while(|it| it.0 <= self.runtime.ticks());
+        for (_, input) in due {
+            self.world.take(input);
+            self.inputs_taken += 1;
+        }
     }
 
     /// Runs one tick, and tells its story.
@@ -93,7 +138,7 @@ impl<W: World> Rehearsal<W> {
                         .retain(|path| path.behavior != site.behavior);
                     let name = program.variant_name(site);
                     if self.started.insert((agent, name.clone())) {
-                        told.push((agent, format!("starts {name}")));
+                        told.push((Some(agent), format!("starts {name}")));
                     }
                 }
                 Event::Stopped(fault) => faults.push((agent, fault.clone())),
@@ -102,13 +147,15 @@ impl<W: World> Rehearsal<W> {
             is_following = matches!(event, Event::Followed(_));
         });
         told.extend(self.world.step(&mut self.runtime));
+        self.take_due_inputs();
         for (agent, fault) in faults {
-            told.push((agent, format!("is stopped by an error: {fault}")));
+            told.push((Some(agent), format!("is stopped by an error: {fault}")));
             self.stops.push(Stop::new(&self.runtime, agent, fault));
         }
-        told.into_iter()
-            .map(|(agent, text)| Line { seconds, agent: name(&self.runtime, agent), text })
-            .collect()
+        let name = |agent: Option<AgentId>| {
+            agent.map_or_else(|| "the scenario".into(), |it| name(&self.runtime, it))
+        };
+        told.into_iter().map(|(agent, text)| Line { seconds, agent: name(agent), text }).collect()
     }
 
     /// The ids of the connectors that an agent last followed in a chart.

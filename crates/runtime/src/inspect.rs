@@ -51,22 +51,19 @@ impl<'a> AgentView<'a> {
     /// Its globals, attributes and descriptors by name. Descriptors have their rules applied.
     pub fn globals(self) -> impl Iterator<Item = (&'a str, Value)> {
         let code = self.runtime.program.code();
-        code.globals.variables.iter().map(move |(name, slot)| {
-            let mut globals = self.runtime.state.globals(code, self.seat);
-            let category = code.categories.iter().position(|category| category.slot == *slot);
-            let descriptor = category.and_then(|category| globals.descriptor(category as u32).ok());
-            (
-                name.as_str(),
-                descriptor.map_or_else(
-                    || globals.read(*slot),
-                    |it| Value::from_number(it.into(), slot.ty),
-                ),
-            )
-        })
+        code.globals.variables.iter().map(move |(name, slot)| (name.as_str(), self.read(*slot)))
+    }
+
+    fn read(self, slot: crate::code::Slot) -> Value {
+        let code = self.runtime.program.code();
+        let mut globals = self.runtime.state.globals(code, self.seat);
+        let category = code.categories.iter().position(|category| category.slot == slot);
+        let descriptor = category.and_then(|category| globals.descriptor(category as u32).ok());
+        descriptor.map_or_else(|| globals.read(slot), |it| Value::from_number(it.into(), slot.ty))
     }
 
     pub fn global(self, name: &str) -> Option<Value> {
-        self.globals().find(|(other, _)| *other == name).map(|(_, value)| value)
+        Some(self.read(self.runtime.program.code().globals.find(name)?))
     }
 
     /// Its stacks in the order in which they run, each from its base frame upward. The first is the main one.

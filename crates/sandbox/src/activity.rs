@@ -1,146 +1,198 @@
 //! What a lasting action does on each tick.
 
-use glam::DVec2;
-use sandtable_runtime::Progress;
+use sandtable_model::scenario::{Grenade, Weapon};
+use sandtable_planner::{Position, Posture};
+use sandtable_runtime::{Progress, Runtime};
 use serde::Serialize;
 
 use crate::Sandbox;
-use crate::ground::Segment;
-use crate::numbers::{
-    AIM_S, DOOR_NOISE_RANGE_M, DOOR_OPENING_S, DOOR_REACH_M, MAGAZINE_ROUNDS, RELOAD_S,
-    SINGLE_SHOT_S, SPRAY_ROUNDS_PER_S,
-};
+use crate::journey::Journey;
 
-/// Bodies are named by their index.
+/// Bodies and doors are named by their index.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) enum Activity {
     Wait {
         seconds: f64,
     },
-    /// The route is found on the first tick, and again if an interrupt has moved the body off it.
-    Move {
-        goal: DVec2,
-        speed: f64,
-        route: Vec<DVec2>,
+    Move(Box<Journey>),
+    TurnTo(Position),
+    TurnToTarget {
+        target: usize,
+        error_degrees: f64,
+        haste: f64,
     },
-    TurnTo(DVec2),
-    TurnToTarget(usize),
     Aim(usize),
-    OpenDoor(usize),
-    FireShot,
-    Spray {
+    Door {
+        door: usize,
+        opens: bool,
+    },
+    Breach(Position),
+    /// Fires some rounds as fast as the weapon can, and lasts at least some seconds.
+    Fire {
+        rounds: u32,
         seconds: f64,
         arc_degrees: f64,
         fired: u32,
     },
-    Reload,
+    Reload {
+        fumbles: bool,
+    },
+    Choose(Weapon),
+    Throw {
+        kind: Grenade,
+        toward: Position,
+        is_soft: bool,
+    },
+    ThrowBack {
+        id: u32,
+        toward: Position,
+    },
     /// It was asked of something that is not there.
     Impossible,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Running {
+    pub doer: Option<usize>,
+    pub activity: Activity,
+    pub is_suspended: bool,
+    pub progress: Progress,
+    ticks: u32,
 }
 
 fn done_if(is_done: bool) -> Progress {
     if is_done { Progress::Done } else { Progress::Running }
 }
 
-impl Activity {
-    /// Carries on for one tick, which is the activity's `ticks`th.
-    pub fn advance(&mut self, world: &mut Sandbox, doer: Option<usize>, ticks: u32) -> Progress {
-        let step = world.tick_seconds;
-        // Half a tick's allowance, so that a duration ends on the tick nearest to it.
-        let has_lasted = |seconds: f64| (f64::from(ticks) + 0.5) * step > seconds;
-        if let Self::Wait { seconds } = self {
-            return done_if(has_lasted(*seconds));
-        }
-        let Some(doer) = doer.filter(|doer| world.bodies[*doer].is_alive()) else {
-            return Progress::Failed;
+impl Running {
+    pub fn new(doer: Option<usize>, activity: Activity) -> Self {
+        Self { doer, activity, is_suspended: false, progress: Progress::Running, ticks: 0 }
+    }
+
+    pub fn advance(&mut self, world: &mut Sandbox, runtime: &Runtime) {
+        self.ticks = self.ticks.saturating_add(1);
+        self.progress = match (self.attempt(world, runtime), self.doer) {
+            (Ok(progress), _) => progress,
+            (Err(excuse), Some(doer)) if !excuse.is_empty() => {
+                world.tell(doer, excuse.to_owned());
+                Progress::Failed
+            }
+            (Err(_), _) => Progress::Failed,
         };
-        match self {
-            Self::Wait { .. } | Self::Impossible => Progress::Failed,
-            Self::Move { goal, speed, route } => walk(world, doer, *goal, *speed * step, route),
-            Self::TurnTo(place) => {
-                let body = &mut world.bodies[doer];
-                done_if(body.turn_toward(body.bearing_to(*place), step))
-            }
-            Self::TurnToTarget(target) => done_if(track(world, doer, *target)),
-            Self::Aim(target) => {
-                if has_lasted(AIM_S) {
-                    world.bodies[doer].aim_error /= 2.0;
+    }
+
+    /// A failure comes with what the story says of it, if anything.
+    fn attempt(
+        &mut self,
+        world: &mut Sandbox,
+        runtime: &Runtime,
+    ) -> Result<Progress, &'static str> {
+        let (elapsed_s, is_first) = (f64::from(self.ticks) * world.tick_seconds, self.ticks == 1);
+        // Half a tick's allowance, so that a duration ends on the tick nearest to it.
+        let allowance_s = world.tick_seconds / 2.0;
+        let has_lasted = |seconds: f64| elapsed_s + allowance_s > seconds;
+        if let Activity::Wait { seconds } = self.activity {
+            return Ok(done_if(has_lasted(seconds)));
+        }
+        let doer = self.doer.filter(|doer| world.bodies[*doer].is_alive()).ok_or("")?;
+        let numbers = world.numbers.clone();
+        let turn_to = |world: &mut Sandbox, place: Position| {
+            world.bodies[doer].arms.error = 0.0;
+            world.track(doer, place.eyes(Posture::Crouching), 1.0)
+        };
+        let is_done = match &mut self.activity {
+            Activity::Wait { .. } | Activity::Impossible => return Err(""),
+            Activity::Move(journey) => return Ok(journey.advance(world, runtime, doer)),
+            Activity::TurnTo(place) => turn_to(world, *place),
+            Activity::TurnToTarget { target, error_degrees, haste } => {
+                let point = world.aim_point(doer, *target).ok_or("")?;
+                if is_first {
+                    let added_degrees =
+                        *error_degrees + numbers.haste_degrees * (*haste - 1.0).max(0.0);
+                    world.draw_error(runtime, doer, point, Some(*target), added_degrees);
                 }
-                track(world, doer, *target);
-                done_if(has_lasted(AIM_S))
+                world.track(doer, point, *haste)
             }
-            Self::OpenDoor(door) => {
-                let doorway = world.ground.doors[*door].span.middle();
-                if world.bodies[doer].position.distance(doorway) > DOOR_REACH_M {
-                    return Progress::Failed;
+            Activity::Aim(target) => {
+                let point = world.aim_point(doer, *target).ok_or("")?;
+                if is_first && !world.is_aimed_at(doer, point) {
+                    world.draw_error(runtime, doer, point, Some(*target), 0.0);
                 }
-                if has_lasted(DOOR_OPENING_S)
-                    && !std::mem::replace(&mut world.ground.doors[*door].is_open, true)
-                {
-                    world.make_noise(doer, doorway, DOOR_NOISE_RANGE_M);
-                    world.tell(doer, "opens the door".into());
+                if has_lasted(numbers.aim_s) {
+                    world.bodies[doer].arms.error /= 2.0;
                 }
-                done_if(world.ground.doors[*door].is_open)
+                world.track(doer, point, 1.0);
+                has_lasted(numbers.aim_s)
             }
-            Self::FireShot if ticks == 1 && !world.fire(doer, 0.0) => Progress::Failed,
-            Self::FireShot => done_if(has_lasted(SINGLE_SHOT_S)),
-            Self::Spray { seconds, arc_degrees, fired } => {
-                while f64::from(*fired)
-                    < (f64::from(ticks) * step).min(*seconds) * SPRAY_ROUNDS_PER_S - 1e-9
-                {
-                    if !world.fire(doer, *arc_degrees / 2.0) {
-                        return Progress::Failed;
-                    }
+            Activity::Door { door, .. } if !world.is_within_reach(doer, *door) => return Err(""),
+            Activity::Door { door, opens } => {
+                let is_due = world.site.is_open(*door) == *opens || has_lasted(numbers.door_s);
+                is_due && world.work_door(doer, *door, *opens).map(|()| true)?
+            }
+            Activity::Breach(place) if has_lasted(numbers.breach_s) => {
+                world.breach(doer, *place).map(|()| true)?
+            }
+            Activity::Breach(place) => {
+                turn_to(world, *place);
+                is_first && world.breachable(doer, *place).map(|_| false)?
+            }
+            Activity::Fire { rounds, seconds, arc_degrees, fired } => {
+                let rounds_per_s = world.weapon_of(doer).ok_or("")?.rounds_per_s;
+                while *fired < *rounds && f64::from(*fired) < elapsed_s * rounds_per_s - 1e-9 {
+                    world.fire(doer, *arc_degrees / 2.0).then_some(()).ok_or("")?;
                     *fired += 1;
                 }
-                done_if(has_lasted(*seconds))
+                *fired == *rounds && has_lasted(seconds.max(f64::from(*rounds) / rounds_per_s))
             }
-            Self::Reload if world.bodies[doer].spare_magazines == 0 => Progress::Failed,
-            Self::Reload if has_lasted(RELOAD_S) => {
-                let body = &mut world.bodies[doer];
-                (body.rounds, body.spare_magazines) = (MAGAZINE_ROUNDS, body.spare_magazines - 1);
-                world.tell(doer, "has reloaded".into());
-                Progress::Done
+            Activity::Reload { fumbles } => {
+                let weapon = world.weapon_of(doer).ok_or("")?;
+                let carried = world.bodies[doer]
+                    .arms
+                    .in_hand_mut()
+                    .filter(|it| it.spare_magazines > 0)
+                    .ok_or("")?;
+                if *fumbles {
+                    return if has_lasted(numbers.fumble_s) {
+                        Err("has fumbled the magazine")
+                    } else {
+                        Ok(Progress::Running)
+                    };
+                }
+                if has_lasted(weapon.reload_s) {
+                    (carried.rounds, carried.spare_magazines) =
+                        (weapon.rounds, carried.spare_magazines - 1);
+                    world.tell(doer, "has reloaded".into());
+                }
+                has_lasted(weapon.reload_s)
             }
-            Self::Reload => Progress::Running,
-        }
+            Activity::Choose(weapon) => {
+                let arms = &mut world.bodies[doer].arms;
+                let wanted =
+                    Some(arms.carried.iter().position(|it| it.weapon == *weapon).ok_or("")?);
+                if has_lasted(numbers.change_weapon_s) {
+                    arms.held = wanted;
+                }
+                arms.held == wanted
+            }
+            Activity::Throw { kind, .. }
+                if world.bodies[doer].grenades.get(kind).is_none_or(|it| *it == 0) =>
+            {
+                return Err("");
+            }
+            Activity::Throw { kind, toward, is_soft } => {
+                turn_to(world, *toward)
+                    && has_lasted(numbers.throw_s)
+                    && world.throw(doer, *kind, *toward, *is_soft)
+            }
+            Activity::ThrowBack { id, .. } if !world.can_pick_up(doer, *id) => return Err(""),
+            Activity::ThrowBack { id, toward } => {
+                let is_ready = turn_to(world, *toward) && has_lasted(numbers.throw_s);
+                if is_ready {
+                    world.throw_back(doer, *id, *toward);
+                }
+                is_ready
+            }
+        };
+        Ok(done_if(is_done))
     }
-}
-
-/// Turns toward a target, off by the error of aim, and says whether it has arrived.
-fn track(world: &mut Sandbox, doer: usize, target: usize) -> bool {
-    let place = world.bodies[target].position;
-    let body = &mut world.bodies[doer];
-    let angle = if target == doer { body.facing } else { body.bearing_to(place) + body.aim_error };
-    body.turn_toward(angle, world.tick_seconds)
-}
-
-fn walk(
-    world: &mut Sandbox,
-    doer: usize,
-    goal: DVec2,
-    mut stride: f64,
-    route: &mut Vec<DVec2>,
-) -> Progress {
-    let body = &mut world.bodies[doer];
-    if !route
-        .last()
-        .is_some_and(|next| world.ground.is_walkable(Segment::new(body.position, *next)))
-    {
-        match world.ground.route(body.position, goal) {
-            Some(found) => *route = found,
-            None => return Progress::Failed,
-        }
-    }
-    while let Some(&next) = route.last() {
-        let distance = body.position.distance(next);
-        if distance > stride {
-            body.turn_toward(body.bearing_to(next), world.tick_seconds);
-            body.position = body.position.lerp(next, stride / distance);
-            return Progress::Running;
-        }
-        (body.position, stride) = (next, stride - distance);
-        route.pop();
-    }
-    Progress::Done
 }

@@ -1,41 +1,57 @@
 //! An agent's presence in the world.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use glam::DVec2;
 use rand::RngExt;
 use rand_pcg::Pcg32;
-use sandtable_model::Participant;
+use sandtable_model::scenario::{self, Grenade, Orders, Participant};
+use sandtable_planner::{Position, Posture, Viewpoint};
 use sandtable_runtime::AgentId;
 use serde::Serialize;
 
-use crate::ground::{Ground, Segment, angle_of, turn_between};
-use crate::numbers::{
-    FULL_HEALTH, HALF_VIEW_RADIANS, MAGAZINE_ROUNDS, SIGHT_RANGE_M, TURN_RADIANS_PER_S,
-};
+use crate::plane::{angle_of, turn_between};
+use crate::{Arms, Memory, Numbers, Planar};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Body {
     pub agent: AgentId,
     pub name: String,
-    pub side: String,
-    /// In metres east and north.
-    pub position: DVec2,
+    /// The scenario's entry that it came from, with its side and team.
+    #[serde(skip)]
+    pub role: Arc<Participant>,
+    pub orders: Orders,
+    pub position: Position,
     /// In radians, anticlockwise from east.
     pub facing: f64,
-    pub is_crouching: bool,
+    pub posture: Posture,
     pub health: f64,
+    pub is_wounded: bool,
     pub has_given_up: bool,
-    pub rounds: u16,
-    pub spare_magazines: u16,
-    pub(crate) armor: f64,
-    /// How far its last turn to a target ended from that target, in radians.
-    pub(crate) aim_error: f64,
-    /// The tick and the place of the last noise that it heard an enemy make.
-    pub(crate) last_noise: Option<(u64, DVec2)>,
+    pub arms: Arms,
+    pub grenades: BTreeMap<Grenade, u16>,
+    pub charges: u16,
+    pub memory: Memory,
+    /// The first tick on which it is itself again.
+    pub(crate) stunned_until: u64,
+    pub(crate) deaf_until: u64,
+    pub(crate) motion: Motion,
     /// Its own stream, so that what one agent does never changes another's luck.
     luck: Pcg32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Motion {
+    /// When it last tried to move. The rest holds only just after that.
+    pub tick: Option<u64>,
+    pub velocity: DVec2,
+    /// The way that it wanted to go.
+    pub heading: DVec2,
+    pub next_footstep: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Condition {
     Unhurt,
     Wounded,
@@ -52,25 +68,48 @@ impl Condition {
             Self::Down => "down",
         }
     }
+
+    pub fn is_out(self) -> bool {
+        matches!(self, Self::Surrendered | Self::Down)
+    }
+}
+
+pub(crate) fn posture_of(posture: scenario::Posture) -> Posture {
+    match posture {
+        scenario::Posture::Standing => Posture::Standing,
+        scenario::Posture::Crouching => Posture::Crouching,
+        scenario::Posture::Prone => Posture::Prone,
+    }
 }
 
 impl Body {
-    pub(crate) fn new(agent: AgentId, participant: &Participant, seed: u64) -> Self {
+    pub(crate) fn new(
+        agent: AgentId,
+        name: String,
+        role: Arc<Participant>,
+        position: Position,
+        numbers: &Numbers,
+        seed: u64,
+    ) -> Self {
         Self {
             agent,
-            name: participant.name.clone(),
-            side: participant.side.clone(),
-            position: participant.at.into(),
-            facing: participant.facing.to_radians(),
-            is_crouching: false,
-            health: FULL_HEALTH,
+            name,
+            orders: role.orders.clone(),
+            position,
+            facing: turn_between(0.0, role.facing.to_radians()),
+            posture: posture_of(role.posture),
+            health: numbers.full_health,
+            is_wounded: false,
             has_given_up: false,
-            rounds: MAGAZINE_ROUNDS,
-            spare_magazines: participant.spare_magazines,
-            armor: participant.armor.clamp(0.0, 1.0),
-            aim_error: 0.0,
-            last_noise: None,
+            arms: Arms::new(&role, numbers),
+            grenades: role.grenades.clone(),
+            charges: role.charges,
+            memory: Memory::default(),
+            stunned_until: 0,
+            deaf_until: 0,
+            motion: Motion::default(),
             luck: Pcg32::new(seed, agent.0.into()),
+            role,
         }
     }
 
@@ -79,46 +118,49 @@ impl Body {
     }
 
     pub fn condition(&self) -> Condition {
-        match self.health {
-            ..=0.0 => Condition::Down,
-            _ if self.has_given_up => Condition::Surrendered,
-            ..FULL_HEALTH => Condition::Wounded,
-            _ => Condition::Unhurt,
+        match () {
+            () if !self.is_alive() => Condition::Down,
+            () if self.has_given_up => Condition::Surrendered,
+            () if self.is_wounded => Condition::Wounded,
+            () => Condition::Unhurt,
         }
     }
 
-    pub(crate) fn is_enemy_of(&self, other: &Self) -> bool {
-        self.side != other.side && self.is_alive() && !self.has_given_up
+    pub fn eyes(&self) -> Viewpoint {
+        self.position.eyes(self.posture)
+    }
+
+    pub fn is_opposed_to(&self, other: &Self) -> bool {
+        self.role.side != other.role.side && !self.role.civilian && !other.role.civilian
+    }
+
+    pub(crate) fn answers_to(&self, who: &str) -> bool {
+        self.name == who || self.role.answers_to(who)
     }
 
     pub(crate) fn bearing_to(&self, place: DVec2) -> f64 {
-        if place == self.position { self.facing } else { angle_of(place - self.position) }
+        if place == self.position.at() { self.facing } else { angle_of(place - self.position.at()) }
     }
 
-    pub(crate) fn has_line_to(&self, other: &Self, ground: &Ground) -> bool {
-        ground
-            .first_obstacle(
-                Segment::new(self.position, other.position),
-                self.is_crouching || other.is_crouching,
-            )
-            .is_none()
-    }
-
-    pub(crate) fn can_see(&self, other: &Self, ground: &Ground) -> bool {
-        self.position.distance(other.position) <= SIGHT_RANGE_M
-            && turn_between(self.facing, self.bearing_to(other.position)).abs() <= HALF_VIEW_RADIANS
-            && self.has_line_to(other, ground)
-    }
-
-    /// Turns as far toward an angle as the time allows, and says whether it got there.
-    pub(crate) fn turn_toward(&mut self, angle: f64, seconds: f64) -> bool {
-        let (needed, most) = (turn_between(self.facing, angle), TURN_RADIANS_PER_S * seconds);
+    /// Turns toward an angle by at most some radians, and says whether it got there.
+    pub(crate) fn turn_toward(&mut self, angle: f64, most: f64) -> bool {
+        let needed = turn_between(self.facing, angle);
         self.facing = turn_between(0.0, self.facing + needed.clamp(-most, most));
         needed.abs() <= most
     }
 
+    pub(crate) fn motion_at(&self, tick: u64) -> Motion {
+        let is_current = self.motion.tick.is_some_and(|moved| moved + 1 >= tick);
+        if is_current { self.motion } else { Motion::default() }
+    }
+
+    /// From -1 to 1.
+    pub(crate) fn roll(&mut self) -> f64 {
+        self.luck.random_range(-1.0..=1.0)
+    }
+
     /// A random angle in radians, of up to this many degrees to either side.
     pub(crate) fn stray(&mut self, degrees: f64) -> f64 {
-        (degrees * self.luck.random_range(-1.0..=1.0)).to_radians()
+        (degrees * self.roll()).to_radians()
     }
 }

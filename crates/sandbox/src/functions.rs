@@ -1,191 +1,146 @@
-//! The catalog's actions and predicates, as the runtime calls them.
+//! The catalog's actions and predicates, as the runtime calls them: a file to each of its folders.
 
-use glam::DVec2;
-use sandtable_runtime::{ActionId, AgentId, Fault, Handle, Host, HostCall, Progress, Value};
+mod body;
+mod doors;
+mod grenades;
+mod orders;
+mod senses;
+mod weapons;
 
-use crate::Sandbox;
-use crate::activity::Activity;
-use crate::numbers::{NOISE_MEMORY_S, RUN_M_PER_S, VOICE_RANGE_M, WALK_M_PER_S};
-use crate::world::Running;
+use sandtable_planner::{FLOOR_HEIGHT_M, Position};
+use sandtable_runtime::{
+    ActionId, AgentId, Choice, Fault, Handle, Host, HostCall, List, Progress, Value,
+};
 
-/// A call's arguments. A project may declare a name again with other parameters, so none is taken on trust.
-struct Arguments<'a>(&'a [Value]);
+use crate::activity::{Activity, Running};
+use crate::{Body, Sandbox};
 
-impl Arguments<'_> {
-    fn get(&self, index: usize) -> &Value {
+/// Each takes the index of the caller's body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Function {
+    Ask(fn(&Sandbox, &Body, Arguments) -> Answer),
+    Do(fn(&mut Sandbox, usize, Arguments) -> Result<(), Fault>),
+    Start(fn(&mut Sandbox, usize, Arguments) -> Result<Activity, Fault>),
+    /// The one action that needs no body.
+    Wait,
+}
+
+type Answer = Result<Value, Fault>;
+type Table = &'static [(&'static str, Function)];
+
+pub(crate) fn named(name: &str) -> Option<Function> {
+    let tables = [body::ALL, doors::ALL, grenades::ALL, orders::ALL, senses::ALL, weapons::ALL];
+    tables.into_iter().flatten().find(|(it, _)| *it == name).map(|(_, function)| *function)
+}
+
+/// A project may declare a name again with other parameters, so no argument is taken on trust.
+#[derive(Clone, Copy)]
+pub(crate) struct Arguments<'a>(&'a [Value]);
+
+impl<'a> Arguments<'a> {
+    fn get(self, index: usize) -> &'a Value {
         self.0.get(index).unwrap_or(&Value::Null)
     }
 
-    fn number(&self, index: usize) -> Result<f64, Fault> {
+    fn number(self, index: usize) -> Result<f64, Fault> {
         let number = self.get(index).as_float().filter(|number| number.is_finite());
         number
             .ok_or_else(|| Fault::new(format!("argument {} must be an ordinary number", index + 1)))
     }
 
-    fn place(&self, index: usize) -> Result<DVec2, Fault> {
+    fn is_true(self, index: usize) -> bool {
+        *self.get(index) == Value::Bool(true)
+    }
+
+    fn text(self, index: usize) -> &'a str {
+        if let Value::Text(text) = self.get(index) { text } else { "" }
+    }
+
+    /// Its height names its floor.
+    fn place(self, index: usize) -> Result<Position, Fault> {
         match *self.get(index) {
-            Value::Vector([x, y, _]) if x.is_finite() && y.is_finite() => Ok(DVec2::new(x, y)),
+            Value::Vector([x, y, z]) if [x, y, z].iter().all(|it| it.abs() < 1e9) => {
+                Ok(Position { x, y, floor: (z / FLOOR_HEIGHT_M).round() as u8 })
+            }
             _ => Err(Fault::new(format!("argument {} must be a place", index + 1))),
         }
     }
 
-    /// Whether an enum argument has the second of its two values.
-    fn is_second_choice(&self, index: usize) -> bool {
-        matches!(self.get(index), Value::Choice(choice) if choice.index() == 1)
+    /// `options` are in the order of the catalog's enum.
+    fn choice<T: Copy>(self, index: usize, options: &[T]) -> T {
+        let chosen = if let Value::Choice(choice) = self.get(index) { choice.index() } else { 0 };
+        *options.get(chosen as usize).unwrap_or(&options[0])
+    }
+
+    fn handle(self, index: usize) -> Option<u32> {
+        if let Value::Handle(handle) = self.get(index) { handle.id().try_into().ok() } else { None }
+    }
+
+    fn body(self, index: usize, world: &Sandbox) -> Option<usize> {
+        world.index_of(self.get(index).as_agent()?)
     }
 }
 
-fn vector(place: DVec2) -> Value {
-    Value::Vector([place.x, place.y, 0.0])
+fn place(position: Position) -> Value {
+    Value::Vector([position.x, position.y, f64::from(position.floor) * FLOOR_HEIGHT_M])
 }
 
-fn not_here(name: &str) -> Fault {
-    Fault::new(format!("the sandbox cannot carry out `{name}`; use what its catalog offers"))
+fn choice(index: usize) -> Value {
+    Value::Choice(Choice::new(index as u32))
+}
+
+fn handle(id: usize) -> Value {
+    Value::Handle(Handle::new(id as u64))
+}
+
+fn list(items: impl Iterator<Item = Value>) -> Answer {
+    List::new(items.collect()).map(Value::List)
+}
+
+fn given_null(name: &str) -> Fault {
+    Fault::new(format!("`{name}` was given null; test for that first"))
 }
 
 impl Sandbox {
-    fn own_body(&self, agent: AgentId) -> Result<usize, Fault> {
-        self.index_of(agent)
-            .ok_or_else(|| Fault::new("this agent has no body: only a scenario's agents have one"))
+    fn function(&self, call: HostCall) -> Result<(Function, Result<usize, Fault>), Fault> {
+        let (name, function) = &self.functions[call.function];
+        let lacking = || {
+            Fault::new(format!(
+                "the sandbox cannot carry out `{name}`; use what its catalog offers"
+            ))
+        };
+        let bodiless = || Fault::new("this agent has no body: only a scenario's agents have one");
+        Ok((function.ok_or_else(lacking)?, self.index_of(call.agent).ok_or_else(bodiless)))
     }
 
-    fn body_argument(&self, arguments: &Arguments) -> Option<usize> {
-        self.index_of(arguments.get(0).as_agent()?)
-    }
-
-    fn door_argument(&self, arguments: &Arguments) -> Option<usize> {
-        let Value::Handle(handle) = arguments.get(0) else { return None };
-        usize::try_from(handle.id()).ok().filter(|door| *door < self.ground.doors.len())
-    }
-
-    /// Gives none if the name is not a predicate's.
-    fn sense(&self, name: &str, own: usize, arguments: &Arguments) -> Option<Result<Value, Fault>> {
-        let me = &self.bodies[own];
-        let other = self.body_argument(arguments).map(|index| &self.bodies[index]);
-        let door = self.door_argument(arguments).map(|index| &self.ground.doors[index]);
-        let nobody = || Fault::new(format!("`{name}` was given null; test for that first"));
-        let cover = || self.ground.cover_from(other?.position, me.position);
-        let distance = |place: DVec2| place.distance(me.position);
-        Some(Ok(match name {
-            "Health" => me.health.into(),
-            "PositionOf" => {
-                return Some(other.map(|other| vector(other.position)).ok_or_else(nobody));
-            }
-            "NearestDoor" => {
-                let doorways = (0..)
-                    .zip(&self.ground.doors)
-                    .map(|(id, door)| (id, distance(door.span.middle())));
-                doorways
-                    .min_by(|a, b| a.1.total_cmp(&b.1))
-                    .map(|(id, _)| Value::Handle(Handle::new(id)))
-                    .into()
-            }
-            "DoorPosition" => {
-                return Some(door.map(|door| vector(door.span.middle())).ok_or_else(nobody));
-            }
-            "IsOpen" => door.is_some_and(|door| door.is_open).into(),
-            "CanSee" => other.is_some_and(|other| me.can_see(other, &self.ground)).into(),
-            "VisibleEnemy" => {
-                let seen = self
-                    .bodies
-                    .iter()
-                    .filter(|other| other.is_enemy_of(me) && me.can_see(other, &self.ground));
-                seen.min_by(|a, b| distance(a.position).total_cmp(&distance(b.position)))
-                    .map(|it| it.agent)
-                    .into()
-            }
-            "IsAlive" => other.is_some_and(|other| other.is_alive()).into(),
-            "HasGivenUp" => other.is_some_and(|other| other.has_given_up).into(),
-            "HeardEnemy" => me
-                .last_noise
-                .is_some_and(|(tick, _)| self.seconds_since(tick) <= NOISE_MEMORY_S)
-                .into(),
-            "NoisePosition" => vector(me.last_noise.map_or(me.position, |(_, place)| place)),
-            "HasCoverFrom" => cover().is_some().into(),
-            "CoverFrom" => vector(cover().unwrap_or(me.position)),
-            "RemainingAmmoInClip" => i32::from(me.rounds).into(),
-            "SpareMagazines" => i32::from(me.spare_magazines).into(),
-            _ => return None,
-        }))
-    }
-
-    fn act(&mut self, name: &str, own: usize, arguments: &Arguments) -> Result<(), Fault> {
-        let me = &mut self.bodies[own];
-        match name {
-            "Say" => {
-                let place = me.position;
-                self.make_noise(own, place, VOICE_RANGE_M);
-                self.tell(own, format!("says \"{}\"", self.program.print(arguments.get(0))));
-            }
-            "SetPosture" => me.is_crouching = arguments.is_second_choice(0),
-            "RaiseHands" => {
-                me.has_given_up = true;
-                self.tell(own, "surrenders".into());
-            }
-            "DropWeapon" => {
-                (me.rounds, me.spare_magazines) = (0, 0);
-                self.tell(own, "drops the weapon".into());
-            }
-            _ => return Err(not_here(name)),
-        }
-        Ok(())
-    }
-
-    fn activity(
-        &mut self,
-        name: &str,
-        agent: AgentId,
-        arguments: &Arguments,
-    ) -> Result<Activity, Fault> {
-        if name == "Wait" {
-            return Ok(Activity::Wait { seconds: arguments.number(0)? });
-        }
-        let own = self.own_body(agent)?;
-        let target = self.body_argument(arguments);
-        Ok(match name {
-            "MoveTo" => {
-                let speed = if arguments.is_second_choice(1) { RUN_M_PER_S } else { WALK_M_PER_S };
-                Activity::Move { goal: arguments.place(0)?, speed, route: Vec::new() }
-            }
-            "TurnTo" => Activity::TurnTo(arguments.place(0)?),
-            "OpenDoor" => {
-                self.door_argument(arguments).map_or(Activity::Impossible, Activity::OpenDoor)
-            }
-            "TurnToTarget" => {
-                self.bodies[own].aim_error = self.bodies[own].stray(arguments.number(1)?);
-                target.map_or(Activity::Impossible, Activity::TurnToTarget)
-            }
-            "Aim" => target.map_or(Activity::Impossible, Activity::Aim),
-            "FireShot" => Activity::FireShot,
-            "SprayFire" => Activity::Spray {
-                seconds: arguments.number(0)?,
-                arc_degrees: arguments.number(1)?,
-                fired: 0,
-            },
-            "Reload" => Activity::Reload,
-            _ => return Err(not_here(name)),
-        })
+    fn misdeclared(&self, call: HostCall) -> Fault {
+        let name = &self.functions[call.function].0;
+        Fault::new(format!(
+            "the project's catalog and the sandbox's disagree on whether `{name}` lasts"
+        ))
     }
 }
 
 impl Host for Sandbox {
-    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        let names = self.function_names.clone();
-        let (name, arguments) = (names[call.function].as_str(), Arguments(call.arguments));
-        let own = self.own_body(call.agent)?;
-        self.sense(name, own, &arguments)
-            .unwrap_or_else(|| self.act(name, own, &arguments).map(|()| Value::Null))
+    fn call(&mut self, call: HostCall) -> Answer {
+        match self.function(call)? {
+            (Function::Ask(ask), own) => ask(self, &self.bodies[own?], Arguments(call.arguments)),
+            (Function::Do(_), Ok(own)) if self.is_played(own) => Ok(Value::Null),
+            (Function::Do(act), own) => {
+                act(self, own?, Arguments(call.arguments)).map(|()| Value::Null)
+            }
+            _ => Err(self.misdeclared(call)),
+        }
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        let names = self.function_names.clone();
-        let activity =
-            self.activity(&names[call.function], call.agent, &Arguments(call.arguments))?;
-        let doer = self.index_of(call.agent);
-        self.running.insert(
-            action,
-            Running { doer, activity, ticks: 0, is_suspended: false, progress: Progress::Running },
-        );
+        let arguments = Arguments(call.arguments);
+        let activity = match self.function(call)? {
+            (Function::Wait, _) => Activity::Wait { seconds: arguments.number(0)? },
+            (Function::Start(start), own) => start(self, own?, arguments)?,
+            _ => return Err(self.misdeclared(call)),
+        };
+        self.running.insert(action, Running::new(self.index_of(call.agent), activity));
         Ok(())
     }
 

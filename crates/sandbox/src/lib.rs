@@ -1,30 +1,51 @@
-//! The built-in 2D world: bodies, sight and hearing, doors and weapons.
+//! The built-in 2D world: bodies, senses, doors, weapons and grenades on the planner's terrain.
 //!
 //! Internal to Sandtable. It is a host like any game's, and uses only the runtime's public API.
 //! It supplies senses and primitive actions; every decision is in a behavior.
 
 mod activity;
 mod body;
+mod checks;
+mod doors;
+mod events;
+mod firing;
 mod functions;
-mod ground;
+mod grenades;
+mod hearing;
+mod journey;
+mod memory;
+mod nearby;
 mod numbers;
-mod route;
-mod scenario;
+mod plane;
+mod play;
+mod setup;
+mod sight;
+mod site;
+mod steering;
+mod threats;
 mod world;
 
 use std::sync::LazyLock;
 
 pub use body::{Body, Condition};
-pub use ground::{Door, Ground, Segment};
-pub use numbers::{BODY_RADIUS_M, HALF_VIEW_RADIANS};
+pub use firing::{Arms, Shot};
+pub use grenades::{Blast, Cloud, Thrown};
+pub use hearing::{Noise, Unheard};
+pub use journey::Gait;
+pub use memory::{Contact, Heard, Memory};
+pub use numbers::{Number, Numbers};
+pub use plane::{Planar, location_of, position_of};
+pub use play::{Controls, Deed, Input, Player};
 use sandtable_compiler::{WorldRules, embedded_catalog};
 use sandtable_model::Catalog;
-pub use scenario::start;
-pub use world::{Sandbox, Shot};
+pub use setup::{places_of, start};
+pub use sight::Unseen;
+pub use site::Site;
+pub use world::Sandbox;
 
-/// What the sandbox adds to a project: its catalog, and the checks of maps and scenarios.
+/// What the sandbox adds to a project: its catalog, and the checks of maps, scenarios and numbers.
 pub fn rules() -> WorldRules {
     static CATALOG: LazyLock<Catalog> =
         LazyLock::new(|| embedded_catalog(include_str!("catalog.ron")));
-    WorldRules { catalog: &CATALOG, check: scenario::check }
+    WorldRules { catalog: &CATALOG, check: checks::all }
 }

@@ -3,158 +3,184 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::DVec2;
-use sandtable_rehearsal::World;
+use sandtable_planner::Leg;
+use sandtable_rehearsal::{News, World};
 use sandtable_runtime::{ActionId, AgentId, Program, Progress, Runtime};
 use serde::Serialize;
 
-use crate::activity::Activity;
-use crate::ground::Segment;
-use crate::numbers::{
-    BODY_RADIUS_M, HIT_DAMAGE, SCATTER_DEGREES, SHOT_NOISE_RANGE_M, SHOT_SHOWN_S, SIGHT_RANGE_M,
-};
-use crate::{Body, Ground};
+use crate::activity::{Activity, Running};
+use crate::events::Script;
+use crate::functions::{self, Function};
+use crate::nearby::Nearby;
+use crate::{Blast, Body, Cloud, Input, Noise, Numbers, Player, Shot, Site, Thrown};
+
+/// How long shots, blasts and noises stay in the lists that the view draws.
+const SHOWN_S: f64 = 1.0;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Sandbox {
-    pub ground: Ground,
+    pub site: Site,
     /// In the order of their agents' ids.
     pub bodies: Vec<Body>,
-    /// Those of the last few ticks.
+    pub grenades: Vec<Thrown>,
+    pub clouds: Vec<Cloud>,
     pub shots: Vec<Shot>,
+    pub blasts: Vec<Blast>,
+    pub noises: Vec<Noise>,
+    pub player: Option<Player>,
+    pub is_night: bool,
+    /// What the event that ended the run says.
+    pub outcome: Option<String>,
     pub(crate) tick: u64,
     pub(crate) tick_seconds: f64,
     pub(crate) running: BTreeMap<ActionId, Running>,
+    pub(crate) fresh_noises: Vec<Noise>,
+    pub(crate) grenades_thrown: u32,
+    /// When each of the scenario's events was triggered, and whether it has happened.
+    pub(crate) triggered: Vec<Option<(u64, bool)>>,
+    #[serde(skip)]
+    pub numbers: Arc<Numbers>,
+    #[serde(skip)]
+    pub(crate) script: Arc<Script>,
     #[serde(skip)]
     pub(crate) program: Program,
+    /// By the program's numbering. It may have functions that the sandbox lacks.
     #[serde(skip)]
-    pub(crate) function_names: Arc<[String]>,
+    pub(crate) functions: Arc<[(String, Option<Function>)]>,
     #[serde(skip)]
-    news: Vec<(AgentId, String)>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Shot {
-    pub line: Segment,
-    pub has_hit: bool,
-    tick: u64,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Running {
-    pub doer: Option<usize>,
-    pub activity: Activity,
-    pub ticks: u32,
-    pub is_suspended: bool,
-    pub progress: Progress,
+    pub(crate) nearby: Nearby,
+    #[serde(skip)]
+    news: News,
 }
 
 impl World for Sandbox {
-    fn step(&mut self, runtime: &mut Runtime) -> Vec<(AgentId, String)> {
+    type Input = Input;
+
+    fn step(&mut self, runtime: &mut Runtime) -> News {
         self.tick += 1;
-        let oldest_shown = self.tick.saturating_sub((SHOT_SHOWN_S / self.tick_seconds) as u64);
-        self.shots.retain(|shot| shot.tick > oldest_shown);
+        self.forget_the_past();
         let mut running = std::mem::take(&mut self.running);
         for action in
             running.values_mut().filter(|it| !it.is_suspended && it.progress == Progress::Running)
         {
-            action.ticks = action.ticks.saturating_add(1);
-            action.progress = action.activity.advance(self, action.doer, action.ticks);
+            if !action.doer.is_some_and(|doer| self.is_played(doer)) {
+                action.advance(self, runtime);
+            }
         }
         self.running = running;
-        let news = std::mem::take(&mut self.news);
+        self.move_the_player(runtime);
+        self.nearby.refile(&self.bodies);
+        self.move_grenades();
+        self.glance_in_turn();
+        self.run_events(runtime);
+        self.spread_noises(runtime);
         // Whoever is down decides nothing more, but its body stays.
         for index in 0..self.bodies.len() {
             if !self.bodies[index].is_alive() {
                 runtime.halt(self.bodies[index].agent, self);
             }
         }
-        news
+        std::mem::take(&mut self.news)
+    }
+
+    fn take(&mut self, input: &Input) {
+        self.obey(input);
+    }
+
+    fn has_ended(&self) -> bool {
+        self.outcome.is_some()
     }
 }
 
 impl Sandbox {
-    pub(crate) fn new(ground: Ground, program: &Program) -> Self {
+    pub(crate) fn new(site: Site, numbers: Numbers, script: Script, program: &Program) -> Self {
         Self {
-            ground,
+            site,
             bodies: Vec::new(),
+            grenades: Vec::new(),
+            clouds: Vec::new(),
             shots: Vec::new(),
+            blasts: Vec::new(),
+            noises: Vec::new(),
+            player: None,
+            is_night: false,
+            outcome: None,
             tick: 0,
             tick_seconds: 1.0 / f64::from(program.ticks_per_second()),
             running: BTreeMap::new(),
+            fresh_noises: Vec::new(),
+            grenades_thrown: 0,
+            triggered: vec![None; script.events.len()],
+            numbers: Arc::new(numbers),
+            script: Arc::new(script),
             program: program.clone(),
-            function_names: program.functions().map(str::to_owned).collect(),
+            functions: program
+                .functions()
+                .map(|name| (name.to_owned(), functions::named(name)))
+                .collect(),
+            nearby: Nearby::default(),
             news: Vec::new(),
         }
+    }
+
+    fn forget_the_past(&mut self) {
+        let [oldest_shown, oldest_cloud] = [SHOWN_S, self.numbers.smoke_s]
+            .map(|seconds| self.tick.saturating_sub(self.ticks(seconds)));
+        self.shots.retain(|it| it.tick >= oldest_shown);
+        self.blasts.retain(|it| it.tick >= oldest_shown);
+        self.noises.retain(|it| it.tick >= oldest_shown);
+        self.clouds.retain(|it| it.tick >= oldest_cloud);
     }
 
     pub fn body(&self, agent: AgentId) -> Option<&Body> {
         self.index_of(agent).map(|index| &self.bodies[index])
     }
 
-    pub(crate) fn index_of(&self, agent: AgentId) -> Option<usize> {
+    pub fn index_of(&self, agent: AgentId) -> Option<usize> {
         self.bodies.binary_search_by_key(&agent, |body| body.agent).ok()
     }
 
-    pub(crate) fn seconds_since(&self, tick: u64) -> f64 {
-        (self.tick - tick) as f64 * self.tick_seconds
+    /// What is left of the route of each body that is on its way.
+    pub fn routes(&self) -> impl Iterator<Item = (&Body, impl Iterator<Item = &Leg>)> {
+        self.running.values().filter(|it| !it.is_suspended).filter_map(|it| {
+            match (&it.activity, it.doer) {
+                (Activity::Move(journey), Some(doer)) if !self.is_played(doer) => {
+                    Some((&self.bodies[doer], journey.legs.iter()))
+                }
+                _ => None,
+            }
+        })
+    }
+
+    pub fn is_stunned(&self, body: &Body) -> bool {
+        self.tick < body.stunned_until
+    }
+
+    pub fn is_deaf(&self, body: &Body) -> bool {
+        self.tick < body.deaf_until
+    }
+
+    pub fn seconds_since(&self, tick: u64) -> f64 {
+        self.tick.saturating_sub(tick) as f64 * self.tick_seconds
+    }
+
+    pub(crate) fn ticks(&self, seconds: f64) -> u64 {
+        (seconds / self.tick_seconds).round() as u64
+    }
+
+    /// From 0 to 1. A project may have declared it anew as something else, and then it is middling.
+    pub(crate) fn attribute(&self, runtime: &Runtime, body: usize, name: &str) -> f64 {
+        let value =
+            runtime.agent(self.bodies[body].agent).and_then(|agent| agent.global(name)?.as_float());
+        value.filter(|it| !it.is_nan()).map_or(0.5, |it| it.clamp(0.0, 1.0))
     }
 
     pub(crate) fn tell(&mut self, body: usize, text: String) {
-        self.news.push((self.bodies[body].agent, text));
+        self.news.push((Some(self.bodies[body].agent), text));
     }
 
-    pub(crate) fn make_noise(&mut self, maker: usize, place: DVec2, range_m: f64) {
-        for index in 0..self.bodies.len() {
-            let listener = &self.bodies[index];
-            if self.bodies[maker].is_enemy_of(listener)
-                && listener.position.distance(place) <= range_m
-            {
-                self.bodies[index].last_noise = Some((self.tick, place));
-            }
-        }
-    }
-
-    /// Fires one round, up to this many degrees to either side, and says whether there was one.
-    pub(crate) fn fire(&mut self, shooter: usize, sweep_degrees: f64) -> bool {
-        let body = &mut self.bodies[shooter];
-        let Some(rounds) = body.rounds.checked_sub(1) else { return false };
-        body.rounds = rounds;
-        let angle = body.facing + body.stray(sweep_degrees) + body.stray(SCATTER_DEGREES);
-        let from = body.position;
-        let mut line =
-            Segment::new(from, self.ground.reach(from, angle, SIGHT_RANGE_M, body.is_crouching));
-
-        let is_in_the_way = |index: &usize| {
-            let other = &self.bodies[*index];
-            let is_in_line = *index != shooter
-                && other.is_alive()
-                && line.distance_to(other.position) <= BODY_RADIUS_M;
-            is_in_line && self.bodies[shooter].has_line_to(other, &self.ground)
-        };
-        let distance = |index: &usize| self.bodies[*index].position.distance(from);
-        let victim = (0..self.bodies.len())
-            .filter(is_in_the_way)
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        if let Some(victim) = victim {
-            line.to = from.move_towards(line.to, distance(&victim));
-            self.wound(shooter, victim);
-        }
-        self.shots.push(Shot { line, has_hit: victim.is_some(), tick: self.tick });
-        self.make_noise(shooter, from, SHOT_NOISE_RANGE_M);
-        if rounds == 0 {
-            self.tell(shooter, "has emptied the magazine".into());
-        }
-        true
-    }
-
-    fn wound(&mut self, shooter: usize, victim: usize) {
-        let body = &mut self.bodies[victim];
-        body.health = (body.health - HIT_DAMAGE * (1.0 - body.armor)).max(0.0);
-        let text = format!("hits {}, whose health is now {:.0}", body.name, body.health);
-        self.tell(shooter, text);
-        if !self.bodies[victim].is_alive() {
-            self.tell(victim, "goes down".into());
-        }
+    /// Something that is nobody's doing.
+    pub(crate) fn announce(&mut self, text: String) {
+        self.news.push((None, text));
     }
 }

@@ -1,7 +1,8 @@
 //! The one place where what panels ask for is carried out.
 
 use egui::ViewportCommand;
-use sandtable_model::Scenario;
+use sandtable_model::{Map, Scenario};
+use sandtable_project::drafting::{Drawing, Part};
 use sandtable_project::{Applied, ChartEdit, Edit, Selection};
 
 use super::App;
@@ -56,7 +57,9 @@ impl App {
             Request::Inspect(subject) => {
                 // Or Delete would act on something that the inspector no longer shows.
                 (self.view.subject, self.view.selection) = (subject, Selection::default());
-                self.show_pane(Pane::Inspector);
+                if self.view.enlarged != Some(Pane::Map) {
+                    self.show_pane(Pane::Inspector);
+                }
             }
             Request::FindUses(symbol) => {
                 self.view.search.find_uses(symbol);
@@ -72,7 +75,13 @@ impl App {
                     self.show_pane(Pane::Chart);
                 }
             }
-            Request::Run(control) => self.control(control),
+            Request::Run(control) => {
+                // Or the player's keys would also work the button that was clicked.
+                if matches!(control, Control::TakeOver) {
+                    widgets::drop_focus(ctx);
+                }
+                self.control(control);
+            }
             Request::File(request) => self.file(ctx, request),
             Request::Dialog(dialog) => self.dialog = Some(dialog),
             Request::Palette => {
@@ -84,6 +93,11 @@ impl App {
                 (self.view.active_pane, self.view.pane_takes_focus) = (pane, true);
                 widgets::drop_focus(ctx);
             }
+            Request::Enlarge(pane) => {
+                self.view.enlarged = pane;
+                self.view.active_pane = pane.unwrap_or(self.view.active_pane);
+            }
+            Request::EditMap(path, part) => self.edit_map(path, part),
             Request::Menus => self.view.menus_take_focus = true,
             Request::Tell(text) => self.notice = Some(Notice::lasting(text)),
             Request::ResetLayout => self.remembered.layout = dock::first_layout(),
@@ -105,14 +119,30 @@ impl App {
             }
             _ => None,
         };
+        let map = match &edit {
+            Edit::NewMap { name } | Edit::RenameMap { to: name, .. } => Some(name.clone()),
+            _ => None,
+        };
+        let scenarios_before: Vec<String> =
+            self.session.project().all::<Scenario>().map(|it| it.0.to_owned()).collect();
         match self.session.apply(edit) {
             Ok(applied) => {
+                if let Some((path, _)) =
+                    map.and_then(|name| self.session.project().named::<Map>(&name))
+                {
+                    self.edit_map(path.to_owned(), None);
+                }
+                let is_new = |path: &String| !scenarios_before.contains(path);
+                let new =
+                    self.session.project().all::<Scenario>().map(|it| it.0.to_owned()).find(is_new);
+                if let Some(new) = new {
+                    self.run.control(Control::Scenario(new), &self.session);
+                }
                 if let Some((path, _)) =
                     scenario.and_then(|name| self.session.project().named::<Scenario>(&name))
                 {
                     (self.view.subject, self.view.selection) =
                         (Subject::Scenario(path.into()), Selection::default());
-                    self.run.control(Control::Scenario(path.into()), &self.session);
                     self.show_pane(Pane::Inspector);
                 }
                 self.notice = None;
@@ -150,8 +180,31 @@ impl App {
         self.run.keep_up(&self.session);
     }
 
+    pub(in crate::ui) fn edit_map(&mut self, path: String, part: Option<Part>) {
+        let (editor, project) = (&mut self.view.map_editor, self.session.project());
+        editor.turn_to(&path);
+        editor.selection = part.into_iter().collect();
+        let drawing = project
+            .get::<Map>(&path)
+            .map(|map| Drawing { map: map.clone(), scenario: Scenario::default() });
+        if let Some(shape) = part.zip(drawing).and_then(|(part, drawing)| drawing.shape(part)) {
+            editor.camera.floor = shape.floors[0];
+            editor.camera.fit();
+        }
+        (self.view.map, self.view.subject, self.view.selection) =
+            (Some(path), Subject::Map, Selection::default());
+        self.show_pane(Pane::Inspector);
+        // The planner shows the same map, so whoever is there may stay.
+        let is_planner =
+            |tile| self.remembered.layout.tiles.get_pane(&tile) == Some(&Pane::Planner);
+        if part.is_some() || !self.remembered.layout.active_tiles().into_iter().any(is_planner) {
+            self.show_pane(Pane::Map);
+        }
+    }
+
     fn show_pane(&mut self, pane: Pane) {
-        if pane == Pane::Chart {
+        self.view.enlarged.take_if(|enlarged| *enlarged != pane);
+        if matches!(pane, Pane::Chart | Pane::Map) {
             self.view.active_pane = pane;
         }
         self.remembered
@@ -161,6 +214,12 @@ impl App {
 
     fn control(&mut self, control: Control) {
         let turns_to_agent = matches!(control, Control::Select(_) | Control::Scenario(_));
+        if matches!(control, Control::TakeOver) {
+            self.show_pane(Pane::Sandbox);
+        }
+        if matches!(control, Control::Select(_)) && self.view.enlarged.is_none() {
+            self.show_pane(Pane::Chart);
+        }
         self.run.control(control, &self.session);
         if turns_to_agent {
             self.view.follows_agent = true;

@@ -123,6 +123,11 @@ pub static USUAL_SCALE: Command = Command {
     keys: &[control(Key::Num0)],
     request: |_| Some(Request::Scale(None)),
 };
+pub static ENLARGE: Command = Command {
+    name: "Enlarge the panel, or show them all",
+    keys: &[control(Key::M)],
+    request: |cx| Some(Request::Enlarge(cx.view.enlarged.is_none().then_some(cx.view.active_pane))),
+};
 pub static RESET_LAYOUT: Command =
     Command { name: "Reset the panels", keys: &[], request: |_| Some(Request::ResetLayout) };
 
@@ -144,6 +149,34 @@ pub static RESET: Command = Command {
     name: "Reset the run",
     keys: &[shift(Key::F5)],
     request: |cx| when_ready(cx, Control::Reset),
+};
+pub static REPLAY: Command = Command {
+    name: "Replay with my inputs",
+    keys: &[control(Key::F5)],
+    request: |cx| {
+        when_ready(cx, Control::Replay)
+            .filter(|_| cx.run.rehearsal.iter().any(|it| !it.inputs().is_empty()))
+    },
+};
+pub static TAKE_OVER: Command = Command {
+    name: "Take over the selected agent, or hand it back",
+    keys: &[plain(Key::F8)],
+    request: |cx| {
+        let world = &cx.run.rehearsal.as_ref().ok()?.world;
+        match world.player {
+            Some(_) => Some(Request::Run(Control::Input(sandtable_sandbox::Input::HandBack))),
+            None => {
+                world.body(cx.run.selected?)?.is_alive().then_some(Request::Run(Control::TakeOver))
+            }
+        }
+    },
+};
+pub static NEW_MAP: Command =
+    Command { name: "New map…", keys: &[], request: |_| Some(crate::ui::maps::new_map()) };
+pub static NUMBERS: Command = Command {
+    name: "The sandbox's numbers",
+    keys: &[],
+    request: |_| Some(Request::Inspect(Subject::Numbers)),
 };
 pub static NEXT_AGENT: Command = Command {
     name: "Select the next agent",
@@ -189,7 +222,7 @@ pub static ASSIGN: Command = Command {
             .get::<Scenario>(path)?
             .agents
             .iter()
-            .position(|it| it.name == name)?;
+            .position(|it| it.names().iter().any(|it| *it == name))?;
         let behavior = starting_call(cx)?;
         let has_arguments = behavior.ends_with(')');
         let mut requests = vec![

@@ -55,11 +55,13 @@ pub(super) fn settings(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     ];
     for (label, value, write) in limits {
         ui.horizontal(|ui| {
-            // What is no number leaves the limit as it was, and nothing at all brings back its default.
-            let number = |text: &str| (!text.is_empty()).then(|| text.parse().unwrap_or(value));
-            Field::new(ui, label, &value.to_string())
-                .width(84.0)
-                .show(cx, ui, |text| set(&|it| write(&mut it.settings, number(text))));
+            // Nothing at all brings back its default.
+            Field::new(ui, label, &value.to_string()).width(84.0).show(cx, ui, |text| {
+                match text.parse().ok() {
+                    None if !text.is_empty() => super::not_a_count(),
+                    number => set(&|it| write(&mut it.settings, number)),
+                }
+            });
             ui.weak(label);
         });
     }

@@ -2,15 +2,18 @@
 
 use super::{Desk, assert_says};
 
-fn with_sample() -> Desk {
-    let desk = Desk::new();
-    desk.expect(0, "new p --sample");
-    desk
+#[test]
+fn in_sneak_the_scout_plans_round_the_sentry_and_an_event_ends_the_run() {
+    let run = Desk::with_sample().expect(0, "run p sneak");
+    assert_says(
+        &run.out,
+        &["scout plans again, as a threat has appeared", "with seed 1: The scout got through."],
+    );
 }
 
 #[test]
 fn room_shows_every_behavior_of_the_paper() {
-    let run = with_sample().expect(0, "run p room");
+    let run = Desk::with_sample().expect(0, "run p room");
     assert_eq!(run.err, "");
     assert_says(
         &run.out,
@@ -28,7 +31,7 @@ fn room_shows_every_behavior_of_the_paper() {
 
 #[test]
 fn json_is_one_object_and_the_seed_decides_its_hash() {
-    let desk = with_sample();
+    let desk = Desk::with_sample();
     let [first, again, other] = [7, 7, 8].map(|seed| {
         let out = desk.expect(0, &format!("run p room --json --seconds 8 --seed {seed}")).out;
         serde_json::from_str::<serde_json::Value>(&out).unwrap()
@@ -62,7 +65,7 @@ fn a_run_goes_as_far_as_the_broken_part() {
 fn trace_shows_every_call_or_only_those_asked_for() {
     let desk = Desk::with_starter();
     let all = desk.expect(0, "trace p Patrol --ticks 3").out;
-    assert_eq!(all, "1 MoveTo(Vector(7, 3, 0), Walk)\n2 Say(\"All quiet.\")\n3 Wait(1)\n");
+    assert_eq!(all, "1 MoveTo(Vector(7, 3, 0), Walk, 1, true)\n2 Say(\"All quiet.\")\n3 Wait(1)\n");
     let some = desk.expect(0, "trace p Patrol --ticks 6 --print Say --print Wiat");
     assert_eq!(some.out, "2 All quiet.\n6 All quiet.\n");
     assert_says(&some.err, &["warning", "Did you mean `Wait`?"]);

@@ -105,8 +105,10 @@ fn a_condition_dropped_on_a_connector_is_inserted() {
 fn entries_of_the_catalog_are_dragged_onto_the_canvas_or_a_connector() {
     let mut window = Window::on(three_waits());
     window.click("Catalog");
+    window.scroll_to("HeardEnemy");
     window.drag(window.at("HeardEnemy"), window.at(DOWN));
     assert!(wiring(window.patrol()).contains(&"HeardEnemy() > Wait(2)".to_owned()));
+    window.fill("Filter the catalog", "wait");
     window.drag(window.at("Wait"), window.at(FIRST) + vec2(220.0, 0.0));
     window.enter("7");
     assert_eq!(window.position("Wait(7)"), (220, 0));
@@ -343,6 +345,7 @@ fn what_is_inserted_or_duplicated_gets_room() {
     let tight = super::PATROL.replace("(0, 160)", "(0, 70)");
     let mut window = Window::on(with_file(three_waits(), "behaviors/Patrol.ron", &tight));
     window.click("Catalog");
+    window.scroll_to("HeardEnemy");
     window.drag(window.at("HeardEnemy"), window.at(DOWN));
     let [above, new, below] =
         [FIRST, "Condition HeardEnemy()", SECOND].map(|label| window.rect(label));

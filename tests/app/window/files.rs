@@ -34,7 +34,7 @@ impl Window {
     }
 
     /// Types a folder into the path bar of the picker inside the window.
-    fn go_to(&mut self, folder: &Path) {
+    pub fn go_to(&mut self, folder: &Path) {
         let path = folder.to_str().unwrap();
         let slash = Event::Key {
             key: Key::Slash,

@@ -43,13 +43,10 @@ fn a_new_behavior_is_drawn_saved_reopened_and_acted_on() {
     );
     let body =
         |window: &Window| window.harness.state().rehearsal().unwrap().world.bodies[1].clone();
-    assert_eq!(
-        (body(&window).position.to_array(), body(&window).has_given_up),
-        ([2.2, 4.4], false)
-    );
+    assert_eq!((body(&window).position.point(), body(&window).has_given_up), ([2.2, 4.4], false));
     window.click("Agent calm-defender");
     window.run_until(2);
-    assert_eq!((body(&window).position.to_array(), body(&window).has_given_up), ([4.0, 5.0], true));
+    assert_eq!((body(&window).position.point(), body(&window).has_given_up), ([4.0, 5.0], true));
     assert!(window.shows("Action RaiseHands(), current"));
     window.click("Story");
     assert!(window.shows("calm-defender surrenders"));
@@ -90,8 +87,8 @@ fn the_chart_follows_the_selected_agent_into_its_variant_and_no_file_changes() {
 #[test]
 fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
     let mut project = templates::sample();
-    project.replace("assets/scenarios/room.ron", None);
-    project.replace("assets/maps/room.ron", None);
+    let assets = project.files().map(|it| it.0.to_owned()).filter(|it| it.starts_with("assets/"));
+    assets.collect::<Vec<_>>().iter().for_each(|path| drop(project.replace(path, None)));
     let mut window = Window::on(project);
     window.click("DefendRoom");
     window.click("New scenario");

@@ -10,10 +10,15 @@ use crate::{Document, MANIFEST_PATH, Place, Problem, did_you_mean};
 /// A problem whose file is not yet known.
 struct Refusal(Range<usize>, String, String);
 
-pub(crate) fn read(path: &str, bytes: &[u8]) -> (String, Result<Document, Problem>) {
+/// Also says whether some bytes made no sense.
+pub(crate) fn decode(bytes: &[u8]) -> (String, bool) {
     let (decoded, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
     // ron would keep the carriage return inside a string that spans lines, and would not end a comment at one.
-    let text = decoded.replace("\r\n", "\n").replace('\r', "\n");
+    (decoded.replace("\r\n", "\n").replace('\r', "\n"), had_errors)
+}
+
+pub(crate) fn read(path: &str, bytes: &[u8]) -> (String, Result<Document, Problem>) {
+    let (text, had_errors) = decode(bytes);
     let document = match text.find(char::REPLACEMENT_CHARACTER).filter(|_| had_errors) {
         Some(at) => Err(Refusal(
             at..at + char::REPLACEMENT_CHARACTER.len_utf8(),

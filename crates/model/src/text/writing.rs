@@ -27,7 +27,7 @@ pub(super) fn is_block(entry: &Entry) -> bool {
     let has_fields = |entry: &Entry| entry.value.entries.iter().any(|inner| inner.key.is_some());
     match (entry.key, value.bracket) {
         _ if value.entries.is_empty() => false,
-        (Some("positions" | "bends" | "settings" | "set"), _) => true,
+        (Some("positions" | "bends" | "settings" | "set" | "rows"), _) => true,
         (_, Some('[')) => entry.key == Some("variants") || value.entries.iter().any(has_fields),
         _ => value.entries.iter().any(is_block),
     }

@@ -25,9 +25,14 @@ impl Relief {
         Self { origin, spacing_m, columns, heights_m }
     }
 
-    pub(crate) fn height_at(&self, point: DVec2) -> f64 {
-        let last = [self.columns - 1, self.heights_m.len() / self.columns - 1];
-        let within = (point - DVec2::from(self.origin)) / self.spacing_m;
+    /// It is 0 everywhere if there is not one whole row.
+    pub fn height_at(&self, point: Point) -> f64 {
+        let rows = self.heights_m.len().checked_div(self.columns).unwrap_or(0);
+        if rows == 0 {
+            return 0.0;
+        }
+        let last = [self.columns - 1, rows - 1];
+        let within = (DVec2::from(point) - DVec2::from(self.origin)) / self.spacing_m;
         let [(west, east, across), (south, north, up)] = [0, 1].map(|axis| {
             let exact = within[axis].clamp(0.0, last[axis] as f64);
             let before = exact as usize;

@@ -70,7 +70,8 @@ impl Grid {
         let exits = vec![u8::MAX; columns * rows];
         let mut grid = Self { origin, along, cell_m, columns, rows, exits };
         grid.draw_the_edges(fixed);
-        let barriers = fixed.barriers.all().iter().filter(|it| it.floor == 0);
+        let (spine, half_width_m) = grid.spine();
+        let barriers = fixed.barriers.each_near(spine, half_width_m).filter(|it| it.floor == 0);
         for barrier in
             barriers.filter(|it| matches!(it.solidity, Solidity::Solid | Solidity::Leaf(_)))
         {
@@ -179,6 +180,12 @@ impl Grid {
     pub fn nearest_cell(&self, point: DVec2) -> Node {
         let [column, row] = self.in_cells(point).round().to_array().map(|it| it as usize);
         (row.min(self.rows - 1) * self.columns + column.min(self.columns - 1)) as Node
+    }
+
+    /// The line along its middle, and how far it reaches to either side of that.
+    pub fn spine(&self) -> (Segment, f64) {
+        let [a, b, c, d] = self.corners().map(DVec2::from);
+        (Segment::new(a.midpoint(d), b.midpoint(c)), a.distance(d) / 2.0)
     }
 
     pub fn corners(&self) -> [Point; 4] {

@@ -23,7 +23,7 @@ struct Manner {
 
 pub(super) fn route(surveyor: &Surveyor, path: &[Step], is_guided: bool) -> Route {
     let cost = surveyor.cost_of(path);
-    let mut path = path.to_vec();
+    let mut path = super::switchbacks::combed(surveyor, path);
     path.dedup_by(|step, before| is_in_place(before, step));
     let manners = manners(surveyor, &path);
     let mut legs = Vec::new();

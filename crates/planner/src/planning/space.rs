@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::surveyor::{Footing, Step, Surveyor};
 use crate::geometry::{SLACK, Segment};
 use crate::search::{Graph, Node, Run, Steps};
-use crate::terrain::{Landmarks, OUTSIDE, Region, Role};
+use crate::terrain::{Landmarks, OUTSIDE, Region};
 use crate::{Action, Position, Survey};
 
 /// How many cells away an exact point finds its links to the grid. The first gives a start that is
@@ -28,7 +28,8 @@ struct End {
     regions: Vec<Region>,
 }
 
-/// Nodes are numbered through the cells, then the landmarks, then the ends, of which the start is first.
+/// Nodes are numbered through the cells, then the ends, of which the start is first, and then the
+/// landmarks as the search comes upon them. So a short plan costs no more on a large map.
 pub(super) struct Space<'a> {
     surveyor: &'a Surveyor<'a>,
     landmarks: &'a Landmarks,
@@ -36,8 +37,13 @@ pub(super) struct Space<'a> {
     ends: Vec<End>,
     aim: Aim,
     goal: Option<DVec3>,
-    first_landmark: Node,
     first_end: Node,
+    first_landmark: Node,
+    /// The landmarks that have a node, in the order of their nodes, and the other way round.
+    met: Vec<usize>,
+    nodes: BTreeMap<usize, Node>,
+    /// The doorsteps and stairs outside that are near the grid.
+    entrances: Vec<usize>,
     /// The links between cells and exact points, both ways.
     ramps: BTreeMap<Node, Vec<Node>>,
     has_ramp: Vec<bool>,
@@ -54,27 +60,29 @@ impl<'a> Space<'a> {
         };
         let end = |position| End { position, regions: surveyor.regions_of(position) };
         let ends: Vec<End> = std::iter::once(start).chain(goals).map(end).collect();
-        let first_landmark = grid.cell_count() as Node;
-        let first_end = first_landmark + landmarks.all.len() as Node;
-        let count = first_end as usize + ends.len();
-        let (ramps, has_ramp, footings) = (BTreeMap::new(), vec![false; count], vec![None; count]);
+        let count = grid.cell_count() + ends.len();
+        let (spine, half_width_m) = grid.spine();
         let mut space = Self {
             surveyor,
             landmarks,
+            first_end: grid.cell_count() as Node,
+            first_landmark: count as Node,
+            met: Vec::new(),
+            nodes: BTreeMap::new(),
+            entrances: landmarks.entrances_near(spine, half_width_m + REACH_OF_A_LANDMARK),
+            ramps: BTreeMap::new(),
+            has_ramp: vec![false; grid.cell_count()],
+            footings: vec![None; count],
             grid,
             ends,
             aim,
             goal,
-            first_landmark,
-            first_end,
-            ramps,
-            has_ramp,
-            footings,
         };
-        for node in space.landmarks_in(OUTSIDE).collect::<Vec<_>>() {
+        for landmark in space.landmarks_in(OUTSIDE).to_vec() {
+            let node = space.node_of(landmark);
             space.add_ramps(node, REACH_OF_A_LANDMARK);
         }
-        for node in space.ends_in(&[OUTSIDE]).collect::<Vec<_>>() {
+        for node in space.ends_in(OUTSIDE).collect::<Vec<_>>() {
             space.add_ramps(node, REACH_OF_AN_END);
         }
         space
@@ -92,23 +100,30 @@ impl<'a> Space<'a> {
         self.grid.cell_m > 1.0
     }
 
-    /// Corners outside serve only a coarse plan, whose cells are too large to find the gaps between them.
-    fn landmarks_in(&self, region: Region) -> impl Iterator<Item = Node> {
-        let serves = move |it: &&usize| {
-            region != OUTSIDE || self.is_coarse() || self.landmarks.all[**it].role == Role::Entrance
-        };
-        self.landmarks.by_region[region]
-            .iter()
-            .filter(serves)
-            .map(|it| self.first_landmark + *it as Node)
+    fn node_of(&mut self, landmark: usize) -> Node {
+        *self.nodes.entry(landmark).or_insert_with(|| {
+            self.met.push(landmark);
+            self.footings.push(None);
+            self.footings.len() as Node - 1
+        })
     }
 
-    fn ends_in(&self, regions: &[Region]) -> impl Iterator<Item = Node> {
-        let is_there = |end: &End| end.regions.iter().any(|region| regions.contains(region));
-        (self.first_end..)
-            .zip(&self.ends)
-            .filter(move |(_, end)| is_there(end))
-            .map(|(node, _)| node)
+    fn landmark_at(&self, node: Node) -> Option<usize> {
+        Some(self.met[node.checked_sub(self.first_landmark)? as usize])
+    }
+
+    /// Corners outside serve only a coarse plan, whose cells are too large to find the gaps between them.
+    fn landmarks_in(&self, region: Region) -> &[usize] {
+        if region == OUTSIDE && !self.is_coarse() {
+            &self.entrances
+        } else {
+            &self.landmarks.by_region[region]
+        }
+    }
+
+    fn ends_in(&self, region: Region) -> impl Iterator<Item = Node> {
+        let ends = (self.first_end..).zip(&self.ends);
+        ends.filter(move |(_, end)| end.regions.contains(&region)).map(|(node, _)| node)
     }
 
     fn add_ramps(&mut self, node: Node, reach: f64) {
@@ -124,18 +139,18 @@ impl<'a> Space<'a> {
             {
                 for (from, to) in [(node, cell), (cell, node)] {
                     self.ramps.entry(from).or_default().push(to);
-                    self.has_ramp[from as usize] = true;
                 }
+                self.has_ramp[cell as usize] = true;
             }
         }
     }
 
     #[inline]
     fn position(&self, node: Node) -> Position {
-        if node < self.first_landmark {
+        if node < self.first_end {
             Position::of(self.grid.middle(node), 0)
-        } else if node < self.first_end {
-            self.landmarks.all[(node - self.first_landmark) as usize].position
+        } else if let Some(landmark) = self.landmark_at(node) {
+            self.landmarks.all[landmark].position
         } else {
             self.ends[(node - self.first_end) as usize].position
         }
@@ -154,45 +169,42 @@ impl<'a> Space<'a> {
     }
 
     /// Every link out of a node, but for those from cell to cell.
-    fn links(&self, node: Node) -> Vec<(Node, Action)> {
-        let mut moves = self.ramps.get(&node).cloned().unwrap_or_default();
-        let mut links = Vec::new();
-        let here = self.position(node);
-        // Outside, it is for the cells to find the way.
-        let is_linkable = |other: Node, region: Region| {
-            region != OUTSIDE
-                || self.is_coarse()
-                || self.position(other).at().distance(here.at()) <= REACH_OF_A_LANDMARK
+    fn links(&mut self, node: Node) -> Vec<(Node, Action)> {
+        let (here, all) = (self.position(node), &self.landmarks.all);
+        let landmark = self.landmark_at(node);
+        let regions = match landmark {
+            Some(landmark) => all[landmark].region.as_slice(),
+            None if node == self.start() => &self.ends[0].regions,
+            None => &[],
         };
-        let straight = |others: &mut dyn Iterator<Item = Node>, region| -> Vec<Node> {
-            let others = others.filter(|other| *other != node && is_linkable(*other, region));
-            others
-                .filter(|other| self.surveyor.is_straight_way(here, self.position(*other)))
-                .collect()
-        };
-        if node == self.start() {
-            for region in self.ends[0].regions.iter().copied() {
-                moves.extend(straight(&mut self.landmarks_in(region), region));
-                moves.extend(straight(&mut self.ends_in(&[region]), region));
-            }
-        } else if (self.first_landmark..self.first_end).contains(&node) {
-            let index = (node - self.first_landmark) as usize;
-            let landmark = &self.landmarks.all[index];
-            let passages =
-                landmark.passages.iter().filter(|(_, action)| self.surveyor.may(*action));
-            links.extend(passages.map(|(to, action)| (self.first_landmark + *to as Node, *action)));
-            if let Some(region) = landmark.region {
-                moves.extend(straight(&mut self.ends_in(&[region]), region));
-                if region != OUTSIDE || self.is_coarse() {
-                    let ways = self.landmarks.straight_ways(&self.surveyor.terrain.fixed, index);
-                    moves.extend(ways.iter().map(|to| self.first_landmark + *to as Node));
-                } else {
-                    moves.extend(straight(&mut self.landmarks_in(region), region));
+        let (mut moves, mut reached) =
+            (self.ramps.get(&node).cloned().unwrap_or_default(), Vec::new());
+        for region in regions.iter().copied() {
+            // Outside, it is for the cells to find the way.
+            let is_near_only = region == OUTSIDE && !self.is_coarse();
+            let is_linked = |there: Position| {
+                (!is_near_only || there.at().distance(here.at()) <= REACH_OF_A_LANDMARK)
+                    && self.surveyor.is_straight_way(here, there)
+            };
+            moves.extend(
+                self.ends_in(region).filter(|it| *it != node && is_linked(self.position(*it))),
+            );
+            match landmark.filter(|_| !is_near_only) {
+                Some(landmark) => reached
+                    .extend(self.landmarks.straight_ways(&self.surveyor.terrain.fixed, landmark)),
+                None => {
+                    let others =
+                        self.landmarks_in(region).iter().filter(|it| Some(**it) != landmark);
+                    reached.extend(others.filter(|it| is_linked(all[**it].position)));
                 }
             }
         }
-        links.extend(moves.into_iter().map(|to| (to, Action::Move)));
-        links
+        let passages =
+            landmark.iter().flat_map(|it| &all[*it].passages).filter(|it| self.surveyor.may(it.1));
+        let onward: Vec<(usize, Action)> =
+            passages.copied().chain(reached.into_iter().map(|it| (it, Action::Move))).collect();
+        let onward = onward.into_iter().map(|(landmark, action)| (self.node_of(landmark), action));
+        onward.chain(moves.into_iter().map(|to| (to, Action::Move))).collect()
     }
 
     /// A coarse plan's long links outside take their cover from the nearest cells.
@@ -212,7 +224,9 @@ impl<'a> Space<'a> {
         let from = self.step(node, Action::Move);
         let is_rough = self.is_coarse()
             && self.surveyor.terrain.fixed.rooms.region_at(from.position) == Some(OUTSIDE);
-        for (to, action) in self.links(node) {
+        let links = self.links(node);
+        steps.make_room(self.node_count());
+        for (to, action) in links {
             let least_s = self.position(to).at().distance(from.position.at())
                 / self.surveyor.settings.walk_m_per_s;
             if steps.may_help(to, least_s) {
@@ -231,10 +245,10 @@ impl<'a> Space<'a> {
     pub fn steps_along(&mut self, path: &[Node]) -> Vec<Step> {
         let mut steps = vec![self.step(path[0], Action::Move)];
         for pair in path.windows(2) {
-            let landmark = pair[0].checked_sub(self.first_landmark);
-            let landmark = landmark.and_then(|index| self.landmarks.all.get(index as usize));
-            let mut passages = landmark.iter().flat_map(|it| &it.passages);
-            let passage = passages.find(|(to, _)| self.first_landmark + *to as Node == pair[1]);
+            let all = &self.landmarks.all;
+            let mut passages =
+                self.landmark_at(pair[0]).into_iter().flat_map(|it| &all[it].passages);
+            let passage = passages.find(|(to, _)| Some(*to) == self.landmark_at(pair[1]));
             let to = self.step(pair[1], passage.map_or(Action::Move, |(_, action)| *action));
             let from = steps[steps.len() - 1];
             steps.extend(self.surveyor.steps_between(from, to));
@@ -275,13 +289,13 @@ impl Graph for Space<'_> {
     #[inline]
     fn is_goal(&mut self, node: Node) -> bool {
         match &self.aim {
-            Aim::Reach(_) => node > self.start(),
+            Aim::Reach(_) => node == self.start() + 1,
             Aim::Hide(refuge) => refuge.posture_at(self.surveyor, self.position(node)).is_some(),
         }
     }
 
     fn expand(&mut self, node: Node, run: Run, steps: &mut impl Steps) {
-        if node < self.first_landmark {
+        if node < self.first_end {
             let altitude_m = self.footing(node).altitude_m;
             for (to, distance_m) in self.grid.neighbours(node) {
                 if steps.may_help(to, 0.0) {
@@ -292,7 +306,7 @@ impl Graph for Space<'_> {
                 }
             }
         }
-        if node >= self.first_landmark || self.has_ramp[node as usize] {
+        if node >= self.first_end || self.has_ramp[node as usize] {
             self.follow_links(node, run, steps);
         }
     }

@@ -102,6 +102,14 @@ impl Barriers {
         self.index.near(line, further_m).map(|barrier| &self.all[barrier])
     }
 
+    /// The same, but each only once.
+    pub fn each_near(&self, line: Segment, further_m: f64) -> impl Iterator<Item = &Barrier> {
+        let mut found: Vec<usize> = self.index.near(line, further_m).collect();
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().map(|barrier| &self.all[barrier])
+    }
+
     /// Those on a floor that a body would strike, or would if they were shut.
     pub fn within(&self, line: Segment, floor: u8, reach_m: f64) -> impl Iterator<Item = &Barrier> {
         self.near(line, reach_m).filter(move |it| {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use glam::DVec2;
 
 use super::{Fixed, OUTSIDE, Region, Solidity};
-use crate::geometry::{SLACK, Segment, angle_of, direction_of};
+use crate::geometry::{Buckets, SLACK, Segment, angle_of, direction_of};
 use crate::{Action, Position};
 
 /// How much more than a body's radius a landmark keeps from what it skirts.
@@ -39,12 +39,16 @@ pub(crate) enum Role {
 pub(crate) struct Landmarks {
     pub all: Vec<Landmark>,
     pub by_region: Vec<Vec<usize>>,
+    /// Those outside that are no corners, and an index of them.
+    entrances: Vec<usize>,
+    index: Buckets,
 }
 
 impl Landmarks {
     pub fn new(fixed: &Fixed) -> Self {
-        let mut landmarks =
-            Self { all: Vec::new(), by_region: vec![Vec::new(); fixed.rooms.all.len() + 1] };
+        let (by_region, index) =
+            (vec![Vec::new(); fixed.rooms.all.len() + 1], Buckets::of_boxes(&[]));
+        let mut landmarks = Self { all: Vec::new(), by_region, entrances: Vec::new(), index };
         let mut seen = BTreeSet::new();
         for barrier in fixed.barriers.all() {
             if let Solidity::Leaf(door) = barrier.solidity {
@@ -58,7 +62,20 @@ impl Landmarks {
             }
         }
         (0..fixed.layout.stairs.len()).for_each(|flight| landmarks.add_stairs(fixed, flight));
-        landmarks
+        let Self { all, by_region, .. } = landmarks;
+        let entrances: Vec<usize> = by_region[OUTSIDE]
+            .iter()
+            .copied()
+            .filter(|it| all[*it].role == Role::Entrance)
+            .collect();
+        let points: Vec<Segment> =
+            entrances.iter().map(|it| Segment::point(all[*it].position.at())).collect();
+        Self { all, by_region, entrances, index: Buckets::of_boxes(&points) }
+    }
+
+    /// At least the doorsteps and stairs outside that are within a distance of a line.
+    pub fn entrances_near(&self, line: Segment, distance_m: f64) -> Vec<usize> {
+        self.index.near(line, distance_m).map(|it| self.entrances[it]).collect()
     }
 
     /// The landmarks of the same region that can be walked to in a straight line. Outside, where

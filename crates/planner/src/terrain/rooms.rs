@@ -32,11 +32,18 @@ pub(crate) struct Rooms {
     index: Buckets,
 }
 
+impl Room {
+    /// Of its whole outline.
+    pub fn area_m2(&self) -> f64 {
+        signed_area(&self.outline)
+    }
+}
+
 impl Rooms {
     pub fn new(layout: &Layout) -> Self {
         let floors: BTreeSet<u8> = layout.walls.iter().map(|wall| wall.floor).collect();
         let mut all: Vec<Room> = floors.into_iter().flat_map(|it| rooms_on(layout, it)).collect();
-        all.sort_by(|a, b| signed_area(&a.outline).total_cmp(&signed_area(&b.outline)));
+        all.sort_by(|a, b| a.area_m2().total_cmp(&b.area_m2()));
         let boxes: Vec<Segment> = all.iter().map(|room| box_around(&room.outline)).collect();
         Self { all, index: Buckets::of_boxes(&boxes) }
     }
@@ -76,9 +83,22 @@ fn rooms_on(layout: &Layout, floor: u8) -> Vec<Room> {
         .filter(|outline| signed_area(outline) >= LEAST_AREA_M2)
         .map(|outline| {
             let has_ceiling = !sides(&outline).any(is_parapet);
-            Room { outline, floor, has_ceiling }
+            Room { outline: corners_of(&outline), floor, has_ceiling }
         })
         .collect()
+}
+
+/// Without the points at which an outline goes straight on, as it does at every jamb.
+fn corners_of(outline: &[Point]) -> Vec<Point> {
+    let mut corners = outline.to_vec();
+    for index in (0..outline.len()).rev() {
+        let [before, after] =
+            [corners.len() - 1, 1].map(|step| corners[(index + step) % corners.len()]);
+        if Segment::new(before, after).distance_to(corners[index].into()) < 1e-3 {
+            corners.remove(index);
+        }
+    }
+    corners
 }
 
 impl Terrain {

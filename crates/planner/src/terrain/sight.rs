@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Solidity;
 use crate::geometry::{SLACK, Segment};
-use crate::{FLOOR_HEIGHT_M, Feature, Position, Terrain, Viewpoint};
+use crate::{FLOOR_HEIGHT_M, Feature, Point, Position, Terrain, Viewpoint};
 
 /// To either side of a flight, the floor above it is open this far.
 const STAIRWELL_M: f64 = 0.6;
@@ -18,6 +18,8 @@ pub struct Obstruction {
     pub feature: Feature,
     /// How far along the line, from 0 to 1.
     pub share: f64,
+    /// A unit vector square to its face. It is zero for the ground, a floor or a roof.
+    pub normal: Point,
 }
 
 impl Terrain {
@@ -59,8 +61,10 @@ impl Terrain {
                 line.crossing(barrier.edge).filter(|it| (SLACK..1.0 - SLACK).contains(it))?;
             let is_open = matches!(barrier.solidity, Solidity::Leaf(door) if self.is_open(door));
             let height_m = self.height_above_ground(from.lerp(to, share));
-            (!is_open && (barrier.bottom_m..=barrier.top_m).contains(&height_m))
-                .then_some(Obstruction { feature: barrier.feature, share })
+            (!is_open && (barrier.bottom_m..=barrier.top_m).contains(&height_m)).then(|| {
+                let normal = barrier.edge.vector().perp().normalize().into();
+                Obstruction { feature: barrier.feature, share, normal }
+            })
         })
     }
 
@@ -87,13 +91,18 @@ impl Terrain {
                 if let Some(room) =
                     self.slab_at(Position::of(from.lerp(to, share).truncate(), floor))
                 {
-                    return Some(Obstruction { feature: Feature::Room(room), share });
+                    return Some(Obstruction {
+                        feature: Feature::Room(room),
+                        share,
+                        normal: [0.0; 2],
+                    });
                 }
             }
             if next_height_m < 0.0 {
                 return Some(Obstruction {
                     feature: Feature::Relief,
                     share: share_at(0.0).max(0.0),
+                    normal: [0.0; 2],
                 });
             }
             (share, height_m) = (next, next_height_m);

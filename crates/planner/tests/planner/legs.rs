@@ -64,6 +64,15 @@ fn uphill_is_slower_than_downhill_and_its_weight_scales_the_loss() {
     assert_near(cost(0.0, 20.0, 0.0).total(), level_s, 1e-9);
 }
 
+#[test]
+fn a_steep_slope_is_climbed_in_long_traverses_and_not_cell_by_cell() {
+    let ridge = |row: usize| 6.0 * (1.0 - (row as f64 * std::f64::consts::PI / 30.0).cos());
+    let heights = (0..31 * 2).map(|it| ridge(it / 2) + (it % 2) as f64 * 0.01).collect();
+    let terrain = field(|it| it.relief = Some(Relief::new([0.0, 0.0], 1.0, 2, heights)));
+    let route = route(terrain.plan(at(0.3, 0.0), at(2.0, 30.0), &Settings::default()));
+    assert!(route.length_m() > 38.0 && route.legs.len() <= 10, "{}", told(&route));
+}
+
 /// A lane along y = 0, which a threat far to the north sees wherever its northern wall allows.
 /// Each character is a metre of that wall: `#` is high, `-` is low and `.` is a kerb.
 fn lane(wall: &str, exposure_weight: f64) -> Route {

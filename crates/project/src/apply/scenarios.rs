@@ -1,46 +1,59 @@
-//! Edits of scenarios. A scenario's name is its file's.
+//! Edits of scenarios, and what they share with maps: a name that is their file's.
 
 use sandtable_model::{
-    File, MANIFEST_PATH, Manifest, Map, Participant, Scenario, WorldKind, file_name,
+    DocumentKind, File, MANIFEST_PATH, Manifest, Map, Participant, Scenario, WorldKind, file_name,
 };
 
 use super::{Done, Draft, Outcome};
 use crate::Refusal;
 
 impl Draft<'_> {
-    pub(super) fn set_scenario(&mut self, path: &str, scenario: Scenario) -> Outcome {
-        let numbers = scenario.agents.iter().flat_map(|it| [it.at.0, it.at.1, it.facing, it.armor]);
-        if !numbers.chain([scenario.seconds]).all(f64::is_finite) {
+    /// For a document full of numbers. A file with one that is not finite could not be read again.
+    pub(super) fn set_numeric<T: DocumentKind>(
+        &mut self,
+        path: &str,
+        document: T,
+        what: &str,
+    ) -> Outcome {
+        let done = self.set_document(path, document, what)?;
+        let text = self.project.file(path).map(File::text).unwrap_or_default();
+        let is_suspect = text.contains("NaN") || text.contains("inf");
+        if is_suspect && File::read(path, text.as_bytes()).problem().is_some() {
             return Err(Refusal::new("That is not a usable number.", "Write one like 12 or 0.5."));
         }
-        self.set_document(path, scenario, "scenario")
+        Ok(done)
     }
 
-    pub(super) fn new_scenario(&mut self, name: &str, behavior: String) -> Outcome {
-        let path = self.path_for_scenario("assets/scenarios", name)?;
+    pub(super) fn use_the_sandbox(&mut self) {
         if let Some(manifest) = self.project.manifest().filter(|it| it.world.is_none()) {
             self.project.set(
                 MANIFEST_PATH,
                 Manifest { world: Some(WorldKind::Sandbox), ..manifest.clone() },
             );
         }
+    }
+
+    pub(super) fn new_scenario(&mut self, name: &str, behavior: String) -> Outcome {
+        let path = self.path_for::<Scenario>("assets/scenarios", "scenario", name)?;
+        self.use_the_sandbox();
         if self.project.all::<Map>().next().is_none() {
             self.project.set(&self.project.free_path(&["assets", "maps"], "field"), Map::default());
         }
-        let map = self
-            .project
-            .by_stem::<Map>()
-            .next()
-            .map(|(name, ..)| name.to_owned())
-            .unwrap_or_default();
+        let in_use = self.project.all::<Scenario>().map(|(_, it)| it.map.as_str());
+        let maps = in_use.chain(self.project.by_stem::<Map>().map(|(name, ..)| name));
+        let map = { maps }
+            .find(|it| self.project.named::<Map>(it).is_some())
+            .unwrap_or_default()
+            .to_owned();
+        let at = (1.0, 1.0).into();
         let agent = Participant {
             name: "agent".into(),
             side: "blue".into(),
-            at: (1.0, 1.0),
+            at,
             behavior,
             ..Participant::default()
         };
-        let scenario = Scenario { help: String::new(), map, seconds: 30.0, agents: vec![agent] };
+        let scenario = Scenario { map, seconds: 30.0, agents: vec![agent], ..Scenario::default() };
         self.set_document(&path, scenario, "scenario")?;
         Ok(Done::named(format!("add the scenario {name}")))
     }
@@ -64,35 +77,46 @@ impl Draft<'_> {
         Ok(done)
     }
 
-    pub(super) fn rename_scenario(&mut self, path: &str, to: &str) -> Outcome {
-        let file = self.take_scenario(path)?;
+    pub(super) fn rename_file<T: DocumentKind>(
+        &mut self,
+        path: &str,
+        noun: &str,
+        to: &str,
+    ) -> Outcome {
+        let file = self.take_file::<T>(path, noun)?;
         let (folder, _) = path.rsplit_once('/').unwrap_or_default();
-        let path = self.path_for_scenario(folder, to)?;
+        let path = self.path_for::<T>(folder, noun, to)?;
         self.project.replace(&path, Some(file));
-        Ok(Done::named(format!("rename a scenario to {to}")))
+        Ok(Done::named(format!("rename a {noun} to {to}")))
     }
 
-    pub(super) fn take_scenario(&mut self, path: &str) -> Result<File, Refusal> {
-        let is_one = self.project.get::<Scenario>(path).is_some();
+    pub(super) fn delete_file<T: DocumentKind>(&mut self, path: &str, noun: &str) -> Outcome {
+        self.take_file::<T>(path, noun).map(|_| Done::named(format!("delete a {noun}")))
+    }
+
+    fn take_file<T: DocumentKind>(&mut self, path: &str, noun: &str) -> Result<File, Refusal> {
+        let is_one = self.project.get::<T>(path).is_some();
         is_one
             .then(|| self.project.replace(path, None))
             .flatten()
-            .ok_or_else(|| Refusal::gone("such scenario"))
+            .ok_or_else(|| Refusal::gone(format!("such {noun}")))
     }
 
-    fn path_for_scenario(&self, folder: &str, name: &str) -> Result<String, Refusal> {
-        if name.is_empty()
-            || file_name(name) != name
-            || self.project.named::<Scenario>(name).is_some()
-        {
+    pub(super) fn path_for<T: DocumentKind>(
+        &self,
+        folder: &str,
+        noun: &str,
+        name: &str,
+    ) -> Result<String, Refusal> {
+        if name.is_empty() || file_name(name) != name || self.project.named::<T>(name).is_some() {
             let cause =
-                format!("A scenario cannot be called `{name}`, as that is also its file's name.");
+                format!("A {noun} cannot be called `{name}`, as that is also its file's name.");
             return Err(Refusal::new(
                 cause,
                 "Choose a new name of letters, digits, spaces and dashes.",
             ));
         }
         let path = format!("{folder}/{name}.ron");
-        self.require_room::<Scenario>(&path).map(|()| path)
+        self.require_room::<T>(&path).map(|()| path)
     }
 }

@@ -4,6 +4,7 @@ mod assist;
 mod behaviors;
 mod charts;
 mod clipboard;
+mod drafting;
 mod extract;
 mod finding;
 mod fixes;

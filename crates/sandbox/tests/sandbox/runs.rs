@@ -1,81 +1,44 @@
-//! The catalog, scenarios, and the promise that a run repeats.
+//! The promise that a run repeats.
 
-use sandtable_model::Parameter;
-use sandtable_rehearsal::Rehearsal;
-use sandtable_sandbox::{Sandbox, rules};
-
-use crate::{play, project, start};
-
-#[test]
-fn every_entry_of_the_catalog_is_implemented_and_in_the_manual() {
-    let manual =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/sandbox.md"));
-    let argument = |parameter: &Parameter| match parameter.type_name.as_str() {
-        "vector" => "Vector(1, 1)",
-        "agent" => "b",
-        "Door" => "NearestDoor()",
-        "Pace" => "Run",
-        "Posture" => "Crouching",
-        _ => "1",
-    };
-    let catalog = rules().catalog;
-    let actions = catalog.actions.iter().map(|it| (&it.name, &it.parameters));
-    for (name, parameters) in
-        actions.chain(catalog.predicates.iter().map(|it| (&it.name, &it.parameters)))
-    {
-        let arguments: Vec<&str> = parameters.iter().map(argument).collect();
-        let story =
-            play("(0, 0)", "(3, 0)", &format!("[{name}({})] -> [Say('on')]", arguments.join(", ")));
-        assert!(story.ends_with("a says on"), "{name}: {story}");
-        assert!(
-            manual.as_ref().unwrap().contains(&format!("| `{name}(")),
-            "docs/sandbox.md lacks {name}"
-        );
-    }
-}
+use crate::*;
 
 fn finish(mut rehearsal: Rehearsal<Sandbox>) -> u64 {
-    while !rehearsal.is_over() {
-        rehearsal.tick();
-    }
+    run(&mut rehearsal, u64::MAX);
     rehearsal.state_hash()
 }
 
-#[test]
-fn the_same_seed_gives_the_same_run_and_a_clone_goes_on_the_same() {
-    let duel = project(
-        "(0, 0)",
-        "(9, 2)",
-        "a[TurnToTarget(b, 9)] -> [SprayFire(0.5)] -> [Wait(Random())] -> a
-        behavior Other
-        a[MoveTo(Vector(Random(5, 9), Random(-3, 3)))] -> a",
+fn skirmish(seed: u64) -> Rehearsal<Sandbox> {
+    let map = format!(
+        "{}, hills: [(at: (8, 9), radius: 12, height: 2)], trees: [(at: (12, 1))]",
+        hut("Plaster", "Shut")
     );
-    let (whole, mut broken) = (finish(start(&duel, 5)), start(&duel, 5));
+    let crowd = r#"(name: "c", count: 5, side: "red", behavior: "Other", at: (22, 2))"#;
+    stage("(0, 0), armor: 0.9, grenades: {Smoke: 1, Fragmentation: 1}", "(9, 2)").on(&map).and(crowd).seed(seed).start(
+        "[ThrowGrenade(Fragmentation, Vector(19, 3))] -> [ThrowGrenade(Smoke, Vector(9, 9), Soft)] -> a[TurnToTarget(b, 9)] -> [SprayFire(0.5)] -> [Wait(Random())] -> a
+        behavior Other
+        a[MoveTo(Vector(Random(5, 23), Random(-3, 3)))] -> a",
+    )
+}
+
+#[test]
+fn the_same_seed_gives_the_same_run_and_a_restored_one_goes_on_the_same() {
+    let (whole, mut broken) = (finish(skirmish(5)), skirmish(5));
     for _ in 0..10 {
-        (0..23).for_each(|_| drop(broken.tick()));
+        run(&mut broken, 23);
         assert_eq!(finish(broken.clone()), whole);
     }
-    assert_ne!(finish(start(&duel, 6)), whole);
+    assert_ne!(finish(skirmish(6)), whole);
+}
+
+/// The same in every process, and in debug and release builds. A commit that moves it says why.
+#[test]
+fn the_hash_of_a_run_is_pinned() {
+    assert_eq!(format!("{:016x}", finish(skirmish(5))), "1e23cdbdd6845271");
 }
 
 #[test]
 fn the_last_path_is_the_connectors_of_the_latest_transition() {
-    let mut rehearsal = start(&project("(0, 0)", "(3, 0)", "x[] -> y[] -> c(true) -> z[]"), 1);
-    (0..3).for_each(|_| drop(rehearsal.tick()));
+    let mut rehearsal = alone("(0, 0)").start("x[] -> y[] -> c(true) -> z[]");
+    run(&mut rehearsal, 3);
     assert_eq!(rehearsal.last_path(rehearsal.world.bodies[0].agent, "Main", 0), ["y>c", "c>z"]);
-}
-
-#[test]
-fn a_scenarios_mistakes_are_found_before_it_runs() {
-    let project = project("(20, 2)", r#"(0, 0), set: {"calmnes": "1"}"#, "behavior Mian\n[]");
-    let problems = sandtable_compiler::compile(&project, Some(rules())).problems;
-    let found: Vec<_> = problems.iter().map(|it| (it.is_error(), it.remedy.as_str())).collect();
-    assert_eq!(
-        found,
-        [
-            (false, "Move it clear."),
-            (true, "Did you mean `Mian`?"),
-            (true, "Did you mean `calmness`?")
-        ]
-    );
 }

@@ -1,0 +1,65 @@
+//! What can be wrong with the sandbox's documents.
+
+mod map;
+pub(crate) mod scenario;
+
+use std::collections::BTreeMap;
+
+use sandtable_compiler::Symbols;
+use sandtable_model::map::Map;
+use sandtable_model::scenario::{self as stored, Scenario};
+use sandtable_model::{Place, Problem, Project, did_you_mean};
+
+use crate::{Number, Numbers, Site, setup};
+
+pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
+    let (numbers, mut problems) = (Numbers::of(project), changed_numbers(project));
+    let mut sites = BTreeMap::new();
+    for (name, path, map) in project.by_stem::<Map>() {
+        let site = Site::new(path, map, &numbers).map_err(|found| problems.extend(found)).ok();
+        problems.extend(site.iter().flat_map(|site| map::check(site, &Place::file(path))));
+        sites.entry(name).or_insert(site);
+    }
+    for (path, scenario) in project.all::<Scenario>() {
+        let site = sites.get(scenario.map.as_str());
+        problems.extend(site.is_none().then(|| scenario::missing_map(project, path, scenario)));
+        problems.extend(setup::script(symbols, site.and_then(Option::as_ref), path, scenario).1);
+    }
+    problems
+}
+
+fn changed_numbers(project: &Project) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (path, changed) in project.all::<stored::Numbers>() {
+        for (name, value) in &changed.set {
+            let place = Place::file(path).entry("set", name);
+            problems.extend(match Number::named(name) {
+                None => {
+                    let names = Numbers::TABLE.iter().map(|it| it.name);
+                    let remedy = did_you_mean(
+                        name,
+                        names,
+                        "Take a name from the sandbox's table of numbers.",
+                    );
+                    Some(Problem::error(
+                        "unknown-name",
+                        place,
+                        format!("the sandbox has no number `{name}`"),
+                        remedy,
+                    ))
+                }
+                Some(Number { range, default, .. }) => (!range.contains(value)).then(|| {
+                    let cause =
+                        format!("`{name}` must be from {} to {}", range.start(), range.end());
+                    Problem::error(
+                        "numbers",
+                        place,
+                        cause,
+                        format!("Correct it. Until then it is {default}."),
+                    )
+                }),
+            });
+        }
+    }
+    problems
+}

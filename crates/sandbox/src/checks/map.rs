@@ -1,0 +1,119 @@
+//! What can be drawn on a map, but makes no sense.
+
+use glam::DVec2;
+use sandtable_model::{Place, Problem};
+use sandtable_planner::{Point, Position, Subject, Way};
+
+use crate::plane::nearest_on;
+use crate::{Planar, Site, position_of};
+
+/// The planner's tolerance for ends that miss a wall.
+const ON_A_WALL_M: f64 = 0.1;
+/// What the planner needs, beyond a body's width, to lead it through a door.
+const DOOR_MARGIN_M: f64 = 0.1;
+
+pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
+    let (map, layout, mut problems) = (&site.map, site.terrain.layout(), Vec::new());
+    let is_on_a_wall = |ends: [Point; 2], floor: u8| {
+        ends.map(DVec2::from).iter().all(|end| {
+            layout.walls.iter().any(|it| {
+                it.floor == floor && nearest_on(it.ends, *end).distance(*end) <= ON_A_WALL_M
+            })
+        })
+    };
+    let doors = layout
+        .doors
+        .iter()
+        .enumerate()
+        .map(|(index, it)| ("doors", "door", index, it.ends, it.floor));
+    let windows = layout
+        .windows
+        .iter()
+        .enumerate()
+        .map(|(index, it)| ("windows", "window", index, it.ends, it.floor));
+    for (list, noun, index, ends, floor) in doors.chain(windows) {
+        let place = file.item(list, index);
+        let least_m = 2.0 * layout.body_radius_m + DOOR_MARGIN_M;
+        if !is_on_a_wall(ends, floor) {
+            let cause = format!("this {noun} is on no wall");
+            problems.push(Problem::error(
+                "map",
+                place,
+                cause,
+                "Move it so that both of its ends are on a wall of its floor.",
+            ));
+        } else if list == "doors" && DVec2::from(ends[0]).distance(ends[1].into()) < least_m - 1e-9
+        {
+            let remedy = format!("Make it at least {least_m:.1} m wide.");
+            problems.push(Problem::warning(
+                "map",
+                place,
+                "this door is too narrow for a body",
+                remedy,
+            ));
+        }
+    }
+    for (index, stairs) in layout.stairs.iter().enumerate() {
+        let middle = DVec2::from(stairs.ends[0]).midpoint(stairs.ends[1].into());
+        let fault = [("foot", 0), ("head", 1)].into_iter().find_map(|(end, up)| {
+            let position = Position::default()
+                .on_floor(stairs.floor + up)
+                .moved_to(stairs.ends[usize::from(up)].into());
+            match (
+                site.terrain.check_footing(position, Subject::Goal),
+                site.terrain.way(position, middle.into()),
+            ) {
+                (Err(reason), _) => Some(site.explain_as(reason, &format!("their {end}"))),
+                (_, Way::Blocked(feature)) => {
+                    Some(format!("{} is in their way", site.name_of(feature)))
+                }
+                _ => None,
+            }
+        });
+        problems.extend(fault.map(|fault| {
+            let remedy = "Draw them clear of walls, with a room at their head on the floor above.";
+            Problem::warning(
+                "map",
+                file.item("stairs", index),
+                format!("nobody can take these stairs: {fault}"),
+                remedy,
+            )
+        }));
+    }
+    for (index, patrol) in map.patrols.iter().enumerate() {
+        let is_unreachable =
+            |point| site.terrain.nearest_footing(position_of(point), 0.5).is_none();
+        if let Some(point) = patrol.points.iter().copied().position(is_unreachable) {
+            let cause =
+                format!("nobody can stand at point {} of the patrol `{}`", point + 1, patrol.name);
+            problems.push(Problem::warning(
+                "map",
+                file.item("patrols", index),
+                cause,
+                "Move the point clear.",
+            ));
+        }
+    }
+    let lists: [(&str, Vec<&String>); 3] = [
+        ("doors", map.doors.iter().map(|it| &it.name).collect()),
+        ("markers", map.markers.iter().map(|it| &it.name).collect()),
+        ("patrols", map.patrols.iter().map(|it| &it.name).collect()),
+    ];
+    for (list, names) in lists {
+        for (index, name) in names
+            .iter()
+            .enumerate()
+            .filter(|(index, it)| !it.is_empty() && names[..*index].contains(it))
+        {
+            let (place, cause) =
+                (file.item(list, index).field("name"), format!("two {list} are called `{name}`"));
+            problems.push(Problem::warning(
+                "duplicate-name",
+                place,
+                cause,
+                "Rename one of the two.",
+            ));
+        }
+    }
+    problems
+}

@@ -1,0 +1,197 @@
+//! Gives a scenario's names and expressions their meaning, and notes what has none.
+
+use std::collections::BTreeSet;
+
+use sandtable_compiler::{Mistake, Scope, Symbols};
+use sandtable_model::map::Map;
+use sandtable_model::scenario::{Effect, Event, Orders, Participant, Scenario, Trigger};
+use sandtable_model::{Place, Problem, Project, did_you_mean};
+use sandtable_planner::Subject;
+use sandtable_runtime::{Spawn, Value};
+
+use crate::{Site, position_of};
+
+pub(crate) fn missing_map(project: &Project, path: &str, scenario: &Scenario) -> Problem {
+    let names = project.by_stem::<Map>().map(|(name, ..)| name);
+    let remedy =
+        did_you_mean(&scenario.map, names, "Name a map under assets/, without its `.ron`.");
+    let cause = format!("there is no map `{}`", scenario.map);
+    Problem::error("unknown-name", Place::file(path).field("map"), cause, remedy)
+}
+
+pub(crate) struct Checker<'a> {
+    symbols: &'a Symbols,
+    site: Option<&'a Site>,
+    scenario: &'a Scenario,
+    names: BTreeSet<String>,
+    pub problems: Vec<Problem>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(
+        symbols: &'a Symbols,
+        site: Option<&'a Site>,
+        scenario: &'a Scenario,
+        file: &Place,
+    ) -> Self {
+        let (cause, remedy) =
+            ("this scenario ends before it begins", "Give it more than 0 seconds.");
+        let problem = (scenario.seconds <= 0.0)
+            .then(|| Problem::warning("scenario", file.field("seconds"), cause, remedy));
+        Self {
+            symbols,
+            site,
+            scenario,
+            names: BTreeSet::new(),
+            problems: problem.into_iter().collect(),
+        }
+    }
+
+    /// `room` is for how many a place was found.
+    pub fn participant(&mut self, participant: &Participant, room: usize, place: &Place) -> Spawn {
+        let (name, names) = (&participant.name, participant.names());
+        if let Some(site) = self.site {
+            if let Err(reason) =
+                site.terrain.check_footing(position_of(participant.at), Subject::Start)
+            {
+                let cause = site.explain_as(reason, name);
+                self.problems.push(Problem::error(
+                    "scenario",
+                    place.field("at"),
+                    cause,
+                    "Move it clear.",
+                ));
+            } else if room < names.len() {
+                let cause = format!("there is room for only {room} of the group {name}");
+                self.problems.push(Problem::error(
+                    "scenario",
+                    place.field("count"),
+                    cause,
+                    "Make it smaller, or move it.",
+                ));
+            }
+        }
+        if let Some(name) = names.iter().filter(|it| !self.names.insert((*it).clone())).last() {
+            let cause = format!("two agents are called {name}");
+            self.problems.push(Problem::warning(
+                "duplicate-name",
+                place.field("name"),
+                cause,
+                "Rename one of the two.",
+            ));
+        }
+        if !(0.0..=1.0).contains(&participant.armor) {
+            let (cause, remedy) = ("armor is a share of the damage", "Give a number from 0 to 1.");
+            self.problems.push(Problem::warning("scenario", place.field("armor"), cause, remedy));
+        }
+        self.orders(&participant.orders, &place.field("orders"));
+
+        let call = Scope::global(self.symbols).fixed_call(&participant.behavior);
+        let (behavior, arguments) =
+            call.map_err(|it| self.report(it, &place.field("behavior"))).unwrap_or_default();
+        participant.set.iter().fold(
+            Spawn::new(&behavior).arguments(arguments),
+            |spawn, (name, text)| {
+                let place = place.entry("set", name);
+                spawn.global(name, self.value(name, text, [&place, &place]))
+            },
+        )
+    }
+
+    /// Gives the value that it sets, if it sets one.
+    pub fn event(&mut self, event: &Event, place: &Place) -> Value {
+        let when = place.field("when");
+        match &event.when {
+            Trigger::Time { .. } => {}
+            Trigger::Reaches { who, marker, .. } => {
+                self.who(who, when.field("who"));
+                self.on_the_map("marker", marker, when.field("marker"));
+            }
+            Trigger::Sees { who, whom } => {
+                self.who(who, when.field("who"));
+                self.who(whom, when.field("whom"));
+            }
+            Trigger::Fires { who } | Trigger::Hurt { who } | Trigger::Defeated { who } => {
+                self.who(who, when.field("who"))
+            }
+            Trigger::Opens { door } => self.on_the_map("door", door, when.field("door")),
+        }
+        if matches!(event.when, Trigger::Time { seconds } if seconds + event.delay > self.scenario.seconds)
+        {
+            let (cause, remedy) = (
+                "this event comes after the scenario has ended",
+                "Make it earlier, or the scenario longer.",
+            );
+            self.problems.push(Problem::warning("scenario", when, cause, remedy));
+        }
+        let then = place.field("do");
+        match &event.effect {
+            Effect::End { .. } | Effect::Light { .. } => {}
+            Effect::Arrive { who } => self.who(who, then.field("who")),
+            Effect::Order { who, orders } => {
+                self.who(who, then.field("who"));
+                self.orders(orders, &then.field("orders"));
+            }
+            Effect::Set { who, name, value } => {
+                self.who(who, then.field("who"));
+                return self.value(name, value, [&then.field("name"), &then.field("value")]);
+            }
+            Effect::Door { door, .. } => self.on_the_map("door", door, then.field("door")),
+            Effect::Noise { marker, .. } | Effect::Blast { marker, .. } => {
+                self.on_the_map("marker", marker, then.field("marker"))
+            }
+        }
+        Value::Null
+    }
+
+    fn report(&mut self, mistakes: Vec<Mistake>, place: &Place) {
+        self.problems.extend(mistakes.into_iter().map(|mistake| mistake.at(place)));
+    }
+
+    fn value(&mut self, name: &str, text: &str, [of_name, of_text]: [&Place; 2]) -> Value {
+        match self
+            .symbols
+            .global_type(name)
+            .map(|ty| Scope::global(self.symbols).constant(text, ty))
+        {
+            Ok(Ok(value)) => return value,
+            Ok(Err(mistakes)) => self.report(mistakes, of_text),
+            Err(remedy) => {
+                let cause = format!("there is no attribute, global or category `{name}`");
+                self.problems.push(Problem::error("unknown-name", of_name.clone(), cause, remedy));
+            }
+        }
+        Value::Null
+    }
+
+    fn orders(&mut self, Orders { marker, patrol, .. }: &Orders, place: &Place) {
+        for (kind, name) in
+            [("marker", marker), ("patrol", patrol)].into_iter().filter(|it| !it.1.is_empty())
+        {
+            self.on_the_map(kind, name, place.field(kind));
+        }
+    }
+
+    fn who(&mut self, who: &str, place: Place) {
+        if !self.names.contains(who) && !self.scenario.agents.iter().any(|it| it.answers_to(who)) {
+            let remedy =
+                did_you_mean(who, self.scenario.addressees(), "Name one of this scenario's.");
+            let cause = format!("there is no agent, group, team or side `{who}`");
+            self.problems.push(Problem::error("unknown-name", place, cause, remedy));
+        }
+    }
+
+    fn on_the_map(&mut self, kind: &str, name: &str, place: Place) {
+        let Some(Site { map, .. }) = self.site else { return };
+        let names: Vec<&str> = match kind {
+            "marker" => map.markers.iter().map(|it| it.name.as_str()).collect(),
+            "patrol" => map.patrols.iter().map(|it| it.name.as_str()).collect(),
+            _ => map.door_names().collect(),
+        };
+        if !names.contains(&name) {
+            let remedy = did_you_mean(name, names, &format!("Give a {kind} of the map that name."));
+            let cause = format!("the map has no {kind} `{name}`");
+            self.problems.push(Problem::error("unknown-name", place, cause, remedy));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Moving, turning, speaking, and how the body is.
+
+use sandtable_planner::Posture;
+
+use super::Function::{Ask, Do, Start, Wait};
+use super::{Table, choice, place};
+use crate::activity::Activity;
+use crate::journey::Journey;
+use crate::plane::turn_between;
+use crate::{Gait, Planar};
+
+const POSTURES: &[Posture] = &[Posture::Standing, Posture::Crouching, Posture::Prone];
+
+#[rustfmt::skip]
+pub(super) const ALL: Table = &[
+    ("Wait", Wait),
+    ("Say", Do(|world, own, given| {
+        world.say(own, world.program.print(given.get(0)).to_string());
+        Ok(())
+    })),
+    ("MoveTo", Start(|_, _, given| {
+        let gait = given.choice(1, &[Gait::Walk, Gait::Run, Gait::Creep]);
+        let stealth = given.number(2)?.clamp(0.0, 1_000.0);
+        Ok(Activity::Move(Box::new(Journey::to(given.place(0)?, gait, stealth, given.is_true(3)))))
+    })),
+    ("TakeCover", Start(|_, _, given| {
+        Ok(Activity::Move(Box::new(Journey::to_cover(given.place(0)?, given.choice(1, POSTURES)))))
+    })),
+    ("TurnTo", Start(|_, _, given| Ok(Activity::TurnTo(given.place(0)?)))),
+    ("SetPosture", Do(|world, own, given| {
+        world.bodies[own].posture = given.choice(0, POSTURES);
+        Ok(())
+    })),
+    ("RaiseHands", Do(|world, own, _| {
+        if !std::mem::replace(&mut world.bodies[own].has_given_up, true) {
+            world.tell(own, "surrenders".into());
+        }
+        Ok(())
+    })),
+    ("MyPosition", Ask(|_, me, _| Ok(place(me.position)))),
+    ("MyPosture", Ask(|_, me, _| Ok(choice(POSTURES.iter().position(|it| *it == me.posture).unwrap_or(0))))),
+    ("AngleTo", Ask(|_, me, given| {
+        Ok(turn_between(me.facing, me.bearing_to(given.place(0)?.at())).abs().to_degrees().into())
+    })),
+    ("Health", Ask(|_, me, _| Ok(me.health.into()))),
+    ("IsStunned", Ask(|world, me, _| Ok(world.is_stunned(me).into()))),
+    ("IsDeafened", Ask(|world, me, _| Ok(world.is_deaf(me).into()))),
+    ("HasCoverFrom", Ask(|world, me, given| {
+        Ok(world.cover_for(me, given.place(0)?, given.choice(1, POSTURES)).is_ok().into())
+    })),
+    ("CoverFrom", Ask(|world, me, given| {
+        let route = world.cover_for(me, given.place(0)?, given.choice(1, POSTURES));
+        Ok(place(route.map_or(me.position, |route| route.goal)))
+    })),
+];

@@ -1,0 +1,54 @@
+//! Doors and rooms. Every agent knows the map as it was when the run began.
+
+use sandtable_planner::{DoorState, Posture};
+use sandtable_runtime::Fault;
+
+use super::Function::{Ask, Start};
+use super::{Arguments, Table, given_null, handle, list, place};
+use crate::Sandbox;
+use crate::activity::Activity;
+
+fn door(world: &Sandbox, given: Arguments) -> Option<usize> {
+    given
+        .handle(0)
+        .map(|door| door as usize)
+        .filter(|door| *door < world.site.terrain.door_states().len())
+}
+
+fn work(world: &Sandbox, given: Arguments, opens: bool) -> Result<Activity, Fault> {
+    Ok(door(world, given).map_or(Activity::Impossible, |door| Activity::Door { door, opens }))
+}
+
+#[rustfmt::skip]
+pub(super) const ALL: Table = &[
+    ("OpenDoor", Start(|world, _, given| work(world, given, true))),
+    ("CloseDoor", Start(|world, _, given| work(world, given, false))),
+    ("Breach", Start(|_, _, given| Ok(Activity::Breach(given.place(0)?)))),
+    ("NearestDoor", Ask(|world, me, _| {
+        Ok(world.doors_around(me).min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| handle(it.0)).into())
+    })),
+    ("DoorNamed", Ask(|world, _, given| Ok(world.site.map.door(given.text(0)).map(handle).into()))),
+    ("DoorsOfRoom", Ask(|world, me, _| {
+        let room = world.site.terrain.room_at(me.position);
+        let opens_here = |(door, _): &(usize, f64)| world.site.rooms_beside(*door).contains(&room);
+        let mut doors: Vec<(usize, f64)> = world.doors_around(me).filter(opens_here).collect();
+        doors.sort_by(|a, b| a.1.total_cmp(&b.1));
+        list(doors.into_iter().map(|it| handle(it.0)))
+    })),
+    ("DoorPosition", Ask(|world, _, given| {
+        let door = door(world, given).ok_or_else(|| given_null("DoorPosition"))?;
+        Ok(place(world.site.terrain.layout().doors[door].middle()))
+    })),
+    ("IsOpen", Ask(|world, me, given| {
+        Ok(door(world, given).is_some_and(|door| world.believed_state(me, door) == DoorState::Open).into())
+    })),
+    ("Charges", Ask(|_, me, _| Ok(i32::from(me.charges).into()))),
+    ("IsIndoors", Ask(|world, _, given| Ok(world.site.terrain.room_at(given.place(0)?).is_some().into()))),
+    ("InMyRoom", Ask(|world, me, given| {
+        let terrain = &world.site.terrain;
+        Ok((terrain.room_at(given.place(0)?) == terrain.room_at(me.position)).into())
+    })),
+    ("HasLineTo", Ask(|world, me, given| {
+        Ok(world.believed_terrain(me).can_see(me.eyes(), given.place(0)?.eyes(Posture::Standing)).into())
+    })),
+];

@@ -1,0 +1,87 @@
+//! What an agent has seen, heard and felt. All of it is read from its memory.
+
+use sandtable_model::Choices;
+use sandtable_model::scenario::Sound;
+use sandtable_runtime::{Fault, Value};
+
+use super::Function::Ask;
+use super::{Answer, Arguments, Table, given_null, list, place};
+use crate::{Body, Condition, Contact, Heard, Planar, Sandbox};
+
+/// What `HeardEnemy` counts as just now.
+const JUST_NOW_S: f64 = 1.0;
+/// For what has never happened.
+const NEVER_S: f64 = 1e9;
+
+fn contact<'a>(world: &Sandbox, me: &'a Body, given: Arguments) -> Option<&'a Contact> {
+    me.memory.contacts.get(&given.body(0, world)?)
+}
+
+/// As last seen. An agent knows its own, and takes whoever it has never seen to be unhurt.
+fn condition(world: &Sandbox, me: &Body, given: Arguments) -> Option<Condition> {
+    let other = &world.bodies[given.body(0, world)?];
+    let seen = || contact(world, me, given).map_or(Condition::Unhurt, |it| it.condition);
+    Some(if other.agent == me.agent { me.condition() } else { seen() })
+}
+
+/// The nearest first.
+fn visible_enemies(world: &Sandbox, me: &Body) -> impl Iterator<Item = Value> + use<> {
+    let seen = world.known_threats(me).filter(|(other, ..)| me.memory.sees(*other));
+    let mut seen: Vec<_> = seen
+        .map(|(other, at, _)| (at.distance_to(me.position), world.bodies[other].agent))
+        .collect();
+    seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+    seen.into_iter().map(|(_, agent)| agent.into())
+}
+
+fn heard<'a>(me: &'a Body, given: Arguments) -> Option<&'a Heard> {
+    me.memory.heard.get(&given.choice(0, Sound::ALL))
+}
+
+fn is_within(world: &Sandbox, tick: Option<u64>, seconds: f64) -> Answer {
+    Ok(tick.is_some_and(|tick| world.seconds_since(tick) <= seconds).into())
+}
+
+fn count(number: Option<u32>) -> Answer {
+    Ok(i32::try_from(number.unwrap_or(0)).unwrap_or(i32::MAX).into())
+}
+
+#[rustfmt::skip]
+pub(super) const ALL: Table = &[
+    ("CanSee", Ask(|world, me, given| Ok(given.body(0, world).is_some_and(|it| me.memory.sees(it)).into()))),
+    ("VisibleEnemy", Ask(|world, me, _| Ok(visible_enemies(world, me).next().into()))),
+    ("VisibleEnemies", Ask(|world, me, _| list(visible_enemies(world, me)))),
+    ("VisibleAgents", Ask(|world, me, _| {
+        let seen = me.memory.contacts.keys().filter(|it| me.memory.sees(**it));
+        list(seen.map(|it| world.bodies[*it].agent.into()))
+    })),
+    ("LastSeenEnemy", Ask(|world, me, _| {
+        let latest = world.known_threats(me).max_by_key(|(other, ..)| me.memory.contacts[other].tick);
+        Ok(latest.map(|(other, ..)| world.bodies[other].agent).into())
+    })),
+    ("HasSeen", Ask(|world, me, given| Ok(contact(world, me, given).is_some().into()))),
+    ("SecondsSinceSeen", Ask(|world, me, given| {
+        Ok(contact(world, me, given).map_or(NEVER_S, |it| world.seconds_since(it.tick)).into())
+    })),
+    ("PositionOf", Ask(|world, me, given| {
+        let other = &world.bodies[given.body(0, world).ok_or_else(|| given_null("PositionOf"))?];
+        let seen = contact(world, me, given).map(|it| it.position);
+        let unknown = || Fault::new(format!("{} has never seen {}; test with `HasSeen` first", me.name, other.name));
+        (other.agent == me.agent).then_some(me.position).or(seen).map(place).ok_or_else(unknown)
+    })),
+    ("IsAlive", Ask(|world, me, given| Ok(condition(world, me, given).is_some_and(|it| it != Condition::Down).into()))),
+    ("HasGivenUp", Ask(|world, me, given| Ok((condition(world, me, given) == Some(Condition::Surrendered)).into()))),
+    ("IsNight", Ask(|world, _, _| Ok(world.is_night.into()))),
+    ("HeardEnemy", Ask(|world, me, _| is_within(world, me.memory.last_heard().map(|it| it.tick), JUST_NOW_S))),
+    ("NoisePosition", Ask(|_, me, _| Ok(place(me.memory.last_heard().map_or(me.position, |it| it.position))))),
+    ("Heard", Ask(|world, me, given| is_within(world, heard(me, given).map(|it| it.tick), given.number(1)?))),
+    ("SoundPosition", Ask(|_, me, given| Ok(place(heard(me, given).map_or(me.position, |it| it.position))))),
+    ("SoundIsExact", Ask(|_, me, given| Ok(heard(me, given).is_some_and(|it| it.is_exact).into()))),
+    ("TimesHeard", Ask(|_, me, given| count(heard(me, given).map(|it| it.bouts)))),
+    ("EngagementsHeard", Ask(|_, me, _| count(me.memory.engagements.map(|it| it.0)))),
+    ("WordsHeard", Ask(|_, me, _| Ok(me.memory.words.as_str().into()))),
+    ("WasHit", Ask(|world, me, given| is_within(world, me.memory.injury.map(|it| it.0), given.number(0)?))),
+    ("AttackDirection", Ask(|_, me, _| {
+        Ok(Value::Vector(me.memory.injury.map_or([0.0; 3], |(_, from)| [from.x, from.y, 0.0])))
+    })),
+];

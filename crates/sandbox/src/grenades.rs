@@ -1,0 +1,282 @@
+//! Grenades in flight, and what they do when they go off.
+
+use glam::DVec2;
+use sandtable_model::Choices;
+use sandtable_model::scenario::{Grenade, Sound};
+use sandtable_planner::{FLOOR_HEIGHT_M, Feature, NoRoute, Position, Subject, Viewpoint};
+use serde::Serialize;
+
+use crate::numbers::BlastNumbers;
+use crate::{Body, Planar, Sandbox};
+
+const GRAVITY_M_PER_S2: f64 = 9.8;
+/// How high the middle of one is that lies on the floor.
+const RESTING_M: f64 = 0.1;
+const HEADROOM_M: f64 = FLOOR_HEIGHT_M - 0.2;
+/// Slower than this, a grenade rolls and does not bounce.
+const LEAST_BOUNCE_M_PER_S: f64 = 0.8;
+/// About this share of a throw is through the air. It bounces and rolls the rest.
+const CARRY: f64 = 0.7;
+const SHORTEST_FLIGHT_S: f64 = 0.35;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Thrown {
+    pub id: u32,
+    pub kind: Grenade,
+    pub position: Position,
+    /// Above its floor.
+    pub height_m: f64,
+    pub is_soft: bool,
+    /// The tick on which it goes off.
+    pub due: u64,
+    velocity: DVec2,
+    upward_m_per_s: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Blast {
+    pub position: Position,
+    pub reach_m: f64,
+    pub tick: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Cloud {
+    pub position: Position,
+    pub(crate) tick: u64,
+}
+
+impl Thrown {
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint { position: self.position, height_m: self.height_m }
+    }
+}
+
+impl Sandbox {
+    pub fn radius_of(&self, cloud: &Cloud) -> f64 {
+        let age_s = self.seconds_since(cloud.tick);
+        let share =
+            age_s.min(self.numbers.smoke_s - age_s) / self.numbers.smoke_growing_s.max(1e-9);
+        self.numbers.smoke_radius_m * share.clamp(0.0, 1.0)
+    }
+
+    /// Throws one of a body's own, and says whether it had one.
+    pub(crate) fn throw(
+        &mut self,
+        body: usize,
+        kind: Grenade,
+        toward: Position,
+        is_soft: bool,
+    ) -> bool {
+        let Some(count) = self.bodies[body].grenades.get_mut(&kind).filter(|it| **it > 0) else {
+            return false;
+        };
+        *count -= 1;
+        self.grenades_thrown += 1;
+        let (id, due) = (self.grenades_thrown, self.tick + self.ticks(self.numbers.fuse_s));
+        self.launch(body, (id, kind, due), toward, is_soft);
+        let manner = if is_soft { "softly" } else { "hard" };
+        self.tell(body, format!("throws a {} grenade {manner}", kind.name().to_lowercase()));
+        true
+    }
+
+    /// Only one that was thrown softly lies still enough.
+    pub(crate) fn can_pick_up(&self, body: usize, id: u32) -> bool {
+        let me = &self.bodies[body];
+        self.grenades.iter().any(|it| {
+            it.id == id
+                && it.is_soft
+                && it.position.distance_to(me.position) <= self.numbers.reach_m
+                && self.site.terrain.can_see(me.eyes(), it.viewpoint())
+        })
+    }
+
+    pub(crate) fn throw_back(&mut self, body: usize, id: u32, toward: Position) {
+        if let Some(index) = self.grenades.iter().position(|it| it.id == id) {
+            let Thrown { kind, due, .. } = self.grenades.remove(index);
+            self.launch(body, (id, kind, due), toward, false);
+            self.tell(body, "throws the grenade back".into());
+        }
+    }
+
+    fn launch(
+        &mut self,
+        body: usize,
+        (id, kind, due): (u32, Grenade, u64),
+        toward: Position,
+        is_soft: bool,
+    ) {
+        let (Viewpoint { position, height_m }, numbers) = (self.bodies[body].eyes(), &self.numbers);
+        let (m_per_s, range_m) = match is_soft {
+            true => (numbers.soft_throw_m_per_s, numbers.soft_throw_m),
+            false => (numbers.hard_throw_m_per_s, numbers.hard_throw_m),
+        };
+        let floors = f64::from(toward.floor) - f64::from(position.floor);
+        // One for a higher floor must get there in the air.
+        let (carry, lift_m) = if floors > 0.0 { (1.0, 1.2) } else { (CARRY, RESTING_M) };
+        let way = (toward.at() - position.at()).clamp_length_max(range_m);
+        let least_s = if is_soft { SHORTEST_FLIGHT_S } else { SHORTEST_FLIGHT_S / 2.0 };
+        let seconds = (way.length() * carry / m_per_s).max(least_s);
+        let rise_m = floors * FLOOR_HEIGHT_M + lift_m - height_m;
+        let upward_m_per_s =
+            (rise_m / seconds + GRAVITY_M_PER_S2 * seconds / 2.0).min(2.0 * m_per_s);
+        let falling_m_per_s = GRAVITY_M_PER_S2 * seconds - upward_m_per_s;
+        let velocity = match floors > 0.0 {
+            true => way / seconds,
+            false => {
+                way.normalize_or_zero()
+                    * self.speed_to_stop_at(way.length(), seconds, falling_m_per_s)
+            }
+        };
+        self.grenades.push(Thrown {
+            id,
+            kind,
+            position,
+            height_m,
+            is_soft,
+            due,
+            velocity,
+            upward_m_per_s,
+        });
+    }
+
+    /// How fast a grenade leaves the floor that struck it at a speed.
+    fn rebound(&self, falling_m_per_s: f64) -> Option<f64> {
+        let bounce = self.numbers.bounce;
+        Some(falling_m_per_s * bounce * bounce.sqrt()).filter(|it| *it > LEAST_BOUNCE_M_PER_S)
+    }
+
+    /// The level speed at which a flight, its bounces and its roll add up to a distance.
+    fn speed_to_stop_at(&self, distance_m: f64, flight_s: f64, falling_m_per_s: f64) -> f64 {
+        let (mut seconds, mut share) = (flight_s, 1.0);
+        for upward in std::iter::successors(self.rebound(falling_m_per_s), |it| self.rebound(*it)) {
+            share *= self.numbers.bounce;
+            seconds += share * 2.0 * upward / GRAVITY_M_PER_S2;
+        }
+        let rolling = share * share / (2.0 * self.numbers.rolling_m_per_s2);
+        2.0 * distance_m / (seconds + (seconds * seconds + 4.0 * rolling * distance_m).sqrt())
+    }
+
+    pub(crate) fn move_grenades(&mut self) {
+        let mut grenades = std::mem::take(&mut self.grenades);
+        grenades.iter_mut().for_each(|grenade| self.fly(grenade));
+        let tick = self.tick;
+        for grenade in grenades.extract_if(.., |it| it.due <= tick) {
+            self.set_off(grenade.kind, grenade.viewpoint());
+        }
+        self.grenades = grenades;
+    }
+
+    fn fly(&self, it: &mut Thrown) {
+        let (terrain, seconds, bounce) =
+            (&self.site.terrain, self.tick_seconds, self.numbers.bounce);
+        let next =
+            self.site.clamped(it.position.moved_to(it.position.at() + it.velocity * seconds));
+        let struck = terrain
+            .obstructions(it.viewpoint(), Viewpoint { position: next, height_m: it.height_m });
+        match struck.iter().map(|it| DVec2::from(it.normal)).find(|normal| *normal != DVec2::ZERO) {
+            Some(normal) => it.velocity = it.velocity.reflect(normal) * bounce.sqrt(),
+            None => it.position = next,
+        }
+
+        // Through a window it may leave a floor, or reach one.
+        let above_ground_m = f64::from(it.position.floor) * FLOOR_HEIGHT_M + it.height_m;
+        let mut floors = (1..=(above_ground_m / FLOOR_HEIGHT_M) as u8).rev();
+        let floor = floors
+            .find(|floor| terrain.room_at(it.position.on_floor(*floor)).is_some())
+            .unwrap_or(0);
+        (it.position.floor, it.height_m) =
+            (floor, above_ground_m - f64::from(floor) * FLOOR_HEIGHT_M);
+
+        let has_ceiling =
+            terrain.room_at(it.position).is_some_and(|room| terrain.rooms()[room].has_ceiling);
+        let is_on_the_roof = has_ceiling && it.height_m > FLOOR_HEIGHT_M;
+        let top_m = match terrain.check_footing(it.position, Subject::Goal) {
+            _ if is_on_the_roof => FLOOR_HEIGHT_M,
+            Err(NoRoute::Inside(_, Feature::Obstacle(obstacle))) => {
+                self.site.map.obstacles[obstacle].height
+            }
+            _ => 0.0,
+        };
+        let rest_m = RESTING_M + if top_m < it.height_m { top_m } else { 0.0 };
+        it.height_m += (it.upward_m_per_s - GRAVITY_M_PER_S2 * seconds / 2.0) * seconds;
+        it.upward_m_per_s -= GRAVITY_M_PER_S2 * seconds;
+        if has_ceiling && !is_on_the_roof && it.height_m > HEADROOM_M {
+            (it.height_m, it.upward_m_per_s) = (HEADROOM_M, -it.upward_m_per_s.abs() * bounce);
+        }
+        if it.height_m <= rest_m {
+            (it.height_m, it.upward_m_per_s) =
+                (rest_m, self.rebound(-it.upward_m_per_s).unwrap_or(0.0));
+            it.velocity = match it.upward_m_per_s > 0.0 {
+                true => it.velocity * bounce,
+                false => {
+                    it.velocity.move_towards(DVec2::ZERO, self.numbers.rolling_m_per_s2 * seconds)
+                }
+            };
+        }
+    }
+
+    pub(crate) fn set_off(&mut self, kind: Grenade, at: Viewpoint) {
+        self.announce(format!("has a {} grenade go off", kind.name().to_lowercase()));
+        match self.numbers.blast(kind) {
+            Some(numbers) => {
+                self.shake(at, numbers, |_| true);
+                self.make_noise(Sound::Blast, at.position, None);
+            }
+            None => self.clouds.push(Cloud { position: at.position, tick: self.tick }),
+        }
+    }
+
+    /// Hurts and stuns those in a blast's line, and deafens those in its line or its room.
+    pub(crate) fn shake(
+        &mut self,
+        at: Viewpoint,
+        numbers: BlastNumbers,
+        is_open_to_it: impl Fn(&Body) -> bool,
+    ) {
+        self.blasts.push(Blast {
+            position: at.position,
+            reach_m: numbers.reach_m,
+            tick: self.tick,
+        });
+        let within = self
+            .nearby
+            .around(at.position.at(), numbers.reach_m.max(self.numbers.deafening_m) + 1.0);
+        for index in within.collect::<Vec<_>>() {
+            let (body, terrain) = (&self.bodies[index], &self.site.terrain);
+            if !body.is_alive() || !is_open_to_it(body) {
+                continue;
+            }
+            let (distance_m, from) =
+                (body.position.distance_to(at.position), at.position.at() - body.position.at());
+            let is_in_line = terrain.can_see(at, body.eyes());
+            let room = terrain.room_at(at.position);
+            let shares_the_room = room.is_some() && room == terrain.room_at(body.position);
+            if distance_m <= self.numbers.deafening_m && (is_in_line || shares_the_room) {
+                self.bodies[index].deaf_until = self.tick + self.ticks(self.numbers.deaf_s);
+            }
+            let force = 1.0 - distance_m / numbers.reach_m;
+            if !(is_in_line && force > 0.0) {
+                continue;
+            }
+            if numbers.damage > 0.0 {
+                self.wound(index, numbers.damage * force, from.normalize_or(DVec2::X));
+                self.tell(
+                    index,
+                    format!(
+                        "is caught by the blast, and has health {:.0}",
+                        self.bodies[index].health
+                    ),
+                );
+                self.note_if_down(index);
+            }
+            let until = self.tick + self.ticks(numbers.stun_s * force);
+            if self.bodies[index].is_alive()
+                && until > self.bodies[index].stunned_until.max(self.tick)
+            {
+                self.bodies[index].stunned_until = until;
+                self.tell(index, format!("is stunned for {:.1} s", numbers.stun_s * force));
+            }
+        }
+    }
+}

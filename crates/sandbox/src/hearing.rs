@@ -1,0 +1,161 @@
+//! Noises, who hears them, and why not.
+
+use std::f64::consts::PI;
+
+use sandtable_model::scenario::Sound;
+use sandtable_planner::{Feature, Position, Posture};
+use sandtable_runtime::Runtime;
+use serde::Serialize;
+
+use crate::plane::direction_of;
+use crate::{Body, Heard, Planar, Sandbox};
+
+/// With `hearing` at 1, sounds carry this many times as far as the table says.
+const KEENEST: f64 = 2.0;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Noise {
+    pub sound: Sound,
+    pub position: Position,
+    /// In the open, to ordinary ears.
+    pub range_m: f64,
+    pub tick: u64,
+    pub maker: Option<usize>,
+    /// The door that it tells of.
+    pub(crate) door: Option<usize>,
+    pub(crate) words: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Unheard {
+    Deafened,
+    /// `range_m` allows for the listener's hearing and for the walls.
+    TooFar {
+        distance_m: f64,
+        range_m: f64,
+        walls: u32,
+    },
+}
+
+impl std::fmt::Display for Unheard {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self::TooFar { distance_m, range_m, walls } = *self else {
+            return f.write_str("deafened by a blast");
+        };
+        write!(f, "{distance_m:.1} m away, and it carried {range_m:.1} m")?;
+        match walls {
+            0 => Ok(()),
+            _ => write!(f, " through {}", sandtable_model::counted(walls as usize, "wall")),
+        }
+    }
+}
+
+fn is_loud(sound: Sound) -> bool {
+    matches!(sound, Sound::Gunfire | Sound::Blast | Sound::Breaching)
+}
+
+impl Sandbox {
+    /// It is heard at the end of the tick.
+    pub(crate) fn make_noise(
+        &mut self,
+        sound: Sound,
+        position: Position,
+        maker: Option<usize>,
+    ) -> &mut Noise {
+        let (range_m, tick) = (self.numbers.range_m(sound), self.tick);
+        self.fresh_noises.push_mut(Noise {
+            sound,
+            position,
+            range_m,
+            tick,
+            maker,
+            door: None,
+            words: String::new(),
+        })
+    }
+
+    pub(crate) fn say(&mut self, speaker: usize, words: String) {
+        self.tell(speaker, format!("says \"{words}\""));
+        self.make_noise(Sound::Voice, self.bodies[speaker].position, Some(speaker)).words = words;
+    }
+
+    /// How many walls a noise came through, if it is heard.
+    fn hearing(&self, listener: &Body, keenness: f64, noise: &Noise) -> Result<u32, Unheard> {
+        if self.is_deaf(listener) {
+            return Err(Unheard::Deafened);
+        }
+        let distance_m = listener.position.distance_to(noise.position);
+        let (mut range_m, mut walls) = (noise.range_m * keenness * KEENEST, 0);
+        if distance_m <= range_m {
+            let [ears, source] =
+                [listener.position, noise.position].map(|it| it.eyes(Posture::Standing));
+            for obstruction in self.site.terrain.obstructions(ears, source) {
+                if !matches!(obstruction.feature, Feature::Obstacle(_) | Feature::Tree(_)) {
+                    (range_m, walls) = (range_m * self.numbers.through_a_wall, walls + 1);
+                }
+            }
+        }
+        if distance_m <= range_m {
+            Ok(walls)
+        } else {
+            Err(Unheard::TooFar { distance_m, range_m, walls })
+        }
+    }
+
+    pub(crate) fn spread_noises(&mut self, runtime: &Runtime) {
+        for noise in std::mem::take(&mut self.fresh_noises) {
+            let within_earshot = self.nearby.around(noise.position.at(), noise.range_m * KEENEST);
+            for index in within_earshot.filter(|it| Some(*it) != noise.maker).collect::<Vec<_>>() {
+                let listener = &self.bodies[index];
+                // One knows the sounds of one's own side, but not whose grenade or charge went off.
+                let is_friendly = !matches!(noise.sound, Sound::Blast | Sound::Breaching)
+                    && noise
+                        .maker
+                        .is_some_and(|maker| self.bodies[maker].role.side == listener.role.side);
+                if !listener.is_alive() || (is_friendly && noise.sound == Sound::Footsteps) {
+                    continue;
+                }
+                match self.hearing(listener, self.attribute(runtime, index, "hearing"), &noise) {
+                    Ok(walls) => self.hear(index, &noise, walls, is_friendly),
+                    Err(_) if is_friendly => {}
+                    Err(reason) => drop(
+                        self.bodies[index].memory.missed.insert(noise.sound, (self.tick, reason)),
+                    ),
+                }
+            }
+            self.noises.push(Noise { tick: self.tick, ..noise });
+        }
+    }
+
+    fn hear(&mut self, index: usize, noise: &Noise, walls: u32, is_friendly: bool) {
+        let (tick, gap) = (self.tick, self.ticks(self.numbers.bout_gap_s));
+        let count = |last: Option<(u32, u64)>| {
+            last.map_or(1, |(bouts, heard)| bouts.saturating_add((tick - heard > gap).into()))
+        };
+        if let Some(door) = noise.door {
+            self.learn_of_door(index, door);
+        }
+        let me = &mut self.bodies[index];
+        if is_loud(noise.sound) {
+            me.memory.engagements = Some((count(me.memory.engagements), tick));
+        }
+        if noise.sound == Sound::Voice {
+            me.memory.words.clone_from(&noise.words);
+        }
+        if is_friendly {
+            return;
+        }
+        let distance_m = me.position.distance_to(noise.position);
+        let is_exact =
+            is_loud(noise.sound) && walls <= 1 && distance_m <= self.numbers.exact_within_m;
+        let mut position = noise.position;
+        if !is_exact {
+            let error =
+                direction_of(me.roll() * PI) * me.roll() * distance_m * self.numbers.rough_share;
+            position = self.site.clamped(position.moved_to(position.at() + error));
+        }
+        let bouts = count(me.memory.heard.get(&noise.sound).map(|it| (it.bouts, it.tick)));
+        me.memory.heard.insert(noise.sound, Heard { position, is_exact, tick, bouts });
+        me.memory.last_warning = Some(tick);
+    }
+}

@@ -1,0 +1,74 @@
+//! What an agent has sensed. Behaviors learn of the world through nothing else.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+use sandtable_model::scenario::{Grenade, Sound};
+use sandtable_planner::{DoorState, Position, Posture};
+use serde::Serialize;
+
+use crate::{Condition, Unheard};
+
+/// Bodies and doors are named by their index, and times are ticks.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Memory {
+    pub contacts: BTreeMap<usize, Contact>,
+    /// The latest of each kind.
+    pub heard: BTreeMap<Sound, Heard>,
+    /// When it was hurt last, and the direction that the attack came from.
+    pub injury: Option<(u64, DVec2)>,
+    /// The live grenades that it has seen, by id.
+    pub(crate) grenades: BTreeMap<u32, SeenGrenade>,
+    /// Those that it believes to have changed since the run began, with when it learnt so.
+    pub(crate) doors: BTreeMap<usize, (DoorState, u64)>,
+    pub(crate) words: String,
+    /// Bouts of anyone else's shots and blasts, and when it heard the last of them.
+    pub(crate) engagements: Option<(u32, u64)>,
+    pub(crate) last_glance: u64,
+    /// When it last saw an enemy or heard a stranger.
+    pub(crate) last_warning: Option<u64>,
+    /// For the author alone: the latest sound of each kind that it missed, and why.
+    pub missed: BTreeMap<Sound, (u64, Unheard)>,
+}
+
+/// Someone as last seen.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Contact {
+    pub position: Position,
+    pub posture: Posture,
+    pub condition: Condition,
+    pub tick: u64,
+    /// When it came into sight unannounced, if it did.
+    pub(crate) surprise: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Heard {
+    /// Where it seemed to be.
+    pub position: Position,
+    pub is_exact: bool,
+    pub tick: u64,
+    pub(crate) bouts: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct SeenGrenade {
+    pub kind: Grenade,
+    pub position: Position,
+    pub is_soft: bool,
+}
+
+impl Memory {
+    pub fn sees(&self, body: usize) -> bool {
+        self.contacts.get(&body).is_some_and(|it| it.tick == self.last_glance)
+    }
+
+    pub fn has_seen_grenade(&self, id: u32) -> bool {
+        self.grenades.contains_key(&id)
+    }
+
+    pub(crate) fn last_heard(&self) -> Option<&Heard> {
+        // Of two at once, the louder kind.
+        self.heard.values().rev().max_by_key(|it| it.tick)
+    }
+}

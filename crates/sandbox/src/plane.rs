@@ -1,0 +1,59 @@
+//! Places and angles. Trigonometry comes from `libm`, so that a run is the same everywhere.
+
+use glam::DVec2;
+use sandtable_model::map::Location;
+use sandtable_planner::{FLOOR_HEIGHT_M, Point, Position};
+
+pub trait Planar: Copy {
+    fn at(self) -> DVec2;
+    /// On the same floor.
+    fn moved_to(self, at: DVec2) -> Self;
+    /// With the floors between them counted.
+    fn distance_to(self, other: Self) -> f64;
+}
+
+impl Planar for Position {
+    fn at(self) -> DVec2 {
+        self.point().into()
+    }
+
+    fn moved_to(self, at: DVec2) -> Self {
+        Self { x: at.x, y: at.y, ..self }
+    }
+
+    fn distance_to(self, other: Self) -> f64 {
+        let up_m = f64::from(self.floor.abs_diff(other.floor)) * FLOOR_HEIGHT_M;
+        (self.at() - other.at()).extend(up_m).length()
+    }
+}
+
+pub fn position_of(Location { at: (x, y), floor }: Location) -> Position {
+    Position { x, y, floor }
+}
+
+pub fn location_of(Position { x, y, floor }: Position) -> Location {
+    Location { at: (x, y), floor }
+}
+
+pub(crate) fn angle_of(direction: DVec2) -> f64 {
+    libm::atan2(direction.y, direction.x)
+}
+
+pub(crate) fn direction_of(angle: f64) -> DVec2 {
+    DVec2::new(libm::cos(angle), libm::sin(angle))
+}
+
+/// The shorter turn from one angle to another, anticlockwise if positive.
+pub(crate) fn turn_between(from: f64, to: f64) -> f64 {
+    libm::remainder(to - from, std::f64::consts::TAU)
+}
+
+/// Where a point's foot lies on a line: 0 at its first end and 1 at its second.
+pub(crate) fn share_along(ends: [Point; 2], point: DVec2) -> f64 {
+    let [from, to] = ends.map(DVec2::from);
+    if from == to { 0.0 } else { (point - from).dot(to - from) / from.distance_squared(to) }
+}
+
+pub(crate) fn nearest_on(ends: [Point; 2], point: DVec2) -> DVec2 {
+    DVec2::from(ends[0]).lerp(ends[1].into(), share_along(ends, point).clamp(0.0, 1.0))
+}

@@ -1,0 +1,101 @@
+//! From a scenario to a run.
+
+use std::sync::Arc;
+
+use sandtable_compiler::{Compiled, Symbols};
+use sandtable_model::map::Map;
+use sandtable_model::scenario::{Participant, Scenario};
+use sandtable_model::{Place, Problem, Project};
+use sandtable_planner::{Position, Subject, Way};
+use sandtable_rehearsal::Rehearsal;
+
+use crate::checks::scenario::{self, Checker};
+use crate::events::{Entrant, Script};
+use crate::{Numbers, Planar, Sandbox, Site, position_of};
+
+/// Between the members of a group.
+const SPACING_M: f64 = 1.0;
+
+/// A run of the scenario at a path, or the errors in it or its map which keep it from starting.
+pub fn start(
+    project: &Project,
+    compiled: &Compiled,
+    path: &str,
+    scenario: &Scenario,
+    seed: u64,
+) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
+    let numbers = Numbers::of(project);
+    let Some((map_path, map)) = project.named::<Map>(&scenario.map) else {
+        return Err(vec![scenario::missing_map(project, path, scenario)]);
+    };
+    let site = Site::new(map_path, map, &numbers)?;
+    let (script, mut problems) = script(&compiled.symbols, Some(&site), path, scenario);
+    problems.retain(Problem::is_error);
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    let program = &compiled.program;
+    let length = (scenario.seconds * f64::from(program.ticks_per_second())).round() as u64;
+    let mut world = Sandbox::new(site, numbers, Script { seed, ..script }, program);
+    world.is_night = scenario.night;
+    let script = world.script.clone();
+    let mut rehearsal = Rehearsal::new(program.clone(), world, seed, length);
+    for entrant in script.cast.iter().filter(|it| !script.comes_later(it)) {
+        if let Some(agent) = rehearsal.spawn(&entrant.name, entrant.spawn.clone()) {
+            rehearsal.world.admit(agent, entrant);
+        }
+    }
+    rehearsal.world.open_eyes(0);
+    Ok(rehearsal)
+}
+
+/// What a scenario asks for, understood, and what is wrong with it. Its map may be missing or broken.
+pub(crate) fn script(
+    symbols: &Symbols,
+    site: Option<&Site>,
+    path: &str,
+    scenario: &Scenario,
+) -> (Script, Vec<Problem>) {
+    let (file, mut script) = (Place::file(path), Script::default());
+    let mut checker = Checker::new(symbols, site, scenario, &file);
+    for (index, participant) in scenario.agents.iter().enumerate() {
+        let place = file.item("agents", index);
+        let positions = site.map(|site| places_of(site, participant)).unwrap_or_default();
+        let (spawn, role) = (
+            checker.participant(participant, positions.len(), &place),
+            Arc::new(participant.clone()),
+        );
+        for (name, position) in participant.names().into_iter().zip(positions) {
+            script.cast.push(Entrant { name, role: role.clone(), position, spawn: spawn.clone() });
+        }
+    }
+    for (index, event) in scenario.events.iter().enumerate() {
+        script.events.push((event.clone(), checker.event(event, &file.item("events", index))));
+    }
+    (script, checker.problems)
+}
+
+/// Where an agent or the members of a group stand: in rings round its place, with no wall between.
+/// There are fewer if there is no room for all.
+pub fn places_of(site: &Site, participant: &Participant) -> Vec<Position> {
+    let (middle, count) =
+        (position_of(participant.at), usize::from(participant.count.unwrap_or(1)));
+    if site.terrain.check_footing(middle, Subject::Start).is_err() {
+        return Vec::new();
+    }
+    let reach = 2 * (count.isqrt() as i32 + 1) * i32::from(count > 1);
+    let mut squares: Vec<[i32; 2]> =
+        (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| [x, y])).collect();
+    squares.sort_by_key(|[x, y]| x * x + y * y);
+    let places = squares.into_iter().map(|square| {
+        middle.moved_to(middle.at() + glam::DVec2::from(square.map(f64::from)) * SPACING_M)
+    });
+    let room = site.terrain.room_at(middle);
+    let is_free = |place: &Position| {
+        site.terrain.check_footing(*place, Subject::Start).is_ok()
+            && site.terrain.room_at(*place) == room
+            && (room.is_some()
+                || !matches!(site.terrain.way(middle, place.point()), Way::Blocked(_)))
+    };
+    places.filter(is_free).take(count).collect()
+}

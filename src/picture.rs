@@ -1,0 +1,190 @@
+//! Says what to draw of a map and a route, in metres. The window and the SVG writer both paint it.
+
+mod contours;
+mod ink;
+pub mod svg;
+
+use glam::DVec2;
+pub use ink::{Ink, Look};
+use sandtable_planner::{Cover, Leg, Point, Position, Survey};
+use sandtable_sandbox::Site;
+
+/// Lower than this, an obstacle or a wall hides only someone who gets down.
+const LOW_M: f64 = 1.6;
+/// The side of a cell's square, which leaves a gap between cells at any angle.
+const CELL_M: f64 = 0.66;
+const TREAD_M: f64 = 0.3;
+const STAIRS_WIDTH_M: f64 = 1.1;
+
+#[derive(Clone, Debug)]
+pub enum Mark {
+    Area(Vec<Point>, Ink),
+    Line(Vec<Point>, Ink),
+    /// Many separate lines of one kind.
+    Strokes(Vec<[Point; 2]>, Ink),
+    /// With its radius.
+    Disc(Point, f64, Ink),
+    /// A square at each, with its side.
+    Cells(Vec<Point>, f64, Ink),
+    /// A symbol of one size at any scale, with its caption.
+    Pin(Point, String, Ink),
+}
+
+/// The part of a map that is worth showing, as its least and greatest corners.
+pub fn frame(site: &Site, also: impl IntoIterator<Item = Point>) -> [Point; 2] {
+    if site.map.extent.is_some() {
+        return site.terrain.layout().extent;
+    }
+    let points = site.map.spots().map(DVec2::from).chain(also.into_iter().map(DVec2::from));
+    let corners = points.map(|it| [it, it]).reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]);
+    let [least, greatest] = corners.unwrap_or([DVec2::ZERO, DVec2::splat(12.0)]);
+    let margin =
+        if site.map.walls.is_empty() { 5.0 } else { 1.0 + least.distance(greatest) / 40.0 };
+    [least - margin, greatest + margin].map(Point::from)
+}
+
+/// What lies flat on a floor. Above the ground, what is below shows faintly round the rooms.
+pub fn ground(site: &Site, floor: u8) -> Vec<Mark> {
+    let [[west, south], [east, north]] = site.terrain.layout().extent;
+    let whole = vec![[west, south], [east, south], [east, north], [west, north]];
+    let mut marks = vec![Mark::Area(whole.clone(), Ink::Land)];
+    marks.extend(floors(site, 0));
+    marks.push(Mark::Strokes(contours::lines(&site.terrain), Ink::Contour));
+    if floor > 0 {
+        marks.extend(fixtures(site, 0));
+        marks.push(Mark::Area(whole, Ink::Veil));
+        marks.extend(floors(site, floor));
+    }
+    marks
+}
+
+/// The metres of height between two contours, if the ground is not level.
+pub fn contour_interval_m(site: &Site) -> Option<f64> {
+    contours::interval_m(&site.terrain)
+}
+
+fn floors(site: &Site, floor: u8) -> impl Iterator<Item = Mark> {
+    let rooms = site.terrain.rooms().iter().rev().filter(move |it| it.floor == floor);
+    let grounds = site.terrain.layout().grounds.iter().zip(&site.map.grounds);
+    let grounds = grounds.filter(move |(it, _)| it.floor == floor);
+    (rooms.map(|it| Mark::Area(it.outline.clone(), Ink::Room))).chain(
+        grounds.map(|(it, stored)| Mark::Area(it.outline.clone(), Ink::Ground(stored.surface))),
+    )
+}
+
+/// What stands on a floor, but for its doors.
+pub fn fixtures(site: &Site, floor: u8) -> Vec<Mark> {
+    let (layout, mut marks) = (site.terrain.layout(), Vec::new());
+    for stairs in layout.stairs.iter().filter(|it| (it.floor..=it.floor + 1).contains(&floor)) {
+        let [foot, head] = stairs.ends.map(DVec2::from);
+        let across = (head - foot).normalize().perp() * STAIRS_WIDTH_M / 2.0;
+        let outline = [foot - across, head - across, head + across, foot + across];
+        let count = (foot.distance(head) / TREAD_M).clamp(2.0, 40.0) as u32;
+        let treads = (1..count).map(|nth| foot.lerp(head, f64::from(nth) / f64::from(count)));
+        let (tail, tip) = if stairs.floor == floor { (foot, head) } else { (head, foot) };
+        let barb = tip.move_towards(tail, 0.5);
+        marks.push(Mark::Area(outline.map(Point::from).into(), Ink::Stairs));
+        marks.push(Mark::Strokes(
+            treads.map(|it| [it - across, it + across].map(Point::from)).collect(),
+            Ink::Stairs,
+        ));
+        marks.push(Mark::Line(
+            [barb - across * 0.7, tip, barb + across * 0.7].map(Point::from).into(),
+            Ink::Arrow,
+        ));
+    }
+    for it in layout.obstacles.iter().filter(|it| it.floor == floor) {
+        let ink = match it.height_m {
+            ..=0.0 => Ink::DeepWater,
+            ..LOW_M => Ink::LowObstacle,
+            _ => Ink::Obstacle,
+        };
+        marks.push(Mark::Area(it.outline.clone(), ink));
+    }
+    for tree in layout.trees.iter().filter(|_| floor == 0) {
+        marks.push(Mark::Disc(tree.at, tree.crown_radius_m, Ink::Crown));
+        marks.push(Mark::Disc(tree.at, tree.trunk_radius_m, Ink::Trunk));
+    }
+    for (wall, ends) in site.terrain.wall_pieces() {
+        let wall = &site.map.walls[wall];
+        let is_low = wall.height.is_some_and(|height_m| height_m < LOW_M);
+        let ink = if is_low { Ink::LowWall } else { Ink::Wall(wall.material) };
+        marks.extend((wall.floor == floor).then(|| Mark::Line(ends.into(), ink)));
+    }
+    let windows = layout.windows.iter().filter(|it| it.floor == floor);
+    marks.extend(windows.map(|it| Mark::Line(it.ends.into(), Ink::Window)));
+    marks
+}
+
+/// An open door stands square to its wall. `state_of` may give what someone believes.
+pub fn doors(
+    site: &Site,
+    floor: u8,
+    state_of: impl Fn(usize) -> sandtable_planner::DoorState,
+) -> Vec<Mark> {
+    use sandtable_planner::DoorState::{Locked, Open};
+    let doors = site.terrain.layout().doors.iter().enumerate().filter(|(_, it)| it.floor == floor);
+    let mark = |(index, door): (usize, &sandtable_planner::Door)| {
+        let [hinge, latch] = door.ends.map(DVec2::from);
+        let (end, ink) = match state_of(index) {
+            Open if site.doorless.contains(&index) => (latch, Ink::Threshold),
+            Open => (hinge + (latch - hinge).perp(), Ink::Door),
+            Locked if index >= site.map.doors.len() => (latch, Ink::Wall(Default::default())),
+            Locked => (latch, Ink::LockedDoor),
+            _ => (latch, Ink::Door),
+        };
+        Mark::Line(vec![hinge.into(), end.into()], ink)
+    };
+    doors.map(mark).collect()
+}
+
+/// The named places of a floor.
+pub fn markers(site: &Site, floor: u8) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for patrol in &site.map.patrols {
+        let steps = patrol.points.windows(2).filter(|it| it.iter().any(|end| end.floor == floor));
+        marks.push(Mark::Strokes(
+            steps.map(|it| [it[0].at.into(), it[1].at.into()]).collect(),
+            Ink::Patrol,
+        ));
+        for (nth, point) in patrol.points.iter().enumerate().filter(|(_, it)| it.floor == floor) {
+            let caption = if nth == 0 { patrol.name.clone() } else { String::new() };
+            marks.push(Mark::Pin(point.at.into(), caption, Ink::Patrol));
+        }
+    }
+    let markers = site.map.markers.iter().filter(|it| it.at.floor == floor);
+    marks.extend(markers.map(|it| Mark::Pin(it.at.at.into(), it.name.clone(), Ink::Marker)));
+    marks
+}
+
+fn cells(cells: &[(Position, Cover)], floor: u8) -> Vec<Mark> {
+    let of = |cover: Cover| {
+        let cells = cells.iter().filter(|(position, it)| *it == cover && position.floor == floor);
+        Mark::Cells(cells.map(|(position, _)| position.point()).collect(), CELL_M, Ink::Cell(cover))
+    };
+    [Cover::Concealed, Cover::Prone, Cover::Exposed].map(of).into()
+}
+
+pub fn survey(survey: &Survey, floor: u8) -> Vec<Mark> {
+    let closed =
+        |[a, b, c, d]: &[Point; 4]| Mark::Line(vec![*a, *b, *c, *d, *a], Ink::SearchWindow);
+    cells(&survey.visited, floor).into_iter().chain(survey.windows.iter().map(closed)).collect()
+}
+
+/// Legs on other floors are faint.
+pub fn route<'a>(legs: impl IntoIterator<Item = &'a Leg>, floor: u8) -> Vec<Mark> {
+    let mark = |leg: &Leg| {
+        let is_here = leg.from.floor == floor || leg.to.floor == floor;
+        Mark::Line(
+            vec![leg.from.point(), leg.to.point()],
+            if is_here { Ink::Leg(leg.pace) } else { Ink::LegElsewhere },
+        )
+    };
+    legs.into_iter().map(mark).collect()
+}
+
+/// A round length that is no longer than the given one.
+pub fn round_length_m(at_most_m: f64) -> f64 {
+    let power = 10_f64.powf(at_most_m.log10().floor());
+    [5.0, 2.0].into_iter().map(|it| it * power).find(|it| *it <= at_most_m).unwrap_or(power)
+}

@@ -1,0 +1,133 @@
+//! The colours and strokes of a map, named for what they mean.
+
+use sandtable_model::map::{Material, Surface};
+use sandtable_planner::{Cover, Pace};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ink {
+    Land,
+    Veil,
+    Room,
+    Ground(Surface),
+    Contour,
+    Wall(Material),
+    LowWall,
+    Door,
+    LockedDoor,
+    Threshold,
+    Window,
+    Stairs,
+    Arrow,
+    Obstacle,
+    LowObstacle,
+    DeepWater,
+    Crown,
+    Trunk,
+    Marker,
+    Patrol,
+    Cell(Cover),
+    SearchWindow,
+    Leg(Pace),
+    LegElsewhere,
+    Start,
+    Goal,
+    Threat,
+    Caption,
+}
+
+/// Colours are `0xRRGGBBAA`, and 0 for none. Lengths are on the screen or the page.
+pub struct Look {
+    pub fill: u32,
+    pub line: u32,
+    pub width: f32,
+    /// A dash and a gap, so that no meaning rests on colour alone.
+    pub dash: Option<[f32; 2]>,
+}
+
+impl Ink {
+    pub const PACES: [(Self, &str); 3] = [
+        (Self::Leg(Pace::Walk), "walk"),
+        (Self::Leg(Pace::Rush), "rush"),
+        (Self::Leg(Pace::Crawl), "crawl"),
+    ];
+    pub const CELLS: [(Self, &str); 3] = [
+        (Self::Cell(Cover::Concealed), "concealed"),
+        (Self::Cell(Cover::Prone), "hidden if prone"),
+        (Self::Cell(Cover::Exposed), "exposed"),
+    ];
+
+    /// Each pair of colours is for the dark theme, then the light.
+    pub fn look(self, is_dark: bool) -> Look {
+        const NONE: [u32; 2] = [0; 2];
+        let (fill, line, width) = match self {
+            Self::Land => ([0x181e1bff, 0xecf1e9ff], [0x333c38ff, 0xc5cec1ff], 1.0),
+            Self::Veil => ([0x14171cb0, 0xffffffb0], NONE, 0.0),
+            Self::Room | Self::Ground(Surface::Boards) => ([0x252a33ff, 0xf9f6f0ff], NONE, 0.0),
+            Self::Ground(Surface::Earth) => ([0x1b231dff, 0xe4ecdfff], NONE, 0.0),
+            Self::Ground(Surface::Road) => ([0x2b2e31ff, 0xd9dadcff], NONE, 0.0),
+            Self::Ground(Surface::Sand) => ([0x353224ff, 0xf1e8c6ff], NONE, 0.0),
+            Self::Ground(Surface::Brush) => ([0x1f3322ff, 0xcde2c0ff], NONE, 0.0),
+            Self::Ground(Surface::Mud) => ([0x30271fff, 0xdccab4ff], NONE, 0.0),
+            Self::Ground(Surface::Water) => ([0x1c303dff, 0xcfe5f2ff], NONE, 0.0),
+            Self::Ground(Surface::Tile) => ([0x2b3740ff, 0xe0ecf0ff], NONE, 0.0),
+            Self::Ground(Surface::Carpet) => ([0x332a38ff, 0xeee0ecff], NONE, 0.0),
+            Self::Contour => (NONE, [0x556146ff, 0xa9a67eff], 1.0),
+            Self::Wall(Material::Concrete) => (NONE, [0xe8ecf2ff, 0x1c222bff], 5.5),
+            Self::Wall(Material::Brick) => (NONE, [0xc6ccd6ff, 0x3a424fff], 4.0),
+            Self::Wall(Material::Plaster) => (NONE, [0xc6ccd6ff, 0x3a424fff], 2.0),
+            Self::Wall(Material::Wood) => (NONE, [0xb59f7dff, 0x80673fff], 2.0),
+            Self::LowWall => (NONE, [0x8a7c5cff, 0xa8956aff], 4.0),
+            Self::Door => (NONE, [0xc98f58ff, 0xa96a2cff], 3.0),
+            Self::LockedDoor => (NONE, [0xe0685fff, 0xc4302bff], 4.0),
+            Self::Threshold => (NONE, [0x7d8696ff, 0x8892a2ff], 1.0),
+            Self::Window => (NONE, [0x6fc3e0ff, 0x2c93bbff], 2.5),
+            Self::Stairs => ([0x343c49ff, 0xe2e6ecff], [0x596273ff, 0xa3abb8ff], 1.0),
+            Self::Arrow => (NONE, [0xc6ccd6ff, 0x3a424fff], 1.5),
+            Self::Obstacle => ([0x596273ff, 0x9aa3b1ff], [0x7d8696ff, 0x6f7989ff], 1.0),
+            Self::LowObstacle => ([0x4a4335ff, 0xd9cbabff], [0x8a7c5cff, 0x9c8a60ff], 1.0),
+            Self::DeepWater => ([0x1b3d57ff, 0xa6cdeaff], [0x2f6288ff, 0x6fa6cfff], 1.0),
+            Self::Crown => ([0x3f7d4a50, 0x5a9e5a50], [0x3f7d4a90, 0x5a9e5a90], 1.0),
+            Self::Trunk => ([0x8a6a48ff, 0x6e5033ff], NONE, 0.0),
+            Self::Marker => ([0xab90eaff, 0x7350c8ff], NONE, 0.0),
+            Self::Patrol => ([0xab90eaff, 0x7350c8ff], [0xab90ea90, 0x7350c890], 1.5),
+            Self::Cell(Cover::Concealed) => ([0x56c98c30, 0x177a4530], NONE, 0.0),
+            Self::Cell(Cover::Prone) => ([0x5aa9ff80, 0x1668c970], NONE, 0.0),
+            Self::Cell(Cover::Exposed) => ([0xf4747058, 0xd23f3950], NONE, 0.0),
+            Self::SearchWindow => (NONE, [0x929baa70, 0x5c667570], 1.0),
+            Self::Leg(Pace::Rush) => (NONE, [0xffc247ff, 0xd97a00ff], 4.0),
+            Self::Leg(Pace::Crawl) => (NONE, [0x9ccaffff, 0x0d4fa0ff], 2.5),
+            Self::Leg(_) => (NONE, [0x56c98cff, 0x177a45ff], 2.5),
+            Self::LegElsewhere => (NONE, [0x929baa90, 0x5c667590], 1.5),
+            Self::Start => ([0x5aa9ffff, 0x1668c9ff], [0xffffffff; 2], 1.5),
+            Self::Goal => ([0x56c98cff, 0x177a45ff], [0xffffffff; 2], 1.5),
+            Self::Threat => ([0xf47470ff, 0xd23f39ff], [0xffffffff; 2], 1.0),
+            Self::Caption => ([0xdde2eaff, 0x1c222bff], NONE, 0.0),
+        };
+        let dash = match self {
+            Self::Leg(Pace::Crawl) => Some([4.0, 4.0]),
+            Self::SearchWindow | Self::Patrol | Self::LegElsewhere | Self::Threshold => {
+                Some([5.0, 5.0])
+            }
+            _ => None,
+        };
+        let theme = usize::from(!is_dark);
+        Look { fill: fill[theme], line: line[theme], width, dash }
+    }
+
+    /// A pin's outline about its middle, with y downward.
+    pub fn symbol(self) -> Vec<[f32; 2]> {
+        let (corners, radii): (u8, [f32; 2]) = match self {
+            Self::Threat => (10, [11.0, 4.6]),
+            Self::Goal => (4, [9.0; 2]),
+            Self::Marker => (4, [5.5; 2]),
+            Self::Patrol => (12, [3.0; 2]),
+            _ => (20, [7.0; 2]),
+        };
+        let corner = |nth: u8| {
+            let (sine, cosine) =
+                (std::f32::consts::TAU * f32::from(nth) / f32::from(corners)).sin_cos();
+            [sine, -cosine].map(|it| it * radii[usize::from(nth % 2)])
+        };
+        (0..corners).map(corner).collect()
+    }
+}

@@ -1,0 +1,198 @@
+//! An agent or a group of a scenario: who it is, where it stands, what it carries and what it is told.
+
+use egui::Ui;
+use egui_phosphor::regular::{CARET_DOWN, X};
+use sandtable_compiler::Scope;
+use sandtable_model::expression::Role;
+use sandtable_model::scenario::{Grenade, Orders, Weapon};
+use sandtable_model::{Behavior, Choices, Map, Participant, Scenario};
+use sandtable_project::Edit;
+use sandtable_project::assist::starting_call;
+
+use super::form::Form;
+use super::lists::{MENU_WIDTH, row_menu};
+use super::{Set, changed, problems_where};
+use crate::ui::context::Cx;
+use crate::ui::widgets::{self, Field};
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option<()> {
+    let project = cx.session.project();
+    let scenario = project.get::<Scenario>(path)?;
+    let agent = scenario.agents.get(index)?;
+    let set_all: Set<Scenario> =
+        &|change| Edit::SetScenario { path: path.to_owned(), scenario: changed(scenario, change) };
+    let set: Set<Participant> = &|change| set_all(&|it| change(&mut it.agents[index]));
+    widgets::labelled(ui, "Name", |ui| {
+        let label = format!("Name of {}", agent.name);
+        let field = Field::new(ui, &label, &agent.name).width(ui.available_width() - MENU_WIDTH);
+        field.show(cx, ui, |name| set_all(&|it| it.rename_agent(index, name)));
+        if let Some(change) = row_menu(cx, ui, &agent.name, (index, scenario.agents.len()), None) {
+            cx.edit(set_all(&|it| change.apply(&mut it.agents, index)));
+        }
+    });
+    start(cx, ui, agent, set);
+    problems_where(cx, ui, |problem| {
+        problem.place.file == path && problem.place.index_in("agents") == Some(index)
+    });
+    let mut form = Form { cx, of: &agent.name, set };
+    body(&mut form, ui, agent);
+    kit(&mut form, ui, agent);
+    orders(
+        &mut form,
+        ui,
+        &agent.orders,
+        project.named::<Map>(&scenario.map).map(|it| it.1),
+        |it| Some(&mut it.orders),
+    );
+    first_values(cx, ui, agent, set);
+    Some(())
+}
+
+fn start(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
+    widgets::labelled(ui, "Starts with", |ui| {
+        let assign = |behavior: &str| set(&|it| it.behavior = behavior.into());
+        let label = format!("Behavior of {}", agent.name);
+        Field::new(ui, &label, &agent.behavior)
+            .width(ui.available_width() - MENU_WIDTH)
+            .show(cx, ui, assign);
+        let button =
+            widgets::icon_button(ui, CARET_DOWN, &format!("Choose a behavior for {}", agent.name));
+        if let Some(name) = widgets::menu(
+            &button,
+            cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()),
+        ) {
+            cx.edit(assign(&starting_call(cx.symbols(), name)));
+        }
+    });
+}
+
+fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
+    form.line(ui, "Side, team", |form, ui| {
+        form.text(ui, "Side", &agent.side, 76.0, |it, side| it.side = side);
+        form.text(ui, "Team", &agent.team, 76.0, |it, team| it.team = team);
+        form.flag(ui, "Civilian", agent.civilian, |it, civilian| it.civilian = civilian);
+    });
+    form.location(ui, agent.at, |it| &mut it.at);
+    form.line(ui, "Posture", |form, ui| {
+        form.choice(ui, "Posture", agent.posture, |it, posture| it.posture = posture);
+        widgets::aside(ui, "facing");
+        form.number(ui, "Facing", agent.facing, |it, degrees| it.facing = degrees);
+    });
+    form.line(ui, "How many", |form, ui| {
+        form.count(ui, "Count", agent.count.unwrap_or(1), |it, count| {
+            it.count = Some(count).filter(|it| *it != 1)
+        });
+        widgets::aside(ui, "armor");
+        form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);
+    });
+}
+
+fn kit(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
+    let carried = agent.carried_weapons();
+    form.line(ui, "Weapons", |form, ui| {
+        let names: Vec<&str> = carried.iter().map(|it| it.name()).collect();
+        let button = ui.add(
+            egui::Button::new(if names.is_empty() { "None".to_owned() } else { names.join(", ") })
+                .truncate(),
+        );
+        widgets::name(&button, &format!("Weapons of {}", agent.name));
+        egui::Popup::menu(&button)
+            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| {
+                for weapon in Weapon::ALL {
+                    form.flag(ui, weapon.name(), carried.contains(weapon), |it, has_it| {
+                        let others = carried.iter().copied().filter(|it| it != weapon);
+                        it.weapons = Some(others.chain(has_it.then_some(*weapon)).collect());
+                    });
+                }
+            });
+    });
+    form.line(ui, "Magazines", |form, ui| {
+        form.count(ui, "Spare magazines", agent.spare_magazines, |it, count| {
+            it.spare_magazines = count
+        });
+        widgets::aside(ui, "breaching charges");
+        form.count(ui, "Charges", agent.charges, |it, count| it.charges = count);
+    });
+    for (label, kinds) in ["Grenades", ""].into_iter().zip(Grenade::ALL.chunks(2)) {
+        form.line(ui, label, |form, ui| {
+            for kind in kinds {
+                form.count(
+                    ui,
+                    &format!("{} grenades", kind.name()),
+                    *agent.grenades.get(kind).unwrap_or(&0),
+                    |it, count| {
+                        it.grenades.insert(*kind, count);
+                        it.grenades.retain(|_, count| *count > 0);
+                    },
+                );
+                widgets::aside(ui, &kind.name().to_lowercase());
+            }
+        });
+    }
+}
+
+pub(super) fn orders<T>(
+    form: &mut Form<T>,
+    ui: &mut Ui,
+    orders: &Orders,
+    map: Option<&Map>,
+    of: fn(&mut T) -> Option<&mut Orders>,
+) {
+    let write = |field: fn(&mut Orders) -> &mut String| {
+        move |it: &mut T, text: String| {
+            of(it).into_iter().for_each(|it| field(it).clone_from(&text))
+        }
+    };
+    let markers: Vec<&str> = std::iter::once("")
+        .chain(map.iter().flat_map(|it| &it.markers).map(|it| it.name.as_str()))
+        .collect();
+    let patrols: Vec<&str> = std::iter::once("")
+        .chain(map.iter().flat_map(|it| &it.patrols).map(|it| it.name.as_str()))
+        .collect();
+    form.line(ui, "Orders", |form, ui| {
+        form.text(ui, "Task", &orders.task, 96.0, write(|it| &mut it.task));
+        widgets::aside(ui, "at");
+        form.name(ui, "Ordered marker", &orders.marker, &markers, write(|it| &mut it.marker));
+    });
+    if patrols.len() > 1 || !orders.patrol.is_empty() {
+        form.line(ui, "Patrol", |form, ui| {
+            form.name(ui, "Ordered patrol", &orders.patrol, &patrols, write(|it| &mut it.patrol))
+        });
+    }
+}
+
+fn first_values(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
+    let (symbols, mut scope) = (cx.symbols(), Scope::global(cx.symbols()));
+    let label = |name: &str| format!("First {name} of {}", agent.name);
+    for (name, value) in &agent.set {
+        widgets::labelled(ui, name, |ui| {
+            let label = label(name);
+            let field = Field::new(ui, &label, value)
+                .expression(&mut scope, Role::Constant)
+                .width(ui.available_width() - MENU_WIDTH);
+            field.show(cx, ui, |text| set(&|it| drop(it.set.insert(name.clone(), text.into()))));
+            if widgets::icon_button(ui, X, &format!("Leave {name} of {} as usual", agent.name))
+                .clicked()
+            {
+                cx.edit(set(&|it| drop(it.set.remove(name))));
+            }
+        });
+    }
+    let button = widgets::labelled(ui, "", |ui| ui.button("Set an attribute or descriptor…"));
+    widgets::name(&button, &format!("Set an attribute or descriptor of {}", agent.name));
+    let globals = &cx.session.compiled().program.code().globals;
+    let unset = globals
+        .variables
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .filter(|name| !agent.set.contains_key(*name));
+    if let Some((name, slot)) =
+        widgets::menu(&button, unset).and_then(|name| Some((name, globals.find(name)?)))
+    {
+        cx.view.field_to_focus = Some(label(name));
+        cx.edit(set(&|it| {
+            drop(it.set.insert(name.into(), symbols.literal(&globals.first_value(slot))))
+        }));
+    }
+}

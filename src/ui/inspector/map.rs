@@ -1,0 +1,167 @@
+//! A map as a whole, or what is selected on it.
+
+use egui::Ui;
+use egui_phosphor::regular::TRASH;
+use glam::DVec2;
+use sandtable_model::map::Relief;
+use sandtable_model::{Map, counted};
+use sandtable_planner::Feature;
+use sandtable_project::Edit;
+use sandtable_project::drafting::{Kind, Part, rescale};
+use sandtable_sandbox::{Numbers, Site};
+
+use super::form::Form;
+use super::lists::MENU_WIDTH;
+use super::{Set, agent, changed, help_field, map_part, problems_where, title};
+use crate::picture;
+use crate::ui::context::Cx;
+use crate::ui::map_editor::{Sheet, describe};
+use crate::ui::widgets::{self, Field};
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
+    let sheet = Sheet::current(cx)?;
+    let (path, map) = (sheet.map_path, &sheet.drawing.map);
+    let set: Set<Map> =
+        &|change| Edit::SetMap { path: path.to_owned(), map: Box::new(changed(map, change)) };
+    cx.view.map_editor.turn_to(path);
+    let mut parts = cx.view.map_editor.selection.clone();
+    parts.retain(|part| sheet.drawing.shape(*part).is_some());
+    ui.push_id((path, &parts), |ui| {
+        let heading = match parts[..] {
+            [] => return whole(cx, ui, &sheet, set),
+            [Part(kind, index)] => format!("{} {}", kind.noun(), index + 1),
+            _ => format!("{} selected", describe(&parts)),
+        };
+        let delete =
+            |ui: &mut Ui| widgets::icon_button(ui, TRASH, "Delete what is selected").clicked();
+        if egui::Sides::new()
+            .height(24.0)
+            .show(ui, |ui| ui.heading(widgets::sentence(&heading)), delete)
+            .1
+        {
+            cx.view.map_editor.selection.clear();
+            cx.edit(sheet.edit(
+                cx,
+                &format!("delete {}", describe(&parts)),
+                changed(&sheet.drawing, |it| it.delete(&parts)),
+            ));
+        }
+        match parts[..] {
+            [Part(Kind::Agent, index)] => {
+                _ = sheet.scenario_path.and_then(|path| agent::show(cx, ui, path, index))
+            }
+            [part] => {
+                map_part::show(
+                    &mut Form { cx, of: &format!("the {}", part.0.noun()), set },
+                    ui,
+                    (path, map),
+                    part,
+                );
+                problems_where(cx, ui, |problem| {
+                    problem.place.file == path && Part::at(&problem.place) == Some(part)
+                });
+            }
+            _ => map_part::walls(&mut Form { cx, of: "the walls", set }, ui, map, &parts),
+        }
+    });
+    Some(())
+}
+
+fn whole(cx: &mut Cx, ui: &mut Ui, sheet: &Sheet, set: Set<Map>) {
+    let (path, map) = (sheet.map_path, &sheet.drawing.map);
+    let site = Site::new(path, map, &Numbers::of(cx.session.project())).ok();
+    title(cx, ui, "Map", None);
+    widgets::labelled(ui, "Name", |ui| {
+        let field =
+            Field::new(ui, "Name of the map", sheet.name).width(ui.available_width() - MENU_WIDTH);
+        field.show(cx, ui, |to| Edit::RenameMap { path: path.to_owned(), to: to.to_owned() });
+        if widgets::icon_button(ui, TRASH, "Delete this map").clicked() {
+            cx.edit(Edit::DeleteMap { path: path.to_owned() });
+        }
+    });
+    help_field(cx, ui, &map.help, |help| set(&|it| it.help.clone_from(&help)));
+    let mut form = Form { cx, of: "the map", set };
+    form.line(ui, "Edges", |form, ui| {
+        let [least, greatest] =
+            site.as_ref().map_or([[0.0; 2], [50.0; 2]], |site| picture::frame(site, []));
+        let fitting = (DVec2::from(least).floor().into(), DVec2::from(greatest).ceil().into());
+        form.flag(ui, "The map ends at set edges", map.extent.is_some(), |it, is_set| {
+            it.extent = is_set.then_some(fitting)
+        });
+    });
+    if let Some(extent) = map.extent {
+        form.line(ui, "South-west", |form, ui| {
+            form.spot(ui, "least", extent.0, |it| &mut it.extent.get_or_insert(extent).0)
+        });
+        form.line(ui, "North-east", |form, ui| {
+            form.spot(ui, "greatest", extent.1, |it| &mut it.extent.get_or_insert(extent).1)
+        });
+    }
+    if let Some(present) = &map.relief {
+        widgets::heading(ui, "Elevation");
+        let set_relief: Set<Relief> = &|change| set(&|it| it.relief.iter_mut().for_each(change));
+        relief(&mut Form { cx, of: "the relief", set: set_relief }, ui, present);
+        if widgets::labelled(ui, "", |ui| ui.button("Level the ground")).clicked() {
+            cx.edit(set(&|it| it.relief = None));
+        }
+    }
+    problems_where(cx, ui, |problem| problem.place.file == path);
+    site.iter().for_each(|site| rooms(ui, site));
+}
+
+fn relief(form: &mut Form<Relief>, ui: &mut Ui, relief: &Relief) {
+    let steps = relief.rows.first().map_or(1, |row| row.len().max(2) - 1) as f64;
+    form.line(ui, "South-west", |form, ui| {
+        form.spot(ui, "origin", relief.origin, |it| &mut it.origin)
+    });
+    form.line(ui, "Width", |form, ui| {
+        form.number(
+            ui,
+            "Width",
+            (relief.spacing * steps * 100.0).round() / 100.0,
+            |it, width_m| it.spacing = width_m / steps,
+        );
+        widgets::aside(ui, "m, and highest");
+        form.number(ui, "Highest point", relief.highest(), rescale);
+        widgets::aside(ui, "m");
+    });
+}
+
+fn rooms(ui: &mut Ui, site: &Site) {
+    const MOST_LISTED: usize = 60;
+    let rooms = site.terrain.rooms();
+    widgets::heading(ui, &counted(rooms.len(), "room"));
+    if rooms.is_empty() {
+        widgets::hint(ui, "Whatever walls enclose becomes a room. Draw one with the Room tool.");
+    }
+    let name =
+        |room: Option<usize>| room.map_or("outside".to_owned(), |it| format!("room {}", it + 1));
+    let connections = site.connections();
+    for (index, room) in rooms.iter().enumerate().take(MOST_LISTED) {
+        let ways = connections.iter().filter_map(|(feature, sides)| {
+            let side = sides.iter().position(|it| *it == Some(index))?;
+            Some(format!(
+                "{} by {}",
+                name(sides[1 - side]),
+                if let Feature::Stairs(_) = feature { "stairs" } else { "a door" }
+            ))
+        });
+        let ways: Vec<String> = ways.collect();
+        let floor = if site.map.top_floor() > 0 {
+            format!(", floor {}", room.floor)
+        } else {
+            String::new()
+        };
+        widgets::labelled(ui, &widgets::sentence(&name(Some(index))), |ui| {
+            let ways = if ways.is_empty() {
+                "no way in".to_owned()
+            } else {
+                format!("to {}", ways.join(", "))
+            };
+            ui.vertical(|ui| {
+                ui.add_space(3.0);
+                ui.add(egui::Label::new(format!("{:.0} m²{floor}: {ways}", room.area_m2())).wrap());
+            });
+        });
+    }
+}

@@ -1,0 +1,68 @@
+//! The table of the sandbox's numbers.
+
+use egui::{RichText, Ui};
+use sandtable_model::scenario;
+use sandtable_project::Edit;
+use sandtable_sandbox::{Number, Numbers};
+
+use super::{changed, number, problems_where, title};
+use crate::ui::context::Cx;
+use crate::ui::widgets::{self, Field};
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
+    let project = cx.session.project();
+    let first = project.all::<scenario::Numbers>().next();
+    let path =
+        first.map_or_else(|| project.free_path(&["assets"], "numbers"), |it| it.0.to_owned());
+    let stored = first.map(|it| it.1.clone()).unwrap_or_default();
+    title(cx, ui, "The sandbox's numbers", None);
+    widgets::hint(
+        ui,
+        "They hold for every scenario of this project. Empty a field to get the usual number back.",
+    );
+    let filter = widgets::filter(ui, &mut cx.view.numbers_filter, "Filter the numbers");
+    problems_where(cx, ui, |problem| problem.place.file == path);
+    for group in Numbers::TABLE.chunk_by(|a, b| a.group == b.group) {
+        let is_wanted = |it: &&Number| {
+            [it.group, it.name, it.help].iter().any(|text| text.to_lowercase().contains(&filter))
+        };
+        for (nth, Number { group, name, default, help, range }) in
+            group.iter().filter(is_wanted).enumerate()
+        {
+            if nth == 0 {
+                widgets::heading(ui, group);
+            }
+            let value = stored.set.get(*name);
+            let write = |text: &str| {
+                let numbers = changed(&stored, |it| match number(text) {
+                    value if text.is_empty() || value == *default => drop(it.set.remove(*name)),
+                    value => drop(it.set.insert((*name).to_owned(), value)),
+                });
+                Edit::SetNumbers { path: path.clone(), numbers }
+            };
+            ui.horizontal_top(|ui| {
+                let field = Field::new(ui, name, &value.unwrap_or(default).to_string())
+                    .width(56.0)
+                    .show(cx, ui, write);
+                field.on_hover_text(format!(
+                    "From {} to {}, and usually {default}",
+                    range.start(),
+                    range.end()
+                ));
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    ui.label(RichText::new(*name).monospace().color(if value.is_some() {
+                        cx.theme.accent
+                    } else {
+                        cx.theme.text
+                    }));
+                    ui.add(
+                        egui::Label::new(RichText::new(help.replace('`', "")).small().weak())
+                            .wrap(),
+                    );
+                });
+            });
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,257 @@
+//! The map panel: draws a map, and places the agents of a scenario on it.
+
+mod gestures;
+mod overlay;
+mod pictures;
+mod tools;
+
+use egui::{PointerButton, Ui};
+use gestures::Gesture;
+pub use pictures::{height_map, picture_to_trace};
+use sandtable_model::map::{Material, Surface};
+use sandtable_model::{Choices, Map, Scenario};
+use sandtable_project::Edit;
+use sandtable_project::drafting::{Drawing, Kind, Part};
+use sandtable_sandbox::{Numbers, Site};
+use tools::Tool;
+
+use super::context::{Cx, Request};
+use super::easel::Camera;
+use super::files::FileRequest;
+use super::picker::Purpose;
+use super::run::Control;
+use super::view::Subject;
+use super::{maps, widgets};
+use crate::picture;
+
+#[derive(Default)]
+pub struct MapEditor {
+    pub path: String,
+    pub selection: Vec<Part>,
+    pub camera: Camera,
+    tool: Tool,
+    options: Options,
+    gesture: Option<Gesture>,
+    /// The site of the map that was shown last, which during a gesture is not the project's.
+    built: Option<(Map, Site)>,
+    pictures: pictures::Pictures,
+}
+
+/// What the tools draw with.
+#[derive(Clone, Copy)]
+struct Options {
+    material: Material,
+    surface: Surface,
+    brush_m: f64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { material: Material::Brick, surface: Surface::Tile, brush_m: 8.0 }
+    }
+}
+
+/// What is on the easel, as the project has it.
+pub struct Sheet<'a> {
+    pub name: &'a str,
+    pub map_path: &'a str,
+    /// The scenario to run, if it is on this map.
+    pub scenario_path: Option<&'a str>,
+    pub drawing: Drawing,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn current(cx: &Cx<'a>) -> Option<Self> {
+        let (name, map_path, map) = maps::current(cx)?;
+        let on_it = || cx.session.project().all::<Scenario>().filter(|(_, it)| it.map == name);
+        let scenario = on_it()
+            .find(|(path, _)| Some(*path) == cx.run.scenario.as_deref())
+            .or_else(|| on_it().next());
+        let drawing = Drawing {
+            map: map.clone(),
+            scenario: scenario.map(|it| it.1.clone()).unwrap_or_default(),
+        };
+        Some(Self { name, map_path, scenario_path: scenario.map(|it| it.0), drawing })
+    }
+
+    /// The edit that makes the project's drawing into another. A map's first agent brings a scenario with it.
+    pub fn edit(&self, cx: &Cx, name: &str, Drawing { map, mut scenario }: Drawing) -> Edit {
+        let mut edits = Vec::new();
+        if map != self.drawing.map {
+            edits.push(Edit::SetMap { path: self.map_path.to_owned(), map: Box::new(map) });
+        }
+        if scenario != self.drawing.scenario {
+            let project = cx.session.project();
+            let path = self.scenario_path.map_or_else(
+                || {
+                    (scenario.map, scenario.seconds) = (self.name.to_owned(), 60.0);
+                    project.free_path(&["assets", "scenarios"], self.name)
+                },
+                str::to_owned,
+            );
+            edits.push(Edit::SetScenario { path, scenario });
+        }
+        Edit::Together { name: name.to_owned(), edits }
+    }
+}
+
+pub fn show(cx: &mut Cx, ui: &mut Ui) {
+    let Some(sheet) = Sheet::current(cx) else { return maps::offer_a_new_one(cx, ui) };
+    let mut editor = std::mem::take(&mut cx.view.map_editor);
+    editor.turn_to(sheet.map_path);
+    editor.selection.retain(|part| sheet.drawing.shape(*part).is_some());
+    widgets::bar(ui, "map", |ui| editor.controls(cx, ui, &sheet));
+    egui::Panel::left("tools").resizable(false).exact_size(120.0).show(ui, |ui| editor.toolbox(ui));
+    egui::Panel::bottom("hint").resizable(false).show(ui, |ui| {
+        ui.add_space(3.0);
+        ui.add(egui::Label::new(egui::RichText::new(editor.tool.hint()).weak()).truncate());
+    });
+    editor.draw(cx, ui, &sheet);
+    cx.view.map_editor = editor;
+}
+
+impl MapEditor {
+    /// Starts afresh if this is another map.
+    pub fn turn_to(&mut self, path: &str) {
+        if self.path != path {
+            *self = Self { path: path.to_owned(), options: self.options, ..Self::default() };
+        }
+    }
+
+    fn controls(&mut self, cx: &mut Cx, ui: &mut Ui, sheet: &Sheet) {
+        maps::chooser(cx, ui, sheet.name);
+        let options = &mut self.options;
+        match self.tool {
+            Tool::Room | Tool::Wall | Tool::LowWall => {
+                widgets::pick(ui, "Material to build with", &mut options.material)
+            }
+            Tool::Ground => widgets::pick(ui, "Ground to paint", &mut options.surface),
+            Tool::Elevation => {
+                ui.weak("Brush");
+                widgets::name(
+                    &ui.add(
+                        egui::Slider::new(&mut options.brush_m, 3.0..=60.0).suffix(" m").integer(),
+                    ),
+                    "Radius of the brush",
+                );
+            }
+            _ => {}
+        }
+        for (label, purpose) in
+            [("Trace a picture…", Purpose::Picture), ("Load heights…", Purpose::Heights)]
+        {
+            cx.requests.extend(
+                ui.button(label).clicked().then_some(Request::File(FileRequest::Pick(purpose))),
+            );
+        }
+        if let Some(path) = sheet.scenario_path.filter(|it| Some(*it) != cx.run.scenario.as_deref())
+        {
+            let button =
+                ui.button("Run on this map").on_hover_text("Choose its scenario as the one to run");
+            cx.requests
+                .extend(button.clicked().then(|| Request::Run(Control::Scenario(path.to_owned()))));
+        }
+    }
+
+    fn toolbox(&mut self, ui: &mut Ui) {
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            ui.add_space(4.0);
+            for tool in Tool::ALL {
+                let icon = Some((tool.icon(), ui.visuals().weak_text_color()));
+                let row = widgets::Row {
+                    icon,
+                    is_selected: tool == self.tool,
+                    ..widgets::Row::new(tool.name())
+                }
+                .show(ui, tool.name());
+                widgets::name(&row, &format!("{} tool", tool.name()));
+                if row.clicked() {
+                    (self.tool, self.gesture) = (tool, None);
+                }
+            }
+        });
+    }
+
+    fn draw(&mut self, cx: &mut Cx, ui: &mut Ui, sheet: &Sheet) {
+        let frame =
+            {
+                let site = self.site(cx, &sheet.drawing.map);
+                let starts = sheet.drawing.scenario.agents.iter().map(|it| it.at.at.into());
+                picture::frame(
+                    &site,
+                    starts.chain(sheet.drawing.map.pictures.iter().flat_map(|it| {
+                        [it.at.into(), [it.at.0 + it.width, it.at.1 + it.width * 0.7]]
+                    })),
+                )
+            };
+        let easel = self.camera.easel(
+            ui,
+            "Map canvas",
+            frame,
+            &[PointerButton::Middle, PointerButton::Secondary],
+        );
+        let preview = self.gestures(cx, ui, &easel, sheet);
+        let drawing = preview.as_ref().unwrap_or(&sheet.drawing);
+        let site = self.site(cx, &drawing.map);
+        let (ground, fixtures) = self.camera.scenery(&site);
+        easel.paint(ground);
+        self.pictures.paint(cx, &easel, &drawing.map);
+        overlay::grid(&easel);
+        easel.paint(fixtures);
+        easel.paint(&picture::doors(&site, easel.floor, |door| site.terrain.door_states()[door]));
+        easel.paint(&picture::markers(&site, easel.floor));
+        overlay::room_numbers(&easel, &site);
+        overlay::agents(&easel, &site, &drawing.scenario);
+        overlay::problems(cx, &easel, sheet);
+        overlay::selection(&easel, drawing, &self.selection);
+        self.cursor(ui, &easel, drawing);
+        easel.key([]);
+        self.camera.buttons(ui, &easel, drawing.map.top_floor().saturating_add(1).min(99));
+    }
+
+    /// Parts that cannot be built are left out, so that the rest can be seen and the fault mended.
+    fn site(&mut self, cx: &Cx, map: &Map) -> Site {
+        if let Some((_, site)) = self.built.as_ref().filter(|(built, _)| built == map) {
+            return site.clone();
+        }
+        let numbers = Numbers::of(cx.session.project());
+        let mut drawing = Drawing { map: map.clone(), scenario: Scenario::default() };
+        let site = loop {
+            let problems = match Site::new("", &drawing.map, &numbers) {
+                Ok(site) => break site,
+                Err(problems) => problems,
+            };
+            match problems.iter().map(|it| Part::at(&it.place)).collect::<Option<Vec<Part>>>() {
+                Some(parts) => drawing.delete(&parts),
+                None if drawing.map.relief.take().is_some()
+                    | drawing.map.extent.take().is_some() => {}
+                None => drawing.map = Map::default(),
+            }
+        };
+        self.built.insert((map.clone(), site)).1.clone()
+    }
+
+    fn select(&mut self, cx: &mut Cx, parts: Vec<Part>) {
+        self.selection = parts;
+        cx.ask(Request::Inspect(Subject::Map));
+    }
+}
+
+/// As in "3 walls", or "2 parts" if they differ.
+pub fn describe(parts: &[Part]) -> String {
+    match parts {
+        [Part(Kind::Stairs, _)] => "stairs".to_owned(),
+        [Part(kind @ (Kind::Agent | Kind::Obstacle), _)] => format!("an {}", kind.noun()),
+        [Part(kind, _)] => format!("a {}", kind.noun()),
+        [Part(kind, _), ..] if parts.iter().all(|it| it.0 == *kind) => {
+            format!("{} {}", parts.len(), kind.list())
+        }
+        _ => sandtable_model::counted(parts.len(), "part"),
+    }
+}
+
+impl Options {
+    fn surface_name(self) -> String {
+        self.surface.name().to_lowercase()
+    }
+}

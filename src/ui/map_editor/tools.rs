@@ -1,0 +1,233 @@
+//! The map editor's tools, and what each adds to a drawing.
+
+use egui_phosphor::regular as icons;
+use glam::DVec2;
+use sandtable_model::Participant;
+use sandtable_model::map::{
+    Door, Ground, Location, Marker, Material, Obstacle, Outline, Patrol, Span, Spot, Tree, Wall,
+};
+use sandtable_project::drafting::{Drawing, Kind, Part, add_room, opening_near};
+use sandtable_project::free_name;
+
+use super::Options;
+
+const DOOR_WIDTH_M: f64 = 1.0;
+const WINDOW_WIDTH_M: f64 = 1.5;
+const LOW_WALL_M: f64 = 1.0;
+const FURNITURE_M: f64 = 0.8;
+const OBSTACLE_M: f64 = 2.0;
+const GROUP_SIZE: u16 = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Select,
+    Room,
+    Wall,
+    LowWall,
+    Door,
+    Window,
+    Stairs,
+    Furniture,
+    Obstacle,
+    Tree,
+    Ground,
+    Elevation,
+    Marker,
+    Patrol,
+    Agent,
+    Group,
+}
+
+/// How a tool is worked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stroke {
+    Select,
+    Click,
+    /// From one point to another: a drag, or two clicks.
+    Span,
+    /// A click at each corner, or a drag for just two.
+    Chain,
+    /// A drag round an area, or a click in a room.
+    Lasso,
+    Brush,
+}
+
+/// What a tool needs to know besides its points.
+pub struct Setting {
+    pub floor: u8,
+    pub options: Options,
+    /// How far from a wall a click still means it.
+    pub reach_m: f64,
+    /// What a new agent starts with.
+    pub behavior: String,
+}
+
+impl Tool {
+    pub const ALL: [Self; 16] = [
+        Self::Select,
+        Self::Room,
+        Self::Wall,
+        Self::LowWall,
+        Self::Door,
+        Self::Window,
+        Self::Stairs,
+        Self::Furniture,
+        Self::Obstacle,
+        Self::Tree,
+        Self::Ground,
+        Self::Elevation,
+        Self::Marker,
+        Self::Patrol,
+        Self::Agent,
+        Self::Group,
+    ];
+
+    #[rustfmt::skip]
+    fn facts(self) -> (&'static str, &'static str, Stroke, &'static str) {
+        match self {
+            Self::Select => ("Select", icons::CURSOR, Stroke::Select, "Click or drag round things to select them, and drag to move them. The wheel zooms; the right button pans."),
+            Self::Room => ("Room", icons::SQUARE, Stroke::Span, "Drag from corner to corner. A wall that is already there is shared."),
+            Self::Wall => ("Wall", icons::WALL, Stroke::Chain, "Drag one wall, or click at each corner and press Enter. Hold Alt to draw off the grid."),
+            Self::LowWall => ("Low wall", icons::MINUS, Stroke::Chain, "Drag one, or click at each corner and press Enter. It hides someone prone."),
+            Self::Door => ("Door", icons::DOOR, Stroke::Click, "Click on a wall."),
+            Self::Window => ("Window", icons::GRID_FOUR, Stroke::Click, "Click on a wall."),
+            Self::Stairs => ("Stairs", icons::STAIRS, Stroke::Span, "Drag from the foot to the head, which needs a room on the floor above."),
+            Self::Furniture => ("Furniture", icons::COUCH, Stroke::Span, "Drag from corner to corner."),
+            Self::Obstacle => ("Obstacle", icons::POLYGON, Stroke::Chain, "Drag a box, or click at each corner and press Enter."),
+            Self::Tree => ("Tree", icons::TREE, Stroke::Click, "Click to plant one."),
+            Self::Ground => ("Ground", icons::PAINT_BRUSH, Stroke::Lasso, "Click in a room to give it this floor, or drag round an area. Hold Shift for a box."),
+            Self::Elevation => ("Elevation", icons::MOUNTAINS, Stroke::Brush, "Hold the button down to raise the ground, and with Shift to lower it."),
+            Self::Marker => ("Marker", icons::MAP_PIN, Stroke::Click, "Click to name a place for orders, events and behaviors."),
+            Self::Patrol => ("Patrol", icons::PATH, Stroke::Chain, "Click at each point of the route and press Enter."),
+            Self::Agent => ("Agent", icons::USER, Stroke::Click, "Click to place an agent. It starts with the behavior that is open."),
+            Self::Group => ("Group", icons::USERS_THREE, Stroke::Click, "Click to place a group of like agents."),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.facts().0
+    }
+
+    pub fn icon(self) -> &'static str {
+        self.facts().1
+    }
+
+    pub fn stroke(self) -> Stroke {
+        self.facts().2
+    }
+
+    pub fn hint(self) -> &'static str {
+        self.facts().3
+    }
+
+    /// The name of the edit, as Undo shows it.
+    pub fn deed(self, options: Options) -> String {
+        match self {
+            Self::Ground => format!("paint {}", options.surface_name()),
+            Self::Elevation => "shape the ground".to_owned(),
+            Self::Stairs | Self::Furniture => format!("add {}", self.name().to_lowercase()),
+            Self::Agent | Self::Obstacle => format!("add an {}", self.name().to_lowercase()),
+            _ => format!("add a {}", self.name().to_lowercase()),
+        }
+    }
+
+    /// Gives the new parts, which are none if the points make nothing.
+    pub fn add(self, drawing: &mut Drawing, points: &[Spot], setting: &Setting) -> Vec<Part> {
+        let (Some(&from), Some(&to)) = (points.first(), points.last()) else { return Vec::new() };
+        let Setting { floor, options, reach_m, .. } = *setting;
+        let (Drawing { map, scenario }, here) = (drawing, Location { at: to, floor });
+        let has_area =
+            if points.len() == 2 { from.0 != to.0 && from.1 != to.1 } else { points.len() > 2 };
+        let outline = Outline(
+            points.strip_suffix(&[from]).filter(|it| it.len() > 2).unwrap_or(points).into(),
+        );
+        let model = Wall {
+            floor,
+            material: options.material,
+            height: (self == Self::LowWall).then_some(LOW_WALL_M),
+            ..Wall::default()
+        };
+        fn added<T>(
+            list: &mut Vec<T>,
+            kind: Kind,
+            items: impl IntoIterator<Item = T>,
+        ) -> Vec<Part> {
+            let first = list.len();
+            list.extend(items);
+            (first..list.len()).map(|index| Part(kind, index)).collect()
+        }
+        let opening = |width_m| opening_near(map, DVec2::from(to), floor, width_m, reach_m);
+        match self {
+            Self::Room if has_area => {
+                let first = map.walls.len();
+                add_room(map, [from, to], &model);
+                (first..map.walls.len()).map(|index| Part(Kind::Wall, index)).collect()
+            }
+            Self::Wall | Self::LowWall => added(
+                &mut map.walls,
+                Kind::Wall,
+                points.windows(2).map(|it| Wall { from: it[0], to: it[1], ..model.clone() }),
+            ),
+            Self::Door => {
+                let door = opening(DOOR_WIDTH_M).map(|[from, to]| Door {
+                    from,
+                    to,
+                    floor,
+                    ..Door::default()
+                });
+                added(&mut map.doors, Kind::Door, door)
+            }
+            Self::Window => {
+                let window = opening(WINDOW_WIDTH_M).map(|[from, to]| Span { from, to, floor });
+                added(&mut map.windows, Kind::Window, window)
+            }
+            Self::Stairs if from != to => {
+                added(&mut map.stairs, Kind::Stairs, [Span { from, to, floor }])
+            }
+            Self::Furniture | Self::Obstacle if has_area => {
+                let (height, material) = if self == Self::Furniture {
+                    (FURNITURE_M, Material::Wood)
+                } else {
+                    (OBSTACLE_M, Material::Brick)
+                };
+                added(
+                    &mut map.obstacles,
+                    Kind::Obstacle,
+                    [Obstacle { outline, height, floor, material }],
+                )
+            }
+            Self::Tree if floor == 0 => {
+                added(&mut map.trees, Kind::Tree, [Tree { at: to, height: None }])
+            }
+            Self::Ground if has_area => added(
+                &mut map.grounds,
+                Kind::Ground,
+                [Ground { surface: options.surface, outline, floor }],
+            ),
+            Self::Marker => {
+                let name = free_name("marker", |name| map.marker(name).is_some());
+                added(&mut map.markers, Kind::Marker, [Marker { name, at: here }])
+            }
+            Self::Patrol if points.len() > 1 => {
+                let name = free_name("patrol", |name| map.patrol(name).is_some());
+                let points = points.iter().map(|at| Location { at: *at, floor }).collect();
+                added(&mut map.patrols, Kind::Patrol, [Patrol { name, points }])
+            }
+            Self::Agent | Self::Group => {
+                let agent = Participant {
+                    name: free_name(&self.name().to_lowercase(), |name| {
+                        scenario.agents.iter().any(|it| it.name == name)
+                    }),
+                    count: (self == Self::Group).then_some(GROUP_SIZE),
+                    side: scenario.agents.last().map_or("blue", |it| &it.side).to_owned(),
+                    at: here,
+                    behavior: setting.behavior.clone(),
+                    ..Participant::default()
+                };
+                added(&mut scenario.agents, Kind::Agent, [agent])
+            }
+            _ => Vec::new(),
+        }
+    }
+}

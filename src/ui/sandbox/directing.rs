@@ -1,0 +1,86 @@
+//! The director's hand: dragging an agent, working a door, making a noise.
+
+use egui::{CursorIcon, PointerButton, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType};
+use sandtable_model::Choices;
+use sandtable_model::scenario::Sound;
+use sandtable_planner::Position;
+use sandtable_sandbox::{Body, Input, Planar};
+
+use super::Scene;
+use super::layers::sound_word;
+use crate::ui::context::{Cx, Request};
+use crate::ui::run::Control;
+use crate::ui::widgets;
+
+pub fn give(cx: &mut Cx, input: Input) {
+    cx.ask(Request::Run(Control::Input(input)));
+}
+
+pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { easel, world, .. }: &Scene) {
+    let site = &world.site;
+    for (index, door) in site.terrain.layout().doors.iter().enumerate() {
+        let area = Rect::from_center_size(
+            easel.at(door.middle().at()),
+            Vec2::splat(easel.points(0.9).clamp(10.0, 30.0)),
+        );
+        if door.floor != easel.floor
+            || site.doorless.contains(&index)
+            || !easel.rect().contains_rect(area)
+        {
+            continue;
+        }
+        let name = site.name_of(sandtable_planner::Feature::Door(index));
+        let label = widgets::sentence(&format!(
+            "{} {name}",
+            if site.is_open(index) { "shut" } else { "open" }
+        ));
+        let response = ui.interact(area, ui.id().with(("door", index)), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
+        widgets::focus_ring(ui, &response, area);
+        if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(&label).clicked() {
+            give(cx, Input::Door(index));
+        }
+    }
+    let here = Position::default().on_floor(easel.floor).moved_to(easel.menu_place());
+    easel.response.context_menu(|ui| {
+        ui.weak("Make a noise here");
+        for sound in Sound::ALL {
+            if ui.button(widgets::sentence(&sound_word(*sound))).clicked() {
+                give(cx, Input::Noise(*sound, here));
+            }
+        }
+        if let Some(body) = cx.run.selected.and_then(|agent| world.body(agent)) {
+            ui.separator();
+            if ui.button(format!("Put {} here", body.name)).clicked() {
+                give(cx, Input::Move(body.agent, here));
+            }
+        }
+    });
+}
+
+pub fn agent(cx: &mut Cx, &Scene { easel, world, .. }: &Scene, body: &Body, response: &Response) {
+    let pointer =
+        response.ctx.pointer_latest_pos().map(|it| body.position.moved_to(easel.place(it)));
+    let footing = || world.site.terrain.nearest_footing(pointer?, 1.0);
+    if response.dragged_by(PointerButton::Primary)
+        && let Some(to) = footing()
+    {
+        let stroke = (1.5, easel.theme.accent);
+        easel.painter.line_segment([easel.at(body.position.at()), easel.at(to.at())], stroke);
+        easel.painter.circle_stroke(easel.at(to.at()), 8.0, stroke);
+    }
+    let is_dropped = response.drag_stopped_by(PointerButton::Primary)
+        && response.ctx.input(|input| input.pointer.primary_released());
+    if is_dropped && let Some(to) = footing() {
+        give(cx, Input::Move(body.agent, to));
+    }
+    response.context_menu(|ui| {
+        if ui
+            .add_enabled(body.is_alive(), egui::Button::new(format!("Take over {}", body.name)))
+            .clicked()
+        {
+            cx.ask(Request::Run(Control::Select(body.agent)));
+            cx.ask(Request::Run(Control::TakeOver));
+        }
+    });
+}
