@@ -11,8 +11,15 @@ pub fn answer(site: &Site, numbers: &Numbers, question: &Example) -> (Outcome, S
     let mut settings = numbers.planner_settings();
     settings.exposure_weight = question.exposure_cost.unwrap_or(settings.exposure_weight);
     settings.slope_weight = question.slope_cost.unwrap_or(settings.slope_weight);
-    for location in &question.threats {
-        settings.threats.push_mut(Threat::new(position_of(*location))).range_m = numbers.sight_m;
+    for (index, position) in question.threats.iter().copied().map(position_of).enumerate() {
+        // The planner would let it look from the air or from inside a rock, which no author means.
+        let misplaced = site.terrain.check_footing(position, Subject::Threat(index)).err();
+        if let Some(reason) = misplaced.filter(|_| {
+            site.terrain.nearest_footing(position, numbers.body_radius_m * 1.5).is_none()
+        }) {
+            return (Outcome::NoRoute(reason), Survey::default());
+        }
+        settings.threats.push_mut(Threat::new(position)).range_m = numbers.sight_m;
     }
     site.terrain.survey(position_of(question.from), position_of(question.to), &settings)
 }

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sandtable_model::Scenario;
-use sandtable_rehearsal::{Line, Rehearsal};
+use sandtable_rehearsal::Rehearsal;
 use sandtable_sandbox::Sandbox;
 use serde_json::json;
 
@@ -55,9 +55,8 @@ impl Run {
         reporter.known_errors(&compiled);
 
         while !rehearsal.is_over() {
-            for Line { seconds, agent, text } in rehearsal.tick().into_iter().filter(|_| !self.json)
-            {
-                writeln!(out, "{seconds:6.2} s  {agent} {text}")?;
+            for line in rehearsal.tick().into_iter().filter(|_| !self.json) {
+                writeln!(out, "{:6.2} s  {line}", line.seconds)?;
             }
         }
         if self.json {

@@ -45,8 +45,8 @@ pub enum Request {
     Show(Pane),
     /// Gives a panel the whole window, or with none, shows them all.
     Enlarge(Option<Pane>),
-    /// The map at a path, with one of its parts selected.
-    EditMap(String, Option<sandtable_project::drafting::Part>),
+    /// The map at a path, with some of its parts selected.
+    EditMap(String, Vec<sandtable_project::drafting::Part>),
     ResetLayout,
     Theme(egui::ThemePreference),
     /// By a step, or with none, back to the usual size.

@@ -43,8 +43,8 @@ pub struct Easel {
     pub floor: u8,
     /// Points to a metre.
     pub scale: f64,
+    pub is_dark: bool,
     middle: DVec2,
-    is_dark: bool,
 }
 
 impl Camera {

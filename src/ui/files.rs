@@ -109,7 +109,7 @@ impl App {
                 let edits = vec![Edit::SetMap { path: path.clone(), map: Box::new(map) }];
                 self.edit(Edit::Together { name: name.to_owned(), edits });
                 self.view.map_editor.camera.fit();
-                self.edit_map(path, part);
+                self.edit_map(path, part.into_iter().collect());
             }
             Err(reason) => self.notice = Some(Notice::error(reason)),
         }

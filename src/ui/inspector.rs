@@ -74,7 +74,10 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
         }
         Document::Numbers(_) => Subject::Numbers,
         Document::Map(_) => {
-            return Some(Request::EditMap(path, sandtable_project::drafting::Part::at(place)));
+            return Some(Request::EditMap(
+                path,
+                sandtable_project::drafting::Part::at(place).into_iter().collect(),
+            ));
         }
         Document::Behavior(_) => return None,
     };

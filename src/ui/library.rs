@@ -93,7 +93,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         let row = Row { is_selected: open.is_some_and(|it| it.1 == path), ..Row::new(name) }
             .show(ui, path);
         widgets::name(&row, &format!("Map {name}"));
-        cx.requests.extend(row.clicked().then(|| Request::EditMap(path.to_owned(), None)));
+        cx.requests.extend(row.clicked().then(|| Request::EditMap(path.to_owned(), Vec::new())));
     }
     if project.manifest().is_some_and(|it| it.world.is_some()) {
         widgets::heading(ui, "Rules");

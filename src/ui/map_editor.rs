@@ -197,6 +197,7 @@ impl MapEditor {
         easel.paint(ground);
         self.pictures.paint(cx, &easel, &drawing.map);
         overlay::grid(&easel);
+        overlay::walls_below(&easel, &drawing.map);
         easel.paint(fixtures);
         easel.paint(&picture::doors(&site, easel.floor, |door| site.terrain.door_states()[door]));
         easel.paint(&picture::markers(&site, easel.floor));
@@ -232,9 +233,23 @@ impl MapEditor {
     }
 
     fn select(&mut self, cx: &mut Cx, parts: Vec<Part>) {
+        if let [Part(Kind::Agent, index)] = parts[..] {
+            cx.ask(Request::Run(Control::SelectEntry { map: self.path.clone(), index }));
+        }
         self.selection = parts;
         cx.ask(Request::Inspect(Subject::Map));
     }
+}
+
+/// Copies the selection beside itself or a floor up, and selects the copies.
+pub fn duplicate(cx: &Cx, is_upward: bool) -> Option<Request> {
+    let (sheet, parts) = (Sheet::current(cx)?, &cx.view.map_editor.selection);
+    let mut drawing = sheet.drawing.clone();
+    let copies = drawing.duplicate(parts, is_upward);
+    (!copies.is_empty()).then(|| {
+        let edit = sheet.edit(cx, &format!("copy {}", describe(parts)), drawing);
+        Request::All(vec![Request::Edit(edit), Request::EditMap(sheet.map_path.to_owned(), copies)])
+    })
 }
 
 /// As in "3 walls", or "2 parts" if they differ.

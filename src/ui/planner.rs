@@ -86,7 +86,7 @@ impl Planner {
 
     fn controls(&mut self, cx: &mut Cx, ui: &mut Ui, (name, path, map): (&str, &str, &Map)) {
         maps::chooser(cx, ui, name);
-        ui.spacing_mut().slider_width = 84.0;
+        ui.spacing_mut().slider_width = 64.0;
         let question = &mut self.question;
         for (label, weight, most, help) in [
             (
@@ -107,7 +107,7 @@ impl Planner {
                 .logarithmic(true)
                 .smallest_positive(0.01)
                 .max_decimals(2);
-            let slider = widgets::kept_together(ui, 200.0, |ui| {
+            let slider = widgets::kept_together(ui, 168.0, |ui| {
                 ui.weak(label);
                 ui.add(slider.clamping(egui::SliderClamping::Edits))
             });

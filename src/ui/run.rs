@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use sandtable_model::Scenario;
+use sandtable_model::{Map, Scenario};
 use sandtable_project::{ChartRef, Session};
 use sandtable_rehearsal::{Line, Rehearsal};
 use sandtable_runtime::{AgentId, AgentView, FrameView};
@@ -40,6 +40,11 @@ pub enum Control {
     Seed(u64),
     Speed(f64),
     Select(AgentId),
+    /// The first agent of one of the scenario's entries, if the scenario is on the map at this path.
+    SelectEntry {
+        map: String,
+        index: usize,
+    },
     /// Of the selected agent. It also starts the run.
     TakeOver,
     Input(Input),
@@ -87,6 +92,18 @@ impl Run {
             }
             Control::Speed(speed) => self.speed = speed,
             Control::Select(agent) => self.selected = Some(agent),
+            Control::SelectEntry { map, index } => {
+                let project = session.project();
+                let scenario =
+                    self.scenario.as_ref().and_then(|path| project.get::<Scenario>(path));
+                let scenario = scenario.filter(|it| {
+                    project.named::<Map>(&it.map).is_some_and(|(path, _)| path == map)
+                });
+                let entry = scenario.and_then(|it| it.agents.get(index));
+                let mut bodies = self.rehearsal.iter().flat_map(|it| &it.world.bodies);
+                self.selected =
+                    bodies.find(|it| Some(&*it.role) == entry).map(|it| it.agent).or(self.selected);
+            }
             Control::TakeOver => {
                 if !self.is_playing {
                     self.control(Control::PlayOrPause, session);

@@ -170,7 +170,9 @@ impl SandboxView {
         }
         easel.paint(fixtures);
         easel.paint(&picture::doors(site, easel.floor, |door| scene.door_state(door)));
-        easel.paint(&picture::markers(site, easel.floor));
+        if scene.trainee.is_none() {
+            easel.paint(&picture::markers(site, easel.floor));
+        }
         if self.shows_routes {
             layers::routes(scene);
         }

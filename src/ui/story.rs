@@ -20,7 +20,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         let mut job = LayoutJob::default();
         job.append(&format!("{:6.2} s", line.seconds), 0.0, time.clone());
         job.append(&line.agent, 12.0, who.clone());
-        job.append(&format!(" {}", line.text), 0.0, what.clone());
+        job.append(&line.to_string()[line.agent.len()..], 0.0, what.clone());
         ui.label(job);
     }
 }

@@ -62,7 +62,7 @@ pub struct Leg {
 pub enum Action {
     /// Only move.
     Move,
-    /// The leg ends in the middle of this door of the layout, which must first be opened if shut.
+    /// The leg ends in this door of the layout, which must first be opened if shut.
     GoThroughDoor(usize),
     /// The leg is this flight of the layout, up or down.
     TakeStairs(usize),

@@ -20,10 +20,17 @@ use crate::search::{Ending, Search};
 use crate::terrain::{OUTSIDE, Region};
 use crate::{Action, NoRoute, Outcome, Position, Settings, Subject, Survey, Terrain};
 
+/// As a multiple of a route's walking time.
+const DIRE_EXPOSURE: f64 = 5.0;
+/// A detour must bring the cost down to this share.
+const WORTHWHILE_SHARE: f64 = 0.5;
+
 /// One question being answered.
 struct Planning<'a> {
     surveyor: Surveyor<'a>,
     budget: usize,
+    /// Whether the last search, while keeping out of sight, came to the rim of its grid.
+    was_hemmed_in: bool,
     survey: Option<&'a mut Survey>,
 }
 
@@ -89,7 +96,12 @@ impl<'a> Planning<'a> {
             let (position, subject) = (threat.eyes.position, Subject::Threat(index));
             terrain.check_on_the_map(position, subject)?;
         }
-        Ok(Self { surveyor: Surveyor::new(terrain, settings), budget: settings.budget, survey })
+        Ok(Self {
+            surveyor: Surveyor::new(terrain, settings),
+            budget: settings.budget,
+            was_hemmed_in: false,
+            survey,
+        })
     }
 
     /// Also says whether a coarse plan led the way.
@@ -97,8 +109,19 @@ impl<'a> Planning<'a> {
         self.check_rooms_connect(start, goal)?;
         match self.within_a_window(start, goal) {
             Err(Setback::Exhausted { .. }) => Ok((self.guided(start, goal)?, true)),
-            other => Ok((other?, false)),
+            Err(Setback::OutOfBudget) => Err(Setback::OutOfBudget),
+            Ok(path) => Ok(self.wide_detour(&path).map_or((path, false), |detour| (detour, true))),
         }
+    }
+
+    /// A cheaper way outside the window, which is sought only if the best within it is dire.
+    fn wide_detour(&mut self, path: &[Step]) -> Option<Vec<Step>> {
+        let cost = self.surveyor.cost_of(path);
+        if !self.was_hemmed_in || cost.exposure < DIRE_EXPOSURE * cost.distance {
+            return None;
+        }
+        let detour = self.guided(path[0].position, path[path.len() - 1].position).ok()?;
+        (self.surveyor.cost_of(&detour).total() < cost.total() * WORTHWHILE_SHARE).then_some(detour)
     }
 
     fn within_a_window(&mut self, start: Position, goal: Position) -> Result<Vec<Step>, Setback> {
@@ -110,8 +133,9 @@ impl<'a> Planning<'a> {
 
     fn search(&mut self, grid: Grid, start: Position, aim: Aim) -> Result<Vec<Step>, Setback> {
         let mut space = Space::new(&self.surveyor, grid, start, aim);
-        let start = space.start();
+        let start = (space.start(), self.surveyor.first_run(&self.surveyor.step_to(start)));
         let ending = Search::new(space.node_count()).run(&mut space, start, &mut self.budget);
+        self.was_hemmed_in = space.is_hemmed_in();
         if let Some(survey) = &mut self.survey {
             space.report_to(survey);
         }

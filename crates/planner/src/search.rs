@@ -76,13 +76,18 @@ impl Search {
     }
 
     /// Each expansion takes one from the budget.
-    pub fn run(&mut self, graph: &mut impl Graph, start: Node, budget: &mut usize) -> Ending {
+    pub fn run(
+        &mut self,
+        graph: &mut impl Graph,
+        (start, run): (Node, Run),
+        budget: &mut usize,
+    ) -> Ending {
         for label in self.labels.drain(..) {
             self.records[label.node as usize] = UNSEEN;
         }
         self.queue.clear();
         (self.current, self.cost_so_far) = (0, 0.0);
-        self.offer(graph, start, 0, 0.0);
+        self.offer(graph, start, run, 0.0);
         while let Some(Reverse(key)) = self.queue.pop() {
             self.current = !(key as u32);
             let Label { cost, node, run, .. } = self.labels[self.current as usize];

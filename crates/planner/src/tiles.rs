@@ -62,7 +62,7 @@ impl TileMap {
         let (start, goal) = (self.node(from)?, self.node(to)?);
         let (columns, goal_tile) = (self.columns.into(), (to.0.into(), to.1.into()));
         let mut query = Query { columns, exits: &self.exits, goal, goal_tile };
-        match self.search.run(&mut query, start, &mut { usize::MAX }) {
+        match self.search.run(&mut query, (start, 0), &mut { usize::MAX }) {
             Ending::Found { cost, .. } => Some(cost / STRAIGHT),
             Ending::Exhausted | Ending::OutOfBudget => None,
         }

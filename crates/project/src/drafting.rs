@@ -1,11 +1,12 @@
 //! What the map editor's tools do to a map. Each works on a copy, which then becomes one edit.
 
 mod building;
+mod copying;
 mod sculpting;
 
 pub use building::{add_room, opening_near};
 use glam::DVec2;
-use sandtable_model::map::{Map, Spot};
+use sandtable_model::map::{Map, Spot, Wall};
 use sandtable_model::{Place, Scenario};
 pub use sculpting::{relief_from, rescale, sculpt};
 
@@ -99,7 +100,7 @@ pub fn to_the_centimetre(point: DVec2) -> Spot {
     ((point * 100.0).round() / 100.0 + 0.0).into()
 }
 
-pub(crate) fn nearest_on(from: Spot, to: Spot, point: DVec2) -> DVec2 {
+pub fn nearest_on(from: Spot, to: Spot, point: DVec2) -> DVec2 {
     let (from, to) = (DVec2::from(from), DVec2::from(to));
     let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
     from.lerp(to, share.clamp(0.0, 1.0))
@@ -213,12 +214,28 @@ impl Drawing {
         .collect()
     }
 
+    /// A room's floor has its corners on the walls, and follows them.
+    fn ground_corners(&mut self, floor: u8) -> impl Iterator<Item = &mut Spot> {
+        self.map
+            .grounds
+            .iter_mut()
+            .filter(move |it| it.floor == floor)
+            .flat_map(|it| &mut it.outline.0)
+    }
+
     /// A lone wall takes its doors and windows along, and stretches the walls that meet it. A lone
     /// door or window goes to the wall nearest to where it is dropped.
     pub fn shift(&mut self, parts: &[Part], by: DVec2) {
         let shifted = |spot: &mut Spot| *spot = to_the_centimetre(DVec2::from(*spot) + by);
         match *parts {
             [Part(Kind::Wall, wall)] => {
+                let Some(Wall { from, to, floor, .. }) = self.map.walls.get(wall).cloned() else {
+                    return;
+                };
+                let is_on_it = |it: &&mut Spot| {
+                    nearest_on(from, to, (**it).into()).distance((**it).into()) <= JOINED_M
+                };
+                self.ground_corners(floor).filter(is_on_it).for_each(shifted);
                 for (part, ends) in self.attached_to(wall) {
                     self.spots_mut(part)
                         .into_iter()
@@ -247,6 +264,7 @@ impl Drawing {
         let Some(shape) = self.shape(part).filter(|it| point < it.points.len()) else { return };
         let old = shape.points[point];
         if part.0 == Kind::Wall {
+            self.ground_corners(shape.floors[0]).filter(|it| **it == old).for_each(|it| *it = to);
             let ends = self
                 .map
                 .walls

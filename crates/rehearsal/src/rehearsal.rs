@@ -42,8 +42,16 @@ pub struct Rehearsal<W: World> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     pub seconds: f64,
+    /// Empty if it is no agent's doing.
     pub agent: String,
     pub text: String,
+}
+
+/// Without its time.
+impl std::fmt::Display for Line {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}{}{}", self.agent, if self.agent.is_empty() { "" } else { " " }, self.text)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -152,9 +160,8 @@ impl<W: World> Rehearsal<W> {
             told.push((Some(agent), format!("is stopped by an error: {fault}")));
             self.stops.push(Stop::new(&self.runtime, agent, fault));
         }
-        let name = |agent: Option<AgentId>| {
-            agent.map_or_else(|| "the scenario".into(), |it| name(&self.runtime, it))
-        };
+        let name =
+            |agent: Option<AgentId>| agent.map_or_else(String::new, |it| name(&self.runtime, it));
         told.into_iter().map(|(agent, text)| Line { seconds, agent: name(agent), text }).collect()
     }
 

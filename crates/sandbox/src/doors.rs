@@ -27,10 +27,13 @@ impl Sandbox {
         terrain
     }
 
-    /// Sight and sound tell whether a door is open, but not whether it is locked.
+    /// Tells whether a door is open, or has been unlocked. That it is locked is learnt only by trying it.
     pub(crate) fn learn_of_door(&mut self, body: usize, door: usize) {
         let is_open = self.site.is_open(door);
-        if is_open != (self.believed_state(&self.bodies[body], door) == DoorState::Open) {
+        let believed = self.believed_state(&self.bodies[body], door);
+        let is_unlocked =
+            believed == DoorState::Locked && self.site.terrain.door_states()[door] != believed;
+        if is_unlocked || is_open != (believed == DoorState::Open) {
             let state = if is_open { DoorState::Open } else { DoorState::Shut };
             self.bodies[body].memory.doors.insert(door, (state, self.tick));
         }
@@ -93,10 +96,10 @@ impl Sandbox {
 
     /// Whoever is in the way of a door that the scenario or the director shuts is pushed aside.
     pub(crate) fn change_door(&mut self, door: usize, state: map::DoorState, by: Option<usize>) {
-        let was_open = self.site.is_open(door);
+        let before = self.site.terrain.door_states()[door];
         self.site.set_door(door, state);
         let middle = self.site.terrain.layout().doors[door].middle();
-        if was_open != self.site.is_open(door) {
+        if before != self.site.terrain.door_states()[door] {
             self.make_noise(Sound::DoorNoise, middle, by).door = Some(door);
         }
         if !self.site.is_open(door) && self.is_anyone_in(door) {

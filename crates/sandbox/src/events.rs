@@ -113,9 +113,9 @@ impl Sandbox {
         match effect {
             Effect::End { outcome } => {
                 self.announce(if outcome.is_empty() {
-                    "ends".into()
+                    "the scenario ends".into()
                 } else {
-                    format!("ends: {outcome}")
+                    format!("the scenario ends: {outcome}")
                 });
                 self.outcome.get_or_insert_with(|| outcome.clone());
             }
@@ -137,7 +137,7 @@ impl Sandbox {
                 if let Some(door) = self.site.map.door(name) {
                     self.change_door(door, *state, None);
                     self.announce(format!(
-                        "leaves the door {name} {}",
+                        "the door {name} is now {}",
                         state.name().to_lowercase()
                     ));
                 }
@@ -145,7 +145,7 @@ impl Sandbox {
             Effect::Noise { sound, marker } => {
                 if let Some(position) = self.marker(marker) {
                     self.make_noise(*sound, position, None);
-                    self.announce(format!("makes a noise at {marker}: {}", sound.name()));
+                    self.announce(format!("there is a noise at {marker}: {}", sound.name()));
                 }
             }
             Effect::Blast { grenade, marker } => {
@@ -155,7 +155,7 @@ impl Sandbox {
             }
             Effect::Light { night } => {
                 self.is_night = *night;
-                self.announce(format!("turns to {}", if *night { "night" } else { "day" }));
+                self.announce(format!("it is now {}", if *night { "night" } else { "day" }));
             }
         }
     }
@@ -175,7 +175,7 @@ impl Sandbox {
                     self.admit(agent, entrant);
                     self.tell(self.bodies.len() - 1, "arrives".into());
                 }
-                Err(fault) => self.announce(format!("cannot start {}: {fault}", entrant.name)),
+                Err(fault) => self.announce(format!("{} cannot start: {fault}", entrant.name)),
             }
         }
         self.open_eyes(first);

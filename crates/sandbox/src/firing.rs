@@ -170,6 +170,13 @@ impl Sandbox {
         self.bodies[body].arms.aims_until = self.tick + self.ticks(self.numbers.single_shot_s) + 2;
     }
 
+    /// Whoever attacks is no longer taken to have given up.
+    pub(crate) fn take_up_arms(&mut self, body: usize) {
+        if std::mem::take(&mut self.bodies[body].has_given_up) {
+            self.tell(body, "fights on".into());
+        }
+    }
+
     /// Fires one round, up to this many degrees to either side, and says whether there was one.
     pub(crate) fn fire(&mut self, shooter: usize, sweep_degrees: f64) -> bool {
         let Some(weapon) = self.weapon_of(shooter) else { return false };
@@ -189,6 +196,7 @@ impl Sandbox {
         me.arms.has_fired = true;
         let from = me.position;
         self.hold_aim(shooter);
+        self.take_up_arms(shooter);
 
         let (distance_m, victim) = self.flight(shooter, direction, pitch, weapon.range_m);
         let to = from.at() + direction * distance_m;

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use sandtable_model::Choices;
 use sandtable_model::scenario::{Grenade, Sound};
-use sandtable_planner::{FLOOR_HEIGHT_M, Feature, NoRoute, Position, Subject, Viewpoint};
+use sandtable_planner::{FLOOR_HEIGHT_M, Feature, NoRoute, Position, Posture, Subject, Viewpoint};
 use serde::Serialize;
 
 use crate::numbers::BlastNumbers;
@@ -18,6 +18,9 @@ const LEAST_BOUNCE_M_PER_S: f64 = 0.8;
 /// About this share of a throw is through the air. It bounces and rolls the rest.
 const CARRY: f64 = 0.7;
 const SHORTEST_FLIGHT_S: f64 = 0.35;
+/// The arcs that are tried to clear a wall or find a window: times in the air, and multiples of the distance.
+const OTHER_FLIGHTS_S: [f64; 10] = [0.4, 0.5, 0.6, 0.7, 0.85, 1.0, 1.2, 1.45, 1.75, 2.1];
+const OVERSHOOTS: [f64; 3] = [1.0, 1.3, 1.8];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Thrown {
@@ -99,6 +102,7 @@ impl Sandbox {
         }
     }
 
+    /// The usual arc, or if something is in the way of that, the one that ends nearest beyond it.
     fn launch(
         &mut self,
         body: usize,
@@ -107,37 +111,41 @@ impl Sandbox {
         is_soft: bool,
     ) {
         let (Viewpoint { position, height_m }, numbers) = (self.bodies[body].eyes(), &self.numbers);
-        let (m_per_s, range_m) = match is_soft {
-            true => (numbers.soft_throw_m_per_s, numbers.soft_throw_m),
-            false => (numbers.hard_throw_m_per_s, numbers.hard_throw_m),
+        let (m_per_s, range_m, least_s) = match is_soft {
+            true => (numbers.soft_throw_m_per_s, numbers.soft_throw_m, SHORTEST_FLIGHT_S),
+            false => (numbers.hard_throw_m_per_s, numbers.hard_throw_m, SHORTEST_FLIGHT_S / 2.0),
         };
-        let floors = f64::from(toward.floor) - f64::from(position.floor);
-        // One for a higher floor must get there in the air.
-        let (carry, lift_m) = if floors > 0.0 { (1.0, 1.2) } else { (CARRY, RESTING_M) };
         let way = (toward.at() - position.at()).clamp_length_max(range_m);
-        let least_s = if is_soft { SHORTEST_FLIGHT_S } else { SHORTEST_FLIGHT_S / 2.0 };
-        let seconds = (way.length() * carry / m_per_s).max(least_s);
-        let rise_m = floors * FLOOR_HEIGHT_M + lift_m - height_m;
-        let upward_m_per_s =
-            (rise_m / seconds + GRAVITY_M_PER_S2 * seconds / 2.0).min(2.0 * m_per_s);
-        let falling_m_per_s = GRAVITY_M_PER_S2 * seconds - upward_m_per_s;
-        let velocity = match floors > 0.0 {
-            true => way / seconds,
-            false => {
-                way.normalize_or_zero()
-                    * self.speed_to_stop_at(way.length(), seconds, falling_m_per_s)
-            }
+        let rise_m = (f64::from(toward.floor) - f64::from(position.floor)) * FLOOR_HEIGHT_M
+            + RESTING_M
+            - height_m;
+        let arc = |seconds: f64, overshoot: f64| {
+            let upward_m_per_s =
+                (rise_m / seconds + GRAVITY_M_PER_S2 * seconds / 2.0).min(2.0 * m_per_s);
+            let falling_m_per_s = GRAVITY_M_PER_S2 * seconds - upward_m_per_s;
+            let velocity = way.normalize_or_zero()
+                * self.speed_to_stop_at(way.length() * overshoot, seconds, falling_m_per_s);
+            Thrown { id, kind, position, height_m, is_soft, due, velocity, upward_m_per_s }
         };
-        self.grenades.push(Thrown {
-            id,
-            kind,
-            position,
-            height_m,
-            is_soft,
-            due,
-            velocity,
-            upward_m_per_s,
-        });
+        let aim = toward.moved_to(position.at() + way);
+        let miss_m = |arc: &Thrown| {
+            let mut it = arc.clone();
+            (self.tick..due).for_each(|_| self.fly(&mut it));
+            let is_there = it.position.floor == aim.floor
+                && self.site.terrain.can_see(it.viewpoint(), aim.eyes(Posture::Prone));
+            is_there.then(|| it.position.distance_to(aim))
+        };
+        let usual = arc((way.length() * CARRY / m_per_s).max(least_s), 1.0);
+        let others = OTHER_FLIGHTS_S
+            .into_iter()
+            .flat_map(|seconds| OVERSHOOTS.map(|overshoot| arc(seconds, overshoot)));
+        let others = others
+            .filter(|it| it.velocity.length() <= 2.0 * m_per_s)
+            .filter_map(|it| Some((miss_m(&it)?, it)));
+        let better =
+            miss_m(&usual).is_none().then(|| others.min_by(|a, b| a.0.total_cmp(&b.0))).flatten();
+        self.grenades.push(better.map_or(usual, |it| it.1));
+        self.take_up_arms(body);
     }
 
     /// How fast a grenade leaves the floor that struck it at a speed.
@@ -217,7 +225,7 @@ impl Sandbox {
     }
 
     pub(crate) fn set_off(&mut self, kind: Grenade, at: Viewpoint) {
-        self.announce(format!("has a {} grenade go off", kind.name().to_lowercase()));
+        self.announce(format!("a {} grenade goes off", kind.name().to_lowercase()));
         match self.numbers.blast(kind) {
             Some(numbers) => {
                 self.shake(at, numbers, |_| true);

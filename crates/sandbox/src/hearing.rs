@@ -23,7 +23,7 @@ pub struct Noise {
     pub maker: Option<usize>,
     /// The door that it tells of.
     pub(crate) door: Option<usize>,
-    pub(crate) words: String,
+    pub words: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -7,7 +7,7 @@ use sandtable_runtime::{Progress, Runtime};
 use serde::{Deserialize, Serialize};
 
 use crate::plane::share_along;
-use crate::steering::Squeeze;
+use crate::steering::{SQUEEZE_AFTER_S, Squeeze};
 use crate::{Planar, Sandbox};
 
 /// A goal that is in or against something is moved this far at most.
@@ -184,7 +184,9 @@ impl Journey {
             match (is_on_the_way, state) {
                 (true, DoorState::Locked) => return Some(Cause::News("a door is locked")),
                 (true, DoorState::Shut) => return Some(Cause::News("a door has shut")),
-                (false, DoorState::Open) if is_new_way => {
+                (false, DoorState::Open | DoorState::Shut)
+                    if is_new_way && (self.opens_doors || *state == DoorState::Open) =>
+                {
                     return Some(Cause::News("a new way has opened"));
                 }
                 _ => {}
@@ -230,7 +232,7 @@ impl Journey {
                 let mut settings = world.settings_for(me, self.stealth);
                 settings.door_opening_s = settings.door_opening_s.filter(|_| self.opens_doors);
                 let goal = terrain.nearest_footing(place, GOAL_LEEWAY_M).unwrap_or(place);
-                world.route_of(terrain.plan(start, goal, &settings))?
+                world.route_of(me, terrain.plan(start, goal, &settings))?
             }
         };
         let threats =
@@ -321,10 +323,10 @@ impl Journey {
                 if is_past_halfway { leg.to } else { leg.from }.moved_to(straight);
             return world.bodies[doer].position == leg.to;
         }
-        // Stairs are entered exactly at their end, whoever else is there.
+        // Stairs are entered exactly at their end, past whoever stands there.
         let leads_to_stairs = next.is_some_and(|it| matches!(it.action, Action::TakeStairs(_)));
-        let stalled_s =
-            if leads_to_stairs && distance_m < NEAR_M { f64::INFINITY } else { self.stall.seconds };
+        let is_at_stairs = leads_to_stairs && distance_m < NEAR_M;
+        let stalled_s = self.stall.seconds.max(if is_at_stairs { SQUEEZE_AFTER_S[1] } else { 0.0 });
         self.squeeze.update(stalled_s, world.tick_seconds, || world.is_pressed(doer));
         let to = world.steer(doer, straight, distance_m, m_per_s, self.squeeze);
         world.bodies[doer].position = to;

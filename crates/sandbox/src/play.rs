@@ -107,7 +107,7 @@ impl Sandbox {
             }
             Input::Noise(sound, place) if place.at().is_finite() => {
                 self.make_noise(*sound, self.site.clamped(*place), None);
-                self.announce(format!("has the director make a noise: {}", sound.name()));
+                self.announce(format!("the director makes a noise: {}", sound.name()));
             }
             Input::Door(door)
                 if *door < self.site.terrain.door_states().len()
@@ -119,7 +119,7 @@ impl Sandbox {
                     (DoorState::Open, "open")
                 };
                 self.change_door(*door, state, None);
-                self.announce(format!("has the director {verb} a door"));
+                self.announce(format!("the director {verb}s a door"));
             }
             Input::Noise(..) | Input::Door(_) => {}
         }

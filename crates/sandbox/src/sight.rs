@@ -109,7 +109,7 @@ impl Sandbox {
     }
 
     /// A cloud does not spread through walls or floors.
-    fn is_smoke_between(&self, from: Viewpoint, to: Viewpoint) -> bool {
+    pub fn is_smoke_between(&self, from: Viewpoint, to: Viewpoint) -> bool {
         let (start, length_m) = (from.position.at(), from.position.at().distance(to.position.at()));
         let along = (to.position.at() - start).normalize_or_zero();
         let [low, high] =

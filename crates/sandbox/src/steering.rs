@@ -18,12 +18,14 @@ const HORIZON_S: f64 = 1.2;
 const COLLISION_WEIGHT: f64 = 1.2;
 /// Everyone keeps right, so that two who meet do not mirror each other.
 const LEFTWARD_PENALTY: f64 = 0.04;
+/// The least cosine between the headings of two who go the same way.
+const SAME_WAY: f64 = 0.3;
 const COMFORT_M: f64 = 0.1;
 /// The share of a body's width that it needs when it turns side-on.
 const SIDE_ON: f64 = 0.6;
 /// After this long without headway a body turns side-on, then brushes past those who are not going
 /// its way, then past anyone. So no crowd can lock a door.
-const SQUEEZE_AFTER_S: [f64; 3] = [0.3, 1.5, 4.0];
+pub(crate) const SQUEEZE_AFTER_S: [f64; 3] = [0.3, 1.5, 4.0];
 const SQUEEZE_LASTS_S: f64 = 0.8;
 
 /// How closely a body is willing to pass others.
@@ -36,7 +38,7 @@ pub(crate) struct Squeeze {
 impl Squeeze {
     /// It does not ease while the body is in the middle of passing someone.
     pub fn update(&mut self, stalled_s: f64, seconds: f64, is_pressed: impl FnOnce() -> bool) {
-        let level = SQUEEZE_AFTER_S.iter().filter(|after_s| stalled_s > **after_s).count();
+        let level = SQUEEZE_AFTER_S.iter().filter(|after_s| stalled_s >= **after_s).count();
         self.seconds_left -= seconds;
         if level >= self.level || (self.seconds_left <= 0.0 && !is_pressed()) {
             *self = Self { level, seconds_left: SQUEEZE_LASTS_S };
@@ -103,9 +105,11 @@ impl Sandbox {
         others.any(|it| it.motion_at(self.tick).heading == DVec2::ZERO)
     }
 
+    /// Whether a body is in the middle of passing someone who is not going its way.
     pub(crate) fn is_pressed(&self, body: usize) -> bool {
-        let side_on_m = 2.0 * self.numbers.body_radius_m * SIDE_ON;
-        self.others_near(body, self.bodies[body].position, side_on_m).next().is_some()
+        let (me, side_on_m) = (&self.bodies[body], 2.0 * self.numbers.body_radius_m * SIDE_ON);
+        self.others_near(body, me.position, side_on_m)
+            .any(|it| it.motion_at(self.tick).heading.dot(me.motion.heading) <= SAME_WAY)
     }
 
     /// Whether a step would take a body into another, even side-on.
@@ -130,7 +134,7 @@ impl Sandbox {
         let others: Vec<Other> = (self.others_near(body, from, NOTICE_M))
             .map(|it| (it.position, it.motion_at(self.tick)))
             .filter(|(_, motion)| {
-                squeeze.level < 2 || (squeeze.level == 2 && motion.heading.dot(wanted) > 0.3)
+                squeeze.level < 2 || (squeeze.level == 2 && motion.heading.dot(wanted) > SAME_WAY)
             })
             .filter(|(position, _)| {
                 terrain.can_see(from.eyes(Posture::Standing), position.eyes(Posture::Standing))
@@ -153,7 +157,9 @@ impl Sandbox {
             let (step, mut danger) = (to.at() - from.at(), 0.0_f64);
             for other in &others {
                 let gap_m = other.offset.distance(step);
-                if gap_m < width_m && gap_m < other.offset.length() {
+                // Of two who have got into each other, the one behind drops back.
+                let is_ahead = other.offset.dot(wanted) > 0.0 && other.velocity.dot(wanted) > 0.0;
+                if gap_m < width_m && (gap_m < other.offset.length() || is_ahead) {
                     return None;
                 }
                 let seconds = other.seconds_to_meet(step / stride_m * m_per_s, width_m + COMFORT_M);

@@ -3,7 +3,7 @@
 use sandtable_planner::{Outcome, Position, Posture, Route, Settings, Threat};
 
 use crate::journey::GOAL_LEEWAY_M;
-use crate::{Body, Sandbox};
+use crate::{Body, Sandbox, Site};
 
 impl Sandbox {
     /// The enemies whom a body has lately seen and believes to be fighting, as it saw them.
@@ -41,10 +41,13 @@ impl Sandbox {
         settings
     }
 
-    pub(crate) fn route_of(&self, outcome: Outcome) -> Result<Route, String> {
+    pub(crate) fn route_of(&self, body: &Body, outcome: Outcome) -> Result<Route, String> {
         match outcome {
             Outcome::Route(route) => Ok(route),
-            Outcome::NoRoute(reason) => Err(self.site.explain(reason)),
+            Outcome::NoRoute(reason) => {
+                Err(Site { terrain: self.believed_terrain(body), ..self.site.clone() }
+                    .explain(reason))
+            }
             Outcome::OutOfBudget => Err("the search ran out of budget".into()),
         }
     }
@@ -67,6 +70,6 @@ impl Sandbox {
             settings.threats.truncate(1);
             outcome = terrain.find_cover(start, range_m, lowest, &settings);
         }
-        self.route_of(outcome)
+        self.route_of(body, outcome)
     }
 }

@@ -15,7 +15,7 @@ use crate::nearby::Nearby;
 use crate::{Blast, Body, Cloud, Input, Noise, Numbers, Player, Shot, Site, Thrown};
 
 /// How long shots, blasts and noises stay in the lists that the view draws.
-const SHOWN_S: f64 = 1.0;
+const SHOWN_S: f64 = 2.0;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Sandbox {
@@ -179,7 +179,7 @@ impl Sandbox {
         self.news.push((Some(self.bodies[body].agent), text));
     }
 
-    /// Something that is nobody's doing.
+    /// A whole clause, about something that is no agent's doing.
     pub(crate) fn announce(&mut self, text: String) {
         self.news.push((None, text));
     }

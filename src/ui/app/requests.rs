@@ -97,7 +97,7 @@ impl App {
                 self.view.enlarged = pane;
                 self.view.active_pane = pane.unwrap_or(self.view.active_pane);
             }
-            Request::EditMap(path, part) => self.edit_map(path, part),
+            Request::EditMap(path, parts) => self.edit_map(path, parts),
             Request::Menus => self.view.menus_take_focus = true,
             Request::Tell(text) => self.notice = Some(Notice::lasting(text)),
             Request::ResetLayout => self.remembered.layout = dock::first_layout(),
@@ -130,7 +130,7 @@ impl App {
                 if let Some((path, _)) =
                     map.and_then(|name| self.session.project().named::<Map>(&name))
                 {
-                    self.edit_map(path.to_owned(), None);
+                    self.edit_map(path.to_owned(), Vec::new());
                 }
                 let is_new = |path: &String| !scenarios_before.contains(path);
                 let new =
@@ -180,16 +180,16 @@ impl App {
         self.run.keep_up(&self.session);
     }
 
-    pub(in crate::ui) fn edit_map(&mut self, path: String, part: Option<Part>) {
+    pub(in crate::ui) fn edit_map(&mut self, path: String, parts: Vec<Part>) {
+        let part = parts.first().copied();
         let (editor, project) = (&mut self.view.map_editor, self.session.project());
         editor.turn_to(&path);
-        editor.selection = part.into_iter().collect();
+        editor.selection = parts;
         let drawing = project
             .get::<Map>(&path)
             .map(|map| Drawing { map: map.clone(), scenario: Scenario::default() });
         if let Some(shape) = part.zip(drawing).and_then(|(part, drawing)| drawing.shape(part)) {
             editor.camera.floor = shape.floors[0];
-            editor.camera.fit();
         }
         (self.view.map, self.view.subject, self.view.selection) =
             (Some(path), Subject::Map, Selection::default());
@@ -214,13 +214,19 @@ impl App {
 
     fn control(&mut self, control: Control) {
         let turns_to_agent = matches!(control, Control::Select(_) | Control::Scenario(_));
+        let is_playing = |app: &Self| app.rehearsal().is_some_and(|it| it.world.player.is_some());
+        let was_playing = is_playing(self);
         if matches!(control, Control::TakeOver) {
             self.show_pane(Pane::Sandbox);
+            (self.view.active_pane, self.view.enlarged) = (Pane::Sandbox, Some(Pane::Sandbox));
         }
         if matches!(control, Control::Select(_)) && self.view.enlarged.is_none() {
             self.show_pane(Pane::Chart);
         }
         self.run.control(control, &self.session);
+        if was_playing && !is_playing(self) {
+            self.view.enlarged = None;
+        }
         if turns_to_agent {
             self.view.follows_agent = true;
             self.view.selection = Selection::default();

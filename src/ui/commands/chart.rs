@@ -8,6 +8,8 @@ use super::{Command, alt, control, plain, shift};
 use crate::ui::chart::CanvasRequest;
 use crate::ui::context::{Cx, Request};
 use crate::ui::dialogs::Dialog;
+use crate::ui::dock::Pane;
+use crate::ui::map_editor;
 use crate::ui::view::{only_connector, only_element};
 use crate::ui::widgets::Item;
 
@@ -54,11 +56,9 @@ pub static PASTE: Command = Command {
 pub static DUPLICATE: Command = Command {
     name: "Duplicate",
     keys: &[control(Key::D)],
-    request: |cx| {
-        edit(
-            cx,
-            ChartEdit::Duplicate(selection(cx).filter(|selection| !selection.elements.is_empty())?),
-        )
+    request: |cx| match cx.view.active_pane {
+        Pane::Map => map_editor::duplicate(cx, false),
+        _ => edit(cx, ChartEdit::Duplicate(selection(cx).filter(|it| !it.elements.is_empty())?)),
     },
 };
 pub static DELETE: Command = Command {

@@ -8,7 +8,7 @@ use crate::picture::{Ink, round_length_m};
 use crate::ui::widgets;
 
 impl Easel {
-    /// Along the bottom, as far as there is room, with the scale on the right.
+    /// Along the bottom, in as many rows as it needs, with the scale on the right.
     pub fn key(&self, entries: impl IntoIterator<Item = (Ink, &'static str)>) {
         let (rect, colour) = (self.rect().shrink(8.0), self.theme.weak_text);
         let length_m = round_length_m(90.0 / self.scale);
@@ -17,10 +17,10 @@ impl Easel {
             self.tag(&label, colour, |size| Align2::RIGHT_BOTTOM.anchor_size(rect.max, size));
         let (y, bar_left) = (label.center().y, label.left() - 2.0 - self.points(length_m));
         self.painter.hline(bar_left..=label.left() - 2.0, y, (1.5, colour));
-        let mut x = rect.left();
+        let (mut x, mut y) = (rect.left(), y);
         for (ink, name) in entries {
             if x + 34.0 + 6.0 * name.len() as f32 > bar_left {
-                break;
+                (x, y) = (rect.left(), y - 19.0);
             }
             let sample = if let Ink::Cell(_) = ink { 10.0 } else { 20.0 };
             match ink {

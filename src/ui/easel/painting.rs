@@ -43,9 +43,14 @@ impl Easel {
                     let squares =
                         middles.iter().map(|it| Rect::from_center_size(self.at(*it), size));
                     let fill = self.fill_of(*ink);
-                    squares
-                        .filter(|it| it.intersects(self.rect()))
-                        .for_each(|it| mesh.add_colored_rect(it, fill));
+                    for square in squares.filter(|it| it.intersects(self.rect())) {
+                        // Large enough to show that it is not turned with the grid, it is drawn round.
+                        if size.x > 4.5 {
+                            self.painter.circle_filled(square.center(), size.x * 0.55, fill);
+                        } else {
+                            mesh.add_colored_rect(square, fill);
+                        }
+                    }
                     self.painter.add(mesh);
                 }
                 Mark::Pin(point, caption, ink) => self.pin(self.at(*point), caption, *ink),
@@ -112,7 +117,7 @@ impl Easel {
         }
     }
 
-    /// Small text on a plate. `place` is given the plate's size.
+    /// Small text on a plate. `place` is given the plate's size, and may leave it out with `Rect::NOTHING`.
     pub fn tag(&self, text: &str, colour: Color32, place: impl FnOnce(Vec2) -> Rect) -> Rect {
         let mut job = LayoutJob::simple(
             text.to_owned(),
@@ -123,6 +128,9 @@ impl Easel {
         job.halign = Align::Center;
         let galley = self.painter.layout_job(job);
         let rect = place(galley.size() + vec2(8.0, 2.0));
+        if !rect.is_positive() {
+            return rect;
+        }
         self.painter.rect_filled(rect, 4, self.theme.panel.gamma_multiply(0.8));
         self.painter.galley(rect.center_top() + vec2(0.0, 1.0), galley, colour);
         rect

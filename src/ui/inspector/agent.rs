@@ -117,6 +117,7 @@ fn kit(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
     for (label, kinds) in ["Grenades", ""].into_iter().zip(Grenade::ALL.chunks(2)) {
         form.line(ui, label, |form, ui| {
             for kind in kinds {
+                widgets::aside(ui, &kind.name().to_lowercase());
                 form.count(
                     ui,
                     &format!("{} grenades", kind.name()),
@@ -126,7 +127,6 @@ fn kit(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
                         it.grenades.retain(|_, count| *count > 0);
                     },
                 );
-                widgets::aside(ui, &kind.name().to_lowercase());
             }
         });
     }

@@ -15,7 +15,7 @@ use super::lists::MENU_WIDTH;
 use super::{Set, agent, changed, help_field, map_part, problems_where, title};
 use crate::picture;
 use crate::ui::context::Cx;
-use crate::ui::map_editor::{Sheet, describe};
+use crate::ui::map_editor::{Sheet, describe, duplicate};
 use crate::ui::widgets::{self, Field};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
@@ -29,6 +29,10 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     ui.push_id((path, &parts), |ui| {
         let heading = match parts[..] {
             [] => return whole(cx, ui, &sheet, set),
+            [Part(Kind::Agent, index)] if sheet.drawing.scenario.agents[index].count.is_some() => {
+                "group".to_owned()
+            }
+            [Part(Kind::Agent, _)] => "agent".to_owned(),
             [Part(kind, index)] => format!("{} {}", kind.noun(), index + 1),
             _ => format!("{} selected", describe(&parts)),
         };
@@ -63,6 +67,13 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
             }
             _ => map_part::walls(&mut Form { cx, of: "the walls", set }, ui, map, &parts),
         }
+        ui.add_space(6.0);
+        ui.horizontal_wrapped(|ui| {
+            for (label, is_upward) in [("Duplicate", false), ("Copy to the floor above", true)] {
+                let request = ui.button(label).clicked().then(|| duplicate(cx, is_upward));
+                cx.requests.extend(request.flatten());
+            }
+        });
     });
     Some(())
 }

@@ -119,7 +119,11 @@ impl MapEditor {
                 }
                 return None;
             }
-            None if stroke == Stroke::Click && response.hovered() => {
+            // Where an opening will land is worth showing ahead. Anything else would hide the one just placed.
+            None if stroke == Stroke::Click
+                && (response.clicked()
+                    || (response.hovered() && matches!(self.tool, Tool::Door | Tool::Window))) =>
+            {
                 added = self.tool.add(&mut drawing, &[pointer.snapped], &setting);
                 (self.tool.deed(self.options), response.clicked())
             }
@@ -353,7 +357,7 @@ impl MapEditor {
                     stroke,
                 )
             }
-            (None, Stroke::Span | Stroke::Chain) => {
+            (None, Stroke::Span | Stroke::Chain | Stroke::Click) => {
                 _ = easel.painter.circle_stroke(easel.at(pointer.snapped), 4.0, stroke)
             }
             _ => {}

@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
 use glam::DVec2;
 use sandtable_model::scenario::Posture as StoredPosture;
-use sandtable_model::{Participant, Scenario};
+use sandtable_model::{Map, Participant, Scenario};
 use sandtable_planner::Posture;
 use sandtable_project::drafting::{Drawing, Kind, Part};
 use sandtable_sandbox::{Condition, Planar, Site, places_of};
@@ -35,6 +35,13 @@ pub fn grid(easel: &Easel) {
     }
     for line in least.y.ceil() as i64..=greatest.y as i64 {
         easel.painter.hline(rect.x_range(), easel.at([0.0, line as f64 * step_m]).y, stroke(line));
+    }
+}
+
+/// So that storeys can be lined up.
+pub fn walls_below(easel: &Easel, map: &Map) {
+    for wall in map.walls.iter().filter(|it| Some(it.floor) == easel.floor.checked_sub(1)) {
+        easel.line(&[easel.at(wall.from), easel.at(wall.to)], Ink::Threshold);
     }
 }
 

@@ -6,16 +6,18 @@ use sandtable_model::Participant;
 use sandtable_model::map::{
     Door, Ground, Location, Marker, Material, Obstacle, Outline, Patrol, Span, Spot, Tree, Wall,
 };
-use sandtable_project::drafting::{Drawing, Kind, Part, add_room, opening_near};
+use sandtable_project::drafting::{Drawing, Kind, Part, add_room, nearest_on, opening_near};
 use sandtable_project::free_name;
 
 use super::Options;
 
 const DOOR_WIDTH_M: f64 = 1.0;
 const WINDOW_WIDTH_M: f64 = 1.5;
+const NARROWEST_M: f64 = 0.09;
 const LOW_WALL_M: f64 = 1.0;
 const FURNITURE_M: f64 = 0.8;
 const OBSTACLE_M: f64 = 2.0;
+const SPARE_MAGAZINES: u16 = 2;
 const GROUP_SIZE: u16 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -96,7 +98,7 @@ impl Tool {
             Self::Furniture => ("Furniture", icons::COUCH, Stroke::Span, "Drag from corner to corner."),
             Self::Obstacle => ("Obstacle", icons::POLYGON, Stroke::Chain, "Drag a box, or click at each corner and press Enter."),
             Self::Tree => ("Tree", icons::TREE, Stroke::Click, "Click to plant one."),
-            Self::Ground => ("Ground", icons::PAINT_BRUSH, Stroke::Lasso, "Click in a room to give it this floor, or drag round an area. Hold Shift for a box."),
+            Self::Ground => ("Ground", icons::PAINT_BRUSH, Stroke::Lasso, "Click in a room to give it this floor, or drag round an area, or straight across a box."),
             Self::Elevation => ("Elevation", icons::MOUNTAINS, Stroke::Brush, "Hold the button down to raise the ground, and with Shift to lower it."),
             Self::Marker => ("Marker", icons::MAP_PIN, Stroke::Click, "Click to name a place for orders, events and behaviors."),
             Self::Patrol => ("Patrol", icons::PATH, Stroke::Chain, "Click at each point of the route and press Enter."),
@@ -137,8 +139,17 @@ impl Tool {
         let (Some(&from), Some(&to)) = (points.first(), points.last()) else { return Vec::new() };
         let Setting { floor, options, reach_m, .. } = *setting;
         let (Drawing { map, scenario }, here) = (drawing, Location { at: to, floor });
-        let has_area =
-            if points.len() == 2 { from.0 != to.0 && from.1 != to.1 } else { points.len() > 2 };
+        // A stroke that went straight means a box, as it encloses nothing.
+        let is_straight =
+            |it: &Spot| nearest_on(from, to, (*it).into()).distance((*it).into()) <= reach_m / 2.0;
+        let ends = [from, to];
+        let points =
+            if self == Self::Ground && points.iter().all(is_straight) { &ends } else { points };
+        let has_area = if points.len() == 2 {
+            (from.0 - to.0).abs().min((from.1 - to.1).abs()) >= NARROWEST_M
+        } else {
+            points.len() > 2
+        };
         let outline = Outline(
             points.strip_suffix(&[from]).filter(|it| it.len() > 2).unwrap_or(points).into(),
         );
@@ -171,6 +182,7 @@ impl Tool {
             ),
             Self::Door => {
                 let door = opening(DOOR_WIDTH_M).map(|[from, to]| Door {
+                    name: free_name("door", |name| map.door(name).is_some()),
                     from,
                     to,
                     floor,
@@ -222,6 +234,7 @@ impl Tool {
                     count: (self == Self::Group).then_some(GROUP_SIZE),
                     side: scenario.agents.last().map_or("blue", |it| &it.side).to_owned(),
                     at: here,
+                    spare_magazines: SPARE_MAGAZINES,
                     behavior: setting.behavior.clone(),
                     ..Participant::default()
                 };

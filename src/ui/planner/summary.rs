@@ -70,6 +70,7 @@ fn describe(cx: &Cx, ui: &mut Ui, route: &Route) {
     widgets::heading(ui, "Legs");
     for leg in &route.legs {
         let text = match leg.action {
+            Action::Move if leg.is_exposed => format!("{}, exposed", leg.pace),
             Action::Move => leg.pace.to_string(),
             action => format!("{}, {action}", leg.pace),
         };

@@ -1,6 +1,7 @@
-//! Shots, grenades, blasts and smoke.
+//! Shots, grenades, blasts, smoke and speech.
 
-use egui::vec2;
+use egui::{Align2, vec2};
+use glam::DVec2;
 use sandtable_planner::{Position, Posture};
 use sandtable_sandbox::Planar;
 
@@ -8,6 +9,9 @@ use super::Scene;
 
 const SHOT_SHOWN_S: f64 = 0.25;
 const BLAST_SHOWN_S: f64 = 0.7;
+const CLOUD_RAYS: u32 = 96;
+const MOST_VOICES: usize = 4;
+const LONGEST_SPEECH: usize = 60;
 
 impl Scene<'_> {
     fn shows_place(&self, position: Position) -> bool {
@@ -55,15 +59,33 @@ pub fn in_the_air(scene: &Scene) {
         );
     }
     for cloud in world.clouds.iter().filter(|it| it.position.floor == easel.floor) {
-        let is_noticed = |me: &sandtable_sandbox::Body| {
-            world.site.terrain.can_see(me.eyes(), cloud.position.eyes(Posture::Standing))
-        };
-        for share in [1.0, 0.85, 0.6].into_iter().filter(|_| trainee.is_none_or(is_noticed)) {
-            painter.circle_filled(
-                easel.at(cloud.position.at()),
-                easel.points(world.radius_of(cloud) * share),
-                theme.weak_text.gamma_multiply(0.22),
-            );
+        let (middle, terrain) = (cloud.position.eyes(Posture::Standing), &world.site.terrain);
+        if trainee.is_some_and(|me| !terrain.can_see(me.eyes(), middle)) {
+            continue;
         }
+        let rim = (0..CLOUD_RAYS).map(|ray| {
+            let way =
+                DVec2::from_angle(std::f64::consts::TAU * f64::from(ray) / f64::from(CLOUD_RAYS))
+                    * world.radius_of(cloud);
+            let obstructions = terrain.obstructions(
+                middle,
+                cloud.position.moved_to(cloud.position.at() + way).eyes(Posture::Standing),
+            );
+            easel.at(cloud.position.at() + way * obstructions.first().map_or(1.0, |it| it.share))
+        });
+        easel.fill(&rim.collect::<Vec<_>>(), theme.weak_text.gamma_multiply(0.45));
+    }
+    let voices =
+        world.noises.iter().filter(|it| !it.words.is_empty() && it.position.floor == easel.floor);
+    for voice in
+        voices.filter(|it| it.maker.is_some_and(|maker| scene.shows(maker))).rev().take(MOST_VOICES)
+    {
+        let at = easel
+            .at(voice.maker.map_or(voice.position, |maker| world.bodies[maker].position).at())
+            - vec2(0.0, 24.0);
+        let words: String = voice.words.chars().take(LONGEST_SPEECH).collect();
+        easel.tag(&format!("“{words}”"), theme.live, |size| {
+            Align2::CENTER_BOTTOM.anchor_size(at, size)
+        });
     }
 }

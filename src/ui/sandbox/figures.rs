@@ -109,6 +109,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
     let mut taken: Vec<Rect> = shown.iter().map(|(_, area)| area.expand(4.0)).collect();
     let key = easel.rect().with_min_y(easel.rect().bottom() - 28.0);
     taken.push(key);
+    shown.sort_by_key(|(body, _)| cx.run.selected != Some(body.agent));
     for (body, area) in &shown {
         let is_selected = cx.run.selected == Some(body.agent);
         badges(scene, body, *area, is_selected);
@@ -119,7 +120,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
             } else {
                 body.name.clone()
             };
-            taken.push(caption(easel, *area, &text, &taken));
+            taken.push(caption(easel, *area, &text, &taken, is_selected));
         }
         if world.player.is_some() {
             continue;
@@ -216,8 +217,9 @@ fn doing(Scene { rehearsal, world, .. }: &Scene, body: &Body) -> String {
     if world.is_stunned(body) { format!("{doing}, stunned") } else { doing }
 }
 
-/// Goes on whichever side of the body covers the least of other bodies and captions.
-fn caption(easel: &Easel, body: Rect, text: &str, taken: &[Rect]) -> Rect {
+/// Goes on whichever side of the body covers the least of other bodies and captions. Unless it
+/// must be shown, it is left out if every side covers some.
+fn caption(easel: &Easel, body: Rect, text: &str, taken: &[Rect], must_show: bool) -> Rect {
     let (body, room) = (body.expand(8.0), easel.rect().shrink(2.0));
     let colour: Color32 = easel.theme.text;
     easel.tag(text, colour, |size| {
@@ -237,6 +239,10 @@ fn caption(easel: &Easel, body: Rect, text: &str, taken: &[Rect]) -> Rect {
                 .map(|it| it.intersect(*rect).area() as u32)
                 .sum::<u32>()
         };
-        on_screen.into_iter().min_by_key(covered).unwrap_or(body)
+        on_screen
+            .into_iter()
+            .min_by_key(covered)
+            .filter(|it| must_show || covered(it) == 0)
+            .unwrap_or(Rect::NOTHING)
     })
 }

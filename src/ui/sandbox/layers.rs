@@ -6,7 +6,7 @@ use sandtable_model::Choices;
 use sandtable_model::scenario::Sound;
 use sandtable_planner::{Cover, Posture, Viewpoint};
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::{Body, Planar};
+use sandtable_sandbox::{Body, Planar, Sandbox};
 
 use super::Scene;
 use crate::picture::{self, Ink, Mark};
@@ -32,7 +32,7 @@ pub fn sight(&Scene { easel, world, selected, trainee, .. }: &Scene) {
             + f64::from(easel.rect().size().length()) / easel.scale,
     );
     let colour = if trainee.is_some() {
-        Color32::from_white_alpha(22)
+        Color32::from_white_alpha(if easel.is_dark { 26 } else { 170 })
     } else {
         easel.theme.live.gamma_multiply(0.09)
     };
@@ -46,13 +46,26 @@ pub fn sight(&Scene { easel, world, selected, trainee, .. }: &Scene) {
             .site
             .terrain
             .obstructions(body.eyes(), body.position.moved_to(end).eyes(Posture::Standing));
-        fan.colored_vertex(
-            easel.at(from.lerp(end, obstructions.first().map_or(1.0, |it| it.share))),
-            colour,
-        );
+        let end = from.lerp(end, obstructions.first().map_or(1.0, |it| it.share * 0.999));
+        fan.colored_vertex(easel.at(before_the_smoke(world, body, end)), colour);
         fan.add_triangle(0, ray, ray + 1);
     }
     easel.painter.add(fan);
+}
+
+/// How far toward a point smoke lets a body see.
+fn before_the_smoke(world: &Sandbox, body: &Body, end: DVec2) -> DVec2 {
+    let is_hidden = |point| {
+        world.is_smoke_between(body.eyes(), body.position.moved_to(point).eyes(Posture::Standing))
+    };
+    if !is_hidden(end) {
+        return end;
+    }
+    let halve = |[seen, hidden]: [DVec2; 2], _| match seen.midpoint(hidden) {
+        middle if is_hidden(middle) => [seen, middle],
+        middle => [middle, hidden],
+    };
+    (0..10).fold([body.position.at(), end], halve)[0]
 }
 
 pub fn routes(scene: &Scene) {

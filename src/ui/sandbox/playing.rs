@@ -10,6 +10,8 @@ use super::Scene;
 use super::directing::give;
 use crate::ui::context::Cx;
 
+/// How long the last thing that the player did, or could not do, stays in view.
+const NEWS_S: f64 = 3.0;
 const KEYS: [(&str, &str); 14] = [
     ("W A S D", "move"),
     ("Shift", "run"),
@@ -107,7 +109,13 @@ pub fn status(cx: &Cx, ui: &mut Ui, world: &Sandbox, player: &Player) {
         format!("Charges {}", body.charges),
     ];
     ui.add_space(4.0);
-    ui.label(facts.join("  ·  "));
+    let now_s = cx.run.rehearsal.as_ref().map_or(0.0, |it| it.seconds());
+    let mut recent = cx.run.story.iter().rev().take_while(|it| now_s - it.seconds < NEWS_S);
+    let news = recent.find(|it| it.agent == body.name).map(ToString::to_string);
+    ui.add(egui::Label::new(facts.join("  ·  ")).truncate());
+    ui.add(
+        egui::Label::new(RichText::new(news.unwrap_or_default()).color(cx.theme.live)).truncate(),
+    );
     let mut keys = egui::text::LayoutJob::default();
     for (key, meaning) in KEYS {
         let style = ui.style();

@@ -120,6 +120,8 @@ fn each_bad_question_gets_a_message_that_names_the_cause() {
             "the start is off the map. The map runs from 0,0 to 100,76",
         ),
         (1, "crossing --from 12,38 --to 92,36 --threat 0,-1", "threat 1 is off the map"),
+        (1, "crossing --from 12,38 --to 92,36 --threat 48,70,9", "threat 1 is in the air"),
+        (1, "crossing --from 12,38 --to 92,36 --threat 65,24.5", "threat 1 is in obstacle 1"),
         (1, "tower --from 3,20 --to 14,12,2", "the goal is in the air"),
         (1, "crosing --from 1,1 --to 2,2", "Did you mean `crossing`?"),
         (2, "crossing --from NaN,38 --to 92,36", "`NaN` is not a number"),

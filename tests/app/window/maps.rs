@@ -175,6 +175,14 @@ fn a_wall_is_moved_changed_and_deleted_with_its_door_and_escape_abandons_a_drag(
     assert_eq!((window.map().walls[1].from, window.map().doors[0].from.0), ((7.0, 0.0), 7.0));
     window.choose("Material of the wall", "Plaster");
     assert_eq!(window.map().walls[1].material, Material::Plaster);
+    window.dab("Select", &[(7.0, 0.7)]);
+    window.keys(CTRL, Key::D);
+    assert_eq!(
+        (window.map().walls[7].from, window.map().walls[7].material),
+        ((8.0, -1.0), Material::Plaster)
+    );
+    window.keys(CTRL, Key::Z);
+    window.dab("Select", &[(7.0, 0.7)]);
     window.fill("Height of the wall", "-1");
     assert!(window.shows("A height must be from 0 to 1,000"));
     window.dab("Select", &[(7.0, 0.7)]);

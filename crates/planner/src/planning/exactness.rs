@@ -26,8 +26,8 @@ impl Steps for Plain {
     }
 }
 
-fn dijkstra(space: &mut Space) -> Option<f64> {
-    let mut plain = Plain { queue: [Reverse((0, space.start(), 0))].into(), so_far: 0.0 };
+fn dijkstra(space: &mut Space, first_run: Run) -> Option<f64> {
+    let mut plain = Plain { queue: [Reverse((0, space.start(), first_run))].into(), so_far: 0.0 };
     let mut settled = BTreeSet::new();
     while let Some(Reverse((bits, node, run))) = plain.queue.pop() {
         plain.so_far = f64::from_bits(bits);
@@ -84,14 +84,19 @@ fn through_doors_and_up_stairs_the_cost_is_that_of_a_plain_dijkstra() {
         };
         let surveyor = Surveyor::new(&terrain, &settings);
         let grid = Grid::window(&terrain.fixed, start.at(), goal.at()).unwrap();
-        let least = dijkstra(&mut Space::new(&surveyor, grid, start, Aim::Reach(goal)));
-        if let Outcome::Route(route) = terrain.plan(start, goal, &settings)
-            && !route.is_guided
-        {
-            assert!((route.cost.total() - least.unwrap()).abs() < 1e-9, "seed {seed}");
-            found += 1;
-        } else {
-            assert_eq!(least, None, "seed {seed}");
+        let least = dijkstra(
+            &mut Space::new(&surveyor, grid, start, Aim::Reach(goal)),
+            surveyor.first_run(&surveyor.step_to(start)),
+        );
+        match terrain.plan(start, goal, &settings) {
+            Outcome::Route(route) if route.is_guided => {
+                assert!(least.is_none_or(|it| route.cost.total() < it), "seed {seed}")
+            }
+            Outcome::Route(route) => {
+                assert!((route.cost.total() - least.unwrap()).abs() < 1e-9, "seed {seed}");
+                found += 1;
+            }
+            _ => assert_eq!(least, None, "seed {seed}"),
         }
     }
     assert!(found > 20, "{found}");

@@ -148,6 +148,12 @@ impl Grid {
         self.origin + self.along.rotate(in_cells * self.cell_m)
     }
 
+    pub fn rim(&self) -> impl Iterator<Item = usize> {
+        let (columns, last_row) = (self.columns, self.exits.len() - self.columns);
+        let ends = (0..self.rows).flat_map(move |row| [row * columns, (row + 1) * columns - 1]);
+        ends.chain((0..columns).flat_map(move |column| [column, last_row + column]))
+    }
+
     pub fn cell_count(&self) -> usize {
         self.exits.len()
     }

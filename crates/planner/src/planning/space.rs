@@ -10,7 +10,7 @@ use super::surveyor::{Footing, Step, Surveyor};
 use crate::geometry::{SLACK, Segment};
 use crate::search::{Graph, Node, Run, Steps};
 use crate::terrain::{Landmarks, OUTSIDE, Region};
-use crate::{Action, Position, Survey};
+use crate::{Action, Cover, Position, Survey};
 
 /// How many cells away an exact point finds its links to the grid. The first gives a start that is
 /// on a cell's middle that cell's eight neighbours.
@@ -265,6 +265,10 @@ impl<'a> Space<'a> {
             survey.windows.push(self.grid.corners());
             survey.visited.extend(self.visited().map(|(position, it)| (position, it.cover)));
         }
+    }
+
+    pub fn is_hemmed_in(&self) -> bool {
+        self.grid.rim().any(|cell| self.footings[cell].is_some_and(|it| it.cover != Cover::Exposed))
     }
 
     pub fn has_reached_the_edge(&self) -> bool {

@@ -11,6 +11,9 @@ use crate::{Action, Cost, Cover, DoorState, Position, Posture, Settings, Terrain
 /// them. At a rush, two cells take about half a second.
 const EXPOSED_FACTORS: [f64; 7] = [1.2, 1.5, 3.0, 6.0, 12.0, 25.0, 50.0];
 const LONGEST_RUN: Run = EXPOSED_FACTORS.len() as Run;
+/// The run with which one leaves prone cover, as getting up takes about as long as rushing this many
+/// cells. Otherwise the cheapest path would weave along the cover's edge, to be crawled in full view.
+const RUN_OF_GETTING_UP: Run = 4;
 /// A step of up to this counts as one cell, so a diagonal does.
 const LONGEST_STEP_M: f64 = 1.5;
 
@@ -46,7 +49,7 @@ impl<'a> Surveyor<'a> {
         let watchers = settings.threats.iter().map(|it| (terrain.in_space(it.eyes), it.range_m));
         let exposure_prices = EXPOSED_FACTORS.map(|it| (it - 1.0) * settings.exposure_weight);
         let crawling_price = Some(settings.walk_m_per_s / settings.crawl_m_per_s - 1.0)
-            .filter(|price| *price < exposure_prices[EXPOSED_FACTORS.len() - 1]);
+            .filter(|price| *price < exposure_prices[usize::from(RUN_OF_GETTING_UP)]);
         Self { terrain, settings, watchers: watchers.collect(), exposure_prices, crawling_price }
     }
 
@@ -125,7 +128,7 @@ impl<'a> Surveyor<'a> {
     ) -> (Cost, Run) {
         let [level_s, uphill_s] = self.times(run_m, from_altitude_m, to, action);
         let (price, run) = match self.price_of_crawling(to, action) {
-            Some(price) => (price, 0),
+            Some(price) => (price, RUN_OF_GETTING_UP),
             None if to.cover == Cover::Concealed || self.settings.exposure_weight == 0.0 => {
                 (0.0, 0)
             }
@@ -160,7 +163,12 @@ impl<'a> Surveyor<'a> {
     }
 
     pub fn cost_of(&self, path: &[Step]) -> Cost {
-        self.price_all(path[0], path[1..].iter().copied(), 0).0
+        self.price_all(path[0], path[1..].iter().copied(), self.first_run(&path[0])).0
+    }
+
+    /// A path that begins in prone cover begins lying down.
+    pub fn first_run(&self, start: &Step) -> Run {
+        if self.crawls(start) { RUN_OF_GETTING_UP } else { 0 }
     }
 
     /// A straight line as steps of a cell or less, without its start.

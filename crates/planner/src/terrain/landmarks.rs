@@ -111,8 +111,25 @@ impl Landmarks {
         self.all.len() - 1
     }
 
+    /// A wide door is crossed at its middle, by either jamb, and about every metre between.
     fn add_door(&mut self, fixed: &Fixed, door: usize, leaf: Segment, floor: u8) {
-        let (middle, normal) = (leaf.along(0.5), leaf.vector().perp().normalize());
+        const MOST_TO_A_SIDE: f64 = 12.0;
+        let spare_m = leaf.length() / 2.0 - fixed.layout.body_radius_m - MARGIN_M;
+        let to_a_side = spare_m.round().clamp(0.0, MOST_TO_A_SIDE) as i32;
+        for nth in -to_a_side..=to_a_side {
+            let aside_m = spare_m * f64::from(nth) / f64::from(to_a_side.max(1));
+            self.add_crossing(
+                fixed,
+                door,
+                leaf,
+                Position::of(leaf.along(0.5 + aside_m / leaf.length()), floor),
+            );
+        }
+    }
+
+    fn add_crossing(&mut self, fixed: &Fixed, door: usize, leaf: Segment, crossing: Position) {
+        let (middle, floor, normal) =
+            (crossing.at(), crossing.floor, leaf.vector().perp().normalize());
         let doorsteps = [normal, -normal].map(|outward| {
             [DOORSTEP_M, MARGIN_M].into_iter().find_map(|gap_m| {
                 let at = middle + outward * (fixed.layout.body_radius_m + gap_m);
@@ -127,7 +144,7 @@ impl Landmarks {
             })
         });
         if doorsteps.iter().all(Option::is_some) {
-            let doorway = self.add(Position::of(middle, floor), Role::Doorway, None);
+            let doorway = self.add(crossing, Role::Doorway, None);
             for (position, region) in doorsteps.into_iter().flatten() {
                 let doorstep = self.add(position, Role::Entrance, Some(region));
                 self.all[doorstep].passages.push((doorway, Action::GoThroughDoor(door)));

@@ -27,7 +27,7 @@ pub struct Room {
 
 #[derive(Debug)]
 pub(crate) struct Rooms {
-    /// The smallest first, so that the first to hold a point is the innermost.
+    /// By floor, and then from the west, so that moving a wall seldom renumbers them.
     pub all: Vec<Room>,
     index: Buckets,
 }
@@ -43,7 +43,9 @@ impl Rooms {
     pub fn new(layout: &Layout) -> Self {
         let floors: BTreeSet<u8> = layout.walls.iter().map(|wall| wall.floor).collect();
         let mut all: Vec<Room> = floors.into_iter().flat_map(|it| rooms_on(layout, it)).collect();
-        all.sort_by(|a, b| a.area_m2().total_cmp(&b.area_m2()));
+        all.sort_by_cached_key(|room| {
+            (room.floor, box_around(&room.outline).from.to_array().map(|it| (it * 100.0) as i64))
+        });
         let boxes: Vec<Segment> = all.iter().map(|room| box_around(&room.outline)).collect();
         Self { all, index: Buckets::of_boxes(&boxes) }
     }
@@ -51,7 +53,8 @@ impl Rooms {
     pub fn at(&self, position: Position) -> Option<usize> {
         let holds =
             |room: &Room| room.floor == position.floor && contains(&room.outline, position.at());
-        self.index.at(position.at()).filter(|room| holds(&self.all[*room])).min()
+        let holding = self.index.at(position.at()).filter(|room| holds(&self.all[*room]));
+        holding.min_by(|a, b| self.all[*a].area_m2().total_cmp(&self.all[*b].area_m2()))
     }
 
     /// None in the air.

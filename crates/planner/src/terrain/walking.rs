@@ -127,7 +127,10 @@ impl Terrain {
         }
         let [least, greatest] = self.layout().extent.map(DVec2::from);
         let line = Segment::new(from.at(), DVec2::from(to).clamp(least, greatest));
-        if self.way(from, line.to.into()) == Way::Clear {
+        // Upstairs, a door or a breach may open onto nothing.
+        let has_floor =
+            |at| from.floor == 0 || self.room_at(Position::of(at, from.floor)).is_some();
+        if self.way(from, line.to.into()) == Way::Clear && has_floor(line.to) {
             return Position::of(line.to, from.floor);
         }
         // In steps shorter than the radius, the middle never gets to the far side of anything.
@@ -141,7 +144,7 @@ impl Terrain {
                 let Some(nearest) =
                     touched.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
                 else {
-                    return self.fixed.is_on_the_map(at).then_some(at);
+                    return (self.fixed.is_on_the_map(at) && has_floor(at)).then_some(at);
                 };
                 at = nearest + (at - nearest).try_normalize()? * radius_m;
             }

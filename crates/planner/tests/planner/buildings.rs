@@ -97,6 +97,31 @@ fn stairs_lead_to_the_floors_above_and_back() {
 }
 
 #[test]
+fn nobody_walks_out_of_a_breach_upstairs() {
+    let mut terrain = field(three_floors);
+    terrain.breach(5, [10.0, 5.0], 1.2).unwrap();
+    let end = terrain.slide(at(8.0, 5.0).on_floor(1), [14.0, 5.0]);
+    assert!((9.8..=10.0).contains(&end.x), "{end:?}");
+}
+
+#[test]
+fn a_wide_doorway_is_crossed_where_it_suits_also_past_something_in_its_middle() {
+    let terrain = field(|it| {
+        hut(it, DoorState::Open);
+        it.doors[0].ends = [[0.0, 1.0], [0.0, 9.0]];
+        it.obstacles.push(block([0.2, 4.0], [1.0, 6.0], 1.0));
+    });
+    for (y, most_m) in [(2.0, 4.2), (5.0, 6.0)] {
+        let route = route(terrain.plan(at(-2.0, y), at(2.0, y), &Settings::default()));
+        assert!(
+            route.length_m() < most_m && actions(&route) == [Action::GoThroughDoor(0)],
+            "{}",
+            told(&route)
+        );
+    }
+}
+
+#[test]
 fn a_gate_joins_the_outside_to_itself() {
     let terrain = field(|it| {
         it.walls.push(Wall::new([5.0, -100.0], [5.0, 100.0]).with_height(2.0));

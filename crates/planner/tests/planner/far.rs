@@ -31,6 +31,17 @@ fn so_is_a_detour_wider_than_the_window_even_by_a_bridge_narrower_than_a_cell() 
 }
 
 #[test]
+fn a_detour_outside_the_window_is_taken_if_all_within_it_is_in_full_view() {
+    let pen = [[-8.0, 30.0], [-8.0, -1.0], [8.0, -1.0], [8.0, 30.0]];
+    let terrain = field(|it| {
+        it.walls.extend(walls_round(&pen).map(|it| it.with_height(3.0)));
+        it.walls.remove(1);
+    });
+    let route = route(terrain.plan(at(-10.0, 1.0), at(10.0, 1.0), &watched_from(&[at(0.0, 20.0)])));
+    assert!(route.is_guided && route.cost.exposure == 0.0, "{}", told(&route));
+}
+
+#[test]
 fn a_coarse_plan_minds_ground_and_threats_too() {
     let marsh = country(|it| {
         it.grounds.push(Ground::new(rectangle([-200.0, -200.0], [200.0, 200.0]), 0.2))

@@ -98,6 +98,7 @@ fn exposure_is_nearly_free_at_first_and_rises_to_fifty_times() {
     assert_near(extra_m("#.........#", 1.0) - extra_m("#........#", 1.0), 49.0, 1e-9);
     assert_near(extra_m("##..##", 10.0), 7.0, 1e-9);
     assert_near(extra_m("##--##", 1.0), 2.0 * 1.8, 1e-9);
+    assert_near(extra_m("#-..#", 1.0), 1.8 + 11.0 + 24.0, 1e-9);
     assert_eq!(extra_m("#....----#", 0.0), 0.0);
 }
 
@@ -114,6 +115,15 @@ fn a_short_stretch_between_crawls_is_crawled_but_less_readily_when_exposed() {
     assert_eq!(told(&lane("--######--", 1.0)), "crawl 2,0; walk 7,0; crawl 9,0");
     assert!(lane("--..--", 1.0).legs.iter().all(|leg| leg.pace == Pace::Crawl));
     assert!(told(&lane("--.....--", 1.0)).contains("crawl 2,0; rush 6,0; crawl"));
+}
+
+#[test]
+fn a_crawl_keeps_within_its_cover_and_does_not_weave_along_the_edge() {
+    let terrain = field(|it| it.obstacles.push(block([3.0, -3.0], [3.5, 2.0], 1.2)));
+    let route =
+        route(terrain.plan(at(6.0, 2.0), at(36.0, 12.0), &watched_from(&[at(-20.0, -5.0)])));
+    let seen = route.legs.iter().filter(|it| it.pace == Pace::Crawl && it.is_exposed);
+    assert!(seen.map(|it| it.length_m).sum::<f64>() < 2.0, "{}", told(&route));
 }
 
 #[test]

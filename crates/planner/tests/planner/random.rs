@@ -91,7 +91,7 @@ fn reference(
             .or_insert_with(|| [Standing, Prone].map(is_hidden))
         {
             [true, _] => (0.0, 0),
-            [false, true] => (1.8, 0),
+            [false, true] => (1.8, 4),
             [false, false] => (
                 settings.exposure_weight
                     * ([1.2, 1.5, 3.0, 6.0, 12.0, 25.0, 50.0][run.min(6)] - 1.0),
@@ -100,8 +100,11 @@ fn reference(
         };
         Some((level + uphill * settings.slope_weight + (level + uphill) * extra, run))
     };
+    let is_seen =
+        |posture| settings.threats.iter().any(|it| terrain.can_see(it.eyes, ends[0].eyes(posture)));
+    let first_run = if is_seen(Standing) && !is_seen(Prone) { 4 } else { 0 };
     let (mut queue, mut settled) =
-        (BinaryHeap::from([Reverse((0, Some((0, 0)), 0))]), BTreeSet::new());
+        (BinaryHeap::from([Reverse((0, Some((0, 0)), first_run))]), BTreeSet::new());
     while let Some(Reverse((bits, cell, run))) = queue.pop() {
         let so_far = f64::from_bits(bits);
         let Some(cell) = cell else { return Some(so_far) };
@@ -127,7 +130,7 @@ fn reference(
 #[test]
 fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
     let (mut compared, mut one_label_misses) = (0, 0);
-    for seed in 0..40 {
+    for seed in 0..90 {
         let luck = &mut Pcg32::seed_from_u64(seed);
         let terrain = Terrain::new(scatter(luck, 30)).unwrap();
         let [start, goal, threats @ ..] = [(); 4].map(|()| free_spot(&terrain, luck));
@@ -135,7 +138,15 @@ fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
         (settings.exposure_weight, settings.slope_weight) =
             (luck.random_range(0.2..3.0), luck.random_range(0.0..5.0));
         let ours = match terrain.plan(start, goal, &settings) {
-            Outcome::Route(route) if !route.is_guided => Some(route.cost.total()),
+            Outcome::Route(route) if route.is_guided => {
+                let least = reference(&terrain, [start, goal], &settings, false);
+                assert!(
+                    least.is_none_or(|it| route.cost.total() < it),
+                    "seed {seed}: a detour must beat the window"
+                );
+                continue;
+            }
+            Outcome::Route(route) => Some(route.cost.total()),
             _ => None,
         };
         match (ours, reference(&terrain, [start, goal], &settings, false)) {
@@ -150,7 +161,7 @@ fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
         }
     }
     assert!(
-        compared >= 35 && one_label_misses >= 10,
+        compared >= 80 && one_label_misses >= 10,
         "{compared} compared, {one_label_misses} hard"
     );
 }

@@ -1,7 +1,7 @@
 //! The map editor's logic.
 
 use glam::DVec2;
-use sandtable_model::map::{Door, Map, Obstacle, Outline, Wall};
+use sandtable_model::map::{Door, Ground, Map, Obstacle, Outline, Wall};
 use sandtable_model::{File, Scenario};
 use sandtable_project::Edit;
 use sandtable_project::drafting::{
@@ -55,6 +55,23 @@ fn corners_stay_joined_boxes_stay_boxes_and_a_door_moves_from_wall_to_wall() {
     assert_eq!(
         [(2.0, 1.0), (0.0, 2.5), (9.0, 9.0)].map(|it| drawing.part_at(it.into(), 0, 0.1)),
         [Some(Part(Kind::Obstacle, 0)), Some(Part(Kind::Door, 0)), None]
+    );
+}
+
+#[test]
+fn a_floor_follows_its_wall_and_a_storey_is_copied_with_new_names() {
+    let mut drawing = room();
+    let outline = Outline(Outline(vec![(0.0, 0.0), (4.0, 4.0)]).corners());
+    drawing.map.grounds.push(Ground { surface: Default::default(), outline, floor: 0 });
+    drawing.shift(&[Part(Kind::Wall, 1)], DVec2::X);
+    assert_eq!(drawing.map.grounds[0].outline.0, [(0.0, 0.0), (5.0, 0.0), (5.0, 4.0), (0.0, 4.0)]);
+    drawing.map.doors[0].name = "front".into();
+    let all: Vec<Part> = drawing.parts_on(0).map(|it| it.0).collect();
+    let copies = drawing.duplicate(&all, true);
+    assert_eq!(drawing.parts_on(1).map(|it| it.0).collect::<Vec<_>>(), copies);
+    assert_eq!(
+        (&*drawing.map.doors[1].name, drawing.map.doors[1].from, copies.len()),
+        ("front2", (5.0, 1.0), 6)
     );
 }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use sandtable_model::{Place, Problem};
-use sandtable_planner::{Point, Position, Subject, Way};
+use sandtable_planner::{NoRoute, Point, Position, Subject, Way};
 
 use crate::plane::nearest_on;
 use crate::{Planar, Site, position_of};
@@ -31,7 +31,18 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
         .iter()
         .enumerate()
         .map(|(index, it)| ("windows", "window", index, it.ends, it.floor));
-    for (list, noun, index, ends, floor) in doors.chain(windows) {
+    let openings: Vec<_> = doors.chain(windows).collect();
+    for (nth, &(list, noun, index, ends, floor)) in openings.iter().enumerate() {
+        let overlaps = |other: [Point; 2]| {
+            let is_in_line = other.iter().all(|end| {
+                (DVec2::from(*end) - DVec2::from(ends[0]))
+                    .perp_dot((DVec2::from(ends[1]) - DVec2::from(ends[0])).normalize())
+                    .abs()
+                    <= ON_A_WALL_M
+            });
+            let [a, b] = other.map(|end| nearest_on(ends, end.into()));
+            is_in_line && a.distance(b) > ON_A_WALL_M
+        };
         let place = file.item(list, index);
         let least_m = 2.0 * layout.body_radius_m + DOOR_MARGIN_M;
         if !is_on_a_wall(ends, floor) {
@@ -42,13 +53,25 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
                 cause,
                 "Move it so that both of its ends are on a wall of its floor.",
             ));
+        } else if let Some((_, other, ..)) =
+            openings[..nth].iter().find(|it| it.4 == floor && overlaps(it.3))
+        {
+            problems.push(Problem::warning(
+                "map",
+                place,
+                format!("this {noun} overlaps a {other}"),
+                "Move one of the two.",
+            ));
+        } else if list == "doors" && floor > 0 && site.rooms_beside(index).contains(&None) {
+            let remedy = "Move it, or enclose a balcony beyond it with low walls.";
+            problems.push(Problem::warning("map", place, "this door opens onto nothing", remedy));
         } else if list == "doors" && DVec2::from(ends[0]).distance(ends[1].into()) < least_m - 1e-9
         {
             let remedy = format!("Make it at least {least_m:.1} m wide.");
             problems.push(Problem::warning(
                 "map",
                 place,
-                "this door is too narrow for a body",
+                "this door leaves a body no room to spare",
                 remedy,
             ));
         }
@@ -92,6 +115,15 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
                 cause,
                 "Move the point clear.",
             ));
+        }
+    }
+    for (index, marker) in map.markers.iter().enumerate() {
+        // One on a wall may say where to breach.
+        if let Err(reason @ (NoRoute::InTheAir(_) | NoRoute::OffTheMap(_))) =
+            site.terrain.check_footing(position_of(marker.at), Subject::Goal)
+        {
+            let cause = site.explain_as(reason, &format!("the marker `{}`", marker.name));
+            problems.push(Problem::warning("map", file.item("markers", index), cause, "Move it."));
         }
     }
     let lists: [(&str, Vec<&String>); 3] = [

@@ -188,7 +188,16 @@ impl<'a> Checker<'a> {
             "patrol" => map.patrols.iter().map(|it| it.name.as_str()).collect(),
             _ => map.door_names().collect(),
         };
-        if !names.contains(&name) {
+        if name.is_empty() {
+            let remedy =
+                format!("Choose one. The map's {kind}s get their names in the map editor.");
+            self.problems.push(Problem::error(
+                "scenario",
+                place,
+                format!("no {kind} is chosen"),
+                remedy,
+            ));
+        } else if !names.contains(&name) {
             let remedy = did_you_mean(name, names, &format!("Give a {kind} of the map that name."));
             let cause = format!("the map has no {kind} `{name}`");
             self.problems.push(Problem::error("unknown-name", place, cause, remedy));

@@ -15,7 +15,8 @@ const POSTURES: &[Posture] = &[Posture::Standing, Posture::Crouching, Posture::P
 pub(super) const ALL: Table = &[
     ("Wait", Wait),
     ("Say", Do(|world, own, given| {
-        world.say(own, world.program.print(given.get(0)).to_string());
+        let name = given.body(0, world).map(|it| world.bodies[it].name.clone());
+        world.say(own, name.unwrap_or_else(|| world.program.print(given.get(0))));
         Ok(())
     })),
     ("MoveTo", Start(|_, _, given| {

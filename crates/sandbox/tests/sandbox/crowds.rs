@@ -106,6 +106,25 @@ fn a_crowd_with_one_goal_gathers_round_it() {
 }
 
 #[test]
+fn a_group_that_has_taken_the_stairs_stands_apart_again() {
+    let walls = |floor| {
+        [(0, 0, 20, 0), (20, 0, 20, 9), (20, 9, 0, 9), (0, 9, 0, 0)]
+            .map(|(a, b, c, d)| format!("(from: ({a}, {b}), to: ({c}, {d}), floor: {floor}),"))
+            .concat()
+    };
+    let map = format!("walls: [{}{}], stairs: [(from: (7, 5), to: (12, 5))]", walls(0), walls(1));
+    let group =
+        r#"(name: "g", count: 6, side: "blue", at: (3, 5), behavior: "Go(Vector(17, 5, 3))")"#;
+    let world = alone("(-80, 80)").on(&map).and(group).lasting(40).after(&format!("[]\n{GO}"));
+    for (nth, body) in world.bodies.iter().enumerate().skip(2) {
+        assert!(body.position.floor == 1 && body.position.x > 14.0);
+        assert!(
+            world.bodies[..nth].iter().all(|it| it.position.distance_to(body.position) >= 0.29)
+        );
+    }
+}
+
+#[test]
 fn in_random_crowds_nobody_passes_through_a_wall_or_stays_stuck() {
     for seed in 0..50 {
         let luck = &mut Pcg32::seed_from_u64(seed);

@@ -79,6 +79,19 @@ fn when_a_door_shuts_an_agent_plans_again_or_reports_failure() {
 }
 
 #[test]
+fn a_door_that_is_unlocked_within_earshot_is_used_and_another_is_still_believed_locked() {
+    let event = r#"events: [(when: Time(seconds: 0), do: Door(door: "front", state: Shut))]"#;
+    let story = |a| {
+        alone(a)
+            .on(&hut("Brick", "Locked"))
+            .with(event)
+            .play("[Wait(1)] -> [MoveTo(Vector(22, 1))]")
+    };
+    assert_tells(&story("(18, 1)"), "a opens the door");
+    assert_tells(&story("(-18, 1)"), "as the door `front` is locked");
+}
+
+#[test]
 fn a_breach_takes_a_charge_reach_and_something_that_can_be_breached() {
     for (a, material, place, excuse) in [
         ("(19, 3), charges: 1", "Brick", "20, 3", "44 a breaches wall 1"),

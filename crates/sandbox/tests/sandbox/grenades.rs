@@ -17,7 +17,10 @@ fn resting_place(stage: &Stage, throw: &str) -> DVec2 {
 #[test]
 fn a_throw_needs_a_grenade_and_the_fuse_runs_from_the_throw() {
     let story = "[ThrowGrenade(Stun, Vector(20, 0))] -> [Say(GrenadesLeft(Stun))] -> [ThrowGrenade(Stun, Vector(20, 0))] -> [Say(Failed())]";
-    alone(&format!("(0, 0), {THROWER}")).check(story, "17 a throws a stun grenade hard; 18 a says 0; 20 a says true; 137 the scenario has a stun grenade go off");
+    alone(&format!("(0, 0), {THROWER}")).check(
+        story,
+        "17 a throws a stun grenade hard; 18 a says 0; 20 a says true; 137 a stun grenade goes off",
+    );
 }
 
 #[test]
@@ -50,6 +53,23 @@ fn it_bounces_off_a_shut_door_and_goes_through_an_open_one() {
         thrown("Shut"),
         thrown("Open")
     );
+}
+
+#[test]
+fn it_is_lobbed_over_a_low_wall_and_finds_a_window() {
+    let low_wall = "walls: [(from: (20, -9), to: (20, 9), height: 1)]";
+    let window = format!("{}, windows: [(from: (20, 2), to: (20, 3.5))]", hut("Brick", "Shut"));
+    for (map, force, x) in [low_wall, &window]
+        .into_iter()
+        .flat_map(|map| ["Soft", "Hard"].map(|force| (map, force)))
+        .flat_map(|(map, force)| [12, 16, 18].map(|x| (map, force, x)))
+    {
+        let place = resting_place(
+            &alone(&format!("({x}, 2.75), {THROWER}")).on(map),
+            &format!("Vector(22, 2.75), {force}"),
+        );
+        assert!((20.0..25.0).contains(&place.x), "{map} {force} from {x}: {place}");
+    }
 }
 
 #[test]

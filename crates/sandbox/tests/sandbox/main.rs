@@ -143,9 +143,7 @@ fn run(rehearsal: &mut Rehearsal<Sandbox>, ticks: u64) -> String {
         }
         let tick = rehearsal.runtime.ticks();
         let lines = rehearsal.tick().into_iter().filter(|line| !line.text.starts_with("starts"));
-        told.extend(
-            lines.map(|line| format!("{tick} {} {}", line.agent, line.text.replace('"', ""))),
-        );
+        told.extend(lines.map(|line| format!("{tick} {line}").replace('"', "")));
     }
     told.join("; ")
 }

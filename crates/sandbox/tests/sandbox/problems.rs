@@ -22,7 +22,7 @@ fn a_bad_map_is_a_listed_problem() {
         ),
         (
             "walls: [(from: (5, 5), to: (9, 5))], doors: [(from: (5, 5), to: (5.5, 5))]",
-            "warning: this door is too narrow for a body",
+            "warning: this door leaves a body no room to spare",
         ),
         (
             "stairs: [(from: (5, 5), to: (9, 5))]",
@@ -51,8 +51,20 @@ fn a_bad_map_is_a_listed_problem() {
             "a relief must have at least one height",
         ),
         (
-            r#"markers: [(name: "m", at: (1, 1)), (name: "m", at: (2, 2, 1))]"#,
+            r#"markers: [(name: "m", at: (1, 1)), (name: "m", at: (2, 2))]"#,
             "warning: two markers are called `m`",
+        ),
+        (
+            r#"markers: [(name: "m", at: (2, 2, 1))]"#,
+            "warning: the marker `m` is in the air, as that floor has no room there",
+        ),
+        (
+            "walls: [(from: (5, 5), to: (9, 5))], doors: [(from: (5, 5), to: (6, 5))], windows: [(from: (7, 5), to: (5.5, 5))]",
+            "warning: this window overlaps a door",
+        ),
+        (
+            "walls: [(from: (5, 5), to: (9, 5), floor: 1)], doors: [(from: (5, 5), to: (6, 5), floor: 1)]",
+            "warning: this door opens onto nothing",
         ),
         (
             r#"patrols: [(name: "p", points: [(1, 1), (2, 2, 1)])]"#,

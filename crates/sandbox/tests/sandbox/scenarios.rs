@@ -97,7 +97,7 @@ fn one_event_can_set_off_another() {
     alone("(0, 0)")
         .on(&hut("Brick", "Locked"))
         .with(events)
-        .check("[]", "29 the scenario leaves the door front open; 30 the scenario ends");
+        .check("[]", "29 the door front is now open; 30 the scenario ends");
 }
 
 #[test]

@@ -163,6 +163,12 @@ fn another_weapon_is_taken_up_if_it_is_carried_and_a_dropped_one_is_gone() {
 }
 
 #[test]
+fn whoever_fires_after_giving_up_is_an_enemy_again() {
+    let sees = |deed| stage("(0, 0)", "(3, 1)").senses(deed, 0.5, "VisibleEnemy()");
+    assert_eq!(["RaiseHands()", "RaiseHands(); FireShot()"].map(sees), ["null", "b"]);
+}
+
+#[test]
 fn whoever_is_down_does_nothing_more() {
     let story = "[TurnTo(Vector(3, 0))] -> [SprayFire(1, 0)] -> [Say([IsAlive(b), VisibleEnemy()])]\nbehavior Other\n[Wait(2)] -> [Say(Health())]";
     let story = stage("(0, 0)", "(3, 0)").play(story);
