@@ -168,6 +168,7 @@ impl SandboxView {
         if self.shows_sight || self.is_a_trainees {
             layers::sight(scene);
         }
+        layers::beyond_the_edges(scene);
         easel.paint(fixtures);
         easel.paint(&picture::doors(site, easel.floor, |door| scene.door_state(door)));
         if scene.trainee.is_none() {

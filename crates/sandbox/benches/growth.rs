@@ -9,7 +9,7 @@ use std::time::Instant;
 use sandtable_model::Scenario;
 
 const BLOCK_M: usize = 25;
-const SECONDS: u32 = 8;
+const SECONDS: u32 = 3;
 
 fn microseconds_to_a_tick([columns, rows]: [usize; 2]) -> Result<f64, std::fmt::Error> {
     let (mut walls, mut agents) = (String::new(), String::new());
@@ -42,7 +42,7 @@ fn microseconds_to_a_tick([columns, rows]: [usize; 2]) -> Result<f64, std::fmt::
         assert!(rehearsal.stops.is_empty());
         began.elapsed().as_secs_f64() * 1e6 / rehearsal.length as f64
     };
-    Ok((0..3).map(time).fold(f64::MAX, f64::min))
+    Ok((0..(20_000 / (columns * rows)).clamp(1, 20)).map(time).fold(f64::MAX, f64::min))
 }
 
 fn main() -> std::fmt::Result {

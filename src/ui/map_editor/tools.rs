@@ -88,9 +88,9 @@ impl Tool {
     #[rustfmt::skip]
     fn facts(self) -> (&'static str, &'static str, Stroke, &'static str) {
         match self {
-            Self::Select => ("Select", icons::CURSOR, Stroke::Select, "Click or drag round things to select them, and drag to move them. The wheel zooms; the right button pans."),
+            Self::Select => ("Select", icons::CURSOR, Stroke::Select, "Click or box to select, and drag to move. The right button pans."),
             Self::Room => ("Room", icons::SQUARE, Stroke::Span, "Drag from corner to corner. A wall that is already there is shared."),
-            Self::Wall => ("Wall", icons::WALL, Stroke::Chain, "Drag one wall, or click at each corner and press Enter. Hold Alt to draw off the grid."),
+            Self::Wall => ("Wall", icons::WALL, Stroke::Chain, "Drag one, or click at each corner and press Enter. Alt frees it from the grid."),
             Self::LowWall => ("Low wall", icons::MINUS, Stroke::Chain, "Drag one, or click at each corner and press Enter. It hides someone prone."),
             Self::Door => ("Door", icons::DOOR, Stroke::Click, "Click on a wall."),
             Self::Window => ("Window", icons::GRID_FOUR, Stroke::Click, "Click on a wall."),

@@ -1,6 +1,6 @@
 //! What the run looks like to the senses and to the planner.
 
-use egui::{Align2, Color32, Mesh, vec2};
+use egui::{Align2, Color32, Mesh, Rect, vec2};
 use glam::DVec2;
 use sandtable_model::Choices;
 use sandtable_model::scenario::Sound;
@@ -19,6 +19,22 @@ const MOST_CELLS: f64 = 4_000.0;
 pub fn darkness(Scene { easel, world, trainee, .. }: &Scene) {
     let depth = 50 * u8::from(world.is_night) + 60 * u8::from(trainee.is_some());
     easel.painter.rect_filled(easel.rect(), 0, Color32::from_rgba_unmultiplied(4, 6, 24, depth));
+}
+
+/// Covers what the layers have spilt over the edges of the map.
+pub fn beyond_the_edges(Scene { easel, world, .. }: &Scene) {
+    let [least, greatest] = world.site.terrain.layout().extent.map(|corner| easel.at(corner));
+    let (map, all) = (Rect::from_two_pos(least, greatest).expand(1.0), easel.rect());
+    for beyond in [
+        all.with_max_x(map.left()),
+        all.with_min_x(map.right()),
+        all.with_max_y(map.top()),
+        all.with_min_y(map.bottom()),
+    ] {
+        if beyond.is_positive() {
+            easel.painter.rect_filled(beyond.intersect(all), 0, easel.theme.canvas);
+        }
+    }
 }
 
 /// Where the selected agent would see someone standing.

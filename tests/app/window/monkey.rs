@@ -84,12 +84,47 @@ fn fumble(window: &mut Window, random: &mut Pcg32) {
     window.harness.run_steps(2);
 }
 
+/// Mostly a tool, and strokes with it on the map.
+fn scribble(window: &mut Window, random: &mut Pcg32) {
+    let Some(canvas) = window.harness.query_by_label("Map canvas").map(|it| it.rect()) else {
+        return window.command("Show Map");
+    };
+    let [from, to] =
+        [(); 2].map(|()| canvas.lerp_inside(egui::vec2(random.random(), random.random())));
+    let tools: Vec<Pos2> =
+        window.harness.query_all_by_label_contains(" tool").map(|it| it.rect().center()).collect();
+    let click = |at| {
+        [true, false]
+            .into_iter()
+            .for_each(|pressed| window.button(at, PointerButton::Primary, pressed, Modifiers::NONE))
+    };
+    match random.random_range(0..10) {
+        0..2 => click(*tools.choose(random).unwrap_or(&from)),
+        2..5 => click(from),
+        5..8 => {
+            window.hold(PointerButton::Primary, from, to);
+            window.button(to, PointerButton::Primary, false, Modifiers::NONE);
+        }
+        _ => fumble(window, random),
+    }
+    window.harness.run_steps(2);
+}
+
 #[test]
 fn random_use_never_panics_and_what_it_leaves_is_what_gets_saved() {
+    check(fumble);
+}
+
+#[test]
+fn nor_does_random_drawing_on_a_map() {
+    check(scribble);
+}
+
+fn check(act: fn(&mut Window, &mut Pcg32)) {
     let seeds = std::env::var("SANDTABLE_SEEDS").map_or(1, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let (mut window, mut random) = (Window::on(templates::sample()), Pcg32::new(seed, 0));
-        (0..STEPS).for_each(|_| fumble(&mut window, &mut random));
+        (0..STEPS).for_each(|_| act(&mut window, &mut random));
         (0..3).for_each(|_| window.key(Key::Escape));
         window.keys(CTRL, Key::S);
         let in_memory = window

@@ -73,13 +73,14 @@ impl Buckets {
         squares: impl Fn(Raster, Segment) -> I,
     ) -> Self {
         const LEAST_SIDE_M: f64 = 4.0;
-        const MOST_ACROSS: f64 = 256.0;
+        // So that a few things far apart do not make a vast index.
+        let most_across = (segments.len() as f64).sqrt() * 4.0 + 16.0;
         let all = match segments {
             [] => Segment::point(DVec2::ZERO),
             _ => Segment::around(segments.iter().flat_map(|it| it.ends())),
         };
         let size = all.vector() + 2.0 * pad;
-        let side = LEAST_SIDE_M.max(size.max_element() / MOST_ACROSS);
+        let side = LEAST_SIDE_M.max(size.max_element() / most_across);
         let [columns, rows] = (size / side).to_array().map(|across| across as usize + 1);
         let raster = Raster { origin: all.from - pad, side, columns, rows };
 
@@ -88,8 +89,9 @@ impl Buckets {
             filed.extend(squares(raster, *segment).flatten().map(|square| (square, thing)));
         }
         filed.sort_unstable();
-        let start_of = |square| filed.partition_point(|(it, _)| *it < square) as u32;
-        let starts = (0..=columns * rows).map(start_of).collect();
+        let mut starts = vec![0; columns * rows + 1];
+        filed.iter().for_each(|(square, _)| starts[square + 1] += 1);
+        (1..starts.len()).for_each(|square| starts[square] += starts[square - 1]);
         Self { raster, starts, things: filed.into_iter().map(|(_, thing)| thing).collect() }
     }
 
