@@ -9,6 +9,7 @@ mod import;
 mod new;
 mod plan;
 mod report;
+mod roster;
 mod run;
 mod trace;
 
@@ -41,6 +42,7 @@ enum Command {
     Run(run::Run),
     Trace(trace::Trace),
     Plan(plan::Plan),
+    Roster(roster::Roster),
     Import(import::Import),
 }
 
@@ -77,6 +79,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(command)) => command.run(out),
         Some(Command::Trace(command)) => command.run(out),
         Some(Command::Plan(command)) => command.run(out),
+        Some(Command::Roster(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
         None => open_window(arguments.project).map_err(Failure::Message),
     };
@@ -112,7 +115,7 @@ fn open_window(_: Option<PathBuf>) -> Result<(), String> {
         .into())
 }
 
-/// The map or scenario of a name, with its path. If its file is unreadable, that has been reported.
+/// The map, scenario or population of a name, with its path. If its file is unreadable, that has been reported.
 fn named<'a, T: DocumentKind + 'a>(
     project: &'a Project,
     kind: &str,

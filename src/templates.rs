@@ -6,6 +6,7 @@ use include_dir::{Dir, include_dir};
 use sandtable_model::{File, MANIFEST_PATH, Project};
 
 static BEHAVIORS: Dir = include_dir!("$CARGO_MANIFEST_DIR/behaviors");
+static POPULATIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/populations");
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
 
@@ -14,6 +15,7 @@ pub fn sample() -> Project {
     let mut project =
         Project::from_files([(MANIFEST_PATH, include_bytes!("../sandtable.ron").as_slice())]);
     add(&mut project, "behaviors/", &BEHAVIORS);
+    add(&mut project, "populations/", &POPULATIONS);
     add(&mut project, "assets/", &ASSETS);
     project
 }

@@ -14,11 +14,13 @@ mod map;
 mod map_part;
 mod numbers;
 mod parameters;
+mod population;
 mod project;
 mod scenario;
 
 pub use behavior::descriptor_choices;
 use egui::{Button, Ui};
+pub use population::LastCensus;
 use sandtable_model::{Document, Place, Project, counted};
 use sandtable_project::{Edit, Selection, Symbol, free_name};
 
@@ -49,6 +51,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             Subject::Declared(path, kind, index) => declared::show(cx, ui, path, *kind, *index),
             Subject::Provided(name) => provided(cx, ui, name),
             Subject::Scenario(path) => scenario::show(cx, ui, path),
+            Subject::Population(path) => population::show(cx, ui, path),
             Subject::Map => map::show(cx, ui),
             Subject::Numbers => numbers::show(cx, ui),
         };
@@ -72,6 +75,7 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
             let (kind, index) = Declared::ALL.into_iter().find_map(index)?;
             Subject::Declared(path, kind, index)
         }
+        Document::Population(_) => Subject::Population(path),
         Document::Numbers(_) => Subject::Numbers,
         Document::Map(_) => {
             return Some(Request::EditMap(

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use egui::{Response, Ui};
 use egui_phosphor::regular::{CARET_DOWN, CARET_RIGHT};
-use sandtable_model::{Behavior, Category, Descriptors, Globals, Map, Scenario, counted};
+use sandtable_model::{
+    Behavior, Category, Descriptors, Globals, Map, Population, Scenario, counted,
+};
 use sandtable_project::{ChartRef, Edit, Symbol};
 
 use super::chart::Dragged;
@@ -76,6 +78,15 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             Row { detail: &number, ..Row::new(text) },
             Subject::Globals(path.clone()),
         );
+    }
+
+    if widgets::heading_with_add(ui, "Populations", "New population").clicked() {
+        let make = |name: &str| Edit::NewPopulation { name: name.to_owned() };
+        cx.ask(Request::Dialog(Dialog::name("New population", "Such as militia", "", make)));
+    }
+    for (name, path, _) in project.by_stem::<Population>() {
+        let row = inspectable(cx, ui, Row::new(name), Subject::Population(path.to_owned()));
+        widgets::name(&row, &format!("Population {name}"));
     }
 
     if widgets::heading_with_add(ui, "Scenarios", "New scenario").clicked() {

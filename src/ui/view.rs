@@ -37,6 +37,7 @@ pub struct View {
     pub map: Option<String>,
     pub map_editor: MapEditor,
     pub planner: Planner,
+    pub census: super::inspector::LastCensus,
     pub sandbox: SandboxView,
     /// The panel that has the whole window to itself.
     pub enlarged: Option<Pane>,
@@ -68,6 +69,7 @@ pub enum Subject {
     /// An action or predicate of the world or the core.
     Provided(String),
     Scenario(String),
+    Population(String),
     /// The map editor's selection, or with none, its map.
     Map,
     Numbers,

@@ -8,6 +8,7 @@ mod hierarchy;
 mod maps;
 mod monkey;
 mod planner;
+mod populations;
 mod running;
 
 use std::collections::BTreeMap;

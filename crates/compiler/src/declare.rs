@@ -4,6 +4,7 @@
 //! release adds never changes what a project means.
 
 mod callables;
+mod populations;
 mod types;
 mod values;
 
@@ -38,6 +39,7 @@ pub(crate) fn declare(
     declarer.values();
     declarer.signatures();
     declarer.descriptor_rules();
+    declarer.populations();
     declarer.symbols
 }
 

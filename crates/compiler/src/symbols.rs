@@ -8,6 +8,7 @@ use sandtable_runtime::code::{Code, Core, Expr, Pure, Slot, Type};
 
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
+    pub(crate) attributes: Vec<String>,
     /// The program, but for its charts.
     pub(crate) code: Code,
     pub(crate) types: BTreeMap<String, Type>,
@@ -87,6 +88,15 @@ impl Symbols {
     /// Sorted by name.
     pub fn callables(&self) -> impl Iterator<Item = &Callable> {
         self.callables.values()
+    }
+
+    /// The project's own, then its world's.
+    pub fn attributes(&self) -> &[String] {
+        &self.attributes
+    }
+
+    pub fn populations(&self) -> &[sandtable_runtime::code::Population] {
+        &self.code.populations
     }
 
     pub fn is_behavior(&self, name: &str) -> bool {

@@ -13,7 +13,7 @@ use std::ops::Range;
 use sandtable_model::expression::{self as syntax, ExprKind, Role, SyntaxError};
 use sandtable_model::{Behavior, Place, Problem, Variant};
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, fold};
+use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, fold, key_of};
 
 use crate::Symbols;
 
@@ -173,9 +173,7 @@ impl<'a> Scope<'a> {
 
     /// Says which element or connector the next texts belong to.
     pub(crate) fn enter(&mut self, id: &str) {
-        self.roll_key = id
-            .bytes()
-            .fold(0x811c_9dc5, |fnv: u32, byte| (fnv ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        self.roll_key = key_of(id);
     }
 
     fn mistake(

@@ -3,7 +3,7 @@
 use ron::error::SpannedResult;
 
 use crate::scenario::Numbers;
-use crate::{Behavior, Catalog, Descriptors, Globals, Manifest, Map, Scenario};
+use crate::{Behavior, Catalog, Descriptors, Globals, Manifest, Map, Population, Scenario};
 
 /// One of the types that a [`Document`] can hold.
 pub trait DocumentKind: Clone + Into<Document> {
@@ -63,6 +63,7 @@ documents!(
     Catalog = "Catalog",
     Descriptors = "Descriptors",
     Globals = "Globals",
+    Population = "Population",
     Map = "Map",
     Scenario = "Scenario",
     Numbers = "Numbers"

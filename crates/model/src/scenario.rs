@@ -31,6 +31,9 @@ pub struct Participant {
     /// Makes it a group, whose members are numbered and stand round its place.
     #[serde(default, skip_serializing_if = "is_default")]
     pub count: Option<u16>,
+    /// What it is drawn from, if anything.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub population: String,
     /// Agents of different sides are enemies, unless one is a civilian.
     pub side: String,
     #[serde(default, skip_serializing_if = "is_default")]

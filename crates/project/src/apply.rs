@@ -11,11 +11,12 @@ mod geometry;
 mod maps;
 mod parameters;
 mod paste;
+mod populations;
 mod rename;
 mod scenarios;
 
 use sandtable_compiler::Symbols;
-use sandtable_model::{Behavior, Map, Project, Scenario};
+use sandtable_model::{Behavior, Map, Population, Project, Scenario};
 
 use crate::fresh::Ids;
 use crate::{Applied, ChartRef, Edit, Refusal, Session};
@@ -100,6 +101,12 @@ impl<'a> Draft<'a> {
             Edit::RenameMap { path, to } => self.rename_map(&path, &to),
             Edit::RenameOnMap { path, part, to } => self.rename_on_map(&path, part, &to),
             Edit::DeleteMap { path } => self.delete_file::<Map>(&path, "map"),
+            Edit::SetPopulation { path, population } => {
+                self.set_numeric(&path, population, "population")
+            }
+            Edit::NewPopulation { name } => self.new_population(&name),
+            Edit::RenamePopulation { path, to } => self.rename_population(&path, &to),
+            Edit::DeletePopulation { path } => self.delete_file::<Population>(&path, "population"),
             Edit::Refused(refusal) => Err(refusal),
             Edit::Together { name, edits } => {
                 edits.into_iter().try_for_each(|edit| self.apply(edit).map(drop))?;

@@ -153,6 +153,21 @@ pub enum Edit {
         path: String,
         numbers: sandtable_model::scenario::Numbers,
     },
+    SetPopulation {
+        path: String,
+        population: sandtable_model::Population,
+    },
+    NewPopulation {
+        name: String,
+    },
+    /// The scenarios that use it follow.
+    RenamePopulation {
+        path: String,
+        to: String,
+    },
+    DeletePopulation {
+        path: String,
+    },
     /// What was typed into a field makes no edit, for this reason.
     Refused(crate::Refusal),
     /// Replacements of whole documents, as one step of this name.

@@ -53,6 +53,19 @@ pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn 
                 walk.variable(&place, it, Symbol::Global);
             }
         }
+        Document::Population(population) => {
+            walk.prose(file.field("help"), &mut population.help);
+            walk.map(&file, "descriptors", &mut population.descriptors, |category, descriptor| {
+                [Symbol::Type(category.into()), choice(category, descriptor)].map(Purpose::Names)
+            });
+            for (place, it) in placed(&file, "attributes", &mut population.attributes) {
+                walk.field(
+                    place.field("name"),
+                    Purpose::Names(Symbol::Global(it.name.clone())),
+                    &mut it.name,
+                );
+            }
+        }
         Document::Manifest(manifest) => walk.prose(file.field("help"), &mut manifest.help),
         _ => {}
     }

@@ -3,12 +3,16 @@
 //! Internal to Sandtable. The runtime trusts its indexes and types.
 
 mod expression;
+mod population;
 
 use std::ops::Range;
 
 pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure};
 
+pub use population::{Population, Spread};
+
 pub use crate::evaluate::fold;
+pub use crate::random::key_of;
 use crate::{Fault, List, Site, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -19,6 +23,7 @@ pub struct Code {
     pub functions: Vec<Function>,
     pub globals: Layout,
     pub categories: Vec<Category>,
+    pub populations: Vec<Population>,
     /// Sorted by name.
     pub behaviors: Vec<Behavior>,
     pub variants: Vec<Variant>,

@@ -6,6 +6,7 @@ pub(crate) enum Purpose {
     Draw = 1,
     Chance = 2,
     Rate = 3,
+    Attribute = 4,
 }
 
 /// A number from 0 up to but not including 1. `docs/expressions.md` specifies this for ports.
@@ -13,6 +14,11 @@ pub(crate) fn unit(seed: u64, agent: u32, purpose: Purpose, keys: &[u64]) -> f64
     let words = [agent.into(), purpose as u64].into_iter().chain(keys.iter().copied());
     let bits = words.fold(split_mix(seed), |state, word| split_mix(state ^ word));
     (bits >> 11) as f64 / (1_u64 << 53) as f64
+}
+
+/// The 32-bit FNV-1a hash of a name.
+pub fn key_of(name: &str) -> u32 {
+    name.bytes().fold(0x811c_9dc5, |fnv, byte| (fnv ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 /// The first output of SplitMix64 from this state.

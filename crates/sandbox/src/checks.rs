@@ -23,7 +23,8 @@ pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
     for (path, scenario) in project.all::<Scenario>() {
         let site = sites.get(scenario.map.as_str());
         problems.extend(site.is_none().then(|| scenario::missing_map(project, path, scenario)));
-        problems.extend(setup::script(symbols, site.and_then(Option::as_ref), path, scenario).1);
+        problems
+            .extend(setup::script(symbols, site.and_then(Option::as_ref), (path, scenario), 0).1);
     }
     problems
 }

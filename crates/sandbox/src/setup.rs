@@ -29,14 +29,14 @@ pub fn start(
         return Err(vec![scenario::missing_map(project, path, scenario)]);
     };
     let site = Site::new(map_path, map, &numbers)?;
-    let (script, mut problems) = script(&compiled.symbols, Some(&site), path, scenario);
+    let (script, mut problems) = script(&compiled.symbols, Some(&site), (path, scenario), seed);
     problems.retain(Problem::is_error);
     if !problems.is_empty() {
         return Err(problems);
     }
     let program = &compiled.program;
     let length = (scenario.seconds * f64::from(program.ticks_per_second())).round() as u64;
-    let mut world = Sandbox::new(site, numbers, Script { seed, ..script }, program);
+    let mut world = Sandbox::new(site, numbers, script, program);
     world.is_night = scenario.night;
     let script = world.script.clone();
     let mut rehearsal = Rehearsal::new(program.clone(), world, seed, length);
@@ -53,10 +53,10 @@ pub fn start(
 pub(crate) fn script(
     symbols: &Symbols,
     site: Option<&Site>,
-    path: &str,
-    scenario: &Scenario,
+    (path, scenario): (&str, &Scenario),
+    seed: u64,
 ) -> (Script, Vec<Problem>) {
-    let (file, mut script) = (Place::file(path), Script::default());
+    let (file, mut script) = (Place::file(path), Script { seed, ..Script::default() });
     let mut checker = Checker::new(symbols, site, scenario, &file);
     for (index, participant) in scenario.agents.iter().enumerate() {
         let place = file.item("agents", index);
@@ -65,8 +65,14 @@ pub(crate) fn script(
             checker.participant(participant, positions.len(), &place),
             Arc::new(participant.clone()),
         );
+        let population = checker.population(&participant.population, place.field("population"));
         for (name, position) in participant.names().into_iter().zip(positions) {
-            script.cast.push(Entrant { name, role: role.clone(), position, spawn: spawn.clone() });
+            let drawn =
+                population.into_iter().flat_map(|it| it.draw(seed, script.cast.len() as u32 + 1));
+            let unset = drawn.filter(|(global, _)| !participant.set.contains_key(*global));
+            let spawn =
+                unset.fold(spawn.clone(), |spawn, (global, value)| spawn.global(global, value));
+            script.cast.push(Entrant { name, role: role.clone(), position, spawn });
         }
     }
     for (index, event) in scenario.events.iter().enumerate() {

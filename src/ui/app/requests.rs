@@ -1,7 +1,7 @@
 //! The one place where what panels ask for is carried out.
 
 use egui::ViewportCommand;
-use sandtable_model::{Map, Scenario};
+use sandtable_model::{Map, Population, Scenario};
 use sandtable_project::drafting::{Drawing, Part};
 use sandtable_project::{Applied, ChartEdit, Edit, Selection};
 
@@ -123,6 +123,12 @@ impl App {
             Edit::NewMap { name } | Edit::RenameMap { to: name, .. } => Some(name.clone()),
             _ => None,
         };
+        let population = match &edit {
+            Edit::NewPopulation { name } | Edit::RenamePopulation { to: name, .. } => {
+                Some(name.clone())
+            }
+            _ => None,
+        };
         let scenarios_before: Vec<String> =
             self.session.project().all::<Scenario>().map(|it| it.0.to_owned()).collect();
         match self.session.apply(edit) {
@@ -131,6 +137,13 @@ impl App {
                     map.and_then(|name| self.session.project().named::<Map>(&name))
                 {
                     self.edit_map(path.to_owned(), Vec::new());
+                }
+                if let Some((path, _)) =
+                    population.and_then(|name| self.session.project().named::<Population>(&name))
+                {
+                    (self.view.subject, self.view.selection) =
+                        (Subject::Population(path.into()), Selection::default());
+                    self.show_pane(Pane::Inspector);
                 }
                 let is_new = |path: &String| !scenarios_before.contains(path);
                 let new =

@@ -82,7 +82,14 @@ fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
         form.count(ui, "Count", agent.count.unwrap_or(1), |it, count| {
             it.count = Some(count).filter(|it| *it != 1)
         });
-        widgets::aside(ui, "armor");
+        let all = form.cx.symbols().populations().iter().map(|it| it.name.as_str());
+        let populations: Vec<&str> = std::iter::once("").chain(all).collect();
+        widgets::aside(ui, "drawn from");
+        form.name(ui, "Population", &agent.population, &populations, |it, name| {
+            it.population = name
+        });
+    });
+    form.line(ui, "Armor", |form, ui| {
         form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);
     });
 }

@@ -82,7 +82,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         let detail = format!("{}, {}", it.side, it.behavior);
         let row = Row { icon, detail: &detail, ..Row::new(&it.name) }.show(ui, id);
         widgets::name(&row, &format!("Details of {}", it.name));
-        ui.data_mut(|data| data.insert_temp(id, is_open != row.clicked()));
+        let stays_open = is_open != row.clicked();
+        ui.data_mut(|data| data.insert_temp(id, stays_open));
         if is_open {
             ui.push_id(index, |ui| agent::show(cx, ui, path, index));
             ui.separator();

@@ -78,6 +78,7 @@ impl<'a> Declarer<'a> {
                         Value::Float(attribute.default),
                     );
                     self.symbols.values.insert(name.clone(), Named::Variable(slot));
+                    self.symbols.attributes.push(name.clone());
                 }
             }
         }

@@ -3,6 +3,7 @@
 mod built_ins;
 mod declarations;
 mod expressions;
+mod populations;
 mod shapes;
 
 use sandtable_model::{Locator, Problem};

@@ -7,6 +7,7 @@ use sandtable_model::map::Map;
 use sandtable_model::scenario::{Effect, Event, Orders, Participant, Scenario, Trigger};
 use sandtable_model::{Place, Problem, Project, did_you_mean};
 use sandtable_planner::Subject;
+use sandtable_runtime::code::Population;
 use sandtable_runtime::{Spawn, Value};
 
 use crate::{Site, position_of};
@@ -96,6 +97,25 @@ impl<'a> Checker<'a> {
                 spawn.global(name, self.value(name, text, [&place, &place]))
             },
         )
+    }
+
+    pub fn population(&mut self, name: &str, place: Place) -> Option<&'a Population> {
+        let all = self.symbols.populations();
+        let found = all.iter().find(|it| it.name == name);
+        if found.is_none() && !name.is_empty() {
+            let remedy = did_you_mean(
+                name,
+                all.iter().map(|it| it.name.as_str()),
+                "Name a file under populations/, without its `.ron`.",
+            );
+            self.problems.push(Problem::error(
+                "unknown-name",
+                place,
+                format!("there is no population `{name}`"),
+                remedy,
+            ));
+        }
+        found
     }
 
     /// Gives the value that it sets, if it sets one.

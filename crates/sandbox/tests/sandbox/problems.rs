@@ -86,6 +86,7 @@ fn a_bad_scenario_is_a_listed_problem() {
         ("(22, 2), count: 30", "there is room for only 9 of the group a"),
         (r#"(0, 0), set: {"calmnes": "1"}"#, "there is no attribute, global or category `calmnes`"),
         (r#"(0, 0), orders: (marker: "x")"#, "the map has no marker `x`"),
+        (r#"(0, 0), population: "x""#, "there is no population `x`"),
         ("(0, 0), armor: 2", "warning: armor is a share of the damage"),
     ] {
         check(alone(a).on(&hut("Brick", "Shut")), "[]", &[problem]);

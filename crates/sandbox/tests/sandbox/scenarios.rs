@@ -17,6 +17,24 @@ fn a_group_stands_round_its_place_in_its_own_room_and_is_a_team() {
 }
 
 #[test]
+fn each_member_is_drawn_from_the_population_by_the_seed_unless_the_scenario_sets_it() {
+    let story = r#"file populations/p.ron Population(attributes: [(name: "calmness", mean: 0.3, deviation: 0.05), (name: "speed", mean: 0.2)])
+        [Say([calmness, speed, boldness])]"#;
+    let stage = alone(r#"(0, 0), count: 2, population: "p", set: {"speed": "0.9"}"#).lasting(1);
+    let said = |seed| {
+        stage
+            .seed(seed)
+            .play(story)
+            .split("; ")
+            .map(|it| it.split_once("says ").unwrap().1.to_owned())
+            .collect::<Vec<_>>()
+    };
+    let (first, other) = (said(1), said(2));
+    assert!(first == said(1) && first != other && first[0] != first[1]);
+    assert!(first.iter().chain(&other).all(|it| it.ends_with(", 0.9, 0.5]")), "{first:?}");
+}
+
+#[test]
 fn orders_and_the_maps_names_can_be_read() {
     let asks = "[Say([OrderedTask(), OrderedPlace(), OrderedPatrol()])]";
     let ordered =

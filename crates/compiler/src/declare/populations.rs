@@ -1,0 +1,126 @@
+//! Populations: their attributes' spreads, and the descriptors that they give.
+
+use std::collections::BTreeMap;
+use std::f64::consts::{SQRT_2, TAU};
+
+use sandtable_model::{self as model, Place, Problem, did_you_mean};
+use sandtable_runtime::Value;
+use sandtable_runtime::code::{Population, Spread, Type};
+
+use super::Declarer;
+
+/// How far the bounds may move a mean before the author is told.
+const NOTICEABLE_SHIFT: f64 = 0.02;
+
+impl Declarer<'_> {
+    pub(super) fn populations(&mut self) {
+        for (name, path, population) in self.project.by_stem::<model::Population>() {
+            let (file, mut spreads) = (Place::file(path), Vec::new());
+            for (index, spread) in population.attributes.iter().enumerate() {
+                let spread = self.spread(spread, &spreads, &file.item("attributes", index));
+                spreads.extend(spread);
+            }
+            let descriptors = self.given_descriptors(&population.descriptors, &file);
+            self.symbols.code.populations.push(Population {
+                name: name.to_owned(),
+                spreads,
+                descriptors,
+            });
+        }
+    }
+
+    fn spread(
+        &mut self,
+        stored: &model::Spread,
+        earlier: &[Spread],
+        place: &Place,
+    ) -> Option<Spread> {
+        let model::Spread { name, mean, deviation } = stored.clone();
+        let out_of_range = [("mean", mean), ("deviation", deviation)]
+            .into_iter()
+            .find(|it| !(0.0..=1.0).contains(&it.1));
+        let problem = if !self.symbols.attributes.contains(&name) {
+            let names = self.symbols.attributes.iter().map(String::as_str);
+            let remedy = did_you_mean(&name, names, "Declare it among the catalog's attributes.");
+            Problem::error(
+                "unknown-name",
+                place.field("name"),
+                format!("there is no attribute `{name}`"),
+                remedy,
+            )
+        } else if earlier.iter().any(|it| it.attribute == name) {
+            Problem::error(
+                "duplicate-name",
+                place.field("name"),
+                format!("`{name}` is given twice"),
+                "Delete one of the two.",
+            )
+        } else if let Some((field, _)) = out_of_range {
+            let cause = format!("the {field} of `{name}` must be from 0 to 1");
+            Problem::error("population", place.field(field), cause, "Write 70% as 0.7.")
+        } else {
+            let bounded = bounded_mean(mean, deviation);
+            if (bounded - mean).abs() > NOTICEABLE_SHIFT {
+                let cause = format!(
+                    "`{name}` will average {bounded:.2}, as much of this spread lies beyond 0 to 1"
+                );
+                let remedy = "Lower the deviation, or move the mean away from the bound.";
+                self.problems.push(Problem::warning("population", place.clone(), cause, remedy));
+            }
+            return Some(Spread { attribute: name, mean, deviation });
+        };
+        self.problems.push(problem);
+        None
+    }
+
+    fn given_descriptors(
+        &mut self,
+        given: &BTreeMap<String, String>,
+        file: &Place,
+    ) -> Vec<(String, Value)> {
+        let (code, mut descriptors) = (&self.symbols.code, Vec::new());
+        let categories = &code.enums[..code.categories.len()];
+        for (category, descriptor) in given {
+            let mut unknown = |cause: String, remedy| {
+                self.problems.push(Problem::error(
+                    "unknown-name",
+                    file.entry("descriptors", category),
+                    cause,
+                    remedy,
+                ));
+            };
+            let Some(index) = categories.iter().position(|it| it.name == *category) else {
+                let names = categories.iter().map(|it| it.name.as_str());
+                unknown(
+                    format!("there is no category `{category}`"),
+                    did_you_mean(category, names, "Add it to the descriptors."),
+                );
+                continue;
+            };
+            let mut variables = code.globals.variables.iter();
+            let variable = variables.find(|(_, slot)| *slot == code.categories[index].slot);
+            match variable
+                .zip(code.convert(descriptor.as_str().into(), Type::Enum(index as u32)).ok())
+            {
+                Some(((variable, _), value)) => descriptors.push((variable.clone(), value)),
+                None => {
+                    let names = categories[index].values.iter().map(String::as_str);
+                    let remedy = did_you_mean(descriptor, names, "Add it to that category.");
+                    unknown(format!("`{category}` has no descriptor `{descriptor}`"), remedy);
+                }
+            }
+        }
+        descriptors
+    }
+}
+
+/// The mean of a normal distribution that is cut off at 0 and 1.
+fn bounded_mean(mean: f64, deviation: f64) -> f64 {
+    if deviation == 0.0 {
+        return mean;
+    }
+    let [low, high] = [0.0, 1.0].map(|bound| (bound - mean) / deviation);
+    let density = |z: f64| libm::exp(-z * z / 2.0) / TAU.sqrt();
+    let within = (libm::erf(high / SQRT_2) - libm::erf(low / SQRT_2)) / 2.0;
+    mean + deviation * (density(low) - density(high)) / within
+}

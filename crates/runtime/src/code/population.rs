@@ -1,0 +1,77 @@
+//! Drawing individuals from a population.
+
+use std::f64::consts::TAU;
+
+use super::Code;
+use crate::evaluate::Globals;
+use crate::random::{Purpose, key_of, unit};
+use crate::{Fault, Value};
+
+/// Values are rounded to thousandths, so that one written down in a roster is the very same.
+const STEPS: f64 = 1_000.0;
+/// At worst one draw in three is within bounds, so this many never all miss.
+const MOST_DRAWS: u64 = 200;
+
+#[derive(Clone, Debug)]
+pub struct Population {
+    pub name: String,
+    pub spreads: Vec<Spread>,
+    /// Each as its category's variable, and the value for that.
+    pub descriptors: Vec<(String, Value)>,
+}
+
+/// Both numbers are from 0 to 1.
+#[derive(Clone, Debug)]
+pub struct Spread {
+    pub attribute: String,
+    pub mean: f64,
+    pub deviation: f64,
+}
+
+impl Spread {
+    /// A value out of bounds is drawn again. Clamping it would heap individuals on 0 and 1.
+    pub fn draw(&self, seed: u64, individual: u32) -> f64 {
+        // By name, so that adding an attribute changes no other.
+        let key = key_of(&self.attribute);
+        let attempt = |nth: u64| {
+            let [u, v] = [0, 1].map(|half| {
+                unit(seed, individual, Purpose::Attribute, &[key.into(), 2 * nth + half])
+            });
+            self.mean + self.deviation * libm::sqrt(-2.0 * libm::log(1.0 - u)) * libm::cos(TAU * v)
+        };
+        let value = (0..MOST_DRAWS).map(attempt).find(|it| (0.0..=1.0).contains(it));
+        libm::round(value.unwrap_or(self.mean) * STEPS) / STEPS
+    }
+}
+
+impl Population {
+    /// The globals that one individual starts with. The same seed and number give the same one.
+    pub fn draw(&self, seed: u64, individual: u32) -> impl Iterator<Item = (&str, Value)> {
+        let attributes = self
+            .spreads
+            .iter()
+            .map(move |it| (it.attribute.as_str(), it.draw(seed, individual).into()));
+        attributes
+            .chain(self.descriptors.iter().map(|(name, value)| (name.as_str(), value.clone())))
+    }
+}
+
+impl Code {
+    pub fn population(&self, name: &str) -> Option<&Population> {
+        self.populations.iter().find(|it| it.name == name)
+    }
+
+    /// The descriptor in each category of an agent that starts with these globals.
+    pub fn descriptors_with<'a>(
+        &self,
+        globals: impl Iterator<Item = (&'a str, Value)>,
+    ) -> Result<Vec<u32>, Fault> {
+        let (mut numbers, mut values) = (self.globals.numbers.clone(), self.globals.values.clone());
+        for (name, value) in globals {
+            let (slot, value) = crate::state::global_for(self, name, value)?;
+            slot.write(&mut numbers, &mut values, value);
+        }
+        let mut globals = Globals { code: self, numbers: &numbers, values: &values };
+        (0..self.categories.len() as u32).map(|category| globals.descriptor(category)).collect()
+    }
+}

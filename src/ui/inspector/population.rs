@@ -1,0 +1,184 @@
+//! A population: each attribute's spread beside its histogram, and the share under each descriptor.
+
+use egui::{Rect, Sense, Ui, pos2, vec2};
+use egui_phosphor::regular::{TRASH, X};
+use sandtable_model::{Population, Spread};
+use sandtable_project::Edit;
+use sandtable_runtime::code::{self, Code};
+
+use super::form::Form;
+use super::lists::MENU_WIDTH;
+use super::{Set, changed, help_field, problems_where, title};
+use crate::ui::context::Cx;
+use crate::ui::widgets::{self, Field};
+
+/// Enough for shares to be right to about a percent.
+const DRAWN: u32 = 4_000;
+const BINS: usize = 25;
+const FIRST_DEVIATION: f64 = 0.1;
+const NAME_WIDTH: f32 = 112.0;
+
+/// What a sample of a population looks like.
+#[derive(Clone, Default)]
+struct Census {
+    /// For each of its attributes, how many fall into each bin.
+    histograms: Vec<(String, [u32; BINS])>,
+    /// For each category, how many have each descriptor.
+    counts: Vec<Vec<u32>>,
+}
+
+impl Census {
+    fn of(code: &Code, population: &code::Population) -> Self {
+        let mut histograms: Vec<_> =
+            population.spreads.iter().map(|it| (it.attribute.clone(), [0; BINS])).collect();
+        let mut counts: Vec<_> =
+            code.categories.iter().map(|it| vec![0; it.parents.len()]).collect();
+        for nth in 1..=DRAWN {
+            let drawn: Vec<_> = population.draw(1, nth).collect();
+            for ((_, bins), (_, value)) in histograms.iter_mut().zip(&drawn) {
+                bins[((value.as_float().unwrap_or(0.0) * BINS as f64) as usize).min(BINS - 1)] += 1;
+            }
+            // A broken rule is among the problems already.
+            let descriptors = code.descriptors_with(drawn.into_iter()).unwrap_or_default();
+            counts
+                .iter_mut()
+                .zip(descriptors)
+                .for_each(|(counts, descriptor)| counts[descriptor as usize] += 1);
+        }
+        Self { histograms, counts }
+    }
+}
+
+/// The census that was last taken, with the population's path and the project's revision.
+#[derive(Default)]
+pub struct LastCensus(Option<((String, u64), Census)>);
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
+    let (name, _, population) =
+        cx.session.project().by_stem::<Population>().find(|it| it.1 == path)?;
+    let code = cx.session.compiled().program.code();
+    let (compiled, key) = (code.population(name)?, (path.to_owned(), cx.session.revision()));
+    cx.view.census.0.take_if(|(taken_for, _)| *taken_for != key);
+    let census =
+        cx.view.census.0.get_or_insert_with(|| (key, Census::of(code, compiled))).1.clone();
+    let set: Set<Population> = &|change| Edit::SetPopulation {
+        path: path.to_owned(),
+        population: changed(population, change),
+    };
+
+    title(cx, ui, "Population", None);
+    widgets::labelled(ui, "Name", |ui| {
+        let field =
+            Field::new(ui, "Name of the population", name).width(ui.available_width() - MENU_WIDTH);
+        field
+            .show(cx, ui, |to| Edit::RenamePopulation { path: path.to_owned(), to: to.to_owned() });
+        if widgets::icon_button(ui, TRASH, "Delete this population").clicked() {
+            cx.edit(Edit::DeletePopulation { path: path.to_owned() });
+        }
+    });
+    help_field(cx, ui, &population.help, |help| set(&|it| it.help.clone_from(&help)));
+    attributes(cx, ui, population, &census, set);
+    problems_where(cx, ui, |problem| problem.place.file == path);
+    descriptors(cx, ui, population, &census, set);
+    Some(())
+}
+
+fn attributes(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    population: &Population,
+    census: &Census,
+    set: Set<Population>,
+) {
+    let add = widgets::heading_with_add(
+        ui,
+        "Attributes: mean and deviation",
+        "Add an attribute's spread",
+    );
+    let lacking = cx
+        .symbols()
+        .attributes()
+        .iter()
+        .filter(|name| population.attributes.iter().all(|it| it.name != **name));
+    if let Some(name) = widgets::menu(&add, lacking.map(String::as_str)) {
+        let spread = Spread { name: name.to_owned(), mean: 0.5, deviation: FIRST_DEVIATION };
+        cx.edit(set(&|it| it.attributes.push(spread.clone())));
+    }
+    if population.attributes.is_empty() {
+        widgets::hint(
+            ui,
+            "Add the attributes in which its members differ from the usual, or from each other.",
+        );
+    }
+    for (index, Spread { name, mean, deviation }) in population.attributes.iter().enumerate() {
+        ui.push_id(index, |ui| {
+            ui.horizontal(|ui| {
+                widgets::kept_together(ui, NAME_WIDTH, |ui| {
+                    ui.set_min_width(NAME_WIDTH);
+                    ui.add(egui::Label::new(name).truncate());
+                });
+                let mut form = Form { cx, of: name, set };
+                form.number(ui, "Mean", *mean, |it, mean| it.attributes[index].mean = mean);
+                form.number(ui, "Deviation", *deviation, |it, deviation| {
+                    it.attributes[index].deviation = deviation
+                });
+                let bins =
+                    census.histograms.iter().find(|it| it.0 == *name).map_or([0; BINS], |it| it.1);
+                histogram(cx, ui, &bins);
+                if widgets::icon_button(ui, X, &format!("Leave {name} at its default")).clicked() {
+                    cx.edit(set(&|it| drop(it.attributes.remove(index))));
+                }
+            })
+        });
+    }
+}
+
+fn histogram(cx: &Cx, ui: &mut Ui, bins: &[u32; BINS]) {
+    let (rect, response) = ui.allocate_exact_size(
+        vec2((ui.available_width() - MENU_WIDTH).max(50.0), 22.0),
+        Sense::hover(),
+    );
+    let (width, tallest) =
+        (rect.width() / BINS as f32, bins.iter().copied().max().unwrap_or(0).max(1));
+    ui.painter().rect_filled(rect, 2, cx.theme.canvas);
+    for (nth, count) in bins.iter().enumerate().filter(|it| *it.1 > 0) {
+        let (left, height) =
+            (rect.left() + width * nth as f32, rect.height() * *count as f32 / tallest as f32);
+        let bar = Rect::from_min_max(
+            pos2(left, rect.bottom() - height),
+            pos2(left + width - 0.5, rect.bottom()),
+        );
+        ui.painter().rect_filled(bar, 0, cx.theme.accent);
+    }
+    response.on_hover_text(format!("{DRAWN} members, from 0 on the left to 1 on the right"));
+}
+
+fn descriptors(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    population: &Population,
+    census: &Census,
+    set: Set<Population>,
+) {
+    widgets::heading(ui, "Descriptors: given, and the share under each");
+    for (category, counts) in cx.session.compiled().program.code().enums.iter().zip(&census.counts)
+    {
+        let options: Vec<&str> =
+            std::iter::once("").chain(category.values[1..].iter().map(String::as_str)).collect();
+        let given = population.descriptors.get(&category.name).map_or("", String::as_str);
+        let share = |(name, count): (&String, &u32)| {
+            format!("{name} {:.0}%", f64::from(*count) * 100.0 / f64::from(DRAWN))
+        };
+        let shares: Vec<String> =
+            category.values.iter().zip(counts).filter(|it| *it.1 > 0).map(share).collect();
+        ui.push_id(&category.name, |ui| {
+            Form { cx, of: "its members", set }.line(ui, &category.name, |form, ui| {
+                form.name(ui, &category.name, given, &options, |it, descriptor| {
+                    it.descriptors.insert(category.name.clone(), descriptor);
+                    it.descriptors.retain(|_, descriptor| !descriptor.is_empty());
+                });
+                ui.horizontal_wrapped(|ui| ui.label(shares.join(", ")));
+            });
+        });
+    }
+}
