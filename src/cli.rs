@@ -11,6 +11,7 @@ mod plan;
 mod report;
 mod roster;
 mod run;
+mod test;
 mod trace;
 
 use std::io::{self, Write};
@@ -43,6 +44,7 @@ enum Command {
     Trace(trace::Trace),
     Plan(plan::Plan),
     Roster(roster::Roster),
+    Test(test::Test),
     Import(import::Import),
 }
 
@@ -80,6 +82,7 @@ pub fn main() -> ExitCode {
         Some(Command::Trace(command)) => command.run(out),
         Some(Command::Plan(command)) => command.run(out),
         Some(Command::Roster(command)) => command.run(out),
+        Some(Command::Test(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
         None => open_window(arguments.project).map_err(Failure::Message),
     };

@@ -7,6 +7,7 @@ mod importing;
 pub mod picture;
 pub mod planning;
 pub mod templates;
+pub mod testing;
 #[cfg(feature = "gui")]
 pub mod ui;
 pub mod worlds;

@@ -42,10 +42,9 @@ pub fn name_for(folder: &Path) -> String {
 }
 
 fn add(project: &mut Project, prefix: &str, folder: &Dir) {
-    for file in folder
-        .files()
-        .filter(|file| file.path().extension().is_some_and(|extension| extension == "ron"))
-    {
+    for file in folder.files().filter(|file| {
+        file.path().extension().is_some_and(|extension| extension == "ron" || extension == "csv")
+    }) {
         let path = format!("{prefix}{}", file.path().to_string_lossy());
         project.replace(&path, Some(File::read(&path, file.contents())));
     }

@@ -22,6 +22,7 @@ mod sandbox;
 mod search;
 mod senses;
 mod story;
+mod tests;
 mod theme;
 mod toolbar;
 mod type_ahead;

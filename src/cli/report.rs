@@ -13,6 +13,8 @@ use super::{Failure, Outcome};
 pub(super) struct Reporter<'a> {
     project: &'a Project,
     folder: &'a Path,
+    /// A file from elsewhere: its path within the project, and its real one.
+    guest: Option<(&'a str, &'a Path)>,
 }
 
 /// If standard error is closed, there is nowhere left to say so.
@@ -40,7 +42,11 @@ pub(super) fn tally(problems: &[Problem]) -> String {
 
 impl<'a> Reporter<'a> {
     pub fn new(project: &'a Project, folder: &'a Path) -> Self {
-        Self { project, folder }
+        Self { project, folder, guest: None }
+    }
+
+    pub fn showing(self, path: &'a str, real: &'a Path) -> Self {
+        Self { guest: Some((path, real)), ..self }
     }
 
     pub fn problems<'p>(&self, problems: impl IntoIterator<Item = &'p Problem>) {
@@ -48,8 +54,11 @@ impl<'a> Reporter<'a> {
         for of_one_file in problems.chunk_by(|a, b| a.place.file == b.place.file) {
             let file = &of_one_file[0].place.file;
             let text = self.project.file(file).map(|file| file.text()).unwrap_or_default();
-            let (locator, path) =
-                (Locator::new(&text), self.folder.join(file).display().to_string());
+            let path = self
+                .guest
+                .filter(|it| it.0 == file)
+                .map_or_else(|| self.folder.join(file), |it| it.1.to_owned());
+            let (locator, path) = (Locator::new(&text), path.display().to_string());
             for problem in of_one_file {
                 let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
                 let underline = AnnotationKind::Primary.span(locator.find(&problem.place));

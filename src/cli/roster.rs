@@ -1,75 +1,81 @@
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use sandtable_model::{Population, Problem};
+use sandtable_compiler::Compiled;
+use sandtable_model::{self as model, Population, Problem, Project, read_file};
 
 use super::report::Reporter;
 use super::{Failure, Outcome, named, read_project};
 use crate::worlds;
 
-/// Draw individuals from a population, and print them as CSV.
+const MOST_INDIVIDUALS: i64 = 1_000_000;
+
+/// Draw individuals from a population, or read a roster, and print them as CSV.
 #[derive(clap::Args)]
 pub(super) struct Roster {
     /// The project's folder.
     project: PathBuf,
     /// The name of the population's file, without `.ron`.
-    population: String,
+    #[arg(required_unless_present = "read", requires = "count")]
+    population: Option<String>,
     /// How many to draw.
-    #[arg(long, value_name = "N")]
-    count: u32,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=MOST_INDIVIDUALS))]
+    count: Option<u32>,
     /// The same seed gives the same individuals.
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Add a column for each category in which the population gives a descriptor.
+    #[arg(long)]
+    descriptors: bool,
+    /// Print this roster as it was understood.
+    #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["population", "count", "seed", "descriptors"])]
+    read: Option<PathBuf>,
 }
 
-/// A spreadsheet would take a cell that begins so for a formula.
-fn as_text(cell: &str) -> String {
-    format!("{}{cell}", if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" })
+/// Shows a file's problems, and fails if one is an error.
+fn require_sound(reporter: &Reporter, compiled: &Compiled, path: &str) -> Outcome {
+    let problems = || compiled.problems.iter().filter(|it| it.place.file == path);
+    reporter.problems(problems());
+    if problems().any(Problem::is_error) { Err(Failure::Reported) } else { Ok(()) }
 }
 
 impl Roster {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
-        let reporter = Reporter::new(&project, folder);
+        let table = match &self.read {
+            Some(file) => understood(project, folder, file)?,
+            None => self.drawn(&project, folder)?,
+        };
+        Ok(out.write_all(table.to_csv().as_bytes())?)
+    }
+
+    fn drawn(&self, project: &Project, folder: &Path) -> Result<model::Roster, Failure> {
+        let (reporter, name) =
+            (Reporter::new(project, folder), self.population.as_deref().unwrap_or(""));
         reporter.unreadable_files();
         let if_none = "This project has none; add one in the window's library.";
-        let (path, _) = named::<Population>(&project, "population", &self.population, if_none)?;
-        let compiled = worlds::compile(&project);
-        let problems = || compiled.problems.iter().filter(|it| it.place.file == path);
-        reporter.problems(problems());
-        let code = compiled.program.code();
-        let population =
-            code.population(&self.population).filter(|_| !problems().any(Problem::is_error));
-        let population = population.ok_or(Failure::Reported)?;
-
-        let attributes = compiled.symbols.attributes();
-        let mut table = csv::Writer::from_writer(out);
-        let mut write = |cells: Vec<String>| {
-            table.write_record(cells).map_err(|error| match error.into_kind() {
-                csv::ErrorKind::Io(error) => error,
-                other => io::Error::other(format!("{other:?}")),
-            })
-        };
-        write(std::iter::once("name".to_owned()).chain(attributes.iter().cloned()).collect())?;
-        for nth in 1..=self.count {
-            let value = |attribute: &String| match population
-                .spreads
-                .iter()
-                .find(|it| it.attribute == *attribute)
-            {
-                Some(spread) => spread.draw(self.seed, nth).to_string(),
-                None => code
-                    .globals
-                    .find(attribute)
-                    .map(|it| code.print(&code.globals.first_value(it)).into_owned())
-                    .unwrap_or_default(),
-            };
-            write(
-                std::iter::once(as_text(&format!("{}-{nth}", self.population)))
-                    .chain(attributes.iter().map(value))
-                    .collect(),
-            )?;
-        }
-        Ok(table.flush()?)
+        let (path, _) = named::<Population>(project, "population", name, if_none)?;
+        let compiled = worlds::compile(project);
+        require_sound(&reporter, &compiled, path)?;
+        let (population, symbols) =
+            (compiled.program.code().population(name).ok_or(Failure::Reported)?, &compiled.symbols);
+        let individuals = symbols.draw(population, self.seed, self.count.unwrap_or(0));
+        Ok(symbols.table(&individuals, |name| {
+            self.descriptors || symbols.attributes().iter().any(|it| it == name)
+        }))
     }
+}
+
+/// The file is read as the project's only roster, wherever it lies.
+fn understood(mut project: Project, folder: &Path, file: &Path) -> Result<model::Roster, Failure> {
+    const PATH: &str = "populations/.csv";
+    std::fs::metadata(file).map_err(|error| model::DiskError::reading(file, &error))?;
+    project.replace(PATH, Some(read_file(file, PATH)));
+    let compiled = worlds::compile(&project);
+    require_sound(&Reporter::new(&project, folder).showing(PATH, file), &compiled, PATH)?;
+    let roster =
+        compiled.symbols.rosters().iter().find(|it| it.name.is_empty()).ok_or(Failure::Reported)?;
+    Ok(compiled
+        .symbols
+        .table(&roster.individuals, |name| roster.globals.iter().any(|it| it == name)))
 }

@@ -1,7 +1,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use sandtable_model::Scenario;
+use sandtable_model::test::Test;
+use sandtable_model::{Scenario, counted, did_you_mean};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_sandbox::Sandbox;
 use serde_json::json;
@@ -23,6 +24,9 @@ pub(super) struct Run {
     /// How long to run, in place of the scenario's own length.
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<f64>,
+    /// Run it as one of its tests does, named by its name or its number.
+    #[arg(long, value_name = "TEST")]
+    test: Option<String>,
     /// Print one JSON object in place of the story.
     #[arg(long)]
     json: bool,
@@ -35,6 +39,19 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok_or("give 0 or more seconds, as in 2.5")
 }
 
+fn test_of<'a>(scenario: &'a Scenario, name: &str) -> Result<&'a Test, Failure> {
+    let by_number = || scenario.tests.get(name.parse::<usize>().ok()?.checked_sub(1)?);
+    scenario.tests.iter().find(|it| it.name == name).or_else(by_number).ok_or_else(|| {
+        let otherwise = format!(
+            "It has {}; give a name, or a number from 1.",
+            counted(scenario.tests.len(), "test")
+        );
+        let remedy =
+            did_you_mean(name, scenario.tests.iter().map(|it| it.name.as_str()), &otherwise);
+        Failure::Message(format!("this scenario has no test `{name}`. {remedy}"))
+    })
+}
+
 impl Run {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
@@ -43,8 +60,11 @@ impl Run {
         let if_none = "This project has none; `sandtable trace` runs a behavior without one.";
         let (path, scenario) = named::<Scenario>(&project, "scenario", &self.scenario, if_none)?;
         let compiled = worlds::compile(&project);
-        let scenario =
-            Scenario { seconds: self.seconds.unwrap_or(scenario.seconds), ..scenario.clone() };
+        let mut scenario = match &self.test {
+            Some(name) => scenario.under(test_of(scenario, name)?),
+            None => scenario.clone(),
+        };
+        scenario.seconds = self.seconds.unwrap_or(scenario.seconds);
         let mut rehearsal = sandtable_sandbox::start(
             &project, &compiled, path, &scenario, self.seed,
         )

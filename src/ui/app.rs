@@ -213,6 +213,7 @@ impl App {
             self.run.advance(ctx.input(|input| input.stable_dt).into());
             ctx.request_repaint();
         }
+        self.view.tests.runner.keep_up(ctx);
         self.follow_agent();
     }
 

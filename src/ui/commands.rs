@@ -80,6 +80,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 6] = [
         &[
             &[&PLAY, &TICK, &RESET, &REPLAY],
             &[&NEXT_AGENT, &TAKE_OVER],
+            &[&RUN_TESTS],
             &[&NEW_SCENARIO, &NEW_MAP, &NUMBERS],
         ],
     ),

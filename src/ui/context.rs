@@ -37,6 +37,8 @@ pub enum Request {
     Search,
     Canvas(CanvasRequest),
     Run(Control),
+    /// The tests at these places.
+    RunTests(Vec<sandtable_model::Place>),
     File(FileRequest),
     Dialog(Dialog),
     Palette,

@@ -13,7 +13,7 @@ use super::context::{Cx, Request};
 use super::theme::{BAR_HEIGHT, PADDING};
 use super::{
     catalog, chart, commands, inspector, library, map_editor, planner, problems, sandbox, search,
-    senses, story, variables, variants, widgets,
+    senses, story, tests, variables, variants, widgets,
 };
 
 /// In a narrower panel the inspector scrolls sideways, as its rows cannot shrink further.
@@ -31,6 +31,7 @@ pub enum Pane {
     Search,
     Variants,
     Story,
+    Tests,
     Sandbox,
     Inspector,
     Variables,
@@ -38,7 +39,7 @@ pub enum Pane {
 }
 
 impl Pane {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Library,
         Self::Catalog,
         Self::Chart,
@@ -48,6 +49,7 @@ impl Pane {
         Self::Search,
         Self::Variants,
         Self::Story,
+        Self::Tests,
         Self::Sandbox,
         Self::Inspector,
         Self::Variables,
@@ -60,6 +62,7 @@ impl Pane {
             Self::Sandbox => return sandbox::show(cx, ui),
             Self::Map => return map_editor::show(cx, ui),
             Self::Planner => return planner::show(cx, ui),
+            Self::Tests => return tests::show(cx, ui),
             Self::Senses => senses::show,
             Self::Library => library::show,
             Self::Catalog => catalog::show,
@@ -92,7 +95,7 @@ pub fn first_layout() -> Tree<Pane> {
     let left = tabs(&[Pane::Library, Pane::Catalog]);
     let middle = [
         tabs(&[Pane::Chart, Pane::Map, Pane::Planner]),
-        tabs(&[Pane::Problems, Pane::Search, Pane::Variants, Pane::Story]),
+        tabs(&[Pane::Problems, Pane::Search, Pane::Variants, Pane::Story, Pane::Tests]),
     ];
     let right = [tabs(&[Pane::Sandbox]), tabs(&[Pane::Inspector, Pane::Variables, Pane::Senses])];
     let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.8));
@@ -182,7 +185,12 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     ) {
         let Some(&pane) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) else { return };
         let is_enlarged = self.0.view.enlarged.is_some();
-        if is_enlarged || matches!(pane, Pane::Sandbox | Pane::Map | Pane::Planner) {
+        if is_enlarged
+            || matches!(
+                pane,
+                Pane::Sandbox | Pane::Map | Pane::Planner | Pane::Tests | Pane::Inspector
+            )
+        {
             let (icon, label) = match is_enlarged {
                 true => (ARROWS_IN_SIMPLE, "Show all the panels".to_owned()),
                 false => (ARROWS_OUT_SIMPLE, format!("Enlarge the {pane:?} panel")),

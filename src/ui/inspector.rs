@@ -16,7 +16,9 @@ mod numbers;
 mod parameters;
 mod population;
 mod project;
+mod roster;
 mod scenario;
+mod test;
 
 pub use behavior::descriptor_choices;
 use egui::{Button, Ui};
@@ -52,6 +54,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             Subject::Provided(name) => provided(cx, ui, name),
             Subject::Scenario(path) => scenario::show(cx, ui, path),
             Subject::Population(path) => population::show(cx, ui, path),
+            Subject::Roster(path) => roster::show(cx, ui, path),
+            Subject::Test(path, index) => test::show(cx, ui, path, *index),
             Subject::Map => map::show(cx, ui),
             Subject::Numbers => numbers::show(cx, ui),
         };
@@ -68,7 +72,10 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
         Document::Manifest(_) => Subject::Project,
         Document::Globals(_) => Subject::Globals(path),
         Document::Descriptors(_) => Subject::Category(path, place.index_in("categories")?),
-        Document::Scenario(_) => Subject::Scenario(path),
+        Document::Scenario(_) => match place.index_in("tests") {
+            Some(index) => Subject::Test(path, index),
+            None => Subject::Scenario(path),
+        },
         Document::Catalog(_) => {
             let index =
                 |kind: Declared| Some((kind, place.index_in(&format!("{}s", kind.word()))?));
@@ -76,6 +83,7 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
             Subject::Declared(path, kind, index)
         }
         Document::Population(_) => Subject::Population(path),
+        Document::Roster(_) => Subject::Roster(path),
         Document::Numbers(_) => Subject::Numbers,
         Document::Map(_) => {
             return Some(Request::EditMap(

@@ -1,28 +1,23 @@
-//! The library panel: the project's behaviors in their folders, its descriptors, globals, scenarios and maps.
+//! The library panel: the project's behaviors and scenarios in their folders, and all else that it declares.
 
-use std::collections::BTreeMap;
+mod folders;
 
 use egui::{Response, Ui};
-use egui_phosphor::regular::{CARET_DOWN, CARET_RIGHT};
+use folders::{Folder, Listing};
 use sandtable_model::{
-    Behavior, Category, Descriptors, Globals, Map, Population, Scenario, counted,
+    Behavior, Category, Descriptors, Globals, Map, Population, Roster, Scenario, counted,
 };
 use sandtable_project::{ChartRef, Edit, Symbol};
 
 use super::chart::Dragged;
 use super::context::{Cx, Request};
 use super::dialogs::{self, Dialog};
+use super::run::Control;
 use super::view::{Navigation, Subject};
 use super::widgets::{self, Row};
 use super::{catalog, commands, maps};
 
 const MOST_WITHOUT_FILTER: usize = 15;
-
-#[derive(Default)]
-struct Folder<'a> {
-    folders: BTreeMap<&'a str, Folder<'a>>,
-    behaviors: Vec<(&'a str, &'a Behavior)>,
-}
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let project = cx.session.project();
@@ -32,20 +27,30 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     } else {
         String::new()
     };
-    let mut root = Folder::default();
-    for (path, behavior) in
-        project.all::<Behavior>().filter(|(_, it)| it.name.to_lowercase().contains(&filter))
-    {
-        let folders = path.split('/').skip(1).take(path.matches('/').count().saturating_sub(1));
-        folders
-            .fold(&mut root, |folder, name| folder.folders.entry(name).or_default())
-            .behaviors
-            .push((path, behavior));
-    }
     if widgets::heading_with_add(ui, "Behaviors", "New behavior").clicked() {
         cx.ask(dialogs::new_behavior(String::new()));
     }
-    folder(cx, ui, &root, "", 0);
+    // The chart of a running agent changes too often for folders to follow it.
+    let open = cx.open_chart().filter(|_| !cx.view.follows_agent).map(|it| it.path);
+    let item = &|cx: &mut Cx, ui: &mut Ui, file: &str, it: &&Behavior, depth| {
+        behavior(cx, ui, file, it, depth)
+    };
+    let listing = Listing {
+        kind: "behaviors",
+        current: open,
+        is_filtered: !filter.is_empty(),
+        item,
+        on_folder: &behavior_folder,
+    };
+    Folder::of(
+        project.all::<Behavior>().filter(|(_, it)| it.name.to_lowercase().contains(&filter)),
+        1,
+    )
+    .show(cx, ui, &listing);
+
+    scenarios(cx, ui);
+    populations(cx, ui);
+    map_rows(cx, ui);
 
     if widgets::heading_with_add(ui, "Descriptors", "New category").clicked() {
         cx.ask(new_category(cx));
@@ -80,32 +85,6 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         );
     }
 
-    if widgets::heading_with_add(ui, "Populations", "New population").clicked() {
-        let make = |name: &str| Edit::NewPopulation { name: name.to_owned() };
-        cx.ask(Request::Dialog(Dialog::name("New population", "Such as militia", "", make)));
-    }
-    for (name, path, _) in project.by_stem::<Population>() {
-        let row = inspectable(cx, ui, Row::new(name), Subject::Population(path.to_owned()));
-        widgets::name(&row, &format!("Population {name}"));
-    }
-
-    if widgets::heading_with_add(ui, "Scenarios", "New scenario").clicked() {
-        cx.requests.extend((commands::NEW_SCENARIO.request)(cx));
-    }
-    for (name, path, _) in project.by_stem::<Scenario>() {
-        inspectable(cx, ui, Row::new(name), Subject::Scenario(path.to_owned()));
-    }
-
-    if widgets::heading_with_add(ui, "Maps", "New map").clicked() {
-        cx.ask(maps::new_map());
-    }
-    let open = maps::current(cx).filter(|_| cx.view.subject == Subject::Map);
-    for (name, path, _) in project.by_stem::<Map>() {
-        let row = Row { is_selected: open.is_some_and(|it| it.1 == path), ..Row::new(name) }
-            .show(ui, path);
-        widgets::name(&row, &format!("Map {name}"));
-        cx.requests.extend(row.clicked().then(|| Request::EditMap(path.to_owned(), Vec::new())));
-    }
     if project.manifest().is_some_and(|it| it.world.is_some()) {
         widgets::heading(ui, "Rules");
         inspectable(cx, ui, Row::new("The sandbox's numbers"), Subject::Numbers);
@@ -123,33 +102,75 @@ pub fn inspectable(cx: &mut Cx, ui: &mut Ui, row: Row, subject: Subject) -> Resp
     response
 }
 
-fn folder(cx: &mut Cx, ui: &mut Ui, contents: &Folder, path: &str, depth: usize) {
-    for (name, inner) in &contents.folders {
-        let path = if depth == 0 { (*name).to_owned() } else { format!("{path}/{name}") };
-        let id = ui.id().with(("folder", &path));
-        let is_shut = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-        let icon = Some((if is_shut { CARET_RIGHT } else { CARET_DOWN }, cx.theme.weak_text));
-        let row = Row { icon, depth, ..Row::new(name) }.show(ui, &path);
-        if row.clicked() {
-            ui.data_mut(|data| data.insert_temp(id, !is_shut));
-        }
-        if let Some(dragged) =
-            row.dnd_release_payload::<Dragged>().filter(|it| cx.symbols().is_behavior(&it.0))
-        {
-            cx.edit(Edit::MoveBehavior { behavior: dragged.0.clone(), folder: path.clone() });
-        }
-        row.context_menu(|ui| {
-            cx.requests.extend(
-                ui.button("New behavior here…")
-                    .clicked()
-                    .then(|| dialogs::new_behavior(path.clone())),
-            )
-        });
-        if !is_shut {
-            folder(cx, ui, inner, &path, depth + 1);
-        }
+fn scenarios(cx: &mut Cx, ui: &mut Ui) {
+    if widgets::heading_with_add(ui, "Scenarios", "New scenario").clicked() {
+        cx.requests.extend((commands::NEW_SCENARIO.request)(cx));
     }
-    contents.behaviors.iter().for_each(|(file, it)| behavior(cx, ui, file, it, depth));
+    let item = &|cx: &mut Cx, ui: &mut Ui, path: &str, name: &&str, depth| {
+        let subject = Subject::Scenario(path.to_owned());
+        let row =
+            Row { depth, is_selected: cx.view.subject == subject, ..Row::new(name) }.show(ui, path);
+        cx.requests.extend(row.clicked().then_some(Request::Inspect(subject)));
+        cx.requests
+            .extend(row.double_clicked().then(|| Request::Run(Control::Scenario(path.to_owned()))));
+    };
+    let listing = Listing {
+        kind: "scenarios",
+        current: cx.run.scenario.as_deref(),
+        is_filtered: false,
+        item,
+        on_folder: &|_, _, _| (),
+    };
+    Folder::of(cx.session.project().by_stem::<Scenario>().map(|(name, path, _)| (path, name)), 2)
+        .show(cx, ui, &listing);
+}
+
+fn populations(cx: &mut Cx, ui: &mut Ui) {
+    if widgets::heading_with_add(ui, "Populations", "New population").clicked() {
+        let make = |name: &str| Edit::NewPopulation { name: name.to_owned() };
+        cx.ask(Request::Dialog(Dialog::name("New population", "Such as militia", "", make)));
+    }
+    for (name, path, _) in cx.session.project().by_stem::<Population>() {
+        let row = inspectable(cx, ui, Row::new(name), Subject::Population(path.to_owned()));
+        widgets::name(&row, &format!("Population {name}"));
+    }
+    for (name, path, _) in cx.session.project().by_stem::<Roster>() {
+        let row = inspectable(
+            cx,
+            ui,
+            Row { detail: "roster", ..Row::new(name) },
+            Subject::Roster(path.to_owned()),
+        );
+        widgets::name(&row, &format!("Roster {name}"));
+    }
+}
+
+fn map_rows(cx: &mut Cx, ui: &mut Ui) {
+    if widgets::heading_with_add(ui, "Maps", "New map").clicked() {
+        cx.ask(maps::new_map());
+    }
+    let open = maps::current(cx).filter(|_| cx.view.subject == Subject::Map);
+    for (name, path, _) in cx.session.project().by_stem::<Map>() {
+        let row = Row { is_selected: open.is_some_and(|it| it.1 == path), ..Row::new(name) }
+            .show(ui, path);
+        widgets::name(&row, &format!("Map {name}"));
+        cx.requests.extend(row.clicked().then(|| Request::EditMap(path.to_owned(), Vec::new())));
+    }
+}
+
+fn behavior_folder(cx: &mut Cx, row: &Response, path: &str) {
+    if let Some(dragged) =
+        row.dnd_release_payload::<Dragged>().filter(|it| cx.symbols().is_behavior(&it.0))
+    {
+        cx.edit(Edit::MoveBehavior { behavior: dragged.0.clone(), folder: path.to_owned() });
+    }
+    row.context_menu(|ui| {
+        cx.requests.extend(
+            ui.button("New behavior here…")
+                .clicked()
+                .then(|| dialogs::new_behavior(path.to_owned())),
+        )
+    });
 }
 
 fn behavior(cx: &mut Cx, ui: &mut Ui, file: &str, behavior: &Behavior, depth: usize) {

@@ -19,6 +19,8 @@ pub const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, f64::INFINITY];
 pub struct Run {
     /// The scenario's path.
     pub scenario: Option<String>,
+    /// Which of its tests it runs as.
+    pub test: Option<usize>,
     /// Or why it cannot start.
     pub rehearsal: Result<Rehearsal<Sandbox>, String>,
     pub story: VecDeque<Line>,
@@ -37,6 +39,12 @@ pub enum Control {
     Tick,
     Reset,
     Scenario(String),
+    /// A scenario, with the changes of one of its tests.
+    Test {
+        scenario: String,
+        index: usize,
+        seed: u64,
+    },
     Seed(u64),
     Speed(f64),
     Select(AgentId),
@@ -56,6 +64,7 @@ impl Run {
     pub fn new(session: &Session) -> Self {
         let mut run = Self {
             scenario: None,
+            test: None,
             rehearsal: Err(String::new()),
             story: VecDeque::new(),
             selected: None,
@@ -83,7 +92,12 @@ impl Run {
             }
             Control::Reset => self.reset(session),
             Control::Scenario(path) => {
-                (self.scenario, self.selected) = (Some(path), None);
+                (self.scenario, self.test, self.selected) = (Some(path), None, None);
+                self.reset(session);
+            }
+            Control::Test { scenario, index, seed } => {
+                (self.scenario, self.test, self.selected, self.seed) =
+                    (Some(scenario), Some(index), None, seed);
                 self.reset(session);
             }
             Control::Seed(seed) => {
@@ -131,18 +145,27 @@ impl Run {
         let project = session.project();
         let chosen =
             project.all::<Scenario>().find(|(path, _)| Some(*path) == self.scenario.as_deref());
-        let chosen = chosen.or_else(|| project.all::<Scenario>().next());
+        self.test = self.test.filter(|index| chosen.is_some_and(|(_, it)| *index < it.tests.len()));
+        let first = || project.named::<Scenario>(&project.manifest()?.first_scenario);
+        let chosen = chosen.or_else(first).or_else(|| project.all::<Scenario>().next());
         self.scenario = chosen.map(|(path, _)| path.to_owned());
         self.rehearsal = match chosen {
             None => Err("To run a behavior here, add a scenario with the + in the library.".into()),
             Some((path, scenario)) => {
-                sandtable_sandbox::start(project, session.compiled(), path, scenario, self.seed)
-                    .map_err(|problems| {
-                        format!(
-                            "This scenario cannot start: {}. {}",
-                            problems[0].cause, problems[0].remedy
-                        )
-                    })
+                let tested = self.test.map(|index| scenario.under(&scenario.tests[index]));
+                sandtable_sandbox::start(
+                    project,
+                    session.compiled(),
+                    path,
+                    tested.as_ref().unwrap_or(scenario),
+                    self.seed,
+                )
+                .map_err(|problems| {
+                    format!(
+                        "This scenario cannot start: {}. {}",
+                        problems[0].cause, problems[0].remedy
+                    )
+                })
             }
         };
         (self.is_playing, self.ticks_owed, self.revision) = (false, 0.0, session.revision());

@@ -60,6 +60,9 @@ struct Scene<'a> {
     trainee: Option<&'a Body>,
 }
 
+/// In points to a metre. On a smaller map, the markers' names would crowd out the agents'.
+const LEAST_SCALE_FOR_NAMES: f32 = 16.0;
+
 impl Scene<'_> {
     /// Whether the picture may show a body as it really is.
     fn shows(&self, body: usize) -> bool {
@@ -172,7 +175,13 @@ impl SandboxView {
         easel.paint(fixtures);
         easel.paint(&picture::doors(site, easel.floor, |door| scene.door_state(door)));
         if scene.trainee.is_none() {
-            easel.paint(&picture::markers(site, easel.floor));
+            let mut markers = picture::markers(site, easel.floor);
+            for mark in markers.iter_mut().filter(|_| easel.points(1.0) < LEAST_SCALE_FOR_NAMES) {
+                if let picture::Mark::Pin(_, name, _) = mark {
+                    name.clear();
+                }
+            }
+            easel.paint(&markers);
         }
         if self.shows_routes {
             layers::routes(scene);

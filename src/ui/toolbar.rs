@@ -78,12 +78,19 @@ fn recent_projects(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
 
 fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     let run = cx.run;
-    let scenarios: Vec<_> = cx.session.project().by_stem::<Scenario>().collect();
+    let mut scenarios: Vec<_> = cx.session.project().by_stem::<Scenario>().collect();
+    scenarios.sort_by_key(|(_, path, _)| path.matches('/').count());
     let current = scenarios.iter().find(|(_, path, _)| Some(*path) == run.scenario.as_deref());
-    let title =
-        current.map_or_else(|| "No scenario".to_owned(), |(name, ..)| format!("Scenario: {name}"));
-    let combo =
-        ComboBox::from_id_salt("scenario").selected_text(title).width(130.0).show_ui(ui, |ui| {
+    let title = match (current, run.test) {
+        (None, _) => "No scenario".to_owned(),
+        (Some((name, ..)), None) => format!("Scenario: {name}"),
+        (Some((name, ..)), Some(index)) => format!("Test {} of {name}", index + 1),
+    };
+    let combo = ComboBox::from_id_salt("scenario")
+        .selected_text(title)
+        .width(130.0)
+        .height(480.0)
+        .show_ui(ui, |ui| {
             for (name, path, _) in &scenarios {
                 if ui.selectable_label(Some(*path) == run.scenario.as_deref(), *name).clicked() {
                     cx.ask(Request::Run(Control::Scenario((*path).to_owned())));

@@ -38,6 +38,7 @@ pub struct View {
     pub map_editor: MapEditor,
     pub planner: Planner,
     pub census: super::inspector::LastCensus,
+    pub tests: super::tests::Tests,
     pub sandbox: SandboxView,
     /// The panel that has the whole window to itself.
     pub enlarged: Option<Pane>,
@@ -69,7 +70,10 @@ pub enum Subject {
     /// An action or predicate of the world or the core.
     Provided(String),
     Scenario(String),
+    /// By its scenario's path.
+    Test(String, usize),
     Population(String),
+    Roster(String),
     /// The map editor's selection, or with none, its map.
     Map,
     Numbers,
@@ -117,7 +121,7 @@ impl View {
         !self.is_covered
             && !matches!(
                 self.active_pane,
-                Pane::Inspector | Pane::Search | Pane::Map | Pane::Planner
+                Pane::Inspector | Pane::Tests | Pane::Search | Pane::Map | Pane::Planner
             )
     }
 

@@ -3,7 +3,9 @@
 mod import;
 mod plans;
 mod projects;
+mod rosters;
 mod runs;
+mod tests;
 
 use std::path::Path;
 use std::process::Command;

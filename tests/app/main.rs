@@ -1,5 +1,6 @@
 //! The application through its real binary and its window.
 
 mod cli;
+mod sample;
 #[cfg(feature = "gui")]
 mod window;

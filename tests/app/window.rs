@@ -10,6 +10,7 @@ mod monkey;
 mod planner;
 mod populations;
 mod running;
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -41,6 +42,16 @@ const PATROL: &str = r#"Behavior(name: "Patrol", variants: [(
 /// The starter with a chart of three nodes in a row: `Wait(1)`, `Wait(2)` and `Wait(3)`.
 fn three_waits() -> Project {
     with_file(templates::starter("Test"), "behaviors/Patrol.ron", PATROL)
+}
+
+/// Eight behaviors and one room, so that the window's tests do not change with the sample. It has the planner's maps.
+fn small_sample() -> Project {
+    let mut project =
+        Project::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/app/room")).unwrap();
+    for path in ["alley", "crossing", "hill", "tower"].map(|it| format!("assets/maps/{it}.ron")) {
+        project.replace(&path, templates::sample().file(&path).cloned());
+    }
+    project
 }
 
 fn with_file(mut project: Project, path: &str, text: &str) -> Project {
@@ -96,6 +107,18 @@ impl Window {
 
     fn shows(&self, text: &str) -> bool {
         self.labels().iter().any(|label| label.contains(text))
+    }
+
+    /// For what another thread works out.
+    fn wait_for(&mut self, text: &str) {
+        for _ in 0..1_000 {
+            if self.shows(text) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.settle();
+        }
+        panic!("no {text:?} among {:#?}", self.labels());
     }
 
     /// The last control of this name, which is the topmost. Menu items end with their keys.

@@ -4,6 +4,7 @@
 mod busy_loop;
 mod condition_cycle;
 mod dead_end;
+mod early_result;
 mod endless_handler;
 mod endless_recursion;
 mod flow;
@@ -17,7 +18,8 @@ use sandtable_model::Problem;
 use crate::lower::Lowered;
 use flow::Flow;
 
-const RULES: [fn(&Flow) -> Vec<Problem>; 9] = [
+const RULES: [fn(&Flow) -> Vec<Problem>; 10] = [
+    early_result::check,
     dead_end::check,
     futile_step::check,
     unreachable::check,

@@ -5,6 +5,7 @@
 
 mod callables;
 mod populations;
+mod rosters;
 mod types;
 mod values;
 
@@ -40,6 +41,7 @@ pub(crate) fn declare(
     declarer.signatures();
     declarer.descriptor_rules();
     declarer.populations();
+    declarer.rosters();
     declarer.symbols
 }
 

@@ -6,11 +6,13 @@
 mod checks;
 mod declare;
 mod lower;
+mod roster;
 mod symbols;
 mod typing;
 
 use std::sync::LazyLock;
 
+pub use roster::{Individual, Roster};
 use sandtable_model::expression::Role;
 use sandtable_model::{Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, Project};
 pub use sandtable_runtime::code::Type;

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use sandtable_model::{Direction, did_you_mean};
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Code, Core, Expr, Pure, Slot, Type};
+use sandtable_runtime::code::{Code, Core, Expr, Pure, Slot, Type, Watch};
 
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
     pub(crate) attributes: Vec<String>,
+    pub(crate) rosters: Vec<crate::Roster>,
     /// The program, but for its charts.
     pub(crate) code: Code,
     pub(crate) types: BTreeMap<String, Type>,
@@ -54,6 +55,7 @@ pub(crate) enum Target {
     Host(u32),
     Pure(Pure),
     Core(Core),
+    Watch(Watch),
     /// `Is(descriptor)`, whose argument is read while compiling.
     Is,
 }
@@ -70,6 +72,16 @@ pub struct Parameter {
 }
 
 impl Callable {
+    pub fn can_be_watched(&self) -> bool {
+        match self.target {
+            Target::Core(function) => function.can_be_watched(),
+            _ => matches!(self.kind, CallableKind::Predicate(_)),
+        }
+    }
+
+    pub fn is_only_for_watching(&self) -> bool {
+        matches!(self.target, Target::Watch(_))
+    }
     pub fn is_built_in(&self) -> bool {
         !matches!(self.target, Target::Behavior(_) | Target::Host(_))
     }
@@ -85,9 +97,14 @@ impl Symbols {
         self.core.get(name)
     }
 
-    /// Sorted by name.
+    /// What a chart can call, sorted by name.
     pub fn callables(&self) -> impl Iterator<Item = &Callable> {
-        self.callables.values()
+        self.callables.values().filter(|it| !it.is_only_for_watching())
+    }
+
+    /// What an expectation can call, sorted by name.
+    pub fn watchables(&self) -> impl Iterator<Item = &Callable> {
+        self.callables.values().filter(|it| it.can_be_watched())
     }
 
     /// The project's own, then its world's.

@@ -49,6 +49,8 @@ pub struct Scope<'a> {
     mistakes: Vec<Mistake>,
     /// Tells the next `Chance` or `Rate` from every other, and stays the same through edits elsewhere.
     roll_key: u32,
+    /// The agents, groups, teams and sides that were named, with where.
+    addressees: Vec<(String, Range<usize>)>,
 }
 
 impl<'a> Scope<'a> {
@@ -61,6 +63,7 @@ impl<'a> Scope<'a> {
             role: Role::Condition,
             mistakes: Vec::new(),
             roll_key: 0,
+            addressees: Vec::new(),
         }
     }
 
@@ -98,13 +101,24 @@ impl<'a> Scope<'a> {
     pub fn check(&mut self, text: &str, role: Role) -> Vec<Mistake> {
         match role {
             Role::Node | Role::Step | Role::Binding => drop(self.steps(text, role)),
-            Role::Condition | Role::Rule => drop(self.test(text, role)),
+            Role::Condition | Role::Rule | Role::Expectation => drop(self.test(text, role)),
             Role::Argument | Role::Words => {
                 drop(self.formula(text, Type::Any, role, "an argument"))
             }
             Role::FirstValue | Role::Constant => drop(self.fixed(text, Type::Any, role)),
         }
         std::mem::take(&mut self.mistakes)
+    }
+
+    /// A test's condition.
+    pub fn expectation(&mut self, text: &str) -> Result<Expr, Vec<Mistake>> {
+        let expr = self.test(text, Role::Expectation).expr;
+        if self.mistakes.is_empty() { Ok(expr) } else { Err(std::mem::take(&mut self.mistakes)) }
+    }
+
+    /// Only a scenario knows whether these names are right.
+    pub fn addressees(&self) -> &[(String, Range<usize>)] {
+        &self.addressees
     }
 
     /// An expression's type, or none if anything in it is wrong.

@@ -6,7 +6,7 @@ use std::{fmt, fs};
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, text};
+use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, Roster, roster, text};
 
 const DOCUMENT_FOLDERS: [&str; 3] = ["behaviors", "populations", "assets"];
 const MOST_FILE_BYTES: u64 = 64 << 20;
@@ -130,9 +130,8 @@ impl Project {
                 continue; // Editors keep their locks and backups under such names.
             } else if full.is_dir() {
                 self.read_folder(&full, &path, seen)?;
-            } else if full
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+            } else if Roster::is_at(&path)
+                || full.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
             {
                 self.replace(&path, Some(read_file(&full, &path)));
             }
@@ -155,7 +154,8 @@ fn read_bytes(full: &Path) -> io::Result<Vec<u8>> {
     })
 }
 
-fn read_file(full: &Path, path: &str) -> File {
+/// A file on disk, read as if it stood at a path within a project.
+pub fn read_file(full: &Path, path: &str) -> File {
     match read_bytes(full) {
         Ok(bytes) => File::read(path, &bytes),
         Err(error) => File::unreadable(Problem::error(
@@ -192,6 +192,13 @@ pub fn write_file(path: &Path, text: &str) -> Result<(), DiskError> {
             return Err(io::Error::other("it is read-only"));
         }
         let mut file = AtomicWriteFile::open(target)?;
+        // Without the mark, a spreadsheet on Windows misreads all but ASCII.
+        if roster::is_csv(&path.to_string_lossy())
+            && !text.is_ascii()
+            && !text.starts_with('\u{feff}')
+        {
+            file.write_all("\u{feff}".as_bytes())?;
+        }
         file.write_all(text.as_bytes())?;
         file.commit()
     };

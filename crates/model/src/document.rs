@@ -3,10 +3,11 @@
 use ron::error::SpannedResult;
 
 use crate::scenario::Numbers;
-use crate::{Behavior, Catalog, Descriptors, Globals, Manifest, Map, Population, Scenario};
+use crate::{Behavior, Catalog, Descriptors, Globals, Manifest, Map, Population, Roster, Scenario};
 
 /// One of the types that a [`Document`] can hold.
 pub trait DocumentKind: Clone + Into<Document> {
+    const EXTENSION: &str;
     fn of(document: &Document) -> Option<&Self>;
 }
 
@@ -15,17 +16,13 @@ macro_rules! documents {
         #[derive(Clone, Debug, PartialEq)]
         #[allow(clippy::large_enum_variant, reason = "each is kept behind an Arc")]
         pub enum Document {
-            $($kind($kind)),*
+            $($kind($kind),)*
+            /// The one kind that is CSV and not RON.
+            Roster(Roster),
         }
 
         impl Document {
             pub(crate) const WORDS: &[&str] = &[$($word),*];
-
-            pub(crate) fn word(&self) -> &'static str {
-                match self {
-                    $(Self::$kind(_) => $word),*
-                }
-            }
 
             pub(crate) fn from_ron(word: &str, options: &ron::Options, text: &str) -> Option<SpannedResult<Self>> {
                 match word {
@@ -34,13 +31,21 @@ macro_rules! documents {
                 }
             }
 
-            pub(crate) fn to_ron(&self, options: &ron::Options) -> ron::Result<String> {
+            /// Its text, with the comments of the one that it was read from.
+            pub(crate) fn write(&self, original: &str) -> String {
                 match self {
-                    $(Self::$kind(inner) => options.to_string(inner)),*
+                    $(Self::$kind(inner) => crate::text::write($word, inner, original),)*
+                    Self::Roster(roster) => roster.to_csv(),
                 }
             }
         }
 
+        kinds!($($kind = "ron",)* Roster = "csv");
+    };
+}
+
+macro_rules! kinds {
+    ($($kind:ident = $extension:literal),*) => {
         $(
             impl From<$kind> for Document {
                 fn from(inner: $kind) -> Self {
@@ -49,6 +54,7 @@ macro_rules! documents {
             }
 
             impl DocumentKind for $kind {
+                const EXTENSION: &str = $extension;
                 fn of(document: &Document) -> Option<&Self> {
                     if let Document::$kind(inner) = document { Some(inner) } else { None }
                 }

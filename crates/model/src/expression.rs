@@ -22,6 +22,8 @@ pub enum Role {
     Argument,
     /// The same, where plain words may stand for a text.
     Words,
+    /// A test's condition, which looks at a run and changes nothing.
+    Expectation,
     /// A descriptor's rule, which reads only attributes, globals and constants.
     Rule,
     /// A global's or a constant's value, which may build on the first values of others.

@@ -17,6 +17,9 @@ pub struct Manifest {
     /// The built-in world whose catalog the behaviors may use, besides the project's own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub world: Option<WorldKind>,
+    /// The scenario that the window opens with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub first_scenario: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub settings: Settings,
 }
@@ -51,6 +54,7 @@ impl Manifest {
             name: name.to_owned(),
             help: String::new(),
             world: None,
+            first_scenario: String::new(),
             settings: Settings::default(),
         }
     }

@@ -57,18 +57,22 @@ impl File {
     /// What belongs on disk: the author's own text while it means the same, else the canonical form.
     pub fn text(&self) -> Cow<'_, str> {
         match &self.original {
-            Some(original) if original.meaning.as_ref().ok() == self.document.as_ref() => {
-                Cow::Borrowed(&original.text)
-            }
+            Some(original) if self.is_as_read() => Cow::Borrowed(&original.text),
             _ => self.canonical_text(),
         }
     }
 
+    fn is_as_read(&self) -> bool {
+        self.original.as_ref().is_some_and(|it| it.meaning.as_ref().ok() == self.document.as_ref())
+    }
+
     /// The one way that Sandtable writes this document, with the comments of the text it came from.
+    /// A roster is a spreadsheet's file too, so it has no one way.
     pub fn canonical_text(&self) -> Cow<'_, str> {
         let original = self.original.as_ref().map_or("", |original| original.text.as_str());
-        match &self.document {
-            Some(document) => Cow::Owned(text::write(document, original)),
+        match self.document.as_deref() {
+            Some(Document::Roster(_)) if self.is_as_read() => Cow::Borrowed(original),
+            Some(document) => Cow::Owned(document.write(original)),
             None => Cow::Borrowed(original),
         }
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::is_default;
 use crate::map::{DoorState, Location};
+use crate::test::Test;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,6 +22,8 @@ pub struct Scenario {
     pub agents: Vec<Participant>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<Event>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tests: Vec<Test>,
 }
 
 /// An agent, or a group of like ones, as a scenario starts it.
@@ -34,6 +37,9 @@ pub struct Participant {
     /// What it is drawn from, if anything.
     #[serde(default, skip_serializing_if = "is_default")]
     pub population: String,
+    /// Where its attributes are written down. They count over what is drawn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub roster: String,
     /// Agents of different sides are enemies, unless one is a civilian.
     pub side: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -175,7 +181,7 @@ choices! {
 }
 
 impl Scenario {
-    /// Events that name it, or one of its members, follow.
+    /// Events and tests that name it, or one of its members, follow.
     pub fn rename_agent(&mut self, index: usize, to: &str) {
         let names = |agent: &Participant| [agent.names(), vec![agent.name.clone()]].concat();
         let Some(agent) = self.agents.get_mut(index) else { return };
@@ -183,16 +189,15 @@ impl Scenario {
         to.clone_into(&mut agent.name);
         let new = names(agent);
         let still_used: Vec<String> = self.addressees().into_iter().map(str::to_owned).collect();
-        for who in self
-            .events
-            .iter_mut()
-            .flat_map(Event::addressees_mut)
-            .filter(|it| !still_used.contains(it))
-        {
-            if let Some(nth) = old.iter().position(|it| it == who) {
+        let rename = |who: &mut String| {
+            if let Some(nth) =
+                old.iter().position(|it| it == who).filter(|_| !still_used.contains(who))
+            {
                 who.clone_from(&new[nth]);
             }
-        }
+        };
+        self.events.iter_mut().flat_map(Event::addressees_mut).for_each(rename);
+        self.tests.iter_mut().for_each(|it| it.visit_addressees(rename));
     }
     /// The names of its sides, teams, groups and agents, each once.
     pub fn addressees(&self) -> Vec<&str> {

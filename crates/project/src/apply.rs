@@ -16,7 +16,7 @@ mod rename;
 mod scenarios;
 
 use sandtable_compiler::Symbols;
-use sandtable_model::{Behavior, Map, Population, Project, Scenario};
+use sandtable_model::{Behavior, Map, Population, Project, Roster, Scenario};
 
 use crate::fresh::Ids;
 use crate::{Applied, ChartRef, Edit, Refusal, Session};
@@ -107,15 +107,17 @@ impl<'a> Draft<'a> {
             Edit::NewPopulation { name } => self.new_population(&name),
             Edit::RenamePopulation { path, to } => self.rename_population(&path, &to),
             Edit::DeletePopulation { path } => self.delete_file::<Population>(&path, "population"),
+            Edit::SetRoster { path, roster } => self.set_document(&path, roster, "roster"),
+            Edit::NewRoster { name, roster } => self.new_roster(&name, roster),
+            Edit::RenameRoster { path, to } => self.rename_roster(&path, &to),
+            Edit::DeleteRoster { path } => self.delete_file::<Roster>(&path, "roster"),
             Edit::Refused(refusal) => Err(refusal),
             Edit::Together { name, edits } => {
                 edits.into_iter().try_for_each(|edit| self.apply(edit).map(drop))?;
                 Ok(Done::named(name))
             }
             Edit::NewScenario { name, behavior } => self.new_scenario(&name, behavior),
-            Edit::RenameScenario { path, to } => {
-                self.rename_file::<Scenario>(&path, "scenario", &to)
-            }
+            Edit::RenameScenario { path, to } => self.rename_scenario(&path, &to),
             Edit::DeleteScenario { path } => self.delete_file::<Scenario>(&path, "scenario"),
             Edit::AssignBehavior { scenario, agent, behavior } => {
                 self.assign_behavior(&scenario, agent, behavior)

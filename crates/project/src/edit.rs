@@ -168,6 +168,22 @@ pub enum Edit {
     DeletePopulation {
         path: String,
     },
+    SetRoster {
+        path: String,
+        roster: sandtable_model::Roster,
+    },
+    NewRoster {
+        name: String,
+        roster: sandtable_model::Roster,
+    },
+    /// The scenarios that use it follow.
+    RenameRoster {
+        path: String,
+        to: String,
+    },
+    DeleteRoster {
+        path: String,
+    },
     /// What was typed into a field makes no edit, for this reason.
     Refused(crate::Refusal),
     /// Replacements of whole documents, as one step of this name.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use sandtable_model::{
-    Behavior, Catalog, Category, Descriptor, Document, ElementKind, Parameter, Place, Scenario,
-    Variable, Variant,
-};
-
 use sandtable_model::scenario::Effect;
+use sandtable_model::test::Test;
+use sandtable_model::{
+    Behavior, Catalog, Category, Descriptor, Document, ElementKind, Parameter, Place, Roster,
+    Scenario, Variable, Variant,
+};
 
 use crate::{ChartRef, Symbol};
 
@@ -32,6 +32,10 @@ pub(crate) enum Purpose {
     Start,
     Declares(Symbol),
     Names(Symbol),
+    /// A roster's header, which names an attribute or a category in any case.
+    Column,
+    /// A roster's cell, under this header.
+    Cell(String),
     Prose,
 }
 
@@ -66,6 +70,7 @@ pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn 
                 );
             }
         }
+        Document::Roster(roster) => walk.roster(&file, roster),
         Document::Manifest(manifest) => walk.prose(file.field("help"), &mut manifest.help),
         _ => {}
     }
@@ -236,15 +241,41 @@ impl Walk<'_> {
         }
     }
 
+    fn roster(&mut self, file: &Place, Roster { columns, rows, .. }: &mut Roster) {
+        for (place, row) in placed(file, "rows", rows) {
+            for ((place, cell), column) in placed(&place, "columns", row).zip(&*columns) {
+                self.field(place, Purpose::Cell(column.clone()), cell);
+            }
+        }
+        placed(file, "columns", columns)
+            .for_each(|(place, it)| self.field(place, Purpose::Column, it));
+    }
+
+    fn first_values(&mut self, owner: &Place, set: &mut BTreeMap<String, String>) {
+        self.map(owner, "set", set, |global, _| {
+            [Purpose::Names(Symbol::Global(global.into())), Purpose::ValueOf(global.into())]
+        });
+    }
+
+    fn test(&mut self, place: &Place, test: &mut Test) {
+        self.prose(place.field("name"), &mut test.name);
+        for (place, change) in placed(place, "changes", &mut test.changes) {
+            self.field(place.field("behavior"), Purpose::Start, &mut change.behavior);
+            self.first_values(&place, &mut change.set);
+        }
+        for (place, it) in placed(place, "expect", &mut test.expect) {
+            self.field(place.field("that"), Purpose::Value("bool".into()), &mut it.that);
+        }
+    }
+
     fn scenario(&mut self, file: &Place, scenario: &mut Scenario) {
+        placed(file, "tests", &mut scenario.tests).for_each(|(place, it)| self.test(&place, it));
         self.prose(file.field("help"), &mut scenario.help);
         self.prose(file.field("map"), &mut scenario.map);
         for (place, agent) in placed(file, "agents", &mut scenario.agents) {
             self.prose(place.field("name"), &mut agent.name);
             self.field(place.field("behavior"), Purpose::Start, &mut agent.behavior);
-            self.map(&place, "set", &mut agent.set, |global, _| {
-                [Purpose::Names(Symbol::Global(global.into())), Purpose::ValueOf(global.into())]
-            });
+            self.first_values(&place, &mut agent.set);
         }
         for (place, event) in placed(file, "events", &mut scenario.events) {
             if let Effect::Set { name, value, .. } = &mut event.effect {

@@ -61,6 +61,7 @@ impl Session {
             Some(Document::Behavior(behavior)) => behavior.name.clone(),
             Some(Document::Scenario(_)) => format!("scenario {stem}"),
             Some(Document::Population(_)) => format!("population {stem}"),
+            Some(Document::Roster(_)) => format!("roster {stem}"),
             Some(Document::Map(_)) => format!("map {stem}"),
             Some(Document::Manifest(_)) => "project settings".to_owned(),
             Some(_) => stem.to_owned(),

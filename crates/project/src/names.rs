@@ -178,6 +178,20 @@ impl<'a> Names<'a> {
             Purpose::Prose => return Vec::new(),
             Purpose::Declares(symbol) => return whole(symbol.clone(), Spelling::Bare),
             Purpose::Names(symbol) => return whole(self.canonical(symbol.clone()), Spelling::Bare),
+            Purpose::Column => {
+                let global =
+                    self.compiled.symbols.trait_of_column(text).and_then(|it| self.global(it));
+                return global.map_or_else(Vec::new, |(symbol, _)| whole(symbol, Spelling::Bare));
+            }
+            Purpose::Cell(column) => {
+                let global =
+                    self.compiled.symbols.trait_of_column(column).and_then(|it| self.global(it));
+                let descriptor = global.and_then(|(_, ty)| {
+                    let mut names = self.compiled.symbols.choices_of(ty).iter();
+                    self.choice(ty, names.find(|it| it.to_lowercase() == text.to_lowercase())?)
+                });
+                return descriptor.map_or_else(Vec::new, |it| whole(it, Spelling::Bare));
+            }
             Purpose::Start if !text.contains('(') => {
                 return whole(Symbol::Callable(text.trim().into()), Spelling::Start);
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use sandtable_model::{DiskError, File, Project, write_file};
+use sandtable_model::{DiskError, File, Project, Roster, write_file};
 
 use crate::history::differing_paths;
 
@@ -204,7 +204,8 @@ fn list_other_files(
     let failed = |error| DiskError::reading(&full, &error);
     for entry in fs::read_dir(&full).map_err(failed)? {
         let path = folder.join(entry.map_err(failed)?.file_name());
-        let is_document = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"));
+        let is_document = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"))
+            || Roster::is_at(&path.to_string_lossy().replace('\\', "/"));
         if !root.join(&path).is_file() {
             list_other_files(root, &path, seen, found)?;
         } else if !is_document {

@@ -2,8 +2,10 @@
 //!
 //! Internal to Sandtable. Nothing here knows any particular world.
 
+mod deeds;
 mod rehearsal;
 mod stand_in;
+mod witness;
 
 pub use rehearsal::{Line, News, Rehearsal, Stop, World};
 pub use stand_in::StandIn;

@@ -1,9 +1,13 @@
 //! The run loop: agents decide, then the world moves.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Site, Spawn};
+use sandtable_runtime::code::Expr;
+use sandtable_runtime::watch::{Observer, Tally};
+use sandtable_runtime::{
+    AgentId, AgentView, Fault, Host, HostCall, Program, Runtime, Spawn, Value,
+};
 use serde::Serialize;
+
+use crate::witness::Witness;
 
 /// A host that also moves on by itself. All its state is plain data, so a clone is a snapshot.
 pub trait World: Host + Clone + Serialize {
@@ -15,6 +19,12 @@ pub trait World: Host + Clone + Serialize {
     fn take(&mut self, input: &Self::Input);
     /// Whether the run is over before its time is up.
     fn has_ended(&self) -> bool;
+    /// Answers a predicate, and changes nothing.
+    fn ask(&self, call: HostCall) -> Result<Value, Fault>;
+    /// Whether an agent belongs to a group, a team or a side of this name.
+    fn belongs_to(&self, agent: AgentId, who: &str) -> bool;
+    /// How many of the scenario's agents go by a name, with those who have yet to arrive.
+    fn head_count(&self, who: &str) -> usize;
 }
 
 /// What each agent was seen to do, and what the scenario did.
@@ -32,10 +42,7 @@ pub struct Rehearsal<W: World> {
     inputs: Vec<(u64, W::Input)>,
     /// How many of those the world has taken. In a replay, the rest are yet to come.
     inputs_taken: usize,
-    /// The connectors of each agent's latest transition in each chart.
-    paths: BTreeMap<AgentId, Vec<Path>>,
-    /// The story names only an agent's first call of each variant, or calls would drown all else.
-    started: BTreeSet<(AgentId, String)>,
+    witness: Witness,
 }
 
 /// One sentence of a run's story.
@@ -61,13 +68,6 @@ pub struct Stop {
     pub fault: Fault,
 }
 
-#[derive(Clone)]
-struct Path {
-    behavior: String,
-    variant: usize,
-    connectors: Vec<String>,
-}
-
 impl<W: World> Rehearsal<W> {
     pub fn new(program: Program, world: W, seed: u64, length: u64) -> Self {
         let runtime = Runtime::new(program, seed);
@@ -78,8 +78,7 @@ impl<W: World> Rehearsal<W> {
             stops: Vec::new(),
             inputs: Vec::new(),
             inputs_taken: 0,
-            paths: BTreeMap::new(),
-            started: BTreeSet::new(),
+            witness: Witness::default(),
         }
     }
 
@@ -131,29 +130,7 @@ impl<W: World> Rehearsal<W> {
     /// Runs one tick, and tells its story.
     pub fn tick(&mut self) -> Vec<Line> {
         let seconds = self.seconds();
-        let program = self.runtime.program().clone();
-        let (mut told, mut faults) = (Vec::new(), Vec::new());
-        let mut is_following = false;
-        self.runtime.tick_traced(&mut self.world, &mut |agent, event: Event| {
-            match event {
-                Event::Followed(site) => {
-                    note_path(self.paths.entry(agent).or_default(), site, is_following)
-                }
-                Event::Pushed(site) => {
-                    self.paths
-                        .entry(agent)
-                        .or_default()
-                        .retain(|path| path.behavior != site.behavior);
-                    let name = program.variant_name(site);
-                    if self.started.insert((agent, name.clone())) {
-                        told.push((Some(agent), format!("starts {name}")));
-                    }
-                }
-                Event::Stopped(fault) => faults.push((agent, fault.clone())),
-                _ => {}
-            }
-            is_following = matches!(event, Event::Followed(_));
-        });
+        let (mut told, faults) = self.witness.tick(&mut self.runtime, &mut self.world, seconds);
         told.extend(self.world.step(&mut self.runtime));
         self.take_due_inputs();
         for (agent, fault) in faults {
@@ -167,16 +144,37 @@ impl<W: World> Rehearsal<W> {
 
     /// The ids of the connectors that an agent last followed in a chart.
     pub fn last_path(&self, agent: AgentId, behavior: &str, variant: usize) -> &[String] {
-        let mut paths = self.paths.get(&agent).into_iter().flatten();
-        paths
-            .find(|path| path.behavior == behavior && path.variant == variant)
-            .map_or(&[], |path| &path.connectors)
+        self.witness.last_path(agent, behavior, variant)
+    }
+
+    /// The agent of a name, or those of a group, a team or a side.
+    pub fn called<'a>(&'a self, who: &'a str) -> impl Iterator<Item = AgentView<'a>> {
+        self.runtime.agents().filter(move |it| self.is_called(*it, who))
+    }
+
+    /// The value of an expression for an agent. It changes nothing.
+    pub fn watch(&self, agent: AgentId, expr: &Expr) -> Result<Value, Fault> {
+        self.runtime.watch(agent, expr, self)
     }
 
     /// Equal for two runs exactly when their agents and their worlds are in the same state.
     pub fn state_hash(&self) -> u64 {
         let state = serde_json::to_vec(&(self.runtime.snapshot(), &self.world));
         xxhash_rust::xxh3::xxh3_64(&state.expect("a world's state is plain data"))
+    }
+}
+
+impl<W: World> Observer for Rehearsal<W> {
+    fn ask(&self, call: HostCall) -> Result<Value, Fault> {
+        self.world.ask(call)
+    }
+
+    fn is_called(&self, agent: AgentView, who: &str) -> bool {
+        agent.name() == who || self.world.belongs_to(agent.id(), who)
+    }
+
+    fn tallies(&self, agent: AgentId, name: &str) -> [Tally; 2] {
+        self.witness.deeds.tallies(agent, name)
     }
 }
 
@@ -189,18 +187,4 @@ impl Stop {
 
 fn name(runtime: &Runtime, agent: AgentId) -> String {
     runtime.agent(agent).map_or_else(|| format!("agent-{agent}"), |agent| agent.name().into_owned())
-}
-
-fn note_path(paths: &mut Vec<Path>, site: Site, continues_the_last: bool) {
-    if !continues_the_last {
-        paths.retain(|path| path.behavior != site.behavior);
-        paths.push(Path {
-            behavior: site.behavior.to_owned(),
-            variant: site.variant,
-            connectors: Vec::new(),
-        });
-    }
-    if let Some(path) = paths.last_mut() {
-        path.connectors.push(site.id.to_owned());
-    }
 }

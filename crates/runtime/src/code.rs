@@ -7,8 +7,7 @@ mod population;
 
 use std::ops::Range;
 
-pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure};
-
+pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure, Watch};
 pub use population::{Population, Spread};
 
 pub use crate::evaluate::fold;

@@ -3,7 +3,7 @@
 use std::array;
 use std::collections::BTreeSet;
 
-use crate::code::{Code, Core, Expr, Op, Slot, Type};
+use crate::code::{Code, Core, Expr, Op, Slot, Type, Watch};
 use crate::{Fault, List, Value, pure};
 
 /// What an expression can see and do.
@@ -14,6 +14,10 @@ pub(crate) trait Scope<'a>: Sized {
     fn variables(&self, is_global: bool) -> (&[f64], &[Value]);
     fn call_core(&mut self, function: Core, arguments: [Value; 5]) -> Result<Value, Fault>;
     fn call_host(&mut self, function: u32, arguments: &'a [Expr]) -> Result<Value, Fault>;
+    fn call_watch(&mut self, function: Watch, _arguments: &'a [Expr]) -> Result<Value, Fault> {
+        Err(Fault::new(format!("`{function:?}` can only be used in a test")))
+    }
+
     /// `IsDone()`, which is tested too often to go through [`call_core`](Self::call_core).
     fn is_done(&self) -> bool {
         false
@@ -175,6 +179,7 @@ fn value_operation<'a>(scope: &mut impl Scope<'a>, expr: &'a Expr) -> Result<Val
         Op::Host(function, arguments) => {
             host_answer(code, *function, scope.call_host(*function, arguments)?)
         }
+        Op::Watch(function, arguments) => scope.call_watch(*function, arguments),
         Op::Broken(message) => Err(Fault::new(message)),
     }
 }

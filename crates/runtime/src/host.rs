@@ -61,3 +61,37 @@ pub trait Host {
     /// Called when an agent has been removed, after its actions were cancelled.
     fn agent_destroyed(&mut self, _agent: AgentId) {}
 }
+
+impl Host for &mut dyn Host {
+    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+        (**self).call(call)
+    }
+
+    fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
+        (**self).start(action, call)
+    }
+
+    fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
+        (**self).poll(agent, action)
+    }
+
+    fn cancel(&mut self, agent: AgentId, action: ActionId) {
+        (**self).cancel(agent, action);
+    }
+
+    fn suspend(&mut self, agent: AgentId, action: ActionId) {
+        (**self).suspend(agent, action);
+    }
+
+    fn resume(&mut self, agent: AgentId, action: ActionId) {
+        (**self).resume(agent, action);
+    }
+
+    fn agent_created(&mut self, agent: AgentId, name: &str) {
+        (**self).agent_created(agent, name);
+    }
+
+    fn agent_destroyed(&mut self, agent: AgentId) {
+        (**self).agent_destroyed(agent);
+    }
+}

@@ -11,7 +11,7 @@ use crate::{AgentId, Fault, Runtime, Site, Status, Value};
 #[derive(Clone, Copy)]
 pub struct AgentView<'a> {
     runtime: &'a Runtime,
-    seat: usize,
+    pub(crate) seat: usize,
 }
 
 /// One behavior on an agent's stack.
@@ -84,6 +84,12 @@ impl<'a> FrameView<'a> {
     /// Its current node's text.
     pub fn label(self) -> &'a str {
         &self.code.node(self.stack.frames[self.index].node).label
+    }
+
+    /// The name of the lasting action that it has under way.
+    pub fn action(self) -> Option<&'a str> {
+        let action = self.stack.detail(self.index)?.action?;
+        Some(&self.code.functions[action.function as usize].name)
     }
 
     /// Whether it is waiting for an interrupt's handler to end.

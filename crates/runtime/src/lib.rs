@@ -55,6 +55,8 @@ mod stack;
 mod state;
 mod trace;
 mod value;
+#[doc(hidden)]
+pub mod watch;
 
 pub use agent::Status;
 pub use fault::{Fault, Location};

@@ -38,12 +38,19 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result
         Pure::Cos => libm::cos(x).into(),
         Pure::Atan2 => libm::atan2(x, y).into(),
         Pure::Vector => [x, y, z].into(),
-        Pure::Distance => match (a, b) {
-            (Value::Vector(a), Value::Vector(b)) => {
-                magnitude([0, 1, 2].map(|i| a[i] - b[i])).into()
-            }
-            _ => 0.0.into(),
-        },
+        Pure::Distance => magnitude([0, 1, 2].map(|i| parts(&a)[i] - parts(&b)[i])).into(),
+        Pure::Toward => {
+            let (from, to) = (parts(&a), parts(&b));
+            let [east, north] = [0, 1].map(|i| to[i] - from[i]);
+            let share = Some(magnitude([east, north, 0.0]))
+                .filter(|it| *it != 0.0)
+                .map_or(0.0, |it| z / it);
+            [from[0] + east * share, from[1] + north * share, from[2]].into()
+        }
+        Pure::Turned => {
+            let ([east, north, up], (sine, cosine)) = (parts(&a), libm::sincos(y.to_radians()));
+            [east * cosine - north * sine, east * sine + north * cosine, up].into()
+        }
         Pure::Length => match (&a, code.as_text(&a)) {
             (_, Some(text)) => (text.chars().count() as f64).into(),
             (Value::Vector(vector), _) => magnitude(*vector).into(),
@@ -67,6 +74,10 @@ fn least(x: f64, y: f64) -> f64 {
 
 fn greatest(x: f64, y: f64) -> f64 {
     if x.is_nan() || x >= y { x } else { y }
+}
+
+fn parts(vector: &Value) -> [f64; 3] {
+    if let Value::Vector(parts) = vector { *parts } else { [0.0; 3] }
 }
 
 fn magnitude([x, y, z]: [f64; 3]) -> f64 {

@@ -82,6 +82,14 @@ impl State {
     }
 
     #[inline]
+    pub fn group_size(&self, group: &str) -> i32 {
+        self.groups.get(group).map_or(0, |members| members.len() as i32)
+    }
+
+    pub fn read_board(&self, board: &str, key: &str) -> Value {
+        self.boards.get(board).and_then(|board| board.get(key)).cloned().into()
+    }
+
     pub fn write_global(&mut self, code: &Code, seat: usize, slot: Slot, value: Value) {
         let (numbers, values) =
             (seat * code.globals.numbers.len(), seat * code.globals.values.len());

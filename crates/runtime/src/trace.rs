@@ -31,6 +31,8 @@ pub enum Event<'a> {
     Wrote(&'a str, &'a Value),
     /// A variable got its old value back, because the path that bound it was not taken.
     Restored(&'a str, &'a Value),
+    /// An action of the host's that takes no time was carried out, by this name.
+    Acted(&'a str),
     /// A lasting action started, by this name.
     Started(ActionId, &'a str),
     Ended(ActionId, Progress),
@@ -52,6 +54,8 @@ pub enum Departure {
 pub trait Tracer {
     /// Where this is false, the code that makes events is not even compiled.
     const IS_ON: bool = true;
+    /// Where this is false, there is no [`Event::Evaluated`], which is by far the commonest.
+    const SEES_OPERANDS: bool = Self::IS_ON;
 
     fn event(&mut self, agent: AgentId, event: Event);
 }

@@ -5,8 +5,8 @@ use sandtable_planner::{Position, Posture};
 use sandtable_runtime::{Progress, Runtime};
 use serde::Serialize;
 
-use crate::Sandbox;
 use crate::journey::Journey;
+use crate::{Body, Planar, Sandbox};
 
 /// Bodies and doors are named by their index.
 #[derive(Clone, Debug, Serialize)]
@@ -38,6 +38,7 @@ pub(crate) enum Activity {
         fumbles: bool,
     },
     Choose(Weapon),
+    PickUp,
     Throw {
         kind: Grenade,
         toward: Position,
@@ -173,6 +174,19 @@ impl Running {
                     arms.held = wanted;
                 }
                 arms.held == wanted
+            }
+            Activity::PickUp => {
+                let Body { arms, position, .. } = &mut world.bodies[doer];
+                arms.dropped
+                    .as_ref()
+                    .filter(|(_, at)| at.distance_to(*position) <= numbers.reach_m)
+                    .ok_or("")?;
+                if let Some((weapon, _)) = arms.dropped.take_if(|_| has_lasted(numbers.fumble_s)) {
+                    arms.held = Some(arms.carried.len());
+                    arms.carried.push(weapon);
+                    world.tell(doer, "picks up the weapon".into());
+                }
+                has_lasted(numbers.fumble_s)
             }
             Activity::Throw { kind, .. }
                 if world.bodies[doer].grenades.get(kind).is_none_or(|it| *it == 0) =>

@@ -48,6 +48,8 @@ pub(crate) struct Motion {
     pub velocity: DVec2,
     /// The way that it wanted to go.
     pub heading: DVec2,
+    /// When it last got anywhere, and at what velocity.
+    pub last_step: Option<(u64, DVec2)>,
     pub next_footstep: u64,
 }
 

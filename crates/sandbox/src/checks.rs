@@ -2,6 +2,7 @@
 
 mod map;
 pub(crate) mod scenario;
+mod tests;
 
 use std::collections::BTreeMap;
 
@@ -23,8 +24,10 @@ pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
     for (path, scenario) in project.all::<Scenario>() {
         let site = sites.get(scenario.map.as_str());
         problems.extend(site.is_none().then(|| scenario::missing_map(project, path, scenario)));
-        problems
-            .extend(setup::script(symbols, site.and_then(Option::as_ref), (path, scenario), 0).1);
+        let (_, mut checker) =
+            setup::script(symbols, site.and_then(Option::as_ref), (path, scenario), 0);
+        checker.tests(&Place::file(path));
+        problems.extend(checker.problems);
     }
     problems
 }

@@ -2,7 +2,7 @@
 
 use sandtable_model::map::{self, Material};
 use sandtable_model::scenario::Sound;
-use sandtable_planner::{DoorState, Feature, Position, Posture, Terrain};
+use sandtable_planner::{Door, DoorState, Feature, Position, Posture, Terrain};
 
 use crate::numbers::BlastNumbers;
 use crate::plane::nearest_on;
@@ -39,13 +39,17 @@ impl Sandbox {
         }
     }
 
-    /// The doors that a body knows of on its floor, with their distances.
-    pub(crate) fn doors_around(&self, body: &Body) -> impl Iterator<Item = (usize, f64)> {
+    /// The map's doors, and the breaches that a body has learnt of.
+    pub(crate) fn known_doors(&self, body: &Body) -> impl Iterator<Item = (usize, &Door)> {
         let doors = self.site.terrain.layout().doors.iter().enumerate();
-        let known = doors.filter(|(door, it)| {
-            it.floor == body.position.floor
-                && (*door < self.site.map.doors.len() || body.memory.doors.contains_key(door))
-        });
+        doors.filter(|(door, _)| {
+            *door < self.site.map.doors.len() || body.memory.doors.contains_key(door)
+        })
+    }
+
+    /// Those on its floor, with their distances.
+    pub(crate) fn doors_around(&self, body: &Body) -> impl Iterator<Item = (usize, f64)> {
+        let known = self.known_doors(body).filter(|(_, it)| it.floor == body.position.floor);
         known.map(|(door, it)| (door, it.middle().distance_to(body.position)))
     }
 

@@ -27,7 +27,7 @@ pub(crate) struct Entrant {
 }
 
 impl Entrant {
-    fn answers_to(&self, who: &str) -> bool {
+    pub fn answers_to(&self, who: &str) -> bool {
         self.name == who || self.role.answers_to(who)
     }
 }
@@ -96,7 +96,7 @@ impl Sandbox {
                     .keys()
                     .any(|other| memory.sees(*other) && self.bodies[*other].answers_to(whom))
             }),
-            Trigger::Fires { who } => self.called(who).any(|(_, it)| it.arms.has_fired),
+            Trigger::Fires { who } => self.called(who).any(|(_, it)| it.arms.rounds_fired > 0),
             Trigger::Hurt { who } => self.called(who).any(|(_, it)| it.is_wounded),
             Trigger::Defeated { who } => {
                 self.called(who).next().is_some()

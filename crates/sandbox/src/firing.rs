@@ -31,7 +31,9 @@ pub struct Arms {
     pub(crate) pitch: f64,
     /// Until this tick, moving does not turn it.
     pub(crate) aims_until: u64,
-    pub(crate) has_fired: bool,
+    pub(crate) rounds_fired: u32,
+    /// The weapon that it let go of last, and where.
+    pub(crate) dropped: Option<(Carried, Position)>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -80,7 +82,8 @@ impl Arms {
             error: 0.0,
             pitch: 0.0,
             aims_until: 0,
-            has_fired: false,
+            rounds_fired: 0,
+            dropped: None,
         }
     }
 
@@ -193,7 +196,7 @@ impl Sandbox {
             + numbers.on_the_move_degrees * me.motion_at(self.tick).velocity.length();
         let direction = direction_of(me.facing + me.stray(sweep_degrees) + me.stray(scatter));
         let pitch = me.arms.pitch + me.stray(scatter) * UPWARD_ERROR;
-        me.arms.has_fired = true;
+        me.arms.rounds_fired = me.arms.rounds_fired.saturating_add(1);
         let from = me.position;
         self.hold_aim(shooter);
         self.take_up_arms(shooter);

@@ -4,6 +4,7 @@ mod body;
 mod doors;
 mod grenades;
 mod orders;
+mod rooms;
 mod senses;
 mod weapons;
 
@@ -29,7 +30,8 @@ type Answer = Result<Value, Fault>;
 type Table = &'static [(&'static str, Function)];
 
 pub(crate) fn named(name: &str) -> Option<Function> {
-    let tables = [body::ALL, doors::ALL, grenades::ALL, orders::ALL, senses::ALL, weapons::ALL];
+    let tables =
+        [body::ALL, doors::ALL, grenades::ALL, orders::ALL, rooms::ALL, senses::ALL, weapons::ALL];
     tables.into_iter().flatten().find(|(it, _)| *it == name).map(|(_, function)| *function)
 }
 
@@ -56,14 +58,18 @@ impl<'a> Arguments<'a> {
         if let Value::Text(text) = self.get(index) { text } else { "" }
     }
 
-    /// Its height names its floor.
     fn place(self, index: usize) -> Result<Position, Fault> {
-        match *self.get(index) {
-            Value::Vector([x, y, z]) if [x, y, z].iter().all(|it| it.abs() < 1e9) => {
-                Ok(Position { x, y, floor: (z / FLOOR_HEIGHT_M).round() as u8 })
-            }
-            _ => Err(Fault::new(format!("argument {} must be a place", index + 1))),
-        }
+        position(self.get(index))
+            .ok_or_else(|| Fault::new(format!("argument {} must be a place", index + 1)))
+    }
+
+    fn places(self, index: usize) -> Result<Vec<Position>, Fault> {
+        let places = if let Value::List(items) = self.get(index) {
+            items.iter().map(position).collect()
+        } else {
+            None
+        };
+        places.ok_or_else(|| Fault::new(format!("argument {} must be a list of places", index + 1)))
     }
 
     /// `options` are in the order of the catalog's enum.
@@ -78,6 +84,16 @@ impl<'a> Arguments<'a> {
 
     fn body(self, index: usize, world: &Sandbox) -> Option<usize> {
         world.index_of(self.get(index).as_agent()?)
+    }
+}
+
+/// Its height names its floor.
+fn position(value: &Value) -> Option<Position> {
+    match *value {
+        Value::Vector([x, y, z]) if [x, y, z].iter().all(|it| it.abs() < 1e9) => {
+            Some(Position { x, y, floor: (z / FLOOR_HEIGHT_M).round() as u8 })
+        }
+        _ => None,
     }
 }
 
@@ -113,6 +129,13 @@ impl Sandbox {
         Ok((function.ok_or_else(lacking)?, self.index_of(call.agent).ok_or_else(bodiless)))
     }
 
+    pub(crate) fn answer(&self, call: HostCall) -> Answer {
+        match self.function(call)? {
+            (Function::Ask(ask), own) => ask(self, &self.bodies[own?], Arguments(call.arguments)),
+            _ => Err(self.misdeclared(call)),
+        }
+    }
+
     fn misdeclared(&self, call: HostCall) -> Fault {
         let name = &self.functions[call.function].0;
         Fault::new(format!(
@@ -124,12 +147,11 @@ impl Sandbox {
 impl Host for Sandbox {
     fn call(&mut self, call: HostCall) -> Answer {
         match self.function(call)? {
-            (Function::Ask(ask), own) => ask(self, &self.bodies[own?], Arguments(call.arguments)),
             (Function::Do(_), Ok(own)) if self.is_played(own) => Ok(Value::Null),
             (Function::Do(act), own) => {
                 act(self, own?, Arguments(call.arguments)).map(|()| Value::Null)
             }
-            _ => Err(self.misdeclared(call)),
+            _ => self.answer(call),
         }
     }
 

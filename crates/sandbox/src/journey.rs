@@ -20,7 +20,9 @@ const THREAT_PATIENCE_S: f64 = 1.0;
 /// How long a body makes no headway before it plans again: against a wall, and among other bodies.
 const WALLED_S: f64 = 0.5;
 const JAMMED_S: f64 = 8.0;
+const UNDERFOOT_M: f64 = 0.5;
 const MOST_JAMS: u8 = 3;
+const MOST_STRIDES_NEEDED: f64 = 3.0;
 
 /// How near will do, when others already stand at the goal.
 const CROWDED_GOAL_M: f64 = 2.5;
@@ -62,7 +64,9 @@ struct Stall {
 impl Stall {
     fn note(&mut self, distance_m: f64, stride_m: f64, seconds: f64) {
         self.seconds += seconds;
-        if self.least_m.is_none_or(|least_m| distance_m < least_m - stride_m / 4.0) {
+        // After a wait it takes more, or inching forward would pass for getting on.
+        let needed_m = stride_m * (self.seconds / seconds / 4.0).min(MOST_STRIDES_NEEDED);
+        if self.least_m.is_none_or(|least_m| distance_m < least_m - needed_m) {
             *self = Self { least_m: Some(distance_m), seconds: 0.0 };
         }
     }
@@ -281,8 +285,13 @@ impl Journey {
             seconds = if has_arrived { seconds - stride_m / m_per_s } else { 0.0 };
         }
         world.note_motion(doer, start, heading, gait);
-        if heading != glam::DVec2::ZERO {
-            world.face_the_way(doer, heading);
+        // The bearing of a waypoint that is underfoot swings with every jostle, so it looks past that.
+        let ways = self.legs.iter().map(|it| it.to.at() - world.bodies[doer].position.at());
+        let ahead = { ways }.find(|it| it.length() > UNDERFOOT_M);
+        if let Some(way) =
+            ahead.or((heading != glam::DVec2::ZERO && !self.stint.was_jostled).then_some(heading))
+        {
+            world.face_the_way(doer, way);
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod activity;
 mod body;
+mod casting;
 mod checks;
 mod doors;
 mod events;
@@ -28,6 +29,7 @@ mod world;
 use std::sync::LazyLock;
 
 pub use body::{Body, Condition};
+pub use casting::cast_of;
 pub use firing::{Arms, Shot};
 pub use grenades::{Blast, Cloud, Thrown};
 pub use hearing::{Noise, Unheard};

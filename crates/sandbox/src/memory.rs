@@ -21,6 +21,8 @@ pub struct Memory {
     pub(crate) grenades: BTreeMap<u32, SeenGrenade>,
     /// Those that it believes to have changed since the run began, with when it learnt so.
     pub(crate) doors: BTreeMap<usize, (DoorState, u64)>,
+    /// The places from which its behavior fears to be seen.
+    pub(crate) suspected: Vec<Position>,
     pub(crate) words: String,
     /// Bouts of anyone else's shots and blasts, and when it heard the last of them.
     pub(crate) engagements: Option<(u32, u64)>,

@@ -127,7 +127,7 @@ numbers! {
         burst_rounds = 3.0 in ROUNDS, "In a burst";
         automatic_s = 1.0 in SECONDS, "How long a pull of the trigger lasts on automatic";
         change_weapon_s = 1.0 in SECONDS, "To take up another weapon";
-        fumble_s = 2.0 in SECONDS, "To drop a magazine and get it back";
+        fumble_s = 2.0 in SECONDS, "To get back a magazine or a weapon that was dropped";
         rifle_rounds = 30.0 in ROUNDS, "In a magazine";
         rifle_rounds_per_s = 10.0 in RATE, "At the fastest";
         rifle_damage = 20.0 in HEALTH, "Of one round";
@@ -164,6 +164,7 @@ numbers! {
     "Grenades" {
         throw_s = 0.6 in SECONDS, "To throw one, or to pick one up and throw it back";
         fuse_s = 4.0 in SECONDS, "From the throw to the blast";
+        clatter_m = 5.0 in METRES, "One this near, with nothing between, is noticed from any side";
         soft_throw_m_per_s = 7.0 in 1.0..=50.0, "The speed of a soft throw";
         soft_throw_m = 12.0 in METRES, "Its longest range";
         hard_throw_m_per_s = 14.0 in 1.0..=50.0, "The speed of a hard throw";

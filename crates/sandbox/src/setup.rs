@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sandtable_compiler::{Compiled, Symbols};
+use sandtable_compiler::{Compiled, Individual, Symbols};
 use sandtable_model::map::Map;
 use sandtable_model::scenario::{Participant, Scenario};
-use sandtable_model::{Place, Problem, Project};
+use sandtable_model::{Place, Population, Problem, Project, Roster};
 use sandtable_planner::{Position, Subject, Way};
 use sandtable_rehearsal::Rehearsal;
 
@@ -29,7 +29,17 @@ pub fn start(
         return Err(vec![scenario::missing_map(project, path, scenario)]);
     };
     let site = Site::new(map_path, map, &numbers)?;
-    let (script, mut problems) = script(&compiled.symbols, Some(&site), (path, scenario), seed);
+    let (script, Checker { mut problems, .. }) =
+        script(&compiled.symbols, Some(&site), (path, scenario), seed);
+    // Or its agents would quietly lack the values that are wrong.
+    for agent in &scenario.agents {
+        let population = project.named::<Population>(&agent.population).map(|it| it.0);
+        let sources = [population, project.named::<Roster>(&agent.roster).map(|it| it.0)];
+        for problem in compiled.problems.iter().filter(|it| sources.contains(&Some(&it.place.file)))
+        {
+            problems.extend((!problems.contains(problem)).then(|| problem.clone()));
+        }
+    }
     problems.retain(Problem::is_error);
     if !problems.is_empty() {
         return Err(problems);
@@ -50,35 +60,33 @@ pub fn start(
 }
 
 /// What a scenario asks for, understood, and what is wrong with it. Its map may be missing or broken.
-pub(crate) fn script(
-    symbols: &Symbols,
-    site: Option<&Site>,
-    (path, scenario): (&str, &Scenario),
+pub(crate) fn script<'a>(
+    symbols: &'a Symbols,
+    site: Option<&'a Site>,
+    (path, scenario): (&str, &'a Scenario),
     seed: u64,
-) -> (Script, Vec<Problem>) {
+) -> (Script, Checker<'a>) {
     let (file, mut script) = (Place::file(path), Script { seed, ..Script::default() });
     let mut checker = Checker::new(symbols, site, scenario, &file);
-    for (index, participant) in scenario.agents.iter().enumerate() {
+    let cast = checker.cast(&file, seed);
+    for (index, (participant, members)) in scenario.agents.iter().zip(cast).enumerate() {
         let place = file.item("agents", index);
         let positions = site.map(|site| places_of(site, participant)).unwrap_or_default();
         let (spawn, role) = (
             checker.participant(participant, positions.len(), &place),
             Arc::new(participant.clone()),
         );
-        let population = checker.population(&participant.population, place.field("population"));
-        for (name, position) in participant.names().into_iter().zip(positions) {
-            let drawn =
-                population.into_iter().flat_map(|it| it.draw(seed, script.cast.len() as u32 + 1));
-            let unset = drawn.filter(|(global, _)| !participant.set.contains_key(*global));
-            let spawn =
-                unset.fold(spawn.clone(), |spawn, (global, value)| spawn.global(global, value));
+        for (Individual { name, values }, position) in members.into_iter().zip(positions) {
+            let spawn = values
+                .into_iter()
+                .fold(spawn.clone(), |spawn, (global, value)| spawn.global(&global, value));
             script.cast.push(Entrant { name, role: role.clone(), position, spawn });
         }
     }
     for (index, event) in scenario.events.iter().enumerate() {
         script.events.push((event.clone(), checker.event(event, &file.item("events", index))));
     }
-    (script, checker.problems)
+    (script, checker)
 }
 
 /// Where an agent or the members of a group stand: in rings round its place, with no wall between.

@@ -162,10 +162,11 @@ impl Sandbox {
         memory.grenades.retain(|id, _| self.grenades.iter().any(|it| it.id == *id));
         for grenade in self.grenades.iter().filter(|_| me.is_alive()) {
             let (position, place) = (grenade.position, grenade.viewpoint());
-            // One that lands at one's feet is noticed from any side.
-            let is_underfoot = position.distance_to(me.position) <= self.numbers.reach_m
+            let earshot_m =
+                if self.is_deaf(me) { self.numbers.reach_m } else { self.numbers.clatter_m };
+            let is_close = position.distance_to(me.position) <= earshot_m
                 && self.site.terrain.can_see(look.eyes, place);
-            if is_underfoot || look.sees(place) {
+            if is_close || look.sees(place) {
                 memory.grenades.insert(
                     grenade.id,
                     SeenGrenade { kind: grenade.kind, position, is_soft: grenade.is_soft },

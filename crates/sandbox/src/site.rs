@@ -1,6 +1,7 @@
 //! A map made into the planner's terrain, with what the planner has no use for: materials and names.
 
 mod relief;
+mod rooms;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -27,6 +27,8 @@ const SIDE_ON: f64 = 0.6;
 /// its way, then past anyone. So no crowd can lock a door.
 pub(crate) const SQUEEZE_AFTER_S: [f64; 3] = [0.3, 1.5, 4.0];
 const SQUEEZE_LASTS_S: f64 = 0.8;
+/// A body stands this long before it dodges against its last step, or it would dither from tick to tick.
+const ABOUT_TURN_S: f64 = 0.4;
 
 /// How closely a body is willing to pass others.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -172,15 +174,28 @@ impl Sandbox {
         }
         // A step aside is better than none: standing would keep a small obstacle in the way for ever.
         let mut best = (from, -0.3);
+        let last_step = self.bodies[body]
+            .motion
+            .last_step
+            .filter(|(tick, _)| self.seconds_since(*tick) < ABOUT_TURN_S);
+        let goes_on = |(to, ..): &(Position, f64, f64)| {
+            last_step.is_none_or(|(_, last)| last.dot(to.at() - from.at()) >= 0.0)
+        };
+        // At a door it waits its turn, and does not dodge past the jamb.
+        let is_walled = |place| {
+            matches!(terrain.way(place, (from.at() + wanted * distance_m).into()), Way::Blocked(_))
+        };
+        let minds_walls = distance_m < NOTICE_M && !others.is_empty() && !is_walled(from);
+        let strays = |to: Position| minds_walls && is_walled(to);
         for turn in -FAN_STEPS..=FAN_STEPS {
             let direction =
                 wanted.rotate(direction_of((f64::from(turn) * FAN_STEP_DEGREES).to_radians()));
             let aim = if turn == 0 { straight } else { from.at() + direction * stride_m };
-            if let Some((to, headway, danger)) = judge(direction, aim) {
+            if let Some((to, headway, danger)) = judge(direction, aim).filter(goes_on) {
                 let score = headway
                     - COLLISION_WEIGHT * danger
                     - if turn > 0 { LEFTWARD_PENALTY } else { 0.0 };
-                best = if score > best.1 { (to, score) } else { best };
+                best = if score > best.1 && !strays(to) { (to, score) } else { best };
             }
         }
         best.0
@@ -193,6 +208,9 @@ impl Sandbox {
         let (position, velocity) =
             (me.position, (me.position.at() - from.at()) / self.tick_seconds);
         (me.motion.tick, me.motion.velocity, me.motion.heading) = (Some(tick), velocity, heading);
+        if velocity != DVec2::ZERO {
+            me.motion.last_step = Some((tick, velocity));
+        }
         if velocity == DVec2::ZERO || tick < me.motion.next_footstep {
             return;
         }

@@ -21,9 +21,9 @@ impl Sandbox {
 
     /// What a body would keep out of the sight of.
     pub fn threats_to(&self, body: &Body) -> Vec<Threat> {
-        self.known_threats(body)
-            .map(|(_, position, posture)| self.threat(position, posture))
-            .collect()
+        let known = self.known_threats(body).map(|(_, position, posture)| (position, posture));
+        let suspected = body.memory.suspected.iter().map(|it| (*it, Posture::Standing));
+        known.chain(suspected).map(|(position, posture)| self.threat(position, posture)).collect()
     }
 
     fn threat(&self, position: Position, posture: Posture) -> Threat {

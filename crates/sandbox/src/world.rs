@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sandtable_planner::Leg;
 use sandtable_rehearsal::{News, World};
-use sandtable_runtime::{ActionId, AgentId, Program, Progress, Runtime};
+use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Program, Progress, Runtime, Value};
 use serde::Serialize;
 
 use crate::activity::{Activity, Running};
@@ -89,6 +89,18 @@ impl World for Sandbox {
 
     fn has_ended(&self) -> bool {
         self.outcome.is_some()
+    }
+
+    fn ask(&self, call: HostCall) -> Result<Value, Fault> {
+        self.answer(call)
+    }
+
+    fn belongs_to(&self, agent: AgentId, who: &str) -> bool {
+        self.body(agent).is_some_and(|it| it.answers_to(who))
+    }
+
+    fn head_count(&self, who: &str) -> usize {
+        self.script.cast.iter().filter(|it| it.answers_to(who)).count()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one place where what panels ask for is carried out.
 
 use egui::ViewportCommand;
-use sandtable_model::{Map, Population, Scenario};
+use sandtable_model::{Document, Map, Project, Scenario};
 use sandtable_project::drafting::{Drawing, Part};
 use sandtable_project::{Applied, ChartEdit, Edit, Selection};
 
@@ -82,6 +82,7 @@ impl App {
                 }
                 self.control(control);
             }
+            Request::RunTests(places) => self.view.tests.runner.start(&self.session, places),
             Request::File(request) => self.file(ctx, request),
             Request::Dialog(dialog) => self.dialog = Some(dialog),
             Request::Palette => {
@@ -113,51 +114,11 @@ impl App {
     }
 
     pub(in crate::ui) fn edit(&mut self, edit: Edit) -> bool {
-        let scenario = match &edit {
-            Edit::NewScenario { name, .. } | Edit::RenameScenario { to: name, .. } => {
-                Some(name.clone())
-            }
-            _ => None,
-        };
-        let map = match &edit {
-            Edit::NewMap { name } | Edit::RenameMap { to: name, .. } => Some(name.clone()),
-            _ => None,
-        };
-        let population = match &edit {
-            Edit::NewPopulation { name } | Edit::RenamePopulation { to: name, .. } => {
-                Some(name.clone())
-            }
-            _ => None,
-        };
-        let scenarios_before: Vec<String> =
-            self.session.project().all::<Scenario>().map(|it| it.0.to_owned()).collect();
+        let (before, is_drawn) =
+            (self.session.project().clone(), matches!(edit, Edit::Together { .. }));
         match self.session.apply(edit) {
             Ok(applied) => {
-                if let Some((path, _)) =
-                    map.and_then(|name| self.session.project().named::<Map>(&name))
-                {
-                    self.edit_map(path.to_owned(), Vec::new());
-                }
-                if let Some((path, _)) =
-                    population.and_then(|name| self.session.project().named::<Population>(&name))
-                {
-                    (self.view.subject, self.view.selection) =
-                        (Subject::Population(path.into()), Selection::default());
-                    self.show_pane(Pane::Inspector);
-                }
-                let is_new = |path: &String| !scenarios_before.contains(path);
-                let new =
-                    self.session.project().all::<Scenario>().map(|it| it.0.to_owned()).find(is_new);
-                if let Some(new) = new {
-                    self.run.control(Control::Scenario(new), &self.session);
-                }
-                if let Some((path, _)) =
-                    scenario.and_then(|name| self.session.project().named::<Scenario>(&name))
-                {
-                    (self.view.subject, self.view.selection) =
-                        (Subject::Scenario(path.into()), Selection::default());
-                    self.show_pane(Pane::Inspector);
-                }
+                self.turn_to_new_files(&before, is_drawn);
                 self.notice = None;
                 self.show(applied);
                 true
@@ -166,6 +127,29 @@ impl App {
                 self.notice = Some(Notice::error(refusal.to_string()));
                 self.view.field_to_focus = None;
                 false
+            }
+        }
+    }
+
+    /// Shows what an edit has just made or renamed. A scenario that comes with a stroke on a map only starts.
+    fn turn_to_new_files(&mut self, before: &Project, is_drawn: bool) {
+        let project = self.session.project().clone();
+        let new: Vec<_> = project.files().filter(|(path, _)| before.file(path).is_none()).collect();
+        for (path, file) in &new {
+            let path = (*path).to_owned();
+            let subject = match file.document() {
+                Some(Document::Map(_)) if new.len() == 1 => return self.edit_map(path, Vec::new()),
+                Some(Document::Population(_)) => Some(Subject::Population(path)),
+                Some(Document::Roster(_)) => Some(Subject::Roster(path)),
+                Some(Document::Scenario(_)) => {
+                    self.run.control(Control::Scenario(path.clone()), &self.session);
+                    (!is_drawn).then_some(Subject::Scenario(path))
+                }
+                _ => None,
+            };
+            if let Some(subject) = subject {
+                (self.view.subject, self.view.selection) = (subject, Selection::default());
+                self.show_pane(Pane::Inspector);
             }
         }
     }
@@ -226,7 +210,8 @@ impl App {
     }
 
     fn control(&mut self, control: Control) {
-        let turns_to_agent = matches!(control, Control::Select(_) | Control::Scenario(_));
+        let turns_to_agent =
+            matches!(control, Control::Select(_) | Control::Scenario(_) | Control::Test { .. });
         let is_playing = |app: &Self| app.rehearsal().is_some_and(|it| it.world.player.is_some());
         let was_playing = is_playing(self);
         if matches!(control, Control::TakeOver) {

@@ -171,6 +171,20 @@ pub static TAKE_OVER: Command = Command {
         }
     },
 };
+pub static RUN_TESTS: Command = Command {
+    name: "Run the tests",
+    keys: &[control(Key::T)],
+    request: |cx| {
+        let tests = crate::testing::all(cx.session.project())
+            .filter(|it| it.matches(cx.view.tests.filter.trim()));
+        let places =
+            Some(tests.map(|it| it.place()).collect::<Vec<_>>()).filter(|it| !it.is_empty())?;
+        Some(Request::All(vec![
+            Request::RunTests(places),
+            Request::Show(crate::ui::dock::Pane::Tests),
+        ]))
+    },
+};
 pub static NEW_MAP: Command =
     Command { name: "New map…", keys: &[], request: |_| Some(crate::ui::maps::new_map()) };
 pub static NUMBERS: Command = Command {

@@ -1,5 +1,7 @@
 //! An agent or a group of a scenario: who it is, where it stands, what it carries and what it is told.
 
+use std::collections::BTreeMap;
+
 use egui::Ui;
 use egui_phosphor::regular::{CARET_DOWN, X};
 use sandtable_compiler::Scope;
@@ -30,7 +32,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
             cx.edit(set_all(&|it| change.apply(&mut it.agents, index)));
         }
     });
-    start(cx, ui, agent, set);
+    start(cx, ui, &agent.name, &agent.behavior, &|text| set(&|it| it.behavior = text.into()));
     problems_where(cx, ui, |problem| {
         problem.place.file == path && problem.place.index_in("agents") == Some(index)
     });
@@ -44,19 +46,23 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         project.named::<Map>(&scenario.map).map(|it| it.1),
         |it| Some(&mut it.orders),
     );
-    first_values(cx, ui, agent, set);
+    first_values(cx, ui, &agent.name, &agent.set, &|change| set(&|it| change(&mut it.set)));
     Some(())
 }
 
-fn start(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
+pub(super) fn start(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    of: &str,
+    behavior: &str,
+    assign: &dyn Fn(&str) -> Edit,
+) {
     widgets::labelled(ui, "Starts with", |ui| {
-        let assign = |behavior: &str| set(&|it| it.behavior = behavior.into());
-        let label = format!("Behavior of {}", agent.name);
-        Field::new(ui, &label, &agent.behavior)
+        let label = format!("Behavior of {of}");
+        Field::new(ui, &label, behavior)
             .width(ui.available_width() - MENU_WIDTH)
             .show(cx, ui, assign);
-        let button =
-            widgets::icon_button(ui, CARET_DOWN, &format!("Choose a behavior for {}", agent.name));
+        let button = widgets::icon_button(ui, CARET_DOWN, &format!("Choose a behavior for {of}"));
         if let Some(name) = widgets::menu(
             &button,
             cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()),
@@ -64,6 +70,17 @@ fn start(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
             cx.edit(assign(&starting_call(cx.symbols(), name)));
         }
     });
+}
+
+pub(super) fn population<T>(
+    form: &mut Form<T>,
+    ui: &mut Ui,
+    name: &str,
+    field: fn(&mut T) -> &mut String,
+) {
+    let all = form.cx.symbols().populations().iter().map(|it| it.name.as_str());
+    let names: Vec<&str> = std::iter::once("").chain(all).collect();
+    form.name(ui, "Population", name, &names, |it, name| *field(it) = name);
 }
 
 fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
@@ -82,13 +99,16 @@ fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
         form.count(ui, "Count", agent.count.unwrap_or(1), |it, count| {
             it.count = Some(count).filter(|it| *it != 1)
         });
-        let all = form.cx.symbols().populations().iter().map(|it| it.name.as_str());
-        let populations: Vec<&str> = std::iter::once("").chain(all).collect();
         widgets::aside(ui, "drawn from");
-        form.name(ui, "Population", &agent.population, &populations, |it, name| {
-            it.population = name
-        });
+        population(form, ui, &agent.population, |it| &mut it.population);
     });
+    let rosters = form.cx.symbols().rosters().iter().map(|it| it.name.as_str());
+    let rosters: Vec<&str> = std::iter::once("").chain(rosters).collect();
+    if rosters.len() > 1 || !agent.roster.is_empty() {
+        form.line(ui, "Roster", |form, ui| {
+            form.name(ui, "Roster", &agent.roster, &rosters, |it, name| it.roster = name)
+        });
+    }
     form.line(ui, "Armor", |form, ui| {
         form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);
     });
@@ -169,37 +189,41 @@ pub(super) fn orders<T>(
     }
 }
 
-fn first_values(cx: &mut Cx, ui: &mut Ui, agent: &Participant, set: Set<Participant>) {
+pub(super) fn first_values(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    of: &str,
+    values: &BTreeMap<String, String>,
+    set: Set<BTreeMap<String, String>>,
+) {
     let (symbols, mut scope) = (cx.symbols(), Scope::global(cx.symbols()));
-    let label = |name: &str| format!("First {name} of {}", agent.name);
-    for (name, value) in &agent.set {
+    let label = |name: &str| format!("First {name} of {of}");
+    for (name, value) in values {
         widgets::labelled(ui, name, |ui| {
             let label = label(name);
             let field = Field::new(ui, &label, value)
                 .expression(&mut scope, Role::Constant)
                 .width(ui.available_width() - MENU_WIDTH);
-            field.show(cx, ui, |text| set(&|it| drop(it.set.insert(name.clone(), text.into()))));
-            if widgets::icon_button(ui, X, &format!("Leave {name} of {} as usual", agent.name))
-                .clicked()
-            {
-                cx.edit(set(&|it| drop(it.set.remove(name))));
+            field.show(cx, ui, |text| set(&|it| drop(it.insert(name.clone(), text.into()))));
+            if widgets::icon_button(ui, X, &format!("Leave {name} of {of} as usual")).clicked() {
+                cx.edit(set(&|it| drop(it.remove(name))));
             }
         });
     }
     let button = widgets::labelled(ui, "", |ui| ui.button("Set an attribute or descriptor…"));
-    widgets::name(&button, &format!("Set an attribute or descriptor of {}", agent.name));
+    widgets::name(&button, &format!("Set an attribute or descriptor of {of}"));
     let globals = &cx.session.compiled().program.code().globals;
     let unset = globals
         .variables
         .iter()
         .map(|(name, _)| name.as_str())
-        .filter(|name| !agent.set.contains_key(*name));
+        .filter(|name| !values.contains_key(*name));
     if let Some((name, slot)) =
         widgets::menu(&button, unset).and_then(|name| Some((name, globals.find(name)?)))
     {
         cx.view.field_to_focus = Some(label(name));
         cx.edit(set(&|it| {
-            drop(it.set.insert(name.into(), symbols.literal(&globals.first_value(slot))))
+            drop(it.insert(name.into(), symbols.literal(&globals.first_value(slot))))
         }));
     }
 }

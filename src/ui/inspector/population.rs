@@ -80,6 +80,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     attributes(cx, ui, population, &census, set);
     problems_where(cx, ui, |problem| problem.place.file == path);
     descriptors(cx, ui, population, &census, set);
+    super::roster::draw(cx, ui, compiled);
     Some(())
 }
 

@@ -24,6 +24,13 @@ pub(super) fn settings(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     if ui.checkbox(&mut uses_sandbox, "Behaviors can use the sandbox's catalog").changed() {
         cx.edit(set(&|it| it.world = uses_sandbox.then_some(WorldKind::Sandbox)));
     }
+    let scenarios = cx.session.project().by_stem::<sandtable_model::Scenario>().map(|it| it.0);
+    let scenarios: Vec<&str> = std::iter::once("").chain(scenarios).collect();
+    super::form::Form { cx, of: "the project", set: &set }.line(ui, "Opens with", |form, ui| {
+        form.name(ui, "First scenario", &manifest.first_scenario, &scenarios, |it, name| {
+            it.first_scenario = name
+        })
+    });
     let rules = &cx.session.compiled().program.code().rules;
     let mut backtracks = rules.backtracking;
     if ui

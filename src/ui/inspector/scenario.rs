@@ -46,7 +46,9 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     });
     problems_where(cx, ui, |problem| {
         problem.place.file == path
-            && ["agents", "events"].iter().all(|list| problem.place.index_in(list).is_none())
+            && ["agents", "events", "tests"]
+                .iter()
+                .all(|list| problem.place.index_in(list).is_none())
     });
 
     events::show(cx, ui, path, scenario, set);
@@ -89,5 +91,9 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
             ui.separator();
         }
     }
+    if scenario.agents.iter().any(|it| !it.population.is_empty()) {
+        super::roster::fix_cast(cx, ui, path, scenario);
+    }
+    super::test::list(cx, ui, path, scenario, set);
     Some(())
 }

@@ -1,4 +1,4 @@
-//! `run`, `trace` and `roster`.
+//! `run` and `trace`.
 
 use super::{Desk, assert_says};
 
@@ -27,22 +27,6 @@ fn room_shows_every_behavior_of_the_paper() {
             "After 30.00 s with seed 1",
         ],
     );
-}
-
-#[test]
-fn a_roster_has_a_row_for_each_individual_and_a_name_stays_text() {
-    let desk = Desk::with_sample();
-    let [first, again, other] = [7, 7, 8]
-        .map(|seed| desk.expect(0, &format!("roster p veteran --count 3 --seed {seed}")).out);
-    assert!(first == again && first != other);
-    let rows: Vec<Vec<&str>> = first.lines().map(|line| line.split(',').collect()).collect();
-    assert_eq!(
-        (rows.len(), rows[0].len(), &rows[0][..2], rows[3][0]),
-        (4, 11, &["name", "calmness"][..], "veteran-3")
-    );
-    desk.write("p/populations/=a,b.ron", "Population()");
-    assert_says(&desk.expect(0, "roster p =a,b --count 1").out, &["\"'=a,b-1\",0.5,0.5"]);
-    assert_says(&desk.expect(1, "roster p vetran --count 1").err, &["Did you mean `veteran`?"]);
 }
 
 #[test]

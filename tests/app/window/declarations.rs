@@ -1,5 +1,4 @@
 use egui::Key;
-use sandtable::templates;
 use sandtable_model::{Catalog, Descriptors, Direction, Globals, Mode};
 
 use super::{CTRL, Window, three_waits};
@@ -42,7 +41,7 @@ fn a_behavior_gets_parameters_locals_a_mode_and_interruptibility() {
 
 #[test]
 fn a_changed_signature_reaches_its_callers() {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("ClearRoom");
     window.choose("More for outside", "Move down");
     let scenario = window.project().file("assets/scenarios/room.ron").unwrap().text().into_owned();
@@ -111,7 +110,7 @@ fn a_tree_of_descriptors_is_built_with_its_rules() {
 
 #[test]
 fn renaming_a_descriptor_follows_into_variants_and_expressions() {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("Calmness");
     window.fill("Name of Nervous", "Shaken");
     assert_eq!(window.behavior("EngageEnemy").variants[1].label(), "Shaken");

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Event, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
-use sandtable::templates;
 use sandtable_model::Project;
 
 use super::{CTRL, SHIFT, Window, three_waits};
@@ -59,7 +58,7 @@ impl Window {
 
 fn sample_on_disk() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    templates::sample().write_new(folder.path()).unwrap();
+    super::small_sample().write_new(folder.path()).unwrap();
     folder
 }
 
@@ -294,7 +293,7 @@ fn the_theme_and_the_scale_can_be_changed() {
 
 #[test]
 fn an_idle_window_asks_for_no_frames() {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("Action None()");
     window.harness.remove_cursor();
     window.settle();
@@ -306,7 +305,7 @@ fn an_idle_window_asks_for_no_frames() {
 fn every_control_has_an_accessible_name() {
     use egui::accesskit::Role;
     use egui_kittest::kittest::{NodeT, Queryable};
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     for step in [
         "EngageEnemy",
         "Action Aim(target)",

@@ -1,11 +1,10 @@
 use egui::{Key, Modifiers, vec2};
-use sandtable::templates;
 use sandtable_model::Project;
 
 use super::{CTRL, SHIFT, Window, three_waits, wiring};
 
 fn engaging() -> Window {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("EngageEnemy");
     window
 }

@@ -1,5 +1,4 @@
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
-use sandtable::templates;
 use sandtable_model::map::{Material, Surface};
 use sandtable_model::scenario::{Effect, Trigger};
 use sandtable_model::{Map, Scenario};
@@ -62,7 +61,7 @@ impl Window {
 
 /// Two rooms from (0, 0) to (10, 4), with doors at (5, 2) and (0, 2).
 fn two_rooms() -> Window {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("New map");
     window.enter("farm");
     window.stroke("Room", (0.0, 0.0), (5.0, 4.0));
@@ -245,7 +244,7 @@ fn a_floor_plan_is_traced_and_a_height_map_is_loaded() {
 
 #[test]
 fn the_director_drags_an_agent_opens_a_door_and_makes_a_noise_and_the_senses_say_why() {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("Senses");
     assert!(window.shows("not seen: behind wall 1"));
     let (from, to) =
@@ -262,7 +261,7 @@ fn the_director_drags_an_agent_opens_a_door_and_makes_a_noise_and_the_senses_say
 
 #[test]
 fn a_trainees_view_has_only_those_whom_the_agent_sees() {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("Enlarge the Sandbox panel");
     window.click("Exposure");
     window.click("Trainee");
@@ -276,7 +275,7 @@ fn a_trainees_view_has_only_those_whom_the_agent_sees() {
 
 #[test]
 fn a_number_is_changed_and_put_back() {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("The sandbox's numbers");
     window.fill("Filter the numbers", "view_degrees");
     window.fill("view_degrees", "45");

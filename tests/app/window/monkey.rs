@@ -5,7 +5,6 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg32;
-use sandtable::templates;
 
 use super::{CTRL, SHIFT, Window};
 
@@ -123,7 +122,7 @@ fn nor_does_random_drawing_on_a_map() {
 fn check(act: fn(&mut Window, &mut Pcg32)) {
     let seeds = std::env::var("SANDTABLE_SEEDS").map_or(1, |count| count.parse().unwrap());
     for seed in 0..seeds {
-        let (mut window, mut random) = (Window::on(templates::sample()), Pcg32::new(seed, 0));
+        let (mut window, mut random) = (Window::on(super::small_sample()), Pcg32::new(seed, 0));
         (0..STEPS).for_each(|_| act(&mut window, &mut random));
         (0..3).for_each(|_| window.key(Key::Escape));
         window.keys(CTRL, Key::S);

@@ -1,26 +1,10 @@
 use egui::{Key, vec2};
-use sandtable::templates;
 use sandtable_model::Map;
 
 use super::{CTRL, Window};
 
-impl Window {
-    /// The answer comes from another thread.
-    #[track_caller]
-    fn wait_for(&mut self, text: &str) {
-        for _ in 0..2_000 {
-            if self.shows(text) {
-                return;
-            }
-            std::thread::sleep(std::time::Duration::from_millis(5));
-            self.harness.step();
-        }
-        panic!("{text} never showed among {:#?}", self.labels());
-    }
-}
-
 fn on_the_alley() -> Window {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("Planner");
     window.wait_for("48 m in 36 s");
     window

@@ -1,5 +1,4 @@
 use egui::{Key, vec2};
-use sandtable::templates;
 
 use super::{CTRL, SHIFT, Window, wiring};
 
@@ -21,7 +20,7 @@ impl Window {
 
 #[test]
 fn a_new_behavior_is_drawn_saved_reopened_and_acted_on() {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("New behavior");
     window.enter("Retreat");
     window.double_click(window.at("Action (empty)"));
@@ -54,7 +53,7 @@ fn a_new_behavior_is_drawn_saved_reopened_and_acted_on() {
 
 #[test]
 fn run_pause_tick_and_reset() {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     window.click("Tick");
     window.key(Key::F6);
     assert_eq!(window.ticks(), 2);
@@ -68,7 +67,7 @@ fn run_pause_tick_and_reset() {
 
 #[test]
 fn the_chart_follows_the_selected_agent_into_its_variant_and_no_file_changes() {
-    let mut window = Window::on(templates::sample());
+    let mut window = Window::on(super::small_sample());
     let before = window.files_on_disk();
     window.run_until(4);
     assert!(
@@ -86,7 +85,7 @@ fn the_chart_follows_the_selected_agent_into_its_variant_and_no_file_changes() {
 
 #[test]
 fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
-    let mut project = templates::sample();
+    let mut project = super::small_sample();
     let assets = project.files().map(|it| it.0.to_owned()).filter(|it| it.starts_with("assets/"));
     assets.collect::<Vec<_>>().iter().for_each(|path| drop(project.replace(path, None)));
     let mut window = Window::on(project);

@@ -47,7 +47,8 @@ impl<'a> Declarer<'a> {
         for entry in entries(None, core_catalog()) {
             let target = Pure::named(entry.name)
                 .map(Target::Pure)
-                .or(Core::named(entry.name).map(Target::Core));
+                .or(Core::named(entry.name).map(Target::Core))
+                .or(code::Watch::named(entry.name).map(Target::Watch));
             let mut callable = self.callable(&entry, target.unwrap_or(Target::Is));
             callable.parameters = self.parameters(entry.parameters, &Place::default(), false);
             self.symbols.core.insert(callable.name.clone(), callable);

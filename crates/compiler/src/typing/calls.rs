@@ -5,7 +5,7 @@ use std::ops::Range;
 use sandtable_model::expression::{self as syntax, Call, Name};
 use sandtable_model::{Direction, counted, did_you_mean};
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Core, Expr, Op, Output, Pure, Type};
+use sandtable_runtime::code::{Core, Expr, Op, Output, Pure, Type, Watch};
 
 use super::operators::common_type;
 use super::{Mistake, Role, Scope, can_convert};
@@ -26,7 +26,13 @@ impl<'a> Scope<'a> {
             Ok(callable) => callable,
             Err(broken) => return self.check_anyway(call, broken),
         };
-        if !matches!(callable.target, Target::Pure(_)) && !self.is_in_chart() {
+        let is_allowed = match (self.role, callable.target) {
+            (_, Target::Pure(_)) => true,
+            (Role::Expectation, _) => callable.can_be_watched(),
+            (_, Target::Watch(_)) => false,
+            _ => self.is_in_chart(),
+        };
+        if !is_allowed {
             return self.not_here(&callable.name, span);
         }
         let ty = match callable.kind {
@@ -64,6 +70,7 @@ impl<'a> Scope<'a> {
                 }
                 Expr::new(Op::Core(function, values), ty)
             }
+            Target::Watch(function) => self.watch(function, values, ty, call),
             Target::Is | Target::Behavior(_) => {
                 self.is_under(values.swap_remove(0), call.arguments[0].span.clone())
             }
@@ -106,8 +113,50 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn is_in_chart(&self) -> bool {
-        !matches!(self.role, Role::Rule | Role::FirstValue | Role::Constant)
+    pub(super) fn is_in_chart(&self) -> bool {
+        !matches!(self.role, Role::Rule | Role::FirstValue | Role::Constant | Role::Expectation)
+    }
+
+    /// A misspelt name would make `Never` pass for good, so one that is written out is checked.
+    fn watch(&mut self, function: Watch, values: Vec<Expr>, ty: Type, call: &Call) -> Expr {
+        let span = call.arguments[0].span.clone();
+        let can_be_done = |it: &&Callable| match it.kind {
+            CallableKind::Behavior | CallableKind::LastingAction => true,
+            CallableKind::Action => !it.is_built_in() && function != Watch::IsDoing,
+            CallableKind::Predicate(_) => false,
+        };
+        let deeds = || self.symbols.callables().filter(can_be_done).map(|it| it.name.as_str());
+        match (function, values[0].as_constant()) {
+            (Watch::Named | Watch::Of | Watch::Count, Some(Value::Text(who))) => {
+                self.addressees.push((who.to_string(), span));
+            }
+            (_, Some(Value::Text(name))) if deeds().all(|it| it != &*name) => {
+                let kind = if function == Watch::IsDoing {
+                    "lasting action"
+                } else {
+                    "action of the catalog"
+                };
+                let remedy = match self.symbols.callable(&name) {
+                    Some(it) if it.kind == CallableKind::Action && !it.is_built_in() => {
+                        "It takes no time, so count it with `Starts`.".to_owned()
+                    }
+                    _ => did_you_mean(
+                        &name,
+                        deeds(),
+                        "Name one that the library or the catalog lists.",
+                    ),
+                };
+                return self.mistake(
+                    "unknown-name",
+                    span,
+                    format!("there is no behavior or {kind} `{name}`"),
+                    remedy,
+                );
+            }
+            _ => {}
+        }
+        let ty = if function == Watch::Of { values[1].ty } else { ty };
+        Expr::new(Op::Watch(function, values), ty)
     }
 
     fn is_under(&mut self, descriptor: Expr, span: Range<usize>) -> Expr {

@@ -64,6 +64,14 @@ impl Scope<'_> {
     /// For what exists, but may not be used in a text of this role.
     pub(super) fn not_here(&mut self, name: &str, span: Range<usize>) -> Expr {
         let (cause, remedy) = match self.role {
+            Role::Expectation => (
+                "a test only looks on from outside, so it cannot use",
+                "Use attributes, globals, senses, and functions such as `IsDoing` and `Starts`.",
+            ),
+            _ if self.is_in_chart() => (
+                "a behavior knows only what its agent senses, so it cannot use",
+                "That is for tests. Keep what the agent must remember in a variable.",
+            ),
             Role::Rule => (
                 "a descriptor's rule cannot use",
                 "Use attributes, globals and constants; a behavior can bind them.",

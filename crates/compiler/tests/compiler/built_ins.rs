@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sandtable_compiler::{compile, core_catalog};
-use sandtable_runtime::code::{Core, Pure};
+use sandtable_runtime::code::{Core, Pure, Watch};
 
 #[test]
 fn the_core_catalog_has_exactly_the_runtimes_functions() {
@@ -12,7 +12,10 @@ fn the_core_catalog_has_exactly_the_runtimes_functions() {
     let declared: BTreeSet<_> =
         actions.chain(catalog.predicates.iter().map(|it| &*it.name)).collect();
     // `Is` is worked out by the compiler.
-    assert_eq!(declared, [Pure::NAMES, Core::NAMES, &["Is"]].concat().into_iter().collect());
+    assert_eq!(
+        declared,
+        [Pure::NAMES, Core::NAMES, Watch::NAMES, &["Is"]].concat().into_iter().collect()
+    );
 }
 
 #[test]
@@ -21,7 +24,7 @@ fn the_manual_lists_every_built_in_function_with_its_signature() {
     let manual = std::fs::read_to_string(path).unwrap();
     let compiled = compile(&sandtable_sketch::sketch(""), None);
     assert_eq!(compiled.problems, []);
-    for callable in compiled.symbols.callables() {
+    for callable in compiled.symbols.callables().chain(compiled.symbols.watchables()) {
         let row = format!("| `{}` |", compiled.symbols.signature(callable));
         assert!(manual.contains(&row), "docs/expressions.md lacks {row}");
     }

@@ -137,3 +137,28 @@ fn steps_that_cannot_do_what_they_seem_to() {
     check("a[Retry()]", &[r#"Warning futile-step: Node(id: "a", do: "Retry()")"#]);
     check("[ammo = 3]\ncatch: [Retry()]", &[]);
 }
+
+#[test]
+fn a_result_that_is_read_before_the_call_has_handed_it_back() {
+    let story = |test: &str| {
+        format!(
+            "a[Count(ammo)] -> c({test}) -> end\na -> end\nbehavior Count(out n: int)\n[n = 1] -> end"
+        )
+    };
+    check_says(
+        &story("ammo > 0"),
+        r#"Warning early-result: Condition(id: "c", if: "ammo > 0")"#,
+        "IsDone()",
+    );
+    check(&story("IsDone() && ammo > 0"), &[]);
+    check(&story("CanSee()"), &[]);
+}
+
+#[test]
+fn a_behavior_cannot_use_what_only_tests_know() {
+    check_says(
+        "[] -> (Starts('Go') > 0) -> end",
+        "Error wrong-type: Starts('Go')",
+        "That is for tests",
+    );
+}

@@ -21,6 +21,9 @@ impl<'a> Locator<'a> {
         if let (true, Some(span)) = (place.pointer.is_empty(), &place.span) {
             return span.clone();
         }
+        if crate::Roster::is_at(&place.file) {
+            return crate::roster::locate(self.text, place).unwrap_or_default();
+        }
         let mut value = &self.root;
         for key in &place.pointer {
             let next = match key {

@@ -5,20 +5,31 @@ use std::ops::Range;
 use ron::error::{Error, Position, SpannedError};
 
 use super::outline::{self, Value};
-use crate::{Document, MANIFEST_PATH, Place, Problem, did_you_mean};
+use crate::{Document, MANIFEST_PATH, Place, Problem, Roster, did_you_mean};
 
 /// A problem whose file is not yet known.
 struct Refusal(Range<usize>, String, String);
 
 /// Also says whether some bytes made no sense.
 pub(crate) fn decode(bytes: &[u8]) -> (String, bool) {
-    let (decoded, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+    decode_as(encoding_rs::UTF_8, bytes)
+}
+
+/// A byte-order mark counts over the encoding.
+fn decode_as(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> (String, bool) {
+    let (decoded, _, had_errors) = encoding.decode(bytes);
     // ron would keep the carriage return inside a string that spans lines, and would not end a comment at one.
     (decoded.replace("\r\n", "\n").replace('\r', "\n"), had_errors)
 }
 
 pub(crate) fn read(path: &str, bytes: &[u8]) -> (String, Result<Document, Problem>) {
     let (text, had_errors) = decode(bytes);
+    if Roster::is_at(path) {
+        // What a spreadsheet on Windows saves, unless it is told otherwise.
+        let text = if had_errors { decode_as(encoding_rs::WINDOWS_1252, bytes).0 } else { text };
+        let roster = Roster::read(path, &text).map(Document::Roster);
+        return (text, roster);
+    }
     let document = match text.find(char::REPLACEMENT_CHARACTER).filter(|_| had_errors) {
         Some(at) => Err(Refusal(
             at..at + char::REPLACEMENT_CHARACTER.len_utf8(),

@@ -2,19 +2,17 @@
 
 use super::comments::Comments;
 use super::outline::{self, Entry, Value};
-use crate::Document;
-
 const INDENT: &str = "    ";
 
 /// Writes a document, keeping the comments of the text that it was read from.
-pub(crate) fn write(document: &Document, original: &str) -> String {
+pub(crate) fn write(word: &str, document: &impl serde::Serialize, original: &str) -> String {
     let compact =
-        document.to_ron(&super::options()).expect("documents hold only what RON can write");
+        super::options().to_string(document).expect("documents hold only what RON can write");
     let root = outline::parse(&compact).root;
     let comments = Comments::carry(original, &root);
     let mut writer = Writer { text: String::new(), comments: &comments };
     writer.comment_lines(&comments.head, 0);
-    writer.text.push_str(document.word());
+    writer.text.push_str(word);
     writer.block(&root, 0);
     writer.text.push('\n');
     writer.comment_lines(&comments.foot, 0);

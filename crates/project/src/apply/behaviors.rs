@@ -97,7 +97,12 @@ impl Draft<'_> {
     /// The name, if a behavior, action or predicate can have it without hiding another.
     pub(super) fn free_callable_name<'n>(&self, name: &'n str) -> Result<&'n str, Refusal> {
         let name = usable_name(name)?;
-        let owner = match self.symbols().callable(name).map(|callable| callable.kind) {
+        let owner = match self
+            .symbols()
+            .callable(name)
+            .filter(|it| !it.is_only_for_watching())
+            .map(|it| it.kind)
+        {
             None => return Ok(name),
             Some(CallableKind::Behavior) => "a behavior",
             Some(CallableKind::Predicate(_)) => "a predicate",

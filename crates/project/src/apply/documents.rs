@@ -105,5 +105,5 @@ fn is_read_on_opening(path: &str) -> bool {
     };
     ["behaviors", "populations", "assets"].contains(&top)
         && below.split('/').all(is_plain)
-        && path.ends_with(".ron")
+        && (path.ends_with(".ron") || sandtable_model::Roster::is_at(path))
 }

@@ -58,6 +58,17 @@ impl Draft<'_> {
         Ok(Done::named(format!("add the scenario {name}")))
     }
 
+    pub(super) fn rename_scenario(&mut self, path: &str, to: &str) -> Outcome {
+        let is_first = |it: &&Manifest| {
+            self.project.named::<Scenario>(&it.first_scenario).is_some_and(|it| it.0 == path)
+        };
+        if let Some(manifest) = self.project.manifest().filter(is_first) {
+            self.project
+                .set(MANIFEST_PATH, Manifest { first_scenario: to.to_owned(), ..manifest.clone() });
+        }
+        self.rename_file::<Scenario>(path, "scenario", to)
+    }
+
     /// Takes a scenario's name or its path.
     pub(super) fn assign_behavior(
         &mut self,
@@ -116,7 +127,7 @@ impl Draft<'_> {
                 "Choose a new name of letters, digits, spaces and dashes.",
             ));
         }
-        let path = format!("{folder}/{name}.ron");
+        let path = format!("{folder}/{name}.{}", T::EXTENSION);
         self.require_room::<T>(&path).map(|()| path)
     }
 }

@@ -114,7 +114,11 @@ impl Site<'_> {
         if is_at_start && self.role == Role::Binding {
             return found;
         }
-        for callable in self.symbols.callables() {
+        let callables: Vec<&Callable> = match self.role {
+            Role::Expectation => self.symbols.watchables().collect(),
+            _ => self.symbols.callables().collect(),
+        };
+        for callable in callables {
             let rank = match callable.kind {
                 CallableKind::Predicate(_) => value_rank,
                 _ if starts_step => Rank::Likely,

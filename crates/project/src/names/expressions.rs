@@ -17,6 +17,8 @@ pub(super) enum Wanted<'a> {
     Anything,
     Type(Type),
     BehaviorName,
+    /// Of a behavior or an action.
+    DeedName,
     GlobalName,
     /// The list that a built-in function passes on to a behavior.
     ArgumentsOf(&'a Callable),
@@ -119,6 +121,9 @@ impl<'r, 'a, 's> Reader<'r, 'a, 's> {
         let symbol = match wanted {
             Wanted::Type(ty) => self.names.choice(ty, text),
             Wanted::GlobalName => self.names.global(text).map(|(symbol, _)| symbol),
+            Wanted::DeedName if self.names.compiled.symbols.callable(text).is_some() => {
+                Some(Symbol::Callable(text.into()))
+            }
             Wanted::BehaviorName if self.names.compiled.symbols.is_behavior(text) => {
                 Some(Symbol::Callable(text.into()))
             }
@@ -185,6 +190,7 @@ impl<'r, 'a, 's> Reader<'r, 'a, 's> {
             _ => None,
         };
         Some(match (callable.name.as_str(), parameter.name.as_str()) {
+            (_, "name") if callable.is_only_for_watching() => Wanted::DeedName,
             (_, "behavior") => Wanted::BehaviorName,
             (_, "global") => Wanted::GlobalName,
             (_, "arguments") => {

@@ -47,6 +47,8 @@ pub enum Op {
     Pure(Pure, Vec<Expr>),
     Core(Core, Vec<Expr>),
     Host(u32, Vec<Expr>),
+    /// Never part of a program.
+    Watch(Watch, Vec<Expr>),
     /// What did not compile. It raises an error with this message.
     Broken(String),
 }
@@ -107,7 +109,7 @@ functions! {
     Pure:
     None If Bool Int Float Text Agent Any Float32
     Abs Min Max Clamp Lerp Floor Ceil Round Sqrt Pow Exp Ln Sin Cos Atan2
-    Vector Distance Length Item Append Remove Contains
+    Vector Distance Toward Turned Length Item Append Remove Contains
 }
 
 functions! {
@@ -120,6 +122,20 @@ functions! {
     JoinGroup LeaveGroup DestroyGroup GroupSize SendToGroup SendMessage
     HasMessage NextMessage MessageType MessageSender MessageData
     CreateBoard DestroyBoard HasBoard PostToBoard ReadBoard
+}
+
+functions! {
+    /// A built-in function that looks at a run from outside. The first argument of each is a name.
+    Watch:
+    IsDoing Starts Finishes FirstStart FirstFinish LastStart LastFinish Named Of Count
+}
+
+impl Core {
+    /// Whether it can be worked out between ticks, and changes nothing.
+    pub fn can_be_watched(self) -> bool {
+        use Core::{GroupSize, HasBoard, IsFinished, Me, MyName, ReadBoard, Time};
+        matches!(self, Time | Me | MyName | IsFinished | GroupSize | HasBoard | ReadBoard)
+    }
 }
 
 impl Expr {
@@ -159,6 +175,7 @@ impl Expr {
             | Op::List(items)
             | Op::Pure(_, items)
             | Op::Core(_, items)
+            | Op::Watch(_, items)
             | Op::Host(_, items) => items,
         }
     }

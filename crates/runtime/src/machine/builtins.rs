@@ -86,9 +86,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::JoinGroup => self.join_group(a.text())?,
             Core::LeaveGroup => self.leave_group(&a.text()),
             Core::DestroyGroup => done(self.state.groups.remove(&a.text())),
-            Core::GroupSize => {
-                (self.state.groups.get(&a.text()).map_or(0, |members| members.len()) as i32).into()
-            }
+            Core::GroupSize => self.state.group_size(&a.text()).into(),
             Core::SendToGroup => self.send_to_group(&a.text(), &b, &c),
             Core::SendMessage => done(self.seat_of(&a).map(|seat| self.deliver(seat, b, c))),
             Core::HasMessage => self.messages().is_some_and(|messages| !messages.is_empty()).into(),
@@ -100,13 +98,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::DestroyBoard => done(self.state.boards.remove(&a.text())),
             Core::HasBoard => self.state.boards.contains_key(&a.text()).into(),
             Core::PostToBoard => self.post(&a.text(), b.text(), c)?,
-            Core::ReadBoard => self
-                .state
-                .boards
-                .get(&a.text())
-                .and_then(|board| board.get(&b.text()))
-                .cloned()
-                .into(),
+            Core::ReadBoard => self.state.read_board(&a.text(), &b.text()),
         };
         Ok(answer)
     }

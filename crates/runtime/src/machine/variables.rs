@@ -6,7 +6,7 @@ use crate::evaluate::Scope;
 use crate::{Event, Fault, Host, HostCall, Tracer, Value};
 
 impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
-    const IS_TRACING: bool = T::IS_ON;
+    const IS_TRACING: bool = T::SEES_OPERANDS;
 
     #[inline]
     fn code(&self) -> &'a Code {
@@ -30,10 +30,15 @@ impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
     #[inline(always)]
     fn call_host(&mut self, function: u32, arguments: &'a [Expr]) -> Result<Value, Fault> {
         let call = HostCall { agent: self.agent, function: function as usize, arguments: &[] };
-        if arguments.is_empty() {
-            return self.host.call(call);
+        let answer = if arguments.is_empty() {
+            self.host.call(call)
+        } else {
+            self.call_host_with(call, arguments)
+        };
+        if T::IS_ON && answer.is_ok() && self.code.functions[call.function].returns.is_none() {
+            self.emit(|code| Event::Acted(&code.functions[call.function].name));
         }
-        self.call_host_with(call, arguments)
+        answer
     }
 
     fn is_done(&self) -> bool {

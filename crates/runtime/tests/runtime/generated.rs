@@ -63,7 +63,7 @@ fn each_action_ends_exactly_once_and_tracing_changes_nothing() {
         assert_eq!(open, run.stage.actions.len());
         assert_every_action_ends(run);
     });
-    assert_eq!(kinds.borrow().len(), 13, "the networks should raise every kind of event");
+    assert_eq!(kinds.borrow().len(), 14, "the networks should raise every kind of event");
 }
 
 #[test]

@@ -21,10 +21,11 @@ pub(crate) fn missing_map(project: &Project, path: &str, scenario: &Scenario) ->
 }
 
 pub(crate) struct Checker<'a> {
-    symbols: &'a Symbols,
+    pub symbols: &'a Symbols,
     site: Option<&'a Site>,
-    scenario: &'a Scenario,
-    names: BTreeSet<String>,
+    pub scenario: &'a Scenario,
+    /// Of the agents so far.
+    pub names: BTreeSet<String>,
     pub problems: Vec<Problem>,
 }
 
@@ -90,13 +91,7 @@ impl<'a> Checker<'a> {
         let call = Scope::global(self.symbols).fixed_call(&participant.behavior);
         let (behavior, arguments) =
             call.map_err(|it| self.report(it, &place.field("behavior"))).unwrap_or_default();
-        participant.set.iter().fold(
-            Spawn::new(&behavior).arguments(arguments),
-            |spawn, (name, text)| {
-                let place = place.entry("set", name);
-                spawn.global(name, self.value(name, text, [&place, &place]))
-            },
-        )
+        Spawn::new(&behavior).arguments(arguments)
     }
 
     pub fn population(&mut self, name: &str, place: Place) -> Option<&'a Population> {
@@ -164,11 +159,11 @@ impl<'a> Checker<'a> {
         Value::Null
     }
 
-    fn report(&mut self, mistakes: Vec<Mistake>, place: &Place) {
+    pub fn report(&mut self, mistakes: Vec<Mistake>, place: &Place) {
         self.problems.extend(mistakes.into_iter().map(|mistake| mistake.at(place)));
     }
 
-    fn value(&mut self, name: &str, text: &str, [of_name, of_text]: [&Place; 2]) -> Value {
+    pub fn value(&mut self, name: &str, text: &str, [of_name, of_text]: [&Place; 2]) -> Value {
         match self
             .symbols
             .global_type(name)
@@ -192,7 +187,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn who(&mut self, who: &str, place: Place) {
+    pub fn who(&mut self, who: &str, place: Place) {
         if !self.names.contains(who) && !self.scenario.agents.iter().any(|it| it.answers_to(who)) {
             let remedy =
                 did_you_mean(who, self.scenario.addressees(), "Name one of this scenario's.");

@@ -1,15 +1,20 @@
 //! Moving, turning, speaking, and how the body is.
 
 use sandtable_planner::Posture;
+use sandtable_runtime::Value;
 
 use super::Function::{Ask, Do, Start, Wait};
 use super::{Table, choice, place};
 use crate::activity::Activity;
 use crate::journey::Journey;
-use crate::plane::turn_between;
+use crate::plane::{direction_of, turn_between};
 use crate::{Gait, Planar};
 
 const POSTURES: &[Posture] = &[Posture::Standing, Posture::Crouching, Posture::Prone];
+
+pub(super) fn posture(posture: Posture) -> Value {
+    choice(POSTURES.iter().position(|it| *it == posture).unwrap_or(0))
+}
 
 #[rustfmt::skip]
 pub(super) const ALL: Table = &[
@@ -27,6 +32,10 @@ pub(super) const ALL: Table = &[
     ("TakeCover", Start(|_, _, given| {
         Ok(Activity::Move(Box::new(Journey::to_cover(given.place(0)?, given.choice(1, POSTURES)))))
     })),
+    ("KeepOutOfSightOf", Do(|world, own, given| {
+        world.bodies[own].memory.suspected = given.places(0)?;
+        Ok(())
+    })),
     ("TurnTo", Start(|_, _, given| Ok(Activity::TurnTo(given.place(0)?)))),
     ("SetPosture", Do(|world, own, given| {
         world.bodies[own].posture = given.choice(0, POSTURES);
@@ -39,7 +48,9 @@ pub(super) const ALL: Table = &[
         Ok(())
     })),
     ("MyPosition", Ask(|_, me, _| Ok(place(me.position)))),
-    ("MyPosture", Ask(|_, me, _| Ok(choice(POSTURES.iter().position(|it| *it == me.posture).unwrap_or(0))))),
+    ("MyPosture", Ask(|_, me, _| Ok(posture(me.posture)))),
+    ("MySpeed", Ask(|world, me, _| Ok(me.motion_at(world.tick).velocity.length().into()))),
+    ("Facing", Ask(|_, me, _| Ok(Value::Vector(direction_of(me.facing).extend(0.0).into())))),
     ("AngleTo", Ask(|_, me, given| {
         Ok(turn_between(me.facing, me.bearing_to(given.place(0)?.at())).abs().to_degrees().into())
     })),

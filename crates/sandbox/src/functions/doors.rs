@@ -1,12 +1,12 @@
-//! Doors and rooms. Every agent knows the map as it was when the run began.
+//! Doors. Every agent knows the map as it was when the run began.
 
-use sandtable_planner::{DoorState, Posture};
+use sandtable_planner::DoorState;
 use sandtable_runtime::Fault;
 
 use super::Function::{Ask, Start};
 use super::{Arguments, Table, given_null, handle, list, place};
-use crate::Sandbox;
 use crate::activity::Activity;
+use crate::{Planar, Sandbox};
 
 fn door(world: &Sandbox, given: Arguments) -> Option<usize> {
     given
@@ -27,6 +27,11 @@ pub(super) const ALL: Table = &[
     ("NearestDoor", Ask(|world, me, _| {
         Ok(world.doors_around(me).min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| handle(it.0)).into())
     })),
+    ("DoorAt", Ask(|world, me, given| {
+        let at = given.place(0)?;
+        let doors = world.known_doors(me).map(|(door, it)| (door, it.middle().distance_to(at)));
+        Ok(doors.filter(|it| it.1 <= world.numbers.reach_m).min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| handle(it.0)).into())
+    })),
     ("DoorNamed", Ask(|world, _, given| Ok(world.site.map.door(given.text(0)).map(handle).into()))),
     ("DoorsOfRoom", Ask(|world, me, _| {
         let room = world.site.terrain.room_at(me.position);
@@ -43,12 +48,8 @@ pub(super) const ALL: Table = &[
         Ok(door(world, given).is_some_and(|door| world.believed_state(me, door) == DoorState::Open).into())
     })),
     ("Charges", Ask(|_, me, _| Ok(i32::from(me.charges).into()))),
-    ("IsIndoors", Ask(|world, _, given| Ok(world.site.terrain.room_at(given.place(0)?).is_some().into()))),
-    ("InMyRoom", Ask(|world, me, given| {
-        let terrain = &world.site.terrain;
-        Ok((terrain.room_at(given.place(0)?) == terrain.room_at(me.position)).into())
-    })),
-    ("HasLineTo", Ask(|world, me, given| {
-        Ok(world.believed_terrain(me).can_see(me.eyes(), given.place(0)?.eyes(Posture::Standing)).into())
+    ("BesideDoor", Ask(|world, _, given| {
+        let door = door(world, given).ok_or_else(|| given_null("BesideDoor"))?;
+        Ok(place(world.site.beside_door(door, given.place(1)?, given.number(2)?, given.number(3)?)))
     })),
 ];

@@ -2,14 +2,18 @@
 
 use sandtable_model::Choices;
 use sandtable_model::scenario::Sound;
+use sandtable_planner::Posture;
 use sandtable_runtime::{Fault, Value};
 
 use super::Function::Ask;
 use super::{Answer, Arguments, Table, given_null, list, place};
+use crate::plane::{nearest_on, share_along};
 use crate::{Body, Condition, Contact, Heard, Planar, Sandbox};
 
 /// What `HeardEnemy` counts as just now.
 const JUST_NOW_S: f64 = 1.0;
+/// How far beyond its target a round that misses still counts as a danger to a friend.
+const OVERSHOOT_M: f64 = 5.0;
 /// For what has never happened.
 const NEVER_S: f64 = 1e9;
 
@@ -68,6 +72,17 @@ pub(super) const ALL: Table = &[
         let seen = contact(world, me, given).map(|it| it.position);
         let unknown = || Fault::new(format!("{} has never seen {}; test with `HasSeen` first", me.name, other.name));
         (other.agent == me.agent).then_some(me.position).or(seen).map(place).ok_or_else(unknown)
+    })),
+    ("PostureOf", Ask(|world, me, given| {
+        Ok(super::body::posture(contact(world, me, given).map_or(Posture::Standing, |it| it.posture)))
+    })),
+    ("IsFriendInLine", Ask(|world, me, given| {
+        let way = given.place(0)?.at() - me.position.at();
+        let end = me.position.at() + way + way.normalize_or_zero() * OVERSHOOT_M;
+        let (line, margin_m) = ([me.position.point(), end.into()], 2.0 * world.numbers.body_radius_m);
+        let seen = me.memory.contacts.iter().filter(|(other, it)| me.memory.sees(**other) && it.condition != Condition::Down);
+        let mut friends = seen.filter(|(other, it)| !me.is_opposed_to(&world.bodies[**other]) || it.condition.is_out()).map(|(_, it)| it.position);
+        Ok(friends.any(|it| it.floor == me.position.floor && share_along(line, it.at()) > 0.0 && nearest_on(line, it.at()).distance(it.at()) < margin_m).into())
     })),
     ("IsAlive", Ask(|world, me, given| Ok(condition(world, me, given).is_some_and(|it| it != Condition::Down).into()))),
     ("HasGivenUp", Ask(|world, me, given| Ok((condition(world, me, given) == Some(Condition::Surrendered)).into()))),

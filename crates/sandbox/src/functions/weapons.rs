@@ -5,6 +5,7 @@ use sandtable_model::scenario::Weapon;
 
 use super::Function::{Ask, Do, Start};
 use super::{Table, choice};
+use crate::Body;
 use crate::activity::Activity;
 use crate::firing::{AimPoint, FireMode};
 
@@ -52,12 +53,18 @@ pub(super) const ALL: Table = &[
         Ok(Activity::Reload { fumbles: chance > 0.0 && world.bodies[own].roll().abs() <= chance })
     })),
     ("DropWeapon", Do(|world, own, _| {
-        let arms = &mut world.bodies[own].arms;
+        let Body { arms, position, .. } = &mut world.bodies[own];
         if let Some(held) = arms.held.take() {
-            arms.carried.remove(held);
+            arms.dropped = Some((arms.carried.remove(held), *position));
             world.tell(own, "drops the weapon".into());
         }
         Ok(())
+    })),
+    ("PickUpWeapon", Start(|_, _, _| Ok(Activity::PickUp))),
+    ("RoundsFired", Ask(|_, me, _| Ok(i32::try_from(me.arms.rounds_fired).unwrap_or(i32::MAX).into()))),
+    ("HasAmmoFor", Ask(|_, me, given| {
+        let mut carried = me.arms.carried.iter().filter(|it| it.weapon == given.choice(0, Weapon::ALL));
+        Ok(carried.any(|it| it.rounds > 0 || it.spare_magazines > 0).into())
     })),
     ("IsArmed", Ask(|_, me, _| Ok(me.arms.in_hand().is_some().into()))),
     ("Carries", Ask(|_, me, given| {

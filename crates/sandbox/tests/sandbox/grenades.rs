@@ -106,7 +106,7 @@ fn one_that_lands_out_of_sight_is_not_known_of() {
     let b = format!("(9, 0), facing: 180, {THROWER}");
     let knows = |a| {
         stage(a, &b).senses(
-            "ThrowGrenade(Stun, Vector(4, 0), Soft)",
+            "ThrowGrenade(Stun, Vector(6, 0), Soft)",
             3.0,
             "NearestGrenade() != null",
         )

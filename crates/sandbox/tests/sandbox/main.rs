@@ -8,6 +8,7 @@ mod moving;
 mod playing;
 mod problems;
 mod reference;
+mod rooms;
 mod runs;
 mod scenarios;
 mod sight;

@@ -38,6 +38,7 @@ fn every_entry_of_the_catalog_is_implemented() {
         "agent" => "b",
         "text" => "'x'",
         "bool" => "true",
+        "list" => "[]",
         "Door" => "NearestDoor()",
         "Grenade" => "NearestGrenade()",
         name => {

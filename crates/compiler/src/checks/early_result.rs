@@ -1,0 +1,40 @@
+//! Conditions that read what a call hands back, before it has.
+
+use sandtable_model::Problem;
+use sandtable_runtime::code::{Core, Op, Step, Target};
+
+use super::flow::Flow;
+
+pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for node in &flow.code.nodes {
+        let Some(Step::Call(call)) = node.steps.last() else { continue };
+        for exit in node.exits.clone() {
+            let Target::Condition(index) = flow.code.connectors[exit as usize].target else {
+                continue;
+            };
+            let condition = &flow.code.conditions[index as usize];
+            let has = |test: &dyn Fn(&Op) -> bool| condition.test.expr.any(&test);
+            let read = call
+                .outputs
+                .iter()
+                .find(|it| has(&|op| matches!(op, Op::Variable(slot) if *slot == it.slot)));
+            let waits = node.kind == sandtable_runtime::code::NodeKind::Compound
+                || has(&|op| matches!(op, Op::Core(Core::IsDone, _)));
+            if let Some(output) = read.filter(|_| !waits) {
+                let cause = format!(
+                    "this is tested while `{}` is still running, when `{}` has its old value",
+                    node.label, output.name
+                );
+                let remedy = "Begin the condition with `IsDone() && `.";
+                problems.push(Problem::warning(
+                    "early-result",
+                    flow.places.conditions[index as usize].clone(),
+                    cause,
+                    remedy,
+                ));
+            }
+        }
+    }
+    problems
+}

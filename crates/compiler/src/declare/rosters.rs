@@ -1,0 +1,140 @@
+//! Rosters: which attribute or category each column is, and each individual's values.
+
+use sandtable_model::{self as model, Place, Problem, closest, did_you_mean};
+use sandtable_runtime::Value;
+use sandtable_runtime::code::Type;
+
+use super::Declarer;
+use crate::{Individual, Roster};
+
+impl Declarer<'_> {
+    pub(super) fn rosters(&mut self) {
+        for (name, path, stored) in self.project.by_stem::<model::Roster>() {
+            let (file, name_column) = (Place::file(path), stored.name_column());
+            let columns = self.columns(stored, &file);
+            let mut individuals: Vec<Individual> = Vec::new();
+            for (row, cells) in stored.rows.iter().enumerate() {
+                let place = |column| file.item("rows", row).item("columns", column);
+                let name = cells[name_column].clone();
+                let who =
+                    if name.is_empty() { format!("individual {}", row + 1) } else { name.clone() };
+                let mut values = Vec::new();
+                for (index, (global, cell)) in columns.iter().zip(cells).enumerate() {
+                    let Some(global) = global.as_ref().filter(|_| !cell.is_empty()) else {
+                        continue;
+                    };
+                    match self.cell(global, cell) {
+                        Ok(value) => values.push((global.clone(), value)),
+                        Err((fault, remedy)) => {
+                            let cause = format!(
+                                "in the row of {who} and the column {}, `{cell}` {fault}",
+                                stored.columns[index]
+                            );
+                            self.problems.push(Problem::error(
+                                "roster",
+                                place(index),
+                                cause,
+                                remedy,
+                            ));
+                        }
+                    }
+                }
+                individuals.push(Individual { name, values });
+            }
+            let names = individuals.iter().enumerate().filter(|it| !it.1.name.is_empty());
+            let mut seen = std::collections::BTreeSet::new();
+            for (row, it) in names.filter(|(_, it)| !seen.insert(&it.name)) {
+                let (place, cause) = (
+                    file.item("rows", row).item("columns", name_column),
+                    format!("two rows are called {}", it.name),
+                );
+                self.problems.push(Problem::warning(
+                    "duplicate-name",
+                    place,
+                    cause,
+                    "Rename one of the two.",
+                ));
+            }
+            let globals = columns.into_iter().flatten().collect();
+            self.symbols.rosters.push(Roster { name: name.to_owned(), globals, individuals });
+        }
+    }
+
+    /// The global that each column sets, if it sets one.
+    fn columns(&mut self, roster: &model::Roster, file: &Place) -> Vec<Option<String>> {
+        let known: Vec<&str> = self.symbols.traits().collect();
+        let mut found: Vec<Option<String>> = Vec::new();
+        for (index, column) in roster.columns.iter().enumerate() {
+            let (place, key) = (file.item("columns", index), model::Roster::key(column));
+            let global = self.symbols.trait_of_column(column);
+            let is_unused = column.is_empty() && roster.rows.iter().all(|it| it[index].is_empty());
+            self.problems.extend(match global {
+                _ if index == roster.name_column() || is_unused => None,
+                Some(global) if found.iter().flatten().any(|it| it == global) => {
+                    Some(Problem::error(
+                        "duplicate-name",
+                        place,
+                        format!("`{global}` has two columns"),
+                        "Delete one of the two.",
+                    ))
+                }
+                Some(_) => None,
+                None => Some(match closest(&key, known.iter().copied()) {
+                    Some(meant) => Problem::error(
+                        "unknown-name",
+                        place,
+                        format!("there is no attribute `{column}`"),
+                        format!("Did you mean `{meant}`?"),
+                    ),
+                    None => {
+                        let cause = format!(
+                            "the column `{column}` is no attribute or category, so it sets nothing"
+                        );
+                        Problem::warning(
+                            "roster",
+                            place,
+                            cause,
+                            "Declare it among the catalog's attributes, or delete it.",
+                        )
+                    }
+                }),
+            });
+            found.push(global.filter(|_| index != roster.name_column()).map(str::to_owned));
+        }
+        found
+    }
+
+    /// A cell's value, or else what is wrong with it and the remedy.
+    fn cell(&self, global: &str, cell: &str) -> Result<Value, (&'static str, String)> {
+        let code = &self.symbols.code;
+        let slot = code.globals.find(global).ok_or(("sets nothing", String::new()))?;
+        if let Type::Enum(_) = slot.ty {
+            let names = self.symbols.choices_of(slot.ty);
+            let index = names
+                .iter()
+                .position(|it| it == cell)
+                .or_else(|| names.iter().position(|it| it.to_lowercase() == cell.to_lowercase()));
+            let value =
+                index.and_then(|index| code.convert(names[index].as_str().into(), slot.ty).ok());
+            let choices = format!("Write one of {}.", names[1..].join(", "));
+            return value.ok_or_else(|| {
+                (
+                    "is not one of its descriptors",
+                    did_you_mean(cell, names.iter().map(String::as_str), &choices),
+                )
+            });
+        }
+        let number = model::Roster::number(cell).ok_or((
+            "is not a number",
+            "Write one such as 0.7 or 70%, or leave the cell empty.".to_owned(),
+        ))?;
+        let is_a_share = |it: f64| (0.0..=1.0).contains(&it);
+        // An attribute whose default lies beyond that scale has one of its own.
+        if is_a_share(number) || !code.globals.first_value(slot).as_float().is_some_and(is_a_share)
+        {
+            Ok(number.into())
+        } else {
+            Err(("is not from 0 to 1", "Write 70% as 0.7, or with its percent sign.".into()))
+        }
+    }
+}

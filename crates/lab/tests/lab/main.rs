@@ -1,0 +1,103 @@
+//! Expectations, held to runs in the sandbox whose course is known.
+
+use sandtable_lab::{Batch, Judge, Verdict};
+use sandtable_model::{Place, Scenario};
+use sandtable_sandbox::{rules, start};
+
+/// `a-1` waits for 1 s and `a-2` for 2 s before they set `n` and speak. `late` comes at 2.5 s.
+const STORY: &str = "global n: int
+    [Wait(Int(Me()))] -> [n = 1 @ Say('x')] -> [Rest()]
+    behavior Rest
+    [Wait(99)] -> end";
+
+fn verdict_with(story: &str, test: &str, jobs: usize) -> Verdict {
+    let scenario = format!(
+        r#"Scenario(map: "m", seconds: 4, agents: [(name: "a", count: 2, side: "s", at: (0, 0), behavior: "Main"),
+        (name: "late", side: "s", at: (5, 5), behavior: "Rest")], events: [(when: Time(seconds: 2.5), do: Arrive(who: "late"))],
+        tests: [(name: "t", {test})])"#
+    );
+    let files =
+        format!("file assets/m.ron Map()\nfile assets/s.ron {}", scenario.replace('\n', " "));
+    let project = sandtable_sketch::sketch(&format!("{files}\n{story}"));
+    let compiled = sandtable_compiler::compile(&project, Some(rules()));
+    assert_eq!(compiled.error_count(), 0, "{:#?}", compiled.problems);
+    let (path, scenario) = project.named::<Scenario>("s").unwrap();
+    let test = &scenario.tests[0];
+    let judge = Judge::new(&compiled.symbols, test, &Place::default()).unwrap();
+    let run = |seed| start(&project, &compiled, path, &scenario.under(test), seed);
+    judge.run((1, test.seeds), &Batch::new(jobs.try_into().ok()), run).unwrap().unwrap()
+}
+
+#[track_caller]
+fn check(who: &str, when: &str, that: &str, miss: Option<&str>) {
+    let test =
+        format!(r#"seeds: 1, share: 1, expect: [(who: "{who}", when: {when}, that: "{that}")]"#);
+    let found = verdict_with(STORY, &test, 1).misses().next().map(|(_, it)| it.to_string());
+    assert_eq!(found.as_deref(), miss, "{who} {when} {that}");
+}
+
+#[test]
+fn each_kind_of_expectation_holds_or_fails_at_the_right_moment_for_each_of_a_group() {
+    check("a", "Eventually", "n == 1", None);
+    check("a-1", "By(1.5)", "n == 1", None);
+    check("a", "By(1.5)", "n == 1", Some("at 1.50 s, for a-2, `n == 1` had not come true"));
+    check("a", "Eventually", "n == 2", Some("at 4.00 s, for a-1, `n == 2` had not come true"));
+    check("a", "Never", "n == 2", None);
+    check("a", "Never", "n == 1", Some("at 1.03 s, for a-1, `n == 1` came true"));
+    check("a", "Always", "n < 2", None);
+    check("a", "Always", "n == 1", Some("at 0.00 s, for a-1, `n == 1` was false"));
+    check("a", "AtTheEnd", "n == 1", None);
+    check("a", "AtTheEnd", "n == 0", Some("at 4.00 s, for a-1, `n == 0` was false"));
+}
+
+#[test]
+fn those_who_have_yet_to_arrive_count() {
+    check("s", "Eventually", "n == 1", Some("at 4.00 s, for late, `n == 1` had not come true"));
+    check("late", "By(2)", "true", Some("at 2.00 s, not all of late were there to meet `true`"));
+    check("a", "By(2)", "Named('late') == null", None);
+}
+
+#[test]
+fn the_watching_functions_tell_what_was_done_and_when() {
+    for that in [
+        "Starts('Main') == 1 && Starts('Wait') == 2 && Finishes('Wait') == 1 && Finishes('Say') == 1",
+        "IsDoing('Rest') && IsDoing('Wait') && !IsDoing('MoveTo') && Finishes('Rest') == 0",
+        "FirstStart('Wait') == 0 && FirstFinish('Wait') == 1 && LastStart('Wait') > 1 && LastFinish('Wait') == 1",
+        "FirstStart('MoveTo') > 1e99 && LastFinish('MoveTo') < -1e99 && Time() == 4",
+        "Count('s', n == 1) == 2 && Of('a-2', FirstStart('Say')) == 2 && Of('late', MyName()) == 'late' && Named('a') == Me()",
+    ] {
+        check("a-1", "AtTheEnd", that, None);
+    }
+}
+
+#[test]
+fn a_known_chance_is_held_to_both_bounds_on_any_number_of_threads() {
+    let story = "global n: int\na[] -> (Chance(0.3)) -> [n = 1]\nbehavior Rest\n[]";
+    let test = |bounds| {
+        format!(
+            r#"seeds: 200, seconds: 0.2, {bounds}, expect: [(who: "a-1", when: AtTheEnd, that: "n == 1")]"#
+        )
+    };
+    let within = verdict_with(story, &test("share: 0.2, at_most: 0.4"), 1);
+    assert!(within.has_passed(), "{within}");
+    assert_eq!(within, verdict_with(story, &test("share: 0.2, at_most: 0.4"), 3));
+    let [too_few, too_many] =
+        ["share: 0.5", "share: 0, at_most: 0.1"].map(|it| verdict_with(story, &test(it), 2));
+    assert!(!too_few.has_passed() && too_few.culprits().iter().all(|it| it.1.is_some()));
+    assert!(!too_many.has_passed() && too_many.culprits().len() == too_many.met());
+}
+
+#[test]
+fn an_error_fails_a_test_whatever_its_share() {
+    let test =
+        |that| format!(r#"seeds: 2, share: 0, expect: [(who: "a", when: Never, that: "{that}")]"#);
+    for verdict in [
+        verdict_with("[Say([][0])]\nbehavior Rest\n[]", &test("false"), 1),
+        verdict_with(STORY, &test("Of('late', true)"), 1),
+    ] {
+        assert!(
+            !verdict.has_passed() && verdict.to_string().ends_with("2 had an error"),
+            "{verdict}"
+        );
+    }
+}

@@ -1,0 +1,116 @@
+//! A scenario's test: what its runs must show, over a number of seeds.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::expression::{TokenKind, quote_text, tokens};
+use crate::{Scenario, is_default};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Test {
+    pub name: String,
+    /// It runs with the seeds from 1 to this.
+    pub seeds: u32,
+    /// The least share of the runs that must meet every expectation.
+    pub share: f64,
+    /// The greatest share that may, for what should happen only now and then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at_most: Option<f64>,
+    /// In place of the scenario's own length.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seconds: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changes: Vec<Change>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect: Vec<Expectation>,
+}
+
+/// How some of the scenario's agents differ in one test. What is left empty stays as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    pub who: String,
+    /// It takes the place of their roster too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub population: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub behavior: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub set: BTreeMap<String, String>,
+}
+
+/// Each of `who` must meet it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Expectation {
+    pub who: String,
+    pub when: When,
+    pub that: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum When {
+    #[default]
+    Eventually,
+    /// At some time up to so many seconds.
+    By(f64),
+    Never,
+    Always,
+    AtTheEnd,
+}
+
+impl Test {
+    pub fn new(name: &str) -> Self {
+        let (changes, expect) = (Vec::new(), Vec::new());
+        Self {
+            name: name.to_owned(),
+            seeds: 50,
+            share: 1.0,
+            at_most: None,
+            seconds: None,
+            changes,
+            expect,
+        }
+    }
+
+    /// Lets `visit` change each name of an agent, group, team or side, also within expressions.
+    pub(crate) fn visit_addressees(&mut self, visit: impl Fn(&mut String)) {
+        self.changes.iter_mut().for_each(|it| visit(&mut it.who));
+        for Expectation { who, that, .. } in &mut self.expect {
+            visit(who);
+            for call in tokens(that).windows(3).rev() {
+                if let [TokenKind::Name(function), TokenKind::Symbol("("), TokenKind::Text(old)] =
+                    [0, 1, 2].map(|it| &call[it].kind)
+                    && ["Named", "Of", "Count"].contains(&function.as_str())
+                {
+                    let mut new = old.clone();
+                    visit(&mut new);
+                    if new != *old {
+                        that.replace_range(call[2].span.clone(), &quote_text(&new));
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Scenario {
+    /// As one of its tests runs it.
+    pub fn under(&self, test: &Test) -> Self {
+        let mut scenario = Self { seconds: test.seconds.unwrap_or(self.seconds), ..self.clone() };
+        for change in &test.changes {
+            for agent in scenario.agents.iter_mut().filter(|it| it.answers_to(&change.who)) {
+                if !change.population.is_empty() {
+                    (agent.population, agent.roster) = (change.population.clone(), String::new());
+                }
+                if !change.behavior.is_empty() {
+                    agent.behavior.clone_from(&change.behavior);
+                }
+                agent.set.extend(change.set.clone());
+            }
+        }
+        scenario
+    }
+}

@@ -1,0 +1,143 @@
+//! Evaluates an expression between ticks, as one agent would see it. It changes nothing.
+
+use crate::code::{Code, Core, Expr, Watch};
+use crate::evaluate::Scope;
+use crate::{AgentId, AgentView, Fault, HostCall, Runtime, Status, Value};
+
+/// What a watch may ask of the world, and of the run so far.
+pub trait Observer {
+    /// Answers a predicate.
+    fn ask(&self, call: HostCall) -> Result<Value, Fault>;
+    /// Whether an agent goes by a name: its own, or that of something that it belongs to.
+    fn is_called(&self, agent: AgentView, who: &str) -> bool;
+    /// How often an agent has started a behavior or an action, and how often it has finished it.
+    fn tallies(&self, agent: AgentId, name: &str) -> [Tally; 2];
+}
+
+/// How often something has happened, and when first and last, in seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tally {
+    pub count: u32,
+    pub first_s: f64,
+    pub last_s: f64,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { count: 0, first_s: f64::INFINITY, last_s: f64::NEG_INFINITY }
+    }
+}
+
+impl Tally {
+    pub fn note(&mut self, seconds: f64) {
+        let (count, first_s) = (self.count.saturating_add(1), self.first_s.min(seconds));
+        *self = Self { count, first_s, last_s: seconds };
+    }
+}
+
+struct Watcher<'a> {
+    runtime: &'a Runtime,
+    observer: &'a dyn Observer,
+    agent: AgentView<'a>,
+}
+
+impl Runtime {
+    #[doc(hidden)]
+    pub fn watch(
+        &self,
+        agent: AgentId,
+        expr: &Expr,
+        observer: &dyn Observer,
+    ) -> Result<Value, Fault> {
+        let agent =
+            self.agent(agent).ok_or_else(|| Fault::new(format!("there is no agent {agent}")))?;
+        Watcher { runtime: self, observer, agent }.value(expr)
+    }
+}
+
+impl<'a> Watcher<'a> {
+    fn called(&self, who: &str) -> Vec<AgentView<'a>> {
+        self.runtime.agents().filter(|it| self.observer.is_called(*it, who)).collect()
+    }
+
+    fn value_for(&self, agent: AgentView<'a>, expr: &'a Expr) -> Result<Value, Fault> {
+        Self { agent, ..*self }.value(expr)
+    }
+}
+
+impl<'a> Scope<'a> for Watcher<'a> {
+    fn code(&self) -> &'a Code {
+        self.runtime.program.code()
+    }
+
+    fn variables(&self, _: bool) -> (&[f64], &[Value]) {
+        let globals = self.runtime.state.globals(self.code(), self.agent.seat);
+        (globals.numbers, globals.values)
+    }
+
+    fn call_core(&mut self, function: Core, [a, b, ..]: [Value; 5]) -> Result<Value, Fault> {
+        let state = &self.runtime.state;
+        Ok(match function {
+            Core::Time => {
+                (state.tick as f64 / f64::from(self.code().rules.ticks_per_second)).into()
+            }
+            Core::Me => self.agent.id().into(),
+            Core::MyName => self.agent.name().into_owned().into(),
+            Core::IsFinished => {
+                let agent = a.as_agent().and_then(|it| self.runtime.agent(it));
+                agent.is_some_and(|it| it.status() == Status::Finished).into()
+            }
+            Core::GroupSize => state.group_size(&a.text()).into(),
+            Core::HasBoard => state.boards.contains_key(&a.text()).into(),
+            Core::ReadBoard => state.read_board(&a.text(), &b.text()),
+            _ => {
+                return Err(Fault::new(format!(
+                    "`{function:?}` can only be used in a running behavior"
+                )));
+            }
+        })
+    }
+
+    fn call_host(&mut self, function: u32, arguments: &'a [Expr]) -> Result<Value, Fault> {
+        let arguments = arguments.iter().map(|it| self.value(it)).collect::<Result<Vec<_>, _>>()?;
+        self.observer.ask(HostCall {
+            agent: self.agent.id(),
+            function: function as usize,
+            arguments: &arguments,
+        })
+    }
+
+    fn call_watch(&mut self, function: Watch, arguments: &'a [Expr]) -> Result<Value, Fault> {
+        let name = self.value(&arguments[0])?.text();
+        let [starts, finishes] = self.observer.tallies(self.agent.id(), &name);
+        let count = |tally: Tally| i32::try_from(tally.count).unwrap_or(i32::MAX).into();
+        Ok(match function {
+            Watch::IsDoing => {
+                let mut frames = self.agent.stacks().flatten().filter(|it| !it.is_suspended());
+                frames.any(|it| it.site().behavior == &*name || it.action() == Some(&name)).into()
+            }
+            Watch::Starts => count(starts),
+            Watch::Finishes => count(finishes),
+            Watch::FirstStart => starts.first_s.into(),
+            Watch::FirstFinish => finishes.first_s.into(),
+            Watch::LastStart => starts.last_s.into(),
+            Watch::LastFinish => finishes.last_s.into(),
+            Watch::Named => self.called(&name).first().map(|it| it.id()).into(),
+            Watch::Of => {
+                let absent = || {
+                    Fault::new(format!(
+                        "nobody called {name} is there; test `Named(…) != null` first"
+                    ))
+                };
+                self.value_for(*self.called(&name).first().ok_or_else(absent)?, &arguments[1])?
+            }
+            Watch::Count => {
+                let mut count = 0;
+                for agent in self.called(&name) {
+                    count += i32::from(self.value_for(agent, &arguments[1])?.is_truthy());
+                }
+                count.into()
+            }
+        })
+    }
+}

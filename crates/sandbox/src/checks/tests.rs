@@ -1,0 +1,105 @@
+//! What can be wrong with a scenario's tests. None of it keeps the scenario itself from running.
+
+use sandtable_compiler::Scope;
+use sandtable_model::test::{Change, Test, When};
+use sandtable_model::{Place, Problem};
+
+use super::scenario::Checker;
+
+const MOST_SEEDS: u32 = 100_000;
+
+impl Checker<'_> {
+    pub fn tests(&mut self, file: &Place) {
+        let scenario = self.scenario;
+        for (index, test) in scenario.tests.iter().enumerate() {
+            let place = file.item("tests", index);
+            if scenario.tests[..index].iter().any(|it| it.name == test.name) {
+                let cause = format!("two tests are called `{}`", test.name);
+                self.problems.push(Problem::warning(
+                    "duplicate-name",
+                    place.field("name"),
+                    cause,
+                    "Rename one of the two.",
+                ));
+            }
+            self.bounds(test, &place);
+            for (index, change) in test.changes.iter().enumerate() {
+                self.change(change, &place.item("changes", index));
+            }
+            for (index, expectation) in test.expect.iter().enumerate() {
+                let place = place.item("expect", index);
+                self.who(&expectation.who, place.field("who"));
+                let mut scope = Scope::global(self.symbols);
+                let mistakes = scope.expectation(&expectation.that).err().unwrap_or_default();
+                self.report(mistakes, &place.field("that"));
+                for (who, span) in scope.addressees() {
+                    self.who(who, place.field("that").within(span.clone()));
+                }
+                if matches!(expectation.when, When::By(seconds) if !(0.0..=test.seconds.unwrap_or(scenario.seconds)).contains(&seconds))
+                {
+                    let (cause, remedy) =
+                        ("this time is not within the run", "Make it earlier, or the run longer.");
+                    self.problems.push(Problem::warning(
+                        "test",
+                        place.field("when"),
+                        cause,
+                        remedy,
+                    ));
+                }
+            }
+        }
+    }
+
+    fn bounds(&mut self, test: &Test, place: &Place) {
+        let rules = [
+            (
+                (1..=MOST_SEEDS).contains(&test.seeds),
+                "seeds",
+                "a test needs from 1 to 100,000 seeds",
+                "Give a number such as 50.",
+            ),
+            (
+                (0.0..=1.0).contains(&test.share),
+                "share",
+                "a test's share must be from 0 to 1",
+                "Write 90% as 0.9.",
+            ),
+            (
+                test.at_most.is_none_or(|it| (test.share..=1.0).contains(&it)),
+                "at_most",
+                "the greatest share must be from the least to 1",
+                "Correct one of the two.",
+            ),
+            (
+                test.seconds.is_none_or(|it| it > 0.0),
+                "seconds",
+                "this test ends before it begins",
+                "Give it more than 0 seconds.",
+            ),
+        ];
+        for (_, field, cause, remedy) in rules.into_iter().filter(|it| !it.0) {
+            self.problems.push(Problem::error("test", place.field(field), cause, remedy));
+        }
+    }
+
+    fn change(&mut self, Change { who, population, behavior, set }: &Change, place: &Place) {
+        if self.names.contains(who) && !self.scenario.agents.iter().any(|it| it.answers_to(who)) {
+            let (cause, remedy) = (
+                format!("{who} is one of a group, which is changed as a whole"),
+                "Name the group, or make this one an agent of its own.",
+            );
+            self.problems.push(Problem::error("test", place.field("who"), cause, remedy));
+        }
+        self.who(who, place.field("who"));
+        self.population(population, place.field("population"));
+        if let (false, Err(mistakes)) =
+            (behavior.is_empty(), Scope::global(self.symbols).fixed_call(behavior))
+        {
+            self.report(mistakes, &place.field("behavior"));
+        }
+        for (name, text) in set {
+            let place = place.entry("set", name);
+            self.value(name, text, [&place, &place]);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use sandtable_lab::{Batch, Verdict};
+use sandtable_model::counted;
+
+use super::report::Reporter;
+use super::{Failure, Outcome, read_project};
+use crate::testing::{self, Listed};
+use crate::worlds;
+
+/// Run the project's scenario tests.
+#[derive(clap::Args)]
+pub(super) struct Test {
+    /// The project's folder.
+    project: PathBuf,
+    /// Run only the tests whose scenario or name holds this text.
+    filter: Option<String>,
+    /// The first seed. Another one tries the tests on fresh runs.
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many seeds to run, in place of each test's own number.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    seeds: Option<u32>,
+    /// How many runs to make at once. The default is one for each core.
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Test {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        let (project, folder) = read_project(&self.project)?;
+        let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
+        reporter.unreadable_files();
+        reporter.known_errors(&compiled);
+        let chosen: Vec<Listed> = testing::all(&project)
+            .filter(|it| it.matches(self.filter.as_deref().unwrap_or("")))
+            .collect();
+        if let (true, Some(filter)) = (chosen.is_empty(), &self.filter) {
+            return Err(Failure::Message(format!(
+                "no test has `{filter}` in its scenario or its name. Leave that out to run them all."
+            )));
+        }
+        let (batch, mut failed) = (Batch::new(self.jobs), 0);
+        for listed in &chosen {
+            let seeds = (self.seed, self.seeds.unwrap_or(listed.test.seeds));
+            let outcome = listed.run(&project, &compiled, seeds, &batch).unwrap_or(Err(Vec::new()));
+            failed += usize::from(!outcome.as_ref().is_ok_and(Verdict::has_passed));
+            match outcome {
+                Ok(verdict) => self.write(listed, &verdict, out)?,
+                Err(problems) => {
+                    writeln!(out, "FAILED  {} (it cannot run)", listed.title())?;
+                    reporter.problems(&problems);
+                }
+            }
+        }
+        writeln!(
+            out,
+            "\n{}: {} passed, {failed} failed",
+            counted(chosen.len(), "test"),
+            chosen.len() - failed
+        )?;
+        // A file that cannot be read may hold tests.
+        if failed > 0 || project.unreadable().next().is_some() {
+            Err(Failure::Reported)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn write(&self, listed: &Listed, verdict: &Verdict, out: &mut impl Write) -> Outcome {
+        let word = if verdict.has_passed() { "ok" } else { "FAILED" };
+        writeln!(out, "{word:7} {} ({verdict})", listed.title())?;
+        if let Some((seed, miss)) = verdict.culprits().first().filter(|_| !verdict.has_passed()) {
+            let reason =
+                miss.map_or_else(|| "it met every expectation".to_owned(), ToString::to_string);
+            let [project, scenario] =
+                [&self.project.to_string_lossy(), listed.scenario_name].map(quoted);
+            writeln!(out, "        seed {seed}: {reason}")?;
+            writeln!(
+                out,
+                "        sandtable run {project} {scenario} --test {} --seed {seed}",
+                listed.index + 1
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// As a shell takes it for one word.
+fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|it| it.is_alphanumeric() || "-_./:".contains(it));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

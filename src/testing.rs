@@ -1,0 +1,83 @@
+//! The project's scenario tests, for the command line and the window alike.
+
+use sandtable_compiler::Compiled;
+use sandtable_lab::{Batch, Judge, Verdict};
+use sandtable_model::test::Test;
+use sandtable_model::{Place, Problem, Project, Scenario};
+
+/// One test, with where it stands.
+#[derive(Clone, Copy)]
+pub struct Listed<'a> {
+    pub scenario_name: &'a str,
+    pub path: &'a str,
+    pub scenario: &'a Scenario,
+    pub index: usize,
+    pub test: &'a Test,
+}
+
+/// A verdict, or the errors that keep the test from running.
+pub type Outcome = Result<Verdict, Vec<Problem>>;
+
+pub fn all(project: &Project) -> impl Iterator<Item = Listed<'_>> {
+    project.by_stem::<Scenario>().flat_map(|(scenario_name, path, scenario)| {
+        scenario.tests.iter().enumerate().map(move |(index, test)| Listed {
+            scenario_name,
+            path,
+            scenario,
+            index,
+            test,
+        })
+    })
+}
+
+impl Listed<'_> {
+    pub fn title(&self) -> String {
+        format!("{}: {}", self.scenario_name, self.test.name)
+    }
+
+    /// Whether its title holds a text, whatever the case.
+    pub fn matches(&self, filter: &str) -> bool {
+        self.title().to_lowercase().contains(&filter.to_lowercase())
+    }
+
+    pub fn place(&self) -> Place {
+        Place::file(self.path).item("tests", self.index)
+    }
+
+    /// `seeds` are the first and how many. Gives nothing if the batch is cancelled.
+    pub fn run(
+        &self,
+        project: &Project,
+        compiled: &Compiled,
+        seeds: (u64, u32),
+        batch: &Batch,
+    ) -> Option<Outcome> {
+        let place = self.place();
+        let mut errors: Vec<Problem> = compiled
+            .problems
+            .iter()
+            .filter(|it| it.is_error() && it.place.is_within(&place))
+            .cloned()
+            .collect();
+        if self.test.expect.is_empty() {
+            errors.push(Problem::error(
+                "test",
+                place.clone(),
+                "this test expects nothing",
+                "Add an expectation.",
+            ));
+        }
+        let judge = if errors.is_empty() {
+            Judge::new(&compiled.symbols, self.test, &place)
+        } else {
+            Err(errors)
+        };
+        let scenario = self.scenario.under(self.test);
+        match judge {
+            Ok(judge) => judge.run(seeds, batch, |seed| {
+                sandtable_sandbox::start(project, compiled, self.path, &scenario, seed)
+            }),
+            Err(problems) => Some(Err(problems)),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! A roster: a table with a row to each individual, and the ways to make one.
+
+use egui::{Align, Layout, ScrollArea, Ui, vec2};
+use egui_phosphor::regular::{TRASH, X};
+use sandtable_model::{Roster, Scenario, counted};
+use sandtable_project::Edit;
+use sandtable_runtime::code::Population;
+
+use super::lists::MENU_WIDTH;
+use super::{Set, changed, problems_where, title};
+use crate::ui::context::{Cx, Request};
+use crate::ui::dialogs::Dialog;
+use crate::ui::widgets::{self, Field};
+
+const ROW_HEIGHT: f32 = 22.0;
+const MOST_ROWS_IN_VIEW: f32 = 14.0;
+const MOST_DRAWN: u32 = 1_000;
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
+    let (name, _, roster) = cx.session.project().by_stem::<Roster>().find(|it| it.1 == path)?;
+    let set: Set<Roster> =
+        &|change| Edit::SetRoster { path: path.to_owned(), roster: changed(roster, change) };
+    title(cx, ui, "Roster", None);
+    widgets::labelled(ui, "Name", |ui| {
+        let field =
+            Field::new(ui, "Name of the roster", name).width(ui.available_width() - MENU_WIDTH);
+        field.show(cx, ui, |to| Edit::RenameRoster { path: path.to_owned(), to: to.to_owned() });
+        if widgets::icon_button(ui, TRASH, "Delete this roster").clicked() {
+            cx.edit(Edit::DeleteRoster { path: path.to_owned() });
+        }
+    });
+    widgets::hint(ui, &format!("A spreadsheet can edit {path} too. An empty cell sets nothing."));
+    if widgets::heading_with_add(ui, &counted(roster.rows.len(), "individual"), "Add an individual")
+        .clicked()
+    {
+        let (mut row, column) = (vec![String::new(); roster.columns.len()], roster.name_column());
+        row[column] = sandtable_project::free_name("recruit", |name| {
+            roster.rows.iter().any(|it| it[column] == name)
+        });
+        cx.view.field_to_focus = Some(label(roster, roster.rows.len(), column));
+        cx.edit(set(&|it| it.rows.push(row.clone())));
+    }
+    table(cx, ui, roster, set);
+    let symbols = cx.symbols();
+    let is_lacking = |name: &&str| {
+        symbols.trait_of_column(name) == Some(name)
+            && roster.columns.iter().all(|it| symbols.trait_of_column(it) != Some(name))
+    };
+    if let Some(name) =
+        widgets::menu(&ui.button("Add a column…"), symbols.traits().filter(is_lacking))
+    {
+        cx.edit(set(&|it| {
+            it.columns.push(name.to_owned());
+            it.rows.iter_mut().for_each(|row| row.push(String::new()));
+        }));
+    }
+    problems_where(cx, ui, |problem| problem.place.file == path);
+    Some(())
+}
+
+fn label(roster: &Roster, row: usize, column: usize) -> String {
+    format!("{} of row {}", roster.columns[column], row + 1)
+}
+
+fn table(cx: &mut Cx, ui: &mut Ui, roster: &Roster, set: Set<Roster>) {
+    let width = |column: usize| {
+        (roster.columns[column].chars().count() as f32 * 6.6)
+            .clamp(if column == roster.name_column() { 104.0 } else { 64.0 }, 140.0)
+    };
+    ScrollArea::horizontal().id_salt("columns").show(ui, |ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        ui.horizontal(|ui| {
+            ui.add_space(26.0);
+            for (column, name) in roster.columns.iter().enumerate() {
+                let header = ui.allocate_ui_with_layout(
+                    vec2(width(column), ROW_HEIGHT),
+                    Layout::left_to_right(Align::Center),
+                    |ui| {
+                        ui.set_min_width(width(column));
+                        ui.add(
+                            egui::Button::new(egui::RichText::new(name).small().weak())
+                                .frame(false)
+                                .truncate(),
+                        )
+                    },
+                );
+                if column != roster.name_column()
+                    && widgets::menu(&header.inner, ["Delete this column"].into_iter()).is_some()
+                {
+                    cx.edit(set(&|it| {
+                        it.rows
+                            .iter_mut()
+                            .chain([&mut it.columns])
+                            .for_each(|row| drop(row.remove(column)))
+                    }));
+                }
+            }
+        });
+        let is_adding = cx.view.field_to_focus.is_some();
+        let height = (ROW_HEIGHT + 3.0) * MOST_ROWS_IN_VIEW;
+        let mut rows =
+            ScrollArea::vertical().id_salt("rows").max_height(height).min_scrolled_height(height);
+        if is_adding {
+            rows = rows.vertical_scroll_offset(
+                ((ROW_HEIGHT + 3.0) * roster.rows.len() as f32 - height).max(0.0),
+            );
+        }
+        rows.show_rows(ui, ROW_HEIGHT, roster.rows.len(), |ui, in_view| {
+            for row in in_view {
+                ui.horizontal(|ui| {
+                    if widgets::icon_button(ui, X, &format!("Delete row {}", row + 1)).clicked() {
+                        cx.edit(set(&|it| drop(it.rows.remove(row))));
+                    }
+                    for (column, cell) in roster.rows[row].iter().enumerate() {
+                        let (id, label) =
+                            (egui::Id::new(("cell", row, column)), label(roster, row, column));
+                        Field::with_id(id, &label, cell).width(width(column)).show(
+                            cx,
+                            ui,
+                            |text| set(&|it| it.rows[row][column] = text.to_owned()),
+                        );
+                    }
+                });
+            }
+        });
+    });
+}
+
+/// The line of a population's form that writes some of its members down.
+pub(super) fn draw(cx: &mut Cx, ui: &mut Ui, population: &Population) {
+    widgets::heading(ui, "Roster");
+    ui.horizontal(|ui| {
+        let id = ui.id().with("roster");
+        let mut count = ui.data(|data| data.get_temp(id)).unwrap_or(12);
+        widgets::name(
+            &ui.add(egui::DragValue::new(&mut count).range(1..=MOST_DRAWN)),
+            "How many to draw",
+        );
+        ui.data_mut(|data| data.insert_temp(id, count));
+        ui.weak(format!("members, with seed {}", cx.run.seed));
+        if ui.button("Save as a roster…").clicked() {
+            let roster =
+                cx.symbols().table(&cx.symbols().draw(population, cx.run.seed, count), |_| true);
+            cx.ask(name_dialog(move |name| Edit::NewRoster {
+                name: name.to_owned(),
+                roster: roster.clone(),
+            }));
+        }
+    });
+}
+
+/// The button that fixes who a scenario's agents are, whatever the seed.
+pub(super) fn fix_cast(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario) {
+    let help = format!(
+        "Writes these agents down as they are with seed {}, and has the scenario use that roster",
+        cx.run.seed
+    );
+    if !ui.button("Save these agents as a roster…").on_hover_text(help).clicked() {
+        return;
+    }
+    let roster = cx
+        .symbols()
+        .table(&sandtable_sandbox::cast_of(cx.symbols(), scenario, cx.run.seed), |_| true);
+    let (path, scenario) = (path.to_owned(), scenario.clone());
+    cx.ask(name_dialog(move |name| {
+        let mut scenario = scenario.clone();
+        for agent in &mut scenario.agents {
+            name.clone_into(&mut agent.roster);
+            // Or they would count over what is typed into the roster.
+            agent.set.retain(|global, _| !roster.columns.contains(global));
+        }
+        let edits = vec![
+            Edit::NewRoster { name: name.to_owned(), roster: roster.clone() },
+            Edit::SetScenario { path: path.clone(), scenario },
+        ];
+        Edit::Together { name: format!("add the roster {name}"), edits }
+    }));
+}
+
+fn name_dialog(make: impl Fn(&str) -> Edit + 'static) -> Request {
+    Request::Dialog(Dialog::name("New roster", "Such as lesson-1", "", make))
+}

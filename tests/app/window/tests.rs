@@ -1,0 +1,41 @@
+use egui::Key;
+use sandtable_model::Scenario;
+use sandtable_model::test::When;
+
+use super::{CTRL, Window, small_sample};
+
+#[test]
+fn a_test_is_written_and_run_and_its_failing_seed_opens_with_its_changes() {
+    let mut window = Window::on(small_sample());
+    window.click("room");
+    window.click("Add a test");
+    window.enter("Keeps calm");
+    window.fill("Seeds of the test", "3");
+    window.choose("When of expectation 1", "Never");
+    window.choose("Who of expectation 1", "calm-defender");
+    window.fill("Condition of expectation 1", "Is(Nervous)");
+    window.click("Run the test");
+    window.wait_for("3 of 3 runs");
+
+    window.choose("Change some agents", "red");
+    window.choose("Set an attribute or descriptor of change 1", "calmness");
+    window.enter("0.1");
+    assert!(window.shows("before the last edit"));
+    window.keys(CTRL, Key::T);
+    window.wait_for("0 passed, 1 failed");
+    window.click("Open seed 2 of Keeps calm");
+    let run = window.harness.state().rehearsal().unwrap();
+    assert_eq!(
+        run.called("calm-defender").next().unwrap().global("calmness").unwrap().as_float(),
+        Some(0.1)
+    );
+    assert!(window.shows("Press Run to watch it"));
+
+    window.keys(CTRL, Key::S);
+    window.restart();
+    let test = &window.project().named::<Scenario>("room").unwrap().1.tests[0];
+    assert_eq!(
+        (&*test.name, test.expect[0].when, &*test.changes[0].who),
+        ("Keeps calm", When::Never, "red")
+    );
+}
