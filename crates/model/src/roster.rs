@@ -61,9 +61,14 @@ impl Roster {
         String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
     }
 
-    pub(crate) fn read(path: &str, text: &str) -> Result<Self, Problem> {
+    pub(crate) fn read(path: &str, text: &str) -> Result<Self, Box<Problem>> {
         let refusal = |span, cause: String, remedy| {
-            Problem::error("unreadable-file", Place::file(path).within(span), cause, remedy)
+            Box::new(Problem::error(
+                "unreadable-file",
+                Place::file(path).within(span),
+                cause,
+                remedy,
+            ))
         };
         let Some((delimiter, mut title, header)) = table(text) else {
             let remedy = "Give it a header row such as `name,calmness`, and save it as CSV.";

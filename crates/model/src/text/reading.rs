@@ -27,8 +27,10 @@ pub(crate) fn read(path: &str, bytes: &[u8]) -> (String, Result<Document, Proble
     if Roster::is_at(path) {
         // What a spreadsheet on Windows saves, unless it is told otherwise.
         let text = if had_errors { decode_as(encoding_rs::WINDOWS_1252, bytes).0 } else { text };
-        let roster = Roster::read(path, &text).map(Document::Roster);
-        return (text, roster);
+        return match Roster::read(path, &text) {
+            Ok(roster) => (text, Ok(roster.into())),
+            Err(problem) => (text, Err(*problem)),
+        };
     }
     let document = match text.find(char::REPLACEMENT_CHARACTER).filter(|_| had_errors) {
         Some(at) => Err(Refusal(
