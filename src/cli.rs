@@ -13,6 +13,7 @@ mod roster;
 mod run;
 mod test;
 mod trace;
+mod why;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -29,7 +30,7 @@ use report::Reporter;
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// The project to open in the window. Without one: the last one, or a copy of the sample.
+    /// The project or the recording to open in the window. Without one: the last one, or a copy of the sample.
     project: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -41,6 +42,7 @@ enum Command {
     Check(check::Check),
     Fmt(fmt::Fmt),
     Run(run::Run),
+    Why(why::Why),
     Trace(trace::Trace),
     Plan(plan::Plan),
     Roster(roster::Roster),
@@ -79,6 +81,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check(command)) => command.run(out),
         Some(Command::Fmt(command)) => command.run(out),
         Some(Command::Run(command)) => command.run(out),
+        Some(Command::Why(command)) => command.run(out),
         Some(Command::Trace(command)) => command.run(out),
         Some(Command::Plan(command)) => command.run(out),
         Some(Command::Roster(command)) => command.run(out),

@@ -6,6 +6,7 @@ pub mod cli;
 mod importing;
 pub mod picture;
 pub mod planning;
+mod recordings;
 pub mod templates;
 pub mod testing;
 #[cfg(feature = "gui")]

@@ -5,6 +5,7 @@ mod catalog;
 mod chart;
 mod commands;
 mod context;
+mod debugging;
 mod dialogs;
 mod dock;
 mod easel;
@@ -21,12 +22,10 @@ mod run;
 mod sandbox;
 mod search;
 mod senses;
-mod story;
 mod tests;
 mod theme;
 mod toolbar;
 mod type_ahead;
-mod variables;
 mod variants;
 mod view;
 mod widgets;
@@ -35,9 +34,14 @@ use std::path::PathBuf;
 
 pub use app::App;
 
-/// Opens the window on a project, or else on the last one or the sample.
-pub fn open(project: Option<PathBuf>) -> Result<(), String> {
-    let session = project.map(|path| files::read(&path)).transpose()?;
+use crate::recordings;
+
+/// Opens the window on a project or a recording, or else on the last project or the sample.
+pub fn open(path: Option<PathBuf>) -> Result<(), String> {
+    let (session, recording) = match path {
+        Some(path) if recordings::is_named_as_one(&path) => (None, Some(recordings::open(&path)?)),
+        path => (path.map(|path| files::read(&path)).transpose()?, None),
+    };
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("sandtable")
         .with_inner_size([1440.0, 900.0])
@@ -45,7 +49,9 @@ pub fn open(project: Option<PathBuf>) -> Result<(), String> {
     let options =
         eframe::NativeOptions { viewport, renderer: eframe::Renderer::Glow, ..Default::default() };
     let create = |context: &eframe::CreationContext| {
-        Ok(Box::new(App::new(context, session)) as Box<dyn eframe::App>)
+        let mut app = App::new(context, session);
+        recording.into_iter().for_each(|it| app.play_recording(&context.egui_ctx, it));
+        Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     eframe::run_native("Sandtable", options, Box::new(create)).map_err(|error| {
         format!("the window cannot be opened: {error}. Without a display, use the commands in `sandtable --help`.")

@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use sandtable_model::test::Test;
-use sandtable_model::{Scenario, counted, did_you_mean};
+use sandtable_debugger::{Recording, Setup};
+use sandtable_model::{Scenario, counted, did_you_mean, write_file};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_sandbox::Sandbox;
 use serde_json::json;
@@ -27,21 +27,25 @@ pub(super) struct Run {
     /// Run it as one of its tests does, named by its name or its number.
     #[arg(long, value_name = "TEST")]
     test: Option<String>,
+    /// Also write a recording, which the window and `sandtable why` open on any machine.
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Print one JSON object in place of the story.
     #[arg(long)]
     json: bool,
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
+pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
         .ok_or("give 0 or more seconds, as in 2.5")
 }
 
-fn test_of<'a>(scenario: &'a Scenario, name: &str) -> Result<&'a Test, Failure> {
-    let by_number = || scenario.tests.get(name.parse::<usize>().ok()?.checked_sub(1)?);
-    scenario.tests.iter().find(|it| it.name == name).or_else(by_number).ok_or_else(|| {
+fn test_of(scenario: &Scenario, name: &str) -> Result<usize, Failure> {
+    let by_number =
+        || name.parse::<usize>().ok()?.checked_sub(1).filter(|it| *it < scenario.tests.len());
+    scenario.tests.iter().position(|it| it.name == name).or_else(by_number).ok_or_else(|| {
         let otherwise = format!(
             "It has {}; give a name, or a number from 1.",
             counted(scenario.tests.len(), "test")
@@ -60,25 +64,26 @@ impl Run {
         let if_none = "This project has none; `sandtable trace` runs a behavior without one.";
         let (path, scenario) = named::<Scenario>(&project, "scenario", &self.scenario, if_none)?;
         let compiled = worlds::compile(&project);
-        let mut scenario = match &self.test {
-            Some(name) => scenario.under(test_of(scenario, name)?),
-            None => scenario.clone(),
-        };
-        scenario.seconds = self.seconds.unwrap_or(scenario.seconds);
-        let mut rehearsal = sandtable_sandbox::start(
-            &project, &compiled, path, &scenario, self.seed,
-        )
-        .map_err(|problems| {
+        let test = self.test.as_ref().map(|name| test_of(scenario, name)).transpose()?;
+        let setup =
+            Setup { scenario: path.to_owned(), test, seed: self.seed, seconds: self.seconds };
+        let mut rehearsal = worlds::start(&project, &compiled, &setup).map_err(|problems| {
             reporter.problems(&problems);
             Failure::Reported
         })?;
         reporter.known_errors(&compiled);
 
-        while !rehearsal.is_over() {
+        let mut written = Ok(());
+        // A reader that has seen enough must not cut the recording short.
+        while !rehearsal.is_over() && (written.is_ok() || self.record.is_some()) {
             for line in rehearsal.tick().into_iter().filter(|_| !self.json) {
-                writeln!(out, "{:6.2} s  {line}", line.seconds)?;
+                written = written.and_then(|()| writeln!(out, "{:6.2} s  {line}", line.seconds));
             }
         }
+        if let Some(file) = &self.record {
+            write_file(file, &Recording::text_of(&project, &setup, &rehearsal))?;
+        }
+        written?;
         if self.json {
             self.write_json(&rehearsal, out)
         } else {

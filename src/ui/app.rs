@@ -2,6 +2,7 @@
 
 mod requests;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use egui::{Event, ViewportCommand};
@@ -18,7 +19,7 @@ use super::dock::{self, Pane};
 use super::files::{self, Destination, FileRequest};
 use super::fonts::Fonts;
 use super::picker::Picker;
-use super::run::Run;
+use super::run::{Marks, Run};
 use super::theme::{self, Theme};
 use super::type_ahead::{Keys, TypeAhead};
 use super::view::View;
@@ -52,6 +53,8 @@ pub(super) struct Remembered {
     /// The latest first.
     pub recent: Vec<PathBuf>,
     pub layout: Tree<Pane>,
+    /// By a project's folder, or by its name while it has none.
+    marks: BTreeMap<String, Marks>,
 }
 
 impl App {
@@ -64,8 +67,11 @@ impl App {
         if stored.is_none() {
             ctx.set_theme(egui::Theme::Dark);
         }
-        let mut remembered = stored
-            .unwrap_or_else(|| Remembered { recent: Vec::new(), layout: dock::first_layout() });
+        let mut remembered = stored.unwrap_or_else(|| Remembered {
+            recent: Vec::new(),
+            layout: dock::first_layout(),
+            marks: BTreeMap::new(),
+        });
         if !dock::has_every_pane(&remembered.layout) {
             remembered.layout = dock::first_layout();
         }
@@ -74,7 +80,7 @@ impl App {
             .or_else(last)
             .unwrap_or_else(|| Session::new(templates::sample(), worlds::rules));
         let mut app = Self {
-            run: Run::new(&session),
+            run: Run::new(&session, Marks::default()),
             session,
             preview: None,
             view: View::default(),
@@ -99,7 +105,11 @@ impl App {
     }
 
     pub fn rehearsal(&self) -> Option<&Rehearsal<Sandbox>> {
-        self.run.rehearsal.as_ref().ok()
+        self.run.rehearsal()
+    }
+
+    pub fn debugger(&self) -> Option<&sandtable_debugger::Debugger<Sandbox>> {
+        self.run.debugger.as_ref().ok()
     }
 
     /// Keeps to the picker inside the window, for where no dialog of the system's may open.
@@ -110,12 +120,23 @@ impl App {
 
     /// Sets the window up for the project that has just been opened.
     pub(super) fn begin(&mut self, ctx: &egui::Context) {
-        (self.view, self.run) = (View::default(), Run::new(&self.session));
+        let marks = self.remembered.marks.get(&self.key_of_marks()).cloned().unwrap_or_default();
+        (self.view, self.run) = (View::default(), Run::new(&self.session, marks));
         self.view.follows_agent = true;
         self.view.chart = self.run.stack().pop();
         self.view.tidy(&self.session);
         self.note_as_recent();
         self.cover_project(ctx);
+    }
+
+    fn key_of_marks(&self) -> String {
+        let name = || files::project_name(&self.session).to_owned();
+        self.session.folder().map_or_else(name, |it| it.display().to_string())
+    }
+
+    pub(super) fn remember_marks(&mut self) {
+        self.remembered.marks.insert(self.key_of_marks(), self.run.marks.clone());
+        self.remembered.marks.retain(|_, it| *it != Marks::default());
     }
 
     fn cover_project(&mut self, ctx: &egui::Context) {
@@ -124,37 +145,29 @@ impl App {
         }
     }
 
-    /// Stays in a sub-behavior while the selected agent is in it, and otherwise shows what its base
-    /// behavior has called. Going to the top of the stack would flicker with every short call.
     fn follow_agent(&mut self) {
-        let mut stack = self.run.stack();
+        let mut stack = self.run.trail(&self.session);
         stack.retain(|chart| self.session.variant(chart).is_some());
         let is_busy = self.view.selection != Selection::default()
             || self.view.canvas().is_some_and(|canvas| canvas.is_busy());
-        let open = self.view.chart.as_ref().map(|chart| &chart.behavior);
-        let same_behavior = stack
-            .iter()
-            .rposition(|chart| Some(&chart.behavior) == open)
-            .filter(|depth| *depth > 0);
-        stack.truncate(same_behavior.unwrap_or(1) + 1);
         if let Some(chart) = stack.pop().filter(|_| self.view.follows_agent && !is_busy) {
             self.view.show(stack, chart);
         }
     }
 
-    fn commit_draft(&mut self) {
-        if let Some(edit) = self.view.draft.take().and_then(|draft| draft.edit) {
-            self.edit(edit);
+    fn commit_draft(&mut self, ctx: &egui::Context) {
+        if let Some(request) = self.view.draft.take().and_then(|draft| draft.request) {
+            self.carry_out(ctx, request);
         }
     }
 
     fn update_preview(&mut self, ctx: &egui::Context) {
-        let typed = self
-            .view
-            .draft
-            .as_ref()
-            .filter(|draft| draft.is_expression)
-            .and_then(|it| Some((&it.text, it.edit.as_ref()?)));
+        let typed = self.view.draft.as_ref().filter(|draft| draft.is_expression).and_then(|it| {
+            match &it.request {
+                Some(Request::Edit(edit)) => Some((&it.text, edit)),
+                _ => None,
+            }
+        });
         if typed.map(|(text, _)| text) != self.preview.as_ref().map(|(text, _)| text) {
             self.preview = typed.map(|(text, edit)| {
                 let mut preview = Session::new(self.session.project().clone(), worlds::rules);
@@ -204,13 +217,14 @@ impl App {
                 .draft
                 .iter()
                 .for_each(|draft| ctx.memory_mut(|memory| memory.surrender_focus(draft.field)));
-            self.commit_draft();
+            self.commit_draft(ctx);
         }
         if let Some(draft) = &mut self.view.draft {
             draft.is_alive = false;
         }
-        if self.run.is_playing {
+        if self.run.is_moving() {
             self.run.advance(ctx.input(|input| input.stable_dt).into());
+            self.take_news(ctx);
             ctx.request_repaint();
         }
         self.view.tests.runner.keep_up(ctx);
@@ -269,7 +283,7 @@ impl eframe::App for App {
         self.window_requests(ctx, &mut requests);
 
         if !requests.is_empty() || self.view.draft.as_ref().is_some_and(|draft| !draft.is_alive) {
-            self.commit_draft();
+            self.commit_draft(ctx);
             ctx.request_repaint();
         }
         requests.into_iter().for_each(|request| self.carry_out(ctx, request));
@@ -291,6 +305,7 @@ impl eframe::App for App {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.remember_marks();
         eframe::set_value(storage, eframe::APP_KEY, &self.remembered);
     }
 }

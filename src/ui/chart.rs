@@ -4,6 +4,7 @@ mod access;
 mod adding;
 mod camera;
 mod canvas;
+mod debugging;
 mod gestures;
 mod hit;
 mod minimap;
@@ -34,6 +35,7 @@ pub fn can_lead_on(element: &Element) -> bool {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
+    cx.view.shows_chart = true;
     let Some(chart) = cx.open_chart() else { return nothing_open(cx, ui) };
     let bar = Frame::NONE.inner_margin(Margin::symmetric(6, 0));
     egui::Panel::top("breadcrumbs")
@@ -44,6 +46,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         .exact_size(BAR_HEIGHT)
         .frame(bar)
         .show(ui, |ui| variant_tabs(cx, ui, &chart));
+    if cx.run.has_begun() {
+        egui::Panel::bottom("run")
+            .exact_size(BAR_HEIGHT)
+            .frame(bar)
+            .show(ui, |ui| ui.horizontal_centered(|ui| debugging::bar(cx, ui)));
+    }
 
     let area = ui.available_rect_before_wrap();
     let other =
@@ -51,7 +59,6 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let mut shown: Vec<OpenChart> = [chart].into_iter().chain(other).collect();
     shown.sort_by_key(|chart| chart.at.variant);
     let (left, right) = area.split_left_right_at_fraction(0.5);
-    cx.view.canvas_has_keys = false;
     for (chart, rect) in shown.iter().zip(if shown.len() == 2 { [left, right] } else { [area; 2] })
     {
         let mut canvas = cx.view.canvases.remove(&chart.at).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod behavior;
 mod chart;
+mod debug;
 mod window;
 
 use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Response, Ui};
@@ -13,6 +14,7 @@ use super::widgets;
 
 pub use behavior::*;
 pub use chart::*;
+pub use debug::*;
 pub use window::*;
 
 pub struct Command {
@@ -24,12 +26,13 @@ pub struct Command {
 }
 
 /// Each menu, with its groups of commands.
-pub static MENUS: [(&str, &[&[&Command]]); 6] = [
+pub static MENUS: [(&str, &[&[&Command]]); 7] = [
     (
         "File",
         &[
             &[&NEW_PROJECT, &OPEN, &OPEN_SAMPLE],
             &[&SAVE, &SAVE_AS],
+            &[&OPEN_RECORDING, &SAVE_RECORDING],
             &[&IMPORT, &BRING_IN],
             &[&PROJECT_SETTINGS, &QUIT],
         ],
@@ -78,10 +81,19 @@ pub static MENUS: [(&str, &[&[&Command]]); 6] = [
     (
         "Run",
         &[
-            &[&PLAY, &TICK, &RESET, &REPLAY],
+            &[&PLAY, &RESET, &REPLAY],
             &[&NEXT_AGENT, &TAKE_OVER],
             &[&RUN_TESTS],
             &[&NEW_SCENARIO, &NEW_MAP, &NUMBERS],
+        ],
+    ),
+    (
+        "Debug",
+        &[
+            &[&WHY],
+            &[&TICK, &STEP_BACK],
+            &[&STEP_INTO, &STEP_OVER, &STEP_OUT, &STEP_CONDITION, &RUN_TO],
+            &[&BREAKPOINT, &CLEAR_BREAKPOINTS],
         ],
     ),
 ];
@@ -169,14 +181,25 @@ pub fn context_menu(cx: &mut Cx, ui: &mut Ui, groups: &[&[&'static Command]]) {
 
 pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
     let is_typing = ctx.text_edit_focused();
-    let is_playing_an_agent = cx.run.rehearsal.as_ref().is_ok_and(|it| it.world.player.is_some());
+    let is_playing_an_agent = cx.run.rehearsal().is_some_and(|it| it.world.player.is_some());
     let is_in_chart = !is_typing
         && !is_playing_an_agent
         && !ctx.any_popup_open()
         && (cx.view.canvas_has_keys
             || (cx.view.is_about_the_chart() && ctx.memory(|it| it.focused().is_none())));
+    let has_a_drawing = cx.view.shows_chart || cx.view.active_pane == super::dock::Pane::Map;
     let is_free = |keys: &KeyboardShortcut| match keys.logical_key {
-        Key::F5 | Key::F6 | Key::F7 | Key::F8 | Key::F10 => true,
+        Key::F4
+        | Key::F5
+        | Key::F6
+        | Key::F7
+        | Key::F8
+        | Key::F9
+        | Key::F10
+        | Key::F11
+        | Key::F12 => true,
+        // These would change a chart that cannot be seen.
+        Key::A | Key::D | Key::L if !has_a_drawing => false,
         // What a text field needs for itself.
         Key::Z
         | Key::Y
@@ -214,8 +237,8 @@ pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
                 command
             }
             Event::Copy if !is_typing => Some(&COPY),
-            Event::Cut if !is_typing => Some(&CUT),
-            Event::Paste(text) if !is_typing => {
+            Event::Cut if !is_typing && cx.view.shows_chart => Some(&CUT),
+            Event::Paste(text) if !is_typing && cx.view.shows_chart => {
                 cx.requests.extend(
                     Clip::from_text(&text).map(|clip| Request::Canvas(CanvasRequest::Paste(clip))),
                 );

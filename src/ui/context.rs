@@ -11,6 +11,7 @@ use super::files::FileRequest;
 use super::run::{Control, Run};
 use super::theme::Theme;
 use super::view::{Navigation, Subject, View};
+use super::widgets::Notice;
 
 pub struct Cx<'a> {
     pub session: &'a Session,
@@ -32,6 +33,8 @@ pub enum Request {
     Paste,
     Go(Navigation),
     Reveal(Found),
+    /// Opens a part's chart and selects it, and leaves the other panels as they are.
+    Point(sandtable_debugger::Part),
     Inspect(Subject),
     FindUses(Symbol),
     Search,
@@ -43,8 +46,10 @@ pub enum Request {
     Dialog(Dialog),
     Palette,
     Menus,
-    Tell(String),
+    Tell(Notice),
     Show(Pane),
+    /// Shows a panel, and leaves the keyboard where it is.
+    Front(Pane),
     /// Gives a panel the whole window, or with none, shows them all.
     Enlarge(Option<Pane>),
     /// The map at a path, with some of its parts selected.
@@ -54,6 +59,12 @@ pub enum Request {
     /// By a step, or with none, back to the usual size.
     Scale(Option<f32>),
     All(Vec<Request>),
+}
+
+impl From<Edit> for Request {
+    fn from(edit: Edit) -> Self {
+        Self::Edit(edit)
+    }
 }
 
 impl<'a> Cx<'a> {

@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 use egui_phosphor::regular::{ARROWS_IN_SIMPLE, ARROWS_OUT_SIMPLE};
 
 use super::context::{Cx, Request};
+use super::debugging::{agents, breakpoints, log, messages, timeline, variables, why};
 use super::theme::{BAR_HEIGHT, PADDING};
 use super::{
     catalog, chart, commands, inspector, library, map_editor, planner, problems, sandbox, search,
-    senses, story, tests, variables, variants, widgets,
+    senses, tests, variants, widgets,
 };
 
 /// In a narrower panel the inspector scrolls sideways, as its rows cannot shrink further.
@@ -23,6 +24,7 @@ const LEAST_FORM_WIDTH: f32 = 390.0;
 pub enum Pane {
     Library,
     Catalog,
+    Agents,
     #[default]
     Chart,
     Map,
@@ -30,30 +32,39 @@ pub enum Pane {
     Problems,
     Search,
     Variants,
-    Story,
     Tests,
+    Timeline,
+    Log,
+    Breakpoints,
     Sandbox,
     Inspector,
+    Why,
     Variables,
     Senses,
+    Messages,
 }
 
 impl Pane {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 19] = [
         Self::Library,
         Self::Catalog,
+        Self::Agents,
         Self::Chart,
         Self::Map,
         Self::Planner,
         Self::Problems,
         Self::Search,
         Self::Variants,
-        Self::Story,
         Self::Tests,
+        Self::Timeline,
+        Self::Log,
+        Self::Breakpoints,
         Self::Sandbox,
         Self::Inspector,
+        Self::Why,
         Self::Variables,
         Self::Senses,
+        Self::Messages,
     ];
 
     fn show(self, cx: &mut Cx, ui: &mut Ui) {
@@ -63,20 +74,23 @@ impl Pane {
             Self::Map => return map_editor::show(cx, ui),
             Self::Planner => return planner::show(cx, ui),
             Self::Tests => return tests::show(cx, ui),
+            Self::Agents => return agents::show(cx, ui),
+            Self::Timeline => return timeline::show(cx, ui),
+            Self::Log => return log::show(cx, ui),
+            Self::Why => return why::show(cx, ui),
+            Self::Breakpoints => breakpoints::show,
+            Self::Messages => messages::show,
             Self::Senses => senses::show,
             Self::Library => library::show,
             Self::Catalog => catalog::show,
             Self::Problems => problems::show,
             Self::Search => search::show,
             Self::Variants => variants::show,
-            Self::Story => story::show,
             Self::Inspector => inspector::show,
             Self::Variables => variables::show,
         };
-        let scroll = ScrollArea::new([self == Self::Inspector, true])
-            .id_salt(self)
-            .auto_shrink(false)
-            .stick_to_bottom(self == Self::Story);
+        let scroll =
+            ScrollArea::new([self == Self::Inspector, true]).id_salt(self).auto_shrink(false);
         let width =
             ui.available_width().max(if self == Self::Inspector { LEAST_FORM_WIDTH } else { 0.0 });
         scroll.show(ui, |ui| {
@@ -92,16 +106,27 @@ pub fn first_layout() -> Tree<Pane> {
         let children = panes.iter().map(|pane| tiles.insert_pane(*pane)).collect();
         tiles.insert_tab_tile(children)
     };
-    let left = tabs(&[Pane::Library, Pane::Catalog]);
+    let left = tabs(&[Pane::Library, Pane::Catalog, Pane::Agents]);
     let middle = [
         tabs(&[Pane::Chart, Pane::Map, Pane::Planner]),
-        tabs(&[Pane::Problems, Pane::Search, Pane::Variants, Pane::Story, Pane::Tests]),
+        tabs(&[
+            Pane::Problems,
+            Pane::Search,
+            Pane::Variants,
+            Pane::Tests,
+            Pane::Timeline,
+            Pane::Log,
+            Pane::Breakpoints,
+        ]),
     ];
-    let right = [tabs(&[Pane::Sandbox]), tabs(&[Pane::Inspector, Pane::Variables, Pane::Senses])];
-    let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.8));
+    let right = [
+        tabs(&[Pane::Sandbox]),
+        tabs(&[Pane::Inspector, Pane::Why, Pane::Variables, Pane::Senses, Pane::Messages]),
+    ];
+    let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.73));
     let right = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, right, 0.48));
     let mut columns = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
-    for (column, share) in [(left, 0.165), (middle, 0.51), (right, 0.325)] {
+    for (column, share) in [(left, 0.17), (middle, 0.505), (right, 0.325)] {
         columns.shares.set_share(column, share);
     }
     let root = tiles.insert_container(Container::Linear(columns));
@@ -114,6 +139,8 @@ pub fn has_every_pane(layout: &Tree<Pane>) -> bool {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, layout: &mut Tree<Pane>) {
+    // The chart panel sets both, if it is shown.
+    (cx.view.shows_chart, cx.view.canvas_has_keys) = (false, false);
     let mut alone = cx.view.enlarged.map(|pane| Tree::new_tabs("enlarged", vec![pane]));
     egui::CentralPanel::default()
         .frame(Frame::NONE.fill(cx.theme.panel))
@@ -188,7 +215,14 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
         if is_enlarged
             || matches!(
                 pane,
-                Pane::Sandbox | Pane::Map | Pane::Planner | Pane::Tests | Pane::Inspector
+                Pane::Sandbox
+                    | Pane::Map
+                    | Pane::Planner
+                    | Pane::Tests
+                    | Pane::Inspector
+                    | Pane::Why
+                    | Pane::Timeline
+                    | Pane::Log
             )
         {
             let (icon, label) = match is_enlarged {

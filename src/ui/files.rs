@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sandtable_model::{
     Behavior, MANIFEST_PATH, Manifest, Map, Project, counted, file_name, require_empty_folder,
+    write_file,
 };
 use sandtable_project::{Edit, SaveError, Session};
 
@@ -12,8 +13,10 @@ use sandtable_project::drafting::{Kind, Part};
 use super::context::Request;
 use super::dialogs::Dialog;
 use super::picker::Purpose;
+use super::run::Control;
 use super::widgets::{Item, Notice};
 use super::{App, map_editor};
+use crate::recordings::{self, Opened};
 use crate::{importing, templates, worlds};
 
 const MOST_RECENT: usize = 10;
@@ -27,6 +30,7 @@ pub enum FileRequest {
         overwrite: bool,
     },
     SaveIn(PathBuf),
+    SaveRecording(PathBuf),
     BringFrom(PathBuf),
     /// Both are for the map that is being edited.
     Trace(PathBuf),
@@ -45,6 +49,7 @@ pub enum Destination {
     Sample,
     Project(PathBuf),
     Import(PathBuf),
+    Recording(PathBuf),
     Quit,
 }
 
@@ -56,6 +61,9 @@ impl Destination {
             .is_some_and(|it| it.eq_ignore_ascii_case("sbj") || it.eq_ignore_ascii_case("xml"))
         {
             return Self::Import(path);
+        }
+        if recordings::is_named_as_one(&path) {
+            return Self::Recording(path);
         }
         let project = path
             .ancestors()
@@ -144,6 +152,7 @@ impl App {
                 let outcome = self.session.save_as(&folder);
                 self.saved(ctx, outcome);
             }
+            FileRequest::SaveRecording(path) => self.save_recording(path),
             FileRequest::Trace(picture) => {
                 self.change_map("add a picture to trace", |map, folder, floor| {
                     let map = map_editor::picture_to_trace(map, &picture, folder, floor)?;
@@ -201,6 +210,29 @@ impl App {
         }
     }
 
+    fn save_recording(&mut self, mut path: PathBuf) {
+        if !recordings::is_named_as_one(&path) {
+            path.add_extension(sandtable_debugger::EXTENSION);
+        }
+        if self.run.is_playing {
+            self.run.control(Control::PlayOrPause, &self.session);
+        }
+        let Ok(debugger) = &self.run.debugger else { return };
+        self.notice = Some(match write_file(&path, &debugger.record()) {
+            Ok(()) => Notice::passing(format!("Saved the recording as {}", path.display())),
+            Err(error) => Notice::error(error.to_string()),
+        });
+    }
+
+    /// Its project takes the place of the open one, and has no folder until it is saved.
+    pub(super) fn play_recording(&mut self, ctx: &egui::Context, opened: Opened) {
+        self.remember_marks();
+        (self.session, self.notice) = (Session::new(opened.project, worlds::rules), None);
+        self.begin(ctx);
+        self.run.load(opened.recording, opened.debugger);
+        self.carry_out(ctx, Request::Front(super::dock::Pane::Timeline));
+    }
+
     fn ask_before_leaving(&mut self, destination: Destination) {
         let text = format!("{} has changes that are not saved.", project_name(&self.session));
         let answers = [
@@ -220,6 +252,10 @@ impl App {
             Destination::Import(path) => {
                 import(&path).map(|(session, notice)| (session, Some(notice)))
             }
+            Destination::Recording(path) => match recordings::open(&path) {
+                Ok(opened) => return self.play_recording(ctx, opened),
+                Err(reason) => Err(reason),
+            },
             Destination::Quit => {
                 self.is_quitting = true;
                 return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
@@ -227,6 +263,7 @@ impl App {
         };
         match opened {
             Ok(opened) => {
+                self.remember_marks();
                 (self.session, self.notice) = opened;
                 self.begin(ctx);
             }

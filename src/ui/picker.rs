@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Event, TextEdit};
 use egui_file_dialog::{DialogState, FileDialog};
+use sandtable_debugger::EXTENSION;
 
 use super::files::{Destination, FileRequest};
 use super::theme::Theme;
@@ -21,6 +22,8 @@ pub enum Purpose {
     BringIn,
     Picture,
     Heights,
+    OpenRecording,
+    SaveRecording,
 }
 
 #[derive(Default)]
@@ -42,6 +45,8 @@ impl Purpose {
             Self::BringIn => "Choose the folder of the other project",
             Self::Picture => "Choose a floor plan to trace over",
             Self::Heights => "Choose a height map, in which white is high",
+            Self::OpenRecording => "Open a recording",
+            Self::SaveRecording => "Save the recording",
         }
     }
 
@@ -54,6 +59,8 @@ impl Purpose {
             Self::BringIn => FileRequest::BringFrom(path),
             Self::Picture => FileRequest::Trace(path),
             Self::Heights => FileRequest::LoadHeights(path),
+            Self::OpenRecording => FileRequest::Leave(Destination::Recording(path)),
+            Self::SaveRecording => FileRequest::SaveRecording(path),
         }
     }
 }
@@ -76,6 +83,7 @@ impl Picker {
     ) -> Option<FileRequest> {
         let start =
             start.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let recording = format!("{name}.{EXTENSION}");
         if !self.has_no_system_dialogs {
             let asked = Instant::now();
             let dialog = rfd::FileDialog::new().set_title(purpose.title()).set_directory(&start);
@@ -86,6 +94,8 @@ impl Picker {
                 Purpose::Picture | Purpose::Heights => {
                     dialog.add_filter("Picture", &["png", "jpg", "jpeg"]).pick_file()
                 }
+                Purpose::OpenRecording => dialog.add_filter("Recording", &[EXTENSION]).pick_file(),
+                Purpose::SaveRecording => dialog.set_file_name(&recording).save_file(),
                 _ => dialog.pick_folder(),
             };
             if path.is_some() || asked.elapsed() > FASTEST_CANCEL {
@@ -98,7 +108,13 @@ impl Picker {
             .show_search(false)
             .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]);
         match purpose {
-            Purpose::Import | Purpose::Picture | Purpose::Heights => dialog.pick_file(),
+            Purpose::Import | Purpose::Picture | Purpose::Heights | Purpose::OpenRecording => {
+                dialog.pick_file()
+            }
+            Purpose::SaveRecording => {
+                dialog = dialog.default_file_name(&recording);
+                dialog.save_file();
+            }
             Purpose::SaveAs => {
                 dialog = dialog
                     .title("Name a new folder for the project")
@@ -108,7 +124,8 @@ impl Picker {
             }
             Purpose::Open | Purpose::BringIn => dialog.pick_directory(),
         }
-        (self.inside, self.is_suggesting) = (Some((purpose, dialog)), purpose == Purpose::SaveAs);
+        (self.inside, self.is_suggesting) =
+            (Some((purpose, dialog)), matches!(purpose, Purpose::SaveAs | Purpose::SaveRecording));
         None
     }
 

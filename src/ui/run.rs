@@ -1,19 +1,29 @@
-//! The scenario that is running in the window.
+//! The scenario that is running in the window, under the debugger.
 
-use std::collections::VecDeque;
+mod controls;
+mod whereabouts;
+
 use std::time::{Duration, Instant};
 
-use sandtable_model::{Map, Scenario};
-use sandtable_project::{ChartRef, Session};
+use sandtable_debugger::{Breakpoint, Debugger, Edited, FrameRef, Recording, Setup};
+use sandtable_model::{Project, Scenario};
+use sandtable_project::Session;
 use sandtable_rehearsal::{Line, Rehearsal};
-use sandtable_runtime::{AgentId, AgentView, FrameView};
-use sandtable_sandbox::{Input, Sandbox};
+use sandtable_runtime::{AgentId, AgentView};
+use sandtable_sandbox::Sandbox;
+use serde::{Deserialize, Serialize};
 
-const MOST_STORY_LINES: usize = 2_000;
+use crate::recordings::PLAYS_DIFFERENTLY;
+use crate::worlds;
+pub use controls::Control;
+pub use whereabouts::chart_of;
+
 /// After a slow frame the run falls behind the clock, so that the window stays responsive.
 const LONGEST_FRAME_S: f64 = 0.25;
 /// How much of a frame the run may take. What does not fit is not made up for.
 const TICKING_TIME: Duration = Duration::from_millis(20);
+const LOADING_TIME: Duration = Duration::from_millis(100);
+const MOST_RESTARTS_TOLD: usize = 5;
 pub const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, f64::INFINITY];
 
 pub struct Run {
@@ -22,123 +32,74 @@ pub struct Run {
     /// Which of its tests it runs as.
     pub test: Option<usize>,
     /// Or why it cannot start.
-    pub rehearsal: Result<Rehearsal<Sandbox>, String>,
-    pub story: VecDeque<Line>,
+    pub debugger: Result<Debugger<Sandbox>, String>,
+    /// Grows with each new start.
+    pub number: u64,
     pub selected: Option<AgentId>,
     pub is_playing: bool,
     pub speed: f64,
     pub seed: u64,
-    /// The project's revision when the run began.
-    revision: u64,
+    pub marks: Marks,
+    /// Why the project as it stands is not what runs.
+    pub refusal: Option<String>,
+    /// Whether there are edits that only a new run would have.
+    pub needs_reset: bool,
+    /// The recording that is being played to its end, to fill the timeline.
+    pub loading: Option<Recording>,
+    /// For the window to act on.
+    pub news: Vec<News>,
+    /// The project as it stood when last looked at, and its revision.
+    known: (Project, u64),
+    is_edited: bool,
+    /// Whether the author is going tick by tick, and so wants to see even the briefest call.
+    is_close_up: bool,
     ticks_owed: f64,
 }
 
-#[derive(Clone, Debug)]
-pub enum Control {
-    PlayOrPause,
-    Tick,
-    Reset,
-    Scenario(String),
-    /// A scenario, with the changes of one of its tests.
-    Test {
-        scenario: String,
-        index: usize,
-        seed: u64,
-    },
-    Seed(u64),
-    Speed(f64),
-    Select(AgentId),
-    /// The first agent of one of the scenario's entries, if the scenario is on the map at this path.
-    SelectEntry {
-        map: String,
-        index: usize,
-    },
-    /// Of the selected agent. It also starts the run.
-    TakeOver,
-    Input(Input),
-    /// From the start, with the same inputs at the same ticks.
-    Replay,
+/// What the author has set up to debug a project. It is kept outside the project.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Marks {
+    pub breakpoints: Vec<Breakpoint>,
+    pub watches: Vec<String>,
+}
+
+pub enum News {
+    /// At a breakpoint or the end of a step.
+    Halted,
+    Done(String),
+    Trouble(String),
 }
 
 impl Run {
-    pub fn new(session: &Session) -> Self {
+    pub fn new(session: &Session, marks: Marks) -> Self {
         let mut run = Self {
             scenario: None,
             test: None,
-            rehearsal: Err(String::new()),
-            story: VecDeque::new(),
+            debugger: Err(String::new()),
+            number: 0,
             selected: None,
             is_playing: false,
             speed: 1.0,
             seed: 1,
-            revision: 0,
+            marks,
+            refusal: None,
+            needs_reset: false,
+            loading: None,
+            news: Vec::new(),
+            known: (session.project().clone(), session.revision()),
+            is_edited: false,
+            is_close_up: false,
             ticks_owed: 0.0,
         };
         run.reset(session);
         run
     }
 
-    pub fn control(&mut self, control: Control, session: &Session) {
-        match control {
-            Control::PlayOrPause => {
-                if self.rehearsal.as_ref().is_ok_and(Rehearsal::is_over) {
-                    self.reset(session);
-                }
-                self.is_playing = !self.is_playing && self.rehearsal.is_ok();
-            }
-            Control::Tick => {
-                self.is_playing = false;
-                self.tick();
-            }
-            Control::Reset => self.reset(session),
-            Control::Scenario(path) => {
-                (self.scenario, self.test, self.selected) = (Some(path), None, None);
-                self.reset(session);
-            }
-            Control::Test { scenario, index, seed } => {
-                (self.scenario, self.test, self.selected, self.seed) =
-                    (Some(scenario), Some(index), None, seed);
-                self.reset(session);
-            }
-            Control::Seed(seed) => {
-                self.seed = seed;
-                self.reset(session);
-            }
-            Control::Speed(speed) => self.speed = speed,
-            Control::Select(agent) => self.selected = Some(agent),
-            Control::SelectEntry { map, index } => {
-                let project = session.project();
-                let scenario =
-                    self.scenario.as_ref().and_then(|path| project.get::<Scenario>(path));
-                let scenario = scenario.filter(|it| {
-                    project.named::<Map>(&it.map).is_some_and(|(path, _)| path == map)
-                });
-                let entry = scenario.and_then(|it| it.agents.get(index));
-                let mut bodies = self.rehearsal.iter().flat_map(|it| &it.world.bodies);
-                self.selected =
-                    bodies.find(|it| Some(&*it.role) == entry).map(|it| it.agent).or(self.selected);
-            }
-            Control::TakeOver => {
-                if !self.is_playing {
-                    self.control(Control::PlayOrPause, session);
-                }
-                self.selected.into_iter().for_each(|agent| {
-                    self.control(Control::Input(Input::TakeOver(agent)), session)
-                });
-            }
-            Control::Input(input) => {
-                self.rehearsal.iter_mut().for_each(|it| it.input(input.clone()))
-            }
-            Control::Replay => {
-                let inputs =
-                    self.rehearsal.as_ref().map(|it| it.inputs().to_vec()).unwrap_or_default();
-                self.reset(session);
-                if let Ok(rehearsal) = &mut self.rehearsal {
-                    rehearsal.replay(inputs);
-                    self.is_playing = true;
-                }
-            }
-        }
+    pub fn load(&mut self, recording: Recording, debugger: Debugger<Sandbox>) {
+        let Setup { scenario, test, seed, .. } = debugger.setup().clone();
+        (self.scenario, self.test, self.seed, self.selected) = (Some(scenario), test, seed, None);
+        self.begin(Ok(debugger));
+        self.loading = Some(recording);
     }
 
     fn reset(&mut self, session: &Session) {
@@ -149,119 +110,133 @@ impl Run {
         let first = || project.named::<Scenario>(&project.manifest()?.first_scenario);
         let chosen = chosen.or_else(first).or_else(|| project.all::<Scenario>().next());
         self.scenario = chosen.map(|(path, _)| path.to_owned());
-        self.rehearsal = match chosen {
-            None => Err("To run a behavior here, add a scenario with the + in the library.".into()),
-            Some((path, scenario)) => {
-                let tested = self.test.map(|index| scenario.under(&scenario.tests[index]));
-                sandtable_sandbox::start(
-                    project,
-                    session.compiled(),
-                    path,
-                    tested.as_ref().unwrap_or(scenario),
-                    self.seed,
-                )
-                .map_err(|problems| {
-                    format!(
-                        "This scenario cannot start: {}. {}",
-                        problems[0].cause, problems[0].remedy
-                    )
-                })
-            }
+        let Some(scenario) = self.scenario.clone() else {
+            let advice = "To run a behavior here, add a scenario with the + in the library.";
+            return self.begin(Err(advice.to_owned()));
         };
-        (self.is_playing, self.ticks_owed, self.revision) = (false, 0.0, session.revision());
-        let stops = self.rehearsal.iter().flat_map(|rehearsal| &rehearsal.stops);
-        self.story = stops
-            .map(|it| Line {
-                seconds: 0.0,
-                agent: it.agent.clone(),
-                text: format!("cannot start: {}", it.fault),
-            })
-            .collect();
+        let setup = Setup { scenario, test: self.test, seed: self.seed, seconds: None };
+        let started = Debugger::start(worlds::STAGE, project, session.compiled().clone(), setup);
+        self.begin(started.map_err(|problems| {
+            format!("This scenario cannot start: {}. {}", problems[0].cause, problems[0].remedy)
+        }));
+    }
+
+    fn begin(&mut self, debugger: Result<Debugger<Sandbox>, String>) {
+        (self.debugger, self.number) = (debugger, self.number + 1);
+        (self.is_playing, self.is_close_up, self.ticks_owed) = (false, false, 0.0);
+        (self.refusal, self.needs_reset, self.is_edited, self.loading) = (None, false, false, None);
+        self.arm();
         if self.agent().is_none() {
-            self.selected = self
-                .rehearsal
-                .iter()
-                .flat_map(|rehearsal| rehearsal.runtime.agents())
-                .map(AgentView::id)
-                .last();
+            let agents = self.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
+            self.selected = agents.map(AgentView::id).last();
         }
     }
 
-    /// A run that has not begun takes up edits at once.
+    fn arm(&mut self) {
+        self.debugger.iter_mut().for_each(|it| it.set_breakpoints(&self.marks.breakpoints));
+    }
+
+    /// Takes up the edits since it was last called. A run that has not begun starts anew with them.
     pub fn keep_up(&mut self, session: &Session) {
-        if self.is_stale(session) && !self.has_begun() {
-            self.reset(session);
+        if self.known.1 == session.revision() {
+            return;
         }
+        let project = session.project();
+        let (before, _) = std::mem::replace(&mut self.known, (project.clone(), session.revision()));
+        self.marks.breakpoints.iter_mut().for_each(|it| it.follow(&before, project));
+        if !self.has_begun() {
+            return self.reset(session);
+        }
+        self.arm();
+        self.is_edited = true;
+        self.needs_reset = self.debugger.as_ref().is_ok_and(|it| it.began_otherwise(project));
+        self.take_up_edits(session);
     }
 
-    pub fn is_stale(&self, session: &Session) -> bool {
-        self.revision != session.revision()
+    /// Also done on going on after a rewind, so that what runs is what is drawn.
+    fn take_up_edits(&mut self, session: &Session) {
+        let (true, Ok(debugger)) = (self.is_edited, &mut self.debugger) else { return };
+        self.refusal = None;
+        match debugger.edit(session.project(), session.compiled()) {
+            Edited::Refused(reason) => self.refusal = Some(reason),
+            Edited::Applied(restarts) if !restarts.is_empty() => {
+                self.news.push(News::Done(told_of(&restarts)))
+            }
+            Edited::Applied(_) | Edited::Same => {}
+        }
     }
 
     pub fn has_begun(&self) -> bool {
-        self.is_playing
-            || self.rehearsal.as_ref().is_ok_and(|rehearsal| rehearsal.runtime.ticks() > 0)
+        let has_ticks =
+            |it: &Debugger<Sandbox>| it.chronicle().last_tick() > 0 || it.ghost().is_some();
+        self.is_playing || self.loading.is_some() || self.debugger.as_ref().is_ok_and(has_ticks)
     }
 
+    pub fn is_moving(&self) -> bool {
+        self.is_playing || self.loading.is_some()
+    }
+
+    /// By so many seconds of the clock on the wall.
     pub fn advance(&mut self, seconds: f64) {
-        let Ok(rehearsal) = &self.rehearsal else { return };
+        if self.loading.is_some() {
+            return self.go_on_loading();
+        }
+        let Ok(debugger) = &mut self.debugger else { return };
         let began = Instant::now();
+        let speed = if debugger.is_stepping() { f64::INFINITY } else { self.speed };
         self.ticks_owed += seconds.clamp(f64::MIN_POSITIVE, LONGEST_FRAME_S)
-            * self.speed
-            * f64::from(rehearsal.runtime.program().ticks_per_second());
+            * speed
+            * f64::from(debugger.rehearsal().runtime.program().ticks_per_second());
         while self.ticks_owed >= 1.0 && self.is_playing {
             self.ticks_owed -= 1.0;
-            self.tick();
+            self.is_playing = debugger.advance();
+            if let Some(halt) = debugger.halt() {
+                (self.selected, self.is_close_up) = (Some(halt.agent), true);
+                self.news.push(News::Halted);
+            }
             if began.elapsed() > TICKING_TIME {
                 break;
             }
         }
-        self.ticks_owed = self.ticks_owed.min(1.0);
+        self.ticks_owed = if self.is_playing { self.ticks_owed.min(1.0) } else { 0.0 };
     }
 
-    fn tick(&mut self) {
-        let Ok(rehearsal) = &mut self.rehearsal else { return };
-        if !rehearsal.is_over() {
-            self.story.extend(rehearsal.tick());
-            self.story.drain(..self.story.len().saturating_sub(MOST_STORY_LINES));
+    fn go_on_loading(&mut self) {
+        let (Some(recording), Ok(debugger)) = (&self.loading, &mut self.debugger) else { return };
+        let began = Instant::now();
+        while debugger.moment().tick < recording.ticks() && !debugger.is_over() {
+            debugger.seek(debugger.moment().tick + 1);
+            if began.elapsed() > LOADING_TIME {
+                return;
+            }
         }
-        self.is_playing &= !rehearsal.is_over();
+        if !recording.is_matched_by(debugger) {
+            self.news.push(News::Trouble(PLAYS_DIFFERENTLY.to_owned()));
+        }
+        self.loading = None;
+    }
+
+    pub fn rehearsal(&self) -> Option<&Rehearsal<Sandbox>> {
+        self.debugger.as_ref().ok().map(Debugger::rehearsal)
     }
 
     pub fn agent(&self) -> Option<AgentView<'_>> {
-        self.rehearsal.as_ref().ok()?.runtime.agent(self.selected?)
+        self.rehearsal()?.runtime.agent(self.selected?)
     }
 
-    /// The charts on the selected agent's main stack, from its base upward.
-    pub fn stack(&self) -> Vec<ChartRef> {
-        self.agent()
-            .into_iter()
-            .flat_map(|agent| agent.stacks().take(1).flatten())
-            .map(chart_of)
-            .collect()
-    }
-
-    /// The ids of the nodes at which the selected agent is in one chart, once the run has begun.
-    pub fn current_nodes(&self, chart: &ChartRef) -> Vec<&str> {
-        let frames = self
-            .agent()
-            .filter(|_| self.has_begun())
-            .into_iter()
-            .flat_map(|agent| agent.stacks().flatten());
-        frames.filter(|frame| chart_of(*frame) == *chart).map(|frame| frame.site().id).collect()
-    }
-
-    /// The connectors by which the selected agent came to its node in a chart.
-    pub fn path_in(&self, chart: &ChartRef) -> &[String] {
-        match (&self.rehearsal, self.selected) {
-            (Ok(rehearsal), Some(agent)) if !self.current_nodes(chart).is_empty() => {
-                rehearsal.last_path(agent, &chart.behavior, chart.variant)
-            }
-            _ => &[],
-        }
+    /// What the selected agent makes of an expression.
+    pub fn watch(&self, frame: FrameRef, text: &str) -> Option<Result<String, String>> {
+        let take = self.debugger.as_ref().ok()?.take();
+        let value = take.watch(self.agent()?.id(), frame, text);
+        Some(value.map(|it| sandtable_debugger::shown(take.rehearsal.runtime.look(), &it)))
     }
 }
 
-pub fn chart_of(frame: FrameView) -> ChartRef {
-    ChartRef { behavior: frame.site().behavior.to_owned(), variant: frame.site().variant }
+fn told_of(restarts: &[Line]) -> String {
+    let mut told: Vec<String> =
+        restarts.iter().take(MOST_RESTARTS_TOLD).map(ToString::to_string).collect();
+    if restarts.len() > told.len() {
+        told.push(format!("and the log has {} more", restarts.len() - told.len()));
+    }
+    format!("The edit is running: {}.", told.join("; "))
 }

@@ -3,6 +3,7 @@
 mod directing;
 mod effects;
 mod figures;
+mod ghosts;
 mod layers;
 mod playing;
 
@@ -17,7 +18,7 @@ use super::context::Cx;
 use super::easel::{Camera, Easel};
 use super::{commands, widgets};
 use crate::picture::{self, Ink};
-pub use figures::{figure, side_number};
+pub use figures::{doing, figure, side_number};
 pub use layers::sound_word;
 
 pub struct SandboxView {
@@ -78,10 +79,11 @@ impl Scene<'_> {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let rehearsal = match &cx.run.rehearsal {
-        Ok(rehearsal) => rehearsal,
+    let debugger = match &cx.run.debugger {
+        Ok(debugger) => debugger,
         Err(reason) => return widgets::padded_hint(ui, &widgets::sentence(reason)),
     };
+    let rehearsal = debugger.rehearsal();
     let (world, mut view) = (&rehearsal.world, std::mem::take(&mut cx.view.sandbox));
     let selected = cx.run.selected.and_then(|agent| world.body(agent));
     widgets::bar(ui, "sandbox", |ui| view.controls(cx, ui, world));
@@ -113,6 +115,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             view.camera.keep_in_view(&easel, world.bodies[player.body].position.at());
         }
         None => directing::map(cx, ui, &scene),
+    }
+    if let Some(ghost) = debugger.ghost().filter(|_| scene.trainee.is_none()) {
+        ghosts::show(&scene, &ghost.rehearsal().world);
     }
     figures::show(cx, ui, &scene);
     effects::in_the_air(&scene);
@@ -195,14 +200,17 @@ impl SandboxView {
 
 fn message(cx: &Cx, Scene { easel, rehearsal, world, .. }: &Scene) {
     let (text, colour) = match (rehearsal.stops.first(), &world.outcome) {
-        _ if cx.run.is_stale(cx.session) => {
-            ("Edited since this run began. Reset to run the changes.".to_owned(), cx.theme.warning)
-        }
+        _ if cx.run.needs_reset => (
+            "The map, scenario or people were edited. Reset to run that.".to_owned(),
+            cx.theme.warning,
+        ),
         (Some(stop), _) => {
             (format!("An error has stopped {}: {}.", stop.agent, stop.fault), cx.theme.warning)
         }
         (_, Some(outcome)) if !outcome.is_empty() => (outcome.clone(), cx.theme.text),
-        _ if rehearsal.is_replaying() => ("Replaying your inputs".to_owned(), cx.theme.accent),
+        _ if cx.run.debugger.iter().any(|it| it.is_replaying()) => {
+            ("Replaying your inputs".to_owned(), cx.theme.accent)
+        }
         _ => return,
     };
     easel.message(&widgets::sentence(&text), colour);

@@ -12,7 +12,7 @@ use super::widgets;
 const MOST_OTHERS: usize = 20;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let world = cx.run.rehearsal.as_ref().ok().map(|it| &it.world);
+    let world = cx.run.rehearsal().map(|it| &it.world);
     let Some((world, me)) = world.and_then(|world| Some((world, world.body(cx.run.selected?)?)))
     else {
         return widgets::hint(ui, "Click an agent in the sandbox to see what it senses.");

@@ -132,7 +132,8 @@ pub fn seed_row(
         cx.ask(open(listed, seed));
         cx.requests
             .extend(miss.and_then(|it| it.agent).map(|it| Request::Run(Control::Select(it))));
-        cx.ask(Request::Tell(format!("{text}. Press Run to watch it.")));
+        let notice = if miss.is_some() { widgets::Notice::error } else { widgets::Notice::lasting };
+        cx.ask(Request::Tell(notice(format!("{text}. Press Run to watch it."))));
     }
 }
 

@@ -15,7 +15,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     let frame = Frame::NONE.fill(cx.theme.panel).inner_margin(Margin::symmetric(8, 8));
     egui::Panel::top("toolbar").frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| {
-            ui.allocate_ui(vec2(330.0, ui.available_height()), |ui| {
+            ui.allocate_ui(vec2(385.0, ui.available_height()), |ui| {
                 egui::MenuBar::new().ui(ui, |ui| menus(cx, ui, recent))
             });
             run_controls(cx, ui);
@@ -76,6 +76,22 @@ fn recent_projects(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     }
 }
 
+fn step_buttons(cx: &mut Cx, ui: &mut Ui) {
+    use egui_phosphor::regular as icons;
+    let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 1.0);
+    commands::STEP_BACK.icon_button(cx, ui, icons::SKIP_BACK);
+    commands::TICK.icon_button(cx, ui, icons::SKIP_FORWARD);
+    // In a narrow window the Debug menu has to do.
+    if ui.available_width() > 380.0 {
+        commands::STEP_INTO.icon_button(cx, ui, icons::ARROW_LINE_DOWN);
+        commands::STEP_OVER.icon_button(cx, ui, icons::ARROW_ARC_RIGHT);
+        commands::STEP_OUT.icon_button(cx, ui, icons::ARROW_LINE_UP);
+        commands::STEP_CONDITION.icon_button(cx, ui, icons::DIAMOND);
+    }
+    ui.add_space(gap);
+    ui.spacing_mut().item_spacing.x = gap;
+}
+
 fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     let run = cx.run;
     let mut scenarios: Vec<_> = cx.session.project().by_stem::<Scenario>().collect();
@@ -102,8 +118,8 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     let play = Button::new(if run.is_playing { "Pause" } else { "Run" })
         .fill(cx.theme.good.gamma_multiply(0.35));
     commands::PLAY.button(cx, ui, play.min_size(vec2(56.0, 0.0)));
-    commands::TICK.button(cx, ui, Button::new("Tick"));
     commands::RESET.button(cx, ui, Button::new("Reset"));
+    step_buttons(cx, ui);
     let named =
         |speed: f64| if speed.is_finite() { format!("{speed}×") } else { "Max".to_owned() };
     if let Some(index) = widgets::choose(ui, "Speed", 62.0, &named(run.speed), &SPEEDS.map(named)) {
@@ -116,10 +132,13 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     if field.on_hover_text("The same seed gives the same run").changed() {
         cx.ask(Request::Run(Control::Seed(seed)));
     }
-    if let Ok(rehearsal) = &run.rehearsal {
+    if let Ok(debugger) = &run.debugger {
+        let rehearsal = debugger.rehearsal();
         let state = match () {
+            () if run.loading.is_some() => "loading,",
             () if run.is_playing => "running,",
-            () if rehearsal.is_over() => "ended at",
+            () if debugger.is_over() => "ended at",
+            () if debugger.moment().is_inside_a_tick() => "in a tick at",
             () => "paused at",
         };
         let text = if run.has_begun() {

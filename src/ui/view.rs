@@ -26,6 +26,8 @@ pub struct View {
     pub canvases: HashMap<ChartRef, Canvas>,
     /// Whether keys that have no other owner, such as the arrows, go to the chart.
     pub canvas_has_keys: bool,
+    /// Whether the chart panel was on the screen in the last frame.
+    pub shows_chart: bool,
     /// Whether the chart goes where the selected agent goes.
     pub follows_agent: bool,
     pub draft: Option<Draft>,
@@ -40,6 +42,7 @@ pub struct View {
     pub census: super::inspector::LastCensus,
     pub tests: super::tests::Tests,
     pub sandbox: SandboxView,
+    pub debugging: super::debugging::Debugging,
     /// The panel that has the whole window to itself.
     pub enlarged: Option<Pane>,
     /// The behavior that the library last scrolled to.
@@ -119,6 +122,7 @@ impl View {
     /// A stray letter must not edit the chart while the author's mind is on a form.
     pub fn is_about_the_chart(&self) -> bool {
         !self.is_covered
+            && self.shows_chart
             && !matches!(
                 self.active_pane,
                 Pane::Inspector | Pane::Tests | Pane::Search | Pane::Map | Pane::Planner

@@ -6,6 +6,7 @@ mod projects;
 mod rosters;
 mod runs;
 mod tests;
+mod why;
 
 use std::path::Path;
 use std::process::Command;

@@ -102,7 +102,7 @@ impl<'a> Scope<'a> {
         match role {
             Role::Node | Role::Step | Role::Binding => drop(self.steps(text, role)),
             Role::Condition | Role::Rule | Role::Expectation => drop(self.test(text, role)),
-            Role::Argument | Role::Words => {
+            Role::Argument | Role::Words | Role::Watch => {
                 drop(self.formula(text, Type::Any, role, "an argument"))
             }
             Role::FirstValue | Role::Constant => drop(self.fixed(text, Type::Any, role)),
@@ -113,6 +113,12 @@ impl<'a> Scope<'a> {
     /// A test's condition.
     pub fn expectation(&mut self, text: &str) -> Result<Expr, Vec<Mistake>> {
         let expr = self.test(text, Role::Expectation).expr;
+        if self.mistakes.is_empty() { Ok(expr) } else { Err(std::mem::take(&mut self.mistakes)) }
+    }
+
+    /// An expression that looks on from outside, and changes nothing.
+    pub fn onlooking(&mut self, text: &str, ty: Type) -> Result<Expr, Vec<Mistake>> {
+        let expr = self.formula(text, ty, Role::Watch, "this").expr;
         if self.mistakes.is_empty() { Ok(expr) } else { Err(std::mem::take(&mut self.mistakes)) }
     }
 

@@ -24,6 +24,8 @@ pub enum Role {
     Words,
     /// A test's condition, which looks at a run and changes nothing.
     Expectation,
+    /// The same of any type, in the debugger.
+    Watch,
     /// A descriptor's rule, which reads only attributes, globals and constants.
     Rule,
     /// A global's or a constant's value, which may build on the first values of others.

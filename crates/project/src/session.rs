@@ -4,6 +4,7 @@ use std::any::type_name;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use sandtable_compiler::{Compiled, WorldRules, compile};
 use sandtable_model::{DiskError, DocumentKind, Project, Variant};
@@ -26,7 +27,7 @@ pub struct Applied {
 pub struct Session {
     project: Project,
     pub(crate) rules: fn(&Project) -> Option<WorldRules>,
-    compiled: OnceCell<Compiled>,
+    compiled: OnceCell<Arc<Compiled>>,
     dirty_paths: OnceCell<BTreeSet<String>>,
     revision: u64,
     history: History,
@@ -74,8 +75,8 @@ impl Session {
     }
 
     /// Compiles when first asked after a change.
-    pub fn compiled(&self) -> &Compiled {
-        self.compiled.get_or_init(|| compile(&self.project, (self.rules)(&self.project)))
+    pub fn compiled(&self) -> &Arc<Compiled> {
+        self.compiled.get_or_init(|| Arc::new(compile(&self.project, (self.rules)(&self.project))))
     }
 
     /// Grows with every edit, undo and redo.

@@ -1,34 +1,18 @@
 //! The run loop: agents decide, then the world moves.
 
+use std::cell::RefCell;
+
 use sandtable_runtime::code::Expr;
-use sandtable_runtime::watch::{Observer, Tally};
-use sandtable_runtime::{
-    AgentId, AgentView, Fault, Host, HostCall, Program, Runtime, Spawn, Value,
-};
-use serde::Serialize;
+use sandtable_runtime::probe::{FrameRef, Signal};
+use sandtable_runtime::watch::Observer;
+use sandtable_runtime::{AgentId, AgentView, Fault, Program, Restart, Runtime, Spawn, Value};
 
-use crate::witness::Witness;
+use crate::forcing::{Forced, Forcing};
+use crate::witness::{Listener, Witness};
+use crate::{News, Onlooker, World};
 
-/// A host that also moves on by itself. All its state is plain data, so a clone is a snapshot.
-pub trait World: Host + Clone + Serialize {
-    /// Something that the author does to a run.
-    type Input: Clone;
-
-    /// Moves on by one tick, after every agent has had its turn.
-    fn step(&mut self, runtime: &mut Runtime) -> News;
-    fn take(&mut self, input: &Self::Input);
-    /// Whether the run is over before its time is up.
-    fn has_ended(&self) -> bool;
-    /// Answers a predicate, and changes nothing.
-    fn ask(&self, call: HostCall) -> Result<Value, Fault>;
-    /// Whether an agent belongs to a group, a team or a side of this name.
-    fn belongs_to(&self, agent: AgentId, who: &str) -> bool;
-    /// How many of the scenario's agents go by a name, with those who have yet to arrive.
-    fn head_count(&self, who: &str) -> usize;
-}
-
-/// What each agent was seen to do, and what the scenario did.
-pub type News = Vec<(Option<AgentId>, String)>;
+/// Hears everything that happens within a tick, with the agent and the frame that it happens in.
+pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, Onlooker<W>);
 
 #[derive(Clone)]
 pub struct Rehearsal<W: World> {
@@ -38,20 +22,34 @@ pub struct Rehearsal<W: World> {
     pub length: u64,
     /// The agents that a fault has stopped, or kept from starting.
     pub stops: Vec<Stop>,
-    /// Each with the number of ticks before it. With the seed, they decide the run.
-    inputs: Vec<(u64, W::Input)>,
-    /// How many of those the world has taken. In a replay, the rest are yet to come.
-    inputs_taken: usize,
-    witness: Witness,
+    pub forced: Vec<Forced>,
+    pub(crate) witness: Witness,
+    /// Only an onlooker's frozen copy can be.
+    pub(crate) is_inside_a_tick: bool,
 }
 
 /// One sentence of a run's story.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
+    pub tick: u64,
     pub seconds: f64,
     /// Empty if it is no agent's doing.
     pub agent: String,
     pub text: String,
+    pub topic: Topic,
+}
+
+/// What a line is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Deed,
+    Call,
+    Error,
+    Sensed,
+    Missed,
+    Descriptor,
+    /// What the author did to the run.
+    Author,
 }
 
 /// Without its time.
@@ -76,9 +74,9 @@ impl<W: World> Rehearsal<W> {
             world,
             length,
             stops: Vec::new(),
-            inputs: Vec::new(),
-            inputs_taken: 0,
+            forced: Vec::new(),
             witness: Witness::default(),
+            is_inside_a_tick: false,
         }
     }
 
@@ -97,84 +95,103 @@ impl<W: World> Rehearsal<W> {
         self.runtime.ticks() >= self.length || self.world.has_ended()
     }
 
-    /// Takes effect at once, and is recorded. What a replay still had to come is dropped.
-    pub fn input(&mut self, input: W::Input) {
-        self.inputs.truncate(self.inputs_taken);
-        self.inputs.push((self.runtime.ticks(), input));
-        self.take_due_inputs();
-    }
-
-    pub fn inputs(&self) -> &[(u64, W::Input)] {
-        &self.inputs
-    }
-
-    /// Gives a run that has not begun the inputs of an earlier one.
-    pub fn replay(&mut self, inputs: Vec<(u64, W::Input)>) {
-        self.inputs = inputs;
-        self.take_due_inputs();
-    }
-
-    pub fn is_replaying(&self) -> bool {
-        self.inputs_taken < self.inputs.len()
-    }
-
-    fn take_due_inputs(&mut self) {
-        let due =
-            self.inputs[self.inputs_taken..].iter().take_while(|it| it.0 <= self.runtime.ticks());
-        for (_, input) in due {
-            self.world.take(input);
-            self.inputs_taken += 1;
-        }
-    }
-
     /// Runs one tick, and tells its story.
     pub fn tick(&mut self) -> Vec<Line> {
-        let seconds = self.seconds();
-        let (mut told, faults) = self.witness.tick(&mut self.runtime, &mut self.world, seconds);
-        told.extend(self.world.step(&mut self.runtime));
-        self.take_due_inputs();
-        for (agent, fault) in faults {
-            told.push((Some(agent), format!("is stopped by an error: {fault}")));
-            self.stops.push(Stop::new(&self.runtime, agent, fault));
-        }
-        let name =
-            |agent: Option<AgentId>| agent.map_or_else(String::new, |it| name(&self.runtime, it));
-        told.into_iter().map(|(agent, text)| Line { seconds, agent: name(agent), text }).collect()
+        let mut lines = self.decide(None, None);
+        lines.extend(self.move_on());
+        lines
     }
 
-    /// The ids of the connectors that an agent last followed in a chart.
-    pub fn last_path(&self, agent: AgentId, behavior: &str, variant: usize) -> &[String] {
-        self.witness.last_path(agent, behavior, variant)
+    /// The first half of a tick, in which each agent has its turn. A probe hears one agent's operands at most.
+    pub fn decide(&mut self, probe: Option<Probe<W>>, operands_of: Option<AgentId>) -> Vec<Line> {
+        let (seconds, program) = (self.seconds(), self.runtime.program().clone());
+        let (world, forced) = (&RefCell::new(&mut self.world), &self.forced);
+        let (host, runtime) = (&mut Forcing { world, forced }, &mut self.runtime);
+        let (calls, faults) = match probe {
+            None => self.witness.tick(runtime, host, seconds, None),
+            Some(probe) => {
+                let (length, stops) = (self.length, &self.stops);
+                let hear: Listener = &mut |witness, agent, signal, run, frame| {
+                    let (world, program) = (&**world.borrow(), &program);
+                    let onlooker = Onlooker {
+                        run,
+                        world,
+                        program,
+                        forced,
+                        witness,
+                        length,
+                        stops,
+                        is_inside_a_tick: true,
+                    };
+                    probe(agent, frame, signal, onlooker)
+                };
+                self.witness.tick(runtime, host, seconds, Some((hear, operands_of)))
+            }
+        };
+        let mut lines = self.lines(calls, Topic::Call);
+        for (agent, fault) in faults {
+            lines.push(self.line(
+                Some(agent),
+                format!("is stopped by an error: {fault}"),
+                Topic::Error,
+            ));
+            self.stops.push(Stop::new(&self.runtime, agent, fault));
+        }
+        lines
+    }
+
+    /// The second half of a tick.
+    pub fn move_on(&mut self) -> Vec<Line> {
+        let told = self.world.step(&mut self.runtime);
+        self.lines(told, Topic::Deed)
+    }
+
+    fn lines(&self, told: News, topic: Topic) -> Vec<Line> {
+        told.into_iter().map(|(agent, text)| self.line(agent, text, topic)).collect()
+    }
+
+    /// A line about the tick that ran last.
+    pub fn line(&self, agent: Option<AgentId>, text: String, topic: Topic) -> Line {
+        let agent = agent.map_or_else(String::new, |it| name(&self.runtime, it));
+        Line { tick: self.runtime.ticks(), seconds: self.seconds(), agent, text, topic }
+    }
+
+    /// Goes on with the program and the rules of another run. Gives the frames that had to start again.
+    pub fn adopt(&mut self, other: &Self) -> Result<Vec<Restart>, Fault> {
+        let (program, snapshot) = (other.runtime.program().clone(), self.runtime.snapshot());
+        let restarts;
+        (self.runtime, restarts) = Runtime::restore(program, &snapshot, &mut self.world)?;
+        self.world.adopt(&other.world);
+        self.forced.clear();
+        Ok(restarts)
+    }
+
+    pub fn onlooker(&self) -> Onlooker<'_, W> {
+        let Self { runtime, world, stops, forced, witness, .. } = self;
+        let (run, program) = (runtime.look(), runtime.program());
+        let (length, is_inside_a_tick) = (self.length, self.is_inside_a_tick);
+        Onlooker { run, world, program, forced, witness, length, stops, is_inside_a_tick }
     }
 
     /// The agent of a name, or those of a group, a team or a side.
     pub fn called<'a>(&'a self, who: &'a str) -> impl Iterator<Item = AgentView<'a>> {
-        self.runtime.agents().filter(move |it| self.is_called(*it, who))
+        self.runtime.agents().filter(move |it| self.onlooker().is_called(*it, who))
     }
 
     /// The value of an expression for an agent. It changes nothing.
     pub fn watch(&self, agent: AgentId, expr: &Expr) -> Result<Value, Fault> {
-        self.runtime.watch(agent, expr, self)
+        self.onlooker().watch(agent, None, expr)
     }
 
     /// Equal for two runs exactly when their agents and their worlds are in the same state.
     pub fn state_hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.state())
+    }
+
+    /// All that its agents and its world hold, as JSON.
+    pub fn state(&self) -> Vec<u8> {
         let state = serde_json::to_vec(&(self.runtime.snapshot(), &self.world));
-        xxhash_rust::xxh3::xxh3_64(&state.expect("a world's state is plain data"))
-    }
-}
-
-impl<W: World> Observer for Rehearsal<W> {
-    fn ask(&self, call: HostCall) -> Result<Value, Fault> {
-        self.world.ask(call)
-    }
-
-    fn is_called(&self, agent: AgentView, who: &str) -> bool {
-        agent.name() == who || self.world.belongs_to(agent.id(), who)
-    }
-
-    fn tallies(&self, agent: AgentId, name: &str) -> [Tally; 2] {
-        self.witness.deeds.tallies(agent, name)
+        state.expect("a world's state is plain data")
     }
 }
 

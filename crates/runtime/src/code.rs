@@ -14,7 +14,7 @@ pub use crate::evaluate::fold;
 pub use crate::random::key_of;
 use crate::{Fault, List, Site, Value};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Code {
     pub rules: Rules,
     pub enums: Vec<Enum>,
@@ -31,7 +31,7 @@ pub struct Code {
     pub connectors: Vec<Connector>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
     pub backtracking: bool,
     pub ticks_per_second: u16,
@@ -86,14 +86,14 @@ impl Type {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Enum {
     pub name: String,
     /// At least one.
     pub values: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     pub name: String,
     /// Absent for an action.
@@ -101,7 +101,7 @@ pub struct Function {
 }
 
 /// The variables of a variant, or the globals, with the values that they start with.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layout {
     pub variables: Vec<(String, Slot)>,
     pub numbers: Vec<f64>,
@@ -158,7 +158,7 @@ impl Slot {
 }
 
 /// Its descriptors are the values of the enum at the same index, the root first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Category {
     /// The global that holds the descriptor which was last bound.
     pub slot: Slot,
@@ -184,7 +184,7 @@ pub enum Mode {
     OneTick,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Behavior {
     pub name: String,
     pub mode: Mode,
@@ -195,7 +195,7 @@ pub struct Behavior {
     pub variants: Vec<u32>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Variant {
     pub behavior: u32,
     /// Its position in the author's behavior.
@@ -209,7 +209,7 @@ pub struct Variant {
     pub always: Option<u32>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub id: String,
     pub label: String,
@@ -231,7 +231,7 @@ pub enum NodeKind {
     Final,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     Bind(Binding),
     Do(Formula),
@@ -239,14 +239,14 @@ pub enum Step {
     Call(Call),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Binding {
     pub name: String,
     pub slot: Slot,
     pub value: Formula,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     pub behavior: u32,
     /// One for each parameter.
@@ -255,14 +255,14 @@ pub struct Call {
 }
 
 /// A parameter whose last value goes back to a variable of the caller.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Output {
     pub parameter: Slot,
     pub name: String,
     pub slot: Slot,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
     pub id: String,
     pub label: String,
@@ -272,7 +272,7 @@ pub struct Condition {
     pub exits: Range<u32>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Connector {
     pub id: String,
     /// As a condition's.
@@ -355,12 +355,12 @@ impl Code {
         }
     }
 
-    pub(crate) fn site(&self, node: u32) -> Site<'_> {
+    pub fn site(&self, node: u32) -> Site<'_> {
         self.site_beside(node, &self.node(node).id)
     }
 
     /// The site of a condition or connector in the same variant as a node.
-    pub(crate) fn site_beside<'a>(&'a self, node: u32, id: &'a str) -> Site<'a> {
+    pub fn site_beside<'a>(&'a self, node: u32, id: &'a str) -> Site<'a> {
         let variant = self.variant_of(node);
         Site { behavior: &self.behavior_of(variant).name, variant: variant.position, id }
     }

@@ -1,16 +1,17 @@
-//! Looks at an agent between ticks, and changes nothing.
+//! Looks at an agent, and changes nothing.
 
 use std::borrow::Cow;
 
 use crate::agent::Agent;
 use crate::code::Code;
 use crate::evaluate::Scope;
+use crate::probe::Look;
 use crate::stack::Stack;
-use crate::{AgentId, Fault, Runtime, Site, Status, Value};
+use crate::{AgentId, Fault, Site, Status, Value};
 
 #[derive(Clone, Copy)]
 pub struct AgentView<'a> {
-    runtime: &'a Runtime,
+    pub(crate) run: Look<'a>,
     pub(crate) seat: usize,
 }
 
@@ -23,12 +24,8 @@ pub struct FrameView<'a> {
 }
 
 impl<'a> AgentView<'a> {
-    pub(crate) fn new(runtime: &'a Runtime, seat: usize) -> Self {
-        Self { runtime, seat }
-    }
-
     fn agent(self) -> &'a Agent {
-        &self.runtime.state.agents[self.seat]
+        &self.run.state.agents[self.seat]
     }
 
     pub fn id(self) -> AgentId {
@@ -50,25 +47,25 @@ impl<'a> AgentView<'a> {
 
     /// Its globals, attributes and descriptors by name. Descriptors have their rules applied.
     pub fn globals(self) -> impl Iterator<Item = (&'a str, Value)> {
-        let code = self.runtime.program.code();
+        let code = self.run.code;
         code.globals.variables.iter().map(move |(name, slot)| (name.as_str(), self.read(*slot)))
     }
 
     fn read(self, slot: crate::code::Slot) -> Value {
-        let code = self.runtime.program.code();
-        let mut globals = self.runtime.state.globals(code, self.seat);
+        let code = self.run.code;
+        let mut globals = self.run.state.globals(code, self.seat);
         let category = code.categories.iter().position(|category| category.slot == slot);
         let descriptor = category.and_then(|category| globals.descriptor(category as u32).ok());
         descriptor.map_or_else(|| globals.read(slot), |it| Value::from_number(it.into(), slot.ty))
     }
 
     pub fn global(self, name: &str) -> Option<Value> {
-        Some(self.read(self.runtime.program.code().globals.find(name)?))
+        Some(self.read(self.run.code.globals.find(name)?))
     }
 
     /// Its stacks in the order in which they run, each from its base frame upward. The first is the main one.
     pub fn stacks(self) -> impl Iterator<Item = impl DoubleEndedIterator<Item = FrameView<'a>>> {
-        let code = self.runtime.program.code();
+        let code = self.run.code;
         self.agent().stacks().map(move |stack| {
             (0..stack.frames.len()).map(move |index| FrameView { code, stack, index })
         })

@@ -45,6 +45,8 @@ mod host;
 mod inspect;
 mod machine;
 mod operators;
+#[doc(hidden)]
+pub mod probe;
 mod program;
 mod pure;
 mod random;

@@ -17,6 +17,7 @@ use requests::Request;
 use scan::{Fork, Scan};
 
 use crate::code::{Code, Mode, Slot};
+use crate::probe::{FrameRef, Look, Signal};
 use crate::stack::{Frame, Stack};
 use crate::state::State;
 use crate::{AgentId, Event, Fault, Host, Status, Tracer, Value};
@@ -243,7 +244,25 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         'a: 'e,
     {
         if T::IS_ON {
-            self.tracer.event(self.agent, event(self.code));
+            let event = event(self.code);
+            self.tracer.event(self.agent, event);
+            self.signal(Signal::Event(event));
+        }
+    }
+
+    /// The running stack goes back to its agent meanwhile, so that the probe sees the whole run.
+    #[inline(always)]
+    fn signal(&mut self, signal: Signal) {
+        if T::IS_PROBE {
+            mem::swap(&mut self.stack, self.state.agents[self.seat].stack_mut(self.lane));
+            let run = Look { code: self.code, state: self.state };
+            self.tracer.signal(
+                self.agent,
+                signal,
+                run,
+                FrameRef { lane: self.lane, depth: self.frame },
+            );
+            mem::swap(&mut self.stack, self.state.agents[self.seat].stack_mut(self.lane));
         }
     }
 }

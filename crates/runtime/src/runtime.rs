@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::machine::{Machine, Scratch};
-use crate::state::{State, global_for};
+use crate::state::State;
 use crate::{AgentId, AgentView, Event, Fault, Host, Program, Status, Tracer, Value};
 
 #[derive(Clone, Debug)]
@@ -121,22 +121,16 @@ impl Runtime {
         name: &str,
         value: impl Into<Value>,
     ) -> Result<(), Fault> {
-        let seat = self
-            .state
-            .seat(agent)
-            .ok_or_else(|| Fault::new(format!("there is no agent {agent}")))?;
-        let (slot, value) = global_for(&self.program.0, name, value.into())?;
-        self.state.write_global(&self.program.0, seat, slot, value);
-        Ok(())
+        self.set_variable(agent, None, name, value.into())
     }
 
     pub fn agent(&self, agent: AgentId) -> Option<AgentView<'_>> {
-        self.state.seat(agent).map(|seat| AgentView::new(self, seat))
+        self.look().agent(agent)
     }
 
     /// Every agent, in order of creation.
     pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
-        (0..self.state.agents.len()).map(|seat| AgentView::new(self, seat))
+        self.look().agents()
     }
 
     /// Runs one tick of every agent that is due.

@@ -1,5 +1,6 @@
 //! What happens within a tick, for whoever is watching.
 
+use crate::probe::{FrameRef, Look, Signal};
 use crate::{ActionId, AgentId, Fault, Progress, Value};
 
 /// An element or connector of a chart.
@@ -56,8 +57,20 @@ pub trait Tracer {
     const IS_ON: bool = true;
     /// Where this is false, there is no [`Event::Evaluated`], which is by far the commonest.
     const SEES_OPERANDS: bool = Self::IS_ON;
+    #[doc(hidden)]
+    const IS_PROBE: bool = false;
 
     fn event(&mut self, agent: AgentId, event: Event);
+
+    /// Comes after each event, and between them, with the frame whose expressions are being evaluated.
+    #[doc(hidden)]
+    fn signal(&mut self, _agent: AgentId, _signal: Signal, _run: Look, _frame: FrameRef) {}
+
+    /// Whether a probe wants this agent's [`Signal::Operand`]s.
+    #[doc(hidden)]
+    fn probes_operands(&self, _agent: AgentId) -> bool {
+        false
+    }
 }
 
 impl Tracer for () {

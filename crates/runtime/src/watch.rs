@@ -1,8 +1,9 @@
-//! Evaluates an expression between ticks, as one agent would see it. It changes nothing.
+//! Evaluates an expression from outside, as one agent would see it. It changes nothing.
 
 use crate::code::{Code, Core, Expr, Watch};
 use crate::evaluate::Scope;
-use crate::{AgentId, AgentView, Fault, HostCall, Runtime, Status, Value};
+use crate::probe::{FrameRef, Look};
+use crate::{AgentId, AgentView, Fault, HostCall, Status, Value};
 
 /// What a watch may ask of the world, and of the run so far.
 pub trait Observer {
@@ -12,6 +13,8 @@ pub trait Observer {
     fn is_called(&self, agent: AgentView, who: &str) -> bool;
     /// How often an agent has started a behavior or an action, and how often it has finished it.
     fn tallies(&self, agent: AgentId, name: &str) -> [Tally; 2];
+    /// Inside a tick, `Time()` is still that of its start, as it is for the agents.
+    fn is_inside_a_tick(&self) -> bool;
 }
 
 /// How often something has happened, and when first and last, in seconds.
@@ -36,28 +39,33 @@ impl Tally {
 }
 
 struct Watcher<'a> {
-    runtime: &'a Runtime,
+    run: Look<'a>,
+    locals: (&'a [f64], &'a [Value]),
     observer: &'a dyn Observer,
     agent: AgentView<'a>,
 }
 
-impl Runtime {
-    #[doc(hidden)]
+impl Look<'_> {
+    /// An expression that reads locals must have been compiled for the frame's variant.
     pub fn watch(
-        &self,
+        self,
         agent: AgentId,
+        frame: Option<FrameRef>,
         expr: &Expr,
         observer: &dyn Observer,
     ) -> Result<Value, Fault> {
         let agent =
             self.agent(agent).ok_or_else(|| Fault::new(format!("there is no agent {agent}")))?;
-        Watcher { runtime: self, observer, agent }.value(expr)
+        let locals = frame.and_then(|FrameRef { lane, depth }| {
+            Some(self.state.agents[agent.seat].stacks().nth(lane)?.variables(depth))
+        });
+        Watcher { run: self, locals: locals.unwrap_or_default(), observer, agent }.value(expr)
     }
 }
 
 impl<'a> Watcher<'a> {
     fn called(&self, who: &str) -> Vec<AgentView<'a>> {
-        self.runtime.agents().filter(|it| self.observer.is_called(*it, who)).collect()
+        self.run.agents().filter(|it| self.observer.is_called(*it, who)).collect()
     }
 
     fn value_for(&self, agent: AgentView<'a>, expr: &'a Expr) -> Result<Value, Fault> {
@@ -67,24 +75,25 @@ impl<'a> Watcher<'a> {
 
 impl<'a> Scope<'a> for Watcher<'a> {
     fn code(&self) -> &'a Code {
-        self.runtime.program.code()
+        self.run.code
     }
 
-    fn variables(&self, _: bool) -> (&[f64], &[Value]) {
-        let globals = self.runtime.state.globals(self.code(), self.agent.seat);
-        (globals.numbers, globals.values)
+    fn variables(&self, is_global: bool) -> (&[f64], &[Value]) {
+        let globals = self.run.state.globals(self.code(), self.agent.seat);
+        if is_global { (globals.numbers, globals.values) } else { self.locals }
     }
 
     fn call_core(&mut self, function: Core, [a, b, ..]: [Value; 5]) -> Result<Value, Fault> {
-        let state = &self.runtime.state;
+        let state = &self.run.state;
         Ok(match function {
             Core::Time => {
-                (state.tick as f64 / f64::from(self.code().rules.ticks_per_second)).into()
+                let ticks = state.tick - u64::from(self.observer.is_inside_a_tick());
+                (ticks as f64 / f64::from(self.code().rules.ticks_per_second)).into()
             }
             Core::Me => self.agent.id().into(),
             Core::MyName => self.agent.name().into_owned().into(),
             Core::IsFinished => {
-                let agent = a.as_agent().and_then(|it| self.runtime.agent(it));
+                let agent = a.as_agent().and_then(|it| self.run.agent(it));
                 agent.is_some_and(|it| it.status() == Status::Finished).into()
             }
             Core::GroupSize => state.group_size(&a.text()).into(),

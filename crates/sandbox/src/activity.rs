@@ -1,7 +1,7 @@
 //! What a lasting action does on each tick.
 
 use sandtable_model::scenario::{Grenade, Weapon};
-use sandtable_planner::{Position, Posture};
+use sandtable_planner::{Leg, Position, Posture};
 use sandtable_runtime::{Progress, Runtime};
 use serde::Serialize;
 
@@ -59,7 +59,27 @@ pub(crate) struct Running {
     pub is_suspended: bool,
     pub progress: Progress,
     ticks: u32,
+    /// Why it has failed.
+    #[serde(skip)]
+    excuse: String,
 }
+
+/// Why an action fails.
+enum Excuse {
+    /// As the story tells it, after the agent's name.
+    Told(String),
+    /// A clause that only the debugger shows.
+    Quiet(&'static str),
+}
+
+impl From<&'static str> for Excuse {
+    fn from(told: &'static str) -> Self {
+        Self::Told(told.to_owned())
+    }
+}
+
+const UNARMED: Excuse = Excuse::Quiet("it holds no weapon");
+const NO_TARGET: Excuse = Excuse::Quiet("it has never seen the target");
 
 fn done_if(is_done: bool) -> Progress {
     if is_done { Progress::Done } else { Progress::Running }
@@ -67,27 +87,55 @@ fn done_if(is_done: bool) -> Progress {
 
 impl Running {
     pub fn new(doer: Option<usize>, activity: Activity) -> Self {
-        Self { doer, activity, is_suspended: false, progress: Progress::Running, ticks: 0 }
+        Self {
+            doer,
+            activity,
+            is_suspended: false,
+            progress: Progress::Running,
+            ticks: 0,
+            excuse: String::new(),
+        }
+    }
+
+    /// Why it has failed, or what is left of it.
+    pub fn explain(&self, world: &Sandbox) -> Option<String> {
+        if self.progress != Progress::Running {
+            return Some(self.excuse.clone()).filter(|it| !it.is_empty());
+        }
+        match (&self.activity, self.doer) {
+            (_, Some(doer)) if world.is_played(doer) => {
+                Some("you are playing this agent".to_owned())
+            }
+            (Activity::Wait { seconds }, _) => {
+                let left_s = seconds - f64::from(self.ticks) * world.tick_seconds;
+                Some(format!("{:.2} s of {seconds:.2} s are left", left_s.max(0.0)))
+            }
+            (Activity::Move(journey), Some(doer)) if !journey.legs.is_empty() => {
+                let step = |(sum_m, from): (f64, Position), leg: &Leg| {
+                    (sum_m + from.distance_to(leg.to), leg.to)
+                };
+                let left_m = journey.legs.iter().fold((0.0, world.bodies[doer].position), step).0;
+                Some(format!("{left_m:.1} m of its route are left"))
+            }
+            _ => None,
+        }
     }
 
     pub fn advance(&mut self, world: &mut Sandbox, runtime: &Runtime) {
         self.ticks = self.ticks.saturating_add(1);
-        self.progress = match (self.attempt(world, runtime), self.doer) {
-            (Ok(progress), _) => progress,
-            (Err(excuse), Some(doer)) if !excuse.is_empty() => {
-                world.tell(doer, excuse.to_owned());
-                Progress::Failed
+        let outcome = self.attempt(world, runtime);
+        self.progress = *outcome.as_ref().unwrap_or(&Progress::Failed);
+        match outcome {
+            Ok(_) => {}
+            Err(Excuse::Quiet(clause)) => clause.clone_into(&mut self.excuse),
+            Err(Excuse::Told(told)) => {
+                self.excuse = format!("it {told}");
+                self.doer.into_iter().for_each(|doer| world.tell(doer, told.clone()));
             }
-            (Err(_), _) => Progress::Failed,
-        };
+        }
     }
 
-    /// A failure comes with what the story says of it, if anything.
-    fn attempt(
-        &mut self,
-        world: &mut Sandbox,
-        runtime: &Runtime,
-    ) -> Result<Progress, &'static str> {
+    fn attempt(&mut self, world: &mut Sandbox, runtime: &Runtime) -> Result<Progress, Excuse> {
         let (elapsed_s, is_first) = (f64::from(self.ticks) * world.tick_seconds, self.ticks == 1);
         // Half a tick's allowance, so that a duration ends on the tick nearest to it.
         let allowance_s = world.tick_seconds / 2.0;
@@ -95,18 +143,26 @@ impl Running {
         if let Activity::Wait { seconds } = self.activity {
             return Ok(done_if(has_lasted(seconds)));
         }
-        let doer = self.doer.filter(|doer| world.bodies[*doer].is_alive()).ok_or("")?;
+        let doer = self
+            .doer
+            .filter(|doer| world.bodies[*doer].is_alive())
+            .ok_or(Excuse::Quiet("it is down"))?;
         let numbers = world.numbers.clone();
         let turn_to = |world: &mut Sandbox, place: Position| {
             world.bodies[doer].arms.error = 0.0;
             world.track(doer, place.eyes(Posture::Crouching), 1.0)
         };
         let is_done = match &mut self.activity {
-            Activity::Wait { .. } | Activity::Impossible => return Err(""),
-            Activity::Move(journey) => return Ok(journey.advance(world, runtime, doer)),
+            Activity::Wait { .. } | Activity::Impossible => {
+                return Err(Excuse::Quiet("it was given null"));
+            }
+            Activity::Move(journey) => {
+                let no_route = |reason| Excuse::Told(format!("finds no route: {reason}"));
+                return journey.advance(world, runtime, doer).map_err(no_route);
+            }
             Activity::TurnTo(place) => turn_to(world, *place),
             Activity::TurnToTarget { target, error_degrees, haste } => {
-                let point = world.aim_point(doer, *target).ok_or("")?;
+                let point = world.aim_point(doer, *target).ok_or(NO_TARGET)?;
                 if is_first {
                     let added_degrees =
                         *error_degrees + numbers.haste_degrees * (*haste - 1.0).max(0.0);
@@ -115,7 +171,7 @@ impl Running {
                 world.track(doer, point, *haste)
             }
             Activity::Aim(target) => {
-                let point = world.aim_point(doer, *target).ok_or("")?;
+                let point = world.aim_point(doer, *target).ok_or(NO_TARGET)?;
                 if is_first && !world.is_aimed_at(doer, point) {
                     world.draw_error(runtime, doer, point, Some(*target), 0.0);
                 }
@@ -125,7 +181,9 @@ impl Running {
                 world.track(doer, point, 1.0);
                 has_lasted(numbers.aim_s)
             }
-            Activity::Door { door, .. } if !world.is_within_reach(doer, *door) => return Err(""),
+            Activity::Door { door, .. } if !world.is_within_reach(doer, *door) => {
+                return Err(Excuse::Quiet("the door is out of reach"));
+            }
             Activity::Door { door, opens } => {
                 let is_due = world.site.is_open(*door) == *opens || has_lasted(numbers.door_s);
                 is_due && world.work_door(doer, *door, *opens).map(|()| true)?
@@ -138,23 +196,26 @@ impl Running {
                 is_first && world.breachable(doer, *place).map(|_| false)?
             }
             Activity::Fire { rounds, seconds, arc_degrees, fired } => {
-                let rounds_per_s = world.weapon_of(doer).ok_or("")?.rounds_per_s;
+                let rounds_per_s = world.weapon_of(doer).ok_or(UNARMED)?.rounds_per_s;
                 while *fired < *rounds && f64::from(*fired) < elapsed_s * rounds_per_s - 1e-9 {
-                    world.fire(doer, *arc_degrees / 2.0).then_some(()).ok_or("")?;
+                    world
+                        .fire(doer, *arc_degrees / 2.0)
+                        .then_some(())
+                        .ok_or(Excuse::Quiet("the magazine is empty"))?;
                     *fired += 1;
                 }
                 *fired == *rounds && has_lasted(seconds.max(f64::from(*rounds) / rounds_per_s))
             }
             Activity::Reload { fumbles } => {
-                let weapon = world.weapon_of(doer).ok_or("")?;
+                let weapon = world.weapon_of(doer).ok_or(UNARMED)?;
                 let carried = world.bodies[doer]
                     .arms
                     .in_hand_mut()
                     .filter(|it| it.spare_magazines > 0)
-                    .ok_or("")?;
+                    .ok_or(Excuse::Quiet("it has no spare magazine"))?;
                 if *fumbles {
                     return if has_lasted(numbers.fumble_s) {
-                        Err("has fumbled the magazine")
+                        Err("has fumbled the magazine".into())
                     } else {
                         Ok(Progress::Running)
                     };
@@ -168,8 +229,12 @@ impl Running {
             }
             Activity::Choose(weapon) => {
                 let arms = &mut world.bodies[doer].arms;
-                let wanted =
-                    Some(arms.carried.iter().position(|it| it.weapon == *weapon).ok_or("")?);
+                let wanted = Some(
+                    arms.carried
+                        .iter()
+                        .position(|it| it.weapon == *weapon)
+                        .ok_or(Excuse::Quiet("it carries no such weapon"))?,
+                );
                 if has_lasted(numbers.change_weapon_s) {
                     arms.held = wanted;
                 }
@@ -180,7 +245,7 @@ impl Running {
                 arms.dropped
                     .as_ref()
                     .filter(|(_, at)| at.distance_to(*position) <= numbers.reach_m)
-                    .ok_or("")?;
+                    .ok_or(Excuse::Quiet("no weapon of its own lies within reach"))?;
                 if let Some((weapon, _)) = arms.dropped.take_if(|_| has_lasted(numbers.fumble_s)) {
                     arms.held = Some(arms.carried.len());
                     arms.carried.push(weapon);
@@ -191,14 +256,16 @@ impl Running {
             Activity::Throw { kind, .. }
                 if world.bodies[doer].grenades.get(kind).is_none_or(|it| *it == 0) =>
             {
-                return Err("");
+                return Err(Excuse::Quiet("it has no such grenade"));
             }
             Activity::Throw { kind, toward, is_soft } => {
                 turn_to(world, *toward)
                     && has_lasted(numbers.throw_s)
                     && world.throw(doer, *kind, *toward, *is_soft)
             }
-            Activity::ThrowBack { id, .. } if !world.can_pick_up(doer, *id) => return Err(""),
+            Activity::ThrowBack { id, .. } if !world.can_pick_up(doer, *id) => {
+                return Err(Excuse::Quiet("the grenade is gone, out of reach, or was thrown hard"));
+            }
             Activity::ThrowBack { id, toward } => {
                 let is_ready = turn_to(world, *toward) && has_lasted(numbers.throw_s);
                 if is_ready {

@@ -33,6 +33,11 @@ impl Entrant {
 }
 
 impl Script {
+    /// Whether the same agents meet the same events, whatever values they are given.
+    pub fn has_the_plot_of(&self, other: &Self) -> bool {
+        self.cast.iter().map(|it| &it.name).eq(other.cast.iter().map(|it| &it.name))
+            && self.events.iter().map(|it| &it.0).eq(other.events.iter().map(|it| &it.0))
+    }
     pub fn comes_later(&self, entrant: &Entrant) -> bool {
         self.events
             .iter()

@@ -2,6 +2,7 @@
 
 mod body;
 mod doors;
+mod explaining;
 mod grenades;
 mod orders;
 mod rooms;

@@ -50,6 +50,9 @@ pub struct Cloud {
 }
 
 impl Thrown {
+    pub(crate) fn has_landed(&self) -> bool {
+        self.upward_m_per_s == 0.0
+    }
     pub fn viewpoint(&self) -> Viewpoint {
         Viewpoint { position: self.position, height_m: self.height_m }
     }

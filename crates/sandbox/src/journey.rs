@@ -136,10 +136,16 @@ impl Journey {
         }
     }
 
-    pub fn advance(&mut self, world: &mut Sandbox, runtime: &Runtime, doer: usize) -> Progress {
+    /// A failure is the planner's reason.
+    pub fn advance(
+        &mut self,
+        world: &mut Sandbox,
+        runtime: &Runtime,
+        doer: usize,
+    ) -> Result<Progress, String> {
         // Two stacks of one agent do not make it twice as fast.
         if world.bodies[doer].motion.tick == Some(world.tick) {
-            return Progress::Running;
+            return Ok(Progress::Running);
         }
         if let Some(cause) = self.cause_to_plan(world, doer) {
             match cause {
@@ -151,10 +157,7 @@ impl Journey {
                     world.tell(doer, format!("plans again, as {news}"));
                 }
             }
-            if let Err(reason) = self.plan(world, doer) {
-                world.tell(doer, format!("finds no route: {reason}"));
-                return Progress::Failed;
-            }
+            self.plan(world, doer)?;
         }
         self.walk(world, runtime, doer);
         let body = &mut world.bodies[doer];
@@ -162,12 +165,12 @@ impl Journey {
             (basis.position, basis.checked) = (body.position, world.tick);
         }
         if !self.legs.is_empty() {
-            return Progress::Running;
+            return Ok(Progress::Running);
         }
         if let Goal::Place(_, Some(posture)) = self.goal {
             body.posture = posture;
         }
-        Progress::Done
+        Ok(Progress::Done)
     }
 
     fn cause_to_plan(&self, world: &Sandbox, doer: usize) -> Option<Cause> {

@@ -17,6 +17,7 @@ mod journey;
 mod memory;
 mod nearby;
 mod numbers;
+mod percepts;
 mod plane;
 mod play;
 mod setup;

@@ -74,11 +74,12 @@ impl Sandbox {
         } else if !look.is_in_range(target) {
             let distance_m = body.position.distance_to(target.position);
             Err(Unseen::TooFar { distance_m, range_m: look.range_m })
+        } else if let Some(obstruction) = obstruction() {
+            // Before the field of view, as turning round would not help.
+            Err(Unseen::Behind(obstruction.feature))
         } else if !look.is_in_view(target) {
             let turn = turn_between(body.facing, body.bearing_to(target.position.at()));
             Err(Unseen::OutOfView { degrees: turn.abs().to_degrees() })
-        } else if let Some(obstruction) = obstruction() {
-            Err(Unseen::Behind(obstruction.feature))
         } else if self.is_smoke_between(look.eyes, target) {
             Err(Unseen::InSmoke)
         } else {
@@ -102,6 +103,12 @@ impl Sandbox {
                     "{degrees:.0}° from straight ahead, and the view reaches {}°",
                     self.numbers.view_degrees
                 )
+            }
+            Unseen::Behind(feature @ Feature::Door(door))
+                if door < self.site.map.doors.len() && !self.site.is_open(door) =>
+            {
+                let name = self.site.name_of(feature);
+                format!("behind the shut {}", name.trim_start_matches("the "))
             }
             Unseen::Behind(feature) => format!("behind {}", self.site.name_of(feature)),
             Unseen::InSmoke => "hidden by smoke".to_owned(),

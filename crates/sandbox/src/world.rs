@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sandtable_planner::Leg;
-use sandtable_rehearsal::{News, World};
+use sandtable_rehearsal::{News, Percept, World};
 use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Program, Progress, Runtime, Value};
 use serde::Serialize;
 
@@ -101,6 +101,40 @@ impl World for Sandbox {
 
     fn head_count(&self, who: &str) -> usize {
         self.script.cast.iter().filter(|it| it.answers_to(who)).count()
+    }
+
+    fn adopt(&mut self, edited: &Self) {
+        (self.program, self.functions) = (edited.program.clone(), edited.functions.clone());
+        self.numbers = edited.numbers.clone();
+        // Those who have yet to arrive must be made in the new program's terms.
+        if self.script.has_the_plot_of(&edited.script) {
+            self.script = edited.script.clone();
+        }
+    }
+
+    fn looks_like(&self, other: &Self) -> bool {
+        let look = |it: &Body| {
+            (it.position, it.facing, it.posture, it.health, it.has_given_up, it.arms.rounds_fired)
+        };
+        let grenades =
+            |world: &Self| world.grenades.iter().map(|it| it.position).collect::<Vec<_>>();
+        self.bodies.iter().map(look).eq(other.bodies.iter().map(look))
+            && grenades(self) == grenades(other)
+            && self.site.terrain.door_states() == other.site.terrain.door_states()
+    }
+
+    fn percepts(&self, agent: AgentId, tell: &mut dyn FnMut(Percept)) {
+        if let Some(me) = self.body(agent).filter(|it| it.is_alive()) {
+            self.tell_percepts(me, tell);
+        }
+    }
+
+    fn explain_answer(&self, agent: AgentId, predicate: &str, given: &[Value]) -> Option<String> {
+        self.reason_for(self.body(agent)?, predicate, given)
+    }
+
+    fn explain_action(&self, action: ActionId) -> Option<String> {
+        self.running.get(&action)?.explain(self)
     }
 }
 

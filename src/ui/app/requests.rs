@@ -8,14 +8,15 @@ use sandtable_project::{Applied, ChartEdit, Edit, Selection};
 use super::App;
 use crate::ui::chart::CanvasRequest;
 use crate::ui::context::Request;
+use crate::ui::debugging::chart_with;
 use crate::ui::dock::{self, Pane};
-use crate::ui::run::Control;
-use crate::ui::view::{Navigation, Subject};
+use crate::ui::run::{Control, News};
+use crate::ui::view::{self, Navigation, Subject};
 use crate::ui::widgets::{self, Notice};
 use crate::ui::{dialogs, inspector};
 
 impl App {
-    pub(super) fn carry_out(&mut self, ctx: &egui::Context, request: Request) {
+    pub(in crate::ui) fn carry_out(&mut self, ctx: &egui::Context, request: Request) {
         match request {
             Request::Edit(edit) => {
                 let brings_text = matches!(edit, Edit::BringIn { .. });
@@ -54,6 +55,7 @@ impl App {
                 }
                 self.show_pane(Pane::Inspector);
             }
+            Request::Point(part) => self.point(ctx, &part),
             Request::Inspect(subject) => {
                 // Or Delete would act on something that the inspector no longer shows.
                 (self.view.subject, self.view.selection) = (subject, Selection::default());
@@ -94,13 +96,14 @@ impl App {
                 (self.view.active_pane, self.view.pane_takes_focus) = (pane, true);
                 widgets::drop_focus(ctx);
             }
+            Request::Front(pane) => self.show_pane(pane),
             Request::Enlarge(pane) => {
                 self.view.enlarged = pane;
                 self.view.active_pane = pane.unwrap_or(self.view.active_pane);
             }
             Request::EditMap(path, parts) => self.edit_map(path, parts),
             Request::Menus => self.view.menus_take_focus = true,
-            Request::Tell(text) => self.notice = Some(Notice::lasting(text)),
+            Request::Tell(notice) => self.notice = Some(notice),
             Request::ResetLayout => self.remembered.layout = dock::first_layout(),
             Request::Theme(preference) => ctx.set_theme(preference),
             Request::Scale(step) => ctx.set_zoom_factor(
@@ -110,7 +113,40 @@ impl App {
                 requests.into_iter().for_each(|request| self.carry_out(ctx, request))
             }
         }
+        self.take_news(ctx);
         ctx.request_repaint();
+    }
+
+    pub(super) fn take_news(&mut self, ctx: &egui::Context) {
+        for news in std::mem::take(&mut self.run.news) {
+            match news {
+                News::Done(text) => self.notice = Some(Notice::lasting(text)),
+                News::Trouble(text) => self.notice = Some(Notice::error(text)),
+                News::Halted => {
+                    (self.view.follows_agent, self.view.selection) = (true, Selection::default());
+                    self.follow_agent();
+                    let id = self.run.halted_part().map(|it| it.id.clone()).unwrap_or_default();
+                    self.carry_out(ctx, Request::Canvas(CanvasRequest::Reveal(id)));
+                }
+            }
+        }
+    }
+
+    fn point(&mut self, ctx: &egui::Context, part: &sandtable_debugger::Part) {
+        let chart = chart_with(part);
+        let selection = match self.session.variant(&chart) {
+            Some(variant) if variant.element(&part.id).is_some() => view::element(&part.id),
+            Some(variant) if variant.connector(&part.id).is_some() => view::connector(&part.id),
+            _ => {
+                let text = format!("That has since been deleted from {}.", part.behavior);
+                return self.notice = Some(Notice::error(text));
+            }
+        };
+        let mut stack = self.run.stack();
+        stack.truncate(stack.iter().position(|it| *it == chart).unwrap_or(0));
+        self.carry_out(ctx, Request::Go(Navigation::Through(stack, chart)));
+        self.view.select(selection);
+        self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
     }
 
     pub(in crate::ui) fn edit(&mut self, edit: Edit) -> bool {
@@ -192,11 +228,14 @@ impl App {
             (Some(path), Subject::Map, Selection::default());
         self.show_pane(Pane::Inspector);
         // The planner shows the same map, so whoever is there may stay.
-        let is_planner =
-            |tile| self.remembered.layout.tiles.get_pane(&tile) == Some(&Pane::Planner);
-        if part.is_some() || !self.remembered.layout.active_tiles().into_iter().any(is_planner) {
+        if part.is_some() || !self.is_in_front(Pane::Planner) {
             self.show_pane(Pane::Map);
         }
+    }
+
+    fn is_in_front(&self, pane: Pane) -> bool {
+        let layout = &self.remembered.layout;
+        layout.active_tiles().into_iter().any(|tile| layout.tiles.get_pane(&tile) == Some(&pane))
     }
 
     fn show_pane(&mut self, pane: Pane) {
@@ -221,7 +260,14 @@ impl App {
         if matches!(control, Control::Select(_)) && self.view.enlarged.is_none() {
             self.show_pane(Pane::Chart);
         }
+        let had_begun = self.run.has_begun();
         self.run.control(control, &self.session);
+        // An empty list of problems has nothing to lose.
+        let has_room =
+            self.is_in_front(Pane::Problems) && self.session.compiled().problems.is_empty();
+        if !had_begun && self.run.has_begun() && has_room && self.view.enlarged.is_none() {
+            self.show_pane(Pane::Timeline);
+        }
         if was_playing && !is_playing(self) {
             self.view.enlarged = None;
         }

@@ -58,6 +58,7 @@ pub(super) fn describe(
     cx.view.canvas_has_keys |= start.has_focus();
     let current = cx.run.current_nodes(&chart.at);
     let (near, to_screen) = (camera.visible().expand(200.0), camera.to_screen());
+    let run = cx.run;
     let mut part =
         |id: &str, rect: Rect, name: &dyn Fn() -> String, select: fn(&str) -> Selection| {
             if !is_small && !near.intersects(rect) {
@@ -68,7 +69,12 @@ pub(super) fn describe(
                     || cx.view.selection.connectors.contains(id));
             let response = ui.interact(to_screen * rect, widget_id(ui, id), Sense::click());
             response.widget_info(|| {
-                WidgetInfo::selected(WidgetType::Button, true, is_selected, name())
+                WidgetInfo::selected(
+                    WidgetType::Button,
+                    true,
+                    is_selected,
+                    name() + &super::debugging::remarks(run, chart, id),
+                )
             });
             if (response.gained_focus() || response.clicked()) && !is_selected {
                 if !is_open {

@@ -12,7 +12,7 @@ use super::camera::{self, Camera};
 use super::gestures::Gesture;
 use super::paint::Painter;
 use super::typing::Typing;
-use super::{access, minimap, snapping};
+use super::{access, debugging, minimap, snapping};
 use crate::ui::commands;
 use crate::ui::context::{Cx, OpenChart};
 use crate::ui::view::only_element;
@@ -43,6 +43,8 @@ pub enum CanvasRequest {
     Paste(Clip),
     SelectAll,
     RevealSelection,
+    /// Brings the element of an id into view.
+    Reveal(String),
     Fit,
     /// By a factor, or with none, to 100%.
     Zoom(Option<f32>),
@@ -94,6 +96,7 @@ impl Canvas {
         painter.hidden = self.typing.as_ref().map(|typing| typing.element.clone());
         painter
             .chart(&shown, target.as_deref().or(self.gesture.as_ref().and_then(Gesture::target)));
+        debugging::paint(cx, ui, chart, &shown, self.camera);
         self.paint_gesture(cx, &painter, &scene);
         self.explain_what_is_hovered(cx, &scene);
         minimap::show(cx, ui, &shown, &mut self.camera);
@@ -185,6 +188,10 @@ impl Canvas {
                     .into_iter()
                     .for_each(|bounds| self.camera.reveal(bounds));
             }
+            CanvasRequest::Reveal(id) => {
+                let shapes = geometry.shapes.iter().filter(|it| it.id == id);
+                shapes.for_each(|it| self.camera.reveal(camera::rect(it.rect)));
+            }
             CanvasRequest::Fit => {
                 self.camera.keeps_fitting = true;
                 self.camera.fit(camera::rect(geometry.bounds));
@@ -240,11 +247,15 @@ impl Canvas {
                 &[&PASTE, &SELECT_ALL],
                 &[&ARRANGE, &FIT],
             ],
-            selection if selection.elements.is_empty() => {
-                &[&[&ADD], &[&INTERRUPT, &EARLIER, &LATER, &STRAIGHTEN], &[&DELETE]]
-            }
+            selection if selection.elements.is_empty() => &[
+                &[&ADD],
+                &[&WHY, &BREAKPOINT, &RUN_TO],
+                &[&INTERRUPT, &EARLIER, &LATER, &STRAIGHTEN],
+                &[&DELETE],
+            ],
             _ => &[
                 &[&EDIT_TEXT, &ENTER, &CONNECT, &FIND_USES],
+                &[&WHY, &BREAKPOINT, &RUN_TO],
                 &[&MARK_INITIAL, &MARK_CATCH, &MARK_ALWAYS],
                 ALIGN,
                 &[&CUT, &COPY, &DUPLICATE, &EXTRACT, &DELETE],

@@ -54,7 +54,7 @@ pub static DELETE_BEHAVIOR: Command = Command {
         );
         Some(Request::All(vec![
             Request::Edit(Edit::DeleteBehavior { behavior }),
-            Request::Tell(text),
+            Request::Tell(crate::ui::widgets::Notice::lasting(text)),
         ]))
     },
 };

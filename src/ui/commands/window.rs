@@ -40,6 +40,15 @@ pub static SAVE_AS: Command = Command {
     keys: &[control_shift(Key::S)],
     request: |_| pick(Purpose::SaveAs),
 };
+pub static OPEN_RECORDING: Command =
+    Command { name: "Open a recording…", keys: &[], request: |_| pick(Purpose::OpenRecording) };
+pub static SAVE_RECORDING: Command = Command {
+    name: "Save the recording…",
+    keys: &[],
+    request: |cx| {
+        pick(Purpose::SaveRecording).filter(|_| cx.run.has_begun() && cx.run.loading.is_none())
+    },
+};
 pub static IMPORT: Command =
     Command { name: "Import from SimBionic…", keys: &[], request: |_| pick(Purpose::Import) };
 pub static BRING_IN: Command = Command {
@@ -132,18 +141,13 @@ pub static RESET_LAYOUT: Command =
     Command { name: "Reset the panels", keys: &[], request: |_| Some(Request::ResetLayout) };
 
 fn when_ready(cx: &Cx, control: Control) -> Option<Request> {
-    cx.run.rehearsal.is_ok().then_some(Request::Run(control))
+    cx.run.debugger.is_ok().then_some(Request::Run(control))
 }
 
 pub static PLAY: Command = Command {
     name: "Run or pause",
     keys: &[plain(Key::F5)],
     request: |cx| when_ready(cx, Control::PlayOrPause),
-};
-pub static TICK: Command = Command {
-    name: "Run one tick",
-    keys: &[plain(Key::F6)],
-    request: |cx| when_ready(cx, Control::Tick),
 };
 pub static RESET: Command = Command {
     name: "Reset the run",
@@ -155,14 +159,14 @@ pub static REPLAY: Command = Command {
     keys: &[control(Key::F5)],
     request: |cx| {
         when_ready(cx, Control::Replay)
-            .filter(|_| cx.run.rehearsal.iter().any(|it| !it.inputs().is_empty()))
+            .filter(|_| cx.run.debugger.iter().any(|it| it.inputs().next().is_some()))
     },
 };
 pub static TAKE_OVER: Command = Command {
     name: "Take over the selected agent, or hand it back",
     keys: &[plain(Key::F8)],
     request: |cx| {
-        let world = &cx.run.rehearsal.as_ref().ok()?.world;
+        let world = &cx.run.rehearsal()?.world;
         match world.player {
             Some(_) => Some(Request::Run(Control::Input(sandtable_sandbox::Input::HandBack))),
             None => {
@@ -198,8 +202,8 @@ pub static NEXT_AGENT: Command = Command {
     request: |cx| {
         let ids = || {
             cx.run
-                .rehearsal
-                .iter()
+                .rehearsal()
+                .into_iter()
                 .flat_map(|rehearsal| rehearsal.runtime.agents())
                 .map(|agent| agent.id())
         };

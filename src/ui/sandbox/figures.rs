@@ -6,7 +6,9 @@ use egui::{
 };
 use sandtable_model::{Participant, Scenario};
 use sandtable_planner::{Position, Posture};
-use sandtable_sandbox::{Body, Condition, Planar};
+use sandtable_rehearsal::Rehearsal;
+use sandtable_runtime::AgentId;
+use sandtable_sandbox::{Body, Condition, Planar, Sandbox};
 
 use super::{Scene, directing};
 use crate::ui::context::{Cx, Request};
@@ -116,7 +118,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
         if is_selected || shown.len() <= MOST_CAPTIONS {
             let is_known = scene.trainee.is_none_or(|me| me.agent == body.agent);
             let text = if is_known {
-                format!("{}\n{}", body.name, doing(scene, body))
+                format!("{}\n{}", body.name, doing(scene.rehearsal, body.agent))
             } else {
                 body.name.clone()
             };
@@ -190,13 +192,15 @@ fn badges(Scene { easel, world, .. }: &Scene, body: &Body, area: Rect, is_select
 }
 
 /// The action that it is at, without its arguments, or else the behavior.
-fn doing(Scene { rehearsal, world, .. }: &Scene, body: &Body) -> String {
-    let agent = rehearsal.runtime.agent(body.agent);
+pub fn doing(rehearsal: &Rehearsal<Sandbox>, id: AgentId) -> String {
+    let (world, agent) = (&rehearsal.world, rehearsal.runtime.agent(id));
+    let body = world.body(id);
+    if let Some(state) = body.map(Body::condition).filter(|it| it.is_out()) {
+        return state.word().to_owned();
+    }
     let top = agent.and_then(|agent| agent.stacks().next()?.next_back());
-    let is_played =
-        world.player.as_ref().is_some_and(|it| world.bodies[it.body].agent == body.agent);
+    let is_played = world.player.as_ref().is_some_and(|it| world.bodies[it.body].agent == id);
     let doing = match top {
-        _ if body.condition().is_out() => return body.condition().word().to_owned(),
         _ if is_played => "played by you".to_owned(),
         None if agent.is_some_and(|agent| agent.fault().is_some()) => {
             "stopped by an error".to_owned()
@@ -214,7 +218,7 @@ fn doing(Scene { rehearsal, world, .. }: &Scene, body: &Body) -> String {
                 .to_owned()
         }
     };
-    if world.is_stunned(body) { format!("{doing}, stunned") } else { doing }
+    if body.is_some_and(|it| world.is_stunned(it)) { format!("{doing}, stunned") } else { doing }
 }
 
 /// Goes on whichever side of the body covers the least of other bodies and captions. Unless it

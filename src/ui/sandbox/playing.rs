@@ -54,13 +54,8 @@ fn heading(input: &InputState) -> DVec2 {
     )
 }
 
-pub fn read_controls(
-    cx: &mut Cx,
-    ui: &Ui,
-    Scene { easel, rehearsal, .. }: &Scene,
-    player: &Player,
-) {
-    if rehearsal.is_replaying() {
+pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { easel, .. }: &Scene, player: &Player) {
+    if cx.run.debugger.iter().any(|it| it.is_replaying()) {
         return;
     }
     let has_keys =
@@ -109,9 +104,13 @@ pub fn status(cx: &Cx, ui: &mut Ui, world: &Sandbox, player: &Player) {
         format!("Charges {}", body.charges),
     ];
     ui.add_space(4.0);
-    let now_s = cx.run.rehearsal.as_ref().map_or(0.0, |it| it.seconds());
-    let mut recent = cx.run.story.iter().rev().take_while(|it| now_s - it.seconds < NEWS_S);
-    let news = recent.find(|it| it.agent == body.name).map(ToString::to_string);
+    let now_s = cx.run.rehearsal().map_or(0.0, |it| it.seconds());
+    let lines = cx.run.debugger.iter().flat_map(|it| &it.chronicle().lines).rev();
+    let mut recent =
+        lines.skip_while(|it| it.seconds > now_s).take_while(|it| now_s - it.seconds < NEWS_S);
+    let news = recent
+        .find(|it| it.agent == body.name && it.topic == sandtable_rehearsal::Topic::Deed)
+        .map(ToString::to_string);
     ui.add(egui::Label::new(facts.join("  ·  ")).truncate());
     ui.add(
         egui::Label::new(RichText::new(news.unwrap_or_default()).color(cx.theme.live)).truncate(),

@@ -1,10 +1,13 @@
-//! A text field whose typing becomes one edit.
+//! A text field whose typing becomes one request, most often an edit.
 //!
 //! While it has the focus, its text is the window's one [`Draft`]. The draft is committed when the
 //! focus leaves, when the field is no longer shown, and before any other request; Escape drops it.
 
 use std::ops::Range;
 
+use super::assistance::{self, Assistance};
+use super::{name, role_of};
+use crate::ui::context::{Cx, Request};
 use egui::text::{CCursor, CCursorRange};
 use egui::{
     EventFilter, Id, Key, KeyboardShortcut, Margin, Modifiers, Rect, Response, TextBuffer,
@@ -12,11 +15,6 @@ use egui::{
 };
 use sandtable_compiler::Scope;
 use sandtable_model::expression::Role;
-use sandtable_project::Edit;
-
-use super::assistance::{self, Assistance};
-use super::{name, role_of};
-use crate::ui::context::Cx;
 
 const LEAST_WIDTH: f32 = 48.0;
 /// A narrower field scrolls, or it would break every word.
@@ -26,7 +24,7 @@ pub struct Draft {
     pub field: Id,
     pub text: String,
     /// Absent while the text is unchanged.
-    pub edit: Option<Edit>,
+    pub request: Option<Request>,
     pub is_expression: bool,
     /// Where a click does not end it.
     pub areas: Vec<Rect>,
@@ -102,7 +100,12 @@ impl<'f, 'a> Field<'f, 'a> {
         Self { expression: Some((scope, role)), ..self }
     }
 
-    pub fn show(mut self, cx: &mut Cx, ui: &mut Ui, make: impl FnOnce(&str) -> Edit) -> Response {
+    pub fn show<R: Into<Request>>(
+        mut self,
+        cx: &mut Cx,
+        ui: &mut Ui,
+        make: impl FnOnce(&str) -> R,
+    ) -> Response {
         let (id, symbols, theme) = (self.id, cx.symbols(), cx.theme);
         if cx.view.field_to_focus.take_if(|label| label == self.label).is_some() {
             ui.memory_mut(|memory| memory.request_focus(id));
@@ -177,21 +180,19 @@ impl<'f, 'a> Field<'f, 'a> {
         if let (true, Some((scope, role))) = (is_alive, &mut self.expression) {
             areas.extend(assistance.show(ui, &response, symbols, scope, *role, &mut text));
         }
-        let edit = (text != self.value)
-            .then(|| make(if self.is_prose { text.trim_end() } else { text.trim() }));
+        let request = (text != self.value)
+            .then(|| make(if self.is_prose { text.trim_end() } else { text.trim() }).into());
         let draft = Draft {
             field: id,
             text,
-            edit,
+            request,
             is_expression: self.expression.is_some(),
             areas,
             is_alive,
             assistance,
         };
         // The focus has come here from a field that is shown later in the frame.
-        if let Some(edit) = cx.view.draft.replace(draft).and_then(|earlier| earlier.edit) {
-            cx.edit(edit);
-        }
+        cx.requests.extend(cx.view.draft.replace(draft).and_then(|earlier| earlier.request));
         response
     }
 }

@@ -355,3 +355,16 @@ fn what_is_inserted_or_duplicated_gets_room() {
     let shapes = sandtable_chart::Chart::shapes_only(window.patrol(), &|_| false).shapes;
     assert!((0..8).all(|a| (0..a).all(|b| !shapes[a].rect.overlaps(shapes[b].rect))));
 }
+
+#[test]
+fn keys_leave_a_chart_alone_that_cannot_be_seen() {
+    for panel in ["Enlarge the Inspector panel", "Enlarge the Sandbox panel"] {
+        let mut window = Window::on(super::three_waits());
+        window.click("Action Wait(3)");
+        window.click(panel);
+        window.keys(super::CTRL, Key::D);
+        window.keys(super::CTRL, Key::A);
+        [Key::Delete, Key::N, Key::I].into_iter().for_each(|key| window.key(key));
+        assert!(!window.session().is_dirty(), "{panel}");
+    }
+}

@@ -22,7 +22,17 @@ impl egui::DroppedFile for Dropped {
 }
 
 impl Window {
-    fn drop_file(&mut self, path: &Path) {
+    pub(super) fn restart_with_what_is_remembered(&mut self) {
+        let stored = Box::leak(Box::<Stored>::default());
+        eframe::App::save(self.harness.state_mut(), stored);
+        self.harness = super::builder().build_eframe(|context| {
+            context.storage = Some(stored);
+            sandtable::ui::App::new(context, None)
+        });
+        self.settle();
+    }
+
+    pub(super) fn drop_file(&mut self, path: &Path) {
         self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
         self.settle();
     }
@@ -265,14 +275,7 @@ fn the_last_project_and_the_layout_are_remembered() {
     window.drag(window.at("Sandbox"), window.at("Catalog") + egui::vec2(60.0, 0.0));
     let moved_to = window.at("Sandbox");
     assert!(moved_to.x < window.at("Chart").x);
-    let stored = Box::leak(Box::<Stored>::default());
-    eframe::App::save(window.harness.state_mut(), stored);
-
-    window.harness = super::builder().build_eframe(|context| {
-        context.storage = Some(stored);
-        sandtable::ui::App::new(context, None)
-    });
-    window.settle();
+    window.restart_with_what_is_remembered();
     assert_eq!(
         (window.session().folder(), window.at("Sandbox")),
         (Some(window.folder.path()), moved_to)

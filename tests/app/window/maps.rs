@@ -92,7 +92,7 @@ fn two_rooms_are_drawn_saved_played_in_and_replayed() {
     window.click("Pause");
     let played = window.world().bodies[0].position;
     assert_eq!((played.x, played.y, window.world().player.is_some()), (4.75, 2.0, false));
-    window.click("Story");
+    window.click("Log");
     assert!(window.shows("agent opens the door") && window.shows("In position."));
     assert!(!window.session().is_dirty(), "the player's keys must not reach the chart");
 
@@ -256,7 +256,7 @@ fn the_director_drags_an_agent_opens_a_door_and_makes_a_noise_and_the_senses_say
     window.click("Blast");
     window.key(Key::F6);
     assert!(window.world().site.is_open(0) && window.shows("heard 0.0 s ago, and placed exactly"));
-    assert_eq!(window.harness.state().rehearsal().unwrap().inputs().len(), 3);
+    assert_eq!(window.harness.state().debugger().unwrap().inputs().count(), 3);
 }
 
 #[test]

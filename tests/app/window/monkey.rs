@@ -10,7 +10,7 @@ use super::{CTRL, SHIFT, Window};
 
 const STEPS: usize = 120;
 const TEXTS: [&str; 8] = ["Wait(", "n = 1", "Name", "", "巡逻 é", "\"", "-1e999", "Is(Calm) && "];
-const PLAIN_KEYS: [Key; 18] = [
+const PLAIN_KEYS: [Key; 24] = [
     Key::A,
     Key::C,
     Key::E,
@@ -29,8 +29,14 @@ const PLAIN_KEYS: [Key; 18] = [
     Key::ArrowDown,
     Key::F6,
     Key::F7,
+    Key::W,
+    Key::F6,
+    Key::F9,
+    Key::F11,
+    Key::F11,
+    Key::F12,
 ];
-const CHORDS: [(Modifiers, Key); 9] = [
+const CHORDS: [(Modifiers, Key); 11] = [
     (CTRL, Key::A),
     (CTRL, Key::D),
     (CTRL, Key::E),
@@ -40,6 +46,8 @@ const CHORDS: [(Modifiers, Key); 9] = [
     (CTRL, Key::Z),
     (CTRL, Key::Enter),
     (SHIFT, Key::V),
+    (SHIFT, Key::F6),
+    (CTRL, Key::F11),
 ];
 
 /// The middle of some control, but never of the File menu, which leads out of the project.

@@ -3,11 +3,11 @@ use egui::{Key, vec2};
 use super::{CTRL, SHIFT, Window, wiring};
 
 impl Window {
-    fn ticks(&self) -> u64 {
+    pub(super) fn ticks(&self) -> u64 {
         self.harness.state().rehearsal().unwrap().runtime.ticks()
     }
 
-    fn run_until(&mut self, seconds: u64) {
+    pub(super) fn run_until(&mut self, seconds: u64) {
         self.key(Key::F5);
         while self.ticks() < 30 * seconds {
             let before = self.ticks();
@@ -47,14 +47,14 @@ fn a_new_behavior_is_drawn_saved_reopened_and_acted_on() {
     window.run_until(2);
     assert_eq!((body(&window).position.point(), body(&window).has_given_up), ([4.0, 5.0], true));
     assert!(window.shows("Action RaiseHands(), current"));
-    window.click("Story");
+    window.click("Log");
     assert!(window.shows("calm-defender surrenders"));
 }
 
 #[test]
 fn run_pause_tick_and_reset() {
     let mut window = Window::on(super::small_sample());
-    window.click("Tick");
+    window.click("Run one tick");
     window.key(Key::F6);
     assert_eq!(window.ticks(), 2);
     window.run_until(1);
@@ -70,11 +70,14 @@ fn the_chart_follows_the_selected_agent_into_its_variant_and_no_file_changes() {
     let mut window = Window::on(super::small_sample());
     let before = window.files_on_disk();
     window.run_until(4);
+    assert!(window.shows("0.1, 0.1), 1, 2)), current"));
+    window.click("Back to EngageEnemy");
     assert!(
         window.shows("Action SprayFire(2.0, 40)")
             && window.shows("Call AcquisitionDelay(target), current")
     );
     window.click("Agent calm-defender");
+    window.click("Back to EngageEnemy");
     assert!(window.shows("Action Aim(target)"));
     window.click("Variables");
     window.click("DefendRoom");
@@ -109,6 +112,7 @@ fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
     window.restart();
     window.click("Agent agent");
     window.run_until(1);
+    window.click("Back to EngageEnemy");
     assert!(
         window.shows("Call AcquisitionDelay(target), current")
             && window.shows("Action SprayFire(2.0, 40)")

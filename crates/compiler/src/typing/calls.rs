@@ -28,7 +28,7 @@ impl<'a> Scope<'a> {
         };
         let is_allowed = match (self.role, callable.target) {
             (_, Target::Pure(_)) => true,
-            (Role::Expectation, _) => callable.can_be_watched(),
+            (Role::Expectation | Role::Watch, _) => callable.can_be_watched(),
             (_, Target::Watch(_)) => false,
             _ => self.is_in_chart(),
         };
@@ -114,7 +114,10 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn is_in_chart(&self) -> bool {
-        !matches!(self.role, Role::Rule | Role::FirstValue | Role::Constant | Role::Expectation)
+        !matches!(
+            self.role,
+            Role::Rule | Role::FirstValue | Role::Constant | Role::Expectation | Role::Watch
+        )
     }
 
     /// A misspelt name would make `Never` pass for good, so one that is written out is checked.

@@ -68,6 +68,10 @@ impl Scope<'_> {
                 "a test only looks on from outside, so it cannot use",
                 "Use attributes, globals, senses, and functions such as `IsDoing` and `Starts`.",
             ),
+            Role::Watch => (
+                "the debugger only looks on, so it cannot use",
+                "Use variables, attributes, senses, and functions such as `IsDoing` and `Starts`.",
+            ),
             _ if self.is_in_chart() => (
                 "a behavior knows only what its agent senses, so it cannot use",
                 "That is for tests. Keep what the agent must remember in a variable.",

@@ -115,7 +115,7 @@ impl Site<'_> {
             return found;
         }
         let callables: Vec<&Callable> = match self.role {
-            Role::Expectation => self.symbols.watchables().collect(),
+            Role::Expectation | Role::Watch => self.symbols.watchables().collect(),
             _ => self.symbols.callables().collect(),
         };
         for callable in callables {

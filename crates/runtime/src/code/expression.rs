@@ -6,13 +6,13 @@ use super::{Slot, Type};
 use crate::Value;
 
 /// An expression with the text that its spans refer to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Formula {
     pub text: std::sync::Arc<str>,
     pub expr: Expr,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     pub op: Op,
     pub ty: Type,
@@ -20,7 +20,7 @@ pub struct Expr {
     pub span: Range<u32>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Op {
     /// A constant of a type that is kept as a number.
     Number(f64),

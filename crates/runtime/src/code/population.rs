@@ -12,7 +12,7 @@ const STEPS: f64 = 1_000.0;
 /// At worst one draw in three is within bounds, so this many never all miss.
 const MOST_DRAWS: u64 = 200;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Population {
     pub name: String,
     pub spreads: Vec<Spread>,
@@ -21,7 +21,7 @@ pub struct Population {
 }
 
 /// Both numbers are from 0 to 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Spread {
     pub attribute: String,
     pub mean: f64,

@@ -4,6 +4,7 @@ use super::Machine;
 use super::recover::Recovery;
 use super::requests::Change;
 use crate::code::Core;
+use crate::probe::Signal;
 use crate::random::{self, Purpose};
 use crate::schedule::Calendar;
 use crate::state::{Launch, global_for};
@@ -128,11 +129,14 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::SetAgentGlobal => {
                 let name = a.text();
                 let (slot, value) = global_for(code, &name, b)?;
+                let owner = self.state.agents[seat].id;
                 if T::IS_ON {
-                    self.tracer
-                        .event(self.state.agents[seat].id, crate::Event::Wrote(&name, &value));
+                    self.tracer.event(owner, crate::Event::Wrote(&name, &value));
                 }
+                let globals = self.state.globals(code, seat);
+                let old = slot.read(globals.numbers, globals.values);
                 self.state.write_global(code, seat, slot, value);
+                self.signal(Signal::Bound { owner, name: &name, slot, old: &old });
             }
             Core::SetUpdateFrequency => {
                 Calendar::check(a.number() as i32)?;

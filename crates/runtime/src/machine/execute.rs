@@ -15,13 +15,13 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         if !frame.has_work() {
             return Ok(false);
         }
+        self.frame = index;
         if frame.phase == Phase::Entered {
             self.emit(|code| Event::Ran(code.site(frame.node)));
         }
         if frame.phase == Phase::Ran || self.code.node(frame.node).kind == NodeKind::Final {
             return self.finish();
         }
-        self.frame = index;
         self.run_steps().or_else(|fault| self.raise_at(index, frame.node, fault).map(|()| false))
     }
 
@@ -99,8 +99,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             self.push(node, Origin::Aside, Some(interruption))?;
             return self.execute();
         };
-        self.emit(|code| Event::Ran(code.site(node)));
         self.frame = owner;
+        self.emit(|code| Event::Ran(code.site(node)));
         match bindings
             .iter()
             .try_for_each(|step| self.perform(step))

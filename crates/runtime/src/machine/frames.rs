@@ -108,8 +108,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         self.frame = parent;
         for output in &call.outputs {
             let value = code.convert(self.stack.read(index, output.parameter), output.slot.ty)?;
-            self.emit(|_| Event::Wrote(&output.name, &value));
-            self.write(output.slot, value);
+            self.write_named(&output.name, output.slot, value);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Machine, name_loop};
 use crate::code::{Condition, Mode, NodeKind, Target};
 use crate::evaluate::Scope;
+use crate::probe::Signal;
 use crate::stack::{Interruption, Origin, Phase};
 use crate::{Event, Fault, Host, Tracer};
 
@@ -27,6 +28,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     /// Tests the frames from the base upward, so that callers outrank callees.
     #[inline]
     pub(super) fn scan(&mut self) -> Result<Scan, Fault> {
+        self.signal(Signal::Scanning);
         for index in self.stack.floor()..self.stack.frames.len() {
             let frame = &self.stack.frames[index];
             if frame.phase != Phase::Ran || frame.suspended || frame.origin == Origin::Aside {
@@ -77,6 +79,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             };
             let connector = &code.connectors[index as usize];
             let undo_mark = self.scratch.undo.len();
+            self.signal(Signal::Trying(index));
             self.bind_on_trial(&connector.bindings)
                 .map_err(|fault| fault.at(code.site_beside(from, &connector.id)))?;
             match connector.target {
@@ -89,6 +92,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                     }
                 }
                 Target::Condition(condition) => {
+                    self.signal(Signal::Testing(condition));
                     let condition = &code.conditions[condition as usize];
                     let holds = self
                         .test(condition)

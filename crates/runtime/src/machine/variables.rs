@@ -3,10 +3,11 @@
 use super::Machine;
 use crate::code::{Binding, Code, Core, Expr, Formula, Slot, Step};
 use crate::evaluate::Scope;
+use crate::probe::Signal;
 use crate::{Event, Fault, Host, HostCall, Tracer, Value};
 
 impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
-    const IS_TRACING: bool = T::SEES_OPERANDS;
+    const IS_TRACING: bool = T::SEES_OPERANDS || T::IS_PROBE;
 
     #[inline]
     fn code(&self) -> &'a Code {
@@ -46,6 +47,12 @@ impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
     }
 
     fn observe(&mut self, expr: &Expr, value: &Value) {
+        if T::IS_PROBE && self.tracer.probes_operands(self.agent) {
+            self.signal(Signal::Operand(expr, value));
+        }
+        if !T::SEES_OPERANDS {
+            return;
+        }
         let text = self.text.get(expr.span.start as usize..expr.span.end as usize);
         if let Some(text) = text.filter(|text| !text.is_empty()) {
             self.emit(|_| Event::Evaluated(text, value));
@@ -102,12 +109,19 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             return Ok(());
         }
         let value = self.value(expr)?;
-        self.emit(|_| Event::Wrote(&binding.name, &value));
-        self.write(binding.slot, value);
+        self.write_named(&binding.name, binding.slot, value);
         Ok(())
     }
 
-    pub(super) fn write(&mut self, slot: Slot, value: Value) {
+    #[inline]
+    pub(super) fn write_named(&mut self, name: &str, slot: Slot, value: Value) {
+        self.emit(|_| Event::Wrote(name, &value));
+        let old = if T::IS_PROBE { self.read(slot) } else { Value::Null };
+        self.write(slot, value);
+        self.signal(Signal::Bound { owner: self.agent, name, slot, old: &old });
+    }
+
+    fn write(&mut self, slot: Slot, value: Value) {
         if slot.is_global {
             self.state.write_global(self.code, self.seat, slot, value);
         } else {

@@ -10,7 +10,7 @@ use crate::journey::Journey;
 use crate::plane::{direction_of, turn_between};
 use crate::{Gait, Planar};
 
-const POSTURES: &[Posture] = &[Posture::Standing, Posture::Crouching, Posture::Prone];
+pub(super) const POSTURES: &[Posture] = &[Posture::Standing, Posture::Crouching, Posture::Prone];
 
 pub(super) fn posture(posture: Posture) -> Value {
     choice(POSTURES.iter().position(|it| *it == posture).unwrap_or(0))

@@ -3,6 +3,7 @@
 use glam::DVec2;
 use sandtable_model::scenario::Sound;
 use sandtable_planner::{Position, Posture};
+use sandtable_rehearsal::World;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::{Controls, Deed, Gait, Input};
 
@@ -20,7 +21,7 @@ fn perform(
     inputs: impl IntoIterator<Item = (Input, u64)>,
 ) -> String {
     let told = inputs.into_iter().map(|(input, ticks)| {
-        rehearsal.input(input);
+        rehearsal.world.take(&input);
         run(rehearsal, ticks)
     });
     told.collect::<Vec<_>>().join("; ")
@@ -122,7 +123,7 @@ fn the_director_moves_an_agent_makes_a_noise_and_works_a_door() {
 }
 
 #[test]
-fn recorded_inputs_replay_to_the_same_state() {
+fn the_same_inputs_lead_to_the_same_state() {
     let (stage, mut inputs) = raid();
     inputs.extend([
         (Input::HandBack, 0),
@@ -132,9 +133,8 @@ fn recorded_inputs_replay_to_the_same_state() {
     let story = "a[MoveTo(Vector(Random(9), 0))] -> a\nbehavior Other\na[SprayFire(0.2)] -> [Wait(Random(3))] -> a";
     let (mut played, mut replayed, mut untouched) =
         (stage.start(story), stage.start(story), stage.start(story));
-    perform(&mut played, inputs);
-    replayed.replay(played.inputs().to_vec());
-    assert!(replayed.is_replaying());
+    perform(&mut played, inputs.clone());
+    perform(&mut replayed, inputs);
     [&mut played, &mut replayed, &mut untouched].into_iter().for_each(|it| drop(run(it, u64::MAX)));
     assert_eq!(replayed.state_hash(), played.state_hash());
     assert_ne!(untouched.state_hash(), played.state_hash());

@@ -35,10 +35,3 @@ fn the_same_seed_gives_the_same_run_and_a_restored_one_goes_on_the_same() {
 fn the_hash_of_a_run_is_pinned() {
     assert_eq!(format!("{:016x}", finish(skirmish(5))), "ff3fbb9b854815c0");
 }
-
-#[test]
-fn the_last_path_is_the_connectors_of_the_latest_transition() {
-    let mut rehearsal = alone("(0, 0)").start("x[] -> y[] -> c(true) -> z[]");
-    run(&mut rehearsal, 3);
-    assert_eq!(rehearsal.last_path(rehearsal.world.bodies[0].agent, "Main", 0), ["y>c", "c>z"]);
-}

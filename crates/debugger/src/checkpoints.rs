@@ -1,0 +1,70 @@
+//! Copies of a run from which any tick can be reached, in bounded memory.
+//!
+//! Far ones are spread over the whole run, and thin out as it grows. Near ones lie close together
+//! where the author was last, so a step back costs the same after an hour as after a second.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sandtable_rehearsal::World;
+
+use crate::Take;
+
+const NEAR_TICKS: u64 = 16;
+const FIRST_FAR_TICKS: u64 = 256;
+const MOST_NEAR: usize = 64;
+const MOST_FAR: usize = 128;
+/// For the far ones, and again for the near ones.
+const MOST_BYTES: usize = 32 << 20;
+
+/// Each is from before the interventions at its tick, so a new one there leaves it true.
+#[derive(Clone)]
+pub(crate) struct Checkpoints<W: World> {
+    far: BTreeMap<u64, Arc<Take<W>>>,
+    near: BTreeMap<u64, Arc<Take<W>>>,
+    far_ticks: u64,
+    /// Of the heaviest take so far.
+    weight: usize,
+}
+
+impl<W: World> Checkpoints<W> {
+    pub fn new(first: &Take<W>) -> Self {
+        let far = [(0, Arc::new(first.clone()))].into();
+        Self { far, near: BTreeMap::new(), far_ticks: FIRST_FAR_TICKS, weight: first.weight() }
+    }
+
+    pub fn offer(&mut self, take: &Take<W>) {
+        let tick = take.tick();
+        if !tick.is_multiple_of(NEAR_TICKS) || self.near.contains_key(&tick) {
+            return;
+        }
+        if tick.is_multiple_of(FIRST_FAR_TICKS) || tick == NEAR_TICKS {
+            self.weight = self.weight.max(take.weight());
+        }
+        let (copy, room) = (Arc::new(take.clone()), (MOST_BYTES / self.weight.max(1)).max(2));
+        if tick.is_multiple_of(self.far_ticks) {
+            self.far.insert(tick, copy.clone());
+        }
+        while self.far.len() > room.min(MOST_FAR) {
+            self.far_ticks *= 2;
+            self.far.retain(|tick, _| tick.is_multiple_of(self.far_ticks));
+        }
+        self.near.insert(tick, copy);
+        while self.near.len() > room.min(MOST_NEAR) {
+            let furthest = self.near.keys().copied().max_by_key(|it| it.abs_diff(tick));
+            self.near.retain(|it, _| Some(*it) != furthest);
+        }
+    }
+
+    /// The latest that is not after a tick.
+    pub fn before(&self, tick: u64) -> &Take<W> {
+        let latest =
+            [&self.far, &self.near].into_iter().filter_map(|it| it.range(..=tick).next_back());
+        latest.max_by_key(|it| it.0).expect("the first is never dropped").1
+    }
+
+    pub fn forget_after(&mut self, tick: u64) {
+        self.far.retain(|it, _| *it <= tick);
+        self.near.retain(|it, _| *it <= tick);
+    }
+}

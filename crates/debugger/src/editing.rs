@@ -1,0 +1,115 @@
+//! Carries an edit of the project into a run that is under way.
+
+use std::sync::Arc;
+
+use sandtable_compiler::Compiled;
+use sandtable_model::scenario::Numbers;
+use sandtable_model::{Document, Map, Population, Problem, Project, Roster, Scenario};
+use sandtable_rehearsal::{Line, World};
+
+use crate::Debugger;
+use crate::intervention::Intervention;
+use crate::version::Version;
+
+#[derive(Debug)]
+pub enum Edited {
+    /// It makes no difference to what runs, as when a node is moved.
+    Same,
+    /// With a line for each frame that had to start again.
+    Applied(Vec<Line>),
+    /// The last good program goes on, for this reason.
+    Refused(String),
+}
+
+impl<W: World> Debugger<W> {
+    /// Agents go on in the edited behaviors, from where they are.
+    pub fn edit(&mut self, project: &Project, compiled: &Arc<Compiled>) -> Edited {
+        let runs_alike = |version: &Version<W>| {
+            version.compiled.program.code() == compiled.program.code()
+                && version.project.all::<Numbers>().eq(project.all::<Numbers>())
+        };
+        let running = &self.reel.now.version;
+        if runs_alike(running) {
+            return Edited::Same;
+        }
+        if let Some(problem) = new_error(&running.compiled, project, compiled) {
+            return Edited::Refused(problem.cause.clone());
+        }
+        if compiled.program.ticks_per_second() != running.compiled.program.ticks_per_second() {
+            return Edited::Refused("the ticks per second cannot change within a run".to_owned());
+        }
+        let version = match Version::new(&self.stage, project, compiled.clone(), &self.setup) {
+            Ok(version) => version,
+            Err(problems) => return Edited::Refused(problems[0].cause.clone()),
+        };
+        // Edits with no tick between them count as one, so that Undo also puts the agents back.
+        let last = self.reel.past().checked_sub(1).map(|it| &self.reel.interventions[it]);
+        if matches!(last, Some((tick, Intervention::Edit(_))) if *tick == self.reel.now.tick()) {
+            let earlier = self.earlier_course();
+            self.reel.take_back();
+            self.reel.branch(None, outlives_an_edit);
+            self.turn_from(earlier);
+            if runs_alike(&self.reel.now.version) {
+                return Edited::Applied(Vec::new());
+            }
+        }
+        match self.intervene(Intervention::Edit(version), outlives_an_edit) {
+            Ok(lines) => {
+                Edited::Applied(lines.into_iter().filter(|it| !it.agent.is_empty()).collect())
+            }
+            Err(reason) => Edited::Refused(reason),
+        }
+    }
+
+    /// Whether a project's map, scenario or people differ from those that the run began with.
+    /// Such edits reach only a new run.
+    pub fn began_otherwise(&self, project: &Project) -> bool {
+        let first = &self.first.project;
+        let scenario = |project: &Project| {
+            let scenario = project.get::<Scenario>(&self.setup.scenario)?;
+            let test = self.setup.test.and_then(|index| scenario.tests.get(index));
+            let played = test.map_or_else(|| scenario.clone(), |it| scenario.under(it));
+            Some(Scenario { tests: Vec::new(), help: String::new(), ..played })
+        };
+        let Some(now) = scenario(project).filter(|it| Some(it) == scenario(first).as_ref()) else {
+            return true;
+        };
+        first.named::<Map>(&now.map) != project.named::<Map>(&now.map)
+            || now.agents.iter().any(|it| {
+                first.named::<Population>(&it.population)
+                    != project.named::<Population>(&it.population)
+                    || first.named::<Roster>(&it.roster) != project.named::<Roster>(&it.roster)
+            })
+    }
+}
+
+/// A later edit would put the project back to how it was before this one.
+fn outlives_an_edit<W: World>(it: &Intervention<W>) -> bool {
+    !matches!(it, Intervention::Edit(_))
+}
+
+/// An error in the program that the running one does not have.
+fn new_error<'a>(
+    running: &Compiled,
+    project: &Project,
+    edited: &'a Compiled,
+) -> Option<&'a Problem> {
+    let is_in_program = |problem: &Problem| {
+        !matches!(
+            project.file(&problem.place.file).and_then(|it| it.document()),
+            Some(
+                Document::Map(_)
+                    | Document::Scenario(_)
+                    | Document::Population(_)
+                    | Document::Roster(_)
+            )
+        )
+    };
+    let is_known = |problem: &Problem| {
+        running
+            .problems
+            .iter()
+            .any(|it| it.place.file == problem.place.file && it.cause == problem.cause)
+    };
+    edited.problems.iter().find(|it| it.is_error() && is_in_program(it) && !is_known(it))
+}

@@ -1,0 +1,213 @@
+//! A run as one file: its project, its scenario, its seed and all that the author did to it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sandtable_model::{File, MANIFEST_PATH, Project};
+use sandtable_rehearsal::{Rehearsal, World};
+use serde::{Deserialize, Serialize};
+
+use crate::intervention::Intervention;
+use crate::version::Version;
+use crate::{Debugger, Forcing, Setting, Setup, Stage};
+
+pub const EXTENSION: &str = "sandrun";
+const VERSION: u64 = 1;
+const VERSION_FIELD: &str = "sandtable_recording";
+
+/// Read, and found whole.
+pub struct Recording(Run);
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Envelope {
+    sandtable_recording: u64,
+    /// Of `run`, written compactly with its keys sorted.
+    checksum: String,
+    run: serde_json::Value,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Run {
+    setup: Setup,
+    ticks: u64,
+    /// After the last tick.
+    state_hash: String,
+    files: BTreeMap<String, String>,
+    inputs: Vec<(u64, Input)>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Input {
+    World(serde_json::Value),
+    Set(Setting),
+    Force(Forcing),
+    /// The files that differ from before. A deleted one has no text.
+    Edit(BTreeMap<String, Option<String>>),
+}
+
+fn checksum(run: &serde_json::Value) -> String {
+    let mut sorted = run.clone();
+    sorted.sort_all_objects();
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(sorted.to_string().as_bytes()))
+}
+
+fn damaged(cause: impl std::fmt::Display) -> String {
+    format!("is damaged: {cause}. Copy it again, or record the run anew.")
+}
+
+/// A recording's files may be saved as a project, so none may lead out of its folder.
+fn is_inside_a_project(path: &str) -> bool {
+    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':']);
+    let folder = path.split_once('/').map(|it| it.0);
+    path == MANIFEST_PATH
+        || (matches!(folder, Some("behaviors" | "populations" | "assets"))
+            && path.split('/').all(is_plain))
+}
+
+fn differences(before: &Project, after: &Project) -> BTreeMap<String, Option<String>> {
+    let gone = before.files().filter(|(path, _)| after.file(path).is_none());
+    let changed = after
+        .files()
+        .filter(|(path, file)| before.file(path).is_none_or(|it| !it.means_the_same(file)));
+    let changed = changed.map(|(path, file)| (path.to_owned(), Some(file.text().into_owned())));
+    gone.map(|(path, _)| (path.to_owned(), None)).chain(changed).collect()
+}
+
+impl Recording {
+    /// A refusal is worded to follow the file's name.
+    pub fn read(text: &str) -> Result<Self, String> {
+        let Some((_, after)) = text.split_once(&format!("\"{VERSION_FIELD}\"")) else {
+            return Err("is not a recording. `sandtable run --record FILE` makes one.".to_owned());
+        };
+        // A newer one may hold anything, so its version is found on its own.
+        let digits =
+            after.trim_start_matches([':', ' ']).split(|it: char| !it.is_ascii_digit()).next();
+        if let Some(version) =
+            digits.and_then(|it| it.parse::<u64>().ok()).filter(|it| *it > VERSION)
+        {
+            return Err(format!(
+                "is a recording of version {version}, and this Sandtable reads up to version {VERSION}. Open it with a newer Sandtable."
+            ));
+        }
+        let envelope: Envelope =
+            serde_json::from_str(text).map_err(|error| match error.is_eof() {
+                true => damaged("it is cut short"),
+                false => damaged(error),
+            })?;
+        if envelope.sandtable_recording != VERSION || envelope.checksum != checksum(&envelope.run) {
+            return Err(damaged("it has changed since it was written"));
+        }
+        let run: Run = serde_json::from_value(envelope.run).map_err(damaged)?;
+        let edited = run
+            .inputs
+            .iter()
+            .filter_map(|it| if let Input::Edit(files) = &it.1 { Some(files) } else { None });
+        let mut paths = run.files.keys().chain(edited.flat_map(BTreeMap::keys));
+        if let Some(path) = paths.find(|it| !is_inside_a_project(it)) {
+            return Err(damaged(format!("`{path}` is no path within a project")));
+        }
+        if !run.inputs.is_sorted_by_key(|it| it.0) {
+            return Err(damaged("its inputs are out of order"));
+        }
+        Ok(Self(run))
+    }
+
+    /// The text of a recording of a run in which nobody intervened.
+    pub fn text_of<W: World>(project: &Project, setup: &Setup, end: &Rehearsal<W>) -> String {
+        Run::new(project, setup, end).text()
+    }
+
+    /// How long it is.
+    pub fn ticks(&self) -> u64 {
+        self.0.ticks
+    }
+
+    /// Whether a run that has been played to the recording's end is as the recorded one was.
+    pub fn is_matched_by<W: World>(&self, debugger: &Debugger<W>) -> bool {
+        format!("{:016x}", debugger.rehearsal().state_hash()) == self.0.state_hash
+    }
+
+    /// The run before its first tick, and the project as it stood last.
+    pub fn open<W: World>(&self, stage: Stage<W>) -> Result<(Debugger<W>, Project), String> {
+        let Run { setup, files, inputs, .. } = &self.0;
+        let version = |project: &Project| {
+            Version::new(&stage, project, Arc::new((stage.compile)(project)), setup).map_err(
+                |problems| {
+                    format!(
+                        "cannot be played: {} (in {}).",
+                        problems[0].cause, problems[0].place.file
+                    )
+                },
+            )
+        };
+        let mut project =
+            Project::from_files(files.iter().map(|(path, text)| (path.as_str(), text.as_bytes())));
+        let first = version(&project)?;
+        let mut interventions = Vec::new();
+        for (tick, input) in inputs {
+            let intervention = match input {
+                Input::World(input) => {
+                    Intervention::Input(serde_json::from_value(input.clone()).map_err(damaged)?)
+                }
+                Input::Set(setting) => Intervention::Set(setting.clone()),
+                Input::Force(forcing) => Intervention::Force(forcing.clone()),
+                Input::Edit(files) => {
+                    for (path, text) in files {
+                        project
+                            .replace(path, text.as_ref().map(|it| File::read(path, it.as_bytes())));
+                    }
+                    Intervention::Edit(version(&project)?)
+                }
+            };
+            interventions.push((*tick, intervention));
+        }
+        Ok((Debugger::with_interventions(stage, setup.clone(), first, interventions), project))
+    }
+}
+
+impl<W: World> Debugger<W> {
+    /// The text of a recording of all that has been run, also past the present moment.
+    pub fn record(&self) -> String {
+        let (mut project, mut inputs) = (&self.first.project, Vec::new());
+        for (tick, intervention) in &self.reel.interventions {
+            let input = match intervention {
+                Intervention::Input(input) => {
+                    Input::World(serde_json::to_value(input).expect("an input is plain data"))
+                }
+                Intervention::Set(setting) => Input::Set(setting.clone()),
+                Intervention::Force(forcing) => Input::Force(forcing.clone()),
+                Intervention::Edit(version) => Input::Edit(differences(
+                    std::mem::replace(&mut project, &version.project),
+                    &version.project,
+                )),
+            };
+            inputs.push((*tick, input));
+        }
+        let mut reel = self.reel.clone();
+        reel.wind_to(self.chronicle().last_tick());
+        Run { inputs, ..Run::new(&self.first.project, &self.setup, &reel.now.rehearsal) }.text()
+    }
+}
+
+impl Run {
+    fn new<W: World>(project: &Project, setup: &Setup, end: &Rehearsal<W>) -> Self {
+        Self {
+            setup: setup.clone(),
+            ticks: end.runtime.ticks(),
+            state_hash: format!("{:016x}", end.state_hash()),
+            files: project
+                .files()
+                .map(|(path, file)| (path.to_owned(), file.text().into_owned()))
+                .collect(),
+            inputs: Vec::new(),
+        }
+    }
+
+    fn text(&self) -> String {
+        let run = serde_json::to_value(self).expect("a run is plain data");
+        let envelope = Envelope { sandtable_recording: VERSION, checksum: checksum(&run), run };
+        serde_json::to_string(&envelope).expect("a run is plain data") + "\n"
+    }
+}

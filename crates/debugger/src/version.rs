@@ -1,0 +1,80 @@
+//! A project as it stood at some time in a run, ready to be run.
+
+use std::sync::Arc;
+
+use sandtable_compiler::{Compiled, Scope, Type};
+use sandtable_model::{Problem, Project};
+use sandtable_rehearsal::{Onlooker, Rehearsal, World};
+use sandtable_runtime::probe::FrameRef;
+use sandtable_runtime::{AgentId, Value};
+use serde::{Deserialize, Serialize};
+
+/// Which run of a project.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// Its path in the project.
+    pub scenario: String,
+    /// Which of its tests it runs as.
+    pub test: Option<usize>,
+    pub seed: u64,
+    /// In place of the scenario's own length.
+    pub seconds: Option<f64>,
+}
+
+type Start<W> = fn(&Project, &Compiled, &Setup) -> Result<Rehearsal<W>, Vec<Problem>>;
+
+/// How projects are compiled for a kind of world, and started in it.
+#[derive(Clone)]
+pub struct Stage<W: World> {
+    pub compile: fn(&Project) -> Compiled,
+    /// A refusal has at least one problem.
+    pub start: Start<W>,
+}
+
+pub(crate) struct Version<W: World> {
+    pub project: Project,
+    pub compiled: Arc<Compiled>,
+    /// The run as it would begin.
+    pub start: Rehearsal<W>,
+    /// By the program's numbering of variants.
+    pub variant_names: Vec<Arc<str>>,
+}
+
+impl<W: World> Version<W> {
+    pub fn new(
+        stage: &Stage<W>,
+        project: &Project,
+        compiled: Arc<Compiled>,
+        setup: &Setup,
+    ) -> Result<Arc<Self>, Vec<Problem>> {
+        let start = (stage.start)(project, &compiled, setup)?;
+        let code = compiled.program.code();
+        let variant_names = code.variants.iter().map(|it| code.variant_name(it).into()).collect();
+        Ok(Arc::new(Self { project: project.clone(), compiled, start, variant_names }))
+    }
+
+    /// The value of a text for an agent, with the locals of a frame. A refusal gives cause and remedy.
+    pub fn evaluate(
+        &self,
+        onlooker: &Onlooker<W>,
+        (agent, frame): (AgentId, Option<FrameRef>),
+        text: &str,
+        ty: Type,
+    ) -> Result<Value, String> {
+        let chart = frame.and_then(|it| {
+            let node = onlooker.run.standings(agent, it.lane).nth(it.depth)?.node;
+            let site = onlooker.run.code.site(node);
+            let (_, behavior) = self.project.behavior(site.behavior)?;
+            Some((behavior, behavior.variants.get(site.variant)?))
+        });
+        let symbols = &self.compiled.symbols;
+        let mut scope = match chart {
+            Some((behavior, variant)) => Scope::of(symbols, behavior, variant),
+            None => Scope::global(symbols),
+        };
+        let expr = scope
+            .onlooking(text, ty)
+            .map_err(|mistakes| format!("{}. {}", mistakes[0].cause, mistakes[0].remedy))?;
+        onlooker.watch(agent, chart.and(frame), &expr).map_err(|fault| format!("{fault}."))
+    }
+}

@@ -1,0 +1,124 @@
+//! Why an agent went one way and not another.
+//!
+//! Nothing is kept for this while a run goes on. An [`Inquiry`] plays the ticks in question again,
+//! with one agent's every test and operand recorded, and reads its answers off that record.
+
+#[macro_use]
+mod sentence;
+
+mod answering;
+mod finding;
+mod operands;
+mod record;
+mod wording;
+
+use sandtable_rehearsal::World;
+use sandtable_runtime::probe::FrameRef;
+use sandtable_runtime::{AgentId, Runtime};
+
+use crate::reel::undergo_due;
+use crate::{Debugger, Part, Take};
+use record::TickRecord;
+pub use sentence::{Link, Phrase, Sentence};
+
+/// How a way through a chart fared, from the furthest from being taken to the nearest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// The program that ran has no such part.
+    Unknown,
+    /// The agent was not there, had finished, or had no turn.
+    Idle,
+    InError,
+    NotOnStack,
+    OtherVariant,
+    /// No connector leads to it.
+    Unconnected,
+    NotCurrent,
+    NotRunYet,
+    Suspended,
+    ShutOut,
+    CallerWon,
+    EarlierWon,
+    DeadEnd,
+    /// The action or the call had not ended.
+    Waiting,
+    ConditionFalse,
+    ActionFailed,
+    /// An error arose while it was tried.
+    Raised,
+    /// The agent was at this node already.
+    Current,
+    Taken,
+}
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub verdict: Verdict,
+    pub sentence: Sentence,
+    /// What lies behind it: last writers, other ways, the nearest miss.
+    pub details: Vec<Sentence>,
+}
+
+/// One frame of a stack, with the verdict on each way out of its node.
+#[derive(Clone, Debug)]
+pub struct FrameReport {
+    pub frame: FrameRef,
+    pub node: Part,
+    /// Names the chart and the node.
+    pub title: Sentence,
+    /// Why this variant, if there are several.
+    pub variant: Option<Sentence>,
+    /// Each with the node that it leads to, and that node's text.
+    pub ways: Vec<(Part, String, Answer)>,
+}
+
+/// One agent's record over some ticks, of which the last is the one in question.
+pub struct Inquiry {
+    agent: AgentId,
+    name: String,
+    /// After the last tick, for its program and its agents' names.
+    runtime: Runtime,
+    /// The earliest first. It is empty before the first tick.
+    records: Vec<TickRecord>,
+}
+
+impl<W: World> Debugger<W> {
+    /// About the present tick, looking back over so many seconds but not past an edit.
+    pub fn inquire(&self, agent: AgentId, span_s: f64) -> Inquiry {
+        let tick = self.moment().tick;
+        let span = span_s * f64::from(self.rehearsal().runtime.program().ticks_per_second());
+        let start = tick.saturating_sub((span.round() as u64).max(1));
+        let mut take = self.reel.checkpoint_before(start);
+        let (mut records, mut version) = (Vec::new(), take.version.clone());
+        while take.tick() < tick {
+            if !std::sync::Arc::ptr_eq(&version, &take.version) {
+                (records, version) = (Vec::new(), take.version.clone());
+            }
+            match take.tick() + 1 {
+                next if next <= start => drop(take.run_tick(None, &mut |_| ())),
+                next => records.push(TickRecord::of_next_tick(&mut take, agent, next == tick)),
+            }
+            if take.tick() < tick {
+                undergo_due(&mut take, &self.reel.interventions);
+            }
+        }
+        let runtime = take.rehearsal.runtime;
+        let name = runtime
+            .agent(agent)
+            .map_or_else(|| format!("agent-{agent}"), |it| it.name().into_owned());
+        Inquiry { agent, name, runtime, records }
+    }
+}
+
+impl<W: World> Take<W> {
+    /// Who last wrote a local of a frame, or without one a global.
+    pub fn last_writer(&self, agent: AgentId, frame: Option<FrameRef>, name: &str) -> Sentence {
+        let run = self.rehearsal.runtime.look();
+        wording::writer(
+            run,
+            agent,
+            (name, frame.is_none()),
+            self.notes.last_write(run, (agent, frame), name),
+        )
+    }
+}

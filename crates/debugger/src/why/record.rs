@@ -1,0 +1,230 @@
+//! All that one agent tested in one tick.
+
+use sandtable_rehearsal::World;
+use sandtable_runtime::code::{Expr, Op};
+use sandtable_runtime::probe::{FrameRef, Signal, Standing};
+use sandtable_runtime::{ActionId, AgentId, Event, Fault, Progress, Status, Value};
+
+use crate::Take;
+use crate::notes::{Call, Write};
+use crate::take::Beat;
+
+/// A loop may make thousands of each in a tick. Later ones take the place of the last.
+const MOST_SCANS: usize = 100;
+const MOST_TRIES: usize = 2_000;
+
+/// Names a part of an expression, which lies still for as long as its program is kept.
+pub(super) fn address(expr: &Expr) -> usize {
+    std::ptr::from_ref(expr).addr()
+}
+
+#[derive(Default)]
+pub(super) struct TickRecord {
+    pub tick: u64,
+    /// After the tick. None if the agent is not there.
+    pub status: Option<Status>,
+    pub fault: Option<Fault>,
+    pub scans: Vec<Scan>,
+    /// Each action that failed, with why if the world says.
+    pub failures: Vec<(String, Option<String>)>,
+    /// Why the world answered a call as it did. Only the tick in question has these.
+    pub reasons: Vec<(usize, String)>,
+    /// Those of the expression that is being evaluated.
+    operands: Vec<Operand>,
+}
+
+pub(super) struct Scan {
+    pub lane: usize,
+    pub frames: Vec<Frame>,
+    pub tries: Vec<Try>,
+    /// The depth of the frame that moved, and the connectors that it followed.
+    pub taken: Option<(usize, Vec<u32>)>,
+    pub fault: Option<Fault>,
+}
+
+pub(super) struct Frame {
+    pub standing: Standing,
+    pub call: Option<Call>,
+    /// What is left of its action.
+    pub remark: Option<String>,
+}
+
+pub(super) struct Try {
+    pub depth: usize,
+    pub connector: u32,
+    /// Of the condition that it leads to, if that was tested.
+    pub result: Option<bool>,
+    pub operands: Vec<Operand>,
+}
+
+pub(super) struct Operand {
+    pub address: usize,
+    pub value: Value,
+    /// If it is a variable: its name, whether it is global, and its last write.
+    pub variable: Option<(String, bool, Option<Write>)>,
+}
+
+impl Try {
+    pub fn operand(&self, expr: &Expr) -> Option<&Operand> {
+        self.operands.iter().rfind(|it| it.address == address(expr))
+    }
+
+    pub fn value(&self, expr: &Expr) -> Option<Value> {
+        value_among(&self.operands, expr)
+    }
+}
+
+fn value_among(operands: &[Operand], expr: &Expr) -> Option<Value> {
+    expr.as_constant()
+        .or_else(|| Some(operands.iter().rfind(|it| it.address == address(expr))?.value.clone()))
+}
+
+impl TickRecord {
+    pub fn of_next_tick<W: World>(
+        take: &mut Take<W>,
+        agent: AgentId,
+        is_in_question: bool,
+    ) -> Self {
+        let actions = actions_of(take, agent);
+        let mut record = Self::default();
+        take.run_tick(Some(agent), &mut |beat| match beat.signal {
+            _ if beat.agent != agent => {}
+            Signal::Event(Event::Ended(id, Progress::Failed)) => {
+                record.failures.extend(actions.iter().find(|it| it.0 == id).map(|it| it.1.clone()))
+            }
+            _ => record.hear(&beat, is_in_question),
+        });
+        let agent = take.rehearsal.runtime.agent(agent);
+        let (status, fault) =
+            (agent.map(|it| it.status()), agent.and_then(|it| it.fault().cloned()));
+        Self { tick: take.tick(), status, fault, operands: Vec::new(), ..record }
+    }
+
+    fn hear<W: World>(&mut self, beat: &Beat<W>, is_in_question: bool) {
+        let (code, depth) = (beat.seen.run.code, beat.frame.depth);
+        match (beat.signal, self.scans.last_mut()) {
+            (Signal::Scanning, _) => {
+                self.scans.truncate(MOST_SCANS - 1);
+                self.scans.push(Scan::before(beat, is_in_question));
+            }
+            (Signal::Operand(expr, value), _) => {
+                self.note_operand(beat, expr, value, is_in_question)
+            }
+            (Signal::Trying(connector), Some(scan)) => {
+                scan.tries.truncate(MOST_TRIES - 1);
+                scan.tries.push(Try { depth, connector, result: None, operands: Vec::new() });
+                self.operands.clear();
+            }
+            (Signal::Event(Event::Tested(_, holds)), Some(scan)) => {
+                if let Some(last) = scan.tries.last_mut() {
+                    (last.result, last.operands) =
+                        (Some(holds), std::mem::take(&mut self.operands));
+                }
+            }
+            (Signal::Event(Event::Followed(site)), Some(scan)) => {
+                let is_it = |it: &&Try| {
+                    it.depth == depth && code.connectors[it.connector as usize].id == site.id
+                };
+                let connector = scan.tries.iter().rfind(is_it).map(|it| it.connector);
+                scan.taken.get_or_insert((depth, Vec::new())).1.extend(connector);
+            }
+            (Signal::Event(Event::Raised(fault) | Event::Stopped(fault)), Some(scan)) => {
+                let is_in_search =
+                    scan.taken.is_none() && scan.tries.last().is_some_and(|it| it.result.is_none());
+                scan.fault = scan.fault.take().or_else(|| is_in_search.then(|| fault.clone()));
+            }
+            (Signal::Event(Event::Ran(_)), _) => self.operands.clear(),
+            _ => {}
+        }
+    }
+
+    fn note_operand<W: World>(
+        &mut self,
+        beat: &Beat<W>,
+        expr: &Expr,
+        value: &Value,
+        is_in_question: bool,
+    ) {
+        let (run, mut variable) = (beat.seen.run, None);
+        match &expr.op {
+            Op::Variable(slot) if is_in_question => {
+                let standing = run.standings(beat.agent, beat.frame.lane).nth(beat.frame.depth);
+                let locals = standing.map(|it| &run.code.variant_of(it.node).variables);
+                let layout = if slot.is_global { Some(&run.code.globals) } else { locals };
+                variable = layout.and_then(|it| it.variables.iter().find(|it| it.1 == *slot)).map(
+                    |(name, _)| {
+                        let owner = (beat.agent, (!slot.is_global).then_some(beat.frame));
+                        (
+                            name.clone(),
+                            slot.is_global,
+                            beat.notes.last_write(run, owner, name).cloned(),
+                        )
+                    },
+                );
+            }
+            Op::Host(function, arguments) if is_in_question => {
+                let (function, seen) = (*function as usize, beat.seen);
+                let name = &run.code.functions[function].name;
+                let given: Vec<Value> =
+                    arguments.iter().map(|it| value_among(&self.operands, it).into()).collect();
+                let reason = match seen
+                    .forced
+                    .iter()
+                    .any(|it| it.agent == beat.agent && it.function == function)
+                {
+                    true => Some(format!("you have forced `{name}`")),
+                    false => seen.world.explain_answer(beat.agent, name, &given),
+                };
+                self.reasons.retain(|it| it.0 != address(expr));
+                self.reasons.extend(reason.map(|it| (address(expr), it)));
+            }
+            _ => {}
+        }
+        self.operands.push(Operand { address: address(expr), value: value.clone(), variable });
+    }
+}
+
+/// An agent's lasting actions by name, each with what the world says of it. It forgets one that has been polled.
+fn actions_of<W: World>(
+    take: &Take<W>,
+    agent: AgentId,
+) -> Vec<(ActionId, (String, Option<String>))> {
+    let (run, world) = (take.rehearsal.runtime.look(), &take.rehearsal.world);
+    let stacks = run.agent(agent).into_iter().flat_map(|it| it.stacks()).enumerate();
+    let frames = stacks.flat_map(|(lane, stack)| run.standings(agent, lane).zip(stack));
+    let named =
+        frames.filter_map(|(standing, frame)| Some((standing.action?, frame.action()?.to_owned())));
+    named.map(|(id, name)| (id, (name, world.explain_action(id)))).collect()
+}
+
+impl Scan {
+    fn before<W: World>(beat: &Beat<W>, is_in_question: bool) -> Self {
+        let (run, lane) = (beat.seen.run, beat.frame.lane);
+        let frame = |(depth, standing): (usize, Standing)| Frame {
+            standing,
+            call: beat
+                .notes
+                .call(run, beat.agent, FrameRef { lane, depth })
+                .filter(|_| is_in_question)
+                .cloned(),
+            remark: standing
+                .action
+                .filter(|_| is_in_question)
+                .and_then(|it| beat.seen.world.explain_action(it)),
+        };
+        let frames = run.standings(beat.agent, lane).enumerate().map(frame).collect();
+        Self { lane, frames, tries: Vec::new(), taken: None, fault: None }
+    }
+
+    /// The lowest frame that was scanned.
+    pub fn floor(&self) -> usize {
+        match self.frames.last().map(|it| it.standing) {
+            Some(top) if !top.is_midway => top.floor,
+            _ => self.frames.len(),
+        }
+    }
+
+    pub fn tried(&self, depth: usize, connector: u32) -> Option<&Try> {
+        self.tries.iter().rfind(|it| it.depth == depth && it.connector == connector)
+    }
+}

@@ -1,0 +1,83 @@
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use sandtable_debugger::{Forcing, Recording, Setting};
+use sandtable_model::File;
+use sandtable_sandbox::{Controls, Deed, Input};
+
+use crate::*;
+
+/// With every kind of intervention.
+fn eventful() -> Run {
+    let mut run = after(20, BUSY);
+    run.input(Input::TakeOver(B));
+    run.input(Input::Hold(Controls { heading: [0.1, 1.0 / 3.0].into(), ..Controls::default() }));
+    run.seek(30);
+    run.input(Input::Do(Deed::Throw { is_soft: true }));
+    run.set(Setting { agent: A, frame: None, name: "n".into(), value: "41".into() }).unwrap();
+    run.force(Forcing { agent: A, predicate: "IsNight".into(), answer: "true".into() }).unwrap();
+    run.seek(60);
+    edit(&mut run, &BUSY.replace("n % 3 == 0", "IsDone() && IsNight()"));
+    run.seek(300);
+    run
+}
+
+fn refusal(text: &str) -> String {
+    Recording::read(text).err().unwrap_or_else(|| panic!("this was read: {text}"))
+}
+
+#[test]
+fn a_recording_holds_all_that_decides_a_run_also_when_it_is_made_after_a_rewind() {
+    let mut run = eventful();
+    let end = hash(&run);
+    run.seek(7);
+    let recording = Recording::read(&run.record()).unwrap();
+    let (mut opened, project) = recording.open(STAGE).unwrap();
+    assert!(!recording.is_matched_by(&opened));
+    opened.seek(recording.ticks());
+    assert_eq!((opened.moment().tick, hash(&opened)), (300, end));
+    assert!(recording.is_matched_by(&opened));
+    assert!(project.file(project.behavior("Main").unwrap().0).unwrap().text().contains("IsNight"));
+    assert_eq!(opened.record(), run.record());
+}
+
+#[test]
+fn it_outlives_being_laid_out_anew() {
+    let json: serde_json::Value = serde_json::from_str(&eventful().record()).unwrap();
+    assert_eq!(Recording::read(&format!("{json:#}").replace('\n', "\r\n")).unwrap().ticks(), 300);
+}
+
+#[test]
+fn a_newer_one_is_refused_whatever_else_it_holds() {
+    assert_eq!(
+        refusal("{\"sandtable_recording\": 2, \"run\": [anything"),
+        "is a recording of version 2, and this Sandtable reads up to version 1. Open it with a newer Sandtable."
+    );
+}
+
+#[test]
+fn a_damaged_one_is_refused() {
+    let (text, mut random) = (eventful().record(), Pcg32::seed_from_u64(3));
+    assert!(refusal("").starts_with("is not a recording."));
+    assert!(refusal(&text[..text.len() / 2]).starts_with("is damaged: it is cut short."));
+    assert!(
+        refusal(&text.replace("\"seed\":3", "\"seed\":4"))
+            .starts_with("is damaged: it has changed since it was written.")
+    );
+    for _ in 0..300 {
+        let mut bytes = text.clone().into_bytes();
+        bytes[random.random_range(0..text.len() - 1)] = b'@';
+        refusal(&String::from_utf8(bytes).unwrap());
+    }
+}
+
+#[test]
+fn one_whose_files_would_lie_outside_a_project_is_refused() {
+    for path in ["behaviors/../../x.ron", "/x.ron", "assets/..\\x.ron", ".git/x.ron"] {
+        let mut project = project("[]");
+        project.replace(path, Some(File::read(path, b"Globals()")));
+        assert!(
+            refusal(&start_in(&project).record()).contains("is no path within a project"),
+            "{path}"
+        );
+    }
+}

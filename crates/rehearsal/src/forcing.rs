@@ -1,0 +1,58 @@
+//! Predicates that the author has given a fixed answer.
+
+use std::cell::RefCell;
+
+use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Value};
+
+#[derive(Clone, Debug)]
+pub struct Forced {
+    pub agent: AgentId,
+    /// By the program's numbering.
+    pub function: usize,
+    pub answer: Value,
+}
+
+pub(crate) fn forced_answer(forced: &[Forced], call: HostCall) -> Option<Value> {
+    let fits = |it: &&Forced| it.agent == call.agent && it.function == call.function;
+    forced.iter().find(fits).map(|it| it.answer.clone())
+}
+
+/// The world as agents meet it. It is in a cell so that a probe can look at it between their calls.
+pub(crate) struct Forcing<'a, 'w, W> {
+    pub world: &'a RefCell<&'w mut W>,
+    pub forced: &'a [Forced],
+}
+
+impl<W: Host> Host for Forcing<'_, '_, W> {
+    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+        forced_answer(self.forced, call).map_or_else(|| self.world.borrow_mut().call(call), Ok)
+    }
+
+    fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
+        self.world.borrow_mut().start(action, call)
+    }
+
+    fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
+        self.world.borrow_mut().poll(agent, action)
+    }
+
+    fn cancel(&mut self, agent: AgentId, action: ActionId) {
+        self.world.borrow_mut().cancel(agent, action);
+    }
+
+    fn suspend(&mut self, agent: AgentId, action: ActionId) {
+        self.world.borrow_mut().suspend(agent, action);
+    }
+
+    fn resume(&mut self, agent: AgentId, action: ActionId) {
+        self.world.borrow_mut().resume(agent, action);
+    }
+
+    fn agent_created(&mut self, agent: AgentId, name: &str) {
+        self.world.borrow_mut().agent_created(agent, name);
+    }
+
+    fn agent_destroyed(&mut self, agent: AgentId) {
+        self.world.borrow_mut().agent_destroyed(agent);
+    }
+}

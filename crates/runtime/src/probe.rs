@@ -1,0 +1,215 @@
+//! What Sandtable's own debugger sees of a tick: more than events, and the run's state at each.
+//!
+//! Internal to Sandtable. Numbers of nodes, conditions and connectors are those of [`Code`].
+
+use crate::code::{Code, Expr, Slot};
+use crate::stack::{Origin, Phase};
+use crate::state::{State, global_for};
+use crate::{ActionId, AgentId, AgentView, Event, Fault, Program, Runtime, Value};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Signal<'a> {
+    Event(Event<'a>),
+    /// The stack is about to be scanned.
+    Scanning,
+    /// A connector is about to be tried.
+    Trying(u32),
+    /// A condition is about to bind and be tested.
+    Testing(u32),
+    Operand(&'a Expr, &'a Value),
+    /// A variable has been bound. The owner of a global may be another agent.
+    Bound {
+        owner: AgentId,
+        name: &'a str,
+        slot: Slot,
+        old: &'a Value,
+    },
+}
+
+/// A run, to be read only. It may be in the middle of a tick.
+#[derive(Clone, Copy)]
+pub struct Look<'a> {
+    pub code: &'a Code,
+    pub(crate) state: &'a State,
+}
+
+/// One of an agent's frames: which stack, and how far from its base.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct FrameRef {
+    pub lane: usize,
+    pub depth: usize,
+}
+
+/// What decides whether, and how, a frame is scanned.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    pub node: u32,
+    pub has_begun: bool,
+    /// It is part of the way through a compound node.
+    pub is_midway: bool,
+    /// It only runs the one node that an interrupt led to.
+    pub is_aside: bool,
+    pub is_suspended: bool,
+    pub is_done: bool,
+    pub has_failed: bool,
+    /// The lowest frame that is scanned while this one is on top.
+    pub floor: usize,
+    /// The frame that it has interrupted.
+    pub interrupts: Option<usize>,
+    pub action: Option<ActionId>,
+}
+
+/// Every agent's globals at one time.
+pub struct SavedGlobals {
+    agents: Vec<AgentId>,
+    numbers: Vec<f64>,
+    values: Vec<Value>,
+}
+
+impl<'a> Look<'a> {
+    /// The tick that is running, or that ran last.
+    pub fn tick(self) -> u64 {
+        self.state.tick
+    }
+
+    pub fn agent(self, agent: AgentId) -> Option<AgentView<'a>> {
+        self.state.seat(agent).map(|seat| AgentView { run: self, seat })
+    }
+
+    pub fn agents(self) -> impl Iterator<Item = AgentView<'a>> {
+        (0..self.state.agents.len()).map(move |seat| AgentView { run: self, seat })
+    }
+
+    /// A copy that is only for looking at, as a tick that was cut short cannot go on.
+    pub fn freeze(self, program: &Program) -> Runtime {
+        Runtime::with_state(program.clone(), self.state.clone())
+    }
+
+    /// Each blackboard, with its entries.
+    pub fn boards(
+        self,
+    ) -> impl Iterator<Item = (&'a str, impl Iterator<Item = (&'a str, &'a Value)>)> {
+        let boards = self.state.boards.iter();
+        boards.map(|(name, board)| (&**name, board.iter().map(|(key, value)| (&**key, value))))
+    }
+
+    pub fn groups_of(self, agent: AgentId) -> impl Iterator<Item = &'a str> {
+        self.state.groups.iter().filter(move |it| it.1.contains(&agent)).map(|it| &**it.0)
+    }
+
+    /// An agent's unread messages, the oldest first, each as sender, type and data.
+    pub fn messages(self, agent: AgentId) -> impl Iterator<Item = (AgentId, &'a Value, &'a Value)> {
+        let extras =
+            self.state.seat(agent).and_then(|seat| self.state.agents[seat].extras.as_ref());
+        extras.into_iter().flat_map(|it| &it.messages).map(|it| (it.sender, &it.kind, &it.data))
+    }
+
+    /// The frames of one of an agent's stacks, from its base upward.
+    pub fn standings(self, agent: AgentId, lane: usize) -> impl Iterator<Item = Standing> {
+        let stack =
+            self.state.seat(agent).and_then(|seat| self.state.agents[seat].stacks().nth(lane));
+        stack.into_iter().flat_map(|stack| {
+            stack.frames.iter().enumerate().map(move |(index, frame)| Standing {
+                node: frame.node,
+                has_begun: frame.phase != Phase::Entered,
+                is_midway: frame.phase == Phase::InProgress,
+                is_aside: frame.origin == Origin::Aside,
+                is_suspended: frame.suspended,
+                is_done: frame.done,
+                has_failed: frame.failed,
+                floor: frame.floor.into(),
+                interrupts: stack.interruption(index).map(|it| it.owner),
+                action: stack.detail(index).and_then(|it| Some(it.action?.id)),
+            })
+        })
+    }
+
+    /// A local of a frame that is there, or without one a global.
+    pub fn read(self, agent: AgentId, frame: Option<FrameRef>, slot: Slot) -> Value {
+        let Ok(seat) = self.state.agents.binary_search_by_key(&agent, |it| it.id) else {
+            return Value::Null;
+        };
+        let local = |it: FrameRef| {
+            Some(self.state.agents[seat].stacks().nth(it.lane)?.read(it.depth, slot))
+        };
+        let globals = self.state.globals(self.code, seat);
+        frame.map_or_else(|| slot.read(globals.numbers, globals.values), |it| local(it).into())
+    }
+
+    pub fn save_globals(self) -> SavedGlobals {
+        SavedGlobals {
+            agents: self.state.agents.iter().map(|it| it.id).collect(),
+            numbers: self.state.numbers.clone(),
+            values: self.state.values.clone(),
+        }
+    }
+
+    /// The globals that have other values now, each with its owner.
+    pub fn changed_since(self, saved: &SavedGlobals) -> Vec<(AgentId, &'a str)> {
+        let (layout, mut changed) = (&self.code.globals, Vec::new());
+        for (row, agent) in saved.agents.iter().enumerate() {
+            let Some(seat) = self.state.seat(*agent) else { continue };
+            let now = self.state.globals(self.code, seat);
+            let numbers = &saved.numbers[row * layout.numbers.len()..];
+            let values = &saved.values[row * layout.values.len()..];
+            for (name, Slot { ty, index, .. }) in &layout.variables {
+                let index = *index as usize;
+                let is_same = match ty.is_number() {
+                    true => numbers[index].to_bits() == now.numbers[index].to_bits(),
+                    false => is_same(&values[index], &now.values[index]),
+                };
+                changed.extend((!is_same).then_some((*agent, name.as_str())));
+            }
+        }
+        changed
+    }
+}
+
+/// Equality in which a NaN has not changed.
+pub fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Float(a), Value::Float(b)) => a == b || (a.is_nan() && b.is_nan()),
+        (Value::Vector(a), Value::Vector(b)) => {
+            a.iter().zip(b).all(|(a, b)| is_same(&Value::Float(*a), &Value::Float(*b)))
+        }
+        (Value::List(a), Value::List(b)) => {
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_same(a, b))
+        }
+        _ => a == b,
+    }
+}
+
+impl Runtime {
+    #[doc(hidden)]
+    pub fn look(&self) -> Look<'_> {
+        Look { code: self.program.code(), state: &self.state }
+    }
+
+    /// Sets a local of a frame, or without one a global.
+    #[doc(hidden)]
+    pub fn set_variable(
+        &mut self,
+        agent: AgentId,
+        frame: Option<FrameRef>,
+        name: &str,
+        value: Value,
+    ) -> Result<(), Fault> {
+        let code = self.program.code();
+        let seat = self
+            .state
+            .seat(agent)
+            .ok_or_else(|| Fault::new(format!("there is no agent {agent}")))?;
+        let Some(FrameRef { lane, depth }) = frame else {
+            let (slot, value) = global_for(code, name, value)?;
+            self.state.write_global(code, seat, slot, value);
+            return Ok(());
+        };
+        let agent = &mut self.state.agents[seat];
+        let node = agent.stacks().nth(lane).and_then(|stack| Some(stack.frames.get(depth)?.node));
+        let slot = node.and_then(|node| code.variant_of(node).variables.find(name));
+        let slot =
+            slot.ok_or_else(|| Fault::new(format!("the behavior that had `{name}` has ended")))?;
+        agent.stack_mut(lane).write(depth, slot, code.convert(value, slot.ty)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,126 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use sandtable_debugger::why::{Answer, Inquiry};
+use sandtable_debugger::{Debugger, Part};
+use sandtable_model::{Behavior, Project, did_you_mean};
+use sandtable_runtime::AgentId;
+use sandtable_sandbox::Sandbox;
+
+use super::{Failure, Outcome, report};
+use crate::recordings::{self, Opened, PLAYS_DIFFERENTLY};
+
+/// Say what an agent was doing at a tick of a recording, and why each way out was or was not taken.
+#[derive(clap::Args)]
+pub(super) struct Why {
+    /// A file that `run --record` or the window has written.
+    recording: PathBuf,
+    #[arg(long, value_name = "NAME")]
+    agent: String,
+    /// Counted from 1. At 30 ticks a second, tick 300 is at 10 s.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    tick: u64,
+    /// Ask about one behavior, or about an element or connector of it by its id, as in `Survive:react`.
+    #[arg(long, value_name = "BEHAVIOR[:ID]")]
+    about: Option<String>,
+    /// How many seconds to look back for the nearest miss.
+    #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = super::run::seconds)]
+    span: f64,
+}
+
+impl Why {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        let Opened { recording, mut debugger, .. } =
+            recordings::open(&self.recording).map_err(Failure::Message)?;
+        debugger.seek(recording.ticks());
+        if !recording.is_matched_by(&debugger) {
+            report::warning(PLAYS_DIFFERENTLY);
+        }
+        let last = debugger.moment().tick;
+        if self.tick > last {
+            let message =
+                format!("this recording has no tick {}. Give one from 1 to {last}.", self.tick);
+            return Err(Failure::Message(message));
+        }
+        // One who has yet to arrive is known only at the end, and one who has left only before.
+        let at_the_end = self.find_agent(&debugger);
+        debugger.seek(self.tick);
+        let agent = self.find_agent(&debugger).or(at_the_end)?;
+        let parts = self.about.as_ref().map(|it| parts(debugger.project(), it)).transpose()?;
+
+        let inquiry = debugger.inquire(agent, self.span);
+        writeln!(
+            out,
+            "{} at tick {} ({:.2} s)",
+            self.agent,
+            self.tick,
+            debugger.rehearsal().seconds()
+        )?;
+        match parts {
+            None => write_overview(&inquiry, out)?,
+            Some(parts) => {
+                let answers = parts.iter().map(|part| (part, inquiry.about(part)));
+                if let Some((part, answer)) = answers.max_by_key(|it| it.1.verdict) {
+                    writeln!(out, "\n{}", part.behavior)?;
+                    write_answer(&part.label(debugger.project()), &answer, out)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn find_agent(&self, debugger: &Debugger<Sandbox>) -> Result<AgentId, Failure> {
+        let agents = || debugger.rehearsal().runtime.agents();
+        agents().find(|it| it.name() == self.agent).map(|it| it.id()).ok_or_else(|| {
+            let names: Vec<String> = agents().map(|it| it.name().into_owned()).collect();
+            let otherwise = format!("Choose one of: {}.", names.join(", "));
+            let remedy = did_you_mean(&self.agent, names.iter().map(String::as_str), &otherwise);
+            Failure::Message(format!("this recording has no agent `{}`. {remedy}", self.agent))
+        })
+    }
+}
+
+/// In each variant that has it. A behavior alone stands for its initial nodes.
+fn parts(project: &Project, about: &str) -> Result<Vec<Part>, Failure> {
+    let (name, id) = about.split_once(':').map_or((about, None), |(name, id)| (name, Some(id)));
+    let Some((_, behavior)) = project.behavior(name) else {
+        let names = project.all::<Behavior>().map(|(_, it)| it.name.as_str());
+        let remedy = did_you_mean(name, names, "Give a name as the library has it.");
+        return Err(Failure::Message(format!("there is no behavior `{name}`. {remedy}")));
+    };
+    let in_variant = |(variant, chart): (usize, &sandtable_model::Variant)| {
+        let id = id.or(chart.initial.as_deref())?;
+        (chart.element(id).is_some() || chart.connector(id).is_some()).then(|| Part {
+            behavior: name.to_owned(),
+            variant,
+            id: id.to_owned(),
+        })
+    };
+    let parts: Vec<Part> = behavior.variants.iter().enumerate().filter_map(in_variant).collect();
+    if parts.is_empty() {
+        let ids = || behavior.variants.iter().flat_map(|it| &it.elements).map(|it| it.id.as_str());
+        let otherwise = format!("Its elements are: {}.", ids().collect::<Vec<_>>().join(", "));
+        let (id, remedy) =
+            (id.unwrap_or("initial"), did_you_mean(id.unwrap_or(""), ids(), &otherwise));
+        return Err(Failure::Message(format!(
+            "`{name}` has no element or connector `{id}`. {remedy}"
+        )));
+    }
+    Ok(parts)
+}
+
+fn write_overview(inquiry: &Inquiry, out: &mut impl Write) -> io::Result<()> {
+    inquiry.idle().into_iter().try_for_each(|it| writeln!(out, "\n{it}"))?;
+    for report in inquiry.overview() {
+        let is_parallel = report.frame.lane > 0 && report.frame.depth == 0;
+        writeln!(out, "\n{}{}", if is_parallel { "In parallel: " } else { "" }, report.title)?;
+        report.variant.into_iter().try_for_each(|it| writeln!(out, "  {it}"))?;
+        report.ways.iter().try_for_each(|(_, label, answer)| write_answer(label, answer, out))?;
+    }
+    Ok(())
+}
+
+fn write_answer(label: &str, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "  to `{label}`\n    {}", answer.sentence)?;
+    answer.details.iter().try_for_each(|it| writeln!(out, "    {it}"))
+}

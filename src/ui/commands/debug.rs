@@ -1,0 +1,77 @@
+//! Commands for stepping, breakpoints and questions.
+
+use egui::Key;
+use sandtable_debugger::{Breakpoint, Part, Step, Trigger};
+
+use super::{Command, control, plain, shift};
+use crate::ui::context::{Cx, Request};
+use crate::ui::debugging::{self, selected_part};
+use crate::ui::dock::Pane;
+use crate::ui::run::Control;
+
+fn step(cx: &Cx, step: Step) -> Option<Request> {
+    let can_step = step == Step::Tick || cx.run.agent().is_some();
+    cx.run.debugger.as_ref().ok().filter(|it| can_step && !it.is_over())?;
+    Some(Request::Run(Control::Step(step, cx.run.frame_in(cx.view.chart.as_ref()))))
+}
+
+pub static TICK: Command =
+    Command { name: "Run one tick", keys: &[plain(Key::F6)], request: |cx| step(cx, Step::Tick) };
+pub static STEP_BACK: Command = Command {
+    name: "Go back one tick",
+    keys: &[shift(Key::F6)],
+    request: |cx| {
+        (cx.run.debugger.as_ref().ok()?.moment().tick > 0)
+            .then_some(Request::Run(Control::StepBack))
+    },
+};
+pub static STEP_INTO: Command =
+    Command { name: "Step into", keys: &[plain(Key::F11)], request: |cx| step(cx, Step::Into) };
+pub static STEP_OVER: Command =
+    Command { name: "Step over", keys: &[plain(Key::F12)], request: |cx| step(cx, Step::Over) };
+pub static STEP_OUT: Command =
+    Command { name: "Step out", keys: &[shift(Key::F11)], request: |cx| step(cx, Step::Out) };
+pub static STEP_CONDITION: Command = Command {
+    name: "Step one condition",
+    keys: &[control(Key::F11)],
+    request: |cx| step(cx, Step::Condition),
+};
+pub static RUN_TO: Command = Command {
+    name: "Run to here",
+    keys: &[plain(Key::F4)],
+    request: |cx| step(cx, Step::To(selected_part(cx)?)),
+};
+
+fn toggle(cx: &Cx, part: Part) -> Request {
+    let trigger = Trigger::Part(part);
+    debugging::change_marks(cx, |marks| {
+        let count = marks.breakpoints.len();
+        marks.breakpoints.retain(|it| it.on != trigger);
+        if marks.breakpoints.len() == count {
+            marks.breakpoints.push(Breakpoint::new(trigger));
+        }
+    })
+}
+
+pub static BREAKPOINT: Command = Command {
+    name: "Set or remove a breakpoint",
+    keys: &[plain(Key::F9)],
+    request: |cx| Some(toggle(cx, selected_part(cx).or_else(|| cx.run.halted_part().cloned())?)),
+};
+pub static CLEAR_BREAKPOINTS: Command = Command {
+    name: "Remove all breakpoints",
+    keys: &[],
+    request: |cx| {
+        cx.run.marks.breakpoints.first()?;
+        Some(debugging::change_marks(cx, |marks| marks.breakpoints.clear()))
+    },
+};
+pub static WHY: Command = Command {
+    name: "Why, or why not?",
+    keys: &[plain(Key::W)],
+    request: |cx| {
+        let pause = cx.run.is_playing.then_some(Request::Run(Control::PlayOrPause));
+        let requests = pause.into_iter().chain([Request::Front(Pane::Why)]).collect();
+        cx.run.has_begun().then_some(Request::All(requests))
+    },
+};

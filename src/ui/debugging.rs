@@ -1,0 +1,102 @@
+//! The debugger's panels, and what they share.
+
+pub mod agents;
+pub mod breakpoints;
+pub mod log;
+pub mod messages;
+mod sentence;
+pub mod timeline;
+pub mod variables;
+mod watches;
+pub mod why;
+
+use egui::{Color32, RichText, Ui};
+use sandtable_debugger::{Breakpoint, FrameRef, Part, Trigger};
+use sandtable_model::ElementKind;
+use sandtable_project::ChartRef;
+use sandtable_rehearsal::{Line, Topic};
+
+use super::context::{Cx, Request};
+use super::dock::Pane;
+use super::run::{Control, Marks};
+use super::theme::Theme;
+use super::view;
+use sentence::sentence;
+
+#[derive(Default)]
+pub struct Debugging {
+    timeline: timeline::Window,
+    why: why::Why,
+    log: log::Filter,
+    agent_filter: String,
+    /// The variable whose row is unfolded. A global has no frame.
+    unfolded: Option<(Option<FrameRef>, String)>,
+    /// The predicate that has been chosen for forcing, and has no answer yet.
+    to_force: Option<String>,
+}
+
+const NO_AGENT: &str = "Click an agent in the sandbox or in the Agents panel.";
+
+/// The one node, condition or connector that is selected in the open chart.
+pub fn selected_part(cx: &Cx) -> Option<Part> {
+    let (chart, selection) = (cx.open_chart()?, &cx.view.selection);
+    let runs = |id: &&String| {
+        chart.variant.element(id).is_some_and(|it| !matches!(it.kind, ElementKind::Note(_)))
+    };
+    let id = view::only_element(selection).filter(runs).or(view::only_connector(selection))?;
+    Some(Part { behavior: chart.at.behavior, variant: chart.at.variant, id: id.clone() })
+}
+
+pub fn chart_with(part: &Part) -> ChartRef {
+    ChartRef { behavior: part.behavior.clone(), variant: part.variant }
+}
+
+pub fn change_marks(cx: &Cx, change: impl FnOnce(&mut Marks)) -> Request {
+    let mut marks = cx.run.marks.clone();
+    change(&mut marks);
+    Request::Run(Control::Marks(marks))
+}
+
+fn add_breakpoint(cx: &Cx, trigger: Trigger) -> Request {
+    let add = change_marks(cx, |marks| marks.breakpoints.push(Breakpoint::new(trigger)));
+    Request::All(vec![add, Request::Front(Pane::Breakpoints)])
+}
+
+/// Goes to the tick in which an agent could first act on a line.
+fn go_to(cx: &Cx, line: &Line) -> Request {
+    // What it senses at the end of one tick reaches its behavior in the next.
+    let tick = line.tick + u64::from(matches!(line.topic, Topic::Sensed | Topic::Missed));
+    go_to_tick(cx, tick, &line.agent)
+}
+
+/// Also selects the agent of a name, if there is one, and asks why.
+fn go_to_tick(cx: &Cx, tick: u64, agent: &str) -> Request {
+    let mut agents = cx.run.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
+    let select = agents.find(|it| it.name() == agent).map(|it| Control::Select(it.id()));
+    let controls = [Control::Seek(tick)].into_iter().chain(select).map(Request::Run);
+    Request::All(controls.chain([Request::Front(Pane::Why)]).collect())
+}
+
+fn colour_of(topic: Topic, theme: &Theme) -> Color32 {
+    match topic {
+        Topic::Deed => theme.text,
+        Topic::Call => theme.weak_text,
+        Topic::Error => theme.error,
+        Topic::Sensed => theme.good,
+        Topic::Missed => theme.warning,
+        Topic::Descriptor => theme.condition.line,
+        Topic::Author => theme.accent,
+    }
+}
+
+/// A name, and on the right its value.
+fn value_line(ui: &mut Ui, name: &str, value: &str) {
+    let name = |ui: &mut Ui| {
+        ui.add_space(8.0);
+        ui.label(RichText::new(name).monospace().weak());
+    };
+    egui::Sides::new().height(18.0).shrink_right().truncate().show(ui, name, |ui| {
+        ui.add_space(8.0);
+        ui.monospace(value)
+    });
+}

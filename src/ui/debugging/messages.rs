@@ -1,0 +1,48 @@
+//! The messages panel: the selected agent's groups and unread messages, and every blackboard.
+
+use egui::Ui;
+use sandtable_debugger::shown;
+
+use super::{NO_AGENT, value_line};
+use crate::ui::context::Cx;
+use crate::ui::widgets;
+
+const MOST_LISTED: usize = 100;
+
+pub fn show(cx: &mut Cx, ui: &mut Ui) {
+    let (Some(rehearsal), Some(agent)) = (cx.run.rehearsal(), cx.run.agent()) else {
+        return widgets::hint(ui, NO_AGENT);
+    };
+    let run = rehearsal.runtime.look();
+    ui.heading(agent.name());
+    let groups: Vec<&str> = run.groups_of(agent.id()).collect();
+    match groups.as_slice() {
+        [] => widgets::hint(ui, "It is in no group."),
+        _ => widgets::hint(ui, &format!("Its groups: {}", groups.join(", "))),
+    }
+    widgets::heading(ui, "Unread messages, the oldest first");
+    let messages = run.messages(agent.id()).map(|(sender, kind, data)| {
+        (format!("{} from {}", shown(run, kind), shown(run, &sender.into())), shown(run, data))
+    });
+    list(ui, messages, "There are none.");
+    let mut boards = run.boards().peekable();
+    if boards.peek().is_none() {
+        widgets::heading(ui, "Blackboards");
+        widgets::hint(ui, "There are none.");
+    }
+    for (name, entries) in boards.take(MOST_LISTED) {
+        widgets::heading(ui, &format!("Blackboard {name}"));
+        list(ui, entries.map(|(key, value)| (key.to_owned(), shown(run, value))), "It is empty.");
+    }
+}
+
+fn list(ui: &mut Ui, lines: impl Iterator<Item = (String, String)>, if_empty: &str) {
+    let mut lines = lines.peekable();
+    if lines.peek().is_none() {
+        widgets::hint(ui, if_empty);
+    }
+    lines.by_ref().take(MOST_LISTED).for_each(|(name, value)| value_line(ui, &name, &value));
+    if let more @ 1.. = lines.count() {
+        widgets::hint(ui, &format!("And {more} more."));
+    }
+}

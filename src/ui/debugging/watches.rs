@@ -1,0 +1,98 @@
+//! The parts of the variables panel that the author fills: watches and forced predicates.
+
+use egui::{RichText, Ui};
+use egui_phosphor::regular::X;
+use sandtable_compiler::Scope;
+use sandtable_debugger::{Forcing, Take};
+use sandtable_model::expression::Role;
+use sandtable_project::ChartRef;
+use sandtable_runtime::AgentId;
+use sandtable_sandbox::Sandbox;
+
+use crate::ui::context::{Cx, Request};
+use crate::ui::run::Control;
+use crate::ui::widgets::{self, Field};
+
+pub fn scope_of<'a>(cx: &Cx<'a>, chart: Option<&ChartRef>) -> Scope<'a> {
+    let chart = chart.and_then(|it| cx.chart(it));
+    chart.map_or_else(|| Scope::global(cx.symbols()), |it| cx.scope(&it))
+}
+
+/// An empty field follows the last, for the next.
+pub fn watches(cx: &mut Cx, ui: &mut Ui) {
+    widgets::heading(ui, "Watches");
+    let (marks, frame) = (&cx.run.marks, cx.run.frame_in(cx.view.chart.as_ref()));
+    let mut scope = scope_of(cx, cx.view.chart.as_ref());
+    for (index, text) in marks.watches.iter().map(String::as_str).chain([""]).enumerate() {
+        let with = |text: &str| {
+            let mut marks = marks.clone();
+            let old = index..(index + 1).min(marks.watches.len());
+            marks.watches.splice(old, Some(text.to_owned()).filter(|it| !it.is_empty()));
+            Request::Run(Control::Marks(marks))
+        };
+        let label =
+            if text.is_empty() { "New watch".to_owned() } else { format!("Watch {}", index + 1) };
+        ui.horizontal_top(|ui| {
+            let width = ui.available_width() * if text.is_empty() { 1.0 } else { 0.5 };
+            Field::with_id(ui.id().with(("watch", index)), &label, text)
+                .hint("Add one, such as Health()")
+                .width(width - 12.0)
+                .expression(&mut scope, Role::Watch)
+                .show(cx, ui, with);
+            let Some(value) = cx.run.watch(frame, text).filter(|_| !text.is_empty()) else {
+                return;
+            };
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+                if widgets::icon_button(ui, X, &format!("Remove watch {}", index + 1)).clicked() {
+                    cx.ask(with(""));
+                }
+                let text = match value {
+                    Ok(value) => RichText::new(value).monospace(),
+                    Err(reason) => RichText::new(widgets::sentence(&reason)).weak(),
+                };
+                ui.horizontal(|ui| ui.add(egui::Label::new(text).truncate()));
+            });
+        });
+    }
+}
+
+pub fn forcings(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, agent: AgentId) {
+    let add = widgets::heading_with_add(ui, "Forced predicates", "Force a predicate");
+    let functions = &take.rehearsal.runtime.program().code().functions;
+    let mut names: Vec<&str> =
+        functions.iter().filter(|it| it.returns.is_some()).map(|it| it.name.as_str()).collect();
+    names.sort_unstable();
+    let mut own: Vec<Forcing> =
+        take.forcings.iter().filter(|it| it.agent == agent).cloned().collect();
+    cx.view.debugging.to_force.take_if(|name| own.iter().any(|it| it.predicate == *name));
+    let pending = cx.view.debugging.to_force.clone();
+    own.extend(pending.map(|predicate| Forcing { agent, predicate, answer: String::new() }));
+    for forcing in own {
+        let name = &forcing.predicate;
+        let with = |answer: &str| {
+            Request::Run(Control::Force(Forcing { answer: answer.to_owned(), ..forcing.clone() }))
+        };
+        ui.push_id(name, |ui| {
+            ui.horizontal_top(|ui| {
+                widgets::aside(ui, &format!("{name} answers"));
+                Field::new(ui, &format!("Answer of {name}"), &forcing.answer)
+                    .hint("such as true")
+                    .width(ui.available_width() - 44.0)
+                    .expression(&mut scope_of(cx, None), Role::Watch)
+                    .show(cx, ui, with);
+                if widgets::icon_button(ui, X, &format!("Stop forcing {name}")).clicked() {
+                    match forcing.answer.is_empty() {
+                        true => cx.view.debugging.to_force = None,
+                        false => cx.ask(with("")),
+                    }
+                }
+            })
+        });
+    }
+    // After the fields, or the click in the menu would take the focus from the new one.
+    if let Some(name) = widgets::menu(&add, names.into_iter()) {
+        cx.view.debugging.to_force = Some(name.to_owned());
+        cx.view.field_to_focus = Some(format!("Answer of {name}"));
+        ui.ctx().request_repaint();
+    }
+}

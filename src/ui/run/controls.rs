@@ -1,0 +1,148 @@
+//! What the author can do to the run.
+
+use sandtable_debugger::{Debugger, Forcing, FrameRef, Setting, Step};
+use sandtable_model::{Map, Scenario};
+use sandtable_project::Session;
+use sandtable_runtime::AgentId;
+use sandtable_sandbox::{Input, Sandbox};
+
+use super::{Marks, News, Run};
+
+#[derive(Clone, Debug)]
+pub enum Control {
+    PlayOrPause,
+    /// Of the selected agent, from one of its frames.
+    Step(Step, FrameRef),
+    StepBack,
+    Seek(u64),
+    Reset,
+    Scenario(String),
+    /// A scenario, with the changes of one of its tests.
+    Test {
+        scenario: String,
+        index: usize,
+        seed: u64,
+    },
+    Seed(u64),
+    Speed(f64),
+    Select(AgentId),
+    /// The first agent of one of the scenario's entries, if the scenario is on the map at this path.
+    SelectEntry {
+        map: String,
+        index: usize,
+    },
+    /// Of the selected agent. It also starts the run.
+    TakeOver,
+    Input(Input),
+    Set(Setting),
+    Force(Forcing),
+    /// From the start, with the same inputs at the same ticks.
+    Replay,
+    Marks(Marks),
+    DismissGhost,
+}
+
+impl Run {
+    pub fn control(&mut self, control: Control, session: &Session) {
+        match control {
+            Control::PlayOrPause if self.is_playing => self.pause(),
+            Control::PlayOrPause => {
+                if self.debugger.as_ref().is_ok_and(Debugger::is_over) {
+                    self.reset(session);
+                }
+                self.resume(session);
+                self.is_close_up = false;
+            }
+            Control::Step(step, frame) => {
+                self.resume(session);
+                self.is_close_up = true;
+                let agent = self.selected.unwrap_or(AgentId(0));
+                self.debugger.iter_mut().for_each(|it| it.aim(step.clone(), agent, frame));
+                self.advance(0.0);
+            }
+            Control::StepBack => {
+                self.pause();
+                self.is_close_up = true;
+                self.debugger.iter_mut().for_each(Debugger::step_back);
+            }
+            Control::Seek(tick) => {
+                self.pause();
+                self.is_close_up = false;
+                self.debugger.iter_mut().for_each(|it| it.seek(tick));
+            }
+            Control::Reset => self.reset(session),
+            Control::Scenario(path) => {
+                (self.scenario, self.test, self.selected) = (Some(path), None, None);
+                self.reset(session);
+            }
+            Control::Test { scenario, index, seed } => {
+                (self.scenario, self.test, self.selected, self.seed) =
+                    (Some(scenario), Some(index), None, seed);
+                self.reset(session);
+            }
+            Control::Seed(seed) => {
+                self.seed = seed;
+                self.reset(session);
+            }
+            Control::Speed(speed) => self.speed = speed,
+            Control::Select(agent) => self.selected = Some(agent),
+            Control::SelectEntry { map, index } => self.select_entry(session, &map, index),
+            Control::TakeOver => {
+                if !self.is_playing {
+                    self.control(Control::PlayOrPause, session);
+                }
+                if let Some(agent) = self.selected {
+                    self.control(Control::Input(Input::TakeOver(agent)), session);
+                }
+            }
+            Control::Input(input) => self.intervene(|it| {
+                it.input(input);
+                Ok(())
+            }),
+            Control::Set(setting) => self.intervene(|it| it.set(setting)),
+            Control::Force(forcing) => self.intervene(|it| it.force(forcing)),
+            Control::Replay => {
+                let earlier = std::mem::replace(&mut self.debugger, Err(String::new()));
+                self.reset(session);
+                if let (Ok(earlier), Ok(debugger)) = (earlier, &mut self.debugger) {
+                    earlier.replay_in(debugger);
+                    self.arm();
+                    self.is_playing = true;
+                }
+            }
+            Control::Marks(marks) => {
+                self.marks = marks;
+                self.arm();
+            }
+            Control::DismissGhost => self.debugger.iter_mut().for_each(Debugger::dismiss_ghost),
+        }
+    }
+
+    fn pause(&mut self) {
+        (self.is_playing, self.loading) = (false, None);
+        self.debugger.iter_mut().for_each(Debugger::stop_stepping);
+    }
+
+    fn resume(&mut self, session: &Session) {
+        self.pause();
+        self.take_up_edits(session);
+        self.is_playing = self.debugger.is_ok();
+    }
+
+    fn intervene(&mut self, act: impl FnOnce(&mut Debugger<Sandbox>) -> Result<(), String>) {
+        self.loading = None;
+        let refusal = self.debugger.as_mut().ok().and_then(|it| act(it).err());
+        self.news.extend(refusal.map(News::Trouble));
+    }
+
+    fn select_entry(&mut self, session: &Session, map: &str, index: usize) {
+        let project = session.project();
+        let scenario = self.scenario.as_ref().and_then(|path| project.get::<Scenario>(path));
+        let scenario = scenario
+            .filter(|it| project.named::<Map>(&it.map).is_some_and(|(path, _)| path == map));
+        let entry = scenario.and_then(|it| it.agents.get(index));
+        let mut bodies = self.rehearsal().into_iter().flat_map(|it| &it.world.bodies);
+        self.selected =
+            bodies.find(|it| Some(&*it.role) == entry).map(|it| it.agent).or(self.selected);
+    }
+}

@@ -1,0 +1,55 @@
+//! `run --record` and `why`.
+
+use super::{Desk, assert_says};
+
+fn recorded() -> Desk {
+    let desk = Desk::with_sample();
+    desk.expect(0, "run p office --seconds 90 --record r.sandrun");
+    std::fs::remove_dir_all(desk.0.path().join("p")).unwrap();
+    desk
+}
+
+#[test]
+fn a_recording_answers_without_its_project() {
+    let desk = recorded();
+    let stack = desk.expect(0, "why r.sandrun --agent poor-shot --tick 2590");
+    assert_eq!(stack.err, "");
+    assert_says(
+        &stack.out,
+        &["poor-shot at tick 2590 (86.33 s)", "to `Cower()`", "In parallel: Listen"],
+    );
+    let one = desk.expect(0, "why r.sandrun --agent poor-shot --tick 2590 --about Survive:react");
+    assert_says(
+        &one.out,
+        &["`grenade` was null", "is not seen: behind wall", "was last set at 86.33 s"],
+    );
+    assert!(!one.out.contains("Cower"));
+    let behavior =
+        desk.expect(0, "why r.sandrun --agent poor-shot --tick 2590 --about DiveForCover");
+    assert_says(
+        &behavior.out,
+        &["was not on poor-shot's stack", "The way to it is through `ReactToGrenade(grenade)`"],
+    );
+}
+
+#[test]
+fn wrong_questions_and_wrong_files_are_refused_with_advice() {
+    let desk = Desk::with_sample();
+    desk.expect(0, "run p office --seconds 1 --record r.sandrun");
+    let text = desk.read("r.sandrun");
+    desk.write(
+        "newer.sandrun",
+        &text.replacen("\"sandtable_recording\":1", "\"sandtable_recording\":2", 1),
+    );
+    desk.write("changed.sandrun", &text.replacen("poor-shot", "good-shot", 1));
+    for (line, advice) in [
+        ("r.sandrun --agent hidr --tick 1", "Did you mean `hider`?"),
+        ("r.sandrun --agent hider --tick 31", "from 1 to 30"),
+        ("r.sandrun --agent hider --tick 1 --about Survive:reakt", "Did you mean `react`?"),
+        ("newer.sandrun --agent hider --tick 1", "Open it with a newer Sandtable"),
+        ("changed.sandrun --agent hider --tick 1", "changed.sandrun is damaged"),
+        ("p/sandtable.ron --agent hider --tick 1", "is not a recording"),
+    ] {
+        assert_says(&desk.expect(1, &format!("why {line}")).err, &[advice]);
+    }
+}
