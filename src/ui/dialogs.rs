@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use egui::{Align, Align2, Button, Id, Key, Layout, Modal, TextEdit, Ui, vec2};
-use sandtable_model::{Behavior, Descriptors};
+use sandtable_model::{Behavior, Descriptors, Scenario};
 use sandtable_project::{ChartRef, Edit, Session, Symbol};
 
 use super::commands;
 use super::context::{Cx, Request};
 use super::dock::Pane;
 use super::files::FileRequest;
+use super::run::Control;
 use super::view::Navigation;
 use super::widgets::{self, Chooser, Item};
 use super::{inspector, library};
@@ -212,7 +213,11 @@ pub fn palette(cx: &Cx, ctx: &egui::Context) -> Dialog {
     });
     let panes =
         Pane::ALL.map(|pane| (Item::new(&format!("Show {pane:?}"), "panel"), Request::Show(pane)));
-    Dialog::choice("Type a command or a behavior", commands.chain(behaviors).chain(panes).collect())
+    let scenarios = cx.session.project().by_stem::<Scenario>().map(|(name, path, _)| {
+        (Item::new(name, "scenario"), Request::Run(Control::Scenario(path.to_owned())))
+    });
+    let all = commands.chain(behaviors).chain(scenarios).chain(panes);
+    Dialog::choice("Type a command, a behavior or a scenario", all.collect())
 }
 
 pub fn new_behavior(folder: String) -> Request {

@@ -173,7 +173,10 @@ fn help_field(cx: &mut Cx, ui: &mut Ui, help: &str, make: impl FnOnce(String) ->
 
 /// What is no number is NaN, which an edit refuses.
 fn number(text: &str) -> f64 {
-    text.replace(',', ".").parse().unwrap_or(f64::NAN)
+    match text.strip_suffix('%') {
+        Some(percent) => number(percent.trim_end()) / 100.0,
+        None => text.replace(',', ".").parse().unwrap_or(f64::NAN),
+    }
 }
 
 fn not_a_count() -> Edit {

@@ -168,7 +168,13 @@ pub fn choose(
 
 /// A button's menu of names. Gives the one that was just chosen.
 pub fn menu<'n>(button: &Response, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    let list = |ui: &mut Ui| names.filter(|name| ui.button(*name).clicked()).last();
+    let mut names = names.peekable();
+    let list = |ui: &mut Ui| {
+        if names.peek().is_none() {
+            ui.weak("There is nothing more to add.");
+        }
+        names.filter(|name| ui.button(*name).clicked()).last()
+    };
     egui::Popup::menu(button)
         .show(|ui| egui::ScrollArea::vertical().max_height(300.0).show(ui, list).inner)?
         .inner

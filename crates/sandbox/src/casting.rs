@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sandtable_compiler::{Individual, Symbols};
-use sandtable_model::{Participant, Place, Problem, Scenario, counted, did_you_mean};
+use sandtable_model::{Participant, Place, Problem, Scenario, closest, counted, did_you_mean};
 
 use crate::checks::scenario::Checker;
 
@@ -48,11 +48,28 @@ impl<'a> Checker<'a> {
                         !names.contains(&(roster, rows[*row].name.clone()))
                             && taken.insert((roster, *row))
                     };
-                    match rows
+                    let own = rows.iter().position(|it| it.name == name);
+                    let spare = rows
                         .iter()
-                        .position(|it| it.name == name)
-                        .or_else(|| (0..rows.len()).find(is_free))
+                        .map(|it| it.name.as_str())
+                        .filter(|it| !names.contains(&(roster, (*it).to_owned())));
+                    // The numbered members of a group take rows in order, whatever those are called.
+                    if let (None, true, Some(meant)) =
+                        (own, name == participant.name, closest(&name, spare))
                     {
+                        let cause = format!(
+                            "the roster `{roster}` has no row `{name}`, so the next free row is taken"
+                        );
+                        let remedy =
+                            format!("If it is the row `{meant}`, give both the same name.");
+                        self.problems.push(Problem::warning(
+                            "roster",
+                            place.field("roster"),
+                            cause,
+                            remedy,
+                        ));
+                    }
+                    match own.or_else(|| (0..rows.len()).find(is_free)) {
                         Some(row) => values.extend(rows[row].values.iter().cloned()),
                         None => left_out += 1,
                     }

@@ -77,6 +77,12 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         }
     });
     help_field(cx, ui, &population.help, |help| set(&|it| it.help.clone_from(&help)));
+    // What the numbers below amount to, where it stays in view while they are changed.
+    let ruled = code.categories.iter().zip(&code.enums).zip(&census.counts);
+    let shares = ruled
+        .filter(|it| !it.0.0.rules.is_empty())
+        .map(|((_, category), counts)| shares(&category.values, counts));
+    widgets::hint(ui, &shares.filter(|it| it.contains(',')).collect::<Vec<_>>().join(" · "));
     attributes(cx, ui, population, &census, set);
     problems_where(cx, ui, |problem| problem.place.file == path);
     descriptors(cx, ui, population, &census, set);
@@ -142,6 +148,13 @@ fn histogram(cx: &Cx, ui: &mut Ui, bins: &[u32; BINS]) {
     let (width, tallest) =
         (rect.width() / BINS as f32, bins.iter().copied().max().unwrap_or(0).max(1));
     ui.painter().rect_filled(rect, 2, cx.theme.canvas);
+    for quarter in [0.25, 0.5, 0.75] {
+        ui.painter().vline(
+            egui::lerp(rect.x_range(), quarter),
+            rect.y_range(),
+            (1.0, cx.theme.control_hovered),
+        );
+    }
     for (nth, count) in bins.iter().enumerate().filter(|it| *it.1 > 0) {
         let (left, height) =
             (rect.left() + width * nth as f32, rect.height() * *count as f32 / tallest as f32);
@@ -151,7 +164,16 @@ fn histogram(cx: &Cx, ui: &mut Ui, bins: &[u32; BINS]) {
         );
         ui.painter().rect_filled(bar, 0, cx.theme.accent);
     }
-    response.on_hover_text(format!("{DRAWN} members, from 0 on the left to 1 on the right"));
+    response.on_hover_text(format!(
+        "{DRAWN} members, from 0 on the left to 1 on the right, with a line at each quarter"
+    ));
+}
+
+fn shares(descriptors: &[String], counts: &[u32]) -> String {
+    let share = |(name, count): (&String, &u32)| {
+        format!("{name} {:.0}%", f64::from(*count) * 100.0 / f64::from(DRAWN))
+    };
+    descriptors.iter().zip(counts).filter(|it| *it.1 > 0).map(share).collect::<Vec<_>>().join(", ")
 }
 
 fn descriptors(
@@ -167,18 +189,13 @@ fn descriptors(
         let options: Vec<&str> =
             std::iter::once("").chain(category.values[1..].iter().map(String::as_str)).collect();
         let given = population.descriptors.get(&category.name).map_or("", String::as_str);
-        let share = |(name, count): (&String, &u32)| {
-            format!("{name} {:.0}%", f64::from(*count) * 100.0 / f64::from(DRAWN))
-        };
-        let shares: Vec<String> =
-            category.values.iter().zip(counts).filter(|it| *it.1 > 0).map(share).collect();
         ui.push_id(&category.name, |ui| {
             Form { cx, of: "its members", set }.line(ui, &category.name, |form, ui| {
                 form.name(ui, &category.name, given, &options, |it, descriptor| {
                     it.descriptors.insert(category.name.clone(), descriptor);
                     it.descriptors.retain(|_, descriptor| !descriptor.is_empty());
                 });
-                ui.horizontal_wrapped(|ui| ui.label(shares.join(", ")));
+                ui.horizontal_wrapped(|ui| ui.label(shares(&category.values, counts)));
             });
         });
     }

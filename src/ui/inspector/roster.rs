@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, ScrollArea, Ui, vec2};
 use egui_phosphor::regular::{TRASH, X};
-use sandtable_model::{Roster, Scenario, counted};
+use sandtable_model::{Place, Roster, Scenario, counted};
 use sandtable_project::Edit;
 use sandtable_runtime::code::Population;
 
@@ -40,7 +40,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         cx.view.field_to_focus = Some(label(roster, roster.rows.len(), column));
         cx.edit(set(&|it| it.rows.push(row.clone())));
     }
-    table(cx, ui, roster, set);
+    table(cx, ui, path, roster, set);
     let symbols = cx.symbols();
     let is_lacking = |name: &&str| {
         symbols.trait_of_column(name) == Some(name)
@@ -62,7 +62,7 @@ fn label(roster: &Roster, row: usize, column: usize) -> String {
     format!("{} of row {}", roster.columns[column], row + 1)
 }
 
-fn table(cx: &mut Cx, ui: &mut Ui, roster: &Roster, set: Set<Roster>) {
+fn table(cx: &mut Cx, ui: &mut Ui, path: &str, roster: &Roster, set: Set<Roster>) {
     let width = |column: usize| {
         (roster.columns[column].chars().count() as f32 * 6.6)
             .clamp(if column == roster.name_column() { 104.0 } else { 64.0 }, 140.0)
@@ -114,11 +114,22 @@ fn table(cx: &mut Cx, ui: &mut Ui, roster: &Roster, set: Set<Roster>) {
                     for (column, cell) in roster.rows[row].iter().enumerate() {
                         let (id, label) =
                             (egui::Id::new(("cell", row, column)), label(roster, row, column));
-                        Field::with_id(id, &label, cell).width(width(column)).show(
+                        let field = Field::with_id(id, &label, cell).width(width(column)).show(
                             cx,
                             ui,
                             |text| set(&|it| it.rows[row][column] = text.to_owned()),
                         );
+                        let place = Place::file(path).item("rows", row).item("columns", column);
+                        if let Some(problem) = cx.problems().iter().find(|it| it.place == place) {
+                            let stroke = (1.5, cx.theme.severity(problem.is_error()).1);
+                            ui.painter().rect_stroke(
+                                field.rect,
+                                4,
+                                stroke,
+                                egui::StrokeKind::Inside,
+                            );
+                            field.on_hover_ui(|ui| crate::ui::problems::explain(ui, problem));
+                        }
                     }
                 });
             }

@@ -96,3 +96,29 @@ fn agents_take_their_own_rows_or_the_next_free_ones_whatever_the_seed() {
     desk.write("p/populations/lesson.csv", "name,calmness\nAda,2\nBo,0\nCy,0\n");
     assert_says(&desk.expect(1, "run p lesson").err, &["lesson.csv:2:5"]);
 }
+
+#[test]
+fn check_warns_of_a_name_that_misses_its_row_an_attribute_out_of_range_and_a_test_that_cannot_fail()
+{
+    let desk = Desk::with_sample();
+    desk.write(
+        "p/assets/scenarios/slips.ron",
+        r#"Scenario(map: "office", agents: [
+            (name: "hidr", roster: "office", side: "red", at: (3, 9), behavior: "Defend", set: {"calmness": "70"}),
+        ], tests: [
+            (name: "empty", expect: []),
+            (name: "lax", share: 0.0, expect: [(who: "hidr", when: Always, that: "true")]),
+        ])"#,
+    );
+    let check = desk.expect(0, "check p");
+    assert_says(
+        &(check.out + &check.err),
+        &[
+            "If it is the row `hider`",
+            "`calmness` is meant to be from 0 to 1",
+            "`empty` cannot fail",
+            "`lax` cannot fail",
+            "4 warnings",
+        ],
+    );
+}

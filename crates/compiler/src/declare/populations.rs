@@ -55,9 +55,11 @@ impl Declarer<'_> {
                 format!("`{name}` is given twice"),
                 "Delete one of the two.",
             )
-        } else if let Some((field, _)) = out_of_range {
+        } else if let Some((field, value)) = out_of_range {
+            let remedy =
+                if value > 1.0 { "Write 70% as 0.7." } else { "Give a number such as 0.1." };
             let cause = format!("the {field} of `{name}` must be from 0 to 1");
-            Problem::error("population", place.field(field), cause, "Write 70% as 0.7.")
+            Problem::error("population", place.field(field), cause, remedy)
         } else {
             let bounded = bounded_mean(mean, deviation);
             if (bounded - mean).abs() > NOTICEABLE_SHIFT {

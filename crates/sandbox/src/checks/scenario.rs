@@ -169,7 +169,19 @@ impl<'a> Checker<'a> {
             .global_type(name)
             .map(|ty| Scope::global(self.symbols).constant(text, ty))
         {
-            Ok(Ok(value)) => return value,
+            Ok(Ok(value)) => {
+                let is_attribute = self.symbols.attributes().iter().any(|it| it == name);
+                if is_attribute && value.as_float().is_some_and(|it| !(0.0..=1.0).contains(&it)) {
+                    let cause = format!("the attribute `{name}` is meant to be from 0 to 1");
+                    self.problems.push(Problem::warning(
+                        "attribute",
+                        of_text.clone(),
+                        cause,
+                        "Write 70% as 0.7.",
+                    ));
+                }
+                return value;
+            }
             Ok(Err(mistakes)) => self.report(mistakes, of_text),
             Err(remedy) => {
                 let cause = format!("there is no attribute, global or category `{name}`");

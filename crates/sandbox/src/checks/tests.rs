@@ -23,6 +23,14 @@ impl Checker<'_> {
                 ));
             }
             self.bounds(test, &place);
+            if test.expect.is_empty() || (test.share == 0.0 && test.at_most.is_none()) {
+                let (field, remedy) = match test.expect.is_empty() {
+                    true => ("expect", "Add an expectation."),
+                    false => ("share", "Raise its least share, or give it a greatest."),
+                };
+                let cause = format!("the test `{}` cannot fail", test.name);
+                self.problems.push(Problem::warning("test", place.field(field), cause, remedy));
+            }
             for (index, change) in test.changes.iter().enumerate() {
                 self.change(change, &place.item("changes", index));
             }
