@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use sandtable_compiler::{Compiled, place_of};
+use sandtable_compiler::Compiled;
 use sandtable_model::{Locator, Problem, Project, counted};
 use sandtable_rehearsal::Stop;
 
@@ -103,7 +103,8 @@ impl<'a> Reporter<'a> {
             format!("stopped on tick {tick}")
         };
         let cause = format!("{agent} {when}: {}", fault.message());
-        let Some(place) = fault.location().and_then(|location| place_of(self.project, location))
+        let Some(place) =
+            fault.location().and_then(|location| compiled.place_of(self.project, location))
         else {
             return error(&format!("{cause}. Run `sandtable check` to see why."));
         };

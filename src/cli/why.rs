@@ -1,8 +1,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use sandtable_debugger::cases::tally;
 use sandtable_debugger::why::{Answer, Inquiry};
-use sandtable_debugger::{Debugger, Part};
+use sandtable_debugger::{Debugger, Part, Take};
 use sandtable_model::{Behavior, Project, did_you_mean};
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
@@ -15,11 +16,21 @@ use crate::recordings::{self, Opened, PLAYS_DIFFERENTLY};
 pub(super) struct Why {
     /// A file that `run --record` or the window has written.
     recording: PathBuf,
-    #[arg(long, value_name = "NAME")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        required_unless_present = "inbox",
+        default_value = "",
+        hide_default_value = true
+    )]
     agent: String,
     /// Counted from 1. At 30 ticks a second, tick 300 is at 10 s.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(required_unless_present = "inbox", default_value_t = 1, hide_default_value = true)]
     tick: u64,
+    /// List the cases that failed and the evidence that no case matched, in place of asking about one agent.
+    #[arg(long, conflicts_with_all = ["agent", "tick", "about"])]
+    inbox: bool,
     /// Ask about one behavior, or about an element or connector of it by its id, as in `Survive:react`.
     #[arg(long, value_name = "BEHAVIOR[:ID]")]
     about: Option<String>,
@@ -35,6 +46,9 @@ impl Why {
         debugger.seek(recording.ticks());
         if !recording.is_matched_by(&debugger) {
             report::warning(PLAYS_DIFFERENTLY);
+        }
+        if self.inbox {
+            return Ok(write_inbox(&debugger, out)?);
         }
         let last = debugger.moment().tick;
         if self.tick > last {
@@ -57,7 +71,10 @@ impl Why {
             debugger.rehearsal().seconds()
         )?;
         match parts {
-            None => write_overview(&inquiry, out)?,
+            None => {
+                write_overview(&inquiry, out)?;
+                write_mind(debugger.take(), agent, out)?;
+            }
             Some(parts) => {
                 let answers = parts.iter().map(|part| (part, inquiry.about(part)));
                 if let Some((part, answer)) = answers.max_by_key(|it| it.1.verdict) {
@@ -118,6 +135,43 @@ fn write_overview(inquiry: &Inquiry, out: &mut impl Write) -> io::Result<()> {
         report.ways.iter().try_for_each(|(_, label, answer)| write_answer(label, answer, out))?;
     }
     Ok(())
+}
+
+fn write_mind(take: &Take<Sandbox>, agent: AgentId, out: &mut impl Write) -> io::Result<()> {
+    let Some(mind) = take.mind(agent) else { return Ok(()) };
+    writeln!(out, "\nCases, with the goal {}", mind.goal)?;
+    for (title, all) in [("Observations", &mind.observations), ("Evidence", &mind.evidence)] {
+        let cues: Vec<String> = tally(all).into_iter().map(|it| it.0).collect();
+        writeln!(
+            out,
+            "  {title}: {}",
+            if cues.is_empty() { "none".to_owned() } else { cues.join("; ") }
+        )?;
+    }
+    mind.running
+        .iter()
+        .try_for_each(|(case, step)| writeln!(out, "  Running: {case}, step {step}"))?;
+    mind.judge(take.library())
+        .iter()
+        .try_for_each(|it| writeln!(out, "  {}\n    {}", it.case, it.reason))
+}
+
+fn write_inbox(debugger: &Debugger<Sandbox>, out: &mut impl Write) -> io::Result<()> {
+    let (entries, runtime) = (&debugger.chronicle().inbox.entries, &debugger.rehearsal().runtime);
+    if entries.is_empty() {
+        writeln!(out, "No case failed, and there was a case for all evidence.")?;
+    }
+    entries.iter().try_for_each(|entry| {
+        let first = entry.occasions[0];
+        let name = runtime.agent(first.agent).map_or("an agent".into(), |it| it.name());
+        writeln!(
+            out,
+            "{} ({}, first for {name} in tick {})",
+            entry.trouble,
+            entry.times(),
+            first.tick
+        )
+    })
 }
 
 fn write_answer(label: &str, answer: &Answer, out: &mut impl Write) -> io::Result<()> {

@@ -81,7 +81,8 @@ fn colour_of(topic: Topic, theme: &Theme) -> Color32 {
     match topic {
         Topic::Deed => theme.text,
         Topic::Call => theme.weak_text,
-        Topic::Error => theme.error,
+        Topic::Error | Topic::CaseFailed => theme.error,
+        Topic::Case => theme.number,
         Topic::Sensed => theme.good,
         Topic::Missed => theme.warning,
         Topic::Descriptor => theme.condition.line,

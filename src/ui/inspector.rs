@@ -91,7 +91,7 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
                 sandtable_project::drafting::Part::at(place).into_iter().collect(),
             ));
         }
-        Document::Behavior(_) => return None,
+        Document::Behavior(_) | Document::Case(_) | Document::Casebook(_) => return None,
     };
     Some(Request::Inspect(subject))
 }

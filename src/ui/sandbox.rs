@@ -18,7 +18,7 @@ use super::context::Cx;
 use super::easel::{Camera, Easel};
 use super::{commands, widgets};
 use crate::picture::{self, Ink};
-pub use figures::{doing, figure, side_number};
+pub use figures::{doing, figure, hull, side_number};
 pub use layers::sound_word;
 
 pub struct SandboxView {

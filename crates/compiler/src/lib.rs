@@ -3,6 +3,7 @@
 //! Internal to Sandtable. Compiling never fails: what is broken is listed among the problems and
 //! becomes code that raises an error, so a behavior that reaches no broken part still runs.
 
+pub mod cases;
 mod checks;
 mod declare;
 mod lower;
@@ -25,6 +26,10 @@ pub struct Compiled {
     pub symbols: Symbols,
     /// Files that cannot be read come first, and the rest in order of file and place.
     pub problems: Vec<Problem>,
+    /// Empty for a project without cases.
+    pub cases: cases::Library,
+    /// The project with its cases written out as behaviors, if it has any.
+    elaborated: Option<(Project, cases::Origins)>,
 }
 
 /// What a built-in world adds to the projects that use it.
@@ -37,9 +42,15 @@ pub struct WorldRules {
 pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
     let mut problems: Vec<Problem> =
         project.files().filter_map(|(_, file)| file.problem().cloned()).collect();
-    let symbols = declare::declare(project, world.map(|world| world.catalog), &mut problems);
-    let lowered = lower::lower(project, &symbols, &mut problems);
+    let elaborated = cases::elaborate(project, &mut problems);
+    let whole = elaborated.as_ref().map_or(project, |it| &it.project);
+    let symbols = declare::declare(whole, world.map(|world| world.catalog), &mut problems);
+    let mut lowered = lower::lower(whole, &symbols, &mut problems);
     checks::run(&lowered, &mut problems);
+    if let Some(cases::Elaborated { origins, .. }) = &elaborated {
+        origins.carry_back(&mut problems);
+        origins.label(&mut lowered);
+    }
     problems.extend(world.into_iter().flat_map(|world| (world.check)(project, &symbols)));
     point_at_unreadable_files(project, &mut problems);
     let order = |problem: &Problem| {
@@ -54,7 +65,14 @@ pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
     };
     problems.sort_by_cached_key(order);
     problems.dedup();
-    Compiled { program: Program::new(lowered.code), symbols, problems }
+    let (cases, elaborated) = elaborated.map(|it| (it.library, (it.project, it.origins))).unzip();
+    Compiled {
+        program: Program::new(lowered.code),
+        symbols,
+        problems,
+        cases: cases.unwrap_or_default(),
+        elaborated,
+    }
 }
 
 /// A name that seems unknown may be in a file that cannot be read, and making it anew would be the wrong remedy.
@@ -74,6 +92,17 @@ impl Compiled {
     pub fn error_count(&self) -> usize {
         self.problems.iter().filter(|problem| problem.is_error()).count()
     }
+
+    /// The project that this was compiled from, with its cases written out as behaviors.
+    pub fn whole<'a>(&'a self, project: &'a Project) -> &'a Project {
+        self.elaborated.as_ref().map_or(project, |it| &it.0)
+    }
+
+    /// Where in the author's files a part of the program comes from.
+    pub fn place_of(&self, project: &Project, location: &Location) -> Option<Place> {
+        let place = place_of(self.whole(project), location)?;
+        Some(self.elaborated.as_ref().map_or_else(|| place.clone(), |it| it.1.source_of(&place)))
+    }
 }
 
 /// The actions and predicates that every project has.
@@ -89,8 +118,7 @@ pub fn embedded_catalog(text: &str) -> Catalog {
     catalog.unwrap_or_else(|| panic!("a built-in catalog cannot be read: {:?}", file.problem()))
 }
 
-/// Where in the project a fault arose.
-pub fn place_of(project: &Project, location: &Location) -> Option<Place> {
+fn place_of(project: &Project, location: &Location) -> Option<Place> {
     let (path, behavior) = project.behavior(&location.behavior)?;
     let variant = behavior.variants.get(location.variant)?;
     let place = Place::file(path).item("variants", location.variant);

@@ -99,7 +99,9 @@ impl Symbols {
 
     /// What a chart can call, sorted by name.
     pub fn callables(&self) -> impl Iterator<Item = &Callable> {
-        self.callables.values().filter(|it| !it.is_only_for_watching())
+        self.callables.values().filter(|it| {
+            !it.is_only_for_watching() && !sandtable_runtime::code::is_machinery(&it.name)
+        })
     }
 
     /// What an expectation can call, sorted by name.

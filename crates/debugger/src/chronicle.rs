@@ -5,10 +5,12 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use sandtable_rehearsal::{Line, Topic, World};
+use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
 use crate::Take;
+use crate::cases::{Inbox, Tracker, Trouble};
 
 const MOST_SPANS: usize = 100_000;
 const MOST_LINES: usize = 20_000;
@@ -22,6 +24,7 @@ const MOST_DEPTHS: usize = 24;
 pub struct Chronicle {
     /// The oldest are dropped.
     pub lines: VecDeque<Line>,
+    pub inbox: Inbox,
     agents: BTreeMap<AgentId, Life>,
     /// The tick up to which it is written.
     last_tick: u64,
@@ -37,6 +40,7 @@ struct Life {
     /// As of the last tick, hashed.
     percepts: Vec<u64>,
     descriptors: Vec<Option<Value>>,
+    cases: Tracker,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,7 +92,19 @@ impl Chronicle {
         for agent in take.rehearsal.runtime.agents() {
             let life = self.agents.entry(agent.id()).or_default();
             self.spans += life.note_stacks(take, agent);
-            let lines = life.note_changes(take, agent);
+            let mut lines = life.note_changes(take, agent);
+            let line = |text, topic| take.rehearsal.line(Some(agent.id()), text, topic);
+            let (retrieved, troubles) = life.cases.follow(take, agent);
+            for (trouble, occasion) in troubles {
+                if let Trouble::Failed { .. } = trouble {
+                    lines.push(line(
+                        format!("finds that {trouble}").replace('`', ""),
+                        Topic::CaseFailed,
+                    ));
+                }
+                self.inbox.add(trouble, occasion);
+            }
+            lines.extend(retrieved.map(|case| line(format!("retrieves {case}"), Topic::Case)));
             self.write(lines);
         }
         if self.spans > MOST_SPANS.max(2 * self.spans_kept) {
@@ -126,12 +142,15 @@ impl Chronicle {
             return;
         }
         self.lines.retain(|it| it.tick <= tick);
+        self.inbox.forget_after(tick);
         self.retain_spans(|span| {
             span.last = span.last.min(tick);
             span.first <= tick
         });
         for agent in take.rehearsal.runtime.agents() {
-            self.agents.entry(agent.id()).or_default().note_changes(take, agent);
+            let life = self.agents.entry(agent.id()).or_default();
+            life.note_changes(take, agent);
+            life.cases.follow(take, agent);
         }
     }
 }
@@ -163,7 +182,7 @@ impl Life {
                     0 => None,
                     _ => is_top.then_some(Lane::Parallel(lane)),
                 };
-                if let Some(row) = row {
+                if let Some(row) = row.filter(|_| !is_machinery(frame.site().behavior)) {
                     let name =
                         &take.version.variant_names[run.code.node(standing.node).variant as usize];
                     let called = take.called_at(agent.id(), FrameRef { lane, depth });

@@ -4,6 +4,7 @@
 //! so only those are kept for good. Any earlier moment is played again from the nearest checkpoint.
 
 mod breakpoints;
+pub mod cases;
 mod checkpoints;
 mod chronicle;
 mod debugger;

@@ -3,6 +3,7 @@
 //! The tick itself always runs whole. The author is shown a copy from that beat, and going on
 //! plays the tick again and looks only at later beats, so stopping cannot change the run.
 
+use sandtable_compiler::cases::is_scaffolding;
 use sandtable_rehearsal::{Onlooker, World};
 use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
 use sandtable_runtime::{AgentId, Event, Status, Value};
@@ -79,7 +80,9 @@ impl Goal {
     fn ends_at<W: World>(&self, beat: &Beat<W>) -> bool {
         let Signal::Event(event) = beat.signal else { return false };
         let is_on_stack = beat.frame.lane == self.frame.lane;
+        let library = &beat.version.compiled.cases;
         beat.agent == self.agent
+            && !part_of(event).is_some_and(|it| is_scaffolding(library, it.behavior, it.id))
             && match (&self.step, event) {
                 (Step::To(part), _) => part_of(event).is_some_and(|it| part.is(it)),
                 (Step::Into | Step::Condition, Event::Ran(_))
@@ -258,7 +261,7 @@ impl<'a, W: World> Lookout<'a, W> {
 }
 
 fn describe<W: World>(event: Event, version: &Version<W>) -> (Option<Part>, String) {
-    let label = |site| Part::from(site).label(&version.project);
+    let label = |site| Part::from(site).label(version.compiled.whole(&version.project));
     let text = match event {
         Event::Ran(site) => format!("is about to run `{}`", label(site)),
         Event::Tested(site, holds) => format!("has found `{}` {holds}", label(site)),

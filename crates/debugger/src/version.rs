@@ -64,7 +64,7 @@ impl<W: World> Version<W> {
         let chart = frame.and_then(|it| {
             let node = onlooker.run.standings(agent, it.lane).nth(it.depth)?.node;
             let site = onlooker.run.code.site(node);
-            let (_, behavior) = self.project.behavior(site.behavior)?;
+            let (_, behavior) = self.compiled.whole(&self.project).behavior(site.behavior)?;
             Some((behavior, behavior.variants.get(site.variant)?))
         });
         let symbols = &self.compiled.symbols;

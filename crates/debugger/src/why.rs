@@ -78,6 +78,8 @@ pub struct Inquiry {
     name: String,
     /// After the last tick, for its program and its agents' names.
     runtime: Runtime,
+    /// The behaviors that stand for cases, whose ways out nobody drew.
+    cased: std::collections::BTreeSet<String>,
     /// The earliest first. It is empty before the first tick.
     records: Vec<TickRecord>,
 }
@@ -102,11 +104,14 @@ impl<W: World> Debugger<W> {
                 undergo_due(&mut take, &self.reel.interventions);
             }
         }
+        let library = take.library();
+        let snap = library.goals.first().map(|_| sandtable_compiler::cases::SNAP.to_owned());
+        let cased = library.cases.iter().map(|it| it.case.name.clone()).chain(snap).collect();
         let runtime = take.rehearsal.runtime;
         let name = runtime
             .agent(agent)
             .map_or_else(|| format!("agent-{agent}"), |it| it.name().into_owned());
-        Inquiry { agent, name, runtime, records }
+        Inquiry { agent, name, runtime, cased, records }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use ron::error::SpannedResult;
 
+use crate::cases::{Case, Casebook};
 use crate::scenario::Numbers;
 use crate::{Behavior, Catalog, Descriptors, Globals, Manifest, Map, Population, Roster, Scenario};
 
@@ -69,6 +70,8 @@ documents!(
     Catalog = "Catalog",
     Descriptors = "Descriptors",
     Globals = "Globals",
+    Casebook = "Casebook",
+    Case = "Case",
     Population = "Population",
     Map = "Map",
     Scenario = "Scenario",

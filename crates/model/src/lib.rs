@@ -7,6 +7,7 @@
 mod choices;
 
 mod behavior;
+pub mod cases;
 mod catalog;
 mod declarations;
 mod disk;

@@ -46,6 +46,9 @@ pub struct Participant {
     pub team: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub civilian: bool,
+    /// It drives, and is heard and hit as a vehicle.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub vehicle: bool,
     pub at: Location,
     /// In degrees, anticlockwise from east.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -160,6 +163,14 @@ pub enum Effect {
         grenade: Grenade,
         marker: String,
     },
+    /// It lies there for all to see until it goes off.
+    Bomb {
+        marker: String,
+        seconds: f64,
+    },
+    AirStrike {
+        marker: String,
+    },
     Light {
         night: bool,
     },
@@ -176,8 +187,8 @@ pub struct Numbers {
 choices! {
     Posture: Standing, Crouching, Prone;
     Weapon: Rifle, Pistol, MachineGun, SniperRifle;
-    Grenade: Stun, Compression, Fragmentation, Smoke;
-    Sound: Gunfire, Voice, Blast, Breaching, DoorNoise, Footsteps;
+    Grenade: Stun, Compression, Fragmentation, Smoke, Bomb;
+    Sound: Gunfire, Voice, Blast, Breaching, DoorNoise, Footsteps, Engine, Aircraft;
 }
 
 impl Scenario {

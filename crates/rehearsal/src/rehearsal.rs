@@ -48,6 +48,9 @@ pub enum Topic {
     Sensed,
     Missed,
     Descriptor,
+    /// A case has been retrieved.
+    Case,
+    CaseFailed,
     /// What the author did to the run.
     Author,
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::probe::{FrameRef, Look, Signal};
 use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Tracer};
 
@@ -69,7 +70,7 @@ impl Tracer for Tick<'_> {
     fn event(&mut self, agent: AgentId, event: Event) {
         self.witness.deeds.note(agent, event, self.seconds);
         match event {
-            Event::Pushed(site) => {
+            Event::Pushed(site) if !is_machinery(site.behavior) => {
                 let name = self.program.variant_name(site);
                 if self.witness.started.insert((agent, name.clone())) {
                     self.told.push((Some(agent), format!("starts {name}")));

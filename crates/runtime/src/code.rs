@@ -14,6 +14,11 @@ pub use crate::evaluate::fold;
 pub use crate::random::key_of;
 use crate::{Fault, List, Site, Value};
 
+/// Whether a behavior or a variable is one that the compiler has written for deciding from cases.
+pub fn is_machinery(name: &str) -> bool {
+    name.starts_with("Snap.")
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Code {
     pub rules: Rules,

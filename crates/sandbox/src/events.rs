@@ -158,6 +158,18 @@ impl Sandbox {
                     self.set_off(*grenade, position.eyes(Posture::Prone));
                 }
             }
+            Effect::Bomb { marker, seconds } => {
+                if let Some(position) = self.marker(marker) {
+                    self.plant_bomb(position, *seconds);
+                    self.announce(format!("a bomb is planted at {marker}"));
+                }
+            }
+            Effect::AirStrike { marker } => {
+                if let Some(position) = self.marker(marker) {
+                    self.call_air_strike(position);
+                    self.announce(format!("an aircraft heads for {marker}"));
+                }
+            }
             Effect::Light { night } => {
                 self.is_night = *night;
                 self.announce(format!("it is now {}", if *night { "night" } else { "day" }));

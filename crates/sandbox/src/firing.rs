@@ -186,7 +186,7 @@ impl Sandbox {
         let (me, numbers) = (&mut self.bodies[shooter], &self.numbers);
         let Some(carried) = me.arms.in_hand_mut().filter(|it| it.rounds > 0) else { return false };
         carried.rounds -= 1;
-        let is_empty = carried.rounds == 0;
+        let (is_empty, kind) = (carried.rounds == 0, carried.weapon);
         let steadiness = match me.posture {
             Posture::Prone => numbers.prone_scatter,
             Posture::Crouching => numbers.crouching_scatter,
@@ -213,7 +213,7 @@ impl Sandbox {
             );
             self.note_if_down(victim);
         }
-        self.make_noise(Sound::Gunfire, from, Some(shooter));
+        self.make_noise(Sound::Gunfire, from, Some(shooter)).round = Some((kind, to));
         if is_empty {
             self.tell(shooter, "has emptied the magazine".into());
         }
@@ -246,9 +246,11 @@ impl Sandbox {
             forces.push((obstruction.share * range_m, force));
         }
 
-        let (end, radius_m) = (start + direction * end_m, self.numbers.body_radius_m);
+        let (end, numbers) = (start + direction * end_m, &self.numbers);
         let hit = |index: usize| {
             let other = &self.bodies[index];
+            let radius_m =
+                if other.role.vehicle { numbers.vehicle_radius_m } else { numbers.body_radius_m };
             let offset = other.position.at() - start;
             let distance_m = direction.dot(offset);
             let feet_m = self.altitude(Viewpoint { position: other.position, height_m: 0.0 });

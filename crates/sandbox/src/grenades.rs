@@ -49,6 +49,14 @@ pub struct Cloud {
     pub(crate) tick: u64,
 }
 
+fn words(kind: Grenade) -> String {
+    format!(
+        "a {}{}",
+        kind.name().to_lowercase(),
+        if kind == Grenade::Bomb { "" } else { " grenade" }
+    )
+}
+
 impl Thrown {
     pub(crate) fn has_landed(&self) -> bool {
         self.upward_m_per_s == 0.0
@@ -82,8 +90,22 @@ impl Sandbox {
         let (id, due) = (self.grenades_thrown, self.tick + self.ticks(self.numbers.fuse_s));
         self.launch(body, (id, kind, due), toward, is_soft);
         let manner = if is_soft { "softly" } else { "hard" };
-        self.tell(body, format!("throws a {} grenade {manner}", kind.name().to_lowercase()));
+        self.tell(body, format!("throws {} {manner}", words(kind)));
         true
+    }
+
+    pub(crate) fn plant_bomb(&mut self, position: Position, seconds: f64) {
+        self.grenades_thrown += 1;
+        self.grenades.push(Thrown {
+            id: self.grenades_thrown,
+            kind: Grenade::Bomb,
+            position,
+            height_m: RESTING_M,
+            is_soft: false,
+            due: self.tick.saturating_add(self.ticks(seconds)),
+            velocity: DVec2::ZERO,
+            upward_m_per_s: 0.0,
+        });
     }
 
     /// Only one that was thrown softly lies still enough.
@@ -228,7 +250,7 @@ impl Sandbox {
     }
 
     pub(crate) fn set_off(&mut self, kind: Grenade, at: Viewpoint) {
-        self.announce(format!("a {} grenade goes off", kind.name().to_lowercase()));
+        self.announce(format!("{} goes off", words(kind)));
         match self.numbers.blast(kind) {
             Some(numbers) => {
                 self.shake(at, numbers, |_| true);

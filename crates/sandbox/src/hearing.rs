@@ -2,12 +2,14 @@
 
 use std::f64::consts::PI;
 
-use sandtable_model::scenario::Sound;
+use glam::DVec2;
+use sandtable_model::scenario::{Sound, Weapon};
 use sandtable_planner::{Feature, Position, Posture};
 use sandtable_runtime::Runtime;
 use serde::Serialize;
 
-use crate::plane::direction_of;
+use crate::memory::Gunfire;
+use crate::plane::{direction_of, nearest_on};
 use crate::{Body, Heard, Planar, Sandbox};
 
 /// With `hearing` at 1, sounds carry this many times as far as the table says.
@@ -23,6 +25,8 @@ pub struct Noise {
     pub maker: Option<usize>,
     /// The door that it tells of.
     pub(crate) door: Option<usize>,
+    /// For a shot: the weapon, and where its round ended.
+    pub(crate) round: Option<(Weapon, DVec2)>,
     pub words: String,
 }
 
@@ -70,6 +74,7 @@ impl Sandbox {
             tick,
             maker,
             door: None,
+            round: None,
             words: String::new(),
         })
     }
@@ -112,7 +117,9 @@ impl Sandbox {
                     && noise
                         .maker
                         .is_some_and(|maker| self.bodies[maker].role.side == listener.role.side);
-                if !listener.is_alive() || (is_friendly && noise.sound == Sound::Footsteps) {
+                if !listener.is_alive()
+                    || (is_friendly && matches!(noise.sound, Sound::Footsteps | Sound::Engine))
+                {
                     continue;
                 }
                 match self.hearing(listener, self.attribute(runtime, index, "hearing"), &noise) {
@@ -153,6 +160,13 @@ impl Sandbox {
             let error =
                 direction_of(me.roll() * PI) * me.roll() * distance_m * self.numbers.rough_share;
             position = self.site.clamped(position.moved_to(position.at() + error));
+        }
+        if let (Some((weapon, end)), Some(shooter)) = (noise.round, noise.maker) {
+            let passed = nearest_on([noise.position.point(), end.into()], me.position.at());
+            let is_near = passed.distance(me.position.at()) <= self.numbers.near_miss_m;
+            let earlier = me.memory.gunfire.get(&shooter).and_then(|it| it.last_near);
+            let last_near = is_near.then_some(tick).or(earlier);
+            me.memory.gunfire.insert(shooter, Gunfire { position, weapon, tick, last_near });
         }
         let bouts = count(me.memory.heard.get(&noise.sound).map(|it| (it.bouts, it.tick)));
         me.memory.heard.insert(noise.sound, Heard { position, is_exact, tick, bouts });

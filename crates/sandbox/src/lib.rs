@@ -5,6 +5,7 @@
 
 mod activity;
 mod body;
+mod bombs;
 mod casting;
 mod checks;
 mod doors;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::DVec2;
-use sandtable_model::scenario::{Grenade, Sound};
+use sandtable_model::scenario::{Grenade, Sound, Weapon};
 use sandtable_planner::{DoorState, Position, Posture};
 use serde::Serialize;
 
@@ -15,6 +15,8 @@ pub struct Memory {
     pub contacts: BTreeMap<usize, Contact>,
     /// The latest of each kind.
     pub heard: BTreeMap<Sound, Heard>,
+    /// The latest shot that it has heard from each shooter of another side.
+    pub(crate) gunfire: BTreeMap<usize, Gunfire>,
     /// When it was hurt last, and the direction that the attack came from.
     pub injury: Option<(u64, DVec2)>,
     /// The live grenades that it has seen, by id.
@@ -39,6 +41,8 @@ pub struct Contact {
     pub position: Position,
     pub posture: Posture,
     pub condition: Condition,
+    /// The one in their hands.
+    pub(crate) weapon: Option<Weapon>,
     pub tick: u64,
     /// When it came into sight unannounced, if it did.
     pub(crate) surprise: Option<u64>,
@@ -51,6 +55,16 @@ pub struct Heard {
     pub is_exact: bool,
     pub tick: u64,
     pub(crate) bouts: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Gunfire {
+    /// Where it seemed to be.
+    pub position: Position,
+    pub weapon: Weapon,
+    pub tick: u64,
+    /// When a round from that shooter last passed close by.
+    pub last_near: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

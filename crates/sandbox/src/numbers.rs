@@ -95,6 +95,9 @@ numbers! {
         breaching_m = 200.0 in METRES, "A breach";
         voice_m = 20.0 in METRES, "A voice";
         door_noise_m = 20.0 in METRES, "A door";
+        engine_m = 30.0 in METRES, "A vehicle on the move";
+        aircraft_m = 400.0 in METRES, "An aircraft, from the place that it is heading for";
+        near_miss_m = 3.0 in METRES, "Whoever hears a round that passes this near knows that it is being shot at";
         earth_footsteps_m = 4.0 in METRES, "Walking on earth, sand or mud, and wherever the outdoors has no other ground";
         road_footsteps_m = 8.0 in METRES, "On a road";
         brush_footsteps_m = 10.0 in METRES, "In brush or water";
@@ -187,6 +190,19 @@ numbers! {
         smoke_growing_s = 2.0 in SECONDS, "To grow to that, and to thin away";
         smoke_s = 25.0 in SECONDS, "How long a cloud lasts";
     }
+    "Bombs" {
+        bomb_damage = 220.0 in HEALTH, "At the very spot";
+        bomb_stun_s = 5.0 in SECONDS, "At the very spot";
+        bomb_reach_m = 12.0 in METRES, "Where it ends";
+        strike_warning_s = 8.0 in SECONDS, "From the sound of the aircraft to the first bomb of an air strike";
+        strike_bombs = 4.0 in ROUNDS, "How many fall";
+        strike_gap_s = 0.3 in SECONDS, "From one to the next";
+        strike_radius_m = 10.0 in METRES, "They fall at random within this of their target";
+    }
+    "Vehicles" {
+        drive_m_per_s = 5.0 in 0.5..=15.0, "At the pace Walk. At a Run it is twice as fast.";
+        vehicle_radius_m = 1.0 in 0.2..=1.0, "A round that passes this near hits one";
+    }
     "Breaching" {
         breach_s = 1.5 in SECONDS, "To set and fire a charge";
         breach_width_m = 1.2 in 0.7..=5.0, "Of the hole in a wall";
@@ -271,6 +287,8 @@ impl Numbers {
             Sound::Breaching => self.breaching_m,
             Sound::DoorNoise => self.door_noise_m,
             Sound::Footsteps => self.boards_footsteps_m,
+            Sound::Engine => self.engine_m,
+            Sound::Aircraft => self.aircraft_m,
         }
     }
 
@@ -318,6 +336,7 @@ impl Numbers {
             Grenade::Fragmentation => {
                 [self.fragmentation_damage, self.fragmentation_stun_s, self.fragmentation_reach_m]
             }
+            Grenade::Bomb => [self.bomb_damage, self.bomb_stun_s, self.bomb_reach_m],
             Grenade::Smoke => return None,
         };
         Some(BlastNumbers { damage, stun_s, reach_m })

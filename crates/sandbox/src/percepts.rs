@@ -1,6 +1,6 @@
 //! What an agent is sensing, in words, for the marks on a timeline.
 
-use sandtable_model::scenario::Sound;
+use sandtable_model::scenario::{Grenade, Sound};
 use sandtable_rehearsal::Percept;
 
 use crate::{Body, Planar, Sandbox};
@@ -18,6 +18,8 @@ pub(crate) fn words(sound: Sound) -> &'static str {
         Sound::Breaching => "a breach",
         Sound::DoorNoise => "a door",
         Sound::Footsteps => "footsteps",
+        Sound::Engine => "an engine",
+        Sound::Aircraft => "an aircraft",
     }
 }
 
@@ -39,12 +41,13 @@ impl Sandbox {
             tell(sensed("is", "hit"));
         }
         for grenade in &self.grenades {
+            let object = if grenade.kind == Grenade::Bomb { "a bomb" } else { "a grenade" };
             if memory.has_seen_grenade(grenade.id) {
-                tell(sensed("notices", "a grenade"));
+                tell(sensed("notices", object));
             } else if grenade.has_landed()
                 && grenade.position.distance_to(me.position) <= NEAR_GRENADE_M
             {
-                tell(Percept { verb: "misses", object: "a grenade", is_missed: true });
+                tell(Percept { verb: "misses", object, is_missed: true });
             }
         }
     }

@@ -163,7 +163,10 @@ impl Sandbox {
             let earlier = memory.contacts.get(&seen).and_then(|it| it.surprise);
             let surprise = if is_enemy && !is_alert { Some(tick) } else { earlier };
             let (position, posture, condition) = (other.position, other.posture, other.condition());
-            memory.contacts.insert(seen, Contact { position, posture, condition, tick, surprise });
+            let weapon = other.arms.in_hand().map(|it| it.weapon);
+            memory
+                .contacts
+                .insert(seen, Contact { position, posture, condition, weapon, tick, surprise });
             memory.last_warning = is_enemy.then_some(tick).or(memory.last_warning);
         }
         memory.grenades.retain(|id, _| self.grenades.iter().any(|it| it.id == *id));

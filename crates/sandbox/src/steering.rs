@@ -73,6 +73,9 @@ impl Sandbox {
     /// On level, firm ground.
     pub(crate) fn speed_of(&self, runtime: &Runtime, body: usize, gait: Gait) -> f64 {
         let (me, numbers) = (&self.bodies[body], &self.numbers);
+        if me.role.vehicle {
+            return numbers.drive_m_per_s * if gait == Gait::Run { 2.0 } else { 1.0 };
+        }
         let pace = match (me.posture, gait) {
             (Posture::Prone, _) => numbers.crawl_m_per_s,
             (Posture::Crouching, _) | (_, Gait::Creep) => numbers.creep_m_per_s,
@@ -215,6 +218,10 @@ impl Sandbox {
             return;
         }
         me.motion.next_footstep = tick + pause;
+        if me.role.vehicle {
+            self.make_noise(Sound::Engine, position, Some(body));
+            return;
+        }
         let loudness = match (me.posture, gait) {
             (Posture::Standing, Gait::Walk) => 1.0,
             (Posture::Standing, Gait::Run) => self.numbers.running_footsteps,

@@ -36,6 +36,8 @@ pub struct Sandbox {
     pub(crate) running: BTreeMap<ActionId, Running>,
     pub(crate) fresh_noises: Vec<Noise>,
     pub(crate) grenades_thrown: u32,
+    /// The bombs of air strikes, each with the tick on which it lands.
+    pub(crate) falling: Vec<(u64, sandtable_planner::Position)>,
     /// When each of the scenario's events was triggered, and whether it has happened.
     pub(crate) triggered: Vec<Option<(u64, bool)>>,
     #[serde(skip)]
@@ -71,6 +73,7 @@ impl World for Sandbox {
         self.move_the_player(runtime);
         self.nearby.refile(&self.bodies);
         self.move_grenades();
+        self.drop_bombs();
         self.glance_in_turn();
         self.run_events(runtime);
         self.spread_noises(runtime);
@@ -156,6 +159,7 @@ impl Sandbox {
             running: BTreeMap::new(),
             fresh_noises: Vec::new(),
             grenades_thrown: 0,
+            falling: Vec::new(),
             triggered: vec![None; script.events.len()],
             numbers: Arc::new(numbers),
             script: Arc::new(script),

@@ -13,8 +13,8 @@ const KINDS: [(&str, &str, &[Topic]); 3] = [
     ("Deeds", "What agents did, and what the scenario did", &[Topic::Deed]),
     (
         "Calls",
-        "Each agent's first call of a variant, and changes of descriptor",
-        &[Topic::Call, Topic::Descriptor],
+        "Each agent's first call of a variant, its cases, and changes of descriptor",
+        &[Topic::Call, Topic::Case, Topic::CaseFailed, Topic::Descriptor],
     ),
     ("Senses", "What agents saw, heard and missed", &[Topic::Sensed, Topic::Missed]),
 ];

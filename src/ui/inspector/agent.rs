@@ -87,7 +87,10 @@ fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
     form.line(ui, "Side, team", |form, ui| {
         form.text(ui, "Side", &agent.side, 76.0, |it, side| it.side = side);
         form.text(ui, "Team", &agent.team, 76.0, |it, team| it.team = team);
+    });
+    form.line(ui, "", |form, ui| {
         form.flag(ui, "Civilian", agent.civilian, |it, civilian| it.civilian = civilian);
+        form.flag(ui, "Vehicle", agent.vehicle, |it, vehicle| it.vehicle = vehicle);
     });
     form.location(ui, agent.at, |it| &mut it.at);
     form.line(ui, "Posture", |form, ui| {

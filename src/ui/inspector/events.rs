@@ -148,6 +148,8 @@ fn effects(names: &Names) -> Vec<(&'static str, Effect)> {
         ("A door changes", Effect::Door { door: first(&names.doors), state: DoorState::Open }),
         ("A noise is made", Effect::Noise { sound: Sound::Gunfire, marker: marker() }),
         ("A grenade goes off", Effect::Blast { grenade: Grenade::Stun, marker: marker() }),
+        ("A bomb is planted", Effect::Bomb { marker: marker(), seconds: 20.0 }),
+        ("An air strike comes", Effect::AirStrike { marker: marker() }),
         ("The light changes", Effect::Light { night: true }),
     ]
 }
@@ -228,6 +230,15 @@ fn effect(
             form.choice(ui, "Grenade", *grenade, into!(effect: Effect::Blast, grenade));
             widgets::aside(ui, "at");
             form.name(ui, "Place", marker, markers, into!(effect: Effect::Blast, marker));
+        }
+        Effect::Bomb { marker, seconds } => {
+            form.name(ui, "Place", marker, markers, into!(effect: Effect::Bomb, marker));
+            widgets::aside(ui, "with a fuse of");
+            form.number(ui, "Fuse", *seconds, into!(effect: Effect::Bomb, seconds));
+            widgets::aside(ui, "s");
+        }
+        Effect::AirStrike { marker } => {
+            form.name(ui, "Place", marker, markers, into!(effect: Effect::AirStrike, marker))
         }
         Effect::Light { night } => {
             form.flag(ui, "To night", *night, into!(effect: Effect::Light, night))

@@ -73,6 +73,9 @@ pub fn agents(easel: &Easel, site: &Site, scenario: &Scenario) {
         for place in places_of(site, agent).into_iter().skip(1) {
             figure(easel, easel.at(place.at()), side, facing, posture, Condition::Unhurt);
         }
+        if agent.vehicle {
+            crate::ui::sandbox::hull(easel, easel.at(agent.at.at), side, facing);
+        }
         let area = figure(easel, easel.at(agent.at.at), side, facing, posture, Condition::Unhurt);
         let name = agent
             .count

@@ -81,6 +81,24 @@ pub fn figure(
     Rect::from_center_size(at, Vec2::splat(2.0 * full))
 }
 
+/// What a vehicle has round its figure.
+pub fn hull(easel: &Easel, at: Pos2, side: Option<usize>, facing: f64) {
+    let sides = &easel.theme.sides;
+    let colour = side.map_or(easel.theme.weak_text, |side| sides[side % sides.len()]);
+    let half_width = easel.points(0.9).max(6.0);
+    let (ahead, aside) = (
+        Vec2::angled(-facing as f32) * half_width * 2.0,
+        Vec2::angled(-facing as f32).rot90() * half_width,
+    );
+    let corners =
+        vec![at + ahead + aside, at + ahead - aside, at - ahead - aside, at - ahead + aside];
+    easel.painter.add(Shape::convex_polygon(
+        corners,
+        colour.gamma_multiply(0.3),
+        Stroke::new(1.2, colour),
+    ));
+}
+
 pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
     let Scene { easel, world, .. } = *scene;
     let scenario =
@@ -92,6 +110,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
     for (index, body) in world.bodies.iter().enumerate() {
         let (side, at) = (side_number(scenario, &body.role), easel.at(body.position.at()));
         if scene.shows(index) && is_here(body.position) {
+            if body.role.vehicle {
+                hull(easel, at, side, body.facing);
+            }
             shown
                 .push((body, figure(easel, at, side, body.facing, body.posture, body.condition())));
         } else if scene.shows(index) {

@@ -103,11 +103,11 @@ fn check_warns_of_a_name_that_misses_its_row_an_attribute_out_of_range_and_a_tes
     let desk = Desk::with_sample();
     desk.write(
         "p/assets/scenarios/slips.ron",
-        r#"Scenario(map: "office", agents: [
+        r#"Scenario(map: "office", seconds: 9.0, agents: [
             (name: "hidr", roster: "office", side: "red", at: (3, 9), behavior: "Defend", set: {"calmness": "70"}),
         ], tests: [
-            (name: "empty", expect: []),
-            (name: "lax", share: 0.0, expect: [(who: "hidr", when: Always, that: "true")]),
+            (name: "empty", seeds: 5, share: 1.0, expect: []),
+            (name: "lax", seeds: 5, share: 0.0, expect: [(who: "hidr", when: Always, that: "true")]),
         ])"#,
     );
     let check = desk.expect(0, "check p");

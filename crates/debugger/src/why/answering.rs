@@ -53,7 +53,12 @@ impl Inquiry {
         for (lane, scan) in last_scans {
             for (depth, frame) in scan.frames.iter().enumerate() {
                 let (here, mut seen) = (frame.standing.node, BTreeSet::new());
-                let exits = code.node(here).exits.clone().filter(|_| !frame.standing.is_aside);
+                if sandtable_runtime::code::is_machinery(code.site(here).behavior) {
+                    continue;
+                }
+                let exits = code.node(here).exits.clone().filter(|_| {
+                    !frame.standing.is_aside && !self.cased.contains(code.site(here).behavior)
+                });
                 let way = |connector: u32| {
                     let Target::Node(to) = code.connectors[connector as usize].target else {
                         return None;

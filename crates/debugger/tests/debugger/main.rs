@@ -1,6 +1,7 @@
 //! The debugger, on small stories in the sandbox.
 
 mod breakpoints;
+mod cases;
 mod changing;
 mod recordings;
 mod stepping;

@@ -80,9 +80,10 @@ fn uses(scenario: &mut Scenario, wanted: Kind) -> Vec<&mut String> {
         match &mut event.effect {
             Effect::Order { orders, .. } => uses.extend(of_orders(orders)),
             Effect::Door { door, .. } => uses.push((Kind::Door, door)),
-            Effect::Noise { marker, .. } | Effect::Blast { marker, .. } => {
-                uses.push((Kind::Marker, marker))
-            }
+            Effect::Noise { marker, .. }
+            | Effect::Blast { marker, .. }
+            | Effect::Bomb { marker, .. }
+            | Effect::AirStrike { marker } => uses.push((Kind::Marker, marker)),
             _ => {}
         }
     }

@@ -152,7 +152,10 @@ impl<'a> Checker<'a> {
                 return self.value(name, value, [&then.field("name"), &then.field("value")]);
             }
             Effect::Door { door, .. } => self.on_the_map("door", door, then.field("door")),
-            Effect::Noise { marker, .. } | Effect::Blast { marker, .. } => {
+            Effect::Noise { marker, .. }
+            | Effect::Blast { marker, .. }
+            | Effect::Bomb { marker, .. }
+            | Effect::AirStrike { marker } => {
                 self.on_the_map("marker", marker, then.field("marker"))
             }
         }

@@ -6,7 +6,8 @@ use sandtable_planner::Posture;
 use sandtable_runtime::{Fault, Value};
 
 use super::Function::Ask;
-use super::{Answer, Arguments, Table, given_null, list, place};
+use super::{Answer, Arguments, Table, choice, given_null, list, place};
+use crate::memory::Gunfire;
 use crate::plane::{nearest_on, share_along};
 use crate::{Body, Condition, Contact, Heard, Planar, Sandbox};
 
@@ -40,6 +41,17 @@ fn visible_enemies(world: &Sandbox, me: &Body) -> impl Iterator<Item = Value> + 
 
 fn heard<'a>(me: &'a Body, given: Arguments) -> Option<&'a Heard> {
     me.memory.heard.get(&given.choice(0, Sound::ALL))
+}
+
+/// The shots that seemed to come from nearest to a place, and of those the latest.
+fn gunfire_at<'a>(me: &'a Body, given: Arguments) -> Result<Option<&'a Gunfire>, Fault> {
+    let place = given.place(0)?;
+    let off_m = |it: &Gunfire| it.position.distance_to(place);
+    Ok(me
+        .memory
+        .gunfire
+        .values()
+        .min_by(|a, b| off_m(a).total_cmp(&off_m(b)).then(b.tick.cmp(&a.tick))))
 }
 
 fn is_within(world: &Sandbox, tick: Option<u64>, seconds: f64) -> Answer {
@@ -86,6 +98,18 @@ pub(super) const ALL: Table = &[
     })),
     ("IsAlive", Ask(|world, me, given| Ok(condition(world, me, given).is_some_and(|it| it != Condition::Down).into()))),
     ("HasGivenUp", Ask(|world, me, given| Ok((condition(world, me, given) == Some(Condition::Surrendered)).into()))),
+    ("LooksArmed", Ask(|world, me, given| Ok(contact(world, me, given).is_some_and(|it| it.weapon.is_some()).into()))),
+    ("WeaponOf", Ask(|world, me, given| Ok(choice(contact(world, me, given).and_then(|it| it.weapon).map_or(0, |it| it.index()))))),
+    ("IsVehicle", Ask(|world, _, given| Ok(given.body(0, world).is_some_and(|it| world.bodies[it].role.vehicle).into()))),
+    ("FirePlaces", Ask(|world, me, given| {
+        let within_s = given.number(0)?;
+        let recent = me.memory.gunfire.values().filter(|it| world.seconds_since(it.tick) <= within_s);
+        let mut places: Vec<_> = recent.map(|it| it.position).collect();
+        places.sort_by(|a, b| a.distance_to(me.position).total_cmp(&b.distance_to(me.position)));
+        list(places.into_iter().map(place))
+    })),
+    ("WeaponHeardAt", Ask(|_, me, given| Ok(choice(gunfire_at(me, given)?.map_or(0, |it| it.weapon.index()))))),
+    ("WasShotAtFrom", Ask(|world, me, given| is_within(world, gunfire_at(me, given)?.and_then(|it| it.last_near), given.number(1)?))),
     ("IsNight", Ask(|world, _, _| Ok(world.is_night.into()))),
     ("HeardEnemy", Ask(|world, me, _| is_within(world, me.memory.last_heard().map(|it| it.tick), JUST_NOW_S))),
     ("NoisePosition", Ask(|_, me, _| Ok(place(me.memory.last_heard().map_or(me.position, |it| it.position))))),

@@ -37,7 +37,7 @@ fn walls_shut_doors_and_hills_block_it_and_are_named() {
     assert_eq!(verdict(&stage("(18, 1)", "(22, 1)").on(&hut("Brick", "Open")), ""), "seen");
     assert_eq!(
         verdict(&stage("(18, 1)", "(22, 1)").on(&hut("Brick", "Shut")), ""),
-        "behind the door `front`"
+        "behind the shut door `front`"
     );
     for (height, expected) in [(1.4, "seen"), (1.8, "behind the ground")] {
         let hill = format!("hills: [(at: (10, 0), radius: 8, height: {height})]");

@@ -13,7 +13,17 @@ use crate::ui::widgets;
 
 const LANES: [(&str, &[Topic]); 2] = [
     ("Senses", &[Topic::Sensed, Topic::Missed]),
-    ("Events", &[Topic::Deed, Topic::Descriptor, Topic::Error, Topic::Author]),
+    (
+        "Events",
+        &[
+            Topic::Deed,
+            Topic::Descriptor,
+            Topic::Case,
+            Topic::CaseFailed,
+            Topic::Error,
+            Topic::Author,
+        ],
+    ),
 ];
 const MARK_WIDTH: f32 = 9.0;
 const WIDEST_LABEL: f32 = 130.0;
@@ -41,8 +51,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scale: &Scale, chronicle: &Chronicle, agen
 /// Lower comes first.
 fn urgency(line: &Line) -> u8 {
     match line.topic {
-        Topic::Error => 0,
-        Topic::Missed | Topic::Author => 1,
+        Topic::Error | Topic::CaseFailed => 0,
+        Topic::Missed | Topic::Author | Topic::Case => 1,
         _ => 2,
     }
 }
