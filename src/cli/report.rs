@@ -103,8 +103,9 @@ impl<'a> Reporter<'a> {
             format!("stopped on tick {tick}")
         };
         let cause = format!("{agent} {when}: {}", fault.message());
-        let Some(place) =
-            fault.location().and_then(|location| compiled.place_of(self.project, location))
+        let Some(place) = fault
+            .location()
+            .and_then(|it| compiled.place_of(self.project, &it.behavior, it.variant, &it.id))
         else {
             return error(&format!("{cause}. Run `sandtable check` to see why."));
         };

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sandtable_debugger::cases::tally;
-use sandtable_debugger::why::{Answer, Inquiry};
+use sandtable_debugger::why::{Answer, FrameReport};
 use sandtable_debugger::{Debugger, Part, Take};
 use sandtable_model::{Behavior, Project, did_you_mean};
 use sandtable_runtime::AgentId;
@@ -70,9 +70,14 @@ impl Why {
             self.tick,
             debugger.rehearsal().seconds()
         )?;
+        let mut running = inquiry.overview();
+        running.retain(|it| self.about.as_ref() == Some(&it.node.behavior));
         match parts {
+            Some(_) if !running.is_empty() => write_frames(running, out)?,
             None => {
-                write_overview(&inquiry, out)?;
+                let remarks = [inquiry.idle(), inquiry.caught_error()];
+                remarks.into_iter().flatten().try_for_each(|it| writeln!(out, "\n{it}"))?;
+                write_frames(inquiry.overview(), out)?;
                 write_mind(debugger.take(), agent, out)?;
             }
             Some(parts) => {
@@ -126,9 +131,8 @@ fn parts(project: &Project, about: &str) -> Result<Vec<Part>, Failure> {
     Ok(parts)
 }
 
-fn write_overview(inquiry: &Inquiry, out: &mut impl Write) -> io::Result<()> {
-    inquiry.idle().into_iter().try_for_each(|it| writeln!(out, "\n{it}"))?;
-    for report in inquiry.overview() {
+fn write_frames(reports: Vec<FrameReport>, out: &mut impl Write) -> io::Result<()> {
+    for report in reports {
         let is_parallel = report.frame.lane > 0 && report.frame.depth == 0;
         writeln!(out, "\n{}{}", if is_parallel { "In parallel: " } else { "" }, report.title)?;
         report.variant.into_iter().try_for_each(|it| writeln!(out, "  {it}"))?;

@@ -93,7 +93,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 7] = [
             &[&WHY],
             &[&TICK, &STEP_BACK],
             &[&STEP_INTO, &STEP_OVER, &STEP_OUT, &STEP_CONDITION, &RUN_TO],
-            &[&BREAKPOINT, &CLEAR_BREAKPOINTS],
+            &[&BREAKPOINT, &SWITCH_BREAKPOINTS],
         ],
     ),
 ];

@@ -40,6 +40,8 @@ pub enum Request {
     Search,
     Canvas(CanvasRequest),
     Run(Control),
+    /// Opens a field for the answer that a predicate is to be forced to.
+    Force(String),
     /// The tests at these places.
     RunTests(Vec<sandtable_model::Place>),
     File(FileRequest),
@@ -93,8 +95,10 @@ impl<'a> Cx<'a> {
         self.chart(self.view.chart.as_ref()?)
     }
 
+    /// It may be the chart that a case is compiled to.
     pub fn chart(&self, at: &ChartRef) -> Option<OpenChart<'a>> {
-        let (path, behavior) = self.session.project().behavior(&at.behavior)?;
+        let whole = self.session.compiled().whole(self.session.project());
+        let (path, behavior) = whole.behavior(&at.behavior)?;
         Some(OpenChart {
             at: at.clone(),
             path,

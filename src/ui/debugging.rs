@@ -2,6 +2,8 @@
 
 pub mod agents;
 pub mod breakpoints;
+pub mod cases;
+pub mod inbox;
 pub mod log;
 pub mod messages;
 mod sentence;
@@ -32,7 +34,7 @@ pub struct Debugging {
     /// The variable whose row is unfolded. A global has no frame.
     unfolded: Option<(Option<FrameRef>, String)>,
     /// The predicate that has been chosen for forcing, and has no answer yet.
-    to_force: Option<String>,
+    pub to_force: Option<String>,
 }
 
 const NO_AGENT: &str = "Click an agent in the sandbox or in the Agents panel.";
@@ -55,6 +57,17 @@ pub fn change_marks(cx: &Cx, change: impl FnOnce(&mut Marks)) -> Request {
     let mut marks = cx.run.marks.clone();
     change(&mut marks);
     Request::Run(Control::Marks(marks))
+}
+
+pub fn toggle_breakpoint(cx: &Cx, part: Part) -> Request {
+    let trigger = Trigger::Part(part);
+    change_marks(cx, |marks| {
+        let count = marks.breakpoints.len();
+        marks.breakpoints.retain(|it| it.on != trigger);
+        if marks.breakpoints.len() == count {
+            marks.breakpoints.push(Breakpoint::new(trigger));
+        }
+    })
 }
 
 fn add_breakpoint(cx: &Cx, trigger: Trigger) -> Request {

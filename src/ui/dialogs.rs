@@ -216,7 +216,13 @@ pub fn palette(cx: &Cx, ctx: &egui::Context) -> Dialog {
     let scenarios = cx.session.project().by_stem::<Scenario>().map(|(name, path, _)| {
         (Item::new(name, "scenario"), Request::Run(Control::Scenario(path.to_owned())))
     });
-    let all = commands.chain(behaviors).chain(scenarios).chain(panes);
+    let cases = cx.session.project().all::<sandtable_model::cases::Case>().map(|(path, case)| {
+        (
+            Item::new(&case.name, "case"),
+            Request::Inspect(super::view::Subject::Case(path.to_owned())),
+        )
+    });
+    let all = commands.chain(behaviors).chain(cases).chain(scenarios).chain(panes);
     Dialog::choice("Type a command, a behavior or a scenario", all.collect())
 }
 

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use egui_phosphor::regular::{ARROWS_IN_SIMPLE, ARROWS_OUT_SIMPLE};
 
 use super::context::{Cx, Request};
-use super::debugging::{agents, breakpoints, log, messages, timeline, variables, why};
+use super::debugging::{
+    agents, breakpoints, cases, inbox, log, messages, timeline, variables, why,
+};
 use super::theme::{BAR_HEIGHT, PADDING};
 use super::{
     catalog, chart, commands, inspector, library, map_editor, planner, problems, sandbox, search,
@@ -36,16 +38,18 @@ pub enum Pane {
     Timeline,
     Log,
     Breakpoints,
+    Inbox,
     Sandbox,
     Inspector,
     Why,
+    Cases,
     Variables,
     Senses,
     Messages,
 }
 
 impl Pane {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 21] = [
         Self::Library,
         Self::Catalog,
         Self::Agents,
@@ -59,9 +63,11 @@ impl Pane {
         Self::Timeline,
         Self::Log,
         Self::Breakpoints,
+        Self::Inbox,
         Self::Sandbox,
         Self::Inspector,
         Self::Why,
+        Self::Cases,
         Self::Variables,
         Self::Senses,
         Self::Messages,
@@ -79,6 +85,8 @@ impl Pane {
             Self::Log => return log::show(cx, ui),
             Self::Why => return why::show(cx, ui),
             Self::Breakpoints => breakpoints::show,
+            Self::Cases => cases::show,
+            Self::Inbox => inbox::show,
             Self::Messages => messages::show,
             Self::Senses => senses::show,
             Self::Library => library::show,
@@ -117,11 +125,19 @@ pub fn first_layout() -> Tree<Pane> {
             Pane::Timeline,
             Pane::Log,
             Pane::Breakpoints,
+            Pane::Inbox,
         ]),
     ];
     let right = [
         tabs(&[Pane::Sandbox]),
-        tabs(&[Pane::Inspector, Pane::Why, Pane::Variables, Pane::Senses, Pane::Messages]),
+        tabs(&[
+            Pane::Inspector,
+            Pane::Why,
+            Pane::Cases,
+            Pane::Variables,
+            Pane::Senses,
+            Pane::Messages,
+        ]),
     ];
     let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.73));
     let right = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, right, 0.48));
@@ -172,10 +188,14 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
-        match (pane, self.0.problems().len()) {
-            (Pane::Problems, count @ 1..) => format!("Problems ({count})").into(),
-            _ => format!("{pane:?}").into(),
-        }
+        let count = match pane {
+            Pane::Problems => self.0.problems().len(),
+            Pane::Inbox => {
+                self.0.run.debugger.as_ref().map_or(0, |it| it.chronicle().inbox.entries.len())
+            }
+            _ => 0,
+        };
+        if count > 0 { format!("{pane:?} ({count})") } else { format!("{pane:?}") }.into()
     }
 
     fn tab_title_for_tile(&mut self, tiles: &Tiles<Pane>, tile: TileId) -> WidgetText {
@@ -221,6 +241,7 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
                     | Pane::Tests
                     | Pane::Inspector
                     | Pane::Why
+                    | Pane::Cases
                     | Pane::Timeline
                     | Pane::Log
             )

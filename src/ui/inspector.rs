@@ -3,8 +3,11 @@
 mod agent;
 mod arguments;
 mod behavior;
+mod case;
+mod casebook;
 mod category;
 mod connector;
+mod cue;
 mod declared;
 mod element;
 mod events;
@@ -14,6 +17,7 @@ mod map;
 mod map_part;
 mod numbers;
 mod parameters;
+mod patterns;
 mod population;
 mod project;
 mod roster;
@@ -53,6 +57,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             Subject::Declared(path, kind, index) => declared::show(cx, ui, path, *kind, *index),
             Subject::Provided(name) => provided(cx, ui, name),
             Subject::Scenario(path) => scenario::show(cx, ui, path),
+            Subject::Case(path) => case::show(cx, ui, path),
+            Subject::Cue(path, index) => cue::show(cx, ui, path, *index),
+            Subject::Goal(path, index) => casebook::goal(cx, ui, path, *index),
+            Subject::CaseSet(path, index) => casebook::case_set(cx, ui, path, *index),
             Subject::Population(path) => population::show(cx, ui, path),
             Subject::Roster(path) => roster::show(cx, ui, path),
             Subject::Test(path, index) => test::show(cx, ui, path, *index),
@@ -91,7 +99,13 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
                 sandtable_project::drafting::Part::at(place).into_iter().collect(),
             ));
         }
-        Document::Behavior(_) | Document::Case(_) | Document::Casebook(_) => return None,
+        Document::Case(_) => Subject::Case(path),
+        Document::Casebook(_) => match ["cues", "sets", "goals"].map(|list| place.index_in(list)) {
+            [Some(index), ..] => Subject::Cue(path, index),
+            [_, Some(index), _] => Subject::CaseSet(path, index),
+            [.., index] => Subject::Goal(path, index.unwrap_or(0)),
+        },
+        Document::Behavior(_) => return None,
     };
     Some(Request::Inspect(subject))
 }

@@ -1,7 +1,9 @@
 //! The library panel: the project's behaviors and scenarios in their folders, and all else that it declares.
 
+mod cases;
 mod folders;
 
+pub use cases::new_case;
 use egui::{Response, Ui};
 use folders::{Folder, Listing};
 use sandtable_model::{
@@ -49,6 +51,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     .show(cx, ui, &listing);
 
     scenarios(cx, ui);
+    cases::show(cx, ui);
     populations(cx, ui);
     map_rows(cx, ui);
 

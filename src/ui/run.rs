@@ -42,6 +42,8 @@ pub struct Run {
     pub marks: Marks,
     /// Why the project as it stands is not what runs.
     pub refusal: Option<String>,
+    /// Whether it has been rewound to before an edit.
+    pub is_before_an_edit: bool,
     /// Whether there are edits that only a new run would have.
     pub needs_reset: bool,
     /// The recording that is being played to its end, to fill the timeline.
@@ -83,10 +85,11 @@ impl Run {
             seed: 1,
             marks,
             refusal: None,
+            is_before_an_edit: false,
             needs_reset: false,
             loading: None,
             news: Vec::new(),
-            known: (session.project().clone(), session.revision()),
+            known: (session.compiled().whole(session.project()).clone(), session.revision()),
             is_edited: false,
             is_close_up: false,
             ticks_owed: 0.0,
@@ -125,6 +128,7 @@ impl Run {
         (self.debugger, self.number) = (debugger, self.number + 1);
         (self.is_playing, self.is_close_up, self.ticks_owed) = (false, false, 0.0);
         (self.refusal, self.needs_reset, self.is_edited, self.loading) = (None, false, false, None);
+        self.is_before_an_edit = false;
         self.arm();
         if self.agent().is_none() {
             let agents = self.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
@@ -142,8 +146,9 @@ impl Run {
             return;
         }
         let project = session.project();
-        let (before, _) = std::mem::replace(&mut self.known, (project.clone(), session.revision()));
-        self.marks.breakpoints.iter_mut().for_each(|it| it.follow(&before, project));
+        let whole = session.compiled().whole(project);
+        let (before, _) = std::mem::replace(&mut self.known, (whole.clone(), session.revision()));
+        self.marks.breakpoints.iter_mut().for_each(|it| it.follow(&before, whole));
         if !self.has_begun() {
             return self.reset(session);
         }
@@ -153,10 +158,10 @@ impl Run {
         self.take_up_edits(session);
     }
 
-    /// Also done on going on after a rewind, so that what runs is what is drawn.
+    /// Also done on running on after a rewind, so that what runs is what is drawn.
     fn take_up_edits(&mut self, session: &Session) {
         let (true, Ok(debugger)) = (self.is_edited, &mut self.debugger) else { return };
-        self.refusal = None;
+        (self.refusal, self.is_before_an_edit) = (None, false);
         match debugger.edit(session.project(), session.compiled()) {
             Edited::Refused(reason) => self.refusal = Some(reason),
             Edited::Applied(restarts) if !restarts.is_empty() => {
@@ -222,6 +227,11 @@ impl Run {
 
     pub fn agent(&self) -> Option<AgentView<'_>> {
         self.rehearsal()?.runtime.agent(self.selected?)
+    }
+
+    /// What the selected agent has in mind, if it decides from cases.
+    pub fn mind(&self) -> Option<sandtable_debugger::cases::Mind> {
+        self.debugger.as_ref().ok()?.take().mind(self.selected?)
     }
 
     /// What the selected agent makes of an expression.

@@ -25,6 +25,18 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     ));
     widgets::heading(ui, "Sight");
     sight(cx, ui, world, me);
+    for grenade in &world.grenades {
+        let subject = format!("A grenade {:.1} m away", grenade.position.distance_to(me.position));
+        match world.sight(me, grenade.viewpoint()) {
+            _ if me.memory.has_seen_grenade(grenade.id) => {
+                line(ui, &subject, "noticed", cx.theme.good)
+            }
+            Ok(()) => line(ui, &subject, "in view, and seen at its next glance", cx.theme.good),
+            Err(reason) => {
+                line(ui, &subject, &unseen(&world.explain_unseen(me, reason)), cx.theme.weak_text)
+            }
+        }
+    }
     widgets::heading(ui, "Hearing");
     hearing(cx, ui, world, me);
     if let Some((tick, from)) = me.memory.injury {
@@ -43,6 +55,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         widgets::heading(ui, "Injury");
         ui.label(format!("Struck from the {point}, {}", ago(world, tick)));
     }
+}
+
+fn unseen(reason: &str) -> String {
+    widgets::sentence(&format!("not seen: {reason}")).replacen('N', "n", 1)
 }
 
 fn ago(world: &Sandbox, tick: u64) -> String {
@@ -80,11 +96,8 @@ fn sight(cx: &Cx, ui: &mut Ui, world: &Sandbox, me: &Body) {
             }
             Ok(()) => line(ui, &other.name, "in view, and seen at its next glance", cx.theme.good),
             Err(reason) => {
-                let text = widgets::sentence(&format!(
-                    "not seen: {}{last}",
-                    world.explain_unseen(me, reason)
-                ));
-                line(ui, &other.name, &text.replacen('N', "n", 1), cx.theme.weak_text);
+                let text = unseen(&world.explain_unseen(me, reason)) + &last;
+                line(ui, &other.name, &text, cx.theme.weak_text);
             }
         }
     }

@@ -75,6 +75,11 @@ pub enum Subject {
     Scenario(String),
     /// By its scenario's path.
     Test(String, usize),
+    Case(String),
+    /// These three go by their casebook's path.
+    Cue(String, usize),
+    Goal(String, usize),
+    CaseSet(String, usize),
     Population(String),
     Roster(String),
     /// The map editor's selection, or with none, its map.
@@ -123,9 +128,14 @@ impl View {
     pub fn is_about_the_chart(&self) -> bool {
         !self.is_covered
             && self.shows_chart
-            && !matches!(
+            && matches!(
                 self.active_pane,
-                Pane::Inspector | Pane::Tests | Pane::Search | Pane::Map | Pane::Planner
+                Pane::Chart
+                    | Pane::Library
+                    | Pane::Catalog
+                    | Pane::Problems
+                    | Pane::Variants
+                    | Pane::Sandbox
             )
     }
 

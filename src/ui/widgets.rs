@@ -147,7 +147,19 @@ pub fn choose(
     current: &str,
     options: &[impl AsRef<str>],
 ) -> Option<usize> {
-    let combo = ComboBox::from_id_salt(role_of(label))
+    choose_apart(ui, 0, label, width, current, options)
+}
+
+/// The same for one of several in a row, whose labels may be alike.
+pub fn choose_apart(
+    ui: &mut Ui,
+    nth: usize,
+    label: &str,
+    width: f32,
+    current: &str,
+    options: &[impl AsRef<str>],
+) -> Option<usize> {
+    let combo = ComboBox::from_id_salt((role_of(label), nth))
         .selected_text(current)
         .width(width)
         .height(ui.ctx().content_rect().height() * 0.6)
@@ -288,7 +300,7 @@ pub fn tab(ui: &mut Ui, id: Id, title: &str, is_active: bool) -> Response {
     let bold = lay_out(theme::bold(), theme.text);
     let plain = lay_out(egui::FontFamily::Proportional, Color32::PLACEHOLDER);
     let (_, rect) =
-        ui.allocate_space(vec2(bold.size().x + 24.0, ui.available_height().min(theme::BAR_HEIGHT)));
+        ui.allocate_space(vec2(bold.size().x + 16.0, ui.available_height().min(theme::BAR_HEIGHT)));
     let response = ui.interact(rect, id, Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_active, title));
     let text = if is_active { bold } else { plain };
@@ -299,7 +311,7 @@ pub fn tab(ui: &mut Ui, id: Id, title: &str, is_active: bool) -> Response {
     );
     if is_active {
         ui.painter().hline(
-            rect.shrink(8.0).x_range(),
+            rect.shrink(5.0).x_range(),
             rect.bottom() - 2.0,
             Stroke::new(2.0, theme.accent),
         );

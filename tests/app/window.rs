@@ -1,6 +1,7 @@
 //! The window, driven by mouse and keys. Things are found by their accessible names.
 
 mod canvas;
+mod cases;
 mod debugging;
 mod declarations;
 mod expressions;

@@ -26,6 +26,11 @@ pub const SETS: &str = "Cases";
 /// The set that every project has.
 pub const NO_CASES: &str = "NoCases";
 
+/// In its case's chart. Steps count from 1.
+pub fn id_of_step(number: usize) -> String {
+    format!("step {number}")
+}
+
 /// Whether an element of a chart was written by the compiler and stands for nothing of the author's.
 pub fn is_scaffolding(library: &Library, behavior: &str, id: &str) -> bool {
     match behavior {

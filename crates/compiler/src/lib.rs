@@ -16,8 +16,8 @@ use std::sync::LazyLock;
 pub use roster::{Individual, Roster};
 use sandtable_model::expression::Role;
 use sandtable_model::{Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, Project};
+use sandtable_runtime::Program;
 pub use sandtable_runtime::code::Type;
-use sandtable_runtime::{Location, Program};
 pub use symbols::{Callable, CallableKind, Parameter, Symbols};
 pub use typing::{Mistake, Scope};
 
@@ -99,8 +99,14 @@ impl Compiled {
     }
 
     /// Where in the author's files a part of the program comes from.
-    pub fn place_of(&self, project: &Project, location: &Location) -> Option<Place> {
-        let place = place_of(self.whole(project), location)?;
+    pub fn place_of(
+        &self,
+        project: &Project,
+        behavior: &str,
+        variant: usize,
+        id: &str,
+    ) -> Option<Place> {
+        let place = place_of(self.whole(project), behavior, variant, id)?;
         Some(self.elaborated.as_ref().map_or_else(|| place.clone(), |it| it.1.source_of(&place)))
     }
 }
@@ -118,19 +124,19 @@ pub fn embedded_catalog(text: &str) -> Catalog {
     catalog.unwrap_or_else(|| panic!("a built-in catalog cannot be read: {:?}", file.problem()))
 }
 
-fn place_of(project: &Project, location: &Location) -> Option<Place> {
-    let (path, behavior) = project.behavior(&location.behavior)?;
-    let variant = behavior.variants.get(location.variant)?;
-    let place = Place::file(path).item("variants", location.variant);
+fn place_of(project: &Project, behavior: &str, index: usize, id: &str) -> Option<Place> {
+    let (path, behavior) = project.behavior(behavior)?;
+    let variant = behavior.variants.get(index)?;
+    let place = Place::file(path).item("variants", index);
     let element = variant
         .elements
         .iter()
-        .position(|it| it.id == location.id)
+        .position(|it| it.id == id)
         .map(|index| place.item("elements", index));
     let connector = variant
         .connectors
         .iter()
-        .position(|it| it.id == location.id)
+        .position(|it| it.id == id)
         .map(|index| place.item("connectors", index));
     element.or(connector).or(Some(place))
 }

@@ -97,6 +97,12 @@ impl<'a> Scope<'a> {
         Self { locals, unset, ..Self::global(symbols) }
     }
 
+    /// Adds a local. A type that does not exist is taken as `any`.
+    pub fn know(&mut self, name: &str, type_name: &str) {
+        let ty = self.symbols.types.get(type_name).copied().unwrap_or(Type::Any);
+        self.locals.add(name, false, ty, ty.zero());
+    }
+
     /// What is wrong with a text, if it were used in this role.
     pub fn check(&mut self, text: &str, role: Role) -> Vec<Mistake> {
         match role {

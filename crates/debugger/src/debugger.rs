@@ -247,9 +247,12 @@ impl<W: World> Debugger<W> {
     pub(crate) fn turn_from(&mut self, earlier: Option<Reel<W>>) {
         let now = &self.reel.now;
         if let Some(reel) = earlier {
-            self.ghost = Some(Ghost { reel, from: now.tick(), parting: None });
+            // A second try at one moment is still compared with the run before the first.
+            let first = self.ghost.take().filter(|it| it.from >= now.tick());
+            self.ghost = Some(Ghost::new(first.map_or(reel, |it| it.reel), now.tick()));
             self.breakpoints.iter_mut().for_each(|it| it.hits.retain(|it| it.tick <= now.tick()));
         }
+        self.ghost.iter_mut().for_each(|it| it.keep_up(&now.rehearsal));
         self.chronicle.forget_after(now);
         (self.halt, self.inside, self.course) = (None, None, self.course + 1);
     }

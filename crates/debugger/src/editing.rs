@@ -24,12 +24,8 @@ pub enum Edited {
 impl<W: World> Debugger<W> {
     /// Agents go on in the edited behaviors, from where they are.
     pub fn edit(&mut self, project: &Project, compiled: &Arc<Compiled>) -> Edited {
-        let runs_alike = |version: &Version<W>| {
-            version.compiled.program.code() == compiled.program.code()
-                && version.project.all::<Numbers>().eq(project.all::<Numbers>())
-        };
         let running = &self.reel.now.version;
-        if runs_alike(running) {
+        if self.is_running(project, compiled) {
             return Edited::Same;
         }
         if let Some(problem) = new_error(&running.compiled, project, compiled) {
@@ -49,7 +45,7 @@ impl<W: World> Debugger<W> {
             self.reel.take_back();
             self.reel.branch(None, outlives_an_edit);
             self.turn_from(earlier);
-            if runs_alike(&self.reel.now.version) {
+            if self.is_running(project, compiled) {
                 return Edited::Applied(Vec::new());
             }
         }
@@ -59,6 +55,13 @@ impl<W: World> Debugger<W> {
             }
             Err(reason) => Edited::Refused(reason),
         }
+    }
+
+    /// Whether what runs at the present moment does the same as a project.
+    pub fn is_running(&self, project: &Project, compiled: &Compiled) -> bool {
+        let running = &self.reel.now.version;
+        running.compiled.program.code() == compiled.program.code()
+            && running.project.all::<Numbers>().eq(project.all::<Numbers>())
     }
 
     /// Whether a project's map, scenario or people differ from those that the run began with.

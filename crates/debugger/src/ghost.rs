@@ -1,7 +1,8 @@
 //! The course that a run took before the author rewound and changed it.
 
 use sandtable_rehearsal::{Rehearsal, World};
-use sandtable_runtime::AgentView;
+use sandtable_runtime::probe::is_same;
+use sandtable_runtime::{AgentId, AgentView};
 
 use crate::reel::Reel;
 
@@ -11,17 +12,23 @@ pub struct Ghost<W: World> {
     pub from: u64,
     /// None for as long as the two have looked the same.
     pub parting: Option<Parting>,
+    /// The variables that the author's change itself has made different.
+    given: Vec<(AgentId, String)>,
 }
 
-/// The first tick after which an agent is at another node, or the world looks different.
+/// The first tick after which an agent is at another node or has another value, or the world looks different.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parting {
     pub tick: u64,
-    /// The first that is at another node, if any is.
+    /// The first that differs, if any does.
     pub agent: Option<String>,
 }
 
 impl<W: World> Ghost<W> {
+    pub(crate) fn new(reel: Reel<W>, from: u64) -> Self {
+        Self { reel, from, parting: None, given: Vec::new() }
+    }
+
     /// At the tick of the run, or at its own end.
     pub fn rehearsal(&self) -> &Rehearsal<W> {
         &self.reel.now.rehearsal
@@ -31,12 +38,23 @@ impl<W: World> Ghost<W> {
     pub(crate) fn keep_up(&mut self, run: &Rehearsal<W>) {
         let tick = run.runtime.ticks();
         self.reel.wind_to(tick);
+        let earlier = &self.reel.now.rehearsal;
+        if tick == self.from {
+            let pairs =
+                run.runtime.agents().filter_map(|it| Some((it, earlier.runtime.agent(it.id())?)));
+            self.given = pairs
+                .flat_map(|(a, b)| differences(a, b).map(move |it| (a.id(), it.to_owned())))
+                .collect();
+        }
         if self.parting.is_some() || tick <= self.from {
             return;
         }
-        let earlier = self.rehearsal();
         let has_strayed = |agent: &AgentView| {
-            earlier.runtime.agent(agent.id()).is_none_or(|it| !nodes(it).eq(nodes(*agent)))
+            let is_new =
+                |name: &str| !self.given.iter().any(|it| it.0 == agent.id() && it.1 == name);
+            earlier.runtime.agent(agent.id()).is_none_or(|it| {
+                !nodes(it).eq(nodes(*agent)) || differences(*agent, it).any(is_new)
+            })
         };
         let agent = run.runtime.agents().find(has_strayed).map(|it| it.name().into_owned());
         if agent.is_some()
@@ -46,6 +64,14 @@ impl<W: World> Ghost<W> {
             self.parting = Some(Parting { tick, agent });
         }
     }
+}
+
+/// The names of the variables that both have, with different values.
+fn differences<'a>(a: AgentView<'a>, b: AgentView<'a>) -> impl Iterator<Item = &'a str> {
+    let variables =
+        |it: AgentView<'a>| it.globals().chain(it.stacks().flatten().flat_map(|it| it.variables()));
+    let pairs = variables(a).zip(variables(b));
+    pairs.filter(|(a, b)| a.0 == b.0 && !is_same(&a.1, &b.1)).map(|it| it.0.0)
 }
 
 fn nodes<'a>(agent: AgentView<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {

@@ -2,6 +2,7 @@
 
 mod behaviors;
 mod bring_in;
+mod cases;
 mod chart;
 mod connectors;
 mod documents;
@@ -104,6 +105,7 @@ impl<'a> Draft<'a> {
             Edit::SetPopulation { path, population } => {
                 self.set_numeric(&path, population, "population")
             }
+            Edit::Cases(edit) => self.edit_cases(edit),
             Edit::NewPopulation { name } => self.new_population(&name),
             Edit::RenamePopulation { path, to } => self.rename_population(&path, &to),
             Edit::DeletePopulation { path } => self.delete_file::<Population>(&path, "population"),

@@ -153,6 +153,7 @@ pub enum Edit {
         path: String,
         numbers: sandtable_model::scenario::Numbers,
     },
+    Cases(CaseEdit),
     SetPopulation {
         path: String,
         population: sandtable_model::Population,
@@ -310,4 +311,44 @@ pub enum Alignment {
     Right,
     SpreadAcross,
     SpreadDown,
+}
+
+/// A rename reaches every pattern or expression that has the name.
+#[derive(Clone, Debug)]
+pub enum CaseEdit {
+    SetBook {
+        path: String,
+        book: sandtable_model::cases::Casebook,
+    },
+    SetCase {
+        path: String,
+        case: sandtable_model::cases::Case,
+    },
+    /// It joins the set of this name, if there is one.
+    NewCase {
+        case: sandtable_model::cases::Case,
+        set: String,
+    },
+    /// It leaves its sets too.
+    DeleteCase {
+        path: String,
+    },
+    RenameCue {
+        cue: String,
+        to: String,
+    },
+    RenameValue {
+        cue: String,
+        value: String,
+        to: String,
+    },
+    RenameAbout {
+        cue: String,
+        to: String,
+    },
+    RenameSubject {
+        path: String,
+        subject: String,
+        to: String,
+    },
 }

@@ -59,6 +59,13 @@ impl Session {
         let document = self.project().file(&place.file).and_then(File::document);
         let title = match document {
             Some(Document::Behavior(behavior)) => behavior.name.clone(),
+            Some(Document::Case(case)) => format!("case {}", case.name),
+            Some(Document::Casebook(book)) => {
+                let cue = || Some(format!("cue {}", book.cues.get(place.index_in("cues")?)?.name));
+                let goal =
+                    || Some(format!("goal {}", book.goals.get(place.index_in("goals")?)?.name));
+                cue().or_else(goal).unwrap_or_else(|| stem.to_owned())
+            }
             Some(Document::Scenario(_)) => format!("scenario {stem}"),
             Some(Document::Population(_)) => format!("population {stem}"),
             Some(Document::Roster(_)) => format!("roster {stem}"),

@@ -20,7 +20,7 @@ mod session;
 mod syntax;
 mod variant_table;
 
-pub use edit::{Alignment, ChartEdit, ChartRef, Clip, Edit, Mark, Selection, Symbol};
+pub use edit::{Alignment, CaseEdit, ChartEdit, ChartRef, Clip, Edit, Mark, Selection, Symbol};
 pub use finding::Found;
 pub use fixes::Fix;
 pub use fresh::free_name;

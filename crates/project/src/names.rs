@@ -195,6 +195,16 @@ impl<'a> Names<'a> {
             Purpose::Start if !text.contains('(') => {
                 return whole(Symbol::Callable(text.trim().into()), Spelling::Start);
             }
+            Purpose::About(subjects) => {
+                let mut mentions = Reader::read(self, sight, text, Wanted::Anything);
+                let is_a_subject = |it: &Mention| {
+                    it.spelling == Spelling::Name
+                        && !matches!(it.symbol, Symbol::Callable(_))
+                        && subjects.iter().any(|name| name == it.symbol.name())
+                };
+                mentions.retain(|it| !is_a_subject(it));
+                return mentions;
+            }
             Purpose::Value(type_name) => self.enums.get(type_name.as_str()),
             Purpose::ValueOf(global) => self.globals.get(global),
             Purpose::Start | Purpose::Chart => None,

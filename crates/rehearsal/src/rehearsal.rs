@@ -132,7 +132,15 @@ impl<W: World> Rehearsal<W> {
             }
         };
         let mut lines = self.lines(calls, Topic::Call);
-        for (agent, fault) in faults {
+        for (agent, fault, has_stopped) in faults {
+            if !has_stopped {
+                lines.push(self.line(
+                    Some(agent),
+                    format!("meets an error: {fault}"),
+                    Topic::Error,
+                ));
+                continue;
+            }
             lines.push(self.line(
                 Some(agent),
                 format!("is stopped by an error: {fault}"),

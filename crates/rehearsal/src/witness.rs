@@ -14,8 +14,13 @@ pub(crate) struct Witness {
     pub deeds: Deeds,
     /// The story names only an agent's first call of each variant, or calls would drown all else.
     started: BTreeSet<(AgentId, String)>,
+    /// Likewise only its first caught error at each id.
+    raised: BTreeSet<(AgentId, Option<String>)>,
     newest_agent: Option<AgentId>,
 }
+
+/// Each with whether it has stopped its agent.
+type Faults = Vec<(AgentId, Fault, bool)>;
 
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(&Witness, AgentId, Signal, Look, FrameRef);
 
@@ -24,7 +29,7 @@ struct Tick<'a> {
     program: Program,
     seconds: f64,
     told: News,
-    faults: Vec<(AgentId, Fault)>,
+    faults: Faults,
 }
 
 struct ProbedTick<'a, 't> {
@@ -41,7 +46,7 @@ impl Witness {
         mut host: &mut dyn Host,
         seconds: f64,
         probe: Option<(Listener, Option<AgentId>)>,
-    ) -> (News, Vec<(AgentId, Fault)>) {
+    ) -> (News, Faults) {
         // An agent's first behavior is there from its creation, so no event tells of it.
         for agent in runtime.agents() {
             if Some(agent.id()) > self.newest_agent {
@@ -76,7 +81,18 @@ impl Tracer for Tick<'_> {
                     self.told.push((Some(agent), format!("starts {name}")));
                 }
             }
-            Event::Stopped(fault) => self.faults.push((agent, fault.clone())),
+            Event::Raised(fault)
+                if self
+                    .witness
+                    .raised
+                    .insert((agent, fault.location().map(|it| it.id.clone()))) =>
+            {
+                self.faults.push((agent, fault.clone(), false))
+            }
+            Event::Stopped(fault) => {
+                self.faults.retain(|it| it.0 != agent || it.1 != *fault);
+                self.faults.push((agent, fault.clone(), true))
+            }
             _ => {}
         }
     }

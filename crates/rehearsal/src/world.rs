@@ -29,6 +29,8 @@ pub trait World: Host + Clone + Serialize {
     fn percepts(&self, agent: AgentId, tell: &mut dyn FnMut(Percept));
     /// Why a predicate answers as it does, as a clause, if there is more to say than its answer.
     fn explain_answer(&self, agent: AgentId, predicate: &str, given: &[Value]) -> Option<String>;
+    /// Why the world has halted an agent, as the words that follow its name.
+    fn explain_halt(&self, agent: AgentId) -> Option<String>;
     /// Why a lasting action has failed, or what it is still waiting for, as a clause.
     fn explain_action(&self, action: ActionId) -> Option<String>;
 }

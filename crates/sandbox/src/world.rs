@@ -132,6 +132,10 @@ impl World for Sandbox {
         }
     }
 
+    fn explain_halt(&self, agent: AgentId) -> Option<String> {
+        self.body(agent).filter(|it| !it.is_alive()).map(|_| "was down".to_owned())
+    }
+
     fn explain_answer(&self, agent: AgentId, predicate: &str, given: &[Value]) -> Option<String> {
         self.reason_for(self.body(agent)?, predicate, given)
     }

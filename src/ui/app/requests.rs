@@ -1,8 +1,9 @@
 //! The one place where what panels ask for is carried out.
 
 use egui::ViewportCommand;
+use sandtable_debugger::Part;
 use sandtable_model::{Document, Map, Project, Scenario};
-use sandtable_project::drafting::{Drawing, Part};
+use sandtable_project::drafting::{self, Drawing};
 use sandtable_project::{Applied, ChartEdit, Edit, Selection};
 
 use super::App;
@@ -38,7 +39,15 @@ impl App {
             Request::Redo => self.session.redo().into_iter().for_each(|applied| self.show(applied)),
             Request::Copy(text) => ctx.copy_text(text),
             Request::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
-            Request::Go(navigation) => {
+            Request::Go(
+                Navigation::Open(chart) | Navigation::Enter(chart) | Navigation::Through(_, chart),
+            ) if self.session.project().behavior(&chart.behavior).is_none() => {
+                self.point(ctx, &Part { behavior: chart.behavior, variant: 0, id: String::new() })
+            }
+            Request::Go(mut navigation) => {
+                if let Navigation::Through(callers, _) = &mut navigation {
+                    callers.retain(|it| self.session.variant(it).is_some());
+                }
                 self.view.follows_agent &= matches!(navigation, Navigation::Beside(_));
                 self.view.go(navigation);
                 self.show_pane(Pane::Chart);
@@ -83,6 +92,10 @@ impl App {
                     widgets::drop_focus(ctx);
                 }
                 self.control(control);
+            }
+            Request::Force(predicate) => {
+                self.view.field_to_focus = Some(format!("Answer of {predicate}"));
+                self.view.debugging.to_force = Some(predicate);
             }
             Request::RunTests(places) => self.view.tests.runner.start(&self.session, places),
             Request::File(request) => self.file(ctx, request),
@@ -132,8 +145,14 @@ impl App {
         }
     }
 
-    fn point(&mut self, ctx: &egui::Context, part: &sandtable_debugger::Part) {
-        let chart = chart_with(part);
+    fn point(&mut self, ctx: &egui::Context, part: &Part) {
+        let (chart, project) = (chart_with(part), self.session.project());
+        // What stands for a case, a cue or a goal has a form and no chart.
+        let source =
+            self.session.compiled().place_of(project, &part.behavior, part.variant, &part.id);
+        if let Some(request) = source.and_then(|it| inspector::showing(project, &it)) {
+            return self.carry_out(ctx, request);
+        }
         let selection = match self.session.variant(&chart) {
             Some(variant) if variant.element(&part.id).is_some() => view::element(&part.id),
             Some(variant) if variant.connector(&part.id).is_some() => view::connector(&part.id),
@@ -142,6 +161,7 @@ impl App {
                 return self.notice = Some(Notice::error(text));
             }
         };
+        widgets::drop_focus(ctx);
         let mut stack = self.run.stack();
         stack.truncate(stack.iter().position(|it| *it == chart).unwrap_or(0));
         self.carry_out(ctx, Request::Go(Navigation::Through(stack, chart)));
@@ -175,6 +195,7 @@ impl App {
             let path = (*path).to_owned();
             let subject = match file.document() {
                 Some(Document::Map(_)) if new.len() == 1 => return self.edit_map(path, Vec::new()),
+                Some(Document::Case(_)) => Some(Subject::Case(path)),
                 Some(Document::Population(_)) => Some(Subject::Population(path)),
                 Some(Document::Roster(_)) => Some(Subject::Roster(path)),
                 Some(Document::Scenario(_)) => {
@@ -213,7 +234,7 @@ impl App {
         self.run.keep_up(&self.session);
     }
 
-    pub(in crate::ui) fn edit_map(&mut self, path: String, parts: Vec<Part>) {
+    pub(in crate::ui) fn edit_map(&mut self, path: String, parts: Vec<drafting::Part>) {
         let part = parts.first().copied();
         let (editor, project) = (&mut self.view.map_editor, self.session.project());
         editor.turn_to(&path);

@@ -7,9 +7,9 @@ use sandtable_debugger::{Part, Trigger};
 use sandtable_project::Selection;
 
 use super::camera::{self, Camera};
-use crate::ui::context::{Cx, OpenChart};
+use crate::ui::context::{Cx, OpenChart, Request};
 use crate::ui::debugging::chart_with;
-use crate::ui::run::Run;
+use crate::ui::run::{Control, Run};
 use crate::ui::{theme, widgets};
 
 pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Camera) {
@@ -103,6 +103,13 @@ pub fn bar(cx: &mut Cx, ui: &mut Ui) {
             is_on,
             flip,
         );
+    }
+    if cx.run.is_before_an_edit {
+        let help = "What you see ran before your edit, and steps go on as it did. This button, or Run, takes the charts as they are now. What came later then becomes the ghost.";
+        ui.colored_label(cx.theme.warning, "Before your edit.").on_hover_text(help);
+        if ui.button("Use it from here").on_hover_text(help).clicked() {
+            cx.ask(Request::Run(Control::TakeUpEdits));
+        }
     }
     let halt = debugger.halt().map(|halt| {
         let agent = debugger.rehearsal().runtime.agent(halt.agent);

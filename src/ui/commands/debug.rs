@@ -1,7 +1,7 @@
 //! Commands for stepping, breakpoints and questions.
 
 use egui::Key;
-use sandtable_debugger::{Breakpoint, Part, Step, Trigger};
+use sandtable_debugger::Step;
 
 use super::{Command, control, plain, shift};
 use crate::ui::context::{Cx, Request};
@@ -42,28 +42,25 @@ pub static RUN_TO: Command = Command {
     request: |cx| step(cx, Step::To(selected_part(cx)?)),
 };
 
-fn toggle(cx: &Cx, part: Part) -> Request {
-    let trigger = Trigger::Part(part);
-    debugging::change_marks(cx, |marks| {
-        let count = marks.breakpoints.len();
-        marks.breakpoints.retain(|it| it.on != trigger);
-        if marks.breakpoints.len() == count {
-            marks.breakpoints.push(Breakpoint::new(trigger));
-        }
-    })
-}
-
 pub static BREAKPOINT: Command = Command {
     name: "Set or remove a breakpoint",
     keys: &[plain(Key::F9)],
-    request: |cx| Some(toggle(cx, selected_part(cx).or_else(|| cx.run.halted_part().cloned())?)),
+    request: |cx| {
+        Some(debugging::toggle_breakpoint(
+            cx,
+            selected_part(cx).or_else(|| cx.run.halted_part().cloned())?,
+        ))
+    },
 };
-pub static CLEAR_BREAKPOINTS: Command = Command {
-    name: "Remove all breakpoints",
+pub static SWITCH_BREAKPOINTS: Command = Command {
+    name: "Turn every breakpoint off, or on",
     keys: &[],
     request: |cx| {
         cx.run.marks.breakpoints.first()?;
-        Some(debugging::change_marks(cx, |marks| marks.breakpoints.clear()))
+        let is_any_on = cx.run.marks.breakpoints.iter().any(|it| it.is_enabled);
+        Some(debugging::change_marks(cx, |marks| {
+            marks.breakpoints.iter_mut().for_each(|it| it.is_enabled = !is_any_on)
+        }))
     },
 };
 pub static WHY: Command = Command {

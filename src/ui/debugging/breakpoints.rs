@@ -45,7 +45,12 @@ fn variables(cx: &Cx) -> Vec<(String, &'static str)> {
         locals.chain(behavior.parameters.iter().map(|it| it.name.clone()))
     });
     let locals = locals.collect::<BTreeSet<_>>().into_iter().map(|it| (it, "local"));
-    globals.iter().map(|it| (it.0.clone(), "")).chain(locals).collect()
+    globals
+        .iter()
+        .filter(|it| !sandtable_runtime::code::is_machinery(&it.0))
+        .map(|it| (it.0.clone(), ""))
+        .chain(locals)
+        .collect()
 }
 
 /// The scenario's sides, teams, groups and agents.
@@ -140,7 +145,12 @@ fn title(cx: &mut Cx, ui: &mut Ui, trigger: &Trigger) {
     };
     ui.label(format!("{}{variant}:", part.behavior));
     if ui
-        .link(RichText::new(part.label(cx.session.project()).replace('\n', "; ")).monospace())
+        .link(
+            RichText::new(
+                part.label(cx.session.compiled().whole(cx.session.project())).replace('\n', "; "),
+            )
+            .monospace(),
+        )
         .clicked()
     {
         cx.ask(Request::Point(part.clone()));

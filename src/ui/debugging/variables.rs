@@ -3,6 +3,7 @@
 use egui::{Sense, Ui, WidgetInfo, WidgetType};
 use sandtable_debugger::{FrameRef, Setting, Take, Trigger, shown};
 use sandtable_model::expression::Role;
+use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::{AgentView, FrameView, Value};
 use sandtable_sandbox::Sandbox;
 
@@ -43,11 +44,17 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         () if cx.symbols().attributes().iter().any(|it| it == name) => "Attributes",
         () => "Globals",
     };
-    let globals: Vec<_> =
-        agent.globals().map(|(name, value)| (kind_of(name), name, value)).collect();
+    let globals: Vec<_> = agent
+        .globals()
+        .filter(|it| !is_machinery(it.0))
+        .map(|(name, value)| (kind_of(name), name, value))
+        .collect();
     for (lane, stack) in agent.stacks().enumerate() {
-        widgets::heading(ui, if lane == 0 { "Stack" } else { "In parallel" });
-        frames(cx, ui, owner, lane, &stack.collect::<Vec<_>>());
+        let stack: Vec<_> = stack.take_while(|it| !is_machinery(it.site().behavior)).collect();
+        if lane == 0 || !stack.is_empty() {
+            widgets::heading(ui, if lane == 0 { "Stack" } else { "In parallel" });
+            frames(cx, ui, owner, lane, &stack);
+        }
     }
     for kind in ["Descriptors", "Attributes", "Globals"] {
         for (index, (_, name, value)) in globals.iter().filter(|it| it.0 == kind).enumerate() {
@@ -76,11 +83,11 @@ fn frames<'a>(cx: &mut Cx, ui: &mut Ui, owner: Owner<'a>, lane: usize, frames: &
             is_selected: at == chosen,
             ..Row::new(&name)
         };
-        if row.show(ui, (lane, depth)).clicked() && cx.session.variant(&chart).is_some() {
+        if row.show(ui, (lane, depth)).clicked() {
             let callers = frames[..depth].iter().copied().map(chart_of).collect();
             cx.ask(Request::Go(Navigation::Through(callers, chart)));
         }
-        for (name, value) in frame.variables() {
+        for (name, value) in frame.variables().filter(|it| !is_machinery(it.0)) {
             variable(cx, ui, Owner { frame: Some((at, *frame)), ..owner }, name, &value);
         }
     }

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use egui_phosphor::regular::X;
-use sandtable_compiler::Scope;
+use sandtable_compiler::{CallableKind, Scope};
 use sandtable_debugger::{Forcing, Take};
 use sandtable_model::expression::Role;
 use sandtable_project::ChartRef;
@@ -10,8 +10,9 @@ use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
 
 use crate::ui::context::{Cx, Request};
+use crate::ui::dialogs::Dialog;
 use crate::ui::run::Control;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, Item};
 
 pub fn scope_of<'a>(cx: &Cx<'a>, chart: Option<&ChartRef>) -> Scope<'a> {
     let chart = chart.and_then(|it| cx.chart(it));
@@ -57,11 +58,15 @@ pub fn watches(cx: &mut Cx, ui: &mut Ui) {
 }
 
 pub fn forcings(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, agent: AgentId) {
-    let add = widgets::heading_with_add(ui, "Forced predicates", "Force a predicate");
-    let functions = &take.rehearsal.runtime.program().code().functions;
-    let mut names: Vec<&str> =
-        functions.iter().filter(|it| it.returns.is_some()).map(|it| it.name.as_str()).collect();
-    names.sort_unstable();
+    if widgets::heading_with_add(ui, "Forced predicates", "Force a predicate").clicked() {
+        let predicates = cx
+            .symbols()
+            .callables()
+            .filter(|it| matches!(it.kind, CallableKind::Predicate(_)) && !it.is_built_in());
+        let choices =
+            predicates.map(|it| (Item::new(&it.name, &it.help), Request::Force(it.name.clone())));
+        cx.ask(Request::Dialog(Dialog::choice("Force which predicate?", choices.collect())));
+    }
     let mut own: Vec<Forcing> =
         take.forcings.iter().filter(|it| it.agent == agent).cloned().collect();
     cx.view.debugging.to_force.take_if(|name| own.iter().any(|it| it.predicate == *name));
@@ -88,11 +93,5 @@ pub fn forcings(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, agent: AgentId) 
                 }
             })
         });
-    }
-    // After the fields, or the click in the menu would take the focus from the new one.
-    if let Some(name) = widgets::menu(&add, names.into_iter()) {
-        cx.view.debugging.to_force = Some(name.to_owned());
-        cx.view.field_to_focus = Some(format!("Answer of {name}"));
-        ui.ctx().request_repaint();
     }
 }

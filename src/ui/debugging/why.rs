@@ -117,8 +117,11 @@ impl Findings {
     }
 
     fn overview(&self, cx: &mut Cx, ui: &mut Ui) {
-        if let Some(idle) = self.inquiry.idle() {
-            sentence(cx, ui, &idle, cx.theme.text);
+        for remark in [self.inquiry.idle(), self.inquiry.caught_error()].into_iter().flatten() {
+            sentence(cx, ui, &remark, cx.theme.text);
+        }
+        if cx.run.mind().is_some() && ui.link("Why this case, and not that one?").clicked() {
+            cx.ask(Request::Front(crate::ui::dock::Pane::Cases));
         }
         for (index, report) in self.overview.iter().enumerate() {
             match report.frame {

@@ -40,6 +40,8 @@ pub enum Control {
     Replay,
     Marks(Marks),
     DismissGhost,
+    /// At a moment before they were made.
+    TakeUpEdits,
 }
 
 impl Run {
@@ -50,11 +52,12 @@ impl Run {
                 if self.debugger.as_ref().is_ok_and(Debugger::is_over) {
                     self.reset(session);
                 }
-                self.resume(session);
+                self.take_up_edits(session);
+                self.resume();
                 self.is_close_up = false;
             }
             Control::Step(step, frame) => {
-                self.resume(session);
+                self.resume();
                 self.is_close_up = true;
                 let agent = self.selected.unwrap_or(AgentId(0));
                 self.debugger.iter_mut().for_each(|it| it.aim(step.clone(), agent, frame));
@@ -115,7 +118,13 @@ impl Run {
                 self.arm();
             }
             Control::DismissGhost => self.debugger.iter_mut().for_each(Debugger::dismiss_ghost),
+            Control::TakeUpEdits => self.take_up_edits(session),
         }
+        let runs_otherwise =
+            |it: &Debugger<Sandbox>| !it.is_running(session.project(), session.compiled());
+        self.is_before_an_edit = self.is_edited
+            && self.refusal.is_none()
+            && self.debugger.as_ref().is_ok_and(runs_otherwise);
     }
 
     fn pause(&mut self) {
@@ -123,16 +132,26 @@ impl Run {
         self.debugger.iter_mut().for_each(Debugger::stop_stepping);
     }
 
-    fn resume(&mut self, session: &Session) {
+    fn resume(&mut self) {
         self.pause();
-        self.take_up_edits(session);
         self.is_playing = self.debugger.is_ok();
     }
 
     fn intervene(&mut self, act: impl FnOnce(&mut Debugger<Sandbox>) -> Result<(), String>) {
         self.loading = None;
-        let refusal = self.debugger.as_mut().ok().and_then(|it| act(it).err());
-        self.news.extend(refusal.map(News::Trouble));
+        let Ok(debugger) = &mut self.debugger else { return };
+        let moment = debugger.moment();
+        match act(debugger) {
+            Err(refusal) => self.news.push(News::Trouble(refusal)),
+            Ok(()) if moment.is_inside_a_tick() => {
+                let text = format!(
+                    "A change waits for the end of its tick, so the rest of tick {} has run first.",
+                    moment.tick
+                );
+                self.news.push(News::Done(text))
+            }
+            Ok(()) => {}
+        }
     }
 
     fn select_entry(&mut self, session: &Session, map: &str, index: usize) {

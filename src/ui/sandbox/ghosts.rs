@@ -9,17 +9,21 @@ use super::Scene;
 const LEAST_DISTANCE_M: f64 = 0.3;
 
 pub fn show(&Scene { easel, world, selected, .. }: &Scene, earlier: &Sandbox) {
-    let colour = easel.theme.condition.line;
+    let colour = easel.theme.text.gamma_multiply(0.8);
     for ghost in earlier.bodies.iter().filter(|it| it.position.floor == easel.floor) {
         let (at, body) = (easel.at(ghost.position.at()), world.body(ghost.agent));
         let is_apart = body.is_none_or(|it| {
             it.position.floor != ghost.position.floor
                 || it.position.distance_to(ghost.position) > LEAST_DISTANCE_M
         });
-        if !is_apart && body.is_some_and(|it| it.condition() == ghost.condition()) {
+        if !is_apart
+            && body.is_some_and(|it| {
+                (it.condition(), it.posture) == (ghost.condition(), ghost.posture)
+            })
+        {
             continue;
         }
-        let radius = easel.points(0.25).clamp(4.5, 13.0) + if is_apart { 0.0 } else { 4.0 };
+        let radius = easel.points(0.25).clamp(4.5, 13.0) + if is_apart { 0.0 } else { 3.0 };
         easel.painter.circle(at, radius, colour.gamma_multiply(0.25), (1.2, colour));
         if let Some(body) = body.filter(|it| is_apart && it.position.floor == easel.floor) {
             let ends = [at, easel.at(body.position.at())];
@@ -31,9 +35,10 @@ pub fn show(&Scene { easel, world, selected, .. }: &Scene, earlier: &Sandbox) {
             ));
         }
         if selected.is_some_and(|it| it.agent == ghost.agent) {
-            let state = Some(ghost.condition()).filter(|it| it.is_out());
-            let text =
-                state.map_or_else(|| "earlier".to_owned(), |it| format!("earlier: {}", it.word()));
+            let text = match ghost.condition() {
+                state if state.is_out() => format!("earlier: {}", state.word()),
+                _ => format!("earlier: {}", ghost.posture),
+            };
             easel.painter.text(
                 at + vec2(0.0, radius + 1.0),
                 Align2::CENTER_TOP,

@@ -107,7 +107,9 @@ impl<'f, 'a> Field<'f, 'a> {
         make: impl FnOnce(&str) -> R,
     ) -> Response {
         let (id, symbols, theme) = (self.id, cx.symbols(), cx.theme);
-        if cx.view.field_to_focus.take_if(|label| label == self.label).is_some() {
+        // A dialog keeps the focus from the panels for a frame after it has closed.
+        let is_free = ui.memory(|memory| memory.top_modal_layer().is_none());
+        if cx.view.field_to_focus.take_if(|label| is_free && label == self.label).is_some() {
             ui.memory_mut(|memory| memory.request_focus(id));
             place_cursor(ui.ctx(), id, self.value, 0..self.value.len());
         }

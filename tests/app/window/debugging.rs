@@ -48,7 +48,7 @@ impl Window {
         self.click(&self.starting(start));
     }
 
-    fn expect(&self, text: &str) {
+    pub(super) fn expect(&self, text: &str) {
         assert!(self.shows(text), "no {text:?} among {:#?}", self.labels());
     }
 
@@ -127,7 +127,8 @@ fn a_variable_is_set_and_watched_for_changes_and_a_predicate_forced() {
     window.expect("guard has “laps” changed to -6");
 
     window.click("Remove breakpoint 1");
-    window.choose("Force a predicate", "IsNight");
+    window.click("Force a predicate");
+    window.enter("isni");
     window.enter("true");
     window.run_until(4);
     window.expect("Action Wait(99), current");
@@ -165,9 +166,12 @@ fn an_edit_runs_at_once_a_broken_one_is_held_back_and_a_rewind_leaves_a_ghost() 
     // The edit was made later than where the run goes on from.
     let track = window.slider("Time");
     window.drag(track.center(), track.left_center() + vec2(track.width() * 0.1, 0.0));
+    window.key(Key::F6);
+    window.expect("Before your edit.");
+    assert!(window.debugger().chronicle().last_tick() >= 240);
     window.run_until(5);
     window.expect("Action Wait(99), current");
-    window.expect("Changed at 1.00 s");
+    window.expect("Changed at 1.03 s");
     window.click_on("They part in tick");
     window.expect("as IsDone() was true and laps was 3");
 
@@ -220,7 +224,7 @@ fn three_clicks_tell_why_a_defender_in_the_office_ignored_a_grenade() {
 
     window.click("‹ The whole stack");
     window.click("Is(Terrified)");
-    window.retype("Condition Is(Terrified)", "Is(Terrified) || Heard(Blast, 3)");
+    window.retype("Condition Is(Terrified)", "Is(Terrified) || Heard(Blast)");
     window.choose("Speed", "4×");
     window.run_until(90);
     window.expect("Call Cower(), current");

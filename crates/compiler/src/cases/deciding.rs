@@ -7,7 +7,7 @@ use sandtable_model::{Parameter, Place};
 use super::charts::{Chart, call, set};
 use super::library::{KnownCase, Library};
 use super::looking::{LOOK, OBSERVE, append};
-use super::{SNAP, mind};
+use super::{SNAP, id_of_step, mind};
 
 /// The subjects of the running case, as they were when it was retrieved.
 const GIVEN: &str = "Snap.given";
@@ -111,7 +111,7 @@ fn case(known: &KnownCase) -> Chart {
     };
     chart.behavior.parameters = known.subjects.iter().map(parameter).collect();
     let id_of = |index: usize| {
-        if index < case.steps.len() { format!("step {}", index + 1) } else { "end".to_owned() }
+        if index < case.steps.len() { id_of_step(index + 1) } else { "end".to_owned() }
     };
     if case.steps.is_empty() {
         chart.add("step 1", Node(String::new()), "no step");

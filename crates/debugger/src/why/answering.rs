@@ -8,7 +8,7 @@ use sandtable_runtime::probe::FrameRef;
 
 use super::finding::{Finding, Question, onward};
 use super::operands::{Test, parts_of};
-use super::record::TickRecord;
+use super::record::{Scan, TickRecord};
 use super::wording::{chart, node, time, writer};
 use super::{Answer, FrameReport, Inquiry, Sentence, Verdict};
 use crate::Part;
@@ -31,6 +31,9 @@ impl Inquiry {
         if answer.verdict == Verdict::NotOnStack {
             answer.details.splice(..0, self.missed_call(&question, record));
         }
+        answer
+            .details
+            .splice(..0, self.caught_error().filter(|_| answer.verdict != Verdict::Raised));
         answer
     }
 
@@ -64,9 +67,18 @@ impl Inquiry {
                         return None;
                     };
                     let part = seen.insert(to).then(|| Part::from(code.site(to)))?;
-                    let question = Question::about(code, &part)?;
-                    let answer =
-                        self.answer(&question, question.in_frame(code, record, scan, depth));
+                    let question = Question::about(code, &part)?.from(here);
+                    // In a loop, the frame may be at this node in several passes.
+                    let is_here = |it: &&Scan| {
+                        it.lane == lane
+                            && it.frames.get(depth).is_some_and(|it| it.standing.node == here)
+                    };
+                    let findings = record
+                        .scans
+                        .iter()
+                        .filter(is_here)
+                        .flat_map(|it| question.in_frame(code, record, it, depth));
+                    let answer = self.answer(&question, findings.collect());
                     Some((part, code.node(to).label.clone(), answer))
                 };
                 reports.push(FrameReport {

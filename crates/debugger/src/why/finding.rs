@@ -91,6 +91,11 @@ impl Question {
         Some(Self { variant, node, goals, approaches, sources })
     }
 
+    /// Leaves out the ways that start from any other node.
+    pub fn from(self, source: u32) -> Self {
+        Self { sources: vec![source], ..self }
+    }
+
     /// At least one. The last of the nearest is the answer.
     pub fn findings<'a>(&self, code: &Code, record: &'a TickRecord) -> Vec<Finding<'a>> {
         let finding = |verdict, at| Finding { verdict, record, at, tried: None, progress: 0 };

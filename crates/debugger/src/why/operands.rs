@@ -109,7 +109,8 @@ impl<'a> Test<'a> {
     }
 
     /// Its deciding parts with their values, and if it was false, with what was needed.
-    pub fn values(self, run: Look, link: &Link) -> Sentence {
+    /// `reasons` gives the world's for one part.
+    pub fn values(self, run: Look, link: &Link, reasons: impl Fn(&'a Expr) -> String) -> Sentence {
         let code = |expr| Sentence::code(self.text(expr), Some(link.clone()));
         let clause = |expr: &'a Expr| {
             let Some(Measure { subject, limit, values, needed }) = self.measure(expr) else {
@@ -131,7 +132,13 @@ impl<'a> Test<'a> {
                 Comparison::GreaterOrEqual => say![was, ", needed at least ", bound],
             }
         };
-        Sentence::join(self.deciding().into_iter().map(clause), " and ")
+        let deciding = self.deciding();
+        let with_reasons = |expr: &&'a Expr| match reasons(expr) {
+            reasons if reasons.is_empty() => clause(expr),
+            reasons if deciding.len() == 1 => say![clause(expr), "; ", reasons],
+            reasons => say![clause(expr), " (", reasons, ")"],
+        };
+        Sentence::join(deciding.iter().map(with_reasons), " and ")
     }
 }
 

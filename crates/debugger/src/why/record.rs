@@ -12,6 +12,7 @@ use crate::take::Beat;
 /// A loop may make thousands of each in a tick. Later ones take the place of the last.
 const MOST_SCANS: usize = 100;
 const MOST_TRIES: usize = 2_000;
+pub(super) const FORCED: &str = "you have forced";
 
 /// Names a part of an expression, which lies still for as long as its program is kept.
 pub(super) fn address(expr: &Expr) -> usize {
@@ -24,6 +25,10 @@ pub(super) struct TickRecord {
     /// After the tick. None if the agent is not there.
     pub status: Option<Status>,
     pub fault: Option<Fault>,
+    /// The last error that arose, caught or not.
+    pub raised: Option<Fault>,
+    /// Why the world has halted it, if it has.
+    pub halt: Option<String>,
     pub scans: Vec<Scan>,
     /// Each action that failed, with why if the world says.
     pub failures: Vec<(String, Option<String>)>,
@@ -92,8 +97,13 @@ impl TickRecord {
             Signal::Event(Event::Ended(id, Progress::Failed)) => {
                 record.failures.extend(actions.iter().find(|it| it.0 == id).map(|it| it.1.clone()))
             }
+            Signal::Event(Event::Raised(fault)) => {
+                record.raised = Some(fault.clone());
+                record.hear(&beat, is_in_question)
+            }
             _ => record.hear(&beat, is_in_question),
         });
+        record.halt = take.rehearsal.world.explain_halt(agent);
         let agent = take.rehearsal.runtime.agent(agent);
         let (status, fault) =
             (agent.map(|it| it.status()), agent.and_then(|it| it.fault().cloned()));
@@ -172,7 +182,7 @@ impl TickRecord {
                     .iter()
                     .any(|it| it.agent == beat.agent && it.function == function)
                 {
-                    true => Some(format!("you have forced `{name}`")),
+                    true => Some(format!("{FORCED} `{name}`")),
                     false => seen.world.explain_answer(beat.agent, name, &given),
                 };
                 self.reasons.retain(|it| it.0 != address(expr));

@@ -1,12 +1,12 @@
 //! A finding as a sentence.
 
-use sandtable_runtime::code::{Binding, Code, NodeKind, Step, Target};
+use sandtable_runtime::code::{Binding, Code, Expr, NodeKind, Step, Target};
 use sandtable_runtime::probe::Look;
 use sandtable_runtime::{AgentId, Fault, Status};
 
 use super::finding::{Finding, Question};
 use super::operands::{Test, parts_of};
-use super::record::{Scan, TickRecord, address};
+use super::record::{FORCED, Scan, TickRecord, address};
 use super::{Inquiry, Link, Sentence, Verdict};
 use crate::Part;
 use crate::notes::{Spot, Write, Writer};
@@ -113,6 +113,12 @@ impl Inquiry {
             }
             Verdict::Unconnected if question.node == asked.initial && asked.initial.is_some() => {
                 say!["only a new call leads there, and ", name, " was at ", node(code, here)]
+            }
+            Verdict::Unconnected if question.node.is_some() && question.node == asked.catch => {
+                say!["it is the catch node, and no error led there"]
+            }
+            Verdict::Unconnected if question.node.is_some() && question.node == asked.always => {
+                say!["it is the always node, and the behavior had not ended"]
             }
             Verdict::Unconnected => say!["no connector leads there from any node"],
             Verdict::NotCurrent => {
@@ -222,8 +228,26 @@ impl Inquiry {
             (_, Some(fault)) => say![name, " was stopped by an error", error(fault)],
             (None, _) => say![name, " was not in the run"],
             (Some(Status::Running), _) => say![name, " had no turn in this tick"],
-            _ => say![name, " had no behavior running any more"],
+            _ => say![
+                name,
+                " ",
+                record.halt.as_deref().unwrap_or("had no behavior running any more")
+            ],
         }
+    }
+
+    /// The latest error of the span, unless it has stopped the agent.
+    pub fn caught_error(&self) -> Option<Sentence> {
+        let record =
+            self.records.iter().rfind(|it| it.raised.is_some()).filter(|it| it.fault.is_none())?;
+        let when = time(self.code(), record.tick);
+        Some(say![
+            "At ",
+            when,
+            " an error arose and was caught",
+            error(record.raised.as_ref()?),
+            "."
+        ])
     }
 
     /// The descriptors by which a frame's variant was chosen.
@@ -265,19 +289,17 @@ impl Inquiry {
     /// A test's operands, with the world's reasons if it was false. `here` is a node of its chart.
     fn values(&self, test: Test, here: u32, record: &TickRecord) -> Sentence {
         let link = Link::Part(self.code().site_beside(here, &test.condition.id).into());
-        let reasons = self.reasons(test, record);
-        let values = test.values(self.runtime.look(), &link);
-        if reasons.is_empty() || test.tried.result == Some(true) {
-            values
-        } else {
-            say![values, "; ", reasons.join("; ")]
-        }
+        test.values(self.runtime.look(), &link, |part| {
+            let mut reasons = self.reasons(test, part, record);
+            reasons.retain(|it| test.tried.result != Some(true) || it.starts_with(FORCED));
+            reasons.join("; ")
+        })
     }
 
-    /// Why the world gave the answers that decided a test, also by way of a variable bound in the same tick.
-    fn reasons<'a>(&self, test: Test, record: &'a TickRecord) -> Vec<&'a str> {
+    /// Why the world gave the answers in one part of a test, also by way of a variable bound in the same tick.
+    fn reasons<'a>(&self, test: Test, part: &Expr, record: &'a TickRecord) -> Vec<&'a str> {
         let mut reasons = Vec::new();
-        for part in test.deciding().into_iter().flat_map(parts_of) {
+        for part in parts_of(part) {
             let mut parts = vec![part];
             if let Some((
                 name,

@@ -163,3 +163,21 @@ fn later_inputs_outlive_an_edit_but_not_a_new_input() {
     assert!(!run.rehearsal().world.site.is_open(0));
     assert_eq!(run.ghost().unwrap().parting, Some(Parting { tick: 20, agent: None }));
 }
+
+#[test]
+fn the_ghost_parts_when_any_other_value_than_the_one_that_was_set_differs_and_outlives_a_second_try()
+ {
+    let mut run = after(90, "global twice: float\nx[] -> (Time() > 1) -> y[twice = 2 * fear] -> y");
+    let first = hash(&run);
+    for (tick, fear) in [(10, "0.1"), (5, "0.2")] {
+        run.seek(tick);
+        run.set(Setting { agent: A, frame: None, name: "fear".into(), value: fear.into() })
+            .unwrap();
+        run.seek(90);
+        let ghost = run.ghost().unwrap();
+        assert_eq!(
+            (ghost.parting.as_ref().map(|it| it.tick), ghost.rehearsal().state_hash()),
+            (Some(33), first)
+        );
+    }
+}

@@ -313,3 +313,30 @@ fn the_overview_has_each_frame_and_each_way_out_and_asking_changes_nothing() {
     );
     assert_eq!(hash(&run), before);
 }
+
+#[test]
+fn a_caught_error_is_told_and_logged_and_the_catch_node_is_named() {
+    let story = "local none: list\n[Sub()] -> z[]\ncatch: k[Wait(9)]\nbehavior Sub\nlocal none: list\n[Wait(0.2)] -> [Say(none[1])]";
+    assert_eq!(
+        ask(&after(3, story), &part("k")).1,
+        ["Not taken: it is the catch node, and no error led there."]
+    );
+    let run = after(20, story);
+    let told = ask(&run, &part("z")).1;
+    assert!(told[1].starts_with("At 0.23 s an error arose and was caught in Sub: "), "{told:?}");
+    assert_eq!(
+        run.chronicle().lines.iter().filter(|it| it.text.starts_with("meets an error")).count(),
+        1
+    );
+}
+
+#[test]
+fn in_a_loop_each_way_out_has_its_own_verdict_over_all_passes() {
+    let story = "behavior Main until-blocked\nlocal n: int\nx[n += 1] -> (n % 5 != 0) -> x\nx -> w[Wait(1)] -> x";
+    let ways = |ticks| {
+        let overview = after(ticks, story).inquire(A, 5.0).overview();
+        overview[0].ways.iter().map(|it| (it.2.verdict, it.2.details.len())).collect::<Vec<_>>()
+    };
+    assert_eq!(ways(1).iter().map(|it| it.0).collect::<Vec<_>>(), [Taken, Taken]);
+    assert_eq!(ways(2), [(Waiting, 0)]);
+}

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use sandtable_compiler::{Compiled, Scope, compile};
+use sandtable_model::cases::Case;
 use sandtable_model::{Place, Variant};
 
 use super::{Done, Draft, Outcome};
@@ -47,6 +48,10 @@ impl Draft<'_> {
                 let file = self.project.replace(&declaration.file, None);
                 self.project.replace(&self.path_beside(&declaration.file, to), file);
                 done = done.on(to, 0).coming_from(from, 0);
+            }
+            Symbol::Callable(_) if self.project.get::<Case>(&declaration.file).is_some() => {
+                let file = self.project.replace(&declaration.file, None);
+                self.project.replace(&self.path_beside(&declaration.file, to), file);
             }
             Symbol::Local { of, .. } => done = done.at(Some(of.clone())),
             _ => {}

@@ -101,12 +101,13 @@ impl Sandbox {
         let heard = sounds.iter().filter_map(|it| Some((memory.heard.get(it)?.tick, it))).max();
         let missed = sounds.iter().filter_map(|it| Some((memory.missed.get(it)?, it)));
         let named = |sound: &Sound| crate::percepts::words(*sound);
+        let was = |sound: &Sound| if *sound == Sound::Footsteps { "were" } else { "was" };
         match (missed.max_by_key(|it| it.0.0), heard) {
             (Some(((tick, reason), sound)), heard) if heard.is_none_or(|it| it.0 < *tick) => {
-                format!("{} {} was not heard: {reason}", named(sound), self.ago(*tick))
+                format!("{} {} {} not heard: {reason}", named(sound), self.ago(*tick), was(sound))
             }
             (_, Some((tick, sound))) => {
-                format!("{} was last heard {}", named(sound), self.ago(tick))
+                format!("{} {} last heard {}", named(sound), was(sound), self.ago(tick))
             }
             _ => "no other side has made such a sound within earshot".to_owned(),
         }

@@ -1,0 +1,158 @@
+//! The cases panel: what the selected agent observes, which of that is evidence, and what it makes of it.
+
+use egui::{RichText, Ui};
+use egui_phosphor::regular as icons;
+use sandtable_debugger::cases::{Mind, Outcome, tally};
+use sandtable_debugger::{FrameRef, Take, shown};
+use sandtable_sandbox::Sandbox;
+
+use super::NO_AGENT;
+use crate::ui::context::{Cx, Request};
+use crate::ui::run::Control;
+use crate::ui::view::Subject;
+use crate::ui::widgets::{self, Row};
+
+const MOST_SUBJECTS: usize = 3;
+
+pub fn show(cx: &mut Cx, ui: &mut Ui) {
+    let (Ok(debugger), Some(agent)) = (&cx.run.debugger, cx.run.agent()) else {
+        return widgets::hint(ui, NO_AGENT);
+    };
+    let (take, Some(mind)) = (debugger.take(), cx.run.mind()) else {
+        let hint = "is not deciding from cases now. It does while a node Snap() runs, and one of the library's goals holds for it.";
+        return widgets::hint(ui, &format!("{} {hint}", agent.name()));
+    };
+    ui.horizontal_wrapped(|ui| {
+        ui.heading(agent.name());
+        let held =
+            if mind.set == sandtable_compiler::cases::SETS { "every case" } else { &mind.set };
+        ui.weak(format!("has the goal {}, and holds {held}", mind.goal));
+    });
+    running(cx, ui, take, &mind);
+    observations(cx, ui, take, &mind);
+    widgets::heading(ui, "Why this case, and not that one?");
+    for judgement in mind.judge(take.library()) {
+        let icon = match judgement.outcome {
+            Outcome::Best => (icons::CHECK_CIRCLE, cx.theme.good),
+            Outcome::Unmatched => (icons::X_CIRCLE, cx.theme.weak_text),
+            Outcome::Broken => cx.theme.severity(true),
+            _ => (icons::PROHIBIT, cx.theme.warning),
+        };
+        if (Row { icon: Some(icon), ..Row::new(&judgement.case) })
+            .show(ui, &judgement.case)
+            .clicked()
+        {
+            cx.requests.extend(inspect(cx, &judgement.case));
+        }
+        let indent = egui::Margin { left: 28, ..Default::default() };
+        egui::Frame::NONE
+            .inner_margin(indent)
+            .show(ui, |ui| widgets::hint(ui, &judgement.reason.replace('`', "")));
+    }
+}
+
+/// Opens a case's form.
+pub fn inspect(cx: &Cx, case: &str) -> Option<Request> {
+    let known = cx.session.compiled().cases.case(case)?;
+    Some(Request::Inspect(Subject::Case(known.place.file.clone())))
+}
+
+fn running(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
+    let library = take.library();
+    let Some((known, current)) =
+        mind.running.as_ref().and_then(|(case, step)| Some((library.case(case)?, *step)))
+    else {
+        let default = library
+            .goals
+            .iter()
+            .find(|it| it.goal.name == mind.goal)
+            .map_or("", |it| &it.goal.default);
+        widgets::heading(ui, "No case is running");
+        return widgets::hint(
+            ui,
+            &format!(
+                "It keeps to its default: {}",
+                if default.is_empty() { "waiting" } else { default }
+            ),
+        );
+    };
+    widgets::heading(ui, "Running");
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(&known.case.name).color(cx.theme.live).strong());
+        if let Some(tick) = retrieved_at(cx, take, &known.case.name) {
+            let seconds =
+                tick as f64 / f64::from(take.rehearsal.runtime.program().ticks_per_second());
+            if ui
+                .link(format!("retrieved at {seconds:.2} s"))
+                .on_hover_text("Go back to see why")
+                .clicked()
+            {
+                cx.ask(Request::Run(Control::Seek(tick)));
+            }
+        }
+    });
+    for (index, step) in known.case.steps.iter().enumerate() {
+        let icon = match (index + 1).cmp(&current) {
+            std::cmp::Ordering::Less => (icons::CHECK, cx.theme.good),
+            std::cmp::Ordering::Equal => (icons::PLAY, cx.theme.live),
+            std::cmp::Ordering::Greater => (icons::DOT_OUTLINE, cx.theme.weak_text),
+        };
+        let is_current = index + 1 == current;
+        let row = Row {
+            icon: Some(icon),
+            detail: &step.expect.join(", "),
+            is_selected: is_current,
+            ..Row::new(&step.text)
+        }
+        .show(ui, index);
+        widgets::name(
+            &row,
+            &format!(
+                "Step {}: {}{}",
+                index + 1,
+                step.text,
+                if is_current { ", current" } else { "" }
+            ),
+        );
+        if row.clicked() {
+            cx.requests.extend(inspect(cx, &known.case.name));
+        }
+    }
+}
+
+/// The tick before the one in which the case was called.
+fn retrieved_at(cx: &Cx, take: &Take<Sandbox>, case: &str) -> Option<u64> {
+    let agent = cx.run.agent()?;
+    let frame = agent.stacks().enumerate().find_map(|(lane, mut stack)| {
+        Some(FrameRef { lane, depth: stack.position(|it| it.site().behavior == case)? })
+    });
+    Some(take.called_at(agent.id(), frame?).saturating_sub(1))
+}
+
+fn observations(cx: &Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
+    let others: Vec<_> =
+        mind.observations.iter().filter(|it| !mind.evidence.contains(it)).cloned().collect();
+    for (title, all, colour) in [
+        ("Evidence", &mind.evidence, cx.theme.warning),
+        ("Also observed", &others, cx.theme.weak_text),
+    ] {
+        widgets::heading(ui, title);
+        if all.is_empty() {
+            widgets::hint(ui, "Nothing.");
+        }
+        for (text, kind) in tally(all) {
+            let subjects = kind
+                .iter()
+                .filter(|it| it.subject != sandtable_runtime::Value::Null)
+                .take(MOST_SUBJECTS);
+            let subjects: Vec<String> =
+                subjects.map(|it| shown(take.rehearsal.runtime.look(), &it.subject)).collect();
+            let cue = |ui: &mut Ui| ui.label(RichText::new(text).monospace().color(colour));
+            egui::Sides::new()
+                .height(16.0)
+                .shrink_right()
+                .truncate()
+                .show(ui, cue, |ui| ui.weak(subjects.join(", ")));
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! A case: the cues by which its threat is known, and the steps that answer it.
+
+use egui::{RichText, Ui};
+use egui_phosphor::regular::{PLUS, TRASH};
+use sandtable_compiler::Scope;
+use sandtable_debugger::{Part, Trigger};
+use sandtable_model::Place;
+use sandtable_model::cases::{Case, Casebook, Step};
+use sandtable_model::expression::Role;
+use sandtable_project::{CaseEdit, Edit, Symbol};
+
+use super::form::Form;
+use super::lists::{MENU_WIDTH, row_menu};
+use super::patterns::{Kind, Patterns};
+use super::{Set, changed, help_field, name_field, problems_where, title};
+use crate::ui::context::Cx;
+use crate::ui::debugging;
+use crate::ui::widgets::{self, Field};
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
+    let (case, file) = (cx.session.project().get::<Case>(path)?, Place::file(path));
+    let set: Set<Case> = &|change| {
+        Edit::Cases(CaseEdit::SetCase { path: path.to_owned(), case: changed(case, change) })
+    };
+    let symbol = Symbol::Callable(case.name.clone());
+    title(cx, ui, "Case", Some(symbol.clone()));
+    widgets::labelled(ui, "Name", |ui| {
+        name_field(
+            cx,
+            ui,
+            "Name of the case",
+            &case.name,
+            ui.available_width() - MENU_WIDTH,
+            symbol,
+        );
+        if widgets::icon_button(ui, TRASH, "Delete this case").clicked() {
+            cx.edit(Edit::Cases(CaseEdit::DeleteCase { path: path.to_owned() }));
+        }
+    });
+    help_field(cx, ui, &case.help, |help| set(&|it| it.help.clone_from(&help)));
+    Form { cx, of: "the case", set }.line(ui, "Urgency", |form, ui| {
+        form.count(ui, "Urgency", case.urgency, |it, urgency| it.urgency = urgency);
+        widgets::aside(ui, "It pre-empts a case that has less.");
+    });
+    problems_where(cx, ui, |it| {
+        it.place.file == path
+            && ["needs", "hints", "steps"].iter().all(|list| it.place.index_in(list).is_none())
+    });
+
+    let kind = Kind::Precondition;
+    let make = &|texts: Vec<String>| set(&|it| it.needs.clone_from(&texts));
+    let needs = Patterns { noun: "need", kind, texts: &case.needs, place: (&file, "needs"), make };
+    needs.offer(
+        cx,
+        &widgets::heading_with_add(ui, "Needs all of this evidence", "Add a cue that it needs"),
+    );
+    needs.show(cx, ui);
+    let make = &|texts: Vec<String>| set(&|it| it.hints.clone_from(&texts));
+    let hints = Patterns { noun: "hint", kind, texts: &case.hints, place: (&file, "hints"), make };
+    hints.offer(
+        cx,
+        &widgets::heading_with_add(ui, "Matches better with this", "Add a cue that hints at it"),
+    );
+    hints.show(cx, ui);
+    steps(cx, ui, case, &file, set);
+    sets(cx, ui, &case.name);
+    Some(())
+}
+
+fn steps(cx: &mut Cx, ui: &mut Ui, case: &Case, file: &Place, set: Set<Case>) {
+    widgets::heading(ui, "Steps, and what each expects");
+    let whole = cx.session.compiled().whole(cx.session.project());
+    let chart = whole.behavior(&case.name).and_then(|(_, it)| Some((it, it.variants.first()?)));
+    let mut scope = chart.map_or_else(
+        || Scope::global(cx.symbols()),
+        |(behavior, variant)| Scope::of(cx.symbols(), behavior, variant),
+    );
+    for (index, step) in case.steps.iter().enumerate() {
+        let (number, place) = (index + 1, file.item("steps", index));
+        let (label, noun) = (format!("Step {number}"), format!("step {number}'s expectation"));
+        let make = &|texts: Vec<String>| set(&|it| it.steps[index].expect.clone_from(&texts));
+        let expected = Patterns {
+            noun: &noun,
+            kind: Kind::Postcondition,
+            texts: &step.expect,
+            place: (&place, "expect"),
+            make,
+        };
+        ui.push_id(index, |ui| {
+            ui.horizontal_top(|ui| {
+                breakpoint(cx, ui, &case.name, number);
+                let field = Field::new(ui, &label, &step.text).expression(&mut scope, Role::Node);
+                field
+                    .width(ui.available_width() - 2.0 * MENU_WIDTH)
+                    .show(cx, ui, |text| set(&|it| text.clone_into(&mut it.steps[index].text)));
+                expected.offer(
+                    cx,
+                    &widgets::icon_button(ui, PLUS, &format!("Add what step {number} expects")),
+                );
+                if let Some(change) = row_menu(cx, ui, &label, (index, case.steps.len()), None) {
+                    cx.edit(set(&|it| change.apply(&mut it.steps, index)));
+                }
+            });
+            problems_where(cx, ui, |it| it.place.is_within(&place.field("do")));
+            let indent = egui::Margin { left: 26, ..Default::default() };
+            egui::Frame::NONE.inner_margin(indent).show(ui, |ui| expected.show(cx, ui));
+        });
+    }
+    let field = Field::with_id(ui.id().with(("new", case.steps.len())), "New step", "")
+        .hint("Add an action or a behavior");
+    field.expression(&mut scope, Role::Node).show(cx, ui, |text| {
+        set(&|it| it.steps.push(Step { text: text.to_owned(), expect: Vec::new() }))
+    });
+}
+
+/// A step's number, which is also the switch of its breakpoint.
+fn breakpoint(cx: &mut Cx, ui: &mut Ui, case: &str, number: usize) {
+    let part = Part {
+        behavior: case.to_owned(),
+        variant: 0,
+        id: sandtable_compiler::cases::id_of_step(number),
+    };
+    let is_set = cx.run.marks.breakpoints.iter().any(|it| it.on == Trigger::Part(part.clone()));
+    let text = RichText::new(number.to_string());
+    let button = match is_set {
+        true => egui::Button::new(text.color(cx.theme.canvas)).fill(cx.theme.error),
+        false => egui::Button::new(text.weak()).frame_when_inactive(false),
+    };
+    let button = ui.add(button.small().min_size(egui::vec2(20.0, 20.0)));
+    widgets::name(&button, &format!("Breakpoint on step {number}"));
+    if button.on_hover_text("Set or remove a breakpoint").clicked() {
+        cx.ask(debugging::toggle_breakpoint(cx, part));
+    }
+}
+
+fn sets(cx: &mut Cx, ui: &mut Ui, case: &str) {
+    widgets::heading(ui, "Held by");
+    ui.horizontal_wrapped(|ui| {
+        ui.weak("Agents without a set");
+        for (path, book) in cx.session.project().all::<Casebook>() {
+            for (index, set) in book.sets.iter().enumerate() {
+                super::casebook::membership(cx, ui, &set.name, (path, book, index), case);
+            }
+        }
+    });
+}

@@ -1,0 +1,104 @@
+//! The library's section of cases, with the cues, goals and sets that they rest on.
+
+use egui::Ui;
+use sandtable_model::Place;
+use sandtable_model::cases::{Case, CaseSet, Casebook, Cue, Goal};
+use sandtable_project::{CaseEdit, Edit};
+
+use super::inspectable;
+use crate::ui::context::{Cx, Request};
+use crate::ui::dialogs::Dialog;
+use crate::ui::view::Subject;
+use crate::ui::widgets::{self, Row};
+
+const NEW: [&str; 4] = ["New case…", "New cue…", "New goal…", "New set of cases…"];
+
+pub fn show(cx: &mut Cx, ui: &mut Ui) {
+    let project = cx.session.project();
+    let add = widgets::heading_with_add(ui, "Cases", "New case, cue, goal or set");
+    match widgets::menu(&add, NEW.into_iter())
+        .and_then(|chosen| NEW.iter().position(|it| *it == chosen))
+    {
+        Some(0) => cx.ask(new_case(Case::default(), String::new())),
+        Some(kind) => cx.ask(new_entry(cx, kind)),
+        None => {}
+    }
+    let row = |cx: &mut Cx, ui: &mut Ui, (name, kind): (&str, &str), place: Place, subject| {
+        let worst = cx
+            .problems()
+            .iter()
+            .filter(|it| it.place.is_within(&place))
+            .map(|it| it.is_error())
+            .max();
+        let badge = worst.map(|is_error| cx.theme.severity(is_error));
+        let row = inspectable(cx, ui, Row { detail: kind, badge, ..Row::new(name) }, subject);
+        widgets::name(&row, &widgets::sentence(&format!("{kind} {name}")));
+    };
+    for (path, case) in project.all::<Case>() {
+        row(cx, ui, (&case.name, "case"), Place::file(path), Subject::Case(path.to_owned()));
+    }
+    for (path, book) in project.all::<Casebook>() {
+        let file = Place::file(path);
+        for (index, it) in book.goals.iter().enumerate() {
+            row(
+                cx,
+                ui,
+                (&it.name, "goal"),
+                file.item("goals", index),
+                Subject::Goal(path.to_owned(), index),
+            );
+        }
+        for (index, it) in book.cues.iter().enumerate() {
+            row(
+                cx,
+                ui,
+                (&it.name, "cue"),
+                file.item("cues", index),
+                Subject::Cue(path.to_owned(), index),
+            );
+        }
+        for (index, it) in book.sets.iter().enumerate() {
+            row(
+                cx,
+                ui,
+                (&it.name, "set"),
+                file.item("sets", index),
+                Subject::CaseSet(path.to_owned(), index),
+            );
+        }
+    }
+}
+
+/// Asks for its name. It also joins the set of this name, if there is one.
+pub fn new_case(case: Case, set: String) -> Request {
+    let make = move |name: &str| {
+        Edit::Cases(CaseEdit::NewCase {
+            case: Case { name: name.to_owned(), ..case.clone() },
+            set: set.clone(),
+        })
+    };
+    Request::Dialog(Dialog::name("New case", "Such as CounterSniper", "", make))
+}
+
+/// By its position in [`NEW`].
+fn new_entry(cx: &Cx, kind: usize) -> Request {
+    let path = cx.session.home::<Casebook>();
+    let old = cx.session.project().get::<Casebook>(&path).cloned().unwrap_or_default();
+    let (title, hint, subject) = match kind {
+        1 => ("New cue", "Such as WeaponFire", Subject::Cue(path.clone(), old.cues.len())),
+        2 => ("New goal", "Such as Patrol", Subject::Goal(path.clone(), old.goals.len())),
+        _ => {
+            ("New set of cases", "Such as Recruit", Subject::CaseSet(path.clone(), old.sets.len()))
+        }
+    };
+    let make = move |name: &str| {
+        let (mut book, name) = (old.clone(), name.to_owned());
+        match kind {
+            1 => book.cues.push(Cue { name, ..Cue::default() }),
+            2 => book.goals.push(Goal { name, ..Goal::default() }),
+            _ => book.sets.push(CaseSet { name, ..CaseSet::default() }),
+        }
+        Edit::Cases(CaseEdit::SetBook { path: path.clone(), book })
+    };
+    Request::Dialog(Dialog::name(title, hint, "", make).then(Request::Inspect(subject)))
+}
