@@ -55,12 +55,12 @@ impl Patterns<'_> {
                 pattern.values.iter().all(|it| cue.argument_with(it).is_some())
             };
             ui.push_id(&name, |ui| {
-                ui.horizontal_wrapped(|ui| {
-                    ui.spacing_mut().item_spacing.x = 4.0;
+                ui.horizontal_top(|ui| {
+                    ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
                     if widgets::icon_button(ui, X, &format!("Remove {name}")).clicked() {
                         cx.edit((self.make)(changed(self.texts, |it| drop(it.remove(index)))));
                     }
-                    match known.filter(is_sound) {
+                    ui.horizontal_wrapped(|ui| match known.filter(is_sound) {
                         Some((cue, pattern)) => {
                             self.row(cx, ui, &name, (cue, &pattern), &|it| with(it.to_string()))
                         }
@@ -69,7 +69,7 @@ impl Patterns<'_> {
                             ui,
                             |it| with(it.to_owned()),
                         )),
-                    }
+                    })
                 })
             });
             let place = self.place.0.item(self.place.1, index);
@@ -118,7 +118,7 @@ impl Patterns<'_> {
             let current = pattern.values.iter().find(|it| is_own(it)).unwrap_or(&any);
             let label = format!("{} of {name}", widgets::sentence(&argument.name));
             if let Some(chosen) =
-                widgets::choose_apart(ui, index + 1, &label, 104.0, current, &options)
+                widgets::choose_apart(ui, index + 1, &label, 112.0, current, &options)
             {
                 let mut new = pattern.clone();
                 new.values.retain(|it| !is_own(it));

@@ -75,7 +75,15 @@ impl Mind {
         };
         let mut cases: Vec<(&KnownCase, Outcome)> =
             library.cases.iter().map(|it| (it, outcome(it))).collect();
-        cases.sort_by_key(|(it, outcome)| (*outcome, Reverse((it.case.urgency, self.total(it)))));
+        let has_run_on = |name: &str, outcome| {
+            outcome == Outcome::Unmatched && self.running.as_ref().is_some_and(|it| it.0 == name)
+        };
+        cases.sort_by_key(|(it, outcome)| {
+            (
+                *outcome,
+                Reverse((has_run_on(&it.case.name, *outcome), it.case.urgency, self.total(it))),
+            )
+        });
         let best = cases.first_mut().filter(|it| it.1 == Outcome::Outranked).map(|first| {
             first.1 = Outcome::Best;
             first.0
@@ -95,6 +103,14 @@ impl Mind {
                 (Outcome::Broken, _) => {
                     "It needs no cue, or one of its patterns is wrong.".to_owned()
                 }
+            };
+            let is_running = self.running.as_ref().is_some_and(|it| it.0 == known.case.name);
+            let reason = match is_running && outcome == Outcome::Unmatched {
+                true => {
+                    "It matched when it was retrieved, and runs on although that evidence has gone."
+                        .to_owned()
+                }
+                false => reason,
             };
             Judgement { case: known.case.name.clone(), outcome, reason }
         };

@@ -12,6 +12,7 @@ mod rooms;
 mod runs;
 mod scenarios;
 mod sight;
+mod street;
 mod weapons;
 
 use sandtable_model::{Project, Scenario};
