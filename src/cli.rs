@@ -4,6 +4,7 @@
 //! for a problem in the user's files, and 2 for wrong usage.
 
 mod check;
+mod experiment;
 mod fmt;
 mod import;
 mod new;
@@ -47,6 +48,7 @@ enum Command {
     Plan(plan::Plan),
     Roster(roster::Roster),
     Test(test::Test),
+    Experiment(experiment::Experiment),
     Import(import::Import),
 }
 
@@ -86,6 +88,7 @@ pub fn main() -> ExitCode {
         Some(Command::Plan(command)) => command.run(out),
         Some(Command::Roster(command)) => command.run(out),
         Some(Command::Test(command)) => command.run(out),
+        Some(Command::Experiment(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
         None => open_window(arguments.project).map_err(Failure::Message),
     };

@@ -3,6 +3,7 @@
 //! Internal: this is a library only so that tests can reach it.
 
 pub mod cli;
+mod experimenting;
 mod importing;
 pub mod picture;
 pub mod planning;

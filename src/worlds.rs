@@ -8,6 +8,9 @@ use sandtable_sandbox::Sandbox;
 
 pub const STAGE: Stage<Sandbox> = Stage { compile, start };
 
+pub const BENCH: sandtable_lab::Bench<Sandbox> =
+    sandtable_lab::Bench { compile, start: sandtable_sandbox::start };
+
 pub fn rules(project: &Project) -> Option<WorldRules> {
     match project.manifest()?.world? {
         WorldKind::Sandbox => Some(sandtable_sandbox::rules()),

@@ -228,6 +228,8 @@ impl App {
             ctx.request_repaint();
         }
         self.view.tests.runner.keep_up(ctx);
+        self.view.laboratory.keep_up(ctx);
+        self.notice = self.view.laboratory.trouble.take().map(Notice::error).or(self.notice.take());
         self.follow_agent();
     }
 
@@ -236,7 +238,7 @@ impl App {
         if let Some(path) =
             ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
         {
-            requests.push(Request::File(FileRequest::Leave(Destination::of_dropped(path))));
+            requests.push(Request::File(FileRequest::of_dropped(path)));
         }
         if ctx.input(|input| input.viewport().close_requested()) && !self.is_quitting {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);

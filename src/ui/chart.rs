@@ -182,7 +182,11 @@ fn variant_tab(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, variant: usize) {
     let at = ChartRef { variant, ..chart.at.clone() };
     let label = chart.behavior.variants[variant].label();
     let is_running = !cx.run.current_nodes(&at).is_empty();
-    let title = if is_running { format!("{label} (running)") } else { label.clone() };
+    let title = match () {
+        () if is_running => format!("{label} (running)"),
+        () if super::experiments::was_never_entered(cx, &at) => format!("{label} (never)"),
+        () => label.clone(),
+    };
     let tab = widgets::tab(ui, ui.id().with(variant), &title, variant == chart.at.variant);
     widgets::name(&tab, &format!("Variant {label}"));
     if tab.clicked() || tab.secondary_clicked() {

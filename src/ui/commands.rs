@@ -32,7 +32,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 7] = [
         &[
             &[&NEW_PROJECT, &OPEN, &OPEN_SAMPLE],
             &[&SAVE, &SAVE_AS],
-            &[&OPEN_RECORDING, &SAVE_RECORDING],
+            &[&OPEN_RECORDING, &SAVE_RECORDING, &OPEN_RESULTS],
             &[&IMPORT, &BRING_IN],
             &[&PROJECT_SETTINGS, &QUIT],
         ],

@@ -222,7 +222,17 @@ pub fn palette(cx: &Cx, ctx: &egui::Context) -> Dialog {
             Request::Inspect(super::view::Subject::Case(path.to_owned())),
         )
     });
-    let all = commands.chain(behaviors).chain(cases).chain(scenarios).chain(panes);
+    let experiments =
+        cx.session.project().by_stem::<sandtable_model::experiment::Experiment>().map(
+            |(name, path, _)| {
+                (
+                    Item::new(name, "experiment"),
+                    Request::Inspect(super::view::Subject::Experiment(path.to_owned())),
+                )
+            },
+        );
+    let all =
+        commands.chain(behaviors).chain(cases).chain(experiments).chain(scenarios).chain(panes);
     Dialog::choice("Type a command, a behavior or a scenario", all.collect())
 }
 

@@ -31,6 +31,7 @@ pub enum Pane {
     Chart,
     Map,
     Planner,
+    Experiments,
     Problems,
     Search,
     Variants,
@@ -49,13 +50,14 @@ pub enum Pane {
 }
 
 impl Pane {
-    pub const ALL: [Self; 21] = [
+    pub const ALL: [Self; 22] = [
         Self::Library,
         Self::Catalog,
         Self::Agents,
         Self::Chart,
         Self::Map,
         Self::Planner,
+        Self::Experiments,
         Self::Problems,
         Self::Search,
         Self::Variants,
@@ -79,6 +81,7 @@ impl Pane {
             Self::Sandbox => return sandbox::show(cx, ui),
             Self::Map => return map_editor::show(cx, ui),
             Self::Planner => return planner::show(cx, ui),
+            Self::Experiments => return super::experiments::show(cx, ui),
             Self::Tests => return tests::show(cx, ui),
             Self::Agents => return agents::show(cx, ui),
             Self::Timeline => return timeline::show(cx, ui),
@@ -116,7 +119,7 @@ pub fn first_layout() -> Tree<Pane> {
     };
     let left = tabs(&[Pane::Library, Pane::Catalog, Pane::Agents]);
     let middle = [
-        tabs(&[Pane::Chart, Pane::Map, Pane::Planner]),
+        tabs(&[Pane::Chart, Pane::Map, Pane::Planner, Pane::Experiments]),
         tabs(&[
             Pane::Problems,
             Pane::Search,
@@ -238,6 +241,7 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
                 Pane::Sandbox
                     | Pane::Map
                     | Pane::Planner
+                    | Pane::Experiments
                     | Pane::Tests
                     | Pane::Inspector
                     | Pane::Why

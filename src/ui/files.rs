@@ -1,10 +1,11 @@
 //! Opening, importing and saving, and the question before unsaved work is lost.
 
+mod runs;
+
 use std::path::{Path, PathBuf};
 
 use sandtable_model::{
     Behavior, MANIFEST_PATH, Manifest, Map, Project, counted, file_name, require_empty_folder,
-    write_file,
 };
 use sandtable_project::{Edit, SaveError, Session};
 
@@ -12,12 +13,11 @@ use sandtable_project::drafting::{Kind, Part};
 
 use super::context::Request;
 use super::dialogs::Dialog;
+use super::experiments::Export;
 use super::picker::Purpose;
-use super::run::Control;
 use super::widgets::{Item, Notice};
 use super::{App, map_editor};
-use crate::recordings::{self, Opened};
-use crate::{importing, templates, worlds};
+use crate::{importing, recordings, templates, worlds};
 
 const MOST_RECENT: usize = 10;
 const MOST_OMISSIONS_TOLD: usize = 10;
@@ -31,6 +31,9 @@ pub enum FileRequest {
     },
     SaveIn(PathBuf),
     SaveRecording(PathBuf),
+    /// Both are of an experiment's results.
+    Export(Export, PathBuf),
+    OpenResults(PathBuf),
     BringFrom(PathBuf),
     /// Both are for the map that is being edited.
     Trace(PathBuf),
@@ -53,9 +56,18 @@ pub enum Destination {
     Quit,
 }
 
+impl FileRequest {
+    pub fn of_dropped(path: PathBuf) -> Self {
+        match path.extension().is_some_and(|it| it.eq_ignore_ascii_case(sandtable_lab::EXTENSION)) {
+            true => Self::OpenResults(path),
+            false => Self::Leave(Destination::of_dropped(path)),
+        }
+    }
+}
+
 impl Destination {
     /// Any file of a project opens that project.
-    pub fn of_dropped(path: PathBuf) -> Self {
+    fn of_dropped(path: PathBuf) -> Self {
         if path
             .extension()
             .is_some_and(|it| it.eq_ignore_ascii_case("sbj") || it.eq_ignore_ascii_case("xml"))
@@ -125,7 +137,13 @@ impl App {
     pub(super) fn file(&mut self, ctx: &egui::Context, request: FileRequest) {
         match request {
             FileRequest::Pick(purpose) => {
-                let name = file_name(project_name(&self.session));
+                let results = self
+                    .view
+                    .laboratory
+                    .results()
+                    .filter(|_| matches!(purpose, Purpose::Export(_)));
+                let name =
+                    file_name(results.as_ref().map_or(project_name(&self.session), |it| &it.name));
                 if let Some(request) =
                     self.picker.open(purpose, self.session.folder().and_then(Path::parent), &name)
                 {
@@ -153,6 +171,8 @@ impl App {
                 self.saved(ctx, outcome);
             }
             FileRequest::SaveRecording(path) => self.save_recording(path),
+            FileRequest::Export(export, path) => self.export_results(export, path),
+            FileRequest::OpenResults(path) => self.open_results(ctx, &path),
             FileRequest::Trace(picture) => {
                 self.change_map("add a picture to trace", |map, folder, floor| {
                     let map = map_editor::picture_to_trace(map, &picture, folder, floor)?;
@@ -208,29 +228,6 @@ impl App {
                 (self.notice, self.after_saving) = (Some(Notice::error(error.to_string())), None)
             }
         }
-    }
-
-    fn save_recording(&mut self, mut path: PathBuf) {
-        if !recordings::is_named_as_one(&path) {
-            path.add_extension(sandtable_debugger::EXTENSION);
-        }
-        if self.run.is_playing {
-            self.run.control(Control::PlayOrPause, &self.session);
-        }
-        let Ok(debugger) = &self.run.debugger else { return };
-        self.notice = Some(match write_file(&path, &debugger.record()) {
-            Ok(()) => Notice::passing(format!("Saved the recording as {}", path.display())),
-            Err(error) => Notice::error(error.to_string()),
-        });
-    }
-
-    /// Its project takes the place of the open one, and has no folder until it is saved.
-    pub(super) fn play_recording(&mut self, ctx: &egui::Context, opened: Opened) {
-        self.remember_marks();
-        (self.session, self.notice) = (Session::new(opened.project, worlds::rules), None);
-        self.begin(ctx);
-        self.run.load(opened.recording, opened.debugger);
-        self.carry_out(ctx, Request::Front(super::dock::Pane::Timeline));
     }
 
     fn ask_before_leaving(&mut self, destination: Destination) {

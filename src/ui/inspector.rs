@@ -11,6 +11,7 @@ mod cue;
 mod declared;
 mod element;
 mod events;
+mod experiment;
 mod form;
 mod lists;
 mod map;
@@ -26,6 +27,7 @@ mod test;
 
 pub use behavior::descriptor_choices;
 use egui::{Button, Ui};
+pub use experiment::new_experiment;
 pub use population::LastCensus;
 use sandtable_model::{Document, Place, Project, counted};
 use sandtable_project::{Edit, Selection, Symbol, free_name};
@@ -57,6 +59,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             Subject::Declared(path, kind, index) => declared::show(cx, ui, path, *kind, *index),
             Subject::Provided(name) => provided(cx, ui, name),
             Subject::Scenario(path) => scenario::show(cx, ui, path),
+            Subject::Experiment(path) => experiment::show(cx, ui, path),
             Subject::Case(path) => case::show(cx, ui, path),
             Subject::Cue(path, index) => cue::show(cx, ui, path, *index),
             Subject::Goal(path, index) => casebook::goal(cx, ui, path, *index),
@@ -105,6 +108,7 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
             [_, Some(index), _] => Subject::CaseSet(path, index),
             [.., index] => Subject::Goal(path, index.unwrap_or(0)),
         },
+        Document::Experiment(_) => Subject::Experiment(path),
         Document::Behavior(_) => return None,
     };
     Some(Request::Inspect(subject))

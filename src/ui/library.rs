@@ -51,6 +51,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     .show(cx, ui, &listing);
 
     scenarios(cx, ui);
+    experiments(cx, ui);
     cases::show(cx, ui);
     populations(cx, ui);
     map_rows(cx, ui);
@@ -126,6 +127,17 @@ fn scenarios(cx: &mut Cx, ui: &mut Ui) {
     };
     Folder::of(cx.session.project().by_stem::<Scenario>().map(|(name, path, _)| (path, name)), 2)
         .show(cx, ui, &listing);
+}
+
+fn experiments(cx: &mut Cx, ui: &mut Ui) {
+    if widgets::heading_with_add(ui, "Experiments", "New experiment").clicked() {
+        cx.ask(super::inspector::new_experiment(cx));
+    }
+    for (name, path, _) in cx.session.project().by_stem::<sandtable_model::experiment::Experiment>()
+    {
+        let row = inspectable(cx, ui, Row::new(name), Subject::Experiment(path.to_owned()));
+        widgets::name(&row, &format!("Experiment {name}"));
+    }
 }
 
 fn populations(cx: &mut Cx, ui: &mut Ui) {

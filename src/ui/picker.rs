@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::files::{Destination, FileRequest};
+use super::theme::Theme;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Event, TextEdit};
 use egui_file_dialog::{DialogState, FileDialog};
-use sandtable_debugger::EXTENSION;
-
-use super::files::{Destination, FileRequest};
-use super::theme::Theme;
 
 /// With no dialog to show, rfd answers just as it does for Cancel, but faster than anyone can click.
 const FASTEST_CANCEL: Duration = Duration::from_millis(400);
@@ -24,6 +22,8 @@ pub enum Purpose {
     Heights,
     OpenRecording,
     SaveRecording,
+    OpenResults,
+    Export(super::experiments::Export),
 }
 
 #[derive(Default)]
@@ -47,6 +47,8 @@ impl Purpose {
             Self::Heights => "Choose a height map, in which white is high",
             Self::OpenRecording => "Open a recording",
             Self::SaveRecording => "Save the recording",
+            Self::OpenResults => "Open an experiment's results",
+            Self::Export(_) => "Export the results",
         }
     }
 
@@ -61,6 +63,8 @@ impl Purpose {
             Self::Heights => FileRequest::LoadHeights(path),
             Self::OpenRecording => FileRequest::Leave(Destination::Recording(path)),
             Self::SaveRecording => FileRequest::SaveRecording(path),
+            Self::OpenResults => FileRequest::OpenResults(path),
+            Self::Export(export) => FileRequest::Export(export, path),
         }
     }
 }
@@ -83,7 +87,12 @@ impl Picker {
     ) -> Option<FileRequest> {
         let start =
             start.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let recording = format!("{name}.{EXTENSION}");
+        let extension = match purpose {
+            Purpose::Export(export) => export.extension(),
+            Purpose::OpenResults => sandtable_lab::EXTENSION,
+            _ => sandtable_debugger::EXTENSION,
+        };
+        let file_name = format!("{name}.{extension}");
         if !self.has_no_system_dialogs {
             let asked = Instant::now();
             let dialog = rfd::FileDialog::new().set_title(purpose.title()).set_directory(&start);
@@ -94,8 +103,12 @@ impl Picker {
                 Purpose::Picture | Purpose::Heights => {
                     dialog.add_filter("Picture", &["png", "jpg", "jpeg"]).pick_file()
                 }
-                Purpose::OpenRecording => dialog.add_filter("Recording", &[EXTENSION]).pick_file(),
-                Purpose::SaveRecording => dialog.set_file_name(&recording).save_file(),
+                Purpose::OpenRecording | Purpose::OpenResults => {
+                    dialog.add_filter("Sandtable", &[extension]).pick_file()
+                }
+                Purpose::SaveRecording | Purpose::Export(_) => {
+                    dialog.set_file_name(&file_name).save_file()
+                }
                 _ => dialog.pick_folder(),
             };
             if path.is_some() || asked.elapsed() > FASTEST_CANCEL {
@@ -108,11 +121,13 @@ impl Picker {
             .show_search(false)
             .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]);
         match purpose {
-            Purpose::Import | Purpose::Picture | Purpose::Heights | Purpose::OpenRecording => {
-                dialog.pick_file()
-            }
-            Purpose::SaveRecording => {
-                dialog = dialog.default_file_name(&recording);
+            Purpose::Import
+            | Purpose::Picture
+            | Purpose::Heights
+            | Purpose::OpenRecording
+            | Purpose::OpenResults => dialog.pick_file(),
+            Purpose::SaveRecording | Purpose::Export(_) => {
+                dialog = dialog.default_file_name(&file_name);
                 dialog.save_file();
             }
             Purpose::SaveAs => {
@@ -124,8 +139,10 @@ impl Picker {
             }
             Purpose::Open | Purpose::BringIn => dialog.pick_directory(),
         }
-        (self.inside, self.is_suggesting) =
-            (Some((purpose, dialog)), matches!(purpose, Purpose::SaveAs | Purpose::SaveRecording));
+        (self.inside, self.is_suggesting) = (
+            Some((purpose, dialog)),
+            matches!(purpose, Purpose::SaveAs | Purpose::SaveRecording | Purpose::Export(_)),
+        );
         None
     }
 

@@ -3,7 +3,11 @@
 mod controls;
 mod whereabouts;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use sandtable_compiler::Compiled;
+use sandtable_model::experiment::Experiment;
 
 use sandtable_debugger::{Breakpoint, Debugger, Edited, FrameRef, Recording, Setup};
 use sandtable_model::{Project, Scenario};
@@ -31,6 +35,8 @@ pub struct Run {
     pub scenario: Option<String>,
     /// Which of its tests it runs as.
     pub test: Option<usize>,
+    /// Or which combination of an experiment.
+    pub trial: Option<Trial>,
     /// Or why it cannot start.
     pub debugger: Result<Debugger<Sandbox>, String>,
     /// Grows with each new start.
@@ -52,6 +58,8 @@ pub struct Run {
     pub news: Vec<News>,
     /// The project as it stood when last looked at, and its revision.
     known: (Project, u64),
+    /// That project, with the trial's levels.
+    played: (Project, Arc<Compiled>),
     is_edited: bool,
     /// Whether the author is going tick by tick, and so wants to see even the briefest call.
     is_close_up: bool,
@@ -63,6 +71,13 @@ pub struct Run {
 pub struct Marks {
     pub breakpoints: Vec<Breakpoint>,
     pub watches: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// Its path.
+    pub experiment: String,
+    pub combination: usize,
 }
 
 pub enum News {
@@ -90,6 +105,8 @@ impl Run {
             loading: None,
             news: Vec::new(),
             known: (session.compiled().whole(session.project()).clone(), session.revision()),
+            trial: None,
+            played: (session.project().clone(), session.compiled().clone()),
             is_edited: false,
             is_close_up: false,
             ticks_owed: 0.0,
@@ -105,8 +122,28 @@ impl Run {
         self.loading = Some(recording);
     }
 
+    /// A trial ends when its combination is no longer there.
+    fn apply_trial(&mut self, session: &Session) {
+        let varied = self.trial.as_ref().and_then(|Trial { experiment, combination }| {
+            let experiment = session
+                .project()
+                .get::<Experiment>(experiment)
+                .filter(|it| *combination < it.combinations())?;
+            experiment.vary(session.project(), *combination)
+        });
+        self.trial.take_if(|_| varied.is_none());
+        self.played = match varied {
+            Some((project, scenario)) => {
+                self.scenario = Some(scenario);
+                (project.clone(), Arc::new(worlds::compile(&project)))
+            }
+            None => (session.project().clone(), session.compiled().clone()),
+        };
+    }
+
     fn reset(&mut self, session: &Session) {
-        let project = session.project();
+        self.apply_trial(session);
+        let (project, compiled) = &self.played.clone();
         let chosen =
             project.all::<Scenario>().find(|(path, _)| Some(*path) == self.scenario.as_deref());
         self.test = self.test.filter(|index| chosen.is_some_and(|(_, it)| *index < it.tests.len()));
@@ -118,7 +155,7 @@ impl Run {
             return self.begin(Err(advice.to_owned()));
         };
         let setup = Setup { scenario, test: self.test, seed: self.seed, seconds: None };
-        let started = Debugger::start(worlds::STAGE, project, session.compiled().clone(), setup);
+        let started = Debugger::start(worlds::STAGE, project, compiled.clone(), setup);
         self.begin(started.map_err(|problems| {
             format!("This scenario cannot start: {}. {}", problems[0].cause, problems[0].remedy)
         }));
@@ -154,15 +191,17 @@ impl Run {
         }
         self.arm();
         self.is_edited = true;
-        self.needs_reset = self.debugger.as_ref().is_ok_and(|it| it.began_otherwise(project));
-        self.take_up_edits(session);
+        self.apply_trial(session);
+        self.needs_reset =
+            self.debugger.as_ref().is_ok_and(|it| it.began_otherwise(&self.played.0));
+        self.take_up_edits();
     }
 
     /// Also done on running on after a rewind, so that what runs is what is drawn.
-    fn take_up_edits(&mut self, session: &Session) {
+    fn take_up_edits(&mut self) {
         let (true, Ok(debugger)) = (self.is_edited, &mut self.debugger) else { return };
         (self.refusal, self.is_before_an_edit) = (None, false);
-        match debugger.edit(session.project(), session.compiled()) {
+        match debugger.edit(&self.played.0, &self.played.1) {
             Edited::Refused(reason) => self.refusal = Some(reason),
             Edited::Applied(restarts) if !restarts.is_empty() => {
                 self.news.push(News::Done(told_of(&restarts)))

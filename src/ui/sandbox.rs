@@ -109,6 +109,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         trainee: selected.filter(|_| view.is_a_trainees),
     };
     view.paint(&scene);
+    let heat = super::experiments::heat(cx, &easel);
     match &world.player {
         Some(player) => {
             playing::read_controls(cx, ui, &scene, player);
@@ -124,7 +125,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let paces = Ink::PACES.into_iter().filter(|_| view.shows_routes);
     easel.key(paces.chain(Ink::CELLS[1..].iter().copied().filter(|_| view.shows_exposure)));
     view.camera.buttons(ui, &easel, world.site.map.top_floor());
-    message(cx, &scene);
+    message(cx, &scene, heat);
     cx.view.sandbox = view;
 }
 
@@ -198,7 +199,7 @@ impl SandboxView {
     }
 }
 
-fn message(cx: &Cx, Scene { easel, rehearsal, world, .. }: &Scene) {
+fn message(cx: &Cx, Scene { easel, rehearsal, world, .. }: &Scene, otherwise: Option<String>) {
     let (text, colour) = match (rehearsal.stops.first(), &world.outcome) {
         _ if cx.run.needs_reset => (
             "The map, scenario or people were edited. Reset to run that.".to_owned(),
@@ -211,7 +212,7 @@ fn message(cx: &Cx, Scene { easel, rehearsal, world, .. }: &Scene) {
         _ if cx.run.debugger.iter().any(|it| it.is_replaying()) => {
             ("Replaying your inputs".to_owned(), cx.theme.accent)
         }
-        _ => return,
+        _ => return otherwise.into_iter().for_each(|it| easel.message(&it, cx.theme.number)),
     };
     easel.message(&widgets::sentence(&text), colour);
 }

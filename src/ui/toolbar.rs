@@ -99,6 +99,16 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     let current = scenarios.iter().find(|(_, path, _)| Some(*path) == run.scenario.as_deref());
     let title = match (current, run.test) {
         (None, _) => "No scenario".to_owned(),
+        (Some((name, ..)), _) if let Some(trial) = &run.trial => {
+            let experiment = cx
+                .session
+                .project()
+                .get::<sandtable_model::experiment::Experiment>(&trial.experiment);
+            format!(
+                "{name}: {}",
+                experiment.map(|it| it.label(trial.combination)).unwrap_or_default()
+            )
+        }
         (Some((name, ..)), None) => format!("Scenario: {name}"),
         (Some((name, ..)), Some(index)) => format!("Test {} of {name}", index + 1),
     };

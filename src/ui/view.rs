@@ -41,6 +41,7 @@ pub struct View {
     pub planner: Planner,
     pub census: super::inspector::LastCensus,
     pub tests: super::tests::Tests,
+    pub laboratory: super::experiments::Laboratory,
     pub sandbox: SandboxView,
     pub debugging: super::debugging::Debugging,
     /// The panel that has the whole window to itself.
@@ -80,6 +81,7 @@ pub enum Subject {
     Cue(String, usize),
     Goal(String, usize),
     CaseSet(String, usize),
+    Experiment(String),
     Population(String),
     Roster(String),
     /// The map editor's selection, or with none, its map.

@@ -1,5 +1,6 @@
 //! The command line, through the real binary.
 
+mod experiments;
 mod import;
 mod plans;
 mod projects;

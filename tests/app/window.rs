@@ -4,6 +4,7 @@ mod canvas;
 mod cases;
 mod debugging;
 mod declarations;
+mod experiments;
 mod expressions;
 mod files;
 mod hierarchy;

@@ -128,6 +128,26 @@ impl<'a> Scope<'a> {
         if self.mistakes.is_empty() { Ok(expr) } else { Err(std::mem::take(&mut self.mistakes)) }
     }
 
+    /// The same, for an expression that must give a number or a bool.
+    pub fn quantity(&mut self, text: &str) -> Result<Expr, Vec<Mistake>> {
+        let mut expr = self.onlooking(text, Type::Any)?;
+        if let (Op::Convert(inner), true) = (&expr.op, expr.span.is_empty()) {
+            expr = (**inner).clone();
+        }
+        match expr.ty {
+            Type::Bool | Type::Int | Type::Float | Type::Any => Ok(expr),
+            other => Err(vec![Mistake {
+                rule: "wrong-type",
+                span: 0..text.len(),
+                cause: format!(
+                    "a measure needs a number or a condition, but this is {}",
+                    self.type_name(other)
+                ),
+                remedy: "Compare it with something, as in `… == …`.".to_owned(),
+            }]),
+        }
+    }
+
     /// Only a scenario knows whether these names are right.
     pub fn addressees(&self) -> &[(String, Range<usize>)] {
         &self.addressees

@@ -33,24 +33,31 @@ impl Batch {
         self.is_cancelled.load(Relaxed)
     }
 
-    /// The result for each number below the count, in order, unless it was cancelled.
-    pub(crate) fn map<T: Send>(&self, count: u64, run: impl Fn(u64) -> T + Sync) -> Option<Vec<T>> {
+    /// Hands out each number below the count in order, until it is cancelled. Each thread has a state of its own.
+    pub(crate) fn for_each<S: Default>(&self, count: u64, run: impl Fn(&mut S, u64) + Sync) {
         let next = AtomicU64::new(0);
         let work = || {
-            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let results = numbers
-                .take_while(|it| *it < count && !self.is_cancelled())
-                .map(|it| (it, run(it)));
-            results.inspect(|_| _ = self.done.fetch_add(1, Relaxed)).collect::<Vec<_>>()
+            let (numbers, mut state) =
+                (std::iter::repeat_with(|| next.fetch_add(1, Relaxed)), S::default());
+            for number in numbers.take_while(|it| *it < count && !self.is_cancelled()) {
+                run(&mut state, number);
+                self.done.fetch_add(1, Relaxed);
+            }
         };
-        let mut results: Vec<(u64, T)> = thread::scope(|scope| {
-            let workers: Vec<_> =
-                (0..count.min(self.jobs.get() as u64)).map(|_| scope.spawn(work)).collect();
-            let joined = workers
-                .into_iter()
-                .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            joined.flatten().collect()
+        thread::scope(|scope| {
+            (1..count.min(self.jobs.get() as u64)).for_each(|_| drop(scope.spawn(work)));
+            work();
         });
+    }
+
+    /// The result for each number below the count, in order, unless it was cancelled.
+    pub(crate) fn map<T: Send>(&self, count: u64, run: impl Fn(u64) -> T + Sync) -> Option<Vec<T>> {
+        let results = std::sync::Mutex::new(Vec::new());
+        self.for_each(count, |(), number| {
+            let result = (number, run(number));
+            results.lock().unwrap_or_else(|it| it.into_inner()).push(result);
+        });
+        let mut results = results.into_inner().unwrap_or_else(|it| it.into_inner());
         results.sort_by_key(|(number, _)| *number);
         (!self.is_cancelled()).then(|| results.into_iter().map(|(_, result)| result).collect())
     }

@@ -3,6 +3,7 @@
 use ron::error::SpannedResult;
 
 use crate::cases::{Case, Casebook};
+use crate::experiment::Experiment;
 use crate::scenario::Numbers;
 use crate::{Behavior, Catalog, Descriptors, Globals, Manifest, Map, Population, Roster, Scenario};
 
@@ -75,5 +76,6 @@ documents!(
     Population = "Population",
     Map = "Map",
     Scenario = "Scenario",
+    Experiment = "Experiment",
     Numbers = "Numbers"
 );

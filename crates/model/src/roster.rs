@@ -105,6 +105,15 @@ pub(crate) fn is_csv(path: &str) -> bool {
     path.to_lowercase().ends_with(".csv")
 }
 
+/// Any table, in which a spreadsheet will take no cell for a formula.
+pub fn csv_of(rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut table = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    for row in rows {
+        table.write_record(row.iter().map(|it| as_text(it))).expect("memory can be written");
+    }
+    String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
+}
+
 fn as_text(cell: &str) -> String {
     let is_formula =
         cell.trim_start_matches('\'').starts_with(FORMULA_MARKS) && Roster::number(cell).is_none();

@@ -7,6 +7,7 @@ mod chart;
 mod connectors;
 mod documents;
 mod elements;
+mod experiments;
 mod extract;
 mod geometry;
 mod maps;
@@ -17,6 +18,7 @@ mod rename;
 mod scenarios;
 
 use sandtable_compiler::Symbols;
+use sandtable_model::experiment::Experiment;
 use sandtable_model::{Behavior, Map, Population, Project, Roster, Scenario};
 
 use crate::fresh::Ids;
@@ -105,6 +107,14 @@ impl<'a> Draft<'a> {
             Edit::SetPopulation { path, population } => {
                 self.set_numeric(&path, population, "population")
             }
+            Edit::SetExperiment { path, experiment } => {
+                self.set_numeric(&path, experiment, "experiment")
+            }
+            Edit::NewExperiment { name, experiment } => self.new_experiment(&name, experiment),
+            Edit::RenameExperiment { path, to } => {
+                self.rename_file::<Experiment>(&path, "experiment", &to)
+            }
+            Edit::DeleteExperiment { path } => self.delete_file::<Experiment>(&path, "experiment"),
             Edit::Cases(edit) => self.edit_cases(edit),
             Edit::NewPopulation { name } => self.new_population(&name),
             Edit::RenamePopulation { path, to } => self.rename_population(&path, &to),

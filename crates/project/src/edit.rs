@@ -154,6 +154,21 @@ pub enum Edit {
         numbers: sandtable_model::scenario::Numbers,
     },
     Cases(CaseEdit),
+    SetExperiment {
+        path: String,
+        experiment: sandtable_model::experiment::Experiment,
+    },
+    NewExperiment {
+        name: String,
+        experiment: sandtable_model::experiment::Experiment,
+    },
+    RenameExperiment {
+        path: String,
+        to: String,
+    },
+    DeleteExperiment {
+        path: String,
+    },
     SetPopulation {
         path: String,
         population: sandtable_model::Population,

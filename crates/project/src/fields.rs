@@ -1,10 +1,11 @@
 //! Every text in a document, with what it is for. Rename, search and fixes all walk this one list.
 
+mod cases;
+mod experiments;
+
 use std::collections::BTreeMap;
 use std::mem;
 
-use sandtable_compiler::cases::SETS;
-use sandtable_model::cases::{Case, Casebook, Pattern};
 use sandtable_model::scenario::Effect;
 use sandtable_model::test::Test;
 use sandtable_model::{
@@ -51,6 +52,7 @@ pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn 
         Document::Catalog(catalog) => walk.catalog(&file, catalog),
         Document::Scenario(scenario) => walk.scenario(&file, scenario),
         Document::Casebook(book) => walk.casebook(&file, book),
+        Document::Experiment(experiment) => walk.experiment(&file, experiment),
         Document::Case(case) => walk.case(&file, case),
         Document::Descriptors(descriptors) => {
             for (place, category) in placed(&file, "categories", &mut descriptors.categories) {
@@ -244,58 +246,6 @@ impl Walk<'_> {
             self.field(place.field("name"), Purpose::Declares(symbol), &mut it.name);
             self.field(place.field("while"), Purpose::Value("bool".into()), &mut it.rule);
             self.descriptors(&place, category, &mut it.descriptors);
-        }
-    }
-
-    fn patterns(&mut self, owner: &Place, list: &'static str, texts: &mut [String]) {
-        placed(owner, list, texts).for_each(|(place, it)| self.prose(place, it));
-    }
-
-    fn casebook(&mut self, file: &Place, book: &mut Casebook) {
-        for (place, cue) in placed(file, "cues", &mut book.cues) {
-            self.prose(place.field("name"), &mut cue.name);
-            self.prose(place.field("help"), &mut cue.help);
-            let purpose = Purpose::About(cue.about.iter().map(|it| it.name.clone()).collect());
-            if let Some(about) = &mut cue.about {
-                self.type_name(place.field("about").field("type"), &mut about.type_name);
-                self.field(place.field("about").field("value"), purpose.clone(), &mut about.value);
-            }
-            self.field(place.field("when"), purpose.clone(), &mut cue.when);
-            for (place, argument) in placed(&place, "arguments", &mut cue.arguments) {
-                for (place, it) in placed(&place, "values", &mut argument.values) {
-                    self.prose(place.field("name"), &mut it.name);
-                    self.field(place.field("if"), purpose.clone(), &mut it.condition);
-                }
-            }
-        }
-        for (place, goal) in placed(file, "goals", &mut book.goals) {
-            self.prose(place.field("name"), &mut goal.name);
-            self.prose(place.field("help"), &mut goal.help);
-            self.field(place.field("while"), Purpose::About(Vec::new()), &mut goal.condition);
-            self.field(place.field("default"), Purpose::About(Vec::new()), &mut goal.default);
-            self.patterns(&place, "never", &mut goal.never);
-        }
-        for (place, set) in placed(file, "sets", &mut book.sets) {
-            self.field(
-                place.field("name"),
-                Purpose::Declares(choice(SETS, &set.name)),
-                &mut set.name,
-            );
-            for (place, case) in placed(&place, "cases", &mut set.cases) {
-                self.field(place, Purpose::Names(Symbol::Callable(case.clone())), case);
-            }
-        }
-    }
-
-    fn case(&mut self, file: &Place, case: &mut Case) {
-        self.heading(file, Symbol::Callable, &mut case.name, &mut case.help);
-        let subjects = case.patterns_mut().filter_map(|it| Some(Pattern::parse(it)?.subject));
-        let purpose = Purpose::About(subjects.collect());
-        self.patterns(file, "needs", &mut case.needs);
-        self.patterns(file, "hints", &mut case.hints);
-        for (place, step) in placed(file, "steps", &mut case.steps) {
-            self.field(place.field("do"), purpose.clone(), &mut step.text);
-            self.patterns(&place, "expect", &mut step.expect);
         }
     }
 

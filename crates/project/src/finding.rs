@@ -67,6 +67,7 @@ impl Session {
                 cue().or_else(goal).unwrap_or_else(|| stem.to_owned())
             }
             Some(Document::Scenario(_)) => format!("scenario {stem}"),
+            Some(Document::Experiment(_)) => format!("experiment {stem}"),
             Some(Document::Population(_)) => format!("population {stem}"),
             Some(Document::Roster(_)) => format!("roster {stem}"),
             Some(Document::Map(_)) => format!("map {stem}"),

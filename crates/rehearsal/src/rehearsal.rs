@@ -177,6 +177,16 @@ impl<W: World> Rehearsal<W> {
         Ok(restarts)
     }
 
+    /// From now on, for as long as the program stays the same.
+    pub fn count_uses(&mut self) {
+        self.witness.uses = Some(Default::default());
+    }
+
+    /// How often a node has run, or a connector been followed. The id must be the program's own, and no copy.
+    pub fn uses_of(&self, id: &str) -> u64 {
+        self.witness.uses.as_ref().and_then(|it| it.get(&id.as_ptr().addr())).copied().unwrap_or(0)
+    }
+
     pub fn onlooker(&self) -> Onlooker<'_, W> {
         let Self { runtime, world, stops, forced, witness, .. } = self;
         let (run, program) = (runtime.look(), runtime.program());

@@ -1,6 +1,6 @@
 //! Takes note of what agents do within a tick.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::probe::{FrameRef, Look, Signal};
@@ -17,6 +17,8 @@ pub(crate) struct Witness {
     /// Likewise only its first caught error at each id.
     raised: BTreeSet<(AgentId, Option<String>)>,
     newest_agent: Option<AgentId>,
+    /// If they are counted: the runs of nodes and the passes of connectors, by where the program keeps each one's id.
+    pub uses: Option<HashMap<usize, u64>>,
 }
 
 /// Each with whether it has stopped its agent.
@@ -81,6 +83,11 @@ impl Tracer for Tick<'_> {
                     self.told.push((Some(agent), format!("starts {name}")));
                 }
             }
+            Event::Ran(site) | Event::Followed(site) if !is_machinery(site.behavior) => self
+                .witness
+                .uses
+                .iter_mut()
+                .for_each(|it| *it.entry(site.id.as_ptr().addr()).or_default() += 1),
             Event::Raised(fault)
                 if self
                     .witness

@@ -27,6 +27,8 @@ pub trait World: Host + Clone + Serialize {
     fn looks_like(&self, other: &Self) -> bool;
     /// Tells what an agent is sensing now, and what is happening near it that it misses.
     fn percepts(&self, agent: AgentId, tell: &mut dyn FnMut(Percept));
+    /// Metres east and north, and a floor, if the agent has a place.
+    fn whereabouts(&self, agent: AgentId) -> Option<([f64; 2], u8)>;
     /// Why a predicate answers as it does, as a clause, if there is more to say than its answer.
     fn explain_answer(&self, agent: AgentId, predicate: &str, given: &[Value]) -> Option<String>;
     /// Why the world has halted an agent, as the words that follow its name.

@@ -80,6 +80,16 @@ impl<'a> Look<'a> {
         (0..self.state.agents.len()).map(move |seat| AgentView { run: self, seat })
     }
 
+    /// The node of every frame of every agent.
+    pub fn current_nodes(self) -> impl Iterator<Item = u32> {
+        self.state
+            .agents
+            .iter()
+            .flat_map(|it| it.stacks())
+            .flat_map(|it| &it.frames)
+            .map(|it| it.node)
+    }
+
     /// A copy that is only for looking at, as a tick that was cut short cannot go on.
     pub fn freeze(self, program: &Program) -> Runtime {
         Runtime::with_state(program.clone(), self.state.clone())

@@ -1,5 +1,6 @@
 //! What can be wrong with the sandbox's documents.
 
+mod experiments;
 mod map;
 pub(crate) mod scenario;
 mod tests;
@@ -29,6 +30,7 @@ pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
         checker.tests(&Place::file(path));
         problems.extend(checker.problems);
     }
+    problems.extend(experiments::check(project, symbols));
     problems
 }
 

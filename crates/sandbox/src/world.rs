@@ -132,6 +132,10 @@ impl World for Sandbox {
         }
     }
 
+    fn whereabouts(&self, agent: AgentId) -> Option<([f64; 2], u8)> {
+        self.body(agent).map(|it| (it.position.point(), it.position.floor))
+    }
+
     fn explain_halt(&self, agent: AgentId) -> Option<String> {
         self.body(agent).filter(|it| !it.is_alive()).map(|_| "was down".to_owned())
     }

@@ -66,6 +66,10 @@ impl App {
             }
             Request::Point(part) => self.point(ctx, &part),
             Request::Inspect(subject) => {
+                if let Subject::Experiment(path) = &subject {
+                    self.view.laboratory.choose(path);
+                    self.show_pane(Pane::Experiments);
+                }
                 // Or Delete would act on something that the inspector no longer shows.
                 (self.view.subject, self.view.selection) = (subject, Selection::default());
                 if self.view.enlarged != Some(Pane::Map) {
@@ -195,6 +199,11 @@ impl App {
             let path = (*path).to_owned();
             let subject = match file.document() {
                 Some(Document::Map(_)) if new.len() == 1 => return self.edit_map(path, Vec::new()),
+                Some(Document::Experiment(_)) => {
+                    self.view.laboratory.choose(&path);
+                    self.show_pane(Pane::Experiments);
+                    Some(Subject::Experiment(path))
+                }
                 Some(Document::Case(_)) => Some(Subject::Case(path)),
                 Some(Document::Population(_)) => Some(Subject::Population(path)),
                 Some(Document::Roster(_)) => Some(Subject::Roster(path)),
@@ -270,8 +279,10 @@ impl App {
     }
 
     fn control(&mut self, control: Control) {
-        let turns_to_agent =
-            matches!(control, Control::Select(_) | Control::Scenario(_) | Control::Test { .. });
+        let turns_to_agent = matches!(
+            control,
+            Control::Select(_) | Control::Scenario(_) | Control::Test { .. } | Control::Trial(..)
+        );
         let is_playing = |app: &Self| app.rehearsal().is_some_and(|it| it.world.player.is_some());
         let was_playing = is_playing(self);
         if matches!(control, Control::TakeOver) {

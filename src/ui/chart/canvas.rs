@@ -96,6 +96,7 @@ impl Canvas {
         painter.hidden = self.typing.as_ref().map(|typing| typing.element.clone());
         painter
             .chart(&shown, target.as_deref().or(self.gesture.as_ref().and_then(Gesture::target)));
+        crate::ui::experiments::paint_coverage(cx, ui, &chart.at, &shown, self.camera.to_screen());
         debugging::paint(cx, ui, chart, &shown, self.camera);
         self.paint_gesture(cx, &painter, &scene);
         self.explain_what_is_hovered(cx, &scene);

@@ -49,6 +49,11 @@ pub static SAVE_RECORDING: Command = Command {
         pick(Purpose::SaveRecording).filter(|_| cx.run.has_begun() && cx.run.loading.is_none())
     },
 };
+pub static OPEN_RESULTS: Command = Command {
+    name: "Open an experiment's results…",
+    keys: &[],
+    request: |_| pick(Purpose::OpenResults),
+};
 pub static IMPORT: Command =
     Command { name: "Import from SimBionic…", keys: &[], request: |_| pick(Purpose::Import) };
 pub static BRING_IN: Command = Command {

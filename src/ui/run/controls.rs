@@ -6,7 +6,7 @@ use sandtable_project::Session;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::{Input, Sandbox};
 
-use super::{Marks, News, Run};
+use super::{Marks, News, Run, Trial};
 
 #[derive(Clone, Debug)]
 pub enum Control {
@@ -23,6 +23,8 @@ pub enum Control {
         index: usize,
         seed: u64,
     },
+    /// With its seed.
+    Trial(Trial, u64),
     Seed(u64),
     Speed(f64),
     Select(AgentId),
@@ -52,7 +54,7 @@ impl Run {
                 if self.debugger.as_ref().is_ok_and(Debugger::is_over) {
                     self.reset(session);
                 }
-                self.take_up_edits(session);
+                self.take_up_edits();
                 self.resume();
                 self.is_close_up = false;
             }
@@ -75,12 +77,18 @@ impl Run {
             }
             Control::Reset => self.reset(session),
             Control::Scenario(path) => {
-                (self.scenario, self.test, self.selected) = (Some(path), None, None);
+                (self.scenario, self.test, self.trial, self.selected) =
+                    (Some(path), None, None, None);
                 self.reset(session);
             }
             Control::Test { scenario, index, seed } => {
                 (self.scenario, self.test, self.selected, self.seed) =
                     (Some(scenario), Some(index), None, seed);
+                self.trial = None;
+                self.reset(session);
+            }
+            Control::Trial(trial, seed) => {
+                (self.trial, self.test, self.selected, self.seed) = (Some(trial), None, None, seed);
                 self.reset(session);
             }
             Control::Seed(seed) => {
@@ -118,10 +126,10 @@ impl Run {
                 self.arm();
             }
             Control::DismissGhost => self.debugger.iter_mut().for_each(Debugger::dismiss_ghost),
-            Control::TakeUpEdits => self.take_up_edits(session),
+            Control::TakeUpEdits => self.take_up_edits(),
         }
         let runs_otherwise =
-            |it: &Debugger<Sandbox>| !it.is_running(session.project(), session.compiled());
+            |it: &Debugger<Sandbox>| !it.is_running(&self.played.0, &self.played.1);
         self.is_before_an_edit = self.is_edited
             && self.refusal.is_none()
             && self.debugger.as_ref().is_ok_and(runs_otherwise);

@@ -1,5 +1,7 @@
 //! Expectations, held to runs in the sandbox whose course is known.
 
+mod experiments;
+
 use sandtable_lab::{Batch, Judge, Verdict};
 use sandtable_model::{Place, Scenario};
 use sandtable_sandbox::{rules, start};

@@ -1,6 +1,6 @@
 //! Edits of populations and rosters. The name of each is its file's.
 
-use sandtable_model::{DocumentKind, Population, Roster, Scenario};
+use sandtable_model::{Population, Roster, Scenario};
 
 use super::{Done, Draft, Outcome};
 
@@ -18,7 +18,12 @@ impl Draft<'_> {
     }
 
     pub(super) fn rename_population(&mut self, path: &str, to: &str) -> Outcome {
-        self.rename_in_scenarios::<Population>(path, to, |scenario| {
+        self.rename_in::<Population, _>(
+            path,
+            to,
+            sandtable_model::experiment::Experiment::population_names_mut,
+        );
+        self.rename_in::<Population, Scenario>(path, to, |scenario| {
             let changes = scenario
                 .tests
                 .iter_mut()
@@ -30,26 +35,9 @@ impl Draft<'_> {
     }
 
     pub(super) fn rename_roster(&mut self, path: &str, to: &str) -> Outcome {
-        self.rename_in_scenarios::<Roster>(path, to, |scenario| {
+        self.rename_in::<Roster, Scenario>(path, to, |scenario| {
             scenario.agents.iter_mut().map(|it| &mut it.roster).collect()
         });
         self.rename_file::<Roster>(path, "roster", to)
-    }
-
-    fn rename_in_scenarios<T: DocumentKind>(
-        &mut self,
-        path: &str,
-        to: &str,
-        names: fn(&mut Scenario) -> Vec<&mut String>,
-    ) {
-        let before = self.session.project();
-        let is_it = |name: &str| before.named::<T>(name).is_some_and(|it| it.0 == path);
-        for (path, old) in before.all::<Scenario>() {
-            let mut new = old.clone();
-            names(&mut new).into_iter().filter(|it| is_it(it)).for_each(|it| to.clone_into(it));
-            if new != *old {
-                self.project.set(path, new);
-            }
-        }
     }
 }

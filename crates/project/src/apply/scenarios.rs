@@ -66,6 +66,11 @@ impl Draft<'_> {
             self.project
                 .set(MANIFEST_PATH, Manifest { first_scenario: to.to_owned(), ..manifest.clone() });
         }
+        self.rename_in::<Scenario, _>(
+            path,
+            to,
+            sandtable_model::experiment::Experiment::scenario_names_mut,
+        );
         self.rename_file::<Scenario>(path, "scenario", to)
     }
 
@@ -88,6 +93,24 @@ impl Draft<'_> {
         Ok(done)
     }
 
+    /// Gives a file's new name to the documents of another kind that use it.
+    pub(super) fn rename_in<T: DocumentKind, User: DocumentKind + PartialEq>(
+        &mut self,
+        path: &str,
+        to: &str,
+        names: fn(&mut User) -> Vec<&mut String>,
+    ) {
+        let before = self.session.project();
+        let is_it = |name: &str| before.named::<T>(name).is_some_and(|it| it.0 == path);
+        for (path, old) in before.all::<User>() {
+            let mut new = old.clone();
+            names(&mut new).into_iter().filter(|it| is_it(it)).for_each(|it| to.clone_into(it));
+            if new != *old {
+                self.project.set(path, new);
+            }
+        }
+    }
+
     pub(super) fn rename_file<T: DocumentKind>(
         &mut self,
         path: &str,
@@ -98,11 +121,11 @@ impl Draft<'_> {
         let (folder, _) = path.rsplit_once('/').unwrap_or_default();
         let path = self.path_for::<T>(folder, noun, to)?;
         self.project.replace(&path, Some(file));
-        Ok(Done::named(format!("rename a {noun} to {to}")))
+        Ok(Done::named(format!("rename the {noun} to {to}")))
     }
 
     pub(super) fn delete_file<T: DocumentKind>(&mut self, path: &str, noun: &str) -> Outcome {
-        self.take_file::<T>(path, noun).map(|_| Done::named(format!("delete a {noun}")))
+        self.take_file::<T>(path, noun).map(|_| Done::named(format!("delete the {noun}")))
     }
 
     fn take_file<T: DocumentKind>(&mut self, path: &str, noun: &str) -> Result<File, Refusal> {
@@ -121,7 +144,7 @@ impl Draft<'_> {
     ) -> Result<String, Refusal> {
         if name.is_empty() || file_name(name) != name || self.project.named::<T>(name).is_some() {
             let cause =
-                format!("A {noun} cannot be called `{name}`, as that is also its file's name.");
+                format!("The {noun} cannot be called `{name}`, as that is also its file's name.");
             return Err(Refusal::new(
                 cause,
                 "Choose a new name of letters, digits, spaces and dashes.",

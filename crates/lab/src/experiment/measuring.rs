@@ -1,0 +1,200 @@
+//! Takes an experiment's measures of one run.
+
+use std::collections::BTreeMap;
+
+use sandtable_compiler::{Mistake, Scope, Symbols, Type};
+use sandtable_model::experiment::{Across, Experiment, Measure, Take};
+use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_runtime::code::Expr;
+use sandtable_runtime::{AgentId, AgentView, Value};
+
+use crate::results::{Column, Slice};
+
+pub(super) struct Gauges<'a>(Vec<Gauge<'a>>);
+
+struct Gauge<'a> {
+    measure: &'a Measure,
+    value: Option<Expr>,
+    /// The one of `When`, or those of `FirstOf`.
+    conditions: Vec<Expr>,
+    /// How many times `Every` takes it.
+    samples: usize,
+    /// What each agent has given, once that is settled. For `FirstOf`, it is the outcome's position.
+    settled: BTreeMap<AgentId, Option<f64>>,
+    /// A value for each column.
+    readings: Vec<Option<f64>>,
+}
+
+impl<'a> Gauges<'a> {
+    pub fn new(
+        symbols: &Symbols,
+        experiment: &'a Experiment,
+        longest_s: f64,
+    ) -> Result<Self, String> {
+        let gauge = |measure: &'a Measure| {
+            let wrong = |mistakes: Vec<Mistake>| {
+                format!("the measure {} is wrong: {}", measure.name, mistakes[0].cause)
+            };
+            let (conditions, samples) = match &measure.take {
+                Take::AtTheEnd => (Vec::new(), 0),
+                Take::When(condition) => (vec![condition], 0),
+                Take::Every(seconds) => (
+                    Vec::new(),
+                    (longest_s / seconds + 1e-9).min(Experiment::MOST_SAMPLES) as usize + 1,
+                ),
+                Take::FirstOf { outcomes, .. } => {
+                    (outcomes.iter().map(|it| &it.condition).collect(), 0)
+                }
+            };
+            let conditions =
+                conditions.into_iter().map(|it| Scope::global(symbols).expectation(it));
+            let value = (!matches!(measure.take, Take::FirstOf { .. }))
+                .then(|| Scope::global(symbols).quantity(&measure.value));
+            Ok(Gauge {
+                measure,
+                value: value.transpose().map_err(wrong)?,
+                conditions: conditions.collect::<Result<_, _>>().map_err(wrong)?,
+                samples,
+                settled: BTreeMap::new(),
+                readings: Vec::new(),
+            })
+        };
+        experiment.measures.iter().map(gauge).collect::<Result<_, String>>().map(Self)
+    }
+
+    pub fn columns(&self) -> Vec<Column> {
+        let of_gauge = |(measure, gauge): (usize, &Gauge)| {
+            let slices = match &gauge.measure.take {
+                Take::AtTheEnd | Take::When(_) => vec![Slice::Whole],
+                Take::Every(seconds) => (0..gauge.samples)
+                    .map(|it| Slice::At((it as f64 * seconds * 1e6).round() / 1e6))
+                    .collect(),
+                Take::FirstOf { outcomes, otherwise } => outcomes
+                    .iter()
+                    .map(|it| &it.name)
+                    .chain([otherwise])
+                    .cloned()
+                    .map(Slice::Outcome)
+                    .collect(),
+            };
+            let is_yes_or_no = gauge.value.as_ref().is_none_or(|it| it.ty == Type::Bool);
+            slices.into_iter().map(move |slice| Column { measure, slice, is_yes_or_no })
+        };
+        self.0.iter().enumerate().flat_map(of_gauge).collect()
+    }
+
+    /// Before the first tick, and after each.
+    pub fn look<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), String> {
+        self.0.iter_mut().try_for_each(|it| it.look(rehearsal))
+    }
+
+    /// Once the run is over.
+    pub fn read(self) -> Vec<Option<f64>> {
+        self.0.into_iter().flat_map(|it| it.readings).collect()
+    }
+}
+
+fn combine(across: Across, values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+    let values: Vec<f64> = values.flatten().collect();
+    let all = values.iter().copied();
+    match across {
+        Across::Sum => Some(all.fold(0.0, |sum, it| sum + it)),
+        Across::Mean => (!values.is_empty()).then(|| all.sum::<f64>() / values.len() as f64),
+        Across::Least => all.reduce(f64::min),
+        Across::Most => all.reduce(f64::max),
+    }
+    .filter(|it| it.is_finite())
+}
+
+impl Gauge<'_> {
+    fn watch<W: World>(
+        &self,
+        rehearsal: &Rehearsal<W>,
+        agent: AgentView,
+        expr: &Expr,
+    ) -> Result<Value, String> {
+        let wrong = |fault| {
+            format!("{} cannot be worked out for {}: {fault}", self.measure.name, agent.name())
+        };
+        rehearsal.watch(agent.id(), expr).map_err(wrong)
+    }
+
+    /// An agent whose value is null or not finite is left out.
+    fn value_of<W: World>(
+        &self,
+        rehearsal: &Rehearsal<W>,
+        agent: AgentView,
+    ) -> Result<Option<f64>, String> {
+        match self.value.as_ref().map(|it| self.watch(rehearsal, agent, it)).transpose()? {
+            None | Some(Value::Null) => Ok(None),
+            Some(Value::Bool(holds)) => Ok(Some(f64::from(u8::from(holds)))),
+            Some(value @ (Value::Int(_) | Value::Float(_))) => {
+                Ok(value.as_float().filter(|it| it.is_finite()))
+            }
+            Some(_) => Err(format!("{} is no number for {}", self.measure.name, agent.name())),
+        }
+    }
+
+    fn value_of_all<W: World>(&self, rehearsal: &Rehearsal<W>) -> Result<Option<f64>, String> {
+        let values = rehearsal.called(&self.measure.who).map(|it| self.value_of(rehearsal, it));
+        Ok(combine(self.measure.across, values.collect::<Result<Vec<_>, _>>()?.into_iter()))
+    }
+
+    fn settle<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), String> {
+        for agent in rehearsal.called(&self.measure.who) {
+            for (index, condition) in self.conditions.iter().enumerate() {
+                if !self.settled.contains_key(&agent.id())
+                    && self.watch(rehearsal, agent, condition)? == Value::Bool(true)
+                {
+                    let value = if self.value.is_some() {
+                        self.value_of(rehearsal, agent)?
+                    } else {
+                        Some(index as f64)
+                    };
+                    self.settled.insert(agent.id(), value);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn look<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), String> {
+        let (Measure { who, take, across, .. }, is_over) = (self.measure, rehearsal.is_over());
+        if !self.conditions.is_empty() {
+            self.settle(rehearsal)?;
+        }
+        match take {
+            // A run that ends early keeps its last value for the times that it did not reach.
+            Take::Every(seconds) => {
+                let due = if is_over {
+                    self.samples
+                } else {
+                    (rehearsal.seconds() / seconds + 1e-9) as usize + 1
+                };
+                if self.readings.len() < due.min(self.samples) {
+                    let value = self.value_of_all(rehearsal)?;
+                    self.readings.resize(due.min(self.samples), value);
+                }
+            }
+            _ if !is_over => {}
+            Take::AtTheEnd => self.readings = vec![self.value_of_all(rehearsal)?],
+            Take::When(_) => self.readings = vec![combine(*across, self.settled.values().copied())],
+            Take::FirstOf { outcomes, .. } => {
+                let undecided = rehearsal
+                    .called(who)
+                    .filter(|it| !self.settled.contains_key(&it.id()))
+                    .map(|_| outcomes.len() as f64);
+                let all: Vec<f64> =
+                    self.settled.values().flatten().copied().chain(undecided).collect();
+                let count = |outcome: usize| {
+                    combine(
+                        *across,
+                        all.iter().map(|it| Some(f64::from(u8::from(*it == outcome as f64)))),
+                    )
+                };
+                self.readings = (0..=outcomes.len()).map(count).collect();
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! Where agents have been, in the charts and on the map. All are whole numbers, so the order of adding them up does not matter.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandtable_model::experiment::Experiment;
+use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_runtime::AgentId;
+use sandtable_runtime::code::{Code, Target, is_machinery};
+use serde::{Deserialize, Serialize};
+
+/// Places are noted on every so many ticks.
+const TICKS_PER_SIGHTING: u64 = 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Traces {
+    /// By behavior and variant. One that nobody entered is missing.
+    pub charts: BTreeMap<String, BTreeMap<usize, ChartTraces>>,
+    /// Of those who are measured. They are sorted.
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ChartTraces {
+    /// By id: at the end of how many ticks an agent was at each node.
+    pub ticks: BTreeMap<String, u64>,
+    /// By id: how often each node ran, and each connector was followed.
+    pub uses: BTreeMap<String, u64>,
+}
+
+/// A square metre.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    /// The floor, and its south-west corner.
+    pub at: (u8, i32, i32),
+    pub sightings: u64,
+    /// How many went down here.
+    pub losses: u64,
+}
+
+impl Traces {
+    pub fn add(&mut self, other: &Self) {
+        for (behavior, variants) in &other.charts {
+            for (variant, theirs) in variants {
+                let ours =
+                    self.charts.entry(behavior.clone()).or_default().entry(*variant).or_default();
+                for (ours, theirs) in
+                    [(&mut ours.ticks, &theirs.ticks), (&mut ours.uses, &theirs.uses)]
+                {
+                    theirs
+                        .iter()
+                        .for_each(|(id, count)| *ours.entry(id.clone()).or_default() += count);
+                }
+            }
+        }
+        self.cells.extend(&other.cells);
+        self.cells.sort_by_key(|it| it.at);
+        self.cells.dedup_by(|later, kept| {
+            if later.at == kept.at {
+                (kept.sightings, kept.losses) =
+                    (kept.sightings + later.sightings, kept.losses + later.losses);
+            }
+            later.at == kept.at
+        });
+    }
+
+    pub fn chart(&self, behavior: &str, variant: usize) -> Option<&ChartTraces> {
+        self.charts.get(behavior)?.get(&variant)
+    }
+
+    fn chart_with(&mut self, code: &Code, node: u32) -> Option<&mut ChartTraces> {
+        let site = Some(code.site(node)).filter(|it| !is_machinery(it.behavior))?;
+        Some(
+            self.charts
+                .entry(site.behavior.to_owned())
+                .or_default()
+                .entry(site.variant)
+                .or_default(),
+        )
+    }
+}
+
+/// Gathers the traces of one run.
+pub(super) struct Tracker<'a> {
+    measured: BTreeSet<&'a str>,
+    /// By the program's numbering of nodes.
+    ticks: Vec<u64>,
+    cells: BTreeMap<(u8, i32, i32), [u64; 2]>,
+    lost: BTreeSet<AgentId>,
+}
+
+impl<'a> Tracker<'a> {
+    pub fn new<W: World>(rehearsal: &mut Rehearsal<W>, experiment: &'a Experiment) -> Self {
+        rehearsal.count_uses();
+        Self {
+            measured: experiment.measures.iter().map(|it| it.who.as_str()).collect(),
+            ticks: vec![0; rehearsal.runtime.program().code().nodes.len()],
+            cells: BTreeMap::new(),
+            lost: BTreeSet::new(),
+        }
+    }
+
+    /// After each tick.
+    pub fn note<W: World>(&mut self, rehearsal: &Rehearsal<W>) {
+        let run = rehearsal.runtime.look();
+        run.current_nodes().for_each(|node| self.ticks[node as usize] += 1);
+        if !run.tick().is_multiple_of(TICKS_PER_SIGHTING) && !rehearsal.is_over() {
+            return;
+        }
+        let agents: BTreeSet<AgentId> = match self.measured.is_empty() {
+            true => run.agents().map(|it| it.id()).collect(),
+            false => self
+                .measured
+                .iter()
+                .flat_map(|who| rehearsal.called(who))
+                .map(|it| it.id())
+                .collect(),
+        };
+        for (agent, ([x, y], floor)) in
+            agents.into_iter().filter_map(|it| Some((it, rehearsal.world.whereabouts(it)?)))
+        {
+            let is_down = rehearsal.world.explain_halt(agent).is_some();
+            if !is_down || self.lost.insert(agent) {
+                self.cells.entry((floor, x.floor() as i32, y.floor() as i32)).or_default()
+                    [usize::from(is_down)] += 1;
+            }
+        }
+    }
+
+    pub fn finish<W: World>(self, rehearsal: &Rehearsal<W>) -> Traces {
+        let code = rehearsal.runtime.program().code();
+        let cells = self
+            .cells
+            .into_iter()
+            .map(|(at, [sightings, losses])| Cell { at, sightings, losses })
+            .collect();
+        let mut traces = Traces { charts: BTreeMap::new(), cells };
+        for (index, (node, ticks)) in (0..).zip(code.nodes.iter().zip(self.ticks)) {
+            let uses = rehearsal.uses_of(&node.id);
+            let Some(chart) = (ticks + uses > 0).then(|| traces.chart_with(code, index)).flatten()
+            else {
+                continue;
+            };
+            chart.ticks.insert(node.id.clone(), ticks);
+            chart.uses.insert(node.id.clone(), uses);
+            let (mut waiting, mut seen): (Vec<u32>, _) =
+                (node.exits.clone().collect(), BTreeSet::new());
+            while let Some(index) = waiting.pop() {
+                let connector = &code.connectors[index as usize];
+                if let (uses @ 1.., true) = (rehearsal.uses_of(&connector.id), seen.insert(index)) {
+                    chart.uses.insert(connector.id.clone(), uses);
+                    if let Target::Condition(condition) = connector.target {
+                        waiting.extend(code.conditions[condition as usize].exits.clone());
+                    }
+                }
+            }
+        }
+        traces
+    }
+}

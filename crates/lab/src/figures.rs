@@ -1,0 +1,146 @@
+//! What the plots of some results show. The window and the report both draw these.
+
+use crate::results::Slice;
+use crate::{Estimate, Results};
+
+const MOST_BINS: f64 = 21.0;
+
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub x_label: String,
+    pub y_label: String,
+    /// The names of the places 0, 1, 2 and so on. With none, x is a number.
+    pub x_names: Vec<String>,
+    pub style: Style,
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    /// Those of all series at one x share this width.
+    Bars(f64),
+    /// Points with their intervals. Lines join them if x is a number.
+    Points,
+    /// A line in a band.
+    Bands,
+}
+
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub name: String,
+    /// In the order of x.
+    pub points: Vec<(f64, Estimate)>,
+}
+
+impl Figure {
+    /// How far a series is drawn beside its x, so as not to hide the others, and how much room it has.
+    pub fn lane(&self, series: usize) -> (f64, f64) {
+        let width = match self.style {
+            Style::Bars(width) => width * 0.84,
+            Style::Points if !self.x_names.is_empty() => 0.3,
+            _ => 0.0,
+        };
+        let own = width / self.series.len() as f64;
+        (own * (series as f64 + 0.5) - width / 2.0, own)
+    }
+}
+
+impl Results {
+    fn figure(
+        &self,
+        style: Style,
+        labels: [&str; 2],
+        points: impl Fn(usize) -> Vec<(f64, Estimate)>,
+    ) -> Figure {
+        let series = self
+            .combinations()
+            .map(|it| Series { name: self.experiment.label(it), points: points(it) })
+            .collect();
+        let [x_label, y_label] = labels.map(str::to_owned);
+        Figure { x_label, y_label, x_names: Vec::new(), style, series }
+    }
+
+    /// How many runs have each value.
+    pub fn histogram(&self, column: usize) -> Figure {
+        let all = || self.rows.iter().filter_map(|it| it.value(column));
+        let (least, most) =
+            (all().reduce(f64::min).unwrap_or(0.0), all().reduce(f64::max).unwrap_or(0.0));
+        let is_whole = all().all(|it| it.fract() == 0.0);
+        let width = round_step(((most - least) / MOST_BINS).max(if is_whole || most == least {
+            1.0
+        } else {
+            0.0
+        }));
+        self.figure(Style::Bars(width), [&self.title_of(column), "runs"], |combination| {
+            let mut bins = std::collections::BTreeMap::<i64, f64>::new();
+            self.values(column, combination)
+                .into_iter()
+                .for_each(|it| *bins.entry((it / width).round() as i64).or_default() += 1.0);
+            bins.into_iter()
+                .map(|(bin, mean)| (bin as f64 * width, Estimate { runs: 1, mean, interval: None }))
+                .collect()
+        })
+    }
+
+    /// A measure's values over time, or its outcomes side by side. None for one that has a single value.
+    pub fn overview(&self, measure: usize) -> Option<Figure> {
+        let (columns, name) = (self.columns_of(measure), &self.experiment.measures[measure].name);
+        let slices = || columns.iter().map(|it| &self.columns[*it].slice);
+        let points = |combination| {
+            let xs = slices().zip(0..).map(|(slice, nth)| {
+                if let Slice::At(seconds) = slice { *seconds } else { f64::from(nth) }
+            });
+            xs.zip(&columns)
+                .filter_map(|(x, column)| Some((x, self.estimate(*column, combination)?)))
+                .collect()
+        };
+        let x_names = slices()
+            .filter_map(|it| if let Slice::Outcome(name) = it { Some(name.clone()) } else { None })
+            .collect();
+        match slices().next()? {
+            Slice::Whole => None,
+            Slice::At(_) => Some(self.figure(Style::Bands, ["seconds", name], points)),
+            Slice::Outcome(_) => {
+                Some(Figure { x_names, ..self.figure(Style::Bars(1.0), ["", name], points) })
+            }
+        }
+    }
+
+    /// A series for each combination of the other factors.
+    pub fn over_factor(&self, column: usize, factor: usize) -> Figure {
+        let (experiment, varied) = (&self.experiment, &self.experiment.factors[factor]);
+        let numbers: Option<Vec<f64>> = varied
+            .levels
+            .iter()
+            .map(|it| it.parse().ok().filter(|it: &f64| it.is_finite()))
+            .collect();
+        let mut series: Vec<Series> = Vec::new();
+        for combination in self.combinations() {
+            let (name, level) = (
+                experiment.label_without(combination, Some(factor)),
+                experiment.levels_in(combination)[factor],
+            );
+            let own = match series.iter().position(|it| it.name == name) {
+                Some(index) => &mut series[index],
+                None => series.push_mut(Series { name, points: Vec::new() }),
+            };
+            let x = numbers.as_ref().map_or(level as f64, |it| it[level]);
+            own.points.extend(self.estimate(column, combination).map(|it| (x, it)));
+            own.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        let x_names = if numbers.is_some() { Vec::new() } else { varied.levels.clone() };
+        Figure {
+            x_label: varied.name.clone(),
+            y_label: self.title_of(column),
+            x_names,
+            style: Style::Points,
+            series,
+        }
+    }
+}
+
+/// The least of 1, 2, 5, 10 and so on, times a power of ten, that is no less than a number.
+pub(crate) fn round_step(least: f64) -> f64 {
+    let decade = 10_f64.powf(least.log10().floor());
+    decade * [1.0, 2.0, 5.0].into_iter().find(|it| it * decade >= least).unwrap_or(10.0)
+}

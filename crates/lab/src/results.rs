@@ -1,0 +1,244 @@
+//! An experiment's results, whole or so far, and the file that keeps them.
+
+use sandtable_model::experiment::Experiment;
+use serde::{Deserialize, Serialize};
+
+use crate::Traces;
+use crate::statistics::Estimate;
+
+pub const EXTENSION: &str = "sandlab";
+const VERSION: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Results {
+    /// Its name.
+    pub project: String,
+    /// See [`fingerprint`](crate::fingerprint).
+    pub fingerprint: String,
+    pub name: String,
+    /// As it was run.
+    pub experiment: Experiment,
+    /// The seed of each combination's first run. Each later run has the next.
+    pub first_seed: u64,
+    pub(crate) longest_s: f64,
+    pub columns: Vec<Column>,
+    /// By combination, and then by run.
+    pub rows: Vec<Row>,
+    /// For each combination, over its runs that did not fail.
+    pub traces: Vec<Traces>,
+}
+
+/// One number of each run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub measure: usize,
+    pub slice: Slice,
+    /// Whether each agent gives 0 or 1.
+    pub is_yes_or_no: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Slice {
+    Whole,
+    /// In seconds.
+    At(f64),
+    Outcome(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub combination: usize,
+    /// Counted from 0.
+    pub run: u32,
+    pub status: Status,
+    pub seconds: f64,
+    pub state_hash: String,
+    /// One for each column, unless it has failed.
+    pub values: Vec<Option<f64>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Status {
+    #[default]
+    Done,
+    /// The scenario has an event that ends it, and its time ran out first. It is measured all the same.
+    TimedOut,
+    /// For this reason. It has no measures.
+    Failed(String),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<T> {
+    sandtable_results: u64,
+    results: T,
+}
+
+impl Row {
+    pub(crate) fn failed(self, reason: String) -> Self {
+        Self { status: Status::Failed(reason), ..self }
+    }
+
+    pub fn value(&self, column: usize) -> Option<f64> {
+        *self.values.get(column)?
+    }
+}
+
+impl Status {
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::TimedOut => "timed out",
+            Self::Failed(_) => "failed",
+        }
+    }
+
+    /// Empty unless it has failed.
+    pub fn reason(&self) -> &str {
+        if let Self::Failed(reason) = self { reason } else { "" }
+    }
+}
+
+impl Results {
+    /// A refusal is worded to follow the file's name.
+    pub fn read(text: &str) -> Result<Self, String> {
+        let damaged = |cause: &dyn std::fmt::Display| {
+            format!("does not hold whole results: {cause}. Run the experiment again.")
+        };
+        let head: Envelope<serde::de::IgnoredAny> =
+            serde_json::from_str(text).map_err(|it| damaged(&it))?;
+        if head.sandtable_results > VERSION {
+            return Err(format!(
+                "holds results of version {}. Open it with a newer Sandtable.",
+                head.sandtable_results
+            ));
+        }
+        let Envelope::<Self> { results, .. } =
+            serde_json::from_str(text).map_err(|it| damaged(&it))?;
+        let (experiment, columns) = (&results.experiment, &results.columns);
+        let fits = |row: &Row| {
+            row.combination < results.traces.len()
+                && row.run < experiment.runs
+                && [0, columns.len()].contains(&row.values.len())
+        };
+        let is_sound = results.traces.len() == experiment.combinations()
+            && !results.traces.is_empty()
+            && columns.iter().all(|it| it.measure < experiment.measures.len())
+            && results.rows.iter().all(fits)
+            && results.rows.is_sorted_by(|a, b| (a.combination, a.run) < (b.combination, b.run));
+        if is_sound { Ok(results) } else { Err(damaged(&"its parts do not fit together")) }
+    }
+
+    pub fn text(&self) -> String {
+        serde_json::to_string(&Envelope { sandtable_results: VERSION, results: self })
+            .expect("results are plain data")
+            + "\n"
+    }
+
+    /// Takes over the runs of earlier results, if they are of the same runs. Gives how many.
+    pub fn resume(&mut self, earlier: Self) -> usize {
+        let is_same = (&earlier.fingerprint, earlier.first_seed, &earlier.columns)
+            == (&self.fingerprint, self.first_seed, &self.columns);
+        if is_same
+            && earlier.traces.len() == self.traces.len()
+            && earlier.experiment.runs <= self.experiment.runs
+        {
+            (self.rows, self.traces) = (earlier.rows, earlier.traces);
+        }
+        self.rows.len()
+    }
+
+    fn position(&self, combination: usize, run: u32) -> Result<usize, usize> {
+        self.rows.binary_search_by_key(&(combination, run), |it| (it.combination, it.run))
+    }
+
+    pub(crate) fn add(&mut self, row: Row, traces: Traces) {
+        if let Err(position) = self.position(row.combination, row.run) {
+            self.traces[row.combination].add(&traces);
+            self.rows.insert(position, row);
+        }
+    }
+
+    pub fn row(&self, combination: usize, run: u32) -> Option<&Row> {
+        self.position(combination, run).ok().map(|it| &self.rows[it])
+    }
+
+    pub fn rows_of(&self, combination: usize) -> &[Row] {
+        let start = |combination| self.rows.partition_point(|it| it.combination < combination);
+        &self.rows[start(combination)..start(combination + 1)]
+    }
+
+    pub fn combinations(&self) -> std::ops::Range<usize> {
+        0..self.traces.len()
+    }
+
+    pub fn seed_of(&self, row: &Row) -> u64 {
+        self.first_seed.wrapping_add(row.run.into())
+    }
+
+    /// How many runs it has when it is complete.
+    pub fn planned(&self) -> usize {
+        self.traces.len() * self.experiment.runs as usize
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.rows.len() == self.planned()
+    }
+
+    /// As in `58 of 60 runs, of which 1 timed out and 2 failed`.
+    pub fn tally(&self) -> String {
+        let count = |word: &str| self.rows.iter().filter(|it| it.status.word() == word).count();
+        let troubles = ["timed out", "failed"]
+            .into_iter()
+            .filter(|it| count(it) > 0)
+            .map(|it| format!("{} {it}", count(it)));
+        let (troubles, all) = (
+            troubles.collect::<Vec<_>>().join(" and "),
+            sandtable_model::counted(self.planned(), "run"),
+        );
+        let done = if self.is_complete() { all } else { format!("{} of {all}", self.rows.len()) };
+        if troubles.is_empty() { done } else { format!("{done}, of which {troubles}") }
+    }
+
+    pub fn title_of(&self, column: usize) -> String {
+        let Column { measure, slice, .. } = &self.columns[column];
+        let name = &self.experiment.measures[*measure].name;
+        match slice {
+            Slice::Whole => name.clone(),
+            Slice::At(seconds) => format!("{name} at {seconds} s"),
+            Slice::Outcome(outcome) => format!("{name}: {outcome}"),
+        }
+    }
+
+    pub fn columns_of(&self, measure: usize) -> Vec<usize> {
+        (0..self.columns.len()).filter(|it| self.columns[*it].measure == measure).collect()
+    }
+
+    /// Those that a summary shows: of a measure over time, only the last.
+    pub fn main_columns(&self) -> Vec<usize> {
+        let is_followed = |it: usize| {
+            self.columns.get(it + 1).is_some_and(|next| next.measure == self.columns[it].measure)
+        };
+        (0..self.columns.len())
+            .filter(|it| !(matches!(self.columns[*it].slice, Slice::At(_)) && is_followed(*it)))
+            .collect()
+    }
+
+    pub fn values(&self, column: usize, combination: usize) -> Vec<f64> {
+        self.rows_of(combination).iter().filter_map(|it| it.value(column)).collect()
+    }
+
+    pub fn estimate(&self, column: usize, combination: usize) -> Option<Estimate> {
+        let values = self.values(column, combination);
+        let is_a_share =
+            self.columns[column].is_yes_or_no && values.iter().all(|it| [0.0, 1.0].contains(it));
+        if is_a_share { Estimate::of_share(&values) } else { Estimate::of_mean(&values) }
+    }
+
+    /// How much more the second combination has than the first, over the seeds for which both have a value.
+    pub fn difference(&self, column: usize, [first, second]: [usize; 2]) -> Option<Estimate> {
+        let paired =
+            |row: &Row| Some(self.row(second, row.run)?.value(column)? - row.value(column)?);
+        Estimate::of_mean(&self.rows_of(first).iter().filter_map(paired).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,140 @@
+//! Results as rows of text: for CSV, the terminal and the report.
+
+use sandtable_model::csv_of;
+
+use crate::Results;
+use crate::results::{Row, Slice};
+
+/// Its first row is the header.
+pub type Table = Vec<Vec<String>>;
+
+fn number(value: Option<f64>) -> String {
+    value.map(|it| it.to_string()).unwrap_or_default()
+}
+
+impl Results {
+    fn header(&self, more: &[&str]) -> Vec<String> {
+        let factors = self.experiment.factors.iter().map(|it| it.name.as_str());
+        factors
+            .chain(["run", "seed", "status"])
+            .chain(more.iter().copied())
+            .map(str::to_owned)
+            .collect()
+    }
+
+    fn keys(&self, row: &Row) -> Vec<String> {
+        let levels = self.experiment.factors.iter().zip(self.experiment.levels_in(row.combination));
+        let own = [
+            (row.run + 1).to_string(),
+            self.seed_of(row).to_string(),
+            row.status.word().to_owned(),
+        ];
+        levels.map(|(factor, level)| factor.levels[level].clone()).chain(own).collect()
+    }
+
+    /// A row for each run.
+    pub fn runs_csv(&self) -> String {
+        let columns = || 0..self.columns.len();
+        let header = [
+            self.header(&["seconds"]),
+            columns().map(|it| self.title_of(it)).collect(),
+            vec!["state_hash".into(), "error".into()],
+        ];
+        let rows = self.rows.iter().map(|row| {
+            let values = [Some(row.seconds)]
+                .into_iter()
+                .chain(columns().map(|it| row.value(it)))
+                .map(number);
+            [
+                self.keys(row),
+                values.collect(),
+                vec![format!("#{}", row.state_hash), row.status.reason().to_owned()],
+            ]
+            .concat()
+        });
+        csv_of([header.concat()].into_iter().chain(rows))
+    }
+
+    /// A row for each value of each run.
+    pub fn values_csv(&self) -> String {
+        let of_row = |row| {
+            self.columns.iter().enumerate().map(move |(index, column)| {
+                let (outcome, time) = match &column.slice {
+                    Slice::Whole => (String::new(), None),
+                    Slice::At(seconds) => (String::new(), Some(*seconds)),
+                    Slice::Outcome(name) => (name.clone(), None),
+                };
+                let name = self.experiment.measures[column.measure].name.clone();
+                [self.keys(row), vec![name, outcome, number(time), number(Row::value(row, index))]]
+                    .concat()
+            })
+        };
+        csv_of(
+            [self.header(&["measure", "outcome", "time_s", "value"])]
+                .into_iter()
+                .chain(self.rows.iter().flat_map(of_row)),
+        )
+    }
+
+    /// A row for each combination, with the mean and its interval in each of some columns.
+    pub fn summary(&self, columns: &[usize]) -> Table {
+        let title = |it: &usize| match &self.columns[*it].slice {
+            Slice::Outcome(name) if columns.len() > 1 => name.clone(),
+            _ => self.title_of(*it),
+        };
+        let header = [String::new(), "runs".to_owned()]
+            .into_iter()
+            .chain(columns.iter().map(title))
+            .collect();
+        let row = |combination| {
+            let estimates: Vec<_> =
+                columns.iter().map(|it| self.estimate(*it, combination)).collect();
+            let runs = estimates.iter().flatten().map(|it| it.runs).max().unwrap_or(0);
+            let cells = estimates
+                .iter()
+                .map(|it| it.map_or_else(|| "no value".to_owned(), |it| it.to_string()));
+            [self.experiment.label(combination), runs.to_string()]
+                .into_iter()
+                .chain(cells)
+                .collect()
+        };
+        [header].into_iter().chain(self.combinations().map(row)).collect()
+    }
+
+    /// The summary of one measure. Of one over time, it has the last value.
+    pub fn summary_of(&self, measure: usize) -> Table {
+        let mut columns = self.main_columns();
+        columns.retain(|it| self.columns[*it].measure == measure);
+        self.summary(&columns)
+    }
+
+    /// A row for each of some columns: both means, and the second less the first on the same seeds.
+    pub fn comparison(&self, columns: &[usize], pair: [usize; 2]) -> Table {
+        let header = [
+            String::new(),
+            self.experiment.label(pair[0]),
+            self.experiment.label(pair[1]),
+            "difference".to_owned(),
+            String::new(),
+        ];
+        let row = |column: &usize| {
+            let [first, second] = pair.map(|it| {
+                self.estimate(*column, it).map(|it| crate::rounded(it.mean)).unwrap_or_default()
+            });
+            let difference = self.difference(*column, pair);
+            let verdict = match difference {
+                Some(it) if it.is_clear() && it.mean > 0.0 => "clearly more",
+                Some(it) if it.is_clear() => "clearly less",
+                _ => "no clear difference",
+            };
+            vec![
+                self.title_of(*column),
+                first,
+                second,
+                difference.map(|it| it.to_string()).unwrap_or_default(),
+                verdict.to_owned(),
+            ]
+        };
+        [header.into()].into_iter().chain(columns.iter().map(row)).collect()
+    }
+}

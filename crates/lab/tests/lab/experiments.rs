@@ -1,0 +1,258 @@
+//! Experiments on behaviors whose odds are known.
+
+use std::sync::Mutex;
+
+use sandtable_compiler::Compiled;
+use sandtable_lab::{Batch, Bench, Estimate, Results, Status};
+use sandtable_model::Project;
+use sandtable_sandbox::Sandbox;
+
+const BENCH: Bench<Sandbox> = Bench { compile, start: sandtable_sandbox::start };
+const PATH: &str = "assets/e.ron";
+/// Each gives up with the odds `ODDS`. The others speak after as many tenths of a second as their id.
+const COIN: &str = "const ODDS: float = 0.5
+    global n: int
+    x[] -> (Chance(ODDS)) -> quit[RaiseHands()]
+    x -> rest[Wait(Int(Me()) / 10)] -> talk[n = 1 @ Say('x')]
+    never[Say('y')] -> x
+    behavior Unused
+    []";
+
+fn compile(project: &Project) -> Compiled {
+    sandtable_compiler::compile(project, Some(sandtable_sandbox::rules()))
+}
+
+fn project_with(story: &str, events: &str, experiment: &str) -> Project {
+    let scenario = format!(
+        r#"Scenario(map: "m", seconds: 1, events: [{events}], agents: [(name: "a", count: 1, population: "p", side: "s", at: (0.5, 0.5), behavior: "Main")])"#
+    );
+    let experiment = experiment.replace('\n', " ");
+    sandtable_sketch::sketch(&format!(
+        "file assets/m.ron Map()\nfile assets/s.ron {scenario}\nfile populations/p.ron Population()\nfile populations/q.ron Population(attributes: [(name: \"speed\", mean: 0.75)])\n\
+         file {PATH} Experiment(scenario: \"s\", {experiment})\n{story}"
+    ))
+}
+
+fn plan(project: &Project, seed: u64, runs: Option<u32>) -> Results {
+    Results::plan(project, &compile(project), PATH, seed, runs).unwrap()
+}
+
+fn finish(project: &Project, results: Results, jobs: usize) -> Results {
+    let results = Mutex::new(results);
+    BENCH.run(project, &results, &Batch::new(jobs.try_into().ok()));
+    results.into_inner().unwrap()
+}
+
+fn run(experiment: &str) -> Results {
+    let project = project_with(COIN, "", experiment);
+    finish(&project, plan(&project, 1, None), 2)
+}
+
+const ODDS: &str = r#"runs: 40, factors: [(name: "odds", vary: Constant(name: "ODDS"), levels: ["0.3", "0.4"]), (name: "size", vary: Count(who: "a"), levels: ["1", "5"])],
+    measures: [(name: "quit", who: "a", value: "HasGivenUp(Me())", across: Mean), (name: "spoken", who: "a", value: "n", take: Every(0.5))]"#;
+
+#[test]
+fn a_known_probability_is_within_its_interval_about_as_often_as_promised() {
+    let project = project_with(COIN, "", ODDS);
+    let mut within = [0, 0];
+    for block in 0..40 {
+        let results = finish(&project, plan(&project, 1_000 * block, None), 2);
+        for (combination, count) in within.iter_mut().enumerate() {
+            let [low, high] = results.estimate(0, combination).unwrap().interval.unwrap();
+            *count += u32::from((low..=high).contains(&0.3));
+        }
+    }
+    assert!(within.iter().all(|it| *it >= 35), "{within:?} of 40");
+}
+
+#[test]
+fn intervals_are_those_of_the_tables() {
+    let shown = |estimate: Option<Estimate>| {
+        estimate.unwrap().interval.map(|it| it.map(|it| (it * 1e3).round() / 1e3))
+    };
+    // t is 2.776 for four degrees of freedom.
+    assert_eq!(shown(Estimate::of_mean(&[1.0, 2.0, 3.0, 4.0, 5.0])), Some([1.037, 4.963]));
+    assert_eq!(shown(Estimate::of_share(&[0.0; 10])), Some([0.0, 0.278]));
+    assert_eq!((shown(Estimate::of_mean(&[7.0])), Estimate::of_mean(&[])), (None, None));
+    assert_eq!(Estimate::of_mean(&[1.0, 2.0, 3.0, 4.0, 5.0]).unwrap().to_string(), "3 (1 to 5)");
+}
+
+#[test]
+fn shared_seeds_show_a_difference_that_the_two_intervals_hide() {
+    let results = run(ODDS);
+    let [low, high] = [1, 3].map(|it| results.estimate(0, it).unwrap().interval.unwrap());
+    let difference = results.difference(0, [1, 3]).unwrap();
+    assert!(low[1] > high[0] && difference.is_clear(), "{low:?} {high:?} {difference:?}");
+    assert!(
+        results.rows_of(1).iter().zip(results.rows_of(3)).all(|(a, b)| a.value(0) <= b.value(0))
+    );
+}
+
+#[test]
+fn threads_interruptions_and_running_a_row_alone_change_nothing() {
+    let project = project_with(COIN, "", ODDS);
+    let whole = finish(&project, plan(&project, 5, None), 1);
+    assert_eq!(finish(&project, plan(&project, 5, None), 3).text(), whole.text());
+
+    let mut resumed = plan(&project, 5, None);
+    let begun = finish(&project, plan(&project, 5, Some(7)), 2);
+    assert_eq!(resumed.resume(Results::read(&begun.text()).unwrap()), 28);
+    assert_eq!(finish(&project, resumed, 2).text(), whole.text());
+    assert_eq!(plan(&project, 6, None).resume(begun), 0);
+
+    let alone = finish(&project, plan(&project, 5 + 11, Some(1)), 1);
+    for row in &alone.rows {
+        let own = whole.row(row.combination, 11).unwrap();
+        assert_eq!((&row.values, &row.state_hash), (&own.values, &own.state_hash));
+    }
+}
+
+#[test]
+fn each_kind_of_measure_gives_the_value_that_the_behavior_dictates() {
+    let results = run(
+        r#"runs: 1, factors: [(name: "odds", vary: Constant(name: "ODDS"), levels: ["0"]), (name: "size", vary: Count(who: "s"), levels: ["12"])], measures: [
+        (name: "ids", who: "a", value: "Int(Me())", across: Most),
+        (name: "first", who: "a", value: "Time()", take: When("n == 1"), across: Least),
+        (name: "never", who: "a", value: "Time()", take: When("n == 2"), across: Mean),
+        (name: "finite", who: "a", value: "FirstStart('Say') * 0 + 1"),
+        (name: "spoken", who: "a", value: "n", take: Every(0.5)),
+        (name: "did", who: "a", take: FirstOf(outcomes: [(name: "early", if: "n == 1 && Time() < 0.5"), (name: "late", if: "n == 1")], otherwise: "mute"))]"#,
+    );
+    let values: Vec<String> = (0..results.columns.len())
+        .map(|it| format!("{} {:?}", results.title_of(it), results.rows[0].value(it)))
+        .collect();
+    assert_eq!(
+        values.join("; ").replace("Some", ""),
+        "ids (12.0); first (0.16666666666666666); never None; finite (9.0); spoken at 0 s (0.0); spoken at 0.5 s (4.0); spoken at 1 s (9.0); \
+         did: early (4.0); did: late (5.0); did: mute (3.0)"
+    );
+}
+
+#[test]
+fn each_kind_of_factor_reaches_the_run() {
+    for (vary, levels, value, expected) in [
+        (r#"Value(who: "s", name: "calmness")"#, r#""0.25", "1 / 2""#, "calmness", [0.25, 0.5]),
+        (r#"Mean(population: "p", attribute: "speed")"#, r#""0.25", "1""#, "speed", [0.25, 1.0]),
+        (r#"Population(who: "a")"#, r#""p", "q""#, "speed", [0.5, 0.75]),
+        (r#"Number(name: "rifle_rounds")"#, r#""5", "7""#, "RemainingAmmoInClip()", [5.0, 7.0]),
+    ] {
+        let results = run(&format!(
+            r#"runs: 1, factors: [(name: "f", vary: {vary}, levels: [{levels}])], measures: [(name: "m", who: "a", value: "{value}")]"#
+        ));
+        assert_eq!([0, 1].map(|it| results.values(0, it)[0]), expected, "{vary}");
+    }
+}
+
+#[test]
+fn runs_that_time_out_or_fail_are_counted_and_only_those_that_fail_are_left_out() {
+    let story = "local none: list\nx[] -> (Chance(0.25)) -> [Say(none[0])]\nx -> (Chance(0.5)) -> [RaiseHands()]";
+    let end = r#"(when: Defeated(who: "s"), do: End(outcome: ""))"#;
+    let project = project_with(
+        story,
+        end,
+        r#"runs: 40, measures: [(name: "m", who: "a", value: "HasGivenUp(Me())", take: Every(0.5))]"#,
+    );
+    let results = finish(&project, plan(&project, 1, None), 2);
+    let count = |word| results.rows.iter().filter(|it| it.status.word() == word).count();
+    let [done, late, failed] = ["done", "timed out", "failed"].map(count);
+    assert!(done > 5 && late > 5 && failed > 5);
+    assert_eq!(results.tally(), format!("40 runs, of which {late} timed out and {failed} failed"));
+    let last = results.estimate(2, 0).unwrap();
+    assert_eq!((last.runs, last.mean), (done + late, done as f64 / (done + late) as f64));
+    assert!(results.rows.iter().any(|it| matches!(&it.status, Status::Failed(reason) if reason.starts_with("a-1 was stopped by an error"))));
+}
+
+#[test]
+fn coverage_has_the_time_in_each_node_and_lacks_what_never_fired() {
+    let results = run(
+        r#"runs: 3, factors: [(name: "odds", vary: Constant(name: "ODDS"), levels: ["0", "1"])]"#,
+    );
+    let [calm, quitting] = [0, 1].map(|it| results.traces[it].chart("Main", 0).unwrap());
+    assert_eq!(calm.uses.keys().collect::<Vec<_>>(), ["rest", "rest>talk", "talk", "x", "x>rest"]);
+    assert_eq!(
+        (calm.uses["x>rest"], calm.ticks.values().sum::<u64>(), quitting.ticks["quit"]),
+        (3, 90, 90)
+    );
+    assert!(results.traces[0].chart("Unused", 0).is_none());
+    assert_eq!(
+        results.traces[0].cells.iter().map(|it| (it.at, it.sightings)).collect::<Vec<_>>(),
+        [((0, 0, 0), 9)]
+    );
+}
+
+#[test]
+fn results_are_stale_after_any_edit_that_could_change_a_run_and_after_no_other() {
+    let print = |story: &str, experiment: &str| {
+        plan(&project_with(story, "", experiment), 1, None).fingerprint
+    };
+    let first = print(COIN, ODDS);
+    assert_eq!(first, print(COIN, &ODDS.replace("runs: 40", "help: \"x\", runs: 9")));
+    assert_ne!(first, print(&COIN.replace("/ 10", "/ 11"), ODDS));
+    assert_ne!(first, print(COIN, &ODDS.replace("0.4", "0.6")));
+    assert_ne!(
+        first,
+        print(&format!("file assets/n.ron Numbers(set: {{\"sight_m\": 9}})\n{COIN}"), ODDS)
+    );
+}
+
+#[test]
+fn memory_grows_only_by_the_rows() {
+    let project = project_with(COIN, "", ODDS);
+    let peak = |runs| {
+        allocation_counter::measure(|| drop(finish(&project, plan(&project, 1, Some(runs)), 1)))
+            .bytes_max
+    };
+    let per_row = (peak(512) - peak(128)) / (4 * (512 - 128));
+    assert!(per_row < 300, "{per_row} bytes");
+}
+
+#[test]
+fn names_stay_text_in_the_tables_and_the_report() {
+    let results = run(
+        r#"help: "<script>", runs: 2, factors: [(name: "=1+1", vary: Count(who: "a"), levels: ["1", "2"])],
+        measures: [(name: "<b>", who: "a", value: "-1"), (name: "@x", who: "a", take: FirstOf(outcomes: [(name: "<i>\"", if: "n < 0")], otherwise: "+y"))]"#,
+    );
+    let (runs, values, report) = (results.runs_csv(), results.values_csv(), results.report());
+    assert!(runs.starts_with("'=1+1,run,seed,status,seconds,<b>,\"'@x: <i>\"\"\",'@x: +y,state_hash,error\n1,1,1,done,1,-1,0,1,#"), "{runs}");
+    assert!(values.contains("\n2,2,2,done,'@x,'+y,,2\n"), "{values}");
+    assert!(
+        report.contains("&lt;b&gt;")
+            && !["<b>", "<i>", "<script", "http"].iter().any(|it| report.contains(it))
+    );
+}
+
+#[test]
+fn damaged_and_newer_results_are_refused() {
+    let text = run(ODDS).text();
+    for (wrong, advice) in [
+        (text[..text.len() / 2].to_owned(), "Run the experiment again"),
+        (text.replacen("\"combination\":0", "\"combination\":9", 1), "do not fit together"),
+        (
+            text.replacen("\"sandtable_results\":1", "\"sandtable_results\":2", 1),
+            "a newer Sandtable",
+        ),
+    ] {
+        assert!(Results::read(&wrong).unwrap_err().contains(advice));
+    }
+}
+
+#[test]
+fn every_mistake_in_an_experiment_is_reported_and_keeps_it_from_running() {
+    for (old, new, cause) in [
+        ("runs: 40", "runs: 0", "from 1 to 1,000,000 runs"),
+        ("\"ODDS\"", "\"ODS\"", "no constant `ODS`"),
+        ("\"0.4\"", "\"0.3\"", "given twice"),
+        ("\"0.4\"", "\"true\"", "needs float"),
+        ("\"5\"", "\"many\"", "no head count"),
+        ("[\"1\", \"5\"]", "[]", "has no level"),
+        ("\"quit\", who: \"a\"", "\"quit\", who: \"b\"", "no agent, group, team or side `b`"),
+        ("\"quit\"", "\"seed\"", "two columns called `seed`"),
+        ("HasGivenUp(Me())", "MyName()", "needs a number or a condition"),
+        ("HasGivenUp(Me())", "Random()", "Random"),
+        ("Every(0.5)", "Every(0)", "at most 1,000 times"),
+    ] {
+        let project = project_with(COIN, "", &ODDS.replacen(old, new, 1));
+        let problems = Results::plan(&project, &compile(&project), PATH, 1, None).unwrap_err();
+        assert!(matches!(&problems[..], [it] if it.cause.contains(cause)), "{new}: {problems:?}");
+    }
+}

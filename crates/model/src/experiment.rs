@@ -1,0 +1,209 @@
+//! An experiment: a scenario, what to vary in it, and what to measure. It is named by its file's stem.
+
+mod varying;
+
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Experiment {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+    pub scenario: String,
+    /// For each combination of the factors' levels.
+    pub runs: u32,
+    /// In place of the scenario's own length.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seconds: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub factors: Vec<Factor>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub measures: Vec<Measure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Factor {
+    pub name: String,
+    pub vary: Vary,
+    pub levels: Vec<String>,
+}
+
+/// `who` names an agent, a group, a team or a side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Vary {
+    /// Its levels are expressions.
+    Constant {
+        name: String,
+    },
+    /// The first value of an attribute, a global or a descriptor, such as the set of cases.
+    Value {
+        who: String,
+        name: String,
+    },
+    Mean {
+        population: String,
+        attribute: String,
+    },
+    Population {
+        who: String,
+    },
+    /// Of each group among them.
+    Count {
+        who: String,
+    },
+    /// One of the world's numbers.
+    Number {
+        name: String,
+    },
+    Scenario,
+}
+
+/// It is taken of each of `who`, and gives a number for the whole run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Measure {
+    pub name: String,
+    pub who: String,
+    /// An expression that gives a number, or true for 1 and false for 0. `FirstOf` has none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub value: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub take: Take,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub across: Across,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Take {
+    #[default]
+    AtTheEnd,
+    /// When this condition first holds.
+    When(String),
+    /// Every so many seconds.
+    Every(f64),
+    /// Which of some conditions holds first. It counts the agents for each, and for none of them.
+    FirstOf { outcomes: Vec<Outcome>, otherwise: String },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Outcome {
+    pub name: String,
+    #[serde(rename = "if")]
+    pub condition: String,
+}
+
+choices! {
+    Across: Sum, Mean, Least, Most;
+}
+
+impl Experiment {
+    pub const MOST_RUNS: u32 = 1_000_000;
+    pub const MOST_COMBINATIONS: usize = 256;
+    /// Of one measure over time.
+    pub const MOST_SAMPLES: f64 = 1_000.0;
+
+    pub fn combinations(&self) -> usize {
+        self.factors.iter().fold(1, |count, it| count.saturating_mul(it.levels.len()))
+    }
+
+    /// Which level each factor has in a combination. The last factor changes fastest.
+    pub fn levels_in(&self, mut combination: usize) -> Vec<usize> {
+        let mut levels = vec![0; self.factors.len()];
+        for (level, factor) in levels.iter_mut().zip(&self.factors).rev() {
+            let count = factor.levels.len().max(1);
+            (*level, combination) = (combination % count, combination / count);
+        }
+        levels
+    }
+
+    /// A combination's levels in words. A level that is a number has its factor's name before it.
+    pub fn label(&self, combination: usize) -> String {
+        self.label_without(combination, None)
+    }
+
+    pub fn label_without(&self, combination: usize, left_out: Option<usize>) -> String {
+        let levels = self.factors.iter().zip(self.levels_in(combination)).enumerate();
+        let word = |(factor, level): (&Factor, usize)| match factor.levels.get(level) {
+            Some(level)
+                if level.starts_with(char::is_alphabetic)
+                    && !["true", "false"].contains(&level.as_str()) =>
+            {
+                level.clone()
+            }
+            level => format!("{} {}", factor.name, level.map_or("", String::as_str)),
+        };
+        let words: Vec<String> =
+            levels.filter(|it| Some(it.0) != left_out).map(|it| word(it.1)).collect();
+        if words.is_empty() { "all runs".to_owned() } else { words.join(", ") }
+    }
+
+    /// The names of the scenarios that it runs.
+    pub fn scenarios(&self) -> &[String] {
+        let varied = self.factors.iter().rfind(|it| it.vary == Vary::Scenario);
+        varied.map_or(std::slice::from_ref(&self.scenario), |it| &it.levels)
+    }
+
+    pub fn scenario_in(&self, combination: usize) -> &str {
+        let varied = self
+            .factors
+            .iter()
+            .zip(self.levels_in(combination))
+            .rfind(|it| it.0.vary == Vary::Scenario);
+        varied.and_then(|(factor, level)| factor.levels.get(level)).unwrap_or(&self.scenario)
+    }
+
+    pub fn scenario_names_mut(&mut self) -> Vec<&mut String> {
+        let levels = self
+            .factors
+            .iter_mut()
+            .filter(|it| it.vary == Vary::Scenario)
+            .flat_map(|it| &mut it.levels);
+        levels.chain([&mut self.scenario]).collect()
+    }
+
+    pub fn population_names_mut(&mut self) -> Vec<&mut String> {
+        fn of_factor(factor: &mut Factor) -> Vec<&mut String> {
+            match &mut factor.vary {
+                Vary::Mean { population, .. } => vec![population],
+                Vary::Population { .. } => factor.levels.iter_mut().collect(),
+                _ => Vec::new(),
+            }
+        }
+        self.factors.iter_mut().flat_map(of_factor).collect()
+    }
+}
+
+impl Measure {
+    /// What it is, in a sentence.
+    pub fn definition(&self) -> String {
+        let Self { who, value, .. } = self;
+        let across = match self.across {
+            Across::Sum => "The sum",
+            Across::Mean => "The mean",
+            Across::Least => "The least",
+            Across::Most => "The greatest",
+        };
+        match &self.take {
+            Take::AtTheEnd => format!("{across} over {who} of {value}, at the end."),
+            Take::When(condition) => {
+                format!("{across} over {who} of {value}, when {condition} first holds.")
+            }
+            Take::Every(seconds) => format!("{across} over {who} of {value}, every {seconds} s."),
+            Take::FirstOf { outcomes, otherwise } => {
+                let outcomes: Vec<String> =
+                    outcomes.iter().map(|it| format!("{} if {}", it.name, it.condition)).collect();
+                let amount = if self.across == Across::Mean { "What share" } else { "How many" };
+                format!(
+                    "{amount} of {who} first did each of these: {}; otherwise {otherwise}.",
+                    outcomes.join("; ")
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! What can be wrong with an experiment.
+
+use sandtable_compiler::{Mistake, Scope, Symbols, Type};
+use sandtable_model::experiment::{Experiment, Factor, Measure, Take, Vary};
+use sandtable_model::scenario::Effect;
+use sandtable_model::{Globals, Place, Population, Problem, Project, Scenario, did_you_mean};
+
+use crate::Number;
+
+struct Checker<'a> {
+    project: &'a Project,
+    symbols: &'a Symbols,
+    /// Those that it runs, by name.
+    scenarios: Vec<(&'a str, &'a Scenario)>,
+    problems: Vec<Problem>,
+}
+
+pub(crate) fn check(project: &Project, symbols: &Symbols) -> Vec<Problem> {
+    let of_one = |(path, experiment): (&str, &Experiment)| {
+        let found = |name: &String| {
+            project.by_stem::<Scenario>().find(|it| it.0 == name).map(|it| (it.0, it.2))
+        };
+        let scenarios = experiment.scenarios().iter().filter_map(found).collect();
+        let mut checker = Checker { project, symbols, scenarios, problems: Vec::new() };
+        checker.experiment(experiment, &Place::file(path));
+        checker.problems
+    };
+    project.all::<Experiment>().flat_map(of_one).collect()
+}
+
+impl Checker<'_> {
+    fn require(&mut self, holds: bool, place: Place, cause: impl Into<String>, remedy: &str) {
+        self.problems.extend((!holds).then(|| Problem::error("experiment", place, cause, remedy)));
+    }
+
+    fn one_of<'n>(
+        &mut self,
+        kind: &str,
+        name: &str,
+        all: impl Iterator<Item = &'n str>,
+        place: Place,
+    ) -> bool {
+        let all: Vec<&str> = all.collect();
+        let remedy = || did_you_mean(name, all.iter().copied(), "Choose one that is there.");
+        let unknown = || {
+            Problem::error("unknown-name", place, format!("there is no {kind} `{name}`"), remedy())
+        };
+        self.problems.extend((!all.contains(&name)).then(unknown));
+        all.contains(&name)
+    }
+
+    fn report<T>(&mut self, outcome: Result<T, Vec<Mistake>>, place: &Place) {
+        self.problems.extend(outcome.err().into_iter().flatten().map(|it| it.at(place)));
+    }
+
+    fn scenario(&mut self, name: &str, place: Place) {
+        self.one_of("scenario", name, self.project.by_stem::<Scenario>().map(|it| it.0), place);
+    }
+
+    fn population(&mut self, name: &str, place: Place) {
+        self.one_of("population", name, self.project.by_stem::<Population>().map(|it| it.0), place);
+    }
+
+    /// With `can_be_one`, it may also be one member of a group.
+    fn who(&mut self, who: &str, can_be_one: bool, place: Place) {
+        for (name, scenario) in self.scenarios.clone() {
+            let is_member = || {
+                can_be_one && scenario.agents.iter().any(|it| it.names().iter().any(|it| it == who))
+            };
+            if !scenario.agents.iter().any(|it| it.answers_to(who)) && !is_member() {
+                let cause =
+                    format!("the scenario `{name}` has no agent, group, team or side `{who}`");
+                let remedy = did_you_mean(who, scenario.addressees(), "Name one of its own.");
+                return self.problems.push(Problem::error("unknown-name", place, cause, remedy));
+            }
+        }
+    }
+
+    fn experiment(&mut self, it: &Experiment, file: &Place) {
+        if it.factors.iter().all(|it| it.vary != Vary::Scenario) {
+            self.scenario(&it.scenario, file.field("scenario"));
+        }
+        self.require(
+            (1..=Experiment::MOST_RUNS).contains(&it.runs),
+            file.field("runs"),
+            "an experiment needs from 1 to 1,000,000 runs",
+            "Give a number such as 30.",
+        );
+        self.require(
+            it.seconds.is_none_or(|it| it > 0.0),
+            file.field("seconds"),
+            "its runs end before they begin",
+            "Give more than 0 seconds.",
+        );
+        let cause =
+            format!("its factors make more than {} combinations", Experiment::MOST_COMBINATIONS);
+        self.require(
+            it.combinations() <= Experiment::MOST_COMBINATIONS,
+            file.field("factors"),
+            cause,
+            "Split it into several experiments.",
+        );
+        let factors = it
+            .factors
+            .iter()
+            .enumerate()
+            .map(|(index, it)| (&it.name, file.item("factors", index)));
+        let measures = it
+            .measures
+            .iter()
+            .enumerate()
+            .map(|(index, it)| (&it.name, file.item("measures", index)));
+        let mut names = std::collections::BTreeSet::from([
+            "run",
+            "seed",
+            "status",
+            "seconds",
+            "state_hash",
+            "error",
+        ]);
+        for (name, place) in factors.chain(measures) {
+            let cause = format!("the results would have two columns called `{name}`");
+            self.require(names.insert(name), place.field("name"), cause, "Choose another name.");
+        }
+        for (index, factor) in it.factors.iter().enumerate() {
+            let (place, is_new) = (
+                file.item("factors", index),
+                it.factors[..index].iter().all(|it| it.vary != factor.vary),
+            );
+            self.require(
+                is_new,
+                place.field("vary"),
+                "an earlier factor varies the same thing",
+                "Delete one of the two.",
+            );
+            self.factor(factor, &place);
+        }
+        let longest_s =
+            it.seconds.unwrap_or(self.scenarios.iter().map(|it| it.1.seconds).fold(0.0, f64::max));
+        for (index, measure) in it.measures.iter().enumerate() {
+            self.measure(measure, longest_s, &file.item("measures", index));
+        }
+    }
+
+    fn factor(&mut self, Factor { vary, levels, .. }: &Factor, place: &Place) {
+        self.require(
+            !levels.is_empty(),
+            place.field("levels"),
+            "this factor has no level",
+            "Give it the values to try.",
+        );
+        let (what, project, symbols) = (place.field("vary"), self.project, self.symbols);
+        let mut ty = None;
+        match vary {
+            Vary::Scenario => {}
+            Vary::Constant { name } => {
+                let constants = project
+                    .all::<Globals>()
+                    .flat_map(|it| &it.1.constants)
+                    .map(|it| it.name.as_str());
+                if self.one_of("constant", name, constants, what) {
+                    ty = Scope::global(symbols).variables().find(|it| it.0 == name).map(|it| it.1);
+                }
+            }
+            Vary::Value { who, name } => {
+                self.who(who, false, what.field("who"));
+                let unknown = |remedy| {
+                    Problem::error(
+                        "unknown-name",
+                        what.field("name"),
+                        format!("there is no attribute, global or category `{name}`"),
+                        remedy,
+                    )
+                };
+                ty = symbols
+                    .global_type(name)
+                    .map_err(|remedy| self.problems.push(unknown(remedy)))
+                    .ok();
+                self.warn_if_overwritten(name, &what);
+            }
+            Vary::Mean { population, attribute } => {
+                self.population(population, what.field("population"));
+                self.one_of(
+                    "attribute",
+                    attribute,
+                    symbols.attributes().iter().map(String::as_str),
+                    what.field("attribute"),
+                );
+            }
+            Vary::Population { who } => self.who(who, false, what.field("who")),
+            Vary::Count { who } => {
+                let has_group = |it: &(&str, &Scenario)| {
+                    it.1.agents.iter().any(|it| it.answers_to(who) && it.count.is_some())
+                };
+                let cause = format!("`{who}` takes in no group whose size could vary");
+                self.require(
+                    self.scenarios.iter().all(has_group),
+                    what.field("who"),
+                    cause,
+                    "Name a group, or give that agent a count in the scenario.",
+                );
+            }
+            Vary::Number { name } => drop(self.one_of(
+                "number of the sandbox",
+                name,
+                crate::Numbers::TABLE.iter().map(|it| it.name),
+                what,
+            )),
+        }
+        for (index, level) in levels.iter().enumerate() {
+            let place = place.item("levels", index);
+            self.require(
+                !levels[..index].contains(level),
+                place.clone(),
+                format!("the level `{level}` is given twice"),
+                "Delete one of the two.",
+            );
+            let within = |range: &std::ops::RangeInclusive<f64>| {
+                (
+                    level.parse().is_ok_and(|it| range.contains(&it)),
+                    format!("`{level}` is no number from {} to {}", range.start(), range.end()),
+                )
+            };
+            let (holds, cause) = match vary {
+                Vary::Scenario => {
+                    self.scenario(level, place);
+                    continue;
+                }
+                Vary::Population { .. } => {
+                    self.population(level, place);
+                    continue;
+                }
+                Vary::Count { .. } => (
+                    level.parse::<u16>().is_ok_and(|it| it > 0),
+                    format!("`{level}` is no head count"),
+                ),
+                Vary::Mean { .. } => within(&(0.0..=1.0)),
+                Vary::Number { name } => {
+                    Number::named(name).map_or((true, String::new()), |it| within(&it.range))
+                }
+                Vary::Constant { .. } | Vary::Value { .. } => {
+                    ty.into_iter().for_each(|ty| {
+                        self.report(Scope::global(symbols).constant(level, ty), &place)
+                    });
+                    continue;
+                }
+            };
+            self.require(holds, place, cause, "Correct this level.");
+        }
+    }
+
+    fn warn_if_overwritten(&mut self, global: &str, place: &Place) {
+        let sets_it = |it: &&(&str, &Scenario)| {
+            it.1.events
+                .iter()
+                .any(|it| matches!(&it.effect, Effect::Set { name, .. } if name == global))
+        };
+        if let Some((name, _)) = self.scenarios.iter().find(sets_it) {
+            let cause = format!("an event of `{name}` also sets `{global}`");
+            self.problems.push(Problem::warning(
+                "experiment",
+                place.clone(),
+                cause,
+                "The factor only gives its first value.",
+            ));
+        }
+    }
+
+    fn expression(
+        &mut self,
+        text: &str,
+        compile: impl FnOnce(&mut Scope) -> Result<sandtable_runtime::code::Expr, Vec<Mistake>>,
+        place: Place,
+    ) {
+        let mut scope = Scope::global(self.symbols);
+        match text.trim() {
+            "" => self.require(
+                false,
+                place.clone(),
+                "this expression is missing",
+                "Write one, such as `Health() > 0`.",
+            ),
+            _ => self.report(compile(&mut scope), &place),
+        }
+        scope
+            .addressees()
+            .iter()
+            .for_each(|(who, span)| self.who(who, true, place.within(span.clone())));
+    }
+
+    fn measure(
+        &mut self,
+        Measure { who, value, take, .. }: &Measure,
+        longest_s: f64,
+        place: &Place,
+    ) {
+        self.who(who, true, place.field("who"));
+        if !matches!(take, Take::FirstOf { .. }) {
+            self.expression(value, |scope| scope.quantity(value), place.field("value"));
+        }
+        let place = place.field("take");
+        match take {
+            Take::AtTheEnd => {}
+            Take::When(condition) => {
+                self.expression(condition, |scope| scope.onlooking(condition, Type::Bool), place)
+            }
+            Take::Every(seconds) => {
+                let holds = *seconds > 0.0 && longest_s / seconds <= Experiment::MOST_SAMPLES;
+                self.require(
+                    holds,
+                    place,
+                    "a measure can be taken at most 1,000 times in a run",
+                    "Take it less often.",
+                )
+            }
+            Take::FirstOf { outcomes, otherwise } => {
+                for (index, it) in outcomes.iter().enumerate() {
+                    let place = place.item("outcomes", index);
+                    let is_new = it.name != *otherwise
+                        && outcomes[..index].iter().all(|other| other.name != it.name);
+                    self.require(
+                        is_new,
+                        place.field("name"),
+                        format!("two outcomes are called `{}`", it.name),
+                        "Rename one of the two.",
+                    );
+                    self.expression(
+                        &it.condition,
+                        |scope| scope.expectation(&it.condition),
+                        place.field("if"),
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use sandtable_lab::{EXTENSION, Results, Status, Table};
+use sandtable_model::{experiment, write_file};
+
+use super::report::{self, Reporter};
+use super::{Failure, Outcome, named, read_project};
+use crate::experimenting::{Job, read_results};
+use crate::worlds;
+
+const MOST_FAILURES_TOLD: usize = 3;
+const POLL: Duration = Duration::from_millis(10);
+
+/// Run an experiment: a row for each run, and a summary.
+#[derive(clap::Args)]
+pub(super) struct Experiment {
+    /// The project's folder.
+    project: PathBuf,
+    /// The experiment's name, which is its file's.
+    name: String,
+    /// The CSV file for the rows. Beside it, a `.sandlab` file keeps the results for resuming and for the window.
+    #[arg(long, value_name = "FILE.csv")]
+    out: PathBuf,
+    /// How many runs each combination of factors gets, in place of the experiment's own number.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(experiment::Experiment::MOST_RUNS)))]
+    runs: Option<u32>,
+    /// The seed of each combination's first run. Each later run has the next.
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many runs to make at once. The default is one for each core.
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Also write a CSV file with a row for each value of each run.
+    #[arg(long, value_name = "FILE.csv")]
+    values: Option<PathBuf>,
+    /// Also write a web page with the tables and plots.
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+}
+
+impl Experiment {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        let (project, folder) = read_project(&self.project)?;
+        let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
+        reporter.unreadable_files();
+        let advice = "Add one with the + in the window's library.";
+        let (path, _) =
+            named::<experiment::Experiment>(&project, "experiment", &self.name, advice)?;
+        let mut results =
+            Results::plan(&project, &compiled, path, self.seed, self.runs).map_err(|problems| {
+                reporter.problems(&problems);
+                Failure::Reported
+            })?;
+        reporter.known_errors(&compiled);
+        let file = self.out.with_extension(EXTENSION);
+        let interrupted = read_results(&file).ok().filter(|it| !it.is_complete());
+        if let Some(kept @ 1..) = interrupted.map(|it| results.resume(it)) {
+            eprintln!("Resuming after {kept} of {} runs.", results.planned());
+        }
+        // Before the runs, so that a wrong path does not waste them.
+        write_file(&file, &results.text())?;
+        let mut job = Job::start(project.clone(), results, self.jobs, Some(file));
+        show_progress(&job);
+        job.finish()?;
+
+        let results = job.results();
+        write_file(&self.out, &results.runs_csv())?;
+        self.values.iter().try_for_each(|it| write_file(it, &results.values_csv()))?;
+        self.report.iter().try_for_each(|it| write_file(it, &results.report()))?;
+        writeln!(
+            out,
+            "{}: {}. Means, with 95% confidence intervals over runs:",
+            results.name,
+            results.tally()
+        )?;
+        for (index, measure) in results.experiment.measures.iter().enumerate() {
+            writeln!(out, "\n{}", measure.name)?;
+            write_table(&results.summary_of(index), out)?;
+        }
+        let failures: Vec<_> =
+            results.rows.iter().filter(|it| matches!(it.status, Status::Failed(_))).collect();
+        for row in failures.iter().take(MOST_FAILURES_TOLD) {
+            report::error(&format!(
+                "with {} and seed {}, {}",
+                results.experiment.label(row.combination),
+                results.seed_of(row),
+                row.status.reason()
+            ));
+        }
+        if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    }
+}
+
+/// A terminal has one line that is rewritten, and a log gets a new one now and then.
+fn show_progress(job: &Job) {
+    let is_terminal = io::stderr().is_terminal();
+    let (pause, mut last) =
+        (Duration::from_millis(if is_terminal { 300 } else { 15_000 }), Instant::now());
+    let (start, end) = if is_terminal { ("\r\x1b[2K", "") } else { ("", "\n") };
+    while !job.is_finished() {
+        std::thread::sleep(POLL);
+        if last.elapsed() >= pause {
+            last = Instant::now();
+            let _ = write!(io::stderr(), "{start}{}{end}", job.progress());
+        }
+    }
+    let _ = write!(io::stderr(), "{start}");
+}
+
+fn write_table(table: &Table, out: &mut impl Write) -> io::Result<()> {
+    let width =
+        |column: usize| table.iter().map(|it| it[column].chars().count()).max().unwrap_or(0);
+    table.iter().try_for_each(|row| {
+        let cells: String = row
+            .iter()
+            .enumerate()
+            .map(|(column, cell)| format!("  {cell:0$}", width(column)))
+            .collect();
+        writeln!(out, "{}", cells.trim_end())
+    })
+}

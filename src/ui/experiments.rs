@@ -1,0 +1,162 @@
+//! The experiments panel: running one, and its results.
+
+mod coverage;
+mod laboratory;
+mod plot;
+mod runs;
+mod views;
+
+use egui::{Button, DragValue, ProgressBar, RichText, Ui};
+use sandtable_lab::Results;
+use sandtable_model::experiment::Experiment;
+
+use super::context::{Cx, Request};
+use super::files::FileRequest;
+use super::picker::Purpose;
+use super::view::Subject;
+use super::{problems, widgets};
+pub use coverage::{heat, paint_coverage, was_never_entered};
+pub use laboratory::Laboratory;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Export {
+    Runs,
+    Values,
+    Report,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Summary,
+    ByFactor,
+    Histogram,
+    Difference,
+    Runs,
+    Coverage,
+}
+
+const TABS: [(Tab, &str); 6] = [
+    (Tab::Summary, "Summary"),
+    (Tab::ByFactor, "By factor"),
+    (Tab::Histogram, "Histogram"),
+    (Tab::Difference, "Difference"),
+    (Tab::Runs, "Runs"),
+    (Tab::Coverage, "Coverage"),
+];
+const EXPORTS: [(Export, &str); 3] = [
+    (Export::Runs, "CSV with a row for each run…"),
+    (Export::Values, "CSV with a row for each value…"),
+    (Export::Report, "Web page with tables and plots…"),
+];
+
+impl Export {
+    pub fn extension(self) -> &'static str {
+        if self == Self::Report { "html" } else { "csv" }
+    }
+
+    pub fn text(self, results: &Results) -> String {
+        match self {
+            Self::Runs => results.runs_csv(),
+            Self::Values => results.values_csv(),
+            Self::Report => results.report(),
+        }
+    }
+}
+
+pub fn show(cx: &mut Cx, ui: &mut Ui) {
+    let Some((name, path, experiment)) = cx.view.laboratory.turn_to_chosen(cx.session) else {
+        return widgets::padded_hint(
+            ui,
+            "An experiment runs a scenario many times, with some things varied, and measures what happens. Add one with the + beside Experiments in the library.",
+        );
+    };
+    widgets::bar(ui, "experiment", |ui| controls(cx, ui, (name, path, experiment)));
+    let errors: Vec<_> = cx
+        .session
+        .compiled()
+        .problems
+        .iter()
+        .filter(|it| it.is_error() && it.place.file == path)
+        .collect();
+    if let Some(error) = errors.first() {
+        widgets::bar(ui, "error", |ui| drop(ui.vertical(|ui| problems::explain(ui, error))));
+    }
+    let Some(results) = cx.view.laboratory.results() else {
+        let runs = experiment.combinations().saturating_mul(experiment.runs as usize);
+        return widgets::padded_hint(
+            ui,
+            format!("{}\n\nPress Start to make its {runs} runs.", experiment.help).trim(),
+        );
+    };
+    widgets::bar(ui, "views", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let chosen = &mut cx.view.laboratory.choices.tab;
+        for (tab, name) in TABS {
+            if ui.add(Button::selectable(*chosen == tab, name)).clicked() {
+                *chosen = tab;
+            }
+        }
+    });
+    match cx.view.laboratory.choices.tab {
+        Tab::Summary => views::summary(cx, ui, &results),
+        Tab::ByFactor => views::by_factor(cx, ui, &results),
+        Tab::Histogram => views::histogram(cx, ui, &results),
+        Tab::Difference => views::difference(cx, ui, &results),
+        Tab::Runs => runs::show(cx, ui, &results, path),
+        Tab::Coverage => coverage::show(cx, ui, &results, path),
+    }
+}
+
+fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Experiment)) {
+    let all: Vec<_> = cx.session.project().by_stem::<Experiment>().collect();
+    let names: Vec<&str> = all.iter().map(|it| it.0).collect();
+    if let Some(index) = widgets::choose(ui, "Experiment to show", 130.0, name, &names) {
+        cx.ask(Request::Inspect(Subject::Experiment(all[index].1.to_owned())));
+    }
+    if widgets::icon_button(ui, egui_phosphor::regular::PENCIL_SIMPLE, "Edit the experiment")
+        .clicked()
+    {
+        cx.ask(Request::Inspect(Subject::Experiment(path.to_owned())));
+    }
+    let laboratory = &mut cx.view.laboratory;
+    if let Some((running, share, text)) = laboratory.progress() {
+        if ui.button("Cancel").on_hover_text("The runs that have been made are kept").clicked() {
+            laboratory.cancel();
+        }
+        ui.add(ProgressBar::new(share).desired_width(110.0).desired_height(8.0));
+        return drop(ui.weak(if running == name { text } else { format!("{running}: {text}") }));
+    }
+    let (results, is_stale) = (laboratory.results(), laboratory.is_stale(cx.session));
+    let can_resume = results.as_ref().is_some_and(|it| {
+        !is_stale
+            && it.first_seed == laboratory.first_seed
+            && it.experiment.runs <= experiment.runs
+            && it.rows.len() < it.combinations().len() * experiment.runs as usize
+    });
+    let start = Button::new(if can_resume { "Resume" } else { "Start" })
+        .fill(cx.theme.good.gamma_multiply(0.35));
+    if ui.add(start).clicked() {
+        laboratory.start(cx.session, can_resume);
+    }
+    let seed = ui.add(DragValue::new(&mut laboratory.first_seed).prefix("from seed ").speed(0.1));
+    widgets::name(&seed, "First seed");
+    let Some(results) = results else { return };
+    let export = widgets::menu(&ui.button("Export"), EXPORTS.into_iter().map(|it| it.1));
+    cx.requests.extend(
+        EXPORTS
+            .iter()
+            .find(|it| Some(it.1) == export)
+            .map(|it| Request::File(FileRequest::Pick(Purpose::Export(it.0)))),
+    );
+    let has_troubles = results.rows.iter().any(|it| it.status != sandtable_lab::Status::Done);
+    let tally = RichText::new(results.tally());
+    ui.label(if has_troubles { tally.color(cx.theme.warning) } else { tally.weak() })
+        .on_hover_text(format!(
+            "Of the project {}, with the fingerprint {}",
+            results.project, results.fingerprint
+        ));
+    if is_stale {
+        ui.colored_label(cx.theme.warning, "Stale: the project has changed since these runs.");
+    }
+}

@@ -1,0 +1,195 @@
+//! The chosen experiment's results, and the job that is making them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use sandtable_lab::{EXTENSION, Results, Traces, fingerprint};
+use sandtable_model::experiment::Experiment;
+use sandtable_project::Session;
+
+use super::Tab;
+use crate::experimenting::{Job, read_results};
+
+const REFRESH: Duration = Duration::from_millis(300);
+
+pub struct Laboratory {
+    /// The path of the experiment in view.
+    pub chosen: String,
+    pub first_seed: u64,
+    pub(super) choices: Choices,
+    /// By path. None once it is known that no file has any.
+    known: BTreeMap<String, Option<Rc<Results>>>,
+    /// With its experiment's path.
+    job: Option<(String, Job)>,
+    /// The chosen experiment's, with its path and the project's revision.
+    fingerprint: Option<((String, u64), String)>,
+    /// The sum of some combinations' traces, with the results and the combinations.
+    traces: Vec<(Rc<Results>, Vec<usize>, Rc<Traces>)>,
+    /// For the window to tell.
+    pub trouble: Option<String>,
+}
+
+/// What the views show. Each is checked against the results, which may have changed.
+#[derive(Default)]
+pub(super) struct Choices {
+    pub tab: Tab,
+    pub column: Option<usize>,
+    pub factor: usize,
+    pub pair: Option<[usize; 2]>,
+    /// Without one, all of them.
+    pub combination: Option<usize>,
+    /// The runs are limited to these values of a column.
+    pub bin: Option<(usize, std::ops::Range<f64>)>,
+    pub shows_only_troubles: bool,
+    /// A column, and whether the greatest come first.
+    pub order: Option<(usize, bool)>,
+    pub paints_charts: bool,
+    pub paints_map: bool,
+}
+
+impl Default for Laboratory {
+    fn default() -> Self {
+        let (chosen, choices, known, traces) = Default::default();
+        Self {
+            chosen,
+            first_seed: 1,
+            choices,
+            known,
+            job: None,
+            fingerprint: None,
+            traces,
+            trouble: None,
+        }
+    }
+}
+
+fn file_of(session: &Session, name: &str) -> Option<PathBuf> {
+    Some(session.folder()?.join(".sandtable").join(format!("{name}.{EXTENSION}")))
+}
+
+impl Laboratory {
+    pub fn choose(&mut self, path: &str) {
+        if self.chosen != path {
+            (self.chosen, self.choices) = (path.to_owned(), Choices::default());
+            self.first_seed = self.results().map_or(1, |it| it.first_seed);
+        }
+    }
+
+    /// Gives its name, path and document, and reads its results if it has not yet.
+    pub(super) fn turn_to_chosen<'a>(
+        &mut self,
+        session: &'a Session,
+    ) -> Option<(&'a str, &'a str, &'a Experiment)> {
+        let all = || session.project().by_stem::<Experiment>();
+        let found = all().find(|it| it.1 == self.chosen).or_else(|| all().next())?;
+        self.choose(found.1);
+        if !self.known.contains_key(found.1) {
+            let stored =
+                file_of(session, found.0).filter(|it| it.exists()).map(|it| read_results(&it));
+            let stored =
+                stored.and_then(|it| it.map_err(|reason| self.trouble = Some(reason)).ok());
+            self.keep(stored);
+        }
+        Some(found)
+    }
+
+    /// As the chosen experiment's.
+    pub fn keep(&mut self, results: Option<Results>) {
+        self.first_seed = results.as_ref().map_or(self.first_seed, |it| it.first_seed);
+        self.known.insert(self.chosen.clone(), results.map(Rc::new));
+    }
+
+    pub fn results(&self) -> Option<Rc<Results>> {
+        self.known.get(&self.chosen)?.clone()
+    }
+
+    pub(super) fn is_stale(&mut self, session: &Session) -> bool {
+        let (Some(results), Some(experiment)) =
+            (self.results(), session.project().get::<Experiment>(&self.chosen))
+        else {
+            return false;
+        };
+        let key = (self.chosen.clone(), session.revision());
+        self.fingerprint.take_if(|it| it.0 != key);
+        let now = self.fingerprint.get_or_insert_with(|| {
+            (key, fingerprint(session.project(), session.compiled(), experiment))
+        });
+        now.1 != results.fingerprint
+    }
+
+    pub(super) fn start(&mut self, session: &Session, resumes: bool) {
+        let mut results = match Results::plan(
+            session.project(),
+            session.compiled(),
+            &self.chosen,
+            self.first_seed,
+            None,
+        ) {
+            Ok(results) => results,
+            Err(problems) => {
+                return self.trouble = problems.first().map(|it| {
+                    format!("This experiment cannot start: {}. {}", it.cause, it.remedy)
+                });
+            }
+        };
+        self.results()
+            .filter(|_| resumes)
+            .into_iter()
+            .for_each(|it| _ = results.resume((*it).clone()));
+        let file = file_of(session, &results.name);
+        self.keep(Some(results.clone()));
+        self.job =
+            Some((self.chosen.clone(), Job::start(session.project().clone(), results, None, file)));
+    }
+
+    pub(super) fn cancel(&self) {
+        self.job.iter().for_each(|it| it.1.cancel());
+    }
+
+    /// The running experiment's name, the share that is done, and that in words.
+    pub(super) fn progress(&self) -> Option<(String, f32, String)> {
+        let (text, results) = self.job.as_ref().map(|(_, it)| (it.progress(), it.results()))?;
+        Some((results.name.clone(), results.rows.len() as f32 / results.planned() as f32, text))
+    }
+
+    /// Takes in the runs that have been made since the last frame.
+    pub fn keep_up(&mut self, ctx: &egui::Context) {
+        let Some((path, job)) = &mut self.job else { return };
+        let is_finished = job.is_finished();
+        let known = self.known.entry(path.clone()).or_default();
+        let fresh = Some(job.results())
+            .filter(|it| known.as_ref().is_none_or(|known| known.rows.len() != it.rows.len()));
+        *known = fresh.map(|it| Rc::new(it.clone())).or(known.take());
+        if is_finished {
+            self.trouble =
+                job.finish().err().map(|it| format!("The results could not be kept: {it}"));
+            self.job = None;
+        }
+        ctx.request_repaint_after(REFRESH);
+    }
+
+    /// The sum over those of the chosen combinations that pass a test.
+    pub(super) fn traces(
+        &mut self,
+        counts: impl Fn(&Results, usize) -> bool,
+    ) -> Option<Rc<Traces>> {
+        const MOST_KEPT: usize = 2;
+        let results = self.results()?;
+        let is_chosen = |it: &usize| {
+            self.choices.combination.is_none_or(|chosen| chosen == *it) && counts(&results, *it)
+        };
+        let combinations: Vec<usize> = results.combinations().filter(is_chosen).collect();
+        if let Some(kept) =
+            self.traces.iter().find(|it| Rc::ptr_eq(&it.0, &results) && it.1 == combinations)
+        {
+            return Some(kept.2.clone());
+        }
+        let mut sum = Traces::default();
+        combinations.iter().for_each(|it| sum.add(&results.traces[*it]));
+        self.traces.insert(0, (results, combinations, Rc::new(sum)));
+        self.traces.truncate(MOST_KEPT);
+        Some(self.traces[0].2.clone())
+    }
+}

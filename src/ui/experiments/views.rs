@@ -1,0 +1,156 @@
+//! The tables and plots of an experiment's measures.
+
+use egui::{Frame, Grid, RichText, ScrollArea, Ui};
+use sandtable_lab::{Results, Style, Table};
+
+use super::{Tab, plot};
+use crate::ui::context::Cx;
+use crate::ui::theme::PADDING;
+use crate::ui::widgets;
+
+const PLOT_HEIGHT: f32 = 250.0;
+const NO_MEASURE: &str = "This experiment measures nothing yet. Add a measure in the inspector.";
+
+pub(super) fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    Frame::NONE.inner_margin(PADDING).show(ui, contents);
+}
+
+fn table(ui: &mut Ui, salt: usize, rows: &Table) {
+    ScrollArea::horizontal().id_salt(salt).show(ui, |ui| {
+        Grid::new(salt).striped(true).spacing([18.0, 4.0]).show(ui, |ui| {
+            for (index, row) in rows.iter().enumerate() {
+                row.iter()
+                    .map(RichText::new)
+                    .for_each(|cell| drop(ui.label(if index == 0 { cell.weak() } else { cell })));
+                ui.end_row();
+            }
+        })
+    });
+}
+
+/// A drop-down list of the columns. None if there are none.
+fn choose_column(cx: &mut Cx, ui: &mut Ui, results: &Results) -> Option<usize> {
+    let chosen = &mut cx.view.laboratory.choices.column;
+    let column = chosen
+        .filter(|it| *it < results.columns.len())
+        .or_else(|| results.main_columns().first().copied())?;
+    let titles: Vec<String> = (0..results.columns.len()).map(|it| results.title_of(it)).collect();
+    *chosen =
+        widgets::choose(ui, "Measure to show", 230.0, &titles[column], &titles).or(Some(column));
+    *chosen
+}
+
+pub(super) fn choose_combination(cx: &mut Cx, ui: &mut Ui, results: &Results) {
+    let chosen = &mut cx.view.laboratory.choices.combination;
+    chosen.take_if(|it| !results.combinations().contains(it));
+    let names: Vec<String> = ["All combinations".to_owned()]
+        .into_iter()
+        .chain(results.combinations().map(|it| results.experiment.label(it)))
+        .collect();
+    if let Some(index) = widgets::choose(
+        ui,
+        "Combination to show",
+        200.0,
+        &names[chosen.map_or(0, |it| it + 1)],
+        &names,
+    ) {
+        *chosen = index.checked_sub(1);
+    }
+}
+
+pub fn summary(_: &mut Cx, ui: &mut Ui, results: &Results) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        padded(ui, |ui| {
+            widgets::hint(
+                ui,
+                if results.columns.is_empty() {
+                    NO_MEASURE
+                } else {
+                    "Means, with 95% confidence intervals over runs."
+                },
+            );
+            for (index, measure) in results.experiment.measures.iter().enumerate() {
+                ui.add_space(6.0);
+                ui.heading(&measure.name).on_hover_text(measure.definition());
+                table(ui, index, &results.summary_of(index));
+                results
+                    .overview(index)
+                    .iter()
+                    .for_each(|it| _ = plot::show(ui, it, Some(PLOT_HEIGHT)));
+            }
+        })
+    });
+}
+
+pub fn by_factor(cx: &mut Cx, ui: &mut Ui, results: &Results) {
+    let factors: Vec<&str> = results.experiment.factors.iter().map(|it| it.name.as_str()).collect();
+    padded(ui, |ui| {
+        let Some(last) = factors.len().checked_sub(1) else {
+            return widgets::hint(
+                ui,
+                "This experiment varies nothing yet. Add a factor in the inspector.",
+            );
+        };
+        let chosen = ui.horizontal(|ui| {
+            let column = choose_column(cx, ui, results)?;
+            let factor = &mut cx.view.laboratory.choices.factor;
+            ui.weak("by");
+            *factor =
+                widgets::choose(ui, "Factor to show", 130.0, factors[last.min(*factor)], &factors)
+                    .unwrap_or(last.min(*factor));
+            Some((column, *factor))
+        });
+        match chosen.inner {
+            Some((column, factor)) => {
+                _ = plot::show(ui, &results.over_factor(column, factor), None)
+            }
+            None => widgets::hint(ui, NO_MEASURE),
+        }
+    });
+}
+
+pub fn histogram(cx: &mut Cx, ui: &mut Ui, results: &Results) {
+    padded(ui, |ui| {
+        let chosen = ui.horizontal(|ui| {
+            choose_column(cx, ui, results)
+                .inspect(|_| drop(ui.weak("Click a bar to list its runs.")))
+        });
+        let Some(column) = chosen.inner else { return widgets::hint(ui, NO_MEASURE) };
+        let figure = results.histogram(column);
+        if let (Some(x), Style::Bars(width)) = (plot::show(ui, &figure, None), figure.style) {
+            let (middle, choices) = ((x / width).round() * width, &mut cx.view.laboratory.choices);
+            (choices.tab, choices.bin) =
+                (Tab::Runs, Some((column, middle - width / 2.0..middle + width / 2.0)));
+        }
+    });
+}
+
+pub fn difference(cx: &mut Cx, ui: &mut Ui, results: &Results) {
+    let names: Vec<String> =
+        results.combinations().map(|it| results.experiment.label(it)).collect();
+    padded(ui, |ui| {
+        if names.len() < 2 {
+            return widgets::hint(ui, "It takes a factor with two levels to have a difference.");
+        }
+        let pair = &mut cx.view.laboratory.choices.pair;
+        pair.take_if(|it| it.iter().any(|it| *it >= names.len()));
+        let pair = pair.get_or_insert([0, 1]);
+        ui.horizontal_wrapped(|ui| {
+            for (word, chosen) in ["From", "To"].into_iter().zip(&mut *pair) {
+                ui.weak(word);
+                *chosen = widgets::choose(
+                    ui,
+                    &format!("{word} combination"),
+                    220.0,
+                    &names[*chosen],
+                    &names,
+                )
+                .unwrap_or(*chosen);
+            }
+        });
+        widgets::hint(ui, "Taken seed by seed, with a 95% confidence interval.");
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| table(ui, 0, &results.comparison(&results.main_columns(), *pair)));
+    });
+}

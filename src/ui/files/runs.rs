@@ -1,0 +1,69 @@
+//! The files that come of running: recordings, and the results of experiments.
+
+use std::path::{Path, PathBuf};
+
+use sandtable_model::experiment::Experiment;
+use sandtable_model::write_file;
+use sandtable_project::Session;
+
+use crate::recordings::{self, Opened};
+use crate::ui::App;
+use crate::ui::context::Request;
+use crate::ui::dock::Pane;
+use crate::ui::experiments::Export;
+use crate::ui::run::Control;
+use crate::ui::view::Subject;
+use crate::ui::widgets::Notice;
+use crate::{experimenting, worlds};
+
+impl App {
+    pub(super) fn save_recording(&mut self, mut path: PathBuf) {
+        if !recordings::is_named_as_one(&path) {
+            path.add_extension(sandtable_debugger::EXTENSION);
+        }
+        if self.run.is_playing {
+            self.run.control(Control::PlayOrPause, &self.session);
+        }
+        let Ok(debugger) = &self.run.debugger else { return };
+        self.notice = Some(match write_file(&path, &debugger.record()) {
+            Ok(()) => Notice::passing(format!("Saved the recording as {}", path.display())),
+            Err(error) => Notice::error(error.to_string()),
+        });
+    }
+
+    /// Its project takes the place of the open one, and has no folder until it is saved.
+    pub(in crate::ui) fn play_recording(&mut self, ctx: &egui::Context, opened: Opened) {
+        self.remember_marks();
+        (self.session, self.notice) = (Session::new(opened.project, worlds::rules), None);
+        self.begin(ctx);
+        self.run.load(opened.recording, opened.debugger);
+        self.carry_out(ctx, Request::Front(Pane::Timeline));
+    }
+
+    pub(super) fn export_results(&mut self, export: Export, mut path: PathBuf) {
+        let Some(results) = self.view.laboratory.results() else { return };
+        if path.extension().is_none() {
+            path.set_extension(export.extension());
+        }
+        self.notice = Some(match write_file(&path, &export.text(&results)) {
+            Ok(()) => Notice::passing(format!("Exported to {}", path.display())),
+            Err(error) => Notice::error(error.to_string()),
+        });
+    }
+
+    pub(super) fn open_results(&mut self, ctx: &egui::Context, file: &Path) {
+        let results = match experimenting::read_results(file) {
+            Ok(results) => results,
+            Err(reason) => return self.notice = Some(Notice::error(reason)),
+        };
+        let Some((path, _)) = self.session.project().named::<Experiment>(&results.name) else {
+            let text = format!(
+                "These are results of `{}` in the project {}. Open that project first.",
+                results.name, results.project
+            );
+            return self.notice = Some(Notice::error(text));
+        };
+        self.carry_out(ctx, Request::Inspect(Subject::Experiment(path.to_owned())));
+        self.view.laboratory.keep(Some(results));
+    }
+}

@@ -1,0 +1,113 @@
+//! An experiment: its scenario, its factors and its measures.
+
+mod factors;
+mod measures;
+
+use egui::Ui;
+use egui_phosphor::regular::TRASH;
+use sandtable_model::experiment::{Across, Experiment, Measure};
+use sandtable_model::{Place, Scenario, counted};
+use sandtable_project::Edit;
+
+use super::form::Form;
+use super::lists::MENU_WIDTH;
+use super::{Set, changed, help_field, problems_where, title};
+use crate::ui::context::{Cx, Request};
+use crate::ui::dialogs::Dialog;
+use crate::ui::widgets::{self, Field};
+
+const FIRST_RUNS: u32 = 30;
+
+/// It begins with the scenario that is running.
+pub fn new_experiment(cx: &Cx) -> Request {
+    let running = cx
+        .session
+        .project()
+        .by_stem::<Scenario>()
+        .find(|it| Some(it.1) == cx.run.scenario.as_deref());
+    let who = running.and_then(|it| it.2.addressees().first().copied());
+    let experiment = Experiment {
+        scenario: running.map(|it| it.0.to_owned()).unwrap_or_default(),
+        runs: FIRST_RUNS,
+        measures: who.map(|who| first_measure("health", who)).into_iter().collect(),
+        ..Experiment::default()
+    };
+    let make = move |name: &str| Edit::NewExperiment {
+        name: name.to_owned(),
+        experiment: experiment.clone(),
+    };
+    Request::Dialog(Dialog::name("New experiment", "Such as surrenders", "", make))
+}
+
+fn first_measure(name: &str, who: &str) -> Measure {
+    Measure {
+        name: name.to_owned(),
+        who: who.to_owned(),
+        value: "Health()".to_owned(),
+        across: Across::Mean,
+        ..Measure::default()
+    }
+}
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
+    let project = cx.session.project();
+    let (name, _, experiment) = project.by_stem::<Experiment>().find(|it| it.1 == path)?;
+    let set: Set<Experiment> = &|change| Edit::SetExperiment {
+        path: path.to_owned(),
+        experiment: changed(experiment, change),
+    };
+    title(cx, ui, "Experiment", None);
+    widgets::labelled(ui, "Name", |ui| {
+        let field =
+            Field::new(ui, "Name of the experiment", name).width(ui.available_width() - MENU_WIDTH);
+        field
+            .show(cx, ui, |to| Edit::RenameExperiment { path: path.to_owned(), to: to.to_owned() });
+        if widgets::icon_button(ui, TRASH, "Delete this experiment").clicked() {
+            cx.edit(Edit::DeleteExperiment { path: path.to_owned() });
+        }
+    });
+    help_field(cx, ui, &experiment.help, |help| set(&|it| it.help.clone_from(&help)));
+    let scenario =
+        experiment.scenarios().first().and_then(|it| project.named::<Scenario>(it)).map(|it| it.1);
+    let mut form = Form { cx, of: "the experiment", set };
+    form.line(ui, "Scenario", |form, ui| {
+        let names: Vec<&str> = project.by_stem::<Scenario>().map(|it| it.0).collect();
+        form.name(ui, "Scenario", &experiment.scenario, &names, |it, scenario| {
+            it.scenario = scenario
+        });
+        widgets::aside(ui, "for");
+        let usual = scenario.map(|it| it.seconds.to_string()).unwrap_or_default();
+        form.optional_number(ui, "Seconds", experiment.seconds, &usual, |it, seconds| {
+            it.seconds = seconds
+        });
+        widgets::aside(ui, "s");
+    });
+    form.line(ui, "Runs", |form, ui| {
+        form.count(ui, "Runs", experiment.runs, |it, runs| it.runs = runs);
+        widgets::aside(
+            ui,
+            &format!("for each of {}", counted(experiment.combinations(), "combination")),
+        );
+    });
+    problems_where(cx, ui, |it| {
+        it.place.file == path
+            && ["factors", "measures"].iter().all(|list| it.place.index_in(list).is_none())
+    });
+    let (file, people) =
+        (Place::file(path), scenario.map(Scenario::addressees).unwrap_or_default());
+    factors::show(cx, ui, (experiment, &file), &people, set);
+    measures::show(cx, ui, (experiment, &file), &people, set);
+    Some(())
+}
+
+/// A name that no factor or measure has.
+fn free_name(experiment: &Experiment, stem: &str) -> String {
+    let names = || {
+        experiment
+            .factors
+            .iter()
+            .map(|it| &it.name)
+            .chain(experiment.measures.iter().map(|it| &it.name))
+    };
+    sandtable_project::free_name(stem, |name| names().any(|it| it == name))
+}

@@ -1,0 +1,97 @@
+use egui::Key;
+use sandtable::templates;
+use sandtable_lab::Results;
+
+use super::{CTRL, Window, with_file};
+
+const COIN: &str = r#"Behavior(name: "Patrol", variants: [(
+    initial: "start",
+    elements: [
+        Node(id: "start", do: "None()"), Condition(id: "dares", if: "Chance(ODDS)"),
+        Node(id: "quit", do: "RaiseHands()"), Node(id: "stay", do: "Wait(9)"), Node(id: "late", do: "Say(1)"),
+    ],
+    connectors: [(from: "start", to: "dares"), (from: "dares", to: "quit"), (from: "start", to: "stay"), (from: "stay", to: "late")],
+    positions: {"start": (0, 0), "dares": (0, 100), "quit": (0, 200), "stay": (200, 100), "late": (200, 200)},
+)])"#;
+const GLOBALS: &str = r#"Globals(constants: [(name: "ODDS", type: "float", value: "0.5")])"#;
+
+impl Window {
+    fn stored_results(&self) -> Results {
+        Results::read(
+            &std::fs::read_to_string(self.folder.path().join(".sandtable/quits.sandlab")).unwrap(),
+        )
+        .unwrap()
+    }
+}
+
+fn with_an_experiment() -> Window {
+    let project = with_file(templates::starter("Test"), "behaviors/Patrol.ron", COIN);
+    let mut window = Window::on(with_file(project, "behaviors/globals.ron", GLOBALS));
+    window.click("New experiment");
+    window.enter("quits");
+    window.fill("Seconds of the experiment", "1");
+    window.fill("Runs of the experiment", "8");
+    window.fill("Name of health", "gave up");
+    window.fill("Value of gave up", "HasGivenUp(Me())");
+    window.choose("Add a factor", "A constant");
+    window.fill("Levels of constant", "0; 1");
+    window.click("Start");
+    window.wait_for("Export");
+    window
+}
+
+#[test]
+fn an_experiment_is_made_run_read_and_exported_and_any_run_opens_with_its_levels() {
+    let mut window = with_an_experiment();
+    for text in ["16 runs", "0 (0 to 0.32)", "1 (0.68 to 1)"] {
+        window.expect(text);
+    }
+    for (view, text) in [
+        ("By factor", "Plot of gave up by constant"),
+        ("Histogram", "Plot of runs by gave up"),
+        ("Difference", "clearly more"),
+    ] {
+        window.click(view);
+        window.expect(text);
+    }
+    let file = window.folder.path().join("report");
+    window.choose("Export", "Web page with tables and plots…");
+    window.enter(file.to_str().unwrap());
+    assert!(
+        std::fs::read_to_string(file.with_extension("html")).unwrap().contains("<h2>gave up</h2>")
+    );
+
+    window.click("Runs");
+    window.click("Open seed 3 of constant 1");
+    window.key(Key::F5);
+    window.wait_for("ended at");
+    let hash = window.harness.state().rehearsal().unwrap().state_hash();
+    assert_eq!(format!("{hash:016x}"), window.stored_results().row(1, 2).unwrap().state_hash);
+    assert!(!window.shows("Reset to run that") && !window.shows("Before your edit"));
+}
+
+#[test]
+fn results_outlive_a_restart_are_resumed_for_more_runs_and_turn_stale() {
+    let mut window = with_an_experiment();
+    window.keys(CTRL, Key::S);
+    window.restart();
+    window.click("Experiment quits");
+    window.expect("16 runs");
+    window.fill("Runs of the experiment", "10");
+    window.click("Resume");
+    window.wait_for("Export");
+    assert_eq!(window.stored_results().rows.len(), 20);
+
+    window.click("Coverage");
+    window.click("Patrol: 1 of 4 connectors never fired");
+    window.expect("Coverage in quits");
+    window.click("Action Wait(9)");
+    window.key(Key::ArrowRight);
+    window.click("Experiments");
+    assert!(!window.shows("Stale"));
+    window.click("Chart");
+    window.click("Action Say(1)");
+    window.key(Key::Delete);
+    window.click("Experiments");
+    window.expect("Stale");
+}
