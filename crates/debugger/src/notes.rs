@@ -229,8 +229,8 @@ impl Notes {
     /// An agent's first behavior is there from its creation, so no signal tells of it.
     pub fn greet(&mut self, run: Look) {
         for agent in run.agents().map(|it| it.id()) {
-            if !self.agents.contains_key(&agent) {
-                self.agents.insert(agent, AgentNotes::default());
+            if let std::collections::btree_map::Entry::Vacant(new) = self.agents.entry(agent) {
+                new.insert(AgentNotes::default());
                 if let Some(base) = run.standings(agent, 0).next() {
                     self.note_call(run, agent, FrameRef::default(), base.node);
                 }

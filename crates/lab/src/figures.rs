@@ -3,7 +3,7 @@
 use crate::results::Slice;
 use crate::{Estimate, Results};
 
-const MOST_BINS: f64 = 21.0;
+const MOST_BINS: f64 = 20.0;
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -17,8 +17,8 @@ pub struct Figure {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
-    /// Those of all series at one x share this width.
-    Bars(f64),
+    /// Those of all series stand side by side at each named place.
+    Bars,
     /// Points with their intervals. Lines join them if x is a number.
     Points,
     /// A line in a band.
@@ -36,7 +36,7 @@ impl Figure {
     /// How far a series is drawn beside its x, so as not to hide the others, and how much room it has.
     pub fn lane(&self, series: usize) -> (f64, f64) {
         let width = match self.style {
-            Style::Bars(width) => width * 0.84,
+            Style::Bars => 0.8,
             Style::Points if !self.x_names.is_empty() => 0.3,
             _ => 0.0,
         };
@@ -60,26 +60,30 @@ impl Results {
         Figure { x_label, y_label, x_names: Vec::new(), style, series }
     }
 
-    /// How many runs have each value.
-    pub fn histogram(&self, column: usize) -> Figure {
+    /// How many runs have each value, with the values that each place stands for.
+    pub fn histogram(&self, column: usize) -> (Figure, Vec<std::ops::Range<f64>>) {
         let all = || self.rows.iter().filter_map(|it| it.value(column));
         let (least, most) =
             (all().reduce(f64::min).unwrap_or(0.0), all().reduce(f64::max).unwrap_or(0.0));
         let is_whole = all().all(|it| it.fract() == 0.0);
-        let width = round_step(((most - least) / MOST_BINS).max(if is_whole || most == least {
-            1.0
-        } else {
-            0.0
-        }));
-        self.figure(Style::Bars(width), [&self.title_of(column), "runs"], |combination| {
+        let finest = if is_whole || most == least { 1.0 } else { 0.0 };
+        let width = round_step(((most - least) / MOST_BINS).max(finest));
+        let bin_of = |value: f64| (value / width + 0.5).floor() as i64;
+        let middles = || (bin_of(least)..=bin_of(most)).map(|it| it as f64 * width);
+        let figure = self.figure(Style::Bars, [&self.title_of(column), "runs"], |combination| {
             let mut bins = std::collections::BTreeMap::<i64, f64>::new();
             self.values(column, combination)
                 .into_iter()
-                .for_each(|it| *bins.entry((it / width).round() as i64).or_default() += 1.0);
+                .for_each(|it| *bins.entry(bin_of(it) - bin_of(least)).or_default() += 1.0);
             bins.into_iter()
-                .map(|(bin, mean)| (bin as f64 * width, Estimate { runs: 1, mean, interval: None }))
+                .map(|(bin, mean)| (bin as f64, Estimate { runs: 1, mean, interval: None }))
                 .collect()
-        })
+        });
+        let x_names = middles().map(|it| crate::statistics::to_step(it, width)).collect();
+        (
+            Figure { x_names, ..figure },
+            middles().map(|it| it - width / 2.0..it + width / 2.0).collect(),
+        )
     }
 
     /// A measure's values over time, or its outcomes side by side. None for one that has a single value.
@@ -101,7 +105,7 @@ impl Results {
             Slice::Whole => None,
             Slice::At(_) => Some(self.figure(Style::Bands, ["seconds", name], points)),
             Slice::Outcome(_) => {
-                Some(Figure { x_names, ..self.figure(Style::Bars(1.0), ["", name], points) })
+                Some(Figure { x_names, ..self.figure(Style::Bars, ["", name], points) })
             }
         }
     }

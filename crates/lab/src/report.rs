@@ -65,16 +65,21 @@ impl Results {
                 + &table(&self.summary_of(index)));
             page.extend(self.overview(index).iter().map(plot::figure));
             let mut columns = self.main_columns();
-            columns.retain(|it| self.columns[*it].measure == index);
+            columns.retain(|it| self.columns[*it].measure == index && self.varies(*it));
             if let [column] = columns[..] {
                 page.extend(
                     (0..experiment.factors.len())
                         .map(|factor| plot::figure(&self.over_factor(column, factor))),
                 );
-                page += &plot::figure(&self.histogram(column));
+                page += &plot::figure(&self.histogram(column).0);
             }
         }
         page + &self.differences() + &self.troubles() + "</body></html>\n"
+    }
+
+    fn varies(&self, column: usize) -> bool {
+        let mut values = self.rows.iter().filter_map(|it| it.value(column));
+        values.next().is_some_and(|first| values.any(|it| it != first))
     }
 
     fn differences(&self) -> String {

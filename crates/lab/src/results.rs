@@ -1,6 +1,6 @@
 //! An experiment's results, whole or so far, and the file that keeps them.
 
-use sandtable_model::experiment::Experiment;
+use sandtable_model::experiment::{Across, Experiment};
 use serde::{Deserialize, Serialize};
 
 use crate::Traces;
@@ -230,9 +230,20 @@ impl Results {
 
     pub fn estimate(&self, column: usize, combination: usize) -> Option<Estimate> {
         let values = self.values(column, combination);
-        let is_a_share =
-            self.columns[column].is_yes_or_no && values.iter().all(|it| [0.0, 1.0].contains(it));
-        if is_a_share { Estimate::of_share(&values) } else { Estimate::of_mean(&values) }
+        let Column { measure, is_yes_or_no, .. } = self.columns[column];
+        if !is_yes_or_no {
+            return Estimate::of_mean(&values);
+        }
+        let is_a_count = self.experiment.measures[measure].across == Across::Sum;
+        // A count that is always 0 may be out of any number.
+        if values.iter().all(|it| [0.0, 1.0].contains(it)) && (!is_a_count || values.contains(&1.0))
+        {
+            return Estimate::of_share(&values);
+        }
+        let (estimate, most) =
+            (Estimate::of_mean(&values)?, if is_a_count { f64::MAX } else { 1.0 });
+        let interval = estimate.interval.map(|ends| ends.map(|it| it.clamp(0.0, most)));
+        Some(Estimate { interval, ..estimate })
     }
 
     /// How much more the second combination has than the first, over the seeds for which both have a value.

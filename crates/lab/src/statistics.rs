@@ -58,6 +58,11 @@ pub fn rounded(value: f64) -> String {
     trimmed(value, decimals as usize)
 }
 
+/// With as many decimals as a step between such numbers has.
+pub(crate) fn to_step(value: f64, step: f64) -> String {
+    trimmed(value, (-step.log10().floor()).clamp(0.0, 12.0) as usize)
+}
+
 fn trimmed(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
     let text =

@@ -145,10 +145,12 @@ pub fn paint_coverage(
             theme.number.gamma_multiply(0.4 * share.unwrap_or(0.0).sqrt()),
         );
         let (text, colour) = match share {
-            Some(share) => (
-                format!("{:.0}%, {}×", share * 100.0, own.uses.get(&shape.id).unwrap_or(&0)),
-                theme.number,
-            ),
+            Some(share) => {
+                let uses = own.uses.get(&shape.id).unwrap_or(&0);
+                let is_brief = share > 0.0 && share < 0.01;
+                let time = if is_brief { "<1".to_owned() } else { format!("{:.0}", share * 100.0) };
+                (format!("{time}%, {uses}×"), theme.number)
+            }
             None => ("never".to_owned(), theme.error),
         };
         tag(ui, cx, (rect.right_bottom() + vec2(10.0, 4.0), Align2::RIGHT_CENTER), text, colour);

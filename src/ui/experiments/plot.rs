@@ -108,7 +108,7 @@ fn series(plot: &mut PlotUi, figure: &Figure, index: usize, ink: Color32) {
                     .allow_hover(false),
             );
         }
-        Style::Bars(_) => {
+        Style::Bars => {
             let bar = |(x, estimate): &(f64, sandtable_lab::Estimate)| {
                 Bar::new(x + shift, estimate.mean)
                     .width(width)
@@ -122,7 +122,7 @@ fn series(plot: &mut PlotUi, figure: &Figure, index: usize, ink: Color32) {
         }
         Style::Points => plot.points(Points::new(&own.name, means()).radius(4.0).color(colour)),
     }
-    if figure.x_names.is_empty() && !matches!(figure.style, Style::Bars(_)) {
+    if figure.x_names.is_empty() {
         plot.line(Line::new(&own.name, means()).color(colour).width(2.0));
     }
     for (x, [low, high]) in bounds().filter(|it| figure.style != Style::Bands && it.1[0] < it.1[1])

@@ -1,7 +1,7 @@
 //! The tables and plots of an experiment's measures.
 
 use egui::{Frame, Grid, RichText, ScrollArea, Ui};
-use sandtable_lab::{Results, Style, Table};
+use sandtable_lab::{Results, Table};
 
 use super::{Tab, plot};
 use crate::ui::context::Cx;
@@ -116,11 +116,11 @@ pub fn histogram(cx: &mut Cx, ui: &mut Ui, results: &Results) {
                 .inspect(|_| drop(ui.weak("Click a bar to list its runs.")))
         });
         let Some(column) = chosen.inner else { return widgets::hint(ui, NO_MEASURE) };
-        let figure = results.histogram(column);
-        if let (Some(x), Style::Bars(width)) = (plot::show(ui, &figure, None), figure.style) {
-            let (middle, choices) = ((x / width).round() * width, &mut cx.view.laboratory.choices);
-            (choices.tab, choices.bin) =
-                (Tab::Runs, Some((column, middle - width / 2.0..middle + width / 2.0)));
+        let ((figure, bins), choices) =
+            (results.histogram(column), &mut cx.view.laboratory.choices);
+        if let Some(bin) = plot::show(ui, &figure, None).and_then(|x| bins.get(x.round() as usize))
+        {
+            (choices.tab, choices.bin) = (Tab::Runs, Some((column, bin.clone())));
         }
     });
 }

@@ -112,7 +112,7 @@ fn go_on(run: &mut Run) -> String {
 }
 
 fn step(run: &mut Run, step: Step) -> String {
-    run.aim(step, A, run.halt().and_then(|it| it.frame).unwrap_or(FrameRef::default()));
+    run.aim(step, A, run.halt().and_then(|it| it.frame).unwrap_or_default());
     go_on(run)
 }
 

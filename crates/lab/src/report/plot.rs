@@ -2,7 +2,8 @@
 
 use super::escaped;
 use crate::figures::{Figure, Style, round_step};
-use crate::{Estimate, colour_of_series, rounded};
+use crate::statistics::to_step;
+use crate::{Estimate, colour_of_series};
 
 const SIZE: [f64; 2] = [860.0, 320.0];
 /// Left, right, top and bottom.
@@ -40,7 +41,7 @@ impl Axis {
         let ticks = (0..=TICKS as u8)
             .map(move |it| (first + f64::from(it)) * step)
             .filter(|it| *it <= self.values[1]);
-        ticks.map(|it| (it, rounded(it)))
+        ticks.map(move |it| (it, to_step(it, step)))
     }
 }
 
@@ -63,18 +64,8 @@ fn colour(series: usize) -> String {
 pub(super) fn figure(figure: &Figure) -> String {
     let ([width, height], [left, right, top, bottom]) = (SIZE, MARGINS);
     let points = || figure.series.iter().flat_map(|it| &it.points);
-    let room = match figure.style {
-        Style::Bars(width) => width / 2.0,
-        _ => {
-            if figure.x_names.is_empty() {
-                0.0
-            } else {
-                0.4
-            }
-        }
-    };
-    let xs =
-        Axis::new(points().flat_map(|it| [it.0 - room, it.0 + room]), 0.02, [left, width - right]);
+    let places = (0..figure.x_names.len()).flat_map(|it| [it as f64 - 0.5, it as f64 + 0.5]);
+    let xs = Axis::new(points().map(|it| it.0).chain(places), 0.02, [left, width - right]);
     let ys =
         Axis::new(points().flat_map(|it| bounds(&it.1)).chain([0.0]), 0.03, [height - bottom, top]);
     let mut svg = format!(
@@ -130,7 +121,7 @@ fn series(figure: &Figure, index: usize, [xs, ys]: [&Axis; 2]) -> String {
             edge.collect::<Vec<_>>().join(" ")
         );
     }
-    if figure.x_names.is_empty() && !matches!(figure.style, Style::Bars(_)) {
+    if figure.x_names.is_empty() {
         svg += &format!(
             r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="2"/>"#,
             path(&|it| it.mean).join(" ")
@@ -147,7 +138,7 @@ fn series(figure: &Figure, index: usize, [xs, ys]: [&Axis; 2]) -> String {
             bounds(estimate).map(|it| ys.at(it)),
         );
         svg += &match figure.style {
-            Style::Bars(_) => format!(
+            Style::Bars => format!(
                 r##"<path d="M{from} {}V{y}H{to}V{0}" fill="{colour}"><title>{title}</title></path><path d="M{middle} {low}V{high}" stroke="#1c222b"/>"##,
                 ys.at(0.0)
             ),

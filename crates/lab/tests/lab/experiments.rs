@@ -78,6 +78,19 @@ fn intervals_are_those_of_the_tables() {
 }
 
 #[test]
+fn the_interval_of_a_count_does_not_go_below_none() {
+    let results = run(
+        r#"runs: 3, factors: [(name: "size", vary: Count(who: "a"), levels: ["2", "3", "4", "5", "6"])],
+        measures: [(name: "quit", who: "a", value: "HasGivenUp(Me())")]"#,
+    );
+    let lows = |of: &dyn Fn(usize) -> Option<Estimate>| {
+        results.combinations().map(|it| of(it).unwrap().interval.unwrap()[0]).fold(1.0, f64::min)
+    };
+    assert!(lows(&|it| Estimate::of_mean(&results.values(0, it))) < 0.0);
+    assert_eq!(lows(&|it| results.estimate(0, it)), 0.0);
+}
+
+#[test]
 fn shared_seeds_show_a_difference_that_the_two_intervals_hide() {
     let results = run(ODDS);
     let [low, high] = [1, 3].map(|it| results.estimate(0, it).unwrap().interval.unwrap());

@@ -122,6 +122,7 @@ impl Checker<'_> {
             let cause = format!("the results would have two columns called `{name}`");
             self.require(names.insert(name), place.field("name"), cause, "Choose another name.");
         }
+        self.warn_of_unused_populations(it, file);
         for (index, factor) in it.factors.iter().enumerate() {
             let (place, is_new) = (
                 file.item("factors", index),
@@ -246,6 +247,37 @@ impl Checker<'_> {
                 }
             };
             self.require(holds, place, cause, "Correct this level.");
+        }
+    }
+
+    fn warn_of_unused_populations(&mut self, experiment: &Experiment, file: &Place) {
+        let given = experiment
+            .factors
+            .iter()
+            .filter(|it| matches!(it.vary, Vary::Population { .. }))
+            .flat_map(|it| &it.levels);
+        let used: Vec<&String> = self
+            .scenarios
+            .iter()
+            .flat_map(|it| &it.1.agents)
+            .map(|it| &it.population)
+            .chain(given)
+            .collect();
+        for (index, factor) in experiment.factors.iter().enumerate() {
+            if let Vary::Mean { population, .. } = &factor.vary
+                && !used.contains(&population)
+            {
+                let cause = format!(
+                    "nobody in this experiment is drawn from `{population}`, so this factor changes nothing"
+                );
+                let place = file.item("factors", index).field("vary");
+                self.problems.push(Problem::warning(
+                    "experiment",
+                    place,
+                    cause,
+                    "Choose a population that the scenario uses.",
+                ));
+            }
         }
     }
 
