@@ -5,6 +5,7 @@
 
 mod check;
 mod experiment;
+mod export;
 mod fmt;
 mod import;
 mod new;
@@ -50,6 +51,7 @@ enum Command {
     Test(test::Test),
     Experiment(experiment::Experiment),
     Import(import::Import),
+    Export(export::Export),
 }
 
 /// Why a command did not succeed.
@@ -90,6 +92,7 @@ pub fn main() -> ExitCode {
         Some(Command::Test(command)) => command.run(out),
         Some(Command::Experiment(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
+        Some(Command::Export(command)) => command.run(out),
         None => open_window(arguments.project).map_err(Failure::Message),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {

@@ -26,7 +26,7 @@ pub struct Command {
 }
 
 /// Each menu, with its groups of commands.
-pub static MENUS: [(&str, &[&[&Command]]); 7] = [
+pub static MENUS: [(&str, &[&[&Command]]); 8] = [
     (
         "File",
         &[
@@ -96,6 +96,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 7] = [
             &[&BREAKPOINT, &SWITCH_BREAKPOINTS],
         ],
     ),
+    ("Export", &[&[&EXPORT_BOOK, &EXPORT_SVG, &EXPORT_DOT]]),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {

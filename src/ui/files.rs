@@ -1,5 +1,6 @@
 //! Opening, importing and saving, and the question before unsaved work is lost.
 
+mod exports;
 mod runs;
 
 use std::path::{Path, PathBuf};
@@ -34,6 +35,7 @@ pub enum FileRequest {
     /// Both are of an experiment's results.
     Export(Export, PathBuf),
     OpenResults(PathBuf),
+    ExportLibrary(sandtable_exchange::Format, PathBuf),
     BringFrom(PathBuf),
     /// Both are for the map that is being edited.
     Trace(PathBuf),
@@ -173,6 +175,7 @@ impl App {
             FileRequest::SaveRecording(path) => self.save_recording(path),
             FileRequest::Export(export, path) => self.export_results(export, path),
             FileRequest::OpenResults(path) => self.open_results(ctx, &path),
+            FileRequest::ExportLibrary(format, folder) => self.export_library(format, &folder),
             FileRequest::Trace(picture) => {
                 self.change_map("add a picture to trace", |map, folder, floor| {
                     let map = map_editor::picture_to_trace(map, &picture, folder, floor)?;

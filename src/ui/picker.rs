@@ -24,6 +24,7 @@ pub enum Purpose {
     SaveRecording,
     OpenResults,
     Export(super::experiments::Export),
+    ExportLibrary(sandtable_exchange::Format),
 }
 
 #[derive(Default)]
@@ -49,6 +50,7 @@ impl Purpose {
             Self::SaveRecording => "Save the recording",
             Self::OpenResults => "Open an experiment's results",
             Self::Export(_) => "Export the results",
+            Self::ExportLibrary(_) => "Choose where to put the export's folder",
         }
     }
 
@@ -65,6 +67,7 @@ impl Purpose {
             Self::SaveRecording => FileRequest::SaveRecording(path),
             Self::OpenResults => FileRequest::OpenResults(path),
             Self::Export(export) => FileRequest::Export(export, path),
+            Self::ExportLibrary(format) => FileRequest::ExportLibrary(format, path),
         }
     }
 }
@@ -137,7 +140,7 @@ impl Picker {
                     .allow_file_overwrite(false);
                 dialog.save_file();
             }
-            Purpose::Open | Purpose::BringIn => dialog.pick_directory(),
+            Purpose::Open | Purpose::BringIn | Purpose::ExportLibrary(_) => dialog.pick_directory(),
         }
         (self.inside, self.is_suggesting) = (
             Some((purpose, dialog)),

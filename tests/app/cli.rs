@@ -1,6 +1,7 @@
 //! The command line, through the real binary.
 
 mod experiments;
+mod export;
 mod import;
 mod plans;
 mod projects;

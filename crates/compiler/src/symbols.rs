@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_model::{Direction, did_you_mean};
+use sandtable_model::{Attribute, Direction, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Code, Core, Expr, Pure, Slot, Type, Watch};
 
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
     pub(crate) attributes: Vec<String>,
+    pub(crate) declared_attributes: Vec<Attribute>,
     pub(crate) rosters: Vec<crate::Roster>,
     /// The program, but for its charts.
     pub(crate) code: Code,
@@ -112,6 +113,11 @@ impl Symbols {
     /// The project's own, then its world's.
     pub fn attributes(&self) -> &[String] {
         &self.attributes
+    }
+
+    /// The same, with their defaults and help.
+    pub fn declared_attributes(&self) -> &[Attribute] {
+        &self.declared_attributes
     }
 
     pub fn populations(&self) -> &[sandtable_runtime::code::Population] {

@@ -2,6 +2,7 @@
 
 use egui::{Key, ThemePreference};
 
+use sandtable_exchange::Format;
 use sandtable_model::Scenario;
 use sandtable_project::{Edit, assist};
 
@@ -60,6 +61,21 @@ pub static BRING_IN: Command = Command {
     name: "Bring in a behavior from another project…",
     keys: &[],
     request: |_| pick(Purpose::BringIn),
+};
+pub static EXPORT_BOOK: Command = Command {
+    name: "Export a book for review (HTML)…",
+    keys: &[],
+    request: |_| pick(Purpose::ExportLibrary(Format::Html)),
+};
+pub static EXPORT_SVG: Command = Command {
+    name: "Export the charts as pictures (SVG)…",
+    keys: &[],
+    request: |_| pick(Purpose::ExportLibrary(Format::Svg)),
+};
+pub static EXPORT_DOT: Command = Command {
+    name: "Export the charts for Graphviz (DOT)…",
+    keys: &[],
+    request: |_| pick(Purpose::ExportLibrary(Format::Dot)),
 };
 pub static PROJECT_SETTINGS: Command = Command {
     name: "Project settings",

@@ -185,6 +185,20 @@ fn a_dropped_file_opens_its_project_or_is_imported() {
 }
 
 #[test]
+fn the_export_menu_writes_what_is_in_the_window_to_a_folder_of_its_own() {
+    let (mut window, elsewhere) = (Window::on(three_waits()), tempfile::tempdir().unwrap());
+    window.click("Action Wait(3)");
+    window.key(Key::Delete);
+    window.choose("Export", "Export the charts as pictures (SVG)…");
+    window.go_to(elsewhere.path());
+    window.click("🗀  Open");
+    window.expect("Exported 1 file");
+    let folder = fs::read_dir(elsewhere.path()).unwrap().next().unwrap().unwrap().path();
+    let picture = fs::read_to_string(folder.join("Patrol.svg")).unwrap();
+    assert!(picture.contains("Wait(2)") && !picture.contains("Wait(3)"));
+}
+
+#[test]
 fn the_picker_inside_the_window_opens_brings_in_and_saves_as() {
     let (mut window, sample, elsewhere) =
         (Window::on(three_waits()), sample_on_disk(), tempfile::tempdir().unwrap());

@@ -79,6 +79,7 @@ impl<'a> Declarer<'a> {
                     );
                     self.symbols.values.insert(name.clone(), Named::Variable(slot));
                     self.symbols.attributes.push(name.clone());
+                    self.symbols.declared_attributes.push(attribute.clone());
                 }
             }
         }

@@ -1,6 +1,7 @@
-//! Imports SimBionic projects and runs them.
+//! Imports SimBionic projects and runs them, and exports projects.
 
 mod conformance;
 mod files;
 mod idioms;
+mod review;
 mod story;

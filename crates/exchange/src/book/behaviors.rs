@@ -1,0 +1,142 @@
+//! The book's behaviors: each chart as drawn, and again in words.
+
+use std::collections::BTreeMap;
+
+use sandtable_chart::Shape;
+use sandtable_model::expression::called_name;
+use sandtable_model::{Behavior, Connector, Direction, Element, ElementKind, Mode};
+
+use super::links::Kind;
+use super::{Book, fact, table};
+use crate::markup::{escaped, tag};
+use crate::sheet::{self, Sheet};
+use crate::svg;
+
+impl Book<'_> {
+    pub(super) fn behaviors(&mut self) {
+        let sheets = sheet::all(self.project, &self.compiled.symbols);
+        let mut folders = BTreeMap::<Vec<&str>, Vec<&Behavior>>::new();
+        for (path, behavior) in self.project.all() {
+            folders.entry(sheet::folders_of(path).collect()).or_default().push(behavior);
+        }
+        for (folder, behaviors) in folders {
+            self.chapter(&[&["Behaviors"], &folder[..]].concat().join(" › "));
+            for behavior in behaviors {
+                self.entry(Kind::Call, &behavior.name, &behavior.help);
+                self.text += &self.particulars(behavior);
+                for sheet in sheets.iter().filter(|it| std::ptr::eq(it.behavior, behavior)) {
+                    self.text += &self.variant(sheet);
+                }
+            }
+        }
+    }
+
+    fn particulars(&self, behavior: &Behavior) -> String {
+        let parameters = behavior.parameters.iter().map(|it| {
+            let direction = match it.direction {
+                Direction::In => "",
+                Direction::Out => ", handed back",
+                Direction::InOut => ", given and handed back",
+            };
+            let type_name = escaped(&it.type_name) + direction;
+            [
+                tag("code", &it.name),
+                type_name,
+                self.links.expression(&it.default),
+                escaped(&it.help),
+            ]
+        });
+        let pace = match behavior.mode {
+            Mode::MultiTick => "",
+            Mode::UntilBlocked => "as far as it can in each tick",
+            Mode::OneTick => "within one tick",
+        };
+        let callers = if behavior.non_interruptible { "cannot cut it short" } else { "" };
+        table(["Parameter", "Type", "Default", "Meaning"], parameters.collect())
+            + &fact("It runs", pace)
+            + &fact("Its callers", callers)
+            + &fact("Used by", &self.links.users_of(&behavior.name))
+    }
+
+    fn variant(&self, sheet: &Sheet) -> String {
+        let variant = sheet.variant;
+        let when: Vec<String> =
+            variant.when.iter().map(|it| format!("{} is {}", it.0, it.1)).collect();
+        let heading = match (when.is_empty(), sheet.behavior.variants.len()) {
+            (false, _) => format!("When {}", when.join(" and ")),
+            (true, 1) => String::new(),
+            (true, _) => "When no other variant fits".to_owned(),
+        };
+        let link = |shape: &Shape| {
+            let name = called_name(variant.element(&shape.id)?.texts().last()?)?;
+            self.links.is_used(&name).then(|| format!("#{}", Kind::Call.anchor(&name)))
+        };
+        let comments = variant.elements.iter().map(|it| (it.label(), &it.comment));
+        let comments = comments.chain(variant.connectors.iter().map(|it| {
+            let [from, to] = [&it.from, &it.to].map(|id| label_of(sheet, id));
+            (format!("{from} → {to}"), &it.comment)
+        }));
+        let comments = comments.filter(|it| !it.1.is_empty());
+        let locals = variant.locals.iter().map(|it| {
+            let value = self.links.expression(&it.value);
+            [tag("code", &it.name), escaped(&it.type_name), value, escaped(&it.help)]
+        });
+        format!(
+            "{}<figure>{}</figure>\n{}<details><summary>In words</summary>{}{}</details>\n",
+            tag("h4", &heading),
+            svg::picture(sheet, &link),
+            table(
+                ["At", "Comment"],
+                comments.map(|it| [tag("code", &it.0), escaped(it.1)]).collect()
+            ),
+            table(["Local", "Type", "Starts as", "Meaning"], locals.collect()),
+            self.in_words(sheet)
+        )
+    }
+
+    fn in_words(&self, sheet: &Sheet) -> String {
+        let variant = sheet.variant;
+        let parameters = sheet.behavior.parameters.iter().map(|it| it.name.as_str());
+        let locals: Vec<&str> =
+            parameters.chain(variant.locals.iter().map(|it| &*it.name)).collect();
+        let code = |texts: Vec<&String>, between| {
+            let each = texts.iter().map(|it| self.links.among_locals(it, &locals));
+            each.collect::<Vec<_>>().join(between)
+        };
+        let way = |it: &Connector| {
+            let is_a_test = variant
+                .element(&it.to)
+                .is_some_and(|it| matches!(it.kind, ElementKind::Condition(_)));
+            format!(
+                "<li>{}{} {}{}{}</li>",
+                if it.interrupt { "as an interrupt, " } else { "" },
+                if is_a_test { "if" } else { "to" },
+                tag("code", &label_of(sheet, &it.to)),
+                if it.bindings.is_empty() { "" } else { ", with " },
+                code(it.bindings.iter().collect(), "; ")
+            )
+        };
+        let row = |it: &Element| {
+            let marks = [
+                ("start", &variant.initial),
+                ("catch", &variant.catch),
+                ("always", &variant.always),
+            ];
+            let marks = marks.iter().filter(|mark| mark.1.as_ref() == Some(&it.id)).map(|it| it.0);
+            let (kind, text) = match it.kind {
+                ElementKind::Condition(_) => ("condition", code(it.texts().collect(), "<br>")),
+                ElementKind::Note(_) => ("note", escaped(&it.label())),
+                ElementKind::Final => ("final node", code(it.texts().collect(), "<br>")),
+                _ => ("node", code(it.texts().collect(), "<br>")),
+            };
+            let ways: String = variant.leaving(&it.id).map(way).collect();
+            let ways = if ways.is_empty() { ways } else { format!("<ol>{ways}</ol>") };
+            [[kind].into_iter().chain(marks).collect::<Vec<_>>().join(", "), text, ways]
+        };
+        table(["Kind", "Text", "Ways on, in order"], variant.elements.iter().map(row).collect())
+    }
+}
+
+fn label_of(sheet: &Sheet, id: &str) -> String {
+    sheet.variant.element(id).map_or_else(|| "(missing)".to_owned(), Element::label)
+}

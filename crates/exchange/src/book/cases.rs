@@ -1,0 +1,69 @@
+//! The book's cases, goals and cues.
+
+use sandtable_model::cases::{Argument, Case, Casebook, Cue, Level};
+
+use super::links::Kind;
+use super::{Book, fact, table};
+use crate::markup::{escaped, tag};
+
+impl Book<'_> {
+    pub(super) fn cases(&mut self) {
+        let project = self.project;
+        let books = || project.all::<Casebook>().map(|it| it.1);
+        if project.all::<Case>().next().is_some() {
+            self.chapter("Cases");
+        }
+        for (_, case) in project.all::<Case>() {
+            self.entry(Kind::Case, &case.name, &case.help);
+            let sets = books().flat_map(|it| &it.sets).filter(|it| it.cases.contains(&case.name));
+            let sets: Vec<String> = sets.map(|it| escaped(&it.name)).collect();
+            let links = &self.links;
+            let steps = case
+                .steps
+                .iter()
+                .map(|it| [links.expression(&it.text), links.patterns(&it.expect)]);
+            self.text += &(fact("It needs the evidence", &links.patterns(&case.needs))
+                + &fact("It fits better with", &links.patterns(&case.hints))
+                + &fact("Urgency", &case.urgency.to_string())
+                + &fact("In the sets", &sets.join(", "))
+                + &table(["Steps, in order", "Expecting"], steps.collect()));
+        }
+
+        let goals = books().flat_map(|it| &it.goals).map(|it| {
+            [
+                Kind::Goal.target(&it.name, &it.name),
+                escaped(&it.help),
+                self.links.expression(&it.condition),
+                self.links.patterns(&it.never),
+                self.links.expression(&it.default),
+            ]
+        });
+        self.list("Goals", ["Goal", "Meaning", "While", "Never", "With no case"], goals.collect());
+
+        let cues = books().flat_map(|it| &it.cues).map(|it| {
+            let arguments: String = it.arguments.iter().map(|it| self.argument(it)).collect();
+            [
+                Kind::Cue.target(&it.name, &it.name),
+                escaped(&it.help),
+                self.observed(it) + &arguments,
+            ]
+        });
+        self.list("Cues", ["Cue", "Meaning", "How it is observed"], cues.collect());
+    }
+
+    fn observed(&self, cue: &Cue) -> String {
+        let about = cue.about.as_ref().map(|it| {
+            let relation = if it.each { "each of" } else { "which is" };
+            format!("{}, {relation} {}", tag("code", &it.name), self.links.expression(&it.value))
+        });
+        fact("About", &about.unwrap_or_default()) + &fact("When", &self.links.expression(&cue.when))
+    }
+
+    fn argument(&self, argument: &Argument) -> String {
+        let level = |it: &Level| match it.condition.is_empty() {
+            true => escaped(&it.name),
+            false => format!("{} if {}", escaped(&it.name), self.links.expression(&it.condition)),
+        };
+        fact(&argument.name, &argument.values.iter().map(level).collect::<Vec<_>>().join("; else "))
+    }
+}

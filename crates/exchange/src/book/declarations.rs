@@ -1,0 +1,78 @@
+//! The book's reference: who the agents are, and what the charts' names mean.
+
+use sandtable_compiler::CallableKind;
+use sandtable_model::{Descriptors, Globals, Population, Variable};
+
+use super::links::Kind;
+use super::{Book, fact, table};
+use crate::markup::{escaped, tag};
+
+impl Book<'_> {
+    pub(super) fn declarations(&mut self) {
+        self.descriptors();
+        self.populations();
+        let attributes = self.compiled.symbols.declared_attributes().iter().map(|it| {
+            [Kind::Variable.target(&it.name, &it.name), it.default.to_string(), escaped(&it.help)]
+        });
+        self.list("Attributes", ["Attribute", "Default", "Meaning"], attributes.collect());
+        self.variables("Constants", "Value", |it| &it.constants);
+        self.variables("Globals", "Starts as", |it| &it.variables);
+        self.calls();
+    }
+
+    fn descriptors(&mut self) {
+        let categories = self.project.all::<Descriptors>().flat_map(|it| &it.1.categories);
+        for (index, category) in categories.enumerate() {
+            if index == 0 {
+                self.chapter("Descriptors");
+            }
+            self.entry(Kind::Category, &category.name, &category.help);
+            let rows = category.walk().into_iter().map(|(depth, it)| {
+                ["\u{2003}".repeat(depth - 1) + &escaped(&it.name), self.links.expression(&it.rule)]
+            });
+            let initial = escaped(category.initial.as_deref().unwrap_or_default());
+            self.text += &(table(["Descriptor", "Held while"], rows.collect())
+                + &fact("Agents start as", &initial));
+        }
+    }
+
+    fn populations(&mut self) {
+        for (index, (name, _, population)) in self.project.by_stem::<Population>().enumerate() {
+            if index == 0 {
+                self.chapter("Populations");
+            }
+            self.entry(Kind::Population, name, &population.help);
+            let rows = population.attributes.iter().map(|it| {
+                [self.links.expression(&it.name), it.mean.to_string(), it.deviation.to_string()]
+            });
+            self.text += &table(["Attribute", "Mean", "Deviation"], rows.collect());
+            self.text.extend(population.descriptors.iter().map(|it| fact(it.0, &escaped(it.1))));
+        }
+    }
+
+    fn variables(&mut self, title: &str, value: &str, of: fn(&Globals) -> &Vec<Variable>) {
+        let rows = self.project.all::<Globals>().flat_map(|it| of(it.1)).map(|it| {
+            let (name, value) =
+                (Kind::Variable.target(&it.name, &it.name), self.links.expression(&it.value));
+            [name, escaped(&it.type_name), value, escaped(&it.help)]
+        });
+        self.list(title, ["Name", "Type", value, "Meaning"], rows.collect());
+    }
+
+    /// Only those that the library uses.
+    fn calls(&mut self) {
+        let (project, symbols) = (self.project, &self.compiled.symbols);
+        let used = self.links.called().filter(|it| project.behavior(it).is_none());
+        let rows = used.filter_map(|it| symbols.callable(it)).map(|it| {
+            let kind = match it.kind {
+                CallableKind::Behavior => "behavior".to_owned(),
+                CallableKind::Action => "action".to_owned(),
+                CallableKind::LastingAction => "lasting action".to_owned(),
+                CallableKind::Predicate(ty) => format!("gives {}", symbols.type_name(ty)),
+            };
+            let meaning = tag("p", &it.help) + &fact("Used by", &self.links.users_of(&it.name));
+            [Kind::Call.target(&it.name, &symbols.signature(it)), escaped(&kind), meaning]
+        });
+        self.list("Actions and predicates", ["Call", "Kind", "Meaning"], rows.collect());
+    }
+}

@@ -1,0 +1,19 @@
+//! Keeps an author's words text, in XML and in HTML.
+
+pub fn escaped(text: &str) -> String {
+    let text = printable(text).replace('&', "&amp;");
+    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// XML has no way to write most control characters.
+pub fn printable(text: &str) -> String {
+    let is_barred = |c: char| {
+        (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace('\r', "").replace(is_barred, "\u{fffd}")
+}
+
+/// Nothing, if there is no text.
+pub fn tag(name: &str, text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("<{name}>{}</{name}>", escaped(text)) }
+}

@@ -1,0 +1,88 @@
+//! The charts of a project, each laid out and with a file name of its own.
+
+use std::collections::BTreeSet;
+
+use sandtable_chart::{Chart, Shape, ShapeKind};
+use sandtable_compiler::Symbols;
+use sandtable_model::{Behavior, Project, Variant, file_name};
+
+pub struct Sheet<'a> {
+    pub behavior: &'a Behavior,
+    pub variant: &'a Variant,
+    pub chart: Chart,
+    /// In the folders of the library, and with no extension.
+    pub path: String,
+}
+
+pub fn all<'a>(project: &'a Project, symbols: &Symbols) -> Vec<Sheet<'a>> {
+    let (mut sheets, mut taken) = (Vec::new(), BTreeSet::new());
+    for (path, behavior) in project.all::<Behavior>() {
+        let folders: String = folders_of(path).map(|it| file_name(it) + "/").collect();
+        for variant in &behavior.variants {
+            let mut base = folders.clone() + &file_name(&behavior.name);
+            if !variant.when.is_empty() {
+                base += &format!(".{}", file_name(&variant.label().replace(", ", "-")));
+            }
+            let (mut path, mut count) = (base.clone(), 1);
+            // Some file systems ignore case.
+            while !taken.insert(path.to_lowercase()) {
+                count += 1;
+                path = format!("{base}-{count}");
+            }
+            let chart = Chart::new(variant, &|name| symbols.is_behavior(name));
+            sheets.push(Sheet { behavior, variant, chart, path });
+        }
+    }
+    sheets
+}
+
+/// Those between `behaviors/` and the file.
+pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.rsplit_once('/').map_or("", |it| it.0).split('/').skip(1)
+}
+
+impl Sheet<'_> {
+    pub fn title(&self) -> String {
+        match self.variant.when.is_empty() {
+            true => self.behavior.name.clone(),
+            false => format!("{} [{}]", self.behavior.name, self.variant.label()),
+        }
+    }
+
+    /// All of an element's text, of which its shape may show only the start, and its comment.
+    pub fn tooltip(&self, shape: &Shape) -> String {
+        let Some(element) = self.variant.element(&shape.id) else { return String::new() };
+        let texts = match element.texts().next() {
+            Some(_) => element.texts().cloned().collect(),
+            None => vec![element.label()],
+        };
+        joined(&texts, &element.comment)
+    }
+
+    pub fn tooltip_of_connector(&self, id: &str) -> String {
+        self.variant.connector(id).map(|it| joined(&it.bindings, &it.comment)).unwrap_or_default()
+    }
+}
+
+fn joined(texts: &[String], comment: &str) -> String {
+    format!("{}\n\n{comment}", texts.join("\n")).trim().to_owned()
+}
+
+pub const CONNECTOR_COLOUR: &str = "#6f7989";
+
+/// Fill and outline, as in the window's light theme.
+pub fn colours(shape: &Shape) -> [&'static str; 2] {
+    match (shape.kind, shape.marks.initial) {
+        (ShapeKind::Final, _) => ["#fde9e8", "#c4302b"],
+        (ShapeKind::Call, true) => ["#e3f6ea", "#1668c9"],
+        (_, true) => ["#e3f6ea", "#177a45"],
+        (ShapeKind::Action | ShapeKind::Compound, _) => ["#f4f6f9", "#8892a2"],
+        (ShapeKind::Call, _) => ["#e5f0fd", "#1668c9"],
+        (ShapeKind::Condition, _) => ["#f1ebfd", "#7350c8"],
+        (ShapeKind::Note, _) => ["#fdf6d3", "#d2bf62"],
+    }
+}
+
+pub fn outline_width(shape: &Shape) -> f32 {
+    if shape.kind == ShapeKind::Call { 3.0 } else { 1.3 }
+}

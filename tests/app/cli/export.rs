@@ -1,0 +1,34 @@
+//! `export`.
+
+use std::collections::BTreeSet;
+
+use super::{Desk, assert_says};
+
+#[test]
+fn the_samples_book_needs_nothing_else_and_each_of_its_links_leads_somewhere() {
+    let desk = Desk::with_sample();
+    assert_eq!(desk.expect(0, "export p --to html --out book").out, "Exported 1 file to book.\n");
+    let page = desk.read("book/index.html");
+    let values = |start| page.split(start).skip(1).map(|it| it.split('"').next().unwrap());
+    let ids: BTreeSet<String> = values(" id=\"").map(|it| format!("#{it}")).collect();
+    assert_eq!(ids.len(), values(" id=\"").count());
+    assert_eq!(values(" href=\"").filter(|it| !ids.contains(*it)).collect::<Vec<_>>(), [""; 0]);
+    assert!(
+        ["#call-EngageEnemy", "#case-CounterSniper", "#call-MoveTo"]
+            .iter()
+            .all(|it| ids.contains(*it))
+    );
+    assert!(!page.contains("src=") && !page.contains("<script"));
+}
+
+#[test]
+fn a_half_drawn_project_is_exported_but_one_with_an_unreadable_file_is_not() {
+    let desk = Desk::with_starter();
+    desk.edit_patrol("Wait(1)", "Wiat(1)");
+    assert_says(&desk.expect(0, "export p --to svg --out x").err, &["1 error"]);
+    assert_says(&desk.read("x/Patrol.svg"), &["Wiat(1)"]);
+    assert_says(&desk.expect(1, "export p --to dot --out x/Patrol.svg").err, &["is a file"]);
+    assert_says(&desk.expect(2, "export p --to pdf --out x").err, &["html, svg, dot"]);
+    desk.edit_patrol("Behavior(", "Behavior((");
+    assert_says(&desk.expect(1, "export p --to svg --out x").err, &["Patrol.ron"]);
+}
