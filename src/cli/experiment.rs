@@ -56,6 +56,14 @@ impl Experiment {
             })?;
         reporter.known_errors(&compiled);
         let file = self.out.with_extension(EXTENSION);
+        let files: Vec<&PathBuf> =
+            [&file, &self.out].into_iter().chain(&self.values).chain(&self.report).collect();
+        if let Some(index) = (1..files.len()).find(|it| files[..*it].contains(&files[*it])) {
+            let file = files[index].display();
+            return Err(Failure::Message(format!(
+                "{file} would be written twice. Give each result a file of its own."
+            )));
+        }
         let interrupted = read_results(&file).ok().filter(|it| !it.is_complete());
         if let Some(kept @ 1..) = interrupted.map(|it| results.resume(it)) {
             eprintln!("Resuming after {kept} of {} runs.", results.planned());

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use sandtable_debugger::cases::tally;
 use sandtable_debugger::why::{Answer, FrameReport};
-use sandtable_debugger::{Debugger, Part, Take};
+use sandtable_debugger::{Debugger, Part};
 use sandtable_model::{Behavior, Project, did_you_mean};
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
@@ -78,7 +78,7 @@ impl Why {
                 let remarks = [inquiry.idle(), inquiry.caught_error()];
                 remarks.into_iter().flatten().try_for_each(|it| writeln!(out, "\n{it}"))?;
                 write_frames(inquiry.overview(), out)?;
-                write_mind(debugger.take(), agent, out)?;
+                write_mind(&debugger, agent, out)?;
             }
             Some(parts) => {
                 let answers = parts.iter().map(|part| (part, inquiry.about(part)));
@@ -141,7 +141,12 @@ fn write_frames(reports: Vec<FrameReport>, out: &mut impl Write) -> io::Result<(
     Ok(())
 }
 
-fn write_mind(take: &Take<Sandbox>, agent: AgentId, out: &mut impl Write) -> io::Result<()> {
+fn write_mind(
+    debugger: &Debugger<Sandbox>,
+    agent: AgentId,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let take = debugger.take();
     let Some(mind) = take.mind(agent) else { return Ok(()) };
     writeln!(out, "\nCases, with the goal {}", mind.goal)?;
     for (title, all) in [("Observations", &mind.observations), ("Evidence", &mind.evidence)] {
@@ -152,9 +157,14 @@ fn write_mind(take: &Take<Sandbox>, agent: AgentId, out: &mut impl Write) -> io:
             if cues.is_empty() { "none".to_owned() } else { cues.join("; ") }
         )?;
     }
-    mind.running
-        .iter()
-        .try_for_each(|(case, step)| writeln!(out, "  Running: {case}, step {step}"))?;
+    if let Some((tick, failure)) = debugger.chronicle().inbox.last_failure(agent, take.tick()) {
+        writeln!(out, "  In tick {tick}, {failure}")?;
+    }
+    match &mind.running {
+        Some((case, 0)) => writeln!(out, "  Running: {case}, about to begin")?,
+        Some((case, step)) => writeln!(out, "  Running: {case}, step {step}")?,
+        None => {}
+    }
     mind.judge(take.library())
         .iter()
         .try_for_each(|it| writeln!(out, "  {}\n    {}", it.case, it.reason))
@@ -162,7 +172,10 @@ fn write_mind(take: &Take<Sandbox>, agent: AgentId, out: &mut impl Write) -> io:
 
 fn write_inbox(debugger: &Debugger<Sandbox>, out: &mut impl Write) -> io::Result<()> {
     let (entries, runtime) = (&debugger.chronicle().inbox.entries, &debugger.rehearsal().runtime);
-    if entries.is_empty() {
+    for stop in &debugger.rehearsal().stops {
+        writeln!(out, "{} was stopped by an error: {}", stop.agent, stop.fault)?;
+    }
+    if entries.is_empty() && debugger.rehearsal().stops.is_empty() {
         writeln!(out, "No case failed, and there was a case for all evidence.")?;
     }
     entries.iter().try_for_each(|entry| {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use egui::{Align, Align2, Button, Id, Key, Layout, Modal, TextEdit, Ui, vec2};
+use sandtable_model::cases::{Case, Casebook};
+use sandtable_model::experiment::Experiment;
 use sandtable_model::{Behavior, Descriptors, Scenario};
 use sandtable_project::{ChartRef, Edit, Session, Symbol};
 
@@ -11,7 +13,7 @@ use super::context::{Cx, Request};
 use super::dock::Pane;
 use super::files::FileRequest;
 use super::run::Control;
-use super::view::Navigation;
+use super::view::{Navigation, Subject};
 use super::widgets::{self, Chooser, Item};
 use super::{inspector, library};
 use crate::worlds;
@@ -216,24 +218,29 @@ pub fn palette(cx: &Cx, ctx: &egui::Context) -> Dialog {
     let scenarios = cx.session.project().by_stem::<Scenario>().map(|(name, path, _)| {
         (Item::new(name, "scenario"), Request::Run(Control::Scenario(path.to_owned())))
     });
-    let cases = cx.session.project().all::<sandtable_model::cases::Case>().map(|(path, case)| {
-        (
-            Item::new(&case.name, "case"),
-            Request::Inspect(super::view::Subject::Case(path.to_owned())),
-        )
-    });
-    let experiments =
-        cx.session.project().by_stem::<sandtable_model::experiment::Experiment>().map(
-            |(name, path, _)| {
-                (
-                    Item::new(name, "experiment"),
-                    Request::Inspect(super::view::Subject::Experiment(path.to_owned())),
-                )
-            },
-        );
-    let all =
-        commands.chain(behaviors).chain(cases).chain(experiments).chain(scenarios).chain(panes);
+    let all = commands.chain(behaviors).chain(inspectables(cx)).chain(scenarios).chain(panes);
     Dialog::choice("Type a command, a behavior or a scenario", all.collect())
+}
+
+fn inspectables(cx: &Cx) -> Vec<(Item, Request)> {
+    let (project, mut all) = (cx.session.project(), Vec::new());
+    let mut add =
+        |name, kind, subject| all.push((Item::new(name, kind), Request::Inspect(subject)));
+    for (path, case) in project.all::<Case>() {
+        add(case.name.as_str(), "case", Subject::Case(path.to_owned()));
+    }
+    for (path, book) in project.all::<Casebook>() {
+        for (index, cue) in book.cues.iter().enumerate() {
+            add(&cue.name, "cue", Subject::Cue(path.to_owned(), index));
+        }
+        for (index, goal) in book.goals.iter().enumerate() {
+            add(&goal.name, "goal", Subject::Goal(path.to_owned(), index));
+        }
+    }
+    for (name, path, _) in project.by_stem::<Experiment>() {
+        add(name, "experiment", Subject::Experiment(path.to_owned()));
+    }
+    all
 }
 
 pub fn new_behavior(folder: String) -> Request {

@@ -142,7 +142,7 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
     let seed = ui.add(DragValue::new(&mut laboratory.first_seed).prefix("from seed ").speed(0.1));
     widgets::name(&seed, "First seed");
     let Some(results) = results else { return };
-    let export = widgets::menu(&ui.button("Export"), EXPORTS.into_iter().map(|it| it.1));
+    let export = widgets::menu(&ui.button("Export results"), EXPORTS.into_iter().map(|it| it.1));
     cx.requests.extend(
         EXPORTS
             .iter()

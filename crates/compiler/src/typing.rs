@@ -135,6 +135,9 @@ impl<'a> Scope<'a> {
             expr = (**inner).clone();
         }
         match expr.ty {
+            Type::Any if matches!(expr.op, Op::Constant(Value::Bool(_))) => {
+                self.onlooking(text, Type::Bool)
+            }
             Type::Bool | Type::Int | Type::Float | Type::Any => Ok(expr),
             other => Err(vec![Mistake {
                 rule: "wrong-type",

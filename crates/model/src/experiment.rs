@@ -122,6 +122,22 @@ impl Experiment {
         levels
     }
 
+    /// Its combination with the levels that one had before an edit, if it still has them.
+    pub fn combination_like(&self, earlier: &Self, combination: usize) -> Option<usize> {
+        let wanted: Vec<_> = earlier.factors.iter().zip(earlier.levels_in(combination)).collect();
+        let with_level = |found: usize, factor: &Factor| {
+            let (was, level) = wanted.iter().find(|it| it.0.vary == factor.vary)?;
+            let own = factor.levels.iter().position(|it| Some(it) == was.levels.get(*level))?;
+            found.checked_mul(factor.levels.len())?.checked_add(own)
+        };
+        let is_alike = self.factors.len() == wanted.len() && self.scenario == earlier.scenario;
+        match self.factors == earlier.factors {
+            true => Some(combination),
+            false => self.factors.iter().try_fold(0, with_level),
+        }
+        .filter(|_| is_alike)
+    }
+
     /// A combination's levels in words. A level that is a number has its factor's name before it.
     pub fn label(&self, combination: usize) -> String {
         self.label_without(combination, None)

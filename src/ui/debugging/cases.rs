@@ -28,6 +28,15 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             if mind.set == sandtable_compiler::cases::SETS { "every case" } else { &mind.set };
         ui.weak(format!("has the goal {}, and holds {held}", mind.goal));
     });
+    if let Some((tick, failure)) = debugger.chronicle().inbox.last_failure(agent.id(), take.tick())
+    {
+        let seconds = tick as f64 / f64::from(take.rehearsal.runtime.program().ticks_per_second());
+        let (when, colour) = match tick == take.tick() {
+            true => ("Just now".to_owned(), cx.theme.error),
+            false => (format!("At {seconds:.2} s"), cx.theme.weak_text),
+        };
+        ui.colored_label(colour, format!("{when}, {failure}.").replace('`', ""));
+    }
     running(cx, ui, take, &mind);
     observations(cx, ui, take, &mind);
     widgets::heading(ui, "Why this case, and not that one?");
@@ -68,13 +77,12 @@ fn running(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
             .find(|it| it.goal.name == mind.goal)
             .map_or("", |it| &it.goal.default);
         widgets::heading(ui, "No case is running");
-        return widgets::hint(
-            ui,
-            &format!(
-                "It keeps to its default: {}",
-                if default.is_empty() { "waiting" } else { default }
-            ),
-        );
+        let next = match &mind.matched {
+            Some(_) => "It is about to choose one.".to_owned(),
+            None if default.is_empty() => "It keeps to its default: waiting".to_owned(),
+            None => format!("It keeps to its default: {default}"),
+        };
+        return widgets::hint(ui, &next);
     };
     widgets::heading(ui, "Running");
     ui.horizontal(|ui| {

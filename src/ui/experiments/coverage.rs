@@ -22,7 +22,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
         if ui.checkbox(&mut choices.paints_map, "Paint the map").changed() && choices.paints_map {
             let combination = choices.combination.unwrap_or(0);
             let is_in_view = map_of(cx, results, combination) == running_map(cx);
-            cx.requests.extend((!is_in_view).then(|| runs::open(results, path, combination, 0)));
+            if !is_in_view {
+                runs::open(cx, results, path, combination, 0);
+            }
         }
     });
     let Some(traces) = cx.view.laboratory.traces(|_, _| true) else { return };

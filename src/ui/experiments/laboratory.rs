@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use sandtable_lab::{EXTENSION, Results, Traces, fingerprint};
 use sandtable_model::experiment::Experiment;
+use sandtable_model::write_file;
 use sandtable_project::Session;
 
 use super::Tab;
@@ -90,9 +91,31 @@ impl Laboratory {
                 file_of(session, found.0).filter(|it| it.exists()).map(|it| read_results(&it));
             let stored =
                 stored.and_then(|it| it.map_err(|reason| self.trouble = Some(reason)).ok());
+            let stored = stored.or_else(|| self.inherit(session, found.0, found.2));
             self.keep(stored);
         }
         Some(found)
+    }
+
+    /// The results that an experiment had before it was renamed.
+    fn inherit(
+        &mut self,
+        session: &Session,
+        name: &str,
+        experiment: &Experiment,
+    ) -> Option<Results> {
+        let orphans = self.known.iter().filter(|it| session.project().file(it.0).is_none());
+        let is_its = |it: &&Rc<Results>| {
+            it.experiment == *experiment
+                || it.fingerprint == fingerprint(session.project(), session.compiled(), experiment)
+        };
+        let earlier = orphans.filter_map(|it| it.1.as_ref()).find(is_its)?;
+        let results = Results::clone(earlier).renamed(name);
+        if let Some(Err(error)) = file_of(session, name).map(|it| write_file(&it, &results.text()))
+        {
+            self.trouble = Some(format!("The results could not be kept: {error}"));
+        }
+        Some(results)
     }
 
     /// As the chosen experiment's.

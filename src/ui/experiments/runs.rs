@@ -2,6 +2,7 @@
 
 use egui::{Align2, Button, FontId, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use sandtable_lab::{Results, Row, Status, rounded};
+use sandtable_model::experiment::Experiment;
 
 use super::views::{choose_combination, padded};
 use crate::ui::context::{Cx, Request};
@@ -14,10 +15,27 @@ const LABEL_WIDTH: f32 = 190.0;
 const KEY_WIDTH: f32 = 76.0;
 const VALUE_WIDTH: f32 = 130.0;
 
-pub(super) fn open(results: &Results, path: &str, combination: usize, run: u32) -> Request {
-    let trial = Trial { experiment: path.to_owned(), combination };
+/// Gives false, and says why, if an edit has taken away the run's levels.
+pub(super) fn open(
+    cx: &mut Cx,
+    results: &Results,
+    path: &str,
+    combination: usize,
+    run: u32,
+) -> bool {
+    let experiment = cx.session.project().get::<Experiment>(path);
+    let Some(own) = experiment.and_then(|it| it.combination_like(&results.experiment, combination))
+    else {
+        cx.ask(Request::Tell(Notice::error(format!(
+            "The experiment no longer has the scenario and levels of that run ({}). Undo the edit, or start it again.",
+            results.experiment.label(combination)
+        ))));
+        return false;
+    };
+    let trial = Trial { experiment: path.to_owned(), combination: own };
     let control = Control::Trial(trial, results.first_seed.wrapping_add(run.into()));
-    Request::All(vec![Request::Run(control), Request::Front(Pane::Sandbox)])
+    cx.ask(Request::All(vec![Request::Run(control), Request::Front(Pane::Sandbox)]));
+    true
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
@@ -146,8 +164,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, (results, path): (&Results, &str), row: &Row, c
     } else {
         response.on_hover_text(row.status.reason())
     };
-    if response.clicked() {
-        cx.ask(open(results, path, row.combination, row.run));
+    if response.clicked() && open(cx, results, path, row.combination, row.run) {
         let is_stale = cx.view.laboratory.is_stale(cx.session);
         cx.ask(Request::Tell(match is_stale {
             true => Notice::error(

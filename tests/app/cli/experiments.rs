@@ -52,6 +52,10 @@ fn it_resumes_after_an_interruption_unless_the_project_has_changed() {
 fn mistakes_and_failed_runs_are_told() {
     let desk = desk();
     assert_says(&desk.expect(1, "experiment p wlak --out r.csv").err, &["Did you mean `walk`?"]);
+    assert_says(
+        &desk.expect(1, "experiment p walk --out r.csv --values r.csv").err,
+        &["written twice"],
+    );
     desk.write("p/assets/walk.ron", &WALK.replace("MyPosition()", "MyPositon()"));
     assert_says(
         &desk.expect(1, "experiment p walk --out r.csv").err,

@@ -69,6 +69,8 @@ fn evidence_becomes_a_case_which_fails_is_amended_tried_on_the_same_moment_and_k
     window.wait_for("Answer failed at step 1: Alarm was observed");
     assert!(!window.shows("No case for"));
 
+    window.click("Show: Answer failed at step 1: Alarm was observed");
+    window.expect("Just now, Answer failed at step 1: Alarm was observed.");
     window.click("Amend: Answer failed at step 1: Alarm was observed");
     window.choose("Time of step 1's expectation 1", "At its end");
     window.choose("Speed", "0.25×");

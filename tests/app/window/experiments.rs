@@ -36,7 +36,7 @@ fn with_an_experiment() -> Window {
     window.choose("Add a factor", "A constant");
     window.fill("Levels of constant", "0; 1");
     window.click("Start");
-    window.wait_for("Export");
+    window.wait_for("Export results");
     window
 }
 
@@ -55,7 +55,7 @@ fn an_experiment_is_made_run_read_and_exported_and_any_run_opens_with_its_levels
         window.expect(text);
     }
     let file = window.folder.path().join("report");
-    window.choose("Export", "Web page with tables and plots…");
+    window.choose("Export results", "Web page with tables and plots…");
     window.enter(file.to_str().unwrap());
     assert!(
         std::fs::read_to_string(file.with_extension("html")).unwrap().contains("<h2>gave up</h2>")
@@ -71,6 +71,18 @@ fn an_experiment_is_made_run_read_and_exported_and_any_run_opens_with_its_levels
 }
 
 #[test]
+fn results_follow_a_rename_and_a_run_whose_level_has_gone_is_not_opened() {
+    let mut window = with_an_experiment();
+    window.fill("Name of the experiment", "yields");
+    window.expect("16 runs");
+    assert!(window.folder.path().join(".sandtable/yields.sandlab").exists());
+    window.fill("Levels of constant", "1; 0.5");
+    window.click("Runs");
+    window.click("Open seed 1 of constant 0");
+    window.expect("no longer has the scenario and levels of that run");
+}
+
+#[test]
 fn results_outlive_a_restart_are_resumed_for_more_runs_and_turn_stale() {
     let mut window = with_an_experiment();
     window.keys(CTRL, Key::S);
@@ -79,7 +91,7 @@ fn results_outlive_a_restart_are_resumed_for_more_runs_and_turn_stale() {
     window.expect("16 runs");
     window.fill("Runs of the experiment", "10");
     window.click("Resume");
-    window.wait_for("Export");
+    window.wait_for("Export results");
     assert_eq!(window.stored_results().rows.len(), 20);
 
     window.click("Coverage");

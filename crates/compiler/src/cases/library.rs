@@ -238,6 +238,11 @@ impl Library {
                 "Add the cue by which its threat is known.",
             ));
         }
+        if can_match && case.steps.is_empty() {
+            let cause =
+                format!("`{}` has no step, so an agent does nothing while it matches", case.name);
+            problems.push(Problem::warning("case", place.field("name"), cause, "Add a step."));
+        }
         for (fit, _, place) in needs.iter().chain(&hints) {
             if !self.goals.iter().flat_map(|it| &it.never).any(|it| it.agrees_with(fit)) {
                 let cause =

@@ -51,6 +51,14 @@ impl Scope<'_> {
                 Expr::new(Op::Broken(format!("the first value of `{name}` has an error")), slot.ty)
             }
             Some(Named::Variable(slot)) => Expr::new(Op::Variable(slot), slot.ty),
+            // Before the run nobody has a descriptor, so a category's name can only mean its root.
+            Some(Named::Category(index))
+                if self.role == Role::Constant
+                    && hint == Some(Type::Enum(index))
+                    && self.symbols.choices.get(name).is_some_and(|it| it.contains(&index)) =>
+            {
+                return self.choice(index, name, span);
+            }
             Some(Named::Category(index)) => Expr::new(Op::Descriptor(index), Type::Enum(index)),
             None => return self.bare_choice(name, span, hint),
         };

@@ -86,6 +86,16 @@ impl Inbox {
         }
     }
 
+    /// With its tick, which is no later than this one.
+    pub fn last_failure(&self, agent: AgentId, tick: u64) -> Option<(u64, &Trouble)> {
+        let failures =
+            self.entries.iter().filter(|it| matches!(it.trouble, Trouble::Failed { .. }));
+        let occasions =
+            failures.flat_map(|entry| entry.occasions.iter().map(|it| (it, &entry.trouble)));
+        let own = occasions.filter(|it| it.0.agent == agent && it.0.tick <= tick);
+        own.map(|it| (it.0.tick, it.1)).max_by_key(|it| it.0)
+    }
+
     pub(crate) fn forget_after(&mut self, tick: u64) {
         self.entries.iter_mut().for_each(|it| it.occasions.retain(|it| it.tick <= tick));
         self.entries.retain(|it| !it.occasions.is_empty());

@@ -19,6 +19,7 @@ struct Gauge<'a> {
     conditions: Vec<Expr>,
     /// How many times `Every` takes it.
     samples: usize,
+    longest_s: f64,
     /// What each agent has given, once that is settled. For `FirstOf`, it is the outcome's position.
     settled: BTreeMap<AgentId, Option<f64>>,
     /// A value for each column.
@@ -40,7 +41,7 @@ impl<'a> Gauges<'a> {
                 Take::When(condition) => (vec![condition], 0),
                 Take::Every(seconds) => (
                     Vec::new(),
-                    (longest_s / seconds + 1e-9).min(Experiment::MOST_SAMPLES) as usize + 1,
+                    (longest_s / seconds - 1e-9).ceil().min(Experiment::MOST_SAMPLES) as usize + 1,
                 ),
                 Take::FirstOf { outcomes, .. } => {
                     (outcomes.iter().map(|it| &it.condition).collect(), 0)
@@ -55,6 +56,7 @@ impl<'a> Gauges<'a> {
                 value: value.transpose().map_err(wrong)?,
                 conditions: conditions.collect::<Result<_, _>>().map_err(wrong)?,
                 samples,
+                longest_s,
                 settled: BTreeMap::new(),
                 readings: Vec::new(),
             })
@@ -67,7 +69,8 @@ impl<'a> Gauges<'a> {
             let slices = match &gauge.measure.take {
                 Take::AtTheEnd | Take::When(_) => vec![Slice::Whole],
                 Take::Every(seconds) => (0..gauge.samples)
-                    .map(|it| Slice::At((it as f64 * seconds * 1e6).round() / 1e6))
+                    .map(|it| (it as f64 * seconds).min(gauge.longest_s))
+                    .map(|it| Slice::At((it * 1e6).round() / 1e6))
                     .collect(),
                 Take::FirstOf { outcomes, otherwise } => outcomes
                     .iter()
@@ -77,7 +80,7 @@ impl<'a> Gauges<'a> {
                     .map(Slice::Outcome)
                     .collect(),
             };
-            let is_yes_or_no = gauge.value.as_ref().is_none_or(|it| it.ty == Type::Bool);
+            let is_yes_or_no = gauge.is_yes_or_no();
             slices.into_iter().map(move |slice| Column { measure, slice, is_yes_or_no })
         };
         self.0.iter().enumerate().flat_map(of_gauge).collect()
@@ -94,19 +97,25 @@ impl<'a> Gauges<'a> {
     }
 }
 
-fn combine(across: Across, values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
-    let values: Vec<f64> = values.flatten().collect();
-    let all = values.iter().copied();
-    match across {
-        Across::Sum => Some(all.fold(0.0, |sum, it| sum + it)),
-        Across::Mean => (!values.is_empty()).then(|| all.sum::<f64>() / values.len() as f64),
-        Across::Least => all.reduce(f64::min),
-        Across::Most => all.reduce(f64::max),
-    }
-    .filter(|it| it.is_finite())
-}
-
 impl Gauge<'_> {
+    fn is_yes_or_no(&self) -> bool {
+        self.value.as_ref().is_none_or(|it| it.ty == Type::Bool)
+    }
+
+    /// A count of nobody is 0, but nobody's time or distance is no value at all.
+    fn combine(&self, values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+        let values: Vec<f64> = values.flatten().collect();
+        let all = values.iter().copied();
+        match self.measure.across {
+            Across::Sum if self.is_yes_or_no() => Some(all.fold(0.0, |sum, it| sum + it)),
+            Across::Sum => all.reduce(|sum, it| sum + it),
+            Across::Mean => (!values.is_empty()).then(|| all.sum::<f64>() / values.len() as f64),
+            Across::Least => all.reduce(f64::min),
+            Across::Most => all.reduce(f64::max),
+        }
+        .filter(|it| it.is_finite())
+    }
+
     fn watch<W: World>(
         &self,
         rehearsal: &Rehearsal<W>,
@@ -137,7 +146,7 @@ impl Gauge<'_> {
 
     fn value_of_all<W: World>(&self, rehearsal: &Rehearsal<W>) -> Result<Option<f64>, String> {
         let values = rehearsal.called(&self.measure.who).map(|it| self.value_of(rehearsal, it));
-        Ok(combine(self.measure.across, values.collect::<Result<Vec<_>, _>>()?.into_iter()))
+        Ok(self.combine(values.collect::<Result<Vec<_>, _>>()?.into_iter()))
     }
 
     fn settle<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), String> {
@@ -159,7 +168,7 @@ impl Gauge<'_> {
     }
 
     fn look<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), String> {
-        let (Measure { who, take, across, .. }, is_over) = (self.measure, rehearsal.is_over());
+        let (Measure { who, take, .. }, is_over) = (self.measure, rehearsal.is_over());
         if !self.conditions.is_empty() {
             self.settle(rehearsal)?;
         }
@@ -178,7 +187,7 @@ impl Gauge<'_> {
             }
             _ if !is_over => {}
             Take::AtTheEnd => self.readings = vec![self.value_of_all(rehearsal)?],
-            Take::When(_) => self.readings = vec![combine(*across, self.settled.values().copied())],
+            Take::When(_) => self.readings = vec![self.combine(self.settled.values().copied())],
             Take::FirstOf { outcomes, .. } => {
                 let undecided = rehearsal
                     .called(who)
@@ -187,8 +196,7 @@ impl Gauge<'_> {
                 let all: Vec<f64> =
                     self.settled.values().flatten().copied().chain(undecided).collect();
                 let count = |outcome: usize| {
-                    combine(
-                        *across,
+                    self.combine(
                         all.iter().map(|it| Some(f64::from(u8::from(*it == outcome as f64)))),
                     )
                 };

@@ -127,6 +127,9 @@ fn each_kind_of_measure_gives_the_value_that_the_behavior_dictates() {
         (name: "ids", who: "a", value: "Int(Me())", across: Most),
         (name: "first", who: "a", value: "Time()", take: When("n == 1"), across: Least),
         (name: "never", who: "a", value: "Time()", take: When("n == 2"), across: Mean),
+        (name: "no sum", who: "a", value: "Time()", take: When("n == 2")),
+        (name: "no count", who: "a", value: "true", take: When("n == 2")),
+        (name: "to the end", who: "a", value: "n", take: Every(0.75)),
         (name: "finite", who: "a", value: "FirstStart('Say') * 0 + 1"),
         (name: "spoken", who: "a", value: "n", take: Every(0.5)),
         (name: "did", who: "a", take: FirstOf(outcomes: [(name: "early", if: "n == 1 && Time() < 0.5"), (name: "late", if: "n == 1")], otherwise: "mute"))]"#,
@@ -136,7 +139,8 @@ fn each_kind_of_measure_gives_the_value_that_the_behavior_dictates() {
         .collect();
     assert_eq!(
         values.join("; ").replace("Some", ""),
-        "ids (12.0); first (0.16666666666666666); never None; finite (9.0); spoken at 0 s (0.0); spoken at 0.5 s (4.0); spoken at 1 s (9.0); \
+        "ids (12.0); first (0.16666666666666666); never None; no sum None; no count (0.0); \
+         to the end at 0 s (0.0); to the end at 0.75 s (7.0); to the end at 1 s (9.0); finite (9.0); spoken at 0 s (0.0); spoken at 0.5 s (4.0); spoken at 1 s (9.0); \
          did: early (4.0); did: late (5.0); did: mute (3.0)"
     );
 }
@@ -154,6 +158,24 @@ fn each_kind_of_factor_reaches_the_run() {
         ));
         assert_eq!([0, 1].map(|it| results.values(0, it)[0]), expected, "{vary}");
     }
+}
+
+#[test]
+fn a_categorys_name_is_a_level_that_means_its_root() {
+    let story = "file behaviors/d.ron Descriptors(categories: [(name: \"Mood\", initial: \"Calm\", descriptors: [(name: \"Calm\")])])\n[]";
+    let experiment = r#"runs: 1, factors: [(name: "f", vary: Value(who: "a", name: "Mood"), levels: ["Mood", "Calm"])],
+        measures: [(name: "m", who: "a", value: "Is(Calm)")]"#;
+    let project = project_with(story, "", experiment);
+    let results = finish(&project, plan(&project, 1, None), 1);
+    assert_eq!([0, 1].map(|it| results.values(0, it)[0]), [0.0, 1.0]);
+}
+
+#[test]
+fn an_earlier_combination_is_found_by_its_levels_after_an_edit() {
+    let of = |text: &str| plan(&project_with(COIN, "", text), 1, None).experiment;
+    let (earlier, later) = (of(ODDS), of(&ODDS.replace(r#""0.3", "0.4""#, r#""0.4", "0.5""#)));
+    let found = [0, 1, 2, 3].map(|it| later.combination_like(&earlier, it));
+    assert_eq!(found, [None, None, Some(0), Some(1)]);
 }
 
 #[test]
@@ -255,6 +277,7 @@ fn every_mistake_in_an_experiment_is_reported_and_keeps_it_from_running() {
         ("runs: 40", "runs: 0", "from 1 to 1,000,000 runs"),
         ("\"ODDS\"", "\"ODS\"", "no constant `ODS`"),
         ("\"0.4\"", "\"0.3\"", "given twice"),
+        ("\"0.4\"", "\"3 / 10\"", "comes to 0.3, as an earlier one does"),
         ("\"0.4\"", "\"true\"", "needs float"),
         ("\"5\"", "\"many\"", "no head count"),
         ("[\"1\", \"5\"]", "[]", "has no level"),

@@ -208,6 +208,7 @@ impl Checker<'_> {
                 what,
             )),
         }
+        let mut values = Vec::new();
         for (index, level) in levels.iter().enumerate() {
             let place = place.item("levels", index);
             self.require(
@@ -240,10 +241,21 @@ impl Checker<'_> {
                     Number::named(name).map_or((true, String::new()), |it| within(&it.range))
                 }
                 Vary::Constant { .. } | Vary::Value { .. } => {
-                    ty.into_iter().for_each(|ty| {
-                        self.report(Scope::global(symbols).constant(level, ty), &place)
-                    });
-                    continue;
+                    let Some(ty) = ty else { continue };
+                    let value = match Scope::global(symbols).constant(level, ty) {
+                        Ok(value) => symbols.literal(&value),
+                        wrong => {
+                            self.report(wrong, &place);
+                            continue;
+                        }
+                    };
+                    let is_new = !values.contains(&value) || levels[..index].contains(level);
+                    let cause = format!(
+                        "as {}, this level comes to {value}, as an earlier one does",
+                        symbols.type_name(ty)
+                    );
+                    values.push(value);
+                    (is_new, cause)
                 }
             };
             self.require(holds, place, cause, "Correct this level.");
@@ -256,26 +268,23 @@ impl Checker<'_> {
             .iter()
             .filter(|it| matches!(it.vary, Vary::Population { .. }))
             .flat_map(|it| &it.levels);
-        let used: Vec<&String> = self
-            .scenarios
-            .iter()
-            .flat_map(|it| &it.1.agents)
-            .map(|it| &it.population)
-            .chain(given)
-            .collect();
+        let agents: Vec<_> = self.scenarios.iter().flat_map(|it| &it.1.agents).collect();
         for (index, factor) in experiment.factors.iter().enumerate() {
-            if let Vary::Mean { population, .. } = &factor.vary
-                && !used.contains(&population)
+            if let Vary::Mean { population, attribute } = &factor.vary
+                && !given.clone().any(|it| it == population)
+                && agents
+                    .iter()
+                    .all(|it| it.population != *population || it.set.contains_key(attribute))
             {
                 let cause = format!(
-                    "nobody in this experiment is drawn from `{population}`, so this factor changes nothing"
+                    "nobody in this experiment draws `{attribute}` from `{population}`, so this factor changes nothing"
                 );
                 let place = file.item("factors", index).field("vary");
                 self.problems.push(Problem::warning(
                     "experiment",
                     place,
                     cause,
-                    "Choose a population that the scenario uses.",
+                    "Choose a population that the scenario uses, and an attribute that it does not set.",
                 ));
             }
         }
