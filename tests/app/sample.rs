@@ -1,10 +1,11 @@
 //! What the sample promises of itself, beyond its own scenario tests.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Mutex;
 
 use sandtable::{templates, testing, worlds};
 use sandtable_compiler::CallableKind;
-use sandtable_lab::Batch;
+use sandtable_lab::{Batch, Results};
 use sandtable_model::expression::{TokenKind, tokens};
 use sandtable_model::{Behavior, Project, Scenario};
 use sandtable_rehearsal::Rehearsal;
@@ -37,6 +38,47 @@ fn every_scenario_test_passes_over_at_least_50_seeds() {
     }
     assert!(batch.done() > 0);
     assert_eq!(failures, [""; 0]);
+}
+
+fn experiment(name: &str, first_seed: u64) -> Results {
+    let (project, path) = (templates::sample(), format!("assets/experiments/{name}.ron"));
+    let plan = Results::plan(&project, &worlds::compile(&project), &path, first_seed, None);
+    let results = Mutex::new(plan.unwrap());
+    worlds::BENCH.run(&project, &results, &Batch::new(None));
+    results.into_inner().unwrap()
+}
+
+#[test]
+fn the_commonest_first_reactions_are_the_snap_papers_on_fresh_seeds() {
+    let results = experiment("reactions", 2_001);
+    let commonest = |combination| {
+        let mean = |column: &usize| results.estimate(*column, combination).unwrap().mean;
+        let column = results.columns_of(0).into_iter().max_by(|a, b| mean(a).total_cmp(&mean(b)));
+        results.title_of(column.unwrap()).replace("first: ", "")
+    };
+    assert_eq!(
+        results.combinations().map(commonest).collect::<Vec<_>>(),
+        [
+            "returns fire",
+            "takes cover",
+            "returns fire",
+            "makes smoke",
+            "takes cover",
+            "stands around"
+        ]
+    );
+}
+
+#[test]
+fn veterans_are_clearly_quicker_and_surer_than_irregulars_and_those_than_conscripts() {
+    let results = experiment("marksmanship", 2_001);
+    for (title, sign) in [("delay", 1.0), ("hit rate", -1.0)] {
+        let column = (0..results.columns.len()).find(|it| results.title_of(*it) == title).unwrap();
+        for pair in [[0, 1], [1, 2]] {
+            let difference = results.difference(column, pair).unwrap();
+            assert!(difference.is_clear() && sign * difference.mean > 0.0, "{title}: {difference}");
+        }
+    }
 }
 
 #[test]
