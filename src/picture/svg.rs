@@ -51,7 +51,7 @@ pub fn document(title: &str, [least, greatest]: [Point; 2], panels: &[Panel]) ->
 fn escaped(text: &str) -> String {
     let printable =
         text.chars().filter(|it| !it.is_control() && !matches!(it, '\u{fffe}' | '\u{ffff}'));
-    printable.collect::<String>().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    sandtable_model::escape_markup(&printable.collect::<String>())
 }
 
 fn paint(name: &str, colour: u32) -> String {

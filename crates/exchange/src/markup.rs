@@ -1,8 +1,7 @@
 //! Keeps an author's words text, in XML and in HTML.
 
 pub fn escaped(text: &str) -> String {
-    let text = printable(text).replace('&', "&amp;");
-    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    sandtable_model::escape_markup(&printable(text))
 }
 
 /// XML has no way to write most control characters.

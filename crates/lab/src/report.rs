@@ -2,6 +2,8 @@
 
 mod plot;
 
+use sandtable_model::escape_markup;
+
 use crate::Results;
 use crate::results::Status;
 use crate::tables::Table;
@@ -14,17 +16,12 @@ table{border-collapse:collapse;margin:1em 0;font-variant-numeric:tabular-nums}th
 td{white-space:nowrap}figure{margin:1.5em 0;break-inside:avoid}svg{width:100%;height:auto;font-size:12px}\
 .key span{margin-right:1.2em;white-space:nowrap}.key i{display:inline-block;width:.8em;height:.8em;margin-right:.35em;border-radius:2px}";
 
-/// So that an author's words stay text.
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
 fn tag(name: &str, text: &str) -> String {
-    format!("<{name}>{}</{name}>\n", escaped(text))
+    format!("<{name}>{}</{name}>\n", escape_markup(text))
 }
 
 fn remark(text: &str) -> String {
-    format!("<p class=\"weak\">{}</p>\n", escaped(text))
+    format!("<p class=\"weak\">{}</p>\n", escape_markup(text))
 }
 
 fn table(rows: &Table) -> String {

@@ -148,10 +148,6 @@ impl Results {
         self.rows.len()
     }
 
-    pub fn renamed(self, name: &str) -> Self {
-        Self { name: name.to_owned(), ..self }
-    }
-
     fn position(&self, combination: usize, run: u32) -> Result<usize, usize> {
         self.rows.binary_search_by_key(&(combination, run), |it| (it.combination, it.run))
     }

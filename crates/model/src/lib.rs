@@ -16,6 +16,7 @@ pub mod experiment;
 pub mod expression;
 mod manifest;
 pub mod map;
+mod markup;
 mod population;
 mod problem;
 mod project;
@@ -33,6 +34,7 @@ pub use disk::{DiskError, read_file, read_text, require_empty_folder, write_file
 pub use document::{Document, DocumentKind};
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use map::Map;
+pub use markup::escape_markup;
 pub use population::{Population, Spread};
 pub use problem::{Key, Place, Pointer, Problem, Severity};
 pub use project::{File, MANIFEST_PATH, Project, file_name};

@@ -91,7 +91,11 @@ impl<W: World> Rehearsal<W> {
     }
 
     pub fn seconds(&self) -> f64 {
-        self.runtime.ticks() as f64 / f64::from(self.runtime.program().ticks_per_second())
+        self.seconds_at(self.runtime.ticks())
+    }
+
+    pub fn seconds_at(&self, tick: u64) -> f64 {
+        tick as f64 / f64::from(self.runtime.program().ticks_per_second())
     }
 
     pub fn is_over(&self) -> bool {

@@ -30,7 +30,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     });
     if let Some((tick, failure)) = debugger.chronicle().inbox.last_failure(agent.id(), take.tick())
     {
-        let seconds = tick as f64 / f64::from(take.rehearsal.runtime.program().ticks_per_second());
+        let seconds = take.rehearsal.seconds_at(tick);
         let (when, colour) = match tick == take.tick() {
             true => ("Just now".to_owned(), cx.theme.error),
             false => (format!("At {seconds:.2} s"), cx.theme.weak_text),
@@ -88,8 +88,7 @@ fn running(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
     ui.horizontal(|ui| {
         ui.label(RichText::new(&known.case.name).color(cx.theme.live).strong());
         if let Some(tick) = retrieved_at(cx, take, &known.case.name) {
-            let seconds =
-                tick as f64 / f64::from(take.rehearsal.runtime.program().ticks_per_second());
+            let seconds = take.rehearsal.seconds_at(tick);
             if ui
                 .link(format!("retrieved at {seconds:.2} s"))
                 .on_hover_text("Go back to see why")

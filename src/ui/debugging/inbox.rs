@@ -42,10 +42,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger<Sandbox>, entry: &Entry) {
     });
     let named = |it: &Occasion| {
         let name = runtime.agent(it.agent).map_or("someone".into(), |it| it.name());
-        format!(
-            "{name} at {:.2} s",
-            it.tick as f64 / f64::from(runtime.program().ticks_per_second())
-        )
+        format!("{name} at {:.2} s", debugger.rehearsal().seconds_at(it.tick))
     };
     let id = ui.id().with("occasion");
     let mut index =

@@ -110,7 +110,8 @@ impl Laboratory {
                 || it.fingerprint == fingerprint(session.project(), session.compiled(), experiment)
         };
         let earlier = orphans.filter_map(|it| it.1.as_ref()).find(is_its)?;
-        let results = Results::clone(earlier).renamed(name);
+        let mut results = Results::clone(earlier);
+        name.clone_into(&mut results.name);
         if let Some(Err(error)) = file_of(session, name).map(|it| write_file(&it, &results.text()))
         {
             self.trouble = Some(format!("The results could not be kept: {error}"));

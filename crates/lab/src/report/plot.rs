@@ -1,6 +1,7 @@
 //! A figure as SVG.
 
-use super::escaped;
+use sandtable_model::escape_markup;
+
 use crate::figures::{Figure, Style, round_step};
 use crate::statistics::to_step;
 use crate::{Estimate, colour_of_series};
@@ -52,7 +53,7 @@ fn bounds(estimate: &Estimate) -> [f64; 2] {
 fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {
     format!(
         r##"<text x="{x}" y="{y}" text-anchor="{anchor}" fill="#5c6675">{}</text>"##,
-        escaped(words)
+        escape_markup(words)
     )
 }
 
@@ -70,7 +71,7 @@ pub(super) fn figure(figure: &Figure) -> String {
         Axis::new(points().flat_map(|it| bounds(&it.1)).chain([0.0]), 0.03, [height - bottom, top]);
     let mut svg = format!(
         r#"<figure><svg viewBox="0 0 {width} {height}" role="img" aria-label="{}">"#,
-        escaped(&figure.y_label)
+        escape_markup(&figure.y_label)
     );
     for (value, name) in ys.ticks() {
         svg += &format!(
@@ -94,7 +95,7 @@ pub(super) fn figure(figure: &Figure) -> String {
         format!(
             r#"<span><i style="background:{}"></i>{}</span> "#,
             colour(index),
-            escaped(&it.name)
+            escape_markup(&it.name)
         )
     };
     let key: String =
@@ -131,7 +132,7 @@ fn series(figure: &Figure, index: usize, [xs, ys]: [&Axis; 2]) -> String {
         let (middle, y, title) = (
             xs.at(x + shift),
             ys.at(estimate.mean),
-            escaped(&format!("{}: {estimate}", series.name)),
+            escape_markup(&format!("{}: {estimate}", series.name)),
         );
         let ([from, to], [low, high]) = (
             [-own, own].map(|it| xs.at(x + shift + it / 2.0)),
