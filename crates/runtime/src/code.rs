@@ -7,6 +7,8 @@ mod population;
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure, Watch};
 pub use population::{Population, Spread};
 
@@ -36,7 +38,8 @@ pub struct Code {
     pub connectors: Vec<Connector>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Rules {
     pub backtracking: bool,
     pub ticks_per_second: u16,
@@ -59,7 +62,8 @@ impl Default for Rules {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Type {
     Bool,
     Int,
@@ -91,7 +95,8 @@ impl Type {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Enum {
     pub name: String,
     /// At least one.
@@ -101,8 +106,10 @@ pub struct Enum {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     pub name: String,
+    pub parameters: Vec<(String, Type)>,
     /// Absent for an action.
     pub returns: Option<Type>,
+    pub is_lasting: bool,
 }
 
 /// The variables of a variant, or the globals, with the values that they start with.
@@ -182,7 +189,8 @@ impl Category {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Mode {
     MultiTick,
     UntilBlocked,
@@ -225,7 +233,8 @@ pub struct Node {
     pub exits: Range<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum NodeKind {
     Action,
     /// Its last step starts a lasting action.

@@ -220,7 +220,9 @@ impl Globals<'_, '_> {
             }
         }
         let bound = self.numbers[category.slot.index as usize] as u32;
-        Ok(if category.is_under(bound, found) { bound } else { found })
+        // Only a library that was written by hand can bind one that does not exist.
+        let is_known = (bound as usize) < category.parents.len();
+        Ok(if is_known && category.is_under(bound, found) { bound } else { found })
     }
 
     fn is_under(&mut self, category: u32, ancestor: u32) -> Result<bool, Fault> {

@@ -40,10 +40,13 @@ mod agent;
 #[doc(hidden)]
 pub mod code;
 mod evaluate;
+mod event;
 mod fault;
 mod host;
 mod inspect;
+mod library;
 mod machine;
+mod math;
 mod operators;
 #[doc(hidden)]
 pub mod probe;
@@ -51,21 +54,26 @@ mod program;
 mod pure;
 mod random;
 mod runtime;
+mod saved;
 mod schedule;
 mod snapshot;
 mod stack;
 mod state;
+mod stored;
 mod trace;
 mod value;
 #[doc(hidden)]
 pub mod watch;
 
 pub use agent::Status;
+pub use event::{Departure, Event, Site, Tracer};
 pub use fault::{Fault, Location};
 pub use host::{ActionId, Host, HostCall, Progress};
 pub use inspect::{AgentView, FrameView};
 pub use program::Program;
 pub use runtime::{Runtime, Spawn};
 pub use snapshot::{Restart, Snapshot};
-pub use trace::{Departure, Event, Site, Tracer};
+#[doc(hidden)]
+pub use trace::Player;
+pub use trace::Trace;
 pub use value::{AgentId, Choice, Handle, List, Value};

@@ -221,7 +221,7 @@ fn read_number(text: &str) -> Option<f64> {
 }
 
 /// The shortest digits that read back as the same number.
-fn print_number(number: f64) -> String {
+pub(crate) fn print_number(number: f64) -> String {
     match number.abs() {
         0.0 => "0".to_owned(),
         f64::INFINITY => if number > 0.0 { "Infinity" } else { "-Infinity" }.to_owned(),

@@ -1,18 +1,22 @@
 //! A compiled library of behaviors.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use crate::code::Code;
-use crate::{Site, Value};
+use crate::code::{Code, Function, Type};
+use crate::{Fault, Site, Value};
 
 /// It never changes, and clones share it.
 #[derive(Clone, Debug)]
-pub struct Program(pub(crate) Arc<Code>);
+pub struct Program(
+    pub(crate) Arc<Code>,
+    /// Its checksum, once that has been asked for.
+    pub(crate) Arc<OnceLock<String>>,
+);
 
 impl Program {
     #[doc(hidden)]
     pub fn new(code: Code) -> Self {
-        Self(Arc::new(code))
+        Self(Arc::new(code), Arc::default())
     }
 
     #[doc(hidden)]
@@ -25,6 +29,41 @@ impl Program {
     /// [`HostCall::function`]: crate::HostCall::function
     pub fn functions(&self) -> impl Iterator<Item = &str> {
         self.0.functions.iter().map(|function| function.name.as_str())
+    }
+
+    /// Each of [`functions`](Self::functions) with its types, as in `Stock(Good{Bread,Milk}) -> int`.
+    pub fn signatures(&self) -> impl Iterator<Item = String> {
+        let code = self.code();
+        let spelt = |ty: Type| match ty {
+            Type::Enum(of) => {
+                format!("{}{{{}}}", code.type_name(ty), code.enums[of as usize].values.join(","))
+            }
+            _ => code.type_name(ty).to_owned(),
+        };
+        code.functions.iter().map(move |Function { name, parameters, returns, is_lasting }| {
+            let parameters: Vec<String> = parameters.iter().map(|it| spelt(it.1)).collect();
+            let lasting = if *is_lasting { " lasting" } else { "" };
+            let ending = returns.map_or(lasting.to_owned(), |ty| format!(" -> {}", spelt(ty)));
+            format!("{name}({}){ending}", parameters.join(", "))
+        })
+    }
+
+    /// For each of [`signatures`](Self::signatures), its position among a host's. The error names all that the host lacks.
+    pub fn bind(&self, offered: &[impl AsRef<str>]) -> Result<Vec<usize>, Fault> {
+        let (mut found, mut missing) = (Vec::new(), Vec::new());
+        for wanted in self.signatures() {
+            match offered.iter().position(|it| it.as_ref() == wanted) {
+                Some(position) => found.push(position),
+                None => missing.push(format!("`{wanted}`")),
+            }
+        }
+        if missing.is_empty() {
+            return Ok(found);
+        }
+        Err(Fault::new(format!(
+            "the host lacks {}; export again, and build the host with what was exported",
+            missing.join(", ")
+        )))
     }
 
     /// The names of the behaviors, sorted.

@@ -1,7 +1,7 @@
 //! The built-in functions whose result depends on their arguments alone.
 
 use crate::code::{Code, Pure, Type};
-use crate::{Fault, List, Value};
+use crate::{Fault, List, Value, math};
 
 /// Each argument is already of its parameter's type, and those past the last are null.
 pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result<Value, Fault> {
@@ -31,12 +31,12 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result
         Pure::Ceil => x.ceil().into(),
         Pure::Round => if x - x.floor() >= 0.5 { x.ceil() } else { x.floor() }.into(),
         Pure::Sqrt => x.sqrt().into(),
-        Pure::Pow => libm::pow(x, y).into(),
-        Pure::Exp => libm::exp(x).into(),
-        Pure::Ln => libm::log(x).into(),
-        Pure::Sin => libm::sin(x).into(),
-        Pure::Cos => libm::cos(x).into(),
-        Pure::Atan2 => libm::atan2(x, y).into(),
+        Pure::Pow => math::pow(x, y).into(),
+        Pure::Exp => math::exp(x).into(),
+        Pure::Ln => math::ln(x).into(),
+        Pure::Sin => math::sin(x).into(),
+        Pure::Cos => math::cos(x).into(),
+        Pure::Atan2 => math::atan2(x, y).into(),
         Pure::Vector => [x, y, z].into(),
         Pure::Distance => magnitude([0, 1, 2].map(|i| parts(&a)[i] - parts(&b)[i])).into(),
         Pure::Toward => {
@@ -48,7 +48,8 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result
             [from[0] + east * share, from[1] + north * share, from[2]].into()
         }
         Pure::Turned => {
-            let ([east, north, up], (sine, cosine)) = (parts(&a), libm::sincos(y.to_radians()));
+            let ([east, north, up], (sine, cosine)) =
+                (parts(&a), (math::sin(y.to_radians()), math::cos(y.to_radians())));
             [east * cosine - north * sine, east * sine + north * cosine, up].into()
         }
         Pure::Length => match (&a, code.as_text(&a)) {

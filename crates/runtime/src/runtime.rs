@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::machine::{Machine, Scratch};
+use crate::saved::SavedValue;
 use crate::state::State;
+use crate::trace::{Entry, Recorder};
 use crate::{AgentId, AgentView, Event, Fault, Host, Program, Status, Tracer, Value};
 
 #[derive(Clone, Debug)]
@@ -13,6 +15,7 @@ pub struct Runtime {
     /// The seats, in the order in which their agents run.
     order: Vec<u32>,
     scratch: Scratch,
+    pub(crate) recorder: Option<Recorder>,
 }
 
 /// How an agent starts.
@@ -21,6 +24,7 @@ pub struct Spawn {
     pub(crate) behavior: Arc<str>,
     pub(crate) arguments: Vec<Value>,
     pub(crate) name: Option<Arc<str>>,
+    pub(crate) individual: Option<(String, u32)>,
     pub(crate) globals: Vec<(String, Value)>,
     pub(crate) frequency: i32,
     pub(crate) priority: i32,
@@ -33,6 +37,7 @@ impl Spawn {
             behavior: behavior.into(),
             arguments,
             name: None,
+            individual: None,
             globals,
             frequency: 0,
             priority: 0,
@@ -49,7 +54,12 @@ impl Spawn {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// Sets a global, an attribute or a descriptor before the first variant is chosen.
+    /// Draws its attributes from a population. Numbers count from 1, as the rows of `sandtable roster` with the run's seed.
+    pub fn individual(self, population: &str, number: u32) -> Self {
+        Self { individual: Some((population.to_owned(), number)), ..self }
+    }
+
+    /// Sets a global, an attribute or a descriptor before the first variant is chosen. It counts over what is drawn.
     pub fn global(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.globals.push((name.to_owned(), value.into()));
         self
@@ -77,6 +87,7 @@ impl Runtime {
             state: State { order_is_stale: true, ..state },
             order: Vec::new(),
             scratch: Scratch::default(),
+            recorder: None,
         }
     }
 
@@ -91,27 +102,28 @@ impl Runtime {
 
     /// Adds an agent, which first runs on the next tick, or within its period if it has a frequency.
     pub fn spawn(&mut self, spawn: &Spawn) -> Result<AgentId, Fault> {
-        self.state.spawn(&self.program.0, spawn)
+        let agent = self.state.spawn(&self.program.0, spawn)?;
+        self.note(|code| Entry::spawn(code, spawn));
+        Ok(agent)
     }
 
     /// Removes an agent, if it is there, and cancels its lasting actions.
     pub fn despawn(&mut self, agent: AgentId, host: &mut impl Host) {
-        if let Some(seat) = self.state.seat(agent) {
-            self.state.destroy(seat);
-            self.state.sweep(&self.program.0, host, |_, _| {});
-        }
+        let Some(seat) = self.state.seat(agent) else { return };
+        self.overhear(Entry::Despawn(agent), host, |runtime, mut host| {
+            runtime.state.destroy(seat);
+            runtime.state.sweep(&runtime.program.0, &mut host, |_, _| {});
+        });
     }
 
     /// Ends all of an agent's behaviors where they are, and cancels its lasting actions. It stays, as finished.
     pub fn halt(&mut self, agent: AgentId, host: &mut impl Host) {
-        let Some(agent) = self.state.seat(agent).map(|seat| &mut self.state.agents[seat]) else {
-            return;
-        };
-        if agent.status == Status::Running {
-            let id = agent.id;
-            agent.clear_stacks(|action| host.cancel(id, action));
-            agent.status = Status::Finished;
-        }
+        let is_running = |seat: &usize| self.state.agents[*seat].status == Status::Running;
+        let Some(seat) = self.state.seat(agent).filter(is_running) else { return };
+        self.overhear(Entry::Halt(agent), host, |runtime, host| {
+            runtime.state.agents[seat].clear_stacks(|action| host.cancel(agent, action));
+            runtime.state.agents[seat].status = Status::Finished;
+        });
     }
 
     /// Sets a global, an attribute or a descriptor. A descriptor may be given by name, as text.
@@ -121,7 +133,10 @@ impl Runtime {
         name: &str,
         value: impl Into<Value>,
     ) -> Result<(), Fault> {
-        self.set_variable(agent, None, name, value.into())
+        let value = value.into();
+        self.set_variable(agent, None, name, value.clone())?;
+        self.note(|code| Entry::Set(agent, name.to_owned(), SavedValue::of(code, &value)));
+        Ok(())
     }
 
     pub fn agent(&self, agent: AgentId) -> Option<AgentView<'_>> {
@@ -140,6 +155,14 @@ impl Runtime {
 
     /// The same as [`tick`](Self::tick), telling a tracer what happens.
     pub fn tick_traced(&mut self, host: &mut impl Host, tracer: &mut impl Tracer) {
+        if self.recorder.is_none() {
+            return self.run_tick(host, tracer);
+        }
+        let command = Entry::Tick(self.state.tick + 1);
+        self.overhear(command, host, |runtime, mut host| runtime.run_tick(&mut host, tracer));
+    }
+
+    fn run_tick(&mut self, host: &mut impl Host, tracer: &mut impl Tracer) {
         let state = &mut self.state;
         state.tick += 1;
         state.calendar.turn_page();

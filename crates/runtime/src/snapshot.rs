@@ -8,8 +8,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::saved::SavedValue;
 use crate::schedule::Schedule;
 use crate::stack::{Origin, Phase};
+use crate::stored::{check_version, json};
 use crate::{ActionId, AgentId, Fault, Status};
 
 const VERSION: u32 = 1;
@@ -91,18 +93,17 @@ struct SavedCatch {
     fault: Fault,
 }
 
-/// Floats are kept as text, because JSON has neither NaN nor infinity.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum SavedValue {
-    Null,
-    Bool(bool),
-    Int(i32),
-    Float(String),
-    Text(Arc<str>),
-    Vector([String; 3]),
-    List(Vec<SavedValue>),
-    Agent(AgentId),
-    /// By the names of its enum and of itself.
-    Choice(String, String),
-    Handle(Option<String>, u64),
+impl Snapshot {
+    /// The form that every runtime reads and writes.
+    pub fn to_json(&self) -> String {
+        json(self)
+    }
+
+    pub fn from_json(text: &str) -> Result<Self, Fault> {
+        serde_json::from_str(check_version(text, "version", "snapshot", VERSION)?).map_err(
+            |error| {
+                Fault::new(format!("this snapshot is damaged: {error}; restore an earlier one"))
+            },
+        )
+    }
 }

@@ -103,8 +103,14 @@ impl State {
         }
         Calendar::check(spawn.frequency)?;
         let (mut numbers, mut values) = (code.globals.numbers.clone(), code.globals.values.clone());
-        for (name, value) in &spawn.globals {
-            let (slot, value) = global_for(code, name, value.clone())?;
+        let mut drawn = Vec::new();
+        if let Some((name, number)) = &spawn.individual {
+            let missing = || Fault::new(format!("there is no population `{name}`"));
+            drawn.extend(code.population(name).ok_or_else(missing)?.draw(self.seed, *number));
+        }
+        let given = spawn.globals.iter().map(|(name, value)| (name.as_str(), value.clone()));
+        for (name, value) in drawn.into_iter().chain(given) {
+            let (slot, value) = global_for(code, name, value)?;
             slot.write(&mut numbers, &mut values, value);
         }
         let launch = Launch::new(

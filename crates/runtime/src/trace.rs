@@ -1,86 +1,107 @@
-//! What happens within a tick, for whoever is watching.
+//! All that passed between a runtime and its host, as lines of JSON. `docs/library-format.md` specifies it.
 
-use crate::probe::{FrameRef, Look, Signal};
-use crate::{ActionId, AgentId, Fault, Progress, Value};
+mod record;
+mod replay;
 
-/// An element or connector of a chart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Site<'a> {
-    pub behavior: &'a str,
-    /// The variant's position in its behavior, counted from 0.
-    pub variant: usize,
-    pub id: &'a str,
+use std::sync::Arc;
+
+pub(crate) use record::Recorder;
+pub use replay::Player;
+use serde::{Deserialize, Serialize};
+
+use crate::saved::SavedValue;
+use crate::stored::{check_version, digest, json};
+use crate::{ActionId, AgentId, Fault, Progress, Runtime, Snapshot};
+
+const VERSION: u32 = 1;
+
+/// A recorded run, which any runtime can replay and Sandtable's debugger can open.
+///
+/// [`Runtime::start_trace`] begins one. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    header: Arc<Header>,
+    entries: Arc<[Entry]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// A frame went on the stack, at this node.
-    Pushed(Site<'a>),
-    /// The top frame left the stack, from this node.
-    Popped(Site<'a>, Departure),
-    /// A node is about to run.
-    Ran(Site<'a>),
-    /// A condition was tested, with this result.
-    Tested(Site<'a>, bool),
-    /// A connector is part of the path that was taken.
-    Followed(Site<'a>),
-    /// A part of an expression, as it is written, had this value.
-    Evaluated(&'a str, &'a Value),
-    /// A variable was bound.
-    Wrote(&'a str, &'a Value),
-    /// A variable got its old value back, because the path that bound it was not taken.
-    Restored(&'a str, &'a Value),
-    /// An action of the host's that takes no time was carried out, by this name.
-    Acted(&'a str),
-    /// A lasting action started, by this name.
-    Started(ActionId, &'a str),
-    Ended(ActionId, Progress),
-    Cancelled(ActionId),
-    /// An error arose, which a catch node may yet handle.
-    Raised(&'a Fault),
-    Stopped(&'a Fault),
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Header {
+    sandtable_trace: u32,
+    /// Its checksum.
+    library: String,
+    snapshot: Snapshot,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Departure {
-    Finished,
-    Aborted,
-    Failed,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Entry {
+    // What the game told the runtime.
+    Spawn(Box<Spawned>),
+    Set(AgentId, String, SavedValue),
+    Despawn(AgentId),
+    Halt(AgentId),
+    Tick(u64),
+    /// The digest of a snapshot.
+    State(String),
+    // What the runtime asked of the game, and the answer.
+    Call(AgentId, String, Vec<SavedValue>, Result<SavedValue, String>),
+    /// With the error that kept it from starting, if any.
+    Start(AgentId, ActionId, String, Vec<SavedValue>, Option<String>),
+    Poll(AgentId, ActionId, Progress),
+    Cancel(AgentId, ActionId),
+    Suspend(AgentId, ActionId),
+    Resume(AgentId, ActionId),
+    Created(AgentId, String),
+    Destroyed(AgentId),
 }
 
-/// Receives events. It cannot change the run.
-pub trait Tracer {
-    /// Where this is false, the code that makes events is not even compiled.
-    const IS_ON: bool = true;
-    /// Where this is false, there is no [`Event::Evaluated`], which is by far the commonest.
-    const SEES_OPERANDS: bool = Self::IS_ON;
-    #[doc(hidden)]
-    const IS_PROBE: bool = false;
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Spawned {
+    behavior: Arc<str>,
+    arguments: Vec<SavedValue>,
+    name: Option<Arc<str>>,
+    individual: Option<(String, u32)>,
+    globals: Vec<(String, SavedValue)>,
+    frequency: i32,
+    priority: i32,
+}
 
-    fn event(&mut self, agent: AgentId, event: Event);
-
-    /// Comes after each event, and between them, with the frame whose expressions are being evaluated.
-    #[doc(hidden)]
-    fn signal(&mut self, _agent: AgentId, _signal: Signal, _run: Look, _frame: FrameRef) {}
-
-    /// Whether a probe wants this agent's [`Signal::Operand`]s.
-    #[doc(hidden)]
-    fn probes_operands(&self, _agent: AgentId) -> bool {
-        false
+impl Entry {
+    fn state_of(runtime: &Runtime) -> Self {
+        Self::State(digest(json(&runtime.snapshot()).bytes()))
     }
 }
 
-impl Tracer for () {
-    const IS_ON: bool = false;
+impl Trace {
+    /// Reads what [`Runtime::take_trace`] gave. A last line that is cut short, as after a crash, is left out.
+    pub fn read(text: &str) -> Result<Self, Fault> {
+        let text = check_version(text, "sandtable_trace", "trace", VERSION)?;
+        let damaged = |line: usize, error: serde_json::Error| {
+            let cause = error.to_string().replace(" at line 1 column", " at column");
+            Fault::new(format!("line {line} of this trace is damaged: {cause}; record it again"))
+        };
+        let mut lines = text.split_inclusive('\n').zip(1..).filter(|it| !it.0.trim().is_empty());
+        let first = lines.next().map_or("", |it| it.0);
+        let header = serde_json::from_str(first).map_err(|error| damaged(1, error))?;
+        let mut entries = Vec::new();
+        for (line, number) in lines {
+            match serde_json::from_str(line) {
+                Ok(entry) => entries.push(entry),
+                Err(error) if error.is_eof() && !line.ends_with('\n') => {}
+                Err(error) => return Err(damaged(number, error)),
+            }
+        }
+        Ok(Self { header: Arc::new(header), entries: entries.into() })
+    }
 
-    fn event(&mut self, _: AgentId, _: Event) {}
-}
+    /// The [checksum](crate::Program::checksum) of the library that it was recorded with.
+    pub fn library(&self) -> &str {
+        &self.header.library
+    }
 
-impl<F: FnMut(AgentId, Event)> Tracer for F {
-    fn event(&mut self, agent: AgentId, event: Event) {
-        self(agent, event);
+    /// How many ticks it holds.
+    pub fn ticks(&self) -> u64 {
+        self.entries.iter().filter(|it| matches!(it, Entry::Tick(_))).count() as u64
     }
 }

@@ -71,6 +71,16 @@ impl Choice {
     pub fn index(self) -> u32 {
         self.index
     }
+
+    #[doc(hidden)]
+    pub fn from_parts(of: Option<u32>, index: u32) -> Self {
+        Self { of, index }
+    }
+
+    #[doc(hidden)]
+    pub fn of(self) -> Option<u32> {
+        self.of
+    }
 }
 
 impl Handle {
@@ -80,6 +90,16 @@ impl Handle {
 
     pub fn id(self) -> u64 {
         self.id
+    }
+
+    #[doc(hidden)]
+    pub fn from_parts(of: Option<u32>, id: u64) -> Self {
+        Self { of, id }
+    }
+
+    #[doc(hidden)]
+    pub fn of(self) -> Option<u32> {
+        self.of
     }
 }
 
@@ -193,7 +213,9 @@ value_from!(
     Text(String),
     Vector([f64; 3]),
     List(List),
-    Agent(AgentId)
+    Agent(AgentId),
+    Choice(Choice),
+    Handle(Handle)
 );
 
 impl<T: Into<Value>> From<Option<T>> for Value {

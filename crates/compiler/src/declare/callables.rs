@@ -100,7 +100,16 @@ impl<'a> Declarer<'a> {
                     self.callable(&entry, Target::Host(self.symbols.code.functions.len() as u32));
                 let returns =
                     if let CallableKind::Predicate(ty) = callable.kind { Some(ty) } else { None };
-                self.symbols.code.functions.push(Function { name: callable.name.clone(), returns });
+                self.symbols.code.functions.push(Function {
+                    name: callable.name.clone(),
+                    parameters: callable
+                        .parameters
+                        .iter()
+                        .map(|it| (it.name.clone(), it.ty))
+                        .collect(),
+                    returns,
+                    is_lasting: callable.kind == CallableKind::LastingAction,
+                });
                 self.symbols.callables.insert(callable.name.clone(), callable);
             }
         }

@@ -54,38 +54,13 @@ pub enum Op {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arithmetic {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    BitAnd,
-    BitOr,
-    BitXor,
-    ShiftLeft,
-    ShiftRight,
-    ShiftRightUnsigned,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Arithmetic(Arithmetic),
     Compare(Comparison),
     Identical,
 }
 
-/// Declares an enum of built-in functions, each named as authors call it.
+/// Declares an enum of operators or built-in functions, each named as in a library.
 macro_rules! functions {
     ($(#[$doc:meta])* $kind:ident: $($name:ident)*) => {
         $(#[$doc])*
@@ -102,6 +77,14 @@ macro_rules! functions {
             }
         }
     };
+}
+
+functions! {
+    Arithmetic: Add Subtract Multiply Divide Remainder BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned
+}
+
+functions! {
+    Comparison: Equal NotEqual Less LessOrEqual Greater GreaterOrEqual
 }
 
 functions! {

@@ -2,10 +2,12 @@
 
 use std::f64::consts::TAU;
 
+use serde::{Deserialize, Serialize};
+
 use super::Code;
 use crate::evaluate::Globals;
 use crate::random::{Purpose, key_of, unit};
-use crate::{Fault, Value};
+use crate::{Fault, Value, math};
 
 /// Values are rounded to thousandths, so that one written down in a roster is the very same.
 const STEPS: f64 = 1_000.0;
@@ -21,7 +23,8 @@ pub struct Population {
 }
 
 /// Both numbers are from 0 to 1.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Spread {
     pub attribute: String,
     pub mean: f64,
@@ -37,10 +40,10 @@ impl Spread {
             let [u, v] = [0, 1].map(|half| {
                 unit(seed, individual, Purpose::Attribute, &[key.into(), 2 * nth + half])
             });
-            self.mean + self.deviation * libm::sqrt(-2.0 * libm::log(1.0 - u)) * libm::cos(TAU * v)
+            self.mean + self.deviation * (-2.0 * math::ln(1.0 - u)).sqrt() * math::cos(TAU * v)
         };
         let value = (0..MOST_DRAWS).map(attempt).find(|it| (0.0..=1.0).contains(it));
-        libm::round(value.unwrap_or(self.mean) * STEPS) / STEPS
+        (value.unwrap_or(self.mean) * STEPS).round() / STEPS
     }
 }
 

@@ -1,13 +1,14 @@
 //! From a snapshot to a run, in a program that may have been edited since.
 
 use super::save::descriptors;
-use super::{Restart, SavedAgent, SavedFrame, SavedValue, Snapshot, VERSION, Variables};
+use super::{Restart, SavedAgent, SavedFrame, Snapshot, VERSION, Variables};
 use crate::agent::{Agent, Extras, Message};
-use crate::code::{Code, Layout, NodeKind, Slot, Step, Type, Variant};
+use crate::code::{Code, Layout, NodeKind, Slot, Step, Variant};
 use crate::evaluate::Globals;
+use crate::saved::SavedValue;
 use crate::stack::{Action, Caught, Interruption, Origin, Phase, Stack};
 use crate::state::State;
-use crate::{AgentId, Fault, Handle, Host, List, Program, Runtime, Status, Value};
+use crate::{AgentId, Fault, Host, Program, Runtime, Status, Value};
 
 impl Runtime {
     /// Goes on from a snapshot, exactly as the run would have if the program is the same.
@@ -34,7 +35,7 @@ impl Runtime {
         for (name, board) in &snapshot.boards {
             state.boards.insert(
                 name.clone(),
-                board.iter().map(|(key, it)| (key.clone(), value(code, it))).collect(),
+                board.iter().map(|(key, it)| (key.clone(), it.value(code))).collect(),
             );
         }
         let mut restarts = Vec::new();
@@ -113,10 +114,10 @@ fn restore_agent(
         main: stacks.next().unwrap_or_default(),
         ..Agent::new(id)
     };
-    let message = |(sender, kind, data): &(_, _, _)| Message {
+    let message = |(sender, kind, data): &(_, SavedValue, SavedValue)| Message {
         sender: *sender,
-        kind: value(code, kind),
-        data: value(code, data),
+        kind: kind.value(code),
+        data: data.value(code),
     };
     let extras = Extras {
         name: saved.name.clone(),
@@ -298,31 +299,6 @@ fn surviving(
     saved: &Variables,
 ) -> impl Iterator<Item = (Slot, Value)> {
     layout.variables.iter().filter_map(|(name, slot)| {
-        Some((*slot, code.convert(value(code, saved.get(name.as_str())?), slot.ty).ok()?))
+        Some((*slot, code.convert(saved.get(name.as_str())?.value(code), slot.ty).ok()?))
     })
-}
-
-fn value(code: &Code, saved: &SavedValue) -> Value {
-    let float = |text: &String| text.parse().unwrap_or(f64::NAN);
-    match saved {
-        SavedValue::Null => Value::Null,
-        SavedValue::Bool(flag) => Value::Bool(*flag),
-        SavedValue::Int(int) => Value::Int(*int),
-        SavedValue::Float(text) => Value::Float(float(text)),
-        SavedValue::Text(text) => Value::Text(text.clone()),
-        SavedValue::Vector(parts) => Value::Vector(parts.each_ref().map(float)),
-        SavedValue::List(items) => {
-            List::new(items.iter().map(|item| value(code, item)).collect()).ok().into()
-        }
-        SavedValue::Agent(agent) => Value::Agent(*agent),
-        SavedValue::Choice(of, name) => {
-            let (of, text) =
-                (code.enums.iter().position(|it| it.name == *of), Value::from(name.as_str()));
-            of.and_then(|of| code.convert(text.clone(), Type::Enum(of as u32)).ok()).unwrap_or(text)
-        }
-        SavedValue::Handle(of, id) => {
-            let of = code.handles.iter().position(|name| Some(name) == of.as_ref());
-            Value::Handle(Handle { of: of.map(|of| of as u32), id: *id })
-        }
-    }
 }

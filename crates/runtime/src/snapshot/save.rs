@@ -1,10 +1,9 @@
 //! From a run to its snapshot.
 
-use super::{
-    SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedValue, Snapshot, VERSION, Variables,
-};
+use super::{SavedAction, SavedAgent, SavedCatch, SavedFrame, Snapshot, VERSION, Variables};
 use crate::agent::{Extras, Message};
 use crate::code::{Code, Layout, Variant};
+use crate::saved::SavedValue;
 use crate::stack::{Detail, Origin, Stack};
 use crate::state::State;
 use crate::{Runtime, Value};
@@ -16,7 +15,10 @@ impl Runtime {
         let boards = state.boards.iter().map(|(name, board)| {
             (
                 name.clone(),
-                board.iter().map(|(key, entry)| (key.clone(), value(code, entry))).collect(),
+                board
+                    .iter()
+                    .map(|(key, entry)| (key.clone(), SavedValue::of(code, entry)))
+                    .collect(),
             )
         });
         Snapshot {
@@ -38,7 +40,7 @@ fn agent(code: &Code, state: &State, seat: usize) -> SavedAgent {
     let extras = agent.extras.as_deref().unwrap_or(&no_extras);
     let globals = state.globals(code, seat);
     let message = |message: &Message| {
-        (message.sender, value(code, &message.kind), value(code, &message.data))
+        (message.sender, SavedValue::of(code, &message.kind), SavedValue::of(code, &message.data))
     };
     let frames =
         |stack: &Stack| (0..stack.frames.len()).map(|index| frame(code, stack, index)).collect();
@@ -106,29 +108,8 @@ fn variables(code: &Code, layout: &Layout, (numbers, values): (&[f64], &[Value])
     layout
         .variables
         .iter()
-        .map(|(name, slot)| (name.as_str().into(), value(code, &slot.read(numbers, values))))
+        .map(|(name, slot)| {
+            (name.as_str().into(), SavedValue::of(code, &slot.read(numbers, values)))
+        })
         .collect()
-}
-
-fn value(code: &Code, live: &Value) -> SavedValue {
-    match live {
-        Value::Null => SavedValue::Null,
-        Value::Bool(flag) => SavedValue::Bool(*flag),
-        Value::Int(int) => SavedValue::Int(*int),
-        Value::Float(float) => SavedValue::Float(format!("{float:?}")),
-        Value::Text(text) => SavedValue::Text(text.clone()),
-        Value::Vector(parts) => SavedValue::Vector(parts.map(|part| format!("{part:?}"))),
-        Value::List(items) => {
-            SavedValue::List(items.iter().map(|item| value(code, item)).collect())
-        }
-        Value::Agent(agent) => SavedValue::Agent(*agent),
-        Value::Choice(choice) => match choice.of.and_then(|of| code.enums.get(of as usize)) {
-            Some(of) => SavedValue::Choice(of.name.clone(), code.print(live).into_owned()),
-            None => SavedValue::Int(choice.index as i32),
-        },
-        Value::Handle(handle) => SavedValue::Handle(
-            handle.of.and_then(|of| code.handles.get(of as usize)).cloned(),
-            handle.id,
-        ),
-    }
 }

@@ -1,0 +1,86 @@
+//! What happens within a tick, for whoever is watching.
+
+use crate::probe::{FrameRef, Look, Signal};
+use crate::{ActionId, AgentId, Fault, Progress, Value};
+
+/// An element or connector of a chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Site<'a> {
+    pub behavior: &'a str,
+    /// The variant's position in its behavior, counted from 0.
+    pub variant: usize,
+    pub id: &'a str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A frame went on the stack, at this node.
+    Pushed(Site<'a>),
+    /// The top frame left the stack, from this node.
+    Popped(Site<'a>, Departure),
+    /// A node is about to run.
+    Ran(Site<'a>),
+    /// A condition was tested, with this result.
+    Tested(Site<'a>, bool),
+    /// A connector is part of the path that was taken.
+    Followed(Site<'a>),
+    /// A part of an expression, as it is written, had this value.
+    Evaluated(&'a str, &'a Value),
+    /// A variable was bound.
+    Wrote(&'a str, &'a Value),
+    /// A variable got its old value back, because the path that bound it was not taken.
+    Restored(&'a str, &'a Value),
+    /// An action of the host's that takes no time was carried out, by this name.
+    Acted(&'a str),
+    /// A lasting action started, by this name.
+    Started(ActionId, &'a str),
+    Ended(ActionId, Progress),
+    Cancelled(ActionId),
+    /// An error arose, which a catch node may yet handle.
+    Raised(&'a Fault),
+    Stopped(&'a Fault),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Departure {
+    Finished,
+    Aborted,
+    Failed,
+}
+
+/// Receives events. It cannot change the run.
+pub trait Tracer {
+    /// Where this is false, the code that makes events is not even compiled.
+    const IS_ON: bool = true;
+    /// Where this is false, there is no [`Event::Evaluated`], which is by far the commonest.
+    const SEES_OPERANDS: bool = Self::IS_ON;
+    #[doc(hidden)]
+    const IS_PROBE: bool = false;
+
+    fn event(&mut self, agent: AgentId, event: Event);
+
+    /// Comes after each event, and between them, with the frame whose expressions are being evaluated.
+    #[doc(hidden)]
+    fn signal(&mut self, _agent: AgentId, _signal: Signal, _run: Look, _frame: FrameRef) {}
+
+    /// Whether a probe wants this agent's [`Signal::Operand`]s.
+    #[doc(hidden)]
+    fn probes_operands(&self, _agent: AgentId) -> bool {
+        false
+    }
+}
+
+impl Tracer for () {
+    const IS_ON: bool = false;
+
+    fn event(&mut self, _: AgentId, _: Event) {}
+}
+
+impl<F: FnMut(AgentId, Event)> Tracer for F {
+    fn event(&mut self, agent: AgentId, event: Event) {
+        self(agent, event);
+    }
+}
