@@ -4,6 +4,7 @@
 
 pub mod cli;
 mod experimenting;
+mod exporting;
 mod importing;
 pub mod picture;
 pub mod planning;

@@ -3,23 +3,26 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sandtable_exchange::Format;
-use sandtable_model::counted;
 
 use super::report::Reporter;
 use super::{Failure, Outcome, read_project};
-use crate::worlds;
+use crate::{exporting, worlds};
 
-/// Write the library in another format.
+/// Write the library for a game, for another tool, or for review.
 #[derive(clap::Args)]
 pub(super) struct Export {
     /// The project's folder.
     project: PathBuf,
-    /// html is one linked page of the whole library. svg and dot are a file for each chart.
+    /// rust, c, csharp and python are folders that run in a game. json is the compiled library alone, and sbj a
+    /// SimBionic project. html is one linked page of the whole library. svg and dot are a file for each chart.
     #[arg(long, value_name = "FORMAT", value_parser = formats())]
     to: Format,
-    /// The folder to write. An earlier export there is replaced, and your own files are kept.
+    /// The folder to write, or for json and sbj the file. An earlier export is replaced, and your own files are kept.
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
+    /// Export a project that has errors. An agent that reaches a broken part then meets that error.
+    #[arg(long)]
+    despite_errors: bool,
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
@@ -37,9 +40,18 @@ impl Export {
             reporter.unreadable_files();
             return Err(Failure::Reported);
         }
+        if self.to.is_run() && !self.despite_errors && compiled.error_count() > 0 {
+            reporter.problems(compiled.problems.iter().filter(|it| it.is_error()));
+            return Err(Failure::Message(
+                "a project with errors is not exported to run. Mend them, or add --despite-errors."
+                    .into(),
+            ));
+        }
         reporter.known_errors(&compiled);
-        let files = self.to.export(&project, &compiled);
-        files.write(&self.out)?;
-        Ok(writeln!(out, "Exported {} to {}.", counted(files.0.len(), "file"), self.out.display())?)
+        let export = exporting::export(self.to, &project, &compiled).map_err(|refusals| {
+            reporter.problems(&refusals);
+            Failure::Reported
+        })?;
+        Ok(writeln!(out, "{}.", exporting::write(&export, &self.out)?)?)
     }
 }

@@ -11,9 +11,18 @@ const LEDGER: &str = ".sandtable-export";
 
 /// Texts by their paths within the export.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Files(pub BTreeMap<String, String>);
+pub struct Files {
+    /// Replaced by every export.
+    pub made: BTreeMap<String, String>,
+    /// The user's to fill in, so written only where there is no such file.
+    pub starters: BTreeMap<String, String>,
+}
 
 impl Files {
+    pub fn of(made: BTreeMap<String, String>) -> Self {
+        Self { made, starters: BTreeMap::new() }
+    }
+
     pub fn are_in(folder: &Path) -> bool {
         folder.join(LEDGER).is_file()
     }
@@ -30,7 +39,7 @@ impl Files {
         let is_as_exported =
             |path: &str| hash_at(path).is_some_and(|it| earlier.get(path) == Some(&it.as_str()));
 
-        let mut changed: Vec<_> = self.0.iter().collect();
+        let mut changed: Vec<_> = self.made.iter().collect();
         changed.retain(|(path, text)| hash_at(path) != Some(hash(text.as_bytes())));
         let is_the_users = |path: &str| folder.join(path).exists() && !is_as_exported(path);
         if let Some((path, _)) = changed.iter().find(|it| is_the_users(it.0)) {
@@ -47,15 +56,18 @@ impl Files {
             let full = folder.join(path);
             fs::remove_file(&full).map_err(|error| DiskError::writing(&full, &error))?;
         }
-        for (path, text) in &self.0 {
+        for (path, text) in &self.made {
             if hash_at(path) != Some(hash(text.as_bytes())) {
                 write_file(&folder.join(path), text)?;
             }
         }
+        for (path, text) in self.starters.iter().filter(|it| !folder.join(it.0).exists()) {
+            write_file(&folder.join(path), text)?;
+        }
         let mut hashes =
             earlier.iter().map(|(path, it)| (*path, it.to_string())).collect::<BTreeMap<_, _>>();
         hashes.retain(|path, _| folder.join(path).exists());
-        hashes.extend(self.0.iter().map(|(path, text)| (path.as_str(), hash(text.as_bytes()))));
+        hashes.extend(self.made.iter().map(|(path, text)| (path.as_str(), hash(text.as_bytes()))));
         let lines: String = hashes.iter().map(|(path, hash)| format!("{hash} {path}\n")).collect();
         write_file(&folder.join(LEDGER), &lines)
     }
@@ -63,9 +75,9 @@ impl Files {
     /// Whether an earlier file is one that this export would have, were it still wanted. Other formats may share the folder.
     fn replaces(&self, earlier: &str) -> bool {
         let path = Path::new(earlier);
-        !self.0.contains_key(earlier)
+        !self.made.contains_key(earlier)
             && path.components().all(|it| matches!(it, Component::Normal(_)))
-            && self.0.keys().any(|it| Path::new(it).extension() == path.extension())
+            && self.made.keys().any(|it| Path::new(it).extension() == path.extension())
     }
 }
 

@@ -181,6 +181,17 @@ pub fn require_empty_folder(folder: &Path) -> Result<(), DiskError> {
 
 /// Replaces a file all at once, making its folder if need be.
 pub fn write_file(path: &Path, text: &str) -> Result<(), DiskError> {
+    // Without the mark, a spreadsheet on Windows misreads all but ASCII.
+    match roster::is_csv(&path.to_string_lossy())
+        && !text.is_ascii()
+        && !text.starts_with('\u{feff}')
+    {
+        true => write_bytes(path, format!("\u{feff}{text}").as_bytes()),
+        false => write_bytes(path, text.as_bytes()),
+    }
+}
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), DiskError> {
     let write = || -> io::Result<()> {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder)?;
@@ -192,14 +203,7 @@ pub fn write_file(path: &Path, text: &str) -> Result<(), DiskError> {
             return Err(io::Error::other("it is read-only"));
         }
         let mut file = AtomicWriteFile::open(target)?;
-        // Without the mark, a spreadsheet on Windows misreads all but ASCII.
-        if roster::is_csv(&path.to_string_lossy())
-            && !text.is_ascii()
-            && !text.starts_with('\u{feff}')
-        {
-            file.write_all("\u{feff}".as_bytes())?;
-        }
-        file.write_all(text.as_bytes())?;
+        file.write_all(bytes)?;
         file.commit()
     };
     write().map_err(|error| DiskError::writing(path, &error))

@@ -14,6 +14,9 @@
 //! connector's binding, `~>` an interrupt and `end` the final node. A word before the bracket is an
 //! id, and `binding @` inside it is the element's own binding. The first node is the initial one.
 
+mod networks;
+
+pub use networks::{CATALOG, MOODS, network};
 use sandtable_model::{
     Behavior, Direction, Element, ElementKind, File, Globals, MANIFEST_PATH, Manifest, Mode,
     Parameter, Project, Variable, Variant,

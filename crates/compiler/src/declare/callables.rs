@@ -102,11 +102,7 @@ impl<'a> Declarer<'a> {
                     if let CallableKind::Predicate(ty) = callable.kind { Some(ty) } else { None };
                 self.symbols.code.functions.push(Function {
                     name: callable.name.clone(),
-                    parameters: callable
-                        .parameters
-                        .iter()
-                        .map(|it| (it.name.clone(), it.ty))
-                        .collect(),
+                    parameters: Vec::new(),
                     returns,
                     is_lasting: callable.kind == CallableKind::LastingAction,
                 });
@@ -151,6 +147,8 @@ impl<'a> Declarer<'a> {
             {
                 let parameters =
                     self.parameters(entry.parameters, &entry.place.unwrap_or_default(), false);
+                self.symbols.code.functions[next as usize].parameters =
+                    parameters.iter().map(|it| (it.name.clone(), it.ty)).collect();
                 self.symbols
                     .callables
                     .entry(entry.name.to_owned())

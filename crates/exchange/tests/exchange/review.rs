@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use sandtable_exchange::{Files, Format};
+use sandtable_exchange::{Export, Files, Format, Source};
 use sandtable_model::{Behavior, Element, ElementKind, Project, Variant};
 
 const STORY: &str = "file behaviors/d.ron Descriptors(categories: [(name: \"Mood\", descriptors: [(name: \"Calm\")])])
@@ -31,7 +31,11 @@ const NAMES: [&str; 11] = [
 ];
 
 fn export(project: &Project, format: Format) -> Files {
-    format.export(project, &sandtable_compiler::compile(project, None))
+    let compiled = &sandtable_compiler::compile(project, None);
+    match format.export(Source { project, compiled, record: &|_, _| None }) {
+        Ok(Export::Folder(files)) => files,
+        _ => panic!("{format:?} gave no folder"),
+    }
 }
 
 /// A behavior of each name, with a note of the same text.
@@ -65,7 +69,7 @@ fn values_of<'a>(page: &'a str, start: &str) -> Vec<&'a str> {
 
 #[test]
 fn each_chart_is_a_picture_with_its_texts_priorities_and_interrupts() {
-    let Files(files) = export(&sandtable_sketch::sketch(STORY), Format::Svg);
+    let Files { made: files, .. } = export(&sandtable_sketch::sketch(STORY), Format::Svg);
     assert_eq!(files.keys().collect::<Vec<_>>(), ["Help.Calm.svg", "Help.svg", "Main.svg"]);
     assert_eq!(
         texts_in(&files["Main.svg"]),
@@ -76,13 +80,13 @@ fn each_chart_is_a_picture_with_its_texts_priorities_and_interrupts() {
 
 #[test]
 fn odd_names_stay_text_and_get_a_file_each() {
-    let Files(files) = export(&oddly_named(), Format::Svg);
+    let Files { made: files, .. } = export(&oddly_named(), Format::Svg);
     let paths: BTreeSet<String> = files.keys().map(|it| it.to_lowercase()).collect();
     assert!(paths.len() == NAMES.len() && paths.iter().all(|it| !it.contains('/')), "{paths:?}");
     let texts: BTreeSet<String> = files.values().flat_map(|it| texts_in(it)).collect();
     assert_eq!(texts, NAMES.map(str::to_owned).into());
 
-    let page = &export(&oddly_named(), Format::Html).0["index.html"];
+    let page = &export(&oddly_named(), Format::Html).made["index.html"];
     assert!(page.contains(">&lt;b&gt;&amp;lt;</h3>") && !page.contains("<b>&lt;"));
     let ids: BTreeSet<&str> = values_of(page, "<h3 id=\"").into_iter().collect();
     assert_eq!(ids.len(), NAMES.len());
@@ -90,7 +94,7 @@ fn odd_names_stay_text_and_get_a_file_each() {
 
 #[test]
 fn the_book_links_calls_and_names_and_tells_of_problems() {
-    let page = &export(&sandtable_sketch::sketch(STORY), Format::Html).0["index.html"];
+    let page = &export(&sandtable_sketch::sketch(STORY), Format::Html).made["index.html"];
     for part in [
         "<a href=\"#call-Help\"><g><title>Help()</title>",
         "<b>Used by:</b> <a href=\"#call-Main\">Main</a>",
@@ -119,11 +123,11 @@ fn graphviz_reads_every_text_as_it_was_written() {
         texts_in(&String::from_utf8(output.stdout).unwrap())
     };
     for engine in [&[][..], &["-Kneato", "-n"]] {
-        let Files(files) = export(&oddly_named(), Format::Dot);
+        let Files { made: files, .. } = export(&oddly_named(), Format::Dot);
         let texts: BTreeSet<String> = files.values().flat_map(|it| draw(it, engine)).collect();
         assert_eq!(texts, NAMES.map(str::to_owned).into());
         let mut texts =
-            draw(&export(&sandtable_sketch::sketch(STORY), Format::Dot).0["Main.dot"], engine);
+            draw(&export(&sandtable_sketch::sketch(STORY), Format::Dot).made["Main.dot"], engine);
         texts.sort();
         assert_eq!(
             texts,
@@ -133,7 +137,7 @@ fn graphviz_reads_every_text_as_it_was_written() {
 }
 
 fn files(all: &[(&str, &str)]) -> Files {
-    Files(all.iter().map(|it| (it.0.to_owned(), it.1.to_owned())).collect())
+    Files::of(all.iter().map(|it| (it.0.to_owned(), it.1.to_owned())).collect())
 }
 
 #[test]

@@ -5,8 +5,8 @@ use rand_pcg::Pcg32;
 use sandtable_runtime::{
     AgentId, Event, Fault, Host, HostCall, Program, Runtime, Snapshot, Spawn, Value,
 };
+use sandtable_sketch::network;
 
-use crate::networks::network;
 use crate::story::{Run, compiled};
 
 const TICKS: u32 = 20;

@@ -11,7 +11,6 @@ mod guard;
 mod interrupts;
 mod language;
 mod lasting;
-mod networks;
 mod parallel;
 mod snapshots;
 mod story;

@@ -6,26 +6,7 @@ use sandtable_compiler::{Compiled, compile};
 use sandtable_runtime::{
     ActionId, AgentId, AgentView, Fault, Host, HostCall, Program, Progress, Runtime, Spawn, Value,
 };
-
-const CATALOG: &str = r#"file behaviors/catalog.ron Catalog(
-    enums: [(name: "Pace", values: ["Walk", "Run"])],
-    attributes: [(name: "calmness", default: 0.5)],
-    actions: [
-        (name: "Log", parameters: [(name: "value", type: "any")]),
-        (name: "Fail"),
-        (name: "Work", lasting: true, parameters: [
-            (name: "ticks", type: "int"), (name: "fails", type: "bool", default: "false")]),
-    ],
-    predicates: [(name: "Tick", returns: "int"), (name: "Liar", returns: "bool")],
-)"#;
-
-pub const MOODS: &str = concat!(
-    r#"file behaviors/descriptors.ron Descriptors(categories: ["#,
-    r#"(name: "Mood", descriptors: [(name: "Calm"), (name: "Nervous", while: "calmness < 0.4","#,
-    r#"descriptors: [(name: "Panicked", while: "calmness < 0.1")])]),"#,
-    r#"(name: "Rank", descriptors: [(name: "Recruit"), (name: "Officer")])])"#,
-    "\n"
-);
+use sandtable_sketch::CATALOG;
 
 pub fn compiled(story: &str) -> Compiled {
     compile(&sandtable_sketch::sketch(&format!("{}\n{story}", CATALOG.replace('\n', " "))), None)

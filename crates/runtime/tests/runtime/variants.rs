@@ -2,7 +2,9 @@
 
 use sandtable_runtime::{AgentId, Spawn};
 
-use crate::story::{MOODS, Run, check, check_stop, compiled};
+use sandtable_sketch::MOODS;
+
+use crate::story::{Run, check, check_stop, compiled};
 
 const ACT: &str = "behavior Act
     [Log('default')] -> end

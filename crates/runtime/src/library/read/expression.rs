@@ -12,8 +12,7 @@ fn is_broken(expr: &Expr) -> bool {
 }
 
 fn check_fit(expr: &Expr, ty: Type) -> Checked<()> {
-    let fits = ty == Type::Any || ty == expr.ty || (ty, expr.ty) == (Type::Float, Type::Int);
-    require(fits || is_broken(expr), "an expression has the wrong type")
+    require(ty == Type::Any || ty == expr.ty || is_broken(expr), "an expression has the wrong type")
 }
 
 fn exactly<const N: usize>(operands: Vec<Expr>) -> Checked<Box<[Expr; N]>> {

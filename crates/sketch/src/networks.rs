@@ -3,7 +3,26 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::story::MOODS;
+/// What a network calls. It is one line of a sketch once its line ends are spaces.
+pub const CATALOG: &str = r#"file behaviors/catalog.ron Catalog(
+    enums: [(name: "Pace", values: ["Walk", "Run"])],
+    attributes: [(name: "calmness", default: 0.5)],
+    actions: [
+        (name: "Log", parameters: [(name: "value", type: "any")]),
+        (name: "Fail"),
+        (name: "Work", lasting: true, parameters: [
+            (name: "ticks", type: "int"), (name: "fails", type: "bool", default: "false")]),
+    ],
+    predicates: [(name: "Tick", returns: "int"), (name: "Liar", returns: "bool")],
+)"#;
+
+pub const MOODS: &str = concat!(
+    r#"file behaviors/descriptors.ron Descriptors(categories: ["#,
+    r#"(name: "Mood", descriptors: [(name: "Calm"), (name: "Nervous", while: "calmness < 0.4","#,
+    r#"descriptors: [(name: "Panicked", while: "calmness < 0.1")])]),"#,
+    r#"(name: "Rank", descriptors: [(name: "Recruit"), (name: "Officer")])])"#,
+    "\n"
+);
 
 const CALLS: &[&str] = &["B$(n, g)", "B$(g + 1, n)", "B$(Tick(), a)"];
 const WORK: &[&str] = &["Work(#)", "Work(# + 2)", "Work(#, true)", "Work(n - 1)"];

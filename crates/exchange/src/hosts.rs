@@ -1,0 +1,132 @@
+//! The exports that run in a game: the library, its traces, and a typed host in one language.
+
+pub mod c;
+mod names;
+pub mod python;
+pub mod rust;
+
+use sandtable_compiler::Type;
+use sandtable_model::{Scenario, file_name};
+use sandtable_runtime::code::{Code, Step, is_machinery};
+
+use crate::{Files, Source, traces};
+
+/// What a host in any language is generated from.
+pub struct Catalog<'a> {
+    pub project_name: &'a str,
+    pub code: &'a Code,
+    /// In the library's order.
+    pub functions: Vec<Function<'a>>,
+    /// The enums and handles that the functions take or give.
+    pub types: Vec<Type>,
+    /// What the example's agent starts with.
+    pub first_behavior: &'a str,
+    /// What the example's agent is drawn from.
+    pub first_population: Option<&'a str>,
+}
+
+pub struct Function<'a> {
+    pub name: &'a str,
+    /// As [`sandtable_runtime::Program::signatures`] gives it.
+    pub signature: String,
+    /// One line that begins with the author's name for it, and is safe in a line comment of any language.
+    pub help: String,
+    pub parameters: &'a [(String, Type)],
+    pub returns: Option<Type>,
+    pub is_lasting: bool,
+}
+
+pub fn export(source: Source, language: fn(&Catalog) -> Files) -> Files {
+    let Source { project, compiled, record } = source;
+    let mut files = language(&Catalog::new(source));
+    let trace_path = |name: &str| format!("traces/{name}.{}", traces::EXTENSION);
+    files.made.insert("library.json".into(), compiled.program.to_json());
+    files.made.insert(trace_path("improvised"), traces::improvised(&compiled.program, 1));
+    for (name, path, scenario) in project.by_stem::<Scenario>() {
+        let name = format!("scenario-{}", file_name(name));
+        files.made.extend(record(path, scenario).map(|it| (trace_path(&name), it)));
+    }
+    files
+}
+
+impl<'a> Catalog<'a> {
+    fn new(Source { project, compiled, .. }: Source<'a>) -> Self {
+        let code = compiled.program.code();
+        let (mut functions, mut types) = (Vec::new(), Vec::new());
+        for (it, signature) in code.functions.iter().zip(compiled.program.signatures()) {
+            let help = compiled.symbols.callable(&it.name).map_or("", |it| it.help.trim());
+            let colon = if help.is_empty() { "" } else { ": " };
+            let lasting = if it.is_lasting { ", a lasting action" } else { "" };
+            functions.push(Function {
+                name: &it.name,
+                signature,
+                help: comment(&format!("\"{}\"{lasting}{colon}{help}", it.name)),
+                parameters: &it.parameters,
+                returns: it.returns,
+                is_lasting: it.is_lasting,
+            });
+            for ty in it.parameters.iter().map(|it| it.1).chain(it.returns) {
+                if matches!(ty, Type::Enum(_) | Type::Handle(_)) && !types.contains(&ty) {
+                    types.push(ty);
+                }
+            }
+        }
+        let first_cast = project.all::<Scenario>().find_map(|it| it.1.agents.first());
+        let cast_behavior = first_cast.map(|it| it.behavior.as_str());
+        let cast_population = first_cast.and_then(|it| code.population(&it.population));
+        Self {
+            project_name: project.manifest().map_or("", |it| &it.name),
+            code,
+            functions,
+            types,
+            first_behavior: cast_behavior
+                .filter(|it| code.find_behavior(it).is_ok())
+                .unwrap_or_else(|| outermost_behavior(code)),
+            first_population: cast_population.or(code.populations.first()).map(|it| &*it.name),
+        }
+    }
+
+    pub fn has_lasting_actions(&self) -> bool {
+        self.functions.iter().any(|it| it.is_lasting)
+    }
+
+    /// An enum's. A handle has none.
+    pub fn values_of(&self, ty: Type) -> &'a [String] {
+        if let Type::Enum(of) = ty { &self.code.enums[of as usize].values } else { &[] }
+    }
+
+    pub fn position_of(&self, ty: Type) -> usize {
+        self.types.iter().position(|it| *it == ty).expect("it is a type of a function")
+    }
+}
+
+fn outermost_behavior(code: &Code) -> &str {
+    let is_called = |index: usize| {
+        let mut steps = code.nodes.iter().flat_map(|it| &it.steps);
+        steps.any(|it| matches!(it, Step::Call(call) if call.behavior as usize == index))
+    };
+    let own = code.behaviors.iter().enumerate().filter(|it| !is_machinery(&it.1.name));
+    let first = own.min_by_key(|(index, it)| (it.name != "Main", is_called(*index)));
+    first.map_or("", |it| &it.1.name)
+}
+
+/// An author's text on one line, with nothing that would end a comment, continue it, or turn its direction.
+pub fn comment(text: &str) -> String {
+    let is_direction = |it: char| matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_gap = |it: char| it.is_whitespace() || it.is_control() || is_direction(it);
+    let words: Vec<&str> = text.split(is_gap).filter(|it| !it.is_empty()).collect();
+    words.join(" ").replace('\\', "∖").replace("??/", "?? /")
+}
+
+/// Puts each text in the place of its `{{key}}`. A key within a text stays as it is.
+pub fn fill(template: &str, texts: &[(&str, &str)]) -> String {
+    let (mut filled, mut rest) = (String::new(), template);
+    while let Some((before, after)) = rest.split_once("{{") {
+        let found =
+            texts.iter().find_map(|it| Some((it.1, after.strip_prefix(it.0)?.strip_prefix("}}")?)));
+        let (text, after) = found.unwrap_or(("{{", after));
+        filled.extend([before, text]);
+        rest = after;
+    }
+    filled + rest
+}

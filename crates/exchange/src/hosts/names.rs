@@ -1,0 +1,73 @@
+//! Turns authors' names, which may be anything, into identifiers.
+
+use std::collections::BTreeSet;
+
+/// Such as `heck::ToSnakeCase::to_snake_case`.
+pub type Case = fn(&str) -> String;
+
+/// An identifier in ASCII for each name. No two are the same, and none is among the reserved words.
+///
+/// Names that need no mending choose first, so that adding `a b` leaves `a_b` its identifier.
+pub fn identifiers<'a>(
+    names: impl IntoIterator<Item = &'a str>,
+    case: Case,
+    reserved: &str,
+) -> Vec<String> {
+    let names: Vec<&str> = names.into_iter().collect();
+    let mut order: Vec<usize> = (0..names.len()).collect();
+    let is_plain = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    order.sort_by_key(|index| !is_plain(names[*index]));
+    let mut taken: BTreeSet<String> = reserved.split_whitespace().map(str::to_owned).collect();
+    let mut found = vec![String::new(); names.len()];
+    for index in order {
+        let word = match case(&deunicode::deunicode(names[index])) {
+            word if word.starts_with(|it: char| it.is_ascii_alphabetic()) => word,
+            word if word.is_empty() => case("unnamed"),
+            word => case(&format!("n_{word}")),
+        };
+        let mut candidates =
+            (1..).map(|nth| if nth == 1 { word.clone() } else { format!("{word}{nth}") });
+        found[index] = candidates.find(|it| taken.insert(it.clone())).unwrap_or_default();
+    }
+    found
+}
+
+/// The identifiers of all that a catalog names.
+pub struct Names {
+    pub types: Vec<String>,
+    /// By type.
+    pub values: Vec<Vec<String>>,
+    pub functions: Vec<String>,
+    /// By function.
+    pub parameters: Vec<Vec<String>>,
+}
+
+/// A language's habit for one kind of identifier, and the words that it may not be, separated by spaces.
+pub struct Habit<'a>(pub Case, pub &'a str);
+
+impl Names {
+    pub fn new(
+        catalog: &super::Catalog,
+        [types, values, functions, parameters]: [Habit; 4],
+    ) -> Self {
+        let values_of =
+            |ty: &_| identifiers(catalog.values_of(*ty).iter().map(|it| &**it), values.0, values.1);
+        let parameters_of = |it: &super::Function| {
+            identifiers(it.parameters.iter().map(|it| &*it.0), parameters.0, parameters.1)
+        };
+        Self {
+            types: identifiers(
+                catalog.types.iter().map(|it| catalog.code.type_name(*it)),
+                types.0,
+                types.1,
+            ),
+            values: catalog.types.iter().map(values_of).collect(),
+            functions: identifiers(
+                catalog.functions.iter().map(|it| it.name),
+                functions.0,
+                functions.1,
+            ),
+            parameters: catalog.functions.iter().map(parameters_of).collect(),
+        }
+    }
+}

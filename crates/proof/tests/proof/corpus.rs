@@ -1,0 +1,99 @@
+//! The libraries and traces that every runtime must agree on, each as the folder of an export.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use sandtable_exchange::{Format, sbj, traces};
+use sandtable_model::Project;
+use sandtable_rehearsal::StandIn;
+use sandtable_runtime::{Program, Runtime, Spawn};
+use sandtable_sketch::{CATALOG, network, sketch};
+
+use crate::exports::{self, repository};
+use crate::words::words;
+
+pub struct Corpus {
+    /// Each has `library.json` and `traces/`.
+    pub folders: Vec<PathBuf>,
+    pub trace_count: usize,
+}
+
+pub static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
+    let root = exports::scratch("corpus");
+    for (name, project) in exports::PROJECTS {
+        exports::export(&project(), Format::Python, &root.join(name));
+    }
+    for (name, program) in conformance_cases() {
+        write(
+            &root.join(name),
+            &program,
+            &[conformance_trace(&program), traces::improvised(&program, 1)],
+        );
+    }
+    for seed in 0..200 {
+        let program = random_library(seed);
+        write(
+            &root.join(format!("random-{seed}")),
+            &program,
+            &[traces::improvised(&program, seed)],
+        );
+    }
+    let folders = files_in(&root);
+    let trace_count = folders.iter().map(|it| traces_in(it).len()).sum();
+    Corpus { folders, trace_count }
+});
+
+impl Corpus {
+    /// What every runner prints last.
+    pub fn verdict(&self) -> String {
+        format!("Traces that match: {}\n", self.trace_count)
+    }
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn traces_in(folder: &Path) -> Vec<PathBuf> {
+    files_in(&folder.join("traces"))
+}
+
+fn compiled(project: &Project) -> Program {
+    sandtable_compiler::compile(project, None).program
+}
+
+pub fn random_library(seed: u64) -> Program {
+    compiled(&sketch(&format!("{}\n{}{}", CATALOG.replace('\n', " "), network(seed), words(seed))))
+}
+
+fn conformance_cases() -> Vec<(String, Program)> {
+    let mut cases = files_in(&repository().join("crates/exchange/tests/conformance"));
+    cases.retain(|it| it.extension().is_some_and(|it| it == "sbj"));
+    assert_eq!(cases.len(), 52);
+    let read = |path: &PathBuf| {
+        let project = sbj::import(&fs::read(path).unwrap(), "Case").unwrap().project;
+        (path.file_stem().unwrap().to_str().unwrap().to_owned(), compiled(&project))
+    };
+    cases.iter().map(read).collect()
+}
+
+/// The run whose lines the real SimBionic printed.
+fn conformance_trace(program: &Program) -> String {
+    let mut runtime = Runtime::new(program.clone(), 1);
+    let mut host = StandIn::new(program, &["Fail".into()], |_, _: &str, _: &[_]| {});
+    runtime.start_trace();
+    runtime.spawn(&Spawn::new("Main").name("main")).unwrap();
+    (0..24).for_each(|_| runtime.tick(&mut host));
+    runtime.stop_trace()
+}
+
+pub fn write(folder: &Path, program: &Program, traces: &[String]) {
+    fs::create_dir_all(folder.join("traces")).unwrap();
+    fs::write(folder.join("library.json"), program.to_json()).unwrap();
+    for (nth, trace) in traces.iter().enumerate() {
+        fs::write(folder.join(format!("traces/{nth}.sandtrace")), trace).unwrap();
+    }
+}

@@ -1,0 +1,10 @@
+//! One corpus of libraries and traces, replayed by the runtime of each language.
+//!
+//! The tests that need a toolchain besides Rust's are ignored, and `.ci/run` runs them.
+
+mod corpus;
+mod damage;
+mod exports;
+mod language;
+mod rust;
+mod words;
