@@ -165,6 +165,7 @@ fn the_corpus_carries_out_every_instruction_kind_of_node_and_feature() {
         Finished frame; Aborted frame; Failed frame; Done action; Failed action; Cancelled action; \
         Spawn; Set; Despawn; Halt; Tick; State; Call; Start; Poll; Cancel; Suspend; Resume; Created; Destroyed";
     wanted.extend(features.split("; ").chain(FAULTS.iter().copied()).map(str::to_owned));
-    wanted.retain(|it| !seen.0.contains(it));
+    // The compiler always works `None()` out itself.
+    wanted.retain(|it| !seen.0.contains(it) && it != "None()");
     assert_eq!(wanted, [""; 0], "these were never carried out");
 }
