@@ -13,6 +13,7 @@ pub enum Format {
     Json,
     Rust,
     C,
+    CSharp,
     Python,
     Html,
     Svg,
@@ -39,8 +40,16 @@ pub struct Single {
 }
 
 impl Format {
-    pub const ALL: [Self; 7] =
-        [Self::Json, Self::Rust, Self::C, Self::Python, Self::Html, Self::Svg, Self::Dot];
+    pub const ALL: [Self; 8] = [
+        Self::Json,
+        Self::Rust,
+        Self::C,
+        Self::CSharp,
+        Self::Python,
+        Self::Html,
+        Self::Svg,
+        Self::Dot,
+    ];
 
     /// As on the command line.
     pub fn name(self) -> &'static str {
@@ -48,6 +57,7 @@ impl Format {
             Self::Json => "json",
             Self::Rust => "rust",
             Self::C => "c",
+            Self::CSharp => "csharp",
             Self::Python => "python",
             Self::Html => "html",
             Self::Svg => "svg",
@@ -79,6 +89,7 @@ impl Format {
             }),
             Self::Rust => Export::Folder(hosts::export(source, hosts::rust::files)),
             Self::C => Export::Folder(hosts::export(source, hosts::c::files)),
+            Self::CSharp => Export::Folder(hosts::export(source, hosts::csharp::files)),
             Self::Python => Export::Folder(hosts::export(source, hosts::python::files)),
             Self::Html => Export::Folder(Files::of(
                 [("index.html".into(), book::write(project, compiled))].into(),

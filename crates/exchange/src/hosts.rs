@@ -1,6 +1,7 @@
 //! The exports that run in a game: the library, its traces, and a typed host in one language.
 
 pub mod c;
+pub mod csharp;
 mod names;
 pub mod python;
 pub mod rust;

@@ -3,6 +3,7 @@
 //! The tests that need a toolchain besides Rust's are ignored, and `.ci/run` runs them.
 
 mod corpus;
+mod csharp;
 mod damage;
 mod exports;
 mod language;

@@ -1,0 +1,187 @@
+//! A typed host interface, and the whole runtime as C# source.
+
+use heck::{ToLowerCamelCase, ToUpperCamelCase};
+use sandtable_compiler::Type;
+
+use super::names::{Habit, Names};
+use super::{Catalog, Function, comment, fill};
+use crate::Files;
+use crate::markup::escaped;
+
+const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal \
+    default delegate do double else enum event explicit extern false finally fixed float for foreach goto if \
+    implicit in int interface internal is lock long namespace new null object operator out override params \
+    private protected public readonly ref return sbyte sealed short sizeof stackalloc static string struct \
+    switch this throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while";
+/// With the members of a handle, since none may have the name of its type.
+const TYPES_IN_USE: &str = "ActionId AgentId AgentStatus AgentView Behaviors Equals Fault FrameView GameHost \
+    GetHashCode Host HostCall IAgentListener IGame IReadOnlyList Id Library Location MyGame Program Progress \
+    Restart Runtime Sandtable Spawn System ToString Trace Value ValueKind Vector3d";
+const METHODS_IN_USE: &str = "AgentCreated AgentDestroyed Cancel Equals Finalize GetHashCode GetType Main \
+    MemberwiseClone MyGame Poll Progress ReferenceEquals Resume Suspend System ToString";
+
+/// Templates, each with its path in the export.
+macro_rules! templates {
+    ($ending:literal: $($path:literal)*) => {
+        [$(($path, include_str!(concat!("../../templates/csharp/", $path, $ending)))),*]
+    };
+}
+
+struct Writer<'a> {
+    catalog: &'a Catalog<'a>,
+    names: Names,
+}
+
+pub fn files(catalog: &Catalog) -> Files {
+    let parameters = format!("{KEYWORDS} agent action");
+    let habits = [
+        Habit(str::to_upper_camel_case, TYPES_IN_USE),
+        Habit(str::to_upper_camel_case, ""),
+        Habit(str::to_upper_camel_case, METHODS_IN_USE),
+        Habit(str::to_lower_camel_case, &parameters),
+    ];
+    let writer = Writer { catalog, names: Names::new(catalog, habits) };
+    let each = |write: &dyn Fn(usize, &Function) -> String| -> String {
+        catalog.functions.iter().enumerate().map(|(index, it)| write(index, it)).collect()
+    };
+    let cases = |is_lasting| {
+        each(&|index, it| {
+            if it.is_lasting == is_lasting { writer.case(index, it) } else { String::new() }
+        })
+    };
+    let if_lasting = |text| if catalog.has_lasting_actions() { text } else { "" };
+    let individual =
+        catalog.first_population.map(|it| format!(", Individual = ({}, 1)", literal(it)));
+    let texts = [
+        ("project", &*comment(catalog.project_name)),
+        ("types", &catalog.types.iter().map(|it| writer.declaration(*it)).collect::<String>()),
+        ("signatures", &each(&|_, it| format!("            {},\n", literal(&it.signature)))),
+        ("methods", &each(&|index, it| writer.method(index, it))),
+        ("lasting_methods", if_lasting(include_str!("../../templates/csharp/parts/methods.cs.in"))),
+        ("lasting_relays", if_lasting(include_str!("../../templates/csharp/parts/relays.cs.in"))),
+        ("lasting_stubs", if_lasting(include_str!("../../templates/csharp/parts/stubs.cs.in"))),
+        ("calls", &cases(false)),
+        ("starts", &cases(true)),
+        ("stubs", &each(&|index, it| writer.stub(index, it))),
+        ("behavior", &literal(catalog.first_behavior)),
+        ("individual", &individual.unwrap_or_default()),
+    ];
+    // Each member begins with an empty line, which the first of a type does not need.
+    let filled = |(path, template): (&str, &str)| {
+        (path.to_owned(), fill(template, &texts).replace("{\n\n", "{\n"))
+    };
+    Files {
+        made: templates!(".in": "Behaviors/Catalog.cs").map(filled).into(),
+        starters: templates!(".in": "Host/Host.csproj" "Host/MyGame.cs" "Host/Program.cs")
+            .map(filled)
+            .into(),
+    }
+}
+
+/// In ASCII, so that it means the same in whatever encoding a compiler reads it.
+fn literal(text: &str) -> String {
+    let spelt = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ (b'"' | b'\\')) => format!("\\{}", char::from(byte)),
+        Ok(byte @ b' '..=b'~') => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    format!("\"{}\"", text.encode_utf16().map(spelt).collect::<String>())
+}
+
+fn summary(line: &str) -> String {
+    format!("/// <summary>{}</summary>", escaped(line).replace("&quot;", "\""))
+}
+
+impl Writer<'_> {
+    fn own_name(&self, ty: Type) -> &str {
+        &self.names.types[self.catalog.position_of(ty)]
+    }
+
+    fn declaration(&self, ty: Type) -> String {
+        let described = |name| summary(&format!("\"{}\"", comment(name)));
+        let (name, head) = (self.own_name(ty), described(self.catalog.code.type_name(ty)));
+        if matches!(ty, Type::Handle(_)) {
+            let template = include_str!("../../templates/csharp/parts/handle.cs.in");
+            return fill(template, &[("summary", &head), ("name", name)]);
+        }
+        let values = self.names.values[self.catalog.position_of(ty)].iter();
+        let values: String = (values.zip(self.catalog.values_of(ty)))
+            .map(|(value, authors)| format!("        {}\n        {value},\n", described(authors)))
+            .collect();
+        format!("    {head}\n    public enum {name}\n    {{\n{values}    }}\n\n")
+    }
+
+    fn type_name(&self, ty: Type) -> String {
+        match ty {
+            Type::Enum(_) => self.own_name(ty),
+            Type::Handle(_) => return format!("{}?", self.own_name(ty)),
+            Type::Bool => "bool",
+            Type::Int => "int",
+            Type::Float => "double",
+            Type::Agent => "AgentId?",
+            Type::Vector => "Vector3d",
+            Type::Text => "string",
+            Type::List => "System.Collections.Generic.IReadOnlyList<Value>",
+            Type::Any => "Value",
+        }
+        .to_owned()
+    }
+
+    fn head(&self, index: usize, function: &Function) -> String {
+        let parameters = self.names.parameters[index].iter().zip(function.parameters);
+        let parameters: String =
+            parameters.map(|(name, it)| format!(", {} {name}", self.type_name(it.1))).collect();
+        format!(
+            "{} {}(AgentId agent{}{parameters})",
+            function.returns.map_or("void".to_owned(), |ty| self.type_name(ty)),
+            self.names.functions[index],
+            if function.is_lasting { ", ActionId action" } else { "" },
+        )
+    }
+
+    fn method(&self, index: usize, function: &Function) -> String {
+        format!("\n        {}\n        {};\n", summary(&function.help), self.head(index, function))
+    }
+
+    fn case(&self, index: usize, function: &Function) -> String {
+        let argument = |(nth, &(_, ty)): (usize, &(String, Type))| match ty {
+            Type::Any => format!(", call[{nth}]"),
+            Type::Enum(_) => format!(", ({})call[{nth}].AsChoice()", self.own_name(ty)),
+            Type::Handle(_) => format!(", ({}?)call[{nth}].AsHandle()", self.own_name(ty)),
+            _ => {
+                let kind = self.catalog.code.type_name(ty).to_upper_camel_case();
+                format!(", call[{nth}].As{kind}()")
+            }
+        };
+        let call = format!(
+            "game.{}(call.Agent{}{})",
+            self.names.functions[index],
+            if function.is_lasting { ", action" } else { "" },
+            function.parameters.iter().enumerate().map(argument).collect::<String>()
+        );
+        let statements = match function.returns {
+            None if function.is_lasting => format!("{call}; return;"),
+            None => format!("{call}; return Value.Null;"),
+            Some(Type::Enum(_)) => format!("return Value.Choice((int){call});"),
+            Some(Type::Handle(_)) => format!("return Value.Handle({call}?.Id);"),
+            Some(Type::List) => format!("return Value.List({call});"),
+            Some(_) => format!("return {call};"),
+        };
+        format!("                case {index}: {statements}\n")
+    }
+
+    fn stub(&self, index: usize, function: &Function) -> String {
+        let shown: Vec<String> =
+            self.names.parameters[index].iter().map(|it| format!("{{{it}}}")).collect();
+        let body = match function.returns {
+            None => {
+                let (name, shown) = (&self.names.functions[index], shown.join(", "));
+                format!("System.Console.WriteLine($\"agent {{agent}}: {name}({shown})\");")
+            }
+            Some(Type::Text) => "return \"\";".to_owned(),
+            Some(Type::List) => "return System.Array.Empty<Value>();".to_owned(),
+            Some(_) => "return default;".to_owned(),
+        };
+        format!("\n    public {}\n    {{\n        {body}\n    }}\n", self.head(index, function))
+    }
+}

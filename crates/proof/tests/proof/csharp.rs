@@ -1,0 +1,1 @@
+//! The `csharp` export, built and run with the .NET SDK.
