@@ -9,6 +9,7 @@ static BEHAVIORS: Dir = include_dir!("$CARGO_MANIFEST_DIR/behaviors");
 static POPULATIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/populations");
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
+static OWN_STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/own_starter");
 
 /// The project at the root of the repository.
 pub fn sample() -> Project {
@@ -22,8 +23,17 @@ pub fn sample() -> Project {
 
 /// One agent with one small behavior.
 pub fn starter(name: &str) -> Project {
+    named(&STARTER, name)
+}
+
+/// The same for the author's own game: a small catalog with its stand-ins, and no sandbox.
+pub fn own_starter(name: &str) -> Project {
+    named(&OWN_STARTER, name)
+}
+
+fn named(folder: &Dir, name: &str) -> Project {
     let mut project = Project::default();
-    add(&mut project, "", &STARTER);
+    add(&mut project, "", folder);
     if let Some(manifest) = project.manifest() {
         project.set(
             MANIFEST_PATH,

@@ -2,7 +2,7 @@
 
 use sandtable_compiler::{Compiled, WorldRules};
 use sandtable_debugger::{Setup, Stage};
-use sandtable_model::{Place, Problem, Project, Scenario, WorldKind};
+use sandtable_model::{Place, Problem, Project, Scenario};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_sandbox::Sandbox;
 
@@ -12,9 +12,7 @@ pub const BENCH: sandtable_lab::Bench<Sandbox> =
     sandtable_lab::Bench { compile, start: sandtable_sandbox::start };
 
 pub fn rules(project: &Project) -> Option<WorldRules> {
-    match project.manifest()?.world? {
-        WorldKind::Sandbox => Some(sandtable_sandbox::rules()),
-    }
+    Some(sandtable_sandbox::rules_for(project))
 }
 
 /// Compiles a project with the catalog and the checks of its world.

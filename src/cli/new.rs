@@ -12,12 +12,17 @@ pub(super) struct New {
     /// Copy the sample.
     #[arg(long)]
     sample: bool,
+    /// Start from a catalog of your own, with stand-ins, in place of the sandbox's.
+    #[arg(long, conflicts_with = "sample")]
+    own_game: bool,
 }
 
 impl New {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let project = if self.sample {
             templates::sample()
+        } else if self.own_game {
+            templates::own_starter(&templates::name_for(&self.dir))
         } else {
             templates::starter(&templates::name_for(&self.dir))
         };

@@ -1,9 +1,11 @@
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sandtable_debugger::{Recording, Setup};
 use sandtable_model::{Scenario, counted, did_you_mean, write_file};
 use sandtable_rehearsal::Rehearsal;
+use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
 use serde_json::json;
 
@@ -11,7 +13,7 @@ use super::report::Reporter;
 use super::{Failure, Outcome, named, read_project};
 use crate::worlds;
 
-/// Run a scenario in the sandbox, and print its story and outcome.
+/// Run a scenario, and print its story and outcome.
 #[derive(clap::Args)]
 pub(super) struct Run {
     /// The project's folder.
@@ -53,6 +55,19 @@ fn test_of(scenario: &Scenario, name: &str) -> Result<usize, Failure> {
         let remedy =
             did_you_mean(name, scenario.tests.iter().map(|it| it.name.as_str()), &otherwise);
         Failure::Message(format!("this scenario has no test `{name}`. {remedy}"))
+    })
+}
+
+/// The stand-ins' values of one agent, or of the world, as an author would write them.
+fn values(
+    rehearsal: &Rehearsal<Sandbox>,
+    agent: Option<AgentId>,
+) -> impl Iterator<Item = (&str, String)> {
+    let understudy = &rehearsal.world.understudy;
+    let stand_ins = understudy.stand_ins();
+    let kept = stand_ins.values.iter().filter(move |it| it.is_shared == agent.is_none());
+    kept.map(move |it| {
+        (it.name.as_str(), stand_ins.symbols.literal(understudy.value_of(it, agent)))
     })
 }
 
@@ -110,6 +125,21 @@ impl Run {
                 body.health
             )?;
         }
+        for agent in rehearsal.runtime.agents().filter(|_| !rehearsal.world.has_map()) {
+            let stack: Vec<&str> =
+                agent.stacks().take(1).flatten().map(|it| it.site().behavior).collect();
+            let state = match stack.is_empty() {
+                _ if agent.fault().is_some() => "stopped by an error".to_owned(),
+                true => "finished".to_owned(),
+                false => format!("in {}", stack.join(" > ")),
+            };
+            let own = values(rehearsal, Some(agent.id()))
+                .map(|(name, value)| format!(", {name} is {value}"));
+            writeln!(out, "  {}: {state}{}", agent.name(), own.collect::<String>())?;
+        }
+        for (name, value) in values(rehearsal, None) {
+            writeln!(out, "  {name} is {value}")?;
+        }
         Ok(())
     }
 
@@ -125,7 +155,8 @@ impl Run {
                 "position": body.map(|body| body.position.point()),
                 "floor": body.map(|body| body.position.floor),
                 "stack": frames.map(|frame| frame.site().behavior).collect::<Vec<_>>(),
-                "error": agent.fault().map(ToString::to_string),
+                "values": values(rehearsal, Some(agent.id())).collect::<BTreeMap<_, _>>(),
+            "error": agent.fault().map(ToString::to_string),
             })
         });
         let result = json!({
@@ -133,7 +164,8 @@ impl Run {
             "seed": self.seed,
             "ticks": rehearsal.runtime.ticks(),
             "outcome": rehearsal.world.outcome,
-            "state_hash": format!("{:016x}", rehearsal.state_hash()),
+            "values": values(rehearsal, None).collect::<BTreeMap<_, _>>(),
+        "state_hash": format!("{:016x}", rehearsal.state_hash()),
             "agents": agents.collect::<Vec<_>>(),
         });
         writeln!(out, "{result:#}")

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use sandtable_compiler::{Scope, Symbols};
 use sandtable_model::did_you_mean;
-use sandtable_rehearsal::{StandIn, Stop};
+use sandtable_rehearsal::{StandIn, Stop, Understudy};
 use sandtable_runtime::{AgentId, Event, Program, Runtime, Spawn, Value};
 
 use super::report::{self, Reporter};
@@ -13,7 +13,8 @@ use crate::worlds;
 
 /// Run one agent with no world, and print what it asks of its host.
 ///
-/// Predicates answer with their type's zero, and lasting actions are done on the next tick.
+/// The project's stand-ins play the host. Without one, a predicate answers with its type's zero,
+/// and a lasting action is done on the next tick.
 #[derive(clap::Args)]
 pub(super) struct Trace {
     /// The project's folder.
@@ -58,9 +59,11 @@ impl Trace {
             stops.push(Stop { agent: "main".into(), tick: 0, fault });
         }
         let calls = RefCell::new(Vec::new());
-        let mut host = StandIn::new(program, &self.fail, |_, name: &str, arguments: &[Value]| {
+        let host = StandIn::new(program, &self.fail, |_, name: &str, arguments: &[Value]| {
             calls.borrow_mut().extend(self.line(program, &compiled.symbols, name, arguments));
         });
+        let mut host =
+            host.played_by(Understudy::new(compiled.symbols.stand_ins(), self.seed), &runtime);
         for tick in 1..=self.ticks {
             let mut faults = Vec::new();
             runtime.tick_traced(&mut host, &mut |agent: AgentId, event: Event| {
@@ -68,6 +71,7 @@ impl Trace {
                     faults.push((agent, fault.clone()));
                 }
             });
+            host.step(&runtime);
             calls.take().iter().try_for_each(|call| writeln!(out, "{tick}{call}"))?;
             stops
                 .extend(faults.into_iter().map(|(agent, fault)| Stop::new(&runtime, agent, fault)));

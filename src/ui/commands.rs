@@ -30,7 +30,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 8] = [
     (
         "File",
         &[
-            &[&NEW_PROJECT, &OPEN, &OPEN_SAMPLE],
+            &[&NEW_PROJECT, &NEW_OWN_PROJECT, &OPEN, &OPEN_SAMPLE],
             &[&SAVE, &SAVE_AS],
             &[&OPEN_RECORDING, &SAVE_RECORDING, &OPEN_RESULTS],
             &[&IMPORT, &BRING_IN],

@@ -51,6 +51,7 @@ pub enum FileRequest {
 #[derive(Clone, Debug)]
 pub enum Destination {
     Starter,
+    OwnStarter,
     Sample,
     Project(PathBuf),
     Import(PathBuf),
@@ -246,6 +247,9 @@ impl App {
         let opened = match destination {
             Destination::Starter => {
                 Ok((Session::new(templates::starter(UNTITLED), worlds::rules), None))
+            }
+            Destination::OwnStarter => {
+                Ok((Session::new(templates::own_starter(UNTITLED), worlds::rules), None))
             }
             Destination::Sample => Ok((Session::new(templates::sample(), worlds::rules), None)),
             Destination::Project(folder) => read(&folder).map(|session| (session, None)),

@@ -23,6 +23,8 @@ mod population;
 mod project;
 mod roster;
 mod scenario;
+mod stand_in;
+mod stand_ins;
 mod test;
 
 pub use behavior::descriptor_choices;
@@ -31,6 +33,7 @@ pub use experiment::new_experiment;
 pub use population::LastCensus;
 use sandtable_model::{Document, Place, Project, counted};
 use sandtable_project::{Edit, Selection, Symbol, free_name};
+pub use stand_ins::home as stand_ins_home;
 
 use super::context::{Cx, OpenChart, Request};
 use super::view::{Declared, Subject, only_connector, only_element};
@@ -67,6 +70,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             Subject::Population(path) => population::show(cx, ui, path),
             Subject::Roster(path) => roster::show(cx, ui, path),
             Subject::Test(path, index) => test::show(cx, ui, path, *index),
+            Subject::StandIns(path) => stand_ins::show(cx, ui, path),
             Subject::Map => map::show(cx, ui),
             Subject::Numbers => numbers::show(cx, ui),
         };
@@ -96,6 +100,7 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
         Document::Population(_) => Subject::Population(path),
         Document::Roster(_) => Subject::Roster(path),
         Document::Numbers(_) => Subject::Numbers,
+        Document::StandIns(all) => stand_ins::subject_of(project, all, place),
         Document::Map(_) => {
             return Some(Request::EditMap(
                 path,
@@ -227,6 +232,23 @@ fn problems_where(cx: &mut Cx, ui: &mut Ui, is_ours: impl Fn(&sandtable_model::P
 
 fn problems_of_part(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, id: &str) {
     problems_where(cx, ui, |problem| chart.part_with(problem) == Some(id));
+}
+
+/// What a scenario can set, each with its usual first value: the globals, then the stand-ins' values.
+fn settables<'a>(cx: &Cx<'a>) -> Vec<(&'a str, String)> {
+    let symbols = cx.symbols();
+    let (globals, stand_ins) = (&symbols.code().globals, symbols.stand_ins());
+    let own = globals.variables.iter().filter(|it| !sandtable_runtime::code::is_machinery(&it.0));
+    let own = own.map(|(name, slot)| (name.as_str(), symbols.literal(&globals.first_value(*slot))));
+    own.chain(
+        stand_ins.values.iter().map(|it| (it.name.as_str(), stand_ins.symbols.literal(&it.first))),
+    )
+    .collect()
+}
+
+/// An expression to begin a form with: the first if the project has the sandbox's catalog, or else the second.
+fn first_text(cx: &Cx, [with_sandbox, alone]: [&str; 2]) -> String {
+    if cx.symbols().stand_ins().is_alone { alone } else { with_sandbox }.to_owned()
 }
 
 /// A changed copy.

@@ -7,7 +7,8 @@ pub use cases::new_case;
 use egui::{Response, Ui};
 use folders::{Folder, Listing};
 use sandtable_model::{
-    Behavior, Category, Descriptors, Globals, Map, Population, Roster, Scenario, counted,
+    Behavior, Catalog, Category, Descriptors, Globals, Map, Population, Roster, Scenario, StandIns,
+    counted,
 };
 use sandtable_project::{ChartRef, Edit, Symbol};
 
@@ -89,8 +90,20 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         );
     }
 
-    if project.manifest().is_some_and(|it| it.world.is_some()) {
+    let uses_sandbox = project.manifest().is_some_and(|it| it.world.is_some());
+    let mut files: Vec<&str> = project.all::<StandIns>().map(|it| it.0).collect();
+    let home = super::inspector::stand_ins_home(cx);
+    let has_own =
+        project.all::<Catalog>().any(|(_, it)| it.actions.len() + it.predicates.len() > 0);
+    files.extend((files.is_empty() && (has_own || !uses_sandbox)).then_some(home.as_str()));
+    if uses_sandbox || !files.is_empty() {
         widgets::heading(ui, "Rules");
+    }
+    for path in &files {
+        let text = if files.len() == 1 { "Stand-ins" } else { path.trim_start_matches("assets/") };
+        inspectable(cx, ui, Row::new(text), Subject::StandIns((*path).to_owned()));
+    }
+    if uses_sandbox || project.all::<Map>().next().is_some() {
         inspectable(cx, ui, Row::new("The sandbox's numbers"), Subject::Numbers);
     }
 }

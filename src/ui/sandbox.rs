@@ -1,13 +1,15 @@
 //! The sandbox panel: the run from above. The author watches it, directs it, or plays in it.
 
+mod board;
 mod directing;
 mod effects;
 mod figures;
 mod ghosts;
 mod layers;
+mod levers;
 mod playing;
 
-use egui::{PointerButton, Ui};
+use egui::{Color32, PointerButton, Ui};
 use sandtable_model::Scenario;
 use sandtable_planner::DoorState;
 use sandtable_rehearsal::Rehearsal;
@@ -27,6 +29,9 @@ pub struct SandboxView {
     shows_sound: bool,
     shows_exposure: bool,
     shows_routes: bool,
+    shows_stand_ins: bool,
+    /// Whether a predicate is set by hand for the selected agent alone.
+    is_for_one: bool,
     /// Whether it shows only what the selected agent senses.
     is_a_trainees: bool,
     exposure: layers::Exposure,
@@ -43,6 +48,8 @@ impl Default for SandboxView {
             shows_sound: true,
             shows_exposure: false,
             shows_routes: true,
+            shows_stand_ins: true,
+            is_for_one: false,
             is_a_trainees: false,
             exposure: layers::Exposure::default(),
             followed: None,
@@ -63,6 +70,8 @@ struct Scene<'a> {
 
 /// In points to a metre. On a smaller map, the markers' names would crowd out the agents'.
 const LEAST_SCALE_FOR_NAMES: f32 = 16.0;
+/// Of the panel's height, under a map.
+const STAND_INS_SHARE: f32 = 0.4;
 
 impl Scene<'_> {
     /// Whether the picture may show a body as it really is.
@@ -85,6 +94,11 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     };
     let rehearsal = debugger.rehearsal();
     let (world, mut view) = (&rehearsal.world, std::mem::take(&mut cx.view.sandbox));
+    if !world.has_map() {
+        board::show(cx, ui, rehearsal, &mut view.is_for_one);
+        cx.view.sandbox = view;
+        return;
+    }
     let selected = cx.run.selected.and_then(|agent| world.body(agent));
     widgets::bar(ui, "sandbox", |ui| view.controls(cx, ui, world));
     view.follow(cx, selected);
@@ -94,6 +108,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             .show(ui, |ui| playing::status(cx, ui, world, player));
     }
 
+    if view.shows_stand_ins && !world.understudy.is_idle() {
+        let panel = egui::Panel::bottom("stand-ins").frame(egui::Frame::NONE).resizable(true);
+        panel
+            .default_size(ui.available_height() * STAND_INS_SHARE)
+            .show(ui, |ui| board::show(cx, ui, rehearsal, &mut view.is_for_one));
+    }
     let scenario =
         cx.run.scenario.as_ref().and_then(|path| cx.session.project().get::<Scenario>(path));
     let starts = scenario.into_iter().flat_map(|it| &it.agents).map(|it| it.at.at.into());
@@ -145,6 +165,12 @@ impl SandboxView {
             ("Trainee", "Show only what the selected agent senses", &mut self.is_a_trainees),
         ] {
             widgets::toggle(ui, name, help, *is_on, || *is_on ^= true);
+        }
+        if !world.understudy.is_idle() {
+            let help = "The stand-ins' values, and the controls for your hand";
+            widgets::toggle(ui, "Stand-ins", help, self.shows_stand_ins, || {
+                self.shows_stand_ins ^= true
+            });
         }
         ui.add_space(6.0);
         commands::TAKE_OVER.button(
@@ -199,8 +225,15 @@ impl SandboxView {
     }
 }
 
-fn message(cx: &Cx, Scene { easel, rehearsal, world, .. }: &Scene, otherwise: Option<String>) {
-    let (text, colour) = match (rehearsal.stops.first(), &world.outcome) {
+fn message(cx: &Cx, Scene { easel, rehearsal, .. }: &Scene, otherwise: Option<String>) {
+    match state_of_the_run(cx, rehearsal) {
+        Some((text, colour)) => easel.message(&widgets::sentence(&text), colour),
+        None => otherwise.into_iter().for_each(|it| easel.message(&it, cx.theme.number)),
+    }
+}
+
+fn state_of_the_run(cx: &Cx, rehearsal: &Rehearsal<Sandbox>) -> Option<(String, Color32)> {
+    Some(match (rehearsal.stops.first(), &rehearsal.world.outcome) {
         _ if cx.run.needs_reset => (
             "The map, scenario or people were edited. Reset to run that.".to_owned(),
             cx.theme.warning,
@@ -212,7 +245,6 @@ fn message(cx: &Cx, Scene { easel, rehearsal, world, .. }: &Scene, otherwise: Op
         _ if cx.run.debugger.iter().any(|it| it.is_replaying()) => {
             ("Replaying your inputs".to_owned(), cx.theme.accent)
         }
-        _ => return otherwise.into_iter().for_each(|it| easel.message(&it, cx.theme.number)),
-    };
-    easel.message(&widgets::sentence(&text), colour);
+        _ => return None,
+    })
 }

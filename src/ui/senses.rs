@@ -15,7 +15,13 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let world = cx.run.rehearsal().map(|it| &it.world);
     let Some((world, me)) = world.and_then(|world| Some((world, world.body(cx.run.selected?)?)))
     else {
-        return widgets::hint(ui, "Click an agent in the sandbox to see what it senses.");
+        let text = match world.is_some_and(|it| !it.has_map()) {
+            true => {
+                "Agents see and hear only on a map. To see what a predicate answers, add a watch under Variables."
+            }
+            false => "Click an agent in the sandbox to see what it senses.",
+        };
+        return widgets::hint(ui, text);
     };
     ui.heading(&me.name);
     let states = [(world.is_stunned(me), "stunned"), (world.is_deaf(me), "deafened")];

@@ -87,6 +87,7 @@ pub enum Subject {
     /// The map editor's selection, or with none, its map.
     Map,
     Numbers,
+    StandIns(String),
 }
 
 /// The lists of a catalog.

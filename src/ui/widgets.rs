@@ -86,7 +86,7 @@ pub fn heading_with_add(ui: &mut Ui, title: &str, add: &str) -> Response {
     heading_with(ui, title, |ui| icon_button(ui, egui_phosphor::regular::PLUS, add))
 }
 
-fn heading_with<T>(ui: &mut Ui, title: &str, on_the_right: impl FnOnce(&mut Ui) -> T) -> T {
+pub fn heading_with<T>(ui: &mut Ui, title: &str, on_the_right: impl FnOnce(&mut Ui) -> T) -> T {
     ui.add_space(6.0);
     let text = RichText::new(title.to_uppercase())
         .font(FontId::new(11.0, theme::bold()))

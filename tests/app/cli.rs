@@ -3,6 +3,7 @@
 mod experiments;
 mod export;
 mod import;
+mod own_game;
 mod plans;
 mod projects;
 mod rosters;

@@ -10,6 +10,7 @@ mod files;
 mod hierarchy;
 mod maps;
 mod monkey;
+mod own_game;
 mod planner;
 mod populations;
 mod running;

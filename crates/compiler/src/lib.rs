@@ -8,10 +8,11 @@ mod checks;
 mod declare;
 mod lower;
 mod roster;
+pub mod stand_ins;
 mod symbols;
 mod typing;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use roster::{Individual, Roster};
 use sandtable_model::expression::Role;
@@ -36,6 +37,8 @@ pub struct Compiled {
 #[derive(Clone, Copy)]
 pub struct WorldRules {
     pub catalog: &'static Catalog,
+    /// Whether behaviors can use that catalog too, and not only stand-ins.
+    pub is_for_behaviors: bool,
     pub check: fn(&Project, &Symbols) -> Vec<Problem>,
 }
 
@@ -44,13 +47,18 @@ pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
         project.files().filter_map(|(_, file)| file.problem().cloned()).collect();
     let elaborated = cases::elaborate(project, &mut problems);
     let whole = elaborated.as_ref().map_or(project, |it| &it.project);
-    let symbols = declare::declare(whole, world.map(|world| world.catalog), &mut problems);
+    let shared = world.filter(|it| it.is_for_behaviors).map(|it| it.catalog);
+    let mut symbols = declare::declare(whole, shared, &mut problems);
     let mut lowered = lower::lower(whole, &symbols, &mut problems);
     checks::run(&lowered, &mut problems);
     if let Some(cases::Elaborated { origins, .. }) = &elaborated {
         origins.carry_back(&mut problems);
         origins.label(&mut lowered);
     }
+    let offered = world.map(|it| it.catalog);
+    let stand_ins =
+        stand_ins::StandIns::compile(whole, &symbols, offered, shared.is_none(), &mut problems);
+    symbols.stand_ins = Some(Arc::new(stand_ins));
     problems.extend(world.into_iter().flat_map(|world| (world.check)(project, &symbols)));
     point_at_unreadable_files(project, &mut problems);
     let order = |problem: &Problem| {

@@ -1,10 +1,13 @@
 //! What each name of a project means.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use sandtable_model::{Attribute, Direction, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Code, Core, Expr, Pure, Slot, Type, Watch};
+
+use crate::stand_ins::StandIns;
 
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
@@ -22,6 +25,8 @@ pub struct Symbols {
     pub(crate) callables: BTreeMap<String, Callable>,
     /// The built-in ones, which `Core.Name()` reaches even where the project hides them.
     pub(crate) core: BTreeMap<String, Callable>,
+    /// Absent in the stand-ins' own symbols.
+    pub(crate) stand_ins: Option<Arc<StandIns>>,
 }
 
 #[derive(Clone, Debug)]
@@ -149,6 +154,30 @@ impl Symbols {
             .find(name)
             .map(|slot| slot.ty)
             .ok_or_else(|| did_you_mean(name, names, "Declare it among the globals."))
+    }
+
+    /// The same for anything that a scenario can set, which takes in the stand-ins' values.
+    pub fn settable_type(&self, name: &str) -> Result<Type, String> {
+        let values = &self.stand_ins().values;
+        let kept = values.iter().map(|it| (it.name.as_str(), it.slot.ty));
+        let all = self
+            .code
+            .globals
+            .variables
+            .iter()
+            .map(|(name, slot)| (name.as_str(), slot.ty))
+            .chain(kept);
+        let found = all.clone().find(|it| it.0 == name).map(|it| it.1);
+        found.ok_or_else(|| did_you_mean(name, all.map(|it| it.0), "Declare it among the globals."))
+    }
+
+    pub fn stand_ins(&self) -> &Arc<StandIns> {
+        self.stand_ins.as_ref().unwrap_or_else(|| StandIns::none())
+    }
+
+    /// The program, but for its charts.
+    pub fn code(&self) -> &Code {
+        &self.code
     }
 
     /// A remedy for a behavior's name that does not exist.

@@ -97,6 +97,10 @@ impl<'a> Scope<'a> {
         Self { locals, unset, ..Self::global(symbols) }
     }
 
+    pub fn symbols(&self) -> &'a Symbols {
+        self.symbols
+    }
+
     /// Adds a local. A type that does not exist is taken as `any`.
     pub fn know(&mut self, name: &str, type_name: &str) {
         let ty = self.symbols.types.get(type_name).copied().unwrap_or(Type::Any);
@@ -114,6 +118,21 @@ impl<'a> Scope<'a> {
             Role::FirstValue | Role::Constant => drop(self.fixed(text, Type::Any, role)),
         }
         std::mem::take(&mut self.mistakes)
+    }
+
+    /// An expression that may use whatever is in scope.
+    pub(crate) fn expression_of(&mut self, text: &str, ty: Type) -> Result<Formula, Vec<Mistake>> {
+        let formula = self.formula(text, ty, Role::Argument, "this");
+        self.finish(formula)
+    }
+
+    /// What has been compiled, unless there were mistakes in it.
+    pub(crate) fn finish<T>(&mut self, compiled: T) -> Result<T, Vec<Mistake>> {
+        if self.mistakes.is_empty() {
+            Ok(compiled)
+        } else {
+            Err(std::mem::take(&mut self.mistakes))
+        }
     }
 
     /// A test's condition.

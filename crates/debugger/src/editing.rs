@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use sandtable_compiler::Compiled;
 use sandtable_model::scenario::Numbers;
-use sandtable_model::{Document, Map, Population, Problem, Project, Roster, Scenario};
+use sandtable_model::{
+    Document, Map, Population, Problem, Project, Roster, Scenario, StandIns, Variable,
+};
 use sandtable_rehearsal::{Line, World};
 
 use crate::Debugger;
@@ -61,6 +63,7 @@ impl<W: World> Debugger<W> {
     pub fn is_running(&self, project: &Project, compiled: &Compiled) -> bool {
         let running = &self.reel.now.version;
         running.compiled.program.code() == compiled.program.code()
+            && running.compiled.symbols.stand_ins().acts_like(compiled.symbols.stand_ins())
             && running.project.all::<Numbers>().eq(project.all::<Numbers>())
     }
 
@@ -77,13 +80,20 @@ impl<W: World> Debugger<W> {
         let Some(now) = scenario(project).filter(|it| Some(it) == scenario(first).as_ref()) else {
             return true;
         };
+        let has_another_first_value =
+            |old: &Variable| values(project).any(|it| it.name == old.name && it.value != old.value);
         first.named::<Map>(&now.map) != project.named::<Map>(&now.map)
+            || values(first).any(has_another_first_value)
             || now.agents.iter().any(|it| {
                 first.named::<Population>(&it.population)
                     != project.named::<Population>(&it.population)
                     || first.named::<Roster>(&it.roster) != project.named::<Roster>(&it.roster)
             })
     }
+}
+
+fn values(project: &Project) -> impl Iterator<Item = &Variable> {
+    project.all::<StandIns>().flat_map(|(_, it)| it.world_values.iter().chain(&it.agent_values))
 }
 
 /// A later edit would put the project back to how it was before this one.

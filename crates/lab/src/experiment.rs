@@ -48,8 +48,12 @@ pub fn fingerprint(project: &Project, compiled: &Compiled, experiment: &Experime
             add(&project.named::<sandtable_model::Roster>(&it.roster).map(|it| it.1))
         });
     }
+    // A constant may be used by a stand-in alone.
+    compiled.symbols.stand_ins().functions.iter().flatten().for_each(|it| add(it));
     let documents = project.files().filter_map(|it| it.1.document());
-    documents.filter(|it| matches!(it, Document::Numbers(_))).for_each(|it| add(it));
+    documents
+        .filter(|it| matches!(it, Document::Numbers(_) | Document::StandIns(_)))
+        .for_each(|it| add(it));
     format!("{:016x}", hasher.digest())
 }
 

@@ -5,7 +5,9 @@ use ron::error::SpannedResult;
 use crate::cases::{Case, Casebook};
 use crate::experiment::Experiment;
 use crate::scenario::Numbers;
-use crate::{Behavior, Catalog, Descriptors, Globals, Manifest, Map, Population, Roster, Scenario};
+use crate::{
+    Behavior, Catalog, Descriptors, Globals, Manifest, Map, Population, Roster, Scenario, StandIns,
+};
 
 /// One of the types that a [`Document`] can hold.
 pub trait DocumentKind: Clone + Into<Document> {
@@ -77,5 +79,6 @@ documents!(
     Map = "Map",
     Scenario = "Scenario",
     Experiment = "Experiment",
-    Numbers = "Numbers"
+    Numbers = "Numbers",
+    StandIns = "StandIns"
 );

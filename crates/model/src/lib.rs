@@ -23,6 +23,7 @@ mod project;
 mod roster;
 pub mod scenario;
 mod spelling;
+mod stand_ins;
 pub mod test;
 mod text;
 
@@ -41,6 +42,7 @@ pub use project::{File, MANIFEST_PATH, Project, file_name};
 pub use roster::{Roster, csv_of};
 pub use scenario::{Participant, Scenario};
 pub use spelling::{closest, counted, did_you_mean};
+pub use stand_ins::{ActionStandIn, PredicateStandIn, StandIns};
 pub use text::{Locator, line_and_column};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

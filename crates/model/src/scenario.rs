@@ -1,8 +1,9 @@
-//! A scenario puts agents on a map, and says what befalls them. It is named by its file's stem.
+//! A scenario says who is there, on which map, and what befalls them. It is named by its file's stem.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::is_default;
 use crate::map::{DoorState, Location};
@@ -13,6 +14,8 @@ use crate::test::Test;
 pub struct Scenario {
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// A project that uses its own catalog alone can do without one.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub map: String,
     /// The longest that it runs.
     pub seconds: f64,
@@ -27,55 +30,80 @@ pub struct Scenario {
 }
 
 /// An agent, or a group of like ones, as a scenario starts it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Participant {
     pub name: String,
     /// Makes it a group, whose members are numbered and stand round its place.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub count: Option<u16>,
     /// What it is drawn from, if anything.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub population: String,
     /// Where its attributes are written down. They count over what is drawn.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub roster: String,
     /// Agents of different sides are enemies, unless one is a civilian.
+    #[serde(default)]
     pub side: String,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub team: String,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub civilian: bool,
     /// It drives, and is heard and hit as a vehicle.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub vehicle: bool,
+    #[serde(default)]
     pub at: Location,
     /// In degrees, anticlockwise from east.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub facing: f64,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub posture: Posture,
     /// The first is in its hands. Without a list it has a rifle, or if it is a civilian, nothing.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub weapons: Option<Vec<Weapon>>,
     /// Full magazines for each weapon, besides the one in it.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub spare_magazines: u16,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub grenades: BTreeMap<Grenade, u16>,
     /// For breaching.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub charges: u16,
     /// The share of each hit's damage that it is spared, from 0 to 1.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub armor: f64,
     /// A behavior's name, with arguments in brackets if it takes any.
     pub behavior: String,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub orders: Orders,
     /// The first value of attributes, globals and descriptors, each as an expression.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub set: BTreeMap<String, String>,
+}
+
+/// Defaults are left out, but one that has a side is on a map, and so has a place even at the origin.
+impl Serialize for Participant {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut record = serializer.serialize_struct("Participant", 18)?;
+        macro_rules! unless_default {
+            ($($field:ident),*) => {$(
+                if !is_default(&self.$field) {
+                    record.serialize_field(stringify!($field), &self.$field)?;
+                }
+            )*};
+        }
+        record.serialize_field("name", &self.name)?;
+        unless_default!(count, population, roster, side, team, civilian, vehicle);
+        if !self.side.is_empty() || !is_default(&self.at) {
+            record.serialize_field("at", &self.at)?;
+        }
+        unless_default!(facing, posture, weapons, spare_magazines, grenades, charges, armor);
+        record.serialize_field("behavior", &self.behavior)?;
+        unless_default!(orders, set);
+        record.end()
+    }
 }
 
 /// What an agent has been told. It is for its behavior to act on them.
@@ -130,6 +158,10 @@ pub enum Trigger {
     Opens {
         door: String,
     },
+    /// A condition over the world values of the stand-ins.
+    Holds {
+        that: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,7 +178,9 @@ pub enum Effect {
         who: String,
         orders: Orders,
     },
+    /// One of the stand-ins' world values is nobody's, so `who` is then left out.
     Set {
+        #[serde(default, skip_serializing_if = "is_default")]
         who: String,
         name: String,
         value: String,
@@ -232,7 +266,7 @@ impl Event {
             | Trigger::Fires { who }
             | Trigger::Hurt { who }
             | Trigger::Defeated { who } => vec![who],
-            Trigger::Time { .. } | Trigger::Opens { .. } => Vec::new(),
+            Trigger::Time { .. } | Trigger::Opens { .. } | Trigger::Holds { .. } => Vec::new(),
         };
         if let Effect::Arrive { who } | Effect::Order { who, .. } | Effect::Set { who, .. } =
             &mut self.effect

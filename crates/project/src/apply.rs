@@ -99,6 +99,9 @@ impl<'a> Draft<'a> {
             Edit::SetNumbers { path, numbers } => {
                 self.set_numeric(&path, numbers, "sandbox's numbers")
             }
+            Edit::SetStandIns { path, stand_ins } => {
+                self.set_numeric(&path, stand_ins, "stand-ins")
+            }
             Edit::SetMap { path, map } => self.set_numeric(&path, *map, "map"),
             Edit::NewMap { name } => self.new_map(&name),
             Edit::RenameMap { path, to } => self.rename_map(&path, &to),

@@ -153,6 +153,10 @@ pub enum Edit {
         path: String,
         numbers: sandtable_model::scenario::Numbers,
     },
+    SetStandIns {
+        path: String,
+        stand_ins: sandtable_model::StandIns,
+    },
     Cases(CaseEdit),
     SetExperiment {
         path: String,
@@ -208,7 +212,7 @@ pub enum Edit {
         edits: Vec<Edit>,
     },
 
-    /// An empty one. A project that has no world gets the sandbox.
+    /// An empty one. A project that has no catalog at all gets the sandbox's.
     NewMap {
         name: String,
     },
@@ -227,7 +231,7 @@ pub enum Edit {
         path: String,
     },
     /// With one agent that starts with a behavior, on the map of the first scenario, or any other, or a new and empty one.
-    /// A project that has no world gets the sandbox.
+    /// A project that uses its own catalog alone gets no new map, and one with no catalog at all gets the sandbox's.
     NewScenario {
         name: String,
         behavior: String,

@@ -2,11 +2,12 @@
 
 mod cases;
 mod experiments;
+mod stand_ins;
 
 use std::collections::BTreeMap;
 use std::mem;
 
-use sandtable_model::scenario::Effect;
+use sandtable_model::scenario::{Effect, Trigger};
 use sandtable_model::test::Test;
 use sandtable_model::{
     Behavior, Catalog, Category, Descriptor, Document, ElementKind, Parameter, Place, Roster,
@@ -31,6 +32,11 @@ pub(crate) enum Purpose {
     Value(String),
     /// An expression of a cue or a case, in which these names are its subjects.
     About(Vec<String>),
+    /// An expression that has the stand-ins' names, and the parameters of this function if there is one.
+    StandIn {
+        of: String,
+        is_answer: bool,
+    },
     /// The first value that a scenario gives to this global.
     ValueOf(String),
     /// A behavior's name, with arguments in brackets if it takes any.
@@ -53,6 +59,7 @@ pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn 
         Document::Scenario(scenario) => walk.scenario(&file, scenario),
         Document::Casebook(book) => walk.casebook(&file, book),
         Document::Experiment(experiment) => walk.experiment(&file, experiment),
+        Document::StandIns(stand_ins) => walk.stand_ins(&file, stand_ins),
         Document::Case(case) => walk.case(&file, case),
         Document::Descriptors(descriptors) => {
             for (place, category) in placed(&file, "categories", &mut descriptors.categories) {
@@ -286,6 +293,10 @@ impl Walk<'_> {
             self.first_values(&place, &mut agent.set);
         }
         for (place, event) in placed(file, "events", &mut scenario.events) {
+            if let Trigger::Holds { that } = &mut event.when {
+                let purpose = Purpose::StandIn { of: String::new(), is_answer: false };
+                self.field(place.field("when").field("that"), purpose, that);
+            }
             if let Effect::Set { name, value, .. } = &mut event.effect {
                 let place = place.field("do");
                 self.field(place.field("value"), Purpose::ValueOf(name.clone()), value);

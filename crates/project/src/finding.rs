@@ -71,6 +71,13 @@ impl Session {
             Some(Document::Population(_)) => format!("population {stem}"),
             Some(Document::Roster(_)) => format!("roster {stem}"),
             Some(Document::Map(_)) => format!("map {stem}"),
+            Some(Document::StandIns(all)) => {
+                let action = || Some(&all.actions.get(place.index_in("actions")?)?.name);
+                let predicate = || Some(&all.predicates.get(place.index_in("predicates")?)?.name);
+                action()
+                    .or_else(predicate)
+                    .map_or("stand-ins".to_owned(), |it| format!("stand-in for {it}"))
+            }
             Some(Document::Manifest(_)) => "project settings".to_owned(),
             Some(_) => stem.to_owned(),
             None => {

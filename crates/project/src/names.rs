@@ -5,7 +5,7 @@ mod expressions;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_compiler::{Compiled, Scope, Type};
+use sandtable_compiler::{Compiled, Scope, Symbols, Type};
 use sandtable_model::expression::{quote_name, quote_text};
 use sandtable_model::{Behavior, Document, DocumentKind, Place, Project, Variant};
 
@@ -50,9 +50,12 @@ impl Spelling {
 
 pub(crate) struct Names<'a> {
     project: &'a Project,
-    compiled: &'a Compiled,
+    symbols: &'a Symbols,
+    /// With the stand-ins' values, whose names no global may share.
     globals: BTreeMap<String, Type>,
     enums: BTreeMap<&'a str, Type>,
+    /// Those that stand-ins see.
+    of_stand_ins: Option<Box<Self>>,
 }
 
 /// What the expressions of one chart see, or those outside any chart.
@@ -63,11 +66,19 @@ struct Sight<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(project: &'a Project, compiled: &'a Compiled) -> Self {
-        let scope = Scope::global(&compiled.symbols);
-        let enums = compiled.program.code().enums.iter().zip(0..);
+        let stand_ins = compiled.symbols.stand_ins();
+        let mut names = Self::of(project, &compiled.symbols);
+        names.globals.extend(stand_ins.values.iter().map(|it| (it.name.clone(), it.slot.ty)));
+        Self { of_stand_ins: Some(Box::new(Self::of(project, &stand_ins.symbols))), ..names }
+    }
+
+    fn of(project: &'a Project, symbols: &'a Symbols) -> Self {
+        let scope = Scope::global(symbols);
+        let enums = symbols.code().enums.iter().zip(0..);
         Self {
             project,
-            compiled,
+            symbols,
+            of_stand_ins: None,
             globals: scope.variables().map(|(name, ty)| (name.to_owned(), ty)).collect(),
             enums: enums.map(|(it, index)| (it.name.as_str(), Type::Enum(index))).collect(),
         }
@@ -124,7 +135,7 @@ impl<'a> Names<'a> {
     }
 
     pub fn is_own_variable_of_category(&self, name: &str) -> bool {
-        let code = self.compiled.program.code();
+        let code = self.symbols.code();
         self.category(name)
             .is_some_and(|it| code.globals.find(name) == Some(code.categories[it].slot))
     }
@@ -135,11 +146,11 @@ impl<'a> Names<'a> {
 
     fn category(&self, name: &str) -> Option<usize> {
         let &Type::Enum(index) = self.enums.get(name)? else { return None };
-        Some(index as usize).filter(|index| *index < self.compiled.program.code().categories.len())
+        Some(index as usize).filter(|index| *index < self.symbols.code().categories.len())
     }
 
     fn choice(&self, ty: Type, name: &str) -> Option<Symbol> {
-        let symbols = &self.compiled.symbols;
+        let symbols = self.symbols;
         let symbol = || Symbol::Choice { of: symbols.type_name(ty).into(), name: name.into() };
         symbols.choices_of(ty).iter().any(|it| it == name).then(|| self.canonical(symbol()))
     }
@@ -149,12 +160,12 @@ impl<'a> Names<'a> {
     }
 
     fn sight_outside(&self) -> Sight<'a> {
-        Sight { scope: Scope::global(&self.compiled.symbols), locals: BTreeMap::new() }
+        Sight { scope: Scope::global(self.symbols), locals: BTreeMap::new() }
     }
 
     fn sights_in(&self, behavior: &Behavior) -> Vec<Sight<'a>> {
         let sight = |(index, variant): (usize, &Variant)| {
-            let scope = Scope::of(&self.compiled.symbols, behavior, variant);
+            let scope = Scope::of(self.symbols, behavior, variant);
             let chart = ChartRef { behavior: behavior.name.clone(), variant: index };
             let local = |(name, ty): (&str, Type)| {
                 let symbol = if behavior.parameters.iter().any(|it| it.name == name) {
@@ -171,6 +182,24 @@ impl<'a> Names<'a> {
         behavior.variants.iter().enumerate().map(sight).collect()
     }
 
+    /// What a stand-in calls is the sandbox's, even where the project has a function of the same name.
+    fn in_stand_in(&self, of: &str, text: &str, ty: Option<Type>) -> Vec<Mention> {
+        let Some(names) = &self.of_stand_ins else { return Vec::new() };
+        let function = self.symbols.callable(of);
+        let parameter = |it: &sandtable_compiler::Parameter| {
+            (
+                it.name.clone(),
+                (Symbol::Parameter { of: of.to_owned(), name: it.name.clone() }, it.ty),
+            )
+        };
+        let locals = function.iter().flat_map(|it| &it.parameters).map(parameter).collect();
+        let sight = &mut Sight { scope: self.symbols.stand_ins().scope(function), locals };
+        let mut mentions =
+            Reader::read(names, sight, text, ty.map_or(Wanted::Anything, Wanted::Type));
+        mentions.retain(|it| !matches!(it.symbol, Symbol::Callable(_)));
+        mentions
+    }
+
     fn mentions(&self, field: &Field, sight: &mut Sight) -> Vec<Mention> {
         let text = field.text.as_str();
         let whole = |symbol, spelling| vec![Mention { symbol, span: 0..text.len(), spelling }];
@@ -179,15 +208,13 @@ impl<'a> Names<'a> {
             Purpose::Declares(symbol) => return whole(symbol.clone(), Spelling::Bare),
             Purpose::Names(symbol) => return whole(self.canonical(symbol.clone()), Spelling::Bare),
             Purpose::Column => {
-                let global =
-                    self.compiled.symbols.trait_of_column(text).and_then(|it| self.global(it));
+                let global = self.symbols.trait_of_column(text).and_then(|it| self.global(it));
                 return global.map_or_else(Vec::new, |(symbol, _)| whole(symbol, Spelling::Bare));
             }
             Purpose::Cell(column) => {
-                let global =
-                    self.compiled.symbols.trait_of_column(column).and_then(|it| self.global(it));
+                let global = self.symbols.trait_of_column(column).and_then(|it| self.global(it));
                 let descriptor = global.and_then(|(_, ty)| {
-                    let mut names = self.compiled.symbols.choices_of(ty).iter();
+                    let mut names = self.symbols.choices_of(ty).iter();
                     self.choice(ty, names.find(|it| it.to_lowercase() == text.to_lowercase())?)
                 });
                 return descriptor.map_or_else(Vec::new, |it| whole(it, Spelling::Bare));
@@ -204,6 +231,13 @@ impl<'a> Names<'a> {
                 };
                 mentions.retain(|it| !is_a_subject(it));
                 return mentions;
+            }
+            Purpose::StandIn { of, is_answer } => {
+                let ty = self.symbols.stand_ins().answer_type(of).filter(|_| *is_answer);
+                return self.in_stand_in(of, text, ty);
+            }
+            Purpose::ValueOf(name) if let Some(kept) = self.symbols.stand_ins().value(name) => {
+                return self.in_stand_in("", text, Some(kept.slot.ty));
             }
             Purpose::Value(type_name) => self.enums.get(type_name.as_str()),
             Purpose::ValueOf(global) => self.globals.get(global),

@@ -1,4 +1,4 @@
-//! A program running in a [`World`]: the run loop, its story, and a stand-in for projects with no world.
+//! A program running in a [`World`]: the run loop, its story, and the stand-ins for a project's own catalog.
 //!
 //! Internal to Sandtable. Nothing here knows any particular world.
 
@@ -7,6 +7,7 @@ mod forcing;
 mod onlooker;
 mod rehearsal;
 mod stand_in;
+mod understudy;
 mod witness;
 mod world;
 
@@ -14,4 +15,5 @@ pub use forcing::Forced;
 pub use onlooker::Onlooker;
 pub use rehearsal::{Line, Probe, Rehearsal, Stop, Topic};
 pub use stand_in::StandIn;
+pub use understudy::{Backing, Errand, Hand, NoBacking, Task, Understudy};
 pub use world::{News, Percept, World};

@@ -1,23 +1,39 @@
-//! A host for a project with no world. It does nothing, and reports what it was asked.
+//! A host with no world. It reports what it was asked, and leaves the rest to the project's stand-ins.
 
-use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Program, Value};
+use sandtable_runtime::{
+    ActionId, AgentId, Fault, Host, HostCall, Program, Progress, Runtime, Value,
+};
 
-/// Predicates answer with their type's zero, and lasting actions are done on the next tick.
+use crate::{NoBacking, Understudy};
+
+/// Without a stand-in, a predicate answers with its type's zero, and a lasting action is done on the next tick.
 pub struct StandIn<F> {
     program: Program,
     failing: Vec<String>,
     on_call: F,
+    understudy: Understudy,
 }
 
 impl<F: FnMut(AgentId, &str, &[Value])> StandIn<F> {
     /// `on_call` hears of every call by name, and those that are listed as `failing` then raise an error.
     pub fn new(program: &Program, failing: &[String], on_call: F) -> Self {
-        Self { program: program.clone(), failing: failing.to_vec(), on_call }
+        let understudy = Understudy::default();
+        Self { program: program.clone(), failing: failing.to_vec(), on_call, understudy }
     }
-}
 
-impl<F: FnMut(AgentId, &str, &[Value])> Host for StandIn<F> {
-    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+    /// With a project's stand-ins, for a run that has its first agents. [`step`](Self::step) must then follow each tick.
+    pub fn played_by(self, mut understudy: Understudy, runtime: &Runtime) -> Self {
+        understudy.look_at(runtime);
+        Self { understudy, ..self }
+    }
+
+    pub fn step(&mut self, runtime: &Runtime) {
+        self.understudy.step(runtime, &mut NoBacking);
+        self.understudy.take_news();
+    }
+
+    /// Gives the answer that it has without a stand-in.
+    fn hear(&mut self, call: HostCall) -> Result<Value, Fault> {
         let function = &self.program.code().functions[call.function];
         (self.on_call)(call.agent, &function.name, call.arguments);
         if self.failing.contains(&function.name) {
@@ -25,8 +41,38 @@ impl<F: FnMut(AgentId, &str, &[Value])> Host for StandIn<F> {
         }
         Ok(function.returns.map_or(Value::Null, |ty| ty.zero()))
     }
+}
 
-    fn start(&mut self, _: ActionId, call: HostCall) -> Result<(), Fault> {
-        self.call(call).map(drop)
+impl<F: FnMut(AgentId, &str, &[Value])> Host for StandIn<F> {
+    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+        let zero = self.hear(call)?;
+        match self.understudy.plays(call.function) {
+            true => self.understudy.call(call, &mut NoBacking),
+            false => Ok(zero),
+        }
+    }
+
+    fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
+        self.hear(call)?;
+        match self.understudy.plays(call.function) {
+            true => self.understudy.start(action, call, &mut NoBacking),
+            false => Ok(()),
+        }
+    }
+
+    fn poll(&mut self, _: AgentId, action: ActionId) -> Progress {
+        self.understudy.poll(action).unwrap_or(Progress::Done)
+    }
+
+    fn cancel(&mut self, _: AgentId, action: ActionId) {
+        self.understudy.cancel(action);
+    }
+
+    fn suspend(&mut self, _: AgentId, action: ActionId) {
+        self.understudy.set_suspended(action, true);
+    }
+
+    fn resume(&mut self, _: AgentId, action: ActionId) {
+        self.understudy.set_suspended(action, false);
     }
 }

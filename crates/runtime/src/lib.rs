@@ -39,6 +39,8 @@
 mod agent;
 #[doc(hidden)]
 pub mod code;
+#[doc(hidden)]
+pub mod detached;
 mod evaluate;
 mod event;
 mod fault;

@@ -2,6 +2,7 @@
 
 mod experiments;
 mod map;
+mod mapless;
 pub(crate) mod scenario;
 mod tests;
 
@@ -24,7 +25,8 @@ pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
     }
     for (path, scenario) in project.all::<Scenario>() {
         let site = sites.get(scenario.map.as_str());
-        problems.extend(site.is_none().then(|| scenario::missing_map(project, path, scenario)));
+        let is_missing = site.is_none() && !setup::is_mapless(symbols, scenario);
+        problems.extend(is_missing.then(|| scenario::missing_map(project, path, scenario)));
         let (_, mut checker) =
             setup::script(symbols, site.and_then(Option::as_ref), (path, scenario), 0);
         checker.tests(&Place::file(path));

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use sandtable_compiler::Type;
+use sandtable_compiler::stand_ins::StandIns;
 use sandtable_model::Choices;
 use sandtable_model::scenario::{Effect, Event, Participant, Trigger};
 use sandtable_planner::{Position, Posture};
+use sandtable_rehearsal::World;
+use sandtable_runtime::code::Expr;
 use sandtable_runtime::{AgentId, Runtime, Spawn, Value};
 
 use crate::{Body, Planar, Sandbox, position_of};
@@ -12,6 +16,7 @@ use crate::{Body, Planar, Sandbox, position_of};
 #[derive(Debug, Default)]
 pub(crate) struct Script {
     pub seed: u64,
+    pub has_map: bool,
     pub cast: Vec<Entrant>,
     /// Each with the value that it sets, if it sets one.
     pub events: Vec<(Event, Value)>,
@@ -24,6 +29,8 @@ pub(crate) struct Entrant {
     pub role: Arc<Participant>,
     pub position: Position,
     pub spawn: Spawn,
+    /// What it sets among the stand-ins' values.
+    pub values: Vec<(String, Value)>,
 }
 
 impl Entrant {
@@ -38,6 +45,14 @@ impl Script {
         self.cast.iter().map(|it| &it.name).eq(other.cast.iter().map(|it| &it.name))
             && self.events.iter().map(|it| &it.0).eq(other.events.iter().map(|it| &it.0))
     }
+    pub fn conditions(&self, stand_ins: &StandIns) -> Arc<[Option<Expr>]> {
+        let condition = |(event, _): &(Event, Value)| match &event.when {
+            Trigger::Holds { that } => stand_ins.outside_a_call(that, Type::Bool, false).ok(),
+            _ => None,
+        };
+        self.events.iter().map(condition).collect()
+    }
+
     pub fn comes_later(&self, entrant: &Entrant) -> bool {
         self.events
             .iter()
@@ -46,7 +61,20 @@ impl Script {
 }
 
 impl Sandbox {
-    pub(crate) fn admit(&mut self, agent: AgentId, Entrant { name, role, position, .. }: &Entrant) {
+    /// By its place in the cast.
+    pub(crate) fn admit(&mut self, agent: AgentId, entrant: usize) {
+        let script = self.script.clone();
+        let Entrant { name, role, position, values, .. } = &script.cast[entrant];
+        for (name, value) in values {
+            // Those of the whole world were set at the start, whoever came when.
+            if self.understudy.stand_ins().value(name).is_some_and(|it| !it.is_shared) {
+                self.understudy.set(name, Some(agent), value.clone());
+            }
+        }
+        if !script.has_map {
+            self.bodiless.insert(agent, entrant);
+            return;
+        }
         let position = self.site.terrain.nearest_footing(*position, 1.0).unwrap_or(*position);
         self.bodies.push(Body::new(
             agent,
@@ -67,7 +95,7 @@ impl Sandbox {
     pub(crate) fn run_events(&mut self, runtime: &mut Runtime) {
         let script = self.script.clone();
         for (index, (event, value)) in script.events.iter().enumerate() {
-            if self.triggered[index].is_none() && self.holds(&event.when) {
+            if self.triggered[index].is_none() && self.holds(index, &event.when) {
                 self.triggered[index] = Some((self.tick, false));
             }
             if let Some((tick, false)) = self.triggered[index]
@@ -87,8 +115,11 @@ impl Sandbox {
         self.site.map.marker(name).map(position_of)
     }
 
-    fn holds(&self, trigger: &Trigger) -> bool {
+    fn holds(&self, event: usize, trigger: &Trigger) -> bool {
         match trigger {
+            Trigger::Holds { .. } => self.conditions[event]
+                .as_ref()
+                .is_some_and(|it| self.understudy.holds(it, event as u64)),
             Trigger::Time { seconds } => self.tick >= self.ticks(*seconds),
             Trigger::Reaches { who, marker, within } => self.marker(marker).is_some_and(|marker| {
                 self.called(who).any(|(_, it)| {
@@ -131,13 +162,7 @@ impl Sandbox {
                     self.tell(body, "gets new orders".into());
                 }
             }
-            Effect::Set { who, name, .. } => {
-                for body in bodies(who) {
-                    if runtime.set_global(self.bodies[body].agent, name, value.clone()).is_ok() {
-                        self.tell(body, format!("now has {name} at {}", self.program.print(value)));
-                    }
-                }
-            }
+            Effect::Set { who, name, value: text } => self.set(who, name, (text, value), runtime),
             Effect::Door { door: name, state } => {
                 if let Some(door) = self.site.map.door(name) {
                     self.change_door(door, *state, None);
@@ -177,24 +202,51 @@ impl Sandbox {
         }
     }
 
+    /// A global's value is fixed beforehand, but one of the stand-ins' is worked out now, from its text.
+    fn set(&mut self, who: &str, name: &str, (text, value): (&str, &Value), runtime: &mut Runtime) {
+        let is_shared = self.understudy.stand_ins().value(name).map(|it| it.is_shared);
+        if is_shared == Some(true) {
+            let told = match self.understudy.set_to(name, None, text) {
+                Ok(value) => format!("{name} is now {value}"),
+                Err(cause) => format!("{name} cannot be set: {cause}"),
+            };
+            return self.announce(told);
+        }
+        let everyone = self.bodies.iter().map(|it| it.agent).chain(self.bodiless.keys().copied());
+        for agent in everyone.filter(|it| self.belongs_to(*it, who)).collect::<Vec<_>>() {
+            let told = match is_shared {
+                Some(_) => match self.understudy.set_to(name, Some(agent), text) {
+                    Ok(value) => format!("now has {name} at {value}"),
+                    Err(cause) => format!("cannot have {name} set: {cause}"),
+                },
+                None if runtime.set_global(agent, name, value.clone()).is_err() => continue,
+                None => format!("now has {name} at {}", self.program.print(value)),
+            };
+            self.news.push((Some(agent), told));
+        }
+        self.understudy.look_at(runtime);
+    }
+
     fn bring_on(&mut self, who: &str, runtime: &mut Runtime) {
         let (script, first) = (self.script.clone(), self.bodies.len());
-        for entrant in script.cast.iter().filter(|it| it.answers_to(who)) {
-            if self
-                .bodies
-                .iter()
-                .any(|it| it.name == entrant.name && Arc::ptr_eq(&it.role, &entrant.role))
+        for (index, entrant) in script.cast.iter().enumerate().filter(|it| it.1.answers_to(who)) {
+            if self.bodiless.values().any(|it| *it == index)
+                || self
+                    .bodies
+                    .iter()
+                    .any(|it| it.name == entrant.name && Arc::ptr_eq(&it.role, &entrant.role))
             {
                 continue;
             }
             match runtime.spawn(&entrant.spawn.clone().name(&entrant.name)) {
                 Ok(agent) => {
-                    self.admit(agent, entrant);
-                    self.tell(self.bodies.len() - 1, "arrives".into());
+                    self.admit(agent, index);
+                    self.news.push((Some(agent), "arrives".into()));
                 }
                 Err(fault) => self.announce(format!("{} cannot start: {fault}", entrant.name)),
             }
         }
+        self.understudy.look_at(runtime);
         self.open_eyes(first);
     }
 }

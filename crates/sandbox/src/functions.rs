@@ -10,11 +10,9 @@ mod senses;
 mod weapons;
 
 use sandtable_planner::{FLOOR_HEIGHT_M, Position};
-use sandtable_runtime::{
-    ActionId, AgentId, Choice, Fault, Handle, Host, HostCall, List, Progress, Value,
-};
+use sandtable_runtime::{Choice, Fault, Handle, List, Value};
 
-use crate::activity::{Activity, Running};
+use crate::activity::Activity;
 use crate::{Body, Sandbox};
 
 /// Each takes the index of the caller's body.
@@ -38,14 +36,14 @@ pub(crate) fn named(name: &str) -> Option<Function> {
 
 /// A project may declare a name again with other parameters, so no argument is taken on trust.
 #[derive(Clone, Copy)]
-pub(crate) struct Arguments<'a>(&'a [Value]);
+pub(crate) struct Arguments<'a>(pub &'a [Value]);
 
 impl<'a> Arguments<'a> {
     fn get(self, index: usize) -> &'a Value {
         self.0.get(index).unwrap_or(&Value::Null)
     }
 
-    fn number(self, index: usize) -> Result<f64, Fault> {
+    pub fn number(self, index: usize) -> Result<f64, Fault> {
         let number = self.get(index).as_float().filter(|number| number.is_finite());
         number
             .ok_or_else(|| Fault::new(format!("argument {} must be an ordinary number", index + 1)))
@@ -79,8 +77,13 @@ impl<'a> Arguments<'a> {
         *options.get(chosen as usize).unwrap_or(&options[0])
     }
 
+    /// A stand-in gives it as a number.
     fn handle(self, index: usize) -> Option<u32> {
-        if let Value::Handle(handle) = self.get(index) { handle.id().try_into().ok() } else { None }
+        match self.get(index) {
+            Value::Handle(handle) => handle.id().try_into().ok(),
+            Value::Int(id) => (*id).try_into().ok(),
+            _ => None,
+        }
     }
 
     fn body(self, index: usize, world: &Sandbox) -> Option<usize> {
@@ -116,75 +119,4 @@ fn list(items: impl Iterator<Item = Value>) -> Answer {
 
 fn given_null(name: &str) -> Fault {
     Fault::new(format!("`{name}` was given null; test for that first"))
-}
-
-impl Sandbox {
-    fn function(&self, call: HostCall) -> Result<(Function, Result<usize, Fault>), Fault> {
-        let (name, function) = &self.functions[call.function];
-        let lacking = || {
-            Fault::new(format!(
-                "the sandbox cannot carry out `{name}`; use what its catalog offers"
-            ))
-        };
-        let bodiless = || Fault::new("this agent has no body: only a scenario's agents have one");
-        Ok((function.ok_or_else(lacking)?, self.index_of(call.agent).ok_or_else(bodiless)))
-    }
-
-    pub(crate) fn answer(&self, call: HostCall) -> Answer {
-        match self.function(call)? {
-            (Function::Ask(ask), own) => ask(self, &self.bodies[own?], Arguments(call.arguments)),
-            _ => Err(self.misdeclared(call)),
-        }
-    }
-
-    fn misdeclared(&self, call: HostCall) -> Fault {
-        let name = &self.functions[call.function].0;
-        Fault::new(format!(
-            "the project's catalog and the sandbox's disagree on whether `{name}` lasts"
-        ))
-    }
-}
-
-impl Host for Sandbox {
-    fn call(&mut self, call: HostCall) -> Answer {
-        match self.function(call)? {
-            (Function::Do(_), Ok(own)) if self.is_played(own) => Ok(Value::Null),
-            (Function::Do(act), own) => {
-                act(self, own?, Arguments(call.arguments)).map(|()| Value::Null)
-            }
-            _ => self.answer(call),
-        }
-    }
-
-    fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        let arguments = Arguments(call.arguments);
-        let activity = match self.function(call)? {
-            (Function::Wait, _) => Activity::Wait { seconds: arguments.number(0)? },
-            (Function::Start(start), own) => start(self, own?, arguments)?,
-            _ => return Err(self.misdeclared(call)),
-        };
-        self.running.insert(action, Running::new(self.index_of(call.agent), activity));
-        Ok(())
-    }
-
-    fn poll(&mut self, _: AgentId, action: ActionId) -> Progress {
-        let progress =
-            self.running.get(&action).map_or(Progress::Failed, |running| running.progress);
-        if progress != Progress::Running {
-            self.running.remove(&action);
-        }
-        progress
-    }
-
-    fn cancel(&mut self, _: AgentId, action: ActionId) {
-        self.running.remove(&action);
-    }
-
-    fn suspend(&mut self, _: AgentId, action: ActionId) {
-        self.running.entry(action).and_modify(|running| running.is_suspended = true);
-    }
-
-    fn resume(&mut self, _: AgentId, action: ActionId) {
-        self.running.entry(action).and_modify(|running| running.is_suspended = false);
-    }
 }

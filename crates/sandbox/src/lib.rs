@@ -14,6 +14,7 @@ mod firing;
 mod functions;
 mod grenades;
 mod hearing;
+mod hosting;
 mod journey;
 mod memory;
 mod nearby;
@@ -41,8 +42,8 @@ pub use numbers::{Number, Numbers};
 pub use plane::{Planar, location_of, position_of};
 pub use play::{Controls, Deed, Input, Player};
 use sandtable_compiler::{WorldRules, embedded_catalog};
-use sandtable_model::Catalog;
-pub use setup::{places_of, start};
+use sandtable_model::{Catalog, Project};
+pub use setup::{empty, places_of, start};
 pub use sight::Unseen;
 pub use site::Site;
 pub use world::Sandbox;
@@ -51,5 +52,11 @@ pub use world::Sandbox;
 pub fn rules() -> WorldRules {
     static CATALOG: LazyLock<Catalog> =
         LazyLock::new(|| embedded_catalog(include_str!("catalog.ron")));
-    WorldRules { catalog: &CATALOG, check: checks::all }
+    WorldRules { catalog: &CATALOG, is_for_behaviors: true, check: checks::all }
+}
+
+/// Every project is rehearsed here. Unless its manifest names this world, only its stand-ins see the catalog.
+pub fn rules_for(project: &Project) -> WorldRules {
+    let is_for_behaviors = project.manifest().is_some_and(|it| it.world.is_some());
+    WorldRules { is_for_behaviors, ..rules() }
 }

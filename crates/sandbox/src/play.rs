@@ -26,6 +26,8 @@ pub enum Input {
     Noise(Sound, Position),
     /// Opens it if it is closed, even if it is locked, and else shuts it.
     Door(usize),
+    /// To the stand-ins of the project's own catalog.
+    Hand(sandtable_rehearsal::Hand),
 }
 
 /// What the player's hands are holding down.
@@ -122,6 +124,7 @@ impl Sandbox {
                 self.announce(format!("the director {verb}s a door"));
             }
             Input::Noise(..) | Input::Door(_) => {}
+            Input::Hand(hand) => self.with_understudy(|it, _| it.take(hand)),
         }
     }
 

@@ -25,12 +25,13 @@ pub fn start(
     seed: u64,
 ) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
     let numbers = Numbers::of(project);
-    let Some((map_path, map)) = project.named::<Map>(&scenario.map) else {
-        return Err(vec![scenario::missing_map(project, path, scenario)]);
+    let site = match project.named::<Map>(&scenario.map) {
+        _ if is_mapless(&compiled.symbols, scenario) => None,
+        Some((map_path, map)) => Some(Site::new(map_path, map, &numbers)?),
+        None => return Err(vec![scenario::missing_map(project, path, scenario)]),
     };
-    let site = Site::new(map_path, map, &numbers)?;
     let (script, Checker { mut problems, .. }) =
-        script(&compiled.symbols, Some(&site), (path, scenario), seed);
+        script(&compiled.symbols, site.as_ref(), (path, scenario), seed);
     // Or its agents would quietly lack the values that are wrong.
     for agent in &scenario.agents {
         let population = project.named::<Population>(&agent.population).map(|it| it.0);
@@ -46,17 +47,38 @@ pub fn start(
     }
     let program = &compiled.program;
     let length = (scenario.seconds * f64::from(program.ticks_per_second())).round() as u64;
-    let mut world = Sandbox::new(site, numbers, script, program);
+    let mut world = Sandbox::new(site.unwrap_or_else(nowhere), numbers, script, compiled);
     world.is_night = scenario.night;
     let script = world.script.clone();
     let mut rehearsal = Rehearsal::new(program.clone(), world, seed, length);
-    for entrant in script.cast.iter().filter(|it| !script.comes_later(it)) {
+    for (name, value) in script.cast.iter().flat_map(|it| &it.values) {
+        rehearsal.world.understudy.set(name, None, value.clone());
+    }
+    for (index, entrant) in script.cast.iter().enumerate().filter(|it| !script.comes_later(it.1)) {
         if let Some(agent) = rehearsal.spawn(&entrant.name, entrant.spawn.clone()) {
-            rehearsal.world.admit(agent, entrant);
+            rehearsal.world.admit(agent, index);
         }
     }
     rehearsal.world.open_eyes(0);
+    rehearsal.world.understudy.look_at(&rehearsal.runtime);
     Ok(rehearsal)
+}
+
+/// A run of any project that lasts so many ticks, with no map, no agents and no events.
+pub fn empty(project: &Project, compiled: &Compiled, seed: u64, ticks: u64) -> Rehearsal<Sandbox> {
+    let script = Script { seed, ..Script::default() };
+    let world = Sandbox::new(nowhere(), Numbers::of(project), script, compiled);
+    Rehearsal::new(compiled.program.clone(), world, seed, ticks)
+}
+
+/// Only a project that uses its own catalog alone can do without a map.
+pub(crate) fn is_mapless(symbols: &Symbols, scenario: &Scenario) -> bool {
+    scenario.map.is_empty() && symbols.stand_ins().is_alone
+}
+
+fn nowhere() -> Site {
+    Site::new("", &Map::default(), &Numbers::default())
+        .expect("an empty map has nothing that could be wrong")
 }
 
 /// What a scenario asks for, understood, and what is wrong with it. Its map may be missing or broken.
@@ -66,21 +88,30 @@ pub(crate) fn script<'a>(
     (path, scenario): (&str, &'a Scenario),
     seed: u64,
 ) -> (Script, Checker<'a>) {
-    let (file, mut script) = (Place::file(path), Script { seed, ..Script::default() });
+    let has_map = !is_mapless(symbols, scenario);
+    let (file, mut script) = (Place::file(path), Script { seed, has_map, ..Script::default() });
     let mut checker = Checker::new(symbols, site, scenario, &file);
+    if !has_map {
+        checker.without_a_map(&file);
+    }
     let cast = checker.cast(&file, seed);
     for (index, (participant, members)) in scenario.agents.iter().zip(cast).enumerate() {
         let place = file.item("agents", index);
-        let positions = site.map(|site| places_of(site, participant)).unwrap_or_default();
+        let positions = site.map_or_else(
+            || vec![Position::default(); members.len()],
+            |site| places_of(site, participant),
+        );
         let (spawn, role) = (
             checker.participant(participant, positions.len(), &place),
             Arc::new(participant.clone()),
         );
         for (Individual { name, values }, position) in members.into_iter().zip(positions) {
-            let spawn = values
+            let (values, globals): (Vec<_>, Vec<_>) =
+                values.into_iter().partition(|it| symbols.stand_ins().value(&it.0).is_some());
+            let spawn = globals
                 .into_iter()
                 .fold(spawn.clone(), |spawn, (global, value)| spawn.global(&global, value));
-            script.cast.push(Entrant { name, role: role.clone(), position, spawn });
+            script.cast.push(Entrant { name, role: role.clone(), position, spawn, values });
         }
     }
     for (index, event) in scenario.events.iter().enumerate() {

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use sandtable_compiler::Compiled;
 use sandtable_planner::Leg;
-use sandtable_rehearsal::{News, Percept, World};
+use sandtable_rehearsal::{News, Percept, Understudy, World};
+use sandtable_runtime::code::Expr;
 use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Program, Progress, Runtime, Value};
 use serde::Serialize;
 
@@ -31,6 +33,12 @@ pub struct Sandbox {
     pub is_night: bool,
     /// What the event that ended the run says.
     pub outcome: Option<String>,
+    /// It plays the project's own catalog.
+    #[serde(skip_serializing_if = "Understudy::is_idle")]
+    pub understudy: Understudy,
+    /// Without a map, each agent's place in the cast is all that there is of it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) bodiless: BTreeMap<AgentId, usize>,
     pub(crate) tick: u64,
     pub(crate) tick_seconds: f64,
     pub(crate) running: BTreeMap<ActionId, Running>,
@@ -44,6 +52,9 @@ pub struct Sandbox {
     pub numbers: Arc<Numbers>,
     #[serde(skip)]
     pub(crate) script: Arc<Script>,
+    /// The condition of each event that has one.
+    #[serde(skip)]
+    pub(crate) conditions: Arc<[Option<Expr>]>,
     #[serde(skip)]
     pub(crate) program: Program,
     /// By the program's numbering. It may have functions that the sandbox lacks.
@@ -52,7 +63,7 @@ pub struct Sandbox {
     #[serde(skip)]
     pub(crate) nearby: Nearby,
     #[serde(skip)]
-    news: News,
+    pub(crate) news: News,
 }
 
 impl World for Sandbox {
@@ -75,6 +86,7 @@ impl World for Sandbox {
         self.move_grenades();
         self.drop_bombs();
         self.glance_in_turn();
+        self.with_understudy(|it, sandbox| it.step(runtime, sandbox));
         self.run_events(runtime);
         self.spread_noises(runtime);
         // Whoever is down decides nothing more, but its body stays.
@@ -99,7 +111,9 @@ impl World for Sandbox {
     }
 
     fn belongs_to(&self, agent: AgentId, who: &str) -> bool {
+        let entrant = || self.bodiless.get(&agent).map(|it| &self.script.cast[*it]);
         self.body(agent).is_some_and(|it| it.answers_to(who))
+            || entrant().is_some_and(|it| it.answers_to(who))
     }
 
     fn head_count(&self, who: &str) -> usize {
@@ -113,6 +127,8 @@ impl World for Sandbox {
         if self.script.has_the_plot_of(&edited.script) {
             self.script = edited.script.clone();
         }
+        self.understudy.adopt(&edited.understudy);
+        self.conditions = self.script.conditions(self.understudy.stand_ins());
     }
 
     fn looks_like(&self, other: &Self) -> bool {
@@ -123,6 +139,7 @@ impl World for Sandbox {
             |world: &Self| world.grenades.iter().map(|it| it.position).collect::<Vec<_>>();
         self.bodies.iter().map(look).eq(other.bodies.iter().map(look))
             && grenades(self) == grenades(other)
+            && self.understudy.looks_like(&other.understudy)
             && self.site.terrain.door_states() == other.site.terrain.door_states()
     }
 
@@ -141,17 +158,22 @@ impl World for Sandbox {
     }
 
     fn explain_answer(&self, agent: AgentId, predicate: &str, given: &[Value]) -> Option<String> {
-        self.reason_for(self.body(agent)?, predicate, given)
+        let own = self.understudy.explain_answer(agent, predicate);
+        own.or_else(|| self.reason_for(self.body(agent)?, predicate, given))
     }
 
     fn explain_action(&self, action: ActionId) -> Option<String> {
-        self.running.get(&action)?.explain(self)
+        self.understudy.explain_action(action).or_else(|| self.running.get(&action)?.explain(self))
     }
 }
 
 impl Sandbox {
-    pub(crate) fn new(site: Site, numbers: Numbers, script: Script, program: &Program) -> Self {
+    pub(crate) fn new(site: Site, numbers: Numbers, script: Script, compiled: &Compiled) -> Self {
+        let (program, stand_ins) = (&compiled.program, compiled.symbols.stand_ins());
         Self {
+            understudy: Understudy::new(stand_ins, script.seed),
+            bodiless: BTreeMap::new(),
+            conditions: script.conditions(stand_ins),
             site,
             bodies: Vec::new(),
             grenades: Vec::new(),
@@ -188,6 +210,16 @@ impl Sandbox {
         self.blasts.retain(|it| it.tick >= oldest_shown);
         self.noises.retain(|it| it.tick >= oldest_shown);
         self.clouds.retain(|it| it.tick >= oldest_cloud);
+    }
+
+    /// Without one, no agent has a body.
+    pub fn has_map(&self) -> bool {
+        self.script.has_map
+    }
+
+    /// Whether a scenario has put anyone in it, or will.
+    pub fn has_cast(&self) -> bool {
+        !self.script.cast.is_empty()
     }
 
     pub fn body(&self, agent: AgentId) -> Option<&Body> {

@@ -27,6 +27,11 @@ pub static NEW_PROJECT: Command = Command {
     keys: &[control_shift(Key::N)],
     request: |_| leave(Destination::Starter),
 };
+pub static NEW_OWN_PROJECT: Command = Command {
+    name: "New project for your own game",
+    keys: &[],
+    request: |_| leave(Destination::OwnStarter),
+};
 pub static OPEN: Command =
     Command { name: "Open…", keys: &[control(Key::O)], request: |_| pick(Purpose::Open) };
 pub static OPEN_SAMPLE: Command =

@@ -36,7 +36,11 @@ pub fn watches(cx: &mut Cx, ui: &mut Ui) {
         ui.horizontal_top(|ui| {
             let width = ui.available_width() * if text.is_empty() { 1.0 } else { 0.5 };
             Field::with_id(ui.id().with(("watch", index)), &label, text)
-                .hint("Add one, such as Health()")
+                .hint(if cx.symbols().stand_ins().is_alone {
+                    "Add a variable or a predicate"
+                } else {
+                    "Add one, such as Health()"
+                })
                 .width(width - 12.0)
                 .expression(&mut scope, Role::Watch)
                 .show(cx, ui, with);

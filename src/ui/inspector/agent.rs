@@ -37,15 +37,23 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         problem.place.file == path && problem.place.index_in("agents") == Some(index)
     });
     let mut form = Form { cx, of: &agent.name, set };
-    body(&mut form, ui, agent);
-    kit(&mut form, ui, agent);
-    orders(
-        &mut form,
-        ui,
-        &agent.orders,
-        project.named::<Map>(&scenario.map).map(|it| it.1),
-        |it| Some(&mut it.orders),
-    );
+    if super::scenario::has_map(form.cx, scenario) {
+        body(&mut form, ui, agent);
+        cast(&mut form, ui, agent);
+        kit(&mut form, ui, agent);
+        orders(
+            &mut form,
+            ui,
+            &agent.orders,
+            project.named::<Map>(&scenario.map).map(|it| it.1),
+            |it| Some(&mut it.orders),
+        );
+    } else {
+        form.line(ui, "Team", |form, ui| {
+            form.text(ui, "Team", &agent.team, 120.0, |it, team| it.team = team)
+        });
+        cast(&mut form, ui, agent);
+    }
     first_values(cx, ui, &agent.name, &agent.set, &|change| set(&|it| change(&mut it.set)));
     Some(())
 }
@@ -98,6 +106,9 @@ fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
         widgets::aside(ui, "facing");
         form.number(ui, "Facing", agent.facing, |it, degrees| it.facing = degrees);
     });
+}
+
+fn cast(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
     form.line(ui, "How many", |form, ui| {
         form.count(ui, "Count", agent.count.unwrap_or(1), |it, count| {
             it.count = Some(count).filter(|it| *it != 1)
@@ -112,12 +123,12 @@ fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
             form.name(ui, "Roster", &agent.roster, &rosters, |it, name| it.roster = name)
         });
     }
-    form.line(ui, "Armor", |form, ui| {
-        form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);
-    });
 }
 
 fn kit(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
+    form.line(ui, "Armor", |form, ui| {
+        form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);
+    });
     let carried = agent.carried_weapons();
     form.line(ui, "Weapons", |form, ui| {
         let names: Vec<&str> = carried.iter().map(|it| it.name()).collect();
@@ -199,7 +210,7 @@ pub(super) fn first_values(
     values: &BTreeMap<String, String>,
     set: Set<BTreeMap<String, String>>,
 ) {
-    let (symbols, mut scope) = (cx.symbols(), Scope::global(cx.symbols()));
+    let mut scope = Scope::global(cx.symbols());
     let label = |name: &str| format!("First {name} of {of}");
     for (name, value) in values {
         widgets::labelled(ui, name, |ui| {
@@ -213,20 +224,19 @@ pub(super) fn first_values(
             }
         });
     }
-    let button = widgets::labelled(ui, "", |ui| ui.button("Set an attribute or descriptor…"));
-    widgets::name(&button, &format!("Set an attribute or descriptor of {of}"));
-    let globals = &cx.session.compiled().program.code().globals;
-    let unset = globals
-        .variables
-        .iter()
-        .map(|(name, _)| name.as_str())
-        .filter(|name| !values.contains_key(*name));
-    if let Some((name, slot)) =
-        widgets::menu(&button, unset).and_then(|name| Some((name, globals.find(name)?)))
+    let what = if cx.symbols().stand_ins().values.is_empty() {
+        "an attribute or descriptor"
+    } else {
+        "an attribute, descriptor or value"
+    };
+    let button = widgets::labelled(ui, "", |ui| ui.button(format!("Set {what}…")));
+    widgets::name(&button, &format!("Set {what} of {of}"));
+    let all = super::settables(cx);
+    let unset = all.iter().map(|it| it.0).filter(|name| !values.contains_key(*name));
+    if let Some((name, first)) =
+        widgets::menu(&button, unset).and_then(|name| all.iter().find(|it| it.0 == name))
     {
         cx.view.field_to_focus = Some(label(name));
-        cx.edit(set(&|it| {
-            drop(it.insert(name.into(), symbols.literal(&globals.first_value(slot))))
-        }));
+        cx.edit(set(&|it| drop(it.insert((*name).into(), first.clone()))));
     }
 }

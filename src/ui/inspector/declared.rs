@@ -7,7 +7,7 @@ use sandtable_project::{Edit, Symbol};
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{
     Set, changed, help_field, name_field, name_to_type_over, number_field, parameters,
-    problems_where, title, type_choice,
+    problems_where, stand_in, title, type_choice,
 };
 use crate::ui::context::{Cx, Request};
 use crate::ui::view::{Declared, Subject};
@@ -71,13 +71,23 @@ pub(super) fn show(
             });
         }
     }
+    let is_a_function = matches!(kind, Declared::Action | Declared::Predicate);
     let list = format!("{}s", kind.word());
     problems_where(cx, ui, |problem| {
         problem.place.file == path && problem.place.index_in(&list) == Some(index)
     });
+    if is_a_function {
+        stand_in::show(cx, ui, name);
+    }
     ui.add_space(8.0);
     if ui.button(format!("Delete this {}", kind.word())).clicked() {
-        cx.edit(set(&|catalog| remove(catalog, kind, index)));
+        let removal = set(&|catalog| remove(catalog, kind, index));
+        cx.edit(match stand_in::removal(cx, name).filter(|_| is_a_function) {
+            Some(also) => {
+                Edit::Together { name: format!("delete {name}"), edits: vec![removal, also] }
+            }
+            None => removal,
+        });
         cx.ask(Request::Inspect(Subject::Chart));
     }
     Some(())

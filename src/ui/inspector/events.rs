@@ -3,6 +3,8 @@
 use std::mem::discriminant;
 
 use egui::Ui;
+use sandtable_compiler::stand_ins::StandIns;
+use sandtable_model::expression::Role;
 use sandtable_model::map::DoorState;
 use sandtable_model::scenario::{Effect, Event, Grenade, Orders, Sound, Trigger};
 use sandtable_model::{Map, Scenario};
@@ -11,7 +13,7 @@ use super::form::Form;
 use super::lists::row_menu;
 use super::{Set, agent, problems_where};
 use crate::ui::context::Cx;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Field};
 
 /// Writes one field of one variant.
 macro_rules! into {
@@ -31,6 +33,10 @@ struct Names<'a> {
     markers: Vec<&'a str>,
     doors: Vec<&'a str>,
     globals: Vec<&'a str>,
+    /// What a new event of that kind sets, and to what.
+    first_set: (String, String),
+    has_map: bool,
+    stand_ins: &'a StandIns,
 }
 
 fn first(names: &[&str]) -> String {
@@ -39,21 +45,18 @@ fn first(names: &[&str]) -> String {
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, set: Set<Scenario>) {
     let map = cx.session.project().named::<Map>(&scenario.map).map(|it| it.1);
+    let (settables, stand_ins) = (super::settables(cx), cx.symbols().stand_ins());
+    let likeliest = stand_ins.values.first().map_or("calmness", |it| &it.name);
+    let first_set = settables.iter().find(|it| it.0 == likeliest).or(settables.first());
     let names = Names {
         map,
         people: scenario.addressees(),
         markers: map.iter().flat_map(|it| &it.markers).map(|it| it.name.as_str()).collect(),
         doors: map.into_iter().flat_map(Map::door_names).collect(),
-        globals: cx
-            .session
-            .compiled()
-            .program
-            .code()
-            .globals
-            .variables
-            .iter()
-            .map(|it| it.0.as_str())
-            .collect(),
+        globals: settables.iter().map(|it| it.0).collect(),
+        first_set: first_set.map(|it| (it.0.to_owned(), it.1.clone())).unwrap_or_default(),
+        has_map: super::scenario::has_map(cx, scenario),
+        stand_ins,
     };
     if widgets::heading_with_add(ui, "Events", "Add an event").clicked() {
         let event = Event {
@@ -103,19 +106,23 @@ fn kind<T: Clone>(
     kinds: Vec<(&str, T)>,
     write: fn(&mut Event, T),
 ) {
-    let current =
-        kinds.iter().position(|(_, it)| discriminant(it) == discriminant(present)).unwrap_or(0);
+    let current = kinds.iter().position(|(_, it)| discriminant(it) == discriminant(present));
     let labels: Vec<&str> = kinds.iter().map(|it| it.0).collect();
-    let chosen =
-        widgets::choose(ui, &format!("{what} of {}", form.of), 156.0, labels[current], &labels);
-    if let Some(index) = chosen.filter(|it| *it != current) {
+    let chosen = widgets::choose(
+        ui,
+        &format!("{what} of {}", form.of),
+        156.0,
+        current.map_or("(needs a map)", |it| labels[it]),
+        &labels,
+    );
+    if let Some(index) = chosen.filter(|it| Some(*it) != current) {
         form.cx.edit((form.set)(&|it| write(it, kinds[index].1.clone())));
     }
 }
 
 fn triggers(names: &Names) -> Vec<(&'static str, Trigger)> {
     let who = || first(&names.people);
-    vec![
+    let mut all = vec![
         ("The time has come", Trigger::Time { seconds: 5.0 }),
         (
             "Someone gets to a place",
@@ -129,29 +136,50 @@ fn triggers(names: &Names) -> Vec<(&'static str, Trigger)> {
         ("Someone is hurt", Trigger::Hurt { who: who() }),
         ("All are defeated", Trigger::Defeated { who: who() }),
         ("A door is open", Trigger::Opens { door: first(&names.doors) }),
-    ]
+        ("A condition holds", Trigger::Holds { that: "Time() > 5".to_owned() }),
+    ];
+    all.retain(|it| names.has_map || matches!(it.1, Trigger::Time { .. } | Trigger::Holds { .. }));
+    all
 }
 
 fn effects(names: &Names) -> Vec<(&'static str, Effect)> {
     let (who, marker) = (|| first(&names.people), || first(&names.markers));
-    vec![
+    let (name, value) = names.first_set.clone();
+    let mut all = vec![
         ("The run ends", Effect::End { outcome: String::new() }),
         (
             "Agents arrive",
             Effect::Arrive { who: names.people.last().copied().unwrap_or_default().to_owned() },
         ),
         ("Orders change", Effect::Order { who: who(), orders: Orders::default() }),
-        (
-            "A value is set",
-            Effect::Set { who: who(), name: "calmness".to_owned(), value: "0".to_owned() },
-        ),
+        ("A value is set", Effect::Set { who: who(), name, value }),
         ("A door changes", Effect::Door { door: first(&names.doors), state: DoorState::Open }),
         ("A noise is made", Effect::Noise { sound: Sound::Gunfire, marker: marker() }),
         ("A grenade goes off", Effect::Blast { grenade: Grenade::Stun, marker: marker() }),
         ("A bomb is planted", Effect::Bomb { marker: marker(), seconds: 20.0 }),
         ("An air strike comes", Effect::AirStrike { marker: marker() }),
         ("The light changes", Effect::Light { night: true }),
-    ]
+    ];
+    all.retain(|it| {
+        names.has_map
+            || matches!(it.1, Effect::End { .. } | Effect::Arrive { .. } | Effect::Set { .. })
+    });
+    all
+}
+
+/// The field of an expression that has the stand-ins' names.
+fn over_values(
+    form: &mut Form<Event>,
+    ui: &mut Ui,
+    what: &str,
+    text: &str,
+    write: fn(&mut Event, String),
+) {
+    let (label, set) = (format!("{what} of {}", form.of), form.set);
+    let mut scope = form.cx.symbols().stand_ins().scope(None);
+    Field::new(ui, &label, text)
+        .expression(&mut scope, Role::Argument)
+        .show(form.cx, ui, |text| set(&|it| write(it, text.to_owned())));
 }
 
 fn trigger(
@@ -183,6 +211,9 @@ fn trigger(
             form.name(ui, "Who", who, people, into!(when: Trigger::Defeated, who));
             widgets::aside(ui, "down or surrendered");
         }
+        Trigger::Holds { that } => {
+            over_values(form, ui, "Condition", that, into!(when: Trigger::Holds, that))
+        }
         Trigger::Opens { door } => {
             form.name(ui, "Door", door, doors, into!(when: Trigger::Opens, door))
         }
@@ -200,7 +231,7 @@ fn effect(
     form: &mut Form<Event>,
     ui: &mut Ui,
     effect: &Effect,
-    Names { map, people, markers, doors, globals }: &Names,
+    Names { map, people, markers, doors, globals, stand_ins, .. }: &Names,
 ) {
     form.line(ui, "", |form, ui| match effect {
         Effect::End { outcome } => {
@@ -214,7 +245,9 @@ fn effect(
             form.name(ui, "Subject", who, people, into!(effect: Effect::Order, who))
         }
         Effect::Set { who, name, .. } => {
-            form.name(ui, "Subject", who, people, into!(effect: Effect::Set, who));
+            if stand_ins.value(name).is_none_or(|it| !it.is_shared) {
+                form.name(ui, "Subject", who, people, into!(effect: Effect::Set, who));
+            }
             form.name(ui, "Variable", name, globals, into!(effect: Effect::Set, name));
         }
         Effect::Door { door, state } => {
@@ -245,6 +278,11 @@ fn effect(
         }
     });
     match effect {
+        Effect::Set { name, value, .. } if stand_ins.value(name).is_some() => {
+            form.line(ui, "To", |form, ui| {
+                over_values(form, ui, "Value", value, into!(effect: Effect::Set, value))
+            })
+        }
         Effect::Set { value, .. } => form.line(ui, "", |form, ui| {
             form.text(ui, "Value", value, f32::INFINITY, into!(effect: Effect::Set, value))
         }),

@@ -11,7 +11,7 @@ use sandtable_project::Edit;
 
 use super::form::Form;
 use super::lists::MENU_WIDTH;
-use super::{Set, changed, help_field, problems_where, title};
+use super::{Set, changed, first_text, help_field, problems_where, title};
 use crate::ui::context::{Cx, Request};
 use crate::ui::dialogs::Dialog;
 use crate::ui::widgets::{self, Field};
@@ -29,7 +29,10 @@ pub fn new_experiment(cx: &Cx) -> Request {
     let experiment = Experiment {
         scenario: running.map(|it| it.0.to_owned()).unwrap_or_default(),
         runs: FIRST_RUNS,
-        measures: who.map(|who| first_measure("health", who)).into_iter().collect(),
+        measures: who
+            .map(|who| first_measure(cx, &first_text(cx, ["health", "finished"]), who))
+            .into_iter()
+            .collect(),
         ..Experiment::default()
     };
     let make = move |name: &str| Edit::NewExperiment {
@@ -39,11 +42,11 @@ pub fn new_experiment(cx: &Cx) -> Request {
     Request::Dialog(Dialog::name("New experiment", "Such as surrenders", "", make))
 }
 
-fn first_measure(name: &str, who: &str) -> Measure {
+fn first_measure(cx: &Cx, name: &str, who: &str) -> Measure {
     Measure {
         name: name.to_owned(),
         who: who.to_owned(),
-        value: "Health()".to_owned(),
+        value: first_text(cx, ["Health()", "IsFinished(Me())"]),
         across: Across::Mean,
         ..Measure::default()
     }

@@ -116,9 +116,10 @@ impl Variables<'_> {
     pub fn show(self, cx: &mut Cx, ui: &mut Ui, scope: &mut Scope) {
         let Self { noun, items, role, symbol, make } = self;
         if widgets::heading_with_add(ui, &format!("{noun}s"), &format!("Add a {noun}")).clicked() {
-            let name = name_to_type_over(cx, &format!("new_{noun}"), |name| {
-                scope.variables().any(|(other, _)| other == name)
-            });
+            let name =
+                name_to_type_over(cx, &format!("new_{}", noun.replace([' ', '-'], "_")), |name| {
+                    scope.variables().any(|(other, _)| other == name)
+                });
             cx.edit(make(changed(items, |items| items.push(Variable::new(&name, "float")))));
         }
         for (index, variable) in items.iter().enumerate() {

@@ -14,6 +14,11 @@ use super::{
 use crate::ui::context::Cx;
 use crate::ui::widgets::{self, Field, Row};
 
+/// Without one, its agents have no bodies, and so no place, weapons or orders.
+pub(super) fn has_map(cx: &Cx, scenario: &Scenario) -> bool {
+    !scenario.map.is_empty() || !cx.symbols().stand_ins().is_alone
+}
+
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let project = cx.session.project();
     let scenario = project.get::<Scenario>(path)?;
@@ -30,14 +35,17 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         }
     });
     help_field(cx, ui, &scenario.help, |help| set(&|it| it.help.clone_from(&help)));
-    widgets::labelled(ui, "Map", |ui| {
-        let maps: Vec<&str> = project.by_stem::<Map>().map(|(name, ..)| name).collect();
-        if let Some(index) = widgets::choose(ui, "Map of the scenario", 112.0, &scenario.map, &maps)
-        {
-            cx.edit(set(&|it| it.map = maps[index].to_owned()));
-        }
-        Form { cx, of: "", set }.flag(ui, "At night", scenario.night, |it, night| it.night = night);
-    });
+    let has_map = has_map(cx, scenario);
+    let none = cx.symbols().stand_ins().is_alone.then_some("");
+    let maps: Vec<&str> = none.into_iter().chain(project.by_stem::<Map>().map(|it| it.0)).collect();
+    if has_map || maps.len() > 1 {
+        Form { cx, of: "the scenario", set }.line(ui, "Map", |form, ui| {
+            form.name(ui, "Map", &scenario.map, &maps, |it, map| it.map = map);
+            if has_map {
+                form.flag(ui, "At night", scenario.night, |it, night| it.night = night);
+            }
+        });
+    }
     widgets::labelled(ui, "Ends after", |ui| {
         number_field(cx, ui, "Seconds", scenario.seconds, |seconds| {
             set(&|it| it.seconds = seconds)
@@ -61,9 +69,11 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
             .as_ref()
             .map(|chart| starting_call(cx.symbols(), &chart.behavior))
             .unwrap_or_default();
-        let at = (1.0 + scenario.agents.len() as f64, 1.0).into();
-        let agent =
-            Participant { name, side: "blue".into(), at, behavior, ..Participant::default() };
+        let mut agent = Participant { name, behavior, ..Participant::default() };
+        if has_map {
+            (agent.side, agent.at) =
+                ("blue".into(), (1.0 + scenario.agents.len() as f64, 1.0).into());
+        }
         cx.edit(set(&|it| it.agents.push(agent.clone())));
     }
     for (index, it) in scenario.agents.iter().enumerate() {
@@ -81,7 +91,11 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
             || is_new
             || ui.data(|data| data.get_temp(id)).unwrap_or(scenario.agents.len() == 1);
         let icon = Some((if is_open { CARET_DOWN } else { CARET_RIGHT }, cx.theme.weak_text));
-        let detail = format!("{}, {}", it.side, it.behavior);
+        let detail = if it.side.is_empty() {
+            it.behavior.clone()
+        } else {
+            format!("{}, {}", it.side, it.behavior)
+        };
         let row = Row { icon, detail: &detail, ..Row::new(&it.name) }.show(ui, id);
         widgets::name(&row, &format!("Details of {}", it.name));
         let stays_open = is_open != row.clicked();

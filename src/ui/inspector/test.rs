@@ -34,7 +34,7 @@ pub(super) fn list(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
         let name = sandtable_project::free_name("test", |name| {
             scenario.tests.iter().any(|it| it.name == name)
         });
-        let test = Test { expect: vec![first_expectation(scenario)], ..Test::new(&name) };
+        let test = Test { expect: vec![first_expectation(cx, scenario)], ..Test::new(&name) };
         cx.view.field_to_focus = Some("Name of the test".into());
         cx.edit(set(&|it| it.tests.push(test.clone())));
         cx.ask(Request::Inspect(Subject::Test(path.to_owned(), scenario.tests.len())));
@@ -44,9 +44,13 @@ pub(super) fn list(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
     }
 }
 
-fn first_expectation(scenario: &Scenario) -> Expectation {
+fn first_expectation(cx: &Cx, scenario: &Scenario) -> Expectation {
     let who = scenario.agents.first().map(|it| it.name.clone()).unwrap_or_default();
-    Expectation { who, when: When::AtTheEnd, that: "Health() > 0".into() }
+    Expectation {
+        who,
+        when: When::AtTheEnd,
+        that: super::first_text(cx, ["Health() > 0", "!IsFinished(Me())"]),
+    }
 }
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option<()> {
@@ -154,7 +158,7 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) 
     if widgets::heading_with_add(ui, "Expectations", "Add an expectation").clicked() {
         let like_the_last =
             test.expect.last().map(|it| Expectation { that: "true".into(), ..it.clone() });
-        let new = like_the_last.unwrap_or_else(|| first_expectation(scenario));
+        let new = like_the_last.unwrap_or_else(|| first_expectation(cx, scenario));
         cx.view.field_to_focus =
             Some(format!("Condition of expectation {}", test.expect.len() + 1));
         cx.edit(set_test(&|it| it.expect.push(new.clone())));

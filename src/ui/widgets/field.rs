@@ -106,7 +106,8 @@ impl<'f, 'a> Field<'f, 'a> {
         ui: &mut Ui,
         make: impl FnOnce(&str) -> R,
     ) -> Response {
-        let (id, symbols, theme) = (self.id, cx.symbols(), cx.theme);
+        let (id, theme) = (self.id, cx.theme);
+        let symbols = self.expression.as_ref().map_or(cx.symbols(), |it| it.0.symbols());
         // A dialog keeps the focus from the panels for a frame after it has closed.
         let is_free = ui.memory(|memory| memory.top_modal_layer().is_none());
         if cx.view.field_to_focus.take_if(|label| is_free && label == self.label).is_some() {

@@ -4,6 +4,7 @@ mod breakpoints;
 mod cases;
 mod changing;
 mod recordings;
+mod stand_ins;
 mod stepping;
 mod time;
 mod verdicts;

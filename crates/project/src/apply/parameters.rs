@@ -121,7 +121,10 @@ impl<'a> Draft<'a> {
         };
         let names = Names::new(self.session.project(), self.session.compiled());
         let changed = names.visit(|field, _| {
-            if matches!(field.purpose, Purpose::Declares(_) | Purpose::Names(_) | Purpose::Prose) {
+            if matches!(
+                field.purpose,
+                Purpose::Declares(_) | Purpose::Names(_) | Purpose::Prose | Purpose::StandIn { .. }
+            ) {
                 return;
             }
             // From the last, so that rewriting one list leaves the number of each before it.

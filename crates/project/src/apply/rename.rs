@@ -32,6 +32,7 @@ impl Draft<'_> {
             // A second declaration of the name is ignored by the compiler, and is not this symbol.
             let is_other = match field.purpose {
                 Purpose::Declares(_) => !field.place.is_within(&declaration),
+                Purpose::StandIn { .. } => false,
                 _ => is_inner && field.place.file != declaration.file,
             };
             for mention in mentions.iter().rev().filter(|it| it.symbol == symbol && !is_other) {

@@ -24,8 +24,12 @@ impl Draft<'_> {
         Ok(done)
     }
 
+    /// A project that is written for a game of its own keeps to that catalog, or its program would change.
     pub(super) fn use_the_sandbox(&mut self) {
-        if let Some(manifest) = self.project.manifest().filter(|it| it.world.is_none()) {
+        let has_no_catalog = self.symbols().code().functions.is_empty();
+        if let Some(manifest) =
+            self.project.manifest().filter(|it| it.world.is_none() && has_no_catalog)
+        {
             self.project.set(
                 MANIFEST_PATH,
                 Manifest { world: Some(WorldKind::Sandbox), ..manifest.clone() },
@@ -36,7 +40,8 @@ impl Draft<'_> {
     pub(super) fn new_scenario(&mut self, name: &str, behavior: String) -> Outcome {
         let path = self.path_for::<Scenario>("assets/scenarios", "scenario", name)?;
         self.use_the_sandbox();
-        if self.project.all::<Map>().next().is_none() {
+        let needs_map = self.project.manifest().is_some_and(|it| it.world.is_some());
+        if needs_map && self.project.all::<Map>().next().is_none() {
             self.project.set(&self.project.free_path(&["assets", "maps"], "field"), Map::default());
         }
         let in_use = self.project.all::<Scenario>().map(|(_, it)| it.map.as_str());
@@ -45,14 +50,10 @@ impl Draft<'_> {
             .find(|it| self.project.named::<Map>(it).is_some())
             .unwrap_or_default()
             .to_owned();
-        let at = (1.0, 1.0).into();
-        let agent = Participant {
-            name: "agent".into(),
-            side: "blue".into(),
-            at,
-            behavior,
-            ..Participant::default()
-        };
+        let mut agent = Participant { name: "agent".into(), behavior, ..Participant::default() };
+        if !map.is_empty() {
+            (agent.side, agent.at) = ("blue".into(), (1.0, 1.0).into());
+        }
         let scenario = Scenario { map, seconds: 30.0, agents: vec![agent], ..Scenario::default() };
         self.set_document(&path, scenario, "scenario")?;
         Ok(Done::named(format!("add the scenario {name}")))

@@ -121,10 +121,10 @@ impl<'r, 'a, 's> Reader<'r, 'a, 's> {
         let symbol = match wanted {
             Wanted::Type(ty) => self.names.choice(ty, text),
             Wanted::GlobalName => self.names.global(text).map(|(symbol, _)| symbol),
-            Wanted::DeedName if self.names.compiled.symbols.callable(text).is_some() => {
+            Wanted::DeedName if self.names.symbols.callable(text).is_some() => {
                 Some(Symbol::Callable(text.into()))
             }
-            Wanted::BehaviorName if self.names.compiled.symbols.is_behavior(text) => {
+            Wanted::BehaviorName if self.names.symbols.is_behavior(text) => {
                 Some(Symbol::Callable(text.into()))
             }
             _ => None,
@@ -153,7 +153,7 @@ impl<'r, 'a, 's> Reader<'r, 'a, 's> {
     }
 
     fn called(&mut self, receiver: Option<&str>, name: &Name) -> Option<&'a Callable> {
-        let symbols = &self.names.compiled.symbols;
+        let symbols = self.names.symbols;
         let callable = callee(symbols, receiver, &name.text)?;
         // `Core.Min` is not the project's own `Min`.
         if receiver.is_none() || symbols.callable(&name.text).is_some_and(Callable::is_built_in) {
@@ -193,9 +193,7 @@ impl<'r, 'a, 's> Reader<'r, 'a, 's> {
             (_, "name") if callable.is_only_for_watching() => Wanted::DeedName,
             (_, "behavior") => Wanted::BehaviorName,
             (_, "global") => Wanted::GlobalName,
-            (_, "arguments") => {
-                Wanted::ArgumentsOf(self.names.compiled.symbols.callable(named_before()?)?)
-            }
+            (_, "arguments") => Wanted::ArgumentsOf(self.names.symbols.callable(named_before()?)?),
             ("SetAgentGlobal", "value") => Wanted::Type(self.names.global(named_before()?)?.1),
             ("If", "then" | "otherwise") | ("Any" | "Text", "value") => of_result,
             _ => Wanted::Type(parameter.ty),

@@ -11,4 +11,5 @@ mod fixes;
 mod random_edits;
 mod rename;
 mod saving;
+mod stand_ins;
 mod support;

@@ -18,7 +18,11 @@ pub fn rules(project: &Project) -> Option<WorldRules> {
             r#"Catalog(actions: [(name: "Log", parameters: [(name: "what", type: "any")])])"#,
         )
     });
-    project.manifest()?.world.map(|_| WorldRules { catalog: &CATALOG, check: |_, _| Vec::new() })
+    project.manifest()?.world.map(|_| WorldRules {
+        is_for_behaviors: true,
+        catalog: &CATALOG,
+        check: |_, _| Vec::new(),
+    })
 }
 
 pub fn guards_project() -> Project {

@@ -174,7 +174,7 @@ impl Checker<'_> {
                     )
                 };
                 ty = symbols
-                    .global_type(name)
+                    .settable_type(name)
                     .map_err(|remedy| self.problems.push(unknown(remedy)))
                     .ok();
                 self.warn_if_overwritten(name, &what);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_compiler::{Mistake, Scope, Symbols};
+use sandtable_compiler::{Mistake, Scope, Symbols, Type};
 use sandtable_model::map::Map;
 use sandtable_model::scenario::{Effect, Event, Orders, Participant, Scenario, Trigger};
 use sandtable_model::{Place, Problem, Project, did_you_mean};
@@ -13,6 +13,12 @@ use sandtable_runtime::{Spawn, Value};
 use crate::{Site, position_of};
 
 pub(crate) fn missing_map(project: &Project, path: &str, scenario: &Scenario) -> Problem {
+    if scenario.map.is_empty() {
+        let cause =
+            "this scenario has no map, which a project that uses the sandbox's catalog needs";
+        let remedy = "Name a map under assets/, without its `.ron`.";
+        return Problem::error("scenario", Place::file(path).field("map"), cause, remedy);
+    }
     let names = project.by_stem::<Map>().map(|(name, ..)| name);
     let remedy =
         did_you_mean(&scenario.map, names, "Name a map under assets/, without its `.ron`.");
@@ -52,6 +58,10 @@ impl<'a> Checker<'a> {
     /// `room` is for how many a place was found.
     pub fn participant(&mut self, participant: &Participant, room: usize, place: &Place) -> Spawn {
         let (name, names) = (&participant.name, participant.names());
+        if participant.side.is_empty() && !self.symbols.stand_ins().is_alone {
+            let (cause, remedy) = (format!("{name} has no side"), "Give it one, such as `blue`.");
+            self.problems.push(Problem::warning("scenario", place.field("side"), cause, remedy));
+        }
         if let Some(site) = self.site {
             if let Err(reason) =
                 site.terrain.check_footing(position_of(participant.at), Subject::Start)
@@ -118,6 +128,10 @@ impl<'a> Checker<'a> {
         let when = place.field("when");
         match &event.when {
             Trigger::Time { .. } => {}
+            Trigger::Holds { that } => {
+                let outcome = self.symbols.stand_ins().outside_a_call(that, Type::Bool, false);
+                self.report(outcome.err().unwrap_or_default(), &when.field("that"));
+            }
             Trigger::Reaches { who, marker, .. } => {
                 self.who(who, when.field("who"));
                 self.on_the_map("marker", marker, when.field("marker"));
@@ -147,6 +161,16 @@ impl<'a> Checker<'a> {
                 self.who(who, then.field("who"));
                 self.orders(orders, &then.field("orders"));
             }
+            Effect::Set { who, name, value }
+                if let Some(kept) = self.symbols.stand_ins().value(name) =>
+            {
+                if !kept.is_shared {
+                    self.who(who, then.field("who"));
+                }
+                let outcome =
+                    self.symbols.stand_ins().outside_a_call(value, kept.slot.ty, !kept.is_shared);
+                self.report(outcome.err().unwrap_or_default(), &then.field("value"));
+            }
             Effect::Set { who, name, value } => {
                 self.who(who, then.field("who"));
                 return self.value(name, value, [&then.field("name"), &then.field("value")]);
@@ -169,7 +193,7 @@ impl<'a> Checker<'a> {
     pub fn value(&mut self, name: &str, text: &str, [of_name, of_text]: [&Place; 2]) -> Value {
         match self
             .symbols
-            .global_type(name)
+            .settable_type(name)
             .map(|ty| Scope::global(self.symbols).constant(text, ty))
         {
             Ok(Ok(value)) => {

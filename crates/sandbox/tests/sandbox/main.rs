@@ -12,6 +12,7 @@ mod rooms;
 mod runs;
 mod scenarios;
 mod sight;
+mod stand_ins;
 mod street;
 mod weapons;
 

@@ -3,7 +3,7 @@
 use egui::Ui;
 use sandtable_compiler::cases::SETS;
 use sandtable_model::experiment::{Experiment, Factor, Vary};
-use sandtable_model::{Globals, Place, Population, Scenario};
+use sandtable_model::{Globals, Map, Place, Population, Scenario};
 
 use super::super::form::Form;
 use super::super::lists::{NAME_WIDTH, row_menu};
@@ -24,7 +24,8 @@ struct Names<'a> {
 
 impl<'a> Names<'a> {
     fn of(cx: &Cx<'a>, people: &'a [&'a str]) -> Self {
-        let (project, code) = (cx.session.project(), cx.session.compiled().program.code());
+        let project = cx.session.project();
+        let has_maps = project.all::<Map>().next().is_some();
         Self {
             people,
             constants: project
@@ -32,16 +33,14 @@ impl<'a> Names<'a> {
                 .flat_map(|it| &it.1.constants)
                 .map(|it| it.name.as_str())
                 .collect(),
-            globals: code
-                .globals
-                .variables
-                .iter()
-                .map(|it| it.0.as_str())
-                .filter(|it| !sandtable_runtime::code::is_machinery(it))
-                .collect(),
+            globals: super::super::settables(cx).into_iter().map(|it| it.0).collect(),
             populations: project.by_stem::<Population>().map(|it| it.0).collect(),
             attributes: cx.symbols().attributes().iter().map(String::as_str).collect(),
-            numbers: sandtable_sandbox::Numbers::TABLE.iter().map(|it| it.name).collect(),
+            numbers: sandtable_sandbox::Numbers::TABLE
+                .iter()
+                .map(|it| it.name)
+                .filter(|_| has_maps)
+                .collect(),
             scenarios: project.by_stem::<Scenario>().map(|it| it.0).collect(),
         }
     }
@@ -69,7 +68,9 @@ impl<'a> Names<'a> {
                 "An attribute, global or descriptor",
                 factor(
                     "value",
-                    who().zip(first(&self.attributes)).map(|(who, name)| Vary::Value { who, name }),
+                    who()
+                        .zip(first(&self.attributes).or(first(&self.globals)))
+                        .map(|(who, name)| Vary::Value { who, name }),
                     &thirds,
                 ),
             ),

@@ -14,10 +14,13 @@ use super::super::{Set, name_to_type_over, problems_where};
 use crate::ui::context::Cx;
 use crate::ui::widgets::{self, Field};
 
-fn takes() -> [(&'static str, Take); 4] {
+fn takes(cx: &Cx) -> [(&'static str, Take); 4] {
     [
         ("At the end", Take::AtTheEnd),
-        ("The first time that", Take::When("Health() < 100".to_owned())),
+        (
+            "The first time that",
+            Take::When(super::first_text(cx, ["Health() < 100", "Time() > 10"])),
+        ),
         ("Over time, every", Take::Every(10.0)),
         ("Which comes first", Take::FirstOf { outcomes: Vec::new(), otherwise: "none".to_owned() }),
     ]
@@ -32,6 +35,7 @@ pub(super) fn show(
 ) {
     if widgets::heading_with_add(ui, "Measures: what to find out", "Add a measure").clicked() {
         let measure = super::first_measure(
+            cx,
             &super::free_name(experiment, "measure"),
             people.first().unwrap_or(&""),
         );
@@ -66,7 +70,7 @@ fn details(
     Measure { name, value, take, .. }: &Measure,
     set: Set<Measure>,
 ) {
-    let (mut scope, takes) = (Scope::global(cx.symbols()), takes());
+    let (mut scope, takes) = (Scope::global(cx.symbols()), takes(cx));
     if !matches!(take, Take::FirstOf { .. }) {
         widgets::labelled(ui, "Of", |ui| {
             let label = format!("Value of {name}");

@@ -1,0 +1,120 @@
+//! The names that stand-ins can use.
+
+use sandtable_model::{self as model, Catalog, Document, Place, Problem, Project};
+use sandtable_runtime::code::{Core, Type};
+
+use super::{KeptValue, StandIns};
+use crate::declare::duplicate;
+use crate::symbols::{Named, Target};
+use crate::{Role, Scope, Symbols};
+
+/// The project's types and variables, with the sandbox's functions. Its enums keep their numbers.
+pub(super) fn declare(
+    project: &Project,
+    program: &Symbols,
+    offered: Option<&Catalog>,
+    is_alone: bool,
+) -> Symbols {
+    let mut declarations = Project::default();
+    for (path, file) in project.files() {
+        match file.document() {
+            Some(Document::Manifest(_) | Document::Descriptors(_) | Document::Globals(_)) => {
+                declarations.replace(path, Some(file.clone()));
+            }
+            // Handles are left undeclared, which makes them `any`.
+            Some(Document::Catalog(own)) => {
+                let (enums, attributes) = (own.enums.clone(), own.attributes.clone());
+                declarations.set(path, Catalog { enums, attributes, ..Catalog::default() });
+            }
+
+            _ => {}
+        }
+    }
+    let offered = offered.map(|it| adapted(it, program, is_alone));
+    // Whatever is wrong with these has been reported for the program.
+    let mut symbols = crate::declare::declare(&declarations, offered.as_ref(), &mut Vec::new());
+    // Agents' descriptors arrive with their rules applied.
+    symbols.code.categories.iter_mut().for_each(|it| it.rules.clear());
+    for table in [&mut symbols.callables, &mut symbols.core] {
+        table.retain(|_, it| match it.target {
+            Target::Core(function) => is_for_stand_ins(function),
+            Target::Watch(_) => false,
+            _ => true,
+        });
+    }
+    symbols
+}
+
+/// The rest would reach into the run, which a host cannot do in the middle of a tick.
+fn is_for_stand_ins(function: Core) -> bool {
+    use Core::{Chance, Me, MyName, Random, RandomInt, Rate, Time};
+    matches!(function, Time | Me | MyName | Chance | Rate | Random | RandomInt)
+}
+
+/// A project that does not use the sandbox is free to have its names for types of its own.
+fn adapted(offered: &Catalog, program: &Symbols, is_alone: bool) -> Catalog {
+    let mut catalog = Catalog { handles: Vec::new(), ..offered.clone() };
+    let adapt = |name: &mut String| {
+        if offered.handles.iter().any(|it| it.name == *name) {
+            "any".clone_into(name);
+        } else if is_alone
+            && program.types.contains_key(name)
+            && offered.enums.iter().any(|it| it.name == *name)
+        {
+            name.insert_str(0, "Sandbox");
+        }
+    };
+    catalog.enums.iter_mut().for_each(|it| adapt(&mut it.name));
+    catalog.predicates.iter_mut().for_each(|it| adapt(&mut it.returns));
+    let of_actions = catalog.actions.iter_mut().flat_map(|it| &mut it.parameters);
+    let of_predicates = catalog.predicates.iter_mut().flat_map(|it| &mut it.parameters);
+    of_actions.chain(of_predicates).for_each(|it| adapt(&mut it.type_name));
+    catalog.attributes.retain(|_| !is_alone);
+    catalog
+}
+
+/// The type that stand-ins have for one of the program's.
+pub(super) fn without_handles(ty: Type) -> Type {
+    if matches!(ty, Type::Handle(_)) { Type::Any } else { ty }
+}
+
+impl StandIns {
+    pub(super) fn declare_values(
+        &mut self,
+        project: &Project,
+        program: &Symbols,
+        problems: &mut Vec<Problem>,
+    ) {
+        for (path, document) in project.all::<model::StandIns>() {
+            let lists = [
+                ("world_values", &document.world_values, true),
+                ("agent_values", &document.agent_values, false),
+            ];
+            for (list, variables, is_shared) in lists {
+                for (index, variable) in variables.iter().enumerate() {
+                    let (name, place) = (&variable.name, Place::file(path).item(list, index));
+                    if self.symbols.values.contains_key(name) {
+                        problems.push(duplicate(name, place.field("name")));
+                        continue;
+                    }
+                    let ty =
+                        program.resolve_type(&variable.type_name, place.field("type"), problems);
+                    let ty = without_handles(ty);
+                    let mut scope = Scope::global(&self.symbols);
+                    let first = match variable.value.trim() {
+                        "" => Some(ty.zero()),
+                        _ => scope.fixed(&variable.value, ty, Role::FirstValue),
+                    };
+                    scope.report(&place.field("value"), problems);
+                    let is_unset = first.is_none();
+                    let first = first.unwrap_or(ty.zero());
+                    let slot = self.symbols.code.globals.add(name, true, ty, first.clone());
+                    self.symbols.values.insert(name.clone(), Named::Variable(slot));
+                    self.symbols.unset.extend(is_unset.then_some(slot));
+                    let (name, help) = (name.clone(), variable.help.clone());
+                    self.values.push(KeptValue { name, help, slot, first, is_shared });
+                }
+            }
+        }
+    }
+}
