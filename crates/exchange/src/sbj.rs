@@ -1,4 +1,4 @@
-//! Imports SimBionic projects.
+//! Imports SimBionic projects, and [`export()`]s ours.
 //!
 //! Its expressions are JavaScript with no types. They are carried over in steps: [`idioms`] changes
 //! what is only spelt differently, [`nulls`] finds the variables that must stay able to be null,
@@ -7,7 +7,9 @@
 mod archive;
 mod charts;
 mod declarations;
+mod export;
 mod functions;
+mod helpers;
 mod idioms;
 mod nulls;
 mod types;
@@ -16,6 +18,7 @@ mod xml;
 use std::collections::BTreeSet;
 use std::fmt;
 
+pub use export::export;
 use sandtable_model::expression::{Role, Statement, parse_statements};
 use sandtable_model::{Behavior, Catalog, Descriptors, Globals, Manifest, Place, Problem, Project};
 

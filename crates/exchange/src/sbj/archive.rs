@@ -1,7 +1,7 @@
-//! Gets the XML text out of a file, whether it is zipped or bare.
+//! Gets the XML text out of a file, whether it is zipped or bare, and into a zipped one.
 
 use std::borrow::Cow;
-use std::io::{Cursor, Read};
+use std::io::{Cursor, Read, Write};
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -26,6 +26,17 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<String, ImportError> {
         });
     }
     Ok(text.into_owned())
+}
+
+/// The entry has a fixed date and system, so that the same text gives the same bytes everywhere.
+pub(super) fn pack(xml: &str) -> zip::result::ZipResult<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default()
+        .last_modified_time(zip::DateTime::default())
+        .system(zip::System::Unix);
+    archive.start_file("project.xml", options)?;
+    archive.write_all(xml.as_bytes())?;
+    Ok(archive.finish()?.into_inner())
 }
 
 fn unzip(bytes: &[u8]) -> Result<Vec<u8>, ImportError> {

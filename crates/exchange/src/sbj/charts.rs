@@ -8,7 +8,7 @@ use super::idioms::Translator;
 use super::xml::Record;
 
 /// The variable that marks a compound's step as an action or a call.
-const ACTION_STEP: &str = "(Action)";
+pub(super) const ACTION_STEP: &str = "(Action)";
 
 pub(super) struct ChartReader<'r, 'a> {
     pub translator: &'r mut Translator<'a>,

@@ -9,6 +9,7 @@ use sandtable_model::{
 };
 
 use super::charts::ChartReader;
+use super::export::HELPERS;
 use super::idioms::{Translator, is_simbionics_own};
 use super::xml::Record;
 use super::{CATALOG_PATH, DESCRIPTORS_PATH, Draft, GLOBALS_PATH, ImportError};
@@ -185,6 +186,11 @@ fn descriptors(root: Record) -> Descriptors {
     }
 }
 
+/// The script that our own export puts in a global.
+fn is_helpers(global: Record) -> bool {
+    global.text("name") == HELPERS && global.text("initial").starts_with(&format!("{HELPERS} = "))
+}
+
 fn globals(root: Record, translator: &mut Translator) -> Globals {
     let of_categories: Vec<String> =
         root.all("categories/category").into_iter().map(descriptor_variable).collect();
@@ -192,7 +198,7 @@ fn globals(root: Record, translator: &mut Translator) -> Globals {
         let records = root
             .filed(list, item)
             .into_iter()
-            .filter(|(_, it)| !of_categories.contains(&it.text("name")));
+            .filter(|(_, it)| !of_categories.contains(&it.text("name")) && !is_helpers(*it));
         let valued = records.map(|(folders, record)| {
             let declared = Variable { folder: folders.join("/"), ..variable(record) };
             let value = match record.raw(field) {

@@ -8,12 +8,13 @@ use sandtable_model::expression::{
 };
 
 use super::declarations::type_name;
+use super::export::HELPERS;
 use super::nulls::first_outcome;
 use super::xml::Record;
-use super::{print, statements};
+use super::{helpers, print, statements};
 
 /// SimBionic's core functions: its name, ours, and which argument is an agent's id.
-const CORE: [(&str, &str, Option<usize>); 31] = [
+pub(super) const CORE: [(&str, &str, Option<usize>); 31] = [
     ("None", "None", None),
     ("If", "If", None),
     ("IsDone", "IsDone", None),
@@ -50,7 +51,7 @@ const CORE: [(&str, &str, Option<usize>); 31] = [
 const GIVE_AN_AGENT: [&str; 3] = ["CreateAgent", "Me", "MessageSender"];
 
 /// JavaScript's own functions: its name, ours, and how many arguments make the two agree.
-const STANDARD: [(&str, &str, usize); 18] = [
+pub(super) const STANDARD: [(&str, &str, usize); 18] = [
     ("Math.abs", "Abs", 1),
     ("Math.min", "Min", 2),
     ("Math.max", "Max", 2),
@@ -300,6 +301,9 @@ impl<'a> Translator<'a> {
             None => name.text.clone(),
             Some(of) => format!("{}.{}", path(of).unwrap_or_else(|| "?".into()), name.text),
         };
+        if receiver.as_ref().is_some_and(|of| of.as_name() == Some(HELPERS)) {
+            return helpers::call(&name.text, arguments);
+        }
         let short_name = full_name.replace("java.util.", "").replace("java.lang.", "");
         if let Some((_, ours, agent_argument)) =
             CORE.iter().find(|(theirs, ..)| *theirs == full_name)

@@ -7,13 +7,13 @@ use sandtable_exchange::sbj::{Imported, import};
 
 use crate::story::trace;
 
-fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let paths = entries.map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect()
 }
 
-fn read(path: &Path) -> Imported {
+pub fn read(path: &Path) -> Imported {
     import(&fs::read(path).unwrap(), "Test").unwrap()
 }
 

@@ -4,4 +4,5 @@ mod conformance;
 mod files;
 mod idioms;
 mod review;
+mod sbj_export;
 mod story;

@@ -3,12 +3,17 @@
 use std::cell::RefCell;
 
 use sandtable_exchange::sbj::{Imported, import};
+use sandtable_model::Project;
 use sandtable_rehearsal::StandIn;
 use sandtable_runtime::{Runtime, Spawn, Value};
 
 /// A line for each call of an action in 24 ticks, and a last one if the first agent stopped.
 pub fn trace(imported: &Imported, behavior: &str, action: &str) -> String {
-    let program = sandtable_compiler::compile(&imported.project, None).program;
+    trace_of(&imported.project, behavior, action)
+}
+
+pub fn trace_of(project: &Project, behavior: &str, action: &str) -> String {
+    let program = sandtable_compiler::compile(project, None).program;
     let (mut runtime, calls) = (Runtime::new(program.clone(), 1), RefCell::new(Vec::new()));
     let main = runtime.spawn(&Spawn::new(behavior).name("main")).unwrap();
     let mut host = StandIn::new(&program, &["Fail".into()], |_, name: &str, values: &[Value]| {

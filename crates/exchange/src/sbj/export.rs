@@ -1,0 +1,152 @@
+//! Exports a project to SimBionic.
+//!
+//! It works from the compiled program, whose names and types are settled. [`survey`] finds what can
+//! run on top of what, [`hazards`] refuses what would meet a defect that there is no way round,
+//! [`chart`] draws each variant anew, and [`document`] writes the file.
+
+mod aborts;
+mod built_ins;
+mod chains;
+mod chart;
+mod descriptors;
+mod document;
+mod errors;
+mod hangs;
+mod hazards;
+mod kinds;
+mod layout;
+mod names;
+mod polys;
+mod scope;
+mod script;
+mod survey;
+
+use sandtable_compiler::Compiled;
+use sandtable_model::{MANIFEST_PATH, Place, Problem, Project};
+use sandtable_runtime::code::Code;
+
+pub(super) use script::HELPERS;
+
+use aborts::Aborts;
+use chart::Chart;
+use kinds::Holdings;
+use names::Names;
+use survey::Survey;
+
+/// Why a part cannot be exported.
+struct Refusal {
+    cause: String,
+    remedy: &'static str,
+}
+
+fn refuse<T>(cause: impl Into<String>, remedy: &'static str) -> Result<T, Refusal> {
+    Err(Refusal { cause: cause.into(), remedy })
+}
+
+/// The part of a variant that a refusal is about.
+#[derive(Clone, Copy)]
+enum Part {
+    Node(u32),
+    Condition(u32),
+    Connector(u32),
+}
+
+struct Refused {
+    variant: u32,
+    part: Part,
+    refusal: Refusal,
+}
+
+/// What holds for the whole project.
+struct Library<'a> {
+    code: &'a Code,
+    survey: Survey<'a>,
+    holdings: Holdings<'a>,
+    names: Names,
+    aborts: Aborts,
+    /// How many parameters each behavior gets beyond its own (see [`Chart::parameters_needed`]).
+    /// The last is for [`Names::pause`].
+    padding: Vec<usize>,
+}
+
+/// The bytes of a `.sbj` file, or every reason why SimBionic could not do what the project does.
+pub fn export(project: &Project, compiled: &Compiled) -> Result<Vec<u8>, Vec<Problem>> {
+    let code = compiled.program.code();
+    let mut problems = mistakes(compiled);
+    problems.extend(descriptors::problems(project));
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    let survey = Survey::of(code);
+    let (holdings, mut names) = (Holdings::of(code), Names::of(code, &survey));
+    let aborts = Aborts::of(&survey, &holdings, &mut names);
+    let mut refused = hazards::find(&survey, &holdings);
+    let padding = vec![0; code.behaviors.len() + 1];
+    let mut library = Library { code, survey, holdings, names, aborts, padding };
+
+    // Only a first drawing tells how many bindings each call has.
+    for chart in library.draw(&mut refused) {
+        for (behavior, count) in chart.parameters_needed {
+            let own =
+                code.behaviors.get(behavior as usize).map_or(0, |it| it.parameters.variables.len());
+            let padding = &mut library.padding[behavior as usize];
+            *padding = count.saturating_sub(own).max(*padding);
+        }
+    }
+    if !refused.is_empty() {
+        return Err(explain(refused, project, compiled));
+    }
+    let charts = library.draw(&mut refused);
+    let xml = document::write(&library, charts, compiled.whole(project), &compiled.symbols);
+    super::archive::pack(&xml).map_err(|error| {
+        let cause = format!("the archive cannot be packed: {error}");
+        vec![Problem::error("export", Place::file(MANIFEST_PATH), cause, "Split the project.")]
+    })
+}
+
+impl Library<'_> {
+    fn draw(&self, refused: &mut Vec<Refused>) -> Vec<Chart> {
+        (0..self.code.variants.len() as u32).map(|it| chart::draw(self, it, refused)).collect()
+    }
+}
+
+/// The errors in what is exported. Those in scenarios, maps and the like do not matter here.
+fn mistakes(compiled: &Compiled) -> Vec<Problem> {
+    let matters = |it: &&Problem| {
+        it.is_error() && (it.place.file.starts_with("behaviors/") || it.place.file == MANIFEST_PATH)
+    };
+    let mut found: Vec<Problem> = compiled.problems.iter().filter(matters).cloned().collect();
+    if found.is_empty() && compiled.program.behaviors().next().is_none() {
+        let cause = "SimBionic cannot open a project with no behavior";
+        found.push(Problem::error("export", Place::file(MANIFEST_PATH), cause, "Draw one first."));
+    }
+    found
+}
+
+fn explain(refused: Vec<Refused>, project: &Project, compiled: &Compiled) -> Vec<Problem> {
+    let code = compiled.program.code();
+    let problem = |Refused { variant, part, refusal }| {
+        let (id, label) = match part {
+            Part::Node(node) => (&code.node(node).id, &code.node(node).label),
+            Part::Condition(index) => {
+                let condition = &code.conditions[index as usize];
+                (&condition.id, &condition.label)
+            }
+            Part::Connector(index) => {
+                let id = &code.connectors[index as usize].id;
+                (id, id)
+            }
+        };
+        let variant = &code.variants[variant as usize];
+        let place =
+            compiled.place_of(project, &code.behavior_of(variant).name, variant.position, id);
+        let cause = format!("{} > {label}: {}", code.variant_name(variant), refusal.cause);
+        Problem::error("export", place.unwrap_or(Place::file(MANIFEST_PATH)), cause, refusal.remedy)
+    };
+    let mut problems: Vec<Problem> = refused.into_iter().map(problem).collect();
+    problems.sort_by_cached_key(|it| {
+        (it.place.file.clone(), it.place.pointer.clone(), it.cause.clone())
+    });
+    problems.dedup();
+    problems
+}
