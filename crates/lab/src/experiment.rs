@@ -3,6 +3,7 @@
 mod measuring;
 mod traces;
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use sandtable_compiler::Compiled;
@@ -105,6 +106,11 @@ impl Results {
 impl<W: World> Bench<W> {
     /// Makes the runs that the results still lack, until the batch is cancelled. They must be of this project.
     pub fn run(&self, project: &Project, results: &Mutex<Results>, batch: &Batch) {
+        self.run_part(project, results, 0..u64::MAX, batch);
+    }
+
+    /// As [`run`](Self::run), for some of the runs, which are counted through all combinations.
+    pub fn run_part(&self, project: &Project, results: &Mutex<Results>, part: Range<u64>, batch: &Batch) {
         let lock = || results.lock().unwrap_or_else(|it| it.into_inner());
         let (experiment, first_seed, longest_s) = {
             let results = lock();
@@ -113,8 +119,9 @@ impl<W: World> Bench<W> {
         let runs = u64::from(experiment.runs);
         // Each thread keeps one combination compiled, and they go through the combinations together.
         batch.for_each(
-            runs * experiment.combinations() as u64,
+            part.end.min(runs * experiment.combinations() as u64).saturating_sub(part.start),
             |last: &mut Option<Prepared>, nth| {
+                let nth = part.start + nth;
                 let (combination, run) = ((nth / runs) as usize, (nth % runs) as u32);
                 if lock().row(combination, run).is_some() {
                     return;

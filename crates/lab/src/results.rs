@@ -148,6 +148,17 @@ impl Results {
         self.rows.len()
     }
 
+    /// With the runs of parts that were made from it. No run may be in two of them.
+    pub fn joined<'a>(&self, parts: impl Iterator<Item = &'a Self>) -> Self {
+        let mut whole = self.clone();
+        for part in parts {
+            whole.rows.extend_from_slice(&part.rows);
+            whole.traces.iter_mut().zip(&part.traces).for_each(|(ours, theirs)| ours.add(theirs));
+        }
+        whole.rows.sort_by_key(|it| (it.combination, it.run));
+        whole
+    }
+
     fn position(&self, combination: usize, run: u32) -> Result<usize, usize> {
         self.rows.binary_search_by_key(&(combination, run), |it| (it.combination, it.run))
     }

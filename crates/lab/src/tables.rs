@@ -32,8 +32,12 @@ impl Results {
         levels.map(|(factor, level)| factor.levels[level].clone()).chain(own).collect()
     }
 
-    /// A row for each run.
     pub fn runs_csv(&self) -> String {
+        csv_of(self.runs().into_iter())
+    }
+
+    /// A row for each run.
+    pub fn runs(&self) -> Table {
         let columns = || 0..self.columns.len();
         let header = [
             self.header(&["seconds"]),
@@ -52,7 +56,7 @@ impl Results {
             ]
             .concat()
         });
-        csv_of([header.concat()].into_iter().chain(rows))
+        [header.concat()].into_iter().chain(rows).collect()
     }
 
     /// A row for each value of each run.

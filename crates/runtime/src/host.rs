@@ -20,6 +20,12 @@ pub struct HostCall<'a> {
     pub arguments: &'a [Value],
 }
 
+impl<'a> HostCall<'a> {
+    pub fn new(agent: AgentId, function: usize, arguments: &'a [Value]) -> Self {
+        Self { agent, function, arguments }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Progress {
     Running,

@@ -100,6 +100,11 @@ impl Trace {
         &self.header.library
     }
 
+    /// The run as it stood when the trace began.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.header.snapshot
+    }
+
     /// How many ticks it holds.
     pub fn ticks(&self) -> u64 {
         self.entries.iter().filter(|it| matches!(it, Entry::Tick(_))).count() as u64

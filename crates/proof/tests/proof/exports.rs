@@ -17,6 +17,10 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
 }
 
+pub fn target_folder() -> &'static Path {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap()
+}
+
 /// An empty folder outside the workspace, which stays for a look after a failure.
 pub fn scratch(name: &str) -> PathBuf {
     let checkout = sandtable_runtime::code::key_of(env!("CARGO_MANIFEST_DIR"));
@@ -70,8 +74,7 @@ pub fn oddly_named() -> Project {
 }
 
 pub fn export(project: &Project, format: Format, folder: &Path) {
-    let rules = project.manifest().unwrap().world.map(|_| sandtable_sandbox::rules());
-    let compiled = &sandtable_compiler::compile(project, rules);
+    let compiled = &sandtable_sandbox::compile(project);
     let record = &|path: &str, scenario: &Scenario| {
         Some(traces::rehearsed(
             sandtable_sandbox::start(project, compiled, path, scenario, 1).unwrap(),
@@ -101,6 +104,15 @@ pub fn refusal(command: &mut Command) -> String {
     let errors = String::from_utf8_lossy(&stderr).into_owned();
     assert_eq!(status.code(), Some(1), "{errors}");
     errors
+}
+
+/// Fourteen customers come before closing time, and the six loaves on the shelf are not enough.
+#[track_caller]
+pub fn assert_shop_ran(printed: &str) {
+    let mut rest = printed;
+    for words in ["1: We are open!\n", "1: More bread, please!\n", "1: Closing time!\n", "Sold 14 loaves.\n"] {
+        rest = rest.split_once(words).unwrap_or_else(|| panic!("{words} is missing from:\n{printed}")).1;
+    }
 }
 
 /// An untouched host example answers with zeros, so in any language it must write the trace that such a host gives.

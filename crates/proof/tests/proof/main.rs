@@ -2,10 +2,12 @@
 //!
 //! The tests that need a toolchain besides Rust's are ignored, and `.ci/run` runs them.
 
+mod c;
 mod corpus;
 mod csharp;
 mod damage;
 mod exports;
 mod language;
+mod python;
 mod rust;
 mod words;

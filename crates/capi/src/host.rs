@@ -1,0 +1,133 @@
+//! A host made of C callbacks.
+
+use std::cell::Cell;
+use std::ffi::{c_char, c_void};
+
+use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Value};
+
+use crate::boundary::{c_string, text};
+use crate::value::{Lender, SandtableAgent, SandtableValue};
+
+/// Names one start of a lasting action, from its start to its end. It is kept in snapshots.
+pub type SandtableAction = u64;
+
+pub type SandtableProgress = u32;
+pub const SANDTABLE_RUNNING: SandtableProgress = 0;
+pub const SANDTABLE_DONE: SandtableProgress = 1;
+/// An outcome, not an error: behaviors read it with `Failed()`.
+pub const SANDTABLE_FAILED: SandtableProgress = 2;
+
+/// An agent's use of an action or predicate. All that it points to lasts for the callback.
+#[repr(C)]
+pub struct SandtableCall {
+    pub agent: SandtableAgent,
+    /// Its position among the signatures that the library was loaded with, or else among the library's own.
+    pub function: u32,
+    /// Not 0 if this starts a lasting action.
+    pub action: SandtableAction,
+    /// One for each parameter, each of the parameter's type. No agent and no handle are null.
+    pub arguments: *const SandtableValue,
+    pub count: usize,
+}
+
+/// The game's side of a run. Each callback gets `user`, and all but `call` may be NULL.
+///
+/// A lasting action ends exactly once: `poll` gives something other than `SANDTABLE_RUNNING`, or `cancel` is called.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SandtableHost {
+    pub user: *mut c_void,
+    /// Answers a predicate, or carries out or starts an action. The answer is copied just after the return.
+    pub call: Option<unsafe extern "C" fn(user: *mut c_void, call: *const SandtableCall) -> SandtableValue>,
+    pub poll: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction) -> SandtableProgress>,
+    pub cancel: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction)>,
+    pub suspend: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction)>,
+    pub resume: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction)>,
+    pub agent_created: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, name: *const c_char)>,
+    pub agent_destroyed: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent)>,
+}
+
+thread_local! {
+    static RAISED: Cell<Option<Fault>> = const { Cell::new(None) };
+}
+
+/// Within `call`, makes it end in an error, which goes to the behavior's catch node or stops its agent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_raise(message: *const c_char) {
+    let fault = unsafe { text(message, "message") }.map_or_else(|it| it, Fault::new);
+    let _ = RAISED.try_with(|it| it.set(Some(fault)));
+}
+
+/// Kept between ticks, so that a steady one allocates nothing.
+#[derive(Default)]
+pub struct Scratch {
+    pub lender: Lender,
+    arguments: Vec<SandtableValue>,
+}
+
+/// Whoever makes one vouches for the callbacks.
+pub struct Callbacks<'a> {
+    pub host: SandtableHost,
+    /// The host's number for each of the library's functions.
+    pub functions: &'a [usize],
+    pub scratch: &'a mut Scratch,
+}
+
+impl Callbacks<'_> {
+    fn ask(&mut self, action: SandtableAction, call: HostCall) -> Result<SandtableValue, Fault> {
+        let callback = self.host.call.ok_or_else(|| Fault::new("the host's `call` is NULL"))?;
+        let Scratch { lender, arguments } = self.scratch;
+        lender.take_back();
+        arguments.clear();
+        arguments.extend(call.arguments.iter().map(|it| lender.lend(it)));
+        let call = SandtableCall {
+            agent: call.agent.0,
+            function: self.functions[call.function] as u32,
+            action,
+            arguments: arguments.as_ptr(),
+            count: arguments.len(),
+        };
+        // A callback may tick another runtime, after it has raised an error in this one.
+        let outer = RAISED.take();
+        let answer = unsafe { callback(self.host.user, &call) };
+        RAISED.replace(outer).map_or(Ok(answer), Err)
+    }
+}
+
+impl Host for Callbacks<'_> {
+    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+        unsafe { self.ask(0, call)?.read() }
+    }
+
+    fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
+        self.ask(action.0, call).map(drop)
+    }
+
+    fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
+        match self.host.poll.map(|it| unsafe { it(self.host.user, agent.0, action.0) }) {
+            Some(SANDTABLE_RUNNING) => Progress::Running,
+            Some(SANDTABLE_DONE) | None => Progress::Done,
+            Some(_) => Progress::Failed,
+        }
+    }
+
+    fn cancel(&mut self, agent: AgentId, action: ActionId) {
+        self.host.cancel.inspect(|it| unsafe { it(self.host.user, agent.0, action.0) });
+    }
+
+    fn suspend(&mut self, agent: AgentId, action: ActionId) {
+        self.host.suspend.inspect(|it| unsafe { it(self.host.user, agent.0, action.0) });
+    }
+
+    fn resume(&mut self, agent: AgentId, action: ActionId) {
+        self.host.resume.inspect(|it| unsafe { it(self.host.user, agent.0, action.0) });
+    }
+
+    fn agent_created(&mut self, agent: AgentId, name: &str) {
+        self.host.agent_created.inspect(|it| unsafe { it(self.host.user, agent.0, c_string(name).as_ptr()) });
+    }
+
+    fn agent_destroyed(&mut self, agent: AgentId) {
+        self.host.agent_destroyed.inspect(|it| unsafe { it(self.host.user, agent.0) });
+    }
+}

@@ -1,0 +1,124 @@
+//! A run: its ticks, snapshots and traces.
+
+use std::cell::RefCell;
+use std::ffi::c_char;
+use std::sync::Arc;
+
+use sandtable_runtime::{Fault, Runtime, Snapshot};
+
+use crate::boundary::{c_string, counted_text, guard, present};
+use crate::host::{Callbacks, SandtableHost, Scratch};
+use crate::library::SandtableLibrary;
+
+/// A run of a library, with its agents. From within one of its own callbacks, every function on it fails.
+pub struct SandtableRuntime {
+    run: RefCell<Run>,
+}
+
+pub struct Run {
+    pub runtime: Runtime,
+    pub scratch: Scratch,
+    functions: Arc<[usize]>,
+}
+
+pub unsafe fn with_run<T: Default>(runtime: *const SandtableRuntime, work: impl FnOnce(&mut Run) -> Result<T, Fault>) -> T {
+    guard(|| {
+        let busy = |_| Fault::new("a callback cannot use its own runtime; do this after the tick");
+        work(&mut *unsafe { present(runtime, "runtime") }?.run.try_borrow_mut().map_err(busy)?)
+    })
+}
+
+pub unsafe fn with_host(
+    runtime: *const SandtableRuntime,
+    host: *const SandtableHost,
+    work: impl FnOnce(&mut Runtime, &mut Callbacks),
+) -> bool {
+    let hosted = |Run { runtime, scratch, functions }: &mut Run| {
+        work(runtime, &mut Callbacks { host: *unsafe { present(host, "host") }?, functions, scratch });
+        Ok(true)
+    };
+    unsafe { with_run(runtime, hosted) }
+}
+
+unsafe fn text_of(runtime: *const SandtableRuntime, text: fn(&mut Runtime) -> String) -> *mut c_char {
+    unsafe { with_run(runtime, |run| Ok(c_string(&text(&mut run.runtime)).into_raw())) }
+}
+
+fn hand_over(library: &SandtableLibrary, runtime: Runtime) -> *mut SandtableRuntime {
+    let run = Run { runtime, scratch: Scratch::default(), functions: library.functions.clone() };
+    Box::into_raw(Box::new(SandtableRuntime { run: run.into() }))
+}
+
+/// The same library, seed and answers give the same run.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_runtime_new(library: *const SandtableLibrary, seed: u64) -> *mut SandtableRuntime {
+    guard(|| {
+        let library = unsafe { present(library, "library") }?;
+        Ok(hand_over(library, Runtime::new(library.program.clone(), seed)))
+    })
+}
+
+/// Goes on from the text of a snapshot. In an edited library, a behavior whose node is gone starts again,
+/// and the host is told to cancel its action.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_runtime_restore(
+    library: *const SandtableLibrary,
+    snapshot: *const c_char,
+    length: usize,
+    host: *const SandtableHost,
+) -> *mut SandtableRuntime {
+    guard(|| {
+        let (library, host) = unsafe { (present(library, "library")?, *present(host, "host")?) };
+        let snapshot = Snapshot::from_json(unsafe { counted_text(snapshot, length) }?)?;
+        let host = &mut Callbacks { host, functions: &library.functions, scratch: &mut Scratch::default() };
+        Ok(hand_over(library, Runtime::restore(library.program.clone(), &snapshot, host)?.0))
+    })
+}
+
+/// The host hears nothing of it. NULL is allowed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_runtime_free(runtime: *mut SandtableRuntime) {
+    if !runtime.is_null() && unsafe { with_run(runtime, |_| Ok(true)) } {
+        drop(unsafe { Box::from_raw(runtime) });
+    }
+}
+
+/// Runs one tick of every agent that is due. An agent's error stops only that agent, and is no failure here.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_tick(runtime: *mut SandtableRuntime, host: *const SandtableHost) -> bool {
+    unsafe { with_host(runtime, host, |runtime, host| runtime.tick(host)) }
+}
+
+/// How many ticks have run.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_ticks(runtime: *const SandtableRuntime) -> u64 {
+    unsafe { with_run(runtime, |run| Ok(run.runtime.ticks())) }
+}
+
+/// The whole state of the run as JSON, for `sandtable_string_free` to free.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_snapshot(runtime: *const SandtableRuntime) -> *mut c_char {
+    unsafe { text_of(runtime, |it| it.snapshot().to_json()) }
+}
+
+/// Begins a new trace from the run as it stands. Ticks are slower while one is kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_start_trace(runtime: *mut SandtableRuntime) -> bool {
+    let start = |run: &mut Run| {
+        run.runtime.start_trace();
+        Ok(true)
+    };
+    unsafe { with_run(runtime, start) }
+}
+
+/// The lines of the trace since the last call, to be appended to a `.sandtrace` file, for `sandtable_string_free` to free.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_take_trace(runtime: *mut SandtableRuntime) -> *mut c_char {
+    unsafe { text_of(runtime, Runtime::take_trace) }
+}
+
+/// Ends the trace, and gives its last lines, for `sandtable_string_free` to free.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_stop_trace(runtime: *mut SandtableRuntime) -> *mut c_char {
+    unsafe { text_of(runtime, Runtime::stop_trace) }
+}

@@ -1,0 +1,25 @@
+"""Runs Sandtable's behaviors against a host of your own, and its scenarios and experiments."""
+
+from ._host import Host, TypedHost
+from ._native import Library, Runtime
+from ._project import Line, Project, Results, Run
+from ._values import Agent, Choice, Enum, Fault, Handle, Progress, Value, Vector
+
+__all__ = [
+    "Agent",
+    "Choice",
+    "Enum",
+    "Fault",
+    "Handle",
+    "Host",
+    "Library",
+    "Line",
+    "Progress",
+    "Project",
+    "Results",
+    "Run",
+    "Runtime",
+    "TypedHost",
+    "Value",
+    "Vector",
+]

@@ -1,0 +1,69 @@
+"""The game's side of a run."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from ._values import Agent, Choice, Enum, Fault, Handle, Progress, Value
+
+
+class Host:
+    """Carries out the catalog's actions and answers its predicates, by name.
+
+    A lasting action ends exactly once: `poll` gives something other than `Progress.RUNNING`, or `cancel` is called.
+    An exception that is no `Fault` is an error in the behavior too, and is raised again when the tick has ended.
+    """
+
+    def call(self, agent: Agent, name: str, arguments: list[Value]) -> Value:
+        """Answers a predicate, or carries out an action that takes no time."""
+        raise Fault(f"this host has no `{name}`")
+
+    def start(self, agent: Agent, action: int, name: str, arguments: list[Value]) -> None:
+        """Starts a lasting action, which is first polled on the agent's next tick."""
+        raise Fault(f"this host has no `{name}`")
+
+    def poll(self, agent: Agent, action: int) -> Progress:
+        """Is asked once a tick, unless the action is suspended."""
+        return Progress.DONE
+
+    def cancel(self, agent: Agent, action: int) -> None:
+        """The agent has left a lasting action unfinished."""
+
+    def suspend(self, agent: Agent, action: int) -> None:
+        """An interrupt has come. The action should make no progress until it is resumed."""
+
+    def resume(self, agent: Agent, action: int) -> None:
+        """The interrupt is over."""
+
+    def agent_created(self, agent: Agent, name: str) -> None:
+        """A behavior has created an agent."""
+
+    def agent_destroyed(self, agent: Agent) -> None:
+        """An agent has been removed, after its actions were cancelled."""
+
+
+class TypedHost(Host):
+    """The base of an export's `Game`, which has a method for each action and predicate."""
+
+    # By the author's name: the method, and the class of each argument that is an enum or a handle.
+    _methods: ClassVar[Mapping[str, tuple[str, Sequence[type[Enum] | type[Handle] | None]]]] = {}
+
+    def call(self, agent: Agent, name: str, arguments: list[Value]) -> Value:
+        return self._dispatch(name, [agent], arguments)
+
+    def start(self, agent: Agent, action: int, name: str, arguments: list[Value]) -> None:
+        self._dispatch(name, [agent, action], arguments)
+
+    def _dispatch(self, name: str, first: list[int], arguments: list[Value]) -> Value:
+        if name not in self._methods:
+            raise Fault(f"this host has no `{name}`")
+        method, classes = self._methods[name]
+        answer: Value = getattr(self, method)(*first, *map(_typed, classes, arguments))
+        return answer
+
+
+def _typed(wanted: type[Enum] | type[Handle] | None, value: Value) -> Value:
+    if wanted is not None and isinstance(value, Choice):
+        return wanted(value.index)
+    if wanted is not None and isinstance(value, Handle):
+        return wanted(value.id)
+    return value

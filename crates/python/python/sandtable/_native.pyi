@@ -1,0 +1,107 @@
+import os
+from collections.abc import Sequence
+from typing import Literal, final
+
+from ._host import Host
+from ._values import Agent, Value
+
+__all__ = ["Library", "Project", "Results", "Runtime"]
+
+@final
+class Library:
+    """Compiled behaviors. It never changes, and can be pickled."""
+
+    def __new__(cls, json: str) -> Library:
+        """Raises `Fault` for a library that is damaged or newer."""
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Library: ...
+    def require(self, signatures: Sequence[str]) -> None:
+        """Raises `Fault`, naming each of this library's signatures that is not among a host's."""
+    @property
+    def signatures(self) -> list[str]:
+        """Each action and predicate with its types, as in `Stock(Good{Bread,Milk}) -> int`."""
+    @property
+    def behaviors(self) -> list[str]: ...
+    @property
+    def ticks_per_second(self) -> int: ...
+    @property
+    def checksum(self) -> str: ...
+    def _position(self, of: str, name: str) -> int | None: ...
+
+@final
+class Runtime:
+    """A run of a library. The same library, seed and answers give the same run.
+
+    A host's methods cannot use the runtime that is calling them.
+    """
+
+    def __new__(cls, library: Library, seed: int = 1) -> Runtime: ...
+    @staticmethod
+    def restore(library: Library, snapshot: str, host: Host) -> Runtime:
+        """Goes on from a snapshot. In an edited library, a behavior whose node is gone starts again."""
+    def spawn(
+        self,
+        behavior: str,
+        arguments: Sequence[Value] = ...,
+        *,
+        name: str | None = None,
+        individual: tuple[str, int] | None = None,
+        globals: dict[str, Value] | None = None,
+        frequency: int = 0,
+        priority: int = 0,
+    ) -> Agent:
+        """Adds an agent. `individual` is a population and a number from 1, and `globals` count over what is drawn."""
+    def tick(self, host: Host) -> None:
+        """Runs one tick of every agent that is due."""
+    def despawn(self, agent: int, host: Host) -> None:
+        """Removes an agent, if it is there, and cancels its lasting actions."""
+    def halt(self, agent: int, host: Host) -> None:
+        """Ends an agent's behaviors where they are. It stays, as finished."""
+    def set_global(self, agent: int, name: str, value: Value) -> None:
+        """Sets a global, an attribute or a descriptor. A descriptor may be given by name."""
+    def get_global(self, agent: int, name: str) -> Value: ...
+    @property
+    def ticks(self) -> int: ...
+    @property
+    def agents(self) -> list[Agent]: ...
+    def status(self, agent: int) -> Literal["running", "finished", "stopped"]: ...
+    def fault(self, agent: int) -> str | None:
+        """The error that stopped it."""
+    def stack(self, agent: int) -> list[tuple[str, str]]:
+        """Each behavior of its main stack, from the base upward, with the text of its current node."""
+    def snapshot(self) -> str:
+        """The whole state of the run, as JSON."""
+    def start_trace(self) -> None:
+        """Begins a new trace from the run as it stands."""
+    def take_trace(self) -> str:
+        """The lines since the last call, to be appended to a `.sandtrace` file."""
+    def stop_trace(self) -> str:
+        """Ends the trace, and gives its last lines."""
+    @staticmethod
+    def _beginning(trace: str) -> str: ...
+
+@final
+class Project:
+    def __new__(cls, files: dict[str, str]) -> Project: ...
+    @staticmethod
+    def load(folder: str | os.PathLike[str]) -> Project: ...
+    def library(self) -> Library: ...
+    def errors(self) -> list[str]: ...
+    def scenarios(self) -> list[str]: ...
+    def experiments(self) -> list[str]: ...
+    def run_scenario(
+        self, name: str, seed: int, seconds: float | None
+    ) -> tuple[int, float, str, str | None, list[tuple[float, str, str]], list[str]]: ...
+    def plan(self, name: str, seed: int, runs: int | None) -> Results: ...
+    def run_part(self, plan: Results, first: int, end: int, jobs: int | None) -> Results: ...
+
+@final
+class Results:
+    def __new__(cls, text: str) -> Results: ...
+    def planned(self) -> int: ...
+    def joined(self, parts: Sequence[Results]) -> Results: ...
+    def factor_count(self) -> int: ...
+    def table(self) -> list[list[str]]: ...
+    def csv(self) -> str: ...
+    def report(self) -> str: ...
+    def text(self) -> str: ...

@@ -1,0 +1,176 @@
+//! Scenarios and experiments. `_project.py` wraps these for users.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use sandtable_compiler::Compiled;
+use sandtable_lab::{self as lab, Batch, Bench};
+use sandtable_model::experiment::Experiment;
+use sandtable_model::{self as model, DocumentKind, Problem, Scenario, did_you_mean};
+
+use crate::Fault;
+use crate::runtime::Library;
+
+const SIGNALS_EVERY: Duration = Duration::from_millis(20);
+
+#[pyclass(frozen, module = "sandtable._native")]
+pub struct Project {
+    project: model::Project,
+    compiled: Compiled,
+}
+
+#[pyclass(module = "sandtable._native")]
+pub struct Results(lab::Results);
+
+/// Ticks, seconds, state hash, outcome, the story's lines, and the errors that stopped agents.
+type Run = (u64, f64, String, Option<String>, Vec<(f64, String, String)>, Vec<String>);
+
+fn told(problem: &Problem) -> String {
+    format!("{}: {}. {}", problem.place.file, problem.cause, problem.remedy)
+}
+
+fn refused(problems: Vec<Problem>) -> PyErr {
+    Fault::new_err(problems.iter().map(told).collect::<Vec<_>>().join("\n"))
+}
+
+impl Project {
+    fn of(project: model::Project) -> Self {
+        Self { compiled: sandtable_sandbox::compile(&project), project }
+    }
+
+    fn names<T: DocumentKind>(&self) -> Vec<&str> {
+        self.project.by_stem::<T>().map(|it| it.0).collect()
+    }
+
+    fn named<'a, T: DocumentKind>(&'a self, what: &str, name: &str) -> PyResult<(&'a str, &'a T)> {
+        self.project.named::<T>(name).ok_or_else(|| {
+            let names = self.names::<T>();
+            let remedy = did_you_mean(name, names.iter().copied(), &format!("It has: {}.", names.join(", ")));
+            Fault::new_err(format!("the project has no {what} `{name}`. {remedy}"))
+        })
+    }
+}
+
+#[pymethods]
+impl Project {
+    #[new]
+    fn new(files: BTreeMap<String, String>) -> Self {
+        Self::of(model::Project::from_files(files.iter().map(|it| (it.0.as_str(), it.1.as_bytes()))))
+    }
+
+    #[staticmethod]
+    fn load(folder: PathBuf) -> PyResult<Self> {
+        let project = model::Project::read(model::Project::folder_of(&folder));
+        let project = project.map_err(|it| Fault::new_err(it.to_string()))?;
+        let unreadable: Vec<Problem> = project.files().filter_map(|it| it.1.problem().cloned()).collect();
+        if unreadable.is_empty() { Ok(Self::of(project)) } else { Err(refused(unreadable)) }
+    }
+
+    fn __getnewargs__(&self) -> (BTreeMap<&str, String>,) {
+        (self.project.files().map(|it| (it.0, it.1.text().into_owned())).collect(),)
+    }
+
+    fn library(&self) -> Library {
+        Library(self.compiled.program.clone())
+    }
+
+    fn errors(&self) -> Vec<String> {
+        self.compiled.problems.iter().filter(|it| it.is_error()).map(told).collect()
+    }
+
+    fn scenarios(&self) -> Vec<&str> {
+        self.names::<Scenario>()
+    }
+
+    fn experiments(&self) -> Vec<&str> {
+        self.names::<Experiment>()
+    }
+
+    fn run_scenario(&self, py: Python, name: &str, seed: u64, seconds: Option<f64>) -> PyResult<Run> {
+        let (path, scenario) = self.named::<Scenario>("scenario", name)?;
+        let scenario = Scenario { seconds: seconds.unwrap_or(scenario.seconds), ..scenario.clone() };
+        let mut run = sandtable_sandbox::start(&self.project, &self.compiled, path, &scenario, seed).map_err(refused)?;
+        let mut story = Vec::new();
+        while !run.is_over() {
+            py.check_signals()?;
+            story.extend(run.tick().into_iter().map(|it| (it.seconds, it.agent, it.text)));
+        }
+        let errors = run.stops.iter().map(|it| format!("{}: {}", it.agent, it.fault)).collect();
+        let hash = format!("{:016x}", run.state_hash());
+        Ok((run.runtime.ticks(), run.seconds(), hash, run.world.outcome.clone(), story, errors))
+    }
+
+    fn plan(&self, name: &str, seed: u64, runs: Option<u32>) -> PyResult<Results> {
+        if runs.is_some_and(|it| !(1..=Experiment::MOST_RUNS).contains(&it)) {
+            return Err(Fault::new_err(format!("`runs` must be from 1 to {}", Experiment::MOST_RUNS)));
+        }
+        let (path, _) = self.named::<Experiment>("experiment", name)?;
+        lab::Results::plan(&self.project, &self.compiled, path, seed, runs).map(Results).map_err(refused)
+    }
+
+    /// Makes some of a plan's runs, counted through all its combinations. Ctrl+C stops it.
+    fn run_part(&self, py: Python, plan: &Results, first: u64, end: u64, jobs: Option<NonZeroUsize>) -> PyResult<Results> {
+        if lab::fingerprint(&self.project, &self.compiled, &plan.0.experiment) != plan.0.fingerprint {
+            return Err(Fault::new_err("this worker compiles the project otherwise; give all the same version of sandtable"));
+        }
+        let bench = Bench { compile: sandtable_sandbox::compile, start: sandtable_sandbox::start };
+        let (results, batch, waiting) = (Mutex::new(plan.0.clone()), Batch::new(jobs), thread::current());
+        thread::scope(|scope| {
+            let worker = scope.spawn(|| {
+                bench.run_part(&self.project, &results, first..end, &batch);
+                waiting.unpark();
+            });
+            while !worker.is_finished() {
+                py.detach(|| thread::park_timeout(SIGNALS_EVERY));
+                py.check_signals().inspect_err(|_| batch.cancel())?;
+            }
+            PyResult::Ok(())
+        })?;
+        Ok(Results(results.into_inner().unwrap_or_else(|it| it.into_inner())))
+    }
+}
+
+#[pymethods]
+impl Results {
+    #[new]
+    fn new(text: &str) -> PyResult<Self> {
+        lab::Results::read(text).map(Self).map_err(|it| Fault::new_err(format!("this text {it}")))
+    }
+
+    fn __getnewargs__(&self) -> (String,) {
+        (self.0.text(),)
+    }
+
+    fn planned(&self) -> usize {
+        self.0.planned()
+    }
+
+    fn joined(&self, parts: Vec<PyRef<Self>>) -> Self {
+        Self(self.0.joined(parts.iter().map(|it| &it.0)))
+    }
+
+    fn factor_count(&self) -> usize {
+        self.0.experiment.factors.len()
+    }
+
+    fn table(&self) -> lab::Table {
+        self.0.runs()
+    }
+
+    fn csv(&self) -> String {
+        self.0.runs_csv()
+    }
+
+    fn report(&self) -> String {
+        self.0.report()
+    }
+
+    fn text(&self) -> String {
+        self.0.text()
+    }
+}

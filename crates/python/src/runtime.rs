@@ -1,0 +1,188 @@
+//! Libraries and runs. `_native.pyi` documents them.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use sandtable_runtime::{self as runtime, AgentId, AgentView, Program, Snapshot, Spawn, Status};
+
+use crate::host::PythonHost;
+use crate::values::{self, from_python, to_python};
+use crate::{Fault, raised};
+
+#[pyclass(frozen, module = "sandtable")]
+pub struct Library(pub Program);
+
+#[pymethods]
+impl Library {
+    #[new]
+    fn new(json: &str) -> PyResult<Self> {
+        Program::from_json(json).map(Self).map_err(raised)
+    }
+
+    #[staticmethod]
+    fn load(path: PathBuf) -> PyResult<Self> {
+        Self::new(&sandtable_model::read_text(&path).map_err(|it| Fault::new_err(it.to_string()))?)
+    }
+
+    fn __getnewargs__(&self) -> (String,) {
+        (self.0.to_json(),)
+    }
+
+    fn require(&self, signatures: Vec<String>) -> PyResult<()> {
+        self.0.bind(&signatures).map(drop).map_err(raised)
+    }
+
+    #[getter]
+    fn signatures(&self) -> Vec<String> {
+        self.0.signatures().collect()
+    }
+
+    #[getter]
+    fn behaviors(&self) -> Vec<&str> {
+        self.0.behaviors().filter(|it| !runtime::code::is_machinery(it)).collect()
+    }
+
+    #[getter]
+    fn ticks_per_second(&self) -> u32 {
+        self.0.ticks_per_second()
+    }
+
+    #[getter]
+    fn checksum(&self) -> &str {
+        self.0.checksum()
+    }
+
+    /// The value at a position of an enum that has this name, for the runner of traces.
+    fn _position(&self, of: &str, name: &str) -> Option<usize> {
+        self.0.code().enums.iter().find(|it| it.name == of)?.values.iter().position(|it| it == name)
+    }
+}
+
+#[pyclass(module = "sandtable")]
+pub struct Runtime(runtime::Runtime);
+
+impl Runtime {
+    fn view(&self, agent: u32) -> PyResult<AgentView<'_>> {
+        self.0.agent(AgentId(agent)).ok_or_else(|| Fault::new_err(format!("there is no agent {agent}")))
+    }
+
+    fn hosted(&mut self, host: &Bound<PyAny>, work: impl FnOnce(&mut runtime::Runtime, &mut PythonHost)) -> PyResult<()> {
+        let program = self.0.program().clone();
+        PythonHost::serve(host, program.code(), |host| work(&mut self.0, host))
+    }
+}
+
+#[pymethods]
+impl Runtime {
+    #[new]
+    #[pyo3(signature = (library, seed = 1))]
+    fn new(library: &Library, seed: u64) -> Self {
+        Self(runtime::Runtime::new(library.0.clone(), seed))
+    }
+
+    #[staticmethod]
+    fn restore(library: &Library, snapshot: &str, host: &Bound<PyAny>) -> PyResult<Self> {
+        let snapshot = Snapshot::from_json(snapshot).map_err(raised)?;
+        let restore = |host: &mut PythonHost| runtime::Runtime::restore(library.0.clone(), &snapshot, host);
+        Ok(Self(PythonHost::serve(host, library.0.code(), restore)?.map_err(raised)?.0))
+    }
+
+    #[pyo3(signature = (behavior, arguments = Vec::new(), *, name = None, individual = None, globals = None, frequency = 0, priority = 0))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
+    fn spawn<'py>(
+        &mut self,
+        py: Python<'py>,
+        behavior: &str,
+        arguments: Vec<Bound<PyAny>>,
+        name: Option<&str>,
+        individual: Option<(String, u32)>,
+        globals: Option<Bound<PyDict>>,
+        frequency: i32,
+        priority: i32,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let code = self.0.program().code();
+        let arguments = arguments.iter().map(|it| from_python(code, it)).collect::<PyResult<_>>()?;
+        let mut spawn = Spawn::new(behavior).arguments(arguments).frequency(frequency).priority(priority);
+        if let Some(name) = name {
+            spawn = spawn.name(name);
+        }
+        if let Some((population, number)) = individual {
+            spawn = spawn.individual(&population, number);
+        }
+        for (name, value) in globals.into_iter().flatten() {
+            spawn = spawn.global(&name.extract::<String>()?, from_python(code, &value)?);
+        }
+        values::agent(py, self.0.spawn(&spawn).map_err(raised)?)
+    }
+
+    fn tick(&mut self, host: &Bound<PyAny>) -> PyResult<()> {
+        self.hosted(host, |runtime, host| runtime.tick(host))
+    }
+
+    fn despawn(&mut self, agent: u32, host: &Bound<PyAny>) -> PyResult<()> {
+        self.hosted(host, |runtime, host| runtime.despawn(AgentId(agent), host))
+    }
+
+    fn halt(&mut self, agent: u32, host: &Bound<PyAny>) -> PyResult<()> {
+        self.hosted(host, |runtime, host| runtime.halt(AgentId(agent), host))
+    }
+
+    fn set_global(&mut self, agent: u32, name: &str, value: &Bound<PyAny>) -> PyResult<()> {
+        let value = from_python(self.0.program().code(), value)?;
+        self.0.set_global(AgentId(agent), name, value).map_err(raised)
+    }
+
+    fn get_global<'py>(&self, py: Python<'py>, agent: u32, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        let missing = || Fault::new_err(format!("there is no global `{name}`"));
+        to_python(py, self.0.program().code(), &self.view(agent)?.global(name).ok_or_else(missing)?)
+    }
+
+    #[getter]
+    fn ticks(&self) -> u64 {
+        self.0.ticks()
+    }
+
+    #[getter]
+    fn agents<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.0.agents().map(|it| values::agent(py, it.id())).collect()
+    }
+
+    fn status(&self, agent: u32) -> PyResult<&'static str> {
+        Ok(match self.view(agent)?.status() {
+            Status::Running => "running",
+            Status::Finished => "finished",
+            _ => "stopped",
+        })
+    }
+
+    fn fault(&self, agent: u32) -> PyResult<Option<String>> {
+        Ok(self.view(agent)?.fault().map(ToString::to_string))
+    }
+
+    fn stack(&self, agent: u32) -> PyResult<Vec<(&str, &str)>> {
+        Ok(self.view(agent)?.stacks().take(1).flatten().map(|it| (it.site().behavior, it.label())).collect())
+    }
+
+    fn snapshot(&self) -> String {
+        self.0.snapshot().to_json()
+    }
+
+    fn start_trace(&mut self) {
+        self.0.start_trace();
+    }
+
+    fn take_trace(&mut self) -> String {
+        self.0.take_trace()
+    }
+
+    fn stop_trace(&mut self) -> String {
+        self.0.stop_trace()
+    }
+
+    /// Checks a trace, and gives its first snapshot, for the runner of traces.
+    #[staticmethod]
+    fn _beginning(trace: &str) -> PyResult<String> {
+        Ok(runtime::Trace::read(trace).map_err(raised)?.snapshot().to_json())
+    }
+}
