@@ -5,6 +5,7 @@ use sandtable_debugger::{Setup, Stage};
 use sandtable_model::{Place, Problem, Project, Scenario};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_sandbox::Sandbox;
+pub use sandtable_sandbox::compile;
 
 pub const STAGE: Stage<Sandbox> = Stage { compile, start };
 
@@ -13,11 +14,6 @@ pub const BENCH: sandtable_lab::Bench<Sandbox> =
 
 pub fn rules(project: &Project) -> Option<WorldRules> {
     Some(sandtable_sandbox::rules_for(project))
-}
-
-/// Compiles a project with the catalog and the checks of its world.
-pub fn compile(project: &Project) -> Compiled {
-    sandtable_compiler::compile(project, rules(project))
 }
 
 /// A run before its first tick, or the errors that keep it from starting.

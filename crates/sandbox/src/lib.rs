@@ -41,7 +41,7 @@ pub use memory::{Contact, Heard, Memory};
 pub use numbers::{Number, Numbers};
 pub use plane::{Planar, location_of, position_of};
 pub use play::{Controls, Deed, Input, Player};
-use sandtable_compiler::{WorldRules, embedded_catalog};
+use sandtable_compiler::{Compiled, WorldRules, embedded_catalog};
 use sandtable_model::{Catalog, Project};
 pub use setup::{empty, places_of, start};
 pub use sight::Unseen;
@@ -59,4 +59,9 @@ pub fn rules() -> WorldRules {
 pub fn rules_for(project: &Project) -> WorldRules {
     let is_for_behaviors = project.manifest().is_some_and(|it| it.world.is_some());
     WorldRules { is_for_behaviors, ..rules() }
+}
+
+/// Compiles a project with the catalog and the checks of its world.
+pub fn compile(project: &Project) -> Compiled {
+    sandtable_compiler::compile(project, Some(rules_for(project)))
 }
