@@ -37,20 +37,29 @@ pub use app::App;
 
 use crate::recordings;
 
+const APP_ID: &str = "sandtable";
+
 /// Opens the window on a project or a recording, or else on the last project or the sample.
 pub fn open(path: Option<PathBuf>) -> Result<(), String> {
     let (session, recording) = match path {
+        Some(path) if recordings::is_named_as_a_trace(&path) => {
+            let remedy = "Open its project, and there choose File > Open a game's trace.";
+            return Err(format!("a trace holds no charts. {remedy}"));
+        }
         Some(path) if recordings::is_named_as_one(&path) => (None, Some(recordings::open(&path)?)),
         path => (path.map(|path| files::read(&path)).transpose()?, None),
     };
     let viewport = egui::ViewportBuilder::default()
-        .with_app_id("sandtable")
+        .with_app_id(APP_ID)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([800.0, 500.0]);
     let options =
         eframe::NativeOptions { viewport, renderer: eframe::Renderer::Glow, ..Default::default() };
     let create = |context: &eframe::CreationContext| {
         let mut app = App::new(context, session);
+        if let Some(folder) = eframe::storage_dir(APP_ID) {
+            app = app.with_recovery(&folder.join("recovery"));
+        }
         recording.into_iter().for_each(|it| app.play_recording(&context.egui_ctx, it));
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };

@@ -2,8 +2,9 @@
 
 use sandtable_compiler::{Compiled, WorldRules};
 use sandtable_debugger::{Setup, Stage};
-use sandtable_model::{Place, Problem, Project, Scenario};
+use sandtable_model::{MANIFEST_PATH, Place, Problem, Project, Scenario};
 use sandtable_rehearsal::Rehearsal;
+use sandtable_runtime::{Fault, Trace};
 use sandtable_sandbox::Sandbox;
 pub use sandtable_sandbox::compile;
 
@@ -22,7 +23,10 @@ pub fn start(
     compiled: &Compiled,
     setup: &Setup,
 ) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
-    let Setup { scenario: path, test, seed, seconds } = setup;
+    let Setup { scenario: path, test, seed, seconds, trace } = setup;
+    if let Some(trace) = trace {
+        return play_back(project, compiled, trace);
+    }
     let missing = |what| {
         vec![Problem::error(
             "unknown-name",
@@ -38,4 +42,18 @@ pub fn start(
     };
     scenario.seconds = seconds.unwrap_or(scenario.seconds);
     sandtable_sandbox::start(project, compiled, path, &scenario, *seed)
+}
+
+fn play_back(
+    project: &Project,
+    compiled: &Compiled,
+    trace: &str,
+) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
+    let refusal = |fault: Fault, remedy| {
+        vec![Problem::error("trace", Place::file(MANIFEST_PATH), fault.message(), remedy)]
+    };
+    let trace = Trace::read(trace).map_err(|it| refusal(it, ""))?;
+    sandtable_sandbox::empty(project, compiled, 0, 0).playing_back(&trace).map_err(|it| {
+        refusal(it, "A trace needs the project that the game's library was exported from.")
+    })
 }

@@ -1,7 +1,8 @@
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use sandtable_model::{counted, write_file};
+use sandtable_model::{Transaction, bytes_for, counted, read_file};
 
 use super::report::Reporter;
 use super::{Failure, Outcome, read_project};
@@ -19,18 +20,26 @@ pub(super) struct Fmt {
 impl Fmt {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
-        let mut untidy = Vec::new();
+        let mut untidy = BTreeMap::new();
         for (path, file) in project.files() {
             let canonical = file.canonical_text();
             if canonical != file.text() {
-                let path = folder.join(path);
-                if !self.check {
-                    write_file(&path, &canonical)?;
-                }
-                untidy.push(path);
+                untidy.insert(path.to_owned(), Some(bytes_for(path, &canonical)));
             }
         }
-        let written = untidy.iter().try_for_each(|path| writeln!(out, "{}", path.display()));
+        if !self.check && !untidy.is_empty() {
+            let unwatched = &mut |_, _: &_| Ok(());
+            let transaction = Transaction::begin(folder, unwatched)?;
+            // One that a window has saved meanwhile stays as it is.
+            untidy.retain(|path, _| {
+                project
+                    .file(path)
+                    .is_some_and(|it| it.text() == read_file(&folder.join(path), path).text())
+            });
+            transaction.commit(untidy.clone())?;
+        }
+        let written =
+            untidy.keys().try_for_each(|it| writeln!(out, "{}", folder.join(it).display()));
         Reporter::new(&project, folder).unreadable_files();
         if self.check && !untidy.is_empty() {
             let files = counted(untidy.len(), "file");

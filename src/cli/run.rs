@@ -80,8 +80,13 @@ impl Run {
         let (path, scenario) = named::<Scenario>(&project, "scenario", &self.scenario, if_none)?;
         let compiled = worlds::compile(&project);
         let test = self.test.as_ref().map(|name| test_of(scenario, name)).transpose()?;
-        let setup =
-            Setup { scenario: path.to_owned(), test, seed: self.seed, seconds: self.seconds };
+        let setup = Setup {
+            scenario: path.to_owned(),
+            test,
+            seed: self.seed,
+            seconds: self.seconds,
+            trace: None,
+        };
         let mut rehearsal = worlds::start(&project, &compiled, &setup).map_err(|problems| {
             reporter.problems(&problems);
             Failure::Reported

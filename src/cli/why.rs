@@ -8,14 +8,17 @@ use sandtable_model::{Behavior, Project, did_you_mean};
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
 
-use super::{Failure, Outcome, report};
-use crate::recordings::{self, Opened, PLAYS_DIFFERENTLY};
+use super::{Failure, Outcome, read_project, report};
+use crate::recordings::{self, Opened};
 
 /// Say what an agent was doing at a tick of a recording, and why each way out was or was not taken.
 #[derive(clap::Args)]
 pub(super) struct Why {
-    /// A file that `run --record` or the window has written.
+    /// A file that `run --record` or the window has written, or a game's `.sandtrace`.
     recording: PathBuf,
+    /// For a game's trace: the project that its library was exported from.
+    #[arg(long, value_name = "FOLDER")]
+    project: Option<PathBuf>,
     #[arg(
         long,
         value_name = "NAME",
@@ -41,19 +44,18 @@ pub(super) struct Why {
 
 impl Why {
     pub fn run(self, out: &mut impl Write) -> Outcome {
-        let Opened { recording, mut debugger, .. } =
-            recordings::open(&self.recording).map_err(Failure::Message)?;
-        debugger.seek(recording.ticks());
-        if !recording.is_matched_by(&debugger) {
-            report::warning(PLAYS_DIFFERENTLY);
-        }
+        let Opened { ending, mut debugger, .. } = self.open()?;
+        debugger.seek(ending.tick());
+        ending.doubt(&debugger).iter().for_each(|it| report::warning(it));
         if self.inbox {
             return Ok(write_inbox(&debugger, out)?);
         }
-        let last = debugger.moment().tick;
-        if self.tick > last {
-            let message =
-                format!("this recording has no tick {}. Give one from 1 to {last}.", self.tick);
+        let (first, last) = (debugger.first_tick() + 1, debugger.moment().tick);
+        if !(first..=last).contains(&self.tick) {
+            let message = format!(
+                "this recording has no tick {}. Give one from {first} to {last}.",
+                self.tick
+            );
             return Err(Failure::Message(message));
         }
         // One who has yet to arrive is known only at the end, and one who has left only before.
@@ -89,6 +91,17 @@ impl Why {
             }
         }
         Ok(())
+    }
+
+    fn open(&self) -> Result<Opened, Failure> {
+        let opened = match &self.project {
+            Some(folder) => recordings::open_trace(&self.recording, &read_project(folder)?.0),
+            None if recordings::is_named_as_a_trace(&self.recording) => {
+                Err("a trace holds no charts. Name its project with --project.".to_owned())
+            }
+            None => recordings::open(&self.recording),
+        };
+        opened.map_err(Failure::Message)
     }
 
     fn find_agent(&self, debugger: &Debugger<Sandbox>) -> Result<AgentId, Failure> {

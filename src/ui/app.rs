@@ -16,7 +16,7 @@ use super::chart::Canvas;
 use super::context::{Cx, Request};
 use super::dialogs::Dialog;
 use super::dock::{self, Pane};
-use super::files::{self, Destination, FileRequest};
+use super::files::{self, Destination, FileRequest, Keeper, Watcher};
 use super::fonts::Fonts;
 use super::picker::Picker;
 use super::run::{Marks, Run};
@@ -39,7 +39,11 @@ pub struct App {
     pub(super) picker: Picker,
     /// Where the author was going when asked to save first.
     pub(super) after_saving: Option<Destination>,
+    /// Whether a save is waiting for the author to settle a clash.
+    pub(super) is_saving: bool,
     pub(super) is_quitting: bool,
+    pub(super) watcher: Watcher,
+    pub(super) keeper: Option<Keeper>,
     fonts: Fonts,
     has_fonts: bool,
     type_ahead: TypeAhead,
@@ -89,7 +93,10 @@ impl App {
             notice: None,
             picker: Picker::default(),
             after_saving: None,
+            is_saving: false,
             is_quitting: false,
+            watcher: Watcher::default(),
+            keeper: None,
             fonts: Fonts::install(ctx),
             has_fonts: false,
             type_ahead: TypeAhead::default(),
@@ -290,6 +297,8 @@ impl eframe::App for App {
         }
         requests.into_iter().for_each(|request| self.carry_out(ctx, request));
         self.update_preview(ctx);
+        self.watch_the_disk(ctx);
+        self.keep_a_copy(ctx);
     }
 
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {

@@ -30,9 +30,9 @@ pub static MENUS: [(&str, &[&[&Command]]); 8] = [
     (
         "File",
         &[
-            &[&NEW_PROJECT, &NEW_OWN_PROJECT, &OPEN, &OPEN_SAMPLE],
+            &[&NEW_PROJECT, &NEW_OWN_PROJECT, &OPEN, &OPEN_SAMPLE, &RECOVER],
             &[&SAVE, &SAVE_AS],
-            &[&OPEN_RECORDING, &SAVE_RECORDING, &OPEN_RESULTS],
+            &[&OPEN_RECORDING, &OPEN_TRACE, &SAVE_RECORDING, &OPEN_RESULTS],
             &[&IMPORT, &BRING_IN],
             &[&PROJECT_SETTINGS, &QUIT],
         ],
@@ -96,7 +96,14 @@ pub static MENUS: [(&str, &[&[&Command]]); 8] = [
             &[&BREAKPOINT, &SWITCH_BREAKPOINTS],
         ],
     ),
-    ("Export", &[&[&EXPORT_BOOK, &EXPORT_SVG, &EXPORT_DOT]]),
+    (
+        "Export",
+        &[
+            &[&EXPORT_CSHARP, &EXPORT_C, &EXPORT_RUST, &EXPORT_PYTHON],
+            &[&EXPORT_JSON, &EXPORT_SBJ],
+            &[&EXPORT_BOOK, &EXPORT_SVG, &EXPORT_DOT],
+        ],
+    ),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {

@@ -47,7 +47,7 @@ impl Dialog {
     pub fn question(
         title: &'static str,
         text: String,
-        answers: [(&'static str, FileRequest); 2],
+        answers: impl Into<Vec<(&'static str, FileRequest)>>,
     ) -> Self {
         Self::new(title, Body::Question { text, answers: answers.into() })
     }

@@ -1,16 +1,17 @@
 //! Opening, importing and saving, and the question before unsaved work is lost.
 
 mod exports;
+mod recovering;
 mod runs;
+mod watching;
 
 use std::path::{Path, PathBuf};
 
 use sandtable_model::{
     Behavior, MANIFEST_PATH, Manifest, Map, Project, counted, file_name, require_empty_folder,
 };
-use sandtable_project::{Edit, SaveError, Session};
-
 use sandtable_project::drafting::{Kind, Part};
+use sandtable_project::{Edit, Keep, SaveError, Session};
 
 use super::context::Request;
 use super::dialogs::Dialog;
@@ -19,19 +20,24 @@ use super::picker::Purpose;
 use super::widgets::{Item, Notice};
 use super::{App, map_editor};
 use crate::{importing, recordings, templates, worlds};
+pub use recovering::Keeper;
+pub use watching::Watcher;
 
 const MOST_RECENT: usize = 10;
 const MOST_OMISSIONS_TOLD: usize = 10;
+const MOST_PATHS_TOLD: usize = 8;
 const UNTITLED: &str = "Untitled";
 
 #[derive(Clone, Debug)]
 pub enum FileRequest {
     Pick(Purpose),
-    Save {
-        overwrite: bool,
-    },
+    Save,
+    Keep(Keep),
+    OfferRecovery,
+    DiscardOrphan,
     SaveIn(PathBuf),
     SaveRecording(PathBuf),
+    OpenTrace(PathBuf),
     /// Both are of an experiment's results.
     Export(Export, PathBuf),
     OpenResults(PathBuf),
@@ -56,6 +62,8 @@ pub enum Destination {
     Project(PathBuf),
     Import(PathBuf),
     Recording(PathBuf),
+    /// The work that is on offer.
+    Recovered,
     Quit,
 }
 
@@ -63,6 +71,7 @@ impl FileRequest {
     pub fn of_dropped(path: PathBuf) -> Self {
         match path.extension().is_some_and(|it| it.eq_ignore_ascii_case(sandtable_lab::EXTENSION)) {
             true => Self::OpenResults(path),
+            false if recordings::is_named_as_a_trace(&path) => Self::OpenTrace(path),
             false => Self::Leave(Destination::of_dropped(path)),
         }
     }
@@ -96,6 +105,15 @@ pub fn read(path: &Path) -> Result<Session, String> {
 
 pub fn project_name(session: &Session) -> &str {
     session.project().manifest().map_or(UNTITLED, |manifest| &manifest.name)
+}
+
+/// One to a line.
+fn listed(mut paths: Vec<String>) -> String {
+    if paths.len() > MOST_PATHS_TOLD {
+        let more = paths.split_off(MOST_PATHS_TOLD - 1).len();
+        paths.push(format!("and {more} more"));
+    }
+    paths.join("\n")
 }
 
 fn import(path: &Path) -> Result<(Session, Notice), String> {
@@ -153,10 +171,13 @@ impl App {
                     self.file(ctx, request);
                 }
             }
-            FileRequest::Save { overwrite } => {
-                let outcome = self.session.save(overwrite);
+            FileRequest::Save => {
+                let outcome = self.session.save();
                 self.saved(ctx, outcome);
             }
+            FileRequest::Keep(keep) => self.settle_clashes(ctx, keep),
+            FileRequest::OfferRecovery => self.offer_recovery_on_request(),
+            FileRequest::DiscardOrphan => self.discard_orphan(),
             FileRequest::SaveIn(folder) => {
                 // Choosing a folder that holds other things means "somewhere in here".
                 let name = file_name(project_name(&self.session));
@@ -174,6 +195,7 @@ impl App {
                 self.saved(ctx, outcome);
             }
             FileRequest::SaveRecording(path) => self.save_recording(path),
+            FileRequest::OpenTrace(path) => self.play_trace(ctx, &path),
             FileRequest::Export(export, path) => self.export_results(export, path),
             FileRequest::OpenResults(path) => self.open_results(ctx, &path),
             FileRequest::ExportLibrary(format, folder) => self.export_library(format, &folder),
@@ -197,13 +219,14 @@ impl App {
             }
             FileRequest::SaveAndLeave(destination) => {
                 self.after_saving = Some(destination);
-                self.file(ctx, FileRequest::Save { overwrite: false });
+                self.file(ctx, FileRequest::Save);
             }
-            FileRequest::Stay => self.after_saving = None,
+            FileRequest::Stay => (self.after_saving, self.is_saving) = (None, false),
         }
     }
 
     fn saved(&mut self, ctx: &egui::Context, outcome: Result<(), SaveError>) {
+        self.is_saving = false;
         match outcome {
             Ok(()) => {
                 self.note_as_recent();
@@ -217,16 +240,14 @@ impl App {
             }
             Err(SaveError::NoFolder) => self.file(ctx, FileRequest::Pick(Purpose::SaveAs)),
             Err(SaveError::ChangedOnDisk(paths)) => {
-                let text = format!(
-                    "Since you opened the project, something else has changed:\n{}",
-                    paths.join("\n")
-                );
-                let answers = [
-                    ("Save a copy…", FileRequest::Pick(Purpose::SaveAs)),
-                    ("Overwrite", FileRequest::Save { overwrite: true }),
-                ];
-                self.dialog =
-                    Some(Dialog::question("Overwrite changes made elsewhere?", text, answers));
+                self.session.distrust(&paths);
+                self.reload(ctx);
+                self.is_saving = !self.session.clashes().is_empty();
+                if !self.is_saving {
+                    let text = "Nothing was saved, as files were changing on disk. Save again.";
+                    (self.notice, self.after_saving) = (Some(Notice::error(text.into())), None);
+                }
+                self.ask_about_clashes();
             }
             Err(error) => {
                 (self.notice, self.after_saving) = (Some(Notice::error(error.to_string())), None)
@@ -260,19 +281,28 @@ impl App {
                 Ok(opened) => return self.play_recording(ctx, opened),
                 Err(reason) => Err(reason),
             },
+            Destination::Recovered => return self.recover(ctx),
             Destination::Quit => {
                 self.is_quitting = true;
+                self.keeper.iter_mut().for_each(Keeper::let_go);
                 return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
         };
         match opened {
-            Ok(opened) => {
-                self.remember_marks();
-                (self.session, self.notice) = opened;
-                self.begin(ctx);
+            Ok((session, notice)) => {
+                self.turn_to(ctx, session);
+                self.notice = notice;
             }
             Err(message) => self.notice = Some(Notice::error(message)),
         }
+    }
+
+    /// Gives up the open project, with whatever is unsaved in it.
+    fn turn_to(&mut self, ctx: &egui::Context, session: Session) {
+        self.remember_marks();
+        self.keeper.iter_mut().for_each(Keeper::let_go);
+        self.session = session;
+        self.begin(ctx);
     }
 
     fn offer_behaviors(&mut self, folder: &Path) {

@@ -21,6 +21,7 @@ pub enum Purpose {
     Picture,
     Heights,
     OpenRecording,
+    OpenTrace,
     SaveRecording,
     OpenResults,
     Export(super::experiments::Export),
@@ -37,7 +38,30 @@ pub struct Picker {
     is_suggesting: bool,
 }
 
+/// What a picker asks for.
+enum Wanted {
+    Folder,
+    /// With a name for its kind, and its extensions.
+    File(&'static str, &'static [&'static str]),
+    /// With its extension.
+    NewFile(&'static str),
+}
+
 impl Purpose {
+    fn wanted(self) -> Wanted {
+        match self {
+            Self::Import => Wanted::File("SimBionic project", &["sbj", "xml"]),
+            Self::Picture | Self::Heights => Wanted::File("Picture", &["png", "jpg", "jpeg"]),
+            Self::OpenRecording => Wanted::File("Recording", &[sandtable_debugger::EXTENSION]),
+            Self::OpenTrace => Wanted::File("Trace", &[sandtable_exchange::traces::EXTENSION]),
+            Self::OpenResults => Wanted::File("Results", &[sandtable_lab::EXTENSION]),
+            Self::SaveRecording => Wanted::NewFile(sandtable_debugger::EXTENSION),
+            Self::Export(export) => Wanted::NewFile(export.extension()),
+            Self::ExportLibrary(format) if format.is_one_file() => Wanted::NewFile(format.name()),
+            Self::Open | Self::SaveAs | Self::BringIn | Self::ExportLibrary(_) => Wanted::Folder,
+        }
+    }
+
     fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a project's folder",
@@ -47,9 +71,11 @@ impl Purpose {
             Self::Picture => "Choose a floor plan to trace over",
             Self::Heights => "Choose a height map, in which white is high",
             Self::OpenRecording => "Open a recording",
+            Self::OpenTrace => "Open a trace that your game has written",
             Self::SaveRecording => "Save the recording",
             Self::OpenResults => "Open an experiment's results",
             Self::Export(_) => "Export the results",
+            Self::ExportLibrary(format) if format.is_one_file() => "Export the library",
             Self::ExportLibrary(_) => "Choose where to put the export's folder",
         }
     }
@@ -64,6 +90,7 @@ impl Purpose {
             Self::Picture => FileRequest::Trace(path),
             Self::Heights => FileRequest::LoadHeights(path),
             Self::OpenRecording => FileRequest::Leave(Destination::Recording(path)),
+            Self::OpenTrace => FileRequest::OpenTrace(path),
             Self::SaveRecording => FileRequest::SaveRecording(path),
             Self::OpenResults => FileRequest::OpenResults(path),
             Self::Export(export) => FileRequest::Export(export, path),
@@ -90,29 +117,13 @@ impl Picker {
     ) -> Option<FileRequest> {
         let start =
             start.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let extension = match purpose {
-            Purpose::Export(export) => export.extension(),
-            Purpose::OpenResults => sandtable_lab::EXTENSION,
-            _ => sandtable_debugger::EXTENSION,
-        };
-        let file_name = format!("{name}.{extension}");
         if !self.has_no_system_dialogs {
             let asked = Instant::now();
             let dialog = rfd::FileDialog::new().set_title(purpose.title()).set_directory(&start);
-            let path = match purpose {
-                Purpose::Import => {
-                    dialog.add_filter("SimBionic project", &["sbj", "xml"]).pick_file()
-                }
-                Purpose::Picture | Purpose::Heights => {
-                    dialog.add_filter("Picture", &["png", "jpg", "jpeg"]).pick_file()
-                }
-                Purpose::OpenRecording | Purpose::OpenResults => {
-                    dialog.add_filter("Sandtable", &[extension]).pick_file()
-                }
-                Purpose::SaveRecording | Purpose::Export(_) => {
-                    dialog.set_file_name(&file_name).save_file()
-                }
-                _ => dialog.pick_folder(),
+            let path = match purpose.wanted() {
+                Wanted::File(kind, extensions) => dialog.add_filter(kind, extensions).pick_file(),
+                Wanted::NewFile(it) => dialog.set_file_name(format!("{name}.{it}")).save_file(),
+                Wanted::Folder => dialog.pick_folder(),
             };
             if path.is_some() || asked.elapsed() > FASTEST_CANCEL {
                 return Some(purpose.request(path));
@@ -123,28 +134,24 @@ impl Picker {
             .initial_directory(start)
             .show_search(false)
             .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]);
-        match purpose {
-            Purpose::Import
-            | Purpose::Picture
-            | Purpose::Heights
-            | Purpose::OpenRecording
-            | Purpose::OpenResults => dialog.pick_file(),
-            Purpose::SaveRecording | Purpose::Export(_) => {
-                dialog = dialog.default_file_name(&file_name);
+        match purpose.wanted() {
+            Wanted::File(..) => dialog.pick_file(),
+            Wanted::NewFile(extension) => {
+                dialog = dialog.default_file_name(&format!("{name}.{extension}"));
                 dialog.save_file();
             }
-            Purpose::SaveAs => {
+            Wanted::Folder if purpose == Purpose::SaveAs => {
                 dialog = dialog
                     .title("Name a new folder for the project")
                     .default_file_name(name)
                     .allow_file_overwrite(false);
                 dialog.save_file();
             }
-            Purpose::Open | Purpose::BringIn | Purpose::ExportLibrary(_) => dialog.pick_directory(),
+            Wanted::Folder => dialog.pick_directory(),
         }
         (self.inside, self.is_suggesting) = (
             Some((purpose, dialog)),
-            matches!(purpose, Purpose::SaveAs | Purpose::SaveRecording | Purpose::Export(_)),
+            purpose == Purpose::SaveAs || matches!(purpose.wanted(), Wanted::NewFile(_)),
         );
         None
     }

@@ -9,15 +9,15 @@ use std::time::{Duration, Instant};
 use sandtable_compiler::Compiled;
 use sandtable_model::experiment::Experiment;
 
-use sandtable_debugger::{Breakpoint, Debugger, Edited, FrameRef, Recording, Setup};
-use sandtable_model::{Project, Scenario};
+use sandtable_debugger::{Breakpoint, Debugger, Edited, FrameRef, Setup};
+use sandtable_model::{Problem, Project, Scenario};
 use sandtable_project::Session;
 use sandtable_rehearsal::{Line, Rehearsal};
 use sandtable_runtime::{AgentId, AgentView};
 use sandtable_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 
-use crate::recordings::PLAYS_DIFFERENTLY;
+use crate::recordings::Ending;
 use crate::worlds;
 pub use controls::Control;
 pub use whereabouts::chart_of;
@@ -37,6 +37,8 @@ pub struct Run {
     pub test: Option<usize>,
     /// Or which combination of an experiment.
     pub trial: Option<Trial>,
+    /// The text of a game's trace, which then runs in the scenario's place.
+    pub trace: Option<Arc<str>>,
     /// Or why it cannot start.
     pub debugger: Result<Debugger<Sandbox>, String>,
     /// Grows with each new start.
@@ -53,7 +55,7 @@ pub struct Run {
     /// Whether there are edits that only a new run would have.
     pub needs_reset: bool,
     /// The recording that is being played to its end, to fill the timeline.
-    pub loading: Option<Recording>,
+    pub loading: Option<Ending>,
     /// For the window to act on.
     pub news: Vec<News>,
     /// The project as it stood when last looked at, and its revision.
@@ -106,6 +108,7 @@ impl Run {
             news: Vec::new(),
             known: (session.compiled().whole(session.project()).clone(), session.revision()),
             trial: None,
+            trace: None,
             played: (session.project().clone(), session.compiled().clone()),
             is_edited: false,
             is_close_up: false,
@@ -115,11 +118,13 @@ impl Run {
         run
     }
 
-    pub fn load(&mut self, recording: Recording, debugger: Debugger<Sandbox>) {
-        let Setup { scenario, test, seed, .. } = debugger.setup().clone();
-        (self.scenario, self.test, self.seed, self.selected) = (Some(scenario), test, seed, None);
+    pub fn load(&mut self, ending: Ending, debugger: Debugger<Sandbox>) {
+        let Setup { scenario, test, seed, trace, .. } = debugger.setup().clone();
+        (self.scenario, self.seed) =
+            if trace.is_some() { (None, self.seed) } else { (Some(scenario), seed) };
+        (self.test, self.trial, self.trace, self.selected) = (test, None, trace, None);
         self.begin(Ok(debugger));
-        self.loading = Some(recording);
+        self.loading = Some(ending);
     }
 
     /// A trial ends when its combination is no longer there.
@@ -144,6 +149,12 @@ impl Run {
     fn reset(&mut self, session: &Session) {
         self.apply_trial(session);
         let (project, compiled) = &self.played.clone();
+        if self.trace.is_some() {
+            let setup = Setup { trace: self.trace.clone(), ..Setup::default() };
+            let started = Debugger::start(worlds::STAGE, project, compiled.clone(), setup);
+            let refusal = |it: Vec<Problem>| format!("The trace cannot be played: {}", it[0].cause);
+            return self.begin(started.map_err(refusal));
+        }
         let chosen =
             project.all::<Scenario>().find(|(path, _)| Some(*path) == self.scenario.as_deref());
         self.test = self.test.filter(|index| chosen.is_some_and(|(_, it)| *index < it.tests.len()));
@@ -154,7 +165,7 @@ impl Run {
             let advice = "To run a behavior here, add a scenario with the + in the library.";
             return self.begin(Err(advice.to_owned()));
         };
-        let setup = Setup { scenario, test: self.test, seed: self.seed, seconds: None };
+        let setup = Setup { scenario, test: self.test, seed: self.seed, ..Setup::default() };
         let started = Debugger::start(worlds::STAGE, project, compiled.clone(), setup);
         self.begin(started.map_err(|problems| {
             format!("This scenario cannot start: {}. {}", problems[0].cause, problems[0].remedy)
@@ -211,8 +222,9 @@ impl Run {
     }
 
     pub fn has_begun(&self) -> bool {
-        let has_ticks =
-            |it: &Debugger<Sandbox>| it.chronicle().last_tick() > 0 || it.ghost().is_some();
+        let has_ticks = |it: &Debugger<Sandbox>| {
+            it.chronicle().last_tick() > it.first_tick() || it.ghost().is_some()
+        };
         self.is_playing || self.loading.is_some() || self.debugger.as_ref().is_ok_and(has_ticks)
     }
 
@@ -246,18 +258,19 @@ impl Run {
     }
 
     fn go_on_loading(&mut self) {
-        let (Some(recording), Ok(debugger)) = (&self.loading, &mut self.debugger) else { return };
+        let (Some(ending), Ok(debugger)) = (&self.loading, &mut self.debugger) else { return };
         let began = Instant::now();
-        while debugger.moment().tick < recording.ticks() && !debugger.is_over() {
+        while debugger.moment().tick < ending.tick() && !debugger.is_over() {
             debugger.seek(debugger.moment().tick + 1);
             if began.elapsed() > LOADING_TIME {
                 return;
             }
         }
-        if !recording.is_matched_by(debugger) {
-            self.news.push(News::Trouble(PLAYS_DIFFERENTLY.to_owned()));
-        }
+        self.news.extend(ending.doubt(debugger).map(News::Trouble));
         self.loading = None;
+        // A game may have spawned its first agent only after its first tick.
+        self.selected =
+            self.selected.or(debugger.rehearsal().runtime.agents().next().map(AgentView::id));
     }
 
     pub fn rehearsal(&self) -> Option<&Rehearsal<Sandbox>> {

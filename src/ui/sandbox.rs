@@ -233,6 +233,12 @@ fn message(cx: &Cx, Scene { easel, rehearsal, .. }: &Scene, otherwise: Option<St
 }
 
 fn state_of_the_run(cx: &Cx, rehearsal: &Rehearsal<Sandbox>) -> Option<(String, Color32)> {
+    if let Some(playback) = &rehearsal.playback {
+        return Some(match playback.difference() {
+            Some(fault) => (format!("The run has left the trace: {fault}."), cx.theme.warning),
+            None => ("Every answer is the one that the game gave.".to_owned(), cx.theme.accent),
+        });
+    }
     Some(match (rehearsal.stops.first(), &rehearsal.world.outcome) {
         _ if cx.run.needs_reset => (
             "The map, scenario or people were edited. Reset to run that.".to_owned(),

@@ -98,6 +98,7 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     scenarios.sort_by_key(|(_, path, _)| path.matches('/').count());
     let current = scenarios.iter().find(|(_, path, _)| Some(*path) == run.scenario.as_deref());
     let title = match (current, run.test) {
+        _ if run.trace.is_some() => "A game's trace".to_owned(),
         (None, _) => "No scenario".to_owned(),
         (Some((name, ..)), _) if let Some(trial) = &run.trial => {
             let experiment = cx
@@ -136,8 +137,8 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
         cx.ask(Request::Run(Control::Speed(SPEEDS[index])));
     }
     let mut seed = run.seed;
-    let field =
-        ui.add(DragValue::new(&mut seed).prefix("seed ").speed(0.1).update_while_editing(false));
+    let field = DragValue::new(&mut seed).prefix("seed ").speed(0.1).update_while_editing(false);
+    let field = ui.add_enabled(run.trace.is_none(), field);
     widgets::name(&field, "Seed");
     if field.on_hover_text("The same seed gives the same run").changed() {
         cx.ask(Request::Run(Control::Seed(seed)));

@@ -3,12 +3,15 @@
 mod experiments;
 mod export;
 mod import;
+#[cfg(feature = "gui")]
+mod merges;
 mod own_game;
 mod plans;
 mod projects;
 mod rosters;
 mod runs;
 mod tests;
+mod traces;
 mod why;
 
 use std::path::Path;

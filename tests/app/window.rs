@@ -14,6 +14,7 @@ mod own_game;
 mod planner;
 mod populations;
 mod running;
+mod safety;
 mod tests;
 
 use std::collections::BTreeMap;

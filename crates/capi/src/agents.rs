@@ -12,6 +12,7 @@ use crate::value::{SandtableAgent, SandtableValue};
 
 pub type SandtableStatus = u32;
 /// There is no such agent.
+#[expect(dead_code, reason = "it is the zero that any failure gives")]
 pub const SANDTABLE_ABSENT: SandtableStatus = 0;
 pub const SANDTABLE_ACTIVE: SandtableStatus = 1;
 /// All its behaviors have ended.
@@ -90,25 +91,39 @@ pub extern "C" fn sandtable_spawn_of(behavior: *const c_char) -> SandtableSpawn 
 
 /// Adds an agent, which first runs on the next tick.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sandtable_spawn(runtime: *mut SandtableRuntime, spawn: *const SandtableSpawn) -> SandtableAgent {
+pub unsafe extern "C" fn sandtable_spawn(
+    runtime: *mut SandtableRuntime,
+    spawn: *const SandtableSpawn,
+) -> SandtableAgent {
     unsafe { with_run(runtime, |run| Ok(run.runtime.spawn(&present(spawn, "spawn")?.read()?)?.0)) }
 }
 
 /// Removes an agent, if it is there, and cancels its lasting actions.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sandtable_despawn(runtime: *mut SandtableRuntime, agent: SandtableAgent, host: *const SandtableHost) -> bool {
+pub unsafe extern "C" fn sandtable_despawn(
+    runtime: *mut SandtableRuntime,
+    agent: SandtableAgent,
+    host: *const SandtableHost,
+) -> bool {
     unsafe { with_host(runtime, host, |runtime, host| runtime.despawn(AgentId(agent), host)) }
 }
 
 /// Ends an agent's behaviors where they are, and cancels its lasting actions. It stays, as finished.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sandtable_halt(runtime: *mut SandtableRuntime, agent: SandtableAgent, host: *const SandtableHost) -> bool {
+pub unsafe extern "C" fn sandtable_halt(
+    runtime: *mut SandtableRuntime,
+    agent: SandtableAgent,
+    host: *const SandtableHost,
+) -> bool {
     unsafe { with_host(runtime, host, |runtime, host| runtime.halt(AgentId(agent), host)) }
 }
 
 /// For an agent that is stopped, `sandtable_error()` then says by what.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sandtable_status(runtime: *const SandtableRuntime, agent: SandtableAgent) -> SandtableStatus {
+pub unsafe extern "C" fn sandtable_status(
+    runtime: *const SandtableRuntime,
+    agent: SandtableAgent,
+) -> SandtableStatus {
     let status = |run: &mut Run| {
         let agent = view(&run.runtime, agent)?;
         agent.fault().into_iter().for_each(set_error);
@@ -130,7 +145,11 @@ pub unsafe extern "C" fn sandtable_set_global(
     value: SandtableValue,
 ) -> bool {
     unsafe {
-        with_run(runtime, |run| run.runtime.set_global(AgentId(agent), text(name, "name")?, value.read()?).map(|()| true))
+        with_run(runtime, |run| {
+            run.runtime
+                .set_global(AgentId(agent), text(name, "name")?, value.read()?)
+                .map(|()| true)
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::{ptr, slice};
+use std::slice;
 
 use sandtable_runtime::Fault;
 
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn sandtable_read_file(path: *const c_char) -> *mut c_char
 /// Frees a `char *` that one of these functions gave. NULL is allowed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sandtable_string_free(string: *mut c_char) {
-    if string != ptr::null_mut() {
+    if !string.is_null() {
         drop(unsafe { CString::from_raw(string) });
     }
 }

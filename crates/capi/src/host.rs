@@ -38,12 +38,27 @@ pub struct SandtableCall {
 pub struct SandtableHost {
     pub user: *mut c_void,
     /// Answers a predicate, or carries out or starts an action. The answer is copied just after the return.
-    pub call: Option<unsafe extern "C" fn(user: *mut c_void, call: *const SandtableCall) -> SandtableValue>,
-    pub poll: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction) -> SandtableProgress>,
-    pub cancel: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction)>,
-    pub suspend: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction)>,
-    pub resume: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction)>,
-    pub agent_created: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, name: *const c_char)>,
+    pub call: Option<
+        unsafe extern "C" fn(user: *mut c_void, call: *const SandtableCall) -> SandtableValue,
+    >,
+    pub poll: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            agent: SandtableAgent,
+            action: SandtableAction,
+        ) -> SandtableProgress,
+    >,
+    pub cancel: Option<
+        unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction),
+    >,
+    pub suspend: Option<
+        unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction),
+    >,
+    pub resume: Option<
+        unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, action: SandtableAction),
+    >,
+    pub agent_created:
+        Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent, name: *const c_char)>,
     pub agent_destroyed: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent)>,
 }
 
@@ -124,7 +139,9 @@ impl Host for Callbacks<'_> {
     }
 
     fn agent_created(&mut self, agent: AgentId, name: &str) {
-        self.host.agent_created.inspect(|it| unsafe { it(self.host.user, agent.0, c_string(name).as_ptr()) });
+        self.host
+            .agent_created
+            .inspect(|it| unsafe { it(self.host.user, agent.0, c_string(name).as_ptr()) });
     }
 
     fn agent_destroyed(&mut self, agent: AgentId) {

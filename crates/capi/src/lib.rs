@@ -1,7 +1,6 @@
 //! The runtime for C. `include/sandtable.h` is written from these sources, and is its manual.
 
 #![expect(unsafe_code, reason = "C hands over raw pointers")]
-#![expect(clippy::missing_safety_doc, reason = "one rule holds for all, at the top of the header")]
 
 mod agents;
 mod boundary;

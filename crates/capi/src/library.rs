@@ -29,7 +29,8 @@ pub unsafe extern "C" fn sandtable_library_load(
 ) -> *mut SandtableLibrary {
     guard(|| {
         let program = Program::from_json(unsafe { counted_text(json, length) }?)?;
-        let offered = (0..).map(|nth| unsafe { *signatures.add(nth) }).take_while(|it| !it.is_null());
+        let offered =
+            (0..).map(|nth| unsafe { *signatures.add(nth) }).take_while(|it| !it.is_null());
         let offered = offered.map(|it| unsafe { text(it, "signature") });
         let functions = match signatures.is_null() {
             true => (0..program.functions().count()).collect(),

@@ -21,7 +21,10 @@ pub struct Run {
     functions: Arc<[usize]>,
 }
 
-pub unsafe fn with_run<T: Default>(runtime: *const SandtableRuntime, work: impl FnOnce(&mut Run) -> Result<T, Fault>) -> T {
+pub unsafe fn with_run<T: Default>(
+    runtime: *const SandtableRuntime,
+    work: impl FnOnce(&mut Run) -> Result<T, Fault>,
+) -> T {
     guard(|| {
         let busy = |_| Fault::new("a callback cannot use its own runtime; do this after the tick");
         work(&mut *unsafe { present(runtime, "runtime") }?.run.try_borrow_mut().map_err(busy)?)
@@ -34,13 +37,19 @@ pub unsafe fn with_host(
     work: impl FnOnce(&mut Runtime, &mut Callbacks),
 ) -> bool {
     let hosted = |Run { runtime, scratch, functions }: &mut Run| {
-        work(runtime, &mut Callbacks { host: *unsafe { present(host, "host") }?, functions, scratch });
+        work(
+            runtime,
+            &mut Callbacks { host: *unsafe { present(host, "host") }?, functions, scratch },
+        );
         Ok(true)
     };
     unsafe { with_run(runtime, hosted) }
 }
 
-unsafe fn text_of(runtime: *const SandtableRuntime, text: fn(&mut Runtime) -> String) -> *mut c_char {
+unsafe fn text_of(
+    runtime: *const SandtableRuntime,
+    text: fn(&mut Runtime) -> String,
+) -> *mut c_char {
     unsafe { with_run(runtime, |run| Ok(c_string(&text(&mut run.runtime)).into_raw())) }
 }
 
@@ -51,7 +60,10 @@ fn hand_over(library: &SandtableLibrary, runtime: Runtime) -> *mut SandtableRunt
 
 /// The same library, seed and answers give the same run.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sandtable_runtime_new(library: *const SandtableLibrary, seed: u64) -> *mut SandtableRuntime {
+pub unsafe extern "C" fn sandtable_runtime_new(
+    library: *const SandtableLibrary,
+    seed: u64,
+) -> *mut SandtableRuntime {
     guard(|| {
         let library = unsafe { present(library, "library") }?;
         Ok(hand_over(library, Runtime::new(library.program.clone(), seed)))
@@ -70,7 +82,11 @@ pub unsafe extern "C" fn sandtable_runtime_restore(
     guard(|| {
         let (library, host) = unsafe { (present(library, "library")?, *present(host, "host")?) };
         let snapshot = Snapshot::from_json(unsafe { counted_text(snapshot, length) }?)?;
-        let host = &mut Callbacks { host, functions: &library.functions, scratch: &mut Scratch::default() };
+        let host = &mut Callbacks {
+            host,
+            functions: &library.functions,
+            scratch: &mut Scratch::default(),
+        };
         Ok(hand_over(library, Runtime::restore(library.program.clone(), &snapshot, host)?.0))
     })
 }
@@ -85,7 +101,10 @@ pub unsafe extern "C" fn sandtable_runtime_free(runtime: *mut SandtableRuntime) 
 
 /// Runs one tick of every agent that is due. An agent's error stops only that agent, and is no failure here.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sandtable_tick(runtime: *mut SandtableRuntime, host: *const SandtableHost) -> bool {
+pub unsafe extern "C" fn sandtable_tick(
+    runtime: *mut SandtableRuntime,
+    host: *const SandtableHost,
+) -> bool {
     unsafe { with_host(runtime, host, |runtime, host| runtime.tick(host)) }
 }
 

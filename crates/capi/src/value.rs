@@ -101,9 +101,15 @@ impl Lender {
             Value::Int(it) => (lent.kind, data.integer) = (SANDTABLE_INT, *it),
             Value::Float(it) => (lent.kind, data.number) = (SANDTABLE_FLOAT, *it),
             Value::Agent(it) => (lent.kind, data.agent) = (SANDTABLE_AGENT, it.0),
-            &Value::Vector([x, y, z]) => (lent.kind, data.vector) = (SANDTABLE_VECTOR, SandtableVector { x, y, z }),
-            Value::Choice(it) => (lent.kind, lent.of, data.choice) = (SANDTABLE_CHOICE, counted(it.of()), it.index()),
-            Value::Handle(it) => (lent.kind, lent.of, data.handle) = (SANDTABLE_HANDLE, counted(it.of()), it.id()),
+            &Value::Vector([x, y, z]) => {
+                (lent.kind, data.vector) = (SANDTABLE_VECTOR, SandtableVector { x, y, z })
+            }
+            Value::Choice(it) => {
+                (lent.kind, lent.of, data.choice) = (SANDTABLE_CHOICE, counted(it.of()), it.index())
+            }
+            Value::Handle(it) => {
+                (lent.kind, lent.of, data.handle) = (SANDTABLE_HANDLE, counted(it.of()), it.id())
+            }
             Value::Text(it) => {
                 let bytes = [it.as_bytes(), &[0]].concat();
                 let text = SandtableText { data: bytes.as_ptr().cast(), length: it.len() };
@@ -142,9 +148,11 @@ impl SandtableValue {
                 SANDTABLE_CHOICE => Choice::from_parts(of, data.choice).into(),
                 SANDTABLE_HANDLE => Handle::from_parts(of, data.handle).into(),
                 SANDTABLE_LIST => {
-                    let depth = depth.checked_sub(1).ok_or_else(|| Fault::new("a list nests too deep"))?;
+                    let depth =
+                        depth.checked_sub(1).ok_or_else(|| Fault::new("a list nests too deep"))?;
                     let items = items(data.list.items, data.list.count).iter();
-                    List::new(items.map(|it| it.read_within(depth)).collect::<Result<_, _>>()?)?.into()
+                    List::new(items.map(|it| it.read_within(depth)).collect::<Result<_, _>>()?)?
+                        .into()
                 }
                 kind => return Err(Fault::new(format!("{kind} is no kind of value"))),
             }

@@ -6,7 +6,12 @@ use std::fs;
 fn the_header_is_the_one_that_cbindgen_writes() {
     let config = cbindgen::Config::from_file("cbindgen.toml").unwrap();
     let mut header = Vec::new();
-    cbindgen::Builder::new().with_config(config).with_src("src/lib.rs").generate().unwrap().write(&mut header);
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src("src/lib.rs")
+        .generate()
+        .unwrap()
+        .write(&mut header);
     let header = String::from_utf8(header).unwrap();
     if std::env::var_os("SANDTABLE_REWRITE").is_some() {
         fs::write("include/sandtable.h", &header).unwrap();

@@ -94,6 +94,11 @@ impl<W: World> Debugger<W> {
         &self.setup
     }
 
+    /// How many ticks had run before it began. Only a game's trace can begin later than the game did.
+    pub fn first_tick(&self) -> u64 {
+        self.first.start.runtime.ticks()
+    }
+
     pub fn chronicle(&self) -> &Chronicle {
         &self.chronicle
     }

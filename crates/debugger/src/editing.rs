@@ -70,6 +70,9 @@ impl<W: World> Debugger<W> {
     /// Whether a project's map, scenario or people differ from those that the run began with.
     /// Such edits reach only a new run.
     pub fn began_otherwise(&self, project: &Project) -> bool {
+        if self.setup.trace.is_some() {
+            return false;
+        }
         let first = &self.first.project;
         let scenario = |project: &Project| {
             let scenario = project.get::<Scenario>(&self.setup.scenario)?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sandtable_model::{File, MANIFEST_PATH, Project};
+use sandtable_model::{File, Project, is_inside_a_project};
 use sandtable_rehearsal::{Rehearsal, World};
 use serde::{Deserialize, Serialize};
 
@@ -57,15 +57,6 @@ fn damaged(cause: impl std::fmt::Display) -> String {
     format!("is damaged: {cause}. Copy it again, or record the run anew.")
 }
 
-/// A recording's files may be saved as a project, so none may lead out of its folder.
-fn is_inside_a_project(path: &str) -> bool {
-    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':']);
-    let folder = path.split_once('/').map(|it| it.0);
-    path == MANIFEST_PATH
-        || (matches!(folder, Some("behaviors" | "populations" | "assets"))
-            && path.split('/').all(is_plain))
-}
-
 fn differences(before: &Project, after: &Project) -> BTreeMap<String, Option<String>> {
     let gone = before.files().filter(|(path, _)| after.file(path).is_none());
     let changed = after
@@ -105,6 +96,7 @@ impl Recording {
             .iter()
             .filter_map(|it| if let Input::Edit(files) = &it.1 { Some(files) } else { None });
         let mut paths = run.files.keys().chain(edited.flat_map(BTreeMap::keys));
+        // Its files may be saved as a project.
         if let Some(path) = paths.find(|it| !is_inside_a_project(it)) {
             return Err(damaged(format!("`{path}` is no path within a project")));
         }

@@ -19,6 +19,9 @@ pub struct Setup {
     pub seed: u64,
     /// In place of the scenario's own length.
     pub seconds: Option<f64>,
+    /// The text of a game's trace, in place of all the above.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Arc<str>>,
 }
 
 type Start<W> = fn(&Project, &Compiled, &Setup) -> Result<Rehearsal<W>, Vec<Problem>>;

@@ -6,7 +6,7 @@ use sandtable_compiler::Compiled;
 use sandtable_model::{DiskError, Problem, Project, Scenario, write_bytes};
 
 use crate::sheet::{self, Sheet};
-use crate::{Files, book, dot, hosts, svg};
+use crate::{Files, book, dot, hosts, sbj, svg};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -15,6 +15,7 @@ pub enum Format {
     C,
     CSharp,
     Python,
+    Sbj,
     Html,
     Svg,
     Dot,
@@ -40,12 +41,13 @@ pub struct Single {
 }
 
 impl Format {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Json,
         Self::Rust,
         Self::C,
         Self::CSharp,
         Self::Python,
+        Self::Sbj,
         Self::Html,
         Self::Svg,
         Self::Dot,
@@ -59,6 +61,7 @@ impl Format {
             Self::C => "c",
             Self::CSharp => "csharp",
             Self::Python => "python",
+            Self::Sbj => "sbj",
             Self::Html => "html",
             Self::Svg => "svg",
             Self::Dot => "dot",
@@ -72,7 +75,7 @@ impl Format {
 
     /// Whether it is one file, with its name as the extension. The others are folders.
     pub fn is_one_file(self) -> bool {
-        matches!(self, Self::Json)
+        matches!(self, Self::Json | Self::Sbj)
     }
 
     /// A refusal names each part that the format cannot express.
@@ -91,6 +94,10 @@ impl Format {
             Self::C => Export::Folder(hosts::export(source, hosts::c::files)),
             Self::CSharp => Export::Folder(hosts::export(source, hosts::csharp::files)),
             Self::Python => Export::Folder(hosts::export(source, hosts::python::files)),
+            Self::Sbj => Export::File(Single {
+                bytes: sbj::export(project, compiled)?,
+                replaces: sbj::is_an_export,
+            }),
             Self::Html => Export::Folder(Files::of(
                 [("index.html".into(), book::write(project, compiled))].into(),
             )),

@@ -18,6 +18,7 @@ mod xml;
 use std::collections::BTreeSet;
 use std::fmt;
 
+pub(crate) use archive::is_an_export;
 pub use export::export;
 use sandtable_model::expression::{Role, Statement, parse_statements};
 use sandtable_model::{Behavior, Catalog, Descriptors, Globals, Manifest, Place, Problem, Project};

@@ -110,7 +110,13 @@ impl<W: World> Bench<W> {
     }
 
     /// As [`run`](Self::run), for some of the runs, which are counted through all combinations.
-    pub fn run_part(&self, project: &Project, results: &Mutex<Results>, part: Range<u64>, batch: &Batch) {
+    pub fn run_part(
+        &self,
+        project: &Project,
+        results: &Mutex<Results>,
+        part: Range<u64>,
+        batch: &Batch,
+    ) {
         let lock = || results.lock().unwrap_or_else(|it| it.into_inner());
         let (experiment, first_seed, longest_s) = {
             let results = lock();

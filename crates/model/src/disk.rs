@@ -1,14 +1,23 @@
-//! Reads a project's folder, and writes files so that a failure spares the old ones.
+//! Reads a project's folder. Its modules write one, so that a failure spares what was there.
 
-use std::io::{self, Write};
+mod journal;
+mod listing;
+mod lock;
+mod operations;
+mod transaction;
+mod writing;
+
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::{fmt, fs, io};
 
-use atomic_write_file::AtomicWriteFile;
+pub use listing::{Stamps, is_inside_a_project};
+pub use lock::{PRIVATE_FOLDER, private_folder};
+pub use operations::{Operation, Overseer};
+pub use transaction::Transaction;
+pub use writing::{bytes_for, require_empty_folder, write_bytes, write_file};
 
-use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, Roster, roster, text};
+use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, text};
 
-const DOCUMENT_FOLDERS: [&str; 3] = ["behaviors", "populations", "assets"];
 const MOST_FILE_BYTES: u64 = 64 << 20;
 
 /// Why a folder or file could not be read or written, and what to do about it.
@@ -60,83 +69,45 @@ impl Project {
     }
 
     /// Reads every document. A file that cannot be understood is kept with its problem.
+    ///
+    /// What a crash has left half saved reads as it was before that save.
     pub fn read(folder: &Path) -> Result<Self, DiskError> {
-        let manifest = folder.join(MANIFEST_PATH);
-        if !manifest.is_file() {
-            let cause = if folder.exists() {
-                "is not a project: it has no sandtable.ron"
-            } else {
-                "does not exist"
-            };
-            return Err(DiskError::new(
-                folder,
-                cause,
-                "Choose a project's folder, or make a new project.",
-            ));
-        }
+        let _lock = lock::to_read(folder);
         let mut project = Self::default();
-        let file = read_file(&manifest, MANIFEST_PATH);
-        // A newer format may have fields that we cannot read, so the version is found on its own.
-        if let Some(version) =
-            text::format_version(&file.text()).filter(|found| *found > u64::from(FORMAT_VERSION))
-        {
-            let cause = format!(
-                "has format {version}, and this Sandtable reads up to format {FORMAT_VERSION}"
-            );
-            return Err(DiskError::new(&manifest, cause, "Open it with a newer Sandtable."));
+        if folder.join(MANIFEST_PATH).is_file() {
+            project.replace(MANIFEST_PATH, Some(read_manifest(folder)?));
+            for (path, full) in listing::documents(folder)? {
+                project.replace(&path, Some(read_file(&full, &path)));
+            }
+            journal::Journal::left_in(folder).iter().for_each(|it| it.show_the_old(&mut project));
         }
-        project.replace(MANIFEST_PATH, Some(file));
-        let mut seen = Vec::new();
-        for name in DOCUMENT_FOLDERS {
-            project.read_folder(&folder.join(name), name, &mut seen)?;
+        if project.file(MANIFEST_PATH).is_none() {
+            return Err(no_project(folder));
         }
         Ok(project)
     }
+}
 
-    /// Writes every file into a folder that is new or empty.
-    pub fn write_new(&self, folder: &Path) -> Result<(), DiskError> {
-        require_empty_folder(folder)?;
-        for name in DOCUMENT_FOLDERS {
-            fs::create_dir_all(folder.join(name))
-                .map_err(|error| DiskError::writing(folder, &error))?;
-        }
-        self.files().try_for_each(|(path, file)| write_file(&folder.join(path), &file.text()))
-    }
+fn no_project(folder: &Path) -> DiskError {
+    let cause = match folder.exists() {
+        true => "is not a project: it has no sandtable.ron",
+        false => "does not exist",
+    };
+    DiskError::new(folder, cause, "Choose a project's folder, or make a new project.")
+}
 
-    fn read_folder(
-        &mut self,
-        folder: &Path,
-        prefix: &str,
-        seen: &mut Vec<PathBuf>,
-    ) -> Result<(), DiskError> {
-        let failed = |error: io::Error| DiskError::reading(folder, &error);
-        if !folder.is_dir() {
-            return Ok(());
-        }
-        // A link can lead back into a folder that was already read.
-        let real = folder.canonicalize().map_err(failed)?;
-        if seen.contains(&real) {
-            return Ok(());
-        }
-        seen.push(real);
-        let mut entries = fs::read_dir(folder)
-            .and_then(Iterator::collect::<io::Result<Vec<_>>>)
-            .map_err(failed)?;
-        entries.sort_by_key(fs::DirEntry::file_name);
-        for entry in entries {
-            let (full, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            let path = format!("{prefix}/{name}");
-            if name.starts_with(['.', '#', '~']) {
-                continue; // Editors keep their locks and backups under such names.
-            } else if full.is_dir() {
-                self.read_folder(&full, &path, seen)?;
-            } else if Roster::is_at(&path)
-                || full.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
-            {
-                self.replace(&path, Some(read_file(&full, &path)));
-            }
-        }
-        Ok(())
+/// Refuses a project from a newer Sandtable.
+pub fn read_manifest(folder: &Path) -> Result<File, DiskError> {
+    let manifest = folder.join(MANIFEST_PATH);
+    let file = read_file(&manifest, MANIFEST_PATH);
+    // A newer format may have fields that we cannot read, so the version is found on its own.
+    match text::format_version(&file.text()).filter(|found| *found > u64::from(FORMAT_VERSION)) {
+        None => Ok(file),
+        Some(version) => Err(DiskError::new(
+            &manifest,
+            format!("has format {version}, and this Sandtable reads up to format {FORMAT_VERSION}"),
+            "Open it with a newer Sandtable.",
+        )),
     }
 }
 
@@ -165,46 +136,4 @@ pub fn read_file(full: &Path, path: &str) -> File {
             "Mend that, or move the file out of the project.",
         )),
     }
-}
-
-/// Refuses a folder that holds anything, so that nothing of the user's is overwritten.
-/// Hidden entries are let through, because a fresh repository has them.
-pub fn require_empty_folder(folder: &Path) -> Result<(), DiskError> {
-    let is_hidden = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
-    match fs::read_dir(folder).map(|mut entries| entries.all(|entry| entry.is_ok_and(is_hidden))) {
-        Ok(true) => Ok(()),
-        Ok(false) => Err(DiskError::new(folder, "is not empty", "Choose a new or empty folder.")),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        Err(error) => Err(DiskError::writing(folder, &error)),
-    }
-}
-
-/// Replaces a file all at once, making its folder if need be.
-pub fn write_file(path: &Path, text: &str) -> Result<(), DiskError> {
-    // Without the mark, a spreadsheet on Windows misreads all but ASCII.
-    match roster::is_csv(&path.to_string_lossy())
-        && !text.is_ascii()
-        && !text.starts_with('\u{feff}')
-    {
-        true => write_bytes(path, format!("\u{feff}{text}").as_bytes()),
-        false => write_bytes(path, text.as_bytes()),
-    }
-}
-
-pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), DiskError> {
-    let write = || -> io::Result<()> {
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder)?;
-        }
-        // Replacing a link would cut it off from the file that it shares.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        // Replacing needs leave only for the folder, so the file's own mark would count for nothing.
-        if fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()) {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let mut file = AtomicWriteFile::open(target)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().map_err(|error| DiskError::writing(path, &error))
 }

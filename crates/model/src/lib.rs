@@ -31,7 +31,11 @@ pub use behavior::{Behavior, Connector, Element, ElementKind, Id, Mode, Point, V
 pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
 pub use choices::Choices;
 pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};
-pub use disk::{DiskError, read_file, read_text, require_empty_folder, write_bytes, write_file};
+pub use disk::{
+    DiskError, Operation, Overseer, PRIVATE_FOLDER, Stamps, Transaction, bytes_for,
+    is_inside_a_project, private_folder, read_file, read_manifest, read_text, require_empty_folder,
+    write_bytes, write_file,
+};
 pub use document::{Document, DocumentKind};
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use map::Map;

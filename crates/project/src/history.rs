@@ -21,6 +21,16 @@ pub(crate) struct Step {
     pub origin: Option<ChartRef>,
 }
 
+impl History {
+    /// Drops the steps that change a file, and those that could only be reached through them.
+    pub fn forget(&mut self, path: &str) {
+        for steps in [&mut self.done, &mut self.undone] {
+            let last = steps.iter().rposition(|it| it.files.iter().any(|it| it.0 == path));
+            steps.drain(..last.map_or(0, |it| it + 1));
+        }
+    }
+}
+
 impl Step {
     /// Takes the project to the other side of the step.
     pub fn cross(&mut self, project: &mut Project) {

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use sandtable_model::{DiskError, File, Project, Roster, write_file};
+use sandtable_model::{
+    DiskError, File, Overseer, Project, Roster, Stamps, Transaction, bytes_for, read_file,
+    read_manifest,
+};
 
 use crate::history::differing_paths;
 
@@ -24,7 +27,7 @@ impl fmt::Display for SaveError {
             }
             Self::ChangedOnDisk(paths) => write!(
                 f,
-                "Another program has changed {}. Overwrite those changes, or save to another folder.",
+                "Another program has changed {}. Choose whose version to keep, or save to another folder.",
                 paths.join(", ")
             ),
             Self::Disk(error) => error.fmt(f),
@@ -34,130 +37,111 @@ impl fmt::Display for SaveError {
 
 impl std::error::Error for SaveError {}
 
+impl From<DiskError> for SaveError {
+    fn from(error: DiskError) -> Self {
+        Self::Disk(error)
+    }
+}
+
 /// A project's folder, and what it is believed to hold.
 pub(crate) struct Store {
     pub folder: Option<PathBuf>,
     pub saved: Project,
+    /// Of the files as they were last read.
+    pub stamps: Stamps,
     /// The bytes that reading had tidied into a text, such as Windows line ends, by that text.
     /// An edit that is saved, undone and saved again gets them back.
-    spellings: BTreeMap<String, String>,
+    spellings: BTreeMap<String, Vec<u8>>,
 }
 
 impl Store {
     pub fn new(folder: Option<&Path>, project: &Project) -> Self {
-        let folder = folder.map(Path::to_owned);
-        Self { folder, saved: project.clone(), spellings: BTreeMap::new() }
+        let (folder, saved) = (folder.map(Path::to_owned), project.clone());
+        Self { folder, saved, stamps: Stamps::default(), spellings: BTreeMap::new() }
     }
 
-    pub fn save(&mut self, project: &Project, overwrite: bool) -> Result<(), SaveError> {
+    pub fn open(folder: &Path) -> Result<Self, DiskError> {
+        Transaction::mend(folder);
+        // First, so that a change in between is noticed later.
+        let stamps = Stamps::of(folder).unwrap_or_default();
+        Ok(Self { stamps, ..Self::new(Some(folder), &Project::read(folder)?) })
+    }
+
+    pub fn save(&mut self, project: &Project, overseer: Overseer) -> Result<(), SaveError> {
         let folder = self.folder.clone().ok_or(SaveError::NoFolder)?;
         let paths: Vec<String> = differing_paths(&self.saved, project).map(Into::into).collect();
-        let (written, removed): (Vec<&str>, Vec<&str>) =
-            paths.iter().map(String::as_str).partition(|path| project.file(path).is_some());
-        // Where the file system ignores case, these two paths are one file.
-        let is_twin =
-            |old: &str, new: &str| self.saved.file(new).is_none() && is_same_but_for_case(old, new);
-        let twins: BTreeMap<&str, &str> = written
-            .iter()
-            .filter_map(|new| Some((*new, *removed.iter().find(|old| is_twin(old, new))?)))
-            .collect();
-        let twin_of = |path: &str| twins.get(path).copied();
-
-        let (mut changed, mut unreadable) = (Vec::new(), None);
+        if paths.is_empty() {
+            return Ok(());
+        }
+        if !folder.is_dir() {
+            let remedy = "Bring it back, or choose another folder with Save As.";
+            return Err(DiskError::new(&folder, "is no longer there", remedy).into());
+        }
+        let transaction = Transaction::begin(&folder, overseer)?;
+        read_manifest(&folder)?;
+        let mut changed = Vec::new();
         for path in &paths {
-            let Some(found) = self.read(&folder, path).map_err(SaveError::Disk)? else { continue };
-            let known = [self.saved.file(twin_of(path).unwrap_or(path)), project.file(path)];
-            if !known.into_iter().flatten().any(|file| file.text() == found.text()) {
+            let Some(found) = self.read(&folder, path)? else { continue };
+            if let Some(problem) = found.problem() {
+                let cause = format!("is left as it is, because {}", problem.cause);
+                let remedy = "Mend or remove that file, or save to another folder.";
+                return Err(DiskError::new(&folder.join(path), cause, remedy).into());
+            }
+            // Where the file system ignores case, a new path may find the file that it replaces.
+            let twins = paths.iter().filter(|it| is_same_but_for_case(it, path));
+            let mut known = twins.filter_map(|it| self.saved.file(it)).chain(project.file(path));
+            if !known.any(|file| file.text() == found.text()) {
                 changed.push(path.clone());
-                unreadable = unreadable.or(found.problem().map(|it| (path, it.cause.clone())));
             }
         }
-        if !changed.is_empty() && !overwrite {
+        if !changed.is_empty() {
             return Err(SaveError::ChangedOnDisk(changed));
         }
-        if let Some((path, why)) = unreadable {
-            let cause = format!("is left as it is, because {why}");
-            let remedy = "Mend or remove that file, or save to another folder.";
-            return Err(SaveError::Disk(DiskError::new(&folder.join(path), cause, remedy)));
-        }
-
-        let mut failure = None;
-        for path in written {
-            let outcome = self.write(&folder, project, path, twin_of(path));
-            failure = failure.or(outcome.err());
-        }
-        // An old file may hold the only copy of what failed to be written.
-        failure.map_or(Ok(()), Err).map_err(SaveError::Disk)?;
-        removed.iter().try_for_each(|path| self.remove(&folder, path)).map_err(SaveError::Disk)
+        let bytes = |path: &str| {
+            let text = project.file(path)?.text();
+            Some(self.spellings.get(&*text).cloned().unwrap_or_else(|| bytes_for(path, &text)))
+        };
+        transaction.commit(paths.iter().map(|it| (it.clone(), bytes(it))).collect())?;
+        self.saved = project.clone();
+        Ok(())
     }
 
-    pub fn save_as(&mut self, project: &Project, folder: &Path) -> Result<(), DiskError> {
-        // Listed first, because the new folder may lie inside the old one.
-        let mut copies = Vec::new();
+    pub fn save_as(
+        &mut self,
+        project: &Project,
+        folder: &Path,
+        overseer: Overseer,
+    ) -> Result<(), DiskError> {
+        let mut others = Vec::new();
         if let Some(old) = &self.folder {
-            let mut seen = Vec::new();
+            let (mut seen, mut paths) = (Vec::new(), Vec::new());
             for name in ["assets", "populations"] {
-                list_other_files(old, Path::new(name), &mut seen, &mut copies)?;
+                list_other_files(old, Path::new(name), &mut seen, &mut paths)?;
             }
-            let unreadable = project.files().filter(|(_, file)| file.document().is_none());
-            copies.extend(
-                unreadable.map(|(path, _)| path.into()).filter(|it| old.join(it).is_file()),
-            );
+            let unreadable = project.unreadable().map(|(_, path)| PathBuf::from(path));
+            for path in paths.into_iter().chain(unreadable.filter(|it| old.join(it).is_file())) {
+                let full = old.join(&path);
+                let bytes = fs::read(&full).map_err(|error| DiskError::reading(&full, &error))?;
+                others.push((path.to_string_lossy().replace('\\', "/"), bytes));
+            }
         }
-        project.write_new(folder)?;
-        if let Some(old) = &self.folder {
-            copies.iter().try_for_each(|path| copy(&old.join(path), &folder.join(path)))?;
-        }
+        project.write_new_with(folder, others, overseer)?;
         *self = Self::new(Some(folder), project);
         Ok(())
     }
 
     fn read(&mut self, folder: &Path, path: &str) -> Result<Option<File>, DiskError> {
         let full = folder.join(path);
-        let bytes = match fs::read(&full) {
-            Ok(bytes) => bytes,
+        let file = match fs::metadata(&full) {
+            Ok(_) => read_file(&full, path),
             Err(error) if is_absence(&error) => return Ok(None),
             Err(error) => return Err(DiskError::reading(&full, &error)),
         };
-        let file = File::read(path, &bytes);
-        if let Some(spelling) = String::from_utf8(bytes).ok().filter(|it| *it != file.text()) {
-            self.spellings.insert(file.text().into_owned(), spelling);
+        if file.problem().is_none() {
+            let spelling = fs::read(&full).ok().filter(|it| *it != file.text().as_bytes());
+            self.spellings.extend(spelling.map(|it| (file.text().into_owned(), it)));
         }
         Ok(Some(file))
-    }
-
-    fn write(
-        &mut self,
-        folder: &Path,
-        project: &Project,
-        path: &str,
-        twin: Option<&str>,
-    ) -> Result<(), DiskError> {
-        let Some(file) = project.file(path) else { return Ok(()) };
-        let full = folder.join(path);
-        if let Some(twin) = twin {
-            make_parent(&full)?;
-            ignore_absence(fs::rename(folder.join(twin), &full), &full)?;
-            let moved = self.saved.replace(twin, None);
-            self.saved.replace(path, moved);
-        }
-        let text = file.text();
-        write_file(&full, self.spellings.get(&*text).map_or(&text, String::as_str))?;
-        self.saved.replace(path, Some(file.clone()));
-        Ok(())
-    }
-
-    fn remove(&mut self, folder: &Path, path: &str) -> Result<(), DiskError> {
-        if self.saved.file(path).is_none() {
-            return Ok(()); // It became the file whose name differs only in case.
-        }
-        let full = folder.join(path);
-        ignore_absence(fs::remove_file(&full), &full)?;
-        self.saved.replace(path, None);
-        let inner = Path::new(path).ancestors().skip(1).filter(|it| it.components().count() > 1);
-        // This fails, as it should, at the first folder that still holds something.
-        let _ = inner.map(|it| folder.join(it)).try_for_each(fs::remove_dir);
-        Ok(())
     }
 }
 
@@ -167,25 +151,6 @@ pub(crate) fn is_same_but_for_case(a: &str, b: &str) -> bool {
 
 fn is_absence(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
-}
-
-fn ignore_absence(outcome: io::Result<()>, path: &Path) -> Result<(), DiskError> {
-    match outcome {
-        Err(error) if !is_absence(&error) => Err(DiskError::writing(path, &error)),
-        _ => Ok(()),
-    }
-}
-
-fn make_parent(path: &Path) -> Result<(), DiskError> {
-    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    made.map_err(|error| DiskError::writing(path, &error))
-}
-
-fn copy(from: &Path, to: &Path) -> Result<(), DiskError> {
-    make_parent(to)?;
-    let mut source = fs::File::open(from).map_err(|error| DiskError::reading(from, &error))?;
-    let copied = fs::File::create(to).and_then(|mut target| io::copy(&mut source, &mut target));
-    copied.map(drop).map_err(|error| DiskError::writing(to, &error))
 }
 
 /// The files below a folder that are not documents, by their paths from the root.

@@ -2,12 +2,12 @@
 
 use std::any::type_name;
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use sandtable_compiler::{Compiled, WorldRules, compile};
-use sandtable_model::{DiskError, DocumentKind, Project, Variant};
+use sandtable_model::{DiskError, DocumentKind, File, Overseer, Project, Variant};
 
 use crate::apply::Draft;
 use crate::fresh::Ids;
@@ -25,13 +25,14 @@ pub struct Applied {
 }
 
 pub struct Session {
-    project: Project,
+    pub(crate) project: Project,
     pub(crate) rules: fn(&Project) -> Option<WorldRules>,
     compiled: OnceCell<Arc<Compiled>>,
-    dirty_paths: OnceCell<BTreeSet<String>>,
+    pub(crate) dirty_paths: OnceCell<BTreeSet<String>>,
     revision: u64,
-    history: History,
-    store: Store,
+    pub(crate) history: History,
+    pub(crate) store: Store,
+    pub(crate) clashes: BTreeMap<String, Option<File>>,
     ids: Ids,
 }
 
@@ -46,6 +47,7 @@ impl Session {
             dirty_paths: OnceCell::new(),
             revision: 0,
             history: History::default(),
+            clashes: BTreeMap::new(),
             ids: Ids::unpredictable(),
         }
     }
@@ -60,9 +62,9 @@ impl Session {
         folder: &Path,
         rules: fn(&Project) -> Option<WorldRules>,
     ) -> Result<Self, DiskError> {
-        let folder = Project::folder_of(folder);
-        let project = Project::read(folder)?;
-        Ok(Self { store: Store::new(Some(folder), &project), ..Self::new(project, rules) })
+        let store = Store::open(Project::folder_of(folder))?;
+        let project = store.saved.clone();
+        Ok(Self { store, ..Self::new(project, rules) })
     }
 
     /// Makes the ids of new elements repeatable.
@@ -79,7 +81,7 @@ impl Session {
         self.compiled.get_or_init(|| Arc::new(compile(&self.project, (self.rules)(&self.project))))
     }
 
-    /// Grows with every edit, undo and redo.
+    /// Grows with every change to the project.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -112,19 +114,26 @@ impl Session {
             Draft { session: self, project: self.project.clone(), ids: self.ids.clone() };
         let done = draft.apply(edit)?;
         let Draft { project, ids, .. } = draft;
-        let files: Vec<_> = differing_paths(&self.project, &project)
-            .map(|path| (path.to_owned(), project.file(path).cloned()))
-            .collect();
-        if !files.is_empty() {
-            let applied = done.applied.clone();
-            let mut step = Step { name: done.name, files, applied, origin: done.origin };
-            step.cross(&mut self.project);
-            self.history.done.push(step);
-            self.history.undone.clear();
+        if let Some(step) = self.step_to(&done.name, &project) {
+            (step.applied, step.origin) = (done.applied.clone(), done.origin);
             self.ids = ids;
-            self.note_change();
         }
         Ok(self.shown(done.applied))
+    }
+
+    /// Becomes another project, as one step of the history, unless it is that already.
+    pub(crate) fn step_to(&mut self, name: &str, project: &Project) -> Option<&mut Step> {
+        let files: Vec<_> = differing_paths(&self.project, project)
+            .map(|path| (path.to_owned(), project.file(path).cloned()))
+            .collect();
+        if files.is_empty() {
+            return None;
+        }
+        let mut step = Step { name: name.into(), files, applied: Applied::default(), origin: None };
+        step.cross(&mut self.project);
+        self.history.undone.clear();
+        self.note_change();
+        Some(self.history.done.push_mut(step))
     }
 
     pub fn undo(&mut self) -> Option<Applied> {
@@ -154,24 +163,34 @@ impl Session {
         self.history.undone.last().map(|step| step.name.as_str())
     }
 
-    /// Writes the files that differ from what was last read or written. Those that fail stay dirty.
-    pub fn save(&mut self, overwrite: bool) -> Result<(), SaveError> {
-        self.dirty_paths.take();
-        self.store.save(&self.project, overwrite)
+    /// Writes the files that differ from what was last read or written: all of them, or none.
+    pub fn save(&mut self) -> Result<(), SaveError> {
+        self.save_under(None, &mut |_, _| Ok(()))
     }
 
     /// Writes everything into a new or empty folder, which is the project's from then on.
     pub fn save_as(&mut self, folder: &Path) -> Result<(), SaveError> {
-        self.dirty_paths.take();
-        self.store.save_as(&self.project, folder).map_err(SaveError::Disk)
+        self.save_under(Some(folder), &mut |_, _| Ok(()))
     }
 
-    fn dirty_paths(&self) -> &BTreeSet<String> {
+    /// Either of the two, with each operation on the disk announced.
+    pub fn save_under(&mut self, new: Option<&Path>, overseer: Overseer) -> Result<(), SaveError> {
+        self.dirty_paths.take();
+        match new {
+            None => self.store.save(&self.project, overseer)?,
+            Some(folder) => self.store.save_as(&self.project, folder, overseer)?,
+        }
+        // A file that the author has not changed after all is still to be reloaded.
+        std::mem::take(&mut self.clashes).keys().for_each(|it| self.store.stamps.forget(it));
+        Ok(())
+    }
+
+    pub(crate) fn dirty_paths(&self) -> &BTreeSet<String> {
         let differing = || differing_paths(&self.store.saved, &self.project);
         self.dirty_paths.get_or_init(|| differing().map(str::to_owned).collect())
     }
 
-    fn note_change(&mut self) {
+    pub(crate) fn note_change(&mut self) {
         self.revision += 1;
         self.compiled.take();
         self.dirty_paths.take();

@@ -14,13 +14,21 @@ pub struct PythonHost<'a, 'py> {
 }
 
 impl<'a, 'py> PythonHost<'a, 'py> {
-    pub fn serve<T>(object: &'a Bound<'py, PyAny>, code: &'a Code, work: impl FnOnce(&mut Self) -> T) -> PyResult<T> {
+    pub fn serve<T>(
+        object: &'a Bound<'py, PyAny>,
+        code: &'a Code,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> PyResult<T> {
         let mut host = Self { object, code, exception: None };
         let outcome = work(&mut host);
         host.exception.map_or(Ok(outcome), Err)
     }
 
-    fn attempt<T>(&mut self, agent: AgentId, work: impl FnOnce(&Self, Bound<'py, PyAny>) -> PyResult<T>) -> Result<T, Fault> {
+    fn attempt<T>(
+        &mut self,
+        agent: AgentId,
+        work: impl FnOnce(&Self, Bound<'py, PyAny>) -> PyResult<T>,
+    ) -> Result<T, Fault> {
         let py = self.object.py();
         values::agent(py, agent).and_then(|agent| work(self, agent)).map_err(|error| {
             if error.is_instance_of::<crate::Fault>(py) {
@@ -33,7 +41,11 @@ impl<'a, 'py> PythonHost<'a, 'py> {
     }
 
     /// For a method that no behavior hears from, so that even a `Fault` is the caller's to handle.
-    fn tell<T>(&mut self, agent: AgentId, work: impl FnOnce(&Self, Bound<'py, PyAny>) -> PyResult<T>) -> Option<T> {
+    fn tell<T>(
+        &mut self,
+        agent: AgentId,
+        work: impl FnOnce(&Self, Bound<'py, PyAny>) -> PyResult<T>,
+    ) -> Option<T> {
         let outcome = values::agent(self.object.py(), agent).and_then(|agent| work(self, agent));
         outcome.map_err(|error| drop(self.exception.get_or_insert(error))).ok()
     }
@@ -46,14 +58,20 @@ impl<'a, 'py> PythonHost<'a, 'py> {
 impl Host for PythonHost<'_, '_> {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
         self.attempt(call.agent, |Self { object, code, .. }, agent| {
-            let (name, given) = (&code.functions[call.function].name, all_to_python(object.py(), code, call.arguments)?);
+            let (name, given) = (
+                &code.functions[call.function].name,
+                all_to_python(object.py(), code, call.arguments)?,
+            );
             from_python(code, &object.call_method1("call", (agent, name, given))?)
         })
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
         self.attempt(call.agent, |Self { object, code, .. }, agent| {
-            let (name, given) = (&code.functions[call.function].name, all_to_python(object.py(), code, call.arguments)?);
+            let (name, given) = (
+                &code.functions[call.function].name,
+                all_to_python(object.py(), code, call.arguments)?,
+            );
             object.call_method1("start", (agent, action.0, name, given)).map(drop)
         })
     }
@@ -65,7 +83,9 @@ impl Host for PythonHost<'_, '_> {
                 Ok("Running") => Ok(Progress::Running),
                 Ok("Done") => Ok(Progress::Done),
                 Ok("Failed") => Ok(Progress::Failed),
-                _ => Err(pyo3::exceptions::PyTypeError::new_err(format!("`poll` gave {answer}, not a sandtable.Progress"))),
+                _ => Err(pyo3::exceptions::PyTypeError::new_err(format!(
+                    "`poll` gave {answer}, not a sandtable.Progress"
+                ))),
             }
         });
         progress.unwrap_or(Progress::Running)

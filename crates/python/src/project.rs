@@ -43,14 +43,18 @@ impl Project {
         Self { compiled: sandtable_sandbox::compile(&project), project }
     }
 
-    fn names<T: DocumentKind>(&self) -> Vec<&str> {
+    fn names<T: DocumentKind + 'static>(&self) -> Vec<&str> {
         self.project.by_stem::<T>().map(|it| it.0).collect()
     }
 
-    fn named<'a, T: DocumentKind>(&'a self, what: &str, name: &str) -> PyResult<(&'a str, &'a T)> {
+    fn named<T: DocumentKind + 'static>(&self, what: &str, name: &str) -> PyResult<(&str, &T)> {
         self.project.named::<T>(name).ok_or_else(|| {
             let names = self.names::<T>();
-            let remedy = did_you_mean(name, names.iter().copied(), &format!("It has: {}.", names.join(", ")));
+            let remedy = did_you_mean(
+                name,
+                names.iter().copied(),
+                &format!("It has: {}.", names.join(", ")),
+            );
             Fault::new_err(format!("the project has no {what} `{name}`. {remedy}"))
         })
     }
@@ -60,14 +64,17 @@ impl Project {
 impl Project {
     #[new]
     fn new(files: BTreeMap<String, String>) -> Self {
-        Self::of(model::Project::from_files(files.iter().map(|it| (it.0.as_str(), it.1.as_bytes()))))
+        Self::of(model::Project::from_files(
+            files.iter().map(|it| (it.0.as_str(), it.1.as_bytes())),
+        ))
     }
 
     #[staticmethod]
     fn load(folder: PathBuf) -> PyResult<Self> {
         let project = model::Project::read(model::Project::folder_of(&folder));
         let project = project.map_err(|it| Fault::new_err(it.to_string()))?;
-        let unreadable: Vec<Problem> = project.files().filter_map(|it| it.1.problem().cloned()).collect();
+        let unreadable: Vec<Problem> =
+            project.files().filter_map(|it| it.1.problem().cloned()).collect();
         if unreadable.is_empty() { Ok(Self::of(project)) } else { Err(refused(unreadable)) }
     }
 
@@ -91,10 +98,19 @@ impl Project {
         self.names::<Experiment>()
     }
 
-    fn run_scenario(&self, py: Python, name: &str, seed: u64, seconds: Option<f64>) -> PyResult<Run> {
+    fn run_scenario(
+        &self,
+        py: Python,
+        name: &str,
+        seed: u64,
+        seconds: Option<f64>,
+    ) -> PyResult<Run> {
         let (path, scenario) = self.named::<Scenario>("scenario", name)?;
-        let scenario = Scenario { seconds: seconds.unwrap_or(scenario.seconds), ..scenario.clone() };
-        let mut run = sandtable_sandbox::start(&self.project, &self.compiled, path, &scenario, seed).map_err(refused)?;
+        let scenario =
+            Scenario { seconds: seconds.unwrap_or(scenario.seconds), ..scenario.clone() };
+        let mut run =
+            sandtable_sandbox::start(&self.project, &self.compiled, path, &scenario, seed)
+                .map_err(refused)?;
         let mut story = Vec::new();
         while !run.is_over() {
             py.check_signals()?;
@@ -107,19 +123,35 @@ impl Project {
 
     fn plan(&self, name: &str, seed: u64, runs: Option<u32>) -> PyResult<Results> {
         if runs.is_some_and(|it| !(1..=Experiment::MOST_RUNS).contains(&it)) {
-            return Err(Fault::new_err(format!("`runs` must be from 1 to {}", Experiment::MOST_RUNS)));
+            return Err(Fault::new_err(format!(
+                "`runs` must be from 1 to {}",
+                Experiment::MOST_RUNS
+            )));
         }
         let (path, _) = self.named::<Experiment>("experiment", name)?;
-        lab::Results::plan(&self.project, &self.compiled, path, seed, runs).map(Results).map_err(refused)
+        lab::Results::plan(&self.project, &self.compiled, path, seed, runs)
+            .map(Results)
+            .map_err(refused)
     }
 
     /// Makes some of a plan's runs, counted through all its combinations. Ctrl+C stops it.
-    fn run_part(&self, py: Python, plan: &Results, first: u64, end: u64, jobs: Option<NonZeroUsize>) -> PyResult<Results> {
-        if lab::fingerprint(&self.project, &self.compiled, &plan.0.experiment) != plan.0.fingerprint {
-            return Err(Fault::new_err("this worker compiles the project otherwise; give all the same version of sandtable"));
+    fn run_part(
+        &self,
+        py: Python,
+        plan: &Results,
+        first: u64,
+        end: u64,
+        jobs: Option<NonZeroUsize>,
+    ) -> PyResult<Results> {
+        if lab::fingerprint(&self.project, &self.compiled, &plan.0.experiment) != plan.0.fingerprint
+        {
+            return Err(Fault::new_err(
+                "this worker compiles the project otherwise; give all the same version of sandtable",
+            ));
         }
         let bench = Bench { compile: sandtable_sandbox::compile, start: sandtable_sandbox::start };
-        let (results, batch, waiting) = (Mutex::new(plan.0.clone()), Batch::new(jobs), thread::current());
+        let (results, batch, waiting) =
+            (Mutex::new(plan.0.clone()), Batch::new(jobs), thread::current());
         thread::scope(|scope| {
             let worker = scope.spawn(|| {
                 bench.run_part(&self.project, &results, first..end, &batch);

@@ -64,10 +64,16 @@ pub struct Runtime(runtime::Runtime);
 
 impl Runtime {
     fn view(&self, agent: u32) -> PyResult<AgentView<'_>> {
-        self.0.agent(AgentId(agent)).ok_or_else(|| Fault::new_err(format!("there is no agent {agent}")))
+        self.0
+            .agent(AgentId(agent))
+            .ok_or_else(|| Fault::new_err(format!("there is no agent {agent}")))
     }
 
-    fn hosted(&mut self, host: &Bound<PyAny>, work: impl FnOnce(&mut runtime::Runtime, &mut PythonHost)) -> PyResult<()> {
+    fn hosted(
+        &mut self,
+        host: &Bound<PyAny>,
+        work: impl FnOnce(&mut runtime::Runtime, &mut PythonHost),
+    ) -> PyResult<()> {
         let program = self.0.program().clone();
         PythonHost::serve(host, program.code(), |host| work(&mut self.0, host))
     }
@@ -84,7 +90,8 @@ impl Runtime {
     #[staticmethod]
     fn restore(library: &Library, snapshot: &str, host: &Bound<PyAny>) -> PyResult<Self> {
         let snapshot = Snapshot::from_json(snapshot).map_err(raised)?;
-        let restore = |host: &mut PythonHost| runtime::Runtime::restore(library.0.clone(), &snapshot, host);
+        let restore =
+            |host: &mut PythonHost| runtime::Runtime::restore(library.0.clone(), &snapshot, host);
         Ok(Self(PythonHost::serve(host, library.0.code(), restore)?.map_err(raised)?.0))
     }
 
@@ -102,8 +109,10 @@ impl Runtime {
         priority: i32,
     ) -> PyResult<Bound<'py, PyAny>> {
         let code = self.0.program().code();
-        let arguments = arguments.iter().map(|it| from_python(code, it)).collect::<PyResult<_>>()?;
-        let mut spawn = Spawn::new(behavior).arguments(arguments).frequency(frequency).priority(priority);
+        let arguments =
+            arguments.iter().map(|it| from_python(code, it)).collect::<PyResult<_>>()?;
+        let mut spawn =
+            Spawn::new(behavior).arguments(arguments).frequency(frequency).priority(priority);
         if let Some(name) = name {
             spawn = spawn.name(name);
         }
@@ -133,7 +142,12 @@ impl Runtime {
         self.0.set_global(AgentId(agent), name, value).map_err(raised)
     }
 
-    fn get_global<'py>(&self, py: Python<'py>, agent: u32, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    fn get_global<'py>(
+        &self,
+        py: Python<'py>,
+        agent: u32,
+        name: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let missing = || Fault::new_err(format!("there is no global `{name}`"));
         to_python(py, self.0.program().code(), &self.view(agent)?.global(name).ok_or_else(missing)?)
     }
@@ -161,7 +175,13 @@ impl Runtime {
     }
 
     fn stack(&self, agent: u32) -> PyResult<Vec<(&str, &str)>> {
-        Ok(self.view(agent)?.stacks().take(1).flatten().map(|it| (it.site().behavior, it.label())).collect())
+        Ok(self
+            .view(agent)?
+            .stacks()
+            .take(1)
+            .flatten()
+            .map(|it| (it.site().behavior, it.label()))
+            .collect())
     }
 
     fn snapshot(&self) -> String {

@@ -1,10 +1,10 @@
 //! Values to and from Python. Its classes for them are in `_values.py`.
 
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString, PyTuple, PyType};
-use pyo3::IntoPyObjectExt;
 use sandtable_runtime::code::Code;
 use sandtable_runtime::{AgentId, Choice, Handle, List, Value};
 
@@ -38,14 +38,17 @@ pub fn to_python<'py>(py: Python<'py>, code: &Code, value: &Value) -> PyResult<B
             let name = of.and_then(|of| of.values.get(it.index() as usize));
             class!(py, "Choice").call1((it.index(), of.map(|it| &it.name), name))
         }
-        Value::Handle(it) => {
-            class!(py, "Handle").call1((it.id(), it.of().and_then(|of| code.handles.get(of as usize))))
-        }
+        Value::Handle(it) => class!(py, "Handle")
+            .call1((it.id(), it.of().and_then(|of| code.handles.get(of as usize)))),
         _ => Ok(py.None().into_bound(py)),
     }
 }
 
-pub fn all_to_python<'py>(py: Python<'py>, code: &Code, values: &[Value]) -> PyResult<Bound<'py, PyList>> {
+pub fn all_to_python<'py>(
+    py: Python<'py>,
+    code: &Code,
+    values: &[Value],
+) -> PyResult<Bound<'py, PyList>> {
     PyList::new(py, values.iter().map(|it| to_python(py, code, it)).collect::<PyResult<Vec<_>>>()?)
 }
 
@@ -79,9 +82,11 @@ fn within(depth: u32, code: &Code, object: &Bound<PyAny>) -> PyResult<Value> {
         let of = type_among(&mut code.enums.iter().map(|it| &it.name))?;
         Choice::from_parts(of, object.getattr("index")?.extract()?).into()
     } else if object.is_instance(class!(py, "Handle"))? {
-        Handle::from_parts(type_among(&mut code.handles.iter())?, object.getattr("id")?.extract()?).into()
+        Handle::from_parts(type_among(&mut code.handles.iter())?, object.getattr("id")?.extract()?)
+            .into()
     } else if object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>() {
-        let depth = depth.checked_sub(1).ok_or_else(|| crate::Fault::new_err("a list nests too deep"))?;
+        let depth =
+            depth.checked_sub(1).ok_or_else(|| crate::Fault::new_err("a list nests too deep"))?;
         let items = object.try_iter()?.map(|it| within(depth, code, &it?));
         List::new(items.collect::<PyResult<_>>()?).map_err(raised)?.into()
     } else if let Ok(flag) = object.extract::<bool>() {
@@ -93,6 +98,8 @@ fn within(depth: u32, code: &Code, object: &Bound<PyAny>) -> PyResult<Value> {
         float.into()
     } else {
         let name = object.get_type().name()?;
-        return Err(PyTypeError::new_err(format!("a behavior cannot hold a {name}; see sandtable.Value")));
+        return Err(PyTypeError::new_err(format!(
+            "a behavior cannot hold a {name}; see sandtable.Value"
+        )));
     })
 }

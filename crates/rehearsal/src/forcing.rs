@@ -21,11 +21,19 @@ pub(crate) fn forced_answer(forced: &[Forced], call: HostCall) -> Option<Value> 
 pub(crate) struct Forcing<'a, 'w, W> {
     pub world: &'a RefCell<&'w mut W>,
     pub forced: &'a [Forced],
+    /// A trace must hear every question, or it loses its place.
+    pub asks_anyway: bool,
 }
 
 impl<W: Host> Host for Forcing<'_, '_, W> {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        forced_answer(self.forced, call).map_or_else(|| self.world.borrow_mut().call(call), Ok)
+        let Some(answer) = forced_answer(self.forced, call) else {
+            return self.world.borrow_mut().call(call);
+        };
+        if self.asks_anyway {
+            let _ = self.world.borrow_mut().call(call);
+        }
+        Ok(answer)
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {

@@ -5,6 +5,7 @@
 mod deeds;
 mod forcing;
 mod onlooker;
+mod playback;
 mod rehearsal;
 mod stand_in;
 mod understudy;
@@ -13,6 +14,7 @@ mod world;
 
 pub use forcing::Forced;
 pub use onlooker::Onlooker;
+pub use playback::Playback;
 pub use rehearsal::{Line, Probe, Rehearsal, Stop, Topic};
 pub use stand_in::StandIn;
 pub use understudy::{Backing, Errand, Hand, NoBacking, Task, Understudy};

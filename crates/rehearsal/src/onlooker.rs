@@ -7,13 +7,14 @@ use sandtable_runtime::{AgentId, AgentView, Fault, HostCall, Program, Value};
 
 use crate::forcing::forced_answer;
 use crate::witness::Witness;
-use crate::{Forced, Rehearsal, Stop, World};
+use crate::{Forced, Playback, Rehearsal, Stop, World};
 
 pub struct Onlooker<'a, W> {
     pub run: Look<'a>,
     pub world: &'a W,
     pub program: &'a Program,
     pub forced: &'a [Forced],
+    pub(crate) playback: Option<&'a Playback>,
     pub(crate) witness: &'a Witness,
     pub(crate) length: u64,
     pub(crate) stops: &'a [Stop],
@@ -36,6 +37,7 @@ impl<W: World> Onlooker<'_, W> {
         Rehearsal {
             runtime: self.run.freeze(self.program),
             world: self.world.clone(),
+            playback: self.playback.cloned(),
             length: self.length,
             stops: self.stops.to_vec(),
             forced: self.forced.to_vec(),
@@ -47,7 +49,11 @@ impl<W: World> Onlooker<'_, W> {
 
 impl<W: World> Observer for Onlooker<'_, W> {
     fn ask(&self, call: HostCall) -> Result<Value, Fault> {
-        forced_answer(self.forced, call).map_or_else(|| self.world.ask(call), Ok)
+        match (forced_answer(self.forced, call), self.playback) {
+            (Some(answer), _) => Ok(answer),
+            (None, Some(playback)) => playback.ask(call),
+            (None, None) => self.world.ask(call),
+        }
     }
 
     fn is_called(&self, agent: AgentView, who: &str) -> bool {

@@ -5,11 +5,13 @@ use std::cell::RefCell;
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::probe::{FrameRef, Signal};
 use sandtable_runtime::watch::Observer;
-use sandtable_runtime::{AgentId, AgentView, Fault, Program, Restart, Runtime, Spawn, Value};
+use sandtable_runtime::{
+    AgentId, AgentView, Fault, Host, Program, Restart, Runtime, Spawn, Trace, Value,
+};
 
 use crate::forcing::{Forced, Forcing};
 use crate::witness::{Listener, Witness};
-use crate::{News, Onlooker, World};
+use crate::{News, Onlooker, Playback, World};
 
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
 pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, Onlooker<W>);
@@ -18,6 +20,8 @@ pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, Onlooker<W>
 pub struct Rehearsal<W: World> {
     pub runtime: Runtime,
     pub world: W,
+    /// If there is one, it answers the agents, and the world stands still.
+    pub playback: Option<Playback>,
     /// How many ticks it lasts.
     pub length: u64,
     /// The agents that a fault has stopped, or kept from starting.
@@ -75,12 +79,19 @@ impl<W: World> Rehearsal<W> {
         Self {
             runtime,
             world,
+            playback: None,
             length,
             stops: Vec::new(),
             forced: Vec::new(),
             witness: Witness::default(),
             is_inside_a_tick: false,
         }
+    }
+
+    /// With a game's agents in the place of its own, for as long as the trace lasts.
+    pub fn playing_back(self, trace: &Trace) -> Result<Self, Fault> {
+        let (runtime, playback) = Playback::begin(trace, self.runtime.program())?;
+        Ok(Self { runtime, playback: Some(playback), length: u64::MAX, ..self })
     }
 
     /// Adds an agent. One that cannot start is noted among the stops, and the others run without it.
@@ -99,7 +110,8 @@ impl<W: World> Rehearsal<W> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.runtime.ticks() >= self.length || self.world.has_ended()
+        self.runtime.ticks() >= self.length
+            || self.playback.as_ref().map_or_else(|| self.world.has_ended(), Playback::has_ended)
     }
 
     /// Runs one tick, and tells its story.
@@ -113,14 +125,20 @@ impl<W: World> Rehearsal<W> {
     pub fn decide(&mut self, probe: Option<Probe<W>>, operands_of: Option<AgentId>) -> Vec<Line> {
         let (seconds, program) = (self.seconds(), self.runtime.program().clone());
         let (world, forced) = (&RefCell::new(&mut self.world), &self.forced);
-        let (host, runtime) = (&mut Forcing { world, forced }, &mut self.runtime);
+        let (playback, runtime) = (&self.playback.as_mut().map(RefCell::new), &mut self.runtime);
+        let host: &mut dyn Host = match playback {
+            Some(world) => &mut Forcing { world, forced, asks_anyway: true },
+            None => &mut Forcing { world, forced, asks_anyway: false },
+        };
         let (calls, faults) = match probe {
             None => self.witness.tick(runtime, host, seconds, None),
             Some(probe) => {
                 let (length, stops) = (self.length, &self.stops);
                 let hear: Listener = &mut |witness, agent, signal, run, frame| {
                     let (world, program) = (&**world.borrow(), &program);
+                    let playback = playback.as_ref().map(RefCell::borrow);
                     let onlooker = Onlooker {
+                        playback: playback.as_ref().map(|it| &***it),
                         run,
                         world,
                         program,
@@ -157,8 +175,15 @@ impl<W: World> Rehearsal<W> {
 
     /// The second half of a tick.
     pub fn move_on(&mut self) -> Vec<Line> {
-        let told = self.world.step(&mut self.runtime);
-        self.lines(told, Topic::Deed)
+        let Some(playback) = &mut self.playback else {
+            let told = self.world.step(&mut self.runtime);
+            return self.lines(told, Topic::Deed);
+        };
+        let told = playback.step(&mut self.runtime);
+        let parting = playback.difference().map(|it| format!("the run leaves the trace: {it}"));
+        let mut lines = self.lines(told, Topic::Deed);
+        lines.extend(parting.map(|it| self.line(None, it, Topic::Error)));
+        lines
     }
 
     fn lines(&self, told: News, topic: Topic) -> Vec<Line> {
@@ -175,7 +200,12 @@ impl<W: World> Rehearsal<W> {
     pub fn adopt(&mut self, other: &Self) -> Result<Vec<Restart>, Fault> {
         let (program, snapshot) = (other.runtime.program().clone(), self.runtime.snapshot());
         let restarts;
-        (self.runtime, restarts) = Runtime::restore(program, &snapshot, &mut self.world)?;
+        (self.runtime, restarts) = match &mut self.playback {
+            // The game knew nothing of what the edit cancels, so a copy is told.
+            Some(playback) => Runtime::restore(program, &snapshot, &mut playback.clone())?,
+            None => Runtime::restore(program, &snapshot, &mut self.world)?,
+        };
+        self.playback.iter_mut().for_each(|it| it.player.program = self.runtime.program().clone());
         self.world.adopt(&other.world);
         self.forced.clear();
         Ok(restarts)
@@ -195,7 +225,8 @@ impl<W: World> Rehearsal<W> {
         let Self { runtime, world, stops, forced, witness, .. } = self;
         let (run, program) = (runtime.look(), runtime.program());
         let (length, is_inside_a_tick) = (self.length, self.is_inside_a_tick);
-        Onlooker { run, world, program, forced, witness, length, stops, is_inside_a_tick }
+        let playback = self.playback.as_ref();
+        Onlooker { run, world, program, forced, playback, witness, length, stops, is_inside_a_tick }
     }
 
     /// The agent of a name, or those of a group, a team or a side.

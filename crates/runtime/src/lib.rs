@@ -5,7 +5,7 @@
 //! loop has a budget, and a [`Fault`] stops one agent. `docs/behaviors.md` has the rules of a tick.
 //!
 //! ```
-//! use sandtable_runtime::{Fault, Host, HostCall, Runtime, Spawn, Value};
+//! use sandtable_runtime::{Fault, Host, HostCall, Program, Runtime, Spawn, Value};
 //!
 //! /// A game whose catalog has one action, `Say(words: text)`.
 //! struct Game(Vec<String>);
@@ -22,8 +22,9 @@
 //! #     behavior Challenge
 //! #     [Say("Halt!")] -> [Say("Who goes there?")] -> end"#,
 //! # );
-//! // The project's behavior `Challenge` has two nodes, and each takes a tick.
-//! let program = sandtable_compiler::compile(&project, None).program;
+//! # let library = sandtable_compiler::compile(&project, None).program.to_json();
+//! // The text of `library.json`, from `sandtable export`. Its `Challenge` has two nodes, and each takes a tick.
+//! let program = Program::from_json(&library)?;
 //! let (mut runtime, mut game) = (Runtime::new(program, 7), Game(Vec::new()));
 //! runtime.spawn(&Spawn::new("Challenge").name("sentry"))?;
 //! runtime.tick(&mut game);

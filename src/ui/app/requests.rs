@@ -220,6 +220,13 @@ impl App {
         }
     }
 
+    pub(in crate::ui) fn show_changed_files(&mut self, ctx: &egui::Context) {
+        self.show(Applied::default());
+        self.cover_project(ctx);
+        self.take_news(ctx);
+        ctx.request_repaint();
+    }
+
     fn show(&mut self, applied: Applied) {
         self.view.follows_agent &= applied.chart.is_none();
         match (applied.chart, &mut self.view.chart) {

@@ -36,10 +36,15 @@ pub static OPEN: Command =
     Command { name: "Open…", keys: &[control(Key::O)], request: |_| pick(Purpose::Open) };
 pub static OPEN_SAMPLE: Command =
     Command { name: "Open the sample", keys: &[], request: |_| leave(Destination::Sample) };
+pub static RECOVER: Command = Command {
+    name: "Recover unsaved work…",
+    keys: &[],
+    request: |_| Some(Request::File(FileRequest::OfferRecovery)),
+};
 pub static SAVE: Command = Command {
     name: "Save",
     keys: &[control(Key::S)],
-    request: |_| Some(Request::File(FileRequest::Save { overwrite: false })),
+    request: |_| Some(Request::File(FileRequest::Save)),
 };
 pub static SAVE_AS: Command = Command {
     name: "Save as…",
@@ -48,6 +53,8 @@ pub static SAVE_AS: Command = Command {
 };
 pub static OPEN_RECORDING: Command =
     Command { name: "Open a recording…", keys: &[], request: |_| pick(Purpose::OpenRecording) };
+pub static OPEN_TRACE: Command =
+    Command { name: "Open a game's trace…", keys: &[], request: |_| pick(Purpose::OpenTrace) };
 pub static SAVE_RECORDING: Command = Command {
     name: "Save the recording…",
     keys: &[],
@@ -66,6 +73,36 @@ pub static BRING_IN: Command = Command {
     name: "Bring in a behavior from another project…",
     keys: &[],
     request: |_| pick(Purpose::BringIn),
+};
+pub static EXPORT_CSHARP: Command = Command {
+    name: "Export for Unity or Godot (C#)…",
+    keys: &[],
+    request: |_| pick(Purpose::ExportLibrary(Format::CSharp)),
+};
+pub static EXPORT_C: Command = Command {
+    name: "Export for Unreal or another engine (C, C++)…",
+    keys: &[],
+    request: |_| pick(Purpose::ExportLibrary(Format::C)),
+};
+pub static EXPORT_RUST: Command = Command {
+    name: "Export for Rust…",
+    keys: &[],
+    request: |_| pick(Purpose::ExportLibrary(Format::Rust)),
+};
+pub static EXPORT_PYTHON: Command = Command {
+    name: "Export for Python…",
+    keys: &[],
+    request: |_| pick(Purpose::ExportLibrary(Format::Python)),
+};
+pub static EXPORT_JSON: Command = Command {
+    name: "Export the compiled library alone (JSON)…",
+    keys: &[],
+    request: |_| pick(Purpose::ExportLibrary(Format::Json)),
+};
+pub static EXPORT_SBJ: Command = Command {
+    name: "Export to SimBionic…",
+    keys: &[],
+    request: |_| pick(Purpose::ExportLibrary(Format::Sbj)),
 };
 pub static EXPORT_BOOK: Command = Command {
     name: "Export a book for review (HTML)…",

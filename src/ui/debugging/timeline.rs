@@ -131,8 +131,9 @@ impl Window {
     fn scale(&mut self, debugger: &Debugger<Sandbox>, area: Rect) -> Scale {
         let per_second = f64::from(debugger.rehearsal().runtime.program().ticks_per_second());
         // It grows in steps, so that what is drawn holds still in between.
-        let steps =
-            (debugger.chronicle().last_tick() as f64 / (SHORTEST_WHOLE_S * per_second)).max(1.0);
+        let first = debugger.first_tick() as f64;
+        let so_far = debugger.chronicle().last_tick() as f64 - first;
+        let steps = (so_far / (SHORTEST_WHOLE_S * per_second)).max(1.0);
         let whole = SHORTEST_WHOLE_S * per_second * 1.25_f64.powf(steps.log(1.25).ceil());
         self.zoomed.take_if(|it| it.end - it.start >= whole);
         let now = debugger.moment().tick;
@@ -141,11 +142,11 @@ impl Window {
             let length = ticks.end - ticks.start;
             let is_lost = has_moved && !ticks.contains(&(now as f64));
             let start = if is_lost { now as f64 - length / 4.0 } else { ticks.start }
-                .clamp(0.0, whole - length);
+                .clamp(first, first + (whole - length));
             *ticks = start..start + length;
         }
         let xs = (area.left() + NAME_WIDTH..=area.right() - 14.0).into();
-        Scale { xs, ticks: self.zoomed.clone().unwrap_or(0.0..whole), per_second }
+        Scale { xs, ticks: self.zoomed.clone().unwrap_or(first..first + whole), per_second }
     }
 
     /// Keeps a tick where it is on the screen.

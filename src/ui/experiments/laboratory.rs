@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use sandtable_lab::{EXTENSION, Results, Traces, fingerprint};
 use sandtable_model::experiment::Experiment;
-use sandtable_model::write_file;
+use sandtable_model::{PRIVATE_FOLDER, private_folder, write_file};
 use sandtable_project::Session;
 
 use super::Tab;
@@ -67,7 +67,13 @@ impl Default for Laboratory {
 }
 
 fn file_of(session: &Session, name: &str) -> Option<PathBuf> {
-    Some(session.folder()?.join(".sandtable").join(format!("{name}.{EXTENSION}")))
+    Some(session.folder()?.join(PRIVATE_FOLDER).join(format!("{name}.{EXTENSION}")))
+}
+
+/// Where the folder cannot be made, writing the file says why.
+fn new_file_of(session: &Session, name: &str) -> Option<PathBuf> {
+    let _ = private_folder(session.folder()?);
+    file_of(session, name)
 }
 
 impl Laboratory {
@@ -112,7 +118,8 @@ impl Laboratory {
         let earlier = orphans.filter_map(|it| it.1.as_ref()).find(is_its)?;
         let mut results = Results::clone(earlier);
         name.clone_into(&mut results.name);
-        if let Some(Err(error)) = file_of(session, name).map(|it| write_file(&it, &results.text()))
+        if let Some(Err(error)) =
+            new_file_of(session, name).map(|it| write_file(&it, &results.text()))
         {
             self.trouble = Some(format!("The results could not be kept: {error}"));
         }
@@ -162,7 +169,7 @@ impl Laboratory {
             .filter(|_| resumes)
             .into_iter()
             .for_each(|it| _ = results.resume((*it).clone()));
-        let file = file_of(session, &results.name);
+        let file = new_file_of(session, &results.name);
         self.keep(Some(results.clone()));
         self.job =
             Some((self.chosen.clone(), Job::start(session.project().clone(), results, None, file)));

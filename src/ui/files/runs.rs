@@ -31,13 +31,21 @@ impl App {
         });
     }
 
-    /// Its project takes the place of the open one, and has no folder until it is saved.
+    /// A recording's project takes the place of the open one, and has no folder until it is saved.
     pub(in crate::ui) fn play_recording(&mut self, ctx: &egui::Context, opened: Opened) {
-        self.remember_marks();
-        (self.session, self.notice) = (Session::new(opened.project, worlds::rules), None);
-        self.begin(ctx);
-        self.run.load(opened.recording, opened.debugger);
+        if let Some(project) = opened.project {
+            self.turn_to(ctx, Session::new(project, worlds::rules));
+        }
+        (self.notice, self.view.follows_agent) = (None, true);
+        self.run.load(opened.ending, opened.debugger);
         self.carry_out(ctx, Request::Front(Pane::Timeline));
+    }
+
+    pub(super) fn play_trace(&mut self, ctx: &egui::Context, path: &Path) {
+        match recordings::open_trace(path, self.session.project()) {
+            Ok(opened) => self.play_recording(ctx, opened),
+            Err(reason) => self.notice = Some(Notice::error(reason)),
+        }
     }
 
     pub(super) fn export_results(&mut self, export: Export, mut path: PathBuf) {

@@ -48,6 +48,9 @@ pub enum Control {
 
 impl Run {
     pub fn control(&mut self, control: Control, session: &Session) {
+        if matches!(control, Control::Scenario(_) | Control::Test { .. } | Control::Trial(..)) {
+            self.trace = None;
+        }
         match control {
             Control::PlayOrPause if self.is_playing => self.pause(),
             Control::PlayOrPause => {

@@ -22,6 +22,20 @@ fn the_samples_book_needs_nothing_else_and_each_of_its_links_leads_somewhere() {
 }
 
 #[test]
+fn a_one_file_export_replaces_an_earlier_one_and_nothing_else() {
+    let desk = Desk::new();
+    desk.expect(0, "new p --own-game");
+    for format in ["json", "sbj"] {
+        let line = format!("export p --to {format} --out it.{format}");
+        desk.expect(0, &line);
+        desk.expect(0, &line);
+        desk.write(&format!("it.{format}"), "<project>mine</project>");
+        assert_says(&desk.expect(1, &line).err, &["is in the way"]);
+        assert_eq!(desk.read(&format!("it.{format}")), "<project>mine</project>");
+    }
+}
+
+#[test]
 fn a_half_drawn_project_is_exported_but_one_with_an_unreadable_file_is_not() {
     let desk = Desk::with_starter();
     desk.edit_patrol("Wait(1)", "Wiat(1)");

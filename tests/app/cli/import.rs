@@ -37,7 +37,7 @@ fn a_file_that_is_no_project_writes_nothing() {
 
 #[test]
 #[ignore = "reads SimBionic's own samples from ../shared, which are not ours to include"]
-fn the_16_sample_traces_match_line_for_line() {
+fn borrowed_the_16_sample_traces_match_line_for_line() {
     let desk = imported(&files(SAMPLES, "JavaTestEngine.sbj")[0]);
     let traces = files("../shared/simbionic/sample-traces", ".expected");
     assert_eq!(traces.len(), 16);
@@ -50,7 +50,7 @@ fn the_16_sample_traces_match_line_for_line() {
 
 #[test]
 #[ignore = "reads SimBionic's own samples from ../shared, which are not ours to include"]
-fn all_six_samples_import_as_readable_canonical_projects() {
+fn borrowed_all_six_samples_import_as_readable_canonical_projects() {
     let samples = files(SAMPLES, ".sbj");
     assert_eq!(samples.len(), 6);
     for sample in samples {

@@ -177,7 +177,7 @@ fn movingai_prints_a_length_or_none_for_each_query_and_names_the_line_of_a_mista
 
 #[test]
 #[ignore = "reads the Moving AI Lab's benchmarks, which are not ours to include"]
-fn every_optimal_length_of_the_moving_ai_benchmarks_is_matched() {
+fn borrowed_every_optimal_length_of_the_moving_ai_benchmarks_is_matched() {
     let maps = files("../shared/movingai", ".map");
     assert_eq!(maps.len(), 4);
     for map in maps {

@@ -37,7 +37,7 @@ impl Window {
         self.settle();
     }
 
-    fn delete_the_third(&mut self) {
+    pub(super) fn delete_the_third(&mut self) {
         self.click("Action Wait(3)");
         self.key(Key::Delete);
     }
@@ -138,11 +138,12 @@ fn closing_the_window_with_unsaved_work_is_held_back() {
 fn a_file_that_changed_on_disk_is_not_overwritten_without_a_question() {
     let mut window = Window::on(three_waits());
     let theirs = super::PATROL.replace("Wait(1)", "Wait(100)");
-    fs::write(window.folder.path().join("behaviors/Patrol.ron"), &theirs).unwrap();
     window.delete_the_third();
+    fs::write(window.folder.path().join("behaviors/Patrol.ron"), &theirs).unwrap();
     window.keys(CTRL, Key::S);
     assert_eq!(window.files_on_disk()["behaviors/Patrol.ron"], theirs);
-    window.click("Overwrite");
+    window.click("Keep mine");
+    window.keys(CTRL, Key::S);
     assert!(!window.files_on_disk()["behaviors/Patrol.ron"].contains("Wait(3)"));
 }
 
@@ -228,7 +229,7 @@ fn the_picker_inside_the_window_opens_brings_in_and_saves_as() {
 
 #[test]
 #[ignore = "reads SimBionic's samples from ../shared, which are not ours to copy"]
-fn simbionics_six_samples_open_on_the_canvas() {
+fn borrowed_simbionics_six_samples_open_on_the_canvas() {
     let mut window = Window::on(three_waits());
     for (sample, behavior, elements) in [
         ("Constants", "Arithmetic", 4),

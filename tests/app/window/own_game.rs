@@ -37,6 +37,29 @@ fn play_until(window: &mut Window, agent: u32, condition: &str) {
 }
 
 #[test]
+fn an_export_for_a_game_is_made_from_the_menu_and_its_trace_is_debugged() {
+    let (mut window, elsewhere) = (shop(), tempfile::tempdir().unwrap());
+    window.choose("Export", "Export for Python…");
+    window.go_to(elsewhere.path());
+    window.click("🗀  Open");
+    window.wait_for("Exported");
+    let folder = std::fs::read_dir(elsewhere.path()).unwrap().next().unwrap().unwrap().path();
+    window.command("Open a game's trace");
+    window.go_to(&folder.join("traces"));
+    window.click("🗋 scenario-day.sandtrace");
+    window.click("🗀  Open");
+    window.wait_for("ended at");
+    assert!(window.shows("Every answer is the one that the game gave."));
+    let debugger = window.harness.state().debugger().unwrap();
+    assert!(debugger.chronicle().lines.iter().any(|it| it.text.starts_with("begins WalkTo(")));
+    let last = debugger.moment().tick;
+    window.click("Reset");
+    window.harness.state().debugger().unwrap().setup().trace.as_ref().unwrap();
+    play_until(&mut window, 1, "Time() > 1");
+    assert!(window.harness.state().debugger().unwrap().moment().tick < last);
+}
+
+#[test]
 fn a_project_for_ones_own_game_is_started_from_the_menu_and_driven_by_hand() {
     let mut window = Window::on(templates::starter("Test"));
     window.command("New project for your own game");

@@ -7,8 +7,8 @@ use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Player, Progre
 use super::SandtableLibrary;
 use crate::boundary::{c_string, counted_text, guard, items, present, text};
 use crate::host::{
-    Callbacks, SANDTABLE_DONE, SANDTABLE_FAILED, SANDTABLE_RUNNING, SandtableCall, SandtableHost, Scratch,
-    sandtable_raise,
+    Callbacks, SANDTABLE_DONE, SANDTABLE_FAILED, SANDTABLE_RUNNING, SandtableCall, SandtableHost,
+    Scratch, sandtable_raise,
 };
 use crate::value::{Lender, SandtableValue};
 
@@ -19,25 +19,32 @@ struct Game<'a> {
 
 /// Runs the library on the answers in the text of a trace, and says whether it does all that was recorded.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sandtable_replay(library: *const SandtableLibrary, trace: *const c_char, length: usize) -> bool {
+pub unsafe extern "C" fn sandtable_replay(
+    library: *const SandtableLibrary,
+    trace: *const c_char,
+    length: usize,
+) -> bool {
     guard(|| {
         let program = &unsafe { present(library, "library") }?.program;
         let functions: &Vec<usize> = &(0..program.functions().count()).collect();
         let scratch = &mut Scratch::default();
-        Trace::read(unsafe { counted_text(trace, length) }?)?.replay_by(program, |runtime, player| {
-            let mut game = Game { player, lender: Lender::default() };
-            let host = SandtableHost {
-                user: (&raw mut game).cast(),
-                call: Some(call),
-                poll: Some(poll),
-                cancel: Some(cancel),
-                suspend: Some(suspend),
-                resume: Some(resume),
-                agent_created: Some(agent_created),
-                agent_destroyed: Some(agent_destroyed),
-            };
-            runtime.tick(&mut Callbacks { host, functions, scratch });
-        })?;
+        Trace::read(unsafe { counted_text(trace, length) }?)?.replay_by(
+            program,
+            |runtime, player| {
+                let mut game = Game { player, lender: Lender::default() };
+                let host = SandtableHost {
+                    user: (&raw mut game).cast(),
+                    call: Some(call),
+                    poll: Some(poll),
+                    cancel: Some(cancel),
+                    suspend: Some(suspend),
+                    resume: Some(resume),
+                    agent_created: Some(agent_created),
+                    agent_destroyed: Some(agent_destroyed),
+                };
+                runtime.tick(&mut Callbacks { host, functions, scratch });
+            },
+        )?;
         Ok(true)
     })
 }
@@ -48,7 +55,8 @@ unsafe fn game<'a>(user: *mut c_void) -> &'a mut Game<'a> {
 
 unsafe extern "C" fn call(user: *mut c_void, call: *const SandtableCall) -> SandtableValue {
     let (Game { player, lender }, call) = unsafe { (game(user), &*call) };
-    let arguments = unsafe { items(call.arguments, call.count) }.iter().map(|it| unsafe { it.read() });
+    let arguments =
+        unsafe { items(call.arguments, call.count) }.iter().map(|it| unsafe { it.read() });
     let answer = arguments.collect::<Result<Vec<_>, Fault>>().and_then(|arguments| {
         let asked = HostCall::new(AgentId(call.agent), call.function as usize, &arguments);
         match call.action {
@@ -81,7 +89,9 @@ unsafe extern "C" fn resume(user: *mut c_void, agent: u32, action: u64) {
 }
 
 unsafe extern "C" fn agent_created(user: *mut c_void, agent: u32, name: *const c_char) {
-    unsafe { game(user).player.agent_created(AgentId(agent), text(name, "name").unwrap_or_default()) };
+    unsafe {
+        game(user).player.agent_created(AgentId(agent), text(name, "name").unwrap_or_default())
+    };
 }
 
 unsafe extern "C" fn agent_destroyed(user: *mut c_void, agent: u32) {

@@ -9,6 +9,13 @@ use super::ImportError;
 
 const MOST_XML_BYTES: u64 = 128 << 20;
 
+/// The archive's comment. SimBionic drops it on saving, and the file is then the author's own work.
+const MARK: &str = "Exported by Sandtable";
+
+pub(crate) fn is_an_export(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK") && bytes.ends_with(MARK.as_bytes())
+}
+
 pub(super) fn unpack(bytes: &[u8]) -> Result<String, ImportError> {
     let xml =
         if bytes.starts_with(b"PK") { Cow::Owned(unzip(bytes)?) } else { Cow::Borrowed(bytes) };
@@ -34,6 +41,7 @@ pub(super) fn pack(xml: &str) -> zip::result::ZipResult<Vec<u8>> {
     let options = zip::write::SimpleFileOptions::default()
         .last_modified_time(zip::DateTime::default())
         .system(zip::System::Unix);
+    archive.set_comment(MARK)?;
     archive.start_file("project.xml", options)?;
     archive.write_all(xml.as_bytes())?;
     Ok(archive.finish()?.into_inner())

@@ -35,7 +35,7 @@ fn all_52_cases_match_line_for_line() {
 
 #[test]
 #[ignore = "reads SimBionic's own samples from ../shared, which are not ours to include"]
-fn the_16_sample_traces_match_line_for_line() {
+fn borrowed_the_16_sample_traces_match_line_for_line() {
     let traces = files("../../../shared/simbionic/sample-traces", "expected");
     assert_eq!(traces.len(), 16);
     let imported = read(&traces[0].parent().unwrap().join("../samples/JavaTestEngine.sbj"));

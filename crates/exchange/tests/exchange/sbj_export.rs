@@ -73,7 +73,7 @@ fn a_project_always_gives_the_same_bytes() {
 
 #[test]
 #[ignore = "reads SimBionic's own samples from ../shared, which are not ours to include"]
-fn simbionics_samples_keep_their_traces() {
+fn borrowed_simbionics_samples_keep_their_traces() {
     let traces = files("../../../shared/simbionic/sample-traces", "expected");
     assert_eq!(traces.len(), 16);
     let samples = traces[0].parent().unwrap().join("../samples");

@@ -210,7 +210,8 @@ impl Dice {
 
 #[track_caller]
 fn save_and_reopen(session: &mut Session) -> BTreeMap<String, String> {
-    session.save(false).unwrap();
+    session.save().unwrap();
+    assert!(session.reload().unwrap().is_empty() && session.clashes().is_empty());
     assert!(!session.is_dirty());
     let reopened = Project::read(session.folder().unwrap()).unwrap();
     for (path, file) in session.project().files() {

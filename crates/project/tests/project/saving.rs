@@ -1,7 +1,7 @@
 use std::fs;
 
 use sandtable_model::{Catalog, Descriptors, Globals, Project, Variable};
-use sandtable_project::{Edit, SaveError, Session, Symbol};
+use sandtable_project::{Edit, Keep, SaveError, Session, Symbol};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -28,7 +28,7 @@ fn dirtiness_follows_content() {
     assert!(!session.is_dirty());
     set_help(&mut session, "Main", "Leads.");
     assert!(session.is_file_dirty("behaviors/Main.ron") && !session.is_file_dirty(GREET));
-    assert!(matches!(session.save(false), Err(SaveError::NoFolder)));
+    assert!(matches!(session.save(), Err(SaveError::NoFolder)));
     set_help(&mut session, "Main", "");
     assert!(!session.is_dirty());
 }
@@ -48,7 +48,7 @@ fn shared_documents_reach_the_disk_and_others_are_not_rewritten() {
         },
     ];
     edits.into_iter().for_each(|edit| drop(session.apply(edit).unwrap()));
-    session.save(false).unwrap();
+    session.save().unwrap();
     let reopened = Project::read(folder.path()).unwrap();
     assert_eq!(
         reopened.get::<Globals>("behaviors/更多/globals.ron").unwrap().variables[0].name,
@@ -67,11 +67,11 @@ fn undo_across_a_save_gives_the_first_bytes_even_with_windows_line_ends() {
     fs::write(folder.path().join(GREET), &first).unwrap();
     let mut session = Session::open(folder.path(), rules).unwrap();
     rename_greet(&mut session, "Salute");
-    session.save(false).unwrap();
+    session.save().unwrap();
     assert!(!folder.path().join(GREET).exists());
     assert_eq!(session.undo().unwrap().chart, Some(chart("Greet")));
     assert_eq!((session.is_dirty(), session.redo_name()), (true, Some("rename Greet")));
-    session.save(false).unwrap();
+    session.save().unwrap();
     assert_eq!(read(&folder, GREET), first);
     assert!(!folder.path().join("behaviors/Salute.ron").exists());
 }
@@ -80,7 +80,7 @@ fn undo_across_a_save_gives_the_first_bytes_even_with_windows_line_ends() {
 fn a_case_only_rename_leaves_one_file() {
     let (folder, mut session) = guards_on_disk();
     rename_greet(&mut session, "greet");
-    session.save(false).unwrap();
+    session.save().unwrap();
     assert!(session.project().file("behaviors/greet.ron").is_some() && !session.is_dirty());
     assert_eq!(texts(&Project::read(folder.path()).unwrap()), texts(session.project()));
 }
@@ -95,11 +95,11 @@ fn a_file_that_changed_on_disk_is_overwritten_or_deleted_only_on_request() {
         if is_deleted {
             session.apply(Edit::DeleteBehavior { behavior: "Greet".into() }).unwrap();
         }
-        assert!(
-            matches!(session.save(false), Err(SaveError::ChangedOnDisk(paths)) if paths == [GREET])
-        );
+        assert!(matches!(session.save(), Err(SaveError::ChangedOnDisk(paths)) if paths == [GREET]));
         assert_eq!((read(&folder, GREET), session.is_dirty()), (theirs, true));
-        session.save(true).unwrap();
+        session.reload().unwrap();
+        session.keep(Keep::Mine);
+        session.save().unwrap();
         assert_eq!(texts(&Project::read(folder.path()).unwrap()), texts(session.project()));
     }
 }
@@ -110,13 +110,13 @@ fn an_unreadable_file_is_never_touched() {
     let conflict = "<<<<<<< ours\nGlobals()\n";
     fs::write(folder.path().join(GREET), conflict).unwrap();
     set_help(&mut session, "Greet", "Nods.");
-    assert!(session.save(true).unwrap_err().to_string().contains("conflict"));
+    assert!(session.save().unwrap_err().to_string().contains("conflict"));
 
     let mut session = Session::open(folder.path(), rules).unwrap();
     let edit = Edit::SetGlobals { path: GREET.into(), globals: Globals::default() };
     assert_refused(&mut session, edit, "could not be read");
     session.apply(Edit::NewBehavior { name: "Greet".into(), folder: String::new() }).unwrap();
-    session.save(true).unwrap();
+    session.save().unwrap();
     assert_eq!(read(&folder, GREET), conflict);
     assert!(read(&folder, "behaviors/Greet-2.ron").contains("Greet"));
 }
@@ -131,12 +131,13 @@ fn a_failed_write_keeps_the_old_file_and_stays_dirty() {
         .apply(Edit::MoveBehavior { behavior: "Greet".into(), folder: "Manners".into() })
         .unwrap();
     set_help(&mut session, "Main", "Leads.");
-    assert!(session.save(false).unwrap_err().to_string().contains("cannot be written"));
+    assert!(session.save().unwrap_err().to_string().contains("cannot be written"));
     assert_eq!(read(&folder, GREET), first);
-    assert!(session.is_file_dirty(GREET) && !session.is_file_dirty("behaviors/Main.ron"));
+    assert!(session.is_file_dirty(GREET) && session.is_file_dirty("behaviors/Main.ron"));
+    assert!(!read(&folder, "behaviors/Main.ron").contains("Leads."));
 
     fs::remove_file(folder.path().join("behaviors/Manners")).unwrap();
-    session.save(false).unwrap();
+    session.save().unwrap();
     assert_eq!((read(&folder, "behaviors/Manners/Greet.ron"), session.is_dirty()), (first, false));
 }
 
@@ -164,6 +165,6 @@ fn looking_changes_nothing() {
     session.search("greet");
     session.uses(&Symbol::Global("alarm".into()));
     session.variant_table("Greet");
-    session.save(false).unwrap();
+    session.save().unwrap();
     assert_eq!(texts(&Project::read(folder.path()).unwrap()), texts(&guards_project()));
 }

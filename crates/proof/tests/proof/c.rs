@@ -10,7 +10,8 @@ use sandtable_exchange::Format;
 use crate::corpus::{CORPUS, traces_in};
 use crate::damage::DAMAGED;
 use crate::exports::{
-    self, PROJECTS, assert_example_ran, assert_shop_ran, attempt, refusal, repository, run, scratch, target_folder,
+    self, PROJECTS, assert_example_ran, assert_shop_ran, attempt, refusal, repository, run,
+    scratch, target_folder,
 };
 
 const STRICT: [&str; 5] = ["-Wall", "-Wextra", "-Wpedantic", "-Wno-unused-parameter", "-Werror"];
@@ -20,9 +21,15 @@ static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = scratch("c runtime");
     exports::export(&exports::oddly_named(), Format::C, &folder);
     let mut make = command("make", &folder);
-    run(make.arg("runtime").env("SANDTABLE", repository()).env("CARGO_TARGET_DIR", target_folder()));
+    run(make
+        .arg("runtime")
+        .env("SANDTABLE", repository())
+        .env("CARGO_TARGET_DIR", target_folder()));
     assert!(run(command("make", &folder).arg("check")).contains("Traces that match: 1\n"));
-    assert_example_ran(&folder, &run(command("sh", &folder).args(["-c", "make -s host && ./host"])));
+    assert_example_ran(
+        &folder,
+        &run(command("sh", &folder).args(["-c", "make -s host && ./host"])),
+    );
     folder
 });
 
@@ -38,34 +45,58 @@ fn compiler(folder: &Path, sources: &[&str], is_cpp: bool) -> Command {
     let mut compiler = command(if is_cpp { "g++" } else { "gcc" }, folder);
     compiler.args(STRICT).arg("-I").arg(&runtime).args(["-I.", "-o", "host"]);
     if is_cpp {
-        compiler.args(["-std=c++11", "-xc++"]).args(sources).arg("-L").arg(&runtime).arg("-lsandtable_c");
+        compiler
+            .args(["-std=c++11", "-xc++"])
+            .args(sources)
+            .arg("-L")
+            .arg(&runtime)
+            .arg("-lsandtable_c");
         compiler.arg(format!("-Wl,-rpath,{}", runtime.display()));
     } else {
-        compiler.arg("-std=c99").args(sources).arg(runtime.join("libsandtable_c.a")).args(["-lm", "-lpthread", "-ldl"]);
+        compiler.arg("-std=c99").args(sources).arg(runtime.join("libsandtable_c.a")).args([
+            "-lm",
+            "-lpthread",
+            "-ldl",
+        ]);
     }
     compiler
 }
 
 fn valgrind(folder: &Path, program: &str) -> Command {
     let mut valgrind = command("valgrind", folder);
-    valgrind.args(["-q", "--error-exitcode=99", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect", program]);
+    valgrind.args([
+        "-q",
+        "--error-exitcode=99",
+        "--leak-check=full",
+        "--errors-for-leak-kinds=definite,indirect",
+        program,
+    ]);
     valgrind
 }
 
 fn arguments<'a>(folders: impl IntoIterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
-    folders.into_iter().flat_map(|it| [vec![it.join("library.json")], traces_in(it)].concat()).collect()
+    folders
+        .into_iter()
+        .flat_map(|it| [vec![it.join("library.json")], traces_in(it)].concat())
+        .collect()
 }
 
 #[test]
 #[ignore = "needs gcc, make and the sources of locales"]
 fn the_corpus_matches_also_where_a_comma_is_the_decimal_mark() {
     let (folder, all) = (&*BUILT, arguments(&CORPUS.folders));
-    assert_eq!(run(command(folder.join("replay"), folder).args(&all).env("LC_ALL", "C")), CORPUS.verdict());
+    assert_eq!(
+        run(command(folder.join("replay"), folder).args(&all).env("LC_ALL", "C")),
+        CORPUS.verdict()
+    );
     let locales = scratch("locales");
     run(command("localedef", &locales).args(["-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8"]));
     let german = [("LOCPATH", locales.to_str().unwrap()), ("LC_ALL", "de_DE.UTF-8")];
     assert_eq!(run(command("locale", folder).arg("decimal_point").envs(german)), ",\n");
-    assert_eq!(run(command(folder.join("replay"), folder).args(&all).envs(german)), CORPUS.verdict());
+    assert_eq!(
+        run(command(folder.join("replay"), folder).args(&all).envs(german)),
+        CORPUS.verdict()
+    );
 }
 
 #[test]
@@ -73,7 +104,8 @@ fn the_corpus_matches_also_where_a_comma_is_the_decimal_mark() {
 fn replaying_and_refusing_damage_misuse_no_memory() {
     let some = CORPUS.folders.iter().filter(|it| it.to_string_lossy().contains("random-19"));
     assert_eq!(run(valgrind(&BUILT, "./replay").args(arguments(some))), "Traces that match: 11\n");
-    let said = refusal(valgrind(&BUILT, "./replay").args(arguments(DAMAGED.iter().map(|it| &it.0))));
+    let said =
+        refusal(valgrind(&BUILT, "./replay").args(arguments(DAMAGED.iter().map(|it| &it.0))));
     assert_eq!(said.lines().count(), DAMAGED.len(), "{said}");
     for (line, (_, words)) in said.lines().zip(&*DAMAGED) {
         assert!(line.contains(words), "{line}");
@@ -93,7 +125,10 @@ fn each_export_builds_as_c_and_as_cpp_and_a_host_is_told_what_it_lacks() {
         assert_example_ran(folder, &run(&mut valgrind(folder, "./host")));
     }
     exports::export(&exports::shop(), Format::C, folder);
-    assert!(refusal(&mut command(folder.join("host"), folder)).contains("the host lacks `WalkTo(Place{Door,"));
+    assert!(
+        refusal(&mut command(folder.join("host"), folder))
+            .contains("the host lacks `WalkTo(Place{Door,")
+    );
     let said = attempt(&mut compiler(folder, sources, false)).stderr;
     assert!(String::from_utf8_lossy(&said).contains("game_walk_to"));
 

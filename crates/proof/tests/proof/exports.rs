@@ -110,8 +110,13 @@ pub fn refusal(command: &mut Command) -> String {
 #[track_caller]
 pub fn assert_shop_ran(printed: &str) {
     let mut rest = printed;
-    for words in ["1: We are open!\n", "1: More bread, please!\n", "1: Closing time!\n", "Sold 14 loaves.\n"] {
-        rest = rest.split_once(words).unwrap_or_else(|| panic!("{words} is missing from:\n{printed}")).1;
+    for words in
+        ["1: We are open!\n", "1: More bread, please!\n", "1: Closing time!\n", "Sold 14 loaves.\n"]
+    {
+        rest = rest
+            .split_once(words)
+            .unwrap_or_else(|| panic!("{words} is missing from:\n{printed}"))
+            .1;
     }
 }
 

@@ -12,7 +12,8 @@ use sandtable_sandbox::compile;
 use crate::corpus::CORPUS;
 use crate::damage::DAMAGED;
 use crate::exports::{
-    self, PROJECTS, assert_example_ran, assert_shop_ran, refusal, repository, run, scratch, target_folder,
+    self, PROJECTS, assert_example_ran, assert_shop_ran, refusal, repository, run, scratch,
+    target_folder,
 };
 
 static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -20,15 +21,29 @@ static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
     run(Command::new("python3").args(["-m", "venv"]).arg(&folder));
     let python = folder.join("bin/python");
     let mut install = Command::new(&python);
-    install.args(["-m", "pip", "install", "-q", "--no-compile", "pytest", "mypy", "ruff", "jsonschema"]);
-    run(install.arg(repository().join("crates/python[dask]")).env("CARGO_TARGET_DIR", target_folder()));
+    install.args([
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-compile",
+        "pytest",
+        "mypy",
+        "ruff",
+        "jsonschema",
+    ]);
+    run(install
+        .arg(repository().join("crates/python[dask]"))
+        .env("CARGO_TARGET_DIR", target_folder()));
     python
 });
 
 fn python(folder: &Path, arguments: &str) -> Command {
     let (mut command, caches) = (Command::new(&*PYTHON), PYTHON.with_file_name("caches"));
     command.current_dir(folder).args(arguments.split(' ')).env("PYTHONUTF8", "1");
-    command.envs(["PYTHONPYCACHEPREFIX", "MYPY_CACHE_DIR", "RUFF_CACHE_DIR"].map(|it| (it, caches.join(it))));
+    command.envs(
+        ["PYTHONPYCACHEPREFIX", "MYPY_CACHE_DIR", "RUFF_CACHE_DIR"].map(|it| (it, caches.join(it))),
+    );
     command
 }
 
@@ -63,7 +78,10 @@ fn each_export_runs_and_is_well_typed_and_a_host_is_told_what_it_lacks() {
     run(&mut python(folder, "-m mypy --strict host.py"));
     run(&mut python(folder, "-m ruff check --select E4,E7,E9,F,ANN host.py"));
     fs::write(folder.join("catalog.py"), bare_catalog).unwrap();
-    assert!(refusal(python(folder, "-c").arg("import catalog; catalog.load()")).contains("the host lacks `WalkTo("));
+    assert!(
+        refusal(python(folder, "-c").arg("import catalog; catalog.load()"))
+            .contains("the host lacks `WalkTo(")
+    );
 }
 
 #[test]
@@ -85,7 +103,10 @@ fn an_experiment_gives_the_rows_that_the_application_does() {
     let results = Mutex::new(Results::plan(project, &compile(project), path, 5, Some(2)).unwrap());
     Bench { compile, start: sandtable_sandbox::start }.run(project, &results, &Batch::new(None));
     let script = "import sandtable; print(sandtable.Project('.').run_experiment('reactions', runs=2, seed=5).csv(), end='')";
-    assert_eq!(run(python(&repository(), "-c").arg(script)), results.into_inner().unwrap().runs_csv());
+    assert_eq!(
+        run(python(&repository(), "-c").arg(script)),
+        results.into_inner().unwrap().runs_csv()
+    );
 }
 
 #[test]
@@ -100,7 +121,9 @@ for path in sys.argv[1:]: print(validator.is_valid(json.load(open(path))))";
         run(python(&repository(), "-c").arg(script).args(folders.map(|it| it.join("library.json"))))
     };
     // The validator takes a third of a second for each random one.
-    let is_checked = |it: &&PathBuf| !it.to_string_lossy().contains("random-") || it.to_string_lossy().ends_with('0');
+    let is_checked = |it: &&PathBuf| {
+        !it.to_string_lossy().contains("random-") || it.to_string_lossy().ends_with('0')
+    };
     let verdicts = validate(&mut CORPUS.folders.iter().filter(is_checked));
     assert_eq!(verdicts, "True\n".repeat(PROJECTS.len() + 52 + 20));
     assert_eq!(validate(&mut [0, 10].iter().map(|it| &DAMAGED[*it].0)), "False\nFalse\n");

@@ -77,6 +77,10 @@ fn the_export_builds_outside_the_workspace_and_names_what_a_host_lacks() {
     assert!(String::from_utf8_lossy(&said).contains("missing: `class`, `n_2nd`"));
 
     exports::export(&exports::shop(), Format::Rust, folder);
-    fs::copy(repository().join("examples/hosts/rust/main.rs"), folder.join("examples/host/main.rs")).unwrap();
+    fs::copy(
+        repository().join("examples/hosts/rust/main.rs"),
+        folder.join("examples/host/main.rs"),
+    )
+    .unwrap();
     exports::assert_shop_ran(&run(&mut cargo(folder, "run --example host")));
 }

@@ -1,0 +1,70 @@
+//! The few things that a save does to a disk. Each is announced first, so that a test can fail it or die at it.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Lock,
+    MakeFolder,
+    Create,
+    Write,
+    Sync,
+    /// Announced with the path that it replaces.
+    Rename,
+    Remove,
+    SyncFolder,
+}
+
+/// An error from it takes the operation's place.
+pub type Overseer<'a> = &'a mut dyn FnMut(Operation, &Path) -> io::Result<()>;
+
+pub(super) struct Disk<'a>(pub Overseer<'a>);
+
+impl Disk<'_> {
+    /// Writes a file that is ours, with the permissions of another if that exists.
+    pub fn write(&mut self, path: &Path, bytes: &[u8], like: &Path) -> io::Result<()> {
+        if let Some(folder) = path.parent().filter(|it| !it.is_dir()) {
+            self.0(Operation::MakeFolder, folder)?;
+            fs::create_dir_all(folder)?;
+        }
+        // A link that is in its place must not be followed.
+        self.remove(path)?;
+        self.0(Operation::Create, path)?;
+        let mut file = File::create_new(path)?;
+        if let Ok(metadata) = fs::metadata(like) {
+            // Some file systems have none to give.
+            let _ = file.set_permissions(metadata.permissions());
+        }
+        self.0(Operation::Write, path)?;
+        file.write_all(bytes)?;
+        self.0(Operation::Sync, path)?;
+        file.sync_all()
+    }
+
+    pub fn rename(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+        self.0(Operation::Rename, to)?;
+        fs::rename(from, to)
+    }
+
+    /// If it is there.
+    pub fn remove(&mut self, path: &Path) -> io::Result<()> {
+        if fs::symlink_metadata(path).is_err() {
+            return Ok(());
+        }
+        self.0(Operation::Remove, path)?;
+        fs::remove_file(path)
+    }
+
+    /// Makes the names in a folder last.
+    pub fn sync_folder(&mut self, folder: &Path) -> io::Result<()> {
+        use io::ErrorKind::{InvalidInput, Unsupported};
+        self.0(Operation::SyncFolder, folder)?;
+        // Windows cannot open a folder, and some file systems cannot sync one.
+        match File::open(folder).map(|it| it.sync_all()) {
+            Ok(Err(error)) if !matches!(error.kind(), InvalidInput | Unsupported) => Err(error),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A game's trace in the place of a world.
+
+use sandtable_runtime::{
+    ActionId, AgentId, Fault, Host, HostCall, Player, Program, Progress, Runtime, Trace, Value,
+};
+
+use crate::News;
+
+#[derive(Clone)]
+pub struct Playback {
+    pub(crate) player: Player,
+    has_ended: bool,
+    told: News,
+}
+
+impl Playback {
+    /// With the run as it stood before the trace's first tick.
+    pub(crate) fn begin(trace: &Trace, program: &Program) -> Result<(Runtime, Self), Fault> {
+        let (mut runtime, mut player) = trace.begin(program)?;
+        let has_ended = !player.prepare(&mut runtime);
+        match player.difference() {
+            Some(fault) => Err(fault.clone()),
+            None => Ok((runtime, Self { player, has_ended, told: Vec::new() })),
+        }
+    }
+
+    /// Does what the game did after a tick, and tells of the tick's actions.
+    pub(crate) fn step(&mut self, runtime: &mut Runtime) -> News {
+        self.has_ended = !self.player.prepare(runtime);
+        std::mem::take(&mut self.told)
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// The first thing that was done otherwise than in the game. The trace has no answers beyond it.
+    pub fn difference(&self) -> Option<&Fault> {
+        self.player.difference()
+    }
+
+    pub(crate) fn ask(&self, call: HostCall) -> Result<Value, Fault> {
+        self.player.last_answer(call).ok_or_else(|| {
+            let name = &self.player.program.code().functions[call.function].name;
+            Fault::new(format!("the game has not yet been asked this of `{name}`"))
+        })
+    }
+
+    fn tell(&mut self, call: HostCall) {
+        let code = self.player.program.code();
+        let function = &code.functions[call.function];
+        if function.returns.is_none() && self.difference().is_none() {
+            let show = |it: &Value| match it {
+                Value::Text(text) => format!("{text:?}"),
+                _ => code.print(it).into_owned(),
+            };
+            let arguments: Vec<String> = call.arguments.iter().map(show).collect();
+            let verb = if function.is_lasting { "begins" } else { "does" };
+            let text = format!("{verb} {}({})", function.name, arguments.join(", "));
+            self.told.push((Some(call.agent), text));
+        }
+    }
+}
+
+impl Host for Playback {
+    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+        self.tell(call);
+        self.player.call(call)
+    }
+
+    fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
+        self.tell(call);
+        self.player.start(action, call)
+    }
+
+    fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
+        self.player.poll(agent, action)
+    }
+
+    fn cancel(&mut self, agent: AgentId, action: ActionId) {
+        self.player.cancel(agent, action);
+    }
+
+    fn suspend(&mut self, agent: AgentId, action: ActionId) {
+        self.player.suspend(agent, action);
+    }
+
+    fn resume(&mut self, agent: AgentId, action: ActionId) {
+        self.player.resume(agent, action);
+    }
+
+    fn agent_created(&mut self, agent: AgentId, name: &str) {
+        self.player.agent_created(agent, name);
+    }
+
+    fn agent_destroyed(&mut self, agent: AgentId) {
+        self.player.agent_destroyed(agent);
+    }
+}

@@ -1,0 +1,136 @@
+//! Keeps a copy of unsaved work, and offers what an earlier window has left.
+
+use std::path::Path;
+use std::time::Duration;
+
+use sandtable_model::counted;
+use sandtable_project::{Orphan, Recovery};
+
+use super::{Destination, FileRequest, listed};
+use crate::ui::App;
+use crate::ui::dialogs::Dialog;
+use crate::ui::widgets::Notice;
+use crate::worlds;
+
+const BETWEEN_COPIES_S: f64 = 3.0;
+
+pub struct Keeper {
+    recovery: Recovery,
+    /// The latest first.
+    orphans: Vec<Orphan>,
+    /// The project's revision that the copy is of, and whether that was unsaved.
+    kept: Option<(u64, bool)>,
+    kept_at_s: f64,
+    has_failed: bool,
+}
+
+impl Keeper {
+    /// The author has saved the work or given it up.
+    pub fn let_go(&mut self) {
+        self.recovery.discard();
+        self.kept = None;
+    }
+}
+
+impl App {
+    /// Keeps copies of unsaved work in a folder, and offers any that a crash has left there.
+    pub fn with_recovery(mut self, shelf: &Path) -> Self {
+        let mut orphans = Orphan::all_on(shelf);
+        orphans.sort_by_key(|it| it.folder().is_some() && it.folder() != self.session.folder());
+        let recovery = Recovery::new(shelf);
+        self.keeper =
+            Some(Keeper { recovery, orphans, kept: None, kept_at_s: f64::MIN, has_failed: false });
+        self.offer_recovery();
+        self
+    }
+
+    pub(in crate::ui) fn keep_a_copy(&mut self, ctx: &egui::Context) {
+        let state = (self.session.revision(), self.session.is_dirty());
+        let keeper = self.keeper.as_mut().filter(|it| it.kept != Some(state) && !self.is_quitting);
+        let Some(keeper) = keeper else { return };
+        let now = ctx.input(|input| input.time);
+        let left = keeper.kept_at_s + BETWEEN_COPIES_S - now;
+        if state.1 && left > 0.0 {
+            return ctx.request_repaint_after_secs(left as f32);
+        }
+        let outcome = keeper.recovery.keep(&self.session);
+        if state.1 {
+            keeper.kept_at_s = now;
+        }
+        keeper.kept = Some(state);
+        let is_news = !std::mem::replace(&mut keeper.has_failed, outcome.is_err());
+        if let (Err(error), true) = (outcome, is_news) {
+            let text = format!("A crash would lose unsaved work, so save often: {error}");
+            self.notice = Some(Notice::error(text));
+        }
+    }
+
+    pub(super) fn offer_recovery_on_request(&mut self) {
+        self.offer_recovery();
+        if self.dialog.is_none() {
+            self.notice = Some(Notice::passing("No crash has left any unsaved work.".into()));
+        }
+    }
+
+    fn offer_recovery(&mut self) {
+        let Some(orphan) = self.keeper.as_ref().and_then(|it| it.orphans.first()) else { return };
+        let what = match orphan.folder() {
+            Some(folder) => {
+                format!(
+                    "In {}:\n{}",
+                    folder.display(),
+                    listed(orphan.paths().map(Into::into).collect())
+                )
+            }
+            None => "The project had never been saved.".to_owned(),
+        };
+        let text = format!(
+            "Sandtable ended {} before your changes to {} were saved.\n\n{what}\n\n\
+             If you cancel, the File menu and the next start offer them again.",
+            ago(orphan.kept_at.elapsed().unwrap_or_default()),
+            orphan.name(),
+        );
+        let answers = [
+            ("Recover", FileRequest::Leave(Destination::Recovered)),
+            ("Discard", FileRequest::DiscardOrphan),
+        ];
+        self.dialog = Some(Dialog::question("Recover unsaved work?", text, answers));
+    }
+
+    pub(super) fn discard_orphan(&mut self) {
+        if let Some(keeper) = self.keeper.as_mut().filter(|it| !it.orphans.is_empty()) {
+            keeper.orphans.remove(0).discard();
+        }
+        self.offer_recovery();
+    }
+
+    pub(super) fn recover(&mut self, ctx: &egui::Context) {
+        let Some(orphan) = self.keeper.as_ref().and_then(|it| it.orphans.first()) else { return };
+        let session = match orphan.recover(worlds::rules) {
+            Ok(session) => session,
+            Err(error) => {
+                let text = format!("The work is still kept, but cannot be put back yet: {error}");
+                return self.notice = Some(Notice::error(text));
+            }
+        };
+        self.turn_to(ctx, session);
+        self.notice = Some(Notice::lasting("Recovered your work. It is not saved yet.".into()));
+        if let Some(keeper) = &mut self.keeper {
+            let orphan = keeper.orphans.remove(0);
+            // The old copy goes only once there is a new one.
+            if keeper.recovery.keep(&self.session).is_ok() {
+                orphan.discard();
+            }
+        }
+        self.ask_about_clashes();
+    }
+}
+
+fn ago(time: Duration) -> String {
+    match time.as_secs() as usize / 60 {
+        0 => "a moment ago".to_owned(),
+        minutes @ ..60 => format!("{} ago", counted(minutes, "minute")),
+        minutes @ ..2_880 => format!("{} ago", counted(minutes / 60, "hour")),
+        minutes => format!("{} ago", counted(minutes / 1_440, "day")),
+    }
+}
