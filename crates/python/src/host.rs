@@ -47,7 +47,7 @@ impl<'a, 'py> PythonHost<'a, 'py> {
         work: impl FnOnce(&Self, Bound<'py, PyAny>) -> PyResult<T>,
     ) -> Option<T> {
         let outcome = values::agent(self.object.py(), agent).and_then(|agent| work(self, agent));
-        outcome.map_err(|error| drop(self.exception.get_or_insert(error))).ok()
+        outcome.map_err(|error| _ = self.exception.get_or_insert(error)).ok()
     }
 
     fn tell_of(&mut self, method: &str, agent: AgentId, action: ActionId) {

@@ -14,7 +14,7 @@ pub struct Onlooker<'a, W> {
     pub world: &'a W,
     pub program: &'a Program,
     pub forced: &'a [Forced],
-    pub(crate) playback: Option<&'a Playback>,
+    pub playback: Option<&'a Playback>,
     pub(crate) witness: &'a Witness,
     pub(crate) length: u64,
     pub(crate) stops: &'a [Stop],

@@ -25,6 +25,11 @@ fn the_samples_book_needs_nothing_else_and_each_of_its_links_leads_somewhere() {
 fn a_one_file_export_replaces_an_earlier_one_and_nothing_else() {
     let desk = Desk::new();
     desk.expect(0, "new p --own-game");
+    let refused = desk.expect(1, "export p --to sbj --out it.sbj").err;
+    assert_says(&refused, &["Main.ron:8", "Work()", "no lasting actions"]);
+    let catalog = desk.read("p/behaviors/catalog.ron");
+    desk.write("p/behaviors/catalog.ron", &catalog.replace("lasting: true, ", ""));
+    std::fs::remove_file(desk.0.path().join("p/assets/stand-ins.ron")).unwrap();
     for format in ["json", "sbj"] {
         let line = format!("export p --to {format} --out it.{format}");
         desk.expect(0, &line);

@@ -45,9 +45,9 @@ fn why_answers_with_what_the_game_said() {
     let desk = traced();
     let why = |code, rest: &str| desk.expect(code, &format!("why game.sandtrace {rest}"));
     let asked = why(0, "--project p --agent cat --tick 1010");
-    assert_says(&asked.out, &["Hunger() > 5", "Hunger()", "3"]);
+    assert_says(&asked.out, &["Not taken: `Hunger()` was 3, needed over 5."]);
     assert_eq!(asked.err, "");
-    assert_says(&why(0, "--project p --agent kitten --tick 1026").out, &["8"]);
+    assert_says(&why(0, "--project p --agent kitten --tick 1026").out, &["`Hunger()` was 8"]);
     assert_says(&why(1, "--project p --agent cat --tick 5").err, &["from 1001 to 1040"]);
     assert_says(&why(1, "--agent cat --tick 1010").err, &["--project"]);
 }
@@ -60,7 +60,7 @@ fn an_edited_project_is_followed_until_it_decides_otherwise() {
     let line = "why game.sandtrace --project p --agent cat --tick 1020";
     let asked = desk.expect(0, line);
     assert_says(&asked.err, &["decides otherwise", "on tick 1021", "another library"]);
-    assert_says(&asked.out, &["Hunger() > 9"]);
+    assert_says(&asked.out, &["`Hunger()` was 8, needed over 9."]);
     desk.write("p/behaviors/Main.ron", &main.replace("nap", "doze"));
     assert_says(&desk.expect(1, line).err, &["game.sandtrace cannot be played", "exported from"]);
 }

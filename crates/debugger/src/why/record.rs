@@ -183,6 +183,8 @@ impl TickRecord {
                     .any(|it| it.agent == beat.agent && it.function == function)
                 {
                     true => Some(format!("{FORCED} `{name}`")),
+                    // A trace has the game's answers, and not its reasons.
+                    false if seen.playback.is_some() => None,
                     false => seen.world.explain_answer(beat.agent, name, &given),
                 };
                 self.reasons.retain(|it| it.0 != address(expr));
