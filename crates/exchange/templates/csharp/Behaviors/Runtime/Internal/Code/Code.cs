@@ -1,0 +1,63 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System;
+    using System.Collections.Generic;
+
+    // A library with every reference resolved and checked. Nothing changes it once it has been read.
+    internal sealed class Code
+    {
+        public static readonly Code Empty = new();
+
+        public readonly Layout Globals = new();
+        public readonly List<Category> Categories = new();
+        public readonly Dictionary<string, Behavior> BehaviorsByName = new();
+        public string Checksum = "";
+        public Rules Rules;
+        public EnumType[] Enums = Array.Empty<EnumType>();
+        public string[] Handles = Array.Empty<string>();
+        public Function[] Functions = Array.Empty<Function>();
+        public Population[] Populations = Array.Empty<Population>();
+        public Behavior[] Behaviors = Array.Empty<Behavior>();
+
+        public Behavior BehaviorNamed(string name) =>
+            BehaviorsByName.TryGetValue(name, out var behavior) ? behavior : throw new Fault($"there is no behavior `{name}`");
+
+        public string NameOf(DataType type) => type.Kind switch
+        {
+            TypeKind.Enum => Enums[type.Index].Name,
+            TypeKind.Handle => Handles[type.Index],
+            _ => Spelling.Types[(int)type.Kind],
+        };
+    }
+
+    internal struct Rules
+    {
+        public bool Backtracking;
+        public int TicksPerSecond, PassesPerTick, StackDepth, LongestUpdatePeriod;
+        public uint QueueLength;
+    }
+
+    internal sealed class EnumType
+    {
+        public readonly string Name;
+        public readonly string[] Values;
+
+        public EnumType(string name, string[] values) => (Name, Values) = (name, values);
+    }
+
+    // An action or predicate of the catalog.
+    internal sealed class Function
+    {
+        public readonly int Index;
+        public readonly string Name;
+        public readonly DataType[] Parameters;
+        // Null for an action.
+        public readonly DataType? Returns;
+        public readonly bool IsLasting;
+
+        public Function(int index, string name, DataType[] parameters, DataType? returns, bool isLasting) =>
+            (Index, Name, Parameters, Returns, IsLasting) = (index, name, parameters, returns, isLasting);
+    }
+}

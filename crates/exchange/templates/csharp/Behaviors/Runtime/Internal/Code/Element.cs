@@ -1,0 +1,57 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System;
+
+    internal enum NodeKind { Action, Lasting, Call, Compound, Final }
+
+    // What a connector leads to.
+    internal abstract class Element
+    {
+        public readonly string Id, Label;
+        public readonly Variant Variant;
+        public Connector[] Exits = Array.Empty<Connector>();
+
+        protected Element(Variant variant, string id, string label) => (Variant, Id, Label) = (variant, id, label);
+
+        public Location Location => Variant.Locate(Id);
+    }
+
+    internal sealed class Node : Element
+    {
+        public readonly NodeKind Kind;
+        // Its bindings, then what it does.
+        public readonly Step[] Steps;
+
+        public Node(Variant variant, string id, string label, NodeKind kind, Step[] steps) : base(variant, id, label) =>
+            (Kind, Steps) = (kind, steps);
+
+        // Whether a direct connector out of it waits for what it started.
+        public bool Waits => Kind is NodeKind.Call or NodeKind.Lasting;
+
+        public Step? LastStep => StepBefore(Steps.Length);
+
+        public Step? StepBefore(int next) => next > 0 ? Steps[next - 1] : null;
+    }
+
+    internal sealed class Condition : Element
+    {
+        public readonly InstantStep[] Bindings;
+        public readonly Expression Test;
+
+        public Condition(Variant variant, string id, string label, InstantStep[] bindings, Expression test) : base(variant, id, label) =>
+            (Bindings, Test) = (bindings, test);
+    }
+
+    internal sealed class Connector
+    {
+        public readonly string Id;
+        public readonly InstantStep[] Bindings;
+        public readonly bool IsInterrupt;
+        public readonly Element Target;
+
+        public Connector(string id, InstantStep[] bindings, bool isInterrupt, Element target) =>
+            (Id, Bindings, IsInterrupt, Target) = (id, bindings, isInterrupt, target);
+    }
+}

@@ -1,0 +1,111 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System.Linq;
+
+    // Reads one chart of a library.
+    internal sealed class VariantReader
+    {
+        private const int MostSteps = 10_000;
+
+        private readonly Code code;
+        private readonly Variant variant;
+        private readonly ExpressionReader expressions;
+
+        private VariantReader(Code code, Variant variant) => (this.code, this.variant, expressions) = (code, variant, new ExpressionReader(code, variant.Layout));
+
+        public static Variant Read(Code code, Behavior behavior, Json json)
+        {
+            json.Only("position", "when", "locals", "initial", "catch", "always", "nodes", "conditions");
+            var when = json["when"].Pairs((index, descriptor) =>
+            {
+                var category = index.Among(code.Categories, "category");
+                return (category, category.ReadDescriptor(descriptor));
+            });
+            var variant = new Variant(behavior, json["position"].UInt, when, code.ReadVariables(json["locals"], behavior.Parameters.Copy(), false));
+            new VariantReader(code, variant).ReadElements(json);
+            return variant;
+        }
+
+        private void ReadElements(Json json)
+        {
+            var nodes = variant.Nodes = json["nodes"].Each(ReadNode);
+            var conditions = json["conditions"].Each(ReadCondition);
+            foreach (var (element, stored) in nodes.Concat<Element>(conditions).Zip(json["nodes"].Items.Concat(json["conditions"].Items), (a, b) => (a, b)))
+            {
+                element.Exits = stored["exits"].Each(it => ReadConnector(it, conditions));
+            }
+            variant.Initial = json.Optional("initial")?.Among(nodes, "node");
+            variant.Catch = json.Optional("catch")?.Among(nodes, "node");
+            variant.Always = json.Optional("always")?.Among(nodes, "node");
+        }
+
+        private Node ReadNode(Json json)
+        {
+            json.Only("id", "label", "kind", "steps", "exits");
+            var (kind, steps) = ((NodeKind)Spelling.NodeKinds.Read(json["kind"].Text), json["steps"].Each(ReadStep));
+            var lasting = steps.SkipWhile(it => it is InstantStep).ToArray();
+            var fits = kind switch
+            {
+                NodeKind.Action => lasting.Length == 0,
+                NodeKind.Lasting => lasting.Length == 1 && lasting[0] is StartStep,
+                NodeKind.Call => lasting.Length == 1 && lasting[0] is CallStep,
+                NodeKind.Final => steps.Length == 0,
+                _ => true,
+            };
+            Damage.Unless(fits && steps.Length <= MostSteps, "a node's steps do not fit its kind");
+            return new Node(variant, json["id"].Text, json["label"].Text, kind, steps);
+        }
+
+        private Condition ReadCondition(Json json)
+        {
+            json.Only("id", "label", "bindings", "test", "exits");
+            return new Condition(variant, json["id"].Text, json["label"].Text, ReadBindings(json), expressions.Read(json["test"], TypeKind.Bool));
+        }
+
+        private Connector ReadConnector(Json json, Condition[] conditions)
+        {
+            Element target = json.Only("id", "bindings", "interrupt", "to")["to"].Case switch
+            {
+                ("node", var index) => index.Among(variant.Nodes, "node"),
+                ("condition", var index) => index.Among(conditions, "condition"),
+                _ => throw new Damage("a connector leads to neither a node nor a condition"),
+            };
+            return new Connector(json["id"].Text, ReadBindings(json), json["interrupt"].Bool, target);
+        }
+
+        private InstantStep[] ReadBindings(Json owner) => owner["bindings"].Each(it => ReadStep(it) as InstantStep ?? throw new Damage("a binding takes time"));
+
+        private Step ReadStep(Json step)
+        {
+            var (name, json) = step.Case;
+            switch (name)
+            {
+                case "bind":
+                    var variable = expressions.ReadVariable(json.Only("variable", "value")["variable"]);
+                    return new InstantStep(variable, expressions.Read(json["value"], variable.Type));
+                case "do":
+                    return new InstantStep(null, expressions.Read(json, TypeKind.Any));
+                case "start":
+                    var function = json.Only("function", "arguments")["function"].Among(code.Functions, "function");
+                    Damage.Unless(function.IsLasting, "a node starts what is no lasting action");
+                    return new StartStep(function, ReadArguments(json, function.Parameters));
+                case "call":
+                    var callee = json.Only("behavior", "arguments", "outputs")["behavior"].Among(code.Behaviors, "behavior");
+                    var parameters = callee.Parameters.Slots;
+                    var outputs = json["outputs"].Pairs((parameter, to) => (parameter.Among(parameters, "parameter"), expressions.ReadVariable(to)));
+                    return new CallStep(callee, ReadArguments(json, parameters.Select(it => it.Type).ToArray()), outputs);
+                default:
+                    throw new Damage($"there is no kind of step `{name}`");
+            }
+        }
+
+        private Expression[] ReadArguments(Json call, DataType[] types)
+        {
+            var given = call["arguments"].Items;
+            Damage.Unless(given.Length == types.Length, "a call has too many or too few arguments");
+            return given.Zip(types, expressions.Read).ToArray();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System.Collections.Generic;
+
+    // How agents reach one another: groups, messages and blackboards.
+    internal sealed partial class Machine
+    {
+        private const int MostNames = 100_000;
+
+        private (AgentId Sender, Value Type, Value Data) OldestMessage =>
+            agent.Messages.Count > 0 ? agent.Messages.Peek() : throw new Fault("there is no message to read; test `HasMessage()` first");
+
+        // Refuses a new name once there are too many, so that a loop cannot fill the memory.
+        private static void CheckRoom<T>(Dictionary<string, T> named, string name, string what)
+        {
+            if (named.Count >= MostNames && !named.ContainsKey(name))
+            {
+                throw Fault.Fatal($"there may be at most {MostNames} {what}");
+            }
+        }
+
+        private Value CallSociety(Core function, in Value a, in Value b, in Value c)
+        {
+            var name = a.Text;
+            switch (function)
+            {
+                case Core.GroupSize: return Group(name)?.Count ?? 0;
+                case Core.HasMessage: return agent.Messages.Count > 0;
+                case Core.MessageType: return OldestMessage.Type;
+                case Core.MessageSender: return OldestMessage.Sender;
+                case Core.MessageData: return OldestMessage.Data;
+                case Core.HasBoard: return Board(name) is not null;
+                case Core.ReadBoard when Board(name) is { } board && board.TryGetValue(b.Text, out var posted): return posted;
+                case Core.JoinGroup:
+                    Join(name);
+                    break;
+                case Core.LeaveGroup:
+                    Group(name)?.Remove(agent.Id.Number);
+                    break;
+                case Core.DestroyGroup:
+                    state.Groups.Remove(name);
+                    break;
+                case Core.SendToGroup when Group(name) is { } members:
+                    foreach (var member in members)
+                    {
+                        Deliver(state.Find(new AgentId(member)), b, c);
+                    }
+                    break;
+                case Core.SendMessage:
+                    Deliver(AgentIn(a), b, c);
+                    break;
+                case Core.NextMessage when agent.Messages.Count > 0:
+                    agent.Messages.Dequeue();
+                    break;
+                case Core.CreateBoard when Board(name) is null:
+                    CheckRoom(state.Boards, name, "blackboards");
+                    state.Boards[name] = new();
+                    break;
+                case Core.DestroyBoard:
+                    state.Boards.Remove(name);
+                    break;
+                case Core.PostToBoard when Board(name) is { } board:
+                    CheckRoom(board, b.Text, "entries on a blackboard");
+                    board[b.Text] = c;
+                    break;
+            }
+            return Value.Null;
+        }
+
+        private List<uint>? Group(string name) => state.Groups.TryGetValue(name, out var members) ? members : null;
+
+        private Dictionary<string, Value>? Board(string name) => state.Boards.TryGetValue(name, out var board) ? board : null;
+
+        private void Join(string name)
+        {
+            CheckRoom(state.Groups, name, "groups");
+            if (agent.IsDestroyed)
+            {
+                return;
+            }
+            var members = Group(name) ?? (state.Groups[name] = new());
+            if (members.BinarySearch(agent.Id.Number) is < 0 and var place)
+            {
+                members.Insert(~place, agent.Id.Number);
+            }
+        }
+
+        // A full queue stops the agent that owns it, not the one that sends.
+        private void Deliver(Agent? receiver, in Value type, in Value data)
+        {
+            var most = code.Rules.QueueLength;
+            if (receiver?.Messages.Count < most)
+            {
+                receiver!.Messages.Enqueue((agent.Id, type, data));
+            }
+            else if (receiver?.Status == AgentStatus.Running)
+            {
+                var fault = Fault.Fatal($"{most} messages were waiting unread when {agent.Name} sent another from `{frame.Node.Label}`");
+                requests.Enqueue(new Request(receiver, Change.Stop, fault: fault.At(frame.Node.Location)));
+            }
+        }
+    }
+}

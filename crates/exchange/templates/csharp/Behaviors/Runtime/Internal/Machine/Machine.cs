@@ -1,0 +1,171 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System.Collections.Generic;
+    using System.Linq;
+
+    // Runs agents through a tick. This file has the loop of passes; its parts have a file each.
+    internal sealed partial class Machine : Scope
+    {
+        // How many of its last passes are kept, to name the loop that spent an agent's budget.
+        private const int TrailPasses = 64;
+        // The budget of conditions for a tick, as a multiple of the budget of passes.
+        private const long TestsPerPass = 100;
+        private const int MostNamesInLoop = 12;
+
+        private readonly State state;
+        private readonly HostLink host;
+        // For each agent its priority, and in the low half its position among the agents.
+        private readonly List<long> order = new();
+        private List<Node> trail = new();
+        private Agent agent = null!;
+        // Which of the agent's stacks is running.
+        private int lane;
+        private FrameStack stack = null!;
+        // The one whose variables expressions see.
+        private Frame frame = null!;
+        // How many ticks this turn of the agent stands for.
+        private uint gap;
+        private int passesLeft;
+        private long testsLeft;
+
+        public Machine(State state, HostLink host) : base(state.Code) => (this.state, this.host) = (state, host);
+
+        private Frame Top => stack.Top!;
+
+        public void Tick()
+        {
+            state.Tick++;
+            state.Calendar.TurnPage();
+            if (state.IsOrderStale)
+            {
+                state.IsOrderStale = false;
+                order.Clear();
+                foreach (var each in state.Agents)
+                {
+                    order.Add(((long)each.Priority << 32) + order.Count);
+                }
+                order.Sort();
+            }
+            foreach (var key in order)
+            {
+                Run(state.Agents[(int)(key & int.MaxValue)]);
+            }
+            state.Sweep(host);
+        }
+
+        // Each name once, in order, and the first again to close the loop.
+        private static string NameLoop(IEnumerable<string> names)
+        {
+            var round = names.Distinct().Take(MostNamesInLoop).ToArray();
+            return string.Join(" > ", round.Concat(round.Take(1)));
+        }
+
+        private void Run(Agent due)
+        {
+            if (state.TakeTurn(due) is not { } turn || due.Status != AgentStatus.Running || due.IsDestroyed)
+            {
+                return;
+            }
+            gap = turn;
+            FillBudgets();
+            for (var nth = 0; nth < due.Stacks.Count; nth++)
+            {
+                Load(due, nth);
+                try
+                {
+                    RunPasses(0, Poll());
+                }
+                catch (Fault fault)
+                {
+                    Halt(fault);
+                    ServeRequests();
+                }
+                NoticeEnd();
+            }
+            due.RemoveEndedStacks();
+        }
+
+        private void FillBudgets()
+        {
+            passesLeft = code.Rules.PassesPerTick;
+            testsLeft = passesLeft * TestsPerPass;
+            trail.Clear();
+        }
+
+        private void Load(Agent owner, int nth) => (agent, globals, lane, stack) = (owner, owner.Globals, nth, owner.Stacks[nth]);
+
+        private void Focus(Frame on) => (frame, locals) = (on, on.Variables);
+
+        private void NoticeEnd()
+        {
+            if (stack.Count == 0 && agent.Status == AgentStatus.Running && agent.IsIdle)
+            {
+                agent.Status = AgentStatus.Finished;
+            }
+        }
+
+        // Repeats passes until the stack yields, or has no more than `bottom` frames. A fault from here stops the agent.
+        private void RunPasses(int bottom, bool again)
+        {
+            for (Interruption? interruption = null; stack.Count > bottom; again = false)
+            {
+                SpendPass();
+                again |= interruption is { } found ? StartHandler(found) : Execute();
+                Settle();
+                if (stack.Count <= bottom)
+                {
+                    return;
+                }
+                again |= Scan(out interruption);
+                // A request could take away the frame that the handler is about to be pushed for.
+                if (interruption is null)
+                {
+                    Settle();
+                }
+                if (!again && !(stack.Mode == Mode.OneTick && Top.HasWork))
+                {
+                    return;
+                }
+            }
+        }
+
+        // Carries out what expressions have asked for, now that none is being evaluated.
+        private void Settle()
+        {
+            if (recovery is var (function, depth))
+            {
+                recovery = null;
+                Recover(function, depth);
+            }
+            if (requests.Count > 0 && cleanups == 0)
+            {
+                ServeRequests();
+            }
+        }
+
+        private void SpendPass()
+        {
+            if (passesLeft <= TrailPasses && !trail.Contains(Top.Node))
+            {
+                trail.Add(Top.Node);
+            }
+            if (passesLeft == 0)
+            {
+                var round = NameLoop(trail.Select(it => $"{it.Variant.Behavior.Name}: {it.Label}"));
+                throw Fault.Fatal($"this loop ran {code.Rules.PassesPerTick} passes in one tick without waiting: {round}").At(Top.Node.Location);
+            }
+            passesLeft--;
+        }
+
+        // Stops the agent. The actions of the running stack are cancelled first.
+        private void Halt(Fault fault)
+        {
+            (agent.Status, agent.Fault) = (AgentStatus.Stopped, fault);
+            stack.Drop(0, agent.Id, host);
+            agent.ClearStacks(host);
+            (recovery, cleanups, argumentCount) = (null, 0, 0);
+        }
+    }
+}

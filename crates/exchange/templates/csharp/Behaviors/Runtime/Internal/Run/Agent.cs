@@ -1,0 +1,61 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System.Collections.Generic;
+
+    internal sealed class Agent
+    {
+        public readonly AgentId Id;
+        public readonly string? GivenName;
+        public readonly Globals Globals;
+        // The main stack, then the parallel ones in the order in which they were started.
+        public readonly List<FrameStack> Stacks = new(1);
+        public readonly Queue<(AgentId Sender, Value Type, Value Data)> Messages = new();
+        public int Priority;
+        public uint Visits, Draws;
+        public AgentStatus Status;
+        public Fault? Fault;
+        // Null for an agent that runs on every tick.
+        public Schedule? Schedule;
+        // It is removed when the tick ends.
+        public bool IsDestroyed;
+        private string? name;
+        private Stack<FrameStack>? spareStacks;
+
+        public Agent(AgentId id, string? givenName, Globals globals) => (Id, GivenName, Globals) = (id, givenName, globals);
+
+        public string Name => name ??= GivenName ?? $"agent-{Id}";
+
+        public bool IsIdle => Stacks.TrueForAll(it => it.Count == 0);
+
+        public uint NextVisit() => unchecked(++Visits);
+
+        public FrameStack AddStack()
+        {
+            var stack = spareStacks is { Count: > 0 } ? spareStacks.Pop() : new FrameStack();
+            Stacks.Add(stack);
+            return stack;
+        }
+
+        public void RemoveEndedStacks()
+        {
+            for (var lane = Stacks.Count - 1; lane > 0; lane--)
+            {
+                if (Stacks[lane].Count == 0)
+                {
+                    (spareStacks ??= new()).Push(Stacks[lane]);
+                    Stacks.RemoveAt(lane);
+                }
+            }
+        }
+
+        public void ClearStacks(HostLink host)
+        {
+            foreach (var stack in Stacks)
+            {
+                stack.Drop(0, Id, host);
+            }
+        }
+    }
+}

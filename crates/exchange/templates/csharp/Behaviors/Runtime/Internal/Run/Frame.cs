@@ -1,0 +1,83 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    internal enum Phase
+    {
+        Entered,
+        // Part of the way through a compound node.
+        InProgress,
+        Ran,
+    }
+
+    internal enum Origin
+    {
+        // By the current step of the frame below.
+        Called,
+        // As the base, or by PushBehavior.
+        Placed,
+        Handler,
+        // An interrupt to a node that is no call. It runs that one node with the interrupted frame's variables.
+        Aside,
+        // It is running its always block on its way out.
+        Aborted,
+    }
+
+    // One behavior on a stack. Its stack uses it again once it has been popped.
+    internal sealed class Frame
+    {
+        public readonly int Depth;
+        public readonly Variables OwnVariables = new();
+        public Variables Variables;
+        public Node Node = null!;
+        // Tells this visit to the node from the agent's other visits, for Chance and Rate.
+        public uint Visit;
+        public int NextStep;
+        // The lowest frame that is scanned while this one is on top.
+        public int Floor;
+        // The strongest mode of this frame and those below.
+        public Mode Mode;
+        public Phase Phase;
+        public Origin Origin;
+        public bool IsDone, HasFailed, HasEnteredAlways, IsSuspended;
+        public (ActionId Id, Function Function, bool IsSuspended)? Action;
+        public Interruption? Interruption;
+        // Where it was when it went to its catch node.
+        public (Node Node, int NextStep, bool IsDone, Fault Fault)? Caught;
+        // The error that it raises in its parent once its always block is through.
+        public Fault? Pending;
+
+        public Frame(int depth) => (Depth, Variables) = (depth, OwnVariables);
+
+        public bool HasWork => Action is null && (Phase != Phase.Ran || Origin == Origin.Aside);
+
+        public void MoveTo(Node node, uint visit) => (Node, Visit, NextStep, Phase) = (node, visit, 0, Phase.Entered);
+
+        public void Pass(Value[] arguments, int first, int count)
+        {
+            for (var nth = 0; nth < count; nth++)
+            {
+                Variables.Write(Node.Variant.Layout.Slots[nth], arguments[first + nth]);
+            }
+        }
+
+        public void CancelAction(AgentId agent, HostLink host)
+        {
+            if (Action is { } action)
+            {
+                Action = null;
+                host.Tell(EntryKind.Cancel, agent, action.Id);
+            }
+        }
+    }
+
+    internal readonly struct Interruption
+    {
+        // The frame that was interrupted.
+        public readonly Frame Owner;
+        // The node that the interrupt led to.
+        public readonly Node Node;
+
+        public Interruption(Frame owner, Node node) => (Owner, Node) = (owner, node);
+    }
+}

@@ -1,0 +1,76 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
+    internal sealed class FrameStack
+    {
+        // Those from Count on are spare, so that a steady tick does not allocate.
+        private readonly List<Frame> frames = new();
+
+        public int Count { get; private set; }
+
+        public Frame? Top => Count > 0 ? frames[Count - 1] : null;
+
+        public IEnumerable<Frame> Frames => frames.Take(Count);
+
+        // What decides how far this tick runs.
+        public Mode Mode => Top is not { } top ? Mode.MultiTick : top.Phase == Phase.InProgress ? Mode.OneTick : top.Mode;
+
+        // The lowest frame whose connectors are tested.
+        public int Floor => Top is { Phase: not Phase.InProgress } top ? top.Floor : Count;
+
+        public Frame this[int depth] => frames[depth];
+
+        // The frame that a frame returns to.
+        public Frame? ParentOf(Frame frame) => frame.Interruption?.Owner ?? (frame.Depth > 0 ? frames[frame.Depth - 1] : null);
+
+        public Frame Push(Node node, Origin origin, uint visit, Interruption? interruption)
+        {
+            if (frames.Count == Count)
+            {
+                frames.Add(new Frame(Count));
+            }
+            var (frame, behavior) = (frames[Count], node.Variant.Behavior);
+            frame.MoveTo(node, visit);
+            frame.Floor = behavior.IsInterruptible || origin == Origin.Aside ? Floor : Count;
+            frame.Mode = Mode > behavior.Mode ? Mode : behavior.Mode;
+            frame.Variables = origin == Origin.Aside ? interruption!.Value.Owner.Variables : frame.OwnVariables.Reset(node.Variant.Layout);
+            frame.IsDone = frame.HasFailed = frame.HasEnteredAlways = frame.IsSuspended = false;
+            (frame.Origin, frame.Interruption, frame.Action, frame.Caught, frame.Pending) = (origin, interruption, null, null, null);
+            for (var depth = interruption?.Owner.Depth ?? Count; depth < Count; depth++)
+            {
+                frames[depth].IsSuspended = true;
+            }
+            Count++;
+            return frame;
+        }
+
+        public void Pop()
+        {
+            if (frames[--Count].Interruption is not { } ended)
+            {
+                return;
+            }
+            // Frames that an earlier interrupt suspended stay so.
+            for (int depth = Count - 1, lowestOwner = Count; depth >= ended.Owner.Depth; depth--)
+            {
+                frames[depth].IsSuspended = depth >= lowestOwner;
+                lowestOwner = Math.Min(frames[depth].Interruption?.Owner.Depth ?? lowestOwner, lowestOwner);
+            }
+        }
+
+        // Takes frames off until so many are left, cancelling their actions and running nothing.
+        public void Drop(int keep, AgentId agent, HostLink host)
+        {
+            while (Count > keep)
+            {
+                Top!.CancelAction(agent, host);
+                Pop();
+            }
+        }
+    }
+}

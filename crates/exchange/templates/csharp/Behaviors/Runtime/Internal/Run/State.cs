@@ -1,0 +1,130 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
+    // Everything that changes during a run.
+    internal sealed class State
+    {
+        private const int MostAgents = 1_000_000;
+
+        public readonly Code Code;
+        public readonly ulong Seed;
+        // Sorted by id.
+        public readonly List<Agent> Agents = new();
+        // The members of each are sorted.
+        public readonly Dictionary<string, List<uint>> Groups = new();
+        public readonly Dictionary<string, Dictionary<string, Value>> Boards = new();
+        public readonly Calendar Calendar;
+        // The tick that is running, or that ran last.
+        public ulong Tick;
+        public uint LastAgent;
+        public ulong LastAction;
+        public bool IsOrderStale = true;
+        private bool hasDestroyed;
+
+        public State(Code code, ulong seed) => (Code, Seed, Calendar) = (code, seed, new Calendar(code.Rules.LongestUpdatePeriod));
+
+        public Agent? Find(AgentId id)
+        {
+            for (int low = 0, high = Agents.Count; low < high;)
+            {
+                var middle = (low + high) / 2;
+                if (Agents[middle].Id == id)
+                {
+                    return Agents[middle].IsDestroyed ? null : Agents[middle];
+                }
+                (low, high) = Agents[middle].Id.Number < id.Number ? (middle + 1, high) : (low, middle);
+            }
+            return null;
+        }
+
+        // After an error nothing has changed.
+        public AgentId Spawn(Spawn spawn)
+        {
+            if (Agents.Count >= MostAgents || LastAgent >= int.MaxValue)
+            {
+                throw Fault.Fatal($"a run may have at most {MostAgents} agents");
+            }
+            var (frequency, globals) = (Calendar.Checked(spawn.Frequency), new Globals(Code));
+            foreach (var (name, value) in Drawn(spawn.Individual).Concat(spawn.Globals))
+            {
+                globals.Set(name, value);
+            }
+            var launch = new Launch(Code, globals, spawn.Behavior, spawn.Arguments.ToArray());
+            var agent = new Agent(new AgentId(++LastAgent), spawn.WellFormedName, globals) { Priority = spawn.Priority };
+            agent.AddStack().Push(launch.Node, Origin.Placed, 0, null).Pass(launch.Arguments, 0, launch.Arguments.Length);
+            Agents.Add(agent);
+            SetFrequency(agent, frequency);
+            IsOrderStale = true;
+            return agent.Id;
+        }
+
+        public void SetFrequency(Agent agent, int frequency)
+        {
+            if (agent.Schedule is null && frequency == 0)
+            {
+                return;
+            }
+            var isDue = agent.Schedule?.IsDue(Tick) ?? true;
+            var schedule = agent.Schedule ??= new Schedule();
+            (schedule.Frequency, schedule.Kept, schedule.Gap) = (frequency, isDue ? Tick : default(ulong?), 1);
+            Calendar.Book(schedule, Tick);
+        }
+
+        // If the agent is due on this tick, books its next turn and gives how many ticks this one stands for.
+        public uint? TakeTurn(Agent agent)
+        {
+            if (agent.Schedule is not { } schedule)
+            {
+                return 1;
+            }
+            uint? turn = schedule.IsDue(Tick) ? schedule.Gap : null;
+            if (schedule.Next == Tick)
+            {
+                Calendar.Book(schedule, Tick);
+            }
+            return turn;
+        }
+
+        public void Destroy(Agent agent)
+        {
+            agent.IsDestroyed = hasDestroyed = true;
+            foreach (var group in Groups)
+            {
+                group.Value.Remove(agent.Id.Number);
+            }
+        }
+
+        // Takes the destroyed agents out.
+        public void Sweep(HostLink host)
+        {
+            if (!hasDestroyed)
+            {
+                return;
+            }
+            foreach (var agent in Agents)
+            {
+                if (agent.IsDestroyed)
+                {
+                    agent.ClearStacks(host);
+                    if (agent.Schedule is { } schedule)
+                    {
+                        Calendar.Release(schedule, Tick);
+                    }
+                    host.Tell(EntryKind.Destroyed, agent.Id);
+                }
+            }
+            Agents.RemoveAll(it => it.IsDestroyed);
+            (hasDestroyed, IsOrderStale) = (false, true);
+        }
+
+        private IEnumerable<(string Name, Value Value)> Drawn((string Population, uint Number)? individual) =>
+            individual is not var (name, number)
+                ? Enumerable.Empty<(string, Value)>()
+                : Array.Find(Code.Populations, it => it.Name == name)?.Draw(Seed, number) ?? throw new Fault($"there is no population `{name}`");
+    }
+}

@@ -1,0 +1,54 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System.Collections.Generic;
+
+    // A frame as a snapshot has it, before its names are looked up in the library.
+    internal sealed class SavedFrame
+    {
+        public readonly string Behavior, Node;
+        public readonly (string Category, string Descriptor)[] When;
+        public readonly int NextStep;
+        public readonly uint Visit;
+        public readonly Phase Phase;
+        public readonly Origin Origin;
+        public readonly bool IsDone, HasFailed, HasEnteredAlways;
+        public readonly Dictionary<string, Value> Variables;
+        public readonly (ActionId Id, string Name, bool IsSuspended)? Action;
+        public readonly (int Owner, string Node)? Interruption;
+        public readonly (string Node, int NextStep, bool IsDone, Fault Fault)? Caught;
+        public readonly Fault? Pending;
+
+        public SavedFrame(Code code, Json json)
+        {
+            Behavior = json["behavior"].Text;
+            When = json["when"].Pairs((category, descriptor) => (category.Text, descriptor.Text));
+            Node = json["node"].Text;
+            NextStep = json["step"].UShort;
+            Visit = json["visit"].UInt;
+            Phase = (Phase)Spelling.Phases.Read(json["phase"].Text);
+            Origin = (Origin)Spelling.Origins.Read(json["origin"].Text);
+            (IsDone, HasFailed, HasEnteredAlways) = (json["done"].Bool, json["failed"].Bool, json["always_entered"].Bool);
+            Variables = code.ReadValues(json["variables"]);
+            Action = json.Optional("action") is { } action ? (new ActionId(action["id"].ULong), action["name"].Text, action["is_suspended"].Bool) : null;
+            Interruption = json.Optional("interruption")?.Tuple(2) is { } pair ? (pair[0].Index, pair[1].Text) : null;
+            Caught = json.Optional("caught") is { } caught ? (caught["node"].Text, caught["step"].UShort, caught["done"].Bool, ReadFault(caught["fault"])) : null;
+            Pending = json.Optional("pending") is { } pending ? ReadFault(pending) : null;
+        }
+
+        public static Fault ReadFault(Json json) => new(
+            json["message"].Text,
+            json.Optional("location") is { } location ? new Location(location["behavior"].Text, location["variant"].UInt, location["id"].Text) : null,
+            json["is_fatal"].Bool);
+
+        // An action past the last would share its id with a later one.
+        public bool IsSound(int depth, ulong lastAction) => !(Action?.Id.Number > lastAction) && Origin switch
+        {
+            Origin.Handler or Origin.Aside => Interruption?.Owner < depth,
+            Origin.Called => Interruption is null && depth > 0,
+            Origin.Placed => Interruption is null,
+            _ => false,
+        };
+    }
+}

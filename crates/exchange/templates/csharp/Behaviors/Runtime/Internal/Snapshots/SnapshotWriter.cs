@@ -1,0 +1,113 @@
+#nullable enable
+
+namespace Sandtable.Internal
+{
+    using System.Collections.Generic;
+
+    // From a run to its snapshot, which names everything as the author does so that it outlives an edit.
+    internal sealed class SnapshotWriter
+    {
+        public const uint Version = 1;
+
+        private readonly Code code;
+        private readonly JsonWriter json = new();
+
+        private SnapshotWriter(Code code) => this.code = code;
+
+        public static string Write(State state) => new SnapshotWriter(state.Code).WriteState(state).ToString();
+
+        private JsonWriter WriteState(State state) => json.Open('{')
+            .Key("version").Whole(Version)
+            .Key("seed").Whole(state.Seed)
+            .Key("tick").Whole(state.Tick)
+            .Key("last_agent").Whole(state.LastAgent)
+            .Key("last_action").Whole(state.LastAction)
+            .Key("agents").Array(state.Agents, WriteAgent)
+            .Key("groups").Map(state.Groups, members => json.Array(members, it => json.Whole(it)))
+            .Key("boards").Map(state.Boards, WriteValues)
+            .Close();
+
+        private void WriteAgent(Agent agent)
+        {
+            json.Open('{')
+                .Key("id").Whole(agent.Id.Number)
+                .Key("name").Text(agent.GivenName)
+                .Key("priority").Int(agent.Priority)
+                .Key("visits").Whole(agent.Visits)
+                .Key("draws").Whole(agent.Draws)
+                .Key("status").Text(Spelling.Statuses[(int)agent.Status]);
+            WriteFault("fault", agent.Fault).Key("schedule");
+            _ = agent.Schedule is not { } schedule ? json.Null() : json.Open('{')
+                .Key("frequency").Int(schedule.Frequency)
+                .Key("next").Whole(schedule.Next)
+                .Key("kept").Whole(schedule.Kept)
+                .Key("gap").Whole(schedule.Gap)
+                .Close();
+            WriteVariables("globals", code.Globals, agent.Globals.Variables);
+            json.Key("messages").Array(agent.Messages, it => json.Open('[').Whole(it.Sender.Number).Saved(code, it.Type).Saved(code, it.Data).Close())
+                .Key("stacks").Array(agent.Stacks, it => json.Array(it.Frames, WriteFrame))
+                .Close();
+        }
+
+        private void WriteFrame(Frame frame)
+        {
+            var variant = frame.Node.Variant;
+            json.Open('{')
+                .Key("behavior").Text(variant.Behavior.Name)
+                .Key("when").Array(variant.NamedWhen, it => json.Open('[').Text(it.Category).Text(it.Descriptor).Close())
+                .Key("node").Text(frame.Node.Id)
+                .Key("step").Int(frame.NextStep)
+                .Key("visit").Whole(frame.Visit)
+                .Key("phase").Text(Spelling.Phases[(int)frame.Phase])
+                .Key("origin").Text(Spelling.Origins[(int)frame.Origin])
+                .Key("done").Bool(frame.IsDone)
+                .Key("failed").Bool(frame.HasFailed)
+                .Key("always_entered").Bool(frame.HasEnteredAlways);
+            WriteVariables("variables", frame.Origin == Origin.Aside ? new Layout() : variant.Layout, frame.Variables);
+            json.Key("action");
+            _ = frame.Action is not { } action ? json.Null() : json.Open('{')
+                .Key("id").Whole(action.Id.Number)
+                .Key("name").Text(action.Function.Name)
+                .Key("is_suspended").Bool(action.IsSuspended)
+                .Close();
+            json.Key("interruption");
+            _ = frame.Interruption is { } interruption ? json.Open('[').Int(interruption.Owner.Depth).Text(interruption.Node.Id).Close() : json.Null();
+            json.Key("caught");
+            if (frame.Caught is { } caught)
+            {
+                json.Open('{').Key("node").Text(caught.Node.Id).Key("step").Int(caught.NextStep).Key("done").Bool(caught.IsDone);
+                WriteFault("fault", caught.Fault).Close();
+            }
+            else
+            {
+                json.Null();
+            }
+            WriteFault("pending", frame.Pending).Close();
+        }
+
+        private JsonWriter WriteFault(string key, Fault? fault)
+        {
+            if (fault is null)
+            {
+                return json.Key(key).Null();
+            }
+            json.Key(key).Open('{').Key("message").Text(fault.Message).Key("location");
+            _ = fault.Location is not { } location ? json.Null() : json.Open('{')
+                .Key("behavior").Text(location.Behavior)
+                .Key("variant").Whole(location.Variant)
+                .Key("id").Text(location.Id)
+                .Close();
+            return json.Key("is_fatal").Bool(fault.IsFatal).Close();
+        }
+
+        private void WriteVariables(string key, Layout layout, Variables variables)
+        {
+            var named = new Dictionary<string, Value>();
+            layout.Slots.ForEach(it => named[it.Name] = variables.Read(it));
+            json.Key(key);
+            WriteValues(named);
+        }
+
+        private void WriteValues(Dictionary<string, Value> named) => json.Map(named, it => json.Saved(code, it));
+    }
+}

@@ -1,0 +1,150 @@
+#nullable enable
+
+namespace Sandtable
+{
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+    using System.Text;
+    using Sandtable.Internal;
+
+    /// <summary>A run of a library: its agents, and the ticks that move them on. Use it from one thread at a time.</summary>
+    /// <remarks>It reads no clock, file or culture, so the same library, seed and answers from the host give the same run.</remarks>
+    public sealed class Runtime
+    {
+        private readonly State state;
+        private readonly HostLink link = new();
+        private readonly Machine machine;
+        private StringBuilder? traceLines;
+
+        /// <summary>A run with no agents yet. All its random numbers follow from the seed.</summary>
+        public Runtime(Library library, ulong seed) : this(library, new State(library.Code, seed)) { }
+
+        private Runtime(Library library, State state)
+        {
+            Library = library;
+            this.state = state;
+            machine = new Machine(state, link);
+        }
+
+        /// <summary>What it runs.</summary>
+        public Library Library { get; }
+
+        /// <summary>How many ticks have run.</summary>
+        public ulong Ticks => state.Tick;
+
+        internal Recorder? Recorder
+        {
+            get => link.Recorder;
+            set => link.Recorder = value;
+        }
+
+        /// <summary>Goes on from a snapshot, exactly as the run would have if the library is the same.</summary>
+        /// <remarks>In an edited library, each frame stays where its node still exists. The others start again and are listed, and the host is told to cancel their actions.</remarks>
+        /// <exception cref="Fault">The snapshot is damaged, or from a newer Sandtable. The host has heard nothing.</exception>
+        public static Runtime Restore(Library library, string snapshot, Host host, out IReadOnlyList<Restart> restarts)
+        {
+            var restorer = new Restorer(library.Code, snapshot);
+            restorer.Tell(host);
+            restarts = restorer.Restarts;
+            return new Runtime(library, restorer.State);
+        }
+
+        /// <summary>Adds an agent, which first runs on the next tick, or within its period if it has a frequency.</summary>
+        /// <exception cref="Fault">It cannot start as described. Nothing has changed.</exception>
+        public AgentId Spawn(Spawn spawn)
+        {
+            link.RequireIdle();
+            var agent = state.Spawn(spawn);
+            Recorder?.Spawn(spawn);
+            return agent;
+        }
+
+        /// <summary>Removes an agent, if it is there, and cancels its lasting actions.</summary>
+        public void Despawn(AgentId agent, Host host)
+        {
+            using var opened = link.Open(host);
+            if (state.Find(agent) is { } found)
+            {
+                Recorder?.Command(EntryKind.Despawn, agent.Number);
+                state.Destroy(found);
+                state.Sweep(link);
+            }
+        }
+
+        /// <summary>Ends all of an agent's behaviors where they are, and cancels its lasting actions. It stays, as finished.</summary>
+        public void Halt(AgentId agent, Host host)
+        {
+            using var opened = link.Open(host);
+            if (state.Find(agent) is { Status: AgentStatus.Running } found)
+            {
+                Recorder?.Command(EntryKind.Halt, agent.Number);
+                found.ClearStacks(link);
+                found.Status = AgentStatus.Finished;
+            }
+        }
+
+        /// <summary>Sets a global, an attribute or a descriptor. A descriptor may be given by name, as text.</summary>
+        /// <exception cref="Fault">There is no such agent or global, or the value does not fit its type.</exception>
+        public void SetGlobal(AgentId agent, string name, Value value)
+        {
+            link.RequireIdle();
+            var found = state.Find(agent) ?? throw new Fault($"there is no agent {agent}");
+            found.Globals.Set(name, value);
+            Recorder?.Set(agent, name, value);
+        }
+
+        /// <summary>An agent, or null once it has been removed.</summary>
+        public AgentView? Agent(AgentId agent) => state.Find(agent) is { } found ? new AgentView(found) : null;
+
+        /// <summary>A new list of every agent, in order of creation.</summary>
+        public IReadOnlyList<AgentView> Agents() => state.Agents.Where(it => !it.IsDestroyed).Select(it => new AgentView(it)).ToArray();
+
+        /// <summary>Runs one tick of every agent that is due.</summary>
+        public void Tick(Host host)
+        {
+            using var opened = link.Open(host);
+            Recorder?.Command(EntryKind.Tick, state.Tick + 1);
+            machine.Tick();
+        }
+
+        /// <summary>The whole state of the run between two ticks, as JSON that every Sandtable runtime reads.</summary>
+        public string Snapshot()
+        {
+            link.RequireIdle();
+            return SnapshotWriter.Write(state);
+        }
+
+        /// <summary>Begins a new <see cref="Trace"/> from the run as it stands. Ticks are slower and allocate while one is kept.</summary>
+        public void StartTrace()
+        {
+            var snapshot = Snapshot();
+            var lines = traceLines = new StringBuilder();
+            Recorder = new Recorder(Library.Code, line => lines.Append(line).Append('\n'));
+            Recorder.Header(snapshot);
+        }
+
+        /// <summary>The lines of the trace since the last call, to be appended to a <c>.sandtrace</c> file.</summary>
+        /// <remarks>Each call takes a snapshot, for the trace to be checked against. Without a trace it gives nothing.</remarks>
+        public string TakeTrace()
+        {
+            if (traceLines is null)
+            {
+                return "";
+            }
+            Recorder?.State(Snapshot());
+            var lines = traceLines.ToString();
+            traceLines.Clear();
+            return lines;
+        }
+
+        /// <summary>Ends the trace, and gives its last lines.</summary>
+        public string StopTrace()
+        {
+            var lines = TakeTrace();
+            traceLines = null;
+            Recorder = null;
+            return lines;
+        }
+    }
+}
