@@ -27,6 +27,33 @@ macro_rules! templates {
     };
 }
 
+/// The runtime's classes, by folder.
+macro_rules! sources {
+    ($($folder:literal: $($class:literal)*;)*) => {
+        [$($(sources!(concat!("Behaviors/Runtime/", $folder, $class, ".cs"))),*),*]
+    };
+    ($path:expr) => {
+        ($path, include_str!(concat!("../../templates/csharp/", $path)))
+    };
+}
+
+const RUNTIME: &[(&str, &str)] = &sources! {
+    "": "ActionId" "AgentId" "AgentView" "Fault" "Host" "Library" "Restart" "Runtime" "Spawn"
+        "Trace" "Value" "Vector3d";
+    "Internal/Code/": "Behavior" "Category" "Code" "DataType" "Element" "Expression" "Layout"
+        "Population" "Step";
+    "Internal/Files/": "Damage" "ExpressionReader" "Json" "JsonReader" "JsonWriter" "LibraryReader"
+        "SavedValue" "Spelling" "Stored" "VariantReader";
+    "Internal/Machine/": "Machine.BuiltIns" "Machine.Execute" "Machine.Frames" "Machine.Recover"
+        "Machine.Requests" "Machine.Scan" "Machine.Society" "Machine";
+    "Internal/Numbers/": "Dice" "Floats" "NumberPrinter" "NumberReader" "Pair" "PortableMath";
+    "Internal/Run/": "Agent" "Calendar" "Frame" "FrameStack" "Globals" "HostLink" "Launch" "Scope"
+        "State" "Variables";
+    "Internal/Snapshots/": "Restorer" "SavedFrame" "SnapshotWriter" "StackRestorer";
+    "Internal/Traces/": "Entry" "Player" "Recorder";
+    "Internal/Values/": "Conversions" "Operators" "PureFunctions" "Unicode" "ValueList";
+};
+
 struct Writer<'a> {
     catalog: &'a Catalog<'a>,
     names: Names,
@@ -70,8 +97,11 @@ pub fn files(catalog: &Catalog) -> Files {
     let filled = |(path, template): (&str, &str)| {
         (path.to_owned(), fill(template, &texts).replace("{\n\n", "{\n"))
     };
+    let unchanging = templates!("":
+        "README.md" "Behaviors/Sandtable.Behaviors.asmdef" "Replay/Replay.csproj" "Replay/Program.cs");
+    let copied = RUNTIME.iter().chain(&unchanging).map(|it| (it.0.to_owned(), it.1.to_owned()));
     Files {
-        made: templates!(".in": "Behaviors/Catalog.cs").map(filled).into(),
+        made: copied.chain(templates!(".in": "Behaviors/Catalog.cs").map(filled)).collect(),
         starters: templates!(".in": "Host/Host.csproj" "Host/MyGame.cs" "Host/Program.cs")
             .map(filled)
             .into(),
