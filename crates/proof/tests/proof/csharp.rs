@@ -74,6 +74,7 @@ fn dotnet(folder: &Path) -> Command {
         ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
         ("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "1"),
         ("DOTNET_GENERATE_ASPNET_CERTIFICATE", "false"),
+        ("DOTNET_TieredPGO", "0"),
         ("MSBUILDDISABLENODEREUSE", "1"),
         ("UseSharedCompilation", "false"),
         ("RunAnalyzers", "false"),

@@ -46,7 +46,8 @@ namespace Sandtable.Internal
                 {
                     order.Add(((long)each.Priority << 32) + order.Count);
                 }
-                order.Sort();
+                // Without a comparison, Mono allocates one for each sort.
+                order.Sort(static (a, b) => a.CompareTo(b));
             }
             foreach (var key in order)
             {
