@@ -2,7 +2,7 @@ import concurrent.futures
 import time
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_task_stream
 
 import sandtable
 
@@ -42,8 +42,9 @@ def test_rows_have_numbers_and_do_not_depend_on_the_threads(sample, local):
 
 
 def test_two_workers_give_the_local_results(sample, local, cluster, tmp_path):
-    with Client(cluster) as client:
+    with Client(cluster) as client, get_task_stream() as stream:
         spread = sample.run_experiment(EXPERIMENT, runs=RUNS, client=client)
+    assert len({task["worker"] for task in stream.data if "run_part" in task["key"]}) == 2
     local.save(tmp_path / "local.sandlab")
     spread.save(tmp_path / "spread.sandlab")
     assert (tmp_path / "spread.sandlab").read_text() == (tmp_path / "local.sandlab").read_text()
@@ -51,7 +52,7 @@ def test_two_workers_give_the_local_results(sample, local, cluster, tmp_path):
 
 def test_so_they_do_when_one_is_stopped_part_way(sample, local, cluster):
     def finished_on(worker):
-        return sum(task.prefix.name == "_run_part" for task in list(worker.has_what))
+        return sum("run_part" in task.key for task in list(worker.has_what))
 
     with Client(cluster) as client, concurrent.futures.ThreadPoolExecutor() as pool:
         victim = next(iter(cluster.scheduler.workers.values()))

@@ -3,7 +3,7 @@
 import math
 import pickle
 
-import dask
+from dask.delayed import delayed
 from distributed import Client
 
 from . import _native
@@ -16,8 +16,8 @@ def spread(client: Client, project: _native.Project, plan: _native.Results) -> _
     count = plan.planned()
     size = math.ceil(count / MOST_TASKS)
     # A task of the graph, and not scattered: the scheduler can then give it out again when a worker is lost.
-    job = dask.delayed(pickle.dumps((project, plan)))
-    tasks = [dask.delayed(_run_part)(job, first, min(first + size, count)) for first in range(0, count, size)]
+    job = delayed(pickle.dumps((project, plan)))
+    tasks = [delayed(_run_part)(job, first, min(first + size, count)) for first in range(0, count, size)]
     futures = client.compute(tasks)
     try:
         return plan.joined(client.gather(futures))
@@ -26,6 +26,6 @@ def spread(client: Client, project: _native.Project, plan: _native.Results) -> _
 
 
 def _run_part(job: bytes, first: int, end: int) -> _native.Results:
-    project: _native.Project
     project, plan = pickle.loads(job)
-    return project.run_part(plan, first, end, 1)
+    part: _native.Results = project.run_part(plan, first, end, 1)
+    return part
