@@ -1,0 +1,25 @@
+//! Times Sandtable beside its peers, and prints `figure NAME VALUE` lines. `docs/performance.md` has the methods.
+//!
+//! `cargo bench --bench peers -- planner` runs one group alone.
+
+mod editor;
+mod planner;
+mod runtime;
+mod sandbox;
+mod timing;
+
+const GROUPS: [(&str, fn()); 4] = [
+    ("runtime", runtime::measure),
+    ("planner", planner::measure),
+    ("sandbox", sandbox::measure),
+    ("editor", editor::measure),
+];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    for (name, measure) in GROUPS {
+        if wanted.is_empty() || wanted.iter().any(|it| name.contains(it)) {
+            measure();
+        }
+    }
+}
