@@ -10,7 +10,10 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
 }
 
 /// The least that each contender gives. They take turns, so that a busy spell of the machine meets them alike.
-pub fn best_of<const N: usize>(rounds: usize, mut contenders: [&mut dyn FnMut() -> f64; N]) -> [f64; N] {
+pub fn best_of<const N: usize>(
+    rounds: usize,
+    mut contenders: [&mut dyn FnMut() -> f64; N],
+) -> [f64; N] {
     let mut best = [f64::INFINITY; N];
     for _ in 0..rounds {
         for (best, contender) in best.iter_mut().zip(&mut contenders) {

@@ -3,7 +3,7 @@
 use std::array;
 use std::collections::BTreeSet;
 
-use crate::code::{Code, Core, Expr, Op, Slot, Type, Watch};
+use crate::code::{Code, Core, Expr, Op, Slot, Type, Variant, Watch};
 use crate::{Fault, List, Value, pure};
 
 /// What an expression can see and do.
@@ -91,7 +91,7 @@ fn host_number<'a>(
 }
 
 #[inline(never)]
-fn converted_number(
+pub(crate) fn converted_number(
     code: &Code,
     function: u32,
     answer: Result<Value, Fault>,
@@ -230,7 +230,16 @@ impl Globals<'_, '_> {
     }
 
     /// The node at which a call of this behavior starts, in the variant that fits the agent.
+    #[inline]
     pub fn choose(&mut self, behavior: u32) -> Result<u32, Fault> {
+        let first = self.code.behaviors[behavior as usize].variants.first();
+        match first.map(|it| &self.code.variants[*it as usize]) {
+            Some(Variant { when, initial: Some(node), .. }) if when.is_empty() => Ok(*node),
+            _ => self.choose_by_descriptors(behavior),
+        }
+    }
+
+    fn choose_by_descriptors(&mut self, behavior: u32) -> Result<u32, Fault> {
         let code = self.code;
         let behavior = &code.behaviors[behavior as usize];
         'variants: for variant in

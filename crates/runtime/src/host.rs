@@ -21,6 +21,7 @@ pub struct HostCall<'a> {
 }
 
 impl<'a> HostCall<'a> {
+    #[inline]
     pub fn new(agent: AgentId, function: usize, arguments: &'a [Value]) -> Self {
         Self { agent, function, arguments }
     }

@@ -18,9 +18,10 @@ use scan::{Fork, Scan};
 
 use crate::code::{Code, Mode, Slot};
 use crate::probe::{FrameRef, Look, Signal};
+use crate::shortcuts::{Handover, Runner, Shortcuts};
 use crate::stack::{Frame, Stack};
 use crate::state::State;
-use crate::{AgentId, Event, Fault, Host, Status, Tracer, Value};
+use crate::{AgentId, Event, Fault, Host, Program, Status, Tracer, Value};
 
 /// How many of its last passes are kept, to name the loop that spent an agent's budget.
 const TRAIL_PASSES: u32 = 64;
@@ -40,6 +41,8 @@ pub(crate) struct Scratch {
 
 pub(crate) struct Machine<'a, H, T> {
     code: &'a Code,
+    /// None while it is traced.
+    shortcuts: Option<&'a Shortcuts>,
     state: &'a mut State,
     scratch: &'a mut Scratch,
     host: &'a mut H,
@@ -60,18 +63,24 @@ pub(crate) struct Machine<'a, H, T> {
     /// How many always blocks of aborted frames are running, one inside the other.
     cleanups: u32,
     recovery: Option<(Recovery, usize)>,
+    runners_fault: Option<Fault>,
 }
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     pub fn new(
-        code: &'a Code,
+        program: &'a Program,
         state: &'a mut State,
         scratch: &'a mut Scratch,
         host: &'a mut H,
         tracer: &'a mut T,
     ) -> Self {
+        let code = program.code();
         Self {
             code,
+            shortcuts: match T::IS_ON {
+                true => None,
+                false => program.1.shortcuts.get_or_init(|| Shortcuts::of(code)).as_ref(),
+            },
             state,
             scratch,
             host,
@@ -87,23 +96,57 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             tests_left: 0,
             cleanups: 0,
             recovery: None,
+            runners_fault: None,
         }
     }
 
-    #[inline]
-    pub fn run_agent(&mut self, seat: usize) {
-        let Some(gap) = self.state.take_turn(self.code, seat) else { return };
-        let agent = &self.state.agents[seat];
-        if agent.status != Status::Running || agent.is_destroyed {
-            return;
+    pub fn run_agents(&mut self, seats: &[u32]) {
+        let (code, shortcuts) = (self.code, self.shortcuts.filter(|_| !T::IS_ON));
+        for seat in seats.iter().map(|it| *it as usize) {
+            let Some(gap) = self.state.take_turn(code, seat) else { continue };
+            let agent = &mut self.state.agents[seat];
+            if agent.status != Status::Running || agent.is_destroyed {
+                continue;
+            }
+            let Some(shortcuts) = shortcuts.filter(|_| agent.stack_count() == 1) else {
+                self.run_agent(seat, gap, 0, Handover::Nowhere);
+                continue;
+            };
+            let globals = &self.state.numbers[seat * code.globals.numbers.len()..];
+            let (host, fault) = (&mut *self.host, &mut self.runners_fault);
+            let mut runner =
+                Runner { code, shortcuts, host, agent: agent.id, globals, tests: 0, fault };
+            if let Some(handover) = runner.first_pass(agent) {
+                let tests = runner.tests;
+                self.run_agent(seat, gap, tests, handover);
+            }
         }
+    }
+
+    /// With the running stack.
+    #[inline(always)]
+    fn runner(&mut self) -> Option<(Runner<'_, H>, &mut Stack)> {
+        let (code, shortcuts) = (self.code, self.shortcuts.filter(|_| !T::IS_ON)?);
+        let globals = &self.state.numbers[self.seat * code.globals.numbers.len()..];
+        let (host, fault) = (&mut *self.host, &mut self.runners_fault);
+        let runner = Runner { code, shortcuts, host, agent: self.agent, globals, tests: 0, fault };
+        Some((runner, &mut self.stack))
+    }
+
+    #[inline(never)]
+    fn run_agent(&mut self, seat: usize, gap: u32, tests: u64, mut handover: Handover) {
         self.gap = gap;
         self.fill_budgets();
+        self.tests_left -= tests;
         let mut lane = 0;
         while lane < self.state.agents[seat].stack_count() {
             self.load(seat, lane);
-            let has_ended = self.poll();
-            if let Err(fault) = self.run_passes(0, has_ended) {
+            let (again, begun) = match mem::replace(&mut handover, Handover::Nowhere) {
+                Handover::Nowhere => (self.poll(), Handover::Nowhere),
+                Handover::Ended(progress) => (self.end_action(progress), Handover::Nowhere),
+                begun => (false, begun),
+            };
+            if let Err(fault) = self.run_passes(0, again, begun) {
                 self.halt(fault);
                 self.serve_requests();
             }
@@ -143,19 +186,31 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     }
 
     /// Repeats passes until the stack yields, or has no more than `bottom` frames. An error stops the agent.
-    fn run_passes(&mut self, bottom: usize, mut again: bool) -> Result<(), Fault> {
+    fn run_passes(
+        &mut self,
+        bottom: usize,
+        mut again: bool,
+        mut begun: Handover,
+    ) -> Result<(), Fault> {
         let mut interruption = None;
         while self.stack.frames.len() > bottom {
             self.spend_pass()?;
-            again |= match interruption.take() {
-                Some(interruption) => self.start_handler(interruption)?,
-                None => self.execute()?,
+            let stop = match mem::replace(&mut begun, Handover::Nowhere) {
+                Handover::Scanning(stop) => Some(stop),
+                begun => {
+                    again |= match (begun, interruption.take()) {
+                        (Handover::Failed, _) => self.raise_the_runners()?,
+                        (_, Some(interruption)) => self.start_handler(interruption)?,
+                        (_, None) => self.execute()?,
+                    };
+                    self.settle()?;
+                    if self.stack.frames.len() <= bottom {
+                        break;
+                    }
+                    None
+                }
             };
-            self.settle()?;
-            if self.stack.frames.len() <= bottom {
-                break;
-            }
-            match self.scan()? {
+            match self.scan(stop)? {
                 Scan::Interrupted(found) => (interruption, again) = (Some(found), true),
                 Scan::Moved(mode) => again |= mode == Mode::UntilBlocked,
                 Scan::Stayed => {}

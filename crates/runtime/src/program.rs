@@ -3,15 +3,21 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::code::{Code, Function, Type};
+use crate::room::Room;
+use crate::shortcuts::Shortcuts;
 use crate::{Fault, Site, Value};
 
 /// It never changes, and clones share it.
 #[derive(Clone, Debug)]
-pub struct Program(
-    pub(crate) Arc<Code>,
-    /// Its checksum, once that has been asked for.
-    pub(crate) Arc<OnceLock<String>>,
-);
+pub struct Program(pub(crate) Arc<Code>, pub(crate) Arc<Derived>);
+
+/// Each is worked out when it is first needed, since most programs are only checked.
+#[derive(Debug, Default)]
+pub(crate) struct Derived {
+    pub checksum: OnceLock<String>,
+    pub rooms: OnceLock<Vec<Room>>,
+    pub shortcuts: OnceLock<Option<Shortcuts>>,
+}
 
 impl Program {
     #[doc(hidden)]
@@ -31,7 +37,7 @@ impl Program {
         self.0.functions.iter().map(|function| function.name.as_str())
     }
 
-    /// Each of [`functions`](Self::functions) with its types, as in `Stock(Good{Bread,Milk}) -> int`.
+    /// Each of [`functions`](Self::functions) with its parameters, as in `Stock(good: Good{Bread,Milk}) -> int`.
     pub fn signatures(&self) -> impl Iterator<Item = String> {
         let code = self.code();
         let spelt = |ty: Type| match ty {
@@ -41,7 +47,8 @@ impl Program {
             _ => code.type_name(ty).to_owned(),
         };
         code.functions.iter().map(move |Function { name, parameters, returns, is_lasting }| {
-            let parameters: Vec<String> = parameters.iter().map(|it| spelt(it.1)).collect();
+            let parameters: Vec<String> =
+                parameters.iter().map(|(name, ty)| format!("{name}: {}", spelt(*ty))).collect();
             let lasting = if *is_lasting { " lasting" } else { "" };
             let ending = returns.map_or(lasting.to_owned(), |ty| format!(" -> {}", spelt(ty)));
             format!("{name}({}){ending}", parameters.join(", "))

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::machine::{Machine, Scratch};
+use crate::room::Room;
 use crate::saved::SavedValue;
 use crate::state::State;
 use crate::trace::{Entry, Recorder};
@@ -102,7 +103,12 @@ impl Runtime {
 
     /// Adds an agent, which first runs on the next tick, or within its period if it has a frequency.
     pub fn spawn(&mut self, spawn: &Spawn) -> Result<AgentId, Fault> {
-        let agent = self.state.spawn(&self.program.0, spawn)?;
+        let code = self.program.code();
+        let agent = self.state.spawn(code, spawn)?;
+        if let Some(stack) = self.state.agents.last_mut().map(|it| &mut it.main) {
+            let rooms = self.program.1.rooms.get_or_init(|| Room::by_variant(code));
+            stack.keep(rooms[code.node(stack.frames[0].node).variant as usize]);
+        }
         self.note(|code| Entry::spawn(code, spawn));
         Ok(agent)
     }
@@ -171,10 +177,8 @@ impl Runtime {
             self.order.extend(0..state.agents.len() as u32);
             self.order.sort_unstable_by_key(|seat| (state.agents[*seat as usize].priority, *seat));
         }
-        let mut machine = Machine::new(&self.program.0, state, &mut self.scratch, host, tracer);
-        for seat in &self.order {
-            machine.run_agent(*seat as usize);
-        }
+        let mut machine = Machine::new(&self.program, state, &mut self.scratch, host, tracer);
+        machine.run_agents(&self.order);
         if state.has_destroyed {
             state.sweep(&self.program.0, host, |agent, action| {
                 tracer.event(agent, Event::Cancelled(action))

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::code::{Code, Mode, Slot};
+use crate::room::Room;
 use crate::{ActionId, Fault, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -98,6 +99,17 @@ pub(crate) struct Caught {
 }
 
 impl Frame {
+    /// Whether its connectors are tested, if it is not below the floor.
+    #[inline]
+    pub fn is_scanned(&self) -> bool {
+        self.phase == Phase::Ran && !self.suspended && self.origin != Origin::Aside
+    }
+
+    #[inline]
+    pub fn move_to(&mut self, node: u32, visit: u32) {
+        (self.node, self.visit, self.step, self.phase) = (node, visit, 0, Phase::Entered);
+    }
+
     #[inline]
     pub fn has_work(&self) -> bool {
         !self.has_action && (self.phase != Phase::Ran || self.origin == Origin::Aside)
@@ -112,6 +124,11 @@ fn make_room<T>(items: &mut Vec<T>, more: usize) {
 }
 
 impl Stack {
+    pub fn keep(&mut self, room: Room) {
+        self.frames.reserve_exact(room.frames.saturating_sub(self.frames.len()));
+        self.numbers.reserve_exact(room.numbers.saturating_sub(self.numbers.len()));
+    }
+
     /// The mode that decides how far this tick runs.
     #[inline]
     pub fn mode(&self) -> Mode {
@@ -133,6 +150,7 @@ impl Stack {
     }
 
     /// Pushes a frame at a node, with the first values of its variables.
+    #[inline]
     pub fn push(
         &mut self,
         code: &Code,
@@ -195,6 +213,7 @@ impl Stack {
         }
     }
 
+    #[inline]
     pub fn pop(&mut self) {
         let Some(frame) = self.frames.pop() else { return };
         let len = self.frames.len();
@@ -219,14 +238,17 @@ impl Stack {
     }
 
     /// The frame that a frame returns to.
+    #[inline]
     pub fn parent(&self, frame: usize) -> Option<usize> {
         self.interruption(frame).map(|interruption| interruption.owner).or(frame.checked_sub(1))
     }
 
+    #[inline]
     pub fn interruption(&self, frame: usize) -> Option<Interruption> {
         self.detail(frame)?.interruption
     }
 
+    #[inline]
     pub fn detail(&self, frame: usize) -> Option<&Detail> {
         self.more.as_ref()?.details.get(frame)
     }
@@ -239,6 +261,7 @@ impl Stack {
         &mut details[frame]
     }
 
+    #[inline]
     pub fn take_action(&mut self, frame: usize) -> Option<Action> {
         if std::mem::take(&mut self.frames[frame].has_action) {
             self.detail_mut(frame).action.take()

@@ -90,9 +90,11 @@ struct Artist(Pcg32);
 pub fn network(seed: u64) -> String {
     let mut artist = Artist(Pcg32::seed_from_u64(seed));
     let mut text = format!(
-        "{MOODS}settings backtracking: {}, passes_per_tick: 60, stack_depth: 12, queue_length: 4, \
+        "{MOODS}settings backtracking: {}, passes_per_tick: {}, stack_depth: 12, queue_length: 4, \
         longest_update_period: 3\nglobal g: int\n",
-        !seed.is_multiple_of(3)
+        !seed.is_multiple_of(3),
+        // Only with the larger does the runtime take its shortcuts.
+        if seed.is_multiple_of(2) { 60 } else { 70 }
     );
     for index in 0..4 {
         let mode = artist.pick(&["", "", "", "", "one-tick", "until-blocked", "non-interruptible"]);

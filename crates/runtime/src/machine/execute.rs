@@ -18,11 +18,24 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.frame = index;
         if frame.phase == Phase::Entered {
             self.emit(|code| Event::Ran(code.site(frame.node)));
+            let shortcut = self.runner().and_then(|(mut runner, stack)| {
+                runner.run(&mut stack.frames[index], &mut stack.numbers)
+            });
+            if let Some(has_worked) = shortcut {
+                return if has_worked { Ok(false) } else { self.raise_the_runners() };
+            }
         }
         if frame.phase == Phase::Ran || self.code.node(frame.node).kind == NodeKind::Final {
             return self.finish();
         }
         self.run_steps().or_else(|fault| self.raise_at(index, frame.node, fault).map(|()| false))
+    }
+
+    /// In the top frame.
+    #[cold]
+    pub(super) fn raise_the_runners(&mut self) -> Result<bool, Fault> {
+        let Some(fault) = self.runners_fault.take() else { return Ok(false) };
+        self.raise_at(self.stack.frames.len() - 1, self.top().node, fault).map(|()| false)
     }
 
     #[inline]
@@ -86,7 +99,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             if interruption.is_some() { Origin::Handler } else { Origin::Called },
             interruption,
         )?;
-        self.stack.pass(self.code, self.scratch.arguments.drain(..));
+        if !self.scratch.arguments.is_empty() {
+            self.stack.pass(self.code, self.scratch.arguments.drain(..));
+        }
         Ok(())
     }
 
@@ -141,11 +156,15 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let index = self.stack.frames.len() - 1;
         let Some(action) = self.stack.detail_mut(index).action else { return false };
         let progress = self.host.poll(self.agent, action.id);
-        if progress == Progress::Running {
-            return false;
+        progress != Progress::Running && self.end_action(progress)
+    }
+
+    /// Of the top frame. Says whether another pass is due.
+    pub(super) fn end_action(&mut self, progress: Progress) -> bool {
+        let index = self.stack.frames.len() - 1;
+        if let Some(action) = self.stack.take_action(index) {
+            self.emit(|_| Event::Ended(action.id, progress));
         }
-        self.stack.take_action(index);
-        self.emit(|_| Event::Ended(action.id, progress));
         let frame = &mut self.stack.frames[index];
         (frame.done, frame.failed) = (true, progress == Progress::Failed);
         self.stack.mode() != Mode::OneTick

@@ -2,7 +2,8 @@
 
 use super::{Machine, name_loop};
 use crate::code::{Mode, Step};
-use crate::stack::{Interruption, Origin, Phase};
+use crate::shortcuts::Handover;
+use crate::stack::{Interruption, Origin};
 use crate::{Departure, Event, Fault, Host, Tracer};
 
 /// Each level of always blocks that abort further frames takes room on the thread's own stack.
@@ -35,8 +36,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     #[inline]
     pub(super) fn move_to(&mut self, frame: usize, node: u32) {
         let visit = self.state.agents[self.seat].next_visit();
-        let frame = &mut self.stack.frames[frame];
-        (frame.node, frame.visit, frame.step, frame.phase) = (node, visit, 0, Phase::Entered);
+        self.stack.frames[frame].move_to(node, visit);
     }
 
     pub(super) fn pop(&mut self, departure: Departure) {
@@ -139,7 +139,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         }
         (frame.origin, frame.mode, frame.floor) = (Origin::Aborted, Mode::OneTick, index as u16);
         self.cleanups += 1;
-        self.run_passes(index, false)?;
+        self.run_passes(index, false, Handover::Nowhere)?;
         self.cleanups -= 1;
         Ok(())
     }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::{Machine, name_loop};
-use crate::code::{Condition, Mode, NodeKind, Target};
+use crate::code::{Condition, Mode, Target};
 use crate::evaluate::Scope;
 use crate::probe::Signal;
-use crate::stack::{Interruption, Origin, Phase};
+use crate::shortcuts::{MOST_TESTS, Stop, Way};
+use crate::stack::Interruption;
 use crate::{Event, Fault, Host, Tracer};
 
 pub(super) enum Scan {
@@ -25,39 +26,55 @@ pub(super) struct Fork {
 }
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
-    /// Tests the frames from the base upward, so that callers outrank callees.
-    #[inline]
-    pub(super) fn scan(&mut self) -> Result<Scan, Fault> {
+    /// Tests the frames from the base upward, so that callers outrank callees. It may have come some way already.
+    #[inline(always)]
+    pub(super) fn scan(&mut self, mut begun: Option<Stop>) -> Result<Scan, Fault> {
         self.signal(Signal::Scanning);
-        for index in self.stack.floor()..self.stack.frames.len() {
+        let mut next = self.stack.floor();
+        while next < self.stack.frames.len() {
+            let (index, found) = match begun.take().map(Some).or_else(|| self.take_shortcuts(next))
+            {
+                Some(Some(stop)) => (stop.frame as usize, stop.found(&mut self.runners_fault)),
+                Some(None) => break,
+                None => (next, None),
+            };
+            next = index + 1;
             let frame = &self.stack.frames[index];
-            if frame.phase != Phase::Ran || frame.suspended || frame.origin == Origin::Aside {
+            if !frame.is_scanned() {
                 continue;
             }
             let node = frame.node;
             self.frame = index;
-            match self.search(node) {
+            match found.unwrap_or_else(|| self.search(node)) {
                 Ok(None) if self.recovery.is_none() => {}
-                Ok(Some((connector, target))) if self.recovery.is_none() => {
-                    return self.follow(index, connector, target);
-                }
+                Ok(Some(way)) if self.recovery.is_none() => return self.follow(index, way),
                 // An error, or a `Retry()` or the like in a condition, outranks whatever was found.
-                outcome => {
-                    self.undo_to(0);
-                    self.scratch.path.clear();
-                    return outcome
-                        .map(drop)
-                        .or_else(|fault| self.raise_at(index, node, fault))
-                        .map(|()| Scan::Stayed);
-                }
+                outcome => return self.give_up(index, node, outcome.err()).map(|()| Scan::Stayed),
             }
         }
         Ok(Scan::Stayed)
     }
 
-    /// Looks for a way from a node to a node. Gives its last connector; the others are left in the path.
+    /// Where they lead from a frame upward, if they may be taken.
     #[inline(always)]
-    fn search(&mut self, from: u32) -> Result<Option<(u32, u32)>, Fault> {
+    fn take_shortcuts(&mut self, first: usize) -> Option<Option<Stop>> {
+        let is_within_budget =
+            self.tests_left >= u64::from(MOST_TESTS) * self.stack.frames.len() as u64;
+        let (mut runner, stack) = self.runner().filter(|_| is_within_budget)?;
+        let stop = runner.scan(stack, first);
+        self.tests_left -= runner.tests;
+        Some(stop)
+    }
+
+    #[cold]
+    fn give_up(&mut self, frame: usize, node: u32, fault: Option<Fault>) -> Result<(), Fault> {
+        self.undo_to(0);
+        self.scratch.path.clear();
+        fault.map_or(Ok(()), |fault| self.raise_at(frame, node, fault))
+    }
+
+    /// Looks for a way from a node to a node.
+    fn search(&mut self, from: u32) -> Result<Option<Way>, Fault> {
         let code = self.code;
         let node = code.node(from);
         let mut untried = node.exits.clone();
@@ -88,7 +105,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                         || !node.waits()
                         || self.stack.frames[self.frame].done
                     {
-                        return Ok(Some((index, target)));
+                        return Ok(self.recovery.is_none().then(|| self.take_path(index, target)));
                     }
                 }
                 Target::Condition(condition) => {
@@ -139,7 +156,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         ))
     }
 
-    fn follow(&mut self, frame: usize, last: u32, target: u32) -> Result<Scan, Fault> {
+    /// Its bindings stay.
+    fn take_path(&mut self, last: u32, target: u32) -> Way {
         let code = self.code;
         let mut is_interrupt = false;
         for step in 0..=self.scratch.path.len() {
@@ -150,14 +168,20 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         }
         self.scratch.path.clear();
         self.scratch.undo.clear();
-        // There is no coming back from a final node.
-        if is_interrupt && code.node(target).kind != NodeKind::Final {
-            return Ok(Scan::Interrupted(Interruption { owner: frame, node: target }));
+        Way::new(code, target, is_interrupt)
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, frame: usize, Way { node, is_interrupt }: Way) -> Result<Scan, Fault> {
+        if is_interrupt {
+            return Ok(Scan::Interrupted(Interruption { owner: frame, node }));
         }
         let mode = self.stack.mode();
-        self.abort_frames(frame + 1)?;
+        if self.stack.frames.len() > frame + 1 {
+            self.abort_frames(frame + 1)?;
+        }
         self.cancel_action(frame);
-        self.move_to(frame, target);
+        self.move_to(frame, node);
         Ok(Scan::Moved(mode))
     }
 }

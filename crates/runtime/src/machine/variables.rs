@@ -89,6 +89,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     }
 
     /// Evaluates a step's arguments into the scratch buffer.
+    #[inline]
     pub(super) fn gather(&mut self, arguments: &'a [Formula]) -> Result<(), Fault> {
         self.scratch.arguments.clear();
         for argument in arguments {
