@@ -30,9 +30,9 @@ impl Ending {
 
     /// Why a run that has been played to here may not be what happened.
     pub fn doubt(&self, debugger: &Debugger<Sandbox>) -> Option<String> {
-        if let Some(fault) = debugger.rehearsal().playback.as_ref().and_then(|it| it.difference()) {
+        if let Some(parting) = debugger.rehearsal().parting() {
             return Some(format!(
-                "this project decides otherwise than the game did, so the trace ends early: {fault}."
+                "this project decides otherwise than the game did, so the trace ends early: {parting}."
             ));
         }
         let differs = self.0.as_ref().is_some_and(|it| !it.is_matched_by(debugger));

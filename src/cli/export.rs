@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sandtable_exchange::Format;
+use sandtable_exchange::{Format, traces};
 
 use super::report::Reporter;
 use super::{Failure, Outcome, read_project};
@@ -23,6 +23,15 @@ pub(super) struct Export {
     /// Export a project that has errors. An agent that reaches a broken part then meets that error.
     #[arg(long)]
     despite_errors: bool,
+    /// End each scenario's trace soon after this many megabytes. The default is 0.5.
+    #[arg(long, value_name = "MB", value_parser = megabytes)]
+    trace_mb: Option<usize>,
+}
+
+/// Gives bytes.
+fn megabytes(text: &str) -> Result<usize, &'static str> {
+    let given = text.parse().ok().filter(|it| (0.0..=1_000.0).contains(it));
+    given.map(|it: f64| (it * 1e6) as usize).ok_or("give a number from 0 to 1000")
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
@@ -40,18 +49,21 @@ impl Export {
             reporter.unreadable_files();
             return Err(Failure::Reported);
         }
-        if self.to.is_run() && !self.despite_errors && compiled.error_count() > 0 {
-            reporter.problems(compiled.problems.iter().filter(|it| it.is_error()));
+        let errors = exporting::errors(&project, &compiled);
+        if self.to.is_run() && !self.despite_errors && !errors.is_empty() {
+            reporter.problems(errors);
             return Err(Failure::Message(
                 "a project with errors is not exported to run. Mend them, or add --despite-errors."
                     .into(),
             ));
         }
         reporter.known_errors(&compiled);
-        let export = exporting::export(self.to, &project, &compiled).map_err(|refusals| {
-            reporter.problems(&refusals);
-            Failure::Reported
-        })?;
-        Ok(writeln!(out, "{}.", exporting::write(&export, &self.out)?)?)
+        let most_bytes = self.trace_mb.unwrap_or(traces::USUAL_BYTES);
+        let made =
+            exporting::export(self.to, &project, &compiled, most_bytes).map_err(|refusals| {
+                reporter.problems(&refusals);
+                Failure::Reported
+            })?;
+        Ok(writeln!(out, "{}", made.write(&self.out)?)?)
     }
 }

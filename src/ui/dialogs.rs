@@ -31,6 +31,7 @@ pub struct Dialog {
 enum Body {
     Question { text: String, answers: Vec<(&'static str, FileRequest)> },
     Name { hint: &'static str, text: String, refusal: String, make: Box<dyn Fn(&str) -> Edit> },
+    Links(Vec<(String, Request)>),
     Choice { chooser: Chooser, items: Vec<Item>, requests: Vec<Request> },
     Variant { behavior: String, copy_of: Option<usize>, when: BTreeMap<String, String> },
 }
@@ -72,6 +73,11 @@ impl Dialog {
     pub fn choice(title: &'static str, choices: Vec<(Item, Request)>) -> Self {
         let (items, requests) = choices.into_iter().unzip();
         Self::new(title, Body::Choice { chooser: Chooser::default(), items, requests })
+    }
+
+    /// Each text is shown in full, and a click on it leads on.
+    pub fn links(title: &'static str, links: Vec<(String, Request)>) -> Self {
+        Self::new(title, Body::Links(links))
     }
 
     pub fn variant(behavior: String, copy_of: Option<usize>) -> Self {
@@ -149,6 +155,26 @@ impl Body {
                     .map(|_| Request::Edit(edit))
                     .map_err(|refused| *refusal = refused.to_string())
                     .ok()
+            }
+            Self::Links(links) => {
+                widgets::hint(ui, "Click one to go there.");
+                let rows = |ui: &mut Ui| {
+                    let mut is_clicked = |text: &str| {
+                        ui.add(Button::new(text).wrap().min_size(vec2(WIDTH, 0.0))).clicked()
+                    };
+                    links
+                        .iter()
+                        .enumerate()
+                        .filter(|it| is_clicked(&it.1.0))
+                        .map(|it| it.0)
+                        .fold(None, |_, it| Some(it))
+                };
+                let height = ui.ctx().content_rect().height() / 2.0;
+                let scroll =
+                    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                let clicked = scroll.show(ui, rows).inner;
+                buttons(ui, &[], false);
+                clicked.map(|index| links.swap_remove(index).1)
             }
             Self::Choice { chooser, items, requests } => chooser
                 .show(ui, title, |query| widgets::ranked(items, query))

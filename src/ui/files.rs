@@ -157,6 +157,7 @@ impl App {
     }
     pub(super) fn file(&mut self, ctx: &egui::Context, request: FileRequest) {
         match request {
+            FileRequest::Pick(Purpose::ExportLibrary(format)) if !self.can_export(format) => {}
             FileRequest::Pick(purpose) => {
                 let results = self
                     .view

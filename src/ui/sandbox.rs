@@ -233,9 +233,9 @@ fn message(cx: &Cx, Scene { easel, rehearsal, .. }: &Scene, otherwise: Option<St
 }
 
 fn state_of_the_run(cx: &Cx, rehearsal: &Rehearsal<Sandbox>) -> Option<(String, Color32)> {
-    if let Some(playback) = &rehearsal.playback {
-        return Some(match playback.difference() {
-            Some(fault) => (format!("The run has left the trace: {fault}."), cx.theme.warning),
+    if rehearsal.playback.is_some() {
+        return Some(match rehearsal.parting() {
+            Some(parting) => (format!("The run has left the trace: {parting}."), cx.theme.warning),
             None => ("Every answer is the one that the game gave.".to_owned(), cx.theme.accent),
         });
     }

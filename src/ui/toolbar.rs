@@ -136,12 +136,15 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     if let Some(index) = widgets::choose(ui, "Speed", 62.0, &named(run.speed), &SPEEDS.map(named)) {
         cx.ask(Request::Run(Control::Speed(SPEEDS[index])));
     }
-    let mut seed = run.seed;
-    let field = DragValue::new(&mut seed).prefix("seed ").speed(0.1).update_while_editing(false);
-    let field = ui.add_enabled(run.trace.is_none(), field);
-    widgets::name(&field, "Seed");
-    if field.on_hover_text("The same seed gives the same run").changed() {
-        cx.ask(Request::Run(Control::Seed(seed)));
+    // A trace has its own.
+    if run.trace.is_none() {
+        let mut seed = run.seed;
+        let field = ui
+            .add(DragValue::new(&mut seed).prefix("seed ").speed(0.1).update_while_editing(false));
+        widgets::name(&field, "Seed");
+        if field.on_hover_text("The same seed gives the same run").changed() {
+            cx.ask(Request::Run(Control::Seed(seed)));
+        }
     }
     if let Ok(debugger) = &run.debugger {
         let rehearsal = debugger.rehearsal();

@@ -1,7 +1,7 @@
 //! The shape of one element, sized to its text.
 
 use glam::Vec2;
-use sandtable_model::expression::called_name;
+use sandtable_model::expression::last_called_name;
 use sandtable_model::{Element, ElementKind, Id, Point, Variant};
 
 use crate::Rect;
@@ -131,7 +131,9 @@ pub(crate) fn on_canvas(point: Point) -> Vec2 {
 
 fn kind_of(element: &Element, is_behavior: &dyn Fn(&str) -> bool) -> ShapeKind {
     match &element.kind {
-        ElementKind::Node(text) if called_name(text).is_some_and(|name| is_behavior(&name)) => {
+        ElementKind::Node(text)
+            if last_called_name(text).is_some_and(|name| is_behavior(&name)) =>
+        {
             ShapeKind::Call
         }
         ElementKind::Node(_) => ShapeKind::Action,

@@ -6,7 +6,7 @@ mod declarations;
 mod links;
 
 use sandtable_compiler::Compiled;
-use sandtable_model::{Project, Severity};
+use sandtable_model::{Behavior, Project, Severity};
 
 use crate::markup::{escaped, tag};
 use links::{Kind, Links};
@@ -65,9 +65,15 @@ impl Book<'_> {
     fn problems(&mut self) {
         let rows = self.compiled.problems.iter().map(|it| {
             let severity = if it.severity == Severity::Error { "error" } else { "warning" };
-            [severity, &it.place.file, &it.cause].map(escaped)
+            let behavior = self.project.get::<Behavior>(&it.place.file);
+            let place =
+                behavior.map_or_else(|| escaped(&it.place.file), |it| Kind::Call.link(&it.name));
+            let part = |(nth, text): (usize, &str)| {
+                if nth % 2 == 0 { escaped(text) } else { tag("code", text) }
+            };
+            [escaped(severity), place, it.cause.split('`').enumerate().map(part).collect()]
         });
-        self.list("Problems", ["Kind", "File", "Cause"], rows.collect());
+        self.list("Problems", ["Kind", "In", "Cause"], rows.collect());
     }
 }
 

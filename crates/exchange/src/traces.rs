@@ -11,17 +11,17 @@ use sandtable_runtime::{
 
 pub const EXTENSION: &str = "sandtrace";
 
-/// A trace ends soon after this, so that an export stays small enough to keep under version control.
-const MOST_BYTES: usize = 500_000;
+/// Traces of this size leave an export small enough to keep under version control.
+pub const USUAL_BYTES: usize = 500_000;
 const TICKS_BETWEEN_DIGESTS: u64 = 10;
 const IMPROVISED_TICKS: u64 = 60;
 const MOST_IMPROVISED_AGENTS: usize = 200;
 
-/// A scenario's run, from its beginning.
-pub fn rehearsed<W: World>(mut run: Rehearsal<W>) -> String {
+/// A scenario's run, until it is over or soon after so many bytes.
+pub fn rehearsed<W: World>(run: &mut Rehearsal<W>, most_bytes: usize) -> String {
     let mut trace = String::new();
     run.runtime.start_trace();
-    while !run.is_over() && trace.len() < MOST_BYTES {
+    while !run.is_over() && trace.len() < most_bytes {
         run.tick();
         if run.runtime.ticks().is_multiple_of(TICKS_BETWEEN_DIGESTS) {
             trace += &run.runtime.take_trace();
@@ -37,7 +37,7 @@ pub fn improvised(program: &Program, seed: u64) -> String {
     let behaviors: Vec<&str> = program.behaviors().filter(|it| !is_machinery(it)).collect();
     runtime.start_trace();
     behaviors.iter().take(MOST_IMPROVISED_AGENTS).for_each(|it| host.spawn(&mut runtime, it));
-    while runtime.ticks() < IMPROVISED_TICKS && trace.len() < MOST_BYTES {
+    while runtime.ticks() < IMPROVISED_TICKS && trace.len() < USUAL_BYTES {
         runtime.tick(&mut host);
         host.meddle(&mut runtime, &behaviors);
         if runtime.ticks().is_multiple_of(TICKS_BETWEEN_DIGESTS) {

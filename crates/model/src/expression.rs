@@ -241,6 +241,14 @@ impl Statement {
     }
 }
 
+/// The name that a node's text ends by calling, which decides what kind of node it is.
+pub fn last_called_name(text: &str) -> Option<String> {
+    match parse_statements(text).ok()?.last()? {
+        Statement::Expr(last) => last.as_call().map(|call| call.name.text.clone()),
+        Statement::Binding(..) => None,
+    }
+}
+
 /// The name that a node's text calls, if the text is that one call and nothing else.
 pub fn called_name(text: &str) -> Option<String> {
     match parse_statements(text).ok()?.as_slice() {

@@ -18,8 +18,8 @@ impl Playback {
     pub(crate) fn begin(trace: &Trace, program: &Program) -> Result<(Runtime, Self), Fault> {
         let (mut runtime, mut player) = trace.begin(program)?;
         let has_ended = !player.prepare(&mut runtime);
-        match player.difference() {
-            Some(fault) => Err(fault.clone()),
+        match player.parting(&runtime) {
+            Some(parting) => Err(Fault::new(parting)),
             None => Ok((runtime, Self { player, has_ended, told: Vec::new() })),
         }
     }
@@ -35,8 +35,12 @@ impl Playback {
     }
 
     /// The first thing that was done otherwise than in the game. The trace has no answers beyond it.
-    pub fn difference(&self) -> Option<&Fault> {
-        self.player.difference()
+    pub(crate) fn parting(&self, runtime: &Runtime) -> Option<String> {
+        self.player.parting(runtime)
+    }
+
+    fn has_parted(&self) -> bool {
+        self.player.difference().is_some()
     }
 
     pub(crate) fn ask(&self, call: HostCall) -> Result<Value, Fault> {
@@ -49,14 +53,9 @@ impl Playback {
     fn tell(&mut self, call: HostCall) {
         let code = self.player.program.code();
         let function = &code.functions[call.function];
-        if function.returns.is_none() && self.difference().is_none() {
-            let show = |it: &Value| match it {
-                Value::Text(text) => format!("{text:?}"),
-                _ => code.print(it).into_owned(),
-            };
-            let arguments: Vec<String> = call.arguments.iter().map(show).collect();
+        if function.returns.is_none() && !self.has_parted() {
             let verb = if function.is_lasting { "begins" } else { "does" };
-            let text = format!("{verb} {}({})", function.name, arguments.join(", "));
+            let text = format!("{verb} {}", code.print_call(&function.name, call.arguments));
             self.told.push((Some(call.agent), text));
         }
     }
@@ -65,12 +64,20 @@ impl Playback {
 impl Host for Playback {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
         self.tell(call);
-        self.player.call(call)
+        let answer = self.player.call(call);
+        if !self.has_parted() {
+            return answer;
+        }
+        // The tick must still end, and an error would be blamed on whoever asked next.
+        let returns = self.player.program.code().functions[call.function].returns;
+        Ok(self.player.last_answer(call).or(returns.map(|it| it.zero())).into())
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
         self.tell(call);
-        self.player.start(action, call)
+        self.player
+            .start(action, call)
+            .or_else(|it| if self.has_parted() { Ok(()) } else { Err(it) })
     }
 
     fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {

@@ -180,10 +180,15 @@ impl<W: World> Rehearsal<W> {
             return self.lines(told, Topic::Deed);
         };
         let told = playback.step(&mut self.runtime);
-        let parting = playback.difference().map(|it| format!("the run leaves the trace: {it}"));
+        let parting = self.parting().map(|it| format!("the run leaves the trace: {it}"));
         let mut lines = self.lines(told, Topic::Deed);
         lines.extend(parting.map(|it| self.line(None, it, Topic::Error)));
         lines
+    }
+
+    /// Where it has left the trace that it plays back, if it has.
+    pub fn parting(&self) -> Option<String> {
+        self.playback.as_ref()?.parting(&self.runtime)
     }
 
     fn lines(&self, told: News, topic: Topic) -> Vec<Line> {

@@ -2,6 +2,7 @@
 
 mod record;
 mod replay;
+mod telling;
 
 use std::sync::Arc;
 

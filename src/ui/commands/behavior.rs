@@ -2,7 +2,7 @@
 
 use egui::Key;
 use sandtable_model::ElementKind;
-use sandtable_model::expression::called_name;
+use sandtable_model::expression::last_called_name;
 use sandtable_project::{ChartEdit, ChartRef, Edit, Symbol};
 
 use super::chart::element;
@@ -16,7 +16,7 @@ fn called(cx: &Cx) -> Option<String> {
     let (ElementKind::Node(text) | ElementKind::Condition(text)) = &element(cx)?.kind else {
         return None;
     };
-    called_name(text).filter(|name| cx.symbols().callable(name).is_some())
+    last_called_name(text).filter(|name| cx.symbols().callable(name).is_some())
 }
 
 fn behavior(cx: &Cx) -> Option<String> {

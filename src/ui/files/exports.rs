@@ -2,48 +2,65 @@
 
 use std::path::Path;
 
-use sandtable_exchange::{Files, Format};
-use sandtable_model::{counted, file_name};
+use sandtable_exchange::{Files, Format, traces};
+use sandtable_model::{Problem, counted, file_name};
 
-use crate::exporting;
+use crate::exporting::{self, Made};
 use crate::ui::App;
-use crate::ui::widgets::Notice;
+use crate::ui::context::Request;
+use crate::ui::dialogs::Dialog;
+use crate::ui::widgets::{self, Notice};
 
 impl App {
+    /// Says why not, so that nobody chooses a place for nothing.
+    pub(super) fn can_export(&mut self, format: Format) -> bool {
+        let (project, compiled) = (self.session.project(), self.session.compiled());
+        let errors = exporting::errors(project, compiled).len();
+        let unreadable = project.unreadable().next().map(|it| it.1.to_owned());
+        let refusal = match unreadable {
+            Some(path) => format!(
+                "{path} cannot be read, so it would be missing. Mend it first; see Problems."
+            ),
+            None if format.is_run() && errors > 0 => {
+                format!(
+                    "Nothing was exported, since the project has {}. See Problems.",
+                    counted(errors, "error")
+                )
+            }
+            // Only this format refuses anything else, and the others take time.
+            None => return format != Format::Sbj || self.make_export(format).is_some(),
+        };
+        self.notice = Some(Notice::error(refusal));
+        false
+    }
+
+    fn make_export(&mut self, format: Format) -> Option<Made> {
+        let (project, compiled) = (self.session.project(), self.session.compiled());
+        let made = exporting::export(format, project, compiled, traces::USUAL_BYTES);
+        made.map_err(|refusals| self.list_refusals(&refusals)).ok()
+    }
+
+    fn list_refusals(&mut self, refusals: &[Problem]) {
+        let link = |it: &Problem| {
+            let text = format!("{}. {}", widgets::sentence(&it.cause), it.remedy);
+            let reveal = Request::Reveal(self.session.locate(&it.place));
+            (text.clone(), Request::All(vec![reveal, Request::Tell(Notice::error(text))]))
+        };
+        let links = refusals.iter().map(link).collect();
+        self.dialog = Some(Dialog::links("This format cannot express these parts", links));
+    }
+
     /// Unsaved edits are in it. A folder's worth gets a folder of its own, unless the chosen one is an export already.
     pub(super) fn export_library(&mut self, format: Format, chosen: &Path) {
-        let project = self.session.project();
         let own = format!("{}-{}", file_name(super::project_name(&self.session)), format.name());
         let path = match format.is_one_file() {
             true if chosen.extension().is_none() => chosen.with_extension(format.name()),
             false if !Files::are_in(chosen) => chosen.join(own),
             _ => chosen.to_owned(),
         };
-        if let Some((_, path)) = project.unreadable().next() {
-            let text = format!(
-                "{path} cannot be read, so it would be missing. Mend it first; see Problems."
-            );
-            return self.notice = Some(Notice::error(text));
-        }
-        let compiled = self.session.compiled();
-        if format.is_run() && compiled.error_count() > 0 {
-            let errors = counted(compiled.error_count(), "error");
-            let text =
-                format!("Nothing was exported, since the project has {errors}. See Problems.");
-            return self.notice = Some(Notice::error(text));
-        }
-        self.notice = Some(match exporting::export(format, project, compiled) {
-            Ok(export) => match exporting::write(&export, &path) {
-                Ok(told) => Notice::lasting(told),
-                Err(error) => Notice::error(error.to_string()),
-            },
-            Err(refusals) => Notice::error(format!(
-                "Nothing was exported: {} (in {}). {} `sandtable export` lists {}.",
-                refusals[0].cause,
-                refusals[0].place.file,
-                refusals[0].remedy,
-                counted(refusals.len(), "such part"),
-            )),
-        });
+        let Some(made) = self.make_export(format) else { return };
+        self.notice = Some(
+            made.write(&path).map_or_else(|it| Notice::error(it.to_string()), Notice::lasting),
+        );
     }
 }

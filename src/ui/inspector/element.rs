@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use egui_phosphor::regular::{ARROW_DOWN, ARROW_UP};
-use sandtable_model::expression::{Role, called_name};
+use sandtable_model::expression::{Role, last_called_name};
 use sandtable_model::{Element, ElementKind};
 use sandtable_project::{ChartEdit, Mark};
 
@@ -19,7 +19,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
     let ((text, role), mut scope) = (text_of(element), cx.scope(chart));
     let heading = match &element.kind {
         ElementKind::Node(_)
-            if called_name(&text).is_some_and(|name| cx.symbols().is_behavior(&name)) =>
+            if last_called_name(&text).is_some_and(|name| cx.symbols().is_behavior(&name)) =>
         {
             "Call node"
         }

@@ -41,6 +41,53 @@ fn a_one_file_export_replaces_an_earlier_one_and_nothing_else() {
 }
 
 #[test]
+fn a_change_of_the_catalog_never_gives_a_method_another_meaning_in_silence() {
+    let desk = Desk::with_starter();
+    let export = |actions: &str| {
+        desk.write("p/behaviors/catalog.ron", &format!("Catalog(actions: [{actions}])"));
+        desk.expect(0, "export p --to python --out x").out
+    };
+    let give = |first, second| {
+        format!(
+            r#"(name: "a b", parameters: [(name: "{first}", type: "int"), (name: "{second}", type: "int")])"#
+        )
+    };
+    export(&give("price", "count"));
+    assert_says(&desk.read("x/catalog.py"), &["def a_b(self", "a b(price: int, count: int)"]);
+    assert!(!export(&give("cost", "count")).contains("places"));
+    assert_says(&export(&give("count", "cost")), &["`a b` have changed places", "(count, cost)"]);
+
+    let methods = || {
+        desk.read("x/catalog.py")
+            .lines()
+            .filter(|it| it.contains("def a_b"))
+            .map(str::to_owned)
+            .collect::<BTreeSet<_>>()
+    };
+    export(&format!(r#"(name: "a_b"), {}"#, give("count", "cost")));
+    let two = methods();
+    assert!(two.len() == 2 && !desk.read("x/catalog.py").contains("def a_b("));
+    export(&format!(r#"(name: "A b"), (name: "a_b"), {}"#, give("count", "cost")));
+    assert!(methods().is_superset(&two) && methods().len() == 3);
+}
+
+#[test]
+fn a_trace_that_ends_early_or_is_missing_is_told_of_and_does_not_stop_the_export() {
+    let desk = Desk::with_starter();
+    assert_says(
+        &desk.expect(0, "export p --to c --out x --trace-mb 0.001").out,
+        &["Only the beginning of 1 scenario"],
+    );
+    assert_eq!(desk.expect(0, "export p --to c --out x --trace-mb 9").out.lines().count(), 1);
+    let path = "p/assets/scenarios/room.ron";
+    let scenario = desk.read(path);
+    desk.write(path, &scenario.replace("\"Patrol\"", "\"`Patrol`\""));
+    desk.expect(0, "check p");
+    desk.write(path, &scenario.replace("\"Patrol\"", "\"Nobody\""));
+    assert_says(&desk.expect(0, "export p --to c --out x").out, &["no trace of 1 scenario"]);
+}
+
+#[test]
 fn a_half_drawn_project_is_exported_but_one_with_an_unreadable_file_is_not() {
     let desk = Desk::with_starter();
     desk.edit_patrol("Wait(1)", "Wiat(1)");
@@ -48,6 +95,11 @@ fn a_half_drawn_project_is_exported_but_one_with_an_unreadable_file_is_not() {
     assert_says(&desk.read("x/Patrol.svg"), &["Wiat(1)"]);
     assert_says(&desk.expect(1, "export p --to dot --out x/Patrol.svg").err, &["is a file"]);
     assert_says(&desk.expect(2, "export p --to pdf --out x").err, &["html, svg, dot"]);
+    desk.edit_patrol("Wiat(1)", "Say(1); Patrol()");
+    desk.expect(0, "export p --to dot --out x");
+    assert!(
+        desk.read("x/Patrol.dot").lines().any(|it| it.contains("Say(1)") && it.contains("#1668c9"))
+    );
     desk.edit_patrol("Behavior(", "Behavior((");
     assert_says(&desk.expect(1, "export p --to svg --out x").err, &["Patrol.ron"]);
 }

@@ -59,7 +59,10 @@ fn an_edited_project_is_followed_until_it_decides_otherwise() {
     desk.write("p/behaviors/Main.ron", &main.replace("> 5", "> 9"));
     let line = "why game.sandtrace --project p --agent cat --tick 1020";
     let asked = desk.expect(0, line);
-    assert_says(&asked.err, &["decides otherwise", "on tick 1021", "another library"]);
+    assert_says(
+        &asked.err,
+        &["in the game's tick 1021 nothing more happens in the tick, but here cat asks Hunger()."],
+    );
     assert_says(&asked.out, &["`Hunger()` was 8, needed over 9."]);
     desk.write("p/behaviors/Main.ron", &main.replace("nap", "doze"));
     assert_says(&desk.expect(1, line).err, &["game.sandtrace cannot be played", "exported from"]);

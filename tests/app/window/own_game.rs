@@ -60,6 +60,17 @@ fn an_export_for_a_game_is_made_from_the_menu_and_its_trace_is_debugged() {
 }
 
 #[test]
+fn what_simbionic_cannot_express_is_listed_before_a_file_is_asked_for_and_leads_to_its_node() {
+    let mut window = Window::on(templates::own_starter("Test"));
+    window.choose("Export", "Export to SimBionic…");
+    let mut links = window.labels();
+    links.retain(|it| it.contains("no lasting actions"));
+    assert_eq!(links.len(), 2);
+    window.click(&links[1]);
+    assert!(!window.shows("cannot express") && window.shows("Rest(): SimBionic has no lasting"));
+}
+
+#[test]
 fn a_project_for_ones_own_game_is_started_from_the_menu_and_driven_by_hand() {
     let mut window = Window::on(templates::starter("Test"));
     window.command("New project for your own game");

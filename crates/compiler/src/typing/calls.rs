@@ -83,6 +83,11 @@ impl<'a> Scope<'a> {
         let whole = 0..text.len();
         let call = match syntax::parse(text).map(|parsed| parsed.as_call().cloned().ok_or(parsed)) {
             Ok(Ok(call)) => call,
+            Ok(Err(ref parsed)) if let Some(name) = parsed.as_name() => Call {
+                receiver: None,
+                name: Name { text: name.into(), span: whole.clone() },
+                arguments: Vec::new(),
+            },
             Err(error) if text.contains('(') => return Err(vec![error.into()]),
             _ => Call {
                 receiver: None,

@@ -1,9 +1,9 @@
-//! The book's behaviors: each chart as drawn, and again in words.
+//! The book's behaviors: each chart as drawn, and again as a table.
 
 use std::collections::BTreeMap;
 
 use sandtable_chart::Shape;
-use sandtable_model::expression::called_name;
+use sandtable_model::expression::last_called_name;
 use sandtable_model::{Behavior, Connector, Direction, Element, ElementKind, Mode};
 
 use super::links::Kind;
@@ -68,7 +68,7 @@ impl Book<'_> {
             (true, _) => "When no other variant fits".to_owned(),
         };
         let link = |shape: &Shape| {
-            let name = called_name(variant.element(&shape.id)?.texts().last()?)?;
+            let name = last_called_name(variant.element(&shape.id)?.texts().last()?)?;
             self.links.is_used(&name).then(|| format!("#{}", Kind::Call.anchor(&name)))
         };
         let comments = variant.elements.iter().map(|it| (it.label(), &it.comment));
@@ -82,7 +82,7 @@ impl Book<'_> {
             [tag("code", &it.name), escaped(&it.type_name), value, escaped(&it.help)]
         });
         format!(
-            "{}<figure>{}</figure>\n{}<details><summary>In words</summary>{}{}</details>\n",
+            "{}<figure>{}</figure>\n{}<details><summary>As a table</summary>{}{}</details>\n",
             tag("h4", &heading),
             svg::picture(sheet, &link),
             table(
@@ -126,7 +126,7 @@ impl Book<'_> {
             let (kind, text) = match it.kind {
                 ElementKind::Condition(_) => ("condition", code(it.texts().collect(), "<br>")),
                 ElementKind::Note(_) => ("note", escaped(&it.label())),
-                ElementKind::Final => ("final node", code(it.texts().collect(), "<br>")),
+                ElementKind::Final => ("final node", escaped(&it.label())),
                 _ => ("node", code(it.texts().collect(), "<br>")),
             };
             let ways: String = variant.leaving(&it.id).map(way).collect();

@@ -6,12 +6,16 @@ use super::links::Kind;
 use super::{Book, fact, table};
 use crate::markup::{escaped, tag};
 
+const HOW_CASES_WORK: &str = "An agent observes cues. Those that its goal will not put up with are evidence. It carries out \
+    the case that fits the evidence best, or with none, its goal's own behavior. Only a case of greater urgency cuts another short.";
+
 impl Book<'_> {
     pub(super) fn cases(&mut self) {
         let project = self.project;
         let books = || project.all::<Casebook>().map(|it| it.1);
         if project.all::<Case>().next().is_some() {
             self.chapter("Cases");
+            self.text += &tag("p", HOW_CASES_WORK);
         }
         for (_, case) in project.all::<Case>() {
             self.entry(Kind::Case, &case.name, &case.help);
@@ -38,7 +42,11 @@ impl Book<'_> {
                 self.links.expression(&it.default),
             ]
         });
-        self.list("Goals", ["Goal", "Meaning", "While", "Never", "With no case"], goals.collect());
+        self.list(
+            "Goals",
+            ["Goal", "Meaning", "Held while", "Will not put up with", "Does, if no case fits"],
+            goals.collect(),
+        );
 
         let cues = books().flat_map(|it| &it.cues).map(|it| {
             let arguments: String = it.arguments.iter().map(|it| self.argument(it)).collect();

@@ -1,7 +1,7 @@
 //! The book's reference: who the agents are, and what the charts' names mean.
 
 use sandtable_compiler::CallableKind;
-use sandtable_model::{Descriptors, Globals, Population, Variable};
+use sandtable_model::{Catalog, Descriptors, Globals, Population, Variable};
 
 use super::links::Kind;
 use super::{Book, fact, table};
@@ -17,7 +17,21 @@ impl Book<'_> {
         self.list("Attributes", ["Attribute", "Default", "Meaning"], attributes.collect());
         self.variables("Constants", "Value", |it| &it.constants);
         self.variables("Globals", "Starts as", |it| &it.variables);
+        self.types();
         self.calls();
+    }
+
+    fn types(&mut self) {
+        let catalogs = || self.project.all::<Catalog>().map(|it| it.1);
+        let enums = catalogs()
+            .flat_map(|it| &it.enums)
+            .map(|it| (&it.name, it.values.join(", "), &it.help));
+        let handles = catalogs().flat_map(|it| &it.handles);
+        let handles =
+            handles.map(|it| (&it.name, "A thing in the game, or null".to_owned(), &it.help));
+        let rows =
+            enums.chain(handles).map(|it| [tag("code", it.0), escaped(&it.1), escaped(it.2)]);
+        self.list("Types", ["Type", "Values", "Meaning"], rows.collect());
     }
 
     fn descriptors(&mut self) {

@@ -2,34 +2,40 @@
 
 use std::collections::BTreeSet;
 
+use sandtable_runtime::code::key_of;
+
 /// Such as `heck::ToSnakeCase::to_snake_case`.
 pub type Case = fn(&str) -> String;
 
 /// An identifier in ASCII for each name. No two are the same, and none is among the reserved words.
 ///
-/// Names that need no mending choose first, so that adding `a b` leaves `a_b` its identifier.
+/// Where names would share one, none gets it, and each gets a mark of its own. Otherwise a name that is added
+/// later could take over the method that the user has written for another.
 pub fn identifiers<'a>(
     names: impl IntoIterator<Item = &'a str>,
     case: Case,
     reserved: &str,
 ) -> Vec<String> {
-    let names: Vec<&str> = names.into_iter().collect();
-    let mut order: Vec<usize> = (0..names.len()).collect();
-    let is_plain = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-    order.sort_by_key(|index| !is_plain(names[*index]));
-    let mut taken: BTreeSet<String> = reserved.split_whitespace().map(str::to_owned).collect();
-    let mut found = vec![String::new(); names.len()];
-    for index in order {
-        let word = match case(&deunicode::deunicode(names[index])) {
+    let word_for = |name: &str| {
+        let word = match case(&deunicode::deunicode(name)) {
             word if word.starts_with(|it: char| it.is_ascii_alphabetic()) => word,
             word if word.is_empty() => case("unnamed"),
             word => case(&format!("n_{word}")),
         };
+        if reserved.split_whitespace().any(|it| it == word) { word + "2" } else { word }
+    };
+    let words: Vec<(&str, String)> = names.into_iter().map(|it| (it, word_for(it))).collect();
+    let mut taken: BTreeSet<String> = reserved.split_whitespace().map(str::to_owned).collect();
+    let identifier = |(name, word): &(&str, String)| {
+        let word = match words.iter().filter(|it| it.1 == *word).count() {
+            1 => word.clone(),
+            _ => format!("{word}_{:05}", key_of(name) % 100_000),
+        };
         let mut candidates =
             (1..).map(|nth| if nth == 1 { word.clone() } else { format!("{word}{nth}") });
-        found[index] = candidates.find(|it| taken.insert(it.clone())).unwrap_or_default();
-    }
-    found
+        candidates.find(|it| taken.insert(it.clone())).unwrap_or_default()
+    };
+    words.iter().map(identifier).collect()
 }
 
 /// The identifiers of all that a catalog names.

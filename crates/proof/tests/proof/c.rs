@@ -127,7 +127,7 @@ fn each_export_builds_as_c_and_as_cpp_and_a_host_is_told_what_it_lacks() {
     exports::export(&exports::shop(), Format::C, folder);
     assert!(
         refusal(&mut command(folder.join("host"), folder))
-            .contains("the host lacks `WalkTo(Place{Door,")
+            .contains("the host lacks `WalkTo(place: Place{Door,")
     );
     let said = attempt(&mut compiler(folder, sources, false)).stderr;
     assert!(String::from_utf8_lossy(&said).contains("game_walk_to"));

@@ -158,7 +158,7 @@ fn each_export_builds_and_a_host_is_told_what_it_lacks() {
     }
     let examples = repository().join("examples/hosts/csharp");
     exports::export(&exports::shop(), Format::CSharp, folder);
-    assert!(refusal(&mut host(folder)).contains("the host lacks `WalkTo(Place{Door,"));
+    assert!(refusal(&mut host(folder)).contains("the host lacks `WalkTo(place: Place{Door,"));
     let said = String::from_utf8(attempt(&mut build_host(folder)).stdout).unwrap();
     assert!(said.contains("does not implement interface member 'IGame.WalkTo("), "{said}");
 

@@ -76,9 +76,8 @@ pub fn oddly_named() -> Project {
 pub fn export(project: &Project, format: Format, folder: &Path) {
     let compiled = &sandtable_sandbox::compile(project);
     let record = &|path: &str, scenario: &Scenario| {
-        Some(traces::rehearsed(
-            sandtable_sandbox::start(project, compiled, path, scenario, 1).unwrap(),
-        ))
+        let mut run = sandtable_sandbox::start(project, compiled, path, scenario, 1).unwrap();
+        Some(traces::rehearsed(&mut run, traces::USUAL_BYTES))
     };
     format.export(Source { project, compiled, record }).unwrap().write(folder).unwrap();
 }

@@ -77,6 +77,12 @@ fn each_export_runs_and_is_well_typed_and_a_host_is_told_what_it_lacks() {
     assert_shop_ran(&run(&mut python(folder, "host.py")));
     run(&mut python(folder, "-m mypy --strict host.py"));
     run(&mut python(folder, "-m ruff check --select E4,E7,E9,F,ANN host.py"));
+    let misfit =
+        "import catalog\nclass Mine(catalog.Game):\n def restock(self, agent, loaves): pass";
+    assert!(
+        refusal(python(folder, "-c").arg(misfit))
+            .contains("Mine.restock must take (self, agent, action, loaves)")
+    );
     fs::write(folder.join("catalog.py"), bare_catalog).unwrap();
     assert!(
         refusal(python(folder, "-c").arg("import catalog; catalog.load()"))

@@ -1,5 +1,6 @@
 """The game's side of a run."""
 
+import inspect
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
@@ -47,6 +48,16 @@ class TypedHost(Host):
     # By the author's name: the method, and the class of each argument that is an enum or a handle.
     _methods: ClassVar[Mapping[str, tuple[str, Sequence[type[Enum] | type[Handle] | None]]]] = {}
 
+    def __init_subclass__(cls) -> None:
+        """Refuses a method that no longer fits the catalog, which would otherwise fail only when it is called."""
+        for method, _ in cls._methods.values():
+            own, *inherited = [vars(it)[method] for it in cls.__mro__ if method in vars(it)]
+            declared = [it for it in inherited if getattr(it, "__isabstractmethod__", False)]
+            if declared and inspect.isfunction(own):
+                wanted = list(inspect.signature(declared[-1]).parameters)
+                if not _takes(inspect.signature(own), wanted):
+                    raise TypeError(f"{cls.__name__}.{method} must take ({', '.join(wanted)})")
+
     def call(self, agent: Agent, name: str, arguments: list[Value]) -> Value:
         return self._dispatch(name, [agent], arguments)
 
@@ -59,6 +70,15 @@ class TypedHost(Host):
         method, classes = self._methods[name]
         answer: Value = getattr(self, method)(*first, *map(_typed, classes, arguments))
         return answer
+
+
+def _takes(signature: inspect.Signature, names: list[str]) -> bool:
+    """A parameter may have another name than in the catalog, but not that of another parameter."""
+    try:
+        given = signature.bind(*names).arguments
+    except TypeError:
+        return False
+    return all(value == name for name, value in given.items() if name in names)
 
 
 def _typed(wanted: type[Enum] | type[Handle] | None, value: Value) -> Value:

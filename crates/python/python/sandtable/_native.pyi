@@ -19,7 +19,7 @@ class Library:
         """Raises `Fault`, naming each of this library's signatures that is not among a host's."""
     @property
     def signatures(self) -> list[str]:
-        """Each action and predicate with its types, as in `Stock(Good{Bread,Milk}) -> int`."""
+        """Each action and predicate with its parameters, as in `Stock(good: Good{Bread,Milk}) -> int`."""
     @property
     def behaviors(self) -> list[str]: ...
     @property

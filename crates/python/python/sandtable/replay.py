@@ -125,7 +125,7 @@ def _main(folders: list[str]) -> int:
         try:
             matched += _replay_folder(pathlib.Path(folder))
         except Fault as fault:
-            print(f"{folder}: {fault}", file=sys.stderr)
+            print(f"{pathlib.Path(folder).absolute()}: {fault}", file=sys.stderr)
             code = 1
     print(f"Traces that match: {matched}")
     return code

@@ -15,6 +15,8 @@ pub struct Player {
     next: usize,
     tick: u64,
     difference: Option<Fault>,
+    /// What this run did in the recorded line's place, or why it could not do that.
+    instead: Option<Result<Entry, Fault>>,
 }
 
 impl Trace {
@@ -41,7 +43,8 @@ impl Trace {
     #[doc(hidden)]
     pub fn begin(&self, program: &Program) -> Result<(Runtime, Player), Fault> {
         let (trace, program) = (self.clone(), program.clone());
-        let mut player = Player { trace, program, next: 0, tick: 0, difference: None };
+        let mut player =
+            Player { trace, program, next: 0, tick: 0, difference: None, instead: None };
         let (runtime, restarts) =
             Runtime::restore(player.program.clone(), &self.header.snapshot, &mut player)?;
         player.tick = runtime.ticks();
@@ -78,23 +81,30 @@ impl Player {
                     self.expect(Entry::Tick(self.tick));
                     return self.difference.is_none();
                 }
-                Entry::State(_) => self.check_state(runtime, entry),
-                _ => Err(Fault::new("nothing more")),
+                // In another library, the same decisions may well come from other nodes.
+                Entry::State(_) if self.is_same_library() && Entry::state_of(runtime) != *entry => {
+                    self.differ(Ok(Entry::state_of(runtime)));
+                    break;
+                }
+                Entry::State(_) => self.save_and_restore(runtime),
+                _ => {
+                    self.differ(Ok(Entry::Tick(runtime.ticks() + 1)));
+                    break;
+                }
             };
             match outcome {
                 Ok(()) => self.next += 1,
-                Err(fault) => self.differ(fault.message()),
+                Err(fault) => self.differ(Err(fault)),
             }
         }
         false
     }
 
-    fn check_state(&mut self, runtime: &mut Runtime, recorded: &Entry) -> Result<(), Fault> {
-        // In another library, the same decisions may well come from other nodes.
-        if self.trace.library() == self.program.checksum() && Entry::state_of(runtime) != *recorded
-        {
-            return Err(Fault::new(json(&Entry::state_of(runtime))));
-        }
+    fn is_same_library(&self) -> bool {
+        self.trace.library() == self.program.checksum()
+    }
+
+    fn save_and_restore(&mut self, runtime: &mut Runtime) -> Result<(), Fault> {
         let saved = Snapshot::from_json(&runtime.snapshot().to_json())?;
         *runtime = Runtime::restore(self.program.clone(), &saved, self)?.0;
         Ok(())
@@ -102,6 +112,24 @@ impl Player {
 
     pub fn difference(&self) -> Option<&Fault> {
         self.difference.as_ref()
+    }
+
+    /// The difference in an author's words.
+    pub fn parting(&self, runtime: &Runtime) -> Option<String> {
+        let (tick, recorded) = (self.tick, self.trace.entries.get(self.next)?);
+        Some(match self.instead.as_ref()? {
+            Err(fault) => {
+                format!("after tick {tick}, the game did what this project cannot: {fault}")
+            }
+            Ok(Entry::State(_)) => {
+                format!("after tick {tick}, the agents are not as they were in the game")
+            }
+            Ok(done) => format!(
+                "in the game's tick {tick} {}, but here {}",
+                recorded.told(runtime),
+                done.told(runtime)
+            ),
+        })
     }
 
     /// What the game said when it was last asked this.
@@ -130,14 +158,19 @@ impl Player {
     fn expect(&mut self, done: Entry) {
         match self.recorded() {
             Some(recorded) if *recorded == done => self.next += 1,
-            Some(_) => self.differ(&json(&done)),
+            Some(_) => self.differ(Ok(done)),
             None => {}
         }
     }
 
-    fn differ(&mut self, done: &str) {
+    fn differ(&mut self, instead: Result<Entry, Fault>) {
         let Some(recorded) = self.recorded().map(json) else { return };
         let (tick, line) = (self.tick, self.next + 2);
+        let done = match self.instead.insert(instead) {
+            Ok(Entry::Tick(_)) => "nothing more".to_owned(),
+            Ok(entry) => json(entry),
+            Err(fault) => format!("the error: {}", fault.message()),
+        };
         let hint = match self.trace.library() == self.program.checksum() {
             true => "",
             false => " (it was recorded with another library)",

@@ -1,7 +1,7 @@
 //! What would not mean the same from inside another behavior.
 
 use sandtable_compiler::{CallableKind, Symbols};
-use sandtable_model::expression::called_name;
+use sandtable_model::expression::last_called_name;
 use sandtable_model::{Direction, ElementKind, Parameter};
 
 use super::cut::Cut;
@@ -105,7 +105,7 @@ fn values_after_an_error(cut: &Cut, passed: &[Parameter], own: &[Parameter]) -> 
 /// `IsDone()` and `Failed()` speak of the last call or lasting action in their own behavior.
 fn outcomes(cut: &Cut, symbols: &Symbols) -> Verdict {
     let waits = |text: &String| {
-        let callee = called_name(text).and_then(|name| symbols.callable(&name));
+        let callee = last_called_name(text).and_then(|name| symbols.callable(&name));
         callee.is_some_and(|it| {
             matches!(it.kind, CallableKind::Behavior | CallableKind::LastingAction)
         })

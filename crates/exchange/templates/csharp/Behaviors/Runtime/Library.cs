@@ -24,7 +24,7 @@ namespace Sandtable
         /// <summary>The names of the host's actions and predicates, in the order that <see cref="HostCall.Function"/> counts.</summary>
         public IReadOnlyList<string> Functions { get; }
 
-        /// <summary>Each of <see cref="Functions"/> with its types, as in <c>Stock(Good{Bread,Milk}) -> int</c>.</summary>
+        /// <summary>Each of <see cref="Functions"/> with its parameters, as in <c>Stock(good: Good{Bread,Milk}) -> int</c>.</summary>
         public IReadOnlyList<string> Signatures { get; }
 
         /// <summary>How often the host is expected to tick.</summary>
@@ -60,7 +60,8 @@ namespace Sandtable
                 : Code.NameOf(type);
 
             var ending = function.Returns is { } returns ? $" -> {Spelt(returns)}" : function.IsLasting ? " lasting" : "";
-            return $"{function.Name}({string.Join(", ", function.Parameters.Select(Spelt))}){ending}";
+            var parameters = function.ParameterNames.Zip(function.Parameters, (name, type) => $"{name}: {Spelt(type)}");
+            return $"{function.Name}({string.Join(", ", parameters)}){ending}";
         }
     }
 }

@@ -52,12 +52,13 @@ namespace Sandtable.Internal
     {
         public readonly int Index;
         public readonly string Name;
+        public readonly string[] ParameterNames;
         public readonly DataType[] Parameters;
         // Null for an action.
         public readonly DataType? Returns;
         public readonly bool IsLasting;
 
-        public Function(int index, string name, DataType[] parameters, DataType? returns, bool isLasting) =>
-            (Index, Name, Parameters, Returns, IsLasting) = (index, name, parameters, returns, isLasting);
+        public Function(int index, string name, string[] parameterNames, DataType[] parameters, DataType? returns, bool isLasting) =>
+            (Index, Name, ParameterNames, Parameters, Returns, IsLasting) = (index, name, parameterNames, parameters, returns, isLasting);
     }
 }

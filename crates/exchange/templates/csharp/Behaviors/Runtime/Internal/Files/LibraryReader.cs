@@ -129,7 +129,8 @@ namespace Sandtable.Internal
             json.Only("name", "parameters", "returns", "lasting");
             DataType? returns = json.Optional("returns") is { } type ? code.ReadType(type) : null;
             Damage.Unless(!json["lasting"].Bool || returns is null, "a predicate is lasting");
-            return new Function(index, json["name"].Text, json["parameters"].Pairs((_, it) => code.ReadType(it)), returns, json["lasting"].Bool);
+            var names = json["parameters"].Pairs((name, _) => name.Text);
+            return new Function(index, json["name"].Text, names, json["parameters"].Pairs((_, it) => code.ReadType(it)), returns, json["lasting"].Bool);
         }
 
         private static Category ReadCategory(Code code, Json json)

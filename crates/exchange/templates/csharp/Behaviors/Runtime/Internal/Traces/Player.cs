@@ -36,7 +36,7 @@ namespace Sandtable.Internal
                 catch (Fault fault)
                 {
                     next = current;
-                    Differ(fault.Message);
+                    Differ("the error: " + fault.Message);
                 }
                 // A command that had nothing to do is not recorded.
                 next += next == current ? 1 : 0;
