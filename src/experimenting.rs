@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use sandtable_lab::{Batch, Results};
-use sandtable_model::{DiskError, Project, read_text, write_file};
+use sandtable_model::{DiskError, Project, limits, read_text, require_reopenable, write_file};
 
 use crate::worlds;
 
@@ -36,6 +36,19 @@ pub fn read_results(path: &Path) -> Result<Results, String> {
     Results::read(&text).map_err(|reason| format!("{} {reason}", path.display()))
 }
 
+/// Refuses to begin if the results could not be opened again, or would replace those of a newer Sandtable.
+pub fn require_room(results: &Results, file: Option<&Path>) -> Result<(), String> {
+    if results.planned_bytes() > limits::FILE_BYTES {
+        return Err(format!(
+            "the results of {} runs could be larger than {} MB. Ask for fewer runs, or take measures less often.",
+            limits::grouped(results.planned()),
+            limits::FILE_BYTES >> 20
+        ));
+    }
+    let Some((file, Ok(text))) = file.map(|it| (it, read_text(it))) else { return Ok(()) };
+    Results::refuse_if_newer(&text).map_err(|reason| format!("{} {reason}", file.display()))
+}
+
 impl Job {
     /// Makes the runs that the results lack.
     pub fn start(
@@ -51,6 +64,7 @@ impl Job {
             let save = || {
                 file.iter().try_for_each(|file| {
                     let text = lock(&own_results).text();
+                    require_reopenable(file, &text)?;
                     write_file(file, &text)
                 })
             };

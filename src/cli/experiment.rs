@@ -8,7 +8,7 @@ use sandtable_model::{experiment, write_file};
 
 use super::report::{self, Reporter};
 use super::{Failure, Outcome, named, read_project};
-use crate::experimenting::{Job, read_results};
+use crate::experimenting::{Job, read_results, require_room};
 use crate::worlds;
 
 const MOST_FAILURES_TOLD: usize = 3;
@@ -64,9 +64,10 @@ impl Experiment {
                 "{file} would be written twice. Give each result a file of its own."
             )));
         }
+        require_room(&results, Some(&file)).map_err(Failure::Message)?;
         let interrupted = read_results(&file).ok().filter(|it| !it.is_complete());
         if let Some(kept @ 1..) = interrupted.map(|it| results.resume(it)) {
-            eprintln!("Resuming after {kept} of {} runs.", results.planned());
+            let _ = writeln!(io::stderr(), "Resuming after {kept} of {} runs.", results.planned());
         }
         // Before the runs, so that a wrong path does not waste them.
         write_file(&file, &results.text())?;

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use sandtable_model::{Transaction, bytes_for, counted, read_file};
+use sandtable_model::{DiskError, File, Transaction, bytes_for, counted, read_file};
 
 use super::report::Reporter;
 use super::{Failure, Outcome, read_project};
@@ -24,6 +24,11 @@ impl Fmt {
         for (path, file) in project.files() {
             let canonical = file.canonical_text();
             if canonical != file.text() {
+                if let Some(problem) = File::read(path, canonical.as_bytes()).problem() {
+                    let cause =
+                        format!("is left as it is, because in canonical form {}", problem.cause);
+                    return Err(DiskError::new(&folder.join(path), cause, &problem.remedy).into());
+                }
                 untidy.insert(path.to_owned(), Some(bytes_for(path, &canonical)));
             }
         }

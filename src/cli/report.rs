@@ -1,14 +1,19 @@
 //! Shows problems on standard error, each with its source line underlined.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use sandtable_compiler::Compiled;
-use sandtable_model::{Locator, Problem, Project, counted};
+use sandtable_model::{Locator, Problem, Project, counted, line_and_column};
 use sandtable_rehearsal::Stop;
 
 use super::{Failure, Outcome};
+
+/// One mistake that was copied can make thousands of problems.
+const MOST_SHOWN_OF_A_FILE: usize = 200;
+const LONGEST_EXCERPT_BYTES: usize = 10_000;
 
 pub(super) struct Reporter<'a> {
     project: &'a Project,
@@ -20,6 +25,26 @@ pub(super) struct Reporter<'a> {
 /// If standard error is closed, there is nowhere left to say so.
 fn show(report: &[Group]) {
     let _ = writeln!(anstream::stderr(), "{}\n", Renderer::styled().term_width(200).render(report));
+}
+
+/// The renderer gets only the lines concerned, as it would read all the others for each problem.
+fn show_within(problem: &Problem, span: Range<usize>, path: &str, text: &str) {
+    let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
+    let title = level.primary_title(&problem.cause).id(problem.rule);
+    let [from, to] = [span.start, span.end.max(span.start)].map(|it| text.floor_char_boundary(it));
+    // The end of a file is shown on its last line.
+    let before = if from == text.len() { text.trim_end_matches('\n') } else { &text[..from] };
+    let start = before.rfind('\n').map_or(0, |it| it + 1);
+    let end = text[to..].find('\n').map_or(text.len(), |it| to + it + 1);
+    let group = if end - start > LONGEST_EXCERPT_BYTES {
+        let (line, column) = line_and_column(text, from);
+        title.element(Origin::path(path).line(line).char_column(column))
+    } else {
+        let excerpt = Snippet::source(&text[start..end]).line_start(line_and_column(text, start).0);
+        let underline = AnnotationKind::Primary.span(from - start..to - start);
+        title.element(excerpt.path(path).annotation(underline))
+    };
+    show(&[group.element(Level::HELP.message(&problem.remedy))]);
 }
 
 pub(super) fn error(message: &str) {
@@ -59,13 +84,18 @@ impl<'a> Reporter<'a> {
                 .filter(|it| it.0 == file)
                 .map_or_else(|| self.folder.join(file), |it| it.1.to_owned());
             let (locator, path) = (Locator::new(&text), path.display().to_string());
-            for problem in of_one_file {
-                let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
-                let underline = AnnotationKind::Primary.span(locator.find(&problem.place));
-                let snippet =
-                    Snippet::source(text.as_ref()).path(path.as_str()).annotation(underline);
-                let title = level.primary_title(&problem.cause).id(problem.rule);
-                show(&[title.element(snippet).element(Level::HELP.message(&problem.remedy))]);
+            let mut by_urgency = of_one_file.to_vec();
+            if by_urgency.len() > MOST_SHOWN_OF_A_FILE {
+                by_urgency.sort_by_key(|it| it.severity);
+            }
+            for problem in by_urgency.iter().take(MOST_SHOWN_OF_A_FILE) {
+                show_within(problem, locator.find(&problem.place), &path, &text);
+            }
+            if let Some(more @ 1..) = of_one_file.len().checked_sub(MOST_SHOWN_OF_A_FILE) {
+                warning(&format!(
+                    "{path} has {}. Mend those above first.",
+                    counted(more, "more problem")
+                ));
             }
         }
     }
@@ -107,7 +137,12 @@ impl<'a> Reporter<'a> {
             .location()
             .and_then(|it| compiled.place_of(self.project, &it.behavior, it.variant, &it.id))
         else {
-            return error(&format!("{cause}. Run `sandtable check` to see why."));
+            let advice = if compiled.problems.is_empty() {
+                ""
+            } else {
+                " Run `sandtable check` to see why."
+            };
+            return error(&format!("{cause}.{advice}"));
         };
         // Where a part did not compile, the checker knows more than the run does.
         let is_the_reason =

@@ -2,12 +2,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use sandtable_compiler::Compiled;
-use sandtable_model::{self as model, Population, Problem, Project, read_file};
+use sandtable_model::{self as model, File, Population, Problem, Project, read_file};
 
-use super::report::Reporter;
+use super::report::{self, Reporter};
 use super::{Failure, Outcome, named, read_project};
 use crate::worlds;
 
+const PATH: &str = "populations/.csv";
 const MOST_INDIVIDUALS: i64 = 1_000_000;
 
 /// Draw individuals from a population, or read a roster, and print them as CSV.
@@ -46,7 +47,11 @@ impl Roster {
             Some(file) => understood(project, folder, file)?,
             None => self.drawn(&project, folder)?,
         };
-        Ok(out.write_all(table.to_csv().as_bytes())?)
+        let text = table.to_csv();
+        if let Some(problem) = File::read(PATH, text.as_bytes()).problem() {
+            report::warning(&format!("{}, so a project could not use it.", problem.cause));
+        }
+        Ok(out.write_all(text.as_bytes())?)
     }
 
     fn drawn(&self, project: &Project, folder: &Path) -> Result<model::Roster, Failure> {
@@ -68,7 +73,6 @@ impl Roster {
 
 /// The file is read as the project's only roster, wherever it lies.
 fn understood(mut project: Project, folder: &Path, file: &Path) -> Result<model::Roster, Failure> {
-    const PATH: &str = "populations/.csv";
     std::fs::metadata(file).map_err(|error| model::DiskError::reading(file, &error))?;
     project.replace(PATH, Some(read_file(file, PATH)));
     let compiled = worlds::compile(&project);

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sandtable_debugger::{Recording, Setup};
-use sandtable_model::{Scenario, counted, did_you_mean, write_file};
+use sandtable_model::{Scenario, counted, did_you_mean, require_reopenable, write_file};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
@@ -101,7 +101,9 @@ impl Run {
             }
         }
         if let Some(file) = &self.record {
-            write_file(file, &Recording::text_of(&project, &setup, &rehearsal))?;
+            let text = Recording::text_of(&project, &setup, &rehearsal);
+            require_reopenable(file, &text)?;
+            write_file(file, &text)?;
         }
         written?;
         if self.json {

@@ -75,6 +75,10 @@ impl Trace {
             calls.take().iter().try_for_each(|call| writeln!(out, "{tick}{call}"))?;
             stops
                 .extend(faults.into_iter().map(|(agent, fault)| Stop::new(&runtime, agent, fault)));
+            if let Some(stop) = Stop::of_overcrowding(&runtime) {
+                stops.insert(0, stop);
+                break;
+            }
         }
         reporter.stops(&compiled, &stops)
     }

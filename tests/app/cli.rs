@@ -2,7 +2,11 @@
 
 mod experiments;
 mod export;
+mod habits;
 mod import;
+#[cfg(target_os = "linux")]
+mod limits;
+mod manners;
 #[cfg(feature = "gui")]
 mod merges;
 mod own_game;

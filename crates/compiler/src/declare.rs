@@ -11,7 +11,9 @@ mod values;
 
 use std::collections::BTreeSet;
 
-use sandtable_model::{Catalog, MANIFEST_PATH, Place, Problem, Project, did_you_mean};
+use sandtable_model::{
+    self as model, Catalog, MANIFEST_PATH, Place, Problem, Project, did_you_mean,
+};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Rules, Type};
 
@@ -42,10 +44,21 @@ pub(crate) fn declare(
     declarer.descriptor_rules();
     declarer.populations();
     declarer.rosters();
+    declarer.repeated_stems::<model::Map>();
+    declarer.repeated_stems::<model::Scenario>();
+    declarer.repeated_stems::<model::experiment::Experiment>();
+    declarer.repeated_stems::<model::Population>();
+    declarer.repeated_stems::<model::Roster>();
     declarer.symbols
 }
 
 impl Declarer<'_> {
+    /// These are named by their files, whatever folders they are in.
+    fn repeated_stems<T: model::DocumentKind>(&mut self) {
+        let names = self.project.by_stem::<T>().map(|(name, path, _)| (name, Place::file(path)));
+        report_repeats(names, self.problems);
+    }
+
     fn rules(&mut self) {
         let Some(settings) = self.project.manifest().map(|manifest| &manifest.settings) else {
             return;

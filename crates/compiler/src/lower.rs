@@ -37,7 +37,7 @@ pub(crate) fn lower(project: &Project, symbols: &Symbols, problems: &mut Vec<Pro
         conditions: vec![],
         connectors: vec![],
     };
-    for (path, behavior) in project.all::<Behavior>() {
+    for (path, behavior) in project.behaviors_by_precedence() {
         let is_first_of_its_name = |index: &u32| lowered.behaviors[*index as usize].file.is_empty();
         let Some(index) =
             symbols.code.find_behavior(&behavior.name).ok().filter(is_first_of_its_name)

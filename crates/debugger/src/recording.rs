@@ -73,8 +73,12 @@ impl Recording {
             return Err("is not a recording. `sandtable run --record FILE` makes one.".to_owned());
         };
         // A newer one may hold anything, so its version is found on its own.
-        let digits =
-            after.trim_start_matches([':', ' ']).split(|it: char| !it.is_ascii_digit()).next();
+        let digits = after
+            .trim_start()
+            .trim_start_matches(':')
+            .trim_start()
+            .split(|it: char| !it.is_ascii_digit())
+            .next();
         if let Some(version) =
             digits.and_then(|it| it.parse::<u64>().ok()).filter(|it| *it > VERSION)
         {

@@ -21,7 +21,9 @@ use std::fmt;
 pub(crate) use archive::is_an_export;
 pub use export::export;
 use sandtable_model::expression::{Role, Statement, parse_statements};
-use sandtable_model::{Behavior, Catalog, Descriptors, Globals, Manifest, Place, Problem, Project};
+use sandtable_model::{
+    Behavior, Catalog, Descriptors, Globals, Manifest, Place, Problem, Project, limits,
+};
 
 pub struct Imported {
     pub project: Project,
@@ -34,6 +36,17 @@ pub struct Imported {
 pub struct ImportError {
     pub cause: String,
     pub remedy: &'static str,
+}
+
+impl ImportError {
+    const SPLIT_IT: &str = "Split the project in SimBionic first.";
+
+    fn too_many(most: usize, what: &str) -> Self {
+        Self {
+            cause: format!("it has more than {} {what}", limits::grouped(most)),
+            remedy: Self::SPLIT_IT,
+        }
+    }
 }
 
 impl fmt::Display for ImportError {
@@ -71,7 +84,12 @@ pub fn import(bytes: &[u8], name: &str) -> Result<Imported, ImportError> {
     let argument_types = types::fit(&mut draft, &declared_types);
     functions::tighten(&mut draft.catalog, declared_parameters, &argument_types);
     draft.make_room();
-    Ok(draft.finish())
+    let imported = draft.finish();
+    let obstacle = imported.project.files().find_map(|(path, file)| file.obstacle(path));
+    obstacle.map_or(Ok(imported), |Problem { place, cause, .. }| {
+        let cause = format!("{} could not be opened afterwards: {cause}", place.file);
+        Err(ImportError { cause, remedy: ImportError::SPLIT_IT })
+    })
 }
 
 impl Draft {

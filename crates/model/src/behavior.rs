@@ -164,14 +164,18 @@ impl Connector {
         format!("{}>{}", self.from, self.to)
     }
 
-    fn free_id(&self, is_taken: impl Fn(&str) -> bool) -> Id {
-        let mut id = self.plain_id();
-        let mut count = 1;
-        while is_taken(&id) {
-            count += 1;
-            id = format!("{}#{count}", self.plain_id());
+    /// Goes on from a count of the ids that have been tried for these ends.
+    fn free_id(&self, tried: &mut usize, is_taken: impl Fn(&str) -> bool) -> Id {
+        loop {
+            *tried += 1;
+            let id = match *tried {
+                1 => self.plain_id(),
+                count => format!("{}#{count}", self.plain_id()),
+            };
+            if !is_taken(&id) {
+                return id;
+            }
         }
-        id
     }
 }
 
@@ -196,7 +200,11 @@ impl Variant {
     /// Adds a connector that is tried after the others out of `from`, and stands beside them.
     pub fn connect(&mut self, from: &str, to: &str) -> &mut Connector {
         let mut connector = Connector { from: from.into(), to: to.into(), ..Connector::default() };
-        connector.id = connector.free_id(|id| self.connector(id).is_some());
+        let plain = connector.plain_id();
+        let ids = self.connectors.iter().map(|it| it.id.as_str());
+        let taken: std::collections::BTreeSet<&str> =
+            ids.filter(|it| it.starts_with(&plain)).collect();
+        connector.id = connector.free_id(&mut 0, |id| taken.contains(id));
         let last_sibling = self.connectors.iter().rposition(|other| other.from == from);
         let index = last_sibling.map_or(self.connectors.len(), |index| index + 1);
         self.connectors.insert(index, connector);

@@ -16,9 +16,10 @@ pub use operations::{Operation, Overseer};
 pub use transaction::Transaction;
 pub use writing::{bytes_for, require_empty_folder, write_bytes, write_file};
 
-use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, text};
+use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, limits, text};
 
-const MOST_FILE_BYTES: u64 = 64 << 20;
+/// UTF-16 and CRLF make a file larger than its text.
+const MOST_BYTES_PER_BYTE: usize = 4;
 
 /// Why a folder or file could not be read or written, and what to do about it.
 #[derive(Debug)]
@@ -34,11 +35,13 @@ impl DiskError {
     }
 
     pub fn reading(path: &Path, error: &io::Error) -> Self {
-        Self::new(
-            path,
-            format!("cannot be read: {error}"),
-            "Check the path, and that you may read it.",
-        )
+        let remedy = match error.kind() {
+            io::ErrorKind::FileTooLarge => {
+                "Check that it is the right file, or make a smaller one."
+            }
+            _ => "Check the path, and that you may read it.",
+        };
+        Self::new(path, format!("cannot be read: {error}"), remedy)
     }
 
     pub fn writing(path: &Path, error: &io::Error) -> Self {
@@ -74,6 +77,7 @@ impl Project {
     pub fn read(folder: &Path) -> Result<Self, DiskError> {
         let _lock = lock::to_read(folder);
         let mut project = Self::default();
+        listing::refuse_wrong_case(folder)?;
         if folder.join(MANIFEST_PATH).is_file() {
             project.replace(MANIFEST_PATH, Some(read_manifest(folder)?));
             for (path, full) in listing::documents(folder)? {
@@ -117,17 +121,25 @@ pub fn read_text(path: &Path) -> Result<String, DiskError> {
     Ok(text::decode(&bytes).0)
 }
 
-fn read_bytes(full: &Path) -> io::Result<Vec<u8>> {
+/// Refuses a device or a pipe, which may have no end, and a file that is too large.
+pub fn read_bytes(full: &Path) -> io::Result<Vec<u8>> {
+    read_at_most(full, limits::FILE_BYTES, 1)
+}
+
+fn read_at_most(full: &Path, limit: usize, allowance: usize) -> io::Result<Vec<u8>> {
     fs::metadata(full).and_then(|metadata| match metadata.len() {
         _ if !metadata.is_file() => Err(io::Error::other("it is not an ordinary file")),
-        0..=MOST_FILE_BYTES => fs::read(full),
-        _ => Err(io::Error::other(format!("it is larger than {} MB", MOST_FILE_BYTES >> 20))),
+        size if size <= (limit * allowance) as u64 => fs::read(full),
+        _ => Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is larger than {} MB", limit >> 20),
+        )),
     })
 }
 
 /// A file on disk, read as if it stood at a path within a project.
 pub fn read_file(full: &Path, path: &str) -> File {
-    match read_bytes(full) {
+    match read_at_most(full, limits::DOCUMENT_BYTES, MOST_BYTES_PER_BYTE) {
         Ok(bytes) => File::read(path, &bytes),
         Err(error) => File::unreadable(Problem::error(
             "unreadable-file",

@@ -14,6 +14,7 @@ mod disk;
 mod document;
 pub mod experiment;
 pub mod expression;
+pub mod limits;
 mod manifest;
 pub mod map;
 mod markup;
@@ -33,10 +34,11 @@ pub use choices::Choices;
 pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};
 pub use disk::{
     DiskError, Operation, Overseer, PRIVATE_FOLDER, Stamps, Transaction, bytes_for,
-    is_inside_a_project, private_folder, read_file, read_manifest, read_text, require_empty_folder,
-    write_bytes, write_file,
+    is_inside_a_project, private_folder, read_bytes, read_file, read_manifest, read_text,
+    require_empty_folder, write_bytes, write_file,
 };
 pub use document::{Document, DocumentKind};
+pub use limits::require_reopenable;
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use map::Map;
 pub use markup::escape_markup;

@@ -1,7 +1,7 @@
 //! A project in memory: its files by path. Cloning shares the documents, so it is cheap.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::{Behavior, Document, DocumentKind, Manifest, Problem, text};
@@ -77,6 +77,11 @@ impl File {
         }
     }
 
+    /// What would keep it from being read again, were it saved at this path.
+    pub fn obstacle(&self, path: &str) -> Option<Problem> {
+        if self.is_as_read() { None } else { text::obstacle(path, &self.text()) }
+    }
+
     /// Whether the two hold the same document.
     pub fn means_the_same(&self, other: &Self) -> bool {
         match (&self.document, &other.document) {
@@ -136,8 +141,17 @@ impl Project {
         self.all().find(|(path, _)| stem(path) == name)
     }
 
+    /// Of several, the one whose file has its name counts, and so not `Guard - Copy.ron`.
     pub fn behavior(&self, name: &str) -> Option<(&str, &Behavior)> {
-        self.all::<Behavior>().find(|(_, behavior)| behavior.name == name)
+        let namesakes = self.all::<Behavior>().filter(|(_, behavior)| behavior.name == name);
+        namesakes.min_by_key(|(path, _)| stem(path) != name)
+    }
+
+    /// With those first that [`behavior`](Self::behavior) prefers.
+    pub fn behaviors_by_precedence(&self) -> Vec<(&str, &Behavior)> {
+        let mut all: Vec<_> = self.all::<Behavior>().collect();
+        all.sort_by_key(|(path, it)| stem(path) != it.name);
+        all
     }
 
     pub fn manifest(&self) -> Option<&Manifest> {
@@ -166,8 +180,10 @@ impl Project {
             folders.iter().chain([&name]).map(|part| file_name(part)).collect();
         let base = parts.join("/");
         let mut path = format!("{base}.ron");
-        let mut count = 1;
-        while self.files.keys().any(|taken| same_but_for_case(taken, &path)) {
+        let (mut count, start) = (1, folded(&base));
+        let taken: BTreeSet<String> =
+            self.files.keys().map(|it| folded(it)).filter(|it| it.starts_with(&start)).collect();
+        while taken.contains(&folded(&path)) {
             count += 1;
             path = format!("{base}-{count}.ron");
         }
@@ -175,8 +191,11 @@ impl Project {
     }
 }
 
-fn same_but_for_case(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+fn folded(path: &str) -> String {
+    match path.is_ascii() {
+        true => path.to_ascii_lowercase(),
+        false => path.chars().flat_map(char::to_lowercase).collect(),
+    }
 }
 
 fn stem(path: &str) -> &str {

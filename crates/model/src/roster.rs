@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::{Key, Place, Problem};
+use crate::limits::{ROSTER_CELLS, ROSTER_COLUMNS, ROSTER_ROWS, grouped};
+use crate::text::Refusal;
+use crate::{Key, Place};
 
 const DELIMITERS: [u8; 3] = *b",;\t";
 /// A spreadsheet takes a cell that begins with one of these for a formula.
@@ -46,6 +48,18 @@ impl Roster {
         format!("{digits}{exponent}").parse().ok().filter(|it: &f64| it.is_finite())
     }
 
+    /// Whether a mark in a cell may as well set off thousands as decimals, as in `1,250`.
+    pub fn is_ambiguous(&self, cell: &str) -> bool {
+        // Spreadsheets that write decimal commas are those that write semicolons.
+        let mark = if self.delimiter == b';' { '.' } else { ',' };
+        cell.trim_start_matches(['-', '+']).split_once(mark).is_some_and(|(whole, rest)| {
+            (1..=3).contains(&whole.len())
+                && !whole.starts_with('0')
+                && rest.len() == 3
+                && whole.bytes().chain(rest.bytes()).all(|it| it.is_ascii_digit())
+        })
+    }
+
     pub fn name_column(&self) -> usize {
         self.columns.iter().position(|it| Self::key(it) == Self::NAME).unwrap_or(0)
     }
@@ -61,23 +75,16 @@ impl Roster {
         String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
     }
 
-    pub(crate) fn read(path: &str, text: &str) -> Result<Self, Box<Problem>> {
-        let refusal = |span, cause: String, remedy| {
-            Box::new(Problem::error(
-                "unreadable-file",
-                Place::file(path).within(span),
-                cause,
-                remedy,
-            ))
-        };
-        let Some((delimiter, mut title, header)) = table(text) else {
-            let remedy = "Give it a header row such as `name,calmness`, and save it as CSV.";
-            return Err(refusal(
+    pub(crate) fn read(text: &str) -> Result<Self, Refusal> {
+        let Some(table) = Table::of(text) else {
+            return Err(Refusal(
                 0..text.lines().next().map_or(0, str::len),
                 "this roster has no column called `name`".into(),
-                remedy,
+                "Give it a header row such as `name,calmness`, and save it as CSV.".into(),
             ));
         };
+        table.check(text)?;
+        let Table { delimiter, records: mut title, header } = table;
         let mut records = title.split_off(header).into_iter();
         let mut roster = Self::new(records.next().unwrap_or_default().1, Vec::new());
         (roster.title, roster.delimiter) = (title.into_iter().map(|it| it.1).collect(), delimiter);
@@ -88,10 +95,10 @@ impl Roster {
                     cells.len(),
                     roster.columns.len()
                 );
-                return Err(refusal(
+                return Err(Refusal(
                     span,
                     cause,
-                    "Give each column a header, and put a number with a decimal comma in quotation marks.",
+                    "Give each column a header, and put a number with a decimal comma in quotation marks.".into(),
                 ));
             }
             cells.resize(roster.columns.len(), String::new());
@@ -127,13 +134,23 @@ fn records(text: &str, delimiter: u8) -> Vec<Record> {
         .flexible(true)
         .from_reader(text.as_bytes());
     let (mut record, mut found, mut start) = (csv::StringRecord::new(), Vec::new(), 0);
-    while reader.read_record(&mut record).unwrap_or(false) {
+    let mut cell_count = 0;
+    // One more than a roster may have is enough to refuse it.
+    while found.len() <= ROSTER_ROWS
+        && cell_count <= ROSTER_CELLS
+        && reader.read_record(&mut record).unwrap_or(false)
+    {
         let unmarked = |cell: &str| {
             let marked = cell.strip_prefix('\'').filter(|it| as_text(it) == cell);
             marked.unwrap_or(cell).to_owned()
         };
-        let mut cells: Vec<String> = record.iter().map(str::trim).map(unmarked).collect();
-        while cells.pop_if(|it| it.is_empty()).is_some() {}
+        let blanks = record.iter().rev().take_while(|it| it.trim().is_empty()).count();
+        let width = (record.len() - blanks).min(ROSTER_COLUMNS + 1);
+        let mut cells: Vec<String> =
+            record.iter().take(width).map(str::trim).map(unmarked).collect();
+        // A table that was copied from a chat or a wiki ends with such a line.
+        cells.pop_if(|it| width == 1 && it == "```");
+        cell_count += width;
         let end = reader.position().byte() as usize;
         let line = text[start..end].trim_start_matches('\n');
         let line_start = end - line.len();
@@ -145,32 +162,77 @@ fn records(text: &str, delimiter: u8) -> Vec<Record> {
     found
 }
 
-/// The delimiter, the rows, and which of them is the header: the first that has a cell `name`.
-fn table(text: &str) -> Option<(u8, Vec<Record>, usize)> {
-    let tables = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
-        let records = records(text, delimiter);
-        let header = records
-            .iter()
-            .position(|(_, cells)| cells.iter().any(|it| Roster::key(it) == Roster::NAME))?;
-        Some((delimiter, records, header))
-    });
-    tables.max_by_key(|(_, records, header)| records[*header].1.len())
+/// A roster's text, cut into rows.
+pub(crate) struct Table {
+    delimiter: u8,
+    records: Vec<Record>,
+    /// The first row that has a cell `name`.
+    header: usize,
 }
 
-/// The bytes of the cell or the row that a place names, by its items in `rows` and `columns`.
-pub(crate) fn locate(text: &str, place: &Place) -> Option<Range<usize>> {
-    let (delimiter, records, header) = table(text)?;
-    let (line, _) = records.get(header + place.index_in("rows").map_or(0, |row| row + 1))?;
-    let Some(Key::Index(column)) =
-        place.pointer.last().filter(|_| place.index_in("columns").is_some())
-    else {
-        return Some(line.clone());
-    };
-    let mut is_quoted = false;
-    let mut cells = text[line.clone()].split(|it| {
-        is_quoted ^= it == '"';
-        it == char::from(delimiter) && !is_quoted
-    });
-    let start = line.start + cells.by_ref().take(*column).map(|it| it.len() + 1).sum::<usize>();
-    Some(cells.next().map_or(line.clone(), |cell| start..start + cell.len()))
+impl Table {
+    pub fn of(text: &str) -> Option<Self> {
+        let tables = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
+            let records = records(text, delimiter);
+            let header = records
+                .iter()
+                .position(|(_, cells)| cells.iter().any(|it| Roster::key(it) == Roster::NAME))?;
+            Some(Self { delimiter, records, header })
+        });
+        tables.max_by_key(Self::width)
+    }
+
+    fn width(&self) -> usize {
+        self.records[self.header].1.len()
+    }
+
+    fn check(&self, text: &str) -> Result<(), Refusal> {
+        let (title, rows) = self.records.split_at(self.header);
+        let title_cells: usize = title.iter().map(|it| it.1.len()).sum();
+        for (count, most, what) in [
+            (self.records.len(), ROSTER_ROWS, "rows"),
+            (
+                self.records.iter().map(|it| it.1.len()).max().unwrap_or(0),
+                ROSTER_COLUMNS,
+                "columns",
+            ),
+            (title_cells + rows.len() * self.width(), ROSTER_CELLS, "cells"),
+        ] {
+            if count > most {
+                let cause = format!("this roster has more than {} {what}", grouped(most));
+                return Err(Refusal(0..0, cause, "Split it into several.".into()));
+            }
+        }
+        // Such a cell has swallowed the rows below it.
+        let is_open = |(line, cells): &&Record| {
+            cells.iter().any(|it| it.contains('\n'))
+                && text[line.clone()].matches('"').count() % 2 == 1
+        };
+        match rows.iter().find(is_open) {
+            Some((line, _)) => Err(Refusal(
+                line.start..line.start,
+                "a quotation mark in this row is never closed".into(),
+                "Close it or delete it.".into(),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// The bytes of the cell or the row that a place names, by its items in `rows` and `columns`.
+    pub fn locate(&self, text: &str, place: &Place) -> Option<Range<usize>> {
+        let row = place.index_in("rows").map_or(0, |row| row + 1);
+        let (line, _) = self.records.get(self.header + row)?;
+        let Some(Key::Index(column)) =
+            place.pointer.last().filter(|_| place.index_in("columns").is_some())
+        else {
+            return Some(line.clone());
+        };
+        let mut is_quoted = false;
+        let mut cells = text[line.clone()].split(|it| {
+            is_quoted ^= it == '"';
+            it == char::from(self.delimiter) && !is_quoted
+        });
+        let start = line.start + cells.by_ref().take(*column).map(|it| it.len() + 1).sum::<usize>();
+        Some(cells.next().map_or(line.clone(), |cell| start..start + cell.len()))
+    }
 }

@@ -10,7 +10,7 @@ mod reading;
 mod writing;
 
 pub use locate::{Locator, line_and_column};
-pub(crate) use reading::{decode, format_version, read};
+pub(crate) use reading::{Refusal, decode, format_version, obstacle, read};
 pub(crate) use writing::write;
 
 fn options() -> ron::Options {

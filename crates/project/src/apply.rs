@@ -19,9 +19,10 @@ mod scenarios;
 
 use sandtable_compiler::Symbols;
 use sandtable_model::experiment::Experiment;
-use sandtable_model::{Behavior, Map, Population, Project, Roster, Scenario};
+use sandtable_model::{Behavior, Map, Population, Problem, Project, Roster, Scenario};
 
 use crate::fresh::Ids;
+use crate::history::differing_paths;
 use crate::{Applied, ChartRef, Edit, Refusal, Session};
 
 pub(crate) struct Draft<'a> {
@@ -61,7 +62,18 @@ impl Done {
 }
 
 impl<'a> Draft<'a> {
+    /// Refuses an edit after which a file could be saved, but not opened again.
     pub fn apply(&mut self, edit: Edit) -> Outcome {
+        let done = self.carry_out(edit)?;
+        let obstacle = differing_paths(self.session.project(), &self.project)
+            .find_map(|path| self.project.file(path)?.obstacle(path));
+        obstacle.map_or(Ok(done), |Problem { place, cause, remedy, .. }| {
+            let cause = format!("`{}` could not be opened again: {cause}.", place.file);
+            Err(Refusal::new(cause, remedy))
+        })
+    }
+
+    fn carry_out(&mut self, edit: Edit) -> Outcome {
         match edit {
             Edit::Chart(chart, edit) => self.edit_chart(&chart, edit),
             Edit::Rename { symbol, to } => self.rename(symbol, &to),
@@ -128,7 +140,7 @@ impl<'a> Draft<'a> {
             Edit::DeleteRoster { path } => self.delete_file::<Roster>(&path, "roster"),
             Edit::Refused(refusal) => Err(refusal),
             Edit::Together { name, edits } => {
-                edits.into_iter().try_for_each(|edit| self.apply(edit).map(drop))?;
+                edits.into_iter().try_for_each(|edit| self.carry_out(edit).map(drop))?;
                 Ok(Done::named(name))
             }
             Edit::NewScenario { name, behavior } => self.new_scenario(&name, behavior),

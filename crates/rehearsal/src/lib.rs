@@ -15,7 +15,7 @@ mod world;
 pub use forcing::Forced;
 pub use onlooker::Onlooker;
 pub use playback::Playback;
-pub use rehearsal::{Line, Probe, Rehearsal, Stop, Topic};
+pub use rehearsal::{Line, MOST_AGENTS, Probe, Rehearsal, Stop, Topic};
 pub use stand_in::StandIn;
 pub use understudy::{Backing, Errand, Hand, NoBacking, Task, Understudy};
 pub use world::{News, Percept, World};

@@ -13,6 +13,9 @@ use crate::forcing::{Forced, Forcing};
 use crate::witness::{Listener, Witness};
 use crate::{News, Onlooker, Playback, World};
 
+/// A run ends once it has more. A game may have ten times as many, but here each is watched and told of.
+pub const MOST_AGENTS: usize = 100_000;
+
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
 pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, Onlooker<W>);
 
@@ -170,6 +173,11 @@ impl<W: World> Rehearsal<W> {
             ));
             self.stops.push(Stop::new(&self.runtime, agent, fault));
         }
+        if let Some(stop) = Stop::of_overcrowding(&self.runtime) {
+            lines.push(self.line(None, format!("The run ends, as {}.", stop.fault), Topic::Error));
+            self.length = stop.tick;
+            self.stops.insert(0, stop);
+        }
         lines
     }
 
@@ -257,6 +265,13 @@ impl<W: World> Rehearsal<W> {
 }
 
 impl Stop {
+    /// Of the first agent too many, if there is one.
+    pub fn of_overcrowding(runtime: &Runtime) -> Option<Self> {
+        let agent = runtime.agents().nth(MOST_AGENTS)?.id();
+        let message = "there are more than 100,000 agents; look for a `CreateAgent` that is reached again and again";
+        Some(Self::new(runtime, agent, Fault::new(message)))
+    }
+
     /// On the tick that has just run.
     pub fn new(runtime: &Runtime, agent: AgentId, fault: Fault) -> Self {
         Self { agent: name(runtime, agent), tick: runtime.ticks(), fault }

@@ -1,23 +1,41 @@
 //! Who each of a scenario's agents is: drawn from a population, taken from a roster, or set by hand.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_compiler::{Individual, Symbols};
+use sandtable_model::limits::grouped;
 use sandtable_model::{Participant, Place, Problem, Scenario, closest, counted, did_you_mean};
+use sandtable_rehearsal::MOST_AGENTS;
 
 use crate::checks::scenario::Checker;
 
 /// The agents of a scenario as they start with a seed, with every attribute.
 pub fn cast_of(symbols: &Symbols, scenario: &Scenario, seed: u64) -> Vec<Individual> {
     let file = Place::default();
+    if overcrowding(scenario, &file).is_some() {
+        return Vec::new();
+    }
     let cast = Checker::new(symbols, None, scenario, &file).cast(&file, seed);
     cast.into_iter().flatten().map(|it| symbols.completed(it)).collect()
+}
+
+/// Found from the counts alone, before any agent is made.
+pub(crate) fn overcrowding(scenario: &Scenario, file: &Place) -> Option<Problem> {
+    let mut total = 0;
+    let index = scenario.agents.iter().position(|it| {
+        total += usize::from(it.count.unwrap_or(1));
+        total > MOST_AGENTS
+    })?;
+    let cause = format!("this scenario has more than {} agents", grouped(MOST_AGENTS));
+    Some(Problem::error("scenario", file.item("agents", index), cause, "Make its groups smaller."))
 }
 
 impl<'a> Checker<'a> {
     /// The members of each of the scenario's entries. A later value of a global counts over an earlier one.
     pub fn cast(&mut self, file: &Place, seed: u64) -> Vec<Vec<Individual>> {
-        let (scenario, mut number, mut taken) = (self.scenario, 0, BTreeSet::new());
+        let (scenario, mut number) = (self.scenario, 0);
+        // For each roster: the first row of each name, and the rows that are still free.
+        let mut tables = BTreeMap::new();
         let names: BTreeSet<(&str, String)> = self
             .scenario
             .agents
@@ -44,18 +62,19 @@ impl<'a> Checker<'a> {
                     drawn.map(|(name, value)| (name.to_owned(), value)).collect();
                 if let Some(rows) = rows {
                     let roster = participant.roster.as_str();
-                    let is_free = |row: &usize| {
-                        !names.contains(&(roster, rows[*row].name.clone()))
-                            && taken.insert((roster, *row))
-                    };
-                    let own = rows.iter().position(|it| it.name == name);
-                    let spare = rows
-                        .iter()
-                        .map(|it| it.name.as_str())
-                        .filter(|it| !names.contains(&(roster, (*it).to_owned())));
+                    let is_spare =
+                        |row: &usize| !names.contains(&(roster, rows[*row].name.clone()));
+                    let (by_name, free) = tables.entry(roster).or_insert_with(|| {
+                        let named = rows.iter().enumerate().rev().map(|(row, it)| (&it.name, row));
+                        let free: Vec<usize> = (0..rows.len()).filter(is_spare).collect();
+                        (named.collect::<BTreeMap<_, _>>(), free.into_iter())
+                    });
+                    let own = by_name.get(&name).copied();
+                    let spare = (0..rows.len()).filter(is_spare).map(|it| rows[it].name.as_str());
                     // The numbered members of a group take rows in order, whatever those are called.
-                    if let (None, true, Some(meant)) =
-                        (own, name == participant.name, closest(&name, spare))
+                    if own.is_none()
+                        && name == participant.name
+                        && let Some(meant) = closest(&name, spare)
                     {
                         let cause = format!(
                             "the roster `{roster}` has no row `{name}`, so the next free row is taken"
@@ -69,7 +88,7 @@ impl<'a> Checker<'a> {
                             remedy,
                         ));
                     }
-                    match own.or_else(|| (0..rows.len()).find(is_free)) {
+                    match own.or_else(|| free.next()) {
                         Some(row) => values.extend(rows[row].values.iter().cloned()),
                         None => left_out += 1,
                     }

@@ -11,7 +11,7 @@ use sandtable_rehearsal::Rehearsal;
 
 use crate::checks::scenario::{self, Checker};
 use crate::events::{Entrant, Script};
-use crate::{Numbers, Planar, Sandbox, Site, position_of};
+use crate::{Numbers, Planar, Sandbox, Site, casting, position_of};
 
 /// Between the members of a group.
 const SPACING_M: f64 = 1.0;
@@ -93,6 +93,10 @@ pub(crate) fn script<'a>(
     let mut checker = Checker::new(symbols, site, scenario, &file);
     if !has_map {
         checker.without_a_map(&file);
+    }
+    if let Some(problem) = casting::overcrowding(scenario, &file) {
+        checker.problems.push(problem);
+        return (script, checker);
     }
     let cast = checker.cast(&file, seed);
     for (index, (participant, members)) in scenario.agents.iter().zip(cast).enumerate() {

@@ -3,10 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 
+use sandtable_model::limits::grouped;
 use sandtable_model::{DiskError, read_text};
 use sandtable_planner::TileMap;
 
 use crate::cli::{Failure, Outcome};
+
+const MOST_TILES: usize = 25_000_000;
 
 type Tile = (u16, u16);
 
@@ -62,6 +65,10 @@ fn parse_map(text: &str) -> Result<(TileMap, Tile), Mistake> {
     let [Some(columns), Some(rows)] = size else {
         return Err((last, "no width or no height yet".into(), HEADER));
     };
+    if usize::from(columns) * usize::from(rows) > MOST_TILES {
+        let cause = format!("a map of more than {} tiles", grouped(MOST_TILES));
+        return Err((last, cause, "Cut out a part of it."));
+    }
     let mut tiles = Vec::new();
     for (number, line) in lines {
         const TILES: &str =
@@ -75,6 +82,10 @@ fn parse_map(text: &str) -> Result<(TileMap, Tile), Mistake> {
                 format!("{} tiles where the width is {columns}", line.len()),
                 "Correct the row or the width.",
             ));
+        }
+        if tiles.len() == usize::from(rows) {
+            let cause = format!("one more row where the height is {rows}");
+            return Err((number, cause, "Correct the rows or the height."));
         }
         tiles.push(line.as_bytes());
         last = number;

@@ -11,7 +11,7 @@ use sandtable_model::{PRIVATE_FOLDER, private_folder, write_file};
 use sandtable_project::Session;
 
 use super::Tab;
-use crate::experimenting::{Job, read_results};
+use crate::experimenting::{Job, read_results, require_room};
 
 const REFRESH: Duration = Duration::from_millis(300);
 
@@ -118,9 +118,11 @@ impl Laboratory {
         let earlier = orphans.filter_map(|it| it.1.as_ref()).find(is_its)?;
         let mut results = Results::clone(earlier);
         name.clone_into(&mut results.name);
-        if let Some(Err(error)) =
-            new_file_of(session, name).map(|it| write_file(&it, &results.text()))
-        {
+        let write = |file: PathBuf| {
+            require_room(&results, Some(&file))?;
+            write_file(&file, &results.text()).map_err(|it| it.to_string())
+        };
+        if let Some(Err(error)) = new_file_of(session, name).map(write) {
             self.trouble = Some(format!("The results could not be kept: {error}"));
         }
         Some(results)
@@ -170,6 +172,9 @@ impl Laboratory {
             .into_iter()
             .for_each(|it| _ = results.resume((*it).clone()));
         let file = new_file_of(session, &results.name);
+        if let Err(reason) = require_room(&results, file.as_deref()) {
+            return self.trouble = Some(format!("This experiment cannot start: {reason}"));
+        }
         self.keep(Some(results.clone()));
         self.job =
             Some((self.chosen.clone(), Job::start(session.project().clone(), results, None, file)));

@@ -58,7 +58,7 @@ impl<'a> Declarer<'a> {
     /// The behaviors that count, by name.
     fn behaviors(&self) -> BTreeMap<&'a str, (&'a str, &'a Behavior)> {
         let mut behaviors = BTreeMap::new();
-        for (path, behavior) in self.project.all::<Behavior>() {
+        for (path, behavior) in self.project.behaviors_by_precedence() {
             behaviors.entry(behavior.name.as_str()).or_insert((path, behavior));
         }
         behaviors
@@ -70,7 +70,7 @@ impl<'a> Declarer<'a> {
 
     /// Claims every name before any expression is read. Parameters follow, as their defaults may name constants.
     pub(super) fn callable_names(&mut self) {
-        let all = self.project.all::<Behavior>();
+        let all = self.project.behaviors_by_precedence().into_iter();
         report_repeats(
             all.map(|(path, it)| (it.name.as_str(), Place::file(path).field("name"))),
             self.problems,

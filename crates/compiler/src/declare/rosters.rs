@@ -23,7 +23,7 @@ impl Declarer<'_> {
                     let Some(global) = global.as_ref().filter(|_| !cell.is_empty()) else {
                         continue;
                     };
-                    match self.cell(global, cell) {
+                    match self.cell(stored, global, cell) {
                         Ok(value) => values.push((global.clone(), value)),
                         Err((fault, remedy)) => {
                             let cause = format!(
@@ -105,7 +105,12 @@ impl Declarer<'_> {
     }
 
     /// A cell's value, or else what is wrong with it and the remedy.
-    fn cell(&self, global: &str, cell: &str) -> Result<Value, (&'static str, String)> {
+    fn cell(
+        &self,
+        roster: &model::Roster,
+        global: &str,
+        cell: &str,
+    ) -> Result<Value, (&'static str, String)> {
         let code = &self.symbols.code;
         let slot = code.globals.find(global).ok_or(("sets nothing", String::new()))?;
         if let Type::Enum(_) = slot.ty {
@@ -130,8 +135,14 @@ impl Declarer<'_> {
         ))?;
         let is_a_share = |it: f64| (0.0..=1.0).contains(&it);
         // An attribute whose default lies beyond that scale has one of its own.
-        if is_a_share(number) || !code.globals.first_value(slot).as_float().is_some_and(is_a_share)
-        {
+        let has_own_scale = !code.globals.first_value(slot).as_float().is_some_and(is_a_share);
+        if has_own_scale && roster.is_ambiguous(cell) {
+            let whole = cell.replace([',', '.'], "");
+            Err((
+                "can be read in two ways",
+                format!("Write {whole} for thousands, or {cell}0 for decimals."),
+            ))
+        } else if has_own_scale || is_a_share(number) {
             Ok(number.into())
         } else {
             Err(("is not from 0 to 1", "Write 70% as 0.7, or with its percent sign.".into()))

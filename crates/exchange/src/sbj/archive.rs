@@ -1,13 +1,14 @@
 //! Gets the XML text out of a file, whether it is zipped or bare, and into a zipped one.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::io::{Cursor, Read, Write};
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::ImportError;
 
-const MOST_XML_BYTES: u64 = 128 << 20;
+const MOST_XML_BYTES: u64 = 64 << 20;
 
 /// The archive's comment. SimBionic drops it on saving, and the file is then the author's own work.
 const MARK: &str = "Exported by Sandtable";
@@ -21,7 +22,7 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<String, ImportError> {
         if bytes.starts_with(b"PK") { Cow::Owned(unzip(bytes)?) } else { Cow::Borrowed(bytes) };
     if xml.len() as u64 > MOST_XML_BYTES {
         let cause = format!("its XML is larger than {} MB", MOST_XML_BYTES >> 20);
-        return Err(ImportError { cause, remedy: "Split the project in SimBionic first." });
+        return Err(ImportError { cause, remedy: ImportError::SPLIT_IT });
     }
     // A byte-order mark outranks the declaration.
     let (text, encoding, had_errors) = declared_encoding(&xml).unwrap_or(UTF_8).decode(&xml);
@@ -53,16 +54,28 @@ fn unzip(bytes: &[u8]) -> Result<Vec<u8>, ImportError> {
         remedy: "Save it again in SimBionic, or copy it again.",
     };
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-    // Zipping a folder by hand puts the folder itself first.
-    let first_file = (0..archive.len())
-        .find(|index| archive.by_index(*index).is_ok_and(|entry| entry.is_file()));
-    let entry = archive.by_index(first_file.unwrap_or(0)).map_err(|error| damaged(&error))?;
+    let count = archive.len();
+    // Zipping a folder by hand adds the folder itself, and whatever else the system keeps there.
+    let rank = |index: &usize| {
+        let name = archive.by_index_raw(*index).ok()?.name().ok()?.to_lowercase();
+        let name =
+            name.rsplit(['/', '\\']).next().filter(|it| !it.is_empty() && !it.starts_with('.'))?;
+        Some((name.ends_with(".xml") || name.ends_with(".sbj"), Reverse(*index)))
+    };
+    let likeliest = (0..count).max_by_key(rank);
+    let entry = archive.by_index(likeliest.unwrap_or(0)).map_err(|error| damaged(&error))?;
     let mut xml = Vec::new();
     entry.take(MOST_XML_BYTES + 1).read_to_end(&mut xml).map_err(|error| damaged(&error))?;
     Ok(xml)
 }
 
 fn declared_encoding(xml: &[u8]) -> Option<&'static Encoding> {
+    // Java writes no mark for an encoding whose name gives the order of bytes.
+    match xml {
+        [b'<', 0, ..] => return Some(UTF_16LE),
+        [0, b'<', ..] => return Some(UTF_16BE),
+        _ => {}
+    }
     let head = String::from_utf8_lossy(&xml[..xml.len().min(200)]);
     let (declaration, _) = head.trim_start().strip_prefix("<?xml")?.split_once("?>")?;
     let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;

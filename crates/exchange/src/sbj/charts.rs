@@ -10,6 +10,12 @@ use super::xml::Record;
 /// The variable that marks a compound's step as an action or a call.
 pub(super) const ACTION_STEP: &str = "(Action)";
 
+pub(super) const ELEMENT_LISTS: [&str; 3] = [
+    "nodes/actionNodes/actionNode",
+    "nodes/compoundActionNode/compoundActionNode",
+    "conditions/condition",
+];
+
 pub(super) struct ChartReader<'r, 'a> {
     pub translator: &'r mut Translator<'a>,
     pub report: &'r mut Vec<Problem>,
@@ -39,12 +45,7 @@ impl ChartReader<'_, '_> {
                 .map(|number| id(false, Some(number))),
             ..Variant::default()
         };
-        let lists = [
-            "nodes/actionNodes/actionNode",
-            "nodes/compoundActionNode/compoundActionNode",
-            "conditions/condition",
-        ];
-        for record in lists.into_iter().flat_map(|list| poly.all(list)) {
+        for record in ELEMENT_LISTS.into_iter().flat_map(|list| poly.all(list)) {
             let element = self.element(record)?;
             for (flag, mark) in [("isCatch", &mut variant.catch), ("isAlways", &mut variant.always)]
             {

@@ -5,14 +5,16 @@ use std::collections::BTreeSet;
 use sandtable_model::expression::quote_text;
 use sandtable_model::{
     Action, Behavior, Catalog, Category, Descriptor, Descriptors, Globals, Manifest, Mode,
-    Parameter, Predicate, Project, Variable,
+    Parameter, Predicate, Project, Variable, limits,
 };
 
-use super::charts::ChartReader;
+use super::charts::{ChartReader, ELEMENT_LISTS};
 use super::export::HELPERS;
 use super::idioms::{Translator, is_simbionics_own};
 use super::xml::Record;
 use super::{CATALOG_PATH, DESCRIPTORS_PATH, Draft, GLOBALS_PATH, ImportError};
+
+const MOST_BEHAVIORS: usize = 5_000;
 
 pub(super) fn read(root: Record, fallback_name: &str) -> Result<Draft, ImportError> {
     let name = root.text("projectProperties/projectName");
@@ -25,6 +27,7 @@ pub(super) fn read(root: Record, fallback_name: &str) -> Result<Draft, ImportErr
     manifest.settings.backtracking = Some(false);
 
     let behaviors = root.filed("behaviors", "behavior");
+    check_counts(root, &behaviors)?;
     let behavior_names: BTreeSet<String> =
         behaviors.iter().map(|(_, it)| it.text("name")).collect();
     let mut translator = Translator::new(root, &behavior_names);
@@ -62,6 +65,28 @@ pub(super) fn read(root: Record, fallback_name: &str) -> Result<Draft, ImportErr
         foreign: translator.foreign,
         report,
     })
+}
+
+/// Before the work, much of which grows with the square of these.
+fn check_counts(root: Record, behaviors: &[(Vec<String>, Record)]) -> Result<(), ImportError> {
+    let check = |count: usize, field: &str, what: &str| match limits::items(field) {
+        most if count > most => Err(ImportError::too_many(most, what)),
+        _ => Ok(()),
+    };
+    if behaviors.len() > MOST_BEHAVIORS {
+        return Err(ImportError::too_many(MOST_BEHAVIORS, "behaviors"));
+    }
+    for item in ["action", "predicate", "constant", "global"] {
+        let list = format!("{item}s");
+        check(root.filed(&list, item).len(), &list, &list)?;
+    }
+    for poly in behaviors.iter().flat_map(|it| it.1.all("polys/poly")) {
+        let elements = ELEMENT_LISTS.iter().map(|it| poly.all(it).len()).sum();
+        check(elements, "elements", "nodes and conditions in one chart")?;
+        let connectors = poly.all("connectors/start/connectors/connector").len();
+        check(connectors, "connectors", "connectors in one chart")?;
+    }
+    Ok(())
 }
 
 pub(super) fn paragraphs(parts: [String; 2]) -> String {

@@ -6,9 +6,14 @@ use super::ImportError;
 
 /// The parser and our walks through folders and descriptors all recurse.
 const MOST_DEPTH: usize = 40;
+const MOST_TAGS: usize = 2_000_000;
 const CHOOSE_ANOTHER: &str = "Choose a project that SimBionic 3 saved.";
 
 pub(super) fn parse(text: &str) -> Result<Document<'_>, ImportError> {
+    // The parser sets memory aside for each of these marks, wherever they stand.
+    if text.bytes().filter(|it| matches!(it, b'<' | b'=')).count() > MOST_TAGS {
+        return Err(ImportError::too_many(MOST_TAGS, "tags"));
+    }
     if is_too_deep(text) {
         return Err(ImportError {
             cause: format!("its XML nests more than {MOST_DEPTH} levels deep"),

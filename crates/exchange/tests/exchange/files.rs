@@ -10,6 +10,7 @@ use crate::story::{imported, logged, project};
 fn zipped(xml: &str) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     archive.add_directory("folder", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.start_file("folder/.DS_Store", zip::write::SimpleFileOptions::default()).unwrap();
     archive.start_file("folder/any name", zip::write::SimpleFileOptions::default()).unwrap();
     archive.write_all(xml.as_bytes()).unwrap();
     archive.finish().unwrap().into_inner()
@@ -23,6 +24,7 @@ fn a_project_reads_the_same_zipped_or_bare_and_in_any_encoding() {
         zipped(&xml),
         format!("\u{feff}\r\n{xml}").into_bytes(),
         format!("\u{feff}{xml}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        latin.replace("ISO-8859-1", "UTF-16BE").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         latin.chars().map(|c| c as u8).collect(),
     ] {
         assert_eq!(logged(&import(&bytes, "Test").unwrap()), "é");

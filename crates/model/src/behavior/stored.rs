@@ -79,7 +79,7 @@ impl From<super::Element> for Element {
 
 /// A connector's id is written only where its ends do not already give it.
 pub(super) mod connectors {
-    use std::collections::BTreeSet;
+    use std::collections::{BTreeMap, BTreeSet};
 
     use serde::{Deserialize, Deserializer, Serializer};
 
@@ -104,8 +104,10 @@ pub(super) mod connectors {
                 connector.id.clear();
             }
         }
+        let mut counts = BTreeMap::new();
         for connector in connectors.iter_mut().filter(|connector| connector.id.is_empty()) {
-            connector.id = connector.free_id(|id| taken.contains(id));
+            let count = counts.entry(connector.plain_id()).or_insert(0);
+            connector.id = connector.free_id(count, |id| taken.contains(id));
             taken.insert(connector.id.clone());
         }
         Ok(connectors)

@@ -69,6 +69,22 @@ pub fn is_inside_a_project(path: &str) -> bool {
     path == MANIFEST_PATH || (DOCUMENT_FOLDERS.contains(&folder) && path.split('/').all(is_plain))
 }
 
+/// Windows and macOS find `Behaviors` under the name `behaviors`. Elsewhere its files would be missed without a word.
+pub(super) fn refuse_wrong_case(folder: &Path) -> Result<(), DiskError> {
+    let is_a_project = |it: &fs::DirEntry| it.file_name().eq_ignore_ascii_case(MANIFEST_PATH);
+    let entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+    for name in [MANIFEST_PATH].into_iter().chain(DOCUMENT_FOLDERS) {
+        if !folder.join(name).exists()
+            && entries.iter().any(is_a_project)
+            && let Some(twin) = entries.iter().find(|it| it.file_name().eq_ignore_ascii_case(name))
+        {
+            let cause = "has capitals in its name, which count on this system";
+            return Err(DiskError::new(&twin.path(), cause, format!("Rename it to `{name}`.")));
+        }
+    }
+    Ok(())
+}
+
 /// All but the manifest, each by its path in the project and on disk.
 pub(super) fn documents(folder: &Path) -> Result<Vec<(String, PathBuf)>, DiskError> {
     let (mut seen, mut found) = (BTreeSet::new(), Vec::new());

@@ -4,7 +4,7 @@
 //! or name, so a comment follows its node when others come and go. One whose line is gone moves to
 //! the end of the block that held it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
 use super::outline::{self, Entry, Value};
@@ -18,6 +18,8 @@ pub(super) struct Comments<'a> {
     pub beside: BTreeMap<usize, &'a str>,
     pub closing: BTreeMap<usize, Vec<&'a str>>,
     pub foot: Vec<&'a str>,
+    /// Of each old block that holds a comment, by where it starts.
+    counterparts: BTreeMap<usize, Vec<Option<usize>>>,
 }
 
 impl<'a> Comments<'a> {
@@ -44,7 +46,9 @@ impl<'a> Comments<'a> {
         let same_line = |entry: &Entry| !old_text[entry.span.end..span.start].contains('\n');
         let is_beside = !is_inside && next > 0 && same_line(&old.entries[next - 1]);
         let index = if is_beside { next - 1 } else { next };
-        let Some(entry) = counterpart(old, index, new) else {
+        let known =
+            self.counterparts.entry(old.span.start).or_insert_with(|| counterparts(old, new));
+        let Some(entry) = known.get(index).copied().flatten().map(|it| &new.entries[it]) else {
             return self.closing.entry(new.span.start).or_default().push(text);
         };
         if is_inside && is_block(entry) && old.entries[index].value.span.contains(&span.start) {
@@ -57,20 +61,26 @@ impl<'a> Comments<'a> {
     }
 }
 
-/// The entry of `new` that stands for an entry of `old`.
-fn counterpart<'n, 't>(old: &Value, index: usize, new: &'n Value<'t>) -> Option<&'n Entry<'t>> {
-    let name = identity(old.entries.get(index)?);
-    let earlier_namesakes =
-        old.entries[..index].iter().filter(|entry| identity(entry) == name).count();
-    let namesake =
-        new.entries.iter().filter(|entry| identity(entry) == name).nth(earlier_namesakes);
-    namesake.or_else(|| {
-        // An item that was renamed is still in its place, under a name that is new.
-        let in_place = new.entries.get(index).filter(|entry| entry.key.is_none())?;
-        let renamed = identity(in_place);
-        let is_new = old.entries.iter().all(|entry| identity(entry) != renamed);
-        (is_new && old.entries.len() == new.entries.len()).then_some(in_place)
-    })
+/// For each entry of `old`, which entry of `new` stands for it.
+fn counterparts(old: &Value, new: &Value) -> Vec<Option<usize>> {
+    let [old_names, new_names] =
+        [old, new].map(|it| it.entries.iter().map(identity).collect::<Vec<_>>());
+    let mut namesakes: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
+    for (index, name) in new_names.iter().enumerate() {
+        namesakes.entry(name).or_default().push_back(index);
+    }
+    let known: BTreeSet<_> = old_names.iter().collect();
+    // An item that was renamed is still in its place, under a name that is new.
+    let is_renamed = |index: usize| {
+        old_names.len() == new_names.len()
+            && new.entries[index].key.is_none()
+            && !known.contains(&new_names[index])
+    };
+    let counterpart = |(index, name)| {
+        let namesake = namesakes.get_mut(name).and_then(VecDeque::pop_front);
+        namesake.or_else(|| is_renamed(index).then_some(index))
+    };
+    old_names.iter().enumerate().map(counterpart).collect()
 }
 
 fn identity(entry: &Entry) -> Vec<String> {

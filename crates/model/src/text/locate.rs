@@ -1,19 +1,22 @@
 //! Finds a [`Place`] in a file's text.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::outline::{self, Value};
+use crate::roster::Table;
 use crate::{Key, Place};
 
 /// A file's text, read once for any number of places.
 pub struct Locator<'a> {
     text: &'a str,
     root: Value<'a>,
+    table: OnceCell<Option<Table>>,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, root: outline::parse(text).root }
+        Self { text, root: outline::parse(text).root, table: OnceCell::new() }
     }
 
     /// The bytes to underline. A value that the file leaves out is shown by what would hold it.
@@ -22,7 +25,8 @@ impl<'a> Locator<'a> {
             return span.clone();
         }
         if crate::Roster::is_at(&place.file) {
-            return crate::roster::locate(self.text, place).unwrap_or_default();
+            let table = self.table.get_or_init(|| Table::of(self.text));
+            return table.as_ref().and_then(|it| it.locate(self.text, place)).unwrap_or_default();
         }
         let mut value = &self.root;
         for key in &place.pointer {

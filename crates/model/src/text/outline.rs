@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
+use crate::limits;
+
 pub(super) const MOST_DEPTH: usize = 48;
 
 pub(super) struct Outline<'a> {
     pub root: Value<'a>,
     pub comments: Vec<Range<usize>>,
+    /// It has more values than a file may, and the rest were not read.
+    pub is_cut_short: bool,
 }
 
 pub(super) struct Value<'a> {
@@ -46,7 +50,16 @@ pub(super) fn closing(bracket: char) -> char {
 
 /// Reads as much as makes sense, so that a broken file still shows its first word and its version.
 pub(super) fn parse(text: &str) -> Outline<'_> {
-    let mut scanner = Scanner { text, at: 0, comments: Vec::new() };
+    scan(text, limits::VALUES)
+}
+
+/// For our own text, of which nothing may be left out.
+pub(super) fn parse_all(text: &str) -> Outline<'_> {
+    scan(text, usize::MAX)
+}
+
+fn scan(text: &str, most_values: usize) -> Outline<'_> {
+    let mut scanner = Scanner { text, at: 0, comments: Vec::new(), values: 0, most_values };
     scanner.skip_blank();
     while scanner.rest().starts_with("#!") {
         scanner.at += scanner.rest().find(']').map_or(2, |end| end + 1);
@@ -54,13 +67,15 @@ pub(super) fn parse(text: &str) -> Outline<'_> {
     }
     let root = scanner.value(0);
     scanner.skip_blank();
-    Outline { root, comments: scanner.comments }
+    Outline { root, comments: scanner.comments, is_cut_short: scanner.values > most_values }
 }
 
 struct Scanner<'a> {
     text: &'a str,
     at: usize,
     comments: Vec<Range<usize>>,
+    values: usize,
+    most_values: usize,
 }
 
 impl<'a> Scanner<'a> {
@@ -99,12 +114,13 @@ impl<'a> Scanner<'a> {
             value.bracket = ['(', '[', '{'].into_iter().find(|bracket| self.eat(*bracket));
         }
         if let Some(bracket) = value.bracket {
-            while !self.eat(closing(bracket)) {
+            while self.values <= self.most_values && !self.eat(closing(bracket)) {
                 let entry = self.entry(depth + 1);
                 if entry.span.is_empty() {
                     break;
                 }
                 value.entries.push(entry);
+                self.values += 1;
                 self.eat(',');
             }
             value.span.end = self.at;

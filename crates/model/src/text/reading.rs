@@ -5,10 +5,20 @@ use std::ops::Range;
 use ron::error::{Error, Position, SpannedError};
 
 use super::outline::{self, Value};
-use crate::{Document, MANIFEST_PATH, Place, Problem, Roster, did_you_mean};
+use crate::limits::{self, grouped};
+use crate::{Document, FORMAT_VERSION, MANIFEST_PATH, Place, Problem, Roster, did_you_mean};
 
 /// A problem whose file is not yet known.
-struct Refusal(Range<usize>, String, String);
+pub(crate) struct Refusal(pub Range<usize>, pub String, pub String);
+
+impl Refusal {
+    fn of(self, path: &str) -> Problem {
+        Problem::error("unreadable-file", Place::file(path).within(self.0), self.1, self.2)
+    }
+}
+
+const CURLY_QUOTES: [char; 5] = ['“', '”', '‘', '’', '„'];
+const USE_STRAIGHT_QUOTES: &str = "Use straight quotation marks: \".";
 
 /// Also says whether some bytes made no sense.
 pub(crate) fn decode(bytes: &[u8]) -> (String, bool) {
@@ -23,28 +33,88 @@ fn decode_as(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> (String,
 }
 
 pub(crate) fn read(path: &str, bytes: &[u8]) -> (String, Result<Document, Problem>) {
-    let (text, had_errors) = decode(bytes);
-    if Roster::is_at(path) {
+    let (mut text, had_errors) = decode(bytes);
+    let is_roster = Roster::is_at(path);
+    if is_roster && had_errors {
         // What a spreadsheet on Windows saves, unless it is told otherwise.
-        let text = if had_errors { decode_as(encoding_rs::WINDOWS_1252, bytes).0 } else { text };
-        return match Roster::read(path, &text) {
-            Ok(roster) => (text, Ok(roster.into())),
-            Err(problem) => (text, Err(*problem)),
-        };
+        text = decode_as(encoding_rs::WINDOWS_1252, bytes).0;
     }
-    let document = match text.find(char::REPLACEMENT_CHARACTER).filter(|_| had_errors) {
+    let document = check_size(&text).and_then(|()| check_is_text(&text)).and_then(|()| match text
+        .find(char::REPLACEMENT_CHARACTER)
+        .filter(|_| had_errors)
+    {
+        _ if is_roster => read_roster(&text).map(Document::from),
         Some(at) => Err(Refusal(
             at..at + char::REPLACEMENT_CHARACTER.len_utf8(),
             "this file is not in UTF-8".into(),
             "Save it again with the encoding UTF-8.".into(),
         )),
         None => understand(path, &text),
-    };
-    let problem = |Refusal(span, cause, remedy)| {
-        Problem::error("unreadable-file", Place::file(path).within(span), cause, remedy)
-    };
-    let document = document.map_err(problem);
-    (text, document)
+    });
+    (text, document.map_err(|it| it.of(path)))
+}
+
+/// What would keep a text that we have written from being read again.
+pub(crate) fn obstacle(path: &str, text: &str) -> Option<Problem> {
+    let outcome = check_size(text).and_then(|()| match Roster::is_at(path) {
+        true => check_is_text(text).and_then(|()| read_roster(text)).map(drop),
+        false => {
+            let outline = outline::parse(text);
+            check_counts(&outline).and_then(|()| check_values(&outline.root))
+        }
+    });
+    outcome.err().map(|it| it.of(path))
+}
+
+fn read_roster(text: &str) -> Result<Roster, Refusal> {
+    conflict_marker(text).map_or_else(|| Roster::read(text), Err)
+}
+
+fn check_size(text: &str) -> Result<(), Refusal> {
+    if text.len() <= limits::DOCUMENT_BYTES {
+        return Ok(());
+    }
+    let cause = format!("this file is larger than {} MB", limits::DOCUMENT_BYTES >> 20);
+    Err(Refusal(0..0, cause, "Split it into several.".into()))
+}
+
+/// A workbook and UTF-16 have zeros from the beginning, and a crash can leave them anywhere.
+fn check_is_text(text: &str) -> Result<(), Refusal> {
+    const BEGINNING_BYTES: usize = 16;
+    let Some(at) = text.find('\0') else { return Ok(()) };
+    if at >= BEGINNING_BYTES
+        && let Some(refusal) = invisible(text, &(at..at))
+    {
+        return Err(refusal);
+    }
+    let cause = "this file is not plain text, or is UTF-16 without a byte-order mark";
+    Err(Refusal(0..0, cause.into(), "Save it again as text or CSV, in UTF-8.".into()))
+}
+
+/// Before anything is built from the values, so that the refusal is quick.
+fn check_counts(outline: &outline::Outline) -> Result<(), Refusal> {
+    fn check_lists(value: &Value, field: &str, depth: usize) -> Result<(), Refusal> {
+        if depth == outline::MOST_DEPTH {
+            let cause = format!("these brackets nest more than {} deep", depth - 1);
+            return Err(Refusal(value.span.clone(), cause, "Flatten this tree.".into()));
+        }
+        for entry in &value.entries {
+            check_lists(&entry.value, entry.key.unwrap_or(field), depth + 1)?;
+        }
+        let most = limits::items(field);
+        if let Some(extra) = value.entries.get(most) {
+            let cause = format!("`{field}` has more than {} items", grouped(most));
+            let at = extra.span.start;
+            return Err(Refusal(at..at, cause, "Use fewer, or split them among files.".into()));
+        }
+        Ok(())
+    }
+    check_lists(&outline.root, outline.root.word, 0)?;
+    if !outline.is_cut_short {
+        return Ok(());
+    }
+    let cause = format!("this file has more than {} values", grouped(limits::VALUES));
+    Err(Refusal(0..0, cause, "Split it into several.".into()))
 }
 
 pub(crate) fn format_version(manifest: &str) -> Option<u64> {
@@ -52,7 +122,9 @@ pub(crate) fn format_version(manifest: &str) -> Option<u64> {
 }
 
 fn understand(path: &str, text: &str) -> Result<Document, Refusal> {
-    let root = outline::parse(text).root;
+    let outline = outline::parse(text);
+    check_counts(&outline)?;
+    let root = outline.root;
     let first_word = root.span.start..root.span.start + root.word.len();
     let allowed = Document::WORDS
         .iter()
@@ -63,7 +135,15 @@ fn understand(path: &str, text: &str) -> Result<Document, Refusal> {
         .find(|word| *word == root.word)
         .and_then(|word| Document::from_ron(word, &super::options(), text));
     let refusal = match parsed {
-        Some(Ok(document)) => return check_values(&root, 0).map(|()| document),
+        Some(Ok(Document::Manifest(manifest))) if manifest.format > FORMAT_VERSION => Refusal(
+            root.field("format").map_or(first_word, |it| it.span.clone()),
+            format!(
+                "this project has format {}, and this Sandtable reads up to format {FORMAT_VERSION}",
+                manifest.format
+            ),
+            "Open it with a newer Sandtable.".into(),
+        ),
+        Some(Ok(document)) => return check_values(&root).map(|()| document),
         Some(Err(error)) => explain(text, error),
         None => {
             let choices = format!(
@@ -74,7 +154,28 @@ fn understand(path: &str, text: &str) -> Result<Document, Refusal> {
             Refusal(first_word, cause, did_you_mean(root.word, allowed, &choices))
         }
     };
-    Err(conflict_marker(text).or_else(|| invisible(text, &refusal.0)).unwrap_or(refusal))
+    let likelier = conflict_marker(text)
+        .or_else(|| curly_ending(text, &root).filter(|it| it.0.start <= refusal.0.end))
+        .or_else(|| invisible(text, &refusal.0));
+    Err(likelier.unwrap_or(refusal))
+}
+
+/// A text that opens with a straight quotation mark and closes with a curly one runs on to the next straight one.
+fn curly_ending(text: &str, value: &Value) -> Option<Refusal> {
+    let is_followed =
+        text[value.span.end..].trim_start().starts_with([',', ':', ')', ']', '}', '/']);
+    let ends_a_value = |(at, mark): &(usize, &str)| {
+        value.word[at + mark.len()..].starts_with([',', ':', ')', ']', '}', '\n'])
+    };
+    let found = value.word.match_indices(CURLY_QUOTES).find(ends_a_value);
+    match found.filter(|_| value.word.starts_with('"') && !is_followed) {
+        Some((at, mark)) => Some(Refusal(
+            value.span.start + at..value.span.start + at + mark.len(),
+            "a curly quotation mark does not end a text".into(),
+            USE_STRAIGHT_QUOTES.into(),
+        )),
+        None => value.entries.iter().find_map(|it| curly_ending(text, &it.value)),
+    }
 }
 
 fn conflict_marker(text: &str) -> Option<Refusal> {
@@ -100,11 +201,7 @@ fn invisible(text: &str, near: &Range<usize>) -> Option<Refusal> {
 }
 
 /// Refuses what ron lets through although it would be lost or could not be written back.
-fn check_values(value: &Value, depth: usize) -> Result<(), Refusal> {
-    if depth == outline::MOST_DEPTH {
-        let cause = format!("these brackets nest more than {} deep", depth - 1);
-        return Err(Refusal(value.span.clone(), cause, "Flatten this tree.".into()));
-    }
+fn check_values(value: &Value) -> Result<(), Refusal> {
     if value.word.parse::<f64>().is_ok_and(|number| !number.is_finite()) {
         let cause = format!("`{}` is not a usable number", value.word);
         return Err(Refusal(value.span.clone(), cause, "Write an ordinary number.".into()));
@@ -120,7 +217,7 @@ fn check_values(value: &Value, depth: usize) -> Result<(), Refusal> {
                 "Delete one of the two.".into(),
             ));
         }
-        check_values(&entry.value, depth + 1)?;
+        check_values(&entry.value)?;
     }
     Ok(())
 }
@@ -155,9 +252,7 @@ fn explain(text: &str, SpannedError { code, span }: SpannedError) -> Refusal {
                 span = next.map_or(span, |next| at..at + next.len_utf8());
             }
             let remedy = match (&other, next) {
-                (_, Some('“' | '”' | '‘' | '’' | '„')) => {
-                    "Use straight quotation marks: \"."
-                }
+                (_, Some(next)) if CURLY_QUOTES.contains(&next) => USE_STRAIGHT_QUOTES,
                 (_, Some('#')) => "Begin a comment with `//`.",
                 (Error::ExpectedString, _) => "Put names and expressions in quotation marks.",
                 (Error::ExpectedIdentifier, Some('"')) => {

@@ -8,7 +8,7 @@ const INDENT: &str = "    ";
 pub(crate) fn write(word: &str, document: &impl serde::Serialize, original: &str) -> String {
     let compact =
         super::options().to_string(document).expect("documents hold only what RON can write");
-    let root = outline::parse(&compact).root;
+    let root = outline::parse_all(&compact).root;
     let comments = Comments::carry(original, &root);
     let mut writer = Writer { text: String::new(), comments: &comments };
     writer.comment_lines(&comments.head, 0);

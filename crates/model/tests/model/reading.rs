@@ -44,6 +44,7 @@ fn a_mistake_is_reported_at_its_line_with_a_remedy() {
         (", to: \"done\"", "", 20, "the field `to` is missing"),
         ("\"Guard\",", "\"Guard\"", 3, "Add a comma"),
         ("\"Guard\"", "“Guard”", 2, "straight quotation marks"),
+        ("\"Guard\"", "\"Guard”", 2, "straight quotation marks"),
         ("\"Guard\"", "Guard", 2, "in quotation marks"),
         ("\"seen\": (", "\"watch\": (", 24, "given twice"),
         ("    mode", "\u{a0}   mode", 6, "invisible character here, U+00A0"),

@@ -73,6 +73,7 @@ impl Buckets {
         squares: impl Fn(Raster, Segment) -> I,
     ) -> Self {
         const LEAST_SIDE_M: f64 = 4.0;
+        const MOST_FILED: usize = 2_000_000;
         // So that a few things far apart do not make a vast index.
         let most_across = (segments.len() as f64).sqrt() * 4.0 + 16.0;
         let all = match segments {
@@ -80,9 +81,25 @@ impl Buckets {
             _ => Segment::around(segments.iter().flat_map(|it| it.ends())),
         };
         let size = all.vector() + 2.0 * pad;
-        let side = LEAST_SIDE_M.max(size.max_element() / most_across);
-        let [columns, rows] = (size / side).to_array().map(|across| across as usize + 1);
-        let raster = Raster { origin: all.from - pad, side, columns, rows };
+        let raster_of = |side: f64| {
+            let [columns, rows] = (size / side).to_array().map(|across| across as usize + 1);
+            Raster { origin: all.from - pad, side, columns, rows }
+        };
+        let mut raster = raster_of(LEAST_SIDE_M.max(size.max_element() / most_across));
+        // Nor may many things that each reach across most of it.
+        let most_filed = MOST_FILED.max(8 * segments.len());
+        let is_too_fine = |raster: Raster| {
+            let mut filed = 0;
+            segments.len().saturating_mul(raster.columns * raster.rows) > most_filed
+                && segments.iter().flat_map(|it| squares(raster, *it)).any(|run| {
+                    filed += run.len();
+                    filed > most_filed
+                })
+        };
+        while is_too_fine(raster) {
+            raster = raster_of(raster.side * 2.0);
+        }
+        let Raster { columns, rows, .. } = raster;
 
         let mut filed = Vec::new();
         for (thing, segment) in (0_u32..).zip(segments) {

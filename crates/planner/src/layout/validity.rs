@@ -5,11 +5,13 @@ use std::ops::RangeInclusive;
 
 use super::{Feature, Layout, Relief};
 use crate::Point;
+use crate::geometry::{Buckets, Segment};
 
 const COORDINATES_M: RangeInclusive<f64> = -50_000.0..=50_000.0;
 const HEIGHTS_M: RangeInclusive<f64> = 0.0..=1_000.0;
 const ELEVATIONS_M: RangeInclusive<f64> = -10_000.0..=10_000.0;
 const HIGHEST_FLOOR: u8 = 99;
+const MOST_MEETINGS: usize = 250_000;
 
 /// Why a [`Layout`] cannot be made into a terrain.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,8 +105,40 @@ impl Layout {
                     .and(require(fit, "a radius must be from 0.01 to 50"))
             }))
             .chain(each(&self.stairs, Feature::Stairs, |it| line(&it.ends, it.floor)));
-        let faults: Vec<_> =
+        let mut faults: Vec<_> =
             verdicts.filter_map(|(feature, verdict)| Some((feature, verdict.err()?))).collect();
+        if faults.is_empty()
+            && let Some(wall) = self.one_wall_too_tangled()
+        {
+            let rule = "at most 250,000 pairs of walls may cross or touch";
+            faults.push((Feature::Wall(wall), rule));
+        }
         if faults.is_empty() { Ok(()) } else { Err(LayoutError { faults }) }
+    }
+
+    /// Finding the rooms takes memory for each meeting, and a few thousand walls can have millions.
+    fn one_wall_too_tangled(&self) -> Option<usize> {
+        const TOUCHING_M: f64 = 0.1;
+        if self.walls.len().saturating_pow(2) / 2 <= MOST_MEETINGS {
+            return None;
+        }
+        let lines: Vec<_> =
+            self.walls.iter().map(|it| Segment::new(it.ends[0], it.ends[1])).collect();
+        let (index, mut meetings) = (Buckets::of_segments(&lines, TOUCHING_M), 0);
+        let touches =
+            |a: Segment, b: Segment| a.ends().iter().any(|it| b.distance_to(*it) <= TOUCHING_M);
+        let mut last_seen_by = vec![usize::MAX; lines.len()];
+        lines.iter().enumerate().position(|(wall, &line)| {
+            let meets = |&other: &usize| {
+                other < wall
+                    && std::mem::replace(&mut last_seen_by[other], wall) != wall
+                    && self.walls[other].floor == self.walls[wall].floor
+                    && (line.crossing(lines[other]).is_some()
+                        || touches(line, lines[other])
+                        || touches(lines[other], line))
+            };
+            meetings += index.near(line, 0.0).filter(meets).count();
+            meetings > MOST_MEETINGS
+        })
     }
 }

@@ -9,6 +9,7 @@ mod drafting;
 mod extract;
 mod finding;
 mod fixes;
+mod limits;
 mod other_hands;
 mod random_edits;
 mod rename;

@@ -1,0 +1,5 @@
+//! Damaged files, and old ones.
+
+mod finds;
+mod mutations;
+mod old_files;
