@@ -64,6 +64,7 @@ impl Experiment {
                 "{file} would be written twice. Give each result a file of its own."
             )));
         }
+        files.iter().try_for_each(|it| sandtable_model::require_no_document(it))?;
         require_room(&results, Some(&file)).map_err(Failure::Message)?;
         let interrupted = read_results(&file).ok().filter(|it| !it.is_complete());
         if let Some(kept @ 1..) = interrupted.map(|it| results.resume(it)) {

@@ -118,7 +118,8 @@ impl Window {
     fn wait_for(&mut self, text: &str) {
         for _ in 0..1_000 {
             if self.shows(text) {
-                return;
+                // In its first frame, a dialog is not yet in its place.
+                return self.harness.run_steps(2);
             }
             std::thread::sleep(std::time::Duration::from_millis(20));
             self.settle();

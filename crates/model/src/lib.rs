@@ -35,7 +35,7 @@ pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Va
 pub use disk::{
     DiskError, Operation, Overseer, PRIVATE_FOLDER, Stamps, Transaction, bytes_for,
     is_inside_a_project, private_folder, read_bytes, read_file, read_manifest, read_text,
-    require_empty_folder, write_bytes, write_file,
+    require_empty_folder, require_no_document, write_bytes, write_file,
 };
 pub use document::{Document, DocumentKind};
 pub use limits::require_reopenable;

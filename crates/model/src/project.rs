@@ -54,6 +54,17 @@ impl File {
         self.original.as_ref()?.meaning.as_ref().err()
     }
 
+    /// That problem in a few words, with its line.
+    pub fn why_unreadable(&self) -> Option<String> {
+        let problem = self.problem()?;
+        let at = problem.place.span.as_ref().map_or(0, |it| it.start);
+        Some(format!(
+            "line {}: {}",
+            crate::text::line_and_column(&self.text(), at).0,
+            problem.cause
+        ))
+    }
+
     /// What belongs on disk: the author's own text while it means the same, else the canonical form.
     pub fn text(&self) -> Cow<'_, str> {
         match &self.original {

@@ -89,6 +89,11 @@ impl Roster {
         let mut roster = Self::new(records.next().unwrap_or_default().1, Vec::new());
         (roster.title, roster.delimiter) = (title.into_iter().map(|it| it.1).collect(), delimiter);
         for (span, mut cells) in records {
+            if cells.iter().any(|it| Self::key(it) == Self::NAME) {
+                let cause = "two rows have a cell `name`, so either could be the header".into();
+                let remedy = "Delete the one that is not, or give its cell another text.";
+                return Err(Refusal(span, cause, remedy.into()));
+            }
             if cells.len() > roster.columns.len() {
                 let cause = format!(
                     "this row has {} cells, and the header only {}",

@@ -136,6 +136,15 @@ impl Orphan {
         self.work.folder.as_deref()
     }
 
+    /// If its folder is gone, takes an open project of the same name to be where that went.
+    pub fn follow(&mut self, open: &Session) {
+        let is_gone = self.folder().is_some_and(|it| !it.is_dir());
+        let is_namesake = open.project().manifest().is_some_and(|it| it.name == self.work.name);
+        if let Some(folder) = open.folder().filter(|_| is_gone && is_namesake) {
+            self.work.folder = Some(folder.to_owned());
+        }
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.work.files.keys().map(String::as_str)
     }
@@ -153,6 +162,11 @@ impl Orphan {
         let Some(folder) = self.folder() else {
             return Ok(Session::unsaved(with_edits(Project::default()), rules));
         };
+        if !folder.is_dir() {
+            let remedy =
+                "Open the project where it is now, and choose File › Recover unsaved work.";
+            return Err(DiskError::new(folder, "is no longer there", remedy));
+        }
         let mut session = Session::open(folder, rules)?;
         session.step_to("recover unsaved work", &with_edits(session.project().clone()));
         for (path, it) in &self.work.files {

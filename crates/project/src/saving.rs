@@ -82,8 +82,8 @@ impl Store {
         let mut changed = Vec::new();
         for path in &paths {
             let Some(found) = self.read(&folder, path)? else { continue };
-            if let Some(problem) = found.problem() {
-                let cause = format!("is left as it is, because {}", problem.cause);
+            if let Some(obstacle) = found.why_unreadable() {
+                let cause = format!("is left as it is, because it cannot be read ({obstacle})");
                 let remedy = "Mend or remove that file, or save to another folder.";
                 return Err(DiskError::new(&folder.join(path), cause, remedy).into());
             }

@@ -57,7 +57,11 @@ pub fn rules() -> WorldRules {
 
 /// Every project is rehearsed here. Unless its manifest names this world, only its stand-ins see the catalog.
 pub fn rules_for(project: &Project) -> WorldRules {
-    let is_for_behaviors = project.manifest().is_some_and(|it| it.world.is_some());
+    // Or one slip in the manifest would be buried under an error for each of the sandbox's actions.
+    let is_named = || {
+        project.file(sandtable_model::MANIFEST_PATH).is_some_and(|it| it.text().contains("Sandbox"))
+    };
+    let is_for_behaviors = project.manifest().map_or_else(is_named, |it| it.world.is_some());
     WorldRules { is_for_behaviors, ..rules() }
 }
 

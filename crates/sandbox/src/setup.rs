@@ -32,6 +32,13 @@ pub fn start(
     };
     let (script, Checker { mut problems, .. }) =
         script(&compiled.symbols, site.as_ref(), (path, scenario), seed);
+    // The compiler's wording also knows when a name is missing because its file cannot be read.
+    for problem in &mut problems {
+        let is_same = |it: &&Problem| (it.rule, &it.place) == (problem.rule, &problem.place);
+        if let Some(known) = compiled.problems.iter().find(is_same) {
+            problem.clone_from(known);
+        }
+    }
     // Or its agents would quietly lack the values that are wrong.
     for agent in &scenario.agents {
         let population = project.named::<Population>(&agent.population).map(|it| it.0);

@@ -73,6 +73,8 @@ impl App {
     }
 
     fn offer_recovery(&mut self) {
+        let orphans = self.keeper.iter_mut().flat_map(|it| &mut it.orphans);
+        orphans.for_each(|it| it.follow(&self.session));
         let Some(orphan) = self.keeper.as_ref().and_then(|it| it.orphans.first()) else { return };
         let what = match orphan.folder() {
             Some(folder) => {

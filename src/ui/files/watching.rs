@@ -99,32 +99,37 @@ impl App {
         if clashes.is_empty() {
             return;
         }
-        let told = clashes.iter().map(|(path, theirs)| match theirs {
-            None => format!("{path} (deleted)"),
-            Some(file) if file.problem().is_some() => format!("{path} (cannot be read now)"),
-            Some(_) => path.clone(),
-        });
-        let can_merge = self.session.can_keep_both();
-        let (first, advice) = match can_merge {
-            true => (
-                ("Keep both", FileRequest::Keep(Keep::Both)),
-                "The changes are on different lines, so both can be kept.",
+        let told =
+            clashes.iter().map(|(path, theirs)| match (theirs, self.session.own_path(path)) {
+                (None, _) => format!("{path} (deleted)"),
+                (Some(file), _) if let Some(why) = file.why_unreadable() => {
+                    format!("{path} ({why})")
+                }
+                (_, own) if own != path => format!("{path} (you have it as {own})"),
+                _ => path.clone(),
+            });
+        let copy = ("Save a copy…", FileRequest::Pick(Purpose::SaveAs));
+        let mine = ("Keep mine", FileRequest::Keep(Keep::Mine));
+        let theirs = ("Take theirs", FileRequest::Keep(Keep::Theirs));
+        let (answers, advice) = match () {
+            () if clashes.values().flatten().any(|it| it.problem().is_some()) => (
+                vec![copy, theirs],
+                "A file that cannot be read is never overwritten. Cancel and mend it, and you will be asked again.",
             ),
-            false => (
-                ("Save a copy…", FileRequest::Pick(Purpose::SaveAs)),
-                "The changes cannot be joined. To keep both, save a copy of the project.",
+            () if self.session.can_keep_both() => (
+                vec![("Keep both", FileRequest::Keep(Keep::Both)), mine, theirs],
+                "The changes are on different lines, so both can be kept. If you keep only yours, saving replaces theirs.",
+            ),
+            () => (
+                vec![copy, mine, theirs],
+                "The changes cannot be joined. To have both, save a copy of the project. If you keep yours, saving replaces theirs.",
             ),
         };
         let text = format!(
             "Another program has changed what you have edited and not yet saved:\n\n{}\n\n{advice} \
-             Yours replaces theirs when you next save. If you take theirs, Undo brings yours back.",
+             If you take theirs, Undo brings yours back.",
             listed(told.collect())
         );
-        let answers = [
-            first,
-            ("Keep mine", FileRequest::Keep(Keep::Mine)),
-            ("Take theirs", FileRequest::Keep(Keep::Theirs)),
-        ];
         self.dialog = Some(Dialog::question("Whose changes should stay?", text, answers));
     }
 

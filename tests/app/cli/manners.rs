@@ -123,3 +123,40 @@ fn output_into_a_closed_pipe_ends_quietly() {
         );
     }
 }
+
+#[test]
+fn no_output_takes_the_place_of_a_projects_file() {
+    let desk = Desk::with_starter();
+    desk.write("p/assets/brief.ron", EXPERIMENT);
+    let before = contents(desk.0.path());
+    for line in [
+        "run p room --record p/behaviors/Patrol.ron",
+        "run p room --record p/assets/../sandtable.ron",
+        "plan p room --from 1,1 --to 5,5 --svg p/assets/maps/room.ron",
+        "experiment p brief --out p/populations/people.csv",
+        "experiment p brief --out rows.csv --report p/behaviors/Patrol.ron",
+    ] {
+        assert_says(&desk.expect(1, line).err, &["a project's own files"]);
+        assert_eq!(contents(desk.0.path()), before, "{line}");
+    }
+    desk.expect(0, "experiment p brief --out p/assets/rows.csv");
+}
+
+#[test]
+fn an_unreadable_file_is_given_as_the_cause_of_what_it_hides() {
+    let desk = Desk::with_starter();
+    desk.edit_patrol("initial", "initiall");
+    assert_says(
+        &desk.expect(1, "run p room").err,
+        &["because behaviors/Patrol.ron cannot be read"],
+    );
+
+    let mut project = sandtable::templates::starter("Torn");
+    let text = format!("<<<<<<< ours\n{}", project.file("sandtable.ron").unwrap().text());
+    project.replace(
+        "sandtable.ron",
+        Some(sandtable_model::File::read("sandtable.ron", text.as_bytes())),
+    );
+    let problems = sandtable::worlds::compile(&project).problems;
+    assert_eq!(problems.iter().map(|it| it.rule).collect::<Vec<_>>(), ["unreadable-file"]);
+}

@@ -60,6 +60,7 @@ fn a_mistake_in_a_roster_is_named_with_its_row_and_column() {
         ("name,Opponent\nAda,Vetran\n", &["Did you mean `Veteran`?"]),
         ("name,calmness\nAda,0,7\n", &["3 cells", "decimal comma"]),
         ("name,speed,Speed\nAda,0,1\n", &["two columns"]),
+        ("Name,Lesson 3\nname,calmness\nAda,1\n", &["either could be the header", "r.csv:2"]),
         ("who,calmness\nAda,1\n", &["no column called `name`"]),
     ] {
         let output = read(&desk, text.as_bytes());

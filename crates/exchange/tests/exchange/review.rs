@@ -103,7 +103,7 @@ fn the_book_links_calls_and_names_and_tells_of_problems() {
         "<b>Used by:</b> <a href=\"#call-Help\">Help</a></p>\n<figure>",
         "<h4>When Mood is Calm</h4>",
         "Writes &lt;it&gt;.",
-        "there is no action, predicate or behavior `Missing`",
+        "there is no action, predicate or behavior <code>Missing</code>",
     ] {
         assert!(page.contains(part), "{part}\n{page}");
     }

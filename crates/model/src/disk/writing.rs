@@ -8,8 +8,8 @@ use std::path::Path;
 use atomic_write_file::AtomicWriteFile;
 
 use super::listing::DOCUMENT_FOLDERS;
-use super::{DiskError, Overseer, Transaction};
-use crate::{Project, roster};
+use super::{DiskError, Overseer, Transaction, is_inside_a_project};
+use crate::{MANIFEST_PATH, Project, Roster, roster};
 
 impl Project {
     /// Writes every file, or none, into a folder that is new or empty.
@@ -67,6 +67,7 @@ pub fn write_file(path: &Path, text: &str) -> Result<(), DiskError> {
 }
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), DiskError> {
+    require_no_document(path)?;
     let write = || -> io::Result<()> {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder)?;
@@ -88,4 +89,20 @@ pub(super) fn require_writable(path: &Path) -> io::Result<()> {
         Ok(it) if it.permissions().readonly() => Err(io::Error::other("it is read-only")),
         _ => Ok(()),
     }
+}
+
+/// Refuses a path at which some project has, or would find, one of its own files.
+pub fn require_no_document(path: &Path) -> Result<(), DiskError> {
+    let is_document = |full: &Path, folder: &Path| {
+        let within = full.strip_prefix(folder).unwrap_or(full).to_string_lossy().replace('\\', "/");
+        (within.to_lowercase().ends_with(".ron") || Roster::is_at(&within))
+            && is_inside_a_project(&within)
+            && folder.join(MANIFEST_PATH).is_file()
+    };
+    let mut names = [path.canonicalize(), std::path::absolute(path)].into_iter().flatten();
+    if names.any(|full| full.ancestors().skip(1).any(|folder| is_document(&full, folder))) {
+        let remedy = "Nothing was written. Choose another folder.";
+        return Err(DiskError::new(path, "is the place of one of a project's own files", remedy));
+    }
+    Ok(())
 }

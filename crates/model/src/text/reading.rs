@@ -243,6 +243,10 @@ fn explain(text: &str, SpannedError { code, span }: SpannedError) -> Refusal {
         Error::DuplicateStructField { field, .. } => {
             (format!("the field `{field}` is given twice"), "Delete one of the two.".into())
         }
+        Error::SuggestRawIdentifier(word) if word.starts_with(|it: char| it.is_ascii_digit()) => (
+            format!("`{word}` stands where a field's name should"),
+            "For a fraction, write a point and not a comma: 2.5.".into(),
+        ),
         other => {
             // ron's span covers what it last understood; the trouble is what comes next.
             let rest = text[end..].trim_start();

@@ -35,6 +35,7 @@ fn byte_order_marks_line_ends_and_utf_16_make_no_difference() {
 fn a_mistake_is_reported_at_its_line_with_a_remedy() {
     for (right, wrong, line, words) in [
         ("mode:", "mood:", 6, "there is no field `mood`"),
+        ("mode:", "5, mode:", 6, "a point and not a comma"),
         ("direction:", "direciton:", 4, "Did you mean `direction`?"),
         ("initial:", "inital:", 10, "Did you mean `initial`?"),
         ("Final(id: \"done\"", "Final(id: \"done\", do: \"x\"", 15, "there is no field `do`"),

@@ -219,3 +219,67 @@ fn a_copy_of_version_1_is_recovered_and_a_newer_or_damaged_one_is_left_alone() {
     assert_eq!(orphan.recover(rules).unwrap().project().manifest().unwrap().name, "Old");
     assert!((0..copies.len()).all(|it| shelf.path().join(format!("{it}.json")).exists()));
 }
+
+#[test]
+fn undo_does_not_take_their_half_out_of_a_joined_file() {
+    let (folder, mut session) = guards_on_disk();
+    set_help(&mut session, "Greet", "Nods.");
+    rewrite(&folder, GREET, "(40, 130)", "(400, 130)");
+    session.reload().unwrap();
+    session.keep(Keep::Both);
+    while session.undo().is_some() {}
+    assert!(
+        text(&session, GREET).contains("(400, 130)") && text(&session, GREET).contains("Nods.")
+    );
+}
+
+#[test]
+fn unsaved_edits_follow_a_file_that_is_moved_on_disk() {
+    const MOVED: &str = "behaviors/Manners/Greet.ron";
+    let (folder, mut session) = guards_on_disk();
+    set_help(&mut session, "Greet", "Nods.");
+    fs::create_dir(folder.path().join("behaviors/Manners")).unwrap();
+    fs::rename(folder.path().join(GREET), folder.path().join(MOVED)).unwrap();
+    assert_eq!(session.reload().unwrap(), [MOVED]);
+    session.save().unwrap();
+    assert!(on_disk(&folder, MOVED).contains("Nods.") && !folder.path().join(GREET).exists());
+}
+
+#[test]
+fn their_change_to_a_file_that_the_author_has_renamed_leaves_one_file() {
+    const RENAMED: &str = "behaviors/Salute.ron";
+    for (keep, left, gone) in [(Keep::Both, RENAMED, GREET), (Keep::Theirs, GREET, RENAMED)] {
+        let (folder, mut session) = guards_on_disk();
+        let symbol = sandtable_project::Symbol::Callable("Greet".into());
+        session.apply(Edit::Rename { symbol, to: "Salute".into() }).unwrap();
+        rewrite(&folder, GREET, "(40, 130)", "(400, 130)");
+        session.reload().unwrap();
+        assert!(session.can_keep_both());
+        session.keep(keep);
+        session.save().unwrap();
+        assert!(
+            on_disk(&folder, left).contains("(400, 130)") && !folder.path().join(gone).exists()
+        );
+    }
+}
+
+#[test]
+fn a_refused_save_gives_the_line_of_the_conflict() {
+    let (folder, mut session) = guards_on_disk();
+    set_help(&mut session, "Greet", "Nods.");
+    fs::write(folder.path().join(GREET), "Behavior(\n<<<<<<< ours\n").unwrap();
+    assert!(session.save().unwrap_err().to_string().contains("line 2: a merge left a conflict"));
+}
+
+#[test]
+fn work_is_recovered_into_a_folder_that_has_moved() {
+    let ((folder, mut session), shelf) = (guards_on_disk(), TempDir::new().unwrap());
+    set_help(&mut session, "Greet", "Nods.");
+    Recovery::new(shelf.path()).keep(&session).unwrap();
+    let moved = shelf.path().join("moved");
+    fs::rename(folder.path(), &moved).unwrap();
+    let mut orphan = Orphan::all_on(shelf.path()).remove(0);
+    assert!(orphan.recover(rules).err().unwrap().to_string().contains("where it is now"));
+    orphan.follow(&Session::open(&moved, rules).unwrap());
+    assert!(text(&orphan.recover(rules).unwrap(), GREET).contains("Nods."));
+}
