@@ -1,9 +1,11 @@
 //! Segments and polygons in the plane.
 
 mod buckets;
+mod crossings;
 mod faces;
 
 pub(crate) use buckets::{Buckets, Raster};
+pub(crate) use crossings::Crossings;
 pub(crate) use faces::faces;
 use glam::DVec2;
 
@@ -51,6 +53,7 @@ impl Segment {
 
     /// How far along this segment, from 0 to 1, the other crosses it. The other counts as a hair
     /// longer than it is, so that nothing slips through the joint of two walls.
+    #[inline]
     pub fn crossing(self, other: Self) -> Option<f64> {
         let (ours, theirs, between) = (self.vector(), other.vector(), other.from - self.from);
         let slant = ours.perp_dot(theirs);
@@ -76,11 +79,15 @@ impl Segment {
     }
 
     /// Whether the two come closer than a distance. Exactly that far is not closer.
+    #[inline]
     pub fn comes_within(self, other: Self, distance: f64) -> bool {
-        let (ours, theirs) = (Self::around(self.ends()), Self::around(other.ends()));
-        if (ours.from - theirs.to).max(theirs.from - ours.to).max_element() >= distance {
-            return false;
-        }
+        let corners = |it: Self| (it.from.min(it.to), it.from.max(it.to));
+        let (ours, theirs) = (corners(self), corners(other));
+        let gap = (ours.0 - theirs.1).max(theirs.0 - ours.1);
+        !(gap.x >= distance || gap.y >= distance) && self.is_closer_than(other, distance)
+    }
+
+    fn is_closer_than(self, other: Self, distance: f64) -> bool {
         let limit = (distance - SLACK) * (distance - SLACK);
         let is_near = |segment: Self, point| segment.nearest(point).distance_squared(point) < limit;
         is_near(other, self.from)

@@ -4,8 +4,9 @@
 //! node is not always the best start for what follows, and a node may hold several labels. A longer
 //! run never makes anything cheaper, so a label is dropped if another is no dearer and no longer.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod queue;
+
+use queue::Queue;
 
 pub(crate) type Node = u32;
 /// Exposed cells in a row.
@@ -20,8 +21,9 @@ pub(crate) trait Graph {
 }
 
 pub(crate) trait Steps {
-    /// Whether a step that costs at least this could be of any use. It saves pricing those that cannot.
-    fn may_help(&self, to: Node, least_cost: f64) -> bool;
+    /// Whether a step with at least this run and cost could be of any use. It saves pricing those that
+    /// cannot. It may be asked of a node that does not exist.
+    fn may_help(&self, to: Node, least_run: Run, least_cost: f64) -> bool;
     /// For a graph that has grown.
     fn make_room(&mut self, node_count: usize);
     fn offer(&mut self, graph: &impl Graph, to: Node, run: Run, cost: f64);
@@ -51,6 +53,14 @@ struct Record {
     expanded_run: Run,
 }
 
+impl Record {
+    /// It has no branch, as no processor could predict one here.
+    #[inline]
+    fn beats(&self, run: Run, cost: f64) -> bool {
+        (run >= self.expanded_run) | ((cost >= self.cost) & (run >= self.run))
+    }
+}
+
 const UNSEEN: Record = Record { cost: f64::INFINITY, run: Run::MAX, expanded_run: Run::MAX };
 
 /// Can be used again, which saves setting its memory up.
@@ -58,18 +68,18 @@ const UNSEEN: Record = Record { cost: f64::INFINITY, run: Run::MAX, expanded_run
 pub(crate) struct Search {
     records: Vec<Record>,
     labels: Vec<Label>,
-    /// The estimated total, then the label. Ties go to the newest, which is nearest the goal.
-    queue: BinaryHeap<Reverse<u128>>,
+    queue: Queue,
     current: u32,
     cost_so_far: f64,
 }
 
 impl Search {
-    pub fn new(node_count: usize) -> Self {
+    /// `step_cost` is that of an ordinary step.
+    pub fn new(node_count: usize, step_cost: f64) -> Self {
         Self {
             records: vec![UNSEEN; node_count],
             labels: Vec::new(),
-            queue: BinaryHeap::new(),
+            queue: Queue::new(step_cost),
             current: 0,
             cost_so_far: 0.0,
         }
@@ -88,13 +98,10 @@ impl Search {
         self.queue.clear();
         (self.current, self.cost_so_far) = (0, 0.0);
         self.offer(graph, start, run, 0.0);
-        while let Some(Reverse(key)) = self.queue.pop() {
-            self.current = !(key as u32);
-            let Label { cost, node, run, .. } = self.labels[self.current as usize];
+        while let Some(current) = self.pop() {
+            self.current = current;
+            let Label { cost, node, run, .. } = self.labels[current as usize];
             let record = &mut self.records[node as usize];
-            if run >= record.expanded_run {
-                continue;
-            }
             if graph.is_goal(node) {
                 return Ending::Found { path: self.path(), cost };
             }
@@ -105,6 +112,13 @@ impl Search {
         Ending::Exhausted
     }
 
+    fn pop(&mut self) -> Option<u32> {
+        self.queue.pop(|label| {
+            let label = &self.labels[label as usize];
+            label.run < self.records[label.node as usize].expanded_run
+        })
+    }
+
     fn path(&self) -> Vec<Node> {
         let parent = |label: &u32| (*label != 0).then(|| self.labels[*label as usize].parent);
         let labels = std::iter::successors(Some(self.current), parent);
@@ -112,35 +126,29 @@ impl Search {
         path.reverse();
         path
     }
-
-    fn is_beaten(&self, node: Node, run: Run, cost: f64) -> bool {
-        let record = &self.records[node as usize];
-        run >= record.expanded_run || (cost >= record.cost && run >= record.run)
-    }
 }
 
 impl Steps for Search {
     fn make_room(&mut self, node_count: usize) {
         self.records.resize(node_count, UNSEEN);
     }
-    #[inline]
-    fn may_help(&self, to: Node, least_cost: f64) -> bool {
-        !self.is_beaten(to, 0, self.cost_so_far + least_cost)
-    }
 
     #[inline]
+    fn may_help(&self, to: Node, least_run: Run, least_cost: f64) -> bool {
+        let record = self.records.get(to as usize);
+        record.is_some_and(|it| !it.beats(least_run, self.cost_so_far + least_cost))
+    }
+
+    #[inline(always)]
     fn offer(&mut self, graph: &impl Graph, node: Node, run: Run, cost: f64) {
-        let cost = self.cost_so_far + cost;
-        if self.is_beaten(node, run, cost) {
+        let (cost, record) = (self.cost_so_far + cost, &mut self.records[node as usize]);
+        if record.beats(run, cost) {
             return;
         }
-        let record = &mut self.records[node as usize];
         if cost <= record.cost {
             (record.cost, record.run) = (cost, run);
         }
-        // The bits of numbers that are not negative sort as the numbers do.
-        let total = u128::from((cost + graph.estimate(node)).to_bits());
-        self.queue.push(Reverse(total << 64 | u128::from(!(self.labels.len() as u32))));
+        self.queue.push(cost + graph.estimate(node));
         self.labels.push(Label { cost, node, parent: self.current, run });
     }
 }

@@ -2,6 +2,7 @@
 
 mod barriers;
 mod landmarks;
+mod panorama;
 mod rooms;
 mod sight;
 mod walking;
@@ -11,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use barriers::{Barriers, Solidity};
 use glam::DVec2;
 pub(crate) use landmarks::Landmarks;
+pub(crate) use panorama::Panorama;
 pub use rooms::Room;
 pub(crate) use rooms::{OUTSIDE, Region};
 pub use sight::Obstruction;
@@ -128,8 +130,9 @@ impl Terrain {
         self.ground_at(position).map_or(1.0, |ground| self.layout().grounds[ground].speed)
     }
 
-    pub(crate) fn is_open(&self, door: usize) -> bool {
-        self.doors[door] == DoorState::Open
+    /// Whether it is the leaf of an open door.
+    fn stands_open(&self, barrier: &barriers::Barrier) -> bool {
+        matches!(barrier.solidity, Solidity::Leaf(door) if self.doors[door] == DoorState::Open)
     }
 
     pub(crate) fn landmarks(&self) -> &Landmarks {

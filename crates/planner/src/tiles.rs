@@ -6,6 +6,37 @@ use crate::search::{Ending, Graph, Node, Run, Search, Steps};
 pub(crate) const NEIGHBOURS: [(isize, isize); 8] =
     [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
+/// What each way adds to the number of a square, with wrapping, if they are numbered row by row.
+pub(crate) fn offsets(columns: usize) -> [Node; 8] {
+    NEIGHBOURS.map(|(across, up)| (up * columns as isize + across) as Node)
+}
+
+/// A bit for each of some of the neighbours.
+pub(crate) struct Ways(u32);
+
+impl Ways {
+    /// The exits that pass a test. It tests all eight ways, which is faster than a branch for each.
+    #[inline(always)]
+    pub fn among(exits: u8, passes: impl Fn(usize) -> bool) -> Self {
+        let mut passed = 0;
+        for way in 0..8 {
+            passed |= u32::from(passes(way)) << way;
+        }
+        Self(passed & u32::from(exits))
+    }
+}
+
+impl Iterator for Ways {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let way = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % 8)?;
+        self.0 &= self.0 - 1;
+        Some(way)
+    }
+}
+
 /// Whole numbers whose ratio is √2 to twelve digits, so that equally long paths tie exactly.
 const STRAIGHT: f64 = 470_832.0;
 const DIAGONAL: f64 = 665_857.0;
@@ -28,6 +59,7 @@ pub struct TileMap {
 
 struct Query<'a> {
     columns: u32,
+    offsets: [Node; 8],
     exits: &'a [Option<u8>],
     goal: Node,
     goal_tile: (u32, u32),
@@ -53,7 +85,7 @@ impl TileMap {
         let tiles =
             (0..rows as isize).flat_map(|row| (0..columns as isize).map(move |it| (it, row)));
         let exits: Vec<_> = tiles.map(|(column, row)| exits_of(column, row)).collect();
-        Self { columns, rows, search: Search::new(exits.len()), exits }
+        Self { columns, rows, search: Search::new(exits.len(), STRAIGHT), exits }
     }
 
     /// In tiles, between two given as column and row. None if either is blocked or off the map, or
@@ -61,7 +93,8 @@ impl TileMap {
     pub fn shortest_length(&mut self, from: (u16, u16), to: (u16, u16)) -> Option<f64> {
         let (start, goal) = (self.node(from)?, self.node(to)?);
         let (columns, goal_tile) = (self.columns.into(), (to.0.into(), to.1.into()));
-        let mut query = Query { columns, exits: &self.exits, goal, goal_tile };
+        let offsets = offsets(self.columns.into());
+        let mut query = Query { columns, offsets, exits: &self.exits, goal, goal_tile };
         match self.search.run(&mut query, (start, 0), &mut { usize::MAX }) {
             Ending::Found { cost, .. } => Some(cost / STRAIGHT),
             Ending::Exhausted | Ending::OutOfBudget => None,
@@ -88,11 +121,11 @@ impl Graph for Query<'_> {
 
     fn expand(&mut self, node: Node, _: Run, steps: &mut impl Steps) {
         let exits = self.exits[node as usize].unwrap_or(0);
-        for (way, (across, down)) in NEIGHBOURS.into_iter().enumerate() {
-            if exits >> way & 1 == 1 {
-                let to = (node as isize + down * self.columns as isize + across) as Node;
-                steps.offer(self, to, 0, if way % 2 == 0 { STRAIGHT } else { DIAGONAL });
-            }
+        let step =
+            |way: usize| (node.wrapping_add(self.offsets[way]), [STRAIGHT, DIAGONAL][way % 2]);
+        let helpful = Ways::among(exits, |way| steps.may_help(step(way).0, 0, step(way).1));
+        for (to, cost) in helpful.map(step) {
+            steps.offer(self, to, 0, cost);
         }
     }
 }

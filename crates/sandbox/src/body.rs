@@ -21,6 +21,8 @@ pub struct Body {
     /// The scenario's entry that it came from, with its side and team.
     #[serde(skip)]
     pub role: Arc<Participant>,
+    #[serde(skip)]
+    pub(crate) allegiance: Allegiance,
     pub orders: Orders,
     pub position: Position,
     /// In radians, anticlockwise from east.
@@ -39,6 +41,22 @@ pub struct Body {
     pub(crate) motion: Motion,
     /// Its own stream, so that what one agent does never changes another's luck.
     luck: Pcg32,
+}
+
+/// What every look and sound asks of a role, without its texts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allegiance {
+    /// The index of the first body on the side.
+    pub side: usize,
+    is_civilian: bool,
+}
+
+impl Allegiance {
+    /// Of a body that joins these.
+    pub fn among(bodies: &[Body], role: &Participant) -> Self {
+        let side = bodies.iter().position(|it| it.role.side == role.side).unwrap_or(bodies.len());
+        Self { side, is_civilian: role.civilian }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -89,6 +107,7 @@ impl Body {
         agent: AgentId,
         name: String,
         role: Arc<Participant>,
+        allegiance: Allegiance,
         position: Position,
         numbers: &Numbers,
         seed: u64,
@@ -96,6 +115,7 @@ impl Body {
         Self {
             agent,
             name,
+            allegiance,
             orders: role.orders.clone(),
             position,
             facing: turn_between(0.0, role.facing.to_radians()),
@@ -133,7 +153,8 @@ impl Body {
     }
 
     pub fn is_opposed_to(&self, other: &Self) -> bool {
-        self.role.side != other.role.side && !self.role.civilian && !other.role.civilian
+        let (ours, theirs) = (self.allegiance, other.allegiance);
+        ours.side != theirs.side && !ours.is_civilian && !theirs.is_civilian
     }
 
     pub(crate) fn answers_to(&self, who: &str) -> bool {

@@ -11,6 +11,7 @@ use sandtable_rehearsal::World;
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::{AgentId, Runtime, Spawn, Value};
 
+use crate::body::Allegiance;
 use crate::{Body, Planar, Sandbox, position_of};
 
 #[derive(Debug, Default)]
@@ -80,6 +81,7 @@ impl Sandbox {
             agent,
             name.clone(),
             role.clone(),
+            Allegiance::among(&self.bodies, role),
             position,
             &self.numbers,
             self.script.seed,

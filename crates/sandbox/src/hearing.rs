@@ -114,9 +114,9 @@ impl Sandbox {
                 let listener = &self.bodies[index];
                 // One knows the sounds of one's own side, but not whose grenade or charge went off.
                 let is_friendly = !matches!(noise.sound, Sound::Blast | Sound::Breaching)
-                    && noise
-                        .maker
-                        .is_some_and(|maker| self.bodies[maker].role.side == listener.role.side);
+                    && noise.maker.is_some_and(|maker| {
+                        self.bodies[maker].allegiance.side == listener.allegiance.side
+                    });
                 if !listener.is_alive()
                     || (is_friendly && matches!(noise.sound, Sound::Footsteps | Sound::Engine))
                 {

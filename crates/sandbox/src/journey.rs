@@ -211,8 +211,11 @@ impl Journey {
         if self.stint.stall.seconds > WALLED_S && is_walled() {
             return Some(Cause::Walled);
         }
+        if self.stealth <= 0.0 {
+            return None;
+        }
         let has_waited = world.seconds_since(basis.planned) >= THREAT_PATIENCE_S;
-        world.known_threats(me).filter(|_| self.stealth > 0.0).find_map(|(enemy, position, _)| {
+        world.known_threats(me).find_map(|(enemy, position, _)| {
             match basis.threats.iter().find(|(planned_for, _)| *planned_for == enemy) {
                 None => Some(Cause::News("a threat has appeared")),
                 Some((_, was)) => (has_waited && was.distance_to(position) > THREAT_MOVED_M)

@@ -1,11 +1,13 @@
 //! Who sees what, and why not.
 
+use std::cell::LazyCell;
+
 use glam::DVec2;
-use sandtable_planner::{DoorState, FLOOR_HEIGHT_M, Feature, Posture, Viewpoint};
+use sandtable_planner::{DoorState, FLOOR_HEIGHT_M, Feature, Position, Posture, Viewpoint};
 
 use crate::memory::SeenGrenade;
 use crate::plane::{direction_of, turn_between};
-use crate::{Body, Contact, Planar, Sandbox};
+use crate::{Body, Contact, Memory, Planar, Sandbox};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unseen {
@@ -27,20 +29,27 @@ struct Look<'a> {
 }
 
 impl Look<'_> {
-    fn is_in_range(&self, target: Viewpoint) -> bool {
-        self.eyes.position.distance_to(target.position) <= self.range_m
+    fn is_in_range(&self, target: Position) -> bool {
+        self.eyes.position.distance_to(target) <= self.range_m
     }
 
-    fn is_in_view(&self, target: Viewpoint) -> bool {
-        let offset = target.position.at() - self.eyes.position.at();
+    fn is_in_view(&self, target: Position) -> bool {
+        let offset = target.at() - self.eyes.position.at();
         self.ahead.dot(offset) >= (self.edge_of_view - 1e-12) * offset.length()
     }
 
-    fn sees(&self, target: Viewpoint) -> bool {
-        self.is_in_range(target)
-            && self.is_in_view(target)
-            && self.world.site.terrain.can_see(self.eyes, target)
+    /// One branch for both tests, as neither can be predicted.
+    fn takes_in(&self, target: Position) -> bool {
+        self.is_in_range(target) & self.is_in_view(target)
+    }
+
+    fn reaches(&self, target: Viewpoint) -> bool {
+        self.world.site.terrain.can_see(self.eyes, target)
             && !self.world.is_smoke_between(self.eyes, target)
+    }
+
+    fn sees(&self, target: Viewpoint) -> bool {
+        self.takes_in(target.position) && self.reaches(target)
     }
 }
 
@@ -71,13 +80,13 @@ impl Sandbox {
         let obstruction = || self.site.terrain.obstructions(look.eyes, target).first().copied();
         if !body.is_alive() {
             Err(Unseen::Down)
-        } else if !look.is_in_range(target) {
+        } else if !look.is_in_range(target.position) {
             let distance_m = body.position.distance_to(target.position);
             Err(Unseen::TooFar { distance_m, range_m: look.range_m })
         } else if let Some(obstruction) = obstruction() {
             // Before the field of view, as turning round would not help.
             Err(Unseen::Behind(obstruction.feature))
-        } else if !look.is_in_view(target) {
+        } else if !look.is_in_view(target.position) {
             let turn = turn_between(body.facing, body.bearing_to(target.position.at()));
             Err(Unseen::OutOfView { degrees: turn.abs().to_degrees() })
         } else if self.is_smoke_between(look.eyes, target) {
@@ -117,6 +126,9 @@ impl Sandbox {
 
     /// A cloud does not spread through walls or floors.
     pub fn is_smoke_between(&self, from: Viewpoint, to: Viewpoint) -> bool {
+        if self.clouds.is_empty() {
+            return false;
+        }
         let (start, length_m) = (from.position.at(), from.position.at().distance(to.position.at()));
         let along = (to.position.at() - start).normalize_or_zero();
         let [low, high] =
@@ -140,37 +152,54 @@ impl Sandbox {
     /// Each body looks round now and then, and they take turns so that no tick bears them all.
     pub(crate) fn glance_in_turn(&mut self) {
         let period = self.ticks(self.numbers.glance_s).max(1);
-        for index in (0..self.bodies.len())
-            .filter(|it| (*it as u64 + self.tick).is_multiple_of(period))
-            .collect::<Vec<_>>()
-        {
+        let first = (period - self.tick % period) % period;
+        for index in (first as usize..self.bodies.len()).step_by(period as usize) {
             self.glance(index);
         }
     }
 
+    /// The bodies must have been filed where they are.
     pub(crate) fn glance(&mut self, index: usize) {
         let mut memory = std::mem::take(&mut self.bodies[index].memory);
+        memory.grenades.retain(|id, _| self.grenades.iter().any(|it| it.id == *id));
+        memory.last_glance = self.tick;
+        let me = &self.bodies[index];
+        if me.is_alive() {
+            let look = self.look(me);
+            self.notice_bodies(index, &look, &mut memory);
+            self.notice_grenades(me, &look, &mut memory);
+        }
+        self.bodies[index].memory = memory;
+        self.notice_doors(index);
+    }
+
+    fn notice_bodies(&self, index: usize, look: &Look, memory: &mut Memory) {
         let (me, tick) = (&self.bodies[index], self.tick);
-        let look = self.look(me);
         let is_alert =
             memory.last_warning.is_some_and(|it| self.seconds_since(it) <= self.numbers.alert_s);
-        for seen in self.nearby.around(me.position.at(), look.range_m).filter(|_| me.is_alive()) {
-            let other = &self.bodies[seen];
-            if seen == index || !look.sees(other.eyes()) {
-                continue;
-            }
-            let is_enemy = me.is_opposed_to(other) && !other.condition().is_out();
-            let earlier = memory.contacts.get(&seen).and_then(|it| it.surprise);
-            let surprise = if is_enemy && !is_alert { Some(tick) } else { earlier };
-            let (position, posture, condition) = (other.position, other.posture, other.condition());
-            let weapon = other.arms.in_hand().map(|it| it.weapon);
-            memory
-                .contacts
-                .insert(seen, Contact { position, posture, condition, weapon, tick, surprise });
-            memory.last_warning = is_enemy.then_some(tick).or(memory.last_warning);
-        }
-        memory.grenades.retain(|id, _| self.grenades.iter().any(|it| it.id == *id));
-        for grenade in self.grenades.iter().filter(|_| me.is_alive()) {
+        let at = me.position.at();
+        let nearby = self.nearby.places_between(at - look.range_m, at + look.range_m);
+        nearby.filter(|(seen, place)| look.takes_in(*place) && *seen != index).for_each(
+            |(seen, _)| {
+                let other = &self.bodies[seen];
+                if !look.reaches(other.eyes()) {
+                    return;
+                }
+                let (position, posture, condition) =
+                    (other.position, other.posture, other.condition());
+                let is_enemy = me.is_opposed_to(other) && !condition.is_out();
+                let surprise = (is_enemy && !is_alert).then_some(tick);
+                let weapon = other.arms.in_hand().map(|it| it.weapon);
+                let contact = Contact { position, posture, condition, weapon, tick, surprise };
+                let known = memory.contacts.entry(seen).or_insert(contact);
+                *known = Contact { surprise: surprise.or(known.surprise), ..contact };
+                memory.last_warning = is_enemy.then_some(tick).or(memory.last_warning);
+            },
+        );
+    }
+
+    fn notice_grenades(&self, me: &Body, look: &Look, memory: &mut Memory) {
+        for grenade in &self.grenades {
             let (position, place) = (grenade.position, grenade.viewpoint());
             let earshot_m =
                 if self.is_deaf(me) { self.numbers.reach_m } else { self.numbers.clatter_m };
@@ -183,22 +212,23 @@ impl Sandbox {
                 );
             }
         }
-        memory.last_glance = tick;
-        self.bodies[index].memory = memory;
-        self.notice_doors(index);
     }
 
     /// A look tells open from closed, but not shut from locked.
     pub(crate) fn notice_doors(&mut self, index: usize) {
         let me = &self.bodies[index];
-        let is_news = |door: &&usize| {
-            let (door, middle) = (**door, self.site.terrain.layout().doors[**door].middle());
-            (self.believed_state(me, door) == DoorState::Open) != self.site.is_open(door)
-                && (middle.distance_to(me.position) <= self.numbers.reach_m
-                    || self.look(me).sees(middle.eyes(Posture::Standing)))
+        let look = LazyCell::new(|| self.look(me));
+        let is_noticed = |middle: Position| {
+            middle.distance_to(me.position) <= self.numbers.reach_m
+                || (middle.distance_to(me.position) <= self.sight_range_m(me)
+                    && look.sees(middle.eyes(Posture::Standing)))
         };
-        for door in self.site.changed_doors.iter().filter(is_news).copied().collect::<Vec<_>>() {
-            self.learn_of_door(index, door);
-        }
+        let is_news = |door: &usize| {
+            (self.believed_state(me, *door) == DoorState::Open) != self.site.is_open(*door)
+                && is_noticed(self.site.terrain.layout().doors[*door].middle())
+        };
+        let news: Vec<usize> = self.site.changed_doors.iter().copied().filter(is_news).collect();
+        drop(look);
+        news.into_iter().for_each(|door| self.learn_of_door(index, door));
     }
 }

@@ -6,6 +6,8 @@ use glam::DVec2;
 
 use super::Segment;
 
+const USUAL_SIDE_M: f64 = 4.0;
+
 /// Squares numbered row by row from `origin`, which is the least corner of the first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Raster {
@@ -17,35 +19,55 @@ pub(crate) struct Raster {
 
 impl Raster {
     /// The squares within `pad` of a segment, and perhaps a few more, as a run in each row.
+    #[inline]
     pub fn touched(self, segment: Segment, pad: f64) -> impl Iterator<Item = Range<usize>> {
-        let [from, to] = segment.ends().map(|end| (end - self.origin) / self.side);
+        let (from, to) = (self.in_squares(segment.from), self.in_squares(segment.to));
         let (low, high) = if from.y <= to.y { (from, to) } else { (to, from) };
         let pad = pad / self.side + 1e-9;
         let is_level = high.y - low.y < 1e-9;
         let lean = (high.x - low.x) / (high.y - low.y);
-        let x_at = move |y: f64| low.x + (y.clamp(low.y, high.y) - low.y) * lean;
+        let x_at = move |y: f64| low.x + (lesser(greater(y, low.y), high.y) - low.y) * lean;
         span(low.y - pad, high.y + pad, self.rows).map(move |row| {
-            let y = row as f64;
+            let y = f64::from(row as u32);
             let (a, b) =
                 if is_level { (low.x, high.x) } else { (x_at(y - pad), x_at(y + 1.0 + pad)) };
-            self.run(row, a.min(b) - pad, a.max(b) + pad)
+            self.run(row, lesser(a, b) - pad, greater(a, b) + pad)
         })
     }
 
     /// The squares that a box overlaps, given its diagonal.
     fn covered(self, diagonal: Segment) -> impl Iterator<Item = Range<usize>> {
-        let [low, high] = diagonal.ends().map(|end| (end - self.origin) / self.side);
+        let [low, high] = diagonal.ends().map(|end| self.in_squares(end));
         span(low.y, high.y, self.rows).map(move |row| self.run(row, low.x, high.x))
     }
 
+    #[inline]
+    fn in_squares(self, point: DVec2) -> DVec2 {
+        (point - self.origin) / self.side
+    }
+
+    #[inline]
     fn run(self, row: usize, from: f64, to: f64) -> Range<usize> {
         let columns = span(from, to, self.columns);
         row * self.columns + columns.start..row * self.columns + columns.end
     }
 }
 
+/// It goes through `u32`, to which a float converts in a third of the instructions.
+#[inline]
 fn span(from: f64, to: f64, count: usize) -> Range<usize> {
-    (from as usize).min(count)..((to + 1.0) as usize).min(count)
+    (from as u32 as usize).min(count)..((to + 1.0) as u32 as usize).min(count)
+}
+
+/// These two are one instruction each, as they have no rule for what is not a number.
+#[inline]
+fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline]
+fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 /// Finds the things near a line. One thing may be found more than once.
@@ -60,19 +82,24 @@ pub(crate) struct Buckets {
 impl Buckets {
     /// Each segment is filed wherever it is within `pad`.
     pub fn of_segments(segments: &[Segment], pad: f64) -> Self {
-        Self::new(segments, pad, |raster, segment| raster.touched(segment, pad))
+        Self::with_side(segments, pad, USUAL_SIDE_M)
+    }
+
+    /// The same, in squares of at least this size.
+    pub fn with_side(segments: &[Segment], pad: f64, side_m: f64) -> Self {
+        Self::new(segments, pad, side_m, |raster, segment| raster.touched(segment, pad))
     }
 
     pub fn of_boxes(diagonals: &[Segment]) -> Self {
-        Self::new(diagonals, 0.0, Raster::covered)
+        Self::new(diagonals, 0.0, USUAL_SIDE_M, Raster::covered)
     }
 
     fn new<I: Iterator<Item = Range<usize>>>(
         segments: &[Segment],
         pad: f64,
+        least_side_m: f64,
         squares: impl Fn(Raster, Segment) -> I,
     ) -> Self {
-        const LEAST_SIDE_M: f64 = 4.0;
         const MOST_FILED: usize = 2_000_000;
         // So that a few things far apart do not make a vast index.
         let most_across = (segments.len() as f64).sqrt() * 4.0 + 16.0;
@@ -85,7 +112,7 @@ impl Buckets {
             let [columns, rows] = (size / side).to_array().map(|across| across as usize + 1);
             Raster { origin: all.from - pad, side, columns, rows }
         };
-        let mut raster = raster_of(LEAST_SIDE_M.max(size.max_element() / most_across));
+        let mut raster = raster_of(least_side_m.max(size.max_element() / most_across));
         // Nor may many things that each reach across most of it.
         let most_filed = MOST_FILED.max(8 * segments.len());
         let is_too_fine = |raster: Raster| {
@@ -112,15 +139,30 @@ impl Buckets {
         Self { raster, starts, things: filed.into_iter().map(|(_, thing)| thing).collect() }
     }
 
-    /// What was filed within `pad` of a segment.
-    pub fn near(&self, segment: Segment, pad: f64) -> impl Iterator<Item = usize> {
-        let runs = self.raster.touched(segment, pad);
-        runs.flat_map(|run| {
-            &self.things[self.starts[run.start] as usize..self.starts[run.end] as usize]
-        })
-        .map(|thing| *thing as usize)
+    /// Square by square.
+    pub fn things(&self) -> &[u32] {
+        &self.things
     }
 
+    /// The parts of [`things`](Self::things) that were filed within `pad` of a segment.
+    #[inline]
+    pub fn parts_near(&self, segment: Segment, pad: f64) -> impl Iterator<Item = Range<usize>> {
+        self.raster.touched(segment, pad).map(|run| self.part(run))
+    }
+
+    #[inline]
+    fn part(&self, squares: Range<usize>) -> Range<usize> {
+        self.starts[squares.start] as usize..self.starts[squares.end] as usize
+    }
+
+    /// What was filed within `pad` of a segment.
+    #[inline]
+    pub fn near(&self, segment: Segment, pad: f64) -> impl Iterator<Item = usize> {
+        let things = self.parts_near(segment, pad).flat_map(|part| &self.things[part]);
+        things.map(|thing| *thing as usize)
+    }
+
+    #[inline]
     pub fn at(&self, point: DVec2) -> impl Iterator<Item = usize> {
         self.near(Segment::point(point), 0.0)
     }

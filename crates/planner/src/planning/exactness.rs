@@ -17,7 +17,7 @@ struct Plain {
 
 impl Steps for Plain {
     fn make_room(&mut self, _: usize) {}
-    fn may_help(&self, _: Node, _: f64) -> bool {
+    fn may_help(&self, _: Node, _: Run, _: f64) -> bool {
         true
     }
 

@@ -5,10 +5,10 @@ use std::f64::consts::SQRT_2;
 use glam::DVec2;
 
 use crate::Point;
-use crate::geometry::{Raster, Segment};
+use crate::geometry::{Raster, SLACK, Segment};
 use crate::search::Node;
 use crate::terrain::{Fixed, Solidity};
-use crate::tiles::NEIGHBOURS;
+use crate::tiles::{NEIGHBOURS, offsets};
 
 const LONGEST_CELLS: usize = 250;
 const WIDEST_CELLS: usize = 200;
@@ -28,6 +28,7 @@ pub(super) struct Grid {
     rows: usize,
     /// For each cell, a bit for each neighbour that a body can walk to.
     exits: Vec<u8>,
+    offsets: [Node; 8],
 }
 
 impl Grid {
@@ -67,9 +68,9 @@ impl Grid {
         [columns, rows]: [usize; 2],
     ) -> Self {
         let origin = start - along.rotate(DVec2::from(start_cell.map(|it| it as f64)) * cell_m);
-        let exits = vec![u8::MAX; columns * rows];
-        let mut grid = Self { origin, along, cell_m, columns, rows, exits };
-        grid.draw_the_edges(fixed);
+        let (exits, offsets) = (vec![0; columns * rows], offsets(columns));
+        let mut grid = Self { origin, along, cell_m, columns, rows, exits, offsets };
+        grid.join_what_is_on_the_map(fixed);
         let (spine, half_width_m) = grid.spine();
         let barriers = fixed.barriers.each_near(spine, half_width_m).filter(|it| it.floor == 0);
         for barrier in
@@ -80,18 +81,25 @@ impl Grid {
         grid
     }
 
-    fn draw_the_edges(&mut self, fixed: &Fixed) {
+    fn join_what_is_on_the_map(&mut self, fixed: &Fixed) {
         let is_all_on_the_map = self.corners().iter().all(|it| fixed.is_on_the_map((*it).into()));
-        for row in 0..self.rows {
-            for column in 0..self.columns {
-                let cell = row * self.columns + column;
-                let is_on_rim =
-                    [0, self.rows - 1].contains(&row) || [0, self.columns - 1].contains(&column);
-                let is_off = !is_all_on_the_map && !fixed.is_on_the_map(self.middle(cell as Node));
-                for way in (0..8).filter(|_| is_on_rim || is_off) {
-                    if is_off || self.beside(column, row, way).is_none() {
-                        self.cut(column, row, way);
-                    }
+        // All bits or none for each cell, within a border of none.
+        let width = self.columns + 2;
+        let mut present = vec![0; width * (self.rows + 2)];
+        for (row, cells) in (0..self.rows as u32).zip(present[width..].chunks_mut(width)) {
+            let cells = &mut cells[1..=self.columns];
+            cells.fill(u8::MAX);
+            for (column, cell) in (0_u32..).zip(cells).take_while(|_| !is_all_on_the_map) {
+                let middle = self.on_the_map(DVec2::new(column.into(), row.into()));
+                *cell *= u8::from(fixed.is_on_the_map(middle));
+            }
+        }
+        for (row, exits) in self.exits.chunks_mut(self.columns).enumerate() {
+            let first = (row + 1) * width + 1;
+            for (way, (across, up)) in NEIGHBOURS.into_iter().enumerate() {
+                let beside = &present[first.wrapping_add_signed(up * width as isize + across)..];
+                for ((exits, here), there) in exits.iter_mut().zip(&present[first..]).zip(beside) {
+                    *exits |= here & there & (1 << way);
                 }
             }
         }
@@ -102,37 +110,33 @@ impl Grid {
     fn draw(&mut self, edge: Segment, radius_m: f64) {
         let edge = Segment::new(self.in_cells(edge.from), self.in_cells(edge.to));
         let (radius, normal) = (radius_m / self.cell_m, edge.vector().perp().normalize());
+        let (length, direction) = (edge.length(), -normal.perp());
+        let (beside, sure) = (0.0..=length, radius - 10.0 * SLACK);
         // A step belongs to the square that holds its middle, and reaches half a diagonal from there.
         for cell in self.raster().touched(edge, radius + SQRT_2 / 2.0).flatten() {
-            let (column, row) = (cell % self.columns, cell / self.columns);
-            let from = DVec2::new(column as f64, row as f64);
-            let side_of_from = normal.dot(from - edge.from);
+            let from = self.column_and_row(cell as Node);
+            let [side_of_from, along] = [normal, direction].map(|it| it.dot(from - edge.from));
             for (way, (across, up)) in NEIGHBOURS.into_iter().enumerate().take(4) {
                 let stride = DVec2::new(across as f64, up as f64);
                 let side_of_to = side_of_from + normal.dot(stride);
-                if self.exits[cell] >> way & 1 == 1
-                    && side_of_from.min(side_of_to) < radius
-                    && side_of_from.max(side_of_to) > -radius
-                    && Segment::new(from, from + stride).comes_within(edge, radius)
+                let nearest = side_of_from.min(side_of_to).max(-side_of_from.max(side_of_to));
+                // Away from the edge's ends, how near the step comes to its line decides.
+                let is_surely_cut = || {
+                    nearest < sure
+                        && beside.contains(&along)
+                        && beside.contains(&(along + direction.dot(stride)))
+                };
+                if nearest < radius
+                    && self.exits[cell] >> way & 1 == 1
+                    && (is_surely_cut()
+                        || Segment::new(from, from + stride).comes_within(edge, radius))
                 {
-                    self.cut(column, row, way);
+                    let other = self.beside(cell as Node, way);
+                    self.exits[cell] &= !(1 << way);
+                    self.exits[other as usize] &= !(1 << (way + 4));
                 }
             }
         }
-    }
-
-    fn cut(&mut self, column: usize, row: usize, way: usize) {
-        self.exits[row * self.columns + column] &= !(1 << way);
-        if let Some(other) = self.beside(column, row, way) {
-            self.exits[other] &= !(1 << ((way + 4) % 8));
-        }
-    }
-
-    fn beside(&self, column: usize, row: usize, way: usize) -> Option<usize> {
-        let (across, up) = NEIGHBOURS[way];
-        let column = column.checked_add_signed(across).filter(|it| *it < self.columns)?;
-        let row = row.checked_add_signed(up).filter(|it| *it < self.rows)?;
-        Some(row * self.columns + column)
     }
 
     fn raster(&self) -> Raster {
@@ -159,21 +163,30 @@ impl Grid {
     }
 
     #[inline]
-    pub fn middle(&self, cell: Node) -> DVec2 {
+    fn column_and_row(&self, cell: Node) -> DVec2 {
         let columns = self.columns as Node;
-        self.on_the_map(DVec2::new((cell % columns).into(), (cell / columns).into()))
+        DVec2::new((cell % columns).into(), (cell / columns).into())
     }
 
-    /// Each with its distance.
     #[inline]
-    pub fn neighbours(&self, cell: Node) -> impl Iterator<Item = (Node, f64)> + use<> {
-        let (exits, columns, cell_m) =
-            (self.exits[cell as usize], self.columns as isize, self.cell_m);
-        (0..8).filter(move |way| exits >> way & 1 == 1).map(move |way| {
-            let (across, up) = NEIGHBOURS[way];
-            let distance_m = if way % 2 == 0 { cell_m } else { cell_m * SQRT_2 };
-            ((cell as isize + up * columns + across) as Node, distance_m)
-        })
+    pub fn middle(&self, cell: Node) -> DVec2 {
+        self.on_the_map(self.column_and_row(cell))
+    }
+
+    #[inline]
+    pub fn exits(&self, cell: Node) -> u8 {
+        self.exits[cell as usize]
+    }
+
+    /// It means nothing unless that way is an exit.
+    #[inline]
+    pub fn beside(&self, cell: Node, way: usize) -> Node {
+        cell.wrapping_add(self.offsets[way])
+    }
+
+    #[inline]
+    pub fn step_m(&self, way: usize) -> f64 {
+        self.cell_m * [1.0, SQRT_2][way % 2]
     }
 
     /// Those whose middles are within some cells of a point.

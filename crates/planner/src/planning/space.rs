@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3};
 
 use super::cover::Refuge;
+use super::footings::{COVERS, Footings};
 use super::grid::Grid;
-use super::surveyor::{Footing, Step, Surveyor};
+use super::surveyor::{Footing, RUNS, Step, Surveyor};
 use crate::geometry::{SLACK, Segment};
 use crate::search::{Graph, Node, Run, Steps};
 use crate::terrain::{Landmarks, OUTSIDE, Region};
+use crate::tiles::Ways;
 use crate::{Action, Cover, Position, Survey};
 
 /// How many cells away an exact point finds its links to the grid. The first gives a start that is
@@ -48,7 +50,10 @@ pub(super) struct Space<'a> {
     ramps: BTreeMap<Node, Vec<Node>>,
     has_ramp: Vec<bool>,
     /// Worked out when the search first asks.
-    footings: Vec<Option<Footing>>,
+    footings: Footings,
+    /// The cost of a step between plain cells and the run after it: by the run before it, whether it
+    /// is diagonal, and the kind of cover that it leads to. No other ground is cheaper.
+    plain_prices: [[[(f64, Run); COVERS.len()]; 2]; RUNS],
 }
 
 impl<'a> Space<'a> {
@@ -62,7 +67,15 @@ impl<'a> Space<'a> {
         let ends: Vec<End> = std::iter::once(start).chain(goals).map(end).collect();
         let count = grid.cell_count() + ends.len();
         let (spine, half_width_m) = grid.spine();
+        let plain_price = |run: usize, way, cover| {
+            let to = Footing { altitude_m: 0.0, speed: 1.0, cover };
+            let (cost, run) = surveyor.price(grid.step_m(way), 0.0, to, Action::Move, run as Run);
+            (cost.total(), run)
+        };
         let mut space = Self {
+            plain_prices: std::array::from_fn(|run| {
+                [0, 1].map(|way| COVERS.map(|cover| plain_price(run, way, cover)))
+            }),
             surveyor,
             landmarks,
             first_end: grid.cell_count() as Node,
@@ -72,7 +85,7 @@ impl<'a> Space<'a> {
             entrances: landmarks.entrances_near(spine, half_width_m + REACH_OF_A_LANDMARK),
             ramps: BTreeMap::new(),
             has_ramp: vec![false; grid.cell_count()],
-            footings: vec![None; count],
+            footings: Footings::new(count),
             grid,
             ends,
             aim,
@@ -96,6 +109,11 @@ impl<'a> Space<'a> {
         self.footings.len()
     }
 
+    /// Of the cheapest step from one cell to the next.
+    pub fn step_cost(&self) -> f64 {
+        self.plain_prices[0][0][0].0
+    }
+
     fn is_coarse(&self) -> bool {
         self.grid.cell_m > 1.0
     }
@@ -103,8 +121,7 @@ impl<'a> Space<'a> {
     fn node_of(&mut self, landmark: usize) -> Node {
         *self.nodes.entry(landmark).or_insert_with(|| {
             self.met.push(landmark);
-            self.footings.push(None);
-            self.footings.len() as Node - 1
+            self.footings.add()
         })
     }
 
@@ -158,10 +175,13 @@ impl<'a> Space<'a> {
 
     #[inline]
     fn footing(&mut self, node: Node) -> Footing {
-        self.footings[node as usize].unwrap_or_else(|| {
-            let footing = self.surveyor.footing(self.position(node));
-            *self.footings[node as usize].insert(footing)
-        })
+        self.footings.get(node).unwrap_or_else(|| self.survey(node))
+    }
+
+    fn survey(&mut self, node: Node) -> Footing {
+        let footing = self.surveyor.footing(self.position(node));
+        self.footings.set(node, footing);
+        footing
     }
 
     fn step(&mut self, node: Node, action: Action) -> Step {
@@ -220,6 +240,29 @@ impl<'a> Space<'a> {
         (1..count).map(step).chain([to]).collect()
     }
 
+    #[inline]
+    fn step_to_neighbours(&mut self, cell: Node, run: Run, steps: &mut impl Steps) {
+        let (altitude_m, before) = (self.footing(cell).altitude_m, usize::from(run));
+        let helpful = Ways::among(self.grid.exits(cell), |way| {
+            let to = self.grid.beside(cell, way);
+            let (least_cost, run) = self.plain_prices[before][way % 2][self.footings.kind(to)];
+            steps.may_help(to, run, least_cost)
+        });
+        for way in helpful {
+            let to = self.grid.beside(cell, way);
+            let footing = self.footing(to);
+            let (cost, run) = if altitude_m == 0.0 && self.footings.is_plain(to) {
+                self.plain_prices[before][way % 2][self.footings.kind(to)]
+            } else {
+                let step_m = self.grid.step_m(way);
+                let (cost, run) =
+                    self.surveyor.price(step_m, altitude_m, footing, Action::Move, run);
+                (cost.total(), run)
+            };
+            steps.offer(self, to, run, cost);
+        }
+    }
+
     fn follow_links(&mut self, node: Node, run: Run, steps: &mut impl Steps) {
         let from = self.step(node, Action::Move);
         let is_rough = self.is_coarse()
@@ -229,7 +272,7 @@ impl<'a> Space<'a> {
         for (to, action) in links {
             let least_s = self.position(to).at().distance(from.position.at())
                 / self.surveyor.settings.walk_m_per_s;
-            if steps.may_help(to, least_s) {
+            if steps.may_help(to, 0, least_s) {
                 let end = self.step(to, action);
                 let (cost, run) = if is_rough && action == Action::Move {
                     self.surveyor.price_all(from, self.rough_steps(from, end).into_iter(), run)
@@ -257,7 +300,8 @@ impl<'a> Space<'a> {
     }
 
     fn visited(&self) -> impl Iterator<Item = (Position, Footing)> {
-        (0..).zip(&self.footings).filter_map(|(node, it)| it.map(|it| (self.position(node), it)))
+        let nodes = 0..self.node_count() as Node;
+        nodes.filter_map(|node| self.footings.get(node).map(|it| (self.position(node), it)))
     }
 
     pub fn report_to(&self, survey: &mut Survey) {
@@ -268,7 +312,10 @@ impl<'a> Space<'a> {
     }
 
     pub fn is_hemmed_in(&self) -> bool {
-        self.grid.rim().any(|cell| self.footings[cell].is_some_and(|it| it.cover != Cover::Exposed))
+        self.grid
+            .rim()
+            .filter_map(|cell| self.footings.get(cell as Node))
+            .any(|it| it.cover != Cover::Exposed)
     }
 
     pub fn has_reached_the_edge(&self) -> bool {
@@ -283,7 +330,7 @@ impl Graph for Space<'_> {
     /// The time to walk straight there, through the air if need be.
     #[inline]
     fn estimate(&self, node: Node) -> f64 {
-        let (Some(goal), Some(footing)) = (self.goal, self.footings[node as usize]) else {
+        let (Some(goal), Some(footing)) = (self.goal, self.footings.get(node)) else {
             return 0.0;
         };
         let here = self.position(node).at().extend(footing.altitude_m);
@@ -300,15 +347,7 @@ impl Graph for Space<'_> {
 
     fn expand(&mut self, node: Node, run: Run, steps: &mut impl Steps) {
         if node < self.first_end {
-            let altitude_m = self.footing(node).altitude_m;
-            for (to, distance_m) in self.grid.neighbours(node) {
-                if steps.may_help(to, 0.0) {
-                    let footing = self.footing(to);
-                    let (cost, run) =
-                        self.surveyor.price(distance_m, altitude_m, footing, Action::Move, run);
-                    steps.offer(self, to, run, cost.total());
-                }
-            }
+            self.step_to_neighbours(node, run, steps);
         }
         if node >= self.first_end || self.has_ramp[node as usize] {
             self.follow_links(node, run, steps);

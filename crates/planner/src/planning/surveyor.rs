@@ -1,7 +1,8 @@
 //! What a place is like for the one who is moving, and what a step to it costs.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
+use super::watcher::Watcher;
 use crate::geometry::Segment;
 use crate::search::Run;
 use crate::terrain::{Region, STAIRS_SPEED, Solidity, uphill_delay};
@@ -11,6 +12,8 @@ use crate::{Action, Cost, Cover, DoorState, Position, Posture, Settings, Terrain
 /// them. At a rush, two cells take about half a second.
 const EXPOSED_FACTORS: [f64; 7] = [1.2, 1.5, 3.0, 6.0, 12.0, 25.0, 50.0];
 const LONGEST_RUN: Run = EXPOSED_FACTORS.len() as Run;
+/// How many lengths a run can have, from none.
+pub(super) const RUNS: usize = LONGEST_RUN as usize + 1;
 /// The run with which one leaves prone cover, as getting up takes about as long as rushing this many
 /// cells. Otherwise the cheapest path would weave along the cover's edge, to be crawled in full view.
 const RUN_OF_GETTING_UP: Run = 4;
@@ -36,8 +39,7 @@ pub(super) struct Step {
 pub(super) struct Surveyor<'a> {
     pub terrain: &'a Terrain,
     pub settings: &'a Settings,
-    /// Each threat's eyes, and its range.
-    watchers: Vec<(DVec3, f64)>,
+    watchers: Vec<Watcher<'a>>,
     /// What each length of run adds, as a multiple of the walking time.
     exposure_prices: [f64; EXPOSED_FACTORS.len()],
     /// The same for crawling, unless being seen matters too little to crawl at all.
@@ -46,18 +48,17 @@ pub(super) struct Surveyor<'a> {
 
 impl<'a> Surveyor<'a> {
     pub fn new(terrain: &'a Terrain, settings: &'a Settings) -> Self {
-        let watchers = settings.threats.iter().map(|it| (terrain.in_space(it.eyes), it.range_m));
+        let watchers = settings.threats.iter().map(|it| Watcher::new(terrain, it));
         let exposure_prices = EXPOSED_FACTORS.map(|it| (it - 1.0) * settings.exposure_weight);
         let crawling_price = Some(settings.walk_m_per_s / settings.crawl_m_per_s - 1.0)
             .filter(|price| *price < exposure_prices[usize::from(RUN_OF_GETTING_UP)]);
         Self { terrain, settings, watchers: watchers.collect(), exposure_prices, crawling_price }
     }
 
+    #[inline]
     pub fn is_seen(&self, at: DVec2, altitude_m: f64, posture: Posture) -> bool {
         let head = at.extend(altitude_m + posture.height_m());
-        self.watchers.iter().any(|(eyes, range_m)| {
-            eyes.distance_squared(head) <= range_m * range_m && self.terrain.is_in_view(*eyes, head)
-        })
+        self.watchers.iter().any(|it| it.sees(head))
     }
 
     fn cover(&self, at: DVec2, altitude_m: f64) -> Cover {

@@ -6,7 +6,9 @@ use std::f64::consts::{SQRT_2, TAU};
 use glam::DVec2;
 
 use super::rooms::Rooms;
-use crate::geometry::{Buckets, SLACK, Segment, box_around, contains, direction_of, sides};
+use crate::geometry::{
+    Buckets, Crossings, SLACK, Segment, box_around, contains, direction_of, sides,
+};
 use crate::{FLOOR_HEIGHT_M, Feature, Layout, Point, Position, Wall};
 
 /// How far an end may miss a wall and still be on it.
@@ -51,6 +53,7 @@ struct Block {
 pub(crate) struct Barriers {
     all: Vec<Barrier>,
     index: Buckets,
+    crossings: Crossings,
     blocks: Vec<Block>,
     block_index: Buckets,
 }
@@ -88,13 +91,20 @@ impl Barriers {
         let edges: Vec<Segment> = all.iter().map(|barrier| barrier.edge).collect();
         let boxes: Vec<Segment> = blocks.iter().map(|block| box_around(&block.outline)).collect();
         let index = Buckets::of_segments(&edges, layout.body_radius_m);
-        let mut barriers = Self { all, index, blocks, block_index: Buckets::of_boxes(&boxes) };
+        let (crossings, block_index) = (Crossings::new(&edges), Buckets::of_boxes(&boxes));
+        let mut barriers = Self { all, index, crossings, blocks, block_index };
         barriers.mark_the_small(rooms, 2.0 * layout.body_radius_m + ELBOW_ROOM_M);
         barriers
     }
 
     pub fn all(&self) -> &[Barrier] {
         &self.all
+    }
+
+    /// Whether one that a line crosses, or very nearly does, passes a test.
+    #[inline]
+    pub fn any_across(&self, line: Segment, passes: impl Fn(&Barrier) -> bool) -> bool {
+        self.crossings.any(line, |barrier| passes(&self.all[barrier]))
     }
 
     /// At least those that are within a body's radius of a line, and `further_m` beyond.

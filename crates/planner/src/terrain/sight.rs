@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Solidity;
+use super::barriers::Barrier;
 use crate::geometry::{SLACK, Segment};
 use crate::{FLOOR_HEIGHT_M, Feature, Point, Position, Terrain, Viewpoint};
 
@@ -45,7 +45,29 @@ impl Terrain {
     }
 
     pub(crate) fn is_in_view(&self, from: DVec3, to: DVec3) -> bool {
-        !self.upright_between(from, to).any(|_| true) && self.level_between(from, to).is_none()
+        let line = Segment::new(from.truncate(), to.truncate());
+        let bars = |it: &Barrier| self.share_barred_by(it, from, to).is_some();
+        !(line.vector().is_finite() && self.fixed.barriers.any_across(line, bars))
+            && self.clears_the_levels(from, to)
+    }
+
+    /// Whether a line meets no ground, floor or roof.
+    #[inline]
+    pub(super) fn clears_the_levels(&self, from: DVec3, to: DVec3) -> bool {
+        let is_downstairs = |end: DVec3| (SLACK..FLOOR_HEIGHT_M - SLACK).contains(&end.z);
+        (self.layout().relief.is_none() && is_downstairs(from) && is_downstairs(to))
+            || self.level_between(from, to).is_none()
+    }
+
+    /// How far along a line a barrier stops it.
+    #[inline]
+    pub(super) fn share_barred_by(&self, barrier: &Barrier, from: DVec3, to: DVec3) -> Option<f64> {
+        let line = Segment::new(from.truncate(), to.truncate());
+        // Whoever is in the very plane of a door is seen from both sides.
+        let share = line.crossing(barrier.edge).filter(|it| (SLACK..1.0 - SLACK).contains(it))?;
+        let height_m = self.height_above_ground(from.lerp(to, share));
+        let is_level_with_it = (barrier.bottom_m..=barrier.top_m).contains(&height_m);
+        (is_level_with_it && !self.stands_open(barrier)).then_some(share)
     }
 
     fn height_above_ground(&self, point: DVec3) -> f64 {
@@ -56,15 +78,9 @@ impl Terrain {
         let line = Segment::new(from.truncate(), to.truncate());
         let nearby = line.vector().is_finite().then(|| self.fixed.barriers.near(line, 0.0));
         nearby.into_iter().flatten().filter_map(move |barrier| {
-            // Whoever is in the very plane of a door is seen from both sides.
-            let share =
-                line.crossing(barrier.edge).filter(|it| (SLACK..1.0 - SLACK).contains(it))?;
-            let is_open = matches!(barrier.solidity, Solidity::Leaf(door) if self.is_open(door));
-            let height_m = self.height_above_ground(from.lerp(to, share));
-            (!is_open && (barrier.bottom_m..=barrier.top_m).contains(&height_m)).then(|| {
-                let normal = barrier.edge.vector().perp().normalize().into();
-                Obstruction { feature: barrier.feature, share, normal }
-            })
+            let share = self.share_barred_by(barrier, from, to)?;
+            let normal = barrier.edge.vector().perp().normalize().into();
+            Some(Obstruction { feature: barrier.feature, share, normal })
         })
     }
 

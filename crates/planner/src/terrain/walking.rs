@@ -171,8 +171,6 @@ impl Terrain {
     }
 
     fn solids(&self, line: Segment, floor: u8) -> impl Iterator<Item = &Barrier> {
-        let is_open =
-            |it: &Barrier| matches!(it.solidity, Solidity::Leaf(door) if self.is_open(door));
-        self.fixed.struck(line, floor).filter(move |barrier| !is_open(barrier))
+        self.fixed.struck(line, floor).filter(|barrier| !self.stands_open(barrier))
     }
 }
