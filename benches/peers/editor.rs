@@ -1,1 +1,9 @@
-pub fn measure() {}
+//! The editor: how soon it has checked a large project, and drawn a large chart.
+
+mod checking;
+mod frames;
+
+pub fn measure() {
+    checking::measure();
+    frames::measure();
+}

@@ -177,7 +177,7 @@ impl App {
         });
         if typed.map(|(text, _)| text) != self.preview.as_ref().map(|(text, _)| text) {
             self.preview = typed.map(|(text, edit)| {
-                let mut preview = Session::new(self.session.project().clone(), worlds::rules);
+                let mut preview = self.session.scratch_copy();
                 // A refusal is shown when the draft is committed.
                 let _ = preview.apply(edit.clone());
                 (text.clone(), preview)

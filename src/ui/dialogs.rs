@@ -6,7 +6,7 @@ use egui::{Align, Align2, Button, Id, Key, Layout, Modal, TextEdit, Ui, vec2};
 use sandtable_model::cases::{Case, Casebook};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::{Behavior, Descriptors, Scenario};
-use sandtable_project::{ChartRef, Edit, Session, Symbol};
+use sandtable_project::{ChartRef, Edit, Symbol};
 
 use super::commands;
 use super::context::{Cx, Request};
@@ -16,7 +16,6 @@ use super::run::Control;
 use super::view::{Navigation, Subject};
 use super::widgets::{self, Chooser, Item};
 use super::{inspector, library};
-use crate::worlds;
 
 const WIDTH: f32 = 420.0;
 
@@ -149,8 +148,7 @@ impl Body {
                 buttons(ui, &["OK"], false).or(is_entered.then_some(0))?;
                 // Tried on a copy, so that a refusal can be shown here and the name mended.
                 let edit = make(text.trim());
-                let trial =
-                    Session::new(cx.session.project().clone(), worlds::rules).apply(edit.clone());
+                let trial = cx.session.scratch_copy().apply(edit.clone());
                 trial
                     .map(|_| Request::Edit(edit))
                     .map_err(|refused| *refusal = refused.to_string())

@@ -25,17 +25,20 @@ pub(crate) fn annotate(outline: &Outline, polylines: Vec<Vec<Vec2>>) -> Vec<Rout
     let mut routes: Vec<Route> = (links.clone().zip(polylines))
         .map(|(link, points)| Route {
             id: link.connector.id.clone(),
+            ends: [link.from, link.to],
             interrupt: link.connector.interrupt,
             priority: link.priority,
             badge: link.has_badge.then(|| space.place_badge(&points)),
             label: None,
             has_comment: !link.connector.comment.trim().is_empty(),
+            bounds: Rect::default(),
             points,
         })
         .collect();
     // Labels come after all badges, because they have more spots to choose from.
     for (link, route) in links.zip(&mut routes) {
         route.label = link.label.clone().map(|label| space.place_label(label, &route.points));
+        route.bounds = route.rects().reduce(Rect::union).unwrap_or_default();
     }
     routes
 }

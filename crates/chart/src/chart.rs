@@ -33,7 +33,7 @@ impl Chart {
     }
 
     fn of(shapes: Vec<Shape>, routes: Vec<Route>) -> Self {
-        let rects = shapes.iter().map(Shape::footprint).chain(routes.iter().flat_map(Route::rects));
+        let rects = shapes.iter().map(Shape::footprint).chain(routes.iter().map(|it| it.bounds));
         let bounds = rects.reduce(Rect::union).unwrap_or_default();
         Self { shapes, routes, bounds }
     }
@@ -55,6 +55,7 @@ impl Chart {
     pub fn route_at(&self, point: Vec2, tolerance: f32) -> Option<&Route> {
         self.routes
             .iter()
+            .filter(|route| route.bounds.grown(tolerance).contains(point))
             .map(|route| (route.distance_to(point), route))
             .filter(|(distance, _)| *distance <= tolerance)
             .min_by(|a, b| a.0.total_cmp(&b.0))

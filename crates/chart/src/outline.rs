@@ -28,9 +28,9 @@ impl<'a> Outline<'a> {
     pub fn new(variant: &'a Variant, is_behavior: &dyn Fn(&str) -> bool) -> Self {
         let mut shapes = Vec::new();
         let mut numbers = BTreeMap::new();
-        for element in &variant.elements {
+        for (position, element) in variant.elements.iter().enumerate() {
             numbers.entry(element.id.as_str()).or_insert_with(|| {
-                shapes.push(Shape::new(element, variant, is_behavior));
+                shapes.push(Shape::new(variant, position, is_behavior));
                 shapes.len() - 1
             });
         }

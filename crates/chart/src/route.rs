@@ -12,6 +12,8 @@ pub const BADGE_RADIUS: f32 = 8.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     pub id: Id,
+    /// Its source and its target, as positions among the chart's shapes.
+    pub ends: [usize; 2],
     /// Two or more, from the source's outline to the target's. Each segment is level or upright.
     pub points: Vec<Vec2>,
     pub interrupt: bool,
@@ -21,6 +23,8 @@ pub struct Route {
     pub badge: Option<Vec2>,
     pub label: Option<Label>,
     pub has_comment: bool,
+    /// Holds its line, its badge and its label.
+    pub bounds: Rect,
 }
 
 /// A connector's bindings.

@@ -41,6 +41,8 @@ pub struct Tag {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub id: Id,
+    /// Its position among the variant's elements.
+    pub element: usize,
     pub kind: ShapeKind,
     pub rect: Rect,
     /// Half the height for a condition, which makes it a pill.
@@ -54,10 +56,11 @@ pub struct Shape {
 impl Shape {
     /// The element's shape, centred on the origin.
     pub(crate) fn new(
-        element: &Element,
         variant: &Variant,
+        position: usize,
         is_behavior: &dyn Fn(&str) -> bool,
     ) -> Self {
+        let element = &variant.elements[position];
         let kind = kind_of(element, is_behavior);
         let is_element = |mark: &Option<Id>| mark.as_ref() == Some(&element.id);
         let marks = Marks {
@@ -79,6 +82,7 @@ impl Shape {
 
         Self {
             id: element.id.clone(),
+            element: position,
             kind,
             rect,
             corner_radius,
@@ -98,7 +102,7 @@ impl Shape {
     /// Whether the point is inside the rounded outline or on a tag.
     pub fn contains(&self, point: Vec2) -> bool {
         let core = self.rect.grown(-self.corner_radius);
-        core.nearest_to(point).distance(point) <= self.corner_radius
+        (self.rect.contains(point) && core.nearest_to(point).distance(point) <= self.corner_radius)
             || self.tags.iter().any(|tag| tag.rect.contains(point))
     }
 

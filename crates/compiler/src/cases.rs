@@ -15,7 +15,7 @@ use sandtable_model::{
     Category, Descriptor, Descriptors, Globals, Place, Problem, Project, Variable,
 };
 
-use crate::lower::Lowered;
+use crate::lower::{Lowered, Part};
 use charts::Origin;
 pub use library::{Fit, KnownCase, KnownGoal, Library};
 
@@ -139,14 +139,20 @@ impl Origins {
 
     /// Gives nodes and conditions words in place of the expressions that were written for them.
     pub(crate) fn label(&self, lowered: &mut Lowered) {
-        let Lowered { code, nodes, conditions, .. } = lowered;
-        let nodes = code.nodes.iter_mut().map(|it| &mut it.label).zip(&*nodes);
-        for (label, place) in
-            nodes.chain(code.conditions.iter_mut().map(|it| &mut it.label).zip(&*conditions))
-        {
-            let origin =
-                self.files.get(&place.file).and_then(|it| it.1.get(place.index_in("elements")?));
-            origin.and_then(|it| it.label.as_ref()).into_iter().for_each(|it| label.clone_from(it));
+        let Lowered { code, pieces } = lowered;
+        for piece in pieces.iter() {
+            let Some((_, origins)) = self.files.get(&piece.source.path) else { continue };
+            let nodes = code.nodes[piece.start.nodes as usize..].iter_mut();
+            let nodes = nodes.map(|it| &mut it.label).zip(&piece.source.nodes);
+            let conditions = code.conditions[piece.start.conditions as usize..].iter_mut();
+            let conditions = conditions.map(|it| &mut it.label).zip(&piece.source.conditions);
+            for (label, (_, part)) in nodes.chain(conditions) {
+                if let Part::Element(index) = part
+                    && let Some(words) = origins.get(*index).and_then(|it| it.label.as_ref())
+                {
+                    label.clone_from(words);
+                }
+            }
         }
     }
 }

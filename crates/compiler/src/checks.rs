@@ -10,6 +10,7 @@ mod endless_recursion;
 mod flow;
 mod futile_step;
 mod hidden_connector;
+mod lists;
 mod unreachable;
 mod variants;
 

@@ -4,6 +4,7 @@
 //! becomes code that raises an error, so a behavior that reaches no broken part still runs.
 
 pub mod cases;
+mod changes;
 mod checks;
 mod declare;
 mod lower;
@@ -12,8 +13,11 @@ pub mod stand_ins;
 mod symbols;
 mod typing;
 
+use std::ptr;
 use std::sync::{Arc, LazyLock};
 
+use changes::Changes;
+use lower::{Lowered, Piece};
 pub use roster::{Individual, Roster};
 use sandtable_model::expression::Role;
 use sandtable_model::{Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, Project};
@@ -24,13 +28,25 @@ pub use typing::{Mistake, Scope};
 
 pub struct Compiled {
     pub program: Program,
-    pub symbols: Symbols,
+    pub symbols: Arc<Symbols>,
     /// Files that cannot be read come first, and the rest in order of file and place.
     pub problems: Vec<Problem>,
     /// Empty for a project without cases.
-    pub cases: cases::Library,
+    pub cases: Arc<cases::Library>,
+    pieces: Vec<Piece>,
+    basis: Basis,
+}
+
+/// What was compiled, and what was found in it besides the charts.
+#[derive(Clone)]
+struct Basis {
+    project: Project,
+    world: Option<WorldRules>,
     /// The project with its cases written out as behaviors, if it has any.
-    elaborated: Option<(Project, cases::Origins)>,
+    elaborated: Option<(Project, Arc<cases::Origins>)>,
+    in_declarations: Vec<Problem>,
+    in_stand_ins: Vec<Problem>,
+    in_world: Vec<Problem>,
 }
 
 /// What a built-in world adds to the projects that use it.
@@ -39,28 +55,69 @@ pub struct WorldRules {
     pub catalog: &'static Catalog,
     /// Whether behaviors can use that catalog too, and not only stand-ins.
     pub is_for_behaviors: bool,
+    /// It must not read the behaviors' charts, as it is not asked again when only they change.
     pub check: fn(&Project, &Symbols) -> Vec<Problem>,
 }
 
+impl PartialEq for WorldRules {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.catalog, other.catalog)
+            && self.is_for_behaviors == other.is_for_behaviors
+            && ptr::fn_addr_eq(self.check, other.check)
+    }
+}
+
 pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
-    let mut problems: Vec<Problem> =
+    let mut in_declarations: Vec<Problem> =
         project.files().filter_map(|(_, file)| file.problem().cloned()).collect();
-    let elaborated = cases::elaborate(project, &mut problems);
+    let elaborated = cases::elaborate(project, &mut in_declarations);
     let whole = elaborated.as_ref().map_or(project, |it| &it.project);
     let shared = world.filter(|it| it.is_for_behaviors).map(|it| it.catalog);
-    let mut symbols = declare::declare(whole, shared, &mut problems);
-    let mut lowered = lower::lower(whole, &symbols, &mut problems);
-    checks::run(&lowered, &mut problems);
-    if let Some(cases::Elaborated { origins, .. }) = &elaborated {
-        origins.carry_back(&mut problems);
-        origins.label(&mut lowered);
-    }
-    let offered = world.map(|it| it.catalog);
+    let mut symbols = declare::declare(whole, shared, &mut in_declarations);
+    let mut lowered = lower::lower(whole, &symbols);
+    elaborated.iter().for_each(|it| it.origins.label(&mut lowered));
+    let (offered, mut in_stand_ins) = (world.map(|it| it.catalog), Vec::new());
     let stand_ins =
-        stand_ins::StandIns::compile(whole, &symbols, offered, shared.is_none(), &mut problems);
+        stand_ins::StandIns::compile(whole, &symbols, offered, shared.is_none(), &mut in_stand_ins);
     symbols.stand_ins = Some(Arc::new(stand_ins));
-    problems.extend(world.into_iter().flat_map(|world| (world.check)(project, &symbols)));
-    point_at_unreadable_files(project, &mut problems);
+    let in_world = world.map(|it| (it.check)(project, &symbols)).unwrap_or_default();
+    let (cases, elaborated) =
+        elaborated.map(|it| (it.library, (it.project, Arc::new(it.origins)))).unzip();
+    let project = project.clone();
+    let basis = Basis { project, world, elaborated, in_declarations, in_stand_ins, in_world };
+    finish(basis, lowered, Arc::new(symbols), Arc::new(cases.unwrap_or_default()))
+}
+
+/// Gives what [`compile`] does, and sooner if no declaration has changed since the earlier result.
+pub fn recompile(project: &Project, world: Option<WorldRules>, earlier: &Compiled) -> Compiled {
+    let Compiled { program, symbols, cases, pieces, basis, .. } = earlier;
+    let changes = Changes::between(&basis.project, project).filter(|_| world == basis.world);
+    let Some(changes) = changes else { return compile(project, world) };
+    let mut basis = basis.clone();
+    for (path, file) in changes.files {
+        basis.project.replace(path, Some(file.clone()));
+        basis.elaborated.iter_mut().for_each(|it| _ = it.0.replace(path, Some(file.clone())));
+    }
+    if let Some(world) = world.filter(|_| changes.touch_the_world) {
+        basis.in_world = (world.check)(project, symbols);
+    }
+    let lowered = lower::lower_again((program.code(), pieces), &changes.redrawn, symbols);
+    finish(basis, lowered, symbols.clone(), cases.clone())
+}
+
+/// Checks the shape of all charts, since what one does can make a loop in another busy, and gathers the problems.
+fn finish(
+    basis: Basis,
+    lowered: Lowered,
+    symbols: Arc<Symbols>,
+    cases: Arc<cases::Library>,
+) -> Compiled {
+    let mut problems = basis.in_declarations.clone();
+    problems.extend(lowered.pieces.iter().flat_map(|it| &it.source.problems).cloned());
+    checks::run(&lowered, &mut problems);
+    basis.elaborated.iter().for_each(|(_, origins)| origins.carry_back(&mut problems));
+    problems.extend(basis.in_stand_ins.iter().chain(&basis.in_world).cloned());
+    point_at_unreadable_files(&basis.project, &mut problems);
     let order = |problem: &Problem| {
         let Place { file, pointer, span } = problem.place.clone();
         (
@@ -73,14 +130,8 @@ pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
     };
     problems.sort_by_cached_key(order);
     problems.dedup();
-    let (cases, elaborated) = elaborated.map(|it| (it.library, (it.project, it.origins))).unzip();
-    Compiled {
-        program: Program::new(lowered.code),
-        symbols,
-        problems,
-        cases: cases.unwrap_or_default(),
-        elaborated,
-    }
+    let Lowered { code, pieces } = lowered;
+    Compiled { program: Program::new(code), symbols, problems, cases, pieces, basis }
 }
 
 /// A name that seems unknown may be in a file that cannot be read, and making it anew would be the wrong remedy.
@@ -103,7 +154,7 @@ impl Compiled {
 
     /// The project that this was compiled from, with its cases written out as behaviors.
     pub fn whole<'a>(&'a self, project: &'a Project) -> &'a Project {
-        self.elaborated.as_ref().map_or(project, |it| &it.0)
+        self.basis.elaborated.as_ref().map_or(project, |it| &it.0)
     }
 
     /// Where in the author's files a part of the program comes from.
@@ -115,7 +166,12 @@ impl Compiled {
         id: &str,
     ) -> Option<Place> {
         let place = place_of(self.whole(project), behavior, variant, id)?;
-        Some(self.elaborated.as_ref().map_or_else(|| place.clone(), |it| it.1.source_of(&place)))
+        Some(
+            self.basis
+                .elaborated
+                .as_ref()
+                .map_or_else(|| place.clone(), |it| it.1.source_of(&place)),
+        )
     }
 }
 

@@ -1,7 +1,10 @@
 //! Turns each chart into the runtime's nodes, conditions and connectors.
 
+mod pieces;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use sandtable_model::{
     self as model, Behavior, Element, ElementKind, Place, Problem, Project, did_you_mean,
@@ -12,60 +15,63 @@ use sandtable_runtime::code::{
 
 use crate::declare::duplicate;
 use crate::{Role, Scope, Symbols};
+use pieces::{Counts, Source};
+pub(crate) use pieces::{Lowered, Part, Piece};
 
 /// A frame counts its node's steps in 16 bits.
 const MOST_STEPS: usize = 10_000;
 
-/// A program, with the place in the project of each of its parts.
-pub(crate) struct Lowered {
-    pub code: Code,
-    pub behaviors: Vec<Place>,
-    pub variants: Vec<Place>,
-    pub nodes: Vec<Place>,
-    pub conditions: Vec<Place>,
-    pub connectors: Vec<Place>,
+pub(crate) fn lower(project: &Project, symbols: &Symbols) -> Lowered {
+    let (mut code, mut pieces) = (symbols.code.clone(), Vec::new());
+    let mut is_lowered = vec![false; code.behaviors.len()];
+    for (path, behavior) in project.behaviors_by_precedence() {
+        if let Ok(index) = code.find_behavior(&behavior.name)
+            && !std::mem::replace(&mut is_lowered[index as usize], true)
+        {
+            pieces.push(piece(&mut code, symbols, index, path, behavior));
+        }
+    }
+    Lowered { code, pieces }
 }
 
-pub(crate) fn lower(project: &Project, symbols: &Symbols, problems: &mut Vec<Problem>) -> Lowered {
-    let code = symbols.code.clone();
-    let behaviors = vec![Place::default(); code.behaviors.len()];
-    let mut lowered = Lowered {
-        code,
-        behaviors,
-        variants: vec![],
-        nodes: vec![],
-        conditions: vec![],
-        connectors: vec![],
+/// The same from an earlier program with the same symbols, given the behaviors that have been redrawn since, by path.
+pub(crate) fn lower_again(
+    (earlier, pieces): (&Code, &[Piece]),
+    redrawn: &BTreeMap<&str, &Behavior>,
+    symbols: &Symbols,
+) -> Lowered {
+    let mut code = symbols.code.clone();
+    let renew = |old: &Piece| match redrawn.get(old.source.path.as_str()) {
+        Some(behavior) => piece(&mut code, symbols, old.behavior, &old.source.path, behavior),
+        None => old.copy(earlier, &mut code),
     };
-    for (path, behavior) in project.behaviors_by_precedence() {
-        let is_first_of_its_name = |index: &u32| lowered.behaviors[*index as usize].file.is_empty();
-        let Some(index) =
-            symbols.code.find_behavior(&behavior.name).ok().filter(is_first_of_its_name)
-        else {
-            continue;
+    let pieces = pieces.iter().map(renew).collect();
+    Lowered { code, pieces }
+}
+
+/// Adds a behavior's charts to the code.
+fn piece(code: &mut Code, symbols: &Symbols, index: u32, path: &str, behavior: &Behavior) -> Piece {
+    let start = Counts::of(code);
+    let mut noted = Source { path: path.to_owned(), ..Source::default() };
+    let mut variants = Vec::new();
+    for (position, source) in behavior.variants.iter().enumerate() {
+        let place = Place::file(path).item("variants", position);
+        let scope = Scope::declaring(symbols, behavior, source, &place, &mut noted.problems);
+        let lowering = Lowering {
+            code,
+            noted: &mut noted,
+            scope,
+            behavior,
+            source,
+            position,
+            place,
+            targets: BTreeMap::new(),
         };
-        lowered.behaviors[index as usize] = Place::file(path);
-        let mut variants = Vec::new();
-        for (position, source) in behavior.variants.iter().enumerate() {
-            let place = Place::file(path).item("variants", position);
-            let scope = Scope::declaring(symbols, behavior, source, &place, problems);
-            let lowering = Lowering {
-                lowered: &mut lowered,
-                problems,
-                scope,
-                behavior,
-                source,
-                place,
-                targets: BTreeMap::new(),
-            };
-            variants.extend(lowering.variant(index, position, symbols));
-        }
-        let code = &mut lowered.code;
-        variants
-            .sort_by_cached_key(|variant| Reverse(depths(code, &code.variants[*variant as usize])));
-        code.behaviors[index as usize].variants = variants;
+        variants.extend(lowering.variant(index, symbols));
     }
-    lowered
+    variants.sort_by_cached_key(|variant| Reverse(depths(code, &code.variants[*variant as usize])));
+    code.behaviors[index as usize].variants = variants;
+    Piece { behavior: index, start, end: Counts::of(code), source: Arc::new(noted) }
 }
 
 /// How deep a variant's descriptor lies in each category. The greatest wins, the first category deciding.
@@ -85,30 +91,31 @@ fn broken(message: String, ty: Type) -> Formula {
 }
 
 struct Lowering<'a> {
-    lowered: &'a mut Lowered,
-    problems: &'a mut Vec<Problem>,
+    code: &'a mut Code,
+    noted: &'a mut Source,
     scope: Scope<'a>,
     behavior: &'a Behavior,
     source: &'a model::Variant,
+    position: usize,
     place: Place,
     targets: BTreeMap<&'a str, Target>,
 }
 
 impl<'a> Lowering<'a> {
     /// Gives the variant's index, unless it names a descriptor that does not exist and so fits no agent.
-    fn variant(mut self, behavior: u32, position: usize, symbols: &Symbols) -> Option<u32> {
-        let first_node = self.lowered.code.nodes.len() as u32;
+    fn variant(mut self, behavior: u32, symbols: &Symbols) -> Option<u32> {
+        let first_node = self.code.nodes.len() as u32;
         for (index, element) in self.source.elements.iter().enumerate() {
-            self.element(element, self.place.item("elements", index));
+            self.element(element, Part::Element(index));
         }
         self.connectors();
         let when = self.descriptors(symbols);
         let always = self.always();
         let variant = Variant {
             behavior,
-            position,
+            position: self.position,
             when: when.clone().unwrap_or_default(),
-            nodes: first_node..self.lowered.code.nodes.len() as u32,
+            nodes: first_node..self.code.nodes.len() as u32,
             initial: self.marked("initial", &self.source.initial),
             catch: self.marked("catch", &self.source.catch),
             always,
@@ -117,16 +124,15 @@ impl<'a> Lowering<'a> {
         if self.source.initial.is_none() {
             let cause = format!("`{}` has no initial node, so it cannot start", self.behavior.name);
             let remedy = "Mark one of its nodes as `initial`.";
-            self.problems.push(Problem::error(
+            self.noted.problems.push(Problem::error(
                 "no-initial-node",
                 self.place.field("elements"),
                 cause,
                 remedy,
             ));
         }
-        self.lowered.code.variants.push(variant);
-        self.lowered.variants.push(self.place);
-        when.map(|_| self.lowered.variants.len() as u32 - 1)
+        self.code.variants.push(variant);
+        when.map(|_| self.code.variants.len() as u32 - 1)
     }
 
     fn descriptors(&mut self, symbols: &Symbols) -> Option<Vec<(u32, u32)>> {
@@ -153,7 +159,7 @@ impl<'a> Lowering<'a> {
                     )
                 }
             };
-            self.problems.push(Problem::error(
+            self.noted.problems.push(Problem::error(
                 "unknown-name",
                 self.place.entry("when", category),
                 cause,
@@ -168,9 +174,10 @@ impl<'a> Lowering<'a> {
         Some(when)
     }
 
-    fn element(&mut self, element: &'a Element, place: Place) {
+    fn element(&mut self, element: &'a Element, part: Part) {
         if self.targets.contains_key(element.id.as_str()) {
-            return self.problems.push(duplicate(&element.id, place.field("id")));
+            let place = self.place(part).field("id");
+            return self.noted.problems.push(duplicate(&element.id, place));
         }
         self.scope.enter(&element.id);
         let (id, label) = (element.id.clone(), element.label());
@@ -178,30 +185,26 @@ impl<'a> Lowering<'a> {
         let kind = match &element.kind {
             ElementKind::Note(_) => return,
             ElementKind::Condition(text) => {
-                let bindings = self.bindings(&element.bindings, &place);
+                let bindings = self.bindings(&element.bindings, part);
                 let test = self.scope.test(text, Role::Condition);
-                self.scope.report(&place.field("if"), self.problems);
+                self.report(part, |it| it.field("if"));
                 self.targets
-                    .insert(&element.id, Target::Condition(self.lowered.conditions.len() as u32));
-                self.lowered.code.conditions.push(Condition {
-                    id,
-                    label,
-                    bindings,
-                    test,
-                    exits: 0..0,
-                });
-                return self.lowered.conditions.push(place);
+                    .insert(&element.id, Target::Condition(self.code.conditions.len() as u32));
+                self.code.conditions.push(Condition { id, label, bindings, test, exits: 0..0 });
+                return self.noted.conditions.push((self.position, part));
             }
             ElementKind::Final => NodeKind::Final,
             ElementKind::Compound(texts) => {
                 for (index, text) in texts.iter().enumerate() {
-                    steps.extend(self.steps(text, Role::Step, place.item("steps", index)));
+                    steps.extend(self.scope.steps(text, Role::Step));
+                    self.report(part, |it| it.item("steps", index));
                 }
                 NodeKind::Compound
             }
             ElementKind::Node(text) => {
-                steps.extend(self.bindings(&element.bindings, &place));
-                steps.extend(self.steps(text, Role::Node, place.field("do")));
+                steps = self.bindings(&element.bindings, part);
+                steps.extend(self.scope.steps(text, Role::Node));
+                self.report(part, |it| it.field("do"));
                 match steps.last() {
                     Some(Step::Call(_)) => NodeKind::Call,
                     Some(Step::Start { .. }) => NodeKind::Lasting,
@@ -211,47 +214,51 @@ impl<'a> Lowering<'a> {
         };
         if steps.len() > MOST_STEPS {
             let cause = format!("this node has more than {MOST_STEPS} steps");
-            self.problems.push(Problem::error(
+            self.noted.problems.push(Problem::error(
                 "wrong-count",
-                place.clone(),
+                part.within(&self.place),
                 &cause,
                 "Split it into several nodes.",
             ));
             steps = vec![Step::Do(broken(cause, Type::Any))];
         }
-        self.targets.insert(&element.id, Target::Node(self.lowered.nodes.len() as u32));
-        let variant = self.lowered.variants.len() as u32;
-        self.lowered.code.nodes.push(Node { id, label, variant, kind, steps, exits: 0..0 });
-        self.lowered.nodes.push(place);
+        self.targets.insert(&element.id, Target::Node(self.code.nodes.len() as u32));
+        let variant = self.code.variants.len() as u32;
+        self.code.nodes.push(Node { id, label, variant, kind, steps, exits: 0..0 });
+        self.noted.nodes.push((self.position, part));
     }
 
-    fn steps(&mut self, text: &str, role: Role, place: Place) -> Vec<Step> {
-        let steps = self.scope.steps(text, role);
-        self.scope.report(&place, self.problems);
+    fn place(&self, part: Part) -> Place {
+        part.within(&self.place)
+    }
+
+    /// Notes the mistakes in the last text, which `narrow` finds within its part.
+    fn report(&mut self, part: Part, narrow: impl FnOnce(Place) -> Place) {
+        if self.scope.has_mistakes() {
+            self.scope.report(&narrow(self.place(part)), &mut self.noted.problems);
+        }
+    }
+
+    fn bindings(&mut self, texts: &[String], owner: Part) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for (index, text) in texts.iter().enumerate() {
+            steps.extend(self.scope.steps(text, Role::Binding));
+            self.report(owner, |it| it.item("bindings", index));
+        }
         steps
-    }
-
-    fn bindings(&mut self, texts: &[String], owner: &Place) -> Vec<Step> {
-        texts
-            .iter()
-            .enumerate()
-            .flat_map(|(index, text)| {
-                self.steps(text, Role::Binding, owner.item("bindings", index))
-            })
-            .collect()
     }
 
     /// Lays out the connectors so that those of one source stand together, in their order.
     fn connectors(&mut self) {
         let mut found = Vec::new();
         for (index, source) in self.source.connectors.iter().enumerate() {
-            let place = self.place.item("connectors", index);
+            let part = Part::Connector(index);
             self.scope.enter(&source.id);
-            let bindings = self.bindings(&source.bindings, &place);
-            let from = self.find(&source.from, place.field("from"));
+            let bindings = self.bindings(&source.bindings, part);
+            let from = self.find(&source.from, |it| part.within(it).field("from"));
             let target = self
-                .find(&source.to, place.field("to"))
-                .or_else(|| from.and_then(|_| self.missing_end(source, &place)));
+                .find(&source.to, |it| Part::EndOfConnector(index).within(it))
+                .or_else(|| from.and_then(|_| self.missing_end(source, index)));
             if let (Some(from), Some(target)) = (from, target) {
                 found.push((
                     from,
@@ -261,13 +268,13 @@ impl<'a> Lowering<'a> {
                         interrupt: source.interrupt,
                         target,
                     },
-                    place,
+                    part,
                 ));
             }
         }
         found.sort_by_key(|(from, ..)| *from);
-        let code = &mut self.lowered.code;
-        for (from, connector, place) in found {
+        let code = &mut *self.code;
+        for (from, connector, part) in found {
             let next = code.connectors.len() as u32;
             let exits = match from {
                 Target::Node(node) => &mut code.nodes[node as usize].exits,
@@ -275,11 +282,12 @@ impl<'a> Lowering<'a> {
             };
             *exits = if exits.end == 0 { next } else { exits.start }..next + 1;
             code.connectors.push(connector);
-            self.lowered.connectors.push(place);
+            self.noted.connectors.push((self.position, part));
         }
     }
 
-    fn find(&mut self, id: &str, place: Place) -> Option<Target> {
+    /// `place` leads from the variant to where the id is given.
+    fn find(&mut self, id: &str, place: impl FnOnce(&Place) -> Place) -> Option<Target> {
         let target = self.targets.get(id).copied();
         if target.is_none() {
             let remedy = did_you_mean(
@@ -288,7 +296,12 @@ impl<'a> Lowering<'a> {
                 "Give the id of one of this variant's elements.",
             );
             let cause = format!("there is no node or condition with the id `{id}`");
-            self.problems.push(Problem::error("unknown-name", place, cause, remedy));
+            self.noted.problems.push(Problem::error(
+                "unknown-name",
+                place(&self.place),
+                cause,
+                remedy,
+            ));
         }
         target
     }
@@ -297,9 +310,10 @@ impl<'a> Lowering<'a> {
     fn always(&mut self) -> Option<u32> {
         let id = self.source.always.clone()?;
         self.marked("always", &self.source.always).or_else(|| {
-            let steps = vec![Step::Do(broken(self.problems.last()?.cause.clone(), Type::Any))];
-            let variant = self.lowered.variants.len() as u32;
-            self.lowered.code.nodes.push(Node {
+            let steps =
+                vec![Step::Do(broken(self.noted.problems.last()?.cause.clone(), Type::Any))];
+            let variant = self.code.variants.len() as u32;
+            self.code.nodes.push(Node {
                 label: id.clone(),
                 id,
                 variant,
@@ -307,31 +321,30 @@ impl<'a> Lowering<'a> {
                 steps,
                 exits: 0..0,
             });
-            self.lowered.nodes.push(self.place.field("always"));
-            Some(self.lowered.nodes.len() as u32 - 1)
+            self.noted.nodes.push((self.position, Part::Always));
+            Some(self.code.nodes.len() as u32 - 1)
         })
     }
 
     /// Stands in for the end of a connector that was just found missing, and raises that error when it is tried.
-    fn missing_end(&mut self, connector: &model::Connector, place: &Place) -> Option<Target> {
-        let test = broken(self.problems.last()?.cause.clone(), Type::Bool);
+    fn missing_end(&mut self, connector: &model::Connector, index: usize) -> Option<Target> {
+        let test = broken(self.noted.problems.last()?.cause.clone(), Type::Bool);
         let (id, label) = (connector.id.clone(), connector.to.clone());
-        self.lowered.code.conditions.push(Condition {
-            id,
-            label,
-            bindings: Vec::new(),
-            test,
-            exits: 0..0,
-        });
-        self.lowered.conditions.push(place.field("to"));
-        Some(Target::Condition(self.lowered.conditions.len() as u32 - 1))
+        self.code.conditions.push(Condition { id, label, bindings: Vec::new(), test, exits: 0..0 });
+        self.noted.conditions.push((self.position, Part::EndOfConnector(index)));
+        Some(Target::Condition(self.code.conditions.len() as u32 - 1))
     }
 
     fn marked(&mut self, mark: &'static str, id: &Option<String>) -> Option<u32> {
-        let Target::Node(node) = self.find(id.as_deref()?, self.place.field(mark))? else {
+        let Target::Node(node) = self.find(id.as_deref()?, |it| it.field(mark))? else {
             let cause = format!("the {mark} node is a condition, where execution cannot rest");
             let remedy = "Put a node before the condition, and mark that.";
-            self.problems.push(Problem::error("wrong-type", self.place.field(mark), cause, remedy));
+            self.noted.problems.push(Problem::error(
+                "wrong-type",
+                self.place.field(mark),
+                cause,
+                remedy,
+            ));
             return None;
         };
         Some(node)

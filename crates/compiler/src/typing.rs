@@ -8,6 +8,7 @@ mod names;
 mod operators;
 mod statements;
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use sandtable_model::expression::{self as syntax, ExprKind, Role, SyntaxError};
@@ -234,6 +235,10 @@ impl<'a> Scope<'a> {
         Formula { text: text.into(), expr }
     }
 
+    pub(crate) fn has_mistakes(&self) -> bool {
+        !self.mistakes.is_empty()
+    }
+
     /// Hands over the mistakes found since the last report, as problems in one text.
     pub(crate) fn report(&mut self, text: &Place, problems: &mut Vec<Problem>) {
         problems.extend(self.mistakes.drain(..).map(|mistake| mistake.at(text)));
@@ -268,12 +273,18 @@ impl<'a> Scope<'a> {
     }
 
     /// An expression, brought to the type that its place needs.
-    fn expect(&mut self, source: &syntax::Expr, ty: Type, purpose: &str) -> Expr {
+    fn expect(&mut self, source: &syntax::Expr, ty: Type, purpose: impl Display) -> Expr {
         let found = self.expression(source, Some(ty));
-        self.bring(found, source, ty, purpose)
+        self.bring(found, source, ty, &purpose)
     }
 
-    fn bring(&mut self, found: Expr, source: &syntax::Expr, ty: Type, purpose: &str) -> Expr {
+    fn bring(
+        &mut self,
+        found: Expr,
+        source: &syntax::Expr,
+        ty: Type,
+        purpose: &dyn Display,
+    ) -> Expr {
         if let (Type::Enum(of), Some(Value::Text(name))) = (ty, found.as_constant()) {
             let choice = self.choice(of, &name, source.span.clone());
             return Expr { ty, ..choice };

@@ -45,10 +45,22 @@ pub(crate) fn differing_paths<'a>(
     old: &'a Project,
     new: &'a Project,
 ) -> impl Iterator<Item = &'a str> {
-    let is_kept = |path, file| old.file(path).is_some_and(|old| is_same(old, file));
-    let written = new.files().filter(move |(path, file)| !is_kept(path, file));
-    let removed = old.files().filter(|(path, _)| new.file(path).is_none());
-    written.chain(removed).map(|(path, _)| path)
+    let written =
+        paired(new, old).filter(|(_, file, old)| !old.is_some_and(|it| is_same(it, file)));
+    let removed = paired(old, new).filter(|(_, _, new)| new.is_none());
+    written.chain(removed).map(|(path, ..)| path)
+}
+
+/// Each file of one project, with the other's at its path. Both are in order, which spares a search for each.
+fn paired<'a>(
+    ours: &'a Project,
+    theirs: &'a Project,
+) -> impl Iterator<Item = (&'a str, &'a File, Option<&'a File>)> {
+    let mut theirs = theirs.files().peekable();
+    ours.files().map(move |(path, file)| {
+        while theirs.next_if(|it| it.0 < path).is_some() {}
+        (path, file, theirs.next_if(|it| it.0 == path).map(|it| it.1))
+    })
 }
 
 /// Asks the cheapest questions first, as writing a text out is by far the dearest.

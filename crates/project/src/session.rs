@@ -1,12 +1,12 @@
 //! An open project: its documents, what they compile to, and its history.
 
 use std::any::type_name;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use sandtable_compiler::{Compiled, WorldRules, compile};
+use sandtable_compiler::{Compiled, WorldRules, compile, recompile};
 use sandtable_model::{DiskError, DocumentKind, File, Overseer, Project, Variant};
 
 use crate::apply::Draft;
@@ -28,6 +28,8 @@ pub struct Session {
     pub(crate) project: Project,
     pub(crate) rules: fn(&Project) -> Option<WorldRules>,
     compiled: OnceCell<Arc<Compiled>>,
+    /// What was last compiled, until it has served for compiling the project as it now is.
+    outdated: RefCell<Option<Arc<Compiled>>>,
     pub(crate) dirty_paths: OnceCell<BTreeSet<String>>,
     revision: u64,
     pub(crate) history: History,
@@ -44,6 +46,7 @@ impl Session {
             project,
             rules,
             compiled: OnceCell::new(),
+            outdated: RefCell::new(None),
             dirty_paths: OnceCell::new(),
             revision: 0,
             history: History::default(),
@@ -67,6 +70,15 @@ impl Session {
         Ok(Self { store, ..Self::new(project, rules) })
     }
 
+    /// A copy to try edits on, with no folder and no history.
+    pub fn scratch_copy(&self) -> Self {
+        Self {
+            compiled: self.compiled.clone(),
+            outdated: self.outdated.clone(),
+            ..Self::new(self.project.clone(), self.rules)
+        }
+    }
+
     /// Makes the ids of new elements repeatable.
     pub fn with_id_seed(self, seed: u64) -> Self {
         Self { ids: Ids::seeded(seed), ..self }
@@ -78,7 +90,13 @@ impl Session {
 
     /// Compiles when first asked after a change.
     pub fn compiled(&self) -> &Arc<Compiled> {
-        self.compiled.get_or_init(|| Arc::new(compile(&self.project, (self.rules)(&self.project))))
+        self.compiled.get_or_init(|| {
+            let world = (self.rules)(&self.project);
+            Arc::new(match self.outdated.take() {
+                Some(earlier) => recompile(&self.project, world, &earlier),
+                None => compile(&self.project, world),
+            })
+        })
     }
 
     /// Grows with every change to the project.
@@ -192,7 +210,9 @@ impl Session {
 
     pub(crate) fn note_change(&mut self) {
         self.revision += 1;
-        self.compiled.take();
+        if let Some(compiled) = self.compiled.take() {
+            self.outdated.replace(Some(compiled));
+        }
         self.dirty_paths.take();
     }
 

@@ -1,6 +1,6 @@
 //! Makes a painted chart reachable by keyboard and by screen readers.
 
-use egui::{EventFilter, Id, Key, Rect, Sense, Ui, WidgetInfo, WidgetType};
+use egui::{Event, EventFilter, Id, Key, Rect, Sense, Ui, WidgetInfo, WidgetType};
 use sandtable_chart::{Chart, Route, Shape};
 use sandtable_model::{Point, Variant};
 use sandtable_project::{ChartEdit, Selection};
@@ -19,20 +19,13 @@ pub(super) fn widget_id(ui: &Ui, part: &str) -> Id {
 }
 
 fn shape_name(variant: &Variant, shape: &Shape) -> String {
-    format!(
-        "{:?} {}",
-        shape.kind,
-        variant.element(&shape.id).map(|element| element.label()).unwrap_or_default()
-    )
+    format!("{:?} {}", shape.kind, variant.elements[shape.element].label())
 }
 
-fn route_name(variant: &Variant, route: &Route) -> String {
-    let label = |id: &str| variant.element(id).map(|element| element.label()).unwrap_or_default();
-    let ends = variant
-        .connector(&route.id)
-        .map(|it| format!("from {} to {}", label(&it.from), label(&it.to)))
-        .unwrap_or_default();
-    format!("{} {} {ends}", if route.interrupt { "Interrupt" } else { "Connector" }, route.priority)
+fn route_name(variant: &Variant, geometry: &Chart, route: &Route) -> String {
+    let [from, to] = route.ends.map(|end| variant.elements[geometry.shapes[end].element].label());
+    let kind = if route.interrupt { "Interrupt" } else { "Connector" };
+    format!("{kind} {} from {from} to {to}", route.priority)
 }
 
 /// The middle of a route's longest stretch.
@@ -41,6 +34,13 @@ fn handle(route: &Route) -> Rect {
         route.points.windows(2).max_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])));
     Rect::from_pos(longest.map_or(egui::Pos2::ZERO, |ends| camera::pos(ends[0].midpoint(ends[1]))))
         .expand(4.0)
+}
+
+/// Whether anything can come upon a widget that does not have the focus: a screen reader, or a key that moves it.
+fn is_anyone_looking(ui: &Ui, own: Id) -> bool {
+    let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
+    ui.input(|input| input.raw.events.iter().any(is_key))
+        || ui.ctx().accesskit_node_builder(own, |_| ()).is_some()
 }
 
 /// Adds a widget for each part. The canvas lies over them, so they get keys but never the pointer.
@@ -58,12 +58,14 @@ pub(super) fn describe(
     cx.view.canvas_has_keys |= start.has_focus();
     let current = cx.run.current_nodes(&chart.at);
     let (near, to_screen) = (camera.visible().expand(200.0), camera.to_screen());
+    let is_near = |rect: Rect| is_small || near.intersects(rect);
+    // Thousands of widgets would take longer than all the rest of a frame.
+    let (needs_all, focused) =
+        (is_small || is_anyone_looking(ui, start.id), ui.memory(|it| it.focused()));
+    let is_needed = |id: &str| needs_all || focused == Some(widget_id(ui, id));
     let run = cx.run;
     let mut part =
         |id: &str, rect: Rect, name: &dyn Fn() -> String, select: fn(&str) -> Selection| {
-            if !is_small && !near.intersects(rect) {
-                return;
-            }
             let is_selected = is_open
                 && (cx.view.selection.elements.contains(id)
                     || cx.view.selection.connectors.contains(id));
@@ -97,15 +99,24 @@ pub(super) fn describe(
                 }
             }
         };
-    for shape in &geometry.shapes {
+    for shape in
+        geometry.shapes.iter().filter(|it| is_near(camera::rect(it.rect)) && is_needed(&it.id))
+    {
         let name = || {
             shape_name(chart.variant, shape)
                 + if current.contains(&shape.id.as_str()) { ", current" } else { "" }
         };
         part(&shape.id, camera::rect(shape.rect), &name, view::element);
     }
-    for route in &geometry.routes {
-        part(&route.id, handle(route), &|| route_name(chart.variant, route), view::connector);
+    for route in
+        geometry.routes.iter().filter(|it| is_near(camera::rect(it.bounds)) && is_needed(&it.id))
+    {
+        part(
+            &route.id,
+            handle(route),
+            &|| route_name(chart.variant, geometry, route),
+            view::connector,
+        );
     }
     if is_open && cx.view.canvas_has_keys {
         nudge(cx, ui, chart, geometry);

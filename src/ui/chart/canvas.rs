@@ -31,6 +31,7 @@ pub struct Canvas {
     drawn: Option<(u64, Arc<Chart>)>,
     /// The geometry of a gesture under way, with the variant that it was made from.
     dragged: Option<(Variant, Arc<Chart>)>,
+    thumbnail: Option<minimap::Thumbnail>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,7 +101,7 @@ impl Canvas {
         debugging::paint(cx, ui, chart, &shown, self.camera);
         self.paint_gesture(cx, &painter, &scene);
         self.explain_what_is_hovered(cx, &scene);
-        minimap::show(cx, ui, &shown, &mut self.camera);
+        minimap::show(cx, ui, &shown, &mut self.camera, &mut self.thumbnail);
 
         self.context_menu(cx, &scene);
         self.typing = self

@@ -72,15 +72,10 @@ impl<'p> Painter<'p> {
     pub fn chart(&self, geometry: &Chart, target: Option<&str>) {
         self.background();
         let visible = self.to_screen.inverse() * self.painter.clip_rect().expand(40.0 * self.zoom);
-        let bounds = |route: &Route| {
-            route.points.iter().fold(Rect::NOTHING, |bounds, point| {
-                bounds.union(Rect::from_pos(camera::pos(*point)))
-            })
-        };
         let routes: Vec<&Route> = geometry
             .routes
             .iter()
-            .filter(|route| visible.expand(120.0).intersects(bounds(route)))
+            .filter(|route| visible.intersects(camera::rect(route.bounds)))
             .collect();
         let colour = |route: &Route| match &route.id {
             id if target == Some(id) || self.selection.connectors.contains(id) => {

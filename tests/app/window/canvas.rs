@@ -1,5 +1,6 @@
-use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec2};
-use sandtable_model::ElementKind;
+use eframe::App as _;
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, RawInput, TouchPhase, vec2};
+use sandtable_model::{Behavior, Element, ElementKind, Variant};
 
 use super::{CTRL, SHIFT, Window, three_waits, wiring, with_file};
 
@@ -367,4 +368,37 @@ fn keys_leave_a_chart_alone_that_cannot_be_seen() {
         [Key::Delete, Key::N, Key::I].into_iter().for_each(|key| window.key(key));
         assert!(!window.session().is_dirty(), "{panel}");
     }
+}
+
+#[test]
+fn tab_goes_through_a_large_chart_with_no_screen_reader_listening() {
+    let mut variant = Variant { initial: Some("0".into()), ..Variant::default() };
+    for index in 0..450 {
+        let id = index.to_string();
+        variant.elements.push(Element::new(&id, ElementKind::Node(format!("Wait({index})"))));
+        variant.positions.insert(id, (index % 20 * 160, index / 20 * 80).into());
+    }
+    let (mut project, name) = (three_waits(), "Patrol".to_owned());
+    project.set(
+        "behaviors/Patrol.ron",
+        Behavior { name, variants: vec![variant], ..Behavior::default() },
+    );
+    let mut window = Window::on(project);
+
+    // The harness itself listens as a screen reader does.
+    let ctx = window.harness.ctx.clone();
+    ctx.disable_accesskit();
+    let (tab, back) = ((Modifiers::NONE, Key::Tab), (SHIFT, Key::Tab));
+    for (modifiers, key) in [tab, tab, tab, tab, back, (Modifiers::NONE, Key::Delete)] {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        for events in [vec![event(true)], vec![event(false)], vec![], vec![]] {
+            let (app, mut frame) = (window.harness.state_mut(), eframe::Frame::_new_kittest());
+            let input = RawInput { events, ..RawInput::default() };
+            ctx.run_ui(input, |ui| app.ui(ui, &mut frame)).drop_without_applying_deltas();
+        }
+    }
+    let (_, patrol) = window.session().project().behavior("Patrol").unwrap();
+    let left: Vec<&str> = patrol.variants[0].elements.iter().map(|it| it.id.as_str()).collect();
+    assert_eq!(left[..4], ["0", "1", "3", "4"]);
 }

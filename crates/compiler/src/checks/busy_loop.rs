@@ -1,6 +1,5 @@
 //! Loops that can neither wait for the next tick nor end.
 
-use petgraph::graphmap::DiGraphMap;
 use sandtable_model::Problem;
 use sandtable_runtime::code::{Mode, NodeKind, Step};
 
@@ -8,25 +7,23 @@ use super::flow::{Flow, Way, cycles, reachable, round, settle, ways};
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;
-    let count = code.nodes.len();
-    let grounds = |node| flow.grounds(node);
     let is_final = |node: u32| {
         code.node(node).kind == NodeKind::Final && code.variant_of(node).always.is_none()
     };
     let all_next = |node: u32, facts: &[bool]| flow.next(node).all(|next| facts[next as usize]);
 
     // Whether a frame surely gets from a node to its end within the tick: first in a hurried mode, then a node at a time.
-    let ends_hurried = settle(count, false, grounds, |node, ends| {
+    let ends_hurried = settle(&flow.dependents, false, |node, ends| {
         is_final(node) || (passes_hurried(flow, node, ends) && all_next(node, ends))
     });
-    let ends_unhurried = settle(count, false, grounds, |node, ends| {
+    let ends_unhurried = settle(&flow.dependents, false, |node, ends| {
         is_final(node)
             || (passes_unhurried(flow, node, &ends_hurried, ends) && all_next(node, ends))
     });
 
     let hurried = hurried_behaviors(flow);
-    let is_hurried = |node: u32| hurried.contains(&code.variant_of(node).behavior);
-    let spins = settle(count, true, grounds, |node, spins| {
+    let is_hurried = |node: u32| hurried[code.variant_of(node).behavior as usize];
+    let spins = settle(&flow.dependents, true, |node, spins| {
         let passes = match is_hurried(node) {
             true => passes_hurried(flow, node, &ends_hurried),
             false => passes_unhurried(flow, node, &ends_hurried, &ends_unhurried),
@@ -51,7 +48,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
             round(&cycle, |node| code.node(node).label.clone())
         );
         let remedy = "Give it a way out, a lasting action or a condition to wait for, or run it in multi-tick mode.";
-        Problem::warning("busy-loop", flow.places.nodes[cycle[0] as usize].clone(), cause, remedy)
+        Problem::warning("busy-loop", flow.places.node(cycle[0]), cause, remedy)
     };
     let mut problems: Vec<Problem> = cycles(edges).into_iter().map(problem).collect();
     problems.extend(
@@ -69,6 +66,7 @@ fn restless_interrupt(
     ends_unhurried: &[bool],
 ) -> Option<Problem> {
     let code = flow.code;
+    flow.ways[node].iter().find(|way| way.interrupt.is_some())?;
     let first = code.node(node).exits.clone().next().filter(|exit| flow.always_passes(*exit))?;
     let is_back_at_once = |way: &Way| {
         let mut callees = flow.callees(way.to);
@@ -81,29 +79,30 @@ fn restless_interrupt(
     ways(code, first..first + 1).iter().all(is_back_at_once).then(|| {
         let cause = format!("this interrupt of `{}` fires again as soon as its handler returns, and never waits for the next tick", code.node(node).label);
         let remedy = "Give it a condition that the handler makes false.";
-        Problem::warning("busy-loop", flow.places.connectors[first as usize].clone(), cause, remedy)
+        Problem::warning("busy-loop", flow.places.connector(first), cause, remedy)
     })
 }
 
-/// The behaviors that may run on within a tick, by their own mode or by a caller's.
-fn hurried_behaviors(flow: &Flow) -> std::collections::BTreeSet<u32> {
+/// Whether each behavior may run on within a tick, by its own mode or by a caller's.
+fn hurried_behaviors(flow: &Flow) -> Vec<bool> {
     let code = flow.code;
-    let calls = flow.nodes().flat_map(|node| {
-        flow.callees(node).map(move |callee| (code.variant_of(node).behavior, callee))
-    });
+    let mut nodes_of = vec![0..0; code.behaviors.len()];
+    for piece in &flow.places.pieces {
+        nodes_of[piece.behavior as usize] = piece.start.nodes..piece.end.nodes;
+    }
     let by_mode = (0..)
         .zip(&code.behaviors)
         .filter(|(_, it)| it.mode != Mode::MultiTick)
         .map(|(index, _)| index);
     let compounds = flow.nodes().filter(|node| code.node(*node).kind == NodeKind::Compound);
-    reachable(
-        &DiGraphMap::from_edges(calls),
-        by_mode.chain(compounds.flat_map(|node| flow.callees(node))),
-    )
+    let starts = by_mode.chain(compounds.flat_map(|node| flow.callees(node)));
+    reachable(code.behaviors.len(), starts, |behavior, next| {
+        next.extend(nodes_of[behavior as usize].clone().flat_map(|node| flow.callees(node)))
+    })
 }
 
 fn surely_leaves(flow: &Flow, node: u32) -> bool {
-    let has_interrupt = flow.ways[node as usize].iter().any(|way| way.interrupt.is_some());
+    let has_interrupt = flow.ways[node].iter().any(|way| way.interrupt.is_some());
     let node = flow.code.node(node);
     node.kind != NodeKind::Final
         && !has_interrupt

@@ -19,12 +19,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
         let round = round(&cycle, |condition| code.conditions[condition as usize].label.clone());
         let cause = format!("these conditions form a cycle with no node in it: {round}");
         let remedy = "Put a node into the cycle. While they all hold, the search goes round until it stops the agent.";
-        Problem::warning(
-            "condition-cycle",
-            flow.places.conditions[cycle[0] as usize].clone(),
-            cause,
-            remedy,
-        )
+        Problem::warning("condition-cycle", flow.places.condition(cycle[0]), cause, remedy)
     };
     cycles(edges).into_iter().map(problem).collect()
 }

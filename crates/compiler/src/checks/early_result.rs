@@ -29,7 +29,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
                 let remedy = "Begin the condition with `IsDone() && `.";
                 problems.push(Problem::warning(
                     "early-result",
-                    flow.places.conditions[index as usize].clone(),
+                    flow.places.condition(index),
                     cause,
                     remedy,
                 ));

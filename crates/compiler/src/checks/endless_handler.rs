@@ -7,26 +7,20 @@ use super::flow::{Flow, settle};
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;
-    let can_end = settle(
-        code.nodes.len(),
-        false,
-        |node| flow.grounds(node),
-        |node, can_end| {
-            let callees_end = flow
-                .callees(node)
-                .all(|callee| flow.starts(callee).any(|start| can_end[start as usize]));
-            let kind = code.node(node).kind;
-            let is_open = |is_direct: bool| callees_end || (kind == NodeKind::Call && !is_direct);
-            let mut ways = flow.ways[node as usize]
-                .iter()
-                .filter(|way| way.interrupt.is_none() && is_open(way.is_direct));
-            kind == NodeKind::Final
-                || leaves_otherwise(flow, node)
-                || ways.any(|way| can_end[way.to as usize])
-        },
-    );
+    let can_end = settle(&flow.dependents, false, |node, can_end| {
+        let callees_end = flow
+            .callees(node)
+            .all(|callee| flow.starts(callee).any(|start| can_end[start as usize]));
+        let kind = code.node(node).kind;
+        let is_open = |is_direct: bool| callees_end || (kind == NodeKind::Call && !is_direct);
+        let mut ways =
+            flow.ways[node].iter().filter(|way| way.interrupt.is_none() && is_open(way.is_direct));
+        kind == NodeKind::Final
+            || ways.any(|way| can_end[way.to as usize])
+            || leaves_otherwise(flow, node)
+    });
     let mut problems = Vec::new();
-    for way in flow.ways.iter().flatten() {
+    for way in flow.ways.all() {
         let Some(connector) = way.interrupt else { continue };
         let handlers = flow.callees(way.to).flat_map(|callee| flow.variants(callee));
         for handler in
@@ -40,7 +34,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
                 "Give the handler a path to a final node, or make this an ordinary connector.";
             problems.push(Problem::warning(
                 "endless-handler",
-                flow.places.connectors[connector as usize].clone(),
+                flow.places.connector(connector),
                 cause,
                 remedy,
             ));

@@ -1,31 +1,26 @@
 //! Behaviors that call themselves, directly or through others, on every path.
 
-use std::collections::BTreeSet;
-
 use sandtable_model::Problem;
 use sandtable_runtime::code::{NodeKind, Variant};
 
 use super::flow::{Flow, cycles, round, settle};
+use super::lists::Lists;
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;
     let variant = |index: u32| &code.variants[index as usize];
-    let calls = |index: u32| {
-        variant(index)
-            .nodes
-            .clone()
-            .flat_map(|node| called_variants(flow, node))
-            .collect::<Vec<_>>()
-    };
-    let is_trapped = settle(code.variants.len(), true, calls, |index, trapped| {
-        traps(flow, variant(index), trapped).is_some()
+    let calls = Lists::new(code.variants.len(), |index, found| {
+        variant(index).nodes.clone().for_each(|node| found.extend(called_variants(flow, node)))
+    });
+    let is_trapped = settle(&calls.reversed(), true, |index, trapped| {
+        calls[index].iter().any(|callee| trapped[*callee as usize])
+            && traps(flow, variant(index), trapped).is_some()
     });
 
-    let found: Vec<_> = code
-        .variants
-        .iter()
-        .map(|variant| traps(flow, variant, &is_trapped).unwrap_or_default())
-        .collect();
+    let traps_of = |(variant, is_in_a_trap): (&Variant, &bool)| {
+        is_in_a_trap.then(|| traps(flow, variant, &is_trapped)).flatten().unwrap_or_default()
+    };
+    let found: Vec<_> = code.variants.iter().zip(&is_trapped).map(traps_of).collect();
     let edges =
         (0..).zip(&found).flat_map(|(from, traps)| traps.iter().map(move |(_, to)| (from, *to)));
     let problem = |cycle: Vec<u32>| {
@@ -35,12 +30,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
             round(&cycle, |index| flow.code.variant_name(variant(index)))
         );
         let remedy = "Add a path to a final node that does not make this call. To repeat, connect back to an earlier node.";
-        Problem::warning(
-            "endless-recursion",
-            flow.places.nodes[node as usize].clone(),
-            cause,
-            remedy,
-        )
+        Problem::warning("endless-recursion", flow.places.node(node), cause, remedy)
     };
     cycles(edges).into_iter().map(problem).collect()
 }
@@ -49,14 +39,13 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
 fn traps(flow: &Flow, variant: &Variant, is_trapped: &[bool]) -> Option<Vec<(u32, u32)>> {
     let mut found = Vec::new();
     let mut waiting = vec![variant.initial?];
-    let mut seen = BTreeSet::new();
+    let mut is_seen = vec![false; variant.nodes.len()];
     while let Some(node) = waiting.pop() {
-        if !seen.insert(node) {
+        if std::mem::replace(&mut is_seen[(node - variant.nodes.start) as usize], true) {
             continue;
         }
         let kind = flow.code.node(node).kind;
-        let can_abort =
-            kind == NodeKind::Call && flow.ways[node as usize].iter().any(|way| !way.is_direct);
+        let can_abort = kind == NodeKind::Call && flow.ways[node].iter().any(|way| !way.is_direct);
         match called_variants(flow, node)
             .find(|callee| is_trapped[*callee as usize])
             .filter(|_| !can_abort)

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use petgraph::algo::kosaraju_scc;
-use petgraph::graphmap::{DiGraphMap, NodeTrait};
-use petgraph::visit::Dfs;
+use petgraph::graphmap::DiGraphMap;
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Code, Step, Target, Variant};
 
+use super::lists::Lists;
 use crate::lower::Lowered;
 
 /// How far a chain of constant conditions is followed before it is taken as doubtful.
@@ -18,7 +18,10 @@ pub(super) struct Flow<'a> {
     pub code: &'a Code,
     pub places: &'a Lowered,
     /// By node.
-    pub ways: Vec<Vec<Way>>,
+    pub ways: Lists<Way>,
+    callees: Lists<u32>,
+    /// For each node, those about which a fact can rest on a fact about it.
+    pub dependents: Lists<u32>,
 }
 
 /// A way from one node to another, through any number of conditions.
@@ -33,11 +36,23 @@ pub(super) struct Way {
 impl<'a> Flow<'a> {
     pub fn new(places: &'a Lowered) -> Self {
         let code = &places.code;
-        Self {
-            code,
-            places,
-            ways: code.nodes.iter().map(|node| ways(code, node.exits.clone())).collect(),
-        }
+        let (count, mut waiting) = (code.nodes.len(), Vec::new());
+        let ways = Lists::new(count, |node, found| {
+            add_ways(code, code.node(node).exits.clone(), &mut waiting, found)
+        });
+        let callees = Lists::new(count, |node, found| {
+            found.extend(code.node(node).steps.iter().filter_map(|step| match step {
+                Step::Call(call) => Some(call.behavior),
+                _ => None,
+            }))
+        });
+        let mut flow = Self { code, places, ways, callees, dependents: Lists::new(0, |_, _| ()) };
+        let grounds = Lists::new(count, |node, found| {
+            found.extend(flow.next(node));
+            flow.callees(node).for_each(|callee| found.extend(flow.starts(callee)));
+        });
+        flow.dependents = grounds.reversed();
+        flow
     }
 
     pub fn nodes(&self) -> Range<u32> {
@@ -46,13 +61,11 @@ impl<'a> Flow<'a> {
 
     /// The nodes that a frame can move to from a node.
     pub fn next(&self, node: u32) -> impl Iterator<Item = u32> {
-        self.ways[node as usize].iter().filter(|way| way.interrupt.is_none()).map(|way| way.to)
+        self.ways[node].iter().filter(|way| way.interrupt.is_none()).map(|way| way.to)
     }
 
     pub fn callees(&self, node: u32) -> impl Iterator<Item = u32> {
-        let steps = self.code.node(node).steps.iter();
-        steps
-            .filter_map(|step| if let Step::Call(call) = step { Some(call.behavior) } else { None })
+        self.callees[node].iter().copied()
     }
 
     pub fn variants(&self, behavior: u32) -> impl Iterator<Item = &'a Variant> {
@@ -65,11 +78,6 @@ impl<'a> Flow<'a> {
     /// The initial node of each variant of a behavior.
     pub fn starts(&self, behavior: u32) -> impl Iterator<Item = u32> {
         self.variants(behavior).filter_map(|variant| variant.initial)
-    }
-
-    /// Every node that a fact about this node can rest on.
-    pub fn grounds(&self, node: u32) -> Vec<u32> {
-        self.next(node).chain(self.callees(node).flat_map(|callee| self.starts(callee))).collect()
     }
 
     /// Whether a connector leads to a node whatever the state, once its source has stopped waiting.
@@ -95,8 +103,19 @@ impl<'a> Flow<'a> {
 
 pub(super) fn ways(code: &Code, exits: Range<u32>) -> Vec<Way> {
     let mut found = Vec::new();
+    add_ways(code, exits, &mut Vec::new(), &mut found);
+    found
+}
+
+/// `waiting` is only room to work in.
+fn add_ways(
+    code: &Code,
+    exits: Range<u32>,
+    waiting: &mut Vec<(u32, bool, Option<u32>)>,
+    found: &mut Vec<Way>,
+) {
     let mut seen = BTreeSet::new();
-    let mut waiting: Vec<_> = exits.map(|connector| (connector, true, None)).collect();
+    waiting.extend(exits.map(|connector| (connector, true, None)));
     while let Some((index, is_direct, interrupt)) = waiting.pop() {
         let connector = &code.connectors[index as usize];
         let interrupt = interrupt.or(connector.interrupt.then_some(index));
@@ -116,39 +135,40 @@ pub(super) fn ways(code: &Code, exits: Range<u32>) -> Vec<Way> {
             Target::Condition(_) => {}
         }
     }
-    found
 }
 
 /// Finds a fact for each item, where it depends on the facts of others. All begin as `first`, and
 /// each changes at most once.
 pub(super) fn settle(
-    count: usize,
+    dependents: &Lists<u32>,
     first: bool,
-    grounds: impl Fn(u32) -> Vec<u32>,
     holds: impl Fn(u32, &[bool]) -> bool,
 ) -> Vec<bool> {
-    let mut dependents = vec![Vec::new(); count];
-    for item in 0..count as u32 {
-        grounds(item).into_iter().for_each(|ground| dependents[ground as usize].push(item));
-    }
+    let count = dependents.count();
     let mut facts = vec![first; count];
     let mut waiting: Vec<u32> = (0..count as u32).collect();
     while let Some(item) = waiting.pop() {
         if facts[item as usize] == first && holds(item, &facts) != first {
             facts[item as usize] = !first;
-            waiting.append(&mut dependents[item as usize]);
+            waiting.extend(&dependents[item]);
         }
     }
     facts
 }
 
-pub(super) fn reachable<N: NodeTrait>(
-    graph: &DiGraphMap<N, ()>,
-    starts: impl IntoIterator<Item = N>,
-) -> BTreeSet<N> {
-    let mut search = Dfs::empty(graph);
-    search.stack.extend(starts);
-    std::iter::from_fn(|| search.next(graph)).collect()
+/// Whether each of so many items can be reached. `add_next` adds those that one leads to.
+pub(super) fn reachable(
+    count: usize,
+    starts: impl IntoIterator<Item = u32>,
+    add_next: impl Fn(u32, &mut Vec<u32>),
+) -> Vec<bool> {
+    let (mut is_reached, mut waiting) = (vec![false; count], Vec::from_iter(starts));
+    while let Some(item) = waiting.pop() {
+        if !std::mem::replace(&mut is_reached[item as usize], true) {
+            add_next(item, &mut waiting);
+        }
+    }
+    is_reached
 }
 
 /// Each set of items that lead round to one another, in the order of one walk through it.

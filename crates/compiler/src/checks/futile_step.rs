@@ -7,7 +7,7 @@ use super::flow::Flow;
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let mut problems = Vec::new();
-    for (node, place) in flow.code.nodes.iter().zip(&flow.places.nodes) {
+    for (index, node) in (0..).zip(&flow.code.nodes) {
         let has_catch = flow.code.variants[node.variant as usize].catch.is_some();
         for step in &node.steps {
             let Step::Do(formula) = step else { continue };
@@ -29,7 +29,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
                 }
                 _ => continue,
             };
-            problems.push(Problem::warning("futile-step", place.clone(), cause, remedy));
+            problems.push(Problem::warning("futile-step", flow.places.node(index), cause, remedy));
         }
     }
     problems

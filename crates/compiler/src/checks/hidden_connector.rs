@@ -18,7 +18,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
             let cause = "this connector is never followed, because it leaves a final node";
             problems.push(Problem::warning(
                 "hidden-connector",
-                flow.places.connectors[exit as usize].clone(),
+                flow.places.connector(exit),
                 cause,
                 "Delete it.",
             ));
@@ -66,12 +66,7 @@ fn hidden(flow: &Flow, source: &str, exits: Range<u32>, source_waits: bool) -> V
             "connector {ours} out of `{source}` is never followed, because connector {theirs} always passes"
         );
         let remedy = format!("Move it before connector {theirs}, or give that one a condition.");
-        Some(Problem::warning(
-            "hidden-connector",
-            flow.places.connectors[exit as usize].clone(),
-            cause,
-            remedy,
-        ))
+        Some(Problem::warning("hidden-connector", flow.places.connector(exit), cause, remedy))
     };
     exits.clone().filter_map(problem).collect()
 }

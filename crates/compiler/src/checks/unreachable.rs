@@ -1,6 +1,5 @@
 //! Nodes and conditions that no path leads to.
 
-use petgraph::graphmap::DiGraphMap;
 use sandtable_model::Problem;
 use sandtable_runtime::code::{NodeKind, Target};
 
@@ -8,57 +7,50 @@ use super::flow::{Flow, reachable};
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;
-    let nodes = (0..)
-        .zip(&code.nodes)
-        .map(|(index, node)| (Target::Node(index), &node.label, node.exits.clone()));
-    let conditions = (0..)
-        .zip(&code.conditions)
-        .map(|(index, it)| (Target::Condition(index), &it.label, it.exits.clone()));
-    let elements: Vec<_> = nodes.chain(conditions).collect();
-
-    // An element is paired with whether an interrupt led to it, since a handler's node is never left by a connector.
-    let mut graph = DiGraphMap::new();
-    for (from, _, exits) in &elements {
-        if matches!(from, Target::Node(node) if code.node(*node).kind == NodeKind::Final) {
-            continue;
-        }
-        for connector in exits.clone().map(|index| &code.connectors[index as usize]) {
-            graph.add_edge((*from, false), (connector.target, connector.interrupt), ());
-            if let Target::Condition(_) = from {
-                graph.add_edge((*from, true), (connector.target, true), ());
-            }
-        }
-    }
-    let marked = code
-        .variants
-        .iter()
-        .flat_map(|variant| [variant.initial, variant.catch, variant.always])
-        .flatten();
-    let reached = reachable(&graph, marked.map(|node| (Target::Node(node), false)));
-
-    // With no initial node everything is unreachable, and that has its own error.
-    let lacking = code
-        .variants
-        .iter()
-        .zip(&flow.places.variants)
-        .filter(|(variant, _)| variant.initial.is_none());
-    let unstartable: Vec<_> = lacking.map(|(_, place)| place).collect();
-    let mut problems = Vec::new();
-    for (element, label, _) in elements {
-        let place = match element {
-            Target::Node(node) => &flow.places.nodes[node as usize],
-            Target::Condition(condition) => &flow.places.conditions[condition as usize],
+    let node_count = code.nodes.len() as u32;
+    let count = node_count + code.conditions.len() as u32;
+    let element = |number: u32| match number.checked_sub(node_count) {
+        None => Target::Node(number),
+        Some(condition) => Target::Condition(condition),
+    };
+    // Each element comes a second time for when an interrupt led to it, since a handler's node is never left by a connector.
+    let state = |target: Target, is_interrupt: bool| {
+        let number = match target {
+            Target::Node(node) => node,
+            Target::Condition(condition) => node_count + condition,
         };
-        let is_reached = reached.contains(&(element, false)) || reached.contains(&(element, true));
-        if !is_reached && !unstartable.iter().any(|it| place.is_within(it)) {
-            let cause = format!("`{label}` can never be reached");
-            problems.push(Problem::warning(
-                "unreachable",
-                place.clone(),
-                cause,
-                "Connect it from a node that runs, or delete it.",
-            ));
-        }
-    }
-    problems
+        2 * number + u32::from(is_interrupt)
+    };
+    let marked = code.variants.iter().flat_map(|it| [it.initial, it.catch, it.always]).flatten();
+    let starts = marked.map(|node| state(Target::Node(node), false));
+    let is_reached = reachable(2 * count as usize, starts, |from, next| {
+        let is_interrupt = from % 2 == 1;
+        let exits = match element(from / 2) {
+            Target::Node(node) if is_interrupt || code.node(node).kind == NodeKind::Final => 0..0,
+            Target::Node(node) => code.node(node).exits.clone(),
+            Target::Condition(condition) => code.conditions[condition as usize].exits.clone(),
+        };
+        let connectors = exits.map(|exit| &code.connectors[exit as usize]);
+        next.extend(connectors.map(|it| state(it.target, is_interrupt || it.interrupt)));
+    });
+
+    let problem = |number: u32| {
+        let (variant, label, place) = match element(number) {
+            Target::Node(node) => {
+                (code.variant_of(node), &code.node(node).label, flow.places.node(node))
+            }
+            Target::Condition(index) => (
+                flow.places.variant_of_condition(index),
+                &code.conditions[index as usize].label,
+                flow.places.condition(index),
+            ),
+        };
+        // With no initial node everything is unreachable, and that has its own error.
+        variant.initial?;
+        let cause = format!("`{label}` can never be reached");
+        let remedy = "Connect it from a node that runs, or delete it.";
+        Some(Problem::warning("unreachable", place, cause, remedy))
+    };
+    let unreached = (0..).zip(is_reached.chunks(2)).filter(|(_, ways)| !ways.contains(&true));
+    unreached.filter_map(|(number, _)| problem(number)).collect()
 }

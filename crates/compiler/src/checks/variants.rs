@@ -22,7 +22,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
                     "`{}` is drawn twice, so this one is never chosen",
                     flow.code.variant_name(&flow.code.variants[variant])
                 );
-                let place = flow.places.variants[variant].field("when");
+                let place = flow.places.variant(variant as u32).field("when");
                 problems.push(Problem::warning(
                     "duplicate-variant",
                     place,
@@ -40,7 +40,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
             let cause =
                 format!("`{}` has no variant for {}{more}", behavior.name, search.gaps.join("; "));
             let remedy = "Add one, or a variant with no descriptors, which fits every agent. A call that meets the gap fails.";
-            let place = flow.places.behaviors[index as usize].field("name");
+            let place = flow.places.behavior(index).field("name");
             problems.push(Problem::warning("missing-variant", place, cause, remedy));
         }
     }

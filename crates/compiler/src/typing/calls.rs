@@ -313,7 +313,7 @@ impl<'a> Scope<'a> {
         let value = self.expect(
             source,
             parameter.ty,
-            &format!("`{}` of `{}`", parameter.name, callable.name),
+            format_args!("`{}` of `{}`", parameter.name, callable.name),
         );
         // Built-in functions name behaviors and globals by text, which can be checked where it is written out.
         let Some(Value::Text(name)) = value.as_constant().filter(|_| callable.is_built_in()) else {

@@ -102,7 +102,7 @@ impl Scope<'_> {
         if matches!(found.ty, Type::Bool | Type::Any) {
             found
         } else {
-            self.bring(found, source, Type::Bool, purpose)
+            self.bring(found, source, Type::Bool, &purpose)
         }
     }
 

@@ -49,7 +49,7 @@ impl Scope<'_> {
     ) -> Result<Step, Expr> {
         let target = self.target(name);
         let ty = target.as_ref().map_or(Type::Any, |slot| slot.ty);
-        let value = formula(self.expect(value, ty, &format!("`{}`", name.text)));
+        let value = formula(self.expect(value, ty, format_args!("`{}`", name.text)));
         Ok(Step::Bind(Binding { name: name.text.clone(), slot: target?, value }))
     }
 

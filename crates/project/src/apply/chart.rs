@@ -1,5 +1,6 @@
 //! Edits within one chart.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use sandtable_model::{Behavior, Connector, Element, Id, Parameter, Variable, Variant};
@@ -25,8 +26,9 @@ impl Draft<'_> {
     pub(super) fn edit_chart(&mut self, chart: &ChartRef, edit: ChartEdit) -> Outcome {
         let (path, mut behavior) = self.behavior(&chart.behavior)?;
         let session = self.session;
-        let behaviors: BTreeSet<&str> =
-            session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()).collect();
+        let behaviors: LazyCell<BTreeSet<&str>, _> = LazyCell::new(|| {
+            session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()).collect()
+        });
         let gone = || no_variant(&chart.behavior);
         let mut ids = self.ids.clone();
         let mut drawing = Drawing {

@@ -1,12 +1,15 @@
-//! Random edits of every kind: each state saves and reopens, and the history leads both ways.
+//! Random edits of every kind: each state saves, reopens and compiles as if afresh, and the history leads both ways.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+use sandtable_compiler::{WorldRules, compile};
 use sandtable_model::{
     Attribute, Behavior, Catalog, Category, Connector, Descriptors, Element, ElementKind, Globals,
-    Id, Manifest, Mode, Parameter, Point, Project, Variable, Variant,
+    Id, Manifest, Map, Mode, Parameter, Point, Project, Scenario, Variable, Variant,
 };
 use sandtable_project::{
     Alignment, ChartEdit, ChartRef, Clip, Edit, Mark, Selection, Session, Symbol,
@@ -114,6 +117,18 @@ impl Dice {
         })
     }
 
+    /// One that only a world's checks would notice.
+    fn world_edit(&mut self, project: &Project) -> Option<Edit> {
+        if self.below(2) == 0 {
+            let (path, old) = self.one_of(&project.all::<Map>().collect::<Vec<_>>())?;
+            let map = Box::new(Map { walls: Vec::new(), markers: Vec::new(), ..old.clone() });
+            return Some(Edit::SetMap { path: path.into(), map });
+        }
+        let (path, old) = self.one_of(&project.all::<Scenario>().collect::<Vec<_>>())?;
+        let scenario = Scenario { map: self.name(), ..old.clone() };
+        Some(Edit::SetScenario { path: path.into(), scenario })
+    }
+
     fn edit(&mut self, kind: usize, session: &Session) -> Option<Edit> {
         let behaviors: Vec<&Behavior> = session.project().all().map(|(_, it)| it).collect();
         let chosen = self.one_of(&behaviors)?;
@@ -184,7 +199,7 @@ impl Dice {
             }
             19 => Edit::SetManifest(Manifest::new(&name)),
             20 if index == 0 && self.one_of(&[true, false])? => {
-                let (path, _) = session.project().all::<sandtable_model::Scenario>().last()?;
+                let (path, _) = session.project().all::<Scenario>().last()?;
                 let path = path.to_owned();
                 self.one_of(&[
                     Edit::RenameScenario { path: path.clone(), to: name },
@@ -193,10 +208,10 @@ impl Dice {
             }
             20 if index == 1 => Edit::NewScenario { name, behavior },
             20 if index == 2 => {
-                let (path, old) = session.project().all::<sandtable_model::Scenario>().last()?;
+                let (path, old) = session.project().all::<Scenario>().last()?;
                 Edit::SetScenario {
                     path: path.into(),
-                    scenario: sandtable_model::Scenario { help: name, ..old.clone() },
+                    scenario: Scenario { help: name, ..old.clone() },
                 }
             }
             20 => Edit::AssignBehavior { scenario: "yard".into(), agent: index, behavior },
@@ -249,4 +264,55 @@ fn every_state_saves_and_the_history_leads_both_ways() {
         assert_eq!(Some(save_and_reopen(&mut session)), states.pop(), "seed {seed}");
     }
     assert_eq!(kinds_applied, (0..KINDS).collect());
+}
+
+/// Makes edits, undoes and redoes, and holds what the session compiles against a fresh compile.
+/// Gives how often the earlier result was built on.
+fn check_recompiling(
+    project: &Project,
+    rules: fn(&Project) -> Option<WorldRules>,
+    seed: u64,
+) -> usize {
+    let mut session = Session::new(project.clone(), rules).with_id_seed(seed);
+    let (mut dice, mut reuses) = (Dice(Pcg32::seed_from_u64(seed)), 0);
+    for turn in 0..60 {
+        let (earlier, revision) = (session.compiled().clone(), session.revision());
+        // Several changes can come between two looks at the problems.
+        for _ in 0..=dice.below(3) {
+            let kind = dice.below(KINDS);
+            let edit = match dice.below(10) {
+                0 => session.undo().and(None),
+                1 => session.redo().and(None),
+                2 => dice.world_edit(session.project()),
+                3 => dice.edit(kind, &session),
+                _ => dice.edit(kind % CHART_KINDS, &session),
+            };
+            edit.into_iter().for_each(|edit| _ = session.apply(edit));
+        }
+        let (kept, fresh) =
+            (session.compiled(), compile(session.project(), rules(session.project())));
+        assert_eq!(kept.problems, fresh.problems, "seed {seed}, turn {turn}");
+        assert!(kept.program.code() == fresh.program.code(), "seed {seed}, turn {turn}");
+        let [ours, theirs] = [&**kept, &fresh].map(|it| it.whole(session.project()).files());
+        let documents = |(path, file)| (path, sandtable_model::File::document(file));
+        assert!(ours.map(documents).eq(theirs.map(documents)), "seed {seed}, turn {turn}");
+        reuses += usize::from(
+            session.revision() != revision && Arc::ptr_eq(&kept.symbols, &earlier.symbols),
+        );
+    }
+    reuses
+}
+
+#[test]
+fn compiling_after_edits_gives_what_a_fresh_compile_does() {
+    let reuses: usize = (0..20).map(|seed| check_recompiling(&guards_project(), rules, seed)).sum();
+    assert!(reuses > 300, "{reuses}");
+}
+
+#[test]
+fn so_it_does_with_cases_maps_and_the_checks_of_a_world() {
+    let sample = Project::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")).unwrap();
+    let rules = |project: &Project| Some(sandtable_sandbox::rules_for(project));
+    let reuses: usize = (0..2).map(|seed| check_recompiling(&sample, rules, seed)).sum();
+    assert!(reuses > 30, "{reuses}");
 }
