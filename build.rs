@@ -1,7 +1,7 @@
-//! The sample and the starters are embedded by folder, which Cargo does not watch by itself.
+//! The projects in `src/templates.rs` are embedded by folder, which Cargo does not watch by itself.
 
 fn main() {
-    for embedded in ["behaviors", "populations", "assets", "src/starter", "src/own_starter"] {
+    for embedded in ["behaviors", "populations", "assets", "examples/shop", "src/templates"] {
         println!("cargo::rerun-if-changed={embedded}");
     }
 }

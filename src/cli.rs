@@ -4,6 +4,7 @@
 //! for a problem in the user's files, and 2 for wrong usage.
 
 mod check;
+mod completions;
 mod experiment;
 mod export;
 mod fmt;
@@ -31,6 +32,12 @@ use report::Reporter;
 /// Draw a character's behavior as Behavior Transition Networks, and rehearse it in a 2D sandbox.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "With no command, it opens the window. Each command has its own --help.
+
+Examples:
+  sandtable new demo --sample
+  sandtable run demo office --seed 7
+  sandtable export demo --to html --out book")]
 struct Arguments {
     /// The project or the recording to open in the window. Without one: the last one, or a copy of the sample.
     project: Option<PathBuf>,
@@ -52,6 +59,7 @@ enum Command {
     Experiment(experiment::Experiment),
     Import(import::Import),
     Export(export::Export),
+    Completions(completions::Completions),
 }
 
 /// Why a command did not succeed.
@@ -93,7 +101,10 @@ pub fn main() -> ExitCode {
         Some(Command::Experiment(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
         Some(Command::Export(command)) => command.run(out),
-        None => open_window(arguments.project).map_err(Failure::Message),
+        Some(Command::Completions(command)) => command.run(out),
+        None => {
+            open_window(arguments.project, &advice_without_a_window()).map_err(Failure::Message)
+        }
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => return ExitCode::SUCCESS,
@@ -122,9 +133,14 @@ fn refuse_misspelt_command() {
 }
 
 #[cfg(not(feature = "gui"))]
-fn open_window(_: Option<PathBuf>) -> Result<(), String> {
-    Err("this Sandtable was built without its window. Run `sandtable --help` for the commands."
-        .into())
+fn open_window(_: Option<PathBuf>, advice: &str) -> Result<(), String> {
+    Err(format!("this Sandtable was built without its window. {advice}"))
+}
+
+fn advice_without_a_window() -> String {
+    let command = Arguments::command();
+    let names: Vec<&str> = command.get_subcommands().map(clap::Command::get_name).collect();
+    format!("These commands need none: {}. See `sandtable --help`.", names.join(", "))
 }
 
 /// The map, scenario or population of a name, with its path. If its file is unreadable, that has been reported.

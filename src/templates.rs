@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
-use sandtable_model::{File, MANIFEST_PATH, Project};
+use sandtable_model::{File, MANIFEST_PATH, Manifest, Project};
 
 static BEHAVIORS: Dir = include_dir!("$CARGO_MANIFEST_DIR/behaviors");
 static POPULATIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/populations");
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
-static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
-static OWN_STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/own_starter");
+static SHOP: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/shop");
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/templates/starter");
+static OWN_STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/templates/own_game");
+static TOUR: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/templates/tour");
 
 /// The project at the root of the repository.
 pub fn sample() -> Project {
@@ -19,6 +21,16 @@ pub fn sample() -> Project {
     add(&mut project, "populations/", &POPULATIONS);
     add(&mut project, "assets/", &ASSETS);
     project
+}
+
+/// The sample of a game that is not the sandbox.
+pub fn shop() -> Project {
+    read(&SHOP)
+}
+
+/// What the guided tour works on.
+pub fn tour() -> Project {
+    read(&TOUR)
 }
 
 /// One agent with one small behavior.
@@ -31,14 +43,23 @@ pub fn own_starter(name: &str) -> Project {
     named(&OWN_STARTER, name)
 }
 
-fn named(folder: &Dir, name: &str) -> Project {
+/// For the sandbox, with nothing in it.
+pub fn empty(name: &str) -> Project {
+    let mut project = Project::default();
+    project.replace(MANIFEST_PATH, starter(name).file(MANIFEST_PATH).cloned());
+    project
+}
+
+fn read(folder: &Dir) -> Project {
     let mut project = Project::default();
     add(&mut project, "", folder);
+    project
+}
+
+fn named(folder: &Dir, name: &str) -> Project {
+    let mut project = read(folder);
     if let Some(manifest) = project.manifest() {
-        project.set(
-            MANIFEST_PATH,
-            sandtable_model::Manifest { name: name.to_owned(), ..manifest.clone() },
-        );
+        project.set(MANIFEST_PATH, Manifest { name: name.to_owned(), ..manifest.clone() });
     }
     project
 }

@@ -7,6 +7,8 @@ use crate::worlds;
 
 /// List every problem in a project. Exits with 1 if any is an error.
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  sandtable check demo")]
 pub(super) struct Check {
     /// The project's folder.
     project: PathBuf,

@@ -16,6 +16,8 @@ const POLL: Duration = Duration::from_millis(10);
 
 /// Run an experiment: a row for each run, and a summary.
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  sandtable experiment demo reactions --runs 20 --out reactions.csv --report reactions.html")]
 pub(super) struct Experiment {
     /// The project's folder.
     project: PathBuf,

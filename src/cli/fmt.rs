@@ -9,6 +9,9 @@ use super::{Failure, Outcome, read_project};
 
 /// Put a project's files into canonical form, keeping their comments.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sandtable fmt demo
+  sandtable fmt demo --check")]
 pub(super) struct Fmt {
     /// The project's folder.
     project: PathBuf,

@@ -9,6 +9,8 @@ use crate::importing;
 
 /// Make a project from a SimBionic one, and report what needs attention.
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  sandtable import Guards.sbj guards")]
 pub(super) struct Import {
     /// A .sbj file, or the bare XML of one.
     file: PathBuf,

@@ -6,6 +6,10 @@ use crate::templates;
 
 /// Make a small starter project, or a copy of the sample.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sandtable new first
+  sandtable new demo --sample
+  sandtable new shop --own-game")]
 pub(super) struct New {
     /// A folder that is new or empty.
     dir: PathBuf,
@@ -15,6 +19,9 @@ pub(super) struct New {
     /// Start from a catalog of your own, with stand-ins, in place of the sandbox's.
     #[arg(long, conflicts_with = "sample")]
     own_game: bool,
+    /// Start from nothing, for the sandbox.
+    #[arg(long, conflicts_with_all = ["sample", "own_game"])]
+    empty: bool,
 }
 
 impl New {
@@ -23,6 +30,8 @@ impl New {
             templates::sample()
         } else if self.own_game {
             templates::own_starter(&templates::name_for(&self.dir))
+        } else if self.empty {
+            templates::empty(&templates::name_for(&self.dir))
         } else {
             templates::starter(&templates::name_for(&self.dir))
         };

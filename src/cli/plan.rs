@@ -16,6 +16,9 @@ use crate::planning::{self, coordinates};
 
 /// Plan a route over a map, out of the sight of threats, with a posture and a pace for each leg.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sandtable plan demo alley --from 12,26 --to 52,26 --threat 32,32
+  sandtable plan demo tower --from 3,20 --to 14,12,1 --svg tower.svg")]
 #[command(
     override_usage = "sandtable plan <PROJECT> <MAP> --from <X,Y> --to <X,Y> [OPTIONS]\n       \
     sandtable plan --movingai <FILE.map> <FILE.scen>"

@@ -13,6 +13,9 @@ const MOST_INDIVIDUALS: i64 = 1_000_000;
 
 /// Draw individuals from a population, or read a roster, and print them as CSV.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sandtable roster demo veteran --count 20 --seed 7 > lesson.csv
+  sandtable roster demo --read lesson.csv")]
 pub(super) struct Roster {
     /// The project's folder.
     project: PathBuf,

@@ -15,6 +15,9 @@ use crate::worlds;
 
 /// Run a scenario, and print its story and outcome.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sandtable run demo room --seed 3
+  sandtable run demo office --record office.sandrun")]
 pub(super) struct Run {
     /// The project's folder.
     project: PathBuf,

@@ -12,6 +12,9 @@ use crate::worlds;
 
 /// Run the project's scenario tests.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sandtable test demo footsteps
+  sandtable test demo watchman --seeds 200")]
 pub(super) struct Test {
     /// The project's folder.
     project: PathBuf,

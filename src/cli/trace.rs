@@ -16,6 +16,9 @@ use crate::worlds;
 /// The project's stand-ins play the host. Without one, a predicate answers with its type's zero,
 /// and a lasting action is done on the next tick.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sandtable trace first Patrol --ticks 6
+  sandtable trace first Patrol --ticks 6 --print Say")]
 pub(super) struct Trace {
     /// The project's folder.
     project: PathBuf,

@@ -13,6 +13,8 @@ use crate::recordings::{self, Opened};
 
 /// Say what an agent was doing at a tick of a recording, and why each way out was or was not taken.
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  sandtable why office.sandrun --agent hider --tick 2600")]
 pub(super) struct Why {
     /// A file that `run --record` or the window has written, or a game's `.sandtrace`.
     recording: PathBuf,

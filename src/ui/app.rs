@@ -15,16 +15,16 @@ use serde::{Deserialize, Serialize};
 use super::chart::Canvas;
 use super::context::{Cx, Request};
 use super::dialogs::Dialog;
-use super::dock::{self, Pane};
 use super::files::{self, Destination, FileRequest, Keeper, Watcher};
 use super::fonts::Fonts;
+use super::panes::Pane;
 use super::picker::Picker;
 use super::run::{Marks, Run};
 use super::theme::{self, Theme};
 use super::type_ahead::{Keys, TypeAhead};
 use super::view::View;
 use super::widgets::{self, Notice};
-use super::{commands, toolbar};
+use super::{commands, dock, toolbar, tour, welcome};
 use crate::{templates, worlds};
 
 pub struct App {
@@ -80,9 +80,9 @@ impl App {
             remembered.layout = dock::first_layout();
         }
         let last = || remembered.recent.first().and_then(|folder| files::read(folder).ok());
-        let session = session
-            .or_else(last)
-            .unwrap_or_else(|| Session::new(templates::sample(), worlds::rules));
+        let session = session.or_else(last);
+        let is_welcoming = session.is_none();
+        let session = session.unwrap_or_else(|| Session::new(templates::sample(), worlds::rules));
         let mut app = Self {
             run: Run::new(&session, Marks::default()),
             session,
@@ -104,6 +104,7 @@ impl App {
             title: String::new(),
         };
         app.begin(ctx);
+        app.view.is_welcoming = is_welcoming;
         app
     }
 
@@ -284,7 +285,11 @@ impl eframe::App for App {
                 commands::read_keys(cx, ctx);
             }
             toolbar::show(cx, ui, &remembered.recent);
+            tour::show(cx, ui);
             dock::show(cx, ui, &mut remembered.layout);
+            if cx.view.is_welcoming && !is_covered {
+                cx.view.is_welcoming = welcome::show(cx, ctx, &remembered.recent);
+            }
             dialog = dialog.take().and_then(|dialog| dialog.show(cx, ctx));
         });
         self.dialog = dialog;

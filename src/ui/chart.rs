@@ -21,7 +21,7 @@ pub use typing::{text_of, with_text};
 
 use super::commands;
 use super::context::{Cx, OpenChart, Request};
-use super::dock::Pane;
+use super::panes::Pane;
 use super::theme::BAR_HEIGHT;
 use super::view::Navigation;
 use super::widgets;

@@ -3,22 +3,30 @@
 mod behavior;
 mod chart;
 mod debug;
+mod file;
+mod help;
+mod keys;
+mod run;
 mod window;
 
-use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Response, Ui};
-use sandtable_project::Clip;
+use egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
-use super::chart::CanvasRequest;
 use super::context::{Cx, Request};
 use super::widgets;
 
 pub use behavior::*;
 pub use chart::*;
 pub use debug::*;
+pub use file::*;
+pub use help::*;
+pub use keys::read_keys;
+pub use run::*;
 pub use window::*;
 
 pub struct Command {
     pub name: &'static str,
+    /// What it does, for its tooltip.
+    pub help: &'static str,
     /// The first is the one that is shown.
     pub keys: &'static [KeyboardShortcut],
     /// Gives none where it cannot be used.
@@ -26,11 +34,12 @@ pub struct Command {
 }
 
 /// Each menu, with its groups of commands.
-pub static MENUS: [(&str, &[&[&Command]]); 8] = [
+pub static MENUS: [(&str, &[&[&Command]]); 9] = [
     (
         "File",
         &[
-            &[&NEW_PROJECT, &NEW_OWN_PROJECT, &OPEN, &OPEN_SAMPLE, &RECOVER],
+            &[&NEW_PROJECT, &NEW_OWN_PROJECT, &NEW_EMPTY_PROJECT],
+            &[&OPEN, &OPEN_SAMPLE, &OPEN_SHOP, &RECOVER],
             &[&SAVE, &SAVE_AS],
             &[&OPEN_RECORDING, &OPEN_TRACE, &SAVE_RECORDING, &OPEN_RESULTS],
             &[&IMPORT, &BRING_IN],
@@ -104,6 +113,7 @@ pub static MENUS: [(&str, &[&[&Command]]); 8] = [
             &[&EXPORT_BOOK, &EXPORT_SVG, &EXPORT_DOT],
         ],
     ),
+    ("Help", &[&[&WELCOME, &TOUR], &[&KEYS, &ABOUT]]),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
@@ -146,31 +156,38 @@ impl Command {
 
     pub fn menu_item(&'static self, cx: &mut Cx, ui: &mut Ui) {
         let button = Button::new(self.label(cx)).shortcut_text(self.key_text(ui.ctx()));
-        self.add(cx, ui, |ui| ui.add(button));
+        self.add(cx, ui, self.help, |ui| ui.add(button));
     }
 
     pub fn button(&'static self, cx: &mut Cx, ui: &mut Ui, button: Button) {
-        self.add(cx, ui, |ui| ui.add(button)).on_hover_text(self.tooltip(ui.ctx()));
+        let tooltip = self.tooltip(ui.ctx());
+        self.add(cx, ui, &tooltip, |ui| ui.add(button));
     }
 
     pub fn icon_button(&'static self, cx: &mut Cx, ui: &mut Ui, icon: &str) {
-        self.add(cx, ui, |ui| widgets::bare_icon_button(ui, icon, self.name))
-            .on_hover_text(self.tooltip(ui.ctx()));
+        let tooltip = self.tooltip(ui.ctx());
+        self.add(cx, ui, &tooltip, |ui| widgets::bare_icon_button(ui, icon, self.name));
     }
 
-    fn tooltip(&self, ctx: &egui::Context) -> String {
+    pub fn tooltip(&self, ctx: &egui::Context) -> String {
         if self.keys.is_empty() {
-            self.name.to_owned()
+            format!("{}\n{}", self.name, self.help)
         } else {
-            format!("{} ({})", self.name, self.key_text(ctx))
+            format!("{} ({})\n{}", self.name, self.key_text(ctx), self.help)
         }
     }
 
-    fn add(&self, cx: &mut Cx, ui: &mut Ui, widget: impl FnOnce(&mut Ui) -> Response) -> Response {
+    fn add(
+        &self,
+        cx: &mut Cx,
+        ui: &mut Ui,
+        tooltip: &str,
+        widget: impl FnOnce(&mut Ui) -> Response,
+    ) {
         let request = (self.request)(cx);
         let response = ui.add_enabled(request.is_some(), widget);
+        let response = response.on_hover_text(tooltip).on_disabled_hover_text(tooltip);
         cx.requests.extend(request.filter(|_| response.clicked()));
-        response
     }
 }
 
@@ -184,80 +201,6 @@ pub fn context_menu(cx: &mut Cx, ui: &mut Ui, groups: &[&[&'static Command]]) {
             ui.separator();
         }
         usable.into_iter().for_each(|command| command.menu_item(cx, ui));
-    }
-}
-
-pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
-    let is_typing = ctx.text_edit_focused();
-    let is_playing_an_agent = cx.run.rehearsal().is_some_and(|it| it.world.player.is_some());
-    let is_in_chart = !is_typing
-        && !is_playing_an_agent
-        && !ctx.any_popup_open()
-        && (cx.view.canvas_has_keys
-            || (cx.view.is_about_the_chart() && ctx.memory(|it| it.focused().is_none())));
-    let has_a_drawing = cx.view.shows_chart || cx.view.active_pane == super::dock::Pane::Map;
-    let is_free = |keys: &KeyboardShortcut| match keys.logical_key {
-        Key::F4
-        | Key::F5
-        | Key::F6
-        | Key::F7
-        | Key::F8
-        | Key::F9
-        | Key::F10
-        | Key::F11
-        | Key::F12 => true,
-        // These would change a chart that cannot be seen.
-        Key::A | Key::D | Key::L if !has_a_drawing => false,
-        // What a text field needs for itself.
-        Key::Z
-        | Key::Y
-        | Key::A
-        | Key::D
-        | Key::ArrowLeft
-        | Key::ArrowRight
-        | Key::ArrowUp
-        | Key::ArrowDown
-            if is_typing =>
-        {
-            false
-        }
-        _ if keys.modifiers.command => true,
-        _ if keys.modifiers.alt => !is_typing,
-        _ => is_in_chart,
-    };
-    let mut is_letter_taken = false;
-    for event in ctx.input(|input| input.events.clone()) {
-        let command = match event {
-            Event::Key { key, pressed: true, modifiers, .. } => {
-                // Many keyboards need Shift for a plus sign.
-                let modifiers =
-                    Modifiers { shift: modifiers.shift && key != Key::Plus, ..modifiers };
-                let matches = |keys: &KeyboardShortcut| {
-                    keys.logical_key == key
-                        && modifiers.matches_exact(keys.modifiers)
-                        && is_free(keys)
-                };
-                let command = all().find(|command| command.keys.iter().any(matches));
-                if command.is_some() {
-                    ctx.input_mut(|input| input.consume_key(modifiers, key));
-                    is_letter_taken = !is_typing;
-                }
-                command
-            }
-            Event::Copy if !is_typing => Some(&COPY),
-            Event::Cut if !is_typing && cx.view.shows_chart => Some(&CUT),
-            Event::Paste(text) if !is_typing && cx.view.shows_chart => {
-                cx.requests.extend(
-                    Clip::from_text(&text).map(|clip| Request::Canvas(CanvasRequest::Paste(clip))),
-                );
-                None
-            }
-            _ => None,
-        };
-        cx.requests.extend(command.and_then(|command| (command.request)(cx)));
-    }
-    if is_letter_taken {
-        ctx.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Text(_))));
     }
 }
 

@@ -6,8 +6,8 @@ use sandtable_project::{ChartEdit, ChartRef, Edit, Found, Session, Symbol};
 
 use super::chart::CanvasRequest;
 use super::dialogs::Dialog;
-use super::dock::Pane;
 use super::files::FileRequest;
+use super::panes::Pane;
 use super::run::{Control, Run};
 use super::theme::Theme;
 use super::view::{Navigation, Subject, View};
@@ -47,6 +47,7 @@ pub enum Request {
     File(FileRequest),
     Dialog(Dialog),
     Palette,
+    Welcome,
     Menus,
     Tell(Notice),
     Show(Pane),

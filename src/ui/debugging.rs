@@ -19,7 +19,7 @@ use sandtable_project::ChartRef;
 use sandtable_rehearsal::{Line, Topic};
 
 use super::context::{Cx, Request};
-use super::dock::Pane;
+use super::panes::Pane;
 use super::run::{Control, Marks};
 use super::theme::Theme;
 use super::view;

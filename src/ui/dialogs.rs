@@ -3,17 +3,11 @@
 use std::collections::BTreeMap;
 
 use egui::{Align, Align2, Button, Id, Key, Layout, Modal, TextEdit, Ui, vec2};
-use sandtable_model::cases::{Case, Casebook};
-use sandtable_model::experiment::Experiment;
-use sandtable_model::{Behavior, Descriptors, Scenario};
-use sandtable_project::{ChartRef, Edit, Symbol};
+use sandtable_model::Descriptors;
+use sandtable_project::{Edit, Symbol};
 
-use super::commands;
 use super::context::{Cx, Request};
-use super::dock::Pane;
 use super::files::FileRequest;
-use super::run::Control;
-use super::view::{Navigation, Subject};
 use super::widgets::{self, Chooser, Item};
 use super::{inspector, library};
 
@@ -31,6 +25,7 @@ enum Body {
     Question { text: String, answers: Vec<(&'static str, FileRequest)> },
     Name { hint: &'static str, text: String, refusal: String, make: Box<dyn Fn(&str) -> Edit> },
     Links(Vec<(String, Request)>),
+    Telling(fn(&mut Ui)),
     Choice { chooser: Chooser, items: Vec<Item>, requests: Vec<Request> },
     Variant { behavior: String, copy_of: Option<usize>, when: BTreeMap<String, String> },
 }
@@ -77,6 +72,11 @@ impl Dialog {
     /// Each text is shown in full, and a click on it leads on.
     pub fn links(title: &'static str, links: Vec<(String, Request)>) -> Self {
         Self::new(title, Body::Links(links))
+    }
+
+    /// It asks nothing.
+    pub fn telling(title: &'static str, show: fn(&mut Ui)) -> Self {
+        Self::new(title, Body::Telling(show))
     }
 
     pub fn variant(behavior: String, copy_of: Option<usize>) -> Self {
@@ -174,6 +174,12 @@ impl Body {
                 buttons(ui, &[], false);
                 clicked.map(|index| links.swap_remove(index).1)
             }
+            Self::Telling(show) => {
+                show(ui);
+                ui.add_space(8.0);
+                close_button(ui, "Close");
+                None
+            }
             Self::Choice { chooser, items, requests } => chooser
                 .show(ui, title, |query| widgets::ranked(items, query))
                 .map(|index| requests.swap_remove(index)),
@@ -221,50 +227,17 @@ fn buttons(ui: &mut Ui, labels: &[&str], takes_focus: bool) -> Option<usize> {
                 }
                 chosen = chosen.or(button.clicked().then_some(index));
             }
-            if ui.add(Button::new("Cancel").min_size(vec2(70.0, 24.0))).clicked() {
-                ui.close();
-            }
+            close_button(ui, "Cancel");
             chosen
         });
     row.inner
 }
 
-pub fn palette(cx: &Cx, ctx: &egui::Context) -> Dialog {
-    let commands = commands::all().filter(|command| !std::ptr::eq(*command, &commands::PALETTE));
-    let commands = commands
-        .filter_map(|it| Some((Item::new(&it.label(cx), &it.key_text(ctx)), (it.request)(cx)?)));
-    let behaviors = cx.session.project().all::<Behavior>().map(|(_, behavior)| {
-        let chart = ChartRef { behavior: behavior.name.clone(), variant: 0 };
-        (Item::new(&behavior.name, "behavior"), Request::Go(Navigation::Open(chart)))
-    });
-    let panes =
-        Pane::ALL.map(|pane| (Item::new(&format!("Show {pane:?}"), "panel"), Request::Show(pane)));
-    let scenarios = cx.session.project().by_stem::<Scenario>().map(|(name, path, _)| {
-        (Item::new(name, "scenario"), Request::Run(Control::Scenario(path.to_owned())))
-    });
-    let all = commands.chain(behaviors).chain(inspectables(cx)).chain(scenarios).chain(panes);
-    Dialog::choice("Type a command, a behavior or a scenario", all.collect())
-}
-
-fn inspectables(cx: &Cx) -> Vec<(Item, Request)> {
-    let (project, mut all) = (cx.session.project(), Vec::new());
-    let mut add =
-        |name, kind, subject| all.push((Item::new(name, kind), Request::Inspect(subject)));
-    for (path, case) in project.all::<Case>() {
-        add(case.name.as_str(), "case", Subject::Case(path.to_owned()));
+fn close_button(ui: &mut Ui, label: &str) {
+    let button = ui.add(Button::new(label).min_size(vec2(70.0, 24.0)));
+    if button.on_hover_text(format!("{label} (Escape)")).clicked() {
+        ui.close();
     }
-    for (path, book) in project.all::<Casebook>() {
-        for (index, cue) in book.cues.iter().enumerate() {
-            add(&cue.name, "cue", Subject::Cue(path.to_owned(), index));
-        }
-        for (index, goal) in book.goals.iter().enumerate() {
-            add(&goal.name, "goal", Subject::Goal(path.to_owned(), index));
-        }
-    }
-    for (name, path, _) in project.by_stem::<Experiment>() {
-        add(name, "experiment", Subject::Experiment(path.to_owned()));
-    }
-    all
 }
 
 pub fn new_behavior(folder: String) -> Request {

@@ -1,147 +1,44 @@
-//! The panels, and how they are docked.
+//! How the panels are docked.
 
 use egui::{Frame, Id, Response, ScrollArea, Stroke, Ui, Visuals, WidgetText};
+use egui_phosphor::regular::{ARROWS_IN_SIMPLE, ARROWS_OUT_SIMPLE};
 use egui_tiles::{
     Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
     UiResponse,
 };
-use serde::{Deserialize, Serialize};
-
-use egui_phosphor::regular::{ARROWS_IN_SIMPLE, ARROWS_OUT_SIMPLE};
 
 use super::context::{Cx, Request};
-use super::debugging::{
-    agents, breakpoints, cases, inbox, log, messages, timeline, variables, why,
-};
+use super::panes::{Body, Home, PANELS, Pane};
 use super::theme::{BAR_HEIGHT, PADDING};
-use super::{
-    catalog, chart, commands, inspector, library, map_editor, planner, problems, sandbox, search,
-    senses, tests, variants, widgets,
-};
+use super::tour::{self, Landmark};
+use super::{chart, commands, widgets};
 
 /// In a narrower panel the inspector scrolls sideways, as its rows cannot shrink further.
 const LEAST_FORM_WIDTH: f32 = 390.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Pane {
-    Library,
-    Catalog,
-    Agents,
-    #[default]
-    Chart,
-    Map,
-    Planner,
-    Experiments,
-    Problems,
-    Search,
-    Variants,
-    Tests,
-    Timeline,
-    Log,
-    Breakpoints,
-    Inbox,
-    Sandbox,
-    Inspector,
-    Why,
-    Cases,
-    Variables,
-    Senses,
-    Messages,
-}
-
-impl Pane {
-    pub const ALL: [Self; 22] = [
-        Self::Library,
-        Self::Catalog,
-        Self::Agents,
-        Self::Chart,
-        Self::Map,
-        Self::Planner,
-        Self::Experiments,
-        Self::Problems,
-        Self::Search,
-        Self::Variants,
-        Self::Tests,
-        Self::Timeline,
-        Self::Log,
-        Self::Breakpoints,
-        Self::Inbox,
-        Self::Sandbox,
-        Self::Inspector,
-        Self::Why,
-        Self::Cases,
-        Self::Variables,
-        Self::Senses,
-        Self::Messages,
-    ];
-
-    fn show(self, cx: &mut Cx, ui: &mut Ui) {
-        let list: fn(&mut Cx, &mut Ui) = match self {
-            Self::Chart => return chart::show(cx, ui),
-            Self::Sandbox => return sandbox::show(cx, ui),
-            Self::Map => return map_editor::show(cx, ui),
-            Self::Planner => return planner::show(cx, ui),
-            Self::Experiments => return super::experiments::show(cx, ui),
-            Self::Tests => return tests::show(cx, ui),
-            Self::Agents => return agents::show(cx, ui),
-            Self::Timeline => return timeline::show(cx, ui),
-            Self::Log => return log::show(cx, ui),
-            Self::Why => return why::show(cx, ui),
-            Self::Breakpoints => breakpoints::show,
-            Self::Cases => cases::show,
-            Self::Inbox => inbox::show,
-            Self::Messages => messages::show,
-            Self::Senses => senses::show,
-            Self::Library => library::show,
-            Self::Catalog => catalog::show,
-            Self::Problems => problems::show,
-            Self::Search => search::show,
-            Self::Variants => variants::show,
-            Self::Inspector => inspector::show,
-            Self::Variables => variables::show,
-        };
-        let scroll =
-            ScrollArea::new([self == Self::Inspector, true]).id_salt(self).auto_shrink(false);
-        let width =
-            ui.available_width().max(if self == Self::Inspector { LEAST_FORM_WIDTH } else { 0.0 });
-        scroll.show(ui, |ui| {
-            ui.set_width(width);
-            Frame::NONE.inner_margin(PADDING).show(ui, |ui| list(cx, ui))
-        });
-    }
+fn show_body(pane: Pane, cx: &mut Cx, ui: &mut Ui) {
+    let (list, least_width) = match pane.panel().body {
+        Body::Whole(show) => return show(cx, ui),
+        Body::List(show) => (show, 0.0),
+        Body::Form(show) => (show, LEAST_FORM_WIDTH),
+    };
+    let width = ui.available_width().max(least_width);
+    ScrollArea::new([least_width > 0.0, true]).id_salt(pane).auto_shrink(false).show(ui, |ui| {
+        ui.set_width(width);
+        Frame::NONE.inner_margin(PADDING).show(ui, |ui| list(cx, ui))
+    });
 }
 
 pub fn first_layout() -> Tree<Pane> {
     let mut tiles = Tiles::default();
-    let mut tabs = |panes: &[Pane]| {
-        let children = panes.iter().map(|pane| tiles.insert_pane(*pane)).collect();
+    let mut tabs = |home: Home| {
+        let here = PANELS.iter().filter(|it| it.home == home);
+        let children = here.map(|it| tiles.insert_pane(it.pane)).collect();
         tiles.insert_tab_tile(children)
     };
-    let left = tabs(&[Pane::Library, Pane::Catalog, Pane::Agents]);
-    let middle = [
-        tabs(&[Pane::Chart, Pane::Map, Pane::Planner, Pane::Experiments]),
-        tabs(&[
-            Pane::Problems,
-            Pane::Search,
-            Pane::Variants,
-            Pane::Tests,
-            Pane::Timeline,
-            Pane::Log,
-            Pane::Breakpoints,
-            Pane::Inbox,
-        ]),
-    ];
-    let right = [
-        tabs(&[Pane::Sandbox]),
-        tabs(&[
-            Pane::Inspector,
-            Pane::Why,
-            Pane::Cases,
-            Pane::Variables,
-            Pane::Senses,
-            Pane::Messages,
-        ]),
-    ];
+    let left = tabs(Home::Left);
+    let middle = [tabs(Home::Middle), tabs(Home::BelowMiddle)];
+    let right = [tabs(Home::Right), tabs(Home::BelowRight)];
     let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.73));
     let right = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, right, 0.48));
     let mut columns = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
@@ -154,12 +51,13 @@ pub fn first_layout() -> Tree<Pane> {
 
 /// A layout that an earlier release stored lacks the panels added since.
 pub fn has_every_pane(layout: &Tree<Pane>) -> bool {
-    Pane::ALL.iter().all(|pane| layout.tiles.find_pane(pane).is_some())
+    Pane::all().all(|pane| layout.tiles.find_pane(&pane).is_some())
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, layout: &mut Tree<Pane>) {
     // The chart panel sets both, if it is shown.
     (cx.view.shows_chart, cx.view.canvas_has_keys) = (false, false);
+    cx.view.panes_in_front.clear();
     let mut alone = cx.view.enlarged.map(|pane| Tree::new_tabs("enlarged", vec![pane]));
     egui::CentralPanel::default()
         .frame(Frame::NONE.fill(cx.theme.panel))
@@ -186,7 +84,9 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
             }
             widgets::focus_ring(ui, &response, ui.max_rect().shrink(2.0));
         }
-        pane.show(self.0, ui);
+        self.0.view.panes_in_front.push(*pane);
+        tour::mark(self.0, ui, Landmark::Pane(*pane), ui.max_rect().shrink(1.0));
+        show_body(*pane, self.0, ui);
         UiResponse::None
     }
 
@@ -222,7 +122,11 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
         tile: TileId,
         state: &TabState,
     ) -> Response {
-        widgets::tab(ui, id, self.tab_title_for_tile(tiles, tile).text(), state.active)
+        let tab = widgets::tab(ui, id, self.tab_title_for_tile(tiles, tile).text(), state.active);
+        match tiles.get_pane(&tile) {
+            Some(pane) => tab.on_hover_text(pane.panel().help),
+            None => tab,
+        }
     }
 
     fn top_bar_right_ui(
@@ -235,21 +139,8 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     ) {
         let Some(&pane) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) else { return };
         let is_enlarged = self.0.view.enlarged.is_some();
-        if is_enlarged
-            || matches!(
-                pane,
-                Pane::Sandbox
-                    | Pane::Map
-                    | Pane::Planner
-                    | Pane::Experiments
-                    | Pane::Tests
-                    | Pane::Inspector
-                    | Pane::Why
-                    | Pane::Cases
-                    | Pane::Timeline
-                    | Pane::Log
-            )
-        {
+        // The tabs on the left, and the chart's tools, leave no room for the button.
+        if is_enlarged || (pane.panel().home != Home::Left && pane != Pane::Chart) {
             let (icon, label) = match is_enlarged {
                 true => (ARROWS_IN_SIMPLE, "Show all the panels".to_owned()),
                 false => (ARROWS_OUT_SIMPLE, format!("Enlarge the {pane:?} panel")),

@@ -58,7 +58,10 @@ pub enum FileRequest {
 pub enum Destination {
     Starter,
     OwnStarter,
+    Empty,
     Sample,
+    Shop,
+    Tour,
     Project(PathBuf),
     Import(PathBuf),
     Recording(PathBuf),
@@ -155,6 +158,7 @@ impl App {
             Err(reason) => self.notice = Some(Notice::error(reason)),
         }
     }
+
     pub(super) fn file(&mut self, ctx: &egui::Context, request: FileRequest) {
         match request {
             FileRequest::Pick(Purpose::ExportLibrary(format)) if !self.can_export(format) => {}
@@ -266,14 +270,17 @@ impl App {
     }
 
     fn leave(&mut self, ctx: &egui::Context, destination: Destination) {
+        let copy_of = |project| Ok((Session::new(project, worlds::rules), None));
         let opened = match destination {
-            Destination::Starter => {
-                Ok((Session::new(templates::starter(UNTITLED), worlds::rules), None))
+            Destination::Starter => copy_of(templates::starter(UNTITLED)),
+            Destination::OwnStarter => copy_of(templates::own_starter(UNTITLED)),
+            Destination::Empty => copy_of(templates::empty(UNTITLED)),
+            Destination::Sample => copy_of(templates::sample()),
+            Destination::Shop => copy_of(templates::shop()),
+            Destination::Tour => {
+                self.turn_to(ctx, Session::new(templates::tour(), worlds::rules));
+                return (self.view.tour, self.notice) = (Some(Default::default()), None);
             }
-            Destination::OwnStarter => {
-                Ok((Session::new(templates::own_starter(UNTITLED), worlds::rules), None))
-            }
-            Destination::Sample => Ok((Session::new(templates::sample(), worlds::rules), None)),
             Destination::Project(folder) => read(&folder).map(|session| (session, None)),
             Destination::Import(path) => {
                 import(&path).map(|(session, notice)| (session, Some(notice)))

@@ -9,13 +9,14 @@ use super::commands::{self, MENUS};
 use super::context::{Cx, Request};
 use super::files::{self, Destination, FileRequest};
 use super::run::{Control, SPEEDS};
+use super::tour::{self, Landmark};
 use super::widgets;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     let frame = Frame::NONE.fill(cx.theme.panel).inner_margin(Margin::symmetric(8, 8));
     egui::Panel::top("toolbar").frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| {
-            ui.allocate_ui(vec2(385.0, ui.available_height()), |ui| {
+            ui.allocate_ui(vec2(432.0, ui.available_height()), |ui| {
                 egui::MenuBar::new().ui(ui, |ui| menus(cx, ui, recent))
             });
             run_controls(cx, ui);
@@ -25,6 +26,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
                     let button = Button::new(RichText::new(palette.name).weak())
                         .shortcut_text(palette.key_text(ui.ctx()));
                     palette.button(cx, ui, button.fill(cx.theme.canvas));
+                } else if ui.available_width() > 80.0 {
+                    commands::PALETTE.icon_button(cx, ui, egui_phosphor::regular::MAGNIFYING_GLASS);
                 }
                 let mark = if cx.session.is_dirty() { " • unsaved" } else { "" };
                 ui.add(
@@ -54,7 +57,7 @@ fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
                         ui.separator();
                     }
                     group.iter().for_each(|command| command.menu_item(cx, ui));
-                    if (title, index) == ("File", 0) {
+                    if (title, index) == ("File", 1) {
                         ui.add_enabled_ui(!recent.is_empty(), |ui| {
                             ui.menu_button("Recent", |ui| recent_projects(cx, ui, recent))
                         });
@@ -62,6 +65,7 @@ fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
                 }
             })
         });
+        tour::mark(cx, ui, Landmark::Menu(title), menu.response.rect);
         if std::mem::take(&mut cx.view.menus_take_focus) {
             menu.response.request_focus();
         }
@@ -125,10 +129,12 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
             }
         });
     widgets::name(&combo.response, "Scenario to run");
+    combo.response.on_hover_text("The scenario that Run plays");
 
     let play = Button::new(if run.is_playing { "Pause" } else { "Run" })
         .fill(cx.theme.good.gamma_multiply(0.35));
-    commands::PLAY.button(cx, ui, play.min_size(vec2(56.0, 0.0)));
+    let play = ui.scope(|ui| commands::PLAY.button(cx, ui, play.min_size(vec2(56.0, 0.0))));
+    tour::mark(cx, ui, Landmark::RunButton, play.response.rect.expand(2.0));
     commands::RESET.button(cx, ui, Button::new("Reset"));
     step_buttons(cx, ui);
     let named =

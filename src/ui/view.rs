@@ -6,8 +6,8 @@ use sandtable_model::Behavior;
 use sandtable_project::{ChartRef, Selection, Session};
 
 use super::chart::Canvas;
-use super::dock::Pane;
 use super::map_editor::MapEditor;
+use super::panes::Pane;
 use super::planner::Planner;
 use super::sandbox::SandboxView;
 use super::search::Search;
@@ -44,6 +44,10 @@ pub struct View {
     pub laboratory: super::experiments::Laboratory,
     pub sandbox: SandboxView,
     pub debugging: super::debugging::Debugging,
+    /// Those that were on the screen in the last frame.
+    pub panes_in_front: Vec<Pane>,
+    pub tour: Option<super::tour::Tour>,
+    pub is_welcoming: bool,
     /// The panel that has the whole window to itself.
     pub enlarged: Option<Pane>,
     /// The behavior that the library last scrolled to.

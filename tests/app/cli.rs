@@ -7,6 +7,7 @@ mod import;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manners;
+mod manual;
 #[cfg(feature = "gui")]
 mod merges;
 mod own_game;

@@ -1,5 +1,6 @@
 //! The window, driven by mouse and keys. Things are found by their accessible names.
 
+mod beginning;
 mod canvas;
 mod cases;
 mod debugging;
@@ -15,7 +16,10 @@ mod planner;
 mod populations;
 mod running;
 mod safety;
+#[cfg(feature = "snapshots")]
+mod snapshots;
 mod tests;
+mod tutorial;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -84,6 +88,15 @@ impl Window {
         let folder = tempfile::tempdir().unwrap();
         project.write_new(folder.path()).unwrap();
         let mut window = Self { harness: launch(folder.path()), folder, clipboard: String::new() };
+        window.settle();
+        window
+    }
+
+    /// As with no argument and nothing remembered. Its folder is empty.
+    fn first_launch(builder: egui_kittest::HarnessBuilder<App>) -> Self {
+        let harness = builder.build_eframe(|it| App::new(it, None).without_system_dialogs());
+        let folder = tempfile::tempdir().unwrap();
+        let mut window = Self { harness, folder, clipboard: String::new() };
         window.settle();
         window
     }

@@ -216,7 +216,12 @@ impl Sandbox {
 
     /// A look tells open from closed, but not shut from locked.
     pub(crate) fn notice_doors(&mut self, index: usize) {
-        let me = &self.bodies[index];
+        for door in self.news_of_doors(&self.bodies[index]) {
+            self.learn_of_door(index, door);
+        }
+    }
+
+    fn news_of_doors(&self, me: &Body) -> Vec<usize> {
         let look = LazyCell::new(|| self.look(me));
         let is_noticed = |middle: Position| {
             middle.distance_to(me.position) <= self.numbers.reach_m
@@ -227,8 +232,6 @@ impl Sandbox {
             (self.believed_state(me, *door) == DoorState::Open) != self.site.is_open(*door)
                 && is_noticed(self.site.terrain.layout().doors[*door].middle())
         };
-        let news: Vec<usize> = self.site.changed_doors.iter().copied().filter(is_news).collect();
-        drop(look);
-        news.into_iter().for_each(|door| self.learn_of_door(index, door));
+        self.site.changed_doors.iter().copied().filter(is_news).collect()
     }
 }

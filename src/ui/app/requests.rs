@@ -10,11 +10,11 @@ use super::App;
 use crate::ui::chart::CanvasRequest;
 use crate::ui::context::Request;
 use crate::ui::debugging::chart_with;
-use crate::ui::dock::{self, Pane};
+use crate::ui::panes::Pane;
 use crate::ui::run::{Control, News};
 use crate::ui::view::{self, Navigation, Subject};
 use crate::ui::widgets::{self, Notice};
-use crate::ui::{dialogs, inspector};
+use crate::ui::{dock, inspector, palette};
 
 impl App {
     pub(in crate::ui) fn carry_out(&mut self, ctx: &egui::Context, request: Request) {
@@ -56,6 +56,7 @@ impl App {
                 if let Some(chart) = found.chart {
                     self.carry_out(ctx, Request::Go(Navigation::Open(chart)));
                     self.view.select(found.selection);
+                    self.view.tidy(&self.session);
                     self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
                 } else if let Some(request) =
                     inspector::showing(self.session.project(), &found.place)
@@ -106,7 +107,7 @@ impl App {
             Request::Dialog(dialog) => self.dialog = Some(dialog),
             Request::Palette => {
                 self.dialog =
-                    Some(self.with_context(ctx, &mut Vec::new(), |cx, _| dialogs::palette(cx, ctx)))
+                    Some(self.with_context(ctx, &mut Vec::new(), |cx, _| palette::open(cx, ctx)))
             }
             Request::Show(pane) => {
                 self.show_pane(pane);
@@ -119,6 +120,7 @@ impl App {
                 self.view.active_pane = pane.unwrap_or(self.view.active_pane);
             }
             Request::EditMap(path, parts) => self.edit_map(path, parts),
+            Request::Welcome => self.view.is_welcoming = true,
             Request::Menus => self.view.menus_take_focus = true,
             Request::Tell(notice) => self.notice = Some(notice),
             Request::ResetLayout => self.remembered.layout = dock::first_layout(),
@@ -237,7 +239,8 @@ impl App {
                 open.behavior = chart.behavior
             }
             (Some(chart), open) if open.as_ref() != Some(&chart) => {
-                self.view.go(Navigation::Open(chart))
+                self.view.go(Navigation::Open(chart));
+                self.show_pane(Pane::Chart);
             }
             _ => {}
         }

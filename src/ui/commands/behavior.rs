@@ -25,27 +25,32 @@ fn behavior(cx: &Cx) -> Option<String> {
 
 pub static FIND_USES: Command = Command {
     name: "Find uses",
+    help: "Of what the selected element calls, or else of the open behavior.",
     keys: &[control_shift(Key::F)],
     request: |cx| Some(Request::FindUses(Symbol::Callable(called(cx).or_else(|| behavior(cx))?))),
 };
 
 pub static NEW_BEHAVIOR: Command = Command {
     name: "New behavior…",
+    help: "A new chart.",
     keys: &[control(Key::N)],
     request: |_| Some(dialogs::new_behavior(String::new())),
 };
 pub static RENAME_BEHAVIOR: Command = Command {
     name: "Rename the behavior…",
+    help: "Every call of it follows.",
     keys: &[],
     request: |cx| Some(dialogs::rename_behavior(behavior(cx)?)),
 };
 pub static DUPLICATE_BEHAVIOR: Command = Command {
     name: "Duplicate the behavior",
+    help: "With all its variants.",
     keys: &[],
     request: |cx| Some(Request::Edit(Edit::DuplicateBehavior { behavior: behavior(cx)? })),
 };
 pub static DELETE_BEHAVIOR: Command = Command {
     name: "Delete the behavior",
+    help: "Its calls become problems.",
     keys: &[],
     request: |cx| {
         let behavior = behavior(cx)?;
@@ -60,6 +65,7 @@ pub static DELETE_BEHAVIOR: Command = Command {
 };
 pub static MOVE_BEHAVIOR: Command = Command {
     name: "Move to a folder…",
+    help: "Folders only order the library.",
     keys: &[],
     request: |cx| {
         let behavior = behavior(cx)?;
@@ -78,6 +84,7 @@ pub static MOVE_BEHAVIOR: Command = Command {
 };
 pub static EXTRACT: Command = Command {
     name: "Extract into a new behavior…",
+    help: "Moves the selection there, and leaves a call.",
     keys: &[control(Key::E)],
     request: |cx| {
         let (chart, elements) = (
@@ -95,6 +102,7 @@ pub static EXTRACT: Command = Command {
 };
 pub static ENTER: Command = Command {
     name: "Open the called behavior",
+    help: "The one that the selected node calls.",
     keys: &[control(Key::Enter)],
     request: |cx| {
         let behavior = called(cx).filter(|name| cx.symbols().is_behavior(name))?;
@@ -105,11 +113,13 @@ pub static ENTER: Command = Command {
 
 pub static ADD_VARIANT: Command = Command {
     name: "Add a variant…",
+    help: "A new chart of this behavior, for agents with certain descriptors.",
     keys: &[],
     request: |cx| Some(Request::Dialog(Dialog::variant(behavior(cx)?, None))),
 };
 pub static DUPLICATE_VARIANT: Command = Command {
     name: "Duplicate the variant…",
+    help: "A copy of this chart, for agents with other descriptors.",
     keys: &[],
     request: |cx| {
         cx.open_chart().map(|chart| {
@@ -119,6 +129,7 @@ pub static DUPLICATE_VARIANT: Command = Command {
 };
 pub static DELETE_VARIANT: Command = Command {
     name: "Delete the variant",
+    help: "A behavior keeps at least one.",
     keys: &[],
     request: |cx| {
         cx.open_chart()
@@ -134,11 +145,13 @@ fn next_variant(cx: &Cx) -> Option<ChartRef> {
 
 pub static NEXT_VARIANT: Command = Command {
     name: "Next variant",
+    help: "Of the open behavior.",
     keys: &[plain(Key::V)],
     request: |cx| Some(Request::Go(Navigation::Open(next_variant(cx)?))),
 };
 pub static SIDE_BY_SIDE: Command = Command {
     name: "Two variants side by side",
+    help: "To compare them, or to copy between them.",
     keys: &[shift(Key::V)],
     request: |cx| {
         Some(Request::Go(Navigation::Beside(

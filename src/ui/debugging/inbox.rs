@@ -9,7 +9,7 @@ use sandtable_model::cases::{Case, Pattern};
 use sandtable_sandbox::Sandbox;
 
 use crate::ui::context::{Cx, Request};
-use crate::ui::dock::Pane;
+use crate::ui::panes::Pane;
 use crate::ui::run::Control;
 use crate::ui::{library, widgets};
 

@@ -121,7 +121,7 @@ impl Findings {
             sentence(cx, ui, &remark, cx.theme.text);
         }
         if cx.run.mind().is_some() && ui.link("Why this case, and not that one?").clicked() {
-            cx.ask(Request::Front(crate::ui::dock::Pane::Cases));
+            cx.ask(Request::Front(crate::ui::panes::Pane::Cases));
         }
         for (index, report) in self.overview.iter().enumerate() {
             match report.frame {

@@ -6,7 +6,7 @@ use sandtable_model::experiment::Experiment;
 
 use super::views::{choose_combination, padded};
 use crate::ui::context::{Cx, Request};
-use crate::ui::dock::Pane;
+use crate::ui::panes::Pane;
 use crate::ui::run::{Control, Trial};
 use crate::ui::widgets::{self, Notice};
 

@@ -59,8 +59,9 @@ impl App {
             _ => chosen.to_owned(),
         };
         let Some(made) = self.make_export(format) else { return };
-        self.notice = Some(
-            made.write(&path).map_or_else(|it| Notice::error(it.to_string()), Notice::lasting),
-        );
+        let written = made.write(&path);
+        self.view.tour.iter_mut().for_each(|it| it.has_exported |= written.is_ok());
+        self.notice =
+            Some(written.map_or_else(|it| Notice::error(it.to_string()), Notice::lasting));
     }
 }

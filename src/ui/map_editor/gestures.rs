@@ -11,8 +11,8 @@ use super::overlay::{facing_handle, grid_m};
 use super::tools::{Setting, Stroke, Tool};
 use super::{MapEditor, Sheet, describe};
 use crate::ui::context::Cx;
-use crate::ui::dock::Pane;
 use crate::ui::easel::Easel;
+use crate::ui::panes::Pane;
 use crate::ui::widgets;
 
 /// How near the pointer must be to a thing, in points.

@@ -33,7 +33,7 @@ fn laps() -> Project {
 }
 
 impl Window {
-    fn debugger(&self) -> &Debugger<Sandbox> {
+    pub(super) fn debugger(&self) -> &Debugger<Sandbox> {
         self.harness.state().debugger().unwrap()
     }
 
@@ -44,7 +44,7 @@ impl Window {
         found.unwrap_or_else(|| panic!("no {start:?} among {labels:#?}")).clone()
     }
 
-    fn click_on(&mut self, start: &str) {
+    pub(super) fn click_on(&mut self, start: &str) {
         self.click(&self.starting(start));
     }
 
@@ -52,12 +52,12 @@ impl Window {
         assert!(self.shows(text), "no {text:?} among {:#?}", self.labels());
     }
 
-    fn run_to_a_halt(&mut self) {
+    pub(super) fn run_to_a_halt(&mut self) {
         self.key(Key::F5);
         self.wait_for("Breakpoint in tick");
     }
 
-    fn retype(&mut self, start: &str, text: &str) {
+    pub(super) fn retype(&mut self, start: &str, text: &str) {
         self.click_on(start);
         self.key(Key::F2);
         self.keys(CTRL, Key::A);

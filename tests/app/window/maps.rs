@@ -20,19 +20,19 @@ impl Window {
     }
 
     /// An empty map is shown from -5 to 17 m both ways, and the view stays while one draws.
-    fn spot(&self, x: f32, y: f32) -> Pos2 {
+    pub(super) fn spot(&self, x: f32, y: f32) -> Pos2 {
         let canvas = self.rect("Map canvas");
         canvas.center() + vec2(x - 6.0, 6.0 - y) * canvas.shrink(14.0).size().min_elem() / 22.0
     }
 
-    fn dab(&mut self, tool: &str, points: &[(f32, f32)]) {
+    pub(super) fn dab(&mut self, tool: &str, points: &[(f32, f32)]) {
         self.click(&format!("{tool} tool"));
         for (x, y) in points {
             self.click_with(self.spot(*x, *y), PointerButton::Primary, Modifiers::NONE, 1);
         }
     }
 
-    fn stroke(&mut self, tool: &str, from: (f32, f32), to: (f32, f32)) {
+    pub(super) fn stroke(&mut self, tool: &str, from: (f32, f32), to: (f32, f32)) {
         self.click(&format!("{tool} tool"));
         self.drag(self.spot(from.0, from.1), self.spot(to.0, to.1));
     }

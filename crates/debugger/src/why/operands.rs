@@ -28,7 +28,7 @@ fn is_true(value: &Value) -> bool {
     match value {
         Value::Null | Value::Bool(false) => false,
         Value::Text(text) => !text.is_empty(),
-        _ => value.as_float() != Some(0.0),
+        _ => value.as_float().is_none_or(|it| it != 0.0 && !it.is_nan()),
     }
 }
 

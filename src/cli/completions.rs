@@ -1,0 +1,24 @@
+use std::io::Write;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Arguments, Outcome};
+
+/// Print the script with which a shell completes Sandtable's commands and options.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sandtable completions bash > sandtable.bash
+  sandtable completions zsh > _sandtable")]
+pub(super) struct Completions {
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self, out: &mut impl Write) -> Outcome {
+        // The generator panics if it cannot write, as into a closed pipe.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Arguments::command(), "sandtable", &mut script);
+        Ok(out.write_all(&script)?)
+    }
+}
