@@ -3,6 +3,8 @@
 mod relief;
 mod validity;
 
+use std::fmt;
+
 pub use relief::Relief;
 pub use validity::LayoutError;
 
@@ -254,5 +256,24 @@ impl Stairs {
     /// Moves its foot to another floor.
     pub fn on_floor(self, floor: u8) -> Self {
         Self { floor, ..self }
+    }
+}
+
+/// Messages count from 1, as people do.
+impl fmt::Display for Feature {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (noun, index) = match *self {
+            Self::Map => return f.write_str("the edge of the map"),
+            Self::Relief => return f.write_str("the ground"),
+            Self::Room(_) => return f.write_str("a floor or a roof"),
+            Self::Ground(index) => ("ground", index),
+            Self::Wall(index) => ("wall", index),
+            Self::Door(index) => ("door", index),
+            Self::Window(index) => ("window", index),
+            Self::Obstacle(index) => ("obstacle", index),
+            Self::Tree(index) => ("tree", index),
+            Self::Stairs(index) => ("stairs", index),
+        };
+        write!(f, "{noun} {}", index + 1)
     }
 }

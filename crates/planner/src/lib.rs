@@ -20,11 +20,20 @@
 //! assert!(route.legs.iter().all(|leg| leg.pace == Pace::Crawl));
 //! # Ok::<(), sandtable_planner::LayoutError>(())
 //! ```
+//!
+//! # What is promised
+//!
+//! A program that uses only what these pages show will compile with every later version. Types marked
+//! `#[non_exhaustive]` may grow. Items marked `#[doc(hidden)]` are for Sandtable's own crates. They are
+//! not promised, and any version may change them.
+//!
+//! The feature `serde` lets a [`Position`], a [`DoorState`] and a route's [`Leg`]s be saved.
 
 #![warn(missing_docs)]
 
 mod geometry;
 mod layout;
+mod neighbours;
 mod outcome;
 mod planning;
 mod position;
@@ -37,8 +46,11 @@ pub use layout::{
     Door, DoorState, Feature, Ground, Layout, LayoutError, Obstacle, Relief, Stairs, Tree, Wall,
     Window,
 };
-pub use outcome::{Action, Cost, Cover, Leg, NoRoute, Outcome, Pace, Route, Subject, Survey};
+pub use outcome::{Action, Cost, Leg, NoRoute, Outcome, Pace, Route, Subject};
+#[doc(hidden)]
+pub use outcome::{Cover, Survey};
 pub use position::{FLOOR_HEIGHT_M, Point, Position, Posture, Viewpoint};
 pub use settings::{Settings, Threat};
 pub use terrain::{Obstruction, Room, Terrain, Way};
+#[doc(hidden)]
 pub use tiles::TileMap;

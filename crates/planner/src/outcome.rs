@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{Feature, Point, Position, Posture};
 
-/// How a search ended.
+/// How a search ended. There will be no fourth way; new reasons go into [`NoRoute`].
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub enum Outcome {
@@ -94,6 +94,7 @@ pub struct Cost {
 }
 
 /// What a place offers against all of the threats.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cover {
     /// None sees someone who stands there.
@@ -105,6 +106,7 @@ pub enum Cover {
 }
 
 /// Where a search looked.
+#[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Survey {
@@ -175,25 +177,6 @@ impl Cost {
     }
 }
 
-/// Messages count from 1, as people do.
-impl fmt::Display for Feature {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (noun, index) = match *self {
-            Self::Map => return f.write_str("the edge of the map"),
-            Self::Relief => return f.write_str("the ground"),
-            Self::Room(_) => return f.write_str("a floor or a roof"),
-            Self::Ground(index) => ("ground", index),
-            Self::Wall(index) => ("wall", index),
-            Self::Door(index) => ("door", index),
-            Self::Window(index) => ("window", index),
-            Self::Obstacle(index) => ("obstacle", index),
-            Self::Tree(index) => ("tree", index),
-            Self::Stairs(index) => ("stairs", index),
-        };
-        write!(f, "{noun} {}", index + 1)
-    }
-}
-
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -233,16 +216,6 @@ impl fmt::Display for Pace {
             Self::Walk => "walk",
             Self::Rush => "rush",
             Self::Crawl => "crawl",
-        })
-    }
-}
-
-impl fmt::Display for Posture {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Standing => "standing",
-            Self::Crouching => "crouching",
-            Self::Prone => "prone",
         })
     }
 }

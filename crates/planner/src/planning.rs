@@ -52,6 +52,7 @@ impl Terrain {
     }
 
     /// The same as [`plan`](Self::plan), and also where the search looked.
+    #[doc(hidden)]
     pub fn survey(
         &self,
         start: Position,

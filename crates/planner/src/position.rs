@@ -1,5 +1,7 @@
 //! Where someone is, and how high their eyes are.
 
+use std::fmt;
+
 use glam::DVec2;
 
 /// A place on the map, in metres east and north.
@@ -81,5 +83,15 @@ impl Posture {
             Self::Crouching => 1.1,
             Self::Prone => 0.3,
         }
+    }
+}
+
+impl fmt::Display for Posture {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Standing => "standing",
+            Self::Crouching => "crouching",
+            Self::Prone => "prone",
+        })
     }
 }

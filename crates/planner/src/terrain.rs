@@ -25,6 +25,25 @@ use crate::{
 };
 
 /// A place in which routes are planned. Clones share all but the states of the doors, so they are cheap.
+///
+/// ```
+/// use sandtable_planner::{Door, DoorState, Layout, NoRoute, Outcome, Position, Settings, Terrain, Wall};
+///
+/// let mut layout = Layout::new([0.0, 0.0], [20.0, 20.0]);
+/// let corners = [[5.0, 5.0], [15.0, 5.0], [15.0, 15.0], [5.0, 15.0], [5.0, 5.0]];
+/// layout.walls.extend(corners.windows(2).map(|pair| Wall::new(pair[0], pair[1])));
+/// layout.doors.push(Door::new([9.0, 5.0], [11.0, 5.0], DoorState::Locked));
+/// let mut terrain = Terrain::new(layout)?;
+///
+/// let (outside, inside) = (Position::new(10.0, 2.0), Position::new(10.0, 10.0));
+/// let plan = |terrain: &Terrain| terrain.plan(outside, inside, &Settings::default());
+/// assert_eq!(terrain.room_at(inside), Some(0));
+/// assert_eq!(plan(&terrain), Outcome::NoRoute(NoRoute::BarredByDoor(0)));
+///
+/// terrain.set_door(0, DoorState::Shut);
+/// assert!(matches!(plan(&terrain), Outcome::Route(_)));
+/// # Ok::<(), sandtable_planner::LayoutError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Terrain {
     pub(crate) fixed: Arc<Fixed>,
@@ -95,6 +114,7 @@ impl Terrain {
     }
 
     /// What is left of the walls once the openings are cut: each piece with its wall's number.
+    #[doc(hidden)]
     pub fn wall_pieces(&self) -> impl Iterator<Item = (usize, [Point; 2])> {
         self.fixed.barriers.all().iter().filter_map(|barrier| match barrier.feature {
             Feature::Wall(wall) if barrier.solidity != Solidity::Overhead => {
@@ -110,6 +130,7 @@ impl Terrain {
     }
 
     /// Which of the layout's grounds is underfoot.
+    #[doc(hidden)]
     pub fn ground_at(&self, position: Position) -> Option<usize> {
         let grounds = &self.layout().grounds;
         if grounds.is_empty() {

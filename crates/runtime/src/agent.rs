@@ -10,9 +10,11 @@ use crate::schedule::Schedule;
 use crate::stack::Stack;
 use crate::{ActionId, AgentId, Fault, Value};
 
+/// Whether an agent still runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Status {
+    /// It has a behavior that has not ended.
     Running,
     /// All its behaviors have ended.
     Finished,

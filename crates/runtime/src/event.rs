@@ -1,18 +1,11 @@
 //! What happens within a tick, for whoever is watching.
+//!
+//! Internal to Sandtable. A game records a [`Trace`](crate::Trace) instead.
 
 use crate::probe::{FrameRef, Look, Signal};
-use crate::{ActionId, AgentId, Fault, Progress, Value};
+use crate::{ActionId, AgentId, Fault, Progress, Site, Value};
 
-/// An element or connector of a chart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Site<'a> {
-    pub behavior: &'a str,
-    /// The variant's position in its behavior, counted from 0.
-    pub variant: usize,
-    pub id: &'a str,
-}
-
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -43,6 +36,7 @@ pub enum Event<'a> {
     Stopped(&'a Fault),
 }
 
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Departure {
@@ -52,22 +46,21 @@ pub enum Departure {
 }
 
 /// Receives events. It cannot change the run.
+#[doc(hidden)]
 pub trait Tracer {
     /// Where this is false, the code that makes events is not even compiled.
     const IS_ON: bool = true;
     /// Where this is false, there is no [`Event::Evaluated`], which is by far the commonest.
     const SEES_OPERANDS: bool = Self::IS_ON;
-    #[doc(hidden)]
+    /// Where this is false, there are no [`Signal`]s.
     const IS_PROBE: bool = false;
 
     fn event(&mut self, agent: AgentId, event: Event);
 
     /// Comes after each event, and between them, with the frame whose expressions are being evaluated.
-    #[doc(hidden)]
     fn signal(&mut self, _agent: AgentId, _signal: Signal, _run: Look, _frame: FrameRef) {}
 
     /// Whether a probe wants this agent's [`Signal::Operand`]s.
-    #[doc(hidden)]
     fn probes_operands(&self, _agent: AgentId) -> bool {
         false
     }

@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// An error in a run. A catch node may handle it; otherwise it stops its agent.
+/// An error in a run, or the reason why a file or a request was refused.
+///
+/// A catch node may handle one that arises in a behavior; otherwise it stops its agent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Fault(Box<Details>);
@@ -21,9 +23,11 @@ struct Details {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Location {
+    /// The behavior's name.
     pub behavior: String,
     /// The variant's position in its behavior, counted from 0.
     pub variant: usize,
+    /// The id that it has in the behavior's file.
     pub id: String,
 }
 
@@ -40,15 +44,18 @@ impl Fault {
         Self(Box::new(Details { message, location: None, is_fatal: true }))
     }
 
+    /// What went wrong, without the location.
     pub fn message(&self) -> &str {
         &self.0.message
     }
 
+    /// Where it arose, if that was in a behavior.
     pub fn location(&self) -> Option<&Location> {
         self.0.location.as_ref()
     }
 
     /// Whether it is a spent budget, which no catch node can handle.
+    #[doc(hidden)]
     pub fn is_fatal(&self) -> bool {
         self.0.is_fatal
     }

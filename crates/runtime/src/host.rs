@@ -13,6 +13,7 @@ pub struct ActionId(pub u64);
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct HostCall<'a> {
+    /// The agent whose behavior makes the call.
     pub agent: AgentId,
     /// Its position in [`Program::functions`](crate::Program::functions).
     pub function: usize,
@@ -21,15 +22,19 @@ pub struct HostCall<'a> {
 }
 
 impl<'a> HostCall<'a> {
+    /// The runtime makes these itself. This is for testing a host.
     #[inline]
     pub fn new(agent: AgentId, function: usize, arguments: &'a [Value]) -> Self {
         Self { agent, function, arguments }
     }
 }
 
+/// How a lasting action is getting on. There will be no other answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Progress {
+    /// It is to be polled again.
     Running,
+    /// It has succeeded.
     Done,
     /// An outcome, not an error: behaviors read it with `Failed()`.
     Failed,
@@ -40,6 +45,37 @@ pub enum Progress {
 /// A lasting action that has started ends exactly once: [`poll`](Self::poll) gives something other
 /// than [`Progress::Running`], or [`cancel`](Self::cancel) is called. A host with no lasting actions
 /// needs only [`call`](Self::call).
+///
+/// ```
+/// use std::collections::BTreeMap;
+///
+/// use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Value};
+///
+/// /// A game with one lasting action, `Rest(ticks: int)`. It keeps the ticks that each has left.
+/// struct Game(BTreeMap<ActionId, i32>);
+///
+/// impl Host for Game {
+///     fn call(&mut self, _: HostCall) -> Result<Value, Fault> {
+///         Err(Fault::new("this game has only a lasting action"))
+///     }
+///
+///     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
+///         let [Value::Int(ticks)] = *call.arguments else { return Err(Fault::new("not `Rest`")) };
+///         self.0.insert(action, ticks);
+///         Ok(())
+///     }
+///
+///     fn poll(&mut self, _: AgentId, action: ActionId) -> Progress {
+///         let Some(left @ 2..) = self.0.remove(&action) else { return Progress::Done };
+///         self.0.insert(action, left - 1);
+///         Progress::Running
+///     }
+///
+///     fn cancel(&mut self, _: AgentId, action: ActionId) {
+///         self.0.remove(&action);
+///     }
+/// }
+/// ```
 pub trait Host {
     /// Answers a predicate, or carries out an action that takes no time and returns [`Value::Null`].
     fn call(&mut self, call: HostCall) -> Result<Value, Fault>;
@@ -60,6 +96,7 @@ pub trait Host {
     /// Called when another behavior goes on top of the action. It should make no progress until it is resumed.
     fn suspend(&mut self, _agent: AgentId, _action: ActionId) {}
 
+    /// Called when a suspended action is on top again.
     fn resume(&mut self, _agent: AgentId, _action: ActionId) {}
 
     /// Called when a behavior has created an agent.

@@ -7,8 +7,9 @@ use crate::code::Code;
 use crate::evaluate::Scope;
 use crate::probe::Look;
 use crate::stack::Stack;
-use crate::{AgentId, Fault, Site, Status, Value};
+use crate::{AgentId, Fault, Status, Value};
 
+/// An agent as it is between two ticks, from [`Runtime::agent`](crate::Runtime::agent).
 #[derive(Clone, Copy)]
 pub struct AgentView<'a> {
     pub(crate) run: Look<'a>,
@@ -23,19 +24,34 @@ pub struct FrameView<'a> {
     index: usize,
 }
 
+/// An element or connector of a chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Site<'a> {
+    /// The behavior's name.
+    pub behavior: &'a str,
+    /// The variant's position in its behavior, counted from 0.
+    pub variant: usize,
+    /// The id that it has in the behavior's file.
+    pub id: &'a str,
+}
+
 impl<'a> AgentView<'a> {
     fn agent(self) -> &'a Agent {
         &self.run.state.agents[self.seat]
     }
 
+    /// What the runtime and the host know it by.
     pub fn id(self) -> AgentId {
         self.agent().id
     }
 
+    /// The name that it was given, or else `agent-` and its id.
     pub fn name(self) -> Cow<'a, str> {
         self.agent().name()
     }
 
+    /// Whether it still runs.
     pub fn status(self) -> Status {
         self.agent().status
     }
@@ -59,6 +75,7 @@ impl<'a> AgentView<'a> {
         descriptor.map_or_else(|| globals.read(slot), |it| Value::from_number(it.into(), slot.ty))
     }
 
+    /// One of its [`globals`](Self::globals).
     pub fn global(self, name: &str) -> Option<Value> {
         Some(self.read(self.run.code.globals.find(name)?))
     }

@@ -36,6 +36,14 @@
 //! assert_eq!(game.0, ["Halt!", "Who goes there?"]);
 //! # Ok::<(), Fault>(())
 //! ```
+//!
+//! # What is promised
+//!
+//! A game that uses only what these pages show will compile with every later version. Types marked
+//! `#[non_exhaustive]` may grow, and [`Host`] may gain methods that have a default. Items marked
+//! `#[doc(hidden)]` are for Sandtable's own crates. They are not promised, and any version may change them.
+
+#![warn(missing_docs)]
 
 mod agent;
 #[doc(hidden)]
@@ -51,6 +59,7 @@ mod library;
 mod machine;
 mod math;
 mod operators;
+mod printing;
 #[doc(hidden)]
 pub mod probe;
 mod program;
@@ -62,6 +71,7 @@ mod saved;
 mod schedule;
 mod shortcuts;
 mod snapshot;
+mod spawn;
 mod stack;
 mod state;
 mod stored;
@@ -71,13 +81,15 @@ mod value;
 pub mod watch;
 
 pub use agent::Status;
-pub use event::{Departure, Event, Site, Tracer};
+#[doc(hidden)]
+pub use event::{Departure, Event, Tracer};
 pub use fault::{Fault, Location};
 pub use host::{ActionId, Host, HostCall, Progress};
-pub use inspect::{AgentView, FrameView};
+pub use inspect::{AgentView, FrameView, Site};
 pub use program::Program;
-pub use runtime::{Runtime, Spawn};
+pub use runtime::Runtime;
 pub use snapshot::{Restart, Snapshot};
+pub use spawn::Spawn;
 #[doc(hidden)]
 pub use trace::Player;
 pub use trace::Trace;

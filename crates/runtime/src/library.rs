@@ -209,7 +209,7 @@ impl Program {
             return Err(damaged("it has changed since it was written"));
         }
         let program = Self::new(read::code(&library).map_err(|cause| damaged(&cause))?);
-        program.1.checksum.get_or_init(|| library.checksum);
+        program.derived.checksum.get_or_init(|| library.checksum);
         Ok(program)
     }
 
@@ -221,6 +221,6 @@ impl Program {
 
     /// Tells this library from every other. A trace names its library by it.
     pub fn checksum(&self) -> &str {
-        self.1.checksum.get_or_init(|| checksum_of(&json(&write::library(self.code()))))
+        self.derived.checksum.get_or_init(|| checksum_of(&json(&write::library(self.code()))))
     }
 }

@@ -79,7 +79,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             code,
             shortcuts: match T::IS_ON {
                 true => None,
-                false => program.1.shortcuts.get_or_init(|| Shortcuts::of(code)).as_ref(),
+                false => program.derived.shortcuts.get_or_init(|| Shortcuts::of(code)).as_ref(),
             },
             state,
             scratch,

@@ -1,6 +1,4 @@
-//! Operators, conversions and printing. On values of mixed kinds they do what JavaScript does.
-
-use std::borrow::Cow;
+//! Operators and conversions. On values of mixed kinds they do what JavaScript does.
 
 use crate::code::{Arithmetic, Code, Comparison, Operator, Type};
 use crate::{AgentId, Choice, Fault, Handle, List, Value};
@@ -185,27 +183,6 @@ impl Code {
         let shown: String = self.print(value).chars().take(40).collect();
         Fault::new(format!("`{shown}` is not a value of type {}", self.type_name(ty)))
     }
-
-    pub fn print<'a>(&'a self, value: &'a Value) -> Cow<'a, str> {
-        match value {
-            Value::Null => "null".into(),
-            Value::Bool(flag) => if *flag { "true" } else { "false" }.into(),
-            Value::Int(_) | Value::Float(_) | Value::Agent(_) => {
-                print_number(value.number()).into()
-            }
-            Value::Text(_) | Value::Choice(_) => self.as_text(value).unwrap_or_default().into(),
-            Value::Vector(parts) => format!("({})", parts.map(print_number).join(", ")).into(),
-            Value::List(items) => format!(
-                "[{}]",
-                items.iter().map(|item| self.print(item)).collect::<Vec<_>>().join(", ")
-            )
-            .into(),
-            Value::Handle(handle) => {
-                let name = handle.of.and_then(|of| self.handles.get(of as usize));
-                format!("{}#{}", name.map_or("handle", String::as_str), handle.id).into()
-            }
-        }
-    }
 }
 
 fn read_number(text: &str) -> Option<f64> {
@@ -217,16 +194,5 @@ fn read_number(text: &str) -> Option<f64> {
         // Rust would also read `inf` and `nan`.
         _ if text.ends_with(char::is_alphabetic) && !text.ends_with("Infinity") => None,
         _ => text.parse().ok(),
-    }
-}
-
-/// The shortest digits that read back as the same number.
-pub(crate) fn print_number(number: f64) -> String {
-    match number.abs() {
-        0.0 => "0".to_owned(),
-        f64::INFINITY => if number > 0.0 { "Infinity" } else { "-Infinity" }.to_owned(),
-        1e21.. => format!("{number:e}").replace('e', "e+"),
-        ..1e-6 => format!("{number:e}"),
-        _ => number.to_string(),
     }
 }

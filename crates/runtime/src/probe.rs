@@ -76,6 +76,11 @@ impl<'a> Look<'a> {
         self.state.seat(agent).map(|seat| AgentView { run: self, seat })
     }
 
+    /// One that has gone is called by its id.
+    pub fn name_of(self, agent: AgentId) -> String {
+        self.agent(agent).map_or_else(|| format!("agent-{agent}"), |it| it.name().into_owned())
+    }
+
     pub fn agents(self) -> impl Iterator<Item = AgentView<'a>> {
         (0..self.state.agents.len()).map(move |seat| AgentView { run: self, seat })
     }

@@ -7,9 +7,26 @@ use crate::room::Room;
 use crate::shortcuts::Shortcuts;
 use crate::{Fault, Site, Value};
 
-/// It never changes, and clones share it.
+/// A compiled library of behaviors, loaded by [`from_json`](Self::from_json). It never changes, and clones share it.
+///
+/// A game that loads libraries at run time checks them against what it offers:
+///
+/// ```
+/// # let project = sandtable_sketch::sketch(
+/// #     r#"file behaviors/catalog.ron Catalog(actions: [(name: "Say", parameters: [(name: "words", type: "text")])])"#,
+/// # );
+/// # let library = sandtable_compiler::compile(&project, None).program.to_json();
+/// let program = sandtable_runtime::Program::from_json(&library)?;
+/// assert!(program.functions().eq(["Say"]));
+/// assert_eq!(program.bind(&["Jump()", "Say(words: text)"])?, [1]);
+/// assert!(program.bind(&["Jump()"]).is_err());
+/// # Ok::<(), sandtable_runtime::Fault>(())
+/// ```
 #[derive(Clone, Debug)]
-pub struct Program(pub(crate) Arc<Code>, pub(crate) Arc<Derived>);
+pub struct Program {
+    code: Arc<Code>,
+    pub(crate) derived: Arc<Derived>,
+}
 
 /// Each is worked out when it is first needed, since most programs are only checked.
 #[derive(Debug, Default)]
@@ -22,19 +39,19 @@ pub(crate) struct Derived {
 impl Program {
     #[doc(hidden)]
     pub fn new(code: Code) -> Self {
-        Self(Arc::new(code), Arc::default())
+        Self { code: Arc::new(code), derived: Arc::default() }
     }
 
     #[doc(hidden)]
     pub fn code(&self) -> &Code {
-        &self.0
+        &self.code
     }
 
     /// The names of the host's actions and predicates, in the order that [`HostCall::function`] counts.
     ///
     /// [`HostCall::function`]: crate::HostCall::function
     pub fn functions(&self) -> impl Iterator<Item = &str> {
-        self.0.functions.iter().map(|function| function.name.as_str())
+        self.code.functions.iter().map(|function| function.name.as_str())
     }
 
     /// Each of [`functions`](Self::functions) with its parameters, as in `Stock(good: Good{Bread,Milk}) -> int`.
@@ -75,15 +92,16 @@ impl Program {
 
     /// The names of the behaviors, sorted.
     pub fn behaviors(&self) -> impl Iterator<Item = &str> {
-        self.0.behaviors.iter().map(|behavior| behavior.name.as_str())
+        self.code.behaviors.iter().map(|behavior| behavior.name.as_str())
     }
 
     /// How often the host is expected to tick.
     pub fn ticks_per_second(&self) -> u32 {
-        self.0.rules.ticks_per_second.into()
+        self.code.rules.ticks_per_second.into()
     }
 
     /// The variant that a site is in, as in `EngageEnemy [Nervous]`.
+    #[doc(hidden)]
     pub fn variant_name(&self, site: Site) -> String {
         let code = self.code();
         let behavior =
@@ -99,6 +117,6 @@ impl Program {
 
     /// A value as an expression would join it to text.
     pub fn print(&self, value: &Value) -> String {
-        self.0.print(value).into_owned()
+        self.code.print(value).into_owned()
     }
 }

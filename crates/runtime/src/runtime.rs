@@ -1,14 +1,15 @@
 //! A run of a program: its agents, and the ticks that move them on.
 
-use std::sync::Arc;
-
 use crate::machine::{Machine, Scratch};
 use crate::room::Room;
 use crate::saved::SavedValue;
 use crate::state::State;
 use crate::trace::{Entry, Recorder};
-use crate::{AgentId, AgentView, Event, Fault, Host, Program, Status, Tracer, Value};
+use crate::{AgentId, AgentView, Event, Fault, Host, Program, Spawn, Status, Tracer, Value};
 
+/// A run of a [`Program`], with all its agents. The [crate's example](crate) shows one from start to restore.
+///
+/// A clone is a second run, which goes on as the first would.
 #[derive(Clone, Debug)]
 pub struct Runtime {
     pub(crate) program: Program,
@@ -19,65 +20,8 @@ pub struct Runtime {
     pub(crate) recorder: Option<Recorder>,
 }
 
-/// How an agent starts.
-#[derive(Clone, Debug)]
-pub struct Spawn {
-    pub(crate) behavior: Arc<str>,
-    pub(crate) arguments: Vec<Value>,
-    pub(crate) name: Option<Arc<str>>,
-    pub(crate) individual: Option<(String, u32)>,
-    pub(crate) globals: Vec<(String, Value)>,
-    pub(crate) frequency: i32,
-    pub(crate) priority: i32,
-}
-
-impl Spawn {
-    pub fn new(behavior: &str) -> Self {
-        let (arguments, globals) = (Vec::new(), Vec::new());
-        Self {
-            behavior: behavior.into(),
-            arguments,
-            name: None,
-            individual: None,
-            globals,
-            frequency: 0,
-            priority: 0,
-        }
-    }
-
-    /// Parameters without an argument get their default, or their type's zero.
-    pub fn arguments(self, arguments: Vec<Value>) -> Self {
-        Self { arguments, ..self }
-    }
-
-    /// Without one, it is called `agent-` and its id.
-    pub fn name(self, name: &str) -> Self {
-        Self { name: Some(name.into()), ..self }
-    }
-
-    /// Draws its attributes from a population. Numbers count from 1, as the rows of `sandtable roster` with the run's seed.
-    pub fn individual(self, population: &str, number: u32) -> Self {
-        Self { individual: Some((population.to_owned(), number)), ..self }
-    }
-
-    /// Sets a global, an attribute or a descriptor before the first variant is chosen. It counts over what is drawn.
-    pub fn global(mut self, name: &str, value: impl Into<Value>) -> Self {
-        self.globals.push((name.to_owned(), value.into()));
-        self
-    }
-
-    /// From 0 for every tick to 100 for the project's longest update period. A negative one freezes it.
-    pub fn frequency(self, frequency: i32) -> Self {
-        Self { frequency, ..self }
-    }
-
-    /// Lower numbers run first, and equal ones in order of creation.
-    pub fn priority(self, priority: i32) -> Self {
-        Self { priority, ..self }
-    }
-}
-
 impl Runtime {
+    /// A run with no agents yet. The seed decides every random number in it.
     pub fn new(program: Program, seed: u64) -> Self {
         Self::with_state(program, State { seed, ..State::default() })
     }
@@ -92,6 +36,7 @@ impl Runtime {
         }
     }
 
+    /// The program that it runs.
     pub fn program(&self) -> &Program {
         &self.program
     }
@@ -106,7 +51,7 @@ impl Runtime {
         let code = self.program.code();
         let agent = self.state.spawn(code, spawn)?;
         if let Some(stack) = self.state.agents.last_mut().map(|it| &mut it.main) {
-            let rooms = self.program.1.rooms.get_or_init(|| Room::by_variant(code));
+            let rooms = self.program.derived.rooms.get_or_init(|| Room::by_variant(code));
             stack.keep(rooms[code.node(stack.frames[0].node).variant as usize]);
         }
         self.note(|code| Entry::spawn(code, spawn));
@@ -118,7 +63,7 @@ impl Runtime {
         let Some(seat) = self.state.seat(agent) else { return };
         self.overhear(Entry::Despawn(agent), host, |runtime, mut host| {
             runtime.state.destroy(seat);
-            runtime.state.sweep(&runtime.program.0, &mut host, |_, _| {});
+            runtime.state.sweep(runtime.program.code(), &mut host, |_, _| {});
         });
     }
 
@@ -145,6 +90,7 @@ impl Runtime {
         Ok(())
     }
 
+    /// None if there is no such agent, or it has been removed.
     pub fn agent(&self, agent: AgentId) -> Option<AgentView<'_>> {
         self.look().agent(agent)
     }
@@ -160,6 +106,7 @@ impl Runtime {
     }
 
     /// The same as [`tick`](Self::tick), telling a tracer what happens.
+    #[doc(hidden)]
     pub fn tick_traced(&mut self, host: &mut impl Host, tracer: &mut impl Tracer) {
         if self.recorder.is_none() {
             return self.run_tick(host, tracer);
@@ -180,7 +127,7 @@ impl Runtime {
         let mut machine = Machine::new(&self.program, state, &mut self.scratch, host, tracer);
         machine.run_agents(&self.order);
         if state.has_destroyed {
-            state.sweep(&self.program.0, host, |agent, action| {
+            state.sweep(self.program.code(), host, |agent, action| {
                 tracer.event(agent, Event::Cancelled(action))
             });
         }

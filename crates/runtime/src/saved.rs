@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::code::{Code, Type};
-use crate::operators::print_number;
+use crate::printing::print_number;
 use crate::{AgentId, Choice, Handle, List, Value};
 
 /// Floats are kept as text, because JSON has neither NaN nor infinity.

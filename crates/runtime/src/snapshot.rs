@@ -35,7 +35,9 @@ pub struct Snapshot {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Restart {
+    /// Whose frame it was.
     pub agent: AgentId,
+    /// The name of the behavior that it was running.
     pub behavior: String,
 }
 
@@ -99,6 +101,7 @@ impl Snapshot {
         json(self)
     }
 
+    /// Reads what [`to_json`](Self::to_json) gave. One that is damaged or newer is refused.
     pub fn from_json(text: &str) -> Result<Self, Fault> {
         serde_json::from_str(check_version(text, "version", "snapshot", VERSION)?).map_err(
             |error| {

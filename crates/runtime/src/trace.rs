@@ -19,6 +19,25 @@ const VERSION: u32 = 1;
 /// A recorded run, which any runtime can replay and Sandtable's debugger can open.
 ///
 /// [`Runtime::start_trace`] begins one. Clones share it.
+///
+/// ```
+/// # use sandtable_runtime::{Fault, Host, HostCall, Runtime, Spawn, Trace, Value};
+/// # struct Game;
+/// # impl Host for Game {
+/// #     fn call(&mut self, _: HostCall) -> Result<Value, Fault> { Ok(Value::Null) }
+/// # }
+/// # let project = sandtable_sketch::sketch("behavior Idle\n[None()]");
+/// # let (program, mut game) = (sandtable_compiler::compile(&project, None).program, Game);
+/// let mut runtime = Runtime::new(program, 7);
+/// runtime.start_trace();
+/// runtime.spawn(&Spawn::new("Idle"))?;
+/// runtime.tick(&mut game);
+///
+/// // The text of a `.sandtrace` file. Replaying it needs no game.
+/// let text = runtime.stop_trace();
+/// Trace::read(&text)?.replay(runtime.program())?;
+/// # Ok::<(), Fault>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Trace {
     header: Arc<Header>,
@@ -97,16 +116,19 @@ impl Trace {
     }
 
     /// The [checksum](crate::Program::checksum) of the library that it was recorded with.
+    #[doc(hidden)]
     pub fn library(&self) -> &str {
         &self.header.library
     }
 
     /// The run as it stood when the trace began.
+    #[doc(hidden)]
     pub fn snapshot(&self) -> &Snapshot {
         &self.header.snapshot
     }
 
     /// How many ticks it holds.
+    #[doc(hidden)]
     pub fn ticks(&self) -> u64 {
         self.entries.iter().filter(|it| matches!(it, Entry::Tick(_))).count() as u64
     }

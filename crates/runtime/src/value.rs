@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::Fault;
 use crate::code::Type;
 
-/// Counted from 1 in order of creation, and never used twice.
+/// Names an agent. Ids are counted from 1 in order of creation, and never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct AgentId(pub u32);
@@ -20,20 +20,38 @@ impl fmt::Display for AgentId {
     }
 }
 
+/// What an argument, an answer or a variable holds.
+///
+/// ```
+/// use sandtable_runtime::{AgentId, Value};
+///
+/// assert_eq!(Value::from(3).as_float(), Some(3.0));
+/// assert_eq!(Value::from("Halt!").as_text(), Some("Halt!"));
+/// assert_eq!(Value::from(None::<AgentId>), Value::Null);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
     /// Also stands for no agent and no handle.
     #[default]
     Null,
+    /// A `bool`.
     Bool(bool),
+    /// An `int`.
     Int(i32),
+    /// A `float`.
     Float(f64),
+    /// A `text`.
     Text(Arc<str>),
+    /// A `vector`, as x, y and z.
     Vector([f64; 3]),
+    /// A `list`.
     List(List),
+    /// An `agent`, which may have been removed since.
     Agent(AgentId),
+    /// A value of one of the catalog's enums, or a descriptor.
     Choice(Choice),
+    /// One of the catalog's handles.
     Handle(Handle),
 }
 
@@ -68,6 +86,7 @@ impl Choice {
         Self { of: None, index }
     }
 
+    /// Its position in the declaration, counted from 0.
     pub fn index(self) -> u32 {
         self.index
     }
@@ -84,10 +103,12 @@ impl Choice {
 }
 
 impl Handle {
+    /// The id is any number that means something to the host.
     pub fn new(id: u64) -> Self {
         Self { of: None, id }
     }
 
+    /// The number that the host gave it.
     pub fn id(self) -> u64 {
         self.id
     }
@@ -147,10 +168,12 @@ impl Value {
         }
     }
 
+    /// None for null, and for any other kind of value.
     pub fn as_agent(&self) -> Option<AgentId> {
         if let Self::Agent(agent) = *self { Some(agent) } else { None }
     }
 
+    /// None for any other kind of value, also a choice.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }

@@ -1,4 +1,6 @@
 //! Evaluates an expression from outside, as one agent would see it. It changes nothing.
+//!
+//! Internal to Sandtable.
 
 use crate::code::{Code, Core, Expr, Watch};
 use crate::evaluate::Scope;

@@ -26,6 +26,7 @@ impl Relief {
     }
 
     /// It is 0 everywhere if there is not one whole row.
+    #[doc(hidden)]
     pub fn height_at(&self, point: Point) -> f64 {
         let rows = self.heights_m.len().checked_div(self.columns).unwrap_or(0);
         if rows == 0 {

@@ -26,6 +26,23 @@ impl Terrain {
     /// The cheapest route to a place that hides a whole body from every threat, in a posture no
     /// lower than `lowest`, and no more than `within_m` (at most 99) from the start. The route's
     /// `posture_at_goal` is the highest that is hidden there.
+    ///
+    /// ```
+    /// use sandtable_planner::{Layout, Outcome, Position, Posture, Settings, Terrain, Threat, Wall};
+    ///
+    /// let mut layout = Layout::new([0.0, 0.0], [40.0, 40.0]);
+    /// layout.walls.push(Wall::new([15.0, 12.0], [25.0, 12.0]).with_height(2.0));
+    /// let terrain = Terrain::new(layout)?;
+    /// let (start, threat) = (Position::new(10.0, 10.0), Threat::new(Position::new(20.0, 35.0)));
+    /// let mut settings = Settings::default();
+    /// settings.threats.push(threat);
+    ///
+    /// let outcome = terrain.find_cover(start, 15.0, Posture::Crouching, &settings);
+    /// let Outcome::Route(route) = outcome else { panic!("{outcome:?}") };
+    /// assert!(terrain.can_see(threat.eyes, start.eyes(Posture::Crouching)));
+    /// assert!(!terrain.can_see(threat.eyes, route.goal.eyes(route.posture_at_goal)));
+    /// # Ok::<(), sandtable_planner::LayoutError>(())
+    /// ```
     pub fn find_cover(
         &self,
         start: Position,

@@ -6,9 +6,9 @@ use glam::DVec2;
 
 use crate::Point;
 use crate::geometry::{Raster, SLACK, Segment};
+use crate::neighbours::{NEIGHBOURS, offsets};
 use crate::search::Node;
 use crate::terrain::{Fixed, Solidity};
-use crate::tiles::{NEIGHBOURS, offsets};
 
 const LONGEST_CELLS: usize = 250;
 const WIDEST_CELLS: usize = 200;

@@ -9,9 +9,9 @@ use super::footings::{COVERS, Footings};
 use super::grid::Grid;
 use super::surveyor::{Footing, RUNS, Step, Surveyor};
 use crate::geometry::{SLACK, Segment};
+use crate::neighbours::Ways;
 use crate::search::{Graph, Node, Run, Steps};
 use crate::terrain::{Landmarks, OUTSIDE, Region};
-use crate::tiles::Ways;
 use crate::{Action, Cover, Position, Survey};
 
 /// How many cells away an exact point finds its links to the grid. The first gives a start that is

@@ -20,6 +20,7 @@ pub(crate) fn uphill_delay(rise_m: f64, run_m: f64) -> f64 {
 
 /// What a body meets along a straight line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Way {
     /// Nothing.
     Clear,
@@ -120,6 +121,7 @@ impl Terrain {
     }
 
     /// Where a body ends that heads straight for a point, and slides along whatever it strikes.
+    #[doc(hidden)]
     pub fn slide(&self, from: Position, to: Point) -> Position {
         const MOST_PUSHES: usize = 4;
         if !(DVec2::from(to) - from.at()).is_finite() {
@@ -156,6 +158,7 @@ impl Terrain {
 
     /// The share of full speed at which a body gains ground toward a point, given what is underfoot,
     /// the slope just ahead, and what the body is doing.
+    #[doc(hidden)]
     pub fn headway(&self, from: Position, toward: Point, action: Action) -> f64 {
         const AHEAD_M: f64 = 0.5;
         if let Action::TakeStairs(flight) = action

@@ -8,6 +8,7 @@ use crate::{
 };
 
 /// Internal to Sandtable. Each tick is [`prepare`](Self::prepare), then a tick with this as its host.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Player {
     trace: Trace,
@@ -171,7 +172,7 @@ impl Player {
             Ok(entry) => json(entry),
             Err(fault) => format!("the error: {}", fault.message()),
         };
-        let hint = match self.trace.library() == self.program.checksum() {
+        let hint = match self.is_same_library() {
             true => "",
             false => " (it was recorded with another library)",
         };

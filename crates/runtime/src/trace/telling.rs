@@ -1,17 +1,14 @@
 //! A line of a trace, in an author's words.
 
 use super::Entry;
-use crate::code::Code;
 use crate::saved::SavedValue;
-use crate::{AgentId, Runtime, Value};
+use crate::{AgentId, Runtime};
 
 impl Entry {
     /// As a clause, such as "keeper does Announce("Next.")".
     pub(super) fn told(&self, runtime: &Runtime) -> String {
         let code = runtime.program().code();
-        let who = |id: &AgentId| {
-            runtime.agent(*id).map_or_else(|| format!("agent-{id}"), |it| it.name().into_owned())
-        };
+        let who = |id: &AgentId| runtime.look().name_of(*id);
         let call = |name: &str, arguments: &[SavedValue]| {
             code.print_call(name, &arguments.iter().map(|it| it.value(code)).collect::<Vec<_>>())
         };
@@ -37,15 +34,5 @@ impl Entry {
             Self::Destroyed(agent) => format!("{} is removed", who(agent)),
             _ => "nothing more happens in the tick".to_owned(),
         }
-    }
-}
-
-impl Code {
-    pub fn print_call(&self, name: &str, arguments: &[Value]) -> String {
-        let show = |it: &Value| match it {
-            Value::Text(text) => format!("{text:?}"),
-            _ => self.print(it).into_owned(),
-        };
-        format!("{name}({})", arguments.iter().map(show).collect::<Vec<_>>().join(", "))
     }
 }
