@@ -58,10 +58,7 @@ pub fn tally(all: &[Observation]) -> Vec<(String, Vec<&Observation>)> {
 }
 
 fn text(value: &Value) -> Option<String> {
-    match value {
-        Value::Text(text) if !text.is_empty() => Some(text.to_string()),
-        _ => None,
-    }
+    value.as_text().filter(|it| !it.is_empty()).map(str::to_owned)
 }
 
 fn items(agent: AgentView, global: &str) -> Vec<Value> {

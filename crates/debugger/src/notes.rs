@@ -5,27 +5,6 @@ use std::collections::BTreeMap;
 use sandtable_rehearsal::{Onlooker, World};
 use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
 use sandtable_runtime::{AgentId, Event, Program, Site};
-use serde::{Deserialize, Serialize};
-
-/// An element or connector of a chart.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Part {
-    pub behavior: String,
-    pub variant: usize,
-    pub id: String,
-}
-
-impl Part {
-    pub fn is(&self, site: Site) -> bool {
-        self.id == site.id && self.behavior == site.behavior && self.variant == site.variant
-    }
-}
-
-impl From<Site<'_>> for Part {
-    fn from(site: Site) -> Self {
-        Self { behavior: site.behavior.to_owned(), variant: site.variant, id: site.id.to_owned() }
-    }
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct Notes {

@@ -122,7 +122,7 @@ impl Recording {
 
     /// Whether a run that has been played to the recording's end is as the recorded one was.
     pub fn is_matched_by<W: World>(&self, debugger: &Debugger<W>) -> bool {
-        format!("{:016x}", debugger.rehearsal().state_hash()) == self.0.state_hash
+        debugger.rehearsal().state_hash_text() == self.0.state_hash
     }
 
     /// The run before its first tick, and the project as it stood last.
@@ -192,7 +192,7 @@ impl Run {
         Self {
             setup: setup.clone(),
             ticks: end.runtime.ticks(),
-            state_hash: format!("{:016x}", end.state_hash()),
+            state_hash: end.state_hash_text(),
             files: project
                 .files()
                 .map(|(path, file)| (path.to_owned(), file.text().into_owned()))

@@ -108,9 +108,7 @@ impl<W: World> Debugger<W> {
         let snap = library.goals.first().map(|_| sandtable_compiler::cases::SNAP.to_owned());
         let cased = library.cases.iter().map(|it| it.case.name.clone()).chain(snap).collect();
         let runtime = take.rehearsal.runtime;
-        let name = runtime
-            .agent(agent)
-            .map_or_else(|| format!("agent-{agent}"), |it| it.name().into_owned());
+        let name = runtime.look().name_of(agent);
         Inquiry { agent, name, runtime, cased, records }
     }
 }

@@ -29,7 +29,7 @@ impl Batch {
         self.is_cancelled.store(true, Relaxed);
     }
 
-    pub fn is_cancelled(&self) -> bool {
+    pub(crate) fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Relaxed)
     }
 

@@ -1,6 +1,7 @@
 //! Runs an experiment: each combination of its factors with the same seeds.
 
 mod measuring;
+mod planning;
 mod traces;
 
 use std::ops::Range;
@@ -9,12 +10,13 @@ use std::sync::Mutex;
 use sandtable_compiler::Compiled;
 use sandtable_model::experiment::Experiment;
 use sandtable_model::scenario::Effect;
-use sandtable_model::{Document, Place, Problem, Project, Scenario};
+use sandtable_model::{Problem, Project, Scenario};
 use sandtable_rehearsal::{Rehearsal, World};
 
 use crate::Batch;
 use crate::results::{Results, Row, Status};
 use measuring::Gauges;
+pub use planning::fingerprint;
 pub use traces::{Cell, ChartTraces, Traces};
 
 type Start<W> = fn(&Project, &Compiled, &str, &Scenario, u64) -> Result<Rehearsal<W>, Vec<Problem>>;
@@ -32,75 +34,6 @@ struct Prepared {
     project: Project,
     scenario: String,
     compiled: Compiled,
-}
-
-/// Changes whenever anything does that an experiment's runs depend on. Moving a node, or editing a help text, does not.
-pub fn fingerprint(project: &Project, compiled: &Compiled, experiment: &Experiment) -> String {
-    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    let mut add = |it: &dyn std::fmt::Debug| hasher.update(format!("{it:?}").as_bytes());
-    add(&(env!("CARGO_PKG_VERSION"), compiled.program.code()));
-    add(&Experiment { help: String::new(), runs: 0, ..experiment.clone() });
-    for (_, scenario) in
-        experiment.scenarios().iter().filter_map(|it| project.named::<Scenario>(it))
-    {
-        add(&Scenario { help: String::new(), tests: Vec::new(), ..scenario.clone() });
-        add(&project.named::<sandtable_model::Map>(&scenario.map).map(|it| it.1));
-        scenario.agents.iter().for_each(|it| {
-            add(&project.named::<sandtable_model::Roster>(&it.roster).map(|it| it.1))
-        });
-    }
-    // A constant may be used by a stand-in alone.
-    compiled.symbols.stand_ins().functions.iter().flatten().for_each(|it| add(it));
-    let documents = project.files().filter_map(|it| it.1.document());
-    documents
-        .filter(|it| matches!(it, Document::Numbers(_) | Document::StandIns(_)))
-        .for_each(|it| add(it));
-    format!("{:016x}", hasher.digest())
-}
-
-impl Results {
-    /// With no run made yet, or the errors that keep the experiment at a path from running.
-    pub fn plan(
-        project: &Project,
-        compiled: &Compiled,
-        path: &str,
-        first_seed: u64,
-        runs: Option<u32>,
-    ) -> Result<Self, Vec<Problem>> {
-        let errors: Vec<Problem> = compiled
-            .problems
-            .iter()
-            .filter(|it| it.is_error() && it.place.file == path)
-            .cloned()
-            .collect();
-        let found = project.by_stem::<Experiment>().find(|it| it.1 == path);
-        let (name, _, experiment) = found.filter(|_| errors.is_empty()).ok_or(errors)?;
-        let scenarios =
-            experiment.scenarios().iter().filter_map(|it| project.named::<Scenario>(it));
-        let longest_s =
-            experiment.seconds.unwrap_or(scenarios.map(|it| it.1.seconds).fold(0.0, f64::max));
-        let columns = Gauges::new(&compiled.symbols, experiment, longest_s)
-            .map_err(|cause| {
-                vec![Problem::error(
-                    "experiment",
-                    Place::file(path),
-                    cause,
-                    "Correct that measure.",
-                )]
-            })?
-            .columns();
-        Ok(Self {
-            project: project.manifest().map(|it| it.name.clone()).unwrap_or_default(),
-            fingerprint: fingerprint(project, compiled, experiment),
-            name: name.to_owned(),
-            experiment: Experiment { runs: runs.unwrap_or(experiment.runs), ..experiment.clone() },
-            first_seed,
-            longest_s,
-            columns,
-            rows: Vec::new(),
-            traces: vec![Traces::default(); experiment.combinations()],
-        })
-    }
 }
 
 impl<W: World> Bench<W> {
@@ -178,10 +111,7 @@ impl<W: World> Bench<W> {
         };
         let mut tracker = traces::Tracker::new(&mut rehearsal, experiment);
         let error = loop {
-            let stop = rehearsal
-                .stops
-                .first()
-                .map(|it| format!("{} was stopped by an error: {}", it.agent, it.fault));
+            let stop = rehearsal.stops.first().map(ToString::to_string);
             let error = stop.or_else(|| gauges.look(&rehearsal).err());
             if error.is_some() || rehearsal.is_over() {
                 break error;
@@ -192,11 +122,8 @@ impl<W: World> Bench<W> {
             rehearsal.tick();
             tracker.note(&rehearsal);
         };
-        let row = Row {
-            seconds: rehearsal.seconds(),
-            state_hash: format!("{:016x}", rehearsal.state_hash()),
-            ..row
-        };
+        let row =
+            Row { seconds: rehearsal.seconds(), state_hash: rehearsal.state_hash_text(), ..row };
         let should_end = scenario.events.iter().any(|it| matches!(it.effect, Effect::End { .. }));
         let status = if should_end && !rehearsal.world.has_ended() {
             Status::TimedOut

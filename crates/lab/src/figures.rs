@@ -1,6 +1,7 @@
 //! What the plots of some results show. The window and the report both draw these.
 
 use crate::results::Slice;
+use crate::rounding::{round_step, to_step};
 use crate::{Estimate, Results};
 
 const MOST_BINS: f64 = 20.0;
@@ -79,7 +80,7 @@ impl Results {
                 .map(|(bin, mean)| (bin as f64, Estimate { runs: 1, mean, interval: None }))
                 .collect()
         });
-        let x_names = middles().map(|it| crate::statistics::to_step(it, width)).collect();
+        let x_names = middles().map(|it| to_step(it, width)).collect();
         (
             Figure { x_names, ..figure },
             middles().map(|it| it - width / 2.0..it + width / 2.0).collect(),
@@ -143,8 +144,17 @@ impl Results {
     }
 }
 
-/// The least of 1, 2, 5, 10 and so on, times a power of ten, that is no less than a number.
-pub(crate) fn round_step(least: f64) -> f64 {
-    let decade = 10_f64.powf(least.log10().floor());
-    decade * [1.0, 2.0, 5.0].into_iter().find(|it| it * decade >= least).unwrap_or(10.0)
+/// From Okabe and Ito's palette, which colour-blind readers can tell apart. It reads on dark and on light.
+pub fn colour_of_series(series: usize) -> [u8; 3] {
+    const COLOURS: [[u8; 3]; 8] = [
+        [0, 114, 178],
+        [230, 159, 0],
+        [0, 158, 115],
+        [204, 121, 167],
+        [86, 180, 233],
+        [213, 94, 0],
+        [140, 140, 140],
+        [200, 190, 50],
+    ];
+    COLOURS[series % COLOURS.len()]
 }

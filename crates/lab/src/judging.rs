@@ -69,10 +69,7 @@ impl<'a> Judge<'a> {
             self.test.expect.iter().zip(&self.conditions).map(standing).collect();
         loop {
             if let Some(stop) = rehearsal.stops.first() {
-                return Err(Miss::error(
-                    &rehearsal,
-                    format!("{} was stopped by an error: {}", stop.agent, stop.fault),
-                ));
+                return Err(Miss::error(&rehearsal, stop.to_string()));
             }
             open.iter_mut().try_for_each(|it| it.look(&rehearsal))?;
             open.retain(|it| it.satisfied.len() < it.cast.max(1));

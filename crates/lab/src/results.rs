@@ -1,13 +1,13 @@
-//! An experiment's results, whole or so far, and the file that keeps them.
+//! An experiment's results, whole or so far.
+
+mod file;
 
 use sandtable_model::experiment::{Across, Experiment};
 use serde::{Deserialize, Serialize};
 
 use crate::Traces;
 use crate::statistics::Estimate;
-
-pub const EXTENSION: &str = "sandlab";
-const VERSION: u64 = 1;
+pub use file::EXTENSION;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,12 +68,6 @@ pub enum Status {
     Failed(String),
 }
 
-#[derive(Serialize, Deserialize)]
-struct Envelope<T> {
-    sandtable_results: u64,
-    results: T,
-}
-
 impl Row {
     pub(crate) fn failed(self, reason: String) -> Self {
         Self { status: Status::Failed(reason), ..self }
@@ -100,59 +94,6 @@ impl Status {
 }
 
 impl Results {
-    /// A refusal is worded to follow the file's name.
-    pub fn read(text: &str) -> Result<Self, String> {
-        let damaged = |cause: &dyn std::fmt::Display| {
-            format!("does not hold whole results: {cause}. Run the experiment again.")
-        };
-        Self::refuse_if_newer(text)?;
-        let Envelope::<Self> { results, .. } =
-            serde_json::from_str(text).map_err(|it| damaged(&it))?;
-        let (experiment, columns) = (&results.experiment, &results.columns);
-        let fits = |row: &Row| {
-            row.combination < results.traces.len()
-                && row.run < experiment.runs
-                && [0, columns.len()].contains(&row.values.len())
-        };
-        let is_sound = experiment.runs <= Experiment::MOST_RUNS
-            && results.traces.len() <= Experiment::MOST_COMBINATIONS
-            && results.traces.len() == experiment.combinations()
-            && !results.traces.is_empty()
-            && columns.iter().all(|it| it.measure < experiment.measures.len())
-            && results.rows.iter().all(fits)
-            && results.rows.is_sorted_by(|a, b| (a.combination, a.run) < (b.combination, b.run));
-        if is_sound { Ok(results) } else { Err(damaged(&"its parts do not fit together")) }
-    }
-
-    /// A newer file may hold anything, so only its version is read.
-    pub fn refuse_if_newer(text: &str) -> Result<(), String> {
-        let after = text.split_once("\"sandtable_results\"").map_or("", |it| it.1);
-        let mut numbers = after
-            .trim_start()
-            .trim_start_matches(':')
-            .trim_start()
-            .split(|it: char| !it.is_ascii_digit());
-        match numbers.next().and_then(|it| it.parse::<u64>().ok()).filter(|it| *it > VERSION) {
-            Some(version) => {
-                Err(format!("holds results of version {version}. Open it with a newer Sandtable."))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// About how long its text is at most, once it is complete.
-    pub fn planned_bytes(&self) -> usize {
-        const OF_A_ROW: usize = 130;
-        const OF_A_VALUE: usize = 20;
-        self.planned().saturating_mul(OF_A_ROW + OF_A_VALUE * self.columns.len())
-    }
-
-    pub fn text(&self) -> String {
-        serde_json::to_string(&Envelope { sandtable_results: VERSION, results: self })
-            .expect("results are plain data")
-            + "\n"
-    }
-
     /// Takes over the runs of earlier results, if they are of the same runs. Gives how many.
     pub fn resume(&mut self, earlier: Self) -> usize {
         let is_same = (&earlier.fingerprint, earlier.first_seed, &earlier.columns)

@@ -4,6 +4,8 @@ use std::fmt;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use crate::rounding::{rounded, trimmed};
+
 /// Of the normal distribution, at 97.5%.
 const Z: f64 = 1.959_963_984_540_054;
 /// Beyond this many runs, Student's t is within a thousandth of that.
@@ -49,25 +51,6 @@ impl Estimate {
     pub fn is_clear(&self) -> bool {
         self.interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0)
     }
-}
-
-/// To three figures, and at least to the unit.
-pub fn rounded(value: f64) -> String {
-    let decimals =
-        if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 9.0) };
-    trimmed(value, decimals as usize)
-}
-
-/// With as many decimals as a step between such numbers has.
-pub(crate) fn to_step(value: f64, step: f64) -> String {
-    trimmed(value, (-step.log10().floor()).clamp(0.0, 12.0) as usize)
-}
-
-fn trimmed(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    let text =
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
-    if text == "-0" { "0" } else { text }.to_owned()
 }
 
 /// As in `12.4 (11.1 to 13.7)`, with as many decimals as show the interval's width to two figures.

@@ -1,6 +1,7 @@
 //! A host that is a Python object.
 
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 use sandtable_runtime::code::Code;
 use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Value};
 
@@ -50,6 +51,11 @@ impl<'a, 'py> PythonHost<'a, 'py> {
         outcome.map_err(|error| _ = self.exception.get_or_insert(error)).ok()
     }
 
+    fn name_and_arguments(&self, call: HostCall) -> PyResult<(&'a str, Bound<'py, PyList>)> {
+        let name = &self.code.functions[call.function].name;
+        Ok((name, all_to_python(self.object.py(), self.code, call.arguments)?))
+    }
+
     fn tell_of(&mut self, method: &str, agent: AgentId, action: ActionId) {
         self.tell(agent, |host, agent| host.object.call_method1(method, (agent, action.0)));
     }
@@ -57,22 +63,16 @@ impl<'a, 'py> PythonHost<'a, 'py> {
 
 impl Host for PythonHost<'_, '_> {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        self.attempt(call.agent, |Self { object, code, .. }, agent| {
-            let (name, given) = (
-                &code.functions[call.function].name,
-                all_to_python(object.py(), code, call.arguments)?,
-            );
-            from_python(code, &object.call_method1("call", (agent, name, given))?)
+        self.attempt(call.agent, |host, agent| {
+            let (name, given) = host.name_and_arguments(call)?;
+            from_python(host.code, &host.object.call_method1("call", (agent, name, given))?)
         })
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        self.attempt(call.agent, |Self { object, code, .. }, agent| {
-            let (name, given) = (
-                &code.functions[call.function].name,
-                all_to_python(object.py(), code, call.arguments)?,
-            );
-            object.call_method1("start", (agent, action.0, name, given)).map(drop)
+        self.attempt(call.agent, |host, agent| {
+            let (name, given) = host.name_and_arguments(call)?;
+            host.object.call_method1("start", (agent, action.0, name, given)).map(drop)
         })
     }
 

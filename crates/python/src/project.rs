@@ -117,7 +117,7 @@ impl Project {
             story.extend(run.tick().into_iter().map(|it| (it.seconds, it.agent, it.text)));
         }
         let errors = run.stops.iter().map(|it| format!("{}: {}", it.agent, it.fault)).collect();
-        let hash = format!("{:016x}", run.state_hash());
+        let hash = run.state_hash_text();
         Ok((run.runtime.ticks(), run.seconds(), hash, run.world.outcome.clone(), story, errors))
     }
 

@@ -11,10 +11,7 @@ use sandtable_runtime::{
 
 use crate::forcing::{Forced, Forcing};
 use crate::witness::{Listener, Witness};
-use crate::{News, Onlooker, Playback, World};
-
-/// A run ends once it has more. A game may have ten times as many, but here each is watched and told of.
-pub const MOST_AGENTS: usize = 100_000;
+use crate::{Line, News, Onlooker, Playback, Stop, Topic, World};
 
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
 pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, Onlooker<W>);
@@ -33,47 +30,6 @@ pub struct Rehearsal<W: World> {
     pub(crate) witness: Witness,
     /// Only an onlooker's frozen copy can be.
     pub(crate) is_inside_a_tick: bool,
-}
-
-/// One sentence of a run's story.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Line {
-    pub tick: u64,
-    pub seconds: f64,
-    /// Empty if it is no agent's doing.
-    pub agent: String,
-    pub text: String,
-    pub topic: Topic,
-}
-
-/// What a line is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
-    Deed,
-    Call,
-    Error,
-    Sensed,
-    Missed,
-    Descriptor,
-    /// A case has been retrieved.
-    Case,
-    CaseFailed,
-    /// What the author did to the run.
-    Author,
-}
-
-/// Without its time.
-impl std::fmt::Display for Line {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}{}{}", self.agent, if self.agent.is_empty() { "" } else { " " }, self.text)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Stop {
-    pub agent: String,
-    pub tick: u64,
-    pub fault: Fault,
 }
 
 impl<W: World> Rehearsal<W> {
@@ -205,7 +161,7 @@ impl<W: World> Rehearsal<W> {
 
     /// A line about the tick that ran last.
     pub fn line(&self, agent: Option<AgentId>, text: String, topic: Topic) -> Line {
-        let agent = agent.map_or_else(String::new, |it| name(&self.runtime, it));
+        let agent = agent.map_or_else(String::new, |it| self.runtime.look().name_of(it));
         Line { tick: self.runtime.ticks(), seconds: self.seconds(), agent, text, topic }
     }
 
@@ -257,27 +213,14 @@ impl<W: World> Rehearsal<W> {
         xxhash_rust::xxh3::xxh3_64(&self.state())
     }
 
+    /// The [hash](Self::state_hash) as files and reports write it.
+    pub fn state_hash_text(&self) -> String {
+        format!("{:016x}", self.state_hash())
+    }
+
     /// All that its agents and its world hold, as JSON.
     pub fn state(&self) -> Vec<u8> {
         let state = serde_json::to_vec(&(self.runtime.snapshot(), &self.world));
         state.expect("a world's state is plain data")
     }
-}
-
-impl Stop {
-    /// Of the first agent too many, if there is one.
-    pub fn of_overcrowding(runtime: &Runtime) -> Option<Self> {
-        let agent = runtime.agents().nth(MOST_AGENTS)?.id();
-        let message = "there are more than 100,000 agents; look for a `CreateAgent` that is reached again and again";
-        Some(Self::new(runtime, agent, Fault::new(message)))
-    }
-
-    /// On the tick that has just run.
-    pub fn new(runtime: &Runtime, agent: AgentId, fault: Fault) -> Self {
-        Self { agent: name(runtime, agent), tick: runtime.ticks(), fault }
-    }
-}
-
-fn name(runtime: &Runtime, agent: AgentId) -> String {
-    runtime.agent(agent).map_or_else(|| format!("agent-{agent}"), |agent| agent.name().into_owned())
 }

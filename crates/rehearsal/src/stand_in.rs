@@ -4,7 +4,7 @@ use sandtable_runtime::{
     ActionId, AgentId, Fault, Host, HostCall, Program, Progress, Runtime, Value,
 };
 
-use crate::{NoBacking, Understudy};
+use crate::understudy::{NoBacking, Understudy};
 
 /// Without a stand-in, a predicate answers with its type's zero, and a lasting action is done on the next tick.
 pub struct StandIn<F> {

@@ -16,7 +16,8 @@ use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Runtime, Value};
 use serde::Serialize;
 
 use crate::News;
-pub use backing::{Backing, Errand, NoBacking};
+pub(crate) use backing::NoBacking;
+pub use backing::{Backing, Errand};
 pub use hand::Hand;
 use performing::{Access, Performance};
 pub use tasks::Task;

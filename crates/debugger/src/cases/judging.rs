@@ -45,15 +45,18 @@ impl Mind {
         known.can_match && known.needs.iter().all(|it| self.score(it) > 0)
     }
 
+    fn is_running(&self, known: &KnownCase) -> bool {
+        self.running.as_ref().is_some_and(|it| it.0 == known.case.name)
+    }
+
     fn total(&self, known: &KnownCase) -> usize {
         known.needs.iter().chain(&known.hints).map(|it| self.score(it)).sum()
     }
 
     /// The evidence that neither the running case nor any that matches has a cue for.
-    pub fn unmatched(&self, library: &Library) -> Vec<&Observation> {
-        let is_running = |name: &str| self.running.as_ref().is_some_and(|it| it.0 == name);
+    pub(super) fn unmatched(&self, library: &Library) -> Vec<&Observation> {
         let counts = |it: &&KnownCase| {
-            is_running(&it.case.name) || self.fits(it) && library.holds(&self.set, &it.case.name)
+            self.is_running(it) || self.fits(it) && library.holds(&self.set, &it.case.name)
         };
         let patterns: Vec<&Fit> = library
             .cases
@@ -75,14 +78,9 @@ impl Mind {
         };
         let mut cases: Vec<(&KnownCase, Outcome)> =
             library.cases.iter().map(|it| (it, outcome(it))).collect();
-        let has_run_on = |name: &str, outcome| {
-            outcome == Outcome::Unmatched && self.running.as_ref().is_some_and(|it| it.0 == name)
-        };
+        let has_run_on = |known, outcome| outcome == Outcome::Unmatched && self.is_running(known);
         cases.sort_by_key(|(it, outcome)| {
-            (
-                *outcome,
-                Reverse((has_run_on(&it.case.name, *outcome), it.case.urgency, self.total(it))),
-            )
+            (*outcome, Reverse((has_run_on(*it, *outcome), it.case.urgency, self.total(it))))
         });
         let best = cases.first_mut().filter(|it| it.1 == Outcome::Outranked).map(|first| {
             first.1 = Outcome::Best;
@@ -99,18 +97,14 @@ impl Mind {
                 (Outcome::NotHeld, _) => {
                     format!("It would match, but is not in the set {}.", self.set)
                 }
+                (Outcome::Unmatched, _) if self.is_running(known) => {
+                    "It matched when it was retrieved, and runs on although that evidence has gone."
+                        .to_owned()
+                }
                 (Outcome::Unmatched, _) => self.why_unmatched(known),
                 (Outcome::Broken, _) => {
                     "It needs no cue, or one of its patterns is wrong.".to_owned()
                 }
-            };
-            let is_running = self.running.as_ref().is_some_and(|it| it.0 == known.case.name);
-            let reason = match is_running && outcome == Outcome::Unmatched {
-                true => {
-                    "It matched when it was retrieved, and runs on although that evidence has gone."
-                        .to_owned()
-                }
-                false => reason,
             };
             Judgement { case: known.case.name.clone(), outcome, reason }
         };

@@ -2,8 +2,8 @@
 
 use sandtable_model::escape_markup;
 
-use crate::figures::{Figure, Style, round_step};
-use crate::statistics::to_step;
+use crate::figures::{Figure, Style};
+use crate::rounding::{round_step, to_step};
 use crate::{Estimate, colour_of_series};
 
 const SIZE: [f64; 2] = [860.0, 320.0];

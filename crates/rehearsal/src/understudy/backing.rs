@@ -27,7 +27,7 @@ pub trait Backing {
 }
 
 /// No world at all: predicates give their type's zero, and lasting actions take no time of their own.
-pub struct NoBacking;
+pub(crate) struct NoBacking;
 
 impl Backing for NoBacking {
     fn ask(&self, errand: Errand) -> Result<Value, Fault> {

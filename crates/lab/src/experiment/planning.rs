@@ -1,0 +1,78 @@
+//! Says what an experiment's runs will be, before any is made.
+
+use sandtable_compiler::Compiled;
+use sandtable_model::experiment::Experiment;
+use sandtable_model::{Document, Map, Place, Problem, Project, Roster, Scenario};
+
+use super::measuring::Gauges;
+use crate::{Results, Traces};
+
+/// Changes whenever anything does that an experiment's runs depend on. Moving a node, or editing a help text, does not.
+pub fn fingerprint(project: &Project, compiled: &Compiled, experiment: &Experiment) -> String {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    let mut add = |it: &dyn std::fmt::Debug| hasher.update(format!("{it:?}").as_bytes());
+    add(&(env!("CARGO_PKG_VERSION"), compiled.program.code()));
+    add(&Experiment { help: String::new(), runs: 0, ..experiment.clone() });
+    for (_, scenario) in
+        experiment.scenarios().iter().filter_map(|it| project.named::<Scenario>(it))
+    {
+        add(&Scenario { help: String::new(), tests: Vec::new(), ..scenario.clone() });
+        add(&project.named::<Map>(&scenario.map).map(|it| it.1));
+        scenario
+            .agents
+            .iter()
+            .for_each(|it| add(&project.named::<Roster>(&it.roster).map(|it| it.1)));
+    }
+    // A constant may be used by a stand-in alone.
+    compiled.symbols.stand_ins().functions.iter().flatten().for_each(|it| add(it));
+    let documents = project.files().filter_map(|it| it.1.document());
+    documents
+        .filter(|it| matches!(it, Document::Numbers(_) | Document::StandIns(_)))
+        .for_each(|it| add(it));
+    format!("{:016x}", hasher.digest())
+}
+
+impl Results {
+    /// With no run made yet, or the errors that keep the experiment at a path from running.
+    pub fn plan(
+        project: &Project,
+        compiled: &Compiled,
+        path: &str,
+        first_seed: u64,
+        runs: Option<u32>,
+    ) -> Result<Self, Vec<Problem>> {
+        let errors: Vec<Problem> = compiled
+            .problems
+            .iter()
+            .filter(|it| it.is_error() && it.place.file == path)
+            .cloned()
+            .collect();
+        let found = project.by_stem::<Experiment>().find(|it| it.1 == path);
+        let (name, _, experiment) = found.filter(|_| errors.is_empty()).ok_or(errors)?;
+        let scenarios =
+            experiment.scenarios().iter().filter_map(|it| project.named::<Scenario>(it));
+        let longest_s =
+            experiment.seconds.unwrap_or(scenarios.map(|it| it.1.seconds).fold(0.0, f64::max));
+        let columns = Gauges::new(&compiled.symbols, experiment, longest_s)
+            .map_err(|cause| {
+                vec![Problem::error(
+                    "experiment",
+                    Place::file(path),
+                    cause,
+                    "Correct that measure.",
+                )]
+            })?
+            .columns();
+        Ok(Self {
+            project: project.manifest().map(|it| it.name.clone()).unwrap_or_default(),
+            fingerprint: fingerprint(project, compiled, experiment),
+            name: name.to_owned(),
+            experiment: Experiment { runs: runs.unwrap_or(experiment.runs), ..experiment.clone() },
+            first_seed,
+            longest_s,
+            columns,
+            rows: Vec::new(),
+            traces: vec![Traces::default(); experiment.combinations()],
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! Numbers with no more figures than a reader can use.
+
+/// To three figures, and at least to the unit.
+pub fn rounded(value: f64) -> String {
+    let decimals =
+        if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 9.0) };
+    trimmed(value, decimals as usize)
+}
+
+/// With as many decimals as a step between such numbers has.
+pub(crate) fn to_step(value: f64, step: f64) -> String {
+    trimmed(value, (-step.log10().floor()).clamp(0.0, 12.0) as usize)
+}
+
+pub(crate) fn trimmed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    let text =
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0" } else { text }.to_owned()
+}
+
+/// The least of 1, 2, 5, 10 and so on, times a power of ten, that is no less than a number.
+pub(crate) fn round_step(least: f64) -> f64 {
+    let decade = 10_f64.powf(least.log10().floor());
+    decade * [1.0, 2.0, 5.0].into_iter().find(|it| it * decade >= least).unwrap_or(10.0)
+}

@@ -1,0 +1,35 @@
+//! An agent that an error has stopped, or kept from starting.
+
+use std::fmt;
+
+use sandtable_runtime::{AgentId, Fault, Runtime};
+
+/// A run ends once it has more. A game may have ten times as many, but here each is watched and told of.
+pub const MOST_AGENTS: usize = 100_000;
+
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub agent: String,
+    pub tick: u64,
+    pub fault: Fault,
+}
+
+impl Stop {
+    /// Of the first agent too many, if there is one.
+    pub fn of_overcrowding(runtime: &Runtime) -> Option<Self> {
+        let agent = runtime.agents().nth(MOST_AGENTS)?.id();
+        let message = "there are more than 100,000 agents; look for a `CreateAgent` that is reached again and again";
+        Some(Self::new(runtime, agent, Fault::new(message)))
+    }
+
+    /// On the tick that has just run.
+    pub fn new(runtime: &Runtime, agent: AgentId, fault: Fault) -> Self {
+        Self { agent: runtime.look().name_of(agent), tick: runtime.ticks(), fault }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} was stopped by an error: {}", self.agent, self.fault)
+    }
+}

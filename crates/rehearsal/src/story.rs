@@ -1,0 +1,37 @@
+//! What a run tells of itself.
+
+use std::fmt;
+
+/// One sentence of a run's story.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub tick: u64,
+    pub seconds: f64,
+    /// Empty if it is no agent's doing.
+    pub agent: String,
+    pub text: String,
+    pub topic: Topic,
+}
+
+/// What a line is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Deed,
+    Call,
+    Error,
+    Sensed,
+    Missed,
+    Descriptor,
+    /// A case has been retrieved.
+    Case,
+    CaseFailed,
+    /// What the author did to the run.
+    Author,
+}
+
+/// Without its time.
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}{}", self.agent, if self.agent.is_empty() { "" } else { " " }, self.text)
+    }
+}
