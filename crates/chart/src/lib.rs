@@ -19,5 +19,5 @@ pub use chart::Chart;
 pub use layout::{arrange, make_room};
 pub use rect::Rect;
 pub use route::{BADGE_RADIUS, Label, Route};
-pub use shape::{Marks, Shape, ShapeKind, Tag};
-pub use text::{ADVANCE_EM, Line, Role};
+pub use shape::{COORDINATE_LIMIT, Marks, Shape, ShapeKind, Tag};
+pub use text::{Line, Role};

@@ -8,7 +8,7 @@ use crate::Rect;
 use crate::text::{ADVANCE_EM, Block, Line, Role, Style};
 
 /// Positions are held within this, where an `f32` still resolves fractions of a point.
-const COORDINATE_LIMIT: i32 = 1_000_000;
+pub const COORDINATE_LIMIT: i32 = 1_000_000;
 const MIN_WIDTH: f32 = 80.0;
 const PADDING: Vec2 = Vec2::new(12.0, 9.0);
 const CORNER_RADIUS: f32 = 5.0;

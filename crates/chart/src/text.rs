@@ -4,7 +4,7 @@ use glam::Vec2;
 use unicode_width::UnicodeWidthChar;
 
 /// The width of one column, as a fraction of the font size.
-pub const ADVANCE_EM: f32 = 0.602;
+pub(crate) const ADVANCE_EM: f32 = 0.602;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

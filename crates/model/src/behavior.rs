@@ -2,7 +2,7 @@
 
 mod stored;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -202,8 +202,7 @@ impl Variant {
         let mut connector = Connector { from: from.into(), to: to.into(), ..Connector::default() };
         let plain = connector.plain_id();
         let ids = self.connectors.iter().map(|it| it.id.as_str());
-        let taken: std::collections::BTreeSet<&str> =
-            ids.filter(|it| it.starts_with(&plain)).collect();
+        let taken: BTreeSet<&str> = ids.filter(|it| it.starts_with(&plain)).collect();
         connector.id = connector.free_id(&mut 0, |id| taken.contains(id));
         let last_sibling = self.connectors.iter().rposition(|other| other.from == from);
         let index = last_sibling.map_or(self.connectors.len(), |index| index + 1);
@@ -211,7 +210,13 @@ impl Variant {
         &mut self.connectors[index]
     }
 
-    /// Every expression on the chart, with its place, given the variant's own.
+    /// Every expression on the chart.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        let bindings = self.connectors.iter().flat_map(|connector| &connector.bindings);
+        self.elements.iter().flat_map(Element::texts).chain(bindings)
+    }
+
+    /// The same, each with its place, given the variant's own.
     pub fn texts_mut(&mut self, place: &Place) -> Vec<(Place, Role, &mut String)> {
         fn list<'a>(
             owner: &Place,

@@ -151,10 +151,8 @@ impl Pattern {
             _ => (false, expression),
         };
         let (cue, arguments) = match cue.as_call() {
-            Some(call) if call.receiver.is_none() => {
-                (call.name.text.as_str(), call.arguments.as_slice())
-            }
-            _ => (cue.as_name()?, [].as_slice()),
+            Some(call) => (call.name.text.as_str(), call.arguments.as_slice()),
+            None => (cue.as_name()?, [].as_slice()),
         };
         let mut values: Vec<String> =
             arguments.iter().map(|it| it.as_name().map(str::to_owned)).collect::<Option<_>>()?;

@@ -91,3 +91,16 @@ pub struct Handle {
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
 }
+
+impl Catalog {
+    /// The name and the parameters of each action, and then of each predicate.
+    pub fn functions(&self) -> impl Iterator<Item = (&String, &Vec<Parameter>)> {
+        let actions = self.actions.iter().map(|it| (&it.name, &it.parameters));
+        actions.chain(self.predicates.iter().map(|it| (&it.name, &it.parameters)))
+    }
+
+    pub fn functions_mut(&mut self) -> impl Iterator<Item = (&String, &mut Vec<Parameter>)> {
+        let actions = self.actions.iter_mut().map(|it| (&it.name, &mut it.parameters));
+        actions.chain(self.predicates.iter_mut().map(|it| (&it.name, &mut it.parameters)))
+    }
+}

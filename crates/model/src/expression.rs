@@ -239,6 +239,11 @@ impl Statement {
         let (Self::Binding(_, value) | Self::Expr(value)) = self;
         value
     }
+
+    pub fn value_mut(&mut self) -> &mut Expr {
+        let (Self::Binding(_, value) | Self::Expr(value)) = self;
+        value
+    }
 }
 
 /// The name that a node's text ends by calling, which decides what kind of node it is.
@@ -246,13 +251,5 @@ pub fn last_called_name(text: &str) -> Option<String> {
     match parse_statements(text).ok()?.last()? {
         Statement::Expr(last) => last.as_call().map(|call| call.name.text.clone()),
         Statement::Binding(..) => None,
-    }
-}
-
-/// The name that a node's text calls, if the text is that one call and nothing else.
-pub fn called_name(text: &str) -> Option<String> {
-    match parse_statements(text).ok()?.as_slice() {
-        [Statement::Expr(only)] => only.as_call().map(|call| call.name.text.clone()),
-        _ => None,
     }
 }

@@ -18,15 +18,16 @@ pub mod limits;
 mod manifest;
 pub mod map;
 mod markup;
+pub mod paths;
 mod population;
 mod problem;
 mod project;
 mod roster;
 pub mod scenario;
-mod spelling;
 mod stand_ins;
 pub mod test;
 mod text;
+mod wording;
 
 pub use behavior::{Behavior, Connector, Element, ElementKind, Id, Mode, Point, Variant};
 pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
@@ -35,21 +36,21 @@ pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Va
 pub use disk::{
     DiskError, Operation, Overseer, PRIVATE_FOLDER, Stamps, Transaction, bytes_for,
     is_inside_a_project, private_folder, read_bytes, read_file, read_manifest, read_text,
-    require_empty_folder, require_no_document, write_bytes, write_file,
+    require_empty_folder, require_no_document, require_reopenable, write_bytes, write_file,
 };
 pub use document::{Document, DocumentKind};
-pub use limits::require_reopenable;
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use map::Map;
 pub use markup::escape_markup;
+pub use paths::{MANIFEST_PATH, file_name};
 pub use population::{Population, Spread};
 pub use problem::{Key, Place, Pointer, Problem, Severity};
-pub use project::{File, MANIFEST_PATH, Project, file_name};
+pub use project::{File, Project};
 pub use roster::{Roster, csv_of};
 pub use scenario::{Participant, Scenario};
-pub use spelling::{closest, counted, did_you_mean};
 pub use stand_ins::{ActionStandIn, PredicateStandIn, StandIns};
 pub use text::{Locator, line_and_column};
+pub use wording::{closest, counted, did_you_mean};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

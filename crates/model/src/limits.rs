@@ -1,18 +1,14 @@
 //! How large a project's files may be. `docs/limits.md` lists these with all the others.
 
-use std::path::Path;
-
-use crate::DiskError;
-
 /// Of one file of a project, as UTF-8.
-pub const DOCUMENT_BYTES: usize = 16 << 20;
+pub(crate) const DOCUMENT_BYTES: usize = 16 << 20;
 /// Of any other file: a recording, results, a library or an import.
 pub const FILE_BYTES: usize = 256 << 20;
 /// The numbers, texts and brackets of one RON file.
-pub const VALUES: usize = 1_000_000;
-pub const ROSTER_ROWS: usize = 100_000;
-pub const ROSTER_COLUMNS: usize = 1_000;
-pub const ROSTER_CELLS: usize = 2_000_000;
+pub(crate) const VALUES: usize = 1_000_000;
+pub(crate) const ROSTER_ROWS: usize = 100_000;
+pub(crate) const ROSTER_COLUMNS: usize = 1_000;
+pub(crate) const ROSTER_CELLS: usize = 2_000_000;
 
 /// How many items the list or the table of a field may hold.
 pub fn items(field: &str) -> usize {
@@ -30,13 +26,4 @@ pub fn grouped(number: usize) -> String {
         ..1_000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1_000), number % 1_000),
     }
-}
-
-/// Refuses the text of a recording or of results that would be too large to read back.
-pub fn require_reopenable(path: &Path, text: &str) -> Result<(), DiskError> {
-    if text.len() <= FILE_BYTES {
-        return Ok(());
-    }
-    let cause = format!("was not written, as a file over {} MB cannot be opened", FILE_BYTES >> 20);
-    Err(DiskError::new(path, cause, "Make the project, the run or the experiment smaller."))
 }

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crate::paths::{MANIFEST_PATH, file_name, stem};
 use crate::{Behavior, Document, DocumentKind, Manifest, Problem, text};
-
-pub const MANIFEST_PATH: &str = "sandtable.ron";
 
 #[derive(Clone, Debug, Default)]
 pub struct Project {
@@ -207,25 +206,4 @@ fn folded(path: &str) -> String {
         true => path.to_ascii_lowercase(),
         false => path.chars().flat_map(char::to_lowercase).collect(),
     }
-}
-
-fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// The nearest to `name` that every common file system accepts as one part of a path.
-pub fn file_name(name: &str) -> String {
-    const MOST_CHARACTERS: usize = 60;
-    let is_plain = |c: char| c.is_alphanumeric() || " -_".contains(c);
-    let safe: String =
-        name.chars().take(MOST_CHARACTERS).map(|c| if is_plain(c) { c } else { '_' }).collect();
-    let safe = safe.trim();
-    let upper = safe.to_uppercase();
-    let is_port = matches!(
-        upper.as_bytes(),
-        [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
-    );
-    let is_windows_device = is_port || ["CON", "PRN", "AUX", "NUL"].contains(&upper.as_str());
-    if safe.is_empty() || is_windows_device { format!("{safe}_") } else { safe.to_owned() }
 }

@@ -65,14 +65,7 @@ impl Roster {
     }
 
     pub fn to_csv(&self) -> String {
-        let mut table = csv::WriterBuilder::new()
-            .delimiter(self.delimiter)
-            .flexible(true)
-            .from_writer(Vec::new());
-        for row in self.title.iter().chain([&self.columns]).chain(&self.rows) {
-            table.write_record(row.iter().map(|it| as_text(it))).expect("memory can be written");
-        }
-        String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
+        delimited(self.title.iter().chain([&self.columns]).chain(&self.rows), self.delimiter)
     }
 
     pub(crate) fn read(text: &str) -> Result<Self, Refusal> {
@@ -119,9 +112,16 @@ pub(crate) fn is_csv(path: &str) -> bool {
 
 /// Any table, in which a spreadsheet will take no cell for a formula.
 pub fn csv_of(rows: impl Iterator<Item = Vec<String>>) -> String {
-    let mut table = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    delimited(rows, b',')
+}
+
+fn delimited(rows: impl Iterator<Item = impl AsRef<[String]>>, delimiter: u8) -> String {
+    let mut table =
+        csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(Vec::new());
     for row in rows {
-        table.write_record(row.iter().map(|it| as_text(it))).expect("memory can be written");
+        table
+            .write_record(row.as_ref().iter().map(|it| as_text(it)))
+            .expect("memory can be written");
     }
     String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
 }

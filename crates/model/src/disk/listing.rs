@@ -7,9 +7,8 @@ use std::{fs, io};
 
 use super::journal::Journal;
 use super::{DiskError, lock, no_project, read_file, read_manifest};
+use crate::paths::DOCUMENT_FOLDERS;
 use crate::{File, MANIFEST_PATH, Roster};
-
-pub(super) const DOCUMENT_FOLDERS: [&str; 3] = ["behaviors", "populations", "assets"];
 
 /// The size and the time of each of a project's files.
 #[derive(Clone, Debug, Default, PartialEq)]

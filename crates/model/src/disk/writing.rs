@@ -7,9 +7,10 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::listing::DOCUMENT_FOLDERS;
 use super::{DiskError, Overseer, Transaction, is_inside_a_project};
 use crate::{MANIFEST_PATH, Project, Roster, roster};
+use crate::limits::FILE_BYTES;
+use crate::paths::DOCUMENT_FOLDERS;
 
 impl Project {
     /// Writes every file, or none, into a folder that is new or empty.
@@ -105,4 +106,13 @@ pub fn require_no_document(path: &Path) -> Result<(), DiskError> {
         return Err(DiskError::new(path, "is the place of one of a project's own files", remedy));
     }
     Ok(())
+}
+
+/// Refuses the text of a recording or of results that would be too large to read back.
+pub fn require_reopenable(path: &Path, text: &str) -> Result<(), DiskError> {
+    if text.len() <= FILE_BYTES {
+        return Ok(());
+    }
+    let cause = format!("was not written, as a file over {} MB cannot be opened", FILE_BYTES >> 20);
+    Err(DiskError::new(path, cause, "Make the project, the run or the experiment smaller."))
 }
