@@ -68,7 +68,7 @@ const FOLDER: &str = "~cases/Cases";
 
 /// Where in the author's files each thing that was written out comes from.
 #[derive(Clone, Debug, Default)]
-pub struct Origins {
+pub(crate) struct Origins {
     /// By the path that was made up for it: the origin of the whole, and of each element.
     files: BTreeMap<String, (Place, Vec<Origin>)>,
 }

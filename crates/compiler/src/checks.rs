@@ -13,13 +13,14 @@ mod hidden_connector;
 mod lists;
 mod unreachable;
 mod variants;
+mod walks;
 
 use sandtable_model::Problem;
 
 use crate::lower::Lowered;
 use flow::Flow;
 
-const RULES: [fn(&Flow) -> Vec<Problem>; 10] = [
+const RULES: &[fn(&Flow) -> Vec<Problem>] = &[
     early_result::check,
     dead_end::check,
     futile_step::check,

@@ -9,15 +9,11 @@ mod rosters;
 mod types;
 mod values;
 
-use std::collections::BTreeSet;
+use sandtable_model::{self as model, Catalog, MANIFEST_PATH, Place, Problem, Project};
+use sandtable_runtime::code::Rules;
 
-use sandtable_model::{
-    self as model, Catalog, MANIFEST_PATH, Place, Problem, Project, did_you_mean,
-};
-use sandtable_runtime::Value;
-use sandtable_runtime::code::{Rules, Type};
-
-use crate::{Mistake, Scope, Symbols};
+use crate::Symbols;
+use crate::repeats::{duplicate, report_repeats};
 
 struct Declarer<'a> {
     project: &'a Project,
@@ -123,55 +119,5 @@ impl Declarer<'_> {
             self.problems.push(duplicate(name, place.field("name")));
         }
         !is_taken
-    }
-}
-
-pub(crate) fn duplicate(name: &str, place: Place) -> Problem {
-    let cause = format!("`{name}` is already taken, so this one is ignored");
-    Problem::warning("duplicate-name", place, cause, "Rename one of the two, or delete it.")
-}
-
-/// Reports each name that repeats an earlier one.
-pub(crate) fn report_repeats<'a>(
-    names: impl Iterator<Item = (&'a str, Place)>,
-    problems: &mut Vec<Problem>,
-) {
-    let mut seen = BTreeSet::new();
-    problems.extend(
-        names.filter(|(name, _)| !seen.insert(*name)).map(|(name, place)| duplicate(name, place)),
-    );
-}
-
-impl Symbols {
-    /// A type that does not exist is reported, and taken as `any`.
-    pub(crate) fn resolve_type(
-        &self,
-        name: &str,
-        place: Place,
-        problems: &mut Vec<Problem>,
-    ) -> Type {
-        self.types.get(name).copied().unwrap_or_else(|| {
-            let usual = "Use bool, int, float, text, vector, list, agent, any, or an enum or handle of the catalog.";
-            let remedy = did_you_mean(name, self.type_names(), usual);
-            problems.push(Problem::error("unknown-name", place, format!("there is no type `{name}`"), remedy));
-            Type::Any
-        })
-    }
-
-    /// A default or a local's first value, which is its type's zero if the text is empty. One that is wrong is reported.
-    pub(crate) fn fixed_value(
-        &self,
-        text: &str,
-        ty: Type,
-        place: Place,
-        problems: &mut Vec<Problem>,
-    ) -> Option<Value> {
-        if text.trim().is_empty() {
-            return Some(ty.zero());
-        }
-        let report = |mistakes: Vec<Mistake>| {
-            problems.extend(mistakes.into_iter().map(|mistake| mistake.at(&place)))
-        };
-        Scope::global(self).constant(text, ty).map_err(report).ok()
     }
 }

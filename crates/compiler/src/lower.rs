@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use sandtable_model::expression::Role;
 use sandtable_model::{
     self as model, Behavior, Element, ElementKind, Place, Problem, Project, did_you_mean,
 };
@@ -13,8 +14,8 @@ use sandtable_runtime::code::{
     Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type, Variant,
 };
 
-use crate::declare::duplicate;
-use crate::{Role, Scope, Symbols};
+use crate::repeats::duplicate;
+use crate::{Scope, Symbols};
 use pieces::{Counts, Source};
 pub(crate) use pieces::{Lowered, Part, Piece};
 
@@ -136,36 +137,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn descriptors(&mut self, symbols: &Symbols) -> Option<Vec<(u32, u32)>> {
-        let categories = &symbols.code.enums[..symbols.code.categories.len()];
         let mut find = |(category, descriptor): (&String, &String)| {
-            let (cause, remedy) = match categories.iter().position(|it| it.name == *category) {
-                Some(index) => {
-                    let names = symbols.choices_of(Type::Enum(index as u32));
-                    if let Some(position) = names.iter().position(|name| name == descriptor) {
-                        return Some((index as u32, position as u32));
-                    }
-                    let remedy = did_you_mean(
-                        descriptor,
-                        names.iter().map(String::as_str),
-                        "Add it to that category.",
-                    );
-                    (format!("`{category}` has no descriptor `{descriptor}`"), remedy)
-                }
-                None => {
-                    let names = categories.iter().map(|it| it.name.as_str());
-                    (
-                        format!("there is no category `{category}`"),
-                        did_you_mean(category, names, "Add it to the descriptors."),
-                    )
-                }
+            let report = |(cause, remedy)| {
+                let place = self.place.entry("when", category);
+                self.noted.problems.push(Problem::error("unknown-name", place, cause, remedy));
             };
-            self.noted.problems.push(Problem::error(
-                "unknown-name",
-                self.place.entry("when", category),
-                cause,
-                remedy,
-            ));
-            None
+            symbols.find_descriptor(category, descriptor).map_err(report).ok()
         };
         let found: Vec<_> = self.source.when.iter().map(&mut find).collect();
         let mut when: Vec<(u32, u32)> = found.into_iter().collect::<Option<_>>()?;

@@ -78,7 +78,7 @@ pub struct Parameter {
 }
 
 impl Callable {
-    pub fn can_be_watched(&self) -> bool {
+    pub(crate) fn can_be_watched(&self) -> bool {
         match self.target {
             Target::Core(function) => function.can_be_watched(),
             _ => matches!(self.kind, CallableKind::Predicate(_)),
@@ -146,6 +146,26 @@ impl Symbols {
         if let Type::Enum(index) = ty { &self.code.enums[index as usize].values } else { &[] }
     }
 
+    /// The indices of a category and of one of its descriptors, or else a cause and a remedy.
+    pub(crate) fn find_descriptor(
+        &self,
+        category: &str,
+        descriptor: &str,
+    ) -> Result<(u32, u32), (String, String)> {
+        let categories = &self.code.enums[..self.code.categories.len()];
+        let index = categories.iter().position(|it| it.name == category).ok_or_else(|| {
+            let names = categories.iter().map(|it| it.name.as_str());
+            let remedy = did_you_mean(category, names, "Add it to the descriptors.");
+            (format!("there is no category `{category}`"), remedy)
+        })?;
+        let names = || categories[index].values.iter().map(String::as_str);
+        let position = names().position(|it| it == descriptor).ok_or_else(|| {
+            let remedy = did_you_mean(descriptor, names(), "Add it to that category.");
+            (format!("`{category}` has no descriptor `{descriptor}`"), remedy)
+        })?;
+        Ok((index as u32, position as u32))
+    }
+
     /// The type of a global, an attribute or a category's variable, or else a remedy.
     pub fn global_type(&self, name: &str) -> Result<Type, String> {
         let globals = &self.code.globals;
@@ -181,7 +201,7 @@ impl Symbols {
     }
 
     /// A remedy for a behavior's name that does not exist.
-    pub fn suggest_behavior(&self, name: &str) -> String {
+    pub(crate) fn suggest_behavior(&self, name: &str) -> String {
         let names = self.code.behaviors.iter().map(|behavior| behavior.name.as_str());
         did_you_mean(name, names, "Name one of the project's behaviors, or make one of this name.")
     }

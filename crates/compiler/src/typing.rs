@@ -4,6 +4,7 @@
 //! fits everywhere, so one mistake is reported once and those beside it are still found.
 
 mod calls;
+mod declared;
 mod names;
 mod operators;
 mod statements;
@@ -17,6 +18,7 @@ use sandtable_runtime::Value;
 use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, fold, key_of};
 
 use crate::Symbols;
+use crate::repeats::duplicate;
 
 /// Something wrong within one expression's text.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +89,7 @@ impl<'a> Scope<'a> {
         for (index, local) in variant.locals.iter().enumerate() {
             let place = place.item("locals", index);
             if locals.find(&local.name).is_some() {
-                problems.push(crate::declare::duplicate(&local.name, place.field("name")));
+                problems.push(duplicate(&local.name, place.field("name")));
                 continue;
             }
             let ty = symbols.resolve_type(&local.type_name, place.field("type"), problems);
@@ -139,13 +141,13 @@ impl<'a> Scope<'a> {
     /// A test's condition.
     pub fn expectation(&mut self, text: &str) -> Result<Expr, Vec<Mistake>> {
         let expr = self.test(text, Role::Expectation).expr;
-        if self.mistakes.is_empty() { Ok(expr) } else { Err(std::mem::take(&mut self.mistakes)) }
+        self.finish(expr)
     }
 
     /// An expression that looks on from outside, and changes nothing.
     pub fn onlooking(&mut self, text: &str, ty: Type) -> Result<Expr, Vec<Mistake>> {
         let expr = self.formula(text, ty, Role::Watch, "this").expr;
-        if self.mistakes.is_empty() { Ok(expr) } else { Err(std::mem::take(&mut self.mistakes)) }
+        self.finish(expr)
     }
 
     /// The same, for an expression that must give a number or a bool.

@@ -7,7 +7,7 @@ use sandtable_model::cases::{Case, CaseSet, Casebook, Cue, Goal, Pattern, WILDCA
 use sandtable_model::{Place, Problem, Project, did_you_mean};
 
 use super::{NO_CASES, SETS, SNAP};
-use crate::declare::duplicate;
+use crate::repeats::duplicate;
 
 const USUAL_PERIOD_S: f64 = 0.2;
 

@@ -3,7 +3,8 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{Mode, NodeKind, Step};
 
-use super::flow::{Flow, Way, cycles, reachable, round, settle, ways};
+use super::flow::{Flow, Way, ways};
+use super::walks::{cycles, reachable, round, settle};
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;

@@ -3,7 +3,8 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::Target;
 
-use super::flow::{Flow, cycles, round};
+use super::flow::Flow;
+use super::walks::{cycles, round};
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;

@@ -1,7 +1,7 @@
 //! Conditions that read what a call hands back, before it has.
 
 use sandtable_model::Problem;
-use sandtable_runtime::code::{Core, Op, Step, Target};
+use sandtable_runtime::code::{Core, NodeKind, Op, Step, Target};
 
 use super::flow::Flow;
 
@@ -19,7 +19,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
                 .outputs
                 .iter()
                 .find(|it| has(&|op| matches!(op, Op::Variable(slot) if *slot == it.slot)));
-            let waits = node.kind == sandtable_runtime::code::NodeKind::Compound
+            let waits = node.kind == NodeKind::Compound
                 || has(&|op| matches!(op, Op::Core(Core::IsDone, _)));
             if let Some(output) = read.filter(|_| !waits) {
                 let cause = format!(

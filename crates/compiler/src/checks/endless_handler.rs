@@ -3,7 +3,8 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{Core, NodeKind, Op, Step};
 
-use super::flow::{Flow, settle};
+use super::flow::Flow;
+use super::walks::settle;
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;

@@ -3,8 +3,9 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{NodeKind, Variant};
 
-use super::flow::{Flow, cycles, round, settle};
+use super::flow::Flow;
 use super::lists::Lists;
+use super::walks::{cycles, round, settle};
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;

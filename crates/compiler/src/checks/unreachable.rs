@@ -3,7 +3,8 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{NodeKind, Target};
 
-use super::flow::{Flow, reachable};
+use super::flow::Flow;
+use super::walks::reachable;
 
 pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     let code = flow.code;

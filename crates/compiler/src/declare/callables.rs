@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use sandtable_model::{self as model, Behavior, Catalog, Direction, Place, Problem};
 use sandtable_runtime::code::{self, Core, Function, Layout, Mode, Pure};
 
-use super::{Declarer, report_repeats};
+use super::Declarer;
+use crate::repeats::report_repeats;
 use crate::symbols::{Parameter, Target};
 use crate::{Callable, CallableKind, core_catalog};
 

@@ -81,34 +81,17 @@ impl Declarer<'_> {
         file: &Place,
     ) -> Vec<(String, Value)> {
         let (code, mut descriptors) = (&self.symbols.code, Vec::new());
-        let categories = &code.enums[..code.categories.len()];
         for (category, descriptor) in given {
-            let mut unknown = |cause: String, remedy| {
-                self.problems.push(Problem::error(
-                    "unknown-name",
-                    file.entry("descriptors", category),
-                    cause,
-                    remedy,
-                ));
-            };
-            let Some(index) = categories.iter().position(|it| it.name == *category) else {
-                let names = categories.iter().map(|it| it.name.as_str());
-                unknown(
-                    format!("there is no category `{category}`"),
-                    did_you_mean(category, names, "Add it to the descriptors."),
-                );
-                continue;
-            };
-            let mut variables = code.globals.variables.iter();
-            let variable = variables.find(|(_, slot)| *slot == code.categories[index].slot);
-            match variable
-                .zip(code.convert(descriptor.as_str().into(), Type::Enum(index as u32)).ok())
-            {
-                Some(((variable, _), value)) => descriptors.push((variable.clone(), value)),
-                None => {
-                    let names = categories[index].values.iter().map(String::as_str);
-                    let remedy = did_you_mean(descriptor, names, "Add it to that category.");
-                    unknown(format!("`{category}` has no descriptor `{descriptor}`"), remedy);
+            match self.symbols.find_descriptor(category, descriptor) {
+                Ok((index, _)) => {
+                    let slot = code.categories[index as usize].slot;
+                    let variable = code.globals.variables.iter().find(|it| it.1 == slot);
+                    let value = code.convert(descriptor.as_str().into(), Type::Enum(index)).ok();
+                    descriptors.extend(variable.map(|it| it.0.clone()).zip(value));
+                }
+                Err((cause, remedy)) => {
+                    let place = file.entry("descriptors", category);
+                    self.problems.push(Problem::error("unknown-name", place, cause, remedy));
                 }
             }
         }

@@ -1,12 +1,14 @@
 //! The types: built-in ones, categories of descriptors, and the catalog's enums and handles.
 
+use sandtable_model::expression::Role;
 use sandtable_model::{Category, Descriptor, Descriptors, Place, Problem, did_you_mean};
 use sandtable_runtime::code::{self, Enum, Type};
 use sandtable_runtime::{Choice, Value};
 
-use super::{Declarer, duplicate};
+use super::Declarer;
+use crate::Scope;
+use crate::repeats::duplicate;
 use crate::symbols::Named;
-use crate::{Role, Scope};
 
 const BUILT_IN: [Type; 8] = [
     Type::Bool,

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_model::expression::parse;
+use sandtable_model::expression::{Role, parse};
 use sandtable_model::{Globals, Place, Problem, Variable};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Expr, Op, Type};
 
 use super::Declarer;
+use crate::Scope;
 use crate::symbols::Named;
-use crate::{Role, Scope};
 
 struct Pending<'a> {
     variable: &'a Variable,

@@ -1,12 +1,13 @@
 //! The names that stand-ins can use.
 
+use sandtable_model::expression::Role;
 use sandtable_model::{self as model, Catalog, Document, Place, Problem, Project};
 use sandtable_runtime::code::{Core, Type};
 
 use super::{KeptValue, StandIns};
-use crate::declare::duplicate;
+use crate::repeats::duplicate;
 use crate::symbols::{Named, Target};
-use crate::{Role, Scope, Symbols};
+use crate::{Scope, Symbols};
 
 /// The project's types and variables, with the sandbox's functions. Its enums keep their numbers.
 pub(super) fn declare(
@@ -66,9 +67,7 @@ fn adapted(offered: &Catalog, program: &Symbols, is_alone: bool) -> Catalog {
     };
     catalog.enums.iter_mut().for_each(|it| adapt(&mut it.name));
     catalog.predicates.iter_mut().for_each(|it| adapt(&mut it.returns));
-    let of_actions = catalog.actions.iter_mut().flat_map(|it| &mut it.parameters);
-    let of_predicates = catalog.predicates.iter_mut().flat_map(|it| &mut it.parameters);
-    of_actions.chain(of_predicates).for_each(|it| adapt(&mut it.type_name));
+    catalog.functions_mut().flat_map(|it| it.1).for_each(|it| adapt(&mut it.type_name));
     catalog.attributes.retain(|_| !is_alone);
     catalog
 }

@@ -8,7 +8,7 @@ use sandtable_runtime::code::{Formula, Step, Type};
 use super::names::without_handles;
 use super::scope::reworded;
 use super::{StandIn, StandIns};
-use crate::declare::duplicate;
+use crate::repeats::duplicate;
 use crate::symbols::Target;
 use crate::{Callable, CallableKind, Mistake, Scope, Symbols};
 

@@ -1,10 +1,11 @@
 //! What each of a stand-in's texts may read and change.
 
+use sandtable_model::expression::Role;
 use sandtable_runtime::code::{Core, Expr, Formula, Op, Step, Type};
 
 use super::StandIns;
 use super::names::without_handles;
-use crate::{Callable, Mistake, Role, Scope, Symbols};
+use crate::{Callable, Mistake, Scope, Symbols};
 
 impl StandIns {
     /// With the parameters of one of the program's functions, or with none.

@@ -111,11 +111,7 @@ impl<'a> Scope<'a> {
                 symbols.suggest_behavior(name),
             );
         }
-        if self.mistakes.is_empty() {
-            Ok((name.clone(), values))
-        } else {
-            Err(std::mem::take(&mut self.mistakes))
-        }
+        self.finish((name.clone(), values))
     }
 
     pub(super) fn is_in_chart(&self) -> bool {

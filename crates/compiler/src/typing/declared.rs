@@ -1,0 +1,42 @@
+//! The type and the fixed value that a declaration gives.
+
+use sandtable_model::{Place, Problem, did_you_mean};
+use sandtable_runtime::Value;
+use sandtable_runtime::code::Type;
+
+use super::{Mistake, Scope};
+use crate::Symbols;
+
+impl Symbols {
+    /// A type that does not exist is reported, and taken as `any`.
+    pub(crate) fn resolve_type(
+        &self,
+        name: &str,
+        place: Place,
+        problems: &mut Vec<Problem>,
+    ) -> Type {
+        self.types.get(name).copied().unwrap_or_else(|| {
+            let usual = "Use bool, int, float, text, vector, list, agent, any, or an enum or handle of the catalog.";
+            let remedy = did_you_mean(name, self.type_names(), usual);
+            problems.push(Problem::error("unknown-name", place, format!("there is no type `{name}`"), remedy));
+            Type::Any
+        })
+    }
+
+    /// A default or a local's first value, which is its type's zero if the text is empty. One that is wrong is reported.
+    pub(crate) fn fixed_value(
+        &self,
+        text: &str,
+        ty: Type,
+        place: Place,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Value> {
+        if text.trim().is_empty() {
+            return Some(ty.zero());
+        }
+        let report = |mistakes: Vec<Mistake>| {
+            problems.extend(mistakes.into_iter().map(|mistake| mistake.at(&place)))
+        };
+        Scope::global(self).constant(text, ty).map_err(report).ok()
+    }
+}
