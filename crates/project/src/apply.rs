@@ -11,6 +11,7 @@ mod experiments;
 mod extract;
 mod geometry;
 mod maps;
+mod named_files;
 mod parameters;
 mod paste;
 mod populations;
@@ -21,8 +22,8 @@ use sandtable_compiler::Symbols;
 use sandtable_model::experiment::Experiment;
 use sandtable_model::{Behavior, Map, Population, Problem, Project, Roster, Scenario};
 
+use crate::differences::differing_paths;
 use crate::fresh::Ids;
-use crate::history::differing_paths;
 use crate::{Applied, ChartRef, Edit, Refusal, Session};
 
 pub(crate) struct Draft<'a> {

@@ -5,10 +5,14 @@ use std::collections::BTreeSet;
 use sandtable_chart::Chart;
 use sandtable_model::{Behavior, DocumentKind, File, Id, Project, Variant};
 
+use crate::Selection;
 use crate::syntax::variable_names;
-use crate::{Clip, Selection};
 
 const PATH: &str = "clipboard.ron";
+
+/// Elements with the connectors among them and the locals that they use, as the clipboard holds them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip(pub(crate) Variant);
 
 impl Clip {
     /// Takes every connector between two selected elements. With no element there is no clip.

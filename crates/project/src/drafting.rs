@@ -106,6 +106,10 @@ pub fn nearest_on(from: Spot, to: Spot, point: DVec2) -> DVec2 {
     from.lerp(to, share.clamp(0.0, 1.0))
 }
 
+fn is_joined_to(from: Spot, to: Spot, spot: Spot) -> bool {
+    nearest_on(from, to, spot.into()).distance(spot.into()) <= JOINED_M
+}
+
 impl Shape {
     pub fn is_on(&self, floor: u8) -> bool {
         (self.floors[0]..=self.floors[1]).contains(&floor)
@@ -198,9 +202,7 @@ impl Drawing {
     /// The doors, windows and walls that have an end on a wall.
     fn attached_to(&self, wall: usize) -> Vec<(Part, [bool; 2])> {
         let Some(wall) = self.map.walls.get(wall) else { return Vec::new() };
-        let is_on_it = |spot: Spot| {
-            nearest_on(wall.from, wall.to, spot.into()).distance(spot.into()) <= JOINED_M
-        };
+        let is_on_it = |spot: Spot| is_joined_to(wall.from, wall.to, spot);
         let lines = self
             .parts_on(wall.floor)
             .filter(|(part, _)| matches!(part.0, Kind::Door | Kind::Window | Kind::Wall));
@@ -232,9 +234,7 @@ impl Drawing {
                 let Some(Wall { from, to, floor, .. }) = self.map.walls.get(wall).cloned() else {
                     return;
                 };
-                let is_on_it = |it: &&mut Spot| {
-                    nearest_on(from, to, (**it).into()).distance((**it).into()) <= JOINED_M
-                };
+                let is_on_it = |it: &&mut Spot| is_joined_to(from, to, **it);
                 self.ground_corners(floor).filter(is_on_it).for_each(shifted);
                 for (part, ends) in self.attached_to(wall) {
                     self.spots_mut(part)

@@ -2,10 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sandtable_model::cases::{Case, Casebook};
+use sandtable_model::experiment::Experiment;
+use sandtable_model::scenario::Numbers;
 use sandtable_model::{
-    Catalog, Connector, Descriptors, Element, ElementKind, Globals, Id, Manifest, Mode, Parameter,
-    Place, Point, Project, Scenario, Variable,
+    Catalog, Connector, Descriptors, Element, ElementKind, Globals, Id, Manifest, Map, Mode,
+    Parameter, Place, Point, Population, Project, Roster, Scenario, StandIns, Variable,
 };
+
+use crate::drafting::Part;
+use crate::{Clip, Refusal, Symbol};
 
 /// One variant's chart.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,34 +25,6 @@ pub struct ChartRef {
 pub struct Selection {
     pub elements: BTreeSet<Id>,
     pub connectors: BTreeSet<Id>,
-}
-
-/// Elements with the connectors among them and the locals that they use, as the clipboard holds them.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Clip(pub(crate) sandtable_model::Variant);
-
-/// Something that has a name, and so can be renamed and searched for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Symbol {
-    /// A behavior, action or predicate.
-    Callable(String),
-    Parameter {
-        of: String,
-        name: String,
-    },
-    Local {
-        of: ChartRef,
-        name: String,
-    },
-    /// A global variable, a constant or an attribute.
-    Global(String),
-    /// An enum, a handle or a category.
-    Type(String),
-    /// A value of an enum, or a descriptor of a category.
-    Choice {
-        of: String,
-        name: String,
-    },
 }
 
 #[derive(Clone, Debug)]
@@ -147,24 +125,24 @@ pub enum Edit {
     },
     SetMap {
         path: String,
-        map: Box<sandtable_model::Map>,
+        map: Box<Map>,
     },
     SetNumbers {
         path: String,
-        numbers: sandtable_model::scenario::Numbers,
+        numbers: Numbers,
     },
     SetStandIns {
         path: String,
-        stand_ins: sandtable_model::StandIns,
+        stand_ins: StandIns,
     },
     Cases(CaseEdit),
     SetExperiment {
         path: String,
-        experiment: sandtable_model::experiment::Experiment,
+        experiment: Experiment,
     },
     NewExperiment {
         name: String,
-        experiment: sandtable_model::experiment::Experiment,
+        experiment: Experiment,
     },
     RenameExperiment {
         path: String,
@@ -175,7 +153,7 @@ pub enum Edit {
     },
     SetPopulation {
         path: String,
-        population: sandtable_model::Population,
+        population: Population,
     },
     NewPopulation {
         name: String,
@@ -190,11 +168,11 @@ pub enum Edit {
     },
     SetRoster {
         path: String,
-        roster: sandtable_model::Roster,
+        roster: Roster,
     },
     NewRoster {
         name: String,
-        roster: sandtable_model::Roster,
+        roster: Roster,
     },
     /// The scenarios that use it follow.
     RenameRoster {
@@ -205,7 +183,7 @@ pub enum Edit {
         path: String,
     },
     /// What was typed into a field makes no edit, for this reason.
-    Refused(crate::Refusal),
+    Refused(Refusal),
     /// Replacements of whole documents, as one step of this name.
     Together {
         name: String,
@@ -224,7 +202,7 @@ pub enum Edit {
     /// A marker, a patrol or a door. The scenarios on the map follow.
     RenameOnMap {
         path: String,
-        part: crate::drafting::Part,
+        part: Part,
         to: String,
     },
     DeleteMap {
@@ -337,15 +315,15 @@ pub enum Alignment {
 pub enum CaseEdit {
     SetBook {
         path: String,
-        book: sandtable_model::cases::Casebook,
+        book: Casebook,
     },
     SetCase {
         path: String,
-        case: sandtable_model::cases::Case,
+        case: Case,
     },
     /// It joins the set of this name, if there is one.
     NewCase {
-        case: sandtable_model::cases::Case,
+        case: Case,
         set: String,
     },
     /// It leaves its sets too.

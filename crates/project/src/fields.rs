@@ -74,9 +74,7 @@ pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn 
         }
         Document::Population(population) => {
             walk.prose(file.field("help"), &mut population.help);
-            walk.map(&file, "descriptors", &mut population.descriptors, |category, descriptor| {
-                [Symbol::Type(category.into()), choice(category, descriptor)].map(Purpose::Names)
-            });
+            walk.map(&file, "descriptors", &mut population.descriptors, of_descriptor);
             for (place, it) in placed(&file, "attributes", &mut population.attributes) {
                 walk.field(
                     place.field("name"),
@@ -98,6 +96,11 @@ pub(crate) fn choice(of: &str, name: &str) -> Symbol {
     } else {
         Symbol::Choice { of: of.to_owned(), name: name.to_owned() }
     }
+}
+
+/// What the key and the value are in a map from categories to descriptors.
+fn of_descriptor(category: &str, descriptor: &str) -> [Purpose; 2] {
+    [Symbol::Type(category.into()), choice(category, descriptor)].map(Purpose::Names)
 }
 
 fn placed<'a, T>(
@@ -186,9 +189,7 @@ impl Walk<'_> {
     }
 
     fn variant(&mut self, place: &Place, chart: &ChartRef, variant: &mut Variant) {
-        self.map(place, "when", &mut variant.when, |category, descriptor| {
-            [Symbol::Type(category.into()), choice(category, descriptor)].map(Purpose::Names)
-        });
+        self.map(place, "when", &mut variant.when, of_descriptor);
         for (place, local) in placed(place, "locals", &mut variant.locals) {
             self.variable(&place, local, |name| Symbol::Local { of: chart.clone(), name });
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_model::{Behavior, Document, File, Place, line_and_column};
+use sandtable_model::{Behavior, Document, File, Place, line_and_column, paths};
 
 use crate::fields::{Purpose, visit_fields};
 use crate::names::Names;
@@ -54,8 +54,7 @@ impl Session {
 
     /// The text is the label of the element there, if there is one.
     pub fn locate(&self, place: &Place) -> Found {
-        let name = place.file.rsplit('/').next().unwrap_or_default();
-        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let stem = paths::stem(&place.file);
         let document = self.project().file(&place.file).and_then(File::document);
         let title = match document {
             Some(Document::Behavior(behavior)) => behavior.name.clone(),

@@ -21,28 +21,28 @@ impl Session {
     /// The likeliest comes first.
     pub fn fixes(&self, problem: &Problem) -> Vec<Fix> {
         let found = self.locate(&problem.place);
-        let case = Case { session: self, problem, found };
+        let mender = Mender { session: self, problem, found };
         let fixes = match problem.rule {
             "unknown-name" => {
-                vec![case.take_suggestion(), case.declare_local(), case.make_behavior()]
+                vec![mender.take_suggestion(), mender.declare_local(), mender.make_behavior()]
             }
-            "no-initial-node" => vec![case.mark_initial()],
-            "unreachable" => vec![case.delete()],
-            "hidden-connector" => vec![case.move_up(), case.delete()],
-            "missing-variant" => vec![case.add_default_variant()],
+            "no-initial-node" => vec![mender.mark_initial()],
+            "unreachable" => vec![mender.delete()],
+            "hidden-connector" => vec![mender.move_up(), mender.delete()],
+            "missing-variant" => vec![mender.add_default_variant()],
             _ => Vec::new(),
         };
         fixes.into_iter().flatten().collect()
     }
 }
 
-struct Case<'a> {
+struct Mender<'a> {
     session: &'a Session,
     problem: &'a Problem,
     found: Found,
 }
 
-impl Case<'_> {
+impl Mender<'_> {
     fn chart(&self) -> Option<(&ChartRef, &Variant)> {
         let chart = self.found.chart.as_ref()?;
         // A second behavior of one name is out of the reach of edits.

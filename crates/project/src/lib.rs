@@ -6,6 +6,7 @@
 mod apply;
 pub mod assist;
 mod clip;
+mod differences;
 pub mod drafting;
 mod edit;
 mod fields;
@@ -19,10 +20,12 @@ mod refusal;
 mod reloading;
 mod saving;
 mod session;
+mod symbol;
 mod syntax;
 mod variant_table;
 
-pub use edit::{Alignment, CaseEdit, ChartEdit, ChartRef, Clip, Edit, Mark, Selection, Symbol};
+pub use clip::Clip;
+pub use edit::{Alignment, CaseEdit, ChartEdit, ChartRef, Edit, Mark, Selection};
 pub use finding::Found;
 pub use fixes::Fix;
 pub use fresh::free_name;
@@ -31,4 +34,5 @@ pub use refusal::Refusal;
 pub use reloading::Keep;
 pub use saving::SaveError;
 pub use session::{Applied, Session};
+pub use symbol::Symbol;
 pub use variant_table::{VariantRow, VariantTable};

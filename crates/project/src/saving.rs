@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+use sandtable_model::paths::is_same_but_for_case;
 use sandtable_model::{
     DiskError, File, Overseer, Project, Roster, Stamps, Transaction, bytes_for, read_file,
     read_manifest,
 };
 
-use crate::history::differing_paths;
+use crate::differences::differing_paths;
 
 #[derive(Debug)]
 pub enum SaveError {
@@ -143,10 +144,6 @@ impl Store {
         }
         Ok(Some(file))
     }
-}
-
-pub(crate) fn is_same_but_for_case(a: &str, b: &str) -> bool {
-    a.to_lowercase() == b.to_lowercase()
 }
 
 fn is_absence(error: &io::Error) -> bool {

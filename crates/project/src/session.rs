@@ -10,8 +10,9 @@ use sandtable_compiler::{Compiled, WorldRules, compile, recompile};
 use sandtable_model::{DiskError, DocumentKind, File, Overseer, Project, Variant};
 
 use crate::apply::Draft;
+use crate::differences::differing_paths;
 use crate::fresh::Ids;
-use crate::history::{History, Step, differing_paths};
+use crate::history::{History, Step};
 use crate::saving::Store;
 use crate::{ChartRef, Edit, Refusal, SaveError, Selection};
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use sandtable_compiler::{Callable, Symbols};
+use sandtable_model::Variant;
 use sandtable_model::expression::{Token, TokenKind, quote_name, tokens};
-use sandtable_model::{Element, Place, Variant};
 
 /// The punctuation that a token is, or else nothing.
 pub(crate) fn punctuation(token: Option<&Token>) -> &'static str {
@@ -27,21 +27,14 @@ pub(crate) fn plain_names(text: &str) -> Vec<(String, Range<usize>)> {
     tokens.iter().enumerate().filter_map(plain).collect()
 }
 
-pub(crate) fn chart_texts(variant: &Variant) -> impl Iterator<Item = &String> {
-    let bindings = variant.connectors.iter().flat_map(|connector| &connector.bindings);
-    variant.elements.iter().flat_map(Element::texts).chain(bindings)
-}
-
 /// Every name on a chart that a local would take for its own.
 pub(crate) fn variable_names(variant: &Variant) -> BTreeSet<String> {
-    chart_texts(variant).flat_map(|text| plain_names(text)).map(|(name, _)| name).collect()
+    variant.texts().flat_map(|text| plain_names(text)).map(|(name, _)| name).collect()
 }
 
-pub(crate) fn rename_variable(variant: &mut Variant, from: &str, to: &str) {
-    for (_, _, text) in variant.texts_mut(&Place::default()) {
-        for (_, span) in plain_names(text).into_iter().rev().filter(|(name, _)| name == from) {
-            text.replace_range(span, &quote_name(to));
-        }
+pub(crate) fn rename_variable(text: &mut String, from: &str, to: &str) {
+    for (_, span) in plain_names(text).into_iter().rev().filter(|(name, _)| name == from) {
+        text.replace_range(span, &quote_name(to));
     }
 }
 

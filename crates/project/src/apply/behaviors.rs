@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use sandtable_compiler::CallableKind;
+use sandtable_model::paths::{folder_of, is_same_but_for_case};
 use sandtable_model::{Behavior, Element, ElementKind, Point, Project, Variant};
 
 use super::{Done, Draft, Outcome};
 use crate::fresh::free_name;
 use crate::refusal::usable_name;
-use crate::saving::is_same_but_for_case;
 use crate::{ChartRef, Refusal, Selection};
 
 impl Draft<'_> {
@@ -137,10 +137,6 @@ impl Draft<'_> {
 
 pub(super) fn no_variant(behavior: &str) -> Refusal {
     Refusal::gone(format!("such variant of `{behavior}`"))
-}
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 fn below_behaviors(folder: &str) -> Result<Vec<&str>, Refusal> {

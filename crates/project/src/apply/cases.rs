@@ -1,11 +1,10 @@
 //! Edits of cues, goals and cases.
 
 use sandtable_model::cases::{Case, Casebook, Cue, Pattern, WILDCARD};
-use sandtable_model::expression::{TokenKind, quote_name, tokens};
 
 use super::{Done, Draft, Outcome};
 use crate::refusal::usable_name;
-use crate::syntax::punctuation;
+use crate::syntax::rename_variable;
 use crate::{CaseEdit, Refusal};
 
 impl Draft<'_> {
@@ -144,16 +143,5 @@ fn change_pattern(text: &mut String, change: impl FnOnce(&mut Pattern)) {
     change(&mut new);
     if new != old {
         *text = new.to_string();
-    }
-}
-
-fn rename_variable(text: &mut String, from: &str, to: &str) {
-    let tokens = tokens(text);
-    for (index, token) in tokens.iter().enumerate().rev() {
-        let before = index.checked_sub(1).and_then(|it| tokens.get(it));
-        let is_variable = punctuation(before) != "." && punctuation(tokens.get(index + 1)) != "(";
-        if is_variable && matches!(&token.kind, TokenKind::Name(name) if name == from) {
-            text.replace_range(token.span.clone(), &quote_name(to));
-        }
     }
 }

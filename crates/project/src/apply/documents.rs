@@ -1,13 +1,14 @@
 //! Edits of the documents that are not behaviors, and of any one text by its place.
 
+use sandtable_model::paths::{DOCUMENT_FOLDERS, is_same_but_for_case};
 use sandtable_model::{
     Catalog, Descriptors, DocumentKind, FORMAT_VERSION, File, MANIFEST_PATH, Manifest, Place,
+    WorldKind,
 };
 
 use super::{Done, Draft, Outcome};
 use crate::Refusal;
 use crate::fields::visit_fields;
-use crate::saving::is_same_but_for_case;
 
 /// A file holds two levels of brackets for each, and its reader takes 48.
 const MOST_DESCRIPTOR_DEPTH: usize = 20;
@@ -53,6 +54,35 @@ impl Draft<'_> {
         }
         self.project.set(path, document);
         Ok(Done::named(format!("change the {what}")))
+    }
+
+    /// For a document full of numbers. A file with one that is not finite could not be read again.
+    pub(super) fn set_numeric<T: DocumentKind>(
+        &mut self,
+        path: &str,
+        document: T,
+        what: &str,
+    ) -> Outcome {
+        let done = self.set_document(path, document, what)?;
+        let text = self.project.file(path).map(File::text).unwrap_or_default();
+        let is_suspect = text.contains("NaN") || text.contains("inf");
+        if is_suspect && File::read(path, text.as_bytes()).problem().is_some() {
+            return Err(Refusal::new("That is not a usable number.", "Write one like 12 or 0.5."));
+        }
+        Ok(done)
+    }
+
+    /// A project that is written for a game of its own keeps to that catalog, or its program would change.
+    pub(super) fn use_the_sandbox(&mut self) {
+        let has_no_catalog = self.symbols().code().functions.is_empty();
+        if let Some(manifest) =
+            self.project.manifest().filter(|it| it.world.is_none() && has_no_catalog)
+        {
+            self.project.set(
+                MANIFEST_PATH,
+                Manifest { world: Some(WorldKind::Sandbox), ..manifest.clone() },
+            );
+        }
     }
 
     pub(super) fn replace_text(&mut self, place: &Place, with: &str) -> Outcome {
@@ -103,7 +133,7 @@ fn is_read_on_opening(path: &str) -> bool {
             && !part.starts_with(['.', '#', '~'])
             && !part.contains(|c: char| c.is_control() || r#"\:*?"<>|"#.contains(c))
     };
-    ["behaviors", "populations", "assets"].contains(&top)
+    DOCUMENT_FOLDERS.contains(&top)
         && below.split('/').all(is_plain)
         && (path.ends_with(".ron") || sandtable_model::Roster::is_at(path))
 }

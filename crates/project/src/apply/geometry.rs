@@ -2,15 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandtable_chart::{Chart, Rect, Shape, arrange};
+use sandtable_chart::{COORDINATE_LIMIT, Chart, Rect, Shape, arrange};
 use sandtable_model::{Id, Point, Variant, counted};
 
 use super::chart::{Drawing, Drawn};
 use crate::clip::settle;
 use crate::{Alignment, Refusal};
-
-/// Within this, the canvas's 32-bit floats hold every position exactly and no sum overflows.
-const FARTHEST: i32 = 1_000_000;
 
 const GRID: i32 = 10;
 /// The room that a connector with its number needs between two shapes.
@@ -22,7 +19,8 @@ fn grid_steps(length: f32) -> i32 {
 }
 
 pub(super) fn on_canvas(point: Point) -> Point {
-    Point { x: point.x.clamp(-FARTHEST, FARTHEST), y: point.y.clamp(-FARTHEST, FARTHEST) }
+    let limited = |value: i32| value.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT);
+    Point { x: limited(point.x), y: limited(point.y) }
 }
 
 pub(super) fn shifted(point: Point, by: Point) -> Point {

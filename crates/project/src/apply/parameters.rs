@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use sandtable_compiler::Symbols;
-use sandtable_model::expression::quote_name;
-use sandtable_model::expression::{ExprKind, parse};
+use sandtable_model::expression::{ExprKind, parse, quote_name};
 use sandtable_model::{Catalog, Parameter};
 
 use super::{Done, Draft, Outcome};
@@ -82,9 +81,8 @@ impl<'a> Draft<'a> {
         let catalogs: Vec<_> =
             self.project.all::<Catalog>().map(|(path, it)| (path.to_owned(), it.clone())).collect();
         for (path, mut catalog) in catalogs {
-            let actions = catalog.actions.iter_mut().map(|it| (&it.name, &mut it.parameters));
-            let predicates = catalog.predicates.iter_mut().map(|it| (&it.name, &mut it.parameters));
-            if let Some((_, parameters)) = actions.chain(predicates).find(|(name, _)| *name == of) {
+            let found = catalog.functions_mut().find(|(name, _)| *name == of);
+            if let Some((_, parameters)) = found {
                 let name = change(parameters)?;
                 self.project.set(&path, catalog);
                 return Ok(Done::named(name));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_model::{Connector, Element, Point, Variant, counted};
+use sandtable_model::{Connector, Element, Place, Point, Variant, counted};
 
 use super::chart::{Drawing, Drawn};
 use super::geometry::{middle, offset, on_canvas, shifted};
@@ -75,7 +75,9 @@ impl Drawing<'_> {
                     ours.contains(name) || theirs.contains(name) || self.declares(name)
                 };
                 let name = free_name(&local.name, is_taken);
-                rename_variable(clip, &local.name, &name);
+                for (_, _, text) in clip.texts_mut(&Place::default()) {
+                    rename_variable(text, &local.name, &name);
+                }
                 local.name = name;
             }
             self.variant.locals.push(local);

@@ -1,5 +1,6 @@
 //! Edits of populations and rosters. The name of each is its file's.
 
+use sandtable_model::experiment::Experiment;
 use sandtable_model::{Population, Roster, Scenario};
 
 use super::{Done, Draft, Outcome};
@@ -18,11 +19,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn rename_population(&mut self, path: &str, to: &str) -> Outcome {
-        self.rename_in::<Population, _>(
-            path,
-            to,
-            sandtable_model::experiment::Experiment::population_names_mut,
-        );
+        self.rename_in::<Population, _>(path, to, Experiment::population_names_mut);
         self.rename_in::<Population, Scenario>(path, to, |scenario| {
             let changes = scenario
                 .tests

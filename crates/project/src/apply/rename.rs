@@ -46,18 +46,21 @@ impl Draft<'_> {
 
         match &symbol {
             Symbol::Callable(_) if self.session.project().behavior(from).is_some() => {
-                let file = self.project.replace(&declaration.file, None);
-                self.project.replace(&self.path_beside(&declaration.file, to), file);
+                self.move_beside(&declaration.file, to);
                 done = done.on(to, 0).coming_from(from, 0);
             }
             Symbol::Callable(_) if self.project.get::<Case>(&declaration.file).is_some() => {
-                let file = self.project.replace(&declaration.file, None);
-                self.project.replace(&self.path_beside(&declaration.file, to), file);
+                self.move_beside(&declaration.file, to);
             }
             Symbol::Local { of, .. } => done = done.at(Some(of.clone())),
             _ => {}
         }
         Ok(done)
+    }
+
+    fn move_beside(&mut self, path: &str, name: &str) {
+        let file = self.project.replace(path, None);
+        self.project.replace(&self.path_beside(path, name), file);
     }
 
     /// Refuses a new local or parameter whose name already means something else on a chart.
@@ -172,30 +175,5 @@ impl Draft<'_> {
             }
             _ => Ok(()),
         }
-    }
-}
-
-impl Symbol {
-    pub fn name(&self) -> &str {
-        let (Self::Callable(name)
-        | Self::Global(name)
-        | Self::Type(name)
-        | Self::Parameter { name, .. }
-        | Self::Local { name, .. }
-        | Self::Choice { name, .. }) = self;
-        name
-    }
-
-    /// What this symbol is once it has been renamed.
-    pub fn renamed(&self, to: &str) -> Self {
-        let mut renamed = self.clone();
-        let (Self::Callable(name)
-        | Self::Global(name)
-        | Self::Type(name)
-        | Self::Parameter { name, .. }
-        | Self::Local { name, .. }
-        | Self::Choice { name, .. }) = &mut renamed;
-        to.clone_into(name);
-        renamed
     }
 }

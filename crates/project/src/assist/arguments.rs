@@ -2,8 +2,7 @@
 
 use sandtable_compiler::{Callable, Parameter, Scope, Symbols, Type};
 use sandtable_model::Direction;
-use sandtable_model::expression::Role;
-use sandtable_model::expression::{quote_name, tokens};
+use sandtable_model::expression::{Role, quote_name, tokens};
 use sandtable_runtime::Value;
 
 use crate::syntax::{brackets, punctuation};

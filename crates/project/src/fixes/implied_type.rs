@@ -4,8 +4,6 @@ use sandtable_compiler::{Scope, Symbols, Type};
 use sandtable_model::expression::{Binary, Expr, ExprKind, Statement, Unary, parse_statements};
 use sandtable_model::{Behavior, ElementKind, Variant};
 
-use crate::syntax::chart_texts;
-
 /// What is bound to a variable says more than how it is read. With no clue at all, it is `any`.
 pub(super) fn implied_type(
     symbols: &Symbols,
@@ -14,7 +12,7 @@ pub(super) fn implied_type(
     name: &str,
 ) -> Type {
     let mut guess = Guess { symbols, scope: Scope::of(symbols, behavior, variant), name };
-    let texts = chart_texts(variant).filter(|text| text.contains(name));
+    let texts = variant.texts().filter(|text| text.contains(name));
     let statements: Vec<Statement> = texts.flat_map(|it| parse_statements(it)).flatten().collect();
     let mut clues: Vec<Type> = statements.iter().filter_map(|it| guess.bound_by(it)).collect();
     for statement in &statements {

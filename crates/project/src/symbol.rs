@@ -1,0 +1,52 @@
+//! The things in a project that have names.
+
+use crate::ChartRef;
+
+/// Something that has a name, and so can be renamed and searched for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// A behavior, action or predicate.
+    Callable(String),
+    Parameter {
+        of: String,
+        name: String,
+    },
+    Local {
+        of: ChartRef,
+        name: String,
+    },
+    /// A global variable, a constant or an attribute.
+    Global(String),
+    /// An enum, a handle or a category.
+    Type(String),
+    /// A value of an enum, or a descriptor of a category.
+    Choice {
+        of: String,
+        name: String,
+    },
+}
+
+impl Symbol {
+    pub fn name(&self) -> &str {
+        let (Self::Callable(name)
+        | Self::Global(name)
+        | Self::Type(name)
+        | Self::Parameter { name, .. }
+        | Self::Local { name, .. }
+        | Self::Choice { name, .. }) = self;
+        name
+    }
+
+    /// What this symbol is once it has been renamed.
+    pub fn renamed(&self, to: &str) -> Self {
+        let mut renamed = self.clone();
+        let (Self::Callable(name)
+        | Self::Global(name)
+        | Self::Type(name)
+        | Self::Parameter { name, .. }
+        | Self::Local { name, .. }
+        | Self::Choice { name, .. }) = &mut renamed;
+        to.clone_into(name);
+        renamed
+    }
+}
