@@ -94,7 +94,7 @@ impl Condition {
     }
 }
 
-pub(crate) fn posture_of(posture: scenario::Posture) -> Posture {
+fn posture_of(posture: scenario::Posture) -> Posture {
     match posture {
         scenario::Posture::Standing => Posture::Standing,
         scenario::Posture::Crouching => Posture::Crouching,

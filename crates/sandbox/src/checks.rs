@@ -2,9 +2,7 @@
 
 mod experiments;
 mod map;
-mod mapless;
-pub(crate) mod scenario;
-mod tests;
+mod scenario_tests;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +11,7 @@ use sandtable_model::map::Map;
 use sandtable_model::scenario::{self as stored, Scenario};
 use sandtable_model::{Place, Problem, Project, did_you_mean};
 
-use crate::{Number, Numbers, Site, setup};
+use crate::{Number, Numbers, Site, script};
 
 pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
     let (numbers, mut problems) = (Numbers::of(project), changed_numbers(project));
@@ -25,10 +23,10 @@ pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
     }
     for (path, scenario) in project.all::<Scenario>() {
         let site = sites.get(scenario.map.as_str());
-        let is_missing = site.is_none() && !setup::is_mapless(symbols, scenario);
-        problems.extend(is_missing.then(|| scenario::missing_map(project, path, scenario)));
+        let is_missing = site.is_none() && !script::is_mapless(symbols, scenario);
+        problems.extend(is_missing.then(|| script::missing_map(project, path, scenario)));
         let (_, mut checker) =
-            setup::script(symbols, site.and_then(Option::as_ref), (path, scenario), 0);
+            script::read(symbols, site.and_then(Option::as_ref), (path, scenario), 0);
         checker.tests(&Place::file(path));
         problems.extend(checker.problems);
     }

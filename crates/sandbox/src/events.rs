@@ -1,65 +1,16 @@
-//! What a scenario has planned: who arrives, and what happens when.
+//! Carries out what a scenario has planned: who arrives, and what happens when.
 
 use std::sync::Arc;
 
-use sandtable_compiler::Type;
-use sandtable_compiler::stand_ins::StandIns;
 use sandtable_model::Choices;
-use sandtable_model::scenario::{Effect, Event, Participant, Trigger};
+use sandtable_model::scenario::{Effect, Trigger};
 use sandtable_planner::{Position, Posture};
 use sandtable_rehearsal::World;
-use sandtable_runtime::code::Expr;
-use sandtable_runtime::{AgentId, Runtime, Spawn, Value};
+use sandtable_runtime::{AgentId, Runtime, Value};
 
 use crate::body::Allegiance;
+use crate::script::Entrant;
 use crate::{Body, Planar, Sandbox, position_of};
-
-#[derive(Debug, Default)]
-pub(crate) struct Script {
-    pub seed: u64,
-    pub has_map: bool,
-    pub cast: Vec<Entrant>,
-    /// Each with the value that it sets, if it sets one.
-    pub events: Vec<(Event, Value)>,
-}
-
-/// One agent, ready to be put on the map.
-#[derive(Debug)]
-pub(crate) struct Entrant {
-    pub name: String,
-    pub role: Arc<Participant>,
-    pub position: Position,
-    pub spawn: Spawn,
-    /// What it sets among the stand-ins' values.
-    pub values: Vec<(String, Value)>,
-}
-
-impl Entrant {
-    pub fn answers_to(&self, who: &str) -> bool {
-        self.name == who || self.role.answers_to(who)
-    }
-}
-
-impl Script {
-    /// Whether the same agents meet the same events, whatever values they are given.
-    pub fn has_the_plot_of(&self, other: &Self) -> bool {
-        self.cast.iter().map(|it| &it.name).eq(other.cast.iter().map(|it| &it.name))
-            && self.events.iter().map(|it| &it.0).eq(other.events.iter().map(|it| &it.0))
-    }
-    pub fn conditions(&self, stand_ins: &StandIns) -> Arc<[Option<Expr>]> {
-        let condition = |(event, _): &(Event, Value)| match &event.when {
-            Trigger::Holds { that } => stand_ins.outside_a_call(that, Type::Bool, false).ok(),
-            _ => None,
-        };
-        self.events.iter().map(condition).collect()
-    }
-
-    pub fn comes_later(&self, entrant: &Entrant) -> bool {
-        self.events
-            .iter()
-            .any(|(it, _)| matches!(&it.effect, Effect::Arrive { who } if entrant.answers_to(who)))
-    }
-}
 
 impl Sandbox {
     /// By its place in the cast.

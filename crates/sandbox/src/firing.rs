@@ -1,14 +1,15 @@
-//! Weapons, aim, and where a round goes.
+//! Aiming and firing, and where a round goes.
 
 use glam::DVec2;
-use sandtable_model::scenario::{Participant, Sound, Weapon};
+use sandtable_model::scenario::Sound;
 use sandtable_planner::{FLOOR_HEIGHT_M, Position, Posture, Viewpoint};
 use sandtable_runtime::Runtime;
 use serde::Serialize;
 
+use crate::arms::AimPoint;
 use crate::numbers::WeaponNumbers;
-use crate::plane::{direction_of, turn_between};
-use crate::{Numbers, Planar, Sandbox};
+use crate::plane::{direction_of, on_floor, turn_between};
+use crate::{Planar, Sandbox};
 
 /// A body reaches this far above its eyes.
 const CROWN_M: f64 = 0.15;
@@ -19,81 +20,12 @@ const NECK: f64 = 0.85;
 const UPWARD_ERROR: f64 = 0.25;
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Arms {
-    pub carried: Vec<Carried>,
-    /// Which of those is in its hands.
-    pub(crate) held: Option<usize>,
-    pub(crate) mode: FireMode,
-    pub(crate) aim_point: AimPoint,
-    /// How far its last turn to a target ended from that target, in radians.
-    pub(crate) error: f64,
-    /// The slope of the barrel.
-    pub(crate) pitch: f64,
-    /// Until this tick, moving does not turn it.
-    pub(crate) aims_until: u64,
-    pub(crate) rounds_fired: u32,
-    /// The weapon that it let go of last, and where.
-    pub(crate) dropped: Option<(Carried, Position)>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Carried {
-    pub weapon: Weapon,
-    pub rounds: u16,
-    pub spare_magazines: u16,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) enum FireMode {
-    Single,
-    Burst,
-    Automatic,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) enum AimPoint {
-    Chest,
-    Head,
-    Legs,
-}
-
-#[derive(Clone, Debug, Serialize)]
 pub struct Shot {
     pub from: Position,
     pub to: DVec2,
     pub shooter: usize,
     pub has_hit: bool,
     pub tick: u64,
-}
-
-impl Arms {
-    pub(crate) fn new(role: &Participant, numbers: &Numbers) -> Self {
-        let loaded = |weapon: &Weapon| Carried {
-            weapon: *weapon,
-            rounds: numbers.weapon(*weapon).rounds,
-            spare_magazines: role.spare_magazines,
-        };
-        let carried: Vec<Carried> = role.carried_weapons().iter().map(loaded).collect();
-        Self {
-            held: (!carried.is_empty()).then_some(0),
-            carried,
-            mode: FireMode::Single,
-            aim_point: AimPoint::Chest,
-            error: 0.0,
-            pitch: 0.0,
-            aims_until: 0,
-            rounds_fired: 0,
-            dropped: None,
-        }
-    }
-
-    pub fn in_hand(&self) -> Option<&Carried> {
-        self.carried.get(self.held?)
-    }
-
-    pub(crate) fn in_hand_mut(&mut self) -> Option<&mut Carried> {
-        self.carried.get_mut(self.held?)
-    }
 }
 
 impl Sandbox {
@@ -230,7 +162,7 @@ impl Sandbox {
     ) -> (f64, Option<(usize, f64)>) {
         let muzzle = self.bodies[shooter].eyes();
         let (start, altitude_m) = (muzzle.position.at(), self.altitude(muzzle));
-        let far = Position::default().moved_to(start + direction * range_m);
+        let far = on_floor(0, start + direction * range_m);
         let height_m = altitude_m + pitch * range_m - self.site.terrain.elevation(far.point());
         // The force that is left beyond each thing in the way.
         let (mut forces, mut end_m) = (vec![(0.0, 1.0)], range_m);

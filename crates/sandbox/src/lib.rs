@@ -4,9 +4,10 @@
 //! It supplies senses and primitive actions; every decision is in a behavior.
 
 mod activity;
+mod arms;
+mod blasts;
 mod body;
 mod bombs;
-mod casting;
 mod checks;
 mod doors;
 mod events;
@@ -22,6 +23,7 @@ mod numbers;
 mod percepts;
 mod plane;
 mod play;
+mod script;
 mod setup;
 mod sight;
 mod site;
@@ -31,10 +33,11 @@ mod world;
 
 use std::sync::LazyLock;
 
+pub use arms::Arms;
+pub use blasts::{Blast, Cloud};
 pub use body::{Body, Condition};
-pub use casting::cast_of;
-pub use firing::{Arms, Shot};
-pub use grenades::{Blast, Cloud, Thrown};
+pub use firing::Shot;
+pub use grenades::Thrown;
 pub use hearing::{Noise, Unheard};
 pub use journey::Gait;
 pub use memory::{Contact, Heard, Memory};
@@ -43,7 +46,8 @@ pub use plane::{Planar, location_of, position_of};
 pub use play::{Controls, Deed, Input, Player};
 use sandtable_compiler::{Compiled, WorldRules, embedded_catalog};
 use sandtable_model::{Catalog, Project};
-pub use setup::{empty, places_of, start};
+pub use script::{cast_of, places_of};
+pub use setup::{empty, start};
 pub use sight::Unseen;
 pub use site::Site;
 pub use world::Sandbox;

@@ -35,6 +35,10 @@ pub fn location_of(Position { x, y, floor }: Position) -> Location {
     Location { at: (x, y), floor }
 }
 
+pub(crate) fn on_floor(floor: u8, at: DVec2) -> Position {
+    Position { x: at.x, y: at.y, floor }
+}
+
 pub(crate) fn angle_of(direction: DVec2) -> f64 {
     libm::atan2(direction.y, direction.x)
 }

@@ -15,6 +15,7 @@ use sandtable_planner::{
 };
 use serde::{Serialize, Serializer};
 
+use crate::plane::on_floor;
 use crate::{Numbers, Planar};
 
 /// A map with no extent reaches this far beyond all that is on it.
@@ -79,11 +80,7 @@ impl Site {
         let doors =
             (0..layout.doors.len()).map(|door| (Feature::Door(door), self.rooms_beside(door)));
         let stairs = layout.stairs.iter().enumerate().map(|(flight, it)| {
-            let end = |up: u8| {
-                Position::default()
-                    .on_floor(it.floor + up)
-                    .moved_to(it.ends[usize::from(up)].into())
-            };
+            let end = |up: u8| on_floor(it.floor + up, it.ends[usize::from(up)].into());
             (Feature::Stairs(flight), [0, 1].map(|up| self.terrain.room_at(end(up))))
         });
         doors.chain(stairs).collect()
@@ -175,7 +172,7 @@ impl Site {
     }
 }
 
-pub(crate) fn place_of(file: &Place, feature: Feature) -> Place {
+fn place_of(file: &Place, feature: Feature) -> Place {
     match feature {
         Feature::Ground(index) => file.item("grounds", index),
         Feature::Wall(index) => file.item("walls", index),

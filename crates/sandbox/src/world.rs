@@ -11,9 +11,9 @@ use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Program, Progress, R
 use serde::Serialize;
 
 use crate::activity::{Activity, Running};
-use crate::events::Script;
 use crate::functions::{self, Function};
 use crate::nearby::Nearby;
+use crate::script::Script;
 use crate::{Blast, Body, Cloud, Input, Noise, Numbers, Player, Shot, Site, Thrown};
 
 /// How long shots, blasts and noises stay in the lists that the view draws.
@@ -226,7 +226,7 @@ impl Sandbox {
         self.index_of(agent).map(|index| &self.bodies[index])
     }
 
-    pub fn index_of(&self, agent: AgentId) -> Option<usize> {
+    pub(crate) fn index_of(&self, agent: AgentId) -> Option<usize> {
         self.bodies.binary_search_by_key(&agent, |body| body.agent).ok()
     }
 

@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 use sandtable_model::{Place, Problem};
-use sandtable_planner::{NoRoute, Point, Position, Subject, Way};
+use sandtable_planner::{NoRoute, Point, Subject, Way};
 
-use crate::plane::nearest_on;
-use crate::{Planar, Site, position_of};
+use crate::plane::{nearest_on, on_floor};
+use crate::{Site, position_of};
 
 /// The planner's tolerance for ends that miss a wall.
 const ON_A_WALL_M: f64 = 0.1;
@@ -79,9 +79,7 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
     for (index, stairs) in layout.stairs.iter().enumerate() {
         let middle = DVec2::from(stairs.ends[0]).midpoint(stairs.ends[1].into());
         let fault = [("foot", 0), ("head", 1)].into_iter().find_map(|(end, up)| {
-            let position = Position::default()
-                .on_floor(stairs.floor + up)
-                .moved_to(stairs.ends[usize::from(up)].into());
+            let position = on_floor(stairs.floor + up, stairs.ends[usize::from(up)].into());
             match (
                 site.terrain.check_footing(position, Subject::Goal),
                 site.terrain.way(position, middle.into()),

@@ -1,12 +1,10 @@
 //! What the map says of rooms and of lines of sight. A room is named by any place in it.
 
-use sandtable_model::Choices;
-use sandtable_model::scenario::Posture;
-use sandtable_planner::{Action, DoorState, Leg, Position, Way};
+use sandtable_planner::{Action, DoorState, Leg, Position, Posture, Way};
 
 use super::Function::Ask;
+use super::body::POSTURES;
 use super::{Answer, Arguments, Table, handle, list, place};
-use crate::body::posture_of;
 use crate::journey::GOAL_LEEWAY_M;
 use crate::{Body, Planar, Sandbox, Site};
 
@@ -72,14 +70,14 @@ pub(super) const ALL: Table = &[
         Ok((goal.floor == me.position.floor && world.believed_terrain(me).way(me.position, goal.point()) == Way::Clear).into())
     })),
     ("HasLineTo", Ask(|world, me, given| {
-        Ok(world.believed_terrain(me).can_see(me.eyes(), given.place(0)?.eyes(posture_of(Posture::Standing))).into())
+        Ok(world.believed_terrain(me).can_see(me.eyes(), given.place(0)?.eyes(Posture::Standing)).into())
     })),
     ("WouldSee", Ask(|world, me, given| {
-        let [own, other] = [2, 3].map(|index| posture_of(given.choice(index, Posture::ALL)));
+        let [own, other] = [2, 3].map(|index| given.choice(index, POSTURES));
         Ok(world.believed_terrain(me).can_see(given.place(0)?.eyes(own), given.place(1)?.eyes(other)).into())
     })),
     ("CanShootThrough", Ask(|world, me, given| {
-        let in_the_way = world.believed_terrain(me).obstructions(me.eyes(), given.place(0)?.eyes(posture_of(Posture::Crouching)));
+        let in_the_way = world.believed_terrain(me).obstructions(me.eyes(), given.place(0)?.eyes(Posture::Crouching));
         Ok((in_the_way.iter().map(|it| world.numbers.stops(world.site.material_of(it.feature))).sum::<f64>() < 1.0).into())
     })),
 ];

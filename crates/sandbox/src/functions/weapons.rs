@@ -7,7 +7,7 @@ use super::Function::{Ask, Do, Start};
 use super::{Table, choice};
 use crate::Body;
 use crate::activity::Activity;
-use crate::firing::{AimPoint, FireMode};
+use crate::arms::{AimPoint, FireMode};
 
 /// A turn to a target can be this many times slower or faster than usual.
 const MOST_HASTE: f64 = 4.0;

@@ -7,6 +7,7 @@ use sandtable_planner::{Position, Subject, Way};
 
 use super::Site;
 use crate::Planar;
+use crate::plane::on_floor;
 
 /// How far from the walls one stands in a corner or at a window.
 const CLEARANCE_M: f64 = 0.6;
@@ -16,7 +17,7 @@ const STEP_M: f64 = 0.1;
 
 fn either_side(from: DVec2, to: DVec2, floor: u8) -> [Position; 2] {
     let across = (to - from).perp().normalize_or_zero() * CLEARANCE_M;
-    [across, -across].map(|it| Position::default().on_floor(floor).moved_to(from.midpoint(to) + it))
+    [across, -across].map(|it| on_floor(floor, from.midpoint(to) + it))
 }
 
 impl Site {
@@ -39,9 +40,7 @@ impl Site {
             .flat_map(|y| shares().map(move |x| least + (greatest - least) * DVec2::new(x, y)))
             .collect();
         points.sort_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)));
-        let places = std::iter::once(centre)
-            .chain(points)
-            .map(|at| Position::default().on_floor(it.floor).moved_to(at));
+        let places = std::iter::once(centre).chain(points).map(|at| on_floor(it.floor, at));
         { places }.find(|place| self.can_stand(*place, Some(room)))
     }
 
@@ -54,9 +53,7 @@ impl Site {
             let [into, out] =
                 [nth, nth + 1].map(|side| (corner(side + 1) - corner(side)).normalize_or_zero());
             let sine = Some(into.perp_dot(out)).filter(|it| *it > LEAST_TURN_SINE)?;
-            let place = Position::default()
-                .on_floor(it.floor)
-                .moved_to(corner(nth + 1) + (out - into) * CLEARANCE_M / sine);
+            let place = on_floor(it.floor, corner(nth + 1) + (out - into) * CLEARANCE_M / sine);
             self.terrain.nearest_footing(place, 2.0).filter(|it| self.can_stand(*it, Some(room)))
         };
         (0..it.outline.len()).filter_map(place).collect()
@@ -91,9 +88,7 @@ impl Site {
     pub(crate) fn stairs_of(&self, room: usize) -> Vec<Position> {
         let places = self.terrain.layout().stairs.iter().flat_map(|flight| {
             let [foot, head] = flight.ends.map(DVec2::from);
-            [0, 1].map(|up| {
-                Position::default().on_floor(flight.floor + up).moved_to(foot.midpoint(head))
-            })
+            [0, 1].map(|up| on_floor(flight.floor + up, foot.midpoint(head)))
         });
         places.filter(|it| self.terrain.room_at(*it) == Some(room)).collect()
     }

@@ -4,7 +4,7 @@ use sandtable_compiler::Scope;
 use sandtable_model::test::{Change, Test, When};
 use sandtable_model::{Place, Problem};
 
-use super::scenario::Checker;
+use crate::script::Checker;
 
 const MOST_SEEDS: u32 = 100_000;
 

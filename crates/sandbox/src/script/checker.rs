@@ -105,20 +105,24 @@ impl<'a> Checker<'a> {
     }
 
     pub fn population(&mut self, name: &str, place: Place) -> Option<&'a Population> {
-        let all = self.symbols.populations();
-        let found = all.iter().find(|it| it.name == name);
+        self.by_stem(self.symbols.populations(), |it| &it.name, ("population", "ron"), name, place)
+    }
+
+    /// What a file under `populations/` holds. An empty name asks for none.
+    pub(super) fn by_stem<T>(
+        &mut self,
+        all: &'a [T],
+        name_of: fn(&T) -> &str,
+        (noun, extension): (&str, &str),
+        name: &str,
+        place: Place,
+    ) -> Option<&'a T> {
+        let found = all.iter().find(|it| name_of(it) == name);
         if found.is_none() && !name.is_empty() {
-            let remedy = did_you_mean(
-                name,
-                all.iter().map(|it| it.name.as_str()),
-                "Name a file under populations/, without its `.ron`.",
-            );
-            self.problems.push(Problem::error(
-                "unknown-name",
-                place,
-                format!("there is no population `{name}`"),
-                remedy,
-            ));
+            let otherwise = format!("Name a file under populations/, without its `.{extension}`.");
+            let remedy = did_you_mean(name, all.iter().map(name_of), &otherwise);
+            let cause = format!("there is no {noun} `{name}`");
+            self.problems.push(Problem::error("unknown-name", place, cause, remedy));
         }
         found
     }

@@ -3,7 +3,7 @@
 use sandtable_model::scenario::{Effect, Trigger};
 use sandtable_model::{Place, Problem};
 
-use super::scenario::Checker;
+use super::Checker;
 use crate::functions::{self, Function};
 
 const REMEDY: &str = "Give the scenario a map, or choose another kind.";

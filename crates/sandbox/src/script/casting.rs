@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_compiler::{Individual, Symbols};
 use sandtable_model::limits::grouped;
-use sandtable_model::{Participant, Place, Problem, Scenario, closest, counted, did_you_mean};
+use sandtable_model::{Participant, Place, Problem, Scenario, closest, counted};
 use sandtable_rehearsal::MOST_AGENTS;
 
-use crate::checks::scenario::Checker;
+use super::Checker;
 
 /// The agents of a scenario as they start with a seed, with every attribute.
 pub fn cast_of(symbols: &Symbols, scenario: &Scenario, seed: u64) -> Vec<Individual> {
@@ -20,7 +20,7 @@ pub fn cast_of(symbols: &Symbols, scenario: &Scenario, seed: u64) -> Vec<Individ
 }
 
 /// Found from the counts alone, before any agent is made.
-pub(crate) fn overcrowding(scenario: &Scenario, file: &Place) -> Option<Problem> {
+pub(super) fn overcrowding(scenario: &Scenario, file: &Place) -> Option<Problem> {
     let mut total = 0;
     let index = scenario.agents.iter().position(|it| {
         total += usize::from(it.count.unwrap_or(1));
@@ -116,21 +116,8 @@ impl<'a> Checker<'a> {
     }
 
     fn rows(&mut self, name: &str, place: Place) -> Option<&'a [Individual]> {
-        let all = self.symbols.rosters();
-        let found = all.iter().find(|it| it.name == name);
-        if found.is_none() && !name.is_empty() {
-            let remedy = did_you_mean(
-                name,
-                all.iter().map(|it| it.name.as_str()),
-                "Name a file under populations/, without its `.csv`.",
-            );
-            self.problems.push(Problem::error(
-                "unknown-name",
-                place,
-                format!("there is no roster `{name}`"),
-                remedy,
-            ));
-        }
+        let found =
+            self.by_stem(self.symbols.rosters(), |it| &it.name, ("roster", "csv"), name, place);
         found.map(|it| it.individuals.as_slice())
     }
 }
