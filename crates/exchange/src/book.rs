@@ -8,6 +8,7 @@ mod links;
 use sandtable_compiler::Compiled;
 use sandtable_model::{Behavior, Project, Severity};
 
+use crate::Files;
 use crate::markup::{escaped, tag};
 use links::{Kind, Links};
 
@@ -22,7 +23,11 @@ struct Book<'a> {
     text: String,
 }
 
-pub fn write(project: &Project, compiled: &Compiled) -> String {
+pub(crate) fn files(project: &Project, compiled: &Compiled) -> Files {
+    Files::of([("index.html".into(), page(project, compiled))].into())
+}
+
+fn page(project: &Project, compiled: &Compiled) -> String {
     let links = Links::new(project, &compiled.symbols);
     let mut book = Book { project, compiled, links, contents: String::new(), text: String::new() };
     book.problems();

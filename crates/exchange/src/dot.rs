@@ -9,7 +9,7 @@ const POINTS_PER_INCH: f32 = 72.0;
 /// Graphviz refuses a quoted string of more than 16 kB.
 const MOST_CHARACTERS: usize = 2_000;
 
-pub fn file(sheet: &Sheet) -> String {
+pub(crate) fn file(sheet: &Sheet) -> String {
     let title = quoted(&sheet.title());
     let mut dot = format!(
         "digraph chart {{\n    graph [label={title}, labelloc=t, splines=true, fontname=\"sans-serif\"];\n    \

@@ -8,17 +8,55 @@ use sandtable_model::{DiskError, Problem, Project, Scenario, write_bytes};
 use crate::sheet::{self, Sheet};
 use crate::{Files, book, dot, hosts, sbj, svg};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Json,
-    Rust,
-    C,
-    CSharp,
-    Python,
-    Sbj,
-    Html,
-    Svg,
-    Dot,
+macro_rules! formats {
+    ($($format:ident = $name:literal, $reader:ident, $maker:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Format {
+            $($format),*
+        }
+
+        impl Format {
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$format),*];
+
+            fn row(self) -> (&'static str, Reader, Maker) {
+                match self {
+                    $(Self::$format => ($name, Reader::$reader, $maker)),*
+                }
+            }
+        }
+    };
+}
+
+// Each has its name on the command line, who reads it, and how it is made.
+formats! {
+    Json = "json", Program, Maker::File { make: library, replaces: is_a_library };
+    Rust = "rust", Program, Maker::Folder(|it| hosts::export(it, hosts::rust::files));
+    C = "c", Program, Maker::Folder(|it| hosts::export(it, hosts::c::files));
+    CSharp = "csharp", Program, Maker::Folder(|it| hosts::export(it, hosts::csharp::files));
+    Python = "python", Program, Maker::Folder(|it| hosts::export(it, hosts::python::files));
+    Sbj = "sbj", Program, Maker::File {
+        make: |it| sbj::export(it.project, it.compiled),
+        replaces: sbj::is_an_export,
+    };
+    Html = "html", Person, Maker::Folder(|it| book::files(it.project, it.compiled));
+    Svg = "svg", Person, Maker::EachChart(svg::file);
+    Dot = "dot", Person, Maker::EachChart(dot::file);
+}
+
+#[derive(PartialEq)]
+enum Reader {
+    Program,
+    Person,
+}
+
+enum Maker {
+    File {
+        make: fn(Source) -> Result<Vec<u8>, Vec<Problem>>,
+        replaces: fn(&[u8]) -> bool,
+    },
+    Folder(fn(Source) -> Files),
+    /// A folder with a file for each chart, which has the format's name as its extension.
+    EachChart(fn(&Sheet) -> String),
 }
 
 #[derive(Clone, Copy)]
@@ -41,70 +79,44 @@ pub struct Single {
 }
 
 impl Format {
-    pub const ALL: [Self; 9] = [
-        Self::Json,
-        Self::Rust,
-        Self::C,
-        Self::CSharp,
-        Self::Python,
-        Self::Sbj,
-        Self::Html,
-        Self::Svg,
-        Self::Dot,
-    ];
-
     /// As on the command line.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Json => "json",
-            Self::Rust => "rust",
-            Self::C => "c",
-            Self::CSharp => "csharp",
-            Self::Python => "python",
-            Self::Sbj => "sbj",
-            Self::Html => "html",
-            Self::Svg => "svg",
-            Self::Dot => "dot",
-        }
+        self.row().0
     }
 
     /// Whether a program runs it. The others are for people to read.
     pub fn is_run(self) -> bool {
-        !matches!(self, Self::Html | Self::Svg | Self::Dot)
+        self.row().1 == Reader::Program
     }
 
     /// Whether it is one file, with its name as the extension. The others are folders.
     pub fn is_one_file(self) -> bool {
-        matches!(self, Self::Json | Self::Sbj)
+        matches!(self.row().2, Maker::File { .. })
     }
 
     /// A refusal names each part that the format cannot express.
     pub fn export(self, source: Source) -> Result<Export, Vec<Problem>> {
-        let Source { project, compiled, .. } = source;
-        let each_chart = |write: &dyn Fn(&Sheet) -> String| {
-            let file = |it: &Sheet| (format!("{}.{}", it.path, self.name()), write(it));
-            Files::of(sheet::all(project, &compiled.symbols).iter().map(file).collect())
-        };
-        Ok(match self {
-            Self::Json => Export::File(Single {
-                bytes: compiled.program.to_json().into(),
-                replaces: |it| String::from_utf8_lossy(it).contains("\"sandtable_library\""),
-            }),
-            Self::Rust => Export::Folder(hosts::export(source, hosts::rust::files)),
-            Self::C => Export::Folder(hosts::export(source, hosts::c::files)),
-            Self::CSharp => Export::Folder(hosts::export(source, hosts::csharp::files)),
-            Self::Python => Export::Folder(hosts::export(source, hosts::python::files)),
-            Self::Sbj => Export::File(Single {
-                bytes: sbj::export(project, compiled)?,
-                replaces: sbj::is_an_export,
-            }),
-            Self::Html => Export::Folder(Files::of(
-                [("index.html".into(), book::write(project, compiled))].into(),
-            )),
-            Self::Svg => Export::Folder(each_chart(&svg::file)),
-            Self::Dot => Export::Folder(each_chart(&dot::file)),
+        let (name, _, maker) = self.row();
+        Ok(match maker {
+            Maker::File { make, replaces } => {
+                Export::File(Single { bytes: make(source)?, replaces })
+            }
+            Maker::Folder(make) => Export::Folder(make(source)),
+            Maker::EachChart(write) => {
+                let sheets = sheet::all(source.project, &source.compiled.symbols);
+                let file = |it: &Sheet| (format!("{}.{name}", it.path), write(it));
+                Export::Folder(Files::of(sheets.iter().map(file).collect()))
+            }
         })
     }
+}
+
+fn library(source: Source) -> Result<Vec<u8>, Vec<Problem>> {
+    Ok(source.compiled.program.to_json().into())
+}
+
+fn is_a_library(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(bytes).contains("\"sandtable_library\"")
 }
 
 impl Export {

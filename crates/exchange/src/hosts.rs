@@ -1,10 +1,10 @@
 //! The exports that run in a game: the library, its traces, and a typed host in one language.
 
-pub mod c;
-pub mod csharp;
+pub(crate) mod c;
+pub(crate) mod csharp;
 mod names;
-pub mod python;
-pub mod rust;
+pub(crate) mod python;
+pub(crate) mod rust;
 
 use sandtable_compiler::Type;
 use sandtable_model::{Scenario, file_name};
@@ -13,7 +13,7 @@ use sandtable_runtime::code::{Code, Step, is_machinery};
 use crate::{Files, Source, traces};
 
 /// What a host in any language is generated from.
-pub struct Catalog<'a> {
+pub(crate) struct Catalog<'a> {
     pub project_name: &'a str,
     pub code: &'a Code,
     /// In the library's order.
@@ -26,7 +26,7 @@ pub struct Catalog<'a> {
     pub first_population: Option<&'a str>,
 }
 
-pub struct Function<'a> {
+pub(crate) struct Function<'a> {
     pub name: &'a str,
     /// As [`sandtable_runtime::Program::signatures`] gives it.
     pub signature: String,
@@ -37,7 +37,7 @@ pub struct Function<'a> {
     pub is_lasting: bool,
 }
 
-pub fn export(source: Source, language: fn(&Catalog) -> Files) -> Files {
+pub(crate) fn export(source: Source, language: fn(&Catalog) -> Files) -> Files {
     let Source { project, compiled, record } = source;
     let mut files = language(&Catalog::new(source));
     let trace_path = |name: &str| format!("traces/{name}.{}", traces::EXTENSION);
@@ -87,6 +87,22 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    /// Joins a text for each function, which is given with its index.
+    pub fn each(&self, write: impl Fn(usize, &Function) -> String) -> String {
+        self.functions.iter().enumerate().map(|(index, it)| write(index, it)).collect()
+    }
+
+    /// The same for the lasting actions alone, or for all the others.
+    pub fn each_of_kind(
+        &self,
+        is_lasting: bool,
+        write: impl Fn(usize, &Function) -> String,
+    ) -> String {
+        self.each(
+            |index, it| if it.is_lasting == is_lasting { write(index, it) } else { String::new() },
+        )
+    }
+
     pub fn has_lasting_actions(&self) -> bool {
         self.functions.iter().any(|it| it.is_lasting)
     }
@@ -112,7 +128,7 @@ fn outermost_behavior(code: &Code) -> &str {
 }
 
 /// An author's text on one line, with nothing that would end a comment, continue it, or turn its direction.
-pub fn comment(text: &str) -> String {
+fn comment(text: &str) -> String {
     let is_direction = |it: char| matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let is_gap = |it: char| it.is_whitespace() || it.is_control() || is_direction(it);
     let words: Vec<&str> = text.split(is_gap).filter(|it| !it.is_empty()).collect();
@@ -120,7 +136,7 @@ pub fn comment(text: &str) -> String {
 }
 
 /// Puts each text in the place of its `{{key}}`. A key within a text stays as it is.
-pub fn fill(template: &str, texts: &[(&str, &str)]) -> String {
+fn fill(template: &str, texts: &[(&str, &str)]) -> String {
     let (mut filled, mut rest) = (String::new(), template);
     while let Some((before, after)) = rest.split_once("{{") {
         let found =

@@ -1,11 +1,11 @@
-//! Keeps an author's words text, in XML and in HTML.
+//! An author's text as XML and HTML can hold it, and in a tag.
 
-pub fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     sandtable_model::escape_markup(&printable(text))
 }
 
 /// XML has no way to write most control characters.
-pub fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let is_barred = |c: char| {
         (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}')
     };
@@ -13,6 +13,6 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Nothing, if there is no text.
-pub fn tag(name: &str, text: &str) -> String {
+pub(crate) fn tag(name: &str, text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("<{name}>{}</{name}>", escaped(text)) }
 }

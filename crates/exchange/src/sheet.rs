@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use sandtable_chart::{Chart, Shape, ShapeKind};
 use sandtable_compiler::Symbols;
+use sandtable_model::paths::folder_of;
 use sandtable_model::{Behavior, Project, Variant, file_name};
 
-pub struct Sheet<'a> {
+pub(crate) struct Sheet<'a> {
     pub behavior: &'a Behavior,
     pub variant: &'a Variant,
     pub chart: Chart,
@@ -14,7 +15,7 @@ pub struct Sheet<'a> {
     pub path: String,
 }
 
-pub fn all<'a>(project: &'a Project, symbols: &Symbols) -> Vec<Sheet<'a>> {
+pub(crate) fn all<'a>(project: &'a Project, symbols: &Symbols) -> Vec<Sheet<'a>> {
     let (mut sheets, mut taken) = (Vec::new(), BTreeSet::new());
     for (path, behavior) in project.all::<Behavior>() {
         let folders: String = folders_of(path).map(|it| file_name(it) + "/").collect();
@@ -37,8 +38,8 @@ pub fn all<'a>(project: &'a Project, symbols: &Symbols) -> Vec<Sheet<'a>> {
 }
 
 /// Those between `behaviors/` and the file.
-pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
-    path.rsplit_once('/').map_or("", |it| it.0).split('/').skip(1)
+pub(crate) fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    folder_of(path).split('/').skip(1)
 }
 
 impl Sheet<'_> {
@@ -68,10 +69,10 @@ fn joined(texts: &[String], comment: &str) -> String {
     format!("{}\n\n{comment}", texts.join("\n")).trim().to_owned()
 }
 
-pub const CONNECTOR_COLOUR: &str = "#6f7989";
+pub(crate) const CONNECTOR_COLOUR: &str = "#6f7989";
 
 /// Fill and outline, as in the window's light theme.
-pub fn colours(shape: &Shape) -> [&'static str; 2] {
+pub(crate) fn colours(shape: &Shape) -> [&'static str; 2] {
     match (shape.kind, shape.marks.initial) {
         (ShapeKind::Final, _) => ["#fde9e8", "#c4302b"],
         (ShapeKind::Call, true) => ["#e3f6ea", "#1668c9"],
@@ -83,6 +84,6 @@ pub fn colours(shape: &Shape) -> [&'static str; 2] {
     }
 }
 
-pub fn outline_width(shape: &Shape) -> f32 {
+pub(crate) fn outline_width(shape: &Shape) -> f32 {
     if shape.kind == ShapeKind::Call { 3.0 } else { 1.3 }
 }

@@ -11,12 +11,12 @@ const ARROW_LENGTH: f32 = 9.0;
 const BEND_RADIUS: f32 = 9.0;
 const FONTS: &str = "'JetBrains Mono','DejaVu Sans Mono',Menlo,Consolas,monospace";
 
-pub fn file(sheet: &Sheet) -> String {
+pub(crate) fn file(sheet: &Sheet) -> String {
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", picture(sheet, &|_| None))
 }
 
 /// `link` gives the address to which a click on a shape leads.
-pub fn picture(sheet: &Sheet, link: &dyn Fn(&Shape) -> Option<String>) -> String {
+pub(crate) fn picture(sheet: &Sheet, link: &dyn Fn(&Shape) -> Option<String>) -> String {
     let (chart, bounds) = (&sheet.chart, sheet.chart.bounds.grown(MARGIN));
     let (Vec2 { x, y }, Vec2 { x: width, y: height }) = (bounds.min, bounds.size());
     let mut svg = format!(

@@ -10,7 +10,7 @@ use sandtable_model::{Behavior, Descriptors, Globals, Project};
 use crate::markup::escaped;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub(super) enum Kind {
     Chapter,
     /// A behavior, an action or a predicate.
     Call,
@@ -42,7 +42,7 @@ impl Kind {
 }
 
 #[derive(Default)]
-pub struct Links {
+pub(super) struct Links {
     /// Everything that is called and exists, with what calls it.
     users: BTreeMap<String, BTreeSet<(Kind, String)>>,
     /// The anchors of the names that are not called.
@@ -51,10 +51,7 @@ pub struct Links {
 }
 
 fn takes_a_behavior(function: &str) -> bool {
-    let catalog = sandtable_compiler::core_catalog();
-    let actions = catalog.actions.iter().map(|it| (&it.name, &it.parameters));
-    let mut all = actions.chain(catalog.predicates.iter().map(|it| (&it.name, &it.parameters)));
-    all.any(|(name, parameters)| {
+    sandtable_compiler::core_catalog().functions().any(|(name, parameters)| {
         name == function && parameters.iter().any(|it| it.name == "behavior")
     })
 }
@@ -94,9 +91,7 @@ impl Links {
         };
         for (_, behavior) in project.all::<Behavior>() {
             for variant in &behavior.variants {
-                let bindings = variant.connectors.iter().flat_map(|it| &it.bindings);
-                let texts = variant.elements.iter().flat_map(|it| it.texts()).chain(bindings);
-                texts.for_each(|it| note(Kind::Call, &behavior.name, it));
+                variant.texts().for_each(|it| note(Kind::Call, &behavior.name, it));
             }
         }
         for (_, case) in project.all::<Case>() {

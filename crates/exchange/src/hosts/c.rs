@@ -32,7 +32,7 @@ fn literal(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(byte).collect::<String>())
 }
 
-pub fn files(catalog: &Catalog) -> Files {
+pub(crate) fn files(catalog: &Catalog) -> Files {
     let parameters = format!("{KEYWORDS} game agent action zero");
     let habits = [
         Habit(str::to_upper_camel_case, ""),
@@ -42,23 +42,21 @@ pub fn files(catalog: &Catalog) -> Files {
     ];
     let mut writer = Writer { catalog, names: Names::new(catalog, habits) };
     writer.prefix_values();
-    let each = |write: &dyn Fn(usize, &Function) -> String| -> String {
-        catalog.functions.iter().enumerate().map(|(index, it)| write(index, it)).collect()
-    };
+
     let population = catalog
         .first_population
         .map(|it| format!("\n    spawn.population = {};\n    spawn.individual = 1;", literal(it)));
     let texts = [
         ("project", &*comment(catalog.project_name)),
         ("types", &catalog.types.iter().map(|it| writer.declaration(*it)).collect::<String>()),
-        ("signatures", &each(&|_, it| format!("    {},\n", literal(&it.signature)))),
+        ("signatures", &catalog.each(|_, it| format!("    {},\n", literal(&it.signature)))),
         (
             "functions",
-            &each(&|index, it| format!("// {}\n{};\n\n", it.help, writer.head(index, it))),
+            &catalog.each(|index, it| format!("// {}\n{};\n\n", it.help, writer.head(index, it))),
         ),
         ("converters", &catalog.types.iter().map(|it| writer.converters(*it)).collect::<String>()),
-        ("cases", &each(&|index, it| writer.case(index, it))),
-        ("stubs", &each(&|index, it| writer.stub(index, it))),
+        ("cases", &catalog.each(|index, it| writer.case(index, it))),
+        ("stubs", &catalog.each(|index, it| writer.stub(index, it))),
         ("behavior", &literal(catalog.first_behavior)),
         ("individual", &population.unwrap_or_default()),
     ];

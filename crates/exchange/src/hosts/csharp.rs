@@ -59,7 +59,7 @@ struct Writer<'a> {
     names: Names,
 }
 
-pub fn files(catalog: &Catalog) -> Files {
+pub(crate) fn files(catalog: &Catalog) -> Files {
     let parameters = format!("{KEYWORDS} agent action");
     let habits = [
         Habit(str::to_upper_camel_case, TYPES_IN_USE),
@@ -68,28 +68,21 @@ pub fn files(catalog: &Catalog) -> Files {
         Habit(str::to_lower_camel_case, &parameters),
     ];
     let writer = Writer { catalog, names: Names::new(catalog, habits) };
-    let each = |write: &dyn Fn(usize, &Function) -> String| -> String {
-        catalog.functions.iter().enumerate().map(|(index, it)| write(index, it)).collect()
-    };
-    let cases = |is_lasting| {
-        each(&|index, it| {
-            if it.is_lasting == is_lasting { writer.case(index, it) } else { String::new() }
-        })
-    };
+    let cases = |is_lasting| catalog.each_of_kind(is_lasting, |index, it| writer.case(index, it));
     let if_lasting = |text| if catalog.has_lasting_actions() { text } else { "" };
     let individual =
         catalog.first_population.map(|it| format!(", Individual = ({}, 1)", literal(it)));
     let texts = [
         ("project", &*comment(catalog.project_name)),
         ("types", &catalog.types.iter().map(|it| writer.declaration(*it)).collect::<String>()),
-        ("signatures", &each(&|_, it| format!("            {},\n", literal(&it.signature)))),
-        ("methods", &each(&|index, it| writer.method(index, it))),
+        ("signatures", &catalog.each(|_, it| format!("            {},\n", literal(&it.signature)))),
+        ("methods", &catalog.each(|index, it| writer.method(index, it))),
         ("lasting_methods", if_lasting(include_str!("../../templates/csharp/parts/methods.cs.in"))),
         ("lasting_relays", if_lasting(include_str!("../../templates/csharp/parts/relays.cs.in"))),
         ("lasting_stubs", if_lasting(include_str!("../../templates/csharp/parts/stubs.cs.in"))),
         ("calls", &cases(false)),
         ("starts", &cases(true)),
-        ("stubs", &each(&|index, it| writer.stub(index, it))),
+        ("stubs", &catalog.each(|index, it| writer.stub(index, it))),
         ("behavior", &literal(catalog.first_behavior)),
         ("individual", &individual.unwrap_or_default()),
     ];

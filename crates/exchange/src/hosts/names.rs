@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use sandtable_runtime::code::key_of;
 
 /// Such as `heck::ToSnakeCase::to_snake_case`.
-pub type Case = fn(&str) -> String;
+pub(super) type Case = fn(&str) -> String;
 
 /// An identifier in ASCII for each name. No two are the same, and none is among the reserved words.
 ///
 /// Where names would share one, none gets it, and each gets a mark of its own. Otherwise a name that is added
 /// later could take over the method that the user has written for another.
-pub fn identifiers<'a>(
+pub(super) fn identifiers<'a>(
     names: impl IntoIterator<Item = &'a str>,
     case: Case,
     reserved: &str,
@@ -39,7 +39,7 @@ pub fn identifiers<'a>(
 }
 
 /// The identifiers of all that a catalog names.
-pub struct Names {
+pub(super) struct Names {
     pub types: Vec<String>,
     /// By type.
     pub values: Vec<Vec<String>>,
@@ -49,7 +49,7 @@ pub struct Names {
 }
 
 /// A language's habit for one kind of identifier, and the words that it may not be, separated by spaces.
-pub struct Habit<'a>(pub Case, pub &'a str);
+pub(super) struct Habit<'a>(pub Case, pub &'a str);
 
 impl Names {
     pub fn new(

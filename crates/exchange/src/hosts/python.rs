@@ -26,7 +26,7 @@ fn literal(text: &str) -> String {
     format!("\"{}\"", text.chars().map(character).collect::<String>())
 }
 
-pub fn files(catalog: &Catalog) -> Files {
+pub(crate) fn files(catalog: &Catalog) -> Files {
     let methods = format!(
         "{KEYWORDS} abc catalog call start poll cancel suspend resume agent_created agent_destroyed"
     );
@@ -38,9 +38,6 @@ pub fn files(catalog: &Catalog) -> Files {
         Habit(str::to_snake_case, &parameters),
     ];
     let writer = Writer { catalog, names: Names::new(catalog, habits) };
-    let each = |write: &dyn Fn(usize, &Function) -> String| -> String {
-        catalog.functions.iter().enumerate().map(|(index, it)| write(index, it)).collect()
-    };
     let method = |index, it: &Function| {
         let (head, help) = (writer.head(index, it, ""), it.help.replace('"', "'"));
         format!("\n    @abc.abstractmethod\n    {head}\n        \"\"\"{help}\"\"\"\n")
@@ -52,11 +49,11 @@ pub fn files(catalog: &Catalog) -> Files {
     let texts = [
         ("project", &*comment(catalog.project_name)),
         ("types", &catalog.types.iter().map(|it| writer.declaration(*it)).collect::<String>()),
-        ("signatures", &each(&|_, it| format!("    {},\n", literal(&it.signature)))),
-        ("methods", &each(&method)),
+        ("signatures", &catalog.each(|_, it| format!("    {},\n", literal(&it.signature)))),
+        ("methods", &catalog.each(method)),
         ("poll", if catalog.has_lasting_actions() { poll } else { "" }),
-        ("entries", &each(&|index, it| writer.entry(index, it))),
-        ("stubs", &each(&|index, it| writer.stub(index, it))),
+        ("entries", &catalog.each(|index, it| writer.entry(index, it))),
+        ("stubs", &catalog.each(|index, it| writer.stub(index, it))),
         ("behavior", &literal(catalog.first_behavior)),
         ("individual", &individual.unwrap_or_default()),
     ];

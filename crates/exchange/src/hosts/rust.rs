@@ -18,7 +18,7 @@ struct Writer<'a> {
     names: Names,
 }
 
-pub fn files(catalog: &Catalog) -> Files {
+pub(crate) fn files(catalog: &Catalog) -> Files {
     let methods =
         format!("{KEYWORDS} poll cancel suspend resume agent_created agent_destroyed into");
     let parameters = format!("{KEYWORDS} agent action");
@@ -29,22 +29,17 @@ pub fn files(catalog: &Catalog) -> Files {
         Habit(str::to_snake_case, &parameters),
     ];
     let writer = Writer { catalog, names: Names::new(catalog, habits) };
-    let each = |write: &dyn Fn(usize, &Function) -> String| -> String {
-        catalog.functions.iter().enumerate().map(|(index, it)| write(index, it)).collect()
-    };
-    let arms = |is_lasting| {
-        each(&|index, it| {
-            if it.is_lasting == is_lasting { writer.arm(index, it) } else { String::new() }
-        })
-    };
+    let arms = |is_lasting| catalog.each_of_kind(is_lasting, |index, it| writer.arm(index, it));
     let individual = catalog.first_population.map(|it| format!(".individual({it:?}, 1)"));
     let texts = [
         ("project", &*comment(catalog.project_name)),
         ("types", &catalog.types.iter().map(|it| writer.declaration(*it)).collect::<String>()),
-        ("signatures", &each(&|_, it| format!("    {:?},\n", it.signature))),
+        ("signatures", &catalog.each(|_, it| format!("    {:?},\n", it.signature))),
         (
             "methods",
-            &each(&|index, it| format!("    /// {}\n    {};\n\n", it.help, writer.head(index, it))),
+            &catalog.each(|index, it| {
+                format!("    /// {}\n    {};\n\n", it.help, writer.head(index, it))
+            }),
         ),
         (
             "poll_ending",
@@ -52,7 +47,7 @@ pub fn files(catalog: &Catalog) -> Files {
         ),
         ("calls", &arms(false)),
         ("starts", &arms(true)),
-        ("stubs", &each(&|index, it| writer.stub(index, it))),
+        ("stubs", &catalog.each(|index, it| writer.stub(index, it))),
         ("behavior", &format!("{:?}", catalog.first_behavior)),
         ("individual", &individual.unwrap_or_default()),
     ];

@@ -20,12 +20,11 @@ mod polys;
 mod scope;
 mod script;
 mod survey;
+mod xml;
 
 use sandtable_compiler::Compiled;
 use sandtable_model::{MANIFEST_PATH, Place, Problem, Project};
 use sandtable_runtime::code::Code;
-
-pub(super) use script::HELPERS;
 
 use aborts::Aborts;
 use chart::Chart;

@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::script::{Js, refuse_printed_handle};
 use super::survey::named_behavior;
 use super::{Refusal, refuse};
-use crate::sbj::idioms::{CORE, STANDARD};
+use crate::sbj::vocabulary::{CORE, STANDARD};
 
 impl Scope<'_> {
     pub fn pure(&mut self, function: Pure, arguments: &[Expr]) -> Result<Js, Refusal> {

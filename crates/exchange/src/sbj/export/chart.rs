@@ -10,7 +10,7 @@ use super::scope::{Binding, Local, Scope, bound};
 use super::script::Js;
 use super::survey::{calls, is_core, parts_of_steps};
 use super::{Library, Part, Refusal, Refused};
-use crate::sbj::charts::ACTION_STEP;
+use crate::sbj::vocabulary::ACTION_STEP;
 
 #[derive(Default)]
 pub(super) struct Chart {

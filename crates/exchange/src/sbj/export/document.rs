@@ -10,28 +10,12 @@ use super::chart::{Chart, Edge, End, Shape, ShapeKind};
 use super::descriptors::is_plain;
 use super::kinds::{Storage, of_type};
 use super::polys::Poly;
-use super::script::{HELPERS, Js, stored_value};
-use crate::markup::tag;
+use super::script::{Js, stored_value};
+use super::xml::{described, field, record};
+use crate::sbj::vocabulary::HELPERS;
 
 const CORE_SCRIPT: &str = "coreActionsPredicates/coreActionsPredicates.js";
 const HOST_SCRIPT: &str = "host.js";
-
-/// Nothing, if its text is empty.
-pub(super) fn field(name: &str, text: impl ToString) -> String {
-    tag(name, &text.to_string())
-}
-
-/// Nothing, if it has no fields.
-pub(super) fn record(name: &str, fields: impl IntoIterator<Item = String>) -> String {
-    let inner: String = fields.into_iter().collect();
-    if inner.is_empty() { inner } else { format!("<{name}>{inner}</{name}>\n") }
-}
-
-/// The help, and the author's own name where it had to change.
-pub(super) fn described(name: &str, original: &str, help: &str) -> String {
-    let remark = if name == original { String::new() } else { format!("In Sandtable: {original}") };
-    field("description", format!("{help}\n{remark}").trim())
-}
 
 fn class(ty: Type) -> &'static str {
     Storage::of(ty, of_type(ty)).class()

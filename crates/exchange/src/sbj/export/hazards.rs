@@ -49,7 +49,7 @@ impl Hazards<'_> {
         &self.survey.code.behaviors[behavior as usize].name
     }
 
-    /// B2
+    /// An abort skips always blocks (B2).
     fn skipped_always_blocks(&mut self) {
         let (survey, code) = (self.survey, self.survey.code);
         for node in survey.live_nodes() {
@@ -99,7 +99,7 @@ impl Hazards<'_> {
         }
     }
 
-    /// B3
+    /// An interrupt within another wakes what the outer one has suspended (B3).
     fn nested_interrupts(&mut self) {
         let (survey, code) = (self.survey, self.survey.code);
         let interrupts = || survey.links.iter().filter(|it| it.manner == Manner::Interrupt);
@@ -133,7 +133,7 @@ impl Hazards<'_> {
         }
     }
 
-    /// B6
+    /// A compound loses its marks, and runs again after an interrupt (B6).
     fn broken_compounds(&mut self) {
         let (survey, code) = (self.survey, self.survey.code);
         for link in survey.links.iter().filter(|it| it.manner == Manner::CompoundStep) {
@@ -228,7 +228,7 @@ impl Hazards<'_> {
         }
     }
 
-    /// B12
+    /// A destroyed agent stays in its groups (B12).
     fn dead_members(&mut self) {
         let survey = self.survey;
         if survey.live_nodes().any(|it| survey.uses(it, Core::DestroyAgent)) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sandtable_runtime::code::{Code, Slot};
 
 use super::survey::{Survey, calls};
-use crate::sbj::idioms::is_simbionics_own;
+use crate::sbj::vocabulary::is_simbionics_own;
 
 /// JavaScript's words, and what Nashorn, SimBionic and the export define themselves.
 const RESERVED: &str = "break case catch class const continue debugger default delete do else enum \

@@ -4,9 +4,9 @@ use sandtable_model::{Point, Variant};
 use sandtable_runtime::code::Code;
 
 use super::chart::{Chart, Edge, End, Shape, ShapeKind};
-use super::document::{described, field, record};
 use super::layout;
 use super::scope::{Binding, Local};
+use super::xml::{described, field, record};
 
 /// Of a shape with one line of text, in pixels.
 const HALF_HEIGHT: i32 = 17;

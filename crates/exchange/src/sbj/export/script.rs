@@ -9,9 +9,7 @@ use super::kinds::{self, BOOL, COMPOSITE, Kinds, NULL, NUMBER, Storage, TEXT, is
 use super::names::CHOICE_POINT;
 use super::scope::Scope;
 use super::{Refusal, refuse};
-
-/// The global whose methods stand in for what JavaScript lacks. `helpers.js` defines them.
-pub(in crate::sbj) const HELPERS: &str = "Sandtable";
+use crate::sbj::vocabulary::HELPERS;
 
 const CHOICE: u8 = 1;
 const NEGATION: u8 = 12;

@@ -84,14 +84,12 @@ impl<'a> Fitter<'a> {
     fn text(&mut self, text: &str, finish: impl Fn(&mut Self, &mut Expr)) -> String {
         let mut statements = statements(text);
         for statement in &mut statements {
-            let (Statement::Binding(_, value) | Statement::Expr(value)) = statement;
-            self.expression(value);
+            self.expression(statement.value_mut());
             match statement {
                 Statement::Binding(name, value) => self.bound(&name.text, value),
                 Statement::Expr(value) => finish(self, value),
             }
-            let (Statement::Binding(_, value) | Statement::Expr(value)) = statement;
-            self.shorten(value);
+            self.shorten(statement.value_mut());
         }
         print_unless_same(text, &statements)
     }

@@ -9,10 +9,10 @@ use sandtable_model::{
 };
 
 use super::charts::{ChartReader, ELEMENT_LISTS};
-use super::export::HELPERS;
-use super::idioms::{Translator, is_simbionics_own};
+use super::idioms::Translator;
 use super::xml::Record;
 use super::{CATALOG_PATH, DESCRIPTORS_PATH, Draft, GLOBALS_PATH, ImportError};
+use crate::sbj::vocabulary::{HELPERS, is_simbionics_own};
 
 const MOST_BEHAVIORS: usize = 5_000;
 

@@ -34,13 +34,7 @@ pub(super) fn call(name: &str, arguments: Vec<Expr>) -> Option<Expr> {
         let mut expression = parse(meaning).ok()?;
         return fill(&mut expression, &arguments).map(|()| expression);
     }
-    let catalog = core_catalog();
-    let mut names = catalog
-        .actions
-        .iter()
-        .map(|it| &it.name)
-        .chain(catalog.predicates.iter().map(|it| &it.name));
-    names.any(|it| it == name).then(|| built_in(name, arguments))
+    core_catalog().functions().any(|it| it.0 == name).then(|| built_in(name, arguments))
 }
 
 fn fill(expression: &mut Expr, arguments: &[Expr]) -> Option<()> {

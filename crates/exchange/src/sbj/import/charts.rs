@@ -6,9 +6,7 @@ use super::ImportError;
 use super::declarations::{paragraphs, variable};
 use super::idioms::Translator;
 use super::xml::Record;
-
-/// The variable that marks a compound's step as an action or a call.
-pub(super) const ACTION_STEP: &str = "(Action)";
+use crate::sbj::vocabulary::ACTION_STEP;
 
 pub(super) const ELEMENT_LISTS: [&str; 3] = [
     "nodes/actionNodes/actionNode",

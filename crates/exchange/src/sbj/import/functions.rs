@@ -10,6 +10,7 @@ use sandtable_model::expression::{Role, Statement};
 use sandtable_model::{Action, Catalog, Parameter, Predicate};
 
 use super::{Draft, statements};
+use crate::sbj::vocabulary::is_simbionics_own;
 
 /// The parameters of each of the host's functions, by its name.
 pub(super) type Declared = BTreeMap<String, Vec<Parameter>>;
@@ -22,16 +23,11 @@ struct Use {
     as_value: bool,
 }
 
-fn parameter_lists(catalog: &mut Catalog) -> impl Iterator<Item = (&String, &mut Vec<Parameter>)> {
-    let actions = catalog.actions.iter_mut().map(|it| (&it.name, &mut it.parameters));
-    actions.chain(catalog.predicates.iter_mut().map(|it| (&it.name, &mut it.parameters)))
-}
-
 /// Declares what is missing, and lets every parameter take anything for now. Gives them as they were.
 pub(super) fn declare(draft: &mut Draft) -> Declared {
     let uses = uses(draft);
     let catalog = &mut draft.catalog;
-    let known: BTreeSet<String> = parameter_lists(catalog).map(|(name, _)| name.clone()).collect();
+    let known: BTreeSet<String> = catalog.functions().map(|(name, _)| name.clone()).collect();
     for (name, found) in uses.iter().filter(|(name, _)| !known.contains(*name)) {
         let (name, help) =
             (name.clone(), "The SimBionic project calls this without declaring it.".to_owned());
@@ -46,7 +42,7 @@ pub(super) fn declare(draft: &mut Draft) -> Declared {
         }
     }
     let mut declared = Declared::new();
-    for (name, parameters) in parameter_lists(catalog) {
+    for (name, parameters) in catalog.functions_mut() {
         if let Some(found) = uses.get(name) {
             for position in parameters.len()..found.most {
                 let name = format!("argument{}", position + 1);
@@ -68,7 +64,7 @@ pub(super) fn declare(draft: &mut Draft) -> Declared {
 
 /// Gives each parameter its declared type back, if every argument for it has that type.
 pub(super) fn tighten(catalog: &mut Catalog, mut declared: Declared, given: &ArgumentTypes) {
-    for (name, parameters) in parameter_lists(catalog) {
+    for (name, parameters) in catalog.functions_mut() {
         for (position, original) in
             declared.remove(name).unwrap_or_default().into_iter().enumerate()
         {
@@ -110,8 +106,7 @@ fn uses(draft: &mut Draft) -> BTreeMap<String, Use> {
     }
     // Text that was kept as it is still has SimBionic's own names.
     uses.retain(|name, _| {
-        !super::idioms::is_simbionics_own(name)
-            && draft.behaviors.iter().all(|(_, it)| it.name != *name)
+        !is_simbionics_own(name) && draft.behaviors.iter().all(|(_, it)| it.name != *name)
     });
     uses
 }

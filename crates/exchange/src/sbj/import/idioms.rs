@@ -8,77 +8,12 @@ use sandtable_model::expression::{
 };
 
 use super::declarations::type_name;
-use super::export::HELPERS;
 use super::nulls::first_outcome;
 use super::xml::Record;
 use super::{helpers, print, statements};
-
-/// SimBionic's core functions: its name, ours, and which argument is an agent's id.
-pub(super) const CORE: [(&str, &str, Option<usize>); 31] = [
-    ("None", "None", None),
-    ("If", "If", None),
-    ("IsDone", "IsDone", None),
-    ("Retry", "Retry", None),
-    ("Resume", "Resume", None),
-    ("Rethrow", "Rethrow", None),
-    ("CreateEntity", "CreateAgent", None),
-    ("DestroyEntity", "DestroyAgent", Some(0)),
-    ("SetBehavior", "SetBehavior", Some(0)),
-    ("PushBehavior", "PushBehavior", Some(0)),
-    ("SetEntityGlobal", "SetAgentGlobal", Some(0)),
-    ("SetUpdateFrequency", "SetUpdateFrequency", Some(1)),
-    ("SetUpdatePriority", "SetUpdatePriority", Some(1)),
-    ("GetEntityID", "Me", None),
-    ("GetEntityName", "MyName", None),
-    ("IsEntityFinished", "IsFinished", Some(0)),
-    ("JoinGroup", "JoinGroup", None),
-    ("QuitGroup", "LeaveGroup", None),
-    ("DestroyGroup", "DestroyGroup", None),
-    ("NumMembers", "GroupSize", None),
-    ("SendGroupMsg", "SendToGroup", None),
-    ("HasMsg", "HasMessage", None),
-    ("NextMsg", "NextMessage", None),
-    ("GetMsgType", "MessageType", None),
-    ("GetMsgSender", "MessageSender", None),
-    ("GetMsgData", "MessageData", None),
-    ("CreateBBoard", "CreateBoard", None),
-    ("DestroyBBoard", "DestroyBoard", None),
-    ("IsBBoard", "HasBoard", None),
-    ("PostBBoard", "PostToBoard", None),
-    ("ReadBBoard", "ReadBoard", None),
-];
+use crate::sbj::vocabulary::{CORE, HELPERS, STANDARD, UNMATCHED};
 
 const GIVE_AN_AGENT: [&str; 3] = ["CreateAgent", "Me", "MessageSender"];
-
-/// JavaScript's own functions: its name, ours, and how many arguments make the two agree.
-pub(super) const STANDARD: [(&str, &str, usize); 18] = [
-    ("Math.abs", "Abs", 1),
-    ("Math.min", "Min", 2),
-    ("Math.max", "Max", 2),
-    ("Math.floor", "Floor", 1),
-    ("Math.ceil", "Ceil", 1),
-    ("Math.round", "Round", 1),
-    ("Math.sqrt", "Sqrt", 1),
-    ("Math.pow", "Pow", 2),
-    ("Math.exp", "Exp", 1),
-    ("Math.log", "Ln", 1),
-    ("Math.sin", "Sin", 1),
-    ("Math.cos", "Cos", 1),
-    ("Math.atan2", "Atan2", 2),
-    ("Math.random", "Random", 0),
-    ("String", "Text", 1),
-    ("String.valueOf", "Text", 1),
-    ("Number", "Float", 1),
-    ("Boolean", "Bool", 1),
-];
-
-/// Functions of JavaScript and SimBionic that we lack, and that no host would expect to be asked for.
-const UNMATCHED: [&str; 6] = ["chooseDS", "eval", "parseInt", "parseFloat", "isNaN", "isFinite"];
-
-/// Whether a function is SimBionic's or JavaScript's, and so not the host's.
-pub(super) fn is_simbionics_own(name: &str) -> bool {
-    CORE.iter().any(|(theirs, ..)| *theirs == name) || UNMATCHED.contains(&name)
-}
 
 /// One of our built-in functions. It is written as `Core.Name` until [`super::types`] knows that nothing hides it.
 pub(super) fn built_in(name: &str, arguments: Vec<Expr>) -> Expr {
@@ -151,8 +86,7 @@ impl<'a> Translator<'a> {
     fn assign_to_copies(&mut self, statements: &mut [Statement]) {
         let mut copies: BTreeMap<String, String> = BTreeMap::new();
         for statement in statements {
-            let (Statement::Binding(_, value) | Statement::Expr(value)) = statement;
-            rename(value, &copies);
+            rename(statement.value_mut(), &copies);
             if let Statement::Binding(name, _) = statement {
                 let copy = self.temporary(&name.text);
                 copies.insert(std::mem::replace(&mut name.text, copy.clone()), copy);
@@ -241,7 +175,7 @@ impl<'a> Translator<'a> {
     fn translate(&self, text: &str) -> Option<Vec<Statement>> {
         let mut statements = parse_statements(&without_keywords(text)).ok()?;
         for statement in &mut statements {
-            let (Statement::Binding(_, value) | Statement::Expr(value)) = statement;
+            let value = statement.value_mut();
             *value = self.rewrite(value.clone())?;
         }
         Some(statements)
