@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sandtable_compiler::Compiled;
 use sandtable_exchange::{Export, Format, Source, traces};
-use sandtable_model::{DiskError, Document, Problem, Project, Scenario, counted, read_text};
+use sandtable_model::{DiskError, Problem, Project, Scenario, counted, read_text};
 use sandtable_runtime::Program;
 
 use crate::worlds;
@@ -19,19 +19,6 @@ pub struct Made {
     /// How many scenarios have a trace that ends early, and how many have none.
     cut_short: usize,
     unplayable: usize,
-}
-
-/// Those in what is exported. One in a scenario, say, only costs that its trace.
-pub fn errors<'a>(project: &Project, compiled: &'a Compiled) -> Vec<&'a Problem> {
-    use Document::{Experiment, Map, Numbers, Roster, Scenario, StandIns};
-    let is_exported = |it: &&Problem| {
-        let document = project.file(&it.place.file).and_then(|it| it.document());
-        !matches!(
-            document,
-            Some(Experiment(_) | Map(_) | Numbers(_) | Roster(_) | Scenario(_) | StandIns(_))
-        )
-    };
-    compiled.problems.iter().filter(|it| it.is_error()).filter(is_exported).collect()
 }
 
 pub fn export(

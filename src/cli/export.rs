@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sandtable_exchange::{Format, traces};
 
 use super::report::Reporter;
@@ -16,8 +16,7 @@ use crate::{exporting, worlds};
 pub(super) struct Export {
     /// The project's folder.
     project: PathBuf,
-    /// rust, c, csharp and python are folders that run in a game. json is the compiled library alone, and sbj a
-    /// SimBionic project. html is one linked page of the whole library. svg and dot are a file for each chart.
+    /// What to write.
     #[arg(long, value_name = "FORMAT", value_parser = formats())]
     to: Format,
     /// The folder to write, or for json and sbj the file. An earlier export is replaced, and your own files are kept.
@@ -38,7 +37,8 @@ fn megabytes(text: &str) -> Result<usize, &'static str> {
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| {
+    let described = |it: Format| PossibleValue::new(it.name()).help(it.help());
+    PossibleValuesParser::new(Format::ALL.map(described)).try_map(|name| {
         Format::ALL.into_iter().find(|it| it.name() == name).ok_or("no such format")
     })
 }
@@ -52,7 +52,7 @@ impl Export {
             reporter.unreadable_files();
             return Err(Failure::Reported);
         }
-        let errors = exporting::errors(&project, &compiled);
+        let errors = sandtable_exchange::errors(&project, &compiled);
         if self.to.is_run() && !self.despite_errors && !errors.is_empty() {
             reporter.problems(errors);
             return Err(Failure::Message(

@@ -175,7 +175,7 @@ impl Run {
             "ticks": rehearsal.runtime.ticks(),
             "outcome": rehearsal.world.outcome,
             "values": values(rehearsal, None).collect::<BTreeMap<_, _>>(),
-        "state_hash": format!("{:016x}", rehearsal.state_hash()),
+        "state_hash": rehearsal.state_hash_text(),
             "agents": agents.collect::<Vec<_>>(),
         });
         writeln!(out, "{result:#}")

@@ -30,11 +30,13 @@ pub struct Command {
     /// The first is the one that is shown.
     pub keys: &'static [KeyboardShortcut],
     /// Gives none where it cannot be used.
-    pub request: fn(&Cx) -> Option<Request>,
+    pub request: &'static (dyn Fn(&Cx) -> Option<Request> + Sync),
 }
 
-/// Each menu, with its groups of commands.
-pub static MENUS: [(&str, &[&[&Command]]); 9] = [
+type Groups = &'static [&'static [&'static Command]];
+
+/// The menus before Export, each with its groups of commands.
+static MENUS: [(&str, Groups); 7] = [
     (
         "File",
         &[
@@ -105,19 +107,15 @@ pub static MENUS: [(&str, &[&[&Command]]); 9] = [
             &[&BREAKPOINT, &SWITCH_BREAKPOINTS],
         ],
     ),
-    (
-        "Export",
-        &[
-            &[&EXPORT_CSHARP, &EXPORT_C, &EXPORT_RUST, &EXPORT_PYTHON],
-            &[&EXPORT_JSON, &EXPORT_SBJ],
-            &[&EXPORT_BOOK, &EXPORT_SVG, &EXPORT_DOT],
-        ],
-    ),
-    ("Help", &[&[&WELCOME, &TOUR], &[&KEYS, &ABOUT]]),
 ];
+static HELP: Groups = &[&[&WELCOME, &TOUR], &[&KEYS, &ABOUT]];
+
+pub fn menus() -> impl Iterator<Item = (&'static str, Groups)> {
+    MENUS.into_iter().chain([("Export", EXPORTS.as_slice()), ("Help", HELP)])
+}
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
-    MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+    menus().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
 }
 
 const fn plain(key: Key) -> KeyboardShortcut {

@@ -2,13 +2,12 @@
 
 use egui::{Grid, ScrollArea, Ui};
 
-use super::commands::MENUS;
-use super::widgets;
+use super::{commands, widgets};
 
 pub fn keys(ui: &mut Ui) {
     let height = ui.ctx().content_rect().height() * 0.6;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        for (title, groups) in MENUS {
+        for (title, groups) in commands::menus() {
             let mut commands =
                 groups.iter().copied().flatten().filter(|it| !it.keys.is_empty()).peekable();
             if commands.peek().is_none() {

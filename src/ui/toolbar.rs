@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{Align, Button, ComboBox, DragValue, Frame, Layout, Margin, RichText, Ui, vec2};
 use sandtable_model::Scenario;
 
-use super::commands::{self, MENUS};
+use super::commands;
 use super::context::{Cx, Request};
 use super::files::{self, Destination, FileRequest};
 use super::run::{Control, SPEEDS};
@@ -44,7 +44,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
 fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     ui.spacing_mut().button_padding.x = 7.0;
     ui.spacing_mut().item_spacing.x = 2.0;
-    for (title, groups) in MENUS {
+    for (title, groups) in commands::menus() {
         // At a large interface size a menu is taller than the window.
         let scroll =
             egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 60.0);

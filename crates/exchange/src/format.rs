@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use sandtable_compiler::Compiled;
-use sandtable_model::{DiskError, Problem, Project, Scenario, write_bytes};
+use sandtable_model::{DiskError, Document, Problem, Project, Scenario, write_bytes};
 
 use crate::sheet::{self, Sheet};
 use crate::{Files, book, dot, hosts, sbj, svg};
 
 macro_rules! formats {
-    ($($format:ident = $name:literal, $reader:ident, $maker:expr;)*) => {
+    ($($format:ident = $name:literal, $reader:ident, $maker:expr, $purpose:literal, $help:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Format {
             $($format),*
@@ -17,6 +17,19 @@ macro_rules! formats {
 
         impl Format {
             pub const ALL: [Self; [$($name),*].len()] = [$(Self::$format),*];
+
+            /// What follows "Export" in a menu.
+            pub fn purpose(self) -> &'static str {
+                match self {
+                    $(Self::$format => $purpose),*
+                }
+            }
+
+            pub fn help(self) -> &'static str {
+                match self {
+                    $(Self::$format => $help),*
+                }
+            }
 
             fn row(self) -> (&'static str, Reader, Maker) {
                 match self {
@@ -27,20 +40,29 @@ macro_rules! formats {
     };
 }
 
-// Each has its name on the command line, who reads it, and how it is made.
+// Each has its name on the command line, who reads it, how it is made, and its words for the menu and `--help`.
 formats! {
-    Json = "json", Program, Maker::File { make: library, replaces: is_a_library };
-    Rust = "rust", Program, Maker::Folder(|it| hosts::export(it, hosts::rust::files));
-    C = "c", Program, Maker::Folder(|it| hosts::export(it, hosts::c::files));
-    CSharp = "csharp", Program, Maker::Folder(|it| hosts::export(it, hosts::csharp::files));
-    Python = "python", Program, Maker::Folder(|it| hosts::export(it, hosts::python::files));
+    CSharp = "csharp", Program, Maker::Folder(|it| hosts::export(it, hosts::csharp::files)),
+        "for Unity or Godot (C#)", "The behaviors, and the whole runtime as C# source.";
+    C = "c", Program, Maker::Folder(|it| hosts::export(it, hosts::c::files)),
+        "for Unreal or another engine (C, C++)", "The behaviors, and a header for your catalog.";
+    Rust = "rust", Program, Maker::Folder(|it| hosts::export(it, hosts::rust::files)),
+        "for Rust", "The behaviors, and a trait for your catalog.";
+    Python = "python", Program, Maker::Folder(|it| hosts::export(it, hosts::python::files)),
+        "for Python", "The behaviors, and a class for your catalog.";
+    Json = "json", Program, Maker::File { make: library, replaces: is_a_library },
+        "the compiled library alone (JSON)", "One file, for a game that is set up already.";
     Sbj = "sbj", Program, Maker::File {
         make: |it| sbj::export(it.project, it.compiled),
         replaces: sbj::is_an_export,
-    };
-    Html = "html", Person, Maker::Folder(|it| book::files(it.project, it.compiled));
-    Svg = "svg", Person, Maker::EachChart(svg::file);
-    Dot = "dot", Person, Maker::EachChart(dot::file);
+    },
+        "to SimBionic", "A .sbj project. It cannot have lasting actions.";
+    Html = "html", Person, Maker::Folder(|it| book::files(it.project, it.compiled)),
+        "a book for review (HTML)", "One linked page of the whole library, for someone without Sandtable.";
+    Svg = "svg", Person, Maker::EachChart(svg::file),
+        "the charts as pictures (SVG)", "An SVG file for each chart, as it is drawn.";
+    Dot = "dot", Person, Maker::EachChart(dot::file),
+        "the charts for Graphviz (DOT)", "A DOT file for each chart.";
 }
 
 #[derive(PartialEq)]
@@ -135,4 +157,17 @@ impl Export {
         }
         write_bytes(path, bytes)
     }
+}
+
+/// The errors in what is exported. One in a scenario, say, only costs that its trace.
+pub fn errors<'a>(project: &Project, compiled: &'a Compiled) -> Vec<&'a Problem> {
+    use Document::{Experiment, Map, Numbers, Roster, Scenario, StandIns};
+    let is_exported = |it: &&Problem| {
+        let document = project.file(&it.place.file).and_then(|it| it.document());
+        !matches!(
+            document,
+            Some(Experiment(_) | Map(_) | Numbers(_) | Roster(_) | Scenario(_) | StandIns(_))
+        )
+    };
+    compiled.problems.iter().filter(|it| it.is_error()).filter(is_exported).collect()
 }

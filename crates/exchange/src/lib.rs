@@ -14,4 +14,4 @@ mod svg;
 pub mod traces;
 
 pub use folder::Files;
-pub use format::{Export, Format, Source};
+pub use format::{Export, Format, Source, errors};

@@ -14,7 +14,10 @@ pub use listing::{Stamps, is_inside_a_project};
 pub use lock::{PRIVATE_FOLDER, private_folder};
 pub use operations::{Operation, Overseer};
 pub use transaction::Transaction;
-pub use writing::{bytes_for, require_empty_folder, require_no_document, require_reopenable, write_bytes, write_file};
+pub use writing::{
+    bytes_for, require_empty_folder, require_no_document, require_reopenable, write_bytes,
+    write_file,
+};
 
 use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, limits, text};
 

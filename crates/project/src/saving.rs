@@ -116,7 +116,7 @@ impl Store {
         let mut others = Vec::new();
         if let Some(old) = &self.folder {
             let (mut seen, mut paths) = (Vec::new(), Vec::new());
-            for name in ["assets", "populations"] {
+            for name in ["assets", "behaviors", "populations"] {
                 list_other_files(old, Path::new(name), &mut seen, &mut paths)?;
             }
             let unreadable = project.unreadable().map(|(_, path)| PathBuf::from(path));

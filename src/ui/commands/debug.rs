@@ -19,13 +19,13 @@ pub static TICK: Command = Command {
     name: "Run one tick",
     help: "For every agent.",
     keys: &[plain(Key::F6)],
-    request: |cx| step(cx, Step::Tick),
+    request: &|cx| step(cx, Step::Tick),
 };
 pub static STEP_BACK: Command = Command {
     name: "Go back one tick",
     help: "Rewinds the whole run.",
     keys: &[shift(Key::F6)],
-    request: |cx| {
+    request: &|cx| {
         (cx.run.debugger.as_ref().ok()?.moment().tick > 0)
             .then_some(Request::Run(Control::StepBack))
     },
@@ -34,38 +34,38 @@ pub static STEP_INTO: Command = Command {
     name: "Step into",
     help: "To the selected agent's next node, even inside a call.",
     keys: &[plain(Key::F11)],
-    request: |cx| step(cx, Step::Into),
+    request: &|cx| step(cx, Step::Into),
 };
 pub static STEP_OVER: Command = Command {
     name: "Step over",
     help: "To its next node in this chart, past any call.",
     keys: &[plain(Key::F12)],
-    request: |cx| step(cx, Step::Over),
+    request: &|cx| step(cx, Step::Over),
 };
 pub static STEP_OUT: Command = Command {
     name: "Step out",
     help: "Until this behavior returns to its caller.",
     keys: &[shift(Key::F11)],
-    request: |cx| step(cx, Step::Out),
+    request: &|cx| step(cx, Step::Out),
 };
 pub static STEP_CONDITION: Command = Command {
     name: "Step one condition",
     help: "To the next condition that it tests.",
     keys: &[control(Key::F11)],
-    request: |cx| step(cx, Step::Condition),
+    request: &|cx| step(cx, Step::Condition),
 };
 pub static RUN_TO: Command = Command {
     name: "Run to here",
     help: "Until the selected agent reaches the selected part.",
     keys: &[plain(Key::F4)],
-    request: |cx| step(cx, Step::To(selected_part(cx)?)),
+    request: &|cx| step(cx, Step::To(selected_part(cx)?)),
 };
 
 pub static BREAKPOINT: Command = Command {
     name: "Set or remove a breakpoint",
     help: "The run stops when an agent reaches the selected part.",
     keys: &[plain(Key::F9)],
-    request: |cx| {
+    request: &|cx| {
         Some(debugging::toggle_breakpoint(
             cx,
             selected_part(cx).or_else(|| cx.run.halted_part().cloned())?,
@@ -76,7 +76,7 @@ pub static SWITCH_BREAKPOINTS: Command = Command {
     name: "Turn every breakpoint off, or on",
     help: "They stay in their list.",
     keys: &[],
-    request: |cx| {
+    request: &|cx| {
         cx.run.marks.breakpoints.first()?;
         let is_any_on = cx.run.marks.breakpoints.iter().any(|it| it.is_enabled);
         Some(debugging::change_marks(cx, |marks| {
@@ -88,7 +88,7 @@ pub static WHY: Command = Command {
     name: "Why, or why not?",
     help: "Pauses, and explains the selected part, or else each way on for the selected agent.",
     keys: &[plain(Key::W)],
-    request: |cx| {
+    request: &|cx| {
         let pause = cx.run.is_playing.then_some(Request::Run(Control::PlayOrPause));
         let requests = pause.into_iter().chain([Request::Front(Pane::Why)]).collect();
         cx.run.has_begun().then_some(Request::All(requests))

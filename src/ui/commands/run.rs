@@ -18,19 +18,19 @@ pub static PLAY: Command = Command {
     name: "Run or pause",
     help: "Plays the scenario. You can edit while it runs.",
     keys: &[plain(Key::F5)],
-    request: |cx| when_ready(cx, Control::PlayOrPause),
+    request: &|cx| when_ready(cx, Control::PlayOrPause),
 };
 pub static RESET: Command = Command {
     name: "Reset the run",
     help: "Back to the start, with the same seed.",
     keys: &[shift(Key::F5)],
-    request: |cx| when_ready(cx, Control::Reset),
+    request: &|cx| when_ready(cx, Control::Reset),
 };
 pub static REPLAY: Command = Command {
     name: "Replay with my inputs",
     help: "From the start, with all that you did by hand at the same moments.",
     keys: &[control(Key::F5)],
-    request: |cx| {
+    request: &|cx| {
         when_ready(cx, Control::Replay)
             .filter(|_| cx.run.debugger.iter().any(|it| it.inputs().next().is_some()))
     },
@@ -39,7 +39,7 @@ pub static TAKE_OVER: Command = Command {
     name: "Take over the selected agent, or hand it back",
     help: "Play it yourself, with keys and mouse.",
     keys: &[plain(Key::F8)],
-    request: |cx| {
+    request: &|cx| {
         let world = &cx.run.rehearsal()?.world;
         match world.player {
             Some(_) => Some(Request::Run(Control::Input(sandtable_sandbox::Input::HandBack))),
@@ -53,7 +53,7 @@ pub static RUN_TESTS: Command = Command {
     name: "Run the tests",
     help: "All that the Tests panel's filter lets through.",
     keys: &[control(Key::T)],
-    request: |cx| {
+    request: &|cx| {
         let tests = crate::testing::all(cx.session.project())
             .filter(|it| it.matches(cx.view.tests.filter.trim()));
         let places =
@@ -68,19 +68,19 @@ pub static NEW_MAP: Command = Command {
     name: "New map…",
     help: "An empty place to draw on.",
     keys: &[],
-    request: |_| Some(crate::ui::maps::new_map()),
+    request: &|_| Some(crate::ui::maps::new_map()),
 };
 pub static NUMBERS: Command = Command {
     name: "The sandbox's numbers",
     help: "Speeds, ranges and the other numbers of its rules.",
     keys: &[],
-    request: |_| Some(Request::Inspect(Subject::Numbers)),
+    request: &|_| Some(Request::Inspect(Subject::Numbers)),
 };
 pub static NEXT_AGENT: Command = Command {
     name: "Select the next agent",
     help: "The chart and the panels then follow it.",
     keys: &[plain(Key::F7)],
-    request: |cx| {
+    request: &|cx| {
         let ids = || {
             cx.run
                 .rehearsal()
@@ -102,7 +102,7 @@ pub static NEW_SCENARIO: Command = Command {
     name: "New scenario…",
     help: "With one agent, who runs the open behavior.",
     keys: &[],
-    request: |cx| {
+    request: &|cx| {
         let behavior = starting_call(cx)?;
         let make = move |name: &str| Edit::NewScenario {
             name: name.to_owned(),
@@ -115,7 +115,7 @@ pub static ASSIGN: Command = Command {
     name: "Give this behavior to the selected agent",
     help: "Changes the scenario, and resets the run.",
     keys: &[],
-    request: |cx| {
+    request: &|cx| {
         let (path, name) = (cx.run.scenario.as_ref()?, cx.run.agent()?.name());
         let agent = cx
             .session

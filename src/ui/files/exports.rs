@@ -15,7 +15,7 @@ impl App {
     /// Says why not, so that nobody chooses a place for nothing.
     pub(super) fn can_export(&mut self, format: Format) -> bool {
         let (project, compiled) = (self.session.project(), self.session.compiled());
-        let errors = exporting::errors(project, compiled).len();
+        let errors = sandtable_exchange::errors(project, compiled).len();
         let unreadable = project.unreadable().next().map(|it| it.1.to_owned());
         let refusal = match unreadable {
             Some(path) => format!(

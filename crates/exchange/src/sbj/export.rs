@@ -71,7 +71,7 @@ struct Library<'a> {
 /// The bytes of a `.sbj` file, or every reason why SimBionic could not do what the project does.
 pub fn export(project: &Project, compiled: &Compiled) -> Result<Vec<u8>, Vec<Problem>> {
     let code = compiled.program.code();
-    let mut problems = mistakes(compiled);
+    let mut problems = mistakes(project, compiled);
     problems.extend(descriptors::problems(project));
     if !problems.is_empty() {
         return Err(problems);
@@ -109,12 +109,8 @@ impl Library<'_> {
     }
 }
 
-/// The errors in what is exported. Those in scenarios, maps and the like do not matter here.
-fn mistakes(compiled: &Compiled) -> Vec<Problem> {
-    let matters = |it: &&Problem| {
-        it.is_error() && (it.place.file.starts_with("behaviors/") || it.place.file == MANIFEST_PATH)
-    };
-    let mut found: Vec<Problem> = compiled.problems.iter().filter(matters).cloned().collect();
+fn mistakes(project: &Project, compiled: &Compiled) -> Vec<Problem> {
+    let mut found: Vec<Problem> = crate::errors(project, compiled).into_iter().cloned().collect();
     if found.is_empty() && compiled.program.behaviors().next().is_none() {
         let cause = "SimBionic cannot open a project with no behavior";
         found.push(Problem::error("export", Place::file(MANIFEST_PATH), cause, "Draw one first."));

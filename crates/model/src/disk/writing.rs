@@ -8,9 +8,9 @@ use std::path::Path;
 use atomic_write_file::AtomicWriteFile;
 
 use super::{DiskError, Overseer, Transaction, is_inside_a_project};
-use crate::{MANIFEST_PATH, Project, Roster, roster};
 use crate::limits::FILE_BYTES;
 use crate::paths::DOCUMENT_FOLDERS;
+use crate::{MANIFEST_PATH, Project, Roster, roster};
 
 impl Project {
     /// Writes every file, or none, into a folder that is new or empty.

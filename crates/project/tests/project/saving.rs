@@ -146,6 +146,7 @@ fn save_as_brings_other_files_along_and_wants_an_empty_folder() {
     let (old, _) = guards_on_disk();
     fs::write(old.path().join("populations/roster.csv"), "name\n").unwrap();
     fs::write(old.path().join("assets/latin.ron"), b"\xe9").unwrap();
+    fs::write(old.path().join("behaviors/notes.txt"), "Mine.").unwrap();
     let mut session = Session::open(old.path(), rules).unwrap();
     set_help(&mut session, "Main", "Leads.");
     assert!(session.save_as(old.path()).unwrap_err().to_string().contains("not empty"));
@@ -154,6 +155,7 @@ fn save_as_brings_other_files_along_and_wants_an_empty_folder() {
     session.save_as(new.path()).unwrap();
     assert_eq!((session.folder(), session.is_dirty()), (Some(new.path()), false));
     assert_eq!(read(&new, "populations/roster.csv"), "name\n");
+    assert_eq!(read(&new, "behaviors/notes.txt"), "Mine.");
     assert_eq!(fs::read(new.path().join("assets/latin.ron")).unwrap(), b"\xe9");
     assert!(read(&new, "behaviors/Main.ron").contains("Leads."));
     assert!(!read(&old, "behaviors/Main.ron").contains("Leads."));
