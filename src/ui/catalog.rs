@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{Popup, Response, RichText, Ui};
-use egui_phosphor::regular::{CLOCK, LIGHTNING, QUESTION};
+use egui_phosphor::regular::{CLOCK, LIGHTNING, QUESTION, TAG};
 use sandtable_compiler::{Callable, CallableKind, Symbols};
 use sandtable_model::{Action, Attribute, Catalog, Enumeration, Handle, Predicate};
 use sandtable_project::Edit;
@@ -11,7 +11,7 @@ use sandtable_project::Edit;
 use super::chart::Dragged;
 use super::context::{Cx, Request};
 use super::dialogs::Dialog;
-use super::library::inspectable;
+use super::library::{EDIT_HELP, inspectable};
 use super::view::{Declared, Subject};
 use super::widgets::{self, Row};
 
@@ -67,7 +67,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let filter = widgets::filter(ui, &mut cx.view.catalog_filter, "Filter the catalog");
     let passes = |text: &str| text.to_lowercase().contains(&filter);
 
-    let add = widgets::heading_with_add(ui, "This project's", "Declare something");
+    let about = "Your own game's actions, predicates and types.";
+    let declares = |(_, catalog): (&str, &Catalog)| {
+        Declared::ALL.iter().any(|kind| !kind.names(catalog).is_empty())
+    };
+    let is_empty = filter.is_empty() && !cx.session.project().all::<Catalog>().any(declares);
+    let add = widgets::heading_with_add(ui, "This project's", "Declare something", about, is_empty);
     Popup::menu(&add).show(|ui| {
         for kind in Declared::ALL
             .into_iter()
@@ -89,19 +94,16 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                     .filter(|_| matches!(kind, Declared::Action | Declared::Predicate))
                 {
                     Some(callable) => entry(cx, ui, callable, subject),
-                    None => drop(inspectable(
-                        cx,
-                        ui,
-                        Row { detail: kind.word(), ..Row::new(name) },
-                        subject,
-                    )),
+                    None => {
+                        let icon = Some((TAG, cx.theme.weak_text));
+                        let row =
+                            Row { icon, detail: kind.word(), help: EDIT_HELP, ..Row::new(name) };
+                        inspectable(cx, ui, row, subject);
+                    }
                 }
                 own.push(name);
             }
         }
-    }
-    if own.is_empty() && filter.is_empty() {
-        widgets::hint(ui, "Declare your own game's actions, predicates and types with +.");
     }
 
     let mut folders: BTreeMap<(bool, &str), Vec<&Callable>> = BTreeMap::new();
@@ -113,6 +115,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         if passes(&callable.name) || passes(&callable.help) {
             folders.entry((callable.is_built_in(), &callable.folder)).or_default().push(callable);
         }
+    }
+    if own.is_empty() && folders.is_empty() {
+        widgets::hint(ui, widgets::NO_MATCH);
     }
     for ((_, folder), callables) in folders {
         widgets::heading(ui, folder);

@@ -24,7 +24,7 @@ use super::context::{Cx, OpenChart, Request};
 use super::panes::Pane;
 use super::theme::BAR_HEIGHT;
 use super::view::Navigation;
-use super::widgets;
+use super::widgets::{self, Help};
 
 /// A behavior, action or predicate on its way from a list to the canvas.
 pub struct Dragged(pub String);
@@ -68,7 +68,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         cx.view.canvases.insert(chart.at.clone(), canvas);
         if shown.len() == 2 {
             let is_open = cx.view.chart.as_ref() == Some(&chart.at);
-            let font = egui::FontId::new(13.0, super::theme::bold());
+            let font = super::theme::strong_font();
             let colour = if is_open { cx.theme.accent } else { cx.theme.weak_text };
             let title =
                 format!("{}{}", chart.variant.label(), if is_open { " (editing)" } else { "" });
@@ -88,8 +88,14 @@ fn nothing_open(cx: &mut Cx, ui: &mut Ui) {
     ui.vertical_centered(|ui| {
         ui.add_space(60.0);
         let (text, command) = match cx.view.chart {
-            Some(_) => ("This behavior has no chart yet.", &commands::ADD_VARIANT),
-            None => ("This project has no behavior yet.", &commands::NEW_BEHAVIOR),
+            Some(_) => (
+                "This behavior has no chart yet. Add a variant to draw one.",
+                &commands::ADD_VARIANT,
+            ),
+            None => (
+                "This project has no behavior yet. Add one to draw its chart.",
+                &commands::NEW_BEHAVIOR,
+            ),
         };
         widgets::hint(ui, text);
         command.button(cx, ui, Button::new(command.name));
@@ -103,20 +109,27 @@ pub fn tools(cx: &mut Cx, ui: &mut Ui) {
     commands::FIT.icon_button(cx, ui, icons::CORNERS_OUT);
     commands::ARRANGE.icon_button(cx, ui, icons::TREE_STRUCTURE);
     ui.add_space(6.0);
-    if ui.available_width() < 430.0 {
-        return commands::ADD.icon_button(cx, ui, icons::PLUS);
-    }
-    for (command, label) in [
-        (&commands::ADD_NOTE, "Note"),
-        (&commands::ADD_FINAL, "Final"),
-        (&commands::ADD_COMPOUND, "Compound"),
-        (&commands::ADD_CONDITION, "Condition"),
+    let kinds = [
         (&commands::ADD_NODE, "Node"),
-    ] {
+        (&commands::ADD_CONDITION, "Condition"),
+        (&commands::ADD_COMPOUND, "Compound"),
+        (&commands::ADD_FINAL, "Final"),
+        (&commands::ADD_NOTE, "Note"),
+    ];
+    // The tabs share the bar, and must stay in view.
+    let fitting = match ui.available_width() {
+        620.0.. => kinds.len(),
+        460.0.. => 2,
+        _ => 0,
+    };
+    if fitting < kinds.len() {
+        commands::ADD.icon_button(cx, ui, icons::PLUS);
+    }
+    for (command, label) in kinds.into_iter().take(fitting).rev() {
         command.button(
             cx,
             ui,
-            Button::new(RichText::new(format!("+ {label}")).size(12.0)).frame_when_inactive(false),
+            Button::new(RichText::new(format!("+ {label}")).small()).frame_when_inactive(false),
         );
     }
 }
@@ -136,7 +149,7 @@ fn breadcrumbs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
                 Button::new(RichText::new(&caller.behavior).weak()).frame_when_inactive(false),
             );
             widgets::name(&crumb, &format!("Back to {}", caller.behavior));
-            if crumb.clicked() {
+            if crumb.help("Go back to this caller").clicked() {
                 cx.ask(Request::Go(Navigation::Through(callers[..depth].to_vec(), caller.clone())));
             }
             ui.weak("›");
@@ -157,7 +170,7 @@ fn variant_tabs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
         };
         if ui
             .add(Button::new(text).frame_when_inactive(false))
-            .on_hover_text("In this behavior")
+            .help("Show the Problems panel, with this behavior's first")
             .clicked()
         {
             cx.ask(Request::Show(Pane::Problems));
@@ -187,7 +200,10 @@ fn variant_tab(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, variant: usize) {
         () if super::experiments::was_never_entered(cx, &at) => format!("{label} (never)"),
         () => label.clone(),
     };
-    let tab = widgets::tab(ui, ui.id().with(variant), &title, variant == chart.at.variant);
+    let key = commands::NEXT_VARIANT.key_text(ui.ctx());
+    let help = format!("Open this variant, or right-click for more. {key} opens the next.");
+    let tab =
+        widgets::tab(ui, ui.id().with(variant), &title, variant == chart.at.variant).help(help);
     widgets::name(&tab, &format!("Variant {label}"));
     if tab.clicked() || tab.secondary_clicked() {
         cx.ask(Request::Go(Navigation::Open(at)));

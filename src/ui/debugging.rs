@@ -22,7 +22,7 @@ use super::context::{Cx, Request};
 use super::panes::Pane;
 use super::run::{Control, Marks};
 use super::theme::Theme;
-use super::view;
+use super::{commands, view};
 use sentence::sentence;
 
 #[derive(Default)]
@@ -37,7 +37,23 @@ pub struct Debugging {
     pub to_force: Option<String>,
 }
 
-const NO_AGENT: &str = "Click an agent in the sandbox or in the Agents panel.";
+/// What a panel says while it has nothing to show: what it is for, and what to do about it.
+fn advice(cx: &Cx, about: &str, once_ready: &str) -> String {
+    let next = match (&cx.run.debugger, &cx.run.scenario) {
+        (Ok(_), _) => once_ready,
+        (Err(_), None) => "Add a scenario with + in the library to begin.",
+        (Err(_), Some(_)) => "The Sandbox panel says what keeps the scenario from starting.",
+    };
+    format!("{about} {next}")
+}
+
+pub fn no_agent(cx: &Cx, about: &str) -> String {
+    advice(cx, about, "Click an agent in the sandbox or in the Agents panel.")
+}
+
+fn not_begun(cx: &Cx, ui: &Ui, about: &str) -> String {
+    advice(cx, about, &format!("Press Run ({}) to begin.", commands::PLAY.key_text(ui.ctx())))
+}
 
 /// The one node, condition or connector that is selected in the open chart.
 pub fn selected_part(cx: &Cx) -> Option<Part> {

@@ -13,8 +13,9 @@ use sandtable_model::experiment::Experiment;
 use super::context::{Cx, Request};
 use super::files::FileRequest;
 use super::picker::Purpose;
+use super::problems;
 use super::view::Subject;
-use super::{problems, widgets};
+use super::widgets::{self, Help};
 pub use coverage::{heat, paint_coverage, was_never_entered};
 pub use laboratory::Laboratory;
 
@@ -36,13 +37,13 @@ enum Tab {
     Coverage,
 }
 
-const TABS: [(Tab, &str); 6] = [
-    (Tab::Summary, "Summary"),
-    (Tab::ByFactor, "By factor"),
-    (Tab::Histogram, "Histogram"),
-    (Tab::Difference, "Difference"),
-    (Tab::Runs, "Runs"),
-    (Tab::Coverage, "Coverage"),
+const TABS: [(Tab, &str, &str); 6] = [
+    (Tab::Summary, "Summary", "Each measure, for each combination"),
+    (Tab::ByFactor, "By factor", "How a measure changes with one factor"),
+    (Tab::Histogram, "Histogram", "How a measure is spread over the runs"),
+    (Tab::Difference, "Difference", "Two combinations compared"),
+    (Tab::Runs, "Runs", "Every run, to open and watch"),
+    (Tab::Coverage, "Coverage", "What the agents never did"),
 ];
 const EXPORTS: [(Export, &str); 3] = [
     (Export::Runs, "CSV with a row for each run…"),
@@ -68,7 +69,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some((name, path, experiment)) = cx.view.laboratory.turn_to_chosen(cx.session) else {
         return widgets::padded_hint(
             ui,
-            "An experiment runs a scenario many times, with some things varied, and measures what happens. Add one with the + beside Experiments in the library.",
+            "An experiment runs a scenario many times, with some things varied, and measures what happens. Add one with + beside Experiments in the library.",
         );
     };
     widgets::bar(ui, "experiment", |ui| controls(cx, ui, (name, path, experiment)));
@@ -92,10 +93,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     widgets::bar(ui, "views", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let chosen = &mut cx.view.laboratory.choices.tab;
-        for (tab, name) in TABS {
-            if ui.add(Button::selectable(*chosen == tab, name)).clicked() {
-                *chosen = tab;
-            }
+        for (tab, name, help) in TABS {
+            widgets::toggle(ui, name, help, *chosen == tab, || *chosen = tab);
         }
     });
     match cx.view.laboratory.choices.tab {
@@ -111,7 +110,13 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Experiment)) {
     let all: Vec<_> = cx.session.project().by_stem::<Experiment>().collect();
     let names: Vec<&str> = all.iter().map(|it| it.0).collect();
-    if let Some(index) = widgets::choose(ui, "Experiment to show", 130.0, name, &names) {
+    if let Some(index) = widgets::choose_with_help(
+        ui,
+        ["Experiment to show", "Choose an experiment to run or to read"],
+        130.0,
+        name,
+        &names,
+    ) {
         cx.ask(Request::Inspect(Subject::Experiment(all[index].1.to_owned())));
     }
     if widgets::icon_button(ui, egui_phosphor::regular::PENCIL_SIMPLE, "Edit the experiment")
@@ -121,7 +126,7 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
     }
     let laboratory = &mut cx.view.laboratory;
     if let Some((running, share, text)) = laboratory.progress() {
-        if ui.button("Cancel").on_hover_text("The runs that have been made are kept").clicked() {
+        if ui.button("Cancel").help("The runs that have been made are kept").clicked() {
             laboratory.cancel();
         }
         ui.add(ProgressBar::new(share).desired_width(110.0).desired_height(8.0));
@@ -136,13 +141,15 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
     });
     let start = Button::new(if can_resume { "Resume" } else { "Start" })
         .fill(cx.theme.good.gamma_multiply(0.35));
-    if ui.add(start).clicked() {
+    let help = if can_resume { "Makes the runs that are left" } else { "Makes all its runs" };
+    if ui.add(start).help(help).clicked() {
         laboratory.start(cx.session, can_resume);
     }
     let seed = ui.add(DragValue::new(&mut laboratory.first_seed).prefix("from seed ").speed(0.1));
-    widgets::name(&seed, "First seed");
+    widgets::name(&seed.help("Other seeds give other runs of the same experiment"), "First seed");
     let Some(results) = results else { return };
-    let export = widgets::menu(&ui.button("Export results"), EXPORTS.into_iter().map(|it| it.1));
+    let export = widgets::button(ui, "Export results", "Save them as a table or a web page");
+    let export = widgets::menu(&export, EXPORTS.into_iter().map(|it| it.1));
     cx.requests.extend(
         EXPORTS
             .iter()
@@ -151,11 +158,9 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
     );
     let has_troubles = results.rows.iter().any(|it| it.status != sandtable_lab::Status::Done);
     let tally = RichText::new(results.tally());
-    ui.label(if has_troubles { tally.color(cx.theme.warning) } else { tally.weak() })
-        .on_hover_text(format!(
-            "Of the project {}, with the fingerprint {}",
-            results.project, results.fingerprint
-        ));
+    ui.label(if has_troubles { tally.color(cx.theme.warning) } else { tally.weak() }).help(
+        format!("Of the project {}, with the fingerprint {}", results.project, results.fingerprint),
+    );
     if is_stale {
         ui.colored_label(cx.theme.warning, "Stale: the project has changed since these runs.");
     }

@@ -29,6 +29,7 @@ mod test;
 
 pub use behavior::descriptor_choices;
 use egui::{Button, Ui};
+use egui_phosphor::regular::{MAGNIFYING_GLASS, TRASH};
 pub use experiment::new_experiment;
 pub use population::LastCensus;
 use sandtable_model::{Document, Place, Project, counted};
@@ -37,8 +38,10 @@ pub use stand_ins::home as stand_ins_home;
 
 use super::context::{Cx, OpenChart, Request};
 use super::view::{Declared, Subject, only_connector, only_element};
-use super::widgets::{self, Field};
+use super::widgets::{self, Field, Help};
 use super::{catalog, commands, problems};
+
+const RENAMES: &str = "Its name. Changing it here changes every use too.";
 
 /// Makes the edit that applies a change to one thing.
 type Set<'s, T> = &'s dyn Fn(&dyn Fn(&mut T)) -> Edit;
@@ -121,7 +124,10 @@ pub fn showing(project: &Project, place: &Place) -> Option<Request> {
 
 fn in_chart(cx: &mut Cx, ui: &mut Ui) {
     let Some(chart) = cx.open_chart() else {
-        return widgets::hint(ui, "Select something to see and change its details.");
+        return widgets::hint(
+            ui,
+            "Click something in the library or on a chart to see and change it here.",
+        );
     };
     let selection = &cx.view.selection;
     if let Some(element) = only_element(selection).and_then(|id| chart.variant.element(id)) {
@@ -166,7 +172,8 @@ fn provided(cx: &mut Cx, ui: &mut Ui, name: &str) -> Option<()> {
 fn title(cx: &mut Cx, ui: &mut Ui, text: &str, symbol: Option<Symbol>) {
     let uses = |ui: &mut Ui| {
         symbol.filter(|_| {
-            widgets::icon_button(ui, egui_phosphor::regular::MAGNIFYING_GLASS, "Find uses")
+            widgets::bare_icon_button(ui, MAGNIFYING_GLASS, "Find uses")
+                .help("List every place that uses this")
                 .clicked()
         })
     };
@@ -181,12 +188,37 @@ fn title(cx: &mut Cx, ui: &mut Ui, text: &str, symbol: Option<Symbol>) {
 /// The field of a name. Changing it changes every use too.
 fn name_field(cx: &mut Cx, ui: &mut Ui, label: &str, name: &str, width: f32, symbol: Symbol) {
     Field::new(ui, label, name)
+        .help(RENAMES)
         .width(width)
         .show(cx, ui, |to| Edit::Rename { symbol, to: to.to_owned() });
 }
 
+/// The name of something that has a file of its own, and the button that deletes it.
+fn name_and_delete(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    (noun, name): (&str, &str),
+    rename: impl FnOnce(String) -> Edit,
+    deletion: Edit,
+) {
+    widgets::labelled(ui, "Name", RENAMES, |ui| {
+        Field::new(ui, &format!("Name of the {noun}"), name)
+            .width(ui.available_width() - lists::MENU_WIDTH)
+            .show(cx, ui, |to| rename(to.to_owned()));
+        if widgets::icon_button(ui, TRASH, &format!("Delete this {noun}")).clicked() {
+            cx.edit(deletion);
+        }
+    });
+}
+
+fn comment_field(cx: &mut Cx, ui: &mut Ui, comment: &str, make: impl FnOnce(&str) -> Edit) {
+    widgets::labelled(ui, "Comment", "A note for other authors, which Search can find", |ui| {
+        Field::new(ui, "Comment", comment).prose().show(cx, ui, make)
+    });
+}
+
 fn help_field(cx: &mut Cx, ui: &mut Ui, help: &str, make: impl FnOnce(String) -> Edit) {
-    widgets::labelled(ui, "Help", |ui| {
+    widgets::labelled(ui, "Help", "A note for other authors. It changes nothing in a run.", |ui| {
         Field::new(ui, "Help", help)
             .prose()
             .hint("What it is for")
@@ -217,7 +249,9 @@ fn number_field(cx: &mut Cx, ui: &mut Ui, label: &str, value: f64, make: impl Fn
 fn type_choice(cx: &Cx, ui: &mut Ui, label: &str, current: &str) -> Option<String> {
     let mut names: Vec<&str> = cx.symbols().type_names().collect();
     names.sort_by_key(|name| !name.starts_with(char::is_lowercase));
-    widgets::choose(ui, label, 84.0, current, &names).map(|index| names[index].to_owned())
+    let help = "The kind of value: bool is true or false, int a whole number, float any number";
+    widgets::choose_with_help(ui, [label, help], 84.0, current, &names)
+        .map(|index| names[index].to_owned())
 }
 
 /// The problems that a test picks out, each with its fixes.

@@ -1,14 +1,17 @@
 //! The library panel: the project's behaviors and scenarios in their folders, and all else that it declares.
 
 mod cases;
+mod filter;
 mod folders;
 
 pub use cases::new_case;
 use egui::{Response, Ui};
+use filter::Filter;
 use folders::{Folder, Listing};
+use sandtable_model::experiment::Experiment;
 use sandtable_model::{
-    Behavior, Catalog, Category, Descriptors, Globals, Map, Population, Roster, Scenario, StandIns,
-    counted,
+    Behavior, Catalog, Category, Descriptors, DocumentKind, Globals, Map, Population, Roster,
+    Scenario, StandIns, counted,
 };
 use sandtable_project::{ChartRef, Edit, Symbol};
 
@@ -20,17 +23,36 @@ use super::view::{Navigation, Subject};
 use super::widgets::{self, Row};
 use super::{catalog, commands, maps};
 
-const MOST_WITHOUT_FILTER: usize = 15;
+pub const EDIT_HELP: &str = "Edit it in the inspector";
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let project = cx.session.project();
-    let is_long = project.all::<Behavior>().count() > MOST_WITHOUT_FILTER;
-    let filter = if is_long {
-        widgets::filter(ui, &mut cx.view.library_filter, "Filter the behaviors")
-    } else {
-        String::new()
-    };
-    if widgets::heading_with_add(ui, "Behaviors", "New behavior").clicked() {
+    let filter = Filter(widgets::filter(ui, &mut cx.view.library_filter, "Filter the library"));
+    let top = ui.cursor().top();
+    for section in [
+        behaviors,
+        scenarios,
+        experiments,
+        cases::show,
+        populations,
+        map_rows,
+        descriptors,
+        variables,
+        rules,
+    ] {
+        section(cx, ui, &filter);
+    }
+    if ui.cursor().top() == top {
+        widgets::hint(ui, widgets::NO_MATCH);
+    }
+}
+
+fn behaviors(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
+    let all = cx.session.project().all::<Behavior>();
+    let shown: Vec<_> = all.filter(|(_, it)| filter.passes(&it.name)).collect();
+    let texts = ["Behaviors", "New behavior", "Charts of what agents do."];
+    let key = format!("Or press {}", commands::NEW_BEHAVIOR.key_text(ui.ctx()));
+    if filter.section(ui, texts, shown.is_empty()).is_some_and(|it| it.on_hover_text(key).clicked())
+    {
         cx.ask(dialogs::new_behavior(String::new()));
     }
     // The chart of a running agent changes too often for folders to follow it.
@@ -41,71 +63,85 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let listing = Listing {
         kind: "behaviors",
         current: open,
-        is_filtered: !filter.is_empty(),
+        is_filtered: filter.is_on(),
         item,
         on_folder: &behavior_folder,
     };
-    Folder::of(
-        project.all::<Behavior>().filter(|(_, it)| it.name.to_lowercase().contains(&filter)),
-        1,
-    )
-    .show(cx, ui, &listing);
+    Folder::of(shown.into_iter(), 1).show(cx, ui, &listing);
+}
 
-    scenarios(cx, ui);
-    experiments(cx, ui);
-    cases::show(cx, ui);
-    populations(cx, ui);
-    map_rows(cx, ui);
-
-    if widgets::heading_with_add(ui, "Descriptors", "New category").clicked() {
+fn descriptors(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
+    let is_wanted = |it: &Category| {
+        filter.passes(&it.name) || it.walk().iter().any(|(_, it)| filter.passes(&it.name))
+    };
+    let mut shown = Vec::new();
+    for (path, file) in cx.session.project().all::<Descriptors>() {
+        let wanted = file.categories.iter().enumerate().filter(|(_, it)| is_wanted(it));
+        shown.extend(wanted.map(|(index, it)| (Subject::Category(path.into(), index), it)));
+    }
+    let texts = ["Descriptors", "New category", "Kinds of agent, such as Calm or Nervous."];
+    if filter.asks_to_add(ui, texts, shown.is_empty()) {
         cx.ask(new_category(cx));
     }
-    for (path, descriptors) in project.all::<Descriptors>() {
-        descriptors
-            .categories
-            .iter()
-            .enumerate()
-            .for_each(|(index, it)| category(cx, ui, Subject::Category(path.into(), index), it));
-    }
+    shown.into_iter().for_each(|(subject, it)| category(cx, ui, subject, it));
+}
 
-    widgets::heading(ui, "Variables");
+/// A file of them also passes the filter by any name that it declares.
+fn variables(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
+    let project = cx.session.project();
     let mut files: Vec<String> =
         project.all::<Globals>().map(|(path, _)| path.to_owned()).collect();
     files.extend(files.is_empty().then(|| cx.session.home::<Globals>()));
+    let mut rows = Vec::new();
     for path in &files {
-        let number = project
-            .get::<Globals>(path)
-            .map_or(0, |globals| globals.constants.len() + globals.variables.len())
-            .to_string();
+        let globals = project.get::<Globals>(path);
+        let declared = || globals.iter().flat_map(|it| it.constants.iter().chain(&it.variables));
         let text = if files.len() == 1 {
             "Globals and constants"
         } else {
             path.trim_start_matches("behaviors/")
         };
-        inspectable(
-            cx,
-            ui,
-            Row { detail: &number, ..Row::new(text) },
-            Subject::Globals(path.clone()),
-        );
+        if filter.passes(text) || declared().any(|it| filter.passes(&it.name)) {
+            rows.push((text, declared().count().to_string(), Subject::Globals(path.clone())));
+        }
     }
+    fixed_section(cx, ui, "Variables", rows);
+}
 
+fn rules(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
+    let project = cx.session.project();
     let uses_sandbox = project.manifest().is_some_and(|it| it.world.is_some());
     let mut files: Vec<&str> = project.all::<StandIns>().map(|it| it.0).collect();
     let home = super::inspector::stand_ins_home(cx);
     let has_own =
         project.all::<Catalog>().any(|(_, it)| it.actions.len() + it.predicates.len() > 0);
     files.extend((files.is_empty() && (has_own || !uses_sandbox)).then_some(home.as_str()));
-    if uses_sandbox || !files.is_empty() {
-        widgets::heading(ui, "Rules");
-    }
+    let mut rows = Vec::new();
     for path in &files {
         let text = if files.len() == 1 { "Stand-ins" } else { path.trim_start_matches("assets/") };
-        inspectable(cx, ui, Row::new(text), Subject::StandIns((*path).to_owned()));
+        rows.push((text, String::new(), Subject::StandIns((*path).to_owned())));
     }
     if uses_sandbox || project.all::<Map>().next().is_some() {
-        inspectable(cx, ui, Row::new("The sandbox's numbers"), Subject::Numbers);
+        rows.push(("The sandbox's numbers", String::new(), Subject::Numbers));
     }
+    rows.retain(|it| filter.passes(it.0));
+    fixed_section(cx, ui, "Rules", rows);
+}
+
+/// A section that cannot be added to. Each row has a text, a detail and a subject.
+fn fixed_section(cx: &mut Cx, ui: &mut Ui, title: &str, rows: Vec<(&str, String, Subject)>) {
+    if !rows.is_empty() {
+        widgets::heading(ui, title);
+    }
+    for (text, detail, subject) in rows {
+        inspectable(cx, ui, Row { detail: &detail, help: EDIT_HELP, ..Row::new(text) }, subject);
+    }
+}
+
+/// The names and paths of the files of one kind that pass the filter.
+fn listed<'a, T: DocumentKind + 'a>(cx: &Cx<'a>, filter: &Filter) -> Vec<(&'a str, &'a str)> {
+    let all = cx.session.project().by_stem::<T>();
+    all.map(|(name, path, _)| (name, path)).filter(|it| filter.passes(it.0)).collect()
 }
 
 /// A row that shows something in the inspector.
@@ -119,14 +155,17 @@ pub fn inspectable(cx: &mut Cx, ui: &mut Ui, row: Row, subject: Subject) -> Resp
     response
 }
 
-fn scenarios(cx: &mut Cx, ui: &mut Ui) {
-    if widgets::heading_with_add(ui, "Scenarios", "New scenario").clicked() {
+fn scenarios(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
+    let shown = listed::<Scenario>(cx, filter);
+    let texts = ["Scenarios", "New scenario", "Casts of agents to try behaviors on."];
+    if filter.asks_to_add(ui, texts, shown.is_empty()) {
         cx.requests.extend((commands::NEW_SCENARIO.request)(cx));
     }
     let item = &|cx: &mut Cx, ui: &mut Ui, path: &str, name: &&str, depth| {
         let subject = Subject::Scenario(path.to_owned());
-        let row =
-            Row { depth, is_selected: cx.view.subject == subject, ..Row::new(name) }.show(ui, path);
+        let help = "Click to edit it. Double-click to make it the one that runs.";
+        let row = Row { depth, is_selected: cx.view.subject == subject, help, ..Row::new(name) }
+            .show(ui, path);
         cx.requests.extend(row.clicked().then_some(Request::Inspect(subject)));
         cx.requests
             .extend(row.double_clicked().then(|| Request::Run(Control::Scenario(path.to_owned()))));
@@ -134,53 +173,71 @@ fn scenarios(cx: &mut Cx, ui: &mut Ui) {
     let listing = Listing {
         kind: "scenarios",
         current: cx.run.scenario.as_deref(),
-        is_filtered: false,
+        is_filtered: filter.is_on(),
         item,
         on_folder: &|_, _, _| (),
     };
-    Folder::of(cx.session.project().by_stem::<Scenario>().map(|(name, path, _)| (path, name)), 2)
-        .show(cx, ui, &listing);
+    Folder::of(shown.into_iter().map(|(name, path)| (path, name)), 2).show(cx, ui, &listing);
 }
 
-fn experiments(cx: &mut Cx, ui: &mut Ui) {
-    if widgets::heading_with_add(ui, "Experiments", "New experiment").clicked() {
+fn experiments(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
+    let shown = listed::<Experiment>(cx, filter);
+    let texts = ["Experiments", "New experiment", "Many runs of a scenario, measured."];
+    if filter.asks_to_add(ui, texts, shown.is_empty()) {
         cx.ask(super::inspector::new_experiment(cx));
     }
-    for (name, path, _) in cx.session.project().by_stem::<sandtable_model::experiment::Experiment>()
-    {
-        let row = inspectable(cx, ui, Row::new(name), Subject::Experiment(path.to_owned()));
+    for (name, path) in shown {
+        let row = inspectable(
+            cx,
+            ui,
+            Row { help: EDIT_HELP, ..Row::new(name) },
+            Subject::Experiment(path.to_owned()),
+        );
         widgets::name(&row, &format!("Experiment {name}"));
     }
 }
 
-fn populations(cx: &mut Cx, ui: &mut Ui) {
-    if widgets::heading_with_add(ui, "Populations", "New population").clicked() {
+fn populations(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
+    let (shown, rosters) = (listed::<Population>(cx, filter), listed::<Roster>(cx, filter));
+    let texts = ["Populations", "New population", "Sorts of people to draw agents from."];
+    if filter.asks_to_add(ui, texts, shown.is_empty() && rosters.is_empty()) {
         let make = |name: &str| Edit::NewPopulation { name: name.to_owned() };
         cx.ask(Request::Dialog(Dialog::name("New population", "Such as militia", "", make)));
     }
-    for (name, path, _) in cx.session.project().by_stem::<Population>() {
-        let row = inspectable(cx, ui, Row::new(name), Subject::Population(path.to_owned()));
-        widgets::name(&row, &format!("Population {name}"));
-    }
-    for (name, path, _) in cx.session.project().by_stem::<Roster>() {
+    for (name, path) in shown {
         let row = inspectable(
             cx,
             ui,
-            Row { detail: "roster", ..Row::new(name) },
+            Row { help: EDIT_HELP, ..Row::new(name) },
+            Subject::Population(path.to_owned()),
+        );
+        widgets::name(&row, &format!("Population {name}"));
+    }
+    for (name, path) in rosters {
+        let row = inspectable(
+            cx,
+            ui,
+            Row { detail: "roster", help: EDIT_HELP, ..Row::new(name) },
             Subject::Roster(path.to_owned()),
         );
         widgets::name(&row, &format!("Roster {name}"));
     }
 }
 
-fn map_rows(cx: &mut Cx, ui: &mut Ui) {
-    if widgets::heading_with_add(ui, "Maps", "New map").clicked() {
+fn map_rows(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
+    let shown = listed::<Map>(cx, filter);
+    let texts = ["Maps", "New map", "Places for scenarios to play in."];
+    if filter.asks_to_add(ui, texts, shown.is_empty()) {
         cx.ask(maps::new_map());
     }
     let open = maps::current(cx).filter(|_| cx.view.subject == Subject::Map);
-    for (name, path, _) in cx.session.project().by_stem::<Map>() {
-        let row = Row { is_selected: open.is_some_and(|it| it.1 == path), ..Row::new(name) }
-            .show(ui, path);
+    for (name, path) in shown {
+        let row = Row {
+            is_selected: open.is_some_and(|it| it.1 == path),
+            help: "Draw on it in the Map panel",
+            ..Row::new(name)
+        }
+        .show(ui, path);
         widgets::name(&row, &format!("Map {name}"));
         cx.requests.extend(row.clicked().then(|| Request::EditMap(path.to_owned(), Vec::new())));
     }
@@ -217,9 +274,11 @@ fn behavior(cx: &mut Cx, ui: &mut Ui, file: &str, behavior: &Behavior, depth: us
     };
     let detail = if cx.session.is_file_dirty(file) { format!("{variants} •") } else { variants };
     let badge = worst.map(|is_error| cx.theme.severity(is_error));
+    let help = "Click to open it, or right-click for more. Drag it onto a chart to call it.";
     let row = Row {
         detail: &detail,
         badge,
+        help,
         depth,
         is_selected,
         is_draggable: true,
@@ -259,12 +318,12 @@ fn behavior(cx: &mut Cx, ui: &mut Ui, file: &str, behavior: &Behavior, depth: us
 }
 
 fn category(cx: &mut Cx, ui: &mut Ui, subject: Subject, category: &Category) {
-    inspectable(cx, ui, Row::new(&category.name), subject.clone());
+    inspectable(cx, ui, Row { help: EDIT_HELP, ..Row::new(&category.name) }, subject.clone());
     for (depth, descriptor) in category.walk() {
         inspectable(
             cx,
             ui,
-            Row { depth, detail: &descriptor.rule, ..Row::new(&descriptor.name) },
+            Row { depth, detail: &descriptor.rule, help: EDIT_HELP, ..Row::new(&descriptor.name) },
             subject.clone(),
         );
     }

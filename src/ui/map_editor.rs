@@ -18,10 +18,11 @@ use tools::Tool;
 use super::context::{Cx, Request};
 use super::easel::Camera;
 use super::files::FileRequest;
+use super::maps;
 use super::picker::Purpose;
 use super::run::Control;
 use super::view::Subject;
-use super::{maps, widgets};
+use super::widgets::{self, Help};
 use crate::picture;
 
 #[derive(Default)]
@@ -122,32 +123,43 @@ impl MapEditor {
         maps::chooser(cx, ui, sheet.name);
         let options = &mut self.options;
         match self.tool {
-            Tool::Room | Tool::Wall | Tool::LowWall => {
-                widgets::pick(ui, "Material to build with", &mut options.material)
-            }
-            Tool::Ground => widgets::pick(ui, "Ground to paint", &mut options.surface),
+            Tool::Room | Tool::Wall | Tool::LowWall => widgets::pick(
+                ui,
+                "Material to build with",
+                "What the new walls are made of",
+                &mut options.material,
+            ),
+            Tool::Ground => widgets::pick(
+                ui,
+                "Ground to paint",
+                "What to cover the ground with",
+                &mut options.surface,
+            ),
             Tool::Elevation => {
                 ui.weak("Brush");
                 widgets::name(
                     &ui.add(
                         egui::Slider::new(&mut options.brush_m, 3.0..=60.0).suffix(" m").integer(),
-                    ),
+                    )
+                    .help("How far round the pointer the ground moves"),
                     "Radius of the brush",
                 );
             }
             _ => {}
         }
-        for (label, purpose) in
-            [("Trace a picture…", Purpose::Picture), ("Load heights…", Purpose::Heights)]
-        {
+        for (label, purpose, help) in [
+            ("Trace a picture…", Purpose::Picture, "Lays a floor plan under the map, to draw over"),
+            ("Load heights…", Purpose::Heights, "Shapes the ground from a picture: white is high"),
+        ] {
             cx.requests.extend(
-                ui.button(label).clicked().then_some(Request::File(FileRequest::Pick(purpose))),
+                widgets::button(ui, label, help)
+                    .clicked()
+                    .then_some(Request::File(FileRequest::Pick(purpose))),
             );
         }
         if let Some(path) = sheet.scenario_path.filter(|it| Some(*it) != cx.run.scenario.as_deref())
         {
-            let button =
-                ui.button("Run on this map").on_hover_text("Choose its scenario as the one to run");
+            let button = ui.button("Run on this map").help("Choose its scenario as the one to run");
             cx.requests
                 .extend(button.clicked().then(|| Request::Run(Control::Scenario(path.to_owned()))));
         }
@@ -161,6 +173,7 @@ impl MapEditor {
                 let row = widgets::Row {
                     icon,
                     is_selected: tool == self.tool,
+                    help: tool.hint(),
                     ..widgets::Row::new(tool.name())
                 }
                 .show(ui, tool.name());

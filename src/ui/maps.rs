@@ -29,8 +29,13 @@ pub fn for_the_planner<'a>(cx: &Cx<'a>) -> Option<(&'a str, &'a str, &'a Map)> {
 pub fn chooser(cx: &mut Cx, ui: &mut Ui, name: &str) {
     let (names, paths): (Vec<&str>, Vec<&str>) =
         cx.session.project().by_stem::<Map>().map(|it| (it.0, it.1)).unzip();
-    if let Some(index) = widgets::choose(ui, "Map to show", 124.0, &format!("Map: {name}"), &names)
-    {
+    if let Some(index) = widgets::choose_with_help(
+        ui,
+        ["Map to show", "Choose which map to work on"],
+        124.0,
+        &format!("Map: {name}"),
+        &names,
+    ) {
         cx.view.map = Some(paths[index].to_owned());
     }
 }
@@ -41,9 +46,12 @@ pub fn new_map() -> Request {
 }
 
 pub fn offer_a_new_one(cx: &mut Cx, ui: &mut Ui) {
-    widgets::padded_hint(ui, "This project has no map yet.");
-    ui.horizontal(|ui| {
-        ui.add_space(12.0);
-        cx.requests.extend(ui.button("New map…").clicked().then(new_map));
+    widgets::padded(ui, |ui| {
+        widgets::hint(
+            ui,
+            "This project has no map yet. Add one to draw rooms, place agents and plan routes.",
+        );
+        let button = widgets::button(ui, "New map…", "Makes a map to draw on");
+        cx.requests.extend(button.clicked().then(new_map));
     });
 }

@@ -15,7 +15,8 @@ use sandtable_sandbox::{Numbers, Site, location_of, position_of};
 
 use super::context::{Cx, Request};
 use super::easel::{Camera, Easel};
-use super::{maps, widgets};
+use super::maps;
+use super::widgets::{self, Help};
 use crate::picture::{self, Ink};
 use crate::planning::{self, coordinates};
 
@@ -79,7 +80,7 @@ impl Planner {
             };
         }
         let reason = |problems: Vec<sandtable_model::Problem>| {
-            format!("This map cannot be used: {}.", problems[0].cause)
+            format!("This map cannot be used: {}. Mend it in the Map panel.", problems[0].cause)
         };
         (self.made_for, self.site) = (made_for, Some(site.map_err(reason)));
     }
@@ -112,11 +113,15 @@ impl Planner {
                 ui.add(slider.clamping(egui::SliderClamping::Edits))
             });
             widgets::name(&slider, &format!("Weight of {}", label.to_lowercase()));
-            if slider.on_hover_text(help).changed() {
+            if slider.help(help).changed() {
                 *weight = Some(value).filter(|it| *it != 1.0);
             }
         }
-        if ui.button("Add a threat").on_hover_text("Or right-click the map").clicked() {
+        if ui
+            .button("Add a threat")
+            .help("Adds a watcher for the route to hide from. Or right-click the map.")
+            .clicked()
+        {
             let [from, to] = [question.from.at, question.to.at].map(DVec2::from);
             let aside = (to - from).perp() * (0.25 + 0.05 * question.threats.len() as f64);
             let place = position_of(to_the_centimetre(from.midpoint(to) + aside).into());
@@ -130,11 +135,12 @@ impl Planner {
             !self.hides_cells,
             || self.hides_cells ^= true,
         );
-        let more = widgets::icon_button(
+        let more = widgets::bare_icon_button(
             ui,
             egui_phosphor::regular::DOTS_THREE_VERTICAL,
             "More for the planner",
-        );
+        )
+        .help("Keep or copy this start, goal and threats");
         egui::Popup::menu(&more).show(|ui| {
             if ui.button("Keep this question with the map").clicked() {
                 let map = Box::new(Map { example: Some(question.clone()), ..map.clone() });
@@ -237,9 +243,10 @@ impl Planner {
                 format!("{name}, on floor {}", point.floor)
             };
             easel.pin(easel.at(point.at), &caption, ink);
-            response
-                .on_hover_cursor(egui::CursorIcon::Grab)
-                .on_hover_text(coordinates(position_of(*point)));
+            response.on_hover_cursor(egui::CursorIcon::Grab).help(format!(
+                "At {}. Drag it, or use the arrow keys.",
+                coordinates(position_of(*point))
+            ));
         }
         if let Some(nth) = removed {
             threats.remove(nth - 2);

@@ -10,7 +10,10 @@ use super::widgets::{self, Row};
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let mut problems: Vec<&Problem> = cx.problems().iter().collect();
     if problems.is_empty() {
-        return widgets::hint(ui, "No problems. The project is checked as you type.");
+        return widgets::hint(
+            ui,
+            "No problems. Any that come up as you type are listed here: click one to go there.",
+        );
     }
     let open = cx.open_chart().map(|chart| chart.path);
     problems.sort_by_key(|problem| (Some(problem.place.file.as_str()) != open, problem.severity));
@@ -28,16 +31,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             let found = cx.preview.locate(&problem.place);
             let (text, icon) =
                 (widgets::sentence(&problem.cause), Some(cx.theme.severity(problem.is_error())));
-            let row = Row { icon, detail: &found.title, ..Row::new(&text) }.show(ui, index);
-            if row
-                .on_hover_ui(|ui| {
-                    widgets::hint(
-                        ui,
-                        &format!("In {}. {}", found.title, widgets::sentence(&problem.remedy)),
-                    )
-                })
-                .clicked()
-            {
+            let help = format!("In {}. {}", found.title, widgets::sentence(&problem.remedy));
+            let row = Row { icon, detail: &found.title, help: &help, ..Row::new(&text) };
+            if row.show(ui, index).clicked() {
                 cx.ask(Request::Reveal(found));
             }
         });
@@ -48,7 +44,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 pub fn fix_buttons(cx: &mut Cx, ui: &mut Ui, problem: &Problem, most: usize) {
     if std::ptr::eq(cx.session, cx.preview) {
         for fix in cx.session.fixes(problem).into_iter().take(most) {
-            if ui.button(RichText::new(widgets::sentence(&fix.label)).size(12.0)).clicked() {
+            let help = "Makes this change for you. Undo takes it back.";
+            if widgets::button(ui, &widgets::sentence(&fix.label), help).clicked() {
                 cx.edit(fix.edit);
             }
         }

@@ -5,7 +5,8 @@ use sandtable_model::counted;
 use sandtable_project::{Found, Symbol};
 
 use super::context::{Cx, Request};
-use super::widgets::{self, Row};
+use super::widgets::{self, Help, Row};
+use super::{commands, theme};
 
 const MOST_SHOWN: usize = 500;
 
@@ -30,9 +31,11 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         let field = ui.add(
             TextEdit::singleline(&mut search.query)
                 .hint_text("Search the project")
-                .margin(5)
+                .margin(theme::FIELD_MARGIN)
                 .desired_width(280.0),
         );
+        let key = commands::SEARCH.key_text(ui.ctx());
+        let field = field.help(widgets::with_key("Finds text anywhere in the project", &key));
         widgets::name(&field, "Search the project");
         if std::mem::take(&mut search.wants_focus) {
             field.request_focus();
@@ -50,14 +53,18 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             });
         ui.weak(match (&search.uses_of, search.query.trim()) {
             (Some(_), _) => counted(results.len(), "use"),
-            (None, "") => "Names, expressions, comments and notes".to_owned(),
+            (None, "") => "Type part of a name, an expression or a note.".to_owned(),
+            (None, _) if results.is_empty() => "Nothing matches. Try fewer letters.".to_owned(),
             (None, _) => counted(results.len(), "result"),
         });
     });
     for (index, found) in
         search.results.iter().flat_map(|(_, results)| results).take(MOST_SHOWN).enumerate()
     {
-        if (Row { detail: &found.title, ..Row::new(&found.text) }).show(ui, index).clicked() {
+        if (Row { detail: &found.title, help: "Go there", ..Row::new(&found.text) })
+            .show(ui, index)
+            .clicked()
+        {
             cx.requests.push(Request::Reveal(found.clone()));
         }
     }

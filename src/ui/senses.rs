@@ -7,21 +7,20 @@ use sandtable_sandbox::{Body, Planar, Sandbox};
 
 use super::context::Cx;
 use super::sandbox::sound_word;
-use super::widgets;
+use super::{debugging, widgets};
 
 const MOST_OTHERS: usize = 20;
+const NO_MAP: &str = "Agents see and hear only on a map. To see what a predicate answers, add a watch under Variables.";
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let world = cx.run.rehearsal().map(|it| &it.world);
     let Some((world, me)) = world.and_then(|world| Some((world, world.body(cx.run.selected?)?)))
     else {
         let text = match world.is_some_and(|it| !it.has_map()) {
-            true => {
-                "Agents see and hear only on a map. To see what a predicate answers, add a watch under Variables."
-            }
-            false => "Click an agent in the sandbox to see what it senses.",
+            true => NO_MAP.to_owned(),
+            false => debugging::no_agent(cx, "What an agent sees and hears is listed here."),
         };
-        return widgets::hint(ui, text);
+        return widgets::hint(ui, &text);
     };
     ui.heading(&me.name);
     let states = [(world.is_stunned(me), "stunned"), (world.is_deaf(me), "deafened")];
@@ -87,7 +86,7 @@ fn sight(cx: &Cx, ui: &mut Ui, world: &Sandbox, me: &Body) {
     others.truncate(MOST_OTHERS);
     others.sort_by_key(|it| it.0);
     if others.is_empty() {
-        widgets::hint(ui, "There is nobody else.");
+        widgets::hint(ui, "There is nobody else. Place more agents in the Map panel.");
     }
     for (index, other) in others {
         let last = me
@@ -111,7 +110,10 @@ fn sight(cx: &Cx, ui: &mut Ui, world: &Sandbox, me: &Body) {
 
 fn hearing(cx: &Cx, ui: &mut Ui, world: &Sandbox, me: &Body) {
     if me.memory.heard.is_empty() && me.memory.missed.is_empty() {
-        widgets::hint(ui, "Nobody but its own side has made a sound within earshot.");
+        widgets::hint(
+            ui,
+            "Nobody but its own side has made a sound within earshot. Right-click the sandbox to make one.",
+        );
     }
     for sound in Sound::ALL {
         let (subject, heard) = (widgets::sentence(&sound_word(*sound)), me.memory.heard.get(sound));

@@ -12,7 +12,7 @@ use super::commands;
 use super::context::{Cx, Request};
 use super::run::Control;
 use super::view::Subject;
-use super::widgets::{self, Row};
+use super::widgets::{self, Help, Row};
 use crate::testing::{self, Listed};
 
 #[derive(Default)]
@@ -75,12 +75,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 ui,
                 Button::new(format!("Run {}", counted(shown.len(), "test"))),
             );
-        } else if ui.button("Stop the tests").clicked() {
+        } else if ui.button("Stop the tests").help("Leaves the rest of them unrun").clicked() {
             cx.view.tests.runner.stop();
         }
-        widgets::kept_together(ui, 170.0, |ui| {
-            widgets::filter(ui, &mut cx.view.tests.filter, "Filter the tests")
-        });
+        widgets::bar_filter(ui, &mut cx.view.tests.filter, "Filter the tests");
         let reports = || shown.iter().filter_map(|(_, report)| report.as_ref());
         let passed = reports().filter(|it| it.has_passed()).count();
         if let Some(share) = cx.view.tests.runner.progress() {
@@ -91,7 +89,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         }
     });
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        egui::Frame::NONE.inner_margin(super::theme::PADDING).show(ui, |ui| {
+        widgets::padded(ui, |ui| {
+            if shown.is_empty() {
+                widgets::hint(ui, widgets::NO_MATCH);
+            }
             for (listed, report) in &shown {
                 row(cx, ui, listed, &listed.title());
                 let failure = report
@@ -112,7 +113,13 @@ pub fn row(cx: &mut Cx, ui: &mut Ui, listed: &Listed, text: &str) {
     let detail = report.as_ref().map(|it| it.summary(cx)).unwrap_or_default();
     let icon = Some(report.as_ref().map_or((CIRCLE_DASHED, cx.theme.weak_text), |it| it.icon(cx)));
     let subject = Subject::Test(listed.path.to_owned(), listed.index);
-    super::library::inspectable(cx, ui, Row { icon, detail: &detail, ..Row::new(text) }, subject);
+    let help = "Edit or run it in the inspector";
+    super::library::inspectable(
+        cx,
+        ui,
+        Row { icon, detail: &detail, help, ..Row::new(text) },
+        subject,
+    );
 }
 
 /// One run of a test. A click opens it in the sandbox.
@@ -128,7 +135,7 @@ pub fn seed_row(
     let icon = Some((egui_phosphor::regular::PLAY, cx.theme.accent));
     let row = Row { icon, depth, ..Row::new(&text) }.show(ui, (listed.path, listed.index, seed));
     widgets::name(&row, &format!("Open seed {seed} of {}", listed.test.name));
-    if row.on_hover_text("Open this run in the sandbox").clicked() {
+    if row.help("Open this run in the sandbox").clicked() {
         cx.ask(open(listed, seed));
         cx.requests
             .extend(miss.and_then(|it| it.agent).map(|it| Request::Run(Control::Select(it))));

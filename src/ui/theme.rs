@@ -1,11 +1,25 @@
 //! Every colour and measure of the window, named for what it means. A map's are in `picture::Ink`.
 
-use egui::{Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, Ui, Visuals, vec2};
+use egui::{
+    Color32, CornerRadius, FontFamily, FontId, Margin, Stroke, TextStyle, Ui, Visuals, vec2,
+};
 
 pub const ROW_HEIGHT: f32 = 26.0;
 pub const BAR_HEIGHT: f32 = 32.0;
 pub const PADDING: i8 = 8;
 pub const RADIUS: u8 = 5;
+/// Of a button, a field or a drop-down list.
+pub const CONTROL_HEIGHT: f32 = 22.0;
+/// Round the text of a field.
+pub const FIELD_MARGIN: Margin = Margin::symmetric(6, 3);
+
+// The type scale. Only the text on a chart has other sizes, as it grows with the zoom.
+const SMALL_SIZE: f32 = 11.5;
+const BODY_SIZE: f32 = 13.0;
+const TITLE_SIZE: f32 = 14.0;
+/// It looks as large as the body.
+const CODE_SIZE: f32 = 12.5;
+const ICON_SIZE: f32 = 15.0;
 
 pub struct Theme {
     pub panel: Color32,
@@ -140,6 +154,8 @@ impl Theme {
                 (Stroke::new(1.0, border), Stroke::new(1.0, self.text));
             state.corner_radius = CornerRadius::same(RADIUS);
         }
+        // An empty tick box and a slider's rail have no text to be seen by.
+        widgets.inactive.bg_fill = self.control_hovered;
         visuals
     }
 }
@@ -149,22 +165,43 @@ pub fn install(ctx: &egui::Context) {
     ctx.set_visuals_of(egui::Theme::Light, LIGHT.visuals(Visuals::light()));
     ctx.all_styles_mut(|style| {
         style.text_styles = [
-            (TextStyle::Small, FontId::proportional(11.5)),
-            (TextStyle::Body, FontId::proportional(13.0)),
-            (TextStyle::Button, FontId::proportional(13.0)),
-            (TextStyle::Heading, FontId::new(14.0, bold())),
-            (TextStyle::Monospace, FontId::monospace(12.5)),
+            (TextStyle::Small, small_font()),
+            (TextStyle::Body, body_font()),
+            (TextStyle::Button, body_font()),
+            (TextStyle::Heading, FontId::new(TITLE_SIZE, bold())),
+            (TextStyle::Monospace, FontId::monospace(CODE_SIZE)),
         ]
         .into();
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
-        style.spacing.interact_size = vec2(24.0, 22.0);
+        style.spacing.interact_size = vec2(24.0, CONTROL_HEIGHT);
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.4;
     });
     ctx.options_mut(|options| options.input_options.scroll_zoom_speed = 1.0 / 400.0);
     // Scaling is among our own commands, so that it stands in the menu and the palette too.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
+}
+
+pub fn small_font() -> FontId {
+    FontId::proportional(SMALL_SIZE)
+}
+
+pub fn body_font() -> FontId {
+    FontId::proportional(BODY_SIZE)
+}
+
+pub fn strong_font() -> FontId {
+    FontId::new(BODY_SIZE, bold())
+}
+
+/// For the heading of a section.
+pub fn heading_font() -> FontId {
+    FontId::new(SMALL_SIZE, bold())
+}
+
+pub fn icon_font() -> FontId {
+    FontId::new(ICON_SIZE, icons())
 }
 
 pub fn bold() -> FontFamily {

@@ -5,17 +5,20 @@ use sandtable_project::{ChartRef, Edit};
 
 use super::context::{Cx, Request};
 use super::view::Navigation;
-use super::widgets;
+use super::widgets::{self, Help};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some(chart) = cx.open_chart() else {
-        return widgets::hint(ui, "Open a behavior to see which agents get which variant.");
+        return widgets::hint(
+            ui,
+            "Open a behavior in the library to see which agents get which variant.",
+        );
     };
     let table = cx.session.variant_table(&chart.at.behavior);
     if table.categories.is_empty() {
         return widgets::hint(
             ui,
-            "Every agent gets the same chart. Add a variant to tell agents apart by their descriptors.",
+            "Every agent gets the same chart. To tell agents apart by their descriptors, click + variant under the chart.",
         );
     }
     Grid::new("variant table").striped(true).min_col_width(110.0).show(ui, |ui| {
@@ -28,7 +31,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 ui.label(descriptor);
             }
             if let Some(variant) = row.variant {
-                let link = ui.link(chart.behavior.variants[variant].label());
+                let link =
+                    ui.link(chart.behavior.variants[variant].label()).help("Open this variant");
                 cx.requests.extend(link.clicked().then(|| {
                     Request::Go(Navigation::Open(ChartRef { variant, ..chart.at.clone() }))
                 }));
@@ -37,7 +41,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 ui.horizontal(|ui| {
                     ui.label(widgets::icon(glyph).color(colour));
                     ui.label(RichText::new("None: a call fails").color(colour));
-                    if ui.button(format!("Add one for {}", row.descriptors.join(", "))).clicked() {
+                    let text = format!("Add one for {}", row.descriptors.join(", "));
+                    if widgets::button(ui, &text, "Makes a new chart for these agents").clicked() {
                         let when = table
                             .categories
                             .iter()

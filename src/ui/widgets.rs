@@ -3,27 +3,32 @@
 mod assistance;
 mod bar;
 mod chooser;
+mod drop_down;
 mod field;
+mod help;
+mod line;
 mod notice;
+mod row;
+mod section;
 
-use std::hash::Hash;
-
-pub use bar::{bar, kept_together, pick, toggle};
+pub use bar::{bar, bar_filter, kept_together, pick, toggle};
 pub use chooser::{Chooser, Item, ranked};
+pub use drop_down::{choose, choose_apart, choose_with_help};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Button, Color32, ComboBox, FontId, Id, Layout, Rect, Response, RichText, Sense, Stroke,
-    StrokeKind, TextStyle, Ui, WidgetInfo, WidgetType, pos2, vec2,
+    Button, Color32, FontId, Id, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui,
+    WidgetInfo, WidgetType, vec2,
 };
 pub use field::{Draft, Field, place_cursor};
+pub use help::{Help, with_key};
+pub use line::{aside, labelled, line};
 pub use notice::Notice;
+pub use row::Row;
+pub use section::{
+    NO_MATCH, heading, heading_with, heading_with_add, hint, indented, padded, padded_hint,
+};
 
-use super::theme::{self, RADIUS, ROW_HEIGHT, Theme};
-
-/// The width of the labels in a form.
-const LABEL_WIDTH: f32 = 88.0;
-/// Also the step of indentation, so that what is in a folder stands under its name.
-const ICON_WIDTH: f32 = 20.0;
+use super::theme::{self, RADIUS, Theme};
 
 /// Gives a control that shows no name of its own one for screen readers.
 pub fn name(response: &Response, name: &str) {
@@ -49,20 +54,14 @@ pub fn focus_point(ui: &Ui, id: Id, label: &str) -> Response {
 
 /// A field that narrows a list. Gives what an entry must hold, in lower case.
 pub fn filter(ui: &mut Ui, text: &mut String, label: &str) -> String {
-    name(
-        &ui.add(
-            egui::TextEdit::singleline(text)
-                .hint_text("Filter")
-                .margin(5)
-                .desired_width(f32::INFINITY),
-        ),
-        label,
-    );
+    let field = egui::TextEdit::singleline(text).hint_text("Filter").margin(theme::FIELD_MARGIN);
+    let field = ui.add(field.desired_width(f32::INFINITY));
+    name(&field.help("Type part of a word to list only what has it"), label);
     text.trim().to_lowercase()
 }
 
 pub fn icon(glyph: &str) -> RichText {
-    RichText::new(glyph).font(FontId::new(15.0, theme::icons()))
+    RichText::new(glyph).font(theme::icon_font())
 }
 
 pub fn bare_icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
@@ -74,35 +73,12 @@ pub fn bare_icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
 }
 
 pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
-    bare_icon_button(ui, glyph, label).on_hover_text(label)
+    bare_icon_button(ui, glyph, label).help(label)
 }
 
-pub fn heading(ui: &mut Ui, title: &str) {
-    heading_with(ui, title, |_| ());
-}
-
-/// A section's heading, with a button that adds to the section.
-pub fn heading_with_add(ui: &mut Ui, title: &str, add: &str) -> Response {
-    heading_with(ui, title, |ui| icon_button(ui, egui_phosphor::regular::PLUS, add))
-}
-
-pub fn heading_with<T>(ui: &mut Ui, title: &str, on_the_right: impl FnOnce(&mut Ui) -> T) -> T {
-    ui.add_space(6.0);
-    let text = RichText::new(title.to_uppercase())
-        .font(FontId::new(11.0, theme::bold()))
-        .extra_letter_spacing(0.4)
-        .weak();
-    egui::Sides::new().height(22.0).show(ui, |ui| ui.label(text), on_the_right).1
-}
-
-/// What an empty panel or section says.
-pub fn hint(ui: &mut Ui, text: &str) {
-    ui.add(egui::Label::new(RichText::new(text).weak()).wrap());
-}
-
-/// What a panel says that has no list to give it a margin.
-pub fn padded_hint(ui: &mut Ui, text: &str) {
-    egui::Frame::NONE.inner_margin(12).show(ui, |ui| hint(ui, text));
+/// A button with words on it.
+pub fn button(ui: &mut Ui, text: &str, help: &str) -> Response {
+    ui.button(text).help(help)
 }
 
 /// Keeps the arrow keys for something that has the focus, and gives the step that they ask for, with north up.
@@ -118,72 +94,12 @@ pub fn arrow_keys(ui: &Ui, response: &Response) -> glam::DVec2 {
     )
 }
 
-/// A line of a form: its label, then its control.
-pub fn labelled<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
-    let row = ui.horizontal_top(|ui| {
-        ui.allocate_ui_with_layout(
-            vec2(LABEL_WIDTH, 22.0),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.set_min_width(LABEL_WIDTH);
-                ui.add(egui::Label::new(RichText::new(label).weak()).truncate());
-            },
-        );
-        control(ui)
-    });
-    row.inner
-}
-
-/// A word between the controls of a form's line.
-pub fn aside(ui: &mut Ui, text: &str) {
-    ui.horizontal(|ui| ui.weak(text));
-}
-
-/// A drop-down list. Gives the position of the option that was just chosen.
-pub fn choose(
-    ui: &mut Ui,
-    label: &str,
-    width: f32,
-    current: &str,
-    options: &[impl AsRef<str>],
-) -> Option<usize> {
-    choose_apart(ui, 0, label, width, current, options)
-}
-
-/// The same for one of several in a row, whose labels may be alike.
-pub fn choose_apart(
-    ui: &mut Ui,
-    nth: usize,
-    label: &str,
-    width: f32,
-    current: &str,
-    options: &[impl AsRef<str>],
-) -> Option<usize> {
-    let combo = ComboBox::from_id_salt((role_of(label), nth))
-        .selected_text(current)
-        .width(width)
-        .height(ui.ctx().content_rect().height() * 0.6)
-        .truncate();
-    let shown = ui.allocate_ui(vec2(width, 22.0), |ui| {
-        combo.show_ui(ui, |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            let clicks = options
-                .iter()
-                .map(AsRef::as_ref)
-                .map(|option| ui.selectable_label(option.trim() == current, option).clicked());
-            clicks.collect::<Vec<_>>().into_iter().position(|is_clicked| is_clicked)
-        })
-    });
-    name(&shown.inner.response, label);
-    shown.inner.inner.flatten()
-}
-
 /// A button's menu of names. Gives the one that was just chosen.
 pub fn menu<'n>(button: &Response, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     let mut names = names.peekable();
     let list = |ui: &mut Ui| {
         if names.peek().is_none() {
-            ui.weak("There is nothing more to add.");
+            ui.weak("There is nothing to choose from.");
         }
         names.filter(|name| ui.button(*name).clicked()).last()
     };
@@ -205,100 +121,11 @@ pub fn clipped(
     ui.painter().layout_job(job)
 }
 
-/// A line of a list.
-pub struct Row<'a> {
-    pub text: &'a str,
-    /// Dimmed, on the right. It gives way to the text.
-    pub detail: &'a str,
-    pub icon: Option<(&'a str, Color32)>,
-    /// Follows the text, and so leaves the texts of a list in line.
-    pub badge: Option<(&'a str, Color32)>,
-    pub depth: usize,
-    pub is_selected: bool,
-    pub is_draggable: bool,
-}
-
-impl<'a> Row<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            detail: "",
-            icon: None,
-            badge: None,
-            depth: 0,
-            is_selected: false,
-            is_draggable: false,
-        }
-    }
-
-    pub fn show(self, ui: &mut Ui, salt: impl Hash + std::fmt::Debug) -> Response {
-        let theme = Theme::of(ui);
-        let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-        ui.spacing_mut().item_spacing.y = spacing;
-        let sense = if self.is_draggable { Sense::click_and_drag() } else { Sense::click() };
-        let response = ui.interact(rect, ui.id().with(salt), sense);
-        response.widget_info(|| {
-            WidgetInfo::selected(WidgetType::SelectableLabel, true, self.is_selected, self.text)
-        });
-        if response.gained_focus() {
-            response.scroll_to_me(None);
-        }
-        if !ui.is_rect_visible(rect) {
-            return response;
-        }
-        if self.is_selected || response.hovered() {
-            ui.painter().rect_filled(
-                rect,
-                RADIUS,
-                if self.is_selected { theme.selected } else { theme.control },
-            );
-        }
-        focus_ring(ui, &response, rect);
-        let mut left = rect.left() + 8.0 + ICON_WIDTH * self.depth as f32;
-        let mut right = rect.right() - 8.0;
-        let paint_icon = |left: f32, (glyph, colour): (&str, Color32)| {
-            ui.painter().text(
-                pos2(left, rect.center().y),
-                egui::Align2::LEFT_CENTER,
-                glyph,
-                FontId::new(14.0, theme::icons()),
-                colour,
-            );
-        };
-        if let Some(icon) = self.icon {
-            paint_icon(left, icon);
-            left += ICON_WIDTH;
-        }
-        if let Some(badge) = self.badge {
-            right -= ICON_WIDTH;
-            paint_icon(right + 6.0, badge);
-        }
-        let room = right - left;
-        let text = clipped(ui, self.text, TextStyle::Body.resolve(ui.style()), theme.text, room);
-        let room = room - text.size().x - 10.0;
-        let is_cut = text.elided;
-        ui.painter().galley(pos2(left, rect.center().y - text.size().y / 2.0), text, theme.text);
-        let detail =
-            clipped(ui, self.detail, TextStyle::Small.resolve(ui.style()), theme.weak_text, room);
-        if !detail.elided || room > 90.0 {
-            ui.painter().galley(
-                pos2(right - detail.size().x, rect.center().y - detail.size().y / 2.0),
-                detail,
-                theme.weak_text,
-            );
-        }
-        if is_cut { response.on_hover_text(self.text) } else { response }
-    }
-}
-
 pub fn tab(ui: &mut Ui, id: Id, title: &str, is_active: bool) -> Response {
     let theme = Theme::of(ui);
-    let lay_out = |family, colour| {
-        ui.painter().layout_no_wrap(title.to_owned(), FontId::new(13.0, family), colour)
-    };
-    let bold = lay_out(theme::bold(), theme.text);
-    let plain = lay_out(egui::FontFamily::Proportional, Color32::PLACEHOLDER);
+    let lay_out = |font, colour| ui.painter().layout_no_wrap(title.to_owned(), font, colour);
+    let bold = lay_out(theme::strong_font(), theme.text);
+    let plain = lay_out(theme::body_font(), Color32::PLACEHOLDER);
     let (_, rect) =
         ui.allocate_space(vec2(bold.size().x + 16.0, ui.available_height().min(theme::BAR_HEIGHT)));
     let response = ui.interact(rect, id, Sense::click_and_drag());

@@ -8,6 +8,7 @@ mod declarations;
 mod experiments;
 mod expressions;
 mod files;
+mod finish;
 mod hierarchy;
 mod maps;
 mod monkey;

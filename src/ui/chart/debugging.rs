@@ -10,7 +10,8 @@ use super::camera::{self, Camera};
 use crate::ui::context::{Cx, OpenChart, Request};
 use crate::ui::debugging::chart_with;
 use crate::ui::run::{Control, Run};
-use crate::ui::{theme, widgets};
+use crate::ui::theme;
+use crate::ui::widgets::{self, Help};
 
 pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Camera) {
     let (painter, to_screen, size) =
@@ -106,8 +107,8 @@ pub fn bar(cx: &mut Cx, ui: &mut Ui) {
     }
     if cx.run.is_before_an_edit {
         let help = "What you see ran before your edit, and steps go on as it did. This button, or Run, takes the charts as they are now. What came later then becomes the ghost.";
-        ui.colored_label(cx.theme.warning, "Before your edit.").on_hover_text(help);
-        if ui.button("Use it from here").on_hover_text(help).clicked() {
+        ui.colored_label(cx.theme.warning, "Before your edit.").help(help);
+        if ui.button("Use it from here").help(help).clicked() {
             cx.ask(Request::Run(Control::TakeUpEdits));
         }
     }

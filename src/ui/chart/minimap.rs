@@ -13,6 +13,7 @@ use super::camera::{self, Camera};
 use super::paint::shape_paint;
 use crate::ui::context::Cx;
 use crate::ui::theme::{RADIUS, Theme};
+use crate::ui::widgets::Help;
 
 const LARGEST: Vec2 = vec2(130.0, 110.0);
 
@@ -39,6 +40,7 @@ pub(super) fn show(
     let corner = camera.screen.max - vec2(10.0, 10.0);
     let map = Rect::from_min_max(corner - size, corner).round_to_pixels(ui.pixels_per_point());
     let response = ui.interact(map, ui.id().with("minimap"), Sense::CLICK | Sense::DRAG);
+    let response = response.help("The whole chart. Click or drag to move the view.");
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Minimap"));
     let to_map = RectTransform::from_to(whole, map);
     if let Some(pointer) = response.interact_pointer_pos() {

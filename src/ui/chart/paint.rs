@@ -103,7 +103,7 @@ impl<'p> Painter<'p> {
                 at,
                 Align2::CENTER_BOTTOM,
                 hint,
-                FontId::proportional(12.0),
+                theme::body_font(),
                 self.theme.weak_text,
             );
         }

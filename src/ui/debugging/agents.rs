@@ -5,21 +5,31 @@ use egui_phosphor::regular as icons;
 use sandtable_model::Scenario;
 use sandtable_runtime::AgentView;
 
+use crate::ui::commands;
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::Control;
 use crate::ui::sandbox::{doing, side_number};
-use crate::ui::theme::{PADDING, ROW_HEIGHT};
+use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::widgets::{self, Row};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some(rehearsal) = cx.run.rehearsal() else {
-        return widgets::padded_hint(ui, "The agents of a scenario are listed here.");
+        return widgets::padded_hint(
+            ui,
+            &super::no_agent(cx, "The agents of a run are listed here."),
+        );
     };
     let scenario = cx.run.scenario.as_ref().and_then(|it| cx.session.project().get::<Scenario>(it));
-    egui::Frame::NONE.inner_margin(PADDING).show(ui, |ui| {
+    widgets::padded(ui, |ui| {
         let wanted = widgets::filter(ui, &mut cx.view.debugging.agent_filter, "Filter the agents");
         let is_wanted = |it: &AgentView| it.name().to_lowercase().contains(&wanted);
         let agents: Vec<AgentView> = rehearsal.runtime.agents().filter(is_wanted).collect();
+        if agents.is_empty() {
+            let nobody = "Nobody is here. Click the scenario in the library, and add an agent.";
+            widgets::hint(ui, if wanted.is_empty() { nobody } else { widgets::NO_MATCH });
+        }
+        let key = commands::NEXT_AGENT.key_text(ui.ctx());
+        let help = format!("Follow this agent. {key} selects the next.");
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
@@ -33,6 +43,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                     let colour = side.map_or(cx.theme.weak_text, |it| sides[it % sides.len()]);
                     let name = agent.name();
                     let row = Row {
+                        help: &help,
                         detail: &doing(rehearsal, agent.id()),
                         icon: Some((icons::USER, colour)),
                         badge: agent.fault().map(|_| cx.theme.severity(true)),

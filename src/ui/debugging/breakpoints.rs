@@ -10,27 +10,33 @@ use sandtable_model::expression::Role;
 use sandtable_model::{Behavior, Scenario, counted};
 
 use super::{add_breakpoint, change_marks, chart_with};
+use crate::ui::commands;
 use crate::ui::context::{Cx, Request};
 use crate::ui::dialogs::Dialog;
-use crate::ui::widgets::{self, Field, Item};
+use crate::ui::widgets::{self, Field, Help, Item};
 
 const EVERYONE: &str = "Everyone";
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let breakpoints = &cx.run.marks.breakpoints;
     ui.horizontal_wrapped(|ui| {
-        if ui.button("+ On a change…").on_hover_text("Of a variable or a descriptor").clicked() {
+        let help = "Pause the run when a variable or a descriptor changes";
+        if widgets::button(ui, "+ On a change…", help).clicked() {
             let choice = |(name, kind): (String, &str)| {
                 (Item::new(&name, kind), add_breakpoint(cx, Trigger::Change(name)))
             };
             let choices = variables(cx).into_iter().map(choice).collect();
             cx.ask(Request::Dialog(Dialog::choice("Stop when which variable changes?", choices)));
         }
-        if ui.button("+ On an error").clicked() {
+        if ui.button("+ On an error").help("Pause the run when an agent meets an error").clicked() {
             cx.ask(add_breakpoint(cx, Trigger::Error));
         }
-        ui.weak("For a node, a condition or a connector, select it and press F9.");
     });
+    let key = commands::BREAKPOINT.key_text(ui.ctx());
+    widgets::hint(
+        ui,
+        &format!("To pause at a node, a condition or a connector, select it and press {key}."),
+    );
     for (index, breakpoint) in breakpoints.iter().enumerate() {
         ui.separator();
         ui.push_id(index, |ui| row(cx, ui, index, breakpoint));
@@ -81,7 +87,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, index: usize, breakpoint: &Breakpoint) {
     let halted_at = cx.run.debugger.as_ref().ok().and_then(|it| it.halt()?.breakpoint);
     let left = |ui: &mut Ui| {
         let mut is_enabled = breakpoint.is_enabled;
-        let tick = ui.checkbox(&mut is_enabled, "");
+        let tick = ui.checkbox(&mut is_enabled, "").help("Untick it to let the run pass");
         widgets::name(&tick, &format!("Breakpoint {number} is on"));
         cx.requests
             .extend(tick.changed().then(|| with(Breakpoint { is_enabled, ..breakpoint.clone() })));
@@ -103,13 +109,20 @@ fn row(cx: &mut Cx, ui: &mut Ui, index: usize, breakpoint: &Breakpoint) {
         let (all, who) =
             (addressees(cx), Some(breakpoint.who.as_str()).filter(|it| !it.is_empty()));
         let label = format!("Agents for breakpoint {number}");
-        if let Some(chosen) = widgets::choose(ui, &label, 120.0, who.unwrap_or(EVERYONE), &all) {
+        if let Some(chosen) = widgets::choose_with_help(
+            ui,
+            [&label, "Only these agents pause the run"],
+            120.0,
+            who.unwrap_or(EVERYONE),
+            &all,
+        ) {
             let who = if chosen == 0 { String::new() } else { all[chosen].clone() };
             cx.ask(with(Breakpoint { who, ..breakpoint.clone() }));
         }
         let mut from_hit = breakpoint.from_hit;
         let count = ui
-            .add(DragValue::new(&mut from_hit).range(1..=MOST_HITS).speed(0.1).prefix("from hit "));
+            .add(DragValue::new(&mut from_hit).range(1..=MOST_HITS).speed(0.1).prefix("from hit "))
+            .help("Lets the earlier hits pass");
         widgets::name(&count, &format!("First hit of breakpoint {number}"));
         cx.requests
             .extend(count.changed().then(|| with(Breakpoint { from_hit, ..breakpoint.clone() })));
@@ -118,6 +131,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, index: usize, breakpoint: &Breakpoint) {
         let mut scope = in_chart.map_or_else(|| Scope::global(cx.symbols()), |it| cx.scope(&it));
         Field::new(ui, &format!("Condition of breakpoint {number}"), &breakpoint.condition)
             .hint("always")
+            .help("It pauses only while this is true")
             .expression(&mut scope, Role::Expectation)
             .show(cx, ui, |text| {
                 with(Breakpoint { condition: text.to_owned(), ..breakpoint.clone() })
@@ -151,6 +165,7 @@ fn title(cx: &mut Cx, ui: &mut Ui, trigger: &Trigger) {
             )
             .monospace(),
         )
+        .help("Show it in the chart")
         .clicked()
     {
         cx.ask(Request::Point(part.clone()));

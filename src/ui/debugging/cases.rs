@@ -6,20 +6,23 @@ use sandtable_debugger::cases::{Mind, Outcome, tally};
 use sandtable_debugger::{FrameRef, Take, shown};
 use sandtable_sandbox::Sandbox;
 
-use super::NO_AGENT;
+use super::no_agent;
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::Control;
 use crate::ui::view::Subject;
-use crate::ui::widgets::{self, Row};
+use crate::ui::widgets::{self, Help, Row};
 
 const MOST_SUBJECTS: usize = 3;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (Ok(debugger), Some(agent)) = (&cx.run.debugger, cx.run.agent()) else {
-        return widgets::hint(ui, NO_AGENT);
+        return widgets::hint(
+            ui,
+            &no_agent(cx, "How an agent chooses among its cases is shown here."),
+        );
     };
     let (take, Some(mind)) = (debugger.take(), cx.run.mind()) else {
-        let hint = "is not deciding from cases now. It does while a node Snap() runs, and one of the library's goals holds for it.";
+        let hint = "is not deciding from cases now. To have it do so, give it a node Snap(), and add a goal under Cases in the library.";
         return widgets::hint(ui, &format!("{} {hint}", agent.name()));
     };
     ui.horizontal_wrapped(|ui| {
@@ -47,16 +50,13 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             Outcome::Broken => cx.theme.severity(true),
             _ => (icons::PROHIBIT, cx.theme.warning),
         };
-        if (Row { icon: Some(icon), ..Row::new(&judgement.case) })
+        if (Row { icon: Some(icon), help: "Edit this case", ..Row::new(&judgement.case) })
             .show(ui, &judgement.case)
             .clicked()
         {
             cx.requests.extend(inspect(cx, &judgement.case));
         }
-        let indent = egui::Margin { left: 28, ..Default::default() };
-        egui::Frame::NONE
-            .inner_margin(indent)
-            .show(ui, |ui| widgets::hint(ui, &judgement.reason.replace('`', "")));
+        widgets::indented(ui, 28, |ui| widgets::hint(ui, &judgement.reason.replace('`', "")));
     }
 }
 
@@ -89,10 +89,7 @@ fn running(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
         ui.label(RichText::new(&known.case.name).color(cx.theme.live).strong());
         if let Some(tick) = retrieved_at(cx, take, &known.case.name) {
             let seconds = take.rehearsal.seconds_at(tick);
-            if ui
-                .link(format!("retrieved at {seconds:.2} s"))
-                .on_hover_text("Go back to see why")
-                .clicked()
+            if ui.link(format!("retrieved at {seconds:.2} s")).help("Go back to see why").clicked()
             {
                 cx.ask(Request::Run(Control::Seek(tick)));
             }
@@ -109,6 +106,7 @@ fn running(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
             icon: Some(icon),
             detail: &step.expect.join(", "),
             is_selected: is_current,
+            help: "Edit this case",
             ..Row::new(&step.text)
         }
         .show(ui, index);
@@ -145,7 +143,7 @@ fn observations(cx: &Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
     ] {
         widgets::heading(ui, title);
         if all.is_empty() {
-            widgets::hint(ui, "Nothing.");
+            widgets::hint(ui, "Nothing at this moment.");
         }
         for (text, kind) in tally(all) {
             let subjects = kind

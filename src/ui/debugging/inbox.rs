@@ -1,6 +1,6 @@
 //! The inbox panel: what the cases could not deal with in this run, and the ways to revise them.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 use egui_phosphor::regular as icons;
 use sandtable_compiler::cases::SETS;
 use sandtable_debugger::Debugger;
@@ -17,9 +17,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some(debugger) =
         cx.run.debugger.as_ref().ok().filter(|it| !it.chronicle().inbox.entries.is_empty())
     else {
+        let about = "Cases that fail in this run gather here, and so does evidence that no case has a cue for.";
         return widgets::hint(
             ui,
-            "Cases that fail in this run gather here, and so does evidence that no case has a cue for.",
+            &super::advice(cx, about, "Run a scenario whose agents use cases."),
         );
     };
     for entry in &debugger.chronicle().inbox.entries {
@@ -51,12 +52,18 @@ fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger<Sandbox>, entry: &Entry) {
         |tick, it: &Occasion| [Control::Seek(tick), Control::Select(it.agent)].map(Request::Run);
     ui.horizontal_wrapped(|ui| {
         let all: Vec<String> = entry.occasions.iter().map(named).collect();
-        let chosen = widgets::choose(ui, &format!("Occasion of {title}"), 190.0, &all[index], &all);
+        let chosen = widgets::choose_with_help(
+            ui,
+            [&format!("Occasion of {title}"), "Choose one of the times that it happened"],
+            190.0,
+            &all[index],
+            &all,
+        );
         index = chosen.unwrap_or(index);
         ui.data_mut(|data| data.insert_temp(id, index));
         let occasion = &entry.occasions[index];
         let mut button = |text: &str, help: &str| {
-            let response = ui.button(RichText::new(text)).on_hover_text(help);
+            let response = widgets::button(ui, text, help);
             widgets::name(&response, &format!("{text}: {title}"));
             response.clicked()
         };

@@ -6,7 +6,7 @@ use sandtable_rehearsal::{Line, Topic};
 
 use super::{colour_of, go_to};
 use crate::ui::context::Cx;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Help};
 
 const LINE_HEIGHT: f32 = 19.0;
 const KINDS: [(&str, &str, &[Topic]); 3] = [
@@ -35,7 +35,10 @@ impl Default for Filter {
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let debugger = cx.run.debugger.as_ref().ok().filter(|it| !it.chronicle().lines.is_empty());
     let Some(debugger) = debugger else {
-        return widgets::padded_hint(ui, "Press Run, and what the agents do is told here.");
+        return widgets::padded_hint(
+            ui,
+            &super::not_begun(cx, ui, "What the agents do is told here."),
+        );
     };
     let (filter, mut wanted) = (&mut cx.view.debugging.log, String::new());
     widgets::bar(ui, "log", |ui| {
@@ -43,8 +46,14 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             widgets::toggle(ui, name, help, *is_on, || *is_on ^= true);
         }
         let is_on = &mut filter.is_for_one;
-        widgets::toggle(ui, "Selected agent", "Leave the others out", *is_on, || *is_on ^= true);
-        wanted = widgets::filter(ui, &mut filter.text, "Filter the log");
+        widgets::toggle(
+            ui,
+            "Selected agent",
+            "Show only what the selected agent did",
+            *is_on,
+            || *is_on ^= true,
+        );
+        wanted = widgets::bar_filter(ui, &mut filter.text, "Filter the log");
     });
     let only = cx.run.agent().filter(|_| filter.is_for_one).map(|it| it.name());
     let is_shown = |line: &&Line| {
@@ -57,7 +66,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     };
     let lines: Vec<&Line> = debugger.chronicle().lines.iter().filter(is_shown).collect();
     if lines.is_empty() {
-        return widgets::padded_hint(ui, "Nothing matches.");
+        return widgets::padded_hint(
+            ui,
+            "Nothing matches. Turn on more kinds, or empty the filter.",
+        );
     }
     let now = debugger.moment().tick;
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -104,7 +116,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, line: &Line, is_to_come: bool) {
         galley,
         cx.theme.text,
     );
-    if response.clicked() {
+    if response.help("Go to this moment, and ask why").clicked() {
         cx.ask(go_to(cx, line));
     }
 }

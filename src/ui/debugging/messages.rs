@@ -3,7 +3,7 @@
 use egui::Ui;
 use sandtable_debugger::shown;
 
-use super::{NO_AGENT, value_line};
+use super::{no_agent, value_line};
 use crate::ui::context::Cx;
 use crate::ui::widgets;
 
@@ -11,28 +11,32 @@ const MOST_LISTED: usize = 100;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (Some(rehearsal), Some(agent)) = (cx.run.rehearsal(), cx.run.agent()) else {
-        return widgets::hint(ui, NO_AGENT);
+        return widgets::hint(ui, &no_agent(cx, "An agent's messages are listed here."));
     };
     let run = rehearsal.runtime.look();
     ui.heading(agent.name());
     let groups: Vec<&str> = run.groups_of(agent.id()).collect();
     match groups.as_slice() {
-        [] => widgets::hint(ui, "It is in no group."),
+        [] => widgets::hint(ui, "It is in no group. A node can call JoinGroup to join one."),
         _ => widgets::hint(ui, &format!("Its groups: {}", groups.join(", "))),
     }
     widgets::heading(ui, "Unread messages, the oldest first");
     let messages = run.messages(agent.id()).map(|(sender, kind, data)| {
         (format!("{} from {}", shown(run, kind), shown(run, &sender.into())), shown(run, data))
     });
-    list(ui, messages, "There are none.");
+    list(ui, messages, "There are none. SendMessage or SendToGroup sends one.");
     let mut boards = run.boards().peekable();
     if boards.peek().is_none() {
         widgets::heading(ui, "Blackboards");
-        widgets::hint(ui, "There are none.");
+        widgets::hint(ui, "There are none. CreateBoard makes one for all agents to share.");
     }
     for (name, entries) in boards.take(MOST_LISTED) {
         widgets::heading(ui, &format!("Blackboard {name}"));
-        list(ui, entries.map(|(key, value)| (key.to_owned(), shown(run, value))), "It is empty.");
+        list(
+            ui,
+            entries.map(|(key, value)| (key.to_owned(), shown(run, value))),
+            "It is empty. PostToBoard writes on it.",
+        );
     }
 }
 

@@ -12,6 +12,7 @@ use sandtable_project::ChartRef;
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::Control;
 use crate::ui::view::Navigation;
+use crate::ui::widgets::Help;
 
 pub fn sentence(cx: &mut Cx, ui: &mut Ui, sentence: &Sentence, colour: Color32) {
     let (mut job, mut links) = (LayoutJob::default(), Vec::new());
@@ -39,7 +40,12 @@ pub fn sentence(cx: &mut Cx, ui: &mut Ui, sentence: &Sentence, colour: Color32) 
             if response.hovered() || response.has_focus() {
                 ui.painter().hline(piece.x_range(), piece.bottom() - 1.0, (1.0, cx.theme.accent));
             }
-            if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
+            let help = match link {
+                Link::Part(_) => "Show it in the chart",
+                Link::Chart { .. } => "Open this chart",
+                Link::Tick(_) => "Go to that moment",
+            };
+            if response.on_hover_cursor(CursorIcon::PointingHand).help(help).clicked() {
                 cx.ask(following(link));
             }
         }

@@ -6,14 +6,15 @@ mod marks;
 use std::ops::Range;
 
 use egui::{
-    Align2, Color32, FontId, Painter, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2,
+    Align2, Color32, Painter, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2,
 };
 use sandtable_debugger::{Debugger, Ghost};
 use sandtable_sandbox::Sandbox;
 
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::Control;
-use crate::ui::widgets;
+use crate::ui::theme::small_font;
+use crate::ui::widgets::{self, Help};
 
 const NAME_WIDTH: f32 = 62.0;
 const RULER_HEIGHT: f32 = 20.0;
@@ -22,6 +23,7 @@ const SHORTEST_WHOLE_S: f64 = 10.0;
 const FEWEST_TICKS: f64 = 15.0;
 /// Between two numbers on the ruler.
 const LEAST_GAP: f32 = 64.0;
+const SCRUB_HELP: &str = "Click or drag to go to a moment. Left and Right then step by a tick.";
 
 /// The stretch of time in view.
 #[derive(Default)]
@@ -66,23 +68,17 @@ impl Scale {
             rect.left_center() + vec2(8.0, 0.0),
             Align2::LEFT_CENTER,
             name,
-            small(),
+            small_font(),
             colour,
         );
         Rect::from_x_y_ranges(self.xs, rect.y_range())
     }
 }
 
-fn small() -> FontId {
-    FontId::proportional(11.0)
-}
-
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some(debugger) = cx.run.debugger.as_ref().ok().filter(|_| cx.run.has_begun()) else {
-        return widgets::padded_hint(
-            ui,
-            "Press Run. What the selected agent senses and does is laid out here, and a click goes back to any moment.",
-        );
+        let about = "What the selected agent senses and does is laid out here, and a click goes back to any moment.";
+        return widgets::padded_hint(ui, &super::not_begun(cx, ui, about));
     };
     if let Some(ghost) = debugger.ghost() {
         widgets::bar(ui, "ghost", |ui| ghost_bar(cx, ui, debugger, ghost));
@@ -98,6 +94,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     zoom_buttons(cx, ui, &scale, ruler, debugger.moment().tick);
     let track = Rect::from_x_y_ranges(scale.xs, area.y_range());
     let response = ui.interact(track, ui.id().with("track"), Sense::click_and_drag());
+    // Over the lanes, the tooltips are those of what is in them.
+    let is_on_ruler = ui.rect_contains_pointer(ruler);
+    let response = response.help(if is_on_ruler { SCRUB_HELP } else { "" });
     scrub(cx, ui, debugger, &scale, &response);
     let scroll =
         ScrollArea::vertical().auto_shrink(false).scroll_source(egui::scroll_area::ScrollSource {
@@ -171,7 +170,7 @@ fn zoom_buttons(cx: &mut Cx, ui: &mut Ui, scale: &Scale, ruler: Rect, now: u64) 
         (MAGNIFYING_GLASS_PLUS, "Show less time", 2.5),
     ] {
         if widgets::bare_icon_button(ui, glyph, label)
-            .on_hover_text(format!("{label} (Ctrl and the wheel)"))
+            .help(format!("{label} (Ctrl and the wheel)"))
             .clicked()
         {
             cx.view.debugging.timeline.zoom(scale, factor, now as f64);
@@ -227,7 +226,7 @@ fn paint_ruler(cx: &Cx, ui: &Ui, scale: &Scale, ruler: Rect) {
             pos2(x + 4.0, ruler.center().y),
             Align2::LEFT_CENTER,
             text,
-            small(),
+            small_font(),
             cx.theme.weak_text,
         );
     }
@@ -242,7 +241,11 @@ fn ghost_bar(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger<Sandbox>, ghost: &Gho
         Some(parting) => {
             let who = parting.agent.as_ref().map_or_else(String::new, |it| format!(", with {it}"));
             let text = format!("They part in tick {} ({}){who}", parting.tick, time(parting.tick));
-            if ui.button(egui::RichText::new(text).color(cx.theme.condition.line)).clicked() {
+            if ui
+                .button(egui::RichText::new(text).color(cx.theme.condition.line))
+                .help("Go to that moment, and ask why")
+                .clicked()
+            {
                 cx.ask(super::go_to_tick(cx, parting.tick, parting.agent.as_deref().unwrap_or("")));
             }
         }

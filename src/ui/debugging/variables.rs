@@ -7,12 +7,12 @@ use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::{AgentView, FrameView, Value};
 use sandtable_sandbox::Sandbox;
 
-use super::{NO_AGENT, add_breakpoint, change_marks, sentence, watches};
+use super::{add_breakpoint, change_marks, no_agent, sentence, watches};
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::{Control, chart_of};
 use crate::ui::theme::RADIUS;
 use crate::ui::view::Navigation;
-use crate::ui::widgets::{self, Field, Row};
+use crate::ui::widgets::{self, Field, Help, Row};
 
 #[derive(Clone, Copy)]
 struct Owner<'a> {
@@ -24,7 +24,7 @@ struct Owner<'a> {
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (Some(agent), Ok(debugger)) = (cx.run.agent(), &cx.run.debugger) else {
-        return widgets::hint(ui, NO_AGENT);
+        return widgets::hint(ui, &no_agent(cx, "An agent's values are listed here."));
     };
     let owner = Owner { take: debugger.take(), agent, frame: None };
     ui.heading(agent.name());
@@ -68,7 +68,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 
 fn frames<'a>(cx: &mut Cx, ui: &mut Ui, owner: Owner<'a>, lane: usize, frames: &[FrameView<'a>]) {
     if frames.is_empty() {
-        widgets::hint(ui, "Nothing is running.");
+        widgets::hint(ui, "Nothing is running. Step back, or reset the run, to see its stack.");
     }
     let chosen = cx.run.frame_in(cx.view.chart.as_ref());
     for (depth, frame) in frames.iter().enumerate() {
@@ -81,6 +81,7 @@ fn frames<'a>(cx: &mut Cx, ui: &mut Ui, owner: Owner<'a>, lane: usize, frames: &
                 .is_suspended()
                 .then_some((egui_phosphor::regular::PAUSE, cx.theme.warning)),
             is_selected: at == chosen,
+            help: "Open its chart",
             ..Row::new(&name)
         };
         if row.show(ui, (lane, depth)).clicked() {
@@ -105,7 +106,8 @@ fn variable(cx: &mut Cx, ui: &mut Ui, owner: Owner, name: &str, value: &Value) {
         super::value_line(ui, name, &text)
     });
     let rect = line.response.rect;
-    let response = ui.interact(rect, id, Sense::click());
+    let response =
+        ui.interact(rect, id, Sense::click()).help("Click to see who set it, or to change it");
     response.widget_info(|| {
         WidgetInfo::selected(WidgetType::Button, true, is_unfolded, format!("{name} = {text}"))
     });
@@ -125,7 +127,7 @@ fn variable(cx: &mut Cx, ui: &mut Ui, owner: Owner, name: &str, value: &Value) {
 fn details(cx: &mut Cx, ui: &mut Ui, Owner { take, agent, frame }: Owner, name: &str) {
     let (agent, chart, frame) = (agent.id(), frame.map(|it| chart_of(it.1)), frame.map(|it| it.0));
     sentence(cx, ui, &take.last_writer(agent, frame, name), cx.theme.weak_text);
-    ui.horizontal_top(|ui| {
+    widgets::line(ui, "Type a value and press Enter. It holds for this run only.", |ui| {
         widgets::aside(ui, "Set to");
         let mut scope = watches::scope_of(cx, chart.as_ref());
         let set = |value: &str| {
@@ -141,10 +143,10 @@ fn details(cx: &mut Cx, ui: &mut Ui, Owner { take, agent, frame }: Owner, name: 
             .show(cx, ui, set);
     });
     ui.horizontal_wrapped(|ui| {
-        if ui.button("Watch it").clicked() {
+        if ui.button("Watch it").help("Keeps it at the top of this panel").clicked() {
             cx.ask(change_marks(cx, |marks| marks.watches.push(name.to_owned())));
         }
-        if ui.button("Stop when it changes").clicked() {
+        if ui.button("Stop when it changes").help("Adds a breakpoint").clicked() {
             cx.ask(add_breakpoint(cx, Trigger::Change(name.to_owned())));
         }
     });

@@ -33,7 +33,7 @@ pub fn watches(cx: &mut Cx, ui: &mut Ui) {
         };
         let label =
             if text.is_empty() { "New watch".to_owned() } else { format!("Watch {}", index + 1) };
-        ui.horizontal_top(|ui| {
+        widgets::line(ui, "An expression whose value stays in view as the run goes on", |ui| {
             let width = ui.available_width() * if text.is_empty() { 1.0 } else { 0.5 };
             Field::with_id(ui.id().with(("watch", index)), &label, text)
                 .hint(if cx.symbols().stand_ins().is_alone {
@@ -62,7 +62,12 @@ pub fn watches(cx: &mut Cx, ui: &mut Ui) {
 }
 
 pub fn forcings(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, agent: AgentId) {
-    if widgets::heading_with_add(ui, "Forced predicates", "Force a predicate").clicked() {
+    let is_empty =
+        cx.view.debugging.to_force.is_none() && take.forcings.iter().all(|it| it.agent != agent);
+    let about = "Answers that you fix, to try what if.";
+    if widgets::heading_with_add(ui, "Forced predicates", "Force a predicate", about, is_empty)
+        .clicked()
+    {
         let predicates = cx
             .symbols()
             .callables()
@@ -82,7 +87,7 @@ pub fn forcings(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, agent: AgentId) 
             Request::Run(Control::Force(Forcing { answer: answer.to_owned(), ..forcing.clone() }))
         };
         ui.push_id(name, |ui| {
-            ui.horizontal_top(|ui| {
+            widgets::line(ui, "What it answers for this agent, whatever is true", |ui| {
                 widgets::aside(ui, &format!("{name} answers"));
                 Field::new(ui, &format!("Answer of {name}"), &forcing.answer)
                     .hint("such as true")

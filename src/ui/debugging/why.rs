@@ -8,10 +8,10 @@ use sandtable_project::Selection;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
 
-use super::{NO_AGENT, selected_part, sentence};
+use super::{no_agent, selected_part, sentence};
 use crate::ui::context::{Cx, Request};
-use crate::ui::theme::PADDING;
-use crate::ui::widgets;
+
+use crate::ui::widgets::{self, Help};
 
 /// How far back it looks for the nearest miss.
 const SPANS_S: [u32; 3] = [1, 5, 30];
@@ -45,11 +45,14 @@ impl Default for Why {
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (Ok(debugger), Some(agent)) = (&cx.run.debugger, cx.run.agent()) else {
-        return widgets::padded_hint(ui, NO_AGENT);
+        return widgets::padded_hint(
+            ui,
+            &no_agent(cx, "Why an agent went one way and not another is told here."),
+        );
     };
     let tick = debugger.moment().tick;
     if cx.run.is_moving() || tick == 0 {
-        let hint = "Pause the run, or click in the timeline, and this tells why the selected agent did or did not go each way. Select a node, a condition or a connector to ask about that one.";
+        let hint = "Run and pause, or click in the timeline, and this tells why the selected agent did or did not go each way. Select a node, a condition or a connector to ask about that one.";
         return widgets::padded_hint(ui, hint);
     }
     let mut why = std::mem::take(&mut cx.view.debugging.why);
@@ -65,7 +68,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         let findings = why.last.get_or_insert_with(|| Findings::new(debugger, question));
         let part = selected_part(cx);
         ScrollArea::vertical().id_salt(&part).auto_shrink(false).show(ui, |ui| {
-            egui::Frame::NONE.inner_margin(PADDING).show(ui, |ui| match part {
+            widgets::padded(ui, |ui| match part {
                 Some(part) => findings.about(cx, ui, part),
                 None => findings.overview(cx, ui),
             })
@@ -84,9 +87,13 @@ impl Why {
         ));
         let named = |span_s| format!("{span_s} s back");
         let label = "How far back to look for the nearest miss";
-        if let Some(index) =
-            widgets::choose(ui, label, 92.0, &named(self.span_s), &SPANS_S.map(named))
-        {
+        if let Some(index) = widgets::choose_with_help(
+            ui,
+            [label, label],
+            92.0,
+            &named(self.span_s),
+            &SPANS_S.map(named),
+        ) {
             self.span_s = SPANS_S[index];
         }
     }
@@ -102,7 +109,7 @@ impl Findings {
         self.answer.take_if(|it| it.0 != part);
         let (part, answer) =
             self.answer.get_or_insert_with(|| (part.clone(), self.inquiry.about(&part)));
-        if ui.link("‹ The whole stack").clicked() {
+        if ui.link("‹ The whole stack").help("Ask about every way out again").clicked() {
             (cx.view.selection, cx.view.follows_agent) = (Selection::default(), true);
         }
         ui.horizontal_wrapped(|ui| {
@@ -120,8 +127,10 @@ impl Findings {
         for remark in [self.inquiry.idle(), self.inquiry.caught_error()].into_iter().flatten() {
             sentence(cx, ui, &remark, cx.theme.text);
         }
-        if cx.run.mind().is_some() && ui.link("Why this case, and not that one?").clicked() {
-            cx.ask(Request::Front(crate::ui::panes::Pane::Cases));
+        if cx.run.mind().is_some()
+            && ui.link("Why this case, and not that one?").help("Show the Cases panel").clicked()
+        {
+            cx.ask(Request::Front(crate::ui::dock::Pane::Cases));
         }
         for (index, report) in self.overview.iter().enumerate() {
             match report.frame {
@@ -138,16 +147,15 @@ impl Findings {
                     let way = egui::Button::new(RichText::new(format!("to {label}")).monospace());
                     if ui
                         .add(way.truncate())
-                        .on_hover_text("Show it in the chart, with the whole answer")
+                        .help("Show it in the chart, with the whole answer")
                         .clicked()
                     {
                         cx.ask(Request::Point(part.clone()));
                     }
                 });
-                let indent = egui::Margin { left: 22, ..Default::default() };
-                egui::Frame::NONE
-                    .inner_margin(indent)
-                    .show(ui, |ui| sentence(cx, ui, &answer.sentence, cx.theme.weak_text));
+                widgets::indented(ui, 22, |ui| {
+                    sentence(cx, ui, &answer.sentence, cx.theme.weak_text)
+                });
             }
         }
     }

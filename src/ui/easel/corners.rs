@@ -5,7 +5,7 @@ use egui_phosphor::regular::FRAME_CORNERS;
 
 use super::{Camera, Easel};
 use crate::picture::{Ink, round_length_m};
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Help};
 
 impl Easel {
     /// Along the bottom, in as many rows as it needs, with the scale on the right.
@@ -85,7 +85,7 @@ impl Camera {
                     .min_size(vec2(24.0, 22.0)),
             );
             widgets::name(&button, &name);
-            if button.on_hover_text(name).clicked() {
+            if button.help(format!("{name}: show what is on it")).clicked() {
                 self.floor = floor;
             }
         }

@@ -1,10 +1,11 @@
 //! Marks as egui's shapes.
 
 use egui::text::LayoutJob;
-use egui::{Align, Align2, Color32, FontId, Mesh, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use egui::{Align, Align2, Color32, Mesh, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::Easel;
 use crate::picture::{Ink, Look, Mark};
+use crate::ui::theme;
 
 /// Walls are drawn thinner below this many points to a metre, or small rooms would be all wall.
 const FULL_WEIGHT_SCALE: f64 = 14.0;
@@ -121,7 +122,7 @@ impl Easel {
     pub fn tag(&self, text: &str, colour: Color32, place: impl FnOnce(Vec2) -> Rect) -> Rect {
         let mut job = LayoutJob::simple(
             text.to_owned(),
-            FontId::proportional(11.5),
+            theme::small_font(),
             colour,
             self.rect().width() - 32.0,
         );

@@ -1,25 +1,31 @@
 //! Where an experiment's agents have been: as a list, on the charts, and on the map.
 
 use egui::emath::TSTransform;
-use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, ScrollArea, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, Mesh, Pos2, Rect, ScrollArea, Stroke, Ui, pos2, vec2};
+use egui_phosphor::regular::{CHECK_CIRCLE, CIRCLE_DASHED, PROHIBIT};
 use sandtable_chart::{Chart, ShapeKind};
 use sandtable_lab::Results;
 use sandtable_model::{Behavior, Scenario, counted};
 use sandtable_project::ChartRef;
 
 use super::runs;
-use super::views::{choose_combination, padded};
+use super::views::choose_combination;
 use crate::ui::context::{Cx, Request};
 use crate::ui::easel::Easel;
+use crate::ui::theme;
 use crate::ui::view::Navigation;
-use crate::ui::widgets::{self, Row};
+use crate::ui::widgets::{self, Help, Row, padded};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
     widgets::bar(ui, "coverage", |ui| {
         choose_combination(cx, ui, results);
         let choices = &mut cx.view.laboratory.choices;
-        ui.checkbox(&mut choices.paints_charts, "Paint the charts");
-        if ui.checkbox(&mut choices.paints_map, "Paint the map").changed() && choices.paints_map {
+        ui.checkbox(&mut choices.paints_charts, "Paint the charts")
+            .help("Shows the time spent in each node, and what never fired");
+        let help = "Shows in the sandbox where agents spent their time and went down";
+        if ui.checkbox(&mut choices.paints_map, "Paint the map").help(help).changed()
+            && choices.paints_map
+        {
             let combination = choices.combination.unwrap_or(0);
             let is_in_view = map_of(cx, results, combination) == running_map(cx);
             if !is_in_view {
@@ -36,55 +42,69 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
         .partition(|it| traces.charts.contains_key(&it.name));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         padded(ui, |ui| {
-            widgets::hint(
-                ui,
-                &format!(
-                    "The runs entered these. They never entered {}.",
-                    counted(others.len(), "other behavior")
-                ),
-            );
-            for (behavior, (index, variant)) in entered
-                .iter()
-                .flat_map(|it| it.variants.iter().enumerate().map(move |variant| (it, variant)))
-            {
-                let unused = traces.chart(&behavior.name, index).map(|own| {
-                    variant.connectors.iter().filter(|it| !own.uses.contains_key(&it.id)).count()
-                });
-                let (detail, icon) = match unused {
-                    Some(0) => (
-                        "every connector fired".to_owned(),
-                        (egui_phosphor::regular::CHECK_CIRCLE, cx.theme.good),
-                    ),
-                    Some(count) => (
-                        format!(
-                            "{count} of {} never fired",
-                            counted(variant.connectors.len(), "connector")
-                        ),
-                        cx.theme.severity(false),
-                    ),
-                    None => (
-                        "never chosen".to_owned(),
-                        (egui_phosphor::regular::PROHIBIT, cx.theme.error),
-                    ),
-                };
-                let name = if behavior.variants.len() > 1 {
-                    format!("{} [{}]", behavior.name, variant.label())
-                } else {
-                    behavior.name.clone()
-                };
-                let row = Row { detail: &detail, icon: Some(icon), ..Row::new(&name) }
-                    .show(ui, (&behavior.name, index));
-                widgets::name(&row, &format!("{name}: {detail}"));
-                if row.clicked() {
-                    cx.view.laboratory.choices.paints_charts = true;
-                    cx.ask(Request::Go(Navigation::Open(ChartRef {
-                        behavior: behavior.name.clone(),
-                        variant: index,
-                    })));
+            widgets::heading(ui, &format!("Entered: {}", counted(entered.len(), "behavior")));
+            for behavior in entered {
+                for (index, variant) in behavior.variants.iter().enumerate() {
+                    let unused = traces.chart(&behavior.name, index).map(|own| {
+                        variant
+                            .connectors
+                            .iter()
+                            .filter(|it| !own.uses.contains_key(&it.id))
+                            .count()
+                    });
+                    let all = counted(variant.connectors.len(), "connector");
+                    let (detail, icon) = match unused {
+                        Some(0) => {
+                            ("every connector fired".to_owned(), (CHECK_CIRCLE, cx.theme.good))
+                        }
+                        Some(count) => {
+                            (format!("{count} of {all} never fired"), cx.theme.severity(false))
+                        }
+                        None => ("never chosen".to_owned(), (PROHIBIT, cx.theme.error)),
+                    };
+                    let name = match behavior.variants.len() {
+                        1 => behavior.name.clone(),
+                        _ => format!("{} [{}]", behavior.name, variant.label()),
+                    };
+                    chart_row(
+                        cx,
+                        ui,
+                        (behavior, index),
+                        Row { detail: &detail, icon: Some(icon), ..Row::new(&name) },
+                    );
                 }
+            }
+            if !others.is_empty() {
+                widgets::heading(
+                    ui,
+                    &format!("Never entered: {}", counted(others.len(), "behavior")),
+                );
+            }
+            for behavior in others {
+                let icon = Some((CIRCLE_DASHED, cx.theme.weak_text));
+                chart_row(
+                    cx,
+                    ui,
+                    (behavior, 0),
+                    Row { detail: "never entered", icon, ..Row::new(&behavior.name) },
+                );
             }
         })
     });
+}
+
+fn chart_row(cx: &mut Cx, ui: &mut Ui, (behavior, variant): (&Behavior, usize), row: Row) {
+    let name = format!("{}: {}", row.text, row.detail);
+    let row = Row { help: "Open its chart, painted with what ran", ..row }
+        .show(ui, (&behavior.name, variant));
+    widgets::name(&row, &name);
+    if row.clicked() {
+        cx.view.laboratory.choices.paints_charts = true;
+        cx.ask(Request::Go(Navigation::Open(ChartRef {
+            behavior: behavior.name.clone(),
+            variant,
+        })));
+    }
 }
 
 fn map_of<'a>(cx: &Cx<'a>, results: &Results, combination: usize) -> Option<&'a str> {
@@ -107,7 +127,7 @@ pub fn was_never_entered(cx: &mut Cx, chart: &ChartRef) -> bool {
 }
 
 fn tag(ui: &Ui, cx: &Cx, (at, anchor): (Pos2, Align2), text: String, colour: Color32) {
-    let text = ui.painter().layout_no_wrap(text, FontId::proportional(11.0), colour);
+    let text = ui.painter().layout_no_wrap(text, theme::small_font(), colour);
     let rect = anchor.anchor_size(at, text.size() + vec2(8.0, 2.0));
     ui.painter().rect(rect, 4, cx.theme.canvas, (1.0, colour), egui::StrokeKind::Inside);
     ui.painter().galley(rect.min + vec2(4.0, 1.0), text, colour);
@@ -162,7 +182,8 @@ pub fn paint_coverage(
     let key = corner.add(egui::Button::new(
         egui::RichText::new(format!("Coverage in {name}  ×")).color(theme.number),
     ));
-    if key.on_hover_text("Each node has its share of the time in this chart, and how often it ran. Red connectors never fired. Click to stop painting.").clicked() {
+    let help = "Each node has its share of the time in this chart, and how often it ran. Red connectors never fired. Click to stop painting.";
+    if key.help(help).clicked() {
         cx.view.laboratory.choices.paints_charts = false;
     }
 }

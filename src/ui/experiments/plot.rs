@@ -4,7 +4,7 @@ use egui::{Color32, Ui};
 use egui_plot::{Bar, BarChart, FilledArea, GridMark, Line, Plot, PlotUi, Points};
 use sandtable_lab::{Figure, Style, colour_of_series};
 
-use crate::ui::theme::Theme;
+use crate::ui::theme::{self, Theme};
 use crate::ui::widgets;
 
 fn colour(series: usize) -> Color32 {
@@ -76,11 +76,8 @@ pub fn show(ui: &mut Ui, figure: &Figure, height: Option<f32>) -> Option<f64> {
 }
 
 fn key(ui: &mut Ui, colour: Color32, name: &str) {
-    let text = ui.painter().layout_no_wrap(
-        name.to_owned(),
-        egui::FontId::proportional(12.0),
-        Theme::of(ui).text,
-    );
+    let text =
+        ui.painter().layout_no_wrap(name.to_owned(), theme::small_font(), Theme::of(ui).text);
     let (_, rect) = ui.allocate_space(text.size() + egui::vec2(20.0, 0.0));
     ui.painter().rect_filled(
         egui::Rect::from_center_size(

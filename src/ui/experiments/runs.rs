@@ -1,14 +1,15 @@
 //! The list of an experiment's runs, each of which opens in the debugger.
 
-use egui::{Align2, Button, FontId, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Align2, Button, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use sandtable_lab::{Results, Row, Status, rounded};
 use sandtable_model::experiment::Experiment;
 
-use super::views::{choose_combination, padded};
+use super::views::choose_combination;
 use crate::ui::context::{Cx, Request};
 use crate::ui::panes::Pane;
 use crate::ui::run::{Control, Trial};
-use crate::ui::widgets::{self, Notice};
+use crate::ui::theme;
+use crate::ui::widgets::{self, Help, Notice, padded};
 
 const ROW_HEIGHT: f32 = 21.0;
 const LABEL_WIDTH: f32 = 190.0;
@@ -55,6 +56,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
         };
         rows.sort_by(|a, b| key(a).total_cmp(&key(b)));
     }
+    if rows.is_empty() {
+        return widgets::padded_hint(ui, "No run matches. Change the choices above.");
+    }
     let columns = results.main_columns();
     padded(ui, |ui| {
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
@@ -76,7 +80,13 @@ fn filters(cx: &mut Cx, ui: &mut Ui, results: &Results) {
     choose_combination(cx, ui, results);
     let choices = &mut cx.view.laboratory.choices;
     let is_on = &mut choices.shows_only_troubles;
-    widgets::toggle(ui, "Timed out or failed", "Leave the others out", *is_on, || *is_on ^= true);
+    widgets::toggle(
+        ui,
+        "Timed out or failed",
+        "List only the runs that did not end well",
+        *is_on,
+        || *is_on ^= true,
+    );
     choices.bin.take_if(|(column, range)| {
         let text = || {
             format!(
@@ -86,7 +96,8 @@ fn filters(cx: &mut Cx, ui: &mut Ui, results: &Results) {
                 rounded(range.end)
             )
         };
-        *column >= results.columns.len() || ui.add(Button::selectable(true, text())).clicked()
+        *column >= results.columns.len()
+            || ui.add(Button::selectable(true, text())).help("List all the runs again").clicked()
     });
     ui.weak("Click a run to open it.");
 }
@@ -98,17 +109,21 @@ fn header(cx: &mut Cx, ui: &mut Ui, results: &Results, columns: &[usize]) {
             let button = Button::new(egui::RichText::new(&text).weak()).frame(false).truncate();
             widgets::kept_together(ui, width, |ui| {
                 ui.set_min_width(width);
-                ui.add(button).on_hover_text(text)
+                ui.add(button)
             })
         };
-        [(LABEL_WIDTH, ""), (KEY_WIDTH, "seed"), (KEY_WIDTH, "status")]
+        [(LABEL_WIDTH, ""), (KEY_WIDTH, "Seed"), (KEY_WIDTH, "Status")]
             .into_iter()
             .for_each(|(width, text)| drop(cell(width, text.to_owned())));
         let order = &mut cx.view.laboratory.choices.order;
         for &column in columns {
             let arrow =
                 order.filter(|it| it.0 == column).map_or("", |it| if it.1 { "↓ " } else { "↑ " });
-            if cell(VALUE_WIDTH, format!("{arrow}{}", results.title_of(column))).clicked() {
+            let title = results.title_of(column);
+            if cell(VALUE_WIDTH, format!("{arrow}{title}"))
+                .help(format!("Sort by {title}"))
+                .clicked()
+            {
                 *order = Some((column, *order == Some((column, false))));
             }
         }
@@ -155,7 +170,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, (results, path): (&Results, &str), row: &Row, c
         }
     }
     cells.into_iter().fold(rect.left_center(), |at, (width, text, colour)| {
-        let text = widgets::clipped(ui, &text, FontId::proportional(13.0), colour, width - 8.0);
+        let text = widgets::clipped(ui, &text, theme::body_font(), colour, width - 8.0);
         ui.painter().galley(Align2::LEFT_CENTER.anchor_size(at, text.size()).min, text, colour);
         at + vec2(width, 0.0)
     });
@@ -164,7 +179,9 @@ fn row(cx: &mut Cx, ui: &mut Ui, (results, path): (&Results, &str), row: &Row, c
     } else {
         response.on_hover_text(row.status.reason())
     };
-    if response.clicked() && open(cx, results, path, row.combination, row.run) {
+    if response.help("Open this run in the sandbox").clicked()
+        && open(cx, results, path, row.combination, row.run)
+    {
         let is_stale = cx.view.laboratory.is_stale(cx.session);
         cx.ask(Request::Tell(match is_stale {
             true => Notice::error(

@@ -1,19 +1,14 @@
 //! The tables and plots of an experiment's measures.
 
-use egui::{Frame, Grid, RichText, ScrollArea, Ui};
+use egui::{Grid, RichText, ScrollArea, Ui};
 use sandtable_lab::{Results, Table};
 
 use super::{Tab, plot};
 use crate::ui::context::Cx;
-use crate::ui::theme::PADDING;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Help, padded};
 
 const PLOT_HEIGHT: f32 = 250.0;
 const NO_MEASURE: &str = "This experiment measures nothing yet. Add a measure in the inspector.";
-
-pub(super) fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    Frame::NONE.inner_margin(PADDING).show(ui, contents);
-}
 
 fn table(ui: &mut Ui, salt: usize, rows: &Table) {
     ScrollArea::horizontal().id_salt(salt).show(ui, |ui| {
@@ -35,8 +30,14 @@ fn choose_column(cx: &mut Cx, ui: &mut Ui, results: &Results) -> Option<usize> {
         .filter(|it| *it < results.columns.len())
         .or_else(|| results.main_columns().first().copied())?;
     let titles: Vec<String> = (0..results.columns.len()).map(|it| results.title_of(it)).collect();
-    *chosen =
-        widgets::choose(ui, "Measure to show", 230.0, &titles[column], &titles).or(Some(column));
+    *chosen = widgets::choose_with_help(
+        ui,
+        ["Measure to show", "Choose the measure to plot"],
+        230.0,
+        &titles[column],
+        &titles,
+    )
+    .or(Some(column));
     *chosen
 }
 
@@ -47,9 +48,9 @@ pub(super) fn choose_combination(cx: &mut Cx, ui: &mut Ui, results: &Results) {
         .into_iter()
         .chain(results.combinations().map(|it| results.experiment.label(it)))
         .collect();
-    if let Some(index) = widgets::choose(
+    if let Some(index) = widgets::choose_with_help(
         ui,
-        "Combination to show",
+        ["Combination to show", "Keep to the runs of one combination"],
         200.0,
         &names[chosen.map_or(0, |it| it + 1)],
         &names,
@@ -71,7 +72,7 @@ pub fn summary(_: &mut Cx, ui: &mut Ui, results: &Results) {
             );
             for (index, measure) in results.experiment.measures.iter().enumerate() {
                 ui.add_space(6.0);
-                ui.heading(&measure.name).on_hover_text(measure.definition());
+                ui.heading(&measure.name).help(measure.definition());
                 table(ui, index, &results.summary_of(index));
                 results
                     .overview(index)
@@ -95,9 +96,14 @@ pub fn by_factor(cx: &mut Cx, ui: &mut Ui, results: &Results) {
             let column = choose_column(cx, ui, results)?;
             let factor = &mut cx.view.laboratory.choices.factor;
             ui.weak("by");
-            *factor =
-                widgets::choose(ui, "Factor to show", 130.0, factors[last.min(*factor)], &factors)
-                    .unwrap_or(last.min(*factor));
+            *factor = widgets::choose_with_help(
+                ui,
+                ["Factor to show", "Choose the factor along the bottom"],
+                130.0,
+                factors[last.min(*factor)],
+                &factors,
+            )
+            .unwrap_or(last.min(*factor));
             Some((column, *factor))
         });
         match chosen.inner {
@@ -130,7 +136,7 @@ pub fn difference(cx: &mut Cx, ui: &mut Ui, results: &Results) {
         results.combinations().map(|it| results.experiment.label(it)).collect();
     padded(ui, |ui| {
         if names.len() < 2 {
-            return widgets::hint(ui, "It takes a factor with two levels to have a difference.");
+            return widgets::hint(ui, "To compare, add a factor with two levels in the inspector.");
         }
         let pair = &mut cx.view.laboratory.choices.pair;
         pair.take_if(|it| it.iter().any(|it| *it >= names.len()));
@@ -138,9 +144,9 @@ pub fn difference(cx: &mut Cx, ui: &mut Ui, results: &Results) {
         ui.horizontal_wrapped(|ui| {
             for (word, chosen) in ["From", "To"].into_iter().zip(&mut *pair) {
                 ui.weak(word);
-                *chosen = widgets::choose(
+                *chosen = widgets::choose_with_help(
                     ui,
-                    &format!("{word} combination"),
+                    [&format!("{word} combination"), "One of the two to compare"],
                     220.0,
                     &names[*chosen],
                     &names,

@@ -15,7 +15,9 @@ use super::form::Form;
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{Set, changed, problems_where};
 use crate::ui::context::Cx;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, Help};
+
+const WEAPONS_HELP: &str = "What it carries. The first is in its hands.";
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option<()> {
     let project = cx.session.project();
@@ -24,7 +26,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     let set_all: Set<Scenario> =
         &|change| Edit::SetScenario { path: path.to_owned(), scenario: changed(scenario, change) };
     let set: Set<Participant> = &|change| set_all(&|it| change(&mut it.agents[index]));
-    widgets::labelled(ui, "Name", |ui| {
+    widgets::labelled(ui, "Name", "What events, tests and the log call it", |ui| {
         let label = format!("Name of {}", agent.name);
         let field = Field::new(ui, &label, &agent.name).width(ui.available_width() - MENU_WIDTH);
         field.show(cx, ui, |name| set_all(&|it| it.rename_agent(index, name)));
@@ -49,7 +51,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
             |it| Some(&mut it.orders),
         );
     } else {
-        form.line(ui, "Team", |form, ui| {
+        form.line(ui, "Team", "A name by which behaviors and events know its team", |form, ui| {
             form.text(ui, "Team", &agent.team, 120.0, |it, team| it.team = team)
         });
         cast(&mut form, ui, agent);
@@ -65,19 +67,25 @@ pub(super) fn start(
     behavior: &str,
     assign: &dyn Fn(&str) -> Edit,
 ) {
-    widgets::labelled(ui, "Starts with", |ui| {
-        let label = format!("Behavior of {of}");
-        Field::new(ui, &label, behavior)
-            .width(ui.available_width() - MENU_WIDTH)
-            .show(cx, ui, assign);
-        let button = widgets::icon_button(ui, CARET_DOWN, &format!("Choose a behavior for {of}"));
-        if let Some(name) = widgets::menu(
-            &button,
-            cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()),
-        ) {
-            cx.edit(assign(&starting_call(cx.symbols(), name)));
-        }
-    });
+    widgets::labelled(
+        ui,
+        "Starts with",
+        "The behavior that it runs first, with any arguments",
+        |ui| {
+            let label = format!("Behavior of {of}");
+            Field::new(ui, &label, behavior)
+                .width(ui.available_width() - MENU_WIDTH)
+                .show(cx, ui, assign);
+            let button =
+                widgets::icon_button(ui, CARET_DOWN, &format!("Choose a behavior for {of}"));
+            if let Some(name) = widgets::menu(
+                &button,
+                cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()),
+            ) {
+                cx.edit(assign(&starting_call(cx.symbols(), name)));
+            }
+        },
+    );
 }
 
 pub(super) fn population<T>(
@@ -92,71 +100,117 @@ pub(super) fn population<T>(
 }
 
 fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
-    form.line(ui, "Side, team", |form, ui| {
-        form.text(ui, "Side", &agent.side, 76.0, |it, side| it.side = side);
-        form.text(ui, "Team", &agent.team, 76.0, |it, team| it.team = team);
-    });
-    form.line(ui, "", |form, ui| {
-        form.flag(ui, "Civilian", agent.civilian, |it, civilian| it.civilian = civilian);
-        form.flag(ui, "Vehicle", agent.vehicle, |it, vehicle| it.vehicle = vehicle);
+    form.line(
+        ui,
+        "Side, team",
+        "Other sides are enemies. A team is a name for events to use.",
+        |form, ui| {
+            form.text(ui, "Side", &agent.side, 76.0, |it, side| it.side = side);
+            form.text(ui, "Team", &agent.team, 76.0, |it, team| it.team = team);
+        },
+    );
+    form.line(ui, "", "", |form, ui| {
+        form.flag(
+            ui,
+            ["Civilian", "It is nobody's enemy, whatever its side"],
+            agent.civilian,
+            |it, civilian| it.civilian = civilian,
+        );
+        form.flag(
+            ui,
+            ["Vehicle", "It drives, and is heard and hit as a vehicle"],
+            agent.vehicle,
+            |it, vehicle| it.vehicle = vehicle,
+        );
     });
     form.location(ui, agent.at, |it| &mut it.at);
-    form.line(ui, "Posture", |form, ui| {
-        form.choice(ui, "Posture", agent.posture, |it, posture| it.posture = posture);
-        widgets::aside(ui, "facing");
-        form.number(ui, "Facing", agent.facing, |it, degrees| it.facing = degrees);
-    });
+    form.line(
+        ui,
+        "Posture",
+        "Its posture, and its facing in degrees anticlockwise from east",
+        |form, ui| {
+            form.choice(ui, "Posture", agent.posture, |it, posture| it.posture = posture);
+            widgets::aside(ui, "facing");
+            form.number(ui, "Facing", agent.facing, |it, degrees| it.facing = degrees);
+        },
+    );
 }
 
 fn cast(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
-    form.line(ui, "How many", |form, ui| {
-        form.count(ui, "Count", agent.count.unwrap_or(1), |it, count| {
-            it.count = Some(count).filter(|it| *it != 1)
-        });
-        widgets::aside(ui, "drawn from");
-        population(form, ui, &agent.population, |it| &mut it.population);
-    });
+    form.line(
+        ui,
+        "How many",
+        "More than one is a group. A population gives them attributes.",
+        |form, ui| {
+            form.count(ui, "Count", agent.count.unwrap_or(1), |it, count| {
+                it.count = Some(count).filter(|it| *it != 1)
+            });
+            widgets::aside(ui, "drawn from");
+            population(form, ui, &agent.population, |it| &mut it.population);
+        },
+    );
     let rosters = form.cx.symbols().rosters().iter().map(|it| it.name.as_str());
     let rosters: Vec<&str> = std::iter::once("").chain(rosters).collect();
     if rosters.len() > 1 || !agent.roster.is_empty() {
-        form.line(ui, "Roster", |form, ui| {
-            form.name(ui, "Roster", &agent.roster, &rosters, |it, name| it.roster = name)
-        });
+        form.line(
+            ui,
+            "Roster",
+            "A table of individuals, which counts over what is drawn",
+            |form, ui| {
+                form.name(ui, "Roster", &agent.roster, &rosters, |it, name| it.roster = name)
+            },
+        );
     }
 }
 
 fn kit(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
-    form.line(ui, "Armor", |form, ui| {
-        form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);
-    });
+    form.line(
+        ui,
+        "Armor",
+        "The share of each hit's damage that it is spared, from 0 to 1",
+        |form, ui| {
+            form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);
+        },
+    );
     let carried = agent.carried_weapons();
-    form.line(ui, "Weapons", |form, ui| {
+    form.line(ui, "Weapons", WEAPONS_HELP, |form, ui| {
         let names: Vec<&str> = carried.iter().map(|it| it.name()).collect();
         let button = ui.add(
             egui::Button::new(if names.is_empty() { "None".to_owned() } else { names.join(", ") })
                 .truncate(),
         );
+        let button = button.help(WEAPONS_HELP);
         widgets::name(&button, &format!("Weapons of {}", agent.name));
         egui::Popup::menu(&button)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| {
                 for weapon in Weapon::ALL {
-                    form.flag(ui, weapon.name(), carried.contains(weapon), |it, has_it| {
-                        let others = carried.iter().copied().filter(|it| it != weapon);
-                        it.weapons = Some(others.chain(has_it.then_some(*weapon)).collect());
-                    });
+                    form.flag(
+                        ui,
+                        [weapon.name(), WEAPONS_HELP],
+                        carried.contains(weapon),
+                        |it, has_it| {
+                            let others = carried.iter().copied().filter(|it| it != weapon);
+                            it.weapons = Some(others.chain(has_it.then_some(*weapon)).collect());
+                        },
+                    );
                 }
             });
     });
-    form.line(ui, "Magazines", |form, ui| {
-        form.count(ui, "Spare magazines", agent.spare_magazines, |it, count| {
-            it.spare_magazines = count
-        });
-        widgets::aside(ui, "breaching charges");
-        form.count(ui, "Charges", agent.charges, |it, count| it.charges = count);
-    });
+    form.line(
+        ui,
+        "Magazines",
+        "Spare magazines for each weapon, and charges for breaching",
+        |form, ui| {
+            form.count(ui, "Spare magazines", agent.spare_magazines, |it, count| {
+                it.spare_magazines = count
+            });
+            widgets::aside(ui, "breaching charges");
+            form.count(ui, "Charges", agent.charges, |it, count| it.charges = count);
+        },
+    );
     for (label, kinds) in ["Grenades", ""].into_iter().zip(Grenade::ALL.chunks(2)) {
-        form.line(ui, label, |form, ui| {
+        form.line(ui, label, "How many grenades of each kind it carries", |form, ui| {
             for kind in kinds {
                 widgets::aside(ui, &kind.name().to_lowercase());
                 form.count(
@@ -191,13 +245,18 @@ pub(super) fn orders<T>(
     let patrols: Vec<&str> = std::iter::once("")
         .chain(map.iter().flat_map(|it| &it.patrols).map(|it| it.name.as_str()))
         .collect();
-    form.line(ui, "Orders", |form, ui| {
-        form.text(ui, "Task", &orders.task, 96.0, write(|it| &mut it.task));
-        widgets::aside(ui, "at");
-        form.name(ui, "Ordered marker", &orders.marker, &markers, write(|it| &mut it.marker));
-    });
+    form.line(
+        ui,
+        "Orders",
+        "Its task and its marker. It is for its behavior to act on them.",
+        |form, ui| {
+            form.text(ui, "Task", &orders.task, 96.0, write(|it| &mut it.task));
+            widgets::aside(ui, "at");
+            form.name(ui, "Ordered marker", &orders.marker, &markers, write(|it| &mut it.marker));
+        },
+    );
     if patrols.len() > 1 || !orders.patrol.is_empty() {
-        form.line(ui, "Patrol", |form, ui| {
+        form.line(ui, "Patrol", "The patrol route that it is given", |form, ui| {
             form.name(ui, "Ordered patrol", &orders.patrol, &patrols, write(|it| &mut it.patrol))
         });
     }
@@ -213,23 +272,30 @@ pub(super) fn first_values(
     let mut scope = Scope::global(cx.symbols());
     let label = |name: &str| format!("First {name} of {of}");
     for (name, value) in values {
-        widgets::labelled(ui, name, |ui| {
-            let label = label(name);
-            let field = Field::new(ui, &label, value)
-                .expression(&mut scope, Role::Constant)
-                .width(ui.available_width() - MENU_WIDTH);
-            field.show(cx, ui, |text| set(&|it| drop(it.insert(name.clone(), text.into()))));
-            if widgets::icon_button(ui, X, &format!("Leave {name} of {of} as usual")).clicked() {
-                cx.edit(set(&|it| drop(it.remove(name))));
-            }
-        });
+        widgets::labelled(
+            ui,
+            name,
+            "The value that it starts with, in place of the usual one",
+            |ui| {
+                let label = label(name);
+                let field = Field::new(ui, &label, value)
+                    .expression(&mut scope, Role::Constant)
+                    .width(ui.available_width() - MENU_WIDTH);
+                field.show(cx, ui, |text| set(&|it| drop(it.insert(name.clone(), text.into()))));
+                if widgets::icon_button(ui, X, &format!("Leave {name} of {of} as usual")).clicked()
+                {
+                    cx.edit(set(&|it| drop(it.remove(name))));
+                }
+            },
+        );
     }
     let what = if cx.symbols().stand_ins().values.is_empty() {
         "an attribute or descriptor"
     } else {
         "an attribute, descriptor or value"
     };
-    let button = widgets::labelled(ui, "", |ui| ui.button(format!("Set {what}…")));
+    let help = "Choose something that is to start with a value of its own";
+    let button = widgets::labelled(ui, "", "", |ui| ui.button(format!("Set {what}…")).help(help));
     widgets::name(&button, &format!("Set {what} of {of}"));
     let all = super::settables(cx);
     let unset = all.iter().map(|it| it.0).filter(|name| !values.contains_key(*name));

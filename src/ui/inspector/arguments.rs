@@ -37,7 +37,11 @@ pub(super) fn show(
         };
         let argument = form.arguments.get(index).map_or("", String::as_str);
         let (label, hint) = (format!("Argument {}", parameter.name), hint(cx, parameter));
-        widgets::labelled(ui, &parameter.name, |ui| {
+        let help = match parameter.help.as_str() {
+            "" => format!("What this call gives {} as its {}", form.name, parameter.name),
+            own => own.to_owned(),
+        };
+        widgets::labelled(ui, &parameter.name, &help, |ui| {
             let field = Field::new(ui, &label, argument)
                 .hint(&hint)
                 .width(ui.available_width() - MENU_WIDTH);
@@ -51,12 +55,10 @@ pub(super) fn show(
                     with(text)
                 }
             };
-            let response = field
+            field
                 .expression(scope, if wants_words { Role::Words } else { Role::Argument })
                 .show(cx, ui, as_typed);
-            if !parameter.help.is_empty() {
-                response.on_hover_text(&parameter.help);
-            }
+
             if let Some(chosen) = choices(cx, ui, scope, parameter) {
                 cx.edit(with(&chosen));
             }

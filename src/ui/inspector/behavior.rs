@@ -8,9 +8,9 @@ use sandtable_model::{Descriptors, Mode};
 use sandtable_project::{ChartEdit, Edit, Symbol};
 
 use super::lists::Variables;
-use super::{help_field, name_field, parameters, problems_where, title};
+use super::{RENAMES, help_field, name_field, parameters, problems_where, title};
 use crate::ui::context::{Cx, OpenChart};
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Help};
 
 const MODES: [(Mode, &str); 3] = [
     (Mode::MultiTick, "Multi-tick: one action a tick"),
@@ -22,11 +22,11 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
     let behavior = chart.behavior;
     let (name, symbol) = (|| behavior.name.clone(), Symbol::Callable(behavior.name.clone()));
     title(cx, ui, "Behavior", Some(symbol.clone()));
-    widgets::labelled(ui, "Name", |ui| {
+    widgets::labelled(ui, "Name", RENAMES, |ui| {
         name_field(cx, ui, "Name of the behavior", &behavior.name, f32::INFINITY, symbol)
     });
     help_field(cx, ui, &behavior.help, |help| Edit::SetHelp { behavior: name(), help });
-    widgets::labelled(ui, "Mode", |ui| {
+    widgets::labelled(ui, "Mode", "How far it gets through its chart in one tick", |ui| {
         let chosen = widgets::choose(
             ui,
             "Mode",
@@ -38,11 +38,11 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
             .into_iter()
             .for_each(|index| cx.edit(Edit::SetMode { behavior: name(), mode: MODES[index].0 }));
     });
-    widgets::labelled(ui, "", |ui| {
+    widgets::labelled(ui, "", "", |ui| {
         let mut interruptible = !behavior.non_interruptible;
         if ui
             .checkbox(&mut interruptible, "Interruptible")
-            .on_hover_text("Whether its callers' connectors are tested while it runs")
+            .help("Whether its callers' connectors are tested while it runs")
             .changed()
         {
             cx.edit(Edit::SetInterruptible { behavior: name(), interruptible });
@@ -56,6 +56,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
     );
     let locals = Variables {
         noun: "local",
+        about: "Values that it keeps while it runs.",
         items: &chart.variant.locals,
         role: Role::Constant,
         symbol: &symbol,
@@ -82,6 +83,7 @@ pub fn descriptor_choices(
     when: &BTreeMap<String, String>,
 ) -> Option<BTreeMap<String, String>> {
     const ANY: &str = "Any";
+    let help = "Only agents that have this descriptor get the variant";
     let mut changed = None;
     for category in cx.session.project().all::<Descriptors>().flat_map(|(_, it)| &it.categories) {
         let descriptors = category.walk();
@@ -92,7 +94,7 @@ pub fn descriptor_choices(
             when.get(&category.name).map_or(ANY, String::as_str),
             format!("Descriptor of {}", category.name),
         );
-        if let Some(index) = widgets::labelled(ui, &category.name, |ui| {
+        if let Some(index) = widgets::labelled(ui, &category.name, help, |ui| {
             ui.push_id(&category.name, |ui| {
                 widgets::choose(ui, &label, ui.available_width(), current, &options)
             })

@@ -1,7 +1,7 @@
 //! A case: the cues by which its threat is known, and the steps that answer it.
 
 use egui::{RichText, Ui};
-use egui_phosphor::regular::{PLUS, TRASH};
+use egui_phosphor::regular::PLUS;
 use sandtable_compiler::Scope;
 use sandtable_debugger::{Part, Trigger};
 use sandtable_model::Place;
@@ -12,10 +12,10 @@ use sandtable_project::{CaseEdit, Edit, Symbol};
 use super::form::Form;
 use super::lists::{MENU_WIDTH, row_menu};
 use super::patterns::{Kind, Patterns};
-use super::{Set, changed, help_field, name_field, problems_where, title};
+use super::{Set, changed, help_field, name_and_delete, problems_where, title};
 use crate::ui::context::Cx;
 use crate::ui::debugging;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, Help};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let (case, file) = (cx.session.project().get::<Case>(path)?, Place::file(path));
@@ -24,24 +24,18 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     };
     let symbol = Symbol::Callable(case.name.clone());
     title(cx, ui, "Case", Some(symbol.clone()));
-    widgets::labelled(ui, "Name", |ui| {
-        name_field(
-            cx,
-            ui,
-            "Name of the case",
-            &case.name,
-            ui.available_width() - MENU_WIDTH,
-            symbol,
-        );
-        if widgets::icon_button(ui, TRASH, "Delete this case").clicked() {
-            cx.edit(Edit::Cases(CaseEdit::DeleteCase { path: path.to_owned() }));
-        }
-    });
+    let deletion = Edit::Cases(CaseEdit::DeleteCase { path: path.to_owned() });
+    name_and_delete(cx, ui, ("case", &case.name), |to| Edit::Rename { symbol, to }, deletion);
     help_field(cx, ui, &case.help, |help| set(&|it| it.help.clone_from(&help)));
-    Form { cx, of: "the case", set }.line(ui, "Urgency", |form, ui| {
-        form.count(ui, "Urgency", case.urgency, |it, urgency| it.urgency = urgency);
-        widgets::aside(ui, "It pre-empts a case that has less.");
-    });
+    Form { cx, of: "the case", set }.line(
+        ui,
+        "Urgency",
+        "How pressing it is, from 0 to 255",
+        |form, ui| {
+            form.count(ui, "Urgency", case.urgency, |it, urgency| it.urgency = urgency);
+            widgets::aside(ui, "It pre-empts a case that has less.");
+        },
+    );
     problems_where(cx, ui, |it| {
         it.place.file == path
             && ["needs", "hints", "steps"].iter().all(|list| it.place.index_in(list).is_none())
@@ -52,14 +46,26 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let needs = Patterns { noun: "need", kind, texts: &case.needs, place: (&file, "needs"), make };
     needs.offer(
         cx,
-        &widgets::heading_with_add(ui, "Needs all of this evidence", "Add a cue that it needs"),
+        &widgets::heading_with_add(
+            ui,
+            "Needs all of this evidence",
+            "Add a cue that it needs",
+            "Cues without which it is not chosen.",
+            case.needs.is_empty(),
+        ),
     );
     needs.show(cx, ui);
     let make = &|texts: Vec<String>| set(&|it| it.hints.clone_from(&texts));
     let hints = Patterns { noun: "hint", kind, texts: &case.hints, place: (&file, "hints"), make };
     hints.offer(
         cx,
-        &widgets::heading_with_add(ui, "Matches better with this", "Add a cue that hints at it"),
+        &widgets::heading_with_add(
+            ui,
+            "Matches better with this",
+            "Add a cue that hints at it",
+            "Cues that favour it over other cases.",
+            case.hints.is_empty(),
+        ),
     );
     hints.show(cx, ui);
     steps(cx, ui, case, &file, set);
@@ -87,7 +93,7 @@ fn steps(cx: &mut Cx, ui: &mut Ui, case: &Case, file: &Place, set: Set<Case>) {
             make,
         };
         ui.push_id(index, |ui| {
-            ui.horizontal_top(|ui| {
+            widgets::line(ui, "The action or behavior that this step runs", |ui| {
                 breakpoint(cx, ui, &case.name, number);
                 let field = Field::new(ui, &label, &step.text).expression(&mut scope, Role::Node);
                 field
@@ -102,12 +108,12 @@ fn steps(cx: &mut Cx, ui: &mut Ui, case: &Case, file: &Place, set: Set<Case>) {
                 }
             });
             problems_where(cx, ui, |it| it.place.is_within(&place.field("do")));
-            let indent = egui::Margin { left: 26, ..Default::default() };
-            egui::Frame::NONE.inner_margin(indent).show(ui, |ui| expected.show(cx, ui));
+            widgets::indented(ui, 26, |ui| expected.show(cx, ui));
         });
     }
     let field = Field::with_id(ui.id().with(("new", case.steps.len())), "New step", "")
-        .hint("Add an action or a behavior");
+        .hint("Add an action or a behavior")
+        .help("Type the next step, and press Enter");
     field.expression(&mut scope, Role::Node).show(cx, ui, |text| {
         set(&|it| it.steps.push(Step { text: text.to_owned(), expect: Vec::new() }))
     });
@@ -128,7 +134,7 @@ fn breakpoint(cx: &mut Cx, ui: &mut Ui, case: &str, number: usize) {
     };
     let button = ui.add(button.small().min_size(egui::vec2(20.0, 20.0)));
     widgets::name(&button, &format!("Breakpoint on step {number}"));
-    if button.on_hover_text("Set or remove a breakpoint").clicked() {
+    if button.help("Pause the run at this step, or stop doing so").clicked() {
         cx.ask(debugging::toggle_breakpoint(cx, part));
     }
 }

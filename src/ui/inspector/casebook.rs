@@ -11,7 +11,7 @@ use sandtable_project::{CaseEdit, Edit, Symbol};
 use super::form::Form;
 use super::lists::{MENU_WIDTH, RowChange, row_menu};
 use super::patterns::{Kind, Patterns};
-use super::{Set, changed, help_field, name_field, problems_where, title};
+use super::{RENAMES, Set, changed, help_field, name_field, problems_where, title};
 use crate::ui::context::{Cx, Request};
 use crate::ui::view::Subject;
 use crate::ui::widgets::{self, Field};
@@ -49,7 +49,7 @@ pub(super) fn goal(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     let (goal, set_book) = (book.goals.get(index)?, setter(path, book));
     let set: Set<Goal> = &|change| set_book(&|it| change(&mut it.goals[index]));
     title(cx, ui, "Goal", None);
-    widgets::labelled(ui, "Name", |ui| {
+    widgets::labelled(ui, "Name", "What the Cases panel calls it", |ui| {
         Form { cx, of: "the goal", set }.text(
             ui,
             "Name",
@@ -63,14 +63,19 @@ pub(super) fn goal(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     });
     help_field(cx, ui, &goal.help, |help| set(&|it| it.help.clone_from(&help)));
     let mut scope = Scope::global(cx.symbols());
-    widgets::labelled(ui, "Held while", |ui| {
-        let field =
-            Field::new(ui, "Condition of the goal", &goal.condition).hint("no goal above it is");
-        field
-            .expression(&mut scope, Role::Condition)
-            .show(cx, ui, |text| set(&|it| text.clone_into(&mut it.condition)));
-    });
-    widgets::labelled(ui, "With no case", |ui| {
+    widgets::labelled(
+        ui,
+        "Held while",
+        "An agent has the first goal whose condition holds",
+        |ui| {
+            let field = Field::new(ui, "Condition of the goal", &goal.condition)
+                .hint("no goal above it is");
+            field
+                .expression(&mut scope, Role::Condition)
+                .show(cx, ui, |text| set(&|it| text.clone_into(&mut it.condition)));
+        },
+    );
+    widgets::labelled(ui, "With no case", "What the agent does while no case matches", |ui| {
         let field = Field::new(ui, "Default behavior", &goal.default).hint("it waits");
         field
             .expression(&mut scope, Role::Node)
@@ -86,15 +91,31 @@ pub(super) fn goal(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         place: (&place, "never"),
         make,
     };
-    never.offer(cx, &widgets::heading_with_add(ui, "Never allows", "Add a constraint"));
+    never.offer(
+        cx,
+        &widgets::heading_with_add(
+            ui,
+            "Never allows",
+            "Add a constraint",
+            "What goes against this goal.",
+            goal.never.is_empty(),
+        ),
+    );
     never.show(cx, ui);
     widgets::hint(ui, "Only an observation that fits one of these becomes evidence for the cases.");
     widgets::heading(ui, "For all goals");
-    Form { cx, of: "looking round", set: &set_book }.line(ui, "Looks every", |form, ui| {
-        let usual = form.cx.session.compiled().cases.period_s.to_string();
-        form.optional_number(ui, "Period", book.period, &usual, |it, period| it.period = period);
-        widgets::aside(ui, "seconds");
-    });
+    Form { cx, of: "looking round", set: &set_book }.line(
+        ui,
+        "Looks every",
+        "The time from one look round for cues to the next",
+        |form, ui| {
+            let usual = form.cx.session.compiled().cases.period_s.to_string();
+            form.optional_number(ui, "Period", book.period, &usual, |it, period| {
+                it.period = period
+            });
+            widgets::aside(ui, "seconds");
+        },
+    );
     problems_where(cx, ui, |it| it.place.is_within(&Place::file(path).field("period")));
     Some(())
 }
@@ -104,7 +125,7 @@ pub(super) fn case_set(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Op
     let own = book.sets.get(index)?;
     let symbol = Symbol::Choice { of: SETS.to_owned(), name: own.name.clone() };
     title(cx, ui, "Set of cases", Some(symbol.clone()));
-    widgets::labelled(ui, "Name", |ui| {
+    widgets::labelled(ui, "Name", RENAMES, |ui| {
         name_field(cx, ui, "Name of the set", &own.name, ui.available_width() - MENU_WIDTH, symbol);
         entry_menu(cx, ui, "the set", (index, book.sets.len()), |change| {
             setter(path, book)(&|it| change.apply(&mut it.sets, index))
@@ -125,6 +146,9 @@ pub(super) fn case_set(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Op
             .map(String::as_str)
             .filter(|it| cx.session.compiled().cases.case(it).is_none()),
     );
+    if names.is_empty() {
+        widgets::hint(ui, "Add a case with + in the library, and tick it here.");
+    }
     names.into_iter().for_each(|name| membership(cx, ui, name, (path, book, index), name));
     let place = Place::file(path).item("sets", index);
     problems_where(cx, ui, |it| it.place.is_within(&place));
@@ -142,7 +166,7 @@ pub(super) fn membership(
     let has_it = book.sets[index].cases.iter().any(|it| it == case);
     Form { cx, of: "the set", set: &setter(path, book) }.flag(
         ui,
-        label,
+        [label, "Tick it to put the case in the set"],
         has_it,
         |it, is_wanted| {
             it.sets[index].cases.retain(|it| it != case);

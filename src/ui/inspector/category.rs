@@ -7,7 +7,9 @@ use sandtable_model::{Category, Descriptor, Descriptors};
 use sandtable_project::{Edit, Symbol};
 
 use super::lists::{MENU_WIDTH, NAME_WIDTH, row_menu};
-use super::{Set, changed, help_field, name_field, name_to_type_over, problems_where, title};
+use super::{
+    RENAMES, Set, changed, help_field, name_field, name_to_type_over, problems_where, title,
+};
 use crate::ui::context::Cx;
 use crate::ui::widgets::{self, Field};
 
@@ -28,7 +30,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     let set = |change: &dyn Fn(&mut Category)| save(&|categories| change(&mut categories[index]));
     let symbol = Symbol::Type(category.name.clone());
     title(cx, ui, "Category of descriptors", Some(symbol.clone()));
-    widgets::labelled(ui, "Name", |ui| {
+    widgets::labelled(ui, "Name", RENAMES, |ui| {
         name_field(
             cx,
             ui,
@@ -51,15 +53,24 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         .chain(category.walk().into_iter().map(|(_, it)| it.name.as_str()))
         .collect();
     let current = category.initial.as_deref().unwrap_or(names[0]);
-    if let Some(chosen) = widgets::labelled(ui, "Agents start", |ui| {
-        widgets::choose(ui, "Agents start as", ui.available_width(), current, &names)
-    }) {
+    if let Some(chosen) = widgets::labelled(
+        ui,
+        "Agents start",
+        "The descriptor that an agent has until it is given another",
+        |ui| widgets::choose(ui, "Agents start as", ui.available_width(), current, &names),
+    ) {
         cx.edit(set(&|it| it.initial = (chosen > 0).then(|| names[chosen].to_owned())));
     }
 
     let tree = Tree { category, set: &set };
-    if widgets::heading_with_add(ui, "Descriptors, and the rule for each", "Add a descriptor")
-        .clicked()
+    if widgets::heading_with_add(
+        ui,
+        "Descriptors, and the rule for each",
+        "Add a descriptor",
+        "Kinds of agent, such as Calm.",
+        category.descriptors.is_empty(),
+    )
+    .clicked()
     {
         tree.add(cx, &[]);
     }
@@ -108,6 +119,7 @@ impl Tree<'_> {
                 let (label, mut scope) = (format!("Rule of {name}"), Scope::global(cx.symbols()));
                 let field = Field::new(ui, &label, &descriptor.rule)
                     .hint("while…")
+                    .help("An agent has this descriptor while this holds")
                     .expression(&mut scope, Role::Rule);
                 field.width(ui.available_width() - 2.0 * MENU_WIDTH).show(cx, ui, |rule| {
                     self.change(trail, &|level| level[index].rule = rule.into())

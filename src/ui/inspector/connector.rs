@@ -5,10 +5,11 @@ use sandtable_model::expression::Role;
 use sandtable_model::{Connector, Element, ElementKind};
 use sandtable_project::ChartEdit;
 
-use super::{changed, lists, problems_of_part, title};
+use super::{changed, comment_field, lists, problems_of_part, title};
 use crate::ui::chart::can_lead_on;
+use crate::ui::commands;
 use crate::ui::context::{Cx, OpenChart};
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Help};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, connector: &Connector) {
     let set = |change: &dyn Fn(&mut Connector)| {
@@ -23,7 +24,9 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, connector: &Conn
     {
         cx.edit(set(&|it| it.to = to.into()));
     }
-    widgets::labelled(ui, "Priority", |ui| {
+    let [earlier, later] = [&commands::EARLIER, &commands::LATER].map(|it| it.key_text(ui.ctx()));
+    let help = format!("The order in which it is tried ({earlier}, {later})");
+    widgets::labelled(ui, "Priority", &help, |ui| {
         let siblings: Vec<_> = chart.variant.leaving(&connector.from).collect();
         let places: Vec<String> =
             (1..=siblings.len()).map(|place| format!("{place} of {}", siblings.len())).collect();
@@ -35,19 +38,13 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, connector: &Conn
             );
         }
         let mut interrupt = connector.interrupt;
-        if ui
-            .checkbox(&mut interrupt, "Interrupt")
-            .on_hover_text("Runs its target, then comes back to where it was")
-            .changed()
-        {
+        let key = commands::INTERRUPT.key_text(ui.ctx());
+        let help = widgets::with_key("Runs its target, then comes back to where it was", &key);
+        if ui.checkbox(&mut interrupt, "Interrupt").help(help).changed() {
             cx.edit(set(&|it| it.interrupt = interrupt));
         }
     });
-    widgets::labelled(ui, "Comment", |ui| {
-        Field::new(ui, "Comment", &connector.comment)
-            .prose()
-            .show(cx, ui, |text| set(&|it| it.comment = text.into()))
-    });
+    comment_field(cx, ui, &connector.comment, |text| set(&|it| it.comment = text.into()));
     problems_of_part(cx, ui, chart, &connector.id);
     lists::texts(cx, ui, &mut cx.scope(chart), Role::Binding, &connector.bindings, |texts| {
         set(&|it| it.bindings.clone_from(&texts))
@@ -68,8 +65,11 @@ fn end<'a>(
         .variant
         .element(current)
         .map_or_else(|| format!("{current} (missing)"), Element::label);
-    let chosen = widgets::labelled(ui, label, |ui| {
-        widgets::choose(ui, label, ui.available_width(), &current, &labels)
-    });
+    let chosen = widgets::labelled(
+        ui,
+        label,
+        "The element at this end. You can also drag the end on the chart.",
+        |ui| widgets::choose(ui, label, ui.available_width(), &current, &labels),
+    );
     chosen.map(|index| elements[index].id.as_str())
 }

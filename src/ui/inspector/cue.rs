@@ -10,16 +10,16 @@ use sandtable_project::{CaseEdit, Edit};
 use super::casebook::setter;
 use super::form::Form;
 use super::lists::{MENU_WIDTH, NAME_WIDTH, row_menu};
-use super::{Set, help_field, name_to_type_over, problems_where, title, type_choice};
+use super::{RENAMES, Set, help_field, name_to_type_over, problems_where, title, type_choice};
 use crate::ui::context::Cx;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, Help};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option<()> {
     let book = cx.session.project().get::<Casebook>(path)?;
     let (cue, set_book) = (book.cues.get(index)?, setter(path, book));
     let set: Set<Cue> = &|change| set_book(&|it| change(&mut it.cues[index]));
     title(cx, ui, "Cue", None);
-    widgets::labelled(ui, "Name", |ui| {
+    widgets::labelled(ui, "Name", RENAMES, |ui| {
         let field =
             Field::new(ui, "Name of the cue", &cue.name).width(ui.available_width() - MENU_WIDTH);
         field.show(cx, ui, |to| {
@@ -33,7 +33,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     about(cx, ui, cue, set);
     let mut scope = Scope::global(cx.symbols());
     cue.about.iter().for_each(|it| scope.know(&it.name, &it.type_name));
-    widgets::labelled(ui, "Observed if", |ui| {
+    widgets::labelled(ui, "Observed if", "The condition under which an agent observes it", |ui| {
         let field = Field::new(ui, "Condition of the cue", &cue.when)
             .hint("always")
             .expression(&mut scope, Role::Condition);
@@ -42,7 +42,15 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     let place = Place::file(path).item("cues", index);
     problems_where(cx, ui, |it| it.place.is_within(&place));
 
-    if widgets::heading_with_add(ui, "Arguments", "Add an argument").clicked() {
+    if widgets::heading_with_add(
+        ui,
+        "Arguments",
+        "Add an argument",
+        "Details that tell observations apart.",
+        cue.arguments.is_empty(),
+    )
+    .clicked()
+    {
         let name = name_to_type_over(cx, "argument", |name| {
             cue.arguments.iter().any(|it| it.name == name)
         });
@@ -60,36 +68,53 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
 }
 
 fn about(cx: &mut Cx, ui: &mut Ui, cue: &Cue, set: Set<Cue>) {
-    Form { cx, of: "the cue", set }.line(ui, "", |form, ui| {
+    Form { cx, of: "the cue", set }.line(ui, "", "", |form, ui| {
         let first = || About {
             name: "it".to_owned(),
             type_name: "any".to_owned(),
             each: false,
             value: "null".to_owned(),
         };
-        form.flag(ui, "It is about something, for steps to use", cue.about.is_some(), |it, has| {
-            it.about = has.then(first)
-        });
+        form.flag(
+            ui,
+            ["It is about something, for steps to use", "Lets a case act on what was observed"],
+            cue.about.is_some(),
+            |it, has| it.about = has.then(first),
+        );
     });
     let Some(about) = &cue.about else { return };
     let set: Set<About> = &|change| set(&|it| it.about.iter_mut().for_each(change));
-    widgets::labelled(ui, "About", |ui| {
-        let field = Field::new(ui, "Subject of the cue", &about.name).width(84.0);
-        field.show(cx, ui, |to| {
-            Edit::Cases(CaseEdit::RenameAbout { cue: cue.name.clone(), to: to.to_owned() })
-        });
-        if let Some(chosen) = type_choice(cx, ui, "Type of the subject", &about.type_name) {
-            cx.edit(set(&|it| it.type_name.clone_from(&chosen)));
-        }
-        Form { cx, of: "the cue", set }
-            .flag(ui, "each of a list", about.each, |it, each| it.each = each);
-    });
-    widgets::labelled(ui, if about.each { "The list" } else { "Which is" }, |ui| {
-        let mut scope = Scope::global(cx.symbols());
-        let field = Field::new(ui, "Value of the subject", &about.value)
-            .expression(&mut scope, Role::Argument);
-        field.show(cx, ui, |text| set(&|it| text.clone_into(&mut it.value)));
-    });
+    widgets::labelled(
+        ui,
+        "About",
+        "The name by which its conditions know what it is about",
+        |ui| {
+            let field = Field::new(ui, "Subject of the cue", &about.name).width(84.0);
+            field.show(cx, ui, |to| {
+                Edit::Cases(CaseEdit::RenameAbout { cue: cue.name.clone(), to: to.to_owned() })
+            });
+            if let Some(chosen) = type_choice(cx, ui, "Type of the subject", &about.type_name) {
+                cx.edit(set(&|it| it.type_name.clone_from(&chosen)));
+            }
+            Form { cx, of: "the cue", set }.flag(
+                ui,
+                ["each of a list", "Makes an observation for each item of a list"],
+                about.each,
+                |it, each| it.each = each,
+            );
+        },
+    );
+    widgets::labelled(
+        ui,
+        if about.each { "The list" } else { "Which is" },
+        "What it is about, such as a place or an agent",
+        |ui| {
+            let mut scope = Scope::global(cx.symbols());
+            let field = Field::new(ui, "Value of the subject", &about.value)
+                .expression(&mut scope, Role::Argument);
+            field.show(cx, ui, |text| set(&|it| text.clone_into(&mut it.value)));
+        },
+    );
 }
 
 fn argument(
@@ -101,11 +126,11 @@ fn argument(
 ) {
     let Argument { name, values } = &cue.arguments[index];
     let set: Set<Argument> = &|change| set_cue(&|it| change(&mut it.arguments[index]));
-    ui.horizontal_top(|ui| {
+    widgets::line(ui, "A detail of the cue, such as its range", |ui| {
         Field::new(ui, &format!("Name of {name}"), name)
             .width(NAME_WIDTH)
             .show(cx, ui, |to| set(&|it| to.clone_into(&mut it.name)));
-        let add = ui.button("+ Value");
+        let add = ui.button("+ Value").help("Add a value that it can have, such as Near");
         widgets::name(&add, &format!("Add a value to {name}"));
         if add.clicked() {
             let name = name_to_type_over(cx, "Value", |name| cue.argument_with(name).is_some());
@@ -119,7 +144,7 @@ fn argument(
     });
     for (nth, Level { name, condition }) in values.iter().enumerate() {
         ui.push_id(nth, |ui| {
-            ui.horizontal_top(|ui| {
+            widgets::line(ui, "A value, and the condition under which it is taken", |ui| {
                 ui.add_space(14.0);
                 let rename = |to: &str| {
                     Edit::Cases(CaseEdit::RenameValue {

@@ -6,12 +6,12 @@ use sandtable_project::{Edit, Symbol};
 
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{
-    Set, changed, help_field, name_field, name_to_type_over, number_field, parameters,
+    RENAMES, Set, changed, help_field, name_field, name_to_type_over, number_field, parameters,
     problems_where, stand_in, title, type_choice,
 };
 use crate::ui::context::{Cx, Request};
 use crate::ui::view::{Declared, Subject};
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Help};
 
 pub(super) fn show(
     cx: &mut Cx,
@@ -31,7 +31,9 @@ pub(super) fn show(
     };
     title(cx, ui, &widgets::sentence(kind.word()), Some(symbol.clone()));
     let label = format!("Name of the {}", kind.word());
-    widgets::labelled(ui, "Name", |ui| name_field(cx, ui, &label, name, f32::INFINITY, symbol));
+    widgets::labelled(ui, "Name", RENAMES, |ui| {
+        name_field(cx, ui, &label, name, f32::INFINITY, symbol)
+    });
     let help = help_of(&mut catalog.clone(), kind, index).clone();
     help_field(cx, ui, &help, |help| {
         set(&|catalog| help_of(catalog, kind, index).clone_from(&help))
@@ -40,19 +42,19 @@ pub(super) fn show(
         Declared::Action => {
             let mut lasting = catalog.actions[index].lasting;
             let help = "It runs over several ticks, and ends as done, failed or cancelled";
-            if widgets::labelled(ui, "", |ui| {
-                ui.checkbox(&mut lasting, "Lasting").on_hover_text(help)
-            })
-            .changed()
+            if widgets::labelled(ui, "", "", |ui| ui.checkbox(&mut lasting, "Lasting").help(help))
+                .changed()
             {
                 cx.edit(set(&|catalog| catalog.actions[index].lasting = lasting));
             }
             parameters::show(cx, ui, name, &catalog.actions[index].parameters);
         }
         Declared::Predicate => {
-            if let Some(chosen) = widgets::labelled(ui, "Gives", |ui| {
-                type_choice(cx, ui, "Type that it gives", &catalog.predicates[index].returns)
-            }) {
+            if let Some(chosen) =
+                widgets::labelled(ui, "Gives", "The kind of answer that your game gives", |ui| {
+                    type_choice(cx, ui, "Type that it gives", &catalog.predicates[index].returns)
+                })
+            {
                 cx.edit(set(&|catalog| catalog.predicates[index].returns.clone_from(&chosen)));
             }
             parameters::show(cx, ui, name, &catalog.predicates[index].parameters);
@@ -66,9 +68,12 @@ pub(super) fn show(
         ),
         Declared::Attribute => {
             let make = |default| set(&|it| it.attributes[index].default = default);
-            widgets::labelled(ui, "Default", |ui| {
-                number_field(cx, ui, "Default", catalog.attributes[index].default, make)
-            });
+            widgets::labelled(
+                ui,
+                "Default",
+                "What an agent has unless it is given another value",
+                |ui| number_field(cx, ui, "Default", catalog.attributes[index].default, make),
+            );
         }
     }
     let is_a_function = matches!(kind, Declared::Action | Declared::Predicate);
@@ -80,7 +85,11 @@ pub(super) fn show(
         stand_in::show(cx, ui, name);
     }
     ui.add_space(8.0);
-    if ui.button(format!("Delete this {}", kind.word())).clicked() {
+    if ui
+        .button(format!("Delete this {}", kind.word()))
+        .help("Takes it out of the catalog. Its uses become problems.")
+        .clicked()
+    {
         let removal = set(&|catalog| remove(catalog, kind, index));
         cx.edit(match stand_in::removal(cx, name).filter(|_| is_a_function) {
             Some(also) => {
@@ -115,7 +124,15 @@ fn remove(catalog: &mut Catalog, kind: Declared, index: usize) {
 
 fn values(cx: &mut Cx, ui: &mut Ui, enumeration: &Enumeration, make: &dyn Fn(Vec<String>) -> Edit) {
     let values = &enumeration.values;
-    if widgets::heading_with_add(ui, "Values", "Add a value").clicked() {
+    if widgets::heading_with_add(
+        ui,
+        "Values",
+        "Add a value",
+        "The choices that it offers.",
+        values.is_empty(),
+    )
+    .clicked()
+    {
         let name =
             name_to_type_over(cx, "NewValue", |name| values.iter().any(|value| value == name));
         cx.edit(make(changed(values, |values| values.push(name))));

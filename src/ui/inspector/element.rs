@@ -6,11 +6,12 @@ use sandtable_model::expression::{Role, last_called_name};
 use sandtable_model::{Element, ElementKind};
 use sandtable_project::{ChartEdit, Mark};
 
-use super::{arguments, changed, lists, problems_of_part, title};
-use crate::ui::chart::{text_of, with_text};
+use super::{arguments, changed, comment_field, lists, problems_of_part, title};
+use crate::ui::chart::{can_lead_on, text_of, with_text};
+use crate::ui::commands::{MARK_ALWAYS, MARK_CATCH, MARK_INITIAL};
 use crate::ui::context::{Cx, OpenChart};
 use crate::ui::view;
-use crate::ui::widgets::{self, Field, Row};
+use crate::ui::widgets::{self, Field, Help, Row};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
     let set =
@@ -32,7 +33,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
     title(cx, ui, heading, None);
     match (&element.kind, role) {
         (ElementKind::Note(_), _) => {
-            return drop(Field::new(ui, "Note", &text).prose().show(cx, ui, retext));
+            let help = "A note on the chart. Shift+Enter starts a new line.";
+            return drop(Field::new(ui, "Note", &text).help(help).prose().show(cx, ui, retext));
         }
         (ElementKind::Compound(steps), _) => {
             lists::texts(cx, ui, &mut scope, Role::Step, steps, |steps| {
@@ -40,10 +42,14 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
             });
         }
         (_, Some(role)) => {
-            let hint =
-                if role == Role::Condition { "What must hold" } else { "Nothing: it only waits" };
+            let (hint, help) = match role {
+                Role::Condition => ("What must hold", "An agent passes only if this is true"),
+                _ => ("Nothing: it only waits", "The action or behavior that this node runs"),
+            };
+            let help = format!("{help}. Ctrl+Space lists what fits.");
             Field::new(ui, "Expression", &text)
                 .hint(hint)
+                .help(&help)
                 .expression(&mut scope, role)
                 .show(cx, ui, retext);
             arguments::show(cx, ui, &mut scope, &text, &retext);
@@ -61,13 +67,14 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
     ui.add_space(6.0);
     kind(cx, ui, element, &text, &|kind| set(&|it| it.kind = kind.clone()));
     if element.is_node() {
-        widgets::labelled(ui, "Marks", |ui| marks(cx, ui, chart, element));
+        widgets::labelled(
+            ui,
+            "Marks",
+            "The special parts that this node plays in its chart",
+            |ui| marks(cx, ui, chart, element),
+        );
     }
-    widgets::labelled(ui, "Comment", |ui| {
-        Field::new(ui, "Comment", &element.comment)
-            .prose()
-            .show(cx, ui, |text| set(&|it| it.comment = text.into()))
-    });
+    comment_field(cx, ui, &element.comment, |text| set(&|it| it.comment = text.into()));
 }
 
 fn kind(
@@ -87,7 +94,7 @@ fn kind(
     let is_current =
         |kind: &ElementKind| std::mem::discriminant(kind) == std::mem::discriminant(&element.kind);
     let current = kinds.iter().find(|(_, kind)| is_current(kind)).map_or("", |(name, _)| name);
-    let chosen = widgets::labelled(ui, "Kind", |ui| {
+    let chosen = widgets::labelled(ui, "Kind", "Turns it into another kind of element", |ui| {
         widgets::choose(ui, "Kind", 150.0, current, &kinds.each_ref().map(|(name, _)| *name))
     });
     if let Some(kind) = chosen.map(|index| kinds[index].1.clone()).filter(|kind| !is_current(kind))
@@ -97,13 +104,14 @@ fn kind(
 }
 
 fn marks(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
-    for (mark, holder, help) in [
-        (Mark::Initial, &chart.variant.initial, "The behavior starts here"),
-        (Mark::Catch, &chart.variant.catch, "An error leads here"),
-        (Mark::Always, &chart.variant.always, "Runs before the behavior ends, however it ends"),
+    for (mark, holder, command, help) in [
+        (Mark::Initial, &chart.variant.initial, &MARK_INITIAL, "The behavior starts here"),
+        (Mark::Catch, &chart.variant.catch, &MARK_CATCH, "An error leads here"),
+        (Mark::Always, &chart.variant.always, &MARK_ALWAYS, "Runs however the behavior ends"),
     ] {
+        let help = widgets::with_key(help, &command.key_text(ui.ctx()));
         let mut is_marked = holder.as_ref() == Some(&element.id);
-        if ui.checkbox(&mut is_marked, format!("{mark:?}")).on_hover_text(help).changed() {
+        if ui.checkbox(&mut is_marked, format!("{mark:?}")).help(help).changed() {
             cx.edit_chart(&chart.at, ChartEdit::Mark(mark, is_marked.then(|| element.id.clone())));
         }
     }
@@ -111,8 +119,11 @@ fn marks(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
 
 fn exits(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
     let exits: Vec<_> = chart.variant.leaving(&element.id).collect();
-    if !exits.is_empty() {
+    if can_lead_on(element) || !exits.is_empty() {
         widgets::heading(ui, "Connectors, in the order tried");
+    }
+    if can_lead_on(element) && exits.is_empty() {
+        widgets::hint(ui, "To lead on from here, drag from a dot beside it on the chart.");
     }
     for (priority, connector) in (1..).zip(&exits) {
         let target = chart.variant.element(&connector.to).map(Element::label).unwrap_or_default();
@@ -135,7 +146,8 @@ fn exits(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
                 format!("{priority}  {target}"),
                 if connector.interrupt { "interrupt" } else { "" },
             );
-            if (Row { detail, ..Row::new(&text) }).show(ui, &connector.id).clicked() {
+            let help = "Select this connector";
+            if (Row { detail, help, ..Row::new(&text) }).show(ui, &connector.id).clicked() {
                 cx.view.select(view::connector(&connector.id));
             }
         });

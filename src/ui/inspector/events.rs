@@ -58,7 +58,15 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
         has_map: super::scenario::has_map(cx, scenario),
         stand_ins,
     };
-    if widgets::heading_with_add(ui, "Events", "Add an event").clicked() {
+    if widgets::heading_with_add(
+        ui,
+        "Events",
+        "Add an event",
+        "Things that happen during the run.",
+        scenario.events.is_empty(),
+    )
+    .clicked()
+    {
         let event = Event {
             when: Trigger::Time { seconds: 5.0 },
             delay: 0.0,
@@ -72,7 +80,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
         ui.push_id(("event", index), |ui| {
             ui.separator();
             let mut form = Form { cx, of: &of, set: set_event };
-            form.line(ui, "When", |form, ui| {
+            form.line(ui, "When", "What sets the event off. It happens only once.", |form, ui| {
                 kind(form, ui, "Trigger", &event.when, triggers(&names), |it, when| it.when = when);
                 if let Some(change) =
                     row_menu(form.cx, ui, &of, (index, scenario.events.len()), None)
@@ -81,7 +89,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
                 }
             });
             trigger(&mut form, ui, &event.when, &names);
-            form.line(ui, "Then", |form, ui| {
+            form.line(ui, "Then", "What happens, and how many seconds later", |form, ui| {
                 kind(form, ui, "Effect", &event.effect, effects(&names), |it, effect| {
                     it.effect = effect
                 });
@@ -182,13 +190,41 @@ fn over_values(
         .show(form.cx, ui, |text| set(&|it| write(it, text.to_owned())));
 }
 
+fn trigger_help(when: &Trigger) -> &'static str {
+    match when {
+        Trigger::Time { .. } => "How long after the start it is set off",
+        Trigger::Reaches { .. } => "Who must get to which marker",
+        Trigger::Sees { .. } => "Who must see whom",
+        Trigger::Fires { .. } | Trigger::Hurt { .. } | Trigger::Defeated { .. } => {
+            "The agent, group, team or side to watch"
+        }
+        Trigger::Holds { .. } => "A condition on the time, or on the stand-ins' world values",
+        Trigger::Opens { .. } => "The door to watch. Give it a name on the map to have it listed.",
+    }
+}
+
+fn effect_help(effect: &Effect) -> &'static str {
+    match effect {
+        Effect::End { .. } => "What the sandbox says when the run ends",
+        Effect::Arrive { .. } => "Who is kept out of the run until then",
+        Effect::Order { .. } => "Who gets the new orders",
+        Effect::Set { .. } => "Whose value changes, and which",
+        Effect::Door { .. } => "Which door changes, and to what",
+        Effect::Noise { .. } => "What is heard, and at which marker",
+        Effect::Blast { .. } => "What kind goes off, and at which marker",
+        Effect::Bomb { .. } => "The marker at which it lies, and the seconds until it goes off",
+        Effect::AirStrike { .. } => "The marker round which the bombs fall",
+        Effect::Light { .. } => "Agents see less far at night",
+    }
+}
+
 fn trigger(
     form: &mut Form<Event>,
     ui: &mut Ui,
     when: &Trigger,
     Names { people, markers, doors, .. }: &Names,
 ) {
-    form.line(ui, "", |form, ui| match when {
+    form.line(ui, "", trigger_help(when), |form, ui| match when {
         Trigger::Time { seconds } => {
             form.number(ui, "Time", *seconds, into!(when: Trigger::Time, seconds));
             widgets::aside(ui, "seconds from the start");
@@ -219,7 +255,7 @@ fn trigger(
         }
     });
     if let Trigger::Reaches { within, .. } = when {
-        form.line(ui, "", |form, ui| {
+        form.line(ui, "", "How near to the marker counts as there", |form, ui| {
             widgets::aside(ui, "within");
             form.number(ui, "Distance", *within, into!(when: Trigger::Reaches, within));
             widgets::aside(ui, "m");
@@ -233,7 +269,7 @@ fn effect(
     effect: &Effect,
     Names { map, people, markers, doors, globals, stand_ins, .. }: &Names,
 ) {
-    form.line(ui, "", |form, ui| match effect {
+    form.line(ui, "", effect_help(effect), |form, ui| match effect {
         Effect::End { outcome } => {
             form.text(ui, "Outcome", outcome, f32::INFINITY, into!(effect: Effect::End, outcome))
         }
@@ -273,17 +309,20 @@ fn effect(
         Effect::AirStrike { marker } => {
             form.name(ui, "Place", marker, markers, into!(effect: Effect::AirStrike, marker))
         }
-        Effect::Light { night } => {
-            form.flag(ui, "To night", *night, into!(effect: Effect::Light, night))
-        }
+        Effect::Light { night } => form.flag(
+            ui,
+            ["To night", "Night falls if this is ticked, and ends if it is not"],
+            *night,
+            into!(effect: Effect::Light, night),
+        ),
     });
     match effect {
         Effect::Set { name, value, .. } if stand_ins.value(name).is_some() => {
-            form.line(ui, "To", |form, ui| {
+            form.line(ui, "To", "The new value", |form, ui| {
                 over_values(form, ui, "Value", value, into!(effect: Effect::Set, value))
             })
         }
-        Effect::Set { value, .. } => form.line(ui, "", |form, ui| {
+        Effect::Set { value, .. } => form.line(ui, "", "The new value", |form, ui| {
             form.text(ui, "Value", value, f32::INFINITY, into!(effect: Effect::Set, value))
         }),
         Effect::Order { orders, .. } => {

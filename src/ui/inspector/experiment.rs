@@ -4,17 +4,16 @@ mod factors;
 mod measures;
 
 use egui::Ui;
-use egui_phosphor::regular::TRASH;
 use sandtable_model::experiment::{Across, Experiment, Measure};
 use sandtable_model::{Place, Scenario, counted};
 use sandtable_project::Edit;
 
 use super::form::Form;
-use super::lists::MENU_WIDTH;
-use super::{Set, changed, first_text, help_field, problems_where, title};
+
+use super::{Set, changed, first_text, help_field, name_and_delete, problems_where, title};
 use crate::ui::context::{Cx, Request};
 use crate::ui::dialogs::Dialog;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self};
 
 const FIRST_RUNS: u32 = 30;
 
@@ -60,38 +59,42 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         experiment: changed(experiment, change),
     };
     title(cx, ui, "Experiment", None);
-    widgets::labelled(ui, "Name", |ui| {
-        let field =
-            Field::new(ui, "Name of the experiment", name).width(ui.available_width() - MENU_WIDTH);
-        field
-            .show(cx, ui, |to| Edit::RenameExperiment { path: path.to_owned(), to: to.to_owned() });
-        if widgets::icon_button(ui, TRASH, "Delete this experiment").clicked() {
-            cx.edit(Edit::DeleteExperiment { path: path.to_owned() });
-        }
-    });
+    let rename = |to| Edit::RenameExperiment { path: path.to_owned(), to };
+    let deletion = Edit::DeleteExperiment { path: path.to_owned() };
+    name_and_delete(cx, ui, ("experiment", name), rename, deletion);
     help_field(cx, ui, &experiment.help, |help| set(&|it| it.help.clone_from(&help)));
     let scenario =
         experiment.scenarios().first().and_then(|it| project.named::<Scenario>(it)).map(|it| it.1);
     let mut form = Form { cx, of: "the experiment", set };
-    form.line(ui, "Scenario", |form, ui| {
-        let names: Vec<&str> = project.by_stem::<Scenario>().map(|it| it.0).collect();
-        form.name(ui, "Scenario", &experiment.scenario, &names, |it, scenario| {
-            it.scenario = scenario
-        });
-        widgets::aside(ui, "for");
-        let usual = scenario.map(|it| it.seconds.to_string()).unwrap_or_default();
-        form.optional_number(ui, "Seconds", experiment.seconds, &usual, |it, seconds| {
-            it.seconds = seconds
-        });
-        widgets::aside(ui, "s");
-    });
-    form.line(ui, "Runs", |form, ui| {
-        form.count(ui, "Runs", experiment.runs, |it, runs| it.runs = runs);
-        widgets::aside(
-            ui,
-            &format!("for each of {}", counted(experiment.combinations(), "combination")),
-        );
-    });
+    form.line(
+        ui,
+        "Scenario",
+        "The scenario to run, and for how long if not its own length",
+        |form, ui| {
+            let names: Vec<&str> = project.by_stem::<Scenario>().map(|it| it.0).collect();
+            form.name(ui, "Scenario", &experiment.scenario, &names, |it, scenario| {
+                it.scenario = scenario
+            });
+            widgets::aside(ui, "for");
+            let usual = scenario.map(|it| it.seconds.to_string()).unwrap_or_default();
+            form.optional_number(ui, "Seconds", experiment.seconds, &usual, |it, seconds| {
+                it.seconds = seconds
+            });
+            widgets::aside(ui, "s");
+        },
+    );
+    form.line(
+        ui,
+        "Runs",
+        "How often to run each combination, with a new seed each time",
+        |form, ui| {
+            form.count(ui, "Runs", experiment.runs, |it, runs| it.runs = runs);
+            widgets::aside(
+                ui,
+                &format!("for each of {}", counted(experiment.combinations(), "combination")),
+            );
+        },
+    );
     problems_where(cx, ui, |it| {
         it.place.file == path
             && ["factors", "measures"].iter().all(|list| it.place.index_in(list).is_none())

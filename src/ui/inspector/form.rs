@@ -6,9 +6,14 @@ use sandtable_model::map::{Location, Spot};
 
 use super::{Set, number_field};
 use crate::ui::context::Cx;
-use crate::ui::widgets::{self, Field};
+use crate::ui::theme;
+use crate::ui::widgets::{self, Field, Help};
 
 const NOTHING: &str = "(none)";
+const LEAST_LIST_WIDTH: f32 = 104.0;
+/// What a list that grows to fit its name leaves for the rest of its line.
+const REST_OF_A_LINE: f32 = 170.0;
+pub(super) const PLACE_HELP: &str = "Where it is, in metres east and north";
 
 pub(super) struct Form<'f, 'a, T> {
     pub cx: &'f mut Cx<'a>,
@@ -22,9 +27,15 @@ impl<T> Form<'_, '_, T> {
         format!("{what} of {}", self.of)
     }
 
-    /// Lays out a labelled line.
-    pub fn line(&mut self, ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Self, &mut Ui)) {
-        widgets::labelled(ui, label, |ui| controls(self, ui));
+    /// Lays out a labelled line, whose fields and lists share its help.
+    pub fn line(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        help: &str,
+        controls: impl FnOnce(&mut Self, &mut Ui),
+    ) {
+        widgets::labelled(ui, label, help, |ui| controls(self, ui));
     }
 
     pub fn number(&mut self, ui: &mut Ui, what: &str, value: f64, write: impl Fn(&mut T, f64)) {
@@ -81,8 +92,14 @@ impl<T> Form<'_, '_, T> {
             .show(self.cx, ui, |text| set(&|it| write(it, text.to_owned())));
     }
 
-    pub fn flag(&mut self, ui: &mut Ui, text: &str, mut value: bool, write: impl Fn(&mut T, bool)) {
-        if ui.checkbox(&mut value, text).changed() {
+    pub fn flag(
+        &mut self,
+        ui: &mut Ui,
+        [text, help]: [&str; 2],
+        mut value: bool,
+        write: impl Fn(&mut T, bool),
+    ) {
+        if ui.checkbox(&mut value, text).help(help).changed() {
             self.cx.edit((self.set)(&|it| write(it, value)));
         }
     }
@@ -112,7 +129,14 @@ impl<T> Form<'_, '_, T> {
             if name.is_empty() { NOTHING } else { name }
         }
         let names: Vec<&str> = options.iter().copied().map(shown).collect();
-        if let Some(index) = widgets::choose(ui, &self.label(what), 104.0, shown(value), &names) {
+        let text =
+            ui.painter().layout_no_wrap(value.to_owned(), theme::body_font(), self.cx.theme.text);
+        let wanted = text.size().x
+            + 2.0 * ui.spacing().button_padding.x
+            + ui.spacing().icon_width
+            + ui.spacing().icon_spacing;
+        let width = wanted.ceil().min(ui.available_width() - REST_OF_A_LINE).max(LEAST_LIST_WIDTH);
+        if let Some(index) = widgets::choose(ui, &self.label(what), width, shown(value), &names) {
             self.cx.edit((self.set)(&|it| write(it, options[index].to_owned())));
         }
     }
@@ -137,7 +161,7 @@ impl<T> Form<'_, '_, T> {
         value: Location,
         location: impl Fn(&mut T) -> &mut Location,
     ) {
-        self.line(ui, "East, north", |form, ui| {
+        self.line(ui, "East, north", PLACE_HELP, |form, ui| {
             form.spot(ui, "", value.at, |it| &mut location(it).at);
             widgets::aside(ui, "floor");
             form.count(ui, "Floor", value.floor, |it, floor| location(it).floor = floor);

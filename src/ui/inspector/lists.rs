@@ -9,7 +9,7 @@ use sandtable_project::{Edit, Symbol};
 
 use super::{changed, name_field, name_to_type_over, type_choice};
 use crate::ui::context::{Cx, Request};
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, Help};
 
 /// The room that a row's menu takes.
 pub(super) const MENU_WIDTH: f32 = 30.0;
@@ -38,7 +38,10 @@ pub(super) fn row_menu(
     (index, count): (usize, usize),
     symbol: Option<Symbol>,
 ) -> Option<RowChange> {
-    let button = widgets::icon_button(ui, DOTS_THREE_VERTICAL, &format!("More for {name}"));
+    // The menus of a form stand in one column, however short their rows are.
+    ui.add_space((ui.available_width() + ui.spacing().item_spacing.x - MENU_WIDTH).max(0.0));
+    let button = widgets::bare_icon_button(ui, DOTS_THREE_VERTICAL, &format!("More for {name}"))
+        .help(format!("Move or delete {name}"));
     let menu = Popup::menu(&button).show(|ui| {
         cx.requests
             .extend(symbol.filter(|_| ui.button("Find uses").clicked()).map(Request::FindUses));
@@ -65,10 +68,10 @@ pub(super) fn texts(
     texts: &[String],
     make: impl Fn(Vec<String>) -> Edit,
 ) {
-    let (noun, hint) = if role == Role::Step {
-        ("Step", "Add a binding, an action or a call")
+    let (noun, hint, help) = if role == Role::Step {
+        ("Step", "Add a binding, an action or a call", "The steps run in order, in one tick")
     } else {
-        ("Binding", "Add one: variable = value")
+        ("Binding", "Add one: variable = value", "Gives a variable a value, as in count = 0")
     };
     widgets::heading(ui, &format!("{noun}s"));
     let texts = texts.to_vec();
@@ -78,7 +81,7 @@ pub(super) fn texts(
         } else {
             format!("New {}", noun.to_lowercase())
         };
-        ui.horizontal_top(|ui| {
+        widgets::line(ui, help, |ui| {
             let field = Field::new(ui, &label, texts.get(index).map_or("", String::as_str))
                 .hint(hint)
                 .expression(scope, role);
@@ -103,9 +106,26 @@ pub(super) fn texts(
     }
 }
 
+/// The help of a row, under it.
+pub(super) fn remark(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    name: &str,
+    help: &str,
+    make: impl FnOnce(&str) -> Edit,
+) {
+    Field::new(ui, &format!("Help for {name}"), help)
+        .remark()
+        .hint("Add help")
+        .help("A note for other authors on what it is for")
+        .show(cx, ui, make);
+}
+
 /// Locals, globals or constants.
 pub(super) struct Variables<'v> {
     pub noun: &'static str,
+    /// A sentence on what they are for.
+    pub about: &'static str,
     pub items: &'v Vec<Variable>,
     pub role: Role,
     pub symbol: &'v dyn Fn(String) -> Symbol,
@@ -114,8 +134,9 @@ pub(super) struct Variables<'v> {
 
 impl Variables<'_> {
     pub fn show(self, cx: &mut Cx, ui: &mut Ui, scope: &mut Scope) {
-        let Self { noun, items, role, symbol, make } = self;
-        if widgets::heading_with_add(ui, &format!("{noun}s"), &format!("Add a {noun}")).clicked() {
+        let Self { noun, about, items, role, symbol, make } = self;
+        let (title, add) = (format!("{noun}s"), format!("Add a {noun}"));
+        if widgets::heading_with_add(ui, &title, &add, about, items.is_empty()).clicked() {
             let name =
                 name_to_type_over(cx, &format!("new_{}", noun.replace([' ', '-'], "_")), |name| {
                     scope.variables().any(|(other, _)| other == name)
@@ -128,7 +149,7 @@ impl Variables<'_> {
             };
             let name = &variable.name;
             ui.push_id((noun, index), |ui| {
-                ui.horizontal_top(|ui| {
+                widgets::line(ui, "The value that it starts with", |ui| {
                     name_field(
                         cx,
                         ui,
@@ -155,12 +176,7 @@ impl Variables<'_> {
                         cx.edit(make(changed(items, |items| change.apply(items, index))));
                     }
                 });
-                let label = format!("Help for {name}");
-                Field::new(ui, &label, &variable.help).remark().hint("Add help").show(
-                    cx,
-                    ui,
-                    |help| with(&|it| it.help = help.into()),
-                );
+                remark(cx, ui, name, &variable.help, |help| with(&|it| it.help = help.into()));
             });
         }
     }

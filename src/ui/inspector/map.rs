@@ -11,12 +11,12 @@ use sandtable_project::drafting::{Kind, Part, rescale};
 use sandtable_sandbox::{Numbers, Site};
 
 use super::form::Form;
-use super::lists::MENU_WIDTH;
-use super::{Set, agent, changed, help_field, map_part, problems_where, title};
+
+use super::{Set, agent, changed, help_field, map_part, name_and_delete, problems_where, title};
 use crate::picture;
 use crate::ui::context::Cx;
 use crate::ui::map_editor::{Sheet, describe, duplicate};
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Help};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     let sheet = Sheet::current(cx)?;
@@ -69,8 +69,12 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
         }
         ui.add_space(6.0);
         ui.horizontal_wrapped(|ui| {
-            for (label, is_upward) in [("Duplicate", false), ("Copy to the floor above", true)] {
-                let request = ui.button(label).clicked().then(|| duplicate(cx, is_upward));
+            for (label, is_upward, help) in [
+                ("Duplicate", false, "Puts a copy beside it (Ctrl+D)"),
+                ("Copy to the floor above", true, "Puts a copy in the same place, a floor up"),
+            ] {
+                let request =
+                    widgets::button(ui, label, help).clicked().then(|| duplicate(cx, is_upward));
                 cx.requests.extend(request.flatten());
             }
         });
@@ -82,37 +86,49 @@ fn whole(cx: &mut Cx, ui: &mut Ui, sheet: &Sheet, set: Set<Map>) {
     let (path, map) = (sheet.map_path, &sheet.drawing.map);
     let site = Site::new(path, map, &Numbers::of(cx.session.project())).ok();
     title(cx, ui, "Map", None);
-    widgets::labelled(ui, "Name", |ui| {
-        let field =
-            Field::new(ui, "Name of the map", sheet.name).width(ui.available_width() - MENU_WIDTH);
-        field.show(cx, ui, |to| Edit::RenameMap { path: path.to_owned(), to: to.to_owned() });
-        if widgets::icon_button(ui, TRASH, "Delete this map").clicked() {
-            cx.edit(Edit::DeleteMap { path: path.to_owned() });
-        }
-    });
+    let rename = |to| Edit::RenameMap { path: path.to_owned(), to };
+    let deletion = Edit::DeleteMap { path: path.to_owned() };
+    name_and_delete(cx, ui, ("map", sheet.name), rename, deletion);
     help_field(cx, ui, &map.help, |help| set(&|it| it.help.clone_from(&help)));
     let mut form = Form { cx, of: "the map", set };
-    form.line(ui, "Edges", |form, ui| {
+    form.line(ui, "Edges", "", |form, ui| {
         let [least, greatest] =
             site.as_ref().map_or([[0.0; 2], [50.0; 2]], |site| picture::frame(site, []));
         let fitting = (DVec2::from(least).floor().into(), DVec2::from(greatest).ceil().into());
-        form.flag(ui, "The map ends at set edges", map.extent.is_some(), |it, is_set| {
-            it.extent = is_set.then_some(fitting)
-        });
+        form.flag(
+            ui,
+            ["The map ends at set edges", "Otherwise it reaches 100 m beyond what is drawn"],
+            map.extent.is_some(),
+            |it, is_set| it.extent = is_set.then_some(fitting),
+        );
     });
     if let Some(extent) = map.extent {
-        form.line(ui, "South-west", |form, ui| {
-            form.spot(ui, "least", extent.0, |it| &mut it.extent.get_or_insert(extent).0)
-        });
-        form.line(ui, "North-east", |form, ui| {
-            form.spot(ui, "greatest", extent.1, |it| &mut it.extent.get_or_insert(extent).1)
-        });
+        form.line(
+            ui,
+            "South-west",
+            "This corner of the map, in metres east and north",
+            |form, ui| {
+                form.spot(ui, "least", extent.0, |it| &mut it.extent.get_or_insert(extent).0)
+            },
+        );
+        form.line(
+            ui,
+            "North-east",
+            "This corner of the map, in metres east and north",
+            |form, ui| {
+                form.spot(ui, "greatest", extent.1, |it| &mut it.extent.get_or_insert(extent).1)
+            },
+        );
     }
     if let Some(present) = &map.relief {
         widgets::heading(ui, "Elevation");
         let set_relief: Set<Relief> = &|change| set(&|it| it.relief.iter_mut().for_each(change));
         relief(&mut Form { cx, of: "the relief", set: set_relief }, ui, present);
-        if widgets::labelled(ui, "", |ui| ui.button("Level the ground")).clicked() {
+        if widgets::labelled(ui, "", "", |ui| {
+            ui.button("Level the ground").help("Takes away the painted or loaded heights")
+        })
+        .clicked()
+        {
             cx.edit(set(&|it| it.relief = None));
         }
     }
@@ -122,10 +138,10 @@ fn whole(cx: &mut Cx, ui: &mut Ui, sheet: &Sheet, set: Set<Map>) {
 
 fn relief(form: &mut Form<Relief>, ui: &mut Ui, relief: &Relief) {
     let steps = relief.rows.first().map_or(1, |row| row.len().max(2) - 1) as f64;
-    form.line(ui, "South-west", |form, ui| {
+    form.line(ui, "South-west", "Where the heights begin, in metres east and north", |form, ui| {
         form.spot(ui, "origin", relief.origin, |it| &mut it.origin)
     });
-    form.line(ui, "Width", |form, ui| {
+    form.line(ui, "Width", "How far the heights reach, and how high the highest is", |form, ui| {
         form.number(
             ui,
             "Width",
@@ -163,16 +179,23 @@ fn rooms(ui: &mut Ui, site: &Site) {
         } else {
             String::new()
         };
-        widgets::labelled(ui, &widgets::sentence(&name(Some(index))), |ui| {
-            let ways = if ways.is_empty() {
-                "no way in".to_owned()
-            } else {
-                format!("to {}", ways.join(", "))
-            };
-            ui.vertical(|ui| {
-                ui.add_space(3.0);
-                ui.add(egui::Label::new(format!("{:.0} m²{floor}: {ways}", room.area_m2())).wrap());
-            });
-        });
+        widgets::labelled(
+            ui,
+            &widgets::sentence(&name(Some(index))),
+            "Its area, and where it leads",
+            |ui| {
+                let ways = if ways.is_empty() {
+                    "no way in".to_owned()
+                } else {
+                    format!("to {}", ways.join(", "))
+                };
+                ui.vertical(|ui| {
+                    ui.add_space(3.0);
+                    ui.add(
+                        egui::Label::new(format!("{:.0} m²{floor}: {ways}", room.area_m2())).wrap(),
+                    );
+                });
+            },
+        );
     }
 }

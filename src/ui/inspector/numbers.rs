@@ -22,10 +22,13 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     );
     let filter = widgets::filter(ui, &mut cx.view.numbers_filter, "Filter the numbers");
     problems_where(cx, ui, |problem| problem.place.file == path);
+    let is_wanted = |it: &&Number| {
+        [it.group, it.name, it.help].iter().any(|text| text.to_lowercase().contains(&filter))
+    };
+    if !Numbers::TABLE.iter().any(|it| is_wanted(&it)) {
+        widgets::hint(ui, widgets::NO_MATCH);
+    }
     for group in Numbers::TABLE.chunk_by(|a, b| a.group == b.group) {
-        let is_wanted = |it: &&Number| {
-            [it.group, it.name, it.help].iter().any(|text| text.to_lowercase().contains(&filter))
-        };
         for (nth, Number { group, name, default, help, range }) in
             group.iter().filter(is_wanted).enumerate()
         {
@@ -41,14 +44,12 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
                 Edit::SetNumbers { path: path.clone(), numbers }
             };
             ui.horizontal_top(|ui| {
-                let field = Field::new(ui, name, &value.unwrap_or(default).to_string())
+                let limits =
+                    format!("From {} to {}, and usually {default}", range.start(), range.end());
+                Field::new(ui, name, &value.unwrap_or(default).to_string())
                     .width(56.0)
+                    .help(&limits)
                     .show(cx, ui, write);
-                field.on_hover_text(format!(
-                    "From {} to {}, and usually {default}",
-                    range.start(),
-                    range.end()
-                ));
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 0.0;
                     ui.label(RichText::new(*name).monospace().color(if value.is_some() {

@@ -6,7 +6,7 @@ use sandtable_model::expression::Role;
 use sandtable_model::{Direction, Parameter};
 use sandtable_project::{Edit, Symbol};
 
-use super::lists::{MENU_WIDTH, NAME_WIDTH, RowChange, row_menu};
+use super::lists::{MENU_WIDTH, NAME_WIDTH, RowChange, remark, row_menu};
 use super::{changed, name_field, name_to_type_over, type_choice};
 use crate::ui::context::Cx;
 use crate::ui::widgets::{self, Field};
@@ -14,9 +14,20 @@ use crate::ui::widgets::{self, Field};
 const DIRECTIONS: [(Direction, &str); 3] =
     [(Direction::In, "in"), (Direction::Out, "out"), (Direction::InOut, "in-out")];
 
+const DIRECTION_HELP: &str =
+    "In takes a value from the caller, out hands one back, and in-out does both";
+
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, owner: &str, parameters: &[Parameter]) {
     let of = || owner.to_owned();
-    if widgets::heading_with_add(ui, "Parameters", "Add a parameter").clicked() {
+    if widgets::heading_with_add(
+        ui,
+        "Parameters",
+        "Add a parameter",
+        "Values that each call passes in.",
+        parameters.is_empty(),
+    )
+    .clicked()
+    {
         let name = name_to_type_over(cx, "new_parameter", |name| {
             parameters.iter().any(|it| it.name == name)
         });
@@ -35,7 +46,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, owner: &str, parameters: &[Paramete
         let name = &parameter.name;
         let symbol = Symbol::Parameter { of: of(), name: name.clone() };
         ui.push_id(("parameter", index), |ui| {
-            ui.horizontal_top(|ui| {
+            widgets::line(ui, "Its value in a call that leaves it out", |ui| {
                 name_field(cx, ui, &format!("Name of {name}"), name, NAME_WIDTH, symbol.clone());
                 if let Some(chosen) =
                     type_choice(cx, ui, &format!("Type of {name}"), &parameter.type_name)
@@ -47,8 +58,13 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, owner: &str, parameters: &[Paramete
                         DIRECTIONS.map(|(_, word)| word),
                         DIRECTIONS[parameter.direction as usize].1,
                     );
-                    let chosen =
-                        widgets::choose(ui, &format!("Direction of {name}"), 70.0, current, &words);
+                    let chosen = widgets::choose_with_help(
+                        ui,
+                        [&format!("Direction of {name}"), DIRECTION_HELP],
+                        70.0,
+                        current,
+                        &words,
+                    );
                     chosen.into_iter().for_each(|chosen| {
                         cx.edit(with(&|it| it.direction = DIRECTIONS[chosen].0))
                     });
@@ -68,12 +84,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, owner: &str, parameters: &[Paramete
                     None => {}
                 }
             });
-            let label = format!("Help for {name}");
-            Field::new(ui, &label, &parameter.help).remark().hint("Add help").show(
-                cx,
-                ui,
-                |help| with(&|it| it.help = help.into()),
-            );
+            remark(cx, ui, name, &parameter.help, |help| with(&|it| it.help = help.into()));
         });
     }
 }

@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_phosphor::regular::X;
 use sandtable_model::Place;
-use sandtable_model::cases::{Cue, Pattern};
+use sandtable_model::cases::{About, Cue, Pattern};
 use sandtable_project::{CaseEdit, Edit};
 
 use super::{changed, problems_where};
@@ -55,22 +55,26 @@ impl Patterns<'_> {
                 pattern.values.iter().all(|it| cue.argument_with(it).is_some())
             };
             ui.push_id(&name, |ui| {
-                ui.horizontal_top(|ui| {
-                    ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
-                    if widgets::icon_button(ui, X, &format!("Remove {name}")).clicked() {
-                        cx.edit((self.make)(changed(self.texts, |it| drop(it.remove(index)))));
-                    }
-                    ui.horizontal_wrapped(|ui| match known.filter(is_sound) {
-                        Some((cue, pattern)) => {
-                            self.row(cx, ui, &name, (cue, &pattern), &|it| with(it.to_string()))
+                widgets::line(
+                    ui,
+                    "Correct this to a cue and its values, as in Bot(Militant)",
+                    |ui| {
+                        ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
+                        if widgets::icon_button(ui, X, &format!("Remove {name}")).clicked() {
+                            cx.edit((self.make)(changed(self.texts, |it| drop(it.remove(index)))));
                         }
-                        None => drop(Field::new(ui, &format!("Text of {name}"), text).show(
-                            cx,
-                            ui,
-                            |it| with(it.to_owned()),
-                        )),
-                    })
-                })
+                        ui.horizontal_wrapped(|ui| match known.filter(is_sound) {
+                            Some((cue, pattern)) => {
+                                self.row(cx, ui, &name, (cue, &pattern), &|it| with(it.to_string()))
+                            }
+                            None => drop(Field::new(ui, &format!("Text of {name}"), text).show(
+                                cx,
+                                ui,
+                                |it| with(it.to_owned()),
+                            )),
+                        })
+                    },
+                )
             });
             let place = self.place.0.item(self.place.1, index);
             problems_where(cx, ui, |it| it.place.is_within(&place));
@@ -86,9 +90,12 @@ impl Patterns<'_> {
         make: &dyn Fn(Pattern) -> Edit,
     ) {
         if self.kind == Kind::Postcondition {
-            let chosen = widgets::choose(
+            let chosen = widgets::choose_with_help(
                 ui,
-                &format!("Time of {name}"),
+                [
+                    &format!("Time of {name}"),
+                    "Whether the step should end with this, or never meet it",
+                ],
                 96.0,
                 SENSES[usize::from(pattern.is_negated)],
                 &SENSES,
@@ -99,9 +106,14 @@ impl Patterns<'_> {
         }
         let cues: Vec<&Cue> = cx.session.compiled().cases.cues.iter().map(|it| &it.1).collect();
         let names: Vec<&str> = cues.iter().map(|it| it.name.as_str()).collect();
-        if let Some(other) =
-            widgets::choose(ui, &format!("Cue of {name}"), 108.0, &cue.name, &names)
-                .map(|it| cues[it])
+        if let Some(other) = widgets::choose_with_help(
+            ui,
+            [&format!("Cue of {name}"), "The cue to look for"],
+            108.0,
+            &cue.name,
+            &names,
+        )
+        .map(|it| cues[it])
         {
             let mut new = Pattern { cue: other.name.clone(), ..pattern.clone() };
             new.values.retain(|it| other.argument_with(it).is_some());
@@ -117,9 +129,14 @@ impl Patterns<'_> {
             let is_own = |value: &String| cue.argument_with(value) == Some(index);
             let current = pattern.values.iter().find(|it| is_own(it)).unwrap_or(&any);
             let label = format!("{} of {name}", widgets::sentence(&argument.name));
-            if let Some(chosen) =
-                widgets::choose_apart(ui, index + 1, &label, 112.0, current, &options)
-            {
+            if let Some(chosen) = widgets::choose_apart(
+                ui,
+                index + 1,
+                [&label, "The value that it must have"],
+                112.0,
+                current,
+                &options,
+            ) {
                 let mut new = pattern.clone();
                 new.values.retain(|it| !is_own(it));
                 new.values.extend((chosen > 0).then(|| options[chosen].to_owned()));
@@ -138,14 +155,13 @@ impl Patterns<'_> {
             };
             widgets::kept_together(ui, 132.0, |ui| {
                 ui.weak("call it");
-                let field = Field::new(ui, &format!("Subject of {name}"), &pattern.subject)
+                let About { name: subject, type_name, .. } = about;
+                let help = format!("The name by which the steps know its {subject} ({type_name})");
+                Field::new(ui, &format!("Subject of {name}"), &pattern.subject)
                     .hint("(no name)")
+                    .help(&help)
                     .width(84.0)
                     .show(cx, ui, rename);
-                field.on_hover_text(format!(
-                    "The name by which the steps know its {} ({})",
-                    about.name, about.type_name
-                ));
             });
         }
     }

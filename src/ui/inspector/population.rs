@@ -1,16 +1,16 @@
 //! A population: each attribute's spread beside its histogram, and the share under each descriptor.
 
 use egui::{Rect, Sense, Ui, pos2, vec2};
-use egui_phosphor::regular::{TRASH, X};
+use egui_phosphor::regular::X;
 use sandtable_model::{Population, Spread};
 use sandtable_project::Edit;
 use sandtable_runtime::code::{self, Code};
 
 use super::form::Form;
 use super::lists::MENU_WIDTH;
-use super::{Set, changed, help_field, problems_where, title};
+use super::{Set, changed, help_field, name_and_delete, problems_where, title};
 use crate::ui::context::Cx;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Help};
 
 /// Enough for shares to be right to about a percent.
 const DRAWN: u32 = 4_000;
@@ -67,15 +67,9 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     };
 
     title(cx, ui, "Population", None);
-    widgets::labelled(ui, "Name", |ui| {
-        let field =
-            Field::new(ui, "Name of the population", name).width(ui.available_width() - MENU_WIDTH);
-        field
-            .show(cx, ui, |to| Edit::RenamePopulation { path: path.to_owned(), to: to.to_owned() });
-        if widgets::icon_button(ui, TRASH, "Delete this population").clicked() {
-            cx.edit(Edit::DeletePopulation { path: path.to_owned() });
-        }
-    });
+    let rename = |to| Edit::RenamePopulation { path: path.to_owned(), to };
+    let deletion = Edit::DeletePopulation { path: path.to_owned() };
+    name_and_delete(cx, ui, ("population", name), rename, deletion);
     help_field(cx, ui, &population.help, |help| set(&|it| it.help.clone_from(&help)));
     // What the numbers below amount to, where it stays in view while they are changed.
     let ruled = code.categories.iter().zip(&code.enums).zip(&census.counts);
@@ -101,6 +95,8 @@ fn attributes(
         ui,
         "Attributes: mean and deviation",
         "Add an attribute's spread",
+        "How its members differ from the usual.",
+        population.attributes.is_empty(),
     );
     let lacking = cx
         .symbols()
@@ -111,15 +107,10 @@ fn attributes(
         let spread = Spread { name: name.to_owned(), mean: 0.5, deviation: FIRST_DEVIATION };
         cx.edit(set(&|it| it.attributes.push(spread.clone())));
     }
-    if population.attributes.is_empty() {
-        widgets::hint(
-            ui,
-            "Add the attributes in which its members differ from the usual, or from each other.",
-        );
-    }
+
     for (index, Spread { name, mean, deviation }) in population.attributes.iter().enumerate() {
         ui.push_id(index, |ui| {
-            ui.horizontal(|ui| {
+            widgets::line(ui, "Its average from 0 to 1, then how widely members differ", |ui| {
                 widgets::kept_together(ui, NAME_WIDTH, |ui| {
                     ui.set_min_width(NAME_WIDTH);
                     ui.add(egui::Label::new(name).truncate());
@@ -164,7 +155,7 @@ fn histogram(cx: &Cx, ui: &mut Ui, bins: &[u32; BINS]) {
         );
         ui.painter().rect_filled(bar, 0, cx.theme.accent);
     }
-    response.on_hover_text(format!(
+    response.help(format!(
         "{DRAWN} members, from 0 on the left to 1 on the right, with a line at each quarter"
     ));
 }
@@ -184,19 +175,27 @@ fn descriptors(
     set: Set<Population>,
 ) {
     widgets::heading(ui, "Descriptors: given, and the share under each");
+    if census.counts.is_empty() {
+        widgets::hint(ui, "Add a category with + beside Descriptors in the library.");
+    }
     for (category, counts) in cx.session.compiled().program.code().enums.iter().zip(&census.counts)
     {
         let options: Vec<&str> =
             std::iter::once("").chain(category.values[1..].iter().map(String::as_str)).collect();
         let given = population.descriptors.get(&category.name).map_or("", String::as_str);
         ui.push_id(&category.name, |ui| {
-            Form { cx, of: "its members", set }.line(ui, &category.name, |form, ui| {
-                form.name(ui, &category.name, given, &options, |it, descriptor| {
-                    it.descriptors.insert(category.name.clone(), descriptor);
-                    it.descriptors.retain(|_, descriptor| !descriptor.is_empty());
-                });
-                ui.horizontal_wrapped(|ui| ui.label(shares(&category.values, counts)));
-            });
+            Form { cx, of: "its members", set }.line(
+                ui,
+                &category.name,
+                "A descriptor to give to all its members",
+                |form, ui| {
+                    form.name(ui, &category.name, given, &options, |it, descriptor| {
+                        it.descriptors.insert(category.name.clone(), descriptor);
+                        it.descriptors.retain(|_, descriptor| !descriptor.is_empty());
+                    });
+                    ui.horizontal_wrapped(|ui| ui.label(shares(&category.values, counts)));
+                },
+            );
         });
     }
 }

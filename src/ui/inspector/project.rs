@@ -6,6 +6,7 @@ use sandtable_model::expression::Role;
 use sandtable_model::{Globals, MANIFEST_PATH, Manifest, Settings, WorldKind};
 use sandtable_project::{Edit, Symbol};
 
+use super::form::Form;
 use super::lists::Variables;
 use super::{changed, help_field, problems_where, title};
 use crate::ui::context::Cx;
@@ -15,61 +16,83 @@ pub(super) fn settings(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     let manifest = cx.session.project().manifest()?;
     let set = |change: &dyn Fn(&mut Manifest)| Edit::SetManifest(changed(manifest, change));
     title(cx, ui, "Project", None);
-    widgets::labelled(ui, "Name", |ui| {
+    widgets::labelled(ui, "Name", "The project's name, as the window shows it", |ui| {
         Field::new(ui, "Name of the project", &manifest.name)
             .show(cx, ui, |name| set(&|it| it.name = name.into()))
     });
     help_field(cx, ui, &manifest.help, |help| set(&|it| it.help.clone_from(&help)));
-    let mut uses_sandbox = manifest.world.is_some();
-    if ui.checkbox(&mut uses_sandbox, "Behaviors can use the sandbox's catalog").changed() {
-        cx.edit(set(&|it| it.world = uses_sandbox.then_some(WorldKind::Sandbox)));
-    }
+
     let scenarios = cx.session.project().by_stem::<sandtable_model::Scenario>().map(|it| it.0);
     let scenarios: Vec<&str> = std::iter::once("").chain(scenarios).collect();
-    super::form::Form { cx, of: "the project", set: &set }.line(ui, "Opens with", |form, ui| {
+    let mut form = Form { cx, of: "the project", set: &set };
+    form.line(ui, "Opens with", "The scenario that is ready when the project opens", |form, ui| {
         form.name(ui, "First scenario", &manifest.first_scenario, &scenarios, |it, name| {
             it.first_scenario = name
         })
     });
-    let rules = &cx.session.compiled().program.code().rules;
-    let mut backtracks = rules.backtracking;
-    if ui
-        .checkbox(&mut backtracks, "At a dead end among conditions, try the next connector")
-        .changed()
-    {
-        cx.edit(set(&|it| it.settings.backtracking = (!backtracks).then_some(false)));
-    }
+    widgets::heading(ui, "Rules");
+    let texts = [
+        "Behaviors can use the sandbox's catalog",
+        "Turn it off to use only the actions and predicates of your own game",
+    ];
+    form.flag(ui, texts, manifest.world.is_some(), |it, is_on| {
+        it.world = is_on.then_some(WorldKind::Sandbox)
+    });
+    let rules = &form.cx.session.compiled().program.code().rules;
+    let texts = [
+        "At a dead end among conditions, try the next connector",
+        "Otherwise the search for a way out of the node ends there",
+    ];
+    form.flag(ui, texts, rules.backtracking, |it, is_on| {
+        it.settings.backtracking = (!is_on).then_some(false)
+    });
 
     widgets::heading(ui, "Limits");
     type Write = fn(&mut Settings, Option<u32>);
     fn small(number: Option<u32>) -> Option<u16> {
         number.map(|number| number.try_into().unwrap_or(u16::MAX))
     }
-    let limits: [(&str, u32, Write); 5] = [
-        ("Ticks a second", rules.ticks_per_second.into(), |it, number| {
-            it.ticks_per_second = small(number)
-        }),
-        ("Passes in a tick", rules.passes_per_tick, |it, number| it.passes_per_tick = number),
-        ("Behaviors on a stack", rules.stack_depth.into(), |it, number| {
-            it.stack_depth = small(number)
-        }),
-        ("Messages in a queue", rules.queue_length, |it, number| it.queue_length = number),
+    let limits: [(&str, &str, u32, Write); 5] = [
+        (
+            "Ticks a second",
+            "How often agents decide",
+            rules.ticks_per_second.into(),
+            |it, number| it.ticks_per_second = small(number),
+        ),
+        (
+            "Passes in a tick",
+            "An agent that loops more often in one tick is stopped",
+            rules.passes_per_tick,
+            |it, number| it.passes_per_tick = number,
+        ),
+        (
+            "Behaviors on a stack",
+            "How deep calls may go",
+            rules.stack_depth.into(),
+            |it, number| it.stack_depth = small(number),
+        ),
+        (
+            "Messages in a queue",
+            "An agent with more unread messages is stopped",
+            rules.queue_length,
+            |it, number| it.queue_length = number,
+        ),
         (
             "Most ticks between an agent's turns",
+            "At 0, every agent runs on every tick",
             rules.longest_update_period.into(),
             |it, number| it.longest_update_period = small(number),
         ),
     ];
-    for (label, value, write) in limits {
-        ui.horizontal(|ui| {
-            // Nothing at all brings back its default.
+    for (label, help, value, write) in limits {
+        widgets::line(ui, &format!("{help}. Empty it for the usual number."), |ui| {
             Field::new(ui, label, &value.to_string()).width(84.0).show(cx, ui, |text| {
                 match text.parse().ok() {
                     None if !text.is_empty() => super::not_a_count(),
                     number => set(&|it| write(&mut it.settings, number)),
                 }
             });
-            ui.weak(label);
+            widgets::aside(ui, label);
         });
     }
     problems_where(cx, ui, |problem| problem.place.file == MANIFEST_PATH);
@@ -84,10 +107,12 @@ pub(super) fn globals(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     widgets::hint(ui, "Every behavior can use these. Each agent has its own copy of the globals.");
     let (role, symbol) = (Role::FirstValue, &Symbol::Global);
     let make = |variables| set(Globals { variables, ..globals.clone() });
-    Variables { noun: "global", items: &globals.variables, role, symbol, make: &make }
+    let about = "Values that an agent keeps for a whole run.";
+    Variables { noun: "global", about, items: &globals.variables, role, symbol, make: &make }
         .show(cx, ui, &mut scope);
     let make = |constants| set(Globals { constants, ..globals.clone() });
-    Variables { noun: "constant", items: &globals.constants, role, symbol, make: &make }
+    let about = "Names for values that never change.";
+    Variables { noun: "constant", about, items: &globals.constants, role, symbol, make: &make }
         .show(cx, ui, &mut scope);
     problems_where(cx, ui, |problem| problem.place.file == path);
     Some(())

@@ -1,18 +1,17 @@
 //! A roster: a table with a row to each individual, and the ways to make one.
 
 use egui::{Align, Layout, ScrollArea, Ui, vec2};
-use egui_phosphor::regular::{TRASH, X};
+use egui_phosphor::regular::X;
 use sandtable_model::{Place, Roster, Scenario, counted};
 use sandtable_project::Edit;
 use sandtable_runtime::code::Population;
 
-use super::lists::MENU_WIDTH;
-use super::{Set, changed, problems_where, title};
+use super::{Set, changed, name_and_delete, problems_where, title};
 use crate::ui::context::{Cx, Request};
 use crate::ui::dialogs::Dialog;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, Help};
 
-const ROW_HEIGHT: f32 = 22.0;
+const ROW_HEIGHT: f32 = crate::ui::theme::CONTROL_HEIGHT;
 const MOST_ROWS_IN_VIEW: f32 = 14.0;
 const MOST_DRAWN: u32 = 1_000;
 
@@ -21,17 +20,18 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let set: Set<Roster> =
         &|change| Edit::SetRoster { path: path.to_owned(), roster: changed(roster, change) };
     title(cx, ui, "Roster", None);
-    widgets::labelled(ui, "Name", |ui| {
-        let field =
-            Field::new(ui, "Name of the roster", name).width(ui.available_width() - MENU_WIDTH);
-        field.show(cx, ui, |to| Edit::RenameRoster { path: path.to_owned(), to: to.to_owned() });
-        if widgets::icon_button(ui, TRASH, "Delete this roster").clicked() {
-            cx.edit(Edit::DeleteRoster { path: path.to_owned() });
-        }
-    });
+    let rename = |to| Edit::RenameRoster { path: path.to_owned(), to };
+    let deletion = Edit::DeleteRoster { path: path.to_owned() };
+    name_and_delete(cx, ui, ("roster", name), rename, deletion);
     widgets::hint(ui, &format!("A spreadsheet can edit {path} too. An empty cell sets nothing."));
-    if widgets::heading_with_add(ui, &counted(roster.rows.len(), "individual"), "Add an individual")
-        .clicked()
+    if widgets::heading_with_add(
+        ui,
+        &counted(roster.rows.len(), "individual"),
+        "Add an individual",
+        "People who are the same with any seed.",
+        roster.rows.is_empty(),
+    )
+    .clicked()
     {
         let (mut row, column) = (vec![String::new(); roster.columns.len()], roster.name_column());
         row[column] = sandtable_project::free_name("recruit", |name| {
@@ -46,9 +46,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         symbols.trait_of_column(name) == Some(name)
             && roster.columns.iter().all(|it| symbols.trait_of_column(it) != Some(name))
     };
-    if let Some(name) =
-        widgets::menu(&ui.button("Add a column…"), symbols.traits().filter(is_lacking))
-    {
+    let add = widgets::button(ui, "Add a column…", "Choose something more to set for each of them");
+    if let Some(name) = widgets::menu(&add, symbols.traits().filter(is_lacking)) {
         cx.edit(set(&|it| {
             it.columns.push(name.to_owned());
             it.rows.iter_mut().for_each(|row| row.push(String::new()));
@@ -85,7 +84,11 @@ fn table(cx: &mut Cx, ui: &mut Ui, path: &str, roster: &Roster, set: Set<Roster>
                     },
                 );
                 if column != roster.name_column()
-                    && widgets::menu(&header.inner, ["Delete this column"].into_iter()).is_some()
+                    && widgets::menu(
+                        &header.inner.help("Click for a way to delete this column"),
+                        ["Delete this column"].into_iter(),
+                    )
+                    .is_some()
                 {
                     cx.edit(set(&|it| {
                         it.rows
@@ -114,11 +117,12 @@ fn table(cx: &mut Cx, ui: &mut Ui, path: &str, roster: &Roster, set: Set<Roster>
                     for (column, cell) in roster.rows[row].iter().enumerate() {
                         let (id, label) =
                             (egui::Id::new(("cell", row, column)), label(roster, row, column));
-                        let field = Field::with_id(id, &label, cell).width(width(column)).show(
-                            cx,
-                            ui,
-                            |text| set(&|it| it.rows[row][column] = text.to_owned()),
-                        );
+                        let help =
+                            format!("Its {}. An empty cell sets nothing.", roster.columns[column]);
+                        let field = Field::with_id(id, &label, cell)
+                            .help(&help)
+                            .width(width(column))
+                            .show(cx, ui, |text| set(&|it| it.rows[row][column] = text.to_owned()));
                         let place = Place::file(path).item("rows", row).item("columns", column);
                         if let Some(problem) = cx.problems().iter().find(|it| it.place == place) {
                             let stroke = (1.5, cx.theme.severity(problem.is_error()).1);
@@ -144,12 +148,13 @@ pub(super) fn draw(cx: &mut Cx, ui: &mut Ui, population: &Population) {
         let id = ui.id().with("roster");
         let mut count = ui.data(|data| data.get_temp(id)).unwrap_or(12);
         widgets::name(
-            &ui.add(egui::DragValue::new(&mut count).range(1..=MOST_DRAWN)),
+            &ui.add(egui::DragValue::new(&mut count).range(1..=MOST_DRAWN))
+                .help("How many members to write down"),
             "How many to draw",
         );
         ui.data_mut(|data| data.insert_temp(id, count));
         ui.weak(format!("members, with seed {}", cx.run.seed));
-        if ui.button("Save as a roster…").clicked() {
+        if ui.button("Save as a roster…").help("Writes them down as a table to edit").clicked() {
             let roster =
                 cx.symbols().table(&cx.symbols().draw(population, cx.run.seed, count), |_| true);
             cx.ask(name_dialog(move |name| Edit::NewRoster {
@@ -166,7 +171,7 @@ pub(super) fn fix_cast(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario
         "Writes these agents down as they are with seed {}, and has the scenario use that roster",
         cx.run.seed
     );
-    if !ui.button("Save these agents as a roster…").on_hover_text(help).clicked() {
+    if !ui.button("Save these agents as a roster…").help(help).clicked() {
         return;
     }
     let roster = cx

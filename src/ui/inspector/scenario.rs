@@ -1,18 +1,19 @@
 //! A scenario: its map and its length, its agents, and its events.
 
 use egui::Ui;
-use egui_phosphor::regular::{CARET_DOWN, CARET_RIGHT, TRASH};
+use egui_phosphor::regular::{CARET_DOWN, CARET_RIGHT};
 use sandtable_model::{Map, Participant, Scenario};
 use sandtable_project::Edit;
 use sandtable_project::assist::starting_call;
 
 use super::form::Form;
-use super::lists::MENU_WIDTH;
+
 use super::{
-    Set, agent, changed, events, help_field, name_to_type_over, number_field, problems_where, title,
+    Set, agent, changed, events, help_field, name_and_delete, name_to_type_over, number_field,
+    problems_where, title,
 };
 use crate::ui::context::Cx;
-use crate::ui::widgets::{self, Field, Row};
+use crate::ui::widgets::{self, Row};
 
 /// Without one, its agents have no bodies, and so no place, weapons or orders.
 pub(super) fn has_map(cx: &Cx, scenario: &Scenario) -> bool {
@@ -26,27 +27,32 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         &|change| Edit::SetScenario { path: path.to_owned(), scenario: changed(scenario, change) };
     title(cx, ui, "Scenario", None);
     let (name, ..) = project.by_stem::<Scenario>().find(|(_, other, _)| *other == path)?;
-    widgets::labelled(ui, "Name", |ui| {
-        let field =
-            Field::new(ui, "Name of the scenario", name).width(ui.available_width() - MENU_WIDTH);
-        field.show(cx, ui, |to| Edit::RenameScenario { path: path.to_owned(), to: to.to_owned() });
-        if widgets::icon_button(ui, TRASH, "Delete this scenario").clicked() {
-            cx.edit(Edit::DeleteScenario { path: path.to_owned() });
-        }
-    });
+    let rename = |to| Edit::RenameScenario { path: path.to_owned(), to };
+    let deletion = Edit::DeleteScenario { path: path.to_owned() };
+    name_and_delete(cx, ui, ("scenario", name), rename, deletion);
     help_field(cx, ui, &scenario.help, |help| set(&|it| it.help.clone_from(&help)));
     let has_map = has_map(cx, scenario);
     let none = cx.symbols().stand_ins().is_alone.then_some("");
     let maps: Vec<&str> = none.into_iter().chain(project.by_stem::<Map>().map(|it| it.0)).collect();
     if has_map || maps.len() > 1 {
-        Form { cx, of: "the scenario", set }.line(ui, "Map", |form, ui| {
-            form.name(ui, "Map", &scenario.map, &maps, |it, map| it.map = map);
-            if has_map {
-                form.flag(ui, "At night", scenario.night, |it, night| it.night = night);
-            }
-        });
+        Form { cx, of: "the scenario", set }.line(
+            ui,
+            "Map",
+            "The map on which it is played",
+            |form, ui| {
+                form.name(ui, "Map", &scenario.map, &maps, |it, map| it.map = map);
+                if has_map {
+                    form.flag(
+                        ui,
+                        ["At night", "Agents see less far at night"],
+                        scenario.night,
+                        |it, night| it.night = night,
+                    );
+                }
+            },
+        );
     }
-    widgets::labelled(ui, "Ends after", |ui| {
+    widgets::labelled(ui, "Ends after", "The longest that it runs", |ui| {
         number_field(cx, ui, "Seconds", scenario.seconds, |seconds| {
             set(&|it| it.seconds = seconds)
         });
@@ -60,7 +66,15 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     });
 
     events::show(cx, ui, path, scenario, set);
-    if widgets::heading_with_add(ui, "Agents", "Add an agent").clicked() {
+    if widgets::heading_with_add(
+        ui,
+        "Agents",
+        "Add an agent",
+        "Those who take part.",
+        scenario.agents.is_empty(),
+    )
+    .clicked()
+    {
         let name =
             name_to_type_over(cx, "agent", |name| scenario.agents.iter().any(|it| it.name == name));
         let behavior = cx
@@ -96,7 +110,9 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         } else {
             format!("{}, {}", it.side, it.behavior)
         };
-        let row = Row { icon, detail: &detail, ..Row::new(&it.name) }.show(ui, id);
+        let row =
+            Row { icon, detail: &detail, help: "Show or hide its details", ..Row::new(&it.name) }
+                .show(ui, id);
         widgets::name(&row, &format!("Details of {}", it.name));
         let stays_open = is_open != row.clicked();
         ui.data_mut(|data| data.insert_temp(id, stays_open));

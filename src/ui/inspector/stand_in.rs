@@ -10,7 +10,7 @@ use super::form::Form;
 use super::{Set, changed, problems_where, stand_ins};
 use crate::ui::context::{Cx, Request};
 use crate::ui::view::Subject;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, Help};
 
 const FIRST_RANGE: (f64, f64) = (0.0, 10.0);
 
@@ -84,7 +84,11 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, name: &str) -> Option<()> {
         );
         ("actions", index)
     };
-    if widgets::labelled(ui, "", |ui| ui.link("The values that stand-ins keep…")).clicked() {
+    if widgets::labelled(ui, "", "", |ui| {
+        ui.link("The values that stand-ins keep…").help("Shows what they can read and change")
+    })
+    .clicked()
+    {
         cx.ask(Request::Inspect(Subject::StandIns(path.clone())));
     }
     problems_where(cx, ui, |it| {
@@ -97,11 +101,11 @@ fn expression<T>(
     form: &mut Form<T>,
     ui: &mut Ui,
     (scope, role): (&mut Scope, Role),
-    [what, text, hint]: [&str; 3],
+    [what, text, hint, help]: [&str; 4],
     field: fn(&mut T) -> &mut String,
 ) {
     let (label, set) = (format!("{what} for {}", form.of), form.set);
-    widgets::labelled(ui, what, |ui| {
+    widgets::labelled(ui, what, help, |ui| {
         let typed = |text: &str| set(&|it| text.clone_into(field(it)));
         Field::new(ui, &label, text).hint(hint).expression(scope, role).show(form.cx, ui, typed)
     });
@@ -119,17 +123,23 @@ fn action(
     } else {
         "Such as stock -= 1, or Say(words)"
     };
-    expression(form, ui, (scope, Role::Node), ["Does", &it.at_the_start, hint], |it| {
-        &mut it.at_the_start
-    });
+    expression(
+        form,
+        ui,
+        (scope, Role::Node),
+        ["Does", &it.at_the_start, hint, "What happens when the action starts"],
+        |it| &mut it.at_the_start,
+    );
     // What an action was given while it lasted stays in view, so that it can be taken out.
     let is_shown = |text: &str| lasts || !text.is_empty();
     if is_shown(&it.seconds) {
-        let texts = ["Seconds", &it.seconds, "Such as 2, or Random(1, 3)"];
+        let texts =
+            ["Seconds", &it.seconds, "Such as 2, or Random(1, 3)", "How long the action lasts"];
         expression(form, ui, (scope, Role::Argument), texts, |it| &mut it.seconds);
     }
     if is_shown(&it.fails_if) {
-        let texts = ["Fails if", &it.fails_if, "Such as true, or Chance(0.1)"];
+        let texts =
+            ["Fails if", &it.fails_if, "Such as true, or Chance(0.1)", "When it ends as failed"];
         expression(form, ui, (scope, Role::Condition), texts, |it| &mut it.fails_if);
     }
     if is_shown(&it.then) {
@@ -137,15 +147,18 @@ fn action(
             form,
             ui,
             (scope, Role::Node),
-            ["On success", &it.then, "Such as stock -= 1"],
+            ["On success", &it.then, "Such as stock -= 1", "What happens when it ends as done"],
             |it| &mut it.then,
         );
     }
     if lasts || it.by_hand {
-        form.line(ui, "", |form, ui| {
-            form.flag(ui, "By hand, with Done and Fail buttons", it.by_hand, |it, is_on| {
-                it.by_hand = is_on
-            })
+        form.line(ui, "", "", |form, ui| {
+            form.flag(
+                ui,
+                ["By hand, with Done and Fail buttons", "You end it in the Sandbox panel"],
+                it.by_hand,
+                |it, is_on| it.by_hand = is_on,
+            )
         });
     }
 }
@@ -162,17 +175,26 @@ fn predicate(
         Type::Handle(_) => "A number for each one, or null",
         _ => "A value, or a sense of the sandbox",
     };
-    expression(form, ui, (scope, Role::Argument), ["Answers", &it.answer, hint], |it| {
-        &mut it.answer
-    });
+    expression(
+        form,
+        ui,
+        (scope, Role::Argument),
+        ["Answers", &it.answer, hint, "What it answers in a rehearsal"],
+        |it| &mut it.answer,
+    );
     let is_a_number = matches!(ty, Type::Int | Type::Float);
-    form.line(ui, "", |form, ui| {
-        form.flag(ui, "By hand, while the run plays", it.by_hand, |it, is_on| {
-            (it.by_hand, it.range) = (is_on, (is_on && is_a_number).then_some(FIRST_RANGE))
-        })
+    form.line(ui, "", "", |form, ui| {
+        form.flag(
+            ui,
+            ["By hand, while the run plays", "You set its answer in the Sandbox panel"],
+            it.by_hand,
+            |it, is_on| {
+                (it.by_hand, it.range) = (is_on, (is_on && is_a_number).then_some(FIRST_RANGE))
+            },
+        )
     });
     if let Some((least, most)) = it.range {
-        form.line(ui, "Slider", |form, ui| {
+        form.line(ui, "Slider", "The range of its slider in the Sandbox panel", |form, ui| {
             form.number(ui, "Least", least, |it, least| it.range = Some((least, most)));
             widgets::aside(ui, "to");
             form.number(ui, "Most", most, |it, most| it.range = Some((least, most)));

@@ -10,7 +10,7 @@ use super::lists::Variables;
 use super::{problems_where, stand_in, title};
 use crate::ui::context::{Cx, Request};
 use crate::ui::view::{Declared, Subject};
-use crate::ui::widgets::{self, Row};
+use crate::ui::widgets::{self, Help, Row};
 
 /// The first file of stand-ins, or where to make one.
 pub fn home(cx: &Cx) -> String {
@@ -52,11 +52,20 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     );
     let (role, symbol) = (Role::FirstValue, &Symbol::Global);
     let make = |world_values| set(StandIns { world_values, ..all.clone() });
-    Variables { noun: "world value", items: &all.world_values, role, symbol, make: &make }
+    let about = "What all agents share, such as a stock.";
+    Variables { noun: "world value", about, items: &all.world_values, role, symbol, make: &make }
         .show(cx, ui, &mut scope);
     let make = |agent_values| set(StandIns { agent_values, ..all.clone() });
-    Variables { noun: "per-agent value", items: &all.agent_values, role, symbol, make: &make }
-        .show(cx, ui, &mut scope);
+    let about = "What each agent has its own of.";
+    Variables {
+        noun: "per-agent value",
+        about,
+        items: &all.agent_values,
+        role,
+        symbol,
+        make: &make,
+    }
+    .show(cx, ui, &mut scope);
 
     widgets::heading(ui, "Actions and predicates");
     let functions = functions(cx.session.project());
@@ -67,7 +76,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         let stand_in = cx.symbols().stand_ins().named(name).filter(|it| it.place.is_some());
         let badge = stand_in.filter(|it| it.error.is_some()).map(|_| cx.theme.severity(true));
         let detail = stand_in.map_or("no stand-in", |it| manner(cx, it));
-        let row = Row { detail, badge, ..Row::new(name) }.show(ui, name);
+        let row = Row { detail, badge, help: "Edit its stand-in", ..Row::new(name) }.show(ui, name);
         widgets::name(&row, &format!("Stand-in for {name}"));
         cx.requests.extend(row.clicked().then(|| Request::Inspect(subject.clone())));
     }
@@ -75,7 +84,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let actions = all.actions.iter().map(|it| &it.name);
     for name in actions.chain(all.predicates.iter().map(|it| &it.name)) {
         let is_spare = cx.symbols().stand_ins().named(name).is_none_or(|it| it.place.is_none());
-        if is_spare && ui.button(format!("Delete the stand-in for {name}")).clicked() {
+        let help = "It stands in for nothing in your catalog";
+        if is_spare && ui.button(format!("Delete the stand-in for {name}")).help(help).clicked() {
             cx.requests.extend(stand_in::removal(cx, name).map(Request::Edit));
         }
     }

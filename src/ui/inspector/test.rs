@@ -16,7 +16,7 @@ use super::{Set, agent, changed, problems_where, title};
 use crate::testing::{self, Listed};
 use crate::ui::context::{Cx, Request};
 use crate::ui::view::Subject;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, Help};
 use crate::ui::{problems, tests};
 
 const MOST_SEEDS_SHOWN: usize = 8;
@@ -30,7 +30,15 @@ const TIMES: [(&str, When); 5] = [
 
 /// The part of a scenario's form that lists its tests.
 pub(super) fn list(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, set: Set<Scenario>) {
-    if widgets::heading_with_add(ui, "Tests", "Add a test").clicked() {
+    if widgets::heading_with_add(
+        ui,
+        "Tests",
+        "Add a test",
+        "Checks that it still goes as you meant.",
+        scenario.tests.is_empty(),
+    )
+    .clicked()
+    {
         let name = sandtable_project::free_name("test", |name| {
             scenario.tests.iter().any(|it| it.name == name)
         });
@@ -67,7 +75,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         );
         title(cx, ui, &format!("A test of {}", listed.scenario_name), None);
     });
-    widgets::labelled(ui, "Name", |ui| {
+    widgets::labelled(ui, "Name", "Say what should happen, in a sentence", |ui| {
         let field = Field::new(ui, "Name of the test", &test.name)
             .prose()
             .width(ui.available_width() - MENU_WIDTH);
@@ -83,15 +91,18 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         it.place.is_within(&place)
             && ["expect", "changes"].iter().all(|list| it.place.index_in(list).is_none())
     });
-    widgets::labelled(ui, "", |ui| {
+    widgets::labelled(ui, "", "", |ui| {
         cx.requests.extend(
-            ui.button("Run the test").clicked().then(|| Request::RunTests(vec![place.clone()])),
+            ui.button("Run the test")
+                .help("Plays it with each of its seeds")
+                .clicked()
+                .then(|| Request::RunTests(vec![place.clone()])),
         );
         let watch = ui
             .button("Watch it")
-            .on_hover_text("Opens the scenario in the sandbox, with this test's changes");
+            .help("Opens the scenario in the sandbox, with this test's changes");
         cx.requests.extend(watch.clicked().then(|| tests::open(&listed, cx.run.seed)));
-        if ui.button("Duplicate").on_hover_text("A copy, to make into its contrast").clicked() {
+        if ui.button("Duplicate").help("A copy, to make into its contrast").clicked() {
             let name = sandtable_project::free_name(&test.name, |name| {
                 scenario.tests.iter().any(|it| it.name == name)
             });
@@ -109,7 +120,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
 }
 
 fn bounds(form: &mut Form<Test>, ui: &mut Ui, test: &Test, scenario: &Scenario) {
-    form.line(ui, "Seeds", |form, ui| {
+    form.line(ui, "Seeds", "How many runs to make, and how long each lasts", |form, ui| {
         form.count(ui, "Seeds", test.seeds, |it, seeds| it.seeds = seeds);
         widgets::aside(ui, "runs of");
         form.optional_number(
@@ -121,14 +132,19 @@ fn bounds(form: &mut Form<Test>, ui: &mut Ui, test: &Test, scenario: &Scenario) 
         );
         widgets::aside(ui, "seconds");
     });
-    form.line(ui, "Share", |form, ui| {
-        widgets::aside(ui, "at least");
-        form.number(ui, "Least share", test.share, |it, share| it.share = share);
-        widgets::aside(ui, "at most");
-        form.optional_number(ui, "Greatest share", test.at_most, "1", |it, share| {
-            it.at_most = share
-        });
-    });
+    form.line(
+        ui,
+        "Share",
+        "The share of runs that must meet every expectation, from 0 to 1",
+        |form, ui| {
+            widgets::aside(ui, "at least");
+            form.number(ui, "Least share", test.share, |it, share| it.share = share);
+            widgets::aside(ui, "at most");
+            form.optional_number(ui, "Greatest share", test.at_most, "1", |it, share| {
+                it.at_most = share
+            });
+        },
+    );
 }
 
 fn result(cx: &mut Cx, ui: &mut Ui, listed: &Listed) {
@@ -155,7 +171,15 @@ fn result(cx: &mut Cx, ui: &mut Ui, listed: &Listed) {
 
 fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) {
     let Listed { scenario, test, .. } = listed;
-    if widgets::heading_with_add(ui, "Expectations", "Add an expectation").clicked() {
+    if widgets::heading_with_add(
+        ui,
+        "Expectations",
+        "Add an expectation",
+        "What must be true of a run.",
+        test.expect.is_empty(),
+    )
+    .clicked()
+    {
         let like_the_last =
             test.expect.last().map(|it| Expectation { that: "true".into(), ..it.clone() });
         let new = like_the_last.unwrap_or_else(|| first_expectation(cx, scenario));
@@ -171,7 +195,7 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) 
         let set: Set<Expectation> = &|change| set_test(&|it| change(&mut it.expect[index]));
         let of = format!("expectation {}", index + 1);
         ui.push_id(("expect", index), |ui| {
-            ui.horizontal(|ui| {
+            widgets::line(ui, "When it must hold, and for each of whom", |ui| {
                 let now = TIMES
                     .iter()
                     .find(|it| discriminant(&it.1) == discriminant(when))
@@ -189,7 +213,7 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) 
                 widgets::aside(ui, "for");
                 form.name(ui, "Who", who, &people, |it, who| it.who = who);
             });
-            ui.horizontal_top(|ui| {
+            widgets::line(ui, "The condition that is tested", |ui| {
                 let (label, mut scope) =
                     (format!("Condition of {of}"), Scope::global(cx.symbols()));
                 let field = Field::new(ui, &label, that)
@@ -211,7 +235,13 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) 
 
 fn changes(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) {
     let (people, test) = (listed.scenario.addressees(), listed.test);
-    let add = widgets::heading_with_add(ui, "Changes for this test", "Change some agents");
+    let add = widgets::heading_with_add(
+        ui,
+        "Changes for this test",
+        "Change some agents",
+        "Ways in which its agents differ here.",
+        test.changes.is_empty(),
+    );
     if let Some(who) = widgets::menu(&add, people.iter().copied()) {
         cx.edit(set_test(&|it| {
             it.changes.push(Change { who: who.to_owned(), ..Change::default() })
@@ -221,15 +251,21 @@ fn changes(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) {
         let set: Set<Change> = &|change| set_test(&|it| change(&mut it.changes[index]));
         let of = format!("change {}", index + 1);
         ui.push_id(("change", index), |ui| {
-            Form { cx, of: &of, set }.line(ui, "Who", |form, ui| {
-                form.name(ui, "Who", &change.who, &people, |it, who| it.who = who);
-                widgets::aside(ui, "from");
-                agent::population(form, ui, &change.population, |it| &mut it.population);
-                if let Some(change) = row_menu(form.cx, ui, &of, (index, test.changes.len()), None)
-                {
-                    form.cx.edit(set_test(&|it| change.apply(&mut it.changes, index)));
-                }
-            });
+            Form { cx, of: &of, set }.line(
+                ui,
+                "Who",
+                "Whom to change, and another population to draw them from",
+                |form, ui| {
+                    form.name(ui, "Who", &change.who, &people, |it, who| it.who = who);
+                    widgets::aside(ui, "from");
+                    agent::population(form, ui, &change.population, |it| &mut it.population);
+                    if let Some(change) =
+                        row_menu(form.cx, ui, &of, (index, test.changes.len()), None)
+                    {
+                        form.cx.edit(set_test(&|it| change.apply(&mut it.changes, index)));
+                    }
+                },
+            );
             agent::start(cx, ui, &of, &change.behavior, &|text| {
                 set(&|it| it.behavior = text.into())
             });

@@ -1,11 +1,11 @@
 //! The library's section of cases, with the cues, goals and sets that they rest on.
 
 use egui::Ui;
-use sandtable_model::Place;
 use sandtable_model::cases::{Case, CaseSet, Casebook, Cue, Goal};
+use sandtable_model::{Place, Project};
 use sandtable_project::{CaseEdit, Edit};
 
-use super::inspectable;
+use super::{EDIT_HELP, Filter, inspectable};
 use crate::ui::context::{Cx, Request};
 use crate::ui::dialogs::Dialog;
 use crate::ui::view::Subject;
@@ -13,9 +13,15 @@ use crate::ui::widgets::{self, Row};
 
 const NEW: [&str; 4] = ["New case…", "New cue…", "New goal…", "New set of cases…"];
 
-pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let project = cx.session.project();
-    let add = widgets::heading_with_add(ui, "Cases", "New case, cue, goal or set");
+/// A row's name and kind, where its problems are, and its form.
+type Entry<'a> = (&'a str, &'static str, Place, Subject);
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
+    let mut shown = entries(cx.session.project());
+    shown.retain(|it| filter.passes(it.0));
+    let texts =
+        ["Cases", "New case, cue, goal or set", "Drills that agents choose by what they notice."];
+    let Some(add) = filter.section(ui, texts, shown.is_empty()) else { return };
     match widgets::menu(&add, NEW.into_iter())
         .and_then(|chosen| NEW.iter().position(|it| *it == chosen))
     {
@@ -23,50 +29,48 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         Some(kind) => cx.ask(new_entry(cx, kind)),
         None => {}
     }
-    let row = |cx: &mut Cx, ui: &mut Ui, (name, kind): (&str, &str), place: Place, subject| {
-        let worst = cx
-            .problems()
-            .iter()
-            .filter(|it| it.place.is_within(&place))
-            .map(|it| it.is_error())
-            .max();
-        let badge = worst.map(|is_error| cx.theme.severity(is_error));
-        let row = inspectable(cx, ui, Row { detail: kind, badge, ..Row::new(name) }, subject);
+    for (name, kind, place, subject) in shown {
+        let own = cx.problems().iter().filter(|it| it.place.is_within(&place));
+        let badge = own.map(|it| it.is_error()).max().map(|is_error| cx.theme.severity(is_error));
+        let row = Row { detail: kind, badge, help: EDIT_HELP, ..Row::new(name) };
+        let row = inspectable(cx, ui, row, subject);
         widgets::name(&row, &widgets::sentence(&format!("{kind} {name}")));
-    };
+    }
+}
+
+fn entries(project: &Project) -> Vec<Entry<'_>> {
+    let mut all: Vec<Entry> = Vec::new();
     for (path, case) in project.all::<Case>() {
-        row(cx, ui, (&case.name, "case"), Place::file(path), Subject::Case(path.to_owned()));
+        all.push((&case.name, "case", Place::file(path), Subject::Case(path.to_owned())));
     }
     for (path, book) in project.all::<Casebook>() {
         let file = Place::file(path);
         for (index, it) in book.goals.iter().enumerate() {
-            row(
-                cx,
-                ui,
-                (&it.name, "goal"),
+            all.push((
+                &it.name,
+                "goal",
                 file.item("goals", index),
                 Subject::Goal(path.to_owned(), index),
-            );
+            ));
         }
         for (index, it) in book.cues.iter().enumerate() {
-            row(
-                cx,
-                ui,
-                (&it.name, "cue"),
+            all.push((
+                &it.name,
+                "cue",
                 file.item("cues", index),
                 Subject::Cue(path.to_owned(), index),
-            );
+            ));
         }
         for (index, it) in book.sets.iter().enumerate() {
-            row(
-                cx,
-                ui,
-                (&it.name, "set"),
+            all.push((
+                &it.name,
+                "set",
                 file.item("sets", index),
                 Subject::CaseSet(path.to_owned(), index),
-            );
+            ));
         }
     }
+    all
 }
 
 /// Asks for its name. It also joins the set of this name, if there is one.

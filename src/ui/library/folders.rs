@@ -85,7 +85,9 @@ impl<'a, T> Folder<'a, T> {
                 .any(|it| it.is_error() && files.contains(&it.place.file.as_str()));
             let icon = Some((if is_open { CARET_DOWN } else { CARET_RIGHT }, cx.theme.weak_text));
             let badge = (has_errors && !is_open).then(|| cx.theme.severity(true));
-            let row = Row { icon, badge, depth, detail: &count, ..Row::new(name) }.show(ui, id);
+            let help = if is_open { "Shut this folder" } else { "Open this folder" };
+            let row =
+                Row { icon, badge, depth, help, detail: &count, ..Row::new(name) }.show(ui, id);
             if row.clicked() {
                 ui.data_mut(|data| data.insert_temp(id, !is_open));
             }

@@ -1,6 +1,6 @@
 //! What the map editor draws besides the map: the grid, the agents, problems and the selection.
 
-use egui::{Align2, FontId, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
+use egui::{Align2, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
 use glam::DVec2;
 use sandtable_model::scenario::Posture as StoredPosture;
 use sandtable_model::{Map, Participant, Scenario};
@@ -50,7 +50,7 @@ pub fn room_numbers(easel: &Easel, site: &Site) {
     for (nth, room) in (1..).zip(site.terrain.rooms()).filter(|(_, it)| it.floor == easel.floor) {
         let corner = room.outline.iter().min_by(|a, b| (a[0] - a[1]).total_cmp(&(b[0] - b[1])));
         if let Some(corner) = corner.filter(|_| easel.points(room.area_m2().sqrt()) > 64.0) {
-            let (at, font) = (easel.at(*corner) + vec2(7.0, 6.0), FontId::proportional(11.5));
+            let (at, font) = (easel.at(*corner) + vec2(7.0, 6.0), theme::small_font());
             easel.painter.text(
                 at,
                 Align2::LEFT_TOP,
@@ -109,7 +109,7 @@ pub fn problems(cx: &Cx, easel: &Easel, sheet: &Sheet) {
                 easel.at(point) + vec2(13.0, -13.0),
                 Align2::CENTER_CENTER,
                 icon,
-                FontId::new(17.0, theme::icons()),
+                theme::icon_font(),
                 colour,
             );
         }

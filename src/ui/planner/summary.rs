@@ -5,7 +5,7 @@ use sandtable_planner::{Action, Outcome, Route};
 use sandtable_sandbox::Site;
 
 use crate::ui::context::Cx;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Help};
 use crate::{picture, planning};
 
 pub fn show(cx: &Cx, ui: &mut Ui, site: &Site, outcome: Option<&Outcome>) {
@@ -61,11 +61,7 @@ fn describe(cx: &Cx, ui: &mut Ui, route: &Route) {
         ui.painter().rect_filled(bar, 0, colour);
         bar.min.x = bar.max.x;
         let value = |ui: &mut Ui| ui.label(format!("{seconds:.1}"));
-        Sides::new().height(16.0).show(
-            ui,
-            |ui| ui.colored_label(colour, name).on_hover_text(help),
-            value,
-        );
+        Sides::new().height(16.0).show(ui, |ui| ui.colored_label(colour, name).help(help), value);
     }
     widgets::heading(ui, "Legs");
     for leg in &route.legs {

@@ -10,8 +10,8 @@ use sandtable_sandbox::Sandbox;
 use super::{doing, levers};
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::Control;
-use crate::ui::theme::PADDING;
-use crate::ui::widgets::{self, Row};
+
+use crate::ui::widgets::{self, Help, Row};
 
 /// More would push the controls out of sight. The Agents panel lists any number.
 const MOST_AGENTS: usize = 8;
@@ -36,7 +36,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one
             ui.push_id(it.id().0, |ui| agent(cx, ui, rehearsal, *it));
         }
         match rehearsal.runtime.agents().count() - shown.len() {
-            0 if shown.is_empty() => widgets::hint(ui, "Nobody is here at this moment."),
+            0 if shown.is_empty() => widgets::hint(
+                ui,
+                "Nobody is here. Click the scenario in the library to add agents.",
+            ),
             0 => {}
             more => widgets::hint(ui, &format!("The Agents panel has {more} more.")),
         }
@@ -45,7 +48,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one
         }
     };
     let scroll = ScrollArea::vertical().id_salt("board").auto_shrink(false);
-    scroll.show(ui, |ui| egui::Frame::NONE.inner_margin(PADDING).show(ui, contents));
+    scroll.show(ui, |ui| widgets::padded(ui, contents));
 }
 
 fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, agent: AgentView) {
@@ -54,6 +57,7 @@ fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, agent: AgentV
     let stack: Vec<&str> =
         frames.map(|it| it.site().behavior).filter(|it| !is_machinery(it)).collect();
     let row = Row {
+        help: "Follow this agent",
         detail: &stack.join(" › "),
         icon: Some((icons::USER, cx.theme.sides[0])),
         badge: agent.fault().map(|_| cx.theme.severity(true)),
@@ -109,7 +113,9 @@ fn task(
         for (word, has_failed) in
             [("Fail", true), ("Done", false)].into_iter().filter(|_| is_by_hand)
         {
-            let button = ui.add(Button::new(word).small());
+            let help =
+                if has_failed { "End this action as failed" } else { "End this action as done" };
+            let button = ui.add(Button::new(word).small()).help(help);
             widgets::name(&button, &format!("{word}: {} of {doer}", task.name));
             cx.requests.extend(
                 button.clicked().then(|| levers::request(Hand::End { action, has_failed })),
@@ -123,7 +129,7 @@ fn task(
                     .desired_width(90.0)
                     .desired_height(6.0)
                     .fill(cx.theme.accent);
-                ui.add(bar).on_hover_text(understudy.explain_action(action).unwrap_or_default());
+                ui.add(bar).help(understudy.explain_action(action).unwrap_or_default());
             }
             None => {}
         }

@@ -10,7 +10,7 @@ use super::Scene;
 use super::layers::sound_word;
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::Control;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Help};
 
 pub fn give(cx: &mut Cx, input: Input) {
     cx.ask(Request::Run(Control::Input(input)));
@@ -37,7 +37,7 @@ pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { easel, world, .. }: &Scene) {
         let response = ui.interact(area, ui.id().with(("door", index)), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
         widgets::focus_ring(ui, &response, area);
-        if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(&label).clicked() {
+        if response.on_hover_cursor(CursorIcon::PointingHand).help(&label).clicked() {
             give(cx, Input::Door(index));
         }
     }

@@ -1,9 +1,10 @@
 //! The agents as they were at this time in the earlier run, where they differ.
 
-use egui::{Align2, FontId, Shape, Stroke, vec2};
+use egui::{Align2, Shape, Stroke, vec2};
 use sandtable_sandbox::{Planar, Sandbox};
 
 use super::Scene;
+use crate::ui::theme;
 
 /// Nearer than this, a ghost would only blur its agent.
 const LEAST_DISTANCE_M: f64 = 0.3;
@@ -43,7 +44,7 @@ pub fn show(&Scene { easel, world, selected, .. }: &Scene, earlier: &Sandbox) {
                 at + vec2(0.0, radius + 1.0),
                 Align2::CENTER_TOP,
                 text,
-                FontId::proportional(11.0),
+                theme::small_font(),
                 colour,
             );
         }

@@ -10,6 +10,7 @@ use sandtable_sandbox::{Body, Planar, Sandbox};
 
 use super::Scene;
 use crate::picture::{self, Ink, Mark};
+use crate::ui::theme::small_font;
 
 const RAYS: u32 = 240;
 /// How long a trainee's picture keeps a sound or a hit.
@@ -133,13 +134,7 @@ pub fn sound(&Scene { easel, world, selected, trainee, .. }: &Scene) {
         );
         easel.painter.circle_stroke(at, if heard.is_exact { 4.0 } else { 9.0 }, (1.5, colour));
         let text = format!("{}{}", sound_word(*sound), if heard.is_exact { "" } else { "?" });
-        easel.painter.text(
-            at - vec2(0.0, 12.0),
-            Align2::CENTER_BOTTOM,
-            text,
-            egui::FontId::proportional(11.5),
-            colour,
-        );
+        easel.painter.text(at - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, text, small_font(), colour);
     }
     if let Some((strength, from)) =
         me.memory.injury.and_then(|(tick, from)| Some((fading(tick)?, from)))

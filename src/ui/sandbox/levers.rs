@@ -10,8 +10,9 @@ use sandtable_sandbox::{Input, Sandbox};
 
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::Control;
-use crate::ui::widgets::{self, Field, Notice};
+use crate::ui::widgets::{self, Field, Help, Notice};
 
+const HELP: &str = "Set it by hand. The change is part of this run, and not of the project.";
 const CONTROL_WIDTH: f32 = 96.0;
 /// Of a value with its label.
 const COLUMN_WIDTH: f32 = 200.0;
@@ -38,7 +39,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one
     if by_hand.clone().next().is_some() {
         widgets::heading_with(ui, "By hand", |ui| {
             if let Some(agent) = selected.filter(|_| rehearsal.runtime.agents().count() > 1) {
-                ui.checkbox(is_for_one, format!("Only for {}", agent.name()));
+                ui.checkbox(is_for_one, format!("Only for {}", agent.name()))
+                    .help("Otherwise your answers hold for every agent");
             }
         });
     }
@@ -91,7 +93,7 @@ fn answer(
         range: stand_in.range,
         value,
     };
-    widgets::labelled(ui, name, |ui| {
+    widgets::labelled(ui, name, HELP, |ui| {
         lever.show(cx, ui, &hand);
         if is_set
             && widgets::icon_button(ui, ARROW_COUNTER_CLOCKWISE, &format!("Let go of {name}"))
@@ -126,7 +128,7 @@ fn list(
                     |value: &str| Hand::Set { name: name.clone(), agent, value: value.to_owned() };
                 let id = egui::UiBuilder::new().id(egui::Id::new(("value", name, agent)));
                 ui.scope_builder(id, |ui| {
-                    widgets::labelled(ui, name, |ui| lever.show(cx, ui, &hand))
+                    widgets::labelled(ui, name, HELP, |ui| lever.show(cx, ui, &hand))
                 });
             }
         });
@@ -140,7 +142,7 @@ impl Lever<'_> {
         let chosen = match (self.ty, self.range) {
             (Type::Bool, _) => {
                 let mut is_on = self.value == true.into();
-                let switch = ui.checkbox(&mut is_on, &text);
+                let switch = ui.checkbox(&mut is_on, &text).help(HELP);
                 widgets::name(&switch, &self.label);
                 switch.changed().then(|| is_on.to_string())
             }
@@ -178,7 +180,8 @@ impl Lever<'_> {
         let slider = Slider::new(&mut number, least..=most)
             .clamping(egui::SliderClamping::Edits)
             .update_while_editing(false);
-        let response = ui.add(if self.ty == Type::Int { slider.integer() } else { slider });
+        let response =
+            ui.add(if self.ty == Type::Int { slider.integer() } else { slider }).help(HELP);
         widgets::name(&response, &self.label);
         if response.dragged() || response.is_pointer_button_down_on() {
             ui.data_mut(|it| it.insert_temp(id, number));

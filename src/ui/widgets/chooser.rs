@@ -98,7 +98,7 @@ impl Chooser {
             }
         }
         match found.len() - rows.end {
-            0 if found.is_empty() => hint(ui, "Nothing matches."),
+            0 if found.is_empty() => hint(ui, "Nothing matches. Try fewer letters."),
             0 => {}
             more => hint(ui, &format!("{more} more: type, scroll, or use the arrow keys")),
         }

@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use super::assistance::{self, Assistance};
-use super::{name, role_of};
+use super::{Help, help, name, role_of};
 use crate::ui::context::{Cx, Request};
+use crate::ui::theme::FIELD_MARGIN;
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    EventFilter, Id, Key, KeyboardShortcut, Margin, Modifiers, Rect, Response, TextBuffer,
-    TextEdit, Ui,
+    EventFilter, Id, Key, KeyboardShortcut, Modifiers, Rect, Response, TextBuffer, TextEdit, Ui,
 };
 use sandtable_compiler::Scope;
 use sandtable_model::expression::Role;
@@ -38,6 +38,7 @@ pub struct Field<'f, 'a> {
     label: &'f str,
     value: &'f str,
     hint: &'f str,
+    help: &'f str,
     width: f32,
     is_prose: bool,
     is_quiet: bool,
@@ -71,6 +72,7 @@ impl<'f, 'a> Field<'f, 'a> {
             label,
             value,
             hint: "",
+            help: "",
             width: f32::INFINITY,
             is_prose: false,
             is_quiet: false,
@@ -80,6 +82,11 @@ impl<'f, 'a> Field<'f, 'a> {
 
     pub fn hint(self, hint: &'f str) -> Self {
         Self { hint, ..self }
+    }
+
+    /// In place of the help of its line.
+    pub fn help(self, help: &'f str) -> Self {
+        Self { help, ..self }
     }
 
     pub fn width(self, width: f32) -> Self {
@@ -149,13 +156,13 @@ impl<'f, 'a> Field<'f, 'a> {
             .id(id)
             .hint_text(self.hint)
             .desired_width(self.width)
-            .margin(Margin::symmetric(6, 3))
+            .margin(FIELD_MARGIN)
             .event_filter(keeps);
         edit =
             edit.return_key(wraps.then_some(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter)));
         if self.is_quiet && !has_focus {
             edit = edit
-                .frame(egui::Frame::NONE.inner_margin(Margin::symmetric(6, 3)))
+                .frame(egui::Frame::NONE.inner_margin(FIELD_MARGIN))
                 .text_color(theme.weak_text);
         }
         let response = match &mut self.expression {
@@ -167,6 +174,7 @@ impl<'f, 'a> Field<'f, 'a> {
             }
             None => ui.add(edit),
         };
+        let response = response.help(help::or_shared(ui, self.help));
         name(&response, self.label);
         if response.gained_focus() {
             response.scroll_to_me(None);

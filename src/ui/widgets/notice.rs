@@ -4,7 +4,7 @@ use egui::{Align2, Area, Frame, Id, Order, Stroke, Ui, vec2};
 use egui_phosphor::regular::{CHECK_CIRCLE, X};
 
 use super::{icon, icon_button, sentence};
-use crate::ui::theme::Theme;
+use crate::ui::theme::{self, Theme};
 
 const PASSING_S: f64 = 3.0;
 
@@ -48,7 +48,7 @@ impl Notice {
                 ui.label(icon(glyph).color(colour));
                 ui.label(ui.painter().layout(
                     self.text.clone(),
-                    egui::FontId::proportional(13.0),
+                    theme::body_font(),
                     theme.text,
                     560.0,
                 ));

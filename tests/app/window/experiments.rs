@@ -26,6 +26,8 @@ impl Window {
 
 fn with_an_experiment() -> Window {
     let project = with_file(templates::starter("Test"), "behaviors/Patrol.ron", COIN);
+    let project =
+        with_file(project, "behaviors/Spare.ron", &super::PATROL.replace("Patrol", "Spare"));
     let mut window = Window::on(with_file(project, "behaviors/globals.ron", GLOBALS));
     window.click("New experiment");
     window.enter("quits");
@@ -95,6 +97,7 @@ fn results_outlive_a_restart_are_resumed_for_more_runs_and_turn_stale() {
     assert_eq!(window.stored_results().rows.len(), 20);
 
     window.click("Coverage");
+    window.expect("Spare: never entered");
     window.click("Patrol: 1 of 4 connectors never fired");
     window.expect("Coverage in quits");
     window.click("Action Wait(9)");

@@ -6,8 +6,9 @@ use egui::{Color32, Rect, Sense, Ui, vec2};
 use sandtable_debugger::{Chronicle, Lane, Span};
 use sandtable_runtime::AgentId;
 
-use super::{Scale, small};
+use super::Scale;
 use crate::ui::context::Cx;
+use crate::ui::theme::small_font;
 use crate::ui::widgets;
 
 const LEAST_WIDTH_FOR_A_NAME: f32 = 26.0;
@@ -60,7 +61,8 @@ fn paint(cx: &Cx, ui: &Ui, scale: &Scale, lane: Rect, spans: &[Span]) {
             Rect::from_x_y_ranges(left..=(right - 1.0).max(left + 1.0), lane.y_range().shrink(1.0));
         painter.rect_filled(rect, 2, fill(cx, &span.name));
         if rect.width() >= LEAST_WIDTH_FOR_A_NAME {
-            let name = widgets::clipped(ui, &span.name, small(), cx.theme.text, rect.width() - 5.0);
+            let name =
+                widgets::clipped(ui, &span.name, small_font(), cx.theme.text, rect.width() - 5.0);
             painter.galley(
                 rect.left_center() + vec2(3.0, -name.size().y / 2.0),
                 name,

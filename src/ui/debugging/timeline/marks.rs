@@ -6,9 +6,10 @@ use egui::{CursorIcon, Rangef, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, ve
 use sandtable_debugger::Chronicle;
 use sandtable_rehearsal::{Line, Topic};
 
-use super::{Scale, small};
+use super::Scale;
 use crate::ui::context::Cx;
 use crate::ui::debugging::{colour_of, go_to};
+use crate::ui::theme::small_font;
 use crate::ui::widgets;
 
 const LANES: [(&str, &[Topic]); 2] = [
@@ -74,7 +75,7 @@ fn lane(
             painter.vline(x, lane.bottom() - 2.5..=lane.bottom(), (1.0, colour));
             continue;
         }
-        let label = widgets::clipped(ui, &line.text, small(), colour, WIDEST_LABEL);
+        let label = widgets::clipped(ui, &line.text, small_font(), colour, WIDEST_LABEL);
         let (width, top) = (label.size().x + 6.0, lane.center().y - label.size().y / 2.0 - 1.0);
         let sides = [Rangef::new(xs.max, xs.max + width), Rangef::new(xs.min - width, xs.min)];
         if let Some(side) = sides.into_iter().find(|it| {

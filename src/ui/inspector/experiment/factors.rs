@@ -111,8 +111,10 @@ pub(super) fn show(
     set: Set<Experiment>,
 ) {
     let names = Names::of(cx, people);
-    let (add, kinds) =
-        (widgets::heading_with_add(ui, "Factors: what to vary", "Add a factor"), names.kinds());
+    let (about, is_empty) = ("What differs between the runs.", experiment.factors.is_empty());
+    let add =
+        widgets::heading_with_add(ui, "Factors: what to vary", "Add a factor", about, is_empty);
+    let kinds = names.kinds();
     let chosen = widgets::menu(&add, kinds.iter().map(|it| it.0));
     if let Some((_, factor)) = kinds.iter().find(|it| Some(it.0) == chosen) {
         let factor = Factor { name: super::free_name(experiment, &factor.name), ..factor.clone() };
@@ -122,7 +124,7 @@ pub(super) fn show(
         let own: Set<Factor> = &|change| set(&|it| change(&mut it.factors[index]));
         ui.push_id(("factor", index), |ui| {
             let mut form = Form { cx, of: &factor.name, set: own };
-            ui.horizontal_top(|ui| {
+            widgets::line(ui, "Its name in the results, and what it varies", |ui| {
                 form.text(ui, "Name", &factor.name, NAME_WIDTH - 24.0, |it, name| it.name = name);
                 what(&mut form, ui, &factor.vary, &names);
                 if let Some(change) =
@@ -191,7 +193,7 @@ fn levels(cx: &mut Cx, ui: &mut Ui, factor: &Factor, names: &Names, set: Set<Fac
             .collect(),
         _ => Vec::new(),
     };
-    widgets::labelled(ui, "Levels", |ui| {
+    widgets::labelled(ui, "Levels", "The values to try, with semicolons between them", |ui| {
         let read = |text: &str| {
             text.split(';').map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()
         };

@@ -12,7 +12,7 @@ use super::super::form::Form;
 use super::super::lists::{MENU_WIDTH, NAME_WIDTH, row_menu};
 use super::super::{Set, name_to_type_over, problems_where};
 use crate::ui::context::Cx;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, Help};
 
 fn takes(cx: &Cx) -> [(&'static str, Take); 4] {
     [
@@ -33,7 +33,15 @@ pub(super) fn show(
     people: &[&str],
     set: Set<Experiment>,
 ) {
-    if widgets::heading_with_add(ui, "Measures: what to find out", "Add a measure").clicked() {
+    if widgets::heading_with_add(
+        ui,
+        "Measures: what to find out",
+        "Add a measure",
+        "A number to take from each run.",
+        experiment.measures.is_empty(),
+    )
+    .clicked()
+    {
         let measure = super::first_measure(
             cx,
             &super::free_name(experiment, "measure"),
@@ -46,7 +54,7 @@ pub(super) fn show(
         let own: Set<Measure> = &|change| set(&|it| change(&mut it.measures[index]));
         ui.push_id(("measure", index), |ui| {
             let mut form = Form { cx, of: &measure.name, set: own };
-            ui.horizontal_top(|ui| {
+            widgets::line(ui, "Its name, how the agents' values are combined, and whose", |ui| {
                 form.text(ui, "Name", &measure.name, NAME_WIDTH - 24.0, |it, name| it.name = name);
                 form.choice(ui, "Total", measure.across, |it, across| it.across = across);
                 widgets::aside(ui, "over");
@@ -72,7 +80,7 @@ fn details(
 ) {
     let (mut scope, takes) = (Scope::global(cx.symbols()), takes(cx));
     if !matches!(take, Take::FirstOf { .. }) {
-        widgets::labelled(ui, "Of", |ui| {
+        widgets::labelled(ui, "Of", "What to measure of each agent. True counts as 1.", |ui| {
             let label = format!("Value of {name}");
             let field = Field::new(ui, &label, value).hint("A number, or a condition to count");
             field
@@ -80,7 +88,7 @@ fn details(
                 .show(cx, ui, |text| set(&|it| text.clone_into(&mut it.value)));
         });
     }
-    widgets::labelled(ui, "Taken", |ui| {
+    widgets::labelled(ui, "Taken", "When in the run it is measured", |ui| {
         let current =
             takes.iter().position(|it| discriminant(&it.1) == discriminant(take)).unwrap_or(0);
         let chosen = widgets::choose(
@@ -118,21 +126,26 @@ fn details(
             })
         };
         first_of(cx, ui, outcomes, &mut scope, set_all);
-        Form { cx, of: name, set }.line(ui, "Otherwise", |form, ui| {
-            form.text(ui, "Last outcome", otherwise, NAME_WIDTH, |it, name| {
-                if let Take::FirstOf { otherwise, .. } = &mut it.take {
-                    *otherwise = name
-                }
-            });
-            if ui.button("+ Outcome").clicked() {
-                let name = name_to_type_over(form.cx, "outcome", |name| {
-                    outcomes.iter().any(|it| it.name == name)
+        Form { cx, of: name, set }.line(
+            ui,
+            "Otherwise",
+            "The outcome of an agent that meets none of the conditions",
+            |form, ui| {
+                form.text(ui, "Last outcome", otherwise, NAME_WIDTH, |it, name| {
+                    if let Take::FirstOf { otherwise, .. } = &mut it.take {
+                        *otherwise = name
+                    }
                 });
-                form.cx.edit(set_all(&|it| {
-                    it.push(Outcome { name: name.clone(), condition: "false".to_owned() })
-                }));
-            }
-        });
+                if ui.button("+ Outcome").help("Add another way that it can turn out").clicked() {
+                    let name = name_to_type_over(form.cx, "outcome", |name| {
+                        outcomes.iter().any(|it| it.name == name)
+                    });
+                    form.cx.edit(set_all(&|it| {
+                        it.push(Outcome { name: name.clone(), condition: "false".to_owned() })
+                    }));
+                }
+            },
+        );
     }
 }
 
@@ -145,7 +158,7 @@ fn first_of(
 ) {
     for (index, Outcome { name, condition }) in outcomes.iter().enumerate() {
         ui.push_id(index, |ui| {
-            ui.horizontal_top(|ui| {
+            widgets::line(ui, "An outcome, and the condition that gives it", |ui| {
                 ui.add_space(14.0);
                 Form { cx, of: name, set }
                     .text(ui, "Name", name, NAME_WIDTH, |it, name| it[index].name = name);

@@ -1,0 +1,58 @@
+//! The sections of a panel: their headings, their margins, and what they say while empty.
+
+use egui::{Frame, Label, Margin, Response, RichText, Sides, Ui};
+use egui_phosphor::regular::PLUS;
+
+use super::{Help, bare_icon_button};
+use crate::ui::theme::{self, CONTROL_HEIGHT, PADDING};
+
+/// What a list says whose filter lets nothing through.
+pub const NO_MATCH: &str = "Nothing matches. Try fewer letters, or empty the filter.";
+
+pub fn heading(ui: &mut Ui, title: &str) {
+    heading_with(ui, title, |_| ());
+}
+
+/// A heading with a button that adds to the section. `about` is a sentence on what belongs there.
+pub fn heading_with_add(
+    ui: &mut Ui,
+    title: &str,
+    add: &str,
+    about: &str,
+    is_empty: bool,
+) -> Response {
+    let button = heading_with(ui, title, |ui| bare_icon_button(ui, PLUS, add));
+    if is_empty {
+        let advice = RichText::new(format!("{about} Add one with\u{a0}+."));
+        ui.add(Label::new(advice.small().weak()).wrap());
+    }
+    button.help(format!("{add}\n{about}"))
+}
+
+pub fn heading_with<T>(ui: &mut Ui, title: &str, on_the_right: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.add_space(6.0);
+    let text = RichText::new(title.to_uppercase())
+        .font(theme::heading_font())
+        .extra_letter_spacing(0.4)
+        .weak();
+    Sides::new().height(CONTROL_HEIGHT).show(ui, |ui| ui.label(text), on_the_right).1
+}
+
+/// What an empty panel or section says.
+pub fn hint(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).weak()).wrap());
+}
+
+/// What a panel says that has no list to give it a margin.
+pub fn padded_hint(ui: &mut Ui, text: &str) {
+    padded(ui, |ui| hint(ui, text));
+}
+
+pub fn padded<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    Frame::NONE.inner_margin(PADDING).show(ui, contents).inner
+}
+
+/// What belongs to the line above, and stands under its text and not its icon.
+pub fn indented(ui: &mut Ui, left: i8, contents: impl FnOnce(&mut Ui)) {
+    Frame::NONE.inner_margin(Margin { left, ..Margin::ZERO }).show(ui, contents);
+}
