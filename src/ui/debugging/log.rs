@@ -35,10 +35,11 @@ impl Default for Filter {
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let debugger = cx.run.debugger.as_ref().ok().filter(|it| !it.chronicle().lines.is_empty());
     let Some(debugger) = debugger else {
-        return widgets::padded_hint(
-            ui,
-            &super::not_begun(cx, ui, "What the agents do is told here."),
-        );
+        let text = match cx.run.has_begun() {
+            true => "Nothing has happened yet. Let the run go on.".to_owned(),
+            false => super::not_begun(cx, ui, "What the agents do is told here."),
+        };
+        return widgets::padded_hint(ui, &text);
     };
     let (filter, mut wanted) = (&mut cx.view.debugging.log, String::new());
     widgets::bar(ui, "log", |ui| {
