@@ -137,8 +137,9 @@ impl<'a> Planning<'a> {
     fn search(&mut self, grid: Grid, start: Position, aim: Aim) -> Result<Vec<Step>, Setback> {
         let mut space = Space::new(&self.surveyor, grid, start, aim);
         let start = (space.start(), self.surveyor.first_run(&self.surveyor.step_to(start)));
-        let mut search = Search::new(space.node_count(), space.step_cost());
-        let ending = search.run(&mut space, start, &mut self.budget);
+        let ending = Search::borrowed(space.node_count(), space.step_cost(), |search| {
+            search.run(&mut space, start, &mut self.budget)
+        });
         self.was_hemmed_in = space.is_hemmed_in();
         if let Some(survey) = &mut self.survey {
             space.report_to(survey);

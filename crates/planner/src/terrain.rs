@@ -5,6 +5,7 @@ mod landmarks;
 mod panorama;
 mod rooms;
 mod sight;
+mod suspects;
 mod walking;
 
 use std::sync::{Arc, OnceLock};

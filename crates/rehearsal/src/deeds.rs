@@ -1,17 +1,20 @@
 //! How often, and when, each agent has started and finished each behavior and action.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use sandtable_runtime::watch::Tally;
 use sandtable_runtime::{ActionId, AgentId, Departure, Event, Progress};
 
-const START: usize = 0;
-const FINISH: usize = 1;
+const START: Range<usize> = 0..1;
+const FINISH: Range<usize> = 1..2;
+const BOTH: Range<usize> = 0..2;
 
 /// An agent's.
 #[derive(Clone, Default)]
 struct Record {
-    tallies: BTreeMap<String, [Tally; 2]>,
+    /// It is never walked, so its order decides nothing.
+    tallies: foldhash::HashMap<String, [Tally; 2]>,
     under_way: BTreeMap<ActionId, String>,
 }
 
@@ -23,15 +26,14 @@ impl Deeds {
         self.0.get(&agent).and_then(|it| it.tallies.get(name)).copied().unwrap_or_default()
     }
 
+    #[inline(always)]
     pub fn note(&mut self, agent: AgentId, event: Event, seconds: f64) {
         match event {
             Event::Pushed(site) => self.tally(agent, site.behavior, START, seconds),
             Event::Popped(site, Departure::Finished) => {
                 self.tally(agent, site.behavior, FINISH, seconds)
             }
-            Event::Acted(name) => {
-                [START, FINISH].into_iter().for_each(|it| self.tally(agent, name, it, seconds))
-            }
+            Event::Acted(name) => self.tally(agent, name, BOTH, seconds),
             Event::Started(action, name) => {
                 self.tally(agent, name, START, seconds);
                 self.0.entry(agent).or_default().under_way.insert(action, name.to_owned());
@@ -46,11 +48,12 @@ impl Deeds {
         }
     }
 
-    fn tally(&mut self, agent: AgentId, name: &str, which: usize, seconds: f64) {
+    fn tally(&mut self, agent: AgentId, name: &str, which: Range<usize>, seconds: f64) {
         let tallies = &mut self.0.entry(agent).or_default().tallies;
+        let note = |it: &mut [Tally; 2]| it[which].iter_mut().for_each(|it| it.note(seconds));
         match tallies.get_mut(name) {
-            Some(known) => known[which].note(seconds),
-            None => tallies.entry(name.to_owned()).or_default()[which].note(seconds),
+            Some(known) => note(known),
+            None => note(tallies.entry(name.to_owned()).or_default()),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::deeds::Deeds;
 pub(crate) struct Witness {
     pub deeds: Deeds,
     /// The story names only an agent's first call of each variant, or calls would drown all else.
-    started: BTreeSet<(AgentId, String)>,
+    started: foldhash::HashSet<(AgentId, String)>,
     /// Likewise only its first caught error at each id.
     raised: BTreeSet<(AgentId, Option<String>)>,
     newest_agent: Option<AgentId>,
@@ -74,6 +74,8 @@ impl Witness {
 impl Tracer for Tick<'_> {
     const SEES_OPERANDS: bool = false;
 
+    /// Each caller knows its kind of event, so those of no interest are then not even made.
+    #[inline(always)]
     fn event(&mut self, agent: AgentId, event: Event) {
         self.witness.deeds.note(agent, event, self.seconds);
         match event {
@@ -83,11 +85,13 @@ impl Tracer for Tick<'_> {
                     self.told.push((Some(agent), format!("starts {name}")));
                 }
             }
-            Event::Ran(site) | Event::Followed(site) if !is_machinery(site.behavior) => self
-                .witness
-                .uses
-                .iter_mut()
-                .for_each(|it| *it.entry(site.id.as_ptr().addr()).or_default() += 1),
+            Event::Ran(site) | Event::Followed(site) => {
+                if let Some(uses) = &mut self.witness.uses
+                    && !is_machinery(site.behavior)
+                {
+                    *uses.entry(site.id.as_ptr().addr()).or_default() += 1;
+                }
+            }
             Event::Raised(fault)
                 if self
                     .witness

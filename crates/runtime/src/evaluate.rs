@@ -63,12 +63,17 @@ pub(crate) trait Scope<'a>: Sized {
         }
     }
 
+    #[inline]
     fn value(&mut self, expr: &'a Expr) -> Result<Value, Fault> {
         if expr.ty.is_number() {
             return Ok(Value::from_number(self.number(expr)?, expr.ty));
         }
-        let value = value_operation(self, expr)?;
-        if Self::IS_TRACING && !matches!(expr.op, Op::Constant(_)) {
+        let value = match expr.op {
+            Op::Variable(slot) => self.variables(slot.is_global).1[slot.index as usize].clone(),
+            Op::Constant(ref value) => return Ok(value.clone()),
+            _ => value_operation(self, expr)?,
+        };
+        if Self::IS_TRACING {
             self.observe(expr, &value);
         }
         Ok(value)
@@ -134,6 +139,15 @@ fn number_operation<'a>(scope: &mut impl Scope<'a>, expr: &'a Expr) -> Result<f6
         Op::Convert(inner) if expr.ty == Type::Int && inner.ty.is_number() => {
             f64::from(scope.number(inner)? as i32)
         }
+        Op::Convert(inner) if expr.ty == Type::Float && inner.ty == Type::Int => {
+            scope.number(inner)?
+        }
+        Op::Choice(parts)
+            if parts[0].ty == Type::Bool && parts[1].ty.is_number() && parts[2].ty.is_number() =>
+        {
+            let taken = if scope.holds(&parts[0])? { &parts[1] } else { &parts[2] };
+            scope.number(taken)?
+        }
         _ => value_operation(scope, expr)?.number(),
     })
 }
@@ -152,7 +166,7 @@ fn value_operation<'a>(scope: &mut impl Scope<'a>, expr: &'a Expr) -> Result<Val
             scope.globals().is_under(*category, *ancestor).map(Value::Bool)
         }
         Op::Dynamic(operator, pair) => {
-            code.operate(*operator, &scope.value(&pair[0])?, &scope.value(&pair[1])?)
+            with_operands(scope, &pair[..], |[a, b]| code.operate(*operator, a, b))
         }
         Op::And(pair) | Op::Or(pair) => {
             let first = scope.value(&pair[0])?;
@@ -172,7 +186,9 @@ fn value_operation<'a>(scope: &mut impl Scope<'a>, expr: &'a Expr) -> Result<Val
                 .map(Value::List)
         }
         Op::Convert(inner) => code.convert(scope.value(inner)?, expr.ty),
-        Op::Pure(function, arguments) => pure::call(code, *function, values(scope, arguments)?),
+        Op::Pure(function, arguments) => {
+            with_operands(scope, arguments, |values| pure::call(code, *function, values))
+        }
         Op::Core(function, arguments) => {
             values(scope, arguments).and_then(|values| scope.call_core(*function, values))
         }
@@ -182,6 +198,34 @@ fn value_operation<'a>(scope: &mut impl Scope<'a>, expr: &'a Expr) -> Result<Val
         Op::Watch(function, arguments) => scope.call_watch(*function, arguments),
         Op::Broken(message) => Err(Fault::new(message)),
     }
+}
+
+/// Lends constants and variables where they are, as copying a text or a list costs more than comparing it.
+#[inline(always)]
+fn with_operands<'a, S: Scope<'a>, const N: usize>(
+    scope: &mut S,
+    arguments: &'a [Expr],
+    act: impl FnOnce([&Value; N]) -> Result<Value, Fault>,
+) -> Result<Value, Fault> {
+    let is_leaf = |it: &Expr| matches!(it.op, Op::Constant(_) | Op::Number(_) | Op::Variable(_));
+    // A later argument could change a variable.
+    let lends_variables = !S::IS_TRACING && arguments.iter().skip(1).all(is_leaf);
+    let is_lent = |it: &Expr| {
+        !it.ty.is_number()
+            && (matches!(it.op, Op::Constant(_))
+                || (lends_variables && matches!(it.op, Op::Variable(_))))
+    };
+    let mut computed = [const { Value::Null }; N];
+    for (value, argument) in computed.iter_mut().zip(arguments).filter(|it| !is_lent(it.1)) {
+        *value = scope.value(argument)?;
+    }
+    act(array::from_fn(|index| {
+        match arguments.get(index).filter(|it| is_lent(it)).map(|it| &it.op) {
+            Some(Op::Constant(value)) => value,
+            Some(Op::Variable(slot)) => &scope.variables(slot.is_global).1[slot.index as usize],
+            _ => &computed[index],
+        }
+    }))
 }
 
 fn values<'a, const N: usize>(

@@ -4,23 +4,23 @@ use crate::code::{Code, Pure, Type};
 use crate::{Fault, List, Value, math};
 
 /// Each argument is already of its parameter's type, and those past the last are null.
-pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result<Value, Fault> {
+pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [&Value; 3]) -> Result<Value, Fault> {
     let (x, y, z) = (a.number(), b.number(), c.number());
     Ok(match function {
         Pure::None => Value::Null,
         Pure::If => {
             if a.is_truthy() {
-                b
+                b.clone()
             } else {
-                c
+                c.clone()
             }
         }
         Pure::Bool => a.is_truthy().into(),
-        Pure::Int => (code.to_number(&a) as i32).into(),
-        Pure::Float => code.to_number(&a).into(),
-        Pure::Text => code.convert(a, Type::Text)?,
-        Pure::Agent => code.convert(a, Type::Agent)?,
-        Pure::Any => a,
+        Pure::Int => (code.to_number(a) as i32).into(),
+        Pure::Float => code.to_number(a).into(),
+        Pure::Text => code.convert(a.clone(), Type::Text)?,
+        Pure::Agent => code.convert(a.clone(), Type::Agent)?,
+        Pure::Any => a.clone(),
         Pure::Float32 => f64::from(x as f32).into(),
         Pure::Abs => x.abs().into(),
         Pure::Min => least(x, y).into(),
@@ -38,9 +38,9 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result
         Pure::Cos => math::cos(x).into(),
         Pure::Atan2 => math::atan2(x, y).into(),
         Pure::Vector => [x, y, z].into(),
-        Pure::Distance => magnitude([0, 1, 2].map(|i| parts(&a)[i] - parts(&b)[i])).into(),
+        Pure::Distance => magnitude([0, 1, 2].map(|i| parts(a)[i] - parts(b)[i])).into(),
         Pure::Toward => {
-            let (from, to) = (parts(&a), parts(&b));
+            let (from, to) = (parts(a), parts(b));
             let [east, north] = [0, 1].map(|i| to[i] - from[i]);
             let share = Some(magnitude([east, north, 0.0]))
                 .filter(|it| *it != 0.0)
@@ -49,22 +49,22 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [Value; 3]) -> Result
         }
         Pure::Turned => {
             let ([east, north, up], (sine, cosine)) =
-                (parts(&a), (math::sin(y.to_radians()), math::cos(y.to_radians())));
+                (parts(a), (math::sin(y.to_radians()), math::cos(y.to_radians())));
             [east * cosine - north * sine, east * sine + north * cosine, up].into()
         }
-        Pure::Length => match (&a, code.as_text(&a)) {
+        Pure::Length => match (a, code.as_text(a)) {
             (_, Some(text)) => (text.chars().count() as f64).into(),
             (Value::Vector(vector), _) => magnitude(*vector).into(),
             (Value::List(list), _) => (list.len() as f64).into(),
-            _ => return Err(code.mismatch(&a, Type::List)),
+            _ => return Err(code.mismatch(a, Type::List)),
         },
-        Pure::Item => item(code, &a, y)?,
-        Pure::Append => List::new([a.items(), &[b]].concat())?.into(),
+        Pure::Item => item(code, a, y)?,
+        Pure::Append => List::new([a.items(), std::slice::from_ref(b)].concat())?.into(),
         Pure::Remove => {
-            List::new(a.items().iter().filter(|item| !code.identical(item, &b)).cloned().collect())?
+            List::new(a.items().iter().filter(|item| !code.identical(item, b)).cloned().collect())?
                 .into()
         }
-        Pure::Contains => a.items().iter().any(|item| code.identical(item, &b)).into(),
+        Pure::Contains => a.items().iter().any(|item| code.identical(item, b)).into(),
     })
 }
 

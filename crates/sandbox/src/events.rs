@@ -80,10 +80,7 @@ impl Sandbox {
                 })
             }),
             Trigger::Sees { who, whom } => self.called(who).any(|(_, Body { memory, .. })| {
-                memory
-                    .contacts
-                    .keys()
-                    .any(|other| memory.sees(*other) && self.bodies[*other].answers_to(whom))
+                memory.in_sight().any(|(other, _)| self.bodies[*other].answers_to(whom))
             }),
             Trigger::Fires { who } => self.called(who).any(|(_, it)| it.arms.rounds_fired > 0),
             Trigger::Hurt { who } => self.called(who).any(|(_, it)| it.is_wounded),

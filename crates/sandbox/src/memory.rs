@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 
 use glam::DVec2;
+use litemap::LiteMap;
 use sandtable_model::scenario::{Grenade, Sound, Weapon};
 use sandtable_planner::{DoorState, Position, Posture};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::{Condition, Unheard};
 
 /// Bodies and doors are named by their index, and times are ticks.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Memory {
-    pub contacts: BTreeMap<usize, Contact>,
+    /// They are gone through on most ticks, which a sorted list makes quick.
+    #[serde(serialize_with = "as_a_map")]
+    pub contacts: LiteMap<usize, Contact>,
     /// The latest of each kind.
     pub heard: BTreeMap<Sound, Heard>,
     /// The latest shot that it has heard from each shooter of another side.
@@ -74,7 +77,16 @@ pub(crate) struct SeenGrenade {
     pub is_soft: bool,
 }
 
+fn as_a_map<S: Serializer>(contacts: &LiteMap<usize, Contact>, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(contacts.iter())
+}
+
 impl Memory {
+    /// Those whom it saw at its last glance.
+    pub fn in_sight(&self) -> impl Iterator<Item = (&usize, &Contact)> {
+        self.contacts.iter().filter(|(_, it)| it.tick == self.last_glance)
+    }
+
     pub fn sees(&self, body: usize) -> bool {
         self.contacts.get(&body).is_some_and(|it| it.tick == self.last_glance)
     }

@@ -207,8 +207,9 @@ impl Sandbox {
     /// The pointer has no height, so it takes that of whoever is seen under it.
     fn aim_by_hand(&mut self, body: usize, aim: DVec2) {
         let me = &self.bodies[body];
-        let mut seen = me.memory.contacts.iter().filter(|(other, _)| me.memory.sees(**other));
-        let under_it = seen
+        let under_it = me
+            .memory
+            .in_sight()
             .find(|(_, it)| it.position.at().distance(aim) < 1.0)
             .and_then(|it| self.aim_point(body, *it.0));
         let mut point = under_it.unwrap_or_else(|| me.position.eyes(me.posture));

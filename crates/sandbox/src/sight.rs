@@ -1,7 +1,5 @@
 //! Who sees what, and why not.
 
-use std::cell::LazyCell;
-
 use glam::DVec2;
 use sandtable_planner::{DoorState, FLOOR_HEIGHT_M, Feature, Position, Posture, Viewpoint};
 
@@ -164,13 +162,14 @@ impl Sandbox {
         memory.grenades.retain(|id, _| self.grenades.iter().any(|it| it.id == *id));
         memory.last_glance = self.tick;
         let me = &self.bodies[index];
+        let look = self.look(me);
         if me.is_alive() {
-            let look = self.look(me);
             self.notice_bodies(index, &look, &mut memory);
             self.notice_grenades(me, &look, &mut memory);
         }
+        let news = self.news_of_doors(&look, &memory);
         self.bodies[index].memory = memory;
-        self.notice_doors(index);
+        news.into_iter().for_each(|door| self.learn_of_door(index, door));
     }
 
     fn notice_bodies(&self, index: usize, look: &Look, memory: &mut Memory) {
@@ -216,20 +215,24 @@ impl Sandbox {
 
     /// A look tells open from closed, but not shut from locked.
     pub(crate) fn notice_doors(&mut self, index: usize) {
-        for door in self.news_of_doors(&self.bodies[index]) {
+        let me = &self.bodies[index];
+        for door in self.news_of_doors(&self.look(me), &me.memory) {
             self.learn_of_door(index, door);
         }
     }
 
-    fn news_of_doors(&self, me: &Body) -> Vec<usize> {
-        let look = LazyCell::new(|| self.look(me));
+    fn news_of_doors(&self, look: &Look, memory: &Memory) -> Vec<usize> {
         let is_noticed = |middle: Position| {
-            middle.distance_to(me.position) <= self.numbers.reach_m
-                || (middle.distance_to(me.position) <= self.sight_range_m(me)
-                    && look.sees(middle.eyes(Posture::Standing)))
+            middle.distance_to(look.eyes.position) <= self.numbers.reach_m
+                || look.sees(middle.eyes(Posture::Standing))
         };
+        // Both are in order, which spares a search for each belief.
+        let mut beliefs = memory.doors.iter().peekable();
         let is_news = |door: &usize| {
-            (self.believed_state(me, *door) == DoorState::Open) != self.site.is_open(*door)
+            while beliefs.next_if(|it| it.0 < door).is_some() {}
+            let belief = beliefs.next_if(|it| it.0 == door);
+            let believed = belief.map_or_else(|| self.site.first_state(*door), |(_, it)| it.0);
+            (believed == DoorState::Open) != self.site.is_open(*door)
                 && is_noticed(self.site.terrain.layout().doors[*door].middle())
         };
         self.site.changed_doors.iter().copied().filter(is_news).collect()

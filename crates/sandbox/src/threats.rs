@@ -12,9 +12,9 @@ impl Sandbox {
         body: &Body,
     ) -> impl Iterator<Item = (usize, Position, Posture)> {
         let contacts = body.memory.contacts.iter().filter(|(other, contact)| {
-            self.seconds_since(contact.tick) <= self.numbers.threat_memory_s
+            body.is_opposed_to(&self.bodies[**other])
                 && !contact.condition.is_out()
-                && body.is_opposed_to(&self.bodies[**other])
+                && self.seconds_since(contact.tick) <= self.numbers.threat_memory_s
         });
         contacts.map(|(other, contact)| (*other, contact.position, contact.posture))
     }

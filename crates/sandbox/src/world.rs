@@ -227,6 +227,11 @@ impl Sandbox {
     }
 
     pub(crate) fn index_of(&self, agent: AgentId) -> Option<usize> {
+        // It is there unless a behavior has made an agent, which has no body.
+        let usual = (agent.0 as usize).wrapping_sub(1);
+        if self.bodies.get(usual).is_some_and(|it| it.agent == agent) {
+            return Some(usual);
+        }
         self.bodies.binary_search_by_key(&agent, |body| body.agent).ok()
     }
 

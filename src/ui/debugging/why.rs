@@ -130,7 +130,7 @@ impl Findings {
         if cx.run.mind().is_some()
             && ui.link("Why this case, and not that one?").help("Show the Cases panel").clicked()
         {
-            cx.ask(Request::Front(crate::ui::dock::Pane::Cases));
+            cx.ask(Request::Front(crate::ui::panes::Pane::Cases));
         }
         for (index, report) in self.overview.iter().enumerate() {
             match report.frame {

@@ -125,7 +125,7 @@ pub fn sound(&Scene { easel, world, selected, trainee, .. }: &Scene) {
     let fading =
         |tick| Some(1.0 - (world.seconds_since(tick) / NOTICED_S) as f32).filter(|it| *it > 0.0);
     for (sound, heard) in &me.memory.heard {
-        let mut seen = me.memory.contacts.iter().filter(|(other, _)| me.memory.sees(**other));
+        let mut seen = me.memory.in_sight();
         let is_explained = seen.any(|(_, it)| it.position.distance_to(heard.position) < 0.7);
         let Some(strength) = fading(heard.tick).filter(|_| !is_explained) else { continue };
         let (at, colour) = (

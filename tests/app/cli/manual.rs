@@ -59,6 +59,10 @@ fn type_in(desk: &Desk, line: &str) -> String {
     {
         desk.expect(0, "new demo --sample");
     }
+    // A page may begin anew.
+    if words[0] == "new" {
+        let _ = std::fs::remove_dir_all(desk.0.path().join(&words[1]));
+    }
     let output = desk.run(&words.iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!(output.code, 0, "{line}\n{}{}", output.out, output.err);
     file.into_iter().for_each(|it| desk.write(it, &output.out));

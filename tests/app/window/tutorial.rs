@@ -72,8 +72,9 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     window.fill("Seconds", "10");
     window.click("Add a test");
     window.enter("Some give up");
-    window.fill("Least share of the test", "0.15");
-    window.fill("Greatest share of the test", "0.45");
+    window.fill("Seeds of the test", "200");
+    window.fill("Least share of the test", "0.2");
+    window.fill("Greatest share of the test", "0.4");
     window.choose("When of expectation 1", "At the end");
     window.choose("Who of expectation 1", "sentry");
     window.fill("Condition of expectation 1", "HasGivenUp(Me())");
@@ -83,6 +84,7 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     window.keys(CTRL, Key::S);
     window.click("New experiment");
     window.enter("nerve");
+    window.fill("Runs of the experiment", "200");
     window.fill("Name of health", "gave up");
     window.choose("Agents of gave up", "sentry");
     window.fill("Value of gave up", "HasGivenUp(Me())");

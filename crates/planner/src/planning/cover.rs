@@ -119,13 +119,12 @@ impl Refuge {
             feet.flat_map(move |foot| [foot + outward, foot - outward]).chain(in_the_lee)
         };
         let spots = edges.flat_map(|barrier| beside(barrier.edge));
-        let mut spots: Vec<DVec2> =
-            spots.filter(|it| it.distance(near.at()) <= self.within_m).collect();
-        let order = |it: &DVec2| [it.distance(near.at()), it.x, it.y];
-        spots.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
+        let spots = spots.map(|it| [it.distance(near.at()), it.x, it.y]);
+        let mut spots: Vec<[f64; 3]> = spots.filter(|it| it[0] <= self.within_m).collect();
+        spots.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
         spots.dedup();
 
-        let spots = spots.into_iter().map(|at| Position::of(at, near.floor));
+        let spots = spots.into_iter().map(|[_, x, y]| Position::of(DVec2::new(x, y), near.floor));
         // Those beyond a wall are near but may be a long walk away, so they must not crowd out the rest.
         let region = fixed.rooms.region_at(near);
         let (here, beyond): (Vec<_>, Vec<_>) =

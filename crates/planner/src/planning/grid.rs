@@ -148,8 +148,18 @@ impl Grid {
         DVec2::new(self.along.dot(offset), self.along.perp_dot(offset))
     }
 
+    #[inline]
     fn on_the_map(&self, in_cells: DVec2) -> DVec2 {
         self.origin + self.along.rotate(in_cells * self.cell_m)
+    }
+
+    pub fn covers_the_map(&self, fixed: &Fixed) -> bool {
+        let [[west, south], [east, north]] = fixed.layout.extent;
+        let end = DVec2::new(self.columns as f64, self.rows as f64);
+        [[west, south], [east, south], [east, north], [west, north]].into_iter().all(|corner| {
+            let corner = self.in_cells(corner.into());
+            corner.cmpgt(DVec2::NEG_ONE).all() && corner.cmplt(end).all()
+        })
     }
 
     pub fn rim(&self) -> impl Iterator<Item = usize> {

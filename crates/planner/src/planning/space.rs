@@ -162,7 +162,7 @@ impl<'a> Space<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, node: Node) -> Position {
         if node < self.first_end {
             Position::of(self.grid.middle(node), 0)
@@ -312,10 +312,12 @@ impl<'a> Space<'a> {
     }
 
     pub fn is_hemmed_in(&self) -> bool {
-        self.grid
-            .rim()
-            .filter_map(|cell| self.footings.get(cell as Node))
-            .any(|it| it.cover != Cover::Exposed)
+        !self.grid.covers_the_map(&self.surveyor.terrain.fixed)
+            && self
+                .grid
+                .rim()
+                .filter_map(|cell| self.footings.get(cell as Node))
+                .any(|it| it.cover != Cover::Exposed)
     }
 
     pub fn has_reached_the_edge(&self) -> bool {

@@ -62,9 +62,14 @@ impl<'a> Surveyor<'a> {
     }
 
     fn cover(&self, at: DVec2, altitude_m: f64) -> Cover {
-        if !self.is_seen(at, altitude_m, Posture::Standing) {
-            Cover::Concealed
-        } else if self.is_seen(at, altitude_m, Posture::Prone) {
+        let [standing, prone] =
+            [Posture::Standing, Posture::Prone].map(|it| at.extend(altitude_m + it.height_m()));
+        let Some(first) = self.watchers.iter().position(|it| it.sees(standing)) else {
+            return Cover::Concealed;
+        };
+        // Whoever sees the one is likeliest to see the other.
+        let (unlikely, likely) = self.watchers.split_at(first);
+        if likely.iter().chain(unlikely).any(|it| it.sees(prone)) {
             Cover::Exposed
         } else {
             Cover::Prone

@@ -8,7 +8,7 @@ use crate::terrain::Panorama;
 use crate::{Terrain, Threat};
 
 /// A panorama takes about as long to make as this many sight lines take without it.
-const LOOKS_WITHOUT_A_PANORAMA: u32 = 200;
+const LOOKS_WITHOUT_A_PANORAMA: u32 = 400;
 
 pub(super) struct Watcher<'a> {
     terrain: &'a Terrain,
@@ -24,7 +24,7 @@ impl<'a> Watcher<'a> {
         Self { terrain, eyes, range_m, looks: Cell::new(0), panorama: OnceCell::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sees(&self, head: DVec3) -> bool {
         self.eyes.distance_squared(head) <= self.range_m * self.range_m
             && self

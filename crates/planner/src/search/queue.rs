@@ -61,10 +61,14 @@ impl Queue {
         }
     }
 
+    /// It must be cleared before it is used again.
+    pub fn set_step_cost(&mut self, step_cost: f64) {
+        self.buckets_per_cost = BUCKETS_TO_A_STEP / step_cost;
+    }
+
     pub fn clear(&mut self) {
-        if self.filled.iter().any(|it| *it != 0) {
-            self.newest.fill(NONE);
-        }
+        let words = self.newest.chunks_mut(WORD).zip(self.filled);
+        words.filter(|it| it.1 != 0).for_each(|it| it.0.fill(NONE));
         (self.present, self.filled) = (0, [0; _]);
         self.front.clear();
         self.filed.clear();
@@ -75,7 +79,7 @@ impl Queue {
         (total * self.buckets_per_cost) as i64
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, total: f64) {
         let (label, bucket) = (self.filed.len() as u32, self.bucket_of(total));
         let mut before = NONE;

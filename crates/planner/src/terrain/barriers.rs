@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::f64::consts::{SQRT_2, TAU};
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::DVec2;
 
 use super::rooms::Rooms;
+use super::suspects::Suspects;
 use crate::geometry::{
     Buckets, Crossings, SLACK, Segment, box_around, contains, direction_of, sides,
 };
@@ -54,6 +56,7 @@ pub(crate) struct Barriers {
     all: Vec<Barrier>,
     index: Buckets,
     crossings: Crossings,
+    suspects: Suspects,
     blocks: Vec<Block>,
     block_index: Buckets,
 }
@@ -92,7 +95,8 @@ impl Barriers {
         let boxes: Vec<Segment> = blocks.iter().map(|block| box_around(&block.outline)).collect();
         let index = Buckets::of_segments(&edges, layout.body_radius_m);
         let (crossings, block_index) = (Crossings::new(&edges), Buckets::of_boxes(&boxes));
-        let mut barriers = Self { all, index, crossings, blocks, block_index };
+        let suspects = Suspects::new(all.len());
+        let mut barriers = Self { all, index, crossings, suspects, blocks, block_index };
         barriers.mark_the_small(rooms, 2.0 * layout.body_radius_m + ELBOW_ROOM_M);
         barriers
     }
@@ -101,10 +105,18 @@ impl Barriers {
         &self.all
     }
 
-    /// Whether one that a line crosses, or very nearly does, passes a test.
+    /// Whether any passes a test that only one across a line can pass.
     #[inline]
     pub fn any_across(&self, line: Segment, passes: impl Fn(&Barrier) -> bool) -> bool {
-        self.crossings.any(line, |barrier| passes(&self.all[barrier]))
+        let suspect = self.suspects.of(line);
+        self.all.get(suspect.load(Relaxed) as usize).is_some_and(&passes)
+            || self.crossings.any(line, |barrier| {
+                let is_found = passes(&self.all[barrier]);
+                if is_found {
+                    suspect.store(barrier as u32, Relaxed);
+                }
+                is_found
+            })
     }
 
     /// At least those that are within a body's radius of a line, and `further_m` beyond.

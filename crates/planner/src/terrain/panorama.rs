@@ -112,7 +112,7 @@ impl Panorama {
         Self { eyes, reach_m2: reach_m * reach_m, screened_m, sectors, barriers, sighted }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_in_view(&self, terrain: &Terrain, head: DVec3) -> bool {
         let offset = (head - self.eyes).truncate();
         let distance_m2 = offset.length_squared();
@@ -127,6 +127,7 @@ impl Panorama {
             && terrain.clears_the_levels(self.eyes, head)
     }
 
+    #[inline(never)]
     fn is_barred(&self, terrain: &Terrain, sector: &Sector, head: DVec3, distance_m2: f64) -> bool {
         let sighted = self.sighted[sector.first as usize..sector.end as usize].iter();
         let mut between =

@@ -14,7 +14,7 @@ impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
         self.code
     }
 
-    #[inline]
+    #[inline(always)]
     fn variables(&self, is_global: bool) -> (&[f64], &[Value]) {
         if is_global {
             let globals = self.state.globals(self.code, self.seat);

@@ -68,8 +68,7 @@ pub(super) const ALL: Table = &[
     ("VisibleEnemy", Ask(|world, me, _| Ok(visible_enemies(world, me).next().into()))),
     ("VisibleEnemies", Ask(|world, me, _| list(visible_enemies(world, me)))),
     ("VisibleAgents", Ask(|world, me, _| {
-        let seen = me.memory.contacts.keys().filter(|it| me.memory.sees(**it));
-        list(seen.map(|it| world.bodies[*it].agent.into()))
+        list(me.memory.in_sight().map(|(it, _)| world.bodies[*it].agent.into()))
     })),
     ("LastSeenEnemy", Ask(|world, me, _| {
         let latest = world.known_threats(me).max_by_key(|(other, ..)| me.memory.contacts[other].tick);
@@ -92,7 +91,7 @@ pub(super) const ALL: Table = &[
         let way = given.place(0)?.at() - me.position.at();
         let end = me.position.at() + way + way.normalize_or_zero() * OVERSHOOT_M;
         let (line, margin_m) = ([me.position.point(), end.into()], 2.0 * world.numbers.body_radius_m);
-        let seen = me.memory.contacts.iter().filter(|(other, it)| me.memory.sees(**other) && it.condition != Condition::Down);
+        let seen = me.memory.in_sight().filter(|(_, it)| it.condition != Condition::Down);
         let mut friends = seen.filter(|(other, it)| !me.is_opposed_to(&world.bodies[**other]) || it.condition.is_out()).map(|(_, it)| it.position);
         Ok(friends.any(|it| it.floor == me.position.floor && share_along(line, it.at()) > 0.0 && nearest_on(line, it.at()).distance(it.at()) < margin_m).into())
     })),
