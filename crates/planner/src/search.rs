@@ -46,6 +46,7 @@ struct Label {
     run: Run,
 }
 
+/// Packed, so that a whole window's records fit a core's cache.
 #[derive(Clone, Copy, Debug)]
 #[repr(Rust, packed(2))]
 struct Record {

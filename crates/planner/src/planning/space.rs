@@ -330,7 +330,7 @@ impl<'a> Space<'a> {
 
 impl Graph for Space<'_> {
     /// The time to walk straight there, through the air if need be.
-    #[inline]
+    #[inline(always)]
     fn estimate(&self, node: Node) -> f64 {
         let (Some(goal), Some(footing)) = (self.goal, self.footings.get(node)) else {
             return 0.0;

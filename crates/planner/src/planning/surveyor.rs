@@ -61,21 +61,22 @@ impl<'a> Surveyor<'a> {
         self.watchers.iter().any(|it| it.sees(head))
     }
 
+    #[inline(always)]
     fn cover(&self, at: DVec2, altitude_m: f64) -> Cover {
         let [standing, prone] =
             [Posture::Standing, Posture::Prone].map(|it| at.extend(altitude_m + it.height_m()));
-        let Some(first) = self.watchers.iter().position(|it| it.sees(standing)) else {
-            return Cover::Concealed;
-        };
-        // Whoever sees the one is likeliest to see the other.
-        let (unlikely, likely) = self.watchers.split_at(first);
-        if likely.iter().chain(unlikely).any(|it| it.sees(prone)) {
-            Cover::Exposed
-        } else {
-            Cover::Prone
+        for watcher in &self.watchers {
+            if watcher.sees(standing) {
+                // Whoever sees the one is likeliest to see the other.
+                let is_exposed =
+                    watcher.sees(prone) || self.is_seen(at, altitude_m, Posture::Prone);
+                return if is_exposed { Cover::Exposed } else { Cover::Prone };
+            }
         }
+        Cover::Concealed
     }
 
+    #[inline(always)]
     pub fn footing(&self, position: Position) -> Footing {
         let altitude_m = self.terrain.altitude(position);
         let speed = self.terrain.ground_speed(position);

@@ -27,10 +27,10 @@ impl<'a> Watcher<'a> {
     #[inline(always)]
     pub fn sees(&self, head: DVec3) -> bool {
         self.eyes.distance_squared(head) <= self.range_m * self.range_m
-            && self
-                .panorama
-                .get()
-                .map_or_else(|| self.looks_at(head), |it| it.is_in_view(self.terrain, head))
+            && match self.panorama.get() {
+                Some(panorama) => panorama.is_in_view(self.terrain, head),
+                None => self.looks_at(head),
+            }
     }
 
     #[inline(never)]
