@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sandtable_model::{Manifest, Project, write_file};
+use sandtable_model::{Manifest, Project};
 
 use crate::GUARD;
 
@@ -17,7 +17,9 @@ fn files_are_found_by_folder_and_an_unreadable_one_spoils_no_other() {
         ("behaviors/.#lock.ron", "?"),
         ("other/x.ron", "?"),
     ] {
-        write_file(&folder.join(path), text).unwrap();
+        let full = folder.join(path);
+        fs::create_dir_all(full.parent().unwrap()).unwrap();
+        fs::write(full, text).unwrap();
     }
     let project = Project::read(folder).unwrap();
     let found: Vec<_> =
