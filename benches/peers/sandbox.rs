@@ -17,6 +17,8 @@ use super::timing::{best_of, figure, timed};
 
 const STAGE: Stage<Sandbox> = Stage { compile, start };
 const BLOCK_M: usize = 25;
+/// The town is timed from here, when its agents no longer all plan in one tick.
+const SETTLED_S: f64 = 3.0;
 /// A scenario's course depends on its seed, so each figure is over several.
 const SEEDS: [u64; 3] = [1, 2, 3];
 
@@ -26,6 +28,7 @@ pub fn measure() {
     let compiled = Arc::new(compile(&sample));
     growth();
     realtime(&sample, &compiled);
+    longest_ticks(&sample, &compiled);
     speedup(&sample, &compiled);
     recording(&sample, &compiled);
 }
@@ -68,7 +71,7 @@ fn town(columns: usize, rows: usize) -> Project {
     }
     sandtable_sketch::sketch(&format!(
         "file assets/town.ron Map(walls: [{walls}])
-        file assets/walk.ron Scenario(map: \"town\", seconds: 3, agents: [{agents}])
+        file assets/walk.ron Scenario(map: \"town\", seconds: 15, agents: [{agents}])
         a[MoveTo(OrderedPlace() + Vector(Random(-6, 6), Random(-6, 6)), Walk, 0)] -> [Say(VisibleEnemy())] -> a"
     ))
 }
@@ -78,15 +81,24 @@ fn growth() {
         let project = town(columns, rows);
         let compiled = sandtable_compiler::compile(&project, Some(sandtable_sandbox::rules()));
         move || {
-            let rehearsal = start(&project, &compiled, &setup(&project, "walk", 1)).unwrap();
-            let places: Vec<_> = rehearsal.world.bodies.iter().map(|it| it.position).collect();
-            let (seconds, end) = timed(|| finish(rehearsal));
-            let moved = end.world.bodies.iter().zip(places).filter(|(it, was)| it.position != *was);
-            assert_eq!(moved.count(), columns * rows);
-            seconds / end.length as f64
+            let mut rehearsal = start(&project, &compiled, &setup(&project, "walk", 1)).unwrap();
+            while rehearsal.seconds() < SETTLED_S {
+                rehearsal.tick();
+            }
+            let (mut ticks, mut shouts) = (0, 0);
+            let (seconds, ()) = timed(|| {
+                while !rehearsal.is_over() {
+                    shouts +=
+                        rehearsal.tick().iter().filter(|it| it.text.starts_with("says")).count();
+                    ticks += 1;
+                }
+            });
+            // Each shouts when it arrives.
+            assert!(shouts >= columns * rows && rehearsal.stops.is_empty(), "{shouts} shouts");
+            seconds / f64::from(ticks)
         }
     });
-    let [small_s, large_s] = best_of(10, [&mut small, &mut large]);
+    let [small_s, large_s] = best_of(6, [&mut small, &mut large]);
     println!(
         "town: {:.0} µs a tick with 100 agents, {:.0} µs with 1,000",
         small_s * 1e6,
@@ -110,6 +122,23 @@ fn realtime(sample: &Project, compiled: &Compiled) {
         (simulated_s, processor_s) = (simulated_s + ends[0].0, processor_s + seconds);
     }
     figure("sandbox_realtime", simulated_s / processor_s);
+}
+
+/// Agents plan within their tick, and the window draws only between ticks.
+fn longest_ticks(sample: &Project, compiled: &Compiled) {
+    let longest_ms = |project: &Project, compiled: &Compiled, scenario: &str| {
+        let mut rehearsal = start(project, compiled, &setup(project, scenario, 1)).unwrap();
+        let ticks =
+            std::iter::from_fn(|| (!rehearsal.is_over()).then(|| timed(|| rehearsal.tick()).0));
+        ticks.fold(0.0, f64::max) * 1e3
+    };
+    let all =
+        sample.by_stem::<Scenario>().map(|(name, ..)| (longest_ms(sample, compiled, name), name));
+    let (ms, name) = all.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    println!("longest tick: {ms:.0} ms in the sample, in {name}");
+    let town = town(40, 25);
+    let compiled = sandtable_compiler::compile(&town, Some(sandtable_sandbox::rules()));
+    println!("longest tick: {:.0} ms in the town of 1,000", longest_ms(&town, &compiled, "walk"));
 }
 
 /// The one figure that goes by the clock on the wall, so it needs two idle cores.

@@ -85,7 +85,7 @@ struct Window {
 }
 
 impl Window {
-    /// A new project, whose agent runs a chart of so many nodes. It opens with the whole chart in view.
+    /// A new project, whose agent runs a chart of so many nodes. The whole chart is in view.
     fn on(count: usize) -> Self {
         let mut project = templates::starter("Large");
         let (name, variants) = ("Patrol".to_owned(), vec![chart(count)]);
@@ -97,6 +97,7 @@ impl Window {
         let mut window = Self { ctx, app: app.without_system_dialogs(), frames: 0, triangles: 0 };
         let seconds = window.frame_s() * f64::from(FRAMES);
         println!("first {FRAMES} frames of {count} nodes, with routing: {:.0} ms", seconds * 1e3);
+        window.press(Key::F);
         window
     }
 

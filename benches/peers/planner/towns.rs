@@ -63,13 +63,16 @@ fn plan((terrain, settings): &(Terrain, Settings)) -> Route {
 
 pub fn measure() {
     let scenes: Vec<Scene> = (0..TOWNS).map(town).collect();
-    let (preparing_s, prepared) = timed(|| scenes.iter().map(prepare).collect::<Vec<_>>());
+    let prepared: Vec<_> = scenes.iter().map(prepare).collect();
     let (mut costs, mut routes) = (Vec::new(), Vec::new());
-    let [naive_s, ours_s] = best_of(
-        3,
-        [&mut || timed(|| costs = scenes.iter().map(naive::cost::<1>).collect()).0, &mut || {
-            timed(|| routes = prepared.iter().map(plan).collect()).0
-        }],
+    // The peer starts from bare walls, so the making of our index counts.
+    let [naive_s, ours_s, again_s] = best_of(
+        5,
+        [
+            &mut || timed(|| costs = scenes.iter().map(naive::cost::<1>).collect()).0,
+            &mut || timed(|| routes = scenes.iter().map(|it| plan(&prepare(it))).collect()).0,
+            &mut || timed(|| prepared.iter().map(plan).collect::<Vec<_>>()).0,
+        ],
     );
     let mut excess = 0.0;
     for ((scene, route), naive) in scenes.iter().zip(&routes).zip(costs) {
@@ -78,9 +81,9 @@ pub fn measure() {
         assert!((ours - exact).abs() < 1e-6 && naive > ours - 1e-6, "{ours} {exact} {naive}");
         excess += (naive / ours - 1.0) * 100.0 / TOWNS as f64;
     }
-    let [naive_ms, ours_ms, preparing_ms] =
-        [naive_s, ours_s, preparing_s].map(|it| it * 1e3 / TOWNS as f64);
+    let [naive_ms, ours_ms, again_ms] =
+        [naive_s, ours_s, again_s].map(|it| it * 1e3 / TOWNS as f64);
     println!("town: naive {naive_ms:.2} ms a plan, and its routes cost {excess:.1}% more");
-    println!("town: ours {ours_ms:.2} ms a plan, after {preparing_ms:.2} ms to make the terrain");
+    println!("town: ours {ours_ms:.2} ms from bare walls, and {again_ms:.2} ms for a further plan");
     figure("naive_vs_tactical", naive_s / ours_s);
 }
