@@ -58,7 +58,7 @@ impl Made {
         lines.extend(earlier.iter().flat_map(|it| reordered(it, &self.program)));
         if self.cut_short > 0 {
             let scenarios = counted(self.cut_short, "scenario");
-            lines.push(format!("Only the beginning of {scenarios} is traced. `sandtable export --trace-mb` gives more."));
+            lines.push(format!("The library is whole. Only the beginning of {scenarios} is traced as proof, to keep the files small."));
         }
         if self.unplayable > 0 {
             lines.push(format!(

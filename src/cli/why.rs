@@ -21,6 +21,7 @@ pub(super) struct Why {
     /// For a game's trace: the project that its library was exported from.
     #[arg(long, value_name = "FOLDER")]
     project: Option<PathBuf>,
+    /// The agent to ask about, by its name in the scenario.
     #[arg(
         long,
         value_name = "NAME",

@@ -196,10 +196,13 @@ impl Body {
                 let variants =
                     cx.session.project().behavior(behavior).map_or(&[][..], |(_, it)| &it.variants);
                 if variants.iter().any(|variant| variant.when == *when) {
-                    widgets::hint(
-                        ui,
-                        "There is a variant for these agents already. Choose other descriptors.",
-                    );
+                    let advice = match when.is_empty() {
+                        true => "Choose the descriptors of the agents that it is for.",
+                        false => {
+                            "There is a variant for these agents already. Choose other descriptors."
+                        }
+                    };
+                    widgets::hint(ui, advice);
                     return buttons(ui, &[], false).and(None);
                 }
                 let edit = || Edit::AddVariant {

@@ -1,12 +1,15 @@
 //! A map on the screen, with pan, zoom and floors. The sandbox, the planner and the map editor paint on it.
 
 mod corners;
+mod names;
 mod painting;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use egui::{Painter, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use glam::DVec2;
+pub use names::Side;
 use sandtable_model::Map;
 use sandtable_planner::Point;
 use sandtable_sandbox::Site;
@@ -45,6 +48,8 @@ pub struct Easel {
     pub scale: f64,
     pub is_dark: bool,
     middle: DVec2,
+    /// Where names have been put in this frame.
+    names: RefCell<Vec<Rect>>,
 }
 
 impl Camera {
@@ -86,9 +91,9 @@ impl Camera {
         });
         let (painter, theme) = (ui.painter_at(rect), Theme::of(ui));
         painter.rect_filled(rect, 0, theme.canvas);
-        let is_dark = ui.visuals().dark_mode;
+        let (is_dark, names) = (ui.visuals().dark_mode, RefCell::default());
         let mut easel =
-            Easel { painter, response, theme, floor: self.floor, scale, middle, is_dark };
+            Easel { painter, response, theme, floor: self.floor, scale, middle, is_dark, names };
 
         if let Some(pointer) =
             ui.ctx().pointer_hover_pos().filter(|_| easel.response.contains_pointer())

@@ -42,6 +42,8 @@ use super::widgets::{self, Field, Help};
 use super::{catalog, commands, problems};
 
 const RENAMES: &str = "Its name. Changing it here changes every use too.";
+/// Of a list of types that shares its line.
+const TYPE_WIDTH: f32 = 84.0;
 
 /// Makes the edit that applies a change to one thing.
 type Set<'s, T> = &'s dyn Fn(&dyn Fn(&mut T)) -> Edit;
@@ -56,6 +58,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         selection.elements.first(),
         selection.connectors.first()
     );
+    let (id, thing) = (ui.id().with("shown"), egui::Id::new(&salt));
+    if ui.data_mut(|data| data.get_temp::<egui::Id>(id)) != Some(thing) {
+        ui.data_mut(|data| data.insert_temp(id, thing));
+        let top = egui::Rect::from_pos(ui.cursor().min).expand(super::theme::PADDING.into());
+        ui.scroll_to_rect_animation(top, None, egui::style::ScrollAnimation::none());
+    }
     ui.push_id(salt, |ui| {
         let shown = match &subject {
             Subject::Chart => None,
@@ -246,11 +254,11 @@ fn number_field(cx: &mut Cx, ui: &mut Ui, label: &str, value: f64, make: impl Fn
 }
 
 /// A drop-down list of the types. Gives the one that was just chosen.
-fn type_choice(cx: &Cx, ui: &mut Ui, label: &str, current: &str) -> Option<String> {
+fn type_choice(cx: &Cx, ui: &mut Ui, label: &str, width: f32, current: &str) -> Option<String> {
     let mut names: Vec<&str> = cx.symbols().type_names().collect();
     names.sort_by_key(|name| !name.starts_with(char::is_lowercase));
     let help = "The kind of value: bool is true or false, int a whole number, float any number";
-    widgets::choose_with_help(ui, [label, help], 84.0, current, &names)
+    widgets::choose_with_help(ui, [label, help], width, current, &names)
         .map(|index| names[index].to_owned())
 }
 

@@ -20,7 +20,7 @@ use super::context::{Cx, Request};
 use super::dialogs::{self, Dialog};
 use super::run::Control;
 use super::view::{Navigation, Subject};
-use super::widgets::{self, Row};
+use super::widgets::{self, Notice, Row};
 use super::{catalog, commands, maps};
 
 pub const EDIT_HELP: &str = "Edit it in the inspector";
@@ -159,7 +159,9 @@ fn scenarios(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
     let shown = listed::<Scenario>(cx, filter);
     let texts = ["Scenarios", "New scenario", "Casts of agents to try behaviors on."];
     if filter.asks_to_add(ui, texts, shown.is_empty()) {
-        cx.requests.extend((commands::NEW_SCENARIO.request)(cx));
+        let advice = "Open or add a behavior first, for the scenario's first agent to run.";
+        let refusal = || Request::Tell(Notice::passing(advice.into()));
+        cx.ask((commands::NEW_SCENARIO.request)(cx).unwrap_or_else(refusal));
     }
     let item = &|cx: &mut Cx, ui: &mut Ui, path: &str, name: &&str, depth| {
         let subject = Subject::Scenario(path.to_owned());

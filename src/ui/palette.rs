@@ -24,7 +24,9 @@ pub fn open(cx: &Cx, ctx: &egui::Context) -> Dialog {
     let panes = Pane::all()
         .map(|pane| (Item::new(&format!("Show {pane:?}"), "panel"), Request::Show(pane)));
     let scenarios = cx.session.project().by_stem::<Scenario>().map(|(name, path, _)| {
-        (Item::new(name, "scenario"), Request::Run(Control::Scenario(path.to_owned())))
+        let run = Request::Run(Control::Scenario(path.to_owned()));
+        let inspect = Request::Inspect(Subject::Scenario(path.to_owned()));
+        (Item::new(name, "scenario"), Request::All(vec![run, inspect]))
     });
     let all = commands.chain(behaviors).chain(inspectables(cx)).chain(scenarios).chain(panes);
     Dialog::choice("Type a command, a behavior or a scenario", all.collect())

@@ -134,6 +134,11 @@ impl Picker {
             .initial_directory(start)
             .show_search(false)
             .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]);
+        let labels = dialog.labels_mut();
+        labels.open_button = "Choose".into();
+        labels.selected_directory = "Selected folder:".into();
+        labels.working_directory = "Go to the working folder".into();
+        labels.err_directory_exists = "There is a folder of that name already".into();
         match purpose.wanted() {
             Wanted::File(..) => dialog.pick_file(),
             Wanted::NewFile(extension) => {

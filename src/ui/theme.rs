@@ -173,6 +173,8 @@ pub fn install(ctx: &egui::Context) {
         ]
         .into();
         style.spacing.item_spacing = vec2(6.0, 5.0);
+        // Or nothing would tell that a table goes on past its panel's edge.
+        style.spacing.scroll.dormant_handle_opacity = 0.35;
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size = vec2(24.0, CONTROL_HEIGHT);
         style.interaction.selectable_labels = false;

@@ -139,7 +139,8 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     step_buttons(cx, ui);
     let named =
         |speed: f64| if speed.is_finite() { format!("{speed}×") } else { "Max".to_owned() };
-    if let Some(index) = widgets::choose(ui, "Speed", 62.0, &named(run.speed), &SPEEDS.map(named)) {
+    let (texts, speeds) = (["Speed", "How fast the run plays"], SPEEDS.map(named));
+    if let Some(index) = widgets::choose_with_help(ui, texts, 62.0, &named(run.speed), &speeds) {
         cx.ask(Request::Run(Control::Speed(SPEEDS[index])));
     }
     // A trace has its own.

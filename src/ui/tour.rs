@@ -5,7 +5,8 @@ mod steps;
 use egui::{Button, Frame, Id, LayerId, Margin, Order, Rect, RichText, Stroke, StrokeKind, Ui};
 use egui_phosphor::regular::CHECK_CIRCLE;
 
-use super::context::Cx;
+use super::chart::CanvasRequest;
+use super::context::{Cx, Request};
 use super::panes::Pane;
 use super::theme::RADIUS;
 use super::widgets;
@@ -36,7 +37,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if !std::mem::replace(&mut tour.has_begun_step, true) {
         cx.requests.extend((step.prepare)(cx));
     }
-    tour.is_step_done |= (step.is_done)(cx);
+    if !tour.is_step_done && (step.is_done)(cx) {
+        tour.is_step_done = true;
+        // The step may have made the chart larger.
+        let is_in_chart = step.landmark == Landmark::Pane(Pane::Chart);
+        cx.requests.extend(is_in_chart.then_some(Request::Canvas(CanvasRequest::Fit)));
+    }
     let frame = Frame::NONE.fill(cx.theme.selected).inner_margin(Margin::symmetric(14, 8));
     let strip = egui::Panel::top("tour").resizable(false).min_size(HEIGHT).frame(frame);
     let sides = egui::Sides::new().shrink_left().wrap().spacing(24.0).height(HEIGHT - 16.0);
@@ -69,6 +75,20 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, tour: Tour, step: &Step) -> Option<Tour> {
     if ui.add(leave).on_hover_text("The Help menu starts it again.").clicked() {
         return None;
     }
+    let next = Button::new(RichText::new("Next step")).fill(match tour.is_step_done {
+        true => cx.theme.good.gamma_multiply(0.45),
+        false => cx.theme.control,
+    });
+    let mut turn = None;
+    if !is_last && ui.add(next).on_hover_text(STEPS[tour.step + 1].title).clicked() {
+        turn = Some(tour.step + 1);
+    }
+    if let Some(earlier) = tour.step.checked_sub(1)
+        && ui.button("Previous").on_hover_text(STEPS[earlier].title).clicked()
+    {
+        turn = Some(earlier);
+    }
+    // Furthest from the edge, as it comes and goes, and the others must stay under the pointer.
     if !tour.is_step_done {
         let request = (step.demonstrate)(cx);
         let button = ui.add_enabled(request.is_some(), Button::new("Do it for me"));
@@ -77,15 +97,9 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, tour: Tour, step: &Step) -> Option<Tour> {
             .on_disabled_hover_text("The project has changed too much for that.");
         cx.requests.extend(request.filter(|_| button.clicked()));
     }
-    let next = Button::new(RichText::new("Next step")).fill(match tour.is_step_done {
-        true => cx.theme.good.gamma_multiply(0.45),
-        false => cx.theme.control,
-    });
-    if !is_last && ui.add(next).on_hover_text(STEPS[tour.step + 1].title).clicked() {
-        ui.ctx().request_repaint();
-        return Some(Tour { step: tour.step + 1, ..Tour::default() });
-    }
-    Some(tour)
+    let Some(step) = turn else { return Some(tour) };
+    ui.ctx().request_repaint();
+    Some(Tour { step, ..Tour::default() })
 }
 
 /// Tells the tour where a landmark is in this frame.

@@ -6,7 +6,7 @@ use sandtable_model::expression::parse;
 use sandtable_model::{ElementKind, Id};
 use sandtable_project::{ChartEdit, assist};
 
-use super::camera::{self, Camera};
+use super::camera::{self, Camera, Framing};
 use super::canvas::{Canvas, CanvasRequest, Scene};
 use super::{Dragged, can_lead_on, snapping};
 use crate::ui::context::{Cx, Request};
@@ -200,7 +200,7 @@ impl Canvas {
             (scene.response.dnd_release_payload::<Dragged>(), cx.symbols().callable(&dragged.0))
         {
             let (kind, needs_typing) = calling(cx, &cx.scope(scene.chart), callable);
-            self.camera.keeps_fitting = false;
+            self.camera.framing = Framing::Free;
             cx.ask(
                 route.as_ref().map_or(Spot::free(at), |route| Spot::on_connector(route, at)).add(
                     scene,

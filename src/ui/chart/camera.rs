@@ -6,6 +6,9 @@ use sandtable_model::Point;
 
 const ZOOMS: (f32, f32) = (0.02, 4.0);
 const FIT_MARGIN: f32 = 22.0;
+/// A chart that would have to be smaller than this to fit is shown in part.
+const LEAST_READABLE_ZOOM: f32 = 0.6;
+const PART_ZOOM: f32 = 0.8;
 
 pub fn pos(point: glam::Vec2) -> Pos2 {
     pos2(point.x, point.y)
@@ -27,19 +30,28 @@ pub fn point_pos(point: Point) -> Pos2 {
     pos2(point.x as f32, point.y as f32)
 }
 
+/// What a camera keeps in view, as the chart and the panel change.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Framing {
+    /// All of the chart, or as much as can be read.
+    Readable,
+    Whole,
+    /// The author has taken over.
+    Free,
+}
+
 #[derive(Clone, Copy)]
 pub struct Camera {
     /// The place on the chart that is in the middle of the screen.
     pub centre: Pos2,
     pub zoom: f32,
     pub screen: Rect,
-    /// It keeps the whole chart in view until the author takes over.
-    pub keeps_fitting: bool,
+    pub framing: Framing,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { centre: Pos2::ZERO, zoom: 1.0, screen: Rect::ZERO, keeps_fitting: true }
+        Self { centre: Pos2::ZERO, zoom: 1.0, screen: Rect::ZERO, framing: Framing::Readable }
     }
 }
 
@@ -59,7 +71,25 @@ impl Camera {
         self.to_chart() * self.screen
     }
 
-    pub fn fit(&mut self, bounds: Rect) {
+    /// Where only a part can be read, it begins at `first`, and moves as it must to show what is `live`.
+    pub fn frame(&mut self, bounds: Rect, first: Option<Rect>, live: Option<Rect>) {
+        if self.framing == Framing::Free {
+            return;
+        }
+        let before = Some(self.centre).filter(|_| self.zoom == PART_ZOOM);
+        self.fit(bounds);
+        if self.framing == Framing::Whole || self.zoom >= LEAST_READABLE_ZOOM {
+            return;
+        }
+        self.zoom = PART_ZOOM;
+        let reach = (self.screen.size() / 2.0 - Vec2::splat(FIT_MARGIN)) / PART_ZOOM;
+        let centre = before.unwrap_or(first.unwrap_or(bounds).center());
+        let centre = live.map_or(centre, |it| centre.max(it.max - reach).min(it.min + reach));
+        let slack = (bounds.size() - 2.0 * reach).max(Vec2::ZERO);
+        self.centre = Rect::from_center_size(bounds.center(), slack).clamp(centre);
+    }
+
+    fn fit(&mut self, bounds: Rect) {
         let room = self.screen.size() - Vec2::splat(2.0 * FIT_MARGIN);
         self.zoom = (room / bounds.size().max(Vec2::splat(1.0))).min_elem().clamp(ZOOMS.0, 1.0);
         self.centre = bounds.center();
@@ -67,7 +97,7 @@ impl Camera {
 
     pub fn pan(&mut self, on_screen: Vec2) {
         self.centre -= on_screen / self.zoom;
-        self.keeps_fitting = false;
+        self.framing = Framing::Free;
     }
 
     /// Keeps what is under one point of the screen in place.
@@ -81,7 +111,7 @@ impl Camera {
     pub fn reveal(&mut self, part: Rect) {
         let visible = self.visible().shrink(FIT_MARGIN / self.zoom);
         if part.size().max(self.visible().size()) != self.visible().size() {
-            self.keeps_fitting = false;
+            self.framing = Framing::Free;
             return self.fit(part);
         }
         let shift =

@@ -8,7 +8,7 @@ use sandtable_model::{ElementKind, Variant};
 use sandtable_project::{ChartEdit, Clip, Selection};
 
 use super::adding::{self, Adding};
-use super::camera::{self, Camera};
+use super::camera::{self, Camera, Framing};
 use super::gestures::Gesture;
 use super::paint::Painter;
 use super::typing::Typing;
@@ -77,9 +77,7 @@ impl Canvas {
     pub(super) fn show(&mut self, cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
         let geometry = self.geometry(cx, chart);
         self.camera.screen = ui.max_rect();
-        if self.camera.keeps_fitting {
-            self.camera.fit(camera::rect(geometry.bounds));
-        }
+        self.frame(cx, chart, &geometry);
         let is_open = cx.view.chart.as_ref() == Some(&chart.at);
         access::describe(cx, ui, chart, &geometry, &mut self.camera, is_open);
         let response =
@@ -114,6 +112,15 @@ impl Canvas {
             .take()
             .filter(|_| is_open)
             .and_then(|it| it.show(cx, ui, &scene, self.camera));
+    }
+
+    fn frame(&mut self, cx: &Cx, chart: &OpenChart, geometry: &Chart) {
+        let current = cx.run.current_nodes(&chart.at);
+        let live = geometry.shapes.iter().find(|it| current.contains(&it.id.as_str()));
+        let [first, live] = [geometry.shapes.iter().find(|it| it.marks.initial), live]
+            .map(|shape| shape.map(|it| camera::rect(it.rect)));
+        let is_following = cx.view.follows_agent && cx.view.selection == Selection::default();
+        self.camera.frame(camera::rect(geometry.bounds), first, live.filter(|_| is_following));
     }
 
     fn geometry(&mut self, cx: &Cx, chart: &OpenChart) -> Arc<Chart> {
@@ -195,8 +202,8 @@ impl Canvas {
                 shapes.for_each(|it| self.camera.reveal(camera::rect(it.rect)));
             }
             CanvasRequest::Fit => {
-                self.camera.keeps_fitting = true;
-                self.camera.fit(camera::rect(geometry.bounds));
+                self.camera.framing = Framing::Whole;
+                self.frame(cx, scene.chart, geometry);
             }
             CanvasRequest::Zoom(factor) => self
                 .camera

@@ -8,7 +8,7 @@ use sandtable_model::{Connector, Id, Point, Variant};
 use sandtable_project::{ChartEdit, Selection};
 
 use super::adding::{Adding, Spot};
-use super::camera::{self, Camera};
+use super::camera::{self, Camera, Framing};
 use super::canvas::{Canvas, Scene};
 use super::hit::{Hit, REACH, ends, handled_shape, handles, hit, progress, selected_route};
 use super::paint::Painter;
@@ -104,7 +104,7 @@ impl Canvas {
             response.drag_started() || response.clicked() || response.secondary_clicked();
         if is_pressed {
             // Or the chart would shift under the pointer with every edit.
-            self.camera.keeps_fitting = false;
+            self.camera.framing = Framing::Free;
             if !scene.is_open {
                 cx.view.go(Navigation::Open(scene.chart.at.clone()));
             }

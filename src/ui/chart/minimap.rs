@@ -9,7 +9,7 @@ use egui::{
 };
 use sandtable_chart::Chart;
 
-use super::camera::{self, Camera};
+use super::camera::{self, Camera, Framing};
 use super::paint::shape_paint;
 use crate::ui::context::Cx;
 use crate::ui::theme::{RADIUS, Theme};
@@ -44,7 +44,7 @@ pub(super) fn show(
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Minimap"));
     let to_map = RectTransform::from_to(whole, map);
     if let Some(pointer) = response.interact_pointer_pos() {
-        (camera.centre, camera.keeps_fitting) = (to_map.inverse() * map.clamp(pointer), false);
+        (camera.centre, camera.framing) = (to_map.inverse() * map.clamp(pointer), Framing::Free);
         ui.ctx().request_repaint();
     }
     let painter = ui.painter();

@@ -222,13 +222,11 @@ fn paint_ruler(cx: &Cx, ui: &Ui, scale: &Scale, ruler: Rect) {
         let x = scale.x(at_s * scale.per_second);
         painter.vline(x, ruler.top() + 6.0..=ui.clip_rect().bottom(), (1.0, cx.theme.border));
         let text = format!("{at_s:.decimals$} s");
-        painter.text(
-            pos2(x + 4.0, ruler.center().y),
-            Align2::LEFT_CENTER,
-            text,
-            small_font(),
-            cx.theme.weak_text,
-        );
+        let text = painter.layout_no_wrap(text, small_font(), cx.theme.weak_text);
+        let place = Align2::LEFT_CENTER.anchor_size(pos2(x + 4.0, ruler.center().y), text.size());
+        if place.right() <= scale.xs.max {
+            painter.galley(place.min, text, cx.theme.weak_text);
+        }
     }
 }
 

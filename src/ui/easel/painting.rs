@@ -1,9 +1,9 @@
 //! Marks as egui's shapes.
 
 use egui::text::LayoutJob;
-use egui::{Align, Align2, Color32, Mesh, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use egui::{Align, Color32, Mesh, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
-use super::Easel;
+use super::{Easel, Side};
 use crate::picture::{Ink, Look, Mark};
 use crate::ui::theme;
 
@@ -112,9 +112,7 @@ impl Easel {
             Stroke::new(width.max(1.0), colour(if line == 0 { fill } else { line })),
         ));
         if !caption.is_empty() {
-            self.tag(caption, self.theme.text, |size| {
-                Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 11.0), size)
-            });
+            self.name(caption, Rect::from_center_size(at, vec2(18.0, 12.0)), Side::Above);
         }
     }
 

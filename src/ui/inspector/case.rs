@@ -140,9 +140,9 @@ fn breakpoint(cx: &mut Cx, ui: &mut Ui, case: &str, number: usize) {
 }
 
 fn sets(cx: &mut Cx, ui: &mut Ui, case: &str) {
-    widgets::heading(ui, "Held by");
+    widgets::heading(ui, "Sets that hold it");
+    widgets::hint(ui, "An agent without a set holds every case.");
     ui.horizontal_wrapped(|ui| {
-        ui.weak("Agents without a set");
         for (path, book) in cx.session.project().all::<Casebook>() {
             for (index, set) in book.sets.iter().enumerate() {
                 super::casebook::membership(cx, ui, &set.name, (path, book, index), case);

@@ -75,10 +75,12 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         tree.add(cx, &[]);
     }
     tree.level(cx, ui, &category.descriptors, &[]);
-    widgets::hint(
-        ui,
-        "An agent has a descriptor while its rule holds, such as calmness < 0.4, and otherwise the one that was last bound.",
-    );
+    if !category.descriptors.is_empty() {
+        widgets::hint(
+            ui,
+            "An agent has a descriptor while its rule holds, such as calmness < 0.4, and otherwise the one that was last bound.",
+        );
+    }
     problems_where(cx, ui, |problem| {
         problem.place.file == path && problem.place.index_in("categories") == Some(index)
     });

@@ -77,7 +77,10 @@ fn about(cx: &mut Cx, ui: &mut Ui, cue: &Cue, set: Set<Cue>) {
         };
         form.flag(
             ui,
-            ["It is about something, for steps to use", "Lets a case act on what was observed"],
+            [
+                "It has a subject, such as a place or an enemy",
+                "Lets a case act on what was observed",
+            ],
             cue.about.is_some(),
             |it, has| it.about = has.then(first),
         );
@@ -93,12 +96,14 @@ fn about(cx: &mut Cx, ui: &mut Ui, cue: &Cue, set: Set<Cue>) {
             field.show(cx, ui, |to| {
                 Edit::Cases(CaseEdit::RenameAbout { cue: cue.name.clone(), to: to.to_owned() })
             });
-            if let Some(chosen) = type_choice(cx, ui, "Type of the subject", &about.type_name) {
+            if let Some(chosen) =
+                type_choice(cx, ui, "Type of the subject", super::TYPE_WIDTH, &about.type_name)
+            {
                 cx.edit(set(&|it| it.type_name.clone_from(&chosen)));
             }
             Form { cx, of: "the cue", set }.flag(
                 ui,
-                ["each of a list", "Makes an observation for each item of a list"],
+                ["one for each in a list", "Makes an observation for each item of a list"],
                 about.each,
                 |it, each| it.each = each,
             );

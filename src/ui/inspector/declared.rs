@@ -1,6 +1,7 @@
 //! An action, predicate, enum, handle or attribute of the project's own catalog.
 
 use egui::Ui;
+use egui_phosphor::regular::TRASH;
 use sandtable_model::{Catalog, Enumeration};
 use sandtable_project::{Edit, Symbol};
 
@@ -31,8 +32,9 @@ pub(super) fn show(
     };
     title(cx, ui, &widgets::sentence(kind.word()), Some(symbol.clone()));
     let label = format!("Name of the {}", kind.word());
-    widgets::labelled(ui, "Name", RENAMES, |ui| {
-        name_field(cx, ui, &label, name, f32::INFINITY, symbol)
+    let bin = widgets::labelled(ui, "Name", RENAMES, |ui| {
+        name_field(cx, ui, &label, name, ui.available_width() - MENU_WIDTH, symbol);
+        widgets::icon_button(ui, TRASH, &format!("Delete this {}", kind.word()))
     });
     let help = help_of(&mut catalog.clone(), kind, index).clone();
     help_field(cx, ui, &help, |help| {
@@ -52,7 +54,8 @@ pub(super) fn show(
         Declared::Predicate => {
             if let Some(chosen) =
                 widgets::labelled(ui, "Gives", "The kind of answer that your game gives", |ui| {
-                    type_choice(cx, ui, "Type that it gives", &catalog.predicates[index].returns)
+                    let returns = &catalog.predicates[index].returns;
+                    type_choice(cx, ui, "Type that it gives", ui.available_width(), returns)
                 })
             {
                 cx.edit(set(&|catalog| catalog.predicates[index].returns.clone_from(&chosen)));
@@ -84,12 +87,7 @@ pub(super) fn show(
     if is_a_function {
         stand_in::show(cx, ui, name);
     }
-    ui.add_space(8.0);
-    if ui
-        .button(format!("Delete this {}", kind.word()))
-        .help("Takes it out of the catalog. Its uses become problems.")
-        .clicked()
-    {
+    if bin.clicked() {
         let removal = set(&|catalog| remove(catalog, kind, index));
         cx.edit(match stand_in::removal(cx, name).filter(|_| is_a_function) {
             Some(also) => {

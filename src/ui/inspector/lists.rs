@@ -158,9 +158,13 @@ impl Variables<'_> {
                         NAME_WIDTH,
                         symbol(name.clone()),
                     );
-                    if let Some(chosen) =
-                        type_choice(cx, ui, &format!("Type of {name}"), &variable.type_name)
-                    {
+                    if let Some(chosen) = type_choice(
+                        cx,
+                        ui,
+                        &format!("Type of {name}"),
+                        super::TYPE_WIDTH,
+                        &variable.type_name,
+                    ) {
                         cx.edit(with(&|it| it.type_name.clone_from(&chosen)));
                     }
                     let label = format!("Value of {name}");

@@ -48,9 +48,13 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, owner: &str, parameters: &[Paramete
         ui.push_id(("parameter", index), |ui| {
             widgets::line(ui, "Its value in a call that leaves it out", |ui| {
                 name_field(cx, ui, &format!("Name of {name}"), name, NAME_WIDTH, symbol.clone());
-                if let Some(chosen) =
-                    type_choice(cx, ui, &format!("Type of {name}"), &parameter.type_name)
-                {
+                if let Some(chosen) = type_choice(
+                    cx,
+                    ui,
+                    &format!("Type of {name}"),
+                    super::TYPE_WIDTH,
+                    &parameter.type_name,
+                ) {
                     cx.edit(with(&|it| it.type_name.clone_from(&chosen)));
                 }
                 if cx.symbols().is_behavior(owner) {

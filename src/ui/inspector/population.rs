@@ -75,7 +75,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let ruled = code.categories.iter().zip(&code.enums).zip(&census.counts);
     let shares = ruled
         .filter(|it| !it.0.0.rules.is_empty())
-        .map(|((_, category), counts)| shares(&category.values, counts));
+        .map(|((_, category), counts)| shares(&category.values[1..], counts));
     widgets::hint(ui, &shares.filter(|it| it.contains(',')).collect::<Vec<_>>().join(" · "));
     attributes(cx, ui, population, &census, set);
     problems_where(cx, ui, |problem| problem.place.file == path);
@@ -160,11 +160,14 @@ fn histogram(cx: &Cx, ui: &mut Ui, bins: &[u32; BINS]) {
     ));
 }
 
+/// The first count is of the members who have none of the descriptors.
 fn shares(descriptors: &[String], counts: &[u32]) -> String {
-    let share = |(name, count): (&String, &u32)| {
+    let share = |(name, count): (&str, &u32)| {
         format!("{name} {:.0}%", f64::from(*count) * 100.0 / f64::from(DRAWN))
     };
-    descriptors.iter().zip(counts).filter(|it| *it.1 > 0).map(share).collect::<Vec<_>>().join(", ")
+    let named = descriptors.iter().map(String::as_str).zip(&counts[1..]);
+    let all = named.chain([("none in particular", &counts[0])]);
+    all.filter(|it| *it.1 > 0).map(share).collect::<Vec<_>>().join(", ")
 }
 
 fn descriptors(
@@ -193,7 +196,7 @@ fn descriptors(
                         it.descriptors.insert(category.name.clone(), descriptor);
                         it.descriptors.retain(|_, descriptor| !descriptor.is_empty());
                     });
-                    ui.horizontal_wrapped(|ui| ui.label(shares(&category.values, counts)));
+                    ui.horizontal_wrapped(|ui| ui.label(shares(&category.values[1..], counts)));
                 },
             );
         });

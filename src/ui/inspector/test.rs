@@ -201,7 +201,7 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) 
                     .find(|it| discriminant(&it.1) == discriminant(when))
                     .map_or("", |it| it.0);
                 if let Some(chosen) =
-                    widgets::choose(ui, &format!("When of {of}"), 96.0, now, &TIMES.map(|it| it.0))
+                    widgets::choose(ui, &format!("When of {of}"), 116.0, now, &TIMES.map(|it| it.0))
                 {
                     cx.edit(set(&|it| it.when = TIMES[chosen].1));
                 }

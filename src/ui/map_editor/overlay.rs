@@ -11,7 +11,7 @@ use sandtable_sandbox::{Condition, Planar, Site, places_of};
 use super::Sheet;
 use crate::picture::{Ink, round_length_m};
 use crate::ui::context::Cx;
-use crate::ui::easel::Easel;
+use crate::ui::easel::{Easel, Side};
 use crate::ui::sandbox::{figure, side_number};
 use crate::ui::theme;
 
@@ -80,9 +80,7 @@ pub fn agents(easel: &Easel, site: &Site, scenario: &Scenario) {
         let name = agent
             .count
             .map_or_else(|| agent.name.clone(), |count| format!("{} × {count}", agent.name));
-        easel.tag(&name, easel.theme.text, |size| {
-            Align2::CENTER_TOP.anchor_size(area.center_bottom() + vec2(0.0, 6.0), size)
-        });
+        easel.name(&name, area.expand(6.0), Side::Below);
     }
     for hill in site.map.hills.iter().filter(|_| easel.floor == 0) {
         easel.pin(easel.at(hill.at), &format!("{} m", hill.height), Ink::Trunk);

@@ -41,7 +41,7 @@ fn describe(cx: &Cx, ui: &mut Ui, route: &Route) {
     widgets::heading(ui, &format!("Cost {:.1}", cost.total()));
     let parts = [
         (
-            "Distance",
+            "Walking",
             cost.distance,
             theme.good,
             "The seconds that it takes to walk, with slow ground, stairs and doors",
@@ -60,7 +60,7 @@ fn describe(cx: &Cx, ui: &mut Ui, route: &Route) {
         bar.set_width((seconds * points_to_a_second) as f32);
         ui.painter().rect_filled(bar, 0, colour);
         bar.min.x = bar.max.x;
-        let value = |ui: &mut Ui| ui.label(format!("{seconds:.1}"));
+        let value = |ui: &mut Ui| ui.label(format!("{seconds:.1} s"));
         Sides::new().height(16.0).show(ui, |ui| ui.colored_label(colour, name).help(help), value);
     }
     widgets::heading(ui, "Legs");

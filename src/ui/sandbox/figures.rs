@@ -1,9 +1,6 @@
 //! The agents: their side, facing, posture and state, and what each is doing.
 
-use egui::{
-    Align2, Color32, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
-    WidgetType, vec2,
-};
+use egui::{Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use sandtable_model::{Participant, Scenario};
 use sandtable_planner::{Position, Posture};
 use sandtable_rehearsal::Rehearsal;
@@ -12,7 +9,7 @@ use sandtable_sandbox::{Body, Condition, Planar, Sandbox};
 
 use super::{Scene, directing};
 use crate::ui::context::{Cx, Request};
-use crate::ui::easel::Easel;
+use crate::ui::easel::{Easel, Side};
 use crate::ui::run::Control;
 
 /// With more in view, only the selected one has a caption.
@@ -136,6 +133,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
     for (body, area) in &shown {
         let is_selected = cx.run.selected == Some(body.agent);
         badges(scene, body, *area, is_selected);
+        let mut caption = Rect::NOTHING;
         if is_selected || shown.len() <= MOST_CAPTIONS {
             let is_known = scene.trainee.is_none_or(|me| me.agent == body.agent);
             let text = if is_known {
@@ -143,7 +141,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
             } else {
                 body.name.clone()
             };
-            taken.push(caption(easel, *area, &text, &taken, is_selected));
+            let room = area.expand(8.0);
+            caption = easel.name_clear_of(&text, room, Side::Below, &taken, is_selected);
+            taken.push(caption);
         }
         if world.player.is_some() {
             continue;
@@ -159,11 +159,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
             )
         });
         directing::agent(cx, scene, body, &response);
-        if response
+        let is_on_caption =
+            easel.response.interact_pointer_pos().is_some_and(|it| caption.contains(it));
+        let response = response
             .on_hover_cursor(egui::CursorIcon::PointingHand)
-            .on_hover_ui(|ui| _ = ui.label(facts(body)))
-            .clicked()
-        {
+            .on_hover_ui(|ui| _ = ui.label(facts(body)));
+        if response.clicked() || (easel.response.clicked() && is_on_caption) {
             cx.ask(Request::Run(Control::Select(body.agent)));
         }
     }
@@ -240,34 +241,4 @@ pub fn doing(rehearsal: &Rehearsal<Sandbox>, id: AgentId) -> String {
         }
     };
     if body.is_some_and(|it| world.is_stunned(it)) { format!("{doing}, stunned") } else { doing }
-}
-
-/// Goes on whichever side of the body covers the least of other bodies and captions. Unless it
-/// must be shown, it is left out if every side covers some.
-fn caption(easel: &Easel, body: Rect, text: &str, taken: &[Rect], must_show: bool) -> Rect {
-    let (body, room) = (body.expand(8.0), easel.rect().shrink(2.0));
-    let colour: Color32 = easel.theme.text;
-    easel.tag(text, colour, |size| {
-        let sides = [
-            Align2::CENTER_TOP.anchor_size(body.center_bottom(), size),
-            Align2::LEFT_CENTER.anchor_size(body.right_center(), size),
-            Align2::RIGHT_CENTER.anchor_size(body.left_center(), size),
-            Align2::CENTER_BOTTOM.anchor_size(body.center_top() - vec2(0.0, 5.0), size),
-        ];
-        let on_screen = sides.map(|it| {
-            it.translate((room.min - it.min).max(Vec2::ZERO) + (room.max - it.max).min(Vec2::ZERO))
-        });
-        let covered = |rect: &Rect| {
-            taken
-                .iter()
-                .filter(|it| it.intersects(*rect))
-                .map(|it| it.intersect(*rect).area() as u32)
-                .sum::<u32>()
-        };
-        on_screen
-            .into_iter()
-            .min_by_key(covered)
-            .filter(|it| must_show || covered(it) == 0)
-            .unwrap_or(Rect::NOTHING)
-    })
 }

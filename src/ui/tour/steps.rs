@@ -5,7 +5,6 @@ use sandtable_model::{Element, ElementKind, Point, Variant};
 use sandtable_project::{ChartEdit, ChartRef, Edit, Found, Selection};
 
 use super::Landmark;
-use crate::ui::chart::CanvasRequest;
 use crate::ui::commands;
 use crate::ui::context::{Cx, Request};
 use crate::ui::files::FileRequest;
@@ -62,28 +61,32 @@ pub static STEPS: [Step; 7] = [
     },
     Step {
         title: "Add a condition",
-        task: "They call out even when nobody is there. The arrow into Say is selected: press C, or click \
+        task: "They call out even when nobody is there. With the arrow into Say selected, press C or click \
             + Condition. Type “VisibleEnemy() != null” and press Enter.",
         afterword: "An oval lets an agent through only while it is true. So each guard now stays at the gate \
             until he sees the stranger.",
         landmark: Landmark::Pane(Pane::Chart),
         prepare: |cx| reveal(view::connector(way_to_the_call(cx)?)),
         is_done: |cx| {
-            let is_filled =
-                |it: &Element| matches!(&it.kind, ElementKind::Condition(text) if !text.is_empty());
-            round(cx).is_some_and(|it| it.elements.iter().any(is_filled))
+            round(cx).is_some_and(|chart| {
+                let is_filled = |id: &str| {
+                    let kind = chart.element(id).map(|it| &it.kind);
+                    matches!(kind, Some(ElementKind::Condition(text)) if !text.is_empty())
+                };
+                let mut ways_in = chart.connectors.iter().filter(|it| it.to == "call").peekable();
+                ways_in.peek().is_some() && ways_in.all(|it| is_filled(&it.from))
+            })
         },
         demonstrate: |cx| {
             let kind = ElementKind::Condition("VisibleEnemy() != null".into());
             let connector = way_to_the_call(cx)?.to_owned();
-            let insert = edit(ChartEdit::InsertNew { connector, kind, at: Point { x: 0, y: 240 } });
-            Some(Request::All(vec![insert?, Request::Canvas(CanvasRequest::RevealSelection)]))
+            edit(ChartEdit::InsertNew { connector, kind, at: Point { x: 0, y: 240 } })
         },
     },
     Step {
         title: "Make a Nervous variant",
-        task: "The recruit is nervous, and should act otherwise. In the Behavior menu, choose Duplicate the \
-            variant, and set Calmness to Nervous.",
+        task: "The recruit is nervous, and should act otherwise. In the Behavior menu, choose “Duplicate the \
+            variant”, and set Calmness to Nervous.",
         afterword: "From his next round, the recruit follows this copy. Give him other words: double-click Say. \
             The tabs under the chart show which variant is running.",
         landmark: Landmark::Menu("Behavior"),
@@ -103,7 +106,7 @@ pub static STEPS: [Step; 7] = [
     },
     Step {
         title: "Ask why",
-        task: "Wait until the recruit stands at the gate in silence. Then choose Why, or why not? in the Debug menu.",
+        task: "Wait until the recruit stands at the gate in silence. Then choose “Why, or why not?” in the Debug menu.",
         afterword: "The run has paused. The Why panel gives each way on, and the reason that it was or was not \
             taken. Click in the timeline to ask about any earlier moment.",
         landmark: Landmark::Menu("Debug"),

@@ -1,10 +1,10 @@
 //! The row of controls along the top of a panel.
 
-use egui::{Button, Frame, Margin, Ui, vec2};
+use egui::{Button, Frame, Margin, StrokeKind, Ui, vec2};
 use sandtable_model::Choices;
 
 use super::Help;
-use crate::ui::theme::{CONTROL_HEIGHT, PADDING};
+use crate::ui::theme::{CONTROL_HEIGHT, PADDING, RADIUS, Theme};
 
 /// It wraps in a narrow panel.
 pub fn bar(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
@@ -30,7 +30,13 @@ pub fn bar_filter(ui: &mut Ui, text: &mut String, label: &str) -> String {
 }
 
 pub fn toggle(ui: &mut Ui, name: &str, help: &str, is_on: bool, flip: impl FnOnce()) {
-    if ui.add(Button::selectable(is_on, name)).help(help).clicked() {
+    let button = ui.add(Button::selectable(is_on, name));
+    if !is_on {
+        // Without it, one that is off would pass for a label.
+        let outline = (1.0, Theme::of(ui).border);
+        ui.painter().rect_stroke(button.rect, RADIUS, outline, StrokeKind::Inside);
+    }
+    if button.help(help).clicked() {
         flip();
     }
 }

@@ -28,7 +28,7 @@ impl Window {
     pub(super) fn choose_own_folder(&mut self) {
         let folder = self.folder.path().to_owned();
         self.go_to(&folder);
-        self.click("🗀  Open");
+        self.click("Choose");
     }
 }
 
@@ -64,6 +64,13 @@ fn the_welcome_leads_to_each_kind_of_project_and_lists_the_recent_ones() {
     window.command("Welcome");
     window.key(Key::Escape);
     assert!(!window.shows(WELCOME));
+}
+
+#[test]
+fn a_scenario_that_is_asked_for_too_early_says_what_comes_first() {
+    let mut window = Window::on(templates::empty("Empty"));
+    window.click("New scenario");
+    window.expect("Open or add a behavior first");
 }
 
 #[test]
@@ -113,6 +120,38 @@ fn the_tour_is_taken_by_doing_what_it_says() {
     assert_eq!(window.session().compiled().problems, []);
     window.click("End the tour");
     assert!(!window.shows("Step 7"));
+}
+
+#[test]
+fn the_tour_takes_no_stray_condition_for_the_one_that_it_asks_for() {
+    let mut window = on_tour();
+    let place = window.at("Next step");
+    for _ in 1..4 {
+        window.click("Do it for me");
+        assert_eq!(window.at("Next step"), place, "or a double click would press another button");
+        window.click("Next step");
+    }
+    window.key(Key::Escape);
+    window.key(Key::C);
+    window.enter("VisibleEnemy() != null");
+    window.expect("Condition VisibleEnemy() != null");
+    assert!(!window.shows("An oval lets"));
+    window.click("Previous");
+    window.expect("Step 3 of 7");
+}
+
+#[test]
+fn a_chart_that_is_too_large_to_read_whole_is_shown_in_part_until_it_is_fitted() {
+    let mut window = first_launch();
+    window.key(Key::Escape);
+    window.command("FireFromHiding");
+    let is_whole = |window: &Window| {
+        let parts = window.labels().into_iter().filter(|it| it.starts_with("Action "));
+        { parts }.all(|it| window.rect("Canvas").contains_rect(window.rect(&it)))
+    };
+    assert!(!is_whole(&window));
+    window.key(Key::F);
+    assert!(is_whole(&window));
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn with_an_alarm() -> Window {
     let mut window =
         Window::on(with_file(templates::starter("Test"), "behaviors/Patrol.ron", SNAP));
     window.add_to_the_cases("New cue…", "Alarm");
-    window.click("It is about something, for steps to use");
+    window.click("It has a subject, such as a place or an enemy");
     window.fill("Subject of the cue", "when");
     window.choose("Type of the subject", "float");
     window.fill("Value of the subject", "Time()");

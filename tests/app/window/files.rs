@@ -192,7 +192,7 @@ fn the_export_menu_writes_what_is_in_the_window_to_a_folder_of_its_own() {
     window.key(Key::Delete);
     window.choose("Export", "Export the charts as pictures (SVG)…");
     window.go_to(elsewhere.path());
-    window.click("🗀  Open");
+    window.click("Choose");
     window.expect("Exported 1 file");
     let folder = fs::read_dir(elsewhere.path()).unwrap().next().unwrap().unwrap().path();
     let picture = fs::read_to_string(folder.join("Patrol.svg")).unwrap();
@@ -205,7 +205,7 @@ fn the_picker_inside_the_window_opens_brings_in_and_saves_as() {
         (Window::on(three_waits()), sample_on_disk(), tempfile::tempdir().unwrap());
     window.command("Bring in");
     window.go_to(sample.path());
-    window.click("🗀  Open");
+    window.click("Choose");
     window.enter("ClipEmpty");
     assert!(
         window.project().behavior("Surrender").is_some()
@@ -223,7 +223,7 @@ fn the_picker_inside_the_window_opens_brings_in_and_saves_as() {
 
     window.keys(CTRL, Key::O);
     window.go_to(sample.path());
-    window.click("🗀  Open");
+    window.click("Choose");
     assert!(window.project().behavior("EngageEnemy").is_some());
 }
 

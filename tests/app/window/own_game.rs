@@ -41,13 +41,13 @@ fn an_export_for_a_game_is_made_from_the_menu_and_its_trace_is_debugged() {
     let (mut window, elsewhere) = (shop(), tempfile::tempdir().unwrap());
     window.choose("Export", "Export for Python…");
     window.go_to(elsewhere.path());
-    window.click("🗀  Open");
+    window.click("Choose");
     window.wait_for("Exported");
     let folder = std::fs::read_dir(elsewhere.path()).unwrap().next().unwrap().unwrap().path();
     window.command("Open a game's trace");
     window.go_to(&folder.join("traces"));
     window.click("🗋 scenario-day.sandtrace");
-    window.click("🗀  Open");
+    window.click("Choose");
     window.wait_for("ended at");
     assert!(window.shows("Every answer is the one that the game gave."));
     let debugger = window.harness.state().debugger().unwrap();
