@@ -177,3 +177,19 @@ fn read_project(path: &Path) -> Result<(Project, &Path), Failure> {
     }
     Ok((project, folder))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_argument_has_help() {
+        let program = Arguments::command();
+        for command in program.get_subcommands().chain([&program]) {
+            for argument in command.get_arguments() {
+                let name = command.get_name();
+                assert!(argument.get_help().is_some(), "{name}: {}", argument.get_id());
+            }
+        }
+    }
+}

@@ -11,6 +11,7 @@ use super::{Arguments, Outcome};
   sandtable completions bash > sandtable.bash
   sandtable completions zsh > _sandtable")]
 pub(super) struct Completions {
+    /// The shell that is to read the script.
     shell: Shell,
 }
 

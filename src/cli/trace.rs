@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use sandtable_compiler::{Scope, Symbols};
 use sandtable_model::did_you_mean;
-use sandtable_rehearsal::{StandIn, Stop, Understudy};
+use sandtable_rehearsal::{BareHost, Stop, Understudy};
 use sandtable_runtime::{AgentId, Event, Program, Runtime, Spawn, Value};
 
 use super::report::{self, Reporter};
@@ -62,7 +62,7 @@ impl Trace {
             stops.push(Stop { agent: "main".into(), tick: 0, fault });
         }
         let calls = RefCell::new(Vec::new());
-        let host = StandIn::new(program, &self.fail, |_, name: &str, arguments: &[Value]| {
+        let host = BareHost::new(program, &self.fail, |_, name: &str, arguments: &[Value]| {
             calls.borrow_mut().extend(self.line(program, &compiled.symbols, name, arguments));
         });
         let mut host =

@@ -32,6 +32,16 @@ impl Declared {
         ["action", "predicate", "enum", "handle", "attribute"][self as usize]
     }
 
+    fn help(self) -> &'static str {
+        match self {
+            Self::Action => "Something that your game does for an agent",
+            Self::Predicate => "A question that your game answers",
+            Self::Enum => "A type with a fixed list of values",
+            Self::Handle => "A type for things in your game, such as a door",
+            Self::Attribute => "A number that differs between individuals",
+        }
+    }
+
     pub fn names(self, catalog: &Catalog) -> Vec<&str> {
         match self {
             Self::Action => catalog.actions.iter().map(|it| it.name.as_str()).collect(),
@@ -74,10 +84,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let is_empty = filter.is_empty() && !cx.session.project().all::<Catalog>().any(declares);
     let add = widgets::heading_with_add(ui, "This project's", "Declare something", about, is_empty);
     Popup::menu(&add).show(|ui| {
-        for kind in Declared::ALL
-            .into_iter()
-            .filter(|kind| ui.button(format!("New {}…", kind.word())).clicked())
-        {
+        for kind in Declared::ALL.into_iter().filter(|kind| {
+            widgets::button(ui, &format!("New {}…", kind.word()), kind.help()).clicked()
+        }) {
             cx.ask(declare(cx, kind));
         }
     });

@@ -12,7 +12,7 @@ mod window;
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
 use super::context::{Cx, Request};
-use super::widgets;
+use super::widgets::{self, Help};
 
 pub use behavior::*;
 pub use chart::*;
@@ -183,8 +183,7 @@ impl Command {
         widget: impl FnOnce(&mut Ui) -> Response,
     ) {
         let request = (self.request)(cx);
-        let response = ui.add_enabled(request.is_some(), widget);
-        let response = response.on_hover_text(tooltip).on_disabled_hover_text(tooltip);
+        let response = ui.add_enabled(request.is_some(), widget).help(tooltip);
         cx.requests.extend(request.filter(|_| response.clicked()));
     }
 }

@@ -45,10 +45,10 @@ const TABS: [(Tab, &str, &str); 6] = [
     (Tab::Runs, "Runs", "Every run, to open and watch"),
     (Tab::Coverage, "Coverage", "What the agents never did"),
 ];
-const EXPORTS: [(Export, &str); 3] = [
-    (Export::Runs, "CSV with a row for each run…"),
-    (Export::Values, "CSV with a row for each value…"),
-    (Export::Report, "Web page with tables and plots…"),
+const EXPORTS: [(Export, &str, &str); 3] = [
+    (Export::Runs, "CSV with a row for each run…", "A column to each measure, for a spreadsheet"),
+    (Export::Values, "CSV with a row for each value…", "The long form, for R or pandas"),
+    (Export::Report, "Web page with tables and plots…", "One file that any browser opens"),
 ];
 
 impl Export {
@@ -149,7 +149,7 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
     widgets::name(&seed.help("Other seeds give other runs of the same experiment"), "First seed");
     let Some(results) = results else { return };
     let export = widgets::button(ui, "Export results", "Save them as a table or a web page");
-    let export = widgets::menu(&export, EXPORTS.into_iter().map(|it| it.1));
+    let export = widgets::menu_with_help(&export, EXPORTS.into_iter().map(|it| (it.1, it.2)));
     cx.requests.extend(
         EXPORTS
             .iter()

@@ -253,7 +253,7 @@ fn behavior_folder(cx: &mut Cx, row: &Response, path: &str) {
     }
     row.context_menu(|ui| {
         cx.requests.extend(
-            ui.button("New behavior here…")
+            widgets::button(ui, "New behavior here…", "Adds a behavior to this folder")
                 .clicked()
                 .then(|| dialogs::new_behavior(path.to_owned())),
         )
@@ -303,7 +303,7 @@ fn behavior(cx: &mut Cx, ui: &mut Ui, file: &str, behavior: &Behavior, depth: us
     }
     row.context_menu(|ui| {
         cx.requests.extend(
-            ui.button("Find uses")
+            widgets::button(ui, "Find uses", "Lists each place that names it")
                 .clicked()
                 .then(|| Request::FindUses(Symbol::Callable(behavior.name.clone()))),
         );

@@ -142,18 +142,21 @@ impl Planner {
         )
         .help("Keep or copy this start, goal and threats");
         egui::Popup::menu(&more).show(|ui| {
-            if ui.button("Keep this question with the map").clicked() {
+            let help = "The planner then opens this map with this start, goal and threats";
+            if widgets::button(ui, "Keep this question with the map", help).clicked() {
                 let map = Box::new(Map { example: Some(question.clone()), ..map.clone() });
                 cx.edit(Edit::SetMap { path: path.to_owned(), map });
             }
+            let help = "Brings back the start, goal and threats that were kept";
             if let Some(example) = map
                 .example
                 .as_ref()
-                .filter(|_| ui.button("Go back to the map's question").clicked())
+                .filter(|_| widgets::button(ui, "Go back to the map's question", help).clicked())
             {
                 question.clone_from(example);
             }
-            if ui.button("Copy it as a command").clicked() {
+            let help = "For asking the same on the command line";
+            if widgets::button(ui, "Copy it as a command", help).clicked() {
                 cx.ask(Request::Copy(command(name, question)));
             }
         });
@@ -185,12 +188,14 @@ impl Planner {
         let here = Location { at: to_the_centimetre(easel.menu_place()), floor: easel.floor };
         easel.response.context_menu(|ui| {
             let question = &mut self.question;
-            for (label, point) in
-                [("Start here", &mut question.from), ("Go to here", &mut question.to)]
-            {
-                *point = if ui.button(label).clicked() { here } else { *point };
+            for (label, help, point) in [
+                ("Start here", "Moves the route's start", &mut question.from),
+                ("Go to here", "Moves the route's goal", &mut question.to),
+            ] {
+                *point = if widgets::button(ui, label, help).clicked() { here } else { *point };
             }
-            question.threats.extend(ui.button("Add a threat here").clicked().then_some(here));
+            let add = widgets::button(ui, "Add a threat here", "The route keeps out of its sight");
+            question.threats.extend(add.clicked().then_some(here));
         });
     }
 
@@ -234,7 +239,9 @@ impl Planner {
             if ink == Ink::Threat {
                 removed = removed.or(is_deleted.then_some(nth));
                 response.context_menu(|ui| {
-                    removed = removed.or(ui.button("Remove this threat").clicked().then_some(nth))
+                    let remove =
+                        widgets::button(ui, "Remove this threat", "Plans without it (Delete)");
+                    removed = removed.or(remove.clicked().then_some(nth))
                 });
             }
             let caption = if point.floor == easel.floor {

@@ -74,7 +74,7 @@ fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
 
 fn recent_projects(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     for folder in recent {
-        if ui.button(folder.display().to_string()).clicked() {
+        if widgets::button(ui, &folder.display().to_string(), "Opens this project").clicked() {
             cx.ask(Request::File(FileRequest::Leave(Destination::Project(folder.clone()))));
         }
     }

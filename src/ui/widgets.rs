@@ -96,12 +96,19 @@ pub fn arrow_keys(ui: &Ui, response: &Response) -> glam::DVec2 {
 
 /// A button's menu of names. Gives the one that was just chosen.
 pub fn menu<'n>(button: &Response, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    let mut names = names.peekable();
+    menu_with_help(button, names.map(|name| (name, "")))
+}
+
+pub fn menu_with_help<'n>(
+    button: &Response,
+    items: impl Iterator<Item = (&'n str, &'n str)>,
+) -> Option<&'n str> {
+    let mut items = items.peekable();
     let list = |ui: &mut Ui| {
-        if names.peek().is_none() {
+        if items.peek().is_none() {
             ui.weak("There is nothing to choose from.");
         }
-        names.filter(|name| ui.button(*name).clicked()).last()
+        items.filter(|(name, help)| self::button(ui, name, help).clicked()).last().map(|it| it.0)
     };
     egui::Popup::menu(button)
         .show(|ui| egui::ScrollArea::vertical().max_height(300.0).show(ui, list).inner)?

@@ -1,5 +1,6 @@
 //! Values, as the debugger writes them.
 
+use sandtable_model::trimmed;
 use sandtable_runtime::Value;
 use sandtable_runtime::probe::Look;
 
@@ -24,12 +25,6 @@ pub fn shown(run: Look, value: &Value) -> String {
 
 /// To so many decimals, or more where it would otherwise read as zero.
 pub(crate) fn number(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    let text =
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
-    match text {
-        "0" | "-0" if value != 0.0 && decimals < 8 => number(value, decimals + 2),
-        "-0" => "0".to_owned(),
-        _ => text.to_owned(),
-    }
+    let text = trimmed(value, decimals);
+    if text == "0" && value != 0.0 && decimals < 8 { number(value, decimals + 2) } else { text }
 }

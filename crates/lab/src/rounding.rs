@@ -1,5 +1,7 @@
 //! Numbers with no more figures than a reader can use.
 
+use sandtable_model::trimmed;
+
 /// To three figures, and at least to the unit.
 pub fn rounded(value: f64) -> String {
     let decimals =
@@ -10,13 +12,6 @@ pub fn rounded(value: f64) -> String {
 /// With as many decimals as a step between such numbers has.
 pub(crate) fn to_step(value: f64, step: f64) -> String {
     trimmed(value, (-step.log10().floor()).clamp(0.0, 12.0) as usize)
-}
-
-pub(crate) fn trimmed(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    let text =
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
-    if text == "-0" { "0" } else { text }.to_owned()
 }
 
 /// The least of 1, 2, 5, 10 and so on, times a power of ten, that is no less than a number.

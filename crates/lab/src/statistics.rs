@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use sandtable_model::trimmed;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::rounding::{rounded, trimmed};
+use crate::rounding::rounded;
 
 /// Of the normal distribution, at 97.5%.
 const Z: f64 = 1.959_963_984_540_054;

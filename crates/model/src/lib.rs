@@ -50,7 +50,7 @@ pub use roster::{Roster, csv_of};
 pub use scenario::{Participant, Scenario};
 pub use stand_ins::{ActionStandIn, PredicateStandIn, StandIns};
 pub use text::{Locator, line_and_column};
-pub use wording::{closest, counted, did_you_mean};
+pub use wording::{closest, counted, did_you_mean, trimmed};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

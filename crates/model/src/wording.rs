@@ -1,4 +1,4 @@
-//! The wording that messages share: plurals, and the name that an author probably meant.
+//! The wording that messages share: plurals, decimals, and the name that an author probably meant.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -37,6 +37,14 @@ pub fn did_you_mean<'a>(
         Some(meant) => format!("Did you mean `{meant}`?"),
         None => otherwise.to_owned(),
     }
+}
+
+/// With at most so many decimals, and no zeros at the end.
+pub fn trimmed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    let text =
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0" } else { text }.to_owned()
 }
 
 /// As in `1 error` and `2 errors`.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use sandtable_debugger::{Recording, Stage};
 use sandtable_lab::Results;
 use sandtable_model::{Place, Problem, Scenario, read_text};
-use sandtable_rehearsal::StandIn;
+use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Host, Program, Runtime, Snapshot, Spawn, Trace, Value};
 use sandtable_sandbox::Sandbox;
 
@@ -25,7 +25,7 @@ pub const STAGE: Stage<Sandbox> = Stage {
 };
 
 fn host(program: &Program) -> impl Host + use<> {
-    StandIn::new(program, &[], |_, _: &str, _: &[Value]| {})
+    BareHost::new(program, &[], |_, _: &str, _: &[Value]| {})
 }
 
 /// Whatever state a run has come to can be saved and restored.

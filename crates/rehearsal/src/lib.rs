@@ -2,23 +2,23 @@
 //!
 //! Internal to Sandtable. Nothing here knows any particular world.
 
+mod bare_host;
 mod deeds;
 mod forcing;
 mod onlooker;
 mod playback;
 mod rehearsal;
-mod stand_in;
 mod stop;
 mod story;
 mod understudy;
 mod witness;
 mod world;
 
+pub use bare_host::BareHost;
 pub use forcing::Forced;
 pub use onlooker::Onlooker;
 pub use playback::Playback;
 pub use rehearsal::{Probe, Rehearsal};
-pub use stand_in::StandIn;
 pub use stop::{MOST_AGENTS, Stop};
 pub use story::{Line, Topic};
 pub use understudy::{Backing, Errand, Hand, Task, Understudy};

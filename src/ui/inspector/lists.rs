@@ -43,15 +43,19 @@ pub(super) fn row_menu(
     let button = widgets::bare_icon_button(ui, DOTS_THREE_VERTICAL, &format!("More for {name}"))
         .help(format!("Move or delete {name}"));
     let menu = Popup::menu(&button).show(|ui| {
-        cx.requests
-            .extend(symbol.filter(|_| ui.button("Find uses").clicked()).map(Request::FindUses));
+        let help = "Lists each place that names it";
+        let uses = symbol.filter(|_| widgets::button(ui, "Find uses", help).clicked());
+        cx.requests.extend(uses.map(Request::FindUses));
+        let next = (index + 1 < count).then_some(index + 1);
         let choices = [
-            ("Move up", index.checked_sub(1).map(RowChange::MoveTo)),
-            ("Move down", (index + 1 < count).then_some(RowChange::MoveTo(index + 1))),
-            ("Delete", Some(RowChange::Delete)),
+            ("Move up", "Swaps it with the one above", index.checked_sub(1).map(RowChange::MoveTo)),
+            ("Move down", "Swaps it with the one below", next.map(RowChange::MoveTo)),
+            ("Delete", "Takes it out of this list", Some(RowChange::Delete)),
         ];
         choices
-            .map(|(label, change)| change.filter(|_| ui.button(label).clicked()))
+            .map(|(label, help, change)| {
+                change.filter(|_| widgets::button(ui, label, help).clicked())
+            })
             .into_iter()
             .flatten()
             .next()

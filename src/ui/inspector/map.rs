@@ -14,6 +14,7 @@ use super::form::Form;
 
 use super::{Set, agent, changed, help_field, map_part, name_and_delete, problems_where, title};
 use crate::picture;
+use crate::ui::commands;
 use crate::ui::context::Cx;
 use crate::ui::map_editor::{Sheet, describe, duplicate};
 use crate::ui::widgets::{self, Help};
@@ -69,8 +70,9 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
         }
         ui.add_space(6.0);
         ui.horizontal_wrapped(|ui| {
+            let key = commands::DUPLICATE.key_text(ui.ctx());
             for (label, is_upward, help) in [
-                ("Duplicate", false, "Puts a copy beside it (Ctrl+D)"),
+                ("Duplicate", false, widgets::with_key("Puts a copy beside it", &key).as_str()),
                 ("Copy to the floor above", true, "Puts a copy in the same place, a floor up"),
             ] {
                 let request =

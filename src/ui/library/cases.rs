@@ -11,7 +11,12 @@ use crate::ui::dialogs::Dialog;
 use crate::ui::view::Subject;
 use crate::ui::widgets::{self, Row};
 
-const NEW: [&str; 4] = ["New case…", "New cue…", "New goal…", "New set of cases…"];
+const NEW: [(&str, &str); 4] = [
+    ("New case…", "A drill, with what must be noticed for an agent to choose it"),
+    ("New cue…", "Something that an agent can notice, which cases ask for"),
+    ("New goal…", "What an agent does while no case fits"),
+    ("New set of cases…", "The cases that one kind of agent knows"),
+];
 
 /// A row's name and kind, where its problems are, and its form.
 type Entry<'a> = (&'a str, &'static str, Place, Subject);
@@ -22,8 +27,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
     let texts =
         ["Cases", "New case, cue, goal or set", "Drills that agents choose by what they notice."];
     let Some(add) = filter.section(ui, texts, shown.is_empty()) else { return };
-    match widgets::menu(&add, NEW.into_iter())
-        .and_then(|chosen| NEW.iter().position(|it| *it == chosen))
+    match widgets::menu_with_help(&add, NEW.into_iter())
+        .and_then(|chosen| NEW.iter().position(|it| it.0 == chosen))
     {
         Some(0) => cx.ask(new_case(Case::default(), String::new())),
         Some(kind) => cx.ask(new_entry(cx, kind)),

@@ -8,6 +8,7 @@ use sandtable_sandbox::{Body, Input, Planar};
 
 use super::Scene;
 use super::layers::sound_word;
+use crate::ui::commands;
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::Control;
 use crate::ui::widgets::{self, Help};
@@ -45,13 +46,15 @@ pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { easel, world, .. }: &Scene) {
     easel.response.context_menu(|ui| {
         ui.weak("Make a noise here");
         for sound in Sound::ALL {
-            if ui.button(widgets::sentence(&sound_word(*sound))).clicked() {
+            let label = widgets::sentence(&sound_word(*sound));
+            if widgets::button(ui, &label, "Those within earshot hear it from here").clicked() {
                 give(cx, Input::Noise(*sound, here));
             }
         }
         if let Some(body) = cx.run.selected.and_then(|agent| world.body(agent)) {
             ui.separator();
-            if ui.button(format!("Put {} here", body.name)).clicked() {
+            let help = "Moves the selected agent, in this run only";
+            if widgets::button(ui, &format!("Put {} here", body.name), help).clicked() {
                 give(cx, Input::Move(body.agent, here));
             }
         }
@@ -77,6 +80,7 @@ pub fn agent(cx: &mut Cx, &Scene { easel, world, .. }: &Scene, body: &Body, resp
     response.context_menu(|ui| {
         if ui
             .add_enabled(body.is_alive(), egui::Button::new(format!("Take over {}", body.name)))
+            .help(commands::TAKE_OVER.tooltip(ui.ctx()))
             .clicked()
         {
             cx.ask(Request::Run(Control::Select(body.agent)));

@@ -50,7 +50,7 @@ pub static STEPS: [Step; 7] = [
     Step {
         title: "Change a wait while it runs",
         task: "They rest too long. Double-click Wait(6), make it Wait(1), and press Enter.",
-        afterword: "Their next rest is short. An edit goes straight into the run, and Ctrl+Z takes it out again.",
+        afterword: "Their next rest is short. An edit goes straight into the run, and Undo takes it out again.",
         landmark: Landmark::Pane(Pane::Chart),
         prepare: |_| reveal(view::element("rest")),
         is_done: |cx| rest(cx).is_some_and(|it| it.label() != FIRST_WAIT),

@@ -117,6 +117,33 @@ fn the_forms_of_the_sample_have_help() {
 }
 
 #[test]
+fn the_items_of_menus_have_help() {
+    let mut window = Window::on(small_sample());
+    let buttons = |window: &Window| -> Vec<_> {
+        let all = window.harness.query_all_by_role(Role::Button).map(|it| it.accesskit_node());
+        all.map(|it| (it.id(), it.label(), it.description())).collect()
+    };
+    let (left, right) = (PointerButton::Primary, PointerButton::Secondary);
+    for (panel, opener, button) in [
+        ("Library", "Edit", left),
+        ("Library", "Surrender", right),
+        ("Library", "New case, cue, goal or set", left),
+        ("Catalog", "Declare something", left),
+        ("Planner", "More for the planner", left),
+        ("Planner", "Planner's map", right),
+    ] {
+        window.command(&format!("Show {panel}"));
+        window.scroll_to(opener);
+        window.click_with(window.at(opener), button, Modifiers::NONE, 1);
+        let mut items = buttons(&window);
+        window.key(Key::Escape);
+        let others = buttons(&window);
+        items.retain(|item| others.iter().all(|it| it.0 != item.0));
+        assert!(!items.is_empty() && items.iter().all(|it| it.2.is_some()), "{opener}: {items:#?}");
+    }
+}
+
+#[test]
 fn a_field_shows_the_help_of_its_line_in_a_tooltip() {
     let mut window = Window::on(three_waits());
     window.harness.hover_at(window.at("Name of the behavior"));

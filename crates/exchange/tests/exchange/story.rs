@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use sandtable_exchange::sbj::{Imported, import};
 use sandtable_model::Project;
-use sandtable_rehearsal::StandIn;
+use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Runtime, Spawn, Value};
 
 /// A line for each call of an action in 24 ticks, and a last one if the first agent stopped.
@@ -16,7 +16,7 @@ pub fn trace_of(project: &Project, behavior: &str, action: &str) -> String {
     let program = sandtable_compiler::compile(project, None).program;
     let (mut runtime, calls) = (Runtime::new(program.clone(), 1), RefCell::new(Vec::new()));
     let main = runtime.spawn(&Spawn::new(behavior).name("main")).unwrap();
-    let mut host = StandIn::new(&program, &["Fail".into()], |_, name: &str, values: &[Value]| {
+    let mut host = BareHost::new(&program, &["Fail".into()], |_, name: &str, values: &[Value]| {
         calls.borrow_mut().extend((name == action).then(|| program.print(&values[0])));
     });
     let mut lines = String::new();

@@ -145,7 +145,21 @@ fn a_name_that_a_constant_holds_as_text_is_not_left_dangling() {
 }
 
 #[test]
-fn everything_in_the_sample_can_be_renamed() {
+fn every_variable_in_the_sample_can_be_renamed() {
+    rename_in_the_sample(is_variable);
+}
+
+#[test]
+fn so_can_every_behavior_and_descriptor() {
+    rename_in_the_sample(|symbol| !is_variable(symbol));
+}
+
+/// These may shadow one another, so they are renamed together.
+fn is_variable(symbol: &Symbol) -> bool {
+    matches!(symbol, Symbol::Local { .. } | Symbol::Parameter { .. } | Symbol::Global(_))
+}
+
+fn rename_in_the_sample(is_chosen: fn(&Symbol) -> bool) {
     let sample = Project::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")).unwrap();
     let mut symbols = Vec::new();
     for (_, behavior) in sample.all::<Behavior>() {
@@ -174,6 +188,8 @@ fn everything_in_the_sample_can_be_renamed() {
         symbols.extend(category.walk().iter().map(|(_, it)| choice(&category.name, &it.name)));
         symbols.push(Symbol::Type(category.name.clone()));
     }
+    symbols.retain(is_chosen);
+    assert!(!symbols.is_empty());
     let mut session = Session::new(sample, |_| Some(sandtable_sandbox::rules()));
     for symbol in symbols {
         session.apply(rename(&symbol, &format!("{} é", symbol.name()))).unwrap();

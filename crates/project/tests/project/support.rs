@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use sandtable_compiler::{WorldRules, embedded_catalog};
 use sandtable_model::{Catalog, ElementKind, Id, Point, Project, Variant};
 use sandtable_project::{Applied, ChartEdit, ChartRef, Edit, Selection, Session};
-use sandtable_rehearsal::StandIn;
+use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Runtime, Spawn, Value};
 use tempfile::TempDir;
 
@@ -119,7 +119,7 @@ pub fn trace(session: &Session, behavior: &str) -> Vec<String> {
     const MOST_CALLS: usize = 30;
     let program = &session.compiled().program;
     let mut calls = Vec::new();
-    let mut host = StandIn::new(program, &[], |_, name: &str, arguments: &[Value]| {
+    let mut host = BareHost::new(program, &[], |_, name: &str, arguments: &[Value]| {
         let arguments: Vec<String> = arguments.iter().map(|it| program.print(it)).collect();
         calls.push(format!("{name}({})", arguments.join(", ")));
     });

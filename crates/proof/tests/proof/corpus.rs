@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use sandtable_exchange::{Format, sbj, traces};
 use sandtable_model::Project;
-use sandtable_rehearsal::StandIn;
+use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Program, Runtime, Spawn};
 use sandtable_sketch::{CATALOG, network, sketch};
 
@@ -83,7 +83,7 @@ fn conformance_cases() -> Vec<(String, Program)> {
 /// The run whose lines the real SimBionic printed.
 fn conformance_trace(program: &Program) -> String {
     let mut runtime = Runtime::new(program.clone(), 1);
-    let mut host = StandIn::new(program, &["Fail".into()], |_, _: &str, _: &[_]| {});
+    let mut host = BareHost::new(program, &["Fail".into()], |_, _: &str, _: &[_]| {});
     runtime.start_trace();
     runtime.spawn(&Spawn::new("Main").name("main")).unwrap();
     (0..24).for_each(|_| runtime.tick(&mut host));

@@ -101,6 +101,7 @@ fn the_package_passes_its_own_tests_and_checks() {
     run(&mut python(package, "-m pytest -q -p no:cacheprovider"));
 }
 
+/// The wheel is optimised differently and each row has its state hash, so this also holds builds together.
 #[test]
 #[ignore = "needs Python"]
 fn an_experiment_gives_the_rows_that_the_application_does() {

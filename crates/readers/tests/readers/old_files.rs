@@ -4,7 +4,7 @@ use sandtable_debugger::Recording;
 use sandtable_lab::Results;
 use sandtable_model::{File, MANIFEST_PATH, Project, Scenario, read_text};
 use sandtable_readers::{STAGE, frozen};
-use sandtable_rehearsal::StandIn;
+use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{AgentId, Program, Runtime, Snapshot, Trace, Value};
 
 fn text(name: &str) -> String {
@@ -55,7 +55,7 @@ fn a_library_still_replays_its_trace() {
 #[test]
 fn a_snapshot_goes_on_from_within_its_call() {
     let (program, snapshot) = (library(), Snapshot::from_json(&text("snapshot.json")).unwrap());
-    let mut host = StandIn::new(&program, &[], |_, _: &str, _: &[Value]| {});
+    let mut host = BareHost::new(&program, &[], |_, _: &str, _: &[Value]| {});
     let (mut runtime, restarts) = Runtime::restore(program, &snapshot, &mut host).unwrap();
     assert_eq!((runtime.ticks(), restarts, global(&runtime, 1, "total")), (8, vec![], 12.into()));
     runtime.tick(&mut host);

@@ -103,6 +103,18 @@ impl<'a> Names<'a> {
     }
 }
 
+fn help_for(vary: &Vary) -> &'static str {
+    match vary {
+        Vary::Mean { .. } => "Shifts an attribute's mean. Individuals are still drawn around it.",
+        Vary::Value { .. } => "Gives chosen agents each value at the start",
+        Vary::Constant { .. } => "Gives one of the project's constants each value",
+        Vary::Count { .. } => "Changes how many agents a group has",
+        Vary::Population { .. } => "Draws chosen agents from each population",
+        Vary::Number { .. } => "Changes a rule of the world, such as how far sight reaches",
+        Vary::Scenario => "Runs each of several scenarios",
+    }
+}
+
 pub(super) fn show(
     cx: &mut Cx,
     ui: &mut Ui,
@@ -115,7 +127,7 @@ pub(super) fn show(
     let add =
         widgets::heading_with_add(ui, "Factors: what to vary", "Add a factor", about, is_empty);
     let kinds = names.kinds();
-    let chosen = widgets::menu(&add, kinds.iter().map(|it| it.0));
+    let chosen = widgets::menu_with_help(&add, kinds.iter().map(|it| (it.0, help_for(&it.1.vary))));
     if let Some((_, factor)) = kinds.iter().find(|it| Some(it.0) == chosen) {
         let factor = Factor { name: super::free_name(experiment, &factor.name), ..factor.clone() };
         cx.edit(set(&|it| it.factors.push(factor.clone())));

@@ -1,6 +1,6 @@
 //! Runs that spend a budget, which the corpus seldom does. A trace's digest covers the fault's text and place.
 
-use sandtable_rehearsal::StandIn;
+use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Runtime, Spawn};
 use sandtable_sketch::sketch;
 
@@ -54,7 +54,7 @@ fn each_budget_stops_an_agent_as_in_rust() {
     for (story, words) in STORIES.iter().copied().chain([(&*deep, "no item 1")]) {
         let program = sandtable_compiler::compile(&sketch(story), None).program;
         let mut runtime = Runtime::new(program.clone(), 1);
-        let mut host = StandIn::new(&program, &[], |_, _: &str, _: &[_]| {});
+        let mut host = BareHost::new(&program, &[], |_, _: &str, _: &[_]| {});
         runtime.start_trace();
         runtime.spawn(&Spawn::new("Main")).unwrap();
         (0..8).for_each(|_| runtime.tick(&mut host));

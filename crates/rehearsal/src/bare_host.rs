@@ -7,14 +7,14 @@ use sandtable_runtime::{
 use crate::understudy::{NoBacking, Understudy};
 
 /// Without a stand-in, a predicate answers with its type's zero, and a lasting action is done on the next tick.
-pub struct StandIn<F> {
+pub struct BareHost<F> {
     program: Program,
     failing: Vec<String>,
     on_call: F,
     understudy: Understudy,
 }
 
-impl<F: FnMut(AgentId, &str, &[Value])> StandIn<F> {
+impl<F: FnMut(AgentId, &str, &[Value])> BareHost<F> {
     /// `on_call` hears of every call by name, and those that are listed as `failing` then raise an error.
     pub fn new(program: &Program, failing: &[String], on_call: F) -> Self {
         let understudy = Understudy::default();
@@ -43,7 +43,7 @@ impl<F: FnMut(AgentId, &str, &[Value])> StandIn<F> {
     }
 }
 
-impl<F: FnMut(AgentId, &str, &[Value])> Host for StandIn<F> {
+impl<F: FnMut(AgentId, &str, &[Value])> Host for BareHost<F> {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
         let zero = self.hear(call)?;
         match self.understudy.plays(call.function) {
