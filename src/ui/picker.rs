@@ -146,6 +146,8 @@ impl Picker {
                 dialog.save_file();
             }
             Wanted::Folder if purpose == Purpose::SaveAs => {
+                labels.file_name = "Folder name:".into();
+                labels.err_empty_file_name = "The folder needs a name".into();
                 dialog = dialog
                     .title("Name a new folder for the project")
                     .default_file_name(name)
