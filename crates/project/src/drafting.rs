@@ -6,7 +6,7 @@ mod sculpting;
 
 pub use building::{add_room, opening_near};
 use glam::DVec2;
-use sandtable_model::map::{Map, Spot, Wall};
+use sandtable_model::map::{Map, Spot, Wall, nearest_on};
 use sandtable_model::{Place, Scenario};
 pub use sculpting::{relief_from, rescale, sculpt};
 
@@ -100,14 +100,8 @@ pub fn to_the_centimetre(point: DVec2) -> Spot {
     ((point * 100.0).round() / 100.0 + 0.0).into()
 }
 
-pub fn nearest_on(from: Spot, to: Spot, point: DVec2) -> DVec2 {
-    let (from, to) = (DVec2::from(from), DVec2::from(to));
-    let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
-    from.lerp(to, share.clamp(0.0, 1.0))
-}
-
 fn is_joined_to(from: Spot, to: Spot, spot: Spot) -> bool {
-    nearest_on(from, to, spot.into()).distance(spot.into()) <= JOINED_M
+    nearest_on([from, to], spot.into()).distance(spot.into()) <= JOINED_M
 }
 
 impl Shape {
@@ -124,7 +118,7 @@ impl Shape {
             (a.1 > point.y) != (b.1 > point.y)
                 && point.x < a.0 + (point.y - a.1) / (b.1 - a.1) * (b.0 - a.0)
         };
-        sides.clone().any(|(a, b)| nearest_on(*a, *b, point).distance(point) <= tolerance_m)
+        sides.clone().any(|(a, b)| nearest_on([*a, *b], point).distance(point) <= tolerance_m)
             || (self.is_closed && sides.filter(passes_east).count() % 2 == 1)
     }
 }
@@ -323,7 +317,7 @@ impl Drawing {
         let distance = |spot: &Spot| DVec2::from(*spot).distance(point);
         let on_the_grid = (point / grid_m).round() * grid_m;
         let feet =
-            walls.clone().map(|it| to_the_centimetre(nearest_on(it.from, it.to, on_the_grid)));
+            walls.clone().map(|it| to_the_centimetre(nearest_on([it.from, it.to], on_the_grid)));
         let nearest = |spots: &mut dyn Iterator<Item = Spot>| {
             spots
                 .filter(|it| distance(it) <= reach_m)

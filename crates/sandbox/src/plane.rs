@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 use sandtable_model::map::Location;
-use sandtable_planner::{FLOOR_HEIGHT_M, Point, Position};
+pub(crate) use sandtable_model::map::{nearest_on, share_along};
+use sandtable_planner::{FLOOR_HEIGHT_M, Position};
 
 pub trait Planar: Copy {
     fn at(self) -> DVec2;
@@ -50,14 +51,4 @@ pub(crate) fn direction_of(angle: f64) -> DVec2 {
 /// The shorter turn from one angle to another, anticlockwise if positive.
 pub(crate) fn turn_between(from: f64, to: f64) -> f64 {
     libm::remainder(to - from, std::f64::consts::TAU)
-}
-
-/// Where a point's foot lies on a line: 0 at its first end and 1 at its second.
-pub(crate) fn share_along(ends: [Point; 2], point: DVec2) -> f64 {
-    let [from, to] = ends.map(DVec2::from);
-    if from == to { 0.0 } else { (point - from).dot(to - from) / from.distance_squared(to) }
-}
-
-pub(crate) fn nearest_on(ends: [Point; 2], point: DVec2) -> DVec2 {
-    DVec2::from(ends[0]).lerp(ends[1].into(), share_along(ends, point).clamp(0.0, 1.0))
 }

@@ -5,8 +5,9 @@ use glam::DVec2;
 use sandtable_model::Participant;
 use sandtable_model::map::{
     Door, Ground, Location, Marker, Material, Obstacle, Outline, Patrol, Span, Spot, Tree, Wall,
+    nearest_on,
 };
-use sandtable_project::drafting::{Drawing, Kind, Part, add_room, nearest_on, opening_near};
+use sandtable_project::drafting::{Drawing, Kind, Part, add_room, opening_near};
 use sandtable_project::free_name;
 
 use super::Options;
@@ -140,8 +141,9 @@ impl Tool {
         let Setting { floor, options, reach_m, .. } = *setting;
         let (Drawing { map, scenario }, here) = (drawing, Location { at: to, floor });
         // A stroke that went straight means a box, as it encloses nothing.
-        let is_straight =
-            |it: &Spot| nearest_on(from, to, (*it).into()).distance((*it).into()) <= reach_m / 2.0;
+        let is_straight = |it: &Spot| {
+            nearest_on([from, to], (*it).into()).distance((*it).into()) <= reach_m / 2.0
+        };
         let ends = [from, to];
         let points =
             if self == Self::Ground && points.iter().all(is_straight) { &ends } else { points };

@@ -1,9 +1,9 @@
 //! Rooms, and the openings in their walls.
 
 use glam::DVec2;
-use sandtable_model::map::{Map, Outline, Spot, Wall};
+use sandtable_model::map::{Map, Outline, Spot, Wall, nearest_on};
 
-use super::{JOINED_M, nearest_on, to_the_centimetre};
+use super::{JOINED_M, to_the_centimetre};
 
 /// Adds the walls round a box, like a model one, but for the stretches that already have a wall.
 pub fn add_room(map: &mut Map, corners: [Spot; 2], model: &Wall) {
@@ -42,7 +42,7 @@ pub fn opening_near(
     reach_m: f64,
 ) -> Option<[Spot; 2]> {
     const STEP_M: f64 = 0.1;
-    let distance = |wall: &&Wall| nearest_on(wall.from, wall.to, point).distance(point);
+    let distance = |wall: &&Wall| nearest_on([wall.from, wall.to], point).distance(point);
     let walls = map.walls.iter().filter(|it| it.floor == floor && distance(it) <= reach_m);
     let wall = walls.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     let [from, to] = [wall.from, wall.to].map(DVec2::from);
