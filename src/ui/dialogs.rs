@@ -8,7 +8,7 @@ use sandtable_project::{Edit, Symbol};
 
 use super::context::{Cx, Request};
 use super::files::FileRequest;
-use super::widgets::{self, Chooser, Item};
+use super::widgets::{self, Chooser, Help, Item};
 use super::{inspector, library};
 
 const WIDTH: f32 = 420.0;
@@ -158,7 +158,9 @@ impl Body {
                 widgets::hint(ui, "Click one to go there.");
                 let rows = |ui: &mut Ui| {
                     let mut is_clicked = |text: &str| {
-                        ui.add(Button::new(text).wrap().min_size(vec2(WIDTH, 0.0))).clicked()
+                        ui.add(Button::new(text).wrap().min_size(vec2(WIDTH, 0.0)))
+                            .help("Goes there")
+                            .clicked()
                     };
                     links
                         .iter()
@@ -228,6 +230,8 @@ fn buttons(ui: &mut Ui, labels: &[&str], takes_focus: bool) -> Option<usize> {
                 if takes_focus && index == 0 {
                     button.request_focus();
                 }
+                let key = if button.has_focus() { "Enter" } else { "" };
+                let button = button.help(widgets::with_key(label, key));
                 chosen = chosen.or(button.clicked().then_some(index));
             }
             close_button(ui, "Cancel");

@@ -10,7 +10,7 @@ use super::context::{Cx, Request};
 use super::files::{self, Destination, FileRequest};
 use super::run::{Control, SPEEDS};
 use super::tour::{self, Landmark};
-use super::widgets;
+use super::widgets::{self, Help};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     let frame = Frame::NONE.fill(cx.theme.panel).inner_margin(Margin::symmetric(8, 8));
@@ -123,7 +123,8 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
         .height(480.0)
         .show_ui(ui, |ui| {
             for (name, path, _) in &scenarios {
-                if ui.selectable_label(Some(*path) == run.scenario.as_deref(), *name).clicked() {
+                let option = ui.selectable_label(Some(*path) == run.scenario.as_deref(), *name);
+                if option.help("Sets this scenario up, ready to run").clicked() {
                     cx.ask(Request::Run(Control::Scenario((*path).to_owned())));
                 }
             }

@@ -94,9 +94,13 @@ pub fn arrow_keys(ui: &Ui, response: &Response) -> glam::DVec2 {
     )
 }
 
-/// A button's menu of names. Gives the one that was just chosen.
-pub fn menu<'n>(button: &Response, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    menu_with_help(button, names.map(|name| (name, "")))
+/// A button's menu of names, which share their help. Gives the one that was just chosen.
+pub fn menu<'n>(
+    button: &Response,
+    help: &'n str,
+    names: impl Iterator<Item = &'n str>,
+) -> Option<&'n str> {
+    menu_with_help(button, names.map(|name| (name, help)))
 }
 
 pub fn menu_with_help<'n>(

@@ -80,6 +80,7 @@ pub(super) fn start(
                 widgets::icon_button(ui, CARET_DOWN, &format!("Choose a behavior for {of}"));
             if let Some(name) = widgets::menu(
                 &button,
+                "The agent starts with this behavior",
                 cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()),
             ) {
                 cx.edit(assign(&starting_call(cx.symbols(), name)));
@@ -300,7 +301,8 @@ pub(super) fn first_values(
     let all = super::settables(cx);
     let unset = all.iter().map(|it| it.0).filter(|name| !values.contains_key(*name));
     if let Some((name, first)) =
-        widgets::menu(&button, unset).and_then(|name| all.iter().find(|it| it.0 == name))
+        widgets::menu(&button, "Gives it a value of its own at the start", unset)
+            .and_then(|name| all.iter().find(|it| it.0 == name))
     {
         cx.view.field_to_focus = Some(label(name));
         cx.edit(set(&|it| drop(it.insert((*name).into(), first.clone()))));

@@ -108,5 +108,6 @@ fn choices(cx: &Cx, ui: &mut Ui, scope: &Scope, parameter: &Parameter) -> Option
         )
     };
     let button = ui.add_enabled(!options.is_empty(), button);
-    widgets::menu(&button, options.iter().map(String::as_str)).map(str::to_owned)
+    widgets::menu(&button, "Passes this as the argument", options.iter().map(String::as_str))
+        .map(str::to_owned)
 }

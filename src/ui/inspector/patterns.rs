@@ -35,7 +35,7 @@ impl Patterns<'_> {
     /// Opens the list of cues from a button.
     pub fn offer(&self, cx: &mut Cx, button: &egui::Response) {
         let cues = cx.session.compiled().cases.cues.iter().map(|it| &it.1);
-        if let Some(cue) = widgets::menu(button, cues.map(|it| it.name.as_str())) {
+        if let Some(cue) = widgets::menu(button, "Adds this cue", cues.map(|it| it.name.as_str())) {
             let pattern = Pattern {
                 cue: cue.to_owned(),
                 is_negated: self.kind == Kind::Postcondition,

@@ -103,7 +103,9 @@ fn attributes(
         .attributes()
         .iter()
         .filter(|name| population.attributes.iter().all(|it| it.name != **name));
-    if let Some(name) = widgets::menu(&add, lacking.map(String::as_str)) {
+    if let Some(name) =
+        widgets::menu(&add, "Gives this attribute a mean and a spread", lacking.map(String::as_str))
+    {
         let spread = Spread { name: name.to_owned(), mean: 0.5, deviation: FIRST_DEVIATION };
         cx.edit(set(&|it| it.attributes.push(spread.clone())));
     }

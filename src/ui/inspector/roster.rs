@@ -47,7 +47,9 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
             && roster.columns.iter().all(|it| symbols.trait_of_column(it) != Some(name))
     };
     let add = widgets::button(ui, "Add a column…", "Choose something more to set for each of them");
-    if let Some(name) = widgets::menu(&add, symbols.traits().filter(is_lacking)) {
+    if let Some(name) =
+        widgets::menu(&add, "Adds a column for it", symbols.traits().filter(is_lacking))
+    {
         cx.edit(set(&|it| {
             it.columns.push(name.to_owned());
             it.rows.iter_mut().for_each(|row| row.push(String::new()));
@@ -86,6 +88,7 @@ fn table(cx: &mut Cx, ui: &mut Ui, path: &str, roster: &Roster, set: Set<Roster>
                 if column != roster.name_column()
                     && widgets::menu(
                         &header.inner.help("Click for a way to delete this column"),
+                        "Its values go with it",
                         ["Delete this column"].into_iter(),
                     )
                     .is_some()

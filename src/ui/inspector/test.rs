@@ -242,7 +242,9 @@ fn changes(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) {
         "Ways in which its agents differ here.",
         test.changes.is_empty(),
     );
-    if let Some(who) = widgets::menu(&add, people.iter().copied()) {
+    if let Some(who) =
+        widgets::menu(&add, "Adds a change to them, for this test alone", people.iter().copied())
+    {
         cx.edit(set_test(&|it| {
             it.changes.push(Change { who: who.to_owned(), ..Change::default() })
         }));

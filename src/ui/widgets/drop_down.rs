@@ -35,6 +35,7 @@ pub fn choose_apart(
     current: &str,
     options: &[impl AsRef<str>],
 ) -> Option<usize> {
+    let help = help::or_shared(ui, help).to_owned();
     let combo = ComboBox::from_id_salt((role_of(label), nth))
         .selected_text(current)
         .width(width)
@@ -43,13 +44,12 @@ pub fn choose_apart(
     let shown = ui.allocate_ui(vec2(width, CONTROL_HEIGHT), |ui| {
         combo.show_ui(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            let clicks = options
-                .iter()
-                .map(AsRef::as_ref)
-                .map(|option| ui.selectable_label(option.trim() == current, option).clicked());
+            let clicks = options.iter().map(AsRef::as_ref).map(|option| {
+                ui.selectable_label(option.trim() == current, option).help(&help).clicked()
+            });
             clicks.collect::<Vec<_>>().into_iter().position(|is_clicked| is_clicked)
         })
     });
-    name(&shown.inner.response.help(help::or_shared(ui, help)), label);
+    name(&shown.inner.response.help(&help), label);
     shown.inner.inner.flatten()
 }

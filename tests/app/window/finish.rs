@@ -126,6 +126,7 @@ fn the_items_of_menus_have_help() {
     let (left, right) = (PointerButton::Primary, PointerButton::Secondary);
     for (panel, opener, button) in [
         ("Library", "Edit", left),
+        ("Library", "Scenario to run", left),
         ("Library", "Surrender", right),
         ("Library", "New case, cue, goal or set", left),
         ("Catalog", "Declare something", left),
@@ -141,6 +142,18 @@ fn the_items_of_menus_have_help() {
         items.retain(|item| others.iter().all(|it| it.0 != item.0));
         assert!(!items.is_empty() && items.iter().all(|it| it.2.is_some()), "{opener}: {items:#?}");
     }
+}
+
+#[test]
+fn the_names_in_a_menu_have_help() {
+    let mut window = Window::on(templates::sample());
+    for label in ["office", "Details of trainee", "Choose a behavior for trainee"] {
+        window.click(label);
+    }
+    let names = window.harness.query_all_by(|it| {
+        it.description().as_deref() == Some("The agent starts with this behavior")
+    });
+    assert!(names.filter_map(|it| it.accesskit_node().label()).any(|it| it == "Surrender"));
 }
 
 #[test]

@@ -222,6 +222,7 @@ fn levels(cx: &mut Cx, ui: &mut Ui, factor: &Factor, names: &Names, set: Set<Fac
             );
             let chosen = widgets::menu(
                 &add,
+                "Adds it as a level to compare",
                 known.into_iter().filter(|name| factor.levels.iter().all(|it| it != name)),
             );
             cx.requests
