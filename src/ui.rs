@@ -9,6 +9,7 @@ mod debugging;
 mod dialogs;
 mod dock;
 mod easel;
+mod errand;
 mod experiments;
 mod files;
 mod fonts;

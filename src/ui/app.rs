@@ -120,16 +120,29 @@ impl App {
         self.run.debugger.as_ref().ok()
     }
 
+    /// Whether the run that is shown is behind what has been asked of it.
+    pub fn is_working(&self) -> bool {
+        self.run.is_working()
+    }
+
     /// Keeps to the picker inside the window, for where no dialog of the system's may open.
     pub fn without_system_dialogs(mut self) -> Self {
         self.picker.has_no_system_dialogs = true;
         self
     }
 
+    /// How long a frame waits for ticks that another thread runs, before it shows the run as it was.
+    pub fn with_patience(mut self, patience: std::time::Duration) -> Self {
+        self.run.patience = patience;
+        self
+    }
+
     /// Sets the window up for the project that has just been opened.
     pub(super) fn begin(&mut self, ctx: &egui::Context) {
         let marks = self.remembered.marks.get(&self.key_of_marks()).cloned().unwrap_or_default();
+        let patience = self.run.patience;
         (self.view, self.run) = (View::default(), Run::new(&self.session, marks));
+        self.run.patience = patience;
         self.view.follows_agent = true;
         self.view.chart = self.run.stack().pop();
         self.view.tidy(&self.session);
@@ -230,15 +243,24 @@ impl App {
         if let Some(draft) = &mut self.view.draft {
             draft.is_alive = false;
         }
-        if self.run.is_moving() {
-            self.run.advance(ctx.input(|input| input.stable_dt).into());
-            self.take_news(ctx);
-            ctx.request_repaint();
-        }
+        self.move_run_on(ctx);
         self.view.tests.runner.keep_up(ctx);
         self.view.laboratory.keep_up(ctx);
         self.notice = self.view.laboratory.trouble.take().map(Notice::error).or(self.notice.take());
         self.follow_agent();
+    }
+
+    fn move_run_on(&mut self, ctx: &egui::Context) {
+        self.run.collect();
+        self.run.keep_up(&self.session);
+        while let Some(control) = self.run.next_due() {
+            self.control(control);
+        }
+        if self.run.is_moving() || self.run.is_working() {
+            self.run.advance(ctx.input(|input| input.stable_dt).into());
+            ctx.request_repaint();
+        }
+        self.take_news(ctx);
     }
 
     fn window_requests(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {

@@ -2,17 +2,19 @@
 
 mod controls;
 mod whereabouts;
+mod working;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sandtable_compiler::Compiled;
 use sandtable_model::experiment::Experiment;
 
-use sandtable_debugger::{Breakpoint, Debugger, Edited, FrameRef, Setup};
+use sandtable_debugger::{Breakpoint, Debugger, FrameRef, Setup};
 use sandtable_model::{Problem, Project, Scenario};
 use sandtable_project::Session;
-use sandtable_rehearsal::{Line, Rehearsal};
+use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::{AgentId, AgentView};
 use sandtable_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
@@ -21,13 +23,8 @@ use crate::recordings::Ending;
 use crate::worlds;
 pub use controls::Control;
 pub use whereabouts::chart_of;
+use working::{Done, Work};
 
-/// After a slow frame the run falls behind the clock, so that the window stays responsive.
-const LONGEST_FRAME_S: f64 = 0.25;
-/// How much of a frame the run may take. What does not fit is not made up for.
-const TICKING_TIME: Duration = Duration::from_millis(20);
-const LOADING_TIME: Duration = Duration::from_millis(100);
-const MOST_RESTARTS_TOLD: usize = 5;
 pub const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, f64::INFINITY];
 
 pub struct Run {
@@ -58,6 +55,11 @@ pub struct Run {
     pub loading: Option<Ending>,
     /// For the window to act on.
     pub news: Vec<News>,
+    /// How long a frame waits for work on the run.
+    pub patience: Duration,
+    work: Option<Work>,
+    /// What the author has asked for while there was work.
+    waiting: VecDeque<Control>,
     /// The project as it stood when last looked at, and its revision.
     known: (Project, u64),
     /// That project, with the trial's levels.
@@ -106,6 +108,9 @@ impl Run {
             needs_reset: false,
             loading: None,
             news: Vec::new(),
+            patience: working::PATIENCE,
+            work: None,
+            waiting: VecDeque::new(),
             known: (session.compiled().whole(session.project()).clone(), session.revision()),
             trial: None,
             trace: None,
@@ -147,6 +152,7 @@ impl Run {
     }
 
     fn reset(&mut self, session: &Session) {
+        self.note_edits(session);
         self.apply_trial(session);
         let (project, compiled) = &self.played.clone();
         if self.trace.is_some() {
@@ -176,7 +182,8 @@ impl Run {
         (self.debugger, self.number) = (debugger, self.number + 1);
         (self.is_playing, self.is_close_up, self.ticks_owed) = (false, false, 0.0);
         (self.refusal, self.needs_reset, self.is_edited, self.loading) = (None, false, false, None);
-        self.is_before_an_edit = false;
+        (self.is_before_an_edit, self.work) = (false, None);
+        self.waiting.clear();
         self.arm();
         if self.agent().is_none() {
             let agents = self.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
@@ -188,15 +195,22 @@ impl Run {
         self.debugger.iter_mut().for_each(|it| it.set_breakpoints(&self.marks.breakpoints));
     }
 
-    /// Takes up the edits since it was last called. A run that has not begun starts anew with them.
-    pub fn keep_up(&mut self, session: &Session) {
+    /// Says whether there are new ones. Breakpoints follow what they were set on.
+    fn note_edits(&mut self, session: &Session) -> bool {
         if self.known.1 == session.revision() {
-            return;
+            return false;
         }
-        let project = session.project();
-        let whole = session.compiled().whole(project);
+        let whole = session.compiled().whole(session.project());
         let (before, _) = std::mem::replace(&mut self.known, (whole.clone(), session.revision()));
         self.marks.breakpoints.iter_mut().for_each(|it| it.follow(&before, whole));
+        true
+    }
+
+    /// Takes up new edits, once there is no work. A run that has not begun starts anew with them.
+    pub fn keep_up(&mut self, session: &Session) {
+        if self.work.is_some() || !self.note_edits(session) {
+            return;
+        }
         if !self.has_begun() {
             return self.reset(session);
         }
@@ -210,15 +224,19 @@ impl Run {
 
     /// Also done on running on after a rewind, so that what runs is what is drawn.
     fn take_up_edits(&mut self) {
-        let (true, Ok(debugger)) = (self.is_edited, &mut self.debugger) else { return };
-        (self.refusal, self.is_before_an_edit) = (None, false);
-        match debugger.edit(&self.played.0, &self.played.1) {
-            Edited::Refused(reason) => self.refusal = Some(reason),
-            Edited::Applied(restarts) if !restarts.is_empty() => {
-                self.news.push(News::Done(told_of(&restarts)))
-            }
-            Edited::Applied(_) | Edited::Same => {}
+        if self.is_edited {
+            let (project, compiled) = self.played.clone();
+            self.work_on(move |it| Done::Edited(it.edit(&project, &compiled)));
         }
+    }
+
+    fn compare_with_edits(&mut self) {
+        let runs_otherwise =
+            |it: &Debugger<Sandbox>| !it.is_running(&self.played.0, &self.played.1);
+        self.is_before_an_edit = self.is_edited
+            && self.refusal.is_none()
+            && self.work.is_none()
+            && self.debugger.as_ref().is_ok_and(runs_otherwise);
     }
 
     pub fn has_begun(&self) -> bool {
@@ -230,47 +248,6 @@ impl Run {
 
     pub fn is_moving(&self) -> bool {
         self.is_playing || self.loading.is_some()
-    }
-
-    /// By so many seconds of the clock on the wall.
-    pub fn advance(&mut self, seconds: f64) {
-        if self.loading.is_some() {
-            return self.go_on_loading();
-        }
-        let Ok(debugger) = &mut self.debugger else { return };
-        let began = Instant::now();
-        let speed = if debugger.is_stepping() { f64::INFINITY } else { self.speed };
-        self.ticks_owed += seconds.clamp(f64::MIN_POSITIVE, LONGEST_FRAME_S)
-            * speed
-            * f64::from(debugger.rehearsal().runtime.program().ticks_per_second());
-        while self.ticks_owed >= 1.0 && self.is_playing {
-            self.ticks_owed -= 1.0;
-            self.is_playing = debugger.advance();
-            if let Some(halt) = debugger.halt() {
-                (self.selected, self.is_close_up) = (Some(halt.agent), true);
-                self.news.push(News::Halted);
-            }
-            if began.elapsed() > TICKING_TIME {
-                break;
-            }
-        }
-        self.ticks_owed = if self.is_playing { self.ticks_owed.min(1.0) } else { 0.0 };
-    }
-
-    fn go_on_loading(&mut self) {
-        let (Some(ending), Ok(debugger)) = (&self.loading, &mut self.debugger) else { return };
-        let began = Instant::now();
-        while debugger.moment().tick < ending.tick() && !debugger.is_over() {
-            debugger.seek(debugger.moment().tick + 1);
-            if began.elapsed() > LOADING_TIME {
-                return;
-            }
-        }
-        self.news.extend(ending.doubt(debugger).map(News::Trouble));
-        self.loading = None;
-        // A game may have spawned its first agent only after its first tick.
-        self.selected =
-            self.selected.or(debugger.rehearsal().runtime.agents().next().map(AgentView::id));
     }
 
     pub fn rehearsal(&self) -> Option<&Rehearsal<Sandbox>> {
@@ -292,13 +269,4 @@ impl Run {
         let value = take.watch(self.agent()?.id(), frame, text);
         Some(value.map(|it| sandtable_debugger::shown(take.rehearsal.runtime.look(), &it)))
     }
-}
-
-fn told_of(restarts: &[Line]) -> String {
-    let mut told: Vec<String> =
-        restarts.iter().take(MOST_RESTARTS_TOLD).map(ToString::to_string).collect();
-    if restarts.len() > told.len() {
-        told.push(format!("and the log has {} more", restarts.len() - told.len()));
-    }
-    format!("The edit is running: {}.", told.join("; "))
 }

@@ -158,6 +158,7 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
         let rehearsal = debugger.rehearsal();
         let state = match () {
             () if run.loading.is_some() => "loading,",
+            () if run.is_held_up() => "working, at",
             () if run.is_playing => "running,",
             () if debugger.is_over() => "ended at",
             () if debugger.moment().is_inside_a_tick() => "in a tick at",

@@ -21,9 +21,11 @@ mod safety;
 mod snapshots;
 mod tests;
 mod tutorial;
+mod working;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -79,9 +81,14 @@ fn builder() -> egui_kittest::HarnessBuilder<App> {
     Harness::builder().with_size([1600.0, 1200.0]).with_step_dt(0.1)
 }
 
+/// Its frames wait for their ticks, so that no test depends on the machine's speed.
+fn app(context: &eframe::CreationContext, session: Option<Session>) -> App {
+    App::new(context, session).without_system_dialogs().with_patience(Duration::MAX)
+}
+
 fn launch(folder: &Path) -> Harness<'static, App> {
     let session = Session::open(folder, worlds::rules).unwrap();
-    builder().build_eframe(|context| App::new(context, Some(session)).without_system_dialogs())
+    builder().build_eframe(|context| app(context, Some(session)))
 }
 
 impl Window {
@@ -95,7 +102,7 @@ impl Window {
 
     /// As with no argument and nothing remembered. Its folder is empty.
     fn first_launch(builder: egui_kittest::HarnessBuilder<App>) -> Self {
-        let harness = builder.build_eframe(|it| App::new(it, None).without_system_dialogs());
+        let harness = builder.build_eframe(|it| app(it, None));
         let folder = tempfile::tempdir().unwrap();
         let mut window = Self { harness, folder, clipboard: String::new() };
         window.settle();
@@ -135,7 +142,7 @@ impl Window {
                 // In its first frame, a dialog is not yet in its place.
                 return self.harness.run_steps(2);
             }
-            std::thread::sleep(std::time::Duration::from_millis(20));
+            std::thread::sleep(Duration::from_millis(20));
             self.settle();
         }
         panic!("no {text:?} among {:#?}", self.labels());

@@ -60,6 +60,7 @@ impl Breakpoint {
 }
 
 /// A breakpoint in a run. Its hits are moments, so that playing a stretch again counts none twice.
+#[derive(Clone)]
 pub(crate) struct Armed {
     pub breakpoint: Breakpoint,
     pub hits: BTreeSet<Moment>,

@@ -20,10 +20,10 @@ const RECENT_TICKS: u64 = 300;
 /// Deeper frames have no lane.
 const MOST_DEPTHS: usize = 24;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Chronicle {
-    /// The oldest are dropped.
-    pub lines: VecDeque<Line>,
+    /// The oldest are dropped. Clones share them.
+    pub lines: VecDeque<Arc<Line>>,
     pub inbox: Inbox,
     agents: BTreeMap<AgentId, Life>,
     /// The tick up to which it is written.
@@ -34,7 +34,7 @@ pub struct Chronicle {
     shortest_kept: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Life {
     lanes: BTreeMap<Lane, Vec<Span>>,
     /// As of the last tick, hashed.
@@ -81,7 +81,7 @@ impl Chronicle {
             if self.lines.len() == MOST_LINES {
                 self.lines.pop_front();
             }
-            self.lines.push_back(line);
+            self.lines.push_back(Arc::new(line));
         }
     }
 

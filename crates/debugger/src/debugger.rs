@@ -17,6 +17,8 @@ use crate::{
     Breakpoint, Chronicle, Forcing, Ghost, Halt, Moment, Setting, Setup, Stage, Step, Take,
 };
 
+/// A clone is a second run, which goes on as the first would.
+#[derive(Clone)]
 pub struct Debugger<W: World> {
     pub(crate) stage: Stage<W>,
     pub(crate) setup: Setup,

@@ -6,6 +6,7 @@ use sandtable_runtime::{AgentId, AgentView};
 
 use crate::reel::Reel;
 
+#[derive(Clone)]
 pub struct Ghost<W: World> {
     pub(crate) reel: Reel<W>,
     /// The tick at which the author changed the run.

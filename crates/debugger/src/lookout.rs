@@ -45,6 +45,7 @@ pub enum Step {
     To(Part),
 }
 
+#[derive(Clone)]
 pub(crate) struct Goal {
     pub step: Step,
     pub agent: AgentId,

@@ -288,7 +288,7 @@ impl App {
             .make_active(|_, tile| matches!(tile, egui_tiles::Tile::Pane(it) if *it == pane));
     }
 
-    fn control(&mut self, control: Control) {
+    pub(super) fn control(&mut self, control: Control) {
         let turns_to_agent = matches!(
             control,
             Control::Select(_) | Control::Scenario(_) | Control::Test { .. } | Control::Trial(..)

@@ -65,7 +65,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             && only.as_ref().is_none_or(|name| line.agent == *name || line.agent.is_empty())
             && (wanted.is_empty() || line.to_string().to_lowercase().contains(&wanted))
     };
-    let lines: Vec<&Line> = debugger.chronicle().lines.iter().filter(is_shown).collect();
+    let lines: Vec<&Line> =
+        debugger.chronicle().lines.iter().map(AsRef::as_ref).filter(is_shown).collect();
     if lines.is_empty() {
         return widgets::padded_hint(
             ui,

@@ -1,5 +1,7 @@
 //! The why panel: the verdict on what is selected in the chart, or on every way out of the stack's nodes.
 
+use std::time::Duration;
+
 use egui::{RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use sandtable_debugger::why::{Answer, FrameReport, Inquiry, Verdict};
@@ -10,7 +12,7 @@ use sandtable_sandbox::Sandbox;
 
 use super::{no_agent, selected_part, sentence};
 use crate::ui::context::{Cx, Request};
-
+use crate::ui::errand::Errand;
 use crate::ui::widgets::{self, Help};
 
 /// How far back it looks for the nearest miss.
@@ -19,6 +21,7 @@ const SPANS_S: [u32; 3] = [1, 5, 30];
 pub struct Why {
     span_s: u32,
     last: Option<Findings>,
+    search: Option<Errand<Findings>>,
 }
 
 /// Kept while the question stays the same, as finding them plays the span again.
@@ -29,7 +32,7 @@ struct Findings {
     answer: Option<(Part, Answer)>,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 struct Question {
     run: (u64, u64),
     agent: AgentId,
@@ -39,7 +42,7 @@ struct Question {
 
 impl Default for Why {
     fn default() -> Self {
-        Self { span_s: SPANS_S[1], last: None }
+        Self { span_s: SPANS_S[1], last: None, search: None }
     }
 }
 
@@ -51,7 +54,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         );
     };
     let tick = debugger.moment().tick;
-    if cx.run.is_moving() || tick == 0 {
+    if cx.run.is_moving() || cx.run.is_working() || tick == 0 {
         let hint = "Run and pause, or click in the timeline, and this tells why the selected agent did or did not go each way. Select a node, a condition or a connector to ask about that one.";
         return widgets::padded_hint(ui, hint);
     }
@@ -63,9 +66,15 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         tick,
         span_s: why.span_s,
     };
+    if !cx.view.debugging.timeline.is_scrubbing {
+        why.find(debugger, question, cx.run.patience);
+    }
     why.last.take_if(|it| it.question != question);
-    if why.last.is_some() || !cx.view.debugging.timeline.is_scrubbing {
-        let findings = why.last.get_or_insert_with(|| Findings::new(debugger, question));
+    if why.last.is_none() && why.search.is_some() {
+        widgets::padded_hint(ui, "Playing it again to find out…");
+        ui.ctx().request_repaint();
+    }
+    if let Some(findings) = &mut why.last {
         let part = selected_part(cx);
         ScrollArea::vertical().id_salt(&part).auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| match part {
@@ -78,6 +87,22 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 }
 
 impl Why {
+    /// While one search runs, later questions wait, and only the last of them is answered.
+    fn find(&mut self, debugger: &Debugger<Sandbox>, question: Question, patience: Duration) {
+        self.collect(Duration::ZERO);
+        if self.search.is_none() && self.last.as_ref().is_none_or(|it| it.question != question) {
+            let copy = debugger.clone();
+            self.search = Some(Errand::start(move || Findings::new(&copy, question)));
+            self.collect(patience);
+        }
+    }
+
+    fn collect(&mut self, patience: Duration) {
+        if let Some(findings) = self.search.as_mut().and_then(|it| it.collect(patience)) {
+            (self.last, self.search) = (Some(findings), None);
+        }
+    }
+
     fn controls(&mut self, ui: &mut Ui, debugger: &Debugger<Sandbox>, name: &str) {
         ui.strong(name);
         ui.weak(format!(

@@ -1,7 +1,6 @@
-//! Plans on another thread, so that a long search never stalls the window.
+//! The planner panel's latest question, and its answer.
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use sandtable_model::Map;
@@ -10,6 +9,7 @@ use sandtable_planner::{Outcome, Survey};
 use sandtable_sandbox::{Numbers, Site};
 
 use crate::planning;
+use crate::ui::errand::Errand;
 
 /// Most plans take less, and so are shown in the frame that asked for them.
 const PATIENCE: Duration = Duration::from_millis(12);
@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_millis(12);
 #[derive(Default)]
 pub struct Answering {
     asked: Option<(Arc<Map>, Example)>,
-    pending: Option<Receiver<(Outcome, Survey)>>,
+    pending: Option<Errand<(Outcome, Survey)>>,
     answer: Option<(Outcome, Survey)>,
 }
 
@@ -29,25 +29,21 @@ impl Answering {
             .asked
             .as_ref()
             .is_some_and(|(map, it)| Arc::ptr_eq(map, &site.map) && it == question);
-        if is_asked || self.pending.is_some() {
-            return;
+        if !is_asked && self.pending.is_none() {
+            self.asked = Some((site.map.clone(), question.clone()));
+            let (site, numbers, question) = (site.clone(), numbers.clone(), question.clone());
+            self.pending =
+                Some(Errand::start(move || planning::answer(&site, &numbers, &question)));
+            self.collect(PATIENCE);
         }
-        let (sender, receiver) = channel();
-        (self.asked, self.pending) = (Some((site.map.clone(), question.clone())), Some(receiver));
-        let (ctx, site, numbers, question) =
-            (ctx.clone(), site.clone(), numbers.clone(), question.clone());
-        std::thread::spawn(move || {
-            // Nobody waits for it if another map has been chosen since.
-            let _ = sender.send(planning::answer(&site, &numbers, &question));
+        if self.pending.is_some() {
             ctx.request_repaint();
-        });
-        self.collect(PATIENCE);
+        }
     }
 
     fn collect(&mut self, patience: Duration) {
-        match self.pending.as_ref().map(|it| it.recv_timeout(patience)) {
-            None | Some(Err(RecvTimeoutError::Timeout)) => {}
-            Some(answer) => (self.answer, self.pending) = (answer.ok(), None),
+        if let Some(answer) = self.pending.as_mut().and_then(|it| it.collect(patience)) {
+            (self.answer, self.pending) = (Some(answer), None);
         }
     }
 

@@ -6,7 +6,7 @@ use sandtable_project::Session;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::{Input, Sandbox};
 
-use super::{Marks, News, Run, Trial};
+use super::{Done, Marks, News, Run, Trial};
 
 #[derive(Clone, Debug)]
 pub enum Control {
@@ -46,8 +46,22 @@ pub enum Control {
     TakeUpEdits,
 }
 
+impl Control {
+    pub(super) fn leaves_the_run_alone(&self) -> bool {
+        matches!(self, Self::Speed(_) | Self::Select(_) | Self::SelectEntry { .. } | Self::Marks(_))
+    }
+
+    pub(super) fn starts_anew(&self) -> bool {
+        matches!(
+            self,
+            Self::Reset | Self::Scenario(_) | Self::Test { .. } | Self::Trial(..) | Self::Seed(_)
+        )
+    }
+}
+
 impl Run {
     pub fn control(&mut self, control: Control, session: &Session) {
+        let Some(control) = self.admit(control) else { return };
         if matches!(control, Control::Scenario(_) | Control::Test { .. } | Control::Trial(..)) {
             self.trace = None;
         }
@@ -57,8 +71,8 @@ impl Run {
                 if self.debugger.as_ref().is_ok_and(Debugger::is_over) {
                     self.reset(session);
                 }
-                self.take_up_edits();
                 self.resume();
+                self.take_up_edits();
                 self.is_close_up = false;
             }
             Control::Step(step, frame) => {
@@ -71,12 +85,18 @@ impl Run {
             Control::StepBack => {
                 self.pause();
                 self.is_close_up = true;
-                self.debugger.iter_mut().for_each(Debugger::step_back);
+                self.work_on(|it| {
+                    it.step_back();
+                    Done::Sought
+                });
             }
             Control::Seek(tick) => {
                 self.pause();
                 self.is_close_up = false;
-                self.debugger.iter_mut().for_each(|it| it.seek(tick));
+                self.work_on(move |it| {
+                    it.seek(tick);
+                    Done::Sought
+                });
             }
             Control::Reset => self.reset(session),
             Control::Scenario(path) => {
@@ -131,15 +151,11 @@ impl Run {
             Control::DismissGhost => self.debugger.iter_mut().for_each(Debugger::dismiss_ghost),
             Control::TakeUpEdits => self.take_up_edits(),
         }
-        let runs_otherwise =
-            |it: &Debugger<Sandbox>| !it.is_running(&self.played.0, &self.played.1);
-        self.is_before_an_edit = self.is_edited
-            && self.refusal.is_none()
-            && self.debugger.as_ref().is_ok_and(runs_otherwise);
+        self.compare_with_edits();
     }
 
     fn pause(&mut self) {
-        (self.is_playing, self.loading) = (false, None);
+        (self.is_playing, self.loading, self.ticks_owed) = (false, None, 0.0);
         self.debugger.iter_mut().for_each(Debugger::stop_stepping);
     }
 

@@ -24,10 +24,10 @@ const REST: &str = r#"Behavior(name: "Rest", variants: [(
     connectors: [(from: "wait", to: "done")],
     positions: {"wait": (0, 0), "done": (0, 100)},
 )])"#;
-const TIRED: &str = "Condition IsDone() && (laps > 5 || IsNight())";
+pub(super) const TIRED: &str = "Condition IsDone() && (laps > 5 || IsNight())";
 
 /// One guard, who rests for a second in each of six laps, and then sleeps.
-fn laps() -> Project {
+pub(super) fn laps() -> Project {
     let project = with_file(templates::starter("Test"), "behaviors/Patrol.ron", MAIN);
     with_file(project, "behaviors/Rest.ron", REST)
 }

@@ -27,7 +27,7 @@ impl Window {
         eframe::App::save(self.harness.state_mut(), stored);
         self.harness = super::builder().build_eframe(|context| {
             context.storage = Some(stored);
-            sandtable::ui::App::new(context, None)
+            super::app(context, None)
         });
         self.settle();
     }

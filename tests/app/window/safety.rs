@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use egui::Key;
-use sandtable::ui::App;
 use sandtable::worlds;
 use sandtable_project::Session;
 
@@ -19,9 +18,8 @@ impl Window {
 
     fn restart_with_recovery(&mut self, shelf: &Path) {
         let session = Session::open(self.folder.path(), worlds::rules).unwrap();
-        self.harness = super::builder().build_eframe(|context| {
-            App::new(context, Some(session)).without_system_dialogs().with_recovery(shelf)
-        });
+        self.harness = super::builder()
+            .build_eframe(|context| super::app(context, Some(session)).with_recovery(shelf));
         self.settle();
     }
 }

@@ -15,12 +15,13 @@ const MOST_ENTRIES: usize = 200;
 /// Of one entry. Later ones are not kept.
 const MOST_OCCASIONS: usize = 100;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Inbox {
     /// In the order in which they first came up.
     pub entries: Vec<Entry>,
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub trouble: Trouble,
     /// At least one, the earliest first.
@@ -103,7 +104,7 @@ impl Inbox {
 }
 
 /// Follows one agent from tick to tick.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tracker {
     /// Its evidence, running case and count of failures, as they were.
     last: [Option<Value>; 3],

@@ -33,7 +33,7 @@ const MOST_IN_A_TOOLTIP: usize = 8;
 pub fn show(cx: &mut Cx, ui: &mut Ui, scale: &Scale, chronicle: &Chronicle, agent: &str) {
     let is_own =
         |it: &&Line| it.agent == agent || (it.agent.is_empty() && it.topic == Topic::Author);
-    let own: Vec<&Line> = chronicle.lines.iter().filter(is_own).collect();
+    let own: Vec<&Line> = chronicle.lines.iter().map(AsRef::as_ref).filter(is_own).collect();
     let mut counts = HashMap::<&str, usize>::new();
     own.iter().for_each(|it| *counts.entry(&it.text).or_default() += 1);
     for (name, topics) in LANES {

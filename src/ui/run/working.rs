@@ -1,0 +1,196 @@
+//! Whatever runs ticks is done to a copy of the run, on another thread, as agents may plan in any tick.
+//!
+//! The window shows the run as it was until the copy is back, and the author's controls wait their turn.
+
+use std::time::{Duration, Instant};
+
+use sandtable_debugger::{Debugger, Edited};
+use sandtable_rehearsal::Line;
+use sandtable_runtime::{AgentId, AgentView};
+use sandtable_sandbox::{Input, Sandbox};
+
+use super::{Control, News, Run};
+use crate::ui::errand::Errand;
+
+/// After a slow frame the run falls behind the clock, so that the window stays responsive.
+const LONGEST_FRAME_S: f64 = 0.25;
+/// How much of a frame the run may take. What does not fit is not made up for.
+const TICKING_TIME: Duration = Duration::from_millis(20);
+/// A little longer, so that ordinary ticks are shown in the frame that ran them.
+pub(super) const PATIENCE: Duration = Duration::from_millis(25);
+const LOADING_TIME: Duration = Duration::from_millis(100);
+const NOTICEABLE_WAIT: Duration = Duration::from_millis(300);
+const MOST_RESTARTS_TOLD: usize = 5;
+
+pub(super) struct Work {
+    errand: Errand<(Debugger<Sandbox>, Done)>,
+    /// Ticks that have not been shown can be thrown away, as running them again gives the same.
+    is_playing: bool,
+}
+
+pub(super) enum Done {
+    Played { ticks: u32, goes_on: bool },
+    Loaded { is_all: bool },
+    Sought,
+    Edited(Edited),
+}
+
+impl Run {
+    pub fn is_working(&self) -> bool {
+        self.work.is_some() || !self.waiting.is_empty()
+    }
+
+    /// For long enough that the author should be told.
+    pub fn is_held_up(&self) -> bool {
+        self.work.as_ref().is_some_and(|it| it.errand.age() > NOTICEABLE_WAIT)
+    }
+
+    pub(super) fn work_on(
+        &mut self,
+        job: impl FnOnce(&mut Debugger<Sandbox>) -> Done + Send + 'static,
+    ) {
+        self.start(false, job);
+    }
+
+    fn start(
+        &mut self,
+        is_playing: bool,
+        job: impl FnOnce(&mut Debugger<Sandbox>) -> Done + Send + 'static,
+    ) {
+        let Ok(mut copy) = self.debugger.clone() else { return };
+        let errand = Errand::start(move || {
+            let done = job(&mut copy);
+            (copy, done)
+        });
+        self.work = Some(Work { errand, is_playing });
+        if !self.patience.is_zero() {
+            self.collect_within(self.patience);
+        }
+    }
+
+    /// Takes up the copy, if it is back.
+    pub fn collect(&mut self) {
+        self.collect_within(Duration::ZERO);
+    }
+
+    fn collect_within(&mut self, patience: Duration) {
+        let Some((debugger, done)) = self.work.as_mut().and_then(|it| it.errand.collect(patience))
+        else {
+            return;
+        };
+        let halted = debugger.halt().map(|it| it.agent);
+        (self.debugger, self.work) = (Ok(debugger), None);
+        // Breakpoints do not wait their turn.
+        self.arm();
+        match done {
+            Done::Played { ticks, goes_on } => self.has_played(ticks, goes_on, halted),
+            Done::Loaded { is_all: true } => self.has_loaded(),
+            Done::Loaded { is_all: false } => {}
+            Done::Sought => self.compare_with_edits(),
+            Done::Edited(Edited::Refused(reason)) => {
+                (self.refusal, self.is_before_an_edit) = (Some(reason), false)
+            }
+            Done::Edited(edited) => {
+                (self.refusal, self.is_before_an_edit) = (None, false);
+                if let Edited::Applied(restarts) = edited
+                    && !restarts.is_empty()
+                {
+                    self.news.push(News::Done(told_of(&restarts)));
+                }
+            }
+        }
+    }
+
+    /// Gives a control back if it can be carried out now, and otherwise keeps it for [`Self::next_due`].
+    pub(super) fn admit(&mut self, control: Control) -> Option<Control> {
+        let Some(work) = &self.work else { return Some(control) };
+        if control.leaves_the_run_alone() || control.starts_anew() {
+            return Some(control);
+        }
+        if matches!(control, Control::PlayOrPause) && work.is_playing && self.waiting.is_empty() {
+            self.work = None;
+            return Some(control);
+        }
+        // A drag and a held key each send one with every frame.
+        self.waiting.pop_back_if(|last| {
+            matches!(
+                (&*last, &control),
+                (Control::Seek(_), Control::Seek(_))
+                    | (Control::Input(Input::Hold(_)), Control::Input(Input::Hold(_)))
+            )
+        });
+        self.waiting.push_back(control);
+        None
+    }
+
+    pub fn next_due(&mut self) -> Option<Control> {
+        self.waiting.pop_front_if(|_| self.work.is_none())
+    }
+
+    /// By so many seconds of the clock on the wall.
+    pub fn advance(&mut self, seconds: f64) {
+        let (None, Ok(debugger)) = (&self.work, &self.debugger) else { return };
+        if let Some(last) = self.loading.as_ref().map(|it| it.tick()) {
+            return self.work_on(move |it| load(it, last));
+        }
+        if !self.is_playing {
+            return;
+        }
+        let speed = if debugger.is_stepping() { f64::INFINITY } else { self.speed };
+        self.ticks_owed += seconds.clamp(f64::MIN_POSITIVE, LONGEST_FRAME_S)
+            * speed
+            * f64::from(debugger.rehearsal().runtime.program().ticks_per_second());
+        let owed = self.ticks_owed as u32;
+        if owed > 0 {
+            self.start(true, move |it| play(it, owed));
+        }
+    }
+
+    fn has_played(&mut self, ticks: u32, goes_on: bool, halted: Option<AgentId>) {
+        self.is_playing = goes_on;
+        self.ticks_owed = if goes_on { (self.ticks_owed - f64::from(ticks)).min(1.0) } else { 0.0 };
+        if halted.is_some() {
+            (self.selected, self.is_close_up) = (halted, true);
+            self.news.push(News::Halted);
+        }
+    }
+
+    fn has_loaded(&mut self) {
+        let (Some(ending), Ok(debugger)) = (self.loading.take(), &self.debugger) else { return };
+        self.news.extend(ending.doubt(debugger).map(News::Trouble));
+        // A game may have spawned its first agent only after its first tick.
+        self.selected =
+            self.selected.or(debugger.rehearsal().runtime.agents().next().map(AgentView::id));
+    }
+}
+
+fn play(debugger: &mut Debugger<Sandbox>, owed: u32) -> Done {
+    let (began, mut ticks) = (Instant::now(), 0);
+    loop {
+        let goes_on = debugger.advance();
+        ticks += 1;
+        if !goes_on || ticks == owed || began.elapsed() > TICKING_TIME {
+            return Done::Played { ticks, goes_on };
+        }
+    }
+}
+
+fn load(debugger: &mut Debugger<Sandbox>, last_tick: u64) -> Done {
+    let began = Instant::now();
+    while debugger.moment().tick < last_tick && !debugger.is_over() {
+        debugger.seek(debugger.moment().tick + 1);
+        if began.elapsed() > LOADING_TIME {
+            return Done::Loaded { is_all: false };
+        }
+    }
+    Done::Loaded { is_all: true }
+}
+
+fn told_of(restarts: &[Line]) -> String {
+    let mut told: Vec<String> =
+        restarts.iter().take(MOST_RESTARTS_TOLD).map(ToString::to_string).collect();
+    if restarts.len() > told.len() {
+        told.push(format!("and the log has {} more", restarts.len() - told.len()));
+    }
+    format!("The edit is running: {}.", told.join("; "))
+}
