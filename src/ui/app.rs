@@ -4,6 +4,7 @@ mod requests;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use egui::{Event, ViewportCommand};
 use egui_tiles::Tree;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::chart::Canvas;
 use super::context::{Cx, Request};
 use super::dialogs::Dialog;
+use super::errand::Errand;
 use super::files::{self, Destination, FileRequest, Keeper, Watcher};
 use super::fonts::Fonts;
 use super::panes::Pane;
@@ -44,6 +46,8 @@ pub struct App {
     pub(super) is_quitting: bool,
     pub(super) watcher: Watcher,
     pub(super) keeper: Option<Keeper>,
+    /// The recordings that are being saved.
+    pub(super) recordings: Vec<Errand<Notice>>,
     fonts: Fonts,
     has_fonts: bool,
     type_ahead: TypeAhead,
@@ -97,6 +101,7 @@ impl App {
             is_quitting: false,
             watcher: Watcher::default(),
             keeper: None,
+            recordings: Vec::new(),
             fonts: Fonts::install(ctx),
             has_fonts: false,
             type_ahead: TypeAhead::default(),
@@ -132,7 +137,7 @@ impl App {
     }
 
     /// How long a frame waits for ticks that another thread runs, before it shows the run as it was.
-    pub fn with_patience(mut self, patience: std::time::Duration) -> Self {
+    pub fn with_patience(mut self, patience: Duration) -> Self {
         self.run.patience = patience;
         self
     }
@@ -252,7 +257,6 @@ impl App {
 
     fn move_run_on(&mut self, ctx: &egui::Context) {
         self.run.collect();
-        self.run.keep_up(&self.session);
         while let Some(control) = self.run.next_due() {
             self.control(control);
         }
@@ -261,6 +265,7 @@ impl App {
             ctx.request_repaint();
         }
         self.take_news(ctx);
+        self.tell_of_recordings(ctx, Duration::ZERO);
     }
 
     fn window_requests(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
@@ -340,6 +345,10 @@ impl eframe::App for App {
             (false, false) => Keys::GoToCommands,
         };
         self.has_input_waiting = self.type_ahead.pace(&mut input.events, keys);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.recordings.iter_mut().for_each(|it| drop(it.collect(Duration::MAX)));
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

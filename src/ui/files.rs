@@ -199,7 +199,7 @@ impl App {
                 let outcome = self.session.save_as(&folder);
                 self.saved(ctx, outcome);
             }
-            FileRequest::SaveRecording(path) => self.save_recording(path),
+            FileRequest::SaveRecording(path) => self.save_recording(ctx, path),
             FileRequest::OpenTrace(path) => self.play_trace(ctx, &path),
             FileRequest::Export(export, path) => self.export_results(export, path),
             FileRequest::OpenResults(path) => self.open_results(ctx, &path),

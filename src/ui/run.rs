@@ -5,7 +5,7 @@ mod whereabouts;
 mod working;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use sandtable_compiler::Compiled;
@@ -58,6 +58,8 @@ pub struct Run {
     /// How long a frame waits for work on the run.
     pub patience: Duration,
     work: Option<Work>,
+    /// Held by the thread that works, so that dropped work never piles up.
+    turn: Arc<Mutex<()>>,
     /// What the author has asked for while there was work.
     waiting: VecDeque<Control>,
     /// The project as it stood when last looked at, and its revision.
@@ -110,6 +112,7 @@ impl Run {
             news: Vec::new(),
             patience: working::PATIENCE,
             work: None,
+            turn: Arc::default(),
             waiting: VecDeque::new(),
             known: (session.compiled().whole(session.project()).clone(), session.revision()),
             trial: None,
@@ -128,6 +131,7 @@ impl Run {
         (self.scenario, self.seed) =
             if trace.is_some() { (None, self.seed) } else { (Some(scenario), seed) };
         (self.test, self.trial, self.trace, self.selected) = (test, None, trace, None);
+        self.waiting.clear();
         self.begin(Ok(debugger));
         self.loading = Some(ending);
     }
@@ -183,7 +187,6 @@ impl Run {
         (self.is_playing, self.is_close_up, self.ticks_owed) = (false, false, 0.0);
         (self.refusal, self.needs_reset, self.is_edited, self.loading) = (None, false, false, None);
         (self.is_before_an_edit, self.work) = (false, None);
-        self.waiting.clear();
         self.arm();
         if self.agent().is_none() {
             let agents = self.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
@@ -206,9 +209,16 @@ impl Run {
         true
     }
 
-    /// Takes up new edits, once there is no work. A run that has not begun starts anew with them.
+    /// Takes up new edits, in their turn.
     pub fn keep_up(&mut self, session: &Session) {
-        if self.work.is_some() || !self.note_edits(session) {
+        if self.known.1 != session.revision() {
+            self.control(Control::KeepUp, session);
+        }
+    }
+
+    /// A run that has not begun starts anew with the edits.
+    fn follow_project(&mut self, session: &Session) {
+        if !self.note_edits(session) {
             return;
         }
         if !self.has_begun() {

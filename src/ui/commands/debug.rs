@@ -89,7 +89,7 @@ pub static WHY: Command = Command {
     help: "Pauses, and explains the selected part, or else each way on for the selected agent.",
     keys: &[plain(Key::W)],
     request: &|cx| {
-        let pause = cx.run.is_playing.then_some(Request::Run(Control::PlayOrPause));
+        let pause = cx.run.is_playing.then_some(Request::Run(Control::Pause));
         let requests = pause.into_iter().chain([Request::Front(Pane::Why)]).collect();
         cx.run.has_begun().then_some(Request::All(requests))
     },

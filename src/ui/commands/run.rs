@@ -18,7 +18,7 @@ pub static PLAY: Command = Command {
     name: "Run or pause",
     help: "Plays the scenario. You can edit while it runs.",
     keys: &[plain(Key::F5)],
-    request: &|cx| when_ready(cx, Control::PlayOrPause),
+    request: &|cx| when_ready(cx, if cx.run.is_playing { Control::Pause } else { Control::Play }),
 };
 pub static RESET: Command = Command {
     name: "Reset the run",

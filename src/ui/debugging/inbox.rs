@@ -102,7 +102,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger<Sandbox>, entry: &Entry) {
         }
         if button("Try", "Run that moment again, with the cases as they are now") {
             cx.requests.extend(go(occasion.retry_from, occasion));
-            cx.requests.extend([Request::Front(Pane::Cases), Request::Run(Control::PlayOrPause)]);
+            cx.requests.extend([Request::Front(Pane::Cases), Request::Run(Control::Play)]);
         }
     });
 }

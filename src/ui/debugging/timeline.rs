@@ -205,8 +205,9 @@ fn scrub(cx: &mut Cx, ui: &Ui, debugger: &Debugger<Sandbox>, scale: &Scale, resp
             *ticks = start..start + scale.length();
         }
     }
-    let wanted =
-        wanted.map(|it| (it as u64).min(last)).filter(|it| *it != now || cx.run.is_playing);
+    let wanted = wanted
+        .map(|it| (it as u64).min(last))
+        .filter(|it| *it != now || cx.run.is_playing || cx.run.is_working());
     cx.requests.extend(wanted.map(|it| Request::Run(Control::Seek(it))));
 }
 

@@ -1,6 +1,7 @@
 //! The files that come of running: recordings, and the results of experiments.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use sandtable_model::experiment::Experiment;
 use sandtable_model::write_file;
@@ -9,6 +10,7 @@ use sandtable_project::Session;
 use crate::recordings::{self, Opened};
 use crate::ui::App;
 use crate::ui::context::Request;
+use crate::ui::errand::Errand;
 use crate::ui::experiments::Export;
 use crate::ui::panes::Pane;
 use crate::ui::run::Control;
@@ -17,18 +19,30 @@ use crate::ui::widgets::Notice;
 use crate::{experimenting, worlds};
 
 impl App {
-    pub(super) fn save_recording(&mut self, mut path: PathBuf) {
+    pub(super) fn save_recording(&mut self, ctx: &egui::Context, mut path: PathBuf) {
         if !recordings::is_named_as_one(&path) {
             path.add_extension(sandtable_debugger::EXTENSION);
         }
         if self.run.is_playing {
-            self.run.control(Control::PlayOrPause, &self.session);
+            self.run.control(Control::Pause, &self.session);
         }
-        let Ok(debugger) = &self.run.debugger else { return };
-        self.notice = Some(match write_file(&path, &debugger.record()) {
+        // A run that has been rewound is played to its end first.
+        let Ok(copy) = self.run.debugger.clone() else { return };
+        self.recordings.push(Errand::start(move || match write_file(&path, &copy.record()) {
             Ok(()) => Notice::passing(format!("Saved the recording as {}", path.display())),
             Err(error) => Notice::error(error.to_string()),
-        });
+        }));
+        self.notice = Some(Notice::passing("Saving the recording…".to_owned()));
+        self.tell_of_recordings(ctx, self.run.patience);
+    }
+
+    pub(in crate::ui) fn tell_of_recordings(&mut self, ctx: &egui::Context, patience: Duration) {
+        let Some(first) = self.recordings.first_mut() else { return };
+        if let Some(notice) = first.collect(patience) {
+            self.notice = Some(notice);
+            self.recordings.remove(0);
+        }
+        ctx.request_repaint();
     }
 
     /// A recording's project takes the place of the open one, and has no folder until it is saved.

@@ -1,6 +1,6 @@
 //! What the author can do to the run.
 
-use sandtable_debugger::{Debugger, Forcing, FrameRef, Setting, Step};
+use sandtable_debugger::{Debugger, Forcing, FrameRef, Moment, Setting, Step};
 use sandtable_model::{Map, Scenario};
 use sandtable_project::Session;
 use sandtable_runtime::AgentId;
@@ -10,7 +10,8 @@ use super::{Done, Marks, News, Run, Trial};
 
 #[derive(Clone, Debug)]
 pub enum Control {
-    PlayOrPause,
+    Play,
+    Pause,
     /// Of the selected agent, from one of its frames.
     Step(Step, FrameRef),
     StepBack,
@@ -44,13 +45,11 @@ pub enum Control {
     DismissGhost,
     /// At a moment before they were made.
     TakeUpEdits,
+    /// With the project. It holds the place of an edit among the controls that wait.
+    KeepUp,
 }
 
 impl Control {
-    pub(super) fn leaves_the_run_alone(&self) -> bool {
-        matches!(self, Self::Speed(_) | Self::Select(_) | Self::SelectEntry { .. } | Self::Marks(_))
-    }
-
     pub(super) fn starts_anew(&self) -> bool {
         matches!(
             self,
@@ -66,8 +65,8 @@ impl Run {
             self.trace = None;
         }
         match control {
-            Control::PlayOrPause if self.is_playing => self.pause(),
-            Control::PlayOrPause => {
+            Control::Pause => self.pause(),
+            Control::Play => {
                 if self.debugger.as_ref().is_ok_and(Debugger::is_over) {
                     self.reset(session);
                 }
@@ -123,16 +122,19 @@ impl Run {
             Control::SelectEntry { map, index } => self.select_entry(session, &map, index),
             Control::TakeOver => {
                 if !self.is_playing {
-                    self.control(Control::PlayOrPause, session);
+                    self.control(Control::Play, session);
                 }
                 if let Some(agent) = self.selected {
                     self.control(Control::Input(Input::TakeOver(agent)), session);
                 }
             }
-            Control::Input(input) => self.intervene(|it| {
-                it.input(input);
-                Ok(())
-            }),
+            Control::Input(input) => {
+                self.loading = None;
+                let Ok(debugger) = &mut self.debugger else { return };
+                let moment = debugger.moment();
+                debugger.input(input);
+                self.has_intervened(moment, Ok(()));
+            }
             Control::Set(setting) => self.intervene(|it| it.set(setting)),
             Control::Force(forcing) => self.intervene(|it| it.force(forcing)),
             Control::Replay => {
@@ -145,11 +147,16 @@ impl Run {
                 }
             }
             Control::Marks(marks) => {
+                let is_armed = self.marks.breakpoints == marks.breakpoints;
                 self.marks = marks;
                 self.arm();
+                if !is_armed && self.drop_ticks_not_shown() {
+                    self.advance(0.0);
+                }
             }
             Control::DismissGhost => self.debugger.iter_mut().for_each(Debugger::dismiss_ghost),
             Control::TakeUpEdits => self.take_up_edits(),
+            Control::KeepUp => self.follow_project(session),
         }
         self.compare_with_edits();
     }
@@ -164,11 +171,17 @@ impl Run {
         self.is_playing = self.debugger.is_ok();
     }
 
-    fn intervene(&mut self, act: impl FnOnce(&mut Debugger<Sandbox>) -> Result<(), String>) {
+    /// Its expression may ask for a plan.
+    fn intervene(
+        &mut self,
+        act: impl FnOnce(&mut Debugger<Sandbox>) -> Result<(), String> + Send + 'static,
+    ) {
         self.loading = None;
-        let Ok(debugger) = &mut self.debugger else { return };
-        let moment = debugger.moment();
-        match act(debugger) {
+        self.work_on(|it| Done::Intervened(it.moment(), act(it)));
+    }
+
+    pub(super) fn has_intervened(&mut self, moment: Moment, result: Result<(), String>) {
+        match result {
             Err(refusal) => self.news.push(News::Trouble(refusal)),
             Ok(()) if moment.is_inside_a_tick() => {
                 let text = format!(

@@ -2,9 +2,13 @@
 //!
 //! The window shows the run as it was until the copy is back, and the author's controls wait their turn.
 
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sandtable_debugger::{Debugger, Edited};
+use sandtable_debugger::{Debugger, Edited, Moment};
 use sandtable_rehearsal::Line;
 use sandtable_runtime::{AgentId, AgentView};
 use sandtable_sandbox::{Input, Sandbox};
@@ -23,7 +27,9 @@ const NOTICEABLE_WAIT: Duration = Duration::from_millis(300);
 const MOST_RESTARTS_TOLD: usize = 5;
 
 pub(super) struct Work {
-    errand: Errand<(Debugger<Sandbox>, Done)>,
+    errand: Errand<Option<(Debugger<Sandbox>, Done)>>,
+    /// Work that is dropped before its turn is not begun.
+    _is_wanted: Arc<()>,
     /// Ticks that have not been shown can be thrown away, as running them again gives the same.
     is_playing: bool,
 }
@@ -33,6 +39,7 @@ pub(super) enum Done {
     Loaded { is_all: bool },
     Sought,
     Edited(Edited),
+    Intervened(Moment, Result<(), String>),
 }
 
 impl Run {
@@ -58,11 +65,15 @@ impl Run {
         job: impl FnOnce(&mut Debugger<Sandbox>) -> Done + Send + 'static,
     ) {
         let Ok(mut copy) = self.debugger.clone() else { return };
+        let (turn, is_wanted) = (self.turn.clone(), Arc::new(()));
+        let wish = Arc::downgrade(&is_wanted);
         let errand = Errand::start(move || {
+            let _turn = turn.lock();
+            wish.upgrade()?;
             let done = job(&mut copy);
-            (copy, done)
+            Some((copy, done))
         });
-        self.work = Some(Work { errand, is_playing });
+        self.work = Some(Work { errand, _is_wanted: is_wanted, is_playing });
         if !self.patience.is_zero() {
             self.collect_within(self.patience);
         }
@@ -74,7 +85,8 @@ impl Run {
     }
 
     fn collect_within(&mut self, patience: Duration) {
-        let Some((debugger, done)) = self.work.as_mut().and_then(|it| it.errand.collect(patience))
+        let Some((debugger, done)) =
+            self.work.as_mut().and_then(|it| it.errand.collect(patience)?)
         else {
             return;
         };
@@ -86,6 +98,7 @@ impl Run {
             Done::Played { ticks, goes_on } => self.has_played(ticks, goes_on, halted),
             Done::Loaded { is_all: true } => self.has_loaded(),
             Done::Loaded { is_all: false } => {}
+            Done::Intervened(moment, result) => self.has_intervened(moment, result),
             Done::Sought => self.compare_with_edits(),
             Done::Edited(Edited::Refused(reason)) => {
                 (self.refusal, self.is_before_an_edit) = (Some(reason), false)
@@ -103,12 +116,20 @@ impl Run {
 
     /// Gives a control back if it can be carried out now, and otherwise keeps it for [`Self::next_due`].
     pub(super) fn admit(&mut self, control: Control) -> Option<Control> {
-        let Some(work) = &self.work else { return Some(control) };
-        if control.leaves_the_run_alone() || control.starts_anew() {
-            return Some(control);
+        if control.starts_anew() {
+            self.waiting.clear();
         }
-        if matches!(control, Control::PlayOrPause) && work.is_playing && self.waiting.is_empty() {
-            self.work = None;
+        let only_edits_wait = self.waiting.iter().all(|it| matches!(it, Control::KeepUp));
+        let is_due = match control {
+            _ if self.work.is_none() || control.starts_anew() => true,
+            Control::Speed(_) | Control::Marks(_) => true,
+            // A step that waits is for the agent that was selected.
+            Control::Select(_) | Control::SelectEntry { .. } => only_edits_wait,
+            Control::Pause => only_edits_wait && self.drop_ticks_not_shown(),
+            Control::Seek(_) => self.waiting.is_empty() && self.drop_ticks_not_shown(),
+            _ => false,
+        };
+        if is_due {
             return Some(control);
         }
         // A drag and a held key each send one with every frame.
@@ -116,11 +137,17 @@ impl Run {
             matches!(
                 (&*last, &control),
                 (Control::Seek(_), Control::Seek(_))
+                    | (Control::KeepUp, Control::KeepUp)
                     | (Control::Input(Input::Hold(_)), Control::Input(Input::Hold(_)))
             )
         });
         self.waiting.push_back(control);
         None
+    }
+
+    /// Says whether there were any.
+    pub(super) fn drop_ticks_not_shown(&mut self) -> bool {
+        self.work.take_if(|it| it.is_playing).is_some()
     }
 
     pub fn next_due(&mut self) -> Option<Control> {
