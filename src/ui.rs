@@ -1,5 +1,6 @@
 //! The window. Panels read state and queue [`context::Request`]s, and [`App`] alone carries them out.
 
+mod answering;
 mod app;
 mod catalog;
 mod chart;

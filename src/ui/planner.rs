@@ -1,18 +1,19 @@
 //! The planner panel: drag a start, a goal and threats over a map, and see the route and the search.
 
-mod answering;
 mod summary;
 
-use answering::Answering;
+use std::time::Duration;
+
 use egui::{Key, PointerButton, Rect, Sense, Slider, Ui, Vec2, WidgetInfo, WidgetType};
 use glam::DVec2;
 use sandtable_model::Map;
 use sandtable_model::map::{Example, Location};
-use sandtable_planner::Outcome;
+use sandtable_planner::{Outcome, Survey};
 use sandtable_project::Edit;
 use sandtable_project::drafting::to_the_centimetre;
 use sandtable_sandbox::{Numbers, Site, location_of, position_of};
 
+use super::answering::Answering;
 use super::context::{Cx, Request};
 use super::easel::{Camera, Easel};
 use super::maps;
@@ -23,13 +24,17 @@ use crate::planning::{self, coordinates};
 /// Beside a narrower map there is no room for the summary, which then goes below it.
 const LEAST_WIDTH_FOR_A_SIDE: f32 = 560.0;
 
+/// Most plans take less, and so are shown in the frame that asked for them.
+const PATIENCE: Duration = Duration::from_millis(12);
+
 #[derive(Default)]
 pub struct Planner {
     /// The map's path, and the project's revision when its site was made.
     made_for: (String, u64),
     site: Option<Result<Site, String>>,
     question: Example,
-    answering: Answering,
+    /// A question goes with the project's revision.
+    answering: Answering<(Example, u64), (Outcome, Survey)>,
     camera: Camera,
     hides_cells: bool,
 }
@@ -43,19 +48,18 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     widgets::bar(ui, "planner", |ui| planner.controls(cx, ui, (name, path, map)));
     match planner.site.clone() {
         Some(Ok(site)) => {
-            planner.answering.ask(
-                ui.ctx(),
-                &site,
-                &Numbers::of(cx.session.project()),
-                &planner.question,
-            );
+            let question = (planner.question.clone(), planner.made_for.1);
+            planner.answering.ask(ui.ctx(), question, PATIENCE, || {
+                let (site, numbers) = (site.clone(), Numbers::of(cx.session.project()));
+                move |(question, _): &_| planning::answer(&site, &numbers, question)
+            });
             let panel = match ui.available_width() > LEAST_WIDTH_FOR_A_SIDE {
                 true => egui::Panel::right("summary").exact_size(196.0),
                 false => egui::Panel::bottom("summary").exact_size(124.0),
             };
-            panel
-                .resizable(false)
-                .show(ui, |ui| summary::show(cx, ui, &site, planner.answering.outcome()));
+            panel.resizable(false).show(ui, |ui| {
+                summary::show(cx, ui, &site, planner.answering.latest().map(|it| &it.0))
+            });
             planner.draw(ui, &site);
         }
         Some(Err(reason)) => widgets::padded_hint(ui, &reason),
@@ -171,12 +175,12 @@ impl Planner {
         let easel = self.camera.easel(ui, "Planner's map", frame, &buttons);
         let (ground, fixtures) = self.camera.scenery(site);
         easel.paint(ground);
-        if let Some(survey) = self.answering.survey().filter(|_| !self.hides_cells) {
+        if let Some((_, survey)) = self.answering.latest().filter(|_| !self.hides_cells) {
             easel.paint(&picture::survey(survey, easel.floor));
         }
         easel.paint(fixtures);
         easel.paint(&picture::doors(site, easel.floor, |door| site.terrain.door_states()[door]));
-        if let Some(Outcome::Route(route)) = self.answering.outcome() {
+        if let Some((Outcome::Route(route), _)) = self.answering.latest() {
             easel.paint(&picture::route(&route.legs, easel.floor));
         }
         self.pins(ui, &easel);

@@ -1,7 +1,5 @@
 //! The why panel: the verdict on what is selected in the chart, or on every way out of the stack's nodes.
 
-use std::time::Duration;
-
 use egui::{RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use sandtable_debugger::why::{Answer, FrameReport, Inquiry, Verdict};
@@ -11,8 +9,8 @@ use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
 
 use super::{no_agent, selected_part, sentence};
+use crate::ui::answering::Answering;
 use crate::ui::context::{Cx, Request};
-use crate::ui::errand::Errand;
 use crate::ui::widgets::{self, Help};
 
 /// How far back it looks for the nearest miss.
@@ -20,13 +18,11 @@ const SPANS_S: [u32; 3] = [1, 5, 30];
 
 pub struct Why {
     span_s: u32,
-    last: Option<Findings>,
-    search: Option<Errand<Findings>>,
+    answering: Answering<Question, Findings>,
 }
 
 /// Kept while the question stays the same, as finding them plays the span again.
 struct Findings {
-    question: Question,
     inquiry: Inquiry,
     overview: Vec<FrameReport>,
     answer: Option<(Part, Answer)>,
@@ -42,7 +38,7 @@ struct Question {
 
 impl Default for Why {
     fn default() -> Self {
-        Self { span_s: SPANS_S[1], last: None, search: None }
+        Self { span_s: SPANS_S[1], answering: Answering::default() }
     }
 }
 
@@ -66,15 +62,14 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         tick,
         span_s: why.span_s,
     };
-    if !cx.view.debugging.timeline.is_scrubbing {
-        why.find(debugger, question, cx.run.patience);
+    let is_asking = !cx.view.debugging.timeline.is_scrubbing;
+    if is_asking {
+        why.answering.ask(ui.ctx(), question, cx.run.patience, || {
+            let copy = debugger.clone();
+            move |question: &_| Findings::new(&copy, question)
+        });
     }
-    why.last.take_if(|it| it.question != question);
-    if why.last.is_none() && why.search.is_some() {
-        widgets::padded_hint(ui, "Playing it again to find out…");
-        ui.ctx().request_repaint();
-    }
-    if let Some(findings) = &mut why.last {
+    if let Some(findings) = why.answering.answer_to(&question) {
         let part = selected_part(cx);
         ScrollArea::vertical().id_salt(&part).auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| match part {
@@ -82,27 +77,13 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 None => findings.overview(cx, ui),
             })
         });
+    } else if is_asking {
+        widgets::padded_hint(ui, "Playing it again to find out…");
     }
     cx.view.debugging.why = why;
 }
 
 impl Why {
-    /// While one search runs, later questions wait, and only the last of them is answered.
-    fn find(&mut self, debugger: &Debugger<Sandbox>, question: Question, patience: Duration) {
-        self.collect(Duration::ZERO);
-        if self.search.is_none() && self.last.as_ref().is_none_or(|it| it.question != question) {
-            let copy = debugger.clone();
-            self.search = Some(Errand::start(move || Findings::new(&copy, question)));
-            self.collect(patience);
-        }
-    }
-
-    fn collect(&mut self, patience: Duration) {
-        if let Some(findings) = self.search.as_mut().and_then(|it| it.collect(patience)) {
-            (self.last, self.search) = (Some(findings), None);
-        }
-    }
-
     fn controls(&mut self, ui: &mut Ui, debugger: &Debugger<Sandbox>, name: &str) {
         ui.strong(name);
         ui.weak(format!(
@@ -125,9 +106,9 @@ impl Why {
 }
 
 impl Findings {
-    fn new(debugger: &Debugger<Sandbox>, question: Question) -> Self {
+    fn new(debugger: &Debugger<Sandbox>, question: &Question) -> Self {
         let inquiry = debugger.inquire(question.agent, question.span_s.into());
-        Self { question, overview: inquiry.overview(), inquiry, answer: None }
+        Self { overview: inquiry.overview(), inquiry, answer: None }
     }
 
     fn about(&mut self, cx: &mut Cx, ui: &mut Ui, part: Part) {

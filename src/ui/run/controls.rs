@@ -128,6 +128,7 @@ impl Run {
                     self.control(Control::Input(Input::TakeOver(agent)), session);
                 }
             }
+            // It runs no tick, and a player gives one with most frames, so it needs no copy.
             Control::Input(input) => {
                 self.loading = None;
                 let Ok(debugger) = &mut self.debugger else { return };
@@ -147,10 +148,10 @@ impl Run {
                 }
             }
             Control::Marks(marks) => {
-                let is_armed = self.marks.breakpoints == marks.breakpoints;
+                let stops_otherwise = self.marks.breakpoints != marks.breakpoints;
                 self.marks = marks;
                 self.arm();
-                if !is_armed && self.drop_ticks_not_shown() {
+                if stops_otherwise && self.drop_ticks_not_shown() {
                     self.advance(0.0);
                 }
             }

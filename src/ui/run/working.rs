@@ -97,21 +97,11 @@ impl Run {
         match done {
             Done::Played { ticks, goes_on } => self.has_played(ticks, goes_on, halted),
             Done::Loaded { is_all: true } => self.has_loaded(),
-            Done::Loaded { is_all: false } => {}
+            Done::Loaded { is_all: false } | Done::Sought => {}
             Done::Intervened(moment, result) => self.has_intervened(moment, result),
-            Done::Sought => self.compare_with_edits(),
-            Done::Edited(Edited::Refused(reason)) => {
-                (self.refusal, self.is_before_an_edit) = (Some(reason), false)
-            }
-            Done::Edited(edited) => {
-                (self.refusal, self.is_before_an_edit) = (None, false);
-                if let Edited::Applied(restarts) = edited
-                    && !restarts.is_empty()
-                {
-                    self.news.push(News::Done(told_of(&restarts)));
-                }
-            }
+            Done::Edited(edited) => self.has_edited(edited),
         }
+        self.compare_with_edits();
     }
 
     /// Gives a control back if it can be carried out now, and otherwise keeps it for [`Self::next_due`].
@@ -179,6 +169,17 @@ impl Run {
         if halted.is_some() {
             (self.selected, self.is_close_up) = (halted, true);
             self.news.push(News::Halted);
+        }
+    }
+
+    fn has_edited(&mut self, edited: Edited) {
+        self.refusal = None;
+        match edited {
+            Edited::Refused(reason) => self.refusal = Some(reason),
+            Edited::Applied(restarts) if !restarts.is_empty() => {
+                self.news.push(News::Done(told_of(&restarts)))
+            }
+            Edited::Applied(_) | Edited::Same => {}
         }
     }
 

@@ -1,0 +1,85 @@
+//! A panel's latest question, answered on another thread and kept while it stays the same.
+
+use std::time::Duration;
+
+use super::errand::Errand;
+
+pub struct Answering<Q, A> {
+    pending: Option<Errand<(Q, A)>>,
+    last: Option<(Q, A)>,
+}
+
+impl<Q, A> Default for Answering<Q, A> {
+    fn default() -> Self {
+        Self { pending: None, last: None }
+    }
+}
+
+impl<Q: PartialEq + Send + 'static, A: Send + 'static> Answering<Q, A> {
+    /// While one search runs, later questions wait, and only the last of them is answered.
+    ///
+    /// `prepare` copies what the search needs, and so is called only for a new question.
+    pub fn ask<Search: FnOnce(&Q) -> A + Send + 'static>(
+        &mut self,
+        ctx: &egui::Context,
+        question: Q,
+        patience: Duration,
+        prepare: impl FnOnce() -> Search,
+    ) {
+        self.collect(Duration::ZERO);
+        if self.pending.is_none() && self.answer_to(&question).is_none() {
+            let search = prepare();
+            self.pending = Some(Errand::start(move || {
+                let answer = search(&question);
+                (question, answer)
+            }));
+            self.collect(patience);
+        }
+        if self.pending.is_some() {
+            ctx.request_repaint();
+        }
+    }
+
+    /// It may be to an earlier question, until the answer to the present one is back.
+    pub fn latest(&self) -> Option<&A> {
+        self.last.as_ref().map(|it| &it.1)
+    }
+
+    pub fn answer_to(&mut self, question: &Q) -> Option<&mut A> {
+        self.last.as_mut().filter(|it| it.0 == *question).map(|it| &mut it.1)
+    }
+
+    fn collect(&mut self, patience: Duration) {
+        if let Some(answered) = self.pending.as_mut().and_then(|it| it.collect(patience)) {
+            (self.last, self.pending) = (Some(answered), None);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use super::*;
+
+    #[test]
+    fn questions_during_a_search_do_not_wait_and_only_the_last_is_answered_and_once() {
+        let (ctx, mut answering) = (egui::Context::default(), Answering::default());
+        let (release, held) = channel();
+        answering.ask(&ctx, 1, Duration::ZERO, || move |_: &i32| held.recv().unwrap());
+        let mut searches = 0;
+        let mut ask = |answering: &mut Answering<i32, i32>, question| {
+            answering.ask(&ctx, question, Duration::MAX, || {
+                searches += 1;
+                |it: &i32| 10 * it
+            });
+            answering.last
+        };
+        assert_eq!([2, 3].map(|it| ask(&mut answering, it)), [None; 2]);
+        release.send(10).unwrap();
+        answering.collect(Duration::MAX);
+        assert_eq!(answering.last, Some((1, 10)));
+        assert_eq!([3, 3].map(|it| ask(&mut answering, it)), [Some((3, 30)); 2]);
+        assert_eq!(searches, 1);
+    }
+}
