@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers, TextEdit, Ui};
 
-use super::{Row, hint, name};
+use super::{Row, hint, name, with_key};
 
 const SHOWN_ROWS: usize = 10;
 
@@ -90,10 +90,9 @@ impl Chooser {
         let mut chosen = (is_entered && !found.is_empty()).then_some(self.highlighted);
         for index in rows.clone() {
             let Item { text, detail } = &found[index].0;
-            if (Row { detail, is_selected: index == self.highlighted, ..Row::new(text) })
-                .show(ui, index)
-                .clicked()
-            {
+            let is_selected = index == self.highlighted;
+            let help = &with_key("Chooses it", if is_selected { "Enter" } else { "" });
+            if (Row { detail, is_selected, help, ..Row::new(text) }).show(ui, index).clicked() {
                 chosen = Some(index);
             }
         }
