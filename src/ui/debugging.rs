@@ -29,6 +29,7 @@ use sentence::sentence;
 pub struct Debugging {
     timeline: timeline::Window,
     why: why::Why,
+    watches: watches::Watches,
     log: log::Filter,
     agent_filter: String,
     /// The variable whose row is unfolded. A global has no frame.

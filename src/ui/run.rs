@@ -11,7 +11,7 @@ use std::time::Duration;
 use sandtable_compiler::Compiled;
 use sandtable_model::experiment::Experiment;
 
-use sandtable_debugger::{Breakpoint, Debugger, FrameRef, Setup};
+use sandtable_debugger::{Breakpoint, Debugger, Setup};
 use sandtable_model::{Problem, Project, Scenario};
 use sandtable_project::Session;
 use sandtable_rehearsal::Rehearsal;
@@ -271,12 +271,5 @@ impl Run {
     /// What the selected agent has in mind, if it decides from cases.
     pub fn mind(&self) -> Option<sandtable_debugger::cases::Mind> {
         self.debugger.as_ref().ok()?.take().mind(self.selected?)
-    }
-
-    /// What the selected agent makes of an expression.
-    pub fn watch(&self, frame: FrameRef, text: &str) -> Option<Result<String, String>> {
-        let take = self.debugger.as_ref().ok()?.take();
-        let value = take.watch(self.agent()?.id(), frame, text);
-        Some(value.map(|it| sandtable_debugger::shown(take.rehearsal.runtime.look(), &it)))
     }
 }

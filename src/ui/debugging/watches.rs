@@ -1,18 +1,60 @@
 //! The parts of the variables panel that the author fills: watches and forced predicates.
 
+use std::collections::BTreeMap;
+
 use egui::{RichText, Ui};
 use egui_phosphor::regular::X;
 use sandtable_compiler::{CallableKind, Scope};
-use sandtable_debugger::{Forcing, Take};
+use sandtable_debugger::{Forcing, FrameRef, Moment, Take, shown};
 use sandtable_model::expression::Role;
 use sandtable_project::ChartRef;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
 
+use crate::ui::answering::Answering;
 use crate::ui::context::{Cx, Request};
 use crate::ui::dialogs::Dialog;
 use crate::ui::run::Control;
 use crate::ui::widgets::{self, Field, Item};
+
+/// They are worked out on another thread, as an expression may ask for a plan.
+pub type Watches = Answering<Question, Values>;
+/// By a watch's text: its value, or why it has none.
+type Values = BTreeMap<String, Result<String, String>>;
+
+#[derive(PartialEq)]
+pub struct Question {
+    run: (u64, u64, Moment),
+    agent: AgentId,
+    frame: FrameRef,
+    texts: Vec<String>,
+}
+
+impl Question {
+    fn values(&self, take: &Take<Sandbox>) -> Values {
+        let value = |text| {
+            take.watch(self.agent, self.frame, text)
+                .map(|it| shown(take.rehearsal.runtime.look(), &it))
+        };
+        self.texts.iter().map(|text| (text.clone(), value(text))).collect()
+    }
+}
+
+fn values(cx: &mut Cx, ui: &Ui) -> Option<Values> {
+    let debugger = cx.run.debugger.as_ref().ok().filter(|_| !cx.run.marks.watches.is_empty())?;
+    let question = Question {
+        run: (cx.run.number, debugger.course(), debugger.moment()),
+        agent: cx.run.agent()?.id(),
+        frame: cx.run.frame_in(cx.view.chart.as_ref()),
+        texts: cx.run.marks.watches.clone(),
+    };
+    let watches = &mut cx.view.debugging.watches;
+    watches.ask(ui.ctx(), question, cx.run.patience, || {
+        let take = debugger.take().clone();
+        move |question: &Question| question.values(&take)
+    });
+    watches.latest().cloned()
+}
 
 pub fn scope_of<'a>(cx: &Cx<'a>, chart: Option<&ChartRef>) -> Scope<'a> {
     let chart = chart.and_then(|it| cx.chart(it));
@@ -22,7 +64,7 @@ pub fn scope_of<'a>(cx: &Cx<'a>, chart: Option<&ChartRef>) -> Scope<'a> {
 /// An empty field follows the last, for the next.
 pub fn watches(cx: &mut Cx, ui: &mut Ui) {
     widgets::heading(ui, "Watches");
-    let (marks, frame) = (&cx.run.marks, cx.run.frame_in(cx.view.chart.as_ref()));
+    let (marks, values) = (&cx.run.marks, values(cx, ui).unwrap_or_default());
     let mut scope = scope_of(cx, cx.view.chart.as_ref());
     for (index, text) in marks.watches.iter().map(String::as_str).chain([""]).enumerate() {
         let with = |text: &str| {
@@ -44,16 +86,17 @@ pub fn watches(cx: &mut Cx, ui: &mut Ui) {
                 .width(width - 12.0)
                 .expression(&mut scope, Role::Watch)
                 .show(cx, ui, with);
-            let Some(value) = cx.run.watch(frame, text).filter(|_| !text.is_empty()) else {
+            if text.is_empty() {
                 return;
-            };
+            }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
                 if widgets::icon_button(ui, X, &format!("Remove watch {}", index + 1)).clicked() {
                     cx.ask(with(""));
                 }
-                let text = match value {
-                    Ok(value) => RichText::new(value).monospace(),
-                    Err(reason) => RichText::new(widgets::sentence(&reason)).weak(),
+                let text = match values.get(text) {
+                    Some(Ok(value)) => RichText::new(value).monospace(),
+                    Some(Err(reason)) => RichText::new(widgets::sentence(reason)).weak(),
+                    None => RichText::new("…").weak(),
                 };
                 ui.horizontal(|ui| ui.add(egui::Label::new(text).truncate()));
             });

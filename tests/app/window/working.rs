@@ -74,6 +74,18 @@ fn controls_and_edits_wait_their_turn_and_give_the_same_run() {
 }
 
 #[test]
+fn a_watch_follows_a_tick_and_a_change_within_one_moment() {
+    let mut window = Window::impatient();
+    window.click("Variables");
+    window.fill("New watch", "laps + 7000");
+    window.key(Key::F6);
+    window.wait_for("7001");
+    window.click_on("laps = ");
+    window.fill("New value of laps", "5");
+    window.wait_for("7005");
+}
+
+#[test]
 fn a_pause_waits_for_no_tick_and_running_on_gives_the_same_run() {
     let mut window = Window::impatient();
     window.key(Key::F5);
