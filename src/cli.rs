@@ -8,6 +8,7 @@ mod completions;
 mod experiment;
 mod export;
 mod fmt;
+mod force;
 mod import;
 mod new;
 mod plan;
@@ -74,7 +75,7 @@ type Outcome = Result<(), Failure>;
 
 impl From<DiskError> for Failure {
     fn from(error: DiskError) -> Self {
-        Self::Message(error.to_string())
+        Self::Message(error.offering("--force"))
     }
 }
 

@@ -1,20 +1,15 @@
 //! An experiment under way, for the command line and the window alike. It keeps its results in a file as it goes.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use sandtable_lab::{Batch, Results};
-use sandtable_model::{DiskError, Project, limits, read_text, require_reopenable, write_file};
+use sandtable_lab::{Batch, Results, Store};
+use sandtable_model::{DiskError, Project};
 
 use crate::worlds;
 
-/// An interruption loses no more than this.
-const SAVE_EVERY: Duration = Duration::from_secs(2);
-/// Saving large results may take at most one part in so many of the time.
-const SAVING_SHARE: u32 = 20;
 const POLL: Duration = Duration::from_millis(10);
 
 /// Dropping it cancels it.
@@ -31,22 +26,10 @@ fn lock(results: &Mutex<Results>) -> MutexGuard<'_, Results> {
     results.lock().unwrap_or_else(|it| it.into_inner())
 }
 
-pub fn read_results(path: &Path) -> Result<Results, String> {
-    let text = read_text(path).map_err(|error| error.to_string())?;
+#[cfg(feature = "gui")]
+pub fn read_results(path: &std::path::Path) -> Result<Results, String> {
+    let text = sandtable_model::read_text(path).map_err(|error| error.to_string())?;
     Results::read(&text).map_err(|reason| format!("{} {reason}", path.display()))
-}
-
-/// Refuses to begin if the results could not be opened again, or would replace those of a newer Sandtable.
-pub fn require_room(results: &Results, file: Option<&Path>) -> Result<(), String> {
-    if results.planned_bytes() > limits::FILE_BYTES {
-        return Err(format!(
-            "the results of {} runs could be larger than {} MB. Ask for fewer runs, or take measures less often.",
-            limits::grouped(results.planned()),
-            limits::FILE_BYTES >> 20
-        ));
-    }
-    let Some((file, Ok(text))) = file.map(|it| (it, read_text(it))) else { return Ok(()) };
-    Results::refuse_if_newer(&text).map_err(|reason| format!("{} {reason}", file.display()))
 }
 
 impl Job {
@@ -55,33 +38,22 @@ impl Job {
         project: Project,
         results: Results,
         jobs: Option<NonZeroUsize>,
-        file: Option<PathBuf>,
+        mut store: Option<Store>,
     ) -> Self {
         let (resumed, batch, results) =
             (results.rows.len(), Arc::new(Batch::new(jobs)), Arc::new(Mutex::new(results)));
         let (own_results, own_batch) = (results.clone(), batch.clone());
         let work = move || {
-            let save = || {
-                file.iter().try_for_each(|file| {
-                    let text = lock(&own_results).text();
-                    require_reopenable(file, &text)?;
-                    write_file(file, &text)
-                })
-            };
             thread::scope(|scope| {
                 let worker = scope.spawn(|| worlds::BENCH.run(&project, &own_results, &own_batch));
-                let mut due = Instant::now() + SAVE_EVERY;
                 while !worker.is_finished() {
                     thread::sleep(POLL);
-                    let now = Instant::now();
-                    if now >= due {
-                        // If it goes on failing, the last save tells.
-                        let _ = save();
-                        due = Instant::now() + SAVE_EVERY.max(now.elapsed() * SAVING_SHARE);
-                    }
+                    store
+                        .iter_mut()
+                        .for_each(|store| store.save_if_due(|| lock(&own_results).clone()));
                 }
             });
-            save()
+            store.map_or(Ok(()), |mut store| store.save(&lock(&own_results)))
         };
         Self { results, batch, thread: Some(thread::spawn(work)), began: Instant::now(), resumed }
     }

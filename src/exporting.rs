@@ -42,7 +42,7 @@ pub fn export(
 
 impl Made {
     /// Says what it has written, and on further lines what the user should know.
-    pub fn write(&self, path: &Path) -> Result<String, DiskError> {
+    pub fn write(&self, path: &Path, force: bool) -> Result<String, DiskError> {
         let (what, library) = match &self.export {
             Export::File(_) => ("the library".to_owned(), path.to_owned()),
             Export::Folder(files) => {
@@ -53,7 +53,7 @@ impl Made {
             }
         };
         let earlier = read_text(&library).ok().and_then(|it| Program::from_json(&it).ok());
-        self.export.write(path)?;
+        self.export.write(path, force)?;
         let mut lines = vec![format!("Exported {what} to {}.", path.display())];
         lines.extend(earlier.iter().flat_map(|it| reordered(it, &self.program)));
         if self.cut_short > 0 {

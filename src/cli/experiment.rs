@@ -1,14 +1,15 @@
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sandtable_lab::{EXTENSION, Results, Status, Table};
-use sandtable_model::{experiment, write_file};
+use sandtable_lab::{EXTENSION, Export, Results, Status, Store, Table};
+use sandtable_model::{DiskError, Output, counted, experiment, require_distinct};
 
+use super::force::Force;
 use super::report::{self, Reporter};
 use super::{Failure, Outcome, named, read_project};
-use crate::experimenting::{Job, read_results, require_room};
+use crate::experimenting::Job;
 use crate::worlds;
 
 const MOST_FAILURES_TOLD: usize = 3;
@@ -23,7 +24,7 @@ pub(super) struct Experiment {
     project: PathBuf,
     /// The experiment's name, which is its file's.
     name: String,
-    /// The CSV file for the rows. Beside it, a `.sandlab` file keeps the results for resuming and for the window.
+    /// The CSV file for the rows. Beside it, a `.sandlab` file keeps the finished runs for reuse and for the window.
     #[arg(long, value_name = "FILE.csv")]
     out: PathBuf,
     /// How many runs each combination of factors gets, in place of the experiment's own number.
@@ -41,9 +42,27 @@ pub(super) struct Experiment {
     /// Also write a web page with the tables and plots.
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Experiment {
+    /// Checks every path, so that a wrong one wastes no runs.
+    fn outputs(&self) -> Result<(Store, Vec<(Export, Output)>), DiskError> {
+        let (results, force) = (self.out.with_extension(EXTENSION), self.force.is_given);
+        let mut asked = vec![(Export::Runs, self.out.as_path())];
+        asked.extend(self.values.as_deref().map(|path| (Export::Values, path)));
+        asked.extend(self.report.as_deref().map(|path| (Export::Report, path)));
+        let store = Store::open(&results, force)?;
+        let earlier = store.earlier_folder();
+        let paths = [results.as_path(), &earlier].into_iter().chain(asked.iter().map(|it| it.1));
+        require_distinct(&paths.collect::<Vec<&Path>>())?;
+        let checked = |(export, path): (Export, &Path)| {
+            Ok((export, Output::new(path, export.kind(), force)?))
+        };
+        Ok((store, asked.into_iter().map(checked).collect::<Result<_, DiskError>>()?))
+    }
+
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
         let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
@@ -57,31 +76,16 @@ impl Experiment {
                 Failure::Reported
             })?;
         reporter.known_errors(&compiled);
-        let file = self.out.with_extension(EXTENSION);
-        let files: Vec<&PathBuf> =
-            [&file, &self.out].into_iter().chain(&self.values).chain(&self.report).collect();
-        if let Some(index) = (1..files.len()).find(|it| files[..*it].contains(&files[*it])) {
-            let file = files[index].display();
-            return Err(Failure::Message(format!(
-                "{file} would be written twice. Give each result a file of its own."
-            )));
-        }
-        files.iter().try_for_each(|it| sandtable_model::require_no_document(it))?;
-        require_room(&results, Some(&file)).map_err(Failure::Message)?;
-        let interrupted = read_results(&file).ok().filter(|it| !it.is_complete());
-        if let Some(kept @ 1..) = interrupted.map(|it| results.resume(it)) {
-            let _ = writeln!(io::stderr(), "Resuming after {kept} of {} runs.", results.planned());
-        }
-        // Before the runs, so that a wrong path does not waste them.
-        write_file(&file, &results.text())?;
-        let mut job = Job::start(project.clone(), results, self.jobs, Some(file));
+        results.require_storable().map_err(Failure::Message)?;
+        let (store, outputs) = self.outputs()?;
+        store.resume(&mut results);
+        tell_of_earlier_runs(&store, &results);
+        let mut job = Job::start(project.clone(), results, self.jobs, Some(store));
         show_progress(&job);
         job.finish()?;
 
         let results = job.results();
-        write_file(&self.out, &results.runs_csv())?;
-        self.values.iter().try_for_each(|it| write_file(it, &results.values_csv()))?;
-        self.report.iter().try_for_each(|it| write_file(it, &results.report()))?;
+        outputs.iter().try_for_each(|(export, file)| file.write(&export.text(&results)))?;
         writeln!(
             out,
             "{}: {}. Means, with 95% confidence intervals over runs:",
@@ -104,6 +108,26 @@ impl Experiment {
         }
         if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
     }
+}
+
+fn tell_of_earlier_runs(store: &Store, results: &Results) {
+    let (file, kept, planned) = (store.path().display(), results.rows.len(), results.planned());
+    let mut lines = match kept {
+        0 => Vec::new(),
+        _ if kept == planned => vec![format!("Reusing {} from {file}.", counted(kept, "run"))],
+        _ => vec![format!("Resuming after {kept} of {planned} runs.")],
+    };
+    if let more @ 1.. = results.finished() - kept {
+        lines.push(format!("{file} keeps {} besides.", counted(more, "finished run")));
+    }
+    if let displaced @ 1.. = store.displaced_by(results) {
+        lines.push(format!(
+            "{file} has {} of another project, experiment or first seed, which will be kept in {}.",
+            counted(displaced, "run"),
+            store.earlier_folder().display()
+        ));
+    }
+    lines.iter().for_each(|line| drop(writeln!(io::stderr(), "{line}")));
 }
 
 /// A terminal has one line that is rewritten, and a log gets a new one now and then.

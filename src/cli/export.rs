@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sandtable_exchange::{Format, traces};
 
+use super::force::Force;
 use super::report::Reporter;
 use super::{Failure, Outcome, read_project};
 use crate::{exporting, worlds};
@@ -28,6 +29,8 @@ pub(super) struct Export {
     /// End each scenario's trace soon after this many megabytes. The default is 0.5.
     #[arg(long, value_name = "MB", value_parser = megabytes)]
     trace_mb: Option<usize>,
+    #[command(flatten)]
+    force: Force,
 }
 
 /// Gives bytes.
@@ -61,12 +64,13 @@ impl Export {
             ));
         }
         reporter.known_errors(&compiled);
+        self.to.require_place(&self.out, self.force.is_given)?;
         let most_bytes = self.trace_mb.unwrap_or(traces::USUAL_BYTES);
         let made =
             exporting::export(self.to, &project, &compiled, most_bytes).map_err(|refusals| {
                 reporter.problems(&refusals);
                 Failure::Reported
             })?;
-        Ok(writeln!(out, "{}", made.write(&self.out)?)?)
+        Ok(writeln!(out, "{}", made.write(&self.out, self.force.is_given)?)?)
     }
 }

@@ -1,14 +1,15 @@
 mod movingai;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sandtable_model::map::{Example, Location};
-use sandtable_model::{Map, write_file};
+use sandtable_model::{Map, Output};
 use sandtable_planner::{Action, Outcome as Planned, Position, Route, Survey};
 use sandtable_sandbox::{Numbers, Site, position_of};
 use serde_json::json;
 
+use super::force::Force;
 use super::report::Reporter;
 use super::{Failure, Outcome, named, read_project};
 use crate::picture::{self, svg};
@@ -53,6 +54,8 @@ pub(super) struct Plan {
     /// Also draw the map, the cells searched and the route.
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print the shortest length for each query of a Moving AI benchmark, or `none`.
     #[arg(long, num_args = 2, value_names = ["FILE.map", "FILE.scen"], exclusive = true)]
     movingai: Option<Vec<PathBuf>>,
@@ -113,12 +116,14 @@ impl Plan {
             reporter.problems(&problems);
             Failure::Reported
         })?;
+        let checked = |path| Output::new(path, svg::KIND, self.force.is_given);
+        let picture = self.svg.as_deref().map(checked).transpose()?;
         let (exposure_cost, slope_cost) = (self.exposure_cost, self.slope_cost);
         let question = Example { from, to, threats: self.threat, exposure_cost, slope_cost };
         let (outcome, survey) = planning::answer(&site, &numbers, &question);
         let complaint = planning::complaint(&site, &outcome);
         let route = if let Planned::Route(route) = &outcome { Some(route) } else { None };
-        if let Some(file) = &self.svg {
+        if let Some(file) = &picture {
             draw(file, name, &site, &question, route, &survey)?;
         }
         match (route, self.json) {
@@ -189,7 +194,7 @@ fn as_json(route: &Route) -> serde_json::Value {
 }
 
 fn draw(
-    file: &Path,
+    file: &Output,
     name: &str,
     site: &Site,
     question: &Example,
@@ -223,5 +228,5 @@ fn draw(
         frame,
         &floors.iter().map(panel).collect::<Vec<_>>(),
     );
-    Ok(write_file(file, &document)?)
+    Ok(file.write(&document)?)
 }

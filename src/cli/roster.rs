@@ -45,7 +45,13 @@ fn require_sound(reporter: &Reporter, compiled: &Compiled, path: &str) -> Outcom
 
 impl Roster {
     pub fn run(self, out: &mut impl Write) -> Outcome {
-        let (project, folder) = read_project(&self.project)?;
+        let (mut project, folder) = read_project(&self.project)?;
+        // No roster bears on this command, and the shell may just have made an empty one for its output.
+        let rosters =
+            project.files().map(|(path, _)| path).filter(|path| model::Roster::is_at(path));
+        for path in rosters.map(str::to_owned).collect::<Vec<_>>() {
+            project.replace(&path, None);
+        }
         let table = match &self.read {
             Some(file) => understood(project, folder, file)?,
             None => self.drawn(&project, folder)?,

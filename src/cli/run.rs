@@ -3,12 +3,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sandtable_debugger::{Recording, Setup};
-use sandtable_model::{Scenario, counted, did_you_mean, require_reopenable, write_file};
+use sandtable_model::{Output, Scenario, counted, did_you_mean, require_reopenable};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
 use serde_json::json;
 
+use super::force::Force;
 use super::report::Reporter;
 use super::{Failure, Outcome, named, read_project};
 use crate::worlds;
@@ -35,6 +36,8 @@ pub(super) struct Run {
     /// Also write a recording, which the window and `sandtable why` open on any machine.
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON object in place of the story.
     #[arg(long)]
     json: bool,
@@ -96,6 +99,9 @@ impl Run {
         })?;
         reporter.known_errors(&compiled);
 
+        let checked = |path| Output::new(path, Recording::KIND, self.force.is_given);
+        let recording = self.record.as_deref().map(checked).transpose()?;
+
         let mut written = Ok(());
         // A reader that has seen enough must not cut the recording short.
         while !rehearsal.is_over() && (written.is_ok() || self.record.is_some()) {
@@ -103,10 +109,10 @@ impl Run {
                 written = written.and_then(|()| writeln!(out, "{:6.2} s  {line}", line.seconds));
             }
         }
-        if let Some(file) = &self.record {
+        if let Some(file) = recording {
             let text = Recording::text_of(&project, &setup, &rehearsal);
-            require_reopenable(file, &text)?;
-            write_file(file, &text)?;
+            require_reopenable(file.path(), &text)?;
+            file.write(&text)?;
         }
         written?;
         if self.json {

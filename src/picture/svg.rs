@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use sandtable_model::{OutputKind, is_sealed, sealed};
 use sandtable_planner::Point;
 
 use super::{Ink, Look, Mark, round_length_m};
@@ -11,6 +12,19 @@ const MOST_HEIGHT: f64 = 620.0;
 const GAP: f64 = 12.0;
 const HEADING: f64 = 26.0;
 const LEGEND: f64 = 32.0;
+
+/// The kind of page, as its seal names it.
+const SEAL: &str = "route";
+pub const KIND: OutputKind = OutputKind {
+    name: "a picture of a route",
+    recognises: |bytes| {
+        is_sealed(bytes, SEAL, |page| {
+            page.starts_with(r#"<svg xmlns="http://www.w3.org/2000/svg" width="880" height=""#)
+                && page.contains("font-size=\"13\">\n<title>A route on ")
+                && page.ends_with(" m</text>\n</svg>\n")
+        })
+    },
+};
 
 pub struct Panel {
     pub title: String,
@@ -44,7 +58,7 @@ pub fn document(title: &str, [least, greatest]: [Point; 2], panels: &[Panel]) ->
     }
     page.legend(bottom + LEGEND / 2.0);
     page.add(format_args!("</svg>"));
-    page.text
+    sealed(&page.text, SEAL)
 }
 
 /// Names are the author's text, and must stay text.

@@ -1,5 +1,6 @@
 //! The application's state, and the order of things within a frame.
 
+mod closing;
 mod requests;
 
 use std::collections::BTreeMap;
@@ -48,6 +49,8 @@ pub struct App {
     pub(super) keeper: Option<Keeper>,
     /// The recordings that are being saved.
     pub(super) recordings: Vec<Errand<Notice>>,
+    /// For `on_exit`, which is given none.
+    ctx: egui::Context,
     fonts: Fonts,
     has_fonts: bool,
     type_ahead: TypeAhead,
@@ -102,6 +105,7 @@ impl App {
             watcher: Watcher::default(),
             keeper: None,
             recordings: Vec::new(),
+            ctx: ctx.clone(),
             fonts: Fonts::install(ctx),
             has_fonts: false,
             type_ahead: TypeAhead::default(),
@@ -250,7 +254,7 @@ impl App {
         }
         self.move_run_on(ctx);
         self.view.tests.runner.keep_up(ctx);
-        self.view.laboratory.keep_up(ctx);
+        self.keep_up_with_experiments(ctx);
         self.notice = self.view.laboratory.trouble.take().map(Notice::error).or(self.notice.take());
         self.follow_agent();
     }
@@ -268,16 +272,17 @@ impl App {
         self.tell_of_recordings(ctx, Duration::ZERO);
     }
 
-    fn window_requests(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
-        requests.extend(self.picker.show(ctx).map(Request::File));
+    fn window_requests(
+        &mut self,
+        ctx: &egui::Context,
+        frame: &eframe::Frame,
+        requests: &mut Vec<Request>,
+    ) {
+        requests.extend(self.picker.show(ctx, frame).map(Request::File));
         if let Some(path) =
             ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
         {
             requests.push(Request::File(FileRequest::of_dropped(path)));
-        }
-        if ctx.input(|input| input.viewport().close_requested()) && !self.is_quitting {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            requests.push(Request::File(FileRequest::Leave(Destination::Quit)));
         }
         let title = format!(
             "{}{} – Sandtable",
@@ -292,7 +297,16 @@ impl App {
 }
 
 impl eframe::App for App {
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    /// This alone is called while the window is minimised or covered.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.answer_close_request(ctx);
+        // egui's clock stands still meanwhile, so a copy that waits its turn would never be made.
+        if ctx.input(|input| input.viewport().visible()) == Some(false) {
+            self.keep_a_copy_now();
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
         // Fonts arrive a frame after they are set, and text in a family that is missing would panic.
         self.has_fonts |= ctx.fonts(|fonts| fonts.families().contains(&theme::bold()));
@@ -321,7 +335,7 @@ impl eframe::App for App {
         });
         self.dialog = dialog;
         self.notice = self.notice.take().and_then(|notice| notice.show(ui));
-        self.window_requests(ctx, &mut requests);
+        self.window_requests(ctx, frame, &mut requests);
 
         if !requests.is_empty() || self.view.draft.as_ref().is_some_and(|draft| !draft.is_alive) {
             self.commit_draft(ctx);
@@ -348,7 +362,7 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.recordings.iter_mut().for_each(|it| drop(it.collect(Duration::MAX)));
+        self.keep_work_at_exit();
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -7,24 +7,17 @@ mod runs;
 mod views;
 
 use egui::{Button, DragValue, ProgressBar, RichText, Ui};
-use sandtable_lab::Results;
+use sandtable_lab::Export;
 use sandtable_model::experiment::Experiment;
 
 use super::context::{Cx, Request};
-use super::files::FileRequest;
+use super::files::{FileRequest, Product};
 use super::picker::Purpose;
 use super::problems;
 use super::view::Subject;
 use super::widgets::{self, Help};
 pub use coverage::{heat, paint_coverage, was_never_entered};
-pub use laboratory::Laboratory;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Export {
-    Runs,
-    Values,
-    Report,
-}
+pub use laboratory::{Home, Laboratory};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -50,20 +43,6 @@ const EXPORTS: [(Export, &str, &str); 3] = [
     (Export::Values, "CSV with a row for each value…", "The long form, for R or pandas"),
     (Export::Report, "Web page with tables and plots…", "One file that any browser opens"),
 ];
-
-impl Export {
-    pub fn extension(self) -> &'static str {
-        if self == Self::Report { "html" } else { "csv" }
-    }
-
-    pub fn text(self, results: &Results) -> String {
-        match self {
-            Self::Runs => results.runs_csv(),
-            Self::Values => results.values_csv(),
-            Self::Report => results.report(),
-        }
-    }
-}
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some((name, path, experiment)) = cx.view.laboratory.turn_to_chosen(cx.session) else {
@@ -134,16 +113,20 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
     }
     let (results, is_stale) = (laboratory.results(), laboratory.is_stale(cx.session));
     let can_resume = results.as_ref().is_some_and(|it| {
+        let made = it.rows.iter().filter(|row| row.run < experiment.runs).count();
         !is_stale
             && it.first_seed == laboratory.first_seed
-            && it.experiment.runs <= experiment.runs
-            && it.rows.len() < it.combinations().len() * experiment.runs as usize
+            && made < it.combinations().len() * experiment.runs as usize
     });
     let start = Button::new(if can_resume { "Resume" } else { "Start" })
         .fill(cx.theme.good.gamma_multiply(0.35));
-    let help = if can_resume { "Makes the runs that are left" } else { "Makes all its runs" };
+    let help = if can_resume {
+        "Makes the runs that are left"
+    } else {
+        "Makes its runs. Those that were made before are reused"
+    };
     if ui.add(start).help(help).clicked() {
-        laboratory.start(cx.session, can_resume);
+        laboratory.start(cx.session);
     }
     let seed = ui.add(DragValue::new(&mut laboratory.first_seed).prefix("from seed ").speed(0.1));
     widgets::name(&seed.help("Other seeds give other runs of the same experiment"), "First seed");
@@ -154,7 +137,7 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
         EXPORTS
             .iter()
             .find(|it| Some(it.1) == export)
-            .map(|it| Request::File(FileRequest::Pick(Purpose::Export(it.0)))),
+            .map(|it| Request::File(FileRequest::Pick(Purpose::Write(Product::Results(it.0))))),
     );
     let has_troubles = results.rows.iter().any(|it| it.status != sandtable_lab::Status::Done);
     let tally = RichText::new(results.tally());

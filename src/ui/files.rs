@@ -1,6 +1,7 @@
 //! Opening, importing and saving, and the question before unsaved work is lost.
 
 mod exports;
+mod outputs;
 mod recovering;
 mod runs;
 mod watching;
@@ -15,11 +16,11 @@ use sandtable_project::{Edit, Keep, SaveError, Session};
 
 use super::context::Request;
 use super::dialogs::Dialog;
-use super::experiments::Export;
 use super::picker::Purpose;
 use super::widgets::{Item, Notice};
 use super::{App, map_editor};
 use crate::{importing, recordings, templates, worlds};
+pub use outputs::Product;
 pub use recovering::Keeper;
 pub use watching::Watcher;
 
@@ -36,12 +37,12 @@ pub enum FileRequest {
     OfferRecovery,
     DiscardOrphan,
     SaveIn(PathBuf),
-    SaveRecording(PathBuf),
     OpenTrace(PathBuf),
-    /// Both are of an experiment's results.
-    Export(Export, PathBuf),
     OpenResults(PathBuf),
-    ExportLibrary(sandtable_exchange::Format, PathBuf),
+    /// To the path that a picker gave.
+    Write(Product, PathBuf),
+    /// To this very path, whatever is there.
+    Replace(Product, PathBuf),
     BringFrom(PathBuf),
     /// Both are for the map that is being edited.
     Trace(PathBuf),
@@ -161,20 +162,17 @@ impl App {
 
     pub(super) fn file(&mut self, ctx: &egui::Context, request: FileRequest) {
         match request {
-            FileRequest::Pick(Purpose::ExportLibrary(format)) if !self.can_export(format) => {}
+            FileRequest::Pick(Purpose::Write(Product::Library(format)))
+                if !self.can_export(format) => {}
             FileRequest::Pick(purpose) => {
                 let results = self
                     .view
                     .laboratory
                     .results()
-                    .filter(|_| matches!(purpose, Purpose::Export(_)));
+                    .filter(|_| matches!(purpose, Purpose::Write(Product::Results(_))));
                 let name =
                     file_name(results.as_ref().map_or(project_name(&self.session), |it| &it.name));
-                if let Some(request) =
-                    self.picker.open(purpose, self.session.folder().and_then(Path::parent), &name)
-                {
-                    self.file(ctx, request);
-                }
+                self.picker.open(purpose, self.session.folder().and_then(Path::parent), &name);
             }
             FileRequest::Save => {
                 let outcome = self.session.save();
@@ -199,11 +197,10 @@ impl App {
                 let outcome = self.session.save_as(&folder);
                 self.saved(ctx, outcome);
             }
-            FileRequest::SaveRecording(path) => self.save_recording(ctx, path),
             FileRequest::OpenTrace(path) => self.play_trace(ctx, &path),
-            FileRequest::Export(export, path) => self.export_results(export, path),
             FileRequest::OpenResults(path) => self.open_results(ctx, &path),
-            FileRequest::ExportLibrary(format, folder) => self.export_library(format, &folder),
+            FileRequest::Write(product, path) => self.write_as_chosen(ctx, product, &path),
+            FileRequest::Replace(product, path) => self.write(ctx, product, path, true),
             FileRequest::Trace(picture) => {
                 self.change_map("add a picture to trace", |map, folder, floor| {
                     let map = map_editor::picture_to_trace(map, &picture, folder, floor)?;
@@ -235,6 +232,7 @@ impl App {
         match outcome {
             Ok(()) => {
                 self.note_as_recent();
+                self.keep_up_with_experiments(ctx);
                 self.notice = self
                     .session
                     .folder()

@@ -1,16 +1,20 @@
 //! Asks for a file or a folder: with the system's dialog, or with one inside the window where there is none.
 
+mod system;
+
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::files::{Destination, FileRequest};
+use super::errand::Errand;
+use super::files::{Destination, FileRequest, Product};
 use super::theme::Theme;
+use super::widgets::Help;
 use egui::text::{CCursor, CCursorRange};
-use egui::{Event, TextEdit};
+use egui::{Event, Id, Modal, TextEdit};
 use egui_file_dialog::{DialogState, FileDialog};
+use system::Answer;
 
-/// With no dialog to show, rfd answers just as it does for Cancel, but faster than anyone can click.
-const FASTEST_CANCEL: Duration = Duration::from_millis(400);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -22,20 +26,27 @@ pub enum Purpose {
     Heights,
     OpenRecording,
     OpenTrace,
-    SaveRecording,
     OpenResults,
-    Export(super::experiments::Export),
-    ExportLibrary(sandtable_exchange::Format),
+    Write(Product),
 }
 
 #[derive(Default)]
 pub struct Picker {
     pub has_no_system_dialogs: bool,
+    outside: Option<Outside>,
     inside: Option<(Purpose, FileDialog)>,
     /// A slash opens the field of the path with the current folder in it, but is meant as the root.
     has_typed_root: bool,
     /// The suggested name is to be selected, so that typing replaces it.
     is_suggesting: bool,
+}
+
+/// A question for the system's dialog, which is put in the next frame.
+struct Outside {
+    purpose: Purpose,
+    start: PathBuf,
+    name: String,
+    answer: Option<Errand<Answer>>,
 }
 
 /// What a picker asks for.
@@ -55,10 +66,8 @@ impl Purpose {
             Self::OpenRecording => Wanted::File("Recording", &[sandtable_debugger::EXTENSION]),
             Self::OpenTrace => Wanted::File("Trace", &[sandtable_exchange::traces::EXTENSION]),
             Self::OpenResults => Wanted::File("Results", &[sandtable_lab::EXTENSION]),
-            Self::SaveRecording => Wanted::NewFile(sandtable_debugger::EXTENSION),
-            Self::Export(export) => Wanted::NewFile(export.extension()),
-            Self::ExportLibrary(format) if format.is_one_file() => Wanted::NewFile(format.name()),
-            Self::Open | Self::SaveAs | Self::BringIn | Self::ExportLibrary(_) => Wanted::Folder,
+            Self::Write(product) => product.extension().map_or(Wanted::Folder, Wanted::NewFile),
+            Self::Open | Self::SaveAs | Self::BringIn => Wanted::Folder,
         }
     }
 
@@ -72,11 +81,11 @@ impl Purpose {
             Self::Heights => "Choose a height map, in which white is high",
             Self::OpenRecording => "Open a recording",
             Self::OpenTrace => "Open a trace that your game has written",
-            Self::SaveRecording => "Save the recording",
+            Self::Write(Product::Recording) => "Save the recording",
             Self::OpenResults => "Open an experiment's results",
-            Self::Export(_) => "Export the results",
-            Self::ExportLibrary(format) if format.is_one_file() => "Export the library",
-            Self::ExportLibrary(_) => "Choose where to put the export's folder",
+            Self::Write(Product::Results(_)) => "Export the results",
+            Self::Write(Product::Library(format)) if format.is_one_file() => "Export the library",
+            Self::Write(Product::Library(_)) => "Choose where to put the export's folder",
         }
     }
 
@@ -91,44 +100,34 @@ impl Purpose {
             Self::Heights => FileRequest::LoadHeights(path),
             Self::OpenRecording => FileRequest::Leave(Destination::Recording(path)),
             Self::OpenTrace => FileRequest::OpenTrace(path),
-            Self::SaveRecording => FileRequest::SaveRecording(path),
             Self::OpenResults => FileRequest::OpenResults(path),
-            Self::Export(export) => FileRequest::Export(export, path),
-            Self::ExportLibrary(format) => FileRequest::ExportLibrary(format, path),
+            Self::Write(product) => FileRequest::Write(product, path),
         }
     }
 }
 
 impl Picker {
     pub fn is_open(&self) -> bool {
-        self.inside.is_some()
+        self.inside.is_some() || self.outside.is_some()
     }
 
     pub fn expects_typing(&self) -> bool {
         self.has_typed_root || self.is_suggesting
     }
 
-    /// Gives the answer at once, or else later from [`show`](Self::show).
-    pub fn open(
-        &mut self,
-        purpose: Purpose,
-        start: Option<&Path>,
-        name: &str,
-    ) -> Option<FileRequest> {
+    /// The answer comes from [`show`](Self::show).
+    pub fn open(&mut self, purpose: Purpose, start: Option<&Path>, name: &str) {
         let start =
             start.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        if !self.has_no_system_dialogs {
-            let asked = Instant::now();
-            let dialog = rfd::FileDialog::new().set_title(purpose.title()).set_directory(&start);
-            let path = match purpose.wanted() {
-                Wanted::File(kind, extensions) => dialog.add_filter(kind, extensions).pick_file(),
-                Wanted::NewFile(it) => dialog.set_file_name(format!("{name}.{it}")).save_file(),
-                Wanted::Folder => dialog.pick_folder(),
-            };
-            if path.is_some() || asked.elapsed() > FASTEST_CANCEL {
-                return Some(purpose.request(path));
+        match self.has_no_system_dialogs {
+            true => self.open_inside(purpose, start, name),
+            false => {
+                self.outside = Some(Outside { purpose, start, name: name.to_owned(), answer: None })
             }
         }
+    }
+
+    fn open_inside(&mut self, purpose: Purpose, start: PathBuf, name: &str) {
         let mut dialog = FileDialog::new()
             .title(purpose.title())
             .initial_directory(start)
@@ -160,10 +159,40 @@ impl Picker {
             Some((purpose, dialog)),
             purpose == Purpose::SaveAs || matches!(purpose.wanted(), Wanted::NewFile(_)),
         );
-        None
     }
 
-    pub fn show(&mut self, ctx: &egui::Context) -> Option<FileRequest> {
+    pub fn show(&mut self, ctx: &egui::Context, frame: &eframe::Frame) -> Option<FileRequest> {
+        self.wait_for_the_system(ctx, frame).or_else(|| self.show_inside(ctx))
+    }
+
+    fn wait_for_the_system(
+        &mut self,
+        ctx: &egui::Context,
+        frame: &eframe::Frame,
+    ) -> Option<FileRequest> {
+        let Outside { purpose, start, name, answer } = self.outside.as_mut()?;
+        let answer = answer.get_or_insert_with(|| system::open(*purpose, start, name, frame));
+        ctx.request_repaint_after(BETWEEN_LOOKS);
+        let answer = answer.collect(Duration::ZERO).or_else(|| {
+            // It keeps clicks off the panels, as the answer is meant for the project as it is now.
+            let waiting = Modal::new(Id::new("system dialog")).show(ctx, |ui| {
+                ui.label(format!("{}, in the dialog that has opened.", purpose.title()));
+                ui.button("Cancel").help("Stops waiting for that dialog").clicked()
+            });
+            waiting.inner.then_some(Answer::Cancelled)
+        })?;
+        let Outside { purpose, start, name, .. } = self.outside.take()?;
+        match answer {
+            Answer::Chosen(path) => Some(purpose.request(Some(path))),
+            Answer::Cancelled => Some(purpose.request(None)),
+            Answer::Unavailable => {
+                self.open_inside(purpose, start, &name);
+                None
+            }
+        }
+    }
+
+    fn show_inside(&mut self, ctx: &egui::Context) -> Option<FileRequest> {
         let (purpose, dialog) = self.inside.as_mut()?;
         let slash = Event::Text("/".into());
         match ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused()) {

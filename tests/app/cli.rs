@@ -10,6 +10,7 @@ mod manners;
 mod manual;
 #[cfg(feature = "gui")]
 mod merges;
+mod outputs;
 mod own_game;
 mod plans;
 mod projects;

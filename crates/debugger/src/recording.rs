@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sandtable_model::{File, Project, is_inside_a_project};
+use sandtable_model::{File, OutputKind, Project, is_inside_a_project, opens_with_key};
 use sandtable_rehearsal::{Rehearsal, World};
 use serde::{Deserialize, Serialize};
 
@@ -66,7 +66,17 @@ fn differences(before: &Project, after: &Project) -> BTreeMap<String, Option<Str
     gone.map(|(path, _)| (path.to_owned(), None)).chain(changed).collect()
 }
 
+/// What a recording may hold of a project, since it is made to be passed on.
+fn shared(project: &Project, setup: &Setup) -> Project {
+    project.shareable(|path| path == setup.scenario)
+}
+
 impl Recording {
+    pub const KIND: OutputKind = OutputKind {
+        name: "a recording",
+        recognises: |bytes| opens_with_key(bytes, VERSION_FIELD),
+    };
+
     /// A refusal is worded to follow the file's name.
     pub fn read(text: &str) -> Result<Self, String> {
         let Some((_, after)) = text.split_once(&format!("\"{VERSION_FIELD}\"")) else {
@@ -166,7 +176,7 @@ impl Recording {
 impl<W: World> Debugger<W> {
     /// The text of a recording of all that has been run, also past the present moment.
     pub fn record(&self) -> String {
-        let (mut project, mut inputs) = (&self.first.project, Vec::new());
+        let (mut project, mut inputs) = (shared(&self.first.project, &self.setup), Vec::new());
         for (tick, intervention) in &self.reel.interventions {
             let input = match intervention {
                 Intervention::Input(input) => {
@@ -174,10 +184,11 @@ impl<W: World> Debugger<W> {
                 }
                 Intervention::Set(setting) => Input::Set(setting.clone()),
                 Intervention::Force(forcing) => Input::Force(forcing.clone()),
-                Intervention::Edit(version) => Input::Edit(differences(
-                    std::mem::replace(&mut project, &version.project),
-                    &version.project,
-                )),
+                Intervention::Edit(version) => {
+                    let before =
+                        std::mem::replace(&mut project, shared(&version.project, &self.setup));
+                    Input::Edit(differences(&before, &project))
+                }
             };
             inputs.push((*tick, input));
         }
@@ -193,7 +204,7 @@ impl Run {
             setup: setup.clone(),
             ticks: end.runtime.ticks(),
             state_hash: end.state_hash_text(),
-            files: project
+            files: shared(project, setup)
                 .files()
                 .map(|(path, file)| (path.to_owned(), file.text().into_owned()))
                 .collect(),

@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use sandtable_compiler::Compiled;
-use sandtable_model::{DiskError, Document, Problem, Project, Scenario, write_bytes};
+use sandtable_model::{
+    DiskError, Document, Output, OutputKind, Problem, Project, Scenario, opens_with_key,
+};
 
 use crate::sheet::{self, Sheet};
-use crate::{Files, book, dot, hosts, sbj, svg};
+use crate::{Files, book, dot, folder, hosts, sbj, svg};
 
 macro_rules! formats {
     ($($format:ident = $name:literal, $reader:ident, $maker:expr, $purpose:literal, $help:literal;)*) => {
@@ -50,11 +52,11 @@ formats! {
         "for Rust", "The behaviors, and a trait for your catalog.";
     Python = "python", Program, Maker::Folder(|it| hosts::export(it, hosts::python::files)),
         "for Python", "The behaviors, and a class for your catalog.";
-    Json = "json", Program, Maker::File { make: library, replaces: is_a_library },
+    Json = "json", Program, Maker::File { make: library, kind: LIBRARY },
         "the compiled library alone (JSON)", "One file, for a game that is set up already.";
     Sbj = "sbj", Program, Maker::File {
         make: |it| sbj::export(it.project, it.compiled),
-        replaces: sbj::is_an_export,
+        kind: OutputKind { name: "a SimBionic project", recognises: sbj::is_an_export },
     },
         "to SimBionic", "A .sbj project. It cannot have lasting actions.";
     Html = "html", Person, Maker::Folder(|it| book::files(it.project, it.compiled)),
@@ -65,6 +67,11 @@ formats! {
         "the charts for Graphviz (DOT)", "A DOT file for each chart.";
 }
 
+const LIBRARY: OutputKind = OutputKind {
+    name: "a library",
+    recognises: |bytes| opens_with_key(bytes, "sandtable_library"),
+};
+
 #[derive(PartialEq)]
 enum Reader {
     Program,
@@ -74,7 +81,7 @@ enum Reader {
 enum Maker {
     File {
         make: fn(Source) -> Result<Vec<u8>, Vec<Problem>>,
-        replaces: fn(&[u8]) -> bool,
+        kind: OutputKind,
     },
     Folder(fn(Source) -> Files),
     /// A folder with a file for each chart, which has the format's name as its extension.
@@ -96,8 +103,7 @@ pub enum Export {
 
 pub struct Single {
     pub bytes: Vec<u8>,
-    /// Whether a file that is in the way is an earlier export.
-    replaces: fn(&[u8]) -> bool,
+    kind: OutputKind,
 }
 
 impl Format {
@@ -116,13 +122,19 @@ impl Format {
         matches!(self.row().2, Maker::File { .. })
     }
 
+    /// Refuses a path that it could not be written to, before the work of making it.
+    pub fn require_place(self, path: &Path, force: bool) -> Result<(), DiskError> {
+        match self.row().2 {
+            Maker::File { kind, .. } => Output::new(path, kind, force).map(drop),
+            _ => folder::require_folder(path),
+        }
+    }
+
     /// A refusal names each part that the format cannot express.
     pub fn export(self, source: Source) -> Result<Export, Vec<Problem>> {
         let (name, _, maker) = self.row();
         Ok(match maker {
-            Maker::File { make, replaces } => {
-                Export::File(Single { bytes: make(source)?, replaces })
-            }
+            Maker::File { make, kind } => Export::File(Single { bytes: make(source)?, kind }),
             Maker::Folder(make) => Export::Folder(make(source)),
             Maker::EachChart(write) => {
                 let sheets = sheet::all(source.project, &source.compiled.symbols);
@@ -137,25 +149,15 @@ fn library(source: Source) -> Result<Vec<u8>, Vec<Problem>> {
     Ok(source.compiled.program.to_json().into())
 }
 
-fn is_a_library(bytes: &[u8]) -> bool {
-    String::from_utf8_lossy(bytes).contains("\"sandtable_library\"")
-}
-
 impl Export {
-    /// Replaces an earlier export there, and nothing else.
-    pub fn write(&self, path: &Path) -> Result<(), DiskError> {
-        let Single { bytes, replaces } = match self {
-            Self::Folder(files) => return files.write(path),
-            Self::File(file) => file,
-        };
-        if path.is_dir() {
-            return Err(DiskError::new(path, "is a folder", "Name a file for this format."));
+    /// Replaces an earlier export there, and nothing else unless it is forced.
+    pub fn write(&self, path: &Path, force: bool) -> Result<(), DiskError> {
+        match self {
+            Self::Folder(files) => files.write(path, force),
+            Self::File(Single { bytes, kind }) => {
+                Output::new(path, *kind, force)?.write_bytes(bytes)
+            }
         }
-        if std::fs::read(path).is_ok_and(|it| !it.is_empty() && !replaces(&it)) {
-            let remedy = "Nothing was written. Move or delete it, or choose another name.";
-            return Err(DiskError::new(path, "is in the way, and is not from an export", remedy));
-        }
-        write_bytes(path, bytes)
     }
 }
 

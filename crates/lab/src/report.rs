@@ -2,12 +2,14 @@
 
 mod plot;
 
-use sandtable_model::escape_markup;
+use sandtable_model::{escape_markup, sealed};
 
 use crate::Results;
 use crate::results::Status;
 use crate::tables::Table;
 
+/// The kind of page, as its seal names it.
+pub(crate) const SEAL: &str = "report";
 const MOST_TROUBLES: usize = 50;
 const MOST_COMPARISONS: usize = 12;
 const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#1c222b;max-width:900px;margin:2em auto;padding:0 1em}\
@@ -71,7 +73,7 @@ impl Results {
                 page += &plot::figure(&self.histogram(column).0);
             }
         }
-        page + &self.differences() + &self.troubles() + "</body></html>\n"
+        sealed(&(page + &self.differences() + &self.troubles() + "</body></html>\n"), SEAL)
     }
 
     fn varies(&self, column: usize) -> bool {

@@ -1,6 +1,8 @@
 //! An experiment's results, whole or so far.
 
 mod file;
+mod reuse;
+mod store;
 
 use sandtable_model::experiment::{Across, Experiment};
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Traces;
 use crate::statistics::Estimate;
 pub use file::EXTENSION;
+pub use store::Store;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +30,8 @@ pub struct Results {
     pub rows: Vec<Row>,
     /// For each combination, over its runs that did not fail.
     pub traces: Vec<Traces>,
+    #[serde(skip)]
+    pub(crate) surplus: reuse::Surplus,
 }
 
 /// One number of each run.
@@ -94,19 +99,6 @@ impl Status {
 }
 
 impl Results {
-    /// Takes over the runs of earlier results, if they are of the same runs. Gives how many.
-    pub fn resume(&mut self, earlier: Self) -> usize {
-        let is_same = (&earlier.fingerprint, earlier.first_seed, &earlier.columns)
-            == (&self.fingerprint, self.first_seed, &self.columns);
-        if is_same
-            && earlier.traces.len() == self.traces.len()
-            && earlier.experiment.runs <= self.experiment.runs
-        {
-            (self.rows, self.traces) = (earlier.rows, earlier.traces);
-        }
-        self.rows.len()
-    }
-
     /// With the runs of parts that were made from it. No run may be in two of them.
     pub fn joined<'a>(&self, parts: impl Iterator<Item = &'a Self>) -> Self {
         let mut whole = self.clone();

@@ -4,6 +4,7 @@ mod journal;
 mod listing;
 mod lock;
 mod operations;
+mod output;
 mod transaction;
 mod writing;
 
@@ -13,10 +14,11 @@ use std::{fmt, fs, io};
 pub use listing::{Stamps, is_inside_a_project};
 pub use lock::{PRIVATE_FOLDER, private_folder};
 pub use operations::{Operation, Overseer};
+pub use output::{Output, OutputKind, conflict_sides, opens_with_key, require_distinct};
 pub use transaction::Transaction;
 pub use writing::{
-    bytes_for, require_empty_folder, require_no_document, require_reopenable, write_bytes,
-    write_file,
+    bytes_for, remove_leftover, require_empty_folder, require_reopenable, require_room,
+    write_bytes, write_file,
 };
 
 use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, limits, text};
@@ -30,11 +32,31 @@ pub struct DiskError {
     pub path: PathBuf,
     pub cause: String,
     pub remedy: String,
+    /// Whether the only trouble is a file in the way, which the user may choose to replace.
+    pub can_be_forced: bool,
 }
 
 impl DiskError {
     pub fn new(path: &Path, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { path: path.to_owned(), cause: cause.into(), remedy: remedy.into() }
+        Self {
+            path: path.to_owned(),
+            cause: cause.into(),
+            remedy: remedy.into(),
+            can_be_forced: false,
+        }
+    }
+
+    pub fn in_the_way(path: &Path, cause: impl Into<String>) -> Self {
+        let remedy = "Nothing was replaced. Move it, or choose another place.";
+        Self { can_be_forced: true, ..Self::new(path, cause, remedy) }
+    }
+
+    /// Its text, with the way to force the write if there is one, such as `--force`.
+    pub fn offering(&self, force: &str) -> String {
+        match self.can_be_forced {
+            true => format!("{self} To replace it, add {force}."),
+            false => self.to_string(),
+        }
     }
 
     pub fn reading(path: &Path, error: &io::Error) -> Self {
@@ -143,7 +165,7 @@ fn read_at_most(full: &Path, limit: usize, allowance: usize) -> io::Result<Vec<u
 /// A file on disk, read as if it stood at a path within a project.
 pub fn read_file(full: &Path, path: &str) -> File {
     match read_at_most(full, limits::DOCUMENT_BYTES, MOST_BYTES_PER_BYTE) {
-        Ok(bytes) => File::read(path, &bytes),
+        Ok(bytes) => File::read(path, &bytes).linked_if(leads_outside(full, path)),
         Err(error) => File::unreadable(Problem::error(
             "unreadable-file",
             Place::file(path),
@@ -151,4 +173,10 @@ pub fn read_file(full: &Path, path: &str) -> File {
             "Mend that, or move the file out of the project.",
         )),
     }
+}
+
+/// Whether a link leads from the file at a path within a project to somewhere outside that project's folder.
+fn leads_outside(full: &Path, path: &str) -> bool {
+    let folder = full.ancestors().nth(path.split('/').count()).unwrap_or(full);
+    !writing::resolved(full).starts_with(writing::resolved(folder))
 }

@@ -24,6 +24,7 @@ mod problem;
 mod project;
 mod roster;
 pub mod scenario;
+mod sharing;
 mod stand_ins;
 pub mod test;
 mod text;
@@ -34,19 +35,20 @@ pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Pr
 pub use choices::Choices;
 pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};
 pub use disk::{
-    DiskError, Operation, Overseer, PRIVATE_FOLDER, Stamps, Transaction, bytes_for,
-    is_inside_a_project, private_folder, read_bytes, read_file, read_manifest, read_text,
-    require_empty_folder, require_no_document, require_reopenable, write_bytes, write_file,
+    DiskError, Operation, Output, OutputKind, Overseer, PRIVATE_FOLDER, Stamps, Transaction,
+    bytes_for, conflict_sides, is_inside_a_project, opens_with_key, private_folder, read_bytes,
+    read_file, read_manifest, read_text, remove_leftover, require_distinct, require_empty_folder,
+    require_reopenable, require_room, write_bytes, write_file,
 };
 pub use document::{Document, DocumentKind};
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use map::Map;
-pub use markup::escape_markup;
+pub use markup::{escape_markup, is_sealed, sealed};
 pub use paths::{MANIFEST_PATH, file_name};
 pub use population::{Population, Spread};
 pub use problem::{Key, Place, Pointer, Problem, Severity};
 pub use project::{File, Project};
-pub use roster::{Roster, csv_of};
+pub use roster::{Roster, csv_of, csv_rows};
 pub use scenario::{Participant, Scenario};
 pub use stand_ins::{ActionStandIn, PredicateStandIn, StandIns};
 pub use text::{Locator, line_and_column};

@@ -18,6 +18,8 @@ pub struct File {
     /// Absent only if the text could not be understood.
     document: Option<Arc<Document>>,
     original: Option<Arc<Original>>,
+    /// Whether it was read through a link that leads out of the project's folder.
+    is_linked: bool,
 }
 
 #[derive(Debug)]
@@ -34,6 +36,7 @@ impl File {
         Self {
             document: meaning.as_ref().ok().cloned(),
             original: Some(Arc::new(Original { text, meaning })),
+            is_linked: false,
         }
     }
 
@@ -41,7 +44,16 @@ impl File {
         Self {
             document: None,
             original: Some(Arc::new(Original { text: String::new(), meaning: Err(problem) })),
+            is_linked: false,
         }
+    }
+
+    pub(crate) fn linked_if(self, is_linked: bool) -> Self {
+        Self { is_linked, ..self }
+    }
+
+    pub(crate) fn is_linked(&self) -> bool {
+        self.is_linked
     }
 
     pub fn document(&self) -> Option<&Document> {
@@ -172,7 +184,11 @@ impl Project {
     pub fn set(&mut self, path: &str, document: impl Into<Document>) {
         let readable = self.files.get(path).filter(|file| file.document.is_some());
         let original = readable.and_then(|file| file.original.clone());
-        self.replace(path, Some(File { document: Some(Arc::new(document.into())), original }));
+        let is_linked = readable.is_some_and(File::is_linked);
+        self.replace(
+            path,
+            Some(File { document: Some(Arc::new(document.into())), original, is_linked }),
+        );
     }
 
     /// Puts a whole file at a path, or removes the one that is there, and returns what was there.

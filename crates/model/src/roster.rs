@@ -115,6 +115,12 @@ pub fn csv_of(rows: impl Iterator<Item = Vec<String>>) -> String {
     delimited(rows, b',')
 }
 
+/// The rows of a file that [`csv_of`] may have written. One that is no text, or not as long as the first, is `None`.
+pub fn csv_rows(bytes: &[u8]) -> impl Iterator<Item = Option<Vec<String>>> {
+    let records = csv::ReaderBuilder::new().has_headers(false).from_reader(bytes).into_records();
+    records.map(|record| Some(record.ok()?.iter().map(str::to_owned).collect()))
+}
+
 fn delimited(rows: impl Iterator<Item = impl AsRef<[String]>>, delimiter: u8) -> String {
     let mut table =
         csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(Vec::new());

@@ -10,6 +10,7 @@ use sandtable_model::{DiskError, File, Project, is_inside_a_project, write_file}
 use serde::{Deserialize, Serialize};
 
 use crate::Session;
+use crate::differences::differing_paths;
 
 const VERSION: u32 = 1;
 
@@ -69,12 +70,17 @@ impl Recovery {
 
     /// Replaces the copy with all that is unsaved, or removes it if nothing is.
     pub fn keep(&mut self, session: &Session) -> Result<(), DiskError> {
-        if !session.is_dirty() {
+        self.keep_as(session, session.project())
+    }
+
+    /// The same, as if the session's project were this one, which may have an edit that is still being typed.
+    pub fn keep_as(&mut self, session: &Session, project: &Project) -> Result<(), DiskError> {
+        if differing_paths(&session.store.saved, project).next().is_none() {
             self.discard();
             return Ok(());
         }
         self.claim().map_err(|error| DiskError::writing(&self.copy, &error))?;
-        let text = serde_json::to_string(&Work::of(session))
+        let text = serde_json::to_string(&Work::of(session, project))
             .map_err(|error| DiskError::writing(&self.copy, &error.into()))?;
         write_file(&self.copy, &text)
     }
@@ -89,11 +95,11 @@ impl Recovery {
 }
 
 impl Work {
-    fn of(session: &Session) -> Self {
-        let (project, folder) = (session.project(), session.folder());
+    fn of(session: &Session, project: &Project) -> Self {
+        let folder = session.folder();
         let text = |project: &Project, path| Some(project.file(path)?.text().into_owned());
         let paths: Vec<&str> = match folder {
-            Some(_) => session.dirty_paths().iter().map(String::as_str).collect(),
+            Some(_) => differing_paths(&session.store.saved, project).collect(),
             None => project.files().map(|it| it.0).collect(),
         };
         let unsaved = |path| Unsaved {

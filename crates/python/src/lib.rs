@@ -16,7 +16,7 @@ fn raised(fault: sandtable_runtime::Fault) -> PyErr {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::project::{Project, Results};
+    use super::project::{Project, Results, Store};
     #[pymodule_export]
     use super::runtime::{Library, Runtime};
 }

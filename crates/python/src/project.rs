@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use sandtable_compiler::Compiled;
 use sandtable_lab::{self as lab, Batch, Bench};
 use sandtable_model::experiment::Experiment;
-use sandtable_model::{self as model, DocumentKind, Problem, Scenario, did_you_mean};
+use sandtable_model::{self as model, DiskError, DocumentKind, Problem, Scenario, did_you_mean};
 
 use crate::Fault;
 use crate::runtime::Library;
@@ -27,6 +27,10 @@ pub struct Project {
 #[pyclass(module = "sandtable._native")]
 pub struct Results(lab::Results);
 
+/// The file that keeps an experiment's runs.
+#[pyclass(module = "sandtable._native")]
+pub struct Store(lab::Store);
+
 /// Ticks, seconds, state hash, outcome, the story's lines, and the errors that stopped agents.
 type Run = (u64, f64, String, Option<String>, Vec<(f64, String, String)>, Vec<String>);
 
@@ -36,6 +40,10 @@ fn told(problem: &Problem) -> String {
 
 fn refused(problems: Vec<Problem>) -> PyErr {
     Fault::new_err(problems.iter().map(told).collect::<Vec<_>>().join("\n"))
+}
+
+fn unwritten(error: DiskError) -> PyErr {
+    Fault::new_err(error.offering("force=True"))
 }
 
 impl Project {
@@ -78,8 +86,9 @@ impl Project {
         if unreadable.is_empty() { Ok(Self::of(project)) } else { Err(refused(unreadable)) }
     }
 
-    fn __getnewargs__(&self) -> (BTreeMap<&str, String>,) {
-        (self.project.files().map(|it| (it.0, it.1.text().into_owned())).collect(),)
+    fn __getnewargs__(&self) -> (BTreeMap<String, String>,) {
+        let shared = self.project.shareable(|_| true);
+        (shared.files().map(|(path, file)| (path.to_owned(), file.text().into_owned())).collect(),)
     }
 
     fn library(&self) -> Library {
@@ -134,7 +143,8 @@ impl Project {
             .map_err(refused)
     }
 
-    /// Makes some of a plan's runs, counted through all its combinations. Ctrl+C stops it.
+    /// Makes some of a plan's runs, counted through all its combinations. Ctrl+C stops it, and the store keeps the finished ones.
+    #[pyo3(signature = (plan, first, end, jobs, store = None))]
     fn run_part(
         &self,
         py: Python,
@@ -142,6 +152,7 @@ impl Project {
         first: u64,
         end: u64,
         jobs: Option<NonZeroUsize>,
+        mut store: Option<PyRefMut<Store>>,
     ) -> PyResult<Results> {
         if lab::fingerprint(&self.project, &self.compiled, &plan.0.experiment) != plan.0.fingerprint
         {
@@ -152,7 +163,8 @@ impl Project {
         let bench = Bench { compile: sandtable_sandbox::compile, start: sandtable_sandbox::start };
         let (results, batch, waiting) =
             (Mutex::new(plan.0.clone()), Batch::new(jobs), thread::current());
-        thread::scope(|scope| {
+        let so_far = || results.lock().unwrap_or_else(|it| it.into_inner()).clone();
+        let ran = thread::scope(|scope| {
             let worker = scope.spawn(|| {
                 bench.run_part(&self.project, &results, first..end, &batch);
                 waiting.unpark();
@@ -160,10 +172,37 @@ impl Project {
             while !worker.is_finished() {
                 py.detach(|| thread::park_timeout(SIGNALS_EVERY));
                 py.check_signals().inspect_err(|_| batch.cancel())?;
+                store.iter_mut().for_each(|store| store.0.save_if_due(so_far));
             }
             PyResult::Ok(())
-        })?;
-        Ok(Results(results.into_inner().unwrap_or_else(|it| it.into_inner())))
+        });
+        let results = Results(so_far());
+        store.map_or(Ok(()), |mut store| store.save(&results))?;
+        ran.map(|()| results)
+    }
+}
+
+#[pymethods]
+impl Store {
+    #[new]
+    fn new(path: PathBuf, force: bool) -> PyResult<Self> {
+        lab::Store::open(&path, force).map(Self).map_err(unwritten)
+    }
+
+    /// The plan, with the finished runs that are kept of it.
+    fn resumed(&self, plan: &Results) -> PyResult<Results> {
+        plan.0.require_storable().map_err(Fault::new_err)?;
+        let mut results = plan.0.clone();
+        self.0.resume(&mut results);
+        Ok(Results(results))
+    }
+
+    fn save(&mut self, results: &Results) -> PyResult<()> {
+        self.0.save(&results.0).map_err(unwritten)
+    }
+
+    fn save_if_due(&mut self, results: &Results) {
+        self.0.save_if_due(|| results.0.clone());
     }
 }
 
@@ -180,6 +219,10 @@ impl Results {
 
     fn planned(&self) -> usize {
         self.0.planned()
+    }
+
+    fn missing(&self, most: u64) -> Vec<(u64, u64)> {
+        self.0.missing(most).into_iter().map(|part| (part.start, part.end)).collect()
     }
 
     fn joined(&self, parts: Vec<PyRef<Self>>) -> Self {
@@ -200,9 +243,5 @@ impl Results {
 
     fn report(&self) -> String {
         self.0.report()
-    }
-
-    fn text(&self) -> String {
-        self.0.text()
     }
 }

@@ -1,4 +1,8 @@
 import concurrent.futures
+import json
+import pathlib
+import pickle
+import shutil
 import time
 
 import pytest
@@ -39,6 +43,43 @@ def test_rows_have_numbers_and_do_not_depend_on_the_threads(sample, local):
     assert isinstance(local.rows[0]["seconds"], float)
     assert list(local.rows[0]) == local.csv().splitlines()[0].split(",")
     assert sample.run_experiment(EXPERIMENT, runs=RUNS, jobs=1).rows == local.rows
+
+
+def kept_runs(path: pathlib.Path) -> int:
+    return len(json.loads(path.read_text())["results"]["rows"])
+
+
+def test_saving_replaces_a_file_of_the_users_only_by_force(sample, local, tmp_path):
+    path = tmp_path / "mine.sandlab"
+    path.write_text("mine")
+    with pytest.raises(sandtable.Fault, match="force=True"):
+        local.save(path)
+    with pytest.raises(sandtable.Fault, match="force=True"):
+        sample.run_experiment(EXPERIMENT, runs=1, out=path)
+    assert path.read_text() == "mine"
+    local.save(path, force=True)
+    assert kept_runs(path) == len(local.rows)
+
+
+def test_finished_runs_are_reused_and_never_dropped(sample, local, cluster, tmp_path):
+    path = tmp_path / "r.sandlab"
+    few = sample.run_experiment(EXPERIMENT, runs=2, out=path)
+    with Client(cluster) as client:
+        assert sample.run_experiment(EXPERIMENT, runs=RUNS, out=path, client=client).csv() == local.csv()
+        with get_task_stream() as stream:
+            assert sample.run_experiment(EXPERIMENT, runs=2, out=path, client=client).rows == few.rows
+    assert not stream.data and kept_runs(path) == len(local.rows)
+    few.save(path)
+    assert [kept_runs(earlier) for earlier in (tmp_path / "r.earlier").iterdir()] == [len(local.rows)]
+
+
+def test_a_cluster_is_not_sent_a_linked_file_that_no_run_needs(tmp_path):
+    folder = shutil.copytree(pathlib.Path(__file__).parents[3] / "examples" / "shop", tmp_path / "shop")
+    (tmp_path / "payroll").write_text("name,salary\nSECRET,1\n")
+    (folder / "populations").mkdir(exist_ok=True)
+    (folder / "populations" / "x.csv").symlink_to(tmp_path / "payroll")
+    sent = pickle.dumps(sandtable.Project(folder))
+    assert b"SECRET" not in sent and pickle.loads(sent).run_scenario("day", seconds=1).ticks > 0
 
 
 def test_two_workers_give_the_local_results(sample, local, cluster, tmp_path):

@@ -7,7 +7,7 @@ use sandtable_exchange::Format;
 
 use super::{Command, control, control_shift};
 use crate::ui::context::{Cx, Request};
-use crate::ui::files::{Destination, FileRequest};
+use crate::ui::files::{Destination, FileRequest, Product};
 use crate::ui::picker::Purpose;
 use crate::ui::view::Subject;
 
@@ -90,7 +90,8 @@ pub static SAVE_RECORDING: Command = Command {
     help: "Keeps this run and its project in one file.",
     keys: &[],
     request: &|cx| {
-        pick(Purpose::SaveRecording).filter(|_| cx.run.has_begun() && cx.run.loading.is_none())
+        pick(Purpose::Write(Product::Recording))
+            .filter(|_| cx.run.has_begun() && cx.run.loading.is_none())
     },
 };
 pub static OPEN_RESULTS: Command = Command {
@@ -131,7 +132,9 @@ pub(super) static EXPORTS: LazyLock<[&[&Command]; 2]> = LazyLock::new(|| {
             name: format!("Export {}…", format.purpose()).leak(),
             help: format.help(),
             keys: &[],
-            request: Box::leak(Box::new(move |_: &Cx| pick(Purpose::ExportLibrary(format)))),
+            request: Box::leak(Box::new(move |_: &Cx| {
+                pick(Purpose::Write(Product::Library(format)))
+            })),
         }))
     };
     [true, false].map(|is_run| {

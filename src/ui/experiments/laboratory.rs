@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use sandtable_lab::{EXTENSION, Results, Traces, fingerprint};
+use sandtable_lab::{EXTENSION, Results, Store, Traces, fingerprint};
 use sandtable_model::experiment::Experiment;
-use sandtable_model::{PRIVATE_FOLDER, private_folder, write_file};
+use sandtable_model::{DiskError, PRIVATE_FOLDER, private_folder};
 use sandtable_project::Session;
 
 use super::Tab;
-use crate::experimenting::{Job, read_results, require_room};
+use crate::experimenting::{Job, read_results};
 
 const REFRESH: Duration = Duration::from_millis(300);
 
@@ -20,10 +20,13 @@ pub struct Laboratory {
     pub chosen: String,
     pub first_seed: u64,
     pub(super) choices: Choices,
+    home: Option<Home>,
     /// By path. None once it is known that no file has any.
     known: BTreeMap<String, Option<Rc<Results>>>,
     /// With its experiment's path.
     job: Option<(String, Job)>,
+    /// Whether the project has been saved in another folder since the job began.
+    has_moved: bool,
     /// The chosen experiment's, with its path and the project's revision.
     fingerprint: Option<((String, u64), String)>,
     /// The sum of some combinations' traces, with the results and the combinations.
@@ -57,8 +60,10 @@ impl Default for Laboratory {
             chosen,
             first_seed: 1,
             choices,
+            home: None,
             known,
             job: None,
+            has_moved: false,
             fingerprint: None,
             traces,
             trouble: None,
@@ -66,14 +71,31 @@ impl Default for Laboratory {
     }
 }
 
-fn file_of(session: &Session, name: &str) -> Option<PathBuf> {
-    Some(session.folder()?.join(PRIVATE_FOLDER).join(format!("{name}.{EXTENSION}")))
+/// Where the window keeps results.
+#[derive(PartialEq)]
+pub enum Home {
+    /// A project's folder.
+    Project(PathBuf),
+    /// A folder of Sandtable's own, for a project that has none yet. Others of the same name share it.
+    Shelf(PathBuf),
 }
 
-/// Where the folder cannot be made, writing the file says why.
-fn new_file_of(session: &Session, name: &str) -> Option<PathBuf> {
-    let _ = private_folder(session.folder()?);
-    file_of(session, name)
+impl Home {
+    fn file_of(&self, name: &str) -> PathBuf {
+        match self {
+            Self::Project(folder) => {
+                folder.join(PRIVATE_FOLDER).join(format!("{name}.{EXTENSION}"))
+            }
+            Self::Shelf(folder) => folder.join(format!("{name}.{EXTENSION}")),
+        }
+    }
+
+    fn store(&self, name: &str) -> Result<Store, DiskError> {
+        if let Self::Project(folder) = self {
+            private_folder(folder).map_err(|error| DiskError::writing(folder, &error))?;
+        }
+        Store::open(&self.file_of(name), false)
+    }
 }
 
 impl Laboratory {
@@ -93,11 +115,17 @@ impl Laboratory {
         let found = all().find(|it| it.1 == self.chosen).or_else(|| all().next())?;
         self.choose(found.1);
         if !self.known.contains_key(found.1) {
-            let stored =
-                file_of(session, found.0).filter(|it| it.exists()).map(|it| read_results(&it));
+            let file = self.home.as_ref().map(|home| home.file_of(found.0));
+            let stored = file.filter(|it| it.exists()).map(|it| read_results(&it));
             let stored =
                 stored.and_then(|it| it.map_err(|reason| self.trouble = Some(reason)).ok());
-            let stored = stored.or_else(|| self.inherit(session, found.0, found.2));
+            let is_this_projects = |stored: &Results| {
+                session.folder().is_some()
+                    || stored.fingerprint
+                        == fingerprint(session.project(), session.compiled(), found.2)
+            };
+            let stored =
+                stored.filter(is_this_projects).or_else(|| self.inherit(session, found.0, found.2));
             self.keep(stored);
         }
         Some(found)
@@ -118,14 +146,15 @@ impl Laboratory {
         let earlier = orphans.filter_map(|it| it.1.as_ref()).find(is_its)?;
         let mut results = Results::clone(earlier);
         name.clone_into(&mut results.name);
-        let write = |file: PathBuf| {
-            require_room(&results, Some(&file))?;
-            write_file(&file, &results.text()).map_err(|it| it.to_string())
-        };
-        if let Some(Err(error)) = new_file_of(session, name).map(write) {
+        self.save(&results);
+        Some(results)
+    }
+
+    fn save(&mut self, results: &Results) {
+        let save = |home: &Home| home.store(&results.name)?.save(results);
+        if let Some(Err(error)) = self.home.as_ref().map(save) {
             self.trouble = Some(format!("The results could not be kept: {error}"));
         }
-        Some(results)
     }
 
     /// As the chosen experiment's.
@@ -152,7 +181,7 @@ impl Laboratory {
         now.1 != results.fingerprint
     }
 
-    pub(super) fn start(&mut self, session: &Session, resumes: bool) {
+    pub(super) fn start(&mut self, session: &Session) {
         let mut results = match Results::plan(
             session.project(),
             session.compiled(),
@@ -167,17 +196,28 @@ impl Laboratory {
                 });
             }
         };
-        self.results()
-            .filter(|_| resumes)
-            .into_iter()
-            .for_each(|it| _ = results.resume((*it).clone()));
-        let file = new_file_of(session, &results.name);
-        if let Err(reason) = require_room(&results, file.as_deref()) {
-            return self.trouble = Some(format!("This experiment cannot start: {reason}"));
-        }
+        let open = |home: &Home| home.store(&results.name).map_err(|error| error.to_string());
+        let store = match results
+            .require_storable()
+            .and_then(|()| self.home.as_ref().map(open).transpose())
+        {
+            Ok(store) => store,
+            Err(reason) => {
+                return self.trouble = Some(format!("This experiment cannot start: {reason}"));
+            }
+        };
+        self.results().map(|shown| results.resume(Results::clone(&shown)));
+        store.as_ref().map(|store| store.resume(&mut results));
         self.keep(Some(results.clone()));
-        self.job =
-            Some((self.chosen.clone(), Job::start(session.project().clone(), results, None, file)));
+        self.job = Some((
+            self.chosen.clone(),
+            Job::start(session.project().clone(), results, None, store),
+        ));
+    }
+
+    /// Ends the job, and waits until its runs are in their file.
+    pub fn stop(&mut self) {
+        self.job = None;
     }
 
     pub(super) fn cancel(&self) {
@@ -190,8 +230,20 @@ impl Laboratory {
         Some((results.name.clone(), results.rows.len() as f32 / results.planned() as f32, text))
     }
 
-    /// Takes in the runs that have been made since the last frame.
-    pub fn keep_up(&mut self, ctx: &egui::Context) {
+    /// Takes in the runs that have been made since the last frame, and copies all results to a new home.
+    pub fn keep_up(&mut self, ctx: &egui::Context, home: Option<Home>) {
+        let has_moved = self.home != home;
+        self.home = home;
+        self.has_moved |= has_moved && self.job.is_some();
+        self.follow_job(ctx);
+        // A job goes on writing to the file that it began with.
+        if has_moved || (self.job.is_none() && std::mem::take(&mut self.has_moved)) {
+            let all: Vec<Rc<Results>> = self.known.values().flatten().cloned().collect();
+            all.iter().for_each(|results| self.save(results));
+        }
+    }
+
+    fn follow_job(&mut self, ctx: &egui::Context) {
         let Some((path, job)) = &mut self.job else { return };
         let is_finished = job.is_finished();
         let known = self.known.entry(path.clone()).or_default();

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use sandtable_exchange::{Files, Format, traces};
-use sandtable_model::{Problem, counted, file_name};
+use sandtable_exchange::{Format, traces};
+use sandtable_model::{DiskError, Problem, counted};
 
 use crate::exporting::{self, Made};
 use crate::ui::App;
@@ -50,18 +50,17 @@ impl App {
         self.dialog = Some(Dialog::links("This format cannot express these parts", links));
     }
 
-    /// Unsaved edits are in it. A folder's worth gets a folder of its own, unless the chosen one is an export already.
-    pub(super) fn export_library(&mut self, format: Format, chosen: &Path) {
-        let own = format!("{}-{}", file_name(super::project_name(&self.session)), format.name());
-        let path = match format.is_one_file() {
-            true if chosen.extension().is_none() => chosen.with_extension(format.name()),
-            false if !Files::are_in(chosen) => chosen.join(own),
-            _ => chosen.to_owned(),
-        };
-        let Some(made) = self.make_export(format) else { return };
-        let written = made.write(&path);
-        self.view.tour.iter_mut().for_each(|it| it.has_exported |= written.is_ok());
-        self.notice =
-            Some(written.map_or_else(|it| Notice::error(it.to_string()), Notice::lasting));
+    /// Unsaved edits are in it.
+    pub(super) fn export_library(
+        &mut self,
+        format: Format,
+        path: &Path,
+        force: bool,
+    ) -> Result<(), DiskError> {
+        format.require_place(path, force)?;
+        let Some(made) = self.make_export(format) else { return Ok(()) };
+        self.notice = Some(Notice::lasting(made.write(path, force)?));
+        self.view.tour.iter_mut().for_each(|it| it.has_exported = true);
+        Ok(())
     }
 }

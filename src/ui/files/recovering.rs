@@ -1,6 +1,6 @@
 //! Keeps a copy of unsaved work, and offers what an earlier window has left.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sandtable_model::counted;
@@ -8,6 +8,7 @@ use sandtable_project::{Orphan, Recovery};
 
 use super::{Destination, FileRequest, listed};
 use crate::ui::App;
+use crate::ui::context::Request;
 use crate::ui::dialogs::Dialog;
 use crate::ui::widgets::Notice;
 use crate::worlds;
@@ -15,13 +16,24 @@ use crate::worlds;
 const BETWEEN_COPIES_S: f64 = 3.0;
 
 pub struct Keeper {
+    /// The folder of the copies.
+    pub shelf: PathBuf,
     recovery: Recovery,
     /// The latest first.
     orphans: Vec<Orphan>,
-    /// The project's revision that the copy is of, and whether that was unsaved.
-    kept: Option<(u64, bool)>,
+    /// What the copy is of.
+    kept: Option<Work>,
     kept_at_s: f64,
     has_failed: bool,
+}
+
+/// Tells one state of the author's work from another.
+#[derive(PartialEq)]
+struct Work {
+    revision: u64,
+    is_dirty: bool,
+    /// The text of a field that has been changed, and not yet entered.
+    typed: Option<String>,
 }
 
 impl Keeper {
@@ -38,26 +50,55 @@ impl App {
         let mut orphans = Orphan::all_on(shelf);
         orphans.sort_by_key(|it| it.folder().is_some() && it.folder() != self.session.folder());
         let recovery = Recovery::new(shelf);
-        self.keeper =
-            Some(Keeper { recovery, orphans, kept: None, kept_at_s: f64::MIN, has_failed: false });
+        self.keeper = Some(Keeper {
+            shelf: shelf.to_owned(),
+            recovery,
+            orphans,
+            kept: None,
+            kept_at_s: f64::MIN,
+            has_failed: false,
+        });
         self.offer_recovery();
         self
     }
 
+    /// The work as it is now, if the copy is of something else.
+    fn work_to_keep(&self) -> Option<Work> {
+        let keeper = self.keeper.as_ref().filter(|_| !self.is_quitting)?;
+        let draft = self.view.draft.as_ref().filter(|draft| draft.request.is_some());
+        let work = Work {
+            revision: self.session.revision(),
+            is_dirty: self.session.is_dirty(),
+            typed: draft.map(|draft| draft.text.clone()),
+        };
+        Some(work).filter(|work| keeper.kept.as_ref() != Some(work))
+    }
+
+    /// At most every few seconds.
     pub(in crate::ui) fn keep_a_copy(&mut self, ctx: &egui::Context) {
-        let state = (self.session.revision(), self.session.is_dirty());
-        let keeper = self.keeper.as_mut().filter(|it| it.kept != Some(state) && !self.is_quitting);
-        let Some(keeper) = keeper else { return };
-        let now = ctx.input(|input| input.time);
-        let left = keeper.kept_at_s + BETWEEN_COPIES_S - now;
-        if state.1 && left > 0.0 {
-            return ctx.request_repaint_after_secs(left as f32);
-        }
-        let outcome = keeper.recovery.keep(&self.session);
-        if state.1 {
+        let (Some(work), Some(keeper)) = (self.work_to_keep(), &mut self.keeper) else { return };
+        if work.is_dirty || work.typed.is_some() {
+            let now = ctx.input(|input| input.time);
+            let left = keeper.kept_at_s + BETWEEN_COPIES_S - now;
+            if left > 0.0 {
+                return ctx.request_repaint_after_secs(left as f32);
+            }
             keeper.kept_at_s = now;
         }
-        keeper.kept = Some(state);
+        self.keep_a_copy_now();
+    }
+
+    pub(in crate::ui) fn keep_a_copy_now(&mut self) {
+        let (Some(work), Some(keeper)) = (self.work_to_keep(), &mut self.keeper) else { return };
+        let mut with_typing = self.session.scratch_copy();
+        if let Some(Request::Edit(edit)) =
+            self.view.draft.as_ref().and_then(|it| it.request.as_ref())
+        {
+            // Text that would be refused is left out.
+            let _ = with_typing.apply(edit.clone());
+        }
+        let outcome = keeper.recovery.keep_as(&self.session, with_typing.project());
+        keeper.kept = Some(work);
         let is_news = !std::mem::replace(&mut keeper.has_failed, outcome.is_err());
         if let (Err(error), true) = (outcome, is_news) {
             let text = format!("A crash would lose unsaved work, so save often: {error}");

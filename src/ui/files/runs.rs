@@ -1,17 +1,18 @@
 //! The files that come of running: recordings, and the results of experiments.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
+use sandtable_lab::Export;
 use sandtable_model::experiment::Experiment;
-use sandtable_model::write_file;
+use sandtable_model::{DiskError, Output, file_name, require_reopenable};
 use sandtable_project::Session;
 
 use crate::recordings::{self, Opened};
 use crate::ui::App;
 use crate::ui::context::Request;
 use crate::ui::errand::Errand;
-use crate::ui::experiments::Export;
+use crate::ui::experiments::Home;
 use crate::ui::panes::Pane;
 use crate::ui::run::Control;
 use crate::ui::view::Subject;
@@ -19,18 +20,18 @@ use crate::ui::widgets::Notice;
 use crate::{experimenting, worlds};
 
 impl App {
-    pub(super) fn save_recording(&mut self, ctx: &egui::Context, mut path: PathBuf) {
-        if !recordings::is_named_as_one(&path) {
-            path.add_extension(sandtable_debugger::EXTENSION);
-        }
+    pub(super) fn save_recording(&mut self, ctx: &egui::Context, file: Output) {
         if self.run.is_playing {
             self.run.control(Control::Pause, &self.session);
         }
         // A run that has been rewound is played to its end first.
         let Ok(copy) = self.run.debugger.clone() else { return };
-        self.recordings.push(Errand::start(move || match write_file(&path, &copy.record()) {
-            Ok(()) => Notice::passing(format!("Saved the recording as {}", path.display())),
-            Err(error) => Notice::error(error.to_string()),
+        self.recordings.push(Errand::start(move || {
+            let (text, path) = (copy.record(), file.path());
+            match require_reopenable(path, &text).and_then(|()| file.write(&text)) {
+                Ok(()) => Notice::passing(format!("Saved the recording as {}", path.display())),
+                Err(error) => Notice::error(error.to_string()),
+            }
         }));
         self.notice = Some(Notice::passing("Saving the recording…".to_owned()));
         self.tell_of_recordings(ctx, self.run.patience);
@@ -62,15 +63,27 @@ impl App {
         }
     }
 
-    pub(super) fn export_results(&mut self, export: Export, mut path: PathBuf) {
-        let Some(results) = self.view.laboratory.results() else { return };
-        if path.extension().is_none() {
-            path.set_extension(export.extension());
-        }
-        self.notice = Some(match write_file(&path, &export.text(&results)) {
-            Ok(()) => Notice::passing(format!("Exported to {}", path.display())),
-            Err(error) => Notice::error(error.to_string()),
-        });
+    pub(super) fn export_results(
+        &mut self,
+        export: Export,
+        path: &Path,
+        force: bool,
+    ) -> Result<(), DiskError> {
+        let Some(results) = self.view.laboratory.results() else { return Ok(()) };
+        Output::new(path, export.kind(), force)?.write(&export.text(&results))?;
+        self.notice = Some(Notice::passing(format!("Exported to {}", path.display())));
+        Ok(())
+    }
+
+    pub(in crate::ui) fn keep_up_with_experiments(&mut self, ctx: &egui::Context) {
+        let name = || file_name(super::project_name(&self.session));
+        let home = match (self.session.folder(), &self.keeper) {
+            (Some(folder), _) => Some(Home::Project(folder.to_owned())),
+            (None, keeper) => {
+                keeper.as_ref().map(|it| Home::Shelf(it.shelf.join("results").join(name())))
+            }
+        };
+        self.view.laboratory.keep_up(ctx, home);
     }
 
     pub(super) fn open_results(&mut self, ctx: &egui::Context, file: &Path) {

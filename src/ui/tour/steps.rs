@@ -7,7 +7,7 @@ use sandtable_project::{ChartEdit, ChartRef, Edit, Found, Selection};
 use super::Landmark;
 use crate::ui::commands;
 use crate::ui::context::{Cx, Request};
-use crate::ui::files::FileRequest;
+use crate::ui::files::{FileRequest, Product};
 use crate::ui::panes::Pane;
 use crate::ui::picker::Purpose;
 use crate::ui::run::Control;
@@ -128,7 +128,7 @@ pub static STEPS: [Step; 7] = [
         prepare: |_| None,
         is_done: |cx| cx.view.tour.is_some_and(|it| it.has_exported),
         demonstrate: |_| {
-            Some(Request::File(FileRequest::Pick(Purpose::ExportLibrary(Format::CSharp))))
+            Some(Request::File(FileRequest::Pick(Purpose::Write(Product::Library(Format::CSharp)))))
         },
     },
 ];

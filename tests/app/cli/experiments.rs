@@ -45,7 +45,77 @@ fn it_resumes_after_an_interruption_unless_the_project_has_changed() {
 
     desk.write("r.sandlab", &interrupted);
     desk.edit_patrol("Wait(1)", "Wait(2)");
-    assert_eq!(desk.expect(0, "experiment p walk --out r.csv").err, "");
+    let told = desk.expect(0, "experiment p walk --out r.csv").err;
+    assert!(!told.contains("Resuming") && told.contains("2 runs of another"), "{told}");
+}
+
+#[test]
+fn fewer_runs_reuse_the_finished_ones_and_drop_none() {
+    let desk = desk();
+    desk.expect(0, "experiment p walk --runs 2 --out two.csv --report two.html");
+    desk.expect(0, "experiment p walk --runs 4 --out four.csv");
+    desk.expect(0, "experiment p walk --out r.csv");
+    // As when a long experiment was stopped before its second combination had a second run.
+    let mut stopped: serde_json::Value = serde_json::from_str(&desk.read("r.sandlab")).unwrap();
+    stopped["results"]["rows"].as_array_mut().unwrap().truncate(4);
+    desk.write(
+        "stopped.sandlab",
+        &format!(r#"{{"sandtable_results":1,"results":{}}}"#, stopped["results"]),
+    );
+    let told = desk.expect(0, "experiment p walk --runs 2 --out stopped.csv").err;
+    assert_says(&told, &["Resuming after 3 of 4 runs", "keeps 1 finished run besides"]);
+    assert_eq!(desk.read("stopped.csv"), desk.read("two.csv"));
+    assert_says(&desk.expect(0, "experiment p walk --out stopped.csv").err, &["after 5 of 6"]);
+
+    let three = desk.read("r.sandlab");
+    let told = desk.expect(0, "experiment p walk --runs 2 --out r.csv --report r.html").err;
+    assert_says(&told, &["Reusing 4 runs"]);
+    assert_eq!(
+        ["r.csv", "r.html"].map(|it| desk.read(it)),
+        ["two.csv", "two.html"].map(|it| desk.read(it))
+    );
+    assert_eq!(desk.read("r.sandlab"), three);
+    assert_says(&desk.expect(0, "experiment p walk --runs 4 --out r.csv").err, &["after 6 of 8"]);
+    assert_eq!(desk.read("r.sandlab"), desk.read("four.sandlab"));
+}
+
+#[test]
+fn the_runs_of_another_seed_or_project_are_set_aside_and_come_back() {
+    let desk = desk();
+    desk.expect(0, "experiment p walk --out r.csv");
+    let first = desk.read("r.sandlab");
+    assert_says(
+        &desk.expect(0, "experiment p walk --seed 9 --out r.csv").err,
+        &["6 runs", "r.earlier"],
+    );
+    desk.edit_patrol("Wait(1)", "Wait(2)");
+    desk.expect(0, "experiment p walk --out r.csv --force");
+    desk.edit_patrol("Wait(2)", "Wait(1)");
+    for seed in [9, 1] {
+        let told = desk.expect(0, &format!("experiment p walk --seed {seed} --out r.csv")).err;
+        assert_says(&told, &["Reusing 6 runs"]);
+    }
+    assert_eq!(desk.read("r.sandlab"), first);
+    assert_eq!(std::fs::read_dir(desk.0.path().join("r.earlier")).unwrap().count(), 2);
+}
+
+#[test]
+fn no_run_is_reused_after_an_edit_that_only_a_measure_or_another_level_shows() {
+    let desk = desk();
+    let run = |k: u8, j: &str| {
+        desk.write("p/behaviors/k.ron", &format!(
+            r#"Globals(constants: [(name: "K", type: "int", value: "{k}"), (name: "L", type: "int", value: "2")],
+            variables: [(name: "j", type: "int", value: "{j}")])"#));
+        desk.expect(0, "experiment p walk --out r.csv");
+        desk.read("r.csv").lines().nth(1).unwrap().split(',').nth(5).unwrap().to_owned()
+    };
+    desk.write(
+        "p/assets/walk.ron",
+        r#"Experiment(scenario: "room", runs: 1, seconds: 1,
+        factors: [(name: "L", vary: Constant(name: "L"), levels: ["5"])],
+        measures: [(name: "m", who: "guard", value: "K + j")])"#,
+    );
+    assert_eq!([run(0, "L + 2"), run(1, "L + 2"), run(1, "L * 2")], ["7", "8", "11"]);
 }
 
 #[test]

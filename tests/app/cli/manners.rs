@@ -10,7 +10,7 @@ use super::{Desk, assert_says};
 const EXPERIMENT: &str = r#"Experiment(scenario: "room", runs: 2, seconds: 0.1)"#;
 const FORMATS: [&str; 9] = ["rust", "c", "csharp", "python", "html", "svg", "dot", "json", "sbj"];
 
-fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub(super) fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
     let of_entry = |path: PathBuf| match path.is_dir() {
         true => contents(&path),

@@ -73,6 +73,62 @@ fn an_experiment_is_made_run_read_and_exported_and_any_run_opens_with_its_levels
 }
 
 #[test]
+fn fewer_runs_and_other_levels_drop_no_finished_run() {
+    let mut window = with_an_experiment();
+    let first = window.stored_results();
+    let start = |window: &mut Window, field, text| {
+        window.fill(field, text);
+        window.click("Start");
+        window.wait_for("Export results");
+    };
+    start(&mut window, "Runs of the experiment", "3");
+    window.expect("6 runs");
+    assert_eq!(window.stored_results(), first);
+    start(&mut window, "Levels of constant", "0.5");
+    assert_eq!(window.stored_results().rows.len(), 3);
+    start(&mut window, "Levels of constant", "0; 1");
+    assert_eq!(window.stored_results(), first);
+}
+
+#[test]
+fn an_export_asks_before_it_replaces_the_users_file_or_one_that_the_picker_did_not_ask_about() {
+    let mut window = with_an_experiment();
+    let typed = window.folder.path().join("table");
+    let file = typed.with_extension("csv");
+    std::fs::write(&file, "mine").unwrap();
+    for (answer, begins) in
+        [("Cancel", "mine"), ("Replace", "constant,run"), ("Cancel", "constant,run")]
+    {
+        window.choose("Export results", "CSV with a row for each run…");
+        window.enter(typed.to_str().unwrap());
+        window.expect("table.csv exists already");
+        window.click(answer);
+        assert!(std::fs::read_to_string(&file).unwrap().starts_with(begins));
+    }
+}
+
+#[test]
+fn the_results_of_a_project_with_no_folder_outlive_the_window_and_follow_it_into_one() {
+    let (mut window, shelf) = (with_an_experiment(), tempfile::tempdir().unwrap());
+    let project = window.project().clone();
+    let restart = |window: &mut Window| {
+        let session = sandtable_project::Session::new(project.clone(), sandtable::worlds::rules);
+        window.harness = super::builder()
+            .build_eframe(|context| super::app(context, Some(session)).with_recovery(shelf.path()));
+        window.settle();
+        window.click("Experiment quits");
+    };
+    restart(&mut window);
+    window.click("Start");
+    window.wait_for("Export results");
+    restart(&mut window);
+    window.expect("Export results");
+    window.keys(CTRL, Key::S);
+    window.enter(shelf.path().join("saved").to_str().unwrap());
+    assert!(shelf.path().join("saved/.sandtable/quits.sandlab").exists());
+}
+
+#[test]
 fn results_follow_a_rename_and_a_run_whose_level_has_gone_is_not_opened() {
     let mut window = with_an_experiment();
     window.fill("Name of the experiment", "yields");

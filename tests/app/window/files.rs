@@ -197,6 +197,16 @@ fn the_export_menu_writes_what_is_in_the_window_to_a_folder_of_its_own() {
     let folder = fs::read_dir(elsewhere.path()).unwrap().next().unwrap().unwrap().path();
     let picture = fs::read_to_string(folder.join("Patrol.svg")).unwrap();
     assert!(picture.contains("Wait(2)") && !picture.contains("Wait(3)"));
+
+    fs::write(folder.join("Patrol.svg"), "retouched").unwrap();
+    for (answer, expected) in [("Cancel", "retouched"), ("Replace", &picture)] {
+        window.choose("Export", "Export the charts as pictures (SVG)…");
+        window.go_to(elsewhere.path());
+        window.click("Choose");
+        window.expect("Patrol.svg has been changed since it was exported");
+        window.click(answer);
+        assert_eq!(fs::read_to_string(folder.join("Patrol.svg")).unwrap(), expected);
+    }
 }
 
 #[test]

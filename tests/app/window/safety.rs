@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use egui::Key;
+use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
 use sandtable::worlds;
 use sandtable_project::Session;
 
@@ -22,6 +22,62 @@ impl Window {
             .build_eframe(|context| super::app(context, Some(session)).with_recovery(shelf));
         self.settle();
     }
+
+    /// Changes a node's text, and does not enter it.
+    fn begin_typing(&mut self) {
+        self.double_click(self.at("Action Wait(3)"));
+        self.keys(CTRL, Key::A);
+        self.write("Wait(30)");
+        assert!(!self.session().is_dirty());
+    }
+
+    /// What eframe does in place of a frame while the window is minimised. Gives the commands for the window.
+    fn hidden_frame(&mut self, events: Vec<ViewportEvent>) -> Vec<ViewportCommand> {
+        let mut input = egui::RawInput::default();
+        let viewport = input.viewports.entry(ViewportId::ROOT).or_default();
+        (viewport.minimized, viewport.events) = (Some(true), events);
+        let mut output = self.harness.ctx.clone().run_logic(&input, |ctx| {
+            eframe::App::logic(self.harness.state_mut(), ctx, &mut eframe::Frame::_new_kittest());
+        });
+        output.viewport_commands.remove(&ViewportId::ROOT).unwrap_or_default()
+    }
+}
+
+fn is_kept(shelf: &Path, text: &str) -> bool {
+    let copies = fs::read_dir(shelf).unwrap().map(|entry| entry.unwrap().path());
+    let mut copies = copies.filter(|path| path.extension().is_some_and(|it| it == "json"));
+    copies.any(|path| fs::read_to_string(path).unwrap().contains(text))
+}
+
+#[test]
+fn closing_a_hidden_window_brings_it_back_to_ask_about_what_is_being_typed() {
+    let mut window = Window::on(three_waits());
+    window.begin_typing();
+    let commands = window.hidden_frame(vec![ViewportEvent::Close]);
+    assert!(commands.contains(&ViewportCommand::CancelClose));
+    assert!(commands.contains(&ViewportCommand::Minimized(false)));
+    window.wait_for("Save your changes?");
+    window.click("Save");
+    assert!(window.files_on_disk()[PATH].contains("Wait(30)"));
+
+    window.restart();
+    assert!(
+        !window.hidden_frame(vec![ViewportEvent::Close]).contains(&ViewportCommand::CancelClose)
+    );
+}
+
+#[test]
+fn hiding_the_window_or_ending_it_with_no_question_keeps_what_is_being_typed() {
+    let (mut window, shelf) = (Window::on(three_waits()), tempfile::tempdir().unwrap());
+    window.restart_with_recovery(shelf.path());
+    window.begin_typing();
+    window.write(" ; Say(1)");
+    window.hidden_frame(Vec::new());
+    assert!(is_kept(shelf.path(), "Say(1)"));
+    window.write(" ; Say(2)");
+    assert!(!is_kept(shelf.path(), "Say(2)"));
+    eframe::App::on_exit(window.harness.state_mut(), None);
+    assert!(is_kept(shelf.path(), "Say(2)"));
 }
 
 #[test]

@@ -41,6 +41,26 @@ fn a_recording_holds_all_that_decides_a_run_also_when_it_is_made_after_a_rewind(
 }
 
 #[test]
+fn a_file_that_cannot_be_read_is_neither_among_its_files_nor_in_an_edit() {
+    let [before, after] = ["[]", BUSY].map(|story| {
+        let mut project = project(story);
+        project.replace("assets/a.ron", Some(File::read("assets/a.ron", b"SECRET")));
+        project
+    });
+    let setup = Setup { scenario: "assets/test.ron".into(), ..Setup::default() };
+    let mut run = Debugger::start(STAGE, &before, Arc::new(compile(&before)), setup).unwrap();
+    run.seek(3);
+    run.edit(&after, &Arc::new(compile(&after)));
+    run.seek(6);
+    let text = run.record();
+    assert!(text.contains("\"Edit\"") && !text.contains("SECRET") && !text.contains("a.ron"));
+    let recording = Recording::read(&text).unwrap();
+    let (mut opened, _) = recording.open(STAGE).unwrap();
+    opened.seek(recording.ticks());
+    assert!(recording.is_matched_by(&opened));
+}
+
+#[test]
 fn it_outlives_being_laid_out_anew() {
     let json: serde_json::Value = serde_json::from_str(&eventful().record()).unwrap();
     assert_eq!(Recording::read(&format!("{json:#}").replace('\n', "\r\n")).unwrap().ticks(), 300);

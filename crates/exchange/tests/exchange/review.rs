@@ -144,18 +144,20 @@ fn files(all: &[(&str, &str)]) -> Files {
 fn exporting_again_replaces_the_last_export_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let read = |path: &str| fs::read_to_string(folder.path().join(path)).ok();
-    files(&[("a.svg", "1\n"), ("in/b.svg", "1"), ("c.svg", "1")]).write(folder.path()).unwrap();
-    files(&[("a.dot", "1")]).write(folder.path()).unwrap();
+    files(&[("a.svg", "1\n"), ("in/b.svg", "1"), ("c.svg", "1")])
+        .write(folder.path(), false)
+        .unwrap();
+    files(&[("a.dot", "1")]).write(folder.path(), false).unwrap();
     for (path, text) in [("a.svg", "1\r\n"), ("c.svg", "retouched"), ("mine.svg", "mine")] {
         fs::write(folder.path().join(path), text).unwrap();
     }
-    files(&[("a.svg", "2")]).write(folder.path()).unwrap();
+    files(&[("a.svg", "2")]).write(folder.path(), false).unwrap();
     let found =
         ["a.svg", "in/b.svg", "c.svg", "mine.svg", "a.dot"].map(|it| read(it).unwrap_or_default());
     assert_eq!(found, ["2", "", "retouched", "mine", "1"]);
 
     for (path, cause) in [("c.svg", "changed since"), ("mine.svg", "not from an export")] {
-        let error = files(&[("a.svg", "3"), (path, "3")]).write(folder.path()).unwrap_err();
+        let error = files(&[("a.svg", "3"), (path, "3")]).write(folder.path(), false).unwrap_err();
         assert!(error.path.ends_with(path) && error.cause.contains(cause), "{error}");
         assert_eq!(read("a.svg").unwrap(), "2");
     }

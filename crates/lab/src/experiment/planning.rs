@@ -1,8 +1,8 @@
 //! Says what an experiment's runs will be, before any is made.
 
 use sandtable_compiler::Compiled;
-use sandtable_model::experiment::Experiment;
-use sandtable_model::{Document, Map, Place, Problem, Project, Roster, Scenario};
+use sandtable_model::experiment::{Experiment, Vary};
+use sandtable_model::{Document, Globals, Map, Place, Problem, Project, Roster, Scenario};
 
 use super::measuring::Gauges;
 use crate::{Results, Traces};
@@ -29,7 +29,35 @@ pub fn fingerprint(project: &Project, compiled: &Compiled, experiment: &Experime
     documents
         .filter(|it| matches!(it, Document::Numbers(_) | Document::StandIns(_)))
         .for_each(|it| add(it));
+    // A measure or a level may name a constant that no behavior does.
+    for constant in project.all::<Globals>().flat_map(|(_, globals)| &globals.constants) {
+        add(&(&constant.name, &constant.type_name, &constant.value));
+    }
+    // The code has the constants worked in, so it does not show all that another level of one would change.
+    if experiment.factors.iter().any(|factor| matches!(factor.vary, Vary::Constant { .. })) {
+        let documents = project.files().filter_map(|(_, file)| file.document());
+        documents.filter_map(source_of_code).for_each(|source| add(&source));
+    }
     format!("{:016x}", hasher.digest())
+}
+
+/// A document that the code is compiled from. A behavior comes without its help and its layout.
+fn source_of_code(document: &Document) -> Option<Document> {
+    match document {
+        Document::Behavior(behavior) => {
+            let mut behavior = behavior.clone();
+            behavior.help.clear();
+            for variant in &mut behavior.variants {
+                (variant.positions, variant.bends) = Default::default();
+            }
+            Some(behavior.into())
+        }
+        Document::Experiment(_)
+        | Document::Map(_)
+        | Document::Roster(_)
+        | Document::Scenario(_) => None,
+        other => Some(other.clone()),
+    }
 }
 
 impl Results {
@@ -72,6 +100,7 @@ impl Results {
             longest_s,
             columns,
             rows: Vec::new(),
+            surplus: Default::default(),
             traces: vec![Traces::default(); experiment.combinations()],
         })
     }

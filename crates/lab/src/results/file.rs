@@ -40,7 +40,7 @@ impl Results {
     }
 
     /// A newer file may hold anything, so only its version is read.
-    pub fn refuse_if_newer(text: &str) -> Result<(), String> {
+    pub(super) fn refuse_if_newer(text: &str) -> Result<(), String> {
         let after = text.split_once("\"sandtable_results\"").map_or("", |it| it.1);
         let mut numbers = after
             .trim_start()
@@ -63,7 +63,7 @@ impl Results {
     }
 
     pub fn text(&self) -> String {
-        serde_json::to_string(&Envelope { sandtable_results: VERSION, results: self })
+        serde_json::to_string(&Envelope { sandtable_results: VERSION, results: self.whole() })
             .expect("results are plain data")
             + "\n"
     }

@@ -1,12 +1,12 @@
 //! Writes a new project, or a file that stands alone.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
-use atomic_write_file::AtomicWriteFile;
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::operations::Disk;
 use super::{DiskError, Overseer, Transaction, is_inside_a_project};
 use crate::limits::FILE_BYTES;
 use crate::paths::DOCUMENT_FOLDERS;
@@ -62,25 +62,72 @@ pub fn bytes_for(path: &str, text: &str) -> Vec<u8> {
     [if needs_mark { "\u{feff}" } else { "" }, text].concat().into_bytes()
 }
 
-/// Replaces a file all at once, making its folder if need be.
+/// Replaces a file all at once, making its folder if need be. A path that the user chose goes through [`Output`](super::Output).
 pub fn write_file(path: &Path, text: &str) -> Result<(), DiskError> {
     write_bytes(path, &bytes_for(&path.to_string_lossy(), text))
 }
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), DiskError> {
     require_no_document(path)?;
-    let write = || -> io::Result<()> {
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder)?;
+    // Replacing a link would cut it off from the file that it shares.
+    let target = resolved(path);
+    let (temporary, mut disk) = (temporary_for(&target), Disk(&mut |_, _| Ok(())));
+    let written = require_writable(&target)
+        .and_then(|()| disk.write(&temporary, bytes, &target))
+        .and_then(|()| disk.rename(&temporary, &target))
+        .and_then(|()| disk.sync_folder(target.parent().unwrap_or(&target)));
+    written.map_err(|error| {
+        remove_leftover(path);
+        DiskError::writing(path, &error)
+    })
+}
+
+/// Where a file's new bytes wait. The name follows from the file's, so the next write finds what a killed one has left.
+fn temporary_for(target: &Path) -> PathBuf {
+    temporary_in(target.parent().unwrap_or(target), target)
+}
+
+fn temporary_in(folder: &Path, target: &Path) -> PathBuf {
+    let within = target.strip_prefix(folder).unwrap_or(target).as_os_str();
+    folder.join(format!(".sandtable-{:016x}.tmp", xxh3_64(within.as_encoded_bytes())))
+}
+
+/// Removes what a write of this path has left, if it was cut short.
+pub fn remove_leftover(path: &Path) {
+    let _ = fs::remove_file(temporary_for(&resolved(path)));
+}
+
+/// The absolute path, with every link followed, also of a file that does not exist yet.
+pub(super) fn resolved(path: &Path) -> PathBuf {
+    let mut real = Path::new(".").canonicalize().unwrap_or_default();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(real.pop()),
+            Component::Prefix(_) | Component::RootDir => real.push(part),
+            Component::Normal(name) => {
+                real.push(name);
+                real = real.canonicalize().unwrap_or(real);
+            }
         }
-        require_writable(path)?;
-        // Replacing a link would cut it off from the file that it shares.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let mut file = AtomicWriteFile::open(target)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().map_err(|error| DiskError::writing(path, &error))
+    }
+    real
+}
+
+/// Refuses a path at which no file can be written. It tries the nearest folder that exists, and leaves nothing there.
+pub fn require_room(path: &Path) -> Result<(), DiskError> {
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(DiskError::new(path, "is a folder", "Name a file."));
+    }
+    let target = resolved(path);
+    let folder = target.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&target);
+    let trial = temporary_in(folder, &target);
+    let tried = target.try_exists().and_then(|_| require_writable(&target)).and_then(|()| {
+        let _ = fs::remove_file(&trial);
+        drop(fs::File::create_new(&trial)?);
+        fs::remove_file(&trial)
+    });
+    tried.map_err(|error| DiskError::writing(path, &error))
 }
 
 /// Replacing a file needs leave only for its folder, so its own mark would count for nothing.
@@ -93,14 +140,14 @@ pub(super) fn require_writable(path: &Path) -> io::Result<()> {
 }
 
 /// Refuses a path at which some project has, or would find, one of its own files.
-pub fn require_no_document(path: &Path) -> Result<(), DiskError> {
+pub(super) fn require_no_document(path: &Path) -> Result<(), DiskError> {
     let is_document = |full: &Path, folder: &Path| {
         let within = full.strip_prefix(folder).unwrap_or(full).to_string_lossy().replace('\\', "/");
         (within.to_lowercase().ends_with(".ron") || Roster::is_at(&within))
             && is_inside_a_project(&within)
             && folder.join(MANIFEST_PATH).is_file()
     };
-    let mut names = [path.canonicalize(), std::path::absolute(path)].into_iter().flatten();
+    let mut names = [resolved(path)].into_iter().chain(std::path::absolute(path));
     if names.any(|full| full.ancestors().skip(1).any(|folder| is_document(&full, folder))) {
         let remedy = "Nothing was written. Choose another folder.";
         return Err(DiskError::new(path, "is the place of one of a project's own files", remedy));

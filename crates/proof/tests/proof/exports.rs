@@ -79,7 +79,7 @@ pub fn export(project: &Project, format: Format, folder: &Path) {
         let mut run = sandtable_sandbox::start(project, compiled, path, scenario, 1).unwrap();
         Some(traces::rehearsed(&mut run, traces::USUAL_BYTES))
     };
-    format.export(Source { project, compiled, record }).unwrap().write(folder).unwrap();
+    format.export(Source { project, compiled, record }).unwrap().write(folder, false).unwrap();
 }
 
 #[track_caller]

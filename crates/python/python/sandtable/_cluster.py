@@ -4,7 +4,7 @@ import math
 import pickle
 
 from dask.delayed import delayed
-from distributed import Client
+from distributed import Client, as_completed
 
 from . import _native
 
@@ -12,16 +12,28 @@ from . import _native
 MOST_TASKS = 256
 
 
-def spread(client: Client, project: _native.Project, plan: _native.Results) -> _native.Results:
-    count = plan.planned()
-    size = math.ceil(count / MOST_TASKS)
+def spread(
+    client: Client,
+    project: _native.Project,
+    plan: _native.Results,
+    begun: _native.Results,
+    store: _native.Store | None,
+) -> _native.Results:
+    """Makes the runs that `begun` lacks. The workers get the plan, which has none."""
+    parts = begun.missing(math.ceil(plan.planned() / MOST_TASKS))
     # A task of the graph, and not scattered: the scheduler can then give it out again when a worker is lost.
     job = delayed(pickle.dumps((project, plan)))
-    tasks = [delayed(_run_part)(job, first, min(first + size, count)) for first in range(0, count, size)]
-    futures = client.compute(tasks)
+    futures = client.compute([delayed(_run_part)(job, first, end) for first, end in parts])
+    results = begun
     try:
-        return plan.joined(client.gather(futures))
+        for future in as_completed(futures, loop=client.loop):
+            results = results.joined([future.result()])
+            if store is not None:
+                store.save_if_due(results)
+        return results
     finally:
+        if store is not None:
+            store.save(results)
         client.cancel(futures)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import math
 import os
-import pathlib
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import _native
@@ -61,9 +60,12 @@ class Results:
         """A web page with the tables and plots."""
         return self._native.report()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a `.sandlab` file, which the window opens."""
-        pathlib.Path(path).write_text(self._native.text(), encoding="utf-8")
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes a `.sandlab` file, which the window opens.
+
+        It replaces only earlier results, unless `force` is set. Their other runs go to the folder `NAME.earlier`.
+        """
+        _native.Store(path, force).save(self._native)
 
 
 class Project:
@@ -105,14 +107,21 @@ class Project:
         seed: int = 1,
         jobs: int | None = None,
         client: Client | None = None,
+        out: str | os.PathLike[str] | None = None,
+        force: bool = False,
     ) -> Results:
         """The same rows as `sandtable experiment` makes. `runs` counts runs per combination of factors.
 
         It uses `jobs` threads, by default one for each core, or else the workers of a Dask client.
+
+        `out` names a `.sandlab` file, which `Results.save` would write. The runs that it has are reused, and new ones
+        are kept there as they finish, so an interruption loses none.
         """
         plan = self._native.plan(name, seed, runs)
+        store = None if out is None else _native.Store(out, force)
+        begun = plan if store is None else store.resumed(plan)
         if client is None:
-            return Results(self._native.run_part(plan, 0, plan.planned(), jobs))
+            return Results(self._native.run_part(begun, 0, plan.planned(), jobs, store))
         from ._cluster import spread
 
-        return Results(spread(client, self._native, plan))
+        return Results(spread(client, self._native, plan, begun, store))
