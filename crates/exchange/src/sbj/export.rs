@@ -15,6 +15,7 @@ mod hangs;
 mod hazards;
 mod kinds;
 mod layout;
+mod messages;
 mod names;
 mod polys;
 mod scope;

@@ -1,5 +1,6 @@
 //! Exports projects to SimBionic, and compares what they do then with what they did before.
 
+mod agents;
 mod chains;
 mod defects;
 mod nashorn;
@@ -38,9 +39,7 @@ fn same_trace(project: &Project) -> String {
     let errors: Vec<_> = again.report.iter().filter(|it| it.is_error()).collect();
     assert!(errors.is_empty(), "{errors:#?}\n{xml}");
     assert_eq!(trace_of(&again.project, "Main", "Log"), expected, "{xml}");
-    if let Some(trace) = nashorn::trace(&bytes) {
-        assert_eq!(trace, expected, "on Nashorn: {xml}");
-    }
+    nashorn::hand_in(&bytes, &expected);
     expected
 }
 

@@ -1,7 +1,7 @@
 //! Writes calls of built-in functions, as JavaScript's, SimBionic's or a helper's.
 
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Core, Expr, Op, Pure, Type, is_machinery};
+use sandtable_runtime::code::{Core, Expr, Op, Pure, Type, fold, is_machinery};
 
 use super::kinds::{COMPOSITE, of_type, set_global};
 use super::scope::Scope;
@@ -9,6 +9,17 @@ use super::script::{Js, refuse_printed_handle};
 use super::survey::named_behavior;
 use super::{Refusal, refuse};
 use crate::sbj::vocabulary::{CORE, STANDARD};
+
+/// `helpers.js` packs a priority and an id into one of SimBionic's integers.
+const LARGEST_PRIORITY: f64 = 21_000.0;
+
+fn check_priority(priority: &Expr) -> Result<(), Refusal> {
+    if matches!(priority.op, Op::Number(number) if number.abs() > LARGEST_PRIORITY) {
+        let cause = format!("SimBionic has no room for a priority beyond ±{LARGEST_PRIORITY}");
+        return refuse(cause, "Use smaller numbers in the same order.");
+    }
+    Ok(())
+}
 
 impl Scope<'_> {
     pub fn pure(&mut self, function: Pure, arguments: &[Expr]) -> Result<Js, Refusal> {
@@ -68,7 +79,12 @@ impl Scope<'_> {
                     [self.value(&arguments[0])?, ticks_per_second, self.current_roll(call)],
                 )
             }
+            Core::SetUpdatePriority => {
+                check_priority(&arguments[0])?;
+                Js::helper(&name, self.values(arguments)?)
+            }
             Core::CreateAgent => {
+                check_priority(&arguments[4])?;
                 let mut values = vec![self.value(&arguments[0])?];
                 values.extend(self.launch(&arguments[1], &arguments[2], false)?);
                 Js::helper(&name, [values, self.values(&arguments[3..])?].concat())
@@ -82,11 +98,13 @@ impl Scope<'_> {
             Core::Time
             | Core::Random
             | Core::RandomInt
+            | Core::DestroyAgent
+            | Core::IsFinished
             | Core::SetUpdateFrequency
-            | Core::SetUpdatePriority
             | Core::JoinGroup
             | Core::SendToGroup
             | Core::MessageType
+            | Core::MessageSender
             | Core::MessageData
             | Core::PostToBoard
             | Core::ReadBoard => Js::helper(&name, self.values(arguments)?),
@@ -132,7 +150,25 @@ impl Scope<'_> {
             let cause = "SimBionic would choose the variant without the descriptors' rules";
             return refuse(cause, "Start a behavior with one variant, which calls this one.");
         }
-        let parameters = &code.behaviors[behavior as usize].parameters;
+        let (name, parameters) = (
+            &code.behaviors[behavior as usize].name,
+            &code.behaviors[behavior as usize].parameters,
+        );
+        // A new agent has the first descriptors, and one that is running may have any.
+        let surely_has = |&(category, descriptor): &(u32, u32)| {
+            let first = Expr::new(Op::IsUnder(category, descriptor), Type::Bool);
+            !is_running && fold(code, &first) == Ok(Value::Bool(true))
+        };
+        if !self.library.survey.variants(behavior).any(|it| it.1.when.iter().all(surely_has)) {
+            let cause = format!(
+                "`{name}` may have no variant for that agent, and SimBionic would not raise the error here"
+            );
+            return refuse(cause, "Give it a variant for everyone.");
+        }
+        if given.len() > parameters.variables.len() {
+            let cause = format!("`{name}` is given more arguments than it takes");
+            return refuse(cause, "Take the last ones out.");
+        }
         let mut values = Vec::new();
         for (position, (_, slot)) in parameters.variables.iter().enumerate() {
             values.push(match given.get(position) {

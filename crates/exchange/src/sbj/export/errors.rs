@@ -1,7 +1,7 @@
 //! Finds the errors that SimBionic would not bring to a catch node as we do.
 //!
-//! It handles them well only in the text of an action node (B7). Of the host's functions, only
-//! actions are taken to raise errors.
+//! It handles them well only in the text of an action node (B7), and only if a script raises them, as
+//! `helpers.js` does for the built-in functions. Of the host's functions, only actions are taken to raise errors.
 
 use std::collections::BTreeSet;
 
@@ -10,29 +10,53 @@ use sandtable_runtime::code::{Core, Expr, NodeKind, Op, Pure, Type};
 use super::Part;
 use super::chart::{split_actions, stays_compound};
 use super::hazards::Hazards;
-use super::kinds::{Kinds, NULL, NUMBER, is_action};
-use super::survey::{Manner, calls, is_core, parts_of_steps};
+use super::kinds::{NULL, NUMBER, is_action, set_global};
+use super::survey::{Manner, calls, is_core, named_behavior, parts_of_steps};
+
+const RECOVERIES: [Core; 3] = [Core::Retry, Core::Resume, Core::Rethrow];
 
 impl Hazards<'_> {
     fn can_fail(&self, node: u32, expr: &Expr) -> bool {
         let code = self.survey.code;
-        let is_other_than = |kinds: Kinds| {
-            self.holdings.expression(code.node(node).variant, &expr.operands()[0]) & !kinds != 0
+        let conversion_can_fail = |value: &Expr, to: Type| match to {
+            Type::Any | Type::Bool | Type::Text => false,
+            Type::Int | Type::Float | Type::Agent => {
+                self.holdings.expression(code.node(node).variant, value) & !(NUMBER | NULL) != 0
+            }
+            _ => {
+                value.ty != to && value.as_constant().is_none_or(|it| code.convert(it, to).is_err())
+            }
         };
+        let launch_can_fail = |name: &Expr, arguments: &Expr| {
+            let behavior = named_behavior(code, name).map(|it| &code.behaviors[it as usize]);
+            let types = behavior.iter().flat_map(|it| &it.parameters.variables).map(|it| it.1.ty);
+            arguments.operands().iter().zip(types).any(|(value, ty)| conversion_can_fail(value, ty))
+        };
+        let may_be_too_rare = |frequency: &Expr| !matches!(frequency.op, Op::Number(..=100.0));
         match &expr.op {
             Op::Host(..) => is_action(code, expr),
-            Op::Convert(_) | Op::Pure(Pure::Agent, _) => match expr.ty {
-                Type::Any | Type::Bool | Type::Text => false,
-                Type::Int | Type::Float | Type::Agent => is_other_than(NUMBER | NULL),
-                _ => true,
-            },
+            Op::Convert(_) | Op::Pure(Pure::Agent, _) => {
+                conversion_can_fail(&expr.operands()[0], expr.ty)
+            }
             Op::Pure(Pure::Item, all) => {
                 all[0].ty != Type::Vector || all[1].as_constant().is_none()
             }
             Op::Pure(Pure::Length, all) => {
                 !matches!(all[0].ty, Type::Text | Type::List | Type::Vector)
             }
-            Op::Core(function, _) => matches!(function, Core::Rethrow),
+            Op::Core(function, all) => match function {
+                Core::Rethrow => true,
+                Core::MessageType | Core::MessageSender | Core::MessageData => {
+                    self.message_reads.can_fail(expr)
+                }
+                Core::SetUpdateFrequency => may_be_too_rare(&all[0]),
+                Core::CreateAgent => launch_can_fail(&all[1], &all[2]) || may_be_too_rare(&all[3]),
+                Core::SetBehavior | Core::PushBehavior => launch_can_fail(&all[1], &all[2]),
+                Core::SetAgentGlobal => {
+                    set_global(code, expr).is_some_and(|it| conversion_can_fail(&all[2], it.ty))
+                }
+                _ => false,
+            },
             _ => false,
         }
     }
@@ -97,6 +121,20 @@ impl Hazards<'_> {
         }
     }
 
+    /// With no error to recover from, SimBionic crashes where we raise one.
+    pub fn needless_recoveries(&mut self) {
+        let survey = self.survey;
+        let entries = survey.code.variants.iter().flat_map(|it| [it.initial, it.always]);
+        for node in survey.reached(entries.flatten(), None) {
+            for function in RECOVERIES.into_iter().filter(|it| survey.uses(node, *it)) {
+                let cause = format!(
+                    "`{function:?}` can be reached here before any error is caught, which would crash SimBionic"
+                );
+                self.refuse(node, cause, "Let only the catch node lead here.");
+            }
+        }
+    }
+
     pub fn misguided_recoveries(&mut self) {
         let (survey, code) = (self.survey, self.survey.code);
         for &node in &survey.visited {
@@ -112,9 +150,7 @@ impl Hazards<'_> {
                 let cause = "after `Resume`, SimBionic's `IsDone` would be wrong for one of this chart's nodes";
                 self.refuse(node, cause, "Test `IsDone()` only out of call nodes.");
             }
-            let recovers = |it: &Expr| {
-                [Core::Retry, Core::Resume, Core::Rethrow].iter().any(|f| is_core(it, *f))
-            };
+            let recovers = |it: &Expr| RECOVERIES.iter().any(|function| is_core(it, *function));
             if parts_of_steps(&code.node(node).steps).any(recovers)
                 && self.catches_again(variant.catch, node)
             {

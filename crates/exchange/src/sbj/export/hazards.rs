@@ -4,17 +4,20 @@ use sandtable_runtime::code::{Core, Mode, NodeKind, Op, Step};
 
 use super::chart::stays_compound;
 use super::kinds::Holdings;
+use super::messages::MessageReads;
 use super::survey::{Manner, Survey, calls, is_core};
 use super::{Part, Refusal, Refused};
 
 pub(super) struct Hazards<'a> {
     pub survey: &'a Survey<'a>,
     pub holdings: &'a Holdings<'a>,
+    pub message_reads: MessageReads<'a>,
     found: Vec<Refused>,
 }
 
 pub(super) fn find(survey: &Survey, holdings: &Holdings) -> Vec<Refused> {
-    let mut hazards = Hazards { survey, holdings, found: Vec::new() };
+    let message_reads = MessageReads::of(survey);
+    let mut hazards = Hazards { survey, holdings, message_reads, found: Vec::new() };
     hazards.skipped_always_blocks();
     hazards.always_nodes_in_charts();
     hazards.nested_interrupts();
@@ -25,6 +28,7 @@ pub(super) fn find(survey: &Survey, holdings: &Holdings) -> Vec<Refused> {
     hazards.lost_results();
     hazards.dead_members();
     hazards.misplaced_errors();
+    hazards.needless_recoveries();
     hazards.misguided_recoveries();
     hazards.found
 }

@@ -34,8 +34,47 @@
   }
 
   /* Entities of equal priority would swap places on every tick, so the id breaks the tie. */
-  var newestId = 0;
-  function rank(priority, id) { return whole(priority * 100000 + id, -2147483648, 2147483647); }
+  function rank(priority, id) {
+    if (Math.abs(priority) > 21000) throw new Error("a priority must be from -21000 to 21000, not " + priority);
+    return whole(priority * 100000 + id, -2147483648, 2147483647);
+  }
+  /* A core function's own error would end the whole update, where a script's goes to the catch node. */
+  function checkFrequency(frequency) {
+    if (frequency > 100) throw new Error("an update frequency may be at most 100, not " + frequency);
+  }
+  function checkMessage() { if (!HasMsg()) throw new Error("there is no message to read"); }
+
+  /* The scheduler loses its place when an entity that is still due in this tick is removed or rescheduled.
+     No core function tells who is due, so these use the engine's own objects. */
+  function field(owner, name) {
+    var found = owner.getClass().getDeclaredField(name);
+    found.setAccessible(true);
+    return found;
+  }
+  function read(owner, name) { return field(owner, name).get(owner); }
+  function manager() {
+    return read(com.stottlerhenke.simbionic.engine.ActionPredicateAPI.getInstance(), "_book").getEntityManager();
+  }
+  function scheduler() { return read(manager(), "_scheduler"); }
+  function schedule() { return read(scheduler(), "_schedule"); }
+  function record(id) { return manager().GetRecord(new com.stottlerhenke.simbionic.common.SB_ID(id)); }
+  function dueRecord(id) {
+    var found = id === GetEntityID() ? null : record(id);
+    var isDue = found !== null && found.GetNextUpdate() <= scheduler().GetTicks() && schedule().contains(found);
+    return isDue ? found : null;
+  }
+  /* A frozen entity's last turn must not leave the schedule empty, so a record that is never due stays at its end. */
+  var lastRecord = null;
+  function keepScheduleFilled(due) {
+    if (lastRecord !== null) return;
+    lastRecord = new com.stottlerhenke.simbionic.engine.manager.SB_EntityRecord(due.GetEntity(), -1, 0);
+    lastRecord.SetNextUpdate(1e15);
+    schedule().add(lastRecord);
+  }
+  /* Core functions crash in a destroyed entity. So one that destroys itself is frozen, and goes when the next one does. */
+  var leaving = null;
+  function isGone(id) { return id === null || id === leaving; }
+
   /* A message's type must be a whole number, so any other travels with the data. */
   var ENCLOSED = -2147483648;
   /* A blackboard fails when a null is replaced. */
@@ -116,15 +155,43 @@
     Contains: function (list, item) { return items(list).some(function (it) { return identical(it, item); }); },
 
     CreateAgent: function (name, behavior, list, frequency, priority) {
-      var id = Math.max(newestId, GetEntityID()) + 1;
-      return newestId = CreateEntity(name, behavior, javaList(list), frequency, rank(priority, id));
+      checkFrequency(frequency);
+      var id = CreateEntity(name, behavior, javaList(list), frequency, rank(priority, 0));
+      SetUpdatePriority(rank(priority, id), id);
+      return id;
     },
-    SetBehavior: function (id, behavior, list) { if (id !== null) SetBehavior(id, behavior, javaList(list)); },
-    PushBehavior: function (id, behavior, list) { if (id !== null) PushBehavior(id, behavior, javaList(list)); },
-    SetUpdateFrequency: function (frequency, id) { SetUpdateFrequency(frequency, id || GetEntityID()); },
+    DestroyAgent: function (id) {
+      if (isGone(id)) return;
+      if (id === GetEntityID()) {
+        if (leaving !== null) DestroyEntity(leaving);
+        SetUpdateFrequency(-1, leaving = id);
+        return;
+      }
+      var due = dueRecord(id);
+      if (due !== null) {
+        schedule().remove(due);
+        field(scheduler(), "_nextEntity").set(scheduler(), schedule().isEmpty() ? null : schedule().get(0));
+      }
+      DestroyEntity(id);
+    },
+    IsFinished: function (id) { return !isGone(id) && IsEntityFinished(id); },
+    SetBehavior: function (id, behavior, list) { if (!isGone(id)) SetBehavior(id, behavior, javaList(list)); },
+    PushBehavior: function (id, behavior, list) { if (!isGone(id)) PushBehavior(id, behavior, javaList(list)); },
+    /* An entity that is due keeps its turn, and is then scheduled by what its record says. */
+    SetUpdateFrequency: function (frequency, id) {
+      id = id || GetEntityID();
+      if (isGone(id) || (id !== GetEntityID() && record(id) === null)) return;
+      checkFrequency(frequency);
+      var due = dueRecord(id);
+      if (due === null) return SetUpdateFrequency(frequency, id);
+      keepScheduleFilled(due);
+      due.SetUpdateFreq(frequency);
+    },
     SetUpdatePriority: function (priority, id) {
       id = id || GetEntityID();
-      SetUpdatePriority(rank(priority, id), id);
+      var due = dueRecord(id);
+      if (due === null) SetUpdatePriority(rank(priority, id), id);
+      else due.SetUpdatePriority(rank(priority, id));
     },
 
     /* Joining twice would deliver each message twice. */
@@ -133,8 +200,13 @@
       if (typeof type === "number" && (type | 0) === type && type !== ENCLOSED) SendGroupMsg(group, type, data);
       else SendGroupMsg(group, ENCLOSED, [type, data]);
     },
-    MessageType: function () { return GetMsgType() === ENCLOSED ? GetMsgData().getValue()[0] : GetMsgType(); },
+    MessageType: function () {
+      checkMessage();
+      return GetMsgType() === ENCLOSED ? GetMsgData().getValue()[0] : GetMsgType();
+    },
+    MessageSender: function () { checkMessage(); return GetMsgSender(); },
     MessageData: function () {
+      checkMessage();
       var data = GetMsgData().getValue();
       return GetMsgType() === ENCLOSED ? data[1] : data;
     },

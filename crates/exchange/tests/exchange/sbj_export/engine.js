@@ -65,30 +65,62 @@ function run(root, lines) {
 
   function entity(id) { return entities.filter(function (it) { return it.id == id; })[0] || { stack: [], globals: {} }; }
   function launch(target, name, list) { push(target, name, Java.from(list), last(target.stack)); }
+  // A script cannot catch these, so they go into the trace.
+  function crash(name) { lines.push(String(new Defect(name))); throw new Error(name); }
+  function living() { return me.isGone ? crash("B7: a destroyed entity") : me; }
+  function message() { return living().queue[0] || crash("B7: an empty queue"); }
+  function rescheduled(id) { return schedule.contains(entity(id).record) ? crash("B11") : entity(id); }
+
+  // The engine's own objects, as far as the export's script uses them. The schedule has only those who are still due.
+  function Reflected(object) {
+    function getDeclaredField(name) {
+      return { setAccessible: function () {}, get: function () { return object[name]; }, set: function (_, value) { object[name] = value; } };
+    }
+    object.getClass = function () { return { getDeclaredField: getDeclaredField }; };
+    return object;
+  }
+  function Record(owner) {
+    var next = 0;
+    this.id = owner.id;
+    this.GetEntity = function () { return owner; };
+    this.GetNextUpdate = function () { return next; };
+    this.SetNextUpdate = function (value) { next = value; lasting.push(this); };
+    this.SetUpdateFreq = function (value) { owner.frequency = value; };
+    this.SetUpdatePriority = function (value) { owner.priority = value; };
+  }
+  var schedule = new java.util.ArrayList(), lasting = [];
+  var scheduler = Reflected({ _schedule: schedule, GetTicks: function () { return tick; } });
+  var manager = Reflected({ _scheduler: scheduler, GetRecord: function (id) { return !entity(id.value).isGone && entity(id.value).record || null; } });
+  var api = Reflected({ _book: { getEntityManager: function () { return manager; } } });
+  var simbionic = { common: { SB_ID: function (value) { this.value = value; } },
+    engine: { ActionPredicateAPI: { getInstance: function () { return api; } }, manager: { SB_EntityRecord: Record } } };
+
   var host = {
+    com: { stottlerhenke: { simbionic: simbionic } },
     Log: function (value) { lines.push(tick + " " + value); },
     Fail: function () { throw new Error("failed"); },
     SandtableTime: function () { return (tick - 1) / 30; },
     None: function () {},
-    IsDone: function () { return scanned.done; },
+    IsDone: function () { return living() && scanned.done; },
     Retry: function () { moveTo(frame, frame.caught.node); frame.done = frame.caught.done; },
     Resume: function () { host.Retry(); frame.hasRun = true; },
     Rethrow: function () { passOn(frame); },
     GetEntityID: function () { return me.id; },
-    GetEntityName: function () { return me.name; },
+    GetEntityName: function () { return me.isGone ? "" : me.name; },
     CreateEntity: function (name, behavior, list, frequency, priority) {
       var made = { id: entities.length + 1, name: name, stack: [], queue: [], globals: Object.create(firstGlobals), frequency: frequency, priority: priority };
+      made.record = new Record(made);
       entities.push(made);
       launch(made, behavior, list || new java.util.ArrayList());
       return made.id;
     },
-    DestroyEntity: function (id) { entity(id).isGone = true; },
-    IsEntityFinished: function (id) { return entity(id).stack.length == 0 && !entity(id).isGone; },
+    DestroyEntity: function (id) { rescheduled(id).isGone = true; },
+    IsEntityFinished: function (id) { return "id" in entity(id) && entity(id).stack.length == 0 && !entity(id).isGone; },
     SetBehavior: function (id, behavior, list) { entity(id).stack.length = 0; launch(entity(id), behavior, list); },
     PushBehavior: function (id, behavior, list) { launch(entity(id), behavior, list); },
     SetEntityGlobal: function (id, name, value) { var all = entity(id).globals; all[name] = { type: all[name].type, value: value }; },
-    SetUpdateFrequency: function (frequency, id) { entity(id).frequency = frequency; },
-    SetUpdatePriority: function (priority, id) { entity(id).priority = priority; },
+    SetUpdateFrequency: function (frequency, id) { rescheduled(id).frequency = frequency > 100 ? crash("B7: a frequency") : frequency; },
+    SetUpdatePriority: function (priority, id) { rescheduled(id).priority = priority; },
     JoinGroup: function (name) { groups[name] = (groups[name] || []).concat(me); },
     QuitGroup: function (name) { var at = (groups[name] || []).indexOf(me); if (at >= 0) groups[name].splice(at, 1); },
     DestroyGroup: function (name) { delete groups[name]; },
@@ -96,12 +128,12 @@ function run(root, lines) {
     SendGroupMsg: function (name, type, data) {
       (groups[name] || []).forEach(function (it) { it.queue.push({ sender: me.id, type: type | 0, data: data }); });
     },
-    HasMsg: function () { return me.queue.length > 0; },
+    HasMsg: function () { return living().queue.length > 0; },
     NextMsg: function () { me.queue.shift(); },
-    GetMsgType: function () { return me.queue[0].type; },
-    GetMsgSender: function () { return me.queue[0].sender; },
-    GetMsgData: function () { return new Wrapper(me.queue[0].data); },
-    CreateBBoard: function (name) { boards[name] = boards[name] || {}; },
+    GetMsgType: function () { return message().type; },
+    GetMsgSender: function () { return message().sender; },
+    GetMsgData: function () { return new Wrapper(message().data); },
+    CreateBBoard: function (name) { living(); boards[name] = boards[name] || {}; },
     DestroyBBoard: function (name) { delete boards[name]; },
     IsBBoard: function (name) { return name in boards; },
     PostBBoard: function (name, key, value) {
@@ -269,10 +301,19 @@ function run(root, lines) {
   });
   var nulls = behaviors.Main.parameters.map(function () { return null; });
   host.CreateEntity("main", "Main", Java.to(nulls, "java.util.List"), 0, 0);
+  function isScheduled(it) { return it.frequency >= 0 && !it.isGone; }
   for (tick = 1; tick <= 24; tick++) {
-    var due = entities.filter(function (it) { return it.frequency >= 0; });
+    var due = entities.filter(isScheduled);
     due.sort(function (a, b) { return a.priority - b.priority || (tick % 2 ? a.id - b.id : b.id - a.id); });
-    due.forEach(function (it) { if (!it.isGone) me = it, update(); });
+    schedule.clear();
+    due.map(function (it) { return it.record; }).concat(lasting).forEach(function (it) { schedule.add(it); });
+    for (scheduler._nextEntity = due.length > 0 ? due[0].record : null; scheduler._nextEntity && scheduler._nextEntity.GetNextUpdate() <= tick; ) {
+      me = entity(scheduler._nextEntity.id);
+      schedule.remove(0);
+      scheduler._nextEntity = schedule.isEmpty() ? null : schedule.get(0);
+      if (schedule.isEmpty() && !entities.some(isScheduled)) throw new Defect("B11: an empty schedule");
+      update();
+    }
   }
   if (entities[0].hasFailed) lines.push("stopped");
 }

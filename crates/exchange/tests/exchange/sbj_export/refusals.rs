@@ -107,6 +107,46 @@ fn errors_that_would_miss_their_catch_node() {
 }
 
 #[test]
+fn errors_of_built_in_functions_that_would_miss_their_catch_node() {
+    let caught =
+        |text: &str| refused(&format!("global n: int\nglobal a: any\n{text}"), "an error here");
+    caught("[None()] -> x(MessageType() == 1) -> end\ncatch: end");
+    caught("[None()] -> (HasMessage() || n > 0) -> x[a = MessageData()]\ncatch: end");
+    caught("[None()] -> (HasMessage()) -> [NextMessage()] -> x[a = MessageSender()]\ncatch: end");
+    caught(
+        "[None()] -> (HasMessage()) -> [Drop()] -> x[a = MessageData()]\ncatch: end\nbehavior Drop\n[NextMessage()] -> end",
+    );
+    caught(&format!("x[a = CreateAgent(\"k\", \"Sub\", [], n)]\ncatch: end\n{SUB}"));
+    caught("x[SetUpdateFrequency(n); n++]\ncatch: end");
+    caught("x[SetAgentGlobal(Me(), \"n\", a); n++]\ncatch: end");
+    caught(
+        "local w: agent\nx[w = CreateAgent(\"k\", \"Go\", [a])]\ncatch: end\nbehavior Go(to: vector)\nend",
+    );
+}
+
+#[test]
+fn errors_that_simbionic_would_crash_on_or_raise_elsewhere() {
+    for function in ["Retry", "Resume", "Rethrow"] {
+        refused(&format!("[Log(1)] -> x[{function}()]\ncatch: [Log(2)]"), "before any error");
+    }
+    let calm = format!("behavior Sub\nvariant Mood=Calm\nend\n{MOODS}");
+    for start in ["CreateAgent(\"k\"", "SetBehavior(Me()", "PushBehavior(Me()"] {
+        refused(&format!("x[{start}, \"Sub\")]\n{calm}"), "may have no variant");
+    }
+    let born_calm = calm.replace("name: \"Mood\",", "name: \"Mood\", initial: Some(\"Calm\"),");
+    exported(&project(&format!("[CreateAgent(\"k\", \"Sub\")]\n{born_calm}"))).unwrap();
+}
+
+#[test]
+fn a_priority_that_would_be_clamped() {
+    refused("x[SetUpdatePriority(-30000)]", "no room for a priority");
+    refused(
+        &format!("x[CreateAgent(\"k\", \"Sub\", [], 0, 30000)]\n{SUB}"),
+        "no room for a priority",
+    );
+}
+
+#[test]
 fn waiting_in_one_tick_mode() {
     let text = "global n: int\n{Sub()}\nbehavior Sub\nx[None()] -> (n > 0) -> end";
     refused(text, "would hang");
