@@ -265,6 +265,11 @@ fn a_real_lack_of_room_or_of_leave_changes_nothing() {
         let said = session.save().unwrap_err().to_string();
         return assert!(said.contains(&words) && session.is_dirty(), "{said}");
     }
+    // A child whose filter names no test would also succeed.
+    let assert_passes = |child: &mut Command| {
+        let printed = String::from_utf8(child.output().unwrap().stdout).unwrap();
+        assert!(printed.contains("test result: ok. 1 passed"), "{printed}");
+    };
     let both = old_and_new();
     let shared = |read_only: &str| {
         let (folder, _) = guards_on_disk();
@@ -284,7 +289,7 @@ fn a_real_lack_of_room_or_of_leave_changes_nothing() {
         [("behaviors", "denied"), (".sandtable", "denied"), ("behaviors/Main.ron", "read-only")]
     {
         let folder = shared(read_only);
-        assert!(child(TEST, folder.path(), words).output().unwrap().status.success());
+        assert_passes(&mut child(TEST, folder.path(), words));
         assert_eq!(files_in(folder.path()), both[0]);
         fs::set_permissions(folder.path().join(read_only), fs::Permissions::from_mode(0o777))
             .unwrap();
@@ -298,7 +303,7 @@ fn a_real_lack_of_room_or_of_leave_changes_nothing() {
         .args(inner.get_args())
         .current_dir(folder.path())
         .env("SANDTABLE_TEST_TASK", "too large");
-    assert!(cramped.output().unwrap().status.success());
+    assert_passes(&mut cramped);
     assert_eq!(files_in(folder.path()), both[0]);
 }
 

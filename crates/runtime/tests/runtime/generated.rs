@@ -123,6 +123,7 @@ fn a_damaged_snapshot_is_refused_or_runs_but_never_panics() {
         &[":0,", ":1,", ":2,", ":65535,", ":4294967295,"],
         &["\"interruption\":null", "\"interruption\":[0,\"n1\"]"],
     ];
+    let restored = std::cell::Cell::new(0);
     for_each_network(60, |seed, mut run| {
         let mut random = Pcg32::seed_from_u64(seed);
         run.ticks(6);
@@ -139,7 +140,9 @@ fn a_damaged_snapshot_is_refused_or_runs_but_never_panics() {
                 Runtime::restore(run.stage.program.clone(), &snapshot, &mut Lenient)
             {
                 (0..5).for_each(|_| runtime.tick(&mut Lenient));
+                restored.update(|it| it + 1);
             }
         }
     });
+    assert!(restored.get() > 300, "only {} were restored", restored.get());
 }
