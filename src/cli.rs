@@ -11,10 +11,12 @@ mod fmt;
 mod force;
 mod import;
 mod new;
+mod numbers;
 mod plan;
 mod report;
 mod roster;
 mod run;
+mod stdout;
 mod test;
 mod trace;
 mod why;
@@ -29,6 +31,7 @@ use sandtable_model::{DiskError, DocumentKind, MANIFEST_PATH, Project, closest, 
 #[cfg(feature = "gui")]
 use crate::ui::open as open_window;
 use report::Reporter;
+use stdout::Stdout;
 
 /// Draw a character's behavior as Behavior Transition Networks, and rehearse it in a 2D sandbox.
 #[derive(Parser)]
@@ -63,12 +66,17 @@ enum Command {
     Completions(completions::Completions),
 }
 
+/// The exit code that a shell gives a program which a closed pipe has ended.
+const CLOSED_PIPE: u8 = 141;
+
 /// Why a command did not succeed.
 enum Failure {
     /// The problems have been shown already.
     Reported,
     Message(String),
     Output(io::Error),
+    /// A long run was given up with its outcome unknown, as nobody read its output.
+    Unread,
 }
 
 type Outcome = Result<(), Failure>;
@@ -88,7 +96,7 @@ impl From<io::Error> for Failure {
 pub fn main() -> ExitCode {
     refuse_misspelt_command();
     let arguments = Arguments::parse();
-    let out = &mut io::stdout().lock();
+    let out = &mut Stdout::new();
     let outcome = match arguments.command {
         Some(Command::New(command)) => command.run(out),
         Some(Command::Check(command)) => command.run(out),
@@ -109,9 +117,7 @@ pub fn main() -> ExitCode {
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-            return ExitCode::SUCCESS;
-        }
+        Err(Failure::Unread) => return ExitCode::from(CLOSED_PIPE),
         Err(Failure::Output(error)) => {
             report::error(&format!("the output cannot be written: {error}"))
         }

@@ -57,7 +57,7 @@ pub fn open(path: &Path) -> Result<Opened, String> {
     let text = read_text(path).map_err(|error| error.to_string())?;
     let refusal = |reason| format!("{} {reason}", path.display());
     let recording = Recording::read(&text).map_err(refusal)?;
-    let (debugger, project) = recording.open(worlds::STAGE).map_err(refusal)?;
+    let (debugger, project) = recording.open(worlds::REPLAY).map_err(refusal)?;
     Ok(Opened { ending: Ending(Some(recording)), debugger, project: Some(project) })
 }
 

@@ -9,6 +9,13 @@ use sandtable_sandbox::Sandbox;
 pub use sandtable_sandbox::compile;
 
 pub const STAGE: Stage<Sandbox> = Stage { compile, start };
+/// The stage for recordings.
+pub const REPLAY: Stage<Sandbox> = Stage {
+    compile,
+    start: |project, compiled, setup| {
+        start_with(sandtable_sandbox::start_as_recorded, project, compiled, setup)
+    },
+};
 
 pub const BENCH: sandtable_lab::Bench<Sandbox> =
     sandtable_lab::Bench { compile, start: sandtable_sandbox::start };
@@ -19,6 +26,15 @@ pub fn rules(project: &Project) -> Option<WorldRules> {
 
 /// A run before its first tick, or the errors that keep it from starting.
 pub fn start(
+    project: &Project,
+    compiled: &Compiled,
+    setup: &Setup,
+) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
+    start_with(sandtable_sandbox::start, project, compiled, setup)
+}
+
+fn start_with(
+    start: sandtable_lab::Start<Sandbox>,
     project: &Project,
     compiled: &Compiled,
     setup: &Setup,
@@ -41,7 +57,7 @@ pub fn start(
         None => scenario.clone(),
     };
     scenario.seconds = seconds.unwrap_or(scenario.seconds);
-    sandtable_sandbox::start(project, compiled, path, &scenario, *seed)
+    start(project, compiled, path, &scenario, *seed)
 }
 
 fn play_back(

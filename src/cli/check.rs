@@ -19,7 +19,7 @@ impl Check {
         let (project, folder) = read_project(&self.project)?;
         let compiled = worlds::compile(&project);
         Reporter::new(&project, folder).problems(&compiled.problems);
-        let written = writeln!(out, "{}: {}", folder.display(), tally(&compiled.problems));
-        if compiled.error_count() > 0 { Err(Failure::Reported) } else { Ok(written?) }
+        writeln!(out, "{}: {}", folder.display(), tally(&compiled.problems))?;
+        if compiled.error_count() > 0 { Err(Failure::Reported) } else { Ok(()) }
     }
 }

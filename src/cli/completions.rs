@@ -17,7 +17,7 @@ pub(super) struct Completions {
 
 impl Completions {
     pub fn run(self, out: &mut impl Write) -> Outcome {
-        // The generator panics if it cannot write, as into a closed pipe.
+        // The generator panics if it cannot write, as onto a full disk.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Arguments::command(), "sandtable", &mut script);
         Ok(out.write_all(&script)?)

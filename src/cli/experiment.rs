@@ -3,12 +3,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sandtable_lab::{EXTENSION, Export, Results, Status, Store, Table};
+use sandtable_lab::{EXTENSION, Export, Inputs, Results, Status, Store, Table};
 use sandtable_model::{DiskError, Output, counted, experiment, require_distinct};
 
 use super::force::Force;
 use super::report::{self, Reporter};
-use super::{Failure, Outcome, named, read_project};
+use super::{Failure, Outcome, named, numbers, read_project};
 use crate::experimenting::Job;
 use crate::worlds;
 
@@ -28,13 +28,13 @@ pub(super) struct Experiment {
     #[arg(long, value_name = "FILE.csv")]
     out: PathBuf,
     /// How many runs each combination of factors gets, in place of the experiment's own number.
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(experiment::Experiment::MOST_RUNS)))]
+    #[arg(long, value_name = "N", value_parser = numbers::within(1..=experiment::Experiment::MOST_RUNS))]
     runs: Option<u32>,
     /// The seed of each combination's first run. Each later run has the next.
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// How many runs to make at once. The default is one for each core.
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = numbers::jobs)]
     jobs: Option<NonZeroUsize>,
     /// Also write a CSV file with a row for each value of each run.
     #[arg(long, value_name = "FILE.csv")]
@@ -70,12 +70,13 @@ impl Experiment {
         let advice = "Add one with the + in the window's library.";
         let (path, _) =
             named::<experiment::Experiment>(&project, "experiment", &self.name, advice)?;
+        reporter
+            .before_a_run(&compiled, &Inputs::behaviors(&project).with_experiment(&self.name))?;
         let mut results =
             Results::plan(&project, &compiled, path, self.seed, self.runs).map_err(|problems| {
                 reporter.problems(&problems);
                 Failure::Reported
             })?;
-        reporter.known_errors(&compiled);
         results.require_storable().map_err(Failure::Message)?;
         let (store, outputs) = self.outputs()?;
         store.resume(&mut results);

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sandtable_exchange::{Format, traces};
+use sandtable_lab::Inputs;
 
 use super::force::Force;
 use super::report::Reporter;
@@ -63,7 +64,7 @@ impl Export {
                     .into(),
             ));
         }
-        reporter.known_errors(&compiled);
+        reporter.caveats(&compiled, &Inputs::library(&project));
         self.to.require_place(&self.out, self.force.is_given)?;
         let most_bytes = self.trace_mb.unwrap_or(traces::USUAL_BYTES);
         let made =

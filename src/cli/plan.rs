@@ -3,6 +3,7 @@ mod movingai;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use sandtable_lab::Inputs;
 use sandtable_model::map::{Example, Location};
 use sandtable_model::{Map, Output};
 use sandtable_planner::{Action, Outcome as Planned, Position, Route, Survey};
@@ -14,6 +15,7 @@ use super::report::Reporter;
 use super::{Failure, Outcome, named, read_project};
 use crate::picture::{self, svg};
 use crate::planning::{self, coordinates};
+use crate::worlds;
 
 /// Plan a route over a map, out of the sight of threats, with a posture and a pace for each leg.
 #[derive(clap::Args)]
@@ -111,6 +113,8 @@ impl Plan {
         reporter.unreadable_files();
         let (path, map) =
             named::<Map>(&project, "map", name, "This project has none; draw one in the window.")?;
+        reporter
+            .before_a_run(&worlds::compile(&project), &Inputs::none(&project).with_map(name))?;
         let numbers = Numbers::of(&project);
         let site = Site::new(path, map, &numbers).map_err(|problems| {
             reporter.problems(&problems);

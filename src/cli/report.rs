@@ -1,18 +1,22 @@
 //! Shows problems on standard error, each with its source line underlined.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use sandtable_compiler::Compiled;
-use sandtable_model::{Locator, Problem, Project, counted, line_and_column};
+use sandtable_lab::Inputs;
+use sandtable_model::{Locator, Pointer, Problem, Project, counted, line_and_column};
 use sandtable_rehearsal::Stop;
 
 use super::{Failure, Outcome};
 
 /// One mistake that was copied can make thousands of problems.
 const MOST_SHOWN_OF_A_FILE: usize = 200;
+const MOST_CAVEATS_SHOWN: usize = 20;
 const LONGEST_EXCERPT_BYTES: usize = 10_000;
 
 pub(super) struct Reporter<'a> {
@@ -20,7 +24,12 @@ pub(super) struct Reporter<'a> {
     folder: &'a Path,
     /// A file from elsewhere: its path within the project, and its real one.
     guest: Option<(&'a str, &'a Path)>,
+    /// The problems that it has been given, so that none is shown twice.
+    seen: RefCell<BTreeSet<Identity>>,
 }
+
+/// A problem's file, pointer, offset and cause.
+type Identity = (String, Pointer, Option<usize>, String);
 
 /// If standard error is closed, there is nowhere left to say so.
 fn show(report: &[Group]) {
@@ -67,7 +76,7 @@ pub(super) fn tally(problems: &[Problem]) -> String {
 
 impl<'a> Reporter<'a> {
     pub fn new(project: &'a Project, folder: &'a Path) -> Self {
-        Self { project, folder, guest: None }
+        Self { project, folder, guest: None, seen: RefCell::default() }
     }
 
     pub fn showing(self, path: &'a str, real: &'a Path) -> Self {
@@ -75,7 +84,16 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn problems<'p>(&self, problems: impl IntoIterator<Item = &'p Problem>) {
-        let problems: Vec<&Problem> = problems.into_iter().collect();
+        let is_new = |Problem { place, cause, .. }: &&Problem| {
+            let offset = place.span.as_ref().map(|span| span.start);
+            self.seen.borrow_mut().insert((
+                place.file.clone(),
+                place.pointer.clone(),
+                offset,
+                cause.clone(),
+            ))
+        };
+        let problems: Vec<&Problem> = problems.into_iter().filter(is_new).collect();
         for of_one_file in problems.chunk_by(|a, b| a.place.file == b.place.file) {
             let file = &of_one_file[0].place.file;
             let text = self.project.file(file).map(|file| file.text()).unwrap_or_default();
@@ -105,14 +123,28 @@ impl<'a> Reporter<'a> {
         self.problems(self.project.files().filter_map(|(_, file)| file.problem()));
     }
 
-    /// Before a run.
-    pub fn known_errors(&self, compiled: &Compiled) {
-        if compiled.error_count() > 0 {
+    /// Shows whatever can make the result differ from what the files ask for.
+    pub fn caveats(&self, compiled: &Compiled, inputs: &Inputs) {
+        let caveats = inputs.caveats(compiled);
+        self.problems(caveats.iter().copied().take(MOST_CAVEATS_SHOWN));
+        if let Some(more @ 1..) = caveats.len().checked_sub(MOST_CAVEATS_SHOWN) {
+            let more = counted(more, "more problem");
+            warning(&format!("{more} may change the result. Run `sandtable check`."));
+        } else if caveats.iter().any(|problem| problem.is_error()) {
             let errors = counted(compiled.error_count(), "error");
             warning(&format!(
-                "the project has {errors}, so it may not run as drawn. Run `sandtable check`."
+                "the project has {errors}. Run `sandtable check` to see every problem."
             ));
         }
+    }
+
+    /// Shows the caveats, and fails if one is a setting that cannot be had.
+    pub fn before_a_run(&self, compiled: &Compiled, inputs: &Inputs) -> Outcome {
+        self.caveats(compiled, inputs);
+        let mut wrong = inputs.caveats(compiled);
+        wrong.retain(|problem| problem.is_a_wrong_setting());
+        self.problems(wrong.iter().copied());
+        if wrong.is_empty() { Ok(()) } else { Err(Failure::Reported) }
     }
 
     /// After a run: what stopped its agents, which fails the command. One mistake can stop a great many.

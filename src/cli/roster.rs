@@ -2,14 +2,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use sandtable_compiler::Compiled;
+use sandtable_lab::Inputs;
 use sandtable_model::{self as model, File, Population, Problem, Project, read_file};
 
 use super::report::{self, Reporter};
-use super::{Failure, Outcome, named, read_project};
+use super::{Failure, Outcome, named, numbers, read_project};
 use crate::worlds;
 
 const PATH: &str = "populations/.csv";
-const MOST_INDIVIDUALS: i64 = 1_000_000;
+const MOST_INDIVIDUALS: u32 = 1_000_000;
 
 /// Draw individuals from a population, or read a roster, and print them as CSV.
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub(super) struct Roster {
     #[arg(required_unless_present = "read", requires = "count")]
     population: Option<String>,
     /// How many to draw.
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=MOST_INDIVIDUALS))]
+    #[arg(long, value_name = "N", value_parser = numbers::within(0..=MOST_INDIVIDUALS))]
     count: Option<u32>,
     /// The same seed gives the same individuals.
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -70,6 +71,7 @@ impl Roster {
         let if_none = "This project has none; add one in the window's library.";
         let (path, _) = named::<Population>(project, "population", name, if_none)?;
         let compiled = worlds::compile(project);
+        reporter.caveats(&compiled, &Inputs::none(project).with_population(name));
         require_sound(&reporter, &compiled, path)?;
         let (population, symbols) =
             (compiled.program.code().population(name).ok_or(Failure::Reported)?, &compiled.symbols);

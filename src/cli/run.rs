@@ -3,7 +3,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sandtable_debugger::{Recording, Setup};
-use sandtable_model::{Output, Scenario, counted, did_you_mean, require_reopenable};
+use sandtable_lab::Inputs;
+use sandtable_model::{Output, Place, Scenario, counted, did_you_mean, require_reopenable};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
@@ -11,6 +12,7 @@ use serde_json::json;
 
 use super::force::Force;
 use super::report::Reporter;
+use super::stdout::Stdout;
 use super::{Failure, Outcome, named, read_project};
 use crate::worlds;
 
@@ -78,7 +80,7 @@ fn values(
 }
 
 impl Run {
-    pub fn run(self, out: &mut impl Write) -> Outcome {
+    pub fn run(self, out: &mut Stdout) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
         let reporter = Reporter::new(&project, folder);
         reporter.unreadable_files();
@@ -86,6 +88,11 @@ impl Run {
         let (path, scenario) = named::<Scenario>(&project, "scenario", &self.scenario, if_none)?;
         let compiled = worlds::compile(&project);
         let test = self.test.as_ref().map(|name| test_of(scenario, name)).transpose()?;
+        let inputs = Inputs::behaviors(&project).with_scenario(&self.scenario);
+        let inputs = test.into_iter().fold(inputs, |inputs, index| {
+            inputs.with_test(&scenario.tests[index], Place::file(path).item("tests", index))
+        });
+        reporter.before_a_run(&compiled, &inputs)?;
         let setup = Setup {
             scenario: path.to_owned(),
             test,
@@ -97,16 +104,19 @@ impl Run {
             reporter.problems(&problems);
             Failure::Reported
         })?;
-        reporter.known_errors(&compiled);
 
         let checked = |path| Output::new(path, Recording::KIND, self.force.is_given);
         let recording = self.record.as_deref().map(checked).transpose()?;
 
         let mut written = Ok(());
-        // A reader that has seen enough must not cut the recording short.
+        // Output that cannot be written must not cut the recording short.
         while !rehearsal.is_over() && (written.is_ok() || self.record.is_some()) {
             for line in rehearsal.tick().into_iter().filter(|_| !self.json) {
                 written = written.and_then(|()| writeln!(out, "{:6.2} s  {line}", line.seconds));
+            }
+            let ticks_left = rehearsal.length.saturating_sub(rehearsal.runtime.ticks());
+            if self.record.is_none() && out.should_give_up(ticks_left) {
+                return reporter.stops(&compiled, &rehearsal.stops).and(Err(Failure::Unread));
             }
         }
         if let Some(file) = recording {

@@ -2,11 +2,11 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use sandtable_lab::{Batch, Verdict};
-use sandtable_model::counted;
+use sandtable_lab::{Batch, Inputs, Verdict};
+use sandtable_model::{Project, Scenario, counted, test};
 
 use super::report::Reporter;
-use super::{Failure, Outcome, read_project};
+use super::{Failure, Outcome, numbers, read_project};
 use crate::testing::{self, Listed};
 use crate::worlds;
 
@@ -24,10 +24,10 @@ pub(super) struct Test {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// How many seeds to run, in place of each test's own number.
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = numbers::within(1..=test::Test::MOST_SEEDS))]
     seeds: Option<u32>,
     /// How many runs to make at once. The default is one for each core.
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = numbers::jobs)]
     jobs: Option<NonZeroUsize>,
 }
 
@@ -36,7 +36,6 @@ impl Test {
         let (project, folder) = read_project(&self.project)?;
         let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
         reporter.unreadable_files();
-        reporter.known_errors(&compiled);
         let chosen: Vec<Listed> = testing::all(&project)
             .filter(|it| it.matches(self.filter.as_deref().unwrap_or("")))
             .collect();
@@ -45,13 +44,17 @@ impl Test {
                 "no test has `{filter}` in its scenario or its name. Leave that out to run them all."
             )));
         }
+        let inputs = chosen.iter().fold(Inputs::behaviors(&project), |inputs, listed| {
+            inputs.with_scenario(listed.scenario_name).with_test(listed.test, listed.place())
+        });
+        reporter.before_a_run(&compiled, &inputs)?;
         let (batch, mut failed) = (Batch::new(self.jobs), 0);
         for listed in &chosen {
             let seeds = (self.seed, self.seeds.unwrap_or(listed.test.seeds));
             let outcome = listed.run(&project, &compiled, seeds, &batch).unwrap_or(Err(Vec::new()));
             failed += usize::from(!outcome.as_ref().is_ok_and(Verdict::has_passed));
             match outcome {
-                Ok(verdict) => self.write(listed, &verdict, out)?,
+                Ok(verdict) => self.write(&project, listed, &verdict, out)?,
                 Err(problems) => {
                     writeln!(out, "FAILED  {} (it cannot run)", listed.title())?;
                     reporter.problems(&problems);
@@ -72,22 +75,36 @@ impl Test {
         }
     }
 
-    fn write(&self, listed: &Listed, verdict: &Verdict, out: &mut impl Write) -> Outcome {
+    fn write(
+        &self,
+        project: &Project,
+        listed: &Listed,
+        verdict: &Verdict,
+        out: &mut impl Write,
+    ) -> Outcome {
         let word = if verdict.has_passed() { "ok" } else { "FAILED" };
         writeln!(out, "{word:7} {} ({verdict})", listed.title())?;
         if let Some((seed, miss)) = verdict.culprits().first().filter(|_| !verdict.has_passed()) {
             let reason =
                 miss.map_or_else(|| "it met every expectation".to_owned(), ToString::to_string);
-            let [project, scenario] =
-                [&self.project.to_string_lossy(), listed.scenario_name].map(quoted);
             writeln!(out, "        seed {seed}: {reason}")?;
-            writeln!(
-                out,
-                "        sandtable run {project} {scenario} --test {} --seed {seed}",
-                listed.index + 1
-            )?;
+            if let Some(command) = self.command_for(project, listed) {
+                writeln!(out, "        {command} --seed {seed}")?;
+            }
         }
         Ok(())
+    }
+
+    /// The command that tells the story of a test's run. There is none if its scenario's name means another file.
+    fn command_for(&self, project: &Project, listed: &Listed) -> Option<String> {
+        project.named::<Scenario>(listed.scenario_name).filter(|(path, _)| *path == listed.path)?;
+        let number = (listed.index + 1).to_string();
+        // `run` takes it for a name first.
+        let is_a_name = listed.scenario.tests.iter().any(|test| test.name == number);
+        let test = if is_a_name { &listed.test.name } else { &number };
+        let [project, scenario, test] =
+            [&self.project.to_string_lossy(), listed.scenario_name, test].map(quoted);
+        Some(format!("sandtable run {project} {scenario} --test {test}"))
     }
 }
 

@@ -3,11 +3,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use sandtable_compiler::{Scope, Symbols};
+use sandtable_lab::Inputs;
 use sandtable_model::did_you_mean;
 use sandtable_rehearsal::{BareHost, Stop, Understudy};
 use sandtable_runtime::{AgentId, Event, Program, Runtime, Spawn, Value};
 
 use super::report::{self, Reporter};
+use super::stdout::Stdout;
 use super::{Failure, Outcome, read_project};
 use crate::worlds;
 
@@ -39,13 +41,13 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub fn run(self, out: &mut impl Write) -> Outcome {
+    pub fn run(self, out: &mut Stdout) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
         let compiled = worlds::compile(&project);
         let (program, reporter) = (&compiled.program, Reporter::new(&project, folder));
         reporter.unreadable_files();
         let spawn = self.spawn(&compiled.symbols)?;
-        reporter.known_errors(&compiled);
+        reporter.before_a_run(&compiled, &Inputs::behaviors(&project))?;
         for name in self
             .print
             .iter()
@@ -81,6 +83,9 @@ impl Trace {
             if let Some(stop) = Stop::of_overcrowding(&runtime) {
                 stops.insert(0, stop);
                 break;
+            }
+            if out.should_give_up(self.ticks - tick) {
+                return reporter.stops(&compiled, &stops).and(Err(Failure::Unread));
             }
         }
         reporter.stops(&compiled, &stops)

@@ -18,6 +18,7 @@ mod rosters;
 mod runs;
 mod tests;
 mod traces;
+mod verdicts;
 mod why;
 
 use std::path::Path;

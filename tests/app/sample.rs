@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use sandtable::{templates, testing, worlds};
 use sandtable_compiler::CallableKind;
-use sandtable_lab::{Batch, Results};
+use sandtable_lab::{Batch, Finding, Results};
 use sandtable_model::expression::{TokenKind, tokens};
 use sandtable_model::{Behavior, Project, Scenario};
 use sandtable_rehearsal::Rehearsal;
@@ -72,11 +72,11 @@ fn the_commonest_first_reactions_are_the_snap_papers_on_fresh_seeds() {
 #[test]
 fn veterans_are_clearly_quicker_and_surer_than_irregulars_and_those_than_conscripts() {
     let results = experiment("marksmanship", 2_001);
-    for (title, sign) in [("delay", 1.0), ("hit rate", -1.0)] {
+    for (title, finding) in [("delay", Finding::ClearlyMore), ("hit rate", Finding::ClearlyLess)] {
         let column = (0..results.columns.len()).find(|it| results.title_of(*it) == title).unwrap();
         for pair in [[0, 1], [1, 2]] {
             let difference = results.difference(column, pair).unwrap();
-            assert!(difference.is_clear() && sign * difference.mean > 0.0, "{title}: {difference}");
+            assert_eq!(difference.finding, finding, "{title}: {}", difference.estimate);
         }
     }
 }

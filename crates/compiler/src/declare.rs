@@ -9,11 +9,15 @@ mod rosters;
 mod types;
 mod values;
 
+use std::collections::BTreeMap;
+
+use sandtable_model::limits::grouped;
 use sandtable_model::{self as model, Catalog, MANIFEST_PATH, Place, Problem, Project};
 use sandtable_runtime::code::Rules;
 
 use crate::Symbols;
-use crate::repeats::{duplicate, report_repeats};
+use crate::repeats::duplicate;
+pub use populations::shifted_mean;
 
 struct Declarer<'a> {
     project: &'a Project,
@@ -51,8 +55,14 @@ pub(crate) fn declare(
 impl Declarer<'_> {
     /// These are named by their files, whatever folders they are in.
     fn repeated_stems<T: model::DocumentKind>(&mut self) {
-        let names = self.project.by_stem::<T>().map(|(name, path, _)| (name, Place::file(path)));
-        report_repeats(names, self.problems);
+        let mut firsts = BTreeMap::new();
+        for (name, path, _) in self.project.by_stem::<T>() {
+            let first = *firsts.entry(name).or_insert(path);
+            if first != path {
+                let cause = format!("`{name}` is already taken by {first}, so this one is ignored");
+                self.problems.push(Problem { cause, ..duplicate(name, Place::file(path)) });
+            }
+        }
     }
 
     fn rules(&mut self) {
@@ -101,13 +111,10 @@ impl Declarer<'_> {
     ) -> T {
         if given.is_some_and(|given| !(1..=most).contains(&given.into())) {
             let place = Place::file(MANIFEST_PATH).field("settings").field(name);
-            let cause = format!("`{name}` is out of range, so {} is used", usual.into());
-            self.problems.push(Problem::warning(
-                "setting",
-                place,
-                cause,
-                format!("Give a number from 1 to {most}."),
-            ));
+            let cause = format!("`{name}` must be from 1 to {}", grouped(most as usize));
+            let remedy =
+                format!("Correct it, or leave it out for {}.", grouped(usual.into() as usize));
+            self.problems.push(Problem::error("setting", place, cause, remedy));
             return usual;
         }
         given.unwrap_or(usual)

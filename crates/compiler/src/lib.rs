@@ -18,6 +18,7 @@ use std::ptr;
 use std::sync::{Arc, LazyLock};
 
 use changes::Changes;
+pub use declare::shifted_mean;
 use lower::{Lowered, Piece};
 pub use roster::{Individual, Roster};
 use sandtable_model::{Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, Project};

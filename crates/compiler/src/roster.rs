@@ -25,6 +25,12 @@ impl Symbols {
         &self.rosters
     }
 
+    /// Whether this is an attribute that goes from 0 to 1. One whose default lies beyond that has a scale of its own.
+    pub fn is_from_0_to_1(&self, name: &str) -> bool {
+        let mut attributes = self.declared_attributes().iter();
+        attributes.any(|it| it.name == name && (0.0..=1.0).contains(&it.default))
+    }
+
     /// What a roster may have columns for: the attributes, and then the categories' variables.
     pub fn traits(&self) -> impl Iterator<Item = &str> {
         let is_category = |slot| self.code.categories.iter().any(|it| it.slot == slot);

@@ -13,6 +13,9 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// The most jobs that a user may ask for. Each is a thread.
+    pub const MOST_JOBS: u32 = 1_024;
+
     /// Without a number of jobs, it uses every core.
     pub fn new(jobs: Option<NonZeroUsize>) -> Self {
         let jobs =

@@ -9,17 +9,18 @@ use std::sync::Mutex;
 
 use sandtable_compiler::Compiled;
 use sandtable_model::experiment::Experiment;
-use sandtable_model::scenario::Effect;
 use sandtable_model::{Problem, Project, Scenario};
 use sandtable_rehearsal::{Rehearsal, World};
 
 use crate::Batch;
-use crate::results::{Results, Row, Status};
+use crate::results::{Results, Row};
 use measuring::Gauges;
 pub use planning::fingerprint;
 pub use traces::{Cell, ChartTraces, Traces};
 
-type Start<W> = fn(&Project, &Compiled, &str, &Scenario, u64) -> Result<Rehearsal<W>, Vec<Problem>>;
+/// What starts a run of a scenario.
+pub type Start<W> =
+    fn(&Project, &Compiled, &str, &Scenario, u64) -> Result<Rehearsal<W>, Vec<Problem>>;
 
 /// How projects are compiled for a kind of world, and started in it.
 pub struct Bench<W: World> {
@@ -124,15 +125,9 @@ impl<W: World> Bench<W> {
         };
         let row =
             Row { seconds: rehearsal.seconds(), state_hash: rehearsal.state_hash_text(), ..row };
-        let should_end = scenario.events.iter().any(|it| matches!(it.effect, Effect::End { .. }));
-        let status = if should_end && !rehearsal.world.has_ended() {
-            Status::TimedOut
-        } else {
-            Status::Done
-        };
         Some(match error {
             Some(reason) => (row.failed(reason), Traces::default()),
-            None => (Row { status, values: gauges.read(), ..row }, tracker.finish(&rehearsal)),
+            None => (Row { values: gauges.read(), ..row }, tracker.finish(&rehearsal)),
         })
     }
 }

@@ -133,7 +133,8 @@ impl Results {
             own.points.extend(self.estimate(column, combination).map(|it| (x, it)));
             own.points.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
-        let x_names = if numbers.is_some() { Vec::new() } else { varied.levels.clone() };
+        let named = (0..varied.levels.len()).filter(|_| numbers.is_none());
+        let x_names = named.map(|level| varied.level_name(level)).collect();
         Figure {
             x_label: varied.name.clone(),
             y_label: self.title_of(column),

@@ -14,7 +14,14 @@ use crate::{Batch, Miss, Verdict};
 /// A test whose expressions have been understood.
 pub struct Judge<'a> {
     test: &'a Test,
-    conditions: Vec<Expr>,
+    conditions: Vec<Condition>,
+}
+
+/// An expectation's condition, compiled.
+struct Condition {
+    expr: Expr,
+    /// Those whom it names and takes to be there, as in `CanSee(Named("x"))`.
+    others: Vec<String>,
 }
 
 /// What one run has shown of one expectation so far.
@@ -23,24 +30,30 @@ struct Standing<'a> {
     condition: &'a Expr,
     /// How many agents it is about, with those who have yet to arrive.
     cast: usize,
+    /// Those of them who have been there.
+    arrived: BTreeSet<AgentId>,
+    /// Those of the condition's others of whom nobody has been there yet.
+    awaited: Vec<&'a str>,
     /// Those who have done what they must do once.
     satisfied: BTreeSet<AgentId>,
+    miss: Option<Miss>,
 }
 
 impl<'a> Judge<'a> {
     /// `place` is the test's.
     pub fn new(symbols: &Symbols, test: &'a Test, place: &Place) -> Result<Self, Vec<Problem>> {
-        let condition = |(index, it): (usize, &Expectation)| {
+        let condition = |(index, expectation): (usize, &Expectation)| {
             let place = place.item("expect", index).field("that");
-            let problems = |mistakes: Vec<sandtable_compiler::Mistake>| {
+            let mut scope = Scope::global(symbols);
+            let expr = scope.expectation(&expectation.that).map_err(|mistakes| {
                 mistakes.into_iter().map(|it| it.at(&place)).collect::<Vec<_>>()
-            };
-            Scope::global(symbols).expectation(&it.that).map_err(problems)
+            })?;
+            let named = scope.addressees().iter().map(|(who, _)| who.clone());
+            let others = named.filter(|who| !expectation.asks_for_the_presence_of(who)).collect();
+            Ok(Condition { expr, others })
         };
-        Ok(Self {
-            test,
-            conditions: test.expect.iter().enumerate().map(condition).collect::<Result<_, _>>()?,
-        })
+        let conditions = test.expect.iter().enumerate().map(condition);
+        Ok(Self { test, conditions: conditions.collect::<Result<_, Vec<Problem>>>()? })
     }
 
     /// Runs so many seeds from the first on. Gives nothing if the batch is cancelled.
@@ -57,33 +70,60 @@ impl<'a> Judge<'a> {
         Some(runs.into_iter().collect::<Result<_, _>>().map(|runs| Verdict::new(self.test, runs)))
     }
 
-    /// It stops as soon as the outcome is sure.
+    /// Only an error stops a run before its end, since one may come after all else is sure.
     fn judge<W: World>(&self, mut rehearsal: Rehearsal<W>, batch: &Batch) -> Result<(), Miss> {
-        let standing = |(expectation, condition): (&'a Expectation, _)| Standing {
-            expectation,
-            condition,
-            cast: rehearsal.world.head_count(&expectation.who),
-            satisfied: BTreeSet::new(),
-        };
-        let mut open: Vec<Standing> =
-            self.test.expect.iter().zip(&self.conditions).map(standing).collect();
+        let mut standings = Vec::new();
+        for (expectation, condition) in self.test.expect.iter().zip(&self.conditions) {
+            standings.push(Standing {
+                expectation,
+                condition: &condition.expr,
+                cast: rehearsal.world.head_count(&expectation.who).max(1),
+                arrived: BTreeSet::new(),
+                awaited: condition.others.iter().map(String::as_str).collect(),
+                satisfied: BTreeSet::new(),
+                miss: None,
+            });
+        }
         loop {
             if let Some(stop) = rehearsal.stops.first() {
                 return Err(Miss::error(&rehearsal, stop.to_string()));
             }
-            open.iter_mut().try_for_each(|it| it.look(&rehearsal))?;
-            open.retain(|it| it.satisfied.len() < it.cast.max(1));
-            let is_sure = open.is_empty() && !self.test.expect.is_empty();
-            if is_sure || rehearsal.is_over() || batch.is_cancelled() {
-                return Ok(());
+            standings.iter_mut().try_for_each(|it| it.look(&rehearsal))?;
+            if rehearsal.is_over() || batch.is_cancelled() {
+                break;
             }
             rehearsal.tick();
         }
+        let misses = standings.into_iter().filter_map(|it| it.absence(&rehearsal).or(it.miss));
+        misses.min_by_key(|miss| (miss.kind, miss.ticks)).map_or(Ok(()), Err)
     }
 }
 
 impl Standing<'_> {
+    /// Before the first tick, and after each. It fails only for an error in the condition.
     fn look<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), Miss> {
+        if self.arrived.len() < self.cast {
+            self.arrived.extend(rehearsal.called(&self.expectation.who).map(|agent| agent.id()));
+        }
+        self.awaited.retain(|who| rehearsal.called(who).next().is_none());
+        if self.miss.is_none() && self.satisfied.len() < self.cast {
+            self.miss = self.miss_now(rehearsal)?;
+        }
+        Ok(())
+    }
+
+    /// Once the run is over: the miss for someone who never came.
+    fn absence<W: World>(&self, rehearsal: &Rehearsal<W>) -> Option<Miss> {
+        let Expectation { who, that, .. } = self.expectation;
+        let absent = match self.cast.saturating_sub(self.arrived.len()) {
+            0 => (*self.awaited.first()?).to_owned(),
+            all if all == self.cast => who.clone(),
+            some => format!("{some} of {who}"),
+        };
+        Some(Miss::absence(rehearsal, format!("{absent} never came, so `{that}` was not met")))
+    }
+
+    fn miss_now<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<Option<Miss>, Miss> {
         let Expectation { who, when, that } = self.expectation;
         let (is_over, tick_s) =
             (rehearsal.is_over(), 1.0 / f64::from(rehearsal.runtime.program().ticks_per_second()));
@@ -93,7 +133,7 @@ impl Standing<'_> {
             When::Never | When::Always => true,
         };
         if *when == When::AtTheEnd && !is_over {
-            return Ok(());
+            return Ok(None);
         }
         let mut present = 0;
         for agent in rehearsal.called(who).inspect(|_| present += 1) {
@@ -116,20 +156,16 @@ impl Standing<'_> {
                 (When::Always | When::AtTheEnd, false) => "was false",
                 _ => continue,
             };
-            return Err(Miss::new(
-                rehearsal,
-                Some(agent.id()),
-                format!("for {}, `{that}` {verdict}", agent.name()),
-            ));
+            let reason = format!("for {}, `{that}` {verdict}", agent.name());
+            return Ok(Some(Miss::new(rehearsal, Some(agent.id()), reason)));
         }
-        let needs_them = !matches!(when, When::Never | When::Always);
-        if needs_them && is_last_chance && present < self.cast.max(1) {
-            return Err(Miss::new(
-                rehearsal,
-                None,
-                format!("not all of {who} were there to meet `{that}`"),
-            ));
-        }
-        Ok(())
+        let have_met_it = match when {
+            When::Eventually | When::By(_) => self.satisfied.len(),
+            When::AtTheEnd => present,
+            When::Never | When::Always => return Ok(None),
+        };
+        Ok((is_last_chance && have_met_it < self.cast).then(|| {
+            Miss::new(rehearsal, None, format!("not all of {who} were there to meet `{that}`"))
+        }))
     }
 }

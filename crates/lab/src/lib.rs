@@ -3,6 +3,7 @@
 //! Internal to Sandtable.
 
 mod batch;
+mod caveats;
 mod experiment;
 mod figures;
 mod judging;
@@ -15,12 +16,13 @@ mod tables;
 mod verdict;
 
 pub use batch::Batch;
-pub use experiment::{Bench, Cell, ChartTraces, Traces, fingerprint};
+pub use caveats::Inputs;
+pub use experiment::{Bench, Cell, ChartTraces, Start, Traces, fingerprint};
 pub use figures::{Figure, Series, Style, colour_of_series};
 pub use judging::Judge;
 pub use outputs::Export;
 pub use results::{Column, EXTENSION, Results, Row, Slice, Status, Store};
 pub use rounding::rounded;
-pub use statistics::Estimate;
+pub use statistics::{Difference, Estimate, Finding};
 pub use tables::Table;
-pub use verdict::{Miss, Verdict};
+pub use verdict::{Miss, MissKind, Verdict};

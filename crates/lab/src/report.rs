@@ -86,11 +86,17 @@ impl Results {
             self.combinations().skip(1).take(MOST_COMPARISONS).filter(|_| !self.columns.is_empty());
         let tables: String =
             others.map(|it| table(&self.comparison(&self.main_columns(), [0, it]))).collect();
+        let left_out = match self.combinations().len().saturating_sub(MOST_COMPARISONS + 1) {
+            0 => String::new(),
+            more => format!(
+                " Only the next {MOST_COMPARISONS} are shown, and not the last {more}. The window compares any two."
+            ),
+        };
         match tables.is_empty() {
             true => tables,
             false => {
                 tag("h2", "Differences")
-                    + &remark("From the first combination, paired by seed.")
+                    + &remark(&format!("From the first combination, paired by seed.{left_out}"))
                     + &tables
             }
         }
@@ -102,19 +108,16 @@ impl Results {
             vec![
                 self.experiment.label(it.combination),
                 self.seed_of(it).to_string(),
-                it.status.word().to_owned(),
                 it.status.reason().to_owned(),
             ]
         });
         let rows: Table =
-            [["", "seed", "", ""].map(str::to_owned).into()].into_iter().chain(rows).collect();
+            [["", "seed", ""].map(str::to_owned).into()].into_iter().chain(rows).collect();
         match rows.len() {
             1 => String::new(),
             _ => {
-                tag("h2", "Runs that timed out or failed")
-                    + &remark(&format!(
-                        "At most the first {MOST_TROUBLES}. Those that failed are in no mean."
-                    ))
+                tag("h2", "Runs that failed")
+                    + &remark(&format!("At most the first {MOST_TROUBLES}. They are in no mean."))
                     + &table(&rows)
             }
         }

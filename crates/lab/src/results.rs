@@ -8,7 +8,7 @@ use sandtable_model::experiment::{Across, Experiment};
 use serde::{Deserialize, Serialize};
 
 use crate::Traces;
-use crate::statistics::Estimate;
+use crate::statistics::{Difference, Estimate};
 pub use file::EXTENSION;
 pub use store::Store;
 
@@ -65,10 +65,10 @@ pub struct Row {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Status {
+    /// An event ended it, or it lasted its time. Stored results may have `TimedOut` for the latter.
     #[default]
+    #[serde(alias = "TimedOut")]
     Done,
-    /// The scenario has an event that ends it, and its time ran out first. It is measured all the same.
-    TimedOut,
     /// For this reason. It has no measures.
     Failed(String),
 }
@@ -87,7 +87,6 @@ impl Status {
     pub fn word(&self) -> &'static str {
         match self {
             Self::Done => "done",
-            Self::TimedOut => "timed out",
             Self::Failed(_) => "failed",
         }
     }
@@ -147,19 +146,14 @@ impl Results {
         self.rows.len() == self.planned()
     }
 
-    /// As in `58 of 60 runs, of which 1 timed out and 2 failed`.
+    /// As in `58 of 60 runs, of which 2 failed`.
     pub fn tally(&self) -> String {
-        let count = |word: &str| self.rows.iter().filter(|it| it.status.word() == word).count();
-        let troubles = ["timed out", "failed"]
-            .into_iter()
-            .filter(|it| count(it) > 0)
-            .map(|it| format!("{} {it}", count(it)));
-        let (troubles, all) = (
-            troubles.collect::<Vec<_>>().join(" and "),
-            sandtable_model::counted(self.planned(), "run"),
-        );
+        let all = sandtable_model::counted(self.planned(), "run");
         let done = if self.is_complete() { all } else { format!("{} of {all}", self.rows.len()) };
-        if troubles.is_empty() { done } else { format!("{done}, of which {troubles}") }
+        match self.rows.iter().filter(|it| it.status != Status::Done).count() {
+            0 => done,
+            failed => format!("{done}, of which {failed} failed"),
+        }
     }
 
     pub fn title_of(&self, column: usize) -> String {
@@ -190,28 +184,42 @@ impl Results {
         self.rows_of(combination).iter().filter_map(|it| it.value(column)).collect()
     }
 
+    /// The method follows from what the column measures, and never from its values.
     pub fn estimate(&self, column: usize, combination: usize) -> Option<Estimate> {
         let values = self.values(column, combination);
-        let Column { measure, is_yes_or_no, .. } = self.columns[column];
-        if !is_yes_or_no {
-            return Estimate::of_mean(&values);
+        match self.kind_of(column) {
+            Kind::Number => Estimate::of_mean(&values),
+            Kind::Count => Some(Estimate::of_mean(&values)?.bounded(0.0, f64::INFINITY)),
+            Kind::Share => Estimate::of_share(&values),
         }
-        let is_a_count = self.experiment.measures[measure].across == Across::Sum;
-        // A count that is always 0 may be out of any number.
-        if values.iter().all(|it| [0.0, 1.0].contains(it)) && (!is_a_count || values.contains(&1.0))
-        {
-            return Estimate::of_share(&values);
-        }
-        let (estimate, most) =
-            (Estimate::of_mean(&values)?, if is_a_count { f64::MAX } else { 1.0 });
-        let interval = estimate.interval.map(|ends| ends.map(|it| it.clamp(0.0, most)));
-        Some(Estimate { interval, ..estimate })
     }
 
     /// How much more the second combination has than the first, over the seeds for which both have a value.
-    pub fn difference(&self, column: usize, [first, second]: [usize; 2]) -> Option<Estimate> {
+    pub fn difference(&self, column: usize, [first, second]: [usize; 2]) -> Option<Difference> {
         let paired =
-            |row: &Row| Some(self.row(second, row.run)?.value(column)? - row.value(column)?);
-        Estimate::of_mean(&self.rows_of(first).iter().filter_map(paired).collect::<Vec<_>>())
+            |row: &Row| Some([row.value(column)?, self.row(second, row.run)?.value(column)?]);
+        let mut difference = Difference::of_pairs(self.rows_of(first).iter().filter_map(paired))?;
+        if let Kind::Share = self.kind_of(column) {
+            difference.estimate = difference.estimate.bounded(-1.0, 1.0);
+        }
+        Some(difference)
     }
+
+    fn kind_of(&self, column: usize) -> Kind {
+        let Column { measure, is_yes_or_no, .. } = self.columns[column];
+        match self.experiment.measures[measure].across {
+            _ if !is_yes_or_no => Kind::Number,
+            Across::Sum => Kind::Count,
+            Across::Mean | Across::Least | Across::Most => Kind::Share,
+        }
+    }
+}
+
+/// What sort of value each run gives a column.
+enum Kind {
+    Number,
+    /// For how many agents a condition holds.
+    Count,
+    /// For what part of them it holds, or whether it does for all, or for any.
+    Share,
 }

@@ -11,46 +11,110 @@ use crate::rounding::rounded;
 const Z: f64 = 1.959_963_984_540_054;
 /// Beyond this many runs, Student's t is within a thousandth of that.
 const MOST_RUNS_FOR_T: usize = 3_000;
+/// With fewer seeds that differ, chance alone has them all differ the same way more than one time in twenty.
+const FEWEST_SEEDS_THAT_DIFFER: usize = 6;
+/// Values that are nearer than this share of their size differ only by the rounding of floats.
+const ROUNDING: f64 = 1e-12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub runs: usize,
     pub mean: f64,
-    /// One run gives none.
+    /// There is none where the runs show nothing of how the value varies.
     pub interval: Option<[f64; 2]>,
+}
+
+/// One combination less another, seed by seed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Difference {
+    pub estimate: Estimate,
+    pub finding: Finding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Finding {
+    ClearlyMore,
+    ClearlyLess,
+    NotClear,
+    TooFewRuns,
+}
+
+fn are_alike(a: f64, b: f64) -> bool {
+    (a - b).abs() <= ROUNDING * a.abs().max(b.abs())
+}
+
+fn mean_of(values: &[f64]) -> Option<f64> {
+    Some(values.iter().copied().reduce(|sum, it| sum + it)? / values.len() as f64)
+}
+
+/// Half the width of Student's interval. Values that never vary have none, since a width of 0 would claim certainty.
+fn margin_of(values: &[f64], mean: f64) -> Option<f64> {
+    let n = values.len() as f64;
+    let varies = values.iter().any(|it| !are_alike(*it, values[0]));
+    let t = StudentsT::new(0.0, 1.0, n - 1.0).ok().filter(|_| varies)?;
+    let variance = values.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (n - 1.0);
+    let quantile = if values.len() > MOST_RUNS_FOR_T { Z } else { t.inverse_cdf(0.975) };
+    Some(quantile * (variance / n).sqrt())
 }
 
 impl Estimate {
     /// With Student's t.
     pub fn of_mean(values: &[f64]) -> Option<Self> {
-        let (runs, n) = (values.len(), values.len() as f64);
-        let mean = values.iter().copied().reduce(|sum, it| sum + it)? / n;
-        let interval = StudentsT::new(0.0, 1.0, n - 1.0).ok().map(|t| {
-            let variance = values.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (n - 1.0);
-            let half = if runs > MOST_RUNS_FOR_T { Z } else { t.inverse_cdf(0.975) }
-                * (variance / n).sqrt();
-            [mean - half, mean + half]
-        });
-        Some(Self { runs, mean, interval })
+        let mean = mean_of(values)?;
+        let interval = margin_of(values, mean).map(|half| [mean - half, mean + half]);
+        Some(Self { runs: values.len(), mean, interval })
     }
 
-    /// With Wilson's interval, which also holds near 0 and 1. The values are all 0 or 1.
+    /// With Wilson's interval, which also holds near 0 and 1. The values are from 0 to 1.
+    ///
+    /// A run of several agents can tell more than one yes or no. So the runs count as Korn and Graubard's effective
+    /// sample size, but never as fewer than they are, since no share varies more than a yes or no does.
     pub fn of_share(values: &[f64]) -> Option<Self> {
-        let n = values.len() as f64;
-        let mean = values.iter().copied().reduce(|sum, it| sum + it)? / n;
-        let (centre, half) = (
-            mean + Z * Z / (2.0 * n),
-            Z * (mean * (1.0 - mean) / n + Z * Z / (4.0 * n * n)).sqrt(),
-        );
+        let mean = mean_of(values)?;
+        let variance = mean * (1.0 - mean);
+        let effective = margin_of(values, mean).map_or(0.0, |half| variance * (Z / half).powi(2));
+        let n = effective.max(values.len() as f64);
+        let (centre, half) =
+            (mean + Z * Z / (2.0 * n), Z * (variance / n + Z * Z / (4.0 * n * n)).sqrt());
         let interval = [-half, half].map(|it| {
             (((centre + it) / (1.0 + Z * Z / n) * 1e12).round() / 1e12).clamp(0.0, 1.0) + 0.0
         });
         Some(Self { runs: values.len(), mean, interval: Some(interval) })
     }
 
-    /// Whether zero lies outside the interval.
-    pub fn is_clear(&self) -> bool {
-        self.interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0)
+    /// Without the parts of its interval where no value can lie.
+    pub(crate) fn bounded(self, least: f64, most: f64) -> Self {
+        Self { interval: self.interval.map(|ends| ends.map(|it| it.clamp(least, most))), ..self }
+    }
+}
+
+impl Difference {
+    /// Each pair is one seed's values, and the first is taken from the second.
+    pub fn of_pairs(pairs: impl Iterator<Item = [f64; 2]>) -> Option<Self> {
+        let differences: Vec<f64> =
+            pairs.map(|[a, b]| if are_alike(a, b) { 0.0 } else { b - a }).collect();
+        let estimate = Estimate::of_mean(&differences)?;
+        // One that never varies is left to the sign test, which needs only enough seeds.
+        let [low, high] = estimate.interval.unwrap_or([estimate.mean; 2]);
+        let differing = differences.iter().filter(|it| **it != 0.0).count();
+        let finding = match (low > 0.0, high < 0.0) {
+            (false, false) if estimate.runs >= FEWEST_SEEDS_THAT_DIFFER => Finding::NotClear,
+            _ if differing < FEWEST_SEEDS_THAT_DIFFER => Finding::TooFewRuns,
+            (true, _) => Finding::ClearlyMore,
+            (false, _) => Finding::ClearlyLess,
+        };
+        Some(Self { estimate, finding })
+    }
+}
+
+impl Finding {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::ClearlyMore => "clearly more",
+            Self::ClearlyLess => "clearly less",
+            Self::NotClear => "no clear difference",
+            Self::TooFewRuns => "too few runs to tell",
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use sandtable_model::csv_of;
 
-use crate::Results;
 use crate::results::{Row, Slice};
+use crate::{Finding, Results};
 
 /// Its first row is the header.
 pub type Table = Vec<Vec<String>>;
@@ -29,7 +29,7 @@ impl Results {
             self.seed_of(row).to_string(),
             row.status.word().to_owned(),
         ];
-        levels.map(|(factor, level)| factor.levels[level].clone()).chain(own).collect()
+        levels.map(|(factor, level)| factor.level_name(level)).chain(own).collect()
     }
 
     pub fn runs_csv(&self) -> String {
@@ -126,17 +126,13 @@ impl Results {
                 self.estimate(*column, it).map(|it| crate::rounded(it.mean)).unwrap_or_default()
             });
             let difference = self.difference(*column, pair);
-            let verdict = match difference {
-                Some(it) if it.is_clear() && it.mean > 0.0 => "clearly more",
-                Some(it) if it.is_clear() => "clearly less",
-                _ => "no clear difference",
-            };
+            let finding = difference.map_or(Finding::TooFewRuns, |it| it.finding);
             vec![
                 self.title_of(*column),
                 first,
                 second,
-                difference.map(|it| it.to_string()).unwrap_or_default(),
-                verdict.to_owned(),
+                difference.map(|it| it.estimate.to_string()).unwrap_or_default(),
+                finding.words().to_owned(),
             ]
         };
         [header.into()].into_iter().chain(columns.iter().map(row)).collect()

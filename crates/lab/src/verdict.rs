@@ -12,8 +12,17 @@ pub struct Miss {
     pub seconds: f64,
     pub agent: Option<AgentId>,
     pub reason: String,
-    /// An error fails its test, whatever the share.
-    pub is_error: bool,
+    pub kind: MissKind,
+}
+
+/// The gravest comes first, and it is the one that a run is known by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MissKind {
+    /// It fails its test, whatever the share.
+    Error,
+    /// Someone whom an expectation is about never came. If that is so in every run, the test fails, whatever the share.
+    Absence,
+    Unmet,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,12 +44,16 @@ impl Miss {
             seconds: rehearsal.seconds(),
             agent,
             reason,
-            is_error: false,
+            kind: MissKind::Unmet,
         }
     }
 
     pub(crate) fn error<W: World>(rehearsal: &Rehearsal<W>, reason: String) -> Self {
-        Self { is_error: true, ..Self::new(rehearsal, None, reason) }
+        Self { kind: MissKind::Error, ..Self::new(rehearsal, None, reason) }
+    }
+
+    pub(crate) fn absence<W: World>(rehearsal: &Rehearsal<W>, reason: String) -> Self {
+        Self { kind: MissKind::Absence, ..Self::new(rehearsal, None, reason) }
     }
 }
 
@@ -68,7 +81,16 @@ impl Verdict {
 
     pub fn has_passed(&self) -> bool {
         let [least, most] = self.bounds();
-        (least..=most).contains(&self.met()) && self.misses().all(|(_, it)| !it.is_error)
+        (least..=most).contains(&self.met()) && !self.is_void()
+    }
+
+    fn count(&self, kind: MissKind) -> usize {
+        self.misses().filter(|(_, miss)| miss.kind == kind).count()
+    }
+
+    /// Whether it has failed whatever its share.
+    fn is_void(&self) -> bool {
+        self.count(MissKind::Error) > 0 || self.count(MissKind::Absence) == self.runs.len()
     }
 
     pub fn misses(&self) -> impl Iterator<Item = (u64, &Miss)> {
@@ -77,12 +99,11 @@ impl Verdict {
 
     /// The runs to look at, each with its reason. Errors come first; where too many met the expectations, it is those.
     pub fn culprits(&self) -> Vec<(u64, Option<&Miss>)> {
-        let has_error = self.misses().any(|(_, it)| it.is_error);
-        let are_too_many = !has_error && self.met() > self.bounds()[1];
+        let are_too_many = !self.is_void() && self.met() > self.bounds()[1];
         let runs = self.runs.iter().map(|(seed, miss)| (*seed, miss.as_ref()));
         let mut culprits: Vec<_> =
             runs.filter(|(_, miss)| miss.is_none() == are_too_many).collect();
-        culprits.sort_by_key(|(_, miss)| !miss.is_some_and(|it| it.is_error));
+        culprits.sort_by_key(|(_, miss)| miss.map(|it| it.kind));
         culprits
     }
 }
@@ -95,7 +116,10 @@ impl std::fmt::Display for Verdict {
         if most < runs {
             write!(f, " to {most}")?;
         }
-        match self.misses().filter(|(_, it)| it.is_error).count() {
+        if let absences @ 1.. = self.count(MissKind::Absence) {
+            write!(f, "; in {absences}, someone never came")?;
+        }
+        match self.count(MissKind::Error) {
             0 => Ok(()),
             errors => write!(f, "; {errors} had an error"),
         }

@@ -4,6 +4,7 @@ mod varying;
 
 use serde::{Deserialize, Serialize};
 
+use crate::expression::{Token, TokenKind, tokens};
 use crate::is_default;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,6 +103,36 @@ choices! {
     Across: Sum, Mean, Least, Most;
 }
 
+impl Factor {
+    /// A level as results show it: a text has no quotes, unless it would then read as another level does.
+    pub fn level_name(&self, index: usize) -> String {
+        let unquoted = |level: &String| match &tokens(level)[..] {
+            [Token { kind: TokenKind::Text(text), .. }] => text.clone(),
+            _ => level.clone(),
+        };
+        let Some(level) = self.levels.get(index) else { return String::new() };
+        let name = unquoted(level);
+        let is_expression = matches!(self.vary, Vary::Constant { .. } | Vary::Value { .. });
+        let is_taken = || self.levels.iter().any(|other| other != level && *other == name);
+        if is_expression && name != *level && !is_taken() { name } else { level.clone() }
+    }
+
+    /// The levels in a line that has semicolons between them. One within quotes is part of its text.
+    pub fn levels_from(line: &str) -> Vec<String> {
+        let texts: Vec<_> =
+            tokens(line).into_iter().filter(|it| matches!(it.kind, TokenKind::Text(_))).collect();
+        let semicolons = line.match_indices(';').map(|(at, _)| at);
+        let ends = semicolons.filter(|at| texts.iter().all(|text| !text.span.contains(at)));
+        let (mut levels, mut start) = (Vec::new(), 0);
+        for end in ends.chain([line.len()]) {
+            levels.push(line[start..end].trim().to_owned());
+            start = end + 1;
+        }
+        levels.retain(|level| !level.is_empty());
+        levels
+    }
+}
+
 impl Experiment {
     pub const MOST_RUNS: u32 = 1_000_000;
     pub const MOST_COMBINATIONS: usize = 256;
@@ -145,14 +176,11 @@ impl Experiment {
 
     pub fn label_without(&self, combination: usize, left_out: Option<usize>) -> String {
         let levels = self.factors.iter().zip(self.levels_in(combination)).enumerate();
-        let word = |(factor, level): (&Factor, usize)| match factor.levels.get(level) {
-            Some(level)
-                if level.starts_with(char::is_alphabetic)
-                    && !["true", "false"].contains(&level.as_str()) =>
-            {
-                level.clone()
-            }
-            level => format!("{} {}", factor.name, level.map_or("", String::as_str)),
+        let word = |(factor, level): (&Factor, usize)| {
+            let name = factor.level_name(level);
+            let is_a_word =
+                name.starts_with(char::is_alphabetic) && !["true", "false"].contains(&&*name);
+            if is_a_word { name } else { format!("{} {name}", factor.name) }
         };
         let words: Vec<String> =
             levels.filter(|it| Some(it.0) != left_out).map(|it| word(it.1)).collect();
@@ -214,7 +242,12 @@ impl Measure {
             Take::FirstOf { outcomes, otherwise } => {
                 let outcomes: Vec<String> =
                     outcomes.iter().map(|it| format!("{} if {}", it.name, it.condition)).collect();
-                let amount = if self.across == Across::Mean { "What share" } else { "How many" };
+                let amount = match self.across {
+                    Across::Sum => "How many",
+                    Across::Mean => "What share",
+                    Across::Least => "Whether all",
+                    Across::Most => "Whether any",
+                };
                 format!(
                     "{amount} of {who} first did each of these: {}; otherwise {otherwise}.",
                     outcomes.join("; ")

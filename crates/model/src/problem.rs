@@ -41,6 +41,11 @@ impl Problem {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    /// Whether it is a setting of the whole project, or a number of its world, that is out of range. No run starts with one.
+    pub fn is_a_wrong_setting(&self) -> bool {
+        self.is_error() && ["setting", "numbers"].contains(&self.rule)
+    }
 }
 
 /// A part of a document. It is found by structure, so it holds for unsaved edits too.

@@ -61,7 +61,27 @@ pub enum When {
     AtTheEnd,
 }
 
+impl Expectation {
+    /// Whether its condition asks if someone is there at all, as `Named("x") == null` and `Count("x", true)` do.
+    pub fn asks_for_the_presence_of(&self, who: &str) -> bool {
+        use TokenKind::{Keyword, Name, Symbol, Text};
+        let kinds: Vec<TokenKind> = tokens(&self.that).into_iter().map(|it| it.kind).collect();
+        kinds.windows(6).any(|phrase| match phrase {
+            [Name(call), _, Text(name), Symbol(")"), Symbol("==" | "!="), Keyword("null")]
+            | [Keyword("null"), Symbol("==" | "!="), Name(call), _, Text(name), Symbol(")")] => {
+                call == "Named" && name == who
+            }
+            [Name(call), _, Text(name), Symbol(","), Keyword("true"), Symbol(")")] => {
+                call == "Count" && name == who
+            }
+            _ => false,
+        })
+    }
+}
+
 impl Test {
+    pub const MOST_SEEDS: u32 = 100_000;
+
     pub fn new(name: &str) -> Self {
         let (changes, expect) = (Vec::new(), Vec::new());
         Self {

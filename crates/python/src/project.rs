@@ -1,15 +1,17 @@
 //! Scenarios and experiments. `_project.py` wraps these for users.
 
 use std::collections::BTreeMap;
+use std::ffi::CString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use sandtable_compiler::Compiled;
-use sandtable_lab::{self as lab, Batch, Bench};
+use sandtable_lab::{self as lab, Batch, Bench, Inputs};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::{self as model, DiskError, DocumentKind, Problem, Scenario, did_you_mean};
 
@@ -49,6 +51,16 @@ fn unwritten(error: DiskError) -> PyErr {
 impl Project {
     fn of(project: model::Project) -> Self {
         Self { compiled: sandtable_sandbox::compile(&project), project }
+    }
+
+    /// Gives a Python warning for each problem that bears on a run.
+    fn warn_of(&self, py: Python, inputs: &Inputs) -> PyResult<()> {
+        // The second frame is the caller of the method in `_project.py`.
+        const STACK_LEVEL: i32 = 2;
+        inputs.caveats(&self.compiled).into_iter().try_for_each(|problem| {
+            let message = CString::new(told(problem).replace('\0', " "))?;
+            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, STACK_LEVEL)
+        })
     }
 
     fn names<T: DocumentKind + 'static>(&self) -> Vec<&str> {
@@ -91,8 +103,9 @@ impl Project {
         (shared.files().map(|(path, file)| (path.to_owned(), file.text().into_owned())).collect(),)
     }
 
-    fn library(&self) -> Library {
-        Library(self.compiled.program.clone())
+    fn library(&self, py: Python) -> PyResult<Library> {
+        self.warn_of(py, &Inputs::library(&self.project))?;
+        Ok(Library(self.compiled.program.clone()))
     }
 
     fn errors(&self) -> Vec<String> {
@@ -120,6 +133,7 @@ impl Project {
         let mut run =
             sandtable_sandbox::start(&self.project, &self.compiled, path, &scenario, seed)
                 .map_err(refused)?;
+        self.warn_of(py, &Inputs::behaviors(&self.project).with_scenario(name))?;
         let mut story = Vec::new();
         while !run.is_over() {
             py.check_signals()?;
@@ -130,7 +144,7 @@ impl Project {
         Ok((run.runtime.ticks(), run.seconds(), hash, run.world.outcome.clone(), story, errors))
     }
 
-    fn plan(&self, name: &str, seed: u64, runs: Option<u32>) -> PyResult<Results> {
+    fn plan(&self, py: Python, name: &str, seed: u64, runs: Option<u32>) -> PyResult<Results> {
         if runs.is_some_and(|it| !(1..=Experiment::MOST_RUNS).contains(&it)) {
             return Err(Fault::new_err(format!(
                 "`runs` must be from 1 to {}",
@@ -138,9 +152,10 @@ impl Project {
             )));
         }
         let (path, _) = self.named::<Experiment>("experiment", name)?;
-        lab::Results::plan(&self.project, &self.compiled, path, seed, runs)
-            .map(Results)
-            .map_err(refused)
+        let plan =
+            lab::Results::plan(&self.project, &self.compiled, path, seed, runs).map_err(refused)?;
+        self.warn_of(py, &Inputs::behaviors(&self.project).with_experiment(name))?;
+        Ok(Results(plan))
     }
 
     /// Makes some of a plan's runs, counted through all its combinations. Ctrl+C stops it, and the store keeps the finished ones.
@@ -154,6 +169,9 @@ impl Project {
         jobs: Option<NonZeroUsize>,
         mut store: Option<PyRefMut<Store>>,
     ) -> PyResult<Results> {
+        if jobs.is_some_and(|it| it.get() > Batch::MOST_JOBS as usize) {
+            return Err(Fault::new_err(format!("`jobs` must be from 1 to {}", Batch::MOST_JOBS)));
+        }
         if lab::fingerprint(&self.project, &self.compiled, &plan.0.experiment) != plan.0.fingerprint
         {
             return Err(Fault::new_err(

@@ -35,10 +35,16 @@ pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
 }
 
 fn changed_numbers(project: &Project) -> Vec<Problem> {
-    let mut problems = Vec::new();
+    let (mut problems, mut earlier) = (Vec::new(), BTreeMap::new());
     for (path, changed) in project.all::<stored::Numbers>() {
         for (name, value) in &changed.set {
             let place = Place::file(path).entry("set", name);
+            if let Some((_, other)) =
+                earlier.insert(name, (value, place.clone())).filter(|it| it.0 != value)
+            {
+                let cause = format!("this value of `{name}` is ignored, as {path} sets it too");
+                problems.push(Problem::warning("numbers", other, cause, "Delete one of the two."));
+            }
             problems.extend(match Number::named(name) {
                 None => {
                     let names = Numbers::TABLE.iter().map(|it| it.name);
@@ -61,7 +67,7 @@ fn changed_numbers(project: &Project) -> Vec<Problem> {
                         "numbers",
                         place,
                         cause,
-                        format!("Correct it. Until then it is {default}."),
+                        format!("Correct it, or leave it out for {default}."),
                     )
                 }),
             });

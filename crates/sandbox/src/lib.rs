@@ -47,7 +47,7 @@ pub use play::{Controls, Deed, Input, Player};
 use sandtable_compiler::{Compiled, WorldRules, embedded_catalog};
 use sandtable_model::{Catalog, Project};
 pub use script::{cast_of, places_of};
-pub use setup::{empty, start};
+pub use setup::{empty, start, start_as_recorded};
 pub use sight::Unseen;
 pub use site::Site;
 pub use world::Sandbox;

@@ -16,7 +16,7 @@ use sandtable_runtime::{Spawn, Value};
 
 use crate::{Planar, Site, position_of};
 pub use casting::cast_of;
-pub(crate) use checker::{Checker, missing_map};
+pub(crate) use checker::{Checker, attribute_out_of_range, missing_map};
 
 /// Between the members of a group.
 const SPACING_M: f64 = 1.0;

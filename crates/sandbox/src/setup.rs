@@ -9,12 +9,35 @@ use sandtable_rehearsal::Rehearsal;
 use crate::script::{self, Checker, Script, is_mapless, missing_map};
 use crate::{Numbers, Sandbox, Site};
 
-/// A run of the scenario at a path, or the errors in it or its map which keep it from starting.
+/// A run of the scenario at a path, or the errors in it, its map or the settings which keep it from starting.
 pub fn start(
     project: &Project,
     compiled: &Compiled,
     path: &str,
     scenario: &Scenario,
+    seed: u64,
+) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
+    start_unless(Problem::is_error, project, compiled, (path, scenario), seed)
+}
+
+/// As [`start`], but a number out of range is no obstacle, as a recording that holds one must still open.
+pub fn start_as_recorded(
+    project: &Project,
+    compiled: &Compiled,
+    path: &str,
+    scenario: &Scenario,
+    seed: u64,
+) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
+    let is_an_obstacle =
+        |it: &Problem| it.is_error() && it.rule != "range" && !it.is_a_wrong_setting();
+    start_unless(is_an_obstacle, project, compiled, (path, scenario), seed)
+}
+
+fn start_unless(
+    is_an_obstacle: fn(&Problem) -> bool,
+    project: &Project,
+    compiled: &Compiled,
+    (path, scenario): (&str, &Scenario),
     seed: u64,
 ) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
     let numbers = Numbers::of(project);
@@ -41,7 +64,8 @@ pub fn start(
             problems.extend((!problems.contains(problem)).then(|| problem.clone()));
         }
     }
-    problems.retain(Problem::is_error);
+    problems.extend(compiled.problems.iter().filter(|it| it.is_a_wrong_setting()).cloned());
+    problems.retain(is_an_obstacle);
     if !problems.is_empty() {
         return Err(problems);
     }

@@ -151,7 +151,6 @@ fn row(cx: &mut Cx, ui: &mut Ui, (results, path): (&Results, &str), row: &Row, c
     widgets::focus_ring(ui, &response, rect);
     let colour = match row.status {
         Status::Done => theme.weak_text,
-        Status::TimedOut => theme.warning,
         Status::Failed(_) => theme.error,
     };
     let mut cells = vec![

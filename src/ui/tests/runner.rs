@@ -15,8 +15,8 @@ use crate::worlds;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
-/// The scenario's path and the test's name, which outlast a move in the list.
-type Key = (String, String);
+/// The scenario's path and the test's name, which outlast a move in the list, and how many earlier tests have that name.
+type Key = (String, String, usize);
 
 pub struct Report {
     pub outcome: Outcome,
@@ -43,7 +43,8 @@ impl Drop for Job {
 }
 
 fn key(listed: &Listed) -> Key {
-    (listed.path.to_owned(), listed.test.name.clone())
+    let (name, earlier) = (&listed.test.name, &listed.scenario.tests[..listed.index]);
+    (listed.path.to_owned(), name.clone(), earlier.iter().filter(|it| it.name == *name).count())
 }
 
 impl Runner {

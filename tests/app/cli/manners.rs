@@ -104,7 +104,7 @@ fn output_into_a_closed_pipe_ends_quietly() {
         "run p room --record r.sandrun",
         "run p room --json",
         "why r.sandrun --agent guard --tick 5",
-        "trace p Patrol --ticks 1000000000000",
+        "trace p Patrol --ticks 1000",
         "plan p room --from 1,1 --to 6,4",
         "roster p all --count 9",
         "test p",

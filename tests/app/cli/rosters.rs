@@ -99,7 +99,7 @@ fn agents_take_their_own_rows_or_the_next_free_ones_whatever_the_seed() {
 }
 
 #[test]
-fn check_warns_of_a_name_that_misses_its_row_an_attribute_out_of_range_and_a_test_that_cannot_fail()
+fn check_tells_of_a_name_that_misses_its_row_an_attribute_out_of_range_and_a_test_that_cannot_fail()
 {
     let desk = Desk::with_sample();
     desk.write(
@@ -111,15 +111,15 @@ fn check_warns_of_a_name_that_misses_its_row_an_attribute_out_of_range_and_a_tes
             (name: "lax", seeds: 5, share: 0.0, expect: [(who: "hidr", when: Always, that: "true")]),
         ])"#,
     );
-    let check = desk.expect(0, "check p");
+    let check = desk.expect(1, "check p");
     assert_says(
         &(check.out + &check.err),
         &[
             "If it is the row `hider`",
-            "`calmness` is meant to be from 0 to 1",
+            "`calmness` must be from 0 to 1",
             "`empty` cannot fail",
             "`lax` cannot fail",
-            "4 warnings",
+            "1 error, 3 warnings",
         ],
     );
 }

@@ -326,15 +326,27 @@ impl Library {
 }
 
 fn period(project: &Project, problems: &mut Vec<Problem>) -> f64 {
-    match project.all::<Casebook>().find_map(|(path, it)| Some((path, it.period?))) {
-        Some((_, period_s)) if (0.0..=60.0).contains(&period_s) => period_s,
-        Some((path, _)) => {
-            let cause = format!("the period is out of range, so {USUAL_PERIOD_S} s is used");
-            problems.push(Problem::warning(
+    let mut given = project.all::<Casebook>().filter_map(|(path, it)| Some((path, it.period?)));
+    let first = given.next();
+    if let Some((first_path, first_s)) = first {
+        problems.extend(given.filter(|(_, period_s)| *period_s != first_s).map(|(path, _)| {
+            let cause = format!("this period is ignored, as {first_path} gives one too");
+            Problem::warning(
                 "setting",
                 Place::file(path).field("period"),
                 cause,
-                "Give from 0 to 60 seconds.",
+                "Delete one of the two.",
+            )
+        }));
+    }
+    match first {
+        Some((_, period_s)) if (0.0..=60.0).contains(&period_s) => period_s,
+        Some((path, _)) => {
+            problems.push(Problem::error(
+                "setting",
+                Place::file(path).field("period"),
+                "the period must be from 0 to 60 seconds",
+                format!("Correct it, or leave it out for {USUAL_PERIOD_S}."),
             ));
             USUAL_PERIOD_S
         }

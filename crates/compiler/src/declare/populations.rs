@@ -61,14 +61,7 @@ impl Declarer<'_> {
             let cause = format!("the {field} of `{name}` must be from 0 to 1");
             Problem::error("population", place.field(field), cause, remedy)
         } else {
-            let bounded = bounded_mean(mean, deviation);
-            if (bounded - mean).abs() > NOTICEABLE_SHIFT {
-                let cause = format!(
-                    "`{name}` will average {bounded:.2}, as much of this spread lies beyond 0 to 1"
-                );
-                let remedy = "Lower the deviation, or move the mean away from the bound.";
-                self.problems.push(Problem::warning("population", place.clone(), cause, remedy));
-            }
+            self.problems.extend(shifted_mean(stored, place));
             return Some(Spread { attribute: name, mean, deviation });
         };
         self.problems.push(problem);
@@ -97,6 +90,18 @@ impl Declarer<'_> {
         }
         descriptors
     }
+}
+
+/// The warning for a spread whose members will average noticeably more or less than its mean.
+pub fn shifted_mean(spread: &model::Spread, place: &Place) -> Option<Problem> {
+    let (name, bounded) = (&spread.name, bounded_mean(spread.mean, spread.deviation));
+    ((bounded - spread.mean).abs() > NOTICEABLE_SHIFT).then(|| {
+        let cause = format!(
+            "`{name}` will average {bounded:.2}, as much of this spread lies beyond 0 to 1"
+        );
+        let remedy = "Lower the deviation, or move the mean away from the bound.";
+        Problem::warning("population", place.clone(), cause, remedy)
+    })
 }
 
 /// The mean of a normal distribution that is cut off at 0 and 1.

@@ -134,8 +134,7 @@ impl Declarer<'_> {
             "Write one such as 0.7 or 70%, or leave the cell empty.".to_owned(),
         ))?;
         let is_a_share = |it: f64| (0.0..=1.0).contains(&it);
-        // An attribute whose default lies beyond that scale has one of its own.
-        let has_own_scale = !code.globals.first_value(slot).as_float().is_some_and(is_a_share);
+        let has_own_scale = !self.symbols.is_from_0_to_1(global);
         if has_own_scale && roster.is_ambiguous(cell) {
             let whole = cell.replace([',', '.'], "");
             Err((

@@ -45,8 +45,8 @@ fn first_values_may_build_on_one_another_but_not_in_a_circle() {
 }
 
 #[test]
-fn a_repeated_name_or_a_setting_out_of_range_is_a_warning() {
+fn a_repeated_name_is_a_warning_and_a_setting_out_of_range_an_error() {
     check("global ammo: float", &["Warning duplicate-name: \"ammo\""]);
     check("a[]\na[Say('twice')]", &["Warning duplicate-name: \"a\""]);
-    check_says("settings stack_depth: 0", "Warning setting: 0", "1000 is used");
+    check_says("settings stack_depth: 0", "Error setting: 0", "from 1 to 10,000");
 }

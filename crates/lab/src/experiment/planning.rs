@@ -72,7 +72,7 @@ impl Results {
         let errors: Vec<Problem> = compiled
             .problems
             .iter()
-            .filter(|it| it.is_error() && it.place.file == path)
+            .filter(|it| (it.is_error() && it.place.file == path) || it.is_a_wrong_setting())
             .cloned()
             .collect();
         let found = project.by_stem::<Experiment>().find(|it| it.1 == path);

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use sandtable_compiler::Compiled;
-use sandtable_lab::{Batch, Bench, Estimate, Results, Status};
+use sandtable_lab::{Batch, Bench, Estimate, Finding, Results, Status};
 use sandtable_model::Project;
 use sandtable_sandbox::Sandbox;
 
@@ -95,7 +95,10 @@ fn shared_seeds_show_a_difference_that_the_two_intervals_hide() {
     let results = run(ODDS);
     let [low, high] = [1, 3].map(|it| results.estimate(0, it).unwrap().interval.unwrap());
     let difference = results.difference(0, [1, 3]).unwrap();
-    assert!(low[1] > high[0] && difference.is_clear(), "{low:?} {high:?} {difference:?}");
+    assert!(
+        low[1] > high[0] && difference.finding == Finding::ClearlyMore,
+        "{low:?} {high:?} {difference:?}"
+    );
     assert!(
         results.rows_of(1).iter().zip(results.rows_of(3)).all(|(a, b)| a.value(0) <= b.value(0))
     );
@@ -179,7 +182,7 @@ fn an_earlier_combination_is_found_by_its_levels_after_an_edit() {
 }
 
 #[test]
-fn runs_that_time_out_or_fail_are_counted_and_only_those_that_fail_are_left_out() {
+fn a_run_that_lasts_its_time_is_done_and_only_those_that_fail_are_left_out() {
     let story = "local none: list\nx[] -> (Chance(0.25)) -> [Say(none[0])]\nx -> (Chance(0.5)) -> [RaiseHands()]";
     let end = r#"(when: Defeated(who: "s"), do: End(outcome: ""))"#;
     let project = project_with(
@@ -189,11 +192,14 @@ fn runs_that_time_out_or_fail_are_counted_and_only_those_that_fail_are_left_out(
     );
     let results = finish(&project, plan(&project, 1, None), 2);
     let count = |word| results.rows.iter().filter(|it| it.status.word() == word).count();
-    let [done, late, failed] = ["done", "timed out", "failed"].map(count);
-    assert!(done > 5 && late > 5 && failed > 5);
-    assert_eq!(results.tally(), format!("40 runs, of which {late} timed out and {failed} failed"));
+    let [done, failed] = ["done", "failed"].map(count);
+    let late = results.rows.iter().filter(|it| it.seconds == 1.0).count();
+    assert!(done - late > 5 && late > 5 && failed > 5);
+    let stored = results.text().replace("\"Done\"", "\"TimedOut\"");
+    assert_eq!(Results::read(&stored).unwrap().tally(), results.tally());
+    assert_eq!(results.tally(), format!("40 runs, of which {failed} failed"));
     let last = results.estimate(2, 0).unwrap();
-    assert_eq!((last.runs, last.mean), (done + late, done as f64 / (done + late) as f64));
+    assert_eq!((last.runs, last.mean), (done, (done - late) as f64 / done as f64));
     assert!(results.rows.iter().any(|it| matches!(&it.status, Status::Failed(reason) if reason.starts_with("a-1 was stopped by an error"))));
 }
 
@@ -290,5 +296,92 @@ fn every_mistake_in_an_experiment_is_reported_and_keeps_it_from_running() {
         let project = project_with(COIN, "", &ODDS.replacen(old, new, 1));
         let problems = Results::plan(&project, &compile(&project), PATH, 1, None).unwrap_err();
         assert!(matches!(&problems[..], [it] if it.cause.contains(cause)), "{new}: {problems:?}");
+    }
+}
+
+#[test]
+fn an_interval_follows_from_the_kind_of_measure_and_not_from_its_values() {
+    let results = run(r#"runs: 2, measures: [(name: "count", who: "a", value: "true"),
+        (name: "number", who: "a", value: "1", across: Mean), (name: "share", who: "a", value: "true", across: Mean),
+        (name: "all", who: "a", value: "true", across: Least), (name: "any", who: "a", value: "false", across: Most)]"#);
+    assert_eq!(
+        results.summary(&[0, 1, 2, 3, 4])[1][2..],
+        ["1", "1", "1 (0.34 to 1)", "1 (0.34 to 1)", "0 (0 to 0.66)"]
+    );
+}
+
+#[test]
+fn a_difference_that_never_varies_is_clear_only_over_six_seeds() {
+    let finding = |runs| {
+        let results = run(&format!(
+            r#"runs: {runs}, factors: [(name: "size", vary: Count(who: "a"), levels: ["1", "3"])],
+            measures: [(name: "m", who: "a", value: "true")]"#
+        ));
+        results.comparison(&[0], [0, 1])[1][3..].join(": ")
+    };
+    assert_eq!([1, 2, 5].map(finding), ["2: too few runs to tell"; 3]);
+    assert_eq!(finding(6), "2: clearly more");
+}
+
+#[test]
+fn a_level_that_is_a_text_is_shown_without_quotes_and_stays_text() {
+    let experiment = r##"runs: 1, factors: [(name: "w", vary: Constant(name: "WORD"), levels: [r#""x""#, "'a, b'", r#"'say "hi"'"#, "'=1+1'", "'OTHER'", "OTHER"])],
+        measures: [(name: "m", who: "a", value: "Length(WORD)")]"##;
+    let project =
+        project_with("const WORD: text = 'a'\nconst OTHER: text = 'b'\n[]", "", experiment);
+    let results = finish(&project, plan(&project, 1, None), 1);
+    let names = ["x", "a, b", "say \"hi\"", "=1+1", "'OTHER'", "OTHER"];
+    assert_eq!(results.runs()[1..].iter().map(|row| &row[0]).collect::<Vec<_>>(), names);
+    assert_eq!(results.over_factor(0, 0).x_names, names);
+    assert_eq!(results.summary(&[0])[1][0], "x");
+    for csv in [results.runs_csv(), results.values_csv()] {
+        for start in ["\nx,1,", "\n\"a, b\",1,", "\n\"say \"\"hi\"\"\",1,", "\n'=1+1,1,"] {
+            assert!(csv.contains(start), "{csv}");
+        }
+    }
+    assert!(results.report().contains("<td>x</td>"));
+    assert_eq!(
+        sandtable_model::experiment::Factor::levels_from("1; 'a;b' ;; close-fire;"),
+        ["1", "'a;b'", "close-fire"]
+    );
+}
+
+#[test]
+fn a_level_outside_its_attributes_range_is_refused_unless_that_has_a_scale_of_its_own() {
+    let story = "file behaviors/c.ron Catalog(attributes: [(name: \"age\", default: 30)])\n[]";
+    let errors = |name: &str| {
+        let factor = format!(
+            r#"(name: "f", vary: Value(who: "a", name: "{name}"), levels: ["1", "20", "-0.5"])"#
+        );
+        let project = project_with(story, "", &format!("runs: 1, factors: [{factor}]"));
+        let problems = Results::plan(&project, &compile(&project), PATH, 1, None).err();
+        problems.into_iter().flatten().map(|it| it.place.index_in("levels")).collect::<Vec<_>>()
+    };
+    assert_eq!((errors("speed"), errors("age")), (vec![Some(1), Some(2)], vec![]));
+}
+
+#[test]
+fn what_an_experiment_would_ignore_or_shift_is_a_caveat() {
+    let mean = r#"(name: "f", vary: Mean(population: "p", attribute: "speed"), levels: ["0.5"])"#;
+    let value = |who| {
+        format!(r#"(name: "{who}", vary: Value(who: "{who}", name: "speed"), levels: ["0.5"])"#)
+    };
+    let recast = |level| format!(r#"(name: "g", vary: Population(who: "a"), levels: ["{level}"])"#);
+    let first_of =
+        r#"(name: "m", who: "a", value: "1", take: FirstOf(outcomes: [], otherwise: "o"))"#;
+    let story = "file populations/wide.ron Population(attributes: [(name: \"speed\", mean: 0.5, deviation: 0.1)])\n[]";
+    let shifted = mean.replace("\"p\"", "\"wide\"").replace("0.5", "1");
+    for (fields, cause) in [
+        (format!("factors: [{mean}, {}]", value("a")), "nobody in this experiment draws"),
+        (format!("factors: [{mean}, {}]", recast("q")), "nobody in this experiment draws"),
+        (format!("factors: [{}, {}]", value("a"), value("s")), "a later factor sets the same"),
+        (format!("factors: [{shifted}, {}]", recast("wide")), "will average 0.92"),
+        (format!("measures: [{first_of}]"), "this value is ignored"),
+    ] {
+        let project = project_with(story, "", &format!("runs: 1, {fields}"));
+        let compiled = compile(&project);
+        let caveats =
+            sandtable_lab::Inputs::behaviors(&project).with_experiment("e").caveats(&compiled);
+        assert!(matches!(caveats[..], [it] if it.cause.contains(cause)), "{fields}: {caveats:?}");
     }
 }

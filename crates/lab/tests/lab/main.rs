@@ -1,6 +1,7 @@
 //! Expectations, held to runs in the sandbox whose course is known.
 
 mod experiments;
+mod statistics;
 
 use sandtable_lab::{Batch, Judge, Verdict};
 use sandtable_model::{Place, Scenario};
@@ -102,4 +103,43 @@ fn an_error_fails_a_test_whatever_its_share() {
             "{verdict}"
         );
     }
+}
+
+#[test]
+fn an_error_fails_a_test_after_its_expectations_are_met_or_missed() {
+    let story = "[Wait(3)] -> [Say([][0])]\nbehavior Rest\n[]";
+    for (when, share) in [("Eventually", 1), ("By(1)", 1), ("Never", 0)] {
+        let test = format!(
+            r#"seeds: 1, share: {share}, expect: [(who: "a", when: {when}, that: "true")]"#
+        );
+        let verdict = verdict_with(story, &test, 1);
+        assert!(!verdict.has_passed() && verdict.to_string().ends_with("1 had an error"), "{when}");
+    }
+}
+
+#[test]
+fn every_expectation_about_someone_who_never_came_fails_and_says_so() {
+    let verdict = |bounds: &str, who: &str, when: &str, that: &str| {
+        let expectation = format!(r#"(who: "{who}", when: {when}, that: "{that}")"#);
+        verdict_with(STORY, &format!("seeds: 2, seconds: 2, {bounds}, expect: [{expectation}]"), 1)
+    };
+    for when in ["Eventually", "By(1)", "Never", "Always", "AtTheEnd"] {
+        for (who, that, absent) in [
+            ("late", "n == 0", "late"),
+            ("s", "n < 5", "1 of s"),
+            ("a", "CanSee(Named('late'))", "late"),
+            ("a", "Count('late', n == 1) == 0", "late"),
+        ] {
+            for bounds in ["share: 1", "share: 0, at_most: 0.5"] {
+                let verdict = verdict(bounds, who, when, that);
+                let reason = &verdict.culprits()[0].1.unwrap().reason;
+                assert!(!verdict.has_passed(), "{bounds} {who} {when} {that}");
+                assert_eq!(*reason, format!("{absent} never came, so `{that}` was not met"));
+            }
+        }
+    }
+    for that in ["Named('late') == null", "Count('late', true) == 0", "Count('s', n < 5) == 2"] {
+        assert!(verdict("share: 1", "a", "Always", that).has_passed(), "{that}");
+    }
+    check("late", "Always", "n == 0", None);
 }

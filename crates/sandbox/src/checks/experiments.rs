@@ -1,11 +1,15 @@
 //! What can be wrong with an experiment.
 
-use sandtable_compiler::{Mistake, Scope, Symbols, Type};
+mod overrides;
+
+use sandtable_compiler::{Mistake, Scope, Symbols, Type, shifted_mean};
 use sandtable_model::experiment::{Experiment, Factor, Measure, Take, Vary};
-use sandtable_model::scenario::Effect;
-use sandtable_model::{Globals, Place, Population, Problem, Project, Scenario, did_you_mean};
+use sandtable_model::{
+    Globals, Place, Population, Problem, Project, Scenario, Spread, did_you_mean,
+};
 
 use crate::Number;
+use crate::script::attribute_out_of_range;
 
 struct Checker<'a> {
     project: &'a Project,
@@ -122,7 +126,7 @@ impl Checker<'_> {
             let cause = format!("the results would have two columns called `{name}`");
             self.require(names.insert(name), place.field("name"), cause, "Choose another name.");
         }
-        self.warn_of_unused_populations(it, file);
+        self.warn_of_idle_factors(it, file);
         for (index, factor) in it.factors.iter().enumerate() {
             let (place, is_new) = (
                 file.item("factors", index),
@@ -234,16 +238,25 @@ impl Checker<'_> {
                 }
                 Vary::Count { .. } => (
                     level.parse::<u16>().is_ok_and(|it| it > 0),
-                    format!("`{level}` is no head count"),
+                    format!("`{level}` is no head count from 1 to 65,535"),
                 ),
-                Vary::Mean { .. } => within(&(0.0..=1.0)),
+                Vary::Mean { population, attribute } => {
+                    self.warn_of_a_shifted_mean(population, attribute, level, &place);
+                    within(&(0.0..=1.0))
+                }
                 Vary::Number { name } => {
                     Number::named(name).map_or((true, String::new()), |it| within(&it.range))
                 }
                 Vary::Constant { .. } | Vary::Value { .. } => {
                     let Some(ty) = ty else { continue };
                     let value = match Scope::global(symbols).constant(level, ty) {
-                        Ok(value) => symbols.literal(&value),
+                        Ok(value) => {
+                            if let Vary::Value { name, .. } = vary {
+                                self.problems
+                                    .extend(attribute_out_of_range(symbols, name, &value, &place));
+                            }
+                            symbols.literal(&value)
+                        }
                         wrong => {
                             self.report(wrong, &place);
                             continue;
@@ -262,48 +275,21 @@ impl Checker<'_> {
         }
     }
 
-    fn warn_of_unused_populations(&mut self, experiment: &Experiment, file: &Place) {
-        let given = experiment
-            .factors
-            .iter()
-            .filter(|it| matches!(it.vary, Vary::Population { .. }))
-            .flat_map(|it| &it.levels);
-        let agents: Vec<_> = self.scenarios.iter().flat_map(|it| &it.1.agents).collect();
-        for (index, factor) in experiment.factors.iter().enumerate() {
-            if let Vary::Mean { population, attribute } = &factor.vary
-                && !given.clone().any(|it| it == population)
-                && agents
-                    .iter()
-                    .all(|it| it.population != *population || it.set.contains_key(attribute))
-            {
-                let cause = format!(
-                    "nobody in this experiment draws `{attribute}` from `{population}`, so this factor changes nothing"
-                );
-                let place = file.item("factors", index).field("vary");
-                self.problems.push(Problem::warning(
-                    "experiment",
-                    place,
-                    cause,
-                    "Choose a population that the scenario uses, and an attribute that it does not set.",
-                ));
-            }
-        }
-    }
-
-    fn warn_if_overwritten(&mut self, global: &str, place: &Place) {
-        let sets_it = |it: &&(&str, &Scenario)| {
-            it.1.events
-                .iter()
-                .any(|it| matches!(&it.effect, Effect::Set { name, .. } if name == global))
-        };
-        if let Some((name, _)) = self.scenarios.iter().find(sets_it) {
-            let cause = format!("an event of `{name}` also sets `{global}`");
-            self.problems.push(Problem::warning(
-                "experiment",
-                place.clone(),
-                cause,
-                "The factor only gives its first value.",
-            ));
+    fn warn_of_a_shifted_mean(
+        &mut self,
+        population: &str,
+        attribute: &str,
+        level: &str,
+        place: &Place,
+    ) {
+        let spreads = self
+            .project
+            .named::<Population>(population)
+            .into_iter()
+            .flat_map(|it| &it.1.attributes);
+        let Some(mean) = level.parse().ok().filter(|it| (0.0..=1.0).contains(it)) else { return };
+        for spread in spreads.filter(|it| it.name == attribute) {
+            self.problems.extend(shifted_mean(&Spread { mean, ..spread.clone() }, place));
         }
     }
 
@@ -338,6 +324,14 @@ impl Checker<'_> {
         self.who(who, true, place.field("who"));
         if !matches!(take, Take::FirstOf { .. }) {
             self.expression(value, |scope| scope.quantity(value), place.field("value"));
+        } else if !value.trim().is_empty() {
+            let cause = "`FirstOf` counts agents, so this value is ignored";
+            self.problems.push(Problem::warning(
+                "experiment",
+                place.field("value"),
+                cause,
+                "Delete it.",
+            ));
         }
         let place = place.field("take");
         match take {

@@ -6,8 +6,6 @@ use sandtable_model::{Place, Problem};
 
 use crate::script::Checker;
 
-const MOST_SEEDS: u32 = 100_000;
-
 impl Checker<'_> {
     pub fn tests(&mut self, file: &Place) {
         let scenario = self.scenario;
@@ -61,7 +59,7 @@ impl Checker<'_> {
     fn bounds(&mut self, test: &Test, place: &Place) {
         let rules = [
             (
-                (1..=MOST_SEEDS).contains(&test.seeds),
+                (1..=Test::MOST_SEEDS).contains(&test.seeds),
                 "seeds",
                 "a test needs from 1 to 100,000 seeds",
                 "Give a number such as 50.",

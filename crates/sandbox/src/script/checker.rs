@@ -26,6 +26,21 @@ pub(crate) fn missing_map(project: &Project, path: &str, scenario: &Scenario) ->
     Problem::error("unknown-name", Place::file(path).field("map"), cause, remedy)
 }
 
+/// The error for a value that lies outside its attribute's range, if it is an attribute's and does.
+pub(crate) fn attribute_out_of_range(
+    symbols: &Symbols,
+    name: &str,
+    value: &Value,
+    place: &Place,
+) -> Option<Problem> {
+    let number = value.as_float().filter(|_| symbols.is_from_0_to_1(name))?;
+    (!(0.0..=1.0).contains(&number)).then(|| {
+        let cause = format!("the attribute `{name}` must be from 0 to 1, and this is {number}");
+        let remedy = "Write 70% as 0.7. An attribute of your own takes any number if its default is not from 0 to 1.";
+        Problem::error("range", place.clone(), cause, remedy)
+    })
+}
+
 pub(crate) struct Checker<'a> {
     pub symbols: &'a Symbols,
     site: Option<&'a Site>,
@@ -94,7 +109,7 @@ impl<'a> Checker<'a> {
         }
         if !(0.0..=1.0).contains(&participant.armor) {
             let (cause, remedy) = ("armor is a share of the damage", "Give a number from 0 to 1.");
-            self.problems.push(Problem::warning("scenario", place.field("armor"), cause, remedy));
+            self.problems.push(Problem::error("range", place.field("armor"), cause, remedy));
         }
         self.orders(&participant.orders, &place.field("orders"));
 
@@ -130,6 +145,7 @@ impl<'a> Checker<'a> {
     /// Gives the value that it sets, if it sets one.
     pub fn event(&mut self, event: &Event, place: &Place) -> Value {
         let when = place.field("when");
+        self.amounts(event, place);
         match &event.when {
             Trigger::Time { .. } => {}
             Trigger::Holds { that } => {
@@ -190,6 +206,30 @@ impl<'a> Checker<'a> {
         Value::Null
     }
 
+    /// An event's times and distances, none of which can be negative.
+    fn amounts(&mut self, event: &Event, place: &Place) {
+        let mut amounts = vec![(place.clone(), "delay", event.delay)];
+        match event.when {
+            Trigger::Time { seconds } => amounts.push((place.field("when"), "seconds", seconds)),
+            Trigger::Reaches { within, .. } => {
+                amounts.push((place.field("when"), "within", within))
+            }
+            _ => {}
+        }
+        if let Effect::Bomb { seconds, .. } = event.effect {
+            amounts.push((place.field("do"), "seconds", seconds));
+        }
+        for (place, field, _) in amounts.into_iter().filter(|(.., amount)| *amount < 0.0) {
+            let cause = format!("`{field}` cannot be negative");
+            self.problems.push(Problem::error(
+                "range",
+                place.field(field),
+                cause,
+                "Give 0 or more.",
+            ));
+        }
+    }
+
     pub fn report(&mut self, mistakes: Vec<Mistake>, place: &Place) {
         self.problems.extend(mistakes.into_iter().map(|mistake| mistake.at(place)));
     }
@@ -201,16 +241,7 @@ impl<'a> Checker<'a> {
             .map(|ty| Scope::global(self.symbols).constant(text, ty))
         {
             Ok(Ok(value)) => {
-                let is_attribute = self.symbols.attributes().iter().any(|it| it == name);
-                if is_attribute && value.as_float().is_some_and(|it| !(0.0..=1.0).contains(&it)) {
-                    let cause = format!("the attribute `{name}` is meant to be from 0 to 1");
-                    self.problems.push(Problem::warning(
-                        "attribute",
-                        of_text.clone(),
-                        cause,
-                        "Write 70% as 0.7.",
-                    ));
-                }
+                self.problems.extend(attribute_out_of_range(self.symbols, name, &value, of_text));
                 return value;
             }
             Ok(Err(mistakes)) => self.report(mistakes, of_text),

@@ -87,7 +87,7 @@ fn a_bad_scenario_is_a_listed_problem() {
         (r#"(0, 0), set: {"calmnes": "1"}"#, "there is no attribute, global or category `calmnes`"),
         (r#"(0, 0), orders: (marker: "x")"#, "the map has no marker `x`"),
         (r#"(0, 0), population: "x""#, "there is no population `x`"),
-        ("(0, 0), armor: 2", "warning: armor is a share of the damage"),
+        ("(0, 0), armor: 2", "armor is a share of the damage"),
     ] {
         check(alone(a).on(&hut("Brick", "Shut")), "[]", &[problem]);
     }
@@ -97,6 +97,11 @@ fn a_bad_scenario_is_a_listed_problem() {
             r#"when: Hurt(who: "bleu"), do: Light(night: true)"#,
             "there is no agent, group, team or side `bleu`",
         ),
+        (
+            r#"when: Time(seconds: 0), delay: -1, do: Light(night: true)"#,
+            "`delay` cannot be negative",
+        ),
+        (r#"when: Time(seconds: -1), do: Light(night: true)"#, "`seconds` cannot be negative"),
         (r#"when: Opens(door: "back"), do: Light(night: true)"#, "the map has no door `back`"),
         (
             "when: Time(seconds: 11), do: Light(night: true)",

@@ -206,14 +206,11 @@ fn levels(cx: &mut Cx, ui: &mut Ui, factor: &Factor, names: &Names, set: Set<Fac
         _ => Vec::new(),
     };
     widgets::labelled(ui, "Levels", "The values to try, with semicolons between them", |ui| {
-        let read = |text: &str| {
-            text.split(';').map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()
-        };
         Field::new(ui, &format!("Levels of {}", factor.name), &factor.levels.join("; "))
             .hint("Such as 1; 2; 5")
             .prose()
             .width(ui.available_width() - if known.is_empty() { 0.0 } else { 36.0 })
-            .show(cx, ui, |text| set(&|it| it.levels = read(text)));
+            .show(cx, ui, |text| set(&|it| it.levels = Factor::levels_from(text)));
         if !known.is_empty() {
             let add = widgets::icon_button(
                 ui,
