@@ -107,3 +107,24 @@ def test_so_they_do_when_one_is_stopped_part_way(sample, local, cluster):
         client.sync(nanny.close)
         assert pending.result().csv() == local.csv()
         assert victim.address not in cluster.scheduler.workers
+
+
+def test_a_shadowed_scenario_is_told_of_and_a_text_level_has_no_quotes(tmp_path: pathlib.Path) -> None:
+    scenario = 'Scenario(seconds: 1, agents: [(name: "a", behavior: "Main")])'
+    factor = """(name: "word", vary: Constant(name: "WORD"), levels: ["'x'"])"""
+    files = {
+        "sandtable.ron": 'Project(format: 1, name: "T")',
+        "behaviors/Main.ron": 'Behavior(name: "Main", variants: [(initial: "a", elements: [Node(id: "a")])])',
+        "behaviors/g.ron": """Globals(constants: [(name: "WORD", type: "text", value: "'a'")])""",
+        "assets/e.ron": f'Experiment(scenario: "s", runs: 1, factors: [{factor}])',
+        "assets/s.ron": scenario,
+        "assets/drafts/s.ron": scenario,
+    }
+    for path, text in files.items():
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(text)
+    project = sandtable.Project(tmp_path)
+    with pytest.warns(UserWarning, match="assets/drafts/s.ron"):
+        project.run_scenario("s")
+    with pytest.warns(UserWarning, match="assets/drafts/s.ron"):
+        assert project.run_experiment("e").rows[0]["word"] == "x"

@@ -80,13 +80,9 @@ fn filters(cx: &mut Cx, ui: &mut Ui, results: &Results) {
     choose_combination(cx, ui, results);
     let choices = &mut cx.view.laboratory.choices;
     let is_on = &mut choices.shows_only_troubles;
-    widgets::toggle(
-        ui,
-        "Timed out or failed",
-        "List only the runs that did not end well",
-        *is_on,
-        || *is_on ^= true,
-    );
+    widgets::toggle(ui, "Failed runs", "List only the runs that an error stopped", *is_on, || {
+        *is_on ^= true
+    });
     choices.bin.take_if(|(column, range)| {
         let text = || {
             format!(

@@ -1,6 +1,6 @@
 use egui::Key;
 use sandtable_model::Scenario;
-use sandtable_model::test::When;
+use sandtable_model::test::{Expectation, Test, When};
 
 use super::{CTRL, Window, small_sample};
 
@@ -38,4 +38,22 @@ fn a_test_is_written_and_run_and_its_failing_seed_opens_with_its_changes() {
         (&*test.name, test.expect[0].when, &*test.changes[0].who),
         ("Keeps calm", When::Never, "red")
     );
+}
+
+#[test]
+fn two_tests_of_one_name_keep_their_own_verdicts() {
+    let mut project = small_sample();
+    let (path, scenario) = project.named::<Scenario>("room").unwrap();
+    let twin = |that: &str| Test {
+        seeds: 1,
+        seconds: Some(0.1),
+        expect: vec![Expectation { who: "red".into(), when: When::Always, that: that.into() }],
+        ..Test::new("Twin")
+    };
+    let scenario = Scenario { tests: vec![twin("false"), twin("true")], ..scenario.clone() };
+    let path = path.to_owned();
+    project.set(&path, scenario);
+    let mut window = Window::on(project);
+    window.keys(CTRL, Key::T);
+    window.wait_for("1 passed, 1 failed");
 }
