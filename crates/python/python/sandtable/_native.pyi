@@ -5,7 +5,7 @@ from typing import Literal, final
 from ._host import Host
 from ._values import Agent, Value
 
-__all__ = ["Library", "Project", "Results", "Runtime"]
+__all__ = ["Library", "Project", "Results", "Runtime", "Store"]
 
 @final
 class Library:
