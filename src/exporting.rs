@@ -1,24 +1,21 @@
 //! Exports a project, for the command line and the window alike.
 
-use std::cell::Cell;
+use std::cell::OnceCell;
 use std::path::Path;
 
 use sandtable_compiler::Compiled;
-use sandtable_exchange::{Export, Format, Source, traces};
-use sandtable_model::{DiskError, Problem, Project, Scenario, counted, read_text};
+use sandtable_exchange::traces::{self, Coverage, Recorded};
+use sandtable_exchange::{Export, Format, Source};
+use sandtable_model::{DiskError, Problem, Project, counted, read_text};
 use sandtable_runtime::Program;
 
 use crate::worlds;
 
-/// The seed that a run has unless another is asked for.
-const SEED: u64 = 1;
-
 pub struct Made {
     export: Export,
     program: Program,
-    /// How many scenarios have a trace that ends early, and how many have none.
-    cut_short: usize,
-    unplayable: usize,
+    /// That of its traces, if the format has any.
+    coverage: Option<Coverage>,
 }
 
 pub fn export(
@@ -27,17 +24,15 @@ pub fn export(
     compiled: &Compiled,
     most_trace_bytes: usize,
 ) -> Result<Made, Vec<Problem>> {
-    let (cut_short, unplayable) = (Cell::new(0), Cell::new(0));
-    let record = &|path: &str, scenario: &Scenario| {
-        let run = (worlds::BENCH.start)(project, compiled, path, scenario, SEED);
-        let mut run = run.map_err(|_| unplayable.update(|it| it + 1)).ok()?;
-        let trace = traces::rehearsed(&mut run, most_trace_bytes);
-        cut_short.update(|it| it + usize::from(!run.is_over()));
-        Some(trace)
+    let covered = OnceCell::new();
+    let record = &|| {
+        let Recorded { files, coverage } =
+            traces::record(project, compiled, &worlds::BENCH, most_trace_bytes);
+        covered.get_or_init(|| coverage);
+        files
     };
     let export = format.export(Source { project, compiled, record })?;
-    let program = compiled.program.clone();
-    Ok(Made { export, program, cut_short: cut_short.get(), unplayable: unplayable.get() })
+    Ok(Made { export, program: compiled.program.clone(), coverage: covered.into_inner() })
 }
 
 impl Made {
@@ -56,16 +51,7 @@ impl Made {
         self.export.write(path, force)?;
         let mut lines = vec![format!("Exported {what} to {}.", path.display())];
         lines.extend(earlier.iter().flat_map(|it| reordered(it, &self.program)));
-        if self.cut_short > 0 {
-            let scenarios = counted(self.cut_short, "scenario");
-            lines.push(format!("The library is whole. Only the beginning of {scenarios} is traced as proof, to keep the files small."));
-        }
-        if self.unplayable > 0 {
-            lines.push(format!(
-                "There is no trace of {} with errors.",
-                counted(self.unplayable, "scenario")
-            ));
-        }
+        lines.extend(self.coverage.iter().map(Coverage::summary));
         Ok(lines.join("\n"))
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sandtable_exchange::{Format, traces};
 use sandtable_lab::Inputs;
+use sandtable_model::limits;
 
 use super::force::Force;
 use super::report::Reporter;
@@ -27,7 +28,7 @@ pub(super) struct Export {
     /// Export a project that has errors. An agent that reaches a broken part then meets that error.
     #[arg(long)]
     despite_errors: bool,
-    /// End each scenario's trace soon after this many megabytes. The default is 0.5.
+    /// The room for traces: about so many megabytes for each scenario. The default is 0.5.
     #[arg(long, value_name = "MB", value_parser = megabytes)]
     trace_mb: Option<usize>,
     #[command(flatten)]
@@ -35,9 +36,14 @@ pub(super) struct Export {
 }
 
 /// Gives bytes.
-fn megabytes(text: &str) -> Result<usize, &'static str> {
-    let given = text.parse().ok().filter(|it| (0.0..=1_000.0).contains(it));
-    given.map(|it: f64| (it * 1e6) as usize).ok_or("give a number from 0 to 1000")
+fn megabytes(text: &str) -> Result<usize, String> {
+    let most = limits::FILE_BYTES >> 20;
+    let given = text.parse().ok().filter(|it| (0.0..=most as f64).contains(it));
+    given.map(|it: f64| (it * 1e6) as usize).ok_or_else(|| {
+        format!(
+            "give a number from 0 to {most}, since Sandtable opens no trace of more than {most} MB"
+        )
+    })
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {

@@ -49,6 +49,7 @@ pub struct App {
     pub(super) keeper: Option<Keeper>,
     /// The recordings that are being saved.
     pub(super) recordings: Vec<Errand<Notice>>,
+    pub(super) exports: Vec<files::PendingExport>,
     /// For `on_exit`, which is given none.
     ctx: egui::Context,
     fonts: Fonts,
@@ -105,6 +106,7 @@ impl App {
             watcher: Watcher::default(),
             keeper: None,
             recordings: Vec::new(),
+            exports: Vec::new(),
             ctx: ctx.clone(),
             fonts: Fonts::install(ctx),
             has_fonts: false,
@@ -270,6 +272,7 @@ impl App {
         }
         self.take_news(ctx);
         self.tell_of_recordings(ctx, Duration::ZERO);
+        self.tell_of_exports(ctx, Duration::ZERO);
     }
 
     fn window_requests(

@@ -20,6 +20,7 @@ use super::picker::Purpose;
 use super::widgets::{Item, Notice};
 use super::{App, map_editor};
 use crate::{importing, recordings, templates, worlds};
+pub use exports::PendingExport;
 pub use outputs::Product;
 pub use recovering::Keeper;
 pub use watching::Watcher;

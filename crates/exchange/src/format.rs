@@ -1,11 +1,10 @@
 //! The formats that a project is exported to.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use sandtable_compiler::Compiled;
-use sandtable_model::{
-    DiskError, Document, Output, OutputKind, Problem, Project, Scenario, opens_with_key,
-};
+use sandtable_model::{DiskError, Document, Output, OutputKind, Problem, Project, opens_with_key};
 
 use crate::sheet::{self, Sheet};
 use crate::{Files, book, dot, folder, hosts, sbj, svg};
@@ -92,8 +91,8 @@ enum Maker {
 pub struct Source<'a> {
     pub project: &'a Project,
     pub compiled: &'a Compiled,
-    /// Gives the trace of the scenario at a path, if it can be run.
-    pub record: &'a dyn Fn(&str, &Scenario) -> Option<String>,
+    /// Gives the files of the traces, by their paths. Only the formats that carry traces ask.
+    pub record: &'a dyn Fn() -> BTreeMap<String, String>,
 }
 
 pub enum Export {

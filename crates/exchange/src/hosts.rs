@@ -7,10 +7,10 @@ pub(crate) mod python;
 pub(crate) mod rust;
 
 use sandtable_compiler::Type;
-use sandtable_model::{Scenario, file_name};
+use sandtable_model::Scenario;
 use sandtable_runtime::code::{Code, Step, is_machinery};
 
-use crate::{Files, Source, traces};
+use crate::{Files, Source};
 
 /// What a host in any language is generated from.
 pub(crate) struct Catalog<'a> {
@@ -38,15 +38,9 @@ pub(crate) struct Function<'a> {
 }
 
 pub(crate) fn export(source: Source, language: fn(&Catalog) -> Files) -> Files {
-    let Source { project, compiled, record } = source;
     let mut files = language(&Catalog::new(source));
-    let trace_path = |name: &str| format!("traces/{name}.{}", traces::EXTENSION);
-    files.made.insert("library.json".into(), compiled.program.to_json());
-    files.made.insert(trace_path("improvised"), traces::improvised(&compiled.program, 1));
-    for (name, path, scenario) in project.by_stem::<Scenario>() {
-        let name = format!("scenario-{}", file_name(name));
-        files.made.extend(record(path, scenario).map(|it| (trace_path(&name), it)));
-    }
+    files.made.insert("library.json".into(), source.compiled.program.to_json());
+    files.made.extend((source.record)());
     files
 }
 

@@ -1,144 +1,150 @@
 //! Records the traces that an export carries as its proof.
+//!
+//! Each scenario has a trace of its opening. [`search`] finds where the scenarios and their tests first
+//! reach each other node and connector, and [`excerpts`] records a few ticks from there. The openings
+//! are then shortened to make room for the excerpts that add the most.
 
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg32;
+mod coverage;
+mod excerpts;
+mod improvising;
+mod parts;
+mod search;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandtable_compiler::Compiled;
+use sandtable_lab::{Batch, Bench};
+use sandtable_model::{Project, limits};
 use sandtable_rehearsal::{Rehearsal, World};
-use sandtable_runtime::code::{Type, is_machinery};
-use sandtable_runtime::{
-    ActionId, AgentId, Choice, Fault, Handle, Host, HostCall, List, Program, Progress, Runtime,
-    Spawn, Value,
-};
+
+pub use coverage::Coverage;
+use excerpts::Excerpt;
+pub use improvising::improvised;
+use parts::{Part, Parts};
+use search::{Search, Setting};
 
 pub const EXTENSION: &str = "sandtrace";
 
 /// Traces of this size leave an export small enough to keep under version control.
 pub const USUAL_BYTES: usize = 500_000;
 const TICKS_BETWEEN_DIGESTS: u64 = 10;
-const IMPROVISED_TICKS: u64 = 60;
-const MOST_IMPROVISED_AGENTS: usize = 200;
+/// The seed that a run has unless another is asked for.
+const FIRST_SEED: u64 = 1;
 
-/// A scenario's run, until it is over or soon after so many bytes.
-pub fn rehearsed<W: World>(run: &mut Rehearsal<W>, most_bytes: usize) -> String {
-    let mut trace = String::new();
-    run.runtime.start_trace();
-    while !run.is_over() && trace.len() < most_bytes {
-        run.tick();
-        if run.runtime.ticks().is_multiple_of(TICKS_BETWEEN_DIGESTS) {
-            trace += &run.runtime.take_trace();
-        }
-    }
-    trace + &run.runtime.stop_trace()
+pub struct Recorded {
+    /// The traces and the list of what they cover, by their paths in an export.
+    pub files: BTreeMap<String, String>,
+    pub coverage: Coverage,
 }
 
-/// Every behavior, against a host that answers at random and now and then errs. It goes where no scenario does.
-pub fn improvised(program: &Program, seed: u64) -> String {
-    let mut host = Improviser { program, random: Pcg32::seed_from_u64(seed) };
-    let (mut runtime, mut trace) = (Runtime::new(program.clone(), seed), String::new());
-    let behaviors: Vec<&str> = program.behaviors().filter(|it| !is_machinery(it)).collect();
-    runtime.start_trace();
-    behaviors.iter().take(MOST_IMPROVISED_AGENTS).for_each(|it| host.spawn(&mut runtime, it));
-    while runtime.ticks() < IMPROVISED_TICKS && trace.len() < USUAL_BYTES {
-        runtime.tick(&mut host);
-        host.meddle(&mut runtime, &behaviors);
-        if runtime.ticks().is_multiple_of(TICKS_BETWEEN_DIGESTS) {
-            trace += &runtime.take_trace();
-        }
-    }
-    trace + &runtime.stop_trace()
+/// The start of a scenario's run, in pieces that each end with a digest.
+struct Opening {
+    name: String,
+    pieces: Vec<String>,
+    /// How many of them stay, whatever room the excerpts need.
+    kept: usize,
+    bytes: usize,
 }
 
-struct Improviser<'a> {
-    program: &'a Program,
-    random: Pcg32,
-}
-
-impl Improviser<'_> {
-    fn pick<'t, T>(&mut self, items: &'t [T]) -> Option<&'t T> {
-        items.get(self.random.random_range(0..items.len().max(1)))
-    }
-
-    fn value(&mut self, ty: Type) -> Value {
-        let (small, fraction) = (self.random.random_range(0..5_u32), self.random.random::<f64>());
-        match ty {
-            Type::Bool => (fraction < 0.4).into(),
-            Type::Int => (small as i32).into(),
-            Type::Float => (fraction * f64::from(1 + small * small)).into(),
-            Type::Agent => (small > 0).then_some(AgentId(small)).into(),
-            Type::Text => ["", "a", "1.5", "say \"so\"\n", "größer 😀"][small as usize].into(),
-            Type::Vector => [fraction * 10.0, small.into(), 0.0].into(),
-            Type::List => {
-                List::new((0..small / 2).map(|_| self.value(Type::Any)).collect()).ok().into()
+impl Opening {
+    /// Until the run is over, or soon after so many bytes.
+    fn record<W: World>(name: &str, mut run: Rehearsal<W>, most_bytes: usize) -> Self {
+        let name = format!("scenario-{name}");
+        let mut opening = Self { name, pieces: Vec::new(), kept: 0, bytes: 0 };
+        run.runtime.start_trace();
+        loop {
+            for _ in 0..TICKS_BETWEEN_DIGESTS {
+                if !run.is_over() {
+                    run.tick();
+                }
             }
-            Type::Enum(of) => {
-                let count = self.program.code().enums[of as usize].values.len() as u32;
-                Choice::new(self.random.random_range(0..count)).into()
+            let piece = run.runtime.take_trace();
+            if opening.bytes + piece.len() > limits::FILE_BYTES {
+                return opening;
             }
-            Type::Handle(_) => (small > 0).then(|| Handle::new(u64::MAX - u64::from(small))).into(),
-            Type::Any => self.value(
-                [Type::Bool, Type::Int, Type::Float, Type::Text, Type::Agent][small as usize],
-            ),
-        }
-    }
-
-    fn spawn(&mut self, runtime: &mut Runtime, behavior: &str) {
-        let code = self.program.code();
-        let parameters = code.behaviors.iter().filter(|it| it.name == behavior);
-        let parameters = parameters.flat_map(|it| &it.parameters.variables);
-        let mut spawn =
-            Spawn::new(behavior).arguments(parameters.map(|it| self.value(it.1.ty)).collect());
-        if let Some(population) = self.pick(&code.populations) {
-            spawn = spawn.individual(&population.name, self.random.random_range(1..1_000));
-        }
-        if self.random.random_bool(0.3) {
-            let (frequency, priority) =
-                (self.random.random_range(0..100), self.random.random_range(-1..2));
-            spawn = spawn.name(behavior).frequency(frequency).priority(priority);
-        }
-        if let Some((name, slot)) =
-            self.pick(&code.globals.variables).filter(|it| !is_machinery(&it.0))
-        {
-            spawn = spawn.global(name, self.value(slot.ty));
-        }
-        // One that has no variant for what was drawn is not in the trace.
-        let _ = runtime.spawn(&spawn);
-    }
-
-    /// Does one of the things that a game may do between ticks.
-    fn meddle(&mut self, runtime: &mut Runtime, behaviors: &[&str]) {
-        let agents: Vec<AgentId> = runtime.agents().map(|it| it.id()).collect();
-        let global =
-            self.pick(&self.program.code().globals.variables).filter(|it| !is_machinery(&it.0));
-        match (self.random.random_range(0..40), self.pick(&agents), global) {
-            (0, Some(agent), _) => runtime.despawn(*agent, self),
-            (1, Some(agent), _) => runtime.halt(*agent, self),
-            (2..8, Some(agent), Some((name, slot))) => {
-                let _ = runtime.set_global(*agent, name, self.value(slot.ty));
+            opening.bytes += piece.len();
+            opening.kept += usize::from(opening.kept == 0 || opening.bytes <= most_bytes / 4);
+            opening.pieces.push(piece);
+            if run.is_over() || opening.bytes >= most_bytes {
+                return opening;
             }
-            (8..12, ..) => self.pick(behaviors).into_iter().for_each(|it| self.spawn(runtime, it)),
-            _ => {}
         }
     }
 }
 
-impl Host for Improviser<'_> {
-    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        let returns = self.program.code().functions[call.function].returns;
-        match self.random.random_range(0..200) {
-            0 => Err(Fault::new("the host could not do that")),
-            1 => Ok(self.value(Type::Any)),
-            _ => Ok(returns.map_or(Value::Null, |ty| self.value(ty))),
-        }
-    }
+/// The scenarios' traces take about `most_bytes` each, or less.
+pub fn record<W: World>(
+    project: &Project,
+    compiled: &Compiled,
+    bench: &Bench<W>,
+    most_bytes: usize,
+) -> Recorded {
+    let (parts, settings) = (Parts::of(&compiled.program), Setting::all(project));
+    let start = |setting: &Setting, seed| {
+        (bench.start)(project, compiled, setting.path, &setting.scenario, seed).ok()
+    };
+    let scenarios: Vec<&Setting> = settings.iter().filter(|it| !it.is_test).collect();
+    let openings = on_all_cores(&scenarios, |setting| {
+        let opening = Opening::record(&setting.name, start(setting, FIRST_SEED)?, most_bytes);
+        let held = parts.held_by(&opening.pieces[..opening.kept].concat());
+        Some((opening, held))
+    });
+    let (mut openings, held): (Vec<Opening>, Vec<_>) = openings.into_iter().flatten().unzip();
+    let mut held: BTreeSet<Part> = held.into_iter().flatten().collect();
+    let room = openings.iter().map(|it| it.bytes).sum::<usize>().max(most_bytes);
 
-    fn start(&mut self, _: ActionId, call: HostCall) -> Result<(), Fault> {
-        self.call(call).map(drop)
-    }
+    let search = Search::run(&parts, &held, &settings, &start);
+    let excerpts = excerpts::record(&parts, &search, &start, room / 2);
+    let chosen = choose(excerpts, &mut held, most_bytes.saturating_mul(openings.len()) / 4 * 3);
+    shorten(&mut openings, room.saturating_sub(chosen.iter().map(|it| it.trace.len()).sum()));
 
-    fn poll(&mut self, _: AgentId, _: ActionId) -> Progress {
-        match self.random.random_range(0..10) {
-            0 => Progress::Failed,
-            1..4 => Progress::Done,
-            _ => Progress::Running,
+    let mut traces: Vec<(String, String)> =
+        chosen.into_iter().map(|it| (it.name, it.trace)).collect();
+    let unplayable = scenarios.len() - openings.len();
+    for Opening { name, pieces, .. } in openings.into_iter().filter(|it| it.bytes > 0) {
+        let trace = pieces.concat();
+        if search.reached().any(|part| !held.contains(&part)) {
+            held.extend(parts.held_by(&trace));
         }
+        traces.push((name, trace));
+    }
+    traces.push(("improvised".to_owned(), improvised(&compiled.program, FIRST_SEED)));
+    let coverage = Coverage::of(&parts, &held, &search, unplayable);
+    let traces =
+        traces.into_iter().map(|(name, trace)| (format!("traces/{name}.{EXTENSION}"), trace));
+    let files = traces.chain([(coverage::PATH.to_owned(), coverage.listing())]).collect();
+    Recorded { files, coverage }
+}
+
+/// The results are in the order of the items.
+fn on_all_cores<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
+    Batch::new(None)
+        .map(items.len() as u64, |index| work(&items[index as usize]))
+        .unwrap_or_default()
+}
+
+/// Takes the excerpt that adds the most for its size, again and again, while one fits and adds anything.
+fn choose(mut excerpts: Vec<Excerpt>, held: &mut BTreeSet<Part>, mut room: usize) -> Vec<Excerpt> {
+    let mut chosen = Vec::new();
+    loop {
+        excerpts.retain_mut(|excerpt| {
+            excerpt.adds.retain(|part| !held.contains(part));
+            !excerpt.adds.is_empty() && excerpt.trace.len() <= room.min(limits::FILE_BYTES)
+        });
+        let cost = |index: &usize| excerpts[*index].trace.len() / excerpts[*index].adds.len();
+        let Some(best) = (0..excerpts.len()).min_by_key(cost) else { return chosen };
+        let best = excerpts.remove(best);
+        room -= best.trace.len();
+        held.extend(&best.adds);
+        chosen.push(best);
+    }
+}
+
+/// Takes pieces off the longest until all fit in so many bytes, or none can spare one.
+fn shorten(openings: &mut [Opening], room: usize) {
+    while openings.iter().map(|it| it.bytes).sum::<usize>() > room {
+        let sparing = openings.iter_mut().filter(|it| it.pieces.len() > it.kept);
+        let Some(longest) = sparing.max_by_key(|it| it.bytes) else { return };
+        longest.bytes -= longest.pieces.pop().map_or(0, |piece| piece.len());
     }
 }

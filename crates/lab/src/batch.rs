@@ -54,7 +54,7 @@ impl Batch {
     }
 
     /// The result for each number below the count, in order, unless it was cancelled.
-    pub(crate) fn map<T: Send>(&self, count: u64, run: impl Fn(u64) -> T + Sync) -> Option<Vec<T>> {
+    pub fn map<T: Send>(&self, count: u64, run: impl Fn(u64) -> T + Sync) -> Option<Vec<T>> {
         let results = std::sync::Mutex::new(Vec::new());
         self.for_each(count, |(), number| {
             let result = (number, run(number));

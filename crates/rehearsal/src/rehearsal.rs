@@ -190,6 +190,11 @@ impl<W: World> Rehearsal<W> {
         self.witness.uses.as_ref().and_then(|it| it.get(&id.as_ptr().addr())).copied().unwrap_or(0)
     }
 
+    /// How many nodes and connectors have any [uses](Self::uses_of).
+    pub fn count_of_used(&self) -> usize {
+        self.witness.uses.as_ref().map_or(0, |it| it.len())
+    }
+
     pub fn onlooker(&self) -> Onlooker<'_, W> {
         let Self { runtime, world, stops, forced, witness, .. } = self;
         let (run, program) = (runtime.look(), runtime.program());

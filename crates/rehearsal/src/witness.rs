@@ -86,9 +86,7 @@ impl Tracer for Tick<'_> {
                 }
             }
             Event::Ran(site) | Event::Followed(site) => {
-                if let Some(uses) = &mut self.witness.uses
-                    && !is_machinery(site.behavior)
-                {
+                if let Some(uses) = &mut self.witness.uses {
                     *uses.entry(site.id.as_ptr().addr()).or_default() += 1;
                 }
             }

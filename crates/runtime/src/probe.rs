@@ -5,7 +5,7 @@
 use crate::code::{Code, Expr, Slot};
 use crate::stack::{Origin, Phase};
 use crate::state::{State, global_for};
-use crate::{ActionId, AgentId, AgentView, Event, Fault, Program, Runtime, Value};
+use crate::{ActionId, AgentId, AgentView, Event, Fault, Host, Program, Runtime, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Signal<'a> {
@@ -198,6 +198,16 @@ impl Runtime {
     #[doc(hidden)]
     pub fn look(&self) -> Look<'_> {
         Look { code: self.program.code(), state: &self.state }
+    }
+
+    /// Removes every agent but one, all at once. It is not noted in a trace.
+    #[doc(hidden)]
+    pub fn keep_only(&mut self, agent: AgentId, host: &mut impl Host) {
+        let kept = self.state.seat(agent);
+        for seat in (0..self.state.agents.len()).filter(|seat| Some(*seat) != kept) {
+            self.state.destroy(seat);
+        }
+        self.state.sweep(self.program.code(), host, |_, _| {});
     }
 
     /// Sets a local of a frame, or without one a global.

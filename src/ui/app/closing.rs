@@ -36,5 +36,6 @@ impl App {
         }
         self.view.laboratory.stop();
         self.recordings.iter_mut().for_each(|it| drop(it.collect(Duration::MAX)));
+        self.exports.iter_mut().for_each(|it| drop(it.errand.collect(Duration::MAX)));
     }
 }

@@ -1,15 +1,28 @@
 //! Exports the library from the window.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use sandtable_exchange::{Format, traces};
 use sandtable_model::{DiskError, Problem, counted};
 
-use crate::exporting::{self, Made};
+use super::outputs::Product;
 use crate::ui::App;
 use crate::ui::context::Request;
 use crate::ui::dialogs::Dialog;
+use crate::ui::errand::Errand;
 use crate::ui::widgets::{self, Notice};
+use crate::{exporting, worlds};
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+
+/// An export that is being made and written.
+pub struct PendingExport {
+    format: Format,
+    path: PathBuf,
+    /// Gives what came of the writing, or the format's refusals.
+    pub errand: Errand<Result<Result<String, DiskError>, Vec<Problem>>>,
+}
 
 impl App {
     /// Says why not, so that nobody chooses a place for nothing.
@@ -28,16 +41,14 @@ impl App {
                 )
             }
             // Only this format refuses anything else, and the others take time.
-            None => return format != Format::Sbj || self.make_export(format).is_some(),
+            None if format == Format::Sbj => {
+                let made = sandtable_exchange::sbj::export(project, compiled);
+                return made.map_err(|refusals| self.list_refusals(&refusals)).is_ok();
+            }
+            None => return true,
         };
         self.notice = Some(Notice::error(refusal));
         false
-    }
-
-    fn make_export(&mut self, format: Format) -> Option<Made> {
-        let (project, compiled) = (self.session.project(), self.session.compiled());
-        let made = exporting::export(format, project, compiled, traces::USUAL_BYTES);
-        made.map_err(|refusals| self.list_refusals(&refusals)).ok()
     }
 
     fn list_refusals(&mut self, refusals: &[Problem]) {
@@ -50,17 +61,40 @@ impl App {
         self.dialog = Some(Dialog::links("This format cannot express these parts", links));
     }
 
-    /// Unsaved edits are in it.
+    /// Unsaved edits are in it. It is made on another thread, since choosing traces runs every test.
     pub(super) fn export_library(
         &mut self,
+        ctx: &egui::Context,
         format: Format,
         path: &Path,
         force: bool,
     ) -> Result<(), DiskError> {
         format.require_place(path, force)?;
-        let Some(made) = self.make_export(format) else { return Ok(()) };
-        self.notice = Some(Notice::lasting(made.write(path, force)?));
-        self.view.tour.iter_mut().for_each(|it| it.has_exported = true);
+        let (project, place) = (self.session.project().clone(), path.to_owned());
+        let errand = Errand::start(move || {
+            let compiled = worlds::compile(&project);
+            let made = exporting::export(format, &project, &compiled, traces::USUAL_BYTES)?;
+            Ok(made.write(&place, force))
+        });
+        self.exports.push(PendingExport { format, path: path.to_owned(), errand });
+        self.notice = Some(Notice::lasting(format!("Exporting to {}…", path.display())));
+        self.tell_of_exports(ctx, self.run.patience);
         Ok(())
+    }
+
+    pub(in crate::ui) fn tell_of_exports(&mut self, ctx: &egui::Context, patience: Duration) {
+        let Some(first) = self.exports.first_mut() else { return };
+        ctx.request_repaint_after(BETWEEN_LOOKS);
+        let Some(outcome) = first.errand.collect(patience) else { return };
+        let PendingExport { format, path, .. } = self.exports.remove(0);
+        self.notice = None;
+        match outcome {
+            Ok(Ok(told)) => {
+                self.notice = Some(Notice::lasting(told));
+                self.view.tour.iter_mut().for_each(|it| it.has_exported = true);
+            }
+            Ok(Err(error)) => self.tell_of_obstacle(Product::Library(format), path, error),
+            Err(refusals) => self.list_refusals(&refusals),
+        }
     }
 }

@@ -68,14 +68,19 @@ impl App {
             Product::Recording => Output::new(&path, Recording::KIND, force)
                 .map(|file| self.save_recording(ctx, file)),
             Product::Results(export) => self.export_results(export, &path, force),
-            Product::Library(format) => self.export_library(format, &path, force),
+            Product::Library(format) => self.export_library(ctx, format, &path, force),
         };
-        match written {
-            Ok(()) => {}
-            Err(DiskError { can_be_forced: true, path: obstacle, cause, .. }) => {
+        if let Err(error) = written {
+            self.tell_of_obstacle(product, path, error);
+        }
+    }
+
+    pub(super) fn tell_of_obstacle(&mut self, product: Product, path: PathBuf, error: DiskError) {
+        match error {
+            DiskError { can_be_forced: true, path: obstacle, cause, .. } => {
                 self.ask_before_replacing(product, path, format!("{} {cause}.", obstacle.display()))
             }
-            Err(error) => self.notice = Some(Notice::error(error.to_string())),
+            _ => self.notice = Some(Notice::error(error.to_string())),
         }
     }
 

@@ -72,13 +72,15 @@ fn a_change_of_the_catalog_never_gives_a_method_another_meaning_in_silence() {
 }
 
 #[test]
-fn a_trace_that_ends_early_or_is_missing_is_told_of_and_does_not_stop_the_export() {
+fn the_traces_coverage_is_told_and_a_scenario_with_errors_does_not_stop_the_export() {
     let desk = Desk::with_starter();
-    assert_says(
-        &desk.expect(0, "export p --to c --out x --trace-mb 0.001").out,
-        &["Only the beginning of 1 scenario"],
-    );
-    assert_eq!(desk.expect(0, "export p --to c --out x --trace-mb 9").out.lines().count(), 1);
+    let told = desk.expect(0, "export p --to c --out x --trace-mb 0").out;
+    assert_says(&told, &["a larger --trace-mb makes room", "Patrol > Wait(1)"]);
+    let told = desk.expect(0, "export p --to c --out x").out;
+    assert_says(&told, &["The traces hold all that the scenarios and their tests reach"]);
+    assert_says(&desk.read("x/coverage.txt"), &[told.lines().nth(1).unwrap()]);
+    let refusal = desk.expect(2, "export p --to c --out x --trace-mb 300").err;
+    assert_says(&refusal, &["no trace of more than 256 MB"]);
     let path = "p/assets/scenarios/room.ron";
     let scenario = desk.read(path);
     desk.write(path, &scenario.replace("\"Patrol\"", "\"`Patrol`\""));

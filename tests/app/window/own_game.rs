@@ -43,6 +43,7 @@ fn an_export_for_a_game_is_made_from_the_menu_and_its_trace_is_debugged() {
     window.go_to(elsewhere.path());
     window.click("Choose");
     window.wait_for("Exported");
+    window.expect("The traces hold all that the scenarios and their tests reach");
     let folder = std::fs::read_dir(elsewhere.path()).unwrap().next().unwrap().unwrap().path();
     window.command("Open a game's trace");
     window.go_to(&folder.join("traces"));

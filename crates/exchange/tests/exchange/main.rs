@@ -6,3 +6,4 @@ mod idioms;
 mod review;
 mod sbj_export;
 mod story;
+mod traces;

@@ -1,10 +1,13 @@
 //! The projects that are exported, and the means to run what they export.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::Mutex;
 
 use sandtable_exchange::{Format, Source, traces};
+use sandtable_lab::Bench;
 use sandtable_model::{Project, Scenario};
 use sandtable_runtime::{Program, Trace};
 
@@ -30,8 +33,16 @@ pub fn scratch(name: &str) -> PathBuf {
     folder
 }
 
+/// With one seed for each test, since an export runs them all.
 pub fn sample() -> Project {
-    Project::read(&repository()).unwrap()
+    let whole = Project::read(&repository()).unwrap();
+    let mut sample = whole.clone();
+    for (path, scenario) in whole.all::<Scenario>() {
+        let mut scenario = scenario.clone();
+        scenario.tests.iter_mut().for_each(|test| test.seeds = 1);
+        sample.set(path, scenario);
+    }
+    sample
 }
 
 pub fn shop() -> Project {
@@ -73,11 +84,16 @@ pub fn oddly_named() -> Project {
     project
 }
 
+/// Each library's traces, which are the same in every language.
+static RECORDED: Mutex<BTreeMap<String, BTreeMap<String, String>>> = Mutex::new(BTreeMap::new());
+
 pub fn export(project: &Project, format: Format, folder: &Path) {
     let compiled = &sandtable_sandbox::compile(project);
-    let record = &|path: &str, scenario: &Scenario| {
-        let mut run = sandtable_sandbox::start(project, compiled, path, scenario, 1).unwrap();
-        Some(traces::rehearsed(&mut run, traces::USUAL_BYTES))
+    let bench = Bench { compile: sandtable_sandbox::compile, start: sandtable_sandbox::start };
+    let record = &|| {
+        let mut recorded = RECORDED.lock().unwrap();
+        let record = || traces::record(project, compiled, &bench, traces::USUAL_BYTES).files;
+        recorded.entry(compiled.program.to_json()).or_insert_with(record).clone()
     };
     format.export(Source { project, compiled, record }).unwrap().write(folder, false).unwrap();
 }

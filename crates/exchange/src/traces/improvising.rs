@@ -1,0 +1,127 @@
+//! A trace that needs no scenario.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use sandtable_runtime::code::{Type, is_machinery};
+use sandtable_runtime::{
+    ActionId, AgentId, Choice, Fault, Handle, Host, HostCall, List, Program, Progress, Runtime,
+    Spawn, Value,
+};
+
+use super::{TICKS_BETWEEN_DIGESTS, USUAL_BYTES};
+
+const IMPROVISED_TICKS: u64 = 60;
+const MOST_IMPROVISED_AGENTS: usize = 200;
+
+/// Every behavior, against a host that answers at random and now and then errs. It goes where no scenario does.
+pub fn improvised(program: &Program, seed: u64) -> String {
+    let mut host = Improviser { program, random: Pcg32::seed_from_u64(seed) };
+    let (mut runtime, mut trace) = (Runtime::new(program.clone(), seed), String::new());
+    let behaviors: Vec<&str> = program.behaviors().filter(|it| !is_machinery(it)).collect();
+    runtime.start_trace();
+    behaviors.iter().take(MOST_IMPROVISED_AGENTS).for_each(|it| host.spawn(&mut runtime, it));
+    while runtime.ticks() < IMPROVISED_TICKS && trace.len() < USUAL_BYTES {
+        runtime.tick(&mut host);
+        host.meddle(&mut runtime, &behaviors);
+        if runtime.ticks().is_multiple_of(TICKS_BETWEEN_DIGESTS) {
+            trace += &runtime.take_trace();
+        }
+    }
+    trace + &runtime.stop_trace()
+}
+
+struct Improviser<'a> {
+    program: &'a Program,
+    random: Pcg32,
+}
+
+impl Improviser<'_> {
+    fn pick<'t, T>(&mut self, items: &'t [T]) -> Option<&'t T> {
+        items.get(self.random.random_range(0..items.len().max(1)))
+    }
+
+    fn value(&mut self, ty: Type) -> Value {
+        let (small, fraction) = (self.random.random_range(0..5_u32), self.random.random::<f64>());
+        match ty {
+            Type::Bool => (fraction < 0.4).into(),
+            Type::Int => (small as i32).into(),
+            Type::Float => (fraction * f64::from(1 + small * small)).into(),
+            Type::Agent => (small > 0).then_some(AgentId(small)).into(),
+            Type::Text => ["", "a", "1.5", "say \"so\"\n", "größer 😀"][small as usize].into(),
+            Type::Vector => [fraction * 10.0, small.into(), 0.0].into(),
+            Type::List => {
+                List::new((0..small / 2).map(|_| self.value(Type::Any)).collect()).ok().into()
+            }
+            Type::Enum(of) => {
+                let count = self.program.code().enums[of as usize].values.len() as u32;
+                Choice::new(self.random.random_range(0..count)).into()
+            }
+            Type::Handle(_) => (small > 0).then(|| Handle::new(u64::MAX - u64::from(small))).into(),
+            Type::Any => self.value(
+                [Type::Bool, Type::Int, Type::Float, Type::Text, Type::Agent][small as usize],
+            ),
+        }
+    }
+
+    fn spawn(&mut self, runtime: &mut Runtime, behavior: &str) {
+        let code = self.program.code();
+        let parameters = code.behaviors.iter().filter(|it| it.name == behavior);
+        let parameters = parameters.flat_map(|it| &it.parameters.variables);
+        let mut spawn =
+            Spawn::new(behavior).arguments(parameters.map(|it| self.value(it.1.ty)).collect());
+        if let Some(population) = self.pick(&code.populations) {
+            spawn = spawn.individual(&population.name, self.random.random_range(1..1_000));
+        }
+        if self.random.random_bool(0.3) {
+            let (frequency, priority) =
+                (self.random.random_range(0..100), self.random.random_range(-1..2));
+            spawn = spawn.name(behavior).frequency(frequency).priority(priority);
+        }
+        if let Some((name, slot)) =
+            self.pick(&code.globals.variables).filter(|it| !is_machinery(&it.0))
+        {
+            spawn = spawn.global(name, self.value(slot.ty));
+        }
+        // One that has no variant for what was drawn is not in the trace.
+        let _ = runtime.spawn(&spawn);
+    }
+
+    /// Does one of the things that a game may do between ticks.
+    fn meddle(&mut self, runtime: &mut Runtime, behaviors: &[&str]) {
+        let agents: Vec<AgentId> = runtime.agents().map(|it| it.id()).collect();
+        let global =
+            self.pick(&self.program.code().globals.variables).filter(|it| !is_machinery(&it.0));
+        match (self.random.random_range(0..40), self.pick(&agents), global) {
+            (0, Some(agent), _) => runtime.despawn(*agent, self),
+            (1, Some(agent), _) => runtime.halt(*agent, self),
+            (2..8, Some(agent), Some((name, slot))) => {
+                let _ = runtime.set_global(*agent, name, self.value(slot.ty));
+            }
+            (8..12, ..) => self.pick(behaviors).into_iter().for_each(|it| self.spawn(runtime, it)),
+            _ => {}
+        }
+    }
+}
+
+impl Host for Improviser<'_> {
+    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+        let returns = self.program.code().functions[call.function].returns;
+        match self.random.random_range(0..200) {
+            0 => Err(Fault::new("the host could not do that")),
+            1 => Ok(self.value(Type::Any)),
+            _ => Ok(returns.map_or(Value::Null, |ty| self.value(ty))),
+        }
+    }
+
+    fn start(&mut self, _: ActionId, call: HostCall) -> Result<(), Fault> {
+        self.call(call).map(drop)
+    }
+
+    fn poll(&mut self, _: AgentId, _: ActionId) -> Progress {
+        match self.random.random_range(0..10) {
+            0 => Progress::Failed,
+            1..4 => Progress::Done,
+            _ => Progress::Running,
+        }
+    }
+}
