@@ -104,6 +104,11 @@ choices! {
 }
 
 impl Factor {
+    /// Whether its levels are expressions, and not names or plain numbers.
+    fn has_expressions(&self) -> bool {
+        matches!(self.vary, Vary::Constant { .. } | Vary::Value { .. })
+    }
+
     /// A level as results show it: a text has no quotes, unless it would then read as another level does.
     pub fn level_name(&self, index: usize) -> String {
         let unquoted = |level: &String| match &tokens(level)[..] {
@@ -112,15 +117,14 @@ impl Factor {
         };
         let Some(level) = self.levels.get(index) else { return String::new() };
         let name = unquoted(level);
-        let is_expression = matches!(self.vary, Vary::Constant { .. } | Vary::Value { .. });
         let is_taken = || self.levels.iter().any(|other| other != level && *other == name);
-        if is_expression && name != *level && !is_taken() { name } else { level.clone() }
+        if self.has_expressions() && name != *level && !is_taken() { name } else { level.clone() }
     }
 
-    /// The levels in a line that has semicolons between them. One within quotes is part of its text.
-    pub fn levels_from(line: &str) -> Vec<String> {
-        let texts: Vec<_> =
-            tokens(line).into_iter().filter(|it| matches!(it.kind, TokenKind::Text(_))).collect();
+    /// The levels in a line that has semicolons between them. One within an expression's text is part of that.
+    pub fn levels_from(&self, line: &str) -> Vec<String> {
+        let mut texts = tokens(line);
+        texts.retain(|token| self.has_expressions() && matches!(token.kind, TokenKind::Text(_)));
         let semicolons = line.match_indices(';').map(|(at, _)| at);
         let ends = semicolons.filter(|at| texts.iter().all(|text| !text.span.contains(at)));
         let (mut levels, mut start) = (Vec::new(), 0);

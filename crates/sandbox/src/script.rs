@@ -3,6 +3,7 @@
 mod casting;
 mod checker;
 mod mapless;
+mod scales;
 
 use std::sync::Arc;
 
@@ -83,7 +84,9 @@ pub(crate) fn read<'a>(
     let has_map = !is_mapless(symbols, scenario);
     let (file, mut script) = (Place::file(path), Script { seed, has_map, ..Script::default() });
     let mut checker = Checker::new(symbols, site, scenario, &file);
-    if !has_map {
+    if has_map {
+        checker.warn_of_other_scales(&file);
+    } else {
         checker.without_a_map(&file);
     }
     if let Some(problem) = casting::overcrowding(scenario, &file) {

@@ -340,10 +340,10 @@ fn a_level_that_is_a_text_is_shown_without_quotes_and_stays_text() {
         }
     }
     assert!(results.report().contains("<td>x</td>"));
-    assert_eq!(
-        sandtable_model::experiment::Factor::levels_from("1; 'a;b' ;; close-fire;"),
-        ["1", "'a;b'", "close-fire"]
-    );
+    let mut factor = results.experiment.factors[0].clone();
+    assert_eq!(factor.levels_from("1; 'a;b' ;; x;"), ["1", "'a;b'", "x"]);
+    factor.vary = sandtable_model::experiment::Vary::Scenario;
+    assert_eq!(factor.levels_from("Al's; Jo's"), ["Al's", "Jo's"]);
 }
 
 #[test]
@@ -384,4 +384,14 @@ fn what_an_experiment_would_ignore_or_shift_is_a_caveat() {
             sandtable_lab::Inputs::behaviors(&project).with_experiment("e").caveats(&compiled);
         assert!(matches!(caveats[..], [it] if it.cause.contains(cause)), "{fields}: {caveats:?}");
     }
+}
+
+#[test]
+fn an_attribute_that_the_sandbox_would_clamp_is_a_caveat() {
+    let story = "file behaviors/c.ron Catalog(attributes: [(name: \"speed\", default: 5)])\n[]";
+    let project = project_with(story, "", "runs: 1");
+    let compiled = compile(&project);
+    let caveats =
+        sandtable_lab::Inputs::behaviors(&project).with_experiment("e").caveats(&compiled);
+    assert!(caveats.iter().any(|it| it.cause.contains("holds `speed` to 0 to 1")), "{caveats:?}");
 }

@@ -210,7 +210,7 @@ fn levels(cx: &mut Cx, ui: &mut Ui, factor: &Factor, names: &Names, set: Set<Fac
             .hint("Such as 1; 2; 5")
             .prose()
             .width(ui.available_width() - if known.is_empty() { 0.0 } else { 36.0 })
-            .show(cx, ui, |text| set(&|it| it.levels = Factor::levels_from(text)));
+            .show(cx, ui, |text| set(&|it| it.levels = it.levels_from(text)));
         if !known.is_empty() {
             let add = widgets::icon_button(
                 ui,
