@@ -63,11 +63,11 @@ impl Declared {
             Self::Enum => catalog.enums.push(Enumeration {
                 name,
                 values: vec!["First".into()],
-                help: String::new(),
+                ..Enumeration::default()
             }),
-            Self::Handle => catalog.handles.push(Handle { name, help: String::new() }),
+            Self::Handle => catalog.handles.push(Handle { name, ..Handle::default() }),
             Self::Attribute => {
-                catalog.attributes.push(Attribute { name, default: 0.5, help: String::new() })
+                catalog.attributes.push(Attribute { name, default: 0.5, ..Attribute::default() })
             }
         }
     }

@@ -219,12 +219,19 @@ bool sandtable_replay(const struct SandtableLibrary *library, const char *trace,
 // The same library, seed and answers give the same run.
 struct SandtableRuntime *sandtable_runtime_new(const struct SandtableLibrary *library, uint64_t seed);
 
-// Goes on from the text of a snapshot. In an edited library, a behavior whose node is gone starts again,
-// and the host is told to cancel its action.
+// Goes on from the text of a snapshot. In an edited library, a behavior that has lost its node or a value starts again,
+// and the host is told to cancel its action. `sandtable_loss` then says all that could not be carried over.
 struct SandtableRuntime *sandtable_runtime_restore(const struct SandtableLibrary *library,
                                                    const char *snapshot,
                                                    size_t length,
                                                    const struct SandtableHost *host);
+
+// How many things `sandtable_runtime_restore` could not carry over into this run.
+size_t sandtable_loss_count(const struct SandtableRuntime *runtime);
+
+// One of those losses, counted from 0, as a sentence for `sandtable_string_free` to free.
+// Unless `agent` is NULL, it is set to whose loss it is, or to 0 for a blackboard's.
+char *sandtable_loss(const struct SandtableRuntime *runtime, size_t index, SandtableAgent *agent);
 
 // The host hears nothing of it. NULL is allowed.
 void sandtable_runtime_free(struct SandtableRuntime *runtime);

@@ -9,6 +9,7 @@ use sandtable_runtime::{Fault, Runtime, Snapshot};
 use crate::boundary::{c_string, counted_text, guard, present};
 use crate::host::{Callbacks, SandtableHost, Scratch};
 use crate::library::SandtableLibrary;
+use crate::value::SandtableAgent;
 
 /// A run of a library, with its agents. From within one of its own callbacks, every function on it fails.
 pub struct SandtableRuntime {
@@ -70,8 +71,8 @@ pub unsafe extern "C" fn sandtable_runtime_new(
     })
 }
 
-/// Goes on from the text of a snapshot. In an edited library, a behavior whose node is gone starts again,
-/// and the host is told to cancel its action.
+/// Goes on from the text of a snapshot. In an edited library, a behavior that has lost its node or a value starts again,
+/// and the host is told to cancel its action. `sandtable_loss` then says all that could not be carried over.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sandtable_runtime_restore(
     library: *const SandtableLibrary,
@@ -89,6 +90,32 @@ pub unsafe extern "C" fn sandtable_runtime_restore(
         };
         Ok(hand_over(library, Runtime::restore(library.program.clone(), &snapshot, host)?.0))
     })
+}
+
+/// How many things `sandtable_runtime_restore` could not carry over into this run.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_loss_count(runtime: *const SandtableRuntime) -> usize {
+    unsafe { with_run(runtime, |run| Ok(run.runtime.losses().len())) }
+}
+
+/// One of those losses, counted from 0, as a sentence for `sandtable_string_free` to free.
+/// Unless `agent` is NULL, it is set to whose loss it is, or to 0 for a blackboard's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_loss(
+    runtime: *const SandtableRuntime,
+    index: usize,
+    agent: *mut SandtableAgent,
+) -> *mut c_char {
+    let describe = |run: &mut Run| {
+        let losses = run.runtime.losses();
+        let missing = || Fault::new(format!("there is no loss {index} among {}", losses.len()));
+        let loss = losses.get(index).ok_or_else(missing)?;
+        if let Some(agent) = unsafe { agent.as_mut() } {
+            *agent = loss.agent.map_or(0, |owner| owner.0);
+        }
+        Ok(c_string(&loss.message).into_raw())
+    };
+    unsafe { with_run(runtime, describe) }
 }
 
 /// The host hears nothing of it. NULL is allowed.

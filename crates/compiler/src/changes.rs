@@ -44,7 +44,8 @@ impl<'a> Changes<'a> {
 }
 
 fn declare_the_same(old: &Behavior, new: &Behavior) -> bool {
-    let Behavior { name, help, parameters, mode, non_interruptible, variants: _ } = old;
+    let Behavior { name, help, parameters, mode, non_interruptible, formerly: _, variants: _ } =
+        old;
     (name, help, parameters, mode, non_interruptible)
         == (&new.name, &new.help, &new.parameters, &new.mode, &new.non_interruptible)
 }

@@ -4,6 +4,7 @@
 //! release adds never changes what a project means.
 
 mod callables;
+mod first_values;
 mod populations;
 mod rosters;
 mod types;
@@ -15,6 +16,7 @@ use sandtable_model::limits::grouped;
 use sandtable_model::{self as model, Catalog, MANIFEST_PATH, Place, Problem, Project};
 use sandtable_runtime::code::Rules;
 
+pub(crate) use self::first_values::follows_the_agent;
 use crate::Symbols;
 use crate::repeats::duplicate;
 pub use populations::shifted_mean;
@@ -42,6 +44,7 @@ pub(crate) fn declare(
     declarer.values();
     declarer.signatures();
     declarer.descriptor_rules();
+    declarer.order_first_values();
     declarer.populations();
     declarer.rosters();
     declarer.repeated_stems::<model::Map>();
@@ -66,7 +69,8 @@ impl Declarer<'_> {
     }
 
     fn rules(&mut self) {
-        let Some(settings) = self.project.manifest().map(|manifest| &manifest.settings) else {
+        let Some(settings) = self.project.manifest().map(|manifest| manifest.upgraded().settings)
+        else {
             return;
         };
         let usual = Rules::default();
@@ -99,6 +103,9 @@ impl Declarer<'_> {
             longest_update_period: settings
                 .longest_update_period
                 .unwrap_or(usual.longest_update_period),
+            removed_agents_finish: settings
+                .removed_agents_finish
+                .unwrap_or(usual.removed_agents_finish),
         };
     }
 

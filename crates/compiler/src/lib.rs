@@ -8,6 +8,7 @@ mod changes;
 mod checks;
 mod declare;
 mod lower;
+mod renamed;
 mod repeats;
 mod roster;
 pub mod stand_ins;
@@ -131,7 +132,8 @@ fn finish(
     };
     problems.sort_by_cached_key(order);
     problems.dedup();
-    let Lowered { code, pieces } = lowered;
+    let Lowered { mut code, pieces } = lowered;
+    code.renamed = renamed::former_names(&basis.project);
     Compiled { program: Program::new(code), symbols, problems, cases, pieces, basis }
 }
 

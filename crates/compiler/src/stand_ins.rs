@@ -37,6 +37,8 @@ pub struct KeptValue {
     pub help: String,
     pub slot: Slot,
     pub first: Value,
+    /// Its first value, where that is built on other values and so follows what a scenario sets.
+    pub formula: Option<Expr>,
     /// Or else each agent has its own.
     pub is_shared: bool,
 }

@@ -20,6 +20,8 @@ pub struct Symbols {
     pub(crate) values: BTreeMap<String, Named>,
     /// The globals whose first value is wrong. Reading one is an error, since its zero would pass for that value.
     pub(crate) unset: Vec<Slot>,
+    /// The constants that are built on an agent's globals. Each is a global that nothing may bind.
+    pub(crate) read_only: Vec<Slot>,
     /// The enums and categories that have a value of each name.
     pub(crate) choices: BTreeMap<String, Vec<u32>>,
     pub(crate) callables: BTreeMap<String, Callable>,

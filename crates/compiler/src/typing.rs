@@ -202,6 +202,14 @@ impl<'a> Scope<'a> {
         self.work_out(&formula.expr, 0..text.len())
     }
 
+    /// The first value of an agent who is given no values of its own, and the formula if those would change it.
+    pub(crate) fn first_value(&mut self, text: &str, ty: Type) -> (Option<Value>, Option<Expr>) {
+        let formula = self.formula(text, ty, Role::FirstValue, "this value").expr;
+        let value = self.work_out(&formula, 0..text.len());
+        let follows = value.is_some() && crate::declare::follows_the_agent(&formula);
+        (value, follows.then_some(formula))
+    }
+
     fn work_out(&mut self, expr: &Expr, span: Range<usize>) -> Option<Value> {
         if !self.mistakes.is_empty() {
             return None;

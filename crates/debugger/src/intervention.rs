@@ -119,6 +119,8 @@ impl<W: World> Take<W> {
             };
             told.push((Some(restart.agent), text));
         }
+        let others = self.rehearsal.runtime.losses().iter().filter(|loss| loss.restart.is_none());
+        told.extend(others.map(|loss| (loss.agent, format!("loses a value, as {}", loss.message))));
         Ok(told)
     }
 }

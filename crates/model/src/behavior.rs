@@ -45,6 +45,9 @@ pub struct Behavior {
     /// While it runs, the connectors of its callers are not tested.
     #[serde(default, skip_serializing_if = "is_default")]
     pub non_interruptible: bool,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub variants: Vec<Variant>,
 }

@@ -1,5 +1,7 @@
 //! What a host can do and answer, declared as data.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Attribute, is_default};
@@ -33,6 +35,9 @@ pub struct Action {
     pub folder: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,6 +67,9 @@ pub struct Parameter {
     pub default: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
 }
 
 /// Which way a value passes. Only behaviors hand values back through parameters.
@@ -81,6 +89,12 @@ pub struct Enumeration {
     pub values: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
+    /// The earlier names of each value that has had any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub values_formerly: BTreeMap<String, Vec<String>>,
 }
 
 /// A type whose values only the host understands, such as a door.
@@ -90,6 +104,9 @@ pub struct Handle {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
 }
 
 impl Catalog {

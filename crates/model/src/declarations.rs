@@ -28,6 +28,9 @@ pub struct Variable {
     pub folder: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
 }
 
 /// A number that says what kind of individual an agent is. Expressions use it like a float global.
@@ -39,6 +42,9 @@ pub struct Attribute {
     pub default: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,6 +68,12 @@ pub struct Category {
     pub initial: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
+    /// The earlier names of its `variable`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variable_formerly: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub descriptors: Vec<Descriptor>,
 }
@@ -73,6 +85,9 @@ pub struct Descriptor {
     /// The agent has this descriptor while the rule holds, whatever was bound.
     #[serde(rename = "while", default, skip_serializing_if = "is_default")]
     pub rule: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub descriptors: Vec<Descriptor>,
 }

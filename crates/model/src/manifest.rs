@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::is_default;
 
 /// The version of the project format that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Project", deny_unknown_fields)]
@@ -45,6 +45,8 @@ pub struct Settings {
     pub queue_length: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub longest_update_period: Option<u16>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub removed_agents_finish: Option<bool>,
 }
 
 impl Manifest {
@@ -57,5 +59,15 @@ impl Manifest {
             first_scenario: String::new(),
             settings: Settings::default(),
         }
+    }
+
+    /// The same project in the newest format, which it needs before it uses anything that is new there.
+    pub fn upgraded(&self) -> Self {
+        let mut upgraded = Self { format: FORMAT_VERSION, ..self.clone() };
+        // In format 1, an import from SimBionic is known by this setting, and keeps SimBionic's rule.
+        if self.format < 2 && self.settings.backtracking == Some(false) {
+            upgraded.settings.removed_agents_finish.get_or_insert(false);
+        }
+        upgraded
     }
 }

@@ -9,6 +9,7 @@ mod documents;
 mod elements;
 mod experiments;
 mod extract;
+mod former_names;
 mod geometry;
 mod maps;
 mod named_files;

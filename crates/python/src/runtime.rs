@@ -10,6 +10,8 @@ use crate::host::PythonHost;
 use crate::values::{self, from_python, to_python};
 use crate::{Fault, raised};
 
+pyo3::import_exception!(sandtable._values, LossWarning);
+
 #[pyclass(frozen, module = "sandtable")]
 pub struct Library(pub Program);
 
@@ -92,7 +94,27 @@ impl Runtime {
         let snapshot = Snapshot::from_json(snapshot).map_err(raised)?;
         let restore =
             |host: &mut PythonHost| runtime::Runtime::restore(library.0.clone(), &snapshot, host);
-        Ok(Self(PythonHost::serve(host, library.0.code(), restore)?.map_err(raised)?.0))
+        let (restored, _) = PythonHost::serve(host, library.0.code(), restore)?.map_err(raised)?;
+        if let [first, others @ ..] = restored.losses() {
+            let more = match others.len() {
+                0 => String::new(),
+                count => format!("; the runtime's `losses` has {count} more"),
+            };
+            let warning = format!("the snapshot was not restored whole: {first}{more}");
+            let category = host.py().get_type::<LossWarning>();
+            host.py().import("warnings")?.call_method1("warn", (warning, category))?;
+        }
+        Ok(Self(restored))
+    }
+
+    #[getter]
+    fn losses<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let class = py.import("sandtable._values")?.getattr("Loss")?;
+        let convert = |loss: &runtime::Loss| {
+            let agent = loss.agent.map(|agent| values::agent(py, agent)).transpose()?;
+            class.call1((agent, loss.restart.as_deref(), &loss.message))
+        };
+        self.0.losses().iter().map(convert).collect()
     }
 
     #[pyo3(signature = (behavior, arguments = Vec::new(), *, name = None, individual = None, globals = None, frequency = 0, priority = 0))]

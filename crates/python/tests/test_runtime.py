@@ -80,3 +80,11 @@ def test_a_restored_run_goes_on_as_the_unbroken_one_and_its_trace_replays(shop):
     replay(library, trace)
     with pytest.raises(sandtable.Fault, match="of the trace has"):
         replay(library, trace.replace('{"Float":"9"}', '{"Float":"23"}'))
+
+
+def test_what_a_restore_loses_is_warned_of_and_listed(shop):
+    runtime, agent = running(shop, Shop())
+    snapshot = runtime.snapshot().replace('"friendliness"', '"kindness"')
+    with pytest.warns(sandtable.LossWarning, match="agent 1: the global `kindness` is gone"):
+        restored = sandtable.Runtime.restore(shop.library, snapshot, Shop())
+    assert restored.losses == [sandtable.Loss(agent, None, "the global `kindness` is gone")]

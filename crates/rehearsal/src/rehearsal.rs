@@ -225,7 +225,7 @@ impl<W: World> Rehearsal<W> {
 
     /// All that its agents and its world hold, as JSON.
     pub fn state(&self) -> Vec<u8> {
-        let state = serde_json::to_vec(&(self.runtime.snapshot(), &self.world));
+        let state = serde_json::to_vec(&(self.runtime.snapshot().hashed(), &self.world));
         state.expect("a world's state is plain data")
     }
 }

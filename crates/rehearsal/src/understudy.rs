@@ -169,14 +169,18 @@ impl Understudy {
             return;
         }
         self.actors.retain(|agent, _| runtime.agent(*agent).is_some());
-        let stand_ins = &self.stand_ins;
+        let stand_ins = self.stand_ins.clone();
         for agent in runtime.agents() {
             let actor = self.actors.entry(agent.id()).or_default();
+            let is_new = actor.globals.is_none();
             (*agent.name()).clone_into(&mut actor.name);
             let globals =
                 actor.globals.get_or_insert_with(|| Variables::new(&stand_ins.code().globals));
             for ((_, value), slot) in agent.globals().zip(&stand_ins.globals) {
                 slot.iter().for_each(|slot| globals.write(*slot, values::for_stand_ins(&value)));
+            }
+            if is_new {
+                self.work_out_first_values(Some(agent.id()));
             }
         }
     }

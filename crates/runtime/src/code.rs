@@ -3,14 +3,18 @@
 //! Internal to Sandtable. The runtime trusts its indexes and types.
 
 mod expression;
+mod first_values;
 mod population;
+mod renamed;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure, Watch};
+pub(crate) use first_values::FirstGlobals;
 pub use population::{Population, Spread};
+pub use renamed::{NameKind, Renamed};
 
 pub use crate::evaluate::fold;
 pub use crate::random::key_of;
@@ -28,6 +32,8 @@ pub struct Code {
     pub handles: Vec<String>,
     pub functions: Vec<Function>,
     pub globals: Layout,
+    /// The globals whose first value is built on the agent's other globals, each after those that it reads.
+    pub first_values: Vec<(Slot, Expr)>,
     pub categories: Vec<Category>,
     pub populations: Vec<Population>,
     /// Sorted by name.
@@ -36,6 +42,7 @@ pub struct Code {
     pub nodes: Vec<Node>,
     pub conditions: Vec<Condition>,
     pub connectors: Vec<Connector>,
+    pub renamed: Vec<Renamed>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +54,9 @@ pub struct Rules {
     pub stack_depth: u16,
     pub queue_length: u32,
     pub longest_update_period: u16,
+    /// Whether `IsFinished` holds for an agent that has been removed. In a library of version 1 it does not.
+    #[serde(default)]
+    pub removed_agents_finish: bool,
 }
 
 impl Default for Rules {
@@ -58,6 +68,7 @@ impl Default for Rules {
             stack_depth: 1_000,
             queue_length: 10_000,
             longest_update_period: 0,
+            removed_agents_finish: true,
         }
     }
 }
@@ -143,6 +154,10 @@ impl Layout {
 
     pub fn find(&self, name: &str) -> Option<Slot> {
         self.variables.iter().find(|(other, _)| other == name).map(|(_, slot)| *slot)
+    }
+
+    pub fn name_of(&self, slot: Slot) -> &str {
+        self.variables.iter().find(|(_, other)| *other == slot).map_or("", |(name, _)| name)
     }
 
     pub fn first_value(&self, slot: Slot) -> Value {

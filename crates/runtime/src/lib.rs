@@ -74,6 +74,7 @@ mod snapshot;
 mod spawn;
 mod stack;
 mod state;
+mod storage;
 mod stored;
 mod trace;
 mod value;
@@ -88,7 +89,7 @@ pub use host::{ActionId, Host, HostCall, Progress};
 pub use inspect::{AgentView, FrameView, Site};
 pub use program::Program;
 pub use runtime::Runtime;
-pub use snapshot::{Restart, Snapshot};
+pub use snapshot::{Loss, Restart, Snapshot};
 pub use spawn::Spawn;
 #[doc(hidden)]
 pub use trace::Player;

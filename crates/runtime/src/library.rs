@@ -7,12 +7,12 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 
-use crate::code::{Enum, Mode, NodeKind, Rules, Spread, Type};
+use crate::code::{Enum, Mode, NodeKind, Renamed, Rules, Spread, Type};
 use crate::saved::SavedValue;
 use crate::stored::{check_version, digest, json};
 use crate::{Fault, Program};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,9 +24,15 @@ struct Library {
     handles: Vec<String>,
     functions: Vec<Function>,
     globals: Vec<Variable>,
+    /// Version 1 has none.
+    #[serde(default)]
+    first_values: Vec<(usize, Formula)>,
     categories: Vec<Category>,
     populations: Vec<Population>,
     behaviors: Vec<Behavior>,
+    /// Version 1 has none.
+    #[serde(default)]
+    renamed: Vec<Renamed>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 mod builtins;
 mod execute;
 mod frames;
+mod inbox;
 mod recover;
 mod requests;
 mod scan;
@@ -12,6 +13,7 @@ mod variables;
 use std::collections::VecDeque;
 use std::mem;
 
+use inbox::Looks;
 use recover::Recovery;
 use requests::Request;
 use scan::{Fork, Scan};
@@ -64,6 +66,8 @@ pub(crate) struct Machine<'a, H, T> {
     cleanups: u32,
     recovery: Option<(Recovery, usize)>,
     runners_fault: Option<Fault>,
+    /// Present while a search is under way.
+    looks: Option<Looks>,
 }
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
@@ -97,6 +101,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             cleanups: 0,
             recovery: None,
             runners_fault: None,
+            looks: None,
         }
     }
 

@@ -91,6 +91,19 @@ impl Code {
         })
     }
 
+    /// Refuses a host's value that converting would change, since that would hide the host's mistake.
+    pub(crate) fn require_exact(&self, value: &Value, ty: Type) -> Result<(), Fault> {
+        let is_exact = match (ty, value) {
+            (Type::Int, Value::Float(number)) => f64::from(*number as i32) == *number,
+            (Type::Bool, Value::Bool(_) | Value::Null) => true,
+            (Type::Bool, _) => self.as_text(value).is_some_and(|text| {
+                ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word))
+            }),
+            _ => true,
+        };
+        if is_exact { Ok(()) } else { Err(self.mismatch(value, ty)) }
+    }
+
     pub(crate) fn join(&self, parts: &[&Value]) -> Result<Value, Fault> {
         let text: String = parts.iter().map(|part| self.print(part)).collect();
         if text.len() > MOST_TEXT_BYTES {

@@ -1,11 +1,13 @@
 //! A run of a program: its agents, and the ticks that move them on.
 
+use std::sync::Arc;
+
 use crate::machine::{Machine, Scratch};
 use crate::room::Room;
 use crate::saved::SavedValue;
 use crate::state::State;
 use crate::trace::{Entry, Recorder};
-use crate::{AgentId, AgentView, Event, Fault, Host, Program, Spawn, Status, Tracer, Value};
+use crate::{AgentId, AgentView, Event, Fault, Host, Loss, Program, Spawn, Status, Tracer, Value};
 
 /// A run of a [`Program`], with all its agents. The [crate's example](crate) shows one from start to restore.
 ///
@@ -18,6 +20,7 @@ pub struct Runtime {
     order: Vec<u32>,
     scratch: Scratch,
     pub(crate) recorder: Option<Recorder>,
+    pub(crate) losses: Arc<[Loss]>,
 }
 
 impl Runtime {
@@ -33,6 +36,7 @@ impl Runtime {
             order: Vec::new(),
             scratch: Scratch::default(),
             recorder: None,
+            losses: Arc::default(),
         }
     }
 
@@ -47,8 +51,19 @@ impl Runtime {
     }
 
     /// Adds an agent, which first runs on the next tick, or within its period if it has a frequency.
+    ///
+    /// A value that its place would change is refused, such as 2.5 for an int or 1 for a bool.
     pub fn spawn(&mut self, spawn: &Spawn) -> Result<AgentId, Fault> {
         let code = self.program.code();
+        let behavior =
+            code.find_behavior(&spawn.behavior).ok().map(|index| &code.behaviors[index as usize]);
+        let parameters = behavior.iter().flat_map(|behavior| &behavior.parameters.variables);
+        for ((_, slot), argument) in parameters.zip(&spawn.arguments) {
+            code.require_exact(argument, slot.ty)?;
+        }
+        for (name, value) in &spawn.globals {
+            code.globals.find(name).map_or(Ok(()), |slot| code.require_exact(value, slot.ty))?;
+        }
         let agent = self.state.spawn(code, spawn)?;
         if let Some(stack) = self.state.agents.last_mut().map(|it| &mut it.main) {
             let rooms = self.program.derived.rooms.get_or_init(|| Room::by_variant(code));
@@ -78,13 +93,16 @@ impl Runtime {
     }
 
     /// Sets a global, an attribute or a descriptor. A descriptor may be given by name, as text.
+    ///
+    /// A value that the global would change is refused, as in [`spawn`](Self::spawn).
     pub fn set_global(
         &mut self,
         agent: AgentId,
         name: &str,
         value: impl Into<Value>,
     ) -> Result<(), Fault> {
-        let value = value.into();
+        let (code, value) = (self.program.code(), value.into());
+        code.globals.find(name).map_or(Ok(()), |slot| code.require_exact(&value, slot.ty))?;
         self.set_variable(agent, None, name, value.clone())?;
         self.note(|code| Entry::Set(agent, name.to_owned(), SavedValue::of(code, &value)));
         Ok(())

@@ -57,6 +57,12 @@ impl SavedValue {
     }
 
     /// A choice that the program no longer has becomes its name.
+    pub fn choice(code: &Code, of: &str, name: &str) -> Value {
+        let of = code.enums.iter().position(|declared| declared.name == of);
+        of.and_then(|of| code.convert(name.into(), Type::Enum(of as u32)).ok())
+            .unwrap_or_else(|| name.into())
+    }
+
     pub fn value(&self, code: &Code) -> Value {
         let float = |text: &String| text.parse().unwrap_or(f64::NAN);
         match self {
@@ -70,12 +76,7 @@ impl SavedValue {
                 List::new(items.iter().map(|it| it.value(code)).collect()).ok().into()
             }
             Self::Agent(agent) => Value::Agent(*agent),
-            Self::Choice(of, name) => {
-                let (of, text) =
-                    (code.enums.iter().position(|it| it.name == *of), Value::from(name.as_str()));
-                of.and_then(|of| code.convert(text.clone(), Type::Enum(of as u32)).ok())
-                    .unwrap_or(text)
-            }
+            Self::Choice(of, name) => Self::choice(code, of, name),
             Self::Position(index) => Value::Choice(Choice::new(*index)),
             Self::Handle(of, id) => {
                 let of = code.handles.iter().position(|name| Some(name) == of.as_ref());

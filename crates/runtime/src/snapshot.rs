@@ -1,25 +1,32 @@
 //! A run as plain data. It names everything as the author does, so that it outlives an edit.
 
+mod check;
+mod reading;
+mod renames;
 mod restore;
 mod save;
+mod stacks;
+mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::code::Renamed;
 use crate::saved::SavedValue;
 use crate::schedule::Schedule;
 use crate::stack::{Origin, Phase};
 use crate::stored::{check_version, json};
 use crate::{ActionId, AgentId, Fault, Status};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Everything that [`Runtime::restore`](crate::Runtime::restore) needs to go on with a run.
 ///
 /// Store it in any format that serde has. The host keeps its own state beside it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Snapshot {
     version: u32,
     seed: u64,
@@ -29,6 +36,46 @@ pub struct Snapshot {
     agents: Vec<SavedAgent>,
     groups: BTreeMap<Arc<str>, BTreeSet<AgentId>>,
     boards: BTreeMap<Arc<str>, Variables>,
+    /// Version 1 ends before this field, and is taken to have the rate of the library that restores it.
+    ticks_per_second: Option<u16>,
+    /// Its library's former names, which tell the renames before it from those after it.
+    renamed: Vec<Renamed>,
+    /// Each stack that has seen a message: its agent, its position, and the message if that has left the queue.
+    seen: Vec<(AgentId, usize, Option<SavedMessage>)>,
+}
+
+/// The fields that every version of a snapshot has.
+#[derive(Serialize)]
+struct Hashed<'a> {
+    version: u32,
+    seed: u64,
+    tick: u64,
+    last_agent: u32,
+    last_action: u64,
+    agents: &'a [SavedAgent],
+    groups: &'a BTreeMap<Arc<str>, BTreeSet<AgentId>>,
+    boards: &'a BTreeMap<Arc<str>, Variables>,
+}
+
+/// Something in a snapshot that an edited program has no place for. It prints as a sentence for a log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// Whose it was. A blackboard's entry is nobody's.
+    pub agent: Option<AgentId>,
+    /// The behavior of the frame that could not go on, if the loss is one.
+    pub restart: Option<String>,
+    /// What was lost, and why.
+    pub message: String,
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.agent {
+            Some(agent) => write!(f, "agent {agent}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
 }
 
 /// A frame that could not go on where it was, because the program has changed.
@@ -43,6 +90,9 @@ pub struct Restart {
 
 type Variables = BTreeMap<Arc<str>, SavedValue>;
 
+/// A message's sender, type and data.
+type SavedMessage = (AgentId, SavedValue, SavedValue);
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedAgent {
     id: AgentId,
@@ -54,8 +104,7 @@ struct SavedAgent {
     fault: Option<Fault>,
     schedule: Option<Schedule>,
     globals: Variables,
-    /// Each as sender, type and data.
-    messages: Vec<(AgentId, SavedValue, SavedValue)>,
+    messages: Vec<SavedMessage>,
     stacks: Vec<Vec<SavedFrame>>,
 }
 
@@ -99,6 +148,15 @@ impl Snapshot {
     /// The form that every runtime reads and writes.
     pub fn to_json(&self) -> String {
         json(self)
+    }
+
+    /// What the hash of a run's state covers. It is the same in every version, so that stored hashes stay true.
+    #[doc(hidden)]
+    pub fn hashed(&self) -> impl Serialize {
+        let Self {
+            seed, tick, last_agent, last_action, ref agents, ref groups, ref boards, ..
+        } = *self;
+        Hashed { version: 1, seed, tick, last_agent, last_action, agents, groups, boards }
     }
 
     /// Reads what [`to_json`](Self::to_json) gave. One that is damaged or newer is refused.

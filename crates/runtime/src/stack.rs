@@ -1,7 +1,10 @@
 //! A stack of frames with their variables. It is small, because there may be a great many.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Message;
 use crate::code::{Code, Mode, Slot};
 use crate::room::Room;
 use crate::{ActionId, Fault, Value};
@@ -19,6 +22,18 @@ struct More {
     values: Vec<Value>,
     /// By frame, up to the highest that has needed any.
     details: Vec<Detail>,
+    seen: Seen,
+}
+
+/// The message that a stack has seen and not yet dropped.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Seen {
+    #[default]
+    Nothing,
+    /// The one at the head of the queue.
+    Oldest,
+    /// One that another stack has taken off the queue since.
+    Dropped(Arc<Message>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -267,6 +282,17 @@ impl Stack {
             self.detail_mut(frame).action.take()
         } else {
             None
+        }
+    }
+
+    #[inline]
+    pub fn seen(&self) -> &Seen {
+        self.more.as_ref().map_or(&Seen::Nothing, |more| &more.seen)
+    }
+
+    pub fn set_seen(&mut self, seen: Seen) {
+        if self.more.is_some() || !matches!(seen, Seen::Nothing) {
+            self.more.get_or_insert_default().seen = seen;
         }
     }
 

@@ -8,7 +8,8 @@ use crate::code::{Code, Slot};
 use crate::evaluate::Globals;
 use crate::schedule::{Calendar, Schedule};
 use crate::stack::Origin;
-use crate::{ActionId, AgentId, Fault, Host, Spawn, Value};
+use crate::storage::Storage;
+use crate::{ActionId, AgentId, Fault, Host, Spawn, Status, Value};
 
 const MOST_AGENTS: usize = 1_000_000;
 
@@ -26,6 +27,8 @@ pub(crate) struct State {
     pub values: Vec<Value>,
     pub groups: BTreeMap<Arc<str>, BTreeSet<AgentId>>,
     pub boards: BTreeMap<Arc<str>, BTreeMap<Arc<str>, Value>>,
+    /// What messages, blackboards and the names of groups take of their common budget.
+    pub storage: Storage,
     pub calendar: Calendar,
     pub order_is_stale: bool,
     pub has_destroyed: bool,
@@ -73,6 +76,15 @@ impl State {
         (!self.agents[seat].is_destroyed).then_some(seat)
     }
 
+    /// `IsFinished` of an agent, or of null.
+    pub fn is_finished(&self, code: &Code, agent: &Value) -> bool {
+        let Some(id) = agent.as_agent() else { return false };
+        match self.seat(id) {
+            Some(seat) => self.agents[seat].status == Status::Finished,
+            None => code.rules.removed_agents_finish && (1..=self.last_agent).contains(&id.0),
+        }
+    }
+
     /// The globals of the agent in a seat, followed by those of later seats.
     #[inline]
     pub fn globals<'a>(&self, code: &'a Code, seat: usize) -> Globals<'a, '_> {
@@ -102,22 +114,14 @@ impl State {
             return Err(Fault::fatal(format!("a run may have at most {MOST_AGENTS} agents")));
         }
         Calendar::check(spawn.frequency)?;
-        let (mut numbers, mut values) = (code.globals.numbers.clone(), code.globals.values.clone());
         let mut drawn = Vec::new();
         if let Some((name, number)) = &spawn.individual {
             let missing = || Fault::new(format!("there is no population `{name}`"));
             drawn.extend(code.population(name).ok_or_else(missing)?.draw(self.seed, *number));
         }
         let given = spawn.globals.iter().map(|(name, value)| (name.as_str(), value.clone()));
-        for (name, value) in drawn.into_iter().chain(given) {
-            let (slot, value) = global_for(code, name, value)?;
-            slot.write(&mut numbers, &mut values, value);
-        }
-        let launch = Launch::new(
-            Globals { code, numbers: &numbers, values: &values },
-            &spawn.behavior,
-            &spawn.arguments,
-        )?;
+        let mut globals = code.first_globals(drawn.into_iter().chain(given))?;
+        let launch = Launch::new(globals.view(), &spawn.behavior, &spawn.arguments)?;
 
         self.last_agent += 1;
         let mut agent = Agent { priority: spawn.priority, ..Agent::new(AgentId(self.last_agent)) };
@@ -127,8 +131,8 @@ impl State {
             agent.extras_mut().name = Some(name.clone());
         }
         self.agents.push(agent);
-        self.numbers.append(&mut numbers);
-        self.values.append(&mut values);
+        self.numbers.append(&mut globals.numbers);
+        self.values.append(&mut globals.values);
         self.set_frequency(code, self.agents.len() - 1, spawn.frequency);
         self.order_is_stale = true;
         Ok(AgentId(self.last_agent))
@@ -188,6 +192,8 @@ impl State {
             {
                 self.calendar.release(schedule, self.tick);
             }
+            let unread = agent.extras.iter().flat_map(|extras| &extras.messages);
+            self.storage.release(unread.map(Storage::size_of_message).sum());
             host.agent_destroyed(id);
         }
         keep_rows(&mut self.numbers, code.globals.numbers.len(), &self.agents);

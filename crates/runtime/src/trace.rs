@@ -89,7 +89,7 @@ pub(crate) struct Spawned {
 
 impl Entry {
     fn state_of(runtime: &Runtime) -> Self {
-        Self::State(digest(json(&runtime.snapshot()).bytes()))
+        Self::State(digest(json(&runtime.snapshot().hashed()).bytes()))
     }
 }
 

@@ -5,7 +5,7 @@
 use crate::code::{Code, Core, Expr, Watch};
 use crate::evaluate::Scope;
 use crate::probe::{FrameRef, Look};
-use crate::{AgentId, AgentView, Fault, HostCall, Status, Value};
+use crate::{AgentId, AgentView, Fault, HostCall, Value};
 
 /// What a watch may ask of the world, and of the run so far.
 pub trait Observer {
@@ -94,10 +94,7 @@ impl<'a> Scope<'a> for Watcher<'a> {
             }
             Core::Me => self.agent.id().into(),
             Core::MyName => self.agent.name().into_owned().into(),
-            Core::IsFinished => {
-                let agent = a.as_agent().and_then(|it| self.run.agent(it));
-                agent.is_some_and(|it| it.status() == Status::Finished).into()
-            }
+            Core::IsFinished => state.is_finished(self.code(), &a).into(),
             Core::GroupSize => state.group_size(&a.text()).into(),
             Core::HasBoard => state.boards.contains_key(&a.text()).into(),
             Core::ReadBoard => state.read_board(&a.text(), &b.text()),

@@ -78,6 +78,7 @@ fn start_unless(
     for (name, value) in script.cast.iter().flat_map(|it| &it.values) {
         rehearsal.world.understudy.set(name, None, value.clone());
     }
+    rehearsal.world.understudy.work_out_first_values(None);
     for (index, entrant) in script.cast.iter().enumerate().filter(|it| !script.comes_later(it.1)) {
         if let Some(agent) = rehearsal.spawn(&entrant.name, entrant.spawn.clone()) {
             rehearsal.world.admit(agent, index);

@@ -32,7 +32,7 @@ pub fn sketch(text: &str) -> Project {
             "global" => globals.variables.push(variable(rest)),
             "const" => globals.constants.push(variable(rest)),
             "settings" => {
-                let text = format!("Project(format: 1, name: \"Sketch\", settings: ({rest}))");
+                let text = format!("Project(format: 2, name: \"Sketch\", settings: ({rest}))");
                 add_file(&mut project, MANIFEST_PATH, &text);
             }
             "file" => {

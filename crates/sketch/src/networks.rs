@@ -91,10 +91,12 @@ pub fn network(seed: u64) -> String {
     let mut artist = Artist(Pcg32::seed_from_u64(seed));
     let mut text = format!(
         "{MOODS}settings backtracking: {}, passes_per_tick: {}, stack_depth: 12, queue_length: 4, \
-        longest_update_period: 3\nglobal g: int\n",
+        longest_update_period: 3, removed_agents_finish: {}\nglobal g: int\n\
+        global built: any = [g + 1, calmness, Mood]\n",
         !seed.is_multiple_of(3),
         // Only with the larger does the runtime take its shortcuts.
-        if seed.is_multiple_of(2) { 60 } else { 70 }
+        if seed.is_multiple_of(2) { 60 } else { 70 },
+        !seed.is_multiple_of(5)
     );
     for index in 0..4 {
         let mode = artist.pick(&["", "", "", "", "one-tick", "until-blocked", "non-interruptible"]);

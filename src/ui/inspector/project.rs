@@ -44,7 +44,16 @@ pub(super) fn settings(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
         "Otherwise the search for a way out of the node ends there",
     ];
     form.flag(ui, texts, rules.backtracking, |it, is_on| {
+        *it = it.upgraded();
         it.settings.backtracking = (!is_on).then_some(false)
+    });
+    let texts = [
+        "An agent that has been removed counts as finished",
+        "Otherwise IsFinished never holds for it, as in SimBionic",
+    ];
+    form.flag(ui, texts, rules.removed_agents_finish, |it, is_on| {
+        *it = it.upgraded();
+        it.settings.removed_agents_finish = (!is_on).then_some(false)
     });
 
     widgets::heading(ui, "Limits");

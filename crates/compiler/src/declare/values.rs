@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_model::expression::{Role, parse};
+use sandtable_model::expression::parse;
 use sandtable_model::{Globals, Place, Problem, Variable};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Expr, Op, Type};
@@ -88,6 +88,7 @@ impl<'a> Declarer<'a> {
     fn value(&mut self, Pending { variable, place, is_constant, .. }: &Pending, is_ready: bool) {
         let name = &variable.name;
         let ty = self.symbols.resolve_type(&variable.type_name, place.field("type"), self.problems);
+        let mut formula = None;
         let first = if !is_ready {
             let cause = format!(
                 "the value of `{name}` rests on a circle of values that are built on each other"
@@ -103,12 +104,13 @@ impl<'a> Declarer<'a> {
             Some(ty.zero())
         } else {
             let mut scope = Scope::global(&self.symbols);
-            let value = scope.fixed(&variable.value, ty, Role::FirstValue);
+            let value;
+            (value, formula) = scope.first_value(&variable.value, ty);
             scope.report(&place.field("value"), self.problems);
             value
         };
         let is_unset = first.is_none();
-        let named = match (is_constant, first) {
+        let named = match (*is_constant && formula.is_none(), first) {
             (true, Some(value)) => Named::Constant(Expr::constant(value, ty)),
             (true, None) => Named::Constant(Expr::new(
                 Op::Broken(format!("the constant `{name}` has no value")),
@@ -121,8 +123,10 @@ impl<'a> Declarer<'a> {
                 first.unwrap_or(ty.zero()),
             )),
         };
-        if let (Named::Variable(slot), true) = (&named, is_unset) {
-            self.symbols.unset.push(*slot);
+        if let Named::Variable(slot) = named {
+            self.symbols.unset.extend(is_unset.then_some(slot));
+            self.symbols.read_only.extend(is_constant.then_some(slot));
+            self.symbols.code.first_values.extend(formula.map(|formula| (slot, formula)));
         }
         self.symbols.values.insert(name.clone(), named);
     }

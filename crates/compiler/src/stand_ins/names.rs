@@ -1,8 +1,7 @@
 //! The names that stand-ins can use.
 
-use sandtable_model::expression::Role;
 use sandtable_model::{self as model, Catalog, Document, Place, Problem, Project};
-use sandtable_runtime::code::{Core, Type};
+use sandtable_runtime::code::{Core, Expr, Op, Type};
 
 use super::{KeptValue, StandIns};
 use crate::repeats::duplicate;
@@ -100,10 +99,24 @@ impl StandIns {
                         program.resolve_type(&variable.type_name, place.field("type"), problems);
                     let ty = without_handles(ty);
                     let mut scope = Scope::global(&self.symbols);
-                    let first = match variable.value.trim() {
-                        "" => Some(ty.zero()),
-                        _ => scope.fixed(&variable.value, ty, Role::FirstValue),
+                    let (first, formula) = match variable.value.trim() {
+                        "" => (Some(ty.zero()), None),
+                        _ => scope.first_value(&variable.value, ty),
                     };
+                    if is_shared
+                        && formula.as_ref().is_some_and(|formula| self.reads_an_agent(formula))
+                    {
+                        let cause = format!(
+                            "`{name}` belongs to the whole world, so it cannot be built on one agent's values"
+                        );
+                        let remedy = "Build it on constants and world values, or move it to the agent values.";
+                        problems.push(Problem::error(
+                            "first-value",
+                            place.field("value"),
+                            cause,
+                            remedy,
+                        ));
+                    }
                     scope.report(&place.field("value"), problems);
                     let is_unset = first.is_none();
                     let first = first.unwrap_or(ty.zero());
@@ -111,9 +124,18 @@ impl StandIns {
                     self.symbols.values.insert(name.clone(), Named::Variable(slot));
                     self.symbols.unset.extend(is_unset.then_some(slot));
                     let (name, help) = (name.clone(), variable.help.clone());
-                    self.values.push(KeptValue { name, help, slot, first, is_shared });
+                    self.values.push(KeptValue { name, help, slot, first, formula, is_shared });
                 }
             }
         }
+    }
+
+    fn reads_an_agent(&self, formula: &Expr) -> bool {
+        formula.any(&|op| match op {
+            Op::Variable(slot) => {
+                !self.values.iter().any(|kept| kept.is_shared && kept.slot == *slot)
+            }
+            _ => matches!(op, Op::Descriptor(_) | Op::IsUnder(..)),
+        })
     }
 }

@@ -160,9 +160,9 @@ impl Scope<'_> {
     /// The variable that a binding or an out parameter writes.
     pub(super) fn target(&mut self, name: &Name) -> Result<Slot, Expr> {
         match self.lookup(&name.text) {
-            Some(Named::Variable(slot)) => Ok(slot),
+            Some(Named::Variable(slot)) if !self.symbols.read_only.contains(&slot) => Ok(slot),
             Some(Named::Category(index)) => Ok(self.symbols.code.categories[index as usize].slot),
-            Some(Named::Constant(_)) => {
+            Some(Named::Constant(_) | Named::Variable(_)) => {
                 let cause = format!("`{}` is a constant, which cannot change", name.text);
                 Err(self.mistake(
                     "wrong-type",

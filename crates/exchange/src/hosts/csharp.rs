@@ -15,7 +15,7 @@ const KEYWORDS: &str = "abstract as base bool break byte case catch char checked
     switch this throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while";
 /// With the members of a handle, since none may have the name of its type.
 const TYPES_IN_USE: &str = "ActionId AgentId AgentStatus AgentView Behaviors Equals Fault FrameView GameHost \
-    GetHashCode Host HostCall IAgentListener IGame IReadOnlyList Id Library Location MyGame Program Progress \
+    GetHashCode Host HostCall IAgentListener IGame IReadOnlyList Id Library Location Loss MyGame Program Progress \
     Restart Runtime Sandtable Spawn System ToString Trace Value ValueKind Vector3d";
 const METHODS_IN_USE: &str = "AgentCreated AgentDestroyed Cancel Equals Finalize GetHashCode GetType Main \
     MemberwiseClone MyGame Poll Progress ReferenceEquals Resume Suspend System ToString";
@@ -38,18 +38,18 @@ macro_rules! sources {
 }
 
 const RUNTIME: &[(&str, &str)] = &sources! {
-    "": "ActionId" "AgentId" "AgentView" "Fault" "Host" "Library" "Restart" "Runtime" "Spawn"
+    "": "ActionId" "AgentId" "AgentView" "Fault" "Host" "Library" "Loss" "Restart" "Runtime" "Spawn"
         "Trace" "Value" "Vector3d";
     "Internal/Code/": "Behavior" "Category" "Code" "DataType" "Element" "Expression" "Layout"
-        "Population" "Step";
+        "Population" "Renamed" "Step";
     "Internal/Files/": "Damage" "ExpressionReader" "Json" "JsonReader" "JsonWriter" "LibraryReader"
         "SavedValue" "Spelling" "Stored" "VariantReader";
-    "Internal/Machine/": "Machine.BuiltIns" "Machine.Execute" "Machine.Frames" "Machine.Recover"
-        "Machine.Requests" "Machine.Scan" "Machine.Society" "Machine";
+    "Internal/Machine/": "Machine.BuiltIns" "Machine.Execute" "Machine.Frames" "Machine.Inbox"
+        "Machine.Recover" "Machine.Requests" "Machine.Scan" "Machine.Society" "Machine";
     "Internal/Numbers/": "Dice" "Floats" "NumberPrinter" "NumberReader" "Pair" "PortableMath";
-    "Internal/Run/": "Agent" "Calendar" "Frame" "FrameStack" "Globals" "HostLink" "Launch" "Scope"
-        "State" "Variables";
-    "Internal/Snapshots/": "Restorer" "SavedFrame" "SnapshotWriter" "StackRestorer";
+    "Internal/Run/": "Agent" "Calendar" "Frame" "FrameStack" "Globals" "HostLink" "Launch" "Message"
+        "Scope" "State" "Storage" "Variables";
+    "Internal/Snapshots/": "Carried" "Renames" "Restorer" "SavedFrame" "SnapshotWriter" "StackRestorer";
     "Internal/Traces/": "Entry" "Player" "Recorder";
     "Internal/Values/": "Conversions" "Operators" "PureFunctions" "Unicode" "ValueList";
 };

@@ -25,6 +25,8 @@ impl Draft<'_> {
         let (path, mut copy) = self.behavior(name)?;
         let symbols = self.symbols();
         copy.name = free_name(&format!("{name}Copy"), |name| symbols.callable(name).is_some());
+        // Saved agents belong to the original.
+        copy.formerly.clear();
         let done = Done::named(format!("duplicate {name}")).on(&copy.name, 0).coming_from(name, 0);
         let new_path = self.path_beside(&path, &copy.name);
         self.project.replace(&new_path, self.project.file(&path).cloned());

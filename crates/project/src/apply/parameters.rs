@@ -37,7 +37,7 @@ impl<'a> Draft<'a> {
     pub(super) fn set_parameter(&mut self, of: &str, index: usize, new: Parameter) -> Outcome {
         self.change_parameters(of, |parameters| {
             let old = parameters.get_mut(index).ok_or_else(|| no_parameter(of))?;
-            *old = Parameter { name: old.name.clone(), ..new };
+            *old = Parameter { name: old.name.clone(), formerly: old.formerly.clone(), ..new };
             Ok(format!("change the parameter {}", old.name))
         })
     }

@@ -43,6 +43,10 @@ impl Draft<'_> {
             self.project.set(path, document);
         }
         self.require_same_meaning(&symbol, to, &before)?;
+        // A game can start any behavior, whatever the project does with it.
+        let is_used = matches!(symbol, Symbol::Callable(_))
+            || before.iter().any(|mention| mention.symbol == symbol && !mention.is_declaration);
+        self.record_former_name(&symbol, to, &declaration.file, is_used);
 
         match &symbol {
             Symbol::Callable(_) if self.session.project().behavior(from).is_some() => {

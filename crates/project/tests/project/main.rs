@@ -13,6 +13,7 @@ mod limits;
 mod other_hands;
 mod random_edits;
 mod rename;
+mod saved_games;
 mod saving;
 mod stand_ins;
 mod support;

@@ -125,7 +125,7 @@ fn a_project_that_has_become_newer_or_has_gone_is_left_alone() {
     let (folder, mut session) = guards_on_disk();
     set_help(&mut session, "Greet", "Nods.");
     let (before, old) = (texts(session.project()), on_disk(&folder, GREET));
-    rewrite(&folder, "sandtable.ron", "format: 1", "format: 22");
+    rewrite(&folder, "sandtable.ron", "format: 2", "format: 22");
     assert!(session.reload().unwrap_err().to_string().contains("newer Sandtable"));
     assert!(session.save().unwrap_err().to_string().contains("newer Sandtable"));
     assert_eq!(on_disk(&folder, GREET), old);

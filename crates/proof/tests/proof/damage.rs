@@ -19,8 +19,8 @@ pub static DAMAGED: LazyLock<Vec<(PathBuf, &str)>> = LazyLock::new(|| {
     let signed = |old: &str, new: &str| sign(&replaced(&library, old, new));
     let libraries = [
         (
-            replaced(&library, "\"sandtable_library\":1", "\"sandtable_library\":2,\"new\":[]"),
-            "version 2",
+            replaced(&library, "\"sandtable_library\":2", "\"sandtable_library\":3,\"new\":[]"),
+            "version 3",
         ),
         (String::new(), "not a Sandtable library"),
         ("<html>".to_owned(), "not a Sandtable library"),

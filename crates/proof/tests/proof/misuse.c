@@ -36,11 +36,13 @@ int main(void) {
 
     char *json = sandtable_read_file("library.json");
     SandtableLibrary *library = sandtable_library_load(json, strlen(json), NULL);
-    sandtable_string_free(json);
     assert(!sandtable_runtime_restore(library, "{\"version\":9}", 13, &host) && says("version 9"));
     assert(!sandtable_runtime_restore(library, "{\"version\":1}", 13, &host) && says("damaged"));
     runtime = sandtable_runtime_new(library, 1);
+    // A run outlives its library.
     sandtable_library_free(library);
+    library = sandtable_library_load(json, strlen(json), NULL);
+    sandtable_string_free(json);
 
     SandtableSpawn spawn = sandtable_spawn_of("Mane");
     assert(!sandtable_spawn(runtime, NULL) && !sandtable_spawn(runtime, &spawn) && says("`Mane`"));
@@ -60,6 +62,16 @@ int main(void) {
     assert(leaves_text(agent, "gr\303\266\303\237er") && !leaves_text(agent, "als"));
     raised = "the door is stuck";
     assert(leaves_text(agent, raised));
+
+    char *saved = sandtable_snapshot(runtime);
+    strstr(saved, "\"g\":")[1] = 'h';
+    SandtableRuntime *restored = sandtable_runtime_restore(library, saved, strlen(saved), &host);
+    SandtableAgent owner = 0;
+    char *loss = sandtable_loss(restored, 0, &owner);
+    assert(sandtable_loss_count(restored) == 1 && owner == agent && strcmp(loss, "the global `h` is gone") == 0);
+    assert(!sandtable_loss(restored, 1, NULL) && says("no loss 1") && sandtable_loss_count(runtime) == 0);
+    sandtable_string_free(loss), sandtable_string_free(saved), sandtable_runtime_free(restored);
+    sandtable_library_free(library);
 
     assert(sandtable_halt(runtime, agent, &host) && sandtable_status(runtime, agent) == SANDTABLE_FINISHED);
     assert(sandtable_despawn(runtime, agent, &host) && sandtable_status(runtime, agent) == SANDTABLE_ABSENT);

@@ -3,7 +3,7 @@
 from ._host import Host, TypedHost
 from ._native import Library, Runtime
 from ._project import Line, Project, Results, Run
-from ._values import Agent, Choice, Enum, Fault, Handle, Progress, Value, Vector
+from ._values import Agent, Choice, Enum, Fault, Handle, Loss, LossWarning, Progress, Value, Vector
 
 __all__ = [
     "Agent",
@@ -14,6 +14,8 @@ __all__ = [
     "Host",
     "Library",
     "Line",
+    "Loss",
+    "LossWarning",
     "Progress",
     "Project",
     "Results",

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from typing import Literal, final
 
 from ._host import Host
-from ._values import Agent, Value
+from ._values import Agent, Loss, Value
 
 __all__ = ["Library", "Project", "Results", "Runtime", "Store"]
 
@@ -38,7 +38,10 @@ class Runtime:
     def __new__(cls, library: Library, seed: int = 1) -> Runtime: ...
     @staticmethod
     def restore(library: Library, snapshot: str, host: Host) -> Runtime:
-        """Goes on from a snapshot. In an edited library, a behavior whose node is gone starts again."""
+        """Goes on from a snapshot. If an edit of the library leaves no place for something, it gives a `LossWarning`."""
+    @property
+    def losses(self) -> list[Loss]:
+        """All that `restore` could not carry over into this run."""
     def spawn(
         self,
         behavior: str,

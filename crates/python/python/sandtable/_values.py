@@ -51,3 +51,17 @@ class Progress(enum.Enum):
 
 
 Value: TypeAlias = bool | int | float | str | Agent | Vector | Choice | Enum | Handle | Sequence["Value"] | None
+
+
+class Loss(NamedTuple):
+    """Something in a snapshot that an edited library has no place for."""
+
+    agent: Agent | None
+    """Whose it was. A blackboard's entry is nobody's."""
+    restart: str | None
+    """The behavior that could not go on where it was, if the loss is one."""
+    message: str
+
+
+class LossWarning(UserWarning):
+    """A snapshot was not restored whole. `Runtime.losses` says what was lost."""

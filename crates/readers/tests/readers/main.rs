@@ -3,3 +3,4 @@
 mod finds;
 mod mutations;
 mod old_files;
+mod version_2;

@@ -86,10 +86,10 @@ fn results_keep_their_values() {
 
 #[test]
 fn a_newer_version_is_refused_as_such_whatever_follows_it() {
-    let newer = |name: &str| text(name).replacen(":1,", ":\n  2, novelty", 1);
-    let manifest = text("project/sandtable.ron").replace("format: 1", "format: 0x2");
+    let newer = |name: &str| text(name).replacen(":1,", ":\n  3, novelty", 1);
+    let manifest = text("project/sandtable.ron").replace("format: 1", "format: 0x3");
     let problem = File::read(MANIFEST_PATH, manifest.as_bytes()).problem().cloned().unwrap();
-    assert!(problem.cause.contains("format 2") && problem.remedy.contains("newer Sandtable"));
+    assert!(problem.cause.contains("format 3") && problem.remedy.contains("newer Sandtable"));
     for refusal in [
         Program::from_json(&newer("library.json")).unwrap_err().to_string(),
         Snapshot::from_json(&newer("snapshot.json")).unwrap_err().to_string(),
@@ -97,6 +97,6 @@ fn a_newer_version_is_refused_as_such_whatever_follows_it() {
         Recording::read(&newer("recording.sandrun")).err().unwrap(),
         Results::read(&newer("results.sandlab")).unwrap_err(),
     ] {
-        assert!(refusal.contains("version 2") && refusal.contains("newer Sandtable"), "{refusal}");
+        assert!(refusal.contains("version 3") && refusal.contains("newer Sandtable"), "{refusal}");
     }
 }

@@ -8,7 +8,8 @@ use sandtable_runtime::detached::Variables;
 use sandtable_runtime::{AgentId, Fault, Handle, List, Value};
 use serde::{Serialize, Serializer};
 
-use super::{Holdings, Understudy};
+use super::performing::{Access, Performance};
+use super::{Holdings, NoBacking, Understudy};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Values(pub BTreeMap<String, Value>);
@@ -109,6 +110,26 @@ impl Understudy {
             && let Ok(value) = self.stand_ins.code().convert(value, kept.slot.ty)
         {
             self.holdings(owner).values.0.insert(name.to_owned(), value);
+        }
+    }
+
+    /// Gives an agent's values, or the world's, the first values that are built on others, unless they have been set.
+    pub fn work_out_first_values(&mut self, agent: Option<AgentId>) {
+        let stand_ins = self.stand_ins.clone();
+        for kept in stand_ins.values.iter().filter(|kept| kept.is_shared == agent.is_none()) {
+            let Some(formula) = &kept.formula else { continue };
+            if self.holdings(agent).values.0.contains_key(&kept.name) {
+                continue;
+            }
+            match Performance::new(self, agent, 0).value(formula, &mut Access::Looking(&NoBacking))
+            {
+                Ok(value) if value == kept.first => {}
+                Ok(value) => self.set(&kept.name, agent, value),
+                Err(fault) => self.news.push((
+                    agent,
+                    format!("cannot work out the first value of {}: {fault}", kept.name),
+                )),
+            }
         }
     }
 

@@ -5,7 +5,6 @@ use std::f64::consts::TAU;
 use serde::{Deserialize, Serialize};
 
 use super::Code;
-use crate::evaluate::Globals;
 use crate::random::{Purpose, key_of, unit};
 use crate::{Fault, Value, math};
 
@@ -69,12 +68,8 @@ impl Code {
         &self,
         globals: impl Iterator<Item = (&'a str, Value)>,
     ) -> Result<Vec<u32>, Fault> {
-        let (mut numbers, mut values) = (self.globals.numbers.clone(), self.globals.values.clone());
-        for (name, value) in globals {
-            let (slot, value) = crate::state::global_for(self, name, value)?;
-            slot.write(&mut numbers, &mut values, value);
-        }
-        let mut globals = Globals { code: self, numbers: &numbers, values: &values };
+        let globals = self.first_globals(globals)?;
+        let mut globals = globals.view();
         (0..self.categories.len() as u32).map(|category| globals.descriptor(category)).collect()
     }
 }

@@ -27,6 +27,7 @@ pub(super) fn code(library: &Library) -> Checked<Code> {
         rules: rules.clone(),
         enums: enums.clone(),
         handles: handles.clone(),
+        renamed: library.renamed.clone(),
         ..Code::default()
     };
     let are_sane = rules.ticks_per_second > 0 && rules.passes_per_tick <= MOST_PASSES;
@@ -47,6 +48,12 @@ pub(super) fn code(library: &Library) -> Checked<Code> {
     for it in &library.categories {
         let category = category(&code, it)?;
         code.categories.push(category);
+    }
+    for (global, formula) in &library.first_values {
+        let slot = item(&code.globals.variables, *global, "global")?.1;
+        let formula =
+            Reader { code: &code, locals: &Layout::default() }.formula(formula, slot.ty)?;
+        code.first_values.push((slot, formula.expr));
     }
     for it in &library.populations {
         let descriptors =

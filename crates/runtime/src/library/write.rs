@@ -19,6 +19,9 @@ pub(super) fn library(code: &Code) -> Library {
         returns: it.returns,
         lasting: it.is_lasting,
     };
+    let first_value = |(slot, formula): &(Slot, Expr)| {
+        (position(&code.globals, *slot), outside.expression("", formula))
+    };
     let category = |it: &code::Category| Category {
         global: position(&code.globals, it.slot),
         parents: it.parents.clone(),
@@ -52,9 +55,11 @@ pub(super) fn library(code: &Code) -> Library {
         handles: code.handles.clone(),
         functions: code.functions.iter().map(function).collect(),
         globals: variables(code, &code.globals, 0),
+        first_values: code.first_values.iter().map(first_value).collect(),
         categories: code.categories.iter().map(category).collect(),
         populations: code.populations.iter().map(population).collect(),
         behaviors: code.behaviors.iter().map(behavior).collect(),
+        renamed: code.renamed.clone(),
     }
 }
 

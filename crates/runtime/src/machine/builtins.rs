@@ -8,7 +8,7 @@ use crate::probe::Signal;
 use crate::random::{self, Purpose};
 use crate::schedule::Calendar;
 use crate::state::{Launch, global_for};
-use crate::{Fault, Host, Spawn, Status, Tracer, Value};
+use crate::{Fault, Host, Spawn, Tracer, Value};
 
 impl<H: Host, T: Tracer> Machine<'_, H, T> {
     /// Each argument is already of its parameter's type, and those past the last are null.
@@ -60,10 +60,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 self.host.agent_created(agent, &a.text());
                 agent.into()
             }
-            Core::IsFinished => self
-                .seat_of(&a)
-                .is_some_and(|seat| self.state.agents[seat].status == Status::Finished)
-                .into(),
+            Core::IsFinished => self.state.is_finished(code, &a).into(),
             Core::StartParallel => {
                 let launch =
                     Launch::new(self.state.globals(code, self.seat), &a.text(), b.items())?;
@@ -86,17 +83,20 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
 
             Core::JoinGroup => self.join_group(a.text())?,
             Core::LeaveGroup => self.leave_group(&a.text()),
-            Core::DestroyGroup => done(self.state.groups.remove(&a.text())),
+            Core::DestroyGroup => self.destroy_group(&a.text()),
             Core::GroupSize => self.state.group_size(&a.text()).into(),
-            Core::SendToGroup => self.send_to_group(&a.text(), &b, &c),
-            Core::SendMessage => done(self.seat_of(&a).map(|seat| self.deliver(seat, b, c))),
-            Core::HasMessage => self.messages().is_some_and(|messages| !messages.is_empty()).into(),
-            Core::NextMessage => done(self.messages().and_then(|messages| messages.pop_front())),
-            Core::MessageType => self.oldest_message()?.kind.clone(),
-            Core::MessageSender => self.oldest_message()?.sender.into(),
-            Core::MessageData => self.oldest_message()?.data.clone(),
+            Core::SendToGroup => self.send_to_group(&a.text(), &b, &c)?,
+            Core::SendMessage => match self.seat_of(&a) {
+                Some(seat) => self.deliver(seat, b, c)?,
+                None => Value::Null,
+            },
+            Core::HasMessage => self.has_message().into(),
+            Core::NextMessage => self.drop_message(),
+            Core::MessageType => self.current_message()?.kind.clone(),
+            Core::MessageSender => self.current_message()?.sender.into(),
+            Core::MessageData => self.current_message()?.data.clone(),
             Core::CreateBoard => self.create_board(a.text())?,
-            Core::DestroyBoard => done(self.state.boards.remove(&a.text())),
+            Core::DestroyBoard => self.destroy_board(&a.text()),
             Core::HasBoard => self.state.boards.contains_key(&a.text()).into(),
             Core::PostToBoard => self.post(&a.text(), b.text(), c)?,
             Core::ReadBoard => self.state.read_board(&a.text(), &b.text()),
@@ -165,9 +165,4 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         let count = u64::from(*draws);
         self.roll(Purpose::Draw, &[count])
     }
-}
-
-/// The value of an action, whatever carrying it out gave back.
-fn done<T>(_: T) -> Value {
-    Value::Null
 }

@@ -1,7 +1,7 @@
 //! Changes to stacks that an expression asks for. They wait until no expression is being evaluated.
 
 use super::Machine;
-use crate::stack::{Origin, Stack};
+use crate::stack::{Origin, Seen, Stack};
 use crate::state::Launch;
 use crate::{Fault, Host, Status, Tracer};
 
@@ -122,6 +122,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             }
             Change::Set(launch) => {
                 self.abort_frames(0)?;
+                self.stack.set_seen(Seen::Nothing);
                 launch
             }
             Change::Push(launch) | Change::StartParallel(launch) => launch,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Machine, name_loop};
+use super::{Looks, Machine, name_loop};
 use crate::code::{Condition, Mode, Target};
 use crate::evaluate::Scope;
 use crate::probe::Signal;
@@ -75,6 +75,16 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
 
     /// Looks for a way from a node to a node.
     fn search(&mut self, from: u32) -> Result<Option<Way>, Fault> {
+        self.looks = Some(Looks::default());
+        let found = self.try_paths(from);
+        if let (Some(looks), Ok(Some(_))) = (self.looks.take(), &found) {
+            self.commit(looks);
+        }
+        found
+    }
+
+    #[inline]
+    fn try_paths(&mut self, from: u32) -> Result<Option<Way>, Fault> {
         let code = self.code;
         let node = code.node(from);
         let mut untried = node.exits.clone();
@@ -96,6 +106,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             };
             let connector = &code.connectors[index as usize];
             let undo_mark = self.scratch.undo.len();
+            if let Some(looks) = &mut self.looks {
+                looks.back_up_to(self.scratch.path.len());
+            }
             self.signal(Signal::Trying(index));
             self.bind_on_trial(&connector.bindings)
                 .map_err(|fault| fault.at(code.site_beside(from, &connector.id)))?;

@@ -1,12 +1,13 @@
-//! How agents reach one another: groups, messages and blackboards.
+//! How agents reach one another: groups, sending messages, and blackboards.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::Arc;
 
 use super::Machine;
 use super::requests::Change;
 use crate::agent::Message;
+use crate::storage::Storage;
 use crate::{Fault, Host, Tracer, Value};
 
 const MOST_NAMES: usize = 100_000;
@@ -23,6 +24,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     pub(super) fn join_group(&mut self, group: Arc<str>) -> Result<Value, Fault> {
         check_room(&self.state.groups, &group, "groups")?;
         if !self.state.agents[self.seat].is_destroyed {
+            if !self.state.groups.contains_key(&group) {
+                self.state.storage.claim(Storage::size_of_name(&group), 0)?;
+            }
             self.state.groups.entry(group).or_default().insert(self.agent);
         }
         Ok(Value::Null)
@@ -35,28 +39,46 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         Value::Null
     }
 
-    pub(super) fn send_to_group(&mut self, group: &str, kind: &Value, data: &Value) -> Value {
+    pub(super) fn destroy_group(&mut self, group: &str) -> Value {
+        if self.state.groups.remove(group).is_some() {
+            self.state.storage.release(Storage::size_of_name(group));
+        }
+        Value::Null
+    }
+
+    pub(super) fn send_to_group(
+        &mut self,
+        group: &str,
+        kind: &Value,
+        data: &Value,
+    ) -> Result<Value, Fault> {
         let mut after = Bound::Unbounded;
         while let Some(&member) =
             self.state.groups.get(group).and_then(|all| all.range((after, Bound::Unbounded)).next())
         {
             if let Some(seat) = self.state.seat(member) {
-                self.deliver(seat, kind.clone(), data.clone());
+                self.deliver(seat, kind.clone(), data.clone())?;
             }
             after = Bound::Excluded(member);
         }
-        Value::Null
+        Ok(Value::Null)
     }
 
     /// A full queue stops the agent that owns it, not the one that sends.
-    pub(super) fn deliver(&mut self, seat: usize, kind: Value, data: Value) {
+    pub(super) fn deliver(
+        &mut self,
+        seat: usize,
+        kind: Value,
+        data: Value,
+    ) -> Result<Value, Fault> {
         let most = self.code.rules.queue_length as usize;
         let receiver = &mut self.state.agents[seat];
         let messages = &mut receiver.extras_mut().messages;
         if messages.len() < most {
-            return messages.push_back(Message { sender: self.agent, kind, data });
-        }
-        if receiver.status == crate::Status::Running {
+            let message = Message { sender: self.agent, kind, data };
+            self.state.storage.claim(Storage::size_of_message(&message), 0)?;
+            messages.push_back(message);
+        } else if receiver.status == crate::Status::Running {
             let (node, sender) =
                 (self.stack.frames[self.frame].node, self.state.agents[self.seat].name());
             let label = &self.code.node(node).label;
@@ -65,21 +87,23 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             );
             self.request(seat, Change::Stop(Fault::fatal(message).at(self.code.site(node))));
         }
-    }
-
-    pub(super) fn messages(&mut self) -> Option<&mut VecDeque<Message>> {
-        self.state.agents[self.seat].extras.as_mut().map(|extras| &mut extras.messages)
-    }
-
-    pub(super) fn oldest_message(&mut self) -> Result<&Message, Fault> {
-        let oldest = self.messages().and_then(|messages| messages.front());
-        oldest.ok_or_else(|| Fault::new("there is no message to read; test `HasMessage()` first"))
+        Ok(Value::Null)
     }
 
     pub(super) fn create_board(&mut self, board: Arc<str>) -> Result<Value, Fault> {
         check_room(&self.state.boards, &board, "blackboards")?;
-        self.state.boards.entry(board).or_default();
+        if !self.state.boards.contains_key(&board) {
+            self.state.storage.claim(Storage::size_of_name(&board), 0)?;
+            self.state.boards.insert(board, BTreeMap::new());
+        }
         Ok(Value::Null)
+    }
+
+    pub(super) fn destroy_board(&mut self, name: &str) -> Value {
+        if let Some(board) = self.state.boards.remove(name) {
+            self.state.storage.release(Storage::size_of_board(name, &board));
+        }
+        Value::Null
     }
 
     pub(super) fn post(
@@ -90,6 +114,8 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     ) -> Result<Value, Fault> {
         if let Some(board) = self.state.boards.get_mut(board) {
             check_room(board, &key, "entries on a blackboard")?;
+            let replaced = board.get(&key).map_or(0, |old| Storage::size_of_entry(&key, old));
+            self.state.storage.claim(Storage::size_of_entry(&key, &value), replaced)?;
             board.insert(key, value);
         }
         Ok(Value::Null)

@@ -165,8 +165,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             self.emit(|code| {
                 let layout =
                     if slot.is_global { &code.globals } else { &code.variant_of(node).variables };
-                let variable = layout.variables.iter().find(|(_, other)| *other == slot);
-                Event::Restored(variable.map_or("", |(name, _)| name), &value)
+                Event::Restored(layout.name_of(slot), &value)
             });
             self.write(slot, value);
         }

@@ -1,12 +1,14 @@
 //! From a run to its snapshot.
 
-use super::{SavedAction, SavedAgent, SavedCatch, SavedFrame, Snapshot, VERSION, Variables};
-use crate::agent::{Extras, Message};
+use super::{
+    SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedMessage, Snapshot, VERSION, Variables,
+};
+use crate::agent::{Agent, Extras, Message};
 use crate::code::{Code, Layout, Variant};
 use crate::saved::SavedValue;
-use crate::stack::{Detail, Origin, Stack};
+use crate::stack::{Detail, Origin, Seen, Stack};
 use crate::state::State;
-use crate::{Runtime, Value};
+use crate::{AgentId, Runtime, Value};
 
 impl Runtime {
     /// The whole state of the run, between two ticks.
@@ -30,6 +32,9 @@ impl Runtime {
             agents: (0..state.agents.len()).map(|seat| agent(code, state, seat)).collect(),
             groups: state.groups.clone(),
             boards: boards.collect(),
+            ticks_per_second: Some(code.rules.ticks_per_second),
+            renamed: code.renamed.clone(),
+            seen: state.agents.iter().flat_map(|agent| seen(code, agent)).collect(),
         }
     }
 }
@@ -39,9 +44,6 @@ fn agent(code: &Code, state: &State, seat: usize) -> SavedAgent {
     let no_extras = Extras::default();
     let extras = agent.extras.as_deref().unwrap_or(&no_extras);
     let globals = state.globals(code, seat);
-    let message = |message: &Message| {
-        (message.sender, SavedValue::of(code, &message.kind), SavedValue::of(code, &message.data))
-    };
     let frames =
         |stack: &Stack| (0..stack.frames.len()).map(|index| frame(code, stack, index)).collect();
     SavedAgent {
@@ -54,9 +56,25 @@ fn agent(code: &Code, state: &State, seat: usize) -> SavedAgent {
         fault: extras.fault.clone(),
         schedule: extras.schedule,
         globals: variables(code, &code.globals, (globals.numbers, globals.values)),
-        messages: extras.messages.iter().map(message).collect(),
+        messages: extras.messages.iter().map(|unread| message(code, unread)).collect(),
         stacks: agent.stacks().map(frames).collect(),
     }
+}
+
+fn message(code: &Code, message: &Message) -> SavedMessage {
+    (message.sender, SavedValue::of(code, &message.kind), SavedValue::of(code, &message.data))
+}
+
+fn seen(
+    code: &Code,
+    agent: &Agent,
+) -> impl Iterator<Item = (AgentId, usize, Option<SavedMessage>)> {
+    let running = agent.stacks().enumerate().filter(|(_, stack)| !stack.frames.is_empty());
+    running.filter_map(|(lane, stack)| match stack.seen() {
+        Seen::Nothing => None,
+        Seen::Oldest => Some((agent.id, lane, None)),
+        Seen::Dropped(dropped) => Some((agent.id, lane, Some(message(code, dropped)))),
+    })
 }
 
 fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
@@ -96,7 +114,7 @@ fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
     }
 }
 
-pub(super) fn descriptors(code: &Code, variant: &Variant) -> Vec<(String, String)> {
+fn descriptors(code: &Code, variant: &Variant) -> Vec<(String, String)> {
     let named = |&(category, descriptor): &(u32, u32)| {
         let category = &code.enums[category as usize];
         (category.name.clone(), category.values[descriptor as usize].clone())
@@ -105,9 +123,11 @@ pub(super) fn descriptors(code: &Code, variant: &Variant) -> Vec<(String, String
 }
 
 fn variables(code: &Code, layout: &Layout, (numbers, values): (&[f64], &[Value])) -> Variables {
+    // Of two variables with one name, expressions see the first, so that one is written last.
     layout
         .variables
         .iter()
+        .rev()
         .map(|(name, slot)| {
             (name.as_str().into(), SavedValue::of(code, &slot.read(numbers, values)))
         })

@@ -106,3 +106,13 @@ fn b13_messages_and_boards_give_back_the_value_itself() {
         "1 null, 1 5, 1 5, 1 true, 1 false",
     );
 }
+
+#[test]
+fn the_wait_for_an_agent_ends_when_it_is_removed_unless_the_project_keeps_simbionics_rule() {
+    let story = "local other: agent
+        [other = CreateAgent('other', 'Leave')] -> w[] -> (IsFinished(other)) -> [Log([IsFinished(null), IsFinished(Agent(9))])]
+        behavior Leave\n[DestroyAgent(Me())]";
+    check(story, "4 [false, false]");
+    check(&format!("settings backtracking: false\n{story}"), "4 [false, false]");
+    check(&format!("settings removed_agents_finish: false\n{story}"), "");
+}

@@ -320,3 +320,19 @@ fn an_empty_world_takes_agents_that_it_knows_nothing_about() {
     assert_eq!((logged(&mut rehearsal).as_str(), rehearsal.runtime.ticks()), ("10:0", 30));
     assert_eq!(rehearsal.world.whereabouts(agent), None);
 }
+
+#[test]
+fn a_first_value_follows_what_the_scenario_sets() {
+    let values = r#"world_values: [(name: "stock", type: "int", value: "2"), (name: "room", type: "int", value: "10 - stock")],
+        agent_values: [(name: "load", type: "int", value: "bags * 3 + room")]"#;
+    let agents = r#"agents: [(name: "a", behavior: "Main", set: {"stock": "4"}), (name: "b", behavior: "Main", set: {"bags": "5"}),
+        (name: "c", behavior: "Main", set: {"load": "0"})]"#;
+    let story = "global bags: int = 1\n[]";
+    let understudy = start(values, agents, story).world.understudy;
+    let loads =
+        [1, 2, 3].map(|agent| understudy.value("load", Some(AgentId(agent))).unwrap().clone());
+    assert_eq!(loads, [9.into(), 21.into(), 0.into()]);
+
+    let shared = values.replace("10 - stock", "10 - bags");
+    assert_eq!(compile(&project(&shared, agents, story)).problems[0].rule, "first-value");
+}

@@ -25,6 +25,7 @@ pub(super) fn read(root: Record, fallback_name: &str) -> Result<Draft, ImportErr
         if author.is_empty() { author } else { format!("By {author}.") },
     ]);
     manifest.settings.backtracking = Some(false);
+    manifest.settings.removed_agents_finish = Some(false);
 
     let behaviors = root.filed("behaviors", "behavior");
     check_counts(root, &behaviors)?;
@@ -141,7 +142,7 @@ fn behavior(record: Record) -> Result<Behavior, ImportError> {
             _ => Mode::MultiTick,
         },
         non_interruptible: !record.flag("interrupt"),
-        variants: Vec::new(),
+        ..Behavior::default()
     })
 }
 
@@ -169,9 +170,9 @@ fn catalog(root: Record, behaviors: &BTreeSet<String>) -> Catalog {
     let actions = declared("actions", "action").map(|(_, name, parameters, folder, help)| Action {
         name,
         parameters,
-        lasting: false,
         folder,
         help,
+        ..Action::default()
     });
     Catalog { actions: actions.collect(), predicates, ..Catalog::default() }
 }
@@ -184,7 +185,7 @@ fn descriptors(root: Record) -> Descriptors {
     fn descriptor(record: Record) -> Descriptor {
         let descriptors =
             record.all("descrptorChildren/descrptor").into_iter().map(descriptor).collect();
-        Descriptor { name: record.text("name"), rule: String::new(), descriptors }
+        Descriptor { name: record.text("name"), descriptors, ..Descriptor::default() }
     }
     let globals = root.filed("globals", "global");
     let category = |record: Record| {
@@ -202,8 +203,8 @@ fn descriptors(root: Record) -> Descriptors {
             name,
             variable: Some(variable),
             initial,
-            help: String::new(),
             descriptors,
+            ..Category::default()
         })
     };
     Descriptors {

@@ -48,6 +48,7 @@ pub(super) fn share_out(cut: &Cut, parameters: &[Parameter], symbols: &Symbols) 
                     (true, true) => Direction::InOut,
                 },
                 default: String::new(),
+                formerly: Vec::new(),
                 help: help.clone(),
             }),
         }

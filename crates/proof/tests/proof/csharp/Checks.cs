@@ -84,7 +84,7 @@ static void RestoreEach(string folder)
         try
         {
             var runtime = Runtime.Restore(library, snapshot, new Listener(), out var restarts);
-            Console.WriteLine(string.Concat(restarts.Select(it => $"restart {it.Agent} {it.Behavior}, ")) + runtime.Snapshot());
+            Console.WriteLine(string.Concat(restarts.Select(it => $"restart {it.Agent} {it.Behavior}, ").Concat(runtime.Losses.Select(it => $"{it}, "))) + runtime.Snapshot());
         }
         catch (Fault)
         {

@@ -3,6 +3,7 @@
 use std::fs;
 
 use sandtable_exchange::traces;
+use sandtable_runtime::code::{Code, NameKind, Renamed};
 use sandtable_runtime::{
     ActionId, AgentId, Fault, Host, HostCall, Program, Runtime, Snapshot, Trace, Value,
 };
@@ -12,7 +13,15 @@ use crate::corpus::random_library;
 use crate::exports::{run, scratch};
 
 const DAMAGE: &[(&str, &str)] = &[
-    ("\"version\":1", "\"version\":2"),
+    ("\"version\":2", "\"version\":3"),
+    ("\"ticks_per_second\":30", "\"ticks_per_second\":0"),
+    ("\"ticks_per_second\":30", "\"ticks_per_second\":7"),
+    ("\"ticks_per_second\":30", "\"ticks_per_second\":90"),
+    ("\"n\":{", "\"m\":{"),
+    ("\"x\":{", "\"xx\":{"),
+    ("\"g\":{\"Int\":", "\"g\":{\"Agent\":"),
+    ("\"built\":", "\"builds\":"),
+    ("[\"Mood\",\"", "[\"Mood\",\"Very"),
     ("\"last_agent\":", "\"last_agent\":0,\"was\":"),
     ("\"last_action\":", "\"last_action\":0,\"was\":"),
     ("\"Called\"", "\"Handler\""),
@@ -29,6 +38,29 @@ const DAMAGE: &[(&str, &str)] = &[
     ("\"name\":\"Work\"", "\"name\":\"Play\""),
     ("\"boards\"", ""),
 ];
+
+/// What has been renamed in each library: its kind, its owner, its name and its former one.
+const RENAMES: &[(NameKind, &str, &str, &str)] = &[
+    (NameKind::Behavior, "", "B1", "B1 once"),
+    (NameKind::Variable, "B1", "x", "x once"),
+    (NameKind::Global, "", "built", "built once"),
+    (NameKind::Global, "", "Mood", "Mood once"),
+    (NameKind::Type, "", "Mood", "Mood once"),
+    (NameKind::Value, "Mood", "Mood", "Mood once"),
+    (NameKind::Value, "Mood", "Nervous", "Nervous once"),
+    (NameKind::Action, "", "Work", "Work once"),
+];
+
+fn with_former_names(program: &Program) -> Program {
+    let renamed = |&(kind, owner, name, former): &(NameKind, &str, &str, &str)| Renamed {
+        kind,
+        owner: owner.into(),
+        variant: None,
+        name: name.into(),
+        formerly: vec![former.into()],
+    };
+    Program::new(Code { renamed: RENAMES.iter().map(renamed).collect(), ..program.code().clone() })
+}
 
 struct Listener(String);
 
@@ -53,7 +85,8 @@ fn outcome(program: &Program, snapshot: &str) -> String {
         .and_then(|it| Runtime::restore(program.clone(), &it, &mut heard));
     let Ok((runtime, restarts)) = restored else { return heard.0 + "refused" };
     let restarts = restarts.iter().map(|it| format!("restart {} {}, ", it.agent, it.behavior));
-    heard.0 + &restarts.collect::<String>() + &runtime.snapshot().to_json()
+    let losses = runtime.losses().iter().map(|loss| format!("{loss}, "));
+    heard.0 + &restarts.chain(losses).collect::<String>() + &runtime.snapshot().to_json()
 }
 
 fn snapshots_of(program: &Program, seed: u64) -> Vec<String> {
@@ -77,14 +110,28 @@ fn an_edit_or_damage_is_met_as_in_rust() {
         for sound in snapshots_of(&program, seed) {
             let fitting = DAMAGE.iter().filter(|it| sound.contains(it.0));
             snapshots.extend(fitting.map(|it| sound.replace(it.0, it.1)));
+            let unrenamed = |text: String, rename: &(_, _, &str, &str)| {
+                text.replace(&format!("{:?}", rename.2), &format!("{:?}", rename.3))
+            };
+            snapshots.push(RENAMES.iter().fold(sound, unrenamed));
         }
+        let program = with_former_names(&program);
         expected.extend(snapshots.iter().map(|it| outcome(&program, it)));
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("library.json"), program.to_json()).unwrap();
         fs::write(folder.join("snapshots"), snapshots.join("\n")).unwrap();
         folders.push(folder);
     }
-    for word in ["cancel ", "resume ", "restart ", "refused", "can no longer start"] {
+    for word in [
+        "cancel ",
+        "resume ",
+        "restart ",
+        "refused",
+        "can no longer start",
+        "is gone",
+        "cannot hold",
+        "is now text",
+    ] {
         assert!(expected.iter().any(|it| it.contains(word)), "no case has `{word}`");
     }
     let printed = run(host(&CHECKS).arg("restore").args(&folders));

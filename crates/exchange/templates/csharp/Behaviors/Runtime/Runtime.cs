@@ -33,6 +33,9 @@ namespace Sandtable
         /// <summary>How many ticks have run.</summary>
         public ulong Ticks => state.Tick;
 
+        /// <summary>All that <see cref="Restore"/> could not carry over into this run: frames, globals and other values.</summary>
+        public IReadOnlyList<Loss> Losses { get; private set; } = Array.Empty<Loss>();
+
         internal Recorder? Recorder
         {
             get => link.Recorder;
@@ -40,21 +43,34 @@ namespace Sandtable
         }
 
         /// <summary>Goes on from a snapshot, exactly as the run would have if the library is the same.</summary>
-        /// <remarks>In an edited library, each frame stays where its node still exists. The others start again and are listed, and the host is told to cancel their actions.</remarks>
+        /// <remarks>
+        /// In an edited library, values follow renames, and time goes on at another tick rate. A frame stays where it was if its node still exists and none
+        /// of its values is lost. The others start again and are listed, and the host is told to cancel their actions. See also <see cref="Losses"/>.
+        /// </remarks>
         /// <exception cref="Fault">The snapshot is damaged, or from a newer Sandtable. The host has heard nothing.</exception>
         public static Runtime Restore(Library library, string snapshot, Host host, out IReadOnlyList<Restart> restarts)
         {
             var restorer = new Restorer(library.Code, snapshot);
             restorer.Tell(host);
-            restarts = restorer.Restarts;
-            return new Runtime(library, restorer.State);
+            restarts = restorer.Losses.Where(it => it.Restart is not null).Select(it => new Restart(it.Agent!.Value, it.Restart!)).ToArray();
+            return new Runtime(library, restorer.State) { Losses = restorer.Losses };
         }
 
         /// <summary>Adds an agent, which first runs on the next tick, or within its period if it has a frequency.</summary>
-        /// <exception cref="Fault">It cannot start as described. Nothing has changed.</exception>
+        /// <exception cref="Fault">It cannot start as described, or a value would change in its place, as 2.5 would in an int. Nothing has changed.</exception>
         public AgentId Spawn(Spawn spawn)
         {
             link.RequireIdle();
+            var code = Library.Code;
+            var parameters = code.BehaviorsByName.TryGetValue(spawn.Behavior, out var behavior) ? behavior.Parameters.Slots : new List<Slot>();
+            for (var nth = 0; nth < Math.Min(parameters.Count, spawn.Arguments.Count); nth++)
+            {
+                code.RequireExact(spawn.Arguments[nth], parameters[nth]);
+            }
+            foreach (var (name, value) in spawn.Globals)
+            {
+                code.RequireExact(value, code.Globals.Find(name));
+            }
             var agent = state.Spawn(spawn);
             Recorder?.Spawn(spawn);
             return agent;
@@ -89,6 +105,7 @@ namespace Sandtable
         public void SetGlobal(AgentId agent, string name, Value value)
         {
             link.RequireIdle();
+            Library.Code.RequireExact(value, Library.Code.Globals.Find(name));
             var found = state.Find(agent) ?? throw new Fault($"there is no agent {agent}");
             found.Globals.Set(name, value);
             Recorder?.Set(agent, name, value);
@@ -132,7 +149,8 @@ namespace Sandtable
             {
                 return "";
             }
-            Recorder?.State(Snapshot());
+            link.RequireIdle();
+            RecordState();
             var lines = traceLines.ToString();
             traceLines.Clear();
             return lines;
@@ -146,5 +164,7 @@ namespace Sandtable
             Recorder = null;
             return lines;
         }
+
+        internal void RecordState() => Recorder?.State(SnapshotWriter.WriteHashed(state));
     }
 }

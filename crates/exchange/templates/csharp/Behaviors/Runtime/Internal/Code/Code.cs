@@ -20,6 +20,9 @@ namespace Sandtable.Internal
         public Function[] Functions = Array.Empty<Function>();
         public Population[] Populations = Array.Empty<Population>();
         public Behavior[] Behaviors = Array.Empty<Behavior>();
+        // The globals whose first value is built on the agent's other globals, each after those that it reads.
+        public (Slot Global, Expression Formula)[] FirstValues = Array.Empty<(Slot, Expression)>();
+        public Renamed[] Renamed = Array.Empty<Renamed>();
 
         public Behavior BehaviorNamed(string name) =>
             BehaviorsByName.TryGetValue(name, out var behavior) ? behavior : throw new Fault($"there is no behavior `{name}`");
@@ -34,7 +37,7 @@ namespace Sandtable.Internal
 
     internal struct Rules
     {
-        public bool Backtracking;
+        public bool Backtracking, RemovedAgentsFinish;
         public int TicksPerSecond, PassesPerTick, StackDepth, LongestUpdatePeriod;
         public uint QueueLength;
     }

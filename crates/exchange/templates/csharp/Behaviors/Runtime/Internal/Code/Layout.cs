@@ -35,6 +35,18 @@ namespace Sandtable.Internal
             }
         }
 
+        public Slot? Find(string name)
+        {
+            foreach (var slot in Slots)
+            {
+                if (slot.Name == name)
+                {
+                    return slot;
+                }
+            }
+            return null;
+        }
+
         public Layout Copy()
         {
             var copy = new Layout();

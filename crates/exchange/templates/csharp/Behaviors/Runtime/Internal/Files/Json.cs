@@ -57,6 +57,11 @@ namespace Sandtable.Internal
 
         public Json? Optional(string key) => Find(key)?.OrNull;
 
+        // A list that an earlier version of the format lacks.
+        public Json ListOrEmpty(string key) => Find(key) ?? new Json(JsonKind.Array);
+
+        public bool Flag(string key) => Find(key)?.Bool ?? false;
+
         public Json[] Tuple(int count) => Items.Length == count ? items : throw Misfit($"an array of {count} items");
 
         public T[] Each<T>(Converter<Json, T> read) => Array.ConvertAll(Items, read);

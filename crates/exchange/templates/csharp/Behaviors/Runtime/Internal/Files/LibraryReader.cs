@@ -10,7 +10,7 @@ namespace Sandtable.Internal
     // Reads a library and its declarations. The machine trusts references and types, so all are checked on the way in.
     internal static class LibraryReader
     {
-        private const uint Version = 1;
+        private const uint Version = 2;
         private const int MostPasses = 1_000_000;
 
         public static Code Read(string text)
@@ -19,7 +19,8 @@ namespace Sandtable.Internal
             try
             {
                 var json = JsonReader.Read(text).Only(
-                    "sandtable_library", "checksum", "rules", "enums", "handles", "functions", "globals", "categories", "populations", "behaviors");
+                    "sandtable_library", "checksum", "rules", "enums", "handles", "functions", "globals", "first_values", "categories", "populations",
+                    "behaviors", "renamed");
                 Damage.Unless(json["checksum"].Text == Stored.Digest(SignedBytes(text)), "it has changed since it was written");
                 return ReadCode(json);
             }
@@ -81,6 +82,7 @@ namespace Sandtable.Internal
                 Rules = ReadRules(json["rules"]),
                 Enums = json["enums"].Each(it => new EnumType(it.Only("name", "values")["name"].Text, it["values"].Each(name => name.Text))),
                 Handles = json["handles"].Each(it => it.Text),
+                Renamed = Renamed.ReadAll(json),
             };
             Damage.Unless(code.Enums.All(it => it.Values.Length > 0), "an enum has no values");
             code.Functions = json["functions"].Items.Select((it, index) => ReadFunction(code, it, index)).ToArray();
@@ -89,6 +91,11 @@ namespace Sandtable.Internal
             {
                 code.Categories.Add(ReadCategory(code, category));
             }
+            code.FirstValues = json.ListOrEmpty("first_values").Pairs((global, formula) =>
+            {
+                var slot = global.Among(code.Globals.Slots, "global");
+                return (slot, new ExpressionReader(code, new Layout()).Read(formula, slot.Type));
+            });
             code.Populations = json["populations"].Each(it => ReadPopulation(code, it));
             code.Behaviors = json["behaviors"].Each(it => ReadBehavior(code, it));
             for (var nth = 0; nth < code.Behaviors.Length; nth++)
@@ -110,7 +117,7 @@ namespace Sandtable.Internal
 
         private static Rules ReadRules(Json json)
         {
-            json.Only("backtracking", "ticks_per_second", "passes_per_tick", "stack_depth", "queue_length", "longest_update_period");
+            json.Only("backtracking", "ticks_per_second", "passes_per_tick", "stack_depth", "queue_length", "longest_update_period", "removed_agents_finish");
             var rules = new Rules
             {
                 Backtracking = json["backtracking"].Bool,
@@ -119,6 +126,7 @@ namespace Sandtable.Internal
                 StackDepth = json["stack_depth"].UShort,
                 QueueLength = json["queue_length"].UInt,
                 LongestUpdatePeriod = json["longest_update_period"].UShort,
+                RemovedAgentsFinish = json.Flag("removed_agents_finish"),
             };
             Damage.Unless(rules.TicksPerSecond > 0 && rules.PassesPerTick <= MostPasses, "a rule is out of range");
             return rules;

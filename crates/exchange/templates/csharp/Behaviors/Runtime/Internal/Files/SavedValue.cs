@@ -3,7 +3,6 @@
 namespace Sandtable.Internal
 {
     using System;
-    using System.Collections.Generic;
 
     // A value as libraries, snapshots and traces store it. Floats are text, because JSON has neither NaN nor infinity.
     internal static class SavedValue
@@ -33,7 +32,8 @@ namespace Sandtable.Internal
             }).Close();
         }
 
-        public static Value ReadValue(this Code code, Json json)
+        // With renames, the value is a snapshot's, and its types may have other names now.
+        public static Value ReadValue(this Code code, Json json, Renames? renames = null)
         {
             var (name, content) = json.Case;
             if (name == "Position")
@@ -48,21 +48,11 @@ namespace Sandtable.Internal
                 ValueKind.Float => ReadFloat(content),
                 ValueKind.Text => content.Text,
                 ValueKind.Vector => new Vector3d(ReadFloat(content.Tuple(3)[0]), ReadFloat(content.Items[1]), ReadFloat(content.Items[2])),
-                ValueKind.List => ValueList.TryOf(content.Each(code.ReadValue)) is { } list ? Value.List(list) : default,
+                ValueKind.List => ValueList.TryOf(content.Each(it => code.ReadValue(it, renames))) is { } list ? Value.List(list) : default,
                 ValueKind.Agent => content.Agent,
-                ValueKind.Choice => Choice(code, content.Tuple(2)[0].Text, content.Items[1].Text),
-                _ => Value.TypedHandle(Array.IndexOf(code.Handles, content.Tuple(2)[0].OrNull?.Text), content.Items[1].ULong),
+                ValueKind.Choice => Choice(code, (content.Tuple(2)[0].Text, content.Items[1].Text), renames),
+                _ => Value.TypedHandle(HandleType(code, content.Tuple(2)[0].OrNull?.Text, renames), content.Items[1].ULong),
             };
-        }
-
-        public static Dictionary<string, Value> ReadValues(this Code code, Json json)
-        {
-            var named = new Dictionary<string, Value>();
-            foreach (var (name, value) in json.Fields)
-            {
-                named[name] = code.ReadValue(value);
-            }
-            return named;
         }
 
         private static JsonWriter Float(this JsonWriter writer, double number) =>
@@ -70,10 +60,20 @@ namespace Sandtable.Internal
 
         private static double ReadFloat(Json json) => NumberReader.Read(json.Text);
 
+        private static int HandleType(Code code, string? name, Renames? renames) =>
+            name is null ? Value.Untyped : Array.IndexOf(code.Handles, renames?.TypeName(name) ?? name);
+
         // One that the library no longer has becomes its name.
-        private static Value Choice(Code code, string of, Value name) =>
-            Array.FindIndex(code.Enums, it => it.Name == of) is >= 0 and var index
-                ? code.TryConvert(name, new DataType(TypeKind.Enum, index)) ?? name
-                : name;
+        private static Value Choice(Code code, (string Of, string Name) saved, Renames? renames)
+        {
+            var (of, name) = renames?.Choice(saved.Of, saved.Name) ?? saved;
+            var index = Array.FindIndex(code.Enums, it => it.Name == of);
+            var choice = index >= 0 ? code.TryConvert(name, new DataType(TypeKind.Enum, index)) : null;
+            if (choice is null && renames is not null)
+            {
+                renames.LostChoices++;
+            }
+            return choice ?? name;
+        }
     }
 }

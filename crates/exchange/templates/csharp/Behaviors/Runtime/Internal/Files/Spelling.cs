@@ -24,6 +24,7 @@ namespace Sandtable.Internal
             + "SetAgentGlobal SetUpdateFrequency SetUpdatePriority JoinGroup LeaveGroup DestroyGroup GroupSize SendToGroup SendMessage "
             + "HasMessage NextMessage MessageType MessageSender MessageData CreateBoard DestroyBoard HasBoard PostToBoard ReadBoard");
         public static readonly Spelling ValueKinds = new("kind of value", "Null Bool Int Float Text Vector List Agent Choice Handle");
+        public static readonly Spelling NameKinds = new("kind of name", "behavior variable global type value action");
         public static readonly Spelling Statuses = new("status", "Running Finished Stopped");
         public static readonly Spelling Phases = new("phase", "Entered InProgress Ran");
         public static readonly Spelling Origins = new("origin", "Called Placed Handler Aside Aborted");

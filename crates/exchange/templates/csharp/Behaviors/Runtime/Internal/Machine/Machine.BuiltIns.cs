@@ -22,7 +22,7 @@ namespace Sandtable.Internal
                 case Core.Me: return agent.Id;
                 case Core.MyName: return agent.Name;
                 case Core.CreateAgent: return CreateAgent(a.Text, b.Text, c.Items, Floats.ToInt(d.Number), Floats.ToInt(e.Number));
-                case Core.IsFinished: return AgentIn(a)?.Status == AgentStatus.Finished;
+                case Core.IsFinished: return a.Kind == ValueKind.Agent && state.IsFinished(new AgentId((uint)a.Number));
                 case Core.Retry or Core.Resume or Core.Rethrow:
                     AskTo(function);
                     break;
@@ -75,7 +75,10 @@ namespace Sandtable.Internal
         private AgentId CreateAgent(string name, string behavior, Value[] given, int frequency, int priority)
         {
             var spawn = new Spawn(behavior) { Name = name, Frequency = frequency, Priority = priority };
-            Array.ForEach(given, spawn.Arguments.Add);
+            foreach (var argument in given)
+            {
+                spawn.Arguments.Add(argument);
+            }
             var created = state.Spawn(spawn);
             host.Tell(EntryKind.Created, created, name: name);
             return created;

@@ -124,6 +124,7 @@ namespace Sandtable.Internal
                     throw Fault.Fatal($"an agent may run at most {MostStacks} stacks in one tick").At(launch.Node.Location);
                 case Change.Set:
                     AbortFrames(0);
+                    stack.Seen = Seen.Nothing;
                     break;
             }
             try

@@ -29,6 +29,7 @@ namespace Sandtable.Internal
                 Focus(scanned);
                 Connector? last = null;
                 Fault? raised = null;
+                isSearching = true;
                 try
                 {
                     last = Search(scanned.Node);
@@ -37,6 +38,12 @@ namespace Sandtable.Internal
                 {
                     raised = fault.At(scanned.Node.Variant.Locate(searchedId));
                 }
+                isSearching = false;
+                if (last is not null && recovery is null)
+                {
+                    CommitLooks();
+                }
+                ForgetLooks();
                 // An error, or a Retry() or the like in a condition, outranks whatever was found.
                 if (raised is not null || recovery is not null)
                 {
@@ -66,6 +73,8 @@ namespace Sandtable.Internal
                 {
                     var connector = from.Exits[exit];
                     searchedId = connector.Id;
+                    // The search has backed up over a look at this depth or a greater one.
+                    lookOnPath = lookOnPath < path.Count ? lookOnPath : null;
                     BindOnTrial(connector.Bindings);
                     if (connector.Target is Node && (path.Count > 0 || !node.Waits || frame.IsDone))
                     {

@@ -4,13 +4,10 @@ namespace Sandtable.Internal
 {
     using System.Collections.Generic;
 
-    // How agents reach one another: groups, messages and blackboards.
+    // How agents reach one another: groups, sending messages, and blackboards.
     internal sealed partial class Machine
     {
         private const int MostNames = 100_000;
-
-        private (AgentId Sender, Value Type, Value Data) OldestMessage =>
-            agent.Messages.Count > 0 ? agent.Messages.Peek() : throw new Fault("there is no message to read; test `HasMessage()` first");
 
         // Refuses a new name once there are too many, so that a loop cannot fill the memory.
         private static void CheckRoom<T>(Dictionary<string, T> named, string name, string what)
@@ -27,10 +24,10 @@ namespace Sandtable.Internal
             switch (function)
             {
                 case Core.GroupSize: return Group(name)?.Count ?? 0;
-                case Core.HasMessage: return agent.Messages.Count > 0;
-                case Core.MessageType: return OldestMessage.Type;
-                case Core.MessageSender: return OldestMessage.Sender;
-                case Core.MessageData: return OldestMessage.Data;
+                case Core.HasMessage: return HasMessage();
+                case Core.MessageType: return CurrentMessage().Type;
+                case Core.MessageSender: return CurrentMessage().Sender;
+                case Core.MessageData: return CurrentMessage().Data;
                 case Core.HasBoard: return Board(name) is not null;
                 case Core.ReadBoard when Board(name) is { } board && board.TryGetValue(b.Text, out var posted): return posted;
                 case Core.JoinGroup:
@@ -39,8 +36,8 @@ namespace Sandtable.Internal
                 case Core.LeaveGroup:
                     Group(name)?.Remove(agent.Id.Number);
                     break;
-                case Core.DestroyGroup:
-                    state.Groups.Remove(name);
+                case Core.DestroyGroup when state.Groups.Remove(name):
+                    state.Storage.Release(Storage.SizeOfName(name));
                     break;
                 case Core.SendToGroup when Group(name) is { } members:
                     foreach (var member in members)
@@ -51,18 +48,21 @@ namespace Sandtable.Internal
                 case Core.SendMessage:
                     Deliver(AgentIn(a), b, c);
                     break;
-                case Core.NextMessage when agent.Messages.Count > 0:
-                    agent.Messages.Dequeue();
+                case Core.NextMessage:
+                    DropMessage();
                     break;
                 case Core.CreateBoard when Board(name) is null:
                     CheckRoom(state.Boards, name, "blackboards");
+                    state.Storage.Claim(Storage.SizeOfName(name));
                     state.Boards[name] = new();
                     break;
-                case Core.DestroyBoard:
+                case Core.DestroyBoard when Board(name) is { } board:
+                    state.Storage.Release(Storage.SizeOfBoard(name, board));
                     state.Boards.Remove(name);
                     break;
                 case Core.PostToBoard when Board(name) is { } board:
                     CheckRoom(board, b.Text, "entries on a blackboard");
+                    state.Storage.Claim(Storage.SizeOfEntry(b.Text, c), board.TryGetValue(b.Text, out var old) ? Storage.SizeOfEntry(b.Text, old) : 0);
                     board[b.Text] = c;
                     break;
             }
@@ -80,7 +80,11 @@ namespace Sandtable.Internal
             {
                 return;
             }
-            var members = Group(name) ?? (state.Groups[name] = new());
+            if (Group(name) is not { } members)
+            {
+                state.Storage.Claim(Storage.SizeOfName(name));
+                members = state.Groups[name] = new();
+            }
             if (members.BinarySearch(agent.Id.Number) is < 0 and var place)
             {
                 members.Insert(~place, agent.Id.Number);
@@ -93,7 +97,9 @@ namespace Sandtable.Internal
             var most = code.Rules.QueueLength;
             if (receiver?.Messages.Count < most)
             {
-                receiver!.Messages.Enqueue((agent.Id, type, data));
+                var message = new Message(agent.Id, type, data);
+                state.Storage.Claim(Storage.SizeOf(message));
+                receiver!.Messages.Enqueue(message);
             }
             else if (receiver?.Status == AgentStatus.Running)
             {

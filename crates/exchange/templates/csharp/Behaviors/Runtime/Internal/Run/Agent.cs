@@ -11,7 +11,7 @@ namespace Sandtable.Internal
         public readonly Globals Globals;
         // The main stack, then the parallel ones in the order in which they were started.
         public readonly List<FrameStack> Stacks = new(1);
-        public readonly Queue<(AgentId Sender, Value Type, Value Data)> Messages = new();
+        public readonly Queue<Message> Messages = new();
         public int Priority;
         public uint Visits, Draws;
         public AgentStatus Status;
@@ -34,6 +34,7 @@ namespace Sandtable.Internal
         public FrameStack AddStack()
         {
             var stack = spareStacks is { Count: > 0 } ? spareStacks.Pop() : new FrameStack();
+            stack.Seen = Seen.Nothing;
             Stacks.Add(stack);
             return stack;
         }

@@ -11,6 +11,10 @@ namespace Sandtable.Internal
         // Those from Count on are spare, so that a steady tick does not allocate.
         private readonly List<Frame> frames = new();
 
+        public Seen Seen;
+        // The message that it has seen, once that is Dropped.
+        public Message Dropped;
+
         public int Count { get; private set; }
 
         public Frame? Top => Count > 0 ? frames[Count - 1] : null;

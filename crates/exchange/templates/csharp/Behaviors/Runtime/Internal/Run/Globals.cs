@@ -2,6 +2,7 @@
 
 namespace Sandtable.Internal
 {
+    using System.Collections.Generic;
     using System.Linq;
 
     // One agent's globals, which is all that a descriptor's rule may look at.
@@ -17,10 +18,30 @@ namespace Sandtable.Internal
 
         protected override bool IsDone => false;
 
-        public void Set(string name, in Value value)
+        public Slot Set(string name, in Value value)
         {
             var slot = SlotNamed(name);
             Variables.Write(slot, code.Convert(value, slot.Type));
+            return slot;
+        }
+
+        // Works out each first value that is built on other globals, unless it has been given.
+        public void Complete(List<Slot> given)
+        {
+            foreach (var (slot, formula) in code.FirstValues)
+            {
+                try
+                {
+                    if (!given.Contains(slot))
+                    {
+                        Variables.Write(slot, ValueOf(formula));
+                    }
+                }
+                catch (Fault fault)
+                {
+                    throw new Fault($"the first value of `{slot.Name}` cannot be worked out: {fault.Message}");
+                }
+            }
         }
 
         // A descriptor has its rules applied, unless one of them fails.
@@ -102,16 +123,6 @@ namespace Sandtable.Internal
             return new Fault($"`{behavior.Name}` has no variant for this agent{string.Concat(reasons)}");
         }
 
-        private Slot SlotNamed(string name)
-        {
-            foreach (var slot in code.Globals.Slots)
-            {
-                if (slot.Name == name)
-                {
-                    return slot;
-                }
-            }
-            throw new Fault($"there is no global `{name}`");
-        }
+        private Slot SlotNamed(string name) => code.Globals.Find(name) ?? throw new Fault($"there is no global `{name}`");
     }
 }

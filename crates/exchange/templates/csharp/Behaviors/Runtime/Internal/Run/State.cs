@@ -18,6 +18,7 @@ namespace Sandtable.Internal
         // The members of each are sorted.
         public readonly Dictionary<string, List<uint>> Groups = new();
         public readonly Dictionary<string, Dictionary<string, Value>> Boards = new();
+        public readonly Storage Storage = new();
         public readonly Calendar Calendar;
         // The tick that is running, or that ran last.
         public ulong Tick;
@@ -42,6 +43,9 @@ namespace Sandtable.Internal
             return null;
         }
 
+        public bool IsFinished(AgentId id) =>
+            Find(id) is { } agent ? agent.Status == AgentStatus.Finished : Code.Rules.RemovedAgentsFinish && id.Number >= 1 && id.Number <= LastAgent;
+
         // After an error nothing has changed.
         public AgentId Spawn(Spawn spawn)
         {
@@ -50,10 +54,12 @@ namespace Sandtable.Internal
                 throw Fault.Fatal($"a run may have at most {MostAgents} agents");
             }
             var (frequency, globals) = (Calendar.Checked(spawn.Frequency), new Globals(Code));
+            var given = new List<Slot>();
             foreach (var (name, value) in Drawn(spawn.Individual).Concat(spawn.Globals))
             {
-                globals.Set(name, value);
+                given.Add(globals.Set(name, value));
             }
+            globals.Complete(given);
             var launch = new Launch(Code, globals, spawn.Behavior, spawn.Arguments.ToArray());
             var agent = new Agent(new AgentId(++LastAgent), spawn.WellFormedName, globals) { Priority = spawn.Priority };
             agent.AddStack().Push(launch.Node, Origin.Placed, 0, null).Pass(launch.Arguments, 0, launch.Arguments.Length);
@@ -115,6 +121,7 @@ namespace Sandtable.Internal
                     {
                         Calendar.Release(schedule, Tick);
                     }
+                    Storage.Release(Storage.SizeOf(agent.Messages));
                     host.Tell(EntryKind.Destroyed, agent.Id);
                 }
             }

@@ -3,7 +3,6 @@
 namespace Sandtable.Internal
 {
     using System;
-    using System.Collections.Generic;
 
     // The present values of a layout's variables.
     internal sealed class Variables
@@ -19,18 +18,6 @@ namespace Sandtable.Internal
             layout.Numbers.CopyTo(Numbers);
             layout.Values.CopyTo(values);
             return this;
-        }
-
-        // Takes the saved values that are still declared, with a type that can hold them.
-        public void Restore(Code code, Layout layout, Dictionary<string, Value> saved)
-        {
-            foreach (var slot in layout.Slots)
-            {
-                if (saved.TryGetValue(slot.Name, out var value) && code.TryConvert(value, slot.Type) is { } converted)
-                {
-                    Write(slot, converted);
-                }
-            }
         }
 
         public Value Read(Slot slot) => slot.Type.IsNumber ? Value.FromNumber(Numbers[slot.Index], slot.Type) : values[slot.Index];

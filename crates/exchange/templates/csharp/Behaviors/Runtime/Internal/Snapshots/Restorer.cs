@@ -8,11 +8,15 @@ namespace Sandtable.Internal
     // From a snapshot to a run, in a library that may have been edited since.
     internal sealed class Restorer
     {
+        private const string LostChoice = "holds a value that its enum no longer has, which is now text";
+
         public readonly State State;
-        public readonly List<Restart> Restarts = new();
+        public readonly List<Loss> Losses = new();
         // The host hears nothing until the whole snapshot has proved sound.
         private readonly List<(EntryKind Kind, AgentId Agent, ActionId Action)> news = new();
         private readonly Code code;
+        private readonly Renames renames;
+        private readonly ulong savedTick;
 
         public Restorer(Code code, string snapshot)
         {
@@ -20,24 +24,31 @@ namespace Sandtable.Internal
             try
             {
                 var json = JsonReader.Read(Stored.CheckVersion(snapshot, "version", "snapshot", SnapshotWriter.Version));
+                (renames, savedTick) = (new Renames(code, Renamed.ReadAll(json)), json["tick"].ULong);
                 State = new State(code, json["seed"].ULong)
                 {
-                    Tick = json["tick"].ULong,
+                    Tick = TickAtOwnRate((ulong)(json.Optional("ticks_per_second")?.UShort ?? code.Rules.TicksPerSecond)),
                     LastAgent = json["last_agent"].UInt,
                     LastAction = json["last_action"].ULong,
                 };
-                Damage.Unless(State.Tick < long.MaxValue && State.LastAction < long.MaxValue, "a count is out of range");
+                Damage.Unless(savedTick < long.MaxValue && State.LastAction < long.MaxValue, "a count is out of range");
                 foreach (var (name, members) in json["groups"].Fields)
                 {
                     State.Groups[name] = new SortedSet<uint>(members.Each(it => it.UInt)).ToList();
+                    State.Storage.Restore(Storage.SizeOfName(name));
                 }
                 foreach (var (name, board) in json["boards"].Fields)
                 {
-                    State.Boards[name] = code.ReadValues(board);
+                    State.Boards[name] = ReadBoard(name, board);
+                    State.Storage.Restore(Storage.SizeOfBoard(name, State.Boards[name]));
                 }
                 foreach (var agent in json["agents"].Items)
                 {
                     State.Agents.Add(ReadAgent(agent));
+                }
+                foreach (var seen in json.ListOrEmpty("seen").Items)
+                {
+                    RestoreSeen(seen.Tuple(3));
                 }
             }
             catch (Damage damage)
@@ -50,6 +61,65 @@ namespace Sandtable.Internal
         {
             using var link = new HostLink().Open(host);
             news.ForEach(it => link.Tell(it.Kind, it.Agent, it.Action));
+        }
+
+        // The tick at which as much time has passed. It is rounded up, so that Time() never goes back.
+        private ulong TickAtOwnRate(ulong savedRate)
+        {
+            var rate = (ulong)code.Rules.TicksPerSecond;
+            Damage.Unless(savedRate > 0 && (savedRate == rate || savedTick / savedRate < 1UL << 46), "its time is out of range");
+            return savedTick / savedRate * rate + (savedTick % savedRate * rate + savedRate - 1) / savedRate;
+        }
+
+        private Dictionary<string, Value> ReadBoard(string name, Json json)
+        {
+            var board = new Dictionary<string, Value>();
+            foreach (var (key, value) in json.Fields)
+            {
+                var lostBefore = renames.LostChoices;
+                board[key] = code.ReadValue(value, renames);
+                if (renames.LostChoices > lostBefore)
+                {
+                    Losses.Add(new Loss(null, $"the entry `{key}` of the blackboard `{name}` {LostChoice}"));
+                }
+            }
+            return board;
+        }
+
+        private Message ReadMessage(Agent owner, Json json)
+        {
+            var (parts, lostBefore) = (json.Tuple(3), renames.LostChoices);
+            var message = new Message(parts[0].Agent, code.ReadValue(parts[1], renames), code.ReadValue(parts[2], renames));
+            if (renames.LostChoices > lostBefore)
+            {
+                Losses.Add(new Loss(owner.Id, $"a message {LostChoice}"));
+            }
+            return message;
+        }
+
+        // A global with no saved value starts at its first value, which follows the saved ones.
+        private void RestoreGlobals(Agent agent, Json json)
+        {
+            var carried = Carried.From(json, code.Globals, new Namespace(NameKind.Global), renames);
+            carried.WriteTo(agent.Globals.Variables);
+            carried.Lost.ForEach(it => Losses.Add(new Loss(agent.Id, $"the global {it}")));
+            try
+            {
+                agent.Globals.Complete(new List<Slot>(carried.Values.Keys));
+            }
+            catch (Fault fault)
+            {
+                Losses.Add(new Loss(agent.Id, fault.Message));
+            }
+        }
+
+        private void RestoreSeen(Json[] seen)
+        {
+            if (State.Find(seen[0].Agent) is { } agent && seen[1].Index < agent.Stacks.Count)
+            {
+                var stack = agent.Stacks[seen[1].Index];
+                (stack.Seen, stack.Dropped) = seen[2].OrNull is { } message ? (Seen.Dropped, ReadMessage(agent, message)) : (Seen.Oldest, default);
+            }
         }
 
         private Agent ReadAgent(Json json)
@@ -65,11 +135,12 @@ namespace Sandtable.Internal
             };
             var previous = State.Agents.LastOrDefault()?.Id.Number ?? 0;
             Damage.Unless(agent.Id.Number > previous && agent.Id.Number <= State.LastAgent, "its agents are out of order");
-            agent.Globals.Variables.Restore(code, code.Globals, code.ReadValues(json["globals"]));
-            foreach (var message in json["messages"].Each(it => it.Tuple(3)))
+            RestoreGlobals(agent, json["globals"]);
+            foreach (var message in json["messages"].Items)
             {
-                agent.Messages.Enqueue((message[0].Agent, code.ReadValue(message[1]), code.ReadValue(message[2])));
+                agent.Messages.Enqueue(ReadMessage(agent, message));
             }
+            State.Storage.Restore(Storage.SizeOf(agent.Messages));
             Damage.Unless(json["stacks"].Items.Length > 0, "an agent has no stack");
             foreach (var stack in json["stacks"].Items)
             {
@@ -91,11 +162,17 @@ namespace Sandtable.Internal
                 Kept = json.Optional("kept")?.ULong,
                 Gap = json["gap"].UInt,
             };
-            var ahead = schedule.Next is { } next && next > State.Tick ? next - State.Tick : 0;
+            var ahead = schedule.Next is { } next && next > savedTick ? next - savedTick : 0;
             Damage.Unless(schedule.Frequency <= Calendar.MostFrequency && ahead <= ushort.MaxValue, "a schedule is out of range");
             if (ahead > 0)
             {
                 State.Calendar.Add((int)ahead);
+            }
+            if (State.Tick != savedTick)
+            {
+                // Another rate has moved the tick. A turn that was kept is over by the end of its own.
+                var moved = schedule.Next + State.Tick;
+                (schedule.Next, schedule.Kept) = (moved < savedTick ? 0 : moved - savedTick, null);
             }
             return schedule;
         }
@@ -104,7 +181,7 @@ namespace Sandtable.Internal
         {
             var isSound = saved.Length <= ushort.MaxValue && !saved.Where((it, depth) => !it.IsSound(depth, State.LastAction)).Any();
             Damage.Unless(isSound, "a stack does not hold together");
-            var restorer = new StackRestorer(code, agent.AddStack());
+            var restorer = new StackRestorer(renames, agent.AddStack());
             var lost = restorer.PushSurvivors(saved);
             if (lost == saved.Length)
             {
@@ -115,7 +192,8 @@ namespace Sandtable.Internal
             {
                 news.Add((EntryKind.Resume, agent.Id, resumed));
             }
-            Restarts.Add(new Restart(agent.Id, saved[lost].Behavior));
+            var behavior = renames.Behavior(saved[lost].Behavior);
+            Losses.Add(new Loss(agent.Id, $"`{behavior}` cannot go on where it was, as {restorer.CauseOfLosing(saved[lost])}", behavior));
         }
     }
 }

@@ -2,8 +2,6 @@
 
 namespace Sandtable.Internal
 {
-    using System.Collections.Generic;
-
     // A frame as a snapshot has it, before its names are looked up in the library.
     internal sealed class SavedFrame
     {
@@ -14,7 +12,7 @@ namespace Sandtable.Internal
         public readonly Phase Phase;
         public readonly Origin Origin;
         public readonly bool IsDone, HasFailed, HasEnteredAlways;
-        public readonly Dictionary<string, Value> Variables;
+        public readonly Json Variables;
         public readonly (ActionId Id, string Name, bool IsSuspended)? Action;
         public readonly (int Owner, string Node)? Interruption;
         public readonly (string Node, int NextStep, bool IsDone, Fault Fault)? Caught;
@@ -30,7 +28,12 @@ namespace Sandtable.Internal
             Phase = (Phase)Spelling.Phases.Read(json["phase"].Text);
             Origin = (Origin)Spelling.Origins.Read(json["origin"].Text);
             (IsDone, HasFailed, HasEnteredAlways) = (json["done"].Bool, json["failed"].Bool, json["always_entered"].Bool);
-            Variables = code.ReadValues(json["variables"]);
+            Variables = json["variables"];
+            // Damage is found here, since a frame that is dropped never has its variables read.
+            foreach (var (_, value) in Variables.Fields)
+            {
+                code.ReadValue(value);
+            }
             Action = json.Optional("action") is { } action ? (new ActionId(action["id"].ULong), action["name"].Text, action["is_suspended"].Bool) : null;
             Interruption = json.Optional("interruption")?.Tuple(2) is { } pair ? (pair[0].Index, pair[1].Text) : null;
             Caught = json.Optional("caught") is { } caught ? (caught["node"].Text, caught["step"].UShort, caught["done"].Bool, ReadFault(caught["fault"])) : null;

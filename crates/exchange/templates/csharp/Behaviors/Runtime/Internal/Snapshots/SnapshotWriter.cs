@@ -7,25 +7,54 @@ namespace Sandtable.Internal
     // From a run to its snapshot, which names everything as the author does so that it outlives an edit.
     internal sealed class SnapshotWriter
     {
-        public const uint Version = 1;
+        public const uint Version = 2;
 
         private readonly Code code;
         private readonly JsonWriter json = new();
 
         private SnapshotWriter(Code code) => this.code = code;
 
-        public static string Write(State state) => new SnapshotWriter(state.Code).WriteState(state).ToString();
+        public static string Write(State state)
+        {
+            var writer = new SnapshotWriter(state.Code);
+            var json = writer.WriteHashedFields(state, Version)
+                .Key("ticks_per_second").Int(state.Code.Rules.TicksPerSecond)
+                .Key("renamed").Array(state.Code.Renamed, it => it.Write(writer.json))
+                .Key("seen").Open('[');
+            foreach (var agent in state.Agents)
+            {
+                writer.WriteSeen(agent);
+            }
+            return json.Close().Close().ToString();
+        }
 
-        private JsonWriter WriteState(State state) => json.Open('{')
-            .Key("version").Whole(Version)
+        // What the hash of a run's state covers. It is the same in every version, so that stored hashes stay true.
+        public static string WriteHashed(State state) => new SnapshotWriter(state.Code).WriteHashedFields(state, 1).Close().ToString();
+
+        private JsonWriter WriteHashedFields(State state, uint version) => json.Open('{')
+            .Key("version").Whole(version)
             .Key("seed").Whole(state.Seed)
             .Key("tick").Whole(state.Tick)
             .Key("last_agent").Whole(state.LastAgent)
             .Key("last_action").Whole(state.LastAction)
             .Key("agents").Array(state.Agents, WriteAgent)
             .Key("groups").Map(state.Groups, members => json.Array(members, it => json.Whole(it)))
-            .Key("boards").Map(state.Boards, WriteValues)
-            .Close();
+            .Key("boards").Map(state.Boards, WriteValues);
+
+        private void WriteSeen(Agent agent)
+        {
+            for (var lane = 0; lane < agent.Stacks.Count; lane++)
+            {
+                if (agent.Stacks[lane] is { Count: > 0, Seen: not Seen.Nothing } stack)
+                {
+                    json.Open('[').Whole(agent.Id.Number).Int(lane);
+                    (stack.Seen == Seen.Dropped ? WriteMessage(stack.Dropped) : json.Null()).Close();
+                }
+            }
+        }
+
+        private JsonWriter WriteMessage(in Message message) =>
+            json.Open('[').Whole(message.Sender.Number).Saved(code, message.Type).Saved(code, message.Data).Close();
 
         private void WriteAgent(Agent agent)
         {
@@ -44,7 +73,7 @@ namespace Sandtable.Internal
                 .Key("gap").Whole(schedule.Gap)
                 .Close();
             WriteVariables("globals", code.Globals, agent.Globals.Variables);
-            json.Key("messages").Array(agent.Messages, it => json.Open('[').Whole(it.Sender.Number).Saved(code, it.Type).Saved(code, it.Data).Close())
+            json.Key("messages").Array(agent.Messages, it => WriteMessage(it))
                 .Key("stacks").Array(agent.Stacks, it => json.Array(it.Frames, WriteFrame))
                 .Close();
         }
@@ -103,7 +132,11 @@ namespace Sandtable.Internal
         private void WriteVariables(string key, Layout layout, Variables variables)
         {
             var named = new Dictionary<string, Value>();
-            layout.Slots.ForEach(it => named[it.Name] = variables.Read(it));
+            // Of two variables with one name, expressions see the first, so that one is written last.
+            for (var nth = layout.Slots.Count - 1; nth >= 0; nth--)
+            {
+                named[layout.Slots[nth].Name] = variables.Read(layout.Slots[nth]);
+            }
             json.Key(key);
             WriteValues(named);
         }

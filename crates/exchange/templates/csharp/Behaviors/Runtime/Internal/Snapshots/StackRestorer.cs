@@ -5,13 +5,16 @@ namespace Sandtable.Internal
     using System;
     using System.Linq;
 
-    // Puts saved frames on a stack, as far as the library still allows.
+    // Puts saved frames back on a stack, as far as the library still allows.
     internal sealed class StackRestorer
     {
         private readonly Code code;
+        private readonly Renames renames;
         private readonly FrameStack stack;
+        // Why nothing that the first lost frame has worked out can be trusted. It is null if only its chart has changed.
+        private string? lostValue;
 
-        public StackRestorer(Code code, FrameStack stack) => (this.code, this.stack) = (code, stack);
+        public StackRestorer(Renames renames, FrameStack stack) => (code, this.renames, this.stack) = (renames.Code, renames, stack);
 
         // Says how many go on exactly where they were.
         public int PushSurvivors(SavedFrame[] saved)
@@ -24,14 +27,18 @@ namespace Sandtable.Internal
             return depth;
         }
 
+        // Why the first frame that was lost cannot go on, as a clause.
+        public string CauseOfLosing(SavedFrame lost) =>
+            lostValue ?? (BehaviorOf(lost) is null ? "it is gone" : $"its node `{lost.Node}` or the way to it has changed");
+
         // Starts the first frame that was lost again, or else the one below goes on. Gives the action that this resumes.
         public ActionId? StartAgain(SavedFrame lost, Globals globals)
         {
-            if (IsStillLinked(lost, out var behavior, out var interruption) && (FindNode(behavior, lost) ?? TryChoose(globals, behavior)) is { } node)
+            if (TryStartAgain(lost, globals))
             {
-                Push(lost, node, interruption);
+                return null;
             }
-            else if (lost.Origin == Origin.Called && stack.Top is { } caller)
+            if (lost.Origin == Origin.Called && stack.Top is { } caller)
             {
                 (caller.Phase, caller.NextStep) = (Phase.Entered, 0);
             }
@@ -55,18 +62,47 @@ namespace Sandtable.Internal
             }
         }
 
-        // Looks in the variant that has the same descriptors, or in any if those have been changed.
-        private static Node? FindNode(Behavior behavior, SavedFrame saved) =>
-            Array.Find(behavior.Variants, it => it.NamedWhen.SequenceEqual(saved.When)) is { } variant
-                ? variant.FindNode(saved.Node)
-                : behavior.Variants.Select(it => it.FindNode(saved.Node)).FirstOrDefault(it => it is not null);
+        // Of two parameters with one name, a snapshot holds one.
+        private static Slot? ParameterWithoutValue(SavedFrame saved, Layout parameters, Carried carried) =>
+            saved.Origin == Origin.Aside ? null : parameters.Slots.Find(it => !carried.Values.ContainsKey(parameters.Find(it.Name)!));
 
-        private bool TryPush(SavedFrame saved, bool hasCallee)
+        // Runs the frame's node again, or its behavior from the start if that node is gone or a value is lost.
+        // It fails if the frame lacks an argument that the one below can give by calling it again.
+        private bool TryStartAgain(SavedFrame lost, Globals globals)
         {
-            if (!IsStillLinked(saved, out var behavior, out var interruption) || FindNode(behavior, saved) is not { } node)
+            if (BehaviorOf(lost) is not { } behavior || !IsStillLinked(lost, behavior, out var interruption)
+                || ((lostValue is null ? FindNode(behavior, lost) : null) ?? TryChoose(globals, behavior)) is not { } node)
             {
                 return false;
             }
+            var carried = Carry(lost, node);
+            if (lost.Origin != Origin.Placed && ParameterWithoutValue(lost, behavior.Parameters, carried) is not null)
+            {
+                return false;
+            }
+            if (lostValue is not null)
+            {
+                foreach (var local in node.Variant.Layout.Slots.Skip(behavior.Parameters.Slots.Count))
+                {
+                    carried.Values.Remove(local);
+                }
+            }
+            carried.WriteTo(stack.Push(node, lost.Origin, lost.Visit, interruption).Variables);
+            return true;
+        }
+
+        private bool TryPush(SavedFrame saved, bool hasCallee)
+        {
+            if (BehaviorOf(saved) is not { } behavior || !IsStillLinked(saved, behavior, out var interruption) || FindNode(behavior, saved) is not { } node)
+            {
+                return false;
+            }
+            var carried = Carry(saved, node);
+            var caughtAt = saved.Caught is { } at ? node.Variant.FindNode(at.Node) : null;
+            lostValue = carried.Lost.Count > 0 ? $"its variable {carried.Lost[0]}"
+                : ParameterWithoutValue(saved, behavior.Parameters, carried) is { } parameter ? $"its parameter `{parameter.Name}` has no saved value"
+                : saved.Caught is not null && caughtAt is null ? $"the node `{saved.Caught.Value.Node}` of its caught error is gone"
+                : null;
             var (nextStep, fits) = saved.Phase switch
             {
                 Phase.Entered => (0, true),
@@ -75,36 +111,42 @@ namespace Sandtable.Internal
                 _ => (node.Steps.Length, node.Kind != NodeKind.Final && (!node.Waits || saved.IsDone || saved.Action is not null || hasCallee)),
             };
             var started = fits ? (node.StepBefore(nextStep) as StartStep)?.Function : null;
-            if (!fits || (saved.Action is not null && saved.Action.Value.Name != started?.Name))
+            if (lostValue is not null || !fits || (saved.Action is not null && renames.Action(saved.Action.Value.Name) != started?.Name))
             {
                 return false;
             }
-            var frame = Push(saved, node, interruption);
+            var frame = stack.Push(node, saved.Origin, saved.Visit, interruption);
+            carried.WriteTo(frame.Variables);
             (frame.Phase, frame.NextStep, frame.Pending) = (saved.Phase, nextStep, saved.Pending);
             (frame.IsDone, frame.HasFailed, frame.HasEnteredAlways) = (saved.IsDone, saved.HasFailed, saved.HasEnteredAlways);
             frame.Action = saved.Action is { } action ? (action.Id, started!, action.IsSuspended) : null;
-            if (saved.Caught is { } caught && node.Variant.FindNode(caught.Node) is { } caughtAt)
-            {
-                frame.Caught = (caughtAt, Math.Min(caught.NextStep, caughtAt.Steps.Length), caught.IsDone, caught.Fault);
-            }
+            frame.Caught = saved.Caught is { } caught ? (caughtAt!, Math.Min(caught.NextStep, caughtAt!.Steps.Length), caught.IsDone, caught.Fault) : null;
             return true;
         }
 
-        private Frame Push(SavedFrame saved, Node node, Interruption? interruption)
+        // An aside has no variables of its own.
+        private Carried Carry(SavedFrame saved, Node node)
         {
-            var frame = stack.Push(node, saved.Origin, saved.Visit, interruption);
-            frame.Variables.Restore(code, node.Variant.Layout, saved.Variables);
-            return frame;
+            var variant = node.Variant;
+            var among = new Namespace(NameKind.Variable, saved.Behavior, variant.Behavior.Name, variant.Position);
+            return saved.Origin == Origin.Aside ? new Carried() : Carried.From(saved.Variables, variant.Layout, among, renames);
         }
 
-        // Whether its behavior exists and what put the frame on the stack would still do so, and if that was an interrupt, which.
-        private bool IsStillLinked(SavedFrame saved, out Behavior behavior, out Interruption? interruption)
+        private Behavior? BehaviorOf(SavedFrame saved) => code.BehaviorsByName.TryGetValue(renames.Behavior(saved.Behavior), out var behavior) ? behavior : null;
+
+        // Looks in the variant that has the same descriptors, or in any if those have been changed.
+        private Node? FindNode(Behavior behavior, SavedFrame saved)
+        {
+            var when = Array.ConvertAll(saved.When, it => renames.Choice(it.Category, it.Descriptor));
+            return Array.Find(behavior.Variants, it => it.NamedWhen.SequenceEqual(when)) is { } variant
+                ? variant.FindNode(saved.Node)
+                : behavior.Variants.Select(it => it.FindNode(saved.Node)).FirstOrDefault(it => it is not null);
+        }
+
+        // Whether what put the frame on the stack would still do so, and if that was an interrupt, which.
+        private bool IsStillLinked(SavedFrame saved, Behavior behavior, out Interruption? interruption)
         {
             interruption = null;
-            if (!code.BehaviorsByName.TryGetValue(saved.Behavior, out behavior!))
-            {
-                return false;
-            }
             if (saved.Interruption is not var (owner, id))
             {
                 return saved.Origin != Origin.Called || (stack.Top!.Node.StepBefore(stack.Top.NextStep) as CallStep)?.Behavior == behavior;

@@ -61,7 +61,10 @@ namespace Sandtable.Internal
                 Frequency = content["frequency"].Int,
                 Priority = content["priority"].Int,
             };
-            Array.ForEach(content["arguments"].Each(code.ReadValue), spawn.Arguments.Add);
+            foreach (var argument in content["arguments"].Items)
+            {
+                spawn.Arguments.Add(code.ReadValue(argument));
+            }
             spawn.Globals.AddRange(content["globals"].Pairs((name, value) => (name.Text, code.ReadValue(value))));
             return spawn;
         }

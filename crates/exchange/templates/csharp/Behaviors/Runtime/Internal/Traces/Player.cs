@@ -84,13 +84,12 @@ namespace Sandtable.Internal
                     runtime.Tick(this);
                     break;
                 case EntryKind.State:
-                    var snapshot = runtime.Snapshot();
                     // In another library, the same decisions may well come from other nodes.
                     if (isSameLibrary)
                     {
-                        runtime.Recorder!.State(snapshot);
+                        runtime.RecordState();
                     }
-                    Restore(snapshot);
+                    Restore(runtime.Snapshot());
                     break;
                 default:
                     Differ("nothing more");

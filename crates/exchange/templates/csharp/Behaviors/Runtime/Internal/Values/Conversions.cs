@@ -64,6 +64,22 @@ namespace Sandtable.Internal
             }
         }
 
+        // Refuses a host's value that converting would change, since that would hide the host's mistake.
+        public static void RequireExact(this Code code, in Value value, Slot? place)
+        {
+            var isExact = (place?.Type.Kind, value.Kind) switch
+            {
+                (TypeKind.Int, ValueKind.Float) => Floats.ToInt(value.Number) == value.Number,
+                (TypeKind.Bool, not (ValueKind.Bool or ValueKind.Null)) =>
+                    code.TextOf(value) is { } text && (Unicode.Spells(text, 0, text.Length, "true") || Unicode.Spells(text, 0, text.Length, "false")),
+                _ => true,
+            };
+            if (!isExact)
+            {
+                throw code.Mismatch(value, place!.Type);
+            }
+        }
+
         public static Value Join(this Code code, in Value left, in Value right) =>
             TryText(code.Print(left) + code.Print(right)) ?? throw TooLong();
 

@@ -1,0 +1,116 @@
+//! Records a renamed declaration's former name, so that a game's snapshots still find it.
+
+use sandtable_model::{
+    Behavior, Catalog, Category, Descriptor, Document, Enumeration, MANIFEST_PATH, Project,
+};
+
+use super::Draft;
+use crate::Symbol;
+
+impl Draft<'_> {
+    /// The declaration is in this file, and already has its new name.
+    pub(super) fn record_former_name(
+        &mut self,
+        symbol: &Symbol,
+        to: &str,
+        path: &str,
+        is_used: bool,
+    ) {
+        let from = symbol.name();
+        let document = |project: &Project| project.file(path)?.document().cloned();
+        // What has only just been added has a name of ours, which is not worth keeping.
+        let is_saved = || {
+            document(&self.session.store.saved)
+                .is_some_and(|mut saved| former_names(&mut saved, symbol, from).is_some())
+        };
+        let is_folded = matches!(symbol, Symbol::Global(_))
+            && self.symbols().code().globals.find(from).is_none();
+        let Some(mut document) =
+            document(&self.project).filter(|_| !is_folded && (is_used || is_saved()))
+        else {
+            return;
+        };
+        let Some(formerly) = former_names(&mut document, symbol, to) else { return };
+        formerly.push(from.to_owned());
+        self.project.set(path, document);
+        let manifest = self.project.manifest();
+        if let Some(upgraded) =
+            manifest.map(|old| old.upgraded()).filter(|new| Some(new) != manifest)
+        {
+            self.project.set(MANIFEST_PATH, upgraded);
+        }
+    }
+}
+
+type FormerNames<'a> = Option<&'a mut Vec<String>>;
+
+/// Those of the symbol's declaration, which the document has under this name. None for what no snapshot names.
+fn former_names<'a>(document: &'a mut Document, symbol: &Symbol, to: &str) -> FormerNames<'a> {
+    match document {
+        Document::Behavior(behavior) => in_behavior(behavior, symbol, to),
+        Document::Globals(globals) => {
+            let mut all = globals.constants.iter_mut().chain(&mut globals.variables);
+            all.find(|global| global.name == to).map(|global| &mut global.formerly)
+        }
+        Document::Catalog(catalog) => in_catalog(catalog, symbol, to),
+        Document::Descriptors(descriptors) => {
+            descriptors.categories.iter_mut().find_map(|category| in_category(category, symbol, to))
+        }
+        _ => None,
+    }
+}
+
+fn in_behavior<'a>(behavior: &'a mut Behavior, symbol: &Symbol, to: &str) -> FormerNames<'a> {
+    Some(match symbol {
+        Symbol::Parameter { .. } => {
+            &mut behavior.parameters.iter_mut().find(|it| it.name == to)?.formerly
+        }
+        Symbol::Local { of, .. } => {
+            let locals = &mut behavior.variants.get_mut(of.variant)?.locals;
+            &mut locals.iter_mut().find(|it| it.name == to)?.formerly
+        }
+        _ => &mut behavior.formerly,
+    })
+}
+
+fn in_catalog<'a>(catalog: &'a mut Catalog, symbol: &Symbol, to: &str) -> FormerNames<'a> {
+    Some(match symbol {
+        Symbol::Callable(_) => {
+            &mut catalog.actions.iter_mut().find(|it| it.name == to && it.lasting)?.formerly
+        }
+        Symbol::Global(_) => &mut catalog.attributes.iter_mut().find(|it| it.name == to)?.formerly,
+        Symbol::Type(_) => match catalog.enums.iter_mut().find(|it| it.name == to) {
+            Some(declared) => &mut declared.formerly,
+            None => &mut catalog.handles.iter_mut().find(|it| it.name == to)?.formerly,
+        },
+        Symbol::Choice { of, name } => {
+            let has_it = |declared: &&mut Enumeration| {
+                declared.name == *of && declared.values.iter().any(|value| value == to)
+            };
+            let by_value = &mut catalog.enums.iter_mut().find(has_it)?.values_formerly;
+            let earlier = by_value.remove(name).unwrap_or_default();
+            by_value.entry(to.to_owned()).insert_entry(earlier).into_mut()
+        }
+        Symbol::Parameter { .. } | Symbol::Local { .. } => return None,
+    })
+}
+
+fn in_category<'a>(category: &'a mut Category, symbol: &Symbol, to: &str) -> FormerNames<'a> {
+    match symbol {
+        Symbol::Type(_) if category.name == to => Some(&mut category.formerly),
+        Symbol::Global(_) if category.variable_name() == to => {
+            Some(&mut category.variable_formerly)
+        }
+        Symbol::Choice { of, .. } if category.name == *of => {
+            in_descriptors(&mut category.descriptors, to)
+        }
+        _ => None,
+    }
+}
+
+fn in_descriptors<'a>(descriptors: &'a mut [Descriptor], to: &str) -> FormerNames<'a> {
+    descriptors.iter_mut().find_map(|descriptor| match descriptor.name == to {
+        true => Some(&mut descriptor.formerly),
+        false => in_descriptors(&mut descriptor.descriptors, to),
+    })
+}

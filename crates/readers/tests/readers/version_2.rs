@@ -1,0 +1,63 @@
+//! The files in `version-2/` are never changed. They have what version 2 added: former names, first
+//! values that follow their agent, the tick rate, and a message that one stack has dropped and another has seen.
+
+use std::path::{Path, PathBuf};
+
+use sandtable_model::Project;
+use sandtable_rehearsal::BareHost;
+use sandtable_runtime::{AgentId, Program, Runtime, Snapshot, Spawn, Trace, Value};
+
+fn frozen(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("version-2").join(name)
+}
+
+fn text(name: &str) -> String {
+    std::fs::read_to_string(frozen(name)).unwrap()
+}
+
+fn libraries() -> [Program; 2] {
+    let compiled = sandtable_compiler::compile(&Project::read(&frozen("project")).unwrap(), None);
+    assert_eq!(compiled.error_count(), 0, "{:?}", compiled.problems);
+    if !frozen("library.json").exists() {
+        //TEMP
+        let p = compiled.program.clone(); //TEMP
+        std::fs::write(frozen("library.json"), p.to_json()).unwrap(); //TEMP
+        let mut r = Runtime::new(p.clone(), 1); //TEMP
+        let mut host = BareHost::new(&p, &[], |_, _: &str, _: &[Value]| {}); //TEMP
+        r.spawn(&Spawn::new("Lookout").global("nerve", 0.25)).unwrap(); //TEMP
+        r.tick(&mut host);
+        r.tick(&mut host); //TEMP
+        std::fs::write(frozen("snapshot.json"), r.snapshot().to_json() + "\n").unwrap(); //TEMP
+        r.start_trace();
+        r.spawn(&Spawn::new("Lookout").global("nerve", 1.0)).unwrap(); //TEMP
+        (0..4).for_each(|_| r.tick(&mut host)); //TEMP
+        std::fs::write(frozen("trace.sandtrace"), r.stop_trace()).unwrap(); //TEMP
+    } //TEMP
+    [compiled.program, Program::from_json(&text("library.json")).unwrap()]
+}
+
+fn heard_after(ticks: u32, mut runtime: Runtime) -> String {
+    let program = runtime.program().clone();
+    let mut host = BareHost::new(&program, &[], |_, _: &str, _: &[Value]| {});
+    (0..ticks).for_each(|_| runtime.tick(&mut host));
+    program.print(&runtime.agent(AgentId(1)).unwrap().global("heard").unwrap())
+}
+
+#[test]
+fn a_project_a_library_a_snapshot_and_a_trace_still_mean_the_same() {
+    for program in libraries() {
+        let code = program.code();
+        assert_eq!((code.renamed.len(), code.rules.removed_agents_finish), (13, false));
+        let mut runtime = Runtime::new(program.clone(), 1);
+        runtime.spawn(&Spawn::new("Lookout").global("nerve", 0.75)).unwrap();
+        assert_eq!(heard_after(3, runtime), "[Sprint, 15]");
+
+        let snapshot = Snapshot::from_json(&text("snapshot.json")).unwrap();
+        let mut host = BareHost::new(&program, &[], |_, _: &str, _: &[Value]| {});
+        let (runtime, _) = Runtime::restore(program.clone(), &snapshot, &mut host).unwrap();
+        assert_eq!((runtime.ticks(), runtime.losses()), (2, &[][..]));
+        assert_eq!(heard_after(1, runtime), "[Sprint, 5]");
+
+        Trace::read(&text("trace.sandtrace")).unwrap().replay(&program).unwrap();
+    }
+}

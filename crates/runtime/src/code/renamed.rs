@@ -1,0 +1,39 @@
+//! The former names that a library carries, so that a snapshot outlives a rename.
+
+use serde::{Deserialize, Serialize};
+
+/// A declaration that has had other names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Renamed {
+    pub kind: NameKind,
+    /// The behavior of a variable, or the enum of a value. It is empty for the other kinds.
+    pub owner: String,
+    /// For a local, its variant's position in the author's behavior.
+    pub variant: Option<u32>,
+    pub name: String,
+    /// Its earlier names, the oldest first.
+    pub formerly: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NameKind {
+    Behavior,
+    /// A parameter or a local.
+    Variable,
+    /// A global, an attribute or a category's variable.
+    Global,
+    /// An enum, a category or a handle.
+    Type,
+    /// An enum's value or a descriptor.
+    Value,
+    Action,
+}
+
+impl Renamed {
+    /// Every name that it has had, ending with its present one.
+    pub(crate) fn history(&self) -> impl Iterator<Item = &str> {
+        self.formerly.iter().chain([&self.name]).map(String::as_str)
+    }
+}

@@ -1,0 +1,72 @@
+//! One budget for all that agents leave for one another, so that no behavior can fill the memory.
+//!
+//! Sizes are reckoned and not measured, so that every runtime runs out at the same moment.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::agent::Message;
+use crate::state::State;
+use crate::{Fault, Value};
+
+const MOST_BYTES: u64 = 256 << 20;
+/// What a message, a group, a blackboard or one of its entries takes besides its texts and lists.
+const ENTRY_BYTES: u64 = 64;
+const ITEM_BYTES: u64 = 32;
+
+/// How many bytes of the budget are in use.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Storage(u64);
+
+impl Storage {
+    /// Counts what a restored run holds.
+    pub fn of(state: &State) -> Self {
+        let extras = state.agents.iter().filter_map(|agent| agent.extras.as_ref());
+        let messages = extras.flat_map(|extras| &extras.messages).map(Self::size_of_message);
+        let groups = state.groups.keys().map(|name| Self::size_of_name(name));
+        let boards = state.boards.iter().map(|(name, board)| Self::size_of_board(name, board));
+        Self(messages.chain(groups).chain(boards).sum())
+    }
+
+    /// Takes room for something new, in place of what it replaces. After an error nothing has changed.
+    pub fn claim(&mut self, size: u64, replaced: u64) -> Result<(), Fault> {
+        let total = self.0 - replaced + size;
+        if total > MOST_BYTES && size > replaced {
+            return Err(Fault::fatal(format!(
+                "unread messages and blackboards may hold at most {} MB in all",
+                MOST_BYTES >> 20
+            )));
+        }
+        self.0 = total;
+        Ok(())
+    }
+
+    pub fn release(&mut self, size: u64) {
+        self.0 -= size;
+    }
+
+    pub fn size_of_message(message: &Message) -> u64 {
+        ENTRY_BYTES + size_of_value(&message.kind) + size_of_value(&message.data)
+    }
+
+    pub fn size_of_name(name: &str) -> u64 {
+        ENTRY_BYTES + name.len() as u64
+    }
+
+    pub fn size_of_entry(key: &str, value: &Value) -> u64 {
+        Self::size_of_name(key) + size_of_value(value)
+    }
+
+    pub fn size_of_board(name: &str, board: &BTreeMap<Arc<str>, Value>) -> u64 {
+        let entries = board.iter().map(|(key, value)| Self::size_of_entry(key, value));
+        Self::size_of_name(name) + entries.sum::<u64>()
+    }
+}
+
+fn size_of_value(value: &Value) -> u64 {
+    match value {
+        Value::Text(text) => text.len() as u64,
+        Value::List(items) => items.iter().map(|item| ITEM_BYTES + size_of_value(item)).sum(),
+        _ => 0,
+    }
+}
