@@ -82,9 +82,9 @@ fn a_newer_project_or_newer_results_are_left_alone() {
         assert!(contents(desk.0.path()) == before, "{line}");
     };
     refuses("experiment p x --out r.csv", "version 2");
-    desk.write("p/sandtable.ron", "Project(novelty: 1, format: 2)");
+    desk.write("p/sandtable.ron", "Project(novelty: 1, format: 3)");
     for line in ["fmt p", "check p", "run p room --record r", "export p --to json --out r"] {
-        refuses(line, "format 2");
+        refuses(line, "format 3");
     }
 }
 

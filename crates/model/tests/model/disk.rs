@@ -30,7 +30,7 @@ fn files_are_found_by_folder_and_an_unreadable_one_spoils_no_other() {
     );
     assert_eq!(project.write_new(folder).unwrap_err().cause, "is not empty");
 
-    fs::write(folder.join("sandtable.ron"), "Project(novelty: 1, format: 2)").unwrap();
+    fs::write(folder.join("sandtable.ron"), "Project(novelty: 1, format: 3)").unwrap();
     assert_eq!(Project::read(folder).unwrap_err().remedy, "Open it with a newer Sandtable.");
 }
 

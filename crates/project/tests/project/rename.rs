@@ -2,6 +2,7 @@ use std::path::Path;
 
 use sandtable_model::{Behavior, Descriptors, Globals, Project, Variable};
 use sandtable_project::{ChartRef, Edit, Session, Symbol};
+use sandtable_runtime::code::Code;
 
 use crate::support::*;
 
@@ -23,12 +24,6 @@ fn local(of: &str, name: &str) -> Symbol {
 
 fn rename(symbol: &Symbol, to: &str) -> Edit {
     Edit::Rename { symbol: symbol.clone(), to: to.into() }
-}
-
-/// A file's words, without its lists of former names and without regard to layout.
-fn without_former_names(text: &str) -> String {
-    let lists = regex_lite::Regex::new(r#"(?s)\w*formerly: (\[.*?\]|\{.*?\})|[\s,]"#).unwrap();
-    lists.replace_all(text, "").into_owned()
 }
 
 #[test]
@@ -64,6 +59,7 @@ fn every_kind_of_symbol_takes_any_name_and_the_run_stays_the_same() {
         choice("Pace", "Run"),
         choice("Pace", "Walk"),
     ];
+    let original = guards();
     for symbol in &symbols {
         for to in ["Новое", "two words", "警戒", "true", "a`b\"(c)"] {
             let mut session = guards();
@@ -73,14 +69,16 @@ fn every_kind_of_symbol_takes_any_name_and_the_run_stays_the_same() {
             assert_eq!(trace(&session, "Main"), expected, "{symbol:?} to {to}");
             assert_eq!(session.uses(&symbol.renamed(to)).len(), uses);
             session.apply(rename(&symbol.renamed(to), symbol.name())).unwrap();
-            let sample = texts(&guards_project());
-            for (path, text) in texts(session.project()) {
-                assert_eq!(
-                    without_former_names(&text),
-                    without_former_names(&sample[&path]),
-                    "{symbol:?} to {to} and back"
-                );
-            }
+            // Only the declaration differs now, by the former names that it records.
+            let (before, after) = (texts(&guards_project()), texts(session.project()));
+            let changed: Vec<_> =
+                after.iter().filter(|(path, text)| before[*path] != **text).collect();
+            assert!(
+                changed.len() <= 1 && changed.iter().all(|(_, text)| text.contains("formerly")),
+                "{symbol:?} to {to} and back"
+            );
+            let code = Code { renamed: Vec::new(), ..session.compiled().program.code().clone() };
+            assert_eq!(&code, original.compiled().program.code(), "{symbol:?} to {to} and back");
         }
     }
 }

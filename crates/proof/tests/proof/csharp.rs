@@ -1,5 +1,6 @@
 //! The `csharp` export, built and run with the .NET SDK.
 
+mod aot;
 mod limits;
 mod snapshots;
 
@@ -82,6 +83,11 @@ fn dotnet(folder: &Path) -> Command {
         ("LC_ALL", "en_US.UTF-8"),
     ]);
     command
+}
+
+/// The SDK's own folder, as the host of an export finds it.
+fn sdk(export: &Path) -> PathBuf {
+    run(dotnet(export).args(["msbuild", "Host", "-getProperty:MSBuildToolsPath"])).trim().into()
 }
 
 fn build_host(folder: &Path) -> Command {
@@ -175,8 +181,7 @@ fn each_export_builds_and_a_host_is_told_what_it_lacks() {
 fn what_a_game_takes_is_csharp_9_and_needs_only_net_standard() {
     let folder = &scratch("csharp standard");
     exports::export(&exports::oddly_named(), Format::CSharp, folder);
-    let sdk = run(dotnet(folder).args(["msbuild", "Host", "-getProperty:MSBuildToolsPath"]));
-    let sdk = Path::new(sdk.trim());
+    let sdk = sdk(folder);
     let mut compiler = dotnet(folder);
     compiler.arg(sdk.join("Roslyn/bincore/csc.dll"));
     compiler.arg(format!("-reference:{}", sdk.join("ref/netstandard.dll").display()));

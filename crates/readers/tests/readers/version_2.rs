@@ -18,21 +18,6 @@ fn text(name: &str) -> String {
 fn libraries() -> [Program; 2] {
     let compiled = sandtable_compiler::compile(&Project::read(&frozen("project")).unwrap(), None);
     assert_eq!(compiled.error_count(), 0, "{:?}", compiled.problems);
-    if !frozen("library.json").exists() {
-        //TEMP
-        let p = compiled.program.clone(); //TEMP
-        std::fs::write(frozen("library.json"), p.to_json()).unwrap(); //TEMP
-        let mut r = Runtime::new(p.clone(), 1); //TEMP
-        let mut host = BareHost::new(&p, &[], |_, _: &str, _: &[Value]| {}); //TEMP
-        r.spawn(&Spawn::new("Lookout").global("nerve", 0.25)).unwrap(); //TEMP
-        r.tick(&mut host);
-        r.tick(&mut host); //TEMP
-        std::fs::write(frozen("snapshot.json"), r.snapshot().to_json() + "\n").unwrap(); //TEMP
-        r.start_trace();
-        r.spawn(&Spawn::new("Lookout").global("nerve", 1.0)).unwrap(); //TEMP
-        (0..4).for_each(|_| r.tick(&mut host)); //TEMP
-        std::fs::write(frozen("trace.sandtrace"), r.stop_trace()).unwrap(); //TEMP
-    } //TEMP
     [compiled.program, Program::from_json(&text("library.json")).unwrap()]
 }
 

@@ -105,7 +105,7 @@ internal sealed class Game : IGame
     private readonly Random random = new(1);
 
     public HashSet<string> Heard { get; } = new(16);
-    public Action? OnWork { get; init; }
+    public Action? OnWork { get; set; }
 
     public int Count(AgentId agent) => random.Next();
     public Pace Usual(AgentId agent) => Pace.Walk;

@@ -43,6 +43,14 @@ const STORIES: &[(&str, &str)] = &[
     ("behavior Main until-blocked\nlocal it: text = 'é'\na[it += it] -> a", "100000 bytes"),
     ("behavior Main until-blocked\nlocal it: list = [1]\na[it += it] -> a", "100000 items"),
     ("behavior Main until-blocked\nlocal it: list\na[it = [it]] -> a", "16 levels"),
+    (
+        "global n: int\nbehavior Main until-blocked\nlocal long: text = 'x'
+        a[long += long] -> (Length(long) < 65536) -> a
+        a -> [CreateAgent('tidy', 'Tidy'); CreateBoard('b'); JoinGroup('g')] -> b[n += 1] -> c
+        c[SendToGroup('g', long); NextMessage(); PostToBoard('b', '' + n, [long])] -> b
+        behavior Tidy\n[DestroyBoard('b')]",
+        "256 MB",
+    ),
     ("local n: int = 101\n[SetUpdateFrequency(n)]", "at most 100"),
 ];
 

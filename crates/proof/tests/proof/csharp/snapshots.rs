@@ -1,6 +1,9 @@
 //! Snapshots that are restored in another library, or are damaged. The corpus has neither.
 
 use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
 
 use sandtable_exchange::traces;
 use sandtable_runtime::code::{Code, NameKind, Renamed};
@@ -100,9 +103,8 @@ fn snapshots_of(program: &Program, seed: u64) -> Vec<String> {
     snapshots.into_iter().skip(3).step_by(12).collect()
 }
 
-#[test]
-#[ignore = "needs the .NET SDK"]
-fn an_edit_or_damage_is_met_as_in_rust() {
+/// Folders with a library and its snapshots, and the line that must be printed for each snapshot.
+static CASES: LazyLock<(Vec<PathBuf>, Vec<String>)> = LazyLock::new(|| {
     let (root, mut folders, mut expected) = (scratch("csharp snapshots"), Vec::new(), Vec::new());
     for seed in 0..30 {
         let (program, folder) = (random_library(seed), root.join(seed.to_string()));
@@ -134,7 +136,19 @@ fn an_edit_or_damage_is_met_as_in_rust() {
     ] {
         assert!(expected.iter().any(|it| it.contains(word)), "no case has `{word}`");
     }
-    let printed = run(host(&CHECKS).arg("restore").args(&folders));
+    (folders, expected)
+});
+
+/// The command runs `Checks.cs`.
+pub fn assert_restores_as_in_rust(checks: &mut Command) {
+    let (folders, expected) = &*CASES;
+    let printed = run(checks.arg("restore").args(folders));
     assert_eq!(printed.lines().count(), expected.len());
-    printed.lines().zip(&expected).for_each(|(line, expected)| assert_eq!(line, expected));
+    printed.lines().zip(expected).for_each(|(line, expected)| assert_eq!(line, expected));
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn an_edit_or_damage_is_met_as_in_rust() {
+    assert_restores_as_in_rust(&mut host(&CHECKS));
 }
