@@ -23,9 +23,9 @@
 //!
 //! # What is promised
 //!
-//! A program that uses only what these pages show will compile with every later version. Types marked
-//! `#[non_exhaustive]` may grow. Items marked `#[doc(hidden)]` are for Sandtable's own crates. They are
-//! not promised, and any version may change them.
+//! A program that uses only what these pages show keeps working, unless a change is worth it to its
+//! users, and then the changelog gives the step to take. Types marked `#[non_exhaustive]` may grow. Items
+//! marked `#[doc(hidden)]` are for Sandtable's own crates, and any version may change them.
 //!
 //! The feature `serde` lets a [`Position`], a [`DoorState`] and a route's [`Leg`]s be saved.
 

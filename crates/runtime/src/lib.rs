@@ -39,9 +39,10 @@
 //!
 //! # What is promised
 //!
-//! A game that uses only what these pages show will compile with every later version. Types marked
-//! `#[non_exhaustive]` may grow, and [`Host`] may gain methods that have a default. Items marked
-//! `#[doc(hidden)]` are for Sandtable's own crates. They are not promised, and any version may change them.
+//! A game that uses only what these pages show keeps working, unless a change is worth it to games, and then
+//! the changelog gives the step to take. Stored libraries, snapshots and traces open in every later version.
+//! Types marked `#[non_exhaustive]` may grow, and [`Host`] may gain methods that have a default. Items marked
+//! `#[doc(hidden)]` are for Sandtable's own crates, and any version may change them.
 
 #![warn(missing_docs)]
 
