@@ -11,6 +11,7 @@ mod chart;
 mod descriptors;
 mod document;
 mod errors;
+mod first_values;
 mod hangs;
 mod hazards;
 mod kinds;
@@ -74,6 +75,7 @@ pub fn export(project: &Project, compiled: &Compiled) -> Result<Vec<u8>, Vec<Pro
     let code = compiled.program.code();
     let mut problems = mistakes(project, compiled);
     problems.extend(descriptors::problems(project));
+    problems.extend(first_values::problems(project, code));
     if !problems.is_empty() {
         return Err(problems);
     }

@@ -6,6 +6,9 @@ pub(super) const ACTION_STEP: &str = "(Action)";
 /// The global whose methods stand in for what JavaScript lacks. `export/helpers.js` defines them.
 pub(super) const HELPERS: &str = "Sandtable";
 
+/// The helper for `IsFinished` in a project whose removed agents count as finished.
+pub(super) const IS_FINISHED_OR_REMOVED: &str = "IsFinishedOrRemoved";
+
 /// SimBionic's core functions: its name, ours, and which argument is an agent's id.
 pub(super) const CORE: [(&str, &str, Option<usize>); 31] = [
     ("None", "None", None),

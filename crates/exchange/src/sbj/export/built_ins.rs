@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::script::{Js, refuse_printed_handle};
 use super::survey::named_behavior;
 use super::{Refusal, refuse};
-use crate::sbj::vocabulary::{CORE, STANDARD};
+use crate::sbj::vocabulary::{CORE, IS_FINISHED_OR_REMOVED, STANDARD};
 
 /// `helpers.js` packs a priority and an id into one of SimBionic's integers.
 const LARGEST_PRIORITY: f64 = 21_000.0;
@@ -78,6 +78,9 @@ impl Scope<'_> {
                     &name,
                     [self.value(&arguments[0])?, ticks_per_second, self.current_roll(call)],
                 )
+            }
+            Core::IsFinished if rules.removed_agents_finish => {
+                Js::helper(IS_FINISHED_OR_REMOVED, self.values(arguments)?)
             }
             Core::SetUpdatePriority => {
                 check_priority(&arguments[0])?;

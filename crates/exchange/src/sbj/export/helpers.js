@@ -57,7 +57,9 @@
   }
   function scheduler() { return read(manager(), "_scheduler"); }
   function schedule() { return read(scheduler(), "_schedule"); }
-  function record(id) { return manager().GetRecord(new com.stottlerhenke.simbionic.common.SB_ID(id)); }
+  function entityId(id) { return new com.stottlerhenke.simbionic.common.SB_ID(id); }
+  function record(id) { return manager().GetRecord(entityId(id)); }
+  function newestId() { return Number(read(manager().GetIdDispenser(), "_nextId").get(entityId(1)._type.getState())); }
   function dueRecord(id) {
     var found = id === GetEntityID() ? null : record(id);
     var isDue = found !== null && found.GetNextUpdate() <= scheduler().GetTicks() && schedule().contains(found);
@@ -175,6 +177,10 @@
       DestroyEntity(id);
     },
     IsFinished: function (id) { return !isGone(id) && IsEntityFinished(id); },
+    IsFinishedOrRemoved: function (id) {
+      if (id === null) return false;
+      return id === leaving || IsEntityFinished(id) || (record(id) === null && id <= newestId());
+    },
     SetBehavior: function (id, behavior, list) { if (!isGone(id)) SetBehavior(id, behavior, javaList(list)); },
     PushBehavior: function (id, behavior, list) { if (!isGone(id)) PushBehavior(id, behavior, javaList(list)); },
     /* An entity that is due keeps its turn, and is then scheduled by what its record says. */

@@ -12,7 +12,7 @@ use super::charts::{ChartReader, ELEMENT_LISTS};
 use super::idioms::Translator;
 use super::xml::Record;
 use super::{CATALOG_PATH, DESCRIPTORS_PATH, Draft, GLOBALS_PATH, ImportError};
-use crate::sbj::vocabulary::{HELPERS, is_simbionics_own};
+use crate::sbj::vocabulary::{HELPERS, IS_FINISHED_OR_REMOVED, is_simbionics_own};
 
 const MOST_BEHAVIORS: usize = 5_000;
 
@@ -25,7 +25,8 @@ pub(super) fn read(root: Record, fallback_name: &str) -> Result<Draft, ImportErr
         if author.is_empty() { author } else { format!("By {author}.") },
     ]);
     manifest.settings.backtracking = Some(false);
-    manifest.settings.removed_agents_finish = Some(false);
+    manifest.settings.removed_agents_finish =
+        Some(root.mentions(&format!("{HELPERS}.{IS_FINISHED_OR_REMOVED}(")));
 
     let behaviors = root.filed("behaviors", "behavior");
     check_counts(root, &behaviors)?;

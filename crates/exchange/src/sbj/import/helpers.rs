@@ -4,9 +4,10 @@ use sandtable_compiler::core_catalog;
 use sandtable_model::expression::{Expr, ExprKind, parse};
 
 use super::idioms::built_in;
+use crate::sbj::vocabulary::IS_FINISHED_OR_REMOVED;
 
 /// The helpers that are no built-in function, each as an expression of its arguments `a` and `b`.
-const MEANINGS: [(&str, &str); 15] = [
+const MEANINGS: [(&str, &str); 16] = [
     ("Add", "Core.Any(a) + b"),
     ("Subtract", "Core.Any(a) - b"),
     ("Multiply", "Core.Any(a) * b"),
@@ -16,6 +17,7 @@ const MEANINGS: [(&str, &str); 15] = [
     ("Identical", "Core.Any(a) === b"),
     ("Scalar", "Core.Any(a)"),
     ("NumberOrNull", "a"),
+    (IS_FINISHED_OR_REMOVED, "Core.IsFinished(a)"),
     // An imported project has the default of 30 ticks a second.
     ("Rate", "Core.Rate(a * 30 / b)"),
     // These convert their argument and give it back unchanged.

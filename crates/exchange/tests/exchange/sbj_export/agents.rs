@@ -34,6 +34,21 @@ fn an_agent_that_destroys_itself_ends_its_turn() {
 }
 
 #[test]
+fn a_removed_agent_is_finished_unless_the_project_has_simbionics_rule() {
+    let text = r#"local a: agent
+        local b: agent
+        [a = CreateAgent("a", "Idle"); b = CreateAgent("b", "Leave")] -> x[Log(IsFinished(a)); DestroyAgent(a)]
+        x -> [Log([IsFinished(a), IsFinished(b), IsFinished(null), IsFinished(Agent(9))] + "")]
+        behavior Idle
+        [None()]
+        behavior Leave
+        [DestroyAgent(Me())]"#;
+    assert_eq!(same_trace(&project(text)), "2 false\n3 [true, true, false, false]\n");
+    let imported = project(&format!("settings removed_agents_finish: false\n{text}"));
+    assert_eq!(same_trace(&imported), "2 false\n3 [false, false, false, false]\n");
+}
+
+#[test]
 fn random_changes_to_the_schedule_keep_their_traces() {
     for seed in 0..20 {
         let mut random = Pcg32::seed_from_u64(seed);

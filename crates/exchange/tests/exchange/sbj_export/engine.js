@@ -90,9 +90,11 @@ function run(root, lines) {
   }
   var schedule = new java.util.ArrayList(), lasting = [];
   var scheduler = Reflected({ _schedule: schedule, GetTicks: function () { return tick; } });
-  var manager = Reflected({ _scheduler: scheduler, GetRecord: function (id) { return !entity(id.value).isGone && entity(id.value).record || null; } });
+  var dispenser = Reflected({ _nextId: { get: function () { return entities.length; } } });
+  var manager = Reflected({ _scheduler: scheduler, GetIdDispenser: function () { return dispenser; },
+    GetRecord: function (id) { return !entity(id.value).isGone && entity(id.value).record || null; } });
   var api = Reflected({ _book: { getEntityManager: function () { return manager; } } });
-  var simbionic = { common: { SB_ID: function (value) { this.value = value; } },
+  var simbionic = { common: { SB_ID: function (value) { this.value = value; this._type = { getState: function () { return 0; } }; } },
     engine: { ActionPredicateAPI: { getInstance: function () { return api; } }, manager: { SB_EntityRecord: Record } } };
 
   var host = {

@@ -138,6 +138,22 @@ fn errors_that_simbionic_would_crash_on_or_raise_elsewhere() {
 }
 
 #[test]
+fn a_first_value_that_a_population_would_change() {
+    let text = r#"file behaviors/traits.ron Catalog(attributes: [(name: "nerve", default: 0.5)])
+        global base: float = 2
+        global twice: float = base * 2
+        global bold: float = nerve * 2
+        global rash: bool = bold > 1
+        [Log(twice + bold)]"#;
+    super::check(text, "1 5");
+    let population = r#"file populations/all.ron Population(attributes: [(name: "nerve", mean: 0.8, deviation: 0.1)])"#;
+    let problems = exported(&project(&format!("{population}\n{text}"))).unwrap_err();
+    let places: Vec<_> = problems.iter().map(|it| it.place.index_in("variables")).collect();
+    assert_eq!(places, [Some(2), Some(3)], "{problems:#?}");
+    assert!(problems[0].cause.contains("first value of `bold`"));
+}
+
+#[test]
 fn a_priority_that_would_be_clamped() {
     refused("x[SetUpdatePriority(-30000)]", "no room for a priority");
     refused(
