@@ -76,9 +76,9 @@ pub fn measure() {
     );
     let mut excess = 0.0;
     for ((scene, route), naive) in scenes.iter().zip(&routes).zip(costs) {
-        // Given a label for each run, the peer must find our cost. So both solve one problem.
+        // Given a label for each run, the peer finds our cost, unless we take a gap that its cells miss.
         let (ours, exact) = (route.cost.total(), naive::cost::<{ naive::RUNS }>(scene));
-        assert!((ours - exact).abs() < 1e-6 && naive > ours - 1e-6, "{ours} {exact} {naive}");
+        assert!(ours < exact + 1e-6 && naive > ours - 1e-6, "{ours} {exact} {naive}");
         excess += (naive / ours - 1.0) * 100.0 / TOWNS as f64;
     }
     let [naive_ms, ours_ms, again_ms] =

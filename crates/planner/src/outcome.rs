@@ -110,7 +110,8 @@ pub enum Cover {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Survey {
-    /// The corners of each grid of 1 m cells. A guided route has several.
+    /// The corners of each grid of 1 m cells, but for those that proved too small. A guided route
+    /// has several.
     pub windows: Vec<[Point; 4]>,
     /// The cells, doorways and corners whose cover was worked out.
     pub visited: Vec<(Position, Cover)>,

@@ -1,4 +1,4 @@
-//! The stages of a plan: check the question, search a window, fall back on a coarse plan, polish.
+//! The stages of a plan: check the question, search ever wider windows, fall back on a coarse plan, polish.
 
 mod cover;
 #[cfg(test)]
@@ -11,28 +11,21 @@ mod space;
 mod surveyor;
 mod switchbacks;
 mod watcher;
-
-use std::collections::BTreeSet;
+mod window;
 
 use grid::Grid;
 use space::{Aim, Space};
 use surveyor::{Step, Surveyor};
+use window::Window;
 
 use crate::search::{Ending, Search};
-use crate::terrain::{OUTSIDE, Region};
+use crate::terrain::OUTSIDE;
 use crate::{Action, NoRoute, Outcome, Position, Settings, Subject, Survey, Terrain};
-
-/// As a multiple of a route's walking time.
-const DIRE_EXPOSURE: f64 = 5.0;
-/// A detour must bring the cost down to this share.
-const WORTHWHILE_SHARE: f64 = 0.5;
 
 /// One question being answered.
 struct Planning<'a> {
     surveyor: Surveyor<'a>,
     budget: usize,
-    /// Whether the last search, while keeping out of sight, came to the rim of its grid.
-    was_hemmed_in: bool,
     survey: Option<&'a mut Survey>,
 }
 
@@ -43,6 +36,8 @@ enum Setback {
         has_reached_the_edge: bool,
     },
     OutOfBudget,
+    /// The window is too small: the cheapest path runs along its rim.
+    Outgrown,
 }
 
 impl Terrain {
@@ -78,7 +73,7 @@ impl Terrain {
             Ok((path, is_guided)) => {
                 return Ok(Outcome::Route(polish::route(&planning.surveyor, &path, is_guided)));
             }
-            Err(Setback::OutOfBudget) => return Ok(Outcome::OutOfBudget),
+            Err(Setback::OutOfBudget | Setback::Outgrown) => return Ok(Outcome::OutOfBudget),
             Err(Setback::Exhausted { has_reached_the_edge: true }) => Subject::Goal,
             Err(Setback::Exhausted { has_reached_the_edge: false }) => Subject::Start,
         };
@@ -97,41 +92,61 @@ impl<'a> Planning<'a> {
         settings.validate()?;
         for (index, threat) in settings.threats.iter().enumerate() {
             let (position, subject) = (threat.eyes.position, Subject::Threat(index));
-            terrain.check_on_the_map(position, subject)?;
+            match terrain.check_on_the_map(position, subject) {
+                Err(NoRoute::OffTheMap(_)) if threat.may_be_off_the_map => {}
+                verdict => verdict?,
+            }
         }
-        Ok(Self {
-            surveyor: Surveyor::new(terrain, settings),
-            budget: settings.budget,
-            was_hemmed_in: false,
-            survey,
-        })
+        Ok(Self { surveyor: Surveyor::new(terrain, settings), budget: settings.budget, survey })
     }
 
     /// Also says whether a coarse plan led the way.
     fn path(&mut self, start: Position, goal: Position) -> Result<(Vec<Step>, bool), Setback> {
         self.check_rooms_connect(start, goal)?;
-        match self.within_a_window(start, goal) {
+        match self.in_widening_windows(start, goal) {
+            Ok(path) => Ok((path, false)),
             Err(Setback::Exhausted { .. }) => Ok((self.guided(start, goal)?, true)),
-            Err(Setback::OutOfBudget) => Err(Setback::OutOfBudget),
-            Ok(path) => Ok(self.wide_detour(&path).map_or((path, false), |detour| (detour, true))),
+            Err(Setback::OutOfBudget | Setback::Outgrown) => {
+                let near = self.within_a_window(start, goal);
+                let cost = |planning: &Self, path: &[Step]| planning.surveyor.cost_of(path).total();
+                match (near, self.guided(start, goal)) {
+                    (Ok(near), Ok(far)) if cost(self, &far) < cost(self, &near) => Ok((far, true)),
+                    (Ok(near), _) => Ok((near, false)),
+                    (Err(_), far) => Ok((far?, true)),
+                }
+            }
         }
     }
 
-    /// A cheaper way outside the window, which is sought only if the best within it is dire.
-    fn wide_detour(&mut self, path: &[Step]) -> Option<Vec<Step>> {
-        let cost = self.surveyor.cost_of(path);
-        if !self.was_hemmed_in || cost.exposure < DIRE_EXPOSURE * cost.distance {
-            return None;
+    /// The cheapest path on the whole map. A window's rim is no dearer than any way outside it, so
+    /// a cheapest path that keeps off the rim cannot be beaten from outside.
+    fn in_widening_windows(
+        &mut self,
+        start: Position,
+        goal: Position,
+    ) -> Result<Vec<Step>, Setback> {
+        let fixed = &*self.surveyor.terrain.fixed;
+        let first = Window::between(fixed, start.at(), goal.at());
+        for (nth, window) in std::iter::successors(first, |window| window.widened()).enumerate() {
+            // A large search leaves half of the budget for the stages that stand in if it fails.
+            let reserve = if nth == 0 && window.is_of_usual_size() { 0 } else { self.budget / 2 };
+            self.survey.iter_mut().for_each(|survey| **survey = Survey::default());
+            self.budget -= reserve;
+            let found = self.search(Grid::with_a_rim(fixed, window), start, Aim::Reach(goal));
+            self.budget += reserve;
+            if !matches!(found, Err(Setback::Outgrown)) {
+                return found;
+            }
         }
-        let detour = self.guided(path[0].position, path[path.len() - 1].position).ok()?;
-        (self.surveyor.cost_of(&detour).total() < cost.total() * WORTHWHILE_SHARE).then_some(detour)
+        Err(Setback::Outgrown)
     }
 
+    /// The cheapest path that stays in one window of the usual size.
     fn within_a_window(&mut self, start: Position, goal: Position) -> Result<Vec<Step>, Setback> {
-        let too_far = Setback::Exhausted { has_reached_the_edge: false };
-        let grid =
-            Grid::window(&self.surveyor.terrain.fixed, start.at(), goal.at()).ok_or(too_far)?;
-        self.search(grid, start, Aim::Reach(goal))
+        let fixed = &*self.surveyor.terrain.fixed;
+        let window = Window::between(fixed, start.at(), goal.at());
+        let window = window.filter(|window| window.is_of_usual_size()).ok_or(Setback::Outgrown)?;
+        self.search(Grid::window(fixed, window), start, Aim::Reach(goal))
     }
 
     fn search(&mut self, grid: Grid, start: Position, aim: Aim) -> Result<Vec<Step>, Setback> {
@@ -140,11 +155,11 @@ impl<'a> Planning<'a> {
         let ending = Search::borrowed(space.node_count(), space.step_cost(), |search| {
             search.run(&mut space, start, &mut self.budget)
         });
-        self.was_hemmed_in = space.is_hemmed_in();
         if let Some(survey) = &mut self.survey {
             space.report_to(survey);
         }
         match ending {
+            Ending::Found { path, .. } if space.touches_the_rim(&path) => Err(Setback::Outgrown),
             Ending::Found { path, .. } => Ok(space.steps_along(&path)),
             Ending::OutOfBudget => Err(Setback::OutOfBudget),
             Ending::Exhausted => {
@@ -157,24 +172,15 @@ impl<'a> Planning<'a> {
     fn check_rooms_connect(&self, start: Position, goal: Position) -> Result<(), Setback> {
         let landmarks = self.surveyor.terrain.landmarks();
         let wanted = self.surveyor.regions_of(goal);
-        let mut waiting = self.surveyor.regions_of(start);
-        let mut reached = BTreeSet::<Region>::new();
-        while let Some(region) = waiting.pop() {
+        let mut has_reached_the_edge = false;
+        let passes = |action| self.surveyor.may(action);
+        for region in landmarks.regions_from(self.surveyor.regions_of(start), true, passes) {
             if wanted.contains(&region) {
                 return Ok(());
             }
-            if !reached.insert(region) {
-                continue;
-            }
-            let passages =
-                landmarks.by_region[region].iter().flat_map(|it| &landmarks.all[*it].passages);
-            for (next, _) in passages.filter(|(_, action)| self.surveyor.may(*action)) {
-                let next = &landmarks.all[*next];
-                let beyond = next.passages.iter().map(|(it, _)| &landmarks.all[*it]);
-                waiting.extend(beyond.chain([next]).filter_map(|it| it.region));
-            }
+            has_reached_the_edge |= region == OUTSIDE;
         }
-        Err(Setback::Exhausted { has_reached_the_edge: reached.contains(&OUTSIDE) })
+        Err(Setback::Exhausted { has_reached_the_edge })
     }
 
     /// The first door that may not be passed, on the route that there would be if all could.

@@ -33,12 +33,19 @@ pub struct Threat {
     pub eyes: Viewpoint,
     /// How far it sees. Without limit at first.
     pub range_m: f64,
+    /// Whether a place off the map is meant, and no mistake.
+    #[doc(hidden)]
+    pub may_be_off_the_map: bool,
 }
 
 impl Threat {
     /// Standing.
     pub fn new(position: Position) -> Self {
-        Self { eyes: position.eyes(Posture::Standing), range_m: f64::INFINITY }
+        Self {
+            eyes: position.eyes(Posture::Standing),
+            range_m: f64::INFINITY,
+            may_be_off_the_map: false,
+        }
     }
 }
 

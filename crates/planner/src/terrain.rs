@@ -1,6 +1,7 @@
 //! A layout made ready for questions.
 
 mod barriers;
+mod gaps;
 mod landmarks;
 mod panorama;
 mod rooms;
@@ -163,6 +164,12 @@ impl Terrain {
 }
 
 impl Fixed {
+    /// Of the map, anticlockwise.
+    pub fn corners(&self) -> [DVec2; 4] {
+        let [[west, south], [east, north]] = self.layout.extent;
+        [[west, south], [east, south], [east, north], [west, north]].map(DVec2::from)
+    }
+
     pub fn is_on_the_map(&self, point: DVec2) -> bool {
         let [least, greatest] = self.layout.extent.map(DVec2::from);
         point.cmpge(least).all() && point.cmple(greatest).all()

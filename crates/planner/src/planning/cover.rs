@@ -66,7 +66,7 @@ impl Terrain {
                     Ok(Outcome::Route(route))
                 }
                 Err(Setback::OutOfBudget) => Ok(Outcome::OutOfBudget),
-                Err(Setback::Exhausted { .. }) => Err(NoRoute::NoCover),
+                Err(Setback::Exhausted { .. } | Setback::Outgrown) => Err(NoRoute::NoCover),
             }
         };
         find().unwrap_or_else(Outcome::NoRoute)

@@ -8,7 +8,7 @@ use rand_pcg::Pcg32;
 
 use super::*;
 use crate::search::{Graph, Node, Run, Steps};
-use crate::{Door, DoorState, Layout, Obstacle, Stairs, Threat, Wall};
+use crate::{Door, DoorState, Ground, Layout, Obstacle, Stairs, Threat, Wall};
 
 struct Plain {
     queue: BinaryHeap<Reverse<(u64, Node, Run)>>,
@@ -83,15 +83,14 @@ fn through_doors_and_up_stairs_the_cost_is_that_of_a_plain_dijkstra() {
             Position::new(20.0, 15.0).on_floor(1)
         };
         let surveyor = Surveyor::new(&terrain, &settings);
-        let grid = Grid::window(&terrain.fixed, start.at(), goal.at()).unwrap();
+        let first = Window::between(&terrain.fixed, start.at(), goal.at());
+        let whole_map = std::iter::successors(first, |window| window.widened()).last().unwrap();
+        let grid = Grid::window(&terrain.fixed, whole_map);
         let least = dijkstra(
             &mut Space::new(&surveyor, grid, start, Aim::Reach(goal)),
             surveyor.first_run(&surveyor.step_to(start)),
         );
         match terrain.plan(start, goal, &settings) {
-            Outcome::Route(route) if route.is_guided => {
-                assert!(least.is_none_or(|it| route.cost.total() < it), "seed {seed}")
-            }
             Outcome::Route(route) => {
                 assert!((route.cost.total() - least.unwrap()).abs() < 1e-9, "seed {seed}");
                 found += 1;
@@ -100,4 +99,37 @@ fn through_doors_and_up_stairs_the_cost_is_that_of_a_plain_dijkstra() {
         }
     }
     assert!(found > 20, "{found}");
+}
+
+/// Long halls cross the rim of the first window, and may be the only cheap way over slow ground.
+#[test]
+fn a_way_out_of_the_window_and_back_through_a_building_is_not_missed() {
+    let mut indoors = 0;
+    for seed in 0..40 {
+        let luck = &mut Pcg32::seed_from_u64(seed);
+        let mut layout = Layout::new([-60.0, -60.0], [60.0, 60.0]);
+        let (east, far) = (luck.random_range(2.0..6.0), luck.random_range(15.0..50.0));
+        let corners = [[-east, 2.0], [far, 2.0], [far, 8.0], [-east, 8.0]];
+        layout.walls.extend((0..4).map(|side| Wall::new(corners[side], corners[(side + 1) % 4])));
+        layout.doors.push(Door::new([far - 2.0, 2.0], [far - 1.0, 2.0], DoorState::Shut));
+        layout.doors.push(Door::new([0.0, 8.0], [1.0, 8.0], DoorState::Open));
+        let marsh = vec![[-60.0, 2.0], [-east, 2.0], [-east, 8.0], [-60.0, 8.0]];
+        layout.grounds.push(Ground::new(marsh, luck.random_range(0.02..0.3)));
+        let (terrain, settings) = (Terrain::new(layout).unwrap(), Settings::default());
+        let mut ends = [-2.0, 11.0].map(|y| Position::new(luck.random_range(-3.0..3.0), y));
+        ends.rotate_left(seed as usize % 2);
+        let [start, goal] = ends;
+
+        let surveyor = Surveyor::new(&terrain, &settings);
+        let first = Window::between(&terrain.fixed, start.at(), goal.at());
+        let whole_map = std::iter::successors(first, |window| window.widened()).last().unwrap();
+        let grid = Grid::window(&terrain.fixed, whole_map);
+        let least = dijkstra(&mut Space::new(&surveyor, grid, start, Aim::Reach(goal)), 0).unwrap();
+        let Outcome::Route(route) = terrain.plan(start, goal, &settings) else {
+            panic!("seed {seed}")
+        };
+        assert!((route.cost.total() - least).abs() < 1e-9, "seed {seed}");
+        indoors += usize::from(route.legs.iter().any(|leg| leg.action != Action::Move));
+    }
+    assert!(indoors >= 5, "{indoors}");
 }

@@ -1,20 +1,17 @@
 //! The cells of a search outdoors, with the obstacles drawn in.
 
 use std::f64::consts::SQRT_2;
+use std::ops::Range;
 
 use glam::DVec2;
 
+use super::window::Window;
 use crate::Point;
 use crate::geometry::{Raster, SLACK, Segment};
 use crate::neighbours::{NEIGHBOURS, offsets};
 use crate::search::Node;
 use crate::terrain::{Fixed, Solidity};
 
-const LONGEST_CELLS: usize = 250;
-const WIDEST_CELLS: usize = 200;
-/// Before the start and beyond the goal: a fifth of the way between them, within these.
-const MARGIN_CELLS: [usize; 2] = [10, 25];
-const NARROWEST_CELLS: usize = 25;
 /// Along the longer side of a whole map.
 const COARSE_CELLS: f64 = 120.0;
 
@@ -29,23 +26,41 @@ pub(super) struct Grid {
     /// For each cell, a bit for each neighbour that a body can walk to.
     exits: Vec<u8>,
     offsets: [Node; 8],
+    /// Which sides have a rim, in a window's order.
+    rims: [bool; 4],
 }
 
 impl Grid {
-    /// Turned along the line from start to goal, or none if that line is too long for one.
-    pub fn window(fixed: &Fixed, start: DVec2, goal: DVec2) -> Option<Self> {
-        let between = start.distance(goal).ceil() as usize + 1;
-        let spare = LONGEST_CELLS.checked_sub(between).filter(|it| *it >= 2 * MARGIN_CELLS[0])?;
-        let margin = (between / 5).clamp(MARGIN_CELLS[0], MARGIN_CELLS[1]).min(spare / 2);
-        let columns = between + 2 * margin;
-        let rows = columns.clamp(NARROWEST_CELLS, WIDEST_CELLS);
-        let along = (goal - start).try_normalize().unwrap_or(DVec2::X);
-        Some(Self::new(fixed, start, along, 1.0, [margin, rows / 2], [columns, rows]))
+    pub fn window(fixed: &Fixed, window: Window) -> Self {
+        Self::new(fixed, window.start, window.along, 1.0, window.start_cell(), window.size())
+    }
+
+    /// The same with a rim: on each side where the map goes on, the outermost cells stand for all
+    /// that lies beyond. Nothing blocks a step along them, and no way round outside is shorter.
+    pub fn with_a_rim(fixed: &Fixed, window: Window) -> Self {
+        let mut grid = Self { rims: window.open_sides(), ..Self::window(fixed, window) };
+        let (columns, rows) = (grid.columns, grid.rows);
+        // Each side's first cell, its length, and the way along it.
+        let sides = [
+            (0, rows, 2),
+            (columns - 1, rows, 2),
+            (0, columns, 0),
+            ((rows - 1) * columns, columns, 0),
+        ];
+        for ((first, length, way), has_rim) in sides.into_iter().zip(grid.rims) {
+            let mut cell = first as Node;
+            for _ in (1..length).filter(|_| has_rim) {
+                grid.exits[cell as usize] |= 1 << way;
+                cell = grid.beside(cell, way);
+                grid.exits[cell as usize] |= 1 << (way + 4);
+            }
+        }
+        grid
     }
 
     /// A square with the start in its middle.
     pub fn around(fixed: &Fixed, start: DVec2, reach_m: f64) -> Self {
-        let reach = (reach_m.ceil() as usize).min(WIDEST_CELLS / 2 - 1);
+        let reach = reach_m.ceil() as usize;
         Self::new(fixed, start, DVec2::X, 1.0, [reach; 2], [2 * reach + 1; 2])
     }
 
@@ -69,7 +84,8 @@ impl Grid {
     ) -> Self {
         let origin = start - along.rotate(DVec2::from(start_cell.map(|it| it as f64)) * cell_m);
         let (exits, offsets) = (vec![0; columns * rows], offsets(columns));
-        let mut grid = Self { origin, along, cell_m, columns, rows, exits, offsets };
+        let mut grid =
+            Self { origin, along, cell_m, columns, rows, exits, offsets, rims: [false; 4] };
         grid.join_what_is_on_the_map(fixed);
         let (spine, half_width_m) = grid.spine();
         let barriers = fixed.barriers.each_near(spine, half_width_m).filter(|it| it.floor == 0);
@@ -153,19 +169,20 @@ impl Grid {
         self.origin + self.along.rotate(in_cells * self.cell_m)
     }
 
-    pub fn covers_the_map(&self, fixed: &Fixed) -> bool {
-        let [[west, south], [east, north]] = fixed.layout.extent;
-        let end = DVec2::new(self.columns as f64, self.rows as f64);
-        [[west, south], [east, south], [east, north], [west, north]].into_iter().all(|corner| {
-            let corner = self.in_cells(corner.into());
-            corner.cmpgt(DVec2::NEG_ONE).all() && corner.cmplt(end).all()
-        })
+    /// False of any node that is no cell.
+    #[inline]
+    pub fn is_on_the_rim(&self, node: Node) -> bool {
+        let (column, row) = (node as usize % self.columns, node as usize / self.columns);
+        let is_on = [column == 0, column == self.columns - 1, row == 0, row == self.rows - 1];
+        row < self.rows && (0..4).any(|side| is_on[side] & self.rims[side])
     }
 
-    pub fn rim(&self) -> impl Iterator<Item = usize> {
-        let (columns, last_row) = (self.columns, self.exits.len() - self.columns);
-        let ends = (0..self.rows).flat_map(move |row| [row * columns, (row + 1) * columns - 1]);
-        ends.chain((0..columns).flat_map(move |column| [column, last_row + column]))
+    /// The point itself, or if it is beyond the outermost cells, the nearest that is not.
+    pub fn brought_within(&self, point: DVec2) -> DVec2 {
+        let last = DVec2::new((self.columns - 1) as f64, (self.rows - 1) as f64);
+        let in_cells = self.in_cells(point);
+        let within = in_cells.clamp(DVec2::ZERO, last);
+        if within == in_cells { point } else { self.on_the_map(within) }
     }
 
     pub fn cell_count(&self) -> usize {
@@ -201,9 +218,17 @@ impl Grid {
 
     /// Those whose middles are within some cells of a point.
     pub fn cells_near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = Node> {
-        let square = self.raster().touched(Segment::point(self.in_cells(point)), reach).flatten();
-        let cells = square.map(|cell| cell as Node);
+        let cells = self.square_round(point, reach).flatten().map(|cell| cell as Node);
         cells.filter(move |cell| self.middle(*cell).distance(point) <= reach * self.cell_m)
+    }
+
+    /// At least those, as a run in each row.
+    pub fn square_round(
+        &self,
+        point: DVec2,
+        reach: f64,
+    ) -> impl Iterator<Item = Range<usize>> + use<> {
+        self.raster().touched(Segment::point(self.in_cells(point)), reach)
     }
 
     pub fn nearest_cell(&self, point: DVec2) -> Node {

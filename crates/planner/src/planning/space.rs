@@ -1,8 +1,8 @@
 //! The graph that is searched: cells outside, landmarks inside, and the links that join the two.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use super::cover::Refuge;
 use super::footings::{COVERS, Footings};
@@ -38,17 +38,19 @@ pub(super) struct Space<'a> {
     grid: Grid,
     ends: Vec<End>,
     aim: Aim,
-    goal: Option<DVec3>,
+    goal: Option<DVec2>,
     first_end: Node,
     first_landmark: Node,
     /// The landmarks that have a node, in the order of their nodes, and the other way round.
     met: Vec<usize>,
     nodes: BTreeMap<usize, Node>,
-    /// The doorsteps and stairs outside that are near the grid.
-    entrances: Vec<usize>,
-    /// The links between cells and exact points, both ways.
+    /// The links between cells and exact points, both ways. A landmark's are made when the search
+    /// first comes near it.
     ramps: BTreeMap<Node, Vec<Node>>,
-    has_ramp: Vec<bool>,
+    ramped: BTreeSet<Node>,
+    may_have_ramp: Vec<bool>,
+    /// Whether the doors beyond the rim have their ramps to it.
+    has_far_ramps: bool,
     /// Worked out when the search first asks.
     footings: Footings,
     /// The cost of a step between plain cells and the run after it: by the run before it, whether it
@@ -58,15 +60,14 @@ pub(super) struct Space<'a> {
 
 impl<'a> Space<'a> {
     pub fn new(surveyor: &'a Surveyor<'a>, grid: Grid, start: Position, aim: Aim) -> Self {
-        let (terrain, landmarks) = (surveyor.terrain, surveyor.terrain.landmarks());
+        let landmarks = surveyor.terrain.landmarks();
         let (goals, goal) = match &aim {
-            Aim::Reach(goal) => (vec![*goal], Some(goal.at().extend(terrain.altitude(*goal)))),
+            Aim::Reach(goal) => (vec![*goal], Some(goal.at())),
             Aim::Hide(refuge) => (refuge.spots_by_obstacles(surveyor), None),
         };
         let end = |position| End { position, regions: surveyor.regions_of(position) };
         let ends: Vec<End> = std::iter::once(start).chain(goals).map(end).collect();
         let count = grid.cell_count() + ends.len();
-        let (spine, half_width_m) = grid.spine();
         let plain_price = |run: usize, way, cover| {
             let to = Footing { altitude_m: 0.0, speed: 1.0, cover };
             let (cost, run) = surveyor.price(grid.step_m(way), 0.0, to, Action::Move, run as Run);
@@ -82,18 +83,25 @@ impl<'a> Space<'a> {
             first_landmark: count as Node,
             met: Vec::new(),
             nodes: BTreeMap::new(),
-            entrances: landmarks.entrances_near(spine, half_width_m + REACH_OF_A_LANDMARK),
             ramps: BTreeMap::new(),
-            has_ramp: vec![false; grid.cell_count()],
+            ramped: BTreeSet::new(),
+            may_have_ramp: vec![false; grid.cell_count()],
+            has_far_ramps: false,
             footings: Footings::new(count),
             grid,
             ends,
             aim,
             goal,
         };
-        for landmark in space.landmarks_in(OUTSIDE).to_vec() {
-            let node = space.node_of(landmark);
-            space.add_ramps(node, REACH_OF_A_LANDMARK);
+        if space.is_coarse() {
+            landmarks.by_region[OUTSIDE].iter().for_each(|landmark| space.ramp_up(*landmark));
+        } else {
+            for landmark in space.landmarks_on_the_grid() {
+                let at = landmarks.all[landmark].position.at();
+                for cells in space.grid.square_round(at, REACH_OF_A_LANDMARK) {
+                    space.may_have_ramp[cells].fill(true);
+                }
+            }
         }
         for node in space.ends_in(OUTSIDE).collect::<Vec<_>>() {
             space.add_ramps(node, REACH_OF_AN_END);
@@ -129,13 +137,19 @@ impl<'a> Space<'a> {
         Some(self.met[node.checked_sub(self.first_landmark)? as usize])
     }
 
-    /// Corners outside serve only a coarse plan, whose cells are too large to find the gaps between them.
-    fn landmarks_in(&self, region: Region) -> &[usize] {
-        if region == OUTSIDE && !self.is_coarse() {
-            &self.entrances
-        } else {
-            &self.landmarks.by_region[region]
-        }
+    /// At least the doorsteps, stairs and gaps outside that are within reach of a cell.
+    fn landmarks_on_the_grid(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let (spine, half_width_m) = self.grid.spine();
+        self.landmarks.among_cells_near(spine, half_width_m + REACH_OF_A_LANDMARK)
+    }
+
+    /// Those of them that are within reach of a point.
+    fn landmarks_near(&self, point: DVec2) -> impl Iterator<Item = usize> + use<'a> {
+        let landmarks = self.landmarks;
+        let near = landmarks.among_cells_near(Segment::point(point), REACH_OF_A_LANDMARK);
+        near.filter(move |near| {
+            landmarks.all[*near].position.at().distance(point) <= REACH_OF_A_LANDMARK
+        })
     }
 
     fn ends_in(&self, region: Region) -> impl Iterator<Item = Node> {
@@ -143,23 +157,58 @@ impl<'a> Space<'a> {
         ends.filter(move |(_, end)| end.regions.contains(&region)).map(|(node, _)| node)
     }
 
+    fn ramp_up(&mut self, landmark: usize) {
+        let node = self.node_of(landmark);
+        if self.ramped.insert(node) {
+            self.add_ramps(node, REACH_OF_A_LANDMARK);
+        }
+    }
+
+    /// A point beyond the rim is linked to the part of it that is nearest.
     fn add_ramps(&mut self, node: Node, reach: f64) {
-        let position = self.position(node);
-        for cell in self.grid.cells_near(position.at(), reach) {
+        let (position, fixed) = (self.position(node), &self.surveyor.terrain.fixed);
+        for cell in self.grid.cells_near(self.grid.brought_within(position.at()), reach) {
             let middle = Position::of(self.grid.middle(cell), 0);
-            // A cell in a doorway would be a way round the door.
-            let fixed = &self.surveyor.terrain.fixed;
-            if middle.at().distance(position.at()) > SLACK
-                && fixed.is_on_the_map(middle.at())
-                && fixed.is_clear(Segment::point(middle.at()), 0, |_, _| false)
-                && self.surveyor.is_straight_way(position, middle)
-            {
+            let distance_m = middle.at().distance(position.at());
+            let is_walkable = || {
+                (SLACK..=reach * self.grid.cell_m).contains(&distance_m)
+                    && fixed.is_on_the_map(middle.at())
+                    // A cell in a doorway would be a way round the door.
+                    && fixed.is_clear(Segment::point(middle.at()), 0, |_, _| false)
+                    && self.surveyor.is_straight_way(position, middle)
+            };
+            if self.grid.is_on_the_rim(cell) || is_walkable() {
                 for (from, to) in [(node, cell), (cell, node)] {
                     self.ramps.entry(from).or_default().push(to);
                 }
-                self.has_ramp[cell as usize] = true;
+                self.may_have_ramp[cell as usize] = true;
             }
         }
+    }
+
+    /// A way round outside may come back through a building, by a door that is beyond the rim.
+    fn add_far_ramps(&mut self) {
+        self.has_far_ramps = true;
+        let landmarks = self.landmarks;
+        let entered =
+            self.landmarks_on_the_grid().flat_map(|near| landmarks.across(near, |_| true));
+        let rooms = entered.filter_map(|inner| landmarks.all[inner].region);
+        let rooms = rooms.chain(self.ends.iter().flat_map(|end| end.regions.iter().copied()));
+        for room in landmarks.regions_from(rooms.collect(), false, |_| true) {
+            let inner = landmarks.by_region[room].iter();
+            for outer in inner.flat_map(|inner| landmarks.across(*inner, |_| true)) {
+                if landmarks.all[outer].region == Some(OUTSIDE) {
+                    self.ramp_up(outer);
+                }
+            }
+        }
+    }
+
+    /// Where a node counts as being when the rim stands for what is beyond it.
+    #[inline(always)]
+    fn place_within(&self, node: Node) -> DVec2 {
+        let at = self.position(node).at();
+        if node < self.first_landmark { at } else { self.grid.brought_within(at) }
     }
 
     #[inline(always)]
@@ -179,7 +228,10 @@ impl<'a> Space<'a> {
     }
 
     fn survey(&mut self, node: Node) -> Footing {
-        let footing = self.surveyor.footing(self.position(node));
+        let mut footing = self.surveyor.footing(self.position(node));
+        if self.grid.is_on_the_rim(node) {
+            (footing.speed, footing.cover) = (1.0, Cover::Concealed);
+        }
         self.footings.set(node, footing);
         footing
     }
@@ -192,14 +244,19 @@ impl<'a> Space<'a> {
     fn links(&mut self, node: Node) -> Vec<(Node, Action)> {
         let (here, all) = (self.position(node), &self.landmarks.all);
         let landmark = self.landmark_at(node);
-        let regions = match landmark {
-            Some(landmark) => all[landmark].region.as_slice(),
-            None if node == self.start() => &self.ends[0].regions,
-            None => &[],
+        let regions: Vec<Region> = match landmark {
+            Some(landmark) => all[landmark].region.into_iter().collect(),
+            None if node == self.start() => self.ends[0].regions.clone(),
+            None => Vec::new(),
         };
+        if !self.is_coarse() && node < self.first_end {
+            self.landmarks_near(here.at()).for_each(|near| self.ramp_up(near));
+        } else if let Some(landmark) = landmark.filter(|_| regions == [OUTSIDE]) {
+            self.ramp_up(landmark);
+        }
         let (mut moves, mut reached) =
             (self.ramps.get(&node).cloned().unwrap_or_default(), Vec::new());
-        for region in regions.iter().copied() {
+        for region in regions {
             // Outside, it is for the cells to find the way.
             let is_near_only = region == OUTSIDE && !self.is_coarse();
             let is_linked = |there: Position| {
@@ -209,14 +266,16 @@ impl<'a> Space<'a> {
             moves.extend(
                 self.ends_in(region).filter(|it| *it != node && is_linked(self.position(*it))),
             );
-            match landmark.filter(|_| !is_near_only) {
+            let is_reached =
+                |other: &usize| Some(*other) != landmark && is_linked(all[*other].position);
+            match landmark {
+                _ if is_near_only => {
+                    reached.extend(self.landmarks_near(here.at()).filter(is_reached))
+                }
                 Some(landmark) => reached
                     .extend(self.landmarks.straight_ways(&self.surveyor.terrain.fixed, landmark)),
-                None => {
-                    let others =
-                        self.landmarks_in(region).iter().filter(|it| Some(**it) != landmark);
-                    reached.extend(others.filter(|it| is_linked(all[**it].position)));
-                }
+                None => reached
+                    .extend(self.landmarks.by_region[region].iter().copied().filter(is_reached)),
             }
         }
         let passages =
@@ -253,6 +312,9 @@ impl<'a> Space<'a> {
             let footing = self.footing(to);
             let (cost, run) = if altitude_m == 0.0 && self.footings.is_plain(to) {
                 self.plain_prices[before][way % 2][self.footings.kind(to)]
+            } else if self.grid.is_on_the_rim(cell) && self.grid.is_on_the_rim(to) {
+                // The ground beyond may be level.
+                self.plain_prices[before][way % 2][0]
             } else {
                 let step_m = self.grid.step_m(way);
                 let (cost, run) =
@@ -270,9 +332,11 @@ impl<'a> Space<'a> {
         let links = self.links(node);
         steps.make_room(self.node_count());
         for (to, action) in links {
-            let least_s = self.position(to).at().distance(from.position.at())
+            let least_s = self.place_within(to).distance(self.place_within(node))
                 / self.surveyor.settings.walk_m_per_s;
-            if steps.may_help(to, 0, least_s) {
+            if self.grid.is_on_the_rim(node) || self.grid.is_on_the_rim(to) {
+                steps.offer(self, to, 0, least_s);
+            } else if steps.may_help(to, 0, least_s) {
                 let end = self.step(to, action);
                 let (cost, run) = if is_rough && action == Action::Move {
                     self.surveyor.price_all(from, self.rough_steps(from, end).into_iter(), run)
@@ -300,8 +364,10 @@ impl<'a> Space<'a> {
     }
 
     fn visited(&self) -> impl Iterator<Item = (Position, Footing)> {
-        let nodes = 0..self.node_count() as Node;
-        nodes.filter_map(|node| self.footings.get(node).map(|it| (self.position(node), it)))
+        let known = (0..self.node_count() as Node)
+            .filter_map(|node| Some((node, self.footings.get(node)?)));
+        let real = known.filter(|(node, _)| !self.grid.is_on_the_rim(*node));
+        real.map(|(node, footing)| (self.position(node), footing))
     }
 
     pub fn report_to(&self, survey: &mut Survey) {
@@ -311,13 +377,8 @@ impl<'a> Space<'a> {
         }
     }
 
-    pub fn is_hemmed_in(&self) -> bool {
-        !self.grid.covers_the_map(&self.surveyor.terrain.fixed)
-            && self
-                .grid
-                .rim()
-                .filter_map(|cell| self.footings.get(cell as Node))
-                .any(|it| it.cover != Cover::Exposed)
+    pub fn touches_the_rim(&self, path: &[Node]) -> bool {
+        path.iter().any(|node| self.grid.is_on_the_rim(*node))
     }
 
     pub fn has_reached_the_edge(&self) -> bool {
@@ -329,14 +390,11 @@ impl<'a> Space<'a> {
 }
 
 impl Graph for Space<'_> {
-    /// The time to walk straight there, through the air if need be.
+    /// The time to walk straight there on level ground.
     #[inline(always)]
     fn estimate(&self, node: Node) -> f64 {
-        let (Some(goal), Some(footing)) = (self.goal, self.footings.get(node)) else {
-            return 0.0;
-        };
-        let here = self.position(node).at().extend(footing.altitude_m);
-        here.distance(goal) / self.surveyor.settings.walk_m_per_s
+        let distance_m = self.goal.map_or(0.0, |goal| self.place_within(node).distance(goal));
+        distance_m / self.surveyor.settings.walk_m_per_s
     }
 
     #[inline]
@@ -350,8 +408,11 @@ impl Graph for Space<'_> {
     fn expand(&mut self, node: Node, run: Run, steps: &mut impl Steps) {
         if node < self.first_end {
             self.step_to_neighbours(node, run, steps);
+            if !self.has_far_ramps && self.grid.is_on_the_rim(node) {
+                self.add_far_ramps();
+            }
         }
-        if node >= self.first_end || self.has_ramp[node as usize] {
+        if node >= self.first_end || self.may_have_ramp[node as usize] {
             self.follow_links(node, run, steps);
         }
     }

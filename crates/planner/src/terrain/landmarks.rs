@@ -1,11 +1,12 @@
-//! The exact points at which routes turn: doorways, the ends of stairs, and corners.
+//! The exact points at which routes turn: doorways, the ends of stairs, corners and narrow lanes.
 
 use std::collections::BTreeSet;
-use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_6, PI, TAU};
 use std::sync::OnceLock;
 
 use glam::DVec2;
 
+use super::gaps::{is_planned, kept_to_its_half};
 use super::{Fixed, OUTSIDE, Region, Solidity};
 use crate::geometry::{Buckets, SLACK, Segment, angle_of, direction_of};
 use crate::{Action, Position};
@@ -21,7 +22,7 @@ pub(crate) struct Landmark {
     pub role: Role,
     /// None for a doorway, which lies between two.
     pub region: Option<Region>,
-    /// The landmarks to which a door or stairs lead from here.
+    /// The landmarks to which a door, stairs or a lane lead from here.
     pub passages: Vec<(usize, Action)>,
     straight_ways: OnceLock<Vec<usize>>,
 }
@@ -33,14 +34,16 @@ pub(crate) enum Role {
     /// Before a door, or at an end of stairs.
     Entrance,
     Doorway,
+    /// In the middle of a narrow lane outside. A plan that turns at every corner has no use for it.
+    Lane,
 }
 
 #[derive(Debug)]
 pub(crate) struct Landmarks {
     pub all: Vec<Landmark>,
     pub by_region: Vec<Vec<usize>>,
-    /// Those outside that are no corners, and an index of them.
-    entrances: Vec<usize>,
+    /// Those outside that cells cannot stand in for, at doors, stairs and gaps, and an index of them.
+    among_cells: Vec<usize>,
     index: Buckets,
 }
 
@@ -48,7 +51,7 @@ impl Landmarks {
     pub fn new(fixed: &Fixed) -> Self {
         let (by_region, index) =
             (vec![Vec::new(); fixed.rooms.all.len() + 1], Buckets::of_boxes(&[]));
-        let mut landmarks = Self { all: Vec::new(), by_region, entrances: Vec::new(), index };
+        let mut landmarks = Self { all: Vec::new(), by_region, among_cells: Vec::new(), index };
         let mut seen = BTreeSet::new();
         for barrier in fixed.barriers.all() {
             if let Solidity::Leaf(door) = barrier.solidity {
@@ -62,20 +65,45 @@ impl Landmarks {
             }
         }
         (0..fixed.layout.stairs.len()).for_each(|flight| landmarks.add_stairs(fixed, flight));
-        let Self { all, by_region, .. } = landmarks;
-        let entrances: Vec<usize> = by_region[OUTSIDE]
-            .iter()
-            .copied()
-            .filter(|it| all[*it].role == Role::Entrance)
-            .collect();
-        let points: Vec<Segment> =
-            entrances.iter().map(|it| Segment::point(all[*it].position.at())).collect();
-        Self { all, by_region, entrances, index: Buckets::of_boxes(&points) }
+        fixed.lanes().for_each(|lane| landmarks.add_lane(fixed, lane));
+        let places = landmarks.among_cells.iter().map(|it| landmarks.all[*it].position.at());
+        let points: Vec<Segment> = places.map(Segment::point).collect();
+        Self { index: Buckets::of_boxes(&points), ..landmarks }
     }
 
-    /// At least the doorsteps and stairs outside that are within a distance of a line.
-    pub fn entrances_near(&self, line: Segment, distance_m: f64) -> Vec<usize> {
-        self.index.near(line, distance_m).map(|it| self.entrances[it]).collect()
+    /// At least those at doors, stairs and gaps outside that are within a distance of a line.
+    pub fn among_cells_near(&self, line: Segment, distance_m: f64) -> impl Iterator<Item = usize> {
+        self.index.near(line, distance_m).map(|it| self.among_cells[it])
+    }
+
+    /// The landmarks at both ends of each door or flight that may be taken from one.
+    pub fn across(
+        &self,
+        from: usize,
+        passes: impl Fn(Action) -> bool,
+    ) -> impl Iterator<Item = usize> {
+        let passages = self.all[from].passages.iter().filter(move |(_, action)| passes(*action));
+        passages.flat_map(|(next, _)| {
+            self.all[*next].passages.iter().map(|(far, _)| *far).chain([*next])
+        })
+    }
+
+    /// Some regions, and each that doors and stairs join to them, with or without the outside.
+    pub fn regions_from(
+        &self,
+        mut waiting: Vec<Region>,
+        goes_outside: bool,
+        passes: impl Fn(Action) -> bool,
+    ) -> impl Iterator<Item = Region> {
+        let (mut reached, mut last) = (BTreeSet::new(), None::<Region>);
+        std::iter::from_fn(move || {
+            let inner = last.iter().flat_map(|region| &self.by_region[*region]);
+            let beyond = inner.flat_map(|inner| self.across(*inner, &passes));
+            waiting.extend(beyond.filter_map(|landmark| self.all[landmark].region));
+            last = std::iter::from_fn(|| waiting.pop())
+                .find(|region| (goes_outside || *region != OUTSIDE) && reached.insert(*region));
+            last
+        })
     }
 
     /// The landmarks of the same region that can be walked to in a straight line. Outside, where
@@ -90,7 +118,7 @@ impl Landmarks {
                     let [a, b] = onward.map(|it| line.vector().perp_dot(it));
                     a.min(b) > -1e-3 || a.max(b) < 1e-3
                 }
-                Role::Entrance | Role::Doorway => true,
+                Role::Entrance | Role::Doorway | Role::Lane => true,
             };
             *other != from
                 && (here.region != Some(OUTSIDE) || (grazes(here) && grazes(there)))
@@ -103,8 +131,11 @@ impl Landmarks {
     }
 
     fn add(&mut self, position: Position, role: Role, region: Option<Region>) -> usize {
-        if let Some(region) = region {
+        if let Some(region) = region.filter(|_| role != Role::Lane) {
             self.by_region[region].push(self.all.len());
+        }
+        if region == Some(OUTSIDE) && matches!(role, Role::Entrance | Role::Lane) {
+            self.among_cells.push(self.all.len());
         }
         let (passages, straight_ways) = (Vec::new(), OnceLock::new());
         self.all.push(Landmark { position, role, region, passages, straight_ways });
@@ -131,7 +162,7 @@ impl Landmarks {
         let (middle, floor, normal) =
             (crossing.at(), crossing.floor, leaf.vector().perp().normalize());
         let doorsteps = [normal, -normal].map(|outward| {
-            [DOORSTEP_M, MARGIN_M].into_iter().find_map(|gap_m| {
+            [DOORSTEP_M, MARGIN_M, 0.0].into_iter().find_map(|gap_m| {
                 let at = middle + outward * (fixed.layout.body_radius_m + gap_m);
                 let position = Position::of(at, floor);
                 let region = region_if_free(fixed, position)?;
@@ -170,8 +201,29 @@ impl Landmarks {
         }
     }
 
-    /// Where more than a half turn is free round a vertex, puts one or two landmarks so that the
-    /// lines between them clear it.
+    /// Each point is linked to the next, however far that is.
+    fn add_lane(&mut self, fixed: &Fixed, points: Vec<DVec2>) {
+        let mut last: Option<usize> = None;
+        for position in points.into_iter().map(|point| Position::of(point, 0)) {
+            if region_if_free(fixed, position) != Some(OUTSIDE) {
+                continue;
+            }
+            let next = self.add(position, Role::Lane, Some(OUTSIDE));
+            if let Some(last) = last.replace(next)
+                && fixed.is_clear(
+                    Segment::new(self.all[last].position.at(), position.at()),
+                    0,
+                    |_, _| false,
+                )
+            {
+                self.all[last].passages.push((next, Action::Move));
+                self.all[next].passages.push((last, Action::Move));
+            }
+        }
+    }
+
+    /// Where more than a half turn is free round a vertex, puts landmarks so that the lines between
+    /// them clear it: one or two, or more if they must keep close to pass through a gap.
     fn add_corner(&mut self, fixed: &Fixed, vertex: DVec2, floor: u8) {
         let meeting = fixed.barriers.within(Segment::point(vertex), floor, 1e-3);
         let far_ends = meeting.filter(|it| is_planned(it.solidity)).flat_map(|it| it.edge.ends());
@@ -187,21 +239,32 @@ impl Landmarks {
         let whole_turn = free[1] - free[0] - PI;
         let count = if whole_turn > FRAC_PI_2 + SLACK { 2 } else { 1 };
         let half_turn = whole_turn / f64::from(count) / 2.0;
-        for nth in 0..count {
-            let bearing = free[0] + FRAC_PI_2 + half_turn * f64::from(2 * nth + 1);
-            let distance_m = (fixed.layout.body_radius_m + MARGIN_M) / libm::cos(half_turn);
-            let position = Position::of(vertex + direction_of(bearing) * distance_m, floor);
-            let onward =
-                [-1.0, 1.0].map(|way| direction_of(bearing + way * (FRAC_PI_2 + half_turn)));
-            if let Some(region) = region_if_free(fixed, position) {
-                self.add(position, Role::Corner(onward), Some(region));
-            }
+        let (first, clearance_m) = (free[0] + FRAC_PI_2, fixed.layout.body_radius_m + MARGIN_M);
+        let turns = (0..count).map(|nth| {
+            direction_of(first + half_turn * f64::from(2 * nth + 1))
+                * (clearance_m / libm::cos(half_turn))
+        });
+        let [before, after] = [first, first + whole_turn].map(|it| direction_of(it) * clearance_m);
+        let roomy: Vec<DVec2> =
+            [DVec2::ZERO, before].into_iter().chain(turns).chain([after]).collect();
+
+        let gaps = fixed.gaps_at(vertex, floor);
+        let outline = gaps.iter().fold(roomy.clone(), kept_to_its_half);
+        // A way that leads into the vertex's own wall or obstacle, or nearly along it, crosses no gap.
+        let open = FRAC_PI_6..free[1] - free[0] - FRAC_PI_6;
+        let is_at_a_gap =
+            gaps.iter().any(|across| open.contains(&(angle_of(*across) - free[0]).rem_euclid(TAU)));
+        // With room to spare, the path goes straight on at the first and the last.
+        let turning = if outline == roomy { 2..outline.len() - 1 } else { 1..outline.len() };
+        for nth in turning {
+            let position = Position::of(vertex + outline[nth], floor);
+            let Some(region) = region_if_free(fixed, position) else { continue };
+            let onward = [nth - 1, (nth + 1) % outline.len()]
+                .map(|next| (outline[next] - outline[nth]).normalize_or_zero());
+            let corner = self.add(position, Role::Corner(onward), Some(region));
+            self.among_cells.extend((is_at_a_gap && region == OUTSIDE).then_some(corner));
         }
     }
-}
-
-fn is_planned(solidity: Solidity) -> bool {
-    matches!(solidity, Solidity::Solid | Solidity::Leaf(_))
 }
 
 fn region_if_free(fixed: &Fixed, position: Position) -> Option<Region> {

@@ -17,10 +17,10 @@ fn open_ground_is_one_leg_between_the_exact_ends_at_any_angle() {
 }
 
 #[test]
-fn the_window_lies_along_the_line_and_is_at_most_250_by_200() {
+fn the_window_lies_along_the_line_and_is_at_most_200_wide_at_first() {
     let terrain = Terrain::new(Layout::new([-500.0, -500.0], [500.0, 500.0])).unwrap();
     for (distance_m, size) in
-        [(5.0, [26.0, 26.0]), (100.0, [141.0, 141.0]), (225.0, [250.0, 200.0])]
+        [(5.0, [26.0, 26.0]), (100.0, [141.0, 141.0]), (225.0, [276.0, 200.0])]
     {
         let (_, survey) = terrain.survey(at(0.0, 0.0), at(0.0, distance_m), &Settings::default());
         let [[a, b, c, _]] = survey.windows[..] else { panic!("{survey:?}") };
@@ -76,10 +76,12 @@ fn a_steep_slope_is_climbed_in_long_traverses_and_not_cell_by_cell() {
 /// A lane along y = 0, which a threat far to the north sees wherever its northern wall allows.
 /// Each character is a metre of that wall: `#` is high, `-` is low and `.` is a kerb.
 fn lane(wall: &str, exposure_weight: f64) -> Route {
-    let mut layout = Layout::new([-0.4, -0.4], [wall.len() as f64, 10_000.0]);
+    let mut layout = Layout::new([-0.4, -0.9], [wall.len() as f64, 10_000.0]);
+    // So wide a body has one row of cells here, in a lane that is no narrow gap.
+    layout.body_radius_m = 0.5;
     for (index, mark) in wall.chars().enumerate() {
         let (x, height_m) = (index as f64, [2.0, 1.0, 0.1]["#-.".find(mark).unwrap()]);
-        layout.walls.push(Wall::new([x - 0.5, 0.5], [x + 0.5, 0.5]).with_height(height_m));
+        layout.walls.push(Wall::new([x - 0.5, 1.45], [x + 0.5, 1.45]).with_height(height_m));
     }
     let mut settings = watched_from(&[at(5.0, 9_000.0)]);
     settings.exposure_weight = exposure_weight;

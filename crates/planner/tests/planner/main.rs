@@ -3,6 +3,7 @@
 mod buildings;
 mod cover;
 mod far;
+mod gaps;
 mod legs;
 mod random;
 mod refusals;

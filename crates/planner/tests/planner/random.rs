@@ -26,6 +26,18 @@ fn scatter(luck: &mut Pcg32, walls: usize) -> Layout {
     layout
 }
 
+/// Leaves only walls with over 2 m between them, so that no route has a gap to squeeze through.
+fn thin_out(layout: &mut Layout) {
+    let mut kept: Vec<Wall> = Vec::new();
+    for wall in std::mem::take(&mut layout.walls) {
+        let is_inland = wall.ends.iter().flatten().all(|it| (2.0..42.0).contains(it));
+        if is_inland && kept.iter().all(|other| gap(other.ends, wall.ends) > 2.0) {
+            kept.push(wall);
+        }
+    }
+    layout.walls = kept;
+}
+
 fn free_spot(terrain: &Terrain, luck: &mut Pcg32) -> Position {
     let mut spots =
         std::iter::repeat_with(|| at(luck.random_range(0.0..44.0), luck.random_range(0.0..44.0)));
@@ -33,7 +45,7 @@ fn free_spot(terrain: &Terrain, luck: &mut Pcg32) -> Position {
 }
 
 /// The least distance between two segments.
-fn gap(a: [Point; 2], b: [Point; 2]) -> f64 {
+pub fn gap(a: [Point; 2], b: [Point; 2]) -> f64 {
     let [a, b] = [a, b].map(|it| it.map(DVec2::from));
     let side = |[from, to]: [DVec2; 2], point: DVec2| (to - from).perp_dot(point - from);
     let distance =
@@ -51,8 +63,8 @@ fn gap(a: [Point; 2], b: [Point; 2]) -> f64 {
         .fold(f64::MAX, f64::min)
 }
 
-/// Dijkstra over (cell, run length), by the rules of docs/planner.md. With `has_one_label` it keeps
-/// only the cheapest way to each cell, as the paper does.
+/// Dijkstra over (cell, run length) on the whole map, by the rules of docs/planner.md. With
+/// `has_one_label` it keeps only the cheapest way to each cell, as the paper does.
 fn reference(
     terrain: &Terrain,
     ends: [Position; 2],
@@ -61,23 +73,21 @@ fn reference(
 ) -> Option<f64> {
     let [start, goal] = ends.map(|it| DVec2::from(it.point()));
     let along = (goal - start).normalize();
-    let between = start.distance(goal).ceil() as i32 + 1;
-    let margin = (between / 5).clamp(10, 25);
-    let size = between + 2 * margin;
-    let rows = size.max(25);
     let middle = |(column, row): (i32, i32)| {
         start + along * f64::from(column) + along.perp() * f64::from(row)
     };
     let mut hidden = BTreeMap::new();
     let mut price = |from: DVec2, to: DVec2, run: usize| {
-        let is_on_the_map = to.cmpge(DVec2::ZERO).all() && to.cmple(DVec2::splat(44.0)).all();
+        let [least, greatest] = terrain.layout().extent.map(DVec2::from);
+        let is_on_the_map = to.cmpge(least).all() && to.cmple(greatest).all();
         if !is_on_the_map
             || terrain.layout().walls.iter().any(|it| gap(it.ends, [from.into(), to.into()]) < 0.25)
         {
             return None;
         }
         let rise = terrain.elevation(to.into()) - terrain.elevation(from.into());
-        let speed = if terrain.ground_at(at(to.x, to.y)).is_some() { 0.6 } else { 1.0 };
+        let speed =
+            terrain.ground_at(at(to.x, to.y)).map_or(1.0, |it| terrain.layout().grounds[it].speed);
         let level = from.distance(to).hypot(rise) / (1.4 * speed);
         let uphill = level * ((3.5 * (rise / from.distance(to)).clamp(0.0, 1.0)).exp() - 1.0);
         let is_hidden = |posture| {
@@ -113,10 +123,6 @@ fn reference(
         }
         let around =
             (0..9).filter(|it| *it != 4).map(|it| (cell.0 + it % 3 - 1, cell.1 + it / 3 - 1));
-        let around = around.filter(|it| {
-            (-margin..size - margin).contains(&it.0)
-                && (-(rows / 2)..rows - rows / 2).contains(&it.1)
-        });
         let reach = if cell == (0, 0) { 2.3 } else { 1.5 };
         for next in around.map(Some).chain((middle(cell).distance(goal) <= reach).then_some(None)) {
             if let Some((cost, run)) = price(middle(cell), next.map_or(goal, middle), run) {
@@ -132,20 +138,14 @@ fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
     let (mut compared, mut one_label_misses) = (0, 0);
     for seed in 0..90 {
         let luck = &mut Pcg32::seed_from_u64(seed);
-        let terrain = Terrain::new(scatter(luck, 30)).unwrap();
+        let mut layout = scatter(luck, 90);
+        thin_out(&mut layout);
+        let terrain = Terrain::new(layout).unwrap();
         let [start, goal, threats @ ..] = [(); 4].map(|()| free_spot(&terrain, luck));
         let mut settings = watched_from(&threats);
         (settings.exposure_weight, settings.slope_weight) =
             (luck.random_range(0.2..3.0), luck.random_range(0.0..5.0));
         let ours = match terrain.plan(start, goal, &settings) {
-            Outcome::Route(route) if route.is_guided => {
-                let least = reference(&terrain, [start, goal], &settings, false);
-                assert!(
-                    least.is_none_or(|it| route.cost.total() < it),
-                    "seed {seed}: a detour must beat the window"
-                );
-                continue;
-            }
             Outcome::Route(route) => Some(route.cost.total()),
             _ => None,
         };
@@ -164,6 +164,49 @@ fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
         compared >= 80 && one_label_misses >= 10,
         "{compared} compared, {one_label_misses} hard"
     );
+}
+
+#[test]
+fn among_gaps_the_cost_is_never_above_that_of_the_cells_alone() {
+    let mut cheaper = 0;
+    for seed in 0..40 {
+        let luck = &mut Pcg32::seed_from_u64(seed);
+        let terrain = Terrain::new(scatter(luck, 40)).unwrap();
+        let [start, goal, threat] = [(); 3].map(|()| free_spot(&terrain, luck));
+        let settings = watched_from(&[threat]);
+        if let Some(least) = reference(&terrain, [start, goal], &settings, false) {
+            let ours = route(terrain.plan(start, goal, &settings)).cost.total();
+            assert!(ours < least + 1e-9, "seed {seed}: {ours} for {least}");
+            cheaper += usize::from(ours < least - 1e-9);
+        }
+    }
+    assert!(cheaper > 5, "{cheaper}");
+}
+
+#[test]
+fn a_bridge_is_taken_whenever_that_is_cheapest_however_far_aside_it_lies() {
+    let mut outside = 0;
+    for seed in 0..40 {
+        let luck = &mut Pcg32::seed_from_u64(seed);
+        let mut layout = Layout::new([-70.0, -15.0], [70.0, 30.0]);
+        let (width, bridge) = (luck.random_range(4.0..16.0), luck.random_range(-65.0..60.0));
+        let river = rectangle([-70.0, 2.0], [70.0, 2.0 + width]);
+        layout.grounds.push(Ground::new(river, luck.random_range(0.02..0.2)));
+        let road = rectangle([bridge, 2.0], [bridge + luck.random_range(2.0..5.0), 2.0 + width]);
+        layout.grounds.push(Ground::new(road, 1.0));
+        let heights = (0..32).map(|_| luck.random_range(0.0..2.0)).collect();
+        layout.relief = (seed % 2 == 0).then(|| Relief::new([-70.0, -15.0], 20.0, 8, heights));
+        let terrain = Terrain::new(layout).unwrap();
+        let ends = [0.0, 4.0 + width].map(|y| at(luck.random_range(-5.0..5.0), y));
+        let route = route(terrain.plan(ends[0], ends[1], &Settings::default()));
+        let least = reference(&terrain, ends, &Settings::default(), false).unwrap();
+        assert!(
+            (route.cost.total() / least - 1.0).abs() < 1e-9,
+            "seed {seed}: {route:?} for {least}"
+        );
+        outside += usize::from(route.legs.iter().any(|leg| leg.to.x.abs() > 25.0));
+    }
+    assert!((5..35).contains(&outside), "{outside}");
 }
 
 /// A building at any angle, with two rooms, three doors and some furniture.
@@ -191,7 +234,7 @@ fn add_building(layout: &mut Layout, luck: &mut Pcg32) {
 
 #[test]
 fn no_leg_touches_a_wall_and_every_door_passed_is_announced() {
-    let (mut routes, mut guided, mut doors) = (0, 0, 0);
+    let (mut routes, mut doors) = (0, 0);
     for seed in 0..300 {
         let luck = &mut Pcg32::seed_from_u64(seed);
         let mut layout = scatter(luck, if seed % 3 == 0 { 110 } else { 25 });
@@ -217,12 +260,10 @@ fn no_leg_touches_a_wall_and_every_door_passed_is_announced() {
             }
         }
         assert_eq!(here, goal);
-        (routes, guided) = (routes + 1, guided + usize::from(route.is_guided));
+        assert!(!route.is_guided, "seed {seed}: cells and gaps hold every route of a small map");
+        routes += 1;
     }
-    assert!(
-        routes > 230 && guided > 10 && doors > 50,
-        "{routes} routes, {guided} guided, {doors} doors"
-    );
+    assert!(routes > 230 && doors > 50, "{routes} routes, {doors} doors");
 }
 
 #[test]
