@@ -95,7 +95,7 @@ fn sight(cx: &Cx, ui: &mut Ui, world: &Sandbox, me: &Body) {
             .get(&index)
             .map(|it| format!("; last seen {}", ago(world, it.tick)))
             .unwrap_or_default();
-        match world.sight(me, other.eyes()) {
+        match world.sight_of(me, other) {
             _ if me.memory.sees(index) && me.is_alive() => {
                 line(ui, &other.name, "seen", cx.theme.good)
             }

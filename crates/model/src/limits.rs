@@ -6,6 +6,8 @@ pub(crate) const DOCUMENT_BYTES: usize = 16 << 20;
 pub const FILE_BYTES: usize = 256 << 20;
 /// The numbers, texts and brackets of one RON file.
 pub(crate) const VALUES: usize = 1_000_000;
+/// In a scenario, and at any time in a run. A game may have ten times as many, but here each is watched and told of.
+pub const MOST_AGENTS: usize = 100_000;
 pub(crate) const ROSTER_ROWS: usize = 100_000;
 pub(crate) const ROSTER_COLUMNS: usize = 1_000;
 pub(crate) const ROSTER_CELLS: usize = 2_000_000;

@@ -36,7 +36,7 @@ pub struct Participant {
     pub name: String,
     /// Makes it a group, whose members are numbered and stand round its place.
     #[serde(default)]
-    pub count: Option<u16>,
+    pub count: Option<usize>,
     /// What it is drawn from, if anything.
     #[serde(default)]
     pub population: String,
@@ -283,10 +283,11 @@ impl Participant {
         !who.is_empty() && [&self.name, &self.team, &self.side].iter().any(|it| *it == who)
     }
 
-    /// The agent's name, or those of the group's members.
+    /// The agent's name, or those of the group's members. A group that is past the limit has none.
     pub fn names(&self) -> Vec<String> {
         match self.count {
             None => vec![self.name.clone()],
+            Some(count) if count > crate::limits::MOST_AGENTS => Vec::new(),
             Some(count) => (1..=count).map(|nth| format!("{}-{nth}", self.name)).collect(),
         }
     }

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
+pub use sandtable_model::limits::MOST_AGENTS;
 use sandtable_runtime::{AgentId, Fault, Runtime};
-
-/// A run ends once it has more. A game may have ten times as many, but here each is watched and told of.
-pub const MOST_AGENTS: usize = 100_000;
 
 #[derive(Clone, Debug)]
 pub struct Stop {

@@ -46,6 +46,13 @@ impl<'a> AgentView<'a> {
         self.agent().id
     }
 
+    /// From its last turn to its next. It is 1 unless it has an update frequency.
+    #[doc(hidden)]
+    pub fn ticks_between_turns(self) -> u64 {
+        let schedule = self.agent().extras.as_ref().and_then(|extras| extras.schedule);
+        schedule.map_or(1, |schedule| schedule.gap.into())
+    }
+
     /// The name that it was given, or else `agent-` and its id.
     pub fn name(self) -> Cow<'a, str> {
         self.agent().name()

@@ -1,7 +1,7 @@
 //! What a lasting action does on each tick.
 
 use sandtable_model::scenario::{Grenade, Weapon};
-use sandtable_planner::{Leg, Position, Posture};
+use sandtable_planner::{Position, Posture};
 use sandtable_runtime::{Progress, Runtime};
 use serde::Serialize;
 
@@ -15,6 +15,7 @@ pub(crate) enum Activity {
         seconds: f64,
     },
     Move(Box<Journey>),
+    MoveBelowGround,
     TurnTo(Position),
     TurnToTarget {
         target: usize,
@@ -31,7 +32,8 @@ pub(crate) enum Activity {
     Fire {
         rounds: u32,
         seconds: f64,
-        arc_degrees: f64,
+        /// None for a pull of the trigger, which does not sweep.
+        arc_degrees: Option<f64>,
         fired: u32,
     },
     Reload {
@@ -58,7 +60,11 @@ pub(crate) struct Running {
     pub activity: Activity,
     pub is_suspended: bool,
     pub progress: Progress,
-    ticks: u32,
+    pub ticks: u32,
+    /// The ticks that it has missed between being cancelled and being given again.
+    pub owed_ticks: u64,
+    /// Whether it has been given more than once.
+    pub is_repeated: bool,
     /// Why it has failed.
     #[serde(skip)]
     excuse: String,
@@ -93,6 +99,8 @@ impl Running {
             is_suspended: false,
             progress: Progress::Running,
             ticks: 0,
+            owed_ticks: 0,
+            is_repeated: false,
             excuse: String::new(),
         }
     }
@@ -111,17 +119,29 @@ impl Running {
                 Some(format!("{:.2} s of {seconds:.2} s are left", left_s.max(0.0)))
             }
             (Activity::Move(journey), Some(doer)) if !journey.legs.is_empty() => {
-                let step = |(sum_m, from): (f64, Position), leg: &Leg| {
-                    (sum_m + from.distance_to(leg.to), leg.to)
-                };
-                let left_m = journey.legs.iter().fold((0.0, world.bodies[doer].position), step).0;
+                let left_m = journey.left_m(world.bodies[doer].position);
                 Some(format!("{left_m:.1} m of its route are left"))
             }
             _ => None,
         }
     }
 
-    pub fn advance(&mut self, world: &mut Sandbox, runtime: &Runtime) {
+    /// Goes on for some ticks, and for those that it is owed.
+    pub fn advance_by(&mut self, ticks: u64, world: &mut Sandbox, runtime: &Runtime) {
+        let ticks = ticks + std::mem::take(&mut self.owed_ticks);
+        // Two stacks of one agent do not make it twice as fast.
+        let has_moved = |doer: usize| world.bodies[doer].motion.tick == Some(world.tick);
+        if matches!(self.activity, Activity::Move(_)) && self.doer.is_some_and(has_moved) {
+            return;
+        }
+        for _ in 0..ticks {
+            if self.progress == Progress::Running {
+                self.advance(world, runtime);
+            }
+        }
+    }
+
+    fn advance(&mut self, world: &mut Sandbox, runtime: &Runtime) {
         self.ticks = self.ticks.saturating_add(1);
         let outcome = self.attempt(world, runtime);
         self.progress = *outcome.as_ref().unwrap_or(&Progress::Failed);
@@ -159,6 +179,9 @@ impl Running {
             Activity::Move(journey) => {
                 let no_route = |reason| Excuse::Told(format!("finds no route: {reason}"));
                 return journey.advance(world, runtime, doer).map_err(no_route);
+            }
+            Activity::MoveBelowGround => {
+                return Err("finds no route: the goal is below the ground".into());
             }
             Activity::TurnTo(place) => turn_to(world, *place),
             Activity::TurnToTarget { target, error_degrees, haste } => {
@@ -199,7 +222,7 @@ impl Running {
                 let rounds_per_s = world.weapon_of(doer).ok_or(UNARMED)?.rounds_per_s;
                 while *fired < *rounds && f64::from(*fired) < elapsed_s * rounds_per_s - 1e-9 {
                     world
-                        .fire(doer, *arc_degrees / 2.0)
+                        .fire(doer, arc_degrees.unwrap_or(0.0) / 2.0)
                         .then_some(())
                         .ok_or(Excuse::Quiet("the magazine is empty"))?;
                     *fired += 1;
@@ -229,12 +252,11 @@ impl Running {
             }
             Activity::Choose(weapon) => {
                 let arms = &mut world.bodies[doer].arms;
-                let wanted = Some(
-                    arms.carried
-                        .iter()
-                        .position(|it| it.weapon == *weapon)
-                        .ok_or(Excuse::Quiet("it carries no such weapon"))?,
-                );
+                // Of two of a kind, one that can fire.
+                let of_the_kind =
+                    (0..arms.carried.len()).filter(|nth| arms.carried[*nth].weapon == *weapon);
+                let wanted = of_the_kind.min_by_key(|nth| !arms.carried[*nth].has_ammo());
+                wanted.ok_or(Excuse::Quiet("it carries no such weapon"))?;
                 if has_lasted(numbers.change_weapon_s) {
                     arms.held = wanted;
                 }

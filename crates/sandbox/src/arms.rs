@@ -45,6 +45,12 @@ pub(crate) enum AimPoint {
     Legs,
 }
 
+impl Carried {
+    pub(crate) fn has_ammo(&self) -> bool {
+        self.rounds > 0 || self.spare_magazines > 0
+    }
+}
+
 impl Arms {
     pub(crate) fn new(role: &Participant, numbers: &Numbers) -> Self {
         let loaded = |weapon: &Weapon| Carried {

@@ -11,6 +11,7 @@ use sandtable_planner::{Position, Posture, Viewpoint};
 use sandtable_runtime::AgentId;
 use serde::Serialize;
 
+use crate::journey::DeadEnd;
 use crate::plane::{angle_of, turn_between};
 use crate::{Arms, Memory, Numbers, Planar};
 
@@ -39,6 +40,8 @@ pub struct Body {
     pub(crate) stunned_until: u64,
     pub(crate) deaf_until: u64,
     pub(crate) motion: Motion,
+    #[serde(skip)]
+    pub(crate) dead_end: Option<Box<DeadEnd>>,
     /// Its own stream, so that what one agent does never changes another's luck.
     luck: Pcg32,
 }
@@ -46,15 +49,15 @@ pub struct Body {
 /// What every look and sound asks of a role, without its texts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allegiance {
-    /// The index of the first body on the side.
+    /// The index of the scenario's first entry on the side.
     pub side: usize,
-    is_civilian: bool,
+    pub is_civilian: bool,
 }
 
 impl Allegiance {
-    /// Of a body that joins these.
-    pub fn among(bodies: &[Body], role: &Participant) -> Self {
-        let side = bodies.iter().position(|it| it.role.side == role.side).unwrap_or(bodies.len());
+    /// Of one of a scenario's entries.
+    pub fn among(entries: &[Participant], role: &Participant) -> Self {
+        let side = entries.iter().take_while(|entry| entry.side != role.side).count();
         Self { side, is_civilian: role.civilian }
     }
 }
@@ -130,6 +133,7 @@ impl Body {
             stunned_until: 0,
             deaf_until: 0,
             motion: Motion::default(),
+            dead_end: None,
             luck: Pcg32::new(seed, agent.0.into()),
             role,
         }
@@ -155,6 +159,11 @@ impl Body {
     pub fn is_opposed_to(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.allegiance, other.allegiance);
         ours.side != theirs.side && !ours.is_civilian && !theirs.is_civilian
+    }
+
+    /// Whether another is an enemy who still fights.
+    pub(crate) fn is_threatened_by(&self, other: &Self) -> bool {
+        self.is_opposed_to(other) && !other.condition().is_out()
     }
 
     pub(crate) fn answers_to(&self, who: &str) -> bool {

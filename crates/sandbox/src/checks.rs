@@ -60,9 +60,8 @@ fn changed_numbers(project: &Project) -> Vec<Problem> {
                         remedy,
                     ))
                 }
-                Some(Number { range, default, .. }) => (!range.contains(value)).then(|| {
-                    let cause =
-                        format!("`{name}` must be from {} to {}", range.start(), range.end());
+                Some(number @ Number { default, .. }) => (!number.allows(*value)).then(|| {
+                    let cause = format!("`{name}` must be {}", number.allowed());
                     Problem::error(
                         "numbers",
                         place,

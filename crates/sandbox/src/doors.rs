@@ -9,7 +9,7 @@ use crate::plane::nearest_on;
 use crate::{Body, Planar, Sandbox};
 
 /// How far from a wall or door the place that names it for breaching may be.
-const BREACH_AIM_M: f64 = 1.0;
+pub(crate) const BREACH_AIM_M: f64 = 1.0;
 
 impl Sandbox {
     pub fn believed_state(&self, body: &Body, door: usize) -> DoorState {

@@ -1,22 +1,21 @@
 //! Carries out what a scenario has planned: who arrives, and what happens when.
 
-use std::sync::Arc;
-
-use sandtable_model::Choices;
+use sandtable_model::map::DoorState;
 use sandtable_model::scenario::{Effect, Trigger};
+use sandtable_model::{Choices, counted};
 use sandtable_planner::{Position, Posture};
 use sandtable_rehearsal::World;
 use sandtable_runtime::{AgentId, Runtime, Value};
 
-use crate::body::Allegiance;
 use crate::script::Entrant;
 use crate::{Body, Planar, Sandbox, position_of};
 
 impl Sandbox {
     /// By its place in the cast.
     pub(crate) fn admit(&mut self, agent: AgentId, entrant: usize) {
+        self.admitted.insert(entrant);
         let script = self.script.clone();
-        let Entrant { name, role, position, values, .. } = &script.cast[entrant];
+        let Entrant { name, role, allegiance, position, values, .. } = &script.cast[entrant];
         for (name, value) in values {
             // Those of the whole world were set at the start, whoever came when.
             if self.understudy.stand_ins().value(name).is_some_and(|it| !it.is_shared) {
@@ -32,7 +31,7 @@ impl Sandbox {
             agent,
             name.clone(),
             role.clone(),
-            Allegiance::among(&self.bodies, role),
+            *allegiance,
             position,
             &self.numbers,
             self.script.seed,
@@ -41,8 +40,8 @@ impl Sandbox {
 
     /// So that newcomers know their surroundings on their first turn.
     pub(crate) fn open_eyes(&mut self, first: usize) {
-        self.nearby.refile(&self.bodies);
-        (first..self.bodies.len()).for_each(|body| self.glance(body));
+        self.refile();
+        self.glance_round(first..self.bodies.len());
     }
 
     pub(crate) fn run_events(&mut self, runtime: &mut Runtime) {
@@ -111,15 +110,20 @@ impl Sandbox {
                     self.bodies[body].orders.clone_from(orders);
                     self.tell(body, "gets new orders".into());
                 }
+                self.announce_the_absent(who, "the new orders");
             }
             Effect::Set { who, name, value: text } => self.set(who, name, (text, value), runtime),
             Effect::Door { door: name, state } => {
                 if let Some(door) = self.site.map.door(name) {
                     self.change_door(door, *state, None);
-                    self.announce(format!(
-                        "the door {name} is now {}",
-                        state.name().to_lowercase()
-                    ));
+                    let wanted = state.name().to_lowercase();
+                    let closes = matches!(state, DoorState::Shut | DoorState::Locked);
+                    self.announce(match closes && self.site.is_open(door) {
+                        true => format!(
+                            "the door {name} cannot be {wanted}, as its doorway has no door"
+                        ),
+                        false => format!("the door {name} is now {wanted}"),
+                    });
                 }
             }
             Effect::Noise { sound, marker } => {
@@ -169,23 +173,34 @@ impl Sandbox {
                     Ok(value) => format!("now has {name} at {value}"),
                     Err(cause) => format!("cannot have {name} set: {cause}"),
                 },
-                None if runtime.set_global(agent, name, value.clone()).is_err() => continue,
-                None => format!("now has {name} at {}", self.program.print(value)),
+                None => match runtime.set_global(agent, name, value.clone()) {
+                    Ok(()) => format!("now has {name} at {}", self.program.print(value)),
+                    Err(cause) => format!("cannot have {name} set: {cause}"),
+                },
             };
             self.news.push((Some(agent), told));
         }
+        self.announce_the_absent(who, &format!("the new value of {name}"));
         self.understudy.look_at(runtime);
+    }
+
+    /// An event reaches only those who are there.
+    fn announce_the_absent(&mut self, who: &str, what: &str) {
+        let meant =
+            self.script.cast.iter().enumerate().filter(|(_, entrant)| entrant.answers_to(who));
+        let absent = meant.filter(|(index, _)| !self.admitted.contains(index)).count();
+        if absent > 0 {
+            self.announce(format!(
+                "{} of {who} had not arrived, and missed {what}",
+                counted(absent, "agent")
+            ));
+        }
     }
 
     fn bring_on(&mut self, who: &str, runtime: &mut Runtime) {
         let (script, first) = (self.script.clone(), self.bodies.len());
         for (index, entrant) in script.cast.iter().enumerate().filter(|it| it.1.answers_to(who)) {
-            if self.bodiless.values().any(|it| *it == index)
-                || self
-                    .bodies
-                    .iter()
-                    .any(|it| it.name == entrant.name && Arc::ptr_eq(&it.role, &entrant.role))
-            {
+            if self.admitted.contains(&index) {
                 continue;
             }
             match runtime.spawn(&entrant.spawn.clone().name(&entrant.name)) {

@@ -76,6 +76,7 @@ impl Sandbox {
             () => "moving_accuracy",
         };
         let skill = self.attribute(runtime, body, accuracy);
+        let (me, numbers) = (&self.bodies[body], &self.numbers);
         let degrees = numbers.worst_aim_degrees
             + (numbers.best_aim_degrees - numbers.worst_aim_degrees) * skill
             + if self.is_stunned(me) { numbers.stunned_degrees } else { 0.0 };

@@ -9,6 +9,8 @@ mod rooms;
 mod senses;
 mod weapons;
 
+use std::ops::RangeInclusive;
+
 use sandtable_planner::{FLOOR_HEIGHT_M, Position};
 use sandtable_runtime::{Choice, Fault, Handle, List, Value};
 
@@ -45,36 +47,78 @@ impl<'a> Arguments<'a> {
 
     pub fn number(self, index: usize) -> Result<f64, Fault> {
         let number = self.get(index).as_float().filter(|number| number.is_finite());
-        number
-            .ok_or_else(|| Fault::new(format!("argument {} must be an ordinary number", index + 1)))
+        number.ok_or_else(|| must_be(index, "an ordinary number"))
     }
 
-    fn is_true(self, index: usize) -> bool {
-        *self.get(index) == Value::Bool(true)
+    /// `name` is the parameter's.
+    fn number_within(
+        self,
+        index: usize,
+        name: &str,
+        range: RangeInclusive<f64>,
+    ) -> Result<f64, Fault> {
+        let number = self.number(index)?;
+        if range.contains(&number) {
+            return Ok(number);
+        }
+        let allowed = match range.into_inner() {
+            (least, f64::INFINITY) => format!("{least} or more"),
+            (least, most) => format!("from {least} to {most}"),
+        };
+        Err(Fault::new(format!("`{name}` cannot be {number}; give a number that is {allowed}")))
     }
 
-    fn text(self, index: usize) -> &'a str {
-        if let Value::Text(text) = self.get(index) { text } else { "" }
+    /// A time, a distance or an angle that cannot be negative.
+    fn amount(self, index: usize, name: &str) -> Result<f64, Fault> {
+        self.number_within(index, name, 0.0..=f64::INFINITY)
+    }
+
+    fn is_true(self, index: usize) -> Result<bool, Fault> {
+        if let Value::Bool(truth) = self.get(index) {
+            Ok(*truth)
+        } else {
+            Err(must_be(index, "true or false"))
+        }
+    }
+
+    fn text(self, index: usize) -> Result<&'a str, Fault> {
+        if let Value::Text(text) = self.get(index) {
+            Ok(text)
+        } else {
+            Err(must_be(index, "a text"))
+        }
     }
 
     fn place(self, index: usize) -> Result<Position, Fault> {
-        position(self.get(index))
-            .ok_or_else(|| Fault::new(format!("argument {} must be a place", index + 1)))
+        position(self.get(index)).map_err(|remedy| must_be(index, &format!("a place{remedy}")))
+    }
+
+    /// None if it is below the ground, where nobody can see, shoot or walk.
+    fn place_above_ground(self, index: usize) -> Result<Option<Position>, Fault> {
+        match self.get(index) {
+            Value::Vector([_, _, z]) if (z / FLOOR_HEIGHT_M).round() < 0.0 => Ok(None),
+            _ => self.place(index).map(Some),
+        }
     }
 
     fn places(self, index: usize) -> Result<Vec<Position>, Fault> {
-        let places = if let Value::List(items) = self.get(index) {
-            items.iter().map(position).collect()
-        } else {
-            None
+        let places = match self.get(index) {
+            Value::List(items) => items.iter().map(position).collect(),
+            _ => Err(""),
         };
-        places.ok_or_else(|| Fault::new(format!("argument {} must be a list of places", index + 1)))
+        places.map_err(|remedy| must_be(index, &format!("a list of places{remedy}")))
     }
 
     /// `options` are in the order of the catalog's enum.
-    fn choice<T: Copy>(self, index: usize, options: &[T]) -> T {
-        let chosen = if let Value::Choice(choice) = self.get(index) { choice.index() } else { 0 };
-        *options.get(chosen as usize).unwrap_or(&options[0])
+    fn choice<T: Copy>(self, index: usize, options: &[T]) -> Result<T, Fault> {
+        let chosen = if let Value::Choice(choice) = self.get(index) {
+            options.get(choice.index() as usize)
+        } else {
+            None
+        };
+        chosen.copied().ok_or_else(|| {
+            must_be(index, "one of the values that the sandbox's reference lists for it")
+        })
     }
 
     /// A stand-in gives it as a number.
@@ -91,13 +135,20 @@ impl<'a> Arguments<'a> {
     }
 }
 
-/// Its height names its floor.
-fn position(value: &Value) -> Option<Position> {
+fn must_be(index: usize, what: &str) -> Fault {
+    Fault::new(format!("argument {} must be {what}", index + 1))
+}
+
+/// Its height names the nearest floor. A refusal is the end of a sentence, with any remedy.
+fn position(value: &Value) -> Result<Position, &'static str> {
     match *value {
         Value::Vector([x, y, z]) if [x, y, z].iter().all(|it| it.abs() < 1e9) => {
-            Some(Position { x, y, floor: (z / FLOOR_HEIGHT_M).round() as u8 })
+            let floor = u8::try_from((z / FLOOR_HEIGHT_M).round() as i64);
+            let remedy =
+                ", on the ground or on a floor above; give a height from 0 to 765, at 3 to a floor";
+            Ok(Position { x, y, floor: floor.map_err(|_| remedy)? })
         }
-        _ => None,
+        _ => Err(""),
     }
 }
 

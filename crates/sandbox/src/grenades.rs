@@ -67,9 +67,9 @@ impl Sandbox {
         *count -= 1;
         self.grenades_thrown += 1;
         let (id, due) = (self.grenades_thrown, self.tick + self.ticks(self.numbers.fuse_s));
-        self.launch(body, (id, kind, due), toward, is_soft);
+        let shortfall = self.launch(body, (id, kind, due), toward, is_soft);
         let manner = if is_soft { "softly" } else { "hard" };
-        self.tell(body, format!("throws {} {manner}", words(kind)));
+        self.tell(body, format!("throws {} {manner}{shortfall}", words(kind)));
         true
     }
 
@@ -101,19 +101,20 @@ impl Sandbox {
     pub(crate) fn throw_back(&mut self, body: usize, id: u32, toward: Position) {
         if let Some(index) = self.grenades.iter().position(|it| it.id == id) {
             let Thrown { kind, due, .. } = self.grenades.remove(index);
-            self.launch(body, (id, kind, due), toward, false);
-            self.tell(body, "throws the grenade back".into());
+            let shortfall = self.launch(body, (id, kind, due), toward, false);
+            self.tell(body, format!("throws the grenade back{shortfall}"));
         }
     }
 
     /// The usual arc, or if something is in the way of that, the one that ends nearest beyond it.
+    /// Gives a clause for the story if the place is out of range.
     fn launch(
         &mut self,
         body: usize,
         (id, kind, due): (u32, Grenade, u64),
         toward: Position,
         is_soft: bool,
-    ) {
+    ) -> String {
         let (Viewpoint { position, height_m }, numbers) = (self.bodies[body].eyes(), &self.numbers);
         let (m_per_s, range_m, least_s) = match is_soft {
             true => (numbers.soft_throw_m_per_s, numbers.soft_throw_m, SHORTEST_FLIGHT_S),
@@ -150,6 +151,12 @@ impl Sandbox {
             miss_m(&usual).is_none().then(|| others.min_by(|a, b| a.0.total_cmp(&b.0))).flatten();
         self.grenades.push(better.map_or(usual, |it| it.1));
         self.take_up_arms(body);
+        match toward.at().distance(position.at()) {
+            distance_m if distance_m > range_m => {
+                format!(", but reaches only {range_m} m of the {distance_m:.1} m")
+            }
+            _ => String::new(),
+        }
     }
 
     /// How fast a grenade leaves the floor that struck it at a speed.

@@ -1,14 +1,17 @@
 //! Noises, who hears them, and why not.
 
 use std::f64::consts::PI;
+use std::sync::Arc;
 
 use glam::DVec2;
+use sandtable_model::Choices;
 use sandtable_model::scenario::{Sound, Weapon};
 use sandtable_planner::{Feature, Position, Posture};
 use sandtable_runtime::Runtime;
 use serde::Serialize;
 
 use crate::memory::Gunfire;
+use crate::nearby::Nearby;
 use crate::plane::{direction_of, nearest_on};
 use crate::{Body, Heard, Planar, Sandbox};
 
@@ -27,7 +30,8 @@ pub struct Noise {
     pub(crate) door: Option<usize>,
     /// For a shot: the weapon, and where its round ended.
     pub(crate) round: Option<(Weapon, DVec2)>,
-    pub words: String,
+    /// Its listeners share them.
+    pub words: Arc<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -58,6 +62,16 @@ fn is_loud(sound: Sound) -> bool {
     matches!(sound, Sound::Gunfire | Sound::Blast | Sound::Breaching)
 }
 
+/// One knows the sounds of one's own side, but not whose grenade or charge went off.
+fn is_recognisable(sound: Sound) -> bool {
+    !matches!(sound, Sound::Blast | Sound::Breaching)
+}
+
+/// Nobody heeds these of their own side.
+fn is_of_moving(sound: Sound) -> bool {
+    matches!(sound, Sound::Footsteps | Sound::Engine)
+}
+
 impl Sandbox {
     /// It is heard at the end of the tick.
     pub(crate) fn make_noise(
@@ -75,13 +89,14 @@ impl Sandbox {
             maker,
             door: None,
             round: None,
-            words: String::new(),
+            words: Arc::default(),
         })
     }
 
-    pub(crate) fn say(&mut self, speaker: usize, words: String) {
+    pub(crate) fn say(&mut self, speaker: usize, words: &str) {
         self.tell(speaker, format!("says \"{words}\""));
-        self.make_noise(Sound::Voice, self.bodies[speaker].position, Some(speaker)).words = words;
+        self.make_noise(Sound::Voice, self.bodies[speaker].position, Some(speaker)).words =
+            words.into();
     }
 
     /// How many walls a noise came through, if it is heard.
@@ -108,29 +123,86 @@ impl Sandbox {
     }
 
     pub(crate) fn spread_noises(&mut self, runtime: &Runtime) {
-        for noise in std::mem::take(&mut self.fresh_noises) {
-            let within_earshot = self.nearby.around(noise.position.at(), noise.range_m * KEENEST);
-            for index in within_earshot.filter(|it| Some(*it) != noise.maker).collect::<Vec<_>>() {
-                let listener = &self.bodies[index];
-                // One knows the sounds of one's own side, but not whose grenade or charge went off.
-                let is_friendly = !matches!(noise.sound, Sound::Blast | Sound::Breaching)
-                    && noise.maker.is_some_and(|maker| {
-                        self.bodies[maker].allegiance.side == listener.allegiance.side
-                    });
-                if !listener.is_alive()
-                    || (is_friendly && matches!(noise.sound, Sound::Footsteps | Sound::Engine))
-                {
-                    continue;
-                }
-                match self.hearing(listener, self.attribute(runtime, index, "hearing"), &noise) {
-                    Ok(walls) => self.hear(index, &noise, walls, is_friendly),
-                    Err(_) if is_friendly => {}
-                    Err(reason) => drop(
-                        self.bodies[index].memory.missed.insert(noise.sound, (self.tick, reason)),
-                    ),
+        let (noises, mut too_many) = (std::mem::take(&mut self.fresh_noises), Vec::new());
+        if let Some(attention) = self.attention() {
+            for sound in Sound::ALL {
+                let alike: Vec<&Noise> =
+                    noises.iter().filter(|noise| noise.sound == *sound).collect();
+                if alike.len() > attention {
+                    self.spread_to_the_nearest(&alike, attention, runtime);
+                    too_many.push(*sound);
                 }
             }
-            self.noises.push(Noise { tick: self.tick, ..noise });
+        }
+        for noise in noises.iter().filter(|noise| !too_many.contains(&noise.sound)) {
+            let within_earshot = self.nearby.around(noise.position.at(), noise.range_m * KEENEST);
+            let listeners = within_earshot.filter(|listener| self.is_heeded(*listener, noise));
+            for listener in listeners.collect::<Vec<_>>() {
+                let keenness = self.attribute(runtime, listener, "hearing");
+                self.listen(listener, keenness, noise);
+            }
+        }
+        let tick = self.tick;
+        self.noises.extend(noises.into_iter().map(|noise| Noise { tick, ..noise }));
+    }
+
+    /// Of many noises of a kind, each listener hears the nearest: so many of its own side's, and so
+    /// many of the rest. The very nearest is heard last, and so is the one that it remembers.
+    fn spread_to_the_nearest(&mut self, noises: &[&Noise], attention: usize, runtime: &Runtime) {
+        let side = |noise: &Noise| self.known_side(noise).unwrap_or(usize::MAX);
+        let index = Nearby::of(noises.len(), |nth| (noises[nth].position, side(noises[nth])));
+        let range_m = noises.iter().map(|noise| noise.range_m * KEENEST).fold(0.0, f64::max);
+        let has_own = is_recognisable(noises[0].sound) && !is_of_moving(noises[0].sound);
+        for listener in 0..self.bodies.len() {
+            let (me, mut heard) = (&self.bodies[listener], Vec::new());
+            for is_own in
+                [false, true].into_iter().filter(|is_own| me.is_alive() && (has_own || !is_own))
+            {
+                let is_wanted = |nth: usize, _| {
+                    self.is_friendly(me, noises[nth]) == is_own
+                        && self.is_heeded(listener, noises[nth])
+                };
+                let own_side = (!is_own).then_some(me.allegiance.side);
+                heard.extend(
+                    index.nearest_first(me.position, range_m, own_side, is_wanted).take(attention),
+                );
+            }
+            if !heard.is_empty() {
+                let keenness = self.attribute(runtime, listener, "hearing");
+                heard
+                    .into_iter()
+                    .rev()
+                    .for_each(|nth| self.listen(listener, keenness, noises[nth]));
+            }
+        }
+    }
+
+    /// The side that would know a noise for its own.
+    fn known_side(&self, noise: &Noise) -> Option<usize> {
+        let maker = noise.maker.filter(|_| is_recognisable(noise.sound))?;
+        Some(self.bodies[maker].allegiance.side)
+    }
+
+    fn is_friendly(&self, listener: &Body, noise: &Noise) -> bool {
+        self.known_side(noise) == Some(listener.allegiance.side)
+    }
+
+    fn is_heeded(&self, listener: usize, noise: &Noise) -> bool {
+        let me = &self.bodies[listener];
+        Some(listener) != noise.maker
+            && me.is_alive()
+            && !(is_of_moving(noise.sound) && self.is_friendly(me, noise))
+    }
+
+    fn listen(&mut self, index: usize, keenness: f64, noise: &Noise) {
+        let listener = &self.bodies[index];
+        let is_friendly = self.is_friendly(listener, noise);
+        match self.hearing(listener, keenness, noise) {
+            Ok(walls) => self.hear(index, noise, walls, is_friendly),
+            Err(_) if is_friendly => {}
+            Err(reason) => {
+                self.bodies[index].memory.missed.insert(noise.sound, (self.tick, reason));
+            }
         }
     }
 
@@ -171,5 +243,6 @@ impl Sandbox {
         let bouts = count(me.memory.heard.get(&noise.sound).map(|it| (it.bouts, it.tick)));
         me.memory.heard.insert(noise.sound, Heard { position, is_exact, tick, bouts });
         me.memory.last_warning = Some(tick);
+        self.forget_gunfire(index);
     }
 }

@@ -4,7 +4,7 @@ use sandtable_rehearsal::{Backing, Errand, Understudy};
 use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Value};
 
 use crate::Sandbox;
-use crate::activity::{Activity, Running};
+use crate::activity::Activity;
 use crate::functions::{self, Arguments, Function};
 
 impl Sandbox {
@@ -26,6 +26,10 @@ impl Sandbox {
         self.news.extend(understudy.take_news());
         self.understudy = understudy;
         outcome
+    }
+
+    fn raise_complaint(&mut self, agent: AgentId) -> Result<(), Fault> {
+        self.complaints.remove(&agent).map_or(Ok(()), |complaint| Err(Fault::new(complaint)))
     }
 
     fn function(&self, call: HostCall) -> Result<Function, Fault> {
@@ -79,7 +83,7 @@ impl Sandbox {
             Function::Start(start) => self.doer(agent).and_then(|doer| start(self, doer, given)),
             _ => return None,
         };
-        let running = activity.map(|it| Running::new(self.index_of(agent), it));
+        let running = activity.map(|it| self.begin_or_go_on(self.index_of(agent), it));
         Some(running.map(|it| drop(self.running.insert(action, it))))
     }
 
@@ -103,6 +107,7 @@ fn misdeclared(name: &str) -> Fault {
 
 impl Host for Sandbox {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+        self.raise_complaint(call.agent)?;
         if self.understudy.plays(call.function) {
             return self.with_understudy(|it, sandbox| it.call(call, sandbox));
         }
@@ -113,6 +118,7 @@ impl Host for Sandbox {
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
+        self.raise_complaint(call.agent)?;
         if self.understudy.plays(call.function) {
             return self.with_understudy(|it, sandbox| it.start(action, call, sandbox));
         }
@@ -135,7 +141,9 @@ impl Host for Sandbox {
 
     fn cancel(&mut self, _: AgentId, action: ActionId) {
         self.understudy.cancel(action);
-        self.running.remove(&action);
+        if let Some(running) = self.running.remove(&action) {
+            self.keep_cancelled(running);
+        }
     }
 
     fn suspend(&mut self, _: AgentId, action: ActionId) {

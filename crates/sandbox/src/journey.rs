@@ -1,10 +1,15 @@
 //! Following the planner's route, and planning again when what it rested on changes.
 
+mod redirecting;
+mod routing;
+
 use std::collections::VecDeque;
 
 use sandtable_planner::{Action, DoorState, Leg, Pace, Position, Posture, Way};
 use sandtable_runtime::{Progress, Runtime};
 use serde::{Deserialize, Serialize};
+
+pub(crate) use routing::DeadEnd;
 
 use crate::plane::share_along;
 use crate::steering::{SQUEEZE_AFTER_S, Squeeze};
@@ -42,10 +47,14 @@ pub(crate) struct Journey {
     gait: Gait,
     stealth: f64,
     opens_doors: bool,
-    /// Something to hide from, besides the enemies that it knows of.
-    danger: Option<Position>,
+    /// What it hides from, besides the enemies that it knows of, and the lowest posture that will do.
+    refuge: Option<(Position, Posture)>,
     pub legs: VecDeque<Leg>,
     basis: Option<Basis>,
+    /// Whether it has been given again in a way that the route does not serve.
+    is_outdated: bool,
+    /// The door that it is opening, and for how many ticks it has been. It outlasts plans.
+    opening: Option<(usize, u64)>,
     stint: Stint,
     /// Of the whole way that is left. It outlasts legs and plans, which a body that is getting
     /// nowhere may go through without end.
@@ -62,6 +71,11 @@ struct Stall {
 }
 
 impl Stall {
+    /// A way that grows or shrinks as its goal moves is neither headway nor a setback.
+    fn allow_for(&mut self, added_m: f64) {
+        self.least_m = self.least_m.map(|least_m| least_m + added_m);
+    }
+
     fn note(&mut self, distance_m: f64, stride_m: f64, seconds: f64) {
         self.seconds += seconds;
         // After a wait it takes more, or inching forward would pass for getting on.
@@ -76,8 +90,8 @@ impl Stall {
 enum Goal {
     /// With the posture to take there.
     Place(Position, Option<Posture>),
-    /// With the lowest posture that will do. It becomes a place once one is found.
-    Cover(Posture),
+    /// From a danger, with the lowest posture that will do. It becomes a place once one is found.
+    Cover(Position, Posture),
 }
 
 /// What the present route was planned on.
@@ -87,6 +101,8 @@ struct Basis {
     /// Doors learnt of before this tick are allowed for.
     checked: u64,
     threats: Vec<(usize, Position)>,
+    suspected: Vec<Position>,
+    goal: Position,
     /// Where the journey left the body, which an interrupt or the director may since have moved.
     position: Position,
 }
@@ -95,7 +111,6 @@ struct Basis {
 #[derive(Clone, Debug, Default, Serialize)]
 struct Stint {
     stall: Stall,
-    opening_ticks: u64,
     was_jostled: bool,
 }
 
@@ -107,6 +122,7 @@ enum Cause {
     /// It was jostled to where a wall is between it and its waypoint.
     Walled,
     Jammed,
+    Redirected,
 }
 
 impl Journey {
@@ -117,9 +133,11 @@ impl Journey {
             gait,
             stealth,
             opens_doors,
-            danger: None,
+            refuge: None,
             legs,
             basis: None,
+            is_outdated: false,
+            opening: None,
             stint,
             stall: Stall::default(),
             jams: 0,
@@ -130,8 +148,8 @@ impl Journey {
     /// It runs, by the quickest way.
     pub fn to_cover(danger: Position, lowest: Posture) -> Self {
         Self {
-            goal: Goal::Cover(lowest),
-            danger: Some(danger),
+            goal: Goal::Cover(danger, lowest),
+            refuge: Some((danger, lowest)),
             ..Self::to(danger, Gait::Run, 0.0, true)
         }
     }
@@ -143,13 +161,9 @@ impl Journey {
         runtime: &Runtime,
         doer: usize,
     ) -> Result<Progress, String> {
-        // Two stacks of one agent do not make it twice as fast.
-        if world.bodies[doer].motion.tick == Some(world.tick) {
-            return Ok(Progress::Running);
-        }
         if let Some(cause) = self.cause_to_plan(world, doer) {
             match cause {
-                Cause::Walled => {}
+                Cause::Walled | Cause::Redirected => {}
                 Cause::Jammed => (self.stall, self.jams) = (Stall::default(), self.jams + 1),
                 Cause::Routine => self.stall = Stall::default(),
                 Cause::News(news) => {
@@ -157,20 +171,32 @@ impl Journey {
                     world.tell(doer, format!("plans again, as {news}"));
                 }
             }
+            let (position, is_redirected) = (world.bodies[doer].position, self.is_outdated);
+            let before_m = self.left_m(position);
             self.plan(world, doer)?;
+            if is_redirected {
+                self.stall.allow_for(self.left_m(position) - before_m);
+            }
         }
         self.walk(world, runtime, doer);
         let body = &mut world.bodies[doer];
         if let Some(basis) = &mut self.basis {
             (basis.position, basis.checked) = (body.position, world.tick);
         }
-        if !self.legs.is_empty() {
+        if !self.legs.is_empty() || self.is_outdated {
             return Ok(Progress::Running);
         }
         if let Goal::Place(_, Some(posture)) = self.goal {
             body.posture = posture;
         }
         Ok(Progress::Done)
+    }
+
+    /// How long the rest of the route is.
+    pub fn left_m(&self, position: Position) -> f64 {
+        let step =
+            |(sum_m, from): (f64, Position), leg: &Leg| (sum_m + from.distance_to(leg.to), leg.to);
+        self.legs.iter().fold((0.0, position), step).0
     }
 
     fn cause_to_plan(&self, world: &Sandbox, doer: usize) -> Option<Cause> {
@@ -199,14 +225,19 @@ impl Journey {
                 _ => {}
             }
         }
-        // A flight is finished first, as the planner starts on floors and not between them.
+        // A flight is finished first, unless the goal now lies back the other way.
         if matches!(leg.action, Action::TakeStairs(_)) {
-            return None;
+            let way = leg.to.floor.cmp(&leg.from.floor);
+            let leads_on = matches!(self.goal, Goal::Place(place, _) if place.floor.cmp(&leg.from.floor) == way);
+            return (self.is_outdated && !leads_on).then_some(Cause::Redirected);
         }
         let is_walled =
             || matches!(world.site.terrain.way(me.position, leg.to.point()), Way::Blocked(_));
         if self.stall.seconds > JAMMED_S {
             return Some(Cause::Jammed);
+        }
+        if self.is_outdated {
+            return Some(Cause::Redirected);
         }
         if self.stint.stall.seconds > WALLED_S && is_walled() {
             return Some(Cause::Walled);
@@ -222,43 +253,6 @@ impl Journey {
                     .then_some(Cause::Routine),
             }
         })
-    }
-
-    fn plan(&mut self, world: &mut Sandbox, doer: usize) -> Result<(), String> {
-        if self.jams > MOST_JAMS {
-            return Err("the way stays blocked".into());
-        }
-        world.notice_doors(doer);
-        let me = &world.bodies[doer];
-        let terrain = world.believed_terrain(me);
-        let start = terrain.nearest_footing(me.position, GOAL_LEEWAY_M).unwrap_or(me.position);
-        let route = match self.goal {
-            Goal::Cover(lowest) => {
-                let route = world.cover_for(me, self.danger.unwrap_or(start), lowest)?;
-                self.goal = Goal::Place(route.goal, Some(route.posture_at_goal));
-                route
-            }
-            Goal::Place(place, _) => {
-                let mut settings = world.settings_for(me, self.stealth);
-                settings.door_opening_s = settings.door_opening_s.filter(|_| self.opens_doors);
-                let goal = terrain.nearest_footing(place, GOAL_LEEWAY_M).unwrap_or(place);
-                world.route_of(me, terrain.plan(start, goal, &settings))?
-            }
-        };
-        let threats =
-            world.known_threats(me).map(|(enemy, position, _)| (enemy, position)).collect();
-        self.basis = Some(Basis {
-            planned: world.tick,
-            checked: world.tick,
-            threats,
-            position: me.position,
-        });
-        (self.legs, self.stint) = (route.legs.into(), Stint::default());
-        // The planner leaves small obstacles to us, and may put a waypoint in one.
-        for leg in self.legs.iter_mut().filter(|it| it.action == Action::Move) {
-            leg.to = terrain.nearest_footing(leg.to, 1.5).unwrap_or(leg.to);
-        }
-        Ok(())
     }
 
     /// One tick's worth, which may span several legs.
@@ -306,10 +300,13 @@ impl Journey {
         if world.site.is_open(door) || world.bodies[doer].position.distance_to(leg.to) > NEAR_M {
             return false;
         }
-        self.stint.opening_ticks += 1;
+        let ticks =
+            1 + self.opening.filter(|(begun, _)| *begun == door).map_or(0, |(_, ticks)| ticks);
+        self.opening = Some((door, ticks));
         if !self.opens_doors {
             world.learn_of_door(doer, door);
-        } else if self.stint.opening_ticks >= world.ticks(world.numbers.door_s) {
+        } else if ticks >= world.ticks(world.numbers.door_s) {
+            self.opening = None;
             // What it learns of a locked door makes it plan again.
             let _ = world.work_door(doer, door, true);
         }

@@ -1,6 +1,7 @@
 //! What an agent has sensed. Behaviors learn of the world through nothing else.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::DVec2;
 use litemap::LiteMap;
@@ -28,7 +29,7 @@ pub struct Memory {
     pub(crate) doors: BTreeMap<usize, (DoorState, u64)>,
     /// The places from which its behavior fears to be seen.
     pub(crate) suspected: Vec<Position>,
-    pub(crate) words: String,
+    pub(crate) words: Arc<str>,
     /// Bouts of anyone else's shots and blasts, and when it heard the last of them.
     pub(crate) engagements: Option<(u32, u64)>,
     pub(crate) last_glance: u64,

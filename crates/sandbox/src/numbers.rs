@@ -231,10 +231,25 @@ impl Number {
     pub fn named(name: &str) -> Option<&'static Self> {
         Numbers::TABLE.iter().find(|it| it.name == name)
     }
+
+    /// Those that count rounds or bombs take only whole numbers.
+    fn is_a_count(&self) -> bool {
+        self.name.ends_with("_rounds") || self.name.ends_with("_bombs")
+    }
+
+    pub fn allows(&self, value: f64) -> bool {
+        self.range.contains(&value) && (value.fract() == 0.0 || !self.is_a_count())
+    }
+
+    /// What it allows, in words.
+    pub fn allowed(&self) -> String {
+        let kind = if self.is_a_count() { " with no fraction" } else { "" };
+        format!("from {} to {}{kind}", self.range.start(), self.range.end())
+    }
 }
 
 impl Numbers {
-    /// With a project's changes. One that the checker objects to is left out.
+    /// With a project's changes. One that is out of its range, which the checker reports, is left out.
     pub fn of(project: &Project) -> Self {
         let mut numbers = Self::default();
         for (name, value) in project.all::<scenario::Numbers>().flat_map(|(_, it)| &it.set) {

@@ -9,11 +9,8 @@ use sandtable_runtime::{AgentId, Progress, Runtime};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, Running};
-use crate::plane::{direction_of, nearest_on, share_along};
+use crate::plane::{direction_of, share_along};
 use crate::{Gait, Planar, Sandbox};
-
-/// To either side of a flight's middle line.
-const STAIRS_HALF_WIDTH_M: f64 = 0.6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Input {
@@ -103,7 +100,7 @@ impl Sandbox {
                     (self.index_of(*agent), self.site.terrain.nearest_footing(*place, 1.0))
                 {
                     self.bodies[body].position = place;
-                    self.nearby.refile(&self.bodies);
+                    self.refile();
                     self.tell(body, format!("is put at ({:.1}, {:.1})", place.x, place.y));
                 }
             }
@@ -146,7 +143,7 @@ impl Sandbox {
             player.controls.aim.map_or_else(|| ahead(5.0), |aim| me.position.moved_to(aim));
         let activity = match deed {
             _ if !me.is_alive() => return,
-            Deed::Say(words) => return self.say(body, words.clone()),
+            Deed::Say(words) => return self.say(body, words),
             Deed::NextGrenade => return player.grenade = self.next_grenade(body, player.grenade),
             Deed::Posture(posture) => {
                 return self.bodies[body].posture =
@@ -169,7 +166,7 @@ impl Sandbox {
             }
             Deed::Breach => Activity::Breach(ahead(self.numbers.reach_m / 2.0)),
             Deed::Fire if player.task.is_some() => return,
-            Deed::Fire => Activity::Fire { rounds: 1, seconds: 0.0, arc_degrees: 0.0, fired: 0 },
+            Deed::Fire => Activity::Fire { rounds: 1, seconds: 0.0, arc_degrees: None, fired: 0 },
             Deed::Reload => Activity::Reload { fumbles: false },
             Deed::NextWeapon => {
                 let next = me.arms.held.map_or(0, |held| held + 1);
@@ -199,7 +196,7 @@ impl Sandbox {
                 self.begin(&mut player, &Deed::Fire);
             }
         }
-        player.task.iter_mut().for_each(|task| task.advance(self, runtime));
+        player.task.iter_mut().for_each(|task| task.advance_by(1, self, runtime));
         player.task.take_if(|task| task.progress != Progress::Running);
         self.player = Some(player);
     }
@@ -219,15 +216,10 @@ impl Sandbox {
     }
 
     fn walk_by_hand(&mut self, runtime: &Runtime, body: usize, heading: DVec2, gait: Gait) {
+        let on_the_level = self.speed_of(runtime, body, gait);
         let (terrain, from) = (&self.site.terrain, self.bodies[body].position);
-        let toward = from.at() + heading;
-        let flight = terrain.layout().stairs.iter().position(|it| {
-            let share = share_along(it.ends, from.at());
-            from.floor == it.floor + u8::from(share > 0.5)
-                && (0.0..=1.0).contains(&share)
-                && nearest_on(it.ends, from.at()).distance(from.at()) <= STAIRS_HALF_WIDTH_M
-        });
-        let m_per_s = self.speed_of(runtime, body, gait)
+        let (toward, flight) = (from.at() + heading, self.site.flight_under(from));
+        let m_per_s = on_the_level
             * terrain.headway(from, toward.into(), flight.map_or(Action::Move, Action::TakeStairs));
         let mut to =
             terrain.slide(from, (from.at() + heading * m_per_s * self.tick_seconds).into());

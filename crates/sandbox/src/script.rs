@@ -10,11 +10,13 @@ use std::sync::Arc;
 use sandtable_compiler::stand_ins::StandIns;
 use sandtable_compiler::{Individual, Symbols, Type};
 use sandtable_model::Place;
+use sandtable_model::limits::MOST_AGENTS;
 use sandtable_model::scenario::{Effect, Event, Participant, Scenario, Trigger};
 use sandtable_planner::{Position, Subject, Way};
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::{Spawn, Value};
 
+use crate::body::Allegiance;
 use crate::{Planar, Site, position_of};
 pub use casting::cast_of;
 pub(crate) use checker::{Checker, attribute_out_of_range, missing_map};
@@ -36,6 +38,7 @@ pub(crate) struct Script {
 pub(crate) struct Entrant {
     pub name: String,
     pub role: Arc<Participant>,
+    pub allegiance: Allegiance,
     pub position: Position,
     pub spawn: Spawn,
     /// What it sets among the stand-ins' values.
@@ -104,13 +107,21 @@ pub(crate) fn read<'a>(
             checker.participant(participant, positions.len(), &place),
             Arc::new(participant.clone()),
         );
+        let allegiance = Allegiance::among(&scenario.agents, participant);
         for (Individual { name, values }, position) in members.into_iter().zip(positions) {
             let (values, globals): (Vec<_>, Vec<_>) =
                 values.into_iter().partition(|it| symbols.stand_ins().value(&it.0).is_some());
             let spawn = globals
                 .into_iter()
                 .fold(spawn.clone(), |spawn, (global, value)| spawn.global(&global, value));
-            script.cast.push(Entrant { name, role: role.clone(), position, spawn, values });
+            script.cast.push(Entrant {
+                name,
+                role: role.clone(),
+                allegiance,
+                position,
+                spawn,
+                values,
+            });
         }
     }
     for (index, event) in scenario.events.iter().enumerate() {
@@ -122,9 +133,8 @@ pub(crate) fn read<'a>(
 /// Where an agent or the members of a group stand: in rings round its place, with no wall between.
 /// There are fewer if there is no room for all.
 pub fn places_of(site: &Site, participant: &Participant) -> Vec<Position> {
-    let (middle, count) =
-        (position_of(participant.at), usize::from(participant.count.unwrap_or(1)));
-    if site.terrain.check_footing(middle, Subject::Start).is_err() {
+    let (middle, count) = (position_of(participant.at), participant.count.unwrap_or(1));
+    if count > MOST_AGENTS || site.terrain.check_footing(middle, Subject::Start).is_err() {
         return Vec::new();
     }
     let reach = 2 * (count.isqrt() as i32 + 1) * i32::from(count > 1);

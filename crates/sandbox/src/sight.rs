@@ -1,19 +1,29 @@
 //! Who sees what, and why not.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use sandtable_planner::{DoorState, FLOOR_HEIGHT_M, Feature, Position, Posture, Viewpoint};
 
 use crate::memory::SeenGrenade;
+use crate::nearby::Nearby;
 use crate::plane::{direction_of, turn_between};
-use crate::{Body, Contact, Memory, Planar, Sandbox};
+use crate::{Body, Contact, Memory, Planar, Sandbox, Thrown};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unseen {
     Down,
-    TooFar { distance_m: f64, range_m: f64 },
-    OutOfView { degrees: f64 },
+    TooFar {
+        distance_m: f64,
+        range_m: f64,
+    },
+    OutOfView {
+        degrees: f64,
+    },
     Behind(Feature),
     InSmoke,
+    /// In a crowd, it attends to only this many of the kind.
+    Unnoticed(usize),
 }
 
 /// One body's eyes for one look.
@@ -94,6 +104,19 @@ impl Sandbox {
         }
     }
 
+    /// The same for another body, who may be lost in a crowd.
+    pub fn sight_of(&self, body: &Body, other: &Body) -> Result<(), Unseen> {
+        self.sight(body, other.eyes())?;
+        let distance_m = other.position.distance_to(body.position);
+        let nearer = body.memory.in_sight().map(|(seen, _)| &self.bodies[*seen]).filter(|seen| {
+            seen.agent != other.agent
+                && body.is_threatened_by(seen) == body.is_threatened_by(other)
+                && seen.position.distance_to(body.position) <= distance_m
+        });
+        let full = self.attention().filter(|attention| nearer.count() >= *attention);
+        full.map_or(Ok(()), |attention| Err(Unseen::Unnoticed(attention)))
+    }
+
     pub fn explain_unseen(&self, body: &Body, reason: Unseen) -> String {
         match reason {
             Unseen::Down => format!("{} is down", body.name),
@@ -119,6 +142,9 @@ impl Sandbox {
             }
             Unseen::Behind(feature) => format!("behind {}", self.site.name_of(feature)),
             Unseen::InSmoke => "hidden by smoke".to_owned(),
+            Unseen::Unnoticed(attention) => {
+                format!("lost in the crowd, behind {attention} who are nearer")
+            }
         }
     }
 
@@ -151,15 +177,22 @@ impl Sandbox {
     pub(crate) fn glance_in_turn(&mut self) {
         let period = self.ticks(self.numbers.glance_s).max(1);
         let first = (period - self.tick % period) % period;
-        for index in (first as usize..self.bodies.len()).step_by(period as usize) {
-            self.glance(index);
-        }
+        self.glance_round((first as usize..self.bodies.len()).step_by(period as usize));
     }
 
     /// The bodies must have been filed where they are.
-    pub(crate) fn glance(&mut self, index: usize) {
+    pub(crate) fn glance_round(&mut self, bodies: impl Iterator<Item = usize>) {
+        let live_grenades: BTreeSet<u32> = self.grenades.iter().map(|grenade| grenade.id).collect();
+        if self.attention().is_some() {
+            self.nearby_grenades =
+                Nearby::of(self.grenades.len(), |nth| (self.grenades[nth].position, 0));
+        }
+        bodies.for_each(|body| self.glance(body, &live_grenades));
+    }
+
+    fn glance(&mut self, index: usize, live_grenades: &BTreeSet<u32>) {
         let mut memory = std::mem::take(&mut self.bodies[index].memory);
-        memory.grenades.retain(|id, _| self.grenades.iter().any(|it| it.id == *id));
+        memory.grenades.retain(|id, _| live_grenades.contains(id));
         memory.last_glance = self.tick;
         let me = &self.bodies[index];
         let look = self.look(me);
@@ -176,41 +209,61 @@ impl Sandbox {
         let (me, tick) = (&self.bodies[index], self.tick);
         let is_alert =
             memory.last_warning.is_some_and(|it| self.seconds_since(it) <= self.numbers.alert_s);
-        let at = me.position.at();
-        let nearby = self.nearby.places_between(at - look.range_m, at + look.range_m);
-        nearby.filter(|(seen, place)| look.takes_in(*place) && *seen != index).for_each(
-            |(seen, _)| {
-                let other = &self.bodies[seen];
-                if !look.reaches(other.eyes()) {
-                    return;
-                }
-                let (position, posture, condition) =
-                    (other.position, other.posture, other.condition());
-                let is_enemy = me.is_opposed_to(other) && !condition.is_out();
-                let surprise = (is_enemy && !is_alert).then_some(tick);
-                let weapon = other.arms.in_hand().map(|it| it.weapon);
-                let contact = Contact { position, posture, condition, weapon, tick, surprise };
-                let known = memory.contacts.entry(seen).or_insert(contact);
-                *known = Contact { surprise: surprise.or(known.surprise), ..contact };
-                memory.last_warning = is_enemy.then_some(tick).or(memory.last_warning);
-            },
-        );
+        let is_in_view = |other: usize, place: Position| look.takes_in(place) && other != index;
+        let is_unhidden = |other: &usize| look.reaches(self.bodies[*other].eyes());
+        let mut notice = |seen: usize| {
+            let other = &self.bodies[seen];
+            let (position, posture, condition) = (other.position, other.posture, other.condition());
+            let is_enemy = me.is_threatened_by(other);
+            let surprise = (is_enemy && !is_alert).then_some(tick);
+            let weapon = other.arms.in_hand().map(|it| it.weapon);
+            let contact = Contact { position, posture, condition, weapon, tick, surprise };
+            let known = memory.contacts.entry(seen).or_insert(contact);
+            *known = Contact { surprise: surprise.or(known.surprise), ..contact };
+            memory.last_warning = is_enemy.then_some(tick).or(memory.last_warning);
+        };
+        let Some(attention) = self.attention() else {
+            let at = me.position.at();
+            let nearby = self.nearby.places_between(at - look.range_m, at + look.range_m);
+            let in_view = nearby.filter(|(other, place)| is_in_view(*other, *place));
+            return in_view.map(|(other, _)| other).filter(is_unhidden).for_each(notice);
+        };
+        // Enemies have a share of their own, so that no number of friends hides one.
+        for are_enemies in [true, false].into_iter().skip(me.allegiance.is_civilian.into()) {
+            let is_wanted = |other, place| {
+                is_in_view(other, place) && me.is_threatened_by(&self.bodies[other]) == are_enemies
+            };
+            let own_side = are_enemies.then_some(me.allegiance.side);
+            let in_view = self.nearby.nearest_first(me.position, look.range_m, own_side, is_wanted);
+            in_view.filter(is_unhidden).take(attention).for_each(&mut notice);
+        }
+        self.forget_contacts(me, memory);
     }
 
     fn notice_grenades(&self, me: &Body, look: &Look, memory: &mut Memory) {
-        for grenade in &self.grenades {
-            let (position, place) = (grenade.position, grenade.viewpoint());
-            let earshot_m =
-                if self.is_deaf(me) { self.numbers.reach_m } else { self.numbers.clatter_m };
-            let is_close = position.distance_to(me.position) <= earshot_m
-                && self.site.terrain.can_see(look.eyes, place);
-            if is_close || look.sees(place) {
-                memory.grenades.insert(
-                    grenade.id,
-                    SeenGrenade { kind: grenade.kind, position, is_soft: grenade.is_soft },
-                );
-            }
-        }
+        let earshot_m =
+            if self.is_deaf(me) { self.numbers.reach_m } else { self.numbers.clatter_m };
+        let distance_m = |position: Position| position.distance_to(me.position);
+        let is_noticed = |grenade: &&Thrown| {
+            let place = grenade.viewpoint();
+            (distance_m(grenade.position) <= earshot_m
+                && self.site.terrain.can_see(look.eyes, place))
+                || look.sees(place)
+        };
+        let mut note = |&Thrown { id, kind, position, is_soft, .. }: &Thrown| {
+            memory.grenades.insert(id, SeenGrenade { kind, position, is_soft });
+        };
+        let Some(attention) = self.attention() else {
+            return self.grenades.iter().filter(is_noticed).for_each(note);
+        };
+        let range_m = look.range_m.max(earshot_m);
+        let nearest = self.nearby_grenades.nearest_first(me.position, range_m, None, |_, _| true);
+        nearest
+            .map(|grenade| &self.grenades[grenade])
+            .filter(is_noticed)
+            .take(attention)
+            .for_each(&mut note);
+        self.forget_grenades(me, memory);
     }
 
     /// A look tells open from closed, but not shut from locked.

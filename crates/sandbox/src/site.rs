@@ -1,6 +1,6 @@
 //! A map made into the planner's terrain, with what the planner has no use for: materials and names.
 
-mod relief;
+pub(crate) mod relief;
 mod rooms;
 
 use std::collections::BTreeSet;
@@ -15,7 +15,7 @@ use sandtable_planner::{
 };
 use serde::{Serialize, Serializer};
 
-use crate::plane::on_floor;
+use crate::plane::{nearest_on, on_floor, share_along};
 use crate::{Numbers, Planar};
 
 /// A map with no extent reaches this far beyond all that is on it.
@@ -84,6 +84,17 @@ impl Site {
             (Feature::Stairs(flight), [0, 1].map(|up| self.terrain.room_at(end(up))))
         });
         doors.chain(stairs).collect()
+    }
+
+    /// The flight that someone is on: its lower half from the floor below, or its upper from above.
+    pub(crate) fn flight_under(&self, position: Position) -> Option<usize> {
+        const HALF_WIDTH_M: f64 = 0.6;
+        self.terrain.layout().stairs.iter().position(|stairs| {
+            let (at, share) = (position.at(), share_along(stairs.ends, position.at()));
+            position.floor == stairs.floor + u8::from(share > 0.5)
+                && (0.0..=1.0).contains(&share)
+                && nearest_on(stairs.ends, at).distance(at) <= HALF_WIDTH_M
+        })
     }
 
     pub(crate) fn set_door(&mut self, door: usize, state: map::DoorState) {

@@ -71,7 +71,8 @@ impl Other {
 
 impl Sandbox {
     /// On level, firm ground.
-    pub(crate) fn speed_of(&self, runtime: &Runtime, body: usize, gait: Gait) -> f64 {
+    pub(crate) fn speed_of(&mut self, runtime: &Runtime, body: usize, gait: Gait) -> f64 {
+        let speed = self.attribute(runtime, body, "speed");
         let (me, numbers) = (&self.bodies[body], &self.numbers);
         if me.role.vehicle {
             return numbers.drive_m_per_s * if gait == Gait::Run { 2.0 } else { 1.0 };
@@ -83,7 +84,7 @@ impl Sandbox {
             (_, Gait::Run) => numbers.run_m_per_s,
         };
         let is_limping = me.is_wounded && me.health < numbers.limping_health;
-        pace * (1.0 + (self.attribute(runtime, body, "speed") - 0.5) * numbers.speed_spread)
+        pace * (1.0 + (speed - 0.5) * numbers.speed_spread)
             * if is_limping { numbers.limping_speed } else { 1.0 }
             * if self.is_stunned(me) { numbers.stunned_speed } else { 1.0 }
     }

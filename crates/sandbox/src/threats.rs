@@ -27,7 +27,8 @@ impl Sandbox {
     }
 
     fn threat(&self, position: Position, posture: Posture) -> Threat {
-        let mut threat = Threat::new(self.site.clamped(position));
+        let mut threat = Threat::new(position);
+        threat.may_be_off_the_map = true;
         (threat.eyes.height_m, threat.range_m) = (posture.height_m(), self.daylight_m());
         threat
     }
@@ -59,8 +60,19 @@ impl Sandbox {
         danger: Position,
         lowest: Posture,
     ) -> Result<Route, String> {
+        self.cover_from(body.position, body, danger, lowest)
+    }
+
+    /// The same, if the body stood somewhere else.
+    pub(crate) fn cover_from(
+        &self,
+        start: Position,
+        body: &Body,
+        danger: Position,
+        lowest: Posture,
+    ) -> Result<Route, String> {
         let (terrain, range_m) = (self.believed_terrain(body), self.numbers.cover_range_m);
-        let start = terrain.nearest_footing(body.position, GOAL_LEEWAY_M).unwrap_or(body.position);
+        let start = terrain.nearest_footing(start, GOAL_LEEWAY_M).unwrap_or(start);
         let mut settings = self.settings_for(body, 0.0);
         settings.threats = self.threats_to(body);
         settings.threats.retain(|it| it.eyes.position != danger);

@@ -1,6 +1,6 @@
 //! The sandbox's state, and how it moves on by a tick.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sandtable_compiler::Compiled;
@@ -13,6 +13,7 @@ use serde::Serialize;
 use crate::activity::{Activity, Running};
 use crate::functions::{self, Function};
 use crate::nearby::Nearby;
+use crate::repeating::Cancelled;
 use crate::script::Script;
 use crate::{Blast, Body, Cloud, Input, Noise, Numbers, Player, Shot, Site, Thrown};
 
@@ -42,6 +43,12 @@ pub struct Sandbox {
     pub(crate) tick: u64,
     pub(crate) tick_seconds: f64,
     pub(crate) running: BTreeMap<ActionId, Running>,
+    /// Each body's actions that may yet be given again.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) cancelled: BTreeMap<usize, Vec<Cancelled>>,
+    /// The error that each agent meets at its next call, as the world has no other way to raise one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) complaints: BTreeMap<AgentId, String>,
     pub(crate) fresh_noises: Vec<Noise>,
     pub(crate) grenades_thrown: u32,
     /// The bombs of air strikes, each with the tick on which it lands.
@@ -60,8 +67,14 @@ pub struct Sandbox {
     /// By the program's numbering. It may have functions that the sandbox lacks.
     #[serde(skip)]
     pub(crate) functions: Arc<[(String, Option<Function>)]>,
+    /// Those of the cast who have come, by their places in it.
+    #[serde(skip)]
+    pub(crate) admitted: BTreeSet<usize>,
     #[serde(skip)]
     pub(crate) nearby: Nearby,
+    /// Only a crowd needs it, and files it for each round of glances.
+    #[serde(skip)]
+    pub(crate) nearby_grenades: Nearby,
     #[serde(skip)]
     pub(crate) news: News,
 }
@@ -72,17 +85,19 @@ impl World for Sandbox {
     fn step(&mut self, runtime: &mut Runtime) -> News {
         self.tick += 1;
         self.forget_the_past();
+        self.announce_a_crowd();
         let mut running = std::mem::take(&mut self.running);
         for action in
             running.values_mut().filter(|it| !it.is_suspended && it.progress == Progress::Running)
         {
             if !action.doer.is_some_and(|doer| self.is_played(doer)) {
-                action.advance(self, runtime);
+                action.advance_by(1, self, runtime);
             }
         }
         self.running = running;
+        self.make_up_for_the_cancelled(runtime);
         self.move_the_player(runtime);
-        self.nearby.refile(&self.bodies);
+        self.refile();
         self.move_grenades();
         self.drop_bombs();
         self.glance_in_turn();
@@ -187,6 +202,8 @@ impl Sandbox {
             tick: 0,
             tick_seconds: 1.0 / f64::from(program.ticks_per_second()),
             running: BTreeMap::new(),
+            cancelled: BTreeMap::new(),
+            complaints: BTreeMap::new(),
             fresh_noises: Vec::new(),
             grenades_thrown: 0,
             falling: Vec::new(),
@@ -198,7 +215,9 @@ impl Sandbox {
                 .functions()
                 .map(|name| (name.to_owned(), functions::named(name)))
                 .collect(),
+            admitted: BTreeSet::new(),
             nearby: Nearby::default(),
+            nearby_grenades: Nearby::default(),
             news: Vec::new(),
         }
     }
@@ -237,13 +256,16 @@ impl Sandbox {
 
     /// What is left of the route of each body that is on its way.
     pub fn routes(&self) -> impl Iterator<Item = (&Body, impl Iterator<Item = &Leg>)> {
-        self.running.values().filter(|it| !it.is_suspended).filter_map(|it| {
-            match (&it.activity, it.doer) {
-                (Activity::Move(journey), Some(doer)) if !self.is_played(doer) => {
-                    Some((&self.bodies[doer], journey.legs.iter()))
-                }
-                _ => None,
+        let cancelled = self.cancelled.values().flatten().map(|cancelled| &cancelled.running);
+        let repeated = cancelled.filter(|running| running.is_repeated);
+        self.running.values().filter(|it| !it.is_suspended).chain(repeated).filter_map(|it| match (
+            &it.activity,
+            it.doer,
+        ) {
+            (Activity::Move(journey), Some(doer)) if !self.is_played(doer) => {
+                Some((&self.bodies[doer], journey.legs.iter()))
             }
+            _ => None,
         })
     }
 
@@ -264,10 +286,27 @@ impl Sandbox {
     }
 
     /// From 0 to 1. A project may have declared it anew as something else, and then it is middling.
-    pub(crate) fn attribute(&self, runtime: &Runtime, body: usize, name: &str) -> f64 {
-        let value =
-            runtime.agent(self.bodies[body].agent).and_then(|agent| agent.global(name)?.as_float());
-        value.filter(|it| !it.is_nan()).map_or(0.5, |it| it.clamp(0.0, 1.0))
+    /// A behavior that has set it to any other number meets an error.
+    pub(crate) fn attribute(&mut self, runtime: &Runtime, body: usize, name: &str) -> f64 {
+        const MIDDLING: f64 = 0.5;
+        let agent = self.bodies[body].agent;
+        let value = runtime.agent(agent).and_then(|agent| agent.global(name)?.as_float());
+        let value = value.unwrap_or(MIDDLING);
+        if (0.0..=1.0).contains(&value) {
+            return value;
+        }
+        let cause = format!("the attribute `{name}` must be from 0 to 1, not {value}");
+        let complaint = format!("{cause}; keep it within those, as with `Clamp({name}, 0, 1)`");
+        if self.complaints.insert(agent, complaint).is_none() {
+            self.tell(body, format!("has a wrong value: {cause}"));
+        }
+        MIDDLING
+    }
+
+    pub(crate) fn refile(&mut self) {
+        let bodies = &self.bodies;
+        self.nearby
+            .refile(bodies.len(), |body| (bodies[body].position, bodies[body].allegiance.side));
     }
 
     pub(crate) fn tell(&mut self, body: usize, text: String) {

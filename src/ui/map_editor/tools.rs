@@ -19,7 +19,7 @@ const LOW_WALL_M: f64 = 1.0;
 const FURNITURE_M: f64 = 0.8;
 const OBSTACLE_M: f64 = 2.0;
 const SPARE_MAGAZINES: u16 = 2;
-const GROUP_SIZE: u16 = 4;
+const GROUP_SIZE: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tool {

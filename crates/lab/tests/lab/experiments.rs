@@ -387,11 +387,14 @@ fn what_an_experiment_would_ignore_or_shift_is_a_caveat() {
 }
 
 #[test]
-fn an_attribute_that_the_sandbox_would_clamp_is_a_caveat() {
+fn an_attribute_that_the_sandbox_would_refuse_is_a_caveat() {
     let story = "file behaviors/c.ron Catalog(attributes: [(name: \"speed\", default: 5)])\n[]";
     let project = project_with(story, "", "runs: 1");
     let compiled = compile(&project);
     let caveats =
         sandtable_lab::Inputs::behaviors(&project).with_experiment("e").caveats(&compiled);
-    assert!(caveats.iter().any(|it| it.cause.contains("holds `speed` to 0 to 1")), "{caveats:?}");
+    assert!(
+        caveats.iter().any(|it| it.cause.contains("`speed` must be from 0 to 1")),
+        "{caveats:?}"
+    );
 }

@@ -237,15 +237,20 @@ impl Checker<'_> {
                     continue;
                 }
                 Vary::Count { .. } => (
-                    level.parse::<u16>().is_ok_and(|it| it > 0),
-                    format!("`{level}` is no head count from 1 to 65,535"),
+                    level.parse().is_ok_and(|count| {
+                        (1..=sandtable_model::limits::MOST_AGENTS).contains(&count)
+                    }),
+                    format!("`{level}` is no head count from 1 to 100,000"),
                 ),
                 Vary::Mean { population, attribute } => {
                     self.warn_of_a_shifted_mean(population, attribute, level, &place);
                     within(&(0.0..=1.0))
                 }
                 Vary::Number { name } => {
-                    Number::named(name).map_or((true, String::new()), |it| within(&it.range))
+                    Number::named(name).map_or((true, String::new()), |number| {
+                        let cause = format!("`{level}` is no number {}", number.allowed());
+                        (level.parse().is_ok_and(|value| number.allows(value)), cause)
+                    })
                 }
                 Vary::Constant { .. } | Vary::Value { .. } => {
                     let Some(ty) = ty else { continue };

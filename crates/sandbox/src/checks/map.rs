@@ -76,6 +76,7 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
             ));
         }
     }
+    problems.extend(crate::site::relief::too_fine(map, file));
     for (index, stairs) in layout.stairs.iter().enumerate() {
         let middle = DVec2::from(stairs.ends[0]).midpoint(stairs.ends[1].into());
         let fault = [("foot", 0), ("head", 1)].into_iter().find_map(|(end, up)| {

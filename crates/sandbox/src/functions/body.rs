@@ -21,16 +21,17 @@ pub(super) const ALL: Table = &[
     ("Wait", Wait),
     ("Say", Do(|world, own, given| {
         let name = given.body(0, world).map(|it| world.bodies[it].name.clone());
-        world.say(own, name.unwrap_or_else(|| world.program.print(given.get(0))));
+        world.say(own, &name.unwrap_or_else(|| world.program.print(given.get(0))));
         Ok(())
     })),
     ("MoveTo", Start(|_, _, given| {
-        let gait = given.choice(1, &[Gait::Walk, Gait::Run, Gait::Creep]);
-        let stealth = given.number(2)?.clamp(0.0, 1_000.0);
-        Ok(Activity::Move(Box::new(Journey::to(given.place(0)?, gait, stealth, given.is_true(3)))))
+        let gait = given.choice(1, &[Gait::Walk, Gait::Run, Gait::Creep])?;
+        let stealth = given.number_within(2, "stealth", 0.0..=1_000.0)?;
+        let Some(place) = given.place_above_ground(0)? else { return Ok(Activity::MoveBelowGround) };
+        Ok(Activity::Move(Box::new(Journey::to(place, gait, stealth, given.is_true(3)?))))
     })),
     ("TakeCover", Start(|_, _, given| {
-        Ok(Activity::Move(Box::new(Journey::to_cover(given.place(0)?, given.choice(1, POSTURES)))))
+        Ok(Activity::Move(Box::new(Journey::to_cover(given.place(0)?, given.choice(1, POSTURES)?))))
     })),
     ("KeepOutOfSightOf", Do(|world, own, given| {
         world.bodies[own].memory.suspected = given.places(0)?;
@@ -38,7 +39,7 @@ pub(super) const ALL: Table = &[
     })),
     ("TurnTo", Start(|_, _, given| Ok(Activity::TurnTo(given.place(0)?)))),
     ("SetPosture", Do(|world, own, given| {
-        world.bodies[own].posture = given.choice(0, POSTURES);
+        world.bodies[own].posture = given.choice(0, POSTURES)?;
         Ok(())
     })),
     ("RaiseHands", Do(|world, own, _| {
@@ -58,10 +59,10 @@ pub(super) const ALL: Table = &[
     ("IsStunned", Ask(|world, me, _| Ok(world.is_stunned(me).into()))),
     ("IsDeafened", Ask(|world, me, _| Ok(world.is_deaf(me).into()))),
     ("HasCoverFrom", Ask(|world, me, given| {
-        Ok(world.cover_for(me, given.place(0)?, given.choice(1, POSTURES)).is_ok().into())
+        Ok(world.cover_for(me, given.place(0)?, given.choice(1, POSTURES)?).is_ok().into())
     })),
     ("CoverFrom", Ask(|world, me, given| {
-        let route = world.cover_for(me, given.place(0)?, given.choice(1, POSTURES));
+        let route = world.cover_for(me, given.place(0)?, given.choice(1, POSTURES)?);
         Ok(place(route.map_or(me.position, |route| route.goal)))
     })),
 ];

@@ -8,6 +8,9 @@ use super::{Arguments, Table, given_null, handle, list, place};
 use crate::activity::Activity;
 use crate::{Planar, Sandbox};
 
+/// The way there is tried in small steps.
+const FURTHEST_BESIDE_M: f64 = 1_000.0;
+
 fn door(world: &Sandbox, given: Arguments) -> Option<usize> {
     given
         .handle(0)
@@ -32,7 +35,7 @@ pub(super) const ALL: Table = &[
         let doors = world.known_doors(me).map(|(door, it)| (door, it.middle().distance_to(at)));
         Ok(doors.filter(|it| it.1 <= world.numbers.reach_m).min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| handle(it.0)).into())
     })),
-    ("DoorNamed", Ask(|world, _, given| Ok(world.site.map.door(given.text(0)).map(handle).into()))),
+    ("DoorNamed", Ask(|world, _, given| Ok(world.site.map.door(given.text(0)?).map(handle).into()))),
     ("DoorsOfRoom", Ask(|world, me, _| {
         let room = world.site.terrain.room_at(me.position);
         let opens_here = |(door, _): &(usize, f64)| world.site.rooms_beside(*door).contains(&room);
@@ -50,6 +53,7 @@ pub(super) const ALL: Table = &[
     ("Charges", Ask(|_, me, _| Ok(i32::from(me.charges).into()))),
     ("BesideDoor", Ask(|world, _, given| {
         let door = door(world, given).ok_or_else(|| given_null("BesideDoor"))?;
-        Ok(place(world.site.beside_door(door, given.place(1)?, given.number(2)?, given.number(3)?)))
+        let metres = |index, name| given.number_within(index, name, -FURTHEST_BESIDE_M..=FURTHEST_BESIDE_M);
+        Ok(place(world.site.beside_door(door, given.place(1)?, metres(2, "right")?, metres(3, "ahead")?)))
     })),
 ];

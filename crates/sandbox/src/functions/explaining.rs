@@ -2,7 +2,7 @@
 
 use sandtable_model::Choices;
 use sandtable_model::scenario::Sound;
-use sandtable_planner::{Posture, Viewpoint, Way};
+use sandtable_planner::{Posture, Way};
 use sandtable_runtime::Value;
 
 use super::Arguments;
@@ -16,14 +16,15 @@ impl Sandbox {
             "CanSee" | "HasSeen" | "SecondsSinceSeen" => self.unseen(me, given.body(0, self)?),
             "VisibleEnemy" | "VisibleEnemies" | "LastSeenEnemy" => self.unseen_enemy(me),
             "NearestGrenade" => self.unseen_grenade(me, given.number(0).ok()?),
-            "Heard" | "TimesHeard" => Some(self.unheard(me, &[given.choice(0, Sound::ALL)])),
+            "Heard" | "TimesHeard" => Some(self.unheard(me, &[given.choice(0, Sound::ALL).ok()?])),
             "HeardEnemy" => Some(self.unheard(me, Sound::ALL)),
             "WasHit" => Some(match me.memory.injury {
                 Some((tick, _)) => format!("last hit {}", self.ago(tick)),
                 None => "never hit".to_owned(),
             }),
             "HasCoverFrom" | "CoverFrom" => {
-                let cover = self.cover_for(me, given.place(0).ok()?, given.choice(1, POSTURES));
+                let cover =
+                    self.cover_for(me, given.place(0).ok()?, given.choice(1, POSTURES).ok()?);
                 Some(format!("the planner finds no cover: {}", cover.err()?))
             }
             "CanStepTo" => {
@@ -54,8 +55,8 @@ impl Sandbox {
         format!("{:.1} s ago", self.seconds_since(tick))
     }
 
-    fn why_unseen(&self, me: &Body, what: &str, target: Viewpoint) -> String {
-        match self.sight(me, target) {
+    fn why_unseen(&self, me: &Body, what: &str, sight: Result<(), Unseen>) -> String {
+        match sight {
             Ok(()) => format!("{what} is in view, and is seen at the next glance"),
             Err(reason) => format!("{what} is not seen: {}", self.explain_unseen(me, reason)),
         }
@@ -64,20 +65,22 @@ impl Sandbox {
     fn unseen(&self, me: &Body, other: usize) -> Option<String> {
         let body = &self.bodies[other];
         (!me.memory.sees(other) && body.agent != me.agent)
-            .then(|| self.why_unseen(me, &body.name, body.eyes()))
+            .then(|| self.why_unseen(me, &body.name, self.sight_of(me, body)))
     }
 
     fn unseen_enemy(&self, me: &Body) -> Option<String> {
-        let is_enemy = |(_, it): &(usize, &Body)| me.is_opposed_to(it) && !it.condition().is_out();
+        let is_enemy = |(_, it): &(usize, &Body)| me.is_threatened_by(it);
         let enemies = || self.bodies.iter().enumerate().filter(is_enemy);
         if enemies().any(|(index, _)| me.memory.sees(index)) {
             return None;
         }
         let distance_m = |(_, it): &(usize, &Body)| it.position.distance_to(me.position);
         match enemies().min_by(|a, b| distance_m(a).total_cmp(&distance_m(b))) {
-            Some((_, it)) => {
-                Some(self.why_unseen(me, &format!("the nearest enemy, {},", it.name), it.eyes()))
-            }
+            Some((_, it)) => Some(self.why_unseen(
+                me,
+                &format!("the nearest enemy, {},", it.name),
+                self.sight_of(me, it),
+            )),
             None => Some("no enemy is left fighting".to_owned()),
         }
     }
@@ -89,7 +92,7 @@ impl Sandbox {
         };
         let what = format!("the grenade {distance_m:.1} m away");
         match me.memory.grenades.get(&grenade.id).map(|it| it.position.distance_to(me.position)) {
-            None => Some(self.why_unseen(me, &what, grenade.viewpoint())),
+            None => Some(self.why_unseen(me, &what, self.sight(me, grenade.viewpoint()))),
             Some(seen_m) => (seen_m > within_m).then(|| {
                 format!("the grenade was last seen {seen_m:.1} m away, needed within {within_m} m")
             }),

@@ -16,7 +16,7 @@ fn seen<'a>(me: &'a Body, given: Arguments) -> Option<&'a SeenGrenade> {
 #[rustfmt::skip]
 pub(super) const ALL: Table = &[
     ("ThrowGrenade", Start(|_, _, given| {
-        let (kind, is_soft) = (given.choice(0, Grenade::ALL), given.choice(2, &[false, true]));
+        let (kind, is_soft) = (given.choice(0, Grenade::ALL)?, given.choice(2, &[false, true])?);
         Ok(Activity::Throw { kind, toward: given.place(1)?, is_soft })
     })),
     ("ThrowBack", Start(|_, _, given| {
@@ -24,10 +24,10 @@ pub(super) const ALL: Table = &[
         Ok(given.handle(0).map_or(Activity::Impossible, |id| Activity::ThrowBack { id, toward }))
     })),
     ("GrenadesLeft", Ask(|_, me, given| {
-        Ok(i32::from(*me.grenades.get(&given.choice(0, Grenade::ALL)).unwrap_or(&0)).into())
+        Ok(i32::from(*me.grenades.get(&given.choice(0, Grenade::ALL)?).unwrap_or(&0)).into())
     })),
     ("NearestGrenade", Ask(|_, me, given| {
-        let within_m = given.number(0)?;
+        let within_m = given.amount(0, "within")?;
         let known = me.memory.grenades.iter().map(|(id, it)| (*id, it.position.distance_to(me.position)));
         let nearest = known.filter(|it| it.1 <= within_m).min_by(|a, b| a.1.total_cmp(&b.1));
         Ok(nearest.map(|(id, _)| handle(id as usize)).into())

@@ -41,8 +41,8 @@ pub(super) const ALL: Table = &[
     ("IsCivilian", Ask(|world, _, given| {
         Ok(given.body(0, world).is_some_and(|it| world.bodies[it].role.civilian).into())
     })),
-    ("Marker", Ask(|world, _, given| marker(world, given.text(0)))),
-    ("PatrolRoute", Ask(|world, _, given| patrol(world, given.text(0)))),
+    ("Marker", Ask(|world, _, given| marker(world, given.text(0)?))),
+    ("PatrolRoute", Ask(|world, _, given| patrol(world, given.text(0)?))),
     ("OrderedTask", Ask(|_, me, _| Ok(me.orders.task.as_str().into()))),
     ("OrderedPlace", Ask(|world, me, _| match me.orders.marker.as_str() {
         "" => Ok(place(position_of(me.role.at))),

@@ -17,6 +17,11 @@ fn of_room(
     list(room.into_iter().flat_map(|room| places(&world.site, room)).map(place))
 }
 
+/// Whether the place that is the first argument passes a test. None does that is below the ground.
+fn holds_at(given: Arguments, test: impl FnOnce(Position) -> bool) -> Answer {
+    Ok(given.place_above_ground(0)?.is_some_and(test).into())
+}
+
 /// The quickest way there, if locks did not count.
 fn way_to(world: &Sandbox, me: &Body, goal: Position) -> Vec<Leg> {
     let mut terrain = world.believed_terrain(me);
@@ -33,10 +38,10 @@ fn way_to(world: &Sandbox, me: &Body, goal: Position) -> Vec<Leg> {
 
 #[rustfmt::skip]
 pub(super) const ALL: Table = &[
-    ("IsIndoors", Ask(|world, _, given| Ok(world.site.terrain.room_at(given.place(0)?).is_some().into()))),
+    ("IsIndoors", Ask(|world, _, given| holds_at(given, |place| world.site.terrain.room_at(place).is_some()))),
     ("InMyRoom", Ask(|world, me, given| {
         let terrain = &world.site.terrain;
-        Ok((terrain.room_at(given.place(0)?) == terrain.room_at(me.position)).into())
+        holds_at(given, |place| terrain.room_at(place) == terrain.room_at(me.position))
     })),
     ("RoomAt", Ask(|world, _, given| {
         let at = given.place(0)?;
@@ -65,19 +70,18 @@ pub(super) const ALL: Table = &[
         let last = way_to(world, me, given.place(0)?).iter().map(|it| it.action).rfind(|it| *it != Action::Move);
         Ok(if let Some(Action::GoThroughDoor(door)) = last { Some(handle(door)) } else { None }.into())
     })),
-    ("CanStepTo", Ask(|world, me, given| {
-        let goal = given.place(0)?;
-        Ok((goal.floor == me.position.floor && world.believed_terrain(me).way(me.position, goal.point()) == Way::Clear).into())
-    })),
-    ("HasLineTo", Ask(|world, me, given| {
-        Ok(world.believed_terrain(me).can_see(me.eyes(), given.place(0)?.eyes(Posture::Standing)).into())
-    })),
+    ("CanStepTo", Ask(|world, me, given| holds_at(given, |goal| {
+        goal.floor == me.position.floor && world.believed_terrain(me).way(me.position, goal.point()) == Way::Clear
+    }))),
+    ("HasLineTo", Ask(|world, me, given| holds_at(given, |place| {
+        world.believed_terrain(me).can_see(me.eyes(), place.eyes(Posture::Standing))
+    }))),
     ("WouldSee", Ask(|world, me, given| {
-        let [own, other] = [2, 3].map(|index| given.choice(index, POSTURES));
-        Ok(world.believed_terrain(me).can_see(given.place(0)?.eyes(own), given.place(1)?.eyes(other)).into())
+        let (own, other, seen) = (given.choice(2, POSTURES)?, given.choice(3, POSTURES)?, given.place_above_ground(1)?);
+        holds_at(given, |from| seen.is_some_and(|seen| world.believed_terrain(me).can_see(from.eyes(own), seen.eyes(other))))
     })),
-    ("CanShootThrough", Ask(|world, me, given| {
-        let in_the_way = world.believed_terrain(me).obstructions(me.eyes(), given.place(0)?.eyes(Posture::Crouching));
-        Ok((in_the_way.iter().map(|it| world.numbers.stops(world.site.material_of(it.feature))).sum::<f64>() < 1.0).into())
-    })),
+    ("CanShootThrough", Ask(|world, me, given| holds_at(given, |place| {
+        let in_the_way = world.believed_terrain(me).obstructions(me.eyes(), place.eyes(Posture::Crouching));
+        in_the_way.iter().map(|it| world.numbers.stops(world.site.material_of(it.feature))).sum::<f64>() < 1.0
+    }))),
 ];

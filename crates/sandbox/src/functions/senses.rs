@@ -39,8 +39,8 @@ fn visible_enemies(world: &Sandbox, me: &Body) -> impl Iterator<Item = Value> + 
     seen.into_iter().map(|(_, agent)| agent.into())
 }
 
-fn heard<'a>(me: &'a Body, given: Arguments) -> Option<&'a Heard> {
-    me.memory.heard.get(&given.choice(0, Sound::ALL))
+fn heard<'a>(me: &'a Body, given: Arguments) -> Result<Option<&'a Heard>, Fault> {
+    Ok(me.memory.heard.get(&given.choice(0, Sound::ALL)?))
 }
 
 /// The shots that seemed to come from nearest to a place, and of those the latest.
@@ -81,7 +81,11 @@ pub(super) const ALL: Table = &[
     ("PositionOf", Ask(|world, me, given| {
         let other = &world.bodies[given.body(0, world).ok_or_else(|| given_null("PositionOf"))?];
         let seen = contact(world, me, given).map(|it| it.position);
-        let unknown = || Fault::new(format!("{} has never seen {}; test with `HasSeen` first", me.name, other.name));
+        let forgotten = |most| format!(", or not among the {most} whom it remembers in a crowd");
+        let unknown = || {
+            let or_else = world.most_remembered().map(forgotten).unwrap_or_default();
+            Fault::new(format!("{} has never seen {}{or_else}; test with `HasSeen` first", me.name, other.name))
+        };
         (other.agent == me.agent).then_some(me.position).or(seen).map(place).ok_or_else(unknown)
     })),
     ("PostureOf", Ask(|world, me, given| {
@@ -101,24 +105,24 @@ pub(super) const ALL: Table = &[
     ("WeaponOf", Ask(|world, me, given| Ok(choice(contact(world, me, given).and_then(|it| it.weapon).map_or(0, |it| it.index()))))),
     ("IsVehicle", Ask(|world, _, given| Ok(given.body(0, world).is_some_and(|it| world.bodies[it].role.vehicle).into()))),
     ("FirePlaces", Ask(|world, me, given| {
-        let within_s = given.number(0)?;
+        let within_s = given.amount(0, "within")?;
         let recent = me.memory.gunfire.values().filter(|it| world.seconds_since(it.tick) <= within_s);
         let mut places: Vec<_> = recent.map(|it| it.position).collect();
         places.sort_by(|a, b| a.distance_to(me.position).total_cmp(&b.distance_to(me.position)));
         list(places.into_iter().map(place))
     })),
     ("WeaponHeardAt", Ask(|_, me, given| Ok(choice(gunfire_at(me, given)?.map_or(0, |it| it.weapon.index()))))),
-    ("WasShotAtFrom", Ask(|world, me, given| is_within(world, gunfire_at(me, given)?.and_then(|it| it.last_near), given.number(1)?))),
+    ("WasShotAtFrom", Ask(|world, me, given| is_within(world, gunfire_at(me, given)?.and_then(|it| it.last_near), given.amount(1, "within")?))),
     ("IsNight", Ask(|world, _, _| Ok(world.is_night.into()))),
     ("HeardEnemy", Ask(|world, me, _| is_within(world, me.memory.last_heard().map(|it| it.tick), JUST_NOW_S))),
     ("NoisePosition", Ask(|_, me, _| Ok(place(me.memory.last_heard().map_or(me.position, |it| it.position))))),
-    ("Heard", Ask(|world, me, given| is_within(world, heard(me, given).map(|it| it.tick), given.number(1)?))),
-    ("SoundPosition", Ask(|_, me, given| Ok(place(heard(me, given).map_or(me.position, |it| it.position))))),
-    ("SoundIsExact", Ask(|_, me, given| Ok(heard(me, given).is_some_and(|it| it.is_exact).into()))),
-    ("TimesHeard", Ask(|_, me, given| count(heard(me, given).map(|it| it.bouts)))),
+    ("Heard", Ask(|world, me, given| is_within(world, heard(me, given)?.map(|it| it.tick), given.amount(1, "within")?))),
+    ("SoundPosition", Ask(|_, me, given| Ok(place(heard(me, given)?.map_or(me.position, |it| it.position))))),
+    ("SoundIsExact", Ask(|_, me, given| Ok(heard(me, given)?.is_some_and(|it| it.is_exact).into()))),
+    ("TimesHeard", Ask(|_, me, given| count(heard(me, given)?.map(|it| it.bouts)))),
     ("EngagementsHeard", Ask(|_, me, _| count(me.memory.engagements.map(|it| it.0)))),
-    ("WordsHeard", Ask(|_, me, _| Ok(me.memory.words.as_str().into()))),
-    ("WasHit", Ask(|world, me, given| is_within(world, me.memory.injury.map(|it| it.0), given.number(0)?))),
+    ("WordsHeard", Ask(|_, me, _| Ok((*me.memory.words).into()))),
+    ("WasHit", Ask(|world, me, given| is_within(world, me.memory.injury.map(|it| it.0), given.amount(0, "within")?))),
     ("AttackDirection", Ask(|_, me, _| {
         Ok(Value::Vector(me.memory.injury.map_or([0.0; 3], |(_, from)| [from.x, from.y, 0.0])))
     })),

@@ -9,9 +9,6 @@ use crate::Body;
 use crate::activity::Activity;
 use crate::arms::{AimPoint, FireMode};
 
-/// A turn to a target can be this many times slower or faster than usual.
-const MOST_HASTE: f64 = 4.0;
-
 /// All the rounds that a weapon gets off in a time.
 fn rounds_in(seconds: f64, rounds_per_s: f64) -> u32 {
     (seconds * rounds_per_s - 1e-9).ceil() as u32
@@ -19,17 +16,17 @@ fn rounds_in(seconds: f64, rounds_per_s: f64) -> u32 {
 
 #[rustfmt::skip]
 pub(super) const ALL: Table = &[
-    ("ChooseWeapon", Start(|_, _, given| Ok(Activity::Choose(given.choice(0, Weapon::ALL))))),
+    ("ChooseWeapon", Start(|_, _, given| Ok(Activity::Choose(given.choice(0, Weapon::ALL)?)))),
     ("SetFireMode", Do(|world, own, given| {
-        world.bodies[own].arms.mode = given.choice(0, &[FireMode::Single, FireMode::Burst, FireMode::Automatic]);
+        world.bodies[own].arms.mode = given.choice(0, &[FireMode::Single, FireMode::Burst, FireMode::Automatic])?;
         Ok(())
     })),
     ("SetAimPoint", Do(|world, own, given| {
-        world.bodies[own].arms.aim_point = given.choice(0, &[AimPoint::Chest, AimPoint::Head, AimPoint::Legs]);
+        world.bodies[own].arms.aim_point = given.choice(0, &[AimPoint::Chest, AimPoint::Head, AimPoint::Legs])?;
         Ok(())
     })),
     ("TurnToTarget", Start(|world, _, given| {
-        let (error_degrees, haste) = (given.number(1)?.abs(), given.number(2)?.clamp(1.0 / MOST_HASTE, MOST_HASTE));
+        let (error_degrees, haste) = (given.amount(1, "error")?, given.number_within(2, "haste", 0.25..=4.0)?);
         let turn = |target| Activity::TurnToTarget { target, error_degrees, haste };
         Ok(given.body(0, world).map_or(Activity::Impossible, turn))
     })),
@@ -41,15 +38,15 @@ pub(super) const ALL: Table = &[
             FireMode::Burst => world.numbers.burst_rounds as u32,
             FireMode::Automatic => rounds_in(world.numbers.automatic_s, weapon.rounds_per_s).max(1),
         };
-        Ok(Activity::Fire { rounds, seconds: world.numbers.single_shot_s, arc_degrees: 0.0, fired: 0 })
+        Ok(Activity::Fire { rounds, seconds: world.numbers.single_shot_s, arc_degrees: None, fired: 0 })
     })),
     ("SprayFire", Start(|world, own, given| {
-        let (seconds, arc_degrees) = (given.number(0)?, given.number(1)?);
+        let (seconds, arc_degrees) = (given.amount(0, "seconds")?, Some(given.number_within(1, "arc", 0.0..=360.0)?));
         let spray = |rate| Activity::Fire { rounds: rounds_in(seconds, rate), seconds, arc_degrees, fired: 0 };
         Ok(world.weapon_of(own).map_or(Activity::Impossible, |it| spray(it.rounds_per_s)))
     })),
     ("Reload", Start(|world, own, given| {
-        let chance = given.number(0)?;
+        let chance = given.number_within(0, "fumble", 0.0..=1.0)?;
         Ok(Activity::Reload { fumbles: chance > 0.0 && world.bodies[own].roll().abs() <= chance })
     })),
     ("DropWeapon", Do(|world, own, _| {
@@ -63,12 +60,13 @@ pub(super) const ALL: Table = &[
     ("PickUpWeapon", Start(|_, _, _| Ok(Activity::PickUp))),
     ("RoundsFired", Ask(|_, me, _| Ok(i32::try_from(me.arms.rounds_fired).unwrap_or(i32::MAX).into()))),
     ("HasAmmoFor", Ask(|_, me, given| {
-        let mut carried = me.arms.carried.iter().filter(|it| it.weapon == given.choice(0, Weapon::ALL));
-        Ok(carried.any(|it| it.rounds > 0 || it.spare_magazines > 0).into())
+        let weapon = given.choice(0, Weapon::ALL)?;
+        Ok(me.arms.carried.iter().any(|it| it.weapon == weapon && it.has_ammo()).into())
     })),
     ("IsArmed", Ask(|_, me, _| Ok(me.arms.in_hand().is_some().into()))),
     ("Carries", Ask(|_, me, given| {
-        Ok(me.arms.carried.iter().any(|it| it.weapon == given.choice(0, Weapon::ALL)).into())
+        let weapon = given.choice(0, Weapon::ALL)?;
+        Ok(me.arms.carried.iter().any(|it| it.weapon == weapon).into())
     })),
     ("WeaponInHand", Ask(|_, me, _| Ok(choice(me.arms.in_hand().map_or(0, |it| it.weapon.index()))))),
     ("RemainingAmmoInClip", Ask(|_, me, _| Ok(i32::from(me.arms.in_hand().map_or(0, |it| it.rounds)).into()))),

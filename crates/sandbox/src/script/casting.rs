@@ -21,9 +21,9 @@ pub fn cast_of(symbols: &Symbols, scenario: &Scenario, seed: u64) -> Vec<Individ
 
 /// Found from the counts alone, before any agent is made.
 pub(super) fn overcrowding(scenario: &Scenario, file: &Place) -> Option<Problem> {
-    let mut total = 0;
+    let mut total = 0_usize;
     let index = scenario.agents.iter().position(|it| {
-        total += usize::from(it.count.unwrap_or(1));
+        total = total.saturating_add(it.count.unwrap_or(1));
         total > MOST_AGENTS
     })?;
     let cause = format!("this scenario has more than {} agents", grouped(MOST_AGENTS));

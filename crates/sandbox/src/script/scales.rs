@@ -15,7 +15,7 @@ impl Checker<'_> {
             self.problems.push(Problem::warning(
                 "scenario",
                 file.field("map"),
-                format!("on a map, the sandbox holds `{name}` to 0 to 1, but its default lies beyond that"),
+                format!("on a map, `{name}` must be from 0 to 1 or its agent meets an error, but its default lies beyond that"),
                 "Give your own attribute another name.",
             ));
         }

@@ -113,7 +113,6 @@ impl Site {
         ahead_m: f64,
     ) -> Position {
         const THRESHOLD_M: f64 = 0.45;
-        const FURTHEST_M: f64 = 100.0;
         let (it, room) = (&self.terrain.layout().doors[door], self.terrain.room_at(inside));
         let across = (DVec2::from(it.ends[1]) - DVec2::from(it.ends[0])).perp().normalize();
         let is_across = match self.rooms_beside(door).map(|it| it == room) {
@@ -125,7 +124,6 @@ impl Site {
             it.middle().moved_to(it.middle().at() + ahead * THRESHOLD_M.copysign(ahead_m));
         let side = self.terrain.room_at(threshold);
         let advance = |from: Position, way: DVec2| {
-            let way = way.clamp_length_max(FURTHEST_M);
             let steps = (way.length() / STEP_M).ceil() as u32;
             let places = (1..=steps)
                 .map(|step| from.moved_to(from.at() + way * f64::from(step) / f64::from(steps)));

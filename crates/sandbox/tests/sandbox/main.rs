@@ -1,5 +1,7 @@
 //! Stories on small maps, with the usual numbers. Each rule is tried on both of its sides.
 
+mod arguments;
+mod attention;
 mod crowds;
 mod doors;
 mod grenades;
@@ -8,6 +10,7 @@ mod moving;
 mod playing;
 mod problems;
 mod reference;
+mod repeating;
 mod rooms;
 mod runs;
 mod scenarios;
