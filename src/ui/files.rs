@@ -127,6 +127,9 @@ fn import(path: &Path) -> Result<(Session, Notice), String> {
         "Imported {}. Save to keep the project.",
         counted(imported.project.all::<Behavior>().count(), "behavior")
     );
+    for guessed in imported.report.iter().filter(|it| it.rule == "encoding") {
+        text += &format!("\nNote that {}.", guessed.cause);
+    }
     let (kept, left_out): (Vec<_>, Vec<_>) =
         imported.report.iter().filter(|it| it.rule == "import").partition(|it| it.is_error());
     if !kept.is_empty() {

@@ -115,6 +115,7 @@ fn finish(
     cases: Arc<cases::Library>,
 ) -> Compiled {
     let mut problems = basis.in_declarations.clone();
+    problems.extend(basis.project.files().filter_map(|(path, file)| file.encoding_warning(path)));
     problems.extend(lowered.pieces.iter().flat_map(|it| &it.source.problems).cloned());
     checks::run(&lowered, &mut problems);
     basis.elaborated.iter().for_each(|(_, origins)| origins.carry_back(&mut problems));

@@ -143,7 +143,7 @@ pub fn read_manifest(folder: &Path) -> Result<File, DiskError> {
 /// A text file that is no part of a project, in any of the encodings and line ends that those may have.
 pub fn read_text(path: &Path) -> Result<String, DiskError> {
     let bytes = read_bytes(path).map_err(|error| DiskError::reading(path, &error))?;
-    Ok(text::decode(&bytes).0)
+    Ok(text::decode(&bytes).text)
 }
 
 /// Refuses a device or a pipe, which may have no end, and a file that is too large.

@@ -51,7 +51,7 @@ pub use project::{File, Project};
 pub use roster::{Roster, csv_of, csv_rows};
 pub use scenario::{Participant, Scenario};
 pub use stand_ins::{ActionStandIn, PredicateStandIn, StandIns};
-pub use text::{Locator, line_and_column};
+pub use text::{Decoded, GuessedEncoding, Locator, decode, line_and_column};
 pub use wording::{closest, counted, did_you_mean, trimmed};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::paths::{MANIFEST_PATH, file_name, stem};
-use crate::{Behavior, Document, DocumentKind, Manifest, Problem, text};
+use crate::{Behavior, Document, DocumentKind, GuessedEncoding, Manifest, Place, Problem, text};
 
 #[derive(Clone, Debug, Default)]
 pub struct Project {
@@ -25,17 +25,22 @@ pub struct File {
 #[derive(Debug)]
 struct Original {
     text: String,
+    guess: Option<GuessedEncoding>,
     meaning: Result<Arc<Document>, Problem>,
 }
 
 impl File {
     /// Reads a file's bytes. One that cannot be understood is kept, with its problem.
     pub fn read(path: &str, bytes: &[u8]) -> Self {
-        let (text, meaning) = text::read(path, bytes);
-        let meaning = meaning.map(Arc::new);
+        let decoded = text::decode(bytes);
+        let meaning = text::read(path, &decoded).map(Arc::new).map_err(|refusal| refusal.of(path));
         Self {
             document: meaning.as_ref().ok().cloned(),
-            original: Some(Arc::new(Original { text, meaning })),
+            original: Some(Arc::new(Original {
+                text: decoded.text,
+                guess: decoded.guess,
+                meaning,
+            })),
             is_linked: false,
         }
     }
@@ -43,7 +48,11 @@ impl File {
     pub(crate) fn unreadable(problem: Problem) -> Self {
         Self {
             document: None,
-            original: Some(Arc::new(Original { text: String::new(), meaning: Err(problem) })),
+            original: Some(Arc::new(Original {
+                text: String::new(),
+                guess: None,
+                meaning: Err(problem),
+            })),
             is_linked: false,
         }
     }
@@ -63,6 +72,14 @@ impl File {
     /// Why it could not be read.
     pub fn problem(&self) -> Option<&Problem> {
         self.original.as_ref()?.meaning.as_ref().err()
+    }
+
+    /// Says in which encoding it was read, if that was not Unicode. An edited file is saved as UTF-8, and has none.
+    pub fn encoding_warning(&self, path: &str) -> Option<Problem> {
+        let original = self.original.as_ref()?;
+        let guess = original.guess.filter(|_| self.document.is_some() && self.is_as_read())?;
+        let (at, letter) = original.text.char_indices().find(|(_, letter)| !letter.is_ascii())?;
+        Some(guess.warning("this file", Place::file(path).within(at..at + letter.len_utf8())))
     }
 
     /// That problem in a few words, with its line.

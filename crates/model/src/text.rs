@@ -4,13 +4,15 @@
 //! [`outline`] reads the same text a second time for those.
 
 mod comments;
+mod decoding;
 mod locate;
 mod outline;
 mod reading;
 mod writing;
 
+pub use decoding::{Decoded, GuessedEncoding, decode};
 pub use locate::{Locator, line_and_column};
-pub(crate) use reading::{Refusal, decode, format_version, obstacle, read};
+pub(crate) use reading::{Refusal, format_version, obstacle, read};
 pub(crate) use writing::write;
 
 fn options() -> ron::Options {

@@ -4,10 +4,10 @@ use std::io::Write;
 use std::path::Path;
 
 use sandtable_model::limits::grouped;
-use sandtable_model::{DiskError, read_text};
+use sandtable_model::{DiskError, Place, decode, read_bytes};
 use sandtable_planner::TileMap;
 
-use crate::cli::{Failure, Outcome};
+use crate::cli::{Failure, Outcome, report};
 
 const MOST_TILES: usize = 25_000_000;
 
@@ -31,7 +31,11 @@ fn parse<T>(path: &Path, parser: impl FnOnce(&str) -> Result<T, Mistake>) -> Res
     let at_line = |(line, cause, remedy)| {
         DiskError::new(path, format!("has, on line {line}, {cause}"), remedy)
     };
-    Ok(parser(&read_text(path)?).map_err(at_line)?)
+    let decoded = decode(&read_bytes(path).map_err(|error| DiskError::reading(path, &error))?);
+    if let Some(guess) = decoded.guess {
+        report::warning(&guess.warning(&path.display().to_string(), Place::default()).cause);
+    }
+    Ok(parser(&decoded.text).map_err(at_line)?)
 }
 
 /// Each with its number, and without the blank ones.

@@ -43,8 +43,15 @@ fn a_roster_is_understood_as_spreadsheets_save_it() {
         &utf16,
     ] {
         let output = read(&desk, bytes);
-        assert_eq!((output.code, &*output.out, &*output.err), (0, CLEAN, ""));
+        assert_eq!((output.code, &*output.out), (0, CLEAN));
+        match bytes.starts_with(b"Lesson") {
+            true => assert_says(&output.err, &["was read as windows-1252"]),
+            false => assert_eq!(output.err, ""),
+        }
     }
+    let output = read(&desk, b"name;calmness\r\n\xc8\xe2\xe0\xed;0,7\r\n\xcf\xb8\xf2\xf0;0,2\r\n");
+    assert_eq!((output.code, &*output.out), (0, "name,calmness\nИван,0.7\nПётр,0.2\n"));
+    assert_says(&output.err, &["was read as windows-1251"]);
 }
 
 #[test]

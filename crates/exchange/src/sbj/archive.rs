@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::io::{Cursor, Read, Write};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use sandtable_model::{Decoded, decode};
 
 use super::ImportError;
 
@@ -17,23 +17,21 @@ pub(crate) fn is_an_export(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK") && bytes.ends_with(MARK.as_bytes())
 }
 
-pub(super) fn unpack(bytes: &[u8]) -> Result<String, ImportError> {
+pub(super) fn unpack(bytes: &[u8]) -> Result<Decoded, ImportError> {
     let xml =
         if bytes.starts_with(b"PK") { Cow::Owned(unzip(bytes)?) } else { Cow::Borrowed(bytes) };
     if xml.len() as u64 > MOST_XML_BYTES {
         let cause = format!("its XML is larger than {} MB", MOST_XML_BYTES >> 20);
         return Err(ImportError { cause, remedy: ImportError::SPLIT_IT });
     }
-    // A byte-order mark outranks the declaration.
-    let (text, encoding, had_errors) = declared_encoding(&xml).unwrap_or(UTF_8).decode(&xml);
-    if had_errors {
-        let cause = format!("it is not text in {}", encoding.name());
+    let decoded = decode(&xml);
+    if decoded.damage.is_some() || decoded.text.contains('\0') {
         return Err(ImportError {
-            cause,
+            cause: "it is not plain text, or is UTF-16 without a byte-order mark".into(),
             remedy: "Choose a SimBionic project, or save its XML again as UTF-8.",
         });
     }
-    Ok(text.into_owned())
+    Ok(decoded)
 }
 
 /// The entry has a fixed date and system, so that the same text gives the same bytes everywhere.
@@ -67,18 +65,4 @@ fn unzip(bytes: &[u8]) -> Result<Vec<u8>, ImportError> {
     let mut xml = Vec::new();
     entry.take(MOST_XML_BYTES + 1).read_to_end(&mut xml).map_err(|error| damaged(&error))?;
     Ok(xml)
-}
-
-fn declared_encoding(xml: &[u8]) -> Option<&'static Encoding> {
-    // Java writes no mark for an encoding whose name gives the order of bytes.
-    match xml {
-        [b'<', 0, ..] => return Some(UTF_16LE),
-        [0, b'<', ..] => return Some(UTF_16BE),
-        _ => {}
-    }
-    let head = String::from_utf8_lossy(&xml[..xml.len().min(200)]);
-    let (declaration, _) = head.trim_start().strip_prefix("<?xml")?.split_once("?>")?;
-    let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
-    // A declaration that could be read as single bytes is not in UTF-16, whatever it says.
-    Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
 }

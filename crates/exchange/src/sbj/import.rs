@@ -45,9 +45,11 @@ struct Draft {
 
 /// Reads a `.sbj` archive, or the bare XML of one. The name is for a project that gives none itself.
 pub fn import(bytes: &[u8], name: &str) -> Result<Imported, ImportError> {
-    let text = archive::unpack(bytes)?;
-    let document = xml::parse(&text)?;
+    let decoded = archive::unpack(bytes)?;
+    let document = xml::parse(&decoded.text)?;
     let mut draft = declarations::read(xml::Record::root(&document)?, name)?;
+    let manifest = Place::file(sandtable_model::MANIFEST_PATH);
+    draft.report.extend(decoded.guess.map(|guess| guess.warning("the imported file", manifest)));
     let declared_types = nulls::loosen(&mut draft);
     let declared_parameters = functions::declare(&mut draft);
     let argument_types = types::fit(&mut draft, &declared_types);

@@ -24,11 +24,14 @@ fn a_project_reads_the_same_zipped_or_bare_and_in_any_encoding() {
         zipped(&xml),
         format!("\u{feff}\r\n{xml}").into_bytes(),
         format!("\u{feff}{xml}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        latin.replace("ISO-8859-1", "UTF-16BE").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        format!("\u{feff}{xml}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         latin.chars().map(|c| c as u8).collect(),
     ] {
         assert_eq!(logged(&import(&bytes, "Test").unwrap()), "é");
     }
+    let report =
+        import(&latin.chars().map(|c| c as u8).collect::<Vec<_>>(), "Test").unwrap().report;
+    assert!(report.iter().any(|it| it.rule == "encoding" && it.cause.ends_with("windows-1252")));
 }
 
 #[test]
@@ -43,6 +46,7 @@ fn what_is_no_project_is_refused_with_its_cause() {
     for (bytes, cause) in [
         (Vec::new(), "not well-formed XML"),
         (zipped(&xml)[..100].to_vec(), "cannot be unpacked"),
+        (xml.encode_utf16().flat_map(u16::to_be_bytes).collect(), "without a byte-order mark"),
         (b"<html/>".to_vec(), "begins with <html>"),
         (xml.replace("<version>1", "<version>2").into_bytes(), "version 2"),
         (xml.replace("<endId>1", "<endId>one").into_bytes(), "<endId> on line 1 is `one`"),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ron::error::{Error, Position, SpannedError};
 
+use super::Decoded;
 use super::outline::{self, Value};
 use crate::limits::{self, grouped};
 use crate::{Document, FORMAT_VERSION, MANIFEST_PATH, Place, Problem, Roster, did_you_mean};
@@ -12,7 +13,7 @@ use crate::{Document, FORMAT_VERSION, MANIFEST_PATH, Place, Problem, Roster, did
 pub(crate) struct Refusal(pub Range<usize>, pub String, pub String);
 
 impl Refusal {
-    fn of(self, path: &str) -> Problem {
+    pub fn of(self, path: &str) -> Problem {
         Problem::error("unreadable-file", Place::file(path).within(self.0), self.1, self.2)
     }
 }
@@ -20,38 +21,21 @@ impl Refusal {
 const CURLY_QUOTES: [char; 5] = ['“', '”', '‘', '’', '„'];
 const USE_STRAIGHT_QUOTES: &str = "Use straight quotation marks: \".";
 
-/// Also says whether some bytes made no sense.
-pub(crate) fn decode(bytes: &[u8]) -> (String, bool) {
-    decode_as(encoding_rs::UTF_8, bytes)
-}
-
-/// A byte-order mark counts over the encoding.
-fn decode_as(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> (String, bool) {
-    let (decoded, _, had_errors) = encoding.decode(bytes);
-    // ron would keep the carriage return inside a string that spans lines, and would not end a comment at one.
-    (decoded.replace("\r\n", "\n").replace('\r', "\n"), had_errors)
-}
-
-pub(crate) fn read(path: &str, bytes: &[u8]) -> (String, Result<Document, Problem>) {
-    let (mut text, had_errors) = decode(bytes);
-    let is_roster = Roster::is_at(path);
-    if is_roster && had_errors {
-        // What a spreadsheet on Windows saves, unless it is told otherwise.
-        text = decode_as(encoding_rs::WINDOWS_1252, bytes).0;
-    }
-    let document = check_size(&text).and_then(|()| check_is_text(&text)).and_then(|()| match text
-        .find(char::REPLACEMENT_CHARACTER)
-        .filter(|_| had_errors)
-    {
-        _ if is_roster => read_roster(&text).map(Document::from),
+pub(crate) fn read(
+    path: &str,
+    Decoded { text, damage, .. }: &Decoded,
+) -> Result<Document, Refusal> {
+    check_size(text)?;
+    check_is_text(text)?;
+    match *damage {
         Some(at) => Err(Refusal(
-            at..at + char::REPLACEMENT_CHARACTER.len_utf8(),
-            "this file is not in UTF-8".into(),
-            "Save it again with the encoding UTF-8.".into(),
+            at..text.ceil_char_boundary(at + 1),
+            "the bytes here are no character in this file's encoding".into(),
+            "Type the character anew, and save the file as UTF-8.".into(),
         )),
-        None => understand(path, &text),
-    });
-    (text, document.map_err(|it| it.of(path)))
+        None if Roster::is_at(path) => read_roster(text).map(Document::from),
+        None => understand(path, text),
+    }
 }
 
 /// What would keep a text that we have written from being read again.

@@ -2,6 +2,7 @@
 
 mod comments;
 mod disk;
+mod encodings;
 mod mutations;
 mod reading;
 mod syntax;

@@ -59,7 +59,7 @@ fn a_mistake_is_reported_at_its_line_with_a_remedy() {
     ] {
         check_refused(GUARD.replace(right, wrong).as_bytes(), line, words);
     }
-    check_refused(b"Behavior(\nname: \"caf\xe9\")", 2, "not in UTF-8");
+    check_refused(b"\xef\xbb\xbfBehavior(\nname: \"caf\xe9\")", 2, "no character");
     check_refused(b"Scenario(map: \"m\",\nseconds: inf)", 2, "not a usable number");
     check_refused(b"", 1, "Begin the file with");
 }
