@@ -95,7 +95,12 @@ impl Trace {
         if symbols.is_behavior(&self.behavior) {
             return Ok(Spawn::new(&self.behavior).name("main"));
         }
-        match Scope::global(symbols).fixed_call(&self.behavior) {
+        let mut scope = Scope::global(symbols);
+        let call = scope.fixed_call(&self.behavior);
+        for problem in scope.warnings(&sandtable_model::Place::default()) {
+            super::report::warning(&format!("{}. {}", problem.cause, problem.remedy));
+        }
+        match call {
             Ok((name, arguments)) => Ok(Spawn::new(&name).arguments(arguments).name("main")),
             Err(mistakes) => {
                 Err(Failure::Message(format!("{}. {}", mistakes[0].cause, mistakes[0].remedy)))

@@ -131,7 +131,7 @@ impl Origins {
         problems.retain(|it| {
             // A case's parameters only repeat the types of its cues.
             !self.files.contains_key(&it.place.file)
-                || (it.is_error() || it.rule == "duplicate-name")
+                || (it.is_error() || it.rule == "duplicate-name" || it.place.span.is_some())
                     && it.place.index_in("parameters").is_none()
         });
         problems.iter_mut().for_each(|it| it.place = self.source_of(&it.place));

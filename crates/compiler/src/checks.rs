@@ -1,5 +1,5 @@
 //! Warnings about the shape of charts, a file to a rule. They read the lowered program, in which
-//! names are resolved and constant conditions are worked out.
+//! names are resolved and constant conditions are worked out. The rules about names read the documents.
 
 mod busy_loop;
 mod condition_cycle;
@@ -10,7 +10,10 @@ mod endless_recursion;
 mod flow;
 mod futile_step;
 mod hidden_connector;
+mod hidden_names;
 mod lists;
+mod map_names;
+mod shared_names;
 mod unreachable;
 mod variants;
 mod walks;
@@ -18,6 +21,7 @@ mod walks;
 use sandtable_model::Problem;
 
 use crate::lower::Lowered;
+use crate::{Basis, Symbols};
 use flow::Flow;
 
 const RULES: &[fn(&Flow) -> Vec<Problem>] = &[
@@ -36,4 +40,14 @@ const RULES: &[fn(&Flow) -> Vec<Problem>] = &[
 pub(crate) fn run(lowered: &Lowered, problems: &mut Vec<Problem>) {
     let flow = Flow::new(lowered);
     problems.extend(RULES.iter().flat_map(|rule| rule(&flow)));
+}
+
+/// Checks the names that one document shares with another.
+pub(crate) fn of_names(basis: &Basis, symbols: &Symbols) -> Vec<Problem> {
+    let Basis { project, world, mentions, .. } = basis;
+    let catalog = world.filter(|world| world.is_for_behaviors).map(|world| world.catalog);
+    let mut problems = hidden_names::check(project, symbols, catalog);
+    problems.extend(shared_names::check(mentions, symbols));
+    problems.extend(map_names::check(mentions, project));
+    problems
 }

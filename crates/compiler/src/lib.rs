@@ -9,24 +9,28 @@ mod checks;
 mod declare;
 mod lower;
 mod renamed;
+mod mentions;
 mod repeats;
 mod roster;
 pub mod stand_ins;
 mod symbols;
 mod typing;
+mod world;
 
-use std::ptr;
 use std::sync::{Arc, LazyLock};
 
 use changes::Changes;
 pub use declare::shifted_mean;
 use lower::{Lowered, Piece};
+pub use mentions::MapMention;
+use mentions::Mentions;
 pub use roster::{Individual, Roster};
 use sandtable_model::{Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, Project};
 use sandtable_runtime::Program;
 pub use sandtable_runtime::code::Type;
 pub use symbols::{Callable, CallableKind, Parameter, Symbols};
 pub use typing::{Mistake, Scope};
+pub use world::{Constraint, Takes, WorldRules};
 
 pub struct Compiled {
     pub program: Program,
@@ -49,24 +53,7 @@ struct Basis {
     in_declarations: Vec<Problem>,
     in_stand_ins: Vec<Problem>,
     in_world: Vec<Problem>,
-}
-
-/// What a built-in world adds to the projects that use it.
-#[derive(Clone, Copy)]
-pub struct WorldRules {
-    pub catalog: &'static Catalog,
-    /// Whether behaviors can use that catalog too, and not only stand-ins.
-    pub is_for_behaviors: bool,
-    /// It must not read the behaviors' charts, as it is not asked again when only they change.
-    pub check: fn(&Project, &Symbols) -> Vec<Problem>,
-}
-
-impl PartialEq for WorldRules {
-    fn eq(&self, other: &Self) -> bool {
-        ptr::eq(self.catalog, other.catalog)
-            && self.is_for_behaviors == other.is_for_behaviors
-            && ptr::fn_addr_eq(self.check, other.check)
-    }
+    mentions: Mentions,
 }
 
 pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
@@ -76,17 +63,22 @@ pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
     let whole = elaborated.as_ref().map_or(project, |it| &it.project);
     let shared = world.filter(|it| it.is_for_behaviors).map(|it| it.catalog);
     let mut symbols = declare::declare(whole, shared, &mut in_declarations);
+    if let Some(world) = world.filter(|it| it.is_for_behaviors) {
+        symbols.constrain(world, project.all::<Catalog>().map(|(_, catalog)| catalog));
+    }
     let mut lowered = lower::lower(whole, &symbols);
     elaborated.iter().for_each(|it| it.origins.label(&mut lowered));
-    let (offered, mut in_stand_ins) = (world.map(|it| it.catalog), Vec::new());
+    let mut in_stand_ins = Vec::new();
     let stand_ins =
-        stand_ins::StandIns::compile(whole, &symbols, offered, shared.is_none(), &mut in_stand_ins);
+        stand_ins::StandIns::compile(whole, &symbols, world, shared.is_none(), &mut in_stand_ins);
     symbols.stand_ins = Some(Arc::new(stand_ins));
     let in_world = world.map(|it| (it.check)(project, &symbols)).unwrap_or_default();
+    let mentions = Mentions::of(whole, &symbols);
     let (cases, elaborated) =
         elaborated.map(|it| (it.library, (it.project, Arc::new(it.origins)))).unzip();
     let project = project.clone();
-    let basis = Basis { project, world, elaborated, in_declarations, in_stand_ins, in_world };
+    let basis =
+        Basis { project, world, elaborated, in_declarations, in_stand_ins, in_world, mentions };
     finish(basis, lowered, Arc::new(symbols), Arc::new(cases.unwrap_or_default()))
 }
 
@@ -98,6 +90,7 @@ pub fn recompile(project: &Project, world: Option<WorldRules>, earlier: &Compile
     let mut basis = basis.clone();
     for (path, file) in changes.files {
         basis.project.replace(path, Some(file.clone()));
+        basis.mentions.read(path, file, symbols);
         basis.elaborated.iter_mut().for_each(|it| _ = it.0.replace(path, Some(file.clone())));
     }
     if let Some(world) = world.filter(|_| changes.touch_the_world) {
@@ -118,6 +111,7 @@ fn finish(
     problems.extend(basis.project.files().filter_map(|(path, file)| file.encoding_warning(path)));
     problems.extend(lowered.pieces.iter().flat_map(|it| &it.source.problems).cloned());
     checks::run(&lowered, &mut problems);
+    problems.extend(checks::of_names(&basis, &symbols));
     basis.elaborated.iter().for_each(|(_, origins)| origins.carry_back(&mut problems));
     problems.extend(basis.in_stand_ins.iter().chain(&basis.in_world).cloned());
     point_at_unreadable_files(&basis.project, &mut problems);
@@ -159,6 +153,17 @@ impl Compiled {
     /// The project that this was compiled from, with its cases written out as behaviors.
     pub fn whole<'a>(&'a self, project: &'a Project) -> &'a Project {
         self.basis.elaborated.as_ref().map_or(project, |it| &it.0)
+    }
+
+    /// Each text in quotation marks that names a marker, a door or a patrol, at its place in the author's files.
+    pub fn map_mentions(&self) -> Vec<MapMention> {
+        let mut mentions = self.basis.mentions.of_map_parts(&self.basis.project);
+        if let Some((_, origins)) = &self.basis.elaborated {
+            mentions
+                .iter_mut()
+                .for_each(|mention| mention.place = origins.source_of(&mention.place));
+        }
+        mentions
     }
 
     /// Where in the author's files a part of the program comes from.

@@ -8,11 +8,11 @@ mod scope;
 
 use std::sync::{Arc, LazyLock};
 
-use sandtable_model::{Catalog, Place, Problem, Project};
+use sandtable_model::{Place, Problem, Project};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Code, Expr, Formula, Layout, Slot, Step, Type};
 
-use crate::Symbols;
+use crate::{Symbols, WorldRules};
 
 #[derive(Debug, Default)]
 pub struct StandIns {
@@ -72,16 +72,17 @@ impl StandIns {
     pub(crate) fn compile(
         project: &Project,
         program: &Symbols,
-        offered: Option<&Catalog>,
+        world: Option<WorldRules>,
         is_alone: bool,
         problems: &mut Vec<Problem>,
     ) -> Self {
         let mut stand_ins = Self {
-            symbols: names::declare(project, program, offered, is_alone),
+            symbols: names::declare(project, program, world.map(|it| it.catalog), is_alone),
             is_alone,
             own_enums: program.code.enums.len() as u32,
             ..Self::default()
         };
+        world.into_iter().for_each(|world| stand_ins.symbols.constrain(world, std::iter::empty()));
         let find = |(name, _): &(String, Slot)| stand_ins.code().globals.find(name);
         stand_ins.globals = program.code.globals.variables.iter().map(find).collect();
         stand_ins.declare_values(project, program, problems);

@@ -27,6 +27,9 @@ pub struct Symbols {
     pub(crate) callables: BTreeMap<String, Callable>,
     /// The built-in ones, which `Core.Name()` reaches even where the project hides them.
     pub(crate) core: BTreeMap<String, Callable>,
+    pub(crate) constraints: Vec<crate::Constraint>,
+    /// The world reads each of these as a number from 0 to 1.
+    pub(crate) world_attributes: &'static [Attribute],
     /// Absent in the stand-ins' own symbols.
     pub(crate) stand_ins: Option<Arc<StandIns>>,
 }

@@ -7,6 +7,7 @@ mod calls;
 mod declared;
 mod names;
 mod operators;
+mod ranges;
 mod statements;
 
 use std::fmt::Display;
@@ -50,6 +51,8 @@ pub struct Scope<'a> {
     unset: Vec<Slot>,
     role: Role,
     mistakes: Vec<Mistake>,
+    /// What is probably a mistake, but compiles as it is written.
+    warnings: Vec<Mistake>,
     /// Tells the next `Chance` or `Rate` from every other, and stays the same through edits elsewhere.
     roll_key: u32,
     /// The agents, groups, teams and sides that were named, with where.
@@ -65,6 +68,7 @@ impl<'a> Scope<'a> {
             unset: Vec::new(),
             role: Role::Condition,
             mistakes: Vec::new(),
+            warnings: Vec::new(),
             roll_key: 0,
             addressees: Vec::new(),
         }
@@ -120,7 +124,22 @@ impl<'a> Scope<'a> {
             }
             Role::FirstValue | Role::Constant => drop(self.fixed(text, Type::Any, role)),
         }
+        self.warnings.clear();
         std::mem::take(&mut self.mistakes)
+    }
+
+    /// Hands over the warnings found since the last report, as problems in one text.
+    pub fn warnings(&mut self, text: &Place) -> Vec<Problem> {
+        let problem = |Mistake { rule, span, cause, remedy }| {
+            Problem::warning(rule, text.within(span), cause, remedy)
+        };
+        self.warnings.drain(..).map(problem).collect()
+    }
+
+    /// The warnings of a text on its own, where this type is wanted.
+    pub fn warnings_of(mut self, text: &str, ty: Type, place: &Place) -> Vec<Problem> {
+        self.formula(text, ty, Role::Watch, "this");
+        self.warnings(place)
     }
 
     /// An expression that may use whatever is in scope.
@@ -246,12 +265,13 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn has_mistakes(&self) -> bool {
-        !self.mistakes.is_empty()
+        !self.mistakes.is_empty() || !self.warnings.is_empty()
     }
 
-    /// Hands over the mistakes found since the last report, as problems in one text.
+    /// Hands over the mistakes and warnings found since the last report, as problems in one text.
     pub(crate) fn report(&mut self, text: &Place, problems: &mut Vec<Problem>) {
         problems.extend(self.mistakes.drain(..).map(|mistake| mistake.at(text)));
+        problems.append(&mut self.warnings(text));
     }
 
     /// Says which element or connector the next texts belong to.
@@ -300,6 +320,7 @@ impl<'a> Scope<'a> {
             return Expr { ty, ..choice };
         }
         if can_convert(found.ty, ty) {
+            self.check_fit(&found, ty, &source.span, purpose);
             return self.convert(found, ty);
         }
         let cause = format!(
@@ -357,7 +378,10 @@ impl<'a> Scope<'a> {
             ExprKind::Null => Expr::constant(Value::Null, Type::Any),
             ExprKind::Bool(flag) => Expr::constant((*flag).into(), Type::Bool),
             ExprKind::Int(int) => Expr::constant((*int).into(), Type::Int),
-            ExprKind::Float(float) => Expr::constant((*float).into(), Type::Float),
+            ExprKind::Float(float) => {
+                self.check_literal(*float, &span);
+                Expr::constant((*float).into(), Type::Float)
+            }
             ExprKind::Text(text) => Expr::constant(text.as_str().into(), Type::Text),
             ExprKind::Name(name) => self.name(name, span.clone(), hint),
             ExprKind::Member(of, member) => self.member(of, member),

@@ -196,6 +196,22 @@ choices! {
     DoorState: Shut, Open, Locked, Doorless;
 }
 
+/// The kinds of a map's parts that have names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NamedPart {
+    Marker,
+    Door,
+    Patrol,
+}
+
+impl NamedPart {
+    pub const ALL: [Self; 3] = [Self::Marker, Self::Door, Self::Patrol];
+
+    pub fn noun(self) -> &'static str {
+        ["marker", "door", "patrol"][self as usize]
+    }
+}
+
 impl Outline {
     pub fn corners(&self) -> Vec<Spot> {
         match self.0[..] {
@@ -239,6 +255,15 @@ impl Map {
 
     pub fn patrol(&self, name: &str) -> Option<&Patrol> {
         self.patrols.iter().find(|it| it.name == name)
+    }
+
+    /// In the order of their list, with an empty name for each door that has none.
+    pub fn names(&self, part: NamedPart) -> Vec<&str> {
+        match part {
+            NamedPart::Marker => self.markers.iter().map(|it| it.name.as_str()).collect(),
+            NamedPart::Door => self.doors.iter().map(|it| it.name.as_str()).collect(),
+            NamedPart::Patrol => self.patrols.iter().map(|it| it.name.as_str()).collect(),
+        }
     }
 
     pub fn door_names(&self) -> impl Iterator<Item = &str> {

@@ -26,6 +26,9 @@ impl Session {
             "unknown-name" => {
                 vec![mender.take_suggestion(), mender.declare_local(), mender.make_behavior()]
             }
+            "map-name" | "unknown-group" | "unknown-board" | "unknown-key" | "unknown-message" => {
+                vec![mender.take_suggestion()]
+            }
             "no-initial-node" => vec![mender.mark_initial()],
             "unreachable" => vec![mender.delete()],
             "hidden-connector" => vec![mender.move_up(), mender.delete()],

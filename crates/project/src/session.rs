@@ -23,6 +23,8 @@ pub struct Applied {
     pub chart: Option<ChartRef>,
     /// What was created on it.
     pub selection: Option<Selection>,
+    /// What the author is told, if the edit changed more than was asked for.
+    pub note: Option<String>,
 }
 
 pub struct Session {
@@ -158,7 +160,7 @@ impl Session {
     pub fn undo(&mut self) -> Option<Applied> {
         let mut step = self.history.done.pop()?;
         step.cross(&mut self.project);
-        let applied = Applied { chart: step.origin.clone(), selection: None };
+        let applied = Applied { chart: step.origin.clone(), ..Applied::default() };
         self.history.undone.push(step);
         self.note_change();
         Some(self.shown(applied))

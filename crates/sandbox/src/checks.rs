@@ -1,11 +1,13 @@
 //! What can be wrong with the sandbox's documents.
 
+mod constraints;
 mod experiments;
 mod map;
 mod scenario_tests;
 
 use std::collections::BTreeMap;
 
+pub(crate) use constraints::CONSTRAINTS;
 use sandtable_compiler::Symbols;
 use sandtable_model::map::Map;
 use sandtable_model::scenario::{self as stored, Scenario};

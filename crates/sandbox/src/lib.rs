@@ -58,7 +58,12 @@ pub use world::Sandbox;
 pub fn rules() -> WorldRules {
     static CATALOG: LazyLock<Catalog> =
         LazyLock::new(|| embedded_catalog(include_str!("catalog.ron")));
-    WorldRules { catalog: &CATALOG, is_for_behaviors: true, check: checks::all }
+    WorldRules {
+        catalog: &CATALOG,
+        is_for_behaviors: true,
+        constraints: checks::CONSTRAINTS,
+        check: checks::all,
+    }
 }
 
 /// Every project is rehearsed here. Unless its manifest names this world, only its stand-ins see the catalog.

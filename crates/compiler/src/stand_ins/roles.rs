@@ -184,6 +184,7 @@ impl Writer<'_> {
         outcome: Result<T, Vec<Mistake>>,
     ) -> Option<T> {
         let place = self.place.field(field);
+        self.problems.extend(self.scope.warnings(&place));
         let problem = |mistake| reworded(mistake, text, self.program).at(&place);
         outcome.map_err(|mistakes| self.problems.extend(mistakes.into_iter().map(problem))).ok()
     }

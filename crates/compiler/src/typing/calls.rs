@@ -262,6 +262,7 @@ impl<'a> Scope<'a> {
             };
             arguments.values.push(value);
         }
+        self.check_arguments(callable, call, &arguments.values);
         self.count_listed_arguments(callable, &arguments.values, span).map_or(Ok(arguments), Err)
     }
 

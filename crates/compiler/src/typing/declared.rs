@@ -34,9 +34,12 @@ impl Symbols {
         if text.trim().is_empty() {
             return Some(ty.zero());
         }
+        let mut scope = Scope::global(self);
+        let value = scope.constant(text, ty);
+        problems.extend(scope.warnings(&place));
         let report = |mistakes: Vec<Mistake>| {
             problems.extend(mistakes.into_iter().map(|mistake| mistake.at(&place)))
         };
-        Scope::global(self).constant(text, ty).map_err(report).ok()
+        value.map_err(report).ok()
     }
 }

@@ -228,6 +228,7 @@ impl Scope<'_> {
     pub(super) fn index(&mut self, of: &syntax::Expr, index: &syntax::Expr) -> Expr {
         let parts =
             vec![self.expect(of, Type::List, "`[…]`"), self.expect(index, Type::Float, "an index")];
+        self.check_fit(&parts[1], Type::Int, &index.span, &"an index");
         self.folded(Op::Pure(Pure::Item, parts), Type::Any)
     }
 }

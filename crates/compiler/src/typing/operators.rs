@@ -162,6 +162,9 @@ impl Scope<'_> {
             };
             return self.mistake("wrong-type", span, cause, remedy);
         };
+        if let Operator::Arithmetic(arithmetic) = operator {
+            self.check_bits(arithmetic, &pair, [&left.span, &right.span]);
+        }
         let result = self.operation(operator, pair, ty);
         if binary == Binary::NotIdentical {
             self.folded(Op::Not(Box::new(result)), Type::Bool)

@@ -49,7 +49,11 @@ impl Scope<'_> {
     ) -> Result<Step, Expr> {
         let target = self.target(name);
         let ty = target.as_ref().map_or(Type::Any, |slot| slot.ty);
-        let value = formula(self.expect(value, ty, format_args!("`{}`", name.text)));
+        let bound = self.expect(value, ty, format_args!("`{}`", name.text));
+        if self.locals.find(&name.text).is_none() {
+            self.check_attribute(&name.text, &bound, &value.span);
+        }
+        let value = formula(bound);
         Ok(Step::Bind(Binding { name: name.text.clone(), slot: target?, value }))
     }
 

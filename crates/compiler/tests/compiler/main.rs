@@ -3,7 +3,9 @@
 mod built_ins;
 mod declarations;
 mod expressions;
+mod names;
 mod populations;
+mod ranges;
 mod shapes;
 
 use sandtable_model::{Locator, Problem};

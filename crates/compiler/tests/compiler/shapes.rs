@@ -142,7 +142,7 @@ fn steps_that_cannot_do_what_they_seem_to() {
 fn a_result_that_is_read_before_the_call_has_handed_it_back() {
     let story = |test: &str| {
         format!(
-            "a[Count(ammo)] -> c({test}) -> end\na -> end\nbehavior Count(out n: int)\n[n = 1] -> end"
+            "a[Tally(ammo)] -> c({test}) -> end\na -> end\nbehavior Tally(out n: int)\n[n = 1] -> end"
         )
     };
     check_says(

@@ -1,6 +1,6 @@
 //! JavaScript that keeps its meaning. The expected values are JavaScript's.
 
-use crate::story::{check, check_with, imported, logged, project, tag};
+use crate::story::{check, check_warned, check_with, imported, logged, project, tag};
 
 #[test]
 fn locals_start_as_null() {
@@ -10,8 +10,16 @@ fn locals_start_as_null() {
 
 #[test]
 fn a_binding_converts_to_the_declared_type() {
-    check(&["i := -7 / 2", "f := 0.1", "Log(i + ' ' + f)"], "-3 0.10000000149011612");
-    check(&["Log(i)", "i := 7 / 2", "Log(i)", "i := 1e10", "Log(i)"], "null, 3, 2147483647");
+    check_warned(
+        &["i := -7 / 2", "f := 0.1", "Log(i + ' ' + f)"],
+        "truncated",
+        "-3 0.10000000149011612",
+    );
+    check_warned(
+        &["Log(i)", "i := 7 / 2", "Log(i)", "i := 1e10", "Log(i)"],
+        "out-of-range",
+        "null, 3, 2147483647",
+    );
 }
 
 #[test]
@@ -116,7 +124,7 @@ fn the_plain_parts_of_javas_library_have_counterparts() {
 
 #[test]
 fn a_hosts_function_may_have_the_name_of_a_built_in_one() {
-    check(&["Abs('host')", "Log(Math.abs(-1))"], "1");
+    check_warned(&["Abs('host')", "Log(Math.abs(-1))"], "hidden-name", "1");
 }
 
 #[test]

@@ -94,6 +94,14 @@ pub fn check_with(declarations: &str, steps: &[&str], expected: &str) {
 }
 
 #[track_caller]
+pub fn check_warned(steps: &[&str], rule: &str, expected: &str) {
+    let imported = imported(&project("", steps));
+    let report: Vec<_> = imported.report.iter().map(|it| (it.rule, it.is_error())).collect();
+    assert_eq!(report, [(rule, false)]);
+    assert_eq!(logged(&imported), expected, "{steps:?}");
+}
+
+#[track_caller]
 pub fn check(steps: &[&str], expected: &str) {
     check_with("", steps, expected);
 }

@@ -116,7 +116,7 @@ fn a_changed_signature_keeps_every_body_and_updates_or_flags_callers() {
         assert_refused(&mut session, add(name), because);
     }
     session.apply(add("volume")).unwrap();
-    let rules: Vec<_> = session.compiled().problems.iter().map(|it| it.rule).collect();
+    let rules: Vec<_> = problems(&session).iter().map(|it| it.rule).collect();
     assert_eq!(rules, ["wrong-count"; 2]);
     let optional = Parameter { default: "3".into(), ..parameter("ignored", "float") };
     session

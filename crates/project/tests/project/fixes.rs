@@ -54,7 +54,7 @@ fn an_unknown_variable_is_declared_with_the_type_that_its_use_implies() {
 fn an_unknown_behavior_is_made_but_not_for_a_value() {
     check(&doing("`Take cover`()"), "Make the behavior Take cover");
     let session = guards_with(&doing("Log(Whatever())"));
-    assert!(session.fixes(&session.compiled().problems[0]).is_empty());
+    assert!(session.fixes(problems(&session)[0]).is_empty());
 }
 
 #[test]

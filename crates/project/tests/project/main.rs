@@ -10,6 +10,7 @@ mod extract;
 mod finding;
 mod fixes;
 mod limits;
+mod map_names;
 mod other_hands;
 mod random_edits;
 mod rename;

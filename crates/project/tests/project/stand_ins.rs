@@ -61,7 +61,10 @@ fn every_kind_of_rename_reaches_them_and_can_be_undone() {
             "{symbol:?}\n{}",
             texts(&session)
         );
-        assert_eq!(session.compiled().problems, []);
+        let rules: Vec<_> =
+            session.compiled().problems.iter().map(|problem| problem.rule).collect();
+        let still_hides = symbol != Symbol::Callable("Min".into());
+        assert_eq!(rules, Vec::from_iter(still_hides.then_some("hidden-name")));
         assert_eq!(texts(&session).replace("Renamed", symbol.name()), before);
         session.undo().unwrap();
         assert_eq!(texts(&session), before);

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use sandtable_compiler::{WorldRules, embedded_catalog};
-use sandtable_model::{Catalog, ElementKind, Id, Point, Project, Variant};
+use sandtable_model::{Catalog, ElementKind, Id, Point, Problem, Project, Variant};
 use sandtable_project::{Applied, ChartEdit, ChartRef, Edit, Selection, Session};
 use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Runtime, Spawn, Value};
@@ -21,6 +21,7 @@ pub fn rules(project: &Project) -> Option<WorldRules> {
     project.manifest()?.world.map(|_| WorldRules {
         is_for_behaviors: true,
         catalog: &CATALOG,
+        constraints: &[],
         check: |_, _| Vec::new(),
     })
 }
@@ -74,7 +75,14 @@ pub fn assert_refused(session: &mut Session, edit: Edit, because: &str) {
 
 #[track_caller]
 pub fn assert_sound(session: &Session) {
-    assert_eq!(session.compiled().problems, []);
+    assert_eq!(problems(session), [] as [&Problem; 0]);
+}
+
+/// All but the warning that the guards always have: a local hides the global `alarm`, so that edits must tell them apart.
+pub fn problems(session: &Session) -> Vec<&Problem> {
+    let is_expected =
+        |problem: &Problem| problem.cause == "the local `alarm` hides a global of the same name";
+    session.compiled().problems.iter().filter(|problem| !is_expected(problem)).collect()
 }
 
 pub fn ids(ids: &[&str]) -> BTreeSet<Id> {

@@ -254,6 +254,7 @@ impl Checker<'_> {
                 }
                 Vary::Constant { .. } | Vary::Value { .. } => {
                     let Some(ty) = ty else { continue };
+                    self.problems.extend(Scope::global(symbols).warnings_of(level, ty, &place));
                     let value = match Scope::global(symbols).constant(level, ty) {
                         Ok(value) => {
                             if let Vary::Value { name, .. } = vary {
@@ -314,6 +315,7 @@ impl Checker<'_> {
             ),
             _ => self.report(compile(&mut scope), &place),
         }
+        self.problems.extend(scope.warnings(&place));
         scope
             .addressees()
             .iter()

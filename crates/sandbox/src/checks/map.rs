@@ -1,6 +1,7 @@
 //! What can be drawn on a map, but makes no sense.
 
 use glam::DVec2;
+use sandtable_model::map::NamedPart;
 use sandtable_model::{Place, Problem};
 use sandtable_planner::{NoRoute, Point, Subject, Way};
 
@@ -125,12 +126,10 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
             problems.push(Problem::warning("map", file.item("markers", index), cause, "Move it."));
         }
     }
-    let lists: [(&str, Vec<&String>); 3] = [
-        ("doors", map.doors.iter().map(|it| &it.name).collect()),
-        ("markers", map.markers.iter().map(|it| &it.name).collect()),
-        ("patrols", map.patrols.iter().map(|it| &it.name).collect()),
-    ];
-    for (list, names) in lists {
+    for (list, part) in
+        [("doors", NamedPart::Door), ("markers", NamedPart::Marker), ("patrols", NamedPart::Patrol)]
+    {
+        let names = map.names(part);
         for (index, name) in names
             .iter()
             .enumerate()

@@ -38,6 +38,7 @@ impl Checker<'_> {
                 let mut scope = Scope::global(self.symbols);
                 let mistakes = scope.expectation(&expectation.that).err().unwrap_or_default();
                 self.report(mistakes, &place.field("that"));
+                self.problems.extend(scope.warnings(&place.field("that")));
                 for (who, span) in scope.addressees() {
                     self.who(who, place.field("that").within(span.clone()));
                 }
@@ -98,10 +99,8 @@ impl Checker<'_> {
         }
         self.who(who, place.field("who"));
         self.population(population, place.field("population"));
-        if let (false, Err(mistakes)) =
-            (behavior.is_empty(), Scope::global(self.symbols).fixed_call(behavior))
-        {
-            self.report(mistakes, &place.field("behavior"));
+        if !behavior.is_empty() {
+            self.start(behavior, &place.field("behavior"));
         }
         for (name, text) in set {
             let place = place.entry("set", name);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sandtable_compiler::{Mistake, Scope, Symbols, Type};
-use sandtable_model::map::Map;
+use sandtable_model::map::{Map, NamedPart};
 use sandtable_model::scenario::{Effect, Event, Orders, Participant, Scenario, Trigger};
 use sandtable_model::{Place, Problem, Project, did_you_mean};
 use sandtable_planner::Subject;
@@ -113,9 +113,15 @@ impl<'a> Checker<'a> {
         }
         self.orders(&participant.orders, &place.field("orders"));
 
-        let call = Scope::global(self.symbols).fixed_call(&participant.behavior);
-        let (behavior, arguments) =
-            call.map_err(|it| self.report(it, &place.field("behavior"))).unwrap_or_default();
+        self.start(&participant.behavior, &place.field("behavior"))
+    }
+
+    /// Reads a behavior's name, with its arguments if it has any.
+    pub fn start(&mut self, text: &str, place: &Place) -> Spawn {
+        let mut scope = Scope::global(self.symbols);
+        let call = scope.fixed_call(text);
+        self.problems.extend(scope.warnings(place));
+        let (behavior, arguments) = call.map_err(|it| self.report(it, place)).unwrap_or_default();
         Spawn::new(&behavior).arguments(arguments)
     }
 
@@ -149,12 +155,11 @@ impl<'a> Checker<'a> {
         match &event.when {
             Trigger::Time { .. } => {}
             Trigger::Holds { that } => {
-                let outcome = self.symbols.stand_ins().outside_a_call(that, Type::Bool, false);
-                self.report(outcome.err().unwrap_or_default(), &when.field("that"));
+                self.over_stand_ins(that, Type::Bool, false, &when.field("that"))
             }
             Trigger::Reaches { who, marker, .. } => {
                 self.who(who, when.field("who"));
-                self.on_the_map("marker", marker, when.field("marker"));
+                self.on_the_map(NamedPart::Marker, marker, when.field("marker"));
             }
             Trigger::Sees { who, whom } => {
                 self.who(who, when.field("who"));
@@ -163,7 +168,7 @@ impl<'a> Checker<'a> {
             Trigger::Fires { who } | Trigger::Hurt { who } | Trigger::Defeated { who } => {
                 self.who(who, when.field("who"))
             }
-            Trigger::Opens { door } => self.on_the_map("door", door, when.field("door")),
+            Trigger::Opens { door } => self.on_the_map(NamedPart::Door, door, when.field("door")),
         }
         if matches!(event.when, Trigger::Time { seconds } if seconds + event.delay > self.scenario.seconds)
         {
@@ -187,20 +192,18 @@ impl<'a> Checker<'a> {
                 if !kept.is_shared {
                     self.who(who, then.field("who"));
                 }
-                let outcome =
-                    self.symbols.stand_ins().outside_a_call(value, kept.slot.ty, !kept.is_shared);
-                self.report(outcome.err().unwrap_or_default(), &then.field("value"));
+                self.over_stand_ins(value, kept.slot.ty, !kept.is_shared, &then.field("value"));
             }
             Effect::Set { who, name, value } => {
                 self.who(who, then.field("who"));
                 return self.value(name, value, [&then.field("name"), &then.field("value")]);
             }
-            Effect::Door { door, .. } => self.on_the_map("door", door, then.field("door")),
+            Effect::Door { door, .. } => self.on_the_map(NamedPart::Door, door, then.field("door")),
             Effect::Noise { marker, .. }
             | Effect::Blast { marker, .. }
             | Effect::Bomb { marker, .. }
             | Effect::AirStrike { marker } => {
-                self.on_the_map("marker", marker, then.field("marker"))
+                self.on_the_map(NamedPart::Marker, marker, then.field("marker"))
             }
         }
         Value::Null
@@ -234,12 +237,18 @@ impl<'a> Checker<'a> {
         self.problems.extend(mistakes.into_iter().map(|mistake| mistake.at(place)));
     }
 
+    /// Checks an event's expression that has the stand-ins' names.
+    fn over_stand_ins(&mut self, text: &str, ty: Type, has_agent: bool, place: &Place) {
+        let stand_ins = self.symbols.stand_ins();
+        self.report(stand_ins.outside_a_call(text, ty, has_agent).err().unwrap_or_default(), place);
+        self.problems.extend(stand_ins.scope(None).warnings_of(text, ty, place));
+    }
+
     pub fn value(&mut self, name: &str, text: &str, [of_name, of_text]: [&Place; 2]) -> Value {
-        match self
-            .symbols
-            .settable_type(name)
-            .map(|ty| Scope::global(self.symbols).constant(text, ty))
-        {
+        let mut scope = Scope::global(self.symbols);
+        let value = self.symbols.settable_type(name).map(|ty| scope.constant(text, ty));
+        self.problems.extend(scope.warnings(of_text));
+        match value {
             Ok(Ok(value)) => {
                 self.problems.extend(attribute_out_of_range(self.symbols, name, &value, of_text));
                 return value;
@@ -254,10 +263,11 @@ impl<'a> Checker<'a> {
     }
 
     fn orders(&mut self, Orders { marker, patrol, .. }: &Orders, place: &Place) {
-        for (kind, name) in
-            [("marker", marker), ("patrol", patrol)].into_iter().filter(|it| !it.1.is_empty())
+        for (kind, name) in [(NamedPart::Marker, marker), (NamedPart::Patrol, patrol)]
+            .into_iter()
+            .filter(|it| !it.1.is_empty())
         {
-            self.on_the_map(kind, name, place.field(kind));
+            self.on_the_map(kind, name, place.field(kind.noun()));
         }
     }
 
@@ -270,13 +280,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn on_the_map(&mut self, kind: &str, name: &str, place: Place) {
+    fn on_the_map(&mut self, part: NamedPart, name: &str, place: Place) {
         let Some(Site { map, .. }) = self.site else { return };
-        let names: Vec<&str> = match kind {
-            "marker" => map.markers.iter().map(|it| it.name.as_str()).collect(),
-            "patrol" => map.patrols.iter().map(|it| it.name.as_str()).collect(),
-            _ => map.door_names().collect(),
-        };
+        let (names, kind) = (map.names(part), part.noun());
         if name.is_empty() {
             let remedy =
                 format!("Choose one. The map's {kind}s get their names in the map editor.");

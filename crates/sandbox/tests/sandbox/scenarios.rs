@@ -46,7 +46,7 @@ fn orders_and_the_maps_names_can_be_read() {
         "[(5, 0, 0), 2]"
     );
     assert_tells(
-        &ordered.play("[Marker('pots')]"),
+        &ordered.play("[Marker('po' + 'ts')]"),
         "the map has no marker `pots`. Did you mean `post`?",
     );
 }

@@ -1,0 +1,60 @@
+//! What a built-in world adds to the projects that use it.
+
+use std::ptr;
+
+use sandtable_model::map::NamedPart;
+use sandtable_model::{Catalog, Problem, Project};
+
+use crate::symbols::Target;
+use crate::{Callable, Symbols};
+
+#[derive(Clone, Copy)]
+pub struct WorldRules {
+    pub catalog: &'static Catalog,
+    /// Whether behaviors can use that catalog too, and not only stand-ins.
+    pub is_for_behaviors: bool,
+    /// The parameters of that catalog which take less than their types allow.
+    pub constraints: &'static [Constraint],
+    /// It must not read the behaviors' charts, as it is not asked again when only they change.
+    pub check: fn(&Project, &Symbols) -> Vec<Problem>,
+}
+
+impl PartialEq for WorldRules {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.catalog, other.catalog)
+            && self.is_for_behaviors == other.is_for_behaviors
+            && self.constraints == other.constraints
+            && ptr::fn_addr_eq(self.check, other.check)
+    }
+}
+
+/// A function's name, one of its parameters' names, and what that parameter takes.
+pub type Constraint = (&'static str, &'static str, Takes);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Takes {
+    /// A number from the first to the second.
+    Range(f64, f64),
+    NameOf(NamedPart),
+}
+
+impl Symbols {
+    /// Takes on the world's constraints, but for those of functions that `own` hides.
+    pub(crate) fn constrain<'a>(
+        &mut self,
+        world: WorldRules,
+        own: impl Iterator<Item = &'a Catalog>,
+    ) {
+        let hidden: Vec<&String> = own.flat_map(Catalog::functions).map(|(name, _)| name).collect();
+        self.constraints = world.constraints.to_vec();
+        self.constraints.retain(|(function, ..)| hidden.iter().all(|name| name != function));
+        self.world_attributes = &world.catalog.attributes;
+    }
+
+    pub(crate) fn constraint(&self, callable: &Callable, parameter: &str) -> Option<Takes> {
+        let Target::Host(_) = callable.target else { return None };
+        let is_for_it =
+            |(function, name, _): &&Constraint| *function == callable.name && *name == parameter;
+        self.constraints.iter().find(is_for_it).map(|(.., takes)| *takes)
+    }
+}

@@ -1,0 +1,25 @@
+//! What the sandbox's functions take, where that is less than their types allow.
+
+use sandtable_compiler::Constraint;
+use sandtable_compiler::Takes::{self, NameOf, Range};
+use sandtable_model::map::NamedPart;
+
+const NOT_NEGATIVE: Takes = Range(0.0, f64::INFINITY);
+
+pub(crate) const CONSTRAINTS: &[Constraint] = &[
+    ("Marker", "name", NameOf(NamedPart::Marker)),
+    ("DoorNamed", "name", NameOf(NamedPart::Door)),
+    ("PatrolRoute", "name", NameOf(NamedPart::Patrol)),
+    ("Wait", "seconds", NOT_NEGATIVE),
+    ("MoveTo", "stealth", Range(0.0, 1_000.0)),
+    ("TurnToTarget", "error", NOT_NEGATIVE),
+    ("TurnToTarget", "haste", Range(0.25, 4.0)),
+    ("SprayFire", "seconds", NOT_NEGATIVE),
+    ("SprayFire", "arc", Range(0.0, 360.0)),
+    ("Reload", "fumble", Range(0.0, 1.0)),
+    ("NearestGrenade", "within", NOT_NEGATIVE),
+    ("Heard", "within", NOT_NEGATIVE),
+    ("FirePlaces", "within", NOT_NEGATIVE),
+    ("WasShotAtFrom", "within", NOT_NEGATIVE),
+    ("WasHit", "within", NOT_NEGATIVE),
+];
