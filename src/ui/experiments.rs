@@ -6,7 +6,7 @@ mod plot;
 mod runs;
 mod views;
 
-use egui::{Button, DragValue, ProgressBar, RichText, Ui};
+use egui::{Button, ProgressBar, RichText, Ui};
 use sandtable_lab::Export;
 use sandtable_model::experiment::Experiment;
 
@@ -128,8 +128,10 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
     if ui.add(start).help(help).clicked() {
         laboratory.start(cx.session);
     }
-    let seed = ui.add(DragValue::new(&mut laboratory.first_seed).prefix("from seed ").speed(0.1));
-    widgets::name(&seed.help("Other seeds give other runs of the same experiment"), "First seed");
+    let texts = ["First seed", "Other seeds give other runs of the same experiment"];
+    if let Some(seed) = widgets::number::seed(ui, "from seed", texts, laboratory.first_seed) {
+        laboratory.first_seed = seed;
+    }
     let Some(results) = results else { return };
     let export = widgets::button(ui, "Export results", "Save them as a table or a web page");
     let export = widgets::menu_with_help(&export, EXPORTS.into_iter().map(|it| (it.1, it.2)));

@@ -234,23 +234,10 @@ fn help_field(cx: &mut Cx, ui: &mut Ui, help: &str, make: impl FnOnce(String) ->
     });
 }
 
-/// What is no number is NaN, which an edit refuses.
-fn number(text: &str) -> f64 {
-    match text.strip_suffix('%') {
-        Some(percent) => number(percent.trim_end()) / 100.0,
-        None => text.replace(',', ".").parse().unwrap_or(f64::NAN),
-    }
-}
-
-fn not_a_count() -> Edit {
-    Edit::Refused(sandtable_project::Refusal::new(
-        "That is not a count that fits here.",
-        "Write a whole number, such as 0 or 3.",
-    ))
-}
-
 fn number_field(cx: &mut Cx, ui: &mut Ui, label: &str, value: f64, make: impl FnOnce(f64) -> Edit) {
-    Field::new(ui, label, &value.to_string()).width(56.0).show(cx, ui, |text| make(number(text)));
+    Field::new(ui, label, &value.to_string())
+        .width(56.0)
+        .show_checked(cx, ui, |text| widgets::number::decimal(text).map(make));
 }
 
 /// A drop-down list of the types. Gives the one that was just chosen.

@@ -137,13 +137,15 @@ impl MapEditor {
             ),
             Tool::Elevation => {
                 ui.weak("Brush");
-                widgets::name(
-                    &ui.add(
-                        egui::Slider::new(&mut options.brush_m, 3.0..=60.0).suffix(" m").integer(),
-                    )
-                    .help("How far round the pointer the ground moves"),
-                    "Radius of the brush",
-                );
+                let (range, help) = (3.0..=60.0, "How far round the pointer the ground moves");
+                let slider = egui::Slider::new(&mut options.brush_m, range.clone()).max_decimals(1);
+                widgets::name(&ui.add(slider.show_value(false)).help(help), "Radius of the brush");
+                let (texts, shown) =
+                    (["Radius of the brush, in metres", help], options.brush_m.to_string());
+                let read = |text: &str| widgets::number::decimal_within(text, &range);
+                options.brush_m = widgets::number::entry(ui, texts, 40.0, &shown, read)
+                    .unwrap_or(options.brush_m);
+                ui.weak("m");
             }
             _ => {}
         }

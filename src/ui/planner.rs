@@ -108,16 +108,29 @@ impl Planner {
             ),
         ] {
             let mut value = weight.unwrap_or(1.0);
-            let slider = Slider::new(&mut value, 0.0..=most)
-                .logarithmic(true)
-                .smallest_positive(0.01)
-                .max_decimals(2);
-            let slider = widgets::kept_together(ui, 168.0, |ui| {
+            let (name, range) = (format!("Weight of {}", label.to_lowercase()), 0.0..=most);
+            let is_changed = widgets::kept_together(ui, 168.0, |ui| {
                 ui.weak(label);
-                ui.add(slider.clamping(egui::SliderClamping::Edits))
+                let slider = Slider::new(&mut value, range.clone())
+                    .logarithmic(true)
+                    .smallest_positive(0.01)
+                    .max_decimals(2);
+                let slider = ui
+                    .add(slider.clamping(egui::SliderClamping::Edits).show_value(false))
+                    .help(help);
+                widgets::name(&slider, &name);
+                let read = |text: &str| widgets::number::decimal_within(text, &range);
+                let typed = widgets::number::entry(
+                    ui,
+                    [&format!("{name}, as a number"), help],
+                    44.0,
+                    &value.to_string(),
+                    read,
+                );
+                value = typed.unwrap_or(value);
+                slider.changed() || typed.is_some()
             });
-            widgets::name(&slider, &format!("Weight of {}", label.to_lowercase()));
-            if slider.help(help).changed() {
+            if is_changed {
                 *weight = Some(value).filter(|it| *it != 1.0);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Button, ComboBox, DragValue, Frame, Layout, Margin, RichText, Ui, vec2};
+use egui::{Align, Button, ComboBox, Frame, Layout, Margin, RichText, Ui, vec2};
 use sandtable_model::Scenario;
 
 use super::commands;
@@ -146,11 +146,8 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     }
     // A trace has its own.
     if run.trace.is_none() {
-        let mut seed = run.seed;
-        let field = ui
-            .add(DragValue::new(&mut seed).prefix("seed ").speed(0.1).update_while_editing(false));
-        widgets::name(&field, "Seed");
-        if field.on_hover_text("The same seed gives the same run").changed() {
+        let texts = ["Seed", "The same seed gives the same run"];
+        if let Some(seed) = widgets::number::seed(ui, "seed", texts, run.seed) {
             cx.ask(Request::Run(Control::Seed(seed)));
         }
     }

@@ -8,6 +8,8 @@ mod field;
 mod help;
 mod line;
 mod notice;
+pub mod number;
+mod rejection;
 mod row;
 mod section;
 

@@ -12,6 +12,7 @@ mod finish;
 mod hierarchy;
 mod maps;
 mod monkey;
+mod numbers;
 mod own_game;
 mod planner;
 mod populations;

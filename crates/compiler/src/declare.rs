@@ -79,25 +79,25 @@ impl Declarer<'_> {
             ticks_per_second: self.setting(
                 "ticks_per_second",
                 settings.ticks_per_second,
-                1_000,
+                model::Settings::MOST_TICKS_PER_SECOND,
                 usual.ticks_per_second,
             ),
             passes_per_tick: self.setting(
                 "passes_per_tick",
                 settings.passes_per_tick,
-                1_000_000,
+                model::Settings::MOST_PASSES_PER_TICK,
                 usual.passes_per_tick,
             ),
             stack_depth: self.setting(
                 "stack_depth",
                 settings.stack_depth,
-                10_000,
+                model::Settings::MOST_STACK_DEPTH,
                 usual.stack_depth,
             ),
             queue_length: self.setting(
                 "queue_length",
                 settings.queue_length,
-                1_000_000,
+                model::Settings::MOST_QUEUE_LENGTH,
                 usual.queue_length,
             ),
             longest_update_period: settings

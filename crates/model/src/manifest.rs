@@ -49,6 +49,13 @@ pub struct Settings {
     pub removed_agents_finish: Option<bool>,
 }
 
+impl Settings {
+    pub const MOST_TICKS_PER_SECOND: u32 = 1_000;
+    pub const MOST_PASSES_PER_TICK: u32 = 1_000_000;
+    pub const MOST_STACK_DEPTH: u32 = 10_000;
+    pub const MOST_QUEUE_LENGTH: u32 = 1_000_000;
+}
+
 impl Manifest {
     pub fn new(name: &str) -> Self {
         Self {

@@ -51,7 +51,11 @@ impl Roster {
     /// Whether a mark in a cell may as well set off thousands as decimals, as in `1,250`.
     pub fn is_ambiguous(&self, cell: &str) -> bool {
         // Spreadsheets that write decimal commas are those that write semicolons.
-        let mark = if self.delimiter == b';' { '.' } else { ',' };
+        Self::may_have_thousands(cell, if self.delimiter == b';' { '.' } else { ',' })
+    }
+
+    /// Whether a number is written as one is whose thousands this mark sets off.
+    pub fn may_have_thousands(cell: &str, mark: char) -> bool {
         cell.trim_start_matches(['-', '+']).split_once(mark).is_some_and(|(whole, rest)| {
             (1..=3).contains(&whole.len())
                 && !whole.starts_with('0')

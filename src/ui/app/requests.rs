@@ -181,7 +181,7 @@ impl App {
         match self.session.apply(edit) {
             Ok(applied) => {
                 self.turn_to_new_files(&before, is_drawn);
-                self.notice = None;
+                self.notice = applied.note.clone().map(Notice::lasting);
                 self.show(applied);
                 true
             }

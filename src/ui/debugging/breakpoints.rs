@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use egui::{DragValue, RichText, Ui};
+use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 use sandtable_compiler::Scope;
 use sandtable_debugger::{Breakpoint, MOST_HITS, Trigger};
@@ -119,13 +119,18 @@ fn row(cx: &mut Cx, ui: &mut Ui, index: usize, breakpoint: &Breakpoint) {
             let who = if chosen == 0 { String::new() } else { all[chosen].clone() };
             cx.ask(with(Breakpoint { who, ..breakpoint.clone() }));
         }
-        let mut from_hit = breakpoint.from_hit;
-        let count = ui
-            .add(DragValue::new(&mut from_hit).range(1..=MOST_HITS).speed(0.1).prefix("from hit "))
-            .help("Lets the earlier hits pass");
-        widgets::name(&count, &format!("First hit of breakpoint {number}"));
-        cx.requests
-            .extend(count.changed().then(|| with(Breakpoint { from_hit, ..breakpoint.clone() })));
+        widgets::aside(ui, "from hit");
+        Field::new(
+            ui,
+            &format!("First hit of breakpoint {number}"),
+            &breakpoint.from_hit.to_string(),
+        )
+        .width(48.0)
+        .help("Lets the earlier hits pass")
+        .show_checked(cx, ui, |text| {
+            let from_hit = widgets::number::whole(text, &(1..=MOST_HITS))?;
+            Ok(with(Breakpoint { from_hit, ..breakpoint.clone() }))
+        });
         widgets::aside(ui, "when");
         let in_chart = chart.or_else(|| cx.open_chart());
         let mut scope = in_chart.map_or_else(|| Scope::global(cx.symbols()), |it| cx.scope(&it));

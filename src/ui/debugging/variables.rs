@@ -130,17 +130,20 @@ fn details(cx: &mut Cx, ui: &mut Ui, Owner { take, agent, frame }: Owner, name: 
     widgets::line(ui, "Type a value and press Enter. It holds for this run only.", |ui| {
         widgets::aside(ui, "Set to");
         let mut scope = watches::scope_of(cx, chart.as_ref());
+        let checker = scope.clone();
         let set = |value: &str| {
-            Request::Run(Control::Set(Setting {
+            let ty = checker.variables().find(|(other, _)| *other == name).map(|(_, ty)| ty);
+            ty.map_or(Ok(()), |ty| widgets::number::require_fit(checker, value, ty))?;
+            Ok(Request::Run(Control::Set(Setting {
                 agent,
                 frame,
                 name: name.to_owned(),
                 value: value.to_owned(),
-            }))
+            })))
         };
         Field::new(ui, &format!("New value of {name}"), "")
             .expression(&mut scope, Role::Watch)
-            .show(cx, ui, set);
+            .show_checked(cx, ui, set);
     });
     ui.horizontal_wrapped(|ui| {
         if ui.button("Watch it").help("Keeps it at the top of this panel").clicked() {

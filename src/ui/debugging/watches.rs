@@ -125,7 +125,7 @@ pub fn forcings(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, agent: AgentId) 
     let pending = cx.view.debugging.to_force.clone();
     own.extend(pending.map(|predicate| Forcing { agent, predicate, answer: String::new() }));
     for forcing in own {
-        let name = &forcing.predicate;
+        let (name, symbols) = (&forcing.predicate, cx.symbols());
         let with = |answer: &str| {
             Request::Run(Control::Force(Forcing { answer: answer.to_owned(), ..forcing.clone() }))
         };
@@ -136,7 +136,14 @@ pub fn forcings(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, agent: AgentId) 
                     .hint("such as true")
                     .width(ui.available_width() - 44.0)
                     .expression(&mut scope_of(cx, None), Role::Watch)
-                    .show(cx, ui, with);
+                    .show_checked(cx, ui, |answer| {
+                        if let Some(CallableKind::Predicate(ty)) =
+                            symbols.callable(name).map(|it| it.kind)
+                        {
+                            widgets::number::require_fit(Scope::global(symbols), answer, ty)?;
+                        }
+                        Ok(with(answer))
+                    });
                 if widgets::icon_button(ui, X, &format!("Stop forcing {name}")).clicked() {
                     match forcing.answer.is_empty() {
                         true => cx.view.debugging.to_force = None,

@@ -7,6 +7,7 @@ use sandtable_model::map::{Location, Spot};
 use super::{Set, number_field};
 use crate::ui::context::Cx;
 use crate::ui::theme;
+use crate::ui::widgets::number::{self, Whole};
 use crate::ui::widgets::{self, Field, Help};
 
 const NOTHING: &str = "(none)";
@@ -54,14 +55,13 @@ impl<T> Form<'_, '_, T> {
     ) {
         let (label, text, set) =
             (self.label(what), value.map(|it| it.to_string()).unwrap_or_default(), self.set);
-        let read = |text: &str| (!text.is_empty()).then(|| super::number(text));
-        Field::new(ui, &label, &text)
-            .hint(hint)
-            .width(72.0)
-            .show(self.cx, ui, |text| set(&|it| write(it, read(text))));
+        let read = |text: &str| number::optional(text, number::decimal);
+        Field::new(ui, &label, &text).hint(hint).width(72.0).show_checked(self.cx, ui, |text| {
+            read(text).map(|number| set(&|it| write(it, number)))
+        });
     }
 
-    pub fn count<N: Copy + ToString + std::str::FromStr>(
+    pub fn count<N: Whole>(
         &mut self,
         ui: &mut Ui,
         what: &str,
@@ -69,11 +69,8 @@ impl<T> Form<'_, '_, T> {
         write: impl Fn(&mut T, N),
     ) {
         let (label, set) = (self.label(what), self.set);
-        Field::new(ui, &label, &value.to_string()).width(48.0).show(self.cx, ui, |text| match text
-            .parse()
-        {
-            Ok(count) => set(&|it| write(it, count)),
-            Err(_) => super::not_a_count(),
+        Field::new(ui, &label, &value.to_string()).width(48.0).show_checked(self.cx, ui, |text| {
+            number::whole(text, &N::ALL).map(|count| set(&|it| write(it, count)))
         });
     }
 

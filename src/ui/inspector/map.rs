@@ -150,6 +150,10 @@ fn relief(form: &mut Form<Relief>, ui: &mut Ui, relief: &Relief) {
             (relief.spacing * steps * 100.0).round() / 100.0,
             |it, width_m| it.spacing = width_m / steps,
         );
+        // Level ground has no heights to scale.
+        if relief.highest() == 0.0 {
+            return widgets::aside(ui, "m");
+        }
         widgets::aside(ui, "m, and highest");
         form.number(ui, "Highest point", relief.highest(), rescale);
         widgets::aside(ui, "m");

@@ -5,16 +5,16 @@ use sandtable_model::scenario;
 use sandtable_project::Edit;
 use sandtable_sandbox::{Number, Numbers};
 
-use super::{changed, number, problems_where, title};
+use super::{changed, problems_where, title};
 use crate::ui::context::Cx;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, number};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     let project = cx.session.project();
-    let first = project.all::<scenario::Numbers>().next();
-    let path =
-        first.map_or_else(|| project.free_path(&["assets"], "numbers"), |it| it.0.to_owned());
-    let stored = first.map(|it| it.1.clone()).unwrap_or_default();
+    // Of several files, the last counts.
+    let last = project.all::<scenario::Numbers>().last();
+    let path = last.map_or_else(|| project.free_path(&["assets"], "numbers"), |it| it.0.to_owned());
+    let stored = last.map(|it| it.1.clone()).unwrap_or_default();
     title(cx, ui, "The sandbox's numbers", None);
     widgets::hint(
         ui,
@@ -37,11 +37,12 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
             }
             let value = stored.set.get(*name);
             let write = |text: &str| {
-                let numbers = changed(&stored, |it| match number(text) {
-                    value if text.is_empty() || value == *default => drop(it.set.remove(*name)),
-                    value => drop(it.set.insert((*name).to_owned(), value)),
+                let typed = number::optional(text, |text| number::decimal_within(text, range))?;
+                let numbers = changed(&stored, |it| match typed.filter(|typed| typed != default) {
+                    None => drop(it.set.remove(*name)),
+                    Some(value) => drop(it.set.insert((*name).to_owned(), value)),
                 });
-                Edit::SetNumbers { path: path.clone(), numbers }
+                Ok(Edit::SetNumbers { path: path.clone(), numbers })
             };
             ui.horizontal_top(|ui| {
                 let limits =
@@ -49,7 +50,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
                 Field::new(ui, name, &value.unwrap_or(default).to_string())
                     .width(56.0)
                     .help(&limits)
-                    .show(cx, ui, write);
+                    .show_checked(cx, ui, write);
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 0.0;
                     ui.label(RichText::new(*name).monospace().color(if value.is_some() {

@@ -1,5 +1,7 @@
 //! What belongs to the project as a whole: its settings, its globals and its constants.
 
+use std::ops::RangeInclusive;
+
 use egui::Ui;
 use sandtable_compiler::Scope;
 use sandtable_model::expression::Role;
@@ -10,7 +12,7 @@ use super::form::Form;
 use super::lists::Variables;
 use super::{changed, help_field, problems_where, title};
 use crate::ui::context::Cx;
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets::{self, Field, number};
 
 pub(super) fn settings(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     let manifest = cx.session.project().manifest()?;
@@ -57,49 +59,53 @@ pub(super) fn settings(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     });
 
     widgets::heading(ui, "Limits");
+    let given = &manifest.settings;
     type Write = fn(&mut Settings, Option<u32>);
     fn small(number: Option<u32>) -> Option<u16> {
-        number.map(|number| number.try_into().unwrap_or(u16::MAX))
+        number.and_then(|number| number.try_into().ok())
     }
-    let limits: [(&str, &str, u32, Write); 5] = [
+    let limits: [(&str, &str, u32, RangeInclusive<u32>, Write); 5] = [
         (
             "Ticks a second",
             "How often agents decide",
-            rules.ticks_per_second.into(),
+            given.ticks_per_second.unwrap_or(rules.ticks_per_second).into(),
+            1..=Settings::MOST_TICKS_PER_SECOND,
             |it, number| it.ticks_per_second = small(number),
         ),
         (
             "Passes in a tick",
             "An agent that loops more often in one tick is stopped",
-            rules.passes_per_tick,
+            given.passes_per_tick.unwrap_or(rules.passes_per_tick),
+            1..=Settings::MOST_PASSES_PER_TICK,
             |it, number| it.passes_per_tick = number,
         ),
         (
             "Behaviors on a stack",
             "How deep calls may go",
-            rules.stack_depth.into(),
+            given.stack_depth.unwrap_or(rules.stack_depth).into(),
+            1..=Settings::MOST_STACK_DEPTH,
             |it, number| it.stack_depth = small(number),
         ),
         (
             "Messages in a queue",
             "An agent with more unread messages is stopped",
-            rules.queue_length,
+            given.queue_length.unwrap_or(rules.queue_length),
+            1..=Settings::MOST_QUEUE_LENGTH,
             |it, number| it.queue_length = number,
         ),
         (
             "Most ticks between an agent's turns",
             "At 0, every agent runs on every tick",
             rules.longest_update_period.into(),
+            0..=u16::MAX.into(),
             |it, number| it.longest_update_period = small(number),
         ),
     ];
-    for (label, help, value, write) in limits {
+    for (label, help, value, range, write) in limits {
         widgets::line(ui, &format!("{help}. Empty it for the usual number."), |ui| {
-            Field::new(ui, label, &value.to_string()).width(84.0).show(cx, ui, |text| {
-                match text.parse().ok() {
-                    None if !text.is_empty() => super::not_a_count(),
-                    number => set(&|it| write(&mut it.settings, number)),
-                }
+            Field::new(ui, label, &value.to_string()).width(84.0).show_checked(cx, ui, |text| {
+                let typed = number::optional(text, |text| number::whole(text, &range))?;
+                Ok(set(&|it| write(&mut it.settings, typed)))
             });
             widgets::aside(ui, label);
         });

@@ -149,12 +149,11 @@ pub(super) fn draw(cx: &mut Cx, ui: &mut Ui, population: &Population) {
     widgets::heading(ui, "Roster");
     ui.horizontal(|ui| {
         let id = ui.id().with("roster");
-        let mut count = ui.data(|data| data.get_temp(id)).unwrap_or(12);
-        widgets::name(
-            &ui.add(egui::DragValue::new(&mut count).range(1..=MOST_DRAWN))
-                .help("How many members to write down"),
-            "How many to draw",
-        );
+        let count: u32 = ui.data(|data| data.get_temp(id)).unwrap_or(12);
+        let texts = ["How many to draw", "How many members to write down"];
+        let read = |text: &str| widgets::number::whole(text, &(1..=MOST_DRAWN));
+        let count =
+            widgets::number::entry(ui, texts, 40.0, &count.to_string(), read).unwrap_or(count);
         ui.data_mut(|data| data.insert_temp(id, count));
         ui.weak(format!("members, with seed {}", cx.run.seed));
         if ui.button("Save as a roster…").help("Writes them down as a table to edit").clicked() {

@@ -10,7 +10,7 @@ use sandtable_sandbox::{Input, Sandbox};
 
 use crate::ui::context::{Cx, Request};
 use crate::ui::run::Control;
-use crate::ui::widgets::{self, Field, Help, Notice};
+use crate::ui::widgets::{self, Field, Help};
 
 const HELP: &str = "Set it by hand. The change is part of this run, and not of the project.";
 const CONTROL_WIDTH: f32 = 96.0;
@@ -156,17 +156,20 @@ impl Lever<'_> {
                 self.slider(ui, range).map(|it| it.to_string())
             }
             _ => {
-                let typed = |text: &str| match self
-                    .understudy
-                    .objection(self.name, self.agent, text, self.ty)
-                {
-                    Some(cause) => Request::Tell(Notice::error(format!(
-                        "{} cannot be set: {cause}.",
-                        self.name
-                    ))),
-                    None => request(hand(text)),
+                let typed = |text: &str| {
+                    if let Some(cause) =
+                        self.understudy.objection(self.name, self.agent, text, self.ty)
+                    {
+                        return Err(format!("{} cannot be set: {cause}.", self.name));
+                    }
+                    widgets::number::require_fit(
+                        self.understudy.stand_ins().scope(None),
+                        text,
+                        self.ty,
+                    )?;
+                    Ok(request(hand(text)))
                 };
-                Field::new(ui, &self.label, &text).width(CONTROL_WIDTH).show(cx, ui, typed);
+                Field::new(ui, &self.label, &text).width(CONTROL_WIDTH).show_checked(cx, ui, typed);
                 None
             }
         };
@@ -179,10 +182,22 @@ impl Lever<'_> {
         let mut number = ui.data(|it| it.get_temp(id)).or(self.value.as_float()).unwrap_or(least);
         let slider = Slider::new(&mut number, least..=most)
             .clamping(egui::SliderClamping::Edits)
-            .update_while_editing(false);
+            .show_value(false);
         let response =
             ui.add(if self.ty == Type::Int { slider.integer() } else { slider }).help(HELP);
         widgets::name(&response, &self.label);
+        let read = |text: &str| match widgets::number::decimal_within(text, &(least..=most))? {
+            typed if self.ty == Type::Int && typed.fract() != 0.0 => {
+                Err(format!("`{text}` is not a whole number, which {} must be.", self.name))
+            }
+            typed => Ok(typed),
+        };
+        let texts = [&format!("{}, as a number", self.label), HELP];
+        if let Some(typed) =
+            widgets::number::entry(ui, texts, 44.0, &sandtable_model::trimmed(number, 3), read)
+        {
+            return Some(typed);
+        }
         if response.dragged() || response.is_pointer_button_down_on() {
             ui.data_mut(|it| it.insert_temp(id, number));
             return None;

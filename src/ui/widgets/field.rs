@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::assistance::{self, Assistance};
-use super::{Help, help, name, role_of};
+use super::{Help, help, name, rejection, role_of};
 use crate::ui::context::{Cx, Request};
 use crate::ui::theme::FIELD_MARGIN;
 use egui::text::{CCursor, CCursorRange};
@@ -23,7 +23,7 @@ const LEAST_WRAPPING_WIDTH: f32 = 130.0;
 pub struct Draft {
     pub field: Id,
     pub text: String,
-    /// Absent while the text is unchanged.
+    /// Absent while the text is unchanged, or is refused.
     pub request: Option<Request>,
     pub is_expression: bool,
     /// Where a click does not end it.
@@ -108,10 +108,20 @@ impl<'f, 'a> Field<'f, 'a> {
     }
 
     pub fn show<R: Into<Request>>(
-        mut self,
+        self,
         cx: &mut Cx,
         ui: &mut Ui,
         make: impl FnOnce(&str) -> R,
+    ) -> Response {
+        self.show_checked(cx, ui, |text| Ok(make(text)))
+    }
+
+    /// A text that `make` refuses asks for nothing. It stays in the field, with the reason below it.
+    pub fn show_checked<R: Into<Request>>(
+        mut self,
+        cx: &mut Cx,
+        ui: &mut Ui,
+        make: impl FnOnce(&str) -> Result<R, String>,
     ) -> Response {
         let (id, theme) = (self.id, cx.theme);
         let symbols = self.expression.as_ref().map_or(cx.symbols(), |it| it.0.symbols());
@@ -123,8 +133,10 @@ impl<'f, 'a> Field<'f, 'a> {
         }
         let own = cx.view.draft.take_if(|draft| draft.field == id);
         let was_drafting = own.is_some();
+        let rejected = rejection::take(ui, id, self.label, self.value);
+        let was_rejected = rejected.is_some();
         let (mut text, mut assistance) = own.map_or_else(
-            || (self.value.to_owned(), Assistance::default()),
+            || (rejected.unwrap_or_else(|| self.value.to_owned()), Assistance::default()),
             |it| (it.text, it.assistance),
         );
         let has_focus = ui.memory(|memory| memory.has_focus(id));
@@ -183,7 +195,8 @@ impl<'f, 'a> Field<'f, 'a> {
             response.surrender_focus();
         }
         let is_alive = ui.memory(|memory| memory.has_focus(id));
-        if is_abandoned || !(is_alive || was_drafting || response.changed()) {
+        let is_drafting = is_alive || was_drafting || response.changed();
+        if is_abandoned || !(is_drafting || was_rejected) {
             return response;
         }
 
@@ -191,8 +204,18 @@ impl<'f, 'a> Field<'f, 'a> {
         if let (true, Some((scope, role))) = (is_alive, &mut self.expression) {
             areas.extend(assistance.show(ui, &response, symbols, scope, *role, &mut text));
         }
-        let request = (text != self.value)
-            .then(|| make(if self.is_prose { text.trim_end() } else { text.trim() }).into());
+        let made = (text != self.value)
+            .then(|| make(if self.is_prose { text.trim_end() } else { text.trim() }));
+        if let Some(Err(reason)) = &made {
+            rejection::keep(ui, id, self.label, self.value, &text);
+            if !is_alive {
+                rejection::show(ui, &response, reason);
+            }
+        }
+        if !is_drafting {
+            return response;
+        }
+        let request = made.and_then(Result::ok).map(Into::into);
         let draft = Draft {
             field: id,
             text,

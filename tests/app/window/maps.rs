@@ -282,6 +282,9 @@ fn a_number_is_changed_and_put_back() {
     assert_eq!(window.world().numbers.view_degrees, 45.0);
     window.fill("view_degrees", "wide");
     assert!(window.shows("not a usable number"));
+    window.fill("view_degrees", "900");
+    assert!(window.shows("out of range"));
+    assert_eq!(window.world().numbers.view_degrees, 45.0);
     window.fill("view_degrees", "90");
     assert_eq!(window.project().file("assets/numbers.ron").unwrap().text(), "Numbers(\n)\n");
 }

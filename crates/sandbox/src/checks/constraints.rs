@@ -12,6 +12,8 @@ pub(crate) const CONSTRAINTS: &[Constraint] = &[
     ("PatrolRoute", "name", NameOf(NamedPart::Patrol)),
     ("Wait", "seconds", NOT_NEGATIVE),
     ("MoveTo", "stealth", Range(0.0, 1_000.0)),
+    ("BesideDoor", "right", Range(-1_000.0, 1_000.0)),
+    ("BesideDoor", "ahead", Range(-1_000.0, 1_000.0)),
     ("TurnToTarget", "error", NOT_NEGATIVE),
     ("TurnToTarget", "haste", Range(0.25, 4.0)),
     ("SprayFire", "seconds", NOT_NEGATIVE),
