@@ -1,6 +1,7 @@
 //! A typed host interface, and the whole runtime as C# source.
 
 use heck::{ToLowerCamelCase, ToUpperCamelCase};
+use include_dir::{Dir, File, include_dir};
 use sandtable_compiler::Type;
 
 use super::names::{Habit, Names};
@@ -27,32 +28,18 @@ macro_rules! templates {
     };
 }
 
-/// The runtime's classes, by folder.
-macro_rules! sources {
-    ($($folder:literal: $($class:literal)*;)*) => {
-        [$($(sources!(concat!("Behaviors/Runtime/", $folder, $class, ".cs"))),*),*]
-    };
-    ($path:expr) => {
-        ($path, include_str!(concat!("../../templates/csharp/", $path)))
-    };
-}
+/// The C# runtime's source, which goes into every export as it is.
+static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../runtimes/csharp/src");
 
-const RUNTIME: &[(&str, &str)] = &sources! {
-    "": "ActionId" "AgentId" "AgentView" "Fault" "Host" "Library" "Loss" "Restart" "Runtime" "Spawn"
-        "Trace" "Value" "Vector3d";
-    "Internal/Code/": "Behavior" "Category" "Code" "DataType" "Element" "Expression" "Layout"
-        "Population" "Renamed" "Step";
-    "Internal/Files/": "Damage" "ExpressionReader" "Json" "JsonReader" "JsonWriter" "LibraryReader"
-        "SavedValue" "Spelling" "Stored" "VariantReader";
-    "Internal/Machine/": "Machine.BuiltIns" "Machine.Execute" "Machine.Frames" "Machine.Inbox"
-        "Machine.Recover" "Machine.Requests" "Machine.Scan" "Machine.Society" "Machine";
-    "Internal/Numbers/": "Dice" "Floats" "NumberPrinter" "NumberReader" "Pair" "PortableMath";
-    "Internal/Run/": "Agent" "Calendar" "Frame" "FrameStack" "Globals" "HostLink" "Launch" "Message"
-        "Scope" "State" "Storage" "Variables";
-    "Internal/Snapshots/": "Carried" "Renames" "Restorer" "SavedFrame" "SnapshotWriter" "StackRestorer";
-    "Internal/Traces/": "Entry" "Player" "Recorder";
-    "Internal/Values/": "Conversions" "Operators" "PureFunctions" "Unicode" "ValueList";
-};
+/// Each source file at or below a folder of the runtime, with its path in the export.
+fn runtime_files(folder: &Dir) -> Vec<(String, String)> {
+    let exported = |file: &File| {
+        let path = file.path().to_string_lossy().replace('\\', "/");
+        Some((format!("Behaviors/Runtime/{path}"), file.contents_utf8()?.to_owned()))
+    };
+    let sources = folder.files().filter(|file| file.path().extension() == Some("cs".as_ref()));
+    sources.filter_map(exported).chain(folder.dirs().flat_map(runtime_files)).collect()
+}
 
 struct Writer<'a> {
     catalog: &'a Catalog<'a>,
@@ -92,7 +79,8 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
     };
     let unchanging = templates!("":
         "README.md" "Behaviors/Sandtable.Behaviors.asmdef" "Replay/Replay.csproj" "Replay/Program.cs");
-    let copied = RUNTIME.iter().chain(&unchanging).map(|it| (it.0.to_owned(), it.1.to_owned()));
+    let unchanging = unchanging.map(|(path, text)| (path.to_owned(), text.to_owned()));
+    let copied = runtime_files(&RUNTIME).into_iter().chain(unchanging);
     Files {
         made: copied.chain(templates!(".in": "Behaviors/Catalog.cs").map(filled)).collect(),
         starters: templates!(".in": "Host/Host.csproj" "Host/MyGame.cs" "Host/Program.cs")

@@ -148,7 +148,7 @@ fn misuse_is_an_error_and_never_a_crash() {
         a[g = Ask()] -> a
         catch: [g = ErrorMessage()] -> a"#;
     exports::export(&sandtable_sketch::sketch(story), Format::C, folder);
-    fs::write(folder.join("misuse.c"), include_str!("misuse.c")).unwrap();
+    fs::write(folder.join("misuse.c"), include_str!("../../../capi/tests/misuse.c")).unwrap();
     run(&mut compiler(folder, &["misuse.c"], false));
     assert_eq!(run(&mut valgrind(folder, "./host")), "All is as it should be.\n");
 }

@@ -62,7 +62,7 @@ static CHECKS: LazyLock<PathBuf> = LazyLock::new(|| {
     assert!(problems.iter().all(|it| !it.is_error()), "{problems:#?}");
     exports::export(&project, Format::CSharp, &folder);
     fs::remove_file(folder.join("Host/MyGame.cs")).unwrap();
-    fs::write(folder.join("Host/Program.cs"), include_str!("csharp/Checks.cs")).unwrap();
+    fs::write(folder.join("Host/Program.cs"), include_str!("../../../../runtimes/csharp/tests/Checks.cs")).unwrap();
     run(&mut build_host(&folder));
     folder
 });
