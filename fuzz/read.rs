@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use sandtable_readers::{Reader, reader};
+use sandtable_formats::{Reader, reader};
 
 static READER: LazyLock<Reader> =
     LazyLock::new(|| reader(&std::env::var("READER").expect("set READER, or use fuzz/run")));

@@ -67,7 +67,7 @@ pub fn open_trace(path: &Path, project: &Project) -> Result<Opened, String> {
     let setup = Setup { trace: Some(text.into()), ..Setup::default() };
     let compiled = Arc::new(worlds::compile(project));
     let debugger =
-        Debugger::start(worlds::STAGE, project, compiled, setup).map_err(|problems| {
+        Debugger::start(worlds::WORLD_FACTORY, project, compiled, setup).map_err(|problems| {
             format!(
                 "{} cannot be played: {}. {}",
                 path.display(),

@@ -2,6 +2,7 @@
 
 mod answering;
 mod app;
+mod background_task;
 mod catalog;
 mod chart;
 mod commands;
@@ -9,8 +10,6 @@ mod context;
 mod debugging;
 mod dialogs;
 mod dock;
-mod easel;
-mod errand;
 mod experiments;
 mod files;
 mod fonts;
@@ -35,6 +34,7 @@ mod tour;
 mod type_ahead;
 mod variants;
 mod view;
+mod viewport;
 mod welcome;
 mod widgets;
 

@@ -1,16 +1,16 @@
 //! The one place that knows which built-in worlds there are.
 
 use sandtable_compiler::{Compiled, WorldRules};
-use sandtable_debugger::{Setup, Stage};
+use sandtable_debugger::{Setup, WorldFactory};
 use sandtable_model::{MANIFEST_PATH, Place, Problem, Project, Scenario};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::{Fault, Trace};
 use sandtable_sandbox::Sandbox;
 pub use sandtable_sandbox::compile;
 
-pub const STAGE: Stage<Sandbox> = Stage { compile, start };
+pub const WORLD_FACTORY: WorldFactory<Sandbox> = WorldFactory { compile, start };
 /// The stage for recordings.
-pub const REPLAY: Stage<Sandbox> = Stage {
+pub const REPLAY: WorldFactory<Sandbox> = WorldFactory {
     compile,
     start: |project, compiled, setup| {
         start_with(sandtable_sandbox::start_as_recorded, project, compiled, setup)

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use sandtable_compiler::Compiled;
-use sandtable_debugger::{Debugger, Recording, Setup, Stage};
+use sandtable_debugger::{Debugger, Recording, Setup, WorldFactory};
 use sandtable_lab::{Batch, Bench, Results, Status};
 use sandtable_model::{Problem, Project, Scenario, write_file};
 use sandtable_rehearsal::Rehearsal;
@@ -15,7 +15,7 @@ use sandtable_sandbox::{Sandbox, compile};
 
 use super::timing::{best_of, figure, timed};
 
-const STAGE: Stage<Sandbox> = Stage { compile, start };
+const WORLD_FACTORY: WorldFactory<Sandbox> = WorldFactory { compile, start };
 const BLOCK_M: usize = 25;
 /// The town is timed from here, when its agents no longer all plan in one tick.
 const SETTLED_S: f64 = 3.0;
@@ -175,7 +175,7 @@ fn recording(sample: &Project, compiled: &Arc<Compiled>) {
         let record = || write_file(&file, &Recording::text_of(sample, &setup, &run())).unwrap();
         let debug = || {
             let mut debugger =
-                Debugger::start(STAGE, sample, compiled.clone(), setup.clone()).unwrap();
+                Debugger::start(WORLD_FACTORY, sample, compiled.clone(), setup.clone()).unwrap();
             while debugger.advance() {}
             debugger
         };

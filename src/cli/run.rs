@@ -71,11 +71,11 @@ fn values(
     rehearsal: &Rehearsal<Sandbox>,
     agent: Option<AgentId>,
 ) -> impl Iterator<Item = (&str, String)> {
-    let understudy = &rehearsal.world.understudy;
-    let stand_ins = understudy.stand_ins();
+    let stand_in_host = &rehearsal.world.stand_in_host;
+    let stand_ins = stand_in_host.stand_ins();
     let kept = stand_ins.values.iter().filter(move |it| it.is_shared == agent.is_none());
     kept.map(move |it| {
-        (it.name.as_str(), stand_ins.symbols.literal(understudy.value_of(it, agent)))
+        (it.name.as_str(), stand_ins.symbols.literal(stand_in_host.value_of(it, agent)))
     })
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use sandtable_compiler::{Scope, Symbols};
 use sandtable_lab::Inputs;
 use sandtable_model::did_you_mean;
-use sandtable_rehearsal::{BareHost, Stop, Understudy};
+use sandtable_rehearsal::{BareHost, StandInHost, Stop};
 use sandtable_runtime::{AgentId, Event, Program, Runtime, Spawn, Value};
 
 use super::report::{self, Reporter};
@@ -68,7 +68,7 @@ impl Trace {
             calls.borrow_mut().extend(self.line(program, &compiled.symbols, name, arguments));
         });
         let mut host =
-            host.played_by(Understudy::new(compiled.symbols.stand_ins(), self.seed), &runtime);
+            host.played_by(StandInHost::new(compiled.symbols.stand_ins(), self.seed), &runtime);
         for tick in 1..=self.ticks {
             let mut faults = Vec::new();
             runtime.tick_traced(&mut host, &mut |agent: AgentId, event: Event| {

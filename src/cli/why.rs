@@ -173,7 +173,7 @@ fn write_mind(
             if cues.is_empty() { "none".to_owned() } else { cues.join("; ") }
         )?;
     }
-    if let Some((tick, failure)) = debugger.chronicle().inbox.last_failure(agent, take.tick()) {
+    if let Some((tick, failure)) = debugger.log().inbox.last_failure(agent, take.tick()) {
         writeln!(out, "  In tick {tick}, {failure}")?;
     }
     match &mind.running {
@@ -187,7 +187,7 @@ fn write_mind(
 }
 
 fn write_inbox(debugger: &Debugger<Sandbox>, out: &mut impl Write) -> io::Result<()> {
-    let (entries, runtime) = (&debugger.chronicle().inbox.entries, &debugger.rehearsal().runtime);
+    let (entries, runtime) = (&debugger.log().inbox.entries, &debugger.rehearsal().runtime);
     for stop in &debugger.rehearsal().stops {
         writeln!(out, "{} was stopped by an error: {}", stop.agent, stop.fault)?;
     }

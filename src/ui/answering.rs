@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::errand::Errand;
+use super::background_task::BackgroundTask;
 
 pub struct Answering<Q, A> {
-    pending: Option<Errand<(Q, A)>>,
+    pending: Option<BackgroundTask<(Q, A)>>,
     last: Option<(Q, A)>,
 }
 
@@ -29,7 +29,7 @@ impl<Q: PartialEq + Send + 'static, A: Send + 'static> Answering<Q, A> {
         self.collect(Duration::ZERO);
         if self.pending.is_none() && self.answer_to(&question).is_none() {
             let search = prepare();
-            self.pending = Some(Errand::start(move || {
+            self.pending = Some(BackgroundTask::start(move || {
                 let answer = search(&question);
                 (question, answer)
             }));

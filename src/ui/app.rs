@@ -14,11 +14,11 @@ use sandtable_rehearsal::Rehearsal;
 use sandtable_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 
+use super::background_task::BackgroundTask;
 use super::chart::Canvas;
 use super::context::{Cx, Request};
 use super::dialogs::Dialog;
-use super::errand::Errand;
-use super::files::{self, Destination, FileRequest, Keeper, Watcher};
+use super::files::{self, Autosave, Destination, FileRequest, Watcher};
 use super::fonts::Fonts;
 use super::panes::Pane;
 use super::picker::Picker;
@@ -46,9 +46,9 @@ pub struct App {
     pub(super) is_saving: bool,
     pub(super) is_quitting: bool,
     pub(super) watcher: Watcher,
-    pub(super) keeper: Option<Keeper>,
+    pub(super) autosave: Option<Autosave>,
     /// The recordings that are being saved.
-    pub(super) recordings: Vec<Errand<Notice>>,
+    pub(super) recordings: Vec<BackgroundTask<Notice>>,
     pub(super) exports: Vec<files::PendingExport>,
     /// For `on_exit`, which is given none.
     ctx: egui::Context,
@@ -104,7 +104,7 @@ impl App {
             is_saving: false,
             is_quitting: false,
             watcher: Watcher::default(),
-            keeper: None,
+            autosave: None,
             recordings: Vec::new(),
             exports: Vec::new(),
             ctx: ctx.clone(),
@@ -257,7 +257,7 @@ impl App {
         self.move_run_on(ctx);
         self.view.tests.runner.keep_up(ctx);
         self.keep_up_with_experiments(ctx);
-        self.notice = self.view.laboratory.trouble.take().map(Notice::error).or(self.notice.take());
+        self.notice = self.view.runner.trouble.take().map(Notice::error).or(self.notice.take());
         self.follow_agent();
     }
 

@@ -94,7 +94,7 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
         let count = match pane {
             Pane::Problems => self.0.problems().len(),
             Pane::Inbox => {
-                self.0.run.debugger.as_ref().map_or(0, |it| it.chronicle().inbox.entries.len())
+                self.0.run.debugger.as_ref().map_or(0, |it| it.log().inbox.entries.len())
             }
             _ => 0,
         };

@@ -1,8 +1,8 @@
 //! The experiments panel: running one, and its results.
 
 mod coverage;
-mod laboratory;
 mod plot;
+mod runner;
 mod runs;
 mod views;
 
@@ -17,7 +17,7 @@ use super::problems;
 use super::view::Subject;
 use super::widgets::{self, Help};
 pub use coverage::{heat, paint_coverage, was_never_entered};
-pub use laboratory::{Home, Laboratory};
+pub use runner::{ExperimentRunner, Home};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -45,7 +45,7 @@ const EXPORTS: [(Export, &str, &str); 3] = [
 ];
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let Some((name, path, experiment)) = cx.view.laboratory.turn_to_chosen(cx.session) else {
+    let Some((name, path, experiment)) = cx.view.runner.turn_to_chosen(cx.session) else {
         return widgets::padded_hint(
             ui,
             "An experiment runs a scenario many times, with some things varied, and measures what happens. Add one with + beside Experiments in the library.",
@@ -62,7 +62,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if let Some(error) = errors.first() {
         widgets::bar(ui, "error", |ui| drop(ui.vertical(|ui| problems::explain(ui, error))));
     }
-    let Some(results) = cx.view.laboratory.results() else {
+    let Some(results) = cx.view.runner.results() else {
         let runs = experiment.combinations().saturating_mul(experiment.runs as usize);
         return widgets::padded_hint(
             ui,
@@ -71,12 +71,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     };
     widgets::bar(ui, "views", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let chosen = &mut cx.view.laboratory.choices.tab;
+        let chosen = &mut cx.view.runner.choices.tab;
         for (tab, name, help) in TABS {
             widgets::toggle(ui, name, help, *chosen == tab, || *chosen = tab);
         }
     });
-    match cx.view.laboratory.choices.tab {
+    match cx.view.runner.choices.tab {
         Tab::Summary => views::summary(cx, ui, &results),
         Tab::ByFactor => views::by_factor(cx, ui, &results),
         Tab::Histogram => views::histogram(cx, ui, &results),
@@ -103,19 +103,19 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
     {
         cx.ask(Request::Inspect(Subject::Experiment(path.to_owned())));
     }
-    let laboratory = &mut cx.view.laboratory;
-    if let Some((running, share, text)) = laboratory.progress() {
+    let runner = &mut cx.view.runner;
+    if let Some((running, share, text)) = runner.progress() {
         if ui.button("Cancel").help("The runs that have been made are kept").clicked() {
-            laboratory.cancel();
+            runner.cancel();
         }
         ui.add(ProgressBar::new(share).desired_width(110.0).desired_height(8.0));
         return drop(ui.weak(if running == name { text } else { format!("{running}: {text}") }));
     }
-    let (results, is_stale) = (laboratory.results(), laboratory.is_stale(cx.session));
+    let (results, is_stale) = (runner.results(), runner.is_stale(cx.session));
     let can_resume = results.as_ref().is_some_and(|it| {
         let made = it.rows.iter().filter(|row| row.run < experiment.runs).count();
         !is_stale
-            && it.first_seed == laboratory.first_seed
+            && it.first_seed == runner.first_seed
             && made < it.combinations().len() * experiment.runs as usize
     });
     let start = Button::new(if can_resume { "Resume" } else { "Start" })
@@ -126,11 +126,11 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
         "Makes its runs. Those that were made before are reused"
     };
     if ui.add(start).help(help).clicked() {
-        laboratory.start(cx.session);
+        runner.start(cx.session);
     }
     let texts = ["First seed", "Other seeds give other runs of the same experiment"];
-    if let Some(seed) = widgets::number::seed(ui, "from seed", texts, laboratory.first_seed) {
-        laboratory.first_seed = seed;
+    if let Some(seed) = widgets::number::seed(ui, "from seed", texts, runner.first_seed) {
+        runner.first_seed = seed;
     }
     let Some(results) = results else { return };
     let export = widgets::button(ui, "Export results", "Save them as a table or a web page");

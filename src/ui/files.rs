@@ -22,7 +22,7 @@ use super::{App, map_editor};
 use crate::{importing, recordings, templates, worlds};
 pub use exports::PendingExport;
 pub use outputs::Product;
-pub use recovering::Keeper;
+pub use recovering::Autosave;
 pub use watching::Watcher;
 
 const MOST_RECENT: usize = 10;
@@ -171,7 +171,7 @@ impl App {
             FileRequest::Pick(purpose) => {
                 let results = self
                     .view
-                    .laboratory
+                    .runner
                     .results()
                     .filter(|_| matches!(purpose, Purpose::Write(Product::Results(_))));
                 let name =
@@ -184,7 +184,7 @@ impl App {
             }
             FileRequest::Keep(keep) => self.settle_clashes(ctx, keep),
             FileRequest::OfferRecovery => self.offer_recovery_on_request(),
-            FileRequest::DiscardOrphan => self.discard_orphan(),
+            FileRequest::DiscardOrphan => self.discard_abandoned(),
             FileRequest::SaveIn(folder) => {
                 // Choosing a folder that holds other things means "somewhere in here".
                 let name = file_name(project_name(&self.session));
@@ -294,7 +294,7 @@ impl App {
             Destination::Recovered => return self.recover(ctx),
             Destination::Quit => {
                 self.is_quitting = true;
-                self.keeper.iter_mut().for_each(Keeper::let_go);
+                self.autosave.iter_mut().for_each(Autosave::let_go);
                 return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
         };
@@ -310,7 +310,7 @@ impl App {
     /// Gives up the open project, with whatever is unsaved in it.
     fn turn_to(&mut self, ctx: &egui::Context, session: Session) {
         self.remember_marks();
-        self.keeper.iter_mut().for_each(Keeper::let_go);
+        self.autosave.iter_mut().for_each(Autosave::let_go);
         self.session = session;
         self.begin(ctx);
     }

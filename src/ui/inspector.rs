@@ -31,7 +31,7 @@ pub use behavior::descriptor_choices;
 use egui::{Button, Ui};
 use egui_phosphor::regular::{MAGNIFYING_GLASS, TRASH};
 pub use experiment::new_experiment;
-pub use population::LastCensus;
+pub use population::LastSample;
 use sandtable_model::{Document, Place, Project, counted};
 use sandtable_project::{Edit, Selection, Symbol, free_name};
 pub use stand_ins::home as stand_ins_home;

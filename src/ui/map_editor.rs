@@ -16,12 +16,12 @@ use sandtable_sandbox::{Numbers, Site};
 use tools::Tool;
 
 use super::context::{Cx, Request};
-use super::easel::Camera;
 use super::files::FileRequest;
 use super::maps;
 use super::picker::Purpose;
 use super::run::Control;
 use super::view::Subject;
+use super::viewport::Camera;
 use super::widgets::{self, Help};
 use crate::picture;
 
@@ -52,7 +52,7 @@ impl Default for Options {
     }
 }
 
-/// What is on the easel, as the project has it.
+/// What is on the viewport, as the project has it.
 pub struct Sheet<'a> {
     pub name: &'a str,
     pub map_path: &'a str,
@@ -199,30 +199,31 @@ impl MapEditor {
                     })),
                 )
             };
-        let easel = self.camera.easel(
+        let viewport = self.camera.viewport(
             ui,
             "Map canvas",
             frame,
             &[PointerButton::Middle, PointerButton::Secondary],
         );
-        let preview = self.gestures(cx, ui, &easel, sheet);
+        let preview = self.gestures(cx, ui, &viewport, sheet);
         let drawing = preview.as_ref().unwrap_or(&sheet.drawing);
         let site = self.site(cx, &drawing.map);
         let (ground, fixtures) = self.camera.scenery(&site);
-        easel.paint(ground);
-        self.pictures.paint(cx, &easel, &drawing.map);
-        overlay::grid(&easel);
-        overlay::walls_below(&easel, &drawing.map);
-        easel.paint(fixtures);
-        easel.paint(&picture::doors(&site, easel.floor, |door| site.terrain.door_states()[door]));
-        easel.paint(&picture::markers(&site, easel.floor));
-        overlay::room_numbers(&easel, &site);
-        overlay::agents(&easel, &site, &drawing.scenario);
-        overlay::problems(cx, &easel, sheet);
-        overlay::selection(&easel, drawing, &self.selection);
-        self.cursor(ui, &easel, drawing);
-        easel.key([]);
-        self.camera.buttons(ui, &easel, drawing.map.top_floor().saturating_add(1).min(99));
+        viewport.paint(ground);
+        self.pictures.paint(cx, &viewport, &drawing.map);
+        overlay::grid(&viewport);
+        overlay::walls_below(&viewport, &drawing.map);
+        viewport.paint(fixtures);
+        viewport
+            .paint(&picture::doors(&site, viewport.floor, |door| site.terrain.door_states()[door]));
+        viewport.paint(&picture::markers(&site, viewport.floor));
+        overlay::room_numbers(&viewport, &site);
+        overlay::agents(&viewport, &site, &drawing.scenario);
+        overlay::problems(cx, &viewport, sheet);
+        overlay::selection(&viewport, drawing, &self.selection);
+        self.cursor(ui, &viewport, drawing);
+        viewport.key([]);
+        self.camera.buttons(ui, &viewport, drawing.map.top_floor().saturating_add(1).min(99));
     }
 
     /// Parts that cannot be built are left out, so that the rest can be seen and the fault mended.

@@ -5,7 +5,7 @@ mod system;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::errand::Errand;
+use super::background_task::BackgroundTask;
 use super::files::{Destination, FileRequest, Product};
 use super::theme::Theme;
 use super::widgets::Help;
@@ -46,7 +46,7 @@ struct Outside {
     purpose: Purpose,
     start: PathBuf,
     name: String,
-    answer: Option<Errand<Answer>>,
+    answer: Option<BackgroundTask<Answer>>,
 }
 
 /// What a picker asks for.

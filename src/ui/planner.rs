@@ -15,8 +15,8 @@ use sandtable_sandbox::{Numbers, Site, location_of, position_of};
 
 use super::answering::Answering;
 use super::context::{Cx, Request};
-use super::easel::{Camera, Easel};
 use super::maps;
+use super::viewport::{Camera, MapViewport};
 use super::widgets::{self, Help};
 use crate::picture::{self, Ink};
 use crate::planning::{self, coordinates};
@@ -185,25 +185,26 @@ impl Planner {
             site.map.example.iter().flat_map(planning::points).map(|it| it.0.at.into()),
         );
         let buttons = [PointerButton::Primary, PointerButton::Middle];
-        let easel = self.camera.easel(ui, "Planner's map", frame, &buttons);
+        let viewport = self.camera.viewport(ui, "Planner's map", frame, &buttons);
         let (ground, fixtures) = self.camera.scenery(site);
-        easel.paint(ground);
+        viewport.paint(ground);
         if let Some((_, survey)) = self.answering.latest().filter(|_| !self.hides_cells) {
-            easel.paint(&picture::survey(survey, easel.floor));
+            viewport.paint(&picture::survey(survey, viewport.floor));
         }
-        easel.paint(fixtures);
-        easel.paint(&picture::doors(site, easel.floor, |door| site.terrain.door_states()[door]));
+        viewport.paint(fixtures);
+        viewport
+            .paint(&picture::doors(site, viewport.floor, |door| site.terrain.door_states()[door]));
         if let Some((Outcome::Route(route), _)) = self.answering.latest() {
-            easel.paint(&picture::route(&route.legs, easel.floor));
+            viewport.paint(&picture::route(&route.legs, viewport.floor));
         }
-        self.pins(ui, &easel);
-        easel.key(
+        self.pins(ui, &viewport);
+        viewport.key(
             Ink::PACES.into_iter().chain(Ink::CELLS.into_iter().filter(|_| !self.hides_cells)),
         );
-        self.camera.buttons(ui, &easel, site.map.top_floor());
+        self.camera.buttons(ui, &viewport, site.map.top_floor());
 
-        let here = Location { at: to_the_centimetre(easel.menu_place()), floor: easel.floor };
-        easel.response.context_menu(|ui| {
+        let here = Location { at: to_the_centimetre(viewport.menu_place()), floor: viewport.floor };
+        viewport.response.context_menu(|ui| {
             let question = &mut self.question;
             for (label, help, point) in [
                 ("Start here", "Moves the route's start", &mut question.from),
@@ -217,16 +218,16 @@ impl Planner {
     }
 
     /// One on another floor is faint, and dragging it brings it to this one.
-    fn pins(&mut self, ui: &mut Ui, easel: &Easel) {
+    fn pins(&mut self, ui: &mut Ui, viewport: &MapViewport) {
         let named: Vec<_> = planning::points(&self.question).collect();
         let Example { from, to, threats, .. } = &mut self.question;
         let mut removed = None;
         for (nth, (point, (_, ink, name))) in
             [from, to].into_iter().chain(threats.iter_mut()).zip(named).enumerate()
         {
-            let area = Rect::from_center_size(easel.at(point.at), Vec2::splat(24.0));
+            let area = Rect::from_center_size(viewport.at(point.at), Vec2::splat(24.0));
             let response = ui.interact(
-                area.intersect(easel.rect()),
+                area.intersect(viewport.rect()),
                 ui.id().with(("pin", nth)),
                 Sense::click_and_drag(),
             );
@@ -237,10 +238,10 @@ impl Planner {
                 .interact_pointer_pos()
                 .filter(|_| response.dragged_by(PointerButton::Primary))
             {
-                let place = easel.place(easel.rect().clamp(pointer));
+                let place = viewport.place(viewport.rect().clamp(pointer));
                 *point = Location {
                     at: to_the_centimetre((place * 10.0).round() / 10.0),
-                    floor: easel.floor,
+                    floor: viewport.floor,
                 };
             }
             if response.clicked() {
@@ -261,12 +262,12 @@ impl Planner {
                     removed = removed.or(remove.clicked().then_some(nth))
                 });
             }
-            let caption = if point.floor == easel.floor {
+            let caption = if point.floor == viewport.floor {
                 name
             } else {
                 format!("{name}, on floor {}", point.floor)
             };
-            easel.pin(easel.at(point.at), &caption, ink);
+            viewport.pin(viewport.at(point.at), &caption, ink);
             response.on_hover_cursor(egui::CursorIcon::Grab).help(format!(
                 "At {}. Drag it, or use the arrow keys.",
                 coordinates(position_of(*point))

@@ -161,7 +161,7 @@ impl Run {
         let (project, compiled) = &self.played.clone();
         if self.trace.is_some() {
             let setup = Setup { trace: self.trace.clone(), ..Setup::default() };
-            let started = Debugger::start(worlds::STAGE, project, compiled.clone(), setup);
+            let started = Debugger::start(worlds::WORLD_FACTORY, project, compiled.clone(), setup);
             let refusal = |it: Vec<Problem>| format!("The trace cannot be played: {}", it[0].cause);
             return self.begin(started.map_err(refusal));
         }
@@ -176,7 +176,7 @@ impl Run {
             return self.begin(Err(advice.to_owned()));
         };
         let setup = Setup { scenario, test: self.test, seed: self.seed, ..Setup::default() };
-        let started = Debugger::start(worlds::STAGE, project, compiled.clone(), setup);
+        let started = Debugger::start(worlds::WORLD_FACTORY, project, compiled.clone(), setup);
         self.begin(started.map_err(|problems| {
             format!("This scenario cannot start: {}. {}", problems[0].cause, problems[0].remedy)
         }));
@@ -250,9 +250,8 @@ impl Run {
     }
 
     pub fn has_begun(&self) -> bool {
-        let has_ticks = |it: &Debugger<Sandbox>| {
-            it.chronicle().last_tick() > it.first_tick() || it.ghost().is_some()
-        };
+        let has_ticks =
+            |it: &Debugger<Sandbox>| it.log().last_tick() > it.first_tick() || it.ghost().is_some();
         self.is_playing || self.loading.is_some() || self.debugger.as_ref().is_ok_and(has_ticks)
     }
 

@@ -17,7 +17,7 @@ use sandtable_runtime::AgentId;
 use sandtable_sandbox::{Body, Planar, Sandbox};
 
 use super::context::Cx;
-use super::easel::{Camera, Easel};
+use super::viewport::{Camera, MapViewport};
 use super::{commands, widgets};
 use crate::picture::{self, Ink};
 pub use figures::{doing, figure, hull, side_number};
@@ -60,7 +60,7 @@ impl Default for SandboxView {
 
 /// One frame's picture of the run.
 struct Scene<'a> {
-    easel: &'a Easel,
+    viewport: &'a MapViewport,
     rehearsal: &'a Rehearsal<Sandbox>,
     world: &'a Sandbox,
     selected: Option<&'a Body>,
@@ -108,7 +108,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             .show(ui, |ui| playing::status(cx, ui, world, player));
     }
 
-    if view.shows_stand_ins && !world.understudy.is_idle() {
+    if view.shows_stand_ins && !world.stand_in_host.is_idle() {
         let panel = egui::Panel::bottom("stand-ins").frame(egui::Frame::NONE).resizable(true);
         panel
             .default_size(ui.available_height() * STAND_INS_SHARE)
@@ -119,21 +119,21 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let starts = scenario.into_iter().flat_map(|it| &it.agents).map(|it| it.at.at.into());
     let pan_buttons = [PointerButton::Middle, PointerButton::Primary];
     let pan_buttons = &pan_buttons[..if world.player.is_some() { 1 } else { 2 }];
-    let easel =
-        view.camera.easel(ui, "Sandbox map", picture::frame(&world.site, starts), pan_buttons);
+    let viewport =
+        view.camera.viewport(ui, "Sandbox map", picture::frame(&world.site, starts), pan_buttons);
     let scene = Scene {
-        easel: &easel,
+        viewport: &viewport,
         rehearsal,
         world,
         selected,
         trainee: selected.filter(|_| view.is_a_trainees),
     };
     view.paint(&scene);
-    let heat = super::experiments::heat(cx, &easel);
+    let heat = super::experiments::heat(cx, &viewport);
     match &world.player {
         Some(player) => {
             playing::read_controls(cx, ui, &scene, player);
-            view.camera.keep_in_view(&easel, world.bodies[player.body].position.at());
+            view.camera.keep_in_view(&viewport, world.bodies[player.body].position.at());
         }
         None => directing::map(cx, ui, &scene),
     }
@@ -143,8 +143,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     figures::show(cx, ui, &scene);
     effects::in_the_air(&scene);
     let paces = Ink::PACES.into_iter().filter(|_| view.shows_routes);
-    easel.key(paces.chain(Ink::CELLS[1..].iter().copied().filter(|_| view.shows_exposure)));
-    view.camera.buttons(ui, &easel, world.site.map.top_floor());
+    viewport.key(paces.chain(Ink::CELLS[1..].iter().copied().filter(|_| view.shows_exposure)));
+    view.camera.buttons(ui, &viewport, world.site.map.top_floor());
     message(cx, &scene, heat);
     cx.view.sandbox = view;
 }
@@ -166,7 +166,7 @@ impl SandboxView {
         ] {
             widgets::toggle(ui, name, help, *is_on, || *is_on ^= true);
         }
-        if !world.understudy.is_idle() {
+        if !world.stand_in_host.is_idle() {
             let help = "The stand-ins' values, and the controls for your hand";
             widgets::toggle(ui, "Stand-ins", help, self.shows_stand_ins, || {
                 self.shows_stand_ins ^= true
@@ -193,9 +193,9 @@ impl SandboxView {
     }
 
     fn paint(&mut self, scene: &Scene) {
-        let (easel, site) = (scene.easel, &scene.world.site);
+        let (viewport, site) = (scene.viewport, &scene.world.site);
         let (ground, fixtures) = self.camera.scenery(site);
-        easel.paint(ground);
+        viewport.paint(ground);
         layers::darkness(scene);
         if self.shows_exposure {
             self.exposure.paint(scene);
@@ -204,16 +204,17 @@ impl SandboxView {
             layers::sight(scene);
         }
         layers::beyond_the_edges(scene);
-        easel.paint(fixtures);
-        easel.paint(&picture::doors(site, easel.floor, |door| scene.door_state(door)));
+        viewport.paint(fixtures);
+        viewport.paint(&picture::doors(site, viewport.floor, |door| scene.door_state(door)));
         if scene.trainee.is_none() {
-            let mut markers = picture::markers(site, easel.floor);
-            for mark in markers.iter_mut().filter(|_| easel.points(1.0) < LEAST_SCALE_FOR_NAMES) {
+            let mut markers = picture::markers(site, viewport.floor);
+            for mark in markers.iter_mut().filter(|_| viewport.points(1.0) < LEAST_SCALE_FOR_NAMES)
+            {
                 if let picture::Mark::Pin(_, name, _) = mark {
                     name.clear();
                 }
             }
-            easel.paint(&markers);
+            viewport.paint(&markers);
         }
         if self.shows_routes {
             layers::routes(scene);
@@ -225,10 +226,10 @@ impl SandboxView {
     }
 }
 
-fn message(cx: &Cx, Scene { easel, rehearsal, .. }: &Scene, otherwise: Option<String>) {
+fn message(cx: &Cx, Scene { viewport, rehearsal, .. }: &Scene, otherwise: Option<String>) {
     match state_of_the_run(cx, rehearsal) {
-        Some((text, colour)) => easel.message(&widgets::sentence(&text), colour),
-        None => otherwise.into_iter().for_each(|it| easel.message(&it, cx.theme.number)),
+        Some((text, colour)) => viewport.message(&widgets::sentence(&text), colour),
+        None => otherwise.into_iter().for_each(|it| viewport.message(&it, cx.theme.number)),
     }
 }
 

@@ -10,7 +10,7 @@ use super::context::{Cx, Request};
 use super::panes::Pane;
 use super::theme::RADIUS;
 use super::widgets;
-use steps::{STEPS, Step};
+use steps::{STEPS, TourStep};
 
 const HEIGHT: f32 = 78.0;
 
@@ -53,7 +53,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     cx.view.tour = shown.inner;
 }
 
-fn words(ui: &mut Ui, tour: Tour, step: &Step, good: egui::Color32) {
+fn words(ui: &mut Ui, tour: Tour, step: &TourStep, good: egui::Color32) {
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.horizontal(|ui| {
@@ -68,7 +68,7 @@ fn words(ui: &mut Ui, tour: Tour, step: &Step, good: egui::Color32) {
 }
 
 /// From right to left. Gives the tour as it goes on.
-fn buttons(cx: &mut Cx, ui: &mut Ui, tour: Tour, step: &Step) -> Option<Tour> {
+fn buttons(cx: &mut Cx, ui: &mut Ui, tour: Tour, step: &TourStep) -> Option<Tour> {
     let is_last = tour.step + 1 == STEPS.len();
     let leave = Button::new(if is_last { "End the tour" } else { "Skip the tour" });
     let leave = leave.selected(is_last && tour.is_step_done);

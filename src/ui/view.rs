@@ -39,9 +39,9 @@ pub struct View {
     pub map: Option<String>,
     pub map_editor: MapEditor,
     pub planner: Planner,
-    pub census: super::inspector::LastCensus,
+    pub sample: super::inspector::LastSample,
     pub tests: super::tests::Tests,
-    pub laboratory: super::experiments::Laboratory,
+    pub runner: super::experiments::ExperimentRunner,
     pub sandbox: SandboxView,
     pub debugging: super::debugging::Debugging,
     /// Those that were on the screen in the last frame.

@@ -1,4 +1,4 @@
-//! What C programs do with the library is tested in the `proof` crate.
+//! What C programs do with the library is tested in the `conformance` crate.
 
 use std::fs;
 

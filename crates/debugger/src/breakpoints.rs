@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sandtable_compiler::Type;
 use sandtable_model::{Behavior, Project};
-use sandtable_rehearsal::{Onlooker, World};
+use sandtable_rehearsal::{RunView, World};
 use sandtable_runtime::AgentId;
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::watch::Observer;
@@ -72,7 +72,7 @@ impl Armed {
         &mut self,
         moment: Moment,
         (agent, frame): (AgentId, Option<FrameRef>),
-        seen: &Onlooker<W>,
+        seen: &RunView<W>,
         version: &Version<W>,
     ) -> Result<bool, String> {
         let Breakpoint { who, condition, from_hit, .. } = &self.breakpoint;

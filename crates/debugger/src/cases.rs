@@ -7,7 +7,7 @@ use sandtable_compiler::cases::{Fit, Library, SETS, mind};
 use sandtable_rehearsal::World;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
-use crate::Take;
+use crate::RunState;
 pub(crate) use inbox::Tracker;
 pub use inbox::{Entry, Inbox, Occasion, Trouble};
 pub use judging::{Judgement, Outcome};
@@ -78,7 +78,7 @@ fn observations(agent: AgentView, global: &str) -> Vec<Observation> {
     items(agent, global).iter().filter_map(read).collect()
 }
 
-impl<W: World> Take<W> {
+impl<W: World> RunState<W> {
     /// Of the program that is running.
     pub fn library(&self) -> &Library {
         &self.version.compiled.cases

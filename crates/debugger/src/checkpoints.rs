@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use sandtable_rehearsal::World;
 
-use crate::Take;
+use crate::RunState;
 
 const NEAR_TICKS: u64 = 16;
 const FIRST_FAR_TICKS: u64 = 256;
@@ -20,28 +20,28 @@ const MOST_BYTES: usize = 32 << 20;
 /// Each is from before the interventions at its tick, so a new one there leaves it true.
 #[derive(Clone)]
 pub(crate) struct Checkpoints<W: World> {
-    far: BTreeMap<u64, Arc<Take<W>>>,
-    near: BTreeMap<u64, Arc<Take<W>>>,
+    far: BTreeMap<u64, Arc<RunState<W>>>,
+    near: BTreeMap<u64, Arc<RunState<W>>>,
     far_ticks: u64,
-    /// Of the heaviest take so far.
+    /// The weight of the heaviest state so far.
     weight: usize,
 }
 
 impl<W: World> Checkpoints<W> {
-    pub fn new(first: &Take<W>) -> Self {
+    pub fn new(first: &RunState<W>) -> Self {
         let far = [(0, Arc::new(first.clone()))].into();
         Self { far, near: BTreeMap::new(), far_ticks: FIRST_FAR_TICKS, weight: first.weight() }
     }
 
-    pub fn offer(&mut self, take: &Take<W>) {
-        let tick = take.tick();
+    pub fn offer(&mut self, state: &RunState<W>) {
+        let tick = state.tick();
         if !tick.is_multiple_of(NEAR_TICKS) || self.near.contains_key(&tick) {
             return;
         }
         if tick.is_multiple_of(FIRST_FAR_TICKS) || tick == NEAR_TICKS {
-            self.weight = self.weight.max(take.weight());
+            self.weight = self.weight.max(state.weight());
         }
-        let (copy, room) = (Arc::new(take.clone()), (MOST_BYTES / self.weight.max(1)).max(2));
+        let (copy, room) = (Arc::new(state.clone()), (MOST_BYTES / self.weight.max(1)).max(2));
         if tick.is_multiple_of(self.far_ticks) {
             self.far.insert(tick, copy.clone());
         }
@@ -57,7 +57,7 @@ impl<W: World> Checkpoints<W> {
     }
 
     /// The latest that is not after a tick.
-    pub fn before(&self, tick: u64) -> &Take<W> {
+    pub fn before(&self, tick: u64) -> &RunState<W> {
         let latest =
             [&self.far, &self.near].into_iter().filter_map(|it| it.range(..=tick).next_back());
         latest.max_by_key(|it| it.0).expect("the first is never dropped").1

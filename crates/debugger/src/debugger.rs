@@ -10,61 +10,62 @@ use sandtable_runtime::probe::FrameRef;
 
 use crate::breakpoints::Armed;
 use crate::intervention::Intervention;
-use crate::lookout::{Goal, Lookout};
-use crate::reel::Reel;
+use crate::matcher::{BreakpointMatcher, Goal};
+use crate::timeline::Timeline;
 use crate::version::Version;
 use crate::{
-    Breakpoint, Chronicle, Forcing, Ghost, Halt, Moment, Setting, Setup, Stage, Step, Take,
+    Breakpoint, Forcing, Ghost, Halt, Moment, RunLog, RunState, Setting, Setup, StepCommand,
+    WorldFactory,
 };
 
 /// A clone is a second run, which goes on as the first would.
 #[derive(Clone)]
 pub struct Debugger<W: World> {
-    pub(crate) stage: Stage<W>,
+    pub(crate) factory: WorldFactory<W>,
     pub(crate) setup: Setup,
     pub(crate) first: Arc<Version<W>>,
-    pub(crate) reel: Reel<W>,
-    chronicle: Chronicle,
+    pub(crate) timeline: Timeline<W>,
+    log: RunLog,
     ghost: Option<Ghost<W>>,
     breakpoints: Vec<Armed>,
     goal: Option<Goal>,
     halt: Option<Halt>,
-    /// The run as it was at the halt, if that is inside a tick. The reel is then at that tick's end.
-    inside: Option<Take<W>>,
+    /// The run as it was at the halt, if that is inside a tick. The timeline is then at that tick's end.
+    inside: Option<RunState<W>>,
     course: u64,
 }
 
 impl<W: World> Debugger<W> {
     pub fn start(
-        stage: Stage<W>,
+        factory: WorldFactory<W>,
         project: &Project,
         compiled: Arc<Compiled>,
         setup: Setup,
     ) -> Result<Self, Vec<Problem>> {
-        let first = Version::new(&stage, project, compiled, &setup)?;
-        Ok(Self::with_interventions(stage, setup, first, Vec::new()))
+        let first = Version::new(&factory, project, compiled, &setup)?;
+        Ok(Self::with_interventions(factory, setup, first, Vec::new()))
     }
 
     pub(crate) fn with_interventions(
-        stage: Stage<W>,
+        factory: WorldFactory<W>,
         setup: Setup,
         first: Arc<Version<W>>,
         interventions: Vec<(u64, Intervention<W>)>,
     ) -> Self {
-        let (reel, mut lines) = Reel::new(Take::first(first.clone()), interventions);
+        let (timeline, mut lines) = Timeline::new(RunState::first(first.clone()), interventions);
         lines.extend(first.start.stops.iter().map(|it| Line {
             agent: it.agent.clone(),
             ..first.start.line(None, format!("cannot start: {}", it.fault), Topic::Error)
         }));
-        let mut chronicle = Chronicle::default();
-        chronicle.note(&reel.now, lines);
+        let mut log = RunLog::default();
+        log.note(&timeline.now, lines);
         let (ghost, breakpoints) = (None, Vec::new());
         Self {
-            stage,
+            factory,
             setup,
             first,
-            reel,
-            chronicle,
+            timeline,
+            log,
             ghost,
             breakpoints,
             goal: None,
@@ -75,8 +76,8 @@ impl<W: World> Debugger<W> {
     }
 
     /// The run at the present moment.
-    pub fn take(&self) -> &Take<W> {
-        self.inside.as_ref().unwrap_or(&self.reel.now)
+    pub fn take(&self) -> &RunState<W> {
+        self.inside.as_ref().unwrap_or(&self.timeline.now)
     }
 
     pub fn rehearsal(&self) -> &Rehearsal<W> {
@@ -89,7 +90,7 @@ impl<W: World> Debugger<W> {
     }
 
     pub fn moment(&self) -> Moment {
-        self.halt.as_ref().map_or(Moment::after(self.reel.now.tick()), |it| it.moment)
+        self.halt.as_ref().map_or(Moment::after(self.timeline.now.tick()), |it| it.moment)
     }
 
     pub fn setup(&self) -> &Setup {
@@ -101,8 +102,8 @@ impl<W: World> Debugger<W> {
         self.first.start.runtime.ticks()
     }
 
-    pub fn chronicle(&self) -> &Chronicle {
-        &self.chronicle
+    pub fn log(&self) -> &RunLog {
+        &self.log
     }
 
     pub fn ghost(&self) -> Option<&Ghost<W>> {
@@ -124,12 +125,12 @@ impl<W: World> Debugger<W> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.inside.is_none() && self.reel.now.rehearsal.is_over()
+        self.inside.is_none() && self.timeline.now.rehearsal.is_over()
     }
 
     /// The world's inputs, each with the number of ticks before it.
     pub fn inputs(&self) -> impl DoubleEndedIterator<Item = (u64, &W::Input)> {
-        self.reel.interventions.iter().filter_map(|(tick, it)| match it {
+        self.timeline.interventions.iter().filter_map(|(tick, it)| match it {
             Intervention::Input(input) => Some((*tick, input)),
             _ => None,
         })
@@ -137,7 +138,7 @@ impl<W: World> Debugger<W> {
 
     /// Whether inputs of the author's are still to come.
     pub fn is_replaying(&self) -> bool {
-        self.inputs().next_back().is_some_and(|(tick, _)| tick > self.reel.now.tick())
+        self.inputs().next_back().is_some_and(|(tick, _)| tick > self.timeline.now.tick())
     }
 
     /// One that is unchanged keeps its hits.
@@ -159,7 +160,7 @@ impl<W: World> Debugger<W> {
     }
 
     /// Makes [`advance`](Self::advance) stop at the end of a step, which may take many ticks.
-    pub fn aim(&mut self, step: Step, agent: AgentId, frame: FrameRef) {
+    pub fn aim(&mut self, step: StepCommand, agent: AgentId, frame: FrameRef) {
         self.goal = Some(Goal { step, agent, frame });
     }
 
@@ -179,35 +180,36 @@ impl<W: World> Debugger<W> {
         }
         let since = self.moment();
         if self.inside.take().is_some() {
-            self.reel.wind_to(since.tick - 1);
+            self.timeline.wind_to(since.tick - 1);
         }
-        let before = self.reel.now.rehearsal.runtime.look();
-        let mut lookout = Lookout::new(self.goal.as_ref(), &mut self.breakpoints, since, before);
-        let lines = self.reel.run_tick(&mut |beat| lookout.hear(beat));
-        lookout.finish(&self.reel.now);
+        let before = self.timeline.now.rehearsal.runtime.look();
+        let mut matcher =
+            BreakpointMatcher::new(self.goal.as_ref(), &mut self.breakpoints, since, before);
+        let lines = self.timeline.run_tick(&mut |beat| matcher.hear(beat));
+        matcher.finish(&self.timeline.now);
         (self.halt, self.inside) =
-            lookout.found.map_or((None, None), |(halt, take)| (Some(halt), take));
+            matcher.found.map_or((None, None), |(halt, state)| (Some(halt), state));
         self.note_tick(lines);
-        let ends_with_tick = self.goal.as_ref().is_some_and(|it| it.step == Step::Tick);
+        let ends_with_tick = self.goal.as_ref().is_some_and(|it| it.step == StepCommand::Tick);
         let goes_on = self.halt.is_none() && !ends_with_tick && !self.is_over();
         self.goal.take_if(|_| !goes_on);
         goes_on
     }
 
     fn note_tick(&mut self, lines: Vec<Line>) {
-        if self.reel.now.tick() > self.chronicle.last_tick() {
-            self.chronicle.note(&self.reel.now, lines);
+        if self.timeline.now.tick() > self.log.last_tick() {
+            self.log.note(&self.timeline.now, lines);
         }
-        self.ghost.iter_mut().for_each(|it| it.keep_up(&self.reel.now.rehearsal));
+        self.ghost.iter_mut().for_each(|it| it.keep_up(&self.timeline.now.rehearsal));
     }
 
     /// Goes to the end of a tick, past any breakpoint. One that has not been run yet is run to.
     pub fn seek(&mut self, tick: u64) {
         (self.goal, self.halt, self.inside) = (None, None, None);
-        self.reel.wind_to(tick.min(self.chronicle.last_tick()));
+        self.timeline.wind_to(tick.min(self.log.last_tick()));
         self.note_tick(Vec::new());
-        while self.reel.now.tick() < tick && !self.is_over() {
-            let lines = self.reel.run_tick(&mut |_| ());
+        while self.timeline.now.tick() < tick && !self.is_over() {
+            let lines = self.timeline.run_tick(&mut |_| ());
             self.note_tick(lines);
         }
     }
@@ -238,29 +240,29 @@ impl<W: World> Debugger<W> {
         stays: fn(&Intervention<W>) -> bool,
     ) -> Result<Vec<Line>, String> {
         let earlier = self.earlier_course();
-        let lines = self.reel.now.undergo(&new)?;
-        self.reel.branch(Some(new), stays);
+        let lines = self.timeline.now.undergo(&new)?;
+        self.timeline.branch(Some(new), stays);
         self.turn_from(earlier);
-        self.chronicle.write(lines.clone());
+        self.log.write(lines.clone());
         Ok(lines)
     }
 
-    /// The reel as it is, if it has a future that a change would overwrite.
-    pub(crate) fn earlier_course(&self) -> Option<Reel<W>> {
-        (self.reel.now.tick() < self.chronicle.last_tick()).then(|| self.reel.clone())
+    /// The timeline as it is, if it has a future that a change would overwrite.
+    pub(crate) fn earlier_course(&self) -> Option<Timeline<W>> {
+        (self.timeline.now.tick() < self.log.last_tick()).then(|| self.timeline.clone())
     }
 
     /// Lets go of all that was known of the future.
-    pub(crate) fn turn_from(&mut self, earlier: Option<Reel<W>>) {
-        let now = &self.reel.now;
-        if let Some(reel) = earlier {
+    pub(crate) fn turn_from(&mut self, earlier: Option<Timeline<W>>) {
+        let now = &self.timeline.now;
+        if let Some(timeline) = earlier {
             // A second try at one moment is still compared with the run before the first.
             let first = self.ghost.take().filter(|it| it.from >= now.tick());
-            self.ghost = Some(Ghost::new(first.map_or(reel, |it| it.reel), now.tick()));
+            self.ghost = Some(Ghost::new(first.map_or(timeline, |it| it.timeline), now.tick()));
             self.breakpoints.iter_mut().for_each(|it| it.hits.retain(|it| it.tick <= now.tick()));
         }
         self.ghost.iter_mut().for_each(|it| it.keep_up(&now.rehearsal));
-        self.chronicle.forget_after(now);
+        self.log.forget_after(now);
         (self.halt, self.inside, self.course) = (None, None, self.course + 1);
     }
 
@@ -268,7 +270,7 @@ impl<W: World> Debugger<W> {
     pub fn replay_in(&self, other: &mut Self) {
         let inputs =
             self.inputs().map(|(tick, it)| (tick, Intervention::Input(it.clone()))).collect();
-        let Self { stage, setup, first, .. } = other;
-        *other = Self::with_interventions(stage.clone(), setup.clone(), first.clone(), inputs);
+        let Self { factory, setup, first, .. } = other;
+        *other = Self::with_interventions(factory.clone(), setup.clone(), first.clone(), inputs);
     }
 }

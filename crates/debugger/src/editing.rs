@@ -26,7 +26,7 @@ pub enum Edited {
 impl<W: World> Debugger<W> {
     /// Agents go on in the edited behaviors, from where they are.
     pub fn edit(&mut self, project: &Project, compiled: &Arc<Compiled>) -> Edited {
-        let running = &self.reel.now.version;
+        let running = &self.timeline.now.version;
         if self.is_running(project, compiled) {
             return Edited::Same;
         }
@@ -36,16 +36,17 @@ impl<W: World> Debugger<W> {
         if compiled.program.ticks_per_second() != running.compiled.program.ticks_per_second() {
             return Edited::Refused("the ticks per second cannot change within a run".to_owned());
         }
-        let version = match Version::new(&self.stage, project, compiled.clone(), &self.setup) {
+        let version = match Version::new(&self.factory, project, compiled.clone(), &self.setup) {
             Ok(version) => version,
             Err(problems) => return Edited::Refused(problems[0].cause.clone()),
         };
         // Edits with no tick between them count as one, so that Undo also puts the agents back.
-        let last = self.reel.past().checked_sub(1).map(|it| &self.reel.interventions[it]);
-        if matches!(last, Some((tick, Intervention::Edit(_))) if *tick == self.reel.now.tick()) {
+        let last = self.timeline.past().checked_sub(1).map(|it| &self.timeline.interventions[it]);
+        if matches!(last, Some((tick, Intervention::Edit(_))) if *tick == self.timeline.now.tick())
+        {
             let earlier = self.earlier_course();
-            self.reel.take_back();
-            self.reel.branch(None, outlives_an_edit);
+            self.timeline.take_back();
+            self.timeline.branch(None, outlives_an_edit);
             self.turn_from(earlier);
             if self.is_running(project, compiled) {
                 return Edited::Applied(Vec::new());
@@ -61,7 +62,7 @@ impl<W: World> Debugger<W> {
 
     /// Whether what runs at the present moment does the same as a project.
     pub fn is_running(&self, project: &Project, compiled: &Compiled) -> bool {
-        let running = &self.reel.now.version;
+        let running = &self.timeline.now.version;
         running.compiled.program.code() == compiled.program.code()
             && running.compiled.symbols.stand_ins().acts_like(compiled.symbols.stand_ins())
             && running.project.all::<Numbers>().eq(project.all::<Numbers>())

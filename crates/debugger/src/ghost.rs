@@ -4,11 +4,11 @@ use sandtable_rehearsal::{Rehearsal, World};
 use sandtable_runtime::probe::is_same;
 use sandtable_runtime::{AgentId, AgentView};
 
-use crate::reel::Reel;
+use crate::timeline::Timeline;
 
 #[derive(Clone)]
 pub struct Ghost<W: World> {
-    pub(crate) reel: Reel<W>,
+    pub(crate) timeline: Timeline<W>,
     /// The tick at which the author changed the run.
     pub from: u64,
     /// None for as long as the two have looked the same.
@@ -26,20 +26,20 @@ pub struct Parting {
 }
 
 impl<W: World> Ghost<W> {
-    pub(crate) fn new(reel: Reel<W>, from: u64) -> Self {
-        Self { reel, from, parting: None, given: Vec::new() }
+    pub(crate) fn new(timeline: Timeline<W>, from: u64) -> Self {
+        Self { timeline, from, parting: None, given: Vec::new() }
     }
 
     /// At the tick of the run, or at its own end.
     pub fn rehearsal(&self) -> &Rehearsal<W> {
-        &self.reel.now.rehearsal
+        &self.timeline.now.rehearsal
     }
 
     /// Winds it to where the run is, and looks whether they have parted.
     pub(crate) fn keep_up(&mut self, run: &Rehearsal<W>) {
         let tick = run.runtime.ticks();
-        self.reel.wind_to(tick);
-        let earlier = &self.reel.now.rehearsal;
+        self.timeline.wind_to(tick);
+        let earlier = &self.timeline.now.rehearsal;
         if tick == self.from {
             let pairs =
                 run.runtime.agents().filter_map(|it| Some((it, earlier.runtime.agent(it.id())?)));

@@ -8,7 +8,7 @@ use sandtable_runtime::AgentId;
 use sandtable_runtime::probe::FrameRef;
 use serde::{Deserialize, Serialize};
 
-use crate::Take;
+use crate::RunState;
 use crate::notes::{Write, Writer};
 use crate::version::Version;
 
@@ -40,7 +40,7 @@ pub struct Forcing {
     pub answer: String,
 }
 
-impl<W: World> Take<W> {
+impl<W: World> RunState<W> {
     /// Gives what the log says of it. After a refusal nothing has changed.
     pub(crate) fn undergo(&mut self, intervention: &Intervention<W>) -> Result<Vec<Line>, String> {
         let told = match intervention {
@@ -71,7 +71,7 @@ impl<W: World> Take<W> {
             format!("`{name}` is gone when this tick ends, and only then can it be set.")
         })?;
         let new =
-            self.version.evaluate(&self.rehearsal.onlooker(), (*agent, *frame), value, slot.ty)?;
+            self.version.evaluate(&self.rehearsal.run_view(), (*agent, *frame), value, slot.ty)?;
         self.rehearsal
             .runtime
             .set_variable(*agent, *frame, name, new)
@@ -89,7 +89,7 @@ impl<W: World> Take<W> {
             .find_map(|(index, it)| Some((index, it.returns?)))
             .ok_or_else(|| format!("the catalog has no predicate `{predicate}`."))?;
         let value =
-            |text| self.version.evaluate(&self.rehearsal.onlooker(), (*agent, None), text, ty);
+            |text| self.version.evaluate(&self.rehearsal.run_view(), (*agent, None), text, ty);
         let value = Some(answer.as_str()).filter(|it| !it.is_empty()).map(value).transpose()?;
         self.forcings.retain(|it| it.agent != *agent || it.predicate != *predicate);
         self.rehearsal.forced.retain(|it| it.agent != *agent || it.function != function);

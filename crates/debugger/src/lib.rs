@@ -6,34 +6,34 @@
 mod breakpoints;
 pub mod cases;
 mod checkpoints;
-mod chronicle;
 mod debugger;
 mod editing;
 mod ghost;
 mod intervention;
-mod lookout;
+mod log;
+mod matcher;
 mod notes;
 mod part;
 mod recording;
-mod reel;
+mod run_state;
 mod showing;
-mod take;
+mod timeline;
 mod version;
 pub mod why;
 
 pub use breakpoints::{Breakpoint, MOST_HITS, Trigger};
-pub use chronicle::{Chronicle, Lane, Span};
 pub use debugger::Debugger;
 pub use editing::Edited;
 pub use ghost::{Ghost, Parting};
 pub use intervention::{Forcing, Setting};
-pub use lookout::{Halt, Moment, Step};
+pub use log::{Lane, RunLog, Span};
+pub use matcher::{Halt, Moment, StepCommand};
 pub use part::Part;
 pub use recording::{EXTENSION, Recording};
+pub use run_state::RunState;
 pub use sandtable_runtime::probe::FrameRef;
 pub use showing::shown;
-pub use take::Take;
-pub use version::{Setup, Stage};
+pub use version::{Setup, WorldFactory};
 
 /// What the debugger keeps of a run stays below this, besides the author's own inputs and edits.
 pub const MOST_BYTES: usize = 160 << 20;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_rehearsal::{Onlooker, World};
+use sandtable_rehearsal::{RunView, World};
 use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
 use sandtable_runtime::{AgentId, Event, Program, Site};
 
@@ -112,7 +112,7 @@ impl Notes {
         agent: AgentId,
         frame: FrameRef,
         signal: Signal,
-        seen: &Onlooker<W>,
+        seen: &RunView<W>,
     ) {
         let run = seen.run;
         self.changed.clear();

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::intervention::Intervention;
 use crate::version::Version;
-use crate::{Debugger, Forcing, Setting, Setup, Stage};
+use crate::{Debugger, Forcing, Setting, Setup, WorldFactory};
 
 pub const EXTENSION: &str = "sandrun";
 const VERSION: u64 = 1;
@@ -136,10 +136,13 @@ impl Recording {
     }
 
     /// The run before its first tick, and the project as it stood last.
-    pub fn open<W: World>(&self, stage: Stage<W>) -> Result<(Debugger<W>, Project), String> {
+    pub fn open<W: World>(
+        &self,
+        factory: WorldFactory<W>,
+    ) -> Result<(Debugger<W>, Project), String> {
         let Run { setup, files, inputs, .. } = &self.0;
         let version = |project: &Project| {
-            Version::new(&stage, project, Arc::new((stage.compile)(project)), setup).map_err(
+            Version::new(&factory, project, Arc::new((factory.compile)(project)), setup).map_err(
                 |problems| {
                     format!(
                         "cannot be played: {} (in {}).",
@@ -169,7 +172,7 @@ impl Recording {
             };
             interventions.push((*tick, intervention));
         }
-        Ok((Debugger::with_interventions(stage, setup.clone(), first, interventions), project))
+        Ok((Debugger::with_interventions(factory, setup.clone(), first, interventions), project))
     }
 }
 
@@ -177,7 +180,7 @@ impl<W: World> Debugger<W> {
     /// The text of a recording of all that has been run, also past the present moment.
     pub fn record(&self) -> String {
         let (mut project, mut inputs) = (shared(&self.first.project, &self.setup), Vec::new());
-        for (tick, intervention) in &self.reel.interventions {
+        for (tick, intervention) in &self.timeline.interventions {
             let input = match intervention {
                 Intervention::Input(input) => {
                     Input::World(serde_json::to_value(input).expect("an input is plain data"))
@@ -192,9 +195,9 @@ impl<W: World> Debugger<W> {
             };
             inputs.push((*tick, input));
         }
-        let mut reel = self.reel.clone();
-        reel.wind_to(self.chronicle().last_tick());
-        Run { inputs, ..Run::new(&self.first.project, &self.setup, &reel.now.rehearsal) }.text()
+        let mut timeline = self.timeline.clone();
+        timeline.wind_to(self.log().last_tick());
+        Run { inputs, ..Run::new(&self.first.project, &self.setup, &timeline.now.rehearsal) }.text()
     }
 }
 

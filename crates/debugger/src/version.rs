@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sandtable_compiler::{Compiled, Scope, Type};
 use sandtable_model::{Problem, Project};
-use sandtable_rehearsal::{Onlooker, Rehearsal, World};
+use sandtable_rehearsal::{Rehearsal, RunView, World};
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, Value};
 use serde::{Deserialize, Serialize};
@@ -28,7 +28,7 @@ type Start<W> = fn(&Project, &Compiled, &Setup) -> Result<Rehearsal<W>, Vec<Prob
 
 /// How projects are compiled for a kind of world, and started in it.
 #[derive(Clone)]
-pub struct Stage<W: World> {
+pub struct WorldFactory<W: World> {
     pub compile: fn(&Project) -> Compiled,
     /// A refusal has at least one problem.
     pub start: Start<W>,
@@ -45,12 +45,12 @@ pub(crate) struct Version<W: World> {
 
 impl<W: World> Version<W> {
     pub fn new(
-        stage: &Stage<W>,
+        factory: &WorldFactory<W>,
         project: &Project,
         compiled: Arc<Compiled>,
         setup: &Setup,
     ) -> Result<Arc<Self>, Vec<Problem>> {
-        let start = (stage.start)(project, &compiled, setup)?;
+        let start = (factory.start)(project, &compiled, setup)?;
         let code = compiled.program.code();
         let variant_names = code.variants.iter().map(|it| code.variant_name(it).into()).collect();
         Ok(Arc::new(Self { project: project.clone(), compiled, start, variant_names }))
@@ -59,14 +59,14 @@ impl<W: World> Version<W> {
     /// The value of a text for an agent, with the locals of a frame. A refusal gives cause and remedy.
     pub fn evaluate(
         &self,
-        onlooker: &Onlooker<W>,
+        run_view: &RunView<W>,
         (agent, frame): (AgentId, Option<FrameRef>),
         text: &str,
         ty: Type,
     ) -> Result<Value, String> {
         let chart = frame.and_then(|it| {
-            let node = onlooker.run.standings(agent, it.lane).nth(it.depth)?.node;
-            let site = onlooker.run.code.site(node);
+            let node = run_view.run.standings(agent, it.lane).nth(it.depth)?.node;
+            let site = run_view.run.code.site(node);
             let (_, behavior) = self.compiled.whole(&self.project).behavior(site.behavior)?;
             Some((behavior, behavior.variants.get(site.variant)?))
         });
@@ -78,6 +78,6 @@ impl<W: World> Version<W> {
         let expr = scope
             .onlooking(text, ty)
             .map_err(|mistakes| format!("{}. {}", mistakes[0].cause, mistakes[0].remedy))?;
-        onlooker.watch(agent, chart.and(frame), &expr).map_err(|fault| format!("{fault}."))
+        run_view.watch(agent, chart.and(frame), &expr).map_err(|fault| format!("{fault}."))
     }
 }

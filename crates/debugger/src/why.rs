@@ -16,8 +16,8 @@ use sandtable_rehearsal::World;
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, Runtime};
 
-use crate::reel::undergo_due;
-use crate::{Debugger, Part, Take};
+use crate::timeline::undergo_due;
+use crate::{Debugger, Part, RunState};
 use record::TickRecord;
 pub use sentence::{Link, Phrase, Sentence};
 
@@ -90,30 +90,30 @@ impl<W: World> Debugger<W> {
         let tick = self.moment().tick;
         let span = span_s * f64::from(self.rehearsal().runtime.program().ticks_per_second());
         let start = tick.saturating_sub((span.round() as u64).max(1));
-        let mut take = self.reel.checkpoint_before(start);
-        let (mut records, mut version) = (Vec::new(), take.version.clone());
-        while take.tick() < tick {
-            if !std::sync::Arc::ptr_eq(&version, &take.version) {
-                (records, version) = (Vec::new(), take.version.clone());
+        let mut state = self.timeline.checkpoint_before(start);
+        let (mut records, mut version) = (Vec::new(), state.version.clone());
+        while state.tick() < tick {
+            if !std::sync::Arc::ptr_eq(&version, &state.version) {
+                (records, version) = (Vec::new(), state.version.clone());
             }
-            match take.tick() + 1 {
-                next if next <= start => drop(take.run_tick(None, &mut |_| ())),
-                next => records.push(TickRecord::of_next_tick(&mut take, agent, next == tick)),
+            match state.tick() + 1 {
+                next if next <= start => drop(state.run_tick(None, &mut |_| ())),
+                next => records.push(TickRecord::of_next_tick(&mut state, agent, next == tick)),
             }
-            if take.tick() < tick {
-                undergo_due(&mut take, &self.reel.interventions);
+            if state.tick() < tick {
+                undergo_due(&mut state, &self.timeline.interventions);
             }
         }
-        let library = take.library();
+        let library = state.library();
         let snap = library.goals.first().map(|_| sandtable_compiler::cases::SNAP.to_owned());
         let cased = library.cases.iter().map(|it| it.case.name.clone()).chain(snap).collect();
-        let runtime = take.rehearsal.runtime;
+        let runtime = state.rehearsal.runtime;
         let name = runtime.look().name_of(agent);
         Inquiry { agent, name, runtime, cased, records }
     }
 }
 
-impl<W: World> Take<W> {
+impl<W: World> RunState<W> {
     /// Who last wrote a local of a frame, or without one a global.
     pub fn last_writer(&self, agent: AgentId, frame: Option<FrameRef>, name: &str) -> Sentence {
         let run = self.rehearsal.runtime.look();

@@ -14,7 +14,7 @@ use sandtable_rehearsal::{Rehearsal, World};
 
 use crate::Batch;
 use crate::results::{Results, Row};
-use measuring::Gauges;
+use measuring::Samplers;
 pub use planning::fingerprint;
 pub use traces::{Cell, ChartTraces, Traces};
 
@@ -105,7 +105,7 @@ impl<W: World> Bench<W> {
         let started = (self.start)(project, compiled, path, scenario, seed)
             .map_err(|it| format!("it cannot start: {}", it[0].cause));
         let (mut rehearsal, mut gauges) = match started
-            .and_then(|it| Ok((it, Gauges::new(&compiled.symbols, experiment, longest_s)?)))
+            .and_then(|it| Ok((it, Samplers::new(&compiled.symbols, experiment, longest_s)?)))
         {
             Ok(ready) => ready,
             Err(reason) => return Some((row.failed(reason), Traces::default())),

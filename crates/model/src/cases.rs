@@ -113,12 +113,12 @@ pub struct Case {
     #[serde(default, skip_serializing_if = "is_default")]
     pub hints: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub steps: Vec<Step>,
+    pub steps: Vec<CaseStep>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Step {
+pub struct CaseStep {
     /// As in a node: an action or a behavior.
     #[serde(rename = "do")]
     pub text: String,

@@ -13,7 +13,7 @@ use std::{fmt, fs, io};
 
 pub use listing::{Stamps, is_inside_a_project};
 pub use lock::{PRIVATE_FOLDER, private_folder};
-pub use operations::{Operation, Overseer};
+pub use operations::{Operation, OperationHook};
 pub use output::{Output, OutputKind, conflict_sides, opens_with_key, require_distinct};
 pub use transaction::Transaction;
 pub use writing::{

@@ -35,7 +35,7 @@ pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Pr
 pub use choices::Choices;
 pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};
 pub use disk::{
-    DiskError, Operation, Output, OutputKind, Overseer, PRIVATE_FOLDER, Stamps, Transaction,
+    DiskError, Operation, OperationHook, Output, OutputKind, PRIVATE_FOLDER, Stamps, Transaction,
     bytes_for, conflict_sides, is_inside_a_project, opens_with_key, private_folder, read_bytes,
     read_file, read_manifest, read_text, remove_leftover, require_distinct, require_empty_folder,
     require_reopenable, require_room, write_bytes, write_file,

@@ -1,5 +1,6 @@
 //! The stages of a plan: check the question, search ever wider windows, fall back on a coarse plan, polish.
 
+mod cost_model;
 mod cover;
 #[cfg(test)]
 mod exactness;
@@ -8,14 +9,13 @@ mod grid;
 mod guided;
 mod polish;
 mod space;
-mod surveyor;
 mod switchbacks;
-mod watcher;
+mod threat_view;
 mod window;
 
+use cost_model::{CostModel, PathPoint};
 use grid::Grid;
 use space::{Aim, Space};
-use surveyor::{Step, Surveyor};
 use window::Window;
 
 use crate::search::{Ending, Search};
@@ -24,13 +24,13 @@ use crate::{Action, NoRoute, Outcome, Position, Settings, Subject, Survey, Terra
 
 /// One question being answered.
 struct Planning<'a> {
-    surveyor: Surveyor<'a>,
+    cost_model: CostModel<'a>,
     budget: usize,
     survey: Option<&'a mut Survey>,
 }
 
 /// Why a stage gave no path.
-enum Setback {
+enum SearchFailure {
     /// There is none within its grid. If it never came to the map's edge, the start is shut in.
     Exhausted {
         has_reached_the_edge: bool,
@@ -71,11 +71,13 @@ impl Terrain {
         let mut planning = Planning::new(self, settings, survey)?;
         let sealed = match planning.path(start, goal) {
             Ok((path, is_guided)) => {
-                return Ok(Outcome::Route(polish::route(&planning.surveyor, &path, is_guided)));
+                return Ok(Outcome::Route(polish::route(&planning.cost_model, &path, is_guided)));
             }
-            Err(Setback::OutOfBudget | Setback::Outgrown) => return Ok(Outcome::OutOfBudget),
-            Err(Setback::Exhausted { has_reached_the_edge: true }) => Subject::Goal,
-            Err(Setback::Exhausted { has_reached_the_edge: false }) => Subject::Start,
+            Err(SearchFailure::OutOfBudget | SearchFailure::Outgrown) => {
+                return Ok(Outcome::OutOfBudget);
+            }
+            Err(SearchFailure::Exhausted { has_reached_the_edge: true }) => Subject::Goal,
+            Err(SearchFailure::Exhausted { has_reached_the_edge: false }) => Subject::Start,
         };
         Err(planning
             .barring_door(start, goal)
@@ -97,18 +99,23 @@ impl<'a> Planning<'a> {
                 verdict => verdict?,
             }
         }
-        Ok(Self { surveyor: Surveyor::new(terrain, settings), budget: settings.budget, survey })
+        Ok(Self { cost_model: CostModel::new(terrain, settings), budget: settings.budget, survey })
     }
 
     /// Also says whether a coarse plan led the way.
-    fn path(&mut self, start: Position, goal: Position) -> Result<(Vec<Step>, bool), Setback> {
+    fn path(
+        &mut self,
+        start: Position,
+        goal: Position,
+    ) -> Result<(Vec<PathPoint>, bool), SearchFailure> {
         self.check_rooms_connect(start, goal)?;
         match self.in_widening_windows(start, goal) {
             Ok(path) => Ok((path, false)),
-            Err(Setback::Exhausted { .. }) => Ok((self.guided(start, goal)?, true)),
-            Err(Setback::OutOfBudget | Setback::Outgrown) => {
+            Err(SearchFailure::Exhausted { .. }) => Ok((self.guided(start, goal)?, true)),
+            Err(SearchFailure::OutOfBudget | SearchFailure::Outgrown) => {
                 let near = self.within_a_window(start, goal);
-                let cost = |planning: &Self, path: &[Step]| planning.surveyor.cost_of(path).total();
+                let cost =
+                    |planning: &Self, path: &[PathPoint]| planning.cost_model.cost_of(path).total();
                 match (near, self.guided(start, goal)) {
                     (Ok(near), Ok(far)) if cost(self, &far) < cost(self, &near) => Ok((far, true)),
                     (Ok(near), _) => Ok((near, false)),
@@ -124,8 +131,8 @@ impl<'a> Planning<'a> {
         &mut self,
         start: Position,
         goal: Position,
-    ) -> Result<Vec<Step>, Setback> {
-        let fixed = &*self.surveyor.terrain.fixed;
+    ) -> Result<Vec<PathPoint>, SearchFailure> {
+        let fixed = &*self.cost_model.terrain.fixed;
         let first = Window::between(fixed, start.at(), goal.at());
         for (nth, window) in std::iter::successors(first, |window| window.widened()).enumerate() {
             // A large search leaves half of the budget for the stages that stand in if it fails.
@@ -134,24 +141,34 @@ impl<'a> Planning<'a> {
             self.budget -= reserve;
             let found = self.search(Grid::with_a_rim(fixed, window), start, Aim::Reach(goal));
             self.budget += reserve;
-            if !matches!(found, Err(Setback::Outgrown)) {
+            if !matches!(found, Err(SearchFailure::Outgrown)) {
                 return found;
             }
         }
-        Err(Setback::Outgrown)
+        Err(SearchFailure::Outgrown)
     }
 
     /// The cheapest path that stays in one window of the usual size.
-    fn within_a_window(&mut self, start: Position, goal: Position) -> Result<Vec<Step>, Setback> {
-        let fixed = &*self.surveyor.terrain.fixed;
+    fn within_a_window(
+        &mut self,
+        start: Position,
+        goal: Position,
+    ) -> Result<Vec<PathPoint>, SearchFailure> {
+        let fixed = &*self.cost_model.terrain.fixed;
         let window = Window::between(fixed, start.at(), goal.at());
-        let window = window.filter(|window| window.is_of_usual_size()).ok_or(Setback::Outgrown)?;
+        let window =
+            window.filter(|window| window.is_of_usual_size()).ok_or(SearchFailure::Outgrown)?;
         self.search(Grid::window(fixed, window), start, Aim::Reach(goal))
     }
 
-    fn search(&mut self, grid: Grid, start: Position, aim: Aim) -> Result<Vec<Step>, Setback> {
-        let mut space = Space::new(&self.surveyor, grid, start, aim);
-        let start = (space.start(), self.surveyor.first_run(&self.surveyor.step_to(start)));
+    fn search(
+        &mut self,
+        grid: Grid,
+        start: Position,
+        aim: Aim,
+    ) -> Result<Vec<PathPoint>, SearchFailure> {
+        let mut space = Space::new(&self.cost_model, grid, start, aim);
+        let start = (space.start(), self.cost_model.first_run(&self.cost_model.step_to(start)));
         let ending = Search::borrowed(space.node_count(), space.step_cost(), |search| {
             search.run(&mut space, start, &mut self.budget)
         });
@@ -159,34 +176,36 @@ impl<'a> Planning<'a> {
             space.report_to(survey);
         }
         match ending {
-            Ending::Found { path, .. } if space.touches_the_rim(&path) => Err(Setback::Outgrown),
+            Ending::Found { path, .. } if space.touches_the_rim(&path) => {
+                Err(SearchFailure::Outgrown)
+            }
             Ending::Found { path, .. } => Ok(space.steps_along(&path)),
-            Ending::OutOfBudget => Err(Setback::OutOfBudget),
+            Ending::OutOfBudget => Err(SearchFailure::OutOfBudget),
             Ending::Exhausted => {
-                Err(Setback::Exhausted { has_reached_the_edge: space.has_reached_the_edge() })
+                Err(SearchFailure::Exhausted { has_reached_the_edge: space.has_reached_the_edge() })
             }
         }
     }
 
     /// Spares a search of the whole map in the commonest failure, a room with no way in.
-    fn check_rooms_connect(&self, start: Position, goal: Position) -> Result<(), Setback> {
-        let landmarks = self.surveyor.terrain.landmarks();
-        let wanted = self.surveyor.regions_of(goal);
+    fn check_rooms_connect(&self, start: Position, goal: Position) -> Result<(), SearchFailure> {
+        let landmarks = self.cost_model.terrain.landmarks();
+        let wanted = self.cost_model.regions_of(goal);
         let mut has_reached_the_edge = false;
-        let passes = |action| self.surveyor.may(action);
-        for region in landmarks.regions_from(self.surveyor.regions_of(start), true, passes) {
+        let passes = |action| self.cost_model.may(action);
+        for region in landmarks.regions_from(self.cost_model.regions_of(start), true, passes) {
             if wanted.contains(&region) {
                 return Ok(());
             }
             has_reached_the_edge |= region == OUTSIDE;
         }
-        Err(Setback::Exhausted { has_reached_the_edge })
+        Err(SearchFailure::Exhausted { has_reached_the_edge })
     }
 
     /// The first door that may not be passed, on the route that there would be if all could.
     fn barring_door(&self, start: Position, goal: Position) -> Option<usize> {
-        let is_barred = |door: &usize| !self.surveyor.may(Action::GoThroughDoor(*door));
-        let mut opened = self.surveyor.terrain.clone();
+        let is_barred = |door: &usize| !self.cost_model.may(Action::GoThroughDoor(*door));
+        let mut opened = self.cost_model.terrain.clone();
         (0..opened.door_states().len()).find(is_barred)?;
         (0..opened.door_states().len())
             .for_each(|door| opened.set_door(door, crate::DoorState::Open));

@@ -3,10 +3,10 @@
 mod barriers;
 mod gaps;
 mod landmarks;
+mod occluders;
 mod panorama;
 mod rooms;
 mod sight;
-mod suspects;
 mod walking;
 
 use std::sync::{Arc, OnceLock};

@@ -21,7 +21,7 @@ impl Session {
     /// The likeliest comes first.
     pub fn fixes(&self, problem: &Problem) -> Vec<Fix> {
         let found = self.locate(&problem.place);
-        let mender = Mender { session: self, problem, found };
+        let mender = FixFinder { session: self, problem, found };
         let fixes = match problem.rule {
             "unknown-name" => {
                 vec![mender.take_suggestion(), mender.declare_local(), mender.make_behavior()]
@@ -39,13 +39,13 @@ impl Session {
     }
 }
 
-struct Mender<'a> {
+struct FixFinder<'a> {
     session: &'a Session,
     problem: &'a Problem,
     found: Found,
 }
 
-impl Mender<'_> {
+impl FixFinder<'_> {
     fn chart(&self) -> Option<(&ChartRef, &Variant)> {
         let chart = self.found.chart.as_ref()?;
         // A second behavior of one name is out of the reach of edits.

@@ -6,11 +6,11 @@ use crate::{Applied, ChartRef};
 
 #[derive(Default)]
 pub(crate) struct History {
-    pub done: Vec<Step>,
-    pub undone: Vec<Step>,
+    pub done: Vec<UndoStep>,
+    pub undone: Vec<UndoStep>,
 }
 
-pub(crate) struct Step {
+pub(crate) struct UndoStep {
     pub name: String,
     /// What each path holds on the other side of the step.
     pub files: Vec<(String, Option<File>)>,
@@ -29,7 +29,7 @@ impl History {
     }
 }
 
-impl Step {
+impl UndoStep {
     /// Takes the project to the other side of the step.
     pub fn cross(&mut self, project: &mut Project) {
         for (path, file) in &mut self.files {

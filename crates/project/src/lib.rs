@@ -29,7 +29,7 @@ pub use edit::{Alignment, CaseEdit, ChartEdit, ChartRef, Edit, Mark, Selection};
 pub use finding::Found;
 pub use fixes::Fix;
 pub use fresh::free_name;
-pub use recovery::{Orphan, Recovery};
+pub use recovery::{AbandonedCopy, Recovery};
 pub use refusal::Refusal;
 pub use reloading::Keep;
 pub use saving::SaveError;

@@ -59,7 +59,7 @@ pub(crate) struct Names<'a> {
 }
 
 /// What the expressions of one chart see, or those outside any chart.
-struct Sight<'a> {
+struct NameScope<'a> {
     scope: Scope<'a>,
     locals: BTreeMap<String, (Symbol, Type)>,
 }
@@ -88,17 +88,18 @@ impl<'a> Names<'a> {
     /// Gives the documents in which it changed a text.
     pub fn visit(&self, mut visit: impl FnMut(Field, Vec<Mention>)) -> Vec<(&'a str, Document)> {
         let mut changed = Vec::new();
-        let mut outside = self.sight_outside();
+        let mut outside = self.name_scope_outside();
         for (path, file) in self.project.files() {
             let Some(original) = file.document() else { continue };
-            let mut charts = Behavior::of(original).map_or_else(Vec::new, |it| self.sights_in(it));
+            let mut charts =
+                Behavior::of(original).map_or_else(Vec::new, |it| self.name_scopes_in(it));
             let mut document = original.clone();
             visit_fields(path, &mut document, &mut |field| {
-                let sight = match (&field.purpose, field.place.index_in("variants")) {
+                let name_scope = match (&field.purpose, field.place.index_in("variants")) {
                     (Purpose::Chart, Some(index)) => &mut charts[index],
                     _ => &mut outside,
                 };
-                let mentions = self.mentions(&field, sight);
+                let mentions = self.mentions(&field, name_scope);
                 visit(field, mentions);
             });
             if document != *original {
@@ -159,12 +160,12 @@ impl<'a> Names<'a> {
         self.globals.get(name).map(|ty| (self.canonical(Symbol::Global(name.into())), *ty))
     }
 
-    fn sight_outside(&self) -> Sight<'a> {
-        Sight { scope: Scope::global(self.symbols), locals: BTreeMap::new() }
+    fn name_scope_outside(&self) -> NameScope<'a> {
+        NameScope { scope: Scope::global(self.symbols), locals: BTreeMap::new() }
     }
 
-    fn sights_in(&self, behavior: &Behavior) -> Vec<Sight<'a>> {
-        let sight = |(index, variant): (usize, &Variant)| {
+    fn name_scopes_in(&self, behavior: &Behavior) -> Vec<NameScope<'a>> {
+        let name_scope = |(index, variant): (usize, &Variant)| {
             let scope = Scope::of(self.symbols, behavior, variant);
             let chart = ChartRef { behavior: behavior.name.clone(), variant: index };
             let local = |(name, ty): (&str, Type)| {
@@ -177,9 +178,9 @@ impl<'a> Names<'a> {
                 Some((name.to_owned(), (symbol, ty)))
             };
             let locals = scope.variables().filter_map(local).collect();
-            Sight { scope, locals }
+            NameScope { scope, locals }
         };
-        behavior.variants.iter().enumerate().map(sight).collect()
+        behavior.variants.iter().enumerate().map(name_scope).collect()
     }
 
     /// What a stand-in calls is the sandbox's, even where the project has a function of the same name.
@@ -193,14 +194,14 @@ impl<'a> Names<'a> {
             )
         };
         let locals = function.iter().flat_map(|it| &it.parameters).map(parameter).collect();
-        let sight = &mut Sight { scope: self.symbols.stand_ins().scope(function), locals };
+        let name_scope = &mut NameScope { scope: self.symbols.stand_ins().scope(function), locals };
         let mut mentions =
-            Reader::read(names, sight, text, ty.map_or(Wanted::Anything, Wanted::Type));
+            Reader::read(names, name_scope, text, ty.map_or(Wanted::Anything, Wanted::Type));
         mentions.retain(|it| !matches!(it.symbol, Symbol::Callable(_)));
         mentions
     }
 
-    fn mentions(&self, field: &Field, sight: &mut Sight) -> Vec<Mention> {
+    fn mentions(&self, field: &Field, name_scope: &mut NameScope) -> Vec<Mention> {
         let text = field.text.as_str();
         let whole = |symbol, spelling| vec![Mention { symbol, span: 0..text.len(), spelling }];
         let ty = match &field.purpose {
@@ -223,7 +224,7 @@ impl<'a> Names<'a> {
                 return whole(Symbol::Callable(text.trim().into()), Spelling::Start);
             }
             Purpose::About(subjects) => {
-                let mut mentions = Reader::read(self, sight, text, Wanted::Anything);
+                let mut mentions = Reader::read(self, name_scope, text, Wanted::Anything);
                 let is_a_subject = |it: &Mention| {
                     it.spelling == Spelling::Name
                         && !matches!(it.symbol, Symbol::Callable(_))
@@ -243,6 +244,6 @@ impl<'a> Names<'a> {
             Purpose::ValueOf(global) => self.globals.get(global),
             Purpose::Start | Purpose::Chart => None,
         };
-        Reader::read(self, sight, text, ty.map_or(Wanted::Anything, |ty| Wanted::Type(*ty)))
+        Reader::read(self, name_scope, text, ty.map_or(Wanted::Anything, |ty| Wanted::Type(*ty)))
     }
 }

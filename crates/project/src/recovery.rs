@@ -21,7 +21,7 @@ pub struct Recovery {
 }
 
 /// The copy of a window that is no more. Until it is dropped, no other window is offered it.
-pub struct Orphan {
+pub struct AbandonedCopy {
     place: Recovery,
     work: Work,
     pub kept_at: SystemTime,
@@ -115,7 +115,7 @@ impl Work {
     }
 }
 
-impl Orphan {
+impl AbandonedCopy {
     /// The latest first. One that is damaged, or from a newer Sandtable, is left alone.
     pub fn all_on(shelf: &Path) -> Vec<Self> {
         let paths = fs::read_dir(shelf).into_iter().flatten().flatten().map(|it| it.path());

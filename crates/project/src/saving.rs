@@ -6,7 +6,7 @@ use std::{fmt, fs, io};
 
 use sandtable_model::paths::is_same_but_for_case;
 use sandtable_model::{
-    DiskError, File, Overseer, Project, Roster, Stamps, Transaction, bytes_for, read_file,
+    DiskError, File, OperationHook, Project, Roster, Stamps, Transaction, bytes_for, read_file,
     read_manifest,
 };
 
@@ -68,7 +68,7 @@ impl Store {
         Ok(Self { stamps, ..Self::new(Some(folder), &Project::read(folder)?) })
     }
 
-    pub fn save(&mut self, project: &Project, overseer: Overseer) -> Result<(), SaveError> {
+    pub fn save(&mut self, project: &Project, hook: OperationHook) -> Result<(), SaveError> {
         let folder = self.folder.clone().ok_or(SaveError::NoFolder)?;
         let paths: Vec<String> = differing_paths(&self.saved, project).map(Into::into).collect();
         if paths.is_empty() {
@@ -78,7 +78,7 @@ impl Store {
             let remedy = "Bring it back, or choose another folder with Save As.";
             return Err(DiskError::new(&folder, "is no longer there", remedy).into());
         }
-        let transaction = Transaction::begin(&folder, overseer)?;
+        let transaction = Transaction::begin(&folder, hook)?;
         read_manifest(&folder)?;
         let mut changed = Vec::new();
         for path in &paths {
@@ -111,7 +111,7 @@ impl Store {
         &mut self,
         project: &Project,
         folder: &Path,
-        overseer: Overseer,
+        hook: OperationHook,
     ) -> Result<(), DiskError> {
         let mut others = Vec::new();
         if let Some(old) = &self.folder {
@@ -126,7 +126,7 @@ impl Store {
                 others.push((path.to_string_lossy().replace('\\', "/"), bytes));
             }
         }
-        project.write_new_with(folder, others, overseer)?;
+        project.write_new_with(folder, others, hook)?;
         *self = Self::new(Some(folder), project);
         Ok(())
     }

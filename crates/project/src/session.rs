@@ -7,12 +7,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use sandtable_compiler::{Compiled, WorldRules, compile, recompile};
-use sandtable_model::{DiskError, DocumentKind, File, Overseer, Project, Variant};
+use sandtable_model::{DiskError, DocumentKind, File, OperationHook, Project, Variant};
 
 use crate::apply::Draft;
 use crate::differences::differing_paths;
 use crate::fresh::Ids;
-use crate::history::{History, Step};
+use crate::history::{History, UndoStep};
 use crate::saving::Store;
 use crate::{ChartRef, Edit, Refusal, SaveError, Selection};
 
@@ -143,14 +143,15 @@ impl Session {
     }
 
     /// Becomes another project, as one step of the history, unless it is that already.
-    pub(crate) fn step_to(&mut self, name: &str, project: &Project) -> Option<&mut Step> {
+    pub(crate) fn step_to(&mut self, name: &str, project: &Project) -> Option<&mut UndoStep> {
         let files: Vec<_> = differing_paths(&self.project, project)
             .map(|path| (path.to_owned(), project.file(path).cloned()))
             .collect();
         if files.is_empty() {
             return None;
         }
-        let mut step = Step { name: name.into(), files, applied: Applied::default(), origin: None };
+        let mut step =
+            UndoStep { name: name.into(), files, applied: Applied::default(), origin: None };
         step.cross(&mut self.project);
         self.history.undone.clear();
         self.note_change();
@@ -195,11 +196,11 @@ impl Session {
     }
 
     /// Either of the two, with each operation on the disk announced.
-    pub fn save_under(&mut self, new: Option<&Path>, overseer: Overseer) -> Result<(), SaveError> {
+    pub fn save_under(&mut self, new: Option<&Path>, hook: OperationHook) -> Result<(), SaveError> {
         self.dirty_paths.take();
         match new {
-            None => self.store.save(&self.project, overseer)?,
-            Some(folder) => self.store.save_as(&self.project, folder, overseer)?,
+            None => self.store.save(&self.project, hook)?,
+            Some(folder) => self.store.save_as(&self.project, folder, hook)?,
         }
         // A file that the author has not changed after all is still to be reloaded.
         std::mem::take(&mut self.clashes).keys().for_each(|it| self.store.stamps.forget(it));

@@ -4,32 +4,32 @@ use sandtable_runtime::{
     ActionId, AgentId, Fault, Host, HostCall, Program, Progress, Runtime, Value,
 };
 
-use crate::understudy::{NoBacking, Understudy};
+use crate::stand_in_host::{NoMappedWorld, StandInHost};
 
 /// Without a stand-in, a predicate answers with its type's zero, and a lasting action is done on the next tick.
 pub struct BareHost<F> {
     program: Program,
     failing: Vec<String>,
     on_call: F,
-    understudy: Understudy,
+    stand_in_host: StandInHost,
 }
 
 impl<F: FnMut(AgentId, &str, &[Value])> BareHost<F> {
     /// `on_call` hears of every call by name, and those that are listed as `failing` then raise an error.
     pub fn new(program: &Program, failing: &[String], on_call: F) -> Self {
-        let understudy = Understudy::default();
-        Self { program: program.clone(), failing: failing.to_vec(), on_call, understudy }
+        let stand_in_host = StandInHost::default();
+        Self { program: program.clone(), failing: failing.to_vec(), on_call, stand_in_host }
     }
 
     /// With a project's stand-ins, for a run that has its first agents. [`step`](Self::step) must then follow each tick.
-    pub fn played_by(self, mut understudy: Understudy, runtime: &Runtime) -> Self {
-        understudy.look_at(runtime);
-        Self { understudy, ..self }
+    pub fn played_by(self, mut stand_in_host: StandInHost, runtime: &Runtime) -> Self {
+        stand_in_host.look_at(runtime);
+        Self { stand_in_host, ..self }
     }
 
     pub fn step(&mut self, runtime: &Runtime) {
-        self.understudy.step(runtime, &mut NoBacking);
-        self.understudy.take_news();
+        self.stand_in_host.step(runtime, &mut NoMappedWorld);
+        self.stand_in_host.take_news();
     }
 
     /// Gives the answer that it has without a stand-in.
@@ -46,33 +46,33 @@ impl<F: FnMut(AgentId, &str, &[Value])> BareHost<F> {
 impl<F: FnMut(AgentId, &str, &[Value])> Host for BareHost<F> {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
         let zero = self.hear(call)?;
-        match self.understudy.plays(call.function) {
-            true => self.understudy.call(call, &mut NoBacking),
+        match self.stand_in_host.plays(call.function) {
+            true => self.stand_in_host.call(call, &mut NoMappedWorld),
             false => Ok(zero),
         }
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
         self.hear(call)?;
-        match self.understudy.plays(call.function) {
-            true => self.understudy.start(action, call, &mut NoBacking),
+        match self.stand_in_host.plays(call.function) {
+            true => self.stand_in_host.start(action, call, &mut NoMappedWorld),
             false => Ok(()),
         }
     }
 
     fn poll(&mut self, _: AgentId, action: ActionId) -> Progress {
-        self.understudy.poll(action).unwrap_or(Progress::Done)
+        self.stand_in_host.poll(action).unwrap_or(Progress::Done)
     }
 
     fn cancel(&mut self, _: AgentId, action: ActionId) {
-        self.understudy.cancel(action);
+        self.stand_in_host.cancel(action);
     }
 
     fn suspend(&mut self, _: AgentId, action: ActionId) {
-        self.understudy.set_suspended(action, true);
+        self.stand_in_host.set_suspended(action, true);
     }
 
     fn resume(&mut self, _: AgentId, action: ActionId) {
-        self.understudy.set_suspended(action, false);
+        self.stand_in_host.set_suspended(action, false);
     }
 }

@@ -3,23 +3,23 @@
 //! Internal to Sandtable. Nothing here knows any particular world.
 
 mod bare_host;
-mod deeds;
+mod event_recorder;
 mod forcing;
-mod onlooker;
 mod playback;
 mod rehearsal;
+mod run_view;
+mod stand_in_host;
 mod stop;
 mod story;
-mod understudy;
-mod witness;
+mod tallies;
 mod world;
 
 pub use bare_host::BareHost;
 pub use forcing::Forced;
-pub use onlooker::Onlooker;
 pub use playback::Playback;
 pub use rehearsal::{Probe, Rehearsal};
+pub use run_view::RunView;
+pub use stand_in_host::{ManualInput, MappedCall, MappedWorld, StandInHost, Task};
 pub use stop::{MOST_AGENTS, Stop};
 pub use story::{Line, Topic};
-pub use understudy::{Backing, Errand, Hand, Task, Understudy};
 pub use world::{News, Percept, World};

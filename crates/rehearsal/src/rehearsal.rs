@@ -9,12 +9,12 @@ use sandtable_runtime::{
     AgentId, AgentView, Fault, Host, Program, Restart, Runtime, Spawn, Trace, Value,
 };
 
+use crate::event_recorder::{EventRecorder, Listener};
 use crate::forcing::{Forced, Forcing};
-use crate::witness::{Listener, Witness};
-use crate::{Line, News, Onlooker, Playback, Stop, Topic, World};
+use crate::{Line, News, Playback, RunView, Stop, Topic, World};
 
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
-pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, Onlooker<W>);
+pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, RunView<W>);
 
 #[derive(Clone)]
 pub struct Rehearsal<W: World> {
@@ -27,8 +27,8 @@ pub struct Rehearsal<W: World> {
     /// The agents that a fault has stopped, or kept from starting.
     pub stops: Vec<Stop>,
     pub forced: Vec<Forced>,
-    pub(crate) witness: Witness,
-    /// Only an onlooker's frozen copy can be.
+    pub(crate) event_recorder: EventRecorder,
+    /// Only a view of the run's frozen copy can be.
     pub(crate) is_inside_a_tick: bool,
 }
 
@@ -42,7 +42,7 @@ impl<W: World> Rehearsal<W> {
             length,
             stops: Vec::new(),
             forced: Vec::new(),
-            witness: Witness::default(),
+            event_recorder: EventRecorder::default(),
             is_inside_a_tick: false,
         }
     }
@@ -90,26 +90,26 @@ impl<W: World> Rehearsal<W> {
             None => &mut Forcing { world, forced, asks_anyway: false },
         };
         let (calls, faults) = match probe {
-            None => self.witness.tick(runtime, host, seconds, None),
+            None => self.event_recorder.tick(runtime, host, seconds, None),
             Some(probe) => {
                 let (length, stops) = (self.length, &self.stops);
-                let hear: Listener = &mut |witness, agent, signal, run, frame| {
+                let hear: Listener = &mut |event_recorder, agent, signal, run, frame| {
                     let (world, program) = (&**world.borrow(), &program);
                     let playback = playback.as_ref().map(RefCell::borrow);
-                    let onlooker = Onlooker {
+                    let run_view = RunView {
                         playback: playback.as_ref().map(|it| &***it),
                         run,
                         world,
                         program,
                         forced,
-                        witness,
+                        event_recorder,
                         length,
                         stops,
                         is_inside_a_tick: true,
                     };
-                    probe(agent, frame, signal, onlooker)
+                    probe(agent, frame, signal, run_view)
                 };
-                self.witness.tick(runtime, host, seconds, Some((hear, operands_of)))
+                self.event_recorder.tick(runtime, host, seconds, Some((hear, operands_of)))
             }
         };
         let mut lines = self.lines(calls, Topic::Call);
@@ -182,35 +182,50 @@ impl<W: World> Rehearsal<W> {
 
     /// From now on, for as long as the program stays the same.
     pub fn count_uses(&mut self) {
-        self.witness.uses = Some(Default::default());
+        self.event_recorder.uses = Some(Default::default());
     }
 
     /// How often a node has run, or a connector been followed. The id must be the program's own, and no copy.
     pub fn uses_of(&self, id: &str) -> u64 {
-        self.witness.uses.as_ref().and_then(|it| it.get(&id.as_ptr().addr())).copied().unwrap_or(0)
+        self.event_recorder
+            .uses
+            .as_ref()
+            .and_then(|it| it.get(&id.as_ptr().addr()))
+            .copied()
+            .unwrap_or(0)
     }
 
     /// How many nodes and connectors have any [uses](Self::uses_of).
     pub fn count_of_used(&self) -> usize {
-        self.witness.uses.as_ref().map_or(0, |it| it.len())
+        self.event_recorder.uses.as_ref().map_or(0, |it| it.len())
     }
 
-    pub fn onlooker(&self) -> Onlooker<'_, W> {
-        let Self { runtime, world, stops, forced, witness, .. } = self;
+    pub fn run_view(&self) -> RunView<'_, W> {
+        let Self { runtime, world, stops, forced, event_recorder, .. } = self;
         let (run, program) = (runtime.look(), runtime.program());
         let (length, is_inside_a_tick) = (self.length, self.is_inside_a_tick);
         let playback = self.playback.as_ref();
-        Onlooker { run, world, program, forced, playback, witness, length, stops, is_inside_a_tick }
+        RunView {
+            run,
+            world,
+            program,
+            forced,
+            playback,
+            event_recorder,
+            length,
+            stops,
+            is_inside_a_tick,
+        }
     }
 
     /// The agent of a name, or those of a group, a team or a side.
     pub fn called<'a>(&'a self, who: &'a str) -> impl Iterator<Item = AgentView<'a>> {
-        self.runtime.agents().filter(move |it| self.onlooker().is_called(*it, who))
+        self.runtime.agents().filter(move |it| self.run_view().is_called(*it, who))
     }
 
     /// The value of an expression for an agent. It changes nothing.
     pub fn watch(&self, agent: AgentId, expr: &Expr) -> Result<Value, Fault> {
-        self.onlooker().watch(agent, None, expr)
+        self.run_view().watch(agent, None, expr)
     }
 
     /// Equal for two runs exactly when their agents and their worlds are in the same state.

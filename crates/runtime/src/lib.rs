@@ -47,6 +47,7 @@
 #![warn(missing_docs)]
 
 mod agent;
+mod capacity;
 #[doc(hidden)]
 pub mod code;
 #[doc(hidden)]
@@ -66,7 +67,6 @@ pub mod probe;
 mod program;
 mod pure;
 mod random;
-mod room;
 mod runtime;
 mod saved;
 mod schedule;

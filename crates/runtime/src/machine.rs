@@ -4,10 +4,10 @@ mod builtins;
 mod execute;
 mod frames;
 mod inbox;
+mod messaging;
 mod recover;
 mod requests;
 mod scan;
-mod society;
 mod variables;
 
 use std::collections::VecDeque;

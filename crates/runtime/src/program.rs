@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::capacity::StackCapacity;
 use crate::code::{Code, Function, Type};
-use crate::room::Room;
 use crate::shortcuts::Shortcuts;
 use crate::{Fault, Site, Value};
 
@@ -32,7 +32,7 @@ pub struct Program {
 #[derive(Debug, Default)]
 pub(crate) struct Derived {
     pub checksum: OnceLock<String>,
-    pub rooms: OnceLock<Vec<Room>>,
+    pub capacities: OnceLock<Vec<StackCapacity>>,
     pub shortcuts: OnceLock<Option<Shortcuts>>,
 }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::capacity::StackCapacity;
 use crate::machine::{Machine, Scratch};
-use crate::room::Room;
 use crate::saved::SavedValue;
 use crate::state::State;
 use crate::trace::{Entry, Recorder};
@@ -66,8 +66,9 @@ impl Runtime {
         }
         let agent = self.state.spawn(code, spawn)?;
         if let Some(stack) = self.state.agents.last_mut().map(|it| &mut it.main) {
-            let rooms = self.program.derived.rooms.get_or_init(|| Room::by_variant(code));
-            stack.keep(rooms[code.node(stack.frames[0].node).variant as usize]);
+            let capacities =
+                self.program.derived.capacities.get_or_init(|| StackCapacity::by_variant(code));
+            stack.keep(capacities[code.node(stack.frames[0].node).variant as usize]);
         }
         self.note(|code| Entry::spawn(code, spawn));
         Ok(agent)
@@ -76,7 +77,7 @@ impl Runtime {
     /// Removes an agent, if it is there, and cancels its lasting actions.
     pub fn despawn(&mut self, agent: AgentId, host: &mut impl Host) {
         let Some(seat) = self.state.seat(agent) else { return };
-        self.overhear(Entry::Despawn(agent), host, |runtime, mut host| {
+        self.recorded(Entry::Despawn(agent), host, |runtime, mut host| {
             runtime.state.destroy(seat);
             runtime.state.sweep(runtime.program.code(), &mut host, |_, _| {});
         });
@@ -86,7 +87,7 @@ impl Runtime {
     pub fn halt(&mut self, agent: AgentId, host: &mut impl Host) {
         let is_running = |seat: &usize| self.state.agents[*seat].status == Status::Running;
         let Some(seat) = self.state.seat(agent).filter(is_running) else { return };
-        self.overhear(Entry::Halt(agent), host, |runtime, host| {
+        self.recorded(Entry::Halt(agent), host, |runtime, host| {
             runtime.state.agents[seat].clear_stacks(|action| host.cancel(agent, action));
             runtime.state.agents[seat].status = Status::Finished;
         });
@@ -130,7 +131,7 @@ impl Runtime {
             return self.run_tick(host, tracer);
         }
         let command = Entry::Tick(self.state.tick + 1);
-        self.overhear(command, host, |runtime, mut host| runtime.run_tick(&mut host, tracer));
+        self.recorded(command, host, |runtime, mut host| runtime.run_tick(&mut host, tracer));
     }
 
     fn run_tick(&mut self, host: &mut impl Host, tracer: &mut impl Tracer) {

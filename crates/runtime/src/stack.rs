@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Message;
+use crate::capacity::StackCapacity;
 use crate::code::{Code, Mode, Slot};
-use crate::room::Room;
 use crate::{ActionId, Fault, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -139,7 +139,7 @@ fn make_room<T>(items: &mut Vec<T>, more: usize) {
 }
 
 impl Stack {
-    pub fn keep(&mut self, room: Room) {
+    pub fn keep(&mut self, room: StackCapacity) {
         self.frames.reserve_exact(room.frames.saturating_sub(self.frames.len()));
         self.numbers.reserve_exact(room.numbers.saturating_sub(self.numbers.len()));
     }

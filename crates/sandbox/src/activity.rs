@@ -71,21 +71,21 @@ pub(crate) struct Running {
 }
 
 /// Why an action fails.
-enum Excuse {
+enum FailureReason {
     /// As the story tells it, after the agent's name.
     Told(String),
     /// A clause that only the debugger shows.
     Quiet(&'static str),
 }
 
-impl From<&'static str> for Excuse {
+impl From<&'static str> for FailureReason {
     fn from(told: &'static str) -> Self {
         Self::Told(told.to_owned())
     }
 }
 
-const UNARMED: Excuse = Excuse::Quiet("it holds no weapon");
-const NO_TARGET: Excuse = Excuse::Quiet("it has never seen the target");
+const UNARMED: FailureReason = FailureReason::Quiet("it holds no weapon");
+const NO_TARGET: FailureReason = FailureReason::Quiet("it has never seen the target");
 
 fn done_if(is_done: bool) -> Progress {
     if is_done { Progress::Done } else { Progress::Running }
@@ -147,15 +147,19 @@ impl Running {
         self.progress = *outcome.as_ref().unwrap_or(&Progress::Failed);
         match outcome {
             Ok(_) => {}
-            Err(Excuse::Quiet(clause)) => clause.clone_into(&mut self.excuse),
-            Err(Excuse::Told(told)) => {
+            Err(FailureReason::Quiet(clause)) => clause.clone_into(&mut self.excuse),
+            Err(FailureReason::Told(told)) => {
                 self.excuse = format!("it {told}");
                 self.doer.into_iter().for_each(|doer| world.tell(doer, told.clone()));
             }
         }
     }
 
-    fn attempt(&mut self, world: &mut Sandbox, runtime: &Runtime) -> Result<Progress, Excuse> {
+    fn attempt(
+        &mut self,
+        world: &mut Sandbox,
+        runtime: &Runtime,
+    ) -> Result<Progress, FailureReason> {
         let (elapsed_s, is_first) = (f64::from(self.ticks) * world.tick_seconds, self.ticks == 1);
         // Half a tick's allowance, so that a duration ends on the tick nearest to it.
         let allowance_s = world.tick_seconds / 2.0;
@@ -166,7 +170,7 @@ impl Running {
         let doer = self
             .doer
             .filter(|doer| world.bodies[*doer].is_alive())
-            .ok_or(Excuse::Quiet("it is down"))?;
+            .ok_or(FailureReason::Quiet("it is down"))?;
         let numbers = world.numbers.clone();
         let turn_to = |world: &mut Sandbox, place: Position| {
             world.bodies[doer].arms.error = 0.0;
@@ -174,10 +178,10 @@ impl Running {
         };
         let is_done = match &mut self.activity {
             Activity::Wait { .. } | Activity::Impossible => {
-                return Err(Excuse::Quiet("it was given null"));
+                return Err(FailureReason::Quiet("it was given null"));
             }
             Activity::Move(journey) => {
-                let no_route = |reason| Excuse::Told(format!("finds no route: {reason}"));
+                let no_route = |reason| FailureReason::Told(format!("finds no route: {reason}"));
                 return journey.advance(world, runtime, doer).map_err(no_route);
             }
             Activity::MoveBelowGround => {
@@ -205,7 +209,7 @@ impl Running {
                 has_lasted(numbers.aim_s)
             }
             Activity::Door { door, .. } if !world.is_within_reach(doer, *door) => {
-                return Err(Excuse::Quiet("the door is out of reach"));
+                return Err(FailureReason::Quiet("the door is out of reach"));
             }
             Activity::Door { door, opens } => {
                 let is_due = world.site.is_open(*door) == *opens || has_lasted(numbers.door_s);
@@ -224,7 +228,7 @@ impl Running {
                     world
                         .fire(doer, arc_degrees.unwrap_or(0.0) / 2.0)
                         .then_some(())
-                        .ok_or(Excuse::Quiet("the magazine is empty"))?;
+                        .ok_or(FailureReason::Quiet("the magazine is empty"))?;
                     *fired += 1;
                 }
                 *fired == *rounds && has_lasted(seconds.max(f64::from(*rounds) / rounds_per_s))
@@ -235,7 +239,7 @@ impl Running {
                     .arms
                     .in_hand_mut()
                     .filter(|it| it.spare_magazines > 0)
-                    .ok_or(Excuse::Quiet("it has no spare magazine"))?;
+                    .ok_or(FailureReason::Quiet("it has no spare magazine"))?;
                 if *fumbles {
                     return if has_lasted(numbers.fumble_s) {
                         Err("has fumbled the magazine".into())
@@ -256,7 +260,7 @@ impl Running {
                 let of_the_kind =
                     (0..arms.carried.len()).filter(|nth| arms.carried[*nth].weapon == *weapon);
                 let wanted = of_the_kind.min_by_key(|nth| !arms.carried[*nth].has_ammo());
-                wanted.ok_or(Excuse::Quiet("it carries no such weapon"))?;
+                wanted.ok_or(FailureReason::Quiet("it carries no such weapon"))?;
                 if has_lasted(numbers.change_weapon_s) {
                     arms.held = wanted;
                 }
@@ -267,7 +271,7 @@ impl Running {
                 arms.dropped
                     .as_ref()
                     .filter(|(_, at)| at.distance_to(*position) <= numbers.reach_m)
-                    .ok_or(Excuse::Quiet("no weapon of its own lies within reach"))?;
+                    .ok_or(FailureReason::Quiet("no weapon of its own lies within reach"))?;
                 if let Some((weapon, _)) = arms.dropped.take_if(|_| has_lasted(numbers.fumble_s)) {
                     arms.held = Some(arms.carried.len());
                     arms.carried.push(weapon);
@@ -278,7 +282,7 @@ impl Running {
             Activity::Throw { kind, .. }
                 if world.bodies[doer].grenades.get(kind).is_none_or(|it| *it == 0) =>
             {
-                return Err(Excuse::Quiet("it has no such grenade"));
+                return Err(FailureReason::Quiet("it has no such grenade"));
             }
             Activity::Throw { kind, toward, is_soft } => {
                 turn_to(world, *toward)
@@ -286,7 +290,9 @@ impl Running {
                     && world.throw(doer, *kind, *toward, *is_soft)
             }
             Activity::ThrowBack { id, .. } if !world.can_pick_up(doer, *id) => {
-                return Err(Excuse::Quiet("the grenade is gone, out of reach, or was thrown hard"));
+                return Err(FailureReason::Quiet(
+                    "the grenade is gone, out of reach, or was thrown hard",
+                ));
             }
             Activity::ThrowBack { id, toward } => {
                 let is_ready = turn_to(world, *toward) && has_lasted(numbers.throw_s);

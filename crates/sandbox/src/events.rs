@@ -7,23 +7,24 @@ use sandtable_planner::{Position, Posture};
 use sandtable_rehearsal::World;
 use sandtable_runtime::{AgentId, Runtime, Value};
 
-use crate::script::Entrant;
+use crate::script::ScenarioAgent;
 use crate::{Body, Planar, Sandbox, position_of};
 
 impl Sandbox {
     /// By its place in the cast.
-    pub(crate) fn admit(&mut self, agent: AgentId, entrant: usize) {
-        self.admitted.insert(entrant);
+    pub(crate) fn admit(&mut self, agent: AgentId, scenario_agent: usize) {
+        self.admitted.insert(scenario_agent);
         let script = self.script.clone();
-        let Entrant { name, role, allegiance, position, values, .. } = &script.cast[entrant];
+        let ScenarioAgent { name, role, allegiance, position, values, .. } =
+            &script.cast[scenario_agent];
         for (name, value) in values {
             // Those of the whole world were set at the start, whoever came when.
-            if self.understudy.stand_ins().value(name).is_some_and(|it| !it.is_shared) {
-                self.understudy.set(name, Some(agent), value.clone());
+            if self.stand_in_host.stand_ins().value(name).is_some_and(|it| !it.is_shared) {
+                self.stand_in_host.set(name, Some(agent), value.clone());
             }
         }
         if !script.has_map {
-            self.bodiless.insert(agent, entrant);
+            self.bodiless.insert(agent, scenario_agent);
             return;
         }
         let position = self.site.terrain.nearest_footing(*position, 1.0).unwrap_or(*position);
@@ -71,7 +72,7 @@ impl Sandbox {
         match trigger {
             Trigger::Holds { .. } => self.conditions[event]
                 .as_ref()
-                .is_some_and(|it| self.understudy.holds(it, event as u64)),
+                .is_some_and(|it| self.stand_in_host.holds(it, event as u64)),
             Trigger::Time { seconds } => self.tick >= self.ticks(*seconds),
             Trigger::Reaches { who, marker, within } => self.marker(marker).is_some_and(|marker| {
                 self.called(who).any(|(_, it)| {
@@ -158,9 +159,9 @@ impl Sandbox {
 
     /// A global's value is fixed beforehand, but one of the stand-ins' is worked out now, from its text.
     fn set(&mut self, who: &str, name: &str, (text, value): (&str, &Value), runtime: &mut Runtime) {
-        let is_shared = self.understudy.stand_ins().value(name).map(|it| it.is_shared);
+        let is_shared = self.stand_in_host.stand_ins().value(name).map(|it| it.is_shared);
         if is_shared == Some(true) {
-            let told = match self.understudy.set_to(name, None, text) {
+            let told = match self.stand_in_host.set_to(name, None, text) {
                 Ok(value) => format!("{name} is now {value}"),
                 Err(cause) => format!("{name} cannot be set: {cause}"),
             };
@@ -169,7 +170,7 @@ impl Sandbox {
         let everyone = self.bodies.iter().map(|it| it.agent).chain(self.bodiless.keys().copied());
         for agent in everyone.filter(|it| self.belongs_to(*it, who)).collect::<Vec<_>>() {
             let told = match is_shared {
-                Some(_) => match self.understudy.set_to(name, Some(agent), text) {
+                Some(_) => match self.stand_in_host.set_to(name, Some(agent), text) {
                     Ok(value) => format!("now has {name} at {value}"),
                     Err(cause) => format!("cannot have {name} set: {cause}"),
                 },
@@ -181,13 +182,17 @@ impl Sandbox {
             self.news.push((Some(agent), told));
         }
         self.announce_the_absent(who, &format!("the new value of {name}"));
-        self.understudy.look_at(runtime);
+        self.stand_in_host.look_at(runtime);
     }
 
     /// An event reaches only those who are there.
     fn announce_the_absent(&mut self, who: &str, what: &str) {
-        let meant =
-            self.script.cast.iter().enumerate().filter(|(_, entrant)| entrant.answers_to(who));
+        let meant = self
+            .script
+            .cast
+            .iter()
+            .enumerate()
+            .filter(|(_, scenario_agent)| scenario_agent.answers_to(who));
         let absent = meant.filter(|(index, _)| !self.admitted.contains(index)).count();
         if absent > 0 {
             self.announce(format!(
@@ -199,19 +204,23 @@ impl Sandbox {
 
     fn bring_on(&mut self, who: &str, runtime: &mut Runtime) {
         let (script, first) = (self.script.clone(), self.bodies.len());
-        for (index, entrant) in script.cast.iter().enumerate().filter(|it| it.1.answers_to(who)) {
+        for (index, scenario_agent) in
+            script.cast.iter().enumerate().filter(|it| it.1.answers_to(who))
+        {
             if self.admitted.contains(&index) {
                 continue;
             }
-            match runtime.spawn(&entrant.spawn.clone().name(&entrant.name)) {
+            match runtime.spawn(&scenario_agent.spawn.clone().name(&scenario_agent.name)) {
                 Ok(agent) => {
                     self.admit(agent, index);
                     self.news.push((Some(agent), "arrives".into()));
                 }
-                Err(fault) => self.announce(format!("{} cannot start: {fault}", entrant.name)),
+                Err(fault) => {
+                    self.announce(format!("{} cannot start: {fault}", scenario_agent.name))
+                }
             }
         }
-        self.understudy.look_at(runtime);
+        self.stand_in_host.look_at(runtime);
         self.open_eyes(first);
     }
 }

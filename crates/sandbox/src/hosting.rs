@@ -1,6 +1,6 @@
 //! Hands each of the program's calls to its stand-in, or else to the sandbox's own function.
 
-use sandtable_rehearsal::{Backing, Errand, Understudy};
+use sandtable_rehearsal::{MappedCall, MappedWorld, StandInHost};
 use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Value};
 
 use crate::Sandbox;
@@ -9,22 +9,22 @@ use crate::functions::{self, Arguments, Function};
 
 impl Sandbox {
     pub(crate) fn answer(&self, call: HostCall) -> Result<Value, Fault> {
-        if self.understudy.plays(call.function) {
-            return self.understudy.ask(call, self);
+        if self.stand_in_host.plays(call.function) {
+            return self.stand_in_host.ask(call, self);
         }
         let answer = self.ask_of(self.function(call)?, call.agent, Arguments(call.arguments));
         answer.unwrap_or_else(|| Err(misdeclared(&self.functions[call.function].0)))
     }
 
     /// Lets the stand-ins use the rest of the sandbox.
-    pub(crate) fn with_understudy<T>(
+    pub(crate) fn with_stand_in_host<T>(
         &mut self,
-        act: impl FnOnce(&mut Understudy, &mut Self) -> T,
+        act: impl FnOnce(&mut StandInHost, &mut Self) -> T,
     ) -> T {
-        let mut understudy = std::mem::take(&mut self.understudy);
-        let outcome = act(&mut understudy, self);
-        self.news.extend(understudy.take_news());
-        self.understudy = understudy;
+        let mut stand_in_host = std::mem::take(&mut self.stand_in_host);
+        let outcome = act(&mut stand_in_host, self);
+        self.news.extend(stand_in_host.take_news());
+        self.stand_in_host = stand_in_host;
         outcome
     }
 
@@ -88,7 +88,7 @@ impl Sandbox {
     }
 
     fn set_suspended(&mut self, action: ActionId, is_suspended: bool) {
-        self.understudy.set_suspended(action, is_suspended);
+        self.stand_in_host.set_suspended(action, is_suspended);
         self.running.entry(action).and_modify(|running| running.is_suspended = is_suspended);
     }
 }
@@ -108,8 +108,8 @@ fn misdeclared(name: &str) -> Fault {
 impl Host for Sandbox {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
         self.raise_complaint(call.agent)?;
-        if self.understudy.plays(call.function) {
-            return self.with_understudy(|it, sandbox| it.call(call, sandbox));
+        if self.stand_in_host.plays(call.function) {
+            return self.with_stand_in_host(|it, sandbox| it.call(call, sandbox));
         }
         match self.act_for(self.function(call)?, call.agent, Arguments(call.arguments)) {
             Some(outcome) => outcome.map(|()| Value::Null),
@@ -119,8 +119,8 @@ impl Host for Sandbox {
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
         self.raise_complaint(call.agent)?;
-        if self.understudy.plays(call.function) {
-            return self.with_understudy(|it, sandbox| it.start(action, call, sandbox));
+        if self.stand_in_host.plays(call.function) {
+            return self.with_stand_in_host(|it, sandbox| it.start(action, call, sandbox));
         }
         let started =
             self.start_for(action, self.function(call)?, call.agent, Arguments(call.arguments));
@@ -128,7 +128,7 @@ impl Host for Sandbox {
     }
 
     fn poll(&mut self, _: AgentId, action: ActionId) -> Progress {
-        if let Some(progress) = self.understudy.poll(action) {
+        if let Some(progress) = self.stand_in_host.poll(action) {
             return progress;
         }
         let progress =
@@ -140,7 +140,7 @@ impl Host for Sandbox {
     }
 
     fn cancel(&mut self, _: AgentId, action: ActionId) {
-        self.understudy.cancel(action);
+        self.stand_in_host.cancel(action);
         if let Some(running) = self.running.remove(&action) {
             self.keep_cancelled(running);
         }
@@ -155,25 +155,24 @@ impl Host for Sandbox {
     }
 }
 
-fn offered(errand: Errand) -> Result<Function, Fault> {
-    functions::named(&errand.function.name).ok_or_else(|| lacking(&errand.function.name))
+fn offered(call: MappedCall) -> Result<Function, Fault> {
+    functions::named(&call.function.name).ok_or_else(|| lacking(&call.function.name))
 }
 
-impl Backing for Sandbox {
-    fn ask(&self, errand: Errand) -> Result<Value, Fault> {
-        let answer = self.ask_of(offered(errand)?, errand.agent, Arguments(errand.arguments));
-        answer.unwrap_or_else(|| Err(misdeclared(&errand.function.name)))
+impl MappedWorld for Sandbox {
+    fn ask(&self, call: MappedCall) -> Result<Value, Fault> {
+        let answer = self.ask_of(offered(call)?, call.agent, Arguments(call.arguments));
+        answer.unwrap_or_else(|| Err(misdeclared(&call.function.name)))
     }
 
-    fn act(&mut self, errand: Errand) -> Result<(), Fault> {
-        let outcome = self.act_for(offered(errand)?, errand.agent, Arguments(errand.arguments));
-        outcome.unwrap_or_else(|| Err(misdeclared(&errand.function.name)))
+    fn act(&mut self, call: MappedCall) -> Result<(), Fault> {
+        let outcome = self.act_for(offered(call)?, call.agent, Arguments(call.arguments));
+        outcome.unwrap_or_else(|| Err(misdeclared(&call.function.name)))
     }
 
-    fn start(&mut self, action: ActionId, errand: Errand) -> Result<(), Fault> {
-        let started =
-            self.start_for(action, offered(errand)?, errand.agent, Arguments(errand.arguments));
-        started.unwrap_or_else(|| Err(misdeclared(&errand.function.name)))
+    fn start(&mut self, action: ActionId, call: MappedCall) -> Result<(), Fault> {
+        let started = self.start_for(action, offered(call)?, call.agent, Arguments(call.arguments));
+        started.unwrap_or_else(|| Err(misdeclared(&call.function.name)))
     }
 
     fn progress(&self, action: ActionId) -> (Progress, Option<String>) {

@@ -55,7 +55,7 @@ pub(crate) struct Journey {
     is_outdated: bool,
     /// The door that it is opening, and for how many ticks it has been. It outlasts plans.
     opening: Option<(usize, u64)>,
-    stint: Stint,
+    stint: LegProgress,
     /// Of the whole way that is left. It outlasts legs and plans, which a body that is getting
     /// nowhere may go through without end.
     stall: Stall,
@@ -109,7 +109,7 @@ struct Basis {
 
 /// How it is getting on with the present leg.
 #[derive(Clone, Debug, Default, Serialize)]
-struct Stint {
+struct LegProgress {
     stall: Stall,
     was_jostled: bool,
 }
@@ -127,7 +127,8 @@ enum Cause {
 
 impl Journey {
     pub fn to(place: Position, gait: Gait, stealth: f64, opens_doors: bool) -> Self {
-        let (goal, legs, stint) = (Goal::Place(place, None), VecDeque::new(), Stint::default());
+        let (goal, legs, stint) =
+            (Goal::Place(place, None), VecDeque::new(), LegProgress::default());
         Self {
             goal,
             gait,
@@ -279,7 +280,7 @@ impl Journey {
             let stride_m = distance_m.min(m_per_s * seconds);
             if self.stride(world, doer, leg, stride_m, m_per_s) {
                 self.legs.pop_front();
-                self.stint = Stint::default();
+                self.stint = LegProgress::default();
             }
             let has_arrived = world.bodies[doer].position == leg.to;
             seconds = if has_arrived { seconds - stride_m / m_per_s } else { 0.0 };

@@ -24,7 +24,7 @@ pub enum Input {
     /// Opens it if it is closed, even if it is locked, and else shuts it.
     Door(usize),
     /// To the stand-ins of the project's own catalog.
-    Hand(sandtable_rehearsal::Hand),
+    Hand(sandtable_rehearsal::ManualInput),
 }
 
 /// What the player's hands are holding down.
@@ -121,7 +121,7 @@ impl Sandbox {
                 self.announce(format!("the director {verb}s a door"));
             }
             Input::Noise(..) | Input::Door(_) => {}
-            Input::Hand(hand) => self.with_understudy(|it, _| it.take(hand)),
+            Input::Hand(hand) => self.with_stand_in_host(|it, _| it.take(hand)),
         }
     }
 

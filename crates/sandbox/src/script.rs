@@ -28,14 +28,14 @@ const SPACING_M: f64 = 1.0;
 pub(crate) struct Script {
     pub seed: u64,
     pub has_map: bool,
-    pub cast: Vec<Entrant>,
+    pub cast: Vec<ScenarioAgent>,
     /// Each with the value that it sets, if it sets one.
     pub events: Vec<(Event, Value)>,
 }
 
 /// One agent, ready to be put on the map.
 #[derive(Debug)]
-pub(crate) struct Entrant {
+pub(crate) struct ScenarioAgent {
     pub name: String,
     pub role: Arc<Participant>,
     pub allegiance: Allegiance,
@@ -45,7 +45,7 @@ pub(crate) struct Entrant {
     pub values: Vec<(String, Value)>,
 }
 
-impl Entrant {
+impl ScenarioAgent {
     pub fn answers_to(&self, who: &str) -> bool {
         self.name == who || self.role.answers_to(who)
     }
@@ -65,10 +65,10 @@ impl Script {
         self.events.iter().map(condition).collect()
     }
 
-    pub fn comes_later(&self, entrant: &Entrant) -> bool {
+    pub fn comes_later(&self, scenario_agent: &ScenarioAgent) -> bool {
         self.events
             .iter()
-            .any(|(it, _)| matches!(&it.effect, Effect::Arrive { who } if entrant.answers_to(who)))
+            .any(|(it, _)| matches!(&it.effect, Effect::Arrive { who } if scenario_agent.answers_to(who)))
     }
 }
 
@@ -114,7 +114,7 @@ pub(crate) fn read<'a>(
             let spawn = globals
                 .into_iter()
                 .fold(spawn.clone(), |spawn, (global, value)| spawn.global(&global, value));
-            script.cast.push(Entrant {
+            script.cast.push(ScenarioAgent {
                 name,
                 role: role.clone(),
                 allegiance,

@@ -76,16 +76,18 @@ fn start_unless(
     let script = world.script.clone();
     let mut rehearsal = Rehearsal::new(program.clone(), world, seed, length);
     for (name, value) in script.cast.iter().flat_map(|it| &it.values) {
-        rehearsal.world.understudy.set(name, None, value.clone());
+        rehearsal.world.stand_in_host.set(name, None, value.clone());
     }
-    rehearsal.world.understudy.work_out_first_values(None);
-    for (index, entrant) in script.cast.iter().enumerate().filter(|it| !script.comes_later(it.1)) {
-        if let Some(agent) = rehearsal.spawn(&entrant.name, entrant.spawn.clone()) {
+    rehearsal.world.stand_in_host.work_out_first_values(None);
+    for (index, scenario_agent) in
+        script.cast.iter().enumerate().filter(|it| !script.comes_later(it.1))
+    {
+        if let Some(agent) = rehearsal.spawn(&scenario_agent.name, scenario_agent.spawn.clone()) {
             rehearsal.world.admit(agent, index);
         }
     }
     rehearsal.world.open_eyes(0);
-    rehearsal.world.understudy.look_at(&rehearsal.runtime);
+    rehearsal.world.stand_in_host.look_at(&rehearsal.runtime);
     Ok(rehearsal)
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sandtable_compiler::Compiled;
 use sandtable_planner::Leg;
-use sandtable_rehearsal::{News, Percept, Understudy, World};
+use sandtable_rehearsal::{News, Percept, StandInHost, World};
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Program, Progress, Runtime, Value};
 use serde::Serialize;
@@ -35,8 +35,8 @@ pub struct Sandbox {
     /// What the event that ended the run says.
     pub outcome: Option<String>,
     /// It plays the project's own catalog.
-    #[serde(skip_serializing_if = "Understudy::is_idle")]
-    pub understudy: Understudy,
+    #[serde(skip_serializing_if = "StandInHost::is_idle", rename = "understudy")]
+    pub stand_in_host: StandInHost,
     /// Without a map, each agent's place in the cast is all that there is of it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) bodiless: BTreeMap<AgentId, usize>,
@@ -101,7 +101,7 @@ impl World for Sandbox {
         self.move_grenades();
         self.drop_bombs();
         self.glance_in_turn();
-        self.with_understudy(|it, sandbox| it.step(runtime, sandbox));
+        self.with_stand_in_host(|it, sandbox| it.step(runtime, sandbox));
         self.run_events(runtime);
         self.spread_noises(runtime);
         // Whoever is down decides nothing more, but its body stays.
@@ -126,9 +126,9 @@ impl World for Sandbox {
     }
 
     fn belongs_to(&self, agent: AgentId, who: &str) -> bool {
-        let entrant = || self.bodiless.get(&agent).map(|it| &self.script.cast[*it]);
+        let scenario_agent = || self.bodiless.get(&agent).map(|it| &self.script.cast[*it]);
         self.body(agent).is_some_and(|it| it.answers_to(who))
-            || entrant().is_some_and(|it| it.answers_to(who))
+            || scenario_agent().is_some_and(|it| it.answers_to(who))
     }
 
     fn head_count(&self, who: &str) -> usize {
@@ -142,8 +142,8 @@ impl World for Sandbox {
         if self.script.has_the_plot_of(&edited.script) {
             self.script = edited.script.clone();
         }
-        self.understudy.adopt(&edited.understudy);
-        self.conditions = self.script.conditions(self.understudy.stand_ins());
+        self.stand_in_host.adopt(&edited.stand_in_host);
+        self.conditions = self.script.conditions(self.stand_in_host.stand_ins());
     }
 
     fn looks_like(&self, other: &Self) -> bool {
@@ -154,7 +154,7 @@ impl World for Sandbox {
             |world: &Self| world.grenades.iter().map(|it| it.position).collect::<Vec<_>>();
         self.bodies.iter().map(look).eq(other.bodies.iter().map(look))
             && grenades(self) == grenades(other)
-            && self.understudy.looks_like(&other.understudy)
+            && self.stand_in_host.looks_like(&other.stand_in_host)
             && self.site.terrain.door_states() == other.site.terrain.door_states()
     }
 
@@ -173,12 +173,14 @@ impl World for Sandbox {
     }
 
     fn explain_answer(&self, agent: AgentId, predicate: &str, given: &[Value]) -> Option<String> {
-        let own = self.understudy.explain_answer(agent, predicate);
+        let own = self.stand_in_host.explain_answer(agent, predicate);
         own.or_else(|| self.reason_for(self.body(agent)?, predicate, given))
     }
 
     fn explain_action(&self, action: ActionId) -> Option<String> {
-        self.understudy.explain_action(action).or_else(|| self.running.get(&action)?.explain(self))
+        self.stand_in_host
+            .explain_action(action)
+            .or_else(|| self.running.get(&action)?.explain(self))
     }
 }
 
@@ -186,7 +188,7 @@ impl Sandbox {
     pub(crate) fn new(site: Site, numbers: Numbers, script: Script, compiled: &Compiled) -> Self {
         let (program, stand_ins) = (&compiled.program, compiled.symbols.stand_ins());
         Self {
-            understudy: Understudy::new(stand_ins, script.seed),
+            stand_in_host: StandInHost::new(stand_ins, script.seed),
             bodiless: BTreeMap::new(),
             conditions: script.conditions(stand_ins),
             site,

@@ -34,8 +34,8 @@ impl App {
             self.commit_draft(&self.ctx.clone());
             self.keep_a_copy_now();
         }
-        self.view.laboratory.stop();
+        self.view.runner.stop();
         self.recordings.iter_mut().for_each(|it| drop(it.collect(Duration::MAX)));
-        self.exports.iter_mut().for_each(|it| drop(it.errand.collect(Duration::MAX)));
+        self.exports.iter_mut().for_each(|it| drop(it.background_task.collect(Duration::MAX)));
     }
 }

@@ -68,7 +68,7 @@ impl App {
             Request::Point(part) => self.point(ctx, &part),
             Request::Inspect(subject) => {
                 if let Subject::Experiment(path) = &subject {
-                    self.view.laboratory.choose(path);
+                    self.view.runner.choose(path);
                     self.show_pane(Pane::Experiments);
                 }
                 // Or Delete would act on something that the inspector no longer shows.
@@ -202,7 +202,7 @@ impl App {
             let subject = match file.document() {
                 Some(Document::Map(_)) if new.len() == 1 => return self.edit_map(path, Vec::new()),
                 Some(Document::Experiment(_)) => {
-                    self.view.laboratory.choose(&path);
+                    self.view.runner.choose(&path);
                     self.show_pane(Pane::Experiments);
                     Some(Subject::Experiment(path))
                 }

@@ -1,7 +1,7 @@
 //! Commands for stepping, breakpoints and questions.
 
 use egui::Key;
-use sandtable_debugger::Step;
+use sandtable_debugger::StepCommand;
 
 use super::{Command, control, plain, shift};
 use crate::ui::context::{Cx, Request};
@@ -9,8 +9,8 @@ use crate::ui::debugging::{self, selected_part};
 use crate::ui::panes::Pane;
 use crate::ui::run::Control;
 
-fn step(cx: &Cx, step: Step) -> Option<Request> {
-    let can_step = step == Step::Tick || cx.run.agent().is_some();
+fn step(cx: &Cx, step: StepCommand) -> Option<Request> {
+    let can_step = step == StepCommand::Tick || cx.run.agent().is_some();
     cx.run.debugger.as_ref().ok().filter(|it| can_step && !it.is_over())?;
     Some(Request::Run(Control::Step(step, cx.run.frame_in(cx.view.chart.as_ref()))))
 }
@@ -19,7 +19,7 @@ pub static TICK: Command = Command {
     name: "Run one tick",
     help: "For every agent.",
     keys: &[plain(Key::F6)],
-    request: &|cx| step(cx, Step::Tick),
+    request: &|cx| step(cx, StepCommand::Tick),
 };
 pub static STEP_BACK: Command = Command {
     name: "Go back one tick",
@@ -34,31 +34,31 @@ pub static STEP_INTO: Command = Command {
     name: "Step into",
     help: "To the selected agent's next node, even inside a call.",
     keys: &[plain(Key::F11)],
-    request: &|cx| step(cx, Step::Into),
+    request: &|cx| step(cx, StepCommand::Into),
 };
 pub static STEP_OVER: Command = Command {
     name: "Step over",
     help: "To its next node in this chart, past any call.",
     keys: &[plain(Key::F12)],
-    request: &|cx| step(cx, Step::Over),
+    request: &|cx| step(cx, StepCommand::Over),
 };
 pub static STEP_OUT: Command = Command {
     name: "Step out",
     help: "Until this behavior returns to its caller.",
     keys: &[shift(Key::F11)],
-    request: &|cx| step(cx, Step::Out),
+    request: &|cx| step(cx, StepCommand::Out),
 };
 pub static STEP_CONDITION: Command = Command {
     name: "Step one condition",
     help: "To the next condition that it tests.",
     keys: &[control(Key::F11)],
-    request: &|cx| step(cx, Step::Condition),
+    request: &|cx| step(cx, StepCommand::Condition),
 };
 pub static RUN_TO: Command = Command {
     name: "Run to here",
     help: "Until the selected agent reaches the selected part.",
     keys: &[plain(Key::F4)],
-    request: &|cx| step(cx, Step::To(selected_part(cx)?)),
+    request: &|cx| step(cx, StepCommand::To(selected_part(cx)?)),
 };
 
 pub static BREAKPOINT: Command = Command {

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 use sandtable_debugger::cases::{Mind, Outcome, tally};
-use sandtable_debugger::{FrameRef, Take, shown};
+use sandtable_debugger::{FrameRef, RunState, shown};
 use sandtable_sandbox::Sandbox;
 
 use super::no_agent;
@@ -21,7 +21,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             &no_agent(cx, "How an agent chooses among its cases is shown here."),
         );
     };
-    let (take, Some(mind)) = (debugger.take(), cx.run.mind()) else {
+    let (state, Some(mind)) = (debugger.take(), cx.run.mind()) else {
         let hint = "is not deciding from cases now. To have it do so, give it a node Snap(), and add a goal under Cases in the library.";
         return widgets::hint(ui, &format!("{} {hint}", agent.name()));
     };
@@ -31,19 +31,18 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             if mind.set == sandtable_compiler::cases::SETS { "every case" } else { &mind.set };
         ui.weak(format!("has the goal {}, and holds {held}", mind.goal));
     });
-    if let Some((tick, failure)) = debugger.chronicle().inbox.last_failure(agent.id(), take.tick())
-    {
-        let seconds = take.rehearsal.seconds_at(tick);
-        let (when, colour) = match tick == take.tick() {
+    if let Some((tick, failure)) = debugger.log().inbox.last_failure(agent.id(), state.tick()) {
+        let seconds = state.rehearsal.seconds_at(tick);
+        let (when, colour) = match tick == state.tick() {
             true => ("Just now".to_owned(), cx.theme.error),
             false => (format!("At {seconds:.2} s"), cx.theme.weak_text),
         };
         ui.colored_label(colour, format!("{when}, {failure}.").replace('`', ""));
     }
-    running(cx, ui, take, &mind);
-    observations(cx, ui, take, &mind);
+    running(cx, ui, state, &mind);
+    observations(cx, ui, state, &mind);
     widgets::heading(ui, "Why this case, and not that one?");
-    for judgement in mind.judge(take.library()) {
+    for judgement in mind.judge(state.library()) {
         let icon = match judgement.outcome {
             Outcome::Best => (icons::CHECK_CIRCLE, cx.theme.good),
             Outcome::Unmatched => (icons::X_CIRCLE, cx.theme.weak_text),
@@ -66,8 +65,8 @@ pub fn inspect(cx: &Cx, case: &str) -> Option<Request> {
     Some(Request::Inspect(Subject::Case(known.place.file.clone())))
 }
 
-fn running(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
-    let library = take.library();
+fn running(cx: &mut Cx, ui: &mut Ui, state: &RunState<Sandbox>, mind: &Mind) {
+    let library = state.library();
     let Some((known, current)) =
         mind.running.as_ref().and_then(|(case, step)| Some((library.case(case)?, *step)))
     else {
@@ -87,8 +86,8 @@ fn running(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
     widgets::heading(ui, "Running");
     ui.horizontal(|ui| {
         ui.label(RichText::new(&known.case.name).color(cx.theme.live).strong());
-        if let Some(tick) = retrieved_at(cx, take, &known.case.name) {
-            let seconds = take.rehearsal.seconds_at(tick);
+        if let Some(tick) = retrieved_at(cx, state, &known.case.name) {
+            let seconds = state.rehearsal.seconds_at(tick);
             if ui.link(format!("retrieved at {seconds:.2} s")).help("Go back to see why").clicked()
             {
                 cx.ask(Request::Run(Control::Seek(tick)));
@@ -126,15 +125,15 @@ fn running(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
 }
 
 /// The tick before the one in which the case was called.
-fn retrieved_at(cx: &Cx, take: &Take<Sandbox>, case: &str) -> Option<u64> {
+fn retrieved_at(cx: &Cx, state: &RunState<Sandbox>, case: &str) -> Option<u64> {
     let agent = cx.run.agent()?;
     let frame = agent.stacks().enumerate().find_map(|(lane, mut stack)| {
         Some(FrameRef { lane, depth: stack.position(|it| it.site().behavior == case)? })
     });
-    Some(take.called_at(agent.id(), frame?).saturating_sub(1))
+    Some(state.called_at(agent.id(), frame?).saturating_sub(1))
 }
 
-fn observations(cx: &Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
+fn observations(cx: &Cx, ui: &mut Ui, state: &RunState<Sandbox>, mind: &Mind) {
     let others: Vec<_> =
         mind.observations.iter().filter(|it| !mind.evidence.contains(it)).cloned().collect();
     for (title, all, colour) in [
@@ -151,7 +150,7 @@ fn observations(cx: &Cx, ui: &mut Ui, take: &Take<Sandbox>, mind: &Mind) {
                 .filter(|it| it.subject != sandtable_runtime::Value::Null)
                 .take(MOST_SUBJECTS);
             let subjects: Vec<String> =
-                subjects.map(|it| shown(take.rehearsal.runtime.look(), &it.subject)).collect();
+                subjects.map(|it| shown(state.rehearsal.runtime.look(), &it.subject)).collect();
             let cue = |ui: &mut Ui| ui.label(RichText::new(text).monospace().color(colour));
             egui::Sides::new()
                 .height(16.0)

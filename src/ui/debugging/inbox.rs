@@ -15,7 +15,7 @@ use crate::ui::{library, widgets};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some(debugger) =
-        cx.run.debugger.as_ref().ok().filter(|it| !it.chronicle().inbox.entries.is_empty())
+        cx.run.debugger.as_ref().ok().filter(|it| !it.log().inbox.entries.is_empty())
     else {
         let about = "Cases that fail in this run gather here, and so does evidence that no case has a cue for.";
         return widgets::hint(
@@ -23,7 +23,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             &super::advice(cx, about, "Run a scenario whose agents use cases."),
         );
     };
-    for entry in &debugger.chronicle().inbox.entries {
+    for entry in &debugger.log().inbox.entries {
         ui.push_id(entry.trouble.to_string(), |ui| row(cx, ui, debugger, entry));
         ui.separator();
     }

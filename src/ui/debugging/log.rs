@@ -33,7 +33,7 @@ impl Default for Filter {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let debugger = cx.run.debugger.as_ref().ok().filter(|it| !it.chronicle().lines.is_empty());
+    let debugger = cx.run.debugger.as_ref().ok().filter(|it| !it.log().lines.is_empty());
     let Some(debugger) = debugger else {
         let text = match cx.run.has_begun() {
             true => "Nothing has happened yet. Let the run go on.".to_owned(),
@@ -66,7 +66,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             && (wanted.is_empty() || line.to_string().to_lowercase().contains(&wanted))
     };
     let lines: Vec<&Line> =
-        debugger.chronicle().lines.iter().map(AsRef::as_ref).filter(is_shown).collect();
+        debugger.log().lines.iter().map(AsRef::as_ref).filter(is_shown).collect();
     if lines.is_empty() {
         return widgets::padded_hint(
             ui,

@@ -105,8 +105,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         });
     scroll.show(ui, |ui| {
         if let Some(agent) = cx.run.agent() {
-            marks::show(cx, ui, &scale, debugger.chronicle(), &agent.name());
-            lanes::show(cx, ui, &scale, debugger.chronicle(), agent.id());
+            marks::show(cx, ui, &scale, debugger.log(), &agent.name());
+            lanes::show(cx, ui, &scale, debugger.log(), agent.id());
         }
     });
     let painter = scale.painter(ui);
@@ -131,7 +131,7 @@ impl Window {
         let per_second = f64::from(debugger.rehearsal().runtime.program().ticks_per_second());
         // It grows in steps, so that what is drawn holds still in between.
         let first = debugger.first_tick() as f64;
-        let so_far = debugger.chronicle().last_tick() as f64 - first;
+        let so_far = debugger.log().last_tick() as f64 - first;
         let steps = (so_far / (SHORTEST_WHOLE_S * per_second)).max(1.0);
         let whole = SHORTEST_WHOLE_S * per_second * 1.25_f64.powf(steps.log(1.25).ceil());
         self.zoomed.take_if(|it| it.end - it.start >= whole);
@@ -179,7 +179,7 @@ fn zoom_buttons(cx: &mut Cx, ui: &mut Ui, scale: &Scale, ruler: Rect, now: u64) 
 }
 
 fn scrub(cx: &mut Cx, ui: &Ui, debugger: &Debugger<Sandbox>, scale: &Scale, response: &Response) {
-    let (now, last) = (debugger.moment().tick, debugger.chronicle().last_tick());
+    let (now, last) = (debugger.moment().tick, debugger.log().last_tick());
     response.widget_info(|| WidgetInfo::slider(true, now as f64, "Time"));
     let window = &mut cx.view.debugging.timeline;
     window.is_scrubbing = response.dragged();

@@ -1,7 +1,7 @@
 //! The variables panel: the selected agent's stacks and values, any of which can be set.
 
 use egui::{Sense, Ui, WidgetInfo, WidgetType};
-use sandtable_debugger::{FrameRef, Setting, Take, Trigger, shown};
+use sandtable_debugger::{FrameRef, RunState, Setting, Trigger, shown};
 use sandtable_model::expression::Role;
 use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::{AgentView, FrameView, Value};
@@ -16,7 +16,7 @@ use crate::ui::widgets::{self, Field, Help, Row};
 
 #[derive(Clone, Copy)]
 struct Owner<'a> {
-    take: &'a Take<Sandbox>,
+    state: &'a RunState<Sandbox>,
     agent: AgentView<'a>,
     /// None for the globals.
     frame: Option<(FrameRef, FrameView<'a>)>,
@@ -26,7 +26,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (Some(agent), Ok(debugger)) = (cx.run.agent(), &cx.run.debugger) else {
         return widgets::hint(ui, &no_agent(cx, "An agent's values are listed here."));
     };
-    let owner = Owner { take: debugger.take(), agent, frame: None };
+    let owner = Owner { state: debugger.take(), agent, frame: None };
     ui.heading(agent.name());
     if let Some(fault) = agent.fault() {
         ui.colored_label(
@@ -35,8 +35,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         );
     }
     watches::watches(cx, ui);
-    watches::forcings(cx, ui, owner.take, agent.id());
-    let code = owner.take.rehearsal.runtime.program().code();
+    watches::forcings(cx, ui, owner.state, agent.id());
+    let code = owner.state.rehearsal.runtime.program().code();
     let kind_of = |name: &str| match () {
         () if code.enums.iter().take(code.categories.len()).any(|it| it.name == name) => {
             "Descriptors"
@@ -73,7 +73,7 @@ fn frames<'a>(cx: &mut Cx, ui: &mut Ui, owner: Owner<'a>, lane: usize, frames: &
     let chosen = cx.run.frame_in(cx.view.chart.as_ref());
     for (depth, frame) in frames.iter().enumerate() {
         let (chart, at) = (chart_of(*frame), FrameRef { lane, depth });
-        let name = owner.take.rehearsal.runtime.program().variant_name(frame.site());
+        let name = owner.state.rehearsal.runtime.program().variant_name(frame.site());
         let suspended = format!("suspended at {}", frame.label());
         let row = Row {
             detail: if frame.is_suspended() { &suspended } else { frame.label() },
@@ -98,7 +98,7 @@ fn frames<'a>(cx: &mut Cx, ui: &mut Ui, owner: Owner<'a>, lane: usize, frames: &
 fn variable(cx: &mut Cx, ui: &mut Ui, owner: Owner, name: &str, value: &Value) {
     let key = (owner.frame.map(|it| it.0), name.to_owned());
     let is_unfolded = cx.view.debugging.unfolded.as_ref() == Some(&key);
-    let text = shown(owner.take.rehearsal.runtime.look(), value);
+    let text = shown(owner.state.rehearsal.runtime.look(), value);
     let id = ui.id().with((key.0.map(|it| (it.lane, it.depth)), name));
     let behind = ui.painter().add(egui::Shape::Noop);
     let line = ui.scope(|ui| {
@@ -124,9 +124,9 @@ fn variable(cx: &mut Cx, ui: &mut Ui, owner: Owner, name: &str, value: &Value) {
     }
 }
 
-fn details(cx: &mut Cx, ui: &mut Ui, Owner { take, agent, frame }: Owner, name: &str) {
+fn details(cx: &mut Cx, ui: &mut Ui, Owner { state, agent, frame }: Owner, name: &str) {
     let (agent, chart, frame) = (agent.id(), frame.map(|it| chart_of(it.1)), frame.map(|it| it.0));
-    sentence(cx, ui, &take.last_writer(agent, frame, name), cx.theme.weak_text);
+    sentence(cx, ui, &state.last_writer(agent, frame, name), cx.theme.weak_text);
     widgets::line(ui, "Type a value and press Enter. It holds for this run only.", |ui| {
         widgets::aside(ui, "Set to");
         let mut scope = watches::scope_of(cx, chart.as_ref());

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{RichText, Ui};
 use egui_phosphor::regular::X;
 use sandtable_compiler::{CallableKind, Scope};
-use sandtable_debugger::{Forcing, FrameRef, Moment, Take, shown};
+use sandtable_debugger::{Forcing, FrameRef, Moment, RunState, shown};
 use sandtable_model::expression::Role;
 use sandtable_project::ChartRef;
 use sandtable_runtime::AgentId;
@@ -31,10 +31,11 @@ pub struct Question {
 }
 
 impl Question {
-    fn values(&self, take: &Take<Sandbox>) -> Values {
+    fn values(&self, state: &RunState<Sandbox>) -> Values {
         let value = |text| {
-            take.watch(self.agent, self.frame, text)
-                .map(|it| shown(take.rehearsal.runtime.look(), &it))
+            state
+                .watch(self.agent, self.frame, text)
+                .map(|it| shown(state.rehearsal.runtime.look(), &it))
         };
         self.texts.iter().map(|text| (text.clone(), value(text))).collect()
     }
@@ -50,8 +51,8 @@ fn values(cx: &mut Cx, ui: &Ui) -> Option<Values> {
     };
     let watches = &mut cx.view.debugging.watches;
     watches.ask(ui.ctx(), question, cx.run.patience, || {
-        let take = debugger.take().clone();
-        move |question: &Question| question.values(&take)
+        let state = debugger.take().clone();
+        move |question: &Question| question.values(&state)
     });
     watches.latest().cloned()
 }
@@ -104,9 +105,9 @@ pub fn watches(cx: &mut Cx, ui: &mut Ui) {
     }
 }
 
-pub fn forcings(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, agent: AgentId) {
+pub fn forcings(cx: &mut Cx, ui: &mut Ui, state: &RunState<Sandbox>, agent: AgentId) {
     let is_empty =
-        cx.view.debugging.to_force.is_none() && take.forcings.iter().all(|it| it.agent != agent);
+        cx.view.debugging.to_force.is_none() && state.forcings.iter().all(|it| it.agent != agent);
     let about = "Answers that you fix, to try what if.";
     if widgets::heading_with_add(ui, "Forced predicates", "Force a predicate", about, is_empty)
         .clicked()
@@ -120,7 +121,7 @@ pub fn forcings(cx: &mut Cx, ui: &mut Ui, take: &Take<Sandbox>, agent: AgentId) 
         cx.ask(Request::Dialog(Dialog::choice("Force which predicate?", choices.collect())));
     }
     let mut own: Vec<Forcing> =
-        take.forcings.iter().filter(|it| it.agent == agent).cloned().collect();
+        state.forcings.iter().filter(|it| it.agent == agent).cloned().collect();
     cx.view.debugging.to_force.take_if(|name| own.iter().any(|it| it.predicate == *name));
     let pending = cx.view.debugging.to_force.clone();
     own.extend(pending.map(|predicate| Forcing { agent, predicate, answer: String::new() }));

@@ -11,15 +11,15 @@ use sandtable_project::ChartRef;
 use super::runs;
 use super::views::choose_combination;
 use crate::ui::context::{Cx, Request};
-use crate::ui::easel::Easel;
 use crate::ui::theme;
 use crate::ui::view::Navigation;
+use crate::ui::viewport::MapViewport;
 use crate::ui::widgets::{self, Help, Row, padded};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
     widgets::bar(ui, "coverage", |ui| {
         choose_combination(cx, ui, results);
-        let choices = &mut cx.view.laboratory.choices;
+        let choices = &mut cx.view.runner.choices;
         ui.checkbox(&mut choices.paints_charts, "Paint the charts")
             .help("Shows the time spent in each node, and what never fired");
         let help = "Shows in the sandbox where agents spent their time and went down";
@@ -33,7 +33,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
             }
         }
     });
-    let Some(traces) = cx.view.laboratory.traces(|_, _| true) else { return };
+    let Some(traces) = cx.view.runner.traces(|_, _| true) else { return };
     let (entered, others): (Vec<_>, Vec<_>) = cx
         .session
         .project()
@@ -99,7 +99,7 @@ fn chart_row(cx: &mut Cx, ui: &mut Ui, (behavior, variant): (&Behavior, usize), 
         .show(ui, (&behavior.name, variant));
     widgets::name(&row, &name);
     if row.clicked() {
-        cx.view.laboratory.choices.paints_charts = true;
+        cx.view.runner.choices.paints_charts = true;
         cx.ask(Request::Go(Navigation::Open(ChartRef {
             behavior: behavior.name.clone(),
             variant,
@@ -119,9 +119,9 @@ fn running_map<'a>(cx: &Cx<'a>) -> Option<&'a str> {
 
 /// False unless the charts are being painted.
 pub fn was_never_entered(cx: &mut Cx, chart: &ChartRef) -> bool {
-    let laboratory = &mut cx.view.laboratory;
-    laboratory.choices.paints_charts
-        && laboratory
+    let runner = &mut cx.view.runner;
+    runner.choices.paints_charts
+        && runner
             .traces(|_, _| true)
             .is_some_and(|it| it.chart(&chart.behavior, chart.variant).is_none())
 }
@@ -141,9 +141,8 @@ pub fn paint_coverage(
     geometry: &Chart,
     to_screen: TSTransform,
 ) {
-    let laboratory = &mut cx.view.laboratory;
-    let Some(traces) =
-        laboratory.choices.paints_charts.then(|| laboratory.traces(|_, _| true)).flatten()
+    let runner = &mut cx.view.runner;
+    let Some(traces) = runner.choices.paints_charts.then(|| runner.traces(|_, _| true)).flatten()
     else {
         return;
     };
@@ -177,29 +176,29 @@ pub fn paint_coverage(
         };
         tag(ui, cx, (rect.right_bottom() + vec2(10.0, 4.0), Align2::RIGHT_CENTER), text, colour);
     }
-    let name = cx.view.laboratory.results().map(|it| it.name.clone()).unwrap_or_default();
+    let name = cx.view.runner.results().map(|it| it.name.clone()).unwrap_or_default();
     let corner = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect().shrink(6.0)));
     let key = corner.add(egui::Button::new(
         egui::RichText::new(format!("Coverage in {name}  ×")).color(theme.number),
     ));
     let help = "Each node has its share of the time in this chart, and how often it ran. Red connectors never fired. Click to stop painting.";
     if key.help(help).clicked() {
-        cx.view.laboratory.choices.paints_charts = false;
+        cx.view.runner.choices.paints_charts = false;
     }
 }
 
 /// Gives what the sandbox should say of it, if it has painted anything.
-pub fn heat(cx: &mut Cx, easel: &Easel) -> Option<String> {
-    let results = cx.view.laboratory.results().filter(|_| cx.view.laboratory.choices.paints_map)?;
+pub fn heat(cx: &mut Cx, viewport: &MapViewport) -> Option<String> {
+    let results = cx.view.runner.results().filter(|_| cx.view.runner.choices.paints_map)?;
     let is_here: Vec<bool> =
         results.combinations().map(|it| map_of(cx, &results, it) == running_map(cx)).collect();
-    let traces = cx.view.laboratory.traces(|_, combination| is_here[combination])?;
+    let traces = cx.view.runner.traces(|_, combination| is_here[combination])?;
     let most = (traces.cells.iter().map(|it| it.sightings).max()? as f32).ln_1p().max(1.0);
-    let cells = || traces.cells.iter().filter(|it| it.at.0 == easel.floor);
+    let cells = || traces.cells.iter().filter(|it| it.at.0 == viewport.floor);
     let area = |(_, x, y): (u8, i32, i32)| {
         Rect::from_two_pos(
-            easel.at((f64::from(x), f64::from(y))),
-            easel.at((f64::from(x) + 1.0, f64::from(y) + 1.0)),
+            viewport.at((f64::from(x), f64::from(y))),
+            viewport.at((f64::from(x) + 1.0, f64::from(y) + 1.0)),
         )
     };
     let mut mesh = Mesh::default();
@@ -209,9 +208,9 @@ pub fn heat(cx: &mut Cx, easel: &Easel) -> Option<String> {
             cx.theme.number.gamma_multiply(0.85 * (it.sightings as f32).ln_1p() / most),
         )
     });
-    easel.painter.add(mesh);
+    viewport.painter.add(mesh);
     for cell in cells().filter(|it| it.losses > 0) {
-        easel.painter.circle(
+        viewport.painter.circle(
             area(cell.at).center(),
             1.5 + (cell.losses as f32).sqrt().min(6.0),
             cx.theme.error,

@@ -41,7 +41,7 @@ pub(super) fn open(
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
     widgets::bar(ui, "runs", |ui| filters(cx, ui, results));
-    let choices = &cx.view.laboratory.choices;
+    let choices = &cx.view.runner.choices;
     let is_wanted = |row: &&Row| {
         choices.combination.is_none_or(|it| it == row.combination)
             && !(choices.shows_only_troubles && row.status == Status::Done)
@@ -78,7 +78,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
 
 fn filters(cx: &mut Cx, ui: &mut Ui, results: &Results) {
     choose_combination(cx, ui, results);
-    let choices = &mut cx.view.laboratory.choices;
+    let choices = &mut cx.view.runner.choices;
     let is_on = &mut choices.shows_only_troubles;
     widgets::toggle(ui, "Failed runs", "List only the runs that an error stopped", *is_on, || {
         *is_on ^= true
@@ -111,7 +111,7 @@ fn header(cx: &mut Cx, ui: &mut Ui, results: &Results, columns: &[usize]) {
         [(LABEL_WIDTH, ""), (KEY_WIDTH, "Seed"), (KEY_WIDTH, "Status")]
             .into_iter()
             .for_each(|(width, text)| drop(cell(width, text.to_owned())));
-        let order = &mut cx.view.laboratory.choices.order;
+        let order = &mut cx.view.runner.choices.order;
         for &column in columns {
             let arrow =
                 order.filter(|it| it.0 == column).map_or("", |it| if it.1 { "↓ " } else { "↑ " });
@@ -177,7 +177,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, (results, path): (&Results, &str), row: &Row, c
     if response.help("Open this run in the sandbox").clicked()
         && open(cx, results, path, row.combination, row.run)
     {
-        let is_stale = cx.view.laboratory.is_stale(cx.session);
+        let is_stale = cx.view.runner.is_stale(cx.session);
         cx.ask(Request::Tell(match is_stale {
             true => Notice::error(
                 "The project has changed since that run, so this one may go differently."

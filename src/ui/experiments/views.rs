@@ -27,7 +27,7 @@ fn table(ui: &mut Ui, salt: usize, rows: &Table) {
 
 /// A drop-down list of the columns. None if there are none.
 fn choose_column(cx: &mut Cx, ui: &mut Ui, results: &Results) -> Option<usize> {
-    let chosen = &mut cx.view.laboratory.choices.column;
+    let chosen = &mut cx.view.runner.choices.column;
     let column = chosen
         .filter(|it| *it < results.columns.len())
         .or_else(|| results.main_columns().first().copied())?;
@@ -44,7 +44,7 @@ fn choose_column(cx: &mut Cx, ui: &mut Ui, results: &Results) -> Option<usize> {
 }
 
 pub(super) fn choose_combination(cx: &mut Cx, ui: &mut Ui, results: &Results) {
-    let chosen = &mut cx.view.laboratory.choices.combination;
+    let chosen = &mut cx.view.runner.choices.combination;
     chosen.take_if(|it| !results.combinations().contains(it));
     let names: Vec<String> = ["All combinations".to_owned()]
         .into_iter()
@@ -96,7 +96,7 @@ pub fn by_factor(cx: &mut Cx, ui: &mut Ui, results: &Results) {
         };
         let chosen = ui.horizontal(|ui| {
             let column = choose_column(cx, ui, results)?;
-            let factor = &mut cx.view.laboratory.choices.factor;
+            let factor = &mut cx.view.runner.choices.factor;
             ui.weak("by");
             *factor = widgets::choose_with_help(
                 ui,
@@ -124,8 +124,7 @@ pub fn histogram(cx: &mut Cx, ui: &mut Ui, results: &Results) {
                 .inspect(|_| drop(ui.weak("Click a bar to list its runs.")))
         });
         let Some(column) = chosen.inner else { return widgets::hint(ui, NO_MEASURE) };
-        let ((figure, bins), choices) =
-            (results.histogram(column), &mut cx.view.laboratory.choices);
+        let ((figure, bins), choices) = (results.histogram(column), &mut cx.view.runner.choices);
         if let Some(bin) = plot::show(ui, &figure, None).and_then(|x| bins.get(x.round() as usize))
         {
             (choices.tab, choices.bin) = (Tab::Runs, Some((column, bin.clone())));
@@ -140,7 +139,7 @@ pub fn difference(cx: &mut Cx, ui: &mut Ui, results: &Results) {
         if names.len() < 2 {
             return widgets::hint(ui, "To compare, add a factor with two levels in the inspector.");
         }
-        let pair = &mut cx.view.laboratory.choices.pair;
+        let pair = &mut cx.view.runner.choices.pair;
         pair.take_if(|it| it.iter().any(|it| *it >= names.len()));
         let pair = pair.get_or_insert([0, 1]);
         ui.horizontal_wrapped(|ui| {

@@ -8,9 +8,9 @@ use sandtable_model::{DiskError, Problem, counted};
 
 use super::outputs::Product;
 use crate::ui::App;
+use crate::ui::background_task::BackgroundTask;
 use crate::ui::context::Request;
 use crate::ui::dialogs::Dialog;
-use crate::ui::errand::Errand;
 use crate::ui::widgets::{self, Notice};
 use crate::{exporting, worlds};
 
@@ -21,7 +21,7 @@ pub struct PendingExport {
     format: Format,
     path: PathBuf,
     /// Gives what came of the writing, or the format's refusals.
-    pub errand: Errand<Result<Result<String, DiskError>, Vec<Problem>>>,
+    pub background_task: BackgroundTask<Result<Result<String, DiskError>, Vec<Problem>>>,
 }
 
 impl App {
@@ -71,12 +71,12 @@ impl App {
     ) -> Result<(), DiskError> {
         format.require_place(path, force)?;
         let (project, place) = (self.session.project().clone(), path.to_owned());
-        let errand = Errand::start(move || {
+        let background_task = BackgroundTask::start(move || {
             let compiled = worlds::compile(&project);
             let made = exporting::export(format, &project, &compiled, traces::USUAL_BYTES)?;
             Ok(made.write(&place, force))
         });
-        self.exports.push(PendingExport { format, path: path.to_owned(), errand });
+        self.exports.push(PendingExport { format, path: path.to_owned(), background_task });
         self.notice = Some(Notice::lasting(format!("Exporting to {}…", path.display())));
         self.tell_of_exports(ctx, self.run.patience);
         Ok(())
@@ -85,7 +85,7 @@ impl App {
     pub(in crate::ui) fn tell_of_exports(&mut self, ctx: &egui::Context, patience: Duration) {
         let Some(first) = self.exports.first_mut() else { return };
         ctx.request_repaint_after(BETWEEN_LOOKS);
-        let Some(outcome) = first.errand.collect(patience) else { return };
+        let Some(outcome) = first.background_task.collect(patience) else { return };
         let PendingExport { format, path, .. } = self.exports.remove(0);
         self.notice = None;
         match outcome {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sandtable_model::counted;
-use sandtable_project::{Orphan, Recovery};
+use sandtable_project::{AbandonedCopy, Recovery};
 
 use super::{Destination, FileRequest, listed};
 use crate::ui::App;
@@ -15,12 +15,12 @@ use crate::worlds;
 
 const BETWEEN_COPIES_S: f64 = 3.0;
 
-pub struct Keeper {
+pub struct Autosave {
     /// The folder of the copies.
     pub shelf: PathBuf,
     recovery: Recovery,
     /// The latest first.
-    orphans: Vec<Orphan>,
+    abandoned_copies: Vec<AbandonedCopy>,
     /// What the copy is of.
     kept: Option<Work>,
     kept_at_s: f64,
@@ -36,7 +36,7 @@ struct Work {
     typed: Option<String>,
 }
 
-impl Keeper {
+impl Autosave {
     /// The author has saved the work or given it up.
     pub fn let_go(&mut self) {
         self.recovery.discard();
@@ -47,13 +47,14 @@ impl Keeper {
 impl App {
     /// Keeps copies of unsaved work in a folder, and offers any that a crash has left there.
     pub fn with_recovery(mut self, shelf: &Path) -> Self {
-        let mut orphans = Orphan::all_on(shelf);
-        orphans.sort_by_key(|it| it.folder().is_some() && it.folder() != self.session.folder());
+        let mut abandoned_copies = AbandonedCopy::all_on(shelf);
+        abandoned_copies
+            .sort_by_key(|it| it.folder().is_some() && it.folder() != self.session.folder());
         let recovery = Recovery::new(shelf);
-        self.keeper = Some(Keeper {
+        self.autosave = Some(Autosave {
             shelf: shelf.to_owned(),
             recovery,
-            orphans,
+            abandoned_copies,
             kept: None,
             kept_at_s: f64::MIN,
             has_failed: false,
@@ -64,32 +65,36 @@ impl App {
 
     /// The work as it is now, if the copy is of something else.
     fn work_to_keep(&self) -> Option<Work> {
-        let keeper = self.keeper.as_ref().filter(|_| !self.is_quitting)?;
+        let autosave = self.autosave.as_ref().filter(|_| !self.is_quitting)?;
         let draft = self.view.draft.as_ref().filter(|draft| draft.request.is_some());
         let work = Work {
             revision: self.session.revision(),
             is_dirty: self.session.is_dirty(),
             typed: draft.map(|draft| draft.text.clone()),
         };
-        Some(work).filter(|work| keeper.kept.as_ref() != Some(work))
+        Some(work).filter(|work| autosave.kept.as_ref() != Some(work))
     }
 
     /// At most every few seconds.
     pub(in crate::ui) fn keep_a_copy(&mut self, ctx: &egui::Context) {
-        let (Some(work), Some(keeper)) = (self.work_to_keep(), &mut self.keeper) else { return };
+        let (Some(work), Some(autosave)) = (self.work_to_keep(), &mut self.autosave) else {
+            return;
+        };
         if work.is_dirty || work.typed.is_some() {
             let now = ctx.input(|input| input.time);
-            let left = keeper.kept_at_s + BETWEEN_COPIES_S - now;
+            let left = autosave.kept_at_s + BETWEEN_COPIES_S - now;
             if left > 0.0 {
                 return ctx.request_repaint_after_secs(left as f32);
             }
-            keeper.kept_at_s = now;
+            autosave.kept_at_s = now;
         }
         self.keep_a_copy_now();
     }
 
     pub(in crate::ui) fn keep_a_copy_now(&mut self) {
-        let (Some(work), Some(keeper)) = (self.work_to_keep(), &mut self.keeper) else { return };
+        let (Some(work), Some(autosave)) = (self.work_to_keep(), &mut self.autosave) else {
+            return;
+        };
         let mut with_typing = self.session.scratch_copy();
         if let Some(Request::Edit(edit)) =
             self.view.draft.as_ref().and_then(|it| it.request.as_ref())
@@ -97,9 +102,9 @@ impl App {
             // Text that would be refused is left out.
             let _ = with_typing.apply(edit.clone());
         }
-        let outcome = keeper.recovery.keep_as(&self.session, with_typing.project());
-        keeper.kept = Some(work);
-        let is_news = !std::mem::replace(&mut keeper.has_failed, outcome.is_err());
+        let outcome = autosave.recovery.keep_as(&self.session, with_typing.project());
+        autosave.kept = Some(work);
+        let is_news = !std::mem::replace(&mut autosave.has_failed, outcome.is_err());
         if let (Err(error), true) = (outcome, is_news) {
             let text = format!("A crash would lose unsaved work, so save often: {error}");
             self.notice = Some(Notice::error(text));
@@ -114,15 +119,18 @@ impl App {
     }
 
     fn offer_recovery(&mut self) {
-        let orphans = self.keeper.iter_mut().flat_map(|it| &mut it.orphans);
-        orphans.for_each(|it| it.follow(&self.session));
-        let Some(orphan) = self.keeper.as_ref().and_then(|it| it.orphans.first()) else { return };
-        let what = match orphan.folder() {
+        let abandoned_copies = self.autosave.iter_mut().flat_map(|it| &mut it.abandoned_copies);
+        abandoned_copies.for_each(|it| it.follow(&self.session));
+        let Some(abandoned) = self.autosave.as_ref().and_then(|it| it.abandoned_copies.first())
+        else {
+            return;
+        };
+        let what = match abandoned.folder() {
             Some(folder) => {
                 format!(
                     "In {}:\n{}",
                     folder.display(),
-                    listed(orphan.paths().map(Into::into).collect())
+                    listed(abandoned.paths().map(Into::into).collect())
                 )
             }
             None => "The project had never been saved.".to_owned(),
@@ -130,8 +138,8 @@ impl App {
         let text = format!(
             "Sandtable ended {} before your changes to {} were saved.\n\n{what}\n\n\
              If you cancel, the File menu and the next start offer them again.",
-            ago(orphan.kept_at.elapsed().unwrap_or_default()),
-            orphan.name(),
+            ago(abandoned.kept_at.elapsed().unwrap_or_default()),
+            abandoned.name(),
         );
         let answers = [
             ("Recover", FileRequest::Leave(Destination::Recovered)),
@@ -140,16 +148,20 @@ impl App {
         self.dialog = Some(Dialog::question("Recover unsaved work?", text, answers));
     }
 
-    pub(super) fn discard_orphan(&mut self) {
-        if let Some(keeper) = self.keeper.as_mut().filter(|it| !it.orphans.is_empty()) {
-            keeper.orphans.remove(0).discard();
+    pub(super) fn discard_abandoned(&mut self) {
+        if let Some(autosave) = self.autosave.as_mut().filter(|it| !it.abandoned_copies.is_empty())
+        {
+            autosave.abandoned_copies.remove(0).discard();
         }
         self.offer_recovery();
     }
 
     pub(super) fn recover(&mut self, ctx: &egui::Context) {
-        let Some(orphan) = self.keeper.as_ref().and_then(|it| it.orphans.first()) else { return };
-        let session = match orphan.recover(worlds::rules) {
+        let Some(abandoned) = self.autosave.as_ref().and_then(|it| it.abandoned_copies.first())
+        else {
+            return;
+        };
+        let session = match abandoned.recover(worlds::rules) {
             Ok(session) => session,
             Err(error) => {
                 let text = format!("The work is still kept, but cannot be put back yet: {error}");
@@ -158,11 +170,11 @@ impl App {
         };
         self.turn_to(ctx, session);
         self.notice = Some(Notice::lasting("Recovered your work. It is not saved yet.".into()));
-        if let Some(keeper) = &mut self.keeper {
-            let orphan = keeper.orphans.remove(0);
+        if let Some(autosave) = &mut self.autosave {
+            let abandoned = autosave.abandoned_copies.remove(0);
             // The old copy goes only once there is a new one.
-            if keeper.recovery.keep(&self.session).is_ok() {
-                orphan.discard();
+            if autosave.recovery.keep(&self.session).is_ok() {
+                abandoned.discard();
             }
         }
         self.ask_about_clashes();

@@ -10,8 +10,8 @@ use sandtable_project::Session;
 
 use crate::recordings::{self, Opened};
 use crate::ui::App;
+use crate::ui::background_task::BackgroundTask;
 use crate::ui::context::Request;
-use crate::ui::errand::Errand;
 use crate::ui::experiments::Home;
 use crate::ui::panes::Pane;
 use crate::ui::run::Control;
@@ -26,7 +26,7 @@ impl App {
         }
         // A run that has been rewound is played to its end first.
         let Ok(copy) = self.run.debugger.clone() else { return };
-        self.recordings.push(Errand::start(move || {
+        self.recordings.push(BackgroundTask::start(move || {
             let (text, path) = (copy.record(), file.path());
             match require_reopenable(path, &text).and_then(|()| file.write(&text)) {
                 Ok(()) => Notice::passing(format!("Saved the recording as {}", path.display())),
@@ -69,7 +69,7 @@ impl App {
         path: &Path,
         force: bool,
     ) -> Result<(), DiskError> {
-        let Some(results) = self.view.laboratory.results() else { return Ok(()) };
+        let Some(results) = self.view.runner.results() else { return Ok(()) };
         Output::new(path, export.kind(), force)?.write(&export.text(&results))?;
         self.notice = Some(Notice::passing(format!("Exported to {}", path.display())));
         Ok(())
@@ -77,13 +77,13 @@ impl App {
 
     pub(in crate::ui) fn keep_up_with_experiments(&mut self, ctx: &egui::Context) {
         let name = || file_name(super::project_name(&self.session));
-        let home = match (self.session.folder(), &self.keeper) {
+        let home = match (self.session.folder(), &self.autosave) {
             (Some(folder), _) => Some(Home::Project(folder.to_owned())),
-            (None, keeper) => {
-                keeper.as_ref().map(|it| Home::Shelf(it.shelf.join("results").join(name())))
+            (None, autosave) => {
+                autosave.as_ref().map(|it| Home::Shelf(it.shelf.join("results").join(name())))
             }
         };
-        self.view.laboratory.keep_up(ctx, home);
+        self.view.runner.keep_up(ctx, home);
     }
 
     pub(super) fn open_results(&mut self, ctx: &egui::Context, file: &Path) {
@@ -99,6 +99,6 @@ impl App {
             return self.notice = Some(Notice::error(text));
         };
         self.carry_out(ctx, Request::Inspect(Subject::Experiment(path.to_owned())));
-        self.view.laboratory.keep(Some(results));
+        self.view.runner.keep(Some(results));
     }
 }

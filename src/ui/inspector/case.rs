@@ -5,7 +5,7 @@ use egui_phosphor::regular::PLUS;
 use sandtable_compiler::Scope;
 use sandtable_debugger::{Part, Trigger};
 use sandtable_model::Place;
-use sandtable_model::cases::{Case, Casebook, Step};
+use sandtable_model::cases::{Case, CaseStep, Casebook};
 use sandtable_model::expression::Role;
 use sandtable_project::{CaseEdit, Edit, Symbol};
 
@@ -115,7 +115,7 @@ fn steps(cx: &mut Cx, ui: &mut Ui, case: &Case, file: &Place, set: Set<Case>) {
         .hint("Add an action or a behavior")
         .help("Type the next step, and press Enter");
     field.expression(&mut scope, Role::Node).show(cx, ui, |text| {
-        set(&|it| it.steps.push(Step { text: text.to_owned(), expect: Vec::new() }))
+        set(&|it| it.steps.push(CaseStep { text: text.to_owned(), expect: Vec::new() }))
     });
 }
 

@@ -20,14 +20,14 @@ const NAME_WIDTH: f32 = 112.0;
 
 /// What a sample of a population looks like.
 #[derive(Clone, Default)]
-struct Census {
+struct PopulationSample {
     /// For each of its attributes, how many fall into each bin.
     histograms: Vec<(String, [u32; BINS])>,
     /// For each category, how many have each descriptor.
     counts: Vec<Vec<u32>>,
 }
 
-impl Census {
+impl PopulationSample {
     fn of(code: &Code, population: &code::Population) -> Self {
         let mut histograms: Vec<_> =
             population.spreads.iter().map(|it| (it.attribute.clone(), [0; BINS])).collect();
@@ -49,18 +49,23 @@ impl Census {
     }
 }
 
-/// The census that was last taken, with the population's path and the project's revision.
+/// The sample that was last taken, with the population's path and the project's revision.
 #[derive(Default)]
-pub struct LastCensus(Option<((String, u64), Census)>);
+pub struct LastSample(Option<((String, u64), PopulationSample)>);
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let (name, _, population) =
         cx.session.project().by_stem::<Population>().find(|it| it.1 == path)?;
     let code = cx.session.compiled().program.code();
     let (compiled, key) = (code.population(name)?, (path.to_owned(), cx.session.revision()));
-    cx.view.census.0.take_if(|(taken_for, _)| *taken_for != key);
-    let census =
-        cx.view.census.0.get_or_insert_with(|| (key, Census::of(code, compiled))).1.clone();
+    cx.view.sample.0.take_if(|(taken_for, _)| *taken_for != key);
+    let sample = cx
+        .view
+        .sample
+        .0
+        .get_or_insert_with(|| (key, PopulationSample::of(code, compiled)))
+        .1
+        .clone();
     let set: Set<Population> = &|change| Edit::SetPopulation {
         path: path.to_owned(),
         population: changed(population, change),
@@ -72,14 +77,14 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     name_and_delete(cx, ui, ("population", name), rename, deletion);
     help_field(cx, ui, &population.help, |help| set(&|it| it.help.clone_from(&help)));
     // What the numbers below amount to, where it stays in view while they are changed.
-    let ruled = code.categories.iter().zip(&code.enums).zip(&census.counts);
+    let ruled = code.categories.iter().zip(&code.enums).zip(&sample.counts);
     let shares = ruled
         .filter(|it| !it.0.0.rules.is_empty())
         .map(|((_, category), counts)| shares(&category.values[1..], counts));
     widgets::hint(ui, &shares.filter(|it| it.contains(',')).collect::<Vec<_>>().join(" · "));
-    attributes(cx, ui, population, &census, set);
+    attributes(cx, ui, population, &sample, set);
     problems_where(cx, ui, |problem| problem.place.file == path);
-    descriptors(cx, ui, population, &census, set);
+    descriptors(cx, ui, population, &sample, set);
     super::roster::draw(cx, ui, compiled);
     Some(())
 }
@@ -88,7 +93,7 @@ fn attributes(
     cx: &mut Cx,
     ui: &mut Ui,
     population: &Population,
-    census: &Census,
+    sample: &PopulationSample,
     set: Set<Population>,
 ) {
     let add = widgets::heading_with_add(
@@ -123,7 +128,7 @@ fn attributes(
                     it.attributes[index].deviation = deviation
                 });
                 let bins =
-                    census.histograms.iter().find(|it| it.0 == *name).map_or([0; BINS], |it| it.1);
+                    sample.histograms.iter().find(|it| it.0 == *name).map_or([0; BINS], |it| it.1);
                 histogram(cx, ui, &bins);
                 if widgets::icon_button(ui, X, &format!("Leave {name} at its default")).clicked() {
                     cx.edit(set(&|it| drop(it.attributes.remove(index))));
@@ -176,14 +181,14 @@ fn descriptors(
     cx: &mut Cx,
     ui: &mut Ui,
     population: &Population,
-    census: &Census,
+    sample: &PopulationSample,
     set: Set<Population>,
 ) {
     widgets::heading(ui, "Descriptors: given, and the share under each");
-    if census.counts.is_empty() {
+    if sample.counts.is_empty() {
         widgets::hint(ui, "Add a category with + beside Descriptors in the library.");
     }
-    for (category, counts) in cx.session.compiled().program.code().enums.iter().zip(&census.counts)
+    for (category, counts) in cx.session.compiled().program.code().enums.iter().zip(&sample.counts)
     {
         let options: Vec<&str> =
             std::iter::once("").chain(category.values[1..].iter().map(String::as_str)).collect();

@@ -11,8 +11,8 @@ use super::overlay::{facing_handle, grid_m};
 use super::tools::{Setting, Stroke, Tool};
 use super::{MapEditor, Sheet, describe};
 use crate::ui::context::Cx;
-use crate::ui::easel::Easel;
 use crate::ui::panes::Pane;
+use crate::ui::viewport::MapViewport;
 use crate::ui::widgets;
 
 /// How near the pointer must be to a thing, in points.
@@ -47,9 +47,15 @@ struct Pointer {
 }
 
 impl MapEditor {
-    fn pointer(&self, ui: &Ui, easel: &Easel, drawing: &Drawing, on_screen: egui::Pos2) -> Pointer {
+    fn pointer(
+        &self,
+        ui: &Ui,
+        viewport: &MapViewport,
+        drawing: &Drawing,
+        on_screen: egui::Pos2,
+    ) -> Pointer {
         let (place, reach_m, modifiers) =
-            (easel.place(on_screen), REACH / easel.scale, ui.input(|input| input.modifiers));
+            (viewport.place(on_screen), REACH / viewport.scale, ui.input(|input| input.modifiers));
         let is_free = modifiers.alt
             || matches!(self.tool, Tool::Door | Tool::Window)
             || (self.tool == Tool::Ground && !modifiers.shift);
@@ -59,8 +65,8 @@ impl MapEditor {
             true => to_the_centimetre(place),
             false => drawing.snapped(
                 place,
-                easel.floor,
-                grid_m(easel),
+                viewport.floor,
+                grid_m(viewport),
                 if joins_walls { reach_m } else { 0.0 },
             ),
         };
@@ -72,14 +78,14 @@ impl MapEditor {
         &mut self,
         cx: &mut Cx,
         ui: &Ui,
-        easel: &Easel,
+        viewport: &MapViewport,
         sheet: &Sheet,
     ) -> Option<Drawing> {
-        let response = &easel.response;
-        let is_finishing = self.keys(cx, ui, easel, sheet)
+        let response = &viewport.response;
+        let is_finishing = self.keys(cx, ui, viewport, sheet)
             || response.double_clicked()
             || response.secondary_clicked();
-        let pointer = self.pointer(ui, easel, &sheet.drawing, ui.ctx().pointer_latest_pos()?);
+        let pointer = self.pointer(ui, viewport, &sheet.drawing, ui.ctx().pointer_latest_pos()?);
         let starts_a_brush = self.tool == Tool::Elevation
             && response.is_pointer_button_down_on()
             && ui.input(|it| it.pointer.primary_pressed());
@@ -89,11 +95,15 @@ impl MapEditor {
             let origin = ui
                 .input(|input| input.pointer.press_origin())
                 .or(response.interact_pointer_pos())?;
-            self.gesture =
-                self.begin(cx, easel, sheet, &self.pointer(ui, easel, &sheet.drawing, origin));
+            self.gesture = self.begin(
+                cx,
+                viewport,
+                sheet,
+                &self.pointer(ui, viewport, &sheet.drawing, origin),
+            );
         }
         if self.tool != Tool::Select && response.clicked() || self.gesture.is_some() {
-            self.camera.hold(easel);
+            self.camera.hold(viewport);
         }
         let is_released = !ui.input(|input| input.pointer.primary_down());
         let is_click = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
@@ -104,7 +114,7 @@ impl MapEditor {
             .map(|it| starting_call(cx.symbols(), &it.behavior))
             .unwrap_or_default();
         let setting = Setting {
-            floor: easel.floor,
+            floor: viewport.floor,
             options: self.options,
             reach_m: 2.0 * pointer.reach_m,
             behavior,
@@ -115,7 +125,7 @@ impl MapEditor {
         let (name, is_over) = match &mut self.gesture {
             None if stroke == Stroke::Select => {
                 if response.clicked() {
-                    self.click(cx, &sheet.drawing, easel.floor, &pointer);
+                    self.click(cx, &sheet.drawing, viewport.floor, &pointer);
                 }
                 return None;
             }
@@ -129,8 +139,10 @@ impl MapEditor {
             }
             None if stroke == Stroke::Lasso && response.clicked() => {
                 let terrain = self.site(cx, &sheet.drawing.map).terrain;
-                let room = terrain
-                    .room_at(position_of(Location { at: pointer.snapped, floor: easel.floor }))?;
+                let room = terrain.room_at(position_of(Location {
+                    at: pointer.snapped,
+                    floor: viewport.floor,
+                }))?;
                 let outline: Vec<Spot> = terrain.rooms()[room]
                     .outline
                     .iter()
@@ -139,7 +151,7 @@ impl MapEditor {
                 drawing
                     .map
                     .grounds
-                    .retain(|it| (&it.outline.0, it.floor) != (&outline, easel.floor));
+                    .retain(|it| (&it.outline.0, it.floor) != (&outline, viewport.floor));
                 added = self.tool.add(&mut drawing, &outline, &setting);
                 (self.tool.deed(self.options), true)
             }
@@ -154,7 +166,7 @@ impl MapEditor {
             Some(Gesture::Points { points, is_drag }) => {
                 let is_closed = points.len() > 2 && points[0] == pointer.snapped && is_click;
                 let is_far = points.last().is_some_and(|it| {
-                    DVec2::from(*it).distance(pointer.place) * easel.scale > LASSO_STEP
+                    DVec2::from(*it).distance(pointer.place) * viewport.scale > LASSO_STEP
                 });
                 if stroke == Stroke::Lasso && pointer.is_shifted {
                     points.truncate(1);
@@ -189,7 +201,7 @@ impl MapEditor {
                 (self.tool.deed(self.options), is_released)
             }
             Some(Gesture::Move { from }) => {
-                let step_m = if pointer.is_free { 0.01 } else { grid_m(easel) };
+                let step_m = if pointer.is_free { 0.01 } else { grid_m(viewport) };
                 drawing.shift(&self.selection, ((pointer.place - *from) / step_m).round() * step_m);
                 (format!("move {}", describe(&self.selection)), is_released)
             }
@@ -207,10 +219,10 @@ impl MapEditor {
                 ("turn an agent".to_owned(), is_released)
             }
             Some(Gesture::Box { from }) => {
-                let area = Rect::from_two_pos(easel.at(*from), easel.at(pointer.place));
+                let area = Rect::from_two_pos(viewport.at(*from), viewport.at(pointer.place));
                 if is_released {
-                    let inside = drawing.parts_on(easel.floor).filter(|(_, shape)| {
-                        shape.points.iter().all(|it| area.contains(easel.at(*it)))
+                    let inside = drawing.parts_on(viewport.floor).filter(|(_, shape)| {
+                        shape.points.iter().all(|it| area.contains(viewport.at(*it)))
                     });
                     let kept = self.selection.iter().copied().filter(|_| pointer.is_shifted);
                     let parts: std::collections::BTreeSet<Part> =
@@ -234,7 +246,7 @@ impl MapEditor {
     fn begin(
         &mut self,
         cx: &mut Cx,
-        easel: &Easel,
+        viewport: &MapViewport,
         sheet: &Sheet,
         origin: &Pointer,
     ) -> Option<Gesture> {
@@ -248,7 +260,7 @@ impl MapEditor {
         let is_under = |place: DVec2| place.distance(origin.place) <= origin.reach_m;
         match self.selection[..] {
             [Part(Kind::Agent, agent)]
-                if is_under(facing_handle(easel, &drawing.scenario.agents[agent])) =>
+                if is_under(facing_handle(viewport, &drawing.scenario.agents[agent])) =>
             {
                 return Some(Gesture::Turn(agent));
             }
@@ -265,7 +277,7 @@ impl MapEditor {
             _ => {}
         }
         // A floor covers its whole room, which would leave nowhere to begin a box.
-        let part = drawing.part_at(origin.place, easel.floor, origin.reach_m);
+        let part = drawing.part_at(origin.place, viewport.floor, origin.reach_m);
         match part.filter(|it| it.0 != Kind::Ground || self.selection.contains(it)) {
             Some(part) if !self.selection.contains(&part) => self.select(cx, vec![part]),
             Some(_) => {}
@@ -284,7 +296,7 @@ impl MapEditor {
     }
 
     /// Says whether Enter was pressed.
-    fn keys(&mut self, cx: &mut Cx, ui: &Ui, easel: &Easel, sheet: &Sheet) -> bool {
+    fn keys(&mut self, cx: &mut Cx, ui: &Ui, viewport: &MapViewport, sheet: &Sheet) -> bool {
         let ctx = ui.ctx();
         if cx.view.active_pane != Pane::Map
             || cx.view.is_covered
@@ -293,8 +305,8 @@ impl MapEditor {
         {
             return false;
         }
-        if easel.response.clicked() || easel.response.drag_started() {
-            easel.response.request_focus();
+        if viewport.response.clicked() || viewport.response.drag_started() {
+            viewport.response.request_focus();
         }
         let pressed = |key| ui.input(|input| input.key_pressed(key));
         if pressed(Key::Escape)
@@ -304,8 +316,8 @@ impl MapEditor {
             self.select(cx, Vec::new());
         }
         let (mut drawing, what) = (sheet.drawing.clone(), describe(&self.selection));
-        let nudge = if easel.response.has_focus() {
-            widgets::arrow_keys(ui, &easel.response) * grid_m(easel)
+        let nudge = if viewport.response.has_focus() {
+            widgets::arrow_keys(ui, &viewport.response) * grid_m(viewport)
         } else {
             DVec2::ZERO
         };
@@ -322,19 +334,19 @@ impl MapEditor {
     }
 
     /// What the tool would take hold of or draw, and where the pointer is in metres.
-    pub(super) fn cursor(&self, ui: &Ui, easel: &Easel, drawing: &Drawing) {
-        let is_here = easel.response.hovered() || self.gesture.is_some();
+    pub(super) fn cursor(&self, ui: &Ui, viewport: &MapViewport, drawing: &Drawing) {
+        let is_here = viewport.response.hovered() || self.gesture.is_some();
         let Some(on_screen) = ui.ctx().pointer_latest_pos().filter(|_| is_here) else { return };
         let (pointer, stroke) =
-            (self.pointer(ui, easel, drawing, on_screen), (1.0, easel.theme.accent));
+            (self.pointer(ui, viewport, drawing, on_screen), (1.0, viewport.theme.accent));
         let mut readout = format!("{}, {}", pointer.snapped.0, pointer.snapped.1);
         match (&self.gesture, self.tool.stroke()) {
             (Some(Gesture::Box { from }), _) => {
-                let area = Rect::from_two_pos(easel.at(*from), on_screen);
-                easel.painter.rect(
+                let area = Rect::from_two_pos(viewport.at(*from), on_screen);
+                viewport.painter.rect(
                     area,
                     0,
-                    easel.theme.accent.gamma_multiply(0.1),
+                    viewport.theme.accent.gamma_multiply(0.1),
                     stroke,
                     egui::StrokeKind::Inside,
                 );
@@ -346,24 +358,24 @@ impl MapEditor {
                     Tool::Room | Tool::Furniture => format!("{} by {} m", size.0, size.1),
                     _ => format!("{:.1} m", size.0.hypot(size.1)),
                 };
-                points
-                    .iter()
-                    .for_each(|it| _ = easel.painter.circle_stroke(easel.at(*it), 3.0, stroke));
+                points.iter().for_each(|it| {
+                    _ = viewport.painter.circle_stroke(viewport.at(*it), 3.0, stroke)
+                });
             }
             (_, Stroke::Brush) => {
-                _ = easel.painter.circle_stroke(
+                _ = viewport.painter.circle_stroke(
                     on_screen,
-                    easel.points(self.options.brush_m),
+                    viewport.points(self.options.brush_m),
                     stroke,
                 )
             }
             (None, Stroke::Span | Stroke::Chain | Stroke::Click) => {
-                _ = easel.painter.circle_stroke(easel.at(pointer.snapped), 4.0, stroke)
+                _ = viewport.painter.circle_stroke(viewport.at(pointer.snapped), 4.0, stroke)
             }
             _ => {}
         }
-        easel.tag(&readout, easel.theme.weak_text, |size| {
-            Align2::LEFT_BOTTOM.anchor_size(easel.rect().left_bottom() + vec2(8.0, -8.0), size)
+        viewport.tag(&readout, viewport.theme.weak_text, |size| {
+            Align2::LEFT_BOTTOM.anchor_size(viewport.rect().left_bottom() + vec2(8.0, -8.0), size)
         });
     }
 }

@@ -10,7 +10,7 @@ use sandtable_model::map::Picture;
 use sandtable_project::drafting::relief_from;
 
 use crate::ui::context::Cx;
-use crate::ui::easel::Easel;
+use crate::ui::viewport::MapViewport;
 
 const FIRST_WIDTH_M: f64 = 20.0;
 const FIRST_HEIGHTS_WIDTH_M: f64 = 100.0;
@@ -68,9 +68,9 @@ pub fn height_map(map: &Map, path: &Path) -> Result<Map, String> {
 }
 
 impl Pictures {
-    pub fn paint(&mut self, cx: &Cx, easel: &Easel, map: &Map) {
+    pub fn paint(&mut self, cx: &Cx, viewport: &MapViewport, map: &Map) {
         for Picture { file, at, width, .. } in
-            map.pictures.iter().filter(|it| it.floor == easel.floor)
+            map.pictures.iter().filter(|it| it.floor == viewport.floor)
         {
             let load = || {
                 let mut image = read(&cx.session.folder().unwrap_or(Path::new("")).join(file))?;
@@ -78,7 +78,7 @@ impl Pictures {
                     image = image.thumbnail(MOST_PIXELS_ACROSS, MOST_PIXELS_ACROSS);
                 }
                 let size = [image.width(), image.height()].map(|it| it as usize);
-                Ok(easel.painter.ctx().load_texture(
+                Ok(viewport.painter.ctx().load_texture(
                     file,
                     ColorImage::from_rgba_unmultiplied(size, &image.into_rgba8()),
                     Default::default(),
@@ -88,19 +88,19 @@ impl Pictures {
                 Ok(texture) => {
                     let far = (at.0 + width, at.1 + width / f64::from(texture.aspect_ratio()));
                     let (area, whole) = (
-                        Rect::from_two_pos(easel.at(*at), easel.at(far)),
+                        Rect::from_two_pos(viewport.at(*at), viewport.at(far)),
                         Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
                     );
-                    easel.painter.image(
+                    viewport.painter.image(
                         texture.id(),
                         area,
                         whole,
                         Color32::WHITE.gamma_multiply(0.4),
                     );
                 }
-                Err(reason) => easel.message(reason, cx.theme.warning),
+                Err(reason) => viewport.message(reason, cx.theme.warning),
             }
-            easel.pin(easel.at(*at), "picture", crate::picture::Ink::Trunk);
+            viewport.pin(viewport.at(*at), "picture", crate::picture::Ink::Trunk);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{Purpose, Wanted};
-use crate::ui::errand::Errand;
+use crate::ui::background_task::BackgroundTask;
 
 /// With no dialog to show, rfd answers just as it does for Cancel, but faster than anyone can click.
 const FASTEST_CANCEL: Duration = Duration::from_millis(400);
@@ -22,7 +22,7 @@ pub(super) fn open(
     start: &Path,
     name: &str,
     parent: &eframe::Frame,
-) -> Errand<Answer> {
+) -> BackgroundTask<Answer> {
     let dialog = rfd::AsyncFileDialog::new()
         .set_parent(parent)
         .set_title(purpose.title())
@@ -41,8 +41,8 @@ pub(super) fn open(
 
 fn wait_for(
     dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
-) -> Errand<Answer> {
-    Errand::start(move || {
+) -> BackgroundTask<Answer> {
+    BackgroundTask::start(move || {
         let asked = Instant::now();
         match pollster::block_on(dialog) {
             Some(file) => Answer::Chosen(file.path().to_owned()),

@@ -1,6 +1,6 @@
 //! What the author can do to the run.
 
-use sandtable_debugger::{Debugger, Forcing, FrameRef, Moment, Setting, Step};
+use sandtable_debugger::{Debugger, Forcing, FrameRef, Moment, Setting, StepCommand};
 use sandtable_model::{Map, Scenario};
 use sandtable_project::Session;
 use sandtable_runtime::AgentId;
@@ -13,7 +13,7 @@ pub enum Control {
     Play,
     Pause,
     /// Of the selected agent, from one of its frames.
-    Step(Step, FrameRef),
+    Step(StepCommand, FrameRef),
     StepBack,
     Seek(u64),
     Reset,

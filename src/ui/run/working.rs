@@ -14,7 +14,7 @@ use sandtable_runtime::{AgentId, AgentView};
 use sandtable_sandbox::{Input, Sandbox};
 
 use super::{Control, News, Run};
-use crate::ui::errand::Errand;
+use crate::ui::background_task::BackgroundTask;
 
 /// After a slow frame the run falls behind the clock, so that the window stays responsive.
 const LONGEST_FRAME_S: f64 = 0.25;
@@ -27,7 +27,7 @@ const NOTICEABLE_WAIT: Duration = Duration::from_millis(300);
 const MOST_RESTARTS_TOLD: usize = 5;
 
 pub(super) struct Work {
-    errand: Errand<Option<(Debugger<Sandbox>, Done)>>,
+    background_task: BackgroundTask<Option<(Debugger<Sandbox>, Done)>>,
     /// Work that is dropped before its turn is not begun.
     _is_wanted: Arc<()>,
     /// Ticks that have not been shown can be thrown away, as running them again gives the same.
@@ -49,7 +49,7 @@ impl Run {
 
     /// For long enough that the author should be told.
     pub fn is_held_up(&self) -> bool {
-        self.work.as_ref().is_some_and(|it| it.errand.age() > NOTICEABLE_WAIT)
+        self.work.as_ref().is_some_and(|it| it.background_task.age() > NOTICEABLE_WAIT)
     }
 
     pub(super) fn work_on(
@@ -67,13 +67,13 @@ impl Run {
         let Ok(mut copy) = self.debugger.clone() else { return };
         let (turn, is_wanted) = (self.turn.clone(), Arc::new(()));
         let wish = Arc::downgrade(&is_wanted);
-        let errand = Errand::start(move || {
+        let background_task = BackgroundTask::start(move || {
             let _turn = turn.lock();
             wish.upgrade()?;
             let done = job(&mut copy);
             Some((copy, done))
         });
-        self.work = Some(Work { errand, _is_wanted: is_wanted, is_playing });
+        self.work = Some(Work { background_task, _is_wanted: is_wanted, is_playing });
         if !self.patience.is_zero() {
             self.collect_within(self.patience);
         }
@@ -86,7 +86,7 @@ impl Run {
 
     fn collect_within(&mut self, patience: Duration) {
         let Some((debugger, done)) =
-            self.work.as_mut().and_then(|it| it.errand.collect(patience)?)
+            self.work.as_mut().and_then(|it| it.background_task.collect(patience)?)
         else {
             return;
         };

@@ -2,7 +2,7 @@
 
 use egui::{Button, ProgressBar, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
-use sandtable_rehearsal::{Hand, Rehearsal, Task, Understudy};
+use sandtable_rehearsal::{ManualInput, Rehearsal, StandInHost, Task};
 use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::{ActionId, AgentView, Progress};
 use sandtable_sandbox::Sandbox;
@@ -52,7 +52,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one
 }
 
 fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, agent: AgentView) {
-    let (id, name, understudy) = (agent.id(), agent.name(), &rehearsal.world.understudy);
+    let (id, name, stand_in_host) = (agent.id(), agent.name(), &rehearsal.world.stand_in_host);
     let frames = agent.stacks().take(1).flatten();
     let stack: Vec<&str> =
         frames.map(|it| it.site().behavior).filter(|it| !is_machinery(it)).collect();
@@ -70,18 +70,18 @@ fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, agent: AgentV
         cx.ask(Request::Run(Control::Select(id)));
     }
     // Always two lines at least, so that the rows below hold still while the run plays.
-    let tasks: Vec<_> = understudy.tasks().filter(|it| it.1.agent == id).collect();
+    let tasks: Vec<_> = stand_in_host.tasks().filter(|it| it.1.agent == id).collect();
     let is_shown = |it: &&(ActionId, &Task)| !it.1.is_suspended || tasks.len() == 1;
     let mut shown = tasks.iter().filter(is_shown).peekable();
     if shown.peek().is_none() {
         line(ui, |ui| ui.weak(doing(rehearsal, id)));
     }
     for (action, it) in shown {
-        ui.push_id(action.0, |ui| line(ui, |ui| task(cx, ui, understudy, &name, *action, it)));
+        ui.push_id(action.0, |ui| line(ui, |ui| task(cx, ui, stand_in_host, &name, *action, it)));
     }
     let is_recent =
         |it: &&(u64, String)| rehearsal.seconds() - rehearsal.seconds_at(it.0) < LAST_CALL_SHOWN_S;
-    let last = understudy.last_call(id).filter(is_recent).map_or("", |it| it.1.as_str());
+    let last = stand_in_host.last_call(id).filter(is_recent).map_or("", |it| it.1.as_str());
     line(ui, |ui| {
         let colour = cx.theme.live;
         ui.add(egui::Label::new(RichText::new(last).monospace().color(colour)).truncate())
@@ -98,12 +98,12 @@ fn line<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) {
 fn task(
     cx: &mut Cx,
     ui: &mut Ui,
-    understudy: &Understudy,
+    stand_in_host: &StandInHost,
     doer: &str,
     action: ActionId,
     task: &Task,
 ) {
-    let is_by_hand = understudy.stand_ins().named(&task.name).is_some_and(|it| it.by_hand);
+    let is_by_hand = stand_in_host.stand_ins().named(&task.name).is_some_and(|it| it.by_hand);
     let state = |ui: &mut Ui| {
         let ended = task.verdict.or((task.progress != Progress::Running).then_some(task.progress));
         if let Some(ending) = ended {
@@ -118,18 +118,18 @@ fn task(
             let button = ui.add(Button::new(word).small()).help(help);
             widgets::name(&button, &format!("{word}: {} of {doer}", task.name));
             cx.requests.extend(
-                button.clicked().then(|| levers::request(Hand::End { action, has_failed })),
+                button.clicked().then(|| levers::request(ManualInput::End { action, has_failed })),
             );
         }
         match task.seconds.filter(|it| it.is_finite() && *it > 0.0) {
             _ if task.is_suspended => drop(ui.weak("suspended")),
             Some(seconds) => {
-                let share = (understudy.seconds_spent(task) / seconds) as f32;
+                let share = (stand_in_host.seconds_spent(task) / seconds) as f32;
                 let bar = ProgressBar::new(share)
                     .desired_width(90.0)
                     .desired_height(6.0)
                     .fill(cx.theme.accent);
-                ui.add(bar).help(understudy.explain_action(action).unwrap_or_default());
+                ui.add(bar).help(stand_in_host.explain_action(action).unwrap_or_default());
             }
             None => {}
         }

@@ -17,16 +17,16 @@ pub fn give(cx: &mut Cx, input: Input) {
     cx.ask(Request::Run(Control::Input(input)));
 }
 
-pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { easel, world, .. }: &Scene) {
+pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { viewport, world, .. }: &Scene) {
     let site = &world.site;
     for (index, door) in site.terrain.layout().doors.iter().enumerate() {
         let area = Rect::from_center_size(
-            easel.at(door.middle().at()),
-            Vec2::splat(easel.points(0.9).clamp(10.0, 30.0)),
+            viewport.at(door.middle().at()),
+            Vec2::splat(viewport.points(0.9).clamp(10.0, 30.0)),
         );
-        if door.floor != easel.floor
+        if door.floor != viewport.floor
             || site.doorless.contains(&index)
-            || !easel.rect().contains_rect(area)
+            || !viewport.rect().contains_rect(area)
         {
             continue;
         }
@@ -42,8 +42,8 @@ pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { easel, world, .. }: &Scene) {
             give(cx, Input::Door(index));
         }
     }
-    let here = Position::default().on_floor(easel.floor).moved_to(easel.menu_place());
-    easel.response.context_menu(|ui| {
+    let here = Position::default().on_floor(viewport.floor).moved_to(viewport.menu_place());
+    viewport.response.context_menu(|ui| {
         ui.weak("Make a noise here");
         for sound in Sound::ALL {
             let label = widgets::sentence(&sound_word(*sound));
@@ -61,16 +61,23 @@ pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { easel, world, .. }: &Scene) {
     });
 }
 
-pub fn agent(cx: &mut Cx, &Scene { easel, world, .. }: &Scene, body: &Body, response: &Response) {
+pub fn agent(
+    cx: &mut Cx,
+    &Scene { viewport, world, .. }: &Scene,
+    body: &Body,
+    response: &Response,
+) {
     let pointer =
-        response.ctx.pointer_latest_pos().map(|it| body.position.moved_to(easel.place(it)));
+        response.ctx.pointer_latest_pos().map(|it| body.position.moved_to(viewport.place(it)));
     let footing = || world.site.terrain.nearest_footing(pointer?, 1.0);
     if response.dragged_by(PointerButton::Primary)
         && let Some(to) = footing()
     {
-        let stroke = (1.5, easel.theme.accent);
-        easel.painter.line_segment([easel.at(body.position.at()), easel.at(to.at())], stroke);
-        easel.painter.circle_stroke(easel.at(to.at()), 8.0, stroke);
+        let stroke = (1.5, viewport.theme.accent);
+        viewport
+            .painter
+            .line_segment([viewport.at(body.position.at()), viewport.at(to.at())], stroke);
+        viewport.painter.circle_stroke(viewport.at(to.at()), 8.0, stroke);
     }
     let is_dropped = response.drag_stopped_by(PointerButton::Primary)
         && response.ctx.input(|input| input.pointer.primary_released());

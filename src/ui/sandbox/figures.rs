@@ -9,8 +9,8 @@ use sandtable_sandbox::{Body, Condition, Planar, Sandbox};
 
 use super::{Scene, directing};
 use crate::ui::context::{Cx, Request};
-use crate::ui::easel::{Easel, Side};
 use crate::ui::run::Control;
+use crate::ui::viewport::{MapViewport, Side};
 
 /// With more in view, only the selected one has a caption.
 const MOST_CAPTIONS: usize = 12;
@@ -32,15 +32,15 @@ pub fn side_number(scenario: Option<&Scenario>, role: &Participant) -> Option<us
 
 /// Sides differ in shape as well as in colour. Gives the room that the figure takes.
 pub fn figure(
-    easel: &Easel,
+    viewport: &MapViewport,
     at: Pos2,
     side: Option<usize>,
     facing: f64,
     posture: Posture,
     condition: Condition,
 ) -> Rect {
-    let (painter, theme) = (&easel.painter, easel.theme);
-    let full = easel.points(0.25).clamp(4.5, 13.0);
+    let (painter, theme) = (&viewport.painter, viewport.theme);
+    let full = viewport.points(0.25).clamp(4.5, 13.0);
     let radius = if posture == Posture::Standing { full } else { full * 0.72 };
     let (area, ahead) =
         (Rect::from_center_size(at, Vec2::splat(2.0 * radius)), Vec2::angled(-facing as f32));
@@ -79,17 +79,17 @@ pub fn figure(
 }
 
 /// What a vehicle has round its figure.
-pub fn hull(easel: &Easel, at: Pos2, side: Option<usize>, facing: f64) {
-    let sides = &easel.theme.sides;
-    let colour = side.map_or(easel.theme.weak_text, |side| sides[side % sides.len()]);
-    let half_width = easel.points(0.9).max(6.0);
+pub fn hull(viewport: &MapViewport, at: Pos2, side: Option<usize>, facing: f64) {
+    let sides = &viewport.theme.sides;
+    let colour = side.map_or(viewport.theme.weak_text, |side| sides[side % sides.len()]);
+    let half_width = viewport.points(0.9).max(6.0);
     let (ahead, aside) = (
         Vec2::angled(-facing as f32) * half_width * 2.0,
         Vec2::angled(-facing as f32).rot90() * half_width,
     );
     let corners =
         vec![at + ahead + aside, at + ahead - aside, at - ahead - aside, at - ahead + aside];
-    easel.painter.add(Shape::convex_polygon(
+    viewport.painter.add(Shape::convex_polygon(
         corners,
         colour.gamma_multiply(0.3),
         Stroke::new(1.2, colour),
@@ -97,29 +97,31 @@ pub fn hull(easel: &Easel, at: Pos2, side: Option<usize>, facing: f64) {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
-    let Scene { easel, world, .. } = *scene;
+    let Scene { viewport, world, .. } = *scene;
     let scenario =
         cx.run.scenario.as_ref().and_then(|path| cx.session.project().get::<Scenario>(path));
     let is_here = |position: Position| {
-        position.floor == easel.floor && easel.rect().contains(easel.at(position.at()))
+        position.floor == viewport.floor && viewport.rect().contains(viewport.at(position.at()))
     };
     let mut shown = Vec::new();
     for (index, body) in world.bodies.iter().enumerate() {
-        let (side, at) = (side_number(scenario, &body.role), easel.at(body.position.at()));
+        let (side, at) = (side_number(scenario, &body.role), viewport.at(body.position.at()));
         if scene.shows(index) && is_here(body.position) {
             if body.role.vehicle {
-                hull(easel, at, side, body.facing);
+                hull(viewport, at, side, body.facing);
             }
-            shown
-                .push((body, figure(easel, at, side, body.facing, body.posture, body.condition())));
+            shown.push((
+                body,
+                figure(viewport, at, side, body.facing, body.posture, body.condition()),
+            ));
         } else if scene.shows(index) {
-            easel.painter.circle_stroke(at, 4.0, (1.0, cx.theme.weak_text.gamma_multiply(0.6)));
+            viewport.painter.circle_stroke(at, 4.0, (1.0, cx.theme.weak_text.gamma_multiply(0.6)));
         } else if let Some(contact) = scene.trainee.and_then(|me| me.memory.contacts.get(&index)) {
             let freshness = 1.0 - world.seconds_since(contact.tick) / REMEMBERED_S;
             let colour = cx.theme.sides[side.unwrap_or(0) % cx.theme.sides.len()];
             if freshness > 0.0 && is_here(contact.position) {
-                easel.painter.circle_stroke(
-                    easel.at(contact.position.at()),
+                viewport.painter.circle_stroke(
+                    viewport.at(contact.position.at()),
                     7.0,
                     (1.5, colour.gamma_multiply(freshness as f32)),
                 );
@@ -127,7 +129,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
         }
     }
     let mut taken: Vec<Rect> = shown.iter().map(|(_, area)| area.expand(4.0)).collect();
-    let key = easel.rect().with_min_y(easel.rect().bottom() - 28.0);
+    let key = viewport.rect().with_min_y(viewport.rect().bottom() - 28.0);
     taken.push(key);
     shown.sort_by_key(|(body, _)| cx.run.selected != Some(body.agent));
     for (body, area) in &shown {
@@ -142,7 +144,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
                 body.name.clone()
             };
             let room = area.expand(8.0);
-            caption = easel.name_clear_of(&text, room, Side::Below, &taken, is_selected);
+            caption = viewport.name_clear_of(&text, room, Side::Below, &taken, is_selected);
             taken.push(caption);
         }
         if world.player.is_some() {
@@ -160,11 +162,11 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
         });
         directing::agent(cx, scene, body, &response);
         let is_on_caption =
-            easel.response.interact_pointer_pos().is_some_and(|it| caption.contains(it));
+            viewport.response.interact_pointer_pos().is_some_and(|it| caption.contains(it));
         let response = response
             .on_hover_cursor(egui::CursorIcon::PointingHand)
             .on_hover_ui(|ui| _ = ui.label(facts(body)));
-        if response.clicked() || (easel.response.clicked() && is_on_caption) {
+        if response.clicked() || (viewport.response.clicked() && is_on_caption) {
             cx.ask(Request::Run(Control::Select(body.agent)));
         }
     }
@@ -185,8 +187,8 @@ fn facts(body: &Body) -> String {
     )
 }
 
-fn badges(Scene { easel, world, .. }: &Scene, body: &Body, area: Rect, is_selected: bool) {
-    let (painter, theme) = (&easel.painter, easel.theme);
+fn badges(Scene { viewport, world, .. }: &Scene, body: &Body, area: Rect, is_selected: bool) {
+    let (painter, theme) = (&viewport.painter, viewport.theme);
     if is_selected {
         painter.circle_stroke(area.center(), area.width() * 0.7 + 3.0, (2.0, theme.live));
     }

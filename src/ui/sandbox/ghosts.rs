@@ -9,10 +9,10 @@ use crate::ui::theme;
 /// Nearer than this, a ghost would only blur its agent.
 const LEAST_DISTANCE_M: f64 = 0.3;
 
-pub fn show(&Scene { easel, world, selected, .. }: &Scene, earlier: &Sandbox) {
-    let colour = easel.theme.text.gamma_multiply(0.8);
-    for ghost in earlier.bodies.iter().filter(|it| it.position.floor == easel.floor) {
-        let (at, body) = (easel.at(ghost.position.at()), world.body(ghost.agent));
+pub fn show(&Scene { viewport, world, selected, .. }: &Scene, earlier: &Sandbox) {
+    let colour = viewport.theme.text.gamma_multiply(0.8);
+    for ghost in earlier.bodies.iter().filter(|it| it.position.floor == viewport.floor) {
+        let (at, body) = (viewport.at(ghost.position.at()), world.body(ghost.agent));
         let is_apart = body.is_none_or(|it| {
             it.position.floor != ghost.position.floor
                 || it.position.distance_to(ghost.position) > LEAST_DISTANCE_M
@@ -24,11 +24,11 @@ pub fn show(&Scene { easel, world, selected, .. }: &Scene, earlier: &Sandbox) {
         {
             continue;
         }
-        let radius = easel.points(0.25).clamp(4.5, 13.0) + if is_apart { 0.0 } else { 3.0 };
-        easel.painter.circle(at, radius, colour.gamma_multiply(0.25), (1.2, colour));
-        if let Some(body) = body.filter(|it| is_apart && it.position.floor == easel.floor) {
-            let ends = [at, easel.at(body.position.at())];
-            easel.painter.extend(Shape::dashed_line(
+        let radius = viewport.points(0.25).clamp(4.5, 13.0) + if is_apart { 0.0 } else { 3.0 };
+        viewport.painter.circle(at, radius, colour.gamma_multiply(0.25), (1.2, colour));
+        if let Some(body) = body.filter(|it| is_apart && it.position.floor == viewport.floor) {
+            let ends = [at, viewport.at(body.position.at())];
+            viewport.painter.extend(Shape::dashed_line(
                 &ends,
                 Stroke::new(1.0, colour.gamma_multiply(0.6)),
                 3.0,
@@ -40,7 +40,7 @@ pub fn show(&Scene { easel, world, selected, .. }: &Scene, earlier: &Sandbox) {
                 state if state.is_out() => format!("earlier: {}", state.word()),
                 _ => format!("earlier: {}", ghost.posture),
             };
-            easel.painter.text(
+            viewport.painter.text(
                 at + vec2(0.0, radius + 1.0),
                 Align2::CENTER_TOP,
                 text,

@@ -17,15 +17,19 @@ const RAYS: u32 = 240;
 const NOTICED_S: f64 = 3.0;
 const MOST_CELLS: f64 = 4_000.0;
 
-pub fn darkness(Scene { easel, world, trainee, .. }: &Scene) {
+pub fn darkness(Scene { viewport, world, trainee, .. }: &Scene) {
     let depth = 50 * u8::from(world.is_night) + 60 * u8::from(trainee.is_some());
-    easel.painter.rect_filled(easel.rect(), 0, Color32::from_rgba_unmultiplied(4, 6, 24, depth));
+    viewport.painter.rect_filled(
+        viewport.rect(),
+        0,
+        Color32::from_rgba_unmultiplied(4, 6, 24, depth),
+    );
 }
 
 /// Covers what the layers have spilt over the edges of the map.
-pub fn beyond_the_edges(Scene { easel, world, .. }: &Scene) {
-    let [least, greatest] = world.site.terrain.layout().extent.map(|corner| easel.at(corner));
-    let (map, all) = (Rect::from_two_pos(least, greatest).expand(1.0), easel.rect());
+pub fn beyond_the_edges(Scene { viewport, world, .. }: &Scene) {
+    let [least, greatest] = world.site.terrain.layout().extent.map(|corner| viewport.at(corner));
+    let (map, all) = (Rect::from_two_pos(least, greatest).expand(1.0), viewport.rect());
     for beyond in [
         all.with_max_x(map.left()),
         all.with_min_x(map.right()),
@@ -33,28 +37,29 @@ pub fn beyond_the_edges(Scene { easel, world, .. }: &Scene) {
         all.with_min_y(map.bottom()),
     ] {
         if beyond.is_positive() {
-            easel.painter.rect_filled(beyond.intersect(all), 0, easel.theme.canvas);
+            viewport.painter.rect_filled(beyond.intersect(all), 0, viewport.theme.canvas);
         }
     }
 }
 
 /// Where the selected agent would see someone standing.
-pub fn sight(&Scene { easel, world, selected, trainee, .. }: &Scene) {
-    let Some(body) = selected.filter(|it| it.is_alive() && it.position.floor == easel.floor) else {
+pub fn sight(&Scene { viewport, world, selected, trainee, .. }: &Scene) {
+    let Some(body) = selected.filter(|it| it.is_alive() && it.position.floor == viewport.floor)
+    else {
         return;
     };
     let from = body.position.at();
     let range_m = world.sight_range_m(body).min(
-        from.distance(easel.place(easel.rect().center()))
-            + f64::from(easel.rect().size().length()) / easel.scale,
+        from.distance(viewport.place(viewport.rect().center()))
+            + f64::from(viewport.rect().size().length()) / viewport.scale,
     );
     let colour = if trainee.is_some() {
-        Color32::from_white_alpha(if easel.is_dark { 26 } else { 170 })
+        Color32::from_white_alpha(if viewport.is_dark { 26 } else { 170 })
     } else {
-        easel.theme.live.gamma_multiply(0.09)
+        viewport.theme.live.gamma_multiply(0.09)
     };
     let mut fan = Mesh::default();
-    fan.colored_vertex(easel.at(from), colour);
+    fan.colored_vertex(viewport.at(from), colour);
     for ray in 0..=RAYS {
         let aside = world.numbers.view_degrees.to_radians()
             * (2.0 * f64::from(ray) / f64::from(RAYS) - 1.0);
@@ -64,10 +69,10 @@ pub fn sight(&Scene { easel, world, selected, trainee, .. }: &Scene) {
             .terrain
             .obstructions(body.eyes(), body.position.moved_to(end).eyes(Posture::Standing));
         let end = from.lerp(end, obstructions.first().map_or(1.0, |it| it.share * 0.999));
-        fan.colored_vertex(easel.at(before_the_smoke(world, body, end)), colour);
+        fan.colored_vertex(viewport.at(before_the_smoke(world, body, end)), colour);
         fan.add_triangle(0, ray, ray + 1);
     }
-    easel.painter.add(fan);
+    viewport.painter.add(fan);
 }
 
 /// How far toward a point smoke lets a body see.
@@ -86,7 +91,7 @@ fn before_the_smoke(world: &Sandbox, body: &Body, end: DVec2) -> DVec2 {
 }
 
 pub fn routes(scene: &Scene) {
-    let easel = scene.easel;
+    let viewport = scene.viewport;
     for (body, legs) in scene
         .world
         .routes()
@@ -96,7 +101,7 @@ pub fn routes(scene: &Scene) {
         if let Some(first) = legs.first_mut() {
             first.from = body.position;
         }
-        easel.paint(&picture::route(&legs, easel.floor));
+        viewport.paint(&picture::route(&legs, viewport.floor));
     }
 }
 
@@ -105,20 +110,20 @@ pub fn sound_word(sound: Sound) -> String {
 }
 
 /// Rings where noises really are, and words where the selected agent believes them to be.
-pub fn sound(&Scene { easel, world, selected, trainee, .. }: &Scene) {
+pub fn sound(&Scene { viewport, world, selected, trainee, .. }: &Scene) {
     // A spray gets a ring now and then, not one to a round.
     let mut ringed = std::collections::BTreeSet::new();
     let noises =
-        world.noises.iter().filter(|it| trainee.is_none() && it.position.floor == easel.floor);
+        world.noises.iter().filter(|it| trainee.is_none() && it.position.floor == viewport.floor);
     for noise in
         noises.filter(|it| it.sound != Sound::Gunfire || ringed.insert((it.maker, it.tick / 12)))
     {
         let age = world.seconds_since(noise.tick).min(1.0);
-        let radius = easel.points(noise.range_m.sqrt() * 0.45 * age) + 5.0;
-        easel.painter.circle_stroke(
-            easel.at(noise.position.at()),
+        let radius = viewport.points(noise.range_m.sqrt() * 0.45 * age) + 5.0;
+        viewport.painter.circle_stroke(
+            viewport.at(noise.position.at()),
             radius,
-            (1.0, easel.theme.live.gamma_multiply(0.45 * (1.0 - age as f32))),
+            (1.0, viewport.theme.live.gamma_multiply(0.45 * (1.0 - age as f32))),
         );
     }
     let Some(me) = selected.filter(|it| it.is_alive()) else { return };
@@ -129,21 +134,27 @@ pub fn sound(&Scene { easel, world, selected, trainee, .. }: &Scene) {
         let is_explained = seen.any(|(_, it)| it.position.distance_to(heard.position) < 0.7);
         let Some(strength) = fading(heard.tick).filter(|_| !is_explained) else { continue };
         let (at, colour) = (
-            easel.rect().shrink(24.0).clamp(easel.at(heard.position.at())),
-            easel.theme.live.gamma_multiply(strength.sqrt()),
+            viewport.rect().shrink(24.0).clamp(viewport.at(heard.position.at())),
+            viewport.theme.live.gamma_multiply(strength.sqrt()),
         );
-        easel.painter.circle_stroke(at, if heard.is_exact { 4.0 } else { 9.0 }, (1.5, colour));
+        viewport.painter.circle_stroke(at, if heard.is_exact { 4.0 } else { 9.0 }, (1.5, colour));
         let text = format!("{}{}", sound_word(*sound), if heard.is_exact { "" } else { "?" });
-        easel.painter.text(at - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, text, small_font(), colour);
+        viewport.painter.text(
+            at - vec2(0.0, 12.0),
+            Align2::CENTER_BOTTOM,
+            text,
+            small_font(),
+            colour,
+        );
     }
     if let Some((strength, from)) =
         me.memory.injury.and_then(|(tick, from)| Some((fading(tick)?, from)))
     {
         let toward = vec2(from.x as f32, -from.y as f32);
-        easel.painter.arrow(
-            easel.at(me.position.at()) + toward * 18.0,
+        viewport.painter.arrow(
+            viewport.at(me.position.at()) + toward * 18.0,
             toward * 20.0,
-            (2.5, easel.theme.error.gamma_multiply(strength)),
+            (2.5, viewport.theme.error.gamma_multiply(strength)),
         );
     }
 }
@@ -166,7 +177,7 @@ struct Basis {
 
 impl Exposure {
     pub fn paint(&mut self, scene: &Scene) {
-        let Scene { easel, world, .. } = *scene;
+        let Scene { viewport, world, .. } = *scene;
         let Some(me) = scene.selected else { return };
         let is_enemy = |it: &&Body| it.is_opposed_to(me) && !it.condition().is_out();
         let watchers: Vec<Viewpoint> = match scene.trainee {
@@ -180,10 +191,10 @@ impl Exposure {
         let [least, greatest] = world.site.terrain.layout().extent.map(DVec2::from);
         let basis = Basis {
             agent: me.agent,
-            floor: easel.floor,
+            floor: viewport.floor,
             corners: [
-                easel.place(easel.rect().left_bottom()).max(least),
-                easel.place(easel.rect().right_top()).min(greatest),
+                viewport.place(viewport.rect().left_bottom()).max(least),
+                viewport.place(viewport.rect().right_top()).min(greatest),
             ],
             watchers: watchers.into_iter().map(rounded).collect(),
             open_doors: (0..world.site.terrain.door_states().len())
@@ -194,7 +205,7 @@ impl Exposure {
             self.marks = survey(scene, me, &basis);
             self.made_for = Some(basis);
         }
-        easel.paint(&self.marks);
+        viewport.paint(&self.marks);
     }
 }
 

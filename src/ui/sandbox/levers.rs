@@ -4,7 +4,7 @@ use egui::{Slider, Ui};
 use egui_phosphor::regular::ARROW_COUNTER_CLOCKWISE;
 use sandtable_compiler::Type;
 use sandtable_compiler::stand_ins::{KeptValue, StandIn};
-use sandtable_rehearsal::{Hand, Rehearsal, Understudy};
+use sandtable_rehearsal::{ManualInput, Rehearsal, StandInHost};
 use sandtable_runtime::{AgentId, Value};
 use sandtable_sandbox::{Input, Sandbox};
 
@@ -18,7 +18,7 @@ const CONTROL_WIDTH: f32 = 96.0;
 const COLUMN_WIDTH: f32 = 200.0;
 
 struct Lever<'a> {
-    understudy: &'a Understudy,
+    stand_in_host: &'a StandInHost,
     name: &'a str,
     label: String,
     agent: Option<AgentId>,
@@ -27,13 +27,13 @@ struct Lever<'a> {
     value: Value,
 }
 
-pub fn request(hand: Hand) -> Request {
+pub fn request(hand: ManualInput) -> Request {
     Request::Run(Control::Input(Input::Hand(hand)))
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one: &mut bool) {
-    let (understudy, selected) = (&rehearsal.world.understudy, cx.run.agent());
-    let stand_ins = understudy.stand_ins();
+    let (stand_in_host, selected) = (&rehearsal.world.stand_in_host, cx.run.agent());
+    let stand_ins = stand_in_host.stand_ins();
     let by_hand =
         stand_ins.functions.iter().flatten().filter(|it| it.by_hand && it.returns.is_some());
     if by_hand.clone().next().is_some() {
@@ -51,12 +51,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one
     let values = |is_shared| {
         stand_ins.values.iter().filter(|it| it.is_shared == is_shared).collect::<Vec<_>>()
     };
-    list(cx, ui, understudy, "World", &values(true), None);
+    list(cx, ui, stand_in_host, "World", &values(true), None);
     if let Some(agent) = selected {
         list(
             cx,
             ui,
-            understudy,
+            stand_in_host,
             &format!("Values of {}", agent.name()),
             &values(false),
             Some(agent.id()),
@@ -72,20 +72,20 @@ fn answer(
     agent: Option<AgentId>,
 ) {
     let (world, name) = (&rehearsal.world, stand_in.name.as_str());
-    let understudy = &world.understudy;
-    let ty = understudy.stand_ins().answer_type(name).unwrap_or(Type::Any);
-    let by_hand = understudy.answer_by_hand(name, agent).cloned();
+    let stand_in_host = &world.stand_in_host;
+    let ty = stand_in_host.stand_ins().answer_type(name).unwrap_or(Type::Any);
+    let by_hand = stand_in_host.answer_by_hand(name, agent).cloned();
     let is_set = by_hand.is_some();
     let asker = agent.or_else(|| rehearsal.runtime.agents().next().map(|it| it.id()));
-    let usual = || understudy.usual_answer(stand_in, asker?, &[], world).ok();
+    let usual = || stand_in_host.usual_answer(stand_in, asker?, &[], world).ok();
     let value = by_hand.or_else(usual).unwrap_or(ty.zero());
-    let hand = |answer: &str| Hand::Answer {
+    let hand = |answer: &str| ManualInput::Answer {
         predicate: name.to_owned(),
         agent,
         answer: answer.to_owned(),
     };
     let lever = Lever {
-        understudy,
+        stand_in_host,
         name,
         label: format!("{name} by hand"),
         agent,
@@ -107,7 +107,7 @@ fn answer(
 fn list(
     cx: &mut Cx,
     ui: &mut Ui,
-    understudy: &Understudy,
+    stand_in_host: &StandInHost,
     title: &str,
     values: &[&KeptValue],
     agent: Option<AgentId>,
@@ -120,12 +120,15 @@ fn list(
     for row in values.chunks(columns) {
         ui.columns(columns, |columns| {
             for (ui, KeptValue { name, slot, .. }) in columns.iter_mut().zip(row) {
-                let value = understudy.value(name, agent).cloned().unwrap_or_default();
+                let value = stand_in_host.value(name, agent).cloned().unwrap_or_default();
                 let label = format!("Present {name}");
                 let lever =
-                    Lever { understudy, name, label, agent, ty: slot.ty, range: None, value };
-                let hand =
-                    |value: &str| Hand::Set { name: name.clone(), agent, value: value.to_owned() };
+                    Lever { stand_in_host, name, label, agent, ty: slot.ty, range: None, value };
+                let hand = |value: &str| ManualInput::Set {
+                    name: name.clone(),
+                    agent,
+                    value: value.to_owned(),
+                };
                 let id = egui::UiBuilder::new().id(egui::Id::new(("value", name, agent)));
                 ui.scope_builder(id, |ui| {
                     widgets::labelled(ui, name, HELP, |ui| lever.show(cx, ui, &hand))
@@ -136,8 +139,8 @@ fn list(
 }
 
 impl Lever<'_> {
-    fn show(&self, cx: &mut Cx, ui: &mut Ui, hand: &dyn Fn(&str) -> Hand) {
-        let symbols = &self.understudy.stand_ins().symbols;
+    fn show(&self, cx: &mut Cx, ui: &mut Ui, hand: &dyn Fn(&str) -> ManualInput) {
+        let symbols = &self.stand_in_host.stand_ins().symbols;
         let text = symbols.literal(&self.value);
         let chosen = match (self.ty, self.range) {
             (Type::Bool, _) => {
@@ -158,12 +161,12 @@ impl Lever<'_> {
             _ => {
                 let typed = |text: &str| {
                     if let Some(cause) =
-                        self.understudy.objection(self.name, self.agent, text, self.ty)
+                        self.stand_in_host.objection(self.name, self.agent, text, self.ty)
                     {
                         return Err(format!("{} cannot be set: {cause}.", self.name));
                     }
                     widgets::number::require_fit(
-                        self.understudy.stand_ins().scope(None),
+                        self.stand_in_host.stand_ins().scope(None),
                         text,
                         self.ty,
                     )?;

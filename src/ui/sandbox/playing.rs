@@ -54,20 +54,20 @@ fn heading(input: &InputState) -> DVec2 {
     )
 }
 
-pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { easel, .. }: &Scene, player: &Player) {
+pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { viewport, .. }: &Scene, player: &Player) {
     if cx.run.debugger.iter().any(|it| it.is_replaying()) {
         return;
     }
     let has_keys =
         !cx.view.is_covered && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open();
-    let pointer = easel.response.hover_pos().filter(|_| cx.run.is_playing);
+    let pointer = viewport.response.hover_pos().filter(|_| cx.run.is_playing);
     let (controls, pressed) = ui.input(|input| {
         let has_keys = has_keys && !input.modifiers.command && !input.modifiers.alt;
         let controls = Controls {
             heading: if has_keys { heading(input) } else { DVec2::ZERO },
             gait: if input.modifiers.shift { Gait::Run } else { Gait::Walk },
             // To 5 cm, so that a still hand adds nothing to the record.
-            aim: pointer.map(|it| (easel.place(it) * 20.0).round() / 20.0),
+            aim: pointer.map(|it| (viewport.place(it) * 20.0).round() / 20.0),
             is_firing: pointer.is_some() && input.pointer.primary_down(),
         };
         let presses = input.events.iter().filter(|_| has_keys).filter_map(|event| match event {
@@ -105,7 +105,7 @@ pub fn status(cx: &Cx, ui: &mut Ui, world: &Sandbox, player: &Player) {
     ];
     ui.add_space(4.0);
     let now_s = cx.run.rehearsal().map_or(0.0, |it| it.seconds());
-    let lines = cx.run.debugger.iter().flat_map(|it| &it.chronicle().lines).rev();
+    let lines = cx.run.debugger.iter().flat_map(|it| &it.log().lines).rev();
     let mut recent =
         lines.skip_while(|it| it.seconds > now_s).take_while(|it| now_s - it.seconds < NEWS_S);
     let news = recent

@@ -16,7 +16,7 @@ use crate::ui::view;
 const ROUND: &str = "MakeRound";
 const FIRST_WAIT: &str = "Wait(6)";
 
-pub struct Step {
+pub struct TourStep {
     pub title: &'static str,
     pub task: &'static str,
     /// What to notice once it is done.
@@ -28,8 +28,8 @@ pub struct Step {
     pub demonstrate: fn(&Cx) -> Option<Request>,
 }
 
-pub static STEPS: [Step; 7] = [
-    Step {
+pub static STEPS: [TourStep; 7] = [
+    TourStep {
         title: "Run",
         task: "Two guards keep a gate, and both follow the chart below. Press Run, or F5.",
         afterword: "The glowing box is what the veteran is doing now. The arrows lead him to the next.",
@@ -38,7 +38,7 @@ pub static STEPS: [Step; 7] = [
         is_done: |cx| cx.run.has_begun(),
         demonstrate: |cx| (commands::PLAY.request)(cx),
     },
-    Step {
+    TourStep {
         title: "Select an agent",
         task: "Click the recruit in the Sandbox panel. F7 also goes from one agent to the next.",
         afterword: "The chart, the timeline and the panels on the right now follow the recruit.",
@@ -47,7 +47,7 @@ pub static STEPS: [Step; 7] = [
         is_done: |cx| cx.run.agent().is_some_and(|it| it.name() == "recruit"),
         demonstrate: select_the_recruit,
     },
-    Step {
+    TourStep {
         title: "Change a wait while it runs",
         task: "They rest too long. Double-click Wait(6), make it Wait(1), and press Enter.",
         afterword: "Their next rest is short. An edit goes straight into the run, and Undo takes it out again.",
@@ -59,7 +59,7 @@ pub static STEPS: [Step; 7] = [
             edit(ChartEdit::SetElement(Element { kind, ..rest(cx)?.clone() }))
         },
     },
-    Step {
+    TourStep {
         title: "Add a condition",
         task: "They call out even when nobody is there. With the arrow into Say selected, press C or click \
             + Condition. Type “VisibleEnemy() != null” and press Enter.",
@@ -83,7 +83,7 @@ pub static STEPS: [Step; 7] = [
             edit(ChartEdit::InsertNew { connector, kind, at: Point { x: 0, y: 240 } })
         },
     },
-    Step {
+    TourStep {
         title: "Make a Nervous variant",
         task: "The recruit is nervous, and should act otherwise. In the Behavior menu, choose “Duplicate the \
             variant”, and set Calmness to Nervous.",
@@ -104,7 +104,7 @@ pub static STEPS: [Step; 7] = [
                 .map(|_| Edit::AddVariant { behavior: ROUND.into(), when, copy_of: Some(0) }.into())
         },
     },
-    Step {
+    TourStep {
         title: "Ask why",
         task: "Wait until the recruit stands at the gate in silence. Then choose “Why, or why not?” in the Debug menu.",
         afterword: "The run has paused. The Why panel gives each way on, and the reason that it was or was not \
@@ -118,7 +118,7 @@ pub static STEPS: [Step; 7] = [
         is_done: |cx| cx.view.panes_in_front.contains(&Pane::Why) && !cx.run.is_playing,
         demonstrate: |cx| (commands::WHY.request)(cx),
     },
-    Step {
+    TourStep {
         title: "Export",
         task: "In the Export menu, choose your game's language, or a book for an expert to review. Then choose \
             a folder.",

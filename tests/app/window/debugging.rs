@@ -168,7 +168,7 @@ fn an_edit_runs_at_once_a_broken_one_is_held_back_and_a_rewind_leaves_a_ghost() 
     window.drag(track.center(), track.left_center() + vec2(track.width() * 0.1, 0.0));
     window.key(Key::F6);
     window.expect("Before your edit.");
-    assert!(window.debugger().chronicle().last_tick() >= 240);
+    assert!(window.debugger().log().last_tick() >= 240);
     window.run_until(5);
     window.expect("Action Wait(99), current");
     window.expect("Changed at 1.03 s");

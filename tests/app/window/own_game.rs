@@ -52,7 +52,7 @@ fn an_export_for_a_game_is_made_from_the_menu_and_its_trace_is_debugged() {
     window.wait_for("ended at");
     assert!(window.shows("Every answer is the one that the game gave."));
     let debugger = window.harness.state().debugger().unwrap();
-    assert!(debugger.chronicle().lines.iter().any(|it| it.text.starts_with("begins WalkTo(")));
+    assert!(debugger.log().lines.iter().any(|it| it.text.starts_with("begins WalkTo(")));
     let last = debugger.moment().tick;
     window.click("Reset");
     window.harness.state().debugger().unwrap().setup().trace.as_ref().unwrap();
@@ -104,9 +104,9 @@ fn sliders_fields_choosers_and_buttons_reach_the_run() {
     window.fill("Present stock", "40");
     assert_eq!(watch(&window, 1, "Stock()"), "40");
     window.choose("Present at", "Storeroom");
-    let understudy = &window.harness.state().rehearsal().unwrap().world.understudy;
-    let at = understudy.value("at", Some(AgentId(2))).unwrap();
-    assert_eq!(understudy.stand_ins().symbols.literal(at), "Storeroom");
+    let stand_in_host = &window.harness.state().rehearsal().unwrap().world.stand_in_host;
+    let at = stand_in_host.value("at", Some(AgentId(2))).unwrap();
+    assert_eq!(stand_in_host.stand_ins().symbols.literal(at), "Storeroom");
 
     let inputs = window.harness.state().debugger().unwrap().inputs().count();
     window.click("Only for keeper");

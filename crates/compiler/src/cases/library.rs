@@ -217,7 +217,7 @@ impl Library {
                 }
             }
         }
-        let of_step = |(index, step): (usize, &sandtable_model::cases::Step)| {
+        let of_step = |(index, step): (usize, &sandtable_model::cases::CaseStep)| {
             let all = self.resolve_all(
                 &step.expect,
                 &place.item("steps", index),

@@ -9,7 +9,7 @@ use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
 use super::{items, text};
-use crate::Take;
+use crate::RunState;
 
 const MOST_ENTRIES: usize = 200;
 /// Of one entry. Later ones are not kept.
@@ -117,10 +117,10 @@ impl Tracker {
     /// Gives the case that it has just begun, and its new troubles.
     pub fn follow<W: World>(
         &mut self,
-        take: &Take<W>,
+        state: &RunState<W>,
         agent: AgentView,
     ) -> (Option<String>, Vec<(Trouble, Occasion)>) {
-        if take.library().goals.is_empty() {
+        if state.library().goals.is_empty() {
             return Default::default();
         }
         let now = [mind::EVIDENCE, mind::RUNNING, mind::FAILURES].map(|it| agent.global(it));
@@ -129,14 +129,14 @@ impl Tracker {
             if let Some(depth) =
                 stack.into_iter().position(|it| Some(it.site().behavior) == running.as_deref())
             {
-                self.called = take.called_at(agent.id(), FrameRef { lane, depth });
+                self.called = state.called_at(agent.id(), FrameRef { lane, depth });
             }
         }
         if now == self.last {
             return Default::default();
         }
         let last = std::mem::replace(&mut self.last, now);
-        let occasion = |retry_from| Occasion { tick: take.tick(), agent: agent.id(), retry_from };
+        let occasion = |retry_from| Occasion { tick: state.tick(), agent: agent.id(), retry_from };
         let mut troubles = Vec::new();
         if let (true, [case, step, expected]) =
             (last[2].is_some() && last[2] != self.last[2], &items(agent, mind::FAILURE)[..])
@@ -149,13 +149,13 @@ impl Tracker {
                 occasion(self.called.saturating_sub(2)),
             ));
         }
-        let mind = take.mind(agent.id());
+        let mind = state.mind(agent.id());
         let unmatched =
-            mind.iter().flat_map(|it| it.unmatched(take.library())).map(|it| it.cue.clone());
+            mind.iter().flat_map(|it| it.unmatched(state.library())).map(|it| it.cue.clone());
         let before = std::mem::replace(&mut self.unmatched, unmatched.collect());
         let new = self.unmatched.difference(&before).cloned();
         troubles.extend(
-            new.map(|it| (Trouble::Unmatched(it), occasion(take.tick().saturating_sub(1)))),
+            new.map(|it| (Trouble::Unmatched(it), occasion(state.tick().saturating_sub(1)))),
         );
         (running.filter(|_| last[1] != self.last[1]), troubles)
     }

@@ -5,9 +5,9 @@ use sandtable_runtime::code::{Expr, Op};
 use sandtable_runtime::probe::{FrameRef, Signal, Standing};
 use sandtable_runtime::{ActionId, AgentId, Event, Fault, Progress, Status, Value};
 
-use crate::Take;
+use crate::RunState;
 use crate::notes::{Call, Write};
-use crate::take::Beat;
+use crate::run_state::TickEvent;
 
 /// A loop may make thousands of each in a tick. Later ones take the place of the last.
 const MOST_SCANS: usize = 100;
@@ -86,13 +86,13 @@ fn value_among(operands: &[Operand], expr: &Expr) -> Option<Value> {
 
 impl TickRecord {
     pub fn of_next_tick<W: World>(
-        take: &mut Take<W>,
+        state: &mut RunState<W>,
         agent: AgentId,
         is_in_question: bool,
     ) -> Self {
-        let actions = actions_of(take, agent);
+        let actions = actions_of(state, agent);
         let mut record = Self::default();
-        take.run_tick(Some(agent), &mut |beat| match beat.signal {
+        state.run_tick(Some(agent), &mut |beat| match beat.signal {
             _ if beat.agent != agent => {}
             Signal::Event(Event::Ended(id, Progress::Failed)) => {
                 record.failures.extend(actions.iter().find(|it| it.0 == id).map(|it| it.1.clone()))
@@ -103,14 +103,14 @@ impl TickRecord {
             }
             _ => record.hear(&beat, is_in_question),
         });
-        record.halt = take.rehearsal.world.explain_halt(agent);
-        let agent = take.rehearsal.runtime.agent(agent);
+        record.halt = state.rehearsal.world.explain_halt(agent);
+        let agent = state.rehearsal.runtime.agent(agent);
         let (status, fault) =
             (agent.map(|it| it.status()), agent.and_then(|it| it.fault().cloned()));
-        Self { tick: take.tick(), status, fault, operands: Vec::new(), ..record }
+        Self { tick: state.tick(), status, fault, operands: Vec::new(), ..record }
     }
 
-    fn hear<W: World>(&mut self, beat: &Beat<W>, is_in_question: bool) {
+    fn hear<W: World>(&mut self, beat: &TickEvent<W>, is_in_question: bool) {
         let (code, depth) = (beat.seen.run.code, beat.frame.depth);
         match (beat.signal, self.scans.last_mut()) {
             (Signal::Scanning, _) => {
@@ -150,7 +150,7 @@ impl TickRecord {
 
     fn note_operand<W: World>(
         &mut self,
-        beat: &Beat<W>,
+        beat: &TickEvent<W>,
         expr: &Expr,
         value: &Value,
         is_in_question: bool,
@@ -198,10 +198,10 @@ impl TickRecord {
 
 /// An agent's lasting actions by name, each with what the world says of it. It forgets one that has been polled.
 fn actions_of<W: World>(
-    take: &Take<W>,
+    state: &RunState<W>,
     agent: AgentId,
 ) -> Vec<(ActionId, (String, Option<String>))> {
-    let (run, world) = (take.rehearsal.runtime.look(), &take.rehearsal.world);
+    let (run, world) = (state.rehearsal.runtime.look(), &state.rehearsal.world);
     let stacks = run.agent(agent).into_iter().flat_map(|it| it.stacks()).enumerate();
     let frames = stacks.flat_map(|(lane, stack)| run.standings(agent, lane).zip(stack));
     let named =
@@ -210,7 +210,7 @@ fn actions_of<W: World>(
 }
 
 impl Scan {
-    fn before<W: World>(beat: &Beat<W>, is_in_question: bool) -> Self {
+    fn before<W: World>(beat: &TickEvent<W>, is_in_question: bool) -> Self {
         let (run, lane) = (beat.seen.run, beat.frame.lane);
         let frame = |(depth, standing): (usize, Standing)| Frame {
             standing,

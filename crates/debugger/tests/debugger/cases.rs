@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use sandtable_debugger::cases::{Mind, Observation, Outcome, Trouble};
-use sandtable_debugger::{Edited, Setting, Step};
+use sandtable_debugger::{Edited, Setting, StepCommand};
 
 use super::{A, Run, compile, edit, hash, project, start, step, watch};
 
@@ -73,7 +73,7 @@ fn cues(all: &[Observation]) -> Vec<String> {
 }
 
 fn said(run: &Run) -> Vec<&str> {
-    run.chronicle().lines.iter().filter_map(|it| it.text.strip_prefix("says ")).collect()
+    run.log().lines.iter().filter_map(|it| it.text.strip_prefix("says ")).collect()
 }
 
 fn reason(run: &Run, case: &str) -> String {
@@ -81,7 +81,7 @@ fn reason(run: &Run, case: &str) -> String {
 }
 
 fn inbox(run: &Run) -> Vec<String> {
-    run.chronicle()
+    run.log()
         .inbox
         .entries
         .iter()
@@ -215,7 +215,7 @@ fn a_case_fails_is_revised_and_retained_and_then_succeeds_on_the_same_seed() {
     let mut run = start(&learning("MoveTo(Vector(22, 2), Run, 0, false)"));
     run.seek(300);
     assert_eq!(inbox(&run), ["Answer failed at step 1: its action failed × 1"]);
-    let entry = &run.chronicle().inbox.entries[0];
+    let entry = &run.log().inbox.entries[0];
     let occasion = entry.occasions[0];
     assert!(matches!(entry.trouble, Trouble::Failed { .. }) && said(&run).is_empty());
 
@@ -277,8 +277,8 @@ fn the_explanation_names_the_case_that_the_compiled_rule_retrieves() {
 #[test]
 fn steps_go_from_one_of_a_cases_steps_to_the_next_and_never_into_the_machinery() {
     let mut run = meeting(&[("fire", "'sniper'"), ("bots", SNIPER)]);
-    assert!(step(&mut run, Step::Into).ends_with("a is about to run `Wait(1)`"));
-    assert!(step(&mut run, Step::Into).ends_with("a is about to run `Say('pincer')`"));
+    assert!(step(&mut run, StepCommand::Into).ends_with("a is about to run `Wait(1)`"));
+    assert!(step(&mut run, StepCommand::Into).ends_with("a is about to run `Say('pincer')`"));
 }
 
 #[test]

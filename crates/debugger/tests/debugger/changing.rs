@@ -61,7 +61,7 @@ fn an_edit_that_changes_nothing_that_runs_keeps_the_future() {
     let mut run = after(90, WAITING);
     run.seek(9);
     assert!(matches!(edit(&mut run, WAITING), Edited::Same));
-    assert_eq!(run.chronicle().last_tick(), 90);
+    assert_eq!(run.log().last_tick(), 90);
     assert!(!run.began_otherwise(&project(WAITING)));
     assert!(run.began_otherwise(&project_with(WAITING, "Open", "")));
 }
@@ -135,7 +135,7 @@ fn after_a_rewind_and_an_edit_the_earlier_run_is_a_ghost_and_the_first_tick_apar
     let earlier = hash(&run);
     run.seek(10);
     edit(&mut run, &story.replace(">= 3", ">= 2"));
-    assert_eq!(run.chronicle().last_tick(), 10);
+    assert_eq!(run.log().last_tick(), 10);
     run.seek(60);
     assert_eq!(run.ghost().unwrap().parting, None);
     run.seek(150);

@@ -12,7 +12,9 @@ mod verdicts;
 use std::sync::Arc;
 
 use sandtable_compiler::Compiled;
-use sandtable_debugger::{Debugger, Edited, FrameRef, Part, Setup, Stage, Step, shown};
+use sandtable_debugger::{
+    Debugger, Edited, FrameRef, Part, Setup, StepCommand, WorldFactory, shown,
+};
 use sandtable_model::{Project, Scenario};
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::Sandbox;
@@ -21,7 +23,7 @@ type Run = Debugger<Sandbox>;
 
 const A: AgentId = AgentId(1);
 const B: AgentId = AgentId(2);
-const STAGE: Stage<Sandbox> = Stage {
+const WORLD_FACTORY: WorldFactory<Sandbox> = WorldFactory {
     compile,
     start: |project, compiled, setup| {
         let scenario = project.get::<Scenario>(&setup.scenario).unwrap();
@@ -69,7 +71,7 @@ fn start_in(project: &Project) -> Run {
     let compiled = compile(project);
     assert_eq!(compiled.error_count(), 0, "{:#?}", compiled.problems);
     let setup = Setup { scenario: "assets/test.ron".into(), seed: 3, ..Setup::default() };
-    Debugger::start(STAGE, project, Arc::new(compiled), setup).unwrap()
+    Debugger::start(WORLD_FACTORY, project, Arc::new(compiled), setup).unwrap()
 }
 
 fn start(story: &str) -> Run {
@@ -112,7 +114,7 @@ fn go_on(run: &mut Run) -> String {
     format!("{}{halt}", run.moment().tick)
 }
 
-fn step(run: &mut Run, step: Step) -> String {
+fn step(run: &mut Run, step: StepCommand) -> String {
     run.aim(step, A, run.halt().and_then(|it| it.frame).unwrap_or_default());
     go_on(run)
 }

@@ -31,7 +31,7 @@ fn a_recording_holds_all_that_decides_a_run_also_when_it_is_made_after_a_rewind(
     let end = hash(&run);
     run.seek(7);
     let recording = Recording::read(&run.record()).unwrap();
-    let (mut opened, project) = recording.open(STAGE).unwrap();
+    let (mut opened, project) = recording.open(WORLD_FACTORY).unwrap();
     assert!(!recording.is_matched_by(&opened));
     opened.seek(recording.ticks());
     assert_eq!((opened.moment().tick, hash(&opened)), (300, end));
@@ -48,14 +48,15 @@ fn a_file_that_cannot_be_read_is_neither_among_its_files_nor_in_an_edit() {
         project
     });
     let setup = Setup { scenario: "assets/test.ron".into(), ..Setup::default() };
-    let mut run = Debugger::start(STAGE, &before, Arc::new(compile(&before)), setup).unwrap();
+    let mut run =
+        Debugger::start(WORLD_FACTORY, &before, Arc::new(compile(&before)), setup).unwrap();
     run.seek(3);
     run.edit(&after, &Arc::new(compile(&after)));
     run.seek(6);
     let text = run.record();
     assert!(text.contains("\"Edit\"") && !text.contains("SECRET") && !text.contains("a.ron"));
     let recording = Recording::read(&text).unwrap();
-    let (mut opened, _) = recording.open(STAGE).unwrap();
+    let (mut opened, _) = recording.open(WORLD_FACTORY).unwrap();
     opened.seek(recording.ticks());
     assert!(recording.is_matched_by(&opened));
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use sandtable_compiler::Compiled;
-use sandtable_debugger::{Debugger, Edited, Setup, Stage};
+use sandtable_debugger::{Debugger, Edited, Setup, WorldFactory};
 use sandtable_model::Project;
-use sandtable_rehearsal::Hand;
+use sandtable_rehearsal::ManualInput;
 use sandtable_sandbox::{Input, rules_for};
 
-use super::{Run, STAGE, hash, stack, watch};
+use super::{Run, WORLD_FACTORY, hash, stack, watch};
 
 const SHOP: &str = r#"settings ticks_per_second: 10
     file behaviors/catalog.ron Catalog(enums: [(name: "Spot", values: ["In", "Out"])], actions: [(name: "Sell", lasting: true)], predicates: [(name: "Stock", returns: "int"), (name: "Where", returns: "Spot"), (name: "Luck", returns: "float"), (name: "IsShut", returns: "bool")])
@@ -26,7 +26,9 @@ fn after(ticks: u64) -> Run {
     let project = sandtable_sketch::sketch(SHOP);
     let setup = Setup { scenario: "assets/test.ron".into(), ..Setup::default() };
     let compiled = Arc::new(compile(&project));
-    let mut run = Debugger::start(Stage { compile, ..STAGE }, &project, compiled, setup).unwrap();
+    let mut run =
+        Debugger::start(WorldFactory { compile, ..WORLD_FACTORY }, &project, compiled, setup)
+            .unwrap();
     run.seek(ticks);
     run
 }
@@ -44,9 +46,13 @@ fn edit(run: &mut Run, old: &str, new: &str) -> Edited {
 #[test]
 fn what_is_done_by_hand_is_rewound_and_played_again() {
     let mut run = after(25);
-    run.input(Input::Hand(Hand::Set { name: "stock".into(), agent: None, value: "9".into() }));
+    run.input(Input::Hand(ManualInput::Set {
+        name: "stock".into(),
+        agent: None,
+        value: "9".into(),
+    }));
     run.seek(35);
-    run.input(Input::Hand(Hand::Answer {
+    run.input(Input::Hand(ManualInput::Answer {
         predicate: "IsShut".into(),
         agent: None,
         answer: "true".into(),

@@ -65,7 +65,13 @@ fn watches_breakpoints_steps_and_questions_leave_the_hash_unchanged() {
     run.set_breakpoints(&[on_rest, Breakpoint::new(Trigger::Change("n".into()))]);
     let mut stops_inside = 0;
     while run.moment().tick < 1_000 {
-        let steps = [Step::Into, Step::Over, Step::Condition, Step::Tick, Step::To(part("c"))];
+        let steps = [
+            StepCommand::Into,
+            StepCommand::Over,
+            StepCommand::Condition,
+            StepCommand::Tick,
+            StepCommand::To(part("c")),
+        ];
         match steps.get(random.random_range(0..=steps.len())) {
             Some(kind) => drop(step(&mut run, kind.clone())),
             None => run.step_back(),
@@ -97,14 +103,14 @@ fn the_timeline_has_a_lane_for_each_depth_and_the_log_what_was_sensed() {
                 .join(", "),
         )
     };
-    let lanes: Vec<_> = run.chronicle().lanes(A).map(spans).collect();
+    let lanes: Vec<_> = run.log().lanes(A).map(spans).collect();
     let expected = [
         (Lane::Action, "Wait 1-30, Wait 32-61, Wait 63-70"),
         (Lane::Depth(0), "Main 0-70"),
         (Lane::Depth(1), "Sub 1-31, Sub 32-62, Sub 63-70"),
     ];
     assert_eq!(lanes, expected.map(|(lane, text)| (lane, text.to_owned())));
-    let own = run.chronicle().lines.iter().filter(|it| it.agent == "a").map(|it| it.text.as_str());
+    let own = run.log().lines.iter().filter(|it| it.agent == "a").map(|it| it.text.as_str());
     assert_eq!(own.collect::<Vec<_>>(), ["starts Sub", "turns Nervous", "hears a door", "sees b"]);
 }
 
@@ -117,7 +123,7 @@ fn an_hour_stays_within_the_stated_memory_and_a_step_then_costs_what_it_did() {
     );
     let cost = |run: &mut Run| {
         let steps = || {
-            (0..64).for_each(|_| drop(step(run, Step::Into)));
+            (0..64).for_each(|_| drop(step(run, StepCommand::Into)));
             (0..64).for_each(|_| run.step_back());
         };
         allocation_counter::measure(steps).count_total as f64
@@ -135,5 +141,5 @@ fn an_hour_stays_within_the_stated_memory_and_a_step_then_costs_what_it_did() {
         "{first_half:?} {second_half:?}"
     );
     assert!(cost(&mut run) < 1.1 * at_first);
-    assert_eq!(run.chronicle().lanes(A).nth(1).map(|it| it.1[0].first), Some(0));
+    assert_eq!(run.log().lanes(A).nth(1).map(|it| it.1[0].first), Some(0));
 }

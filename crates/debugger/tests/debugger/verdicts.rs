@@ -325,7 +325,7 @@ fn a_caught_error_is_told_and_logged_and_the_catch_node_is_named() {
     let told = ask(&run, &part("z")).1;
     assert!(told[1].starts_with("At 0.23 s an error arose and was caught in Sub: "), "{told:?}");
     assert_eq!(
-        run.chronicle().lines.iter().filter(|it| it.text.starts_with("meets an error")).count(),
+        run.log().lines.iter().filter(|it| it.text.starts_with("meets an error")).count(),
         1
     );
 }

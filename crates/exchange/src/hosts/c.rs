@@ -3,7 +3,7 @@
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use sandtable_compiler::Type;
 
-use super::names::{Habit, Names, identifiers};
+use super::names::{Convention, Names, identifiers};
 use super::{Catalog, Function, comment, fill};
 use crate::Files;
 
@@ -34,13 +34,13 @@ fn literal(text: &str) -> String {
 
 pub(crate) fn files(catalog: &Catalog) -> Files {
     let parameters = format!("{KEYWORDS} game agent action zero");
-    let habits = [
-        Habit(str::to_upper_camel_case, ""),
-        Habit(str::to_shouty_snake_case, ""),
-        Habit(str::to_snake_case, "poll cancel suspend resume agent_created agent_destroyed"),
-        Habit(str::to_snake_case, &parameters),
+    let conventions = [
+        Convention(str::to_upper_camel_case, ""),
+        Convention(str::to_shouty_snake_case, ""),
+        Convention(str::to_snake_case, "poll cancel suspend resume agent_created agent_destroyed"),
+        Convention(str::to_snake_case, &parameters),
     ];
-    let mut writer = Writer { catalog, names: Names::new(catalog, habits) };
+    let mut writer = Writer { catalog, names: Names::new(catalog, conventions) };
     writer.prefix_values();
 
     let population = catalog

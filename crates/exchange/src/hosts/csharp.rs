@@ -4,7 +4,7 @@ use heck::{ToLowerCamelCase, ToUpperCamelCase};
 use include_dir::{Dir, File, include_dir};
 use sandtable_compiler::Type;
 
-use super::names::{Habit, Names};
+use super::names::{Convention, Names};
 use super::{Catalog, Function, comment, fill};
 use crate::Files;
 use crate::markup::escaped;
@@ -48,13 +48,13 @@ struct Writer<'a> {
 
 pub(crate) fn files(catalog: &Catalog) -> Files {
     let parameters = format!("{KEYWORDS} agent action");
-    let habits = [
-        Habit(str::to_upper_camel_case, TYPES_IN_USE),
-        Habit(str::to_upper_camel_case, ""),
-        Habit(str::to_upper_camel_case, METHODS_IN_USE),
-        Habit(str::to_lower_camel_case, &parameters),
+    let conventions = [
+        Convention(str::to_upper_camel_case, TYPES_IN_USE),
+        Convention(str::to_upper_camel_case, ""),
+        Convention(str::to_upper_camel_case, METHODS_IN_USE),
+        Convention(str::to_lower_camel_case, &parameters),
     ];
-    let writer = Writer { catalog, names: Names::new(catalog, habits) };
+    let writer = Writer { catalog, names: Names::new(catalog, conventions) };
     let cases = |is_lasting| catalog.each_of_kind(is_lasting, |index, it| writer.case(index, it));
     let if_lasting = |text| if catalog.has_lasting_actions() { text } else { "" };
     let individual =

@@ -49,12 +49,12 @@ pub(super) struct Names {
 }
 
 /// A language's habit for one kind of identifier, and the words that it may not be, separated by spaces.
-pub(super) struct Habit<'a>(pub Case, pub &'a str);
+pub(super) struct Convention<'a>(pub Case, pub &'a str);
 
 impl Names {
     pub fn new(
         catalog: &super::Catalog,
-        [types, values, functions, parameters]: [Habit; 4],
+        [types, values, functions, parameters]: [Convention; 4],
     ) -> Self {
         let values_of =
             |ty: &_| identifiers(catalog.values_of(*ty).iter().map(|it| &**it), values.0, values.1);

@@ -3,7 +3,7 @@
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use sandtable_compiler::Type;
 
-use super::names::{Habit, Names};
+use super::names::{Convention, Names};
 use super::{Catalog, Function, comment, fill};
 use crate::Files;
 
@@ -31,13 +31,13 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
         "{KEYWORDS} abc catalog call start poll cancel suspend resume agent_created agent_destroyed"
     );
     let parameters = format!("{KEYWORDS} agent action");
-    let habits = [
-        Habit(str::to_upper_camel_case, "False Game None True LIBRARY SIGNATURES"),
-        Habit(str::to_shouty_snake_case, ""),
-        Habit(str::to_snake_case, &methods),
-        Habit(str::to_snake_case, &parameters),
+    let conventions = [
+        Convention(str::to_upper_camel_case, "False Game None True LIBRARY SIGNATURES"),
+        Convention(str::to_shouty_snake_case, ""),
+        Convention(str::to_snake_case, &methods),
+        Convention(str::to_snake_case, &parameters),
     ];
-    let writer = Writer { catalog, names: Names::new(catalog, habits) };
+    let writer = Writer { catalog, names: Names::new(catalog, conventions) };
     let method = |index, it: &Function| {
         let (head, help) = (writer.head(index, it, ""), it.help.replace('"', "'"));
         format!("\n    @abc.abstractmethod\n    {head}\n        \"\"\"{help}\"\"\"\n")

@@ -3,7 +3,7 @@
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use sandtable_compiler::Type;
 
-use super::names::{Habit, Names};
+use super::names::{Convention, Names};
 use super::{Catalog, Function, comment, fill};
 use crate::Files;
 
@@ -22,13 +22,13 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
     let methods =
         format!("{KEYWORDS} poll cancel suspend resume agent_created agent_destroyed into");
     let parameters = format!("{KEYWORDS} agent action");
-    let habits = [
-        Habit(str::to_upper_camel_case, TYPES_IN_USE),
-        Habit(str::to_upper_camel_case, "Self ALL"),
-        Habit(str::to_snake_case, &methods),
-        Habit(str::to_snake_case, &parameters),
+    let conventions = [
+        Convention(str::to_upper_camel_case, TYPES_IN_USE),
+        Convention(str::to_upper_camel_case, "Self ALL"),
+        Convention(str::to_snake_case, &methods),
+        Convention(str::to_snake_case, &parameters),
     ];
-    let writer = Writer { catalog, names: Names::new(catalog, habits) };
+    let writer = Writer { catalog, names: Names::new(catalog, conventions) };
     let arms = |is_lasting| catalog.each_of_kind(is_lasting, |index, it| writer.arm(index, it));
     let individual = catalog.first_population.map(|it| format!(".individual({it:?}, 1)"));
     let texts = [

@@ -30,7 +30,7 @@ use sandtable_runtime::code::Code;
 
 use aborts::Aborts;
 use chart::Chart;
-use kinds::Holdings;
+use kinds::PossibleKinds;
 use names::Names;
 use survey::Survey;
 
@@ -62,7 +62,7 @@ struct Refused {
 struct Library<'a> {
     code: &'a Code,
     survey: Survey<'a>,
-    holdings: Holdings<'a>,
+    possible_kinds: PossibleKinds<'a>,
     names: Names,
     aborts: Aborts,
     /// How many parameters each behavior gets beyond its own (see [`Chart::parameters_needed`]).
@@ -80,11 +80,11 @@ pub fn export(project: &Project, compiled: &Compiled) -> Result<Vec<u8>, Vec<Pro
         return Err(problems);
     }
     let survey = Survey::of(code);
-    let (holdings, mut names) = (Holdings::of(code), Names::of(code, &survey));
-    let aborts = Aborts::of(&survey, &holdings, &mut names);
-    let mut refused = hazards::find(&survey, &holdings);
+    let (possible_kinds, mut names) = (PossibleKinds::of(code), Names::of(code, &survey));
+    let aborts = Aborts::of(&survey, &possible_kinds, &mut names);
+    let mut refused = hazards::find(&survey, &possible_kinds);
     let padding = vec![0; code.behaviors.len() + 1];
-    let mut library = Library { code, survey, holdings, names, aborts, padding };
+    let mut library = Library { code, survey, possible_kinds, names, aborts, padding };
 
     // Only a first drawing tells how many bindings each call has.
     for chart in library.draw(&mut refused) {

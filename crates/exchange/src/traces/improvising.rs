@@ -15,7 +15,7 @@ const MOST_IMPROVISED_AGENTS: usize = 200;
 
 /// Every behavior, against a host that answers at random and now and then errs. It goes where no scenario does.
 pub fn improvised(program: &Program, seed: u64) -> String {
-    let mut host = Improviser { program, random: Pcg32::seed_from_u64(seed) };
+    let mut host = RandomHost { program, random: Pcg32::seed_from_u64(seed) };
     let (mut runtime, mut trace) = (Runtime::new(program.clone(), seed), String::new());
     let behaviors: Vec<&str> = program.behaviors().filter(|it| !is_machinery(it)).collect();
     runtime.start_trace();
@@ -30,12 +30,12 @@ pub fn improvised(program: &Program, seed: u64) -> String {
     trace + &runtime.stop_trace()
 }
 
-struct Improviser<'a> {
+struct RandomHost<'a> {
     program: &'a Program,
     random: Pcg32,
 }
 
-impl Improviser<'_> {
+impl RandomHost<'_> {
     fn pick<'t, T>(&mut self, items: &'t [T]) -> Option<&'t T> {
         items.get(self.random.random_range(0..items.len().max(1)))
     }
@@ -103,7 +103,7 @@ impl Improviser<'_> {
     }
 }
 
-impl Host for Improviser<'_> {
+impl Host for RandomHost<'_> {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
         let returns = self.program.code().functions[call.function].returns;
         match self.random.random_range(0..200) {

@@ -10,9 +10,9 @@ use sandtable_runtime::{AgentId, AgentView, Value};
 
 use crate::results::{Column, Slice};
 
-pub(super) struct Gauges<'a>(Vec<Gauge<'a>>);
+pub(super) struct Samplers<'a>(Vec<Sampler<'a>>);
 
-struct Gauge<'a> {
+struct Sampler<'a> {
     measure: &'a Measure,
     value: Option<Expr>,
     /// The one of `When`, or those of `FirstOf`.
@@ -26,7 +26,7 @@ struct Gauge<'a> {
     readings: Vec<Option<f64>>,
 }
 
-impl<'a> Gauges<'a> {
+impl<'a> Samplers<'a> {
     pub fn new(
         symbols: &Symbols,
         experiment: &'a Experiment,
@@ -51,7 +51,7 @@ impl<'a> Gauges<'a> {
                 conditions.into_iter().map(|it| Scope::global(symbols).expectation(it));
             let value = (!matches!(measure.take, Take::FirstOf { .. }))
                 .then(|| Scope::global(symbols).quantity(&measure.value));
-            Ok(Gauge {
+            Ok(Sampler {
                 measure,
                 value: value.transpose().map_err(wrong)?,
                 conditions: conditions.collect::<Result<_, _>>().map_err(wrong)?,
@@ -65,7 +65,7 @@ impl<'a> Gauges<'a> {
     }
 
     pub fn columns(&self) -> Vec<Column> {
-        let of_gauge = |(measure, gauge): (usize, &Gauge)| {
+        let of_gauge = |(measure, gauge): (usize, &Sampler)| {
             let slices = match &gauge.measure.take {
                 Take::AtTheEnd | Take::When(_) => vec![Slice::Whole],
                 Take::Every(seconds) => (0..gauge.samples)
@@ -97,7 +97,7 @@ impl<'a> Gauges<'a> {
     }
 }
 
-impl Gauge<'_> {
+impl Sampler<'_> {
     fn is_yes_or_no(&self) -> bool {
         self.value.as_ref().is_none_or(|it| it.ty == Type::Bool)
     }

@@ -4,7 +4,7 @@ use sandtable_compiler::Compiled;
 use sandtable_model::experiment::{Experiment, Vary};
 use sandtable_model::{Document, Globals, Map, Place, Problem, Project, Roster, Scenario};
 
-use super::measuring::Gauges;
+use super::measuring::Samplers;
 use crate::{Results, Traces};
 
 /// Changes whenever anything does that an experiment's runs depend on. Moving a node, or editing a help text, does not.
@@ -81,7 +81,7 @@ impl Results {
             experiment.scenarios().iter().filter_map(|it| project.named::<Scenario>(it));
         let longest_s =
             experiment.seconds.unwrap_or(scenarios.map(|it| it.1.seconds).fold(0.0, f64::max));
-        let columns = Gauges::new(&compiled.symbols, experiment, longest_s)
+        let columns = Samplers::new(&compiled.symbols, experiment, longest_s)
             .map_err(|cause| {
                 vec![Problem::error(
                     "experiment",

@@ -18,9 +18,9 @@ pub enum Operation {
 }
 
 /// An error from it takes the operation's place.
-pub type Overseer<'a> = &'a mut dyn FnMut(Operation, &Path) -> io::Result<()>;
+pub type OperationHook<'a> = &'a mut dyn FnMut(Operation, &Path) -> io::Result<()>;
 
-pub(super) struct Disk<'a>(pub Overseer<'a>);
+pub(super) struct Disk<'a>(pub OperationHook<'a>);
 
 impl Disk<'_> {
     /// Writes a file that is ours, with the permissions of another if that exists.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::journal::{Entry, Journal};
-use super::operations::{Disk, Operation, Overseer};
+use super::operations::{Disk, Operation, OperationHook};
 use super::writing::require_writable;
 use super::{DiskError, lock};
 
@@ -21,8 +21,8 @@ type Change = (Option<Vec<u8>>, Option<Vec<u8>>);
 
 impl<'a> Transaction<'a> {
     /// First undoes what a crash has left half saved.
-    pub fn begin(folder: &Path, overseer: Overseer<'a>) -> Result<Self, DiskError> {
-        let (failed, mut disk) = (|error| DiskError::writing(folder, &error), Disk(overseer));
+    pub fn begin(folder: &Path, hook: OperationHook<'a>) -> Result<Self, DiskError> {
+        let (failed, mut disk) = (|error| DiskError::writing(folder, &error), Disk(hook));
         let lock = disk.0(Operation::Lock, folder).and_then(|()| lock::to_write(folder));
         let lock = lock.map_err(failed)?;
         Journal::wind_up_any_in(folder, &mut disk).map_err(failed)?;

@@ -7,7 +7,7 @@ use std::{fs, io};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::operations::Disk;
-use super::{DiskError, Overseer, Transaction, is_inside_a_project};
+use super::{DiskError, OperationHook, Transaction, is_inside_a_project};
 use crate::limits::FILE_BYTES;
 use crate::paths::DOCUMENT_FOLDERS;
 use crate::{MANIFEST_PATH, Project, Roster, roster};
@@ -23,11 +23,11 @@ impl Project {
         &self,
         folder: &Path,
         others: Vec<(String, Vec<u8>)>,
-        overseer: Overseer,
+        hook: OperationHook,
     ) -> Result<(), DiskError> {
         Transaction::mend(folder);
         require_empty_folder(folder)?;
-        let transaction = Transaction::begin(folder, overseer)?;
+        let transaction = Transaction::begin(folder, hook)?;
         // Another may have come first.
         require_empty_folder(folder)?;
         let own = self.files().map(|(path, file)| (path.to_owned(), bytes_for(path, &file.text())));

@@ -80,12 +80,12 @@ fn network(segments: &[Segment]) -> BTreeMap<Vertex, BTreeSet<Vertex>> {
 }
 
 fn drop_loose_ends(neighbours: &mut BTreeMap<Vertex, BTreeSet<Vertex>>) {
-    let mut suspects: Vec<Vertex> = neighbours.keys().copied().collect();
-    while let Some(vertex) = suspects.pop() {
+    let mut occluders: Vec<Vertex> = neighbours.keys().copied().collect();
+    while let Some(vertex) = occluders.pop() {
         if neighbours.get(&vertex).is_some_and(|others| others.len() < 2) {
             for other in neighbours.remove(&vertex).into_iter().flatten() {
                 neighbours.entry(other).or_default().remove(&vertex);
-                suspects.push(other);
+                occluders.push(other);
             }
         }
     }

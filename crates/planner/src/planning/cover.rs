@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
+use super::cost_model::CostModel;
 use super::grid::Grid;
 use super::space::Aim;
-use super::surveyor::Surveyor;
-use super::{Planning, Setback, polish};
+use super::{Planning, SearchFailure, polish};
 use crate::geometry::Segment;
 use crate::{NoRoute, Outcome, Position, Posture, Settings, Subject, Terrain};
 
@@ -16,7 +16,7 @@ const MOST_SPOTS: usize = 48;
 
 /// What counts as cover.
 #[derive(Clone, Copy)]
-pub(super) struct Refuge {
+pub(super) struct CoverCriteria {
     near: Position,
     within_m: f64,
     lowest: Posture,
@@ -56,38 +56,40 @@ impl Terrain {
                 return Err(NoRoute::BadSetting("cover must be sought within 0 to 99 m"));
             }
             let mut planning = Planning::new(self, settings, None)?;
-            let refuge = Refuge { near: start, within_m, lowest };
+            let refuge = CoverCriteria { near: start, within_m, lowest };
             let grid = Grid::around(&self.fixed, start.at(), within_m);
             match planning.search(grid, start, Aim::Hide(refuge)) {
                 Ok(path) => {
-                    let mut route = polish::route(&planning.surveyor, &path, false);
+                    let mut route = polish::route(&planning.cost_model, &path, false);
                     route.posture_at_goal =
-                        refuge.posture_at(&planning.surveyor, route.goal).unwrap_or(lowest);
+                        refuge.posture_at(&planning.cost_model, route.goal).unwrap_or(lowest);
                     Ok(Outcome::Route(route))
                 }
-                Err(Setback::OutOfBudget) => Ok(Outcome::OutOfBudget),
-                Err(Setback::Exhausted { .. } | Setback::Outgrown) => Err(NoRoute::NoCover),
+                Err(SearchFailure::OutOfBudget) => Ok(Outcome::OutOfBudget),
+                Err(SearchFailure::Exhausted { .. } | SearchFailure::Outgrown) => {
+                    Err(NoRoute::NoCover)
+                }
             }
         };
         find().unwrap_or_else(Outcome::NoRoute)
     }
 }
 
-impl Refuge {
+impl CoverCriteria {
     /// The highest posture in which a body is hidden to both shoulders, if this place will do.
-    pub fn posture_at(self, surveyor: &Surveyor, position: Position) -> Option<Posture> {
-        let (terrain, at) = (surveyor.terrain, position.at());
+    pub fn posture_at(self, cost_model: &CostModel, position: Position) -> Option<Posture> {
+        let (terrain, at) = (cost_model.terrain, position.at());
         if at.distance(self.near.at()) > self.within_m {
             return None;
         }
-        let shoulders = surveyor.settings.threats.iter().flat_map(|threat| {
+        let shoulders = cost_model.settings.threats.iter().flat_map(|threat| {
             let across = (threat.eyes.position.at() - at).normalize_or_zero().perp();
             [1.0, -1.0].map(|side| at + across * side * terrain.layout().body_radius_m * 0.9)
         });
         let altitude_m = terrain.altitude(position);
         let is_hidden = |posture: &Posture| {
             let mut parts = std::iter::once(at).chain(shoulders.clone());
-            !parts.any(|part| surveyor.is_seen(part, altitude_m, *posture))
+            !parts.any(|part| cost_model.is_seen(part, altitude_m, *posture))
         };
         let postures = [Posture::Standing, Posture::Crouching, Posture::Prone].into_iter();
         let posture =
@@ -97,8 +99,8 @@ impl Refuge {
 
     /// The nearest good places right beside walls and obstacles. Rooms have no cells to offer them,
     /// and outside the cells may miss the shadow of something narrow.
-    pub fn spots_by_obstacles(self, surveyor: &Surveyor) -> Vec<Position> {
-        let (fixed, near) = (&surveyor.terrain.fixed, self.near);
+    pub fn spots_by_obstacles(self, cost_model: &CostModel) -> Vec<Position> {
+        let (fixed, near) = (&cost_model.terrain.fixed, self.near);
         let distance_m = fixed.layout.body_radius_m + GAP_M;
         let edges = fixed.barriers.within(
             Segment::point(near.at()),
@@ -110,7 +112,7 @@ impl Refuge {
             let outward = edge.vector().perp().normalize() * distance_m;
             let feet =
                 (0..count).map(move |nth| edge.along((f64::from(nth) + 0.5) / f64::from(count)));
-            let in_the_lee = surveyor.settings.threats.iter().flat_map(move |threat| {
+            let in_the_lee = cost_model.settings.threats.iter().flat_map(move |threat| {
                 let behind = |it: DVec2| {
                     it + (it - threat.eyes.position.at()).normalize_or_zero() * distance_m
                 };
@@ -130,7 +132,10 @@ impl Refuge {
         let (here, beyond): (Vec<_>, Vec<_>) =
             spots.partition(|it| fixed.rooms.region_at(*it) == region);
         let best = |spots: Vec<Position>| {
-            spots.into_iter().filter(|it| self.posture_at(surveyor, *it).is_some()).take(MOST_SPOTS)
+            spots
+                .into_iter()
+                .filter(|it| self.posture_at(cost_model, *it).is_some())
+                .take(MOST_SPOTS)
         };
         best(here).chain(best(beyond)).collect()
     }

@@ -82,13 +82,13 @@ fn through_doors_and_up_stairs_the_cost_is_that_of_a_plain_dijkstra() {
         } else {
             Position::new(20.0, 15.0).on_floor(1)
         };
-        let surveyor = Surveyor::new(&terrain, &settings);
+        let cost_model = CostModel::new(&terrain, &settings);
         let first = Window::between(&terrain.fixed, start.at(), goal.at());
         let whole_map = std::iter::successors(first, |window| window.widened()).last().unwrap();
         let grid = Grid::window(&terrain.fixed, whole_map);
         let least = dijkstra(
-            &mut Space::new(&surveyor, grid, start, Aim::Reach(goal)),
-            surveyor.first_run(&surveyor.step_to(start)),
+            &mut Space::new(&cost_model, grid, start, Aim::Reach(goal)),
+            cost_model.first_run(&cost_model.step_to(start)),
         );
         match terrain.plan(start, goal, &settings) {
             Outcome::Route(route) => {
@@ -120,11 +120,12 @@ fn a_way_out_of_the_window_and_back_through_a_building_is_not_missed() {
         ends.rotate_left(seed as usize % 2);
         let [start, goal] = ends;
 
-        let surveyor = Surveyor::new(&terrain, &settings);
+        let cost_model = CostModel::new(&terrain, &settings);
         let first = Window::between(&terrain.fixed, start.at(), goal.at());
         let whole_map = std::iter::successors(first, |window| window.widened()).last().unwrap();
         let grid = Grid::window(&terrain.fixed, whole_map);
-        let least = dijkstra(&mut Space::new(&surveyor, grid, start, Aim::Reach(goal)), 0).unwrap();
+        let least =
+            dijkstra(&mut Space::new(&cost_model, grid, start, Aim::Reach(goal)), 0).unwrap();
         let Outcome::Route(route) = terrain.plan(start, goal, &settings) else {
             panic!("seed {seed}")
         };

@@ -1,6 +1,6 @@
 //! What a search has found out about its nodes, in four bytes each where the ground is even.
 
-use super::surveyor::Footing;
+use super::cost_model::Footing;
 use crate::Cover;
 use crate::search::Node;
 

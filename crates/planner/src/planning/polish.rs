@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use super::surveyor::{Step, Surveyor};
+use super::cost_model::{CostModel, PathPoint};
 use crate::geometry::{SLACK, Segment};
 use crate::{Action, Cover, Leg, Pace, Position, Posture, Route};
 
@@ -21,11 +21,11 @@ struct Manner {
     is_prone: bool,
 }
 
-pub(super) fn route(surveyor: &Surveyor, path: &[Step], is_guided: bool) -> Route {
-    let cost = surveyor.cost_of(path);
-    let mut path = super::switchbacks::combed(surveyor, path);
+pub(super) fn route(cost_model: &CostModel, path: &[PathPoint], is_guided: bool) -> Route {
+    let cost = cost_model.cost_of(path);
+    let mut path = super::switchbacks::combed(cost_model, path);
     path.dedup_by(|step, before| is_in_place(before, step));
-    let manners = manners(surveyor, &path);
+    let manners = manners(cost_model, &path);
     let mut legs = Vec::new();
     let mut first = 0;
     while first + 1 < path.len() {
@@ -33,34 +33,35 @@ pub(super) fn route(surveyor: &Surveyor, path: &[Step], is_guided: bool) -> Rout
         let (stretch, manner) = (&path[first..=last], manners[first]);
         let waypoints = match stretch[1].action {
             Action::TakeStairs(_) => vec![0, stretch.len() - 1],
-            _ => straightened(surveyor, stretch, manner),
+            _ => straightened(cost_model, stretch, manner),
         };
         legs.extend(
-            waypoints.windows(2).map(|it| leg(surveyor, stretch[it[0]], stretch[it[1]], manner)),
+            waypoints.windows(2).map(|it| leg(cost_model, stretch[it[0]], stretch[it[1]], manner)),
         );
         first = last;
     }
     let end = path[path.len() - 1];
-    let is_prone = legs.last().map_or(surveyor.crawls(&end), |leg| leg.posture == Posture::Prone);
+    let is_prone = legs.last().map_or(cost_model.crawls(&end), |leg| leg.posture == Posture::Prone);
     let posture_at_goal = if is_prone { Posture::Prone } else { Posture::Standing };
     Route { legs, goal: end.position, posture_at_goal, cost, is_guided }
 }
 
-fn line(from: &Step, to: &Step) -> Segment {
+fn line(from: &PathPoint, to: &PathPoint) -> Segment {
     Segment::new(from.position.at(), to.position.at())
 }
 
-fn is_in_place(before: &Step, step: &Step) -> bool {
+fn is_in_place(before: &PathPoint, step: &PathPoint) -> bool {
     step.action == Action::Move && line(before, step).length() < SLACK
 }
 
 /// One for each step between two nodes. Exposed and prone stretches grow by a node at each end, so
 /// that the agent is running, or down, before it needs to be.
-fn manners(surveyor: &Surveyor, path: &[Step]) -> Vec<Manner> {
-    let is_exposed = |it: &Step| it.footing.cover != Cover::Concealed && !surveyor.crawls(it);
-    let manner = |pair: &[Step]| Manner {
+fn manners(cost_model: &CostModel, path: &[PathPoint]) -> Vec<Manner> {
+    let is_exposed =
+        |it: &PathPoint| it.footing.cover != Cover::Concealed && !cost_model.crawls(it);
+    let manner = |pair: &[PathPoint]| Manner {
         is_exposed: pair.iter().any(is_exposed),
-        is_prone: pair.iter().any(|it| surveyor.crawls(it)),
+        is_prone: pair.iter().any(|it| cost_model.crawls(it)),
     };
     let mut manners: Vec<Manner> = path.windows(2).map(manner).collect();
 
@@ -87,7 +88,7 @@ fn manners(surveyor: &Surveyor, path: &[Step]) -> Vec<Manner> {
 }
 
 /// The last node of the uniform stretch that begins at a node. A doorway always ends one.
-fn end_of_stretch(path: &[Step], manners: &[Manner], first: usize) -> usize {
+fn end_of_stretch(path: &[PathPoint], manners: &[Manner], first: usize) -> usize {
     let goes_on = |node: usize| {
         let [before, after] =
             [node - 1, node].map(|it| line(&path[it], &path[it + 1]).vector().normalize_or_zero());
@@ -103,8 +104,8 @@ fn end_of_stretch(path: &[Step], manners: &[Manner], first: usize) -> usize {
 }
 
 /// The nodes of a stretch that remain as waypoints.
-fn straightened(surveyor: &Surveyor, stretch: &[Step], manner: Manner) -> Vec<usize> {
-    let is_shortcut = |from: usize, to: usize| is_shortcut(surveyor, &stretch[from..=to], manner);
+fn straightened(cost_model: &CostModel, stretch: &[PathPoint], manner: Manner) -> Vec<usize> {
+    let is_shortcut = |from: usize, to: usize| is_shortcut(cost_model, &stretch[from..=to], manner);
     let (mut kept, last) = (vec![0], stretch.len() - 1);
     while let Some(&from) = kept.last().filter(|from| **from < last) {
         let (mut reached, mut missed) = (from + 1, last);
@@ -125,54 +126,60 @@ fn straightened(surveyor: &Surveyor, stretch: &[Step], manner: Manner) -> Vec<us
 
 /// Whether a straight line between a path's ends is as good as the path: as clear, as quick, and
 /// no more in sight. Without the second it would undo a traverse of a hill or a detour round mud.
-fn is_shortcut(surveyor: &Surveyor, path: &[Step], manner: Manner) -> bool {
+fn is_shortcut(cost_model: &CostModel, path: &[PathPoint], manner: Manner) -> bool {
     let (from, to) = (path[0], path[path.len() - 1]);
     let straight = line(&from, &to);
     let length_m: f64 = path.windows(2).map(|it| line(&it[0], &it[1]).length()).sum();
     if length_m - straight.length() < SLACK {
         return true;
     }
-    if !surveyor.is_straight_way(from.position, to.position) {
+    if !cost_model.is_straight_way(from.position, to.position) {
         return false;
     }
-    let steps: Vec<Step> = std::iter::once(from).chain(surveyor.steps_between(from, to)).collect();
-    let [new, old] = [&steps[..], path].map(|it| surveyor.cost_of(it));
+    let steps: Vec<PathPoint> =
+        std::iter::once(from).chain(cost_model.steps_between(from, to)).collect();
+    let [new, old] = [&steps[..], path].map(|it| cost_model.cost_of(it));
     let posture = if manner.is_prone { Posture::Prone } else { Posture::Standing };
-    let exposed_m = |line| exposed_length_m(surveyor, line, from.position.floor, posture);
+    let exposed_m = |line| exposed_length_m(cost_model, line, from.position.floor, posture);
     let allowed_m = || match manner.is_exposed {
         true => path.windows(2).map(|it| exposed_m(line(&it[0], &it[1]))).sum::<f64>() + SLACK,
         false => 0.0,
     };
-    let is_no_matter = manner.is_exposed && surveyor.settings.exposure_weight == 0.0;
+    let is_no_matter = manner.is_exposed && cost_model.settings.exposure_weight == 0.0;
     new.distance + new.slope <= (old.distance + old.slope) * (1.0 + TIME_TOLERANCE)
         && (is_no_matter || exposed_m(straight) <= allowed_m())
 }
 
-fn exposed_length_m(surveyor: &Surveyor, line: Segment, floor: u8, posture: Posture) -> f64 {
+fn exposed_length_m(cost_model: &CostModel, line: Segment, floor: u8, posture: Posture) -> f64 {
     let count = (line.length() / SIGHT_SPACING_M).ceil().max(1.0);
     let points = (0..count as u32).map(|nth| line.along((f64::from(nth) + 0.5) / count));
-    let altitude_m = |at| surveyor.terrain.altitude(Position::of(at, floor));
-    let seen = points.filter(|at| surveyor.is_seen(*at, altitude_m(*at), posture)).count();
+    let altitude_m = |at| cost_model.terrain.altitude(Position::of(at, floor));
+    let seen = points.filter(|at| cost_model.is_seen(*at, altitude_m(*at), posture)).count();
     line.length() * seen as f64 / count
 }
 
-fn leg(surveyor: &Surveyor, from: Step, to: Step, Manner { is_exposed, is_prone }: Manner) -> Leg {
-    let settings = surveyor.settings;
+fn leg(
+    cost_model: &CostModel,
+    from: PathPoint,
+    to: PathPoint,
+    Manner { is_exposed, is_prone }: Manner,
+) -> Leg {
+    let settings = cost_model.settings;
     let (posture, pace, m_per_s) = match (is_prone, is_exposed) {
         (true, _) => (Posture::Prone, Pace::Crawl, settings.crawl_m_per_s),
         (false, true) => (Posture::Standing, Pace::Rush, settings.rush_m_per_s),
         (false, false) => (Posture::Standing, Pace::Walk, settings.walk_m_per_s),
     };
     let (mut length_m, mut walking_s, mut before) = (0.0, 0.0, from);
-    for step in surveyor.steps_between(from, to) {
+    for step in cost_model.steps_between(from, to) {
         let (run_m, altitude_m) = (line(&before, &step).length(), before.footing.altitude_m);
         length_m += libm::hypot(run_m, step.footing.altitude_m - altitude_m);
         walking_s +=
-            surveyor.times(run_m, altitude_m, step.footing, step.action).iter().sum::<f64>();
+            cost_model.times(run_m, altitude_m, step.footing, step.action).iter().sum::<f64>();
         before = step;
     }
     let seconds =
-        walking_s * settings.walk_m_per_s / m_per_s + surveyor.wait_for(to.action).unwrap_or(0.0);
+        walking_s * settings.walk_m_per_s / m_per_s + cost_model.wait_for(to.action).unwrap_or(0.0);
     Leg {
         from: from.position,
         to: to.position,

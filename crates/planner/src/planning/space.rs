@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use super::cover::Refuge;
+use super::cost_model::{CostModel, Footing, PathPoint, RUNS};
+use super::cover::CoverCriteria;
 use super::footings::{COVERS, Footings};
 use super::grid::Grid;
-use super::surveyor::{Footing, RUNS, Step, Surveyor};
 use crate::geometry::{SLACK, Segment};
 use crate::neighbours::Ways;
 use crate::search::{Graph, Node, Run, Steps};
@@ -21,7 +21,7 @@ const REACH_OF_A_LANDMARK: f64 = 2.3;
 
 pub(super) enum Aim {
     Reach(Position),
-    Hide(Refuge),
+    Hide(CoverCriteria),
 }
 
 /// The start, or a place where the route may end.
@@ -33,7 +33,7 @@ struct End {
 /// Nodes are numbered through the cells, then the ends, of which the start is first, and then the
 /// landmarks as the search comes upon them. So a short plan costs no more on a large map.
 pub(super) struct Space<'a> {
-    surveyor: &'a Surveyor<'a>,
+    cost_model: &'a CostModel<'a>,
     landmarks: &'a Landmarks,
     grid: Grid,
     ends: Vec<End>,
@@ -59,25 +59,25 @@ pub(super) struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(surveyor: &'a Surveyor<'a>, grid: Grid, start: Position, aim: Aim) -> Self {
-        let landmarks = surveyor.terrain.landmarks();
+    pub fn new(cost_model: &'a CostModel<'a>, grid: Grid, start: Position, aim: Aim) -> Self {
+        let landmarks = cost_model.terrain.landmarks();
         let (goals, goal) = match &aim {
             Aim::Reach(goal) => (vec![*goal], Some(goal.at())),
-            Aim::Hide(refuge) => (refuge.spots_by_obstacles(surveyor), None),
+            Aim::Hide(refuge) => (refuge.spots_by_obstacles(cost_model), None),
         };
-        let end = |position| End { position, regions: surveyor.regions_of(position) };
+        let end = |position| End { position, regions: cost_model.regions_of(position) };
         let ends: Vec<End> = std::iter::once(start).chain(goals).map(end).collect();
         let count = grid.cell_count() + ends.len();
         let plain_price = |run: usize, way, cover| {
             let to = Footing { altitude_m: 0.0, speed: 1.0, cover };
-            let (cost, run) = surveyor.price(grid.step_m(way), 0.0, to, Action::Move, run as Run);
+            let (cost, run) = cost_model.price(grid.step_m(way), 0.0, to, Action::Move, run as Run);
             (cost.total(), run)
         };
         let mut space = Self {
             plain_prices: std::array::from_fn(|run| {
                 [0, 1].map(|way| COVERS.map(|cover| plain_price(run, way, cover)))
             }),
-            surveyor,
+            cost_model,
             landmarks,
             first_end: grid.cell_count() as Node,
             first_landmark: count as Node,
@@ -166,7 +166,7 @@ impl<'a> Space<'a> {
 
     /// A point beyond the rim is linked to the part of it that is nearest.
     fn add_ramps(&mut self, node: Node, reach: f64) {
-        let (position, fixed) = (self.position(node), &self.surveyor.terrain.fixed);
+        let (position, fixed) = (self.position(node), &self.cost_model.terrain.fixed);
         for cell in self.grid.cells_near(self.grid.brought_within(position.at()), reach) {
             let middle = Position::of(self.grid.middle(cell), 0);
             let distance_m = middle.at().distance(position.at());
@@ -175,7 +175,7 @@ impl<'a> Space<'a> {
                     && fixed.is_on_the_map(middle.at())
                     // A cell in a doorway would be a way round the door.
                     && fixed.is_clear(Segment::point(middle.at()), 0, |_, _| false)
-                    && self.surveyor.is_straight_way(position, middle)
+                    && self.cost_model.is_straight_way(position, middle)
             };
             if self.grid.is_on_the_rim(cell) || is_walkable() {
                 for (from, to) in [(node, cell), (cell, node)] {
@@ -228,7 +228,7 @@ impl<'a> Space<'a> {
     }
 
     fn survey(&mut self, node: Node) -> Footing {
-        let mut footing = self.surveyor.footing(self.position(node));
+        let mut footing = self.cost_model.footing(self.position(node));
         if self.grid.is_on_the_rim(node) {
             (footing.speed, footing.cover) = (1.0, Cover::Concealed);
         }
@@ -236,8 +236,8 @@ impl<'a> Space<'a> {
         footing
     }
 
-    fn step(&mut self, node: Node, action: Action) -> Step {
-        Step { position: self.position(node), footing: self.footing(node), action }
+    fn step(&mut self, node: Node, action: Action) -> PathPoint {
+        PathPoint { position: self.position(node), footing: self.footing(node), action }
     }
 
     /// Every link out of a node, but for those from cell to cell.
@@ -261,7 +261,7 @@ impl<'a> Space<'a> {
             let is_near_only = region == OUTSIDE && !self.is_coarse();
             let is_linked = |there: Position| {
                 (!is_near_only || there.at().distance(here.at()) <= REACH_OF_A_LANDMARK)
-                    && self.surveyor.is_straight_way(here, there)
+                    && self.cost_model.is_straight_way(here, there)
             };
             moves.extend(
                 self.ends_in(region).filter(|it| *it != node && is_linked(self.position(*it))),
@@ -273,13 +273,15 @@ impl<'a> Space<'a> {
                     reached.extend(self.landmarks_near(here.at()).filter(is_reached))
                 }
                 Some(landmark) => reached
-                    .extend(self.landmarks.straight_ways(&self.surveyor.terrain.fixed, landmark)),
+                    .extend(self.landmarks.straight_ways(&self.cost_model.terrain.fixed, landmark)),
                 None => reached
                     .extend(self.landmarks.by_region[region].iter().copied().filter(is_reached)),
             }
         }
-        let passages =
-            landmark.iter().flat_map(|it| &all[*it].passages).filter(|it| self.surveyor.may(it.1));
+        let passages = landmark
+            .iter()
+            .flat_map(|it| &all[*it].passages)
+            .filter(|it| self.cost_model.may(it.1));
         let onward: Vec<(usize, Action)> =
             passages.copied().chain(reached.into_iter().map(|it| (it, Action::Move))).collect();
         let onward = onward.into_iter().map(|(landmark, action)| (self.node_of(landmark), action));
@@ -287,14 +289,14 @@ impl<'a> Space<'a> {
     }
 
     /// A coarse plan's long links outside take their cover from the nearest cells.
-    fn rough_steps(&mut self, from: Step, to: Step) -> Vec<Step> {
+    fn rough_steps(&mut self, from: PathPoint, to: PathPoint) -> Vec<PathPoint> {
         let line = Segment::new(from.position.at(), to.position.at());
         let count = (line.length() / self.grid.cell_m).ceil() as u32;
         let step = |nth: u32| {
             let position = Position::of(line.along(f64::from(nth) / f64::from(count)), 0);
-            let altitude_m = self.surveyor.terrain.altitude(position);
+            let altitude_m = self.cost_model.terrain.altitude(position);
             let nearest = self.footing(self.grid.nearest_cell(position.at()));
-            Step { position, footing: Footing { altitude_m, ..nearest }, action: Action::Move }
+            PathPoint { position, footing: Footing { altitude_m, ..nearest }, action: Action::Move }
         };
         (1..count).map(step).chain([to]).collect()
     }
@@ -318,7 +320,7 @@ impl<'a> Space<'a> {
             } else {
                 let step_m = self.grid.step_m(way);
                 let (cost, run) =
-                    self.surveyor.price(step_m, altitude_m, footing, Action::Move, run);
+                    self.cost_model.price(step_m, altitude_m, footing, Action::Move, run);
                 (cost.total(), run)
             };
             steps.offer(self, to, run, cost);
@@ -328,20 +330,20 @@ impl<'a> Space<'a> {
     fn follow_links(&mut self, node: Node, run: Run, steps: &mut impl Steps) {
         let from = self.step(node, Action::Move);
         let is_rough = self.is_coarse()
-            && self.surveyor.terrain.fixed.rooms.region_at(from.position) == Some(OUTSIDE);
+            && self.cost_model.terrain.fixed.rooms.region_at(from.position) == Some(OUTSIDE);
         let links = self.links(node);
         steps.make_room(self.node_count());
         for (to, action) in links {
             let least_s = self.place_within(to).distance(self.place_within(node))
-                / self.surveyor.settings.walk_m_per_s;
+                / self.cost_model.settings.walk_m_per_s;
             if self.grid.is_on_the_rim(node) || self.grid.is_on_the_rim(to) {
                 steps.offer(self, to, 0, least_s);
             } else if steps.may_help(to, 0, least_s) {
                 let end = self.step(to, action);
                 let (cost, run) = if is_rough && action == Action::Move {
-                    self.surveyor.price_all(from, self.rough_steps(from, end).into_iter(), run)
+                    self.cost_model.price_all(from, self.rough_steps(from, end).into_iter(), run)
                 } else {
-                    self.surveyor.price_all(from, self.surveyor.steps_between(from, end), run)
+                    self.cost_model.price_all(from, self.cost_model.steps_between(from, end), run)
                 };
                 steps.offer(self, to, run, cost.total());
             }
@@ -349,7 +351,7 @@ impl<'a> Space<'a> {
     }
 
     /// A path through the graph as steps of about a metre.
-    pub fn steps_along(&mut self, path: &[Node]) -> Vec<Step> {
+    pub fn steps_along(&mut self, path: &[Node]) -> Vec<PathPoint> {
         let mut steps = vec![self.step(path[0], Action::Move)];
         for pair in path.windows(2) {
             let all = &self.landmarks.all;
@@ -358,7 +360,7 @@ impl<'a> Space<'a> {
             let passage = passages.find(|(to, _)| Some(*to) == self.landmark_at(pair[1]));
             let to = self.step(pair[1], passage.map_or(Action::Move, |(_, action)| *action));
             let from = steps[steps.len() - 1];
-            steps.extend(self.surveyor.steps_between(from, to));
+            steps.extend(self.cost_model.steps_between(from, to));
         }
         steps
     }
@@ -383,7 +385,7 @@ impl<'a> Space<'a> {
 
     pub fn has_reached_the_edge(&self) -> bool {
         let reach = DVec2::splat(self.grid.cell_m);
-        let is_on_the_map = |point| self.surveyor.terrain.fixed.is_on_the_map(point);
+        let is_on_the_map = |point| self.cost_model.terrain.fixed.is_on_the_map(point);
         self.visited()
             .any(|(it, _)| !is_on_the_map(it.at() - reach) || !is_on_the_map(it.at() + reach))
     }
@@ -394,14 +396,14 @@ impl Graph for Space<'_> {
     #[inline(always)]
     fn estimate(&self, node: Node) -> f64 {
         let distance_m = self.goal.map_or(0.0, |goal| self.place_within(node).distance(goal));
-        distance_m / self.surveyor.settings.walk_m_per_s
+        distance_m / self.cost_model.settings.walk_m_per_s
     }
 
     #[inline]
     fn is_goal(&mut self, node: Node) -> bool {
         match &self.aim {
             Aim::Reach(_) => node == self.start() + 1,
-            Aim::Hide(refuge) => refuge.posture_at(self.surveyor, self.position(node)).is_some(),
+            Aim::Hide(refuge) => refuge.posture_at(self.cost_model, self.position(node)).is_some(),
         }
     }
 

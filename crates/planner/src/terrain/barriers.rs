@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use glam::DVec2;
 
+use super::occluders::OccluderCache;
 use super::rooms::Rooms;
-use super::suspects::Suspects;
 use crate::geometry::{
     Buckets, Crossings, SLACK, Segment, box_around, contains, direction_of, sides,
 };
@@ -56,7 +56,7 @@ pub(crate) struct Barriers {
     all: Vec<Barrier>,
     index: Buckets,
     crossings: Crossings,
-    suspects: Suspects,
+    occluders: OccluderCache,
     blocks: Vec<Block>,
     block_index: Buckets,
 }
@@ -95,8 +95,8 @@ impl Barriers {
         let boxes: Vec<Segment> = blocks.iter().map(|block| box_around(&block.outline)).collect();
         let index = Buckets::of_segments(&edges, layout.body_radius_m);
         let (crossings, block_index) = (Crossings::new(&edges), Buckets::of_boxes(&boxes));
-        let suspects = Suspects::new(all.len());
-        let mut barriers = Self { all, index, crossings, suspects, blocks, block_index };
+        let occluders = OccluderCache::new(all.len());
+        let mut barriers = Self { all, index, crossings, occluders, blocks, block_index };
         barriers.mark_the_small(rooms, 2.0 * layout.body_radius_m + ELBOW_ROOM_M);
         barriers
     }
@@ -108,7 +108,7 @@ impl Barriers {
     /// Whether any passes a test that only one across a line can pass.
     #[inline]
     pub fn any_across(&self, line: Segment, passes: impl Fn(&Barrier) -> bool) -> bool {
-        let suspect = self.suspects.of(line);
+        let suspect = self.occluders.of(line);
         self.all.get(suspect.load(Relaxed) as usize).is_some_and(&passes)
             || self.crossings.any(line, |barrier| {
                 let is_found = passes(&self.all[barrier]);

@@ -7,7 +7,7 @@ use sandtable_model::expression::{
     Call, Expr, ExprKind, Name, Statement, TokenKind, parse_statements, tokens,
 };
 
-use super::{Mention, Names, Sight, Spelling};
+use super::{Mention, NameScope, Names, Spelling};
 use crate::Symbol;
 use crate::syntax::{callee, name_of, punctuation, receiver_at_end};
 
@@ -26,18 +26,18 @@ pub(super) enum Wanted<'a> {
 
 pub(super) struct Reader<'r, 'a, 's> {
     names: &'r Names<'a>,
-    sight: &'r mut Sight<'s>,
+    name_scope: &'r mut NameScope<'s>,
     found: Vec<Mention>,
 }
 
 impl<'r, 'a, 's> Reader<'r, 'a, 's> {
     pub fn read(
         names: &'r Names<'a>,
-        sight: &'r mut Sight<'s>,
+        name_scope: &'r mut NameScope<'s>,
         text: &str,
         wanted: Wanted<'a>,
     ) -> Vec<Mention> {
-        let mut reader = Self { names, sight, found: Vec::new() };
+        let mut reader = Self { names, name_scope, found: Vec::new() };
         match parse_statements(text) {
             Ok(statements) => statements.iter().for_each(|it| reader.statement(it, wanted)),
             Err(_) => reader.loose_tokens(text),
@@ -54,7 +54,7 @@ impl<'r, 'a, 's> Reader<'r, 'a, 's> {
     }
 
     fn variable(&self, name: &str) -> Option<(Symbol, Type)> {
-        self.sight.locals.get(name).cloned().or_else(|| self.names.global(name))
+        self.name_scope.locals.get(name).cloned().or_else(|| self.names.global(name))
     }
 
     fn statement(&mut self, statement: &Statement, wanted: Wanted<'a>) {
@@ -147,7 +147,7 @@ impl<'r, 'a, 's> Reader<'r, 'a, 's> {
         let is_reversed = matches!(left.kind, ExprKind::Text(_))
             || left.as_name().is_some_and(|name| self.variable(name).is_none());
         let (leader, follower) = if is_reversed { (right, left) } else { (left, right) };
-        let ty = self.sight.scope.type_of(leader);
+        let ty = self.name_scope.scope.type_of(leader);
         self.expression(leader, Wanted::Anything);
         self.expression(follower, ty.map_or(Wanted::Anything, Wanted::Type));
     }

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
 use sandtable_model::{Operation, Project};
-use sandtable_project::{Edit, Orphan, Recovery, Session, Symbol};
+use sandtable_project::{AbandonedCopy, Edit, Recovery, Session, Symbol};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -318,15 +318,17 @@ fn unsaved_work_is_offered_once_its_process_is_dead_and_not_before() {
         (guards_on_disk(), TempDir::new().unwrap(), old_and_new());
     let test = "unsaved_work_is_offered_once_its_process_is_dead_and_not_before";
     let mut command = child(test, folder.path(), shelf.path().to_str().unwrap());
-    assert!(kill_when_ready(&mut command, || assert!(Orphan::all_on(shelf.path()).is_empty())));
+    assert!(kill_when_ready(&mut command, || assert!(
+        AbandonedCopy::all_on(shelf.path()).is_empty()
+    )));
     assert_eq!(files_in(folder.path()), old);
 
-    let orphan = Orphan::all_on(shelf.path()).pop().unwrap();
-    assert!(Orphan::all_on(shelf.path()).is_empty());
-    let mut session = orphan.recover(rules).unwrap();
+    let abandoned = AbandonedCopy::all_on(shelf.path()).pop().unwrap();
+    assert!(AbandonedCopy::all_on(shelf.path()).is_empty());
+    let mut session = abandoned.recover(rules).unwrap();
     assert_eq!((texts(session.project()), session.is_dirty()), (new.clone(), true));
     session.save().unwrap();
     assert_eq!(files_in(folder.path()), new);
-    orphan.discard();
+    abandoned.discard();
     assert_eq!(fs::read_dir(shelf.path()).unwrap().count(), 0);
 }

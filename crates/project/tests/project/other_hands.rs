@@ -3,7 +3,7 @@
 use std::fs;
 
 use sandtable_model::Project;
-use sandtable_project::{ChartEdit, Edit, Keep, Orphan, Recovery, SaveError, Session};
+use sandtable_project::{AbandonedCopy, ChartEdit, Edit, Keep, Recovery, SaveError, Session};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -166,13 +166,13 @@ fn two_windows_that_save_at_the_same_moments_lose_no_edit() {
     );
 }
 
-fn left_behind(session: &Session) -> (TempDir, Orphan) {
+fn left_behind(session: &Session) -> (TempDir, AbandonedCopy) {
     let shelf = TempDir::new().unwrap();
     Recovery::new(shelf.path()).keep(session).unwrap();
     // A process that another test is starting holds a copy of the lock for a moment.
     let found = (0..1_000).find_map(|_| {
         std::thread::sleep(std::time::Duration::from_millis(5));
-        Orphan::all_on(shelf.path()).pop()
+        AbandonedCopy::all_on(shelf.path()).pop()
     });
     (shelf, found.unwrap())
 }
@@ -182,9 +182,9 @@ fn recovered_work_clashes_with_what_has_changed_on_disk_since() {
     let (folder, mut session) = guards_on_disk();
     set_help(&mut session, "Greet", "Nods.");
     set_help(&mut session, "Main", "Leads.");
-    let (_shelf, orphan) = left_behind(&session);
+    let (_shelf, abandoned) = left_behind(&session);
     let theirs = rewrite(&folder, GREET, "Waves", "Bows");
-    let mut recovered = orphan.recover(rules).unwrap();
+    let mut recovered = abandoned.recover(rules).unwrap();
     assert_eq!(texts(recovered.project()), texts(session.project()));
     assert_eq!(recovered.clashes().keys().collect::<Vec<_>>(), [GREET]);
     assert!(recovered.save().is_err());
@@ -215,8 +215,10 @@ fn a_copy_of_version_1_is_recovered_and_a_newer_or_damaged_one_is_left_alone() {
     for (nth, text) in copies.iter().enumerate() {
         fs::write(shelf.path().join(format!("{nth}.json")), text).unwrap();
     }
-    let [orphan] = &Orphan::all_on(shelf.path())[..] else { panic!("only the first is sound") };
-    assert_eq!(orphan.recover(rules).unwrap().project().manifest().unwrap().name, "Old");
+    let [abandoned] = &AbandonedCopy::all_on(shelf.path())[..] else {
+        panic!("only the first is sound")
+    };
+    assert_eq!(abandoned.recover(rules).unwrap().project().manifest().unwrap().name, "Old");
     assert!((0..copies.len()).all(|it| shelf.path().join(format!("{it}.json")).exists()));
 }
 
@@ -278,8 +280,8 @@ fn work_is_recovered_into_a_folder_that_has_moved() {
     Recovery::new(shelf.path()).keep(&session).unwrap();
     let moved = shelf.path().join("moved");
     fs::rename(folder.path(), &moved).unwrap();
-    let mut orphan = Orphan::all_on(shelf.path()).remove(0);
-    assert!(orphan.recover(rules).err().unwrap().to_string().contains("where it is now"));
-    orphan.follow(&Session::open(&moved, rules).unwrap());
-    assert!(text(&orphan.recover(rules).unwrap(), GREET).contains("Nods."));
+    let mut abandoned = AbandonedCopy::all_on(shelf.path()).remove(0);
+    assert!(abandoned.recover(rules).err().unwrap().to_string().contains("where it is now"));
+    abandoned.follow(&Session::open(&moved, rules).unwrap());
+    assert!(text(&abandoned.recover(rules).unwrap(), GREET).contains("Nods."));
 }

@@ -10,7 +10,7 @@ use crate::{ActionId, AgentId, Fault, Host, HostCall, Progress, Runtime, Spawn, 
 #[derive(Clone, Debug)]
 pub(crate) struct Recorder(String);
 
-struct Overheard<'a> {
+struct RecordingHost<'a> {
     code: &'a Code,
     host: &'a mut dyn Host,
     recorder: &'a mut Recorder,
@@ -84,7 +84,7 @@ impl Runtime {
 
     /// Notes a command, and carries it out with a host that is overheard if there is a trace.
     #[cold]
-    pub(crate) fn overhear(
+    pub(crate) fn recorded(
         &mut self,
         command: Entry,
         host: &mut dyn Host,
@@ -93,12 +93,12 @@ impl Runtime {
         let Some(mut recorder) = self.recorder.take() else { return carry_out(self, host) };
         recorder.note(&command);
         let program = self.program.clone();
-        carry_out(self, &mut Overheard { code: program.code(), host, recorder: &mut recorder });
+        carry_out(self, &mut RecordingHost { code: program.code(), host, recorder: &mut recorder });
         self.recorder = Some(recorder);
     }
 }
 
-impl Host for Overheard<'_> {
+impl Host for RecordingHost<'_> {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
         let answer = self.host.call(call);
         let saved = match &answer {

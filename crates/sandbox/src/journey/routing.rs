@@ -2,7 +2,7 @@
 
 use sandtable_planner::{Action, DoorState, Leg, Position, Route, Terrain, Way};
 
-use super::{Basis, GOAL_LEEWAY_M, Goal, Journey, MOST_JAMS, NEAR_M, Stint};
+use super::{Basis, GOAL_LEEWAY_M, Goal, Journey, LegProgress, MOST_JAMS, NEAR_M};
 use crate::plane::{on_floor, share_along};
 use crate::{Body, Planar, Sandbox};
 
@@ -38,7 +38,8 @@ impl Journey {
             goal: route.goal,
             position: me.position,
         });
-        (self.legs, self.stint, self.is_outdated) = (route.legs.into(), Stint::default(), false);
+        (self.legs, self.stint, self.is_outdated) =
+            (route.legs.into(), LegProgress::default(), false);
         self.skip_a_passed_doorstep(me.position, &terrain);
         // The planner leaves small obstacles to us, and may put a waypoint in one.
         for leg in self.legs.iter_mut().filter(|leg| leg.action == Action::Move) {

@@ -2,7 +2,7 @@
 
 use sandtable_compiler::Compiled;
 use sandtable_model::{File, Project, Scenario};
-use sandtable_rehearsal::{Hand, Rehearsal, World};
+use sandtable_rehearsal::{ManualInput, Rehearsal, World};
 use sandtable_runtime::{ActionId, AgentId, Spawn};
 use sandtable_sandbox::{Input, Sandbox, rules, rules_for};
 
@@ -158,12 +158,12 @@ fn the_hand_answers_for_one_or_for_all_and_ends_actions() {
     let stand_ins = r#"actions: [(name: "Job", by_hand: true)], predicates: [(name: "Level", answer: "1", by_hand: true)]"#;
     let mut rehearsal = start(stand_ins, TWO, "[Job()] -> [Log([Level(), Failed()])]");
     run(&mut rehearsal, 20);
-    let actions: Vec<ActionId> = rehearsal.world.understudy.tasks().map(|it| it.0).collect();
+    let actions: Vec<ActionId> = rehearsal.world.stand_in_host.tasks().map(|it| it.0).collect();
     assert_eq!(
         rehearsal.world.explain_action(actions[0]).unwrap(),
         "it waits for you to end it by hand"
     );
-    let answer = |agent, answer: &str| Hand::Answer {
+    let answer = |agent, answer: &str| ManualInput::Answer {
         predicate: "Level".into(),
         agent,
         answer: answer.into(),
@@ -172,8 +172,8 @@ fn the_hand_answers_for_one_or_for_all_and_ends_actions() {
         answer(None, "5"),
         answer(Some(AgentId(2)), "6"),
         answer(None, "nonsense"),
-        Hand::End { action: actions[0], has_failed: false },
-        Hand::End { action: actions[1], has_failed: true },
+        ManualInput::End { action: actions[0], has_failed: false },
+        ManualInput::End { action: actions[1], has_failed: true },
     ];
     hands.into_iter().for_each(|it| rehearsal.world.take(&Input::Hand(it)));
     let mut let_go = rehearsal.clone();
@@ -328,9 +328,9 @@ fn a_first_value_follows_what_the_scenario_sets() {
     let agents = r#"agents: [(name: "a", behavior: "Main", set: {"stock": "4"}), (name: "b", behavior: "Main", set: {"bags": "5"}),
         (name: "c", behavior: "Main", set: {"load": "0"})]"#;
     let story = "global bags: int = 1\n[]";
-    let understudy = start(values, agents, story).world.understudy;
+    let stand_in_host = start(values, agents, story).world.stand_in_host;
     let loads =
-        [1, 2, 3].map(|agent| understudy.value("load", Some(AgentId(agent))).unwrap().clone());
+        [1, 2, 3].map(|agent| stand_in_host.value("load", Some(AgentId(agent))).unwrap().clone());
     assert_eq!(loads, [9.into(), 21.into(), 0.into()]);
 
     let shared = values.replace("10 - stock", "10 - bags");

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use egui::{Color32, Rect, Sense, Ui, vec2};
-use sandtable_debugger::{Chronicle, Lane, Span};
+use sandtable_debugger::{Lane, RunLog, Span};
 use sandtable_runtime::AgentId;
 
 use super::Scale;
@@ -13,8 +13,8 @@ use crate::ui::widgets;
 
 const LEAST_WIDTH_FOR_A_NAME: f32 = 26.0;
 
-pub fn show(cx: &Cx, ui: &mut Ui, scale: &Scale, chronicle: &Chronicle, agent: AgentId) {
-    for (lane, spans) in chronicle.lanes(agent) {
+pub fn show(cx: &Cx, ui: &mut Ui, scale: &Scale, log: &RunLog, agent: AgentId) {
+    for (lane, spans) in log.lanes(agent) {
         let name = match lane {
             Lane::Action => "Action".to_owned(),
             Lane::Depth(0) => "Base".to_owned(),

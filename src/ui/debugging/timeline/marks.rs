@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use egui::{CursorIcon, Rangef, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
-use sandtable_debugger::Chronicle;
+use sandtable_debugger::RunLog;
 use sandtable_rehearsal::{Line, Topic};
 
 use super::Scale;
@@ -30,10 +30,10 @@ const MARK_WIDTH: f32 = 9.0;
 const WIDEST_LABEL: f32 = 130.0;
 const MOST_IN_A_TOOLTIP: usize = 8;
 
-pub fn show(cx: &mut Cx, ui: &mut Ui, scale: &Scale, chronicle: &Chronicle, agent: &str) {
+pub fn show(cx: &mut Cx, ui: &mut Ui, scale: &Scale, log: &RunLog, agent: &str) {
     let is_own =
         |it: &&Line| it.agent == agent || (it.agent.is_empty() && it.topic == Topic::Author);
-    let own: Vec<&Line> = chronicle.lines.iter().map(AsRef::as_ref).filter(is_own).collect();
+    let own: Vec<&Line> = log.lines.iter().map(AsRef::as_ref).filter(is_own).collect();
     let mut counts = HashMap::<&str, usize>::new();
     own.iter().for_each(|it| *counts.entry(&it.text).or_default() += 1);
     for (name, topics) in LANES {

@@ -1,4 +1,4 @@
-use sandtable_debugger::{Breakpoint, FrameRef, Part, Step, Trigger};
+use sandtable_debugger::{Breakpoint, FrameRef, Part, StepCommand, Trigger};
 use sandtable_model::File;
 use sandtable_project::{Edit, Session, Symbol};
 
@@ -7,7 +7,7 @@ use crate::ui::run::Marks;
 use crate::{templates, worlds};
 
 const PATROL: &str = r#"Behavior(name: "Patrol", variants: [(initial: "a", elements: [Node(id: "a", do: "Wait(99)")])])"#;
-const TICK: Control = Control::Step(Step::Tick, FrameRef { lane: 0, depth: 0 });
+const TICK: Control = Control::Step(StepCommand::Tick, FrameRef { lane: 0, depth: 0 });
 
 /// Asks for things while no work can begin, as in a long plan, and then lets it all be done.
 fn held_up(ask: impl FnOnce(&mut Run, &mut Session)) -> Run {

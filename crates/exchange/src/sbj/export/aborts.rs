@@ -10,7 +10,7 @@ use sandtable_runtime::Value;
 use sandtable_runtime::code::{Call, Code, Core, NodeKind, Op, Slot, Step, Target, Variant};
 
 use super::Refusal;
-use super::kinds::{Holdings, Storage};
+use super::kinds::{PossibleKinds, Storage};
 use super::names::Names;
 use super::scope::{Binding, Scope, bound};
 use super::script::{Js, stored_value};
@@ -98,7 +98,7 @@ impl Survey<'_> {
 }
 
 impl Aborts {
-    pub fn of(survey: &Survey, holdings: &Holdings, names: &mut Names) -> Self {
+    pub fn of(survey: &Survey, possible_kinds: &PossibleKinds, names: &mut Names) -> Self {
         let (code, mut aborts) = (survey.code, Self::default());
         let aborted: BTreeSet<u32> =
             survey.visited.iter().flat_map(|it| survey.aborted_at(*it)).collect();
@@ -124,7 +124,7 @@ impl Aborts {
                             variant: is_local.then_some(index),
                             slot: *slot,
                             name: claim(name),
-                            storage: holdings.storage(index, *slot),
+                            storage: possible_kinds.storage(index, *slot),
                             first: variant.variables.first_value(*slot),
                         });
                     }

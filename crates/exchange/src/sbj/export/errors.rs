@@ -21,7 +21,8 @@ impl Hazards<'_> {
         let conversion_can_fail = |value: &Expr, to: Type| match to {
             Type::Any | Type::Bool | Type::Text => false,
             Type::Int | Type::Float | Type::Agent => {
-                self.holdings.expression(code.node(node).variant, value) & !(NUMBER | NULL) != 0
+                self.possible_kinds.expression(code.node(node).variant, value) & !(NUMBER | NULL)
+                    != 0
             }
             _ => {
                 value.ty != to && value.as_constant().is_none_or(|it| code.convert(it, to).is_err())

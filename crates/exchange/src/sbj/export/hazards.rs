@@ -3,21 +3,21 @@
 use sandtable_runtime::code::{Core, Mode, NodeKind, Op, Step};
 
 use super::chart::stays_compound;
-use super::kinds::Holdings;
+use super::kinds::PossibleKinds;
 use super::messages::MessageReads;
 use super::survey::{Manner, Survey, calls, is_core};
 use super::{Part, Refusal, Refused};
 
 pub(super) struct Hazards<'a> {
     pub survey: &'a Survey<'a>,
-    pub holdings: &'a Holdings<'a>,
+    pub possible_kinds: &'a PossibleKinds<'a>,
     pub message_reads: MessageReads<'a>,
     found: Vec<Refused>,
 }
 
-pub(super) fn find(survey: &Survey, holdings: &Holdings) -> Vec<Refused> {
+pub(super) fn find(survey: &Survey, possible_kinds: &PossibleKinds) -> Vec<Refused> {
     let message_reads = MessageReads::of(survey);
-    let mut hazards = Hazards { survey, holdings, message_reads, found: Vec::new() };
+    let mut hazards = Hazards { survey, possible_kinds, message_reads, found: Vec::new() };
     hazards.skipped_always_blocks();
     hazards.always_nodes_in_charts();
     hazards.nested_interrupts();

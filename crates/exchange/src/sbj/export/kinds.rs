@@ -78,33 +78,33 @@ impl Storage {
     }
 }
 
-pub(super) struct Holdings<'a> {
+pub(super) struct PossibleKinds<'a> {
     code: &'a Code,
     /// What the charts give to each variable of type `any`, by its variant (none for a global) and index.
     given: BTreeMap<(Option<u32>, u32), Kinds>,
 }
 
-impl<'a> Holdings<'a> {
+impl<'a> PossibleKinds<'a> {
     pub fn of(code: &'a Code) -> Self {
-        let (mut holdings, steps) = (Self { code, given: BTreeMap::new() }, all_steps(code));
+        let (mut possible_kinds, steps) = (Self { code, given: BTreeMap::new() }, all_steps(code));
         let tests = code.conditions.iter().map(|it| &it.test.expr).flat_map(parts);
         // A condition does not say which variant it is in, so what it sets may be anything.
         for set in tests.filter(|it| is_core(it, Core::SetAgentGlobal)) {
-            holdings.give(0, set_global(code, set), ALL);
+            possible_kinds.give(0, set_global(code, set), ALL);
         }
         // A global that no chart binds is the host's to set, so all that are bound must be known first.
         for round in 0.. {
-            let before = holdings.given.clone();
+            let before = possible_kinds.given.clone();
             for &(variant, step) in &steps {
-                for (slot, kinds) in holdings.written(variant, step) {
-                    holdings.give(variant, slot, if round == 0 { 0 } else { kinds });
+                for (slot, kinds) in possible_kinds.written(variant, step) {
+                    possible_kinds.give(variant, slot, if round == 0 { 0 } else { kinds });
                 }
             }
-            if round > 0 && holdings.given == before {
+            if round > 0 && possible_kinds.given == before {
                 break;
             }
         }
-        holdings
+        possible_kinds
     }
 
     fn written(&self, variant: u32, step: &Step) -> Vec<(Option<Slot>, Kinds)> {

@@ -62,7 +62,7 @@ impl Library<'_> {
 
     pub fn global(&self, slot: Slot) -> (String, Storage) {
         let position = self.code.globals.variables.iter().take_while(|it| it.1 != slot).count();
-        (self.names.globals[position].clone(), self.holdings.storage(0, slot))
+        (self.names.globals[position].clone(), self.possible_kinds.storage(0, slot))
     }
 
     /// The global that carries an out parameter's value.
@@ -103,7 +103,7 @@ impl<'a> Scope<'a> {
             taken,
         };
         for ((original, slot), name) in own_locals.iter().zip(names) {
-            let storage = library.holdings.storage(variant, *slot);
+            let storage = library.possible_kinds.storage(variant, *slot);
             let first = stored_value(code, &source.variables.first_value(*slot), storage);
             if let Some(global) = library.aborts.global(source.behavior, variant, *slot) {
                 scope.variables.push((*slot, global, storage));
@@ -130,7 +130,7 @@ impl<'a> Scope<'a> {
                 continue;
             }
             // A parameter takes the class of its argument, so a binding to it could fail (B9).
-            let storage = library.holdings.storage(variant, *slot);
+            let storage = library.possible_kinds.storage(variant, *slot);
             let purpose = "Stands in for a parameter that the chart binds.";
             let copy =
                 moved.unwrap_or_else(|| scope.add(&format!("{name}_now"), "", storage, purpose));

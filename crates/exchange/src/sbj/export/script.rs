@@ -210,7 +210,7 @@ pub(super) fn refuse_printed_handle(operands: &[Expr]) -> Result<(), Refusal> {
 
 impl Scope<'_> {
     pub fn kinds(&self, expr: &Expr) -> Kinds {
-        self.library.holdings.expression(self.variant, expr)
+        self.library.possible_kinds.expression(self.variant, expr)
     }
 
     pub fn values(&mut self, all: &[Expr]) -> Result<Vec<Js>, Refusal> {

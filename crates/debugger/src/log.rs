@@ -1,0 +1,228 @@
+//! What the timeline and the log show of a run, in bounded memory.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+
+use sandtable_rehearsal::{Line, Topic, World};
+use sandtable_runtime::code::is_machinery;
+use sandtable_runtime::probe::FrameRef;
+use sandtable_runtime::{AgentId, AgentView, Value};
+
+use crate::RunState;
+use crate::cases::{Inbox, Tracker, Trouble};
+
+const MOST_SPANS: usize = 100_000;
+const MOST_LINES: usize = 20_000;
+const MOST_LINE_BYTES: usize = 400;
+/// Spans that ended no longer ago than this are kept, however short.
+const RECENT_TICKS: u64 = 300;
+/// Deeper frames have no lane.
+const MOST_DEPTHS: usize = 24;
+
+#[derive(Clone, Default)]
+pub struct RunLog {
+    /// The oldest are dropped. Clones share them.
+    pub lines: VecDeque<Arc<Line>>,
+    pub inbox: Inbox,
+    agents: BTreeMap<AgentId, Life>,
+    /// The tick up to which it is written.
+    last_tick: u64,
+    spans: usize,
+    /// How many spans were left when the shortest were last dropped.
+    spans_kept: usize,
+    shortest_kept: u64,
+}
+
+#[derive(Clone, Default)]
+struct Life {
+    lanes: BTreeMap<Lane, Vec<Span>>,
+    /// As of the last tick, hashed.
+    percepts: Vec<u64>,
+    descriptors: Vec<Option<Value>>,
+    cases: Tracker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lane {
+    /// The main stack's lasting action.
+    Action,
+    Depth(usize),
+    /// The top of the stack with this number.
+    Parallel(usize),
+}
+
+/// It holds after each tick from `first` to `last`.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub first: u64,
+    pub last: u64,
+    pub name: Arc<str>,
+    /// Tells one call or action from the next of the same name.
+    key: u64,
+}
+
+impl RunLog {
+    pub fn last_tick(&self) -> u64 {
+        self.last_tick
+    }
+
+    pub fn lanes(&self, agent: AgentId) -> impl Iterator<Item = (Lane, &[Span])> {
+        let lanes = self.agents.get(&agent).into_iter().flat_map(|it| &it.lanes);
+        lanes.filter(|it| !it.1.is_empty()).map(|(lane, spans)| (*lane, spans.as_slice()))
+    }
+
+    pub(crate) fn write(&mut self, lines: Vec<Line>) {
+        for mut line in lines {
+            if line.text.len() > MOST_LINE_BYTES {
+                line.text =
+                    format!("{}…", &line.text[..line.text.floor_char_boundary(MOST_LINE_BYTES)]);
+            }
+            if self.lines.len() == MOST_LINES {
+                self.lines.pop_front();
+            }
+            self.lines.push_back(Arc::new(line));
+        }
+    }
+
+    /// Adds the tick that a run has just been through.
+    pub(crate) fn note<W: World>(&mut self, state: &RunState<W>, lines: Vec<Line>) {
+        self.last_tick = state.tick();
+        self.write(lines);
+        for agent in state.rehearsal.runtime.agents() {
+            let life = self.agents.entry(agent.id()).or_default();
+            self.spans += life.note_stacks(state, agent);
+            let mut lines = life.note_changes(state, agent);
+            let line = |text, topic| state.rehearsal.line(Some(agent.id()), text, topic);
+            let (retrieved, troubles) = life.cases.follow(state, agent);
+            for (trouble, occasion) in troubles {
+                if let Trouble::Failed { .. } = trouble {
+                    lines.push(line(
+                        format!("finds that {trouble}").replace('`', ""),
+                        Topic::CaseFailed,
+                    ));
+                }
+                self.inbox.add(trouble, occasion);
+            }
+            lines.extend(retrieved.map(|case| line(format!("retrieves {case}"), Topic::Case)));
+            self.write(lines);
+        }
+        if self.spans > MOST_SPANS.max(2 * self.spans_kept) {
+            self.drop_shortest_spans();
+        }
+    }
+
+    /// The whole run stays on the timeline, and loses detail.
+    fn drop_shortest_spans(&mut self) {
+        let recent = self.last_tick.saturating_sub(RECENT_TICKS);
+        loop {
+            let shortest = self.shortest_kept;
+            self.retain_spans(|it| it.last - it.first >= shortest || it.last >= recent);
+            self.agents.retain(|_, it| it.lanes.values().any(|it| !it.is_empty()));
+            if self.spans <= MOST_SPANS / 2 || shortest > self.last_tick {
+                break self.spans_kept = self.spans;
+            }
+            self.shortest_kept = shortest * 2 + 1;
+        }
+    }
+
+    fn retain_spans(&mut self, mut stays: impl FnMut(&mut Span) -> bool) {
+        self.spans = 0;
+        for spans in self.agents.values_mut().flat_map(|it| it.lanes.values_mut()) {
+            spans.retain_mut(&mut stays);
+            spans.shrink_to_fit();
+            self.spans += spans.len();
+        }
+    }
+
+    /// Ends the log at the tick of a run's state.
+    pub(crate) fn forget_after<W: World>(&mut self, state: &RunState<W>) {
+        let tick = state.tick();
+        if std::mem::replace(&mut self.last_tick, tick) == tick {
+            return;
+        }
+        self.lines.retain(|it| it.tick <= tick);
+        self.inbox.forget_after(tick);
+        self.retain_spans(|span| {
+            span.last = span.last.min(tick);
+            span.first <= tick
+        });
+        for agent in state.rehearsal.runtime.agents() {
+            let life = self.agents.entry(agent.id()).or_default();
+            life.note_changes(state, agent);
+            life.cases.follow(state, agent);
+        }
+    }
+}
+
+impl Life {
+    /// Gives how many spans have begun.
+    fn note_stacks<W: World>(&mut self, state: &RunState<W>, agent: AgentView) -> usize {
+        let (run, tick, mut begun) = (state.rehearsal.runtime.look(), state.tick(), 0);
+        let mut extend =
+            |lane, key, name: &dyn Fn() -> Arc<str>, is_named: &dyn Fn(&str) -> bool| {
+                let spans = self.lanes.entry(lane).or_default();
+                match spans
+                    .last_mut()
+                    .filter(|it| it.last + 1 >= tick && it.key == key && is_named(&it.name))
+                {
+                    Some(span) => span.last = tick,
+                    None => {
+                        spans.push(Span { first: tick, last: tick, name: name(), key });
+                        begun += 1;
+                    }
+                }
+            };
+        for (lane, stack) in agent.stacks().enumerate() {
+            let mut frames = run.standings(agent.id(), lane).zip(stack).enumerate().peekable();
+            while let Some((depth, (standing, frame))) = frames.next() {
+                let is_top = frames.peek().is_none();
+                let row = match lane {
+                    0 if depth < MOST_DEPTHS => Some(Lane::Depth(depth)),
+                    0 => None,
+                    _ => is_top.then_some(Lane::Parallel(lane)),
+                };
+                if let Some(row) = row.filter(|_| !is_machinery(frame.site().behavior)) {
+                    let name =
+                        &state.version.variant_names[run.code.node(standing.node).variant as usize];
+                    let called = state.called_at(agent.id(), FrameRef { lane, depth });
+                    extend(row, called, &|| name.clone(), &|it| it == &**name);
+                }
+                if let (0, true, Some(id), Some(name)) =
+                    (lane, is_top, standing.action, frame.action())
+                {
+                    extend(Lane::Action, id.0, &|| name.into(), &|_| true);
+                }
+            }
+        }
+        begun
+    }
+
+    /// Gives a line for each new percept and descriptor.
+    fn note_changes<W: World>(&mut self, state: &RunState<W>, agent: AgentView) -> Vec<Line> {
+        let (rehearsal, mut lines) = (&state.rehearsal, Vec::new());
+        let mut tell = |text, topic| lines.push(rehearsal.line(Some(agent.id()), text, topic));
+        let before = std::mem::take(&mut self.percepts);
+        rehearsal.world.percepts(agent.id(), &mut |percept| {
+            let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(percept);
+            if before.binary_search(&hash).is_err() {
+                let topic = if percept.is_missed { Topic::Missed } else { Topic::Sensed };
+                tell(format!("{} {}", percept.verb, percept.object), topic);
+            }
+            self.percepts.push(hash);
+        });
+        self.percepts.sort_unstable();
+        let code = rehearsal.runtime.program().code();
+        self.descriptors.resize(code.categories.len(), None);
+        for (category, last) in code.enums.iter().zip(&mut self.descriptors) {
+            let now = agent.global(&category.name);
+            if let (Some(now), Some(last)) = (&now, &last)
+                && now != last
+            {
+                tell(format!("turns {}", code.print(now)), Topic::Descriptor);
+            }
+            *last = now;
+        }
+        lines
+    }
+}

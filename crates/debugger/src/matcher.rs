@@ -1,0 +1,281 @@
+//! Finds the first beat of a tick at which a step ends or a breakpoint is hit.
+//!
+//! The tick itself always runs whole. The author is shown a copy from that beat, and going on
+//! plays the tick again and looks only at later beats, so stopping cannot change the run.
+
+use sandtable_compiler::cases::is_scaffolding;
+use sandtable_rehearsal::{RunView, World};
+use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
+use sandtable_runtime::{AgentId, Event, Status, Value};
+
+use crate::breakpoints::Armed;
+use crate::run_state::TickEvent;
+use crate::version::Version;
+use crate::{Part, RunState, Trigger, shown};
+
+/// A time in a run. Later ones are greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    pub tick: u64,
+    beat: u32,
+}
+
+impl Moment {
+    pub(crate) fn after(tick: u64) -> Self {
+        Self { tick, beat: u32::MAX }
+    }
+
+    pub fn is_inside_a_tick(self) -> bool {
+        self.beat != u32::MAX
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StepCommand {
+    /// To the next node that the stack runs.
+    Into,
+    /// To the next node of the frame, or of a caller.
+    Over,
+    /// To the next node of a caller.
+    Out,
+    /// To the next condition or node.
+    Condition,
+    /// To the end of a tick.
+    Tick,
+    To(Part),
+}
+
+#[derive(Clone)]
+pub(crate) struct Goal {
+    pub step: StepCommand,
+    pub agent: AgentId,
+    pub frame: FrameRef,
+}
+
+/// Where a run has stopped, and why.
+#[derive(Clone, Debug)]
+pub struct Halt {
+    pub moment: Moment,
+    pub agent: AgentId,
+    pub frame: Option<FrameRef>,
+    pub part: Option<Part>,
+    /// Its position among the breakpoints, unless a step has ended.
+    pub breakpoint: Option<usize>,
+    /// What follows the agent's name.
+    pub text: String,
+}
+
+pub(crate) struct BreakpointMatcher<'a, W: World> {
+    goal: Option<&'a Goal>,
+    breakpoints: &'a mut [Armed],
+    /// Only what comes later counts.
+    since: Moment,
+    moment: Moment,
+    /// For each breakpoint on a global, what each agent has now.
+    watched: Vec<(usize, AgentId, Value)>,
+    /// With the run as it was then, if that is inside the tick.
+    pub found: Option<(Halt, Option<RunState<W>>)>,
+}
+
+impl Goal {
+    fn ends_at<W: World>(&self, beat: &TickEvent<W>) -> bool {
+        let Signal::Event(event) = beat.signal else { return false };
+        let is_on_stack = beat.frame.lane == self.frame.lane;
+        let library = &beat.version.compiled.cases;
+        beat.agent == self.agent
+            && !part_of(event).is_some_and(|it| is_scaffolding(library, it.behavior, it.id))
+            && match (&self.step, event) {
+                (StepCommand::To(part), _) => part_of(event).is_some_and(|it| part.is(it)),
+                (StepCommand::Into | StepCommand::Condition, Event::Ran(_))
+                | (StepCommand::Condition, Event::Tested(..)) => is_on_stack,
+                (StepCommand::Over, Event::Ran(_)) => {
+                    is_on_stack && beat.frame.depth <= self.frame.depth
+                }
+                (StepCommand::Out, Event::Ran(_)) => {
+                    is_on_stack && beat.frame.depth < self.frame.depth
+                }
+                _ => false,
+            }
+    }
+
+    /// Why it can no longer be reached.
+    fn lapse(&self, run: Look) -> Option<&'static str> {
+        let needs_stack = !matches!(self.step, StepCommand::To(_));
+        match run.agent(self.agent).map(|it| it.status()) {
+            _ if self.step == StepCommand::Tick => None,
+            None => Some("is gone"),
+            Some(Status::Stopped) => Some("is stopped by an error"),
+            Some(Status::Running)
+                if needs_stack && run.standings(self.agent, self.frame.lane).next().is_none() =>
+            {
+                Some("has nothing more on this stack")
+            }
+            Some(Status::Running) => None,
+            Some(_) => Some("has nothing more to run"),
+        }
+    }
+}
+
+fn part_of(event: Event<'_>) -> Option<sandtable_runtime::Site<'_>> {
+    match event {
+        Event::Ran(site) | Event::Tested(site, _) | Event::Followed(site) => Some(site),
+        _ => None,
+    }
+}
+
+impl<'a, W: World> BreakpointMatcher<'a, W> {
+    /// `run` is from before the tick.
+    pub fn new(
+        goal: Option<&'a Goal>,
+        breakpoints: &'a mut [Armed],
+        since: Moment,
+        run: Look,
+    ) -> Self {
+        let mut watched = Vec::new();
+        for (index, armed) in breakpoints.iter().enumerate().filter(|it| it.1.breakpoint.is_enabled)
+        {
+            if let Trigger::Change(name) = &armed.breakpoint.on {
+                watched
+                    .extend(run.agents().filter_map(|it| Some((index, it.id(), it.global(name)?))));
+            }
+        }
+        let moment = Moment { tick: run.tick() + 1, beat: 0 };
+        Self { goal, breakpoints, since, moment, watched, found: None }
+    }
+
+    pub fn hear(&mut self, beat: TickEvent<W>) {
+        self.moment.beat = (self.moment.beat + 1).min(u32::MAX - 1);
+        if self.found.is_some() || (self.goal.is_none() && self.breakpoints.is_empty()) {
+            return;
+        }
+        let mut changes = Vec::new();
+        for (owner, name) in &beat.notes.changed {
+            changes.extend(self.changed_globals(beat.seen.run, Some(*owner)));
+            changes.extend(self.changed_local(&beat, name));
+        }
+        if self.moment <= self.since {
+            return;
+        }
+        let (mut part, mut text) = (None, String::new());
+        let mut hits = changes;
+        if let Signal::Event(event) = beat.signal {
+            let is_it = |armed: &Armed| match (&armed.breakpoint.on, event) {
+                (Trigger::Part(part), _) => part_of(event).is_some_and(|it| part.is(it)),
+                (Trigger::Error, Event::Raised(_)) => true,
+                // Any other has been raised before.
+                (Trigger::Error, Event::Stopped(fault)) => fault.is_fatal(),
+                _ => false,
+            };
+            let enabled =
+                self.breakpoints.iter().enumerate().filter(|it| it.1.breakpoint.is_enabled);
+            let on_event: Vec<usize> = enabled.filter(|it| is_it(it.1)).map(|it| it.0).collect();
+            if !on_event.is_empty() || self.goal.is_some_and(|it| it.ends_at(&beat)) {
+                (part, text) = describe(event, beat.version);
+            }
+            hits.extend(on_event.into_iter().map(|index| (index, beat.agent, text.clone())));
+        }
+        let frame_of = |agent| (agent == beat.agent).then_some(beat.frame);
+        let at_breakpoint = self.first_to_stop(hits, frame_of, beat.seen, beat.version);
+        let at_goal = || {
+            self.goal.filter(|it| it.ends_at(&beat))?;
+            let (moment, frame) = (self.moment, Some(beat.frame));
+            Some(Halt { moment, agent: beat.agent, frame, part: None, breakpoint: None, text })
+        };
+        self.found =
+            at_breakpoint.or_else(at_goal).map(|it| (Halt { part, ..it }, Some(beat.freeze())));
+    }
+
+    /// Looks at what the world has done, once the tick is over.
+    pub fn finish(&mut self, state: &RunState<W>) {
+        if self.found.is_some() {
+            return;
+        }
+        let seen = state.rehearsal.run_view();
+        self.moment = Moment::after(state.tick());
+        let changes = self.changed_globals(seen.run, None);
+        let at_breakpoint = self.first_to_stop(changes, |_| None, &seen, &state.version);
+        let lapsed = || {
+            let (goal, moment) = (self.goal?, self.moment);
+            let text = goal.lapse(seen.run)?.to_owned();
+            Some(Halt {
+                moment,
+                agent: goal.agent,
+                frame: None,
+                part: None,
+                breakpoint: None,
+                text,
+            })
+        };
+        self.found = at_breakpoint.or_else(lapsed).map(|it| (it, None));
+    }
+
+    /// Every breakpoint counts its hit, and the first that is due stops the run.
+    fn first_to_stop(
+        &mut self,
+        hits: Vec<(usize, AgentId, String)>,
+        frame_of: impl Fn(AgentId) -> Option<FrameRef>,
+        seen: &RunView<W>,
+        version: &Version<W>,
+    ) -> Option<Halt> {
+        let moment = self.moment;
+        let halts = hits.into_iter().filter_map(|(index, agent, text)| {
+            let frame = frame_of(agent);
+            let text = match self.breakpoints[index].hit(moment, (agent, frame), seen, version) {
+                Ok(is_due) => Some(text).filter(|_| is_due)?,
+                Err(mistake) => {
+                    format!("{text}, and the breakpoint's condition is wrong: {mistake}")
+                }
+            };
+            Some(Halt { moment, agent, frame, part: None, breakpoint: Some(index), text })
+        });
+        halts.collect::<Vec<_>>().into_iter().next()
+    }
+
+    fn changed_globals(
+        &mut self,
+        run: Look,
+        owner: Option<AgentId>,
+    ) -> Vec<(usize, AgentId, String)> {
+        let watched = self.watched.iter_mut().filter(|it| owner.is_none_or(|owner| owner == it.1));
+        let change = |(index, agent, last): &mut (usize, AgentId, Value)| {
+            let Trigger::Change(name) = &self.breakpoints[*index].breakpoint.on else {
+                return None;
+            };
+            let now = run.agent(*agent)?.global(name).filter(|it| !is_same(it, last))?;
+            let text =
+                format!("has `{name}` changed from {} to {}", shown(run, last), shown(run, &now));
+            *last = now;
+            Some((*index, *agent, text))
+        };
+        watched.filter_map(change).collect()
+    }
+
+    fn changed_local(&self, beat: &TickEvent<W>, name: &str) -> Vec<(usize, AgentId, String)> {
+        let is_it = |(_, it): &(usize, &Armed)| {
+            it.breakpoint.is_enabled
+                && matches!(&it.breakpoint.on, Trigger::Change(it) if it == name)
+        };
+        let (run, FrameRef { lane, depth }) = (beat.seen.run, beat.frame);
+        let change = |(index, _)| {
+            let frame = run.agent(beat.agent)?.stacks().nth(lane)?.nth(depth)?;
+            let (_, now) = frame.variables().find(|it| it.0 == name)?;
+            Some((index, beat.agent, format!("has `{name}` changed to {}", shown(run, &now))))
+        };
+        self.breakpoints.iter().enumerate().filter(is_it).filter_map(change).collect()
+    }
+}
+
+fn describe<W: World>(event: Event, version: &Version<W>) -> (Option<Part>, String) {
+    let label = |site| Part::from(site).label(version.compiled.whole(&version.project));
+    let text = match event {
+        Event::Ran(site) => format!("is about to run `{}`", label(site)),
+        Event::Tested(site, holds) => format!("has found `{}` {holds}", label(site)),
+        Event::Followed(site) => format!("follows the connector `{}`", label(site)),
+        Event::Raised(fault) | Event::Stopped(fault) => {
+            let part = fault.location().map(Part::from);
+            return (part, format!("has met an error: {}", fault.message()));
+        }
+        _ => String::new(),
+    };
+    (part_of(event).map(Part::from), text)
+}

@@ -1,0 +1,121 @@
+//! A run at one moment, with what the debugger has noted of it. A clone is a checkpoint.
+
+use std::sync::Arc;
+
+use sandtable_compiler::Type;
+use sandtable_rehearsal::{Line, Rehearsal, RunView, World};
+use sandtable_runtime::probe::{FrameRef, Signal};
+use sandtable_runtime::{AgentId, Value};
+
+use crate::Forcing;
+use crate::notes::{Notes, Write, Writer};
+use crate::version::Version;
+
+#[derive(Clone)]
+pub struct RunState<W: World> {
+    pub rehearsal: Rehearsal<W>,
+    /// The predicates that the author has forced.
+    pub forcings: Vec<Forcing>,
+    pub(crate) notes: Notes,
+    pub(crate) version: Arc<Version<W>>,
+}
+
+/// One thing that happens within a tick.
+pub(crate) struct TickEvent<'a, W: World> {
+    pub agent: AgentId,
+    pub frame: FrameRef,
+    pub signal: Signal<'a>,
+    pub seen: &'a RunView<'a, W>,
+    pub notes: &'a Notes,
+    pub version: &'a Arc<Version<W>>,
+    forcings: &'a [Forcing],
+}
+
+impl<W: World> TickEvent<'_, W> {
+    pub fn freeze(&self) -> RunState<W> {
+        let (notes, version) = (self.notes.clone(), self.version.clone());
+        RunState { rehearsal: self.seen.freeze(), forcings: self.forcings.to_vec(), notes, version }
+    }
+}
+
+impl<W: World> RunState<W> {
+    pub(crate) fn first(version: Arc<Version<W>>) -> Self {
+        let (rehearsal, mut notes) = (version.start.clone(), Notes::default());
+        notes.greet(rehearsal.runtime.look());
+        Self { rehearsal, forcings: Vec::new(), notes, version }
+    }
+
+    /// How many ticks have begun.
+    pub fn tick(&self) -> u64 {
+        self.rehearsal.runtime.ticks()
+    }
+
+    pub(crate) fn run_tick(
+        &mut self,
+        operands_of: Option<AgentId>,
+        hear: &mut dyn FnMut(TickEvent<W>),
+    ) -> Vec<Line> {
+        let Self { rehearsal, forcings, notes, version } = self;
+        let probe = &mut |agent, frame, signal: Signal, seen: RunView<W>| {
+            notes.note(agent, frame, signal, &seen);
+            hear(TickEvent { agent, frame, signal, seen: &seen, notes, version, forcings });
+        };
+        let mut lines = rehearsal.decide(Some(probe), operands_of);
+        let saved = rehearsal.runtime.look().save_globals();
+        lines.extend(rehearsal.move_on());
+        let run = rehearsal.runtime.look();
+        notes.greet(run);
+        for (agent, name) in run.changed_since(&saved) {
+            notes.note_write(
+                run,
+                (agent, None),
+                name.to_owned(),
+                Write { tick: run.tick(), by: Writer::World },
+            );
+        }
+        lines
+    }
+
+    /// The value of an expression for an agent. It sees the locals of the frame, or else of the
+    /// nearest caller for which it makes sense. It changes nothing.
+    pub fn watch(&self, agent: AgentId, frame: FrameRef, text: &str) -> Result<Value, String> {
+        let run_view = self.rehearsal.run_view();
+        let at = |depth| {
+            self.version.evaluate(
+                &run_view,
+                (agent, Some(FrameRef { depth, ..frame })),
+                text,
+                Type::Any,
+            )
+        };
+        at(frame.depth)
+            .or_else(|refusal| (0..frame.depth).rev().find_map(|it| at(it).ok()).ok_or(refusal))
+    }
+
+    /// The ids of the connectors that an agent last followed in a chart.
+    pub fn last_path(&self, agent: AgentId, behavior: &str, variant: usize) -> &[String] {
+        self.notes.chart(agent, behavior, variant).map_or(&[], |it| &it.path)
+    }
+
+    /// Each condition of a chart that an agent has tested, with when it last did, and the result.
+    pub fn last_values<'a>(
+        &'a self,
+        agent: AgentId,
+        behavior: &str,
+        variant: usize,
+    ) -> impl Iterator<Item = (&'a str, (u64, bool))> + use<'a, W> {
+        let chart = self.notes.chart(agent, behavior, variant);
+        chart.into_iter().flat_map(|it| &it.conditions).map(|(id, last)| (id.as_str(), *last))
+    }
+
+    /// The tick in which a frame was called.
+    pub fn called_at(&self, agent: AgentId, frame: FrameRef) -> u64 {
+        self.notes.call(self.rehearsal.runtime.look(), agent, frame).map_or(0, |it| it.tick)
+    }
+
+    /// About how much memory a copy takes.
+    pub(crate) fn weight(&self) -> usize {
+        const BYTES_PER_NOTE: usize = 200;
+        3 * self.rehearsal.state().len() + BYTES_PER_NOTE * self.notes.len()
+    }
+}

@@ -1,0 +1,90 @@
+//! One course of a run, which can be wound to any tick.
+
+use sandtable_rehearsal::{Line, World};
+
+use crate::RunState;
+use crate::checkpoints::Checkpoints;
+use crate::intervention::Intervention;
+use crate::run_state::TickEvent;
+
+#[derive(Clone)]
+pub(crate) struct Timeline<W: World> {
+    /// After a whole tick, and after the interventions at it.
+    pub now: RunState<W>,
+    /// In order, each with the number of ticks before it.
+    pub interventions: Vec<(u64, Intervention<W>)>,
+    checkpoints: Checkpoints<W>,
+}
+
+impl<W: World> Timeline<W> {
+    /// Also gives what the log says of the interventions before the first tick.
+    pub fn new(
+        first: RunState<W>,
+        interventions: Vec<(u64, Intervention<W>)>,
+    ) -> (Self, Vec<Line>) {
+        let mut timeline =
+            Self { checkpoints: Checkpoints::new(&first), now: first, interventions };
+        let lines = undergo_due(&mut timeline.now, &timeline.interventions);
+        (timeline, lines)
+    }
+
+    pub fn run_tick(&mut self, hear: &mut dyn FnMut(TickEvent<W>)) -> Vec<Line> {
+        let mut lines = self.now.run_tick(None, hear);
+        self.checkpoints.offer(&self.now);
+        lines.extend(undergo_due(&mut self.now, &self.interventions));
+        lines
+    }
+
+    /// It stops early where the run ends.
+    pub fn wind_to(&mut self, tick: u64) {
+        if !(self.checkpoints.before(tick).tick()..=tick).contains(&self.now.tick()) {
+            self.now = self.checkpoint_before(tick);
+        }
+        self.play_to(tick);
+    }
+
+    fn play_to(&mut self, tick: u64) {
+        while self.now.tick() < tick && !self.now.rehearsal.is_over() {
+            self.run_tick(&mut |_| ());
+        }
+    }
+
+    /// A copy from which a tick can be reached, with [`undergo_due`] after each tick.
+    pub fn checkpoint_before(&self, tick: u64) -> RunState<W> {
+        let mut state = self.checkpoints.before(tick).clone();
+        undergo_due(&mut state, &self.interventions);
+        state
+    }
+
+    /// How many interventions are not in the future.
+    pub fn past(&self) -> usize {
+        self.interventions.partition_point(|it| it.0 <= self.now.tick())
+    }
+
+    /// Adds one that `now` has just undergone, and keeps those of the future that pass a test.
+    pub fn branch(&mut self, new: Option<Intervention<W>>, stays: fn(&Intervention<W>) -> bool) {
+        let (tick, future) = (self.now.tick(), self.interventions.split_off(self.past()));
+        self.interventions.extend(new.map(|it| (tick, it)));
+        self.interventions.extend(future.into_iter().filter(|it| stays(&it.1)));
+        self.checkpoints.forget_after(tick);
+    }
+
+    /// Takes back the last intervention that is not in the future.
+    pub fn take_back(&mut self) {
+        let tick = self.now.tick();
+        self.interventions.remove(self.past() - 1);
+        self.checkpoints.forget_after(tick);
+        self.now = self.checkpoint_before(tick);
+        self.play_to(tick);
+    }
+}
+
+pub(crate) fn undergo_due<W: World>(
+    state: &mut RunState<W>,
+    all: &[(u64, Intervention<W>)],
+) -> Vec<Line> {
+    let tick = state.tick();
+    let due = all[all.partition_point(|it| it.0 < tick)..].iter().take_while(|it| it.0 == tick);
+    // After an earlier change, a later one may no longer make sense. It is passed over.
+    due.flat_map(|(_, it)| state.undergo(it).unwrap_or_default()).collect()
+}

@@ -1,0 +1,124 @@
+//! Takes note of what agents do within a tick.
+
+use std::collections::{BTreeSet, HashMap};
+
+use sandtable_runtime::code::is_machinery;
+use sandtable_runtime::probe::{FrameRef, Look, Signal};
+use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Tracer};
+
+use crate::News;
+use crate::tallies::Tallies;
+
+#[derive(Clone, Default)]
+pub(crate) struct EventRecorder {
+    pub tallies: Tallies,
+    /// The story names only an agent's first call of each variant, or calls would drown all else.
+    started: foldhash::HashSet<(AgentId, String)>,
+    /// Likewise only its first caught error at each id.
+    raised: BTreeSet<(AgentId, Option<String>)>,
+    newest_agent: Option<AgentId>,
+    /// If they are counted: the runs of nodes and the passes of connectors, by where the program keeps each one's id.
+    pub uses: Option<HashMap<usize, u64>>,
+}
+
+/// Each with whether it has stopped its agent.
+type Faults = Vec<(AgentId, Fault, bool)>;
+
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(&EventRecorder, AgentId, Signal, Look, FrameRef);
+
+struct Tick<'a> {
+    event_recorder: &'a mut EventRecorder,
+    program: Program,
+    seconds: f64,
+    told: News,
+    faults: Faults,
+}
+
+struct ProbedTick<'a, 't> {
+    tick: &'a mut Tick<'t>,
+    listener: Listener<'a>,
+    operands_of: Option<AgentId>,
+}
+
+impl EventRecorder {
+    /// Gives every agent its turn. Neither host nor listener is a type parameter, so that the machine is compiled here.
+    pub fn tick(
+        &mut self,
+        runtime: &mut Runtime,
+        mut host: &mut dyn Host,
+        seconds: f64,
+        probe: Option<(Listener, Option<AgentId>)>,
+    ) -> (News, Faults) {
+        // An agent's first behavior is there from its creation, so no event tells of it.
+        for agent in runtime.agents() {
+            if Some(agent.id()) > self.newest_agent {
+                self.newest_agent = Some(agent.id());
+                agent.stacks().flatten().for_each(|it| {
+                    self.tallies.note(agent.id(), Event::Pushed(it.site()), seconds)
+                });
+            }
+        }
+        let program = runtime.program().clone();
+        let mut tick =
+            Tick { event_recorder: self, program, seconds, told: Vec::new(), faults: Vec::new() };
+        match probe {
+            None => runtime.tick_traced(&mut host, &mut tick),
+            Some((listener, operands_of)) => runtime
+                .tick_traced(&mut host, &mut ProbedTick { tick: &mut tick, listener, operands_of }),
+        }
+        (tick.told, tick.faults)
+    }
+}
+
+impl Tracer for Tick<'_> {
+    const SEES_OPERANDS: bool = false;
+
+    /// Each caller knows its kind of event, so those of no interest are then not even made.
+    #[inline(always)]
+    fn event(&mut self, agent: AgentId, event: Event) {
+        self.event_recorder.tallies.note(agent, event, self.seconds);
+        match event {
+            Event::Pushed(site) if !is_machinery(site.behavior) => {
+                let name = self.program.variant_name(site);
+                if self.event_recorder.started.insert((agent, name.clone())) {
+                    self.told.push((Some(agent), format!("starts {name}")));
+                }
+            }
+            Event::Ran(site) | Event::Followed(site) => {
+                if let Some(uses) = &mut self.event_recorder.uses {
+                    *uses.entry(site.id.as_ptr().addr()).or_default() += 1;
+                }
+            }
+            Event::Raised(fault)
+                if self
+                    .event_recorder
+                    .raised
+                    .insert((agent, fault.location().map(|it| it.id.clone()))) =>
+            {
+                self.faults.push((agent, fault.clone(), false))
+            }
+            Event::Stopped(fault) => {
+                self.faults.retain(|it| it.0 != agent || it.1 != *fault);
+                self.faults.push((agent, fault.clone(), true))
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Tracer for ProbedTick<'_, '_> {
+    const SEES_OPERANDS: bool = false;
+    const IS_PROBE: bool = true;
+
+    fn event(&mut self, agent: AgentId, event: Event) {
+        self.tick.event(agent, event);
+    }
+
+    fn signal(&mut self, agent: AgentId, signal: Signal, run: Look, frame: FrameRef) {
+        (self.listener)(self.tick.event_recorder, agent, signal, run, frame);
+    }
+
+    fn probes_operands(&self, agent: AgentId) -> bool {
+        self.operands_of == Some(agent)
+    }
+}
