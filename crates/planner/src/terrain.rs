@@ -2,6 +2,7 @@
 
 mod barriers;
 mod gaps;
+mod grounds;
 mod landmarks;
 mod occluders;
 mod panorama;
@@ -21,10 +22,8 @@ pub use sight::Obstruction;
 pub use walking::Way;
 pub(crate) use walking::{STAIRS_SPEED, uphill_delay};
 
-use crate::geometry::{Buckets, Segment, box_around, contains};
-use crate::{
-    Door, DoorState, FLOOR_HEIGHT_M, Feature, Ground, Layout, LayoutError, Point, Position,
-};
+use crate::geometry::{Buckets, Segment, box_around};
+use crate::{Door, DoorState, FLOOR_HEIGHT_M, Feature, Layout, LayoutError, Point, Position};
 
 /// A place in which routes are planned. Clones share all but the states of the doors, so they are cheap.
 ///
@@ -134,14 +133,7 @@ impl Terrain {
     /// Which of the layout's grounds is underfoot.
     #[doc(hidden)]
     pub fn ground_at(&self, position: Position) -> Option<usize> {
-        let grounds = &self.layout().grounds;
-        if grounds.is_empty() {
-            return None;
-        }
-        let nearby = self.fixed.grounds.at(position.at());
-        let holds =
-            |it: &Ground| it.floor == position.floor && contains(&it.outline, position.at());
-        nearby.filter(|ground| holds(&grounds[*ground])).max()
+        self.fixed.ground_at(position)
     }
 
     /// The height of a floor. Buildings follow the ground that they stand on.
@@ -150,7 +142,7 @@ impl Terrain {
     }
 
     pub(crate) fn ground_speed(&self, position: Position) -> f64 {
-        self.ground_at(position).map_or(1.0, |ground| self.layout().grounds[ground].speed)
+        self.fixed.ground_speed(position)
     }
 
     /// Whether it is the leaf of an open door.

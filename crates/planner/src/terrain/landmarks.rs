@@ -34,7 +34,7 @@ pub(crate) enum Role {
     /// Before a door, or at an end of stairs.
     Entrance,
     Doorway,
-    /// In the middle of a narrow lane outside. A plan that turns at every corner has no use for it.
+    /// In the middle of a narrow lane or strip outside. A plan that turns at every corner has no use for it.
     Lane,
 }
 
@@ -65,7 +65,7 @@ impl Landmarks {
             }
         }
         (0..fixed.layout.stairs.len()).for_each(|flight| landmarks.add_stairs(fixed, flight));
-        fixed.lanes().for_each(|lane| landmarks.add_lane(fixed, lane));
+        fixed.lanes().chain(fixed.strips()).for_each(|lane| landmarks.add_lane(fixed, lane));
         let places = landmarks.among_cells.iter().map(|it| landmarks.all[*it].position.at());
         let points: Vec<Segment> = places.map(Segment::point).collect();
         Self { index: Buckets::of_boxes(&points), ..landmarks }

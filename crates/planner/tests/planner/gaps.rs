@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use sandtable_planner::Subject;
+use sandtable_planner::{Ground, Subject};
 
 use crate::random::gap;
 use crate::*;
@@ -154,4 +154,42 @@ fn in_a_tangle_of_walls_outdoors_or_in_a_room_a_route_is_about_as_short_as_a_tau
         }
     }
     assert!(compared > SEEDS / 2, "{compared}");
+}
+
+/// The strip is a plank that is laid over the river, or a causeway that two pools leave between them.
+#[test]
+fn a_narrow_strip_over_slow_ground_is_taken_at_any_angle_and_offset() {
+    for seed in 0..60 {
+        let luck = &mut Pcg32::seed_from_u64(seed);
+        let (width, across) = (luck.random_range(0.3..1.5), luck.random_range(8.0..20.0));
+        let (west, overhang) = (luck.random_range(-6.0..6.0), luck.random_range(0.0..30.0));
+        let turn = DVec2::from_angle(luck.random_range(0.0..TAU));
+        let place = |[x, y]: Point| Point::from(turn.rotate(DVec2::new(x, y)));
+        let ground = |from, to, speed| {
+            Ground::new(rectangle(from, to).into_iter().map(place).collect::<Vec<_>>(), speed)
+        };
+        let terrain = field(|layout| {
+            layout.grounds = match seed % 2 {
+                0 => vec![
+                    ground([-80.0, 0.0], [80.0, across], 0.2),
+                    ground([west, -overhang], [west + width, across], 1.0),
+                ],
+                _ => vec![
+                    ground([-80.0, 0.0], [west, across], 0.2),
+                    ground([west + width, 0.0], [80.0, across], 0.2),
+                ],
+            }
+        });
+        let ends = [[0.0, -3.0], [luck.random_range(-6.0..6.0), across + 3.0]];
+        let middle = west + width / 2.0;
+        let dry_m = across + ends.iter().map(|end| f64::hypot(end[0] - middle, 3.0)).sum::<f64>();
+        let [start, goal] = ends.map(place).map(|[x, y]| at(x, y));
+        let settings = Settings::default();
+        let seconds = route(terrain.plan(start, goal, &settings)).seconds();
+        // Ground is sampled once a metre, so a turn at the bank may cut a metre of water, which takes as long as five.
+        assert!(
+            seconds < (1.1 * dry_m + 5.0) / settings.walk_m_per_s,
+            "seed {seed}: {seconds} s for {dry_m} m"
+        );
+    }
 }
