@@ -267,7 +267,7 @@ fn problems_of_part(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, id: &str) {
 fn settables<'a>(cx: &Cx<'a>) -> Vec<(&'a str, String)> {
     let symbols = cx.symbols();
     let (globals, stand_ins) = (&symbols.code().globals, symbols.stand_ins());
-    let own = globals.variables.iter().filter(|it| !sandtable_runtime::code::is_machinery(&it.0));
+    let own = globals.authored();
     let own = own.map(|(name, slot)| (name.as_str(), symbols.literal(&globals.first_value(*slot))));
     own.chain(
         stand_ins.values.iter().map(|it| (it.name.as_str(), stand_ins.symbols.literal(&it.first))),

@@ -7,6 +7,8 @@ pub mod cases;
 mod changes;
 mod checks;
 mod declare;
+mod elaborate;
+mod generated;
 mod lower;
 mod mentions;
 mod renamed;
@@ -21,13 +23,15 @@ use std::sync::{Arc, LazyLock};
 
 use changes::Changes;
 pub use declare::shifted_mean;
+use generated::SourceMap;
 use lower::{Lowered, Piece};
 pub use mentions::MapMention;
 use mentions::Mentions;
 pub use roster::{Individual, Roster};
 use sandtable_model::{Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, Project};
-use sandtable_runtime::Program;
+use sandtable_runtime::code::Origin;
 pub use sandtable_runtime::code::Type;
+use sandtable_runtime::{Program, Site};
 pub use symbols::{Callable, CallableKind, Parameter, Symbols};
 pub use typing::{Mistake, Scope};
 pub use world::{Constraint, Takes, WorldRules};
@@ -48,8 +52,8 @@ pub struct Compiled {
 struct Basis {
     project: Project,
     world: Option<WorldRules>,
-    /// The project with its cases written out as behaviors, if it has any.
-    elaborated: Option<(Project, Arc<cases::Origins>)>,
+    /// The project with its generated files, if it needs any.
+    elaborated: Option<(Project, Arc<SourceMap>)>,
     in_declarations: Vec<Problem>,
     in_stand_ins: Vec<Problem>,
     in_world: Vec<Problem>,
@@ -59,27 +63,27 @@ struct Basis {
 pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
     let mut in_declarations: Vec<Problem> =
         project.files().filter_map(|(_, file)| file.problem().cloned()).collect();
-    let elaborated = cases::elaborate(project, &mut in_declarations);
-    let whole = elaborated.as_ref().map_or(project, |it| &it.project);
+    let cases = cases::Library::of(project, &mut in_declarations);
+    let elaborated = elaborate::elaborate(project, &cases);
+    let whole = elaborated.as_ref().map_or(project, |(whole, _)| whole);
     let shared = world.filter(|it| it.is_for_behaviors).map(|it| it.catalog);
     let mut symbols = declare::declare(whole, shared, &mut in_declarations);
     if let Some(world) = world.filter(|it| it.is_for_behaviors) {
         symbols.constrain(world, project.all::<Catalog>().map(|(_, catalog)| catalog));
     }
     let mut lowered = lower::lower(whole, &symbols);
-    elaborated.iter().for_each(|it| it.origins.label(&mut lowered));
+    elaborated.iter().for_each(|(_, sources)| sources.label(&mut lowered));
     let mut in_stand_ins = Vec::new();
     let stand_ins =
         stand_ins::StandIns::compile(whole, &symbols, world, shared.is_none(), &mut in_stand_ins);
     symbols.stand_ins = Some(Arc::new(stand_ins));
     let in_world = world.map(|it| (it.check)(project, &symbols)).unwrap_or_default();
     let mentions = Mentions::of(whole, &symbols);
-    let (cases, elaborated) =
-        elaborated.map(|it| (it.library, (it.project, Arc::new(it.origins)))).unzip();
+    let elaborated = elaborated.map(|(whole, sources)| (whole, Arc::new(sources)));
     let project = project.clone();
     let basis =
         Basis { project, world, elaborated, in_declarations, in_stand_ins, in_world, mentions };
-    finish(basis, lowered, Arc::new(symbols), Arc::new(cases.unwrap_or_default()))
+    finish(basis, lowered, Arc::new(symbols), Arc::new(cases))
 }
 
 /// Gives what [`compile`] does, and sooner if no declaration has changed since the earlier result.
@@ -153,6 +157,12 @@ impl Compiled {
     /// The project that this was compiled from, with its cases written out as behaviors.
     pub fn whole<'a>(&'a self, project: &'a Project) -> &'a Project {
         self.basis.elaborated.as_ref().map_or(project, |it| &it.0)
+    }
+
+    /// Whether the author knows an element or a connector, or the compiler wrote it for its own use.
+    pub fn origin_of(&self, site: Site) -> Origin {
+        let sources = self.basis.elaborated.as_ref().map(|(_, sources)| sources);
+        sources.map_or(Origin::Authored, |sources| sources.origin_of(site))
     }
 
     /// Each text in quotation marks that names a marker, a door or a patrol, at its place in the author's files.

@@ -110,8 +110,9 @@ impl Symbols {
 
     /// What a chart can call, sorted by name.
     pub fn callables(&self) -> impl Iterator<Item = &Callable> {
-        self.callables.values().filter(|it| {
-            !it.is_only_for_watching() && !sandtable_runtime::code::is_machinery(&it.name)
+        self.callables.values().filter(|callable| match callable.target {
+            Target::Behavior(index) => self.code.behaviors[index as usize].origin.is_authored(),
+            _ => !callable.is_only_for_watching(),
         })
     }
 

@@ -5,7 +5,6 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use sandtable_rehearsal::{Line, Topic, World};
-use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
@@ -182,7 +181,7 @@ impl Life {
                     0 => None,
                     _ => is_top.then_some(Lane::Parallel(lane)),
                 };
-                if let Some(row) = row.filter(|_| !is_machinery(frame.site().behavior)) {
+                if let Some(row) = row.filter(|_| frame.site().origin.is_authored()) {
                     let name =
                         &state.version.variant_names[run.code.node(standing.node).variant as usize];
                     let called = state.called_at(agent.id(), FrameRef { lane, depth });

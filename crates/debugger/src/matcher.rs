@@ -3,7 +3,6 @@
 //! The tick itself always runs whole. The author is shown a copy from that beat, and going on
 //! plays the tick again and looks only at later beats, so stopping cannot change the run.
 
-use sandtable_compiler::cases::is_scaffolding;
 use sandtable_rehearsal::{RunView, World};
 use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
 use sandtable_runtime::{AgentId, Event, Status, Value};
@@ -81,17 +80,17 @@ impl Goal {
     fn ends_at<W: World>(&self, beat: &TickEvent<W>) -> bool {
         let Signal::Event(event) = beat.signal else { return false };
         let is_on_stack = beat.frame.lane == self.frame.lane;
-        let library = &beat.version.compiled.cases;
+        let compiled = &beat.version.compiled;
         beat.agent == self.agent
-            && !part_of(event).is_some_and(|it| is_scaffolding(library, it.behavior, it.id))
+            && part_of(event).is_none_or(|site| compiled.origin_of(site).is_authored())
             && match (&self.step, event) {
                 (StepCommand::To(part), _) => part_of(event).is_some_and(|it| part.is(it)),
-                (StepCommand::Into | StepCommand::Condition, Event::Ran(_))
+                (StepCommand::Into | StepCommand::Condition, Event::Ran(..))
                 | (StepCommand::Condition, Event::Tested(..)) => is_on_stack,
-                (StepCommand::Over, Event::Ran(_)) => {
+                (StepCommand::Over, Event::Ran(..)) => {
                     is_on_stack && beat.frame.depth <= self.frame.depth
                 }
-                (StepCommand::Out, Event::Ran(_)) => {
+                (StepCommand::Out, Event::Ran(..)) => {
                     is_on_stack && beat.frame.depth < self.frame.depth
                 }
                 _ => false,
@@ -118,7 +117,7 @@ impl Goal {
 
 fn part_of(event: Event<'_>) -> Option<sandtable_runtime::Site<'_>> {
     match event {
-        Event::Ran(site) | Event::Tested(site, _) | Event::Followed(site) => Some(site),
+        Event::Ran(site, _) | Event::Tested(site, _) | Event::Followed(site, _) => Some(site),
         _ => None,
     }
 }
@@ -268,9 +267,9 @@ impl<'a, W: World> BreakpointMatcher<'a, W> {
 fn describe<W: World>(event: Event, version: &Version<W>) -> (Option<Part>, String) {
     let label = |site| Part::from(site).label(version.compiled.whole(&version.project));
     let text = match event {
-        Event::Ran(site) => format!("is about to run `{}`", label(site)),
+        Event::Ran(site, _) => format!("is about to run `{}`", label(site)),
         Event::Tested(site, holds) => format!("has found `{}` {holds}", label(site)),
-        Event::Followed(site) => format!("follows the connector `{}`", label(site)),
+        Event::Followed(site, _) => format!("follows the connector `{}`", label(site)),
         Event::Raised(fault) | Event::Stopped(fault) => {
             let part = fault.location().map(Part::from);
             return (part, format!("has met an error: {}", fault.message()));

@@ -154,12 +154,12 @@ impl Notes {
                 }
             }
         }
-        self.is_following = matches!(signal, Signal::Event(Event::Followed(_)));
+        self.is_following = matches!(signal, Signal::Event(Event::Followed(..)));
     }
 
     fn note_event(&mut self, agent: AgentId, frame: FrameRef, event: Event, run: Look) {
         match event {
-            Event::Followed(site) => {
+            Event::Followed(site, _) => {
                 let is_following = self.is_following;
                 let path = &mut self.chart_mut(agent, site).path;
                 if !is_following {
@@ -167,7 +167,7 @@ impl Notes {
                 }
                 path.push(site.id.to_owned());
             }
-            Event::Ran(site) => {
+            Event::Ran(site, _) => {
                 let Some(standing) = run.standings(agent, frame.lane).nth(frame.depth) else {
                     return;
                 };

@@ -8,7 +8,7 @@ pub(crate) mod rust;
 
 use sandtable_compiler::Type;
 use sandtable_model::Scenario;
-use sandtable_runtime::code::{Code, Step, is_machinery};
+use sandtable_runtime::code::{Code, Step};
 
 use crate::{Files, Source};
 
@@ -116,7 +116,7 @@ fn outermost_behavior(code: &Code) -> &str {
         let mut steps = code.nodes.iter().flat_map(|it| &it.steps);
         steps.any(|it| matches!(it, Step::Call(call) if call.behavior as usize == index))
     };
-    let own = code.behaviors.iter().enumerate().filter(|it| !is_machinery(&it.1.name));
+    let own = code.behaviors.iter().enumerate().filter(|(_, it)| it.origin.is_authored());
     let first = own.min_by_key(|(index, it)| (it.name != "Main", is_called(*index)));
     first.map_or("", |it| &it.1.name)
 }

@@ -1,5 +1,6 @@
 //! The syntax of expressions. Names and types are the compiler's business.
 
+pub mod build;
 mod lexer;
 mod parser;
 mod printer;
@@ -176,8 +177,7 @@ impl Binary {
 impl Expr {
     /// A call that stands in no source text.
     pub fn call(name: &str, arguments: Vec<Expr>) -> Self {
-        let name = Name { text: name.to_owned(), span: 0..0 };
-        ExprKind::Call(Call { receiver: None, name, arguments }).into()
+        ExprKind::Call(Call { receiver: None, name: name.into(), arguments }).into()
     }
 
     /// The call, if it is one by a plain name.

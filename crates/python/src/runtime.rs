@@ -42,7 +42,7 @@ impl Library {
 
     #[getter]
     fn behaviors(&self) -> Vec<&str> {
-        self.0.behaviors().filter(|it| !runtime::code::is_machinery(it)).collect()
+        self.0.code().authored_behaviors().collect()
     }
 
     #[getter]

@@ -1,13 +1,12 @@
 //! Takes note of what agents do within a tick.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::probe::{FrameRef, Look, Signal};
 use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Tracer};
 
-use crate::News;
 use crate::tallies::Tallies;
+use crate::{Coverage, News};
 
 #[derive(Clone, Default)]
 pub(crate) struct EventRecorder {
@@ -17,8 +16,7 @@ pub(crate) struct EventRecorder {
     /// Likewise only its first caught error at each id.
     raised: BTreeSet<(AgentId, Option<String>)>,
     newest_agent: Option<AgentId>,
-    /// If they are counted: the runs of nodes and the passes of connectors, by where the program keeps each one's id.
-    pub uses: Option<HashMap<usize, u64>>,
+    pub coverage: Coverage,
 }
 
 /// Each with whether it has stopped its agent.
@@ -77,16 +75,14 @@ impl Tracer for Tick<'_> {
     #[inline(always)]
     fn event(&mut self, agent: AgentId, event: Event) {
         self.event_recorder.tallies.note(agent, event, self.seconds);
+        if let Some(part) = event.covers() {
+            self.event_recorder.coverage.count(part);
+        }
         match event {
-            Event::Pushed(site) if !is_machinery(site.behavior) => {
+            Event::Pushed(site) if site.origin.is_authored() => {
                 let name = self.program.variant_name(site);
                 if self.event_recorder.started.insert((agent, name.clone())) {
                     self.told.push((Some(agent), format!("starts {name}")));
-                }
-            }
-            Event::Ran(site) | Event::Followed(site) => {
-                if let Some(uses) = &mut self.event_recorder.uses {
-                    *uses.entry(site.id.as_ptr().addr()).or_default() += 1;
                 }
             }
             Event::Raised(fault)

@@ -3,6 +3,7 @@
 //! Internal to Sandtable. Nothing here knows any particular world.
 
 mod bare_host;
+mod coverage;
 mod event_recorder;
 mod forcing;
 mod playback;
@@ -15,6 +16,7 @@ mod tallies;
 mod world;
 
 pub use bare_host::BareHost;
+pub use coverage::Coverage;
 pub use forcing::Forced;
 pub use playback::Playback;
 pub use rehearsal::{Probe, Rehearsal};

@@ -11,7 +11,7 @@ use sandtable_runtime::{
 
 use crate::event_recorder::{EventRecorder, Listener};
 use crate::forcing::{Forced, Forcing};
-use crate::{Line, News, Playback, RunView, Stop, Topic, World};
+use crate::{Coverage, Line, News, Playback, RunView, Stop, Topic, World};
 
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
 pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, RunView<W>);
@@ -180,24 +180,13 @@ impl<W: World> Rehearsal<W> {
         Ok(restarts)
     }
 
-    /// From now on, for as long as the program stays the same.
+    /// Starts to count [coverage](Self::coverage), which holds for as long as the program stays the same.
     pub fn count_uses(&mut self) {
-        self.event_recorder.uses = Some(Default::default());
+        self.event_recorder.coverage = Coverage::of(self.runtime.program().code());
     }
 
-    /// How often a node has run, or a connector been followed. The id must be the program's own, and no copy.
-    pub fn uses_of(&self, id: &str) -> u64 {
-        self.event_recorder
-            .uses
-            .as_ref()
-            .and_then(|it| it.get(&id.as_ptr().addr()))
-            .copied()
-            .unwrap_or(0)
-    }
-
-    /// How many nodes and connectors have any [uses](Self::uses_of).
-    pub fn count_of_used(&self) -> usize {
-        self.event_recorder.uses.as_ref().map_or(0, |it| it.len())
+    pub fn coverage(&self) -> &Coverage {
+        &self.event_recorder.coverage
     }
 
     pub fn run_view(&self) -> RunView<'_, W> {

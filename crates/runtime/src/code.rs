@@ -4,6 +4,8 @@
 
 mod expression;
 mod first_values;
+mod ids;
+mod origin;
 mod population;
 mod renamed;
 
@@ -13,17 +15,14 @@ use serde::{Deserialize, Serialize};
 
 pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure, Watch};
 pub(crate) use first_values::FirstGlobals;
+pub use ids::{ConnectorId, NodeId, PartId};
+pub use origin::Origin;
 pub use population::{Population, Spread};
 pub use renamed::{NameKind, Renamed};
 
 pub use crate::evaluate::fold;
 pub use crate::random::key_of;
 use crate::{Fault, List, Site, Value};
-
-/// Whether a behavior or a variable is one that the compiler has written for deciding from cases.
-pub fn is_machinery(name: &str) -> bool {
-    name.starts_with("Snap.")
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Code {
@@ -134,6 +133,7 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slot {
     pub is_global: bool,
+    pub origin: Origin,
     pub ty: Type,
     /// Among the numbers or among the values, as its type says.
     pub index: u32,
@@ -147,9 +147,14 @@ impl Layout {
         } else {
             self.values.push(first);
         }
-        let slot = Slot { is_global, ty, index };
+        let slot = Slot { is_global, origin: Origin::of_name(name), ty, index };
         self.variables.push((name.to_owned(), slot));
         slot
+    }
+
+    /// The variables that the author declared.
+    pub fn authored(&self) -> impl Iterator<Item = &(String, Slot)> {
+        self.variables.iter().filter(|(_, slot)| slot.origin.is_authored())
     }
 
     pub fn find(&self, name: &str) -> Option<Slot> {
@@ -215,6 +220,7 @@ pub enum Mode {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Behavior {
     pub name: String,
+    pub origin: Origin,
     pub mode: Mode,
     pub interruptible: bool,
     /// Each of its variants' variables begin with these.
@@ -340,6 +346,12 @@ impl Code {
         &self.behaviors[variant.behavior as usize]
     }
 
+    /// The names of the behaviors that the author knows, sorted.
+    pub fn authored_behaviors(&self) -> impl Iterator<Item = &str> {
+        let authored = self.behaviors.iter().filter(|behavior| behavior.origin.is_authored());
+        authored.map(|behavior| behavior.name.as_str())
+    }
+
     pub fn find_behavior(&self, name: &str) -> Result<u32, Fault> {
         match self.behaviors.binary_search_by(|behavior| behavior.name.as_str().cmp(name)) {
             Ok(index) => Ok(index as u32),
@@ -391,6 +403,7 @@ impl Code {
     /// The site of a condition or connector in the same variant as a node.
     pub fn site_beside<'a>(&'a self, node: u32, id: &'a str) -> Site<'a> {
         let variant = self.variant_of(node);
-        Site { behavior: &self.behavior_of(variant).name, variant: variant.position, id }
+        let Behavior { name, origin, .. } = self.behavior_of(variant);
+        Site { behavior: name, origin: *origin, variant: variant.position, id }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Internal to Sandtable. A game records a [`Trace`](crate::Trace) instead.
 
+use crate::code::{ConnectorId, NodeId, PartId};
 use crate::probe::{FrameRef, Look, Signal};
 use crate::{ActionId, AgentId, Fault, Progress, Site, Value};
 
@@ -14,11 +15,11 @@ pub enum Event<'a> {
     /// The top frame left the stack, from this node.
     Popped(Site<'a>, Departure),
     /// A node is about to run.
-    Ran(Site<'a>),
+    Ran(Site<'a>, NodeId),
     /// A condition was tested, with this result.
     Tested(Site<'a>, bool),
     /// A connector is part of the path that was taken.
-    Followed(Site<'a>),
+    Followed(Site<'a>, ConnectorId),
     /// A part of an expression, as it is written, had this value.
     Evaluated(&'a str, &'a Value),
     /// A variable was bound.
@@ -34,6 +35,18 @@ pub enum Event<'a> {
     /// An error arose, which a catch node may yet handle.
     Raised(&'a Fault),
     Stopped(&'a Fault),
+}
+
+impl Event<'_> {
+    /// The node that it runs, or the connector that it follows.
+    #[inline(always)]
+    pub fn covers(self) -> Option<PartId> {
+        match self {
+            Self::Ran(_, node) => Some(PartId::Node(node)),
+            Self::Followed(_, connector) => Some(PartId::Connector(connector)),
+            _ => None,
+        }
+    }
 }
 
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::agent::Agent;
-use crate::code::Code;
+use crate::code::{Code, Origin};
 use crate::evaluate::Scope;
 use crate::probe::Look;
 use crate::stack::Stack;
@@ -30,6 +30,9 @@ pub struct FrameView<'a> {
 pub struct Site<'a> {
     /// The behavior's name.
     pub behavior: &'a str,
+    /// Who wrote the behavior.
+    #[doc(hidden)]
+    pub origin: Origin,
     /// The variant's position in its behavior, counted from 0.
     pub variant: usize,
     /// The id that it has in the behavior's file.
@@ -72,6 +75,12 @@ impl<'a> AgentView<'a> {
     pub fn globals(self) -> impl Iterator<Item = (&'a str, Value)> {
         let code = self.run.code;
         code.globals.variables.iter().map(move |(name, slot)| (name.as_str(), self.read(*slot)))
+    }
+
+    /// Its [globals](Self::globals), without those that the compiler generated.
+    #[doc(hidden)]
+    pub fn authored_globals(self) -> impl Iterator<Item = (&'a str, Value)> {
+        self.run.code.globals.authored().map(move |(name, slot)| (name.as_str(), self.read(*slot)))
     }
 
     fn read(self, slot: crate::code::Slot) -> Value {
@@ -124,6 +133,15 @@ impl<'a> FrameView<'a> {
         layout
             .variables
             .iter()
+            .map(move |(name, slot)| (name.as_str(), self.stack.read(self.index, *slot)))
+    }
+
+    /// Its [variables](Self::variables), without those that the compiler generated.
+    #[doc(hidden)]
+    pub fn authored_variables(self) -> impl Iterator<Item = (&'a str, Value)> {
+        let layout = &self.code.variant_of(self.stack.frames[self.index].node).variables;
+        layout
+            .authored()
             .map(move |(name, slot)| (name.as_str(), self.stack.read(self.index, *slot)))
     }
 }

@@ -53,7 +53,7 @@ fn variables(cx: &Cx) -> Vec<(String, &'static str)> {
     let locals = locals.collect::<BTreeSet<_>>().into_iter().map(|it| (it, "local"));
     globals
         .iter()
-        .filter(|it| !sandtable_runtime::code::is_machinery(&it.0))
+        .filter(|(_, slot)| slot.origin.is_authored())
         .map(|it| (it.0.clone(), ""))
         .chain(locals)
         .collect()

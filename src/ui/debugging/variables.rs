@@ -3,7 +3,6 @@
 use egui::{Sense, Ui, WidgetInfo, WidgetType};
 use sandtable_debugger::{FrameRef, RunState, Setting, Trigger, shown};
 use sandtable_model::expression::Role;
-use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::{AgentView, FrameView, Value};
 use sandtable_sandbox::Sandbox;
 
@@ -44,13 +43,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         () if cx.symbols().attributes().iter().any(|it| it == name) => "Attributes",
         () => "Globals",
     };
-    let globals: Vec<_> = agent
-        .globals()
-        .filter(|it| !is_machinery(it.0))
-        .map(|(name, value)| (kind_of(name), name, value))
-        .collect();
+    let globals: Vec<_> =
+        agent.authored_globals().map(|(name, value)| (kind_of(name), name, value)).collect();
     for (lane, stack) in agent.stacks().enumerate() {
-        let stack: Vec<_> = stack.take_while(|it| !is_machinery(it.site().behavior)).collect();
+        let stack: Vec<_> = stack.take_while(|it| it.site().origin.is_authored()).collect();
         if lane == 0 || !stack.is_empty() {
             widgets::heading(ui, if lane == 0 { "Stack" } else { "In parallel" });
             frames(cx, ui, owner, lane, &stack);
@@ -88,7 +84,7 @@ fn frames<'a>(cx: &mut Cx, ui: &mut Ui, owner: Owner<'a>, lane: usize, frames: &
             let callers = frames[..depth].iter().copied().map(chart_of).collect();
             cx.ask(Request::Go(Navigation::Through(callers, chart)));
         }
-        for (name, value) in frame.variables().filter(|it| !is_machinery(it.0)) {
+        for (name, value) in frame.authored_variables() {
             variable(cx, ui, Owner { frame: Some((at, *frame)), ..owner }, name, &value);
         }
     }

@@ -3,7 +3,6 @@
 use egui::{Button, ProgressBar, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use sandtable_rehearsal::{ManualInput, Rehearsal, StandInHost, Task};
-use sandtable_runtime::code::is_machinery;
 use sandtable_runtime::{ActionId, AgentView, Progress};
 use sandtable_sandbox::Sandbox;
 
@@ -54,8 +53,11 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one
 fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, agent: AgentView) {
     let (id, name, stand_in_host) = (agent.id(), agent.name(), &rehearsal.world.stand_in_host);
     let frames = agent.stacks().take(1).flatten();
-    let stack: Vec<&str> =
-        frames.map(|it| it.site().behavior).filter(|it| !is_machinery(it)).collect();
+    let stack: Vec<&str> = frames
+        .map(|it| it.site())
+        .filter(|site| site.origin.is_authored())
+        .map(|site| site.behavior)
+        .collect();
     let row = Row {
         help: "Follow this agent",
         detail: &stack.join(" › "),

@@ -1,13 +1,14 @@
 //! Acting on the match: the behavior `Snap`, and a behavior for each case.
 
-use sandtable_model::ElementKind::{Compound, Final, Node};
-use sandtable_model::expression::{quote_name as name, quote_text as text};
+use sandtable_model::expression::Binary::{Equal, Greater, Less, NotEqual, Or};
+use sandtable_model::expression::Expr;
+use sandtable_model::expression::build::{bind, core, increment, list, name, null, text};
 use sandtable_model::{Parameter, Place};
 
-use super::charts::{Chart, call, set};
 use super::library::{KnownCase, Library};
-use super::looking::{LOOK, OBSERVE, append};
+use super::observing::{OBSERVE, append, look_round};
 use super::{SNAP, id_of_step, mind};
+use crate::generated::Chart;
 
 /// The subjects of the running case, as they were when it was retrieved.
 const GIVEN: &str = "Snap.given";
@@ -16,90 +17,73 @@ pub(super) fn charts(library: &Library, home: &Place) -> Vec<Chart> {
     library.cases.iter().map(case).chain([snap(library, home)]).collect()
 }
 
-/// Ids are made of names, so that an agent keeps its place when another case is added.
+/// The behavior `Snap`. Its ids are made of names, so that an agent keeps its place when another case is added.
 fn snap(library: &Library, home: &Place) -> Chart {
     let mut chart = Chart::new(SNAP, home);
     chart.behavior.help = "Hands control to the cases: runs the one that matches the evidence, or with none, the goal's default behavior. It ends when that does.".to_owned();
     chart.local(GIVEN, "list");
-    let (matched, goal) = (name(mind::MATCH), name(mind::GOAL));
-    let idle = || [set(mind::RUNNING, text("")), set(mind::STEP, 0), set(mind::HAS_FAILED, false)];
-    let start = [set(mind::SHELVED, "[]"), format!("Core.StartParallel({})", text(OBSERVE))];
-    chart.add("start", Compound(start.into()), "starting to observe");
-    chart.add("look", Node(call(LOOK)), "looking round");
-    chart.condition("decide", "true".to_owned(), "deciding").extend(idle());
-    chart.connect("start", "look");
-    chart.connect("look", "decide");
+    let is = |global, value: &str| name(global).binary(Equal, text(value));
+    let is_not = |global, value: &str| name(global).binary(NotEqual, text(value));
+    let idle =
+        || [bind(mind::RUNNING, text("")), bind(mind::STEP, 0), bind(mind::HAS_FAILED, false)];
+    let start = [bind(mind::SHELVED, list([])), core("StartParallel", [text(OBSERVE)]).into()];
+    chart.compound("start", start, "starting to observe");
+    chart.node("look", look_round(), "looking round");
+    chart.condition("decide", true, "deciding").bind(idle());
+    chart.path(&["start", "look", "decide"]);
 
-    for known in library.cases.iter().filter(|it| it.can_match) {
+    for known in library.cases.iter().filter(|known| known.can_match) {
         let case = &known.case.name;
         let [matches, node, failed, outranked] =
-            ["matches", "case", "failed", "outranked"].map(|it| format!("{it} {case}"));
-        chart.condition(
-            &matches,
-            format!("{matched} == {}", text(case)),
-            &format!("{case} matches best"),
-        );
+            ["matches", "case", "failed", "outranked"].map(|role| format!("{role} {case}"));
+        chart.condition(&matches, is(mind::MATCH, case), &format!("{case} matches best"));
         chart.connect("decide", &matches);
-        chart
-            .connect(&matches, &node)
-            .extend([set(mind::RUNNING, text(case)), set(GIVEN, name(mind::SUBJECTS))]);
+        let begin = [bind(mind::RUNNING, text(case)), bind(GIVEN, name(mind::SUBJECTS))];
+        chart.connect(&matches, &node).bind(begin);
         // An edit may have added a subject since the match.
-        let given =
-            |index| format!("{index} < Core.Length({0}) ? {0}[{index}] : null", name(GIVEN));
-        let arguments: Vec<String> = (0..known.subjects.len()).map(given).collect();
-        chart.add(&node, Node(format!("{}({})", name(case), arguments.join(", "))), case);
+        let given = |index: usize| {
+            let is_there = Expr::from(index).binary(Less, core("Length", [name(GIVEN)]));
+            is_there.choose(name(GIVEN).at(index), null())
+        };
+        chart.node(&node, Expr::call(case, (0..known.subjects.len()).map(given).collect()), case);
         chart.condition(&failed, name(mind::HAS_FAILED), "the case has failed");
         chart.connect(&node, &failed);
-        chart
-            .connect(&failed, "look")
-            .extend([append(mind::SHELVED, &text(case))].into_iter().chain(idle()));
-        chart.condition(
-            &outranked,
-            format!("{} > {}", name(mind::URGENCY), known.case.urgency),
-            "a more urgent case matches",
-        );
-        chart.connect(&node, &outranked);
-        chart.connect(&outranked, "decide");
-        chart.connect(&node, "look").extend(idle());
+        let shelve = append(mind::SHELVED, text(case));
+        chart.connect(&failed, "look").bind([shelve].into_iter().chain(idle()));
+        let is_outranked = name(mind::URGENCY).binary(Greater, i32::from(known.case.urgency));
+        chart.condition(&outranked, is_outranked, "a more urgent case matches");
+        chart.path(&[&node, &outranked, "decide"]);
+        chart.connect(&node, "look").bind(idle());
     }
 
     for known in &library.goals {
-        let own = &known.goal.name;
-        let [has, node, changed] = ["has", "default", "changed"].map(|it| format!("{it} {own}"));
-        chart.condition(&has, format!("{goal} == {}", text(own)), &format!("the goal is {own}"));
-        chart.quote(&node, Node(known.goal.default.clone()), known.place.field("default"), 0);
-        let test = format!("{matched} != \"\" || {goal} != {}", text(own));
+        let goal = &known.goal.name;
+        let [has, node, changed] =
+            ["has", "default", "changed"].map(|role| format!("{role} {goal}"));
+        chart.condition(&has, is(mind::GOAL, goal), &format!("the goal is {goal}"));
+        chart.quote_node(&node, &known.goal.default, known.place.field("default"));
+        chart.mark_authored();
+        let test = is_not(mind::MATCH, "").binary(Or, is_not(mind::GOAL, goal));
         chart.condition(&changed, test, "a case matches, or the goal has changed");
-        for (from, to) in
-            [("decide", has.as_str()), (&has, &node), (&node, &changed), (&changed, "decide")]
-        {
-            chart.connect(from, to);
-        }
+        chart.path(&["decide", &has, &node, &changed, "decide"]);
         if !known.goal.default.trim().is_empty() {
             chart.connect(&node, "end");
         }
     }
-    chart.add("aimless", Node(String::new()), "having no goal");
-    chart.condition("aimed", format!("{goal} != \"\""), "it has a goal");
-    let lists = [mind::OBSERVATIONS, mind::EVIDENCE].map(|it| set(it, "[]"));
-    let names = [mind::GOAL, mind::MATCH].map(|it| set(it, text("")));
-    let stop = [format!("Core.StopParallel({})", text(OBSERVE))]
-        .into_iter()
-        .chain(idle())
-        .chain(lists)
-        .chain(names);
-    chart.add("stop", Compound(stop.collect()), "ceasing to observe");
+    chart.empty_node("aimless", "having no goal");
+    chart.condition("aimed", is_not(mind::GOAL, ""), "it has a goal");
+    let lists = [mind::OBSERVATIONS, mind::EVIDENCE].map(|global| bind(global, list([])));
+    let names = [mind::GOAL, mind::MATCH].map(|global| bind(global, text("")));
+    let stop = [core("StopParallel", [text(OBSERVE)]).into()].into_iter();
+    chart.compound("stop", stop.chain(idle()).chain(lists).chain(names), "ceasing to observe");
     chart.variant.always = Some("stop".to_owned());
-    chart.add("end", Final, "Done");
-    for (from, to) in
-        [("decide", "aimless"), ("aimless", "aimed"), ("aimed", "decide"), ("stop", "end")]
-    {
-        chart.connect(from, to);
-    }
+    chart.final_node("end");
+    chart.path(&["decide", "aimless", "aimed", "decide"]);
+    chart.connect("stop", "end");
     chart
 }
 
-/// A failure goes by way of a node, at which `Snap` aborts the case, so that it does not count as finished.
+/// A case's behavior. A failure goes by way of a node, at which `Snap` aborts the case, so that it does not count as finished.
 fn case(known: &KnownCase) -> Chart {
     let KnownCase { case, place, .. } = known;
     let mut chart = Chart::new(&case.name, place);
@@ -110,68 +94,59 @@ fn case(known: &KnownCase) -> Chart {
         ..Parameter::default()
     };
     chart.behavior.parameters = known.subjects.iter().map(parameter).collect();
-    let id_of = |index: usize| {
-        if index < case.steps.len() { id_of_step(index + 1) } else { "end".to_owned() }
-    };
     if case.steps.is_empty() {
-        chart.add("step 1", Node(String::new()), "no step");
-        chart.connect("step 1", "end");
+        chart.empty_node(&id_of_step(1), "no step");
+        chart.mark_authored();
+        chart.connect(&id_of_step(1), "end");
     }
     for (index, (step, expected)) in case.steps.iter().zip(&known.expected).enumerate() {
-        let (id, number) = (id_of(index), index + 1);
-        let check = format!("check {number}");
-        chart
-            .quote(&id, Node(step.text.clone()), place.item("steps", index).field("do"), 0)
-            .push(set(mind::STEP, number));
+        let number = index + 1;
+        let (id, check) = (id_of_step(number), format!("check {number}"));
+        let source = place.item("steps", index).field("do");
+        chart.quote_node(&id, &step.text, source).bind([bind(mind::STEP, number)]);
+        chart.mark_authored();
         if !expected.is_empty() {
-            chart.add(&check, Node(call(LOOK)), &format!("checking step {number}"));
+            chart.node(&check, look_round(), &format!("checking step {number}"));
         }
-        let mut fail_if = |id: &str, from: &[&str], test: String, label: &str, pattern: &str| {
+        let mut fail_if = |id: &str, from: &[&str], test: Expr, label: &str, pattern: &str| {
             chart.condition(id, test, label);
             from.iter().for_each(|from| _ = chart.connect(from, id));
-            let failure = format!("[{}, {number}, {}]", text(&case.name), text(pattern));
-            let count = format!("{} += 1", name(mind::FAILURES));
-            chart.connect(id, "failed").extend([
-                set(mind::FAILURE, failure),
-                count,
-                set(mind::HAS_FAILED, true),
+            chart.connect(id, "failed").bind([
+                bind(mind::FAILURE, list([text(&case.name), number.into(), text(pattern)])),
+                increment(mind::FAILURES),
+                bind(mind::HAS_FAILED, true),
             ]);
         };
         for (nth, (fit, is_negated)) in expected.iter().enumerate() {
             let (own, flag) = (format!("expect {number} {nth}"), name(&fit.flag()));
-            match is_negated {
-                true => fail_if(
+            if *is_negated {
+                fail_if(
                     &own,
                     &[&id, &check],
                     flag,
                     &format!("{fit} is observed"),
                     &format!("!{fit}"),
-                ),
-                false => fail_if(
+                );
+            } else {
+                fail_if(
                     &own,
                     &[&check],
-                    format!("!{flag}"),
+                    !flag,
                     &format!("{fit} is not observed"),
                     &fit.to_string(),
-                ),
+                );
             }
         }
-        fail_if(
-            &format!("failed {number}"),
-            &[&id],
-            "Core.Failed()".to_owned(),
-            "the action has failed",
-            "",
-        );
-        if expected.is_empty() {
-            chart.connect(&id, &id_of(number));
-        } else {
-            chart.connect(&id, &check);
-            chart.connect(&check, &id_of(number));
+        let failed = format!("failed {number}");
+        fail_if(&failed, &[&id], core("Failed", []), "the action has failed", "");
+        let next = if number < case.steps.len() { &id_of_step(number + 1) } else { "end" };
+        match expected.is_empty() {
+            true => chart.path(&[&id, next]),
+            false => chart.path(&[&id, &check, next]),
         }
     }
-    chart.add("failed", Node(String::new()), "failing");
-    chart.add("end", Final, "Done");
+    chart.empty_node("failed", "failing");
+    chart.final_node("end");
     chart.connect("failed", "end");
     chart
 }

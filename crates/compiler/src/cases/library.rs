@@ -13,10 +13,12 @@ const USUAL_PERIOD_S: f64 = 0.2;
 
 #[derive(Clone, Debug, Default)]
 pub struct Library {
+    /// The file that is blamed for what belongs to no one case. A project without cases has none.
+    pub(super) home: Option<Place>,
     pub period_s: f64,
     pub cues: Vec<(Place, Cue)>,
     pub goals: Vec<KnownGoal>,
-    /// Of two that match equally well, the earlier wins.
+    /// The cases, by size and then by name. Of two with the same [rank](super::ranking::rank), the earlier wins.
     pub cases: Vec<KnownCase>,
     pub sets: Vec<CaseSet>,
 }
@@ -59,13 +61,18 @@ enum Use {
 }
 
 impl Fit {
+    /// Each value that it asks for, with the position of its argument.
+    pub fn asked(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.values.iter().enumerate().filter_map(|(at, value)| Some((at, value.as_deref()?)))
+    }
+
     /// What it scores when the evidence confirms all of it.
     pub fn size(&self) -> usize {
-        1 + self.values.iter().flatten().count()
+        1 + self.asked().count()
     }
 
     /// Whether nothing in one contradicts the other.
-    pub fn agrees_with(&self, other: &Self) -> bool {
+    fn agrees_with(&self, other: &Self) -> bool {
         let agree =
             |(a, b): (&Option<String>, &Option<String>)| a.is_none() || b.is_none() || a == b;
         self.cue == other.cue && self.values.iter().zip(&other.values).all(agree)
@@ -85,9 +92,14 @@ impl fmt::Display for Fit {
 }
 
 impl KnownCase {
+    /// Its needs, and then its hints.
+    pub fn patterns(&self) -> impl Iterator<Item = &Fit> {
+        self.needs.iter().chain(&self.hints)
+    }
+
     /// How much it asks of the evidence.
     pub fn size(&self) -> usize {
-        self.needs.iter().chain(&self.hints).map(Fit::size).sum()
+        self.patterns().map(Fit::size).sum()
     }
 }
 
@@ -108,8 +120,15 @@ where
 }
 
 impl Library {
-    pub(super) fn of(project: &Project, problems: &mut Vec<Problem>) -> Self {
-        let mut library = Self { period_s: period(project, problems), ..Self::default() };
+    pub(crate) fn of(project: &Project, problems: &mut Vec<Problem>) -> Self {
+        let books = project.all::<Casebook>().map(|(path, _)| path);
+        let first = books.chain(project.all::<Case>().map(|(path, _)| path)).next();
+        let Some(first) = first else { return Self::default() };
+        let mut library = Self {
+            home: Some(Place::file(first)),
+            period_s: period(project, problems),
+            ..Self::default()
+        };
         let mut taken = BTreeSet::from([
             ("set", NO_CASES.to_owned()),
             ("set", SETS.to_owned()),

@@ -125,6 +125,7 @@ impl<'a> Declarer<'a> {
             }
             self.symbols.code.behaviors.push(code::Behavior {
                 name: name.to_owned(),
+                origin: code::Origin::of_name(name),
                 mode: match behavior.mode {
                     model::Mode::MultiTick => Mode::MultiTick,
                     model::Mode::UntilBlocked => Mode::UntilBlocked,

@@ -13,8 +13,9 @@ impl Scope<'_> {
     /// Every variable and constant in sight, with its type. Locals come first.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Type)> {
         let locals = self.locals.variables.iter().map(|(name, slot)| (name.as_str(), slot.ty));
-        let unhidden = self.symbols.values.iter().filter(|(name, _)| {
-            self.locals.find(name).is_none() && !sandtable_runtime::code::is_machinery(name)
+        let unhidden = self.symbols.values.iter().filter(|(name, named)| {
+            let is_generated = matches!(named, Named::Variable(slot) if !slot.origin.is_authored());
+            self.locals.find(name).is_none() && !is_generated
         });
         locals.chain(unhidden.map(|(name, named)| {
             let ty = match named {

@@ -71,7 +71,7 @@ impl Seen {
             steps.iter().any(|it| matches!(it, Step::Call(call) if !call.outputs.is_empty())),
             "out parameter",
         );
-        self.note(behavior.name.starts_with("Snap."), "cases");
+        self.note(!behavior.origin.is_authored(), "cases");
     }
 }
 
@@ -102,7 +102,7 @@ impl Tracer for Seen {
                     "undo, no backtracking"
                 },
             ),
-            Signal::Event(Event::Ran(_)) => {
+            Signal::Event(Event::Ran(..)) => {
                 let frames: Vec<_> = run.standings(agent, frame.lane).collect();
                 let Some(top) = frames.last() else { return };
                 self.node(run.code, top.node);

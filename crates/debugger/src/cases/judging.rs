@@ -1,13 +1,13 @@
-//! The rule of retrieval again, in words. A test holds it to what the compiled rule does.
+//! Puts the [`ranking`] of an agent's cases into words.
 
 use std::cmp::Reverse;
 
-use sandtable_compiler::cases::{Fit, KnownCase, Library};
+use sandtable_compiler::cases::{Fit, KnownCase, Library, ranking};
 use sandtable_model::counted;
 
 use super::{Mind, Observation};
 
-/// From the best to the furthest from running.
+/// How a case stands, from the best to the furthest from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Best,
@@ -23,16 +23,15 @@ pub enum Outcome {
 pub struct Judgement {
     pub case: String,
     pub outcome: Outcome,
-    /// A sentence.
+    /// Why it has that outcome, as a sentence.
     pub reason: String,
 }
 
 impl Observation {
-    /// 0 if it contradicts a pattern, and otherwise 1 for the cue and 1 for each value that it confirms.
     fn score(&self, pattern: &Fit) -> usize {
-        let confirmed =
-            self.cue.values.iter().zip(&pattern.values).filter(|(a, b)| a.is_some() && a == b);
-        if self.cue.agrees_with(pattern) { 1 + confirmed.count() } else { 0 }
+        let value_at = |argument: usize| self.cue.values.get(argument).and_then(Option::as_deref);
+        let has = |argument, value: Option<&str>| usize::from(value_at(argument) == value);
+        ranking::score(pattern, usize::from(self.cue.cue == pattern.cue), has)
     }
 }
 
@@ -42,7 +41,7 @@ impl Mind {
     }
 
     fn fits(&self, known: &KnownCase) -> bool {
-        known.can_match && known.needs.iter().all(|it| self.score(it) > 0)
+        known.can_match && ranking::fits(known, |pattern| self.score(pattern)) > 0
     }
 
     fn is_running(&self, known: &KnownCase) -> bool {
@@ -50,7 +49,7 @@ impl Mind {
     }
 
     fn total(&self, known: &KnownCase) -> usize {
-        known.needs.iter().chain(&known.hints).map(|it| self.score(it)).sum()
+        known.patterns().map(|it| self.score(it)).sum()
     }
 
     /// The evidence that neither the running case nor any that matches has a cue for.
@@ -58,12 +57,8 @@ impl Mind {
         let counts = |it: &&KnownCase| {
             self.is_running(it) || self.fits(it) && library.holds(&self.set, &it.case.name)
         };
-        let patterns: Vec<&Fit> = library
-            .cases
-            .iter()
-            .filter(counts)
-            .flat_map(|it| it.needs.iter().chain(&it.hints))
-            .collect();
+        let patterns: Vec<&Fit> =
+            library.cases.iter().filter(counts).flat_map(KnownCase::patterns).collect();
         self.evidence.iter().filter(|seen| patterns.iter().all(|it| seen.score(it) == 0)).collect()
     }
 
@@ -80,7 +75,8 @@ impl Mind {
             library.cases.iter().map(|it| (it, outcome(it))).collect();
         let has_run_on = |known, outcome| outcome == Outcome::Unmatched && self.is_running(known);
         cases.sort_by_key(|(it, outcome)| {
-            (*outcome, Reverse((has_run_on(*it, *outcome), it.case.urgency, self.total(it))))
+            let rank = ranking::rank(it, |pattern| self.score(pattern));
+            (*outcome, Reverse((has_run_on(*it, *outcome), rank)))
         });
         let best = cases.first_mut().filter(|it| it.1 == Outcome::Outranked).map(|first| {
             first.1 = Outcome::Best;
@@ -112,15 +108,11 @@ impl Mind {
     }
 
     fn why_best(&self, known: &KnownCase, library: &Library) -> String {
-        let met =
-            known.needs.iter().chain(&known.hints).filter(|it| self.score(it) > 0).map(|pattern| {
-                let doubt = if self.score(pattern) < pattern.size() {
-                    " as far as it can tell"
-                } else {
-                    ""
-                };
-                format!("`{pattern}`{doubt}")
-            });
+        let met = known.patterns().filter(|it| self.score(it) > 0).map(|pattern| {
+            let doubt =
+                if self.score(pattern) < pattern.size() { " as far as it can tell" } else { "" };
+            format!("`{pattern}`{doubt}")
+        });
         let running = self.running.as_ref().and_then(|it| library.case(&it.0));
         let waits = running
             .filter(|it| it.case.name != known.case.name && it.case.urgency >= known.case.urgency);

@@ -56,7 +56,7 @@ impl Inquiry {
         for (lane, scan) in last_scans {
             for (depth, frame) in scan.frames.iter().enumerate() {
                 let (here, mut seen) = (frame.standing.node, BTreeSet::new());
-                if sandtable_runtime::code::is_machinery(code.site(here).behavior) {
+                if !code.site(here).origin.is_authored() {
                     continue;
                 }
                 let exits = code.node(here).exits.clone().filter(|_| {

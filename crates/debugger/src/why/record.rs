@@ -131,7 +131,7 @@ impl TickRecord {
                         (Some(holds), std::mem::take(&mut self.operands));
                 }
             }
-            (Signal::Event(Event::Followed(site)), Some(scan)) => {
+            (Signal::Event(Event::Followed(site, _)), Some(scan)) => {
                 let is_it = |it: &&Try| {
                     it.depth == depth && code.connectors[it.connector as usize].id == site.id
                 };
@@ -143,7 +143,7 @@ impl TickRecord {
                     scan.taken.is_none() && scan.tries.last().is_some_and(|it| it.result.is_none());
                 scan.fault = scan.fault.take().or_else(|| is_in_search.then(|| fault.clone()));
             }
-            (Signal::Event(Event::Ran(_)), _) => self.operands.clear(),
+            (Signal::Event(Event::Ran(..)), _) => self.operands.clear(),
             _ => {}
         }
     }

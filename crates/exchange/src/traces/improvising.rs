@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use sandtable_runtime::code::{Type, is_machinery};
+use sandtable_runtime::code::Type;
 use sandtable_runtime::{
     ActionId, AgentId, Choice, Fault, Handle, Host, HostCall, List, Program, Progress, Runtime,
     Spawn, Value,
@@ -17,7 +17,7 @@ const MOST_IMPROVISED_AGENTS: usize = 200;
 pub fn improvised(program: &Program, seed: u64) -> String {
     let mut host = RandomHost { program, random: Pcg32::seed_from_u64(seed) };
     let (mut runtime, mut trace) = (Runtime::new(program.clone(), seed), String::new());
-    let behaviors: Vec<&str> = program.behaviors().filter(|it| !is_machinery(it)).collect();
+    let behaviors: Vec<&str> = program.code().authored_behaviors().collect();
     runtime.start_trace();
     behaviors.iter().take(MOST_IMPROVISED_AGENTS).for_each(|it| host.spawn(&mut runtime, it));
     while runtime.ticks() < IMPROVISED_TICKS && trace.len() < USUAL_BYTES {
@@ -78,7 +78,7 @@ impl RandomHost<'_> {
             spawn = spawn.name(behavior).frequency(frequency).priority(priority);
         }
         if let Some((name, slot)) =
-            self.pick(&code.globals.variables).filter(|it| !is_machinery(&it.0))
+            self.pick(&code.globals.variables).filter(|(_, slot)| slot.origin.is_authored())
         {
             spawn = spawn.global(name, self.value(slot.ty));
         }
@@ -89,8 +89,9 @@ impl RandomHost<'_> {
     /// Does one of the things that a game may do between ticks.
     fn meddle(&mut self, runtime: &mut Runtime, behaviors: &[&str]) {
         let agents: Vec<AgentId> = runtime.agents().map(|it| it.id()).collect();
-        let global =
-            self.pick(&self.program.code().globals.variables).filter(|it| !is_machinery(&it.0));
+        let global = self
+            .pick(&self.program.code().globals.variables)
+            .filter(|(_, slot)| slot.origin.is_authored());
         match (self.random.random_range(0..40), self.pick(&agents), global) {
             (0, Some(agent), _) => runtime.despawn(*agent, self),
             (1, Some(agent), _) => runtime.halt(*agent, self),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use sandtable_runtime::code::{Target, is_machinery};
+use sandtable_runtime::code::{ConnectorId, NodeId, PartId, Target};
 use sandtable_runtime::{AgentId, Event, Host, Program, Runtime, Site, Trace};
 
 /// A node or a connector, by its position among the [`Parts`].
@@ -11,10 +11,11 @@ pub(super) type Part = usize;
 pub(super) struct Parts<'a> {
     program: &'a Program,
     entries: Vec<Entry<'a>>,
-    by_site: HashMap<(&'a str, usize, &'a str), Part>,
+    by_id: HashMap<PartId, Part>,
 }
 
 struct Entry<'a> {
+    id: PartId,
     site: Site<'a>,
     from: Target,
     /// A node has none.
@@ -26,12 +27,15 @@ impl<'a> Parts<'a> {
         let code = program.code();
         let (mut entries, mut conditions) = (Vec::new(), BTreeSet::new());
         for (index, node) in (0..).zip(&code.nodes) {
-            entries.push(Entry { site: code.site(index), from: Target::Node(index), to: None });
+            let id = PartId::Node(NodeId(index));
+            entries.push(Entry { id, site: code.site(index), from: Target::Node(index), to: None });
             let mut waiting = vec![(Target::Node(index), node.exits.clone())];
             while let Some((from, exits)) = waiting.pop() {
-                for connector in exits.map(|it| &code.connectors[it as usize]) {
+                for exit in exits {
+                    let (id, connector) =
+                        (PartId::Connector(ConnectorId(exit)), &code.connectors[exit as usize]);
                     let site = code.site_beside(index, &connector.id);
-                    entries.push(Entry { site, from, to: Some(connector.target) });
+                    entries.push(Entry { id, site, from, to: Some(connector.target) });
                     if let Target::Condition(next) = connector.target
                         && conditions.insert(next)
                     {
@@ -41,17 +45,15 @@ impl<'a> Parts<'a> {
                 }
             }
         }
-        let keys = entries.iter().map(|Entry { site, .. }| (site.behavior, site.variant, site.id));
-        Self { program, by_site: keys.zip(0..).collect(), entries }
+        Self { program, by_id: entries.iter().map(|entry| entry.id).zip(0..).collect(), entries }
     }
 
     pub fn all(&self) -> std::ops::Range<Part> {
         0..self.entries.len()
     }
 
-    /// The program's own text, and no copy.
-    pub fn id(&self, part: Part) -> &'a str {
-        self.entries[part].site.id
+    pub fn id(&self, part: Part) -> PartId {
+        self.entries[part].id
     }
 
     pub fn is_node(&self, part: Part) -> bool {
@@ -60,12 +62,12 @@ impl<'a> Parts<'a> {
 
     /// Whether an author drew it. The compiler makes the others from cases.
     pub fn is_drawn(&self, part: Part) -> bool {
-        !is_machinery(self.entries[part].site.behavior)
+        self.entries[part].site.origin.is_authored()
     }
 
     /// As in `Patrol > Wait(1)`, or for a connector `Patrol > Wait(1) → IsNight()`.
     pub fn name(&self, part: Part) -> String {
-        let (code, Entry { site, from, to }) = (self.program.code(), &self.entries[part]);
+        let (code, Entry { site, from, to, .. }) = (self.program.code(), &self.entries[part]);
         let label = |end: &Target| match *end {
             Target::Node(node) => &code.node(node).label,
             Target::Condition(condition) => &code.conditions[condition as usize].label,
@@ -79,10 +81,8 @@ impl<'a> Parts<'a> {
     pub fn tick(&self, runtime: &mut Runtime, mut host: &mut dyn Host) -> Vec<(AgentId, Part)> {
         let mut reached = Vec::new();
         runtime.tick_traced(&mut host, &mut |agent: AgentId, event: Event| {
-            if let Event::Ran(site) | Event::Followed(site) = event {
-                let part = self.by_site.get(&(site.behavior, site.variant, site.id));
-                reached.extend(part.map(|part| (agent, *part)));
-            }
+            let part = event.covers().and_then(|id| self.by_id.get(&id));
+            reached.extend(part.map(|part| (agent, *part)));
         });
         reached
     }

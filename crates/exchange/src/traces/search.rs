@@ -116,11 +116,11 @@ fn first_reached<W: World>(
     let (mut reached, mut turns) = (Vec::new(), 0);
     run.count_uses();
     while !run.is_over() && !wanted.is_empty() && turns < MOST_TURNS {
-        let used_before = run.count_of_used();
+        let used_before = run.coverage().covered();
         turns += run.runtime.agents().count().max(1);
         run.tick();
-        if run.count_of_used() > used_before {
-            let used = wanted.extract_if(.., |part| run.uses_of(parts.id(*part)) > 0);
+        if run.coverage().covered() > used_before {
+            let used = wanted.extract_if(.., |part| run.coverage().uses_of(parts.id(*part)) > 0);
             reached.extend(used.map(|part| (run.runtime.ticks(), part)));
         }
     }

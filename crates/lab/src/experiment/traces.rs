@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sandtable_model::experiment::Experiment;
 use sandtable_rehearsal::{Rehearsal, World};
 use sandtable_runtime::AgentId;
-use sandtable_runtime::code::{Code, Target, is_machinery};
+use sandtable_runtime::code::{Code, ConnectorId, NodeId, PartId, Target};
 use serde::{Deserialize, Serialize};
 
 /// Places are noted on every so many ticks.
@@ -68,7 +68,7 @@ impl Traces {
     }
 
     fn chart_with(&mut self, code: &Code, node: u32) -> Option<&mut ChartTraces> {
-        let site = Some(code.site(node)).filter(|it| !is_machinery(it.behavior))?;
+        let site = Some(code.site(node)).filter(|site| site.origin.is_authored())?;
         Some(
             self.charts
                 .entry(site.behavior.to_owned())
@@ -135,7 +135,7 @@ impl<'a> Tracker<'a> {
             .collect();
         let mut traces = Traces { charts: BTreeMap::new(), cells };
         for (index, (node, ticks)) in (0..).zip(code.nodes.iter().zip(self.ticks)) {
-            let uses = rehearsal.uses_of(&node.id);
+            let uses = rehearsal.coverage().uses_of(PartId::Node(NodeId(index)));
             let Some(chart) = (ticks + uses > 0).then(|| traces.chart_with(code, index)).flatten()
             else {
                 continue;
@@ -146,7 +146,8 @@ impl<'a> Tracker<'a> {
                 (node.exits.clone().collect(), BTreeSet::new());
             while let Some(index) = waiting.pop() {
                 let connector = &code.connectors[index as usize];
-                if let (uses @ 1.., true) = (rehearsal.uses_of(&connector.id), seen.insert(index)) {
+                let uses = rehearsal.coverage().uses_of(PartId::Connector(ConnectorId(index)));
+                if uses > 0 && seen.insert(index) {
                     chart.uses.insert(connector.id.clone(), uses);
                     if let Target::Condition(condition) = connector.target {
                         waiting.extend(code.conditions[condition as usize].exits.clone());

@@ -7,7 +7,7 @@ use super::{
 };
 
 /// Everything that walks a tree does so by recursion, so this bounds their stacks too.
-const MOST_DEPTH: usize = 100;
+pub(super) const MOST_DEPTH: usize = 100;
 
 type Parsed<T> = Result<T, SyntaxError>;
 

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::lexer::{KEYWORDS, is_name_part, is_name_start};
-use super::{Expr, ExprKind, Statement};
+use super::{Binary, Expr, ExprKind, Statement};
 
 const UNARY: u8 = 11;
 const POSTFIX: u8 = 12;
@@ -33,9 +33,15 @@ fn quote(text: &str, mark: char) -> String {
     quoted
 }
 
+/// With `{:#}`, adding to a variable is written in the short form, `name += value`.
 impl Display for Statement {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Binding(name, Expr { kind: ExprKind::Binary(Binary::Add, old, added), .. })
+                if f.alternate() && old.as_name() == Some(&name.text) =>
+            {
+                write!(f, "{} += {added}", quote_name(&name.text))
+            }
             Self::Binding(name, value) => write!(f, "{} = {value}", quote_name(&name.text)),
             Self::Expr(expression) => expression.fmt(f),
         }

@@ -2,7 +2,8 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use sandtable_model::expression::{Expr, ExprKind, parse, parse_statements};
+use sandtable_model::expression::build::{core, increment, list, name, null, text};
+use sandtable_model::expression::{Binary, Expr, ExprKind, parse, parse_statements};
 
 fn forget_spans(expression: &mut Expr) {
     expression.span = 0..0;
@@ -102,5 +103,23 @@ fn nesting_is_refused_before_it_overflows_the_stack() {
             parse(&(piece.repeat(2_000) + "a")).unwrap_err().cause.contains("nests more"),
             "{piece}"
         );
+    }
+}
+
+#[test]
+fn a_built_tree_prints_as_text_that_reads_back_the_same() {
+    let sum = name("a `b`").chain(Binary::Add, [2.0.into(), 0.5.into()]);
+    let test = !core("Contains", [list([text("say \"x\""), null()]), sum.clone().at(0)]);
+    let built = test.choose(sum.binary(Binary::Multiply, 3), name("true").member("x y"));
+    assert_eq!(tree(&built.to_string()), built);
+    assert_eq!(format!("{0} / {0:#}", increment("n")), "n = n + 1 / n += 1");
+}
+
+#[test]
+fn a_built_chain_is_whole_or_else_refused_by_the_parser() {
+    let chain = |length| name("a").chain(Binary::Add, (1..length).map(Expr::from)).to_string();
+    assert!(chain(100).ends_with("+ 99") && parse(&chain(100)).is_ok());
+    for length in [101, 1_000_000] {
+        assert!(parse(&chain(length)).unwrap_err().cause.contains("nests more"));
     }
 }

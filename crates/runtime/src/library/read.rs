@@ -68,6 +68,7 @@ pub(super) fn code(library: &Library) -> Checked<Code> {
     for it in &library.behaviors {
         code.behaviors.push(code::Behavior {
             name: it.name.clone(),
+            origin: code::Origin::of_name(&it.name),
             mode: it.mode,
             interruptible: it.interruptible,
             parameters: layout(&code, Layout::default(), &it.parameters, false)?,

@@ -13,9 +13,9 @@ fn events(story: &str, ticks: u32) -> String {
             lines.push(match event {
                 Event::Pushed(site) => format!("push {}", site.behavior),
                 Event::Popped(site, how) => format!("pop {} {how:?}", site.behavior),
-                Event::Ran(site) => format!("run {}", site.id),
+                Event::Ran(site, _) => format!("run {}", site.id),
                 Event::Tested(site, holds) => format!("test {} {holds}", site.id),
-                Event::Followed(site) => format!("follow {}", site.id),
+                Event::Followed(site, _) => format!("follow {}", site.id),
                 Event::Evaluated(text, value) => format!("{text} is {}", program.print(value)),
                 Event::Wrote(name, value) => format!("{name} := {}", program.print(value)),
                 Event::Restored(name, value) => format!("{name} back to {}", program.print(value)),

@@ -1,7 +1,7 @@
 //! Writes calls of built-in functions, as JavaScript's, SimBionic's or a helper's.
 
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Core, Expr, Op, Pure, Type, fold, is_machinery};
+use sandtable_runtime::code::{Core, Expr, Op, Pure, Type, fold};
 
 use super::kinds::{COMPOSITE, of_type, set_global};
 use super::scope::Scope;
@@ -47,7 +47,7 @@ impl Scope<'_> {
         Ok(match function {
             Core::StartParallel
                 if named_behavior(code, &arguments[0])
-                    .is_some_and(|it| is_machinery(&code.behaviors[it as usize].name)) =>
+                    .is_some_and(|it| !code.behaviors[it as usize].origin.is_authored()) =>
             {
                 let cause =
                     "cases observe on a parallel stack, and SimBionic has one stack for each agent";

@@ -1,0 +1,43 @@
+//! How often each node has run, and each connector has been followed.
+
+use sandtable_runtime::code::{Code, PartId};
+
+/// The counts of one program. The default has no parts, and so counts nothing.
+#[derive(Clone, Default)]
+pub struct Coverage {
+    nodes: Vec<u64>,
+    connectors: Vec<u64>,
+    covered: usize,
+}
+
+impl Coverage {
+    pub(crate) fn of(code: &Code) -> Self {
+        let (nodes, connectors) = (vec![0; code.nodes.len()], vec![0; code.connectors.len()]);
+        Self { nodes, connectors, covered: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(&mut self, part: PartId) {
+        let uses = match part {
+            PartId::Node(node) => self.nodes.get_mut(node.0 as usize),
+            PartId::Connector(connector) => self.connectors.get_mut(connector.0 as usize),
+        };
+        if let Some(uses) = uses {
+            self.covered += usize::from(*uses == 0);
+            *uses += 1;
+        }
+    }
+
+    pub fn uses_of(&self, part: PartId) -> u64 {
+        let uses = match part {
+            PartId::Node(node) => self.nodes.get(node.0 as usize),
+            PartId::Connector(connector) => self.connectors.get(connector.0 as usize),
+        };
+        uses.copied().unwrap_or(0)
+    }
+
+    /// How many nodes and connectors have any uses.
+    pub fn covered(&self) -> usize {
+        self.covered
+    }
+}
