@@ -162,8 +162,8 @@ fn write_mind(
     agent: AgentId,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let take = debugger.take();
-    let Some(mind) = take.mind(agent) else { return Ok(()) };
+    let state = debugger.state();
+    let Some(mind) = state.mind(agent) else { return Ok(()) };
     writeln!(out, "\nCases, with the goal {}", mind.goal)?;
     for (title, all) in [("Observations", &mind.observations), ("Evidence", &mind.evidence)] {
         let cues: Vec<String> = tally(all).into_iter().map(|it| it.0).collect();
@@ -173,7 +173,7 @@ fn write_mind(
             if cues.is_empty() { "none".to_owned() } else { cues.join("; ") }
         )?;
     }
-    if let Some((tick, failure)) = debugger.log().inbox.last_failure(agent, take.tick()) {
+    if let Some((tick, failure)) = debugger.log().inbox.last_failure(agent, state.tick()) {
         writeln!(out, "  In tick {tick}, {failure}")?;
     }
     match &mind.running {
@@ -181,7 +181,7 @@ fn write_mind(
         Some((case, step)) => writeln!(out, "  Running: {case}, step {step}")?,
         None => {}
     }
-    mind.judge(take.library())
+    mind.judge(state.library())
         .iter()
         .try_for_each(|it| writeln!(out, "  {}\n    {}", it.case, it.reason))
 }

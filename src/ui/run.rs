@@ -269,6 +269,6 @@ impl Run {
 
     /// What the selected agent has in mind, if it decides from cases.
     pub fn mind(&self) -> Option<sandtable_debugger::cases::Mind> {
-        self.debugger.as_ref().ok()?.take().mind(self.selected?)
+        self.debugger.as_ref().ok()?.state().mind(self.selected?)
     }
 }

@@ -20,11 +20,11 @@ pub const MOST_HITS: u32 = 10_000;
 pub struct Breakpoint {
     pub on: Trigger,
     pub is_enabled: bool,
-    /// An agent, a group, a team or a side. Empty for everyone.
+    /// Whom it stops: an agent, a group, a team or a side. Empty for everyone.
     pub who: String,
-    /// An expression. Empty for always.
+    /// An expression that must hold for a hit to count. Empty for always.
     pub condition: String,
-    /// Earlier hits are only counted.
+    /// The first hit that stops the run. Earlier ones are only counted.
     pub from_hit: u32,
 }
 

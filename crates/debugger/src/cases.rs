@@ -12,7 +12,7 @@ pub(crate) use inbox::Tracker;
 pub use inbox::{Entry, Inbox, Occasion, Trouble};
 pub use judging::{Judgement, Outcome};
 
-/// As of its last look round.
+/// The state of an agent that decides from cases, as of its last look round.
 #[derive(Clone, Debug)]
 pub struct Mind {
     /// Its descriptor of the category `Cases`.
@@ -22,14 +22,14 @@ pub struct Mind {
     pub evidence: Vec<Observation>,
     /// The case that matches best, which need not be the one that runs.
     pub matched: Option<String>,
-    /// With its step, counted from 1. That is 0 before the first.
+    /// The running case with its step, counted from 1. That is 0 before the first.
     pub running: Option<(String, usize)>,
     pub shelved: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observation {
-    /// A value that could not be told is missing.
+    /// The cue with its values. One that could not be told is missing.
     pub cue: Fit,
     pub subject: Value,
 }
@@ -79,12 +79,12 @@ fn observations(agent: AgentView, global: &str) -> Vec<Observation> {
 }
 
 impl<W: World> RunState<W> {
-    /// Of the program that is running.
+    /// The cases of the program that is running.
     pub fn library(&self) -> &Library {
         &self.version.compiled.cases
     }
 
-    /// None unless the agent is running `Snap` and has a goal.
+    /// An agent's state, if it is running `Snap` and has a goal.
     pub fn mind(&self, agent: AgentId) -> Option<Mind> {
         let view = self.rehearsal.runtime.agent(agent)?;
         let name = |global| view.global(global).as_ref().and_then(text);

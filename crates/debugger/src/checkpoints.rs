@@ -14,7 +14,7 @@ const NEAR_TICKS: u64 = 16;
 const FIRST_FAR_TICKS: u64 = 256;
 const MOST_NEAR: usize = 64;
 const MOST_FAR: usize = 128;
-/// For the far ones, and again for the near ones.
+/// The memory for the far checkpoints, and again for the near ones.
 const MOST_BYTES: usize = 32 << 20;
 
 /// Each is from before the interventions at its tick, so a new one there leaves it true.
@@ -56,7 +56,7 @@ impl<W: World> Checkpoints<W> {
         }
     }
 
-    /// The latest that is not after a tick.
+    /// The latest checkpoint that is not after a tick.
     pub fn before(&self, tick: u64) -> &RunState<W> {
         let latest =
             [&self.far, &self.near].into_iter().filter_map(|it| it.range(..=tick).next_back());

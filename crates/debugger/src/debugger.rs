@@ -76,17 +76,17 @@ impl<W: World> Debugger<W> {
     }
 
     /// The run at the present moment.
-    pub fn take(&self) -> &RunState<W> {
+    pub fn state(&self) -> &RunState<W> {
         self.inside.as_ref().unwrap_or(&self.timeline.now)
     }
 
     pub fn rehearsal(&self) -> &Rehearsal<W> {
-        &self.take().rehearsal
+        &self.state().rehearsal
     }
 
     /// The project that is running at the present moment.
     pub fn project(&self) -> &Project {
-        &self.take().version.project
+        &self.state().version.project
     }
 
     pub fn moment(&self) -> Moment {
@@ -119,7 +119,7 @@ impl<W: World> Debugger<W> {
         self.halt.as_ref()
     }
 
-    /// Grows whenever the run takes another course.
+    /// A count that grows whenever the run takes another course.
     pub fn course(&self) -> u64 {
         self.course
     }
@@ -141,7 +141,7 @@ impl<W: World> Debugger<W> {
         self.inputs().next_back().is_some_and(|(tick, _)| tick > self.timeline.now.tick())
     }
 
-    /// One that is unchanged keeps its hits.
+    /// Replaces the breakpoints. One that is unchanged keeps its hits.
     pub fn set_breakpoints(&mut self, breakpoints: &[Breakpoint]) {
         let mut old = std::mem::take(&mut self.breakpoints);
         let arm = |new: &Breakpoint| {
@@ -185,7 +185,7 @@ impl<W: World> Debugger<W> {
         let before = self.timeline.now.rehearsal.runtime.look();
         let mut matcher =
             BreakpointMatcher::new(self.goal.as_ref(), &mut self.breakpoints, since, before);
-        let lines = self.timeline.run_tick(&mut |beat| matcher.hear(beat));
+        let lines = self.timeline.run_tick(&mut |current| matcher.check(current));
         matcher.finish(&self.timeline.now);
         (self.halt, self.inside) =
             matcher.found.map_or((None, None), |(halt, state)| (Some(halt), state));
@@ -214,12 +214,12 @@ impl<W: World> Debugger<W> {
         }
     }
 
-    /// To the end of the tick before.
+    /// Goes back to the end of the tick before.
     pub fn step_back(&mut self) {
         self.seek(self.moment().tick.saturating_sub(1));
     }
 
-    /// It takes the place of whatever the author did later.
+    /// Gives the world an input, which takes the place of whatever the author did later.
     pub fn input(&mut self, input: W::Input) {
         // An input is never refused.
         let _ = self.intervene(Intervention::Input(input), |_| false);
@@ -240,7 +240,7 @@ impl<W: World> Debugger<W> {
         stays: fn(&Intervention<W>) -> bool,
     ) -> Result<Vec<Line>, String> {
         let earlier = self.earlier_course();
-        let lines = self.timeline.now.undergo(&new)?;
+        let lines = self.timeline.now.apply(&new)?;
         self.timeline.branch(Some(new), stays);
         self.turn_from(earlier);
         self.log.write(lines.clone());

@@ -15,9 +15,9 @@ use crate::version::Version;
 
 #[derive(Debug)]
 pub enum Edited {
-    /// It makes no difference to what runs, as when a node is moved.
+    /// The edit makes no difference to what runs, as when a node is moved.
     Same,
-    /// With a line for each frame that had to start again.
+    /// The edit is running. There is a line for each frame that had to start again.
     Applied(Vec<Line>),
     /// The last good program goes on, for this reason.
     Refused(String),

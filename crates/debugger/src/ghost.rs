@@ -11,7 +11,7 @@ pub struct Ghost<W: World> {
     pub(crate) timeline: Timeline<W>,
     /// The tick at which the author changed the run.
     pub from: u64,
-    /// None for as long as the two have looked the same.
+    /// Where the two runs first differ, or `None` for as long as they have looked the same.
     pub parting: Option<Parting>,
     /// The variables that the author's change itself has made different.
     given: Vec<(AgentId, String)>,
@@ -21,7 +21,7 @@ pub struct Ghost<W: World> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parting {
     pub tick: u64,
-    /// The first that differs, if any does.
+    /// The first agent that differs, if any does.
     pub agent: Option<String>,
 }
 
@@ -30,7 +30,7 @@ impl<W: World> Ghost<W> {
         Self { timeline, from, parting: None, given: Vec::new() }
     }
 
-    /// At the tick of the run, or at its own end.
+    /// The earlier run, at the tick of the present one or at its own end.
     pub fn rehearsal(&self) -> &Rehearsal<W> {
         &self.timeline.now.rehearsal
     }

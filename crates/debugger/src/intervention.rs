@@ -24,10 +24,10 @@ pub(crate) enum Intervention<W: World> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setting {
     pub agent: AgentId,
-    /// None for a global.
+    /// The frame of a local, or `None` for a global.
     pub frame: Option<FrameRef>,
     pub name: String,
-    /// An expression.
+    /// The new value, as an expression.
     pub value: String,
 }
 
@@ -36,23 +36,23 @@ pub struct Setting {
 pub struct Forcing {
     pub agent: AgentId,
     pub predicate: String,
-    /// An expression. An empty one lets the world answer again.
+    /// The answer, as an expression. An empty one lets the world answer again.
     pub answer: String,
 }
 
 impl<W: World> RunState<W> {
-    /// Gives what the log says of it. After a refusal nothing has changed.
-    pub(crate) fn undergo(&mut self, intervention: &Intervention<W>) -> Result<Vec<Line>, String> {
-        let told = match intervention {
+    /// Carries out an intervention, and gives what the log says of it. After a refusal nothing has changed.
+    pub(crate) fn apply(&mut self, intervention: &Intervention<W>) -> Result<Vec<Line>, String> {
+        let log_entries = match intervention {
             Intervention::Input(input) => {
-                self.rehearsal.world.take(input);
+                self.rehearsal.world.apply_input(input);
                 Vec::new()
             }
             Intervention::Set(setting) => vec![(Some(setting.agent), self.set(setting)?)],
             Intervention::Force(forcing) => vec![(Some(forcing.agent), self.force(forcing)?)],
             Intervention::Edit(version) => self.take_up(version)?,
         };
-        Ok(told
+        Ok(log_entries
             .into_iter()
             .map(|(agent, text)| self.rehearsal.line(agent, text, Topic::Author))
             .collect())
@@ -109,7 +109,7 @@ impl<W: World> RunState<W> {
         for forcing in std::mem::take(&mut self.forcings) {
             let _ = self.force(&forcing);
         }
-        let mut told = vec![(None, "the project is edited".to_owned())];
+        let mut log_entries = vec![(None, "the project is edited".to_owned())];
         for restart in restarts {
             let is_stopped =
                 self.rehearsal.runtime.agent(restart.agent).is_some_and(|it| it.fault().is_some());
@@ -117,10 +117,11 @@ impl<W: World> RunState<W> {
                 true => format!("stops, as {} can no longer start", restart.behavior),
                 false => format!("restarts {}", restart.behavior),
             };
-            told.push((Some(restart.agent), text));
+            log_entries.push((Some(restart.agent), text));
         }
         let others = self.rehearsal.runtime.losses().iter().filter(|loss| loss.restart.is_none());
-        told.extend(others.map(|loss| (loss.agent, format!("loses a value, as {}", loss.message))));
-        Ok(told)
+        log_entries
+            .extend(others.map(|loss| (loss.agent, format!("loses a value, as {}", loss.message))));
+        Ok(log_entries)
     }
 }

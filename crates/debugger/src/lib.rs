@@ -7,6 +7,7 @@ mod breakpoints;
 pub mod cases;
 mod checkpoints;
 mod debugger;
+mod display;
 mod editing;
 mod ghost;
 mod intervention;
@@ -16,13 +17,13 @@ mod notes;
 mod part;
 mod recording;
 mod run_state;
-mod showing;
 mod timeline;
 mod version;
 pub mod why;
 
 pub use breakpoints::{Breakpoint, MOST_HITS, Trigger};
 pub use debugger::Debugger;
+pub use display::shown;
 pub use editing::Edited;
 pub use ghost::{Ghost, Parting};
 pub use intervention::{Forcing, Setting};
@@ -32,7 +33,6 @@ pub use part::Part;
 pub use recording::{EXTENSION, Recording};
 pub use run_state::RunState;
 pub use sandtable_runtime::probe::FrameRef;
-pub use showing::shown;
 pub use version::{Setup, WorldFactory};
 
 /// What the debugger keeps of a run stays below this, besides the author's own inputs and edits.

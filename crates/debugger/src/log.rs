@@ -16,12 +16,12 @@ const MOST_LINES: usize = 20_000;
 const MOST_LINE_BYTES: usize = 400;
 /// Spans that ended no longer ago than this are kept, however short.
 const RECENT_TICKS: u64 = 300;
-/// Deeper frames have no lane.
+/// How many frames of a stack have a lane.
 const MOST_DEPTHS: usize = 24;
 
 #[derive(Clone, Default)]
 pub struct RunLog {
-    /// The oldest are dropped. Clones share them.
+    /// The latest lines of the log. Clones share them.
     pub lines: VecDeque<Arc<Line>>,
     pub inbox: Inbox,
     agents: BTreeMap<AgentId, Life>,
@@ -36,7 +36,7 @@ pub struct RunLog {
 #[derive(Clone, Default)]
 struct Life {
     lanes: BTreeMap<Lane, Vec<Span>>,
-    /// As of the last tick, hashed.
+    /// The hash of each percept of the last tick.
     percepts: Vec<u64>,
     descriptors: Vec<Option<Value>>,
     cases: Tracker,
@@ -51,7 +51,7 @@ pub enum Lane {
     Parallel(usize),
 }
 
-/// It holds after each tick from `first` to `last`.
+/// A call or an action on the timeline. It holds after each tick from `first` to `last`.
 #[derive(Clone, Debug)]
 pub struct Span {
     pub first: u64,
@@ -155,7 +155,7 @@ impl RunLog {
 }
 
 impl Life {
-    /// Gives how many spans have begun.
+    /// Notes an agent's frames and action, and gives how many spans have begun.
     fn note_stacks<W: World>(&mut self, state: &RunState<W>, agent: AgentView) -> usize {
         let (run, tick, mut begun) = (state.rehearsal.runtime.look(), state.tick(), 0);
         let mut extend =

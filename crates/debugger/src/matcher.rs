@@ -1,7 +1,7 @@
-//! Finds the first beat of a tick at which a step ends or a breakpoint is hit.
+//! Finds the first event of a tick at which a step ends or a breakpoint is hit.
 //!
-//! The tick itself always runs whole. The author is shown a copy from that beat, and going on
-//! plays the tick again and looks only at later beats, so stopping cannot change the run.
+//! The tick itself always runs whole. The author is shown a copy from that event, and going on
+//! plays the tick again and looks only at later events, so stopping cannot change the run.
 
 use sandtable_rehearsal::{RunView, World};
 use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
@@ -16,16 +16,17 @@ use crate::{Part, RunState, Trigger, shown};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment {
     pub tick: u64,
-    beat: u32,
+    /// The position of an event in the tick, or the greatest number for the end of the tick.
+    event: u32,
 }
 
 impl Moment {
     pub(crate) fn after(tick: u64) -> Self {
-        Self { tick, beat: u32::MAX }
+        Self { tick, event: u32::MAX }
     }
 
     pub fn is_inside_a_tick(self) -> bool {
-        self.beat != u32::MAX
+        self.event != u32::MAX
     }
 }
 
@@ -58,46 +59,46 @@ pub struct Halt {
     pub agent: AgentId,
     pub frame: Option<FrameRef>,
     pub part: Option<Part>,
-    /// Its position among the breakpoints, unless a step has ended.
+    /// The position of the breakpoint that was hit, or `None` if a step has ended.
     pub breakpoint: Option<usize>,
-    /// What follows the agent's name.
+    /// What happened, as the words that follow the agent's name.
     pub text: String,
 }
 
 pub(crate) struct BreakpointMatcher<'a, W: World> {
     goal: Option<&'a Goal>,
     breakpoints: &'a mut [Armed],
-    /// Only what comes later counts.
+    /// The moment after which hits count.
     since: Moment,
     moment: Moment,
     /// For each breakpoint on a global, what each agent has now.
     watched: Vec<(usize, AgentId, Value)>,
-    /// With the run as it was then, if that is inside the tick.
+    /// The first halt, with the run as it was then if that is inside the tick.
     pub found: Option<(Halt, Option<RunState<W>>)>,
 }
 
 impl Goal {
-    fn ends_at<W: World>(&self, beat: &TickEvent<W>) -> bool {
-        let Signal::Event(event) = beat.signal else { return false };
-        let is_on_stack = beat.frame.lane == self.frame.lane;
-        let compiled = &beat.version.compiled;
-        beat.agent == self.agent
+    fn ends_at<W: World>(&self, current: &TickEvent<W>) -> bool {
+        let Signal::Event(event) = current.signal else { return false };
+        let is_on_stack = current.frame.lane == self.frame.lane;
+        let compiled = &current.version.compiled;
+        current.agent == self.agent
             && part_of(event).is_none_or(|site| compiled.origin_of(site).is_authored())
             && match (&self.step, event) {
                 (StepCommand::To(part), _) => part_of(event).is_some_and(|it| part.is(it)),
                 (StepCommand::Into | StepCommand::Condition, Event::Ran(..))
                 | (StepCommand::Condition, Event::Tested(..)) => is_on_stack,
                 (StepCommand::Over, Event::Ran(..)) => {
-                    is_on_stack && beat.frame.depth <= self.frame.depth
+                    is_on_stack && current.frame.depth <= self.frame.depth
                 }
                 (StepCommand::Out, Event::Ran(..)) => {
-                    is_on_stack && beat.frame.depth < self.frame.depth
+                    is_on_stack && current.frame.depth < self.frame.depth
                 }
                 _ => false,
             }
     }
 
-    /// Why it can no longer be reached.
+    /// Why the step can no longer end where it was meant to.
     fn lapse(&self, run: Look) -> Option<&'static str> {
         let needs_stack = !matches!(self.step, StepCommand::To(_));
         match run.agent(self.agent).map(|it| it.status()) {
@@ -123,7 +124,7 @@ fn part_of(event: Event<'_>) -> Option<sandtable_runtime::Site<'_>> {
 }
 
 impl<'a, W: World> BreakpointMatcher<'a, W> {
-    /// `run` is from before the tick.
+    /// A matcher for the next tick of `run`.
     pub fn new(
         goal: Option<&'a Goal>,
         breakpoints: &'a mut [Armed],
@@ -138,26 +139,26 @@ impl<'a, W: World> BreakpointMatcher<'a, W> {
                     .extend(run.agents().filter_map(|it| Some((index, it.id(), it.global(name)?))));
             }
         }
-        let moment = Moment { tick: run.tick() + 1, beat: 0 };
+        let moment = Moment { tick: run.tick() + 1, event: 0 };
         Self { goal, breakpoints, since, moment, watched, found: None }
     }
 
-    pub fn hear(&mut self, beat: TickEvent<W>) {
-        self.moment.beat = (self.moment.beat + 1).min(u32::MAX - 1);
+    pub fn check(&mut self, current: TickEvent<W>) {
+        self.moment.event = (self.moment.event + 1).min(u32::MAX - 1);
         if self.found.is_some() || (self.goal.is_none() && self.breakpoints.is_empty()) {
             return;
         }
         let mut changes = Vec::new();
-        for (owner, name) in &beat.notes.changed {
-            changes.extend(self.changed_globals(beat.seen.run, Some(*owner)));
-            changes.extend(self.changed_local(&beat, name));
+        for (owner, name) in &current.notes.changed {
+            changes.extend(self.changed_globals(current.seen.run, Some(*owner)));
+            changes.extend(self.changed_local(&current, name));
         }
         if self.moment <= self.since {
             return;
         }
         let (mut part, mut text) = (None, String::new());
         let mut hits = changes;
-        if let Signal::Event(event) = beat.signal {
+        if let Signal::Event(event) = current.signal {
             let is_it = |armed: &Armed| match (&armed.breakpoint.on, event) {
                 (Trigger::Part(part), _) => part_of(event).is_some_and(|it| part.is(it)),
                 (Trigger::Error, Event::Raised(_)) => true,
@@ -168,20 +169,20 @@ impl<'a, W: World> BreakpointMatcher<'a, W> {
             let enabled =
                 self.breakpoints.iter().enumerate().filter(|it| it.1.breakpoint.is_enabled);
             let on_event: Vec<usize> = enabled.filter(|it| is_it(it.1)).map(|it| it.0).collect();
-            if !on_event.is_empty() || self.goal.is_some_and(|it| it.ends_at(&beat)) {
-                (part, text) = describe(event, beat.version);
+            if !on_event.is_empty() || self.goal.is_some_and(|it| it.ends_at(&current)) {
+                (part, text) = describe(event, current.version);
             }
-            hits.extend(on_event.into_iter().map(|index| (index, beat.agent, text.clone())));
+            hits.extend(on_event.into_iter().map(|index| (index, current.agent, text.clone())));
         }
-        let frame_of = |agent| (agent == beat.agent).then_some(beat.frame);
-        let at_breakpoint = self.first_to_stop(hits, frame_of, beat.seen, beat.version);
+        let frame_of = |agent| (agent == current.agent).then_some(current.frame);
+        let at_breakpoint = self.first_to_stop(hits, frame_of, current.seen, current.version);
         let at_goal = || {
-            self.goal.filter(|it| it.ends_at(&beat))?;
-            let (moment, frame) = (self.moment, Some(beat.frame));
-            Some(Halt { moment, agent: beat.agent, frame, part: None, breakpoint: None, text })
+            self.goal.filter(|it| it.ends_at(&current))?;
+            let (moment, frame) = (self.moment, Some(current.frame));
+            Some(Halt { moment, agent: current.agent, frame, part: None, breakpoint: None, text })
         };
         self.found =
-            at_breakpoint.or_else(at_goal).map(|it| (Halt { part, ..it }, Some(beat.freeze())));
+            at_breakpoint.or_else(at_goal).map(|it| (Halt { part, ..it }, Some(current.freeze())));
     }
 
     /// Looks at what the world has done, once the tick is over.
@@ -249,16 +250,16 @@ impl<'a, W: World> BreakpointMatcher<'a, W> {
         watched.filter_map(change).collect()
     }
 
-    fn changed_local(&self, beat: &TickEvent<W>, name: &str) -> Vec<(usize, AgentId, String)> {
+    fn changed_local(&self, current: &TickEvent<W>, name: &str) -> Vec<(usize, AgentId, String)> {
         let is_it = |(_, it): &(usize, &Armed)| {
             it.breakpoint.is_enabled
                 && matches!(&it.breakpoint.on, Trigger::Change(it) if it == name)
         };
-        let (run, FrameRef { lane, depth }) = (beat.seen.run, beat.frame);
+        let (run, FrameRef { lane, depth }) = (current.seen.run, current.frame);
         let change = |(index, _)| {
-            let frame = run.agent(beat.agent)?.stacks().nth(lane)?.nth(depth)?;
+            let frame = run.agent(current.agent)?.stacks().nth(lane)?.nth(depth)?;
             let (_, now) = frame.variables().find(|it| it.0 == name)?;
-            Some((index, beat.agent, format!("has `{name}` changed to {}", shown(run, &now))))
+            Some((index, current.agent, format!("has `{name}` changed to {}", shown(run, &now))))
         };
         self.breakpoints.iter().enumerate().filter(is_it).filter_map(change).collect()
     }

@@ -22,7 +22,7 @@ pub(crate) struct Notes {
 
 #[derive(Clone, Default)]
 struct AgentNotes {
-    /// By behavior.
+    /// The notes on each chart, by behavior.
     charts: BTreeMap<String, ChartNotes>,
     /// By stack and depth. A parallel stack goes by the behavior at its base, as their order shifts.
     frames: BTreeMap<String, Vec<FrameNotes>>,
@@ -34,7 +34,7 @@ pub(crate) struct ChartNotes {
     variant: usize,
     /// The connectors of the latest transition.
     pub path: Vec<String>,
-    /// When each was last tested, and with what result.
+    /// When each condition was last tested, and with what result.
     pub conditions: BTreeMap<String, (u64, bool)>,
 }
 
@@ -47,7 +47,7 @@ struct FrameNotes {
 #[derive(Clone)]
 pub(crate) struct Call {
     pub tick: u64,
-    /// The agent's, in each category that the behavior's variants ask about.
+    /// The agent's descriptor in each category that the behavior's variants ask about.
     pub descriptors: Vec<(String, String)>,
 }
 
@@ -59,7 +59,7 @@ pub(crate) struct Write {
 
 #[derive(Clone)]
 pub(crate) enum Writer {
-    /// With a node of the same chart.
+    /// An element or connector wrote it. A node of the same chart says which chart that is.
     Chart {
         agent: AgentId,
         program: Program,
@@ -80,7 +80,7 @@ pub(crate) enum Spot {
 #[derive(Clone)]
 struct Binding {
     owner: AgentId,
-    /// None for a global.
+    /// The frame of a local, or `None` for a global.
     frame: Option<FrameRef>,
     name: String,
     is_change: bool,
@@ -205,8 +205,8 @@ impl Notes {
         *self.frame_mut(run, agent, frame) = FrameNotes { call, locals: BTreeMap::new() };
     }
 
-    /// An agent's first behavior is there from its creation, so no signal tells of it.
-    pub fn greet(&mut self, run: Look) {
+    /// Notes each new agent's first behavior, which is there from its creation, so that no signal tells of it.
+    pub fn note_new_agents(&mut self, run: Look) {
         for agent in run.agents().map(|it| it.id()) {
             if let std::collections::btree_map::Entry::Vacant(new) = self.agents.entry(agent) {
                 new.insert(AgentNotes::default());
@@ -271,7 +271,7 @@ impl Notes {
         self.frame(run, agent, frame)?.call.as_ref()
     }
 
-    /// Of a frame's local, or without a frame, of a global.
+    /// The last write of a frame's local, or without a frame, of a global.
     pub fn last_write(
         &self,
         run: Look,

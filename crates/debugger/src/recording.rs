@@ -15,14 +15,14 @@ pub const EXTENSION: &str = "sandrun";
 const VERSION: u64 = 1;
 const VERSION_FIELD: &str = "sandtable_recording";
 
-/// Read, and found whole.
+/// A recording that has been read and found whole.
 pub struct Recording(Run);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Envelope {
     sandtable_recording: u64,
-    /// Of `run`, written compactly with its keys sorted.
+    /// The checksum of `run`, written compactly with its keys sorted.
     checksum: String,
     run: serde_json::Value,
 }
@@ -32,7 +32,7 @@ struct Envelope {
 struct Run {
     setup: Setup,
     ticks: u64,
-    /// After the last tick.
+    /// The state's hash after the last tick.
     state_hash: String,
     files: BTreeMap<String, String>,
     inputs: Vec<(u64, Input)>,
@@ -77,7 +77,7 @@ impl Recording {
         recognises: |bytes| opens_with_key(bytes, VERSION_FIELD),
     };
 
-    /// A refusal is worded to follow the file's name.
+    /// Reads a recording's text. A refusal is worded to follow the file's name.
     pub fn read(text: &str) -> Result<Self, String> {
         let Some((_, after)) = text.split_once(&format!("\"{VERSION_FIELD}\"")) else {
             return Err("is not a recording. `sandtable run --record FILE` makes one.".to_owned());
@@ -125,7 +125,7 @@ impl Recording {
         Run::new(project, setup, end).text()
     }
 
-    /// How long it is.
+    /// The recording's length.
     pub fn ticks(&self) -> u64 {
         self.0.ticks
     }

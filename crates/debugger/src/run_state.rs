@@ -41,7 +41,7 @@ impl<W: World> TickEvent<'_, W> {
 impl<W: World> RunState<W> {
     pub(crate) fn first(version: Arc<Version<W>>) -> Self {
         let (rehearsal, mut notes) = (version.start.clone(), Notes::default());
-        notes.greet(rehearsal.runtime.look());
+        notes.note_new_agents(rehearsal.runtime.look());
         Self { rehearsal, forcings: Vec::new(), notes, version }
     }
 
@@ -53,18 +53,18 @@ impl<W: World> RunState<W> {
     pub(crate) fn run_tick(
         &mut self,
         operands_of: Option<AgentId>,
-        hear: &mut dyn FnMut(TickEvent<W>),
+        listener: &mut dyn FnMut(TickEvent<W>),
     ) -> Vec<Line> {
         let Self { rehearsal, forcings, notes, version } = self;
         let probe = &mut |agent, frame, signal: Signal, seen: RunView<W>| {
             notes.note(agent, frame, signal, &seen);
-            hear(TickEvent { agent, frame, signal, seen: &seen, notes, version, forcings });
+            listener(TickEvent { agent, frame, signal, seen: &seen, notes, version, forcings });
         };
         let mut lines = rehearsal.decide(Some(probe), operands_of);
         let saved = rehearsal.runtime.look().save_globals();
-        lines.extend(rehearsal.move_on());
+        lines.extend(rehearsal.step_world());
         let run = rehearsal.runtime.look();
-        notes.greet(run);
+        notes.note_new_agents(run);
         for (agent, name) in run.changed_since(&saved) {
             notes.note_write(
                 run,

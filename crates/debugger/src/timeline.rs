@@ -9,33 +9,33 @@ use crate::run_state::TickEvent;
 
 #[derive(Clone)]
 pub(crate) struct Timeline<W: World> {
-    /// After a whole tick, and after the interventions at it.
+    /// The run after a whole tick, and after the interventions at it.
     pub now: RunState<W>,
-    /// In order, each with the number of ticks before it.
+    /// What the author did, in order, each with the number of ticks before it.
     pub interventions: Vec<(u64, Intervention<W>)>,
     checkpoints: Checkpoints<W>,
 }
 
 impl<W: World> Timeline<W> {
-    /// Also gives what the log says of the interventions before the first tick.
+    /// A timeline at its start, and what the log says of the interventions before the first tick.
     pub fn new(
         first: RunState<W>,
         interventions: Vec<(u64, Intervention<W>)>,
     ) -> (Self, Vec<Line>) {
         let mut timeline =
             Self { checkpoints: Checkpoints::new(&first), now: first, interventions };
-        let lines = undergo_due(&mut timeline.now, &timeline.interventions);
+        let lines = apply_due(&mut timeline.now, &timeline.interventions);
         (timeline, lines)
     }
 
-    pub fn run_tick(&mut self, hear: &mut dyn FnMut(TickEvent<W>)) -> Vec<Line> {
-        let mut lines = self.now.run_tick(None, hear);
+    pub fn run_tick(&mut self, listener: &mut dyn FnMut(TickEvent<W>)) -> Vec<Line> {
+        let mut lines = self.now.run_tick(None, listener);
         self.checkpoints.offer(&self.now);
-        lines.extend(undergo_due(&mut self.now, &self.interventions));
+        lines.extend(apply_due(&mut self.now, &self.interventions));
         lines
     }
 
-    /// It stops early where the run ends.
+    /// Moves to a tick, or to the run's end if that comes first.
     pub fn wind_to(&mut self, tick: u64) {
         if !(self.checkpoints.before(tick).tick()..=tick).contains(&self.now.tick()) {
             self.now = self.checkpoint_before(tick);
@@ -49,10 +49,10 @@ impl<W: World> Timeline<W> {
         }
     }
 
-    /// A copy from which a tick can be reached, with [`undergo_due`] after each tick.
+    /// A copy from which a tick can be reached, with [`apply_due`] after each tick.
     pub fn checkpoint_before(&self, tick: u64) -> RunState<W> {
         let mut state = self.checkpoints.before(tick).clone();
-        undergo_due(&mut state, &self.interventions);
+        apply_due(&mut state, &self.interventions);
         state
     }
 
@@ -61,7 +61,7 @@ impl<W: World> Timeline<W> {
         self.interventions.partition_point(|it| it.0 <= self.now.tick())
     }
 
-    /// Adds one that `now` has just undergone, and keeps those of the future that pass a test.
+    /// Adds an intervention that was just applied to `now`, and keeps those of the future that pass a test.
     pub fn branch(&mut self, new: Option<Intervention<W>>, stays: fn(&Intervention<W>) -> bool) {
         let (tick, future) = (self.now.tick(), self.interventions.split_off(self.past()));
         self.interventions.extend(new.map(|it| (tick, it)));
@@ -79,12 +79,12 @@ impl<W: World> Timeline<W> {
     }
 }
 
-pub(crate) fn undergo_due<W: World>(
+pub(crate) fn apply_due<W: World>(
     state: &mut RunState<W>,
     all: &[(u64, Intervention<W>)],
 ) -> Vec<Line> {
     let tick = state.tick();
     let due = all[all.partition_point(|it| it.0 < tick)..].iter().take_while(|it| it.0 == tick);
     // After an earlier change, a later one may no longer make sense. It is passed over.
-    due.flat_map(|(_, it)| state.undergo(it).unwrap_or_default()).collect()
+    due.flat_map(|(_, it)| state.apply(it).unwrap_or_default()).collect()
 }

@@ -9,15 +9,15 @@ use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, Value};
 use serde::{Deserialize, Serialize};
 
-/// Which run of a project.
+/// The settings that choose one run of a project.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
-    /// Its path in the project.
+    /// The scenario's path in the project.
     pub scenario: String,
-    /// Which of its tests it runs as.
+    /// The position of the scenario's test that is run, if any.
     pub test: Option<usize>,
     pub seed: u64,
-    /// In place of the scenario's own length.
+    /// A length in place of the scenario's own.
     pub seconds: Option<f64>,
     /// The text of a game's trace, in place of all the above.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -30,7 +30,7 @@ type Start<W> = fn(&Project, &Compiled, &Setup) -> Result<Rehearsal<W>, Vec<Prob
 #[derive(Clone)]
 pub struct WorldFactory<W: World> {
     pub compile: fn(&Project) -> Compiled,
-    /// A refusal has at least one problem.
+    /// Starts a run. A refusal has at least one problem.
     pub start: Start<W>,
 }
 
@@ -39,7 +39,7 @@ pub(crate) struct Version<W: World> {
     pub compiled: Arc<Compiled>,
     /// The run as it would begin.
     pub start: Rehearsal<W>,
-    /// By the program's numbering of variants.
+    /// The name of each variant, by the program's numbering.
     pub variant_names: Vec<Arc<str>>,
 }
 

@@ -16,7 +16,7 @@ use sandtable_rehearsal::World;
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, Runtime};
 
-use crate::timeline::undergo_due;
+use crate::timeline::apply_due;
 use crate::{Debugger, Part, RunState};
 use record::TickRecord;
 pub use sentence::{Link, Phrase, Sentence};
@@ -64,11 +64,11 @@ pub struct Answer {
 pub struct FrameReport {
     pub frame: FrameRef,
     pub node: Part,
-    /// Names the chart and the node.
+    /// The names of the chart and the node.
     pub title: Sentence,
-    /// Why this variant, if there are several.
+    /// Why this variant was chosen, if there are several.
     pub variant: Option<Sentence>,
-    /// Each with the node that it leads to, and that node's text.
+    /// The verdicts, each with the node that its way leads to, and that node's text.
     pub ways: Vec<(Part, String, Answer)>,
 }
 
@@ -76,16 +76,16 @@ pub struct FrameReport {
 pub struct Inquiry {
     agent: AgentId,
     name: String,
-    /// After the last tick, for its program and its agents' names.
+    /// The runtime after the last tick, for its program and its agents' names.
     runtime: Runtime,
     /// The behaviors that stand for cases, whose ways out nobody drew.
-    cased: std::collections::BTreeSet<String>,
-    /// The earliest first. It is empty before the first tick.
+    case_behaviors: std::collections::BTreeSet<String>,
+    /// A record of each tick, the earliest first. There are none before the first tick.
     records: Vec<TickRecord>,
 }
 
 impl<W: World> Debugger<W> {
-    /// About the present tick, looking back over so many seconds but not past an edit.
+    /// An inquiry into the present tick, which looks back over so many seconds but not past an edit.
     pub fn inquire(&self, agent: AgentId, span_s: f64) -> Inquiry {
         let tick = self.moment().tick;
         let span = span_s * f64::from(self.rehearsal().runtime.program().ticks_per_second());
@@ -101,15 +101,16 @@ impl<W: World> Debugger<W> {
                 next => records.push(TickRecord::of_next_tick(&mut state, agent, next == tick)),
             }
             if state.tick() < tick {
-                undergo_due(&mut state, &self.timeline.interventions);
+                apply_due(&mut state, &self.timeline.interventions);
             }
         }
         let library = state.library();
         let snap = library.goals.first().map(|_| sandtable_compiler::cases::SNAP.to_owned());
-        let cased = library.cases.iter().map(|it| it.case.name.clone()).chain(snap).collect();
+        let case_behaviors =
+            library.cases.iter().map(|it| it.case.name.clone()).chain(snap).collect();
         let runtime = state.rehearsal.runtime;
         let name = runtime.look().name_of(agent);
-        Inquiry { agent, name, runtime, cased, records }
+        Inquiry { agent, name, runtime, case_behaviors, records }
     }
 }
 

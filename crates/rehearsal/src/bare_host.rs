@@ -29,11 +29,11 @@ impl<F: FnMut(AgentId, &str, &[Value])> BareHost<F> {
 
     pub fn step(&mut self, runtime: &Runtime) {
         self.stand_in_host.step(runtime, &mut NoMappedWorld);
-        self.stand_in_host.take_news();
+        self.stand_in_host.take_log_entries();
     }
 
-    /// Gives the answer that it has without a stand-in.
-    fn hear(&mut self, call: HostCall) -> Result<Value, Fault> {
+    /// Reports a call, and gives the answer that it has without a stand-in.
+    fn report(&mut self, call: HostCall) -> Result<Value, Fault> {
         let function = &self.program.code().functions[call.function];
         (self.on_call)(call.agent, &function.name, call.arguments);
         if self.failing.contains(&function.name) {
@@ -45,7 +45,7 @@ impl<F: FnMut(AgentId, &str, &[Value])> BareHost<F> {
 
 impl<F: FnMut(AgentId, &str, &[Value])> Host for BareHost<F> {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        let zero = self.hear(call)?;
+        let zero = self.report(call)?;
         match self.stand_in_host.plays(call.function) {
             true => self.stand_in_host.call(call, &mut NoMappedWorld),
             false => Ok(zero),
@@ -53,7 +53,7 @@ impl<F: FnMut(AgentId, &str, &[Value])> Host for BareHost<F> {
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        self.hear(call)?;
+        self.report(call)?;
         match self.stand_in_host.plays(call.function) {
             true => self.stand_in_host.start(action, call, &mut NoMappedWorld),
             false => Ok(()),

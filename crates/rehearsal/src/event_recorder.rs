@@ -6,20 +6,20 @@ use sandtable_runtime::probe::{FrameRef, Look, Signal};
 use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Tracer};
 
 use crate::tallies::Tallies;
-use crate::{Coverage, News};
+use crate::{Coverage, LogEntries};
 
 #[derive(Clone, Default)]
 pub(crate) struct EventRecorder {
     pub tallies: Tallies,
-    /// The story names only an agent's first call of each variant, or calls would drown all else.
+    /// The variants that each agent has called. The story names only the first call of each, or calls would drown all else.
     started: foldhash::HashSet<(AgentId, String)>,
-    /// Likewise only its first caught error at each id.
+    /// The ids at which each agent has met an error. The story names only the first at each.
     raised: BTreeSet<(AgentId, Option<String>)>,
     newest_agent: Option<AgentId>,
     pub coverage: Coverage,
 }
 
-/// Each with whether it has stopped its agent.
+/// The faults of a tick, each with whether it has stopped its agent.
 type Faults = Vec<(AgentId, Fault, bool)>;
 
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(&EventRecorder, AgentId, Signal, Look, FrameRef);
@@ -28,7 +28,7 @@ struct Tick<'a> {
     event_recorder: &'a mut EventRecorder,
     program: Program,
     seconds: f64,
-    told: News,
+    log_entries: LogEntries,
     faults: Faults,
 }
 
@@ -46,7 +46,7 @@ impl EventRecorder {
         mut host: &mut dyn Host,
         seconds: f64,
         probe: Option<(Listener, Option<AgentId>)>,
-    ) -> (News, Faults) {
+    ) -> (LogEntries, Faults) {
         // An agent's first behavior is there from its creation, so no event tells of it.
         for agent in runtime.agents() {
             if Some(agent.id()) > self.newest_agent {
@@ -57,14 +57,19 @@ impl EventRecorder {
             }
         }
         let program = runtime.program().clone();
-        let mut tick =
-            Tick { event_recorder: self, program, seconds, told: Vec::new(), faults: Vec::new() };
+        let mut tick = Tick {
+            event_recorder: self,
+            program,
+            seconds,
+            log_entries: Vec::new(),
+            faults: Vec::new(),
+        };
         match probe {
             None => runtime.tick_traced(&mut host, &mut tick),
             Some((listener, operands_of)) => runtime
                 .tick_traced(&mut host, &mut ProbedTick { tick: &mut tick, listener, operands_of }),
         }
-        (tick.told, tick.faults)
+        (tick.log_entries, tick.faults)
     }
 }
 
@@ -82,7 +87,7 @@ impl Tracer for Tick<'_> {
             Event::Pushed(site) if site.origin.is_authored() => {
                 let name = self.program.variant_name(site);
                 if self.event_recorder.started.insert((agent, name.clone())) {
-                    self.told.push((Some(agent), format!("starts {name}")));
+                    self.log_entries.push((Some(agent), format!("starts {name}")));
                 }
             }
             Event::Raised(fault)

@@ -7,7 +7,7 @@ use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Valu
 #[derive(Clone, Debug)]
 pub struct Forced {
     pub agent: AgentId,
-    /// By the program's numbering.
+    /// The predicate, by the program's numbering of functions.
     pub function: usize,
     pub answer: Value,
 }
@@ -21,7 +21,7 @@ pub(crate) fn forced_answer(forced: &[Forced], call: HostCall) -> Option<Value> 
 pub(crate) struct Forcing<'a, 'w, W> {
     pub world: &'a RefCell<&'w mut W>,
     pub forced: &'a [Forced],
-    /// A trace must hear every question, or it loses its place.
+    /// Whether a forced predicate is still asked. A trace must get every question, or it loses its place.
     pub asks_anyway: bool,
 }
 

@@ -24,4 +24,4 @@ pub use run_view::RunView;
 pub use stand_in_host::{ManualInput, MappedCall, MappedWorld, StandInHost, Task};
 pub use stop::{MOST_AGENTS, Stop};
 pub use story::{Line, Topic};
-pub use world::{News, Percept, World};
+pub use world::{LogEntries, Percept, World};

@@ -4,30 +4,30 @@ use sandtable_runtime::{
     ActionId, AgentId, Fault, Host, HostCall, Player, Program, Progress, Runtime, Trace, Value,
 };
 
-use crate::News;
+use crate::LogEntries;
 
 #[derive(Clone)]
 pub struct Playback {
     pub(crate) player: Player,
     has_ended: bool,
-    told: News,
+    log_entries: LogEntries,
 }
 
 impl Playback {
-    /// With the run as it stood before the trace's first tick.
+    /// Starts to play a trace, and gives the run as it stood before the first tick.
     pub(crate) fn begin(trace: &Trace, program: &Program) -> Result<(Runtime, Self), Fault> {
         let (mut runtime, mut player) = trace.begin(program)?;
         let has_ended = !player.prepare(&mut runtime);
         match player.parting(&runtime) {
             Some(parting) => Err(Fault::new(parting)),
-            None => Ok((runtime, Self { player, has_ended, told: Vec::new() })),
+            None => Ok((runtime, Self { player, has_ended, log_entries: Vec::new() })),
         }
     }
 
     /// Does what the game did after a tick, and tells of the tick's actions.
-    pub(crate) fn step(&mut self, runtime: &mut Runtime) -> News {
+    pub(crate) fn step(&mut self, runtime: &mut Runtime) -> LogEntries {
         self.has_ended = !self.player.prepare(runtime);
-        std::mem::take(&mut self.told)
+        std::mem::take(&mut self.log_entries)
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -50,20 +50,20 @@ impl Playback {
         })
     }
 
-    fn tell(&mut self, call: HostCall) {
+    fn log_call(&mut self, call: HostCall) {
         let code = self.player.program.code();
         let function = &code.functions[call.function];
         if function.returns.is_none() && !self.has_parted() {
             let verb = if function.is_lasting { "begins" } else { "does" };
             let text = format!("{verb} {}", code.print_call(&function.name, call.arguments));
-            self.told.push((Some(call.agent), text));
+            self.log_entries.push((Some(call.agent), text));
         }
     }
 }
 
 impl Host for Playback {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        self.tell(call);
+        self.log_call(call);
         let answer = self.player.call(call);
         if !self.has_parted() {
             return answer;
@@ -74,7 +74,7 @@ impl Host for Playback {
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        self.tell(call);
+        self.log_call(call);
         self.player
             .start(action, call)
             .or_else(|it| if self.has_parted() { Ok(()) } else { Err(it) })

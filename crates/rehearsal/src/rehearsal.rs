@@ -11,7 +11,7 @@ use sandtable_runtime::{
 
 use crate::event_recorder::{EventRecorder, Listener};
 use crate::forcing::{Forced, Forcing};
-use crate::{Coverage, Line, News, Playback, RunView, Stop, Topic, World};
+use crate::{Coverage, Line, LogEntries, Playback, RunView, Stop, Topic, World};
 
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
 pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, RunView<W>);
@@ -20,7 +20,7 @@ pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, RunView<W>)
 pub struct Rehearsal<W: World> {
     pub runtime: Runtime,
     pub world: W,
-    /// If there is one, it answers the agents, and the world stands still.
+    /// A game's trace. If there is one, it answers the agents, and the world stands still.
     pub playback: Option<Playback>,
     /// How many ticks it lasts.
     pub length: u64,
@@ -28,7 +28,7 @@ pub struct Rehearsal<W: World> {
     pub stops: Vec<Stop>,
     pub forced: Vec<Forced>,
     pub(crate) event_recorder: EventRecorder,
-    /// Only a view of the run's frozen copy can be.
+    /// Whether this is a copy that was frozen in the middle of a tick, and is only for looking at.
     pub(crate) is_inside_a_tick: bool,
 }
 
@@ -47,7 +47,7 @@ impl<W: World> Rehearsal<W> {
         }
     }
 
-    /// With a game's agents in the place of its own, for as long as the trace lasts.
+    /// This run with a game's agents in the place of its own, for as long as the trace lasts.
     pub fn playing_back(self, trace: &Trace) -> Result<Self, Fault> {
         let (runtime, playback) = Playback::begin(trace, self.runtime.program())?;
         Ok(Self { runtime, playback: Some(playback), length: u64::MAX, ..self })
@@ -76,7 +76,7 @@ impl<W: World> Rehearsal<W> {
     /// Runs one tick, and tells its story.
     pub fn tick(&mut self) -> Vec<Line> {
         let mut lines = self.decide(None, None);
-        lines.extend(self.move_on());
+        lines.extend(self.step_world());
         lines
     }
 
@@ -93,7 +93,7 @@ impl<W: World> Rehearsal<W> {
             None => self.event_recorder.tick(runtime, host, seconds, None),
             Some(probe) => {
                 let (length, stops) = (self.length, &self.stops);
-                let hear: Listener = &mut |event_recorder, agent, signal, run, frame| {
+                let listener: Listener = &mut |event_recorder, agent, signal, run, frame| {
                     let (world, program) = (&**world.borrow(), &program);
                     let playback = playback.as_ref().map(RefCell::borrow);
                     let run_view = RunView {
@@ -109,7 +109,7 @@ impl<W: World> Rehearsal<W> {
                     };
                     probe(agent, frame, signal, run_view)
                 };
-                self.event_recorder.tick(runtime, host, seconds, Some((hear, operands_of)))
+                self.event_recorder.tick(runtime, host, seconds, Some((listener, operands_of)))
             }
         };
         let mut lines = self.lines(calls, Topic::Call);
@@ -138,14 +138,14 @@ impl<W: World> Rehearsal<W> {
     }
 
     /// The second half of a tick.
-    pub fn move_on(&mut self) -> Vec<Line> {
+    pub fn step_world(&mut self) -> Vec<Line> {
         let Some(playback) = &mut self.playback else {
-            let told = self.world.step(&mut self.runtime);
-            return self.lines(told, Topic::Deed);
+            let log_entries = self.world.step(&mut self.runtime);
+            return self.lines(log_entries, Topic::Deed);
         };
-        let told = playback.step(&mut self.runtime);
+        let log_entries = playback.step(&mut self.runtime);
         let parting = self.parting().map(|it| format!("the run leaves the trace: {it}"));
-        let mut lines = self.lines(told, Topic::Deed);
+        let mut lines = self.lines(log_entries, Topic::Deed);
         lines.extend(parting.map(|it| self.line(None, it, Topic::Error)));
         lines
     }
@@ -155,8 +155,8 @@ impl<W: World> Rehearsal<W> {
         self.playback.as_ref()?.parting(&self.runtime)
     }
 
-    fn lines(&self, told: News, topic: Topic) -> Vec<Line> {
-        told.into_iter().map(|(agent, text)| self.line(agent, text, topic)).collect()
+    fn lines(&self, log_entries: LogEntries, topic: Topic) -> Vec<Line> {
+        log_entries.into_iter().map(|(agent, text)| self.line(agent, text, topic)).collect()
     }
 
     /// A line about the tick that ran last.

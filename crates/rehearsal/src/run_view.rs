@@ -22,7 +22,7 @@ pub struct RunView<'a, W> {
 }
 
 impl<W: World> RunView<'_, W> {
-    /// An expression that reads locals must have been compiled for the frame's variant.
+    /// The value of an expression. One that reads locals must have been compiled for the frame's variant.
     pub fn watch(
         &self,
         agent: AgentId,

@@ -15,7 +15,7 @@ use sandtable_runtime::detached::Variables;
 use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Runtime, Value};
 use serde::Serialize;
 
-use crate::News;
+use crate::LogEntries;
 use evaluation::{Access, Evaluation};
 pub use manual_input::ManualInput;
 pub(crate) use mapped_world::NoMappedWorld;
@@ -23,7 +23,7 @@ pub use mapped_world::{MappedCall, MappedWorld};
 pub use tasks::Task;
 use values::{Values, for_the_program};
 
-/// All its state is plain data, so a clone is a snapshot.
+/// The host that plays a project's stand-ins. All its state is plain data, so a clone is a snapshot.
 #[derive(Clone, Debug, Serialize)]
 pub struct StandInHost {
     #[serde(skip)]
@@ -35,26 +35,26 @@ pub struct StandInHost {
     actors: BTreeMap<AgentId, AgentState>,
     tasks: BTreeMap<ActionId, Task>,
     #[serde(skip)]
-    news: News,
+    log_entries: LogEntries,
 }
 
 /// What is kept for everyone, or for one agent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 struct StoredValues {
-    /// One that is absent has its first value.
+    /// The values by name. One that is absent has its first value.
     values: Values,
-    /// Given by hand, by the predicate's name.
+    /// The answers that were given by hand, by the predicate's name.
     answers: Values,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
 struct AgentState {
     own: StoredValues,
-    /// Keeps the rolls of two actions in one tick apart.
+    /// A count of its actions, which keeps the rolls of two in one tick apart.
     actions: u64,
     #[serde(skip)]
     name: String,
-    /// As they stood when the last tick ended: no host can read them within one.
+    /// Its globals as they stood when the last tick ended: no host can read them within one.
     #[serde(skip)]
     globals: Option<Variables>,
     /// Its last action that took no time, with the tick.
@@ -77,7 +77,7 @@ impl StandInHost {
             world: StoredValues::default(),
             actors: BTreeMap::new(),
             tasks: BTreeMap::new(),
-            news: Vec::new(),
+            log_entries: Vec::new(),
         }
     }
 
@@ -99,7 +99,7 @@ impl StandInHost {
 
     /// Answers a predicate, and changes nothing.
     pub fn ask(&self, call: HostCall, mapped_world: &dyn MappedWorld) -> Result<Value, Fault> {
-        let stand_in = cast(&self.stand_ins, call.function)?;
+        let stand_in = stand_in_for(&self.stand_ins, call.function)?;
         let answer = match self.answer_by_hand(&stand_in.name, Some(call.agent)) {
             Some(answer) => answer.clone(),
             None => self.usual_answer(stand_in, call.agent, call.arguments, mapped_world)?,
@@ -115,14 +115,14 @@ impl StandInHost {
         arguments: &[Value],
         mapped_world: &dyn MappedWorld,
     ) -> Result<Value, Fault> {
-        match &sound(stand_in)?.answer {
+        match &without_error(stand_in)?.answer {
             None => Ok(stand_in.returns.map_or(Value::Null, |it| it.zero())),
             Some(answer) => {
                 let key = key_of(&stand_in.name).into();
                 let mut evaluation = Evaluation::new(self, Some(agent), key);
                 evaluation.give(stand_in, arguments);
                 let value = evaluation.value(&answer.expr, &mut Access::Looking(mapped_world));
-                value.map_err(|fault| blamed(stand_in, &fault))
+                value.map_err(|fault| fault_in(stand_in, &fault))
             }
         }
     }
@@ -134,16 +134,16 @@ impl StandInHost {
         mapped_world: &mut dyn MappedWorld,
     ) -> Result<Value, Fault> {
         let stand_ins = self.stand_ins.clone();
-        let stand_in = cast(&stand_ins, call.function)?;
+        let stand_in = stand_in_for(&stand_ins, call.function)?;
         if stand_in.returns.is_some() {
             return self.ask(call, mapped_world);
         }
-        let mut evaluation = self.begin(sound(stand_in)?, call.agent, call.arguments);
+        let mut evaluation = self.begin(without_error(stand_in)?, call.agent, call.arguments);
         let ran = evaluation.run(&stand_in.at_the_start, None, mapped_world);
-        ran.map_err(|fault| blamed(stand_in, &fault))?;
+        ran.map_err(|fault| fault_in(stand_in, &fault))?;
         let text = evaluation.call_text(stand_in);
         let changes = self.keep(evaluation);
-        self.news.push((Some(call.agent), format!("does {text}{changes}")));
+        self.log_entries.push((Some(call.agent), format!("does {text}{changes}")));
         self.actors.entry(call.agent).or_default().last_call = Some((self.tick + 1, text));
         Ok(Value::Null)
     }
@@ -190,8 +190,8 @@ impl StandInHost {
     }
 
     /// What has happened since this was last called.
-    pub fn take_news(&mut self) -> News {
-        std::mem::take(&mut self.news)
+    pub fn take_log_entries(&mut self) -> LogEntries {
+        std::mem::take(&mut self.log_entries)
     }
 
     /// An agent's last action that took no time, as its tick and its text.
@@ -227,15 +227,18 @@ impl StandInHost {
     }
 }
 
-fn cast(stand_ins: &StandIns, function: usize) -> Result<&StandIn, Fault> {
+fn stand_in_for(stand_ins: &StandIns, function: usize) -> Result<&StandIn, Fault> {
     let found = stand_ins.functions.get(function).and_then(Option::as_ref);
     found.ok_or_else(|| Fault::new("this function has no stand-in"))
 }
 
-fn sound(stand_in: &StandIn) -> Result<&StandIn, Fault> {
-    stand_in.error.as_ref().map_or(Ok(stand_in), |cause| Err(blamed(stand_in, &Fault::new(cause))))
+fn without_error(stand_in: &StandIn) -> Result<&StandIn, Fault> {
+    stand_in
+        .error
+        .as_ref()
+        .map_or(Ok(stand_in), |cause| Err(fault_in(stand_in, &Fault::new(cause))))
 }
 
-fn blamed(stand_in: &StandIn, fault: &Fault) -> Fault {
+fn fault_in(stand_in: &StandIn, fault: &Fault) -> Fault {
     Fault::new(format!("the stand-in for `{}` has an error: {}", stand_in.name, fault.message()))
 }

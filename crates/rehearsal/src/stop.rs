@@ -13,14 +13,14 @@ pub struct Stop {
 }
 
 impl Stop {
-    /// Of the first agent too many, if there is one.
+    /// The stop for the first agent too many, if there is one.
     pub fn of_overcrowding(runtime: &Runtime) -> Option<Self> {
         let agent = runtime.agents().nth(MOST_AGENTS)?.id();
         let message = "there are more than 100,000 agents; look for a `CreateAgent` that is reached again and again";
         Some(Self::new(runtime, agent, Fault::new(message)))
     }
 
-    /// On the tick that has just run.
+    /// An agent's stop on the tick that has just run.
     pub fn new(runtime: &Runtime, agent: AgentId, fault: Fault) -> Self {
         Self { agent: runtime.look().name_of(agent), tick: runtime.ticks(), fault }
     }

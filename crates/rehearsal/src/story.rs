@@ -7,7 +7,7 @@ use std::fmt;
 pub struct Line {
     pub tick: u64,
     pub seconds: f64,
-    /// Empty if it is no agent's doing.
+    /// The agent's name, which is empty if it is no agent's doing.
     pub agent: String,
     pub text: String,
     pub topic: Topic,
@@ -29,7 +29,7 @@ pub enum Topic {
     Author,
 }
 
-/// Without its time.
+/// Writes the line without its time.
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{}{}", self.agent, if self.agent.is_empty() { "" } else { " " }, self.text)

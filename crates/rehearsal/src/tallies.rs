@@ -10,10 +10,10 @@ const START: Range<usize> = 0..1;
 const FINISH: Range<usize> = 1..2;
 const BOTH: Range<usize> = 0..2;
 
-/// An agent's.
+/// One agent's tallies, and its actions under way.
 #[derive(Clone, Default)]
 struct Record {
-    /// It is never walked, so its order decides nothing.
+    /// The starts and finishes by name. The map is never walked, so its order decides nothing.
     tallies: foldhash::HashMap<String, [Tally; 2]>,
     under_way: BTreeMap<ActionId, String>,
 }

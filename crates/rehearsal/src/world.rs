@@ -10,8 +10,9 @@ pub trait World: Host + Clone + Serialize {
     type Input: Clone + Serialize + DeserializeOwned;
 
     /// Moves on by one tick, after every agent has had its turn.
-    fn step(&mut self, runtime: &mut Runtime) -> News;
-    fn take(&mut self, input: &Self::Input);
+    fn step(&mut self, runtime: &mut Runtime) -> LogEntries;
+    /// Applies an input of the author's, between two ticks.
+    fn apply_input(&mut self, input: &Self::Input);
     /// Whether the run is over before its time is up.
     fn has_ended(&self) -> bool;
     /// Answers a predicate, and changes nothing.
@@ -37,10 +38,10 @@ pub trait World: Host + Clone + Serialize {
     fn explain_action(&self, action: ActionId) -> Option<String>;
 }
 
-/// What each agent was seen to do, and what the scenario did.
-pub type News = Vec<(Option<AgentId>, String)>;
+/// Texts for the log: what each agent was seen to do, and without an agent, what the scenario did.
+pub type LogEntries = Vec<(Option<AgentId>, String)>;
 
-/// It reads as `verb` and then `object`, as in "sees" "trainee".
+/// Something that an agent senses or misses. It reads as `verb` and then `object`, as in "sees" "trainee".
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Percept<'a> {
     pub verb: &'static str,

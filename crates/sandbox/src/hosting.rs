@@ -23,7 +23,7 @@ impl Sandbox {
     ) -> T {
         let mut stand_in_host = std::mem::take(&mut self.stand_in_host);
         let outcome = act(&mut stand_in_host, self);
-        self.news.extend(stand_in_host.take_news());
+        self.news.extend(stand_in_host.take_log_entries());
         self.stand_in_host = stand_in_host;
         outcome
     }

@@ -121,7 +121,7 @@ impl Sandbox {
                 self.announce(format!("the director {verb}s a door"));
             }
             Input::Noise(..) | Input::Door(_) => {}
-            Input::Hand(hand) => self.with_stand_in_host(|it, _| it.take(hand)),
+            Input::Hand(hand) => self.with_stand_in_host(|it, _| it.apply(hand)),
         }
     }
 

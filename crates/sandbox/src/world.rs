@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sandtable_compiler::Compiled;
 use sandtable_planner::Leg;
-use sandtable_rehearsal::{News, Percept, StandInHost, World};
+use sandtable_rehearsal::{LogEntries, Percept, StandInHost, World};
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Program, Progress, Runtime, Value};
 use serde::Serialize;
@@ -76,13 +76,13 @@ pub struct Sandbox {
     #[serde(skip)]
     pub(crate) nearby_grenades: Nearby,
     #[serde(skip)]
-    pub(crate) news: News,
+    pub(crate) news: LogEntries,
 }
 
 impl World for Sandbox {
     type Input = Input;
 
-    fn step(&mut self, runtime: &mut Runtime) -> News {
+    fn step(&mut self, runtime: &mut Runtime) -> LogEntries {
         self.tick += 1;
         self.forget_the_past();
         self.announce_a_crowd();
@@ -113,7 +113,7 @@ impl World for Sandbox {
         std::mem::take(&mut self.news)
     }
 
-    fn take(&mut self, input: &Input) {
+    fn apply_input(&mut self, input: &Input) {
         self.obey(input);
     }
 

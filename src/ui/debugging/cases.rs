@@ -21,7 +21,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             &no_agent(cx, "How an agent chooses among its cases is shown here."),
         );
     };
-    let (state, Some(mind)) = (debugger.take(), cx.run.mind()) else {
+    let (state, Some(mind)) = (debugger.state(), cx.run.mind()) else {
         let hint = "is not deciding from cases now. To have it do so, give it a node Snap(), and add a goal under Cases in the library.";
         return widgets::hint(ui, &format!("{} {hint}", agent.name()));
     };

@@ -84,7 +84,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger<Sandbox>, entry: &Entry) {
                 ) =>
             {
                 let about =
-                    debugger.take().library().cue(&cue.cue).and_then(|it| it.about.as_ref());
+                    debugger.state().library().cue(&cue.cue).and_then(|it| it.about.as_ref());
                 let subject = about.map(|it| it.name.clone()).unwrap_or_default();
                 let values = cue.values.iter().flatten().cloned().collect();
                 let need = Pattern { subject, is_negated: false, cue: cue.cue.clone(), values };

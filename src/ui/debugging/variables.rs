@@ -25,7 +25,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (Some(agent), Ok(debugger)) = (cx.run.agent(), &cx.run.debugger) else {
         return widgets::hint(ui, &no_agent(cx, "An agent's values are listed here."));
     };
-    let owner = Owner { state: debugger.take(), agent, frame: None };
+    let owner = Owner { state: debugger.state(), agent, frame: None };
     ui.heading(agent.name());
     if let Some(fault) = agent.fault() {
         ui.colored_label(

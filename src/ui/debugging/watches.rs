@@ -51,7 +51,7 @@ fn values(cx: &mut Cx, ui: &Ui) -> Option<Values> {
     };
     let watches = &mut cx.view.debugging.watches;
     watches.ask(ui.ctx(), question, cx.run.patience, || {
-        let state = debugger.take().clone();
+        let state = debugger.state().clone();
         move |question: &Question| question.values(&state)
     });
     watches.latest().cloned()

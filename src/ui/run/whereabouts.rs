@@ -34,12 +34,12 @@ impl Run {
             let leading = self.frames().filter(|it| it.0.lane == lane && it.0.depth <= depth);
             return leading.map(|it| chart_of(it.1)).collect();
         }
-        let (take, mut stack) = (debugger.take(), self.stack());
+        let (state, mut stack) = (debugger.state(), self.stack());
         let settling = (SETTLING_S * self.speed).min(MOST_SETTLING_S)
-            * f64::from(take.rehearsal.runtime.program().ticks_per_second());
+            * f64::from(state.rehearsal.runtime.program().ticks_per_second());
         let is_settled = |depth: &usize| {
-            let called = take.called_at(agent, FrameRef { lane: 0, depth: *depth });
-            self.is_close_up || take.tick().saturating_sub(called) as f64 >= settling
+            let called = state.called_at(agent, FrameRef { lane: 0, depth: *depth });
+            self.is_close_up || state.tick().saturating_sub(called) as f64 >= settling
         };
         stack.truncate(1 + (1..stack.len()).take_while(is_settled).count());
         // A chart that only wraps one action shows less than its caller does.
@@ -75,7 +75,7 @@ impl Run {
     pub fn path_in(&self, chart: &ChartRef) -> &[String] {
         match (&self.debugger, self.selected) {
             (Ok(debugger), Some(agent)) if !self.current_nodes(chart).is_empty() => {
-                debugger.take().last_path(agent, &chart.behavior, chart.variant)
+                debugger.state().last_path(agent, &chart.behavior, chart.variant)
             }
             _ => &[],
         }
@@ -87,9 +87,9 @@ impl Run {
         let (Ok(debugger), Some(agent)) = (&self.debugger, self.selected) else {
             return Vec::new();
         };
-        let take = debugger.take();
-        let values = take.last_values(agent, &chart.behavior, chart.variant);
-        values.map(|(id, (tick, value))| (id, value, tick == take.tick())).collect()
+        let state = debugger.state();
+        let values = state.last_values(agent, &chart.behavior, chart.variant);
+        values.map(|(id, (tick, value))| (id, value, tick == state.tick())).collect()
     }
 
     /// What a step or a breakpoint has stopped at.

@@ -19,9 +19,9 @@ fn stand_ins(window: &Window) -> &StandIns {
 
 /// What the agent with this id makes of an expression now.
 fn watch(window: &Window, agent: u32, text: &str) -> String {
-    let take = window.harness.state().debugger().unwrap().take();
-    let value = take.watch(AgentId(agent), Default::default(), text).unwrap();
-    take.rehearsal.runtime.program().print(&value)
+    let state = window.harness.state().debugger().unwrap().state();
+    let value = state.watch(AgentId(agent), Default::default(), text).unwrap();
+    state.rehearsal.runtime.program().print(&value)
 }
 
 /// Plays until a condition holds for an agent, and pauses.

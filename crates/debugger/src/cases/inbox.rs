@@ -12,25 +12,25 @@ use super::{items, text};
 use crate::RunState;
 
 const MOST_ENTRIES: usize = 200;
-/// Of one entry. Later ones are not kept.
+/// How many occasions one entry keeps. Later ones are dropped.
 const MOST_OCCASIONS: usize = 100;
 
 #[derive(Clone, Default)]
 pub struct Inbox {
-    /// In the order in which they first came up.
+    /// The troubles, in the order in which they first came up.
     pub entries: Vec<Entry>,
 }
 
 #[derive(Clone)]
 pub struct Entry {
     pub trouble: Trouble,
-    /// At least one, the earliest first.
+    /// The times that it came up: at least one, the earliest first.
     pub occasions: Vec<Occasion>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Trouble {
-    /// The step counts from 1. Without a post-condition, its action has failed.
+    /// A case has failed at a step, counted from 1. Without a post-condition, the step's action has failed.
     Failed {
         case: String,
         step: usize,
@@ -64,7 +64,7 @@ impl fmt::Display for Trouble {
 }
 
 impl Entry {
-    /// As in `3 times`.
+    /// How often it came up, as in `3 times`.
     pub fn times(&self) -> String {
         let times = sandtable_model::counted(self.occasions.len(), "time");
         if self.is_full() { times + " or more" } else { times }
@@ -87,7 +87,7 @@ impl Inbox {
         }
     }
 
-    /// With its tick, which is no later than this one.
+    /// An agent's latest failure up to a tick, with its own tick.
     pub fn last_failure(&self, agent: AgentId, tick: u64) -> Option<(u64, &Trouble)> {
         let failures =
             self.entries.iter().filter(|it| matches!(it.trouble, Trouble::Failed { .. }));

@@ -60,7 +60,8 @@ impl Inquiry {
                     continue;
                 }
                 let exits = code.node(here).exits.clone().filter(|_| {
-                    !frame.standing.is_aside && !self.cased.contains(code.site(here).behavior)
+                    !frame.standing.is_aside
+                        && !self.case_behaviors.contains(code.site(here).behavior)
                 });
                 let way = |connector: u32| {
                     let Target::Node(to) = code.connectors[connector as usize].target else {
@@ -98,14 +99,14 @@ impl Inquiry {
         test.and_then(|it| Test::of(self.code(), it)?.gap()).unwrap_or(f64::INFINITY)
     }
 
-    /// Greater is nearer to being taken.
+    /// Compares two findings. The greater is nearer to being taken.
     fn nearness(&self, a: &Finding, b: &Finding) -> Ordering {
         (a.verdict, a.progress)
             .cmp(&(b.verdict, b.progress))
             .then_with(|| self.gap(b).total_cmp(&self.gap(a)))
     }
 
-    /// There is at least one finding.
+    /// The answer that some findings give. There must be at least one.
     fn answer(&self, question: &Question, mut findings: Vec<Finding>) -> Answer {
         findings.sort_by(|a, b| self.nearness(a, b));
         let nearest = findings.pop().expect("every question has a finding");
@@ -159,13 +160,13 @@ impl Inquiry {
             Verdict::Taken => "It was last taken at ".to_owned(),
             _ => format!(
                 "The nearest miss in the last {} s was at ",
-                crate::showing::number(span_s, 1)
+                crate::display::number(span_s, 1)
             ),
         };
         Some(say![opening, time(code, best.record.tick), ": ", self.clause(question, &best), "."])
     }
 
-    /// Of the variables that decided a test.
+    /// Who last wrote each variable that decided a test.
     fn writers(&self, finding: &Finding) -> Vec<Sentence> {
         let (code, run) = (self.code(), self.runtime.look());
         let taken = finding.at.filter(|_| finding.verdict == Verdict::Taken).into_iter().flat_map(

@@ -16,7 +16,7 @@ pub(super) struct Question {
     pub node: Option<u32>,
     /// The connectors by which it is reached, or the one that it is.
     pub goals: BTreeSet<u32>,
-    /// Those, and all that lead to them through conditions.
+    /// The goals, and all connectors that lead to them through conditions.
     approaches: BTreeSet<u32>,
     /// The nodes from which it can be reached.
     pub sources: Vec<u32>,
@@ -55,7 +55,7 @@ pub(super) fn onward(code: &Code, first: impl DoubleEndedIterator<Item = u32>) -
 }
 
 impl Question {
-    /// None if the program has no such chart.
+    /// The question about a part, or `None` if the program has no such chart.
     pub fn about(code: &Code, part: &Part) -> Option<Self> {
         let behavior = &code.behaviors[code.find_behavior(&part.behavior).ok()? as usize];
         let variant = *behavior
@@ -96,7 +96,7 @@ impl Question {
         Self { sources: vec![source], ..self }
     }
 
-    /// At least one. The last of the nearest is the answer.
+    /// What a tick shows: at least one finding. The last of the nearest is the answer.
     pub fn findings<'a>(&self, code: &Code, record: &'a TickRecord) -> Vec<Finding<'a>> {
         let finding = |verdict, at| Finding { verdict, record, at, tried: None, progress: 0 };
         let behavior = code.variants[self.variant as usize].behavior;
@@ -122,7 +122,7 @@ impl Question {
         findings
     }
 
-    /// At least one, for a frame that is in the question's chart.
+    /// What one frame shows: at least one finding, if the frame is in the question's chart.
     pub fn in_frame<'a>(
         &self,
         code: &Code,

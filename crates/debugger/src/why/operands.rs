@@ -6,7 +6,7 @@ use sandtable_runtime::probe::Look;
 
 use super::record::Try;
 use super::{Link, Sentence};
-use crate::showing::{number, shown};
+use crate::display::{number, shown};
 
 /// A condition as it was tested.
 #[derive(Clone, Copy)]
@@ -142,7 +142,7 @@ impl<'a> Test<'a> {
     }
 }
 
-/// With as many decimals as it takes for two different numbers to read differently.
+/// Two values as text, with as many decimals as it takes for different numbers to read differently.
 fn told_apart(run: Look, values: &[Value; 2]) -> [String; 2] {
     let plain = values.each_ref().map(|it| shown(run, it));
     match values.each_ref().map(Value::as_float) {

@@ -22,7 +22,7 @@ pub(super) fn address(expr: &Expr) -> usize {
 #[derive(Default)]
 pub(super) struct TickRecord {
     pub tick: u64,
-    /// After the tick. None if the agent is not there.
+    /// The agent's status after the tick, or `None` if it is not there.
     pub status: Option<Status>,
     pub fault: Option<Fault>,
     /// The last error that arose, caught or not.
@@ -34,7 +34,7 @@ pub(super) struct TickRecord {
     pub failures: Vec<(String, Option<String>)>,
     /// Why the world answered a call as it did. Only the tick in question has these.
     pub reasons: Vec<(usize, String)>,
-    /// Those of the expression that is being evaluated.
+    /// The operands of the expression that is being evaluated.
     operands: Vec<Operand>,
 }
 
@@ -57,7 +57,7 @@ pub(super) struct Frame {
 pub(super) struct Try {
     pub depth: usize,
     pub connector: u32,
-    /// Of the condition that it leads to, if that was tested.
+    /// The result of the condition that the connector leads to, if that was tested.
     pub result: Option<bool>,
     pub operands: Vec<Operand>,
 }
@@ -92,16 +92,16 @@ impl TickRecord {
     ) -> Self {
         let actions = actions_of(state, agent);
         let mut record = Self::default();
-        state.run_tick(Some(agent), &mut |beat| match beat.signal {
-            _ if beat.agent != agent => {}
+        state.run_tick(Some(agent), &mut |current| match current.signal {
+            _ if current.agent != agent => {}
             Signal::Event(Event::Ended(id, Progress::Failed)) => {
                 record.failures.extend(actions.iter().find(|it| it.0 == id).map(|it| it.1.clone()))
             }
             Signal::Event(Event::Raised(fault)) => {
                 record.raised = Some(fault.clone());
-                record.hear(&beat, is_in_question)
+                record.on_event(&current, is_in_question)
             }
-            _ => record.hear(&beat, is_in_question),
+            _ => record.on_event(&current, is_in_question),
         });
         record.halt = state.rehearsal.world.explain_halt(agent);
         let agent = state.rehearsal.runtime.agent(agent);
@@ -110,15 +110,15 @@ impl TickRecord {
         Self { tick: state.tick(), status, fault, operands: Vec::new(), ..record }
     }
 
-    fn hear<W: World>(&mut self, beat: &TickEvent<W>, is_in_question: bool) {
-        let (code, depth) = (beat.seen.run.code, beat.frame.depth);
-        match (beat.signal, self.scans.last_mut()) {
+    fn on_event<W: World>(&mut self, current: &TickEvent<W>, is_in_question: bool) {
+        let (code, depth) = (current.seen.run.code, current.frame.depth);
+        match (current.signal, self.scans.last_mut()) {
             (Signal::Scanning, _) => {
                 self.scans.truncate(MOST_SCANS - 1);
-                self.scans.push(Scan::before(beat, is_in_question));
+                self.scans.push(Scan::before(current, is_in_question));
             }
             (Signal::Operand(expr, value), _) => {
-                self.note_operand(beat, expr, value, is_in_question)
+                self.note_operand(current, expr, value, is_in_question)
             }
             (Signal::Trying(connector), Some(scan)) => {
                 scan.tries.truncate(MOST_TRIES - 1);
@@ -150,42 +150,43 @@ impl TickRecord {
 
     fn note_operand<W: World>(
         &mut self,
-        beat: &TickEvent<W>,
+        current: &TickEvent<W>,
         expr: &Expr,
         value: &Value,
         is_in_question: bool,
     ) {
-        let (run, mut variable) = (beat.seen.run, None);
+        let (run, mut variable) = (current.seen.run, None);
         match &expr.op {
             Op::Variable(slot) if is_in_question => {
-                let standing = run.standings(beat.agent, beat.frame.lane).nth(beat.frame.depth);
+                let standing =
+                    run.standings(current.agent, current.frame.lane).nth(current.frame.depth);
                 let locals = standing.map(|it| &run.code.variant_of(it.node).variables);
                 let layout = if slot.is_global { Some(&run.code.globals) } else { locals };
                 variable = layout.and_then(|it| it.variables.iter().find(|it| it.1 == *slot)).map(
                     |(name, _)| {
-                        let owner = (beat.agent, (!slot.is_global).then_some(beat.frame));
+                        let owner = (current.agent, (!slot.is_global).then_some(current.frame));
                         (
                             name.clone(),
                             slot.is_global,
-                            beat.notes.last_write(run, owner, name).cloned(),
+                            current.notes.last_write(run, owner, name).cloned(),
                         )
                     },
                 );
             }
             Op::Host(function, arguments) if is_in_question => {
-                let (function, seen) = (*function as usize, beat.seen);
+                let (function, seen) = (*function as usize, current.seen);
                 let name = &run.code.functions[function].name;
                 let given: Vec<Value> =
                     arguments.iter().map(|it| value_among(&self.operands, it).into()).collect();
                 let reason = match seen
                     .forced
                     .iter()
-                    .any(|it| it.agent == beat.agent && it.function == function)
+                    .any(|it| it.agent == current.agent && it.function == function)
                 {
                     true => Some(format!("{FORCED} `{name}`")),
                     // A trace has the game's answers, and not its reasons.
                     false if seen.playback.is_some() => None,
-                    false => seen.world.explain_answer(beat.agent, name, &given),
+                    false => seen.world.explain_answer(current.agent, name, &given),
                 };
                 self.reasons.retain(|it| it.0 != address(expr));
                 self.reasons.extend(reason.map(|it| (address(expr), it)));
@@ -210,21 +211,21 @@ fn actions_of<W: World>(
 }
 
 impl Scan {
-    fn before<W: World>(beat: &TickEvent<W>, is_in_question: bool) -> Self {
-        let (run, lane) = (beat.seen.run, beat.frame.lane);
+    fn before<W: World>(current: &TickEvent<W>, is_in_question: bool) -> Self {
+        let (run, lane) = (current.seen.run, current.frame.lane);
         let frame = |(depth, standing): (usize, Standing)| Frame {
             standing,
-            call: beat
+            call: current
                 .notes
-                .call(run, beat.agent, FrameRef { lane, depth })
+                .call(run, current.agent, FrameRef { lane, depth })
                 .filter(|_| is_in_question)
                 .cloned(),
             remark: standing
                 .action
                 .filter(|_| is_in_question)
-                .and_then(|it| beat.seen.world.explain_action(it)),
+                .and_then(|it| current.seen.world.explain_action(it)),
         };
-        let frames = run.standings(beat.agent, lane).enumerate().map(frame).collect();
+        let frames = run.standings(current.agent, lane).enumerate().map(frame).collect();
         Self { lane, frames, tries: Vec::new(), taken: None, fault: None }
     }
 

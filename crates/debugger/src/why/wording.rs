@@ -88,7 +88,7 @@ impl Inquiry {
         self.runtime.program().code()
     }
 
-    /// With no full stop.
+    /// A finding in words, with no full stop.
     pub(super) fn clause(&self, question: &Question, finding: &Finding) -> Sentence {
         let (code, name) = (self.code(), self.name.as_str());
         let asked = &code.variants[question.variant as usize];

@@ -61,7 +61,7 @@ fn meeting(values: &[(&str, &str)]) -> Run {
 }
 
 fn mind(run: &Run) -> Mind {
-    run.take().mind(A).unwrap()
+    run.state().mind(A).unwrap()
 }
 
 fn running(run: &Run) -> String {
@@ -77,7 +77,7 @@ fn said(run: &Run) -> Vec<&str> {
 }
 
 fn reason(run: &Run, case: &str) -> String {
-    mind(run).judge(run.take().library()).into_iter().find(|it| it.case == case).unwrap().reason
+    mind(run).judge(run.state().library()).into_iter().find(|it| it.case == case).unwrap().reason
 }
 
 fn inbox(run: &Run) -> Vec<String> {
@@ -149,7 +149,7 @@ fn the_goal_decides_what_is_evidence_and_snap_ends_with_its_default_behavior() {
     wait(&mut run, 70);
     assert_eq!(said(&run), ["\"over\""]);
     assert_eq!(run.rehearsal().runtime.agent(A).unwrap().stacks().count(), 1);
-    assert!(run.take().mind(A).is_none());
+    assert!(run.state().mind(A).is_none());
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn a_broken_post_condition_ends_the_case_which_is_set_aside_until_its_evidence_h
     set(&mut run, &[("hit", "true")]);
     wait(&mut run, 12);
     assert_eq!(running(&run), "Duck 1");
-    assert_eq!(mind(&run).judge(run.take().library())[1].outcome, Outcome::Shelved);
+    assert_eq!(mind(&run).judge(run.state().library())[1].outcome, Outcome::Shelved);
     set(&mut run, &[("hit", "false"), ("fire", "''")]);
     wait(&mut run, 40);
     set(&mut run, &[("fire", "'sniper'")]);
@@ -263,7 +263,7 @@ fn the_explanation_names_the_case_that_the_compiled_rule_retrieves() {
             ],
         );
         wait(&mut run, 14);
-        let (mind, library) = (mind(&run), run.take().library());
+        let (mind, library) = (mind(&run), run.state().library());
         // A failure shelves its case between two looks.
         if mind.matched.as_ref().is_none_or(|it| !mind.shelved.contains(it)) {
             let best = mind.judge(library).into_iter().find(|it| it.outcome == Outcome::Best);

@@ -89,7 +89,7 @@ fn a_local_a_global_and_a_descriptor_can_be_set_and_a_wrong_value_is_refused() {
     run.set(setting(None, "fear", "0.9")).unwrap();
     assert_eq!(watch(&run, "[n, fear, Mood]"), "[8, 0.9, Nervous]");
     assert_eq!(
-        run.take().last_writer(A, Some(FrameRef::default()), "n").to_string(),
+        run.state().last_writer(A, Some(FrameRef::default()), "n").to_string(),
         "`n` was last set at 0.30 s by you."
     );
     let before = hash(&run);

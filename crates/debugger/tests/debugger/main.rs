@@ -101,7 +101,7 @@ fn hash(run: &Run) -> u64 {
 
 fn watch(run: &Run, text: &str) -> String {
     let frame = run.halt().and_then(|it| it.frame).unwrap_or_default();
-    run.take()
+    run.state()
         .watch(A, frame, text)
         .map_or_else(|it| it, |it| shown(run.rehearsal().runtime.look(), &it))
 }

@@ -32,8 +32,8 @@ fn stack_variables_and_watches_are_as_they_were_at_that_beat() {
     assert_eq!(step(&mut run, StepCommand::To(part("Sub:q"))), "2 a is about to run `m = 8`");
     assert_eq!(stack(&run), ["y", "q"]);
     assert_eq!([watch(&run, "m * 2"), watch(&run, "n")], ["14", "1"]);
-    assert_eq!(run.take().last_values(A, "Main", 0).collect::<Vec<_>>(), [("no", (2, false))]);
-    assert_eq!(run.take().last_path(A, "Main", 0), ["x>y"]);
+    assert_eq!(run.state().last_values(A, "Main", 0).collect::<Vec<_>>(), [("no", (2, false))]);
+    assert_eq!(run.state().last_path(A, "Main", 0), ["x>y"]);
     assert_eq!(step(&mut run, StepCommand::Tick), "2");
     assert_eq!(stack(&run), ["y", "r"]);
     run.step_back();
@@ -43,7 +43,7 @@ fn stack_variables_and_watches_are_as_they_were_at_that_beat() {
 #[test]
 fn the_last_path_is_the_connectors_of_the_latest_transition() {
     assert_eq!(
-        after(3, "x[] -> y[] -> c(true) -> z[]").take().last_path(A, "Main", 0),
+        after(3, "x[] -> y[] -> c(true) -> z[]").state().last_path(A, "Main", 0),
         ["y>c", "c>z"]
     );
 }

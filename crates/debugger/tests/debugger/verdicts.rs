@@ -245,7 +245,7 @@ fn a_forced_predicate_is_named_as_the_cause() {
 
 #[test]
 fn the_last_writer_may_be_another_agent_or_the_scenario_but_never_a_binding_that_was_taken_back() {
-    let writer = |run: &Run| run.take().last_writer(A, None, "fear").to_string();
+    let writer = |run: &Run| run.state().last_writer(A, None, "fear").to_string();
     let events =
         "events: [(when: Time(seconds: 1), do: Set(who: \"a\", name: \"fear\", value: \"0.2\"))],";
     let story = "[] -> (fear = 9 @ false) -> []\nbehavior Other\n[Wait(2)] -> [SetAgentGlobal(Agent(1), \"fear\", 0.3)]";

@@ -53,7 +53,7 @@ impl Evaluation {
         Self { stand_ins: stand_ins.clone(), globals, locals: Variables::default(), context }
     }
 
-    /// An argument that is missing is its type's zero.
+    /// Gives a stand-in its arguments. One that is missing is its type's zero.
     pub fn give(&mut self, stand_in: &StandIn, arguments: &[Value]) {
         self.locals = Variables::new(&stand_in.parameters);
         for ((_, slot), argument) in stand_in.parameters.variables.iter().zip(arguments) {
@@ -69,7 +69,7 @@ impl Evaluation {
             .map(|(name, slot)| (name.clone(), self.locals.read(*slot)))
     }
 
-    /// As in `WalkTo(Counter)`.
+    /// The call as text, as in `WalkTo(Counter)`.
     pub fn call_text(&self, stand_in: &StandIn) -> String {
         let arguments = self.arguments(stand_in).map(|it| self.stand_ins.symbols.literal(&it.1));
         format!("{}({})", stand_in.name, arguments.collect::<Vec<_>>().join(", "))
@@ -114,20 +114,24 @@ impl Evaluation {
 impl StandInHost {
     /// Takes over the values that a evaluation has changed, and tells of them as the end of a sentence.
     pub(super) fn keep(&mut self, evaluation: Evaluation) -> String {
-        let (agent, mut told) = (evaluation.context.agent, Vec::new());
+        let (agent, mut changes) = (evaluation.context.agent, Vec::new());
         for it in &evaluation.stand_ins.values {
             let new = evaluation.globals.read(it.slot);
             if !is_same(&new, self.value_of(it, agent)) {
-                told.push(format!("{} is now {}", it.name, self.stand_ins.symbols.literal(&new)));
+                changes.push(format!(
+                    "{} is now {}",
+                    it.name,
+                    self.stand_ins.symbols.literal(&new)
+                ));
                 self.set(&it.name, agent, new);
             }
         }
-        if told.is_empty() { String::new() } else { format!(": {}", told.join(", ")) }
+        if changes.is_empty() { String::new() } else { format!(": {}", changes.join(", ")) }
     }
 }
 
 impl RollContext {
-    /// From 0 up to but not including 1.
+    /// A random number from 0 up to but not including 1.
     fn roll(&mut self) -> f64 {
         self.rolls += 1;
         let agent = self.agent.map_or(0, |it| it.0.into());

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::evaluation::{Access, Evaluation};
 use super::{NoMappedWorld, StandInHost};
 
-/// It goes by names and texts, so that it keeps its meaning through an edit.
+/// An input to the stand-ins. It goes by names and texts, so that it keeps its meaning through an edit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ManualInput {
-    /// For one agent, or for all. An empty answer lets the stand-in answer again.
+    /// A predicate's answer for one agent, or for all. An empty one lets the stand-in answer again.
     Answer {
         predicate: String,
         agent: Option<AgentId>,
@@ -28,9 +28,9 @@ pub enum ManualInput {
 }
 
 impl StandInHost {
-    /// One that makes no sense changes nothing, and the story says so.
-    pub fn take(&mut self, hand: &ManualInput) {
-        let (agent, name, outcome) = match hand {
+    /// Applies an input. One that makes no sense changes nothing, and the story says so.
+    pub fn apply(&mut self, input: &ManualInput) {
+        let (agent, name, outcome) = match input {
             ManualInput::End { action, has_failed } => {
                 let verdict = if *has_failed { Progress::Failed } else { Progress::Done };
                 self.tasks.entry(*action).and_modify(|it| it.verdict = Some(verdict));
@@ -43,13 +43,13 @@ impl StandInHost {
                 (agent, predicate, self.fix(predicate, *agent, answer))
             }
         };
-        let told = match (outcome, agent) {
+        let entry = match (outcome, agent) {
             (Ok(value), Some(_)) => format!("has {name} set by hand to {value}"),
             (Ok(value), None) => format!("{name} is set by hand to {value}"),
             (Err(cause), Some(_)) => format!("cannot have {name} set: {cause}"),
             (Err(cause), None) => format!("{name} cannot be set: {cause}"),
         };
-        self.news.push((*agent, told));
+        self.log_entries.push((*agent, entry));
     }
 
     /// Sets a value to an expression's. Gives it as text, or the cause of a refusal.
@@ -73,7 +73,7 @@ impl StandInHost {
         value == Ok(true.into())
     }
 
-    /// The agent's own, or else everyone's.
+    /// A predicate's answer as the author has set it: the agent's own, or else everyone's.
     pub fn answer_by_hand(&self, predicate: &str, agent: Option<AgentId>) -> Option<&Value> {
         let own = agent.and_then(|it| self.actors.get(&it)?.own.answers.0.get(predicate));
         own.or_else(|| self.world.answers.0.get(predicate))

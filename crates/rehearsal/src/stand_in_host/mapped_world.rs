@@ -8,7 +8,7 @@ use sandtable_runtime::{ActionId, AgentId, Fault, Progress, Value};
 pub struct MappedCall<'a> {
     pub agent: AgentId,
     pub function: &'a Function,
-    /// A handle among them is a number.
+    /// The call's arguments. A handle among them is a number.
     pub arguments: &'a [Value],
 }
 
@@ -17,10 +17,10 @@ pub trait MappedWorld {
 
     fn act(&mut self, call: MappedCall) -> Result<(), Fault>;
 
-    /// It shares its id with the action that it stands in for.
+    /// Starts a lasting action, which shares its id with the action that it stands in for.
     fn start(&mut self, action: ActionId, call: MappedCall) -> Result<(), Fault>;
 
-    /// How far it is, and why it has failed if that is known.
+    /// How far an action is, and why it has failed if that is known.
     fn progress(&self, action: ActionId) -> (Progress, Option<String>);
 
     fn forget(&mut self, action: ActionId);

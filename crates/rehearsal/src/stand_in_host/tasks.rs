@@ -6,13 +6,13 @@ use serde::Serialize;
 
 use super::evaluation::Access;
 use super::values::Values;
-use super::{MappedWorld, StandInHost, blamed, cast, sound};
+use super::{MappedWorld, StandInHost, fault_in, stand_in_for, without_error};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Task {
     pub agent: AgentId,
     pub name: String,
-    /// As in `WalkTo(Counter)`.
+    /// The call as text, as in `WalkTo(Counter)`.
     pub text: String,
     /// The least that it takes, if its stand-in says.
     pub seconds: Option<f64>,
@@ -37,8 +37,8 @@ impl StandInHost {
         mapped_world: &mut dyn MappedWorld,
     ) -> Result<(), Fault> {
         let stand_ins = self.stand_ins.clone();
-        let stand_in = sound(cast(&stand_ins, call.function)?)?;
-        let blame = |fault| blamed(stand_in, &fault);
+        let stand_in = without_error(stand_in_for(&stand_ins, call.function)?)?;
+        let blame = |fault| fault_in(stand_in, &fault);
         let mut evaluation = self.begin(stand_in, call.agent, call.arguments);
         let seconds = stand_in.seconds.as_ref();
         let seconds =
@@ -63,12 +63,12 @@ impl StandInHost {
             excuse: String::new(),
         };
         let changes = self.keep(evaluation);
-        self.news.push((Some(call.agent), format!("begins {}{changes}", task.text)));
+        self.log_entries.push((Some(call.agent), format!("begins {}{changes}", task.text)));
         self.tasks.insert(action, task);
         Ok(())
     }
 
-    /// None if the action is not one of its own.
+    /// An action's progress, or `None` if no stand-in plays it.
     pub fn poll(&mut self, action: ActionId) -> Option<Progress> {
         let progress = self.tasks.get(&action)?.progress;
         if progress != Progress::Running {
@@ -77,7 +77,7 @@ impl StandInHost {
         Some(progress)
     }
 
-    /// Its host cancels, suspends and resumes the mapped world's action of the same id.
+    /// Drops an action. The caller cancels, suspends and resumes the mapped world's action of the same id.
     pub fn cancel(&mut self, action: ActionId) {
         self.tasks.remove(&action);
     }
@@ -90,7 +90,7 @@ impl StandInHost {
         self.tasks.iter().map(|(action, task)| (*action, task))
     }
 
-    /// Without the time for which it was suspended.
+    /// How long a task has run, without the time for which it was suspended.
     pub fn seconds_spent(&self, task: &Task) -> f64 {
         task.ticks as f64 * self.tick_seconds()
     }
@@ -130,7 +130,7 @@ impl StandInHost {
             let stand_in = stand_ins.named(&task.name).unwrap_or(&plain);
             let Some(ending) = self.ending(*action, task, stand_in, mapped_world) else { continue };
             mapped_world.forget(*action);
-            let told = match ending.and_then(|()| self.finish(task, stand_in, mapped_world)) {
+            let entry = match ending.and_then(|()| self.finish(task, stand_in, mapped_world)) {
                 Ok(changes) => {
                     task.progress = Progress::Done;
                     format!("finishes {}{changes}", task.text)
@@ -140,12 +140,12 @@ impl StandInHost {
                     format!("fails at {}: {}", task.text, task.excuse)
                 }
             };
-            self.news.push((Some(task.agent), told));
+            self.log_entries.push((Some(task.agent), entry));
         }
         self.tasks = tasks;
     }
 
-    /// None while there is something left to wait for. An error is why it has failed.
+    /// How a task ends, or `None` while there is something left to wait for. An error is why it has failed.
     fn ending(
         &self,
         action: ActionId,

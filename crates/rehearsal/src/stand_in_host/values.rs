@@ -70,7 +70,7 @@ pub(super) fn for_the_program(
         (Some(Type::Handle(_)), _, Some(id)) if id >= 0.0 && id.fract() == 0.0 => {
             Ok(Value::Handle(Handle::new(id as u64)))
         }
-        (Some(Type::Handle(_)), answer, _) if *answer != Value::Null => Err(super::blamed(
+        (Some(Type::Handle(_)), answer, _) if *answer != Value::Null => Err(super::fault_in(
             stand_in,
             &Fault::new("a handle is a whole number from 0 up, or null"),
         )),
@@ -89,7 +89,7 @@ pub(super) fn for_the_program(
 }
 
 impl StandInHost {
-    /// Without an agent, one that each agent has is at its first value.
+    /// A value by its name. Without an agent, one that each agent has is at its first value.
     pub fn value(&self, name: &str, agent: Option<AgentId>) -> Option<&Value> {
         self.stand_ins.value(name).map(|it| self.value_of(it, agent))
     }
@@ -102,7 +102,7 @@ impl StandInHost {
         stored_values.and_then(|it| it.values.0.get(&kept.name)).unwrap_or(&kept.first)
     }
 
-    /// One that does not fit the value's type changes nothing.
+    /// Sets a value by its name. One that does not fit the type changes nothing.
     pub fn set(&mut self, name: &str, agent: Option<AgentId>, value: Value) {
         let Some(kept) = self.stand_ins.value(name) else { return };
         let owner = agent.filter(|_| !kept.is_shared);
@@ -126,7 +126,7 @@ impl StandInHost {
             {
                 Ok(value) if value == kept.first => {}
                 Ok(value) => self.set(&kept.name, agent, value),
-                Err(fault) => self.news.push((
+                Err(fault) => self.log_entries.push((
                     agent,
                     format!("cannot work out the first value of {}: {fault}", kept.name),
                 )),

@@ -21,7 +21,7 @@ fn perform(
     inputs: impl IntoIterator<Item = (Input, u64)>,
 ) -> String {
     let told = inputs.into_iter().map(|(input, ticks)| {
-        rehearsal.world.take(&input);
+        rehearsal.world.apply_input(&input);
         run(rehearsal, ticks)
     });
     told.collect::<Vec<_>>().join("; ")

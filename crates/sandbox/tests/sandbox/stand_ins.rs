@@ -175,14 +175,14 @@ fn the_hand_answers_for_one_or_for_all_and_ends_actions() {
         ManualInput::End { action: actions[0], has_failed: false },
         ManualInput::End { action: actions[1], has_failed: true },
     ];
-    hands.into_iter().for_each(|it| rehearsal.world.take(&Input::Hand(it)));
+    hands.into_iter().for_each(|it| rehearsal.world.apply_input(&Input::Hand(it)));
     let mut let_go = rehearsal.clone();
     assert_tells(
         &run(&mut rehearsal.clone(), 1),
         "Level cannot be set: there is no variable `nonsense`",
     );
     assert_eq!(logged(&mut rehearsal), "21:[5, false] 21:[6, true]");
-    let_go.world.take(&Input::Hand(answer(None, "")));
+    let_go.world.apply_input(&Input::Hand(answer(None, "")));
     assert_eq!(logged(&mut let_go), "21:[1, false] 21:[1, true]");
 }
 

@@ -6,7 +6,7 @@ use sandtable_runtime::probe::Look;
 
 const MOST_ITEMS: usize = 8;
 
-/// With agents by name, text in quotes, and numbers cut to what a reader can use.
+/// A value as text, with agents by name, text in quotes, and numbers cut to what a reader can use.
 pub fn shown(run: Look, value: &Value) -> String {
     match value {
         Value::Float(float) if float.is_finite() => number(*float, 2),
@@ -23,7 +23,7 @@ pub fn shown(run: Look, value: &Value) -> String {
     }
 }
 
-/// To so many decimals, or more where it would otherwise read as zero.
+/// A number to so many decimals, or more where it would otherwise read as zero.
 pub(crate) fn number(value: f64, decimals: usize) -> String {
     let text = trimmed(value, decimals);
     if text == "0" && value != 0.0 && decimals < 8 { number(value, decimals + 2) } else { text }
