@@ -58,9 +58,10 @@ impl Experiment {
         let paths = [results.as_path(), &earlier].into_iter().chain(asked.iter().map(|it| it.1));
         require_distinct(&paths.collect::<Vec<&Path>>())?;
         let checked = |(export, path): (Export, &Path)| {
-            Ok((export, Output::new(path, export.kind(), force)?))
+            Ok((export, export.output(path, force, store.stored())?))
         };
-        Ok((store, asked.into_iter().map(checked).collect::<Result<_, DiskError>>()?))
+        let outputs = asked.into_iter().map(checked).collect::<Result<_, DiskError>>()?;
+        Ok((store, outputs))
     }
 
     pub fn run(self, out: &mut impl Write) -> Outcome {

@@ -6,7 +6,7 @@ use sandtable_debugger::{Recording, Setup};
 use sandtable_lab::Inputs;
 use sandtable_model::{Output, Place, Scenario, counted, did_you_mean, require_reopenable};
 use sandtable_rehearsal::Rehearsal;
-use sandtable_runtime::AgentId;
+use sandtable_runtime::{AgentId, AgentView, Fault, Status};
 use sandtable_sandbox::Sandbox;
 use serde_json::json;
 
@@ -155,7 +155,7 @@ impl Run {
             let stack: Vec<&str> =
                 agent.stacks().take(1).flatten().map(|it| it.site().behavior).collect();
             let state = match stack.is_empty() {
-                _ if agent.fault().is_some() => "stopped by an error".to_owned(),
+                _ if error_of(rehearsal, agent).is_some() => "stopped by an error".to_owned(),
                 true => "finished".to_owned(),
                 false => format!("in {}", stack.join(" > ")),
             };
@@ -182,7 +182,7 @@ impl Run {
                 "floor": body.map(|body| body.position.floor),
                 "stack": frames.map(|frame| frame.site().behavior).collect::<Vec<_>>(),
                 "values": values(rehearsal, Some(agent.id())).collect::<BTreeMap<_, _>>(),
-            "error": agent.fault().map(ToString::to_string),
+            "error": error_of(rehearsal, agent).map(ToString::to_string),
             })
         });
         let result = json!({
@@ -196,4 +196,11 @@ impl Run {
         });
         writeln!(out, "{result:#}")
     }
+}
+
+/// The error that stopped an agent, in its behavior or in the world.
+fn error_of<'a>(rehearsal: &'a Rehearsal<Sandbox>, agent: AgentView<'a>) -> Option<&'a Fault> {
+    let is_halted = agent.status() == Status::Finished;
+    let stop = || rehearsal.stops.iter().find(|stop| is_halted && stop.agent == agent.name());
+    agent.fault().or_else(|| stop().map(|stop| &stop.fault))
 }

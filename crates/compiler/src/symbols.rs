@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sandtable_model::{Attribute, Direction, did_you_mean};
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Code, Core, Expr, Pure, Slot, Type, Watch};
+use sandtable_runtime::code::{Code, Core, Expr, Origin, Pure, Slot, Type, Watch};
 
 use crate::stand_ins::StandIns;
 
@@ -111,7 +111,8 @@ impl Symbols {
     /// What a chart can call, sorted by name.
     pub fn callables(&self) -> impl Iterator<Item = &Callable> {
         self.callables.values().filter(|callable| match callable.target {
-            Target::Behavior(index) => self.code.behaviors[index as usize].origin.is_authored(),
+            // A default's mistake is worded while the behaviors are still being declared.
+            Target::Behavior(_) => Origin::of_name(&callable.name).is_authored(),
             _ => !callable.is_only_for_watching(),
         })
     }

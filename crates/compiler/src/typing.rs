@@ -179,6 +179,9 @@ impl<'a> Scope<'a> {
             Type::Any if matches!(expr.op, Op::Constant(Value::Bool(_))) => {
                 self.onlooking(text, Type::Bool)
             }
+            Type::Any if matches!(expr.op, Op::Constant(Value::Int(_))) => {
+                self.onlooking(text, Type::Int)
+            }
             Type::Bool | Type::Int | Type::Float | Type::Any => Ok(expr),
             other => Err(vec![Mistake {
                 rule: "wrong-type",

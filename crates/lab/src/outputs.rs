@@ -1,6 +1,9 @@
 //! The tables and the report as files, and how each is told from a file of the user's.
 
-use sandtable_model::{OutputKind, csv_rows, is_sealed};
+use std::collections::HashSet;
+use std::path::Path;
+
+use sandtable_model::{DiskError, Output, OutputKind, csv_rows, is_sealed, read_bytes};
 
 use crate::Results;
 
@@ -28,6 +31,33 @@ impl Export {
         }
     }
 
+    /// Checks the path for this file. A table's form does not show a column or a number that its user has typed in,
+    /// so a table of runs is also compared with those of the stored results that have any of its runs.
+    pub fn output(
+        self,
+        path: &Path,
+        force: bool,
+        stored: impl Iterator<Item = Results>,
+    ) -> Result<Output, DiskError> {
+        let output = Output::new(path, self.kind(), force)?;
+        let Some(table) = (self == Self::Runs && !force).then(|| read_bytes(path).ok()).flatten()
+        else {
+            return Ok(output);
+        };
+        let mut agreements =
+            stored.filter_map(|results| agrees(&table, results.runs_csv().as_bytes())).peekable();
+        if agreements.peek().is_none()
+            || agreements.any(|agrees| agrees)
+            || !is_table_of_runs(&table)
+        {
+            return Ok(output);
+        }
+        Err(DiskError::in_the_way(
+            path,
+            "is in the way, and has been edited since Sandtable wrote it",
+        ))
+    }
+
     pub fn kind(self) -> OutputKind {
         match self {
             Self::Runs => OutputKind { name: "a table of runs", recognises: is_table_of_runs },
@@ -37,6 +67,22 @@ impl Export {
             Self::Report => OutputKind { name: "an experiment's report", recognises: is_report },
         }
     }
+}
+
+/// Whether a table of runs says what the original does, in its header and in each run that both have. None if they share no run.
+fn agrees(table: &[u8], original: &[u8]) -> Option<bool> {
+    // Version 1 of the results gave a text level quotation marks, and called a run that lasted its time timed out.
+    let plain =
+        |cell: String| if cell == "timed out" { "done".to_owned() } else { cell.replace('"', "") };
+    let rows = |bytes| {
+        csv_rows(bytes).flatten().map(move |row| row.into_iter().map(plain).collect::<Vec<_>>())
+    };
+    let state_hash = |row: &Vec<String>| row.iter().nth_back(1).cloned();
+    let known: HashSet<_> = rows(original).collect();
+    let hashes: HashSet<_> = known.iter().map(state_hash).collect();
+    let shared: Vec<_> = rows(table).filter(|row| hashes.contains(&state_hash(row))).collect();
+    // The first is the header.
+    (shared.len() > 1).then(|| shared.iter().all(|row| known.contains(row)))
 }
 
 fn is_number_or_empty(cell: &str) -> bool {

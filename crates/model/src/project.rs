@@ -27,6 +27,8 @@ struct Original {
     text: String,
     guess: Option<GuessedEncoding>,
     meaning: Result<Arc<Document>, Problem>,
+    /// For a text that cannot be understood, the word with which it says what it holds.
+    claimed_kind: Option<&'static str>,
 }
 
 impl File {
@@ -37,6 +39,7 @@ impl File {
         Self {
             document: meaning.as_ref().ok().cloned(),
             original: Some(Arc::new(Original {
+                claimed_kind: meaning.is_err().then(|| text::claimed_kind(&decoded.text)).flatten(),
                 text: decoded.text,
                 guess: decoded.guess,
                 meaning,
@@ -52,6 +55,7 @@ impl File {
                 text: String::new(),
                 guess: None,
                 meaning: Err(problem),
+                claimed_kind: None,
             })),
             is_linked: false,
         }
@@ -72,6 +76,11 @@ impl File {
     /// Why it could not be read.
     pub fn problem(&self) -> Option<&Problem> {
         self.original.as_ref()?.meaning.as_ref().err()
+    }
+
+    /// What a file that cannot be read was meant to hold, such as `Numbers`, if it says.
+    pub fn claimed_kind(&self) -> Option<&'static str> {
+        self.original.as_ref()?.claimed_kind
     }
 
     /// Says in which encoding it was read, if that was not Unicode. An edited file is saved as UTF-8, and has none.

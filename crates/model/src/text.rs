@@ -12,7 +12,7 @@ mod writing;
 
 pub use decoding::{Decoded, GuessedEncoding, decode};
 pub use locate::{Locator, line_and_column};
-pub(crate) use reading::{Refusal, format_version, obstacle, read};
+pub(crate) use reading::{Refusal, claimed_kind, format_version, obstacle, read};
 pub(crate) use writing::write;
 
 fn options() -> ron::Options {

@@ -141,7 +141,17 @@ impl<W: World> Rehearsal<W> {
     pub fn step_world(&mut self) -> Vec<Line> {
         let Some(playback) = &mut self.playback else {
             let log_entries = self.world.step(&mut self.runtime);
-            return self.lines(log_entries, Topic::Deed);
+            let mut lines = self.lines(log_entries, Topic::Deed);
+            for (agent, fault) in self.world.take_faults() {
+                self.runtime.halt(agent, &mut self.world);
+                lines.push(self.line(
+                    Some(agent),
+                    format!("is stopped by an error: {fault}"),
+                    Topic::Error,
+                ));
+                self.stops.push(Stop::new(&self.runtime, agent, fault));
+            }
+            return lines;
         };
         let log_entries = playback.step(&mut self.runtime);
         let parting = self.parting().map(|it| format!("the run leaves the trace: {it}"));

@@ -13,6 +13,8 @@ pub trait World: Host + Clone + Serialize {
     fn step(&mut self, runtime: &mut Runtime) -> LogEntries;
     /// Applies an input of the author's, between two ticks.
     fn apply_input(&mut self, input: &Self::Input);
+    /// The errors that the world has found in its agents' values since this was last asked. Each stops its agent.
+    fn take_faults(&mut self) -> Vec<(AgentId, Fault)>;
     /// Whether the run is over before its time is up.
     fn has_ended(&self) -> bool;
     /// Answers a predicate, and changes nothing.

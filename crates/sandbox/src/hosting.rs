@@ -28,10 +28,6 @@ impl Sandbox {
         outcome
     }
 
-    fn raise_complaint(&mut self, agent: AgentId) -> Result<(), Fault> {
-        self.complaints.remove(&agent).map_or(Ok(()), |complaint| Err(Fault::new(complaint)))
-    }
-
     fn function(&self, call: HostCall) -> Result<Function, Fault> {
         let (name, function) = &self.functions[call.function];
         function.ok_or_else(|| lacking(name))
@@ -107,7 +103,6 @@ fn misdeclared(name: &str) -> Fault {
 
 impl Host for Sandbox {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        self.raise_complaint(call.agent)?;
         if self.stand_in_host.plays(call.function) {
             return self.with_stand_in_host(|it, sandbox| it.call(call, sandbox));
         }
@@ -118,7 +113,6 @@ impl Host for Sandbox {
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        self.raise_complaint(call.agent)?;
         if self.stand_in_host.plays(call.function) {
             return self.with_stand_in_host(|it, sandbox| it.start(action, call, sandbox));
         }

@@ -2,8 +2,8 @@
 
 use sandtable_compiler::Compiled;
 use sandtable_model::map::Map;
-use sandtable_model::scenario::Scenario;
-use sandtable_model::{Population, Problem, Project, Roster};
+use sandtable_model::scenario::{self, Scenario};
+use sandtable_model::{File, Population, Problem, Project, Roster};
 use sandtable_rehearsal::Rehearsal;
 
 use crate::script::{self, Checker, Script, is_mapless, missing_map};
@@ -29,12 +29,21 @@ pub fn start_as_recorded(
     seed: u64,
 ) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
     let is_an_obstacle =
-        |it: &Problem| it.is_error() && it.rule != "range" && !it.is_a_wrong_setting();
+        |it: &Problem| it.is_error() && it.rule != "range" && !spoils_every_run(project, it);
     start_unless(is_an_obstacle, project, compiled, (path, scenario), seed)
 }
 
+/// Whether a problem is in the settings, or in a file whose loss a run would make up for with defaults.
+fn spoils_every_run(project: &Project, problem: &Problem) -> bool {
+    let path = &problem.place.file;
+    let unread = project.file(path).and_then(File::claimed_kind);
+    problem.is_a_wrong_setting()
+        || matches!(unread, Some("Numbers" | "StandIns"))
+        || (problem.is_error() && project.get::<scenario::Numbers>(path).is_some())
+}
+
 fn start_unless(
-    is_an_obstacle: fn(&Problem) -> bool,
+    is_an_obstacle: impl Fn(&Problem) -> bool,
     project: &Project,
     compiled: &Compiled,
     (path, scenario): (&str, &Scenario),
@@ -64,7 +73,7 @@ fn start_unless(
             problems.extend((!problems.contains(problem)).then(|| problem.clone()));
         }
     }
-    problems.extend(compiled.problems.iter().filter(|it| it.is_a_wrong_setting()).cloned());
+    problems.extend(compiled.problems.iter().filter(|it| spoils_every_run(project, it)).cloned());
     problems.retain(is_an_obstacle);
     if !problems.is_empty() {
         return Err(problems);

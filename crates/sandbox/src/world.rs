@@ -46,9 +46,12 @@ pub struct Sandbox {
     /// Each body's actions that may yet be given again.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) cancelled: BTreeMap<usize, Vec<Cancelled>>,
-    /// The error that each agent meets at its next call, as the world has no other way to raise one.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) complaints: BTreeMap<AgentId, String>,
+    /// The errors found in this tick that stop their agents.
+    #[serde(skip)]
+    faults: BTreeMap<AgentId, Fault>,
+    /// The agents that have been stopped for an attribute, so that each is stopped once.
+    #[serde(skip)]
+    has_wrong_attribute: BTreeSet<AgentId>,
     pub(crate) fresh_noises: Vec<Noise>,
     pub(crate) grenades_thrown: u32,
     /// The bombs of air strikes, each with the tick on which it lands.
@@ -81,6 +84,10 @@ pub struct Sandbox {
 
 impl World for Sandbox {
     type Input = Input;
+
+    fn take_faults(&mut self) -> Vec<(AgentId, Fault)> {
+        std::mem::take(&mut self.faults).into_iter().collect()
+    }
 
     fn step(&mut self, runtime: &mut Runtime) -> LogEntries {
         self.tick += 1;
@@ -205,7 +212,8 @@ impl Sandbox {
             tick_seconds: 1.0 / f64::from(program.ticks_per_second()),
             running: BTreeMap::new(),
             cancelled: BTreeMap::new(),
-            complaints: BTreeMap::new(),
+            faults: BTreeMap::new(),
+            has_wrong_attribute: BTreeSet::new(),
             fresh_noises: Vec::new(),
             grenades_thrown: 0,
             falling: Vec::new(),
@@ -288,7 +296,7 @@ impl Sandbox {
     }
 
     /// From 0 to 1. A project may have declared it anew as something else, and then it is middling.
-    /// A behavior that has set it to any other number meets an error.
+    /// A behavior that has set it to any other number is stopped by an error.
     pub(crate) fn attribute(&mut self, runtime: &Runtime, body: usize, name: &str) -> f64 {
         const MIDDLING: f64 = 0.5;
         let agent = self.bodies[body].agent;
@@ -297,10 +305,11 @@ impl Sandbox {
         if (0.0..=1.0).contains(&value) {
             return value;
         }
-        let cause = format!("the attribute `{name}` must be from 0 to 1, not {value}");
-        let complaint = format!("{cause}; keep it within those, as with `Clamp({name}, 0, 1)`");
-        if self.complaints.insert(agent, complaint).is_none() {
-            self.tell(body, format!("has a wrong value: {cause}"));
+        if self.has_wrong_attribute.insert(agent) {
+            let remedy = format!("keep it within those, as with `Clamp({name}, 0, 1)`");
+            let message =
+                format!("the attribute `{name}` must be from 0 to 1, not {value}; {remedy}");
+            self.faults.entry(agent).or_insert_with(|| Fault::new(message));
         }
         MIDDLING
     }

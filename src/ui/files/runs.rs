@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use sandtable_lab::Export;
+use sandtable_lab::{Export, Results};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::{DiskError, Output, file_name, require_reopenable};
 use sandtable_project::Session;
@@ -70,7 +70,9 @@ impl App {
         force: bool,
     ) -> Result<(), DiskError> {
         let Some(results) = self.view.runner.results() else { return Ok(()) };
-        Output::new(path, export.kind(), force)?.write(&export.text(&results))?;
+        export
+            .output(path, force, std::iter::once(Results::clone(&results)))?
+            .write(&export.text(&results))?;
         self.notice = Some(Notice::passing(format!("Exported to {}", path.display())));
         Ok(())
     }

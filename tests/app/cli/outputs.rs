@@ -60,11 +60,13 @@ fn a_file_of_the_users_is_replaced_only_by_force() {
 
 #[test]
 fn an_output_of_the_first_release_is_replaced_by_one_of_its_kind_alone() {
-    let desk = desk();
+    let (desk, released) = (desk(), Path::new(ROOT).join("tests/app/released"));
+    for beside in ["it.sandlab", "other.sandlab"] {
+        fs::copy(released.join("runs.sandlab"), desk.0.path().join(beside)).unwrap();
+    }
     for (command, own) in OUTPUTS {
         for (_, name) in OUTPUTS {
-            let released = Path::new(ROOT).join("tests/app/released").join(name);
-            fs::copy(released, desk.0.path().join("it")).unwrap();
+            fs::copy(released.join(name), desk.0.path().join("it")).unwrap();
             desk.expect(i32::from(name != own), &format!("{command} it"));
         }
     }
@@ -87,6 +89,23 @@ fn an_output_that_the_user_has_added_to_is_the_users() {
             assert_refused(&desk, &line);
         }
     }
+}
+
+#[test]
+fn a_table_that_keeps_its_form_is_the_users_once_a_cell_differs_from_the_stored_results() {
+    let (desk, line) = (desk(), "experiment p brief --out runs.csv");
+    desk.expect(0, line);
+    let ours = desk.read("runs.csv");
+    for edited in [
+        ours.replace(",state_hash", ",rating,state_hash").replace(",#", ",5,#"),
+        format!("{}look at this one\n", ours.trim_end()),
+        ours.replace("done,1,", "done,7,"),
+    ] {
+        desk.write("runs.csv", &edited);
+        assert_says(&assert_refused(&desk, line), &["has been edited", "--force"]);
+    }
+    desk.write("runs.csv", &ours);
+    desk.expect(0, line);
 }
 
 #[test]

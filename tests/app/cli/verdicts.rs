@@ -106,8 +106,8 @@ fn an_unknown_field_and_a_number_that_two_files_set_are_each_said_once() {
     desk.write("p/assets/n1.ron", r#"Numbers(set: {"sight_m": 9})"#);
     desk.write("p/assets/n2.ron", r#"Numbers(set: {"sight_m": 8})"#);
     desk.write("p/assets/n3.ron", "Numbers(sett: {})");
-    for (line, code) in RUNS.into_iter().zip([0, 1, 0]) {
-        let said = desk.expect(code, line).err;
+    for line in RUNS {
+        let said = desk.expect(1, line).err;
         for words in ["`sight_m` is ignored, as assets/n2.ron sets it too", "unreadable-file"] {
             assert_eq!(said.matches(words).count(), 1, "{line}: {said}");
         }
@@ -131,4 +131,59 @@ fn an_option_past_its_limit_is_refused_with_that_limit() {
             );
         }
     }
+}
+
+#[test]
+fn no_run_starts_on_defaults_in_place_of_numbers_or_stand_ins_that_are_wrong() {
+    for text in [
+        r#"Numbers(set: {"sigt_m": 5})"#,
+        r#"Numbers(set: {"sight_m": "5"})"#,
+        "// Ours.\nStandIns(actions: [",
+    ] {
+        let desk = desk();
+        desk.write("p/assets/tuning.ron", text);
+        for line in RUNS {
+            let output = desk.expect(1, line);
+            assert!(
+                output.err.contains("tuning.ron") && !output.out.contains("1 passed"),
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_attribute_that_a_behavior_takes_out_of_range_fails_every_kind_of_run() {
+    let desk = desk();
+    let rush = r#"Behavior(name: "Rush", variants: [(initial: "a", elements: [Node(id: "a", do: "speed *= 8; MoveTo(Vector(2, 3))")])])"#;
+    desk.write("p/behaviors/Rush.ron", rush);
+    desk.write("p/assets/s.ron", &SCENARIO.replace("Patrol", "Rush"));
+    for line in RUNS.into_iter().chain(["run p s --json"]) {
+        let output = desk.expect(1, line);
+        assert_says(&(output.out + &output.err), &["`speed` must be from 0 to 1"]);
+    }
+}
+
+#[test]
+fn an_event_for_someone_who_has_yet_to_come_is_said_by_every_kind_of_run() {
+    let with_arrival_at = |seconds: u32| {
+        let desk = desk();
+        let events = format!(
+            r#"events: [(when: Time(seconds: {seconds}), do: Arrive(who: "a")),
+            (when: Time(seconds: 2), do: Set(who: "red", name: "calmness", value: "0.9"))], tests:"#
+        );
+        desk.write("p/assets/s.ron", &SCENARIO.replace("tests:", &events));
+        RUNS.map(|line| desk.expect(0, line).err.contains("`red` has not arrived by then"))
+    };
+    assert_eq!([1, 2, 3].map(with_arrival_at), [[false; 3], [false; 3], [true; 3]]);
+}
+
+#[test]
+fn a_level_that_its_place_would_truncate_is_refused() {
+    let desk = desk();
+    desk.write("p/behaviors/k.ron", r#"Globals(constants: [(name: "K", type: "int")])"#);
+    let factor =
+        r#"factors: [(name: "k", vary: Constant(name: "K"), levels: ["1", "3.9"])], measures:"#;
+    desk.write("p/assets/e.ron", &EXPERIMENT.replace("measures:", factor));
+    assert_says(&desk.expect(1, RUNS[2]).err, &["3.9 becomes 3"]);
 }

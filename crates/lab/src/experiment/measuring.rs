@@ -102,12 +102,18 @@ impl Sampler<'_> {
         self.value.as_ref().is_none_or(|it| it.ty == Type::Bool)
     }
 
-    /// A count of nobody is 0, but nobody's time or distance is no value at all.
+    /// A count of nobody is 0, but nobody's time or distance is no value at all. Nor is a result that is not finite,
+    /// such as the last arrival when someone never arrives.
     fn combine(&self, values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
         let values: Vec<f64> = values.flatten().collect();
         let all = values.iter().copied();
         match self.measure.across {
-            Across::Sum if self.is_yes_or_no() => Some(all.fold(0.0, |sum, it| sum + it)),
+            Across::Sum
+                if self.is_yes_or_no()
+                    || self.value.as_ref().is_some_and(|value| value.ty == Type::Int) =>
+            {
+                Some(all.fold(0.0, |sum, it| sum + it))
+            }
             Across::Sum => all.reduce(|sum, it| sum + it),
             Across::Mean => (!values.is_empty()).then(|| all.sum::<f64>() / values.len() as f64),
             Across::Least => all.reduce(f64::min),
@@ -128,7 +134,7 @@ impl Sampler<'_> {
         rehearsal.watch(agent.id(), expr).map_err(wrong)
     }
 
-    /// An agent whose value is null or not finite is left out.
+    /// An agent whose value is null or NaN is left out.
     fn value_of<W: World>(
         &self,
         rehearsal: &Rehearsal<W>,
@@ -138,7 +144,7 @@ impl Sampler<'_> {
             None | Some(Value::Null) => Ok(None),
             Some(Value::Bool(holds)) => Ok(Some(f64::from(u8::from(holds)))),
             Some(value @ (Value::Int(_) | Value::Float(_))) => {
-                Ok(value.as_float().filter(|it| it.is_finite()))
+                Ok(value.as_float().filter(|number| !number.is_nan()))
             }
             Some(_) => Err(format!("{} is no number for {}", self.measure.name, agent.name())),
         }

@@ -70,6 +70,14 @@ impl Store {
         files
     }
 
+    /// The results in the file, and then all those in the folder.
+    pub fn stored(&self) -> impl Iterator<Item = Results> {
+        let earlier = fs::read_dir(self.earlier_folder()).into_iter().flatten().flatten();
+        let paths =
+            std::iter::once(self.path().to_owned()).chain(earlier.map(|entry| entry.path()));
+        paths.filter_map(|path| results_in(&path))
+    }
+
     /// Gives a plan the finished runs that the file or the folder has of it, and says how many.
     pub fn resume(&self, results: &mut Results) -> usize {
         for path in [self.path().to_owned()].into_iter().chain(self.earlier_files(results)) {

@@ -134,6 +134,10 @@ fn each_kind_of_measure_gives_the_value_that_the_behavior_dictates() {
         (name: "no count", who: "a", value: "true", take: When("n == 2")),
         (name: "to the end", who: "a", value: "n", take: Every(0.75)),
         (name: "finite", who: "a", value: "FirstStart('Say') * 0 + 1"),
+        (name: "last to speak", who: "a", value: "FirstStart('Say')", across: Most),
+        (name: "mean wait", who: "a", value: "FirstStart('Say')", across: Mean),
+        (name: "first to speak", who: "a", value: "FirstStart('Say') < 1 ? 1 : 1 / 0", across: Least),
+        (name: "no ones", who: "a", value: "1", take: When("n == 2")),
         (name: "spoken", who: "a", value: "n", take: Every(0.5)),
         (name: "did", who: "a", take: FirstOf(outcomes: [(name: "early", if: "n == 1 && Time() < 0.5"), (name: "late", if: "n == 1")], otherwise: "mute"))]"#,
     );
@@ -143,7 +147,8 @@ fn each_kind_of_measure_gives_the_value_that_the_behavior_dictates() {
     assert_eq!(
         values.join("; ").replace("Some", ""),
         "ids (12.0); first (0.16666666666666666); never None; no sum None; no count (0.0); \
-         to the end at 0 s (0.0); to the end at 0.75 s (7.0); to the end at 1 s (9.0); finite (9.0); spoken at 0 s (0.0); spoken at 0.5 s (4.0); spoken at 1 s (9.0); \
+         to the end at 0 s (0.0); to the end at 0.75 s (7.0); to the end at 1 s (9.0); finite (9.0); \
+         last to speak None; mean wait None; first to speak (1.0); no ones (0.0); spoken at 0 s (0.0); spoken at 0.5 s (4.0); spoken at 1 s (9.0); \
          did: early (4.0); did: late (5.0); did: mute (3.0)"
     );
 }

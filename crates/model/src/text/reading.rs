@@ -105,6 +105,11 @@ pub(crate) fn format_version(manifest: &str) -> Option<u64> {
     outline::parse(manifest).root.field("format")?.word.parse().ok()
 }
 
+pub(crate) fn claimed_kind(text: &str) -> Option<&'static str> {
+    let word = outline::parse(text).root.word;
+    Document::WORDS.iter().copied().find(|known| *known == word)
+}
+
 fn understand(path: &str, text: &str) -> Result<Document, Refusal> {
     let outline = outline::parse(text);
     check_counts(&outline)?;

@@ -38,7 +38,7 @@ class Runtime:
     def __new__(cls, library: Library, seed: int = 1) -> Runtime: ...
     @staticmethod
     def restore(library: Library, snapshot: str, host: Host) -> Runtime:
-        """Goes on from a snapshot. If an edit of the library leaves no place for something, it gives a `LossWarning`."""
+        """Goes on from a snapshot. It gives a `LossWarning` if an edited library has no place for something."""
     @property
     def losses(self) -> list[Loss]:
         """All that `restore` could not carry over into this run."""

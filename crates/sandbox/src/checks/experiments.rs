@@ -5,7 +5,7 @@ mod overrides;
 use sandtable_compiler::{Mistake, Scope, Symbols, Type, shifted_mean};
 use sandtable_model::experiment::{Experiment, Factor, Measure, Take, Vary};
 use sandtable_model::{
-    Globals, Place, Population, Problem, Project, Scenario, Spread, did_you_mean,
+    Globals, Place, Population, Problem, Project, Scenario, Severity, Spread, did_you_mean,
 };
 
 use crate::Number;
@@ -254,7 +254,12 @@ impl Checker<'_> {
                 }
                 Vary::Constant { .. } | Vary::Value { .. } => {
                     let Some(ty) = ty else { continue };
-                    self.problems.extend(Scope::global(symbols).warnings_of(level, ty, &place));
+                    // The results would name a level that never ran.
+                    let warnings = Scope::global(symbols).warnings_of(level, ty, &place);
+                    self.problems.extend(warnings.into_iter().map(|warning| match warning.rule {
+                        "truncated" => Problem { severity: Severity::Error, ..warning },
+                        _ => warning,
+                    }));
                     let value = match Scope::global(symbols).constant(level, ty) {
                         Ok(value) => {
                             if let Vary::Value { name, .. } = vary {

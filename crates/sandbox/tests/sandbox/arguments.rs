@@ -32,9 +32,15 @@ fn a_number_out_of_range_is_an_error_that_names_the_range() {
 
 #[test]
 fn an_attribute_that_a_behavior_sets_out_of_range_is_an_error() {
-    let story = alone("(0, 0)").play("[speed = 3 + Time(); MoveTo(Vector(1, 0))] -> [Say(1)]");
-    assert_tells(&story, "is stopped by an error");
-    assert_tells(&story, "the attribute `speed` must be from 0 to 1, not 3");
+    // It must not matter whether the agent ever calls the sandbox again.
+    for rest in ["-> [Say(1)]", "-> end", ""] {
+        let story =
+            alone("(0, 0)").play(&format!("[speed = 3 + Time(); MoveTo(Vector(1, 0))] {rest}"));
+        assert_tells(
+            &story,
+            "is stopped by an error: the attribute `speed` must be from 0 to 1, not 3",
+        );
+    }
 }
 
 #[test]
