@@ -5,11 +5,12 @@ mod cases;
 mod declarations;
 mod links;
 
+use maud::{Markup, PreEscaped, Render, html};
 use sandtable_compiler::Compiled;
-use sandtable_model::{Behavior, Project, Severity};
+use sandtable_model::{Behavior, Project, Severity, printable};
 
 use crate::Files;
-use crate::markup::{escaped, tag};
+use crate::markup::{joined, title};
 use links::{Kind, Links};
 
 const STYLE: &str = include_str!("book/style.css");
@@ -19,8 +20,8 @@ struct Book<'a> {
     project: &'a Project,
     compiled: &'a Compiled,
     links: Links,
-    contents: String,
-    text: String,
+    contents: Vec<Markup>,
+    text: Vec<Markup>,
 }
 
 pub(crate) fn files(project: &Project, compiled: &Compiled) -> Files {
@@ -29,41 +30,45 @@ pub(crate) fn files(project: &Project, compiled: &Compiled) -> Files {
 
 fn page(project: &Project, compiled: &Compiled) -> String {
     let links = Links::new(project, &compiled.symbols);
-    let mut book = Book { project, compiled, links, contents: String::new(), text: String::new() };
+    let mut book = Book { project, compiled, links, contents: Vec::new(), text: Vec::new() };
     book.problems();
     book.behaviors();
     book.cases();
     book.declarations();
     let name = project.manifest().map_or("", |it| &it.name);
-    format!(
-        "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
-         <meta name=\"viewport\" content=\"width=device-width\">{}\n<style>{STYLE}</style></head>\n\
-         <body><nav aria-label=\"Contents\">{}</nav>\n<main>{}\n{HOW_TO_READ}{}</main></body></html>\n",
-        tag("title", name),
-        book.contents,
-        tag("h1", name),
-        book.text
-    )
+    let page = html! {
+        (PreEscaped("<!doctype html>\n"))
+        html lang="en" {
+            head {
+                meta charset="utf-8"; meta name="viewport" content="width=device-width"; (title(name)) "\n"
+                style { (PreEscaped(STYLE)) }
+            } "\n"
+            body {
+                nav aria-label="Contents" { (joined(book.contents, "")) } "\n"
+                main { @if !name.is_empty() { h1 { (name) } } "\n" (PreEscaped(HOW_TO_READ)) (joined(book.text, "")) }
+            }
+        } "\n"
+    };
+    printable(&page.0)
 }
 
 impl Book<'_> {
     fn chapter(&mut self, title: &str) {
-        let (id, title) = (Kind::Chapter.anchor(title), escaped(title));
-        self.contents += &format!("<a class=\"chapter\" href=\"#{id}\">{title}</a>\n");
-        self.text += &format!("<h2 id=\"{id}\">{title}</h2>\n");
+        let id = Kind::Chapter.anchor(title);
+        self.contents.push(html! { a.chapter href={ "#" (id) } { (title) } "\n" });
+        self.text.push(html! { h2 id=(id) { (title) } "\n" });
     }
 
     fn entry(&mut self, kind: Kind, name: &str, help: &str) {
-        let (id, name) = (kind.anchor(name), escaped(name));
-        self.contents += &format!("<a href=\"#{id}\">{name}</a>\n");
-        self.text += &format!("<h3 id=\"{id}\">{name}</h3>{}\n", tag("p", help));
+        self.contents.push(html! { (kind.link(name)) "\n" });
+        self.text.push(html! { h3 id=(kind.anchor(name)) { (name) } (paragraph(help)) "\n" });
     }
 
     /// A chapter that is one table, if that has any rows.
-    fn list<const N: usize>(&mut self, title: &str, heads: [&str; N], rows: Vec<[String; N]>) {
+    fn list<const N: usize>(&mut self, title: &str, heads: [&str; N], rows: Vec<[Markup; N]>) {
         if !rows.is_empty() {
             self.chapter(title);
-            self.text += &table(heads, rows);
+            self.text.push(table(heads, rows));
         }
     }
 
@@ -72,35 +77,40 @@ impl Book<'_> {
             let severity = if it.severity == Severity::Error { "error" } else { "warning" };
             let behavior = self.project.get::<Behavior>(&it.place.file);
             let place =
-                behavior.map_or_else(|| escaped(&it.place.file), |it| Kind::Call.link(&it.name));
+                behavior.map_or_else(|| it.place.file.render(), |it| Kind::Call.link(&it.name));
             let part = |(nth, text): (usize, &str)| {
-                if nth % 2 == 0 { escaped(text) } else { tag("code", text) }
+                if nth % 2 == 0 { text.render() } else { code(text) }
             };
-            [escaped(severity), place, it.cause.split('`').enumerate().map(part).collect()]
+            [severity.render(), place, joined(it.cause.split('`').enumerate().map(part), "")]
         });
         self.list("Problems", ["Kind", "In", "Cause"], rows.collect());
     }
 }
 
-/// The cells are HTML. A column with nothing in it is left out.
-fn table<const N: usize>(heads: [&str; N], rows: Vec<[String; N]>) -> String {
+/// A table without the columns that have nothing in them.
+fn table<const N: usize>(heads: [&str; N], rows: Vec<[Markup; N]>) -> Markup {
     let used: Vec<usize> =
-        (0..N).filter(|it| rows.iter().any(|row| !row[*it].is_empty())).collect();
-    if used.is_empty() {
-        return String::new();
+        (0..N).filter(|column| rows.iter().any(|row| !row[*column].0.is_empty())).collect();
+    html! {
+        @if !used.is_empty() {
+            table {
+                tr { @for column in &used { th { (heads[*column]) } } } "\n"
+                @for row in &rows { tr { @for column in &used { td { (row[*column]) } } } "\n" }
+            } "\n"
+        }
     }
-    let head: String = used.iter().map(|it| tag("th", heads[*it])).collect();
-    let cells = |row: &[String; N]| -> String {
-        used.iter().map(|it| format!("<td>{}</td>", row[*it])).collect()
-    };
-    let body: String = rows.iter().map(|it| format!("<tr>{}</tr>\n", cells(it))).collect();
-    format!("<table><tr>{head}</tr>\n{body}</table>\n")
 }
 
 /// A line such as "Used by: …", unless there is nothing to say.
-fn fact(label: &str, html: &str) -> String {
-    match html.is_empty() {
-        true => String::new(),
-        false => format!("<p class=\"fact\">{} {html}</p>\n", tag("b", &format!("{label}:"))),
-    }
+fn fact(label: &str, value: impl Render) -> Markup {
+    let value = value.render();
+    html! { @if !value.0.is_empty() { p.fact { b { (label) ":" } " " (value) } "\n" } }
+}
+
+fn code(text: &str) -> Markup {
+    html! { @if !text.is_empty() { code { (text) } } }
+}
+
+fn paragraph(text: &str) -> Markup {
+    html! { @if !text.is_empty() { p { (text) } } }
 }

@@ -1,8 +1,8 @@
 //! A chart for Graphviz. `neato -n` keeps the author's positions, and `dot` finds its own.
 
 use sandtable_chart::{Line, Route, Shape, ShapeKind};
+use sandtable_model::printable;
 
-use crate::markup::printable;
 use crate::sheet::{CONNECTOR_COLOUR, Sheet, colours, outline_width};
 
 const POINTS_PER_INCH: f32 = 72.0;

@@ -1,18 +1,17 @@
-//! An author's text as XML and HTML can hold it, and in a tag.
+//! What the exports that are XML or HTML share.
 
-pub(crate) fn escaped(text: &str) -> String {
-    sandtable_model::escape_markup(&printable(text))
+use maud::{Markup, PreEscaped, Render, html};
+use sandtable_model::printable;
+
+pub(crate) fn xml_file(root: &Markup) -> String {
+    printable(&html! { (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n")) (root) }.0)
 }
 
-/// XML has no way to write most control characters.
-pub(crate) fn printable(text: &str) -> String {
-    let is_barred = |c: char| {
-        (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}')
-    };
-    text.replace('\r', "").replace(is_barred, "\u{fffd}")
+pub(crate) fn joined(parts: impl IntoIterator<Item: Render>, between: impl Render) -> Markup {
+    html! { @for (index, part) in parts.into_iter().enumerate() { @if index > 0 { (between) } (part) } }
 }
 
-/// Nothing, if there is no text.
-pub(crate) fn tag(name: &str, text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("<{name}>{}</{name}>", escaped(text)) }
+/// A `title` element, unless the text is empty.
+pub(crate) fn title(text: &str) -> Markup {
+    html! { @if !text.is_empty() { title { (text) } } }
 }

@@ -2,7 +2,8 @@
 
 mod plot;
 
-use sandtable_model::{escape_markup, sealed};
+use maud::{Markup, PreEscaped, html};
+use sandtable_model::{printable, sealed};
 
 use crate::Results;
 use crate::results::Status;
@@ -10,7 +11,7 @@ use crate::tables::Table;
 
 /// The kind of page, as its seal names it.
 pub(crate) const SEAL: &str = "report";
-const MOST_TROUBLES: usize = 50;
+const MOST_FAILURES: usize = 50;
 const MOST_COMPARISONS: usize = 12;
 const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#1c222b;max-width:900px;margin:2em auto;padding:0 1em}\
 h2{margin-top:2em;border-bottom:1px solid #d3d8e0}.weak{color:#5c6675}.wide{overflow-x:auto}\
@@ -18,62 +19,61 @@ table{border-collapse:collapse;margin:1em 0;font-variant-numeric:tabular-nums}th
 td{white-space:nowrap}figure{margin:1.5em 0;break-inside:avoid}svg{width:100%;height:auto;font-size:12px}\
 .key span{margin-right:1.2em;white-space:nowrap}.key i{display:inline-block;width:.8em;height:.8em;margin-right:.35em;border-radius:2px}";
 
-fn tag(name: &str, text: &str) -> String {
-    format!("<{name}>{}</{name}>\n", escape_markup(text))
+fn remark(text: &str) -> Markup {
+    html! { p.weak { (text) } "\n" }
 }
 
-fn remark(text: &str) -> String {
-    format!("<p class=\"weak\">{}</p>\n", escape_markup(text))
-}
-
-fn table(rows: &Table) -> String {
-    let row = |(index, cells): (usize, &Vec<String>)| {
-        format!(
-            "<tr>{}</tr>",
-            cells
-                .iter()
-                .map(|it| tag(if index == 0 { "th" } else { "td" }, it))
-                .collect::<String>()
-        )
-    };
-    format!(
-        "<div class=\"wide\"><table>{}</table></div>\n",
-        rows.iter().enumerate().map(row).collect::<String>()
-    )
+fn table(rows: &Table) -> Markup {
+    html! {
+        div.wide { table {
+            @for (index, cells) in rows.iter().enumerate() {
+                tr { @for cell in cells { @if index == 0 { th { (cell) } } @else { td { (cell) } } "\n" } }
+            }
+        } } "\n"
+    }
 }
 
 impl Results {
     pub fn report(&self) -> String {
-        let (experiment, title) = (&self.experiment, tag("title", &self.name));
+        let experiment = &self.experiment;
         let last_seed = self.first_seed.wrapping_add(u64::from(experiment.runs).saturating_sub(1));
-        let mut page = format!(
-            "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n{title}<style>{STYLE}</style></head><body>\n"
-        );
-        page += &(tag("h1", &self.name) + &tag("p", &experiment.help));
-        page += &remark(&format!(
+        let origin = format!(
             "{}, of {} in the project {} (fingerprint {}). Each combination has the seeds {} to {last_seed}. Brackets, bars and bands are 95% confidence intervals, taken over runs.",
             self.tally(),
             experiment.scenarios().join(" and "),
             self.project,
             self.fingerprint,
             self.first_seed
-        ));
-        for (index, measure) in experiment.measures.iter().enumerate() {
-            page += &(tag("h2", &measure.name)
-                + &remark(&measure.definition())
-                + &table(&self.summary_of(index)));
-            page.extend(self.overview(index).iter().map(plot::figure));
-            let mut columns = self.main_columns();
-            columns.retain(|it| self.columns[*it].measure == index && self.varies(*it));
-            if let [column] = columns[..] {
-                page.extend(
-                    (0..experiment.factors.len())
-                        .map(|factor| plot::figure(&self.over_factor(column, factor))),
-                );
-                page += &plot::figure(&self.histogram(column).0);
+        );
+        let page = html! {
+            (PreEscaped("<!doctype html>\n"))
+            html lang="en" {
+                head {
+                    meta charset="utf-8"; meta name="viewport" content="width=device-width"; "\n"
+                    title { (self.name) } "\n"
+                    style { (PreEscaped(STYLE)) }
+                }
+                body {
+                    "\n" h1 { (self.name) } "\n" p { (experiment.help) } "\n" (remark(&origin))
+                    @for index in 0..experiment.measures.len() { (self.measure_section(index)) }
+                    (self.differences()) (self.failures())
+                }
+            } "\n"
+        };
+        sealed(&printable(&page.0), SEAL)
+    }
+
+    fn measure_section(&self, index: usize) -> Markup {
+        let (measure, mut columns) = (&self.experiment.measures[index], self.main_columns());
+        columns.retain(|it| self.columns[*it].measure == index && self.varies(*it));
+        html! {
+            h2 { (measure.name) } "\n" (remark(&measure.definition())) (table(&self.summary_of(index)))
+            @for figure in self.overview(index).iter() { (plot::figure(figure)) }
+            @if let [column] = columns[..] {
+                @for factor in 0..self.experiment.factors.len() { (plot::figure(&self.over_factor(column, factor))) }
+                (plot::figure(&self.histogram(column).0))
             }
         }
-        sealed(&(page + &self.differences() + &self.troubles() + "</body></html>\n"), SEAL)
     }
 
     fn varies(&self, column: usize) -> bool {
@@ -81,10 +81,10 @@ impl Results {
         values.next().is_some_and(|first| values.any(|it| it != first))
     }
 
-    fn differences(&self) -> String {
+    fn differences(&self) -> Markup {
         let others =
             self.combinations().skip(1).take(MOST_COMPARISONS).filter(|_| !self.columns.is_empty());
-        let tables: String =
+        let tables: Vec<Markup> =
             others.map(|it| table(&self.comparison(&self.main_columns(), [0, it]))).collect();
         let left_out = match self.combinations().len().saturating_sub(MOST_COMPARISONS + 1) {
             0 => String::new(),
@@ -92,18 +92,17 @@ impl Results {
                 " Only the next {MOST_COMPARISONS} are shown, and not the last {more}. The window compares any two."
             ),
         };
-        match tables.is_empty() {
-            true => tables,
-            false => {
-                tag("h2", "Differences")
-                    + &remark(&format!("From the first combination, paired by seed.{left_out}"))
-                    + &tables
+        html! {
+            @if !tables.is_empty() {
+                h2 { "Differences" } "\n"
+                (remark(&format!("From the first combination, paired by seed.{left_out}")))
+                @for table in tables { (table) }
             }
         }
     }
 
-    fn troubles(&self) -> String {
-        let rows = self.rows.iter().filter(|it| it.status != Status::Done).take(MOST_TROUBLES);
+    fn failures(&self) -> Markup {
+        let rows = self.rows.iter().filter(|it| it.status != Status::Done).take(MOST_FAILURES);
         let rows = rows.map(|it| {
             vec![
                 self.experiment.label(it.combination),
@@ -113,12 +112,11 @@ impl Results {
         });
         let rows: Table =
             [["", "seed", ""].map(str::to_owned).into()].into_iter().chain(rows).collect();
-        match rows.len() {
-            1 => String::new(),
-            _ => {
-                tag("h2", "Runs that failed")
-                    + &remark(&format!("At most the first {MOST_TROUBLES}. They are in no mean."))
-                    + &table(&rows)
+        html! {
+            @if rows.len() > 1 {
+                h2 { "Runs that failed" } "\n"
+                (remark(&format!("At most the first {MOST_FAILURES}. They are in no mean.")))
+                (table(&rows))
             }
         }
     }

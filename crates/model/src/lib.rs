@@ -43,7 +43,7 @@ pub use disk::{
 pub use document::{Document, DocumentKind};
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use map::Map;
-pub use markup::{escape_markup, is_sealed, sealed};
+pub use markup::{is_sealed, printable, sealed};
 pub use paths::{MANIFEST_PATH, file_name};
 pub use population::{Population, Spread};
 pub use problem::{Key, Place, Pointer, Problem, Severity};

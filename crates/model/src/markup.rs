@@ -1,9 +1,13 @@
-//! XML and HTML: keeps an author's words text, and marks a page as Sandtable's own.
+//! XML and HTML: the characters that a page can hold, and the seal that marks it as Sandtable's own.
 
 const SEAL_OPENING: &str = "<!-- Sandtable ";
 
-pub fn escape_markup(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+/// A text with U+FFFD in place of the characters that XML has no way to write. Every finished page goes through this.
+pub fn printable(text: &str) -> String {
+    let is_barred = |c: char| {
+        (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace('\r', "").replace(is_barred, "\u{fffd}")
 }
 
 /// A page with a comment above its last line that names its kind and has a checksum of the rest.

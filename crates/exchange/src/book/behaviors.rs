@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use maud::{Markup, Render, html};
 use sandtable_chart::Shape;
 use sandtable_model::expression::last_called_name;
 use sandtable_model::{Behavior, Connector, Direction, Element, ElementKind, Mode};
 
 use super::links::Kind;
-use super::{Book, fact, table};
-use crate::markup::{escaped, tag};
+use super::{Book, code, fact, table};
+use crate::markup::joined;
 use crate::sheet::{self, Sheet};
 use crate::svg;
 
@@ -23,28 +24,23 @@ impl Book<'_> {
             self.chapter(&[&["Behaviors"], &folder[..]].concat().join(" › "));
             for behavior in behaviors {
                 self.entry(Kind::Call, &behavior.name, &behavior.help);
-                self.text += &self.particulars(behavior);
+                self.text.push(self.particulars(behavior));
                 for sheet in sheets.iter().filter(|it| std::ptr::eq(it.behavior, behavior)) {
-                    self.text += &self.variant(sheet);
+                    self.text.push(self.variant(sheet));
                 }
             }
         }
     }
 
-    fn particulars(&self, behavior: &Behavior) -> String {
+    fn particulars(&self, behavior: &Behavior) -> Markup {
         let parameters = behavior.parameters.iter().map(|it| {
             let direction = match it.direction {
                 Direction::In => "",
                 Direction::Out => ", handed back",
                 Direction::InOut => ", given and handed back",
             };
-            let type_name = escaped(&it.type_name) + direction;
-            [
-                tag("code", &it.name),
-                type_name,
-                self.links.expression(&it.default),
-                escaped(&it.help),
-            ]
+            let type_name = html! { (it.type_name) (direction) };
+            [code(&it.name), type_name, self.links.expression(&it.default), it.help.render()]
         });
         let pace = match behavior.mode {
             Mode::MultiTick => "",
@@ -52,13 +48,15 @@ impl Book<'_> {
             Mode::OneTick => "within one tick",
         };
         let callers = if behavior.non_interruptible { "cannot cut it short" } else { "" };
-        table(["Parameter", "Type", "Default", "Meaning"], parameters.collect())
-            + &fact("It runs", pace)
-            + &fact("Its callers", callers)
-            + &fact("Used by", &self.links.users_of(&behavior.name))
+        html! {
+            (table(["Parameter", "Type", "Default", "Meaning"], parameters.collect()))
+            (fact("It runs", pace))
+            (fact("Its callers", callers))
+            (fact("Used by", self.links.users_of(&behavior.name)))
+        }
     }
 
-    fn variant(&self, sheet: &Sheet) -> String {
+    fn variant(&self, sheet: &Sheet) -> Markup {
         let variant = sheet.variant;
         let when: Vec<String> =
             variant.when.iter().map(|it| format!("{} is {}", it.0, it.1)).collect();
@@ -79,42 +77,38 @@ impl Book<'_> {
         let comments = comments.filter(|it| !it.1.is_empty());
         let locals = variant.locals.iter().map(|it| {
             let value = self.links.expression(&it.value);
-            [tag("code", &it.name), escaped(&it.type_name), value, escaped(&it.help)]
+            [code(&it.name), it.type_name.render(), value, it.help.render()]
         });
-        format!(
-            "{}<figure>{}</figure>\n{}<details><summary>As a table</summary>{}{}</details>\n",
-            tag("h4", &heading),
-            svg::picture(sheet, &link),
-            table(
-                ["At", "Comment"],
-                comments.map(|it| [tag("code", &it.0), escaped(it.1)]).collect()
-            ),
-            table(["Local", "Type", "Starts as", "Meaning"], locals.collect()),
-            self.in_words(sheet)
-        )
+        html! {
+            @if !heading.is_empty() { h4 { (heading) } }
+            figure { (svg::picture(sheet, &link)) } "\n"
+            (table(["At", "Comment"], comments.map(|(at, comment)| [code(&at), comment.render()]).collect()))
+            details {
+                summary { "As a table" }
+                (table(["Local", "Type", "Starts as", "Meaning"], locals.collect()))
+                (self.in_words(sheet))
+            } "\n"
+        }
     }
 
-    fn in_words(&self, sheet: &Sheet) -> String {
+    fn in_words(&self, sheet: &Sheet) -> Markup {
         let variant = sheet.variant;
         let parameters = sheet.behavior.parameters.iter().map(|it| it.name.as_str());
         let locals: Vec<&str> =
             parameters.chain(variant.locals.iter().map(|it| &*it.name)).collect();
-        let code = |texts: Vec<&String>, between| {
-            let each = texts.iter().map(|it| self.links.among_locals(it, &locals));
-            each.collect::<Vec<_>>().join(between)
-        };
+        let linked = |text: &String| self.links.among_locals(text, &locals);
         let way = |it: &Connector| {
             let is_a_test = variant
                 .element(&it.to)
                 .is_some_and(|it| matches!(it.kind, ElementKind::Condition(_)));
-            format!(
-                "<li>{}{} {}{}{}</li>",
-                if it.interrupt { "as an interrupt, " } else { "" },
-                if is_a_test { "if" } else { "to" },
-                tag("code", &label_of(sheet, &it.to)),
-                if it.bindings.is_empty() { "" } else { ", with " },
-                code(it.bindings.iter().collect(), "; ")
-            )
+            html! {
+                li {
+                    @if it.interrupt { "as an interrupt, " }
+                    @if is_a_test { "if " } @else { "to " }
+                    (code(&label_of(sheet, &it.to)))
+                    @if !it.bindings.is_empty() { ", with " (joined(it.bindings.iter().map(linked), "; ")) }
+                }
+            }
         };
         let row = |it: &Element| {
             let marks = [
@@ -123,15 +117,16 @@ impl Book<'_> {
                 ("always", &variant.always),
             ];
             let marks = marks.iter().filter(|mark| mark.1.as_ref() == Some(&it.id)).map(|it| it.0);
+            let lines = || joined(it.texts().map(linked), html! { br; });
             let (kind, text) = match it.kind {
-                ElementKind::Condition(_) => ("condition", code(it.texts().collect(), "<br>")),
-                ElementKind::Note(_) => ("note", escaped(&it.label())),
-                ElementKind::Final => ("final node", escaped(&it.label())),
-                _ => ("node", code(it.texts().collect(), "<br>")),
+                ElementKind::Condition(_) => ("condition", lines()),
+                ElementKind::Note(_) => ("note", it.label().render()),
+                ElementKind::Final => ("final node", it.label().render()),
+                _ => ("node", lines()),
             };
-            let ways: String = variant.leaving(&it.id).map(way).collect();
-            let ways = if ways.is_empty() { ways } else { format!("<ol>{ways}</ol>") };
-            [[kind].into_iter().chain(marks).collect::<Vec<_>>().join(", "), text, ways]
+            let ways = joined(variant.leaving(&it.id).map(way), "");
+            let ways = html! { @if !ways.0.is_empty() { ol { (ways) } } };
+            [joined([kind].into_iter().chain(marks), ", "), text, ways]
         };
         table(["Kind", "Text", "Ways on, in order"], variant.elements.iter().map(row).collect())
     }

@@ -1,18 +1,22 @@
 //! The book's reference: who the agents are, and what the charts' names mean.
 
+use maud::{Render, html};
 use sandtable_compiler::CallableKind;
 use sandtable_model::{Catalog, Descriptors, Globals, Population, Variable};
 
 use super::links::Kind;
-use super::{Book, fact, table};
-use crate::markup::{escaped, tag};
+use super::{Book, code, fact, paragraph, table};
 
 impl Book<'_> {
     pub(super) fn declarations(&mut self) {
         self.descriptors();
         self.populations();
         let attributes = self.compiled.symbols.declared_attributes().iter().map(|it| {
-            [Kind::Variable.target(&it.name, &it.name), it.default.to_string(), escaped(&it.help)]
+            [
+                Kind::Variable.target(&it.name, &it.name),
+                it.default.to_string().render(),
+                it.help.render(),
+            ]
         });
         self.list("Attributes", ["Attribute", "Default", "Meaning"], attributes.collect());
         self.variables("Constants", "Value", |it| &it.constants);
@@ -29,8 +33,7 @@ impl Book<'_> {
         let handles = catalogs().flat_map(|it| &it.handles);
         let handles =
             handles.map(|it| (&it.name, "A thing in the game, or null".to_owned(), &it.help));
-        let rows =
-            enums.chain(handles).map(|it| [tag("code", it.0), escaped(&it.1), escaped(it.2)]);
+        let rows = enums.chain(handles).map(|it| [code(it.0), it.1.render(), it.2.render()]);
         self.list("Types", ["Type", "Values", "Meaning"], rows.collect());
     }
 
@@ -42,11 +45,14 @@ impl Book<'_> {
             }
             self.entry(Kind::Category, &category.name, &category.help);
             let rows = category.walk().into_iter().map(|(depth, it)| {
-                ["\u{2003}".repeat(depth - 1) + &escaped(&it.name), self.links.expression(&it.rule)]
+                [
+                    html! { ("\u{2003}".repeat(depth - 1)) (it.name) },
+                    self.links.expression(&it.rule),
+                ]
             });
-            let initial = escaped(category.initial.as_deref().unwrap_or_default());
-            self.text += &(table(["Descriptor", "Held while"], rows.collect())
-                + &fact("Agents start as", &initial));
+            self.text.push(table(["Descriptor", "Held while"], rows.collect()));
+            self.text
+                .push(fact("Agents start as", category.initial.as_deref().unwrap_or_default()));
         }
     }
 
@@ -57,10 +63,10 @@ impl Book<'_> {
             }
             self.entry(Kind::Population, name, &population.help);
             let rows = population.attributes.iter().map(|it| {
-                [self.links.expression(&it.name), it.mean.to_string(), it.deviation.to_string()]
+                [self.links.expression(&it.name), it.mean.render(), it.deviation.render()]
             });
-            self.text += &table(["Attribute", "Mean", "Deviation"], rows.collect());
-            self.text.extend(population.descriptors.iter().map(|it| fact(it.0, &escaped(it.1))));
+            self.text.push(table(["Attribute", "Mean", "Deviation"], rows.collect()));
+            self.text.extend(population.descriptors.iter().map(|it| fact(it.0, it.1)));
         }
     }
 
@@ -68,7 +74,7 @@ impl Book<'_> {
         let rows = self.project.all::<Globals>().flat_map(|it| of(it.1)).map(|it| {
             let (name, value) =
                 (Kind::Variable.target(&it.name, &it.name), self.links.expression(&it.value));
-            [name, escaped(&it.type_name), value, escaped(&it.help)]
+            [name, it.type_name.render(), value, it.help.render()]
         });
         self.list(title, ["Name", "Type", value, "Meaning"], rows.collect());
     }
@@ -84,8 +90,9 @@ impl Book<'_> {
                 CallableKind::LastingAction => "lasting action".to_owned(),
                 CallableKind::Predicate(ty) => format!("gives {}", symbols.type_name(ty)),
             };
-            let meaning = tag("p", &it.help) + &fact("Used by", &self.links.users_of(&it.name));
-            [Kind::Call.target(&it.name, &symbols.signature(it)), escaped(&kind), meaning]
+            let meaning =
+                html! { (paragraph(&it.help)) (fact("Used by", self.links.users_of(&it.name))) };
+            [Kind::Call.target(&it.name, &symbols.signature(it)), kind.render(), meaning]
         });
         self.list("Actions and predicates", ["Call", "Kind", "Meaning"], rows.collect());
     }

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use maud::{Markup, Render, html};
 use sandtable_compiler::Symbols;
 use sandtable_model::cases::{Case, Casebook};
 use sandtable_model::expression::{Token, TokenKind, tokens};
 use sandtable_model::{Behavior, Descriptors, Globals, Project};
 
-use crate::markup::escaped;
+use crate::markup::joined;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
@@ -31,13 +32,13 @@ impl Kind {
         format!("{self:?}-").to_lowercase() + &name.chars().map(plain).collect::<String>()
     }
 
-    pub fn link(self, name: &str) -> String {
-        format!("<a href=\"#{}\">{}</a>", self.anchor(name), escaped(name))
+    pub fn link(self, name: &str) -> Markup {
+        html! { a href={ "#" (self.anchor(name)) } { (name) } }
     }
 
     /// A name in a table, to which links lead.
-    pub fn target(self, name: &str, shown: &str) -> String {
-        format!("<code id=\"{}\">{}</code>", self.anchor(name), escaped(shown))
+    pub fn target(self, name: &str, shown: &str) -> Markup {
+        html! { code id=(self.anchor(name)) { (shown) } }
     }
 }
 
@@ -131,37 +132,37 @@ impl Links {
         self.users.contains_key(name)
     }
 
-    pub fn users_of(&self, name: &str) -> String {
+    pub fn users_of(&self, name: &str) -> Markup {
         let users = self.users.get(name).into_iter().flatten();
-        users.map(|(kind, name)| kind.link(name)).collect::<Vec<_>>().join(", ")
+        joined(users.map(|(kind, name)| kind.link(name)), ", ")
     }
 
-    pub fn expression(&self, text: &str) -> String {
+    pub fn expression(&self, text: &str) -> Markup {
         self.among_locals(text, &[])
     }
 
     /// Locals hide what else has their names.
-    pub fn among_locals(&self, text: &str, locals: &[&str]) -> String {
+    pub fn among_locals(&self, text: &str, locals: &[&str]) -> Markup {
         linked(text, |name, is_called| match is_called {
             true => self.is_used(name).then(|| Kind::Call.anchor(name)),
             false => self.values.get(name).filter(|_| !locals.contains(&name)).cloned(),
         })
     }
 
-    pub fn patterns(&self, patterns: &[String]) -> String {
+    pub fn patterns(&self, patterns: &[String]) -> Markup {
         let cue = |name: &str, _| self.cues.contains(name).then(|| Kind::Cue.anchor(name));
-        patterns.iter().map(|it| linked(it, cue)).collect::<Vec<_>>().join(", ")
+        joined(patterns.iter().map(|it| linked(it, cue)), ", ")
     }
 }
 
-fn linked(text: &str, anchor_of: impl Fn(&str, bool) -> Option<String>) -> String {
-    let (mut html, mut done) = (String::new(), 0);
+fn linked(text: &str, anchor_of: impl Fn(&str, bool) -> Option<String>) -> Markup {
+    let (mut parts, mut done) = (Vec::new(), 0);
     for (name, span, is_called) in names(text) {
         if let Some(anchor) = anchor_of(&name, is_called) {
-            html += &escaped(&text[done..span.start]);
+            parts.push(text[done..span.start].render());
             done = span.end;
-            html += &format!("<a href=\"#{anchor}\">{}</a>", escaped(&text[span]));
+            parts.push(html! { a href={ "#" (anchor) } { (&text[span]) } });
         }
     }
-    if text.is_empty() { html } else { format!("<code>{html}{}</code>", escaped(&text[done..])) }
+    html! { @if !text.is_empty() { code { (joined(parts, "")) (&text[done..]) } } }
 }

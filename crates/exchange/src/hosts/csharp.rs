@@ -7,7 +7,6 @@ use sandtable_compiler::Type;
 use super::names::{Convention, Names};
 use super::{Catalog, Function, comment, fill};
 use crate::Files;
-use crate::markup::escaped;
 
 const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal \
     default delegate do double else enum event explicit extern false finally fixed float for foreach goto if \
@@ -100,7 +99,7 @@ fn literal(text: &str) -> String {
 }
 
 fn summary(line: &str) -> String {
-    format!("/// <summary>{}</summary>", escaped(line).replace("&quot;", "\""))
+    sandtable_model::printable(&maud::html! { "/// " summary { (line) } }.0).replace("&quot;", "\"")
 }
 
 impl Writer<'_> {

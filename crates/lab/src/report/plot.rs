@@ -1,6 +1,6 @@
 //! A figure as SVG.
 
-use sandtable_model::escape_markup;
+use maud::{Markup, html};
 
 use crate::figures::{Figure, Style};
 use crate::rounding::{round_step, to_step};
@@ -50,11 +50,8 @@ fn bounds(estimate: &Estimate) -> [f64; 2] {
     estimate.interval.unwrap_or([estimate.mean; 2])
 }
 
-fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {
-    format!(
-        r##"<text x="{x}" y="{y}" text-anchor="{anchor}" fill="#5c6675">{}</text>"##,
-        escape_markup(words)
-    )
+fn text(x: f64, y: f64, anchor: &str, words: &str) -> Markup {
+    html! { text x=(x) y=(y) text-anchor=(anchor) fill="#5c6675" { (words) } }
 }
 
 fn colour(series: usize) -> String {
@@ -62,48 +59,38 @@ fn colour(series: usize) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-pub(super) fn figure(figure: &Figure) -> String {
+pub(super) fn figure(figure: &Figure) -> Markup {
     let ([width, height], [left, right, top, bottom]) = (SIZE, MARGINS);
     let points = || figure.series.iter().flat_map(|it| &it.points);
     let places = (0..figure.x_names.len()).flat_map(|it| [it as f64 - 0.5, it as f64 + 0.5]);
     let xs = Axis::new(points().map(|it| it.0).chain(places), 0.02, [left, width - right]);
     let ys =
         Axis::new(points().flat_map(|it| bounds(&it.1)).chain([0.0]), 0.03, [height - bottom, top]);
-    let mut svg = format!(
-        r#"<figure><svg viewBox="0 0 {width} {height}" role="img" aria-label="{}">"#,
-        escape_markup(&figure.y_label)
-    );
-    for (value, name) in ys.ticks() {
-        svg += &format!(
-            r##"<path d="M{left} {}H{}" stroke="#e2e6ec"/>"##,
-            ys.at(value),
-            width - right
-        );
-        svg += &text(left - 8.0, ys.at(value) + 4.0, "end", &name);
-    }
     let named = (0..).map(f64::from).zip(figure.x_names.iter().cloned());
-    for (value, name) in named.chain(xs.ticks().filter(|_| figure.x_names.is_empty())) {
-        svg += &text(xs.at(value), height - bottom + 16.0, "middle", &name);
+    html! {
+        figure {
+            svg viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(figure.y_label) {
+                @for (value, name) in ys.ticks() {
+                    path d={ "M" (left) " " (ys.at(value)) "H" (width - right) } stroke="#e2e6ec" {}
+                    (text(left - 8.0, ys.at(value) + 4.0, "end", &name))
+                }
+                @for (value, name) in named.chain(xs.ticks().filter(|_| figure.x_names.is_empty())) {
+                    (text(xs.at(value), height - bottom + 16.0, "middle", &name))
+                }
+                (text((left + width - right) / 2.0, height - 8.0, "middle", &figure.x_label))
+                g transform="rotate(-90)" { (text(-(height - bottom + top) / 2.0, 14.0, "middle", &figure.y_label)) }
+                @for index in 0..figure.series.len() { (series(figure, index, [&xs, &ys])) }
+            }
+            figcaption.key {
+                @for (index, series) in figure.series.iter().enumerate().filter(|_| figure.series.len() > 1) {
+                    span { i style={ "background:" (colour(index)) } {} (series.name) } " "
+                }
+            }
+        } "\n"
     }
-    svg += &text((left + width - right) / 2.0, height - 8.0, "middle", &figure.x_label);
-    svg += &format!(
-        r#"<g transform="rotate(-90)">{}</g>"#,
-        text(-(height - bottom + top) / 2.0, 14.0, "middle", &figure.y_label)
-    );
-    svg.extend((0..figure.series.len()).map(|it| series(figure, it, [&xs, &ys])));
-    let key = |(index, it): (usize, &crate::Series)| {
-        format!(
-            r#"<span><i style="background:{}"></i>{}</span> "#,
-            colour(index),
-            escape_markup(&it.name)
-        )
-    };
-    let key: String =
-        figure.series.iter().enumerate().filter(|_| figure.series.len() > 1).map(key).collect();
-    format!("{svg}</svg><figcaption class=\"key\">{key}</figcaption></figure>\n")
 }
 
-fn series(figure: &Figure, index: usize, [xs, ys]: [&Axis; 2]) -> String {
+fn series(figure: &Figure, index: usize, [xs, ys]: [&Axis; 2]) -> Markup {
     let (series, colour, (shift, own)) = (&figure.series[index], colour(index), figure.lane(index));
     let path = |y: &dyn Fn(&Estimate) -> f64| {
         series
@@ -112,41 +99,27 @@ fn series(figure: &Figure, index: usize, [xs, ys]: [&Axis; 2]) -> String {
             .map(|(x, it)| format!("{},{}", xs.at(*x), ys.at(y(it))))
             .collect::<Vec<_>>()
     };
-    let mut svg = String::new();
-    if figure.style == Style::Bands {
-        let edge = path(&|it| bounds(it)[0])
-            .into_iter()
-            .chain(path(&|it| bounds(it)[1]).into_iter().rev());
-        svg += &format!(
-            r#"<polygon points="{}" fill="{colour}" opacity=".2"/>"#,
-            edge.collect::<Vec<_>>().join(" ")
-        );
+    html! {
+        @if figure.style == Style::Bands {
+            @let edge = path(&|it| bounds(it)[0]).into_iter().chain(path(&|it| bounds(it)[1]).into_iter().rev());
+            polygon points=(Vec::from_iter(edge).join(" ")) fill=(colour) opacity=".2" {}
+        }
+        @if figure.x_names.is_empty() {
+            polyline points=(path(&|it| it.mean).join(" ")) fill="none" stroke=(colour) stroke-width="2" {}
+        }
+        @for (x, estimate) in series.points.iter().filter(|_| figure.style != Style::Bands) {
+            @let (middle, y) = (xs.at(x + shift), ys.at(estimate.mean));
+            @let [from, to] = [-own, own].map(|it| xs.at(x + shift + it / 2.0));
+            @let [low, high] = bounds(estimate).map(|it| ys.at(it));
+            @let whisker = format!("M{middle} {low}V{high}");
+            @let title = html! { title { (series.name) ": " (estimate) } };
+            @if figure.style == Style::Bars {
+                path d=(format!("M{from} {}V{y}H{to}V{0}", ys.at(0.0))) fill=(colour) { (title) }
+                path d=(whisker) stroke="#1c222b" {}
+            } @else {
+                path d=(whisker) stroke=(colour) stroke-width="1.5" {}
+                circle cx=(middle) cy=(y) r="4" fill=(colour) { (title) }
+            }
+        }
     }
-    if figure.x_names.is_empty() {
-        svg += &format!(
-            r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="2"/>"#,
-            path(&|it| it.mean).join(" ")
-        );
-    }
-    for (x, estimate) in series.points.iter().filter(|_| figure.style != Style::Bands) {
-        let (middle, y, title) = (
-            xs.at(x + shift),
-            ys.at(estimate.mean),
-            escape_markup(&format!("{}: {estimate}", series.name)),
-        );
-        let ([from, to], [low, high]) = (
-            [-own, own].map(|it| xs.at(x + shift + it / 2.0)),
-            bounds(estimate).map(|it| ys.at(it)),
-        );
-        svg += &match figure.style {
-            Style::Bars => format!(
-                r##"<path d="M{from} {}V{y}H{to}V{0}" fill="{colour}"><title>{title}</title></path><path d="M{middle} {low}V{high}" stroke="#1c222b"/>"##,
-                ys.at(0.0)
-            ),
-            _ => format!(
-                r#"<path d="M{middle} {low}V{high}" stroke="{colour}" stroke-width="1.5"/><circle cx="{middle}" cy="{y}" r="4" fill="{colour}"><title>{title}</title></circle>"#
-            ),
-        };
-    }
-    svg
 }

@@ -1,5 +1,6 @@
 //! Writes the project's XML: its declarations, and its behaviors round their charts.
 
+use maud::Markup;
 use sandtable_compiler::{CallableKind, Symbols};
 use sandtable_model::{Globals, Project, Variant};
 use sandtable_runtime::Value;
@@ -12,6 +13,7 @@ use super::kinds::{Storage, of_type};
 use super::polys::Poly;
 use super::script::{Js, stored_value};
 use super::xml::{described, field, record};
+use crate::markup::xml_file;
 use crate::sbj::vocabulary::HELPERS;
 
 const CORE_SCRIPT: &str = "coreActionsPredicates/coreActionsPredicates.js";
@@ -35,11 +37,11 @@ pub(super) fn write(
 ) -> String {
     let document = Document { library, project, symbols };
     let (behaviors, mut globals) = (document.behaviors(charts), document.globals());
-    if [&behaviors, &globals].iter().any(|it| it.contains(&format!("{HELPERS}."))) {
+    if globals.iter().chain([&behaviors]).any(|it| it.0.contains(&format!("{HELPERS}."))) {
         // It comes first and is also assigned, so that the first values after it can use it.
         let initial = format!("{HELPERS} = {}", include_str!("helpers.js").trim());
         let help = field("description", "What Sandtable's expressions have and JavaScript lacks.");
-        globals.insert_str(0, &global(HELPERS, Storage::Object, &initial, help));
+        globals.insert(0, global(HELPERS, Storage::Object, &initial, help));
     }
     let manifest = project.manifest();
     let scripts = [CORE_SCRIPT, HOST_SCRIPT].map(|it| field("jsFile", it));
@@ -52,7 +54,7 @@ pub(super) fn write(
             field("main", document.main()),
             document.functions("actions", "action"),
             document.functions("predicates", "predicate"),
-            record("globals", [globals]),
+            record("globals", globals),
             record(
                 "categories",
                 (0..library.names.categories.len()).map(|it| document.category(it)),
@@ -77,10 +79,10 @@ pub(super) fn write(
             ),
         ],
     );
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{root}")
+    xml_file(&root)
 }
 
-fn global(name: &str, storage: Storage, initial: &str, more: String) -> String {
+fn global(name: &str, storage: Storage, initial: &str, more: Markup) -> Markup {
     record(
         "global",
         [field("name", name), field("type", storage.class()), field("initial", initial), more],
@@ -95,7 +97,7 @@ impl Document<'_> {
         &names.behaviors[code.find_behavior("Main").ok().or(uncalled).unwrap_or(0) as usize]
     }
 
-    fn functions(&self, list: &str, item: &str) -> String {
+    fn functions(&self, list: &'static str, item: &'static str) -> Markup {
         let declare = |(function, name): (&Function, &String)| {
             let source = self.symbols.callable(&function.name)?;
             let is_due = (item == "predicate") == function.returns.is_some()
@@ -132,16 +134,20 @@ impl Document<'_> {
         )
     }
 
-    fn globals(&self) -> String {
+    fn globals(&self) -> Vec<Markup> {
         let Library { code, names, .. } = self.library;
-        let mut written = String::new();
+        let mut written = Vec::new();
         for (index, name) in names.categories.iter().enumerate() {
             let descriptor = Expr::new(Op::Descriptor(index as u32), Type::Enum(index as u32));
             let first = code.categories.get(index).and_then(|_| fold(code, &descriptor).ok());
             let first = first
                 .map_or_else(|| self.root(index).to_owned(), |it| code.print(&it).into_owned());
-            written +=
-                &global(&format!("g{name}"), Storage::String, &first, field("polymorphic", true));
+            written.push(global(
+                &format!("g{name}"),
+                Storage::String,
+                &first,
+                field("polymorphic", true),
+            ));
         }
         let declared: Vec<_> =
             self.project.all::<Globals>().flat_map(|it| &it.1.variables).collect();
@@ -151,28 +157,33 @@ impl Document<'_> {
             let (name, storage) = self.library.global(*slot);
             let help = declared.iter().find(|it| it.name == *original).map_or("", |it| &it.help);
             let description = described(&name, original, help);
-            written += &self.valued(&name, storage, &code.globals.first_value(*slot), description);
+            written.push(self.valued(
+                &name,
+                storage,
+                &code.globals.first_value(*slot),
+                description,
+            ));
         }
         for name in self.library.aborts.due.values() {
             let help = "Whose always block is due: a variant's by its number, none (0), or none since an abort (-1).";
-            written += &global(name, Storage::Integer, "0", field("description", help));
+            written.push(global(name, Storage::Integer, "0", field("description", help)));
         }
         for moved in &self.library.aborts.moved {
             let help = field(
                 "description",
                 "A behavior's own variable, which its always block needs after an abort.",
             );
-            written += &self.valued(&moved.name, moved.storage, &moved.first, help);
+            written.push(self.valued(&moved.name, moved.storage, &moved.first, help));
         }
         for (&(behavior, position), name) in &names.results {
             let ty = code.behaviors[behavior as usize].parameters.variables[position].1.ty;
             let help = field("description", "Carries an out parameter's value to the caller.");
-            written += &self.valued(name, Storage::of(ty, of_type(ty)), &ty.zero(), help);
+            written.push(self.valued(name, Storage::of(ty, of_type(ty)), &ty.zero(), help));
         }
         written
     }
 
-    fn valued(&self, name: &str, storage: Storage, value: &Value, more: String) -> String {
+    fn valued(&self, name: &str, storage: Storage, value: &Value, more: Markup) -> Markup {
         let code = self.library.code;
         let script = stored_value(code, value, storage).to_string();
         match storage {
@@ -195,31 +206,31 @@ impl Document<'_> {
         }
     }
 
-    fn category(&self, index: usize) -> String {
+    fn category(&self, index: usize) -> Markup {
         let name = &self.library.names.categories[index];
         // A category that had to be renamed keeps its root as a descriptor, which expressions can see.
         let top = if name == self.root(index) {
             self.descriptors(index, 0)
         } else {
-            self.descriptor(index, 0)
+            vec![self.descriptor(index, 0)]
         };
         record(
             "category",
-            [field("name", name), field("selected", true), record("descriptors", [top])],
+            [field("name", name), field("selected", true), record("descriptors", top)],
         )
     }
 
-    fn descriptors(&self, category: usize, parent: u32) -> String {
+    fn descriptors(&self, category: usize, parent: u32) -> Vec<Markup> {
         let parents = self.library.code.categories.get(category).map_or(&[][..], |it| &it.parents);
         let children = (1..parents.len()).filter(|it| parents[*it] == parent);
         children.map(|it| self.descriptor(category, it as u32)).collect()
     }
 
-    fn descriptor(&self, category: usize, index: u32) -> String {
+    fn descriptor(&self, category: usize, index: u32) -> Markup {
         let name = self.library.code.descriptor_name((category as u32, index));
         record(
             "descrptor",
-            [field("name", name), record("descrptorChildren", [self.descriptors(category, index)])],
+            [field("name", name), record("descrptorChildren", self.descriptors(category, index))],
         )
     }
 
@@ -232,7 +243,7 @@ impl Document<'_> {
     }
 
     /// A chart of the export's own, for every agent: one action, and the end.
-    fn one_action(&self, text: String) -> String {
+    fn one_action(&self, text: String) -> Markup {
         let exit = Edge { to: End::Shape(1), bindings: Vec::new(), waits: false, source: None };
         let action = Shape { exits: vec![exit], ..Shape::new(ShapeKind::Action, text) };
         let chart =
@@ -242,9 +253,9 @@ impl Document<'_> {
             .write(self.library.code)
     }
 
-    fn behaviors(&self, charts: Vec<Chart>) -> String {
+    fn behaviors(&self, charts: Vec<Chart>) -> Markup {
         let Library { code, names, survey, .. } = self.library;
-        let mut polys = vec![String::new(); code.behaviors.len()];
+        let mut polys = vec![Vec::new(); code.behaviors.len()];
         for (variant, chart) in code.variants.iter().zip(charts) {
             let Some((_, source)) = self.project.behavior(&code.behavior_of(variant).name) else {
                 continue;
@@ -258,7 +269,7 @@ impl Document<'_> {
                 initial.map(|initial| Poly { chart, initial, catch, always, indices, source });
             polys[variant.behavior as usize].extend(poly.map(|it| it.write(code)));
         }
-        let mut written: Vec<String> = polys
+        let mut written: Vec<Markup> = polys
             .into_iter()
             .enumerate()
             .map(|(index, polys)| self.behavior(index, polys))
@@ -284,13 +295,14 @@ impl Document<'_> {
         record("behaviors", written)
     }
 
-    fn behavior(&self, index: usize, mut polys: String) -> String {
+    fn behavior(&self, index: usize, mut polys: Vec<Markup>) -> Markup {
         let code = self.library.code;
         let (behavior, name) = (&code.behaviors[index], &self.library.names.behaviors[index]);
         // Where no variant fits, SimBionic would wait for ever and raise no error (B8).
         if behavior.variants.iter().all(|it| !code.variants[*it as usize].when.is_empty()) {
-            polys +=
-                &self.one_action(Js::helper("NoVariant", [Js::text(&behavior.name)]).to_string());
+            polys.push(
+                self.one_action(Js::helper("NoVariant", [Js::text(&behavior.name)]).to_string()),
+            );
         }
         let source = self.project.behavior(&behavior.name);
         let (names, _) = self.library.parameters(index as u32);
@@ -316,13 +328,13 @@ impl Document<'_> {
                 field("exec", exec),
                 field("interrupt", behavior.interruptible),
                 record("parameters", names.iter().enumerate().map(parameter)),
-                record("polys", [polys]),
+                record("polys", polys),
             ],
         )
     }
 }
 
-fn padding(name: &str) -> String {
+fn padding(name: &str) -> Markup {
     let help = "Always null. It keeps SimBionic from repeating the bindings of a call.";
     record(
         "param",

@@ -1,5 +1,6 @@
 //! Writes a chart as the XML of one of SimBionic's polymorphisms.
 
+use maud::Markup;
 use sandtable_model::{Point, Variant};
 use sandtable_runtime::code::Code;
 
@@ -22,7 +23,7 @@ pub(super) struct Poly<'a> {
     pub source: &'a Variant,
 }
 
-fn bindings(all: &[Binding]) -> String {
+fn bindings(all: &[Binding]) -> Markup {
     let binding =
         |it: &Binding| record("binding", [field("var", &it.variable), field("expr", &it.value)]);
     record("bindings", all.iter().map(binding))
@@ -33,7 +34,7 @@ fn is_condition(shape: &Shape) -> bool {
 }
 
 impl Poly<'_> {
-    pub fn write(&self, code: &Code) -> String {
+    pub fn write(&self, code: &Code) -> Markup {
         let shapes = &self.chart.shapes;
         let centres = layout::place(&self.chart, self.initial, self.source);
         // Nodes and conditions are numbered apart, each from 0.
@@ -44,7 +45,7 @@ impl Poly<'_> {
             *count - 1
         };
         let ids: Vec<usize> = shapes.iter().map(&mut next_id).collect();
-        let list = |tag: &str, item: &str, kinds: &[ShapeKind]| {
+        let list = |tag: &'static str, item: &'static str, kinds: &[ShapeKind]| {
             let chosen = (0..shapes.len()).filter(|it| kinds.contains(&shapes[*it].kind));
             record(tag, chosen.map(|it| record(item, self.shape(it, ids[it], centres[it]))))
         };
@@ -103,7 +104,7 @@ impl Poly<'_> {
         )
     }
 
-    fn local(&self, local: &Local) -> String {
+    fn local(&self, local: &Local) -> Markup {
         let description = match &local.purpose {
             Ok(original) => {
                 let source = self.source.locals.iter().find(|it| it.name == *original);
@@ -117,7 +118,7 @@ impl Poly<'_> {
         )
     }
 
-    fn shape(&self, index: usize, id: usize, centre: Point) -> Vec<String> {
+    fn shape(&self, index: usize, id: usize, centre: Point) -> Vec<Markup> {
         let shape = &self.chart.shapes[index];
         let source = shape.source_id.as_ref().and_then(|it| self.source.element(it));
         let mut fields = vec![
