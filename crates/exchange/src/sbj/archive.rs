@@ -6,7 +6,7 @@ use std::io::{Cursor, Read, Write};
 
 use sandtable_model::{Decoded, decode};
 
-use super::ImportError;
+use super::error::ImportError;
 
 const MOST_XML_BYTES: u64 = 64 << 20;
 

@@ -2,23 +2,28 @@
 //!
 //! It works from the compiled program, whose names and types are settled. [`survey`] finds what can
 //! run on top of what, [`hazards`] refuses what would meet a defect that there is no way round,
-//! [`chart`] draws each variant anew, and [`document`] writes the file.
+//! [`drawing`] draws each variant anew, and [`document`] writes the file.
 
 mod aborts;
+mod always;
 mod built_ins;
 mod chains;
 mod chart;
 mod descriptors;
 mod document;
+mod drawing;
 mod errors;
+mod expressions;
 mod first_values;
 mod hangs;
 mod hazards;
 mod kinds;
 mod layout;
+mod library;
 mod messages;
 mod names;
 mod polys;
+mod refusal;
 mod scope;
 mod script;
 mod survey;
@@ -26,49 +31,14 @@ mod xml;
 
 use sandtable_compiler::Compiled;
 use sandtable_model::{MANIFEST_PATH, Place, Problem, Project};
-use sandtable_runtime::code::Code;
 
 use aborts::Aborts;
 use chart::Chart;
 use kinds::PossibleKinds;
+use library::Library;
 use names::Names;
+use refusal::{Part, Refused};
 use survey::Survey;
-
-/// Why a part cannot be exported.
-struct Refusal {
-    cause: String,
-    remedy: &'static str,
-}
-
-fn refuse<T>(cause: impl Into<String>, remedy: &'static str) -> Result<T, Refusal> {
-    Err(Refusal { cause: cause.into(), remedy })
-}
-
-/// The part of a variant that a refusal is about.
-#[derive(Clone, Copy)]
-enum Part {
-    Node(u32),
-    Condition(u32),
-    Connector(u32),
-}
-
-struct Refused {
-    variant: u32,
-    part: Part,
-    refusal: Refusal,
-}
-
-/// What holds for the whole project.
-struct Library<'a> {
-    code: &'a Code,
-    survey: Survey<'a>,
-    possible_kinds: PossibleKinds<'a>,
-    names: Names,
-    aborts: Aborts,
-    /// How many parameters each behavior gets beyond its own (see [`Chart::parameters_needed`]).
-    /// The last is for [`Names::pause`].
-    padding: Vec<usize>,
-}
 
 /// The bytes of a `.sbj` file, or every reason why SimBionic could not do what the project does.
 pub fn export(project: &Project, compiled: &Compiled) -> Result<Vec<u8>, Vec<Problem>> {
@@ -108,7 +78,7 @@ pub fn export(project: &Project, compiled: &Compiled) -> Result<Vec<u8>, Vec<Pro
 
 impl Library<'_> {
     fn draw(&self, refused: &mut Vec<Refused>) -> Vec<Chart> {
-        (0..self.code.variants.len() as u32).map(|it| chart::draw(self, it, refused)).collect()
+        (0..self.code.variants.len() as u32).map(|it| drawing::draw(self, it, refused)).collect()
     }
 }
 

@@ -6,41 +6,27 @@
 
 mod charts;
 mod declarations;
+mod draft;
 mod functions;
 mod helpers;
 mod idioms;
 mod nulls;
+mod syntax;
 mod types;
+mod variables;
 mod xml;
 
 use std::collections::BTreeSet;
 
-use sandtable_model::expression::{Role, Statement, parse_statements};
-use sandtable_model::{Behavior, Catalog, Descriptors, Globals, Manifest, Place, Problem, Project};
+use sandtable_model::{Place, Problem, Project};
 
 use super::{ImportError, archive};
+use draft::Draft;
 
 pub struct Imported {
     pub project: Project,
     /// What needs the author's attention: what was not carried over, and then what the checker finds.
     pub report: Vec<Problem>,
-}
-
-const CATALOG_PATH: &str = "behaviors/catalog.ron";
-const DESCRIPTORS_PATH: &str = "behaviors/descriptors.ron";
-const GLOBALS_PATH: &str = "behaviors/globals.ron";
-
-/// The project while it is being carried over.
-struct Draft {
-    manifest: Manifest,
-    catalog: Catalog,
-    descriptors: Descriptors,
-    globals: Globals,
-    /// Each with its path.
-    behaviors: Vec<(String, Behavior)>,
-    /// The texts that were kept as they are, because they need Java or JavaScript.
-    foreign: BTreeSet<String>,
-    report: Vec<Problem>,
 }
 
 /// Reads a `.sbj` archive, or the bare XML of one. The name is for a project that gives none itself.
@@ -64,45 +50,6 @@ pub fn import(bytes: &[u8], name: &str) -> Result<Imported, ImportError> {
 }
 
 impl Draft {
-    fn project(&self) -> Project {
-        let mut project = Project::new(self.manifest.clone());
-        if self.catalog != Catalog::default() {
-            project.set(CATALOG_PATH, self.catalog.clone());
-        }
-        if self.descriptors != Descriptors::default() {
-            project.set(DESCRIPTORS_PATH, self.descriptors.clone());
-        }
-        if self.globals != Globals::default() {
-            project.set(GLOBALS_PATH, self.globals.clone());
-        }
-        for (path, behavior) in &self.behaviors {
-            project.set(path, behavior.clone());
-        }
-        project
-    }
-
-    /// Every expression of the charts, and the first values of globals and constants.
-    fn texts_mut(&mut self) -> Vec<(Place, Role, &mut String)> {
-        let mut texts = Vec::new();
-        for (list, variables) in
-            [("constants", &mut self.globals.constants), ("variables", &mut self.globals.variables)]
-        {
-            let place = |index| Place::file(GLOBALS_PATH).item(list, index).field("value");
-            texts.extend(
-                variables
-                    .iter_mut()
-                    .enumerate()
-                    .map(|(index, it)| (place(index), Role::FirstValue, &mut it.value)),
-            );
-        }
-        for (path, behavior) in &mut self.behaviors {
-            for (index, variant) in behavior.variants.iter_mut().enumerate() {
-                texts.extend(variant.texts_mut(&Place::file(path).item("variants", index)));
-            }
-        }
-        texts
-    }
-
     /// Our shapes are larger than SimBionic's.
     fn make_room(&mut self) {
         let names: BTreeSet<String> =
@@ -141,13 +88,4 @@ impl Draft {
         report.extend(found);
         Imported { project, report }
     }
-}
-
-/// A text's statements, or none if it cannot be read.
-fn statements(text: &str) -> Vec<Statement> {
-    parse_statements(text).unwrap_or_default()
-}
-
-fn print(statements: &[Statement]) -> String {
-    statements.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
 }

@@ -3,11 +3,12 @@
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Core, Expr, Op, Pure, Type, fold};
 
+use super::expressions::refuse_printed_handle;
 use super::kinds::{COMPOSITE, of_type, set_global};
+use super::refusal::{Refusal, refuse};
 use super::scope::Scope;
-use super::script::{Js, refuse_printed_handle};
+use super::script::Js;
 use super::survey::named_behavior;
-use super::{Refusal, refuse};
 use crate::sbj::vocabulary::{CORE, IS_FINISHED_OR_REMOVED, STANDARD};
 
 /// `helpers.js` packs a priority and an id into one of SimBionic's integers.

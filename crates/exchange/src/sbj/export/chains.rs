@@ -4,30 +4,18 @@
 //! have backed up to. They first undo what was bound on the way. So each condition is still tested
 //! once and in the same order, and it is copied only where its paths differ in what comes after.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use sandtable_runtime::code::{NodeKind, Step, Target};
 
-use super::chart::{Drawing, Edge, End, Shape, ShapeKind};
-use super::scope::{Binding, bound};
-use super::{Part, refuse};
+use super::chart::{Edge, End, Shape, ShapeKind};
+use super::drawing::{Context, Drawing};
+use super::refusal::{Part, refuse};
+use super::scope::Binding;
+use super::survey::bound;
 
 const MOST_SHAPES: usize = 5_000;
 const LONGEST_CHAIN: usize = 200;
-
-/// A condition, whether the path to it is an interrupt, and what is tried after its own connectors.
-type Context = (u32, bool, Vec<Edge>);
-
-#[derive(Default)]
-pub(super) struct Chains {
-    /// Conditions are shared only among nodes that have the same always blocks to run.
-    drawn: BTreeMap<(Context, Vec<Binding>), usize>,
-    /// What an ordinary transition out of the node in hand ends with.
-    aborting: Vec<Binding>,
-    /// The conditions on the way to the one that is being drawn.
-    path: Vec<(u32, bool)>,
-}
 
 impl Drawing<'_> {
     pub fn exits(&mut self, node: u32) -> Vec<Edge> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sandtable_model::{Descriptors, Place, Problem, Project};
 use sandtable_runtime::code::Expr;
 
-use super::Refusal;
+use super::refusal::Refusal;
 use super::scope::Scope;
 use super::script::Js;
 

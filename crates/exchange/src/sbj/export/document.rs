@@ -6,10 +6,10 @@ use sandtable_model::{Globals, Project, Variant};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Expr, Function, Mode, Op, Slot, Type, fold};
 
-use super::Library;
 use super::chart::{Chart, Edge, End, Shape, ShapeKind};
 use super::descriptors::is_plain;
 use super::kinds::{Storage, of_type};
+use super::library::Library;
 use super::polys::Poly;
 use super::script::{Js, stored_value};
 use super::xml::{described, field, record};

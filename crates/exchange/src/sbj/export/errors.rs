@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 
 use sandtable_runtime::code::{Core, Expr, NodeKind, Op, Pure, Type};
 
-use super::Part;
 use super::chart::{split_actions, stays_compound};
 use super::hazards::Hazards;
 use super::kinds::{NULL, NUMBER, is_action, set_global};
+use super::refusal::Part;
 use super::survey::{Manner, calls, is_core, named_behavior, parts_of_steps};
 
 const RECOVERIES: [Core; 3] = [Core::Retry, Core::Resume, Core::Rethrow];

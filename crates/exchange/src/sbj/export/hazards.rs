@@ -5,8 +5,8 @@ use sandtable_runtime::code::{Core, Mode, NodeKind, Op, Step};
 use super::chart::stays_compound;
 use super::kinds::PossibleKinds;
 use super::messages::MessageReads;
+use super::refusal::{Part, Refusal, Refused};
 use super::survey::{Manner, Survey, calls, is_core};
-use super::{Part, Refusal, Refused};
 
 pub(super) struct Hazards<'a> {
     pub survey: &'a Survey<'a>,

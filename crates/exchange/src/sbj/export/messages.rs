@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sandtable_runtime::code::{Core, Expr, Op, Step, Target};
 
-use super::Part;
+use super::refusal::Part;
 use super::survey::{Survey, expressions, is_core};
 
 /// Follows each path through the charts, with whether a message is sure to be waiting there.

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use sandtable_runtime::code::{Call, Core, Expr, Output, Slot, Step, Type};
 
 use super::kinds::{NUMBER, Storage, of_type};
+use super::library::Library;
 use super::names::Namespace;
+use super::refusal::{Refusal, refuse};
 use super::script::{Js, stored_value};
-use super::survey::{calls, is_core};
-use super::{Library, Refusal, refuse};
+use super::survey::{bound, calls, is_core};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Binding {
@@ -71,15 +72,6 @@ impl Library<'_> {
         let position = parameters.iter().position(|it| it.1 == parameter)?;
         let name = self.names.results.get(&(behavior, position))?;
         Some((name, Storage::of(parameter.ty, of_type(parameter.ty))))
-    }
-}
-
-/// The variables that a step binds.
-pub(super) fn bound(step: &Step) -> Vec<Slot> {
-    match step {
-        Step::Bind(binding) => vec![binding.slot],
-        Step::Call(call) => call.outputs.iter().map(|it| it.slot).collect(),
-        _ => Vec::new(),
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_runtime::code::{Call, Code, Core, Expr, Node, NodeKind, Op, Step, Target, Variant};
+use sandtable_runtime::code::{
+    Call, Code, Core, Expr, Node, NodeKind, Op, Slot, Step, Target, Variant,
+};
 
-use super::Part;
+use super::refusal::Part;
 
 pub(super) struct Survey<'a> {
     pub code: &'a Code,
@@ -278,4 +280,13 @@ pub(super) fn all_steps(code: &Code) -> Vec<(u32, &Step)> {
         found.extend(lists.into_iter().flatten().map(|step| (variant as u32, step)));
     }
     found
+}
+
+/// The variables that a step binds.
+pub(super) fn bound(step: &Step) -> Vec<Slot> {
+    match step {
+        Step::Bind(binding) => vec![binding.slot],
+        Step::Call(call) => call.outputs.iter().map(|it| it.slot).collect(),
+        _ => Vec::new(),
+    }
 }

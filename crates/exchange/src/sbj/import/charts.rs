@@ -2,10 +2,10 @@
 
 use sandtable_model::{Element, ElementKind, Place, Point, Problem, Variant};
 
-use super::ImportError;
-use super::declarations::{paragraphs, variable};
 use super::idioms::Translator;
+use super::variables::{paragraphs, variable};
 use super::xml::Record;
+use crate::sbj::error::ImportError;
 use crate::sbj::vocabulary::ACTION_STEP;
 
 pub(super) const ELEMENT_LISTS: [&str; 3] = [

@@ -9,7 +9,8 @@ use sandtable_compiler::Type;
 use sandtable_model::expression::{Role, Statement};
 use sandtable_model::{Action, Catalog, Parameter, Predicate};
 
-use super::{Draft, statements};
+use super::draft::Draft;
+use super::syntax::statements;
 use crate::sbj::vocabulary::is_simbionics_own;
 
 /// The parameters of each of the host's functions, by its name.

@@ -3,7 +3,7 @@
 use sandtable_compiler::core_catalog;
 use sandtable_model::expression::{Expr, ExprKind, parse};
 
-use super::idioms::built_in;
+use super::syntax::built_in;
 use crate::sbj::vocabulary::IS_FINISHED_OR_REMOVED;
 
 /// The helpers that are no built-in function, each as an expression of its arguments `a` and `b`.

@@ -4,30 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_model::Variable;
 use sandtable_model::expression::{
-    Binary, Call, Expr, ExprKind, Name, Statement, TokenKind, parse_statements, quote_name, tokens,
+    Binary, Call, Expr, ExprKind, Statement, TokenKind, parse_statements, quote_name, tokens,
 };
 
-use super::declarations::type_name;
-use super::nulls::first_outcome;
+use super::helpers;
+use super::syntax::{as_built_in, built_in, first_outcome, print_unless_same, statements};
+use super::variables::type_name;
 use super::xml::Record;
-use super::{helpers, print, statements};
 use crate::sbj::vocabulary::{CORE, HELPERS, STANDARD, UNMATCHED};
 
 const GIVE_AN_AGENT: [&str; 3] = ["CreateAgent", "Me", "MessageSender"];
-
-/// One of our built-in functions. It is written as `Core.Name` until [`super::types`] knows that nothing hides it.
-pub(super) fn built_in(name: &str, arguments: Vec<Expr>) -> Expr {
-    let (receiver, name) = (
-        Some(Box::new(ExprKind::Name("Core".into()).into())),
-        Name { text: name.into(), span: 0..0 },
-    );
-    ExprKind::Call(Call { receiver, name, arguments }).into()
-}
-
-pub(super) fn as_built_in(expression: &Expr) -> Option<&Call> {
-    let ExprKind::Call(call) = &expression.kind else { return None };
-    (call.receiver.as_ref()?.as_name() == Some("Core")).then_some(call)
-}
 
 /// Each with our name for its type, or none if it is of a Java class.
 type Variables = BTreeMap<String, Option<&'static str>>;
@@ -348,14 +334,4 @@ fn last_value(statements: Vec<Statement>) -> Option<Expr> {
 
 fn in_turn(mut parts: Vec<Expr>) -> Option<Expr> {
     if parts.len() > 1 { Some(ExprKind::Sequence(parts).into()) } else { parts.pop() }
-}
-
-/// Keeps the author's own spacing and comments wherever nothing had to change.
-pub(super) fn print_unless_same(text: &str, statements: &[Statement]) -> String {
-    let printed = print(statements);
-    if parse_statements(text).is_ok_and(|original| print(&original) == printed) {
-        text.to_owned()
-    } else {
-        printed
-    }
 }

@@ -8,8 +8,8 @@ use sandtable_compiler::core_catalog;
 use sandtable_model::expression::{Binary, Expr, ExprKind, Statement, Unary};
 use sandtable_model::{Behavior, Place, Variant};
 
-use super::idioms::as_built_in;
-use super::{Draft, statements};
+use super::draft::Draft;
+use super::syntax::{as_built_in, first_outcome, statements};
 
 /// One variable of the project. Behaviors and variants are named by their position.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -187,17 +187,6 @@ impl Findings {
                 receivers.into_iter().filter(|receiver| self.nullable.insert(receiver.clone())),
             );
         }
-    }
-}
-
-/// The first of the children whose value may become the expression's own, untested and unchanged.
-pub(super) fn first_outcome(expression: &Expr) -> usize {
-    match &expression.kind {
-        ExprKind::Choice(_) => 1,
-        ExprKind::Sequence(items) => items.len() - 1,
-        // Past `Core` and the test.
-        _ if as_built_in(expression).is_some_and(|call| call.name.text == "If") => 2,
-        _ => usize::MAX,
     }
 }
 

@@ -8,10 +8,10 @@ use sandtable_compiler::{Callable, CallableKind, Scope, Symbols, Type, compile};
 use sandtable_model::Place;
 use sandtable_model::expression::{Binary, Call, Expr, ExprKind, Role, Statement};
 
+use super::draft::Draft;
 use super::functions::ArgumentTypes;
-use super::idioms::{as_built_in, built_in, print_unless_same};
-use super::nulls::{Names, Var, first_outcome};
-use super::{Draft, statements};
+use super::nulls::{Names, Var};
+use super::syntax::{as_built_in, built_in, first_outcome, print_unless_same, statements};
 
 /// Gives the types of the arguments that the host's functions get.
 pub(super) fn fit(draft: &mut Draft, declared: &BTreeMap<Var, String>) -> ArgumentTypes {

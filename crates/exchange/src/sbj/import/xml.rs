@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Node};
 
-use super::ImportError;
+use crate::sbj::error::ImportError;
 
 /// The parser and our walks through folders and descriptors all recurse.
 const MOST_DEPTH: usize = 40;
