@@ -1,10 +1,7 @@
 //! A map: the ground and what stands on it. It is named by its file's stem.
 
-mod lines;
-
 use std::fmt;
 
-pub use lines::{nearest_on, share_along};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

@@ -1,4 +1,4 @@
-//! Segments and polygons in the plane.
+//! Segments, polygons and angles in the plane. Trigonometry comes from `libm`, so that a run is the same everywhere.
 
 mod buckets;
 mod crossings;
@@ -120,10 +120,19 @@ pub(crate) fn signed_area(outline: &[Point]) -> f64 {
     sides(outline).map(|side| side.from.perp_dot(side.to)).sum::<f64>() / 2.0
 }
 
-pub(crate) fn angle_of(direction: DVec2) -> f64 {
+/// Where a point's foot lies on a line: 0 at its first end and 1 at its second.
+pub fn share_along([from, to]: [impl Into<DVec2>; 2], point: DVec2) -> f64 {
+    Segment::new(from, to).share_at(point)
+}
+
+pub fn nearest_on([from, to]: [impl Into<DVec2>; 2], point: DVec2) -> DVec2 {
+    Segment::new(from, to).nearest(point)
+}
+
+pub fn angle_of(direction: DVec2) -> f64 {
     libm::atan2(direction.y, direction.x)
 }
 
-pub(crate) fn direction_of(angle: f64) -> DVec2 {
+pub fn direction_of(angle: f64) -> DVec2 {
     DVec2::new(libm::cos(angle), libm::sin(angle))
 }

@@ -31,7 +31,8 @@
 
 #![warn(missing_docs)]
 
-mod geometry;
+#[doc(hidden)]
+pub mod geometry;
 mod layout;
 mod neighbours;
 mod outcome;

@@ -6,8 +6,9 @@ mod sculpting;
 
 pub use building::{add_room, opening_near};
 use glam::DVec2;
-use sandtable_model::map::{Map, Spot, Wall, nearest_on};
+use sandtable_model::map::{Map, Spot, Wall};
 use sandtable_model::{Place, Scenario};
+use sandtable_planner::geometry::nearest_on;
 pub use sculpting::{relief_from, rescale, sculpt};
 
 /// How near an end must be to a wall to be joined to it.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use sandtable_model::map::Location;
-pub(crate) use sandtable_model::map::{nearest_on, share_along};
+pub(crate) use sandtable_planner::geometry::{angle_of, direction_of, nearest_on, share_along};
 use sandtable_planner::{FLOOR_HEIGHT_M, Position};
 
 pub trait Planar: Copy {
@@ -38,14 +38,6 @@ pub fn location_of(Position { x, y, floor }: Position) -> Location {
 
 pub(crate) fn on_floor(floor: u8, at: DVec2) -> Position {
     Position { x: at.x, y: at.y, floor }
-}
-
-pub(crate) fn angle_of(direction: DVec2) -> f64 {
-    libm::atan2(direction.y, direction.x)
-}
-
-pub(crate) fn direction_of(angle: f64) -> DVec2 {
-    DVec2::new(libm::cos(angle), libm::sin(angle))
 }
 
 /// The shorter turn from one angle to another, anticlockwise if positive.

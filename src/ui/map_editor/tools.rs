@@ -5,8 +5,8 @@ use glam::DVec2;
 use sandtable_model::Participant;
 use sandtable_model::map::{
     Door, Ground, Location, Marker, Material, Obstacle, Outline, Patrol, Span, Spot, Tree, Wall,
-    nearest_on,
 };
+use sandtable_planner::geometry::nearest_on;
 use sandtable_project::drafting::{Drawing, Kind, Part, add_room, opening_near};
 use sandtable_project::free_name;
 

@@ -1,7 +1,8 @@
 //! Rooms, and the openings in their walls.
 
 use glam::DVec2;
-use sandtable_model::map::{Map, Outline, Spot, Wall, nearest_on};
+use sandtable_model::map::{Map, Outline, Spot, Wall};
+use sandtable_planner::geometry::nearest_on;
 
 use super::{JOINED_M, to_the_centimetre};
 
