@@ -1,8 +1,9 @@
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use indicatif::{ProgressBar, ProgressStyle};
 use sandtable_lab::{EXTENSION, Export, Inputs, Results, Status, Store, Table};
 use sandtable_model::{DiskError, Output, counted, experiment, require_distinct};
 
@@ -14,6 +15,7 @@ use crate::worlds;
 
 const MOST_FAILURES_TOLD: usize = 3;
 const POLL: Duration = Duration::from_millis(10);
+const BETWEEN_LOG_LINES: Duration = Duration::from_secs(15);
 
 /// Run an experiment: a row for each run, and a summary.
 #[derive(clap::Args)]
@@ -134,18 +136,18 @@ fn tell_of_earlier_runs(store: &Store, results: &Results) {
 
 /// A terminal has one line that is rewritten, and a log gets a new one now and then.
 fn show_progress(job: &Job) {
-    let is_terminal = io::stderr().is_terminal();
-    let (pause, mut last) =
-        (Duration::from_millis(if is_terminal { 300 } else { 15_000 }), Instant::now());
-    let (start, end) = if is_terminal { ("\r\x1b[2K", "") } else { ("", "\n") };
+    let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
+    let (line, mut logged) = (ProgressBar::no_length().with_style(style), Instant::now());
     while !job.is_finished() {
         std::thread::sleep(POLL);
-        if last.elapsed() >= pause {
-            last = Instant::now();
-            let _ = write!(io::stderr(), "{start}{}{end}", job.progress());
+        if !line.is_hidden() {
+            line.set_message(job.progress());
+        } else if logged.elapsed() >= BETWEEN_LOG_LINES {
+            logged = Instant::now();
+            let _ = writeln!(io::stderr(), "{}", job.progress());
         }
     }
-    let _ = write!(io::stderr(), "{start}");
+    line.finish_and_clear();
 }
 
 fn write_table(table: &Table, out: &mut impl Write) -> io::Result<()> {
