@@ -1,46 +1,16 @@
-//! The window. Panels read state and queue [`context::Request`]s, and [`App`] alone carries them out.
+//! The window. Panels read state and queue requests, and [`App`] alone carries them out.
+//!
+//! Imports run one way: `shell` → `panels` → `shared` → `widgets` → `theme`.
 
-mod answering;
-mod app;
-mod background_task;
-mod catalog;
-mod chart;
-mod commands;
-mod context;
-mod debugging;
-mod dialogs;
-mod dock;
-mod experiments;
-mod files;
-mod fonts;
-mod help;
-mod inspector;
-mod library;
-mod map_editor;
-mod maps;
-mod palette;
-mod panes;
-mod picker;
-mod planner;
-mod problems;
-mod run;
-mod sandbox;
-mod search;
-mod senses;
-mod tests;
+mod panels;
+mod shared;
+mod shell;
 mod theme;
-mod toolbar;
-mod tour;
-mod type_ahead;
-mod variants;
-mod view;
-mod viewport;
-mod welcome;
 mod widgets;
 
 use std::path::PathBuf;
 
-pub use app::App;
+pub use shell::App;
 
 use crate::recordings;
 
@@ -55,7 +25,7 @@ pub fn open(path: Option<PathBuf>, without_a_window: &str) -> Result<(), String>
             return Err(format!("a trace holds no charts. {remedy}"));
         }
         Some(path) if recordings::is_named_as_one(&path) => (None, Some(recordings::open(&path)?)),
-        path => (path.map(|path| files::read(&path)).transpose()?, None),
+        path => (path.map(|path| shell::files::read(&path)).transpose()?, None),
     };
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../assets/icon.png"));
     let viewport = egui::ViewportBuilder::default()

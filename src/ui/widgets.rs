@@ -1,27 +1,27 @@
 //! The parts that panels are made of, so that they all look and behave alike.
 
-mod assistance;
 mod bar;
 mod chooser;
+mod cursor;
 mod drop_down;
-mod field;
-mod help;
+pub mod help;
 mod line;
 mod notice;
 pub mod number;
-mod rejection;
+pub mod rejection;
 mod row;
 mod section;
+pub mod viewport;
 
 pub use bar::{bar, bar_filter, kept_together, pick, toggle};
-pub use chooser::{Chooser, Item, ranked};
+pub use chooser::{Chooser, Item, ranked, steer};
+pub use cursor::{cursor_byte, place_cursor};
 pub use drop_down::{choose, choose_apart, choose_with_help};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Button, Color32, FontId, Id, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui,
     WidgetInfo, WidgetType, vec2,
 };
-pub use field::{Draft, Field, place_cursor};
 pub use help::{Help, with_key};
 pub use line::{aside, labelled, line};
 pub use notice::Notice;
@@ -30,7 +30,7 @@ pub use section::{
     NO_MATCH, heading, heading_with, heading_with_add, hint, indented, padded, padded_hint,
 };
 
-use super::theme::{self, RADIUS, Theme};
+use crate::ui::theme::{self, RADIUS, Theme};
 
 /// Gives a control that shows no name of its own one for screen readers.
 pub fn name(response: &Response, name: &str) {
@@ -38,7 +38,7 @@ pub fn name(response: &Response, name: &str) {
 }
 
 /// `Type`, in `Type of speed`. It tells the controls of one row apart, and keeps their focus through a rename.
-fn role_of(label: &str) -> &str {
+pub fn role_of(label: &str) -> &str {
     [" of ", " for "].iter().fold(label, |label, joint| label.split(joint).next().unwrap_or(label))
 }
 

@@ -10,6 +10,7 @@ mod expressions;
 mod files;
 mod finish;
 mod hierarchy;
+mod layers;
 mod maps;
 mod monkey;
 mod numbers;

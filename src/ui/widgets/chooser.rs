@@ -42,7 +42,7 @@ pub fn ranked(items: &[Item], query: &str) -> Vec<(Item, usize)> {
 }
 
 /// Moves a highlight with the arrow keys and the wheel, and gives the rows to show round it.
-pub(super) fn steer(
+pub fn steer(
     ui: &Ui,
     highlighted: &mut usize,
     count: usize,

@@ -36,7 +36,7 @@ pub(super) fn sharing<T>(ui: &mut Ui, help: &str, contents: impl FnOnce(&mut Ui)
 }
 
 /// A control's own help, or else what it shares with its line.
-pub(super) fn or_shared<'a>(ui: &'a Ui, own: &'a str) -> &'a str {
+pub fn or_shared<'a>(ui: &'a Ui, own: &'a str) -> &'a str {
     let shared = || ui.stack().iter().find_map(|it| it.tags().get_downcast::<String>(TAG));
     if own.is_empty() { shared().map_or("", String::as_str) } else { own }
 }

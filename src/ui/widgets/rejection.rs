@@ -17,7 +17,7 @@ struct Rejection {
 }
 
 /// Takes the text that a field has kept, if it has.
-pub(super) fn take(ui: &Ui, field: Id, label: &str, value: &str) -> Option<String> {
+pub fn take(ui: &Ui, field: Id, label: &str, value: &str) -> Option<String> {
     let key = field.with("rejection");
     let kept: Rejection = ui.data(|data| data.get_temp(key))?;
     ui.data_mut(|data| data.remove::<Rejection>(key));
@@ -29,7 +29,7 @@ pub(super) fn take(ui: &Ui, field: Id, label: &str, value: &str) -> Option<Strin
 }
 
 /// Keeps a field's text for the next frame.
-pub(super) fn keep(ui: &Ui, field: Id, label: &str, value: &str, typed: &str) {
+pub fn keep(ui: &Ui, field: Id, label: &str, value: &str, typed: &str) {
     let kept = Rejection {
         typed: typed.to_owned(),
         subject: Id::new((label, value)),
@@ -39,7 +39,7 @@ pub(super) fn keep(ui: &Ui, field: Id, label: &str, value: &str, typed: &str) {
 }
 
 /// Outlines a field, and gives the reason below it.
-pub(super) fn show(ui: &Ui, field: &Response, reason: &str) {
+pub fn show(ui: &Ui, field: &Response, reason: &str) {
     let (theme, reason) = (Theme::of(ui), sentence(reason));
     let outline = Stroke::new(1.0, theme.error);
     ui.painter().rect_stroke(field.rect, RADIUS, outline, StrokeKind::Inside);

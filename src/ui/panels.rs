@@ -1,0 +1,95 @@
+//! The panels, none of which imports another. A new one needs a name in [`Pane`] and a row in [`PANELS`].
+
+pub mod agents;
+pub mod breakpoints;
+pub mod cases;
+pub mod catalog;
+pub mod chart;
+pub mod experiments;
+pub mod inbox;
+pub mod inspector;
+pub mod library;
+pub mod log;
+pub mod map_editor;
+pub mod messages;
+pub mod planner;
+pub mod problems;
+pub mod sandbox;
+pub mod search;
+pub mod senses;
+pub mod tests;
+pub mod timeline;
+pub mod variables;
+pub mod variants;
+pub mod why;
+
+use egui::Ui;
+
+use crate::ui::shared::context::Cx;
+use crate::ui::shared::pane::Pane;
+
+pub struct Panel {
+    pub pane: Pane,
+    pub home: Home,
+    pub body: Body,
+    pub help: &'static str,
+}
+
+/// Where a panel is docked at first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Home {
+    Left,
+    Middle,
+    BelowMiddle,
+    Right,
+    BelowRight,
+}
+
+#[derive(Clone, Copy)]
+pub enum Body {
+    /// It lays itself out in the whole panel.
+    Whole(fn(&mut Cx, &mut Ui)),
+    /// It is given a margin, and scrolls.
+    List(fn(&mut Cx, &mut Ui)),
+    /// The same, and also sideways.
+    Form(fn(&mut Cx, &mut Ui)),
+}
+
+const fn panel(pane: Pane, home: Home, body: Body, help: &'static str) -> Panel {
+    Panel { pane, home, body, help }
+}
+
+#[rustfmt::skip]
+pub static PANELS: &[Panel] = {
+    use {Body::*, Home::*, Pane::*};
+    &[
+        panel(Library, Left, List(library::show), "Everything in the project"),
+        panel(Catalog, Left, List(catalog::show), "What agents can do and sense"),
+        panel(Agents, Left, Whole(agents::show), "Who is in the run, and what each is doing"),
+        panel(Chart, Middle, Whole(chart::show), "The open behavior"),
+        panel(Map, Middle, Whole(map_editor::show), "Draw a place, and put agents in it"),
+        panel(Planner, Middle, Whole(planner::show), "Try routes that keep out of sight"),
+        panel(Experiments, Middle, Whole(experiments::show), "Vary something over many runs, and measure it"),
+        panel(Problems, BelowMiddle, List(problems::show), "Mistakes, found as you type"),
+        panel(Search, BelowMiddle, List(search::show), "Find a text, or the uses of a name"),
+        panel(Variants, BelowMiddle, List(variants::show), "Which variant each kind of agent gets"),
+        panel(Tests, BelowMiddle, Whole(tests::show), "What must happen in each scenario, and whether it does"),
+        panel(Timeline, BelowMiddle, Whole(timeline::show), "What the selected agent did when. Click in it to go back."),
+        panel(Log, BelowMiddle, Whole(log::show), "The story of the run"),
+        panel(Breakpoints, BelowMiddle, List(breakpoints::show), "Where the run is to stop"),
+        panel(Inbox, BelowMiddle, List(inbox::show), "What the cases could not deal with"),
+        panel(Messages, BelowMiddle, List(messages::show), "The selected agent's messages, and the boards"),
+        panel(Sandbox, Right, Whole(sandbox::show), "The running scenario"),
+        panel(Inspector, BelowRight, Form(inspector::show), "The details of whatever is selected"),
+        panel(Why, BelowRight, Whole(why::show), "Why the selected agent did or did not go some way"),
+        panel(Cases, BelowRight, List(cases::show), "What the selected agent makes of its cases"),
+        panel(Variables, BelowRight, List(variables::show), "The selected agent's stack and values"),
+        panel(Senses, BelowRight, List(senses::show), "What the selected agent sees, hears and remembers"),
+    ]
+};
+
+impl Panel {
+    pub fn of(pane: Pane) -> &'static Self {
+        PANELS.iter().find(|it| it.pane == pane).expect("every pane has its row")
+    }
+}

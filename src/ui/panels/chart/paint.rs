@@ -1,0 +1,358 @@
+//! Paints a chart's geometry, with what is selected, what is wrong and where the selected agent is.
+
+use std::collections::BTreeMap;
+
+use egui::emath::TSTransform;
+use egui::{
+    Align2, Color32, FontFamily, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, pos2, vec2,
+};
+use egui_phosphor::regular as icons;
+use sandtable_chart::{BADGE_RADIUS, Chart, Line, Role, Route, Shape, ShapeKind};
+use sandtable_project::Selection;
+
+use super::camera::{self, Camera};
+use super::canvas::Scene;
+use crate::ui::shared::context::Cx;
+use crate::ui::theme::{self, Paint, Theme};
+
+/// Text that would be smaller than this is left out, with arrowheads and badges.
+const SMALLEST_TEXT: f32 = 4.0;
+const CORNER_RADIUS: f32 = 9.0;
+const ARROW_LENGTH: f32 = 9.0;
+
+pub(super) struct Painter<'p> {
+    /// The element that a text field stands in for.
+    pub hidden: Option<String>,
+    painter: egui::Painter,
+    theme: &'static Theme,
+    to_screen: TSTransform,
+    zoom: f32,
+    selection: Selection,
+    /// Each part that has a problem, with whether one of them is an error.
+    troubled: BTreeMap<&'p str, bool>,
+    live_nodes: Vec<&'p str>,
+    live_path: &'p [String],
+}
+
+pub(super) fn shape_paint(theme: &Theme, shape: &Shape) -> Paint {
+    match shape.kind {
+        ShapeKind::Final => theme.end,
+        ShapeKind::Call if shape.marks.initial => Paint { fill: theme.initial.fill, ..theme.call },
+        _ if shape.marks.initial => theme.initial,
+        ShapeKind::Action | ShapeKind::Compound => theme.action,
+        ShapeKind::Call => theme.call,
+        ShapeKind::Condition => theme.condition,
+        ShapeKind::Note => theme.note,
+    }
+}
+
+impl<'p> Painter<'p> {
+    pub fn new<'a: 'p>(cx: &Cx<'a>, ui: &Ui, scene: &Scene<'p, 'a>, camera: Camera) -> Self {
+        let (chart, run) = (scene.chart, cx.run);
+        let mut troubled = BTreeMap::new();
+        for (id, problem) in
+            cx.problems().iter().filter_map(|problem| Some((chart.part_with(problem)?, problem)))
+        {
+            *troubled.entry(id).or_default() |= problem.is_error();
+        }
+        Self {
+            hidden: None,
+            painter: ui.painter().clone(),
+            theme: cx.theme,
+            to_screen: camera.to_screen(),
+            zoom: camera.zoom,
+            selection: if scene.is_open { cx.view.selection.clone() } else { Selection::default() },
+            troubled,
+            live_nodes: run.current_nodes(&chart.at),
+            live_path: run.path_in(&chart.at),
+        }
+    }
+
+    /// `target` is what a drop would land on.
+    pub fn chart(&self, geometry: &Chart, target: Option<&str>) {
+        self.background();
+        let visible = self.to_screen.inverse() * self.painter.clip_rect().expand(40.0 * self.zoom);
+        let routes: Vec<&Route> = geometry
+            .routes
+            .iter()
+            .filter(|route| visible.intersects(camera::rect(route.bounds)))
+            .collect();
+        let colour = |route: &Route| match &route.id {
+            id if target == Some(id) || self.selection.connectors.contains(id) => {
+                (self.theme.accent, 2.2)
+            }
+            id if self.live_path.contains(id) => (self.theme.live, 2.2),
+            _ => (self.theme.connector, 1.4),
+        };
+        routes.iter().for_each(|route| self.route(route, colour(route)));
+        for shape in geometry.shapes.iter().filter(|it| {
+            visible.intersects(camera::rect(it.rect)) && self.hidden.as_ref() != Some(&it.id)
+        }) {
+            self.shape(
+                shape,
+                target == Some(&shape.id) || self.selection.elements.contains(&shape.id),
+            );
+        }
+        if self.shows_detail() {
+            routes.iter().for_each(|route| self.annotations(route, colour(route).0));
+        }
+        if geometry.shapes.len() <= 1 && geometry.routes.is_empty() {
+            let hint = "Double-click to add an element, or drag one from the catalog.\nDrag from a dot beside a node to connect it.";
+            let at = self.painter.clip_rect().center_bottom() - vec2(0.0, 24.0);
+            self.painter.text(
+                at,
+                Align2::CENTER_BOTTOM,
+                hint,
+                theme::body_font(),
+                self.theme.weak_text,
+            );
+        }
+    }
+
+    fn shows_detail(&self) -> bool {
+        13.0 * self.zoom >= SMALLEST_TEXT
+    }
+
+    fn stroke(&self, width: f32, colour: Color32) -> Stroke {
+        Stroke::new((width * self.zoom).max(width.min(1.0)), colour)
+    }
+
+    /// Sizes go in steps, since each one takes its own room among the glyphs.
+    fn font(&self, size: f32, family: FontFamily) -> FontId {
+        FontId::new((size * self.zoom * 4.0).floor().max(4.0) / 4.0, family)
+    }
+
+    fn background(&self) {
+        let screen = self.painter.clip_rect();
+        self.painter.rect_filled(screen, 0, self.theme.canvas);
+        let spacing = 20.0 * self.zoom * (1.0 / self.zoom).log2().ceil().max(0.0).exp2();
+        let origin = self.to_screen * Pos2::ZERO;
+        let lines = |from: f32, origin: f32, length: f32| {
+            (0..=(length / spacing) as u32)
+                .map(move |n| from + (origin - from).rem_euclid(spacing) + n as f32 * spacing)
+        };
+        let mut dots = egui::Mesh::default();
+        for y in lines(screen.top(), origin.y, screen.height()) {
+            for x in lines(screen.left(), origin.x, screen.width()) {
+                dots.add_colored_rect(
+                    Rect::from_min_size(pos2(x, y).round(), Vec2::splat(1.0)),
+                    self.theme.control_hovered,
+                );
+            }
+        }
+        self.painter.add(dots);
+    }
+
+    fn shape(&self, shape: &Shape, is_selected: bool) {
+        let (rect, radius) =
+            (self.to_screen * camera::rect(shape.rect), shape.corner_radius * self.zoom);
+        let mut paint = shape_paint(self.theme, shape);
+        if self.live_nodes.contains(&shape.id.as_str()) {
+            let glow = (6.0 * self.zoom).max(4.0);
+            self.painter.rect_filled(
+                rect.expand(glow),
+                radius + glow,
+                self.theme.live.gamma_multiply(0.35),
+            );
+            paint.line = self.theme.live;
+            let tip = rect.left_center() - vec2(glow + 2.0, 0.0);
+            self.arrowhead(tip - vec2(1.0, 0.0), tip, 10.0, self.theme.live);
+        }
+        let width = if shape.kind == ShapeKind::Call { 3.0 } else { 1.3 };
+        self.painter.rect(
+            rect,
+            radius,
+            paint.fill,
+            self.stroke(width, paint.line),
+            StrokeKind::Inside,
+        );
+        if is_selected {
+            self.painter.rect_stroke(
+                rect.expand(3.0),
+                radius + 3.0,
+                Stroke::new(1.5, self.theme.accent),
+                StrokeKind::Outside,
+            );
+        }
+        if !self.shows_detail() {
+            return;
+        }
+        if shape.kind == ShapeKind::Compound {
+            self.painter.rect_stroke(
+                rect.shrink(3.5 * self.zoom),
+                radius / 2.0,
+                self.stroke(1.0, paint.line),
+                StrokeKind::Inside,
+            );
+        }
+        if shape.marks.initial {
+            let corner = |offset: Vec2| rect.min + (offset + Vec2::splat(4.0)) * self.zoom;
+            let flag = vec![corner(vec2(0.0, 0.0)), corner(vec2(7.0, 4.0)), corner(vec2(0.0, 8.0))];
+            self.painter.add(egui::Shape::convex_polygon(
+                flag,
+                self.theme.initial.line,
+                Stroke::NONE,
+            ));
+        }
+        shape.lines.iter().for_each(|line| self.line(line, shape.kind == ShapeKind::Call));
+        for tag in &shape.tags {
+            let rect = self.to_screen * camera::rect(tag.rect);
+            self.painter.rect(
+                rect,
+                3.0 * self.zoom,
+                self.theme.panel,
+                self.stroke(1.0, self.theme.warning),
+                StrokeKind::Inside,
+            );
+            self.line(&tag.line, false);
+        }
+        let inset = vec2(-radius * 0.3, radius * 0.3);
+        self.marks(&shape.id, shape.has_comment, rect.right_top() + inset);
+    }
+
+    /// The signs of a problem and of a comment, from a corner leftward.
+    fn marks(&self, id: &str, has_comment: bool, mut at: Pos2) {
+        let problem = self.troubled.get(id).map(|is_error| self.theme.severity(*is_error));
+        for (glyph, colour) in problem
+            .into_iter()
+            .chain(has_comment.then_some((icons::CHAT_TEXT, self.theme.weak_text)))
+        {
+            self.painter.circle_filled(at, 8.0 * self.zoom, self.theme.canvas);
+            self.painter.text(
+                at,
+                Align2::CENTER_CENTER,
+                glyph,
+                self.font(14.0, theme::icons()),
+                colour,
+            );
+            at.x -= 18.0 * self.zoom;
+        }
+    }
+
+    fn line(&self, line: &Line, is_bold: bool) {
+        let (family, colour) = match line.role {
+            Role::Main if is_bold => (theme::bold_monospace(), self.theme.text),
+            Role::Main => (FontFamily::Monospace, self.theme.text),
+            Role::Binding | Role::Placeholder => (FontFamily::Monospace, self.theme.weak_text),
+        };
+        self.painter.text(
+            self.to_screen * camera::pos(line.centre),
+            Align2::CENTER_CENTER,
+            &line.text,
+            self.font(line.font_size, family),
+            colour,
+        );
+    }
+
+    fn route(&self, route: &Route, (colour, width): (Color32, f32)) {
+        let mut points: Vec<Pos2> =
+            route.points.iter().map(|point| self.to_screen * camera::pos(*point)).collect();
+        let stroke = self.stroke(width, colour);
+        if let ([.., before, tip], true) = (points.as_mut_slice(), self.shows_detail()) {
+            *tip = self.arrowhead(*before, *tip, ARROW_LENGTH * self.zoom, colour);
+            points = rounded(&points, CORNER_RADIUS * self.zoom);
+        }
+        if route.interrupt && self.shows_detail() {
+            self.painter.extend(egui::Shape::dashed_line(
+                &points,
+                stroke,
+                6.0 * self.zoom,
+                4.0 * self.zoom,
+            ));
+        } else {
+            self.painter.line(points, stroke);
+        }
+    }
+
+    /// Gives the middle of the arrowhead's base, where its line should end.
+    fn arrowhead(&self, from: Pos2, tip: Pos2, length: f32, colour: Color32) -> Pos2 {
+        let along = (tip - from).normalized() * length;
+        let (base, wing) = (tip - along, along.rot90() * 0.5);
+        self.painter.add(egui::Shape::convex_polygon(
+            vec![tip, base - wing, base + wing],
+            colour,
+            Stroke::NONE,
+        ));
+        base
+    }
+
+    fn annotations(&self, route: &Route, colour: Color32) {
+        if let Some(centre) = route.badge.map(|badge| self.to_screen * camera::pos(badge)) {
+            self.painter.circle(
+                centre,
+                BADGE_RADIUS * self.zoom,
+                self.theme.canvas,
+                self.stroke(1.2, colour),
+            );
+            self.painter.text(
+                centre,
+                Align2::CENTER_CENTER,
+                route.priority,
+                self.font(10.5, theme::bold()),
+                self.theme.text,
+            );
+        }
+        if let Some(label) = &route.label {
+            let rect = self.to_screen * camera::rect(label.rect);
+            self.painter.rect(
+                rect,
+                3.0 * self.zoom,
+                self.theme.canvas,
+                self.stroke(1.0, self.theme.border),
+                StrokeKind::Inside,
+            );
+            label.lines.iter().for_each(|line| self.line(line, false));
+        }
+        if let [.., before, tip] = route.points.as_slice() {
+            let beside = (*before - *tip).normalize_or_zero().rotate(glam::vec2(18.0, 14.0));
+            self.marks(&route.id, route.has_comment, self.to_screen * camera::pos(*tip + beside));
+        }
+    }
+
+    pub fn handle(&self, at: Pos2) {
+        // Hollow, so that an arrowhead shows through.
+        self.painter.circle_stroke(self.to_screen * at, 4.5, Stroke::new(1.6, self.theme.accent));
+    }
+
+    pub fn wire(&self, from: Pos2, to: Pos2) {
+        let (from, to) = (self.to_screen * from, self.to_screen * to);
+        let end = self.arrowhead(from, to, ARROW_LENGTH + 1.0, self.theme.accent);
+        self.painter.line_segment([from, end], Stroke::new(2.0, self.theme.accent));
+    }
+
+    pub fn guide(&self, from: Pos2, to: Pos2) {
+        let stroke = Stroke::new(1.0, self.theme.accent.gamma_multiply(0.6));
+        self.painter.line_segment([self.to_screen * from, self.to_screen * to], stroke);
+    }
+
+    pub fn selection_box(&self, area: Rect) {
+        self.painter.rect(
+            self.to_screen * area,
+            2,
+            self.theme.accent.gamma_multiply(0.1),
+            (1.0, self.theme.accent),
+            StrokeKind::Inside,
+        );
+    }
+}
+
+/// A path with a curve in place of each corner.
+fn rounded(points: &[Pos2], radius: f32) -> Vec<Pos2> {
+    const STEPS: u8 = 6;
+    let mut path = vec![points[0]];
+    for corner in points.windows(3) {
+        let (before, at, after) = (corner[0], corner[1], corner[2]);
+        let reach = radius.min(at.distance(before) / 2.0).min(at.distance(after) / 2.0);
+        let (from, to) =
+            (at + (before - at).normalized() * reach, at + (after - at).normalized() * reach);
+        let share = |step| f32::from(step) / f32::from(STEPS);
+        path.extend(
+            (0..=STEPS)
+                .map(share)
+                .map(|share| from.lerp(at, share).lerp(at.lerp(to, share), share)),
+        );
+    }
+    path.extend(points.last());
+    path.dedup();
+    path
+}

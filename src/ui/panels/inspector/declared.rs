@@ -1,0 +1,155 @@
+//! An action, predicate, enum, handle or attribute of the project's own catalog.
+
+use egui::Ui;
+use egui_phosphor::regular::TRASH;
+use sandtable_model::{Catalog, Enumeration};
+use sandtable_project::{Edit, Symbol};
+
+use super::lists::{MENU_WIDTH, row_menu};
+use super::{
+    RENAMES, Set, changed, help_field, name_field, name_to_type_over, number_field, parameters,
+    problems_where, stand_in, title, type_choice,
+};
+use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::field::Field;
+use crate::ui::shared::view::{Declared, Subject};
+use crate::ui::widgets::{self, Help};
+
+pub(super) fn show(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    path: &str,
+    kind: Declared,
+    index: usize,
+) -> Option<()> {
+    let catalog = cx.session.project().get::<Catalog>(path)?;
+    let name = *kind.names(catalog).get(index)?;
+    let set: Set<Catalog> =
+        &|change| Edit::SetCatalog { path: path.to_owned(), catalog: changed(catalog, change) };
+    let symbol = match kind {
+        Declared::Action | Declared::Predicate => Symbol::Callable(name.into()),
+        Declared::Enum | Declared::Handle => Symbol::Type(name.into()),
+        Declared::Attribute => Symbol::Global(name.into()),
+    };
+    title(cx, ui, &widgets::sentence(kind.word()), Some(symbol.clone()));
+    let label = format!("Name of the {}", kind.word());
+    let bin = widgets::labelled(ui, "Name", RENAMES, |ui| {
+        name_field(cx, Field::new(ui, &label, name), ui, ui.available_width() - MENU_WIDTH, symbol);
+        widgets::icon_button(ui, TRASH, &format!("Delete this {}", kind.word()))
+    });
+    let help = help_of(&mut catalog.clone(), kind, index).clone();
+    help_field(cx, ui, &help, |help| {
+        set(&|catalog| help_of(catalog, kind, index).clone_from(&help))
+    });
+    match kind {
+        Declared::Action => {
+            let mut lasting = catalog.actions[index].lasting;
+            let help = "It runs over several ticks, and ends as done, failed or cancelled";
+            if widgets::labelled(ui, "", "", |ui| ui.checkbox(&mut lasting, "Lasting").help(help))
+                .changed()
+            {
+                cx.edit(set(&|catalog| catalog.actions[index].lasting = lasting));
+            }
+            parameters::show(cx, ui, name, &catalog.actions[index].parameters);
+        }
+        Declared::Predicate => {
+            if let Some(chosen) =
+                widgets::labelled(ui, "Gives", "The kind of answer that your game gives", |ui| {
+                    let returns = &catalog.predicates[index].returns;
+                    type_choice(cx, ui, "Type that it gives", ui.available_width(), returns)
+                })
+            {
+                cx.edit(set(&|catalog| catalog.predicates[index].returns.clone_from(&chosen)));
+            }
+            parameters::show(cx, ui, name, &catalog.predicates[index].parameters);
+        }
+        Declared::Enum => values(cx, ui, &catalog.enums[index], &|values| {
+            set(&|it| it.enums[index].values.clone_from(&values))
+        }),
+        Declared::Handle => widgets::hint(
+            ui,
+            "A type whose values only your game understands, such as a door or an item.",
+        ),
+        Declared::Attribute => {
+            let make = |default| set(&|it| it.attributes[index].default = default);
+            widgets::labelled(
+                ui,
+                "Default",
+                "What an agent has unless it is given another value",
+                |ui| number_field(cx, ui, "Default", catalog.attributes[index].default, make),
+            );
+        }
+    }
+    let is_a_function = matches!(kind, Declared::Action | Declared::Predicate);
+    let list = format!("{}s", kind.word());
+    problems_where(cx, ui, |problem| {
+        problem.place.file == path && problem.place.index_in(&list) == Some(index)
+    });
+    if is_a_function {
+        stand_in::show(cx, ui, name);
+    }
+    if bin.clicked() {
+        let removal = set(&|catalog| remove(catalog, kind, index));
+        cx.edit(match stand_in::removal(cx, name).filter(|_| is_a_function) {
+            Some(also) => {
+                Edit::Together { name: format!("delete {name}"), edits: vec![removal, also] }
+            }
+            None => removal,
+        });
+        cx.ask(Request::Inspect(Subject::Chart));
+    }
+    Some(())
+}
+
+fn help_of(catalog: &mut Catalog, kind: Declared, index: usize) -> &mut String {
+    match kind {
+        Declared::Action => &mut catalog.actions[index].help,
+        Declared::Predicate => &mut catalog.predicates[index].help,
+        Declared::Enum => &mut catalog.enums[index].help,
+        Declared::Handle => &mut catalog.handles[index].help,
+        Declared::Attribute => &mut catalog.attributes[index].help,
+    }
+}
+
+fn remove(catalog: &mut Catalog, kind: Declared, index: usize) {
+    match kind {
+        Declared::Action => drop(catalog.actions.remove(index)),
+        Declared::Predicate => drop(catalog.predicates.remove(index)),
+        Declared::Enum => drop(catalog.enums.remove(index)),
+        Declared::Handle => drop(catalog.handles.remove(index)),
+        Declared::Attribute => drop(catalog.attributes.remove(index)),
+    }
+}
+
+fn values(cx: &mut Cx, ui: &mut Ui, enumeration: &Enumeration, make: &dyn Fn(Vec<String>) -> Edit) {
+    let values = &enumeration.values;
+    if widgets::heading_with_add(
+        ui,
+        "Values",
+        "Add a value",
+        "The choices that it offers.",
+        values.is_empty(),
+    )
+    .clicked()
+    {
+        let name =
+            name_to_type_over(cx, "NewValue", |name| values.iter().any(|value| value == name));
+        cx.edit(make(changed(values, |values| values.push(name))));
+    }
+    for (index, name) in values.iter().enumerate() {
+        let symbol = Symbol::Choice { of: enumeration.name.clone(), name: name.clone() };
+        let row = |ui: &mut Ui| {
+            name_field(
+                cx,
+                Field::row_name(ui, name),
+                ui,
+                ui.available_width() - MENU_WIDTH,
+                symbol.clone(),
+            );
+            if let Some(change) = row_menu(cx, ui, name, (index, values.len()), Some(symbol)) {
+                cx.edit(make(changed(values, |values| change.apply(values, index))));
+            }
+        };
+        ui.push_id(index, |ui| ui.horizontal_top(row));
+    }
+}

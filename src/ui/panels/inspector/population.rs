@@ -1,0 +1,212 @@
+//! A population: each attribute's spread beside its histogram, and the share under each descriptor.
+
+use egui::{Rect, Sense, Ui, pos2, vec2};
+use egui_phosphor::regular::X;
+use sandtable_model::{Population, Spread};
+use sandtable_project::Edit;
+use sandtable_runtime::code::{self, Code};
+
+use super::form::Form;
+use super::lists::MENU_WIDTH;
+use super::{Set, changed, help_field, name_and_delete, problems_where, title};
+use crate::ui::shared::context::Cx;
+use crate::ui::widgets::{self, Help};
+
+/// Enough for shares to be right to about a percent.
+const DRAWN: u32 = 4_000;
+const BINS: usize = 25;
+const FIRST_DEVIATION: f64 = 0.1;
+const NAME_WIDTH: f32 = 112.0;
+
+/// What a sample of a population looks like.
+#[derive(Clone, Default)]
+struct PopulationSample {
+    /// For each of its attributes, how many fall into each bin.
+    histograms: Vec<(String, [u32; BINS])>,
+    /// For each category, how many have each descriptor.
+    counts: Vec<Vec<u32>>,
+}
+
+impl PopulationSample {
+    fn of(code: &Code, population: &code::Population) -> Self {
+        let mut histograms: Vec<_> =
+            population.spreads.iter().map(|it| (it.attribute.clone(), [0; BINS])).collect();
+        let mut counts: Vec<_> =
+            code.categories.iter().map(|it| vec![0; it.parents.len()]).collect();
+        for nth in 1..=DRAWN {
+            let drawn: Vec<_> = population.draw(1, nth).collect();
+            for ((_, bins), (_, value)) in histograms.iter_mut().zip(&drawn) {
+                bins[((value.as_float().unwrap_or(0.0) * BINS as f64) as usize).min(BINS - 1)] += 1;
+            }
+            // A broken rule is among the problems already.
+            let descriptors = code.descriptors_with(drawn.into_iter()).unwrap_or_default();
+            counts
+                .iter_mut()
+                .zip(descriptors)
+                .for_each(|(counts, descriptor)| counts[descriptor as usize] += 1);
+        }
+        Self { histograms, counts }
+    }
+}
+
+/// The sample that was last taken, with the population's path and the project's revision.
+#[derive(Default)]
+struct LastSample(Option<((String, u64), PopulationSample)>);
+
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
+    let (name, _, population) =
+        cx.session.project().by_stem::<Population>().find(|it| it.1 == path)?;
+    let code = cx.session.compiled().program.code();
+    let (compiled, key) = (code.population(name)?, (path.to_owned(), cx.session.revision()));
+    cx.view.states.get_mut::<LastSample>().0.take_if(|(taken_for, _)| *taken_for != key);
+    let sample = cx
+        .view
+        .states
+        .get_mut::<LastSample>()
+        .0
+        .get_or_insert_with(|| (key, PopulationSample::of(code, compiled)))
+        .1
+        .clone();
+    let set: Set<Population> = &|change| Edit::SetPopulation {
+        path: path.to_owned(),
+        population: changed(population, change),
+    };
+
+    title(cx, ui, "Population", None);
+    let rename = |to| Edit::RenamePopulation { path: path.to_owned(), to };
+    let deletion = Edit::DeletePopulation { path: path.to_owned() };
+    name_and_delete(cx, ui, ("population", name), rename, deletion);
+    help_field(cx, ui, &population.help, |help| set(&|it| it.help.clone_from(&help)));
+    // What the numbers below amount to, where it stays in view while they are changed.
+    let ruled = code.categories.iter().zip(&code.enums).zip(&sample.counts);
+    let shares = ruled
+        .filter(|it| !it.0.0.rules.is_empty())
+        .map(|((_, category), counts)| shares(&category.values[1..], counts));
+    widgets::hint(ui, &shares.filter(|it| it.contains(',')).collect::<Vec<_>>().join(" · "));
+    attributes(cx, ui, population, &sample, set);
+    problems_where(cx, ui, |problem| problem.place.file == path);
+    descriptors(cx, ui, population, &sample, set);
+    super::roster::draw(cx, ui, compiled);
+    Some(())
+}
+
+fn attributes(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    population: &Population,
+    sample: &PopulationSample,
+    set: Set<Population>,
+) {
+    let add = widgets::heading_with_add(
+        ui,
+        "Attributes: mean and deviation",
+        "Add an attribute's spread",
+        "How its members differ from the usual.",
+        population.attributes.is_empty(),
+    );
+    let lacking = cx
+        .symbols()
+        .attributes()
+        .iter()
+        .filter(|name| population.attributes.iter().all(|it| it.name != **name));
+    if let Some(name) =
+        widgets::menu(&add, "Gives this attribute a mean and a spread", lacking.map(String::as_str))
+    {
+        let spread = Spread { name: name.to_owned(), mean: 0.5, deviation: FIRST_DEVIATION };
+        cx.edit(set(&|it| it.attributes.push(spread.clone())));
+    }
+
+    for (index, Spread { name, mean, deviation }) in population.attributes.iter().enumerate() {
+        ui.push_id(index, |ui| {
+            widgets::line(ui, "Its average from 0 to 1, then how widely members differ", |ui| {
+                widgets::kept_together(ui, NAME_WIDTH, |ui| {
+                    ui.set_min_width(NAME_WIDTH);
+                    ui.add(egui::Label::new(name).truncate());
+                });
+                let mut form = Form { cx, of: name, set };
+                form.number(ui, "Mean", *mean, |it, mean| it.attributes[index].mean = mean);
+                form.number(ui, "Deviation", *deviation, |it, deviation| {
+                    it.attributes[index].deviation = deviation
+                });
+                let bins =
+                    sample.histograms.iter().find(|it| it.0 == *name).map_or([0; BINS], |it| it.1);
+                histogram(cx, ui, &bins);
+                if widgets::icon_button(ui, X, &format!("Leave {name} at its default")).clicked() {
+                    cx.edit(set(&|it| drop(it.attributes.remove(index))));
+                }
+            })
+        });
+    }
+}
+
+fn histogram(cx: &Cx, ui: &mut Ui, bins: &[u32; BINS]) {
+    let (rect, response) = ui.allocate_exact_size(
+        vec2((ui.available_width() - MENU_WIDTH).max(50.0), 22.0),
+        Sense::hover(),
+    );
+    let (width, tallest) =
+        (rect.width() / BINS as f32, bins.iter().copied().max().unwrap_or(0).max(1));
+    ui.painter().rect_filled(rect, 2, cx.theme.canvas);
+    for quarter in [0.25, 0.5, 0.75] {
+        ui.painter().vline(
+            egui::lerp(rect.x_range(), quarter),
+            rect.y_range(),
+            (1.0, cx.theme.control_hovered),
+        );
+    }
+    for (nth, count) in bins.iter().enumerate().filter(|it| *it.1 > 0) {
+        let (left, height) =
+            (rect.left() + width * nth as f32, rect.height() * *count as f32 / tallest as f32);
+        let bar = Rect::from_min_max(
+            pos2(left, rect.bottom() - height),
+            pos2(left + width - 0.5, rect.bottom()),
+        );
+        ui.painter().rect_filled(bar, 0, cx.theme.accent);
+    }
+    response.help(format!(
+        "{DRAWN} members, from 0 on the left to 1 on the right, with a line at each quarter"
+    ));
+}
+
+/// The first count is of the members who have none of the descriptors.
+fn shares(descriptors: &[String], counts: &[u32]) -> String {
+    let share = |(name, count): (&str, &u32)| {
+        format!("{name} {:.0}%", f64::from(*count) * 100.0 / f64::from(DRAWN))
+    };
+    let named = descriptors.iter().map(String::as_str).zip(&counts[1..]);
+    let all = named.chain([("none in particular", &counts[0])]);
+    all.filter(|it| *it.1 > 0).map(share).collect::<Vec<_>>().join(", ")
+}
+
+fn descriptors(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    population: &Population,
+    sample: &PopulationSample,
+    set: Set<Population>,
+) {
+    widgets::heading(ui, "Descriptors: given, and the share under each");
+    if sample.counts.is_empty() {
+        widgets::hint(ui, "Add a category with + beside Descriptors in the library.");
+    }
+    for (category, counts) in cx.session.compiled().program.code().enums.iter().zip(&sample.counts)
+    {
+        let options: Vec<&str> =
+            std::iter::once("").chain(category.values[1..].iter().map(String::as_str)).collect();
+        let given = population.descriptors.get(&category.name).map_or("", String::as_str);
+        ui.push_id(&category.name, |ui| {
+            Form { cx, of: "its members", set }.line(
+                ui,
+                &category.name,
+                "A descriptor to give to all its members",
+                |form, ui| {
+                    form.name(ui, &category.name, given, &options, |it, descriptor| {
+                        it.descriptors.insert(category.name.clone(), descriptor);
+                        it.descriptors.retain(|_, descriptor| !descriptor.is_empty());
+                    });
+                    ui.horizontal_wrapped(|ui| ui.label(shares(&category.values[1..], counts)));
+                },
+            );
+        });
+    }
+}

@@ -1,0 +1,257 @@
+//! The sandbox panel: the run from above. The author watches it, directs it, or plays in it.
+
+mod board;
+mod directing;
+mod effects;
+mod figures;
+mod ghosts;
+mod layers;
+mod levers;
+mod playing;
+
+use egui::{Color32, PointerButton, Ui};
+use sandtable_model::Scenario;
+use sandtable_planner::DoorState;
+use sandtable_rehearsal::Rehearsal;
+use sandtable_runtime::AgentId;
+use sandtable_sandbox::{Body, Planar, Sandbox};
+
+use crate::picture::{self, Ink};
+use crate::ui::shared::context::Cx;
+use crate::ui::shared::{commands, coverage};
+use crate::ui::widgets;
+use crate::ui::widgets::viewport::{Camera, MapViewport};
+
+pub struct SandboxView {
+    camera: Camera,
+    shows_sight: bool,
+    shows_sound: bool,
+    shows_exposure: bool,
+    shows_routes: bool,
+    shows_stand_ins: bool,
+    /// Whether a predicate is set by hand for the selected agent alone.
+    is_for_one: bool,
+    /// Whether it shows only what the selected agent senses.
+    is_a_trainees: bool,
+    exposure: layers::Exposure,
+    /// The selected agent and its floor when last looked at, so that the view follows it up and down.
+    followed: Option<(AgentId, u8)>,
+    scenario: Option<String>,
+}
+
+impl Default for SandboxView {
+    fn default() -> Self {
+        Self {
+            camera: Camera::default(),
+            shows_sight: true,
+            shows_sound: true,
+            shows_exposure: false,
+            shows_routes: true,
+            shows_stand_ins: true,
+            is_for_one: false,
+            is_a_trainees: false,
+            exposure: layers::Exposure::default(),
+            followed: None,
+            scenario: None,
+        }
+    }
+}
+
+/// One frame's picture of the run.
+struct Scene<'a> {
+    viewport: &'a MapViewport,
+    rehearsal: &'a Rehearsal<Sandbox>,
+    world: &'a Sandbox,
+    selected: Option<&'a Body>,
+    /// Whose senses the picture is limited to.
+    trainee: Option<&'a Body>,
+}
+
+/// In points to a metre. On a smaller map, the markers' names would crowd out the agents'.
+const LEAST_SCALE_FOR_NAMES: f32 = 16.0;
+/// Of the panel's height, under a map.
+const STAND_INS_SHARE: f32 = 0.4;
+
+impl Scene<'_> {
+    /// Whether the picture may show a body as it really is.
+    fn shows(&self, body: usize) -> bool {
+        self.trainee
+            .is_none_or(|me| me.agent == self.world.bodies[body].agent || me.memory.sees(body))
+    }
+
+    fn door_state(&self, door: usize) -> DoorState {
+        let world = self.world;
+        self.trainee
+            .map_or(world.site.terrain.door_states()[door], |me| world.believed_state(me, door))
+    }
+}
+
+pub fn show(cx: &mut Cx, ui: &mut Ui) {
+    let debugger = match &cx.run.debugger {
+        Ok(debugger) => debugger,
+        Err(reason) => return widgets::padded_hint(ui, &widgets::sentence(reason)),
+    };
+    let rehearsal = debugger.rehearsal();
+    let (world, mut view) =
+        (&rehearsal.world, std::mem::take(cx.view.states.get_mut::<SandboxView>()));
+    if !world.has_map() {
+        board::show(cx, ui, rehearsal, &mut view.is_for_one);
+        *cx.view.states.get_mut::<SandboxView>() = view;
+        return;
+    }
+    let selected = cx.run.selected.and_then(|agent| world.body(agent));
+    widgets::bar(ui, "sandbox", |ui| view.controls(cx, ui, world));
+    view.follow(cx, selected);
+    if let Some(player) = &world.player {
+        egui::Panel::bottom("player")
+            .resizable(false)
+            .show(ui, |ui| playing::status(cx, ui, world, player));
+    }
+
+    if view.shows_stand_ins && !world.stand_in_host.is_idle() {
+        let panel = egui::Panel::bottom("stand-ins").frame(egui::Frame::NONE).resizable(true);
+        panel
+            .default_size(ui.available_height() * STAND_INS_SHARE)
+            .show(ui, |ui| board::show(cx, ui, rehearsal, &mut view.is_for_one));
+    }
+    let scenario =
+        cx.run.scenario.as_ref().and_then(|path| cx.session.project().get::<Scenario>(path));
+    let starts = scenario.into_iter().flat_map(|it| &it.agents).map(|it| it.at.at.into());
+    let pan_buttons = [PointerButton::Middle, PointerButton::Primary];
+    let pan_buttons = &pan_buttons[..if world.player.is_some() { 1 } else { 2 }];
+    let viewport =
+        view.camera.viewport(ui, "Sandbox map", picture::frame(&world.site, starts), pan_buttons);
+    let scene = Scene {
+        viewport: &viewport,
+        rehearsal,
+        world,
+        selected,
+        trainee: selected.filter(|_| view.is_a_trainees),
+    };
+    view.paint(&scene);
+    let heat = coverage::heat(cx, &viewport);
+    match &world.player {
+        Some(player) => {
+            playing::read_controls(cx, ui, &scene, player);
+            view.camera.keep_in_view(&viewport, world.bodies[player.body].position.at());
+        }
+        None => directing::map(cx, ui, &scene),
+    }
+    if let Some(ghost) = debugger.ghost().filter(|_| scene.trainee.is_none()) {
+        ghosts::show(&scene, &ghost.rehearsal().world);
+    }
+    figures::show(cx, ui, &scene);
+    effects::in_the_air(&scene);
+    let paces = Ink::PACES.into_iter().filter(|_| view.shows_routes);
+    viewport.key(paces.chain(Ink::CELLS[1..].iter().copied().filter(|_| view.shows_exposure)));
+    view.camera.buttons(ui, &viewport, world.site.map.top_floor());
+    message(cx, &scene, heat);
+    *cx.view.states.get_mut::<SandboxView>() = view;
+}
+
+impl SandboxView {
+    fn controls(&mut self, cx: &mut Cx, ui: &mut Ui, world: &Sandbox) {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 6.0;
+        for (name, help, is_on) in [
+            ("Sight", "What the selected agent can see", &mut self.shows_sight),
+            ("Sound", "Noises, and where the selected agent placed them", &mut self.shows_sound),
+            (
+                "Exposure",
+                "Where the selected agent's enemies could see it",
+                &mut self.shows_exposure,
+            ),
+            ("Routes", "Where each agent is going", &mut self.shows_routes),
+            ("Trainee", "Show only what the selected agent senses", &mut self.is_a_trainees),
+        ] {
+            widgets::toggle(ui, name, help, *is_on, || *is_on ^= true);
+        }
+        if !world.stand_in_host.is_idle() {
+            let help = "The stand-ins' values, and the controls for your hand";
+            widgets::toggle(ui, "Stand-ins", help, self.shows_stand_ins, || {
+                self.shows_stand_ins ^= true
+            });
+        }
+        ui.add_space(6.0);
+        commands::TAKE_OVER.button(
+            cx,
+            ui,
+            egui::Button::new(if world.player.is_some() { "Hand back" } else { "Take over" }),
+        );
+    }
+
+    fn follow(&mut self, cx: &Cx, selected: Option<&Body>) {
+        if self.scenario != cx.run.scenario {
+            (self.scenario, self.camera, self.followed) =
+                (cx.run.scenario.clone(), Camera::default(), None);
+        }
+        let now = selected.map(|it| (it.agent, it.position.floor));
+        if let Some((_, floor)) = now.filter(|_| now != self.followed) {
+            self.camera.floor = floor;
+        }
+        self.followed = now;
+    }
+
+    fn paint(&mut self, scene: &Scene) {
+        let (viewport, site) = (scene.viewport, &scene.world.site);
+        let (ground, fixtures) = self.camera.scenery(site);
+        viewport.paint(ground);
+        layers::darkness(scene);
+        if self.shows_exposure {
+            self.exposure.paint(scene);
+        }
+        if self.shows_sight || self.is_a_trainees {
+            layers::sight(scene);
+        }
+        layers::beyond_the_edges(scene);
+        viewport.paint(fixtures);
+        viewport.paint(&picture::doors(site, viewport.floor, |door| scene.door_state(door)));
+        if scene.trainee.is_none() {
+            let mut markers = picture::markers(site, viewport.floor);
+            for mark in markers.iter_mut().filter(|_| viewport.points(1.0) < LEAST_SCALE_FOR_NAMES)
+            {
+                if let picture::Mark::Pin(_, name, _) = mark {
+                    name.clear();
+                }
+            }
+            viewport.paint(&markers);
+        }
+        if self.shows_routes {
+            layers::routes(scene);
+        }
+        if self.shows_sound || self.is_a_trainees {
+            layers::sound(scene);
+        }
+        effects::on_the_ground(scene);
+    }
+}
+
+fn message(cx: &Cx, Scene { viewport, rehearsal, .. }: &Scene, otherwise: Option<String>) {
+    match state_of_the_run(cx, rehearsal) {
+        Some((text, colour)) => viewport.message(&widgets::sentence(&text), colour),
+        None => otherwise.into_iter().for_each(|it| viewport.message(&it, cx.theme.number)),
+    }
+}
+
+fn state_of_the_run(cx: &Cx, rehearsal: &Rehearsal<Sandbox>) -> Option<(String, Color32)> {
+    if rehearsal.playback.is_some() {
+        return Some(match rehearsal.parting() {
+            Some(parting) => (format!("The run has left the trace: {parting}."), cx.theme.warning),
+            None => ("Every answer is the one that the game gave.".to_owned(), cx.theme.accent),
+        });
+    }
+    Some(match (rehearsal.stops.first(), &rehearsal.world.outcome) {
+        _ if cx.run.needs_reset => (
+            "The map, scenario or people were edited. Reset to run that.".to_owned(),
+            cx.theme.warning,
+        ),
+        (Some(stop), _) => {
+            (format!("An error has stopped {}: {}.", stop.agent, stop.fault), cx.theme.warning)
+        }
+        (_, Some(outcome)) if !outcome.is_empty() => (outcome.clone(), cx.theme.text),
+        _ if cx.run.debugger.iter().any(|it| it.is_replaying()) => {
+            ("Replaying your inputs".to_owned(), cx.theme.accent)
+        }
+        _ => return None,
+    })
+}

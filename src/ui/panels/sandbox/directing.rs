@@ -1,0 +1,97 @@
+//! The director's hand: dragging an agent, working a door, making a noise.
+
+use egui::{CursorIcon, PointerButton, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType};
+use sandtable_model::Choices;
+use sandtable_model::scenario::Sound;
+use sandtable_planner::Position;
+use sandtable_sandbox::{Body, Input, Planar};
+
+use super::Scene;
+use crate::ui::shared::commands;
+use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::figures::sound_word;
+use crate::ui::shared::run::Control;
+use crate::ui::widgets::{self, Help};
+
+pub fn give(cx: &mut Cx, input: Input) {
+    cx.ask(Request::Run(Control::Input(input)));
+}
+
+pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { viewport, world, .. }: &Scene) {
+    let site = &world.site;
+    for (index, door) in site.terrain.layout().doors.iter().enumerate() {
+        let area = Rect::from_center_size(
+            viewport.at(door.middle().at()),
+            Vec2::splat(viewport.points(0.9).clamp(10.0, 30.0)),
+        );
+        if door.floor != viewport.floor
+            || site.doorless.contains(&index)
+            || !viewport.rect().contains_rect(area)
+        {
+            continue;
+        }
+        let name = site.name_of(sandtable_planner::Feature::Door(index));
+        let label = widgets::sentence(&format!(
+            "{} {name}",
+            if site.is_open(index) { "shut" } else { "open" }
+        ));
+        let response = ui.interact(area, ui.id().with(("door", index)), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
+        widgets::focus_ring(ui, &response, area);
+        if response.on_hover_cursor(CursorIcon::PointingHand).help(&label).clicked() {
+            give(cx, Input::Door(index));
+        }
+    }
+    let here = Position::default().on_floor(viewport.floor).moved_to(viewport.menu_place());
+    viewport.response.context_menu(|ui| {
+        ui.weak("Make a noise here");
+        for sound in Sound::ALL {
+            let label = widgets::sentence(&sound_word(*sound));
+            if widgets::button(ui, &label, "Those within earshot hear it from here").clicked() {
+                give(cx, Input::Noise(*sound, here));
+            }
+        }
+        if let Some(body) = cx.run.selected.and_then(|agent| world.body(agent)) {
+            ui.separator();
+            let help = "Moves the selected agent, in this run only";
+            if widgets::button(ui, &format!("Put {} here", body.name), help).clicked() {
+                give(cx, Input::Move(body.agent, here));
+            }
+        }
+    });
+}
+
+pub fn agent(
+    cx: &mut Cx,
+    &Scene { viewport, world, .. }: &Scene,
+    body: &Body,
+    response: &Response,
+) {
+    let pointer =
+        response.ctx.pointer_latest_pos().map(|it| body.position.moved_to(viewport.place(it)));
+    let footing = || world.site.terrain.nearest_footing(pointer?, 1.0);
+    if response.dragged_by(PointerButton::Primary)
+        && let Some(to) = footing()
+    {
+        let stroke = (1.5, viewport.theme.accent);
+        viewport
+            .painter
+            .line_segment([viewport.at(body.position.at()), viewport.at(to.at())], stroke);
+        viewport.painter.circle_stroke(viewport.at(to.at()), 8.0, stroke);
+    }
+    let is_dropped = response.drag_stopped_by(PointerButton::Primary)
+        && response.ctx.input(|input| input.pointer.primary_released());
+    if is_dropped && let Some(to) = footing() {
+        give(cx, Input::Move(body.agent, to));
+    }
+    response.context_menu(|ui| {
+        if ui
+            .add_enabled(body.is_alive(), egui::Button::new(format!("Take over {}", body.name)))
+            .help(commands::TAKE_OVER.tooltip(ui.ctx()))
+            .clicked()
+        {
+            cx.ask(Request::Run(Control::Select(body.agent)));
+            cx.ask(Request::Run(Control::TakeOver));
+        }
+    });
+}

@@ -1,0 +1,80 @@
+//! The lanes of behaviors and actions.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use egui::{Color32, Rect, Sense, Ui, vec2};
+use sandtable_debugger::{Lane, RunLog, Span};
+use sandtable_runtime::AgentId;
+
+use super::Scale;
+use crate::ui::shared::context::Cx;
+use crate::ui::theme::small_font;
+use crate::ui::widgets;
+
+const LEAST_WIDTH_FOR_A_NAME: f32 = 26.0;
+
+pub fn show(cx: &Cx, ui: &mut Ui, scale: &Scale, log: &RunLog, agent: AgentId) {
+    for (lane, spans) in log.lanes(agent) {
+        let name = match lane {
+            Lane::Action => "Action".to_owned(),
+            Lane::Depth(0) => "Base".to_owned(),
+            Lane::Depth(depth) => format!("Depth {depth}"),
+            Lane::Parallel(_) => "Parallel".to_owned(),
+        };
+        let rect = scale.lane(ui, &name);
+        if !ui.is_rect_visible(rect) {
+            continue;
+        }
+        paint(cx, ui, scale, rect, spans);
+        let response = ui.interact(rect, ui.id().with(rect.top() as i32), Sense::hover());
+        let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(rect));
+        let tick = pointer.map(|it| scale.tick(it.x).round() as u64);
+        let under = |tick| {
+            spans.get(spans.partition_point(|it| it.last < tick)).filter(|it| it.first <= tick)
+        };
+        if let Some(span) = tick.and_then(under) {
+            let seconds = |tick: u64| tick as f64 / scale.per_second;
+            let text = format!(
+                "{}\n{:.2} s to {:.2} s",
+                span.name,
+                seconds(span.first),
+                seconds(span.last)
+            );
+            egui::Tooltip::for_widget(&response).at_pointer().show(|ui| ui.label(text));
+        }
+    }
+}
+
+fn paint(cx: &Cx, ui: &Ui, scale: &Scale, lane: Rect, spans: &[Span]) {
+    let painter = scale.painter(ui);
+    let first = spans.partition_point(|it| (it.last as f64) + 1.0 < scale.ticks.start);
+    let mut painted_to = f32::MIN;
+    for span in spans[first..].iter().take_while(|it| it.first as f64 - 1.0 <= scale.ticks.end) {
+        let left = scale.x(span.first as f64 - 0.5).max(lane.left());
+        let right = scale.x(span.last as f64 + 0.5).min(lane.right());
+        // Of those that share a pixel, one is enough.
+        if right < painted_to {
+            continue;
+        }
+        painted_to = right.max(left + 1.0);
+        let rect =
+            Rect::from_x_y_ranges(left..=(right - 1.0).max(left + 1.0), lane.y_range().shrink(1.0));
+        painter.rect_filled(rect, 2, fill(cx, &span.name));
+        if rect.width() >= LEAST_WIDTH_FOR_A_NAME {
+            let name =
+                widgets::clipped(ui, &span.name, small_font(), cx.theme.text, rect.width() - 5.0);
+            painter.galley(
+                rect.left_center() + vec2(3.0, -name.size().y / 2.0),
+                name,
+                cx.theme.text,
+            );
+        }
+    }
+}
+
+/// The same name has the same colour wherever it comes.
+fn fill(cx: &Cx, name: &str) -> Color32 {
+    let hue = BuildHasherDefault::<DefaultHasher>::default().hash_one(name) % 360;
+    let pure: Color32 = egui::ecolor::Hsva::new(hue as f32 / 360.0, 0.75, 0.6, 1.0).into();
+    cx.theme.panel.lerp_to_gamma(pure, 0.38)
+}

@@ -1,0 +1,25 @@
+//! What panels share: the selection, the run, requests and commands, and the parts that show those.
+
+pub mod answering;
+pub mod background_task;
+pub mod callables;
+pub mod commands;
+pub mod context;
+pub mod coverage;
+pub mod debugging;
+pub mod defaults;
+pub mod dialogs;
+pub mod elements;
+pub mod experiment_runner;
+pub mod field;
+pub mod figures;
+pub mod file_request;
+pub mod help;
+pub mod maps;
+pub mod pane;
+pub mod rows;
+pub mod run;
+pub mod states;
+pub mod test_results;
+pub mod test_runner;
+pub mod view;

@@ -1,0 +1,143 @@
+//! Commands that open, save and export.
+
+use std::sync::LazyLock;
+
+use egui::Key;
+use sandtable_exchange::Format;
+
+use super::{Command, control, control_shift};
+use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::file_request::{Destination, FileRequest, Product, Purpose};
+use crate::ui::shared::view::Subject;
+
+fn leave(destination: Destination) -> Option<Request> {
+    Some(Request::File(FileRequest::Leave(destination)))
+}
+
+fn pick(purpose: Purpose) -> Option<Request> {
+    Some(Request::File(FileRequest::Pick(purpose)))
+}
+
+pub static NEW_PROJECT: Command = Command {
+    name: "New project",
+    help: "A room and a guard with one small behavior, for the sandbox.",
+    keys: &[control_shift(Key::N)],
+    request: &|_| leave(Destination::Starter),
+};
+pub static NEW_OWN_PROJECT: Command = Command {
+    name: "New project for your own game",
+    help: "Your game's own actions and senses, with stand-ins to rehearse them.",
+    keys: &[],
+    request: &|_| leave(Destination::OwnStarter),
+};
+pub static NEW_EMPTY_PROJECT: Command = Command {
+    name: "New empty project",
+    help: "For the sandbox, with nothing in it yet.",
+    keys: &[],
+    request: &|_| leave(Destination::Empty),
+};
+pub static OPEN_SHOP: Command = Command {
+    name: "Open the shop sample",
+    help: "A shopkeeper's day: a game that is not the sandbox.",
+    keys: &[],
+    request: &|_| leave(Destination::Shop),
+};
+pub static OPEN: Command = Command {
+    name: "Open…",
+    help: "Choose a project's folder.",
+    keys: &[control(Key::O)],
+    request: &|_| pick(Purpose::Open),
+};
+pub static OPEN_SAMPLE: Command = Command {
+    name: "Open the sample",
+    help: "Defenders and attackers, with scenarios, tests and experiments. It is a copy, so try anything.",
+    keys: &[],
+    request: &|_| leave(Destination::Sample),
+};
+pub static RECOVER: Command = Command {
+    name: "Recover unsaved work…",
+    help: "Offers what a crash has left.",
+    keys: &[],
+    request: &|_| Some(Request::File(FileRequest::OfferRecovery)),
+};
+pub static SAVE: Command = Command {
+    name: "Save",
+    help: "Writes every changed file, or none.",
+    keys: &[control(Key::S)],
+    request: &|_| Some(Request::File(FileRequest::Save)),
+};
+pub static SAVE_AS: Command = Command {
+    name: "Save as…",
+    help: "Writes the whole project to another folder, and goes on there.",
+    keys: &[control_shift(Key::S)],
+    request: &|_| pick(Purpose::SaveAs),
+};
+pub static OPEN_RECORDING: Command = Command {
+    name: "Open a recording…",
+    help: "Plays a saved run, with the project as it was then.",
+    keys: &[],
+    request: &|_| pick(Purpose::OpenRecording),
+};
+pub static OPEN_TRACE: Command = Command {
+    name: "Open a game's trace…",
+    help: "Steps through what your game did with this project's export.",
+    keys: &[],
+    request: &|_| pick(Purpose::OpenTrace),
+};
+pub static SAVE_RECORDING: Command = Command {
+    name: "Save the recording…",
+    help: "Keeps this run and its project in one file.",
+    keys: &[],
+    request: &|cx| {
+        pick(Purpose::Write(Product::Recording))
+            .filter(|_| cx.run.has_begun() && cx.run.loading.is_none())
+    },
+};
+pub static OPEN_RESULTS: Command = Command {
+    name: "Open an experiment's results…",
+    help: "Shows runs that were saved earlier.",
+    keys: &[],
+    request: &|_| pick(Purpose::OpenResults),
+};
+pub static IMPORT: Command = Command {
+    name: "Import from SimBionic…",
+    help: "Makes a project from a .sbj file.",
+    keys: &[],
+    request: &|_| pick(Purpose::Import),
+};
+pub static BRING_IN: Command = Command {
+    name: "Bring in a behavior from another project…",
+    help: "Copies it, with whatever it needs.",
+    keys: &[],
+    request: &|_| pick(Purpose::BringIn),
+};
+pub static PROJECT_SETTINGS: Command = Command {
+    name: "Project settings",
+    help: "Its name, its ticks a second and its limits.",
+    keys: &[],
+    request: &|_| Some(Request::Inspect(Subject::Project)),
+};
+pub static QUIT: Command = Command {
+    name: "Quit",
+    help: "Asks first if anything is unsaved.",
+    keys: &[control(Key::Q)],
+    request: &|_| leave(Destination::Quit),
+};
+
+/// A command for each format, in two groups: those that a program runs, and those that a person reads.
+pub(super) static EXPORTS: LazyLock<[&[&Command]; 2]> = LazyLock::new(|| {
+    let command = |format: Format| -> &'static Command {
+        Box::leak(Box::new(Command {
+            name: format!("Export {}…", format.purpose()).leak(),
+            help: format.help(),
+            keys: &[],
+            request: Box::leak(Box::new(move |_: &Cx| {
+                pick(Purpose::Write(Product::Library(format)))
+            })),
+        }))
+    };
+    [true, false].map(|is_run| {
+        let formats = Format::ALL.into_iter().filter(|it| it.is_run() == is_run);
+        &*formats.map(command).collect::<Vec<_>>().leak()
+    })
+});

@@ -1,0 +1,136 @@
+//! Commands for the run, and for what it is made from.
+
+use egui::Key;
+use sandtable_model::Scenario;
+use sandtable_project::{Edit, assist};
+
+use super::{Command, control, plain, shift};
+use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::maps;
+use crate::ui::shared::pane::Pane;
+use crate::ui::shared::run::Control;
+use crate::ui::shared::view::Subject;
+
+fn when_ready(cx: &Cx, control: Control) -> Option<Request> {
+    cx.run.debugger.is_ok().then_some(Request::Run(control))
+}
+
+pub static PLAY: Command = Command {
+    name: "Run or pause",
+    help: "Plays the scenario. You can edit while it runs.",
+    keys: &[plain(Key::F5)],
+    request: &|cx| when_ready(cx, if cx.run.is_playing { Control::Pause } else { Control::Play }),
+};
+pub static RESET: Command = Command {
+    name: "Reset the run",
+    help: "Back to the start, with the same seed.",
+    keys: &[shift(Key::F5)],
+    request: &|cx| when_ready(cx, Control::Reset),
+};
+pub static REPLAY: Command = Command {
+    name: "Replay with my inputs",
+    help: "From the start, with all that you did by hand at the same moments.",
+    keys: &[control(Key::F5)],
+    request: &|cx| {
+        when_ready(cx, Control::Replay)
+            .filter(|_| cx.run.debugger.iter().any(|it| it.inputs().next().is_some()))
+    },
+};
+pub static TAKE_OVER: Command = Command {
+    name: "Take over the selected agent, or hand it back",
+    help: "Play it yourself, with keys and mouse.",
+    keys: &[plain(Key::F8)],
+    request: &|cx| {
+        let world = &cx.run.rehearsal()?.world;
+        match world.player {
+            Some(_) => Some(Request::Run(Control::Input(sandtable_sandbox::Input::HandBack))),
+            None => {
+                world.body(cx.run.selected?)?.is_alive().then_some(Request::Run(Control::TakeOver))
+            }
+        }
+    },
+};
+pub static RUN_TESTS: Command = Command {
+    name: "Run the tests",
+    help: "All that the Tests panel's filter lets through.",
+    keys: &[control(Key::T)],
+    request: &|cx| {
+        let tests = crate::testing::all(cx.session.project())
+            .filter(|it| it.matches(cx.view.tests.filter.trim()));
+        let places =
+            Some(tests.map(|it| it.place()).collect::<Vec<_>>()).filter(|it| !it.is_empty())?;
+        Some(Request::All(vec![Request::RunTests(places), Request::Show(Pane::Tests)]))
+    },
+};
+pub static NEW_MAP: Command = Command {
+    name: "New map…",
+    help: "An empty place to draw on.",
+    keys: &[],
+    request: &|_| Some(maps::new_map()),
+};
+pub static NUMBERS: Command = Command {
+    name: "The sandbox's numbers",
+    help: "Speeds, ranges and the other numbers of its rules.",
+    keys: &[],
+    request: &|_| Some(Request::Inspect(Subject::Numbers)),
+};
+pub static NEXT_AGENT: Command = Command {
+    name: "Select the next agent",
+    help: "The chart and the panels then follow it.",
+    keys: &[plain(Key::F7)],
+    request: &|cx| {
+        let ids = || {
+            cx.run
+                .rehearsal()
+                .into_iter()
+                .flat_map(|rehearsal| rehearsal.runtime.agents())
+                .map(|agent| agent.id())
+        };
+        Some(Request::Run(Control::Select(
+            ids().find(|id| Some(*id) > cx.run.selected).or_else(|| ids().next())?,
+        )))
+    },
+};
+/// The text by which a scenario starts an agent with the open behavior.
+fn starting_call(cx: &Cx) -> Option<String> {
+    Some(assist::starting_call(cx.symbols(), &cx.view.chart.as_ref()?.behavior))
+}
+
+pub static NEW_SCENARIO: Command = Command {
+    name: "New scenario…",
+    help: "With one agent, who runs the open behavior.",
+    keys: &[],
+    request: &|cx| {
+        let behavior = starting_call(cx)?;
+        let make = move |name: &str| Edit::NewScenario {
+            name: name.to_owned(),
+            behavior: behavior.clone(),
+        };
+        Some(Request::Dialog(Dialog::name("New scenario", "Such as ambush", "", make)))
+    },
+};
+pub static ASSIGN: Command = Command {
+    name: "Give this behavior to the selected agent",
+    help: "Changes the scenario, and resets the run.",
+    keys: &[],
+    request: &|cx| {
+        let (path, name) = (cx.run.scenario.as_ref()?, cx.run.agent()?.name());
+        let agent = cx
+            .session
+            .project()
+            .get::<Scenario>(path)?
+            .agents
+            .iter()
+            .position(|it| it.names().iter().any(|it| *it == name))?;
+        let behavior = starting_call(cx)?;
+        let has_arguments = behavior.ends_with(')');
+        let mut requests = vec![
+            Request::Edit(Edit::AssignBehavior { scenario: path.clone(), agent, behavior }),
+            Request::Run(Control::Reset),
+        ];
+        // Its arguments are only placeholders so far.
+        requests.extend(has_arguments.then(|| Request::Inspect(Subject::Scenario(path.clone()))));
+        Some(Request::All(requests))
+    },
+};

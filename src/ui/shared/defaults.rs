@@ -1,0 +1,56 @@
+//! What a new experiment begins with, and where new stand-ins go.
+
+use sandtable_model::experiment::{Across, Experiment, Measure};
+use sandtable_model::{Scenario, StandIns};
+use sandtable_project::Edit;
+
+use super::context::{Cx, Request};
+use super::dialogs::Dialog;
+
+/// It begins with the scenario that is running.
+pub fn new_experiment(cx: &Cx) -> Request {
+    let running = cx
+        .session
+        .project()
+        .by_stem::<Scenario>()
+        .find(|it| Some(it.1) == cx.run.scenario.as_deref());
+    let who = running.and_then(|it| it.2.addressees().first().copied());
+    let experiment = Experiment {
+        scenario: running.map(|it| it.0.to_owned()).unwrap_or_default(),
+        runs: FIRST_RUNS,
+        measures: who
+            .map(|who| first_measure(cx, &first_text(cx, ["health", "finished"]), who))
+            .into_iter()
+            .collect(),
+        ..Experiment::default()
+    };
+    let make = move |name: &str| Edit::NewExperiment {
+        name: name.to_owned(),
+        experiment: experiment.clone(),
+    };
+    Request::Dialog(Dialog::name("New experiment", "Such as surrenders", "", make))
+}
+
+pub fn first_measure(cx: &Cx, name: &str, who: &str) -> Measure {
+    Measure {
+        name: name.to_owned(),
+        who: who.to_owned(),
+        value: first_text(cx, ["Health()", "IsFinished(Me())"]),
+        across: Across::Mean,
+        ..Measure::default()
+    }
+}
+
+const FIRST_RUNS: u32 = 30;
+
+/// An expression to begin a form with: the first if the project has the sandbox's catalog, or else the second.
+pub fn first_text(cx: &Cx, [with_sandbox, alone]: [&str; 2]) -> String {
+    if cx.symbols().stand_ins().is_alone { alone } else { with_sandbox }.to_owned()
+}
+
+/// The first file of stand-ins, or where to make one.
+pub fn stand_ins_home(cx: &Cx) -> String {
+    let project = cx.session.project();
+    let first = project.all::<StandIns>().next().map(|it| it.0.to_owned());
+    first.unwrap_or_else(|| project.free_path(&["assets"], "stand-ins"))
+}

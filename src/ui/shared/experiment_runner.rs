@@ -1,0 +1,291 @@
+//! The chosen experiment's results, and the job that is making them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use sandtable_lab::{EXTENSION, Results, Store, Traces, fingerprint};
+use sandtable_model::experiment::Experiment;
+use sandtable_model::{DiskError, PRIVATE_FOLDER, private_folder};
+use sandtable_project::Session;
+
+use crate::experimenting::{Job, read_results};
+
+const REFRESH: Duration = Duration::from_millis(300);
+
+pub struct ExperimentRunner {
+    /// The path of the experiment in view.
+    pub chosen: String,
+    pub first_seed: u64,
+    pub choices: Choices,
+    home: Option<Home>,
+    /// By path. None once it is known that no file has any.
+    known: BTreeMap<String, Option<Rc<Results>>>,
+    /// With its experiment's path.
+    job: Option<(String, Job)>,
+    /// Whether the project has been saved in another folder since the job began.
+    has_moved: bool,
+    /// The chosen experiment's, with its path and the project's revision.
+    fingerprint: Option<((String, u64), String)>,
+    /// The sum of some combinations' traces, with the results and the combinations.
+    traces: Vec<(Rc<Results>, Vec<usize>, Rc<Traces>)>,
+    /// For the window to tell.
+    pub trouble: Option<String>,
+}
+
+/// What the views show. Each is checked against the results, which may have changed.
+#[derive(Default)]
+pub struct Choices {
+    pub tab: Tab,
+    pub column: Option<usize>,
+    pub factor: usize,
+    pub pair: Option<[usize; 2]>,
+    /// Without one, all of them.
+    pub combination: Option<usize>,
+    /// The runs are limited to these values of a column.
+    pub bin: Option<(usize, std::ops::Range<f64>)>,
+    pub shows_only_troubles: bool,
+    /// A column, and whether the greatest come first.
+    pub order: Option<(usize, bool)>,
+    pub paints_charts: bool,
+    pub paints_map: bool,
+}
+
+impl Default for ExperimentRunner {
+    fn default() -> Self {
+        let (chosen, choices, known, traces) = Default::default();
+        Self {
+            chosen,
+            first_seed: 1,
+            choices,
+            home: None,
+            known,
+            job: None,
+            has_moved: false,
+            fingerprint: None,
+            traces,
+            trouble: None,
+        }
+    }
+}
+
+/// Where the window keeps results.
+#[derive(PartialEq)]
+pub enum Home {
+    /// A project's folder.
+    Project(PathBuf),
+    /// A folder of Sandtable's own, for a project that has none yet. Others of the same name share it.
+    Shelf(PathBuf),
+}
+
+impl Home {
+    fn file_of(&self, name: &str) -> PathBuf {
+        match self {
+            Self::Project(folder) => {
+                folder.join(PRIVATE_FOLDER).join(format!("{name}.{EXTENSION}"))
+            }
+            Self::Shelf(folder) => folder.join(format!("{name}.{EXTENSION}")),
+        }
+    }
+
+    fn store(&self, name: &str) -> Result<Store, DiskError> {
+        if let Self::Project(folder) = self {
+            private_folder(folder).map_err(|error| DiskError::writing(folder, &error))?;
+        }
+        Store::open(&self.file_of(name), false)
+    }
+}
+
+impl ExperimentRunner {
+    pub fn choose(&mut self, path: &str) {
+        if self.chosen != path {
+            (self.chosen, self.choices) = (path.to_owned(), Choices::default());
+            self.first_seed = self.results().map_or(1, |it| it.first_seed);
+        }
+    }
+
+    /// Gives its name, path and document, and reads its results if it has not yet.
+    pub fn turn_to_chosen<'a>(
+        &mut self,
+        session: &'a Session,
+    ) -> Option<(&'a str, &'a str, &'a Experiment)> {
+        let all = || session.project().by_stem::<Experiment>();
+        let found = all().find(|it| it.1 == self.chosen).or_else(|| all().next())?;
+        self.choose(found.1);
+        if !self.known.contains_key(found.1) {
+            let file = self.home.as_ref().map(|home| home.file_of(found.0));
+            let stored = file.filter(|it| it.exists()).map(|it| read_results(&it));
+            let stored =
+                stored.and_then(|it| it.map_err(|reason| self.trouble = Some(reason)).ok());
+            let is_this_projects = |stored: &Results| {
+                session.folder().is_some()
+                    || stored.fingerprint
+                        == fingerprint(session.project(), session.compiled(), found.2)
+            };
+            let stored =
+                stored.filter(is_this_projects).or_else(|| self.inherit(session, found.0, found.2));
+            self.keep(stored);
+        }
+        Some(found)
+    }
+
+    /// The results that an experiment had before it was renamed.
+    fn inherit(
+        &mut self,
+        session: &Session,
+        name: &str,
+        experiment: &Experiment,
+    ) -> Option<Results> {
+        let abandoned_copies =
+            self.known.iter().filter(|it| session.project().file(it.0).is_none());
+        let is_its = |it: &&Rc<Results>| {
+            it.experiment == *experiment
+                || it.fingerprint == fingerprint(session.project(), session.compiled(), experiment)
+        };
+        let earlier = abandoned_copies.filter_map(|it| it.1.as_ref()).find(is_its)?;
+        let mut results = Results::clone(earlier);
+        name.clone_into(&mut results.name);
+        self.save(&results);
+        Some(results)
+    }
+
+    fn save(&mut self, results: &Results) {
+        let save = |home: &Home| home.store(&results.name)?.save(results);
+        if let Some(Err(error)) = self.home.as_ref().map(save) {
+            self.trouble = Some(format!("The results could not be kept: {error}"));
+        }
+    }
+
+    /// As the chosen experiment's.
+    pub fn keep(&mut self, results: Option<Results>) {
+        self.first_seed = results.as_ref().map_or(self.first_seed, |it| it.first_seed);
+        self.known.insert(self.chosen.clone(), results.map(Rc::new));
+    }
+
+    pub fn results(&self) -> Option<Rc<Results>> {
+        self.known.get(&self.chosen)?.clone()
+    }
+
+    pub fn is_stale(&mut self, session: &Session) -> bool {
+        let (Some(results), Some(experiment)) =
+            (self.results(), session.project().get::<Experiment>(&self.chosen))
+        else {
+            return false;
+        };
+        let key = (self.chosen.clone(), session.revision());
+        self.fingerprint.take_if(|it| it.0 != key);
+        let now = self.fingerprint.get_or_insert_with(|| {
+            (key, fingerprint(session.project(), session.compiled(), experiment))
+        });
+        now.1 != results.fingerprint
+    }
+
+    pub fn start(&mut self, session: &Session) {
+        let mut results = match Results::plan(
+            session.project(),
+            session.compiled(),
+            &self.chosen,
+            self.first_seed,
+            None,
+        ) {
+            Ok(results) => results,
+            Err(problems) => {
+                return self.trouble = problems.first().map(|it| {
+                    format!("This experiment cannot start: {}. {}", it.cause, it.remedy)
+                });
+            }
+        };
+        let open = |home: &Home| home.store(&results.name).map_err(|error| error.to_string());
+        let store = match results
+            .require_storable()
+            .and_then(|()| self.home.as_ref().map(open).transpose())
+        {
+            Ok(store) => store,
+            Err(reason) => {
+                return self.trouble = Some(format!("This experiment cannot start: {reason}"));
+            }
+        };
+        self.results().map(|shown| results.resume(Results::clone(&shown)));
+        store.as_ref().map(|store| store.resume(&mut results));
+        self.keep(Some(results.clone()));
+        self.job = Some((
+            self.chosen.clone(),
+            Job::start(session.project().clone(), results, None, store),
+        ));
+    }
+
+    /// Ends the job, and waits until its runs are in their file.
+    pub fn stop(&mut self) {
+        self.job = None;
+    }
+
+    pub fn cancel(&self) {
+        self.job.iter().for_each(|it| it.1.cancel());
+    }
+
+    /// The running experiment's name, the share that is done, and that in words.
+    pub fn progress(&self) -> Option<(String, f32, String)> {
+        let (text, results) = self.job.as_ref().map(|(_, it)| (it.progress(), it.results()))?;
+        Some((results.name.clone(), results.rows.len() as f32 / results.planned() as f32, text))
+    }
+
+    /// Takes in the runs that have been made since the last frame, and copies all results to a new home.
+    pub fn keep_up(&mut self, ctx: &egui::Context, home: Option<Home>) {
+        let has_moved = self.home != home;
+        self.home = home;
+        self.has_moved |= has_moved && self.job.is_some();
+        self.follow_job(ctx);
+        // A job goes on writing to the file that it began with.
+        if has_moved || (self.job.is_none() && std::mem::take(&mut self.has_moved)) {
+            let all: Vec<Rc<Results>> = self.known.values().flatten().cloned().collect();
+            all.iter().for_each(|results| self.save(results));
+        }
+    }
+
+    fn follow_job(&mut self, ctx: &egui::Context) {
+        let Some((path, job)) = &mut self.job else { return };
+        let is_finished = job.is_finished();
+        let known = self.known.entry(path.clone()).or_default();
+        let fresh = Some(job.results())
+            .filter(|it| known.as_ref().is_none_or(|known| known.rows.len() != it.rows.len()));
+        *known = fresh.map(|it| Rc::new(it.clone())).or(known.take());
+        if is_finished {
+            self.trouble =
+                job.finish().err().map(|it| format!("The results could not be kept: {it}"));
+            self.job = None;
+        }
+        ctx.request_repaint_after(REFRESH);
+    }
+
+    /// The sum over those of the chosen combinations that pass a test.
+    pub fn traces(&mut self, counts: impl Fn(&Results, usize) -> bool) -> Option<Rc<Traces>> {
+        const MOST_KEPT: usize = 2;
+        let results = self.results()?;
+        let is_chosen = |it: &usize| {
+            self.choices.combination.is_none_or(|chosen| chosen == *it) && counts(&results, *it)
+        };
+        let combinations: Vec<usize> = results.combinations().filter(is_chosen).collect();
+        if let Some(kept) =
+            self.traces.iter().find(|it| Rc::ptr_eq(&it.0, &results) && it.1 == combinations)
+        {
+            return Some(kept.2.clone());
+        }
+        let mut sum = Traces::default();
+        combinations.iter().for_each(|it| sum.add(&results.traces[*it]));
+        self.traces.insert(0, (results, combinations, Rc::new(sum)));
+        self.traces.truncate(MOST_KEPT);
+        Some(self.traces[0].2.clone())
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tab {
+    #[default]
+    Summary,
+    ByFactor,
+    Histogram,
+    Difference,
+    Runs,
+    Coverage,
+}

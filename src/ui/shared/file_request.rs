@@ -1,0 +1,121 @@
+//! What can be asked of the files: to open, save, import or export.
+
+use std::path::PathBuf;
+
+use sandtable_exchange::Format;
+use sandtable_lab::Export;
+use sandtable_model::MANIFEST_PATH;
+use sandtable_project::{Keep, Session};
+
+use crate::recordings;
+
+#[derive(Clone, Debug)]
+pub enum FileRequest {
+    Pick(Purpose),
+    Save,
+    Keep(Keep),
+    OfferRecovery,
+    DiscardOrphan,
+    SaveIn(PathBuf),
+    OpenTrace(PathBuf),
+    OpenResults(PathBuf),
+    /// To the path that a picker gave.
+    Write(Product, PathBuf),
+    /// To this very path, whatever is there.
+    Replace(Product, PathBuf),
+    BringFrom(PathBuf),
+    /// Both are for the map that is being edited.
+    Trace(PathBuf),
+    LoadHeights(PathBuf),
+    /// Asks first, if there is unsaved work.
+    Leave(Destination),
+    SaveAndLeave(Destination),
+    DiscardAndLeave(Destination),
+    /// A question or a picker was dismissed.
+    Stay,
+}
+
+#[derive(Clone, Debug)]
+pub enum Destination {
+    Starter,
+    OwnStarter,
+    Empty,
+    Sample,
+    Shop,
+    Tour,
+    Project(PathBuf),
+    Import(PathBuf),
+    Recording(PathBuf),
+    /// The work that is on offer.
+    Recovered,
+    Quit,
+}
+
+impl FileRequest {
+    pub fn of_dropped(path: PathBuf) -> Self {
+        match path.extension().is_some_and(|it| it.eq_ignore_ascii_case(sandtable_lab::EXTENSION)) {
+            true => Self::OpenResults(path),
+            false if recordings::is_named_as_a_trace(&path) => Self::OpenTrace(path),
+            false => Self::Leave(Destination::of_dropped(path)),
+        }
+    }
+}
+
+impl Destination {
+    /// Any file of a project opens that project.
+    fn of_dropped(path: PathBuf) -> Self {
+        if path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("sbj") || it.eq_ignore_ascii_case("xml"))
+        {
+            return Self::Import(path);
+        }
+        if recordings::is_named_as_one(&path) {
+            return Self::Recording(path);
+        }
+        let project = path
+            .ancestors()
+            .find(|folder| folder.join(MANIFEST_PATH).is_file())
+            .filter(|_| path.exists());
+        Self::Project(project.unwrap_or(&path).to_owned())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    SaveAs,
+    Import,
+    BringIn,
+    Picture,
+    Heights,
+    OpenRecording,
+    OpenTrace,
+    OpenResults,
+    Write(Product),
+}
+
+/// What the window writes to a place that the user chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    Recording,
+    Results(Export),
+    Library(Format),
+}
+
+impl Product {
+    /// A folder has none.
+    pub fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Recording => Some(sandtable_debugger::EXTENSION),
+            Self::Results(export) => Some(export.extension()),
+            Self::Library(format) => format.is_one_file().then(|| format.name()),
+        }
+    }
+}
+
+pub fn project_name(session: &Session) -> &str {
+    session.project().manifest().map_or(UNTITLED, |manifest| &manifest.name)
+}
+
+pub const UNTITLED: &str = "Untitled";

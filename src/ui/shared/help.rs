@@ -1,0 +1,47 @@
+//! What the Help menu tells.
+
+use egui::{Grid, ScrollArea, Ui};
+
+use super::commands;
+use crate::ui::widgets;
+
+pub fn keys(ui: &mut Ui) {
+    let height = ui.ctx().content_rect().height() * 0.6;
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        for (title, groups) in commands::menus() {
+            let mut commands =
+                groups.iter().copied().flatten().filter(|it| !it.keys.is_empty()).peekable();
+            if commands.peek().is_none() {
+                continue;
+            }
+            widgets::heading(ui, title);
+            Grid::new(title).min_col_width(120.0).min_row_height(18.0).show(ui, |ui| {
+                for command in commands {
+                    ui.weak(command.key_text(ui.ctx()));
+                    ui.label(command.name);
+                    ui.end_row();
+                }
+            });
+        }
+    });
+}
+
+pub fn about(ui: &mut Ui) {
+    ui.label(concat!(
+        "Version ",
+        env!("CARGO_PKG_VERSION"),
+        ", under the MIT licence or the Apache License 2.0."
+    ));
+    ui.label("The manual is in the docs folder that comes with it. Begin with tutorial.md.");
+    widgets::heading(ui, "It follows");
+    for work in [
+        "Stottler, Lackey and Kirby, Formalized Behavior Models for MOUT OPFOR Individual Combatant Weapon Firing",
+        "Reece, Kraus and Dumanoir, Tactical Movement Planning for Individual Combatants",
+        "Ting and Zhou, Snap: A Time Critical Decision-Making Framework for MOUT Simulations",
+        "Stottler Henke's SimBionic, for the rules of a tick",
+    ] {
+        ui.label(work);
+    }
+    widgets::heading(ui, "It embeds");
+    ui.label("The fonts Inter and JetBrains Mono (SIL Open Font License 1.1), and the Phosphor icons (MIT)");
+}

@@ -1,0 +1,269 @@
+//! What the author is looking at. None of it is part of the project.
+
+use sandtable_model::Behavior;
+use sandtable_project::drafting::Part;
+use sandtable_project::{ChartRef, Selection, Session};
+
+use super::experiment_runner::ExperimentRunner;
+use super::field::{Draft, FieldId};
+use super::pane::Pane;
+use super::states::PanelStates;
+use super::test_results::Tests;
+
+#[derive(Default)]
+pub struct View {
+    pub states: PanelStates,
+    /// The chart that selection and commands apply to.
+    pub chart: Option<ChartRef>,
+    /// Another variant of the same behavior, shown side by side with it.
+    pub beside: Option<usize>,
+    /// The charts whose calls led here, outermost first.
+    pub callers: Vec<ChartRef>,
+    pub selection: Selection,
+    pub subject: Subject,
+    /// Whether keys that have no other owner, such as the arrows, go to the chart.
+    pub canvas_has_keys: bool,
+    /// Whether the chart panel was on the screen in the last frame.
+    pub shows_chart: bool,
+    /// Whether the chart goes where the selected agent goes.
+    pub follows_agent: bool,
+    pub draft: Option<Draft>,
+    /// The path of the map that was chosen for the map editor and the planner.
+    pub map: Option<String>,
+    pub map_selection: MapSelection,
+    /// Whether the timeline is being dragged.
+    pub is_scrubbing: bool,
+    pub tests: Tests,
+    pub experiments: ExperimentRunner,
+    /// The panels that were on the screen in the last frame.
+    pub panes_in_front: Vec<Pane>,
+    /// The panel that has the whole window to itself.
+    pub enlarged: Option<Pane>,
+    /// The panel that was last clicked or asked for.
+    pub active_pane: Pane,
+    /// Whether a dialog or the picker lies over the panels.
+    pub is_covered: bool,
+    /// Whether that panel is to take the keyboard.
+    pub pane_takes_focus: bool,
+    pub menus_take_focus: bool,
+    /// A field that an edit is about to bring, and that is to be typed in at once.
+    pub field_to_focus: Option<FieldId>,
+    back: Vec<Stop>,
+    forward: Vec<Stop>,
+}
+
+/// The parts that are selected on one map.
+#[derive(Default)]
+pub struct MapSelection {
+    path: String,
+    pub parts: Vec<Part>,
+}
+
+impl MapSelection {
+    /// The selected parts of the map at a path. Turning to another map empties the selection.
+    pub fn on(&mut self, path: &str) -> &mut Vec<Part> {
+        if self.path != path {
+            *self = Self { path: path.to_owned(), parts: Vec::new() };
+        }
+        &mut self.parts
+    }
+}
+
+/// What the inspector shows. Declarations are named by file and position, which a rename leaves alone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Subject {
+    /// The selection, or with none, the open behavior.
+    #[default]
+    Chart,
+    Project,
+    Globals(String),
+    Category(String, usize),
+    Declared(String, Declared, usize),
+    /// An action or predicate of the world or the core.
+    Provided(String),
+    Scenario(String),
+    /// By its scenario's path.
+    Test(String, usize),
+    Case(String),
+    /// These three go by their casebook's path.
+    Cue(String, usize),
+    Goal(String, usize),
+    CaseSet(String, usize),
+    Experiment(String),
+    Population(String),
+    Roster(String),
+    /// The map editor's selection, or with none, its map.
+    Map,
+    Numbers,
+    StandIns(String),
+}
+
+/// The lists of a catalog.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Declared {
+    Action,
+    Predicate,
+    Enum,
+    Handle,
+    Attribute,
+}
+
+#[derive(Clone, Debug)]
+pub enum Navigation {
+    Open(ChartRef),
+    /// Into a behavior that the open chart calls.
+    Enter(ChartRef),
+    /// To a chart, by way of these callers.
+    Through(Vec<ChartRef>, ChartRef),
+    Back,
+    Forward,
+    Beside(Option<usize>),
+}
+
+#[derive(Clone)]
+struct Stop {
+    chart: ChartRef,
+    callers: Vec<ChartRef>,
+}
+
+impl View {
+    pub fn can_go_back(&self) -> bool {
+        !self.back.is_empty()
+    }
+
+    pub fn can_go_forward(&self) -> bool {
+        !self.forward.is_empty()
+    }
+
+    /// A stray letter must not edit the chart while the author's mind is on a form.
+    pub fn is_about_the_chart(&self) -> bool {
+        !self.is_covered
+            && self.shows_chart
+            && matches!(
+                self.active_pane,
+                Pane::Chart
+                    | Pane::Library
+                    | Pane::Catalog
+                    | Pane::Problems
+                    | Pane::Variants
+                    | Pane::Sandbox
+            )
+    }
+
+    pub fn select(&mut self, selection: Selection) {
+        (self.selection, self.subject) = (selection, Subject::Chart);
+    }
+
+    pub fn go(&mut self, navigation: Navigation) {
+        let here = self.chart.clone().map(|chart| Stop { chart, callers: self.callers.clone() });
+        let stays_in = |chart: &ChartRef| {
+            self.chart.as_ref().is_some_and(|open| open.behavior == chart.behavior)
+        };
+        let (stop, is_new_ground) = match navigation {
+            Navigation::Beside(variant) => return self.beside = variant,
+            Navigation::Open(chart) => (
+                Stop {
+                    callers: if stays_in(&chart) { self.callers.clone() } else { vec![] },
+                    chart,
+                },
+                true,
+            ),
+            Navigation::Enter(chart) => (
+                Stop {
+                    chart,
+                    callers: self.callers.iter().cloned().chain(self.chart.clone()).collect(),
+                },
+                true,
+            ),
+            Navigation::Through(callers, chart) => (Stop { chart, callers }, true),
+            Navigation::Back | Navigation::Forward => {
+                let (from, to) = match navigation {
+                    Navigation::Back => (&mut self.back, &mut self.forward),
+                    _ => (&mut self.forward, &mut self.back),
+                };
+                let Some(stop) = from.pop() else { return };
+                to.extend(here.clone());
+                (stop, false)
+            }
+        };
+        if let Some(here) = here.filter(|here| is_new_ground && here.chart != stop.chart) {
+            self.back.push(here);
+            self.forward.clear();
+        }
+        self.subject = Subject::Chart;
+        self.show(stop.callers, stop.chart);
+    }
+
+    /// Opens a chart without leaving a mark in the history.
+    pub fn show(&mut self, callers: Vec<ChartRef>, chart: ChartRef) {
+        match self.chart.replace(chart.clone()) {
+            Some(old) if old == chart => return self.callers = callers,
+            Some(old) if old.behavior != chart.behavior => self.beside = None,
+            Some(old) if self.beside == Some(chart.variant) => self.beside = Some(old.variant),
+            _ => {}
+        }
+        (self.callers, self.selection) = (callers, Selection::default());
+    }
+
+    /// Lets go of whatever an edit has taken away.
+    pub fn tidy(&mut self, session: &Session) {
+        let exists = |chart: &ChartRef| session.variant(chart).is_some();
+        if self
+            .chart
+            .as_ref()
+            .is_none_or(|chart| session.project().behavior(&chart.behavior).is_none())
+        {
+            let first = session
+                .project()
+                .behavior("Main")
+                .or_else(|| session.project().all::<Behavior>().next());
+            self.chart =
+                first.map(|(_, behavior)| ChartRef { behavior: behavior.name.clone(), variant: 0 });
+            self.callers.clear();
+        }
+        if let Some(chart) = self.chart.as_mut().filter(|chart| !exists(chart)) {
+            chart.variant = 0;
+        }
+        let is_other = |chart: &ChartRef, variant| {
+            variant != chart.variant && exists(&ChartRef { variant, ..chart.clone() })
+        };
+        self.beside = self
+            .beside
+            .filter(|variant| self.chart.as_ref().is_some_and(|chart| is_other(chart, *variant)));
+        self.callers.retain(exists);
+        for stops in [&mut self.back, &mut self.forward] {
+            stops.retain(|stop| exists(&stop.chart));
+        }
+        let variant = self.chart.as_ref().and_then(|chart| session.variant(chart));
+        self.selection
+            .elements
+            .retain(|id| variant.is_some_and(|variant| variant.element(id).is_some()));
+        self.selection
+            .connectors
+            .retain(|id| variant.is_some_and(|variant| variant.connector(id).is_some()));
+    }
+}
+
+/// A selection of one element.
+pub fn element(id: &str) -> Selection {
+    Selection { elements: [id.to_owned()].into(), ..Selection::default() }
+}
+
+/// A selection of one connector.
+pub fn connector(id: &str) -> Selection {
+    Selection { connectors: [id.to_owned()].into(), ..Selection::default() }
+}
+
+pub fn only_element(selection: &Selection) -> Option<&String> {
+    selection
+        .elements
+        .first()
+        .filter(|_| selection.elements.len() == 1 && selection.connectors.is_empty())
+}
+
+pub fn only_connector(selection: &Selection) -> Option<&String> {
+    selection
+        .connectors
+        .first()
+        .filter(|_| selection.connectors.len() == 1 && selection.elements.is_empty())
+}

@@ -1,0 +1,14 @@
+//! The window around the panels. It lays them out, and carries out their requests.
+
+mod app;
+mod dock;
+pub(super) mod files;
+mod fonts;
+mod palette;
+mod picker;
+mod toolbar;
+mod tour;
+mod type_ahead;
+mod welcome;
+
+pub use app::App;

@@ -1,0 +1,386 @@
+//! The application's state, and the order of things within a frame.
+
+mod closing;
+mod requests;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use egui::{Event, ViewportCommand};
+use egui_tiles::Tree;
+use sandtable_project::{Selection, Session};
+use sandtable_rehearsal::Rehearsal;
+use sandtable_sandbox::Sandbox;
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, Autosave, Watcher};
+use super::fonts::Fonts;
+use super::picker::Picker;
+use super::type_ahead::{Keys, TypeAhead};
+use super::{dock, toolbar, tour, welcome};
+use crate::ui::panels::chart::{Canvas, Canvases};
+use crate::ui::panels::search::Search;
+use crate::ui::shared::background_task::BackgroundTask;
+use crate::ui::shared::commands;
+use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::file_request::{self, Destination, FileRequest};
+use crate::ui::shared::pane::Pane;
+use crate::ui::shared::run::{Marks, Run};
+use crate::ui::shared::view::View;
+use crate::ui::theme::{self, Theme};
+use crate::ui::widgets::{self, Notice};
+use crate::{templates, worlds};
+
+pub struct App {
+    pub(super) session: Session,
+    /// The project with the draft applied, and the text that it was made for.
+    preview: Option<(String, Session)>,
+    pub(super) view: View,
+    pub(super) run: Run,
+    pub(super) remembered: Remembered,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) notice: Option<Notice>,
+    pub(super) picker: Picker,
+    /// Where the author was going when asked to save first.
+    pub(super) after_saving: Option<Destination>,
+    /// Whether a save is waiting for the author to settle a clash.
+    pub(super) is_saving: bool,
+    pub(super) is_quitting: bool,
+    pub(super) watcher: Watcher,
+    pub(super) autosave: Option<Autosave>,
+    /// The recordings that are being saved.
+    pub(super) recordings: Vec<BackgroundTask<Notice>>,
+    pub(super) exports: Vec<files::PendingExport>,
+    /// For `on_exit`, which is given none.
+    ctx: egui::Context,
+    fonts: Fonts,
+    has_fonts: bool,
+    is_welcoming: bool,
+    type_ahead: TypeAhead,
+    has_input_waiting: bool,
+    title: String,
+}
+
+/// What is kept from one start to the next, outside every project.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Remembered {
+    /// The latest first.
+    pub recent: Vec<PathBuf>,
+    pub layout: Tree<Pane>,
+    /// By a project's folder, or by its name while it has none.
+    marks: BTreeMap<String, Marks>,
+}
+
+impl App {
+    pub fn new(context: &eframe::CreationContext, session: Option<Session>) -> Self {
+        let ctx = &context.egui_ctx;
+        theme::install(ctx);
+        let stored = context
+            .storage
+            .and_then(|storage| eframe::get_value::<Remembered>(storage, eframe::APP_KEY));
+        if stored.is_none() {
+            ctx.set_theme(egui::Theme::Dark);
+        }
+        let mut remembered = stored.unwrap_or_else(|| Remembered {
+            recent: Vec::new(),
+            layout: dock::first_layout(),
+            marks: BTreeMap::new(),
+        });
+        if !dock::has_every_pane(&remembered.layout) {
+            remembered.layout = dock::first_layout();
+        }
+        let last = || remembered.recent.first().and_then(|folder| files::read(folder).ok());
+        let session = session.or_else(last);
+        let is_welcoming = session.is_none();
+        let session = session.unwrap_or_else(|| Session::new(templates::sample(), worlds::rules));
+        let mut app = Self {
+            run: Run::new(&session, Marks::default()),
+            session,
+            preview: None,
+            view: View::default(),
+            remembered,
+            dialog: None,
+            notice: None,
+            picker: Picker::default(),
+            after_saving: None,
+            is_saving: false,
+            is_quitting: false,
+            watcher: Watcher::default(),
+            autosave: None,
+            recordings: Vec::new(),
+            exports: Vec::new(),
+            ctx: ctx.clone(),
+            fonts: Fonts::install(ctx),
+            has_fonts: false,
+            is_welcoming: false,
+            type_ahead: TypeAhead::default(),
+            has_input_waiting: false,
+            title: String::new(),
+        };
+        app.begin(ctx);
+        app.is_welcoming = is_welcoming;
+        app
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn rehearsal(&self) -> Option<&Rehearsal<Sandbox>> {
+        self.run.rehearsal()
+    }
+
+    pub fn debugger(&self) -> Option<&sandtable_debugger::Debugger<Sandbox>> {
+        self.run.debugger.as_ref().ok()
+    }
+
+    /// Whether the run that is shown is behind what has been asked of it.
+    pub fn is_working(&self) -> bool {
+        self.run.is_working()
+    }
+
+    /// Keeps to the picker inside the window, for where no dialog of the system's may open.
+    pub fn without_system_dialogs(mut self) -> Self {
+        self.picker.has_no_system_dialogs = true;
+        self
+    }
+
+    /// How long a frame waits for ticks that another thread runs, before it shows the run as it was.
+    pub fn with_patience(mut self, patience: Duration) -> Self {
+        self.run.patience = patience;
+        self
+    }
+
+    /// Sets the window up for the project that has just been opened.
+    pub(super) fn begin(&mut self, ctx: &egui::Context) {
+        let marks = self.remembered.marks.get(&self.key_of_marks()).cloned().unwrap_or_default();
+        let patience = self.run.patience;
+        (self.view, self.run) = (View::default(), Run::new(&self.session, marks));
+        self.run.patience = patience;
+        (self.view.follows_agent, self.is_welcoming) = (true, false);
+        self.view.chart = self.run.stack().pop();
+        self.view.tidy(&self.session);
+        self.note_as_recent();
+        self.cover_project(ctx);
+    }
+
+    fn key_of_marks(&self) -> String {
+        let name = || file_request::project_name(&self.session).to_owned();
+        self.session.folder().map_or_else(name, |it| it.display().to_string())
+    }
+
+    pub(super) fn remember_marks(&mut self) {
+        self.remembered.marks.insert(self.key_of_marks(), self.run.marks.clone());
+        self.remembered.marks.retain(|_, it| *it != Marks::default());
+    }
+
+    fn cover_project(&mut self, ctx: &egui::Context) {
+        for (_, file) in self.session.project().files() {
+            self.fonts.cover(ctx, &file.text());
+        }
+    }
+
+    /// The canvas of the open chart.
+    fn canvas(&self) -> Option<&Canvas> {
+        self.view.states.get::<Canvases>()?.get(self.view.chart.as_ref()?)
+    }
+
+    fn follow_agent(&mut self) {
+        let mut stack = self.run.trail(&self.session);
+        stack.retain(|chart| self.session.variant(chart).is_some());
+        let is_busy = self.view.selection != Selection::default()
+            || self.canvas().is_some_and(|canvas| canvas.is_busy());
+        if let Some(chart) = stack.pop().filter(|_| self.view.follows_agent && !is_busy) {
+            self.view.show(stack, chart);
+        }
+    }
+
+    fn commit_draft(&mut self, ctx: &egui::Context) {
+        if let Some(request) = self.view.draft.take().and_then(|draft| draft.request) {
+            self.carry_out(ctx, request);
+        }
+    }
+
+    fn update_preview(&mut self, ctx: &egui::Context) {
+        let typed = self.view.draft.as_ref().filter(|draft| draft.is_expression).and_then(|it| {
+            match &it.request {
+                Some(Request::Edit(edit)) => Some((&it.text, edit)),
+                _ => None,
+            }
+        });
+        if typed.map(|(text, _)| text) != self.preview.as_ref().map(|(text, _)| text) {
+            self.preview = typed.map(|(text, edit)| {
+                let mut preview = self.session.scratch_copy();
+                // A refusal is shown when the draft is committed.
+                let _ = preview.apply(edit.clone());
+                (text.clone(), preview)
+            });
+            ctx.request_repaint();
+        }
+    }
+
+    fn with_context<T>(
+        &mut self,
+        ctx: &egui::Context,
+        requests: &mut Vec<Request>,
+        show: impl FnOnce(&mut Cx, &mut Remembered) -> T,
+    ) -> T {
+        let theme = Theme::current(ctx);
+        let preview = self.preview.as_ref().map_or(&self.session, |(_, preview)| preview);
+        show(
+            &mut Cx {
+                session: &self.session,
+                preview,
+                run: &self.run,
+                theme,
+                view: &mut self.view,
+                requests,
+            },
+            &mut self.remembered,
+        )
+    }
+
+    fn before_panels(&mut self, ctx: &egui::Context) {
+        if self.has_input_waiting {
+            ctx.request_repaint();
+        }
+        self.fonts.cover_typing(ctx);
+        // Before any panel builds an edit on the old text.
+        let is_outside = |event: &Event| match (event, &self.view.draft) {
+            (Event::PointerButton { pos, pressed: true, .. }, Some(draft)) => {
+                !draft.areas.iter().any(|area| area.contains(*pos))
+            }
+            _ => false,
+        };
+        if ctx.input(|input| input.events.iter().any(is_outside)) {
+            self.view
+                .draft
+                .iter()
+                .for_each(|draft| ctx.memory_mut(|memory| memory.surrender_focus(draft.field)));
+            self.commit_draft(ctx);
+        }
+        if let Some(draft) = &mut self.view.draft {
+            draft.is_alive = false;
+        }
+        self.move_run_on(ctx);
+        self.view.tests.runner.keep_up(ctx);
+        self.keep_up_with_experiments(ctx);
+        self.notice =
+            self.view.experiments.trouble.take().map(Notice::error).or(self.notice.take());
+        self.follow_agent();
+    }
+
+    fn move_run_on(&mut self, ctx: &egui::Context) {
+        self.run.collect();
+        while let Some(control) = self.run.next_due() {
+            self.control(control);
+        }
+        if self.run.is_moving() || self.run.is_working() {
+            self.run.advance(ctx.input(|input| input.stable_dt).into());
+            ctx.request_repaint();
+        }
+        self.take_news(ctx);
+        self.tell_of_recordings(ctx, Duration::ZERO);
+        self.tell_of_exports(ctx, Duration::ZERO);
+    }
+
+    fn window_requests(
+        &mut self,
+        ctx: &egui::Context,
+        frame: &eframe::Frame,
+        requests: &mut Vec<Request>,
+    ) {
+        requests.extend(self.picker.show(ctx, frame).map(Request::File));
+        if let Some(path) =
+            ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
+        {
+            requests.push(Request::File(FileRequest::of_dropped(path)));
+        }
+        let title = format!(
+            "{}{} – Sandtable",
+            if self.session.is_dirty() { "• " } else { "" },
+            file_request::project_name(&self.session)
+        );
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// This alone is called while the window is minimised or covered.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.answer_close_request(ctx);
+        // egui's clock stands still meanwhile, so a copy that waits its turn would never be made.
+        if ctx.input(|input| input.viewport().visible()) == Some(false) {
+            self.keep_a_copy_now();
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        let ctx = &ui.ctx().clone();
+        // Fonts arrive a frame after they are set, and text in a family that is missing would panic.
+        self.has_fonts |= ctx.fonts(|fonts| fonts.families().contains(&theme::bold()));
+        if !self.has_fonts {
+            return ctx.request_repaint();
+        }
+        self.before_panels(ctx);
+        let mut requests = Vec::new();
+        let (mut dialog, mut is_welcoming) = (self.dialog.take(), self.is_welcoming);
+        let is_covered = dialog.is_some() || self.picker.is_open();
+        if is_covered && !std::mem::replace(&mut self.view.is_covered, true) {
+            widgets::drop_focus(ctx);
+        }
+        self.view.is_covered = is_covered;
+        self.with_context(ctx, &mut requests, |cx, remembered| {
+            if !is_covered {
+                commands::read_keys(cx, ctx);
+            }
+            toolbar::show(cx, ui, &remembered.recent);
+            tour::show(cx, ui);
+            dock::show(cx, ui, &mut remembered.layout);
+            if is_welcoming && !is_covered {
+                is_welcoming = welcome::show(cx, ctx, &remembered.recent);
+            }
+            dialog = dialog.take().and_then(|dialog| dialog.show(cx, ctx));
+        });
+        (self.dialog, self.is_welcoming) = (dialog, is_welcoming);
+        self.notice = self.notice.take().and_then(|notice| notice.show(ui));
+        self.window_requests(ctx, frame, &mut requests);
+
+        if !requests.is_empty() || self.view.draft.as_ref().is_some_and(|draft| !draft.is_alive) {
+            self.commit_draft(ctx);
+            ctx.request_repaint();
+        }
+        requests.into_iter().for_each(|request| self.carry_out(ctx, request));
+        self.update_preview(ctx);
+        self.watch_the_disk(ctx);
+        self.keep_a_copy(ctx);
+    }
+
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        let expects_typing = self.dialog.as_ref().is_some_and(Dialog::takes_typing)
+            || self.view.states.get_mut::<Search>().wants_focus
+            || self.view.field_to_focus.is_some()
+            || self.picker.expects_typing()
+            || self.canvas().is_some_and(Canvas::expects_typing);
+        let keys = match (ctx.text_edit_focused(), expects_typing) {
+            (true, _) => Keys::GoToAField,
+            (false, true) => Keys::AwaitAField,
+            (false, false) => Keys::GoToCommands,
+        };
+        self.has_input_waiting = self.type_ahead.pace(&mut input.events, keys);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.keep_work_at_exit();
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.remember_marks();
+        eframe::set_value(storage, eframe::APP_KEY, &self.remembered);
+    }
+}

@@ -1,0 +1,334 @@
+//! The one place where what panels ask for is carried out.
+
+use egui::ViewportCommand;
+use sandtable_debugger::Part;
+use sandtable_model::{Document, Map, Project, Scenario};
+use sandtable_project::drafting::Drawing;
+use sandtable_project::{Applied, ChartEdit, Edit, Selection, drafting};
+
+use super::App;
+use crate::ui::panels::chart::Canvases;
+use crate::ui::panels::inspector;
+use crate::ui::panels::map_editor::MapEditor;
+use crate::ui::panels::search::Search;
+use crate::ui::panels::variables::Variables;
+use crate::ui::shared::context::{CanvasRequest, Request};
+use crate::ui::shared::debugging::chart_with;
+use crate::ui::shared::field::FieldId;
+use crate::ui::shared::pane::Pane;
+use crate::ui::shared::run::{Control, News};
+use crate::ui::shared::view::{self, Navigation, Subject};
+use crate::ui::shell::{dock, palette};
+use crate::ui::widgets::{self, Notice};
+
+impl App {
+    pub(in crate::ui::shell) fn carry_out(&mut self, ctx: &egui::Context, request: Request) {
+        match request {
+            Request::Edit(edit) => {
+                let brings_text = matches!(edit, Edit::BringIn { .. });
+                let makes_copies =
+                    matches!(edit, Edit::Chart(_, ChartEdit::Paste(..) | ChartEdit::Duplicate(_)));
+                self.edit(edit);
+                if brings_text {
+                    self.cover_project(ctx);
+                } else if makes_copies {
+                    self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
+                }
+            }
+            Request::EditAndType(edit) => {
+                if self.edit(edit) {
+                    self.carry_out(ctx, Request::Canvas(CanvasRequest::FillIn));
+                }
+            }
+            Request::Undo => self.session.undo().into_iter().for_each(|applied| self.show(applied)),
+            Request::Redo => self.session.redo().into_iter().for_each(|applied| self.show(applied)),
+            Request::Copy(text) => ctx.copy_text(text),
+            Request::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Request::Go(
+                Navigation::Open(chart) | Navigation::Enter(chart) | Navigation::Through(_, chart),
+            ) if self.session.project().behavior(&chart.behavior).is_none() => {
+                self.point(ctx, &Part { behavior: chart.behavior, variant: 0, id: String::new() })
+            }
+            Request::Go(mut navigation) => {
+                if let Navigation::Through(callers, _) = &mut navigation {
+                    callers.retain(|it| self.session.variant(it).is_some());
+                }
+                self.view.follows_agent &= matches!(navigation, Navigation::Beside(_));
+                self.view.go(navigation);
+                self.show_pane(Pane::Chart);
+            }
+            Request::Reveal(found) => {
+                if let Some(chart) = found.chart {
+                    self.carry_out(ctx, Request::Go(Navigation::Open(chart)));
+                    self.view.select(found.selection);
+                    self.view.tidy(&self.session);
+                    self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
+                } else if let Some(request) =
+                    inspector::showing(self.session.project(), &found.place)
+                {
+                    self.carry_out(ctx, request);
+                }
+                self.show_pane(Pane::Inspector);
+            }
+            Request::Point(part) => self.point(ctx, &part),
+            Request::Inspect(subject) => {
+                if let Subject::Experiment(path) = &subject {
+                    self.view.experiments.choose(path);
+                    self.show_pane(Pane::Experiments);
+                }
+                // Or Delete would act on something that the inspector no longer shows.
+                (self.view.subject, self.view.selection) = (subject, Selection::default());
+                if self.view.enlarged != Some(Pane::Map) {
+                    self.show_pane(Pane::Inspector);
+                }
+            }
+            Request::FindUses(symbol) => {
+                self.view.states.get_mut::<Search>().find_uses(symbol);
+                self.show_pane(Pane::Search);
+            }
+            Request::Search => {
+                self.view.states.get_mut::<Search>().wants_focus = true;
+                self.show_pane(Pane::Search);
+            }
+            Request::Canvas(request) => {
+                if let Some(chart) = self.view.chart.clone() {
+                    self.view
+                        .states
+                        .get_mut::<Canvases>()
+                        .entry(chart)
+                        .or_default()
+                        .requests
+                        .push(request);
+                    self.show_pane(Pane::Chart);
+                }
+            }
+            Request::Run(control) => {
+                // Or the player's keys would also work the button that was clicked.
+                if matches!(control, Control::TakeOver) {
+                    widgets::drop_focus(ctx);
+                }
+                self.control(control);
+            }
+            Request::Force(predicate) => {
+                self.view.field_to_focus = Some(FieldId::ForcedAnswer(predicate.clone()));
+                self.view.states.get_mut::<Variables>().to_force = Some(predicate);
+            }
+            Request::RunTests(places) => self.view.tests.runner.start(&self.session, places),
+            Request::File(request) => self.file(ctx, request),
+            Request::Dialog(dialog) => self.dialog = Some(dialog),
+            Request::Palette => {
+                self.dialog =
+                    Some(self.with_context(ctx, &mut Vec::new(), |cx, _| palette::open(cx, ctx)))
+            }
+            Request::Show(pane) => {
+                self.show_pane(pane);
+                (self.view.active_pane, self.view.pane_takes_focus) = (pane, true);
+                widgets::drop_focus(ctx);
+            }
+            Request::Front(pane) => self.show_pane(pane),
+            Request::Enlarge(pane) => {
+                self.view.enlarged = pane;
+                self.view.active_pane = pane.unwrap_or(self.view.active_pane);
+            }
+            Request::EditMap(path, parts) => self.edit_map(path, parts),
+            Request::Welcome => self.is_welcoming = true,
+            Request::Menus => self.view.menus_take_focus = true,
+            Request::Tell(notice) => self.notice = Some(notice),
+            Request::ResetLayout => self.remembered.layout = dock::first_layout(),
+            Request::Theme(preference) => ctx.set_theme(preference),
+            Request::Scale(step) => ctx.set_zoom_factor(
+                step.map_or(1.0, |step| (ctx.zoom_factor() + step).clamp(0.5, 3.0)),
+            ),
+            Request::All(requests) => {
+                requests.into_iter().for_each(|request| self.carry_out(ctx, request))
+            }
+        }
+        self.take_news(ctx);
+        ctx.request_repaint();
+    }
+
+    pub(super) fn take_news(&mut self, ctx: &egui::Context) {
+        for news in std::mem::take(&mut self.run.news) {
+            match news {
+                News::Done(text) => self.notice = Some(Notice::lasting(text)),
+                News::Trouble(text) => self.notice = Some(Notice::error(text)),
+                News::Halted => {
+                    (self.view.follows_agent, self.view.selection) = (true, Selection::default());
+                    self.follow_agent();
+                    let id = self.run.halted_part().map(|it| it.id.clone()).unwrap_or_default();
+                    self.carry_out(ctx, Request::Canvas(CanvasRequest::Reveal(id)));
+                }
+            }
+        }
+    }
+
+    fn point(&mut self, ctx: &egui::Context, part: &Part) {
+        let (chart, project) = (chart_with(part), self.session.project());
+        // What stands for a case, a cue or a goal has a form and no chart.
+        let source =
+            self.session.compiled().place_of(project, &part.behavior, part.variant, &part.id);
+        if let Some(request) = source.and_then(|it| inspector::showing(project, &it)) {
+            return self.carry_out(ctx, request);
+        }
+        let selection = match self.session.variant(&chart) {
+            Some(variant) if variant.element(&part.id).is_some() => view::element(&part.id),
+            Some(variant) if variant.connector(&part.id).is_some() => view::connector(&part.id),
+            _ => {
+                let text = format!("That has since been deleted from {}.", part.behavior);
+                return self.notice = Some(Notice::error(text));
+            }
+        };
+        widgets::drop_focus(ctx);
+        let mut stack = self.run.stack();
+        stack.truncate(stack.iter().position(|it| *it == chart).unwrap_or(0));
+        self.carry_out(ctx, Request::Go(Navigation::Through(stack, chart)));
+        self.view.select(selection);
+        self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
+    }
+
+    pub(in crate::ui::shell) fn edit(&mut self, edit: Edit) -> bool {
+        let (before, is_drawn) =
+            (self.session.project().clone(), matches!(edit, Edit::Together { .. }));
+        match self.session.apply(edit) {
+            Ok(applied) => {
+                self.turn_to_new_files(&before, is_drawn);
+                self.notice = applied.note.clone().map(Notice::lasting);
+                self.show(applied);
+                true
+            }
+            Err(refusal) => {
+                self.notice = Some(Notice::error(refusal.to_string()));
+                self.view.field_to_focus = None;
+                false
+            }
+        }
+    }
+
+    /// Shows what an edit has just made or renamed. A scenario that comes with a stroke on a map only starts.
+    fn turn_to_new_files(&mut self, before: &Project, is_drawn: bool) {
+        let project = self.session.project().clone();
+        let new: Vec<_> = project.files().filter(|(path, _)| before.file(path).is_none()).collect();
+        for (path, file) in &new {
+            let path = (*path).to_owned();
+            let subject = match file.document() {
+                Some(Document::Map(_)) if new.len() == 1 => return self.edit_map(path, Vec::new()),
+                Some(Document::Experiment(_)) => {
+                    self.view.experiments.choose(&path);
+                    self.show_pane(Pane::Experiments);
+                    Some(Subject::Experiment(path))
+                }
+                Some(Document::Case(_)) => Some(Subject::Case(path)),
+                Some(Document::Population(_)) => Some(Subject::Population(path)),
+                Some(Document::Roster(_)) => Some(Subject::Roster(path)),
+                Some(Document::Scenario(_)) => {
+                    self.run.control(Control::Scenario(path.clone()), &self.session);
+                    (!is_drawn).then_some(Subject::Scenario(path))
+                }
+                _ => None,
+            };
+            if let Some(subject) = subject {
+                (self.view.subject, self.view.selection) = (subject, Selection::default());
+                self.show_pane(Pane::Inspector);
+            }
+        }
+    }
+
+    pub(in crate::ui::shell) fn show_changed_files(&mut self, ctx: &egui::Context) {
+        self.show(Applied::default());
+        self.cover_project(ctx);
+        self.take_news(ctx);
+        ctx.request_repaint();
+    }
+
+    fn show(&mut self, applied: Applied) {
+        self.view.follows_agent &= applied.chart.is_none();
+        match (applied.chart, &mut self.view.chart) {
+            // The open behavior has been renamed.
+            (Some(chart), Some(open))
+                if self.session.project().behavior(&open.behavior).is_none() =>
+            {
+                open.behavior = chart.behavior
+            }
+            (Some(chart), open) if open.as_ref() != Some(&chart) => {
+                self.view.go(Navigation::Open(chart));
+                self.show_pane(Pane::Chart);
+            }
+            _ => {}
+        }
+        if let Some(selection) =
+            applied.selection.filter(|selection| *selection != Selection::default())
+        {
+            self.view.select(selection);
+        }
+        self.view.tidy(&self.session);
+        let canvases = self.view.states.get_mut::<Canvases>();
+        canvases.retain(|chart, _| self.session.variant(chart).is_some());
+        self.run.keep_up(&self.session);
+    }
+
+    pub(in crate::ui::shell) fn edit_map(&mut self, path: String, parts: Vec<drafting::Part>) {
+        let part = parts.first().copied();
+        let (editor, project) = (self.view.states.get_mut::<MapEditor>(), self.session.project());
+        editor.turn_to(&path);
+        *self.view.map_selection.on(&path) = parts;
+        let drawing = project
+            .get::<Map>(&path)
+            .map(|map| Drawing { map: map.clone(), scenario: Scenario::default() });
+        if let Some(shape) = part.zip(drawing).and_then(|(part, drawing)| drawing.shape(part)) {
+            editor.camera.floor = shape.floors[0];
+        }
+        (self.view.map, self.view.subject, self.view.selection) =
+            (Some(path), Subject::Map, Selection::default());
+        self.show_pane(Pane::Inspector);
+        // The planner shows the same map, so whoever is there may stay.
+        if part.is_some() || !self.is_in_front(Pane::Planner) {
+            self.show_pane(Pane::Map);
+        }
+    }
+
+    fn is_in_front(&self, pane: Pane) -> bool {
+        let layout = &self.remembered.layout;
+        layout.active_tiles().into_iter().any(|tile| layout.tiles.get_pane(&tile) == Some(&pane))
+    }
+
+    fn show_pane(&mut self, pane: Pane) {
+        self.view.enlarged.take_if(|enlarged| *enlarged != pane);
+        if matches!(pane, Pane::Chart | Pane::Map) {
+            self.view.active_pane = pane;
+        }
+        self.remembered
+            .layout
+            .make_active(|_, tile| matches!(tile, egui_tiles::Tile::Pane(it) if *it == pane));
+    }
+
+    pub(super) fn control(&mut self, control: Control) {
+        let turns_to_agent = matches!(
+            control,
+            Control::Select(_) | Control::Scenario(_) | Control::Test { .. } | Control::Trial(..)
+        );
+        let is_playing = |app: &Self| app.rehearsal().is_some_and(|it| it.world.player.is_some());
+        let was_playing = is_playing(self);
+        if matches!(control, Control::TakeOver) {
+            self.show_pane(Pane::Sandbox);
+            (self.view.active_pane, self.view.enlarged) = (Pane::Sandbox, Some(Pane::Sandbox));
+        }
+        if matches!(control, Control::Select(_)) && self.view.enlarged.is_none() {
+            self.show_pane(Pane::Chart);
+        }
+        let had_begun = self.run.has_begun();
+        self.run.control(control, &self.session);
+        // An empty list of problems has nothing to lose.
+        let has_room =
+            self.is_in_front(Pane::Problems) && self.session.compiled().problems.is_empty();
+        if !had_begun && self.run.has_begun() && has_room && self.view.enlarged.is_none() {
+            self.show_pane(Pane::Timeline);
+        }
+        if was_playing && !is_playing(self) {
+            self.view.enlarged = None;
+        }
+        if turns_to_agent {
+            self.view.follows_agent = true;
+            self.view.selection = Selection::default();
+        }
+    }
+}

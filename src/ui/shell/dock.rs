@@ -1,0 +1,187 @@
+//! How the panels are docked.
+
+use egui::{Frame, Id, Response, ScrollArea, Stroke, Ui, Visuals, WidgetText};
+use egui_phosphor::regular::{ARROWS_IN_SIMPLE, ARROWS_OUT_SIMPLE};
+use egui_tiles::{
+    Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
+    UiResponse,
+};
+
+use super::tour::{self, Landmark};
+use crate::ui::panels::{Body, Home, PANELS, Panel, chart};
+use crate::ui::shared::commands;
+use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::pane::Pane;
+use crate::ui::theme::{BAR_HEIGHT, PADDING};
+use crate::ui::widgets;
+
+/// In a narrower panel the inspector scrolls sideways, as its rows cannot shrink further.
+const LEAST_FORM_WIDTH: f32 = 390.0;
+
+fn show_body(pane: Pane, cx: &mut Cx, ui: &mut Ui) {
+    let (list, least_width) = match Panel::of(pane).body {
+        Body::Whole(show) => return show(cx, ui),
+        Body::List(show) => (show, 0.0),
+        Body::Form(show) => (show, LEAST_FORM_WIDTH),
+    };
+    let width = ui.available_width().max(least_width);
+    ScrollArea::new([least_width > 0.0, true]).id_salt(pane).auto_shrink(false).show(ui, |ui| {
+        ui.set_width(width);
+        Frame::NONE.inner_margin(PADDING).show(ui, |ui| list(cx, ui))
+    });
+}
+
+pub fn first_layout() -> Tree<Pane> {
+    let mut tiles = Tiles::default();
+    let mut tabs = |home: Home| {
+        let here = PANELS.iter().filter(|it| it.home == home);
+        let children = here.map(|it| tiles.insert_pane(it.pane)).collect();
+        tiles.insert_tab_tile(children)
+    };
+    let left = tabs(Home::Left);
+    let middle = [tabs(Home::Middle), tabs(Home::BelowMiddle)];
+    let right = [tabs(Home::Right), tabs(Home::BelowRight)];
+    let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.73));
+    let right = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, right, 0.48));
+    let mut columns = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
+    for (column, share) in [(left, 0.17), (middle, 0.505), (right, 0.325)] {
+        columns.shares.set_share(column, share);
+    }
+    let root = tiles.insert_container(Container::Linear(columns));
+    Tree::new("dock", root, tiles)
+}
+
+/// A layout that an earlier release stored lacks the panels added since.
+pub fn has_every_pane(layout: &Tree<Pane>) -> bool {
+    PANELS.iter().map(|it| it.pane).all(|pane| layout.tiles.find_pane(&pane).is_some())
+}
+
+pub fn show(cx: &mut Cx, ui: &mut Ui, layout: &mut Tree<Pane>) {
+    // The chart panel sets both, if it is shown.
+    (cx.view.shows_chart, cx.view.canvas_has_keys) = (false, false);
+    cx.view.panes_in_front.clear();
+    let mut alone = cx.view.enlarged.map(|pane| Tree::new_tabs("enlarged", vec![pane]));
+    egui::CentralPanel::default()
+        .frame(Frame::NONE.fill(cx.theme.panel))
+        .show(ui, |ui| alone.as_mut().unwrap_or(layout).ui(&mut Dock(cx), ui));
+}
+
+struct Dock<'c, 'a>(&'c mut Cx<'a>);
+
+impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        ui.set_clip_rect(ui.max_rect());
+        let view = &mut *self.0.view;
+        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect())
+        {
+            view.active_pane = *pane;
+        }
+        // A place for the focus from which Tab leads to the panel's first control. The chart has its own.
+        let start = ui.id().with("start");
+        let is_wanted = view.active_pane == *pane && std::mem::take(&mut view.pane_takes_focus);
+        if *pane != Pane::Chart && (is_wanted || ui.memory(|memory| memory.has_focus(start))) {
+            let response = widgets::focus_point(ui, start, &format!("{pane:?} panel"));
+            if is_wanted {
+                response.request_focus();
+            }
+            widgets::focus_ring(ui, &response, ui.max_rect().shrink(2.0));
+        }
+        self.0.view.panes_in_front.push(*pane);
+        tour::mark(self.0, ui, Landmark::Pane(*pane), ui.max_rect().shrink(1.0));
+        show_body(*pane, self.0, ui);
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
+        let count = match pane {
+            Pane::Problems => self.0.problems().len(),
+            Pane::Inbox => {
+                self.0.run.debugger.as_ref().map_or(0, |it| it.log().inbox.entries.len())
+            }
+            _ => 0,
+        };
+        if count > 0 { format!("{pane:?} ({count})") } else { format!("{pane:?}") }.into()
+    }
+
+    fn tab_title_for_tile(&mut self, tiles: &Tiles<Pane>, tile: TileId) -> WidgetText {
+        match tiles.get(tile) {
+            Some(Tile::Pane(pane)) => self.tab_title_for_pane(pane),
+            Some(Tile::Container(container)) => {
+                let titles = container
+                    .children()
+                    .map(|child| self.tab_title_for_tile(tiles, *child).text().to_owned());
+                titles.collect::<Vec<_>>().join(" and ").into()
+            }
+            None => WidgetText::default(),
+        }
+    }
+
+    fn tab_ui(
+        &mut self,
+        tiles: &mut Tiles<Pane>,
+        ui: &mut Ui,
+        id: Id,
+        tile: TileId,
+        state: &TabState,
+    ) -> Response {
+        let tab = widgets::tab(ui, id, self.tab_title_for_tile(tiles, tile).text(), state.active);
+        match tiles.get_pane(&tile) {
+            Some(pane) => tab.on_hover_text(Panel::of(*pane).help),
+            None => tab,
+        }
+    }
+
+    fn top_bar_right_ui(
+        &mut self,
+        tiles: &Tiles<Pane>,
+        ui: &mut Ui,
+        _: TileId,
+        tabs: &egui_tiles::Tabs,
+        _: &mut f32,
+    ) {
+        let Some(&pane) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) else { return };
+        let is_enlarged = self.0.view.enlarged.is_some();
+        // The tabs on the left, and the chart's tools, leave no room for the button.
+        if is_enlarged || (Panel::of(pane).home != Home::Left && pane != Pane::Chart) {
+            let (icon, label) = match is_enlarged {
+                true => (ARROWS_IN_SIMPLE, "Show all the panels".to_owned()),
+                false => (ARROWS_OUT_SIMPLE, format!("Enlarge the {pane:?} panel")),
+            };
+            ui.add_space(4.0);
+            let tooltip = format!("{label} ({})", commands::ENLARGE.key_text(ui.ctx()));
+            if widgets::bare_icon_button(ui, icon, &label).on_hover_text(tooltip).clicked() {
+                self.0.ask(Request::Enlarge((!is_enlarged).then_some(pane)));
+            }
+        }
+        if pane == Pane::Chart {
+            chart::tools(self.0, ui);
+        }
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        BAR_HEIGHT
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> egui::Color32 {
+        self.0.theme.panel
+    }
+
+    fn resize_stroke(&self, _: &egui::Style, state: egui_tiles::ResizeState) -> Stroke {
+        Stroke::new(
+            1.0,
+            if state == egui_tiles::ResizeState::Idle {
+                self.0.theme.border
+            } else {
+                self.0.theme.accent
+            },
+        )
+    }
+
+    fn min_size(&self) -> f32 {
+        90.0
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..SimplificationOptions::default() }
+    }
+}
