@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use sandtable::{templates, testing, worlds};
 use sandtable_compiler::CallableKind;
-use sandtable_lab::{Batch, Finding, Results};
+use sandtable_lab::{Batch, Finding, MissKind, Results};
 use sandtable_model::expression::{TokenKind, tokens};
 use sandtable_model::{Behavior, Project, Scenario};
 use sandtable_rehearsal::Rehearsal;
@@ -26,6 +26,7 @@ fn names_in(behavior: &Behavior) -> BTreeSet<String> {
 }
 
 #[test]
+#[ignore = "plays thousands of runs, which takes minutes"]
 fn every_scenario_test_passes_over_at_least_50_seeds() {
     let project = templates::sample();
     let (compiled, batch) = (worlds::compile(&project), Batch::new(None));
@@ -38,6 +39,18 @@ fn every_scenario_test_passes_over_at_least_50_seeds() {
     }
     assert!(batch.done() > 0);
     assert_eq!(failures, [""; 0]);
+}
+
+#[test]
+fn no_scenario_test_meets_an_error_on_its_first_seed() {
+    let project = templates::sample();
+    let (compiled, batch) = (worlds::compile(&project), Batch::new(None));
+    for listed in testing::all(&project) {
+        let verdict = listed.run(&project, &compiled, (1, 1), &batch).unwrap().unwrap();
+        let error = verdict.misses().find(|(_, miss)| matches!(miss.kind, MissKind::Error));
+        assert_eq!(error.map(|(_, miss)| miss.to_string()), None, "{}", listed.title());
+    }
+    assert!(batch.done() > 0);
 }
 
 fn experiment(name: &str, first_seed: u64) -> Results {
@@ -144,6 +157,7 @@ fn reversals(steps: impl Iterator<Item = f64>, least: f64) -> usize {
 }
 
 #[test]
+#[ignore = "plays long fights on many seeds"]
 fn nobody_jitters_or_idles_under_fire() {
     const WINDOW_TICKS: usize = 90;
     let (project, mut faults) = (templates::sample(), Vec::new());

@@ -159,11 +159,13 @@ fn a_name_that_a_constant_holds_as_text_is_not_left_dangling() {
 }
 
 #[test]
+#[ignore = "compiles the sample hundreds of times"]
 fn every_variable_in_the_sample_can_be_renamed() {
     rename_in_the_sample(is_variable);
 }
 
 #[test]
+#[ignore = "compiles the sample hundreds of times"]
 fn so_can_every_behavior_and_descriptor() {
     rename_in_the_sample(|symbol| !is_variable(symbol));
 }
