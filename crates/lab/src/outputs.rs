@@ -32,7 +32,7 @@ impl Export {
     }
 
     /// Checks the path for this file. A table's form does not show a column or a number that its user has typed in,
-    /// so a table of runs is also compared with those of the stored results that have any of its runs.
+    /// so a table is also compared with those of the stored results that have any of its runs.
     pub fn output(
         self,
         path: &Path,
@@ -40,15 +40,16 @@ impl Export {
         stored: impl Iterator<Item = Results>,
     ) -> Result<Output, DiskError> {
         let output = Output::new(path, self.kind(), force)?;
-        let Some(table) = (self == Self::Runs && !force).then(|| read_bytes(path).ok()).flatten()
+        let Some(table) = (self != Self::Report && !force).then(|| read_bytes(path).ok()).flatten()
         else {
             return Ok(output);
         };
-        let mut agreements =
-            stored.filter_map(|results| agrees(&table, results.runs_csv().as_bytes())).peekable();
+        let mut agreements = stored
+            .filter_map(|results| self.agrees(&table, self.text(&results).as_bytes()))
+            .peekable();
         if agreements.peek().is_none()
             || agreements.any(|agrees| agrees)
-            || !is_table_of_runs(&table)
+            || !(self.kind().recognises)(&table)
         {
             return Ok(output);
         }
@@ -67,22 +68,27 @@ impl Export {
             Self::Report => OutputKind { name: "an experiment's report", recognises: is_report },
         }
     }
-}
 
-/// Whether a table of runs says what the original does, in its header and in each run that both have. None if they share no run.
-fn agrees(table: &[u8], original: &[u8]) -> Option<bool> {
-    // Version 1 of the results gave a text level quotation marks, and called a run that lasted its time timed out.
-    let plain =
-        |cell: String| if cell == "timed out" { "done".to_owned() } else { cell.replace('"', "") };
-    let rows = |bytes| {
-        csv_rows(bytes).flatten().map(move |row| row.into_iter().map(plain).collect::<Vec<_>>())
-    };
-    let state_hash = |row: &Vec<String>| row.iter().nth_back(1).cloned();
-    let known: HashSet<_> = rows(original).collect();
-    let hashes: HashSet<_> = known.iter().map(state_hash).collect();
-    let shared: Vec<_> = rows(table).filter(|row| hashes.contains(&state_hash(row))).collect();
-    // The first is the header.
-    (shared.len() > 1).then(|| shared.iter().all(|row| known.contains(row)))
+    /// Whether a table says what the original does, in its header and in each row that both have. None if they share no row.
+    fn agrees(self, table: &[u8], original: &[u8]) -> Option<bool> {
+        // Version 1 of the results gave a text level quotation marks, and called a run that lasted its time timed out.
+        let plain = |cell: String| {
+            if cell == "timed out" { "done".to_owned() } else { cell.replace('"', "") }
+        };
+        let rows = |bytes| {
+            csv_rows(bytes).flatten().map(move |row| row.into_iter().map(plain).collect::<Vec<_>>())
+        };
+        // A run is known by its state hash, and a value by all that stands before it.
+        let key = |row: &Vec<String>| match (self, &row[..]) {
+            (Self::Runs, [.., state_hash, _]) => vec![state_hash.clone()],
+            _ => row[..row.len().saturating_sub(1)].to_vec(),
+        };
+        let known: HashSet<_> = rows(original).collect();
+        let keys: HashSet<_> = known.iter().map(key).collect();
+        let shared: Vec<_> = rows(table).filter(|row| keys.contains(&key(row))).collect();
+        // The first is the header.
+        (shared.len() > 1).then(|| shared.iter().all(|row| known.contains(row)))
+    }
 }
 
 fn is_number_or_empty(cell: &str) -> bool {

@@ -1,9 +1,9 @@
 //! Results as rows of text: for CSV, the terminal and the report.
 
-use sandtable_model::csv_of;
+use sandtable_model::{counted, csv_of};
 
 use crate::results::{Row, Slice};
-use crate::{Finding, Results};
+use crate::{Estimate, Finding, Results, Status};
 
 /// Its first row is the header.
 pub type Table = Vec<Vec<String>>;
@@ -94,9 +94,20 @@ impl Results {
             let estimates: Vec<_> =
                 columns.iter().map(|it| self.estimate(*it, combination)).collect();
             let runs = estimates.iter().flatten().map(|it| it.runs).max().unwrap_or(0);
-            let cells = estimates
-                .iter()
-                .map(|it| it.map_or_else(|| "no value".to_owned(), |it| it.to_string()));
+            let cell = |(column, estimate): (&usize, &Option<Estimate>)| {
+                let Some(estimate) = estimate else { return "no value".to_owned() };
+                let rows = self
+                    .rows
+                    .iter()
+                    .filter(|row| row.combination == combination && row.status == Status::Done);
+                match rows.filter(|row| row.value(*column).is_none()).count() {
+                    0 => estimate.to_string(),
+                    count => {
+                        format!("{estimate}, leaving out {} with no value", counted(count, "run"))
+                    }
+                }
+            };
+            let cells = columns.iter().zip(&estimates).map(cell);
             [self.experiment.label(combination), runs.to_string()]
                 .into_iter()
                 .chain(cells)

@@ -78,7 +78,7 @@ impl File {
         self.original.as_ref()?.meaning.as_ref().err()
     }
 
-    /// What a file that cannot be read was meant to hold, such as `Numbers`, if it says.
+    /// What a file that cannot be read was meant to hold, such as `Numbers`, if it says so or nearly.
     pub fn claimed_kind(&self) -> Option<&'static str> {
         self.original.as_ref()?.claimed_kind
     }

@@ -1,7 +1,7 @@
 //! Carries out what a scenario has planned: who arrives, and what happens when.
 
 use sandtable_model::map::DoorState;
-use sandtable_model::scenario::{Effect, Trigger};
+use sandtable_model::scenario::{Effect, Event, Trigger};
 use sandtable_model::{Choices, counted};
 use sandtable_planner::{Position, Posture};
 use sandtable_rehearsal::World;
@@ -51,13 +51,34 @@ impl Sandbox {
             if self.triggered[index].is_none() && self.holds(index, &event.when) {
                 self.triggered[index] = Some((self.tick, false));
             }
-            if let Some((tick, false)) = self.triggered[index]
-                && self.tick - tick >= self.ticks(event.delay)
-            {
-                self.triggered[index] = Some((tick, true));
-                self.bring_about(&event.effect, value, runtime);
-            }
+            self.happen_if_due(index, event, value, runtime);
         }
+        // One that waited for an arrival later in the list must come before the newcomer's first turn.
+        for (index, (event, value)) in script.events.iter().enumerate() {
+            self.happen_if_due(index, event, value, runtime);
+        }
+    }
+
+    fn happen_if_due(&mut self, index: usize, event: &Event, value: &Value, runtime: &mut Runtime) {
+        if let Some((tick, false)) = self.triggered[index]
+            && self.tick - tick >= self.ticks(event.delay)
+            && !self.awaits_an_arrival(&event.effect)
+        {
+            self.triggered[index] = Some((tick, true));
+            self.bring_about(&event.effect, value, runtime);
+        }
+    }
+
+    /// Whether an effect is for agents of whom none has come yet, so that it would do nothing now.
+    fn awaits_an_arrival(&self, effect: &Effect) -> bool {
+        let is_shared =
+            |name| self.stand_in_host.stand_ins().value(name).is_some_and(|kept| kept.is_shared);
+        let who = match effect {
+            Effect::Set { name, .. } if is_shared(name) => return false,
+            Effect::Set { who, .. } | Effect::Order { who, .. } => who,
+            _ => return false,
+        };
+        !self.admitted.iter().any(|index| self.script.cast[*index].answers_to(who))
     }
 
     fn called<'a>(&'a self, who: &'a str) -> impl Iterator<Item = (usize, &'a Body)> {

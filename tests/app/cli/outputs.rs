@@ -105,7 +105,15 @@ fn a_table_that_keeps_its_form_is_the_users_once_a_cell_differs_from_the_stored_
         assert_says(&assert_refused(&desk, line), &["has been edited", "--force"]);
     }
     desk.write("runs.csv", &ours);
-    desk.expect(0, line);
+    let line = format!("{line} --values values.csv");
+    desk.expect(0, &line);
+    let values = desk.read("values.csv");
+    desk.write("values.csv", &format!("{},77\n", values.rsplit_once(',').unwrap().0));
+    assert_refused(&desk, &line);
+    desk.write("values.csv", &values);
+    desk.edit_patrol("Wait(1)", "Wait(2)");
+    desk.expect(0, &line);
+    desk.expect(0, &line);
 }
 
 #[test]

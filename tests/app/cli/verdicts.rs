@@ -139,6 +139,7 @@ fn no_run_starts_on_defaults_in_place_of_numbers_or_stand_ins_that_are_wrong() {
         r#"Numbers(set: {"sigt_m": 5})"#,
         r#"Numbers(set: {"sight_m": "5"})"#,
         "// Ours.\nStandIns(actions: [",
+        r#"Number(set: {"sight_m": 5})"#,
     ] {
         let desk = desk();
         desk.write("p/assets/tuning.ron", text);
@@ -165,17 +166,39 @@ fn an_attribute_that_a_behavior_takes_out_of_range_fails_every_kind_of_run() {
 }
 
 #[test]
-fn an_event_for_someone_who_has_yet_to_come_is_said_by_every_kind_of_run() {
-    let with_arrival_at = |seconds: u32| {
-        let desk = desk();
-        let events = format!(
-            r#"events: [(when: Time(seconds: {seconds}), do: Arrive(who: "a")),
-            (when: Time(seconds: 2), do: Set(who: "red", name: "calmness", value: "0.9"))], tests:"#
-        );
-        desk.write("p/assets/s.ron", &SCENARIO.replace("tests:", &events));
-        RUNS.map(|line| desk.expect(0, line).err.contains("`red` has not arrived by then"))
-    };
-    assert_eq!([1, 2, 3].map(with_arrival_at), [[false; 3], [false; 3], [true; 3]]);
+fn an_event_for_someone_who_has_yet_to_come_waits_for_them_and_one_for_a_side_tells_who_missed_it()
+{
+    let desk = desk();
+    let scenario = r#"Scenario(map: "room", seconds: 3,
+        agents: [(name: "a", side: "red", at: (1, 3), behavior: "Patrol"), (name: "late", side: "red", at: (2, 3), behavior: "Patrol")],
+        events: [(when: Time(seconds: 1), do: Set(who: "late", name: "calmness", value: "0.9")),
+            (when: Time(seconds: 1), do: Set(who: "red", name: "hearing", value: "0.25")), (when: Time(seconds: 2), do: Arrive(who: "late"))],
+        tests: [(name: "t", seeds: 1, share: 1, expect: [(who: "late", when: Always, that: "calmness == 0.9")])])"#;
+    desk.write("p/assets/s.ron", scenario);
+    desk.expect(0, "test p");
+    assert_says(
+        &desk.expect(0, "run p s").out,
+        &["1 agent of red had not arrived, and missed the new value of hearing"],
+    );
+}
+
+#[test]
+fn a_summary_says_how_many_runs_had_no_value() {
+    let desk = desk();
+    desk.write(
+        "p/populations/all.ron",
+        r#"Population(attributes: [(name: "calmness", mean: 0.5, deviation: 0.2)])"#,
+    );
+    desk.write(
+        "p/assets/e.ron",
+        &EXPERIMENT
+            .replace("runs: 1", "runs: 12")
+            .replace("\"1\"", "\"calmness > 0.5 ? calmness : 1 / 0\""),
+    );
+    let summary = desk.expect(0, RUNS[2]).out;
+    let empty = desk.read("o.csv").matches(",,#").count();
+    assert!((2..12).contains(&empty));
+    assert_says(&summary, &[&format!("leaving out {empty} runs with no value")]);
 }
 
 #[test]

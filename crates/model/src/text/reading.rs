@@ -107,7 +107,7 @@ pub(crate) fn format_version(manifest: &str) -> Option<u64> {
 
 pub(crate) fn claimed_kind(text: &str) -> Option<&'static str> {
     let word = outline::parse(text).root.word;
-    Document::WORDS.iter().copied().find(|known| *known == word)
+    crate::closest(word, Document::WORDS.iter().copied())
 }
 
 fn understand(path: &str, text: &str) -> Result<Document, Refusal> {

@@ -178,7 +178,6 @@ impl<'a> Checker<'a> {
             );
             self.problems.push(Problem::warning("scenario", when, cause, remedy));
         }
-        self.warn_if_too_early(event, place);
         let then = place.field("do");
         match &event.effect {
             Effect::End { .. } | Effect::Light { .. } => {}
@@ -208,48 +207,6 @@ impl<'a> Checker<'a> {
             }
         }
         Value::Null
-    }
-
-    /// An event reaches only those who are there, so one that comes before they arrive does nothing.
-    fn warn_if_too_early(&mut self, event: &Event, place: &Place) {
-        let time_of = |event: &Event| match event.when {
-            Trigger::Time { seconds } => Some(seconds + event.delay),
-            _ => None,
-        };
-        let is_shared =
-            |name| self.symbols.stand_ins().value(name).is_some_and(|kept| kept.is_shared);
-        let (who, Some(seconds)) = (
-            match &event.effect {
-                Effect::Set { name, .. } if is_shared(name) => return,
-                Effect::Set { who, .. } | Effect::Order { who, .. } => who,
-                _ => return,
-            },
-            time_of(event),
-        ) else {
-            return;
-        };
-        let events = &self.scenario.events;
-        let position = events.iter().position(|other| std::ptr::eq(other, event));
-        let comes_later = |participant: &Participant| {
-            let brings_it = |other: &Event| matches!(&other.effect, Effect::Arrive { who } if participant.answers_to(who));
-            let mut arrivals =
-                events.iter().enumerate().filter(|(_, other)| brings_it(other)).peekable();
-            arrivals.peek().is_some()
-                && arrivals.all(|(nth, arrival)| {
-                    time_of(arrival).is_some_and(|at| (at, Some(nth)) > (seconds, position))
-                })
-        };
-        let mut meant = self
-            .scenario
-            .agents
-            .iter()
-            .filter(|participant| participant.answers_to(who))
-            .peekable();
-        if meant.peek().is_some() && meant.all(comes_later) {
-            let cause = format!("this event does nothing, as `{who}` has not arrived by then");
-            let remedy = "Put it after the arrival, or give the agent that value or those orders from the start.";
-            self.problems.push(Problem::warning("scenario", place.field("when"), cause, remedy));
-        }
     }
 
     /// An event's times and distances, none of which can be negative.

@@ -54,14 +54,14 @@ fn cover_is_from_where_the_danger_is_even_off_the_map() {
 }
 
 #[test]
-fn the_story_tells_of_a_throw_that_falls_short_and_an_event_that_misses() {
+fn the_story_tells_of_a_throw_that_falls_short_and_an_event_that_cannot_happen() {
     let story =
         alone("(0, 0), grenades: {Smoke: 1}").play("[ThrowGrenade(Smoke, Vector(50, 0))] -> []");
     assert_tells(&story, "but reaches only 35 m of the 50.0 m");
     let events = r#"events: [(when: Time(seconds: 1), do: Order(who: "b", orders: (task: "go"))),
         (when: Time(seconds: 1), do: Door(door: "front", state: Locked)), (when: Time(seconds: 2), do: Arrive(who: "b"))]"#;
     let story = alone("(0, 0)").on(&hut("Brick", "Doorless")).with(events).play("[]");
-    assert_tells(&story, "1 agent of b had not arrived, and missed the new orders");
+    assert_tells(&story, "b gets new orders");
     assert_tells(&story, "the door front cannot be locked");
 }
 
