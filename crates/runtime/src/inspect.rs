@@ -93,7 +93,7 @@ impl<'a> AgentView<'a> {
 
     /// One of its [`globals`](Self::globals).
     pub fn global(self, name: &str) -> Option<Value> {
-        Some(self.read(self.run.code.globals.find(name)?))
+        Some(self.read(self.run.code.global_called(name)?))
     }
 
     /// Its stacks in the order in which they run, each from its base frame upward. The first is the main one.

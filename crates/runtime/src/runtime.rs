@@ -56,13 +56,13 @@ impl Runtime {
     pub fn spawn(&mut self, spawn: &Spawn) -> Result<AgentId, Fault> {
         let code = self.program.code();
         let behavior =
-            code.find_behavior(&spawn.behavior).ok().map(|index| &code.behaviors[index as usize]);
+            code.behavior_called(&spawn.behavior).ok().map(|index| &code.behaviors[index as usize]);
         let parameters = behavior.iter().flat_map(|behavior| &behavior.parameters.variables);
         for ((_, slot), argument) in parameters.zip(&spawn.arguments) {
             code.require_exact(argument, slot.ty)?;
         }
         for (name, value) in &spawn.globals {
-            code.globals.find(name).map_or(Ok(()), |slot| code.require_exact(value, slot.ty))?;
+            code.global_called(name).map_or(Ok(()), |slot| code.require_exact(value, slot.ty))?;
         }
         let agent = self.state.spawn(code, spawn)?;
         if let Some(stack) = self.state.agents.last_mut().map(|it| &mut it.main) {
@@ -103,7 +103,7 @@ impl Runtime {
         value: impl Into<Value>,
     ) -> Result<(), Fault> {
         let (code, value) = (self.program.code(), value.into());
-        code.globals.find(name).map_or(Ok(()), |slot| code.require_exact(&value, slot.ty))?;
+        code.global_called(name).map_or(Ok(()), |slot| code.require_exact(&value, slot.ty))?;
         self.set_variable(agent, None, name, value.clone())?;
         self.note(|code| Entry::Set(agent, name.to_owned(), SavedValue::of(code, &value)));
         Ok(())

@@ -45,7 +45,7 @@ impl Launch {
     /// Parameters without an argument keep their default, or their type's zero.
     pub fn new(mut globals: Globals, behavior: &str, arguments: &[Value]) -> Result<Self, Fault> {
         let code = globals.code;
-        let index = code.find_behavior(behavior)?;
+        let index = code.behavior_called(behavior)?;
         let parameters = &code.behaviors[index as usize].parameters.variables;
         if arguments.len() > parameters.len() {
             let (takes, given) = (parameters.len(), arguments.len());
@@ -64,8 +64,7 @@ impl Launch {
 /// The global of this name, and the value as it would hold it.
 pub(crate) fn global_for(code: &Code, name: &str, value: Value) -> Result<(Slot, Value), Fault> {
     let slot = code
-        .globals
-        .find(name)
+        .global_called(name)
         .ok_or_else(|| Fault::new(format!("there is no global `{name}`")))?;
     Ok((slot, code.convert(value, slot.ty)?))
 }

@@ -62,14 +62,14 @@ namespace Sandtable
         {
             link.RequireIdle();
             var code = Library.Code;
-            var parameters = code.BehaviorsByName.TryGetValue(spawn.Behavior, out var behavior) ? behavior.Parameters.Slots : new List<Slot>();
+            var parameters = code.BehaviorCalled(spawn.Behavior)?.Parameters.Slots ?? new List<Slot>();
             for (var nth = 0; nth < Math.Min(parameters.Count, spawn.Arguments.Count); nth++)
             {
                 code.RequireExact(spawn.Arguments[nth], parameters[nth]);
             }
             foreach (var (name, value) in spawn.Globals)
             {
-                code.RequireExact(value, code.Globals.Find(name));
+                code.RequireExact(value, code.GlobalCalled(name));
             }
             var agent = state.Spawn(spawn);
             Recorder?.Spawn(spawn);
@@ -105,7 +105,7 @@ namespace Sandtable
         public void SetGlobal(AgentId agent, string name, Value value)
         {
             link.RequireIdle();
-            Library.Code.RequireExact(value, Library.Code.Globals.Find(name));
+            Library.Code.RequireExact(value, Library.Code.GlobalCalled(name));
             var found = state.Find(agent) ?? throw new Fault($"there is no agent {agent}");
             found.Globals.Set(name, value);
             Recorder?.Set(agent, name, value);

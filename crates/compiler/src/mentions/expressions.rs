@@ -23,7 +23,7 @@ pub(super) struct Reader<'a> {
 }
 
 fn holds_text(ty: Type) -> bool {
-    matches!(ty, Type::Text | Type::Any)
+    matches!(ty, Type::Text | Type::List | Type::Any)
 }
 
 fn shared_by(function: Core, parameter: &str) -> Option<Holder> {
@@ -138,6 +138,15 @@ impl<'a> Reader<'a> {
             _ if is_a_choice => {
                 let branches = value.children().into_iter().rev().take(2);
                 return branches.for_each(|branch| self.flow(branch, to, how, place));
+            }
+            // A list stands for all its items. One that holds other things too may hold texts that are no names.
+            ExprKind::List(items) if !matches!(to, Holder::Shared(..)) => {
+                let are_all_texts = items.iter().all(|item| matches!(item.kind, ExprKind::Text(_)));
+                let how = if are_all_texts { how } else { How::Compared };
+                return items.iter().for_each(|item| self.flow(item, to, how, place));
+            }
+            ExprKind::Index(list, _) if !matches!(to, Holder::Shared(..)) => {
+                return self.flow(list, to, how, place);
             }
             ExprKind::Text(text) => Source::Literal(text.clone()),
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Int(_) | ExprKind::Float(_) => return,

@@ -277,3 +277,19 @@ fn a_number_that_would_be_truncated_is_reported_outside_the_charts_too() {
         assert!(found.contains(&format!("Warning truncated: {whole}.5")), "{whole}.5: {found:?}");
     }
 }
+
+#[test]
+fn a_name_in_a_list_is_checked_and_renamed() {
+    let with_stops = |stops: &str| {
+        let globals =
+            format!(r#"Globals(constants: [(name: "STOPS", type: "list", value: "{stops}")])"#);
+        let main = behavior("Main", "", "MoveTo(Marker(STOPS[RandomInt(0, 1)]))");
+        session(vec![main, file("behaviors/globals", &globals), scenario("s", "yard", "Main", "")])
+    };
+    assert_eq!(problems(&with_stops("['gate', 'wel']")), ["Warning map-name: 'wel'"]);
+    assert_eq!(problems(&with_stops("['gate', 'well', 3, 'Halt!']")), [""; 0]);
+    let mut session = with_stops("['gate', 'well']");
+    session.apply(rename_gate("porch")).unwrap();
+    assert!(text(&session, "behaviors/globals.ron").contains("porch"));
+    assert_eq!(problems(&session), [""; 0]);
+}

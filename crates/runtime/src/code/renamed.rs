@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Code, Slot};
+use crate::Fault;
+
 /// A declaration that has had other names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,5 +38,28 @@ impl Renamed {
     /// Every name that it has had, ending with its present one.
     pub(crate) fn history(&self) -> impl Iterator<Item = &str> {
         self.formerly.iter().chain([&self.name]).map(String::as_str)
+    }
+}
+
+/// A name that is given during a run may be a former one, since a rename reaches neither a game's code nor a saved text.
+impl Code {
+    pub(crate) fn behavior_called(&self, name: &str) -> Result<u32, Fault> {
+        let renamed =
+            |fault| self.find_behavior(self.once_called(NameKind::Behavior, name).ok_or(fault)?);
+        self.find_behavior(name).or_else(renamed)
+    }
+
+    pub(crate) fn global_called(&self, name: &str) -> Option<Slot> {
+        self.globals
+            .find(name)
+            .or_else(|| self.globals.find(self.once_called(NameKind::Global, name)?))
+    }
+
+    /// The present name of the first declaration that has had this one.
+    fn once_called(&self, kind: NameKind, name: &str) -> Option<&str> {
+        let had_it = |renamed: &&Renamed| {
+            renamed.kind == kind && renamed.formerly.iter().any(|former| former == name)
+        };
+        self.renamed.iter().find(had_it).map(|renamed| renamed.name.as_str())
     }
 }

@@ -68,7 +68,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 Value::Null
             }
             Core::StopParallel => {
-                self.request(self.seat, Change::StopParallel(code.find_behavior(&a.text())?));
+                self.request(self.seat, Change::StopParallel(code.behavior_called(&a.text())?));
                 Value::Null
             }
             Core::DestroyAgent | Core::SetBehavior | Core::PushBehavior | Core::SetAgentGlobal => {

@@ -1,6 +1,6 @@
 //! Snapshots across an edit, and damaged ones. `generated` restores unchanged programs.
 
-use sandtable_runtime::{Fault, Runtime, Snapshot};
+use sandtable_runtime::{Fault, Runtime, Snapshot, Spawn};
 
 use crate::story::{Run, compiled};
 
@@ -168,4 +168,17 @@ fn a_damaged_or_newer_snapshot_is_refused_before_the_host_hears_anything() {
         assert!(fault.message().contains(word), "{fault}");
     }
     assert_eq!(run.ticks(10), "5 7, 6 3");
+}
+
+#[test]
+fn a_former_name_still_works_in_a_text_and_for_the_host() {
+    let story = r#"file behaviors/more.ron Globals(variables: [(name: "points", type: "int", formerly: ["score"])])
+        file behaviors/Toil.ron Behavior(name: "Toil", formerly: ["Job"], variants: [(initial: "a", elements: [Node(id: "a", do: "Log(points)")])])
+        global job: text = 'Job'
+        global counter: text = 'score'
+        [SetAgentGlobal(Me(), counter, 3); SetBehavior(Me(), job)]"#;
+    let mut run = Run::new(story);
+    run.runtime.spawn(&Spawn::new("Job").global("score", 7)).unwrap();
+    assert_eq!(run.ticks(3), "1 7, 2 3");
+    assert_eq!(run.main().global("score"), Some(3.into()));
 }

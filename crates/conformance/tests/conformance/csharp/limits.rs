@@ -51,6 +51,13 @@ const STORIES: &[(&str, &str)] = &[
         behavior Tidy\n[DestroyBoard('b')]",
         "256 MB",
     ),
+    (
+        r#"file behaviors/more.ron Globals(variables: [(name: "points", type: "int", formerly: ["score"])])
+        file behaviors/Toil.ron Behavior(name: "Toil", formerly: ["Job"], variants: [(initial: "a", elements: [Node(id: "a", do: "SetUpdateFrequency(points)")])])
+        global names: list = ['Job', 'score']
+        [SetAgentGlobal(Me(), names[1], 102); SetBehavior(Me(), names[0])]"#,
+        "not 102",
+    ),
     ("local n: int = 101\n[SetUpdateFrequency(n)]", "at most 100"),
 ];
 

@@ -24,8 +24,13 @@ namespace Sandtable.Internal
         public (Slot Global, Expression Formula)[] FirstValues = Array.Empty<(Slot, Expression)>();
         public Renamed[] Renamed = Array.Empty<Renamed>();
 
-        public Behavior BehaviorNamed(string name) =>
-            BehaviorsByName.TryGetValue(name, out var behavior) ? behavior : throw new Fault($"there is no behavior `{name}`");
+        public Behavior BehaviorNamed(string name) => BehaviorCalled(name) ?? throw new Fault($"there is no behavior `{name}`");
+
+        // A name that is given during a run may be a former one, since a rename reaches neither a game's code nor a saved text.
+        public Behavior? BehaviorCalled(string name) =>
+            BehaviorsByName.TryGetValue(name, out var behavior) || BehaviorsByName.TryGetValue(PresentName(NameKind.Behavior, name), out behavior) ? behavior : null;
+
+        public Slot? GlobalCalled(string name) => Globals.Find(name) ?? Globals.Find(PresentName(NameKind.Global, name));
 
         public string NameOf(DataType type) => type.Kind switch
         {
@@ -33,6 +38,19 @@ namespace Sandtable.Internal
             TypeKind.Handle => Handles[type.Index],
             _ => Spelling.Types[(int)type.Kind],
         };
+
+        // That of the first declaration that has had this name.
+        private string PresentName(NameKind kind, string name)
+        {
+            foreach (var renamed in Renamed)
+            {
+                if (renamed.Kind == kind && Array.IndexOf(renamed.Formerly, name) >= 0)
+                {
+                    return renamed.Name;
+                }
+            }
+            return name;
+        }
     }
 
     internal struct Rules

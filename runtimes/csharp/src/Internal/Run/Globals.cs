@@ -123,6 +123,6 @@ namespace Sandtable.Internal
             return new Fault($"`{behavior.Name}` has no variant for this agent{string.Concat(reasons)}");
         }
 
-        private Slot SlotNamed(string name) => code.Globals.Find(name) ?? throw new Fault($"there is no global `{name}`");
+        private Slot SlotNamed(string name) => code.GlobalCalled(name) ?? throw new Fault($"there is no global `{name}`");
     }
 }
