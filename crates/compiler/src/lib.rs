@@ -28,7 +28,9 @@ use lower::{Lowered, Piece};
 pub use mentions::MapMention;
 use mentions::Mentions;
 pub use roster::{Individual, Roster};
-use sandtable_model::{Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, Project};
+use sandtable_model::{
+    Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, ProblemKind, Project,
+};
 use sandtable_runtime::code::Origin;
 pub use sandtable_runtime::code::Type;
 use sandtable_runtime::{Program, Site};
@@ -74,8 +76,7 @@ pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
     let mut lowered = lower::lower(whole, &symbols);
     elaborated.iter().for_each(|(_, sources)| sources.label(&mut lowered));
     let mut in_stand_ins = Vec::new();
-    let stand_ins =
-        stand_ins::StandIns::compile(whole, &symbols, world, shared.is_none(), &mut in_stand_ins);
+    let stand_ins = stand_ins::compile(whole, &symbols, world, shared.is_none(), &mut in_stand_ins);
     symbols.stand_ins = Some(Arc::new(stand_ins));
     let in_world = world.map(|it| (it.check)(project, &symbols)).unwrap_or_default();
     let mentions = Mentions::of(whole, &symbols);
@@ -140,9 +141,11 @@ fn finish(
 fn point_at_unreadable_files(project: &Project, problems: &mut [Problem]) {
     for (name, path) in project.unreadable() {
         let is_about_it = |problem: &&mut Problem| {
-            problem.rule == "unknown-name" && problem.cause.ends_with(&format!("`{name}`"))
+            problem.rule == "unknown-name"
+                && problem.kind.unknown_name().is_some_and(|unknown| unknown.name == name)
         };
         for problem in problems.iter_mut().filter(is_about_it) {
+            problem.kind = ProblemKind::Other;
             problem.cause = format!("`{name}` is missing, because {path} cannot be read");
             problem.remedy = "Mend that file first.".to_owned();
         }

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use sandtable_model::expression::Role;
 use sandtable_model::{
-    self as model, Behavior, Element, ElementKind, Place, Problem, Project, did_you_mean,
+    self as model, Behavior, Element, ElementKind, Place, Problem, ProblemKind, Project, Remedy,
+    did_you_mean,
 };
 use sandtable_runtime::code::{
     Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type, Variant,
@@ -124,7 +125,8 @@ impl<'a> Lowering<'a> {
         };
         if self.source.initial.is_none() {
             let cause = format!("`{}` has no initial node, so it cannot start", self.behavior.name);
-            let remedy = "Mark one of its nodes as `initial`.";
+            let remedy =
+                Remedy::new(ProblemKind::NoInitialNode, "Mark one of its nodes as `initial`.");
             self.noted.problems.push(Problem::error(
                 "no-initial-node",
                 self.place.field("elements"),

@@ -1,13 +1,15 @@
 //! What each name of a project means.
 
+pub(crate) mod stand_ins;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sandtable_model::{Attribute, Direction, did_you_mean};
+use sandtable_model::{Attribute, Direction, NameKind, Remedy, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Code, Core, Expr, Origin, Pure, Slot, Type, Watch};
 
-use crate::stand_ins::StandIns;
+use stand_ins::StandIns;
 
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
@@ -158,12 +160,12 @@ impl Symbols {
         &self,
         category: &str,
         descriptor: &str,
-    ) -> Result<(u32, u32), (String, String)> {
+    ) -> Result<(u32, u32), (String, Remedy)> {
         let categories = &self.code.enums[..self.code.categories.len()];
         let index = categories.iter().position(|it| it.name == category).ok_or_else(|| {
             let names = categories.iter().map(|it| it.name.as_str());
             let remedy = did_you_mean(category, names, "Add it to the descriptors.");
-            (format!("there is no category `{category}`"), remedy)
+            (format!("there is no category `{category}`"), remedy.expecting(NameKind::Category))
         })?;
         let names = || categories[index].values.iter().map(String::as_str);
         let position = names().position(|it| it == descriptor).ok_or_else(|| {
@@ -174,7 +176,7 @@ impl Symbols {
     }
 
     /// The type of a global, an attribute or a category's variable, or else a remedy.
-    pub fn global_type(&self, name: &str) -> Result<Type, String> {
+    pub fn global_type(&self, name: &str) -> Result<Type, Remedy> {
         let globals = &self.code.globals;
         let names = globals.variables.iter().map(|(name, _)| name.as_str());
         globals
@@ -184,7 +186,7 @@ impl Symbols {
     }
 
     /// The same for anything that a scenario can set, which takes in the stand-ins' values.
-    pub fn settable_type(&self, name: &str) -> Result<Type, String> {
+    pub fn settable_type(&self, name: &str) -> Result<Type, Remedy> {
         let values = &self.stand_ins().values;
         let kept = values.iter().map(|it| (it.name.as_str(), it.slot.ty));
         let all = self
@@ -208,9 +210,10 @@ impl Symbols {
     }
 
     /// A remedy for a behavior's name that does not exist.
-    pub(crate) fn suggest_behavior(&self, name: &str) -> String {
+    pub(crate) fn suggest_behavior(&self, name: &str) -> Remedy {
         let names = self.code.behaviors.iter().map(|behavior| behavior.name.as_str());
         did_you_mean(name, names, "Name one of the project's behaviors, or make one of this name.")
+            .expecting(NameKind::Behavior)
     }
 
     /// As in `SprayFire(seconds: float, arc: float = 30)`.

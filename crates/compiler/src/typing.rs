@@ -14,7 +14,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use sandtable_model::expression::{self as syntax, ExprKind, Role, SyntaxError};
-use sandtable_model::{Behavior, Place, Problem, Variant};
+use sandtable_model::{Behavior, Place, Problem, ProblemKind, Remedy, Severity, Variant};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, fold, key_of};
 
@@ -25,20 +25,32 @@ use crate::repeats::duplicate;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mistake {
     pub rule: &'static str,
+    pub kind: ProblemKind,
     pub span: Range<usize>,
     pub cause: String,
     pub remedy: String,
 }
 
 impl Mistake {
+    pub(crate) fn new(
+        rule: &'static str,
+        span: Range<usize>,
+        cause: impl Into<String>,
+        remedy: impl Into<Remedy>,
+    ) -> Self {
+        let Remedy { kind, text: remedy } = remedy.into();
+        Self { rule, kind, span, cause: cause.into(), remedy }
+    }
+
     pub fn at(self, text: &Place) -> Problem {
-        Problem::error(self.rule, text.within(self.span), self.cause, self.remedy)
+        let Self { rule, kind, span, cause, remedy } = self;
+        Problem::error(rule, text.within(span), cause, Remedy::new(kind, remedy))
     }
 }
 
 impl From<SyntaxError> for Mistake {
     fn from(SyntaxError { span, cause, remedy }: SyntaxError) -> Self {
-        Self { rule: "syntax", span, cause, remedy }
+        Self::new("syntax", span, cause, remedy)
     }
 }
 
@@ -130,9 +142,8 @@ impl<'a> Scope<'a> {
 
     /// Hands over the warnings found since the last report, as problems in one text.
     pub fn warnings(&mut self, text: &Place) -> Vec<Problem> {
-        let problem = |Mistake { rule, span, cause, remedy }| {
-            Problem::warning(rule, text.within(span), cause, remedy)
-        };
+        let problem =
+            |warning: Mistake| Problem { severity: Severity::Warning, ..warning.at(text) };
         self.warnings.drain(..).map(problem).collect()
     }
 
@@ -183,15 +194,15 @@ impl<'a> Scope<'a> {
                 self.onlooking(text, Type::Int)
             }
             Type::Bool | Type::Int | Type::Float | Type::Any => Ok(expr),
-            other => Err(vec![Mistake {
-                rule: "wrong-type",
-                span: 0..text.len(),
-                cause: format!(
+            other => Err(vec![Mistake::new(
+                "wrong-type",
+                0..text.len(),
+                format!(
                     "a measure needs a number or a condition, but this is {}",
                     self.type_name(other)
                 ),
-                remedy: "Compare it with something, as in `… == …`.".to_owned(),
-            }]),
+                "Compare it with something, as in `… == …`.",
+            )]),
         }
     }
 
@@ -287,12 +298,9 @@ impl<'a> Scope<'a> {
         rule: &'static str,
         span: Range<usize>,
         cause: impl Into<String>,
-        remedy: impl Into<String>,
+        remedy: impl Into<Remedy>,
     ) -> Expr {
-        self.broken_as(
-            Type::Any,
-            Mistake { rule, span, cause: cause.into(), remedy: remedy.into() },
-        )
+        self.broken_as(Type::Any, Mistake::new(rule, span, cause, remedy))
     }
 
     fn broken_as(&mut self, ty: Type, mistake: Mistake) -> Expr {
@@ -348,7 +356,7 @@ impl<'a> Scope<'a> {
             (Type::Enum(_), _) => format!("Use one of {}.", self.symbols.choices_of(ty).join(", ")),
             _ => format!("Give a value of type {}.", self.type_name(ty)),
         };
-        self.broken_as(ty, Mistake { rule: "wrong-type", span: source.span.clone(), cause, remedy })
+        self.broken_as(ty, Mistake::new("wrong-type", source.span.clone(), cause, remedy))
     }
 
     fn convert(&self, found: Expr, ty: Type) -> Expr {

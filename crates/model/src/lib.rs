@@ -46,7 +46,9 @@ pub use map::Map;
 pub use markup::{is_sealed, printable, sealed};
 pub use paths::{MANIFEST_PATH, file_name};
 pub use population::{Population, Spread};
-pub use problem::{Key, Place, Pointer, Problem, Severity};
+pub use problem::{
+    Key, NameKind, Place, Pointer, Problem, ProblemKind, Remedy, Severity, UnknownName,
+};
 pub use project::{File, Project};
 pub use roster::{Roster, csv_of, csv_rows};
 pub use scenario::{Participant, Scenario};

@@ -1,5 +1,6 @@
 //! Something wrong in a project: its place, its cause and its remedy.
 
+use std::fmt;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,9 +15,101 @@ pub struct Problem {
     pub severity: Severity,
     /// The name of the check that found it, such as `unknown-name`.
     pub rule: &'static str,
+    pub kind: ProblemKind,
     pub place: Place,
     pub cause: String,
     pub remedy: String,
+}
+
+/// What code may know of a problem. Fixes and completion read this, and never the wording.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum ProblemKind {
+    /// A problem that only a person can act on.
+    #[default]
+    Other,
+    UnknownName(Box<UnknownName>),
+    /// A name that exists, in a text whose role may not use it.
+    NotAllowedHere,
+    NoInitialNode,
+    /// An element or a connector that never runs.
+    NeverRuns,
+    /// A connector that is never followed, because the one with this priority always is.
+    HiddenConnector {
+        by_priority: usize,
+    },
+    MissingVariant,
+}
+
+/// A name that was looked up and not found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnknownName {
+    pub of: NameKind,
+    pub name: String,
+    /// The name that the author probably meant. That of a function ends in `()` if the brackets are missing too.
+    pub meant: Option<String>,
+}
+
+/// What an unknown name was expected to stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameKind {
+    Variable,
+    /// An action, a predicate or a behavior.
+    Callable,
+    Behavior,
+    Category,
+    Other,
+}
+
+impl ProblemKind {
+    pub fn unknown_name(&self) -> Option<&UnknownName> {
+        if let Self::UnknownName(unknown) = self { Some(unknown) } else { None }
+    }
+}
+
+/// The advice for a problem, with the kind of problem that it was worded from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remedy {
+    pub kind: ProblemKind,
+    pub text: String,
+}
+
+impl Remedy {
+    pub fn new(kind: ProblemKind, text: impl Into<String>) -> Self {
+        Self { kind, text: text.into() }
+    }
+
+    /// The advice for an unknown name that resembles no other.
+    pub fn for_unknown(name: &str, text: impl Into<String>) -> Self {
+        let unknown = UnknownName { of: NameKind::Other, name: name.into(), meant: None };
+        Self::new(ProblemKind::UnknownName(unknown.into()), text)
+    }
+
+    /// The advice to write `meant` in place of an unknown name.
+    pub fn respell(name: &str, meant: &str) -> Self {
+        let unknown =
+            UnknownName { of: NameKind::Other, name: name.into(), meant: Some(meant.into()) };
+        Self::new(ProblemKind::UnknownName(unknown.into()), format!("Did you mean `{meant}`?"))
+    }
+
+    /// Says what the unknown name was expected to stand for.
+    pub fn expecting(mut self, of: NameKind) -> Self {
+        if let ProblemKind::UnknownName(unknown) = &mut self.kind {
+            unknown.of = of;
+        }
+        self
+    }
+}
+
+impl<Text: Into<String>> From<Text> for Remedy {
+    fn from(text: Text) -> Self {
+        Self::new(ProblemKind::Other, text)
+    }
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.text)
+    }
 }
 
 impl Problem {
@@ -24,16 +117,17 @@ impl Problem {
         rule: &'static str,
         place: Place,
         cause: impl Into<String>,
-        remedy: impl Into<String>,
+        remedy: impl Into<Remedy>,
     ) -> Self {
-        Self { severity: Severity::Error, rule, place, cause: cause.into(), remedy: remedy.into() }
+        let Remedy { kind, text: remedy } = remedy.into();
+        Self { severity: Severity::Error, rule, kind, place, cause: cause.into(), remedy }
     }
 
     pub fn warning(
         rule: &'static str,
         place: Place,
         cause: impl Into<String>,
-        remedy: impl Into<String>,
+        remedy: impl Into<Remedy>,
     ) -> Self {
         Self { severity: Severity::Warning, ..Self::error(rule, place, cause, remedy) }
     }

@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::Remedy;
+
 /// The candidate nearest to `name`, if any is near enough to be a slip of the hand.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let (written, name) = (name, name.to_lowercase());
@@ -23,19 +25,22 @@ pub fn did_you_mean<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
     otherwise: &str,
-) -> String {
+) -> Remedy {
     let candidates: Vec<&str> = candidates.into_iter().collect();
     let looks_the_same = |it: &&&str| **it != name && it.nfc().eq(name.nfc());
     if !name.is_ascii()
         && let Some(twin) = candidates.iter().find(looks_the_same)
     {
-        return format!(
-            "`{twin}` looks the same, but its accents are encoded differently, as in file names from macOS. Type both names anew."
+        return Remedy::for_unknown(
+            name,
+            format!(
+                "`{twin}` looks the same, but its accents are encoded differently, as in file names from macOS. Type both names anew."
+            ),
         );
     }
     match closest(name, candidates) {
-        Some(meant) => format!("Did you mean `{meant}`?"),
-        None => otherwise.to_owned(),
+        Some(meant) => Remedy::respell(name, meant),
+        None => Remedy::for_unknown(name, otherwise),
     }
 }
 

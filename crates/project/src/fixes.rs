@@ -1,9 +1,11 @@
-//! The edits that obviously mend a problem.
+//! The edits that obviously fix a problem.
 
 mod implied_type;
 
 use sandtable_model::expression::{Role, TokenKind, quote_name, tokens};
-use sandtable_model::{ElementKind, File, Key, Place, Problem, Variable, Variant};
+use sandtable_model::{
+    ElementKind, File, Key, NameKind, Place, Problem, ProblemKind, UnknownName, Variable, Variant,
+};
 
 use crate::fields::{Purpose, visit_fields};
 use crate::names::Spelling;
@@ -12,28 +14,29 @@ use implied_type::implied_type;
 
 #[derive(Clone, Debug)]
 pub struct Fix {
-    /// As on a button.
+    /// The text of its button.
     pub label: String,
     pub edit: Edit,
 }
 
 impl Session {
-    /// The likeliest comes first.
+    /// The fixes for a problem, the likeliest first.
     pub fn fixes(&self, problem: &Problem) -> Vec<Fix> {
         let found = self.locate(&problem.place);
-        let mender = FixFinder { session: self, problem, found };
-        let fixes = match problem.rule {
-            "unknown-name" => {
-                vec![mender.take_suggestion(), mender.declare_local(), mender.make_behavior()]
+        let finder = FixFinder { session: self, problem, found };
+        let fixes = match &problem.kind {
+            ProblemKind::UnknownName(unknown) => vec![
+                finder.take_suggestion(unknown),
+                finder.declare_local(unknown),
+                finder.make_behavior(unknown),
+            ],
+            ProblemKind::NoInitialNode => vec![finder.mark_initial()],
+            ProblemKind::NeverRuns => vec![finder.delete()],
+            ProblemKind::HiddenConnector { by_priority } => {
+                vec![finder.move_up(*by_priority), finder.delete()]
             }
-            "map-name" | "unknown-group" | "unknown-board" | "unknown-key" | "unknown-message" => {
-                vec![mender.take_suggestion()]
-            }
-            "no-initial-node" => vec![mender.mark_initial()],
-            "unreachable" => vec![mender.delete()],
-            "hidden-connector" => vec![mender.move_up(), mender.delete()],
-            "missing-variant" => vec![mender.add_default_variant()],
-            _ => Vec::new(),
+            ProblemKind::MissingVariant => vec![finder.add_default_variant()],
+            ProblemKind::NotAllowedHere | ProblemKind::Other => Vec::new(),
         };
         fixes.into_iter().flatten().collect()
     }
@@ -58,11 +61,6 @@ impl FixFinder<'_> {
         Some(Fix { label: label.into(), edit: Edit::Chart(self.chart()?.0.clone(), edit) })
     }
 
-    /// The name in backticks with which the cause ends, if it begins in this way.
-    fn missing(&self, beginning: &str) -> Option<&str> {
-        self.problem.cause.strip_prefix(beginning)?.strip_prefix(" `")?.strip_suffix('`')
-    }
-
     /// The text that the problem is about.
     fn text(&self) -> Option<(Purpose, String)> {
         let place = &self.problem.place;
@@ -80,15 +78,12 @@ impl FixFinder<'_> {
         found
     }
 
-    fn take_suggestion(&self) -> Option<Fix> {
-        let Problem { place, cause, remedy, .. } = self.problem;
-        let meant = remedy.strip_prefix("Did you mean `")?.strip_suffix("`?")?;
+    fn take_suggestion(&self, unknown: &UnknownName) -> Option<Fix> {
+        let (place, meant) = (&self.problem.place, unknown.meant.as_deref()?);
         let label = format!("Change to {meant}");
-        if let (Some(wrong), Some((_, variant))) =
-            (self.missing("there is no category"), self.chart())
-        {
+        if let (NameKind::Category, Some((_, variant))) = (unknown.of, self.chart()) {
             let mut when = variant.when.clone();
-            let descriptor = when.remove(wrong)?;
+            let descriptor = when.remove(&unknown.name)?;
             when.insert(meant.to_owned(), descriptor);
             return self.on_chart(label, ChartEdit::SetDescriptors(when));
         }
@@ -111,15 +106,15 @@ impl FixFinder<'_> {
             _ => spelling.spell(meant),
         };
         // The wrong name may be a map's key or a constant's value, and then this text is innocent.
-        let is_to_blame = cause.ends_with(&format!("`{wrong}`"));
+        let is_to_blame = wrong == unknown.name;
         is_to_blame.then(|| Fix { label, edit: Edit::ReplaceText { place: place.clone(), with } })
     }
 
-    fn declare_local(&self) -> Option<Fix> {
+    fn declare_local(&self, unknown: &UnknownName) -> Option<Fix> {
         // A name with a capital is more likely a descriptor, an enum's value or a class of Java's.
-        let name = self
-            .missing("there is no variable")
-            .filter(|name| !name.starts_with(char::is_uppercase))?;
+        let name = Some(&unknown.name).filter(|name| {
+            unknown.of == NameKind::Variable && !name.starts_with(char::is_uppercase)
+        })?;
         let (chart, variant) = self.chart()?;
         chart_text(variant, &self.problem.place)?;
         let (_, behavior) = self.session.project().behavior(&chart.behavior)?;
@@ -133,15 +128,18 @@ impl FixFinder<'_> {
         )
     }
 
-    fn make_behavior(&self) -> Option<Fix> {
-        let called = || {
-            let name = self.missing("there is no action, predicate or behavior")?;
+    fn make_behavior(&self, unknown: &UnknownName) -> Option<Fix> {
+        let is_a_step = || {
             let (role, text) = chart_text(self.chart()?.1, &self.problem.place)?;
             let before = text.get(..self.problem.place.span.as_ref()?.start)?.trim_end_matches(' ');
-            let is_a_step = before.is_empty() || before.ends_with([';', '\n']);
-            (is_a_step && matches!(role, Role::Node | Role::Step)).then_some(name)
+            let is_first = before.is_empty() || before.ends_with([';', '\n']);
+            Some(is_first && matches!(role, Role::Node | Role::Step))
         };
-        let name = self.missing("there is no behavior").or_else(called)?;
+        let name = match unknown.of {
+            NameKind::Behavior => &unknown.name,
+            NameKind::Callable if is_a_step()? => &unknown.name,
+            _ => return None,
+        };
         let is_free =
             !name.trim().is_empty() && self.session.compiled().symbols.callable(name).is_none();
         is_free.then(|| Fix {
@@ -163,9 +161,7 @@ impl FixFinder<'_> {
         self.on_chart("Delete it", ChartEdit::Delete(self.found.selection.clone()))
     }
 
-    fn move_up(&self) -> Option<Fix> {
-        let rest = self.problem.remedy.strip_prefix("Move it before connector ")?;
-        let priority = rest.split(',').next()?.parse().ok()?;
+    fn move_up(&self, priority: usize) -> Option<Fix> {
         let connector = self.found.selection.connectors.first()?.clone();
         // One without a condition would only hide the other in its turn.
         let (_, variant) = self.chart()?;

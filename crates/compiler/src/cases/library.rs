@@ -319,7 +319,7 @@ impl Library {
             let names = self.cues.iter().map(|it| it.1.name.as_str());
             (
                 format!("there is no cue `{}`", pattern.cue),
-                did_you_mean(&pattern.cue, names, "Add it to the cues."),
+                did_you_mean(&pattern.cue, names, "Add it to the cues.").text,
             )
         })?;
         let mut values = vec![None; cue.arguments.len()];
@@ -329,7 +329,7 @@ impl Library {
                     cue.arguments.iter().flat_map(|it| &it.values).map(|it| it.name.as_str());
                 (
                     format!("`{}` has no value `{value}`", cue.name),
-                    did_you_mean(value, names, "Add it to one of the cue's arguments."),
+                    did_you_mean(value, names, "Add it to one of the cue's arguments.").text,
                 )
             })?;
             if let Some(other) = values[argument].replace(value.clone()) {

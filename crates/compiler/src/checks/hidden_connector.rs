@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_model::Problem;
+use sandtable_model::{Problem, ProblemKind, Remedy};
 use sandtable_runtime::code::{Core, Expr, NodeKind, Op, Target};
 
 use super::flow::Flow;
@@ -20,7 +20,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
                 "hidden-connector",
                 flow.places.connector(exit),
                 cause,
-                "Delete it.",
+                Remedy::new(ProblemKind::NeverRuns, "Delete it."),
             ));
         }
     }
@@ -65,7 +65,10 @@ fn hidden(flow: &Flow, source: &str, exits: Range<u32>, source_waits: bool) -> V
         let cause = format!(
             "connector {ours} out of `{source}` is never followed, because connector {theirs} always passes"
         );
-        let remedy = format!("Move it before connector {theirs}, or give that one a condition.");
+        let remedy = Remedy::new(
+            ProblemKind::HiddenConnector { by_priority: theirs as usize },
+            format!("Move it before connector {theirs}, or give that one a condition."),
+        );
         Some(Problem::warning("hidden-connector", flow.places.connector(exit), cause, remedy))
     };
     exits.clone().filter_map(problem).collect()

@@ -29,8 +29,11 @@ pub(super) fn check(mentions: &Mentions, project: &Project) -> Vec<Problem> {
         let is_on_none = lacking.len() == uses.len();
         let add_it = format!("Give a {noun} of that map this name.");
         // Another spelling would break the scenarios in which it is right.
-        let remedy =
-            if is_on_none { did_you_mean(&name, names_on(&first.map), &add_it) } else { add_it };
+        let remedy = if is_on_none {
+            did_you_mean(&name, names_on(&first.map), &add_it)
+        } else {
+            add_it.into()
+        };
         // A door that is not there is null, which a behavior may test for.
         let is_error = is_on_none && is_direct && part != NamedPart::Door;
         Some(if is_error {

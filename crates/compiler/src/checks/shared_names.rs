@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_model::{Place, Problem, closest, did_you_mean};
+use sandtable_model::{Place, Problem, Remedy, closest, did_you_mean};
 use sandtable_runtime::Value;
 
 use crate::Symbols;
@@ -82,7 +82,7 @@ pub(super) fn check(mentions: &Mentions, symbols: &Symbols) -> Vec<Problem> {
                     made.all(),
                     &format!("Call `{maker}` with this name first."),
                 )),
-                None => meant(name, made.all()).map(|meant| format!("Did you mean `{meant}`?")),
+                None => meant(name, made.all()).map(|meant| Remedy::respell(name, meant)),
             };
             let cause = format!("{never_made} `{name}`");
             problems.extend(
@@ -102,7 +102,7 @@ pub(super) fn check(mentions: &Mentions, symbols: &Symbols) -> Vec<Problem> {
                     rule,
                     (*place).clone(),
                     format!("{never_used} `{name}`"),
-                    format!("Did you mean `{meant}`?"),
+                    Remedy::respell(name, meant),
                 )
             }));
         }

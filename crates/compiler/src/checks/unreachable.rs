@@ -1,6 +1,6 @@
 //! Nodes and conditions that no path leads to.
 
-use sandtable_model::Problem;
+use sandtable_model::{Problem, ProblemKind, Remedy};
 use sandtable_runtime::code::{NodeKind, Target};
 
 use super::flow::Flow;
@@ -49,7 +49,8 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
         // With no initial node everything is unreachable, and that has its own error.
         variant.initial?;
         let cause = format!("`{label}` can never be reached");
-        let remedy = "Connect it from a node that runs, or delete it.";
+        let remedy =
+            Remedy::new(ProblemKind::NeverRuns, "Connect it from a node that runs, or delete it.");
         Some(Problem::warning("unreachable", place, cause, remedy))
     };
     let unreached = (0..).zip(is_reached.chunks(2)).filter(|(_, ways)| !ways.contains(&true));

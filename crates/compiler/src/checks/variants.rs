@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_model::Problem;
+use sandtable_model::{Problem, ProblemKind, Remedy};
 use sandtable_runtime::code::Variant;
 
 use super::flow::Flow;
@@ -41,7 +41,12 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
                 format!("`{}` has no variant for {}{more}", behavior.name, search.gaps.join("; "));
             let remedy = "Add one, or a variant with no descriptors, which fits every agent. A call that meets the gap fails.";
             let place = flow.places.behavior(index).field("name");
-            problems.push(Problem::warning("missing-variant", place, cause, remedy));
+            problems.push(Problem::warning(
+                "missing-variant",
+                place,
+                cause,
+                Remedy::new(ProblemKind::MissingVariant, remedy),
+            ));
         }
     }
     problems

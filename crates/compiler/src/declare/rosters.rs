@@ -1,6 +1,6 @@
 //! Rosters: which attribute or category each column is, and each individual's values.
 
-use sandtable_model::{self as model, Place, Problem, closest, did_you_mean};
+use sandtable_model::{self as model, Place, Problem, Remedy, closest, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::Type;
 
@@ -84,7 +84,7 @@ impl Declarer<'_> {
                         "unknown-name",
                         place,
                         format!("there is no attribute `{column}`"),
-                        format!("Did you mean `{meant}`?"),
+                        Remedy::respell(column, meant),
                     ),
                     None => {
                         let cause = format!(
@@ -125,7 +125,7 @@ impl Declarer<'_> {
             return value.ok_or_else(|| {
                 (
                     "is not one of its descriptors",
-                    did_you_mean(cell, names.iter().map(String::as_str), &choices),
+                    did_you_mean(cell, names.iter().map(String::as_str), &choices).text,
                 )
             });
         }

@@ -1,10 +1,10 @@
 //! The names that stand-ins can use.
 
 use sandtable_model::{self as model, Catalog, Document, Place, Problem, Project};
-use sandtable_runtime::code::{Core, Expr, Op, Type};
+use sandtable_runtime::code::{Core, Expr, Op};
 
-use super::{KeptValue, StandIns};
 use crate::repeats::duplicate;
+use crate::symbols::stand_ins::{KeptValue, StandIns, without_handles};
 use crate::symbols::{Named, Target};
 use crate::{Scope, Symbols};
 
@@ -69,11 +69,6 @@ fn adapted(offered: &Catalog, program: &Symbols, is_alone: bool) -> Catalog {
     catalog.functions_mut().flat_map(|it| it.1).for_each(|it| adapt(&mut it.type_name));
     catalog.attributes.retain(|_| !is_alone);
     catalog
-}
-
-/// The type that stand-ins have for one of the program's.
-pub(super) fn without_handles(ty: Type) -> Type {
-    if matches!(ty, Type::Handle(_)) { Type::Any } else { ty }
 }
 
 impl StandIns {

@@ -1,10 +1,10 @@
 //! What each of a stand-in's texts may read and change.
 
 use sandtable_model::expression::Role;
+use sandtable_model::{NameKind, Remedy};
 use sandtable_runtime::code::{Core, Expr, Formula, Op, Step, Type};
 
-use super::StandIns;
-use super::names::without_handles;
+use crate::symbols::stand_ins::{StandIns, without_handles};
 use crate::{Callable, Mistake, Scope, Symbols};
 
 impl StandIns {
@@ -94,33 +94,28 @@ impl StandIns {
 }
 
 fn whole(text: &str, cause: &str, remedy: &str) -> Vec<Mistake> {
-    vec![Mistake {
-        rule: "stand-in",
-        span: 0..text.len(),
-        cause: cause.into(),
-        remedy: remedy.into(),
-    }]
+    vec![Mistake::new("stand-in", 0..text.len(), cause, remedy)]
 }
 
-/// The usual remedies for an unknown name would have the author declare it where no stand-in can see it.
+/// Rewords an unknown name, whose usual remedies would have the author declare it where no stand-in can see it.
 pub(super) fn reworded(mistake: Mistake, text: &str, program: &Symbols) -> Mistake {
+    let Some(unknown) = mistake.kind.unknown_name() else { return mistake };
     let name = text.get(mistake.span.clone()).unwrap_or_default();
-    let is_a_call = mistake.cause.starts_with("there is no action");
-    let (cause, remedy) = match mistake.rule {
-        "unknown-name" if is_a_call && program.callable(name).is_some() => (
+    let (cause, remedy) = match unknown.of {
+        NameKind::Callable if program.callable(name).is_some() => (
             format!("a stand-in takes the game's place, so it cannot use `{name}`"),
             "Use the stand-ins' values, or the sandbox's actions and predicates.",
         ),
-        _ if mistake.remedy.starts_with("Did you mean") => return mistake,
-        "unknown-name" if is_a_call => (
+        _ if unknown.meant.is_some() => return mistake,
+        NameKind::Callable => (
             format!("the sandbox has no action or predicate `{name}`"),
             "Use one of the sandbox's, or a value of the stand-ins.",
         ),
-        "unknown-name" if mistake.cause.starts_with("there is no variable") => (
+        NameKind::Variable => (
             mistake.cause,
             "Declare it among the stand-ins' values; if it is text, put it in quotation marks.",
         ),
         _ => return mistake,
     };
-    Mistake { cause, remedy: remedy.to_owned(), ..mistake }
+    Mistake::new(mistake.rule, mistake.span, cause, Remedy::for_unknown(&unknown.name, remedy))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sandtable_model::expression::{self as syntax, Call, Name};
-use sandtable_model::{Direction, counted, did_you_mean};
+use sandtable_model::{Direction, NameKind, Remedy, counted, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Core, Expr, Op, Output, Pure, Type, Watch};
 
@@ -142,7 +142,7 @@ impl<'a> Scope<'a> {
                 };
                 let remedy = match self.symbols.callable(&name) {
                     Some(it) if it.kind == CallableKind::Action && !it.is_built_in() => {
-                        "It takes no time, so count it with `Starts`.".to_owned()
+                        Remedy::for_unknown(&name, "It takes no time, so count it with `Starts`.")
                     }
                     _ => did_you_mean(
                         &name,
@@ -193,7 +193,7 @@ impl<'a> Scope<'a> {
                     "unknown-name",
                     span.clone(),
                     format!("values have no methods, such as `{name}`"),
-                    remedy,
+                    Remedy::for_unknown(name, remedy),
                 ));
             }
         };
@@ -204,7 +204,7 @@ impl<'a> Scope<'a> {
                 "unknown-name",
                 span.clone(),
                 format!("there is no action, predicate or behavior `{name}`"),
-                remedy,
+                remedy.expecting(NameKind::Callable),
             )
         })
     }

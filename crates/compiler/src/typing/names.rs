@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sandtable_model::expression::{self as syntax, Name};
-use sandtable_model::{closest, did_you_mean};
+use sandtable_model::{NameKind, ProblemKind, Remedy, closest, did_you_mean};
 use sandtable_runtime::code::{Expr, Op, Pure, Slot, Type};
 
 use super::{Role, Scope};
@@ -95,7 +95,17 @@ impl Scope<'_> {
                 "Give a plain value, and bind the other in a node.",
             ),
         };
-        self.mistake("wrong-type", span, format!("{cause} `{name}`"), remedy)
+        self.mistake(
+            "wrong-type",
+            span,
+            format!("{cause} `{name}`"),
+            Remedy::new(ProblemKind::NotAllowedHere, remedy),
+        )
+    }
+
+    fn no_variable(&mut self, name: &str, span: Range<usize>, remedy: Remedy) -> Expr {
+        let cause = format!("there is no variable `{name}`");
+        self.mistake("unknown-name", span, cause, remedy.expecting(NameKind::Variable))
     }
 
     fn bare_choice(&mut self, name: &str, span: Range<usize>, hint: Option<Type>) -> Expr {
@@ -112,7 +122,7 @@ impl Scope<'_> {
                     "unknown-name",
                     span,
                     format!("several enums or categories have a `{name}`"),
-                    remedy,
+                    Remedy::for_unknown(name, remedy),
                 )
             }
             _ => {
@@ -127,12 +137,12 @@ impl Scope<'_> {
                 let remedy = if let Some(function) =
                     function.filter(|it| *it == name || closest(name, values()).is_none())
                 {
-                    format!("Did you mean `{function}()`?")
+                    Remedy::respell(name, &format!("{function}()"))
                 } else {
                     let otherwise = "Declare it as a local, a parameter or a global; if it is text, put it in quotation marks.";
                     did_you_mean(name, values(), otherwise)
                 };
-                self.mistake("unknown-name", span, format!("there is no variable `{name}`"), remedy)
+                self.no_variable(name, span, remedy)
             }
         }
     }
@@ -176,12 +186,7 @@ impl Scope<'_> {
                 let otherwise = "Declare it as a local, a parameter or a global.";
                 let remedy =
                     did_you_mean(&name.text, self.variables().map(|(name, _)| name), otherwise);
-                Err(self.mistake(
-                    "unknown-name",
-                    name.span.clone(),
-                    format!("there is no variable `{}`", name.text),
-                    remedy,
-                ))
+                Err(self.no_variable(&name.text, name.span.clone(), remedy))
             }
         }
     }
@@ -220,7 +225,7 @@ impl Scope<'_> {
                     "unknown-name",
                     member.span.clone(),
                     cause,
-                    "Only a vector has parts: `x`, `y` and `z`.",
+                    Remedy::for_unknown(&member.text, "Only a vector has parts: `x`, `y` and `z`."),
                 )
             }
         }

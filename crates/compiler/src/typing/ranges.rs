@@ -23,7 +23,7 @@ const MOST_FREQUENCY: f64 = 100.0;
 
 impl Scope<'_> {
     fn warn(&mut self, rule: &'static str, span: &Span, cause: String, remedy: &str) {
-        self.warnings.push(Mistake { rule, span: span.clone(), cause, remedy: remedy.to_owned() });
+        self.warnings.push(Mistake::new(rule, span.clone(), cause, remedy));
     }
 
     fn printed(&self, number: f64) -> String {

@@ -140,7 +140,7 @@ fn understand(path: &str, text: &str) -> Result<Document, Refusal> {
                 either(allowed.clone().map(|word| format!("{word}(")))
             );
             let cause = "this file does not begin by saying what it holds".into();
-            Refusal(first_word, cause, did_you_mean(root.word, allowed, &choices))
+            Refusal(first_word, cause, did_you_mean(root.word, allowed, &choices).text)
         }
     };
     let likelier = conflict_marker(text)
@@ -219,7 +219,7 @@ fn explain(text: &str, SpannedError { code, span }: SpannedError) -> Refusal {
         let choices = format!("Write {}.", either(expected.iter().map(ToString::to_string)));
         (
             format!("there is no {what} `{found}` here"),
-            did_you_mean(found, expected.iter().copied(), &choices),
+            did_you_mean(found, expected.iter().copied(), &choices).text,
         )
     };
     let (cause, remedy) = match code {

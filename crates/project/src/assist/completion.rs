@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use sandtable_compiler::{Callable, CallableKind, Scope, Symbols, Type};
+use sandtable_model::ProblemKind;
 use sandtable_model::expression::{
     Expr, ExprKind, Name, Role, Token, TokenKind, quote_name, tokens,
 };
@@ -202,7 +203,7 @@ impl Site<'_> {
     fn allows(&self, text: &str) -> bool {
         !matches!(self.role, Role::Rule | Role::FirstValue | Role::Constant)
             || Scope::global(self.symbols).check(text, self.role).iter().all(|mistake| {
-                mistake.rule != "unknown-name" && !mistake.cause.contains("cannot use")
+                !matches!(mistake.kind, ProblemKind::UnknownName(_) | ProblemKind::NotAllowedHere)
             })
     }
 

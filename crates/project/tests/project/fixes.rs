@@ -69,3 +69,15 @@ fn the_shape_of_a_chart_is_mended() {
     let reordered = check(hidden, "Try it before connector 1");
     assert_eq!(targets(variant(&reordered, "Test"), "a"), ["alarm", "Done"]);
 }
+
+#[test]
+fn fixes_do_not_depend_on_a_problems_wording() {
+    let session = guards_with(&doing("Log(alram)"));
+    let unworded = sandtable_model::Problem {
+        cause: String::new(),
+        remedy: String::new(),
+        ..problems(&session)[0].clone()
+    };
+    let labels: Vec<_> = session.fixes(&unworded).into_iter().map(|fix| fix.label).collect();
+    assert_eq!(labels, ["Change to alarm", "Declare alram as a local any"]);
+}

@@ -9,7 +9,7 @@ use crate::{Sandbox, position_of};
 
 fn unknown<'a>(kind: &str, name: &str, names: impl Iterator<Item = &'a String>) -> Fault {
     let remedy = did_you_mean(name, names.map(String::as_str), "Add it to the map.");
-    Fault::new(format!("the map has no {kind} `{name}`. {}", remedy.trim_end_matches('.')))
+    Fault::new(format!("the map has no {kind} `{name}`. {}", remedy.text.trim_end_matches('.')))
 }
 
 fn marker(world: &Sandbox, name: &str) -> Answer {

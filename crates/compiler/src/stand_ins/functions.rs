@@ -5,15 +5,14 @@ use sandtable_model::{
 };
 use sandtable_runtime::code::{Formula, Step, Type};
 
-use super::names::without_handles;
 use super::scope::reworded;
-use super::{StandIn, StandIns};
 use crate::repeats::duplicate;
 use crate::symbols::Target;
+use crate::symbols::stand_ins::{StandIn, StandIns, without_handles};
 use crate::{Callable, CallableKind, Mistake, Scope, Symbols};
 
 /// Compiles the texts of one stand-in.
-struct Writer<'a> {
+struct StandInCompiler<'a> {
     all: &'a StandIns,
     program: &'a Symbols,
     function: &'a Callable,
@@ -27,7 +26,7 @@ enum Written<'a> {
     Predicate(&'a PredicateStandIn),
 }
 
-pub(super) fn cast(
+pub(super) fn compile(
     all: &StandIns,
     project: &Project,
     program: &Symbols,
@@ -40,7 +39,7 @@ pub(super) fn cast(
         ..StandIn::default()
     };
     let functions = program.code.functions.iter();
-    let mut cast: Vec<Option<StandIn>> = functions
+    let mut stand_ins: Vec<Option<StandIn>> = functions
         .map(|it| program.callable(&it.name).filter(|_| all.is_alone).map(plain))
         .collect();
     for (path, document) in project.all::<model::StandIns>() {
@@ -59,22 +58,24 @@ pub(super) fn cast(
                     continue;
                 }
             };
-            if cast[index].as_ref().is_some_and(|it| it.place.is_some()) {
+            if stand_ins[index].as_ref().is_some_and(|it| it.place.is_some()) {
                 problems.push(duplicate(name, place.field("name")));
                 continue;
             }
             let (scope, plain) = (all.scope(Some(function)), plain(function));
-            let mut writer = Writer { all, program, function, scope, place, problems: Vec::new() };
+            let mut compiler =
+                StandInCompiler { all, program, function, scope, place, problems: Vec::new() };
             let stand_in = match written {
-                Written::Action(it) => writer.action(it, plain),
-                Written::Predicate(it) => writer.predicate(it, plain),
+                Written::Action(it) => compiler.action(it, plain),
+                Written::Predicate(it) => compiler.predicate(it, plain),
             };
-            let error = writer.problems.iter().find(|it| it.is_error()).map(|it| it.cause.clone());
-            cast[index] = Some(StandIn { place: Some(writer.place), error, ..stand_in });
-            problems.append(&mut writer.problems);
+            let error =
+                compiler.problems.iter().find(|it| it.is_error()).map(|it| it.cause.clone());
+            stand_ins[index] = Some(StandIn { place: Some(compiler.place), error, ..stand_in });
+            problems.append(&mut compiler.problems);
         }
     }
-    cast
+    stand_ins
 }
 
 fn own_function<'a>(
@@ -110,7 +111,7 @@ fn own_function<'a>(
     }
 }
 
-impl Writer<'_> {
+impl StandInCompiler<'_> {
     fn action(&mut self, written: &ActionStandIn, plain: StandIn) -> StandIn {
         let ActionStandIn { name, at_the_start, seconds, by_hand, fails_if, then } = written;
         if self.function.kind == CallableKind::Action {
