@@ -35,7 +35,7 @@ use sandtable_runtime::code::Origin;
 pub use sandtable_runtime::code::Type;
 use sandtable_runtime::{Program, Site};
 pub use symbols::{Callable, CallableKind, Parameter, Symbols};
-pub use typing::{Mistake, Scope};
+pub use typing::{Mistake, Reference, Referent, Scope};
 pub use world::{Constraint, Takes, WorldRules};
 
 pub struct Compiled {

@@ -8,6 +8,7 @@ mod declared;
 mod names;
 mod operators;
 mod ranges;
+mod references;
 mod statements;
 
 use std::fmt::Display;
@@ -20,6 +21,8 @@ use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, fold, key_o
 
 use crate::Symbols;
 use crate::repeats::duplicate;
+use references::Expected;
+pub use references::{Reference, Referent};
 
 /// Something wrong within one expression's text.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +72,8 @@ pub struct Scope<'a> {
     roll_key: u32,
     /// The agents, groups, teams and sides that were named, with where.
     addressees: Vec<(String, Range<usize>)>,
+    /// The names resolved so far. They are recorded only while [`Self::references`] asks for them.
+    references: Option<Vec<Reference>>,
 }
 
 impl<'a> Scope<'a> {
@@ -83,6 +88,7 @@ impl<'a> Scope<'a> {
             warnings: Vec::new(),
             roll_key: 0,
             addressees: Vec::new(),
+            references: None,
         }
     }
 
@@ -384,6 +390,9 @@ impl<'a> Scope<'a> {
 
     /// The hint only chooses among enum values that share a name.
     fn expression(&mut self, source: &syntax::Expr, hint: Option<Type>) -> Expr {
+        if let Some(ty) = hint {
+            self.record_expected(source, Expected::Value(ty));
+        }
         let span = source.span.clone();
         let expr = match &source.kind {
             ExprKind::Null => Expr::constant(Value::Null, Type::Any),

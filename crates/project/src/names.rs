@@ -1,17 +1,15 @@
-//! Which symbol each name in a project stands for, by the compiler's rules.
-
-mod expressions;
+//! Which symbol each name in a project stands for, as the compiler resolves it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_compiler::{Compiled, Scope, Symbols, Type};
-use sandtable_model::expression::{quote_name, quote_text};
+use sandtable_compiler::{Compiled, Reference, Referent, Scope, Symbols, Type};
+use sandtable_model::expression::{parse_statements, quote_name, quote_text};
 use sandtable_model::{Behavior, Document, DocumentKind, Place, Project, Variant};
 
 use crate::fields::{Field, Purpose, choice, visit_fields};
+use crate::syntax::fragments;
 use crate::{ChartRef, Symbol};
-use expressions::{Reader, Wanted};
 
 /// A symbol's name within one text.
 pub(crate) struct Mention {
@@ -61,7 +59,7 @@ pub(crate) struct Names<'a> {
 /// What the expressions of one chart see, or those outside any chart.
 struct NameScope<'a> {
     scope: Scope<'a>,
-    locals: BTreeMap<String, (Symbol, Type)>,
+    locals: BTreeMap<String, Symbol>,
 }
 
 impl<'a> Names<'a> {
@@ -168,14 +166,14 @@ impl<'a> Names<'a> {
         let name_scope = |(index, variant): (usize, &Variant)| {
             let scope = Scope::of(self.symbols, behavior, variant);
             let chart = ChartRef { behavior: behavior.name.clone(), variant: index };
-            let local = |(name, ty): (&str, Type)| {
+            let local = |(name, _): (&str, Type)| {
                 let symbol = if behavior.parameters.iter().any(|it| it.name == name) {
                     Symbol::Parameter { of: behavior.name.clone(), name: name.into() }
                 } else {
                     variant.locals.iter().find(|it| it.name == name)?;
                     Symbol::Local { of: chart.clone(), name: name.into() }
                 };
-                Some((name.to_owned(), (symbol, ty)))
+                Some((name.to_owned(), symbol))
             };
             let locals = scope.variables().filter_map(local).collect();
             NameScope { scope, locals }
@@ -188,16 +186,37 @@ impl<'a> Names<'a> {
         let Some(names) = &self.of_stand_ins else { return Vec::new() };
         let function = self.symbols.callable(of);
         let parameter = |it: &sandtable_compiler::Parameter| {
-            (
-                it.name.clone(),
-                (Symbol::Parameter { of: of.to_owned(), name: it.name.clone() }, it.ty),
-            )
+            (it.name.clone(), Symbol::Parameter { of: of.to_owned(), name: it.name.clone() })
         };
         let locals = function.iter().flat_map(|it| &it.parameters).map(parameter).collect();
         let name_scope = &mut NameScope { scope: self.symbols.stand_ins().scope(function), locals };
-        let mut mentions =
-            Reader::read(names, name_scope, text, ty.map_or(Wanted::Anything, Wanted::Type));
+        let mut mentions = names.read(name_scope, text, ty);
         mentions.retain(|it| !matches!(it.symbol, Symbol::Callable(_)));
+        mentions
+    }
+
+    /// The mentions in an expression's text, in order, where a value of this type is wanted.
+    fn read(&self, name_scope: &mut NameScope, text: &str, ty: Option<Type>) -> Vec<Mention> {
+        let NameScope { scope, locals } = name_scope;
+        let references = match parse_statements(text) {
+            Ok(statements) => scope.references(&statements, ty),
+            // A half-typed text has no tree, but a rename should not leave it behind.
+            Err(_) => scope.references(&fragments(text), None),
+        };
+        let mention = |Reference { name, to, span, is_quoted }| {
+            let symbol = match to {
+                Referent::Variable if let Some(local) = locals.get(&name) => local.clone(),
+                Referent::Variable | Referent::Global => self.global(&name)?.0,
+                Referent::Callable => Symbol::Callable(name),
+                Referent::Type => Symbol::Type(name),
+                Referent::Choice(of) => self.choice(Type::Enum(of), &name)?,
+            };
+            let spelling = if is_quoted { Spelling::Text } else { Spelling::Name };
+            Some(Mention { symbol, span, spelling })
+        };
+        let mut mentions: Vec<Mention> = references.into_iter().filter_map(mention).collect();
+        // A name may be recorded more than once, as in `count += 1`, which arrives written out.
+        mentions.dedup_by_key(|mention| mention.span.start);
         mentions
     }
 
@@ -224,7 +243,7 @@ impl<'a> Names<'a> {
                 return whole(Symbol::Callable(text.trim().into()), Spelling::Start);
             }
             Purpose::About(subjects) => {
-                let mut mentions = Reader::read(self, name_scope, text, Wanted::Anything);
+                let mut mentions = self.read(name_scope, text, None);
                 let is_a_subject = |it: &Mention| {
                     it.spelling == Spelling::Name
                         && !matches!(it.symbol, Symbol::Callable(_))
@@ -244,6 +263,6 @@ impl<'a> Names<'a> {
             Purpose::ValueOf(global) => self.globals.get(global),
             Purpose::Start | Purpose::Chart => None,
         };
-        Reader::read(self, name_scope, text, ty.map_or(Wanted::Anything, |ty| Wanted::Type(*ty)))
+        self.read(name_scope, text, ty.copied())
     }
 }

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use sandtable_compiler::{Callable, Symbols};
 use sandtable_model::Variant;
-use sandtable_model::expression::{Token, TokenKind, quote_name, tokens};
+use sandtable_model::expression::{
+    Call, Expr, ExprKind, Name, Statement, Token, TokenKind, quote_name, tokens,
+};
 
 /// The punctuation that a token is, or else nothing.
 pub(crate) fn punctuation(token: Option<&Token>) -> &'static str {
@@ -25,6 +27,32 @@ pub(crate) fn plain_names(text: &str) -> Vec<(String, Range<usize>)> {
         is_plain.then(|| (name.clone(), token.span.clone()))
     };
     tokens.iter().enumerate().filter_map(plain).collect()
+}
+
+/// Each name of a text as an expression of its own: a call without arguments, a member or a plain name.
+pub(crate) fn fragments(text: &str) -> Vec<Statement> {
+    let tokens = tokens(text);
+    let name_at = |index: usize| {
+        Some(Name { text: name_of(tokens.get(index))?.into(), span: tokens[index].span.clone() })
+    };
+    let plain = |name: Name| Box::new(Expr { kind: ExprKind::Name(name.text), span: name.span });
+    let fragment = |index: usize| {
+        let name = name_at(index)?;
+        let span = name.span.clone();
+        let kind = match (receiver_at_end(&tokens[..index]), punctuation(tokens.get(index + 1))) {
+            (receiver @ (None | Some("Core")), "(") => {
+                let receiver = receiver.and_then(|_| name_at(index - 2)).map(plain);
+                ExprKind::Call(Call { receiver, name, arguments: Vec::new() })
+            }
+            (Some(_), _) => return None,
+            (None, ".") if let Some(member) = name_at(index + 2) => {
+                ExprKind::Member(plain(name), member)
+            }
+            (None, _) => ExprKind::Name(name.text),
+        };
+        Some(Statement::Expr(Expr { kind, span }))
+    };
+    (0..tokens.len()).filter_map(fragment).collect()
 }
 
 /// Every name on a chart that a local would take for its own.

@@ -1,5 +1,6 @@
 //! Calls and their arguments.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use sandtable_model::expression::{self as syntax, Call, Name};
@@ -26,6 +27,7 @@ impl<'a> Scope<'a> {
             Ok(callable) => callable,
             Err(broken) => return self.check_anyway(call, broken),
         };
+        self.record_call(callable, call);
         let is_allowed = match (self.role, callable.target) {
             (_, Target::Pure(_)) => true,
             (Role::Expectation | Role::Watch, _) => callable.can_be_watched(),
@@ -33,6 +35,7 @@ impl<'a> Scope<'a> {
             _ => self.is_in_chart(),
         };
         if !is_allowed {
+            self.record_unchecked(&call.arguments);
             return self.not_here(&callable.name, span);
         }
         let ty = match callable.kind {
@@ -49,6 +52,7 @@ impl<'a> Scope<'a> {
                     callable.name
                 );
                 let remedy = "Put it last in a node of its own, or in a step of a compound node.";
+                self.record_unchecked(&call.arguments);
                 return self.mistake("wrong-type", call.name.span.clone(), cause, remedy);
             }
         };
@@ -180,22 +184,25 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The functions among which a call's name is looked up. A call on a value has none.
+    pub(super) fn callables_for(&self, call: &Call) -> Option<&'a BTreeMap<String, Callable>> {
+        match &call.receiver {
+            None => Some(&self.symbols.callables),
+            Some(receiver) => (receiver.as_name() == Some("Core")).then_some(&self.symbols.core),
+        }
+    }
+
     fn callee(&mut self, call: &Call) -> Result<&'a Callable, Expr> {
         let Name { text: name, span } = &call.name;
-        let table = match &call.receiver {
-            None => &self.symbols.callables,
-            Some(receiver) if receiver.as_name() == Some("Core") => &self.symbols.core,
-            Some(_) => {
-                let remedy = format!(
-                    "Declare `{name}` in the catalog, and give it the value as an argument."
-                );
-                return Err(self.mistake(
-                    "unknown-name",
-                    span.clone(),
-                    format!("values have no methods, such as `{name}`"),
-                    Remedy::for_unknown(name, remedy),
-                ));
-            }
+        let Some(table) = self.callables_for(call) else {
+            self.record_unchecked(
+                call.receiver.as_deref().map(std::slice::from_ref).unwrap_or_default(),
+            );
+            let cause = format!("values have no methods, such as `{name}`");
+            let remedy =
+                format!("Declare `{name}` in the catalog, and give it the value as an argument.");
+            let remedy = Remedy::for_unknown(name, remedy);
+            return Err(self.mistake("unknown-name", span.clone(), cause, remedy));
         };
         table.get(name).ok_or_else(|| {
             let otherwise = "Make a behavior of this name, or declare it in the catalog.";
@@ -248,6 +255,9 @@ impl<'a> Scope<'a> {
                 && parameter.direction != Direction::In
             {
                 arguments.outputs.push(self.output(behavior, index, source)?);
+            }
+            if parameter.direction == Direction::Out {
+                self.record_unchecked(source.map(std::slice::from_ref).unwrap_or_default());
             }
             let value = match source.filter(|_| parameter.direction != Direction::Out) {
                 Some(source) => self.argument(callable, parameter, source),

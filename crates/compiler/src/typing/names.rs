@@ -6,7 +6,7 @@ use sandtable_model::expression::{self as syntax, Name};
 use sandtable_model::{NameKind, ProblemKind, Remedy, closest, did_you_mean};
 use sandtable_runtime::code::{Expr, Op, Pure, Slot, Type};
 
-use super::{Role, Scope};
+use super::{Referent, Role, Scope};
 use crate::symbols::Named;
 
 impl Scope<'_> {
@@ -44,6 +44,7 @@ impl Scope<'_> {
     }
 
     pub(super) fn name(&mut self, name: &str, span: Range<usize>, hint: Option<Type>) -> Expr {
+        self.record(name, Referent::Variable, &span);
         let read = match self.lookup(name) {
             Some(Named::Constant(value)) => return value,
             Some(Named::Variable(slot))
@@ -114,7 +115,10 @@ impl Scope<'_> {
             (Some(owners), Some(Type::Enum(of))) if owners.contains(&of) => {
                 self.choice(of, name, span)
             }
-            (Some([only]), _) => self.choice(*only, name, span),
+            (Some([only]), _) => {
+                self.record(name, Referent::Choice(*only), &span);
+                self.choice(*only, name, span)
+            }
             (Some([first, ..]), _) => {
                 let remedy =
                     format!("Say which, as in `{}.{name}`.", self.type_name(Type::Enum(*first)));
@@ -203,6 +207,8 @@ impl Scope<'_> {
             .filter(|name| !is_vector(name))
             .and_then(|name| self.symbols.types.get(name))
         {
+            self.record(of.as_name().unwrap_or_default(), Referent::Type, &of.span);
+            self.record(&member.text, Referent::Choice(*index), &member.span);
             return self.choice(*index, &member.text, member.span.clone());
         }
         let vector = self.expression(of, None);

@@ -212,3 +212,24 @@ fn rename_in_the_sample(is_chosen: fn(&Symbol) -> bool) {
     }
     assert_sound(&session);
 }
+
+#[test]
+fn a_name_is_renamed_wherever_the_text_around_it_is_wrong() {
+    for (symbol, text) in [
+        (global("alarm"), "Log(Greet(alarm))"),
+        (global("alarm"), "Log(alarm, alarm, alarm)"),
+        (global("alarm"), "alarm.Ring(alarm)"),
+        (global("alarm"), "IsDoing(alarm)"),
+        (global("alarm"), "nothing = alarm"),
+        (global("alarm"), r#"SetAgentGlobal(Me(), "alarm", !alarm)"#),
+        (choice("Pace", "Run"), r#"Greet(1, If(alarm, "Run", Run), 3)"#),
+        (choice("Pace", "Run"), r#"StartParallel("Greet", [1, alarm ? "Run" : Walk])"#),
+        (choice("Pace", "Run"), "Log(Pace.Run, Run,"),
+        (Symbol::Type("Pace".into()), "Log(Pace.Run =="),
+        (callable("Greet"), "Greet(Core.Min(1,"),
+    ] {
+        let mut session = guards_with(&format!(r#"elements: [Node(id: "a", do: {text:?})]"#));
+        session.apply(rename(&symbol, "Other")).unwrap();
+        assert_eq!(label(&session, "Test", "a"), text.replace(symbol.name(), "Other"));
+    }
+}
