@@ -274,7 +274,10 @@ fn a_number_that_would_be_truncated_is_reported_outside_the_charts_too() {
         ),
     ]));
     for whole in 0..10 {
-        assert!(found.contains(&format!("Warning truncated: {whole}.5")), "{whole}.5: {found:?}");
+        // Results would name a level that never ran.
+        let severity = if whole == 9 { "Error" } else { "Warning" };
+        let expected = format!("{severity} truncated: {whole}.5");
+        assert!(found.contains(&expected), "{whole}.5: {found:?}");
     }
 }
 
