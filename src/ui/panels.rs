@@ -1,4 +1,4 @@
-//! The panels, none of which imports another. A new one needs a name in [`Pane`] and a row in [`PANELS`].
+//! The panels, none of which imports another. A new one needs a row in [`PANELS`].
 
 pub mod agents;
 pub mod breakpoints;
@@ -61,30 +61,30 @@ const fn panel(pane: Pane, home: Home, body: Body, help: &'static str) -> Panel 
 
 #[rustfmt::skip]
 pub static PANELS: &[Panel] = {
-    use {Body::*, Home::*, Pane::*};
+    use {Body::*, Home::*};
     &[
-        panel(Library, Left, List(library::show), "Everything in the project"),
-        panel(Catalog, Left, List(catalog::show), "What agents can do and sense"),
-        panel(Agents, Left, Whole(agents::show), "Who is in the run, and what each is doing"),
-        panel(Chart, Middle, Whole(chart::show), "The open behavior"),
-        panel(Map, Middle, Whole(map_editor::show), "Draw a place, and put agents in it"),
-        panel(Planner, Middle, Whole(planner::show), "Try routes that keep out of sight"),
-        panel(Experiments, Middle, Whole(experiments::show), "Vary something over many runs, and measure it"),
-        panel(Problems, BelowMiddle, List(problems::show), "Mistakes, found as you type"),
-        panel(Search, BelowMiddle, List(search::show), "Find a text, or the uses of a name"),
-        panel(Variants, BelowMiddle, List(variants::show), "Which variant each kind of agent gets"),
-        panel(Tests, BelowMiddle, Whole(tests::show), "What must happen in each scenario, and whether it does"),
-        panel(Timeline, BelowMiddle, Whole(timeline::show), "What the selected agent did when. Click in it to go back."),
-        panel(Log, BelowMiddle, Whole(log::show), "The story of the run"),
-        panel(Breakpoints, BelowMiddle, List(breakpoints::show), "Where the run is to stop"),
-        panel(Inbox, BelowMiddle, List(inbox::show), "What the cases could not deal with"),
-        panel(Messages, BelowMiddle, List(messages::show), "The selected agent's messages, and the boards"),
-        panel(Sandbox, Right, Whole(sandbox::show), "The running scenario"),
-        panel(Inspector, BelowRight, Form(inspector::show), "The details of whatever is selected"),
-        panel(Why, BelowRight, Whole(why::show), "Why the selected agent did or did not go some way"),
-        panel(Cases, BelowRight, List(cases::show), "What the selected agent makes of its cases"),
-        panel(Variables, BelowRight, List(variables::show), "The selected agent's stack and values"),
-        panel(Senses, BelowRight, List(senses::show), "What the selected agent sees, hears and remembers"),
+        panel(Pane::LIBRARY, Left, List(library::show), "Everything in the project"),
+        panel(Pane::CATALOG, Left, List(catalog::show), "What agents can do and sense"),
+        panel(Pane("Agents"), Left, Whole(agents::show), "Who is in the run, and what each is doing"),
+        panel(Pane::CHART, Middle, Whole(chart::show), "The open behavior"),
+        panel(Pane::MAP, Middle, Whole(map_editor::show), "Draw a place, and put agents in it"),
+        panel(Pane::PLANNER, Middle, Whole(planner::show), "Try routes that keep out of sight"),
+        panel(Pane::EXPERIMENTS, Middle, Whole(experiments::show), "Vary something over many runs, and measure it"),
+        panel(Pane::PROBLEMS, BelowMiddle, List(problems::show), "Mistakes, found as you type"),
+        panel(Pane::SEARCH, BelowMiddle, List(search::show), "Find a text, or the uses of a name"),
+        panel(Pane::VARIANTS, BelowMiddle, List(variants::show), "Which variant each kind of agent gets"),
+        panel(Pane::TESTS, BelowMiddle, Whole(tests::show), "What must happen in each scenario, and whether it does"),
+        panel(Pane::TIMELINE, BelowMiddle, Whole(timeline::show), "What the selected agent did when. Click in it to go back."),
+        panel(Pane("Log"), BelowMiddle, Whole(log::show), "The story of the run"),
+        panel(Pane::BREAKPOINTS, BelowMiddle, List(breakpoints::show), "Where the run is to stop"),
+        panel(Pane::INBOX, BelowMiddle, List(inbox::show), "What the cases could not deal with"),
+        panel(Pane("Messages"), BelowMiddle, List(messages::show), "The selected agent's messages, and the boards"),
+        panel(Pane::SANDBOX, Right, Whole(sandbox::show), "The running scenario"),
+        panel(Pane::INSPECTOR, BelowRight, Form(inspector::show), "The details of whatever is selected"),
+        panel(Pane::WHY, BelowRight, Whole(why::show), "Why the selected agent did or did not go some way"),
+        panel(Pane::CASES, BelowRight, List(cases::show), "What the selected agent makes of its cases"),
+        panel(Pane("Variables"), BelowRight, List(variables::show), "The selected agent's stack and values"),
+        panel(Pane("Senses"), BelowRight, List(senses::show), "What the selected agent sees, hears and remembers"),
     ]
 };
 

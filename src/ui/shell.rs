@@ -6,6 +6,7 @@ pub(super) mod files;
 mod fonts;
 mod palette;
 mod picker;
+mod stored_pane;
 mod toolbar;
 mod tour;
 mod type_ahead;

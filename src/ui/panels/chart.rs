@@ -167,7 +167,7 @@ fn variant_tabs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
             .help("Show the Problems panel, with this behavior's first")
             .clicked()
         {
-            cx.ask(Request::Show(Pane::Problems));
+            cx.ask(Request::Show(Pane::PROBLEMS));
         }
         commands::SIDE_BY_SIDE.icon_button(cx, ui, icons::COLUMNS);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

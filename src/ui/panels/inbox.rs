@@ -68,7 +68,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger<Sandbox>, entry: &Entry) {
         };
         if button("Show", "Go to that moment") || chosen.is_some() {
             cx.requests.extend(go(occasion.tick, occasion));
-            cx.ask(Request::Front(Pane::Cases));
+            cx.ask(Request::Front(Pane::CASES));
         }
         let revision = match &entry.trouble {
             Trouble::Failed { case, .. }
@@ -101,7 +101,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger<Sandbox>, entry: &Entry) {
         }
         if button("Try", "Run that moment again, with the cases as they are now") {
             cx.requests.extend(go(occasion.retry_from, occasion));
-            cx.requests.extend([Request::Front(Pane::Cases), Request::Run(Control::Play)]);
+            cx.requests.extend([Request::Front(Pane::CASES), Request::Run(Control::Play)]);
         }
     });
 }

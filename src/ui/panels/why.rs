@@ -137,7 +137,7 @@ impl Findings {
         if cx.run.mind().is_some()
             && ui.link("Why this case, and not that one?").help("Show the Cases panel").clicked()
         {
-            cx.ask(Request::Front(Pane::Cases));
+            cx.ask(Request::Front(Pane::CASES));
         }
         for (index, report) in self.overview.iter().enumerate() {
             match report.frame {

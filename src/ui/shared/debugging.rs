@@ -67,7 +67,7 @@ pub fn toggle_breakpoint(cx: &Cx, part: Part) -> Request {
 
 pub fn add_breakpoint(cx: &Cx, trigger: Trigger) -> Request {
     let add = change_marks(cx, |marks| marks.breakpoints.push(Breakpoint::new(trigger)));
-    Request::All(vec![add, Request::Front(Pane::Breakpoints)])
+    Request::All(vec![add, Request::Front(Pane::BREAKPOINTS)])
 }
 
 /// Goes to the tick in which an agent could first act on a line.
@@ -82,7 +82,7 @@ pub fn go_to_tick(cx: &Cx, tick: u64, agent: &str) -> Request {
     let mut agents = cx.run.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
     let select = agents.find(|it| it.name() == agent).map(|it| Control::Select(it.id()));
     let controls = [Control::Seek(tick)].into_iter().chain(select).map(Request::Run);
-    Request::All(controls.chain([Request::Front(Pane::Why)]).collect())
+    Request::All(controls.chain([Request::Front(Pane::WHY)]).collect())
 }
 
 pub fn colour_of(topic: Topic, theme: &Theme) -> Color32 {

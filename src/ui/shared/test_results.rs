@@ -85,5 +85,5 @@ pub fn seed_row(
 
 pub fn open(listed: &Listed, seed: u64) -> Request {
     let control = Control::Test { scenario: listed.path.to_owned(), index: listed.index, seed };
-    Request::All(vec![Request::Run(control), Request::Show(Pane::Sandbox)])
+    Request::All(vec![Request::Run(control), Request::Show(Pane::SANDBOX)])
 }

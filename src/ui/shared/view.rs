@@ -141,12 +141,12 @@ impl View {
             && self.shows_chart
             && matches!(
                 self.active_pane,
-                Pane::Chart
-                    | Pane::Library
-                    | Pane::Catalog
-                    | Pane::Problems
-                    | Pane::Variants
-                    | Pane::Sandbox
+                Pane::CHART
+                    | Pane::LIBRARY
+                    | Pane::CATALOG
+                    | Pane::PROBLEMS
+                    | Pane::VARIANTS
+                    | Pane::SANDBOX
             )
     }
 

@@ -79,8 +79,8 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
         // A place for the focus from which Tab leads to the panel's first control. The chart has its own.
         let start = ui.id().with("start");
         let is_wanted = view.active_pane == *pane && std::mem::take(&mut view.pane_takes_focus);
-        if *pane != Pane::Chart && (is_wanted || ui.memory(|memory| memory.has_focus(start))) {
-            let response = widgets::focus_point(ui, start, &format!("{pane:?} panel"));
+        if *pane != Pane::CHART && (is_wanted || ui.memory(|memory| memory.has_focus(start))) {
+            let response = widgets::focus_point(ui, start, &format!("{pane} panel"));
             if is_wanted {
                 response.request_focus();
             }
@@ -93,14 +93,14 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
-        let count = match pane {
-            Pane::Problems => self.0.problems().len(),
-            Pane::Inbox => {
+        let count = match *pane {
+            Pane::PROBLEMS => self.0.problems().len(),
+            Pane::INBOX => {
                 self.0.run.debugger.as_ref().map_or(0, |it| it.log().inbox.entries.len())
             }
             _ => 0,
         };
-        if count > 0 { format!("{pane:?} ({count})") } else { format!("{pane:?}") }.into()
+        if count > 0 { format!("{pane} ({count})") } else { format!("{pane}") }.into()
     }
 
     fn tab_title_for_tile(&mut self, tiles: &Tiles<Pane>, tile: TileId) -> WidgetText {
@@ -142,10 +142,10 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
         let Some(&pane) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) else { return };
         let is_enlarged = self.0.view.enlarged.is_some();
         // The tabs on the left, and the chart's tools, leave no room for the button.
-        if is_enlarged || (Panel::of(pane).home != Home::Left && pane != Pane::Chart) {
+        if is_enlarged || (Panel::of(pane).home != Home::Left && pane != Pane::CHART) {
             let (icon, label) = match is_enlarged {
                 true => (ARROWS_IN_SIMPLE, "Show all the panels".to_owned()),
-                false => (ARROWS_OUT_SIMPLE, format!("Enlarge the {pane:?} panel")),
+                false => (ARROWS_OUT_SIMPLE, format!("Enlarge the {pane} panel")),
             };
             ui.add_space(4.0);
             let tooltip = format!("{label} ({})", commands::ENLARGE.key_text(ui.ctx()));
@@ -153,7 +153,7 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
                 self.0.ask(Request::Enlarge((!is_enlarged).then_some(pane)));
             }
         }
-        if pane == Pane::Chart {
+        if pane == Pane::CHART {
             chart::tools(self.0, ui);
         }
     }

@@ -24,7 +24,7 @@ pub fn open(cx: &Cx, ctx: &egui::Context) -> Dialog {
     let panes = PANELS
         .iter()
         .map(|it| it.pane)
-        .map(|pane| (Item::new(&format!("Show {pane:?}"), "panel"), Request::Show(pane)));
+        .map(|pane| (Item::new(&format!("Show {pane}"), "panel"), Request::Show(pane)));
     let scenarios = cx.session.project().by_stem::<Scenario>().map(|(name, path, _)| {
         let run = Request::Run(Control::Scenario(path.to_owned()));
         let inspect = Request::Inspect(Subject::Scenario(path.to_owned()));

@@ -39,7 +39,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if !tour.is_step_done && (step.is_done)(cx) {
         tour.is_step_done = true;
         // The step may have made the chart larger.
-        let is_in_chart = step.landmark == Landmark::Pane(Pane::Chart);
+        let is_in_chart = step.landmark == Landmark::Pane(Pane::CHART);
         cx.requests.extend(is_in_chart.then_some(Request::Canvas(CanvasRequest::Fit)));
     }
     let frame = Frame::NONE.fill(cx.theme.selected).inner_margin(Margin::symmetric(14, 8));

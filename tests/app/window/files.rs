@@ -25,6 +25,10 @@ impl Window {
     pub(super) fn restart_with_what_is_remembered(&mut self) {
         let stored = Box::leak(Box::<Stored>::default());
         eframe::App::save(self.harness.state_mut(), stored);
+        self.restart_with(stored);
+    }
+
+    fn restart_with(&mut self, stored: &'static Stored) {
         self.harness = super::builder().build_eframe(|context| {
             context.storage = Some(stored);
             super::app(context, None)
@@ -305,6 +309,18 @@ fn the_last_project_and_the_layout_are_remembered() {
         (window.session().folder(), window.at("Sandbox")),
         (Some(window.folder.path()), moved_to)
     );
+}
+
+#[test]
+fn a_layout_that_the_release_stored_is_kept() {
+    let mut window = Window::on(three_waits());
+    // In it, the Search panel is in front of the Problems panel.
+    let text = include_str!("../released/window.ron").to_owned();
+    window.restart_with(Box::leak(Box::new(Stored([(eframe::APP_KEY.to_owned(), text)].into()))));
+    let mut saved = Stored::default();
+    eframe::App::save(window.harness.state_mut(), &mut saved);
+    let saved = &saved.0[eframe::APP_KEY];
+    assert!(saved.contains("(11):Pane(Search)") && saved.contains("active:Some((11))"), "{saved}");
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub(super) fn open(
     };
     let trial = Trial { experiment: path.to_owned(), combination: own };
     let control = Control::Trial(trial, results.first_seed.wrapping_add(run.into()));
-    cx.ask(Request::All(vec![Request::Run(control), Request::Front(Pane::Sandbox)]));
+    cx.ask(Request::All(vec![Request::Run(control), Request::Front(Pane::SANDBOX)]));
     true
 }
 

@@ -60,7 +60,7 @@ pub static DUPLICATE: Command = Command {
     help: "The selection, in the chart or on the map.",
     keys: &[control(Key::D)],
     request: &|cx| match cx.view.active_pane {
-        Pane::Map => maps::duplicate(cx, false),
+        Pane::MAP => maps::duplicate(cx, false),
         _ => edit(cx, ChartEdit::Duplicate(selection(cx).filter(|it| !it.elements.is_empty())?)),
     },
 };

@@ -90,7 +90,7 @@ pub static WHY: Command = Command {
     keys: &[plain(Key::W)],
     request: &|cx| {
         let pause = cx.run.is_playing.then_some(Request::Run(Control::Pause));
-        let requests = pause.into_iter().chain([Request::Front(Pane::Why)]).collect();
+        let requests = pause.into_iter().chain([Request::Front(Pane::WHY)]).collect();
         cx.run.has_begun().then_some(Request::All(requests))
     },
 };

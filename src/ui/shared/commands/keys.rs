@@ -15,7 +15,7 @@ pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
         && !ctx.any_popup_open()
         && (cx.view.canvas_has_keys
             || (cx.view.is_about_the_chart() && ctx.memory(|it| it.focused().is_none())));
-    let has_a_drawing = cx.view.shows_chart || cx.view.active_pane == Pane::Map;
+    let has_a_drawing = cx.view.shows_chart || cx.view.active_pane == Pane::MAP;
     let is_free = |keys: &KeyboardShortcut| match keys.logical_key {
         Key::F1
         | Key::F4

@@ -60,7 +60,7 @@ pub static RUN_TESTS: Command = Command {
             .filter(|it| it.matches(cx.view.tests.filter.trim()));
         let places =
             Some(tests.map(|it| it.place()).collect::<Vec<_>>()).filter(|it| !it.is_empty())?;
-        Some(Request::All(vec![Request::RunTests(places), Request::Show(Pane::Tests)]))
+        Some(Request::All(vec![Request::RunTests(places), Request::Show(Pane::TESTS)]))
     },
 };
 pub static NEW_MAP: Command = Command {

@@ -55,7 +55,7 @@ impl App {
                 }
                 self.view.follows_agent &= matches!(navigation, Navigation::Beside(_));
                 self.view.go(navigation);
-                self.show_pane(Pane::Chart);
+                self.show_pane(Pane::CHART);
             }
             Request::Reveal(found) => {
                 if let Some(chart) = found.chart {
@@ -68,27 +68,27 @@ impl App {
                 {
                     self.carry_out(ctx, request);
                 }
-                self.show_pane(Pane::Inspector);
+                self.show_pane(Pane::INSPECTOR);
             }
             Request::Point(part) => self.point(ctx, &part),
             Request::Inspect(subject) => {
                 if let Subject::Experiment(path) = &subject {
                     self.view.experiments.choose(path);
-                    self.show_pane(Pane::Experiments);
+                    self.show_pane(Pane::EXPERIMENTS);
                 }
                 // Or Delete would act on something that the inspector no longer shows.
                 (self.view.subject, self.view.selection) = (subject, Selection::default());
-                if self.view.enlarged != Some(Pane::Map) {
-                    self.show_pane(Pane::Inspector);
+                if self.view.enlarged != Some(Pane::MAP) {
+                    self.show_pane(Pane::INSPECTOR);
                 }
             }
             Request::FindUses(symbol) => {
                 self.view.states.get_mut::<Search>().find_uses(symbol);
-                self.show_pane(Pane::Search);
+                self.show_pane(Pane::SEARCH);
             }
             Request::Search => {
                 self.view.states.get_mut::<Search>().wants_focus = true;
-                self.show_pane(Pane::Search);
+                self.show_pane(Pane::SEARCH);
             }
             Request::Canvas(request) => {
                 if let Some(chart) = self.view.chart.clone() {
@@ -99,7 +99,7 @@ impl App {
                         .or_default()
                         .requests
                         .push(request);
-                    self.show_pane(Pane::Chart);
+                    self.show_pane(Pane::CHART);
                 }
             }
             Request::Run(control) => {
@@ -214,7 +214,7 @@ impl App {
                 Some(Document::Map(_)) if new.len() == 1 => return self.edit_map(path, Vec::new()),
                 Some(Document::Experiment(_)) => {
                     self.view.experiments.choose(&path);
-                    self.show_pane(Pane::Experiments);
+                    self.show_pane(Pane::EXPERIMENTS);
                     Some(Subject::Experiment(path))
                 }
                 Some(Document::Case(_)) => Some(Subject::Case(path)),
@@ -228,7 +228,7 @@ impl App {
             };
             if let Some(subject) = subject {
                 (self.view.subject, self.view.selection) = (subject, Selection::default());
-                self.show_pane(Pane::Inspector);
+                self.show_pane(Pane::INSPECTOR);
             }
         }
     }
@@ -251,7 +251,7 @@ impl App {
             }
             (Some(chart), open) if open.as_ref() != Some(&chart) => {
                 self.view.go(Navigation::Open(chart));
-                self.show_pane(Pane::Chart);
+                self.show_pane(Pane::CHART);
             }
             _ => {}
         }
@@ -279,10 +279,10 @@ impl App {
         }
         (self.view.map, self.view.subject, self.view.selection) =
             (Some(path), Subject::Map, Selection::default());
-        self.show_pane(Pane::Inspector);
+        self.show_pane(Pane::INSPECTOR);
         // The planner shows the same map, so whoever is there may stay.
-        if part.is_some() || !self.is_in_front(Pane::Planner) {
-            self.show_pane(Pane::Map);
+        if part.is_some() || !self.is_in_front(Pane::PLANNER) {
+            self.show_pane(Pane::MAP);
         }
     }
 
@@ -293,7 +293,7 @@ impl App {
 
     fn show_pane(&mut self, pane: Pane) {
         self.view.enlarged.take_if(|enlarged| *enlarged != pane);
-        if matches!(pane, Pane::Chart | Pane::Map) {
+        if matches!(pane, Pane::CHART | Pane::MAP) {
             self.view.active_pane = pane;
         }
         self.remembered
@@ -309,19 +309,19 @@ impl App {
         let is_playing = |app: &Self| app.rehearsal().is_some_and(|it| it.world.player.is_some());
         let was_playing = is_playing(self);
         if matches!(control, Control::TakeOver) {
-            self.show_pane(Pane::Sandbox);
-            (self.view.active_pane, self.view.enlarged) = (Pane::Sandbox, Some(Pane::Sandbox));
+            self.show_pane(Pane::SANDBOX);
+            (self.view.active_pane, self.view.enlarged) = (Pane::SANDBOX, Some(Pane::SANDBOX));
         }
         if matches!(control, Control::Select(_)) && self.view.enlarged.is_none() {
-            self.show_pane(Pane::Chart);
+            self.show_pane(Pane::CHART);
         }
         let had_begun = self.run.has_begun();
         self.run.control(control, &self.session);
         // An empty list of problems has nothing to lose.
         let has_room =
-            self.is_in_front(Pane::Problems) && self.session.compiled().problems.is_empty();
+            self.is_in_front(Pane::PROBLEMS) && self.session.compiled().problems.is_empty();
         if !had_begun && self.run.has_begun() && has_room && self.view.enlarged.is_none() {
-            self.show_pane(Pane::Timeline);
+            self.show_pane(Pane::TIMELINE);
         }
         if was_playing && !is_playing(self) {
             self.view.enlarged = None;

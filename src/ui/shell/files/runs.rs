@@ -57,7 +57,7 @@ impl App {
         }
         (self.notice, self.view.follows_agent) = (None, true);
         self.run.load(opened.ending, opened.debugger);
-        self.carry_out(ctx, Request::Front(Pane::Timeline));
+        self.carry_out(ctx, Request::Front(Pane::TIMELINE));
     }
 
     pub(super) fn play_trace(&mut self, ctx: &egui::Context, path: &Path) {

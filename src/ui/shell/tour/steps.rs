@@ -40,8 +40,8 @@ pub static STEPS: [TourStep; 7] = [
         title: "Select an agent",
         task: "Click the recruit in the Sandbox panel. F7 also goes from one agent to the next.",
         afterword: "The chart, the timeline and the panels on the right now follow the recruit.",
-        landmark: Landmark::Pane(Pane::Sandbox),
-        prepare: |_| Some(Request::Front(Pane::Sandbox)),
+        landmark: Landmark::Pane(Pane::SANDBOX),
+        prepare: |_| Some(Request::Front(Pane::SANDBOX)),
         is_done: |cx| cx.run.agent().is_some_and(|it| it.name() == "recruit"),
         demonstrate: select_the_recruit,
     },
@@ -49,7 +49,7 @@ pub static STEPS: [TourStep; 7] = [
         title: "Change a wait while it runs",
         task: "They rest too long. Double-click Wait(6), make it Wait(1), and press Enter.",
         afterword: "Their next rest is short. An edit goes straight into the run, and Undo takes it out again.",
-        landmark: Landmark::Pane(Pane::Chart),
+        landmark: Landmark::Pane(Pane::CHART),
         prepare: |_| reveal(view::element("rest")),
         is_done: |cx| rest(cx).is_some_and(|it| it.label() != FIRST_WAIT),
         demonstrate: |cx| {
@@ -63,7 +63,7 @@ pub static STEPS: [TourStep; 7] = [
             + Condition. Type “VisibleEnemy() != null” and press Enter.",
         afterword: "An oval lets an agent through only while it is true. So each guard now stays at the gate \
             until he sees the stranger.",
-        landmark: Landmark::Pane(Pane::Chart),
+        landmark: Landmark::Pane(Pane::CHART),
         prepare: |cx| reveal(view::connector(way_to_the_call(cx)?)),
         is_done: |cx| {
             round(cx).is_some_and(|chart| {
@@ -110,10 +110,10 @@ pub static STEPS: [TourStep; 7] = [
         landmark: Landmark::Menu("Debug"),
         prepare: |cx| {
             let play = (commands::PLAY.request)(cx).filter(|_| !cx.run.is_playing);
-            let requests = [select_the_recruit(cx), play, Some(Request::Front(Pane::Inspector))];
+            let requests = [select_the_recruit(cx), play, Some(Request::Front(Pane::INSPECTOR))];
             Some(Request::All(requests.into_iter().flatten().collect()))
         },
-        is_done: |cx| cx.view.panes_in_front.contains(&Pane::Why) && !cx.run.is_playing,
+        is_done: |cx| cx.view.panes_in_front.contains(&Pane::WHY) && !cx.run.is_playing,
         demonstrate: |cx| (commands::WHY.request)(cx),
     },
     TourStep {
@@ -162,7 +162,7 @@ fn edit(edit: ChartEdit) -> Option<Request> {
 fn reveal(selection: Selection) -> Option<Request> {
     let (place, title, text) = Default::default();
     let found = Found { chart: Some(chart()), selection, place, title, text };
-    Some(Request::All(vec![Request::Show(Pane::Chart), Request::Reveal(found)]))
+    Some(Request::All(vec![Request::Show(Pane::CHART), Request::Reveal(found)]))
 }
 
 fn select_the_recruit(cx: &Cx) -> Option<Request> {

@@ -1,0 +1,44 @@
+//! A stored layout spells a panel's name as an enum's variant, as in `Pane(Chart)`.
+
+use std::fmt;
+
+use serde::de::{EnumAccess, Error, VariantAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::ui::panels::PANELS;
+use crate::ui::shared::pane::Pane;
+
+impl Serialize for Pane {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_unit_variant("Pane", 0, self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pane {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_enum("Pane", &[], PaneVisitor)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(field_identifier)]
+enum Identifier {
+    Any(String),
+}
+
+struct PaneVisitor;
+
+impl<'de> Visitor<'de> for PaneVisitor {
+    type Value = Pane;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a panel's name")
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, data: A) -> Result<Pane, A::Error> {
+        let (Identifier::Any(name), variant) = data.variant()?;
+        variant.unit_variant()?;
+        let pane = PANELS.iter().map(|panel| panel.pane).find(|pane| pane.0 == name);
+        pane.ok_or_else(|| Error::custom(format!("there is no panel named {name}")))
+    }
+}
