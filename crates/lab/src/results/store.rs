@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use sandtable_model::{
-    DiskError, Output, OutputKind, limits, opens_with_key, read_bytes, read_text,
+    DiskError, Output, OutputKind, decode, limits, opens_with_key, read_bytes, read_text,
     require_reopenable, require_room, write_bytes,
 };
 
@@ -129,10 +129,10 @@ impl Store {
         else {
             return Ok(());
         };
-        let prefix = match results_in(self.path()) {
-            Some(stored) if results.includes(&stored) => return Ok(()),
-            Some(stored) => prefix_of(&stored),
-            None => "unreadable-".to_owned(),
+        let prefix = match Results::read(&decode(&bytes).text) {
+            Ok(stored) if results.includes(&stored) => return Ok(()),
+            Ok(stored) => prefix_of(&stored),
+            Err(_) => "unreadable-".to_owned(),
         };
         let is_free = |path: &PathBuf| !path.exists() || fs::read(path).is_ok_and(|it| it == bytes);
         let named =
