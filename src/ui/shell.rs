@@ -4,6 +4,7 @@ mod app;
 mod dock;
 pub(super) mod files;
 mod fonts;
+mod modal;
 mod palette;
 mod picker;
 mod stored_pane;

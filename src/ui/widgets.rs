@@ -1,5 +1,6 @@
 //! The parts that panels are made of, so that they all look and behave alike.
 
+pub mod assistance;
 mod bar;
 mod chooser;
 mod cursor;

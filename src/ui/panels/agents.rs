@@ -24,11 +24,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     };
     let scenario = cx.run.scenario.as_ref().and_then(|it| cx.session.project().get::<Scenario>(it));
     widgets::padded(ui, |ui| {
-        let wanted = widgets::filter(
-            ui,
-            &mut cx.view.states.get_mut::<Agents>().filter,
-            "Filter the agents",
-        );
+        let wanted =
+            widgets::filter(ui, &mut cx.states.get_mut::<Agents>().filter, "Filter the agents");
         let is_wanted = |it: &AgentView| it.name().to_lowercase().contains(&wanted);
         let agents: Vec<AgentView> = rehearsal.runtime.agents().filter(is_wanted).collect();
         if agents.is_empty() {

@@ -10,9 +10,8 @@ use sandtable_model::expression::Role;
 use sandtable_model::{Behavior, Scenario, counted};
 
 use crate::ui::shared::commands;
-use crate::ui::shared::context::{Cx, OpenChart, Request};
+use crate::ui::shared::context::{Cx, Dialog, OpenChart, Request};
 use crate::ui::shared::debugging::{add_breakpoint, change_marks, chart_with};
-use crate::ui::shared::dialogs::Dialog;
 use crate::ui::shared::field::Field;
 use crate::ui::shared::run::Control;
 use crate::ui::theme::Theme;

@@ -9,8 +9,7 @@ use sandtable_model::{Action, Attribute, Catalog, Enumeration, Handle, Predicate
 use sandtable_project::Edit;
 
 use crate::ui::shared::callables::{describe, offer_for_dragging};
-use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::{Cx, Dialog, Request};
 use crate::ui::shared::rows::{EDIT_HELP, inspectable};
 use crate::ui::shared::view::{Declared, Subject};
 use crate::ui::widgets::{self, Row};
@@ -70,11 +69,8 @@ struct CatalogPanel {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let filter = widgets::filter(
-        ui,
-        &mut cx.view.states.get_mut::<CatalogPanel>().filter,
-        "Filter the catalog",
-    );
+    let filter =
+        widgets::filter(ui, &mut cx.states.get_mut::<CatalogPanel>().filter, "Filter the catalog");
     let passes = |text: &str| text.to_lowercase().contains(&filter);
 
     let about = "Your own game's actions, predicates and types.";

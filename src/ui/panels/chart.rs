@@ -5,10 +5,10 @@ mod adding;
 mod camera;
 mod canvas;
 mod debugging;
-mod gestures;
 mod hit;
 mod minimap;
 mod paint;
+mod scene;
 mod snapping;
 mod typing;
 
@@ -29,7 +29,6 @@ use crate::ui::widgets::{self, Help};
 pub type Canvases = std::collections::HashMap<ChartRef, Canvas>;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    cx.view.shows_chart = true;
     let Some(chart) = cx.open_chart() else { return nothing_open(cx, ui) };
     let bar = Frame::NONE.inner_margin(Margin::symmetric(6, 0));
     egui::Panel::top("breadcrumbs")
@@ -55,11 +54,11 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (left, right) = area.split_left_right_at_fraction(0.5);
     for (chart, rect) in shown.iter().zip(if shown.len() == 2 { [left, right] } else { [area; 2] })
     {
-        let mut canvas = cx.view.states.get_mut::<Canvases>().remove(&chart.at).unwrap_or_default();
+        let mut canvas = cx.states.get_mut::<Canvases>().remove(&chart.at).unwrap_or_default();
         let mut inner = ui.new_child(UiBuilder::new().max_rect(rect).id_salt(&chart.at));
         inner.set_clip_rect(rect);
         canvas.show(cx, &mut inner, chart);
-        cx.view.states.get_mut::<Canvases>().insert(chart.at.clone(), canvas);
+        cx.states.get_mut::<Canvases>().insert(chart.at.clone(), canvas);
         if shown.len() == 2 {
             let is_open = cx.view.chart.as_ref() == Some(&chart.at);
             let font = theme::strong_font();

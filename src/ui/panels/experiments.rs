@@ -1,16 +1,17 @@
 //! The experiments panel: running one, and its results.
 
+mod choices;
 mod coverage;
 mod plot;
 mod runs;
 mod views;
 
+use choices::{Choices, Tab};
 use egui::{Button, ProgressBar, RichText, Ui};
 use sandtable_lab::Export;
 use sandtable_model::experiment::Experiment;
 
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::experiment_runner::Tab;
 use crate::ui::shared::file_request::{FileRequest, Product, Purpose};
 use crate::ui::shared::rows;
 use crate::ui::shared::view::Subject;
@@ -31,12 +32,15 @@ const EXPORTS: [(Export, &str, &str); 3] = [
 ];
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let Some((name, path, experiment)) = cx.view.experiments.turn_to_chosen(cx.session) else {
+    let Some((name, path, experiment)) = cx.experiments.turn_to_chosen(cx.session) else {
         return widgets::padded_hint(
             ui,
             "An experiment runs a scenario many times, with some things varied, and measures what happens. Add one with + beside Experiments in the library.",
         );
     };
+    if cx.states.get_mut::<Choices>().experiment != path {
+        *cx.states.get_mut() = Choices { experiment: path.to_owned(), ..Choices::default() };
+    }
     widgets::bar(ui, "experiment", |ui| controls(cx, ui, (name, path, experiment)));
     let errors: Vec<_> = cx
         .session
@@ -48,7 +52,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if let Some(error) = errors.first() {
         widgets::bar(ui, "error", |ui| drop(ui.vertical(|ui| rows::explain(ui, error))));
     }
-    let Some(results) = cx.view.experiments.results() else {
+    let Some(results) = cx.experiments.results() else {
         let runs = experiment.combinations().saturating_mul(experiment.runs as usize);
         return widgets::padded_hint(
             ui,
@@ -57,12 +61,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     };
     widgets::bar(ui, "views", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let chosen = &mut cx.view.experiments.choices.tab;
+        let chosen = &mut cx.states.get_mut::<Choices>().tab;
         for (tab, name, help) in TABS {
             widgets::toggle(ui, name, help, *chosen == tab, || *chosen = tab);
         }
     });
-    match cx.view.experiments.choices.tab {
+    match cx.states.get_mut::<Choices>().tab {
         Tab::Summary => views::summary(cx, ui, &results),
         Tab::ByFactor => views::by_factor(cx, ui, &results),
         Tab::Histogram => views::histogram(cx, ui, &results),
@@ -89,7 +93,7 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
     {
         cx.ask(Request::Inspect(Subject::Experiment(path.to_owned())));
     }
-    let runner = &mut cx.view.experiments;
+    let runner = &mut cx.experiments;
     if let Some((running, share, text)) = runner.progress() {
         if ui.button("Cancel").help("The runs that have been made are kept").clicked() {
             runner.cancel();

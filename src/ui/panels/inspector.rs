@@ -32,8 +32,8 @@ use egui_phosphor::regular::{MAGNIFYING_GLASS, TRASH};
 use sandtable_model::{Document, Place, Project, counted};
 use sandtable_project::{Edit, Selection, Symbol, free_name};
 
-use crate::ui::shared::context::{Cx, OpenChart, Request};
-use crate::ui::shared::field::{Field, FieldId};
+use crate::ui::shared::context::{Cx, FieldId, OpenChart, Request};
+use crate::ui::shared::field::Field;
 use crate::ui::shared::view::{Declared, Subject, only_connector, only_element};
 use crate::ui::shared::{callables, commands, rows};
 use crate::ui::theme::PADDING;
@@ -280,6 +280,6 @@ fn changed<T: Clone>(original: &T, change: impl FnOnce(&mut T)) -> T {
 /// A name for a new row, whose field then takes the focus: `stem`, with a number if that is taken.
 fn name_to_type_over(cx: &mut Cx, stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let name = free_name(stem, is_taken);
-    cx.view.field_to_focus = Some(FieldId::RowName(name.clone()));
+    cx.keyboard.field_to_focus = Some(FieldId::RowName(name.clone()));
     name
 }

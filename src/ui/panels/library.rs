@@ -15,8 +15,8 @@ use sandtable_model::{
 use sandtable_project::{ChartRef, Edit, Symbol};
 
 use crate::ui::shared::callables::{self, Dragged};
-use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::dialogs::{self, Dialog, new_category};
+use crate::ui::shared::context::{Cx, Dialog, Request};
+use crate::ui::shared::dialogs::{self, new_category};
 use crate::ui::shared::rows::{EDIT_HELP, inspectable};
 use crate::ui::shared::run::Control;
 use crate::ui::shared::view::{Navigation, Subject};
@@ -33,7 +33,7 @@ struct Library {
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let filter = Filter(widgets::filter(
         ui,
-        &mut cx.view.states.get_mut::<Library>().filter,
+        &mut cx.states.get_mut::<Library>().filter,
         "Filter the library",
     ));
     let top = ui.cursor().top();
@@ -286,8 +286,8 @@ fn behavior(cx: &mut Cx, ui: &mut Ui, file: &str, behavior: &Behavior, depth: us
     }
     .show(ui, file);
     callables::offer_for_dragging(&row, &behavior.name);
-    if is_selected && cx.view.states.get_mut::<Library>().scrolled_to != behavior.name {
-        cx.view.states.get_mut::<Library>().scrolled_to.clone_from(&behavior.name);
+    if is_selected && cx.states.get_mut::<Library>().scrolled_to != behavior.name {
+        cx.states.get_mut::<Library>().scrolled_to.clone_from(&behavior.name);
         row.scroll_to_me(None);
     }
     if row.clicked() || row.secondary_clicked() {

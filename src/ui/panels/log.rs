@@ -4,8 +4,9 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{ScrollArea, Sense, TextFormat, TextStyle, Ui, WidgetInfo, WidgetType, vec2};
 use sandtable_rehearsal::{Line, Topic};
 
+use crate::ui::shared::commands::not_begun;
 use crate::ui::shared::context::Cx;
-use crate::ui::shared::debugging::{colour_of, go_to, not_begun};
+use crate::ui::shared::debugging::{colour_of, go_to};
 use crate::ui::widgets::{self, Help};
 
 const LINE_HEIGHT: f32 = 19.0;
@@ -41,7 +42,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         };
         return widgets::padded_hint(ui, &text);
     };
-    let (filter, mut wanted) = (cx.view.states.get_mut::<Filter>(), String::new());
+    let (filter, mut wanted) = (cx.states.get_mut::<Filter>(), String::new());
     widgets::bar(ui, "log", |ui| {
         for ((name, help, _), is_on) in KINDS.iter().zip(&mut filter.shows) {
             widgets::toggle(ui, name, help, *is_on, || *is_on ^= true);

@@ -52,7 +52,7 @@ impl Default for Options {
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some(sheet) = Sheet::current(cx) else { return maps::offer_a_new_one(cx, ui) };
-    let mut editor = std::mem::take(cx.view.states.get_mut::<MapEditor>());
+    let mut editor = std::mem::take(cx.states.get_mut::<MapEditor>());
     editor.turn_to(sheet.map_path);
     editor.selection.clone_from(cx.view.map_selection.on(sheet.map_path));
     editor.selection.retain(|part| sheet.drawing.shape(*part).is_some());
@@ -64,7 +64,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     });
     editor.draw(cx, ui, &sheet);
     cx.view.map_selection.parts.clone_from(&editor.selection);
-    *cx.view.states.get_mut::<MapEditor>() = editor;
+    *cx.states.get_mut::<MapEditor>() = editor;
 }
 
 impl MapEditor {

@@ -43,7 +43,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some((name, path, map)) = maps::for_the_planner(cx) else {
         return maps::offer_a_new_one(cx, ui);
     };
-    let mut planner = std::mem::take(cx.view.states.get_mut::<Planner>());
+    let mut planner = std::mem::take(cx.states.get_mut::<Planner>());
     planner.keep_up(cx, path, map);
     widgets::bar(ui, "planner", |ui| planner.controls(cx, ui, (name, path, map)));
     match planner.site.clone() {
@@ -65,7 +65,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         Some(Err(reason)) => widgets::padded_hint(ui, &reason),
         None => {}
     }
-    *cx.view.states.get_mut::<Planner>() = planner;
+    *cx.states.get_mut::<Planner>() = planner;
 }
 
 impl Planner {

@@ -92,11 +92,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         Err(reason) => return widgets::padded_hint(ui, &widgets::sentence(reason)),
     };
     let rehearsal = debugger.rehearsal();
-    let (world, mut view) =
-        (&rehearsal.world, std::mem::take(cx.view.states.get_mut::<SandboxView>()));
+    let (world, mut view) = (&rehearsal.world, std::mem::take(cx.states.get_mut::<SandboxView>()));
     if !world.has_map() {
         board::show(cx, ui, rehearsal, &mut view.is_for_one);
-        *cx.view.states.get_mut::<SandboxView>() = view;
+        *cx.states.get_mut::<SandboxView>() = view;
         return;
     }
     let selected = cx.run.selected.and_then(|agent| world.body(agent));
@@ -146,7 +145,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     viewport.key(paces.chain(Ink::CELLS[1..].iter().copied().filter(|_| view.shows_exposure)));
     view.camera.buttons(ui, &viewport, world.site.map.top_floor());
     message(cx, &scene, heat);
-    *cx.view.states.get_mut::<SandboxView>() = view;
+    *cx.states.get_mut::<SandboxView>() = view;
 }
 
 impl SandboxView {

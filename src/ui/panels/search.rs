@@ -27,7 +27,7 @@ impl Search {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let (session, search) = (cx.session, cx.view.states.get_mut::<Search>());
+    let (session, search) = (cx.session, cx.states.get_mut::<Search>());
     ui.horizontal(|ui| {
         let field = ui.add(
             TextEdit::singleline(&mut search.query)

@@ -5,8 +5,8 @@ use sandtable_model::counted;
 
 use crate::testing::{self, Listed};
 use crate::ui::shared::commands;
-use crate::ui::shared::context::Cx;
-use crate::ui::shared::test_results::{row, seed_row};
+use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::test_results::{TestFilter, row, seed_row};
 use crate::ui::widgets::{self, Help};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
@@ -17,27 +17,24 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             "There are no tests yet. Click a scenario in the library, and add one to it.",
         );
     }
-    let filter = cx.view.tests.filter.trim().to_owned();
-    let mut shown: Vec<_> = all
-        .iter()
-        .filter(|it| it.matches(&filter))
-        .map(|it| (it, cx.view.tests.runner.report(it)))
-        .collect();
+    let filter = cx.states.get_mut::<TestFilter>().0.trim().to_owned();
+    let mut shown: Vec<_> =
+        all.iter().filter(|it| it.matches(&filter)).map(|it| (it, cx.tests.report(it))).collect();
     shown.sort_by_key(|(_, report)| report.as_ref().is_none_or(|it| it.has_passed()));
     widgets::bar(ui, "tests", |ui| {
-        if cx.view.tests.runner.progress().is_none() {
+        if cx.tests.progress().is_none() {
             commands::RUN_TESTS.button(
                 cx,
                 ui,
                 Button::new(format!("Run {}", counted(shown.len(), "test"))),
             );
         } else if ui.button("Stop the tests").help("Leaves the rest of them unrun").clicked() {
-            cx.view.tests.runner.stop();
+            cx.ask(Request::StopTests);
         }
-        widgets::bar_filter(ui, &mut cx.view.tests.filter, "Filter the tests");
+        widgets::bar_filter(ui, &mut cx.states.get_mut::<TestFilter>().0, "Filter the tests");
         let reports = || shown.iter().filter_map(|(_, report)| report.as_ref());
         let passed = reports().filter(|it| it.has_passed()).count();
-        if let Some(share) = cx.view.tests.runner.progress() {
+        if let Some(share) = cx.tests.progress() {
             ui.add(ProgressBar::new(share).desired_width(120.0).desired_height(8.0));
         }
         if reports().next().is_some() {

@@ -11,8 +11,9 @@ use egui::{
 use sandtable_debugger::{Debugger, Ghost};
 use sandtable_sandbox::Sandbox;
 
+use crate::ui::shared::commands::not_begun;
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::debugging::{go_to_tick, not_begun};
+use crate::ui::shared::debugging::go_to_tick;
 use crate::ui::shared::run::Control;
 use crate::ui::theme::small_font;
 use crate::ui::widgets::{self, Help};
@@ -88,7 +89,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if area.width() < 2.0 * NAME_WIDTH {
         return;
     }
-    let scale = cx.view.states.get_mut::<Window>().scale(debugger, area);
+    let scale = cx.states.get_mut::<Window>().scale(debugger, area);
     ui.spacing_mut().item_spacing.y = 0.0;
     let (_, ruler) = ui.allocate_space(vec2(area.width(), RULER_HEIGHT));
     paint_ruler(cx, ui, &scale, ruler);
@@ -174,7 +175,7 @@ fn zoom_buttons(cx: &mut Cx, ui: &mut Ui, scale: &Scale, ruler: Rect, now: u64) 
             .help(format!("{label} (Ctrl and the wheel)"))
             .clicked()
         {
-            cx.view.states.get_mut::<Window>().zoom(scale, factor, now as f64);
+            cx.states.get_mut::<Window>().zoom(scale, factor, now as f64);
         }
     }
 }
@@ -182,8 +183,7 @@ fn zoom_buttons(cx: &mut Cx, ui: &mut Ui, scale: &Scale, ruler: Rect, now: u64) 
 fn scrub(cx: &mut Cx, ui: &Ui, debugger: &Debugger<Sandbox>, scale: &Scale, response: &Response) {
     let (now, last) = (debugger.moment().tick, debugger.log().last_tick());
     response.widget_info(|| WidgetInfo::slider(true, now as f64, "Time"));
-    cx.view.is_scrubbing = response.dragged();
-    let window = cx.view.states.get_mut::<Window>();
+    let window = cx.states.get_mut::<Window>();
     window.is_scrubbing = response.dragged();
     let pressed =
         response.interact_pointer_pos().filter(|_| response.clicked() || response.dragged());

@@ -104,7 +104,7 @@ fn frames<'a>(cx: &mut Cx, ui: &mut Ui, owner: Owner<'a>, lane: usize, frames: &
 /// A click unfolds it.
 fn variable(cx: &mut Cx, ui: &mut Ui, owner: Owner, name: &str, value: &Value) {
     let key = (owner.frame.map(|it| it.0), name.to_owned());
-    let is_unfolded = cx.view.states.get_mut::<Variables>().unfolded.as_ref() == Some(&key);
+    let is_unfolded = cx.states.get_mut::<Variables>().unfolded.as_ref() == Some(&key);
     let text = shown(owner.state.rehearsal.runtime.look(), value);
     let id = ui.id().with((key.0.map(|it| (it.lane, it.depth)), name));
     let behind = ui.painter().add(egui::Shape::Noop);
@@ -124,7 +124,7 @@ fn variable(cx: &mut Cx, ui: &mut Ui, owner: Owner, name: &str, value: &Value) {
     }
     widgets::focus_ring(ui, &response, rect);
     if response.clicked() {
-        cx.view.states.get_mut::<Variables>().unfolded = (!is_unfolded).then_some(key);
+        cx.states.get_mut::<Variables>().unfolded = (!is_unfolded).then_some(key);
     }
     if is_unfolded {
         ui.indent(id, |ui| details(cx, ui, owner, name));

@@ -55,7 +55,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         let hint = "Run and pause, or click in the timeline, and this tells why the selected agent did or did not go each way. Select a node, a condition or a connector to ask about that one.";
         return widgets::padded_hint(ui, hint);
     }
-    let mut why = std::mem::take(cx.view.states.get_mut::<Why>());
+    let mut why = std::mem::take(cx.states.get_mut::<Why>());
     widgets::bar(ui, "why", |ui| why.controls(ui, debugger, &agent.name()));
     let question = Question {
         run: (cx.run.number, debugger.course()),
@@ -63,7 +63,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         tick,
         span_s: why.span_s,
     };
-    let is_asking = !cx.view.is_scrubbing;
+    // A drag along the timeline would ask anew in every frame.
+    let is_asking = ui.ctx().dragged_id().is_none();
     if is_asking {
         why.answering.ask(ui.ctx(), question, cx.run.patience, || {
             let copy = debugger.clone();
@@ -81,7 +82,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     } else if is_asking {
         widgets::padded_hint(ui, "Playing it again to find out…");
     }
-    *cx.view.states.get_mut::<Why>() = why;
+    *cx.states.get_mut::<Why>() = why;
 }
 
 impl Why {

@@ -1,72 +1,37 @@
 //! What a panel can see, and what it can ask for.
 
+mod keyboard;
+mod request;
+mod states;
+
+pub use keyboard::{Draft, FieldId, Keyboard};
+pub use request::{CanvasRequest, Dialog, DialogBody, Request};
 use sandtable_compiler::{Scope, Symbols};
-use sandtable_model::{Behavior, ElementKind, Problem, Variant};
-use sandtable_project::{ChartEdit, ChartRef, Clip, Edit, Found, Session, Symbol};
+use sandtable_model::{Behavior, Problem, Variant};
+use sandtable_project::{ChartEdit, ChartRef, Edit, Session};
+pub use states::PanelStates;
 
-use super::dialogs::Dialog;
-use super::file_request::FileRequest;
-use super::pane::Pane;
-use super::run::{Control, Run};
-use super::view::{Navigation, Subject, View};
+use super::experiment_runner::ExperimentRunner;
+use super::pane::Layout;
+use super::run::Run;
+use super::test_runner::TestRunner;
+use super::view::View;
 use crate::ui::theme::Theme;
-use crate::ui::widgets::Notice;
 
+/// The context that every panel is given. What it may only read, it changes by a [`Request`].
 pub struct Cx<'a> {
     pub session: &'a Session,
     /// The project as it would be with what is being typed, or else the same as `session`.
     pub preview: &'a Session,
     pub run: &'a Run,
+    pub tests: &'a TestRunner,
+    pub layout: &'a Layout,
     pub theme: &'static Theme,
     pub view: &'a mut View,
+    pub keyboard: &'a mut Keyboard,
+    pub experiments: &'a mut ExperimentRunner,
+    pub states: &'a mut PanelStates,
     pub requests: &'a mut Vec<Request>,
-}
-
-pub enum Request {
-    Edit(Edit),
-    /// An edit that adds an element, whose text is then opened for typing.
-    EditAndType(Edit),
-    Undo,
-    Redo,
-    Copy(String),
-    Paste,
-    Go(Navigation),
-    Reveal(Found),
-    /// Opens a part's chart and selects it, and leaves the other panels as they are.
-    Point(sandtable_debugger::Part),
-    Inspect(Subject),
-    FindUses(Symbol),
-    Search,
-    Canvas(CanvasRequest),
-    Run(Control),
-    /// Opens a field for the answer that a predicate is to be forced to.
-    Force(String),
-    /// The tests at these places.
-    RunTests(Vec<sandtable_model::Place>),
-    File(FileRequest),
-    Dialog(Dialog),
-    Palette,
-    Welcome,
-    Menus,
-    Tell(Notice),
-    Show(Pane),
-    /// Shows a panel, and leaves the keyboard where it is.
-    Front(Pane),
-    /// Gives a panel the whole window, or with none, shows them all.
-    Enlarge(Option<Pane>),
-    /// The map at a path, with some of its parts selected.
-    EditMap(String, Vec<sandtable_project::drafting::Part>),
-    ResetLayout,
-    Theme(egui::ThemePreference),
-    /// By a step, or with none, back to the usual size.
-    Scale(Option<f32>),
-    All(Vec<Request>),
-}
-
-impl From<Edit> for Request {
-    fn from(edit: Edit) -> Self {
-        Self::Edit(edit)
-    }
 }
 
 impl<'a> Cx<'a> {
@@ -136,21 +101,4 @@ impl OpenChart<'_> {
             .map(|it| it.id.as_str());
         element.or_else(|| Some(&self.variant.connectors.get(place.index_in("connectors")?)?.id))
     }
-}
-
-#[derive(Clone, Debug)]
-pub enum CanvasRequest {
-    Add(ElementKind),
-    SearchAndAdd,
-    EditText,
-    /// The same for an element that was just added, whose first argument is only a placeholder.
-    FillIn,
-    Paste(Clip),
-    SelectAll,
-    RevealSelection,
-    /// Brings the element of an id into view.
-    Reveal(String),
-    Fit,
-    /// By a factor, or with none, to 100%.
-    Zoom(Option<f32>),
 }

@@ -24,8 +24,8 @@ pub fn running_map<'a>(cx: &Cx<'a>) -> Option<&'a str> {
 
 /// False unless the charts are being painted.
 pub fn was_never_entered(cx: &mut Cx, chart: &ChartRef) -> bool {
-    let runner = &mut cx.view.experiments;
-    runner.choices.paints_charts
+    let runner = &mut cx.experiments;
+    runner.coverage.paints_charts
         && runner
             .traces(|_, _| true)
             .is_some_and(|it| it.chart(&chart.behavior, chart.variant).is_none())
@@ -46,8 +46,8 @@ pub fn paint_coverage(
     geometry: &Chart,
     to_screen: TSTransform,
 ) {
-    let runner = &mut cx.view.experiments;
-    let Some(traces) = runner.choices.paints_charts.then(|| runner.traces(|_, _| true)).flatten()
+    let runner = &mut cx.experiments;
+    let Some(traces) = runner.coverage.paints_charts.then(|| runner.traces(|_, _| true)).flatten()
     else {
         return;
     };
@@ -81,24 +81,23 @@ pub fn paint_coverage(
         };
         tag(ui, cx, (rect.right_bottom() + vec2(10.0, 4.0), Align2::RIGHT_CENTER), text, colour);
     }
-    let name = cx.view.experiments.results().map(|it| it.name.clone()).unwrap_or_default();
+    let name = cx.experiments.results().map(|it| it.name.clone()).unwrap_or_default();
     let corner = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect().shrink(6.0)));
     let key = corner.add(egui::Button::new(
         egui::RichText::new(format!("Coverage in {name}  ×")).color(theme.number),
     ));
     let help = "Each node has its share of the time in this chart, and how often it ran. Red connectors never fired. Click to stop painting.";
     if key.help(help).clicked() {
-        cx.view.experiments.choices.paints_charts = false;
+        cx.experiments.coverage.paints_charts = false;
     }
 }
 
 /// Gives what the sandbox should say of it, if it has painted anything.
 pub fn heat(cx: &mut Cx, viewport: &MapViewport) -> Option<String> {
-    let results =
-        cx.view.experiments.results().filter(|_| cx.view.experiments.choices.paints_map)?;
+    let results = cx.experiments.results().filter(|_| cx.experiments.coverage.paints_map)?;
     let is_here: Vec<bool> =
         results.combinations().map(|it| map_of(cx, &results, it) == running_map(cx)).collect();
-    let traces = cx.view.experiments.traces(|_, combination| is_here[combination])?;
+    let traces = cx.experiments.traces(|_, combination| is_here[combination])?;
     let most = (traces.cells.iter().map(|it| it.sightings).max()? as f32).ln_1p().max(1.0);
     let cells = || traces.cells.iter().filter(|it| it.at.0 == viewport.floor);
     let area = |(_, x, y): (u8, i32, i32)| {

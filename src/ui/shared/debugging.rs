@@ -9,7 +9,6 @@ use sandtable_project::ChartRef;
 use sandtable_rehearsal::{Line, Topic};
 pub use sentence::sentence;
 
-use super::commands;
 use super::context::{Cx, Request};
 use super::pane::Pane;
 use super::run::{Control, Marks};
@@ -28,10 +27,6 @@ pub fn advice(cx: &Cx, about: &str, once_ready: &str) -> String {
 
 pub fn no_agent(cx: &Cx, about: &str) -> String {
     advice(cx, about, "Click an agent in the sandbox or in the Agents panel.")
-}
-
-pub fn not_begun(cx: &Cx, ui: &Ui, about: &str) -> String {
-    advice(cx, about, &format!("Press Run ({}) to begin.", commands::PLAY.key_text(ui.ctx())))
 }
 
 /// The one node, condition or connector that is selected in the open chart.

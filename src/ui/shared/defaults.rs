@@ -4,8 +4,7 @@ use sandtable_model::experiment::{Across, Experiment, Measure};
 use sandtable_model::{Scenario, StandIns};
 use sandtable_project::Edit;
 
-use super::context::{Cx, Request};
-use super::dialogs::Dialog;
+use super::context::{Cx, Dialog, Request};
 
 /// It begins with the scenario that is running.
 pub fn new_experiment(cx: &Cx) -> Request {

@@ -16,9 +16,9 @@ const REFRESH: Duration = Duration::from_millis(300);
 
 pub struct ExperimentRunner {
     /// The path of the experiment in view.
-    pub chosen: String,
+    chosen: String,
     pub first_seed: u64,
-    pub choices: Choices,
+    pub coverage: Coverage,
     home: Option<Home>,
     /// By path. None once it is known that no file has any.
     known: BTreeMap<String, Option<Rc<Results>>>,
@@ -34,37 +34,27 @@ pub struct ExperimentRunner {
     pub trouble: Option<String>,
 }
 
-/// What the views show. Each is checked against the results, which may have changed.
+/// Which runs the panel lists and counts, and where their coverage is painted.
 #[derive(Default)]
-pub struct Choices {
-    pub tab: Tab,
-    pub column: Option<usize>,
-    pub factor: usize,
-    pub pair: Option<[usize; 2]>,
-    /// Without one, all of them.
+pub struct Coverage {
+    /// The one combination to keep to, if not all.
     pub combination: Option<usize>,
-    /// The runs are limited to these values of a column.
-    pub bin: Option<(usize, std::ops::Range<f64>)>,
-    pub shows_only_troubles: bool,
-    /// A column, and whether the greatest come first.
-    pub order: Option<(usize, bool)>,
     pub paints_charts: bool,
     pub paints_map: bool,
 }
 
 impl Default for ExperimentRunner {
     fn default() -> Self {
-        let (chosen, choices, known, traces) = Default::default();
         Self {
-            chosen,
+            chosen: String::new(),
             first_seed: 1,
-            choices,
+            coverage: Coverage::default(),
             home: None,
-            known,
+            known: BTreeMap::new(),
             job: None,
             has_moved: false,
             fingerprint: None,
-            traces,
+            traces: Vec::new(),
             trouble: None,
         }
     }
@@ -100,7 +90,7 @@ impl Home {
 impl ExperimentRunner {
     pub fn choose(&mut self, path: &str) {
         if self.chosen != path {
-            (self.chosen, self.choices) = (path.to_owned(), Choices::default());
+            (self.chosen, self.coverage) = (path.to_owned(), Coverage::default());
             self.first_seed = self.results().map_or(1, |it| it.first_seed);
         }
     }
@@ -137,13 +127,13 @@ impl ExperimentRunner {
         name: &str,
         experiment: &Experiment,
     ) -> Option<Results> {
-        let abandoned_copies =
+        let of_deleted_files =
             self.known.iter().filter(|it| session.project().file(it.0).is_none());
         let is_its = |it: &&Rc<Results>| {
             it.experiment == *experiment
                 || it.fingerprint == fingerprint(session.project(), session.compiled(), experiment)
         };
-        let earlier = abandoned_copies.filter_map(|it| it.1.as_ref()).find(is_its)?;
+        let earlier = of_deleted_files.filter_map(|it| it.1.as_ref()).find(is_its)?;
         let mut results = Results::clone(earlier);
         name.clone_into(&mut results.name);
         self.save(&results);
@@ -263,7 +253,7 @@ impl ExperimentRunner {
         const MOST_KEPT: usize = 2;
         let results = self.results()?;
         let is_chosen = |it: &usize| {
-            self.choices.combination.is_none_or(|chosen| chosen == *it) && counts(&results, *it)
+            self.coverage.combination.is_none_or(|chosen| chosen == *it) && counts(&results, *it)
         };
         let combinations: Vec<usize> = results.combinations().filter(is_chosen).collect();
         if let Some(kept) =
@@ -277,15 +267,4 @@ impl ExperimentRunner {
         self.traces.truncate(MOST_KEPT);
         Some(self.traces[0].2.clone())
     }
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tab {
-    #[default]
-    Summary,
-    ByFactor,
-    Histogram,
-    Difference,
-    Runs,
-    Coverage,
 }

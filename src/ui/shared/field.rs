@@ -3,55 +3,18 @@
 //! While it has the focus, its text is the window's one [`Draft`]. The draft is committed when the
 //! focus leaves, when the field is no longer shown, and before any other request; Escape drops it.
 
-mod assistance;
-
-use assistance::Assistance;
-use egui::{
-    EventFilter, Id, Key, KeyboardShortcut, Modifiers, Rect, Response, TextBuffer, TextEdit, Ui,
-};
+use egui::{EventFilter, Id, Key, KeyboardShortcut, Modifiers, Response, TextBuffer, TextEdit, Ui};
 use sandtable_compiler::Scope;
 use sandtable_model::expression::Role;
 
-use super::context::{Cx, Request};
+use super::context::{Cx, Draft, FieldId, Request};
 use crate::ui::theme::FIELD_MARGIN;
+use crate::ui::widgets::assistance::{self, Assistance};
 use crate::ui::widgets::{Help, help, name, place_cursor, rejection, role_of};
 
 const LEAST_WIDTH: f32 = 48.0;
 /// A narrower field scrolls, or it would break every word.
 const LEAST_WRAPPING_WIDTH: f32 = 130.0;
-
-pub struct Draft {
-    pub field: Id,
-    pub text: String,
-    /// Absent while the text is unchanged, or is refused.
-    pub request: Option<Request>,
-    pub is_expression: bool,
-    /// Where a click does not end it.
-    pub areas: Vec<Rect>,
-    /// Whether its field was shown with the focus in this frame.
-    pub is_alive: bool,
-    assistance: Assistance,
-}
-
-/// Identifies a field that an edit is about to bring, so that it can be given the focus.
-#[derive(PartialEq)]
-pub enum FieldId {
-    /// The name of a row of a list, by its text.
-    RowName(String),
-    TestName,
-    /// The condition of a test's expectation, by its index.
-    Expectation(usize),
-    RosterCell {
-        row: usize,
-        column: usize,
-    },
-    StartValue {
-        owner: String,
-        variable: String,
-    },
-    /// The answer that the predicate of this name is forced to.
-    ForcedAnswer(String),
-}
 
 pub struct Field<'f, 'a> {
     id: Id,
@@ -144,7 +107,7 @@ impl<'f, 'a> Field<'f, 'a> {
         // A dialog keeps the focus from the panels for a frame after it has closed.
         let is_free = ui.memory(|memory| memory.top_modal_layer().is_none());
         if cx
-            .view
+            .keyboard
             .field_to_focus
             .take_if(|wanted| is_free && self.known_as.as_ref() == Some(wanted))
             .is_some()
@@ -152,7 +115,7 @@ impl<'f, 'a> Field<'f, 'a> {
             ui.memory_mut(|memory| memory.request_focus(id));
             place_cursor(ui.ctx(), id, self.value, 0..self.value.len());
         }
-        let own = cx.view.draft.take_if(|draft| draft.field == id);
+        let own = cx.keyboard.draft.take_if(|draft| draft.field == id);
         let was_drafting = own.is_some();
         let rejected = rejection::take(ui, id, &self.label, self.value);
         let was_rejected = rejected.is_some();
@@ -247,7 +210,7 @@ impl<'f, 'a> Field<'f, 'a> {
             assistance,
         };
         // The focus has come here from a field that is shown later in the frame.
-        cx.requests.extend(cx.view.draft.replace(draft).and_then(|earlier| earlier.request));
+        cx.requests.extend(cx.keyboard.draft.replace(draft).and_then(|earlier| earlier.request));
         response
     }
 }

@@ -5,8 +5,7 @@ use sandtable_model::{Map, Scenario};
 use sandtable_project::Edit;
 use sandtable_project::drafting::{Drawing, Kind, Part};
 
-use super::context::{Cx, Request};
-use super::dialogs::Dialog;
+use super::context::{Cx, Dialog, Request};
 use crate::ui::widgets;
 
 /// The one that was chosen, or else that of the scenario to run, as name, path and document.

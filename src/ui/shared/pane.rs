@@ -1,4 +1,4 @@
-//! The panels' names, by which requests and the stored layout refer to them.
+//! The panels' names, and which panels are on the screen.
 
 use std::fmt;
 
@@ -36,5 +36,29 @@ impl Default for Pane {
 impl fmt::Display for Pane {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.0)
+    }
+}
+
+/// How the shell has laid the panels out.
+#[derive(Clone, Default)]
+pub struct Layout {
+    /// The panels that are on the screen, as far as they have been drawn.
+    pub shown: Vec<Pane>,
+    /// The panel that has the whole window to itself.
+    pub enlarged: Option<Pane>,
+    /// The panel that was last clicked or asked for.
+    pub active: Pane,
+    /// Whether a dialog or the file picker lies over the panels.
+    pub is_covered: bool,
+}
+
+impl Layout {
+    /// Whether loose keys go to the chart. A stray letter must not edit it while the author works in a form.
+    pub fn gives_keys_to_chart(&self) -> bool {
+        let companions =
+            [Pane::LIBRARY, Pane::CATALOG, Pane::PROBLEMS, Pane::VARIANTS, Pane::SANDBOX];
+        !self.is_covered
+            && self.shown.contains(&Pane::CHART)
+            && (self.active == Pane::CHART || companions.contains(&self.active))
     }
 }

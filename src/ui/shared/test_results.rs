@@ -8,16 +8,14 @@ use super::context::{Cx, Request};
 use super::pane::Pane;
 use super::rows;
 use super::run::Control;
-use super::test_runner::{Report, Runner};
+use super::test_runner::Report;
 use super::view::Subject;
 use crate::testing::Listed;
 use crate::ui::widgets::{self, Help, Row};
 
+/// The text that narrows the Tests panel, and so the command that runs the tests.
 #[derive(Default)]
-pub struct Tests {
-    pub runner: Runner,
-    pub filter: String,
-}
+pub struct TestFilter(pub String);
 
 impl Report {
     pub fn has_passed(&self) -> bool {
@@ -53,7 +51,7 @@ impl Report {
 
 /// A test with its last result. A click shows it in the inspector.
 pub fn row(cx: &mut Cx, ui: &mut Ui, listed: &Listed, text: &str) {
-    let report = cx.view.tests.runner.report(listed);
+    let report = cx.tests.report(listed);
     let detail = report.as_ref().map(|it| it.summary(cx)).unwrap_or_default();
     let icon = Some(report.as_ref().map_or((CIRCLE_DASHED, cx.theme.weak_text), |it| it.icon(cx)));
     let subject = Subject::Test(listed.path.to_owned(), listed.index);

@@ -25,7 +25,7 @@ pub struct Report {
 }
 
 #[derive(Default)]
-pub struct Runner {
+pub struct TestRunner {
     reports: BTreeMap<Key, Rc<Report>>,
     job: Option<Job>,
 }
@@ -47,7 +47,7 @@ fn key(listed: &Listed) -> Key {
     (listed.path.to_owned(), name.clone(), earlier.iter().filter(|it| it.name == *name).count())
 }
 
-impl Runner {
+impl TestRunner {
     /// Runs the tests at these places, in place of any that are running.
     pub fn start(&mut self, session: &Session, places: Vec<Place>) {
         let (project, revision) = (session.project().clone(), session.revision());

@@ -1,18 +1,11 @@
-//! What the author is looking at. None of it is part of the project.
+//! What the author is looking at and has selected. None of it is part of the project.
 
 use sandtable_model::Behavior;
 use sandtable_project::drafting::Part;
 use sandtable_project::{ChartRef, Selection, Session};
 
-use super::experiment_runner::ExperimentRunner;
-use super::field::{Draft, FieldId};
-use super::pane::Pane;
-use super::states::PanelStates;
-use super::test_results::Tests;
-
 #[derive(Default)]
 pub struct View {
-    pub states: PanelStates,
     /// The chart that selection and commands apply to.
     pub chart: Option<ChartRef>,
     /// Another variant of the same behavior, shown side by side with it.
@@ -21,35 +14,13 @@ pub struct View {
     pub callers: Vec<ChartRef>,
     pub selection: Selection,
     pub subject: Subject,
-    /// Whether keys that have no other owner, such as the arrows, go to the chart.
-    pub canvas_has_keys: bool,
-    /// Whether the chart panel was on the screen in the last frame.
-    pub shows_chart: bool,
     /// Whether the chart goes where the selected agent goes.
     pub follows_agent: bool,
-    pub draft: Option<Draft>,
     /// The path of the map that was chosen for the map editor and the planner.
     pub map: Option<String>,
     pub map_selection: MapSelection,
-    /// Whether the timeline is being dragged.
-    pub is_scrubbing: bool,
-    pub tests: Tests,
-    pub experiments: ExperimentRunner,
-    /// The panels that were on the screen in the last frame.
-    pub panes_in_front: Vec<Pane>,
-    /// The panel that has the whole window to itself.
-    pub enlarged: Option<Pane>,
-    /// The panel that was last clicked or asked for.
-    pub active_pane: Pane,
-    /// Whether a dialog or the picker lies over the panels.
-    pub is_covered: bool,
-    /// Whether that panel is to take the keyboard.
-    pub pane_takes_focus: bool,
-    pub menus_take_focus: bool,
-    /// A field that an edit is about to bring, and that is to be typed in at once.
-    pub field_to_focus: Option<FieldId>,
-    back: Vec<Stop>,
-    forward: Vec<Stop>,
+    back: Vec<Visit>,
+    forward: Vec<Visit>,
 }
 
 /// The parts that are selected on one map.
@@ -120,8 +91,9 @@ pub enum Navigation {
     Beside(Option<usize>),
 }
 
+/// An entry of the history that Back and Forward go through.
 #[derive(Clone)]
-struct Stop {
+struct Visit {
     chart: ChartRef,
     callers: Vec<ChartRef>,
 }
@@ -135,67 +107,52 @@ impl View {
         !self.forward.is_empty()
     }
 
-    /// A stray letter must not edit the chart while the author's mind is on a form.
-    pub fn is_about_the_chart(&self) -> bool {
-        !self.is_covered
-            && self.shows_chart
-            && matches!(
-                self.active_pane,
-                Pane::CHART
-                    | Pane::LIBRARY
-                    | Pane::CATALOG
-                    | Pane::PROBLEMS
-                    | Pane::VARIANTS
-                    | Pane::SANDBOX
-            )
-    }
-
     pub fn select(&mut self, selection: Selection) {
         (self.selection, self.subject) = (selection, Subject::Chart);
     }
 
     pub fn go(&mut self, navigation: Navigation) {
-        let here = self.chart.clone().map(|chart| Stop { chart, callers: self.callers.clone() });
+        let here = self.chart.clone().map(|chart| Visit { chart, callers: self.callers.clone() });
         let stays_in = |chart: &ChartRef| {
             self.chart.as_ref().is_some_and(|open| open.behavior == chart.behavior)
         };
-        let (stop, is_new_ground) = match navigation {
+        let (visit, is_new) = match navigation {
             Navigation::Beside(variant) => return self.beside = variant,
             Navigation::Open(chart) => (
-                Stop {
+                Visit {
                     callers: if stays_in(&chart) { self.callers.clone() } else { vec![] },
                     chart,
                 },
                 true,
             ),
             Navigation::Enter(chart) => (
-                Stop {
+                Visit {
                     chart,
                     callers: self.callers.iter().cloned().chain(self.chart.clone()).collect(),
                 },
                 true,
             ),
-            Navigation::Through(callers, chart) => (Stop { chart, callers }, true),
+            Navigation::Through(callers, chart) => (Visit { chart, callers }, true),
             Navigation::Back | Navigation::Forward => {
                 let (from, to) = match navigation {
                     Navigation::Back => (&mut self.back, &mut self.forward),
                     _ => (&mut self.forward, &mut self.back),
                 };
-                let Some(stop) = from.pop() else { return };
+                let Some(visit) = from.pop() else { return };
                 to.extend(here.clone());
-                (stop, false)
+                (visit, false)
             }
         };
-        if let Some(here) = here.filter(|here| is_new_ground && here.chart != stop.chart) {
+        if let Some(here) = here.filter(|here| is_new && here.chart != visit.chart) {
             self.back.push(here);
             self.forward.clear();
         }
         self.subject = Subject::Chart;
-        self.show(stop.callers, stop.chart);
+        self.open_unrecorded(visit.callers, visit.chart);
     }
 
     /// Opens a chart without leaving a mark in the history.
-    pub fn show(&mut self, callers: Vec<ChartRef>, chart: ChartRef) {
+    pub fn open_unrecorded(&mut self, callers: Vec<ChartRef>, chart: ChartRef) {
         match self.chart.replace(chart.clone()) {
             Some(old) if old == chart => return self.callers = callers,
             Some(old) if old.behavior != chart.behavior => self.beside = None,
@@ -206,7 +163,7 @@ impl View {
     }
 
     /// Lets go of whatever an edit has taken away.
-    pub fn tidy(&mut self, session: &Session) {
+    pub fn forget_deleted(&mut self, session: &Session) {
         let exists = |chart: &ChartRef| session.variant(chart).is_some();
         if self
             .chart
@@ -231,8 +188,8 @@ impl View {
             .beside
             .filter(|variant| self.chart.as_ref().is_some_and(|chart| is_other(chart, *variant)));
         self.callers.retain(exists);
-        for stops in [&mut self.back, &mut self.forward] {
-            stops.retain(|stop| exists(&stop.chart));
+        for visits in [&mut self.back, &mut self.forward] {
+            visits.retain(|visit| exists(&visit.chart));
         }
         let variant = self.chart.as_ref().and_then(|chart| session.variant(chart));
         self.selection

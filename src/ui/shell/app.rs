@@ -23,11 +23,12 @@ use crate::ui::panels::chart::{Canvas, Canvases};
 use crate::ui::panels::search::Search;
 use crate::ui::shared::background_task::BackgroundTask;
 use crate::ui::shared::commands;
-use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::{Cx, Dialog, Keyboard, PanelStates, Request};
+use crate::ui::shared::experiment_runner::ExperimentRunner;
 use crate::ui::shared::file_request::{self, Destination, FileRequest};
-use crate::ui::shared::pane::Pane;
+use crate::ui::shared::pane::{Layout, Pane};
 use crate::ui::shared::run::{Marks, Run};
+use crate::ui::shared::test_runner::TestRunner;
 use crate::ui::shared::view::View;
 use crate::ui::theme::{self, Theme};
 use crate::ui::widgets::{self, Notice};
@@ -38,6 +39,13 @@ pub struct App {
     /// The project with the draft applied, and the text that it was made for.
     preview: Option<(String, Session)>,
     pub(super) view: View,
+    pub(super) keyboard: Keyboard,
+    pub(super) states: PanelStates,
+    layout: Layout,
+    /// What a request has sent the keyboard to, until the next frame hands it over.
+    focus_target: Option<FocusTarget>,
+    tests: TestRunner,
+    pub(super) experiments: ExperimentRunner,
     pub(super) run: Run,
     pub(super) remembered: Remembered,
     pub(super) dialog: Option<Dialog>,
@@ -61,6 +69,12 @@ pub struct App {
     type_ahead: TypeAhead,
     has_input_waiting: bool,
     title: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum FocusTarget {
+    Menus,
+    ActivePanel,
 }
 
 /// What is kept from one start to the next, outside every project.
@@ -100,6 +114,12 @@ impl App {
             session,
             preview: None,
             view: View::default(),
+            keyboard: Keyboard::default(),
+            states: PanelStates::default(),
+            layout: Layout::default(),
+            focus_target: None,
+            tests: TestRunner::default(),
+            experiments: ExperimentRunner::default(),
             remembered,
             dialog: None,
             notice: None,
@@ -155,13 +175,15 @@ impl App {
 
     /// Sets the window up for the project that has just been opened.
     pub(super) fn begin(&mut self, ctx: &egui::Context) {
+        (self.keyboard, self.states, self.layout, self.tests, self.experiments) =
+            Default::default();
         let marks = self.remembered.marks.get(&self.key_of_marks()).cloned().unwrap_or_default();
         let patience = self.run.patience;
         (self.view, self.run) = (View::default(), Run::new(&self.session, marks));
         self.run.patience = patience;
         (self.view.follows_agent, self.is_welcoming) = (true, false);
         self.view.chart = self.run.stack().pop();
-        self.view.tidy(&self.session);
+        self.view.forget_deleted(&self.session);
         self.note_as_recent();
         self.cover_project(ctx);
     }
@@ -184,7 +206,7 @@ impl App {
 
     /// The canvas of the open chart.
     fn canvas(&self) -> Option<&Canvas> {
-        self.view.states.get::<Canvases>()?.get(self.view.chart.as_ref()?)
+        self.states.get::<Canvases>()?.get(self.view.chart.as_ref()?)
     }
 
     fn follow_agent(&mut self) {
@@ -193,23 +215,23 @@ impl App {
         let is_busy = self.view.selection != Selection::default()
             || self.canvas().is_some_and(|canvas| canvas.is_busy());
         if let Some(chart) = stack.pop().filter(|_| self.view.follows_agent && !is_busy) {
-            self.view.show(stack, chart);
+            self.view.open_unrecorded(stack, chart);
         }
     }
 
     fn commit_draft(&mut self, ctx: &egui::Context) {
-        if let Some(request) = self.view.draft.take().and_then(|draft| draft.request) {
+        if let Some(request) = self.keyboard.draft.take().and_then(|draft| draft.request) {
             self.carry_out(ctx, request);
         }
     }
 
     fn update_preview(&mut self, ctx: &egui::Context) {
-        let typed = self.view.draft.as_ref().filter(|draft| draft.is_expression).and_then(|it| {
-            match &it.request {
+        let typed = self.keyboard.draft.as_ref().filter(|draft| draft.is_expression).and_then(
+            |it| match &it.request {
                 Some(Request::Edit(edit)) => Some((&it.text, edit)),
                 _ => None,
-            }
-        });
+            },
+        );
         if typed.map(|(text, _)| text) != self.preview.as_ref().map(|(text, _)| text) {
             self.preview = typed.map(|(text, edit)| {
                 let mut preview = self.session.scratch_copy();
@@ -234,8 +256,13 @@ impl App {
                 session: &self.session,
                 preview,
                 run: &self.run,
+                tests: &self.tests,
+                layout: &self.layout,
                 theme,
                 view: &mut self.view,
+                keyboard: &mut self.keyboard,
+                experiments: &mut self.experiments,
+                states: &mut self.states,
                 requests,
             },
             &mut self.remembered,
@@ -248,27 +275,26 @@ impl App {
         }
         self.fonts.cover_typing(ctx);
         // Before any panel builds an edit on the old text.
-        let is_outside = |event: &Event| match (event, &self.view.draft) {
+        let is_outside = |event: &Event| match (event, &self.keyboard.draft) {
             (Event::PointerButton { pos, pressed: true, .. }, Some(draft)) => {
                 !draft.areas.iter().any(|area| area.contains(*pos))
             }
             _ => false,
         };
         if ctx.input(|input| input.events.iter().any(is_outside)) {
-            self.view
+            self.keyboard
                 .draft
                 .iter()
                 .for_each(|draft| ctx.memory_mut(|memory| memory.surrender_focus(draft.field)));
             self.commit_draft(ctx);
         }
-        if let Some(draft) = &mut self.view.draft {
+        if let Some(draft) = &mut self.keyboard.draft {
             draft.is_alive = false;
         }
         self.move_run_on(ctx);
-        self.view.tests.runner.keep_up(ctx);
+        self.tests.keep_up(ctx);
         self.keep_up_with_experiments(ctx);
-        self.notice =
-            self.view.experiments.trouble.take().map(Notice::error).or(self.notice.take());
+        self.notice = self.experiments.trouble.take().map(Notice::error).or(self.notice.take());
         self.follow_agent();
     }
 
@@ -331,27 +357,30 @@ impl eframe::App for App {
         let mut requests = Vec::new();
         let (mut dialog, mut is_welcoming) = (self.dialog.take(), self.is_welcoming);
         let is_covered = dialog.is_some() || self.picker.is_open();
-        if is_covered && !std::mem::replace(&mut self.view.is_covered, true) {
+        if is_covered && !std::mem::replace(&mut self.layout.is_covered, true) {
             widgets::drop_focus(ctx);
         }
-        self.view.is_covered = is_covered;
+        self.layout.is_covered = is_covered;
+        let (mut layout, focus) = (self.layout.clone(), self.focus_target.take());
         self.with_context(ctx, &mut requests, |cx, remembered| {
             if !is_covered {
                 commands::read_keys(cx, ctx);
             }
-            toolbar::show(cx, ui, &remembered.recent);
+            toolbar::show(cx, ui, &remembered.recent, focus == Some(FocusTarget::Menus));
             tour::show(cx, ui);
-            dock::show(cx, ui, &mut remembered.layout);
+            let takes_focus = focus == Some(FocusTarget::ActivePanel);
+            dock::show(cx, ui, &mut remembered.layout, &mut layout, takes_focus);
             if is_welcoming && !is_covered {
                 is_welcoming = welcome::show(cx, ctx, &remembered.recent);
             }
             dialog = dialog.take().and_then(|dialog| dialog.show(cx, ctx));
         });
-        (self.dialog, self.is_welcoming) = (dialog, is_welcoming);
+        (self.dialog, self.is_welcoming, self.layout) = (dialog, is_welcoming, layout);
         self.notice = self.notice.take().and_then(|notice| notice.show(ui));
         self.window_requests(ctx, frame, &mut requests);
 
-        if !requests.is_empty() || self.view.draft.as_ref().is_some_and(|draft| !draft.is_alive) {
+        if !requests.is_empty() || self.keyboard.draft.as_ref().is_some_and(|draft| !draft.is_alive)
+        {
             self.commit_draft(ctx);
             ctx.request_repaint();
         }
@@ -363,8 +392,8 @@ impl eframe::App for App {
 
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
         let expects_typing = self.dialog.as_ref().is_some_and(Dialog::takes_typing)
-            || self.view.states.get_mut::<Search>().wants_focus
-            || self.view.field_to_focus.is_some()
+            || self.states.get_mut::<Search>().wants_focus
+            || self.keyboard.field_to_focus.is_some()
             || self.picker.expects_typing()
             || self.canvas().is_some_and(Canvas::expects_typing);
         let keys = match (ctx.text_edit_focused(), expects_typing) {

@@ -11,7 +11,7 @@ use super::tour::{self, Landmark};
 use crate::ui::panels::{Body, Home, PANELS, Panel, chart};
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::pane::Pane;
+use crate::ui::shared::pane::{Layout, Pane};
 use crate::ui::theme::{BAR_HEIGHT, PADDING};
 use crate::ui::widgets;
 
@@ -56,29 +56,40 @@ pub fn has_every_pane(layout: &Tree<Pane>) -> bool {
     PANELS.iter().map(|it| it.pane).all(|pane| layout.tiles.find_pane(&pane).is_some())
 }
 
-pub fn show(cx: &mut Cx, ui: &mut Ui, layout: &mut Tree<Pane>) {
-    // The chart panel sets both, if it is shown.
-    (cx.view.shows_chart, cx.view.canvas_has_keys) = (false, false);
-    cx.view.panes_in_front.clear();
-    let mut alone = cx.view.enlarged.map(|pane| Tree::new_tabs("enlarged", vec![pane]));
-    egui::CentralPanel::default()
-        .frame(Frame::NONE.fill(cx.theme.panel))
-        .show(ui, |ui| alone.as_mut().unwrap_or(layout).ui(&mut Dock(cx), ui));
+/// Shows the panels, and notes in `layout` which they are and which was clicked.
+pub fn show(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    tree: &mut Tree<Pane>,
+    layout: &mut Layout,
+    takes_focus: bool,
+) {
+    // The chart panel sets it, if it is shown.
+    cx.keyboard.is_on_chart = false;
+    layout.shown.clear();
+    let mut alone = layout.enlarged.map(|pane| Tree::new_tabs("enlarged", vec![pane]));
+    egui::CentralPanel::default().frame(Frame::NONE.fill(cx.theme.panel)).show(ui, |ui| {
+        alone.as_mut().unwrap_or(tree).ui(&mut Dock { cx, layout, takes_focus }, ui)
+    });
 }
 
-struct Dock<'c, 'a>(&'c mut Cx<'a>);
+struct Dock<'c, 'a> {
+    cx: &'c mut Cx<'a>,
+    layout: &'c mut Layout,
+    /// Whether the active panel is to take the keyboard.
+    takes_focus: bool,
+}
 
 impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
         ui.set_clip_rect(ui.max_rect());
-        let view = &mut *self.0.view;
         if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect())
         {
-            view.active_pane = *pane;
+            self.layout.active = *pane;
         }
         // A place for the focus from which Tab leads to the panel's first control. The chart has its own.
         let start = ui.id().with("start");
-        let is_wanted = view.active_pane == *pane && std::mem::take(&mut view.pane_takes_focus);
+        let is_wanted = self.layout.active == *pane && std::mem::take(&mut self.takes_focus);
         if *pane != Pane::CHART && (is_wanted || ui.memory(|memory| memory.has_focus(start))) {
             let response = widgets::focus_point(ui, start, &format!("{pane} panel"));
             if is_wanted {
@@ -86,17 +97,21 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
             }
             widgets::focus_ring(ui, &response, ui.max_rect().shrink(2.0));
         }
-        self.0.view.panes_in_front.push(*pane);
-        tour::mark(self.0, ui, Landmark::Pane(*pane), ui.max_rect().shrink(1.0));
-        show_body(*pane, self.0, ui);
+        self.layout.shown.push(*pane);
+        tour::mark(self.cx, ui, Landmark::Pane(*pane), ui.max_rect().shrink(1.0));
+        // A panel must know in this very frame that it has been clicked.
+        let Cx { view, keyboard, experiments, states, requests, .. } = self.cx;
+        let layout = &*self.layout;
+        let cx = &mut Cx { layout, view, keyboard, experiments, states, requests, ..*self.cx };
+        show_body(*pane, cx, ui);
         UiResponse::None
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
         let count = match *pane {
-            Pane::PROBLEMS => self.0.problems().len(),
+            Pane::PROBLEMS => self.cx.problems().len(),
             Pane::INBOX => {
-                self.0.run.debugger.as_ref().map_or(0, |it| it.log().inbox.entries.len())
+                self.cx.run.debugger.as_ref().map_or(0, |it| it.log().inbox.entries.len())
             }
             _ => 0,
         };
@@ -140,7 +155,7 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
         _: &mut f32,
     ) {
         let Some(&pane) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) else { return };
-        let is_enlarged = self.0.view.enlarged.is_some();
+        let is_enlarged = self.cx.layout.enlarged.is_some();
         // The tabs on the left, and the chart's tools, leave no room for the button.
         if is_enlarged || (Panel::of(pane).home != Home::Left && pane != Pane::CHART) {
             let (icon, label) = match is_enlarged {
@@ -150,11 +165,11 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
             ui.add_space(4.0);
             let tooltip = format!("{label} ({})", commands::ENLARGE.key_text(ui.ctx()));
             if widgets::bare_icon_button(ui, icon, &label).on_hover_text(tooltip).clicked() {
-                self.0.ask(Request::Enlarge((!is_enlarged).then_some(pane)));
+                self.cx.ask(Request::Enlarge((!is_enlarged).then_some(pane)));
             }
         }
         if pane == Pane::CHART {
-            chart::tools(self.0, ui);
+            chart::tools(self.cx, ui);
         }
     }
 
@@ -163,16 +178,16 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn tab_bar_color(&self, _: &Visuals) -> egui::Color32 {
-        self.0.theme.panel
+        self.cx.theme.panel
     }
 
     fn resize_stroke(&self, _: &egui::Style, state: egui_tiles::ResizeState) -> Stroke {
         Stroke::new(
             1.0,
             if state == egui_tiles::ResizeState::Idle {
-                self.0.theme.border
+                self.cx.theme.border
             } else {
-                self.0.theme.accent
+                self.cx.theme.accent
             },
         )
     }

@@ -18,8 +18,7 @@ pub use watching::Watcher;
 use super::App;
 use super::tour::Tour;
 use crate::ui::panels::map_editor::{self, MapEditor};
-use crate::ui::shared::context::Request;
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::{Dialog, Request};
 use crate::ui::shared::file_request::{
     Destination, FileRequest, Product, Purpose, UNTITLED, project_name,
 };
@@ -75,17 +74,13 @@ impl App {
         name: &str,
         change: impl FnOnce(&Map, Option<&Path>, u8) -> Result<(Option<Part>, Map), String>,
     ) {
-        let path = self.view.states.get_mut::<MapEditor>().path.clone();
+        let path = self.states.get_mut::<MapEditor>().path.clone();
         let Some(map) = self.session.project().get::<Map>(&path) else { return };
-        match change(
-            map,
-            self.session.folder(),
-            self.view.states.get_mut::<MapEditor>().camera.floor,
-        ) {
+        match change(map, self.session.folder(), self.states.get_mut::<MapEditor>().camera.floor) {
             Ok((part, map)) => {
                 let edits = vec![Edit::SetMap { path: path.clone(), map: Box::new(map) }];
                 self.edit(Edit::Together { name: name.to_owned(), edits });
-                self.view.states.get_mut::<MapEditor>().camera.fit();
+                self.states.get_mut::<MapEditor>().camera.fit();
                 self.edit_map(path, part.into_iter().collect());
             }
             Err(reason) => self.notice = Some(Notice::error(reason)),
@@ -98,7 +93,6 @@ impl App {
                 if !self.can_export(format) => {}
             FileRequest::Pick(purpose) => {
                 let results = self
-                    .view
                     .experiments
                     .results()
                     .filter(|_| matches!(purpose, Purpose::Write(Product::Results(_))));
@@ -209,7 +203,7 @@ impl App {
             Destination::Shop => copy_of(templates::shop()),
             Destination::Tour => {
                 self.turn_to(ctx, Session::new(templates::tour(), worlds::rules));
-                *self.view.states.get_mut() = Some(Tour::default());
+                *self.states.get_mut() = Some(Tour::default());
                 return self.notice = None;
             }
             Destination::Project(folder) => read(&folder).map(|session| (session, None)),

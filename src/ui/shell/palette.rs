@@ -7,8 +7,7 @@ use sandtable_project::ChartRef;
 
 use crate::ui::panels::PANELS;
 use crate::ui::shared::commands;
-use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::{Cx, Dialog, Request};
 use crate::ui::shared::run::Control;
 use crate::ui::shared::view::{Navigation, Subject};
 use crate::ui::widgets::Item;

@@ -12,12 +12,12 @@ use crate::ui::shared::file_request::{self, Destination, FileRequest};
 use crate::ui::shared::run::{Control, SPEEDS};
 use crate::ui::widgets::{self, Help};
 
-pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
+pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf], takes_focus: bool) {
     let frame = Frame::NONE.fill(cx.theme.panel).inner_margin(Margin::symmetric(8, 8));
     egui::Panel::top("toolbar").frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.allocate_ui(vec2(432.0, ui.available_height()), |ui| {
-                egui::MenuBar::new().ui(ui, |ui| menus(cx, ui, recent))
+                egui::MenuBar::new().ui(ui, |ui| menus(cx, ui, recent, takes_focus))
             });
             run_controls(cx, ui);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -42,7 +42,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     });
 }
 
-fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
+fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf], mut takes_focus: bool) {
     ui.spacing_mut().button_padding.x = 7.0;
     ui.spacing_mut().item_spacing.x = 2.0;
     for (title, groups) in commands::menus() {
@@ -67,7 +67,7 @@ fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
             })
         });
         tour::mark(cx, ui, Landmark::Menu(title), menu.response.rect);
-        if std::mem::take(&mut cx.view.menus_take_focus) {
+        if std::mem::take(&mut takes_focus) {
             menu.response.request_focus();
         }
     }

@@ -31,7 +31,7 @@ pub enum Landmark {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let Some(mut tour) = cx.view.states.get::<Option<Tour>>().copied().flatten() else { return };
+    let Some(mut tour) = cx.states.get::<Option<Tour>>().copied().flatten() else { return };
     let step = &STEPS[tour.step];
     if !std::mem::replace(&mut tour.has_begun_step, true) {
         cx.requests.extend((step.prepare)(cx));
@@ -49,7 +49,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let shown = strip.show(ui, |ui| {
         sides.show(ui, |ui| words(ui, tour, step, good), |ui| buttons(cx, ui, tour, step)).1
     });
-    *cx.view.states.get_mut::<Option<Tour>>() = shown.inner;
+    *cx.states.get_mut::<Option<Tour>>() = shown.inner;
 }
 
 fn words(ui: &mut Ui, tour: Tour, step: &TourStep, good: egui::Color32) {
@@ -104,7 +104,7 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, tour: Tour, step: &TourStep) -> Option<Tour
 /// Tells the tour where a landmark is in this frame.
 pub fn mark(cx: &Cx, ui: &Ui, landmark: Landmark, rect: Rect) {
     let is_wanted = |it: Tour| !it.is_step_done && STEPS[it.step].landmark == landmark;
-    if cx.view.states.get::<Option<Tour>>().copied().flatten().is_some_and(is_wanted) {
+    if cx.states.get::<Option<Tour>>().copied().flatten().is_some_and(is_wanted) {
         let painter = ui.ctx().layer_painter(LayerId::new(Order::Middle, Id::new("landmark")));
         painter.rect_stroke(rect, RADIUS, Stroke::new(2.0, cx.theme.live), StrokeKind::Middle);
     }

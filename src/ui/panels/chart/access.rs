@@ -55,7 +55,7 @@ pub(super) fn describe(
     let is_small = geometry.shapes.len() + geometry.routes.len() <= MOST_PARTS_OFF_SCREEN;
     let start =
         widgets::focus_point(ui, ui.id().with("start"), &format!("Chart of {}", chart.at.behavior));
-    cx.view.canvas_has_keys |= start.has_focus();
+    cx.keyboard.is_on_chart |= start.has_focus();
     let current = cx.run.current_nodes(&chart.at);
     let (near, to_screen) = (camera.visible().expand(200.0), camera.to_screen());
     let is_near = |rect: Rect| is_small || near.intersects(rect);
@@ -87,7 +87,7 @@ pub(super) fn describe(
                 ui.ctx().request_repaint();
             }
             if response.has_focus() {
-                cx.view.canvas_has_keys = true;
+                cx.keyboard.is_on_chart = true;
                 let arrows = EventFilter {
                     horizontal_arrows: true,
                     vertical_arrows: true,
@@ -118,14 +118,14 @@ pub(super) fn describe(
             view::connector,
         );
     }
-    if is_open && cx.view.canvas_has_keys {
+    if is_open && cx.keyboard.is_on_chart {
         nudge(cx, ui, chart, geometry);
     }
     // After an edit or a dialog nothing has the keys, and the selection is their natural owner.
     let is_free = ui.memory(|it| {
         it.focused().is_none_or(|id| id == start.id) && it.top_modal_layer().is_none()
     });
-    if is_open && is_free && cx.view.is_about_the_chart() && !ui.ctx().any_popup_open() {
+    if is_open && is_free && cx.layout.gives_keys_to_chart() && !ui.ctx().any_popup_open() {
         let selected = cx.view.selection.elements.first().or(cx.view.selection.connectors.first());
         let owner = selected.map_or(start.id, |id| widget_id(ui, id));
         if !ui.memory(|memory| memory.has_focus(owner))

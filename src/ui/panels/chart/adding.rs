@@ -7,7 +7,7 @@ use sandtable_model::{ElementKind, Id};
 use sandtable_project::{ChartEdit, assist};
 
 use super::camera::{self, Camera, Framing};
-use super::canvas::{Canvas, Scene};
+use super::scene::Scene;
 use super::snapping;
 use crate::ui::shared::callables::{self, Dragged};
 use crate::ui::shared::context::{CanvasRequest, Cx, Request};
@@ -188,28 +188,24 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
     found
 }
 
-impl Canvas {
-    /// Adds what is dropped from a list. While it hovers over a connector, gives that connector.
-    pub(super) fn take_drop(&mut self, cx: &mut Cx, scene: &Scene) -> Option<Id> {
-        let dragged = scene.response.dnd_hover_payload::<Dragged>()?;
-        let at = self.camera.to_chart() * scene.response.ctx.pointer_latest_pos()?;
-        let route = scene
-            .geometry
-            .route_at(camera::chart_vector(at), 12.0 / self.camera.zoom)
-            .map(|route| route.id.clone());
-        if let (Some(_), Some(callable)) =
-            (scene.response.dnd_release_payload::<Dragged>(), cx.symbols().callable(&dragged.0))
-        {
-            let (kind, needs_typing) = calling(cx, &cx.scope(scene.chart), callable);
-            self.camera.framing = Framing::Free;
-            cx.ask(
-                route.as_ref().map_or(Spot::free(at), |route| Spot::on_connector(route, at)).add(
-                    scene,
-                    kind,
-                    needs_typing,
-                ),
-            );
-        }
-        route
+/// Adds what is dropped from a list. While it hovers over a connector, gives that connector.
+pub(super) fn take_drop(cx: &mut Cx, scene: &Scene, camera: &mut Camera) -> Option<Id> {
+    let dragged = scene.response.dnd_hover_payload::<Dragged>()?;
+    let at = camera.to_chart() * scene.response.ctx.pointer_latest_pos()?;
+    let route = scene
+        .geometry
+        .route_at(camera::chart_vector(at), 12.0 / camera.zoom)
+        .map(|route| route.id.clone());
+    if let (Some(_), Some(callable)) =
+        (scene.response.dnd_release_payload::<Dragged>(), cx.symbols().callable(&dragged.0))
+    {
+        let (kind, needs_typing) = calling(cx, &cx.scope(scene.chart), callable);
+        camera.framing = Framing::Free;
+        cx.ask(route.as_ref().map_or(Spot::free(at), |route| Spot::on_connector(route, at)).add(
+            scene,
+            kind,
+            needs_typing,
+        ));
     }
+    route
 }

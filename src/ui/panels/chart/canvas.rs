@@ -1,16 +1,19 @@
 //! One chart on screen: its state between frames, and the order in which its parts act.
 
+mod gestures;
+
 use std::sync::Arc;
 
-use egui::{Pos2, Rect, Response, Sense, Ui};
+use egui::{Pos2, Rect, Sense, Ui};
+use gestures::Gesture;
 use sandtable_chart::Chart;
 use sandtable_model::Variant;
 use sandtable_project::{ChartEdit, Selection};
 
 use super::adding::{self, Adding};
 use super::camera::{self, Camera, Framing};
-use super::gestures::Gesture;
 use super::paint::Painter;
+use super::scene::Scene;
 use super::typing::Typing;
 use super::{access, debugging, minimap, snapping};
 use crate::ui::shared::context::{CanvasRequest, Cx, OpenChart};
@@ -21,10 +24,10 @@ use crate::ui::shared::{commands, coverage, rows};
 pub struct Canvas {
     /// Carried out when the canvas is next shown, as they need its geometry.
     pub requests: Vec<CanvasRequest>,
-    pub(super) camera: Camera,
-    pub(super) gesture: Option<Gesture>,
-    pub(super) typing: Option<Typing>,
-    pub(super) adding: Option<Adding>,
+    camera: Camera,
+    gesture: Option<Gesture>,
+    typing: Option<Typing>,
+    adding: Option<Adding>,
     /// Where on the chart the context menu was opened.
     menu_at: Option<Pos2>,
     /// The geometry at a revision of the project.
@@ -32,16 +35,6 @@ pub struct Canvas {
     /// The geometry of a gesture under way, with the variant that it was made from.
     dragged: Option<(Variant, Arc<Chart>)>,
     thumbnail: Option<minimap::Thumbnail>,
-}
-
-/// What all parts of the canvas share during one frame.
-pub(super) struct Scene<'s, 'a> {
-    pub chart: &'s OpenChart<'a>,
-    pub geometry: Arc<Chart>,
-    /// Whether selection and commands apply to this chart, and not to the one beside it.
-    pub is_open: bool,
-    /// The canvas itself, which gets every press of the pointer.
-    pub response: Response,
 }
 
 /// Routing all connectors again would be too slow to follow the pointer in a larger chart.
@@ -72,7 +65,7 @@ impl Canvas {
             self.carry_out(cx, ui, &scene, request);
         }
         self.read_pointer(cx, ui, &scene);
-        let target = self.take_drop(cx, &scene);
+        let target = adding::take_drop(cx, &scene, &mut self.camera);
         let shown = self.geometry_with_gesture(cx, &scene);
         let mut painter = Painter::new(cx, ui, &scene, self.camera);
         painter.hidden = self.typing.as_ref().map(|typing| typing.element.clone());

@@ -4,7 +4,7 @@ use egui::{Pos2, Rect};
 use sandtable_chart::{Route, Shape};
 
 use super::camera;
-use super::canvas::Scene;
+use super::scene::Scene;
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::elements::can_lead_on;
 use crate::ui::shared::view::only_connector;

@@ -11,7 +11,7 @@ use sandtable_chart::{BADGE_RADIUS, Chart, Line, Role, Route, Shape, ShapeKind};
 use sandtable_project::Selection;
 
 use super::camera::{self, Camera};
-use super::canvas::Scene;
+use super::scene::Scene;
 use crate::ui::shared::context::Cx;
 use crate::ui::theme::{self, Paint, Theme};
 

@@ -5,7 +5,7 @@ use sandtable_model::Id;
 use sandtable_model::expression::{Role, parse};
 
 use super::camera::{self, Camera};
-use super::canvas::Scene;
+use super::scene::Scene;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::elements::{text_of, with_text};
 use crate::ui::shared::field::Field;

@@ -16,7 +16,7 @@ use crate::ui::widgets::{self, Help, Row, padded};
 pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
     widgets::bar(ui, "coverage", |ui| {
         choose_combination(cx, ui, results);
-        let choices = &mut cx.view.experiments.choices;
+        let choices = &mut cx.experiments.coverage;
         ui.checkbox(&mut choices.paints_charts, "Paint the charts")
             .help("Shows the time spent in each node, and what never fired");
         let help = "Shows in the sandbox where agents spent their time and went down";
@@ -30,7 +30,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
             }
         }
     });
-    let Some(traces) = cx.view.experiments.traces(|_, _| true) else { return };
+    let Some(traces) = cx.experiments.traces(|_, _| true) else { return };
     let (entered, others): (Vec<_>, Vec<_>) = cx
         .session
         .project()
@@ -96,7 +96,7 @@ fn chart_row(cx: &mut Cx, ui: &mut Ui, (behavior, variant): (&Behavior, usize), 
         .show(ui, (&behavior.name, variant));
     widgets::name(&row, &name);
     if row.clicked() {
-        cx.view.experiments.choices.paints_charts = true;
+        cx.experiments.coverage.paints_charts = true;
         cx.ask(Request::Go(Navigation::Open(ChartRef {
             behavior: behavior.name.clone(),
             variant,

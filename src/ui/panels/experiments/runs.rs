@@ -4,6 +4,7 @@ use egui::{Align2, Button, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use sandtable_lab::{Results, Row, Status, rounded};
 use sandtable_model::experiment::Experiment;
 
+use super::choices::Choices;
 use super::views::choose_combination;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::pane::Pane;
@@ -41,9 +42,9 @@ pub(super) fn open(
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
     widgets::bar(ui, "runs", |ui| filters(cx, ui, results));
-    let choices = &cx.view.experiments.choices;
+    let choices = &*cx.states.get_mut::<Choices>();
     let is_wanted = |row: &&Row| {
-        choices.combination.is_none_or(|it| it == row.combination)
+        cx.experiments.coverage.combination.is_none_or(|it| it == row.combination)
             && !(choices.shows_only_troubles && row.status == Status::Done)
             && choices.bin.as_ref().is_none_or(|(column, range)| {
                 row.value(*column).is_some_and(|it| range.contains(&it))
@@ -78,7 +79,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
 
 fn filters(cx: &mut Cx, ui: &mut Ui, results: &Results) {
     choose_combination(cx, ui, results);
-    let choices = &mut cx.view.experiments.choices;
+    let choices = cx.states.get_mut::<Choices>();
     let is_on = &mut choices.shows_only_troubles;
     widgets::toggle(ui, "Failed runs", "List only the runs that an error stopped", *is_on, || {
         *is_on ^= true
@@ -111,7 +112,7 @@ fn header(cx: &mut Cx, ui: &mut Ui, results: &Results, columns: &[usize]) {
         [(LABEL_WIDTH, ""), (KEY_WIDTH, "Seed"), (KEY_WIDTH, "Status")]
             .into_iter()
             .for_each(|(width, text)| drop(cell(width, text.to_owned())));
-        let order = &mut cx.view.experiments.choices.order;
+        let order = &mut cx.states.get_mut::<Choices>().order;
         for &column in columns {
             let arrow =
                 order.filter(|it| it.0 == column).map_or("", |it| if it.1 { "↓ " } else { "↑ " });
@@ -177,7 +178,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, (results, path): (&Results, &str), row: &Row, c
     if response.help("Open this run in the sandbox").clicked()
         && open(cx, results, path, row.combination, row.run)
     {
-        let is_stale = cx.view.experiments.is_stale(cx.session);
+        let is_stale = cx.experiments.is_stale(cx.session);
         cx.ask(Request::Tell(match is_stale {
             true => Notice::error(
                 "The project has changed since that run, so this one may go differently."

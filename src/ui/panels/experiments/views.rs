@@ -3,9 +3,9 @@
 use egui::{Grid, RichText, ScrollArea, Ui};
 use sandtable_lab::{Results, Table};
 
+use super::choices::{Choices, Tab};
 use super::plot;
 use crate::ui::shared::context::Cx;
-use crate::ui::shared::experiment_runner::Tab;
 use crate::ui::widgets::{self, Help, padded};
 
 const PLOT_HEIGHT: f32 = 250.0;
@@ -28,7 +28,7 @@ fn table(ui: &mut Ui, salt: usize, rows: &Table) {
 
 /// A drop-down list of the columns. None if there are none.
 fn choose_column(cx: &mut Cx, ui: &mut Ui, results: &Results) -> Option<usize> {
-    let chosen = &mut cx.view.experiments.choices.column;
+    let chosen = &mut cx.states.get_mut::<Choices>().column;
     let column = chosen
         .filter(|it| *it < results.columns.len())
         .or_else(|| results.main_columns().first().copied())?;
@@ -45,7 +45,7 @@ fn choose_column(cx: &mut Cx, ui: &mut Ui, results: &Results) -> Option<usize> {
 }
 
 pub(super) fn choose_combination(cx: &mut Cx, ui: &mut Ui, results: &Results) {
-    let chosen = &mut cx.view.experiments.choices.combination;
+    let chosen = &mut cx.experiments.coverage.combination;
     chosen.take_if(|it| !results.combinations().contains(it));
     let names: Vec<String> = ["All combinations".to_owned()]
         .into_iter()
@@ -97,7 +97,7 @@ pub fn by_factor(cx: &mut Cx, ui: &mut Ui, results: &Results) {
         };
         let chosen = ui.horizontal(|ui| {
             let column = choose_column(cx, ui, results)?;
-            let factor = &mut cx.view.experiments.choices.factor;
+            let factor = &mut cx.states.get_mut::<Choices>().factor;
             ui.weak("by");
             *factor = widgets::choose_with_help(
                 ui,
@@ -125,8 +125,7 @@ pub fn histogram(cx: &mut Cx, ui: &mut Ui, results: &Results) {
                 .inspect(|_| drop(ui.weak("Click a bar to list its runs.")))
         });
         let Some(column) = chosen.inner else { return widgets::hint(ui, NO_MEASURE) };
-        let ((figure, bins), choices) =
-            (results.histogram(column), &mut cx.view.experiments.choices);
+        let ((figure, bins), choices) = (results.histogram(column), cx.states.get_mut::<Choices>());
         if let Some(bin) = plot::show(ui, &figure, None).and_then(|x| bins.get(x.round() as usize))
         {
             (choices.tab, choices.bin) = (Tab::Runs, Some((column, bin.clone())));
@@ -141,7 +140,7 @@ pub fn difference(cx: &mut Cx, ui: &mut Ui, results: &Results) {
         if names.len() < 2 {
             return widgets::hint(ui, "To compare, add a factor with two levels in the inspector.");
         }
-        let pair = &mut cx.view.experiments.choices.pair;
+        let pair = &mut cx.states.get_mut::<Choices>().pair;
         pair.take_if(|it| it.iter().any(|it| *it >= names.len()));
         let pair = pair.get_or_insert([0, 1]);
         ui.horizontal_wrapped(|ui| {

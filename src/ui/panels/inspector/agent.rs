@@ -14,11 +14,16 @@ use sandtable_project::assist::starting_call;
 use super::form::Form;
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{Set, changed, problems_where};
-use crate::ui::shared::context::Cx;
-use crate::ui::shared::field::{Field, FieldId};
+use crate::ui::shared::context::{Cx, FieldId};
+use crate::ui::shared::field::Field;
 use crate::ui::widgets::{self, Help};
 
 const WEAPONS_HELP: &str = "What it carries. The first is in its hands.";
+
+/// Whether a scenario is on a map. If not, its agents have no place, weapons or orders.
+pub(super) fn has_map(cx: &Cx, scenario: &Scenario) -> bool {
+    !scenario.map.is_empty() || !cx.symbols().stand_ins().is_alone
+}
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option<()> {
     let project = cx.session.project();
@@ -39,7 +44,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         problem.place.file == path && problem.place.index_in("agents") == Some(index)
     });
     let mut form = Form { cx, of: &agent.name, set };
-    if super::scenario::has_map(form.cx, scenario) {
+    if has_map(form.cx, scenario) {
         body(&mut form, ui, agent);
         cast(&mut form, ui, agent);
         kit(&mut form, ui, agent);
@@ -305,7 +310,7 @@ pub(super) fn first_values(
         widgets::menu(&button, "Gives it a value of its own at the start", unset)
             .and_then(|name| all.iter().find(|it| it.0 == name))
     {
-        cx.view.field_to_focus = Some(field_id(name));
+        cx.keyboard.field_to_focus = Some(field_id(name));
         cx.edit(set(&|it| drop(it.insert((*name).into(), first.clone()))));
     }
 }

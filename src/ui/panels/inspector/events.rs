@@ -56,7 +56,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
         doors: map.into_iter().flat_map(Map::door_names).collect(),
         globals: settables.iter().map(|it| it.0).collect(),
         first_set: first_set.map(|it| (it.0.to_owned(), it.1.clone())).unwrap_or_default(),
-        has_map: super::scenario::has_map(cx, scenario),
+        has_map: agent::has_map(cx, scenario),
         stand_ins,
     };
     if widgets::heading_with_add(

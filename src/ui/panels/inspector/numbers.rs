@@ -26,11 +26,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
         ui,
         "They hold for every scenario of this project. Empty a field to get the usual number back.",
     );
-    let filter = widgets::filter(
-        ui,
-        &mut cx.view.states.get_mut::<NumbersForm>().filter,
-        "Filter the numbers",
-    );
+    let filter =
+        widgets::filter(ui, &mut cx.states.get_mut::<NumbersForm>().filter, "Filter the numbers");
     problems_where(cx, ui, |problem| problem.place.file == path);
     let is_wanted = |it: &&Number| {
         [it.group, it.name, it.help].iter().any(|text| text.to_lowercase().contains(&filter))

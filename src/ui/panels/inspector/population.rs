@@ -58,9 +58,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         cx.session.project().by_stem::<Population>().find(|it| it.1 == path)?;
     let code = cx.session.compiled().program.code();
     let (compiled, key) = (code.population(name)?, (path.to_owned(), cx.session.revision()));
-    cx.view.states.get_mut::<LastSample>().0.take_if(|(taken_for, _)| *taken_for != key);
+    cx.states.get_mut::<LastSample>().0.take_if(|(taken_for, _)| *taken_for != key);
     let sample = cx
-        .view
         .states
         .get_mut::<LastSample>()
         .0

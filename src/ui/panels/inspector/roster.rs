@@ -7,9 +7,8 @@ use sandtable_project::Edit;
 use sandtable_runtime::code::Population;
 
 use super::{Set, changed, name_and_delete, problems_where, title};
-use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::dialogs::Dialog;
-use crate::ui::shared::field::{Field, FieldId};
+use crate::ui::shared::context::{Cx, Dialog, FieldId, Request};
+use crate::ui::shared::field::Field;
 use crate::ui::shared::rows;
 use crate::ui::theme::CONTROL_HEIGHT;
 use crate::ui::widgets::{self, Help};
@@ -40,7 +39,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         row[column] = sandtable_project::free_name("recruit", |name| {
             roster.rows.iter().any(|it| it[column] == name)
         });
-        cx.view.field_to_focus = Some(FieldId::RosterCell { row: roster.rows.len(), column });
+        cx.keyboard.field_to_focus = Some(FieldId::RosterCell { row: roster.rows.len(), column });
         cx.edit(set(&|it| it.rows.push(row.clone())));
     }
     table(cx, ui, path, roster, set);
@@ -101,7 +100,7 @@ fn table(cx: &mut Cx, ui: &mut Ui, path: &str, roster: &Roster, set: Set<Roster>
                 }
             }
         });
-        let is_adding = cx.view.field_to_focus.is_some();
+        let is_adding = cx.keyboard.field_to_focus.is_some();
         let height = (ROW_HEIGHT + 3.0) * MOST_ROWS_IN_VIEW;
         let mut rows =
             ScrollArea::vertical().id_salt("rows").max_height(height).min_scrolled_height(height);

@@ -11,14 +11,8 @@ use super::{
     Set, agent, changed, events, help_field, name_and_delete, name_to_type_over, number_field,
     problems_where, title,
 };
-use crate::ui::shared::context::Cx;
-use crate::ui::shared::field::FieldId;
+use crate::ui::shared::context::{Cx, FieldId};
 use crate::ui::widgets::{self, Row};
-
-/// Without one, its agents have no bodies, and so no place, weapons or orders.
-pub(super) fn has_map(cx: &Cx, scenario: &Scenario) -> bool {
-    !scenario.map.is_empty() || !cx.symbols().stand_ins().is_alone
-}
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let project = cx.session.project();
@@ -31,7 +25,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let deletion = Edit::DeleteScenario { path: path.to_owned() };
     name_and_delete(cx, ui, ("scenario", name), rename, deletion);
     help_field(cx, ui, &scenario.help, |help| set(&|it| it.help.clone_from(&help)));
-    let has_map = has_map(cx, scenario);
+    let has_map = agent::has_map(cx, scenario);
     let none = cx.symbols().stand_ins().is_alone.then_some("");
     let maps: Vec<&str> = none.into_iter().chain(project.by_stem::<Map>().map(|it| it.0)).collect();
     if has_map || maps.len() > 1 {
@@ -95,7 +89,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
             .problems()
             .iter()
             .any(|it| it.place.file == path && it.place.index_in("agents") == Some(index));
-        let is_new = cx.view.field_to_focus == Some(FieldId::RowName(it.name.clone()));
+        let is_new = cx.keyboard.field_to_focus == Some(FieldId::RowName(it.name.clone()));
         let id = ui.id().with(("agent", index));
         let is_open = is_faulty
             || is_new

@@ -14,9 +14,9 @@ use super::form::Form;
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{Set, agent, changed, problems_where, title};
 use crate::testing::{self, Listed};
-use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::context::{Cx, FieldId, Request};
 use crate::ui::shared::defaults::first_text;
-use crate::ui::shared::field::{Field, FieldId};
+use crate::ui::shared::field::Field;
 use crate::ui::shared::view::Subject;
 use crate::ui::shared::{rows, test_results};
 use crate::ui::widgets::{self, Help};
@@ -45,7 +45,7 @@ pub(super) fn list(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
             scenario.tests.iter().any(|it| it.name == name)
         });
         let test = Test { expect: vec![first_expectation(cx, scenario)], ..Test::new(&name) };
-        cx.view.field_to_focus = Some(FieldId::TestName);
+        cx.keyboard.field_to_focus = Some(FieldId::TestName);
         cx.edit(set(&|it| it.tests.push(test.clone())));
         cx.ask(Request::Inspect(Subject::Test(path.to_owned(), scenario.tests.len())));
     }
@@ -109,7 +109,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
             let name = sandtable_project::free_name(&test.name, |name| {
                 scenario.tests.iter().any(|it| it.name == name)
             });
-            cx.view.field_to_focus = Some(FieldId::TestName);
+            cx.keyboard.field_to_focus = Some(FieldId::TestName);
             cx.edit(set_all(&|it| {
                 it.tests.insert(index + 1, Test { name: name.clone(), ..test.clone() })
             }));
@@ -151,8 +151,8 @@ fn bounds(form: &mut Form<Test>, ui: &mut Ui, test: &Test, scenario: &Scenario) 
 }
 
 fn result(cx: &mut Cx, ui: &mut Ui, listed: &Listed) {
-    let Some(report) = cx.view.tests.runner.report(listed) else {
-        if let Some(share) = cx.view.tests.runner.progress() {
+    let Some(report) = cx.tests.report(listed) else {
+        if let Some(share) = cx.tests.progress() {
             ui.add(egui::ProgressBar::new(share).desired_height(8.0));
         }
         return;
@@ -186,7 +186,7 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) 
         let like_the_last =
             test.expect.last().map(|it| Expectation { that: "true".into(), ..it.clone() });
         let new = like_the_last.unwrap_or_else(|| first_expectation(cx, scenario));
-        cx.view.field_to_focus = Some(FieldId::Expectation(test.expect.len()));
+        cx.keyboard.field_to_focus = Some(FieldId::Expectation(test.expect.len()));
         cx.edit(set_test(&|it| it.expect.push(new.clone())));
     }
     let members: Vec<String> =

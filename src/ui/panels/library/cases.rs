@@ -6,8 +6,8 @@ use sandtable_model::{Place, Project};
 use sandtable_project::{CaseEdit, Edit};
 
 use super::Filter;
-use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::dialogs::{Dialog, new_case};
+use crate::ui::shared::context::{Cx, Dialog, Request};
+use crate::ui::shared::dialogs::new_case;
 use crate::ui::shared::rows::{EDIT_HELP, inspectable};
 use crate::ui::shared::view::Subject;
 use crate::ui::widgets::{self, Row};

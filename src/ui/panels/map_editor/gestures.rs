@@ -299,8 +299,8 @@ impl MapEditor {
     /// Says whether Enter was pressed.
     fn keys(&mut self, cx: &mut Cx, ui: &Ui, viewport: &MapViewport, sheet: &Sheet) -> bool {
         let ctx = ui.ctx();
-        if cx.view.active_pane != Pane::MAP
-            || cx.view.is_covered
+        if cx.layout.active != Pane::MAP
+            || cx.layout.is_covered
             || ctx.text_edit_focused()
             || ctx.any_popup_open()
         {

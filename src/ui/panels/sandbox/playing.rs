@@ -59,7 +59,7 @@ pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { viewport, .. }: &Scene, playe
         return;
     }
     let has_keys =
-        !cx.view.is_covered && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open();
+        !cx.layout.is_covered && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open();
     let pointer = viewport.response.hover_pos().filter(|_| cx.run.is_playing);
     let (controls, pressed) = ui.input(|input| {
         let has_keys = has_keys && !input.modifiers.command && !input.modifiers.alt;

@@ -13,9 +13,8 @@ use sandtable_sandbox::Sandbox;
 
 use super::Variables;
 use crate::ui::shared::answering::Answering;
-use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::dialogs::Dialog;
-use crate::ui::shared::field::{Field, FieldId};
+use crate::ui::shared::context::{Cx, Dialog, FieldId, Request};
+use crate::ui::shared::field::Field;
 use crate::ui::shared::run::Control;
 use crate::ui::widgets::{self, Item};
 
@@ -51,7 +50,7 @@ fn values(cx: &mut Cx, ui: &Ui) -> Option<Values> {
         frame: cx.run.frame_in(cx.view.chart.as_ref()),
         texts: cx.run.marks.watches.clone(),
     };
-    let watches = cx.view.states.get_mut::<Watches>();
+    let watches = cx.states.get_mut::<Watches>();
     watches.ask(ui.ctx(), question, cx.run.patience, || {
         let state = debugger.state().clone();
         move |question: &Question| question.values(&state)
@@ -108,7 +107,7 @@ pub fn watches(cx: &mut Cx, ui: &mut Ui) {
 }
 
 pub fn forcings(cx: &mut Cx, ui: &mut Ui, state: &RunState<Sandbox>, agent: AgentId) {
-    let is_empty = cx.view.states.get_mut::<Variables>().to_force.is_none()
+    let is_empty = cx.states.get_mut::<Variables>().to_force.is_none()
         && state.forcings.iter().all(|it| it.agent != agent);
     let about = "Answers that you fix, to try what if.";
     if widgets::heading_with_add(ui, "Forced predicates", "Force a predicate", about, is_empty)
@@ -124,12 +123,11 @@ pub fn forcings(cx: &mut Cx, ui: &mut Ui, state: &RunState<Sandbox>, agent: Agen
     }
     let mut own: Vec<Forcing> =
         state.forcings.iter().filter(|it| it.agent == agent).cloned().collect();
-    cx.view
-        .states
+    cx.states
         .get_mut::<Variables>()
         .to_force
         .take_if(|name| own.iter().any(|it| it.predicate == *name));
-    let pending = cx.view.states.get_mut::<Variables>().to_force.clone();
+    let pending = cx.states.get_mut::<Variables>().to_force.clone();
     own.extend(pending.map(|predicate| Forcing { agent, predicate, answer: String::new() }));
     for forcing in own {
         let (name, symbols) = (&forcing.predicate, cx.symbols());
@@ -154,7 +152,7 @@ pub fn forcings(cx: &mut Cx, ui: &mut Ui, state: &RunState<Sandbox>, agent: Agen
                     });
                 if widgets::icon_button(ui, X, &format!("Stop forcing {name}")).clicked() {
                     match forcing.answer.is_empty() {
-                        true => cx.view.states.get_mut::<Variables>().to_force = None,
+                        true => cx.states.get_mut::<Variables>().to_force = None,
                         false => cx.ask(with("")),
                     }
                 }

@@ -7,8 +7,8 @@ use sandtable_project::{ChartEdit, ChartRef, Edit, Symbol};
 
 use super::chart::element;
 use super::{Command, control, control_shift, plain, shift};
-use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::dialogs::{self, Dialog};
+use crate::ui::shared::context::{Cx, Dialog, Request};
+use crate::ui::shared::dialogs;
 use crate::ui::shared::view::Navigation;
 use crate::ui::widgets::Notice;
 

@@ -5,8 +5,7 @@ use sandtable_model::{Connector, Element, ElementKind};
 use sandtable_project::{Alignment, ChartEdit, Clip, Mark, Selection};
 
 use super::{Command, alt, control, plain, shift};
-use crate::ui::shared::context::{CanvasRequest, Cx, Request};
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::{CanvasRequest, Cx, Dialog, Request};
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::view::{only_connector, only_element};
 use crate::ui::shared::{elements, maps};
@@ -59,7 +58,7 @@ pub static DUPLICATE: Command = Command {
     name: "Duplicate",
     help: "The selection, in the chart or on the map.",
     keys: &[control(Key::D)],
-    request: &|cx| match cx.view.active_pane {
+    request: &|cx| match cx.layout.active {
         Pane::MAP => maps::duplicate(cx, false),
         _ => edit(cx, ChartEdit::Duplicate(selection(cx).filter(|it| !it.elements.is_empty())?)),
     },

@@ -13,9 +13,10 @@ pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
     let is_in_chart = !is_typing
         && !is_playing_an_agent
         && !ctx.any_popup_open()
-        && (cx.view.canvas_has_keys
-            || (cx.view.is_about_the_chart() && ctx.memory(|it| it.focused().is_none())));
-    let has_a_drawing = cx.view.shows_chart || cx.view.active_pane == Pane::MAP;
+        && (cx.keyboard.is_on_chart
+            || (cx.layout.gives_keys_to_chart() && ctx.memory(|it| it.focused().is_none())));
+    let shows_chart = cx.layout.shown.contains(&Pane::CHART);
+    let has_a_drawing = shows_chart || cx.layout.active == Pane::MAP;
     let is_free = |keys: &KeyboardShortcut| match keys.logical_key {
         Key::F1
         | Key::F4
@@ -66,8 +67,8 @@ pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
                 command
             }
             Event::Copy if !is_typing => Some(&COPY),
-            Event::Cut if !is_typing && cx.view.shows_chart => Some(&CUT),
-            Event::Paste(text) if !is_typing && cx.view.shows_chart => {
+            Event::Cut if !is_typing && shows_chart => Some(&CUT),
+            Event::Paste(text) if !is_typing && shows_chart => {
                 cx.requests.extend(
                     Clip::from_text(&text).map(|clip| Request::Canvas(CanvasRequest::Paste(clip))),
                 );

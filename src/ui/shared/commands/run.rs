@@ -5,15 +5,21 @@ use sandtable_model::Scenario;
 use sandtable_project::{Edit, assist};
 
 use super::{Command, control, plain, shift};
-use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::{Cx, Dialog, Request};
+use crate::ui::shared::debugging::advice;
 use crate::ui::shared::maps;
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::Control;
+use crate::ui::shared::test_results::TestFilter;
 use crate::ui::shared::view::Subject;
 
 fn when_ready(cx: &Cx, control: Control) -> Option<Request> {
     cx.run.debugger.is_ok().then_some(Request::Run(control))
+}
+
+/// What a panel says until the run has begun.
+pub fn not_begun(cx: &Cx, ui: &egui::Ui, about: &str) -> String {
+    advice(cx, about, &format!("Press Run ({}) to begin.", PLAY.key_text(ui.ctx())))
 }
 
 pub static PLAY: Command = Command {
@@ -56,8 +62,8 @@ pub static RUN_TESTS: Command = Command {
     help: "All that the Tests panel's filter lets through.",
     keys: &[control(Key::T)],
     request: &|cx| {
-        let tests = crate::testing::all(cx.session.project())
-            .filter(|it| it.matches(cx.view.tests.filter.trim()));
+        let filter = cx.states.get::<TestFilter>().map_or("", |it| it.0.trim());
+        let tests = crate::testing::all(cx.session.project()).filter(|it| it.matches(filter));
         let places =
             Some(tests.map(|it| it.place()).collect::<Vec<_>>()).filter(|it| !it.is_empty())?;
         Some(Request::All(vec![Request::RunTests(places), Request::Show(Pane::TESTS)]))

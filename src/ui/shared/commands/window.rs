@@ -91,9 +91,7 @@ pub static ENLARGE: Command = Command {
     name: "Enlarge the panel, or show them all",
     help: "Gives the whole window to the panel that was last clicked.",
     keys: &[control(Key::M)],
-    request: &|cx| {
-        Some(Request::Enlarge(cx.view.enlarged.is_none().then_some(cx.view.active_pane)))
-    },
+    request: &|cx| Some(Request::Enlarge(cx.layout.enlarged.is_none().then_some(cx.layout.active))),
 };
 pub static RESET_LAYOUT: Command = Command {
     name: "Reset the panels",

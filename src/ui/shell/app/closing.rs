@@ -34,7 +34,7 @@ impl App {
             self.commit_draft(&self.ctx.clone());
             self.keep_a_copy_now();
         }
-        self.view.experiments.stop();
+        self.experiments.stop();
         self.recordings.iter_mut().for_each(|it| drop(it.collect(Duration::MAX)));
         self.exports.iter_mut().for_each(|it| drop(it.background_task.collect(Duration::MAX)));
     }

@@ -6,15 +6,14 @@ use sandtable_model::{Document, Map, Project, Scenario};
 use sandtable_project::drafting::Drawing;
 use sandtable_project::{Applied, ChartEdit, Edit, Selection, drafting};
 
-use super::App;
+use super::{App, FocusTarget};
 use crate::ui::panels::chart::Canvases;
 use crate::ui::panels::inspector;
 use crate::ui::panels::map_editor::MapEditor;
 use crate::ui::panels::search::Search;
 use crate::ui::panels::variables::Variables;
-use crate::ui::shared::context::{CanvasRequest, Request};
+use crate::ui::shared::context::{CanvasRequest, FieldId, Request};
 use crate::ui::shared::debugging::chart_with;
-use crate::ui::shared::field::FieldId;
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::{Control, News};
 use crate::ui::shared::view::{self, Navigation, Subject};
@@ -61,7 +60,7 @@ impl App {
                 if let Some(chart) = found.chart {
                     self.carry_out(ctx, Request::Go(Navigation::Open(chart)));
                     self.view.select(found.selection);
-                    self.view.tidy(&self.session);
+                    self.view.forget_deleted(&self.session);
                     self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
                 } else if let Some(request) =
                     inspector::showing(self.session.project(), &found.place)
@@ -73,27 +72,26 @@ impl App {
             Request::Point(part) => self.point(ctx, &part),
             Request::Inspect(subject) => {
                 if let Subject::Experiment(path) = &subject {
-                    self.view.experiments.choose(path);
+                    self.experiments.choose(path);
                     self.show_pane(Pane::EXPERIMENTS);
                 }
                 // Or Delete would act on something that the inspector no longer shows.
                 (self.view.subject, self.view.selection) = (subject, Selection::default());
-                if self.view.enlarged != Some(Pane::MAP) {
+                if self.layout.enlarged != Some(Pane::MAP) {
                     self.show_pane(Pane::INSPECTOR);
                 }
             }
             Request::FindUses(symbol) => {
-                self.view.states.get_mut::<Search>().find_uses(symbol);
+                self.states.get_mut::<Search>().find_uses(symbol);
                 self.show_pane(Pane::SEARCH);
             }
             Request::Search => {
-                self.view.states.get_mut::<Search>().wants_focus = true;
+                self.states.get_mut::<Search>().wants_focus = true;
                 self.show_pane(Pane::SEARCH);
             }
             Request::Canvas(request) => {
                 if let Some(chart) = self.view.chart.clone() {
-                    self.view
-                        .states
+                    self.states
                         .get_mut::<Canvases>()
                         .entry(chart)
                         .or_default()
@@ -110,10 +108,11 @@ impl App {
                 self.control(control);
             }
             Request::Force(predicate) => {
-                self.view.field_to_focus = Some(FieldId::ForcedAnswer(predicate.clone()));
-                self.view.states.get_mut::<Variables>().to_force = Some(predicate);
+                self.keyboard.field_to_focus = Some(FieldId::ForcedAnswer(predicate.clone()));
+                self.states.get_mut::<Variables>().to_force = Some(predicate);
             }
-            Request::RunTests(places) => self.view.tests.runner.start(&self.session, places),
+            Request::RunTests(places) => self.tests.start(&self.session, places),
+            Request::StopTests => self.tests.stop(),
             Request::File(request) => self.file(ctx, request),
             Request::Dialog(dialog) => self.dialog = Some(dialog),
             Request::Palette => {
@@ -122,17 +121,17 @@ impl App {
             }
             Request::Show(pane) => {
                 self.show_pane(pane);
-                (self.view.active_pane, self.view.pane_takes_focus) = (pane, true);
+                (self.layout.active, self.focus_target) = (pane, Some(FocusTarget::ActivePanel));
                 widgets::drop_focus(ctx);
             }
             Request::Front(pane) => self.show_pane(pane),
             Request::Enlarge(pane) => {
-                self.view.enlarged = pane;
-                self.view.active_pane = pane.unwrap_or(self.view.active_pane);
+                self.layout.enlarged = pane;
+                self.layout.active = pane.unwrap_or(self.layout.active);
             }
             Request::EditMap(path, parts) => self.edit_map(path, parts),
             Request::Welcome => self.is_welcoming = true,
-            Request::Menus => self.view.menus_take_focus = true,
+            Request::Menus => self.focus_target = Some(FocusTarget::Menus),
             Request::Tell(notice) => self.notice = Some(notice),
             Request::ResetLayout => self.remembered.layout = dock::first_layout(),
             Request::Theme(preference) => ctx.set_theme(preference),
@@ -198,7 +197,7 @@ impl App {
             }
             Err(refusal) => {
                 self.notice = Some(Notice::error(refusal.to_string()));
-                self.view.field_to_focus = None;
+                self.keyboard.field_to_focus = None;
                 false
             }
         }
@@ -213,7 +212,7 @@ impl App {
             let subject = match file.document() {
                 Some(Document::Map(_)) if new.len() == 1 => return self.edit_map(path, Vec::new()),
                 Some(Document::Experiment(_)) => {
-                    self.view.experiments.choose(&path);
+                    self.experiments.choose(&path);
                     self.show_pane(Pane::EXPERIMENTS);
                     Some(Subject::Experiment(path))
                 }
@@ -260,15 +259,15 @@ impl App {
         {
             self.view.select(selection);
         }
-        self.view.tidy(&self.session);
-        let canvases = self.view.states.get_mut::<Canvases>();
+        self.view.forget_deleted(&self.session);
+        let canvases = self.states.get_mut::<Canvases>();
         canvases.retain(|chart, _| self.session.variant(chart).is_some());
         self.run.keep_up(&self.session);
     }
 
     pub(in crate::ui::shell) fn edit_map(&mut self, path: String, parts: Vec<drafting::Part>) {
         let part = parts.first().copied();
-        let (editor, project) = (self.view.states.get_mut::<MapEditor>(), self.session.project());
+        let (editor, project) = (self.states.get_mut::<MapEditor>(), self.session.project());
         editor.turn_to(&path);
         *self.view.map_selection.on(&path) = parts;
         let drawing = project
@@ -292,9 +291,9 @@ impl App {
     }
 
     fn show_pane(&mut self, pane: Pane) {
-        self.view.enlarged.take_if(|enlarged| *enlarged != pane);
+        self.layout.enlarged.take_if(|enlarged| *enlarged != pane);
         if matches!(pane, Pane::CHART | Pane::MAP) {
-            self.view.active_pane = pane;
+            self.layout.active = pane;
         }
         self.remembered
             .layout
@@ -310,9 +309,9 @@ impl App {
         let was_playing = is_playing(self);
         if matches!(control, Control::TakeOver) {
             self.show_pane(Pane::SANDBOX);
-            (self.view.active_pane, self.view.enlarged) = (Pane::SANDBOX, Some(Pane::SANDBOX));
+            (self.layout.active, self.layout.enlarged) = (Pane::SANDBOX, Some(Pane::SANDBOX));
         }
-        if matches!(control, Control::Select(_)) && self.view.enlarged.is_none() {
+        if matches!(control, Control::Select(_)) && self.layout.enlarged.is_none() {
             self.show_pane(Pane::CHART);
         }
         let had_begun = self.run.has_begun();
@@ -320,11 +319,11 @@ impl App {
         // An empty list of problems has nothing to lose.
         let has_room =
             self.is_in_front(Pane::PROBLEMS) && self.session.compiled().problems.is_empty();
-        if !had_begun && self.run.has_begun() && has_room && self.view.enlarged.is_none() {
+        if !had_begun && self.run.has_begun() && has_room && self.layout.enlarged.is_none() {
             self.show_pane(Pane::TIMELINE);
         }
         if was_playing && !is_playing(self) {
-            self.view.enlarged = None;
+            self.layout.enlarged = None;
         }
         if turns_to_agent {
             self.view.follows_agent = true;

@@ -7,8 +7,7 @@ use sandtable_exchange::{Format, traces};
 use sandtable_model::{DiskError, Problem, counted};
 
 use crate::ui::shared::background_task::BackgroundTask;
-use crate::ui::shared::context::Request;
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::{Dialog, Request};
 use crate::ui::shared::file_request::Product;
 use crate::ui::shell::App;
 use crate::ui::shell::tour::Tour;
@@ -96,8 +95,7 @@ impl App {
         match outcome {
             Ok(Ok(told)) => {
                 self.notice = Some(Notice::lasting(told));
-                self.view
-                    .states
+                self.states
                     .get_mut::<Option<Tour>>()
                     .iter_mut()
                     .for_each(|it| it.has_exported = true);

@@ -7,7 +7,7 @@ use sandtable_exchange::Files;
 use sandtable_model::{DiskError, Output, file_name};
 
 use crate::recordings;
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::Dialog;
 use crate::ui::shared::file_request::{FileRequest, Product, Purpose};
 use crate::ui::shell::App;
 use crate::ui::widgets::Notice;

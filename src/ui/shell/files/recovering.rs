@@ -7,8 +7,7 @@ use sandtable_model::counted;
 use sandtable_project::{AbandonedCopy, Recovery};
 
 use super::listed;
-use crate::ui::shared::context::Request;
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::{Dialog, Request};
 use crate::ui::shared::file_request::{Destination, FileRequest};
 use crate::ui::shell::App;
 use crate::ui::widgets::Notice;
@@ -67,7 +66,7 @@ impl App {
     /// The work as it is now, if the copy is of something else.
     fn work_to_keep(&self) -> Option<Work> {
         let autosave = self.autosave.as_ref().filter(|_| !self.is_quitting)?;
-        let draft = self.view.draft.as_ref().filter(|draft| draft.request.is_some());
+        let draft = self.keyboard.draft.as_ref().filter(|draft| draft.request.is_some());
         let work = Work {
             revision: self.session.revision(),
             is_dirty: self.session.is_dirty(),
@@ -98,7 +97,7 @@ impl App {
         };
         let mut with_typing = self.session.scratch_copy();
         if let Some(Request::Edit(edit)) =
-            self.view.draft.as_ref().and_then(|it| it.request.as_ref())
+            self.keyboard.draft.as_ref().and_then(|it| it.request.as_ref())
         {
             // Text that would be refused is left out.
             let _ = with_typing.apply(edit.clone());

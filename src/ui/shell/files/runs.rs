@@ -73,7 +73,7 @@ impl App {
         path: &Path,
         force: bool,
     ) -> Result<(), DiskError> {
-        let Some(results) = self.view.experiments.results() else { return Ok(()) };
+        let Some(results) = self.experiments.results() else { return Ok(()) };
         export
             .output(path, force, std::iter::once(Results::clone(&results)))?
             .write(&export.text(&results))?;
@@ -89,7 +89,7 @@ impl App {
                 autosave.as_ref().map(|it| Home::Shelf(it.shelf.join("results").join(name())))
             }
         };
-        self.view.experiments.keep_up(ctx, home);
+        self.experiments.keep_up(ctx, home);
     }
 
     pub(super) fn open_results(&mut self, ctx: &egui::Context, file: &Path) {
@@ -105,6 +105,6 @@ impl App {
             return self.notice = Some(Notice::error(text));
         };
         self.carry_out(ctx, Request::Inspect(Subject::Experiment(path.to_owned())));
-        self.view.experiments.keep(Some(results));
+        self.experiments.keep(Some(results));
     }
 }

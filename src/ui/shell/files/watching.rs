@@ -9,7 +9,7 @@ use sandtable_model::{Stamps, counted};
 use sandtable_project::Keep;
 
 use super::listed;
-use crate::ui::shared::dialogs::Dialog;
+use crate::ui::shared::context::Dialog;
 use crate::ui::shared::file_request::{FileRequest, Purpose};
 use crate::ui::shell::App;
 use crate::ui::widgets::Notice;
@@ -55,7 +55,7 @@ impl App {
         if self.watcher.folder.as_deref() != self.session.folder() {
             self.watcher = Watcher::start(ctx, self.session.folder().map(PathBuf::from));
         }
-        let is_busy = self.view.draft.is_some() || ctx.input(|input| input.pointer.any_down());
+        let is_busy = self.keyboard.draft.is_some() || ctx.input(|input| input.pointer.any_down());
         if is_busy || self.dialog.is_some() || self.picker.is_open() {
             return;
         }

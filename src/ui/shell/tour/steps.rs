@@ -113,7 +113,7 @@ pub static STEPS: [TourStep; 7] = [
             let requests = [select_the_recruit(cx), play, Some(Request::Front(Pane::INSPECTOR))];
             Some(Request::All(requests.into_iter().flatten().collect()))
         },
-        is_done: |cx| cx.view.panes_in_front.contains(&Pane::WHY) && !cx.run.is_playing,
+        is_done: |cx| cx.layout.shown.contains(&Pane::WHY) && !cx.run.is_playing,
         demonstrate: |cx| (commands::WHY.request)(cx),
     },
     TourStep {
@@ -125,12 +125,7 @@ pub static STEPS: [TourStep; 7] = [
         landmark: Landmark::Menu("Export"),
         prepare: |_| None,
         is_done: |cx| {
-            cx.view
-                .states
-                .get::<Option<Tour>>()
-                .copied()
-                .flatten()
-                .is_some_and(|it| it.has_exported)
+            cx.states.get::<Option<Tour>>().copied().flatten().is_some_and(|it| it.has_exported)
         },
         demonstrate: |_| {
             Some(Request::File(FileRequest::Pick(Purpose::Write(Product::Library(Format::CSharp)))))

@@ -11,9 +11,9 @@ use sandtable_model::expression::Role;
 use super::super::form::Form;
 use super::super::lists::{MENU_WIDTH, NAME_WIDTH, row_menu};
 use super::super::{Set, name_to_type_over, problems_where};
-use crate::ui::shared::context::Cx;
+use crate::ui::shared::context::{Cx, FieldId};
 use crate::ui::shared::defaults::{first_measure, first_text};
-use crate::ui::shared::field::{Field, FieldId};
+use crate::ui::shared::field::Field;
 use crate::ui::widgets::{self, Help};
 
 fn takes(cx: &Cx) -> [(&'static str, Take); 4] {
@@ -46,7 +46,7 @@ pub(super) fn show(
             &super::free_name(experiment, "measure"),
             people.first().unwrap_or(&""),
         );
-        cx.view.field_to_focus = Some(FieldId::RowName(measure.name.clone()));
+        cx.keyboard.field_to_focus = Some(FieldId::RowName(measure.name.clone()));
         cx.edit(set(&|it| it.measures.push(measure.clone())));
     }
     for (index, measure) in experiment.measures.iter().enumerate() {

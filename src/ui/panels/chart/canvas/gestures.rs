@@ -7,12 +7,13 @@ use sandtable_chart::{BADGE_RADIUS, Shape, ShapeKind};
 use sandtable_model::{Connector, Id, Point, Variant};
 use sandtable_project::{ChartEdit, Selection};
 
-use super::adding::{Adding, Spot};
-use super::camera::{self, Camera, Framing};
-use super::canvas::{Canvas, Scene};
-use super::hit::{Hit, REACH, ends, handled_shape, handles, hit, progress, selected_route};
-use super::paint::Painter;
-use super::snapping;
+use super::super::adding::{Adding, Spot};
+use super::super::camera::{self, Camera, Framing};
+use super::super::hit::{Hit, REACH, ends, handled_shape, handles, hit, progress, selected_route};
+use super::super::paint::Painter;
+use super::super::scene::Scene;
+use super::super::snapping;
+use super::Canvas;
 use crate::ui::shared::commands;
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::elements::can_lead_on;
@@ -123,7 +124,7 @@ impl Canvas {
         if ui.input(|input| input.key_pressed(Key::Escape))
             && self.gesture.take().is_none()
             && !self.is_busy()
-            && cx.view.draft.is_none()
+            && cx.keyboard.draft.is_none()
         {
             cx.view.selection = Selection::default();
         }

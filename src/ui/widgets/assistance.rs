@@ -11,14 +11,14 @@ use sandtable_compiler::{Callable, Mistake, Scope, Symbols};
 use sandtable_model::expression::Role;
 use sandtable_project::assist::{self, Class, Completions};
 
+use super::{Row, cursor_byte, hint, place_cursor, sentence, steer};
 use crate::ui::theme::{self, Theme};
-use crate::ui::widgets::{Row, cursor_byte, hint, place_cursor, sentence, steer};
 
 const SHOWN_ROWS: usize = 6;
 const WIDTH: f32 = 380.0;
 
 #[derive(Default)]
-pub(super) struct Assistance {
+pub struct Assistance {
     offer: Option<Completions>,
     highlighted: usize,
     first_shown: usize,
@@ -47,7 +47,7 @@ fn mistakes(scope: &mut Scope, role: Role, text: &str) -> Vec<Mistake> {
     }
 }
 
-pub(super) fn lay_out(
+pub fn lay_out(
     ui: &Ui,
     symbols: &Symbols,
     scope: &mut Scope,
