@@ -45,7 +45,9 @@ impl Job {
         let (own_results, own_batch) = (results.clone(), batch.clone());
         let work = move || {
             thread::scope(|scope| {
-                let worker = scope.spawn(|| worlds::BENCH.run(&project, &own_results, &own_batch));
+                let worker = scope.spawn(|| {
+                    sandtable_lab::run(worlds::FACTORY, &project, &own_results, &own_batch)
+                });
                 while !worker.is_finished() {
                     thread::sleep(POLL);
                     store

@@ -27,7 +27,7 @@ pub fn export(
     let covered = OnceCell::new();
     let record = &|| {
         let Recorded { files, coverage } =
-            traces::record(project, compiled, &worlds::BENCH, most_trace_bytes);
+            traces::record(project, compiled, worlds::FACTORY, most_trace_bytes);
         covered.get_or_init(|| coverage);
         files
     };

@@ -13,4 +13,5 @@ pub mod templates;
 pub mod testing;
 #[cfg(feature = "gui")]
 pub mod ui;
-pub mod worlds;
+
+pub use sandtable_worlds as worlds;

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use sandtable_debugger::{Debugger, Recording, Setup};
 use sandtable_exchange::traces;
 use sandtable_model::{Project, read_text};
-use sandtable_sandbox::Sandbox;
 
 use crate::worlds;
 
 pub struct Opened {
     pub ending: Ending,
     /// Before the first tick.
-    pub debugger: Debugger<Sandbox>,
+    pub debugger: Debugger,
     /// A recording's own, as it stood at the end.
     #[cfg_attr(not(feature = "gui"), expect(dead_code, reason = "only the window edits it"))]
     pub project: Option<Project>,
@@ -29,10 +28,10 @@ impl Ending {
     }
 
     /// Why a run that has been played to here may not be what happened.
-    pub fn doubt(&self, debugger: &Debugger<Sandbox>) -> Option<String> {
-        if let Some(parting) = debugger.rehearsal().parting() {
+    pub fn doubt(&self, debugger: &Debugger) -> Option<String> {
+        if let Some(divergence) = debugger.rehearsal().divergence() {
             return Some(format!(
-                "this project decides otherwise than the game did, so the trace ends early: {parting}."
+                "this project decides otherwise than the game did, so the trace ends early: {divergence}."
             ));
         }
         let differs = self.0.as_ref().is_some_and(|it| !it.is_matched_by(debugger));
@@ -57,7 +56,7 @@ pub fn open(path: &Path) -> Result<Opened, String> {
     let text = read_text(path).map_err(|error| error.to_string())?;
     let refusal = |reason| format!("{} {reason}", path.display());
     let recording = Recording::read(&text).map_err(refusal)?;
-    let (debugger, project) = recording.open(worlds::REPLAY).map_err(refusal)?;
+    let (debugger, project) = recording.open(worlds::FACTORY).map_err(refusal)?;
     Ok(Opened { ending: Ending(Some(recording)), debugger, project: Some(project) })
 }
 
@@ -67,7 +66,7 @@ pub fn open_trace(path: &Path, project: &Project) -> Result<Opened, String> {
     let setup = Setup { trace: Some(text.into()), ..Setup::default() };
     let compiled = Arc::new(worlds::compile(project));
     let debugger =
-        Debugger::start(worlds::WORLD_FACTORY, project, compiled, setup).map_err(|problems| {
+        Debugger::start(worlds::FACTORY, project, compiled, setup).map_err(|problems| {
             format!(
                 "{} cannot be played: {}. {}",
                 path.display(),

@@ -5,6 +5,8 @@ use sandtable_lab::{Batch, Judge, Verdict};
 use sandtable_model::test::Test;
 use sandtable_model::{Place, Problem, Project, Scenario};
 
+use crate::worlds;
+
 /// One test, with where it stands.
 #[derive(Clone, Copy)]
 pub struct Listed<'a> {
@@ -75,7 +77,7 @@ impl Listed<'_> {
         let scenario = self.scenario.under(self.test);
         match judge {
             Ok(judge) => judge.run(seeds, batch, |seed| {
-                sandtable_sandbox::start(project, compiled, self.path, &scenario, seed)
+                worlds::FACTORY.start_scenario(project, compiled, self.path, &scenario, seed)
             }),
             Err(problems) => Some(Err(problems)),
         }

@@ -7,15 +7,14 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use sandtable_compiler::Compiled;
-use sandtable_debugger::{Debugger, Recording, Setup, WorldFactory};
-use sandtable_lab::{Batch, Bench, Results, Status};
-use sandtable_model::{Problem, Project, Scenario, write_file};
+use sandtable_debugger::{Debugger, Recording, Setup};
+use sandtable_lab::{Batch, Results, Status};
+use sandtable_model::{Project, Scenario, write_file};
 use sandtable_rehearsal::Rehearsal;
-use sandtable_sandbox::{Sandbox, compile};
+use sandtable_worlds::{FACTORY, compile};
 
 use super::timing::{best_of, figure, timed};
 
-const WORLD_FACTORY: WorldFactory<Sandbox> = WorldFactory { compile, start };
 const BLOCK_M: usize = 25;
 /// The town is timed from here, when its agents no longer all plan in one tick.
 const SETTLED_S: f64 = 3.0;
@@ -38,15 +37,7 @@ fn setup(project: &Project, scenario: &str, seed: u64) -> Setup {
     Setup { scenario: path.to_owned(), seed, ..Setup::default() }
 }
 
-fn start(
-    project: &Project,
-    compiled: &Compiled,
-    Setup { scenario: path, seed, .. }: &Setup,
-) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
-    sandtable_sandbox::start(project, compiled, path, project.get(path).unwrap(), *seed)
-}
-
-fn finish(mut rehearsal: Rehearsal<Sandbox>) -> Rehearsal<Sandbox> {
+fn finish(mut rehearsal: Rehearsal) -> Rehearsal {
     while !rehearsal.is_over() {
         rehearsal.tick();
     }
@@ -81,7 +72,8 @@ fn growth() {
         let project = town(columns, rows);
         let compiled = sandtable_compiler::compile(&project, Some(sandtable_sandbox::rules()));
         move || {
-            let mut rehearsal = start(&project, &compiled, &setup(&project, "walk", 1)).unwrap();
+            let mut rehearsal =
+                FACTORY.start_setup(&project, &compiled, &setup(&project, "walk", 1)).unwrap();
             while rehearsal.seconds() < SETTLED_S {
                 rehearsal.tick();
             }
@@ -112,7 +104,8 @@ fn realtime(sample: &Project, compiled: &Compiled) {
     for seed in SEEDS {
         let (setup, mut ends) = (setup(sample, "street", seed), Vec::new());
         let mut run = || {
-            let (seconds, end) = timed(|| finish(start(sample, compiled, &setup).unwrap()));
+            let (seconds, end) =
+                timed(|| finish(FACTORY.start_setup(sample, compiled, &setup).unwrap()));
             ends.push((end.seconds(), end.state_hash()));
             seconds
         };
@@ -127,7 +120,8 @@ fn realtime(sample: &Project, compiled: &Compiled) {
 /// Agents plan within their tick, and the window draws only between ticks.
 fn longest_ticks(sample: &Project, compiled: &Compiled) {
     let longest_ms = |project: &Project, compiled: &Compiled, scenario: &str| {
-        let mut rehearsal = start(project, compiled, &setup(project, scenario, 1)).unwrap();
+        let mut rehearsal =
+            FACTORY.start_setup(project, compiled, &setup(project, scenario, 1)).unwrap();
         let ticks =
             std::iter::from_fn(|| (!rehearsal.is_over()).then(|| timed(|| rehearsal.tick()).0));
         ticks.fold(0.0, f64::max) * 1e3
@@ -144,11 +138,11 @@ fn longest_ticks(sample: &Project, compiled: &Compiled) {
 /// The one figure that goes by the clock on the wall, so it needs two idle cores.
 fn speedup(sample: &Project, compiled: &Compiled) {
     const PATH: &str = "assets/experiments/reactions.ron";
-    let (bench, all) = (Bench { compile, start: sandtable_sandbox::start }, Mutex::new(Vec::new()));
+    let all = Mutex::new(Vec::new());
     let run = |jobs| {
         let results = Mutex::new(Results::plan(sample, compiled, PATH, 1, None).unwrap());
         let began = Instant::now();
-        bench.run(sample, &results, &Batch::new(NonZeroUsize::new(jobs)));
+        sandtable_lab::run(FACTORY, sample, &results, &Batch::new(NonZeroUsize::new(jobs)));
         let seconds = began.elapsed().as_secs_f64();
         all.lock().unwrap().push(results.into_inner().unwrap());
         seconds
@@ -171,11 +165,11 @@ fn recording(sample: &Project, compiled: &Arc<Compiled>) {
     let mut sums = [0.0; 3];
     for seed in SEEDS {
         let setup = setup(sample, "office", seed);
-        let run = || finish(start(sample, compiled, &setup).unwrap());
+        let run = || finish(FACTORY.start_setup(sample, compiled, &setup).unwrap());
         let record = || write_file(&file, &Recording::text_of(sample, &setup, &run())).unwrap();
         let debug = || {
             let mut debugger =
-                Debugger::start(WORLD_FACTORY, sample, compiled.clone(), setup.clone()).unwrap();
+                Debugger::start(FACTORY, sample, compiled.clone(), setup.clone()).unwrap();
             while debugger.advance() {}
             debugger
         };

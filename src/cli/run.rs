@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use sandtable_debugger::{Recording, Setup};
 use sandtable_lab::Inputs;
 use sandtable_model::{Output, Place, Scenario, counted, did_you_mean, require_reopenable};
-use sandtable_rehearsal::Rehearsal;
+use sandtable_rehearsal::{BodyView, Rehearsal};
 use sandtable_runtime::{AgentId, AgentView, Fault, Status};
-use sandtable_sandbox::Sandbox;
 use serde_json::json;
 
 use super::force::Force;
@@ -67,15 +66,11 @@ fn test_of(scenario: &Scenario, name: &str) -> Result<usize, Failure> {
 }
 
 /// The stand-ins' values of one agent, or of the world, as an author would write them.
-fn values(
-    rehearsal: &Rehearsal<Sandbox>,
-    agent: Option<AgentId>,
-) -> impl Iterator<Item = (&str, String)> {
-    let stand_in_host = &rehearsal.world.stand_in_host;
-    let stand_ins = stand_in_host.stand_ins();
-    let kept = stand_ins.values.iter().filter(move |it| it.is_shared == agent.is_none());
-    kept.map(move |it| {
-        (it.name.as_str(), stand_ins.symbols.literal(stand_in_host.value_of(it, agent)))
+fn values(rehearsal: &Rehearsal, agent: Option<AgentId>) -> impl Iterator<Item = (&str, String)> {
+    rehearsal.stand_in_host().into_iter().flat_map(move |host| {
+        let stand_ins = host.stand_ins();
+        let kept = stand_ins.values.iter().filter(move |it| it.is_shared == agent.is_none());
+        kept.map(move |it| (it.name.as_str(), stand_ins.symbols.literal(host.value_of(it, agent))))
     })
 }
 
@@ -98,12 +93,13 @@ impl Run {
             test,
             seed: self.seed,
             seconds: self.seconds,
-            trace: None,
+            ..Setup::default()
         };
-        let mut rehearsal = worlds::start(&project, &compiled, &setup).map_err(|problems| {
-            reporter.problems(&problems);
-            Failure::Reported
-        })?;
+        let mut rehearsal =
+            worlds::FACTORY.start_setup(&project, &compiled, &setup).map_err(|problems| {
+                reporter.problems(&problems);
+                Failure::Reported
+            })?;
 
         let checked = |path| Output::new(path, Recording::KIND, self.force.is_given);
         let recording = self.record.as_deref().map(checked).transpose()?;
@@ -133,25 +129,16 @@ impl Run {
         reporter.stops(&compiled, &rehearsal.stops)
     }
 
-    fn write_outcome(
-        &self,
-        rehearsal: &Rehearsal<Sandbox>,
-        out: &mut impl Write,
-    ) -> io::Result<()> {
-        let outcome =
-            rehearsal.world.outcome.as_ref().map_or_else(String::new, |it| format!(" {it}"));
+    fn write_outcome(&self, rehearsal: &Rehearsal, out: &mut impl Write) -> io::Result<()> {
+        let outcome = rehearsal.outcome().map_or_else(String::new, |it| format!(" {it}"));
         writeln!(out, "\nAfter {:.2} s with seed {}:{outcome}", rehearsal.seconds(), self.seed)?;
-        for body in &rehearsal.world.bodies {
-            writeln!(
-                out,
-                "  {} ({}): {}, health {:.0}",
-                body.name,
-                body.role.side,
-                body.condition().word(),
-                body.health
-            )?;
+        let members = rehearsal.world.scenario().into_iter().flat_map(|it| it.members.keys());
+        let bodies: Vec<_> =
+            members.filter_map(|agent| rehearsal.world.body_view(*agent)).collect();
+        for BodyView { name, role, condition, health, .. } in &bodies {
+            writeln!(out, "  {name} ({}): {condition}, health {health:.0}", role.side)?;
         }
-        for agent in rehearsal.runtime.agents().filter(|_| !rehearsal.world.has_map()) {
+        for agent in rehearsal.runtime.agents().filter(|_| bodies.is_empty()) {
             let stack: Vec<&str> =
                 agent.stacks().take(1).flatten().map(|it| it.site().behavior).collect();
             let state = match stack.is_empty() {
@@ -169,17 +156,17 @@ impl Run {
         Ok(())
     }
 
-    fn write_json(&self, rehearsal: &Rehearsal<Sandbox>, out: &mut impl Write) -> io::Result<()> {
+    fn write_json(&self, rehearsal: &Rehearsal, out: &mut impl Write) -> io::Result<()> {
         let agents = rehearsal.runtime.agents().map(|agent| {
-            let body = rehearsal.world.body(agent.id());
+            let body = rehearsal.world.body_view(agent.id());
             let frames = agent.stacks().take(1).flatten();
             json!({
                 "name": agent.name(),
                 "side": body.map(|body| &body.role.side),
-                "condition": body.map(|body| body.condition().word()),
+                "condition": body.map(|body| body.condition),
                 "health": body.map(|body| body.health),
-                "position": body.map(|body| body.position.point()),
-                "floor": body.map(|body| body.position.floor),
+                "position": body.map(|body| body.position),
+                "floor": body.map(|body| body.floor),
                 "stack": frames.map(|frame| frame.site().behavior).collect::<Vec<_>>(),
                 "values": values(rehearsal, Some(agent.id())).collect::<BTreeMap<_, _>>(),
             "error": error_of(rehearsal, agent).map(ToString::to_string),
@@ -189,7 +176,7 @@ impl Run {
             "scenario": self.scenario,
             "seed": self.seed,
             "ticks": rehearsal.runtime.ticks(),
-            "outcome": rehearsal.world.outcome,
+            "outcome": rehearsal.outcome(),
             "values": values(rehearsal, None).collect::<BTreeMap<_, _>>(),
         "state_hash": rehearsal.state_hash_text(),
             "agents": agents.collect::<Vec<_>>(),
@@ -199,7 +186,7 @@ impl Run {
 }
 
 /// The error that stopped an agent, in its behavior or in the world.
-fn error_of<'a>(rehearsal: &'a Rehearsal<Sandbox>, agent: AgentView<'a>) -> Option<&'a Fault> {
+fn error_of<'a>(rehearsal: &'a Rehearsal, agent: AgentView<'a>) -> Option<&'a Fault> {
     let is_halted = agent.status() == Status::Finished;
     let stop = || rehearsal.stops.iter().find(|stop| is_halted && stop.agent == agent.name());
     agent.fault().or_else(|| stop().map(|stop| &stop.fault))

@@ -6,7 +6,6 @@ use sandtable_debugger::why::{Answer, FrameReport};
 use sandtable_debugger::{Debugger, Part};
 use sandtable_model::{Behavior, Project, did_you_mean};
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::Sandbox;
 
 use super::{Failure, Outcome, read_project, report};
 use crate::recordings::{self, Opened};
@@ -107,7 +106,7 @@ impl Why {
         opened.map_err(Failure::Message)
     }
 
-    fn find_agent(&self, debugger: &Debugger<Sandbox>) -> Result<AgentId, Failure> {
+    fn find_agent(&self, debugger: &Debugger) -> Result<AgentId, Failure> {
         let agents = || debugger.rehearsal().runtime.agents();
         agents().find(|it| it.name() == self.agent).map(|it| it.id()).ok_or_else(|| {
             let names: Vec<String> = agents().map(|it| it.name().into_owned()).collect();
@@ -157,11 +156,7 @@ fn write_frames(reports: Vec<FrameReport>, out: &mut impl Write) -> io::Result<(
     Ok(())
 }
 
-fn write_mind(
-    debugger: &Debugger<Sandbox>,
-    agent: AgentId,
-    out: &mut impl Write,
-) -> io::Result<()> {
+fn write_mind(debugger: &Debugger, agent: AgentId, out: &mut impl Write) -> io::Result<()> {
     let state = debugger.state();
     let Some(mind) = state.mind(agent) else { return Ok(()) };
     writeln!(out, "\nCases, with the goal {}", mind.goal)?;
@@ -186,7 +181,7 @@ fn write_mind(
         .try_for_each(|it| writeln!(out, "  {}\n    {}", it.case, it.reason))
 }
 
-fn write_inbox(debugger: &Debugger<Sandbox>, out: &mut impl Write) -> io::Result<()> {
+fn write_inbox(debugger: &Debugger, out: &mut impl Write) -> io::Result<()> {
     let (entries, runtime) = (&debugger.log().inbox.entries, &debugger.rehearsal().runtime);
     for stop in &debugger.rehearsal().stops {
         writeln!(out, "{} was stopped by an error: {}", stop.agent, stop.fault)?;

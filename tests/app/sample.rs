@@ -57,7 +57,7 @@ fn experiment(name: &str, first_seed: u64) -> Results {
     let (project, path) = (templates::sample(), format!("assets/experiments/{name}.ron"));
     let plan = Results::plan(&project, &worlds::compile(&project), &path, first_seed, None);
     let results = Mutex::new(plan.unwrap());
-    worlds::BENCH.run(&project, &results, &Batch::new(None));
+    sandtable_lab::run(worlds::FACTORY, &project, &results, &Batch::new(None));
     results.into_inner().unwrap()
 }
 
@@ -121,9 +121,15 @@ fn only_leaves_use_the_sandboxs_actions_and_each_behavior_has_help_and_a_layout(
     }
 }
 
-fn start(project: &Project, name: &str, seed: u64) -> Rehearsal<Sandbox> {
+fn sandbox(run: &Rehearsal) -> &Sandbox {
+    run.world.downcast().unwrap()
+}
+
+fn start(project: &Project, name: &str, seed: u64) -> Rehearsal {
     let (path, scenario) = project.named::<Scenario>(name).unwrap();
-    sandtable_sandbox::start(project, &worlds::compile(project), path, scenario, seed).unwrap()
+    worlds::FACTORY
+        .start_scenario(project, &worlds::compile(project), path, scenario, seed)
+        .unwrap()
 }
 
 #[test]
@@ -137,7 +143,8 @@ fn every_attribute_changes_how_the_fights_go() {
             .agents
             .iter_mut()
             .for_each(|it| drop(it.set.insert(attribute.into(), value.to_string())));
-        let mut run = sandtable_sandbox::start(&project, &compiled, path, &scenario, 1).unwrap();
+        let mut run =
+            worlds::FACTORY.start_scenario(&project, &compiled, path, &scenario, 1).unwrap();
         std::iter::from_fn(|| (!run.is_over()).then(|| run.tick())).flatten().collect::<Vec<_>>()
     };
     for attribute in compiled.symbols.attributes() {
@@ -166,10 +173,10 @@ fn nobody_jitters_or_idles_under_fire() {
         .flat_map(|it| (1..=6).map(move |seed| (it, seed)))
     {
         let mut run = start(&project, name, seed);
-        let mut pasts: Vec<VecDeque<Body>> = vec![VecDeque::new(); run.world.bodies.len()];
+        let mut pasts: Vec<VecDeque<Body>> = vec![VecDeque::new(); sandbox(&run).bodies.len()];
         while !run.is_over() {
             run.tick();
-            for (body, past) in run.world.bodies.iter().zip(&mut pasts) {
+            for (body, past) in sandbox(&run).bodies.iter().zip(&mut pasts) {
                 past.push_back(body.clone());
                 past.drain(..past.len().saturating_sub(WINDOW_TICKS));
                 let pairs = || past.iter().zip(past.iter().skip(1));
@@ -187,7 +194,7 @@ fn nobody_jitters_or_idles_under_fire() {
                 };
                 let is_excused = body.condition().is_out()
                     || body.arms.in_hand().is_none_or(|it| it.rounds == 0)
-                    || run.world.is_deaf(body);
+                    || sandbox(&run).is_deaf(body);
                 let idles = was_hit
                     && !is_excused
                     && body.name != "trainee"

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sandtable_compiler::Type;
 use sandtable_model::{Behavior, Project};
-use sandtable_rehearsal::{RunView, World};
+use sandtable_rehearsal::RunView;
 use sandtable_runtime::AgentId;
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::watch::Observer;
@@ -68,12 +68,12 @@ pub(crate) struct Armed {
 
 impl Armed {
     /// Counts a hit if agent and condition fit. Says whether to stop, or why the condition is wrong.
-    pub fn hit<W: World>(
+    pub fn hit(
         &mut self,
         moment: Moment,
         (agent, frame): (AgentId, Option<FrameRef>),
-        seen: &RunView<W>,
-        version: &Version<W>,
+        seen: &RunView,
+        version: &Version,
     ) -> Result<bool, String> {
         let Breakpoint { who, condition, from_hit, .. } = &self.breakpoint;
         let is_meant =

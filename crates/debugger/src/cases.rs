@@ -4,7 +4,6 @@ mod inbox;
 mod judging;
 
 use sandtable_compiler::cases::{Fit, Library, SETS, mind};
-use sandtable_rehearsal::World;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
 use crate::RunState;
@@ -78,7 +77,7 @@ fn observations(agent: AgentView, global: &str) -> Vec<Observation> {
     items(agent, global).iter().filter_map(read).collect()
 }
 
-impl<W: World> RunState<W> {
+impl RunState {
     /// The cases of the program that is running.
     pub fn library(&self) -> &Library {
         &self.version.compiled.cases

@@ -6,8 +6,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sandtable_rehearsal::World;
-
 use crate::RunState;
 
 const NEAR_TICKS: u64 = 16;
@@ -19,21 +17,21 @@ const MOST_BYTES: usize = 32 << 20;
 
 /// Each is from before the interventions at its tick, so a new one there leaves it true.
 #[derive(Clone)]
-pub(crate) struct Checkpoints<W: World> {
-    far: BTreeMap<u64, Arc<RunState<W>>>,
-    near: BTreeMap<u64, Arc<RunState<W>>>,
+pub(crate) struct Checkpoints {
+    far: BTreeMap<u64, Arc<RunState>>,
+    near: BTreeMap<u64, Arc<RunState>>,
     far_ticks: u64,
     /// The weight of the heaviest state so far.
     weight: usize,
 }
 
-impl<W: World> Checkpoints<W> {
-    pub fn new(first: &RunState<W>) -> Self {
+impl Checkpoints {
+    pub fn new(first: &RunState) -> Self {
         let far = [(0, Arc::new(first.clone()))].into();
         Self { far, near: BTreeMap::new(), far_ticks: FIRST_FAR_TICKS, weight: first.weight() }
     }
 
-    pub fn offer(&mut self, state: &RunState<W>) {
+    pub fn offer(&mut self, state: &RunState) {
         let tick = state.tick();
         if !tick.is_multiple_of(NEAR_TICKS) || self.near.contains_key(&tick) {
             return;
@@ -57,7 +55,7 @@ impl<W: World> Checkpoints<W> {
     }
 
     /// The latest checkpoint that is not after a tick.
-    pub fn before(&self, tick: u64) -> &RunState<W> {
+    pub fn before(&self, tick: u64) -> &RunState {
         let latest =
             [&self.far, &self.near].into_iter().filter_map(|it| it.range(..=tick).next_back());
         latest.max_by_key(|it| it.0).expect("the first is never dropped").1

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sandtable_compiler::Compiled;
 use sandtable_model::{Problem, Project};
-use sandtable_rehearsal::{Line, Rehearsal, Topic, World};
+use sandtable_rehearsal::{Input, Line, Rehearsal, Topic};
 use sandtable_runtime::AgentId;
 use sandtable_runtime::probe::FrameRef;
 
@@ -20,24 +20,24 @@ use crate::{
 
 /// A clone is a second run, which goes on as the first would.
 #[derive(Clone)]
-pub struct Debugger<W: World> {
-    pub(crate) factory: WorldFactory<W>,
+pub struct Debugger {
+    pub(crate) factory: WorldFactory,
     pub(crate) setup: Setup,
-    pub(crate) first: Arc<Version<W>>,
-    pub(crate) timeline: Timeline<W>,
+    pub(crate) first: Arc<Version>,
+    pub(crate) timeline: Timeline,
     log: RunLog,
-    ghost: Option<Ghost<W>>,
+    ghost: Option<Ghost>,
     breakpoints: Vec<Armed>,
     goal: Option<Goal>,
     halt: Option<Halt>,
     /// The run as it was at the halt, if that is inside a tick. The timeline is then at that tick's end.
-    inside: Option<RunState<W>>,
+    inside: Option<RunState>,
     course: u64,
 }
 
-impl<W: World> Debugger<W> {
+impl Debugger {
     pub fn start(
-        factory: WorldFactory<W>,
+        factory: WorldFactory,
         project: &Project,
         compiled: Arc<Compiled>,
         setup: Setup,
@@ -47,10 +47,10 @@ impl<W: World> Debugger<W> {
     }
 
     pub(crate) fn with_interventions(
-        factory: WorldFactory<W>,
+        factory: WorldFactory,
         setup: Setup,
-        first: Arc<Version<W>>,
-        interventions: Vec<(u64, Intervention<W>)>,
+        first: Arc<Version>,
+        interventions: Vec<(u64, Intervention)>,
     ) -> Self {
         let (timeline, mut lines) = Timeline::new(RunState::first(first.clone()), interventions);
         lines.extend(first.start.stops.iter().map(|it| Line {
@@ -76,11 +76,11 @@ impl<W: World> Debugger<W> {
     }
 
     /// The run at the present moment.
-    pub fn state(&self) -> &RunState<W> {
+    pub fn state(&self) -> &RunState {
         self.inside.as_ref().unwrap_or(&self.timeline.now)
     }
 
-    pub fn rehearsal(&self) -> &Rehearsal<W> {
+    pub fn rehearsal(&self) -> &Rehearsal {
         &self.state().rehearsal
     }
 
@@ -106,7 +106,7 @@ impl<W: World> Debugger<W> {
         &self.log
     }
 
-    pub fn ghost(&self) -> Option<&Ghost<W>> {
+    pub fn ghost(&self) -> Option<&Ghost> {
         self.ghost.as_ref()
     }
 
@@ -129,7 +129,7 @@ impl<W: World> Debugger<W> {
     }
 
     /// The world's inputs, each with the number of ticks before it.
-    pub fn inputs(&self) -> impl DoubleEndedIterator<Item = (u64, &W::Input)> {
+    pub fn inputs(&self) -> impl DoubleEndedIterator<Item = (u64, &Input)> {
         self.timeline.interventions.iter().filter_map(|(tick, it)| match it {
             Intervention::Input(input) => Some((*tick, input)),
             _ => None,
@@ -220,9 +220,9 @@ impl<W: World> Debugger<W> {
     }
 
     /// Gives the world an input, which takes the place of whatever the author did later.
-    pub fn input(&mut self, input: W::Input) {
+    pub fn input(&mut self, input: impl Into<Input>) {
         // An input is never refused.
-        let _ = self.intervene(Intervention::Input(input), |_| false);
+        let _ = self.intervene(Intervention::Input(input.into()), |_| false);
     }
 
     pub fn set(&mut self, setting: Setting) -> Result<(), String> {
@@ -236,8 +236,8 @@ impl<W: World> Debugger<W> {
     /// Inside a tick, it comes when that tick has ended. `stays` says which later interventions still come.
     pub(crate) fn intervene(
         &mut self,
-        new: Intervention<W>,
-        stays: fn(&Intervention<W>) -> bool,
+        new: Intervention,
+        stays: fn(&Intervention) -> bool,
     ) -> Result<Vec<Line>, String> {
         let earlier = self.earlier_course();
         let lines = self.timeline.now.apply(&new)?;
@@ -248,12 +248,12 @@ impl<W: World> Debugger<W> {
     }
 
     /// The timeline as it is, if it has a future that a change would overwrite.
-    pub(crate) fn earlier_course(&self) -> Option<Timeline<W>> {
+    pub(crate) fn earlier_course(&self) -> Option<Timeline> {
         (self.timeline.now.tick() < self.log.last_tick()).then(|| self.timeline.clone())
     }
 
     /// Lets go of all that was known of the future.
-    pub(crate) fn turn_from(&mut self, earlier: Option<Timeline<W>>) {
+    pub(crate) fn turn_from(&mut self, earlier: Option<Timeline>) {
         let now = &self.timeline.now;
         if let Some(timeline) = earlier {
             // A second try at one moment is still compared with the run before the first.
@@ -266,11 +266,9 @@ impl<W: World> Debugger<W> {
         (self.halt, self.inside, self.course) = (None, None, self.course + 1);
     }
 
-    /// A new run that has only this one's inputs to the world.
-    pub fn replay_in(&self, other: &mut Self) {
-        let inputs =
-            self.inputs().map(|(tick, it)| (tick, Intervention::Input(it.clone()))).collect();
-        let Self { factory, setup, first, .. } = other;
-        *other = Self::with_interventions(factory.clone(), setup.clone(), first.clone(), inputs);
+    /// This run from its start, with the inputs that another run's world was given and nothing else.
+    pub fn with_inputs_of(self, other: &Self) -> Self {
+        let inputs = other.inputs().map(|(tick, input)| (tick, Intervention::Input(input.clone())));
+        Self::with_interventions(self.factory, self.setup, self.first, inputs.collect())
     }
 }

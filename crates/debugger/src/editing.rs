@@ -7,7 +7,7 @@ use sandtable_model::scenario::Numbers;
 use sandtable_model::{
     Document, Map, Population, Problem, Project, Roster, Scenario, StandIns, Variable,
 };
-use sandtable_rehearsal::{Line, World};
+use sandtable_rehearsal::Line;
 
 use crate::Debugger;
 use crate::intervention::Intervention;
@@ -23,7 +23,7 @@ pub enum Edited {
     Refused(String),
 }
 
-impl<W: World> Debugger<W> {
+impl Debugger {
     /// Agents go on in the edited behaviors, from where they are.
     pub fn edit(&mut self, project: &Project, compiled: &Arc<Compiled>) -> Edited {
         let running = &self.timeline.now.version;
@@ -101,7 +101,7 @@ fn values(project: &Project) -> impl Iterator<Item = &Variable> {
 }
 
 /// A later edit would put the project back to how it was before this one.
-fn outlives_an_edit<W: World>(it: &Intervention<W>) -> bool {
+fn outlives_an_edit(it: &Intervention) -> bool {
     !matches!(it, Intervention::Edit(_))
 }
 

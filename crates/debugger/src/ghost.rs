@@ -1,14 +1,14 @@
 //! The course that a run took before the author rewound and changed it.
 
-use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::probe::is_same;
 use sandtable_runtime::{AgentId, AgentView};
 
 use crate::timeline::Timeline;
 
 #[derive(Clone)]
-pub struct Ghost<W: World> {
-    pub(crate) timeline: Timeline<W>,
+pub struct Ghost {
+    pub(crate) timeline: Timeline,
     /// The tick at which the author changed the run.
     pub from: u64,
     /// Where the two runs first differ, or `None` for as long as they have looked the same.
@@ -25,18 +25,18 @@ pub struct Parting {
     pub agent: Option<String>,
 }
 
-impl<W: World> Ghost<W> {
-    pub(crate) fn new(timeline: Timeline<W>, from: u64) -> Self {
+impl Ghost {
+    pub(crate) fn new(timeline: Timeline, from: u64) -> Self {
         Self { timeline, from, parting: None, given: Vec::new() }
     }
 
     /// The earlier run, at the tick of the present one or at its own end.
-    pub fn rehearsal(&self) -> &Rehearsal<W> {
+    pub fn rehearsal(&self) -> &Rehearsal {
         &self.timeline.now.rehearsal
     }
 
     /// Winds it to where the run is, and looks whether they have parted.
-    pub(crate) fn keep_up(&mut self, run: &Rehearsal<W>) {
+    pub(crate) fn keep_up(&mut self, run: &Rehearsal) {
         let tick = run.runtime.ticks();
         self.timeline.wind_to(tick);
         let earlier = &self.timeline.now.rehearsal;
@@ -58,10 +58,7 @@ impl<W: World> Ghost<W> {
             })
         };
         let agent = run.runtime.agents().find(has_strayed).map(|it| it.name().into_owned());
-        if agent.is_some()
-            || earlier.runtime.ticks() < tick
-            || !run.world.looks_like(&earlier.world)
-        {
+        if agent.is_some() || earlier.runtime.ticks() < tick || !run.looks_like(earlier) {
             self.parting = Some(Parting { tick, agent });
         }
     }

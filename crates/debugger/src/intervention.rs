@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sandtable_compiler::Type;
-use sandtable_rehearsal::{Forced, Line, Topic, World};
+use sandtable_rehearsal::{Forced, Input, Line, Topic};
 use sandtable_runtime::AgentId;
 use sandtable_runtime::probe::FrameRef;
 use serde::{Deserialize, Serialize};
@@ -13,11 +13,11 @@ use crate::notes::{Write, Writer};
 use crate::version::Version;
 
 #[derive(Clone)]
-pub(crate) enum Intervention<W: World> {
-    Input(W::Input),
+pub(crate) enum Intervention {
+    Input(Input),
     Set(Setting),
     Force(Forcing),
-    Edit(Arc<Version<W>>),
+    Edit(Arc<Version>),
 }
 
 /// A new value for a variable, an attribute or a descriptor.
@@ -40,12 +40,12 @@ pub struct Forcing {
     pub answer: String,
 }
 
-impl<W: World> RunState<W> {
+impl RunState {
     /// Carries out an intervention, and gives what the log says of it. After a refusal nothing has changed.
-    pub(crate) fn apply(&mut self, intervention: &Intervention<W>) -> Result<Vec<Line>, String> {
+    pub(crate) fn apply(&mut self, intervention: &Intervention) -> Result<Vec<Line>, String> {
         let log_entries = match intervention {
             Intervention::Input(input) => {
-                self.rehearsal.world.apply_input(input);
+                self.rehearsal.apply_input(input);
                 Vec::new()
             }
             Intervention::Set(setting) => vec![(Some(setting.agent), self.set(setting)?)],
@@ -101,7 +101,7 @@ impl<W: World> RunState<W> {
 
     fn take_up(
         &mut self,
-        version: &Arc<Version<W>>,
+        version: &Arc<Version>,
     ) -> Result<Vec<(Option<AgentId>, String)>, String> {
         let restarts = self.rehearsal.adopt(&version.start).map_err(|it| format!("{it}."))?;
         self.version = version.clone();

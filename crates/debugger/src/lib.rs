@@ -15,11 +15,13 @@ mod log;
 mod matcher;
 mod notes;
 mod part;
+mod playback;
 mod recording;
 mod run_state;
 mod timeline;
 mod version;
 pub mod why;
+mod worker;
 
 pub use breakpoints::{Breakpoint, MOST_HITS, Trigger};
 pub use debugger::Debugger;
@@ -30,10 +32,12 @@ pub use intervention::{Forcing, Setting};
 pub use log::{Lane, RunLog, Span};
 pub use matcher::{Halt, Moment, StepCommand};
 pub use part::Part;
+pub use playback::{Command, Playback, Report};
 pub use recording::{EXTENSION, Recording};
 pub use run_state::RunState;
+pub use sandtable_rehearsal::{Setup, WorldFactory};
 pub use sandtable_runtime::probe::FrameRef;
-pub use version::{Setup, WorldFactory};
+pub use worker::Worker;
 
 /// What the debugger keeps of a run stays below this, besides the author's own inputs and edits.
 pub const MOST_BYTES: usize = 160 << 20;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
-use sandtable_rehearsal::{Line, Topic, World};
+use sandtable_rehearsal::{Line, Topic};
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
@@ -85,7 +85,7 @@ impl RunLog {
     }
 
     /// Adds the tick that a run has just been through.
-    pub(crate) fn note<W: World>(&mut self, state: &RunState<W>, lines: Vec<Line>) {
+    pub(crate) fn note(&mut self, state: &RunState, lines: Vec<Line>) {
         self.last_tick = state.tick();
         self.write(lines);
         for agent in state.rehearsal.runtime.agents() {
@@ -135,7 +135,7 @@ impl RunLog {
     }
 
     /// Ends the log at the tick of a run's state.
-    pub(crate) fn forget_after<W: World>(&mut self, state: &RunState<W>) {
+    pub(crate) fn forget_after(&mut self, state: &RunState) {
         let tick = state.tick();
         if std::mem::replace(&mut self.last_tick, tick) == tick {
             return;
@@ -156,7 +156,7 @@ impl RunLog {
 
 impl Life {
     /// Notes an agent's frames and action, and gives how many spans have begun.
-    fn note_stacks<W: World>(&mut self, state: &RunState<W>, agent: AgentView) -> usize {
+    fn note_stacks(&mut self, state: &RunState, agent: AgentView) -> usize {
         let (run, tick, mut begun) = (state.rehearsal.runtime.look(), state.tick(), 0);
         let mut extend =
             |lane, key, name: &dyn Fn() -> Arc<str>, is_named: &dyn Fn(&str) -> bool| {
@@ -198,7 +198,7 @@ impl Life {
     }
 
     /// Gives a line for each new percept and descriptor.
-    fn note_changes<W: World>(&mut self, state: &RunState<W>, agent: AgentView) -> Vec<Line> {
+    fn note_changes(&mut self, state: &RunState, agent: AgentView) -> Vec<Line> {
         let (rehearsal, mut lines) = (&state.rehearsal, Vec::new());
         let mut tell = |text, topic| lines.push(rehearsal.line(Some(agent.id()), text, topic));
         let before = std::mem::take(&mut self.percepts);

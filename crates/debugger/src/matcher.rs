@@ -3,7 +3,7 @@
 //! The tick itself always runs whole. The author is shown a copy from that event, and going on
 //! plays the tick again and looks only at later events, so stopping cannot change the run.
 
-use sandtable_rehearsal::{RunView, World};
+use sandtable_rehearsal::RunView;
 use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
 use sandtable_runtime::{AgentId, Event, Status, Value};
 
@@ -65,7 +65,7 @@ pub struct Halt {
     pub text: String,
 }
 
-pub(crate) struct BreakpointMatcher<'a, W: World> {
+pub(crate) struct BreakpointMatcher<'a> {
     goal: Option<&'a Goal>,
     breakpoints: &'a mut [Armed],
     /// The moment after which hits count.
@@ -74,11 +74,11 @@ pub(crate) struct BreakpointMatcher<'a, W: World> {
     /// For each breakpoint on a global, what each agent has now.
     watched: Vec<(usize, AgentId, Value)>,
     /// The first halt, with the run as it was then if that is inside the tick.
-    pub found: Option<(Halt, Option<RunState<W>>)>,
+    pub found: Option<(Halt, Option<RunState>)>,
 }
 
 impl Goal {
-    fn ends_at<W: World>(&self, current: &TickEvent<W>) -> bool {
+    fn ends_at(&self, current: &TickEvent) -> bool {
         let Signal::Event(event) = current.signal else { return false };
         let is_on_stack = current.frame.lane == self.frame.lane;
         let compiled = &current.version.compiled;
@@ -123,7 +123,7 @@ fn part_of(event: Event<'_>) -> Option<sandtable_runtime::Site<'_>> {
     }
 }
 
-impl<'a, W: World> BreakpointMatcher<'a, W> {
+impl<'a> BreakpointMatcher<'a> {
     /// A matcher for the next tick of `run`.
     pub fn new(
         goal: Option<&'a Goal>,
@@ -143,7 +143,7 @@ impl<'a, W: World> BreakpointMatcher<'a, W> {
         Self { goal, breakpoints, since, moment, watched, found: None }
     }
 
-    pub fn check(&mut self, current: TickEvent<W>) {
+    pub fn check(&mut self, current: TickEvent) {
         self.moment.event = (self.moment.event + 1).min(u32::MAX - 1);
         if self.found.is_some() || (self.goal.is_none() && self.breakpoints.is_empty()) {
             return;
@@ -186,7 +186,7 @@ impl<'a, W: World> BreakpointMatcher<'a, W> {
     }
 
     /// Looks at what the world has done, once the tick is over.
-    pub fn finish(&mut self, state: &RunState<W>) {
+    pub fn finish(&mut self, state: &RunState) {
         if self.found.is_some() {
             return;
         }
@@ -214,8 +214,8 @@ impl<'a, W: World> BreakpointMatcher<'a, W> {
         &mut self,
         hits: Vec<(usize, AgentId, String)>,
         frame_of: impl Fn(AgentId) -> Option<FrameRef>,
-        seen: &RunView<W>,
-        version: &Version<W>,
+        seen: &RunView,
+        version: &Version,
     ) -> Option<Halt> {
         let moment = self.moment;
         let halts = hits.into_iter().filter_map(|(index, agent, text)| {
@@ -250,7 +250,7 @@ impl<'a, W: World> BreakpointMatcher<'a, W> {
         watched.filter_map(change).collect()
     }
 
-    fn changed_local(&self, current: &TickEvent<W>, name: &str) -> Vec<(usize, AgentId, String)> {
+    fn changed_local(&self, current: &TickEvent, name: &str) -> Vec<(usize, AgentId, String)> {
         let is_it = |(_, it): &(usize, &Armed)| {
             it.breakpoint.is_enabled
                 && matches!(&it.breakpoint.on, Trigger::Change(it) if it == name)
@@ -265,7 +265,7 @@ impl<'a, W: World> BreakpointMatcher<'a, W> {
     }
 }
 
-fn describe<W: World>(event: Event, version: &Version<W>) -> (Option<Part>, String) {
+fn describe(event: Event, version: &Version) -> (Option<Part>, String) {
     let label = |site| Part::from(site).label(version.compiled.whole(&version.project));
     let text = match event {
         Event::Ran(site, _) => format!("is about to run `{}`", label(site)),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_rehearsal::{RunView, World};
+use sandtable_rehearsal::RunView;
 use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
 use sandtable_runtime::{AgentId, Event, Program, Site};
 
@@ -107,13 +107,7 @@ fn holder(run: Look, agent: AgentId, frame: FrameRef) -> FrameRef {
 }
 
 impl Notes {
-    pub fn note<W: World>(
-        &mut self,
-        agent: AgentId,
-        frame: FrameRef,
-        signal: Signal,
-        seen: &RunView<W>,
-    ) {
+    pub fn note(&mut self, agent: AgentId, frame: FrameRef, signal: Signal, seen: &RunView) {
         let run = seen.run;
         self.changed.clear();
         match signal {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sandtable_model::{File, OutputKind, Project, is_inside_a_project, opens_with_key};
-use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_rehearsal::Rehearsal;
 use serde::{Deserialize, Serialize};
 
 use crate::intervention::Intervention;
@@ -121,7 +121,7 @@ impl Recording {
     }
 
     /// The text of a recording of a run in which nobody intervened.
-    pub fn text_of<W: World>(project: &Project, setup: &Setup, end: &Rehearsal<W>) -> String {
+    pub fn text_of(project: &Project, setup: &Setup, end: &Rehearsal) -> String {
         Run::new(project, setup, end).text()
     }
 
@@ -131,16 +131,14 @@ impl Recording {
     }
 
     /// Whether a run that has been played to the recording's end is as the recorded one was.
-    pub fn is_matched_by<W: World>(&self, debugger: &Debugger<W>) -> bool {
+    pub fn is_matched_by(&self, debugger: &Debugger) -> bool {
         debugger.rehearsal().state_hash_text() == self.0.state_hash
     }
 
     /// The run before its first tick, and the project as it stood last.
-    pub fn open<W: World>(
-        &self,
-        factory: WorldFactory<W>,
-    ) -> Result<(Debugger<W>, Project), String> {
+    pub fn open(&self, factory: WorldFactory) -> Result<(Debugger, Project), String> {
         let Run { setup, files, inputs, .. } = &self.0;
+        let setup = &Setup { is_recorded: true, ..setup.clone() };
         let version = |project: &Project| {
             Version::new(&factory, project, Arc::new((factory.compile)(project)), setup).map_err(
                 |problems| {
@@ -154,11 +152,15 @@ impl Recording {
         let mut project =
             Project::from_files(files.iter().map(|(path, text)| (path.as_str(), text.as_bytes())));
         let first = version(&project)?;
-        let mut interventions = Vec::new();
+        let (mut interventions, mut trial) = (Vec::new(), first.start.clone());
         for (tick, input) in inputs {
             let intervention = match input {
                 Input::World(input) => {
-                    Intervention::Input(serde_json::from_value(input.clone()).map_err(damaged)?)
+                    let read = sandtable_rehearsal::Input::new(input);
+                    if !trial.apply_input(&read) {
+                        return Err(damaged(format!("its world has no input {input}")));
+                    }
+                    Intervention::Input(read)
                 }
                 Input::Set(setting) => Intervention::Set(setting.clone()),
                 Input::Force(forcing) => Intervention::Force(forcing.clone()),
@@ -176,15 +178,13 @@ impl Recording {
     }
 }
 
-impl<W: World> Debugger<W> {
+impl Debugger {
     /// The text of a recording of all that has been run, also past the present moment.
     pub fn record(&self) -> String {
         let (mut project, mut inputs) = (shared(&self.first.project, &self.setup), Vec::new());
         for (tick, intervention) in &self.timeline.interventions {
             let input = match intervention {
-                Intervention::Input(input) => {
-                    Input::World(serde_json::to_value(input).expect("an input is plain data"))
-                }
+                Intervention::Input(input) => Input::World(input.read().expect("an input is JSON")),
                 Intervention::Set(setting) => Input::Set(setting.clone()),
                 Intervention::Force(forcing) => Input::Force(forcing.clone()),
                 Intervention::Edit(version) => {
@@ -202,7 +202,7 @@ impl<W: World> Debugger<W> {
 }
 
 impl Run {
-    fn new<W: World>(project: &Project, setup: &Setup, end: &Rehearsal<W>) -> Self {
+    fn new(project: &Project, setup: &Setup, end: &Rehearsal) -> Self {
         Self {
             setup: setup.clone(),
             ticks: end.runtime.ticks(),

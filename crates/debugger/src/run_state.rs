@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sandtable_compiler::Type;
-use sandtable_rehearsal::{Line, Rehearsal, RunView, World};
+use sandtable_rehearsal::{Line, Rehearsal, RunView};
 use sandtable_runtime::probe::{FrameRef, Signal};
 use sandtable_runtime::{AgentId, Value};
 
@@ -12,34 +12,34 @@ use crate::notes::{Notes, Write, Writer};
 use crate::version::Version;
 
 #[derive(Clone)]
-pub struct RunState<W: World> {
-    pub rehearsal: Rehearsal<W>,
+pub struct RunState {
+    pub rehearsal: Rehearsal,
     /// The predicates that the author has forced.
     pub forcings: Vec<Forcing>,
     pub(crate) notes: Notes,
-    pub(crate) version: Arc<Version<W>>,
+    pub(crate) version: Arc<Version>,
 }
 
 /// One thing that happens within a tick.
-pub(crate) struct TickEvent<'a, W: World> {
+pub(crate) struct TickEvent<'a> {
     pub agent: AgentId,
     pub frame: FrameRef,
     pub signal: Signal<'a>,
-    pub seen: &'a RunView<'a, W>,
+    pub seen: &'a RunView<'a>,
     pub notes: &'a Notes,
-    pub version: &'a Arc<Version<W>>,
+    pub version: &'a Arc<Version>,
     forcings: &'a [Forcing],
 }
 
-impl<W: World> TickEvent<'_, W> {
-    pub fn freeze(&self) -> RunState<W> {
+impl TickEvent<'_> {
+    pub fn freeze(&self) -> RunState {
         let (notes, version) = (self.notes.clone(), self.version.clone());
         RunState { rehearsal: self.seen.freeze(), forcings: self.forcings.to_vec(), notes, version }
     }
 }
 
-impl<W: World> RunState<W> {
-    pub(crate) fn first(version: Arc<Version<W>>) -> Self {
+impl RunState {
+    pub(crate) fn first(version: Arc<Version>) -> Self {
         let (rehearsal, mut notes) = (version.start.clone(), Notes::default());
         notes.note_new_agents(rehearsal.runtime.look());
         Self { rehearsal, forcings: Vec::new(), notes, version }
@@ -53,10 +53,10 @@ impl<W: World> RunState<W> {
     pub(crate) fn run_tick(
         &mut self,
         operands_of: Option<AgentId>,
-        listener: &mut dyn FnMut(TickEvent<W>),
+        listener: &mut dyn FnMut(TickEvent),
     ) -> Vec<Line> {
         let Self { rehearsal, forcings, notes, version } = self;
-        let probe = &mut |agent, frame, signal: Signal, seen: RunView<W>| {
+        let probe = &mut |agent, frame, signal: Signal, seen: RunView| {
             notes.note(agent, frame, signal, &seen);
             listener(TickEvent { agent, frame, signal, seen: &seen, notes, version, forcings });
         };
@@ -103,7 +103,7 @@ impl<W: World> RunState<W> {
         agent: AgentId,
         behavior: &str,
         variant: usize,
-    ) -> impl Iterator<Item = (&'a str, (u64, bool))> + use<'a, W> {
+    ) -> impl Iterator<Item = (&'a str, (u64, bool))> + use<'a> {
         let chart = self.notes.chart(agent, behavior, variant);
         chart.into_iter().flat_map(|it| &it.conditions).map(|(id, last)| (id.as_str(), *last))
     }

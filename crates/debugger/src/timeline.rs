@@ -1,6 +1,6 @@
 //! One course of a run, which can be wound to any tick.
 
-use sandtable_rehearsal::{Line, World};
+use sandtable_rehearsal::Line;
 
 use crate::RunState;
 use crate::checkpoints::Checkpoints;
@@ -8,27 +8,24 @@ use crate::intervention::Intervention;
 use crate::run_state::TickEvent;
 
 #[derive(Clone)]
-pub(crate) struct Timeline<W: World> {
+pub(crate) struct Timeline {
     /// The run after a whole tick, and after the interventions at it.
-    pub now: RunState<W>,
+    pub now: RunState,
     /// What the author did, in order, each with the number of ticks before it.
-    pub interventions: Vec<(u64, Intervention<W>)>,
-    checkpoints: Checkpoints<W>,
+    pub interventions: Vec<(u64, Intervention)>,
+    checkpoints: Checkpoints,
 }
 
-impl<W: World> Timeline<W> {
+impl Timeline {
     /// A timeline at its start, and what the log says of the interventions before the first tick.
-    pub fn new(
-        first: RunState<W>,
-        interventions: Vec<(u64, Intervention<W>)>,
-    ) -> (Self, Vec<Line>) {
+    pub fn new(first: RunState, interventions: Vec<(u64, Intervention)>) -> (Self, Vec<Line>) {
         let mut timeline =
             Self { checkpoints: Checkpoints::new(&first), now: first, interventions };
         let lines = apply_due(&mut timeline.now, &timeline.interventions);
         (timeline, lines)
     }
 
-    pub fn run_tick(&mut self, listener: &mut dyn FnMut(TickEvent<W>)) -> Vec<Line> {
+    pub fn run_tick(&mut self, listener: &mut dyn FnMut(TickEvent)) -> Vec<Line> {
         let mut lines = self.now.run_tick(None, listener);
         self.checkpoints.offer(&self.now);
         lines.extend(apply_due(&mut self.now, &self.interventions));
@@ -50,7 +47,7 @@ impl<W: World> Timeline<W> {
     }
 
     /// A copy from which a tick can be reached, with [`apply_due`] after each tick.
-    pub fn checkpoint_before(&self, tick: u64) -> RunState<W> {
+    pub fn checkpoint_before(&self, tick: u64) -> RunState {
         let mut state = self.checkpoints.before(tick).clone();
         apply_due(&mut state, &self.interventions);
         state
@@ -62,7 +59,7 @@ impl<W: World> Timeline<W> {
     }
 
     /// Adds an intervention that was just applied to `now`, and keeps those of the future that pass a test.
-    pub fn branch(&mut self, new: Option<Intervention<W>>, stays: fn(&Intervention<W>) -> bool) {
+    pub fn branch(&mut self, new: Option<Intervention>, stays: fn(&Intervention) -> bool) {
         let (tick, future) = (self.now.tick(), self.interventions.split_off(self.past()));
         self.interventions.extend(new.map(|it| (tick, it)));
         self.interventions.extend(future.into_iter().filter(|it| stays(&it.1)));
@@ -79,10 +76,7 @@ impl<W: World> Timeline<W> {
     }
 }
 
-pub(crate) fn apply_due<W: World>(
-    state: &mut RunState<W>,
-    all: &[(u64, Intervention<W>)],
-) -> Vec<Line> {
+pub(crate) fn apply_due(state: &mut RunState, all: &[(u64, Intervention)]) -> Vec<Line> {
     let tick = state.tick();
     let due = all[all.partition_point(|it| it.0 < tick)..].iter().take_while(|it| it.0 == tick);
     // After an earlier change, a later one may no longer make sense. It is passed over.

@@ -12,7 +12,6 @@ mod operands;
 mod record;
 mod wording;
 
-use sandtable_rehearsal::World;
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, Runtime};
 
@@ -84,7 +83,7 @@ pub struct Inquiry {
     records: Vec<TickRecord>,
 }
 
-impl<W: World> Debugger<W> {
+impl Debugger {
     /// An inquiry into the present tick, which looks back over so many seconds but not past an edit.
     pub fn inquire(&self, agent: AgentId, span_s: f64) -> Inquiry {
         let tick = self.moment().tick;
@@ -114,7 +113,7 @@ impl<W: World> Debugger<W> {
     }
 }
 
-impl<W: World> RunState<W> {
+impl RunState {
     /// Who last wrote a local of a frame, or without one a global.
     pub fn last_writer(&self, agent: AgentId, frame: Option<FrameRef>, name: &str) -> Sentence {
         let run = self.rehearsal.runtime.look();

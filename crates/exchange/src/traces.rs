@@ -13,9 +13,9 @@ mod search;
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_compiler::Compiled;
-use sandtable_lab::{Batch, Bench};
+use sandtable_lab::Batch;
 use sandtable_model::{Project, limits};
-use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_rehearsal::{Rehearsal, WorldFactory};
 
 pub use coverage::Coverage;
 use excerpts::Excerpt;
@@ -48,7 +48,7 @@ struct Opening {
 
 impl Opening {
     /// Until the run is over, or soon after so many bytes.
-    fn record<W: World>(name: &str, mut run: Rehearsal<W>, most_bytes: usize) -> Self {
+    fn record(name: &str, mut run: Rehearsal, most_bytes: usize) -> Self {
         let name = format!("scenario-{name}");
         let mut opening = Self { name, pieces: Vec::new(), kept: 0, bytes: 0 };
         run.runtime.start_trace();
@@ -73,15 +73,15 @@ impl Opening {
 }
 
 /// The scenarios' traces take about `most_bytes` each, or less.
-pub fn record<W: World>(
+pub fn record(
     project: &Project,
     compiled: &Compiled,
-    bench: &Bench<W>,
+    factory: WorldFactory,
     most_bytes: usize,
 ) -> Recorded {
     let (parts, settings) = (Parts::of(&compiled.program), Setting::all(project));
     let start = |setting: &Setting, seed| {
-        (bench.start)(project, compiled, setting.path, &setting.scenario, seed).ok()
+        factory.start_scenario(project, compiled, setting.path, &setting.scenario, seed).ok()
     };
     let scenarios: Vec<&Setting> = settings.iter().filter(|it| !it.is_test).collect();
     let openings = on_all_cores(&scenarios, |setting| {

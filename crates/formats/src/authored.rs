@@ -10,7 +10,7 @@ static PROJECT: LazyLock<Project> =
 
 /// Every problem has a place in its file's text, and a scenario that starts can run.
 pub fn put_to_use(project: &Project, scenario: &str) {
-    let compiled = sandtable_sandbox::compile(project);
+    let compiled = sandtable_worlds::compile(project);
     for problem in compiled.problems.iter().take(20) {
         let text = project.file(&problem.place.file).map(File::text).unwrap_or_default();
         let span = Locator::new(&text).find(&problem.place);
@@ -18,7 +18,8 @@ pub fn put_to_use(project: &Project, scenario: &str) {
     }
     if let Some((path, scenario)) = project.named::<Scenario>(scenario)
         && scenario.agents.iter().all(|it| it.count < Some(20))
-        && let Ok(mut run) = sandtable_sandbox::start(project, &compiled, path, scenario, 1)
+        && let Ok(mut run) =
+            sandtable_worlds::FACTORY.start_scenario(project, &compiled, path, scenario, 1)
     {
         (0..3).for_each(|_| drop(run.tick()));
     }

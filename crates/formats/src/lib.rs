@@ -9,7 +9,6 @@ mod stored;
 use std::path::{Path, PathBuf};
 
 pub use authored::put_to_use;
-pub use stored::WORLD_FACTORY;
 
 pub type Reader = fn(&[u8]) -> bool;
 

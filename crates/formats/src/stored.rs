@@ -2,27 +2,17 @@
 
 use std::sync::LazyLock;
 
-use sandtable_debugger::{Recording, WorldFactory};
+use sandtable_debugger::Recording;
 use sandtable_lab::Results;
-use sandtable_model::{Place, Problem, Scenario, read_text};
+use sandtable_model::read_text;
 use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Host, Program, Runtime, Snapshot, Spawn, Trace, Value};
-use sandtable_sandbox::Sandbox;
 
 const TICKS: u64 = 4;
 
 static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
     Program::from_json(&read_text(&crate::frozen("library.json")).unwrap()).unwrap()
 });
-
-pub const WORLD_FACTORY: WorldFactory<Sandbox> = WorldFactory {
-    compile: sandtable_sandbox::compile,
-    start: |project, compiled, setup| {
-        let missing = || vec![Problem::error("scenario", Place::default(), "it is missing", "")];
-        let scenario = project.get::<Scenario>(&setup.scenario).ok_or_else(missing)?;
-        sandtable_sandbox::start(project, compiled, &setup.scenario, scenario, setup.seed)
-    },
-};
 
 fn host(program: &Program) -> impl Host + use<> {
     BareHost::new(program, &[], |_, _: &str, _: &[Value]| {})
@@ -71,7 +61,7 @@ pub fn recording(bytes: &[u8]) -> bool {
     });
     let text = signed.unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned());
     let Ok(recording) = Recording::read(&text) else { return false };
-    let Ok((mut debugger, _)) = recording.open(WORLD_FACTORY) else { return false };
+    let Ok((mut debugger, _)) = recording.open(sandtable_worlds::FACTORY) else { return false };
     debugger.seek(recording.ticks().min(3 * TICKS));
     true
 }

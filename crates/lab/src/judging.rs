@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sandtable_compiler::{Scope, Symbols};
 use sandtable_model::test::{Expectation, Test, When};
 use sandtable_model::{Place, Problem};
-use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::{AgentId, Value};
 
@@ -57,11 +57,11 @@ impl<'a> Judge<'a> {
     }
 
     /// Runs so many seeds from the first on. Gives nothing if the batch is cancelled.
-    pub fn run<W: World>(
+    pub fn run(
         &self,
         (first_seed, seeds): (u64, u32),
         batch: &Batch,
-        start: impl Fn(u64) -> Result<Rehearsal<W>, Vec<Problem>> + Sync,
+        start: impl Fn(u64) -> Result<Rehearsal, Vec<Problem>> + Sync,
     ) -> Option<Result<Verdict, Vec<Problem>>> {
         let runs = batch.map(seeds.into(), |nth| {
             let seed = first_seed.wrapping_add(nth);
@@ -71,13 +71,17 @@ impl<'a> Judge<'a> {
     }
 
     /// Only an error stops a run before its end, since one may come after all else is sure.
-    fn judge<W: World>(&self, mut rehearsal: Rehearsal<W>, batch: &Batch) -> Result<(), Miss> {
+    fn judge(&self, mut rehearsal: Rehearsal, batch: &Batch) -> Result<(), Miss> {
         let mut standings = Vec::new();
         for (expectation, condition) in self.test.expect.iter().zip(&self.conditions) {
             standings.push(Standing {
                 expectation,
                 condition: &condition.expr,
-                cast: rehearsal.world.head_count(&expectation.who).max(1),
+                cast: rehearsal
+                    .world
+                    .scenario()
+                    .map_or(0, |it| it.head_count(&expectation.who))
+                    .max(1),
                 arrived: BTreeSet::new(),
                 awaited: condition.others.iter().map(String::as_str).collect(),
                 satisfied: BTreeSet::new(),
@@ -101,7 +105,7 @@ impl<'a> Judge<'a> {
 
 impl Standing<'_> {
     /// Before the first tick, and after each. It fails only for an error in the condition.
-    fn look<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), Miss> {
+    fn look(&mut self, rehearsal: &Rehearsal) -> Result<(), Miss> {
         if self.arrived.len() < self.cast {
             self.arrived.extend(rehearsal.called(&self.expectation.who).map(|agent| agent.id()));
         }
@@ -113,7 +117,7 @@ impl Standing<'_> {
     }
 
     /// Once the run is over: the miss for someone who never came.
-    fn absence<W: World>(&self, rehearsal: &Rehearsal<W>) -> Option<Miss> {
+    fn absence(&self, rehearsal: &Rehearsal) -> Option<Miss> {
         let Expectation { who, that, .. } = self.expectation;
         let absent = match self.cast.saturating_sub(self.arrived.len()) {
             0 => (*self.awaited.first()?).to_owned(),
@@ -123,7 +127,7 @@ impl Standing<'_> {
         Some(Miss::absence(rehearsal, format!("{absent} never came, so `{that}` was not met")))
     }
 
-    fn miss_now<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<Option<Miss>, Miss> {
+    fn miss_now(&mut self, rehearsal: &Rehearsal) -> Result<Option<Miss>, Miss> {
         let Expectation { who, when, that } = self.expectation;
         let (is_over, tick_s) =
             (rehearsal.is_over(), 1.0 / f64::from(rehearsal.runtime.program().ticks_per_second()));

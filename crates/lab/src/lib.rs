@@ -17,7 +17,7 @@ mod verdict;
 
 pub use batch::Batch;
 pub use caveats::Inputs;
-pub use experiment::{Bench, Cell, ChartTraces, Start, Traces, fingerprint};
+pub use experiment::{Cell, ChartTraces, Traces, fingerprint, run, run_part};
 pub use figures::{Figure, Series, Style, colour_of_series};
 pub use judging::Judge;
 pub use outputs::Export;

@@ -1,7 +1,7 @@
 //! What the runs of a test have shown.
 
 use sandtable_model::test::Test;
-use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
 
 /// Why one run did not meet its expectations.
@@ -34,11 +34,7 @@ pub struct Verdict {
 }
 
 impl Miss {
-    pub(crate) fn new<W: World>(
-        rehearsal: &Rehearsal<W>,
-        agent: Option<AgentId>,
-        reason: String,
-    ) -> Self {
+    pub(crate) fn new(rehearsal: &Rehearsal, agent: Option<AgentId>, reason: String) -> Self {
         Self {
             ticks: rehearsal.runtime.ticks(),
             seconds: rehearsal.seconds(),
@@ -48,11 +44,11 @@ impl Miss {
         }
     }
 
-    pub(crate) fn error<W: World>(rehearsal: &Rehearsal<W>, reason: String) -> Self {
+    pub(crate) fn error(rehearsal: &Rehearsal, reason: String) -> Self {
         Self { kind: MissKind::Error, ..Self::new(rehearsal, None, reason) }
     }
 
-    pub(crate) fn absence<W: World>(rehearsal: &Rehearsal<W>, reason: String) -> Self {
+    pub(crate) fn absence(rehearsal: &Rehearsal, reason: String) -> Self {
         Self { kind: MissKind::Absence, ..Self::new(rehearsal, None, reason) }
     }
 }

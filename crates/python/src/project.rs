@@ -11,7 +11,7 @@ use std::time::Duration;
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use sandtable_compiler::Compiled;
-use sandtable_lab::{self as lab, Batch, Bench, Inputs};
+use sandtable_lab::{self as lab, Batch, Inputs};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::{self as model, DiskError, DocumentKind, Problem, Scenario, did_you_mean};
 
@@ -50,7 +50,7 @@ fn unwritten(error: DiskError) -> PyErr {
 
 impl Project {
     fn of(project: model::Project) -> Self {
-        Self { compiled: sandtable_sandbox::compile(&project), project }
+        Self { compiled: sandtable_worlds::compile(&project), project }
     }
 
     /// Gives a Python warning for each problem that bears on a run.
@@ -130,9 +130,9 @@ impl Project {
         let (path, scenario) = self.named::<Scenario>("scenario", name)?;
         let scenario =
             Scenario { seconds: seconds.unwrap_or(scenario.seconds), ..scenario.clone() };
-        let mut run =
-            sandtable_sandbox::start(&self.project, &self.compiled, path, &scenario, seed)
-                .map_err(refused)?;
+        let mut run = sandtable_worlds::FACTORY
+            .start_scenario(&self.project, &self.compiled, path, &scenario, seed)
+            .map_err(refused)?;
         self.warn_of(py, &Inputs::behaviors(&self.project).with_scenario(name))?;
         let mut story = Vec::new();
         while !run.is_over() {
@@ -141,7 +141,14 @@ impl Project {
         }
         let errors = run.stops.iter().map(|it| format!("{}: {}", it.agent, it.fault)).collect();
         let hash = run.state_hash_text();
-        Ok((run.runtime.ticks(), run.seconds(), hash, run.world.outcome.clone(), story, errors))
+        Ok((
+            run.runtime.ticks(),
+            run.seconds(),
+            hash,
+            run.outcome().map(str::to_owned),
+            story,
+            errors,
+        ))
     }
 
     fn plan(&self, py: Python, name: &str, seed: u64, runs: Option<u32>) -> PyResult<Results> {
@@ -178,13 +185,18 @@ impl Project {
                 "this worker compiles the project otherwise; give all the same version of sandtable",
             ));
         }
-        let bench = Bench { compile: sandtable_sandbox::compile, start: sandtable_sandbox::start };
         let (results, batch, waiting) =
             (Mutex::new(plan.0.clone()), Batch::new(jobs), thread::current());
         let so_far = || results.lock().unwrap_or_else(|it| it.into_inner()).clone();
         let ran = thread::scope(|scope| {
             let worker = scope.spawn(|| {
-                bench.run_part(&self.project, &results, first..end, &batch);
+                lab::run_part(
+                    sandtable_worlds::FACTORY,
+                    &self.project,
+                    &results,
+                    first..end,
+                    &batch,
+                );
                 waiting.unpark();
             });
             while !worker.is_finished() {

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 
 use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Value};
 
+use crate::World;
+
 #[derive(Clone, Debug)]
 pub struct Forced {
     pub agent: AgentId,
@@ -18,19 +20,18 @@ pub(crate) fn forced_answer(forced: &[Forced], call: HostCall) -> Option<Value> 
 }
 
 /// The world as agents meet it. It is in a cell so that a probe can look at it between their calls.
-pub(crate) struct Forcing<'a, 'w, W> {
-    pub world: &'a RefCell<&'w mut W>,
+pub(crate) struct Forcing<'a, 'w> {
+    pub world: &'a RefCell<&'w mut dyn World>,
     pub forced: &'a [Forced],
-    /// Whether a forced predicate is still asked. A trace must get every question, or it loses its place.
-    pub asks_anyway: bool,
 }
 
-impl<W: Host> Host for Forcing<'_, '_, W> {
+impl Host for Forcing<'_, '_> {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
         let Some(answer) = forced_answer(self.forced, call) else {
             return self.world.borrow_mut().call(call);
         };
-        if self.asks_anyway {
+        // A trace must get every question, or it loses its place.
+        if self.world.borrow().is_recorded() {
             let _ = self.world.borrow_mut().call(call);
         }
         Ok(answer)

@@ -5,23 +5,21 @@ use std::cell::RefCell;
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::probe::{FrameRef, Signal};
 use sandtable_runtime::watch::Observer;
-use sandtable_runtime::{
-    AgentId, AgentView, Fault, Host, Program, Restart, Runtime, Spawn, Trace, Value,
-};
+use sandtable_runtime::{AgentId, AgentView, Fault, Host, Restart, Runtime, Value};
 
 use crate::event_recorder::{EventRecorder, Listener};
 use crate::forcing::{Forced, Forcing};
-use crate::{Coverage, Line, LogEntries, Playback, RunView, Stop, Topic, World};
+use crate::{
+    Coverage, Input, Line, LogEntries, ManualInput, RunView, StandInHost, Stop, Topic, World,
+};
 
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
-pub type Probe<'a, W> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, RunView<W>);
+pub type Probe<'a> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, RunView);
 
 #[derive(Clone)]
-pub struct Rehearsal<W: World> {
+pub struct Rehearsal {
     pub runtime: Runtime,
-    pub world: W,
-    /// A game's trace. If there is one, it answers the agents, and the world stands still.
-    pub playback: Option<Playback>,
+    pub world: Box<dyn World>,
     /// How many ticks it lasts.
     pub length: u64,
     /// The agents that a fault has stopped, or kept from starting.
@@ -32,32 +30,17 @@ pub struct Rehearsal<W: World> {
     pub(crate) is_inside_a_tick: bool,
 }
 
-impl<W: World> Rehearsal<W> {
-    pub fn new(program: Program, world: W, seed: u64, length: u64) -> Self {
-        let runtime = Runtime::new(program, seed);
+impl Rehearsal {
+    pub fn new(runtime: Runtime, world: impl World, length: u64) -> Self {
         Self {
             runtime,
-            world,
-            playback: None,
+            world: Box::new(world),
             length,
             stops: Vec::new(),
             forced: Vec::new(),
             event_recorder: EventRecorder::default(),
             is_inside_a_tick: false,
         }
-    }
-
-    /// This run with a game's agents in the place of its own, for as long as the trace lasts.
-    pub fn playing_back(self, trace: &Trace) -> Result<Self, Fault> {
-        let (runtime, playback) = Playback::begin(trace, self.runtime.program())?;
-        Ok(Self { runtime, playback: Some(playback), length: u64::MAX, ..self })
-    }
-
-    /// Adds an agent. One that cannot start is noted among the stops, and the others run without it.
-    pub fn spawn(&mut self, name: &str, spawn: Spawn) -> Option<AgentId> {
-        let tick = self.runtime.ticks();
-        let stop = |fault| self.stops.push(Stop { agent: name.to_owned(), tick, fault });
-        self.runtime.spawn(&spawn.name(name)).map_err(stop).ok()
     }
 
     pub fn seconds(&self) -> f64 {
@@ -69,8 +52,7 @@ impl<W: World> Rehearsal<W> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.runtime.ticks() >= self.length
-            || self.playback.as_ref().map_or_else(|| self.world.has_ended(), Playback::has_ended)
+        self.runtime.ticks() >= self.length || self.world.has_ended()
     }
 
     /// Runs one tick, and tells its story.
@@ -81,23 +63,18 @@ impl<W: World> Rehearsal<W> {
     }
 
     /// The first half of a tick, in which each agent has its turn. A probe hears one agent's operands at most.
-    pub fn decide(&mut self, probe: Option<Probe<W>>, operands_of: Option<AgentId>) -> Vec<Line> {
+    pub fn decide(&mut self, probe: Option<Probe>, operands_of: Option<AgentId>) -> Vec<Line> {
         let (seconds, program) = (self.seconds(), self.runtime.program().clone());
-        let (world, forced) = (&RefCell::new(&mut self.world), &self.forced);
-        let (playback, runtime) = (&self.playback.as_mut().map(RefCell::new), &mut self.runtime);
-        let host: &mut dyn Host = match playback {
-            Some(world) => &mut Forcing { world, forced, asks_anyway: true },
-            None => &mut Forcing { world, forced, asks_anyway: false },
-        };
+        let (world, forced) = (&RefCell::new(&mut *self.world), &self.forced);
+        let runtime = &mut self.runtime;
+        let host: &mut dyn Host = &mut Forcing { world, forced };
         let (calls, faults) = match probe {
             None => self.event_recorder.tick(runtime, host, seconds, None),
             Some(probe) => {
                 let (length, stops) = (self.length, &self.stops);
                 let listener: Listener = &mut |event_recorder, agent, signal, run, frame| {
                     let (world, program) = (&**world.borrow(), &program);
-                    let playback = playback.as_ref().map(RefCell::borrow);
                     let run_view = RunView {
-                        playback: playback.as_ref().map(|it| &***it),
                         run,
                         world,
                         program,
@@ -114,20 +91,10 @@ impl<W: World> Rehearsal<W> {
         };
         let mut lines = self.lines(calls, Topic::Call);
         for (agent, fault, has_stopped) in faults {
-            if !has_stopped {
-                lines.push(self.line(
-                    Some(agent),
-                    format!("meets an error: {fault}"),
-                    Topic::Error,
-                ));
-                continue;
-            }
-            lines.push(self.line(
-                Some(agent),
-                format!("is stopped by an error: {fault}"),
-                Topic::Error,
-            ));
-            self.stops.push(Stop::new(&self.runtime, agent, fault));
+            lines.push(match has_stopped {
+                true => self.stop(agent, fault),
+                false => self.line(Some(agent), format!("meets an error: {fault}"), Topic::Error),
+            });
         }
         if let Some(stop) = Stop::of_overcrowding(&self.runtime) {
             lines.push(self.line(None, format!("The run ends, as {}.", stop.fault), Topic::Error));
@@ -139,30 +106,54 @@ impl<W: World> Rehearsal<W> {
 
     /// The second half of a tick.
     pub fn step_world(&mut self) -> Vec<Line> {
-        let Some(playback) = &mut self.playback else {
-            let log_entries = self.world.step(&mut self.runtime);
-            let mut lines = self.lines(log_entries, Topic::Deed);
-            for (agent, fault) in self.world.take_faults() {
-                self.runtime.halt(agent, &mut self.world);
-                lines.push(self.line(
-                    Some(agent),
-                    format!("is stopped by an error: {fault}"),
-                    Topic::Error,
-                ));
-                self.stops.push(Stop::new(&self.runtime, agent, fault));
-            }
-            return lines;
-        };
-        let log_entries = playback.step(&mut self.runtime);
-        let parting = self.parting().map(|it| format!("the run leaves the trace: {it}"));
+        let log_entries = self.world.step(&mut self.runtime);
         let mut lines = self.lines(log_entries, Topic::Deed);
-        lines.extend(parting.map(|it| self.line(None, it, Topic::Error)));
+        for (agent, fault) in self.world.take_faults() {
+            self.runtime.halt(agent, &mut (&mut *self.world as &mut dyn Host));
+            lines.push(self.stop(agent, fault));
+        }
+        let divergence = self.divergence().map(|it| format!("the run leaves the trace: {it}"));
+        lines.extend(divergence.map(|text| self.line(None, text, Topic::Error)));
         lines
     }
 
+    /// Notes that an error has stopped an agent, and gives the story's line for that.
+    fn stop(&mut self, agent: AgentId, fault: Fault) -> Line {
+        let line = self.line(Some(agent), format!("is stopped by an error: {fault}"), Topic::Error);
+        self.stops.push(Stop::new(&self.runtime, agent, fault));
+        line
+    }
+
     /// Where it has left the trace that it plays back, if it has.
-    pub fn parting(&self) -> Option<String> {
-        self.playback.as_ref()?.parting(&self.runtime)
+    pub fn divergence(&self) -> Option<String> {
+        self.world.divergence(&self.runtime)
+    }
+
+    /// Applies an input between two ticks, and says whether it is one that this run's world takes.
+    pub fn apply_input(&mut self, input: &Input) -> bool {
+        match (ManualInput::within(input), self.world.scenario_mut()) {
+            (Some(manual), Some(scenario)) => {
+                scenario.stand_in_host.apply(&manual);
+                scenario.log_stand_ins();
+                true
+            }
+            _ => self.world.apply_input(input),
+        }
+    }
+
+    pub fn stand_in_host(&self) -> Option<&StandInHost> {
+        Some(&self.world.scenario()?.stand_in_host)
+    }
+
+    /// What the event that ended the run says.
+    pub fn outcome(&self) -> Option<&str> {
+        self.world.scenario()?.outcome.as_deref()
+    }
+
+    /// Whether someone who watched the worlds of two runs would see no difference.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let stand_ins = self.stand_in_host().zip(other.stand_in_host());
+        self.world.looks_like(&*other.world) && stand_ins.is_none_or(|(a, b)| a.looks_like(b))
     }
 
     fn lines(&self, log_entries: LogEntries, topic: Topic) -> Vec<Line> {
@@ -178,14 +169,12 @@ impl<W: World> Rehearsal<W> {
     /// Goes on with the program and the rules of another run. Gives the frames that had to start again.
     pub fn adopt(&mut self, other: &Self) -> Result<Vec<Restart>, Fault> {
         let (program, snapshot) = (other.runtime.program().clone(), self.runtime.snapshot());
+        // A recorded game knew nothing of what the edit cancels, so a copy is told.
+        let mut copy = self.world.is_recorded().then(|| self.world.clone());
+        let mut host: &mut dyn Host = &mut **copy.as_mut().unwrap_or(&mut self.world);
         let restarts;
-        (self.runtime, restarts) = match &mut self.playback {
-            // The game knew nothing of what the edit cancels, so a copy is told.
-            Some(playback) => Runtime::restore(program, &snapshot, &mut playback.clone())?,
-            None => Runtime::restore(program, &snapshot, &mut self.world)?,
-        };
-        self.playback.iter_mut().for_each(|it| it.player.program = self.runtime.program().clone());
-        self.world.adopt(&other.world);
+        (self.runtime, restarts) = Runtime::restore(program, &snapshot, &mut host)?;
+        self.world.adopt(other);
         self.forced.clear();
         Ok(restarts)
     }
@@ -199,17 +188,15 @@ impl<W: World> Rehearsal<W> {
         &self.event_recorder.coverage
     }
 
-    pub fn run_view(&self) -> RunView<'_, W> {
+    pub fn run_view(&self) -> RunView<'_> {
         let Self { runtime, world, stops, forced, event_recorder, .. } = self;
         let (run, program) = (runtime.look(), runtime.program());
         let (length, is_inside_a_tick) = (self.length, self.is_inside_a_tick);
-        let playback = self.playback.as_ref();
         RunView {
             run,
-            world,
+            world: &**world,
             program,
             forced,
-            playback,
             event_recorder,
             length,
             stops,
@@ -239,7 +226,12 @@ impl<W: World> Rehearsal<W> {
 
     /// All that its agents and its world hold, as JSON.
     pub fn state(&self) -> Vec<u8> {
-        let state = serde_json::to_vec(&(self.runtime.snapshot().hashed(), &self.world));
-        state.expect("a world's state is plain data")
+        let mut state = b"[".to_vec();
+        serde_json::to_writer(&mut state, &self.runtime.snapshot().hashed())
+            .expect("a snapshot is plain data");
+        state.push(b',');
+        self.world.write_state(&mut state);
+        state.push(b']');
+        state
     }
 }

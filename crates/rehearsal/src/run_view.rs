@@ -7,21 +7,20 @@ use sandtable_runtime::{AgentId, AgentView, Fault, HostCall, Program, Value};
 
 use crate::event_recorder::EventRecorder;
 use crate::forcing::forced_answer;
-use crate::{Forced, Playback, Rehearsal, Stop, World};
+use crate::{Forced, Rehearsal, Stop, World};
 
-pub struct RunView<'a, W> {
+pub struct RunView<'a> {
     pub run: Look<'a>,
-    pub world: &'a W,
+    pub world: &'a dyn World,
     pub program: &'a Program,
     pub forced: &'a [Forced],
-    pub playback: Option<&'a Playback>,
     pub(crate) event_recorder: &'a EventRecorder,
     pub(crate) length: u64,
     pub(crate) stops: &'a [Stop],
     pub(crate) is_inside_a_tick: bool,
 }
 
-impl<W: World> RunView<'_, W> {
+impl RunView<'_> {
     /// The value of an expression. One that reads locals must have been compiled for the frame's variant.
     pub fn watch(
         &self,
@@ -33,11 +32,10 @@ impl<W: World> RunView<'_, W> {
     }
 
     /// A copy that is only for looking at, as a tick that was cut short cannot go on.
-    pub fn freeze(&self) -> Rehearsal<W> {
+    pub fn freeze(&self) -> Rehearsal {
         Rehearsal {
             runtime: self.run.freeze(self.program),
-            world: self.world.clone(),
-            playback: self.playback.cloned(),
+            world: dyn_clone::clone_box(self.world),
             length: self.length,
             stops: self.stops.to_vec(),
             forced: self.forced.to_vec(),
@@ -47,13 +45,9 @@ impl<W: World> RunView<'_, W> {
     }
 }
 
-impl<W: World> Observer for RunView<'_, W> {
+impl Observer for RunView<'_> {
     fn ask(&self, call: HostCall) -> Result<Value, Fault> {
-        match (forced_answer(self.forced, call), self.playback) {
-            (Some(answer), _) => Ok(answer),
-            (None, Some(playback)) => playback.ask(call),
-            (None, None) => self.world.ask(call),
-        }
+        forced_answer(self.forced, call).map_or_else(|| self.world.ask(call), Ok)
     }
 
     fn is_called(&self, agent: AgentView, who: &str) -> bool {

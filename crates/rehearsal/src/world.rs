@@ -1,43 +1,134 @@
 //! What a program can be rehearsed in.
 
+use std::any::Any;
+use std::sync::Arc;
+
+use dyn_clone::DynClone;
+use sandtable_model::Participant;
 use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Runtime, Value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// A host that also moves on by itself. All its state is plain data, so a clone is a snapshot.
-pub trait World: Host + Clone + Serialize {
-    /// Something that the author does to a run.
-    type Input: Clone + Serialize + DeserializeOwned;
+use crate::scenario::ScenarioState;
+use crate::stand_in_host::NoMappedWorld;
+use crate::{MappedWorld, Rehearsal};
 
+/// A host that also moves on by itself. All its state is plain data, so a clone is a snapshot.
+///
+/// The methods with a body say what holds of a world that lacks the thing in question.
+pub trait World: Host + DynClone + Any + Send + Sync {
     /// Moves on by one tick, after every agent has had its turn.
     fn step(&mut self, runtime: &mut Runtime) -> LogEntries;
-    /// Applies an input of the author's, between two ticks.
-    fn apply_input(&mut self, input: &Self::Input);
-    /// The errors that the world has found in its agents' values since this was last asked. Each stops its agent.
-    fn take_faults(&mut self) -> Vec<(AgentId, Fault)>;
-    /// Whether the run is over before its time is up.
-    fn has_ended(&self) -> bool;
     /// Answers a predicate, and changes nothing.
     fn ask(&self, call: HostCall) -> Result<Value, Fault>;
-    /// Whether an agent belongs to a group, a team or a side of this name.
-    fn belongs_to(&self, agent: AgentId, who: &str) -> bool;
-    /// How many of the scenario's agents go by a name, with those who have yet to arrive.
-    fn head_count(&self, who: &str) -> usize;
+    /// Takes the program and the rules of a run that was started from the edited project.
+    fn adopt(&mut self, edited: &Rehearsal);
+    /// Appends its state as JSON. Recordings and results store the hash of that text.
+    fn write_state(&self, out: &mut Vec<u8>);
 
-    /// Takes the program and the rules of a world that was made from the edited project.
-    fn adopt(&mut self, edited: &Self);
-    /// Whether someone who watched the two would see no difference.
-    fn looks_like(&self, other: &Self) -> bool;
+    /// The scenario that it plays, with the project's stand-ins.
+    fn scenario(&self) -> Option<&ScenarioState> {
+        None
+    }
+    fn scenario_mut(&mut self) -> Option<&mut ScenarioState> {
+        None
+    }
+    /// What answers the stand-ins' calls of the sandbox's functions.
+    fn mapped_world(&self) -> &dyn MappedWorld {
+        &NoMappedWorld
+    }
+    /// Whether the run is over before its time is up.
+    fn has_ended(&self) -> bool {
+        self.scenario().is_some_and(|scenario| scenario.outcome.is_some())
+    }
+    /// Whether an agent belongs to a group, a team or a side of this name.
+    fn belongs_to(&self, agent: AgentId, who: &str) -> bool {
+        self.scenario().is_some_and(|scenario| scenario.belongs_to(agent, who))
+    }
+    /// Applies an input between two ticks, and says whether it is one of this world's.
+    fn apply_input(&mut self, _: &Input) -> bool {
+        false
+    }
+    /// The errors that it has found in its agents' values since this was last asked. Each stops its agent.
+    fn take_faults(&mut self) -> Vec<(AgentId, Fault)> {
+        Vec::new()
+    }
+
+    /// Whether its answers were recorded in order. It must then get every call that the game got, and no other.
+    fn is_recorded(&self) -> bool {
+        false
+    }
+    /// The first thing that the run has done otherwise than the recorded game.
+    fn divergence(&self, _: &Runtime) -> Option<String> {
+        None
+    }
+
+    /// Whether someone who watched the two would see no difference, apart from the stand-ins.
+    fn looks_like(&self, _: &dyn World) -> bool {
+        true
+    }
+    fn body_view(&self, _: AgentId) -> Option<BodyView<'_>> {
+        None
+    }
+    /// The agent that the author has taken over.
+    fn played_agent(&self) -> Option<AgentId> {
+        None
+    }
     /// Tells what an agent is sensing now, and what is happening near it that it misses.
-    fn percepts(&self, agent: AgentId, tell: &mut dyn FnMut(Percept));
-    /// Metres east and north, and a floor, if the agent has a place.
-    fn whereabouts(&self, agent: AgentId) -> Option<([f64; 2], u8)>;
+    fn percepts(&self, _: AgentId, _tell: &mut dyn FnMut(Percept)) {}
     /// Why a predicate answers as it does, as a clause, if there is more to say than its answer.
-    fn explain_answer(&self, agent: AgentId, predicate: &str, given: &[Value]) -> Option<String>;
+    fn explain_answer(&self, agent: AgentId, predicate: &str, _given: &[Value]) -> Option<String> {
+        self.scenario()?.stand_in_host.explain_answer(agent, predicate)
+    }
     /// Why the world has halted an agent, as the words that follow its name.
-    fn explain_halt(&self, agent: AgentId) -> Option<String>;
+    fn explain_halt(&self, _: AgentId) -> Option<String> {
+        None
+    }
     /// Why a lasting action has failed, or what it is still waiting for, as a clause.
-    fn explain_action(&self, action: ActionId) -> Option<String>;
+    fn explain_action(&self, action: ActionId) -> Option<String> {
+        self.scenario()?.stand_in_host.explain_action(action)
+    }
+}
+
+dyn_clone::clone_trait_object!(World);
+
+impl dyn World {
+    /// This world as its own type, for the panels that draw only that one.
+    pub fn downcast<W: World>(&self) -> Option<&W> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+
+/// Something that the author does to a world, as the JSON that a recording stores of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input(Arc<str>);
+
+impl Input {
+    pub fn new(input: &impl Serialize) -> Self {
+        Self(serde_json::to_string(input).expect("an input is plain data").into())
+    }
+
+    /// The input as a type, if it is one of that type's.
+    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_str(&self.0).ok()
+    }
+}
+
+/// What any panel or report may say of an agent that has a body.
+#[derive(Clone, Copy)]
+pub struct BodyView<'a> {
+    pub name: &'a str,
+    /// Its entry in the scenario.
+    pub role: &'a Participant,
+    /// A word such as "wounded".
+    pub condition: &'static str,
+    /// Whether it is down or has surrendered.
+    pub is_out: bool,
+    pub is_stunned: bool,
+    pub health: f64,
+    /// Metres east and north.
+    pub position: [f64; 2],
+    pub floor: u8,
 }
 
 /// Texts for the log: what each agent was seen to do, and without an agent, what the scenario did.

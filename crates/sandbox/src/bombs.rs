@@ -17,7 +17,7 @@ impl Sandbox {
     /// The aircraft is heard at once, and its bombs fall round a place after the warning time.
     pub(crate) fn call_air_strike(&mut self, target: Position) {
         self.make_noise(Sound::Aircraft, target, None);
-        let mut luck = Pcg32::new(self.script.seed, FIRST_STREAM + self.tick);
+        let mut luck = Pcg32::new(self.scenario.script.seed, FIRST_STREAM + self.tick);
         for nth in 0..self.numbers.strike_bombs as u32 {
             let distance_m = self.numbers.strike_radius_m * luck.random::<f64>().sqrt();
             let offset = direction_of(luck.random_range(-PI..PI)) * distance_m;

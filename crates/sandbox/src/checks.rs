@@ -3,7 +3,7 @@
 mod constraints;
 mod experiments;
 mod map;
-mod scenario_tests;
+mod scales;
 
 use std::collections::BTreeMap;
 
@@ -12,8 +12,10 @@ use sandtable_compiler::Symbols;
 use sandtable_model::map::Map;
 use sandtable_model::scenario::{self as stored, Scenario};
 use sandtable_model::{Place, Problem, Project, did_you_mean};
+use sandtable_rehearsal::scenario::is_mapless;
+pub(crate) use scales::warn_of_other_scales;
 
-use crate::{Number, Numbers, Site, script};
+use crate::{Number, Numbers, Site, setup};
 
 pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
     let (numbers, mut problems) = (Numbers::of(project), changed_numbers(project));
@@ -25,10 +27,10 @@ pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
     }
     for (path, scenario) in project.all::<Scenario>() {
         let site = sites.get(scenario.map.as_str());
-        let is_missing = site.is_none() && !script::is_mapless(symbols, scenario);
-        problems.extend(is_missing.then(|| script::missing_map(project, path, scenario)));
-        let (_, mut checker) =
-            script::read(symbols, site.and_then(Option::as_ref), (path, scenario), 0);
+        let is_missing = site.is_none() && !is_mapless(symbols, scenario);
+        problems.extend(is_missing.then(|| setup::missing_map(project, path, scenario)));
+        let (.., mut checker) =
+            setup::read(symbols, site.and_then(Option::as_ref), (path, scenario), 0);
         checker.tests(&Place::file(path));
         problems.extend(checker.problems);
     }

@@ -25,7 +25,7 @@ impl Sandbox {
     /// In a crowd, how many of the nearest an agent attends to: of enemies, of others, of grenades,
     /// and of each kind of sound on one tick.
     pub(crate) fn attention(&self) -> Option<usize> {
-        let count = self.script.cast.len();
+        let count = self.scenario.script.cast.len();
         (count > MOST_WITHOUT_A_CROWD).then(|| (ATTENTION_OF_ALL / count).max(LEAST_ATTENTION))
     }
 
@@ -35,7 +35,7 @@ impl Sandbox {
     }
 
     pub(crate) fn announce_a_crowd(&mut self) {
-        if let Some(attention) = self.attention().filter(|_| self.tick == 1 && self.has_map()) {
+        if let Some(attention) = self.attention().filter(|_| self.tick == 1) {
             self.announce(format!(
                 "with over {} agents this is a crowd, in which each attends to the nearest {attention} enemies, others and sounds, and remembers {}",
                 grouped(MOST_WITHOUT_A_CROWD),

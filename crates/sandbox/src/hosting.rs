@@ -9,8 +9,8 @@ use crate::functions::{self, Arguments, Function};
 
 impl Sandbox {
     pub(crate) fn answer(&self, call: HostCall) -> Result<Value, Fault> {
-        if self.stand_in_host.plays(call.function) {
-            return self.stand_in_host.ask(call, self);
+        if self.scenario.stand_in_host.plays(call.function) {
+            return self.scenario.stand_in_host.ask(call, self);
         }
         let answer = self.ask_of(self.function(call)?, call.agent, Arguments(call.arguments));
         answer.unwrap_or_else(|| Err(misdeclared(&self.functions[call.function].0)))
@@ -21,10 +21,10 @@ impl Sandbox {
         &mut self,
         act: impl FnOnce(&mut StandInHost, &mut Self) -> T,
     ) -> T {
-        let mut stand_in_host = std::mem::take(&mut self.stand_in_host);
+        let mut stand_in_host = std::mem::take(&mut self.scenario.stand_in_host);
         let outcome = act(&mut stand_in_host, self);
-        self.news.extend(stand_in_host.take_log_entries());
-        self.stand_in_host = stand_in_host;
+        self.scenario.stand_in_host = stand_in_host;
+        self.scenario.log_stand_ins();
         outcome
     }
 
@@ -34,12 +34,8 @@ impl Sandbox {
     }
 
     fn doer(&self, agent: AgentId) -> Result<usize, Fault> {
-        self.index_of(agent).ok_or_else(|| {
-            Fault::new(match self.has_map() {
-                true => "this agent has no body: only a scenario's agents have one",
-                false => "this agent has no body, as the scenario has no map",
-            })
-        })
+        self.index_of(agent)
+            .ok_or_else(|| Fault::new("this agent has no body: only a scenario's agents have one"))
     }
 
     /// These three give none for a function of another kind.
@@ -84,7 +80,7 @@ impl Sandbox {
     }
 
     fn set_suspended(&mut self, action: ActionId, is_suspended: bool) {
-        self.stand_in_host.set_suspended(action, is_suspended);
+        self.scenario.stand_in_host.set_suspended(action, is_suspended);
         self.running.entry(action).and_modify(|running| running.is_suspended = is_suspended);
     }
 }
@@ -103,7 +99,7 @@ fn misdeclared(name: &str) -> Fault {
 
 impl Host for Sandbox {
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        if self.stand_in_host.plays(call.function) {
+        if self.scenario.stand_in_host.plays(call.function) {
             return self.with_stand_in_host(|it, sandbox| it.call(call, sandbox));
         }
         match self.act_for(self.function(call)?, call.agent, Arguments(call.arguments)) {
@@ -113,7 +109,7 @@ impl Host for Sandbox {
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        if self.stand_in_host.plays(call.function) {
+        if self.scenario.stand_in_host.plays(call.function) {
             return self.with_stand_in_host(|it, sandbox| it.start(action, call, sandbox));
         }
         let started =
@@ -122,7 +118,7 @@ impl Host for Sandbox {
     }
 
     fn poll(&mut self, _: AgentId, action: ActionId) -> Progress {
-        if let Some(progress) = self.stand_in_host.poll(action) {
+        if let Some(progress) = self.scenario.stand_in_host.poll(action) {
             return progress;
         }
         let progress =
@@ -134,7 +130,7 @@ impl Host for Sandbox {
     }
 
     fn cancel(&mut self, _: AgentId, action: ActionId) {
-        self.stand_in_host.cancel(action);
+        self.scenario.stand_in_host.cancel(action);
         if let Some(running) = self.running.remove(&action) {
             self.keep_cancelled(running);
         }

@@ -25,7 +25,6 @@ mod percepts;
 mod plane;
 mod play;
 mod repeating;
-mod script;
 mod setup;
 mod sight;
 mod site;
@@ -46,10 +45,9 @@ pub use memory::{Contact, Heard, Memory};
 pub use numbers::{Number, Numbers};
 pub use plane::{Planar, location_of, position_of};
 pub use play::{Controls, Deed, Input, Player};
-use sandtable_compiler::{Compiled, WorldRules, embedded_catalog};
-use sandtable_model::{Catalog, Project};
-pub use script::{cast_of, places_of};
-pub use setup::{empty, start, start_as_recorded};
+use sandtable_compiler::{WorldRules, embedded_catalog};
+use sandtable_model::Catalog;
+pub use setup::{places_of, start};
 pub use sight::Unseen;
 pub use site::Site;
 pub use world::Sandbox;
@@ -64,19 +62,4 @@ pub fn rules() -> WorldRules {
         constraints: checks::CONSTRAINTS,
         check: checks::all,
     }
-}
-
-/// Every project is rehearsed here. Unless its manifest names this world, only its stand-ins see the catalog.
-pub fn rules_for(project: &Project) -> WorldRules {
-    // Or one slip in the manifest would be buried under an error for each of the sandbox's actions.
-    let is_named = || {
-        project.file(sandtable_model::MANIFEST_PATH).is_some_and(|it| it.text().contains("Sandbox"))
-    };
-    let is_for_behaviors = project.manifest().map_or_else(is_named, |it| it.world.is_some());
-    WorldRules { is_for_behaviors, ..rules() }
-}
-
-/// Compiles a project with the catalog and the checks of its world.
-pub fn compile(project: &Project) -> Compiled {
-    sandtable_compiler::compile(project, Some(rules_for(project)))
 }

@@ -23,8 +23,12 @@ pub enum Input {
     Noise(Sound, Position),
     /// Opens it if it is closed, even if it is locked, and else shuts it.
     Door(usize),
-    /// To the stand-ins of the project's own catalog.
-    Hand(sandtable_rehearsal::ManualInput),
+}
+
+impl From<Input> for sandtable_rehearsal::Input {
+    fn from(input: Input) -> Self {
+        Self::new(&input)
+    }
 }
 
 /// What the player's hands are holding down.
@@ -121,7 +125,6 @@ impl Sandbox {
                 self.announce(format!("the director {verb}s a door"));
             }
             Input::Noise(..) | Input::Door(_) => {}
-            Input::Hand(hand) => self.with_stand_in_host(|it, _| it.apply(hand)),
         }
     }
 

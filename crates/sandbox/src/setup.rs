@@ -1,113 +1,113 @@
-//! From a scenario to a run.
+//! Starts a scenario on its map.
 
-use sandtable_compiler::Compiled;
-use sandtable_model::map::Map;
-use sandtable_model::scenario::{self, Scenario};
-use sandtable_model::{File, Population, Problem, Project, Roster};
-use sandtable_rehearsal::Rehearsal;
+use sandtable_compiler::Symbols;
+use sandtable_model::limits::MOST_AGENTS;
+use sandtable_model::{Map, Participant, Place, Problem, Project, Scenario, did_you_mean};
+use sandtable_planner::{Position, Subject, Way};
+use sandtable_rehearsal::Started;
+use sandtable_rehearsal::scenario::{Checker, Launch, ScenarioState, Script, is_mapless};
 
-use crate::script::{self, Checker, Script, is_mapless, missing_map};
-use crate::{Numbers, Sandbox, Site};
+use crate::body::Allegiance;
+use crate::checks::warn_of_other_scales;
+use crate::{Numbers, Planar, Sandbox, Site, position_of};
 
-/// A run of the scenario at a path, or the errors in it, its map or the settings which keep it from starting.
-pub fn start(
-    project: &Project,
-    compiled: &Compiled,
-    path: &str,
-    scenario: &Scenario,
-    seed: u64,
-) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
-    start_unless(Problem::is_error, project, compiled, (path, scenario), seed)
-}
+/// The distance between the members of a group.
+const SPACING_M: f64 = 1.0;
 
-/// As [`start`], but a number out of range is no obstacle, as a recording that holds one must still open.
-pub fn start_as_recorded(
-    project: &Project,
-    compiled: &Compiled,
-    path: &str,
-    scenario: &Scenario,
-    seed: u64,
-) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
-    let is_an_obstacle =
-        |it: &Problem| it.is_error() && it.rule != "range" && !spoils_every_run(project, it);
-    start_unless(is_an_obstacle, project, compiled, (path, scenario), seed)
-}
+/// Where one of the cast starts, and whose side it is on.
+pub(crate) type Start = (Position, Allegiance);
 
-/// Whether a problem is in the settings, or in a file whose loss a run would make up for with defaults.
-fn spoils_every_run(project: &Project, problem: &Problem) -> bool {
-    let path = &problem.place.file;
-    let unread = project.file(path).and_then(File::claimed_kind);
-    problem.is_a_wrong_setting()
-        || matches!(unread, Some("Numbers" | "StandIns"))
-        || (problem.is_error() && project.get::<scenario::Numbers>(path).is_some())
-}
-
-fn start_unless(
-    is_an_obstacle: impl Fn(&Problem) -> bool,
-    project: &Project,
-    compiled: &Compiled,
-    (path, scenario): (&str, &Scenario),
-    seed: u64,
-) -> Result<Rehearsal<Sandbox>, Vec<Problem>> {
+pub fn start(launch: Launch) -> Started {
+    let Launch { project, compiled, path, scenario, seed, .. } = launch;
     let numbers = Numbers::of(project);
-    let site = match project.named::<Map>(&scenario.map) {
-        _ if is_mapless(&compiled.symbols, scenario) => None,
-        Some((map_path, map)) => Some(Site::new(map_path, map, &numbers)?),
-        None => return Err(vec![missing_map(project, path, scenario)]),
-    };
-    let (script, Checker { mut problems, .. }) =
-        script::read(&compiled.symbols, site.as_ref(), (path, scenario), seed);
-    // The compiler's wording also knows when a name is missing because its file cannot be read.
-    for problem in problems.iter_mut().filter(|it| !compiled.problems.contains(it)) {
-        let is_same = |it: &&Problem| (it.rule, &it.place) == (problem.rule, &problem.place);
-        if let Some(known) = compiled.problems.iter().find(is_same) {
-            problem.clone_from(known);
-        }
-    }
-    // Or its agents would quietly lack the values that are wrong.
-    for agent in &scenario.agents {
-        let population = project.named::<Population>(&agent.population).map(|it| it.0);
-        let sources = [population, project.named::<Roster>(&agent.roster).map(|it| it.0)];
-        for problem in compiled.problems.iter().filter(|it| sources.contains(&Some(&it.place.file)))
-        {
-            problems.extend((!problems.contains(problem)).then(|| problem.clone()));
-        }
-    }
-    problems.extend(compiled.problems.iter().filter(|it| spoils_every_run(project, it)).cloned());
-    problems.retain(is_an_obstacle);
-    if !problems.is_empty() {
-        return Err(problems);
-    }
-    let program = &compiled.program;
-    let length = (scenario.seconds * f64::from(program.ticks_per_second())).round() as u64;
-    let mut world = Sandbox::new(site.unwrap_or_else(nowhere), numbers, script, compiled);
+    let found = project.named::<Map>(&scenario.map);
+    let (map_path, map) = found.ok_or_else(|| vec![missing_map(project, path, scenario)])?;
+    let site = Site::new(map_path, map, &numbers)?;
+    let (script, starts, checker) = read(&compiled.symbols, Some(&site), (path, scenario), seed);
+    launch.refuse_errors(checker.problems)?;
+    let state = ScenarioState::new(script, compiled);
+    let mut world = Sandbox::new(site, numbers, state, starts, &compiled.program);
     world.is_night = scenario.night;
-    let script = world.script.clone();
-    let mut rehearsal = Rehearsal::new(program.clone(), world, seed, length);
-    for (name, value) in script.cast.iter().flat_map(|it| &it.values) {
-        rehearsal.world.stand_in_host.set(name, None, value.clone());
+    Ok(launch.begin(world))
+}
+
+/// As [`Script::read`], with where each of the cast starts.
+pub(crate) fn read<'a>(
+    symbols: &'a Symbols,
+    site: Option<&'a Site>,
+    (path, scenario): (&str, &'a Scenario),
+    seed: u64,
+) -> (Script, Vec<Start>, Checker<'a>) {
+    let (script, mut checker) =
+        Script::read(symbols, site.map(|it| &*it.map), (path, scenario), seed);
+    let (file, mut starts, mut problems) = (Place::file(path), Vec::new(), Vec::new());
+    if !is_mapless(symbols, scenario) {
+        problems.extend(warn_of_other_scales(symbols, &file));
     }
-    rehearsal.world.stand_in_host.work_out_first_values(None);
-    for (index, scenario_agent) in
-        script.cast.iter().enumerate().filter(|it| !script.comes_later(it.1))
-    {
-        if let Some(agent) = rehearsal.spawn(&scenario_agent.name, scenario_agent.spawn.clone()) {
-            rehearsal.world.admit(agent, index);
+    // A scenario with too many agents has no cast.
+    if let Some(site) = site.filter(|_| !script.cast.is_empty()) {
+        for (index, participant) in scenario.agents.iter().enumerate() {
+            let places = places_of(site, participant);
+            problems.extend(lack_of_room(
+                site,
+                participant,
+                places.len(),
+                &file.item("agents", index),
+            ));
+            let allegiance = Allegiance::among(&scenario.agents, participant);
+            starts.extend(places.into_iter().map(|position| (position, allegiance)));
         }
     }
-    rehearsal.world.open_eyes(0);
-    rehearsal.world.stand_in_host.look_at(&rehearsal.runtime);
-    Ok(rehearsal)
+    checker.problems.splice(..0, problems);
+    (script, starts, checker)
 }
 
-/// A run of any project that lasts so many ticks, with no map, no agents and no events.
-pub fn empty(project: &Project, compiled: &Compiled, seed: u64, ticks: u64) -> Rehearsal<Sandbox> {
-    let script = Script { seed, ..Script::default() };
-    let world = Sandbox::new(nowhere(), Numbers::of(project), script, compiled);
-    Rehearsal::new(compiled.program.clone(), world, seed, ticks)
+/// The error for an entry that cannot stand where it is. `room` is for how many a place was found.
+fn lack_of_room(site: &Site, entry: &Participant, room: usize, place: &Place) -> Option<Problem> {
+    if let Err(reason) = site.terrain.check_footing(position_of(entry.at), Subject::Start) {
+        let cause = site.explain_as(reason, &entry.name);
+        return Some(Problem::error("scenario", place.field("at"), cause, "Move it clear."));
+    }
+    (room < entry.count.unwrap_or(1)).then(|| {
+        let cause = format!("there is room for only {room} of the group {}", entry.name);
+        Problem::error("scenario", place.field("count"), cause, "Make it smaller, or move it.")
+    })
 }
 
-fn nowhere() -> Site {
-    Site::new("", &Map::default(), &Numbers::default())
-        .expect("an empty map has nothing that could be wrong")
+pub(crate) fn missing_map(project: &Project, path: &str, scenario: &Scenario) -> Problem {
+    if scenario.map.is_empty() {
+        let cause =
+            "this scenario has no map, which a project that uses the sandbox's catalog needs";
+        let remedy = "Name a map under assets/, without its `.ron`.";
+        return Problem::error("scenario", Place::file(path).field("map"), cause, remedy);
+    }
+    let names = project.by_stem::<Map>().map(|(name, ..)| name);
+    let remedy =
+        did_you_mean(&scenario.map, names, "Name a map under assets/, without its `.ron`.");
+    let cause = format!("there is no map `{}`", scenario.map);
+    Problem::error("unknown-name", Place::file(path).field("map"), cause, remedy)
+}
+
+/// Where an agent or the members of a group stand: in rings round its place, with no wall between.
+/// There are fewer if there is no room for all.
+pub fn places_of(site: &Site, participant: &Participant) -> Vec<Position> {
+    let (middle, count) = (position_of(participant.at), participant.count.unwrap_or(1));
+    if count > MOST_AGENTS || site.terrain.check_footing(middle, Subject::Start).is_err() {
+        return Vec::new();
+    }
+    let reach = 2 * (count.isqrt() as i32 + 1) * i32::from(count > 1);
+    let mut squares: Vec<[i32; 2]> =
+        (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| [x, y])).collect();
+    squares.sort_by_key(|[x, y]| x * x + y * y);
+    let places = squares.into_iter().map(|square| {
+        middle.moved_to(middle.at() + glam::DVec2::from(square.map(f64::from)) * SPACING_M)
+    });
+    let room = site.terrain.room_at(middle);
+    let is_free = |place: &Position| {
+        site.terrain.check_footing(*place, Subject::Start).is_ok()
+            && site.terrain.room_at(*place) == room
+            && (room.is_some()
+                || !matches!(site.terrain.way(middle, place.point()), Way::Blocked(_)))
+    };
+    places.filter(is_free).take(count).collect()
 }

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sandtable_compiler::Compiled;
 use sandtable_planner::Leg;
-use sandtable_rehearsal::{LogEntries, Percept, StandInHost, World};
-use sandtable_runtime::code::Expr;
+use sandtable_rehearsal::scenario::{ScenarioState, run_events};
+use sandtable_rehearsal::{BodyView, Input, LogEntries, MappedWorld, Percept, Rehearsal, World};
 use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Program, Progress, Runtime, Value};
 use serde::Serialize;
 
@@ -14,8 +13,8 @@ use crate::activity::{Activity, Running};
 use crate::functions::{self, Function};
 use crate::nearby::Nearby;
 use crate::repeating::Cancelled;
-use crate::script::Script;
-use crate::{Blast, Body, Cloud, Input, Noise, Numbers, Player, Shot, Site, Thrown};
+use crate::setup::Start;
+use crate::{Blast, Body, Cloud, Noise, Numbers, Player, Shot, Site, Thrown};
 
 /// How long shots, blasts and noises stay in the lists that the view draws.
 const SHOWN_S: f64 = 2.0;
@@ -32,14 +31,8 @@ pub struct Sandbox {
     pub noises: Vec<Noise>,
     pub player: Option<Player>,
     pub is_night: bool,
-    /// What the event that ended the run says.
-    pub outcome: Option<String>,
-    /// It plays the project's own catalog.
-    #[serde(skip_serializing_if = "StandInHost::is_idle", rename = "understudy")]
-    pub stand_in_host: StandInHost,
-    /// Without a map, each agent's place in the cast is all that there is of it.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) bodiless: BTreeMap<AgentId, usize>,
+    #[serde(flatten)]
+    pub(crate) scenario: ScenarioState,
     pub(crate) tick: u64,
     pub(crate) tick_seconds: f64,
     pub(crate) running: BTreeMap<ActionId, Running>,
@@ -56,35 +49,24 @@ pub struct Sandbox {
     pub(crate) grenades_thrown: u32,
     /// The bombs of air strikes, each with the tick on which it lands.
     pub(crate) falling: Vec<(u64, sandtable_planner::Position)>,
-    /// When each of the scenario's events was triggered, and whether it has happened.
-    pub(crate) triggered: Vec<Option<(u64, bool)>>,
     #[serde(skip)]
     pub numbers: Arc<Numbers>,
+    /// Where each of the cast starts.
     #[serde(skip)]
-    pub(crate) script: Arc<Script>,
-    /// The condition of each event that has one.
-    #[serde(skip)]
-    pub(crate) conditions: Arc<[Option<Expr>]>,
+    pub(crate) starts: Arc<[Start]>,
     #[serde(skip)]
     pub(crate) program: Program,
     /// By the program's numbering. It may have functions that the sandbox lacks.
     #[serde(skip)]
     pub(crate) functions: Arc<[(String, Option<Function>)]>,
-    /// Those of the cast who have come, by their places in it.
-    #[serde(skip)]
-    pub(crate) admitted: BTreeSet<usize>,
     #[serde(skip)]
     pub(crate) nearby: Nearby,
     /// Only a crowd needs it, and files it for each round of glances.
     #[serde(skip)]
     pub(crate) nearby_grenades: Nearby,
-    #[serde(skip)]
-    pub(crate) news: LogEntries,
 }
 
 impl World for Sandbox {
-    type Input = Input;
-
     fn take_faults(&mut self) -> Vec<(AgentId, Fault)> {
         std::mem::take(&mut self.faults).into_iter().collect()
     }
@@ -109,7 +91,7 @@ impl World for Sandbox {
         self.drop_bombs();
         self.glance_in_turn();
         self.with_stand_in_host(|it, sandbox| it.step(runtime, sandbox));
-        self.run_events(runtime);
+        run_events(self, runtime);
         self.spread_noises(runtime);
         // Whoever is down decides nothing more, but its body stays.
         for index in 0..self.bodies.len() {
@@ -117,43 +99,55 @@ impl World for Sandbox {
                 runtime.halt(self.bodies[index].agent, self);
             }
         }
-        std::mem::take(&mut self.news)
+        std::mem::take(&mut self.scenario.log_entries)
     }
 
-    fn apply_input(&mut self, input: &Input) {
-        self.obey(input);
+    fn apply_input(&mut self, input: &Input) -> bool {
+        input.read().map(|input| self.obey(&input)).is_some()
     }
 
-    fn has_ended(&self) -> bool {
-        self.outcome.is_some()
+    fn write_state(&self, out: &mut Vec<u8>) {
+        #[derive(Serialize)]
+        struct State<'a> {
+            #[serde(flatten)]
+            sandbox: &'a Sandbox,
+            triggered: &'a [Option<(u64, bool)>],
+        }
+        let state = State { sandbox: self, triggered: &self.scenario.triggered };
+        serde_json::to_writer(out, &state).expect("the sandbox's state is plain data");
+    }
+
+    fn scenario(&self) -> Option<&ScenarioState> {
+        Some(&self.scenario)
+    }
+
+    fn scenario_mut(&mut self) -> Option<&mut ScenarioState> {
+        Some(&mut self.scenario)
+    }
+
+    fn mapped_world(&self) -> &dyn MappedWorld {
+        self
     }
 
     fn ask(&self, call: HostCall) -> Result<Value, Fault> {
         self.answer(call)
     }
 
-    fn belongs_to(&self, agent: AgentId, who: &str) -> bool {
-        let scenario_agent = || self.bodiless.get(&agent).map(|it| &self.script.cast[*it]);
-        self.body(agent).is_some_and(|it| it.answers_to(who))
-            || scenario_agent().is_some_and(|it| it.answers_to(who))
-    }
-
-    fn head_count(&self, who: &str) -> usize {
-        self.script.cast.iter().filter(|it| it.answers_to(who)).count()
-    }
-
-    fn adopt(&mut self, edited: &Self) {
-        (self.program, self.functions) = (edited.program.clone(), edited.functions.clone());
-        self.numbers = edited.numbers.clone();
-        // Those who have yet to arrive must be made in the new program's terms.
-        if self.script.has_the_plot_of(&edited.script) {
-            self.script = edited.script.clone();
+    fn adopt(&mut self, edited: &Rehearsal) {
+        self.program = edited.runtime.program().clone();
+        self.functions = functions_of(&self.program);
+        let has_the_same_plot = self.scenario.adopt(edited);
+        // The edit may have taken the scenario's map away.
+        if let Some(edited) = edited.world.downcast::<Self>() {
+            self.numbers = edited.numbers.clone();
+            if has_the_same_plot {
+                self.starts = edited.starts.clone();
+            }
         }
-        self.stand_in_host.adopt(&edited.stand_in_host);
-        self.conditions = self.script.conditions(self.stand_in_host.stand_ins());
     }
 
-    fn looks_like(&self, other: &Self) -> bool {
+    fn looks_like(&self, other: &dyn World) -> bool {
+        let Some(other) = other.downcast::<Self>() else { return false };
         let look = |it: &Body| {
             (it.position, it.facing, it.posture, it.health, it.has_given_up, it.arms.rounds_fired)
         };
@@ -161,7 +155,6 @@ impl World for Sandbox {
             |world: &Self| world.grenades.iter().map(|it| it.position).collect::<Vec<_>>();
         self.bodies.iter().map(look).eq(other.bodies.iter().map(look))
             && grenades(self) == grenades(other)
-            && self.stand_in_host.looks_like(&other.stand_in_host)
             && self.site.terrain.door_states() == other.site.terrain.door_states()
     }
 
@@ -171,8 +164,21 @@ impl World for Sandbox {
         }
     }
 
-    fn whereabouts(&self, agent: AgentId) -> Option<([f64; 2], u8)> {
-        self.body(agent).map(|it| (it.position.point(), it.position.floor))
+    fn body_view(&self, agent: AgentId) -> Option<BodyView<'_>> {
+        self.body(agent).map(|body| BodyView {
+            name: &body.name,
+            role: &body.role,
+            condition: body.condition().word(),
+            is_out: body.condition().is_out(),
+            is_stunned: self.is_stunned(body),
+            health: body.health,
+            position: body.position.point(),
+            floor: body.position.floor,
+        })
+    }
+
+    fn played_agent(&self) -> Option<AgentId> {
+        self.player.as_ref().map(|player| self.bodies[player.body].agent)
     }
 
     fn explain_halt(&self, agent: AgentId) -> Option<String> {
@@ -180,24 +186,33 @@ impl World for Sandbox {
     }
 
     fn explain_answer(&self, agent: AgentId, predicate: &str, given: &[Value]) -> Option<String> {
-        let own = self.stand_in_host.explain_answer(agent, predicate);
+        let own = self.scenario.stand_in_host.explain_answer(agent, predicate);
         own.or_else(|| self.reason_for(self.body(agent)?, predicate, given))
     }
 
     fn explain_action(&self, action: ActionId) -> Option<String> {
-        self.stand_in_host
+        self.scenario
+            .stand_in_host
             .explain_action(action)
             .or_else(|| self.running.get(&action)?.explain(self))
     }
 }
 
+fn functions_of(program: &Program) -> Arc<[(String, Option<Function>)]> {
+    program.functions().map(|name| (name.to_owned(), functions::named(name))).collect()
+}
+
 impl Sandbox {
-    pub(crate) fn new(site: Site, numbers: Numbers, script: Script, compiled: &Compiled) -> Self {
-        let (program, stand_ins) = (&compiled.program, compiled.symbols.stand_ins());
+    pub(crate) fn new(
+        site: Site,
+        numbers: Numbers,
+        scenario: ScenarioState,
+        starts: Vec<Start>,
+        program: &Program,
+    ) -> Self {
         Self {
-            stand_in_host: StandInHost::new(stand_ins, script.seed),
-            bodiless: BTreeMap::new(),
-            conditions: script.conditions(stand_ins),
+            scenario,
+            starts: starts.into(),
             site,
             bodies: Vec::new(),
             grenades: Vec::new(),
@@ -207,7 +222,6 @@ impl Sandbox {
             noises: Vec::new(),
             player: None,
             is_night: false,
-            outcome: None,
             tick: 0,
             tick_seconds: 1.0 / f64::from(program.ticks_per_second()),
             running: BTreeMap::new(),
@@ -217,18 +231,11 @@ impl Sandbox {
             fresh_noises: Vec::new(),
             grenades_thrown: 0,
             falling: Vec::new(),
-            triggered: vec![None; script.events.len()],
             numbers: Arc::new(numbers),
-            script: Arc::new(script),
             program: program.clone(),
-            functions: program
-                .functions()
-                .map(|name| (name.to_owned(), functions::named(name)))
-                .collect(),
-            admitted: BTreeSet::new(),
+            functions: functions_of(program),
             nearby: Nearby::default(),
             nearby_grenades: Nearby::default(),
-            news: Vec::new(),
         }
     }
 
@@ -239,16 +246,6 @@ impl Sandbox {
         self.blasts.retain(|it| it.tick >= oldest_shown);
         self.noises.retain(|it| it.tick >= oldest_shown);
         self.clouds.retain(|it| it.tick >= oldest_cloud);
-    }
-
-    /// Without one, no agent has a body.
-    pub fn has_map(&self) -> bool {
-        self.script.has_map
-    }
-
-    /// Whether a scenario has put anyone in it, or will.
-    pub fn has_cast(&self) -> bool {
-        !self.script.cast.is_empty()
     }
 
     pub fn body(&self, agent: AgentId) -> Option<&Body> {
@@ -321,11 +318,11 @@ impl Sandbox {
     }
 
     pub(crate) fn tell(&mut self, body: usize, text: String) {
-        self.news.push((Some(self.bodies[body].agent), text));
+        self.scenario.log_entries.push((Some(self.bodies[body].agent), text));
     }
 
     /// A whole clause, about something that is no agent's doing.
     pub(crate) fn announce(&mut self, text: String) {
-        self.news.push((None, text));
+        self.scenario.announce(text);
     }
 }

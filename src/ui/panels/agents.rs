@@ -22,7 +22,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some(rehearsal) = cx.run.rehearsal() else {
         return widgets::padded_hint(ui, &no_agent(cx, "The agents of a run are listed here."));
     };
-    let scenario = cx.run.scenario.as_ref().and_then(|it| cx.session.project().get::<Scenario>(it));
+    let scenario =
+        cx.run.choice.scenario.as_ref().and_then(|it| cx.session.project().get::<Scenario>(it));
     widgets::padded(ui, |ui| {
         let wanted =
             widgets::filter(ui, &mut cx.states.get_mut::<Agents>().filter, "Filter the agents");
@@ -41,8 +42,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             agents.len(),
             |ui, rows| {
                 for agent in &agents[rows] {
-                    let body = rehearsal.world.body(agent.id());
-                    let side = body.and_then(|it| side_number(scenario, &it.role));
+                    let body = rehearsal.world.body_view(agent.id());
+                    let side = body.and_then(|it| side_number(scenario, it.role));
                     let sides = &cx.theme.sides;
                     let colour = side.map_or(cx.theme.weak_text, |it| sides[it % sides.len()]);
                     let name = agent.name();

@@ -20,7 +20,7 @@ use crate::ui::widgets::{self, Help, Item};
 const EVERYONE: &str = "Everyone";
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let breakpoints = &cx.run.marks.breakpoints;
+    let breakpoints = &cx.run.debug_setup.breakpoints;
     ui.horizontal_wrapped(|ui| {
         let help = "Pause the run when a variable or a descriptor changes";
         if widgets::button(ui, "+ On a change…", help).clicked() {
@@ -63,7 +63,8 @@ fn variables(cx: &Cx) -> Vec<(String, &'static str)> {
 
 /// The scenario's sides, teams, groups and agents.
 fn addressees(cx: &Cx) -> Vec<String> {
-    let scenario = cx.run.scenario.as_ref().and_then(|it| cx.session.project().get::<Scenario>(it));
+    let scenario =
+        cx.run.choice.scenario.as_ref().and_then(|it| cx.session.project().get::<Scenario>(it));
     let entries = || scenario.iter().flat_map(|it| &it.agents);
     let sets = entries().flat_map(|it| [&it.side, &it.team, &it.name]).cloned();
     let mut seen = BTreeSet::new();
@@ -73,11 +74,11 @@ fn addressees(cx: &Cx) -> Vec<String> {
 }
 
 fn row(cx: &mut Cx, ui: &mut Ui, index: usize, breakpoint: &Breakpoint) {
-    let marks = &cx.run.marks;
+    let marks = &cx.run.debug_setup;
     let with = |new: Breakpoint| {
         let mut marks = marks.clone();
         marks.breakpoints[index] = new;
-        Request::Run(Control::Marks(marks))
+        Request::Run(Control::DebugSetup(marks))
     };
     let number = index + 1;
     let chart = match &breakpoint.on {
@@ -85,8 +86,8 @@ fn row(cx: &mut Cx, ui: &mut Ui, index: usize, breakpoint: &Breakpoint) {
         _ => None,
     };
     let mut is_removed = false;
-    let hits = cx.run.debugger.as_ref().map_or(0, |it| it.hits(index));
-    let halted_at = cx.run.debugger.as_ref().ok().and_then(|it| it.halt()?.breakpoint);
+    let hits = cx.run.debugger().map_or(0, |it| it.hits(index));
+    let halted_at = cx.run.debugger().and_then(|it| it.halt()?.breakpoint);
     let left = |ui: &mut Ui| {
         let mut is_enabled = breakpoint.is_enabled;
         let tick = ui.checkbox(&mut is_enabled, "").help("Untick it to let the run pass");

@@ -4,7 +4,6 @@ use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 use sandtable_debugger::cases::{Mind, Outcome, tally};
 use sandtable_debugger::{FrameRef, RunState, shown};
-use sandtable_sandbox::Sandbox;
 
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::debugging::{inspect, no_agent};
@@ -14,7 +13,7 @@ use crate::ui::widgets::{self, Help, Row};
 const MOST_SUBJECTS: usize = 3;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let (Ok(debugger), Some(agent)) = (&cx.run.debugger, cx.run.agent()) else {
+    let (Some(debugger), Some(agent)) = (cx.run.debugger(), cx.run.agent()) else {
         return widgets::hint(
             ui,
             &no_agent(cx, "How an agent chooses among its cases is shown here."),
@@ -58,7 +57,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     }
 }
 
-fn running(cx: &mut Cx, ui: &mut Ui, state: &RunState<Sandbox>, mind: &Mind) {
+fn running(cx: &mut Cx, ui: &mut Ui, state: &RunState, mind: &Mind) {
     let library = state.library();
     let Some((known, current)) =
         mind.running.as_ref().and_then(|(case, step)| Some((library.case(case)?, *step)))
@@ -118,7 +117,7 @@ fn running(cx: &mut Cx, ui: &mut Ui, state: &RunState<Sandbox>, mind: &Mind) {
 }
 
 /// The tick before the one in which the case was called.
-fn retrieved_at(cx: &Cx, state: &RunState<Sandbox>, case: &str) -> Option<u64> {
+fn retrieved_at(cx: &Cx, state: &RunState, case: &str) -> Option<u64> {
     let agent = cx.run.agent()?;
     let frame = agent.stacks().enumerate().find_map(|(lane, mut stack)| {
         Some(FrameRef { lane, depth: stack.position(|it| it.site().behavior == case)? })
@@ -126,7 +125,7 @@ fn retrieved_at(cx: &Cx, state: &RunState<Sandbox>, case: &str) -> Option<u64> {
     Some(state.called_at(agent.id(), frame?).saturating_sub(1))
 }
 
-fn observations(cx: &Cx, ui: &mut Ui, state: &RunState<Sandbox>, mind: &Mind) {
+fn observations(cx: &Cx, ui: &mut Ui, state: &RunState, mind: &Mind) {
     let others: Vec<_> =
         mind.observations.iter().filter(|it| !mind.evidence.contains(it)).cloned().collect();
     for (title, all, colour) in [

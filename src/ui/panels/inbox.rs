@@ -6,7 +6,6 @@ use sandtable_compiler::cases::SETS;
 use sandtable_debugger::Debugger;
 use sandtable_debugger::cases::{Entry, Occasion, Trouble};
 use sandtable_model::cases::{Case, Pattern};
-use sandtable_sandbox::Sandbox;
 
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::debugging::{self, advice};
@@ -16,9 +15,7 @@ use crate::ui::shared::run::Control;
 use crate::ui::widgets;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let Some(debugger) =
-        cx.run.debugger.as_ref().ok().filter(|it| !it.log().inbox.entries.is_empty())
-    else {
+    let Some(debugger) = cx.run.debugger().filter(|it| !it.log().inbox.entries.is_empty()) else {
         let about = "Cases that fail in this run gather here, and so does evidence that no case has a cue for.";
         return widgets::hint(ui, &advice(cx, about, "Run a scenario whose agents use cases."));
     };
@@ -28,7 +25,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     }
 }
 
-fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger<Sandbox>, entry: &Entry) {
+fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger, entry: &Entry) {
     let title = widgets::sentence(&entry.trouble.to_string().replace('`', ""));
     let runtime = &debugger.rehearsal().runtime;
     ui.horizontal_wrapped(|ui| {

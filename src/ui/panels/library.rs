@@ -172,7 +172,7 @@ fn scenarios(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
     };
     let listing = Listing {
         kind: "scenarios",
-        current: cx.run.scenario.as_deref(),
+        current: cx.run.choice.scenario.as_deref(),
         is_filtered: filter.is_on(),
         item,
         on_folder: &|_, _, _| (),

@@ -34,7 +34,7 @@ impl Default for Filter {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let debugger = cx.run.debugger.as_ref().ok().filter(|it| !it.log().lines.is_empty());
+    let debugger = cx.run.debugger().filter(|it| !it.log().lines.is_empty());
     let Some(debugger) = debugger else {
         let text = match cx.run.has_begun() {
             true => "Nothing has happened yet. Let the run go on.".to_owned(),
@@ -77,7 +77,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let now = debugger.moment().tick;
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut scroll = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
-    if cx.run.is_playing {
+    if cx.run.is_playing() {
         let past = lines.partition_point(|it| it.tick <= now) as f32;
         scroll =
             scroll.vertical_scroll_offset((past * LINE_HEIGHT - ui.available_height()).max(0.0));

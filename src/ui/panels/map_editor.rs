@@ -115,7 +115,8 @@ impl MapEditor {
                     .then_some(Request::File(FileRequest::Pick(purpose))),
             );
         }
-        if let Some(path) = sheet.scenario_path.filter(|it| Some(*it) != cx.run.scenario.as_deref())
+        if let Some(path) =
+            sheet.scenario_path.filter(|it| Some(*it) != cx.run.choice.scenario.as_deref())
         {
             let button = ui.button("Run on this map").help("Choose its scenario as the one to run");
             cx.requests

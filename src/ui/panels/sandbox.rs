@@ -1,13 +1,13 @@
 //! The sandbox panel: the run from above. The author watches it, directs it, or plays in it.
 
-mod board;
 mod directing;
 mod effects;
 mod figures;
 mod ghosts;
 mod layers;
-mod levers;
+mod manual_inputs;
 mod playing;
+mod stand_ins;
 
 use egui::{Color32, PointerButton, Ui};
 use sandtable_model::Scenario;
@@ -60,7 +60,7 @@ impl Default for SandboxView {
 /// One frame's picture of the run.
 struct Scene<'a> {
     viewport: &'a MapViewport,
-    rehearsal: &'a Rehearsal<Sandbox>,
+    rehearsal: &'a Rehearsal,
     world: &'a Sandbox,
     selected: Option<&'a Body>,
     /// Whose senses the picture is limited to.
@@ -87,19 +87,19 @@ impl Scene<'_> {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let debugger = match &cx.run.debugger {
-        Ok(debugger) => debugger,
-        Err(reason) => return widgets::padded_hint(ui, &widgets::sentence(reason)),
+    let Some(debugger) = cx.run.debugger() else {
+        return widgets::padded_hint(ui, &widgets::sentence(&cx.run.failure));
     };
     let rehearsal = debugger.rehearsal();
-    let (world, mut view) = (&rehearsal.world, std::mem::take(cx.states.get_mut::<SandboxView>()));
-    if !world.has_map() {
-        board::show(cx, ui, rehearsal, &mut view.is_for_one);
+    let mut view = std::mem::take(cx.states.get_mut::<SandboxView>());
+    let Some(world) = rehearsal.world.downcast::<Sandbox>() else {
+        stand_ins::show(cx, ui, rehearsal, state_of_the_run(cx, rehearsal), &mut view.is_for_one);
         *cx.states.get_mut::<SandboxView>() = view;
         return;
-    }
+    };
+    let has_stand_ins = rehearsal.stand_in_host().is_some_and(|host| !host.is_idle());
     let selected = cx.run.selected.and_then(|agent| world.body(agent));
-    widgets::bar(ui, "sandbox", |ui| view.controls(cx, ui, world));
+    widgets::bar(ui, "sandbox", |ui| view.controls(cx, ui, has_stand_ins));
     view.follow(cx, selected);
     if let Some(player) = &world.player {
         egui::Panel::bottom("player")
@@ -107,14 +107,14 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             .show(ui, |ui| playing::status(cx, ui, world, player));
     }
 
-    if view.shows_stand_ins && !world.stand_in_host.is_idle() {
+    if view.shows_stand_ins && has_stand_ins {
         let panel = egui::Panel::bottom("stand-ins").frame(egui::Frame::NONE).resizable(true);
         panel
             .default_size(ui.available_height() * STAND_INS_SHARE)
-            .show(ui, |ui| board::show(cx, ui, rehearsal, &mut view.is_for_one));
+            .show(ui, |ui| stand_ins::show(cx, ui, rehearsal, None, &mut view.is_for_one));
     }
     let scenario =
-        cx.run.scenario.as_ref().and_then(|path| cx.session.project().get::<Scenario>(path));
+        cx.run.choice.scenario.as_ref().and_then(|path| cx.session.project().get::<Scenario>(path));
     let starts = scenario.into_iter().flat_map(|it| &it.agents).map(|it| it.at.at.into());
     let pan_buttons = [PointerButton::Middle, PointerButton::Primary];
     let pan_buttons = &pan_buttons[..if world.player.is_some() { 1 } else { 2 }];
@@ -136,8 +136,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         }
         None => directing::map(cx, ui, &scene),
     }
-    if let Some(ghost) = debugger.ghost().filter(|_| scene.trainee.is_none()) {
-        ghosts::show(&scene, &ghost.rehearsal().world);
+    let ghost = debugger.ghost().filter(|_| scene.trainee.is_none());
+    if let Some(earlier) = ghost.and_then(|ghost| ghost.rehearsal().world.downcast()) {
+        ghosts::show(&scene, earlier);
     }
     figures::show(cx, ui, &scene);
     effects::in_the_air(&scene);
@@ -149,7 +150,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 }
 
 impl SandboxView {
-    fn controls(&mut self, cx: &mut Cx, ui: &mut Ui, world: &Sandbox) {
+    fn controls(&mut self, cx: &mut Cx, ui: &mut Ui, has_stand_ins: bool) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 6.0;
         for (name, help, is_on) in [
@@ -165,7 +166,7 @@ impl SandboxView {
         ] {
             widgets::toggle(ui, name, help, *is_on, || *is_on ^= true);
         }
-        if !world.stand_in_host.is_idle() {
+        if has_stand_ins {
             let help = "The stand-ins' values, and the controls for your hand";
             widgets::toggle(ui, "Stand-ins", help, self.shows_stand_ins, || {
                 self.shows_stand_ins ^= true
@@ -175,14 +176,14 @@ impl SandboxView {
         commands::TAKE_OVER.button(
             cx,
             ui,
-            egui::Button::new(if world.player.is_some() { "Hand back" } else { "Take over" }),
+            egui::Button::new(if cx.run.has_a_player() { "Hand back" } else { "Take over" }),
         );
     }
 
     fn follow(&mut self, cx: &Cx, selected: Option<&Body>) {
-        if self.scenario != cx.run.scenario {
+        if self.scenario != cx.run.choice.scenario {
             (self.scenario, self.camera, self.followed) =
-                (cx.run.scenario.clone(), Camera::default(), None);
+                (cx.run.choice.scenario.clone(), Camera::default(), None);
         }
         let now = selected.map(|it| (it.agent, it.position.floor));
         if let Some((_, floor)) = now.filter(|_| now != self.followed) {
@@ -232,14 +233,16 @@ fn message(cx: &Cx, Scene { viewport, rehearsal, .. }: &Scene, otherwise: Option
     }
 }
 
-fn state_of_the_run(cx: &Cx, rehearsal: &Rehearsal<Sandbox>) -> Option<(String, Color32)> {
-    if rehearsal.playback.is_some() {
-        return Some(match rehearsal.parting() {
-            Some(parting) => (format!("The run has left the trace: {parting}."), cx.theme.warning),
+fn state_of_the_run(cx: &Cx, rehearsal: &Rehearsal) -> Option<(String, Color32)> {
+    if rehearsal.world.is_recorded() {
+        return Some(match rehearsal.divergence() {
+            Some(divergence) => {
+                (format!("The run has left the trace: {divergence}."), cx.theme.warning)
+            }
             None => ("Every answer is the one that the game gave.".to_owned(), cx.theme.accent),
         });
     }
-    Some(match (rehearsal.stops.first(), &rehearsal.world.outcome) {
+    Some(match (rehearsal.stops.first(), rehearsal.outcome()) {
         _ if cx.run.needs_reset => (
             "The map, scenario or people were edited. Reset to run that.".to_owned(),
             cx.theme.warning,
@@ -247,8 +250,8 @@ fn state_of_the_run(cx: &Cx, rehearsal: &Rehearsal<Sandbox>) -> Option<(String, 
         (Some(stop), _) => {
             (format!("An error has stopped {}: {}.", stop.agent, stop.fault), cx.theme.warning)
         }
-        (_, Some(outcome)) if !outcome.is_empty() => (outcome.clone(), cx.theme.text),
-        _ if cx.run.debugger.iter().any(|it| it.is_replaying()) => {
+        (_, Some(outcome)) if !outcome.is_empty() => (outcome.to_owned(), cx.theme.text),
+        _ if cx.run.debugger().is_some_and(|it| it.is_replaying()) => {
             ("Replaying your inputs".to_owned(), cx.theme.accent)
         }
         _ => return None,

@@ -14,10 +14,11 @@ const MOST_OTHERS: usize = 20;
 const NO_MAP: &str = "Agents see and hear only on a map. To see what a predicate answers, add a watch under Variables.";
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let world = cx.run.rehearsal().map(|it| &it.world);
-    let Some((world, me)) = world.and_then(|world| Some((world, world.body(cx.run.selected?)?)))
+    let world = cx.run.rehearsal().map(|it| it.world.downcast::<Sandbox>());
+    let Some((world, me)) =
+        world.flatten().and_then(|world| Some((world, world.body(cx.run.selected?)?)))
     else {
-        let text = match world.is_some_and(|it| !it.has_map()) {
+        let text = match world.is_some_and(|sandbox| sandbox.is_none()) {
             true => NO_MAP.to_owned(),
             false => debugging::no_agent(cx, "What an agent sees and hears is listed here."),
         };

@@ -9,7 +9,6 @@ use egui::{
     Align2, Color32, Painter, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2,
 };
 use sandtable_debugger::{Debugger, Ghost};
-use sandtable_sandbox::Sandbox;
 
 use crate::ui::shared::commands::not_begun;
 use crate::ui::shared::context::{Cx, Request};
@@ -78,7 +77,7 @@ impl Scale {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let Some(debugger) = cx.run.debugger.as_ref().ok().filter(|_| cx.run.has_begun()) else {
+    let Some(debugger) = cx.run.debugger().filter(|_| cx.run.has_begun()) else {
         let about = "What the selected agent senses and does is laid out here, and a click goes back to any moment.";
         return widgets::padded_hint(ui, &not_begun(cx, ui, about));
     };
@@ -129,7 +128,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 }
 
 impl Window {
-    fn scale(&mut self, debugger: &Debugger<Sandbox>, area: Rect) -> Scale {
+    fn scale(&mut self, debugger: &Debugger, area: Rect) -> Scale {
         let per_second = f64::from(debugger.rehearsal().runtime.program().ticks_per_second());
         // It grows in steps, so that what is drawn holds still in between.
         let first = debugger.first_tick() as f64;
@@ -180,7 +179,7 @@ fn zoom_buttons(cx: &mut Cx, ui: &mut Ui, scale: &Scale, ruler: Rect, now: u64) 
     }
 }
 
-fn scrub(cx: &mut Cx, ui: &Ui, debugger: &Debugger<Sandbox>, scale: &Scale, response: &Response) {
+fn scrub(cx: &mut Cx, ui: &Ui, debugger: &Debugger, scale: &Scale, response: &Response) {
     let (now, last) = (debugger.moment().tick, debugger.log().last_tick());
     response.widget_info(|| WidgetInfo::slider(true, now as f64, "Time"));
     let window = cx.states.get_mut::<Window>();
@@ -209,7 +208,7 @@ fn scrub(cx: &mut Cx, ui: &Ui, debugger: &Debugger<Sandbox>, scale: &Scale, resp
     }
     let wanted = wanted
         .map(|it| (it as u64).min(last))
-        .filter(|it| *it != now || cx.run.is_playing || cx.run.is_working());
+        .filter(|it| *it != now || cx.run.is_playing() || cx.run.is_working());
     cx.requests.extend(wanted.map(|it| Request::Run(Control::Seek(it))));
 }
 
@@ -233,7 +232,7 @@ fn paint_ruler(cx: &Cx, ui: &Ui, scale: &Scale, ruler: Rect) {
     }
 }
 
-fn ghost_bar(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger<Sandbox>, ghost: &Ghost<Sandbox>) {
+fn ghost_bar(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger, ghost: &Ghost) {
     let per_second = f64::from(debugger.rehearsal().runtime.program().ticks_per_second());
     let time = |tick: u64| format!("{:.2} s", tick as f64 / per_second);
     ui.label(format!("Changed at {}. The ghost is the earlier run.", time(ghost.from)));

@@ -6,7 +6,6 @@ use egui::{Sense, Ui, WidgetInfo, WidgetType};
 use sandtable_debugger::{FrameRef, RunState, Setting, Trigger, shown};
 use sandtable_model::expression::Role;
 use sandtable_runtime::{AgentView, FrameView, Value};
-use sandtable_sandbox::Sandbox;
 
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::debugging::{add_breakpoint, change_marks, no_agent, sentence, value_line};
@@ -18,7 +17,7 @@ use crate::ui::widgets::{self, Help, Row};
 
 #[derive(Clone, Copy)]
 struct Owner<'a> {
-    state: &'a RunState<Sandbox>,
+    state: &'a RunState,
     agent: AgentView<'a>,
     /// None for the globals.
     frame: Option<(FrameRef, FrameView<'a>)>,
@@ -33,7 +32,7 @@ pub struct Variables {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let (Some(agent), Ok(debugger)) = (cx.run.agent(), &cx.run.debugger) else {
+    let (Some(agent), Some(debugger)) = (cx.run.agent(), cx.run.debugger()) else {
         return widgets::hint(ui, &no_agent(cx, "An agent's values are listed here."));
     };
     let owner = Owner { state: debugger.state(), agent, frame: None };

@@ -6,7 +6,6 @@ use sandtable_debugger::why::{Answer, FrameReport, Inquiry, Verdict};
 use sandtable_debugger::{Debugger, Part};
 use sandtable_project::Selection;
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::Sandbox;
 
 use crate::ui::shared::answering::Answering;
 use crate::ui::shared::context::{Cx, Request};
@@ -44,7 +43,7 @@ impl Default for Why {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let (Ok(debugger), Some(agent)) = (&cx.run.debugger, cx.run.agent()) else {
+    let (Some(debugger), Some(agent)) = (cx.run.debugger(), cx.run.agent()) else {
         return widgets::padded_hint(
             ui,
             &no_agent(cx, "Why an agent went one way and not another is told here."),
@@ -66,7 +65,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     // A drag along the timeline would ask anew in every frame.
     let is_asking = ui.ctx().dragged_id().is_none();
     if is_asking {
-        why.answering.ask(ui.ctx(), question, cx.run.patience, || {
+        why.answering.ask(ui.ctx(), question, cx.run.worker.patience, || {
             let copy = debugger.clone();
             move |question: &_| Findings::new(&copy, question)
         });
@@ -86,7 +85,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 }
 
 impl Why {
-    fn controls(&mut self, ui: &mut Ui, debugger: &Debugger<Sandbox>, name: &str) {
+    fn controls(&mut self, ui: &mut Ui, debugger: &Debugger, name: &str) {
         ui.strong(name);
         ui.weak(format!(
             "in tick {}, at {:.2} s",
@@ -108,7 +107,7 @@ impl Why {
 }
 
 impl Findings {
-    fn new(debugger: &Debugger<Sandbox>, question: &Question) -> Self {
+    fn new(debugger: &Debugger, question: &Question) -> Self {
         let inquiry = debugger.inquire(question.agent, question.span_s.into());
         Self { overview: inquiry.overview(), inquiry, answer: None }
     }

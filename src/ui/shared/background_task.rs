@@ -2,20 +2,19 @@
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Dropping it lets the work end unheeded.
 pub struct BackgroundTask<T> {
     result: Receiver<T>,
     thread: Option<JoinHandle<()>>,
-    began: Instant,
 }
 
 impl<T: Send + 'static> BackgroundTask<T> {
     pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, result) = channel();
         let thread = Some(std::thread::spawn(move || drop(sender.send(work()))));
-        Self { result, thread, began: Instant::now() }
+        Self { result, thread }
     }
 
     /// Gives the result once. A panic in the work goes on here, as if the work had been done here.
@@ -27,9 +26,5 @@ impl<T: Send + 'static> BackgroundTask<T> {
             std::panic::resume_unwind(panic);
         }
         result.ok()
-    }
-
-    pub fn age(&self) -> Duration {
-        self.began.elapsed()
     }
 }

@@ -19,7 +19,7 @@ pub fn map_of<'a>(cx: &Cx<'a>, results: &Results, combination: usize) -> Option<
 }
 
 pub fn running_map<'a>(cx: &Cx<'a>) -> Option<&'a str> {
-    Some(&cx.session.project().get::<Scenario>(cx.run.scenario.as_ref()?)?.map)
+    Some(&cx.session.project().get::<Scenario>(cx.run.choice.scenario.as_ref()?)?.map)
 }
 
 /// False unless the charts are being painted.

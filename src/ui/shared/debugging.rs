@@ -11,16 +11,16 @@ pub use sentence::sentence;
 
 use super::context::{Cx, Request};
 use super::pane::Pane;
-use super::run::{Control, Marks};
+use super::run::{Control, DebugSetup};
 use super::view::{self, Subject};
 use crate::ui::theme::Theme;
 
 /// What a panel says while it has nothing to show: what it is for, and what to do about it.
 pub fn advice(cx: &Cx, about: &str, once_ready: &str) -> String {
-    let next = match (&cx.run.debugger, &cx.run.scenario) {
-        (Ok(_), _) => once_ready,
-        (Err(_), None) => "Add a scenario with + in the library to begin.",
-        (Err(_), Some(_)) => "The Sandbox panel says what keeps the scenario from starting.",
+    let next = match (cx.run.debugger(), &cx.run.choice.scenario) {
+        (Some(_), _) => once_ready,
+        (None, None) => "Add a scenario with + in the library to begin.",
+        (None, Some(_)) => "The Sandbox panel says what keeps the scenario from starting.",
     };
     format!("{about} {next}")
 }
@@ -43,10 +43,10 @@ pub fn chart_with(part: &Part) -> ChartRef {
     ChartRef { behavior: part.behavior.clone(), variant: part.variant }
 }
 
-pub fn change_marks(cx: &Cx, change: impl FnOnce(&mut Marks)) -> Request {
-    let mut marks = cx.run.marks.clone();
+pub fn change_marks(cx: &Cx, change: impl FnOnce(&mut DebugSetup)) -> Request {
+    let mut marks = cx.run.debug_setup.clone();
     change(&mut marks);
-    Request::Run(Control::Marks(marks))
+    Request::Run(Control::DebugSetup(marks))
 }
 
 pub fn toggle_breakpoint(cx: &Cx, part: Part) -> Request {

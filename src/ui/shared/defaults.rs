@@ -12,7 +12,7 @@ pub fn new_experiment(cx: &Cx) -> Request {
         .session
         .project()
         .by_stem::<Scenario>()
-        .find(|it| Some(it.1) == cx.run.scenario.as_deref());
+        .find(|it| Some(it.1) == cx.run.choice.scenario.as_deref());
     let who = running.and_then(|it| it.2.addressees().first().copied());
     let experiment = Experiment {
         scenario: running.map(|it| it.0.to_owned()).unwrap_or_default(),

@@ -6,19 +6,19 @@ use sandtable_model::{Choices, Participant, Scenario};
 use sandtable_planner::Posture;
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::{Body, Condition, Sandbox};
+use sandtable_sandbox::Condition;
 
 use crate::ui::widgets::viewport::MapViewport;
 
 /// The action that it is at, without its arguments, or else the behavior.
-pub fn doing(rehearsal: &Rehearsal<Sandbox>, id: AgentId) -> String {
+pub fn doing(rehearsal: &Rehearsal, id: AgentId) -> String {
     let (world, agent) = (&rehearsal.world, rehearsal.runtime.agent(id));
-    let body = world.body(id);
-    if let Some(state) = body.map(Body::condition).filter(|it| it.is_out()) {
-        return state.word().to_owned();
+    let body = world.body_view(id);
+    if let Some(body) = body.filter(|body| body.is_out) {
+        return body.condition.to_owned();
     }
     let top = agent.and_then(|agent| agent.stacks().next()?.next_back());
-    let is_played = world.player.as_ref().is_some_and(|it| world.bodies[it.body].agent == id);
+    let is_played = world.played_agent() == Some(id);
     let doing = match top {
         _ if is_played => "played by you".to_owned(),
         None if agent.is_some_and(|agent| agent.fault().is_some()) => {
@@ -37,7 +37,7 @@ pub fn doing(rehearsal: &Rehearsal<Sandbox>, id: AgentId) -> String {
                 .to_owned()
         }
     };
-    if body.is_some_and(|it| world.is_stunned(it)) { format!("{doing}, stunned") } else { doing }
+    if body.is_some_and(|it| it.is_stunned) { format!("{doing}, stunned") } else { doing }
 }
 
 /// Sides differ in shape as well as in colour. Gives the room that the figure takes.

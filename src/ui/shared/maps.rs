@@ -11,7 +11,7 @@ use crate::ui::widgets;
 /// The one that was chosen, or else that of the scenario to run, as name, path and document.
 pub fn current<'a>(cx: &Cx<'a>) -> Option<(&'a str, &'a str, &'a Map)> {
     let project = cx.session.project();
-    let scenario = cx.run.scenario.as_ref().and_then(|path| project.get::<Scenario>(path));
+    let scenario = cx.run.choice.scenario.as_ref().and_then(|path| project.get::<Scenario>(path));
     let maps = || project.by_stem::<Map>();
     (maps().find(|(_, path, _)| Some(*path) == cx.view.map.as_deref()))
         .or_else(|| maps().find(|(name, ..)| scenario.is_some_and(|it| it.map == *name)))
@@ -70,7 +70,7 @@ impl<'a> Sheet<'a> {
         let (name, map_path, map) = current(cx)?;
         let on_it = || cx.session.project().all::<Scenario>().filter(|(_, it)| it.map == name);
         let scenario = on_it()
-            .find(|(path, _)| Some(*path) == cx.run.scenario.as_deref())
+            .find(|(path, _)| Some(*path) == cx.run.choice.scenario.as_deref())
             .or_else(|| on_it().next());
         let drawing = Drawing {
             map: map.clone(),

@@ -1,273 +1,229 @@
-//! The scenario that is running in the window, under the debugger.
+//! The run in the window: what the author has chosen to run and to follow. A worker owns the run itself.
 
+mod choice;
 mod controls;
-mod whereabouts;
-mod working;
+mod frames;
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+pub use choice::{Choice, Trial};
 pub use controls::Control;
-use sandtable_compiler::Compiled;
-use sandtable_debugger::{Breakpoint, Debugger, Setup};
-use sandtable_model::experiment::Experiment;
-use sandtable_model::{Problem, Project, Scenario};
+pub use frames::chart_of;
+use sandtable_debugger::{Breakpoint, Command, Debugger, Playback, Report, Worker};
+use sandtable_model::Project;
 use sandtable_project::Session;
-use sandtable_rehearsal::Rehearsal;
+use sandtable_rehearsal::{Line, Rehearsal};
 use sandtable_runtime::{AgentId, AgentView};
-use sandtable_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
-pub use whereabouts::chart_of;
-use working::{Done, Work};
 
 use crate::recordings::Ending;
-use crate::worlds;
 
 pub const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, f64::INFINITY];
+/// A frame waits a little longer than a batch of ticks takes, so that it shows the ticks that it asked for.
+const PATIENCE: Duration = Duration::from_millis(25);
+const NOTICEABLE_WAIT: Duration = Duration::from_millis(300);
+const MOST_RESTARTS_TOLD: usize = 5;
 
 pub struct Run {
-    /// The scenario's path.
-    pub scenario: Option<String>,
-    /// Which of its tests it runs as.
-    pub test: Option<usize>,
-    /// Or which combination of an experiment.
-    pub trial: Option<Trial>,
-    /// The text of a game's trace, which then runs in the scenario's place.
-    pub trace: Option<Arc<str>>,
-    /// Or why it cannot start.
-    pub debugger: Result<Debugger<Sandbox>, String>,
-    /// Grows with each new start.
+    pub choice: Choice,
+    pub worker: Worker,
+    /// Why there is no run, if there is none.
+    pub failure: String,
+    /// A count that grows with each new start.
     pub number: u64,
     pub selected: Option<AgentId>,
-    pub is_playing: bool,
     pub speed: f64,
-    pub seed: u64,
-    pub marks: Marks,
-    /// Why the project as it stands is not what runs.
-    pub refusal: Option<String>,
-    /// Whether it has been rewound to before an edit.
-    pub is_before_an_edit: bool,
+    pub debug_setup: DebugSetup,
     /// Whether there are edits that only a new run would have.
     pub needs_reset: bool,
-    /// The recording that is being played to its end, to fill the timeline.
-    pub loading: Option<Ending>,
-    /// For the window to act on.
-    pub news: Vec<News>,
-    /// How long a frame waits for work on the run.
-    pub patience: Duration,
-    work: Option<Work>,
-    /// Held by the thread that works, so that dropped work never piles up.
-    turn: Arc<Mutex<()>>,
-    /// What the author has asked for while there was work.
-    waiting: VecDeque<Control>,
+    /// How the recording ends that the run was opened from.
+    ending: Option<Ending>,
     /// The project as it stood when last looked at, and its revision.
     known: (Project, u64),
-    /// That project, with the trial's levels.
-    played: (Project, Arc<Compiled>),
-    is_edited: bool,
     /// Whether the author is going tick by tick, and so wants to see even the briefest call.
     is_close_up: bool,
-    ticks_owed: f64,
 }
 
 /// What the author has set up to debug a project. It is kept outside the project.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Marks {
+pub struct DebugSetup {
     pub breakpoints: Vec<Breakpoint>,
     pub watches: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Trial {
-    /// Its path.
-    pub experiment: String,
-    pub combination: usize,
-}
-
-pub enum News {
-    /// At a breakpoint or the end of a step.
+/// What the window is to do about something that has happened in the run.
+pub enum RunEvent {
+    /// The run has stopped at a breakpoint or the end of a step.
     Halted,
-    Done(String),
-    Trouble(String),
+    Notice(String),
+    Error(String),
 }
 
 impl Run {
-    pub fn new(session: &Session, marks: Marks) -> Self {
+    pub fn new(session: &Session, debug_setup: DebugSetup) -> Self {
         let mut run = Self {
-            scenario: None,
-            test: None,
-            debugger: Err(String::new()),
+            choice: Choice::default(),
+            worker: Worker::new(PATIENCE),
+            failure: String::new(),
             number: 0,
             selected: None,
-            is_playing: false,
             speed: 1.0,
-            seed: 1,
-            marks,
-            refusal: None,
-            is_before_an_edit: false,
+            debug_setup,
             needs_reset: false,
-            loading: None,
-            news: Vec::new(),
-            patience: working::PATIENCE,
-            work: None,
-            turn: Arc::default(),
-            waiting: VecDeque::new(),
+            ending: None,
             known: (session.compiled().whole(session.project()).clone(), session.revision()),
-            trial: None,
-            trace: None,
-            played: (session.project().clone(), session.compiled().clone()),
-            is_edited: false,
             is_close_up: false,
-            ticks_owed: 0.0,
         };
         run.reset(session);
         run
     }
 
-    pub fn load(&mut self, ending: Ending, debugger: Debugger<Sandbox>) {
-        let Setup { scenario, test, seed, trace, .. } = debugger.setup().clone();
-        (self.scenario, self.seed) =
-            if trace.is_some() { (None, self.seed) } else { (Some(scenario), seed) };
-        (self.test, self.trial, self.trace, self.selected) = (test, None, trace, None);
-        self.waiting.clear();
-        self.begin(Ok(debugger));
-        self.loading = Some(ending);
-    }
-
-    /// A trial ends when its combination is no longer there.
-    fn apply_trial(&mut self, session: &Session) {
-        let varied = self.trial.as_ref().and_then(|Trial { experiment, combination }| {
-            let experiment = session
-                .project()
-                .get::<Experiment>(experiment)
-                .filter(|it| *combination < it.combinations())?;
-            experiment.vary(session.project(), *combination)
-        });
-        self.trial.take_if(|_| varied.is_none());
-        self.played = match varied {
-            Some((project, scenario)) => {
-                self.scenario = Some(scenario);
-                (project.clone(), Arc::new(worlds::compile(&project)))
-            }
-            None => (session.project().clone(), session.compiled().clone()),
-        };
+    /// Plays a recording or a trace to its end.
+    pub fn load(&mut self, ending: Ending, debugger: Debugger) {
+        (self.choice, self.selected) = (self.choice.like(debugger.setup()), None);
+        let mut playback = Playback::new(debugger);
+        playback.loading_to = Some(ending.tick());
+        self.begin(Ok(playback));
+        self.ending = Some(ending);
     }
 
     fn reset(&mut self, session: &Session) {
-        self.note_edits(session);
-        self.apply_trial(session);
-        let (project, compiled) = &self.played.clone();
-        if self.trace.is_some() {
-            let setup = Setup { trace: self.trace.clone(), ..Setup::default() };
-            let started = Debugger::start(worlds::WORLD_FACTORY, project, compiled.clone(), setup);
-            let refusal = |it: Vec<Problem>| format!("The trace cannot be played: {}", it[0].cause);
-            return self.begin(started.map_err(refusal));
-        }
-        let chosen =
-            project.all::<Scenario>().find(|(path, _)| Some(*path) == self.scenario.as_deref());
-        self.test = self.test.filter(|index| chosen.is_some_and(|(_, it)| *index < it.tests.len()));
-        let first = || project.named::<Scenario>(&project.manifest()?.first_scenario);
-        let chosen = chosen.or_else(first).or_else(|| project.all::<Scenario>().next());
-        self.scenario = chosen.map(|(path, _)| path.to_owned());
-        let Some(scenario) = self.scenario.clone() else {
-            let advice = "To run a behavior here, add a scenario with the + in the library.";
-            return self.begin(Err(advice.to_owned()));
-        };
-        let setup = Setup { scenario, test: self.test, seed: self.seed, ..Setup::default() };
-        let started = Debugger::start(worlds::WORLD_FACTORY, project, compiled.clone(), setup);
-        self.begin(started.map_err(|problems| {
-            format!("This scenario cannot start: {}. {}", problems[0].cause, problems[0].remedy)
-        }));
+        let started = self.start(session);
+        self.begin(started.map(Playback::new));
     }
 
-    fn begin(&mut self, debugger: Result<Debugger<Sandbox>, String>) {
-        (self.debugger, self.number) = (debugger, self.number + 1);
-        (self.is_playing, self.is_close_up, self.ticks_owed) = (false, false, 0.0);
-        (self.refusal, self.needs_reset, self.is_edited, self.loading) = (None, false, false, None);
-        (self.is_before_an_edit, self.work) = (false, None);
-        self.arm();
+    fn start(&mut self, session: &Session) -> Result<Debugger, String> {
+        self.note_edits(session);
+        self.choice.start(session)
+    }
+
+    fn begin(&mut self, started: Result<Playback, String>) {
+        let mut playback = started.map_err(|failure| self.failure = failure).ok();
+        playback
+            .iter_mut()
+            .for_each(|it| it.debugger.set_breakpoints(&self.debug_setup.breakpoints));
+        self.worker.begin(playback);
+        self.number += 1;
+        (self.is_close_up, self.needs_reset, self.ending) = (false, false, None);
         if self.agent().is_none() {
             let agents = self.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
             self.selected = agents.map(AgentView::id).last();
         }
     }
 
-    fn arm(&mut self) {
-        self.debugger.iter_mut().for_each(|it| it.set_breakpoints(&self.marks.breakpoints));
-    }
-
-    /// Says whether there are new ones. Breakpoints follow what they were set on.
+    /// Says whether there are new edits. Breakpoints follow what they were set on.
     fn note_edits(&mut self, session: &Session) -> bool {
         if self.known.1 == session.revision() {
             return false;
         }
         let whole = session.compiled().whole(session.project());
         let (before, _) = std::mem::replace(&mut self.known, (whole.clone(), session.revision()));
-        self.marks.breakpoints.iter_mut().for_each(|it| it.follow(&before, whole));
+        self.debug_setup.breakpoints.iter_mut().for_each(|it| it.follow(&before, whole));
         true
     }
 
-    /// Takes up new edits, in their turn.
+    /// Carries new edits into the run. One that has not begun starts anew with them.
     pub fn keep_up(&mut self, session: &Session) {
-        if self.known.1 != session.revision() {
-            self.control(Control::KeepUp, session);
-        }
-    }
-
-    /// A run that has not begun starts anew with the edits.
-    fn follow_project(&mut self, session: &Session) {
         if !self.note_edits(session) {
             return;
         }
         if !self.has_begun() {
             return self.reset(session);
         }
-        self.arm();
-        self.is_edited = true;
-        self.apply_trial(session);
-        self.needs_reset =
-            self.debugger.as_ref().is_ok_and(|it| it.began_otherwise(&self.played.0));
-        self.take_up_edits();
+        let (project, compiled) = self.choice.project(session);
+        self.needs_reset = self.debugger().is_some_and(|it| it.began_otherwise(&project));
+        let breakpoints = self.debug_setup.breakpoints.clone();
+        self.worker.send(Command::Edit(project, compiled, breakpoints));
     }
 
-    /// Also done on running on after a rewind, so that what runs is what is drawn.
-    fn take_up_edits(&mut self) {
-        if self.is_edited {
-            let (project, compiled) = self.played.clone();
-            self.work_on(move |it| Done::Edited(it.edit(&project, &compiled)));
+    /// Lets the run go on by so many seconds of real time. Says whether another frame is needed.
+    pub fn advance(&mut self, seconds: f64) -> bool {
+        self.worker.collect(Duration::ZERO);
+        let is_active = self.is_moving() || self.is_working();
+        if self.is_moving() {
+            self.worker.send(Command::Advance { seconds, speed: self.speed });
         }
+        is_active
     }
 
-    fn compare_with_edits(&mut self) {
-        let runs_otherwise =
-            |it: &Debugger<Sandbox>| !it.is_running(&self.played.0, &self.played.1);
-        self.is_before_an_edit = self.is_edited
-            && self.refusal.is_none()
-            && self.work.is_none()
-            && self.debugger.as_ref().is_ok_and(runs_otherwise);
+    pub fn take_events(&mut self) -> Vec<RunEvent> {
+        self.worker.take_reports().into_iter().filter_map(|report| self.event_of(report)).collect()
+    }
+
+    fn event_of(&mut self, report: Report) -> Option<RunEvent> {
+        Some(match report {
+            Report::Halted(agent) => {
+                (self.selected, self.is_close_up) = (Some(agent), true);
+                RunEvent::Halted
+            }
+            Report::Loaded => {
+                // A game may have spawned its first agent only after its first tick.
+                let first = self.rehearsal()?.runtime.agents().next().map(AgentView::id);
+                self.selected = self.selected.or(first);
+                RunEvent::Error(self.ending.take()?.doubt(self.debugger()?)?)
+            }
+            Report::Restarted(restarts) => RunEvent::Notice(told_of(&restarts)),
+            Report::FinishedTick(tick) => RunEvent::Notice(format!(
+                "A change waits for the end of its tick, so the rest of tick {tick} has run first."
+            )),
+            Report::Refused(reason) => RunEvent::Error(reason),
+        })
     }
 
     pub fn has_begun(&self) -> bool {
-        let has_ticks =
-            |it: &Debugger<Sandbox>| it.log().last_tick() > it.first_tick() || it.ghost().is_some();
-        self.is_playing || self.loading.is_some() || self.debugger.as_ref().is_ok_and(has_ticks)
+        self.worker.has_begun()
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.worker.view().is_some_and(|run| run.is_playing)
+    }
+
+    /// Whether a recording is being played through, to fill the timeline.
+    pub fn is_loading(&self) -> bool {
+        self.worker.view().is_some_and(|run| run.loading_to.is_some())
     }
 
     pub fn is_moving(&self) -> bool {
-        self.is_playing || self.loading.is_some()
+        self.is_playing() || self.is_loading()
     }
 
-    pub fn rehearsal(&self) -> Option<&Rehearsal<Sandbox>> {
-        self.debugger.as_ref().ok().map(Debugger::rehearsal)
+    pub fn is_working(&self) -> bool {
+        self.worker.busy_for().is_some()
+    }
+
+    /// Whether it has been working for so long that the author should be told.
+    pub fn is_held_up(&self) -> bool {
+        self.worker.busy_for() > Some(NOTICEABLE_WAIT)
+    }
+
+    pub fn debugger(&self) -> Option<&Debugger> {
+        Some(&self.worker.view()?.debugger)
+    }
+
+    pub fn rehearsal(&self) -> Option<&Rehearsal> {
+        self.debugger().map(Debugger::rehearsal)
     }
 
     pub fn agent(&self) -> Option<AgentView<'_>> {
         self.rehearsal()?.runtime.agent(self.selected?)
     }
 
+    /// Whether the author has taken an agent over.
+    pub fn has_a_player(&self) -> bool {
+        self.rehearsal().is_some_and(|run| run.world.played_agent().is_some())
+    }
+
     /// What the selected agent has in mind, if it decides from cases.
     pub fn mind(&self) -> Option<sandtable_debugger::cases::Mind> {
-        self.debugger.as_ref().ok()?.state().mind(self.selected?)
+        self.debugger()?.state().mind(self.selected?)
     }
+}
+
+fn told_of(restarts: &[Line]) -> String {
+    let mut told: Vec<String> =
+        restarts.iter().take(MOST_RESTARTS_TOLD).map(ToString::to_string).collect();
+    if restarts.len() > told.len() {
+        told.push(format!("and the log has {} more", restarts.len() - told.len()));
+    }
+    format!("The edit is running: {}.", told.join("; "))
 }

@@ -11,7 +11,6 @@ use egui::{Event, ViewportCommand};
 use egui_tiles::Tree;
 use sandtable_project::{Selection, Session};
 use sandtable_rehearsal::Rehearsal;
-use sandtable_sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, Autosave, Watcher};
@@ -27,7 +26,7 @@ use crate::ui::shared::context::{Cx, Dialog, Keyboard, PanelStates, Request};
 use crate::ui::shared::experiment_runner::ExperimentRunner;
 use crate::ui::shared::file_request::{self, Destination, FileRequest};
 use crate::ui::shared::pane::{Layout, Pane};
-use crate::ui::shared::run::{Marks, Run};
+use crate::ui::shared::run::{DebugSetup, Run};
 use crate::ui::shared::test_runner::TestRunner;
 use crate::ui::shared::view::View;
 use crate::ui::theme::{self, Theme};
@@ -84,7 +83,7 @@ pub(super) struct Remembered {
     pub recent: Vec<PathBuf>,
     pub layout: Tree<Pane>,
     /// By a project's folder, or by its name while it has none.
-    marks: BTreeMap<String, Marks>,
+    marks: BTreeMap<String, DebugSetup>,
 }
 
 impl App {
@@ -110,7 +109,7 @@ impl App {
         let is_welcoming = session.is_none();
         let session = session.unwrap_or_else(|| Session::new(templates::sample(), worlds::rules));
         let mut app = Self {
-            run: Run::new(&session, Marks::default()),
+            run: Run::new(&session, DebugSetup::default()),
             session,
             preview: None,
             view: View::default(),
@@ -148,12 +147,12 @@ impl App {
         &self.session
     }
 
-    pub fn rehearsal(&self) -> Option<&Rehearsal<Sandbox>> {
+    pub fn rehearsal(&self) -> Option<&Rehearsal> {
         self.run.rehearsal()
     }
 
-    pub fn debugger(&self) -> Option<&sandtable_debugger::Debugger<Sandbox>> {
-        self.run.debugger.as_ref().ok()
+    pub fn debugger(&self) -> Option<&sandtable_debugger::Debugger> {
+        self.run.debugger()
     }
 
     /// Whether the run that is shown is behind what has been asked of it.
@@ -169,7 +168,7 @@ impl App {
 
     /// How long a frame waits for ticks that another thread runs, before it shows the run as it was.
     pub fn with_patience(mut self, patience: Duration) -> Self {
-        self.run.patience = patience;
+        self.run.worker.patience = patience;
         self
     }
 
@@ -178,9 +177,9 @@ impl App {
         (self.keyboard, self.states, self.layout, self.tests, self.experiments) =
             Default::default();
         let marks = self.remembered.marks.get(&self.key_of_marks()).cloned().unwrap_or_default();
-        let patience = self.run.patience;
+        let patience = self.run.worker.patience;
         (self.view, self.run) = (View::default(), Run::new(&self.session, marks));
-        self.run.patience = patience;
+        self.run.worker.patience = patience;
         (self.view.follows_agent, self.is_welcoming) = (true, false);
         self.view.chart = self.run.stack().pop();
         self.view.forget_deleted(&self.session);
@@ -194,8 +193,8 @@ impl App {
     }
 
     pub(super) fn remember_marks(&mut self) {
-        self.remembered.marks.insert(self.key_of_marks(), self.run.marks.clone());
-        self.remembered.marks.retain(|_, it| *it != Marks::default());
+        self.remembered.marks.insert(self.key_of_marks(), self.run.debug_setup.clone());
+        self.remembered.marks.retain(|_, it| *it != DebugSetup::default());
     }
 
     fn cover_project(&mut self, ctx: &egui::Context) {
@@ -299,15 +298,10 @@ impl App {
     }
 
     fn move_run_on(&mut self, ctx: &egui::Context) {
-        self.run.collect();
-        while let Some(control) = self.run.next_due() {
-            self.control(control);
-        }
-        if self.run.is_moving() || self.run.is_working() {
-            self.run.advance(ctx.input(|input| input.stable_dt).into());
+        if self.run.advance(ctx.input(|input| input.stable_dt).into()) {
             ctx.request_repaint();
         }
-        self.take_news(ctx);
+        self.take_run_events(ctx);
         self.tell_of_recordings(ctx, Duration::ZERO);
         self.tell_of_exports(ctx, Duration::ZERO);
     }

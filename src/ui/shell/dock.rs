@@ -110,9 +110,7 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
         let count = match *pane {
             Pane::PROBLEMS => self.cx.problems().len(),
-            Pane::INBOX => {
-                self.cx.run.debugger.as_ref().map_or(0, |it| it.log().inbox.entries.len())
-            }
+            Pane::INBOX => self.cx.run.debugger().map_or(0, |it| it.log().inbox.entries.len()),
             _ => 0,
         };
         if count > 0 { format!("{pane} ({count})") } else { format!("{pane}") }.into()

@@ -101,11 +101,12 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     let run = cx.run;
     let mut scenarios: Vec<_> = cx.session.project().by_stem::<Scenario>().collect();
     scenarios.sort_by_key(|(_, path, _)| path.matches('/').count());
-    let current = scenarios.iter().find(|(_, path, _)| Some(*path) == run.scenario.as_deref());
-    let title = match (current, run.test) {
-        _ if run.trace.is_some() => "A game's trace".to_owned(),
+    let current =
+        scenarios.iter().find(|(_, path, _)| Some(*path) == run.choice.scenario.as_deref());
+    let title = match (current, run.choice.test) {
+        _ if run.choice.trace.is_some() => "A game's trace".to_owned(),
         (None, _) => "No scenario".to_owned(),
-        (Some((name, ..)), _) if let Some(trial) = &run.trial => {
+        (Some((name, ..)), _) if let Some(trial) = &run.choice.trial => {
             let experiment = cx
                 .session
                 .project()
@@ -124,7 +125,8 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
         .height(480.0)
         .show_ui(ui, |ui| {
             for (name, path, _) in &scenarios {
-                let option = ui.selectable_label(Some(*path) == run.scenario.as_deref(), *name);
+                let option =
+                    ui.selectable_label(Some(*path) == run.choice.scenario.as_deref(), *name);
                 if option.help("Sets this scenario up, ready to run").clicked() {
                     cx.ask(Request::Run(Control::Scenario((*path).to_owned())));
                 }
@@ -133,7 +135,7 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     widgets::name(&combo.response, "Scenario to run");
     combo.response.on_hover_text("The scenario that Run plays");
 
-    let play = Button::new(if run.is_playing { "Pause" } else { "Run" })
+    let play = Button::new(if run.is_playing() { "Pause" } else { "Run" })
         .fill(cx.theme.good.gamma_multiply(0.35));
     let play = ui.scope(|ui| commands::PLAY.button(cx, ui, play.min_size(vec2(56.0, 0.0))));
     tour::mark(cx, ui, Landmark::RunButton, play.response.rect.expand(2.0));
@@ -146,18 +148,18 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
         cx.ask(Request::Run(Control::Speed(SPEEDS[index])));
     }
     // A trace has its own.
-    if run.trace.is_none() {
+    if run.choice.trace.is_none() {
         let texts = ["Seed", "The same seed gives the same run"];
-        if let Some(seed) = widgets::number::seed(ui, "seed", texts, run.seed) {
+        if let Some(seed) = widgets::number::seed(ui, "seed", texts, run.choice.seed) {
             cx.ask(Request::Run(Control::Seed(seed)));
         }
     }
-    if let Ok(debugger) = &run.debugger {
+    if let Some(debugger) = run.debugger() {
         let rehearsal = debugger.rehearsal();
         let state = match () {
-            () if run.loading.is_some() => "loading,",
+            () if run.is_loading() => "loading,",
             () if run.is_held_up() => "working, at",
-            () if run.is_playing => "running,",
+            () if run.is_playing() => "running,",
             () if debugger.is_over() => "ended at",
             () if debugger.moment().is_inside_a_tick() => "in a tick at",
             () => "paused at",

@@ -2,7 +2,6 @@ use egui::{Key, vec2};
 use sandtable::templates;
 use sandtable_debugger::Debugger;
 use sandtable_model::Project;
-use sandtable_sandbox::Sandbox;
 
 use super::{CTRL, SHIFT, Window, with_file};
 
@@ -33,7 +32,7 @@ pub(super) fn laps() -> Project {
 }
 
 impl Window {
-    pub(super) fn debugger(&self) -> &Debugger<Sandbox> {
+    pub(super) fn debugger(&self) -> &Debugger {
         self.harness.state().debugger().unwrap()
     }
 

@@ -15,8 +15,8 @@ impl Window {
         self.project().named::<Scenario>("farm").unwrap().1
     }
 
-    fn world(&self) -> &Sandbox {
-        &self.harness.state().rehearsal().unwrap().world
+    pub(super) fn world(&self) -> &Sandbox {
+        self.harness.state().rehearsal().unwrap().world.downcast().unwrap()
     }
 
     /// An empty map is shown from -5 to 17 m both ways, and the view stays while one draws.
@@ -217,7 +217,7 @@ fn a_group_orders_and_an_event_are_set_up_and_follow_renames() {
     window.key(Key::F5);
     window.harness.run_steps(200);
     assert_eq!(
-        (window.world().bodies.len(), window.world().outcome.as_deref()),
+        (window.world().bodies.len(), window.debugger().rehearsal().outcome()),
         (4, Some("They got there."))
     );
 }

@@ -104,7 +104,7 @@ fn sliders_fields_choosers_and_buttons_reach_the_run() {
     window.fill("Present stock", "40");
     assert_eq!(watch(&window, 1, "Stock()"), "40");
     window.choose("Present at", "Storeroom");
-    let stand_in_host = &window.harness.state().rehearsal().unwrap().world.stand_in_host;
+    let stand_in_host = window.debugger().rehearsal().stand_in_host().unwrap();
     let at = stand_in_host.value("at", Some(AgentId(2))).unwrap();
     assert_eq!(stand_in_host.stand_ins().symbols.literal(at), "Storeroom");
 

@@ -40,8 +40,7 @@ fn a_new_behavior_is_drawn_saved_reopened_and_acted_on() {
         wiring(&window.behavior("Retreat").variants[0]),
         ["MoveTo(Vector(4, 5), Run) > RaiseHands()"]
     );
-    let body =
-        |window: &Window| window.harness.state().rehearsal().unwrap().world.bodies[1].clone();
+    let body = |window: &Window| window.world().bodies[1].clone();
     assert_eq!((body(&window).position.point(), body(&window).has_given_up), ([2.2, 4.4], false));
     window.click("Agent calm-defender");
     window.run_until(2);
@@ -117,7 +116,7 @@ fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
         window.shows("Call AcquisitionDelay(target), current")
             && window.shows("Action SprayFire(2.0, 40)")
     );
-    assert_eq!(window.harness.state().rehearsal().unwrap().world.bodies[1].position.x, 6.5);
+    assert_eq!(window.world().bodies[1].position.x, 6.5);
     window.click("duel");
     window.click("Delete this scenario");
     assert!(window.project().file("assets/scenarios/duel.ron").is_none());

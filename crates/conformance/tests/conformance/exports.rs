@@ -7,7 +7,6 @@ use std::process::{Command, Output};
 use std::sync::Mutex;
 
 use sandtable_exchange::{Format, Source, traces};
-use sandtable_lab::Bench;
 use sandtable_model::{Project, Scenario};
 use sandtable_runtime::{Program, Trace};
 
@@ -88,11 +87,12 @@ pub fn oddly_named() -> Project {
 static RECORDED: Mutex<BTreeMap<String, BTreeMap<String, String>>> = Mutex::new(BTreeMap::new());
 
 pub fn export(project: &Project, format: Format, folder: &Path) {
-    let compiled = &sandtable_sandbox::compile(project);
-    let bench = Bench { compile: sandtable_sandbox::compile, start: sandtable_sandbox::start };
+    let compiled = &sandtable_worlds::compile(project);
     let record = &|| {
         let mut recorded = RECORDED.lock().unwrap();
-        let record = || traces::record(project, compiled, &bench, traces::USUAL_BYTES).files;
+        let record = || {
+            traces::record(project, compiled, sandtable_worlds::FACTORY, traces::USUAL_BYTES).files
+        };
         recorded.entry(compiled.program.to_json()).or_insert_with(record).clone()
     };
     format.export(Source { project, compiled, record }).unwrap().write(folder, false).unwrap();

@@ -6,8 +6,8 @@ use std::process::Command;
 use std::sync::{LazyLock, Mutex};
 
 use sandtable_exchange::Format;
-use sandtable_lab::{Batch, Bench, Results};
-use sandtable_sandbox::compile;
+use sandtable_lab::{Batch, Results};
+use sandtable_worlds::compile;
 
 use crate::corpus::CORPUS;
 use crate::damage::DAMAGED;
@@ -108,7 +108,7 @@ fn an_experiment_gives_the_rows_that_the_application_does() {
     let project = &exports::sample();
     let (path, _) = project.named::<sandtable_model::experiment::Experiment>("reactions").unwrap();
     let results = Mutex::new(Results::plan(project, &compile(project), path, 5, Some(2)).unwrap());
-    Bench { compile, start: sandtable_sandbox::start }.run(project, &results, &Batch::new(None));
+    sandtable_lab::run(sandtable_worlds::FACTORY, project, &results, &Batch::new(None));
     let script = "import sandtable; print(sandtable.Project('.').run_experiment('reactions', runs=2, seed=5).csv(), end='')";
     assert_eq!(
         run(python(&repository(), "-c").arg(script)),

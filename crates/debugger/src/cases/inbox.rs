@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use sandtable_compiler::cases::{Fit, mind};
-use sandtable_rehearsal::World;
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
@@ -115,9 +114,9 @@ pub(crate) struct Tracker {
 
 impl Tracker {
     /// Gives the case that it has just begun, and its new troubles.
-    pub fn follow<W: World>(
+    pub fn follow(
         &mut self,
-        state: &RunState<W>,
+        state: &RunState,
         agent: AgentView,
     ) -> (Option<String>, Vec<(Trouble, Occasion)>) {
         if state.library().goals.is_empty() {

@@ -1,6 +1,5 @@
 //! All that one agent tested in one tick.
 
-use sandtable_rehearsal::World;
 use sandtable_runtime::code::{Expr, Op};
 use sandtable_runtime::probe::{FrameRef, Signal, Standing};
 use sandtable_runtime::{ActionId, AgentId, Event, Fault, Progress, Status, Value};
@@ -85,11 +84,7 @@ fn value_among(operands: &[Operand], expr: &Expr) -> Option<Value> {
 }
 
 impl TickRecord {
-    pub fn of_next_tick<W: World>(
-        state: &mut RunState<W>,
-        agent: AgentId,
-        is_in_question: bool,
-    ) -> Self {
+    pub fn of_next_tick(state: &mut RunState, agent: AgentId, is_in_question: bool) -> Self {
         let actions = actions_of(state, agent);
         let mut record = Self::default();
         state.run_tick(Some(agent), &mut |current| match current.signal {
@@ -110,7 +105,7 @@ impl TickRecord {
         Self { tick: state.tick(), status, fault, operands: Vec::new(), ..record }
     }
 
-    fn on_event<W: World>(&mut self, current: &TickEvent<W>, is_in_question: bool) {
+    fn on_event(&mut self, current: &TickEvent, is_in_question: bool) {
         let (code, depth) = (current.seen.run.code, current.frame.depth);
         match (current.signal, self.scans.last_mut()) {
             (Signal::Scanning, _) => {
@@ -148,9 +143,9 @@ impl TickRecord {
         }
     }
 
-    fn note_operand<W: World>(
+    fn note_operand(
         &mut self,
-        current: &TickEvent<W>,
+        current: &TickEvent,
         expr: &Expr,
         value: &Value,
         is_in_question: bool,
@@ -185,7 +180,6 @@ impl TickRecord {
                 {
                     true => Some(format!("{FORCED} `{name}`")),
                     // A trace has the game's answers, and not its reasons.
-                    false if seen.playback.is_some() => None,
                     false => seen.world.explain_answer(current.agent, name, &given),
                 };
                 self.reasons.retain(|it| it.0 != address(expr));
@@ -198,10 +192,7 @@ impl TickRecord {
 }
 
 /// An agent's lasting actions by name, each with what the world says of it. It forgets one that has been polled.
-fn actions_of<W: World>(
-    state: &RunState<W>,
-    agent: AgentId,
-) -> Vec<(ActionId, (String, Option<String>))> {
+fn actions_of(state: &RunState, agent: AgentId) -> Vec<(ActionId, (String, Option<String>))> {
     let (run, world) = (state.rehearsal.runtime.look(), &state.rehearsal.world);
     let stacks = run.agent(agent).into_iter().flat_map(|it| it.stacks()).enumerate();
     let frames = stacks.flat_map(|(lane, stack)| run.standings(agent, lane).zip(stack));
@@ -211,7 +202,7 @@ fn actions_of<W: World>(
 }
 
 impl Scan {
-    fn before<W: World>(current: &TickEvent<W>, is_in_question: bool) -> Self {
+    fn before(current: &TickEvent, is_in_question: bool) -> Self {
         let (run, lane) = (current.seen.run, current.frame.lane);
         let frame = |(depth, standing): (usize, Standing)| Frame {
             standing,

@@ -2,7 +2,7 @@
 
 use sandtable_debugger::{Forcing, Parting, Setting};
 use sandtable_planner::Position;
-use sandtable_sandbox::Input;
+use sandtable_sandbox::{Input, Sandbox};
 
 use crate::*;
 
@@ -156,11 +156,11 @@ fn later_inputs_outlive_an_edit_but_not_a_new_input() {
     edit(&mut run, &WAITING.replace("Wait(9)", "Wait(8)"));
     assert!(run.is_replaying());
     run.seek(25);
-    assert!(run.rehearsal().world.site.is_open(0));
+    assert!(run.rehearsal().world.downcast::<Sandbox>().unwrap().site.is_open(0));
     run.seek(10);
     run.input(Input::HandBack);
     run.seek(25);
-    assert!(!run.rehearsal().world.site.is_open(0));
+    assert!(!run.rehearsal().world.downcast::<Sandbox>().unwrap().site.is_open(0));
     assert_eq!(run.ghost().unwrap().parting, Some(Parting { tick: 20, agent: None }));
 }
 

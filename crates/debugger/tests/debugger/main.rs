@@ -8,6 +8,7 @@ mod stand_ins;
 mod stepping;
 mod time;
 mod verdicts;
+mod worker;
 
 use std::sync::Arc;
 
@@ -15,21 +16,14 @@ use sandtable_compiler::Compiled;
 use sandtable_debugger::{
     Debugger, Edited, FrameRef, Part, Setup, StepCommand, WorldFactory, shown,
 };
-use sandtable_model::{Project, Scenario};
+use sandtable_model::Project;
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::Sandbox;
 
-type Run = Debugger<Sandbox>;
+type Run = Debugger;
 
 const A: AgentId = AgentId(1);
 const B: AgentId = AgentId(2);
-const WORLD_FACTORY: WorldFactory<Sandbox> = WorldFactory {
-    compile,
-    start: |project, compiled, setup| {
-        let scenario = project.get::<Scenario>(&setup.scenario).unwrap();
-        sandtable_sandbox::start(project, compiled, &setup.scenario, scenario, setup.seed)
-    },
-};
+const WORLD_FACTORY: WorldFactory = WorldFactory { compile, ..sandtable_worlds::FACTORY };
 
 /// Two agents who walk, talk and call behaviors at random, for ever.
 const BUSY: &str = "global n: int

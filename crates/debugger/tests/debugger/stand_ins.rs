@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use sandtable_compiler::Compiled;
-use sandtable_debugger::{Debugger, Edited, Setup, WorldFactory};
+use sandtable_debugger::{Debugger, Edited, Setup};
 use sandtable_model::Project;
 use sandtable_rehearsal::ManualInput;
-use sandtable_sandbox::{Input, rules_for};
+use sandtable_worlds::{FACTORY, compile};
 
-use super::{Run, WORLD_FACTORY, hash, stack, watch};
+use super::{Run, hash, stack, watch};
 
 const SHOP: &str = r#"settings ticks_per_second: 10
     file behaviors/catalog.ron Catalog(enums: [(name: "Spot", values: ["In", "Out"])], actions: [(name: "Sell", lasting: true)], predicates: [(name: "Stock", returns: "int"), (name: "Where", returns: "Spot"), (name: "Luck", returns: "float"), (name: "IsShut", returns: "bool")])
@@ -18,17 +17,11 @@ const SHOP: &str = r#"settings ticks_per_second: 10
     sell[Sell()] -> (IsShut()) -> home[]
     sell -> sell"#;
 
-fn compile(project: &Project) -> Compiled {
-    sandtable_compiler::compile(project, Some(rules_for(project)))
-}
-
 fn after(ticks: u64) -> Run {
     let project = sandtable_sketch::sketch(SHOP);
     let setup = Setup { scenario: "assets/test.ron".into(), ..Setup::default() };
     let compiled = Arc::new(compile(&project));
-    let mut run =
-        Debugger::start(WorldFactory { compile, ..WORLD_FACTORY }, &project, compiled, setup)
-            .unwrap();
+    let mut run = Debugger::start(FACTORY, &project, compiled, setup).unwrap();
     run.seek(ticks);
     run
 }
@@ -46,17 +39,13 @@ fn edit(run: &mut Run, old: &str, new: &str) -> Edited {
 #[test]
 fn what_is_done_by_hand_is_rewound_and_played_again() {
     let mut run = after(25);
-    run.input(Input::Hand(ManualInput::Set {
-        name: "stock".into(),
-        agent: None,
-        value: "9".into(),
-    }));
+    run.input(ManualInput::Set { name: "stock".into(), agent: None, value: "9".into() });
     run.seek(35);
-    run.input(Input::Hand(ManualInput::Answer {
+    run.input(ManualInput::Answer {
         predicate: "IsShut".into(),
         agent: None,
         answer: "true".into(),
-    }));
+    });
     run.seek(60);
     let end = hash(&run);
     assert_eq!((watch(&run, "Stock()").as_str(), stack(&run)), ("8", vec!["home"]));

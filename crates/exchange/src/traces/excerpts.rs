@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::probe::is_same;
 use sandtable_runtime::{
     ActionId, AgentId, Fault, Host, HostCall, Progress, Runtime, Status, Value,
@@ -24,12 +24,7 @@ pub(super) struct Excerpt {
 }
 
 /// Excerpts that hold all that a search has found. They run on until they take about so many bytes together.
-pub(super) fn record<W: World>(
-    parts: &Parts,
-    search: &Search,
-    start: Start<W>,
-    bytes: usize,
-) -> Vec<Excerpt> {
+pub(super) fn record(parts: &Parts, search: &Search, start: Start, bytes: usize) -> Vec<Excerpt> {
     let count: usize = search.finds.iter().map(|it| by_tick(it).count()).sum();
     let excerpts = on_all_cores(&search.finds, |find| {
         start(find.setting, find.seed).map(|run| of_run(run, find, parts, bytes / count))
@@ -41,12 +36,7 @@ fn by_tick<'a>(find: &'a Find) -> impl Iterator<Item = &'a [(u64, Part)]> {
     find.parts.chunk_by(|a, b| a.0 == b.0)
 }
 
-fn of_run<W: World>(
-    mut run: Rehearsal<W>,
-    find: &Find,
-    parts: &Parts,
-    bytes_each: usize,
-) -> Vec<Excerpt> {
+fn of_run(mut run: Rehearsal, find: &Find, parts: &Parts, bytes_each: usize) -> Vec<Excerpt> {
     let mut excerpts: Vec<Excerpt> = Vec::new();
     for found in by_tick(find) {
         let tick = found[0].0;
@@ -54,7 +44,7 @@ fn of_run<W: World>(
             run.tick();
         }
         let mut trial = run.clone();
-        let reachers = parts.tick(&mut trial.runtime, &mut trial.world);
+        let reachers = parts.tick(&mut trial.runtime, &mut *trial.world);
         let name = format!("excerpt-{}-seed{}-tick{tick}", find.setting.name, find.seed);
         for (_, part) in found {
             if excerpts.iter().any(|it| it.adds.contains(part)) {
@@ -89,7 +79,7 @@ fn gather(bytes: usize, mut tick: impl FnMut() -> Option<String>) -> String {
     trace
 }
 
-fn of_all<W: World>(run: &Rehearsal<W>, bytes: usize) -> String {
+fn of_all(run: &Rehearsal, bytes: usize) -> String {
     let mut run = run.clone();
     run.runtime.start_trace();
     gather(bytes, || {
@@ -101,13 +91,13 @@ fn of_all<W: World>(run: &Rehearsal<W>, bytes: usize) -> String {
 /// One agent in a run of its own, with the answers that the world gives it among the others.
 ///
 /// It ends where the agent asks something else for want of them.
-fn of_one<W: World>(run: &Rehearsal<W>, agent: AgentId, bytes: usize) -> String {
+fn of_one(run: &Rehearsal, agent: AgentId, bytes: usize) -> String {
     let (mut whole, mut world, mut alone) =
         (run.runtime.clone(), run.world.clone(), run.runtime.clone());
     alone.keep_only(agent, &mut Answers::default());
     alone.start_trace();
     gather(bytes, || {
-        let mut listener = Listener { world: &mut world, agent, answers: Answers::default() };
+        let mut listener = Listener { world: &mut *world, agent, answers: Answers::default() };
         whole.tick(&mut (&mut listener as &mut dyn Host));
         let mut answers = listener.answers;
         alone.tick(&mut (&mut answers as &mut dyn Host));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sandtable_model::{Project, Scenario, file_name};
-use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_rehearsal::Rehearsal;
 
 use super::parts::{Part, Parts};
 use super::{FIRST_SEED, on_all_cores};
@@ -22,7 +22,7 @@ pub(super) struct Setting<'a> {
 }
 
 /// Gives nothing for a setting with errors.
-pub(super) type Start<'s, W> = &'s (dyn Fn(&Setting, u64) -> Option<Rehearsal<W>> + Sync);
+pub(super) type Start<'s> = &'s (dyn Fn(&Setting, u64) -> Option<Rehearsal> + Sync);
 
 /// A run that reaches something which no earlier one does.
 pub(super) struct Find<'a> {
@@ -71,11 +71,11 @@ impl<'a> Setting<'a> {
 
 impl<'a> Search<'a> {
     /// Looks for the parts that are not `known`, a seed of every setting at a time.
-    pub fn run<W: World>(
+    pub fn run(
         parts: &Parts,
         known: &BTreeSet<Part>,
         settings: &'a [Setting<'a>],
-        start: Start<W>,
+        start: Start,
     ) -> Self {
         let mut distinct: Vec<&Setting> = Vec::new();
         for setting in settings {
@@ -108,8 +108,8 @@ impl<'a> Search<'a> {
 }
 
 /// The wanted parts that a run reaches, each with its tick, and whether the run was left after [`MOST_TURNS`].
-fn first_reached<W: World>(
-    mut run: Rehearsal<W>,
+fn first_reached(
+    mut run: Rehearsal,
     parts: &Parts,
     mut wanted: BTreeSet<Part>,
 ) -> (Vec<(u64, Part)>, bool) {

@@ -1,11 +1,10 @@
 //! An export's traces hold every node and connector that the scenarios and their tests reach.
 
 use sandtable_exchange::traces::{self, Recorded};
-use sandtable_lab::Bench;
 use sandtable_model::{Behavior, Project};
 use sandtable_runtime::{Program, Trace};
-use sandtable_sandbox::{compile, start};
 use sandtable_sketch::sketch;
+use sandtable_worlds::compile;
 
 const CATALOG: &str = r#"file behaviors/catalog.ron Catalog(actions: [(name: "Log", parameters: [(name: "value", type: "any")]), (name: "Rest", lasting: true)], predicates: [(name: "Noise", returns: "bool")])"#;
 
@@ -34,7 +33,7 @@ fn project(charts: &str, scenario: &str) -> Project {
 }
 
 fn record(project: &Project, most_bytes: usize) -> Recorded {
-    traces::record(project, &compile(project), &Bench { compile, start }, most_bytes)
+    traces::record(project, &compile(project), sandtable_worlds::FACTORY, most_bytes)
 }
 
 /// Without the improvised one, which holds some parts by luck.

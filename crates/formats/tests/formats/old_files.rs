@@ -1,7 +1,7 @@
 //! The files in `version-1/` are never changed. A new version of a format adds a folder.
 
 use sandtable_debugger::Recording;
-use sandtable_formats::{WORLD_FACTORY, frozen};
+use sandtable_formats::frozen;
 use sandtable_lab::Results;
 use sandtable_model::{File, MANIFEST_PATH, Project, Scenario, read_text};
 use sandtable_rehearsal::BareHost;
@@ -22,7 +22,7 @@ fn global(runtime: &Runtime, agent: u32, name: &str) -> Value {
 #[test]
 fn a_project_and_its_roster_still_mean_the_same() {
     let project = Project::read(&frozen("project")).unwrap();
-    let compiled = sandtable_sandbox::compile(&project);
+    let compiled = sandtable_worlds::compile(&project);
     assert_eq!(
         (project.files().count(), compiled.error_count()),
         (15, 0),
@@ -36,11 +36,12 @@ fn a_project_and_its_roster_still_mean_the_same() {
     );
 
     let (path, scenario) = project.named::<Scenario>("yard").unwrap();
-    let mut run = sandtable_sandbox::start(&project, &compiled, path, scenario, 1).unwrap();
+    let mut run =
+        sandtable_worlds::FACTORY.start_scenario(&project, &compiled, path, scenario, 1).unwrap();
     while !run.is_over() {
         run.tick();
     }
-    assert_eq!((run.runtime.ticks(), run.world.outcome.as_deref()), (20, Some("Relieved.")));
+    assert_eq!((run.runtime.ticks(), run.outcome()), (20, Some("Relieved.")));
     assert_eq!(global(&run.runtime, 1, "age"), 41.0.into());
     assert_eq!(global(&run.runtime, 1, "total"), 36.into());
 }
@@ -66,7 +67,7 @@ fn a_snapshot_goes_on_from_within_its_call() {
 #[test]
 fn a_recording_plays_with_what_its_author_set_forced_and_edited() {
     let recording = Recording::read(&text("recording.sandrun")).unwrap();
-    let (mut debugger, project) = recording.open(WORLD_FACTORY).unwrap();
+    let (mut debugger, project) = recording.open(sandtable_worlds::FACTORY).unwrap();
     debugger.seek(recording.ticks());
     assert_eq!(debugger.moment().tick, 20);
     assert!(project.file("behaviors/globals.ron").unwrap().text().contains("value: \"5\""));

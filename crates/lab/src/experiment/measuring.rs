@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sandtable_compiler::{Mistake, Scope, Symbols, Type};
 use sandtable_model::experiment::{Across, Experiment, Measure, Take};
-use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
@@ -87,7 +87,7 @@ impl<'a> Samplers<'a> {
     }
 
     /// Before the first tick, and after each.
-    pub fn look<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), String> {
+    pub fn look(&mut self, rehearsal: &Rehearsal) -> Result<(), String> {
         self.0.iter_mut().try_for_each(|it| it.look(rehearsal))
     }
 
@@ -122,12 +122,7 @@ impl Sampler<'_> {
         .filter(|it| it.is_finite())
     }
 
-    fn watch<W: World>(
-        &self,
-        rehearsal: &Rehearsal<W>,
-        agent: AgentView,
-        expr: &Expr,
-    ) -> Result<Value, String> {
+    fn watch(&self, rehearsal: &Rehearsal, agent: AgentView, expr: &Expr) -> Result<Value, String> {
         let wrong = |fault| {
             format!("{} cannot be worked out for {}: {fault}", self.measure.name, agent.name())
         };
@@ -135,11 +130,7 @@ impl Sampler<'_> {
     }
 
     /// An agent whose value is null or NaN is left out.
-    fn value_of<W: World>(
-        &self,
-        rehearsal: &Rehearsal<W>,
-        agent: AgentView,
-    ) -> Result<Option<f64>, String> {
+    fn value_of(&self, rehearsal: &Rehearsal, agent: AgentView) -> Result<Option<f64>, String> {
         match self.value.as_ref().map(|it| self.watch(rehearsal, agent, it)).transpose()? {
             None | Some(Value::Null) => Ok(None),
             Some(Value::Bool(holds)) => Ok(Some(f64::from(u8::from(holds)))),
@@ -150,12 +141,12 @@ impl Sampler<'_> {
         }
     }
 
-    fn value_of_all<W: World>(&self, rehearsal: &Rehearsal<W>) -> Result<Option<f64>, String> {
+    fn value_of_all(&self, rehearsal: &Rehearsal) -> Result<Option<f64>, String> {
         let values = rehearsal.called(&self.measure.who).map(|it| self.value_of(rehearsal, it));
         Ok(self.combine(values.collect::<Result<Vec<_>, _>>()?.into_iter()))
     }
 
-    fn settle<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), String> {
+    fn settle(&mut self, rehearsal: &Rehearsal) -> Result<(), String> {
         for agent in rehearsal.called(&self.measure.who) {
             for (index, condition) in self.conditions.iter().enumerate() {
                 if !self.settled.contains_key(&agent.id())
@@ -173,7 +164,7 @@ impl Sampler<'_> {
         Ok(())
     }
 
-    fn look<W: World>(&mut self, rehearsal: &Rehearsal<W>) -> Result<(), String> {
+    fn look(&mut self, rehearsal: &Rehearsal) -> Result<(), String> {
         let (Measure { who, take, .. }, is_over) = (self.measure, rehearsal.is_over());
         if !self.conditions.is_empty() {
             self.settle(rehearsal)?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_model::experiment::Experiment;
-use sandtable_rehearsal::{Rehearsal, World};
+use sandtable_rehearsal::{BodyView, Rehearsal};
 use sandtable_runtime::AgentId;
 use sandtable_runtime::code::{Code, ConnectorId, NodeId, PartId, Target};
 use serde::{Deserialize, Serialize};
@@ -89,7 +89,7 @@ pub(super) struct Tracker<'a> {
 }
 
 impl<'a> Tracker<'a> {
-    pub fn new<W: World>(rehearsal: &mut Rehearsal<W>, experiment: &'a Experiment) -> Self {
+    pub fn new(rehearsal: &mut Rehearsal, experiment: &'a Experiment) -> Self {
         rehearsal.count_uses();
         Self {
             measured: experiment.measures.iter().map(|it| it.who.as_str()).collect(),
@@ -100,7 +100,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// After each tick.
-    pub fn note<W: World>(&mut self, rehearsal: &Rehearsal<W>) {
+    pub fn note(&mut self, rehearsal: &Rehearsal) {
         let run = rehearsal.runtime.look();
         run.current_nodes().for_each(|node| self.ticks[node as usize] += 1);
         if !run.tick().is_multiple_of(TICKS_PER_SIGHTING) && !rehearsal.is_over() {
@@ -115,9 +115,11 @@ impl<'a> Tracker<'a> {
                 .map(|it| it.id())
                 .collect(),
         };
-        for (agent, ([x, y], floor)) in
-            agents.into_iter().filter_map(|it| Some((it, rehearsal.world.whereabouts(it)?)))
-        {
+        for agent in agents {
+            let Some(BodyView { position: [x, y], floor, .. }) = rehearsal.world.body_view(agent)
+            else {
+                continue;
+            };
             let is_down = rehearsal.world.explain_halt(agent).is_some();
             if !is_down || self.lost.insert(agent) {
                 self.cells.entry((floor, x.floor() as i32, y.floor() as i32)).or_default()
@@ -126,7 +128,7 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    pub fn finish<W: World>(self, rehearsal: &Rehearsal<W>) -> Traces {
+    pub fn finish(self, rehearsal: &Rehearsal) -> Traces {
         let code = rehearsal.runtime.program().code();
         let cells = self
             .cells

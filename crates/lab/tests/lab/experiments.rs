@@ -3,11 +3,11 @@
 use std::sync::Mutex;
 
 use sandtable_compiler::Compiled;
-use sandtable_lab::{Batch, Bench, Estimate, Finding, Results, Status};
+use sandtable_lab::{Batch, Estimate, Finding, Results, Status};
 use sandtable_model::Project;
-use sandtable_sandbox::Sandbox;
+use sandtable_rehearsal::WorldFactory;
 
-const BENCH: Bench<Sandbox> = Bench { compile, start: sandtable_sandbox::start };
+const FACTORY: WorldFactory = WorldFactory { compile, ..sandtable_worlds::FACTORY };
 const PATH: &str = "assets/e.ron";
 /// Each gives up with the odds `ODDS`. The others speak after as many tenths of a second as their id.
 const COIN: &str = "const ODDS: float = 0.5
@@ -39,7 +39,7 @@ fn plan(project: &Project, seed: u64, runs: Option<u32>) -> Results {
 
 fn finish(project: &Project, results: Results, jobs: usize) -> Results {
     let results = Mutex::new(results);
-    BENCH.run(project, &results, &Batch::new(jobs.try_into().ok()));
+    sandtable_lab::run(FACTORY, project, &results, &Batch::new(jobs.try_into().ok()));
     results.into_inner().unwrap()
 }
 

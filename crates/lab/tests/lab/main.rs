@@ -5,7 +5,8 @@ mod statistics;
 
 use sandtable_lab::{Batch, Judge, Verdict};
 use sandtable_model::{Place, Scenario};
-use sandtable_sandbox::{rules, start};
+use sandtable_sandbox::rules;
+use sandtable_worlds::FACTORY;
 
 /// `a-1` waits for 1 s and `a-2` for 2 s before they set `n` and speak. `late` comes at 2.5 s.
 const STORY: &str = "global n: int
@@ -27,7 +28,7 @@ fn verdict_with(story: &str, test: &str, jobs: usize) -> Verdict {
     let (path, scenario) = project.named::<Scenario>("s").unwrap();
     let test = &scenario.tests[0];
     let judge = Judge::new(&compiled.symbols, test, &Place::default()).unwrap();
-    let run = |seed| start(&project, &compiled, path, &scenario.under(test), seed);
+    let run = |seed| FACTORY.start_scenario(&project, &compiled, path, &scenario.under(test), seed);
     judge.run((1, test.seeds), &Batch::new(jobs.try_into().ok()), run).unwrap().unwrap()
 }
 

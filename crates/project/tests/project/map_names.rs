@@ -40,7 +40,7 @@ fn session(mut files: Files) -> Session {
     files.push(file("sandtable", r#"Project(format: 1, name: "P", world: Sandbox)"#));
     let project =
         Project::from_files(files.iter().map(|(path, text)| (path.as_str(), text.as_bytes())));
-    Session::unsaved(project, |project| Some(sandtable_sandbox::rules_for(project)))
+    Session::unsaved(project, sandtable_worlds::rules)
 }
 
 /// Each as its severity, its rule and the text that it underlines.

@@ -313,7 +313,7 @@ fn compiling_after_edits_gives_what_a_fresh_compile_does() {
 #[test]
 fn so_it_does_with_cases_maps_and_the_checks_of_a_world() {
     let sample = Project::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")).unwrap();
-    let rules = |project: &Project| Some(sandtable_sandbox::rules_for(project));
+    let rules = sandtable_worlds::rules;
     let reuses: usize = (0..2).map(|seed| check_recompiling(&sample, rules, seed)).sum();
     assert!(reuses > 30, "{reuses}");
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evaluation::{Access, Evaluation};
 use super::{NoMappedWorld, StandInHost};
+use crate::Input;
 
 /// An input to the stand-ins. It goes by names and texts, so that it keeps its meaning through an edit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +26,24 @@ pub enum ManualInput {
         action: ActionId,
         has_failed: bool,
     },
+}
+
+/// How a recording tells a manual input from a world's own inputs.
+#[derive(Serialize, Deserialize)]
+enum Tagged {
+    Hand(ManualInput),
+}
+
+impl ManualInput {
+    pub(crate) fn within(input: &Input) -> Option<Self> {
+        input.read().map(|Tagged::Hand(manual)| manual)
+    }
+}
+
+impl From<ManualInput> for Input {
+    fn from(manual: ManualInput) -> Self {
+        Self::new(&Tagged::Hand(manual))
+    }
 }
 
 impl StandInHost {

@@ -7,9 +7,9 @@ use sandtable_model::experiment::{Experiment, Factor, Measure, Take, Vary};
 use sandtable_model::{
     Globals, Place, Population, Problem, Project, Scenario, Severity, Spread, did_you_mean,
 };
+use sandtable_rehearsal::scenario::attribute_out_of_range;
 
 use crate::Number;
-use crate::script::attribute_out_of_range;
 
 struct Checker<'a> {
     project: &'a Project,

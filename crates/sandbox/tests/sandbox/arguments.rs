@@ -76,9 +76,9 @@ fn small_hills_far_apart_keep_their_height_or_are_refused() {
     let hills = |apart| {
         alone("(0, 0)").on(&format!("hills: [(at: (20, 0), radius: 4, height: 2), (at: ({apart}, {apart}), radius: 4, height: 2)]"))
     };
-    let terrain = hills(1_903).start("[]").world.site.terrain;
+    let terrain = hills(1_903).start("[]").sandbox().site.terrain.clone();
     assert!([[20.0, 0.0], [1_903.0; 2]].iter().all(|top| terrain.elevation(*top) > 1.8));
-    let problems = sandtable_sandbox::compile(&hills(9_000).project("[]")).problems;
+    let problems = sandtable_worlds::compile(&hills(9_000).project("[]")).problems;
     assert!(
         problems.iter().any(|it| it.is_error() && it.cause.contains("more than 4,000,000 heights")),
         "{problems:?}"
@@ -89,7 +89,7 @@ fn small_hills_far_apart_keep_their_height_or_are_refused() {
 fn a_count_of_rounds_must_be_whole() {
     let project = alone("(0, 0)")
         .project("file assets/numbers.ron Numbers(set: {\"burst_rounds\": 2.5})\n[]");
-    let problems = sandtable_sandbox::compile(&project).problems;
+    let problems = sandtable_worlds::compile(&project).problems;
     assert!(
         problems.iter().any(|it| it.is_error() && it.cause.contains("with no fraction")),
         "{problems:?}"

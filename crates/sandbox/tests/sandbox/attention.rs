@@ -15,7 +15,7 @@ fn armies(each: usize) -> Stage {
 
 #[test]
 fn up_to_a_thousand_agents_each_sees_everyone_in_view() {
-    let world = armies(499).start("[]\nbehavior Soldier\n[]").world;
+    let world = armies(499).start("[]\nbehavior Soldier\n[]").sandbox().clone();
     assert_eq!(world.bodies[0].memory.in_sight().count(), 998);
 }
 
@@ -23,7 +23,7 @@ fn up_to_a_thousand_agents_each_sees_everyone_in_view() {
 fn in_a_crowd_it_sees_the_nearest_enemies_however_many_friends_are_nearer() {
     let mut rehearsal = armies(1_249).start("[]\nbehavior Soldier\n[]");
     assert_tells(&run(&mut rehearsal, 1), "each attends to the nearest 100 enemies");
-    let world = &rehearsal.world;
+    let world = rehearsal.sandbox();
     for index in [0, 2, 700, 1_400, 2_499] {
         let me = &world.bodies[index];
         for are_enemies in [true, false] {
@@ -53,7 +53,7 @@ fn twice_the_crowd_that_turns_talks_and_shoots_takes_less_than_twice_the_memory(
     let [small, large] = [2_500, 5_000].map(|each| {
         let mut rehearsal = armies(each).start(soldier);
         run(&mut rehearsal, 12);
-        for body in &rehearsal.world.bodies[2..] {
+        for body in &rehearsal.sandbox().bodies[2..] {
             assert!(body.memory.contacts.len() <= 500_000 / each);
             assert!(body.memory.heard.contains_key(&sandtable_model::scenario::Sound::Gunfire));
         }
@@ -67,7 +67,7 @@ fn a_count_past_the_limit_is_refused_with_the_limit() {
     for count in [99_999_u64, 100_001, 10_000_000_000] {
         let group = format!(r#"(name: "c", count: {count}, side: "red", behavior: "Other")"#);
         let problems =
-            sandtable_sandbox::compile(&alone("(0, 0)").and(&group).project("[]")).problems;
+            sandtable_worlds::compile(&alone("(0, 0)").and(&group).project("[]")).problems;
         assert!(
             problems.iter().any(|it| it.cause.contains("more than 100,000 agents")),
             "{problems:?}"

@@ -39,16 +39,16 @@ fn all_arrive(map: &str, goers: &[([f64; 2], [f64; 2])]) -> (f64, f64) {
             !rehearsal.is_over(),
             "stuck: {:?}",
             rehearsal
-                .world
+                .sandbox()
                 .routes()
                 .map(|(it, mut legs)| (it.position, legs.next()))
                 .collect::<Vec<_>>()
         );
-        let before: Vec<_> = rehearsal.world.bodies.iter().map(|it| it.position).collect();
+        let before: Vec<_> = rehearsal.sandbox().bodies.iter().map(|it| it.position).collect();
         let story = run(&mut rehearsal, 1);
         assert!(!story.contains("says true"), "{story}: {goers:?}");
         arrived += story.matches("says false").count();
-        let (bodies, terrain) = (&rehearsal.world.bodies, &rehearsal.world.site.terrain);
+        let (bodies, terrain) = (&rehearsal.sandbox().bodies, &rehearsal.sandbox().site.terrain);
         for (nth, (body, before)) in bodies.iter().zip(before).enumerate() {
             assert_eq!(terrain.check_footing(body.position, Subject::Start), Ok(()));
             assert!(
@@ -61,7 +61,7 @@ fn all_arrive(map: &str, goers: &[([f64; 2], [f64; 2])]) -> (f64, f64) {
                 .fold(least_m, f64::min);
         }
     }
-    for (body, (_, to)) in rehearsal.world.bodies[2..].iter().zip(goers) {
+    for (body, (_, to)) in rehearsal.sandbox().bodies[2..].iter().zip(goers) {
         assert!(body.position.at().distance((*to).into()) < 2.5);
     }
     (rehearsal.seconds(), least_m)
@@ -130,7 +130,7 @@ fn in_random_crowds_nobody_passes_through_a_wall_or_stays_stuck() {
         let luck = &mut Pcg32::seed_from_u64(seed);
         let map =
             two_rooms(luck.random_range(0.7..1.4), if seed % 2 == 0 { "Open" } else { "Shut" });
-        let terrain = alone("(-80, 80)").on(&map).start("[]").world.site.terrain;
+        let terrain = alone("(-80, 80)").on(&map).start("[]").sandbox().site.terrain.clone();
         let mut place = || loop {
             let position = sandtable_planner::Position::new(
                 luck.random_range(-6.0..12.0),

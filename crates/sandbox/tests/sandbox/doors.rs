@@ -117,7 +117,7 @@ fn a_breach_stuns_whoever_is_right_behind_it_and_not_the_breacher() {
             .on(&hut("Brick", "Locked"))
             .start("[Breach(Vector(20, 3))]");
         run(&mut rehearsal, 50);
-        let world = &rehearsal.world;
+        let world = rehearsal.sandbox();
         assert_eq!([0, 1].map(|it| world.is_stunned(&world.bodies[it])), [false, is_stunned]);
     }
 }

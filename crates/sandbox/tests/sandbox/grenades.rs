@@ -11,7 +11,7 @@ const THROWER: &str = "grenades: {Stun: 1}";
 fn resting_place(stage: &Stage, throw: &str) -> DVec2 {
     let mut rehearsal = stage.start(&format!("[ThrowGrenade(Stun, {throw})]"));
     run(&mut rehearsal, 130);
-    rehearsal.world.grenades[0].position.at()
+    rehearsal.sandbox().grenades[0].position.at()
 }
 
 #[test]

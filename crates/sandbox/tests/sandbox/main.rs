@@ -91,12 +91,14 @@ impl Stage {
         ))
     }
 
-    fn start(&self, story: &str) -> Rehearsal<Sandbox> {
+    fn start(&self, story: &str) -> Rehearsal {
         let project = self.project(story);
         let compiled = sandtable_compiler::compile(&project, Some(rules()));
         assert_eq!(compiled.error_count(), 0, "{:#?}", compiled.problems);
         let (path, scenario) = project.named::<Scenario>("test").unwrap();
-        sandtable_sandbox::start(&project, &compiled, path, scenario, self.seed).unwrap()
+        sandtable_worlds::FACTORY
+            .start_scenario(&project, &compiled, path, scenario, self.seed)
+            .unwrap()
     }
 
     fn play(&self, story: &str) -> String {
@@ -107,7 +109,7 @@ impl Stage {
     fn after(&self, story: &str) -> Sandbox {
         let mut rehearsal = self.start(story);
         run(&mut rehearsal, u64::MAX);
-        rehearsal.world
+        rehearsal.sandbox().clone()
     }
 
     #[track_caller]
@@ -140,8 +142,18 @@ impl Stage {
     }
 }
 
+trait InSandbox {
+    fn sandbox(&self) -> &Sandbox;
+}
+
+impl InSandbox for Rehearsal {
+    fn sandbox(&self) -> &Sandbox {
+        self.world.downcast().unwrap()
+    }
+}
+
 /// The story of some ticks, each line after the number of ticks before it.
-fn run(rehearsal: &mut Rehearsal<Sandbox>, ticks: u64) -> String {
+fn run(rehearsal: &mut Rehearsal, ticks: u64) -> String {
     let mut told = Vec::new();
     for _ in 0..ticks {
         if rehearsal.is_over() {

@@ -80,9 +80,9 @@ fn watched() -> Stage {
 fn manners(stage: &Stage, story: &str) -> Vec<String> {
     let (mut rehearsal, mut manners) = (stage.start(story), Vec::new());
     while !rehearsal.is_over() {
-        let before = rehearsal.world.bodies[0].position;
+        let before = rehearsal.sandbox().bodies[0].position;
         rehearsal.tick();
-        let body = &rehearsal.world.bodies[0];
+        let body = &rehearsal.sandbox().bodies[0];
         manners.push(format!("{} {:.1}", body.posture, before.distance_to(body.position) * 30.0));
     }
     manners.chunk_by(|a, b| a == b).filter(|it| it.len() > 2).map(|it| it[0].clone()).collect()
@@ -122,7 +122,7 @@ fn small_obstacles_are_stepped_round() {
         for _ in 0..260 {
             story += &run(&mut rehearsal, 1);
             let (terrain, position) =
-                (&rehearsal.world.site.terrain, rehearsal.world.bodies[0].position);
+                (&rehearsal.sandbox().site.terrain, rehearsal.sandbox().bodies[0].position);
             assert_eq!(terrain.check_footing(position, sandtable_planner::Subject::Start), Ok(()));
         }
         assert!(story.ends_with("a says false"), "{thing}: {story}");

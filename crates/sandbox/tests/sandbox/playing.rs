@@ -3,7 +3,6 @@
 use glam::DVec2;
 use sandtable_model::scenario::Sound;
 use sandtable_planner::{Position, Posture};
-use sandtable_rehearsal::World;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::{Controls, Deed, Gait, Input};
 
@@ -16,12 +15,9 @@ fn hold(heading: [f64; 2], gait: Gait) -> Input {
 }
 
 /// Gives each input, and then runs its ticks.
-fn perform(
-    rehearsal: &mut Rehearsal<Sandbox>,
-    inputs: impl IntoIterator<Item = (Input, u64)>,
-) -> String {
+fn perform(rehearsal: &mut Rehearsal, inputs: impl IntoIterator<Item = (Input, u64)>) -> String {
     let told = inputs.into_iter().map(|(input, ticks)| {
-        rehearsal.world.apply_input(&input);
+        rehearsal.apply_input(&input.into());
         run(rehearsal, ticks)
     });
     told.collect::<Vec<_>>().join("; ")
@@ -82,7 +78,7 @@ fn the_player_opens_speaks_fires_throws_and_breaches_and_walls_stop_it() {
     ] {
         assert_tells(&story, part);
     }
-    let a = &rehearsal.world.bodies[0];
+    let a = &rehearsal.sandbox().bodies[0];
     assert!((a.position.x - 19.75).abs() < 1e-6);
     assert_eq!((a.posture, a.arms.in_hand().unwrap().rounds), (Posture::Prone, 12));
 }
@@ -95,9 +91,9 @@ fn the_player_climbs_stairs_by_walking_along_them() {
     for (y, floor) in [(3, 1), (2, 0)] {
         let mut rehearsal = alone(&format!("(20.5, {y})")).on(&map).start("[]");
         perform(&mut rehearsal, [(Input::TakeOver(A), 0), (hold([1.0, 0.0], Gait::Run), 120)]);
-        assert_eq!(rehearsal.world.bodies[0].position.floor, floor);
+        assert_eq!(rehearsal.sandbox().bodies[0].position.floor, floor);
         perform(&mut rehearsal, [(hold([-1.0, 0.0], Gait::Run), 120)]);
-        assert_eq!(rehearsal.world.bodies[0].position.floor, 0);
+        assert_eq!(rehearsal.sandbox().bodies[0].position.floor, 0);
     }
 }
 

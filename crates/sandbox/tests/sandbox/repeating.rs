@@ -34,11 +34,11 @@ fn ticks_until(stage: &Stage, story: &str, holds: impl Fn(&Sandbox, &str) -> boo
     let mut rehearsal = stage.start(story);
     while !rehearsal.is_over() {
         let told = run(&mut rehearsal, 1);
-        if holds(&rehearsal.world, &told) {
+        if holds(rehearsal.sandbox(), &told) {
             return rehearsal.runtime.ticks();
         }
     }
-    panic!("never, with `a` at {:?}: {story}", rehearsal.world.bodies[0].position);
+    panic!("never, with `a` at {:?}: {story}", rehearsal.sandbox().bodies[0].position);
 }
 
 #[track_caller]
@@ -132,7 +132,7 @@ fn a_route_is_kept_while_its_goal_drifts_a_little() {
     let stage = alone("(0, 0)").on("walls: [(from: (10, -4), to: (10, 4), height: 3)]");
     let mut rehearsal = stage.start(&every(0.0, "MoveTo(Vector(30, Time()))"));
     run(&mut rehearsal, 90);
-    let (_, mut legs) = rehearsal.world.routes().next().unwrap();
+    let (_, mut legs) = rehearsal.sandbox().routes().next().unwrap();
     assert_eq!(legs.next().unwrap().from, Position::new(0.0, 0.0));
     assert!((legs.last().unwrap().to.y - 3.0).abs() < 0.1);
 }

@@ -2,12 +2,12 @@
 
 use crate::*;
 
-fn finish(mut rehearsal: Rehearsal<Sandbox>) -> u64 {
+fn finish(mut rehearsal: Rehearsal) -> u64 {
     run(&mut rehearsal, u64::MAX);
     rehearsal.state_hash()
 }
 
-fn skirmish(seed: u64) -> Rehearsal<Sandbox> {
+fn skirmish(seed: u64) -> Rehearsal {
     let map = format!(
         "{}, hills: [(at: (8, 9), radius: 12, height: 2)], trees: [(at: (12, 1))]",
         hut("Plaster", "Shut")

@@ -84,7 +84,7 @@ fn each_trigger_ends_a_run_when_it_holds_and_not_otherwise() {
             .with(&event)
             .start(story);
         run(&mut rehearsal, u64::MAX);
-        assert_eq!(rehearsal.world.outcome.as_deref(), tick.map(|_| "over"), "{trigger}");
+        assert_eq!(rehearsal.outcome(), tick.map(|_| "over"), "{trigger}");
         assert_eq!(rehearsal.runtime.ticks(), tick.unwrap_or(300), "{trigger}");
     }
 }

@@ -6,7 +6,7 @@ use crate::*;
 fn verdict(stage: &Stage, deed: &str) -> String {
     let mut rehearsal = stage.start(&format!("[]\nbehavior Other\n[{deed}]"));
     run(&mut rehearsal, 15);
-    let (world, a) = (&rehearsal.world, &rehearsal.world.bodies[0]);
+    let (world, a) = (rehearsal.sandbox(), &rehearsal.sandbox().bodies[0]);
     let sight = world.sight(a, world.bodies[1].eyes());
     let expected = if sight.is_ok() { "[true, 2]" } else { "[false, null]" };
     assert_eq!(stage.senses(deed, 0.5, "[CanSee(b), VisibleEnemy()]"), expected);

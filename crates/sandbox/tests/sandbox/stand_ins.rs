@@ -2,9 +2,10 @@
 
 use sandtable_compiler::Compiled;
 use sandtable_model::{File, Project, Scenario};
-use sandtable_rehearsal::{ManualInput, Rehearsal, World};
+use sandtable_rehearsal::{ManualInput, Rehearsal};
 use sandtable_runtime::{ActionId, AgentId, Spawn};
-use sandtable_sandbox::{Input, Sandbox, rules, rules_for};
+use sandtable_sandbox::{Sandbox, rules};
+use sandtable_worlds::compile;
 
 use super::{assert_tells, run};
 
@@ -33,16 +34,12 @@ fn project(stand_ins: &str, scenario: &str, story: &str) -> Project {
     sandtable_sketch::sketch(&format!("settings ticks_per_second: 10\n{files}{story}"))
 }
 
-fn compile(project: &Project) -> Compiled {
-    sandtable_compiler::compile(project, Some(rules_for(project)))
-}
-
-fn begin(project: &Project, compiled: &Compiled, seed: u64) -> Rehearsal<Sandbox> {
+fn begin(project: &Project, compiled: &Compiled, seed: u64) -> Rehearsal {
     let (path, scenario) = project.named::<Scenario>("test").unwrap();
-    sandtable_sandbox::start(project, compiled, path, scenario, seed).unwrap()
+    sandtable_worlds::FACTORY.start_scenario(project, compiled, path, scenario, seed).unwrap()
 }
 
-fn start(stand_ins: &str, scenario: &str, story: &str) -> Rehearsal<Sandbox> {
+fn start(stand_ins: &str, scenario: &str, story: &str) -> Rehearsal {
     let project = project(stand_ins, scenario, story);
     let compiled = compile(&project);
     assert_eq!(compiled.error_count(), 0, "{:#?}", compiled.problems);
@@ -50,7 +47,7 @@ fn start(stand_ins: &str, scenario: &str, story: &str) -> Rehearsal<Sandbox> {
 }
 
 /// What is logged in the rest of a run, each after its tick.
-fn logged(rehearsal: &mut Rehearsal<Sandbox>) -> String {
+fn logged(rehearsal: &mut Rehearsal) -> String {
     let story = run(rehearsal, u64::MAX);
     let entry = |line: &str| {
         let (tick, what) = (line.split(' ').next()?, line.split_once(" does Log(")?.1);
@@ -135,7 +132,7 @@ fn each_agent_has_its_own_values_and_events_change_both_kinds() {
     let story = "[Log(Anything())] -> (Time() >= 3) -> [Log(Anything())]";
     let mut rehearsal = start(&stand_ins, scenario, story);
     assert_eq!(logged(&mut rehearsal), "0:[3, 7] 10:[5, 0] 31:[5, 7] 31:[5, 5]");
-    assert!(rehearsal.world.bodies.is_empty());
+    assert!(rehearsal.world.downcast::<Sandbox>().is_none());
     assert_eq!(rehearsal.called("late").count(), 1);
 }
 
@@ -158,7 +155,8 @@ fn the_hand_answers_for_one_or_for_all_and_ends_actions() {
     let stand_ins = r#"actions: [(name: "Job", by_hand: true)], predicates: [(name: "Level", answer: "1", by_hand: true)]"#;
     let mut rehearsal = start(stand_ins, TWO, "[Job()] -> [Log([Level(), Failed()])]");
     run(&mut rehearsal, 20);
-    let actions: Vec<ActionId> = rehearsal.world.stand_in_host.tasks().map(|it| it.0).collect();
+    let actions: Vec<ActionId> =
+        rehearsal.stand_in_host().unwrap().tasks().map(|it| it.0).collect();
     assert_eq!(
         rehearsal.world.explain_action(actions[0]).unwrap(),
         "it waits for you to end it by hand"
@@ -175,14 +173,14 @@ fn the_hand_answers_for_one_or_for_all_and_ends_actions() {
         ManualInput::End { action: actions[0], has_failed: false },
         ManualInput::End { action: actions[1], has_failed: true },
     ];
-    hands.into_iter().for_each(|it| rehearsal.world.apply_input(&Input::Hand(it)));
+    hands.into_iter().for_each(|it| assert!(rehearsal.apply_input(&it.into())));
     let mut let_go = rehearsal.clone();
     assert_tells(
         &run(&mut rehearsal.clone(), 1),
         "Level cannot be set: there is no variable `nonsense`",
     );
     assert_eq!(logged(&mut rehearsal), "21:[5, false] 21:[6, true]");
-    let_go.world.apply_input(&Input::Hand(answer(None, "")));
+    let_go.apply_input(&answer(None, "").into());
     assert_eq!(logged(&mut let_go), "21:[1, false] 21:[1, true]");
 }
 
@@ -312,13 +310,12 @@ fn mistakes_have_a_place_a_cause_and_a_remedy() {
 
 #[test]
 fn an_empty_world_takes_agents_that_it_knows_nothing_about() {
-    let project =
-        project(r#"actions: [(name: "Job", seconds: "1")]"#, ONE, "[Job()] -> [Log(Level())]");
-    let mut rehearsal = sandtable_sandbox::empty(&project, &compile(&project), 1, 30);
-    assert!(!rehearsal.world.has_map() && rehearsal.runtime.agents().next().is_none());
-    let agent = rehearsal.spawn("stranger", Spawn::new("Main")).unwrap();
-    assert_eq!((logged(&mut rehearsal).as_str(), rehearsal.runtime.ticks()), ("10:0", 30));
-    assert_eq!(rehearsal.world.whereabouts(agent), None);
+    let mut rehearsal =
+        start(r#"actions: [(name: "Job", seconds: "1")]"#, "", "[Job()] -> [Log(Level())]");
+    assert!(rehearsal.runtime.agents().next().is_none());
+    let agent = rehearsal.runtime.spawn(&Spawn::new("Main")).unwrap();
+    assert_eq!((logged(&mut rehearsal).as_str(), rehearsal.runtime.ticks()), ("10:0", 50));
+    assert!(rehearsal.world.body_view(agent).is_none());
 }
 
 #[test]
@@ -328,11 +325,39 @@ fn a_first_value_follows_what_the_scenario_sets() {
     let agents = r#"agents: [(name: "a", behavior: "Main", set: {"stock": "4"}), (name: "b", behavior: "Main", set: {"bags": "5"}),
         (name: "c", behavior: "Main", set: {"load": "0"})]"#;
     let story = "global bags: int = 1\n[]";
-    let stand_in_host = start(values, agents, story).world.stand_in_host;
+    let stand_in_host = start(values, agents, story).stand_in_host().unwrap().clone();
     let loads =
         [1, 2, 3].map(|agent| stand_in_host.value("load", Some(AgentId(agent))).unwrap().clone());
     assert_eq!(loads, [9.into(), 21.into(), 0.into()]);
 
     let shared = values.replace("10 - stock", "10 - bags");
     assert_eq!(compile(&project(&shared, agents, story)).problems[0].rule, "first-value");
+}
+
+#[test]
+fn the_state_hash_of_a_run_without_a_map_is_pinned() {
+    let files = [
+        ("sandtable.ron", r#"Project(format: 1, name: "Kiosk")"#),
+        ("behaviors/catalog.ron", r#"Catalog(actions: [(name: "Serve", lasting: true)])"#),
+        (
+            "behaviors/Main.ron",
+            r#"Behavior(name: "Main", variants: [(initial: "a", elements: [Node(id: "a", do: "Serve()")], connectors: [(from: "a", to: "a")])])"#,
+        ),
+        (
+            "assets/stand-ins.ron",
+            r#"StandIns(world_values: [(name: "stock", type: "int", value: "9")], actions: [(name: "Serve", do: "Wait(0.7)", then: "stock -= 1")])"#,
+        ),
+        (
+            "assets/test.ron",
+            r#"Scenario(seconds: 2, night: true,
+            agents: [(name: "clerk", behavior: "Main"), (name: "relief", behavior: "Main")],
+            events: [(when: Time(seconds: 0.5), do: Arrive(who: "relief")),
+                (when: Holds(that: "stock < 8"), do: Set(name: "stock", value: "20")),
+                (when: Time(seconds: 1.9), delay: 5, do: End(outcome: "Shut."))])"#,
+        ),
+    ];
+    let project = Project::from_files(files.map(|(path, text)| (path, text.as_bytes())));
+    let mut rehearsal = begin(&project, &compile(&project), 1);
+    run(&mut rehearsal, u64::MAX);
+    assert_eq!(rehearsal.state_hash_text(), "e2af52c41eb9352c");
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Pos2, Rect, RichText, StrokeKind, Ui, vec2};
 use egui_phosphor::regular as icons;
 use sandtable_chart::Chart;
-use sandtable_debugger::{Part, Trigger};
+use sandtable_debugger::{Part, Playback, Trigger};
 use sandtable_project::Selection;
 
 use super::camera::{self, Camera};
@@ -60,7 +60,7 @@ pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Came
             ink,
         );
     }
-    for breakpoint in &cx.run.marks.breakpoints {
+    for breakpoint in &cx.run.debug_setup.breakpoints {
         let Trigger::Part(part) = &breakpoint.on else { continue };
         let on_shape =
             || corner_of(&part.id).map(|(rect, inset)| rect.left_bottom() + vec2(inset, -inset));
@@ -83,8 +83,11 @@ pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Came
 /// What a screen reader says of a part, after its name.
 pub fn remarks(run: &Run, chart: &OpenChart, id: &str) -> String {
     let is_it = |part: &Part| part.id == id && chart_with(part) == chart.at;
-    let is_marked =
-        run.marks.breakpoints.iter().any(|it| matches!(&it.on, Trigger::Part(part) if is_it(part)));
+    let is_marked = run
+        .debug_setup
+        .breakpoints
+        .iter()
+        .any(|it| matches!(&it.on, Trigger::Part(part) if is_it(part)));
     let value = run.last_values(&chart.at).into_iter().find(|it| it.0 == id);
     let value = value.map_or_else(String::new, |it| format!(", last {}", it.1));
     value + if is_marked { ", with a breakpoint" } else { "" }
@@ -92,7 +95,9 @@ pub fn remarks(run: &Run, chart: &OpenChart, id: &str) -> String {
 
 /// Under the canvas: whom it follows, and where the run has stopped or that it goes on without an edit.
 pub fn bar(cx: &mut Cx, ui: &mut Ui) {
-    let Ok(debugger) = &cx.run.debugger else { return };
+    let Some(Playback { debugger, is_before_an_edit, refusal, .. }) = cx.run.worker.view() else {
+        return;
+    };
     if let Some(agent) = cx.run.agent() {
         let view = &mut *cx.view;
         let is_on = view.follows_agent && view.selection == Selection::default();
@@ -105,7 +110,7 @@ pub fn bar(cx: &mut Cx, ui: &mut Ui) {
             flip,
         );
     }
-    if cx.run.is_before_an_edit {
+    if *is_before_an_edit {
         let help = "What you see ran before your edit, and steps go on as it did. This button, or Run, takes the charts as they are now. What came later then becomes the ghost.";
         ui.colored_label(cx.theme.warning, "Before your edit.").help(help);
         if ui.button("Use it from here").help(help).clicked() {
@@ -118,7 +123,7 @@ pub fn bar(cx: &mut Cx, ui: &mut Ui) {
         let opening = if halt.breakpoint.is_some() { "Breakpoint" } else { "Step" };
         (format!("{opening} in tick {}: {name} {}", halt.moment.tick, halt.text), cx.theme.live)
     });
-    let refusal = cx.run.refusal.as_ref().map(|reason| {
+    let refusal = refusal.as_ref().map(|reason| {
         let reason = reason.trim_end_matches('.');
         (format!("The last good program is still running, as {reason}."), cx.theme.error)
     });

@@ -136,9 +136,10 @@ fn row(cx: &mut Cx, ui: &mut Ui, (results, path): (&Results, &str), row: &Row, c
     response.widget_info(|| {
         WidgetInfo::labeled(WidgetType::Button, true, format!("Open seed {seed} of {label}"))
     });
-    let is_open = cx.run.seed == seed
+    let is_open = cx.run.choice.seed == seed
         && cx
             .run
+            .choice
             .trial
             .as_ref()
             .is_some_and(|it| it.experiment == path && it.combination == row.combination);

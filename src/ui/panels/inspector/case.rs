@@ -127,7 +127,8 @@ fn breakpoint(cx: &mut Cx, ui: &mut Ui, case: &str, number: usize) {
         variant: 0,
         id: sandtable_compiler::cases::id_of_step(number),
     };
-    let is_set = cx.run.marks.breakpoints.iter().any(|it| it.on == Trigger::Part(part.clone()));
+    let is_set =
+        cx.run.debug_setup.breakpoints.iter().any(|it| it.on == Trigger::Part(part.clone()));
     let text = RichText::new(number.to_string());
     let button = match is_set {
         true => egui::Button::new(text.color(cx.theme.canvas)).fill(cx.theme.error),

@@ -156,10 +156,11 @@ pub(super) fn draw(cx: &mut Cx, ui: &mut Ui, population: &Population) {
         let count =
             widgets::number::entry(ui, texts, 40.0, &count.to_string(), read).unwrap_or(count);
         ui.data_mut(|data| data.insert_temp(id, count));
-        ui.weak(format!("members, with seed {}", cx.run.seed));
+        ui.weak(format!("members, with seed {}", cx.run.choice.seed));
         if ui.button("Save as a roster…").help("Writes them down as a table to edit").clicked() {
-            let roster =
-                cx.symbols().table(&cx.symbols().draw(population, cx.run.seed, count), |_| true);
+            let roster = cx
+                .symbols()
+                .table(&cx.symbols().draw(population, cx.run.choice.seed, count), |_| true);
             cx.ask(name_dialog(move |name| Edit::NewRoster {
                 name: name.to_owned(),
                 roster: roster.clone(),
@@ -172,14 +173,15 @@ pub(super) fn draw(cx: &mut Cx, ui: &mut Ui, population: &Population) {
 pub(super) fn fix_cast(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario) {
     let help = format!(
         "Writes these agents down as they are with seed {}, and has the scenario use that roster",
-        cx.run.seed
+        cx.run.choice.seed
     );
     if !ui.button("Save these agents as a roster…").help(help).clicked() {
         return;
     }
-    let roster = cx
-        .symbols()
-        .table(&sandtable_sandbox::cast_of(cx.symbols(), scenario, cx.run.seed), |_| true);
+    let roster = cx.symbols().table(
+        &sandtable_rehearsal::scenario::cast_of(cx.symbols(), scenario, cx.run.choice.seed),
+        |_| true,
+    );
     let (path, scenario) = (path.to_owned(), scenario.clone());
     cx.ask(name_dialog(move |name| {
         let mut scenario = scenario.clone();

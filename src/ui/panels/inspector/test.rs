@@ -104,7 +104,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         let watch = ui
             .button("Watch it")
             .help("Opens the scenario in the sandbox, with this test's changes");
-        cx.requests.extend(watch.clicked().then(|| test_results::open(&listed, cx.run.seed)));
+        cx.requests
+            .extend(watch.clicked().then(|| test_results::open(&listed, cx.run.choice.seed)));
         if ui.button("Duplicate").help("A copy, to make into its contrast").clicked() {
             let name = sandtable_project::free_name(&test.name, |name| {
                 scenario.tests.iter().any(|it| it.name == name)

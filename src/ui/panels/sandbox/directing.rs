@@ -14,7 +14,7 @@ use crate::ui::shared::run::Control;
 use crate::ui::widgets::{self, Help};
 
 pub fn give(cx: &mut Cx, input: Input) {
-    cx.ask(Request::Run(Control::Input(input)));
+    cx.ask(Request::Run(Control::Input(input.into())));
 }
 
 pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { viewport, world, .. }: &Scene) {
@@ -91,7 +91,7 @@ pub fn agent(
             .clicked()
         {
             cx.ask(Request::Run(Control::Select(body.agent)));
-            cx.ask(Request::Run(Control::TakeOver));
+            cx.ask(Request::Run(Control::TakeOver(Input::TakeOver(body.agent).into())));
         }
     });
 }

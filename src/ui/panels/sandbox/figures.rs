@@ -19,7 +19,7 @@ const REMEMBERED_S: f64 = 10.0;
 pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
     let Scene { viewport, world, .. } = *scene;
     let scenario =
-        cx.run.scenario.as_ref().and_then(|path| cx.session.project().get::<Scenario>(path));
+        cx.run.choice.scenario.as_ref().and_then(|path| cx.session.project().get::<Scenario>(path));
     let is_here = |position: Position| {
         position.floor == viewport.floor && viewport.rect().contains(viewport.at(position.at()))
     };

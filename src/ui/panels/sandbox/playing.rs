@@ -55,12 +55,12 @@ fn heading(input: &InputState) -> DVec2 {
 }
 
 pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { viewport, .. }: &Scene, player: &Player) {
-    if cx.run.debugger.iter().any(|it| it.is_replaying()) {
+    if cx.run.debugger().is_some_and(|it| it.is_replaying()) {
         return;
     }
     let has_keys =
         !cx.layout.is_covered && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open();
-    let pointer = viewport.response.hover_pos().filter(|_| cx.run.is_playing);
+    let pointer = viewport.response.hover_pos().filter(|_| cx.run.is_playing());
     let (controls, pressed) = ui.input(|input| {
         let has_keys = has_keys && !input.modifiers.command && !input.modifiers.alt;
         let controls = Controls {
@@ -78,7 +78,7 @@ pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { viewport, .. }: &Scene, playe
             (pointer.is_some() && input.pointer.primary_pressed()).then_some(Input::Do(Deed::Fire));
         (controls, presses.chain(click).collect::<Vec<_>>())
     });
-    if controls != player.controls && cx.run.is_playing {
+    if controls != player.controls && cx.run.is_playing() {
         give(cx, Input::Hold(controls));
     }
     pressed.into_iter().for_each(|input| give(cx, input));
@@ -105,7 +105,7 @@ pub fn status(cx: &Cx, ui: &mut Ui, world: &Sandbox, player: &Player) {
     ];
     ui.add_space(4.0);
     let now_s = cx.run.rehearsal().map_or(0.0, |it| it.seconds());
-    let lines = cx.run.debugger.iter().flat_map(|it| &it.log().lines).rev();
+    let lines = cx.run.debugger().into_iter().flat_map(|it| &it.log().lines).rev();
     let mut recent =
         lines.skip_while(|it| it.seconds > now_s).take_while(|it| now_s - it.seconds < NEWS_S);
     let news = recent

@@ -9,7 +9,6 @@ use sandtable_debugger::{Forcing, FrameRef, Moment, RunState, shown};
 use sandtable_model::expression::Role;
 use sandtable_project::ChartRef;
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::Sandbox;
 
 use super::Variables;
 use crate::ui::shared::answering::Answering;
@@ -32,7 +31,7 @@ pub struct Question {
 }
 
 impl Question {
-    fn values(&self, state: &RunState<Sandbox>) -> Values {
+    fn values(&self, state: &RunState) -> Values {
         let value = |text| {
             state
                 .watch(self.agent, self.frame, text)
@@ -43,15 +42,15 @@ impl Question {
 }
 
 fn values(cx: &mut Cx, ui: &Ui) -> Option<Values> {
-    let debugger = cx.run.debugger.as_ref().ok().filter(|_| !cx.run.marks.watches.is_empty())?;
+    let debugger = cx.run.debugger().filter(|_| !cx.run.debug_setup.watches.is_empty())?;
     let question = Question {
         run: (cx.run.number, debugger.course(), debugger.moment()),
         agent: cx.run.agent()?.id(),
         frame: cx.run.frame_in(cx.view.chart.as_ref()),
-        texts: cx.run.marks.watches.clone(),
+        texts: cx.run.debug_setup.watches.clone(),
     };
     let watches = cx.states.get_mut::<Watches>();
-    watches.ask(ui.ctx(), question, cx.run.patience, || {
+    watches.ask(ui.ctx(), question, cx.run.worker.patience, || {
         let state = debugger.state().clone();
         move |question: &Question| question.values(&state)
     });
@@ -66,14 +65,14 @@ pub fn scope_of<'a>(cx: &Cx<'a>, chart: Option<&ChartRef>) -> Scope<'a> {
 /// An empty field follows the last, for the next.
 pub fn watches(cx: &mut Cx, ui: &mut Ui) {
     widgets::heading(ui, "Watches");
-    let (marks, values) = (&cx.run.marks, values(cx, ui).unwrap_or_default());
+    let (marks, values) = (&cx.run.debug_setup, values(cx, ui).unwrap_or_default());
     let mut scope = scope_of(cx, cx.view.chart.as_ref());
     for (index, text) in marks.watches.iter().map(String::as_str).chain([""]).enumerate() {
         let with = |text: &str| {
             let mut marks = marks.clone();
             let old = index..(index + 1).min(marks.watches.len());
             marks.watches.splice(old, Some(text.to_owned()).filter(|it| !it.is_empty()));
-            Request::Run(Control::Marks(marks))
+            Request::Run(Control::DebugSetup(marks))
         };
         let label =
             if text.is_empty() { "New watch".to_owned() } else { format!("Watch {}", index + 1) };
@@ -106,7 +105,7 @@ pub fn watches(cx: &mut Cx, ui: &mut Ui) {
     }
 }
 
-pub fn forcings(cx: &mut Cx, ui: &mut Ui, state: &RunState<Sandbox>, agent: AgentId) {
+pub fn forcings(cx: &mut Cx, ui: &mut Ui, state: &RunState, agent: AgentId) {
     let is_empty = cx.states.get_mut::<Variables>().to_force.is_none()
         && state.forcings.iter().all(|it| it.agent != agent);
     let about = "Answers that you fix, to try what if.";

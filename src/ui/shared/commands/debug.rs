@@ -11,7 +11,7 @@ use crate::ui::shared::run::Control;
 
 fn step(cx: &Cx, step: StepCommand) -> Option<Request> {
     let can_step = step == StepCommand::Tick || cx.run.agent().is_some();
-    cx.run.debugger.as_ref().ok().filter(|it| can_step && !it.is_over())?;
+    cx.run.debugger().filter(|it| can_step && !it.is_over())?;
     Some(Request::Run(Control::Step(step, cx.run.frame_in(cx.view.chart.as_ref()))))
 }
 
@@ -26,8 +26,7 @@ pub static STEP_BACK: Command = Command {
     help: "Rewinds the whole run.",
     keys: &[shift(Key::F6)],
     request: &|cx| {
-        (cx.run.debugger.as_ref().ok()?.moment().tick > 0)
-            .then_some(Request::Run(Control::StepBack))
+        (cx.run.debugger()?.moment().tick > 0).then_some(Request::Run(Control::StepBack))
     },
 };
 pub static STEP_INTO: Command = Command {
@@ -77,8 +76,8 @@ pub static SWITCH_BREAKPOINTS: Command = Command {
     help: "They stay in their list.",
     keys: &[],
     request: &|cx| {
-        cx.run.marks.breakpoints.first()?;
-        let is_any_on = cx.run.marks.breakpoints.iter().any(|it| it.is_enabled);
+        cx.run.debug_setup.breakpoints.first()?;
+        let is_any_on = cx.run.debug_setup.breakpoints.iter().any(|it| it.is_enabled);
         Some(debugging::change_marks(cx, |marks| {
             marks.breakpoints.iter_mut().for_each(|it| it.is_enabled = !is_any_on)
         }))
@@ -89,7 +88,7 @@ pub static WHY: Command = Command {
     help: "Pauses, and explains the selected part, or else each way on for the selected agent.",
     keys: &[plain(Key::W)],
     request: &|cx| {
-        let pause = cx.run.is_playing.then_some(Request::Run(Control::Pause));
+        let pause = cx.run.is_playing().then_some(Request::Run(Control::Pause));
         let requests = pause.into_iter().chain([Request::Front(Pane::WHY)]).collect();
         cx.run.has_begun().then_some(Request::All(requests))
     },

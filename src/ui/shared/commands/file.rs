@@ -90,7 +90,7 @@ pub static SAVE_RECORDING: Command = Command {
     keys: &[],
     request: &|cx| {
         pick(Purpose::Write(Product::Recording))
-            .filter(|_| cx.run.has_begun() && cx.run.loading.is_none())
+            .filter(|_| cx.run.has_begun() && !cx.run.is_loading())
     },
 };
 pub static OPEN_RESULTS: Command = Command {

@@ -9,7 +9,7 @@ use crate::ui::shared::pane::Pane;
 
 pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
     let is_typing = ctx.text_edit_focused();
-    let is_playing_an_agent = cx.run.rehearsal().is_some_and(|it| it.world.player.is_some());
+    let is_playing_an_agent = cx.run.has_a_player();
     let is_in_chart = !is_typing
         && !is_playing_an_agent
         && !ctx.any_popup_open()

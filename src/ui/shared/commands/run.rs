@@ -3,6 +3,7 @@
 use egui::Key;
 use sandtable_model::Scenario;
 use sandtable_project::{Edit, assist};
+use sandtable_sandbox::Input;
 
 use super::{Command, control, plain, shift};
 use crate::ui::shared::context::{Cx, Dialog, Request};
@@ -14,7 +15,7 @@ use crate::ui::shared::test_results::TestFilter;
 use crate::ui::shared::view::Subject;
 
 fn when_ready(cx: &Cx, control: Control) -> Option<Request> {
-    cx.run.debugger.is_ok().then_some(Request::Run(control))
+    cx.run.debugger().is_some().then_some(Request::Run(control))
 }
 
 /// What a panel says until the run has begun.
@@ -26,7 +27,7 @@ pub static PLAY: Command = Command {
     name: "Run or pause",
     help: "Plays the scenario. You can edit while it runs.",
     keys: &[plain(Key::F5)],
-    request: &|cx| when_ready(cx, if cx.run.is_playing { Control::Pause } else { Control::Play }),
+    request: &|cx| when_ready(cx, if cx.run.is_playing() { Control::Pause } else { Control::Play }),
 };
 pub static RESET: Command = Command {
     name: "Reset the run",
@@ -40,7 +41,7 @@ pub static REPLAY: Command = Command {
     keys: &[control(Key::F5)],
     request: &|cx| {
         when_ready(cx, Control::Replay)
-            .filter(|_| cx.run.debugger.iter().any(|it| it.inputs().next().is_some()))
+            .filter(|_| cx.run.debugger().is_some_and(|it| it.inputs().next().is_some()))
     },
 };
 pub static TAKE_OVER: Command = Command {
@@ -48,13 +49,12 @@ pub static TAKE_OVER: Command = Command {
     help: "Play it yourself, with keys and mouse.",
     keys: &[plain(Key::F8)],
     request: &|cx| {
-        let world = &cx.run.rehearsal()?.world;
-        match world.player {
-            Some(_) => Some(Request::Run(Control::Input(sandtable_sandbox::Input::HandBack))),
-            None => {
-                world.body(cx.run.selected?)?.is_alive().then_some(Request::Run(Control::TakeOver))
-            }
+        if cx.run.has_a_player() {
+            return Some(Request::Run(Control::HandBack(Input::HandBack.into())));
         }
+        let (world, agent) = (&cx.run.rehearsal()?.world, cx.run.selected?);
+        let can_act = world.body_view(agent).is_some() && world.explain_halt(agent).is_none();
+        can_act.then(|| Request::Run(Control::TakeOver(Input::TakeOver(agent).into())))
     },
 };
 pub static RUN_TESTS: Command = Command {
@@ -121,7 +121,7 @@ pub static ASSIGN: Command = Command {
     help: "Changes the scenario, and resets the run.",
     keys: &[],
     request: &|cx| {
-        let (path, name) = (cx.run.scenario.as_ref()?, cx.run.agent()?.name());
+        let (path, name) = (cx.run.choice.scenario.as_ref()?, cx.run.agent()?.name());
         let agent = cx
             .session
             .project()

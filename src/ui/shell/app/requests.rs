@@ -15,7 +15,7 @@ use crate::ui::panels::variables::Variables;
 use crate::ui::shared::context::{CanvasRequest, FieldId, Request};
 use crate::ui::shared::debugging::chart_with;
 use crate::ui::shared::pane::Pane;
-use crate::ui::shared::run::{Control, News};
+use crate::ui::shared::run::{Control, RunEvent};
 use crate::ui::shared::view::{self, Navigation, Subject};
 use crate::ui::shell::{dock, palette};
 use crate::ui::widgets::{self, Notice};
@@ -102,7 +102,7 @@ impl App {
             }
             Request::Run(control) => {
                 // Or the player's keys would also work the button that was clicked.
-                if matches!(control, Control::TakeOver) {
+                if matches!(control, Control::TakeOver(_)) {
                     widgets::drop_focus(ctx);
                 }
                 self.control(control);
@@ -142,16 +142,16 @@ impl App {
                 requests.into_iter().for_each(|request| self.carry_out(ctx, request))
             }
         }
-        self.take_news(ctx);
+        self.take_run_events(ctx);
         ctx.request_repaint();
     }
 
-    pub(super) fn take_news(&mut self, ctx: &egui::Context) {
-        for news in std::mem::take(&mut self.run.news) {
-            match news {
-                News::Done(text) => self.notice = Some(Notice::lasting(text)),
-                News::Trouble(text) => self.notice = Some(Notice::error(text)),
-                News::Halted => {
+    pub(super) fn take_run_events(&mut self, ctx: &egui::Context) {
+        for event in self.run.take_events() {
+            match event {
+                RunEvent::Notice(text) => self.notice = Some(Notice::lasting(text)),
+                RunEvent::Error(text) => self.notice = Some(Notice::error(text)),
+                RunEvent::Halted => {
                     (self.view.follows_agent, self.view.selection) = (true, Selection::default());
                     self.follow_agent();
                     let id = self.run.halted_part().map(|it| it.id.clone()).unwrap_or_default();
@@ -235,7 +235,7 @@ impl App {
     pub(in crate::ui::shell) fn show_changed_files(&mut self, ctx: &egui::Context) {
         self.show(Applied::default());
         self.cover_project(ctx);
-        self.take_news(ctx);
+        self.take_run_events(ctx);
         ctx.request_repaint();
     }
 
@@ -305,9 +305,9 @@ impl App {
             control,
             Control::Select(_) | Control::Scenario(_) | Control::Test { .. } | Control::Trial(..)
         );
-        let is_playing = |app: &Self| app.rehearsal().is_some_and(|it| it.world.player.is_some());
-        let was_playing = is_playing(self);
-        if matches!(control, Control::TakeOver) {
+        let (had_a_player, hands_back) =
+            (self.run.has_a_player(), matches!(control, Control::HandBack(_)));
+        if matches!(control, Control::TakeOver(_)) {
             self.show_pane(Pane::SANDBOX);
             (self.layout.active, self.layout.enlarged) = (Pane::SANDBOX, Some(Pane::SANDBOX));
         }
@@ -322,7 +322,7 @@ impl App {
         if !had_begun && self.run.has_begun() && has_room && self.layout.enlarged.is_none() {
             self.show_pane(Pane::TIMELINE);
         }
-        if was_playing && !is_playing(self) {
+        if hands_back || (had_a_player && !self.run.has_a_player()) {
             self.layout.enlarged = None;
         }
         if turns_to_agent {

@@ -78,7 +78,7 @@ impl App {
         });
         self.exports.push(PendingExport { format, path: path.to_owned(), background_task });
         self.notice = Some(Notice::lasting(format!("Exporting to {}…", path.display())));
-        self.tell_of_exports(ctx, self.run.patience);
+        self.tell_of_exports(ctx, self.run.worker.patience);
         Ok(())
     }
 

@@ -21,11 +21,11 @@ use crate::{experimenting, worlds};
 
 impl App {
     pub(super) fn save_recording(&mut self, ctx: &egui::Context, file: Output) {
-        if self.run.is_playing {
+        if self.run.is_playing() {
             self.run.control(Control::Pause, &self.session);
         }
         // A run that has been rewound is played to its end first.
-        let Ok(copy) = self.run.debugger.clone() else { return };
+        let Some(copy) = self.run.debugger().cloned() else { return };
         self.recordings.push(BackgroundTask::start(move || {
             let (text, path) = (copy.record(), file.path());
             match require_reopenable(path, &text).and_then(|()| file.write(&text)) {
@@ -34,7 +34,7 @@ impl App {
             }
         }));
         self.notice = Some(Notice::passing("Saving the recording…".to_owned()));
-        self.tell_of_recordings(ctx, self.run.patience);
+        self.tell_of_recordings(ctx, self.run.worker.patience);
     }
 
     pub(in crate::ui::shell) fn tell_of_recordings(

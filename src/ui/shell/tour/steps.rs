@@ -109,11 +109,11 @@ pub static STEPS: [TourStep; 7] = [
             taken. Click in the timeline to ask about any earlier moment.",
         landmark: Landmark::Menu("Debug"),
         prepare: |cx| {
-            let play = (commands::PLAY.request)(cx).filter(|_| !cx.run.is_playing);
+            let play = (commands::PLAY.request)(cx).filter(|_| !cx.run.is_playing());
             let requests = [select_the_recruit(cx), play, Some(Request::Front(Pane::INSPECTOR))];
             Some(Request::All(requests.into_iter().flatten().collect()))
         },
-        is_done: |cx| cx.layout.shown.contains(&Pane::WHY) && !cx.run.is_playing,
+        is_done: |cx| cx.layout.shown.contains(&Pane::WHY) && !cx.run.is_playing(),
         demonstrate: |cx| (commands::WHY.request)(cx),
     },
     TourStep {

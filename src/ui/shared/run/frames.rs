@@ -27,7 +27,7 @@ impl Run {
 
     /// The chart that follows the selected agent, last, after its callers.
     pub fn trail(&self, session: &Session) -> Vec<ChartRef> {
-        let (Ok(debugger), Some(agent)) = (&self.debugger, self.selected) else {
+        let (Some(debugger), Some(agent)) = (self.debugger(), self.selected) else {
             return Vec::new();
         };
         if let Some(FrameRef { lane, depth }) = self.halted_frame() {
@@ -52,7 +52,7 @@ impl Run {
     }
 
     fn halted_frame(&self) -> Option<FrameRef> {
-        self.debugger.as_ref().ok()?.halt().filter(|it| Some(it.agent) == self.selected)?.frame
+        self.debugger()?.halt().filter(|it| Some(it.agent) == self.selected)?.frame
     }
 
     /// The frame that steps start from and watches look at: the open chart's, if the agent is in it.
@@ -73,8 +73,8 @@ impl Run {
 
     /// The connectors by which the selected agent came to its node in a chart.
     pub fn path_in(&self, chart: &ChartRef) -> &[String] {
-        match (&self.debugger, self.selected) {
-            (Ok(debugger), Some(agent)) if !self.current_nodes(chart).is_empty() => {
+        match (self.debugger(), self.selected) {
+            (Some(debugger), Some(agent)) if !self.current_nodes(chart).is_empty() => {
                 debugger.state().last_path(agent, &chart.behavior, chart.variant)
             }
             _ => &[],
@@ -84,7 +84,7 @@ impl Run {
     /// Each condition of a chart that the selected agent has tested, with its last value and
     /// whether that is from the present tick.
     pub fn last_values(&self, chart: &ChartRef) -> Vec<(&str, bool, bool)> {
-        let (Ok(debugger), Some(agent)) = (&self.debugger, self.selected) else {
+        let (Some(debugger), Some(agent)) = (self.debugger(), self.selected) else {
             return Vec::new();
         };
         let state = debugger.state();
@@ -94,13 +94,7 @@ impl Run {
 
     /// What a step or a breakpoint has stopped at.
     pub fn halted_part(&self) -> Option<&Part> {
-        self.debugger
-            .as_ref()
-            .ok()?
-            .halt()
-            .filter(|it| Some(it.agent) == self.selected)?
-            .part
-            .as_ref()
+        self.debugger()?.halt().filter(|it| Some(it.agent) == self.selected)?.part.as_ref()
     }
 }
 

@@ -6,7 +6,6 @@ use sandtable_compiler::Type;
 use sandtable_compiler::stand_ins::{KeptValue, StandIn};
 use sandtable_rehearsal::{ManualInput, Rehearsal, StandInHost};
 use sandtable_runtime::{AgentId, Value};
-use sandtable_sandbox::{Input, Sandbox};
 
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::field::Field;
@@ -18,7 +17,7 @@ const CONTROL_WIDTH: f32 = 96.0;
 /// Of a value with its label.
 const COLUMN_WIDTH: f32 = 200.0;
 
-struct Lever<'a> {
+struct ValueControl<'a> {
     stand_in_host: &'a StandInHost,
     name: &'a str,
     label: String,
@@ -29,11 +28,17 @@ struct Lever<'a> {
 }
 
 pub fn request(hand: ManualInput) -> Request {
-    Request::Run(Control::Input(Input::Hand(hand)))
+    Request::Run(Control::Input(hand.into()))
 }
 
-pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one: &mut bool) {
-    let (stand_in_host, selected) = (&rehearsal.world.stand_in_host, cx.run.agent());
+pub fn show(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    rehearsal: &Rehearsal,
+    stand_in_host: &StandInHost,
+    is_for_one: &mut bool,
+) {
+    let selected = cx.run.agent();
     let stand_ins = stand_in_host.stand_ins();
     let by_hand =
         stand_ins.functions.iter().flatten().filter(|it| it.by_hand && it.returns.is_some());
@@ -47,7 +52,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one
     }
     let agent = selected.map(|it| it.id()).filter(|_| *is_for_one);
     for stand_in in by_hand {
-        ui.push_id(&stand_in.name, |ui| answer(cx, ui, rehearsal, stand_in, agent));
+        ui.push_id(&stand_in.name, |ui| answer(cx, ui, rehearsal, stand_in_host, stand_in, agent));
     }
     let values = |is_shared| {
         stand_ins.values.iter().filter(|it| it.is_shared == is_shared).collect::<Vec<_>>()
@@ -68,12 +73,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one
 fn answer(
     cx: &mut Cx,
     ui: &mut Ui,
-    rehearsal: &Rehearsal<Sandbox>,
+    rehearsal: &Rehearsal,
+    stand_in_host: &StandInHost,
     stand_in: &StandIn,
     agent: Option<AgentId>,
 ) {
-    let (world, name) = (&rehearsal.world, stand_in.name.as_str());
-    let stand_in_host = &world.stand_in_host;
+    let (world, name) = (rehearsal.world.mapped_world(), stand_in.name.as_str());
     let ty = stand_in_host.stand_ins().answer_type(name).unwrap_or(Type::Any);
     let by_hand = stand_in_host.answer_by_hand(name, agent).cloned();
     let is_set = by_hand.is_some();
@@ -85,7 +90,7 @@ fn answer(
         agent,
         answer: answer.to_owned(),
     };
-    let lever = Lever {
+    let control = ValueControl {
         stand_in_host,
         name,
         label: format!("{name} by hand"),
@@ -95,7 +100,7 @@ fn answer(
         value,
     };
     widgets::labelled(ui, name, HELP, |ui| {
-        lever.show(cx, ui, &hand);
+        control.show(cx, ui, &hand);
         if is_set
             && widgets::icon_button(ui, ARROW_COUNTER_CLOCKWISE, &format!("Let go of {name}"))
                 .clicked()
@@ -123,8 +128,15 @@ fn list(
             for (ui, KeptValue { name, slot, .. }) in columns.iter_mut().zip(row) {
                 let value = stand_in_host.value(name, agent).cloned().unwrap_or_default();
                 let label = format!("Present {name}");
-                let lever =
-                    Lever { stand_in_host, name, label, agent, ty: slot.ty, range: None, value };
+                let control = ValueControl {
+                    stand_in_host,
+                    name,
+                    label,
+                    agent,
+                    ty: slot.ty,
+                    range: None,
+                    value,
+                };
                 let hand = |value: &str| ManualInput::Set {
                     name: name.clone(),
                     agent,
@@ -132,14 +144,14 @@ fn list(
                 };
                 let id = egui::UiBuilder::new().id(egui::Id::new(("value", name, agent)));
                 ui.scope_builder(id, |ui| {
-                    widgets::labelled(ui, name, HELP, |ui| lever.show(cx, ui, &hand))
+                    widgets::labelled(ui, name, HELP, |ui| control.show(cx, ui, &hand))
                 });
             }
         });
     }
 }
 
-impl Lever<'_> {
+impl ValueControl<'_> {
     fn show(&self, cx: &mut Cx, ui: &mut Ui, hand: &dyn Fn(&str) -> ManualInput) {
         let symbols = &self.stand_in_host.stand_ins().symbols;
         let text = symbols.literal(&self.value);

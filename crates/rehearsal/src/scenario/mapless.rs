@@ -1,12 +1,17 @@
 //! What a scenario without a map cannot have.
 
-use sandtable_model::scenario::{Effect, Trigger};
+use sandtable_compiler::Symbols;
+use sandtable_model::scenario::{Effect, Scenario, Trigger};
 use sandtable_model::{Place, Problem};
 
 use super::Checker;
-use crate::functions::{self, Function};
 
 const REMEDY: &str = "Give the scenario a map, or choose another kind.";
+
+/// Only a project that uses its own catalog alone can do without a map.
+pub fn is_mapless(symbols: &Symbols, scenario: &Scenario) -> bool {
+    scenario.map.is_empty() && symbols.stand_ins().is_alone
+}
 
 impl Checker<'_> {
     pub fn without_a_map(&mut self, file: &Place) {
@@ -25,7 +30,7 @@ impl Checker<'_> {
             }
         }
         let stand_ins = self.symbols.stand_ins();
-        let needs_a_body = |name: &&str| !matches!(functions::named(name), Some(Function::Wait));
+        let needs_a_body = |name: &&str| *name != "Wait";
         let mapped = stand_ins.functions.iter().flatten().find_map(|it| {
             Some((&it.name, it.mapped_to(stand_ins.code()).into_iter().find(needs_a_body)?))
         });

@@ -1,12 +1,11 @@
 //! What stands in for the map: who is doing what, the stand-ins' values, and the controls for the author's hand.
 
-use egui::{Button, ProgressBar, RichText, ScrollArea, Ui};
+use egui::{Button, Color32, ProgressBar, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use sandtable_rehearsal::{ManualInput, Rehearsal, StandInHost, Task};
 use sandtable_runtime::{ActionId, AgentView, Progress};
-use sandtable_sandbox::Sandbox;
 
-use super::levers;
+use super::manual_inputs;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::figures::doing;
 use crate::ui::shared::run::Control;
@@ -18,12 +17,16 @@ const MOST_AGENTS: usize = 8;
 const INDENT: f32 = 28.0;
 const LAST_CALL_SHOWN_S: f64 = 3.0;
 
-pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one: &mut bool) {
+/// `banner` is a sentence about the run, with its colour.
+pub fn show(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    rehearsal: &Rehearsal,
+    banner: Option<(String, Color32)>,
+    is_for_one: &mut bool,
+) {
     let contents = |ui: &mut Ui| {
-        let world = &rehearsal.world;
-        if let Some((text, colour)) =
-            super::state_of_the_run(cx, rehearsal).filter(|_| !world.has_map())
-        {
+        if let Some((text, colour)) = banner {
             ui.label(RichText::new(widgets::sentence(&text)).color(colour));
         }
 
@@ -42,16 +45,16 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, is_for_one
             0 => {}
             more => widgets::hint(ui, &format!("The Agents panel has {more} more.")),
         }
-        if world.has_cast() {
-            levers::show(cx, ui, rehearsal, is_for_one);
+        if let Some(scenario) = rehearsal.world.scenario().filter(|it| !it.script.cast.is_empty()) {
+            manual_inputs::show(cx, ui, rehearsal, &scenario.stand_in_host, is_for_one);
         }
     };
     let scroll = ScrollArea::vertical().id_salt("board").auto_shrink(false);
     scroll.show(ui, |ui| widgets::padded(ui, contents));
 }
 
-fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, agent: AgentView) {
-    let (id, name, stand_in_host) = (agent.id(), agent.name(), &rehearsal.world.stand_in_host);
+fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal, agent: AgentView) {
+    let (id, name, stand_in_host) = (agent.id(), agent.name(), rehearsal.stand_in_host());
     let frames = agent.stacks().take(1).flatten();
     let stack: Vec<&str> = frames
         .map(|it| it.site())
@@ -72,18 +75,27 @@ fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal<Sandbox>, agent: AgentV
         cx.ask(Request::Run(Control::Select(id)));
     }
     // Always two lines at least, so that the rows below hold still while the run plays.
-    let tasks: Vec<_> = stand_in_host.tasks().filter(|it| it.1.agent == id).collect();
+    let tasks: Vec<_> = stand_in_host
+        .into_iter()
+        .flat_map(StandInHost::tasks)
+        .filter(|it| it.1.agent == id)
+        .collect();
     let is_shown = |it: &&(ActionId, &Task)| !it.1.is_suspended || tasks.len() == 1;
     let mut shown = tasks.iter().filter(is_shown).peekable();
     if shown.peek().is_none() {
         line(ui, |ui| ui.weak(doing(rehearsal, id)));
     }
-    for (action, it) in shown {
-        ui.push_id(action.0, |ui| line(ui, |ui| task(cx, ui, stand_in_host, &name, *action, it)));
+    if let Some(host) = stand_in_host {
+        for (action, it) in shown {
+            ui.push_id(action.0, |ui| line(ui, |ui| task(cx, ui, host, &name, *action, it)));
+        }
     }
     let is_recent =
         |it: &&(u64, String)| rehearsal.seconds() - rehearsal.seconds_at(it.0) < LAST_CALL_SHOWN_S;
-    let last = stand_in_host.last_call(id).filter(is_recent).map_or("", |it| it.1.as_str());
+    let last = stand_in_host
+        .and_then(|host| host.last_call(id))
+        .filter(is_recent)
+        .map_or("", |it| it.1.as_str());
     line(ui, |ui| {
         let colour = cx.theme.live;
         ui.add(egui::Label::new(RichText::new(last).monospace().color(colour)).truncate())
@@ -120,7 +132,9 @@ fn task(
             let button = ui.add(Button::new(word).small()).help(help);
             widgets::name(&button, &format!("{word}: {} of {doer}", task.name));
             cx.requests.extend(
-                button.clicked().then(|| levers::request(ManualInput::End { action, has_failed })),
+                button
+                    .clicked()
+                    .then(|| manual_inputs::request(ManualInput::End { action, has_failed })),
             );
         }
         match task.seconds.filter(|it| it.is_finite() && *it > 0.0) {

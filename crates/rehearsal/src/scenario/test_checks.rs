@@ -4,7 +4,7 @@ use sandtable_compiler::Scope;
 use sandtable_model::test::{Change, Test, When};
 use sandtable_model::{Place, Problem};
 
-use crate::script::Checker;
+use super::Checker;
 
 impl Checker<'_> {
     pub fn tests(&mut self, file: &Place) {

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_compiler::{Individual, Symbols};
-use sandtable_model::limits::grouped;
+use sandtable_model::limits::{MOST_AGENTS, grouped};
 use sandtable_model::{Participant, Place, Problem, Scenario, closest, counted};
-use sandtable_rehearsal::MOST_AGENTS;
 
 use super::Checker;
 

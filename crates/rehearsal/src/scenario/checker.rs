@@ -5,29 +5,12 @@ use std::collections::BTreeSet;
 use sandtable_compiler::{Mistake, Scope, Symbols, Type};
 use sandtable_model::map::{Map, NamedPart};
 use sandtable_model::scenario::{Effect, Event, Orders, Participant, Scenario, Trigger};
-use sandtable_model::{Place, Problem, Project, did_you_mean};
-use sandtable_planner::Subject;
+use sandtable_model::{Place, Problem, did_you_mean};
 use sandtable_runtime::code::Population;
 use sandtable_runtime::{Spawn, Value};
 
-use crate::{Site, position_of};
-
-pub(crate) fn missing_map(project: &Project, path: &str, scenario: &Scenario) -> Problem {
-    if scenario.map.is_empty() {
-        let cause =
-            "this scenario has no map, which a project that uses the sandbox's catalog needs";
-        let remedy = "Name a map under assets/, without its `.ron`.";
-        return Problem::error("scenario", Place::file(path).field("map"), cause, remedy);
-    }
-    let names = project.by_stem::<Map>().map(|(name, ..)| name);
-    let remedy =
-        did_you_mean(&scenario.map, names, "Name a map under assets/, without its `.ron`.");
-    let cause = format!("there is no map `{}`", scenario.map);
-    Problem::error("unknown-name", Place::file(path).field("map"), cause, remedy)
-}
-
 /// The error for a value that lies outside its attribute's range, if it is an attribute's and does.
-pub(crate) fn attribute_out_of_range(
+pub fn attribute_out_of_range(
     symbols: &Symbols,
     name: &str,
     value: &Value,
@@ -41,11 +24,11 @@ pub(crate) fn attribute_out_of_range(
     })
 }
 
-pub(crate) struct Checker<'a> {
+pub struct Checker<'a> {
     pub symbols: &'a Symbols,
-    site: Option<&'a Site>,
+    map: Option<&'a Map>,
     pub scenario: &'a Scenario,
-    /// Of the agents so far.
+    /// The names of the agents so far.
     pub names: BTreeSet<String>,
     pub problems: Vec<Problem>,
 }
@@ -53,7 +36,7 @@ pub(crate) struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(
         symbols: &'a Symbols,
-        site: Option<&'a Site>,
+        map: Option<&'a Map>,
         scenario: &'a Scenario,
         file: &Place,
     ) -> Self {
@@ -63,40 +46,18 @@ impl<'a> Checker<'a> {
             .then(|| Problem::warning("scenario", file.field("seconds"), cause, remedy));
         Self {
             symbols,
-            site,
+            map,
             scenario,
             names: BTreeSet::new(),
             problems: problem.into_iter().collect(),
         }
     }
 
-    /// `room` is for how many a place was found.
-    pub fn participant(&mut self, participant: &Participant, room: usize, place: &Place) -> Spawn {
+    pub fn participant(&mut self, participant: &Participant, place: &Place) -> Spawn {
         let (name, names) = (&participant.name, participant.names());
         if participant.side.is_empty() && !self.symbols.stand_ins().is_alone {
             let (cause, remedy) = (format!("{name} has no side"), "Give it one, such as `blue`.");
             self.problems.push(Problem::warning("scenario", place.field("side"), cause, remedy));
-        }
-        if let Some(site) = self.site {
-            if let Err(reason) =
-                site.terrain.check_footing(position_of(participant.at), Subject::Start)
-            {
-                let cause = site.explain_as(reason, name);
-                self.problems.push(Problem::error(
-                    "scenario",
-                    place.field("at"),
-                    cause,
-                    "Move it clear.",
-                ));
-            } else if room < names.len() {
-                let cause = format!("there is room for only {room} of the group {name}");
-                self.problems.push(Problem::error(
-                    "scenario",
-                    place.field("count"),
-                    cause,
-                    "Make it smaller, or move it.",
-                ));
-            }
         }
         if let Some(name) = names.iter().filter(|it| !self.names.insert((*it).clone())).last() {
             let cause = format!("two agents are called {name}");
@@ -281,7 +242,7 @@ impl<'a> Checker<'a> {
     }
 
     fn on_the_map(&mut self, part: NamedPart, name: &str, place: Place) {
-        let Some(Site { map, .. }) = self.site else { return };
+        let Some(map) = self.map else { return };
         let (names, kind) = (map.names(part), part.noun());
         if name.is_empty() {
             let remedy =
