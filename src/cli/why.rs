@@ -130,7 +130,7 @@ fn parts(project: &Project, about: &str) -> Result<Vec<Part>, Failure> {
         (chart.element(id).is_some() || chart.connector(id).is_some()).then(|| Part {
             behavior: name.to_owned(),
             variant,
-            id: id.to_owned(),
+            id: id.into(),
         })
     };
     let parts: Vec<Part> = behavior.variants.iter().enumerate().filter_map(in_variant).collect();

@@ -51,7 +51,7 @@ fn chart(count: usize) -> Variant {
     const HEIGHT: usize = 10;
     let id = |index: usize| format!("n{index}");
     let locals = vec![Variable::new("laps", "int")];
-    let mut variant = Variant { locals, initial: Some(id(0)), ..Variant::default() };
+    let mut variant = Variant { locals, initial: Some(id(0).into()), ..Variant::default() };
     let across = (count / HEIGHT * 4).isqrt().next_multiple_of(5);
     for index in 0..count {
         let (column, row) = (index / HEIGHT, index % HEIGHT);
@@ -63,16 +63,16 @@ fn chart(count: usize) -> Variant {
         };
         variant.elements.push(Element::new(id(index), kind));
         let (x, y) = (column % across * 300, (column / across * HEIGHT + row) * 100);
-        variant.positions.insert(id(index), Point { x: x as i32, y: y as i32 });
+        variant.positions.insert(id(index).into(), Point { x: x as i32, y: y as i32 });
     }
     for top in (0..count).step_by(HEIGHT) {
         for row in 1..HEIGHT {
-            variant.connect(&id(top + row - 1), &id(top + row));
+            variant.connect(id(top + row - 1), id(top + row));
         }
-        variant.connect(&id(top + 1), &id(top + 4)).bindings.push("laps = 0".into());
+        variant.connect(id(top + 1), id(top + 4)).bindings.push("laps = 0".into());
         let next = if top + HEIGHT < count { top + HEIGHT } else { top };
-        variant.connect(&id(top + 5), &id(next)).bindings.push("laps += 2".into());
-        variant.connect(&id(top + 9), &id(top + 5));
+        variant.connect(id(top + 5), id(next)).bindings.push("laps += 2".into());
+        variant.connect(id(top + 9), id(top + 5));
     }
     variant
 }

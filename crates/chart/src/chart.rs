@@ -1,7 +1,7 @@
 //! A whole drawing, and what lies under a point of it.
 
 use glam::Vec2;
-use sandtable_model::Variant;
+use sandtable_model::{ConnectorId, ElementId, Variant};
 
 use crate::outline::Outline;
 use crate::{Rect, Route, Shape, annotations, layout, routing};
@@ -38,12 +38,12 @@ impl Chart {
         Self { shapes, routes, bounds }
     }
 
-    pub fn shape(&self, id: &str) -> Option<&Shape> {
-        self.shapes.iter().find(|shape| shape.id == id)
+    pub fn shape(&self, id: &(impl PartialEq<ElementId> + ?Sized)) -> Option<&Shape> {
+        self.shapes.iter().find(|shape| *id == shape.id)
     }
 
-    pub fn route(&self, id: &str) -> Option<&Route> {
-        self.routes.iter().find(|route| route.id == id)
+    pub fn route(&self, id: &(impl PartialEq<ConnectorId> + ?Sized)) -> Option<&Route> {
+        self.routes.iter().find(|route| *id == route.id)
     }
 
     /// The topmost shape under the point.

@@ -8,7 +8,7 @@ mod tree;
 
 use std::collections::BTreeMap;
 
-use sandtable_model::{Id, Point, Variant};
+use sandtable_model::{ElementId, Point, Variant};
 
 pub(crate) use self::placing::place;
 use crate::outline::Outline;
@@ -22,7 +22,10 @@ const COLUMN_GAP: f32 = 60.0;
 ///
 /// The initial node is on top, and a first choice stands straight below its source if it can.
 /// Bends are not looked at, and rarely suit the result.
-pub fn arrange(variant: &Variant, is_behavior: &dyn Fn(&str) -> bool) -> BTreeMap<Id, Point> {
+pub fn arrange(
+    variant: &Variant,
+    is_behavior: &dyn Fn(&str) -> bool,
+) -> BTreeMap<ElementId, Point> {
     let mut outline = Outline::new(variant, is_behavior);
     columns::arrange(&mut outline);
     outline.positions()
@@ -31,7 +34,10 @@ pub fn arrange(variant: &Variant, is_behavior: &dyn Fn(&str) -> bool) -> BTreeMa
 /// Positions for every element that keep the author's arrangement but leave room between shapes.
 ///
 /// A chart that has room keeps its positions. One with all at a single point is arranged anew.
-pub fn make_room(variant: &Variant, is_behavior: &dyn Fn(&str) -> bool) -> BTreeMap<Id, Point> {
+pub fn make_room(
+    variant: &Variant,
+    is_behavior: &dyn Fn(&str) -> bool,
+) -> BTreeMap<ElementId, Point> {
     let mut outline = Outline::new(variant, is_behavior);
     let given: Vec<&Point> =
         outline.shapes.iter().filter_map(|shape| variant.positions.get(&shape.id)).collect();

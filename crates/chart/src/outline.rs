@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use sandtable_model::{Connector, Id, Point, Variant};
+use sandtable_model::{Connector, ElementId, Point, Variant};
 
 use crate::{Label, Shape};
 
@@ -29,7 +29,7 @@ impl<'a> Outline<'a> {
         let mut shapes = Vec::new();
         let mut numbers = BTreeMap::new();
         for (position, element) in variant.elements.iter().enumerate() {
-            numbers.entry(element.id.as_str()).or_insert_with(|| {
+            numbers.entry(&element.id).or_insert_with(|| {
                 shapes.push(Shape::new(variant, position, is_behavior));
                 shapes.len() - 1
             });
@@ -38,9 +38,9 @@ impl<'a> Outline<'a> {
         let mut leaving = vec![0; shapes.len()];
         let mut links = Vec::new();
         for connector in &variant.connectors {
-            let Some(&from) = numbers.get(connector.from.as_str()) else { continue };
+            let Some(&from) = numbers.get(&connector.from) else { continue };
             leaving[from] += 1;
-            let Some(&to) = numbers.get(connector.to.as_str()) else { continue };
+            let Some(&to) = numbers.get(&connector.to) else { continue };
             let (priority, label) = (leaving[from], Label::new(connector));
             links.push(Link { connector, from, to, priority, has_badge: false, label });
         }
@@ -54,7 +54,7 @@ impl<'a> Outline<'a> {
         self.variant.bends.get(&link.connector.id).map_or(&[], Vec::as_slice)
     }
 
-    pub fn positions(&self) -> BTreeMap<Id, Point> {
+    pub fn positions(&self) -> BTreeMap<ElementId, Point> {
         self.shapes.iter().map(|shape| (shape.id.clone(), shape.position())).collect()
     }
 }

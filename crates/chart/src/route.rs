@@ -1,7 +1,7 @@
 //! What is drawn for one connector.
 
 use glam::Vec2;
-use sandtable_model::{Connector, Id};
+use sandtable_model::{Connector, ConnectorId};
 
 use crate::Rect;
 use crate::text::{Block, Line, Style};
@@ -11,7 +11,7 @@ pub const BADGE_RADIUS: f32 = 8.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    pub id: Id,
+    pub id: ConnectorId,
     /// Its source and its target, as positions among the chart's shapes.
     pub ends: [usize; 2],
     /// Two or more, from the source's outline to the target's. Each segment is level or upright.

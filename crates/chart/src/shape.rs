@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use sandtable_model::expression::last_called_name;
-use sandtable_model::{Element, ElementKind, Id, Point, Variant};
+use sandtable_model::{Element, ElementId, ElementKind, Point, Variant};
 
 use crate::Rect;
 use crate::text::{ADVANCE_EM, Block, Line, Role, Style};
@@ -40,7 +40,7 @@ pub struct Tag {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
-    pub id: Id,
+    pub id: ElementId,
     /// Its position among the variant's elements.
     pub element: usize,
     pub kind: ShapeKind,
@@ -62,7 +62,7 @@ impl Shape {
     ) -> Self {
         let element = &variant.elements[position];
         let kind = kind_of(element, is_behavior);
-        let is_element = |mark: &Option<Id>| mark.as_ref() == Some(&element.id);
+        let is_element = |mark: &Option<ElementId>| mark.as_ref() == Some(&element.id);
         let marks = Marks {
             initial: is_element(&variant.initial),
             catch: is_element(&variant.catch),

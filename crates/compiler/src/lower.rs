@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use sandtable_model::expression::Role;
 use sandtable_model::{
-    self as model, Behavior, Element, ElementKind, Place, Problem, ProblemKind, Project, Remedy,
-    did_you_mean,
+    self as model, Behavior, Element, ElementId, ElementKind, Place, Problem, ProblemKind, Project,
+    Remedy, did_you_mean,
 };
 use sandtable_runtime::code::{
     Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type, Variant,
@@ -100,7 +100,7 @@ struct Lowering<'a> {
     source: &'a model::Variant,
     position: usize,
     place: Place,
-    targets: BTreeMap<&'a str, Target>,
+    targets: BTreeMap<&'a ElementId, Target>,
 }
 
 impl<'a> Lowering<'a> {
@@ -154,12 +154,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn element(&mut self, element: &'a Element, part: Part) {
-        if self.targets.contains_key(element.id.as_str()) {
+        if self.targets.contains_key(&element.id) {
             let place = self.place(part).field("id");
             return self.noted.problems.push(duplicate(&element.id, place));
         }
         self.scope.enter(&element.id);
-        let (id, label) = (element.id.clone(), element.label());
+        let (id, label) = (element.id.to_string(), element.label());
         let mut steps = Vec::new();
         let kind = match &element.kind {
             ElementKind::Note(_) => return,
@@ -242,7 +242,7 @@ impl<'a> Lowering<'a> {
                 found.push((
                     from,
                     Connector {
-                        id: source.id.clone(),
+                        id: source.id.to_string(),
                         bindings,
                         interrupt: source.interrupt,
                         target,
@@ -266,12 +266,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// `place` leads from the variant to where the id is given.
-    fn find(&mut self, id: &str, place: impl FnOnce(&Place) -> Place) -> Option<Target> {
+    fn find(&mut self, id: &ElementId, place: impl FnOnce(&Place) -> Place) -> Option<Target> {
         let target = self.targets.get(id).copied();
         if target.is_none() {
             let remedy = did_you_mean(
                 id,
-                self.targets.keys().copied(),
+                self.targets.keys().map(|id| id.as_str()),
                 "Give the id of one of this variant's elements.",
             );
             let cause = format!("there is no node or condition with the id `{id}`");
@@ -287,7 +287,7 @@ impl<'a> Lowering<'a> {
 
     /// One that does not exist becomes a node that raises the error, or its block would be skipped in silence.
     fn always(&mut self) -> Option<u32> {
-        let id = self.source.always.clone()?;
+        let id = self.source.always.as_ref()?.to_string();
         self.marked("always", &self.source.always).or_else(|| {
             let steps =
                 vec![Step::Do(broken(self.noted.problems.last()?.cause.clone(), Type::Any))];
@@ -308,14 +308,14 @@ impl<'a> Lowering<'a> {
     /// Stands in for the end of a connector that was just found missing, and raises that error when it is tried.
     fn missing_end(&mut self, connector: &model::Connector, index: usize) -> Option<Target> {
         let test = broken(self.noted.problems.last()?.cause.clone(), Type::Bool);
-        let (id, label) = (connector.id.clone(), connector.to.clone());
+        let (id, label) = (connector.id.to_string(), connector.to.to_string());
         self.code.conditions.push(Condition { id, label, bindings: Vec::new(), test, exits: 0..0 });
         self.noted.conditions.push((self.position, Part::EndOfConnector(index)));
         Some(Target::Condition(self.code.conditions.len() as u32 - 1))
     }
 
-    fn marked(&mut self, mark: &'static str, id: &Option<String>) -> Option<u32> {
-        let Target::Node(node) = self.find(id.as_deref()?, |it| it.field(mark))? else {
+    fn marked(&mut self, mark: &'static str, id: &Option<ElementId>) -> Option<u32> {
+        let Target::Node(node) = self.find(id.as_ref()?, |it| it.field(mark))? else {
             let cause = format!("the {mark} node is a condition, where execution cannot rest");
             let remedy = "Put a node before the condition, and mark that.";
             self.noted.problems.push(Problem::error(

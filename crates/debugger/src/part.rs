@@ -1,6 +1,6 @@
 //! Names a place in a chart, in a way that outlives the program.
 
-use sandtable_model::Project;
+use sandtable_model::{PartId, Project};
 use sandtable_runtime::{Location, Site};
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Part {
     pub behavior: String,
     pub variant: usize,
-    pub id: String,
+    pub id: PartId,
 }
 
 impl Part {
@@ -26,13 +26,13 @@ impl Part {
             let connector = variant?.connector(&self.id)?;
             Some(format!("{} → {}", element(&connector.from)?, element(&connector.to)?))
         };
-        element(&self.id).or_else(connector).unwrap_or_else(|| self.id.clone())
+        element(&self.id).or_else(connector).unwrap_or_else(|| self.id.to_string())
     }
 }
 
 impl From<Site<'_>> for Part {
     fn from(site: Site) -> Self {
-        Self { behavior: site.behavior.to_owned(), variant: site.variant, id: site.id.to_owned() }
+        Self { behavior: site.behavior.to_owned(), variant: site.variant, id: site.id.into() }
     }
 }
 
@@ -41,7 +41,7 @@ impl From<&Location> for Part {
         Self {
             behavior: location.behavior.clone(),
             variant: location.variant,
-            id: location.id.clone(),
+            id: location.id.as_str().into(),
         }
     }
 }

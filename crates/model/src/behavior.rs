@@ -1,5 +1,6 @@
 //! A behavior as it is drawn: variants, their elements and the connectors between them.
 
+mod ids;
 mod stored;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,9 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::expression::Role;
 use crate::{Parameter, Place, Variable, is_default};
-
-/// Names an element or a connector within its variant, and stays the same through every edit.
-pub type Id = String;
+pub use ids::{ConnectorId, ElementId, PartId};
 
 /// A place on the canvas, in points at 100% zoom, with y downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,11 +70,11 @@ pub struct Variant {
     #[serde(skip_serializing_if = "is_default")]
     pub locals: Vec<Variable>,
     #[serde(skip_serializing_if = "is_default")]
-    pub initial: Option<Id>,
+    pub initial: Option<ElementId>,
     #[serde(skip_serializing_if = "is_default")]
-    pub catch: Option<Id>,
+    pub catch: Option<ElementId>,
     #[serde(skip_serializing_if = "is_default")]
-    pub always: Option<Id>,
+    pub always: Option<ElementId>,
     #[serde(skip_serializing_if = "is_default")]
     pub elements: Vec<Element>,
     /// Those that leave one element are tried in the order in which they stand here.
@@ -83,17 +82,17 @@ pub struct Variant {
     pub connectors: Vec<Connector>,
     /// The centre of each element that has been placed.
     #[serde(skip_serializing_if = "is_default")]
-    pub positions: BTreeMap<Id, Point>,
+    pub positions: BTreeMap<ElementId, Point>,
     /// The points that a connector passes through, where the author has bent it.
     #[serde(skip_serializing_if = "is_default")]
-    pub bends: BTreeMap<Id, Vec<Point>>,
+    pub bends: BTreeMap<ConnectorId, Vec<Point>>,
 }
 
 /// Anything on a chart but a connector.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "stored::Element", into = "stored::Element")]
 pub struct Element {
-    pub id: Id,
+    pub id: ElementId,
     pub kind: ElementKind,
     /// Each reads `variable = expression`. Only nodes and conditions have any.
     pub bindings: Vec<String>,
@@ -117,9 +116,9 @@ pub enum ElementKind {
 pub struct Connector {
     /// Left out of the file while it is the one that [`Variant::connect`] would choose.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub id: Id,
-    pub from: Id,
-    pub to: Id,
+    pub id: ConnectorId,
+    pub from: ElementId,
+    pub to: ElementId,
     #[serde(default, skip_serializing_if = "is_default")]
     pub interrupt: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -129,7 +128,7 @@ pub struct Connector {
 }
 
 impl Element {
-    pub fn new(id: impl Into<Id>, kind: ElementKind) -> Self {
+    pub fn new(id: impl Into<ElementId>, kind: ElementKind) -> Self {
         Self { id: id.into(), kind, bindings: Vec::new(), comment: String::new() }
     }
 
@@ -163,17 +162,17 @@ impl Element {
 }
 
 impl Connector {
-    fn plain_id(&self) -> Id {
-        format!("{}>{}", self.from, self.to)
+    fn plain_id(&self) -> ConnectorId {
+        format!("{}>{}", self.from, self.to).into()
     }
 
     /// Goes on from a count of the ids that have been tried for these ends.
-    fn free_id(&self, tried: &mut usize, is_taken: impl Fn(&str) -> bool) -> Id {
+    fn free_id(&self, tried: &mut usize, is_taken: impl Fn(&str) -> bool) -> ConnectorId {
         loop {
             *tried += 1;
             let id = match *tried {
                 1 => self.plain_id(),
-                count => format!("{}#{count}", self.plain_id()),
+                count => format!("{}#{count}", self.plain_id()).into(),
             };
             if !is_taken(&id) {
                 return id;
@@ -183,31 +182,41 @@ impl Connector {
 }
 
 impl Variant {
-    pub fn element(&self, id: &str) -> Option<&Element> {
-        self.elements.iter().find(|element| element.id == id)
+    pub fn element(&self, id: &(impl PartialEq<ElementId> + ?Sized)) -> Option<&Element> {
+        self.elements.iter().find(|element| *id == element.id)
     }
 
-    pub fn element_mut(&mut self, id: &str) -> Option<&mut Element> {
-        self.elements.iter_mut().find(|element| element.id == id)
+    pub fn element_mut(
+        &mut self,
+        id: &(impl PartialEq<ElementId> + ?Sized),
+    ) -> Option<&mut Element> {
+        self.elements.iter_mut().find(|element| *id == element.id)
     }
 
-    pub fn connector(&self, id: &str) -> Option<&Connector> {
-        self.connectors.iter().find(|connector| connector.id == id)
+    pub fn connector(&self, id: &(impl PartialEq<ConnectorId> + ?Sized)) -> Option<&Connector> {
+        self.connectors.iter().find(|connector| *id == connector.id)
     }
 
     /// The connectors out of an element, in the order in which they are tried.
-    pub fn leaving<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Connector> {
-        self.connectors.iter().filter(move |connector| connector.from == id)
+    pub fn leaving(
+        &self,
+        id: &(impl PartialEq<ElementId> + ?Sized),
+    ) -> impl Iterator<Item = &Connector> {
+        self.connectors.iter().filter(move |connector| *id == connector.from)
     }
 
     /// Adds a connector that is tried after the others out of `from`, and stands beside them.
-    pub fn connect(&mut self, from: &str, to: &str) -> &mut Connector {
+    pub fn connect(
+        &mut self,
+        from: impl Into<ElementId>,
+        to: impl Into<ElementId>,
+    ) -> &mut Connector {
         let mut connector = Connector { from: from.into(), to: to.into(), ..Connector::default() };
         let plain = connector.plain_id();
         let ids = self.connectors.iter().map(|it| it.id.as_str());
-        let taken: BTreeSet<&str> = ids.filter(|it| it.starts_with(&plain)).collect();
+        let taken: BTreeSet<&str> = ids.filter(|it| it.starts_with(&*plain)).collect();
         connector.id = connector.free_id(&mut 0, |id| taken.contains(id));
-        let last_sibling = self.connectors.iter().rposition(|other| other.from == from);
+        let last_sibling = self.connectors.iter().rposition(|other| other.from == connector.from);
         let index = last_sibling.map_or(self.connectors.len(), |index| index + 1);
         self.connectors.insert(index, connector);
         &mut self.connectors[index]

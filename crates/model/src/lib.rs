@@ -30,7 +30,9 @@ pub mod test;
 mod text;
 mod wording;
 
-pub use behavior::{Behavior, Connector, Element, ElementKind, Id, Mode, Point, Variant};
+pub use behavior::{
+    Behavior, Connector, ConnectorId, Element, ElementId, ElementKind, Mode, PartId, Point, Variant,
+};
 pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
 pub use choices::Choices;
 pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};

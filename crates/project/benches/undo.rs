@@ -16,8 +16,8 @@ fn chain(nodes: i32) -> Variant {
     for index in 0..nodes {
         let id = index.to_string();
         variant.elements.push(Element::new(&id, ElementKind::Node("None()".into())));
-        variant.positions.insert(id.clone(), Point { x: 0, y: 80 * index });
-        variant.connect(&id, &((index + 1) % nodes).to_string());
+        variant.positions.insert(id.as_str().into(), Point { x: 0, y: 80 * index });
+        variant.connect(&id, ((index + 1) % nodes).to_string());
     }
     variant
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sandtable_chart::Chart;
-use sandtable_model::{Behavior, DocumentKind, File, Id, Project, Variant};
+use sandtable_model::{Behavior, DocumentKind, ElementId, File, Project, Variant};
 
 use crate::Selection;
 use crate::syntax::variable_names;
@@ -47,7 +47,7 @@ impl Clip {
 }
 
 /// Some elements, with their positions and the connectors among them.
-pub(crate) fn part_of(variant: &Variant, elements: &BTreeSet<Id>) -> Variant {
+pub(crate) fn part_of(variant: &Variant, elements: &BTreeSet<ElementId>) -> Variant {
     let mut part = Variant::default();
     let mut ids = BTreeSet::new();
     for element in variant.elements.iter().filter(|it| elements.contains(&it.id)) {

@@ -6,8 +6,9 @@ use sandtable_model::cases::{Case, Casebook};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::scenario::Numbers;
 use sandtable_model::{
-    Catalog, Connector, Descriptors, Element, ElementKind, Globals, Id, Manifest, Map, Mode,
-    Parameter, Place, Point, Population, Project, Roster, Scenario, StandIns, Variable,
+    Catalog, Connector, ConnectorId, Descriptors, Element, ElementId, ElementKind, Globals,
+    Manifest, Map, Mode, Parameter, Place, Point, Population, Project, Roster, Scenario, StandIns,
+    Variable,
 };
 
 use crate::drafting::Part;
@@ -23,8 +24,14 @@ pub struct ChartRef {
 /// Parts of one chart.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    pub elements: BTreeSet<Id>,
-    pub connectors: BTreeSet<Id>,
+    pub elements: BTreeSet<ElementId>,
+    pub connectors: BTreeSet<ConnectorId>,
+}
+
+impl Selection {
+    pub fn includes(&self, other: &Self) -> bool {
+        other.elements.is_subset(&self.elements) && other.connectors.is_subset(&self.connectors)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -235,17 +242,17 @@ pub enum ChartEdit {
     Add {
         kind: ElementKind,
         at: Point,
-        from: Option<Id>,
+        from: Option<ElementId>,
     },
     /// Replaces the element that has this id. Bindings go into the steps of a node that becomes a compound.
     SetElement(Element),
     /// Bends move too where both ends of their connector move alike.
-    Move(BTreeMap<Id, Point>),
-    Align(BTreeSet<Id>, Alignment),
+    Move(BTreeMap<ElementId, Point>),
+    Align(BTreeSet<ElementId>, Alignment),
     /// Lays the whole chart out afresh.
     Arrange,
     /// Sets or clears which node has a mark.
-    Mark(Mark, Option<Id>),
+    Mark(Mark, Option<ElementId>),
     /// Takes an element's connectors with it.
     Delete(Selection),
     /// The middle of the clip goes to this point.
@@ -253,35 +260,35 @@ pub enum ChartEdit {
     Duplicate(Selection),
     /// Moves elements into a new behavior, and leaves a call of it in their place.
     Extract {
-        elements: BTreeSet<Id>,
+        elements: BTreeSet<ElementId>,
         name: String,
     },
 
     Connect {
-        from: Id,
-        to: Id,
+        from: ElementId,
+        to: ElementId,
     },
     /// Replaces the connector that has this id: its ends, its bindings, its comment, whether it interrupts.
     SetConnector(Connector),
     /// Gives a connector this place among those that leave its source, counted from 1.
     SetPriority {
-        connector: Id,
+        connector: ConnectorId,
         priority: usize,
     },
     /// With no points, the connector is routed freely again.
     Bend {
-        connector: Id,
+        connector: ConnectorId,
         through: Vec<Point>,
     },
     /// Leads a connector into an element that is on the chart, puts that at a point, and connects it on to the old target.
     Insert {
-        connector: Id,
-        element: Id,
+        connector: ConnectorId,
+        element: ElementId,
         at: Point,
     },
     /// The same with a new element.
     InsertNew {
-        connector: Id,
+        connector: ConnectorId,
         kind: ElementKind,
         at: Point,
     },

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_model::{Behavior, Document, File, Place, line_and_column, paths};
+use sandtable_model::{Behavior, Document, ElementId, File, Place, line_and_column, paths};
 
 use crate::fields::{Purpose, visit_fields};
 use crate::names::Names;
@@ -118,7 +118,8 @@ impl Found {
         if let Some(it) =
             self.place.index_in("connectors").and_then(|it| variant.connectors.get(it))
         {
-            let label = |id: &str| variant.element(id).map_or(id.to_owned(), |end| end.label());
+            let label =
+                |id: &ElementId| variant.element(id).map_or(id.to_string(), |end| end.label());
             self.selection.connectors.insert(it.id.clone());
             self.text = format!("from {} to {}", label(&it.from), label(&it.to));
         }

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use sandtable_model::{Id, Variant};
+use sandtable_model::{ElementId, Variant};
 
 /// Without vowels, so that an id is never a word.
 const ALPHABET: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
@@ -23,10 +23,10 @@ impl Ids {
         Self(Pcg32::seed_from_u64(seed))
     }
 
-    pub fn fresh(&mut self, variant: &Variant) -> Id {
+    pub fn fresh(&mut self, variant: &Variant) -> ElementId {
         loop {
             let letter = |_| char::from(ALPHABET[self.0.random_range(0..ALPHABET.len())]);
-            let id: Id = (0..ID_LENGTH).map(letter).collect();
+            let id = ElementId::from((0..ID_LENGTH).map(letter).collect::<String>());
             if variant.element(&id).is_none() {
                 return id;
             }

@@ -1,6 +1,6 @@
 //! How often each node has run, and each connector has been followed.
 
-use sandtable_runtime::code::{Code, PartId};
+use sandtable_runtime::code::{Code, PartIndex};
 
 /// The counts of one program. The default has no parts, and so counts nothing.
 #[derive(Clone, Default)]
@@ -17,10 +17,10 @@ impl Coverage {
     }
 
     #[inline(always)]
-    pub(crate) fn count(&mut self, part: PartId) {
+    pub(crate) fn count(&mut self, part: PartIndex) {
         let uses = match part {
-            PartId::Node(node) => self.nodes.get_mut(node.0 as usize),
-            PartId::Connector(connector) => self.connectors.get_mut(connector.0 as usize),
+            PartIndex::Node(node) => self.nodes.get_mut(node.0 as usize),
+            PartIndex::Connector(connector) => self.connectors.get_mut(connector.0 as usize),
         };
         if let Some(uses) = uses {
             self.covered += usize::from(*uses == 0);
@@ -28,10 +28,10 @@ impl Coverage {
         }
     }
 
-    pub fn uses_of(&self, part: PartId) -> u64 {
+    pub fn uses_of(&self, part: PartIndex) -> u64 {
         let uses = match part {
-            PartId::Node(node) => self.nodes.get(node.0 as usize),
-            PartId::Connector(connector) => self.connectors.get(connector.0 as usize),
+            PartIndex::Node(node) => self.nodes.get(node.0 as usize),
+            PartIndex::Connector(connector) => self.connectors.get(connector.0 as usize),
         };
         uses.copied().unwrap_or(0)
     }

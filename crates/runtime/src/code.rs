@@ -4,7 +4,7 @@
 
 mod expression;
 mod first_values;
-mod ids;
+mod indexes;
 mod origin;
 mod population;
 mod renamed;
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure, Watch};
 pub(crate) use first_values::FirstGlobals;
-pub use ids::{ConnectorId, NodeId, PartId};
+pub use indexes::{ConnectorIndex, NodeIndex, PartIndex};
 pub use origin::Origin;
 pub use population::{Population, Spread};
 pub use renamed::{NameKind, Renamed};

@@ -2,7 +2,7 @@
 //!
 //! Internal to Sandtable. A game records a [`Trace`](crate::Trace) instead.
 
-use crate::code::{ConnectorId, NodeId, PartId};
+use crate::code::{ConnectorIndex, NodeIndex, PartIndex};
 use crate::probe::{FrameRef, Look, Signal};
 use crate::{ActionId, AgentId, Fault, Progress, Site, Value};
 
@@ -15,11 +15,11 @@ pub enum Event<'a> {
     /// The top frame left the stack, from this node.
     Popped(Site<'a>, Departure),
     /// A node is about to run.
-    Ran(Site<'a>, NodeId),
+    Ran(Site<'a>, NodeIndex),
     /// A condition was tested, with this result.
     Tested(Site<'a>, bool),
     /// A connector is part of the path that was taken.
-    Followed(Site<'a>, ConnectorId),
+    Followed(Site<'a>, ConnectorIndex),
     /// A part of an expression, as it is written, had this value.
     Evaluated(&'a str, &'a Value),
     /// A variable was bound.
@@ -40,10 +40,10 @@ pub enum Event<'a> {
 impl Event<'_> {
     /// The node that it runs, or the connector that it follows.
     #[inline(always)]
-    pub fn covers(self) -> Option<PartId> {
+    pub fn covers(self) -> Option<PartIndex> {
         match self {
-            Self::Ran(_, node) => Some(PartId::Node(node)),
-            Self::Followed(_, connector) => Some(PartId::Connector(connector)),
+            Self::Ran(_, node) => Some(PartIndex::Node(node)),
+            Self::Followed(_, connector) => Some(PartIndex::Connector(connector)),
             _ => None,
         }
     }

@@ -18,8 +18,8 @@ mod networks;
 
 pub use networks::{CATALOG, MOODS, network};
 use sandtable_model::{
-    Behavior, Direction, Element, ElementKind, File, Globals, MANIFEST_PATH, Manifest, Mode,
-    Parameter, Project, Variable, Variant,
+    Behavior, Direction, Element, ElementId, ElementKind, File, Globals, MANIFEST_PATH, Manifest,
+    Mode, Parameter, Project, Variable, Variant,
 };
 
 pub fn sketch(text: &str) -> Project {
@@ -110,8 +110,8 @@ fn draw(variants: &mut Vec<Variant>, word: &str, rest: &str, line: &str) {
 }
 
 /// Gives the id of its first element.
-fn chain(variant: &mut Variant, text: &str) -> String {
-    let (mut ids, mut bindings) = (Vec::<String>::new(), Vec::new());
+fn chain(variant: &mut Variant, text: &str) -> ElementId {
+    let (mut ids, mut bindings) = (Vec::<ElementId>::new(), Vec::new());
     for part in text.replace(" ~> ", " -> ~").split(" -> ") {
         let (interrupt, part) = (part.starts_with('~'), part.trim_start_matches('~'));
         if let Some(binding) = part.strip_prefix('<') {
@@ -128,14 +128,18 @@ fn chain(variant: &mut Variant, text: &str) -> String {
     ids.swap_remove(0)
 }
 
-fn element(variant: &mut Variant, text: &str) -> String {
+fn element(variant: &mut Variant, text: &str) -> ElementId {
     let Some(open) = text.find(['[', '(', '{']) else {
         if text == "end" && variant.element(text).is_none() {
             variant.elements.push(Element::new(text, ElementKind::Final));
         }
-        return text.to_owned();
+        return text.into();
     };
-    let id = if open == 0 { format!("e{}", variant.elements.len()) } else { text[..open].into() };
+    let id = ElementId::from(if open == 0 {
+        format!("e{}", variant.elements.len())
+    } else {
+        text[..open].into()
+    });
     let mut texts: Vec<String> =
         text[open + 1..text.len() - 1].split(" @ ").map(str::to_owned).collect();
     let own = texts.pop().unwrap();

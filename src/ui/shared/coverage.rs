@@ -54,7 +54,7 @@ pub fn paint_coverage(
     let own = traces.chart(&chart.behavior, chart.variant).cloned().unwrap_or_default();
     let (theme, total) = (cx.theme, own.ticks.values().sum::<u64>().max(1) as f32);
     let at = |point: glam::Vec2| to_screen * pos2(point.x, point.y);
-    for route in geometry.routes.iter().filter(|it| !own.uses.contains_key(&it.id)) {
+    for route in geometry.routes.iter().filter(|it| !own.uses.contains_key(it.id.as_str())) {
         let points: Vec<Pos2> = route.points.iter().copied().map(at).collect();
         ui.painter().line(points, Stroke::new(5.0, theme.error.gamma_multiply(0.4)));
     }
@@ -64,7 +64,7 @@ pub fn paint_coverage(
         .filter(|it| !matches!(it.kind, ShapeKind::Note | ShapeKind::Condition))
     {
         let rect = Rect::from_min_max(at(shape.rect.min), at(shape.rect.max));
-        let share = own.ticks.get(&shape.id).map(|it| *it as f32 / total);
+        let share = own.ticks.get(shape.id.as_str()).map(|it| *it as f32 / total);
         ui.painter().rect_filled(
             rect,
             shape.corner_radius * to_screen.scaling,
@@ -72,7 +72,7 @@ pub fn paint_coverage(
         );
         let (text, colour) = match share {
             Some(share) => {
-                let uses = own.uses.get(&shape.id).unwrap_or(&0);
+                let uses = own.uses.get(shape.id.as_str()).unwrap_or(&0);
                 let is_brief = share > 0.0 && share < 0.01;
                 let time = if is_brief { "<1".to_owned() } else { format!("{:.0}", share * 100.0) };
                 (format!("{time}%, {uses}×"), theme.number)

@@ -4,7 +4,7 @@ mod sentence;
 
 use egui::{Color32, RichText, Ui};
 use sandtable_debugger::{Breakpoint, Part, Trigger};
-use sandtable_model::ElementKind;
+use sandtable_model::{ElementId, ElementKind};
 use sandtable_project::ChartRef;
 use sandtable_rehearsal::{Line, Topic};
 pub use sentence::sentence;
@@ -32,11 +32,12 @@ pub fn no_agent(cx: &Cx, about: &str) -> String {
 /// The one node, condition or connector that is selected in the open chart.
 pub fn selected_part(cx: &Cx) -> Option<Part> {
     let (chart, selection) = (cx.open_chart()?, &cx.view.selection);
-    let runs = |id: &&String| {
-        chart.variant.element(id).is_some_and(|it| !matches!(it.kind, ElementKind::Note(_)))
+    let runs = |id: &&ElementId| {
+        chart.variant.element(*id).is_some_and(|it| !matches!(it.kind, ElementKind::Note(_)))
     };
-    let id = view::only_element(selection).filter(runs).or(view::only_connector(selection))?;
-    Some(Part { behavior: chart.at.behavior, variant: chart.at.variant, id: id.clone() })
+    let element = view::only_element(selection).filter(runs).map(|id| id.as_str());
+    let id = element.or(view::only_connector(selection).map(|id| id.as_str()))?;
+    Some(Part { behavior: chart.at.behavior, variant: chart.at.variant, id: id.into() })
 }
 
 pub fn chart_with(part: &Part) -> ChartRef {

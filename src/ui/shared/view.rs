@@ -1,6 +1,7 @@
 //! What the author is looking at and has selected. None of it is part of the project.
 
 use sandtable_model::Behavior;
+use sandtable_model::{ConnectorId, ElementId};
 use sandtable_project::drafting::Part;
 use sandtable_project::{ChartRef, Selection, Session};
 
@@ -202,23 +203,23 @@ impl View {
 }
 
 /// A selection of one element.
-pub fn element(id: &str) -> Selection {
-    Selection { elements: [id.to_owned()].into(), ..Selection::default() }
+pub fn element(id: impl Into<ElementId>) -> Selection {
+    Selection { elements: [id.into()].into(), ..Selection::default() }
 }
 
 /// A selection of one connector.
-pub fn connector(id: &str) -> Selection {
-    Selection { connectors: [id.to_owned()].into(), ..Selection::default() }
+pub fn connector(id: impl Into<ConnectorId>) -> Selection {
+    Selection { connectors: [id.into()].into(), ..Selection::default() }
 }
 
-pub fn only_element(selection: &Selection) -> Option<&String> {
+pub fn only_element(selection: &Selection) -> Option<&ElementId> {
     selection
         .elements
         .first()
         .filter(|_| selection.elements.len() == 1 && selection.connectors.is_empty())
 }
 
-pub fn only_connector(selection: &Selection) -> Option<&String> {
+pub fn only_connector(selection: &Selection) -> Option<&ConnectorId> {
     selection
         .connectors
         .first()

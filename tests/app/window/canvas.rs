@@ -376,7 +376,7 @@ fn tab_goes_through_a_large_chart_with_no_screen_reader_listening() {
     for index in 0..450 {
         let id = index.to_string();
         variant.elements.push(Element::new(&id, ElementKind::Node(format!("Wait({index})"))));
-        variant.positions.insert(id, (index % 20 * 160, index / 20 * 80).into());
+        variant.positions.insert(id.into(), (index % 20 * 160, index / 20 * 80).into());
     }
     let (mut project, name) = (three_waits(), "Patrol".to_owned());
     project.set(

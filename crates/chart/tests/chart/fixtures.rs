@@ -47,7 +47,7 @@ pub fn random(seed: u64, pitch: (i32, i32)) -> Variant {
         variant.elements.push(Element::new(number.to_string(), kind));
         let x = number % 4 * pitch.0 + rng.random_range(-15..=15);
         let y = number / 4 * pitch.1 + rng.random_range(-15..=15);
-        variant.positions.insert(number.to_string(), Point { x, y });
+        variant.positions.insert(number.to_string().into(), Point { x, y });
     }
     for _ in 0..22 {
         let [from, to] = [(); 2].map(|()| rng.random_range(0..16).to_string());

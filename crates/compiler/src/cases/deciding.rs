@@ -76,7 +76,7 @@ fn snap(library: &Library, home: &Place) -> Chart {
     let names = [mind::GOAL, mind::MATCH].map(|global| bind(global, text("")));
     let stop = [core("StopParallel", [text(OBSERVE)]).into()].into_iter();
     chart.compound("stop", stop.chain(idle()).chain(lists).chain(names), "ceasing to observe");
-    chart.variant.always = Some("stop".to_owned());
+    chart.variant.always = Some("stop".into());
     chart.final_node("end");
     chart.path(&["decide", "aimless", "aimed", "decide"]);
     chart.connect("stop", "end");

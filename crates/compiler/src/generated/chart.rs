@@ -121,7 +121,7 @@ impl Chart {
         prefix: Option<usize>,
         label: Option<String>,
     ) -> Added<'_> {
-        self.variant.initial.get_or_insert_with(|| id.to_owned());
+        self.variant.initial.get_or_insert_with(|| id.into());
         let origin = Origin::Generated;
         self.elements.push(ElementSource { id: id.to_owned(), origin, place, prefix, label });
         Added(&mut self.variant.elements.push_mut(Element::new(id, kind)).bindings)

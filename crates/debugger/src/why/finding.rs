@@ -70,7 +70,7 @@ impl Question {
                 Target::Node(node) => &code.node(node).id,
                 Target::Condition(condition) => &code.conditions[condition as usize].id,
             };
-            connector.id == part.id || *target == part.id
+            connector.id == *part.id || *target == *part.id
         };
         let goals: BTreeSet<u32> = all.iter().copied().filter(is_goal).collect();
         let mut approaches = goals.clone();
@@ -87,7 +87,7 @@ impl Question {
         let leads_there =
             |node: &u32| code.node(*node).exits.clone().any(|it| approaches.contains(&it));
         let sources = nodes.clone().filter(leads_there).collect();
-        let node = nodes.into_iter().find(|it| code.node(*it).id == part.id);
+        let node = nodes.into_iter().find(|it| code.node(*it).id == *part.id);
         Some(Self { variant, node, goals, approaches, sources })
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use sandtable_runtime::code::{ConnectorId, NodeId, PartId, Target};
+use sandtable_runtime::code::{ConnectorIndex, NodeIndex, PartIndex, Target};
 use sandtable_runtime::{AgentId, Event, Host, Program, Runtime, Site, Trace};
 
 /// A node or a connector, by its position among the [`Parts`].
@@ -11,11 +11,11 @@ pub(super) type Part = usize;
 pub(super) struct Parts<'a> {
     program: &'a Program,
     entries: Vec<Entry<'a>>,
-    by_id: HashMap<PartId, Part>,
+    by_id: HashMap<PartIndex, Part>,
 }
 
 struct Entry<'a> {
-    id: PartId,
+    id: PartIndex,
     site: Site<'a>,
     from: Target,
     /// A node has none.
@@ -27,13 +27,15 @@ impl<'a> Parts<'a> {
         let code = program.code();
         let (mut entries, mut conditions) = (Vec::new(), BTreeSet::new());
         for (index, node) in (0..).zip(&code.nodes) {
-            let id = PartId::Node(NodeId(index));
+            let id = PartIndex::Node(NodeIndex(index));
             entries.push(Entry { id, site: code.site(index), from: Target::Node(index), to: None });
             let mut waiting = vec![(Target::Node(index), node.exits.clone())];
             while let Some((from, exits)) = waiting.pop() {
                 for exit in exits {
-                    let (id, connector) =
-                        (PartId::Connector(ConnectorId(exit)), &code.connectors[exit as usize]);
+                    let (id, connector) = (
+                        PartIndex::Connector(ConnectorIndex(exit)),
+                        &code.connectors[exit as usize],
+                    );
                     let site = code.site_beside(index, &connector.id);
                     entries.push(Entry { id, site, from, to: Some(connector.target) });
                     if let Target::Condition(next) = connector.target
@@ -52,7 +54,7 @@ impl<'a> Parts<'a> {
         0..self.entries.len()
     }
 
-    pub fn id(&self, part: Part) -> PartId {
+    pub fn id(&self, part: Part) -> PartIndex {
         self.entries[part].id
     }
 

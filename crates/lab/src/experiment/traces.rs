@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sandtable_model::experiment::Experiment;
 use sandtable_rehearsal::{BodyView, Rehearsal};
 use sandtable_runtime::AgentId;
-use sandtable_runtime::code::{Code, ConnectorId, NodeId, PartId, Target};
+use sandtable_runtime::code::{Code, ConnectorIndex, NodeIndex, PartIndex, Target};
 use serde::{Deserialize, Serialize};
 
 /// Places are noted on every so many ticks.
@@ -137,7 +137,7 @@ impl<'a> Tracker<'a> {
             .collect();
         let mut traces = Traces { charts: BTreeMap::new(), cells };
         for (index, (node, ticks)) in (0..).zip(code.nodes.iter().zip(self.ticks)) {
-            let uses = rehearsal.coverage().uses_of(PartId::Node(NodeId(index)));
+            let uses = rehearsal.coverage().uses_of(PartIndex::Node(NodeIndex(index)));
             let Some(chart) = (ticks + uses > 0).then(|| traces.chart_with(code, index)).flatten()
             else {
                 continue;
@@ -148,7 +148,8 @@ impl<'a> Tracker<'a> {
                 (node.exits.clone().collect(), BTreeSet::new());
             while let Some(index) = waiting.pop() {
                 let connector = &code.connectors[index as usize];
-                let uses = rehearsal.coverage().uses_of(PartId::Connector(ConnectorId(index)));
+                let uses =
+                    rehearsal.coverage().uses_of(PartIndex::Connector(ConnectorIndex(index)));
                 if uses > 0 && seen.insert(index) {
                     chart.uses.insert(connector.id.clone(), uses);
                     if let Target::Condition(condition) = connector.target {

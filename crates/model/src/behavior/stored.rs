@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ElementKind, Id};
+use super::{ElementId, ElementKind};
 use crate::is_default;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) enum Element {
     Node {
-        id: Id,
+        id: ElementId,
         #[serde(default, skip_serializing_if = "is_default")]
         bindings: Vec<String>,
         #[serde(rename = "do", default, skip_serializing_if = "is_default")]
@@ -18,19 +18,19 @@ pub(super) enum Element {
         comment: String,
     },
     Compound {
-        id: Id,
+        id: ElementId,
         #[serde(default, skip_serializing_if = "is_default")]
         steps: Vec<String>,
         #[serde(default, skip_serializing_if = "is_default")]
         comment: String,
     },
     Final {
-        id: Id,
+        id: ElementId,
         #[serde(default, skip_serializing_if = "is_default")]
         comment: String,
     },
     Condition {
-        id: Id,
+        id: ElementId,
         #[serde(default, skip_serializing_if = "is_default")]
         bindings: Vec<String>,
         #[serde(rename = "if", default, skip_serializing_if = "is_default")]
@@ -39,7 +39,7 @@ pub(super) enum Element {
         comment: String,
     },
     Note {
-        id: Id,
+        id: ElementId,
         #[serde(default, skip_serializing_if = "is_default")]
         text: String,
     },
@@ -83,13 +83,13 @@ pub(super) mod connectors {
 
     use serde::{Deserialize, Deserializer, Serializer};
 
-    use crate::Connector;
+    use crate::{Connector, ConnectorId};
 
     pub fn serialize<S: Serializer>(connectors: &[Connector], to: S) -> Result<S::Ok, S::Error> {
         to.collect_seq(connectors.iter().map(|connector| {
             let mut stored = connector.clone();
             if stored.id == stored.plain_id() {
-                stored.id.clear();
+                stored.id = ConnectorId::default();
             }
             stored
         }))
@@ -101,7 +101,7 @@ pub(super) mod connectors {
         // A line that was copied by hand repeats an id, which nothing else in the file refers to.
         for connector in &mut connectors {
             if !taken.insert(connector.id.clone()) {
-                connector.id.clear();
+                connector.id = ConnectorId::default();
             }
         }
         let mut counts = BTreeMap::new();

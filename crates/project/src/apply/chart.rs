@@ -3,7 +3,9 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use sandtable_model::{Behavior, Connector, Element, Id, Parameter, Variable, Variant};
+use sandtable_model::{
+    Behavior, Connector, ConnectorId, Element, ElementId, Parameter, Variable, Variant,
+};
 
 use super::behaviors::no_variant;
 use super::{Done, Draft, Outcome};
@@ -54,7 +56,7 @@ impl Draft<'_> {
 
     fn draw(&mut self, chart: &ChartRef, drawing: &mut Drawing, edit: ChartEdit) -> Drawn {
         match edit {
-            ChartEdit::Add { kind, at, from } => drawing.add(kind, at, from.as_deref()),
+            ChartEdit::Add { kind, at, from } => drawing.add(kind, at, from.as_ref()),
             ChartEdit::SetElement(element) => drawing.set_element(element),
             ChartEdit::Move(positions) => drawing.move_elements(positions),
             ChartEdit::Align(elements, alignment) => drawing.align(&elements, alignment),
@@ -94,11 +96,11 @@ impl Draft<'_> {
 }
 
 impl Drawing<'_> {
-    pub fn element(&self, id: &str) -> Result<&Element, Refusal> {
+    pub fn element(&self, id: &ElementId) -> Result<&Element, Refusal> {
         self.variant.element(id).ok_or_else(|| Refusal::gone("such element on this chart"))
     }
 
-    pub fn connector(&self, id: &str) -> Result<&Connector, Refusal> {
+    pub fn connector(&self, id: &ConnectorId) -> Result<&Connector, Refusal> {
         self.variant.connector(id).ok_or_else(|| Refusal::gone("such connector on this chart"))
     }
 
@@ -107,7 +109,7 @@ impl Drawing<'_> {
             || self.variant.locals.iter().any(|it| it.name == name)
     }
 
-    pub fn select(&mut self, elements: impl IntoIterator<Item = Id>) {
+    pub fn select(&mut self, elements: impl IntoIterator<Item = ElementId>) {
         let elements = elements.into_iter().collect();
         self.created = Some(Selection { elements, ..Selection::default() });
     }

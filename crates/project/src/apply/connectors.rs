@@ -1,6 +1,6 @@
 //! Drawing, changing, ordering and splitting connectors.
 
-use sandtable_model::{Connector, ElementKind, Id, Point};
+use sandtable_model::{Connector, ConnectorId, ElementId, ElementKind, Point};
 
 use super::chart::{Drawing, Drawn};
 use super::elements::noun;
@@ -8,7 +8,7 @@ use super::geometry::on_canvas;
 use crate::{Refusal, Selection};
 
 impl Drawing<'_> {
-    pub fn connect(&mut self, from: &str, to: &str) -> Drawn {
+    pub fn connect(&mut self, from: &ElementId, to: &ElementId) -> Drawn {
         self.require_source(from)?;
         self.require_end(to)?;
         let id = self.variant.connect(from, to).id.clone();
@@ -43,18 +43,18 @@ impl Drawing<'_> {
         Ok(if is_moved { "reconnect a connector" } else { "change a connector" }.into())
     }
 
-    pub fn set_priority(&mut self, id: &str, priority: usize) -> Drawn {
+    pub fn set_priority(&mut self, id: &ConnectorId, priority: usize) -> Drawn {
         let from = self.connector(id)?.from.clone();
         let connectors = &mut self.variant.connectors;
         let siblings: Vec<usize> =
             (0..connectors.len()).filter(|index| connectors[*index].from == from).collect();
-        let index = connectors.iter().position(|it| it.id == id).unwrap_or_default();
+        let index = connectors.iter().position(|it| it.id == *id).unwrap_or_default();
         let moved = connectors.remove(index);
         connectors.insert(siblings[priority.clamp(1, siblings.len()) - 1], moved);
         Ok("change a priority".into())
     }
 
-    pub fn bend(&mut self, id: Id, through: Vec<Point>) -> Drawn {
+    pub fn bend(&mut self, id: ConnectorId, through: Vec<Point>) -> Drawn {
         self.connector(&id)?;
         if through.is_empty() {
             self.variant.bends.remove(&id);
@@ -64,28 +64,28 @@ impl Drawing<'_> {
         Ok("bend a connector".into())
     }
 
-    pub fn insert(&mut self, connector: &str, element: &str, at: Point) -> Drawn {
+    pub fn insert(&mut self, connector: &ConnectorId, element: &ElementId, at: Point) -> Drawn {
         let old = self.connector(connector)?.clone();
-        if old.from == element || old.to == element {
+        if old.from == *element || old.to == *element {
             let cause = "An element cannot be inserted into its own connector.";
             return Err(Refusal::new(cause, "Drop it on another one."));
         }
         if !self.variant.leaving(element).any(|it| it.to == old.to) {
             self.connect(element, &old.to)?;
         }
-        self.set_connector(Connector { to: element.to_owned(), ..old })?;
-        self.variant.positions.insert(element.to_owned(), on_canvas(at));
+        self.set_connector(Connector { to: element.clone(), ..old })?;
+        self.variant.positions.insert(element.clone(), on_canvas(at));
         self.part_round(element)?;
-        self.select([element.to_owned()]);
+        self.select([element.clone()]);
         Ok(format!("insert {}", noun(&self.element(element)?.kind)))
     }
 
-    pub fn insert_new(&mut self, connector: &str, kind: ElementKind, at: Point) -> Drawn {
+    pub fn insert_new(&mut self, connector: &ConnectorId, kind: ElementKind, at: Point) -> Drawn {
         let id = self.create(kind, at);
         self.insert(connector, &id, at)
     }
 
-    fn require_source(&self, id: &str) -> Result<(), Refusal> {
+    fn require_source(&self, id: &ElementId) -> Result<(), Refusal> {
         if self.element(id)?.kind == ElementKind::Final {
             let cause = "No connector can leave a final node, because the behavior ends there.";
             return Err(Refusal::new(cause, "Start from another element."));
@@ -93,7 +93,7 @@ impl Drawing<'_> {
         self.require_end(id)
     }
 
-    fn require_end(&self, id: &str) -> Result<(), Refusal> {
+    fn require_end(&self, id: &ElementId) -> Result<(), Refusal> {
         if let ElementKind::Note(_) = self.element(id)?.kind {
             return Err(Refusal::new(
                 "A note takes no connectors.",

@@ -2,14 +2,14 @@
 
 use std::mem;
 
-use sandtable_model::{Element, ElementKind, Id, Point, Variant, counted};
+use sandtable_model::{Element, ElementId, ElementKind, Point, Variant, counted};
 
 use super::chart::{Drawing, Drawn};
 use super::geometry::on_canvas;
 use crate::{Mark, Refusal, Selection};
 
 impl Drawing<'_> {
-    pub fn add(&mut self, kind: ElementKind, at: Point, from: Option<&str>) -> Drawn {
+    pub fn add(&mut self, kind: ElementKind, at: Point, from: Option<&ElementId>) -> Drawn {
         let name = format!("add {}", noun(&kind));
         let id = self.create(kind, at);
         if let Some(from) = from {
@@ -19,7 +19,7 @@ impl Drawing<'_> {
         Ok(name)
     }
 
-    pub fn create(&mut self, kind: ElementKind, at: Point) -> Id {
+    pub fn create(&mut self, kind: ElementKind, at: Point) -> ElementId {
         let id = self.ids.fresh(self.variant);
         let element = Element::new(&id, kind);
         if element.is_node() && !self.variant.elements.iter().any(Element::is_node) {
@@ -49,7 +49,7 @@ impl Drawing<'_> {
         Ok(name)
     }
 
-    pub fn mark(&mut self, mark: Mark, node: Option<Id>) -> Drawn {
+    pub fn mark(&mut self, mark: Mark, node: Option<ElementId>) -> Drawn {
         let word = ["initial", "catch", "always"][mark as usize];
         if let Some(id) = &node
             && !self.element(id)?.is_node()
@@ -94,7 +94,7 @@ impl Drawing<'_> {
 
 /// Takes parts off a chart, with everything that refers to them.
 pub(super) fn remove(variant: &mut Variant, selection: &Selection) {
-    let is_gone = |id: &Id| selection.elements.contains(id);
+    let is_gone = |id: &ElementId| selection.elements.contains(id);
     variant.elements.retain(|element| !is_gone(&element.id));
     variant.positions.retain(|id, _| !is_gone(id));
     variant.connectors.retain(|it| {
@@ -110,7 +110,7 @@ pub(super) fn remove(variant: &mut Variant, selection: &Selection) {
 }
 
 /// In the order of [`Mark`].
-fn marks(variant: &mut Variant) -> [&mut Option<Id>; 3] {
+fn marks(variant: &mut Variant) -> [&mut Option<ElementId>; 3] {
     [&mut variant.initial, &mut variant.catch, &mut variant.always]
 }
 

@@ -11,7 +11,9 @@ use std::collections::BTreeSet;
 
 use sandtable_compiler::Scope;
 use sandtable_model::expression::quote_name;
-use sandtable_model::{Behavior, Direction, ElementKind, Id, Parameter, Point, Variable, Variant};
+use sandtable_model::{
+    Behavior, Direction, ElementId, ElementKind, Parameter, Point, Variable, Variant,
+};
 
 use super::Draft;
 use super::chart::{Drawing, Drawn};
@@ -28,7 +30,7 @@ impl Draft<'_> {
         &mut self,
         chart: &ChartRef,
         outer: &mut Drawing,
-        elements: &BTreeSet<Id>,
+        elements: &BTreeSet<ElementId>,
         name: &str,
     ) -> Drawn {
         let name = self.free_callable_name(name)?;
@@ -104,7 +106,7 @@ impl Draft<'_> {
 
 impl Drawing<'_> {
     fn draw_ways_out(&mut self, cut: &Cut, exit: Option<&str>) {
-        let finals: Vec<Id> = cut
+        let finals: Vec<ElementId> = cut
             .exits
             .iter()
             .map(|target| self.create(ElementKind::Final, cut.position(target)))
@@ -165,7 +167,7 @@ impl Drawing<'_> {
         self.select(calls);
     }
 
-    fn create_unplaced(&mut self, kind: ElementKind) -> Id {
+    fn create_unplaced(&mut self, kind: ElementKind) -> ElementId {
         let id = self.create(kind, Point::default());
         self.variant.positions.remove(&id);
         id

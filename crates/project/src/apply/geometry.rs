@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_chart::{COORDINATE_LIMIT, Chart, Rect, Shape, arrange};
-use sandtable_model::{Id, Point, Variant, counted};
+use sandtable_model::{ElementId, Point, Variant, counted};
 
 use super::chart::{Drawing, Drawn};
 use crate::clip::settle;
@@ -46,7 +46,7 @@ impl Drawing<'_> {
         settle(self.variant, self.is_behavior);
     }
 
-    pub fn move_elements(&mut self, positions: BTreeMap<Id, Point>) -> Drawn {
+    pub fn move_elements(&mut self, positions: BTreeMap<ElementId, Point>) -> Drawn {
         let name = format!("move {}", counted(positions.len(), "element"));
         let mut shifts = BTreeMap::new();
         for (id, position) in positions {
@@ -66,7 +66,7 @@ impl Drawing<'_> {
         Ok(name)
     }
 
-    pub fn align(&mut self, elements: &BTreeSet<Id>, alignment: Alignment) -> Drawn {
+    pub fn align(&mut self, elements: &BTreeSet<ElementId>, alignment: Alignment) -> Drawn {
         let chart = Chart::shapes_only(self.variant, self.is_behavior);
         let mut shapes: Vec<&Shape> =
             chart.shapes.iter().filter(|shape| elements.contains(&shape.id)).collect();
@@ -126,15 +126,15 @@ impl Drawing<'_> {
     }
 
     /// Moves what is below an element, and then the element too, down until there is room for connectors above and below it.
-    pub(super) fn part_round(&mut self, id: &str) -> Result<(), Refusal> {
+    pub(super) fn part_round(&mut self, id: &ElementId) -> Result<(), Refusal> {
         let chart = Chart::shapes_only(self.variant, self.is_behavior);
         let Some(new) = chart.shape(id).map(|shape| shape.rect) else { return Ok(()) };
-        let is_below = |shape: &Shape| shape.id != id && shape.rect.centre().y > new.centre().y;
+        let is_below = |shape: &Shape| shape.id != *id && shape.rect.centre().y > new.centre().y;
         let in_column = || {
             chart
                 .shapes
                 .iter()
-                .filter(|it| it.id != id && it.rect.min.x < new.max.x && new.min.x < it.rect.max.x)
+                .filter(|it| it.id != *id && it.rect.min.x < new.max.x && new.min.x < it.rect.max.x)
         };
         let above = in_column()
             .filter(|it| !is_below(it))
@@ -149,7 +149,7 @@ impl Drawing<'_> {
             (shape.id.clone(), shifted(shape.position(), Point { x: 0, y: down }))
         };
         self.move_elements(
-            chart.shapes.iter().filter(|it| is_below(it) || it.id == id).map(moved).collect(),
+            chart.shapes.iter().filter(|it| is_below(it) || it.id == *id).map(moved).collect(),
         )
         .map(drop)
     }

@@ -143,7 +143,7 @@ fn deleting_takes_connectors_and_marks_along() {
 fn priorities_are_reordered_and_a_reconnected_connector_goes_last() {
     let mut session = guards();
     let order = |session: &Session| -> Vec<String> {
-        variant(session, "Main").leaving("rest").map(|it| it.to.clone()).collect()
+        variant(session, "Main").leaving("rest").map(|it| it.to.to_string()).collect()
     };
     let old = variant(&session, "Main").connector("start>greet").unwrap().clone();
     draw(&mut session, "Main", ChartEdit::SetConnector(Connector { from: "rest".into(), ..old }));

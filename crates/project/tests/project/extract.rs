@@ -115,7 +115,8 @@ fn any_selection_of_a_random_chart_keeps_the_same_actions() {
         let mut session = guards_with(&random_chart(&mut random));
         let before = trace(&session, "Test");
         let mut elements = ids(&[&random.random_range(0..6).to_string()]);
-        elements.extend((0..11).filter(|_| random.random_bool(0.35)).map(|id| id.to_string()));
+        elements
+            .extend((0..11).filter(|_| random.random_bool(0.35)).map(|id| id.to_string().into()));
         draw(&mut session, "Test", ChartEdit::Extract { elements, name: "Part".into() });
         assert_eq!(session.compiled().error_count(), 0, "seed {seed}");
         assert_eq!(trace(&session, "Test"), before, "seed {seed}");

@@ -45,7 +45,7 @@ fn a_place_leads_to_its_connector() {
     let place = Place::file("behaviors/Greet.ron").item("variants", 1).item("connectors", 0);
     let found = guards().locate(&place.field("to"));
     assert_eq!(found.chart, Some(ChartRef { variant: 1, ..chart("Greet") }));
-    assert_eq!(found.selection.connectors, ids(&["shake>done"]));
+    assert_eq!(found.selection.connectors, ["shake>done".into()].into());
 }
 
 #[test]

@@ -8,8 +8,9 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use sandtable_compiler::{WorldRules, compile};
 use sandtable_model::{
-    Attribute, Behavior, Catalog, Category, Connector, Descriptors, Element, ElementKind, Globals,
-    Id, Manifest, Map, Mode, Parameter, Point, Project, Scenario, Variable, Variant,
+    Attribute, Behavior, Catalog, Category, Connector, Descriptors, Element, ElementId,
+    ElementKind, Globals, Manifest, Map, Mode, Parameter, Point, Project, Scenario, Variable,
+    Variant,
 };
 use sandtable_project::{
     Alignment, ChartEdit, ChartRef, Clip, Edit, Mark, Selection, Session, Symbol,
@@ -66,7 +67,7 @@ impl Dice {
         }
     }
 
-    fn element(&mut self, variant: &Variant) -> Id {
+    fn element(&mut self, variant: &Variant) -> ElementId {
         self.one_of(&variant.elements).map(|it| it.id).unwrap_or_default()
     }
 
@@ -76,9 +77,10 @@ impl Dice {
 
     fn chart_edit(&mut self, kind: usize, variant: &Variant) -> Option<ChartEdit> {
         let (element, other, at) = (self.element(variant), self.element(variant), self.point());
-        let elements: BTreeSet<Id> = (0..3).map(|_| self.element(variant)).collect();
+        let elements: BTreeSet<ElementId> = (0..3).map(|_| self.element(variant)).collect();
         let connector = self.one_of(&variant.connectors).unwrap_or_default();
-        let selection = Selection { elements: elements.clone(), connectors: ids(&[&connector.id]) };
+        let selection =
+            Selection { elements: elements.clone(), connectors: [connector.id.clone()].into() };
         let (bindings, comment) = (vec![self.text()], self.text());
         Some(match kind {
             0 => ChartEdit::Add { kind: self.kind(), at, from: self.one_of(&[None, Some(other)])? },

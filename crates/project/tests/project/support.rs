@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use sandtable_compiler::{WorldRules, embedded_catalog};
-use sandtable_model::{Catalog, ElementKind, Id, Point, Problem, Project, Variant};
+use sandtable_model::{Catalog, ElementId, ElementKind, Point, Problem, Project, Variant};
 use sandtable_project::{Applied, ChartEdit, ChartRef, Edit, Selection, Session};
 use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Runtime, Spawn, Value};
@@ -85,15 +85,15 @@ pub fn problems(session: &Session) -> Vec<&Problem> {
     session.compiled().problems.iter().filter(|problem| !is_expected(problem)).collect()
 }
 
-pub fn ids(ids: &[&str]) -> BTreeSet<Id> {
-    ids.iter().map(|id| (*id).to_owned()).collect()
+pub fn ids(ids: &[&str]) -> BTreeSet<ElementId> {
+    ids.iter().map(|id| (*id).into()).collect()
 }
 
 pub fn selection(elements: &[&str]) -> Selection {
     Selection { elements: ids(elements), ..Selection::default() }
 }
 
-pub fn created(applied: Applied) -> Id {
+pub fn created(applied: Applied) -> ElementId {
     applied.selection.unwrap().elements.pop_first().unwrap()
 }
 

@@ -1,7 +1,7 @@
 //! The first half of a pass: running the current node, and the lasting action that it may start.
 
 use super::Machine;
-use crate::code::{Call, Formula, Mode, NodeId, NodeKind, Op, Step};
+use crate::code::{Call, Formula, Mode, NodeIndex, NodeKind, Op, Step};
 use crate::evaluate::Scope;
 use crate::stack::{Action, Interruption, Origin, Phase};
 use crate::{ActionId, Event, Fault, Host, HostCall, Progress, Tracer};
@@ -17,7 +17,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         }
         self.frame = index;
         if frame.phase == Phase::Entered {
-            self.emit(|code| Event::Ran(code.site(frame.node), NodeId(frame.node)));
+            self.emit(|code| Event::Ran(code.site(frame.node), NodeIndex(frame.node)));
             let shortcut = self.runner().and_then(|(mut runner, stack)| {
                 runner.run(&mut stack.frames[index], &mut stack.numbers)
             });
@@ -115,7 +115,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             return self.execute();
         };
         self.frame = owner;
-        self.emit(|code| Event::Ran(code.site(node), NodeId(node)));
+        self.emit(|code| Event::Ran(code.site(node), NodeIndex(node)));
         match bindings
             .iter()
             .try_for_each(|step| self.perform(step))

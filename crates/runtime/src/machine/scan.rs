@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Looks, Machine, name_loop};
-use crate::code::{Condition, ConnectorId, Mode, Target};
+use crate::code::{Condition, ConnectorIndex, Mode, Target};
 use crate::evaluate::Scope;
 use crate::probe::Signal;
 use crate::shortcuts::{MOST_TESTS, Stop, Way};
@@ -174,7 +174,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let code = self.code;
         let mut is_interrupt = false;
         for step in 0..=self.scratch.path.len() {
-            let id = ConnectorId(self.scratch.path.get(step).map_or(last, |fork| fork.connector));
+            let id =
+                ConnectorIndex(self.scratch.path.get(step).map_or(last, |fork| fork.connector));
             let connector = &code.connectors[id.0 as usize];
             is_interrupt |= connector.interrupt;
             self.emit(|code| Event::Followed(code.site_beside(target, &connector.id), id));

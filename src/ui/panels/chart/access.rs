@@ -64,41 +64,38 @@ pub(super) fn describe(
         (is_small || is_anyone_looking(ui, start.id), ui.memory(|it| it.focused()));
     let is_needed = |id: &str| needs_all || focused == Some(widget_id(ui, id));
     let run = cx.run;
-    let mut part =
-        |id: &str, rect: Rect, name: &dyn Fn() -> String, select: fn(&str) -> Selection| {
-            let is_selected = is_open
-                && (cx.view.selection.elements.contains(id)
-                    || cx.view.selection.connectors.contains(id));
-            let response = ui.interact(to_screen * rect, widget_id(ui, id), Sense::click());
-            response.widget_info(|| {
-                WidgetInfo::selected(
-                    WidgetType::Button,
-                    true,
-                    is_selected,
-                    name() + &super::debugging::remarks(run, chart, id),
-                )
-            });
-            if (response.gained_focus() || response.clicked()) && !is_selected {
-                if !is_open {
-                    cx.view.go(Navigation::Open(chart.at.clone()));
-                }
-                cx.view.select(select(id));
-                camera.reveal(rect);
-                ui.ctx().request_repaint();
+    let mut part = |id: &str, rect: Rect, name: &dyn Fn() -> String, alone: Selection| {
+        let is_selected = is_open && cx.view.selection.includes(&alone);
+        let response = ui.interact(to_screen * rect, widget_id(ui, id), Sense::click());
+        response.widget_info(|| {
+            WidgetInfo::selected(
+                WidgetType::Button,
+                true,
+                is_selected,
+                name() + &super::debugging::remarks(run, chart, id),
+            )
+        });
+        if (response.gained_focus() || response.clicked()) && !is_selected {
+            if !is_open {
+                cx.view.go(Navigation::Open(chart.at.clone()));
             }
-            if response.has_focus() {
-                cx.keyboard.is_on_chart = true;
-                let arrows = EventFilter {
-                    horizontal_arrows: true,
-                    vertical_arrows: true,
-                    ..EventFilter::default()
-                };
-                ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
-                if !is_selected && !response.gained_focus() {
-                    response.surrender_focus();
-                }
+            cx.view.select(alone);
+            camera.reveal(rect);
+            ui.ctx().request_repaint();
+        }
+        if response.has_focus() {
+            cx.keyboard.is_on_chart = true;
+            let arrows = EventFilter {
+                horizontal_arrows: true,
+                vertical_arrows: true,
+                ..EventFilter::default()
+            };
+            ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
+            if !is_selected && !response.gained_focus() {
+                response.surrender_focus();
             }
-        };
+        }
+    };
     for shape in
         geometry.shapes.iter().filter(|it| is_near(camera::rect(it.rect)) && is_needed(&it.id))
     {
@@ -106,7 +103,7 @@ pub(super) fn describe(
             shape_name(chart.variant, shape)
                 + if current.contains(&shape.id.as_str()) { ", current" } else { "" }
         };
-        part(&shape.id, camera::rect(shape.rect), &name, view::element);
+        part(&shape.id, camera::rect(shape.rect), &name, view::element(&shape.id));
     }
     for route in
         geometry.routes.iter().filter(|it| is_near(camera::rect(it.bounds)) && is_needed(&it.id))
@@ -115,7 +112,7 @@ pub(super) fn describe(
             &route.id,
             handle(route),
             &|| route_name(chart.variant, geometry, route),
-            view::connector,
+            view::connector(&route.id),
         );
     }
     if is_open && cx.keyboard.is_on_chart {
@@ -126,7 +123,9 @@ pub(super) fn describe(
         it.focused().is_none_or(|id| id == start.id) && it.top_modal_layer().is_none()
     });
     if is_open && is_free && cx.layout.gives_keys_to_chart() && !ui.ctx().any_popup_open() {
-        let selected = cx.view.selection.elements.first().or(cx.view.selection.connectors.first());
+        let Selection { elements, connectors } = &cx.view.selection;
+        let selected =
+            elements.first().map(|id| id.as_str()).or(connectors.first().map(|id| id.as_str()));
         let owner = selected.map_or(start.id, |id| widget_id(ui, id));
         if !ui.memory(|memory| memory.has_focus(owner))
             && !ui.input(|input| input.key_pressed(Key::Tab))

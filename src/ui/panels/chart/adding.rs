@@ -3,7 +3,7 @@
 use egui::{Area, Frame, Key, Order, Pos2, Ui, vec2};
 use sandtable_compiler::{Callable, CallableKind, Scope, Type};
 use sandtable_model::expression::parse;
-use sandtable_model::{ElementKind, Id};
+use sandtable_model::{ConnectorId, ElementId, ElementKind};
 use sandtable_project::{ChartEdit, assist};
 
 use super::camera::{self, Camera, Framing};
@@ -27,8 +27,8 @@ pub(super) struct Spot {
 #[derive(Clone)]
 enum Link {
     None,
-    From(Id),
-    Into(Id),
+    From(ElementId),
+    Into(ConnectorId),
 }
 
 impl Spot {
@@ -36,12 +36,12 @@ impl Spot {
         Self { at, link: Link::None }
     }
 
-    pub fn after(element: &str, at: Pos2) -> Self {
-        Self { at, link: Link::From(element.to_owned()) }
+    pub fn after(element: &ElementId, at: Pos2) -> Self {
+        Self { at, link: Link::From(element.clone()) }
     }
 
-    pub fn on_connector(connector: &str, at: Pos2) -> Self {
-        Self { at, link: Link::Into(connector.to_owned()) }
+    pub fn on_connector(connector: &ConnectorId, at: Pos2) -> Self {
+        Self { at, link: Link::Into(connector.clone()) }
     }
 
     /// Below the selected element or within the selected connector, or else under the pointer.
@@ -49,7 +49,7 @@ impl Spot {
         let (geometry, selection) = (&scene.geometry, &cx.view.selection);
         let lone =
             geometry.shapes.first().filter(|_| geometry.shapes.len() == 1).map(|shape| &shape.id);
-        let leads_on = |id: &&Id| scene.chart.variant.element(id).is_some_and(can_lead_on);
+        let leads_on = |id: &&ElementId| scene.chart.variant.element(*id).is_some_and(can_lead_on);
         if let Some(shape) =
             only_element(selection).or(lone).filter(leads_on).and_then(|id| geometry.shape(id))
         {
@@ -189,7 +189,7 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
 }
 
 /// Adds what is dropped from a list. While it hovers over a connector, gives that connector.
-pub(super) fn take_drop(cx: &mut Cx, scene: &Scene, camera: &mut Camera) -> Option<Id> {
+pub(super) fn take_drop(cx: &mut Cx, scene: &Scene, camera: &mut Camera) -> Option<ConnectorId> {
     let dragged = scene.response.dnd_hover_payload::<Dragged>()?;
     let at = camera.to_chart() * scene.response.ctx.pointer_latest_pos()?;
     let route = scene

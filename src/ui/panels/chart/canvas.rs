@@ -174,7 +174,7 @@ impl Canvas {
                     .for_each(|bounds| self.camera.reveal(bounds));
             }
             CanvasRequest::Reveal(id) => {
-                let shapes = geometry.shapes.iter().filter(|it| it.id == id);
+                let shapes = geometry.shape(&id).into_iter();
                 shapes.for_each(|it| self.camera.reveal(camera::rect(it.rect)));
             }
             CanvasRequest::Fit => {
@@ -196,10 +196,10 @@ impl Canvas {
             .geometry
             .shape_at(at)
             .and_then(|shape| variant.element(&shape.id))
-            .map(|it| (&it.id, &it.comment));
+            .map(|it| (it.id.as_str(), &it.comment));
         let connector = || {
             Some(variant.connector(&scene.geometry.route_at(at, 5.0)?.id)?)
-                .map(|it| (&it.id, &it.comment))
+                .map(|it| (it.id.as_str(), &it.comment))
         };
         let Some((id, comment)) = element.or_else(connector) else { return };
         let problems: Vec<_> = cx

@@ -16,15 +16,14 @@ use crate::ui::widgets::{self, Help};
 pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Camera) {
     let (painter, to_screen, size) =
         (ui.painter(), camera.to_screen(), camera.zoom.clamp(0.6, 1.5));
-    let shape = |id: &str| geometry.shapes.iter().find(|it| it.id == id);
     let corner_of = |id: &str| {
-        let shape = shape(id)?;
+        let shape = geometry.shape(id)?;
         let (rect, inset) =
             (to_screen * camera::rect(shape.rect), shape.corner_radius * camera.zoom * 0.3);
         Some((rect, inset))
     };
     let middle_of_route = |id: &str| -> Option<Pos2> {
-        let route = geometry.routes.iter().find(|it| it.id == id)?;
+        let route = geometry.route(id)?;
         let longest = route
             .points
             .windows(2)
@@ -34,7 +33,7 @@ pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Came
     let is_here = |part: &&Part| chart_with(part) == chart.at;
     if let Some(part) = cx.run.halted_part().filter(is_here) {
         let round = || Some(Rect::from_pos(middle_of_route(&part.id)?).expand(4.0));
-        let radius = shape(&part.id).map_or(9.0, |it| it.corner_radius * camera.zoom);
+        let radius = geometry.shape(&part.id).map_or(9.0, |it| it.corner_radius * camera.zoom);
         if let Some(rect) = corner_of(&part.id).map(|it| it.0).or_else(round) {
             painter.rect_stroke(
                 rect.expand(6.0),

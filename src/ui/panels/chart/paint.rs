@@ -8,6 +8,7 @@ use egui::{
 };
 use egui_phosphor::regular as icons;
 use sandtable_chart::{BADGE_RADIUS, Chart, Line, Role, Route, Shape, ShapeKind};
+use sandtable_model::ElementId;
 use sandtable_project::Selection;
 
 use super::camera::{self, Camera};
@@ -22,7 +23,7 @@ const ARROW_LENGTH: f32 = 9.0;
 
 pub(super) struct Painter<'p> {
     /// The element that a text field stands in for.
-    pub hidden: Option<String>,
+    pub hidden: Option<ElementId>,
     painter: egui::Painter,
     theme: &'static Theme,
     to_screen: TSTransform,
@@ -81,7 +82,7 @@ impl<'p> Painter<'p> {
             id if target == Some(id) || self.selection.connectors.contains(id) => {
                 (self.theme.accent, 2.2)
             }
-            id if self.live_path.contains(id) => (self.theme.live, 2.2),
+            id if self.live_path.iter().any(|it| *it == **id) => (self.theme.live, 2.2),
             _ => (self.theme.connector, 1.4),
         };
         routes.iter().for_each(|route| self.route(route, colour(route)));

@@ -1,7 +1,7 @@
 //! Edits an element's text where it stands.
 
 use egui::{Align2, Area, Frame, Order, Ui};
-use sandtable_model::Id;
+use sandtable_model::ElementId;
 use sandtable_model::expression::{Role, parse};
 
 use super::camera::{self, Camera};
@@ -14,13 +14,13 @@ use crate::ui::widgets;
 const LEAST_WIDTH: f32 = 300.0;
 
 pub(super) struct Typing {
-    pub element: Id,
+    pub element: ElementId,
     is_new: bool,
     has_begun: bool,
 }
 
 impl Typing {
-    pub fn new(element: &str, is_new: bool) -> Self {
+    pub fn new(element: &ElementId, is_new: bool) -> Self {
         Self { element: element.to_owned(), is_new, has_begun: false }
     }
 

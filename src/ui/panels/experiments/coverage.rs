@@ -46,7 +46,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, results: &Results, path: &str) {
                         variant
                             .connectors
                             .iter()
-                            .filter(|it| !own.uses.contains_key(&it.id))
+                            .filter(|it| !own.uses.contains_key(it.id.as_str()))
                             .count()
                     });
                     let all = counted(variant.connectors.len(), "connector");

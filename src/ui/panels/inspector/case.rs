@@ -125,7 +125,7 @@ fn breakpoint(cx: &mut Cx, ui: &mut Ui, case: &str, number: usize) {
     let part = Part {
         behavior: case.to_owned(),
         variant: 0,
-        id: sandtable_compiler::cases::id_of_step(number),
+        id: sandtable_compiler::cases::id_of_step(number).into(),
     };
     let is_set =
         cx.run.debug_setup.breakpoints.iter().any(|it| it.on == Trigger::Part(part.clone()));

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use sandtable_model::expression::Role;
-use sandtable_model::{Connector, Element, ElementKind};
+use sandtable_model::{Connector, Element, ElementId, ElementKind};
 use sandtable_project::ChartEdit;
 
 use super::{changed, comment_field, lists, problems_of_part, title};
@@ -55,9 +55,9 @@ fn end<'a>(
     ui: &mut Ui,
     chart: &OpenChart<'a>,
     label: &str,
-    current: &str,
+    current: &ElementId,
     may_be: fn(&Element) -> bool,
-) -> Option<&'a str> {
+) -> Option<&'a ElementId> {
     let elements: Vec<&Element> =
         chart.variant.elements.iter().filter(|element| may_be(element)).collect();
     let labels: Vec<String> = elements.iter().map(|element| element.label()).collect();
@@ -71,5 +71,5 @@ fn end<'a>(
         "The element at this end. You can also drag the end on the chart.",
         |ui| widgets::choose(ui, label, ui.available_width(), &current, &labels),
     );
-    chosen.map(|index| elements[index].id.as_str())
+    chosen.map(|index| &elements[index].id)
 }

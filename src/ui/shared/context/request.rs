@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::Ui;
-use sandtable_model::ElementKind;
+use sandtable_model::{ElementKind, PartId};
 use sandtable_project::{Clip, Edit, Found, Symbol};
 
 use crate::ui::shared::file_request::FileRequest;
@@ -71,7 +71,7 @@ pub enum CanvasRequest {
     SelectAll,
     RevealSelection,
     /// Brings the element of an id into view.
-    Reveal(String),
+    Reveal(PartId),
     Fit,
     /// By a factor, or with none, to 100%.
     Zoom(Option<f32>),

@@ -46,7 +46,7 @@ impl App {
             Request::Go(
                 Navigation::Open(chart) | Navigation::Enter(chart) | Navigation::Through(_, chart),
             ) if self.session.project().behavior(&chart.behavior).is_none() => {
-                self.point(ctx, &Part { behavior: chart.behavior, variant: 0, id: String::new() })
+                self.point(ctx, &Part { behavior: chart.behavior, variant: 0, id: "".into() })
             }
             Request::Go(mut navigation) => {
                 if let Navigation::Through(callers, _) = &mut navigation {
@@ -170,8 +170,10 @@ impl App {
             return self.carry_out(ctx, request);
         }
         let selection = match self.session.variant(&chart) {
-            Some(variant) if variant.element(&part.id).is_some() => view::element(&part.id),
-            Some(variant) if variant.connector(&part.id).is_some() => view::connector(&part.id),
+            Some(variant) if variant.element(&part.id).is_some() => view::element(part.id.as_str()),
+            Some(variant) if variant.connector(&part.id).is_some() => {
+                view::connector(part.id.as_str())
+            }
             _ => {
                 let text = format!("That has since been deleted from {}.", part.behavior);
                 return self.notice = Some(Notice::error(text));

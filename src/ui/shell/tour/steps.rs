@@ -1,7 +1,7 @@
 //! What the tour asks for, in the project of `src/templates/tour`.
 
 use sandtable_exchange::Format;
-use sandtable_model::{Element, ElementKind, Point, Variant};
+use sandtable_model::{ConnectorId, Element, ElementKind, Point, Variant};
 use sandtable_project::{ChartEdit, ChartRef, Edit, Found, Selection};
 
 use super::{Landmark, Tour};
@@ -145,7 +145,7 @@ fn rest<'a>(cx: &Cx<'a>) -> Option<&'a Element> {
     round(cx)?.element("rest")
 }
 
-fn way_to_the_call<'a>(cx: &Cx<'a>) -> Option<&'a str> {
+fn way_to_the_call<'a>(cx: &Cx<'a>) -> Option<&'a ConnectorId> {
     Some(&round(cx)?.connectors.iter().find(|it| it.to == "call")?.id)
 }
 

@@ -1,6 +1,6 @@
 //! Places a chart's shapes: the author's as they were drawn, and the export's own beside them.
 
-use sandtable_model::{Connector, Element, ElementKind, Point, Variant};
+use sandtable_model::{Connector, Element, ElementId, ElementKind, Point, Variant};
 
 use super::chart::{Chart, ShapeKind};
 
@@ -10,20 +10,20 @@ const MARGIN: Point = Point { x: 200, y: 60 };
 /// The centre of each shape.
 pub(super) fn place(chart: &Chart, initial: usize, source: &Variant) -> Vec<Point> {
     let mut unused = source.positions.clone();
-    let mut variant = Variant { initial: Some(initial.to_string()), ..Variant::default() };
+    let mut variant = Variant { initial: Some(initial.to_string().into()), ..Variant::default() };
     for (index, shape) in chart.shapes.iter().enumerate() {
-        let id = index.to_string();
+        let id = ElementId::from(index.to_string());
         let kind = match shape.kind {
             ShapeKind::Condition => ElementKind::Condition(shape.text.clone()),
             ShapeKind::Final => ElementKind::Final,
             _ => ElementKind::Node(shape.text.clone()),
         };
         variant.elements.push(Element::new(&id, kind));
-        let position = shape.source_id.as_ref().and_then(|it| unused.remove(it));
+        let position = shape.source_id.as_ref().and_then(|it| unused.remove(it.as_str()));
         variant.positions.extend(position.map(|it| (id.clone(), it)));
         for (order, exit) in shape.exits.iter().enumerate() {
-            let (from, to) = (id.clone(), chart.shape_at(exit.to).to_string());
-            let id = format!("{from}>{order}");
+            let (from, to) = (id.clone(), chart.shape_at(exit.to).to_string().into());
+            let id = format!("{from}>{order}").into();
             variant.connectors.push(Connector { id, from, to, ..Connector::default() });
         }
     }

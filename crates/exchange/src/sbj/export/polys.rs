@@ -65,7 +65,7 @@ impl Poly<'_> {
                 let to = self.chart.shape_at(edge.to);
                 let source = edge
                     .source
-                    .and_then(|it| self.source.connector(&code.connectors[it as usize].id));
+                    .and_then(|it| self.source.connector(&*code.connectors[it as usize].id));
                 let down = (centres[to].y - centres[from].y).signum() * HALF_HEIGHT;
                 record(
                     "connector",
@@ -120,7 +120,7 @@ impl Poly<'_> {
 
     fn shape(&self, index: usize, id: usize, centre: Point) -> Vec<Markup> {
         let shape = &self.chart.shapes[index];
-        let source = shape.source_id.as_ref().and_then(|it| self.source.element(it));
+        let source = shape.source_id.as_ref().and_then(|it| self.source.element(it.as_str()));
         let mut fields = vec![
             field("id", id),
             field("expr", &shape.text),

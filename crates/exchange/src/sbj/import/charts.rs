@@ -1,6 +1,6 @@
 //! Reads one variant's nodes, conditions and connectors.
 
-use sandtable_model::{Element, ElementKind, Place, Point, Problem, Variant};
+use sandtable_model::{Element, ElementId, ElementKind, Place, Point, Problem, Variant};
 
 use super::idioms::Translator;
 use super::variables::{paragraphs, variable};
@@ -21,8 +21,8 @@ pub(super) struct ChartReader<'r, 'a> {
 }
 
 /// Nodes and conditions are numbered apart.
-fn id(is_condition: bool, number: Option<i32>) -> String {
-    format!("{}{}", if is_condition { 'c' } else { 'n' }, number.unwrap_or(0))
+fn id(is_condition: bool, number: Option<i32>) -> ElementId {
+    format!("{}{}", if is_condition { 'c' } else { 'n' }, number.unwrap_or(0)).into()
 }
 
 impl ChartReader<'_, '_> {

@@ -200,7 +200,7 @@ fn is_read_unbound(variant: &Variant, name: &str, type_name: &str) -> bool {
             (reads || binds).then_some(reads)
         })
     };
-    let mut waiting: Vec<&String> =
+    let mut waiting: Vec<_> =
         [&variant.initial, &variant.catch, &variant.always].into_iter().flatten().collect();
     let mut seen = BTreeSet::new();
     while let Some(id) = waiting.pop() {

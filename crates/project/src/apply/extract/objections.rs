@@ -2,7 +2,7 @@
 
 use sandtable_compiler::{CallableKind, Symbols};
 use sandtable_model::expression::last_called_name;
-use sandtable_model::{Direction, ElementKind, Parameter};
+use sandtable_model::{Direction, ElementId, ElementKind, Parameter};
 
 use super::cut::Cut;
 use super::variables::mentions;
@@ -23,14 +23,14 @@ pub(super) fn check(
     outcomes(cut, symbols)
 }
 
-fn label(cut: &Cut, id: &str) -> String {
+fn label(cut: &Cut, id: &ElementId) -> String {
     cut.element(id).map(|element| element.label()).unwrap_or_default()
 }
 
 /// The first of these built-in functions that any of the elements calls.
 fn first_call<'a>(
     cut: &Cut,
-    ids: impl IntoIterator<Item = &'a str>,
+    ids: impl IntoIterator<Item = &'a ElementId>,
     names: &[&str],
     symbols: &Symbols,
 ) -> Option<String> {
@@ -42,12 +42,12 @@ fn first_call<'a>(
 /// An interrupt comes back to the node that it left, so both must be in one behavior.
 fn interrupts(cut: &Cut) -> Verdict {
     let nodes = cut.variant.elements.iter().filter(|element| element.is_node());
-    for node in nodes.map(|node| node.id.as_str()) {
+    for node in nodes.map(|node| &node.id) {
         let chain = cut.reach([node], |id| id == node || cut.is_condition(id));
         let tested = chain.into_iter().filter(|id| *id == node || cut.is_condition(id));
         let interrupts = tested.flat_map(|id| cut.leaving(id)).filter(|it| it.interrupt);
-        let reached = cut.reach(interrupts.map(|it| it.to.as_str()), |id| cut.is_condition(id));
-        let is_across = |id: &&str| {
+        let reached = cut.reach(interrupts.map(|it| &it.to), |id| cut.is_condition(id));
+        let is_across = |id: &&ElementId| {
             matches!(cut.kind(id), Some(ElementKind::Node(_) | ElementKind::Compound(_)))
                 && cut.inside.contains(*id) != cut.inside.contains(node)
         };
@@ -68,14 +68,14 @@ fn recovery(cut: &Cut, symbols: &Symbols) -> Verdict {
             return Err(Refusal::new(cause, "Leave it out of the selection."));
         }
     }
-    let inside = cut.inside.iter().map(String::as_str);
+    let inside = cut.inside.iter();
     if let Some(name) =
         first_call(cut, inside, &["Retry", "Resume", "Rethrow", "ErrorMessage"], symbols)
     {
         let cause = format!("`{name}()` concerns the error that this behavior caught.");
         return Err(Refusal::new(cause, "Leave it out of the selection."));
     }
-    let catching = cut.reach(cut.variant.catch.as_deref(), |_| true);
+    let catching = cut.reach(&cut.variant.catch, |_| true);
     if let Some(name) = first_call(cut, catching, &["Retry", "Resume"], symbols) {
         let cause = format!("After an error, `{name}()` would go back to the new call as a whole.");
         return Err(Refusal::new(cause, format!("Take `{name}()` out of the catch block first.")));
@@ -85,7 +85,7 @@ fn recovery(cut: &Cut, symbols: &Symbols) -> Verdict {
 
 /// A behavior that fails or is aborted hands nothing back.
 fn values_after_an_error(cut: &Cut, passed: &[Parameter], own: &[Parameter]) -> Verdict {
-    let marked = cut.variant.catch.iter().chain(&cut.variant.always).map(String::as_str);
+    let marked = cut.variant.catch.iter().chain(&cut.variant.always);
     let afterwards = cut.reach(marked, |_| true);
     for Parameter { name, .. } in passed.iter().filter(|it| it.direction != Direction::In) {
         let is_read =
@@ -110,8 +110,8 @@ fn outcomes(cut: &Cut, symbols: &Symbols) -> Verdict {
             matches!(it.kind, CallableKind::Behavior | CallableKind::LastingAction)
         })
     };
-    let starts_anew = |id: &str| cut.is_node(id) && cut.texts(id).any(waits);
-    let crossings = cut.entries.iter().chain(&cut.exits).map(String::as_str);
+    let starts_anew = |id: &ElementId| cut.is_node(id) && cut.texts(id).any(waits);
+    let crossings = cut.entries.iter().chain(&cut.exits);
     let reached = cut.reach(crossings, |id| !starts_anew(id));
     let stale = reached.into_iter().filter(|id| !starts_anew(id));
     match first_call(cut, stale, &["IsDone", "Failed"], symbols) {

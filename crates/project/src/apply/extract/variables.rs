@@ -2,7 +2,7 @@
 
 use sandtable_compiler::Symbols;
 use sandtable_model::expression::{Statement, parse_statements};
-use sandtable_model::{Direction, Parameter, Variable};
+use sandtable_model::{Direction, ElementId, Parameter, Variable};
 
 use super::cut::Cut;
 use crate::syntax::plain_names;
@@ -14,11 +14,9 @@ pub(super) struct Shares {
 }
 
 pub(super) fn share_out(cut: &Cut, parameters: &[Parameter], symbols: &Symbols) -> Shares {
-    let after_leaving = cut.reach(
-        cut.exits.iter().chain(&cut.variant.catch).chain(&cut.variant.always).map(String::as_str),
-        |_| true,
-    );
-    let can_run_again = cut.entries.iter().any(|id| after_leaving.contains(id.as_str()));
+    let after_leaving =
+        cut.reach(cut.exits.iter().chain(&cut.variant.catch).chain(&cut.variant.always), |_| true);
+    let can_run_again = cut.entries.iter().any(|id| after_leaving.contains(id));
     let of_parameters = parameters.iter().map(|it| (&it.name, &it.type_name, &it.help, None));
     let locals = cut.variant.locals.iter();
     let of_locals = locals.map(|it| (&it.name, &it.type_name, &it.help, Some(it)));
@@ -79,10 +77,10 @@ impl Flow<'_> {
     /// Whether the value from before an entry can be read inside, and whether it can last to an exit.
     fn old_value(&self) -> (bool, bool) {
         let cut = self.cut;
-        let entries = cut.entries.iter().map(String::as_str);
+        let entries = cut.entries.iter();
         let reached =
             cut.reach(entries, |id| cut.inside.contains(id) && !self.is_overwritten_by(id));
-        let reads = |id: &&str| {
+        let reads = |id: &&ElementId| {
             let mut accesses = cut.texts(id).flat_map(|text| self.accesses(text));
             cut.inside.contains(*id)
                 && !self.is_overwritten_by(id)
@@ -92,7 +90,7 @@ impl Flow<'_> {
     }
 
     /// Whether the element gives the variable a new value before anything reads the old one.
-    fn is_overwritten_by(&self, id: &str) -> bool {
+    fn is_overwritten_by(&self, id: &ElementId) -> bool {
         let Some(element) = self.cut.element(id) else { return false };
         match element.texts().flat_map(|text| self.accesses(text)).next() {
             Some(Access::Bound) => true,

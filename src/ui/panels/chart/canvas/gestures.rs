@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Ui, Vec2};
 use sandtable_chart::{BADGE_RADIUS, Shape, ShapeKind};
-use sandtable_model::{Connector, Id, Point, Variant};
+use sandtable_model::{Connector, ConnectorId, ElementId, Point, Variant};
 use sandtable_project::{ChartEdit, Selection};
 
 use super::super::adding::{Adding, Spot};
@@ -31,25 +31,25 @@ pub(super) enum Gesture {
         kept: Selection,
     },
     Move {
-        held: Id,
+        held: ElementId,
         grip: Vec2,
-        positions: BTreeMap<Id, Point>,
+        positions: BTreeMap<ElementId, Point>,
         guides: Vec<Pos2>,
-        onto: Option<Id>,
+        onto: Option<ConnectorId>,
     },
     Connect {
-        from: Id,
+        from: ElementId,
         start: Pos2,
-        onto: Option<Id>,
+        onto: Option<ElementId>,
     },
     Reconnect {
         connector: Connector,
         is_head: bool,
         fixed: Pos2,
-        onto: Option<Id>,
+        onto: Option<ElementId>,
     },
     Bend {
-        connector: Id,
+        connector: ConnectorId,
         through: Vec<Point>,
         index: usize,
     },
@@ -59,9 +59,8 @@ impl Gesture {
     /// The element or connector that a drop would land on.
     pub fn target(&self) -> Option<&str> {
         match self {
-            Self::Move { onto, .. } | Self::Connect { onto, .. } | Self::Reconnect { onto, .. } => {
-                onto.as_deref()
-            }
+            Self::Move { onto, .. } => onto.as_deref(),
+            Self::Connect { onto, .. } | Self::Reconnect { onto, .. } => onto.as_deref(),
             _ => None,
         }
     }
@@ -158,29 +157,29 @@ impl Canvas {
     }
 
     fn click(&mut self, cx: &mut Cx, scene: &Scene, at: Pos2, extends: bool) {
-        let mut selection = cx.view.selection.clone();
-        let vector = camera::chart_vector(at);
-        let route = scene.geometry.route_at(vector, REACH / self.camera.zoom);
-        let (id, members, alone): (_, _, fn(&str) -> Selection) =
-            match (hit(cx, scene, at, self.camera.zoom), route) {
-                (Hit::Shape(shape), _) | (Hit::Handle(shape, _), None) => {
-                    (&shape.id, &mut selection.elements, view::element)
+        let route = scene.geometry.route_at(camera::chart_vector(at), REACH / self.camera.zoom);
+        let clicked = match (hit(cx, scene, at, self.camera.zoom), route) {
+            (Hit::Shape(shape), _) | (Hit::Handle(shape, _), None) => view::element(&shape.id),
+            (_, Some(route)) => view::connector(&route.id),
+            _ => {
+                if scene.response.double_clicked() {
+                    self.adding = Some(Adding::new(Spot::free(at)));
                 }
-                (_, Some(route)) => (&route.id, &mut selection.connectors, view::connector),
-                _ => {
-                    if scene.response.double_clicked() {
-                        self.adding = Some(Adding::new(Spot::free(at)));
-                    }
-                    return cx.view.select(if extends { selection } else { Selection::default() });
-                }
-            };
-        if extends && !members.remove(id) {
-            members.insert(id.clone());
-        } else if !(extends || scene.response.secondary_clicked() && members.contains(id)) {
-            selection = alone(id);
-        }
-        cx.view.select(selection);
-        if scene.response.double_clicked() && !extends {
+                Selection::default()
+            }
+        };
+        let (old, is_nothing) = (&cx.view.selection, clicked == Selection::default());
+        cx.view.select(if extends {
+            Selection {
+                elements: &old.elements ^ &clicked.elements,
+                connectors: &old.connectors ^ &clicked.connectors,
+            }
+        } else if scene.response.secondary_clicked() && !is_nothing && old.includes(&clicked) {
+            old.clone()
+        } else {
+            clicked
+        });
+        if scene.response.double_clicked() && !extends && !is_nothing {
             match only_connector(&cx.view.selection) {
                 Some(connector) => {
                     self.adding = Some(Adding::new(Spot::on_connector(connector, at)))

@@ -2,15 +2,15 @@
 
 /// A position in [`Code::nodes`](super::Code::nodes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(pub u32);
+pub struct NodeIndex(pub u32);
 
 /// A position in [`Code::connectors`](super::Code::connectors).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ConnectorId(pub u32);
+pub struct ConnectorIndex(pub u32);
 
 /// A part of a program that a run can cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum PartId {
-    Node(NodeId),
-    Connector(ConnectorId),
+pub enum PartIndex {
+    Node(NodeIndex),
+    Connector(ConnectorIndex),
 }
