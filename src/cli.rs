@@ -127,7 +127,7 @@ pub fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-/// clap would take a misspelt command for the project to open.
+/// Exits on a misspelt command, which clap would take for the project to open.
 fn refuse_misspelt_command() {
     let first = std::env::args_os().nth(1).filter(|word| !Path::new(word).exists());
     let Some(word) = first.and_then(|word| word.into_string().ok()) else { return };

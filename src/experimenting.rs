@@ -12,7 +12,7 @@ use crate::worlds;
 
 const POLL: Duration = Duration::from_millis(10);
 
-/// Dropping it cancels it.
+/// An experiment that is running on another thread. Dropping it cancels it.
 pub struct Job {
     results: Arc<Mutex<Results>>,
     batch: Arc<Batch>,
@@ -80,7 +80,7 @@ impl Job {
             .map_or(Ok(()), |it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 
-    /// As in `12 of 60 runs, about 2 min left`.
+    /// The progress in words, as in `12 of 60 runs, about 2 min left`.
     pub fn progress(&self) -> String {
         let results = self.results();
         let (made, left) =

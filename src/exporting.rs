@@ -14,7 +14,7 @@ use crate::worlds;
 pub struct Made {
     export: Export,
     program: Program,
-    /// That of its traces, if the format has any.
+    /// The coverage of its traces, if the format has any.
     coverage: Option<Coverage>,
 }
 
@@ -36,7 +36,7 @@ pub fn export(
 }
 
 impl Made {
-    /// Says what it has written, and on further lines what the user should know.
+    /// Writes the export. Says what it has written, and on further lines what the user should know.
     pub fn write(&self, path: &Path, force: bool) -> Result<String, DiskError> {
         let (what, library) = match &self.export {
             Export::File(_) => ("the library".to_owned(), path.to_owned()),
@@ -56,7 +56,7 @@ impl Made {
     }
 }
 
-/// No compiler notices when parameters of one type change places.
+/// A warning for each function whose parameters have changed places, which no compiler may notice.
 fn reordered(earlier: &Program, now: &Program) -> Vec<String> {
     let told = now.code().functions.iter().filter_map(|function| {
         let old = &earlier.code().functions.iter().find(|it| it.name == function.name)?.parameters;

@@ -5,7 +5,7 @@ use std::path::Path;
 use sandtable_exchange::sbj;
 use sandtable_model::{DiskError, read_bytes};
 
-/// The project takes the file's name.
+/// Imports a file. The project takes the file's name.
 pub fn read(path: &Path) -> Result<sbj::Imported, String> {
     let bytes = read_bytes(path).map_err(|error| DiskError::reading(path, &error).to_string())?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -22,7 +22,7 @@ pub enum Mark {
     Line(Vec<Point>, Ink),
     /// Many separate lines of one kind.
     Strokes(Vec<[Point; 2]>, Ink),
-    /// With its radius.
+    /// A circle, by its middle and its radius.
     Disc(Point, f64, Ink),
     /// A square at each, with its side.
     Cells(Vec<Point>, f64, Ink),
@@ -116,7 +116,7 @@ pub fn fixtures(site: &Site, floor: u8) -> Vec<Mark> {
     marks
 }
 
-/// An open door stands square to its wall. `state_of` may give what someone believes.
+/// A floor's doors, where an open one stands square to its wall. `state_of` may give what someone believes.
 pub fn doors(
     site: &Site,
     floor: u8,
@@ -171,7 +171,7 @@ pub fn survey(survey: &Survey, floor: u8) -> Vec<Mark> {
     cells(&survey.visited, floor).into_iter().chain(survey.windows.iter().map(closed)).collect()
 }
 
-/// Legs on other floors are faint.
+/// A route's legs, of which those on other floors are faint.
 pub fn route<'a>(legs: impl IntoIterator<Item = &'a Leg>, floor: u8) -> Vec<Mark> {
     let mark = |leg: &Leg| {
         let is_here = leg.from.floor == floor || leg.to.floor == floor;

@@ -6,7 +6,7 @@ use sandtable_sandbox::{Numbers, Site, position_of};
 
 use crate::picture::{Ink, Mark};
 
-/// Threats see as far as the sandbox's agents do by day.
+/// Plans a route. Threats see as far as the sandbox's agents do by day.
 pub fn answer(site: &Site, numbers: &Numbers, question: &Example) -> (Outcome, Survey) {
     let mut settings = numbers.planner_settings();
     settings.exposure_weight = question.exposure_cost.unwrap_or(settings.exposure_weight);
@@ -65,7 +65,7 @@ pub fn pins(question: &Example, floor: u8) -> impl Iterator<Item = Mark> {
     here.map(|(location, ink, name)| Mark::Pin(location.at.into(), name, ink))
 }
 
-/// To the centimetre, as the command line takes it.
+/// A position as the command line takes it, to the centimetre.
 pub fn coordinates(Position { x, y, floor }: Position) -> String {
     let [x, y] = [x, y].map(|it| (it * 100.0).round() / 100.0 + 0.0);
     if floor == 0 { format!("{x},{y}") } else { format!("{x},{y},{floor}") }

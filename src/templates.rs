@@ -33,17 +33,17 @@ pub fn tour() -> Project {
     read(&TOUR)
 }
 
-/// One agent with one small behavior.
+/// A project for the sandbox, with one agent and one small behavior.
 pub fn starter(name: &str) -> Project {
     named(&STARTER, name)
 }
 
-/// The same for the author's own game: a small catalog with its stand-ins, and no sandbox.
+/// A first project for the author's own game: a small catalog with its stand-ins, and no sandbox.
 pub fn own_starter(name: &str) -> Project {
     named(&OWN_STARTER, name)
 }
 
-/// For the sandbox, with nothing in it.
+/// A project for the sandbox, with nothing in it.
 pub fn empty(name: &str) -> Project {
     let mut project = Project::default();
     project.replace(MANIFEST_PATH, starter(name).file(MANIFEST_PATH).cloned());

@@ -7,7 +7,7 @@ use sandtable_model::{Place, Problem, Project, Scenario};
 
 use crate::worlds;
 
-/// One test, with where it stands.
+/// One test, with its scenario and its position there.
 #[derive(Clone, Copy)]
 pub struct Listed<'a> {
     pub scenario_name: &'a str,
@@ -46,7 +46,7 @@ impl Listed<'_> {
         Place::file(self.path).item("tests", self.index)
     }
 
-    /// `seeds` are the first and how many. Gives nothing if the batch is cancelled.
+    /// Runs the test. `seeds` are the first and how many. Gives nothing if the batch is cancelled.
     pub fn run(
         &self,
         project: &Project,

@@ -134,7 +134,7 @@ fn tell_of_earlier_runs(store: &Store, results: &Results) {
     lines.iter().for_each(|line| drop(writeln!(io::stderr(), "{line}")));
 }
 
-/// A terminal has one line that is rewritten, and a log gets a new one now and then.
+/// Shows a job's progress until it ends: on one line in a terminal, and now and then in a log.
 fn show_progress(job: &Job) {
     let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
     let (line, mut logged) = (ProgressBar::no_length().with_style(style), Instant::now());

@@ -35,7 +35,7 @@ pub(super) struct Export {
     force: Force,
 }
 
-/// Gives bytes.
+/// Reads a number of megabytes, and gives it in bytes.
 fn megabytes(text: &str) -> Result<usize, String> {
     let most = limits::FILE_BYTES >> 20;
     let given = text.parse().ok().filter(|it| (0.0..=most as f64).contains(it));

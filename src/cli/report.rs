@@ -31,12 +31,12 @@ pub(super) struct Reporter<'a> {
 /// A problem's file, pointer, offset and cause.
 type Identity = (String, Pointer, Option<usize>, String);
 
-/// If standard error is closed, there is nowhere left to say so.
+/// Prints a report on standard error. If that is closed, there is nowhere left to say so.
 fn show(report: &[Group]) {
     let _ = writeln!(anstream::stderr(), "{}\n", Renderer::styled().term_width(200).render(report));
 }
 
-/// The renderer gets only the lines concerned, as it would read all the others for each problem.
+/// Shows a problem in its file. The renderer gets only the lines concerned, or it would read them all.
 fn show_within(problem: &Problem, span: Range<usize>, path: &str, text: &str) {
     let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(&problem.cause).id(problem.rule);
@@ -64,7 +64,7 @@ pub(super) fn warning(message: &str) {
     show(&[Group::with_title(Level::WARNING.primary_title(message))]);
 }
 
-/// As in `1 error, 2 warnings`.
+/// Counts problems in words, as in `1 error, 2 warnings`.
 pub(super) fn tally(problems: &[Problem]) -> String {
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     let parts = [(errors, "error"), (problems.len() - errors, "warning")]
@@ -118,7 +118,7 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    /// Before a run: the files that it has to do without.
+    /// Shows the files that a run has to do without.
     pub fn unreadable_files(&self) {
         self.problems(self.project.files().filter_map(|(_, file)| file.problem()));
     }
@@ -147,7 +147,7 @@ impl<'a> Reporter<'a> {
         if wrong.is_empty() { Ok(()) } else { Err(Failure::Reported) }
     }
 
-    /// After a run: what stopped its agents, which fails the command. One mistake can stop a great many.
+    /// Shows what stopped a run's agents, which fails the command. One mistake can stop a great many.
     pub fn stops(&self, compiled: &Compiled, stops: &[Stop]) -> Outcome {
         const MOST_SHOWN: usize = 10;
         stops.iter().take(MOST_SHOWN).for_each(|stop| self.stop(compiled, stop));
@@ -157,7 +157,7 @@ impl<'a> Reporter<'a> {
         if stops.is_empty() { Ok(()) } else { Err(Failure::Reported) }
     }
 
-    /// At the node where it arose.
+    /// Shows what stopped one agent, at the node where it arose.
     fn stop(&self, compiled: &Compiled, Stop { agent, tick, fault }: &Stop) {
         let when = if *tick == 0 {
             "could not start".to_owned()

@@ -82,7 +82,7 @@ impl Roster {
     }
 }
 
-/// The file is read as the project's only roster, wherever it lies.
+/// Reads a file as the project's only roster, wherever it lies, and gives the table that it means.
 fn understood(mut project: Project, folder: &Path, file: &Path) -> Result<model::Roster, Failure> {
     std::fs::metadata(file).map_err(|error| model::DiskError::reading(file, &error))?;
     project.replace(PATH, Some(read_file(file, PATH)));

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, StdoutLock, Write};
 /// With more ticks than this to go, a run that nobody reads is given up.
 const MOST_UNREAD_TICKS: u64 = 1_000_000;
 
-/// It drops what a closed pipe will not take, so that a command goes on to its files and its true exit code.
+/// A writer that drops what a closed pipe will not take, so that a command goes on to its files and its true exit code.
 pub(super) struct Stdout {
     stdout: StdoutLock<'static>,
     is_closed: bool,

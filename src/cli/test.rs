@@ -108,7 +108,7 @@ impl Test {
     }
 }
 
-/// As a shell takes it for one word.
+/// A word, quoted for a shell if it needs to be.
 fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|it| it.is_alphanumeric() || "-_./:".contains(it));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }

@@ -117,7 +117,7 @@ impl Why {
     }
 }
 
-/// In each variant that has it. A behavior alone stands for its initial nodes.
+/// The part that `--about` names, in each variant that has it. A behavior alone stands for its initial nodes.
 fn parts(project: &Project, about: &str) -> Result<Vec<Part>, Failure> {
     let (name, id) = about.split_once(':').map_or((about, None), |(name, id)| (name, Some(id)));
     let Some((_, behavior)) = project.behavior(name) else {

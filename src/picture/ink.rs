@@ -35,7 +35,7 @@ pub enum Ink {
     Caption,
 }
 
-/// Colours are `0xRRGGBBAA`, and 0 for none. Lengths are on the screen or the page.
+/// How a style is drawn. Colours are `0xRRGGBBAA`, and 0 for none. Lengths are on the screen or the page.
 pub struct Look {
     pub fill: u32,
     pub line: u32,
@@ -56,7 +56,7 @@ impl Ink {
         (Self::Cell(Cover::Exposed), "exposed"),
     ];
 
-    /// Each pair of colours is for the dark theme, then the light.
+    /// The colours and the stroke for a theme. Each pair below is for the dark theme, then the light.
     pub fn look(self, is_dark: bool) -> Look {
         const NONE: [u32; 2] = [0; 2];
         let (fill, line, width) = match self {

@@ -30,7 +30,7 @@ pub struct Panel {
     pub marks: Vec<Mark>,
 }
 
-/// `frame` is the part of the map that each panel shows.
+/// The text of an SVG file. The two corners bound the part of the map that each panel shows.
 pub fn document(title: &str, [least, greatest]: [Point; 2], panels: &[Panel]) -> String {
     let (size, count) = ([0, 1].map(|axis| greatest[axis] - least[axis]), panels.len() as f64);
     let scale = (((WIDTH - GAP) / count.min(2.0) - GAP) / size[0]).min(MOST_HEIGHT / size[1]);

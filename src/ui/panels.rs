@@ -47,11 +47,11 @@ pub enum Home {
 
 #[derive(Clone, Copy)]
 pub enum Body {
-    /// It lays itself out in the whole panel.
+    /// A panel that lays itself out in all its room.
     Whole(fn(&mut Cx, &mut Ui)),
-    /// It is given a margin, and scrolls.
+    /// A panel that is given a margin, and scrolls.
     List(fn(&mut Cx, &mut Ui)),
-    /// The same, and also sideways.
+    /// A list that also scrolls sideways.
     Form(fn(&mut Cx, &mut Ui)),
 }
 

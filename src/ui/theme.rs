@@ -8,16 +8,16 @@ pub const ROW_HEIGHT: f32 = 26.0;
 pub const BAR_HEIGHT: f32 = 32.0;
 pub const PADDING: i8 = 8;
 pub const RADIUS: u8 = 5;
-/// Of a button, a field or a drop-down list.
+/// The height of a button, a field or a drop-down list.
 pub const CONTROL_HEIGHT: f32 = 22.0;
-/// Round the text of a field.
+/// The margin round the text of a field.
 pub const FIELD_MARGIN: Margin = Margin::symmetric(6, 3);
 
 // The type scale. Only the text on a chart has other sizes, as it grows with the zoom.
 const SMALL_SIZE: f32 = 11.5;
 const BODY_SIZE: f32 = 13.0;
 const TITLE_SIZE: f32 = 14.0;
-/// It looks as large as the body.
+/// The size at which code looks as large as the body.
 const CODE_SIZE: f32 = 12.5;
 const ICON_SIZE: f32 = 15.0;
 
@@ -197,7 +197,7 @@ pub fn strong_font() -> FontId {
     FontId::new(BODY_SIZE, bold())
 }
 
-/// For the heading of a section.
+/// The font of a section's heading.
 pub fn heading_font() -> FontId {
     FontId::new(SMALL_SIZE, bold())
 }

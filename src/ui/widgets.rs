@@ -38,7 +38,7 @@ pub fn name(response: &Response, name: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
 }
 
-/// `Type`, in `Type of speed`. It tells the controls of one row apart, and keeps their focus through a rename.
+/// A label's first part, as `Type` in `Type of speed`. It identifies a row's control through a rename.
 pub fn role_of(label: &str) -> &str {
     [" of ", " for "].iter().fold(label, |label, joint| label.split(joint).next().unwrap_or(label))
 }

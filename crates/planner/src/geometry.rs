@@ -29,7 +29,7 @@ impl Segment {
         Self { from: at, to: at }
     }
 
-    /// From the least corner of the box round some points to its greatest.
+    /// The diagonal of the box round some points, from its least corner to its greatest.
     pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
         let nothing = Self::new(DVec2::INFINITY, DVec2::NEG_INFINITY);
         points.into_iter().fold(nothing, |all, it| Self::new(all.from.min(it), all.to.max(it)))
@@ -115,7 +115,7 @@ pub(crate) fn contains(outline: &[Point], point: DVec2) -> bool {
     sides(outline).filter(passes_east).count() % 2 == 1
 }
 
-/// Positive if the outline runs anticlockwise.
+/// An outline's area, which is positive if it runs anticlockwise.
 pub(crate) fn signed_area(outline: &[Point]) -> f64 {
     sides(outline).map(|side| side.from.perp_dot(side.to)).sum::<f64>() / 2.0
 }

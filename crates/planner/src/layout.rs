@@ -19,21 +19,21 @@ pub struct Layout {
     pub extent: [Point; 2],
     /// How far the middle of a body keeps from anything solid: 0.05 to 0.5, and 0.25 at first.
     pub body_radius_m: f64,
-    /// Without one, the ground is level.
+    /// The heights of the ground. Without them, it is level.
     pub relief: Option<Relief>,
-    /// Where two overlap, the later one counts.
+    /// The patches of slow ground. Where two overlap, the later one counts.
     pub grounds: Vec<Ground>,
-    /// Whatever the walls of buildings enclose is a room.
+    /// The walls. Whatever those of buildings enclose is a room.
     pub walls: Vec<Wall>,
-    /// Each cuts its opening in the walls that it lies on.
+    /// The doors, each of which cuts its opening in the walls that it lies on.
     pub doors: Vec<Door>,
-    /// Each cuts its opening in the walls that it lies on.
+    /// The windows, each of which cuts its opening in the walls that it lies on.
     pub windows: Vec<Window>,
-    /// Furniture too.
+    /// The obstacles, including furniture.
     pub obstacles: Vec<Obstacle>,
-    /// They stand on the ground.
+    /// The trees, which stand on the ground.
     pub trees: Vec<Tree>,
-    /// The only way to another floor.
+    /// The flights of stairs, which are the only way to another floor.
     pub stairs: Vec<Stairs>,
 }
 
@@ -61,9 +61,9 @@ pub enum Feature {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ground {
-    /// At least three corners.
+    /// The corners, of which there are at least three.
     pub outline: Vec<Point>,
-    /// 0 is the ground.
+    /// The floor that it is on, where 0 is the ground.
     pub floor: u8,
     /// The share of full speed that it allows: 0.01 to 1.
     pub speed: f64,
@@ -73,11 +73,11 @@ pub struct Ground {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wall {
-    /// Its two ends.
+    /// The wall's two ends.
     pub ends: [Point; 2],
-    /// 0 is the ground.
+    /// The floor that it is on, where 0 is the ground.
     pub floor: u8,
-    /// A building's wall has none, and reaches the ceiling. One with a height stands in the open.
+    /// The height of a wall in the open. A building's wall has none, and reaches the ceiling.
     pub height_m: Option<f64>,
 }
 
@@ -85,9 +85,9 @@ pub struct Wall {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Door {
-    /// Its two jambs.
+    /// The door's two jambs.
     pub ends: [Point; 2],
-    /// 0 is the ground.
+    /// The floor that it is on, where 0 is the ground.
     pub floor: u8,
     /// How it is at first.
     pub state: DoorState,
@@ -98,11 +98,11 @@ pub struct Door {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum DoorState {
-    /// Bodies and sight.
+    /// The door lets bodies and sight through.
     Open,
-    /// Nothing, but a route may open it.
+    /// The door lets nothing through, but a route may open it.
     Shut,
-    /// Nothing.
+    /// The door lets nothing through, and no route opens it.
     Locked,
 }
 
@@ -110,9 +110,9 @@ pub enum DoorState {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Window {
-    /// Its two jambs.
+    /// The window's two jambs.
     pub ends: [Point; 2],
-    /// 0 is the ground.
+    /// The floor that it is on, where 0 is the ground.
     pub floor: u8,
 }
 
@@ -120,11 +120,11 @@ pub struct Window {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Obstacle {
-    /// At least three corners.
+    /// The corners, of which there are at least three.
     pub outline: Vec<Point>,
-    /// 0 is the ground.
+    /// The floor that it is on, where 0 is the ground.
     pub floor: u8,
-    /// Sight lines pass above this.
+    /// The height above which sight lines pass.
     pub height_m: f64,
 }
 
@@ -134,11 +134,11 @@ pub struct Obstacle {
 pub struct Tree {
     /// The middle of the trunk.
     pub at: Point,
-    /// 0.25 at first.
+    /// The radius of the trunk: 0.25 at first.
     pub trunk_radius_m: f64,
-    /// 2 at first.
+    /// The radius of the crown: 2 at first.
     pub crown_radius_m: f64,
-    /// 8 at first.
+    /// The height of the whole tree: 8 at first.
     pub height_m: f64,
 }
 
@@ -171,7 +171,7 @@ impl Layout {
 }
 
 impl Ground {
-    /// With the share of full speed that it allows.
+    /// A patch on the ground floor, with the share of full speed that it allows.
     pub fn new(outline: Vec<Point>, speed: f64) -> Self {
         Self { outline, floor: 0, speed }
     }
@@ -200,7 +200,7 @@ impl Wall {
 }
 
 impl Door {
-    /// On the ground floor.
+    /// A door on the ground floor.
     pub fn new(from: Point, to: Point, state: DoorState) -> Self {
         Self { ends: [from, to], floor: 0, state }
     }
@@ -210,14 +210,14 @@ impl Door {
         Self { floor, ..self }
     }
 
-    /// Halfway between the jambs.
+    /// The position halfway between the jambs.
     pub fn middle(&self) -> Position {
         Position::of(glam::DVec2::from(self.ends[0]).midpoint(self.ends[1].into()), self.floor)
     }
 }
 
 impl Window {
-    /// On the ground floor.
+    /// A window on the ground floor.
     pub fn new(from: Point, to: Point) -> Self {
         Self { ends: [from, to], floor: 0 }
     }
@@ -229,7 +229,7 @@ impl Window {
 }
 
 impl Obstacle {
-    /// On the ground.
+    /// An obstacle on the ground floor.
     pub fn new(outline: Vec<Point>, height_m: f64) -> Self {
         Self { outline, floor: 0, height_m }
     }
@@ -241,14 +241,14 @@ impl Obstacle {
 }
 
 impl Tree {
-    /// Of the usual size.
+    /// A tree of the usual size.
     pub fn new(at: Point) -> Self {
         Self { at, trunk_radius_m: 0.25, crown_radius_m: 2.0, height_m: 8.0 }
     }
 }
 
 impl Stairs {
-    /// From the ground floor to the one above.
+    /// A flight from the ground floor to the one above.
     pub fn new(foot: Point, head: Point) -> Self {
         Self { ends: [foot, head], floor: 0 }
     }

@@ -8,11 +8,11 @@ use crate::{Feature, Point, Position, Posture};
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub enum Outcome {
-    /// It found a way.
+    /// The search found a route.
     Route(Route),
-    /// There is none.
+    /// There is no route, for this reason.
     NoRoute(NoRoute),
-    /// It took [`Settings::budget`](crate::Settings::budget) steps. There may yet be a way.
+    /// The search took [`Settings::budget`](crate::Settings::budget) steps. There may yet be a route.
     OutOfBudget,
 }
 
@@ -20,13 +20,13 @@ pub enum Outcome {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Route {
-    /// Each begins where the last ended. There are none if the start is the goal.
+    /// The legs, each of which begins where the last ended. There are none if the start is the goal.
     pub legs: Vec<Leg>,
     /// Where it ends.
     pub goal: Position,
     /// How to hold oneself there.
     pub posture_at_goal: Posture,
-    /// Of the path that the search found, before it was straightened.
+    /// The cost of the path that the search found, before it was straightened.
     pub cost: Cost,
     /// Whether a coarser plan over the whole map led the way. Such a route may not be the cheapest.
     pub is_guided: bool,
@@ -39,19 +39,19 @@ pub struct Route {
 pub struct Leg {
     /// Where it begins.
     pub from: Position,
-    /// The waypoint.
+    /// The waypoint at which the leg ends.
     pub to: Position,
     /// What getting there involves.
     pub action: Action,
-    /// Standing or prone.
+    /// The posture on this leg, which is standing or prone.
     pub posture: Posture,
-    /// How fast.
+    /// How fast the leg is taken.
     pub pace: Pace,
     /// Whether it is in a threat's sight, or within a cell of that.
     pub is_exposed: bool,
-    /// Along the ground.
+    /// The leg's length along the ground.
     pub length_m: f64,
-    /// At its pace, with ground, slope and the opening of a door allowed for.
+    /// The time that the leg takes at its pace, with ground, slope and the opening of a door allowed for.
     pub seconds: f64,
 }
 
@@ -60,7 +60,7 @@ pub struct Leg {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Action {
-    /// Only move.
+    /// The leg needs nothing but moving.
     Move,
     /// The leg ends in this door of the layout, which must first be opened if shut.
     GoThroughDoor(usize),
@@ -73,11 +73,11 @@ pub enum Action {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Pace {
-    /// Out of sight.
+    /// The pace where no threat sees.
     Walk,
-    /// In sight.
+    /// The pace in a threat's sight.
     Rush,
-    /// Behind something low.
+    /// The pace behind something low.
     Crawl,
 }
 
@@ -97,11 +97,11 @@ pub struct Cost {
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cover {
-    /// None sees someone who stands there.
+    /// No threat sees someone who stands there.
     Concealed,
-    /// None sees someone who lies there.
+    /// No threat sees someone who lies there.
     Prone,
-    /// Even that is seen.
+    /// A threat sees even someone who lies there.
     Exposed,
 }
 
@@ -123,11 +123,11 @@ pub struct Survey {
 pub enum NoRoute {
     /// A coordinate is NaN or infinite.
     NotANumber(Subject),
-    /// Beyond the layout's extent.
+    /// The point is beyond the layout's extent.
     OffTheMap(Subject),
-    /// On an upper floor, where no room is.
+    /// The point is on an upper floor, where no room is.
     InTheAir(Subject),
-    /// In something solid, or less than a body's radius from it.
+    /// The point is in something solid, or less than a body's radius from it.
     Inside(Subject, Feature),
     /// No door or gap leads from this end to the other.
     SealedOff(Subject),
@@ -147,12 +147,12 @@ pub enum Subject {
     Start,
     /// Where it would end.
     Goal,
-    /// By its position in the list.
+    /// A threat, by its position in the list.
     Threat(usize),
 }
 
 impl Route {
-    /// Along the ground.
+    /// The route's length along the ground.
     pub fn length_m(&self) -> f64 {
         self.legs.iter().fold(0.0, |sum, leg| sum + leg.length_m)
     }
@@ -164,7 +164,7 @@ impl Route {
 }
 
 impl Cost {
-    /// The three together.
+    /// The sum of distance, slope and exposure.
     pub fn total(self) -> f64 {
         self.distance + self.slope + self.exposure
     }

@@ -22,7 +22,7 @@ use crate::search::{Ending, Search};
 use crate::terrain::OUTSIDE;
 use crate::{Action, NoRoute, Outcome, Position, Settings, Subject, Survey, Terrain};
 
-/// One question being answered.
+/// The state of one request for a route, across all its searches.
 struct Planning<'a> {
     cost_model: CostModel<'a>,
     budget: usize,
@@ -31,7 +31,7 @@ struct Planning<'a> {
 
 /// Why a stage gave no path.
 enum SearchFailure {
-    /// There is none within its grid. If it never came to the map's edge, the start is shut in.
+    /// The grid holds no path. If the search never came to the map's edge, the start is shut in.
     Exhausted {
         has_reached_the_edge: bool,
     },
@@ -46,7 +46,7 @@ impl Terrain {
         self.answer(start, goal, settings, None).unwrap_or_else(Outcome::NoRoute)
     }
 
-    /// The same as [`plan`](Self::plan), and also where the search looked.
+    /// Plans as [`plan`](Self::plan) does, and also tells where the search looked.
     #[doc(hidden)]
     pub fn survey(
         &self,
@@ -102,7 +102,7 @@ impl<'a> Planning<'a> {
         Ok(Self { cost_model: CostModel::new(terrain, settings), budget: settings.budget, survey })
     }
 
-    /// Also says whether a coarse plan led the way.
+    /// The best path that can be found, and whether a coarse plan led the way.
     fn path(
         &mut self,
         start: Position,
@@ -187,7 +187,7 @@ impl<'a> Planning<'a> {
         }
     }
 
-    /// Spares a search of the whole map in the commonest failure, a room with no way in.
+    /// Fails at once for a room with no way in, which spares a search of the whole map.
     fn check_rooms_connect(&self, start: Position, goal: Position) -> Result<(), SearchFailure> {
         let landmarks = self.cost_model.terrain.landmarks();
         let wanted = self.cost_model.regions_of(goal);

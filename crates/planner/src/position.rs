@@ -7,18 +7,18 @@ use glam::DVec2;
 /// A place on the map, in metres east and north.
 pub type Point = [f64; 2];
 
-/// From one floor of a building to the next.
+/// The height from one floor of a building to the next.
 pub const FLOOR_HEIGHT_M: f64 = 3.0;
 
 /// A place to stand.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Position {
-    /// Metres east.
+    /// The distance east, in metres.
     pub x: f64,
-    /// Metres north.
+    /// The distance north, in metres.
     pub y: f64,
-    /// 0 is the ground, indoors and out.
+    /// The floor, where 0 is the ground, indoors and out.
     pub floor: u8,
 }
 
@@ -27,26 +27,26 @@ pub struct Position {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Posture {
-    /// 1.6 m.
+    /// Upright, with the eyes at 1.6 m.
     #[default]
     Standing,
-    /// 1.1 m. Cover may call for it, but no leg of a route does.
+    /// Crouched, with the eyes at 1.1 m. Cover may call for it, but no leg of a route does.
     Crouching,
-    /// 0.3 m.
+    /// Lying down, with the eyes at 0.3 m.
     Prone,
 }
 
 /// One end of a sight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewpoint {
-    /// What it is above.
+    /// The place that the viewpoint is above.
     pub position: Position,
-    /// Above the floor.
+    /// The height above the floor.
     pub height_m: f64,
 }
 
 impl Position {
-    /// On the ground.
+    /// A position on the ground.
     pub fn new(x: f64, y: f64) -> Self {
         Self { x, y, floor: 0 }
     }
@@ -56,7 +56,7 @@ impl Position {
         Self { floor, ..self }
     }
 
-    /// Without the floor.
+    /// The coordinates, without the floor.
     pub fn point(self) -> Point {
         [self.x, self.y]
     }

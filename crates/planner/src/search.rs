@@ -15,7 +15,7 @@ pub(crate) type Node = u32;
 pub(crate) type Run = u8;
 
 pub(crate) trait Graph {
-    /// No more than the cost to a goal, and it falls by no more than a step costs.
+    /// The A* heuristic. It is no more than the cost to a goal, and falls by no more than a step costs.
     fn estimate(&self, node: Node) -> f64;
     fn is_goal(&mut self, node: Node) -> bool;
     /// Offers every step out of a node.
@@ -26,7 +26,7 @@ pub(crate) trait Steps {
     /// Whether a step with at least this run and cost could be of any use. It saves pricing those that
     /// cannot. It may be asked of a node that does not exist.
     fn may_help(&self, to: Node, least_run: Run, least_cost: f64) -> bool;
-    /// For a graph that has grown.
+    /// Makes room for the nodes of a graph that has grown.
     fn make_room(&mut self, node_count: usize);
     fn offer(&mut self, graph: &impl Graph, to: Node, run: Run, cost: f64);
 }
@@ -46,7 +46,7 @@ struct Label {
     run: Run,
 }
 
-/// Packed, so that a whole window's records fit a core's cache.
+/// What is known of one node. It is packed, so that a whole window's records fit a core's cache.
 #[derive(Clone, Copy, Debug)]
 #[repr(Rust, packed(2))]
 struct Record {
@@ -58,7 +58,7 @@ struct Record {
 }
 
 impl Record {
-    /// It has no branch, as no processor could predict one here.
+    /// Whether a new label would be dominated. It has no branch, as no processor could predict one here.
     #[inline]
     fn beats(&self, run: Run, cost: f64) -> bool {
         (run >= self.expanded_run) | ((cost >= self.cost) & (run >= self.run))
@@ -67,7 +67,7 @@ impl Record {
 
 const UNSEEN: Record = Record { cost: f64::INFINITY, run: Run::MAX, expanded_run: Run::MAX };
 
-/// Can be used again, which saves setting its memory up.
+/// The memory of an A* search. It can be used again, which saves setting it up.
 #[derive(Clone, Debug)]
 pub(crate) struct Search {
     records: Vec<Record>,
@@ -91,7 +91,7 @@ impl Search {
         outcome
     }
 
-    /// `step_cost` is that of an ordinary step.
+    /// A search with memory of its own. `step_cost` is that of an ordinary step.
     pub fn new(node_count: usize, step_cost: f64) -> Self {
         Self {
             records: vec![UNSEEN; node_count],
@@ -102,7 +102,7 @@ impl Search {
         }
     }
 
-    /// Each expansion takes one from the budget.
+    /// Searches from a start to a goal. Each expansion takes one from the budget.
     pub fn run(
         &mut self,
         graph: &mut impl Graph,

@@ -13,11 +13,11 @@ pub struct Settings {
     pub exposure_weight: f64,
     /// How much the time lost uphill counts, from 0 to 1,000. At 1 it counts as it is. 1 at first.
     pub slope_weight: f64,
-    /// 1.4 at first.
+    /// The speed of walking: 1.4 at first.
     pub walk_m_per_s: f64,
-    /// At least the speed of walking. 3.5 at first.
+    /// The speed of rushing, which is at least that of walking: 3.5 at first.
     pub rush_m_per_s: f64,
-    /// At most the speed of walking. 0.5 at first.
+    /// The speed of crawling, which is at most that of walking: 0.5 at first.
     pub crawl_m_per_s: f64,
     /// How long it takes to open a door, or `None` to leave shut doors alone. 0.5 at first.
     pub door_opening_s: Option<f64>,
@@ -39,7 +39,7 @@ pub struct Threat {
 }
 
 impl Threat {
-    /// Standing.
+    /// A threat who stands at a position.
     pub fn new(position: Position) -> Self {
         Self {
             eyes: position.eyes(Posture::Standing),

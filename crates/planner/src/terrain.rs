@@ -51,7 +51,7 @@ pub struct Terrain {
     doors: Vec<DoorState>,
 }
 
-/// What no door changes.
+/// The part of a terrain that no door changes.
 #[derive(Debug)]
 pub(crate) struct Fixed {
     pub layout: Layout,
@@ -59,7 +59,7 @@ pub(crate) struct Fixed {
     pub rooms: rooms::Rooms,
     grounds: Buckets,
     steepest: f64,
-    /// Made for the first plan.
+    /// The landmarks, which are made for the first plan.
     landmarks: OnceLock<Landmarks>,
 }
 
@@ -156,7 +156,7 @@ impl Terrain {
 }
 
 impl Fixed {
-    /// Of the map, anticlockwise.
+    /// The map's corners, anticlockwise.
     pub fn corners(&self) -> [DVec2; 4] {
         let [[west, south], [east, north]] = self.layout.extent;
         [[west, south], [east, south], [east, north], [west, north]].map(DVec2::from)

@@ -35,7 +35,7 @@ struct Query<'a> {
 }
 
 impl TileMap {
-    /// `is_free` is asked about each column and row.
+    /// A map of a size. `is_free` is asked about each column and row.
     pub fn new(columns: u16, rows: u16, is_free: impl Fn(u16, u16) -> bool) -> Self {
         let is_free = |column: isize, row: isize| {
             (0..columns as isize).contains(&column)
@@ -57,7 +57,7 @@ impl TileMap {
         Self { columns, rows, search: Search::new(exits.len(), STRAIGHT), exits }
     }
 
-    /// In tiles, between two given as column and row. None if either is blocked or off the map, or
+    /// The length in tiles between two, given as column and row. None if either is blocked or off the map, or
     /// if no path joins them.
     pub fn shortest_length(&mut self, from: (u16, u16), to: (u16, u16)) -> Option<f64> {
         let (start, goal) = (self.node(from)?, self.node(to)?);

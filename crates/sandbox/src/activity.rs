@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::journey::Journey;
 use crate::{Body, Planar, Sandbox};
 
-/// Bodies and doors are named by their index.
+/// What a lasting action is doing. Bodies and doors are named by their index.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) enum Activity {
     Wait {
@@ -32,7 +32,7 @@ pub(crate) enum Activity {
     Fire {
         rounds: u32,
         seconds: f64,
-        /// None for a pull of the trigger, which does not sweep.
+        /// The arc that the fire sweeps. A pull of the trigger has none.
         arc_degrees: Option<f64>,
         fired: u32,
     },
@@ -50,7 +50,7 @@ pub(crate) enum Activity {
         id: u32,
         toward: Position,
     },
-    /// It was asked of something that is not there.
+    /// An action on something that is not there.
     Impossible,
 }
 
@@ -72,7 +72,7 @@ pub(crate) struct Running {
 
 /// Why an action fails.
 enum FailureReason {
-    /// As the story tells it, after the agent's name.
+    /// A reason that the story tells, after the agent's name.
     Told(String),
     /// A clause that only the debugger shows.
     Quiet(&'static str),

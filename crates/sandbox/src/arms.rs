@@ -9,7 +9,7 @@ use crate::Numbers;
 #[derive(Clone, Debug, Serialize)]
 pub struct Arms {
     pub carried: Vec<Carried>,
-    /// Which of those is in its hands.
+    /// The index of the weapon in its hands.
     pub(crate) held: Option<usize>,
     pub(crate) mode: FireMode,
     pub(crate) aim_point: AimPoint,
@@ -17,7 +17,7 @@ pub struct Arms {
     pub(crate) error: f64,
     /// The slope of the barrel.
     pub(crate) pitch: f64,
-    /// Until this tick, moving does not turn it.
+    /// The tick until which moving does not turn the body.
     pub(crate) aims_until: u64,
     pub(crate) rounds_fired: u32,
     /// The weapon that it let go of last, and where.

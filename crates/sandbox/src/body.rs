@@ -26,7 +26,7 @@ pub struct Body {
     pub(crate) allegiance: Allegiance,
     pub orders: Orders,
     pub position: Position,
-    /// In radians, anticlockwise from east.
+    /// The way that it faces, in radians anticlockwise from east.
     pub facing: f64,
     pub posture: Posture,
     pub health: f64,
@@ -42,7 +42,7 @@ pub struct Body {
     pub(crate) motion: Motion,
     #[serde(skip)]
     pub(crate) dead_end: Option<Box<DeadEnd>>,
-    /// Its own stream, so that what one agent does never changes another's luck.
+    /// The body's own random numbers, so that what one agent does never changes another's.
     luck: Pcg32,
 }
 
@@ -55,7 +55,7 @@ pub(crate) struct Allegiance {
 }
 
 impl Allegiance {
-    /// Of one of a scenario's entries.
+    /// The allegiance of one of a scenario's entries.
     pub fn among(entries: &[Participant], role: &Participant) -> Self {
         let side = entries.iter().take_while(|entry| entry.side != role.side).count();
         Self { side, is_civilian: role.civilian }
@@ -186,7 +186,7 @@ impl Body {
         if is_current { self.motion } else { Motion::default() }
     }
 
-    /// From -1 to 1.
+    /// A random number from -1 to 1.
     pub(crate) fn roll(&mut self) -> f64 {
         self.luck.random_range(-1.0..=1.0)
     }

@@ -10,11 +10,11 @@ use sandtable_planner::{Position, Posture};
 use crate::plane::direction_of;
 use crate::{Planar, Sandbox};
 
-/// Apart from the bodies' streams, which go by their ids.
+/// The first random stream for air strikes, far above the bodies' streams, which go by their ids.
 const FIRST_STREAM: u64 = 1 << 40;
 
 impl Sandbox {
-    /// The aircraft is heard at once, and its bombs fall round a place after the warning time.
+    /// Calls an air strike. The aircraft is heard at once, and its bombs fall after the warning time.
     pub(crate) fn call_air_strike(&mut self, target: Position) {
         self.make_noise(Sound::Aircraft, target, None);
         let mut luck = Pcg32::new(self.scenario.script.seed, FIRST_STREAM + self.tick);
@@ -28,7 +28,7 @@ impl Sandbox {
         }
     }
 
-    /// One that meets a building goes off on its roof.
+    /// Sets off the bombs that are due. One that meets a building goes off on its roof.
     pub(crate) fn drop_bombs(&mut self) {
         let tick = self.tick;
         for (_, mut place) in self.falling.extract_if(.., |it| it.0 <= tick).collect::<Vec<_>>() {

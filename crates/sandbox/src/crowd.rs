@@ -9,7 +9,7 @@ use crate::{Body, Memory, Planar, Sandbox};
 
 /// With up to this many in a scenario, each agent senses and remembers all that it can.
 const MOST_WITHOUT_A_CROWD: usize = 1_000;
-/// A crowd's agents share this between them.
+/// The attention that a crowd's agents share between them.
 const ATTENTION_OF_ALL: usize = 250_000;
 const LEAST_ATTENTION: usize = 10;
 /// An agent remembers this many times as many as it attends to.
@@ -44,7 +44,7 @@ impl Sandbox {
         }
     }
 
-    /// It keeps those in sight, then enemies, and then those whom it saw last.
+    /// Trims a body's contacts in a crowd. It keeps those in sight, then enemies, and then the latest seen.
     pub(crate) fn forget_contacts(&self, me: &Body, memory: &mut Memory) {
         let Some(most) = self.most_remembered().filter(|most| memory.contacts.len() > *most) else {
             return;
@@ -57,7 +57,7 @@ impl Sandbox {
         memory.contacts.retain(|other, seen| rank(*other, seen.tick) >= least);
     }
 
-    /// It keeps the nearest.
+    /// Trims the grenades that a body remembers in a crowd to the nearest.
     pub(crate) fn forget_grenades(&self, me: &Body, memory: &mut Memory) {
         let Some(most) = self.most_remembered().filter(|most| memory.grenades.len() > *most) else {
             return;
@@ -69,7 +69,7 @@ impl Sandbox {
         memory.grenades.retain(|id, seen| rank(*id, seen.position) >= least);
     }
 
-    /// It keeps the shooters whom it heard last. They are let go in batches, as shots come often.
+    /// Trims the shooters that a body remembers to the latest heard. They go in batches, as shots come often.
     pub(crate) fn forget_gunfire(&mut self, body: usize) {
         let most = self.attention();
         let gunfire = &mut self.bodies[body].memory.gunfire;

@@ -47,7 +47,7 @@ impl Sandbox {
         })
     }
 
-    /// Those on its floor, with their distances.
+    /// The doors that a body knows on its floor, with their distances.
     pub(crate) fn doors_around(&self, body: &Body) -> impl Iterator<Item = (usize, f64)> {
         let known = self.known_doors(body).filter(|(_, it)| it.floor == body.position.floor);
         known.map(|(door, it)| (door, it.middle().distance_to(body.position)))
@@ -98,7 +98,7 @@ impl Sandbox {
         })
     }
 
-    /// Whoever is in the way of a door that the scenario or the director shuts is pushed aside.
+    /// Sets a door's state for the scenario or the director. Whoever is in its way is pushed aside.
     pub(crate) fn change_door(&mut self, door: usize, state: map::DoorState, by: Option<usize>) {
         let before = self.site.terrain.door_states()[door];
         self.site.set_door(door, state);

@@ -11,12 +11,12 @@ use crate::numbers::WeaponNumbers;
 use crate::plane::{direction_of, on_floor, turn_between};
 use crate::{Planar, Sandbox};
 
-/// A body reaches this far above its eyes.
+/// How far a body reaches above its eyes.
 const CROWN_M: f64 = 0.15;
 /// The shares of a body's height at which its legs end and its head begins.
 const HIPS: f64 = 0.45;
 const NECK: f64 = 0.85;
-/// Errors of aim are mostly sideways.
+/// The upward error of aim, as a share of the sideways one.
 const UPWARD_ERROR: f64 = 0.25;
 
 #[derive(Clone, Debug, Serialize)]
@@ -106,7 +106,7 @@ impl Sandbox {
         self.bodies[body].arms.aims_until = self.tick + self.ticks(self.numbers.single_shot_s) + 2;
     }
 
-    /// Whoever attacks is no longer taken to have given up.
+    /// Ends a body's surrender, because it attacks.
     pub(crate) fn take_up_arms(&mut self, body: usize) {
         if std::mem::take(&mut self.bodies[body].has_given_up) {
             self.tell(body, "fights on".into());
@@ -211,7 +211,7 @@ impl Sandbox {
         (distance_m, Some((victim, force * part)))
     }
 
-    /// `from` is the direction in which the attack's source lies.
+    /// Takes health from a body. `from` is the direction in which the attack's source lies.
     pub(crate) fn wound(&mut self, victim: usize, damage: f64, from: DVec2) {
         let body = &mut self.bodies[victim];
         let damage = damage * (1.0 - body.role.armor.clamp(0.0, 1.0));

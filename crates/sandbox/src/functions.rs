@@ -17,7 +17,7 @@ use sandtable_runtime::{Choice, Fault, Handle, List, Value};
 use crate::activity::Activity;
 use crate::{Body, Sandbox};
 
-/// Each takes the index of the caller's body.
+/// The code of an action or a predicate. It takes the index of the caller's body.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Function {
     Ask(fn(&Sandbox, &Body, Arguments) -> Answer),
@@ -36,7 +36,7 @@ pub(crate) fn named(name: &str) -> Option<Function> {
     tables.into_iter().flatten().find(|(it, _)| *it == name).map(|(_, function)| *function)
 }
 
-/// A project may declare a name again with other parameters, so no argument is taken on trust.
+/// A call's arguments. A project may declare a name again with other parameters, so each is checked.
 #[derive(Clone, Copy)]
 pub(crate) struct Arguments<'a>(pub &'a [Value]);
 
@@ -50,7 +50,7 @@ impl<'a> Arguments<'a> {
         number.ok_or_else(|| must_be(index, "an ordinary number"))
     }
 
-    /// `name` is the parameter's.
+    /// An argument as a number within a range. `name` is the parameter's.
     fn number_within(
         self,
         index: usize,
@@ -93,7 +93,7 @@ impl<'a> Arguments<'a> {
         position(self.get(index)).map_err(|remedy| must_be(index, &format!("a place{remedy}")))
     }
 
-    /// None if it is below the ground, where nobody can see, shoot or walk.
+    /// An argument as a place, or none if it is below the ground, where nobody can see, shoot or walk.
     fn place_above_ground(self, index: usize) -> Result<Option<Position>, Fault> {
         match self.get(index) {
             Value::Vector([_, _, z]) if (z / FLOOR_HEIGHT_M).round() < 0.0 => Ok(None),
@@ -109,7 +109,7 @@ impl<'a> Arguments<'a> {
         places.map_err(|remedy| must_be(index, &format!("a list of places{remedy}")))
     }
 
-    /// `options` are in the order of the catalog's enum.
+    /// An argument as one of `options`, which are in the order of the catalog's enum.
     fn choice<T: Copy>(self, index: usize, options: &[T]) -> Result<T, Fault> {
         let chosen = if let Value::Choice(choice) = self.get(index) {
             options.get(choice.index() as usize)
@@ -121,7 +121,7 @@ impl<'a> Arguments<'a> {
         })
     }
 
-    /// A stand-in gives it as a number.
+    /// An argument as a handle's id. A stand-in gives it as a number.
     fn handle(self, index: usize) -> Option<u32> {
         match self.get(index) {
             Value::Handle(handle) => handle.id().try_into().ok(),
@@ -139,7 +139,7 @@ fn must_be(index: usize, what: &str) -> Fault {
     Fault::new(format!("argument {} must be {what}", index + 1))
 }
 
-/// Its height names the nearest floor. A refusal is the end of a sentence, with any remedy.
+/// A vector as a position on the nearest floor. A refusal is the end of a sentence, with any remedy.
 fn position(value: &Value) -> Result<Position, &'static str> {
     match *value {
         Value::Vector([x, y, z]) if [x, y, z].iter().all(|it| it.abs() < 1e9) => {

@@ -26,7 +26,7 @@ pub struct Thrown {
     pub id: u32,
     pub kind: Grenade,
     pub position: Position,
-    /// Above its floor.
+    /// The grenade's height above its floor.
     pub height_m: f64,
     pub is_soft: bool,
     /// The tick on which it goes off.
@@ -87,7 +87,7 @@ impl Sandbox {
         });
     }
 
-    /// Only one that was thrown softly lies still enough.
+    /// Whether a body can pick a grenade up. Only one that was thrown softly lies still enough.
     pub(crate) fn can_pick_up(&self, body: usize, id: u32) -> bool {
         let me = &self.bodies[body];
         self.grenades.iter().any(|it| {
@@ -106,7 +106,7 @@ impl Sandbox {
         }
     }
 
-    /// The usual arc, or if something is in the way of that, the one that ends nearest beyond it.
+    /// Launches a grenade on the usual arc, or if that is blocked, on the one that ends nearest beyond.
     /// Gives a clause for the story if the place is out of range.
     fn launch(
         &mut self,

@@ -22,7 +22,7 @@ const KEENEST: f64 = 2.0;
 pub struct Noise {
     pub sound: Sound,
     pub position: Position,
-    /// In the open, to ordinary ears.
+    /// How far the noise carries in the open, to ordinary ears.
     pub range_m: f64,
     pub tick: u64,
     pub maker: Option<usize>,
@@ -30,14 +30,14 @@ pub struct Noise {
     pub(crate) door: Option<usize>,
     /// For a shot: the weapon, and where its round ended.
     pub(crate) round: Option<(Weapon, DVec2)>,
-    /// Its listeners share them.
+    /// What is said, which all listeners share.
     pub words: Arc<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Unheard {
     Deafened,
-    /// `range_m` allows for the listener's hearing and for the walls.
+    /// The noise is out of earshot. `range_m` allows for the listener's hearing and for the walls.
     TooFar {
         distance_m: f64,
         range_m: f64,
@@ -62,18 +62,18 @@ fn is_loud(sound: Sound) -> bool {
     matches!(sound, Sound::Gunfire | Sound::Blast | Sound::Breaching)
 }
 
-/// One knows the sounds of one's own side, but not whose grenade or charge went off.
+/// Whether a side knows this sound for its own. Nobody can tell whose grenade or charge went off.
 fn is_recognisable(sound: Sound) -> bool {
     !matches!(sound, Sound::Blast | Sound::Breaching)
 }
 
-/// Nobody heeds these of their own side.
+/// Whether it is a sound of moving, which nobody heeds of their own side.
 fn is_of_moving(sound: Sound) -> bool {
     matches!(sound, Sound::Footsteps | Sound::Engine)
 }
 
 impl Sandbox {
-    /// It is heard at the end of the tick.
+    /// Makes a noise, which is heard at the end of the tick.
     pub(crate) fn make_noise(
         &mut self,
         sound: Sound,

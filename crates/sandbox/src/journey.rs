@@ -56,14 +56,14 @@ pub(crate) struct Journey {
     /// The door that it is opening, and for how many ticks it has been. It outlasts plans.
     opening: Option<(usize, u64)>,
     stint: LegProgress,
-    /// Of the whole way that is left. It outlasts legs and plans, which a body that is getting
+    /// The stall on the whole way that is left. It outlasts legs and plans, which a body that is getting
     /// nowhere may go through without end.
     stall: Stall,
     jams: u8,
     squeeze: Squeeze,
 }
 
-/// For how long a distance has not been shorter than ever.
+/// How long a body has come no nearer to its goal.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 struct Stall {
     least_m: Option<f64>,
@@ -71,7 +71,7 @@ struct Stall {
 }
 
 impl Stall {
-    /// A way that grows or shrinks as its goal moves is neither headway nor a setback.
+    /// Allows for a way that grows or shrinks as its goal moves, which is neither headway nor a setback.
     fn allow_for(&mut self, added_m: f64) {
         self.least_m = self.least_m.map(|least_m| least_m + added_m);
     }
@@ -88,9 +88,9 @@ impl Stall {
 
 #[derive(Clone, Copy, Debug, Serialize)]
 enum Goal {
-    /// With the posture to take there.
+    /// A place, with the posture to take there.
     Place(Position, Option<Posture>),
-    /// From a danger, with the lowest posture that will do. It becomes a place once one is found.
+    /// Cover from a danger, with the lowest posture that will do. It becomes a place once one is found.
     Cover(Position, Posture),
 }
 
@@ -98,7 +98,7 @@ enum Goal {
 #[derive(Clone, Debug, Serialize)]
 struct Basis {
     planned: u64,
-    /// Doors learnt of before this tick are allowed for.
+    /// The tick before which all doors that were learnt of are allowed for.
     checked: u64,
     threats: Vec<(usize, Position)>,
     suspected: Vec<Position>,
@@ -116,10 +116,10 @@ struct LegProgress {
 
 /// Why a route is planned.
 enum Cause {
-    /// There is none yet, the body was moved, or a known threat has moved.
+    /// There is no route yet, the body was moved, or a known threat has moved.
     Routine,
     News(&'static str),
-    /// It was jostled to where a wall is between it and its waypoint.
+    /// The body was jostled to where a wall is between it and its waypoint.
     Walled,
     Jammed,
     Redirected,
@@ -146,7 +146,7 @@ impl Journey {
         }
     }
 
-    /// It runs, by the quickest way.
+    /// A run to cover, by the quickest way.
     pub fn to_cover(danger: Position, lowest: Posture) -> Self {
         Self {
             goal: Goal::Cover(danger, lowest),
@@ -155,7 +155,7 @@ impl Journey {
         }
     }
 
-    /// A failure is the planner's reason.
+    /// Goes on for a tick, after planning anew if need be. A failure is the planner's reason.
     pub fn advance(
         &mut self,
         world: &mut Sandbox,
@@ -256,7 +256,7 @@ impl Journey {
         })
     }
 
-    /// One tick's worth, which may span several legs.
+    /// Moves a body for one tick, which may span several legs.
     fn walk(&mut self, world: &mut Sandbox, runtime: &Runtime, doer: usize) {
         let (start, mut seconds) = (world.bodies[doer].position, world.tick_seconds);
         let (mut heading, mut gait) = (glam::DVec2::ZERO, self.gait);

@@ -11,13 +11,13 @@ use serde::{Serialize, Serializer};
 
 use crate::{Condition, Unheard};
 
-/// Bodies and doors are named by their index, and times are ticks.
+/// One agent's memory. Bodies and doors are named by their index, and times are ticks.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Memory {
-    /// They are gone through on most ticks, which a sorted list makes quick.
+    /// The others whom it has seen. They are gone through on most ticks, which a sorted list makes quick.
     #[serde(serialize_with = "as_a_map")]
     pub contacts: LiteMap<usize, Contact>,
-    /// The latest of each kind.
+    /// The latest sound of each kind that it has heard.
     pub heard: BTreeMap<Sound, Heard>,
     /// The latest shot that it has heard from each shooter of another side.
     pub(crate) gunfire: BTreeMap<usize, Gunfire>,
@@ -25,7 +25,7 @@ pub struct Memory {
     pub injury: Option<(u64, DVec2)>,
     /// The live grenades that it has seen, by id.
     pub(crate) grenades: BTreeMap<u32, SeenGrenade>,
-    /// Those that it believes to have changed since the run began, with when it learnt so.
+    /// The doors that it believes to have changed since the run began, with when it learnt so.
     pub(crate) doors: BTreeMap<usize, (DoorState, u64)>,
     /// The places from which its behavior fears to be seen.
     pub(crate) suspected: Vec<Position>,
@@ -45,7 +45,7 @@ pub struct Contact {
     pub position: Position,
     pub posture: Posture,
     pub condition: Condition,
-    /// The one in their hands.
+    /// The weapon in their hands.
     pub(crate) weapon: Option<Weapon>,
     pub tick: u64,
     /// When it came into sight unannounced, if it did.
@@ -83,7 +83,7 @@ fn as_a_map<S: Serializer>(contacts: &LiteMap<usize, Contact>, to: S) -> Result<
 }
 
 impl Memory {
-    /// Those whom it saw at its last glance.
+    /// The contacts that it saw at its last glance.
     pub fn in_sight(&self) -> impl Iterator<Item = (&usize, &Contact)> {
         self.contacts.iter().filter(|(_, it)| it.tick == self.last_glance)
     }

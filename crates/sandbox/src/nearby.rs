@@ -13,11 +13,11 @@ const SQUARE_M: f64 = 8.0;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Nearby {
-    /// By square, and then by body.
+    /// The entries, sorted by square and then by body.
     filed: Vec<Filed>,
     /// Each row that has anyone in it, with its part of `filed`.
     rows: Vec<(i32, Range<usize>)>,
-    /// The same for each square.
+    /// Each square that has anyone in it.
     squares: Vec<Square>,
 }
 
@@ -38,10 +38,10 @@ enum Waiting {
 
 #[derive(Clone, Debug, Default)]
 struct Filed {
-    /// Its row and column.
+    /// The row and column of the body's square.
     square: [i32; 2],
     body: usize,
-    /// A copy, as a look passes over most bodies, and these lie closer together than they do.
+    /// A copy of the body's position, since a look passes over most bodies and entries lie closer in memory.
     position: Position,
 }
 
@@ -139,17 +139,17 @@ impl Nearby {
         })
     }
 
-    /// At least the bodies that were within a distance of a point when last filed.
+    /// The bodies that were within a distance of a point when last filed, and perhaps a few more.
     pub fn around(&self, point: DVec2, distance_m: f64) -> impl Iterator<Item = usize> {
         self.between(point - distance_m, point + distance_m)
     }
 
-    /// The same for a box, given its least and greatest corners.
+    /// The bodies in the squares that a box overlaps, given its least and greatest corners.
     pub fn between(&self, least: DVec2, greatest: DVec2) -> impl Iterator<Item = usize> {
         self.places_between(least, greatest).map(|(body, _)| body)
     }
 
-    /// The same, each with where it was.
+    /// The bodies of [`between`](Self::between), each with where it was.
     pub fn places_between(
         &self,
         least: DVec2,

@@ -232,7 +232,7 @@ impl Number {
         Numbers::TABLE.iter().find(|it| it.name == name)
     }
 
-    /// Those that count rounds or bombs take only whole numbers.
+    /// Whether it counts rounds or bombs, and so must be whole.
     fn is_a_count(&self) -> bool {
         self.name.ends_with("_rounds") || self.name.ends_with("_bombs")
     }
@@ -249,7 +249,7 @@ impl Number {
 }
 
 impl Numbers {
-    /// With a project's changes. One that is out of its range, which the checker reports, is left out.
+    /// The numbers with a project's changes. One out of its range, which the checker reports, is left out.
     pub fn of(project: &Project) -> Self {
         let mut numbers = Self::default();
         for (name, value) in project.all::<scenario::Numbers>().flat_map(|(_, it)| &it.set) {
@@ -339,7 +339,7 @@ impl Numbers {
         WeaponNumbers { rounds: rounds as u16, rounds_per_s, damage, range_m, scatter_degrees, reload_s }
     }
 
-    /// Smoke makes none.
+    /// The numbers of a grenade's blast. Smoke makes none.
     pub(crate) fn blast(&self, grenade: Grenade) -> Option<BlastNumbers> {
         let [damage, stun_s, reach_m] = match grenade {
             Grenade::Stun => {

@@ -7,9 +7,9 @@ use sandtable_planner::{FLOOR_HEIGHT_M, Position};
 
 pub trait Planar: Copy {
     fn at(self) -> DVec2;
-    /// On the same floor.
+    /// Another place on the same floor.
     fn moved_to(self, at: DVec2) -> Self;
-    /// With the floors between them counted.
+    /// The distance to another place, with the floors between them counted.
     fn distance_to(self, other: Self) -> f64;
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Cancelled {
 }
 
 impl Sandbox {
-    /// A body keeps the last cancelled action of each kind. A `Wait` is a timer, and starts anew.
+    /// Keeps a body's last cancelled action of each kind. A `Wait` is a timer, and starts anew.
     pub(crate) fn keep_cancelled(&mut self, running: Running) {
         let is_under_way = running.progress == Progress::Running && !running.is_suspended;
         let can_go_on = !matches!(running.activity, Activity::Wait { .. } | Activity::Impossible);
@@ -95,7 +95,7 @@ impl Sandbox {
         is_one_task
     }
 
-    /// An action that is given on every tick is also cancelled on every tick, and gets on only here.
+    /// Advances cancelled actions by the ticks that they are owed. One given on every tick gets on only here.
     pub(crate) fn make_up_for_the_cancelled(&mut self, runtime: &Runtime) {
         let mut cancelled = std::mem::take(&mut self.cancelled);
         cancelled.retain(|doer, actions| {

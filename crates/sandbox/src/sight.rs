@@ -22,7 +22,7 @@ pub enum Unseen {
     },
     Behind(Feature),
     InSmoke,
-    /// In a crowd, it attends to only this many of the kind.
+    /// The body is in a crowd, and attends to only this many of the kind.
     Unnoticed(usize),
 }
 
@@ -46,7 +46,7 @@ impl Look<'_> {
         self.ahead.dot(offset) >= (self.edge_of_view - 1e-12) * offset.length()
     }
 
-    /// One branch for both tests, as neither can be predicted.
+    /// Whether a target is in range and in view. It has one branch for both, as neither can be predicted.
     fn takes_in(&self, target: Position) -> bool {
         self.is_in_range(target) & self.is_in_view(target)
     }
@@ -104,7 +104,7 @@ impl Sandbox {
         }
     }
 
-    /// The same for another body, who may be lost in a crowd.
+    /// Whether a body would see another, who may also be lost in a crowd.
     pub fn sight_of(&self, body: &Body, other: &Body) -> Result<(), Unseen> {
         self.sight(body, other.eyes())?;
         let distance_m = other.position.distance_to(body.position);
@@ -148,7 +148,7 @@ impl Sandbox {
         }
     }
 
-    /// A cloud does not spread through walls or floors.
+    /// Whether smoke hides one viewpoint from another. A cloud does not spread through walls or floors.
     pub fn is_smoke_between(&self, from: Viewpoint, to: Viewpoint) -> bool {
         if self.clouds.is_empty() {
             return false;
@@ -173,14 +173,14 @@ impl Sandbox {
         depths.sum::<f64>() > self.numbers.smoke_sight_m
     }
 
-    /// Each body looks round now and then, and they take turns so that no tick bears them all.
+    /// Lets some of the bodies look round. They take turns, so that no tick bears them all.
     pub(crate) fn glance_in_turn(&mut self) {
         let period = self.ticks(self.numbers.glance_s).max(1);
         let first = (period - self.tick % period) % period;
         self.glance_round((first as usize..self.bodies.len()).step_by(period as usize));
     }
 
-    /// The bodies must have been filed where they are.
+    /// Lets some bodies look round. They must have been filed where they are.
     pub(crate) fn glance_round(&mut self, bodies: impl Iterator<Item = usize>) {
         let live_grenades: BTreeSet<u32> = self.grenades.iter().map(|grenade| grenade.id).collect();
         if self.attention().is_some() {
@@ -266,7 +266,7 @@ impl Sandbox {
         self.forget_grenades(me, memory);
     }
 
-    /// A look tells open from closed, but not shut from locked.
+    /// Lets a body learn of the doors in view. A look tells open from closed, but not shut from locked.
     pub(crate) fn notice_doors(&mut self, index: usize) {
         let me = &self.bodies[index];
         for door in self.news_of_doors(&self.look(me), &me.memory) {

@@ -32,7 +32,7 @@ pub struct Site {
     pub(crate) changed_doors: BTreeSet<usize>,
 }
 
-/// Only what a run can change.
+/// Writes only what a run can change.
 impl Serialize for Site {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let breaches = &self.terrain.layout().doors[self.map.doors.len()..];
@@ -43,7 +43,7 @@ impl Serialize for Site {
 }
 
 impl Site {
-    /// `path` is the map's, for the problems that keep it from being built.
+    /// Builds a map's site. `path` is the map's, for the problems that keep it from being built.
     pub fn new(path: &str, map: &Map, numbers: &Numbers) -> Result<Self, Vec<Problem>> {
         let file = Place::file(path);
         let mut layout = layout(map, numbers);
@@ -106,7 +106,7 @@ impl Site {
         self.changed_doors.insert(door);
     }
 
-    /// As everyone knows it to be when a run begins. A breach is not there yet.
+    /// A door's state as everyone knows it when a run begins. A breach is not there yet.
     pub(crate) fn first_state(&self, door: usize) -> DoorState {
         self.map.doors.get(door).map_or(DoorState::Locked, |it| door_state(it.state))
     }
@@ -130,7 +130,7 @@ impl Site {
         }
     }
 
-    /// As an author would call it.
+    /// A feature's name, as an author would say it.
     pub fn name_of(&self, feature: Feature) -> String {
         match feature {
             Feature::Door(door) => match self.map.doors.get(door) {

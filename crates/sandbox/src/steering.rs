@@ -38,7 +38,7 @@ pub(crate) struct Squeeze {
 }
 
 impl Squeeze {
-    /// It does not ease while the body is in the middle of passing someone.
+    /// Tightens or eases the squeeze. It does not ease while the body is passing someone.
     pub fn update(&mut self, stalled_s: f64, seconds: f64, is_pressed: impl FnOnce() -> bool) {
         let level = SQUEEZE_AFTER_S.iter().filter(|after_s| stalled_s >= **after_s).count();
         self.seconds_left -= seconds;
@@ -70,7 +70,7 @@ impl Other {
 }
 
 impl Sandbox {
-    /// On level, firm ground.
+    /// A body's speed on level, firm ground.
     pub(crate) fn speed_of(&mut self, runtime: &Runtime, body: usize, gait: Gait) -> f64 {
         let speed = self.attribute(runtime, body, "speed");
         let (me, numbers) = (&self.bodies[body], &self.numbers);
@@ -205,7 +205,7 @@ impl Sandbox {
         best.0
     }
 
-    /// After a body has tried to move: others reckon with its motion, and hear its steps.
+    /// Records a body's attempt to move, so that others reckon with its motion and hear its steps.
     pub(crate) fn note_motion(&mut self, body: usize, from: Position, heading: DVec2, gait: Gait) {
         let (tick, pause) = (self.tick, self.ticks(self.numbers.footstep_s));
         let me = &mut self.bodies[body];
@@ -232,7 +232,7 @@ impl Sandbox {
         self.make_noise(Sound::Footsteps, position, Some(body)).range_m = range_m;
     }
 
-    /// Unless it is keeping its weapon on something.
+    /// Turns a body toward its heading, unless it is keeping its weapon on something.
     pub(crate) fn face_the_way(&mut self, body: usize, heading: DVec2) {
         let (me, most) = (
             &mut self.bodies[body],

@@ -63,7 +63,7 @@ impl Sandbox {
         self.cover_from(body.position, body, danger, lowest)
     }
 
-    /// The same, if the body stood somewhere else.
+    /// The way to cover that a body would take if it stood at `start`.
     pub(crate) fn cover_from(
         &self,
         start: Position,

@@ -38,7 +38,7 @@ fn parse<T>(path: &Path, parser: impl FnOnce(&str) -> Result<T, Mistake>) -> Res
     Ok(parser(&decoded.text).map_err(at_line)?)
 }
 
-/// Each with its number, and without the blank ones.
+/// The lines that are not blank, each with its number.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }

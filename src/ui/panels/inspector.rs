@@ -40,7 +40,7 @@ use crate::ui::theme::PADDING;
 use crate::ui::widgets::{self, Help};
 
 const RENAMES: &str = "Its name. Changing it here changes every use too.";
-/// Of a list of types that shares its line.
+/// The width of a list of types that shares its line.
 const TYPE_WIDTH: f32 = 84.0;
 
 /// Makes the edit that applies a change to one thing.
@@ -270,7 +270,7 @@ fn settables<'a>(cx: &Cx<'a>) -> Vec<(&'a str, String)> {
     .collect()
 }
 
-/// A changed copy.
+/// A copy of a value, with a change made to it.
 fn changed<T: Clone>(original: &T, change: impl FnOnce(&mut T)) -> T {
     let mut copy = original.clone();
     change(&mut copy);

@@ -95,7 +95,7 @@ fn descriptors(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
     shown.into_iter().for_each(|(subject, it)| category(cx, ui, subject, it));
 }
 
-/// A file of them also passes the filter by any name that it declares.
+/// The section of globals. A file of them also passes the filter by any name that it declares.
 fn variables(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
     let project = cx.session.project();
     let mut files: Vec<String> =

@@ -22,7 +22,7 @@ const KINDS: [(&str, &str, &[Topic]); 3] = [
 
 pub struct Filter {
     text: String,
-    /// For each of the kinds. Errors and the author's own doings are always shown.
+    /// Whether each of the [`KINDS`] is shown. Errors and the author's own doings always are.
     shows: [bool; 3],
     is_for_one: bool,
 }
@@ -87,7 +87,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     });
 }
 
-/// A line that is still to come, after a rewind, is faint.
+/// A row of the log. One that is still to come, after a rewind, is faint.
 fn row(cx: &mut Cx, ui: &mut Ui, line: &Line, is_to_come: bool) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), LINE_HEIGHT), Sense::click());

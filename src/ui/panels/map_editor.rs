@@ -183,7 +183,7 @@ impl MapEditor {
         self.camera.buttons(ui, &viewport, drawing.map.top_floor().saturating_add(1).min(99));
     }
 
-    /// Parts that cannot be built are left out, so that the rest can be seen and the fault mended.
+    /// A map's site, without the parts that cannot be built, so that the rest can be seen and mended.
     fn site(&mut self, cx: &Cx, map: &Map) -> Site {
         if let Some((_, site)) = self.built.as_ref().filter(|(built, _)| built == map) {
             return site.clone();

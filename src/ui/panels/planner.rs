@@ -33,7 +33,7 @@ pub struct Planner {
     made_for: (String, u64),
     site: Option<Result<Site, String>>,
     question: Example,
-    /// A question goes with the project's revision.
+    /// The route for the question, at a revision of the project.
     answering: Answering<(Example, u64), (Outcome, Survey)>,
     camera: Camera,
     hides_cells: bool,
@@ -217,7 +217,7 @@ impl Planner {
         });
     }
 
-    /// One on another floor is faint, and dragging it brings it to this one.
+    /// Shows the start, the goal and the threats, to be dragged. Dragging brings one to the floor in view.
     fn pins(&mut self, ui: &mut Ui, viewport: &MapViewport) {
         let named: Vec<_> = planning::points(&self.question).collect();
         let Example { from, to, threats, .. } = &mut self.question;
@@ -279,7 +279,7 @@ impl Planner {
     }
 }
 
-/// Across the middle of a map.
+/// A start and a goal across the middle of a map.
 fn first_question(site: &Site) -> Example {
     let [least, greatest] = picture::frame(site, []).map(DVec2::from);
     let [from, to] = [0.08, 0.7].map(|share| {

@@ -16,7 +16,7 @@ pub struct Search {
     pub wants_focus: bool,
     query: String,
     uses_of: Option<Symbol>,
-    /// With the project's revision that they were found in.
+    /// What was found, with the project's revision at that time.
     results: Option<(u64, Vec<Found>)>,
 }
 

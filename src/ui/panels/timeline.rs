@@ -22,14 +22,14 @@ const RULER_HEIGHT: f32 = 20.0;
 const LANE_HEIGHT: f32 = 17.0;
 const SHORTEST_WHOLE_S: f64 = 10.0;
 const FEWEST_TICKS: f64 = 15.0;
-/// Between two numbers on the ruler.
+/// The least gap between two numbers on the ruler.
 const LEAST_GAP: f32 = 64.0;
 const SCRUB_HELP: &str = "Click or drag to go to a moment. Left and Right then step by a tick.";
 
 /// The stretch of time in view.
 #[derive(Default)]
 pub struct Window {
-    /// In ticks. Without one, the whole run is in view.
+    /// The ticks in view, or none for the whole run.
     zoomed: Option<Range<f64>>,
     /// The tick that was last brought into view.
     followed: u64,

@@ -19,7 +19,7 @@ use crate::ui::widgets::{self, Help, Row};
 struct Owner<'a> {
     state: &'a RunState,
     agent: AgentView<'a>,
-    /// None for the globals.
+    /// The frame that has the variables, or none for the globals.
     frame: Option<(FrameRef, FrameView<'a>)>,
 }
 
@@ -100,7 +100,7 @@ fn frames<'a>(cx: &mut Cx, ui: &mut Ui, owner: Owner<'a>, lane: usize, frames: &
     }
 }
 
-/// A click unfolds it.
+/// A variable's row, which a click unfolds.
 fn variable(cx: &mut Cx, ui: &mut Ui, owner: Owner, name: &str, value: &Value) {
     let key = (owner.frame.map(|it| it.0), name.to_owned());
     let is_unfolded = cx.states.get_mut::<Variables>().unfolded.as_ref() == Some(&key);

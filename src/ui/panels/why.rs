@@ -21,7 +21,7 @@ pub struct Why {
     answering: Answering<Question, Findings>,
 }
 
-/// Kept while the question stays the same, as finding them plays the span again.
+/// The answers to one question. They are kept, as finding them plays the span again.
 struct Findings {
     inquiry: Inquiry,
     overview: Vec<FrameReport>,

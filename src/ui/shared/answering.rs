@@ -16,7 +16,7 @@ impl<Q, A> Default for Answering<Q, A> {
 }
 
 impl<Q: PartialEq + Send + 'static, A: Send + 'static> Answering<Q, A> {
-    /// While one search runs, later questions wait, and only the last of them is answered.
+    /// Asks a question. While one search runs, later questions wait, and only the last is answered.
     ///
     /// `prepare` copies what the search needs, and so is called only for a new question.
     pub fn ask<Search: FnOnce(&Q) -> A + Send + 'static>(
@@ -40,7 +40,7 @@ impl<Q: PartialEq + Send + 'static, A: Send + 'static> Answering<Q, A> {
         }
     }
 
-    /// It may be to an earlier question, until the answer to the present one is back.
+    /// The latest answer, which is to an earlier question until the present one's is back.
     pub fn latest(&self) -> Option<&A> {
         self.last.as_ref().map(|it| &it.1)
     }

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-/// Dropping it lets the work end unheeded.
+/// A result that another thread is working out. Dropping it lets the work end unheeded.
 pub struct BackgroundTask<T> {
     result: Receiver<T>,
     thread: Option<JoinHandle<()>>,

@@ -26,9 +26,9 @@ pub struct Command {
     pub name: &'static str,
     /// What it does, for its tooltip.
     pub help: &'static str,
-    /// The first is the one that is shown.
+    /// The shortcuts, of which the first is shown.
     pub keys: &'static [KeyboardShortcut],
-    /// Gives none where it cannot be used.
+    /// Makes the command's request, or none where it cannot be used.
     pub request: &'static (dyn Fn(&Cx) -> Option<Request> + Sync),
 }
 

@@ -60,7 +60,7 @@ impl<'a> Cx<'a> {
         self.chart(self.view.chart.as_ref()?)
     }
 
-    /// It may be the chart that a case is compiled to.
+    /// The chart at a place, which may be one that a case is compiled to.
     pub fn chart(&self, at: &ChartRef) -> Option<OpenChart<'a>> {
         let whole = self.session.compiled().whole(self.session.project());
         let (path, behavior) = whole.behavior(&at.behavior)?;

@@ -22,7 +22,7 @@ pub fn running_map<'a>(cx: &Cx<'a>) -> Option<&'a str> {
     Some(&cx.session.project().get::<Scenario>(cx.run.choice.scenario.as_ref()?)?.map)
 }
 
-/// False unless the charts are being painted.
+/// Whether coverage is being painted, and no run entered this chart.
 pub fn was_never_entered(cx: &mut Cx, chart: &ChartRef) -> bool {
     let runner = &mut cx.experiments;
     runner.coverage.paints_charts
@@ -38,7 +38,7 @@ fn tag(ui: &Ui, cx: &Cx, (at, anchor): (Pos2, Align2), text: String, colour: Col
     ui.painter().galley(rect.min + vec2(4.0, 1.0), text, colour);
 }
 
-/// Each node's share of the time in its chart, and what never ran.
+/// Paints each node's share of the time in its chart, and what never ran.
 pub fn paint_coverage(
     cx: &mut Cx,
     ui: &mut Ui,
@@ -92,7 +92,7 @@ pub fn paint_coverage(
     }
 }
 
-/// Gives what the sandbox should say of it, if it has painted anything.
+/// Paints where the agents spent their time. Gives a caption for that, if it has painted anything.
 pub fn heat(cx: &mut Cx, viewport: &MapViewport) -> Option<String> {
     let results = cx.experiments.results().filter(|_| cx.experiments.coverage.paints_map)?;
     let is_here: Vec<bool> =

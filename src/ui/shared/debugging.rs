@@ -73,7 +73,7 @@ pub fn go_to(cx: &Cx, line: &Line) -> Request {
     go_to_tick(cx, tick, &line.agent)
 }
 
-/// Also selects the agent of a name, if there is one, and asks why.
+/// Goes to a tick, selects the agent of a name if there is one, and asks why.
 pub fn go_to_tick(cx: &Cx, tick: u64, agent: &str) -> Request {
     let mut agents = cx.run.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
     let select = agents.find(|it| it.name() == agent).map(|it| Control::Select(it.id()));

@@ -6,7 +6,7 @@ use sandtable_project::Edit;
 
 use super::context::{Cx, Dialog, Request};
 
-/// It begins with the scenario that is running.
+/// The dialog for a new experiment, which begins with the scenario that is running.
 pub fn new_experiment(cx: &Cx) -> Request {
     let running = cx
         .session

@@ -23,7 +23,7 @@ pub fn rename_behavior(behavior: String) -> Request {
     Request::Dialog(Dialog::name("Rename the behavior and all its uses", "Name", &behavior, make))
 }
 
-/// Asks for its name. It also joins the set of this name, if there is one.
+/// The dialog for a new case's name. The case joins the set that is named, if there is one.
 pub fn new_case(case: Case, set: String) -> Request {
     let make = move |name: &str| {
         Edit::Cases(CaseEdit::NewCase {

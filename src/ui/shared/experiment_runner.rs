@@ -20,17 +20,17 @@ pub struct ExperimentRunner {
     pub first_seed: u64,
     pub coverage: Coverage,
     home: Option<Home>,
-    /// By path. None once it is known that no file has any.
+    /// Each experiment's results, by its path. An entry is none once it is known that no file has any.
     known: BTreeMap<String, Option<Rc<Results>>>,
-    /// With its experiment's path.
+    /// The running job, with its experiment's path.
     job: Option<(String, Job)>,
     /// Whether the project has been saved in another folder since the job began.
     has_moved: bool,
-    /// The chosen experiment's, with its path and the project's revision.
+    /// The chosen experiment's fingerprint, with its path and the project's revision.
     fingerprint: Option<((String, u64), String)>,
     /// The sum of some combinations' traces, with the results and the combinations.
     traces: Vec<(Rc<Results>, Vec<usize>, Rc<Traces>)>,
-    /// For the window to tell.
+    /// The latest error, for the shell to show.
     pub trouble: Option<String>,
 }
 
@@ -95,7 +95,7 @@ impl ExperimentRunner {
         }
     }
 
-    /// Gives its name, path and document, and reads its results if it has not yet.
+    /// Gives the chosen experiment's name, path and document, and reads its results if it has not yet.
     pub fn turn_to_chosen<'a>(
         &mut self,
         session: &'a Session,
@@ -147,7 +147,7 @@ impl ExperimentRunner {
         }
     }
 
-    /// As the chosen experiment's.
+    /// Keeps results as the chosen experiment's.
     pub fn keep(&mut self, results: Option<Results>) {
         self.first_seed = results.as_ref().map_or(self.first_seed, |it| it.first_seed);
         self.known.insert(self.chosen.clone(), results.map(Rc::new));

@@ -30,7 +30,7 @@ pub struct Field<'f, 'a> {
 }
 
 impl<'f, 'a> Field<'f, 'a> {
-    /// The label names it for screen readers, and with the enclosing `Ui` tells it from other fields.
+    /// A field whose label names it for screen readers, and with the enclosing `Ui` tells it from others.
     pub fn new(ui: &Ui, label: &str, value: &'f str) -> Self {
         Self::with_id(ui.id().with(role_of(label)), label, value)
     }
@@ -63,7 +63,7 @@ impl<'f, 'a> Field<'f, 'a> {
         Self { hint, ..self }
     }
 
-    /// In place of the help of its line.
+    /// Gives the field help of its own, in place of its line's.
     pub fn help(self, help: &'f str) -> Self {
         Self { help, ..self }
     }
@@ -95,7 +95,7 @@ impl<'f, 'a> Field<'f, 'a> {
         self.show_checked(cx, ui, |text| Ok(make(text)))
     }
 
-    /// A text that `make` refuses asks for nothing. It stays in the field, with the reason below it.
+    /// Shows the field. A text that `make` refuses stays in it, with the reason below.
     pub fn show_checked<R: Into<Request>>(
         mut self,
         cx: &mut Cx,

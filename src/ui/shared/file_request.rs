@@ -19,15 +19,15 @@ pub enum FileRequest {
     SaveIn(PathBuf),
     OpenTrace(PathBuf),
     OpenResults(PathBuf),
-    /// To the path that a picker gave.
+    /// Writes to the path that a picker gave, and asks before replacing a file.
     Write(Product, PathBuf),
-    /// To this very path, whatever is there.
+    /// Writes to this very path, whatever is there.
     Replace(Product, PathBuf),
     BringFrom(PathBuf),
-    /// Both are for the map that is being edited.
+    /// Lays a picture under the map that is being edited, to trace over.
     Trace(PathBuf),
     LoadHeights(PathBuf),
-    /// Asks first, if there is unsaved work.
+    /// Leaves the project, and asks first if there is unsaved work.
     Leave(Destination),
     SaveAndLeave(Destination),
     DiscardAndLeave(Destination),
@@ -62,7 +62,7 @@ impl FileRequest {
 }
 
 impl Destination {
-    /// Any file of a project opens that project.
+    /// What dropping a file on the window opens. Any file of a project opens that project.
     fn of_dropped(path: PathBuf) -> Self {
         if path
             .extension()
@@ -104,7 +104,7 @@ pub enum Product {
 }
 
 impl Product {
-    /// A folder has none.
+    /// The extension of its file, or none for a folder.
     pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Recording => Some(sandtable_debugger::EXTENSION),

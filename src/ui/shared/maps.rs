@@ -8,7 +8,7 @@ use sandtable_project::drafting::{Drawing, Kind, Part};
 use super::context::{Cx, Dialog, Request};
 use crate::ui::widgets;
 
-/// The one that was chosen, or else that of the scenario to run, as name, path and document.
+/// The map that was chosen, or else that of the scenario to run, as name, path and document.
 pub fn current<'a>(cx: &Cx<'a>) -> Option<(&'a str, &'a str, &'a Map)> {
     let project = cx.session.project();
     let scenario = cx.run.choice.scenario.as_ref().and_then(|path| project.get::<Scenario>(path));
@@ -18,7 +18,7 @@ pub fn current<'a>(cx: &Cx<'a>) -> Option<(&'a str, &'a str, &'a Map)> {
         .or_else(|| maps().next())
 }
 
-/// Until a map is chosen, the planner shows one that has a question of its own.
+/// The map that the planner shows. Until one is chosen, that is one with a question of its own.
 pub fn for_the_planner<'a>(cx: &Cx<'a>) -> Option<(&'a str, &'a str, &'a Map)> {
     let has_a_question = |it: &(&str, &str, &Map)| it.2.example.is_some() && cx.view.map.is_none();
     (current(cx).filter(has_a_question))
@@ -56,7 +56,7 @@ pub fn offer_a_new_one(cx: &mut Cx, ui: &mut Ui) {
     });
 }
 
-/// What is on the viewport, as the project has it.
+/// The map that is being edited, with the scenario whose agents are shown on it.
 pub struct Sheet<'a> {
     pub name: &'a str,
     pub map_path: &'a str,
@@ -111,7 +111,7 @@ pub fn duplicate(cx: &Cx, is_upward: bool) -> Option<Request> {
     })
 }
 
-/// As in "3 walls", or "2 parts" if they differ.
+/// Names some parts, as in "3 walls", or "2 parts" if they differ.
 pub fn describe(parts: &[Part]) -> String {
     match parts {
         [Part(Kind::Stairs, _)] => "stairs".to_owned(),

@@ -21,7 +21,7 @@ pub fn inspectable(cx: &mut Cx, ui: &mut Ui, row: Row, subject: Subject) -> Resp
     response
 }
 
-/// While something is being typed, the problems are the preview's, and their fixes would not fit the project.
+/// Shows a problem's fixes, unless something is being typed: a fix for the preview would not fit the project.
 pub fn fix_buttons(cx: &mut Cx, ui: &mut Ui, problem: &Problem, most: usize) {
     if std::ptr::eq(cx.session, cx.preview) {
         for fix in cx.session.fixes(problem).into_iter().take(most) {

@@ -22,7 +22,7 @@ impl Report {
         self.outcome.as_ref().is_ok_and(Verdict::has_passed)
     }
 
-    /// In a few words.
+    /// The outcome in a few words.
     pub fn summary(&self, cx: &Cx) -> String {
         let text =
             self.outcome.as_ref().map_or_else(|_| "it cannot run".to_owned(), ToString::to_string);
@@ -59,7 +59,7 @@ pub fn row(cx: &mut Cx, ui: &mut Ui, listed: &Listed, text: &str) {
     rows::inspectable(cx, ui, Row { icon, detail: &detail, help, ..Row::new(text) }, subject);
 }
 
-/// One run of a test. A click opens it in the sandbox.
+/// A row for one run of a test. A click opens it in the sandbox.
 pub fn seed_row(
     cx: &mut Cx,
     ui: &mut Ui,

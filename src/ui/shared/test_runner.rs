@@ -20,7 +20,7 @@ type Key = (String, String, usize);
 
 pub struct Report {
     pub outcome: Outcome,
-    /// The project's, when the test began.
+    /// The project's revision when the test began.
     pub revision: u64,
 }
 

@@ -54,10 +54,10 @@ pub enum Subject {
     /// An action or predicate of the world or the core.
     Provided(String),
     Scenario(String),
-    /// By its scenario's path.
+    /// A test, by its scenario's path and its index.
     Test(String, usize),
     Case(String),
-    /// These three go by their casebook's path.
+    /// A cue, by its casebook's path and its index, as are a goal and a set.
     Cue(String, usize),
     Goal(String, usize),
     CaseSet(String, usize),
@@ -83,9 +83,9 @@ pub enum Declared {
 #[derive(Clone, Debug)]
 pub enum Navigation {
     Open(ChartRef),
-    /// Into a behavior that the open chart calls.
+    /// Opens a behavior that the open chart calls.
     Enter(ChartRef),
-    /// To a chart, by way of these callers.
+    /// Opens a chart, by way of these callers.
     Through(Vec<ChartRef>, ChartRef),
     Back,
     Forward,

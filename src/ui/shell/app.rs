@@ -60,7 +60,7 @@ pub struct App {
     /// The recordings that are being saved.
     pub(super) recordings: Vec<BackgroundTask<Notice>>,
     pub(super) exports: Vec<files::PendingExport>,
-    /// For `on_exit`, which is given none.
+    /// The context for `on_exit`, which is given none.
     ctx: egui::Context,
     fonts: Fonts,
     has_fonts: bool,
@@ -79,7 +79,7 @@ enum FocusTarget {
 /// What is kept from one start to the next, outside every project.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Remembered {
-    /// The latest first.
+    /// The folders of recent projects, the latest first.
     pub recent: Vec<PathBuf>,
     pub layout: Tree<Pane>,
     /// By a project's folder, or by its name while it has none.
@@ -331,7 +331,7 @@ impl App {
 }
 
 impl eframe::App for App {
-    /// This alone is called while the window is minimised or covered.
+    /// Does what needs no drawing. This alone is called while the window is minimised or covered.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         self.answer_close_request(ctx);
         // egui's clock stands still meanwhile, so a copy that waits its turn would never be made.

@@ -51,7 +51,7 @@ pub fn first_layout() -> Tree<Pane> {
     Tree::new("dock", root, tiles)
 }
 
-/// A layout that an earlier release stored lacks the panels added since.
+/// Whether a stored layout is whole. One from an earlier release lacks the panels added since.
 pub fn has_every_pane(layout: &Tree<Pane>) -> bool {
     PANELS.iter().map(|it| it.pane).all(|pane| layout.tiles.find_pane(&pane).is_some())
 }

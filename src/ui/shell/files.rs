@@ -35,7 +35,7 @@ pub fn read(path: &Path) -> Result<Session, String> {
         .map_err(|error| error.to_string())
 }
 
-/// One to a line.
+/// Lists paths one to a line, up to a limit.
 fn listed(mut paths: Vec<String>) -> String {
     if paths.len() > MOST_PATHS_TOLD {
         let more = paths.split_off(MOST_PATHS_TOLD - 1).len();
@@ -68,7 +68,7 @@ fn import(path: &Path) -> Result<(Session, Notice), String> {
 }
 
 impl App {
-    /// `change` is given the map, the project's folder and the floor in view. It may name a part to select.
+    /// Edits the open map. `change` is given it, the project's folder and the floor in view, and may name a part to select.
     fn change_map(
         &mut self,
         name: &str,

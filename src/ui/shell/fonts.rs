@@ -13,7 +13,7 @@ use crate::ui::theme;
 
 pub struct Fonts {
     definitions: FontDefinitions,
-    /// Read only once a character is missing, because that takes a while.
+    /// The system's fonts. They are read only once a character is missing, because that takes a while.
     system: Option<fontdb::Database>,
     looked_for: BTreeSet<char>,
 }

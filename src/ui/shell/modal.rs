@@ -16,7 +16,7 @@ impl Dialog {
         matches!(self.body, DialogBody::Name { .. } | DialogBody::Choice { .. })
     }
 
-    /// Gives itself back while it stays open.
+    /// Shows it, and gives it back while it stays open.
     pub fn show(mut self, cx: &mut Cx, ctx: &egui::Context) -> Option<Self> {
         let id = Id::new(("dialog", self.title));
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 110.0));

@@ -39,9 +39,9 @@ struct Outside {
 /// What a picker asks for.
 enum Wanted {
     Folder,
-    /// With a name for its kind, and its extensions.
+    /// A file to read, with a name for its kind, and its extensions.
     File(&'static str, &'static [&'static str]),
-    /// With its extension.
+    /// A file to write, with its extension.
     NewFile(&'static str),
 }
 
@@ -102,7 +102,7 @@ impl Picker {
         self.has_typed_root || self.is_suggesting
     }
 
-    /// The answer comes from [`show`](Self::show).
+    /// Opens a picker. The answer comes from [`show`](Self::show).
     pub fn open(&mut self, purpose: Purpose, start: Option<&Path>, name: &str) {
         let start =
             start.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();

@@ -17,7 +17,7 @@ const HEIGHT: f32 = 78.0;
 pub struct Tour {
     step: usize,
     has_begun_step: bool,
-    /// It stays done, whatever the author goes on to try.
+    /// Whether the step has been done. It stays so, whatever the author goes on to try.
     is_step_done: bool,
     pub has_exported: bool,
 }
@@ -66,7 +66,7 @@ fn words(ui: &mut Ui, tour: Tour, step: &TourStep, good: egui::Color32) {
     });
 }
 
-/// From right to left. Gives the tour as it goes on.
+/// Shows the buttons from right to left, and gives the tour as it goes on.
 fn buttons(cx: &mut Cx, ui: &mut Ui, tour: Tour, step: &TourStep) -> Option<Tour> {
     let is_last = tour.step + 1 == STEPS.len();
     let leave = Button::new(if is_last { "End the tour" } else { "Skip the tour" });

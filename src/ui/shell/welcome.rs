@@ -13,7 +13,7 @@ use crate::ui::widgets::{self, Row};
 const WIDTH: f32 = 760.0;
 const MOST_RECENT: usize = 4;
 
-/// Whether it stays.
+/// Shows the welcome card, and gives whether it stays.
 pub fn show(cx: &mut Cx, ctx: &egui::Context, recent: &[PathBuf]) -> bool {
     let area = Area::new(Id::new("welcome"))
         .order(Order::Middle)
@@ -48,7 +48,7 @@ pub fn show(cx: &mut Cx, ctx: &egui::Context, recent: &[PathBuf]) -> bool {
     !shown.inner && !is_dismissed && cx.requests.is_empty()
 }
 
-/// Whether it is closed.
+/// Shows the card's heading, and gives whether it was closed.
 fn greeting(cx: &mut Cx, ui: &mut Ui) -> bool {
     let close = |ui: &mut Ui| {
         widgets::bare_icon_button(ui, icons::X, "Close the welcome")

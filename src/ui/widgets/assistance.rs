@@ -38,7 +38,7 @@ fn colour(theme: &Theme, class: Class) -> Color32 {
     }
 }
 
-/// An empty field is not yet a mistake, and plain words will get their quotation marks.
+/// The mistakes to underline. An empty field has none, and plain words will get their quotation marks.
 fn mistakes(scope: &mut Scope, role: Role, text: &str) -> Vec<Mistake> {
     if text.trim().is_empty() || (role == Role::Words && assist::is_plain_words(scope, text)) {
         Vec::new()
@@ -164,7 +164,7 @@ impl Assistance {
         Some(shown.response.rect)
     }
 
-    /// Gives the row that was pressed. A whole click would take the focus from the field first.
+    /// Shows the completions, and gives the one that was pressed. A whole click would take the focus first.
     fn rows(&self, ui: &mut Ui) -> Option<usize> {
         let items = &self.offer.as_ref()?.items;
         let mut pressed = None;
@@ -187,7 +187,7 @@ impl Assistance {
     }
 }
 
-/// Typing a bracket that completion has already closed steps over it.
+/// Steps over a bracket that completion has already closed, when it is typed again.
 fn type_over_bracket(text: &mut String, cursor: usize) {
     let has_one_too_many = text.matches(')').count() > text.matches('(').count();
     if has_one_too_many && text[..cursor].ends_with(')') && text[cursor..].starts_with(')') {

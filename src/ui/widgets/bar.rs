@@ -6,7 +6,7 @@ use sandtable_model::Choices;
 use super::Help;
 use crate::ui::theme::{CONTROL_HEIGHT, PADDING, RADIUS, Theme};
 
-/// It wraps in a narrow panel.
+/// Shows a row of controls, which wraps in a narrow panel.
 pub fn bar(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
     let panel = egui::Panel::top(ui.id().with(name)).resizable(false);
     panel

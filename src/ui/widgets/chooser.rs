@@ -64,7 +64,7 @@ pub fn steer(
 }
 
 impl Chooser {
-    /// `find` gives the items for a query, each with what choosing it means.
+    /// Shows the list, and gives what was chosen. `find` gives the items for a query, each with its meaning.
     pub fn show<T>(
         &mut self,
         ui: &mut Ui,

@@ -5,7 +5,7 @@ use egui::{ComboBox, Ui, vec2};
 use super::{Help, help, name, role_of};
 use crate::ui::theme::CONTROL_HEIGHT;
 
-/// One that has the help of its line.
+/// A drop-down list that has the help of its line.
 pub fn choose(
     ui: &mut Ui,
     label: &str,
@@ -26,7 +26,7 @@ pub fn choose_with_help(
     choose_apart(ui, 0, [label, help], width, current, options)
 }
 
-/// One of several in a row, whose labels may be alike.
+/// One of several drop-down lists in a row, whose labels may be alike.
 pub fn choose_apart(
     ui: &mut Ui,
     nth: usize,

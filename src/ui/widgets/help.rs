@@ -5,7 +5,7 @@ use egui::{Response, Ui, UiBuilder, UiStackInfo};
 const TAG: &str = "help";
 
 pub trait Help {
-    /// It is shown while the control is disabled too. Empty help is none.
+    /// Gives a control its help, which is also shown while it is disabled. Empty help is none.
     fn help(self, text: impl AsRef<str>) -> Self;
 }
 

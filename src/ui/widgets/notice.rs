@@ -28,7 +28,7 @@ impl Notice {
         Self { is_error: true, ..Self::lasting(text) }
     }
 
-    /// Gives itself back while it stays.
+    /// Shows the notice, and gives it back while it stays.
     pub fn show(mut self, ui: &Ui) -> Option<Self> {
         let (ctx, theme) = (ui.ctx(), Theme::of(ui));
         if !self.is_lasting {

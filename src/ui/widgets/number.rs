@@ -32,7 +32,7 @@ fn subject(text: &str) -> String {
     if text.is_empty() { "an empty field".to_owned() } else { format!("`{text}`") }
 }
 
-/// It may have a decimal comma, or be a percentage.
+/// Reads a number, which may have a decimal comma or be a percentage.
 pub fn decimal(text: &str) -> Result<f64, String> {
     if Roster::may_have_thousands(text, ',') {
         let [thousands, decimals] = ["", "."].map(|mark| text.replace(',', mark));
@@ -64,7 +64,7 @@ pub fn whole<N: Whole>(text: &str, range: &RangeInclusive<N>) -> Result<N, Strin
     })
 }
 
-/// An empty text is none.
+/// Reads a number, or none from an empty text.
 pub fn optional<N>(
     text: &str,
     read: impl FnOnce(&str) -> Result<N, String>,

@@ -7,17 +7,17 @@ use egui::{Color32, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use super::{Help, clipped, focus_ring};
 use crate::ui::theme::{self, RADIUS, ROW_HEIGHT, Theme};
 
-/// Also the step of indentation, so that what is in a folder stands under its name.
+/// The width of an icon, and so of indentation, so that what is in a folder stands under its name.
 const ICON_WIDTH: f32 = 20.0;
 
 pub struct Row<'a> {
     pub text: &'a str,
-    /// Dimmed, on the right. It gives way to the text.
+    /// A dimmed text on the right, which gives way to the main one.
     pub detail: &'a str,
     /// What a click does, where that is not plain.
     pub help: &'a str,
     pub icon: Option<(&'a str, Color32)>,
-    /// Follows the text, and so leaves the texts of a list in line.
+    /// An icon after the text, which so leaves the texts of a list in line.
     pub badge: Option<(&'a str, Color32)>,
     pub depth: usize,
     pub is_selected: bool,

@@ -17,7 +17,7 @@ use sandtable_sandbox::Site;
 use crate::picture::{self, Mark};
 use crate::ui::theme::Theme;
 
-/// In points to a metre.
+/// The least and greatest zoom, in points to a metre.
 const SCALES: [f64; 2] = [0.005, 400.0];
 /// Room for what stands in the corners.
 const FITTING_MARGIN: f32 = 14.0;
@@ -44,7 +44,7 @@ pub struct MapViewport {
     pub response: Response,
     pub theme: &'static Theme,
     pub floor: u8,
-    /// Points to a metre.
+    /// The zoom, in points to a metre.
     pub scale: f64,
     pub is_dark: bool,
     middle: DVec2,

@@ -53,13 +53,13 @@ impl Raster {
     }
 }
 
-/// It goes through `u32`, to which a float converts in a third of the instructions.
+/// The squares between two coordinates. A float converts to `u32` in a third of the instructions.
 #[inline]
 fn span(from: f64, to: f64, count: usize) -> Range<usize> {
     (from as u32 as usize).min(count)..((to + 1.0) as u32 as usize).min(count)
 }
 
-/// These two are one instruction each, as they have no rule for what is not a number.
+/// `min` without its rule for NaN, which makes it one instruction. `greater` is the same for `max`.
 #[inline]
 fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
@@ -80,12 +80,12 @@ pub(crate) struct Buckets {
 }
 
 impl Buckets {
-    /// Each segment is filed wherever it is within `pad`.
+    /// An index in which each segment is filed wherever it is within `pad`.
     pub fn of_segments(segments: &[Segment], pad: f64) -> Self {
         Self::with_side(segments, pad, USUAL_SIDE_M)
     }
 
-    /// The same, in squares of at least this size.
+    /// An index of segments in squares of at least this size.
     pub fn with_side(segments: &[Segment], pad: f64, side_m: f64) -> Self {
         Self::new(segments, pad, side_m, |raster, segment| raster.touched(segment, pad))
     }
@@ -139,7 +139,7 @@ impl Buckets {
         Self { raster, starts, things: filed.into_iter().map(|(_, thing)| thing).collect() }
     }
 
-    /// Square by square.
+    /// All that is filed, square by square.
     pub fn things(&self) -> &[u32] {
         &self.things
     }

@@ -13,7 +13,7 @@ const VERTICES_PER_M: f64 = 8192.0;
 
 type Vertex = [i64; 2];
 
-/// The outline of each, anticlockwise. A gap of up to `tolerance` at a segment's end counts as shut.
+/// The outline of each enclosed area, anticlockwise. A gap of up to `tolerance` counts as shut.
 pub(crate) fn faces(segments: &[Segment], tolerance: f64) -> Vec<Vec<Point>> {
     let mut neighbours = network(&with_gaps_bridged(segments, tolerance));
     drop_loose_ends(&mut neighbours);

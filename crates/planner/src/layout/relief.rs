@@ -9,23 +9,23 @@ use crate::Point;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Relief {
-    /// The south-west point.
+    /// The grid's south-west point.
     pub origin: Point,
-    /// From one point to the next: at least 0.1.
+    /// The distance from one point to the next: at least 0.1.
     pub spacing_m: f64,
     /// How many points a row has.
     pub columns: usize,
-    /// Row by row from the south, each from the west.
+    /// The heights, row by row from the south, and each row from the west.
     pub heights_m: Vec<f64>,
 }
 
 impl Relief {
-    /// The fields, in their order.
+    /// A grid of heights, from its fields in their order.
     pub fn new(origin: Point, spacing_m: f64, columns: usize, heights_m: Vec<f64>) -> Self {
         Self { origin, spacing_m, columns, heights_m }
     }
 
-    /// It is 0 everywhere if there is not one whole row.
+    /// The ground's height at a point. It is 0 everywhere if there is not one whole row.
     #[doc(hidden)]
     pub fn height_at(&self, point: Point) -> f64 {
         let rows = self.heights_m.len().checked_div(self.columns).unwrap_or(0);
@@ -46,7 +46,7 @@ impl Relief {
         below + (above - below) * up
     }
 
-    /// No slope anywhere is steeper, as rise over run.
+    /// An upper bound on the slope anywhere, as rise over run.
     pub(crate) fn steepest(&self) -> f64 {
         let rows = self.heights_m.chunks(self.columns);
         let eastward = rows.flat_map(|row| row.iter().zip(&row[1..]));

@@ -116,7 +116,7 @@ impl Layout {
         if faults.is_empty() { Ok(()) } else { Err(LayoutError { faults }) }
     }
 
-    /// Finding the rooms takes memory for each meeting, and a few thousand walls can have millions.
+    /// The wall at which too many meet. Finding the rooms takes memory for each meeting.
     fn one_wall_too_tangled(&self) -> Option<usize> {
         const TOUCHING_M: f64 = 0.1;
         if self.walls.len().saturating_pow(2) / 2 <= MOST_MEETINGS {

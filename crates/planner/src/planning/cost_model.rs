@@ -42,7 +42,7 @@ pub(super) struct CostModel<'a> {
     threat_views: Vec<ThreatView<'a>>,
     /// What each length of run adds, as a multiple of the walking time.
     exposure_prices: [f64; EXPOSED_FACTORS.len()],
-    /// The same for crawling, unless being seen matters too little to crawl at all.
+    /// What crawling adds, as such a multiple, unless being seen matters too little to crawl at all.
     crawling_price: Option<f64>,
 }
 
@@ -179,7 +179,7 @@ impl<'a> CostModel<'a> {
         self.price_all(path[0], path[1..].iter().copied(), self.first_run(&path[0])).0
     }
 
-    /// A path that begins in prone cover begins lying down.
+    /// The exposed run with which a path begins. In prone cover, it begins lying down.
     pub fn first_run(&self, start: &PathPoint) -> Run {
         if self.crawls(start) { RUN_OF_GETTING_UP } else { 0 }
     }
@@ -214,7 +214,7 @@ impl<'a> CostModel<'a> {
         from.floor == to.floor && self.terrain.fixed.is_clear(line, from.floor, is_in_doorway)
     }
 
-    /// Someone in a doorway is in the regions on both of its sides.
+    /// The regions that a position is in. A doorway is in those on both of its sides.
     pub fn regions_of(&self, position: Position) -> Vec<Region> {
         let (fixed, at) = (&self.terrain.fixed, position.at());
         let radius_m = fixed.layout.body_radius_m;

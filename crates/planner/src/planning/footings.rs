@@ -4,7 +4,7 @@ use super::cost_model::Footing;
 use crate::Cover;
 use crate::search::Node;
 
-/// By their kinds. A node that is not known yet is of kind 0, and may be the best there is.
+/// The cover of each kind of node. One that is not known yet is of kind 0, and may be the best there is.
 pub(super) const COVERS: [Cover; 4] =
     [Cover::Concealed, Cover::Concealed, Cover::Prone, Cover::Exposed];
 /// The altitude and speed of plain ground.
@@ -30,7 +30,7 @@ impl Footings {
         self.codes.len() as Node - 1
     }
 
-    /// Its place among the [`COVERS`]. It is 0 if there is no such node.
+    /// A node's place among the [`COVERS`]. It is 0 if there is no such node.
     #[inline]
     pub fn kind(&self, node: Node) -> usize {
         self.codes.get(node as usize).map_or(0, |code| *code as usize % 4)

@@ -12,7 +12,7 @@ use crate::neighbours::{NEIGHBOURS, offsets};
 use crate::search::Node;
 use crate::terrain::{Fixed, Solidity};
 
-/// Along the longer side of a whole map.
+/// The number of coarse cells along the longer side of a whole map.
 const COARSE_CELLS: f64 = 120.0;
 
 pub(super) struct Grid {
@@ -35,7 +35,7 @@ impl Grid {
         Self::new(fixed, window.start, window.along, 1.0, window.start_cell(), window.size())
     }
 
-    /// The same with a rim: on each side where the map goes on, the outermost cells stand for all
+    /// A window with a rim: on each side where the map goes on, the outermost cells stand for all
     /// that lies beyond. Nothing blocks a step along them, and no way round outside is shorter.
     pub fn with_a_rim(fixed: &Fixed, window: Window) -> Self {
         let mut grid = Self { rims: window.open_sides(), ..Self::window(fixed, window) };
@@ -169,7 +169,7 @@ impl Grid {
         self.origin + self.along.rotate(in_cells * self.cell_m)
     }
 
-    /// False of any node that is no cell.
+    /// Whether a node is a cell of the rim.
     #[inline]
     pub fn is_on_the_rim(&self, node: Node) -> bool {
         let (column, row) = (node as usize % self.columns, node as usize / self.columns);
@@ -205,7 +205,7 @@ impl Grid {
         self.exits[cell as usize]
     }
 
-    /// It means nothing unless that way is an exit.
+    /// The neighbour in a direction. It means nothing unless that way is an exit.
     #[inline]
     pub fn beside(&self, cell: Node, way: usize) -> Node {
         cell.wrapping_add(self.offsets[way])
@@ -216,13 +216,13 @@ impl Grid {
         self.cell_m * [1.0, SQRT_2][way % 2]
     }
 
-    /// Those whose middles are within some cells of a point.
+    /// The cells whose middles are within some cells of a point.
     pub fn cells_near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = Node> {
         let cells = self.square_round(point, reach).flatten().map(|cell| cell as Node);
         cells.filter(move |cell| self.middle(*cell).distance(point) <= reach * self.cell_m)
     }
 
-    /// At least those, as a run in each row.
+    /// The square of cells round a point, as a run in each row.
     pub fn square_round(
         &self,
         point: DVec2,

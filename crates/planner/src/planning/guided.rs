@@ -6,7 +6,7 @@ use super::space::Aim;
 use super::{Planning, SearchFailure};
 use crate::{Action, Position};
 
-/// In steps of about a metre.
+/// The longest piece that one fine plan takes on, in steps of about a metre.
 const LONGEST_PIECE: usize = 120;
 const SHORTEST_PIECE_TO_HALVE: usize = 24;
 

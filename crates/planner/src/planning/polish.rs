@@ -54,7 +54,7 @@ fn is_in_place(before: &PathPoint, step: &PathPoint) -> bool {
     step.action == Action::Move && line(before, step).length() < SLACK
 }
 
-/// One for each step between two nodes. Exposed and prone stretches grow by a node at each end, so
+/// The manner of each step between two nodes. Exposed and prone stretches grow by a node at each end, so
 /// that the agent is running, or down, before it needs to be.
 fn manners(cost_model: &CostModel, path: &[PathPoint]) -> Vec<Manner> {
     let is_exposed =

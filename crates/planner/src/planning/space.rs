@@ -51,7 +51,7 @@ pub(super) struct Space<'a> {
     may_have_ramp: Vec<bool>,
     /// Whether the doors beyond the rim have their ramps to it.
     has_far_ramps: bool,
-    /// Worked out when the search first asks.
+    /// Each node's footing, which is worked out when the search first asks.
     footings: Footings,
     /// The cost of a step between plain cells and the run after it: by the run before it, whether it
     /// is diagonal, and the kind of cover that it leads to. No other ground is cheaper.
@@ -117,7 +117,7 @@ impl<'a> Space<'a> {
         self.footings.len()
     }
 
-    /// Of the cheapest step from one cell to the next.
+    /// The cost of the cheapest step from one cell to the next.
     pub fn step_cost(&self) -> f64 {
         self.plain_prices[0][0][0].0
     }
@@ -137,13 +137,13 @@ impl<'a> Space<'a> {
         Some(self.met[node.checked_sub(self.first_landmark)? as usize])
     }
 
-    /// At least the doorsteps, stairs and gaps outside that are within reach of a cell.
+    /// The doorsteps, stairs and gaps outside that are within reach of a cell, and perhaps a few more.
     fn landmarks_on_the_grid(&self) -> impl Iterator<Item = usize> + use<'a> {
         let (spine, half_width_m) = self.grid.spine();
         self.landmarks.among_cells_near(spine, half_width_m + REACH_OF_A_LANDMARK)
     }
 
-    /// Those of them that are within reach of a point.
+    /// The doorsteps, stairs and gaps outside that are within reach of a point.
     fn landmarks_near(&self, point: DVec2) -> impl Iterator<Item = usize> + use<'a> {
         let landmarks = self.landmarks;
         let near = landmarks.among_cells_near(Segment::point(point), REACH_OF_A_LANDMARK);
@@ -164,7 +164,7 @@ impl<'a> Space<'a> {
         }
     }
 
-    /// A point beyond the rim is linked to the part of it that is nearest.
+    /// Links an exact point to the cells near it, or if it is beyond the rim, to the nearest part of that.
     fn add_ramps(&mut self, node: Node, reach: f64) {
         let (position, fixed) = (self.position(node), &self.cost_model.terrain.fixed);
         for cell in self.grid.cells_near(self.grid.brought_within(position.at()), reach) {
@@ -186,7 +186,7 @@ impl<'a> Space<'a> {
         }
     }
 
-    /// A way round outside may come back through a building, by a door that is beyond the rim.
+    /// Links the doors beyond the rim, by which a way round outside may come back through a building.
     fn add_far_ramps(&mut self) {
         self.has_far_ramps = true;
         let landmarks = self.landmarks;
@@ -288,7 +288,7 @@ impl<'a> Space<'a> {
         onward.chain(moves.into_iter().map(|to| (to, Action::Move))).collect()
     }
 
-    /// A coarse plan's long links outside take their cover from the nearest cells.
+    /// The steps of a coarse plan's long link outside, which take their cover from the nearest cells.
     fn rough_steps(&mut self, from: PathPoint, to: PathPoint) -> Vec<PathPoint> {
         let line = Segment::new(from.position.at(), to.position.at());
         let count = (line.length() / self.grid.cell_m).ceil() as u32;

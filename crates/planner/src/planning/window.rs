@@ -28,7 +28,7 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// None if the goal is too far for any.
+    /// The first window for a start and a goal, or none if they are too far apart for any.
     pub fn between(fixed: &Fixed, start: DVec2, goal: DVec2) -> Option<Self> {
         let between = start.distance(goal).ceil() as usize + 1;
         let margin = (between / 5).clamp(MARGIN_CELLS[0], MARGIN_CELLS[1]);
@@ -44,7 +44,7 @@ impl Window {
         Self { start, along, between, margins, widest }.if_allowed()
     }
 
-    /// The same with its narrowest margins widened, or none if that would be too large.
+    /// This window with its narrowest margins widened, or none if that would be too large.
     pub fn widened(self) -> Option<Self> {
         let open = (0..4).filter(|side| self.open_sides()[*side]);
         let wanted = open.map(|side| self.margins[side]).min()? * 5 / 2;
@@ -70,7 +70,7 @@ impl Window {
         std::array::from_fn(|side| self.margins[side] < self.widest[side])
     }
 
-    /// Its columns and rows.
+    /// The numbers of columns and rows.
     pub fn size(self) -> [usize; 2] {
         let [before, beyond, right, left] = self.margins;
         [before + self.between + beyond, right + 1 + left]

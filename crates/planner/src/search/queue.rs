@@ -30,7 +30,7 @@ impl Key {
     }
 }
 
-/// Labels are numbered from 0 as they are pushed.
+/// A bucket queue of labels, which are numbered from 0 as they are pushed.
 #[derive(Clone, Debug)]
 pub(super) struct Queue {
     buckets_per_cost: f64,
@@ -48,7 +48,7 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// The cost of an ordinary step decides how fast it is, but never the order.
+    /// An empty queue. The cost of an ordinary step decides how fast it is, but never the order.
     pub fn new(step_cost: f64) -> Self {
         Self {
             buckets_per_cost: BUCKETS_TO_A_STEP / step_cost,
@@ -61,7 +61,7 @@ impl Queue {
         }
     }
 
-    /// It must be cleared before it is used again.
+    /// Fits the buckets to another graph. The queue must be cleared before it is used again.
     pub fn set_step_cost(&mut self, step_cost: f64) {
         self.buckets_per_cost = BUCKETS_TO_A_STEP / step_cost;
     }

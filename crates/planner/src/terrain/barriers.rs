@@ -25,7 +25,7 @@ const ELBOW_ROOM_M: f64 = 0.2;
 pub(crate) struct Barrier {
     pub edge: Segment,
     pub floor: u8,
-    /// Above the ground.
+    /// The height of its lower edge above the ground.
     pub bottom_m: f64,
     pub top_m: f64,
     pub feature: Feature,
@@ -39,7 +39,7 @@ pub(crate) enum Solidity {
     Small,
     /// Solid while this door is not open.
     Leaf(usize),
-    /// It only blocks sight.
+    /// Above any body, so that it blocks only sight.
     Overhead,
 }
 
@@ -119,12 +119,12 @@ impl Barriers {
             })
     }
 
-    /// At least those that are within a body's radius of a line, and `further_m` beyond.
+    /// The barriers within a body's radius of a line and `further_m` beyond, and perhaps a few more.
     pub fn near(&self, line: Segment, further_m: f64) -> impl Iterator<Item = &Barrier> {
         self.index.near(line, further_m).map(|barrier| &self.all[barrier])
     }
 
-    /// The same, but each only once.
+    /// The barriers of [`near`](Self::near), each only once.
     pub fn each_near(&self, line: Segment, further_m: f64) -> impl Iterator<Item = &Barrier> {
         let mut found: Vec<usize> = self.index.near(line, further_m).collect();
         found.sort_unstable();
@@ -132,7 +132,7 @@ impl Barriers {
         found.into_iter().map(|barrier| &self.all[barrier])
     }
 
-    /// Those on a floor that a body would strike, or would if they were shut.
+    /// The barriers on a floor that a body would strike, or would if they were shut.
     pub fn within(&self, line: Segment, floor: u8, reach_m: f64) -> impl Iterator<Item = &Barrier> {
         self.near(line, reach_m).filter(move |it| {
             it.floor == floor
@@ -149,7 +149,7 @@ impl Barriers {
         block.map(|block| block.feature)
     }
 
-    /// Only what fits a cell and stands clear is small: a row of crates is as good as a wall.
+    /// Marks what fits a cell and stands clear as small. A row of crates is as good as a wall.
     fn mark_the_small(&mut self, rooms: &Rooms, clearance_m: f64) {
         let is_small = |block: &&Block| {
             let first = Position::of(block.outline[0].into(), block.floor);
@@ -220,7 +220,7 @@ struct Opening {
     line: Segment,
     floor: u8,
     feature: Feature,
-    /// Of the walls that it lies on.
+    /// The height of the walls that it lies on.
     top_m: Option<f64>,
 }
 

@@ -20,7 +20,7 @@ const DOORSTEP_M: f64 = 0.25;
 pub(crate) struct Landmark {
     pub position: Position,
     pub role: Role,
-    /// None for a doorway, which lies between two.
+    /// The region that it is in. A doorway lies between two, and has none.
     pub region: Option<Region>,
     /// The landmarks to which a door, stairs or a lane lead from here.
     pub passages: Vec<(usize, Action)>,
@@ -29,12 +29,12 @@ pub(crate) struct Landmark {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Role {
-    /// With the two directions in which one would go on round it.
+    /// A corner, with the two directions in which one would go on round it.
     Corner([DVec2; 2]),
-    /// Before a door, or at an end of stairs.
+    /// A point before a door, or at an end of stairs.
     Entrance,
     Doorway,
-    /// In the middle of a narrow lane or strip outside. A plan that turns at every corner has no use for it.
+    /// The middle of a narrow lane or strip outside. A plan that turns at every corner has no use for it.
     Lane,
 }
 
@@ -42,7 +42,7 @@ pub(crate) enum Role {
 pub(crate) struct Landmarks {
     pub all: Vec<Landmark>,
     pub by_region: Vec<Vec<usize>>,
-    /// Those outside that cells cannot stand in for, at doors, stairs and gaps, and an index of them.
+    /// The landmarks outside that cells cannot stand in for, at doors, stairs and gaps.
     among_cells: Vec<usize>,
     index: Buckets,
 }
@@ -71,7 +71,7 @@ impl Landmarks {
         Self { index: Buckets::of_boxes(&points), ..landmarks }
     }
 
-    /// At least those at doors, stairs and gaps outside that are within a distance of a line.
+    /// The landmarks among cells that are within a distance of a line, and perhaps a few more.
     pub fn among_cells_near(&self, line: Segment, distance_m: f64) -> impl Iterator<Item = usize> {
         self.index.near(line, distance_m).map(|it| self.among_cells[it])
     }
@@ -142,7 +142,7 @@ impl Landmarks {
         self.all.len() - 1
     }
 
-    /// A wide door is crossed at its middle, by either jamb, and about every metre between.
+    /// Adds a door's crossings: at its middle, and if it is wide, by either jamb and about every metre.
     fn add_door(&mut self, fixed: &Fixed, door: usize, leaf: Segment, floor: u8) {
         const MOST_TO_A_SIDE: f64 = 12.0;
         let spare_m = leaf.length() / 2.0 - fixed.layout.body_radius_m - MARGIN_M;
@@ -201,7 +201,7 @@ impl Landmarks {
         }
     }
 
-    /// Each point is linked to the next, however far that is.
+    /// Adds a lane's points, and links each to the next, however far that is.
     fn add_lane(&mut self, fixed: &Fixed, points: Vec<DVec2>) {
         let mut last: Option<usize> = None;
         for position in points.into_iter().map(|point| Position::of(point, 0)) {

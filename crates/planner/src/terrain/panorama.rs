@@ -14,32 +14,32 @@ const FURTHEST_M: f64 = 500.0;
 const MARGIN_M: f64 = 0.01;
 const MARGIN_SECTORS: f64 = 1e-3;
 
-/// It answers exactly as [`Terrain::is_in_view`] does, and must be asked with the terrain that it was made from.
+/// A faster [`Terrain::is_in_view`] for one pair of eyes. It must be asked with the terrain that it was made from.
 pub(crate) struct Panorama {
     eyes: DVec3,
     reach_m2: f64,
     /// The altitudes of the heads that a sector's screen is sure to hide.
     screened_m: RangeInclusive<f64>,
     sectors: Box<[Sector; SECTORS]>,
-    /// The nearest first, each with no more than its squared distance.
+    /// The barriers, the nearest first, each with no more than its squared distance.
     barriers: Vec<(f64, Barrier)>,
-    /// Places among those, sector by sector.
+    /// Indexes into `barriers`, sector by sector.
     sighted: Vec<u32>,
 }
 
-/// Distances are squared.
+/// A narrow wedge of the view. Its distances are squared.
 #[derive(Clone, Copy)]
 struct Sector {
-    /// Up to here there is no barrier.
+    /// The distance up to which there is no barrier.
     open_m2: f64,
-    /// Beyond here, a barrier screens the whole of its width.
+    /// The distance beyond which a barrier screens the sector's whole width.
     screen_m2: f64,
-    /// Its part of `sighted`.
+    /// Where the sector's part of `sighted` begins.
     first: u32,
     end: u32,
 }
 
-/// From 0 to `SECTORS` anticlockwise. It rises with the angle but needs no trigonometry, and a half turn
+/// A direction, from 0 to `SECTORS` anticlockwise. It needs no trigonometry, and a half turn
 /// is always half of the whole.
 #[inline]
 fn bearing(offset: DVec2) -> f64 {

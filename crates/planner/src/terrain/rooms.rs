@@ -17,23 +17,23 @@ pub(crate) const OUTSIDE: Region = 0;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Room {
-    /// Anticlockwise. A smaller room may stand within it.
+    /// The corners, anticlockwise. A smaller room may stand within them.
     pub outline: Vec<Point>,
-    /// 0 is the ground.
+    /// The floor that it is on, where 0 is the ground.
     pub floor: u8,
-    /// A balcony, or a roof with a parapet, has none.
+    /// Whether it has a ceiling. A balcony, or a roof with a parapet, has none.
     pub has_ceiling: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Rooms {
-    /// By floor, and then from the west, so that moving a wall seldom renumbers them.
+    /// The rooms by floor, and then from the west, so that moving a wall seldom renumbers them.
     pub all: Vec<Room>,
     index: Buckets,
 }
 
 impl Room {
-    /// Of its whole outline.
+    /// The area within the room's whole outline.
     pub fn area_m2(&self) -> f64 {
         signed_area(&self.outline)
     }
@@ -57,13 +57,13 @@ impl Rooms {
         holding.min_by(|a, b| self.all[*a].area_m2().total_cmp(&self.all[*b].area_m2()))
     }
 
-    /// None in the air.
+    /// The region that a position is in, or none if it is in the air.
     pub fn region_at(&self, position: Position) -> Option<Region> {
         self.at(position).map(|room| room + 1).or((position.floor == 0).then_some(OUTSIDE))
     }
 }
 
-/// On the ground, a wall with a height fences part of the outside. Higher up it is a parapet.
+/// The rooms of one floor. A wall with a height is a fence on the ground, and a parapet higher up.
 fn rooms_on(layout: &Layout, floor: u8) -> Vec<Room> {
     let walls = |is_low: bool| {
         let walls = layout.walls.iter().filter(move |it| it.height_m.is_some() == is_low);
@@ -91,7 +91,7 @@ fn rooms_on(layout: &Layout, floor: u8) -> Vec<Room> {
         .collect()
 }
 
-/// Without the points at which an outline goes straight on, as it does at every jamb.
+/// An outline without the points at which it goes straight on, as it does at every jamb.
 fn corners_of(outline: &[Point]) -> Vec<Point> {
     let mut corners = outline.to_vec();
     for index in (0..outline.len()).rev() {
@@ -105,7 +105,7 @@ fn corners_of(outline: &[Point]) -> Vec<Point> {
 }
 
 impl Terrain {
-    /// Whatever the walls of buildings enclose, on every floor. Walls that come within 0.1 m of each
+    /// The areas that the walls of buildings enclose, on every floor. Walls that come within 0.1 m of each
     /// other count as meeting.
     pub fn rooms(&self) -> &[Room] {
         &self.fixed.rooms.all

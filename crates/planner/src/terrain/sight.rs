@@ -14,7 +14,7 @@ const LONGEST_STRIDE_M: f64 = 4.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Obstruction {
-    /// What it is.
+    /// The part of the layout that is in the way.
     pub feature: Feature,
     /// How far along the line, from 0 to 1.
     pub share: f64,

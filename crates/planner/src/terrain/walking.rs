@@ -22,9 +22,9 @@ pub(crate) fn uphill_delay(rise_m: f64, run_m: f64) -> f64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Way {
-    /// Nothing.
+    /// Nothing is in the way.
     Clear,
-    /// Only small obstacles, which routes ignore and a body must step round.
+    /// Only small obstacles are in the way, which routes ignore and a body must step round.
     Cluttered,
     /// A wall, a large obstacle or a door that is not open.
     Blocked(Feature),

@@ -14,7 +14,7 @@ use crate::Number;
 struct Checker<'a> {
     project: &'a Project,
     symbols: &'a Symbols,
-    /// Those that it runs, by name.
+    /// The scenarios that the experiment runs, by name.
     scenarios: Vec<(&'a str, &'a Scenario)>,
     problems: Vec<Problem>,
 }
@@ -65,7 +65,7 @@ impl Checker<'_> {
         self.one_of("population", name, self.project.by_stem::<Population>().map(|it| it.0), place);
     }
 
-    /// With `can_be_one`, it may also be one member of a group.
+    /// Checks that each scenario has `who`. With `can_be_one`, that may also be one member of a group.
     fn who(&mut self, who: &str, can_be_one: bool, place: Place) {
         for (name, scenario) in self.scenarios.clone() {
             let is_member = || {

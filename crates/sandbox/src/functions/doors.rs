@@ -8,7 +8,7 @@ use super::{Arguments, Table, given_null, handle, list, place};
 use crate::activity::Activity;
 use crate::{Planar, Sandbox};
 
-/// The way there is tried in small steps.
+/// The furthest that a place beside a door may be, since the way there is tried in small steps.
 const FURTHEST_BESIDE_M: f64 = 1_000.0;
 
 fn door(world: &Sandbox, given: Arguments) -> Option<usize> {

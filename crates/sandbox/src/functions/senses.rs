@@ -15,21 +15,21 @@ use crate::{Body, Condition, Contact, Heard, Planar, Sandbox};
 const JUST_NOW_S: f64 = 1.0;
 /// How far beyond its target a round that misses still counts as a danger to a friend.
 const OVERSHOOT_M: f64 = 5.0;
-/// For what has never happened.
+/// The seconds since something that has never happened.
 const NEVER_S: f64 = 1e9;
 
 fn contact<'a>(world: &Sandbox, me: &'a Body, given: Arguments) -> Option<&'a Contact> {
     me.memory.contacts.get(&given.body(0, world)?)
 }
 
-/// As last seen. An agent knows its own, and takes whoever it has never seen to be unhurt.
+/// Someone's condition as last seen. An agent knows its own, and takes anyone unseen to be unhurt.
 fn condition(world: &Sandbox, me: &Body, given: Arguments) -> Option<Condition> {
     let other = &world.bodies[given.body(0, world)?];
     let seen = || contact(world, me, given).map_or(Condition::Unhurt, |it| it.condition);
     Some(if other.agent == me.agent { me.condition() } else { seen() })
 }
 
-/// The nearest first.
+/// The enemies that a body sees, the nearest first.
 fn visible_enemies(world: &Sandbox, me: &Body) -> impl Iterator<Item = Value> + use<> {
     let seen = world.known_threats(me).filter(|(other, ..)| me.memory.sees(*other));
     let mut seen: Vec<_> = seen

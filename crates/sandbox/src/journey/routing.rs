@@ -48,7 +48,7 @@ impl Journey {
         Ok(())
     }
 
-    /// The planner enters a doorway only from its doorstep. Someone who is past that does not go back.
+    /// Drops a first leg that leads back to a doorstep, from which alone the planner enters a doorway.
     fn skip_a_passed_doorstep(&mut self, here: Position, terrain: &Terrain) {
         let Some(&Leg { from, to, action: Action::GoThroughDoor(door), .. }) = self.legs.get(1)
         else {
@@ -90,7 +90,7 @@ impl Journey {
         up_or_down.map_or_else(|| self.route_from(me.position, world, me, terrain), Ok)
     }
 
-    /// The planner enters a flight only at an end. Someone partway along one goes on from there, if
+    /// The route for someone partway along a flight, which the planner enters only at an end, if
     /// the route from that end would pass them.
     fn route_along_the_stairs(
         &self,

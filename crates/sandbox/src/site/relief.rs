@@ -10,7 +10,7 @@ use sandtable_planner::Relief;
 
 const POINTS_TO_A_RADIUS: f64 = 24.0;
 const USUAL_POINTS_ACROSS: f64 = 400.0;
-/// With fewer, a hill would lose its shape, or fall between the points.
+/// The fewest points with which a hill keeps its shape.
 const LEAST_POINTS_TO_A_RADIUS: f64 = 4.0;
 const MOST_POINTS: usize = 4_000_000;
 
@@ -99,7 +99,7 @@ pub(super) fn of(map: &Map, file: &Place) -> Result<Option<Relief>, Vec<Problem>
     Ok(Some(Relief::new(least.into(), spacing_m, columns, heights_m)))
 }
 
-/// Level at the top and at the foot.
+/// The height that a hill adds at a point. It is level at the top and at the foot.
 fn rise(hill: &Hill, point: DVec2) -> f64 {
     let share = point.distance(hill.at.into()) / hill.radius;
     if share < 1.0 { hill.height * (1.0 + libm::cos(share * PI)) / 2.0 } else { 0.0 }

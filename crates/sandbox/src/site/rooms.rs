@@ -26,7 +26,7 @@ impl Site {
             && self.terrain.room_at(place) == room
     }
 
-    /// About the nearest place to its centre of gravity where one can stand.
+    /// About the nearest place to a room's centre of gravity where one can stand.
     pub(crate) fn middle_of(&self, room: usize) -> Option<Position> {
         let it = &self.terrain.rooms()[room];
         let corners: Vec<DVec2> = it.outline.iter().copied().map(DVec2::from).collect();
@@ -76,7 +76,7 @@ impl Site {
         places
     }
 
-    /// Where one stands to look out of each.
+    /// Where one stands to look out of each of a room's windows.
     pub(crate) fn windows_of(&self, room: usize) -> Vec<Position> {
         let windows = self.terrain.layout().windows.iter();
         let places =

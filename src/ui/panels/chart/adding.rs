@@ -44,7 +44,7 @@ impl Spot {
         Self { at, link: Link::Into(connector.clone()) }
     }
 
-    /// Below the selected element or within the selected connector, or else under the pointer.
+    /// The spot below the selected element or within the selected connector, or else under the pointer.
     pub fn for_command(cx: &Cx, scene: &Scene, pointer: Option<Pos2>, camera: Camera) -> Self {
         let (geometry, selection) = (&scene.geometry, &cx.view.selection);
         let lone =
@@ -117,7 +117,7 @@ impl Adding {
         Self { spot, chooser: Chooser::default(), has_been_shown: false }
     }
 
-    /// Gives itself back while it stays open.
+    /// Shows it, and gives it back while it stays open.
     pub fn show(mut self, cx: &mut Cx, ui: &Ui, scene: &Scene, camera: Camera) -> Option<Self> {
         let at = camera.screen.clamp(camera.to_screen() * self.spot.at);
         let area = Area::new(ui.id().with("adding"))

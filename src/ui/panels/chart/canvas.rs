@@ -22,7 +22,7 @@ use crate::ui::shared::{commands, coverage, rows};
 
 #[derive(Default)]
 pub struct Canvas {
-    /// Carried out when the canvas is next shown, as they need its geometry.
+    /// The requests that wait until the canvas is next shown, as they need its geometry.
     pub requests: Vec<CanvasRequest>,
     camera: Camera,
     gesture: Option<Gesture>,

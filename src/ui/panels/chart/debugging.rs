@@ -92,7 +92,7 @@ pub fn remarks(run: &Run, chart: &OpenChart, id: &str) -> String {
     value + if is_marked { ", with a breakpoint" } else { "" }
 }
 
-/// Under the canvas: whom it follows, and where the run has stopped or that it goes on without an edit.
+/// The bar under the canvas: whom it follows, and where the run has stopped or that it lacks an edit.
 pub fn bar(cx: &mut Cx, ui: &mut Ui) {
     let Some(Playback { debugger, is_before_an_edit, refusal, .. }) = cx.run.worker.view() else {
         return;

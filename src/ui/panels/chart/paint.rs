@@ -69,7 +69,7 @@ impl<'p> Painter<'p> {
         }
     }
 
-    /// `target` is what a drop would land on.
+    /// Paints a whole chart. `target` is what a drop would land on.
     pub fn chart(&self, geometry: &Chart, target: Option<&str>) {
         self.background();
         let visible = self.to_screen.inverse() * self.painter.clip_rect().expand(40.0 * self.zoom);
@@ -118,7 +118,7 @@ impl<'p> Painter<'p> {
         Stroke::new((width * self.zoom).max(width.min(1.0)), colour)
     }
 
-    /// Sizes go in steps, since each one takes its own room among the glyphs.
+    /// A font at the present zoom. Sizes go in steps, since each takes its own room among the glyphs.
     fn font(&self, size: f32, family: FontFamily) -> FontId {
         FontId::new((size * self.zoom * 4.0).floor().max(4.0) / 4.0, family)
     }
@@ -265,7 +265,7 @@ impl<'p> Painter<'p> {
         }
     }
 
-    /// Gives the middle of the arrowhead's base, where its line should end.
+    /// Paints an arrowhead, and gives the middle of its base, where its line should end.
     fn arrowhead(&self, from: Pos2, tip: Pos2, length: f32, colour: Color32) -> Pos2 {
         let along = (tip - from).normalized() * length;
         let (base, wing) = (tip - along, along.rot90() * 0.5);

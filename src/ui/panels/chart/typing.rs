@@ -24,7 +24,7 @@ impl Typing {
         Self { element: element.to_owned(), is_new, has_begun: false }
     }
 
-    /// Gives itself back while its field has the focus.
+    /// Shows the field, and gives itself back while that has the focus.
     pub fn show(mut self, cx: &mut Cx, ui: &Ui, scene: &Scene, camera: Camera) -> Option<Self> {
         let element = scene.chart.variant.element(&self.element)?;
         let shape = camera.to_screen() * camera::rect(scene.geometry.shape(&self.element)?.rect);

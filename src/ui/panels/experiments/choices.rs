@@ -1,6 +1,6 @@
 //! What the author has chosen to see of an experiment's results.
 
-/// Each choice is checked against the results, which may have changed.
+/// The state of the panel's views. Each choice is checked against the results, which may have changed.
 #[derive(Default)]
 pub struct Choices {
     /// The path of the experiment that they were made for.

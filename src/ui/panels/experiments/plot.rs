@@ -12,7 +12,7 @@ fn colour(series: usize) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// Gives the x that was clicked. Without a height, it takes what is left.
+/// Shows a plot, and gives the x that was clicked. Without a height, it takes what is left.
 pub fn show(ui: &mut Ui, figure: &Figure, height: Option<f32>) -> Option<f64> {
     if figure.series.len() > 1 {
         ui.horizontal_wrapped(|ui| {

@@ -17,7 +17,7 @@ const LABEL_WIDTH: f32 = 190.0;
 const KEY_WIDTH: f32 = 76.0;
 const VALUE_WIDTH: f32 = 130.0;
 
-/// Gives false, and says why, if an edit has taken away the run's levels.
+/// Opens a run in the sandbox. Gives false, and says why, if an edit has taken away its levels.
 pub(super) fn open(
     cx: &mut Cx,
     results: &Results,

@@ -12,7 +12,7 @@ use crate::ui::shared::context::Cx;
 use crate::ui::shared::field::Field;
 use crate::ui::widgets;
 
-/// Shows nothing unless the text is one call of something that exists.
+/// Shows a field for each argument, if the text is one call of something that exists.
 pub(super) fn show(
     cx: &mut Cx,
     ui: &mut Ui,

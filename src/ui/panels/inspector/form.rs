@@ -45,7 +45,7 @@ impl<T> Form<'_, '_, T> {
         number_field(self.cx, ui, &label, value, |number| set(&|it| write(it, number)));
     }
 
-    /// Empty for none.
+    /// A field for a number, which is left empty for none.
     pub fn optional_number(
         &mut self,
         ui: &mut Ui,
@@ -114,7 +114,7 @@ impl<T> Form<'_, '_, T> {
         }
     }
 
-    /// An empty name among the options stands for none.
+    /// A drop-down list of names. An empty one among the options stands for none.
     pub fn name(
         &mut self,
         ui: &mut Ui,
@@ -139,7 +139,7 @@ impl<T> Form<'_, '_, T> {
         }
     }
 
-    /// `what` begins the names of its two fields.
+    /// The two fields of a point. `what` begins their names.
     pub fn spot(
         &mut self,
         ui: &mut Ui,

@@ -16,9 +16,9 @@ const SENSES: [&str; 2] = ["At its end", "At no time"];
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Constraint,
-    /// It may name its subject.
+    /// What a case needs or is hinted at by. It may name its subject.
     Precondition,
-    /// It may be negated.
+    /// What a step expects. It may be negated.
     Postcondition,
 }
 

@@ -167,7 +167,7 @@ fn histogram(cx: &Cx, ui: &mut Ui, bins: &[u32; BINS]) {
     ));
 }
 
-/// The first count is of the members who have none of the descriptors.
+/// The share under each descriptor, in words. The first count is of the members who have none.
 fn shares(descriptors: &[String], counts: &[u32]) -> String {
     let share = |(name, count): (&str, &u32)| {
         format!("{name} {:.0}%", f64::from(*count) * 100.0 / f64::from(DRAWN))

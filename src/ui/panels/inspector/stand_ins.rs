@@ -26,7 +26,7 @@ fn functions(project: &Project) -> Vec<(&str, Subject)> {
     found
 }
 
-/// A stand-in is shown with the function that it is for.
+/// The form for a place among the stand-ins. A stand-in is shown with the function that it is for.
 pub(super) fn subject_of(project: &Project, all: &StandIns, place: &Place) -> Subject {
     let action = || Some(&all.actions.get(place.index_in("actions")?)?.name);
     let name = action().or_else(|| Some(&all.predicates.get(place.index_in("predicates")?)?.name));

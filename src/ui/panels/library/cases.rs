@@ -79,7 +79,7 @@ fn entries(project: &Project) -> Vec<Entry<'_>> {
     all
 }
 
-/// By its position in [`NEW`].
+/// The dialog for a new cue, goal or set, by its position in [`NEW`].
 fn new_entry(cx: &Cx, kind: usize) -> Request {
     let path = cx.session.home::<Casebook>();
     let old = cx.session.project().get::<Casebook>(&path).cloned().unwrap_or_default();

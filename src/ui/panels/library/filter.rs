@@ -27,7 +27,7 @@ impl Filter {
             .then(|| widgets::heading_with_add(ui, title, add, about, is_empty))
     }
 
-    /// The same, and gives whether its button was clicked.
+    /// Begins a section, and gives whether its button was clicked.
     pub fn asks_to_add(&self, ui: &mut Ui, texts: [&str; 3], is_empty: bool) -> bool {
         self.section(ui, texts, is_empty).is_some_and(|it| it.clicked())
     }

@@ -22,9 +22,9 @@ pub(super) struct Listing<'l, T> {
     /// The path of a file whose folders open by themselves.
     pub current: Option<&'l str>,
     pub is_filtered: bool,
-    /// Takes the file's path and the depth.
+    /// Shows an item, given its file's path and its depth.
     pub item: &'l dyn Fn(&mut Cx, &mut Ui, &str, &T, usize),
-    /// Takes a folder's row and its path.
+    /// Acts on a folder's row, given its path.
     pub on_folder: &'l dyn Fn(&mut Cx, &Response, &str),
 }
 
@@ -33,7 +33,7 @@ impl<'a, T> Folder<'a, T> {
         Self { folders: BTreeMap::new(), items: Vec::new() }
     }
 
-    /// The first so many folders of each path are left out.
+    /// Sorts items into folders, leaving out the first so many of each path.
     pub fn of(items: impl Iterator<Item = (&'a str, T)>, skipped: usize) -> Self {
         let mut root = Self::new();
         for (path, item) in items {

@@ -296,7 +296,7 @@ impl MapEditor {
         self.select(cx, parts);
     }
 
-    /// Says whether Enter was pressed.
+    /// Acts on the keys, and says whether Enter was pressed.
     fn keys(&mut self, cx: &mut Cx, ui: &Ui, viewport: &MapViewport, sheet: &Sheet) -> bool {
         let ctx = ui.ctx();
         if cx.layout.active != Pane::MAP

@@ -46,14 +46,14 @@ pub fn grid(viewport: &MapViewport) {
     }
 }
 
-/// So that storeys can be lined up.
+/// Draws the walls of the floor below, so that storeys can be lined up.
 pub fn walls_below(viewport: &MapViewport, map: &Map) {
     for wall in map.walls.iter().filter(|it| Some(it.floor) == viewport.floor.checked_sub(1)) {
         viewport.line(&[viewport.at(wall.from), viewport.at(wall.to)], Ink::Threshold);
     }
 }
 
-/// In the top left corner of each room, as the inspector lists them.
+/// Numbers each room in its top left corner, as the inspector lists them.
 pub fn room_numbers(viewport: &MapViewport, site: &Site) {
     for (nth, room) in (1..).zip(site.terrain.rooms()).filter(|(_, it)| it.floor == viewport.floor)
     {

@@ -18,7 +18,7 @@ const FIRST_WHITE_M: f64 = 10.0;
 /// Every graphics card takes a texture this large.
 const MOST_PIXELS_ACROSS: u32 = 2_048;
 
-/// Each file is read once.
+/// The textures of the pictures to trace over, so that each file is read once.
 #[derive(Default)]
 pub struct Pictures(HashMap<String, Result<TextureHandle, String>>);
 

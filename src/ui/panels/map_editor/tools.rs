@@ -47,7 +47,7 @@ pub enum Tool {
 pub enum Stroke {
     Select,
     Click,
-    /// From one point to another: a drag, or two clicks.
+    /// A drag, or two clicks, from one point to another.
     Span,
     /// A click at each corner, or a drag for just two.
     Chain,

@@ -72,7 +72,7 @@ fn paint(cx: &Cx, ui: &Ui, scale: &Scale, lane: Rect, spans: &[Span]) {
     }
 }
 
-/// The same name has the same colour wherever it comes.
+/// The colour of a span. The same name has the same colour wherever it comes.
 fn fill(cx: &Cx, name: &str) -> Color32 {
     let hue = BuildHasherDefault::<DefaultHasher>::default().hash_one(name) % 360;
     let pure: Color32 = egui::ecolor::Hsva::new(hue as f32 / 360.0, 0.75, 0.6, 1.0).into();

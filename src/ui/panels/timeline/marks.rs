@@ -49,7 +49,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scale: &Scale, log: &RunLog, agent: &str) 
     }
 }
 
-/// Lower comes first.
+/// A line's rank when there is no room for all. Lower comes first.
 fn urgency(line: &Line) -> u8 {
     match line.topic {
         Topic::Error | Topic::CaseFailed => 0,

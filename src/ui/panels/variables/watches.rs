@@ -17,9 +17,9 @@ use crate::ui::shared::field::Field;
 use crate::ui::shared::run::Control;
 use crate::ui::widgets::{self, Item};
 
-/// They are worked out on another thread, as an expression may ask for a plan.
+/// The watches' values. They are worked out on another thread, as an expression may ask for a plan.
 pub type Watches = Answering<Question, Values>;
-/// By a watch's text: its value, or why it has none.
+/// Each watch's value, or why it has none, by its text.
 type Values = BTreeMap<String, Result<String, String>>;
 
 #[derive(PartialEq)]
@@ -62,7 +62,7 @@ pub fn scope_of<'a>(cx: &Cx<'a>, chart: Option<&ChartRef>) -> Scope<'a> {
     chart.map_or_else(|| Scope::global(cx.symbols()), |it| cx.scope(&it))
 }
 
-/// An empty field follows the last, for the next.
+/// The list of watches, which ends with an empty field for the next.
 pub fn watches(cx: &mut Cx, ui: &mut Ui) {
     widgets::heading(ui, "Watches");
     let (marks, values) = (&cx.run.debug_setup, values(cx, ui).unwrap_or_default());

@@ -18,7 +18,7 @@ pub struct Keyboard {
 pub struct Draft {
     pub field: Id,
     pub text: String,
-    /// Absent while the text is unchanged, or is refused.
+    /// The request that committing it makes. There is none while the text is unchanged, or is refused.
     pub request: Option<Request>,
     pub is_expression: bool,
     /// Where a click does not end it.

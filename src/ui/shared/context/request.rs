@@ -31,7 +31,7 @@ pub enum Request {
     Run(Control),
     /// Opens a field for the answer that a predicate is to be forced to.
     Force(String),
-    /// The tests at these places.
+    /// Runs the tests at these places.
     RunTests(Vec<sandtable_model::Place>),
     StopTests,
     File(FileRequest),
@@ -45,11 +45,11 @@ pub enum Request {
     Front(Pane),
     /// Gives a panel the whole window, or with none, shows them all.
     Enlarge(Option<Pane>),
-    /// The map at a path, with some of its parts selected.
+    /// Opens the map at a path, with some of its parts selected.
     EditMap(String, Vec<sandtable_project::drafting::Part>),
     ResetLayout,
     Theme(egui::ThemePreference),
-    /// By a step, or with none, back to the usual size.
+    /// Changes the interface's size by a step, or with none, resets it.
     Scale(Option<f32>),
     All(Vec<Request>),
 }
@@ -65,7 +65,7 @@ pub enum CanvasRequest {
     Add(ElementKind),
     SearchAndAdd,
     EditText,
-    /// The same for an element that was just added, whose first argument is only a placeholder.
+    /// Edits the text of an element that was just added, whose first argument is only a placeholder.
     FillIn,
     Paste(Clip),
     SelectAll,
@@ -73,7 +73,7 @@ pub enum CanvasRequest {
     /// Brings the element of an id into view.
     Reveal(PartId),
     Fit,
-    /// By a factor, or with none, to 100%.
+    /// Zooms by a factor, or with none, to 100%.
     Zoom(Option<f32>),
 }
 
@@ -134,12 +134,12 @@ impl Dialog {
         Self::new(title, DialogBody::Choice { chooser: Chooser::default(), items, requests })
     }
 
-    /// Each text is shown in full, and a click on it leads on.
+    /// A list of texts, each shown in full, where a click on one makes its request.
     pub fn links(title: &'static str, links: Vec<(String, Request)>) -> Self {
         Self::new(title, DialogBody::Links(links))
     }
 
-    /// It asks nothing.
+    /// A dialog that only informs.
     pub fn telling(title: &'static str, show: fn(&mut Ui)) -> Self {
         Self::new(title, DialogBody::Telling(show))
     }

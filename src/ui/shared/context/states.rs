@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 
-/// One value of each type. A panel declares its own type, which no other panel may import.
+/// The panels' own states, one of each type. A panel declares its type, which no other panel may import.
 #[derive(Default)]
 pub struct PanelStates(HashMap<TypeId, Box<dyn Any>>);
 

@@ -9,7 +9,7 @@ use crate::ui::shared::context::Request;
 use crate::ui::shared::file_request::{Destination, FileRequest};
 
 impl App {
-    /// It draws nothing, so it also works while the window is minimised or covered.
+    /// Quits, or asks first. It draws nothing, so it also works while the window is minimised or covered.
     pub(super) fn answer_close_request(&mut self, ctx: &egui::Context) {
         if !ctx.input(|input| input.viewport().close_requested()) || self.is_quitting {
             return;

@@ -25,7 +25,7 @@ pub struct PendingExport {
 }
 
 impl App {
-    /// Says why not, so that nobody chooses a place for nothing.
+    /// Whether the project can be exported. If not it says why, so that nobody chooses a place for nothing.
     pub(super) fn can_export(&mut self, format: Format) -> bool {
         let (project, compiled) = (self.session.project(), self.session.compiled());
         let errors = sandtable_exchange::errors(project, compiled).len();
@@ -61,7 +61,7 @@ impl App {
         self.dialog = Some(Dialog::links("This format cannot express these parts", links));
     }
 
-    /// Unsaved edits are in it. It is made on another thread, since choosing traces runs every test.
+    /// Exports the project with its unsaved edits, on another thread, since choosing traces runs every test.
     pub(super) fn export_library(
         &mut self,
         ctx: &egui::Context,

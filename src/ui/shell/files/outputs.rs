@@ -13,7 +13,7 @@ use crate::ui::shell::App;
 use crate::ui::widgets::Notice;
 
 impl App {
-    /// Takes the path as a picker gave it.
+    /// Writes to a path as a picker gave it, which may lack its extension or its folder.
     pub(super) fn write_as_chosen(&mut self, ctx: &egui::Context, product: Product, chosen: &Path) {
         let lacks_extension = match product {
             Product::Recording => !recordings::is_named_as_one(chosen),

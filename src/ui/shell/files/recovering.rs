@@ -19,7 +19,7 @@ pub struct Autosave {
     /// The folder of the copies.
     pub shelf: PathBuf,
     recovery: Recovery,
-    /// The latest first.
+    /// The copies that earlier windows have left, the latest first.
     abandoned_copies: Vec<AbandonedCopy>,
     /// What the copy is of.
     kept: Option<Work>,
@@ -37,7 +37,7 @@ struct Work {
 }
 
 impl Autosave {
-    /// The author has saved the work or given it up.
+    /// Discards the copy, once the author has saved the work or given it up.
     pub fn let_go(&mut self) {
         self.recovery.discard();
         self.kept = None;
@@ -75,7 +75,7 @@ impl App {
         Some(work).filter(|work| autosave.kept.as_ref() != Some(work))
     }
 
-    /// At most every few seconds.
+    /// Keeps a copy of unsaved work, at most every few seconds.
     pub(in crate::ui::shell) fn keep_a_copy(&mut self, ctx: &egui::Context) {
         let (Some(work), Some(autosave)) = (self.work_to_keep(), &mut self.autosave) else {
             return;

@@ -50,7 +50,7 @@ impl App {
         ctx.request_repaint();
     }
 
-    /// A recording's project takes the place of the open one, and has no folder until it is saved.
+    /// Plays a recording. Its project takes the place of the open one, and has no folder until it is saved.
     pub(crate) fn play_recording(&mut self, ctx: &egui::Context, opened: Opened) {
         if let Some(project) = opened.project {
             self.turn_to(ctx, Session::new(project, worlds::rules));

@@ -14,13 +14,13 @@ use crate::ui::shared::file_request::{FileRequest, Purpose};
 use crate::ui::shell::App;
 use crate::ui::widgets::Notice;
 
-/// Looking, unlike being notified, also works on network drives.
+/// The time between polls. Polling, unlike being notified, also works on network drives.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Watcher {
     folder: Option<PathBuf>,
-    /// Its thread ends when this is dropped.
+    /// Whether the files have changed. The thread that looks ends when this is dropped.
     has_news: Arc<AtomicBool>,
     /// The project's revision at the last reload.
     revision: u64,
@@ -50,7 +50,7 @@ impl Watcher {
 }
 
 impl App {
-    /// Only between gestures, as one under way builds its edit on the old file.
+    /// Reloads changed files, but only between gestures, as one under way builds its edit on the old file.
     pub(in crate::ui::shell) fn watch_the_disk(&mut self, ctx: &egui::Context) {
         if self.watcher.folder.as_deref() != self.session.folder() {
             self.watcher = Watcher::start(ctx, self.session.folder().map(PathBuf::from));

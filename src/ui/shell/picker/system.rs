@@ -17,7 +17,7 @@ pub(super) enum Answer {
     Unavailable,
 }
 
-/// macOS needs the dialog to be made on the window's thread, so only the waiting is done on another.
+/// Opens the dialog. macOS needs it made on the window's thread, so only the waiting is done on another.
 pub(super) fn open(
     purpose: Purpose,
     start: &Path,

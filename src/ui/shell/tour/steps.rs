@@ -22,7 +22,7 @@ pub struct TourStep {
     pub landmark: Landmark,
     pub prepare: fn(&Cx) -> Option<Request>,
     pub is_done: fn(&Cx) -> bool,
-    /// Gives none if the author has deleted what the step is about.
+    /// Makes the request that does the step, or none if the author has deleted what it is about.
     pub demonstrate: fn(&Cx) -> Option<Request>,
 }
 
@@ -153,7 +153,7 @@ fn edit(edit: ChartEdit) -> Option<Request> {
     Some(Edit::Chart(chart(), edit).into())
 }
 
-/// With the keyboard in the chart, and not on the button that led here.
+/// Shows a selection, with the keyboard in the chart and not on the button that led here.
 fn reveal(selection: Selection) -> Option<Request> {
     let (place, title, text) = Default::default();
     let found = Found { chart: Some(chart()), selection, place, title, text };

@@ -8,7 +8,7 @@ use crate::picture::{Ink, round_length_m};
 use crate::ui::widgets::{self, Help};
 
 impl MapViewport {
-    /// Along the bottom, in as many rows as it needs, with the scale on the right.
+    /// Draws the key along the bottom, in as many rows as it needs, with the scale on the right.
     pub fn key(&self, entries: impl IntoIterator<Item = (Ink, &'static str)>) {
         let (rect, colour) = (self.rect().shrink(8.0), self.theme.weak_text);
         let length_m = round_length_m(90.0 / self.scale);
@@ -48,7 +48,7 @@ impl MapViewport {
 }
 
 impl Camera {
-    /// In the top right corner: fitting the map, and choosing a floor up to the given one.
+    /// Shows the buttons in the top right corner, which fit the map and choose a floor up to the given one.
     pub fn buttons(&mut self, ui: &mut Ui, viewport: &MapViewport, top_floor: u8) {
         self.floor = self.floor.min(top_floor);
         let mut ui = ui.new_child(

@@ -12,7 +12,7 @@ pub enum Side {
 }
 
 impl MapViewport {
-    /// It is left out if an earlier name is in the way on every side, until the author zooms in.
+    /// Names a thing on the map, unless earlier names are in the way on every side.
     pub fn name(&self, text: &str, thing: Rect, side: Side) {
         if self.rect().contains(thing.center()) {
             let earlier = self.names.borrow().clone();

@@ -68,7 +68,7 @@ impl MapViewport {
         self.line(&outline, ink);
     }
 
-    /// egui fills only convex polygons by itself.
+    /// Fills any polygon. By itself, egui fills only convex ones.
     pub fn fill(&self, outline: &[Pos2], colour: Color32) {
         let mut mesh = Mesh::default();
         outline.iter().for_each(|corner| mesh.colored_vertex(*corner, colour));

@@ -23,7 +23,7 @@ use crate::ui::widgets;
 /// How fast the view follows a drag that has left the canvas, in points a second.
 const EDGE_SPEED: f32 = 500.0;
 
-/// Places are on the chart.
+/// A drag that is under way. Its places are on the chart.
 pub(super) enum Gesture {
     Pan,
     Box {

@@ -46,7 +46,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Each kind that this project has anything for, with a name and levels to begin with.
+    /// Each kind of factor that this project has anything for, with a name and levels to begin with.
     fn kinds(&self) -> Vec<(&'static str, Factor)> {
         let first = |names: &[&str]| names.first().map(|it| (*it).to_owned());
         let factor = |name: &str, vary: Option<Vary>, levels: &[&str]| {
@@ -192,7 +192,7 @@ fn what(form: &mut Form<Factor>, ui: &mut Ui, vary: &Vary, names: &Names) {
     }
 }
 
-/// They are typed, and where they are names, can also be picked.
+/// The line of a factor's levels. They are typed, and where they are names, can also be picked.
 fn levels(cx: &mut Cx, ui: &mut Ui, factor: &Factor, names: &Names, set: Set<Factor>) {
     let known = match &factor.vary {
         Vary::Scenario => names.scenarios.clone(),
