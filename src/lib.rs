@@ -6,8 +6,10 @@ pub mod cli;
 mod experimenting;
 mod exporting;
 mod importing;
-pub mod picture;
-pub mod planning;
+#[cfg_attr(not(feature = "gui"), allow(dead_code, reason = "the window draws more than the SVG"))]
+mod picture;
+mod planning;
+mod quoting;
 mod recordings;
 pub mod templates;
 pub mod testing;

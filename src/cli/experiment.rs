@@ -75,11 +75,8 @@ impl Experiment {
             named::<experiment::Experiment>(&project, "experiment", &self.name, advice)?;
         reporter
             .before_a_run(&compiled, &Inputs::behaviors(&project).with_experiment(&self.name))?;
-        let mut results =
-            Results::plan(&project, &compiled, path, self.seed, self.runs).map_err(|problems| {
-                reporter.problems(&problems);
-                Failure::Reported
-            })?;
+        let mut results = Results::plan(&project, &compiled, path, self.seed, self.runs)
+            .map_err(|problems| reporter.failure(&problems))?;
         results.require_storable().map_err(Failure::Message)?;
         let (store, outputs) = self.outputs()?;
         store.resume(&mut results);

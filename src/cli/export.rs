@@ -73,11 +73,8 @@ impl Export {
         reporter.caveats(&compiled, &Inputs::library(&project));
         self.to.require_place(&self.out, self.force.is_given)?;
         let most_bytes = self.trace_mb.unwrap_or(traces::USUAL_BYTES);
-        let made =
-            exporting::export(self.to, &project, &compiled, most_bytes).map_err(|refusals| {
-                reporter.problems(&refusals);
-                Failure::Reported
-            })?;
+        let made = exporting::export(self.to, &project, &compiled, most_bytes)
+            .map_err(|refusals| reporter.failure(&refusals))?;
         Ok(writeln!(out, "{}", made.write(&self.out, self.force.is_given)?)?)
     }
 }

@@ -116,10 +116,8 @@ impl Plan {
         reporter
             .before_a_run(&worlds::compile(&project), &Inputs::none(&project).with_map(name))?;
         let numbers = Numbers::of(&project);
-        let site = Site::new(path, map, &numbers).map_err(|problems| {
-            reporter.problems(&problems);
-            Failure::Reported
-        })?;
+        let site =
+            Site::new(path, map, &numbers).map_err(|problems| reporter.failure(&problems))?;
         let checked = |path| Output::new(path, svg::KIND, self.force.is_given);
         let picture = self.svg.as_deref().map(checked).transpose()?;
         let (exposure_cost, slope_cost) = (self.exposure_cost, self.slope_cost);

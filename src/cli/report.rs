@@ -118,6 +118,12 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    /// Shows the problems that end a command.
+    pub fn failure(&self, problems: &[Problem]) -> Failure {
+        self.problems(problems);
+        Failure::Reported
+    }
+
     /// Shows the files that a run has to do without.
     pub fn unreadable_files(&self) {
         self.problems(self.project.files().filter_map(|(_, file)| file.problem()));

@@ -7,6 +7,7 @@ use sandtable_model::{Project, Scenario, counted, test};
 
 use super::report::Reporter;
 use super::{Failure, Outcome, numbers, read_project};
+use crate::quoting::quoted;
 use crate::testing::{self, Listed};
 use crate::worlds;
 
@@ -106,10 +107,4 @@ impl Test {
             [&self.project.to_string_lossy(), listed.scenario_name, test].map(quoted);
         Some(format!("sandtable run {project} {scenario} --test {test}"))
     }
-}
-
-/// A word, quoted for a shell if it needs to be.
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|it| it.is_alphanumeric() || "-_./:".contains(it));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

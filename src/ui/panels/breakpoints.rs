@@ -112,13 +112,10 @@ fn row(cx: &mut Cx, ui: &mut Ui, index: usize, breakpoint: &Breakpoint) {
         let (all, who) =
             (addressees(cx), Some(breakpoint.who.as_str()).filter(|it| !it.is_empty()));
         let label = format!("Agents for breakpoint {number}");
-        if let Some(chosen) = widgets::choose_with_help(
-            ui,
-            [&label, "Only these agents pause the run"],
-            120.0,
-            who.unwrap_or(EVERYONE),
-            &all,
-        ) {
+        let texts = [&label, "Only these agents pause the run"];
+        if let Some(chosen) =
+            widgets::choose_with_help(ui, texts, 120.0, who.unwrap_or(EVERYONE), &all)
+        {
             let who = if chosen == 0 { String::new() } else { all[chosen].clone() };
             cx.ask(with(Breakpoint { who, ..breakpoint.clone() }));
         }

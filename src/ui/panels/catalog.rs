@@ -15,13 +15,6 @@ use crate::ui::shared::view::{Declared, Subject};
 use crate::ui::widgets::{self, Row};
 
 impl Declared {
-    pub const ALL: [Self; 5] =
-        [Self::Action, Self::Predicate, Self::Enum, Self::Handle, Self::Attribute];
-
-    pub fn word(self) -> &'static str {
-        ["action", "predicate", "enum", "handle", "attribute"][self as usize]
-    }
-
     fn help(self) -> &'static str {
         match self {
             Self::Action => "Something that your game does for an agent",
@@ -29,16 +22,6 @@ impl Declared {
             Self::Enum => "A type with a fixed list of values",
             Self::Handle => "A type for things in your game, such as a door",
             Self::Attribute => "A number that differs between individuals",
-        }
-    }
-
-    pub fn names(self, catalog: &Catalog) -> Vec<&str> {
-        match self {
-            Self::Action => catalog.actions.iter().map(|it| it.name.as_str()).collect(),
-            Self::Predicate => catalog.predicates.iter().map(|it| it.name.as_str()).collect(),
-            Self::Enum => catalog.enums.iter().map(|it| it.name.as_str()).collect(),
-            Self::Handle => catalog.handles.iter().map(|it| it.name.as_str()).collect(),
-            Self::Attribute => catalog.attributes.iter().map(|it| it.name.as_str()).collect(),
         }
     }
 
@@ -78,7 +61,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         Declared::ALL.iter().any(|kind| !kind.names(catalog).is_empty())
     };
     let is_empty = filter.is_empty() && !cx.session.project().all::<Catalog>().any(declares);
-    let add = widgets::heading_with_add(ui, "This project's", "Declare something", about, is_empty);
+    let add =
+        widgets::heading_with_add(ui, ["This project's", "Declare something", about], is_empty);
     Popup::menu(&add).show(|ui| {
         for kind in Declared::ALL.into_iter().filter(|kind| {
             widgets::button(ui, &format!("New {}…", kind.word()), kind.help()).clicked()

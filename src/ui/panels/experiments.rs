@@ -79,13 +79,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Experiment)) {
     let all: Vec<_> = cx.session.project().by_stem::<Experiment>().collect();
     let names: Vec<&str> = all.iter().map(|it| it.0).collect();
-    if let Some(index) = widgets::choose_with_help(
-        ui,
-        ["Experiment to show", "Choose an experiment to run or to read"],
-        130.0,
-        name,
-        &names,
-    ) {
+    let texts = ["Experiment to show", "Choose an experiment to run or to read"];
+    if let Some(index) = widgets::choose_with_help(ui, texts, 130.0, name, &names) {
         cx.ask(Request::Inspect(Subject::Experiment(all[index].1.to_owned())));
     }
     if widgets::icon_button(ui, egui_phosphor::regular::PENCIL_SIMPLE, "Edit the experiment")

@@ -48,13 +48,8 @@ fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger, entry: &Entry) {
         |tick, it: &Occasion| [Control::Seek(tick), Control::Select(it.agent)].map(Request::Run);
     ui.horizontal_wrapped(|ui| {
         let all: Vec<String> = entry.occasions.iter().map(named).collect();
-        let chosen = widgets::choose_with_help(
-            ui,
-            [&format!("Occasion of {title}"), "Choose one of the times that it happened"],
-            190.0,
-            &all[index],
-            &all,
-        );
+        let texts = [&format!("Occasion of {title}"), "Choose one of the times that it happened"];
+        let chosen = widgets::choose_with_help(ui, texts, 190.0, &all[index], &all);
         index = chosen.unwrap_or(index);
         ui.data_mut(|data| data.insert_temp(id, index));
         let occasion = &entry.occasions[index];

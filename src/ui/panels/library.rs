@@ -153,6 +153,21 @@ fn listed<'a, T: DocumentKind + 'a>(cx: &Cx<'a>, filter: &Filter) -> Vec<(&'a st
     all.map(|(name, path, _)| (name, path)).filter(|it| filter.passes(it.0)).collect()
 }
 
+/// A row for each name and path, which opens that file in the inspector. The kind is for screen readers.
+fn file_rows(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    files: &[(&str, &str)],
+    [kind, detail]: [&str; 2],
+    subject: fn(String) -> Subject,
+) {
+    for &(name, path) in files {
+        let row = Row { detail, help: EDIT_HELP, ..Row::new(name) };
+        let row = inspectable(cx, ui, row, subject(path.to_owned()));
+        widgets::name(&row, &format!("{kind} {name}"));
+    }
+}
+
 fn scenarios(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
     let shown = listed::<Scenario>(cx, filter);
     let texts = ["Scenarios", "New scenario", "Casts of agents to try behaviors on."];
@@ -186,15 +201,7 @@ fn experiments(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
     if filter.asks_to_add(ui, texts, shown.is_empty()) {
         cx.ask(defaults::new_experiment(cx));
     }
-    for (name, path) in shown {
-        let row = inspectable(
-            cx,
-            ui,
-            Row { help: EDIT_HELP, ..Row::new(name) },
-            Subject::Experiment(path.to_owned()),
-        );
-        widgets::name(&row, &format!("Experiment {name}"));
-    }
+    file_rows(cx, ui, &shown, ["Experiment", ""], Subject::Experiment);
 }
 
 fn populations(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
@@ -204,24 +211,8 @@ fn populations(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
         let make = |name: &str| Edit::NewPopulation { name: name.to_owned() };
         cx.ask(Request::Dialog(Dialog::name("New population", "Such as militia", "", make)));
     }
-    for (name, path) in shown {
-        let row = inspectable(
-            cx,
-            ui,
-            Row { help: EDIT_HELP, ..Row::new(name) },
-            Subject::Population(path.to_owned()),
-        );
-        widgets::name(&row, &format!("Population {name}"));
-    }
-    for (name, path) in rosters {
-        let row = inspectable(
-            cx,
-            ui,
-            Row { detail: "roster", help: EDIT_HELP, ..Row::new(name) },
-            Subject::Roster(path.to_owned()),
-        );
-        widgets::name(&row, &format!("Roster {name}"));
-    }
+    file_rows(cx, ui, &shown, ["Population", ""], Subject::Population);
+    file_rows(cx, ui, &rosters, ["Roster", "roster"], Subject::Roster);
 }
 
 fn map_rows(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {

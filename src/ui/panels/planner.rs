@@ -297,8 +297,6 @@ fn command(map: &str, question: &Example) -> String {
     let weights = [("exposure", question.exposure_cost), ("slope", question.slope_cost)];
     let weights =
         weights.into_iter().filter_map(|(name, it)| Some(format!(" --{name}-cost {}", it?)));
-    // The name is a file's, which may hold anything that a shell would act on.
-    let is_plain = map.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
-    let map = if is_plain { map.to_owned() } else { format!("'{}'", map.replace('\'', r"'\''")) };
+    let map = crate::quoting::quoted(map);
     std::iter::once(format!("sandtable plan . {map}")).chain(points).chain(weights).collect()
 }

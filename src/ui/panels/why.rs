@@ -94,13 +94,10 @@ impl Why {
         ));
         let named = |span_s| format!("{span_s} s back");
         let label = "How far back to look for the nearest miss";
-        if let Some(index) = widgets::choose_with_help(
-            ui,
-            [label, label],
-            92.0,
-            &named(self.span_s),
-            &SPANS_S.map(named),
-        ) {
+        let texts = [label, label];
+        if let Some(index) =
+            widgets::choose_with_help(ui, texts, 92.0, &named(self.span_s), &SPANS_S.map(named))
+        {
             self.span_s = SPANS_S[index];
         }
     }

@@ -8,7 +8,7 @@ pub use keyboard::{Draft, FieldId, Keyboard};
 pub use request::{CanvasRequest, Dialog, DialogBody, Request};
 use sandtable_compiler::{Scope, Symbols};
 use sandtable_model::{Behavior, Problem, Variant};
-use sandtable_project::{ChartEdit, ChartRef, Edit, Session};
+use sandtable_project::{ChartEdit, ChartRef, Edit, Session, assist};
 pub use states::PanelStates;
 
 use super::experiment_runner::ExperimentRunner;
@@ -70,6 +70,11 @@ impl<'a> Cx<'a> {
             behavior,
             variant: behavior.variants.get(at.variant)?,
         })
+    }
+
+    /// The text by which a scenario starts an agent with the open behavior.
+    pub fn starting_call(&self) -> Option<String> {
+        Some(assist::starting_call(self.symbols(), &self.view.chart.as_ref()?.behavior))
     }
 
     pub fn scope(&self, chart: &OpenChart) -> Scope<'a> {

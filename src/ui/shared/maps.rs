@@ -29,13 +29,10 @@ pub fn for_the_planner<'a>(cx: &Cx<'a>) -> Option<(&'a str, &'a str, &'a Map)> {
 pub fn chooser(cx: &mut Cx, ui: &mut Ui, name: &str) {
     let (names, paths): (Vec<&str>, Vec<&str>) =
         cx.session.project().by_stem::<Map>().map(|it| (it.0, it.1)).unzip();
-    if let Some(index) = widgets::choose_with_help(
-        ui,
-        ["Map to show", "Choose which map to work on"],
-        124.0,
-        &format!("Map: {name}"),
-        &names,
-    ) {
+    let texts = ["Map to show", "Choose which map to work on"];
+    if let Some(index) =
+        widgets::choose_with_help(ui, texts, 124.0, &format!("Map: {name}"), &names)
+    {
         cx.view.map = Some(paths[index].to_owned());
     }
 }

@@ -1,7 +1,6 @@
 //! What the author is looking at and has selected. None of it is part of the project.
 
-use sandtable_model::Behavior;
-use sandtable_model::{ConnectorId, ElementId};
+use sandtable_model::{Behavior, Catalog, ConnectorId, ElementId};
 use sandtable_project::drafting::Part;
 use sandtable_project::{ChartRef, Selection, Session};
 
@@ -78,6 +77,25 @@ pub enum Declared {
     Enum,
     Handle,
     Attribute,
+}
+
+impl Declared {
+    pub const ALL: [Self; 5] =
+        [Self::Action, Self::Predicate, Self::Enum, Self::Handle, Self::Attribute];
+
+    pub fn word(self) -> &'static str {
+        ["action", "predicate", "enum", "handle", "attribute"][self as usize]
+    }
+
+    pub fn names(self, catalog: &Catalog) -> Vec<&str> {
+        match self {
+            Self::Action => catalog.actions.iter().map(|it| it.name.as_str()).collect(),
+            Self::Predicate => catalog.predicates.iter().map(|it| it.name.as_str()).collect(),
+            Self::Enum => catalog.enums.iter().map(|it| it.name.as_str()).collect(),
+            Self::Handle => catalog.handles.iter().map(|it| it.name.as_str()).collect(),
+            Self::Attribute => catalog.attributes.iter().map(|it| it.name.as_str()).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

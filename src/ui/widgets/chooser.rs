@@ -1,6 +1,10 @@
 //! A search field over a list, worked by keys or mouse.
 
+use std::cmp::Reverse;
+
 use egui::{Key, Modifiers, TextEdit, Ui};
+use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Matcher, Utf32Str};
 
 use super::{Row, hint, name, with_key};
 
@@ -24,16 +28,17 @@ impl Item {
     }
 }
 
-/// The items that hold every word of the query, each with its position. Those that begin with it come first.
+/// The items that match a query fuzzily, each with its position. The best come first.
 pub fn ranked(items: &[Item], query: &str) -> Vec<(Item, usize)> {
-    let query = query.trim().to_lowercase();
-    let rank = |item: &Item| {
-        let text = item.text.to_lowercase();
-        let is_whole = text.split('(').next() == Some(&query);
-        let holds = |text: &str| query.split_whitespace().all(|word| text.contains(word));
-        [is_whole, text.starts_with(&query), holds(&text), holds(&item.detail.to_lowercase())]
-            .iter()
-            .position(|fits| *fits)
+    let pattern = Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
+    let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
+    matcher.config.prefer_prefix = true;
+    let mut rank = |Item { text, detail }: &Item| {
+        let line = format!("{text} {detail}");
+        let score = pattern.score(Utf32Str::new(&line, &mut buffer), &mut matcher)?;
+        // A name that is typed in full scores no higher than the longer ones that begin with it.
+        let is_whole = text.split('(').next()?.eq_ignore_ascii_case(query.trim());
+        Some(Reverse((is_whole, score)))
     };
     let mut found: Vec<_> =
         items.iter().enumerate().filter_map(|(index, item)| Some((rank(item)?, index))).collect();
@@ -102,5 +107,22 @@ impl Chooser {
             more => hint(ui, &format!("{more} more: type, scroll, or use the arrow keys")),
         }
         chosen.map(|index| found.swap_remove(index).1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_name_comes_first_then_a_beginning_and_abbreviations_match() {
+        let items = [("Remove", ""), ("MoveTo", "action"), ("Move", ""), ("Größe…", "behavior")];
+        let items = items.map(|(text, detail)| Item::new(text, detail));
+        let found = |query| ranked(&items, query).iter().map(|it| it.1).collect::<Vec<_>>();
+        assert_eq!(found(""), [0, 1, 2, 3]);
+        assert_eq!(found("move"), [2, 1, 0]);
+        assert_eq!(found("mvto"), [1]);
+        assert_eq!(found("behavior GRÖ"), [3]);
+        assert_eq!(found("!move"), [0; 0]);
     }
 }

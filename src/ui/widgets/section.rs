@@ -14,13 +14,7 @@ pub fn heading(ui: &mut Ui, title: &str) {
 }
 
 /// A heading with a button that adds to the section. `about` is a sentence on what belongs there.
-pub fn heading_with_add(
-    ui: &mut Ui,
-    title: &str,
-    add: &str,
-    about: &str,
-    is_empty: bool,
-) -> Response {
+pub fn heading_with_add(ui: &mut Ui, [title, add, about]: [&str; 3], is_empty: bool) -> Response {
     let button = heading_with(ui, title, |ui| bare_icon_button(ui, PLUS, add));
     if is_empty {
         let advice = RichText::new(format!("{about} Add one with\u{a0}+."));

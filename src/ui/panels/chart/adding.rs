@@ -182,7 +182,13 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
             (Item::new(text, "as a condition"), (ElementKind::Condition(text.to_owned()), false)),
         ];
         typed.rotate_left(is_test.into());
-        let position = if is_test { 0 } else { found.len() };
+        // Enter must not turn a new name into a known one that only has its letters.
+        let lower = text.to_lowercase();
+        let is_meant = found.iter().any(|(item, _)| {
+            let line = format!("{} {}", item.text, item.detail).to_lowercase();
+            lower.split_whitespace().all(|word| line.contains(word))
+        });
+        let position = if is_meant && !is_test { found.len() } else { 0 };
         found.splice(position..position, typed);
     }
     found

@@ -33,14 +33,9 @@ fn choose_column(cx: &mut Cx, ui: &mut Ui, results: &Results) -> Option<usize> {
         .filter(|it| *it < results.columns.len())
         .or_else(|| results.main_columns().first().copied())?;
     let titles: Vec<String> = (0..results.columns.len()).map(|it| results.title_of(it)).collect();
-    *chosen = widgets::choose_with_help(
-        ui,
-        ["Measure to show", "Choose the measure to plot"],
-        230.0,
-        &titles[column],
-        &titles,
-    )
-    .or(Some(column));
+    let texts = ["Measure to show", "Choose the measure to plot"];
+    *chosen =
+        widgets::choose_with_help(ui, texts, 230.0, &titles[column], &titles).or(Some(column));
     *chosen
 }
 
@@ -51,13 +46,10 @@ pub(super) fn choose_combination(cx: &mut Cx, ui: &mut Ui, results: &Results) {
         .into_iter()
         .chain(results.combinations().map(|it| results.experiment.label(it)))
         .collect();
-    if let Some(index) = widgets::choose_with_help(
-        ui,
-        ["Combination to show", "Keep to the runs of one combination"],
-        200.0,
-        &names[chosen.map_or(0, |it| it + 1)],
-        &names,
-    ) {
+    let texts = ["Combination to show", "Keep to the runs of one combination"];
+    if let Some(index) =
+        widgets::choose_with_help(ui, texts, 200.0, &names[chosen.map_or(0, |it| it + 1)], &names)
+    {
         *chosen = index.checked_sub(1);
     }
 }
@@ -99,14 +91,10 @@ pub fn by_factor(cx: &mut Cx, ui: &mut Ui, results: &Results) {
             let column = choose_column(cx, ui, results)?;
             let factor = &mut cx.states.get_mut::<Choices>().factor;
             ui.weak("by");
-            *factor = widgets::choose_with_help(
-                ui,
-                ["Factor to show", "Choose the factor along the bottom"],
-                130.0,
-                factors[last.min(*factor)],
-                &factors,
-            )
-            .unwrap_or(last.min(*factor));
+            let texts = ["Factor to show", "Choose the factor along the bottom"];
+            *factor =
+                widgets::choose_with_help(ui, texts, 130.0, factors[last.min(*factor)], &factors)
+                    .unwrap_or(last.min(*factor));
             Some((column, *factor))
         });
         match chosen.inner {
@@ -146,14 +134,9 @@ pub fn difference(cx: &mut Cx, ui: &mut Ui, results: &Results) {
         ui.horizontal_wrapped(|ui| {
             for (word, chosen) in ["From", "To"].into_iter().zip(&mut *pair) {
                 ui.weak(word);
-                *chosen = widgets::choose_with_help(
-                    ui,
-                    [&format!("{word} combination"), "One of the two to compare"],
-                    220.0,
-                    &names[*chosen],
-                    &names,
-                )
-                .unwrap_or(*chosen);
+                let texts = [&format!("{word} combination"), "One of the two to compare"];
+                *chosen = widgets::choose_with_help(ui, texts, 220.0, &names[*chosen], &names)
+                    .unwrap_or(*chosen);
             }
         });
         widgets::hint(ui, "Taken seed by seed, with a 95% confidence interval.");

@@ -72,26 +72,21 @@ pub(super) fn start(
     behavior: &str,
     assign: &dyn Fn(&str) -> Edit,
 ) {
-    widgets::labelled(
-        ui,
-        "Starts with",
-        "The behavior that it runs first, with any arguments",
-        |ui| {
-            let label = format!("Behavior of {of}");
-            Field::new(ui, &label, behavior)
-                .width(ui.available_width() - MENU_WIDTH)
-                .show(cx, ui, assign);
-            let button =
-                widgets::icon_button(ui, CARET_DOWN, &format!("Choose a behavior for {of}"));
-            if let Some(name) = widgets::menu(
-                &button,
-                "The agent starts with this behavior",
-                cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()),
-            ) {
-                cx.edit(assign(&starting_call(cx.symbols(), name)));
-            }
-        },
-    );
+    let help = "The behavior that it runs first, with any arguments";
+    widgets::labelled(ui, "Starts with", help, |ui| {
+        let label = format!("Behavior of {of}");
+        Field::new(ui, &label, behavior)
+            .width(ui.available_width() - MENU_WIDTH)
+            .show(cx, ui, assign);
+        let button = widgets::icon_button(ui, CARET_DOWN, &format!("Choose a behavior for {of}"));
+        if let Some(name) = widgets::menu(
+            &button,
+            "The agent starts with this behavior",
+            cx.session.project().all::<Behavior>().map(|(_, it)| it.name.as_str()),
+        ) {
+            cx.edit(assign(&starting_call(cx.symbols(), name)));
+        }
+    });
 }
 
 pub(super) fn population<T>(
@@ -106,15 +101,11 @@ pub(super) fn population<T>(
 }
 
 fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
-    form.line(
-        ui,
-        "Side, team",
-        "Other sides are enemies. A team is a name for events to use.",
-        |form, ui| {
-            form.text(ui, "Side", &agent.side, 76.0, |it, side| it.side = side);
-            form.text(ui, "Team", &agent.team, 76.0, |it, team| it.team = team);
-        },
-    );
+    let help = "Other sides are enemies. A team is a name for events to use.";
+    form.line(ui, "Side, team", help, |form, ui| {
+        form.text(ui, "Side", &agent.side, 76.0, |it, side| it.side = side);
+        form.text(ui, "Team", &agent.team, 76.0, |it, team| it.team = team);
+    });
     form.line(ui, "", "", |form, ui| {
         form.flag(
             ui,
@@ -130,54 +121,38 @@ fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
         );
     });
     form.location(ui, agent.at, |it| &mut it.at);
-    form.line(
-        ui,
-        "Posture",
-        "Its posture, and its facing in degrees anticlockwise from east",
-        |form, ui| {
-            form.choice(ui, "Posture", agent.posture, |it, posture| it.posture = posture);
-            widgets::aside(ui, "facing");
-            form.number(ui, "Facing", agent.facing, |it, degrees| it.facing = degrees);
-        },
-    );
+    let help = "Its posture, and its facing in degrees anticlockwise from east";
+    form.line(ui, "Posture", help, |form, ui| {
+        form.choice(ui, "Posture", agent.posture, |it, posture| it.posture = posture);
+        widgets::aside(ui, "facing");
+        form.number(ui, "Facing", agent.facing, |it, degrees| it.facing = degrees);
+    });
 }
 
 fn cast(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
-    form.line(
-        ui,
-        "How many",
-        "More than one is a group. A population gives them attributes.",
-        |form, ui| {
-            form.count(ui, "Count", agent.count.unwrap_or(1), |it, count| {
-                it.count = Some(count).filter(|it| *it != 1)
-            });
-            widgets::aside(ui, "drawn from");
-            population(form, ui, &agent.population, |it| &mut it.population);
-        },
-    );
+    let help = "More than one is a group. A population gives them attributes.";
+    form.line(ui, "How many", help, |form, ui| {
+        form.count(ui, "Count", agent.count.unwrap_or(1), |it, count| {
+            it.count = Some(count).filter(|it| *it != 1)
+        });
+        widgets::aside(ui, "drawn from");
+        population(form, ui, &agent.population, |it| &mut it.population);
+    });
     let rosters = form.cx.symbols().rosters().iter().map(|it| it.name.as_str());
     let rosters: Vec<&str> = std::iter::once("").chain(rosters).collect();
     if rosters.len() > 1 || !agent.roster.is_empty() {
-        form.line(
-            ui,
-            "Roster",
-            "A table of individuals, which counts over what is drawn",
-            |form, ui| {
-                form.name(ui, "Roster", &agent.roster, &rosters, |it, name| it.roster = name)
-            },
-        );
+        let help = "A table of individuals, which counts over what is drawn";
+        form.line(ui, "Roster", help, |form, ui| {
+            form.name(ui, "Roster", &agent.roster, &rosters, |it, name| it.roster = name)
+        });
     }
 }
 
 fn kit(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
-    form.line(
-        ui,
-        "Armor",
-        "The share of each hit's damage that it is spared, from 0 to 1",
-        |form, ui| {
-            form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);
-        },
-    );
+    let help = "The share of each hit's damage that it is spared, from 0 to 1";
+    form.line(ui, "Armor", help, |form, ui| {
+        form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);
+    });
     let carried = agent.carried_weapons();
     form.line(ui, "Weapons", WEAPONS_HELP, |form, ui| {
         let names: Vec<&str> = carried.iter().map(|it| it.name()).collect();
@@ -203,18 +178,14 @@ fn kit(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
                 }
             });
     });
-    form.line(
-        ui,
-        "Magazines",
-        "Spare magazines for each weapon, and charges for breaching",
-        |form, ui| {
-            form.count(ui, "Spare magazines", agent.spare_magazines, |it, count| {
-                it.spare_magazines = count
-            });
-            widgets::aside(ui, "breaching charges");
-            form.count(ui, "Charges", agent.charges, |it, count| it.charges = count);
-        },
-    );
+    let help = "Spare magazines for each weapon, and charges for breaching";
+    form.line(ui, "Magazines", help, |form, ui| {
+        form.count(ui, "Spare magazines", agent.spare_magazines, |it, count| {
+            it.spare_magazines = count
+        });
+        widgets::aside(ui, "breaching charges");
+        form.count(ui, "Charges", agent.charges, |it, count| it.charges = count);
+    });
     for (label, kinds) in ["Grenades", ""].into_iter().zip(Grenade::ALL.chunks(2)) {
         form.line(ui, label, "How many grenades of each kind it carries", |form, ui| {
             for kind in kinds {
@@ -251,16 +222,12 @@ pub(super) fn orders<T>(
     let patrols: Vec<&str> = std::iter::once("")
         .chain(map.iter().flat_map(|it| &it.patrols).map(|it| it.name.as_str()))
         .collect();
-    form.line(
-        ui,
-        "Orders",
-        "Its task and its marker. It is for its behavior to act on them.",
-        |form, ui| {
-            form.text(ui, "Task", &orders.task, 96.0, write(|it| &mut it.task));
-            widgets::aside(ui, "at");
-            form.name(ui, "Ordered marker", &orders.marker, &markers, write(|it| &mut it.marker));
-        },
-    );
+    let help = "Its task and its marker. It is for its behavior to act on them.";
+    form.line(ui, "Orders", help, |form, ui| {
+        form.text(ui, "Task", &orders.task, 96.0, write(|it| &mut it.task));
+        widgets::aside(ui, "at");
+        form.name(ui, "Ordered marker", &orders.marker, &markers, write(|it| &mut it.marker));
+    });
     if patrols.len() > 1 || !orders.patrol.is_empty() {
         form.line(ui, "Patrol", "The patrol route that it is given", |form, ui| {
             form.name(ui, "Ordered patrol", &orders.patrol, &patrols, write(|it| &mut it.patrol))
@@ -279,22 +246,17 @@ pub(super) fn first_values(
     let field_id =
         |name: &str| FieldId::StartValue { owner: of.to_owned(), variable: name.to_owned() };
     for (name, value) in values {
-        widgets::labelled(
-            ui,
-            name,
-            "The value that it starts with, in place of the usual one",
-            |ui| {
-                let field = Field::new(ui, &format!("First {name} of {of}"), value)
-                    .known_as(field_id(name))
-                    .expression(&mut scope, Role::Constant)
-                    .width(ui.available_width() - MENU_WIDTH);
-                field.show(cx, ui, |text| set(&|it| drop(it.insert(name.clone(), text.into()))));
-                if widgets::icon_button(ui, X, &format!("Leave {name} of {of} as usual")).clicked()
-                {
-                    cx.edit(set(&|it| drop(it.remove(name))));
-                }
-            },
-        );
+        let help = "The value that it starts with, in place of the usual one";
+        widgets::labelled(ui, name, help, |ui| {
+            let field = Field::new(ui, &format!("First {name} of {of}"), value)
+                .known_as(field_id(name))
+                .expression(&mut scope, Role::Constant)
+                .width(ui.available_width() - MENU_WIDTH);
+            field.show(cx, ui, |text| set(&|it| drop(it.insert(name.clone(), text.into()))));
+            if widgets::icon_button(ui, X, &format!("Leave {name} of {of} as usual")).clicked() {
+                cx.edit(set(&|it| drop(it.remove(name))));
+            }
+        });
     }
     let what = if cx.symbols().stand_ins().values.is_empty() {
         "an attribute or descriptor"

@@ -28,15 +28,11 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let deletion = Edit::Cases(CaseEdit::DeleteCase { path: path.to_owned() });
     name_and_delete(cx, ui, ("case", &case.name), |to| Edit::Rename { symbol, to }, deletion);
     help_field(cx, ui, &case.help, |help| set(&|it| it.help.clone_from(&help)));
-    Form { cx, of: "the case", set }.line(
-        ui,
-        "Urgency",
-        "How pressing it is, from 0 to 255",
-        |form, ui| {
-            form.count(ui, "Urgency", case.urgency, |it, urgency| it.urgency = urgency);
-            widgets::aside(ui, "It pre-empts a case that has less.");
-        },
-    );
+    let help = "How pressing it is, from 0 to 255";
+    Form { cx, of: "the case", set }.line(ui, "Urgency", help, |form, ui| {
+        form.count(ui, "Urgency", case.urgency, |it, urgency| it.urgency = urgency);
+        widgets::aside(ui, "It pre-empts a case that has less.");
+    });
     problems_where(cx, ui, |it| {
         it.place.file == path
             && ["needs", "hints", "steps"].iter().all(|list| it.place.index_in(list).is_none())
@@ -45,30 +41,20 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let kind = Kind::Precondition;
     let make = &|texts: Vec<String>| set(&|it| it.needs.clone_from(&texts));
     let needs = Patterns { noun: "need", kind, texts: &case.needs, place: (&file, "needs"), make };
-    needs.offer(
-        cx,
-        &widgets::heading_with_add(
-            ui,
-            "Needs all of this evidence",
-            "Add a cue that it needs",
-            "Cues without which it is not chosen.",
-            case.needs.is_empty(),
-        ),
-    );
-    needs.show(cx, ui);
+    let texts = [
+        "Needs all of this evidence",
+        "Add a cue that it needs",
+        "Cues without which it is not chosen.",
+    ];
+    needs.section(cx, ui, texts);
     let make = &|texts: Vec<String>| set(&|it| it.hints.clone_from(&texts));
     let hints = Patterns { noun: "hint", kind, texts: &case.hints, place: (&file, "hints"), make };
-    hints.offer(
-        cx,
-        &widgets::heading_with_add(
-            ui,
-            "Matches better with this",
-            "Add a cue that hints at it",
-            "Cues that favour it over other cases.",
-            case.hints.is_empty(),
-        ),
-    );
-    hints.show(cx, ui);
+    let texts = [
+        "Matches better with this",
+        "Add a cue that hints at it",
+        "Cues that favour it over other cases.",
+    ];
+    hints.section(cx, ui, texts);
     steps(cx, ui, case, &file, set);
     sets(cx, ui, &case.name);
     Some(())

@@ -64,18 +64,14 @@ pub(super) fn goal(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     });
     help_field(cx, ui, &goal.help, |help| set(&|it| it.help.clone_from(&help)));
     let mut scope = Scope::global(cx.symbols());
-    widgets::labelled(
-        ui,
-        "Held while",
-        "An agent has the first goal whose condition holds",
-        |ui| {
-            let field = Field::new(ui, "Condition of the goal", &goal.condition)
-                .hint("no goal above it is");
-            field
-                .expression(&mut scope, Role::Condition)
-                .show(cx, ui, |text| set(&|it| text.clone_into(&mut it.condition)));
-        },
-    );
+    let help = "An agent has the first goal whose condition holds";
+    widgets::labelled(ui, "Held while", help, |ui| {
+        let field =
+            Field::new(ui, "Condition of the goal", &goal.condition).hint("no goal above it is");
+        field
+            .expression(&mut scope, Role::Condition)
+            .show(cx, ui, |text| set(&|it| text.clone_into(&mut it.condition)));
+    });
     widgets::labelled(ui, "With no case", "What the agent does while no case matches", |ui| {
         let field = Field::new(ui, "Default behavior", &goal.default).hint("it waits");
         field
@@ -92,31 +88,16 @@ pub(super) fn goal(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         place: (&place, "never"),
         make,
     };
-    never.offer(
-        cx,
-        &widgets::heading_with_add(
-            ui,
-            "Never allows",
-            "Add a constraint",
-            "What goes against this goal.",
-            goal.never.is_empty(),
-        ),
-    );
-    never.show(cx, ui);
+    let texts = ["Never allows", "Add a constraint", "What goes against this goal."];
+    never.section(cx, ui, texts);
     widgets::hint(ui, "Only an observation that fits one of these becomes evidence for the cases.");
     widgets::heading(ui, "For all goals");
-    Form { cx, of: "looking round", set: &set_book }.line(
-        ui,
-        "Looks every",
-        "The time from one look round for cues to the next",
-        |form, ui| {
-            let usual = form.cx.session.compiled().cases.period_s.to_string();
-            form.optional_number(ui, "Period", book.period, &usual, |it, period| {
-                it.period = period
-            });
-            widgets::aside(ui, "seconds");
-        },
-    );
+    let help = "The time from one look round for cues to the next";
+    Form { cx, of: "looking round", set: &set_book }.line(ui, "Looks every", help, |form, ui| {
+        let usual = form.cx.session.compiled().cases.period_s.to_string();
+        form.optional_number(ui, "Period", book.period, &usual, |it, period| it.period = period);
+        widgets::aside(ui, "seconds");
+    });
     problems_where(cx, ui, |it| it.place.is_within(&Place::file(path).field("period")));
     Some(())
 }
@@ -127,13 +108,8 @@ pub(super) fn case_set(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Op
     let symbol = Symbol::Choice { of: SETS.to_owned(), name: own.name.clone() };
     title(cx, ui, "Set of cases", Some(symbol.clone()));
     widgets::labelled(ui, "Name", RENAMES, |ui| {
-        name_field(
-            cx,
-            Field::new(ui, "Name of the set", &own.name),
-            ui,
-            ui.available_width() - MENU_WIDTH,
-            symbol,
-        );
+        let field = Field::new(ui, "Name of the set", &own.name);
+        name_field(cx, field, ui, ui.available_width() - MENU_WIDTH, symbol);
         entry_menu(cx, ui, "the set", (index, book.sets.len()), |change| {
             setter(path, book)(&|it| change.apply(&mut it.sets, index))
         });

@@ -33,13 +33,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     let symbol = Symbol::Type(category.name.clone());
     title(cx, ui, "Category of descriptors", Some(symbol.clone()));
     widgets::labelled(ui, "Name", RENAMES, |ui| {
-        name_field(
-            cx,
-            Field::new(ui, "Name of the category", &category.name),
-            ui,
-            ui.available_width() - MENU_WIDTH,
-            symbol,
-        );
+        let field = Field::new(ui, "Name of the category", &category.name);
+        name_field(cx, field, ui, ui.available_width() - MENU_WIDTH, symbol);
         if let Some(change) = row_menu(cx, ui, &category.name, (index, file.categories.len()), None)
         {
             cx.edit(save(&|categories| change.apply(categories, index)));
@@ -54,25 +49,17 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         .chain(category.walk().into_iter().map(|(_, it)| it.name.as_str()))
         .collect();
     let current = category.initial.as_deref().unwrap_or(names[0]);
-    if let Some(chosen) = widgets::labelled(
-        ui,
-        "Agents start",
-        "The descriptor that an agent has until it is given another",
-        |ui| widgets::choose(ui, "Agents start as", ui.available_width(), current, &names),
-    ) {
+    let help = "The descriptor that an agent has until it is given another";
+    if let Some(chosen) = widgets::labelled(ui, "Agents start", help, |ui| {
+        widgets::choose(ui, "Agents start as", ui.available_width(), current, &names)
+    }) {
         cx.edit(set(&|it| it.initial = (chosen > 0).then(|| names[chosen].to_owned())));
     }
 
     let tree = Tree { category, set: &set };
-    if widgets::heading_with_add(
-        ui,
-        "Descriptors, and the rule for each",
-        "Add a descriptor",
-        "Kinds of agent, such as Calm.",
-        category.descriptors.is_empty(),
-    )
-    .clicked()
-    {
+    let texts =
+        ["Descriptors, and the rule for each", "Add a descriptor", "Kinds of agent, such as Calm."];
+    if widgets::heading_with_add(ui, texts, category.descriptors.is_empty()).clicked() {
         tree.add(cx, &[]);
     }
     tree.level(cx, ui, &category.descriptors, &[]);

@@ -65,11 +65,9 @@ fn end<'a>(
         .variant
         .element(current)
         .map_or_else(|| format!("{current} (missing)"), Element::label);
-    let chosen = widgets::labelled(
-        ui,
-        label,
-        "The element at this end. You can also drag the end on the chart.",
-        |ui| widgets::choose(ui, label, ui.available_width(), &current, &labels),
-    );
+    let help = "The element at this end. You can also drag the end on the chart.";
+    let chosen = widgets::labelled(ui, label, help, |ui| {
+        widgets::choose(ui, label, ui.available_width(), &current, &labels)
+    });
     chosen.map(|index| &elements[index].id)
 }

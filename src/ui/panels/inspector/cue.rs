@@ -43,15 +43,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     let place = Place::file(path).item("cues", index);
     problems_where(cx, ui, |it| it.place.is_within(&place));
 
-    if widgets::heading_with_add(
-        ui,
-        "Arguments",
-        "Add an argument",
-        "Details that tell observations apart.",
-        cue.arguments.is_empty(),
-    )
-    .clicked()
-    {
+    let texts = ["Arguments", "Add an argument", "Details that tell observations apart."];
+    if widgets::heading_with_add(ui, texts, cue.arguments.is_empty()).clicked() {
         let name = name_to_type_over(cx, "argument", |name| {
             cue.arguments.iter().any(|it| it.name == name)
         });
@@ -88,39 +81,31 @@ fn about(cx: &mut Cx, ui: &mut Ui, cue: &Cue, set: Set<Cue>) {
     });
     let Some(about) = &cue.about else { return };
     let set: Set<About> = &|change| set(&|it| it.about.iter_mut().for_each(change));
-    widgets::labelled(
-        ui,
-        "About",
-        "The name by which its conditions know what it is about",
-        |ui| {
-            let field = Field::new(ui, "Subject of the cue", &about.name).width(84.0);
-            field.show(cx, ui, |to| {
-                Edit::Cases(CaseEdit::RenameAbout { cue: cue.name.clone(), to: to.to_owned() })
-            });
-            if let Some(chosen) =
-                type_choice(cx, ui, "Type of the subject", super::TYPE_WIDTH, &about.type_name)
-            {
-                cx.edit(set(&|it| it.type_name.clone_from(&chosen)));
-            }
-            Form { cx, of: "the cue", set }.flag(
-                ui,
-                ["one for each in a list", "Makes an observation for each item of a list"],
-                about.each,
-                |it, each| it.each = each,
-            );
-        },
-    );
-    widgets::labelled(
-        ui,
-        if about.each { "The list" } else { "Which is" },
-        "What it is about, such as a place or an agent",
-        |ui| {
-            let mut scope = Scope::global(cx.symbols());
-            let field = Field::new(ui, "Value of the subject", &about.value)
-                .expression(&mut scope, Role::Argument);
-            field.show(cx, ui, |text| set(&|it| text.clone_into(&mut it.value)));
-        },
-    );
+    let help = "The name by which its conditions know what it is about";
+    widgets::labelled(ui, "About", help, |ui| {
+        let field = Field::new(ui, "Subject of the cue", &about.name).width(84.0);
+        field.show(cx, ui, |to| {
+            Edit::Cases(CaseEdit::RenameAbout { cue: cue.name.clone(), to: to.to_owned() })
+        });
+        if let Some(chosen) =
+            type_choice(cx, ui, "Type of the subject", super::TYPE_WIDTH, &about.type_name)
+        {
+            cx.edit(set(&|it| it.type_name.clone_from(&chosen)));
+        }
+        Form { cx, of: "the cue", set }.flag(
+            ui,
+            ["one for each in a list", "Makes an observation for each item of a list"],
+            about.each,
+            |it, each| it.each = each,
+        );
+    });
+    let help = "What it is about, such as a place or an agent";
+    widgets::labelled(ui, if about.each { "The list" } else { "Which is" }, help, |ui| {
+        let mut scope = Scope::global(cx.symbols());
+        let field = Field::new(ui, "Value of the subject", &about.value)
+            .expression(&mut scope, Role::Argument);
+        field.show(cx, ui, |text| set(&|it| text.clone_into(&mut it.value)));
+    });
 }
 
 fn argument(

@@ -72,12 +72,10 @@ pub(super) fn show(
         ),
         Declared::Attribute => {
             let make = |default| set(&|it| it.attributes[index].default = default);
-            widgets::labelled(
-                ui,
-                "Default",
-                "What an agent has unless it is given another value",
-                |ui| number_field(cx, ui, "Default", catalog.attributes[index].default, make),
-            );
+            let help = "What an agent has unless it is given another value";
+            widgets::labelled(ui, "Default", help, |ui| {
+                number_field(cx, ui, "Default", catalog.attributes[index].default, make)
+            });
         }
     }
     let is_a_function = matches!(kind, Declared::Action | Declared::Predicate);
@@ -123,15 +121,8 @@ fn remove(catalog: &mut Catalog, kind: Declared, index: usize) {
 
 fn values(cx: &mut Cx, ui: &mut Ui, enumeration: &Enumeration, make: &dyn Fn(Vec<String>) -> Edit) {
     let values = &enumeration.values;
-    if widgets::heading_with_add(
-        ui,
-        "Values",
-        "Add a value",
-        "The choices that it offers.",
-        values.is_empty(),
-    )
-    .clicked()
-    {
+    let texts = ["Values", "Add a value", "The choices that it offers."];
+    if widgets::heading_with_add(ui, texts, values.is_empty()).clicked() {
         let name =
             name_to_type_over(cx, "NewValue", |name| values.iter().any(|value| value == name));
         cx.edit(make(changed(values, |values| values.push(name))));

@@ -68,12 +68,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
     ui.add_space(6.0);
     kind(cx, ui, element, &text, &|kind| set(&|it| it.kind = kind.clone()));
     if element.is_node() {
-        widgets::labelled(
-            ui,
-            "Marks",
-            "The special parts that this node plays in its chart",
-            |ui| marks(cx, ui, chart, element),
-        );
+        let help = "The special parts that this node plays in its chart";
+        widgets::labelled(ui, "Marks", help, |ui| marks(cx, ui, chart, element));
     }
     comment_field(cx, ui, &element.comment, |text| set(&|it| it.comment = text.into()));
 }

@@ -9,23 +9,12 @@ use sandtable_model::map::DoorState;
 use sandtable_model::scenario::{Effect, Event, Grenade, Orders, Sound, Trigger};
 use sandtable_model::{Map, Scenario};
 
-use super::form::Form;
+use super::form::{Form, into};
 use super::lists::row_menu;
 use super::{Set, agent, problems_where};
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::field::Field;
 use crate::ui::widgets;
-
-/// Writes one field of one variant.
-macro_rules! into {
-    ($part:ident: $variant:path, $field:ident) => {
-        |event: &mut Event, value| {
-            if let $variant { $field, .. } = &mut event.$part {
-                *$field = value;
-            }
-        }
-    };
-}
 
 /// What an event can name.
 struct Names<'a> {
@@ -59,15 +48,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
         has_map: agent::has_map(cx, scenario),
         stand_ins,
     };
-    if widgets::heading_with_add(
-        ui,
-        "Events",
-        "Add an event",
-        "Things that happen during the run.",
-        scenario.events.is_empty(),
-    )
-    .clicked()
-    {
+    let texts = ["Events", "Add an event", "Things that happen during the run."];
+    if widgets::heading_with_add(ui, texts, scenario.events.is_empty()).clicked() {
         let event = Event {
             when: Trigger::Time { seconds: 5.0 },
             delay: 0.0,

@@ -1,5 +1,6 @@
 //! An experiment: its scenario, its factors and its measures.
 
+mod entry;
 mod factors;
 mod measures;
 
@@ -28,35 +29,27 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let scenario =
         experiment.scenarios().first().and_then(|it| project.named::<Scenario>(it)).map(|it| it.1);
     let mut form = Form { cx, of: "the experiment", set };
-    form.line(
-        ui,
-        "Scenario",
-        "The scenario to run, and for how long if not its own length",
-        |form, ui| {
-            let names: Vec<&str> = project.by_stem::<Scenario>().map(|it| it.0).collect();
-            form.name(ui, "Scenario", &experiment.scenario, &names, |it, scenario| {
-                it.scenario = scenario
-            });
-            widgets::aside(ui, "for");
-            let usual = scenario.map(|it| it.seconds.to_string()).unwrap_or_default();
-            form.optional_number(ui, "Seconds", experiment.seconds, &usual, |it, seconds| {
-                it.seconds = seconds
-            });
-            widgets::aside(ui, "s");
-        },
-    );
-    form.line(
-        ui,
-        "Runs",
-        "How often to run each combination, with a new seed each time",
-        |form, ui| {
-            form.count(ui, "Runs", experiment.runs, |it, runs| it.runs = runs);
-            widgets::aside(
-                ui,
-                &format!("for each of {}", counted(experiment.combinations(), "combination")),
-            );
-        },
-    );
+    let help = "The scenario to run, and for how long if not its own length";
+    form.line(ui, "Scenario", help, |form, ui| {
+        let names: Vec<&str> = project.by_stem::<Scenario>().map(|it| it.0).collect();
+        form.name(ui, "Scenario", &experiment.scenario, &names, |it, scenario| {
+            it.scenario = scenario
+        });
+        widgets::aside(ui, "for");
+        let usual = scenario.map(|it| it.seconds.to_string()).unwrap_or_default();
+        form.optional_number(ui, "Seconds", experiment.seconds, &usual, |it, seconds| {
+            it.seconds = seconds
+        });
+        widgets::aside(ui, "s");
+    });
+    let help = "How often to run each combination, with a new seed each time";
+    form.line(ui, "Runs", help, |form, ui| {
+        form.count(ui, "Runs", experiment.runs, |it, runs| it.runs = runs);
+        widgets::aside(
+            ui,
+            &format!("for each of {}", counted(experiment.combinations(), "combination")),
+        );
+    });
     problems_where(cx, ui, |it| {
         it.place.file == path
             && ["factors", "measures"].iter().all(|list| it.place.index_in(list).is_none())

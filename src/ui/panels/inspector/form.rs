@@ -166,3 +166,15 @@ impl<T> Form<'_, '_, T> {
         });
     }
 }
+
+/// A closure that writes one field of one variant, as in `into!(when: Trigger::Time, seconds)`.
+macro_rules! into {
+    ($part:ident: $variant:path, $field:ident) => {
+        |owner, value| {
+            if let $variant { $field, .. } = &mut owner.$part {
+                *$field = value;
+            }
+        }
+    };
+}
+pub(super) use into;

@@ -141,7 +141,7 @@ impl Variables<'_> {
     pub fn show(self, cx: &mut Cx, ui: &mut Ui, scope: &mut Scope) {
         let Self { noun, about, items, role, symbol, make } = self;
         let (title, add) = (format!("{noun}s"), format!("Add a {noun}"));
-        if widgets::heading_with_add(ui, &title, &add, about, items.is_empty()).clicked() {
+        if widgets::heading_with_add(ui, [&title, &add, about], items.is_empty()).clicked() {
             let name =
                 name_to_type_over(cx, &format!("new_{}", noun.replace([' ', '-'], "_")), |name| {
                     scope.variables().any(|(other, _)| other == name)

@@ -103,22 +103,14 @@ fn whole(cx: &mut Cx, ui: &mut Ui, sheet: &Sheet, set: Set<Map>) {
         );
     });
     if let Some(extent) = map.extent {
-        form.line(
-            ui,
-            "South-west",
-            "This corner of the map, in metres east and north",
-            |form, ui| {
-                form.spot(ui, "least", extent.0, |it| &mut it.extent.get_or_insert(extent).0)
-            },
-        );
-        form.line(
-            ui,
-            "North-east",
-            "This corner of the map, in metres east and north",
-            |form, ui| {
-                form.spot(ui, "greatest", extent.1, |it| &mut it.extent.get_or_insert(extent).1)
-            },
-        );
+        let help = "This corner of the map, in metres east and north";
+        form.line(ui, "South-west", help, |form, ui| {
+            form.spot(ui, "least", extent.0, |it| &mut it.extent.get_or_insert(extent).0)
+        });
+        let help = "This corner of the map, in metres east and north";
+        form.line(ui, "North-east", help, |form, ui| {
+            form.spot(ui, "greatest", extent.1, |it| &mut it.extent.get_or_insert(extent).1)
+        });
     }
     if let Some(present) = &map.relief {
         widgets::heading(ui, "Elevation");
@@ -183,23 +175,17 @@ fn rooms(ui: &mut Ui, site: &Site) {
         } else {
             String::new()
         };
-        widgets::labelled(
-            ui,
-            &widgets::sentence(&name(Some(index))),
-            "Its area, and where it leads",
-            |ui| {
-                let ways = if ways.is_empty() {
-                    "no way in".to_owned()
-                } else {
-                    format!("to {}", ways.join(", "))
-                };
-                ui.vertical(|ui| {
-                    ui.add_space(3.0);
-                    ui.add(
-                        egui::Label::new(format!("{:.0} m²{floor}: {ways}", room.area_m2())).wrap(),
-                    );
-                });
-            },
-        );
+        let help = "Its area, and where it leads";
+        widgets::labelled(ui, &widgets::sentence(&name(Some(index))), help, |ui| {
+            let ways = if ways.is_empty() {
+                "no way in".to_owned()
+            } else {
+                format!("to {}", ways.join(", "))
+            };
+            ui.vertical(|ui| {
+                ui.add_space(3.0);
+                ui.add(egui::Label::new(format!("{:.0} m²{floor}: {ways}", room.area_m2())).wrap());
+            });
+        });
     }
 }

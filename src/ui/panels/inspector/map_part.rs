@@ -99,21 +99,13 @@ pub(super) fn show(form: &mut MapForm, ui: &mut Ui, (path, map): (&str, &Map), p
             form.line(ui, "East, north", PLACE_HELP, |form, ui| {
                 form.spot(ui, "", map.trees[index].at, |it| &mut it.trees[index].at)
             });
-            form.line(
-                ui,
-                "Height",
-                "Its height in metres, which also sizes its crown",
-                |form, ui| {
-                    form.optional_number(
-                        ui,
-                        "Height",
-                        map.trees[index].height,
-                        "8",
-                        |it, height| it.trees[index].height = height,
-                    );
-                    widgets::aside(ui, "m");
-                },
-            );
+            let help = "Its height in metres, which also sizes its crown";
+            form.line(ui, "Height", help, |form, ui| {
+                form.optional_number(ui, "Height", map.trees[index].height, "8", |it, height| {
+                    it.trees[index].height = height
+                });
+                widgets::aside(ui, "m");
+            });
         }
         Kind::Hill => {
             let hill = &map.hills[index];
@@ -148,12 +140,10 @@ pub(super) fn show(form: &mut MapForm, ui: &mut Ui, (path, map): (&str, &Map), p
                     it.pictures[index].file = file
                 })
             });
-            form.line(
-                ui,
-                "South-west",
-                "Where its corner lies, in metres east and north",
-                |form, ui| form.spot(ui, "", picture.at, |it| &mut it.pictures[index].at),
-            );
+            let help = "Where its corner lies, in metres east and north";
+            form.line(ui, "South-west", help, |form, ui| {
+                form.spot(ui, "", picture.at, |it| &mut it.pictures[index].at)
+            });
             metres(
                 form,
                 ui,

@@ -20,15 +20,8 @@ const DIRECTION_HELP: &str =
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, owner: &str, parameters: &[Parameter]) {
     let of = || owner.to_owned();
-    if widgets::heading_with_add(
-        ui,
-        "Parameters",
-        "Add a parameter",
-        "Values that each call passes in.",
-        parameters.is_empty(),
-    )
-    .clicked()
-    {
+    let texts = ["Parameters", "Add a parameter", "Values that each call passes in."];
+    if widgets::heading_with_add(ui, texts, parameters.is_empty()).clicked() {
         let name = name_to_type_over(cx, "new_parameter", |name| {
             parameters.iter().any(|it| it.name == name)
         });
@@ -63,13 +56,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, owner: &str, parameters: &[Paramete
                         DIRECTIONS.map(|(_, word)| word),
                         DIRECTIONS[parameter.direction as usize].1,
                     );
-                    let chosen = widgets::choose_with_help(
-                        ui,
-                        [&format!("Direction of {name}"), DIRECTION_HELP],
-                        70.0,
-                        current,
-                        &words,
-                    );
+                    let texts = [&format!("Direction of {name}"), DIRECTION_HELP];
+                    let chosen = widgets::choose_with_help(ui, texts, 70.0, current, &words);
                     chosen.into_iter().for_each(|chosen| {
                         cx.edit(with(&|it| it.direction = DIRECTIONS[chosen].0))
                     });

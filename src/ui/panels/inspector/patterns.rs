@@ -33,6 +33,12 @@ pub(super) struct Patterns<'p> {
 }
 
 impl Patterns<'_> {
+    /// Shows the list under a heading with a button that adds to it.
+    pub fn section(&self, cx: &mut Cx, ui: &mut Ui, texts: [&str; 3]) {
+        self.offer(cx, &widgets::heading_with_add(ui, texts, self.texts.is_empty()));
+        self.show(cx, ui);
+    }
+
     /// Opens the list of cues from a button.
     pub fn offer(&self, cx: &mut Cx, button: &egui::Response) {
         let cues = cx.session.compiled().cases.cues.iter().map(|it| &it.1);
@@ -56,26 +62,23 @@ impl Patterns<'_> {
                 pattern.values.iter().all(|it| cue.argument_with(it).is_some())
             };
             ui.push_id(&name, |ui| {
-                widgets::line(
-                    ui,
-                    "Correct this to a cue and its values, as in Bot(Militant)",
-                    |ui| {
-                        ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
-                        if widgets::icon_button(ui, X, &format!("Remove {name}")).clicked() {
-                            cx.edit((self.make)(changed(self.texts, |it| drop(it.remove(index)))));
+                let help = "Correct this to a cue and its values, as in Bot(Militant)";
+                widgets::line(ui, help, |ui| {
+                    ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
+                    if widgets::icon_button(ui, X, &format!("Remove {name}")).clicked() {
+                        cx.edit((self.make)(changed(self.texts, |it| drop(it.remove(index)))));
+                    }
+                    ui.horizontal_wrapped(|ui| match known.filter(is_sound) {
+                        Some((cue, pattern)) => {
+                            self.row(cx, ui, &name, (cue, &pattern), &|it| with(it.to_string()))
                         }
-                        ui.horizontal_wrapped(|ui| match known.filter(is_sound) {
-                            Some((cue, pattern)) => {
-                                self.row(cx, ui, &name, (cue, &pattern), &|it| with(it.to_string()))
-                            }
-                            None => drop(Field::new(ui, &format!("Text of {name}"), text).show(
-                                cx,
-                                ui,
-                                |it| with(it.to_owned()),
-                            )),
-                        })
-                    },
-                )
+                        None => drop(Field::new(ui, &format!("Text of {name}"), text).show(
+                            cx,
+                            ui,
+                            |it| with(it.to_owned()),
+                        )),
+                    })
+                })
             });
             let place = self.place.0.item(self.place.1, index);
             problems_where(cx, ui, |it| it.place.is_within(&place));
@@ -91,12 +94,13 @@ impl Patterns<'_> {
         make: &dyn Fn(Pattern) -> Edit,
     ) {
         if self.kind == Kind::Postcondition {
+            let texts = [
+                &format!("Time of {name}"),
+                "Whether the step should end with this, or never meet it",
+            ];
             let chosen = widgets::choose_with_help(
                 ui,
-                [
-                    &format!("Time of {name}"),
-                    "Whether the step should end with this, or never meet it",
-                ],
+                texts,
                 96.0,
                 SENSES[usize::from(pattern.is_negated)],
                 &SENSES,
@@ -107,14 +111,9 @@ impl Patterns<'_> {
         }
         let cues: Vec<&Cue> = cx.session.compiled().cases.cues.iter().map(|it| &it.1).collect();
         let names: Vec<&str> = cues.iter().map(|it| it.name.as_str()).collect();
-        if let Some(other) = widgets::choose_with_help(
-            ui,
-            [&format!("Cue of {name}"), "The cue to look for"],
-            108.0,
-            &cue.name,
-            &names,
-        )
-        .map(|it| cues[it])
+        let texts = [&format!("Cue of {name}"), "The cue to look for"];
+        if let Some(other) =
+            widgets::choose_with_help(ui, texts, 108.0, &cue.name, &names).map(|it| cues[it])
         {
             let mut new = Pattern { cue: other.name.clone(), ..pattern.clone() };
             new.values.retain(|it| other.argument_with(it).is_some());

@@ -96,13 +96,12 @@ fn attributes(
     sample: &PopulationSample,
     set: Set<Population>,
 ) {
-    let add = widgets::heading_with_add(
-        ui,
+    let texts = [
         "Attributes: mean and deviation",
         "Add an attribute's spread",
         "How its members differ from the usual.",
-        population.attributes.is_empty(),
-    );
+    ];
+    let add = widgets::heading_with_add(ui, texts, population.attributes.is_empty());
     let lacking = cx
         .symbols()
         .attributes()
@@ -194,18 +193,14 @@ fn descriptors(
             std::iter::once("").chain(category.values[1..].iter().map(String::as_str)).collect();
         let given = population.descriptors.get(&category.name).map_or("", String::as_str);
         ui.push_id(&category.name, |ui| {
-            Form { cx, of: "its members", set }.line(
-                ui,
-                &category.name,
-                "A descriptor to give to all its members",
-                |form, ui| {
-                    form.name(ui, &category.name, given, &options, |it, descriptor| {
-                        it.descriptors.insert(category.name.clone(), descriptor);
-                        it.descriptors.retain(|_, descriptor| !descriptor.is_empty());
-                    });
-                    ui.horizontal_wrapped(|ui| ui.label(shares(&category.values[1..], counts)));
-                },
-            );
+            let help = "A descriptor to give to all its members";
+            Form { cx, of: "its members", set }.line(ui, &category.name, help, |form, ui| {
+                form.name(ui, &category.name, given, &options, |it, descriptor| {
+                    it.descriptors.insert(category.name.clone(), descriptor);
+                    it.descriptors.retain(|_, descriptor| !descriptor.is_empty());
+                });
+                ui.horizontal_wrapped(|ui| ui.label(shares(&category.values[1..], counts)));
+            });
         });
     }
 }

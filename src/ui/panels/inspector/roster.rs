@@ -26,15 +26,12 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     let deletion = Edit::DeleteRoster { path: path.to_owned() };
     name_and_delete(cx, ui, ("roster", name), rename, deletion);
     widgets::hint(ui, &format!("A spreadsheet can edit {path} too. An empty cell sets nothing."));
-    if widgets::heading_with_add(
-        ui,
+    let texts = [
         &counted(roster.rows.len(), "individual"),
         "Add an individual",
         "People who are the same with any seed.",
-        roster.rows.is_empty(),
-    )
-    .clicked()
-    {
+    ];
+    if widgets::heading_with_add(ui, texts, roster.rows.is_empty()).clicked() {
         let (mut row, column) = (vec![String::new(); roster.columns.len()], roster.name_column());
         row[column] = sandtable_project::free_name("recruit", |name| {
             roster.rows.iter().any(|it| it[column] == name)

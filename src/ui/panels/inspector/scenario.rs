@@ -4,7 +4,6 @@ use egui::Ui;
 use egui_phosphor::regular::{CARET_DOWN, CARET_RIGHT};
 use sandtable_model::{Map, Participant, Scenario};
 use sandtable_project::Edit;
-use sandtable_project::assist::starting_call;
 
 use super::form::Form;
 use super::{
@@ -60,23 +59,11 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     });
 
     events::show(cx, ui, path, scenario, set);
-    if widgets::heading_with_add(
-        ui,
-        "Agents",
-        "Add an agent",
-        "Those who take part.",
-        scenario.agents.is_empty(),
-    )
-    .clicked()
-    {
+    let texts = ["Agents", "Add an agent", "Those who take part."];
+    if widgets::heading_with_add(ui, texts, scenario.agents.is_empty()).clicked() {
         let name =
             name_to_type_over(cx, "agent", |name| scenario.agents.iter().any(|it| it.name == name));
-        let behavior = cx
-            .view
-            .chart
-            .as_ref()
-            .map(|chart| starting_call(cx.symbols(), &chart.behavior))
-            .unwrap_or_default();
+        let behavior = cx.starting_call().unwrap_or_default();
         let mut agent = Participant { name, behavior, ..Participant::default() };
         if has_map {
             (agent.side, agent.at) =

@@ -32,15 +32,8 @@ const TIMES: [(&str, When); 5] = [
 
 /// The part of a scenario's form that lists its tests.
 pub(super) fn list(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, set: Set<Scenario>) {
-    if widgets::heading_with_add(
-        ui,
-        "Tests",
-        "Add a test",
-        "Checks that it still goes as you meant.",
-        scenario.tests.is_empty(),
-    )
-    .clicked()
-    {
+    let texts = ["Tests", "Add a test", "Checks that it still goes as you meant."];
+    if widgets::heading_with_add(ui, texts, scenario.tests.is_empty()).clicked() {
         let name = sandtable_project::free_name("test", |name| {
             scenario.tests.iter().any(|it| it.name == name)
         });
@@ -136,19 +129,15 @@ fn bounds(form: &mut Form<Test>, ui: &mut Ui, test: &Test, scenario: &Scenario) 
         );
         widgets::aside(ui, "seconds");
     });
-    form.line(
-        ui,
-        "Share",
-        "The share of runs that must meet every expectation, from 0 to 1",
-        |form, ui| {
-            widgets::aside(ui, "at least");
-            form.number(ui, "Least share", test.share, |it, share| it.share = share);
-            widgets::aside(ui, "at most");
-            form.optional_number(ui, "Greatest share", test.at_most, "1", |it, share| {
-                it.at_most = share
-            });
-        },
-    );
+    let help = "The share of runs that must meet every expectation, from 0 to 1";
+    form.line(ui, "Share", help, |form, ui| {
+        widgets::aside(ui, "at least");
+        form.number(ui, "Least share", test.share, |it, share| it.share = share);
+        widgets::aside(ui, "at most");
+        form.optional_number(ui, "Greatest share", test.at_most, "1", |it, share| {
+            it.at_most = share
+        });
+    });
 }
 
 fn result(cx: &mut Cx, ui: &mut Ui, listed: &Listed) {
@@ -175,15 +164,8 @@ fn result(cx: &mut Cx, ui: &mut Ui, listed: &Listed) {
 
 fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) {
     let Listed { scenario, test, .. } = listed;
-    if widgets::heading_with_add(
-        ui,
-        "Expectations",
-        "Add an expectation",
-        "What must be true of a run.",
-        test.expect.is_empty(),
-    )
-    .clicked()
-    {
+    let texts = ["Expectations", "Add an expectation", "What must be true of a run."];
+    if widgets::heading_with_add(ui, texts, test.expect.is_empty()).clicked() {
         let like_the_last =
             test.expect.last().map(|it| Expectation { that: "true".into(), ..it.clone() });
         let new = like_the_last.unwrap_or_else(|| first_expectation(cx, scenario));
@@ -239,13 +221,9 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) 
 
 fn changes(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) {
     let (people, test) = (listed.scenario.addressees(), listed.test);
-    let add = widgets::heading_with_add(
-        ui,
-        "Changes for this test",
-        "Change some agents",
-        "Ways in which its agents differ here.",
-        test.changes.is_empty(),
-    );
+    let texts =
+        ["Changes for this test", "Change some agents", "Ways in which its agents differ here."];
+    let add = widgets::heading_with_add(ui, texts, test.changes.is_empty());
     if let Some(who) =
         widgets::menu(&add, "Adds a change to them, for this test alone", people.iter().copied())
     {
@@ -257,21 +235,16 @@ fn changes(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) {
         let set: Set<Change> = &|change| set_test(&|it| change(&mut it.changes[index]));
         let of = format!("change {}", index + 1);
         ui.push_id(("change", index), |ui| {
-            Form { cx, of: &of, set }.line(
-                ui,
-                "Who",
-                "Whom to change, and another population to draw them from",
-                |form, ui| {
-                    form.name(ui, "Who", &change.who, &people, |it, who| it.who = who);
-                    widgets::aside(ui, "from");
-                    agent::population(form, ui, &change.population, |it| &mut it.population);
-                    if let Some(change) =
-                        row_menu(form.cx, ui, &of, (index, test.changes.len()), None)
-                    {
-                        form.cx.edit(set_test(&|it| change.apply(&mut it.changes, index)));
-                    }
-                },
-            );
+            let help = "Whom to change, and another population to draw them from";
+            Form { cx, of: &of, set }.line(ui, "Who", help, |form, ui| {
+                form.name(ui, "Who", &change.who, &people, |it, who| it.who = who);
+                widgets::aside(ui, "from");
+                agent::population(form, ui, &change.population, |it| &mut it.population);
+                if let Some(change) = row_menu(form.cx, ui, &of, (index, test.changes.len()), None)
+                {
+                    form.cx.edit(set_test(&|it| change.apply(&mut it.changes, index)));
+                }
+            });
             agent::start(cx, ui, &of, &change.behavior, &|text| {
                 set(&|it| it.behavior = text.into())
             });

@@ -50,30 +50,18 @@ fn entries(project: &Project) -> Vec<Entry<'_>> {
         all.push((&case.name, "case", Place::file(path), Subject::Case(path.to_owned())));
     }
     for (path, book) in project.all::<Casebook>() {
-        let file = Place::file(path);
-        for (index, it) in book.goals.iter().enumerate() {
-            all.push((
-                &it.name,
-                "goal",
-                file.item("goals", index),
-                Subject::Goal(path.to_owned(), index),
-            ));
+        let mut add = |name, [kind, list]: [&'static str; 2], index, subject: fn(_, _) -> _| {
+            let place = Place::file(path).item(list, index);
+            all.push((name, kind, place, subject(path.to_owned(), index)));
+        };
+        for (index, goal) in book.goals.iter().enumerate() {
+            add(&goal.name, ["goal", "goals"], index, Subject::Goal);
         }
-        for (index, it) in book.cues.iter().enumerate() {
-            all.push((
-                &it.name,
-                "cue",
-                file.item("cues", index),
-                Subject::Cue(path.to_owned(), index),
-            ));
+        for (index, cue) in book.cues.iter().enumerate() {
+            add(&cue.name, ["cue", "cues"], index, Subject::Cue);
         }
-        for (index, it) in book.sets.iter().enumerate() {
-            all.push((
-                &it.name,
-                "set",
-                file.item("sets", index),
-                Subject::CaseSet(path.to_owned(), index),
-            ));
+        for (index, set) in book.sets.iter().enumerate() {
+            add(&set.name, ["set", "sets"], index, Subject::CaseSet);
         }
     }
     all

@@ -17,14 +17,8 @@ impl Filter {
     }
 
     /// Begins a section and gives its button, unless the filter has left nothing in it.
-    pub fn section(
-        &self,
-        ui: &mut Ui,
-        [title, add, about]: [&str; 3],
-        is_empty: bool,
-    ) -> Option<Response> {
-        (!(is_empty && self.is_on()))
-            .then(|| widgets::heading_with_add(ui, title, add, about, is_empty))
+    pub fn section(&self, ui: &mut Ui, texts: [&str; 3], is_empty: bool) -> Option<Response> {
+        (!(is_empty && self.is_on())).then(|| widgets::heading_with_add(ui, texts, is_empty))
     }
 
     /// Begins a section, and gives whether its button was clicked.

@@ -3,7 +3,6 @@
 use egui::{Align2, Key, PointerButton, Rect, Ui, vec2};
 use glam::DVec2;
 use sandtable_model::map::{Location, Relief, Spot};
-use sandtable_project::assist::starting_call;
 use sandtable_project::drafting::{Drawing, Kind, Part, sculpt, to_the_centimetre};
 use sandtable_sandbox::position_of;
 
@@ -108,12 +107,7 @@ impl MapEditor {
         }
         let is_released = !ui.input(|input| input.pointer.primary_down());
         let is_click = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
-        let behavior = cx
-            .view
-            .chart
-            .as_ref()
-            .map(|it| starting_call(cx.symbols(), &it.behavior))
-            .unwrap_or_default();
+        let behavior = cx.starting_call().unwrap_or_default();
         let setting = Setting {
             floor: viewport.floor,
             options: self.options,

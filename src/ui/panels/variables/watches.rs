@@ -109,7 +109,7 @@ pub fn forcings(cx: &mut Cx, ui: &mut Ui, state: &RunState, agent: AgentId) {
     let is_empty = cx.states.get_mut::<Variables>().to_force.is_none()
         && state.forcings.iter().all(|it| it.agent != agent);
     let about = "Answers that you fix, to try what if.";
-    if widgets::heading_with_add(ui, "Forced predicates", "Force a predicate", about, is_empty)
+    if widgets::heading_with_add(ui, ["Forced predicates", "Force a predicate", about], is_empty)
         .clicked()
     {
         let predicates = cx

@@ -2,8 +2,8 @@
 
 use egui::Key;
 use sandtable_model::Scenario;
-use sandtable_project::{Edit, assist};
 use sandtable_sandbox::Input;
+use sandtable_project::Edit;
 
 use super::{Command, control, plain, shift};
 use crate::ui::shared::context::{Cx, Dialog, Request};
@@ -98,17 +98,13 @@ pub static NEXT_AGENT: Command = Command {
         )))
     },
 };
-/// The text by which a scenario starts an agent with the open behavior.
-fn starting_call(cx: &Cx) -> Option<String> {
-    Some(assist::starting_call(cx.symbols(), &cx.view.chart.as_ref()?.behavior))
-}
 
 pub static NEW_SCENARIO: Command = Command {
     name: "New scenario…",
     help: "With one agent, who runs the open behavior.",
     keys: &[],
     request: &|cx| {
-        let behavior = starting_call(cx)?;
+        let behavior = cx.starting_call()?;
         let make = move |name: &str| Edit::NewScenario {
             name: name.to_owned(),
             behavior: behavior.clone(),
@@ -129,7 +125,7 @@ pub static ASSIGN: Command = Command {
             .agents
             .iter()
             .position(|it| it.names().iter().any(|it| *it == name))?;
-        let behavior = starting_call(cx)?;
+        let behavior = cx.starting_call()?;
         let has_arguments = behavior.ends_with(')');
         let mut requests = vec![
             Request::Edit(Edit::AssignBehavior { scenario: path.clone(), agent, behavior }),

@@ -5,9 +5,10 @@ use sandtable_compiler::cases::SETS;
 use sandtable_model::experiment::{Experiment, Factor, Vary};
 use sandtable_model::{Globals, Map, Place, Population, Scenario};
 
-use super::super::form::Form;
-use super::super::lists::{NAME_WIDTH, row_menu};
-use super::super::{Set, problems_where};
+use super::super::Set;
+use super::super::form::{Form, into};
+use super::super::lists::NAME_WIDTH;
+use super::entry::Entry;
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::field::Field;
 use crate::ui::widgets;
@@ -126,7 +127,7 @@ pub(super) fn show(
     let names = Names::of(cx, people);
     let (about, is_empty) = ("What differs between the runs.", experiment.factors.is_empty());
     let add =
-        widgets::heading_with_add(ui, "Factors: what to vary", "Add a factor", about, is_empty);
+        widgets::heading_with_add(ui, ["Factors: what to vary", "Add a factor", about], is_empty);
     let kinds = names.kinds();
     let chosen = widgets::menu_with_help(&add, kinds.iter().map(|it| (it.0, help_for(&it.1.vary))));
     if let Some((_, factor)) = kinds.iter().find(|it| Some(it.0) == chosen) {
@@ -134,60 +135,56 @@ pub(super) fn show(
         cx.edit(set(&|it| it.factors.push(factor.clone())));
     }
     for (index, factor) in experiment.factors.iter().enumerate() {
-        let own: Set<Factor> = &|change| set(&|it| change(&mut it.factors[index]));
-        ui.push_id(("factor", index), |ui| {
-            let mut form = Form { cx, of: &factor.name, set: own };
-            widgets::line(ui, "Its name in the results, and what it varies", |ui| {
-                form.text(ui, "Name", &factor.name, NAME_WIDTH - 24.0, |it, name| it.name = name);
-                what(&mut form, ui, &factor.vary, &names);
-                if let Some(change) =
-                    row_menu(form.cx, ui, &factor.name, (index, experiment.factors.len()), None)
-                {
-                    form.cx.edit(set(&|it| change.apply(&mut it.factors, index)));
-                }
-            });
-            levels(cx, ui, factor, &names, own);
-            problems_where(cx, ui, |it| it.place.is_within(&file.item("factors", index)));
-            ui.separator();
-        });
+        let list: Set<Vec<Factor>> = &|change| set(&|it| change(&mut it.factors));
+        let help = "Its name in the results, and what it varies";
+        let entry = Entry { name: &factor.name, help, place: file.item("factors", index), list };
+        let heading = |form: &mut Form<Factor>, ui: &mut Ui| {
+            form.text(ui, "Name", &factor.name, NAME_WIDTH - 24.0, |it, name| it.name = name);
+            what(form, ui, &factor.vary, &names);
+        };
+        let position = (index, experiment.factors.len());
+        entry.show(cx, ui, position, heading, |cx, ui, own| levels(cx, ui, factor, &names, own));
     }
-}
-
-/// Writes a field of the factor's kind.
-macro_rules! into {
-    ($kind:ident, $field:ident) => {
-        |it: &mut Factor, value| {
-            if let Vary::$kind { $field, .. } = &mut it.vary {
-                *$field = value
-            }
-        }
-    };
 }
 
 fn what(form: &mut Form<Factor>, ui: &mut Ui, vary: &Vary, names: &Names) {
     match vary {
         Vary::Scenario => widgets::aside(ui, "the scenario"),
         Vary::Constant { name } => {
-            form.name(ui, "Constant", name, &names.constants, into!(Constant, name))
+            form.name(ui, "Constant", name, &names.constants, into!(vary: Vary::Constant, name))
         }
-        Vary::Number { name } => form.name(ui, "Number", name, &names.numbers, into!(Number, name)),
+        Vary::Number { name } => {
+            form.name(ui, "Number", name, &names.numbers, into!(vary: Vary::Number, name))
+        }
         Vary::Value { who, name } => {
-            form.name(ui, "Variable", name, &names.globals, into!(Value, name));
+            form.name(ui, "Variable", name, &names.globals, into!(vary: Vary::Value, name));
             widgets::aside(ui, "of");
-            form.name(ui, "Agents", who, names.people, into!(Value, who));
+            form.name(ui, "Agents", who, names.people, into!(vary: Vary::Value, who));
         }
         Vary::Mean { population, attribute } => {
-            form.name(ui, "Attribute", attribute, &names.attributes, into!(Mean, attribute));
+            form.name(
+                ui,
+                "Attribute",
+                attribute,
+                &names.attributes,
+                into!(vary: Vary::Mean, attribute),
+            );
             widgets::aside(ui, "in");
-            form.name(ui, "Population", population, &names.populations, into!(Mean, population));
+            form.name(
+                ui,
+                "Population",
+                population,
+                &names.populations,
+                into!(vary: Vary::Mean, population),
+            );
         }
         Vary::Population { who } => {
             widgets::aside(ui, "population of");
-            form.name(ui, "Agents", who, names.people, into!(Population, who));
+            form.name(ui, "Agents", who, names.people, into!(vary: Vary::Population, who));
         }
         Vary::Count { who } => {
             widgets::aside(ui, "head count of");
-            form.name(ui, "Agents", who, names.people, into!(Count, who));
+            form.name(ui, "Agents", who, names.people, into!(vary: Vary::Count, who));
         }
     }
 }

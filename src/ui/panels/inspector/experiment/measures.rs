@@ -8,9 +8,10 @@ use sandtable_model::Place;
 use sandtable_model::experiment::{Across, Experiment, Measure, Outcome, Take};
 use sandtable_model::expression::Role;
 
-use super::super::form::Form;
+use super::super::form::{Form, into};
 use super::super::lists::{MENU_WIDTH, NAME_WIDTH, row_menu};
-use super::super::{Set, name_to_type_over, problems_where};
+use super::super::{Set, name_to_type_over};
+use super::entry::Entry;
 use crate::ui::shared::context::{Cx, FieldId};
 use crate::ui::shared::defaults::{first_measure, first_text};
 use crate::ui::shared::field::Field;
@@ -32,15 +33,8 @@ pub(super) fn show(
     people: &[&str],
     set: Set<Experiment>,
 ) {
-    if widgets::heading_with_add(
-        ui,
-        "Measures: what to find out",
-        "Add a measure",
-        "A number to take from each run.",
-        experiment.measures.is_empty(),
-    )
-    .clicked()
-    {
+    let texts = ["Measures: what to find out", "Add a measure", "A number to take from each run."];
+    if widgets::heading_with_add(ui, texts, experiment.measures.is_empty()).clicked() {
         let measure = first_measure(
             cx,
             &super::free_name(experiment, "measure"),
@@ -50,28 +44,18 @@ pub(super) fn show(
         cx.edit(set(&|it| it.measures.push(measure.clone())));
     }
     for (index, measure) in experiment.measures.iter().enumerate() {
-        let own: Set<Measure> = &|change| set(&|it| change(&mut it.measures[index]));
-        ui.push_id(("measure", index), |ui| {
-            let mut form = Form { cx, of: &measure.name, set: own };
-            widgets::line(ui, "Its name, how the agents' values are combined, and whose", |ui| {
-                Field::row_name(ui, &measure.name).hint("Name").width(NAME_WIDTH - 24.0).show(
-                    form.cx,
-                    ui,
-                    |to| own(&|it| to.clone_into(&mut it.name)),
-                );
-                form.choice(ui, "Total", measure.across, |it, across| it.across = across);
-                widgets::aside(ui, "over");
-                form.name(ui, "Agents", &measure.who, people, |it, who| it.who = who);
-                if let Some(change) =
-                    row_menu(form.cx, ui, &measure.name, (index, experiment.measures.len()), None)
-                {
-                    form.cx.edit(set(&|it| change.apply(&mut it.measures, index)));
-                }
-            });
-            details(cx, ui, measure, own);
-            problems_where(cx, ui, |it| it.place.is_within(&file.item("measures", index)));
-            ui.separator();
-        });
+        let list: Set<Vec<Measure>> = &|change| set(&|it| change(&mut it.measures));
+        let help = "Its name, how the agents' values are combined, and whose";
+        let entry = Entry { name: &measure.name, help, place: file.item("measures", index), list };
+        let heading = |form: &mut Form<Measure>, ui: &mut Ui| {
+            let field = Field::row_name(ui, &measure.name).hint("Name").width(NAME_WIDTH - 24.0);
+            field.show(form.cx, ui, |to| (form.set)(&|it| to.clone_into(&mut it.name)));
+            form.choice(ui, "Total", measure.across, |it, across| it.across = across);
+            widgets::aside(ui, "over");
+            form.name(ui, "Agents", &measure.who, people, |it, who| it.who = who);
+        };
+        let position = (index, experiment.measures.len());
+        entry.show(cx, ui, position, heading, |cx, ui, own| details(cx, ui, measure, own));
     }
 }
 
@@ -129,26 +113,24 @@ fn details(
             })
         };
         first_of(cx, ui, outcomes, &mut scope, set_all);
-        Form { cx, of: name, set }.line(
-            ui,
-            "Otherwise",
-            "The outcome of an agent that meets none of the conditions",
-            |form, ui| {
-                form.text(ui, "Last outcome", otherwise, NAME_WIDTH, |it, name| {
-                    if let Take::FirstOf { otherwise, .. } = &mut it.take {
-                        *otherwise = name
-                    }
+        let help = "The outcome of an agent that meets none of the conditions";
+        Form { cx, of: name, set }.line(ui, "Otherwise", help, |form, ui| {
+            form.text(
+                ui,
+                "Last outcome",
+                otherwise,
+                NAME_WIDTH,
+                into!(take: Take::FirstOf, otherwise),
+            );
+            if ui.button("+ Outcome").help("Add another way that it can turn out").clicked() {
+                let name = name_to_type_over(form.cx, "outcome", |name| {
+                    outcomes.iter().any(|it| it.name == name)
                 });
-                if ui.button("+ Outcome").help("Add another way that it can turn out").clicked() {
-                    let name = name_to_type_over(form.cx, "outcome", |name| {
-                        outcomes.iter().any(|it| it.name == name)
-                    });
-                    form.cx.edit(set_all(&|it| {
-                        it.push(Outcome { name: name.clone(), condition: "false".to_owned() })
-                    }));
-                }
-            },
-        );
+                form.cx.edit(set_all(&|it| {
+                    it.push(Outcome { name: name.clone(), condition: "false".to_owned() })
+                }));
+            }
+        });
     }
 }
 
