@@ -11,7 +11,7 @@ use sandtable_runtime::Program;
 
 use crate::worlds;
 
-pub struct Made {
+pub struct PreparedExport {
     export: Export,
     program: Program,
     /// The coverage of its traces, if the format has any.
@@ -23,7 +23,7 @@ pub fn export(
     project: &Project,
     compiled: &Compiled,
     most_trace_bytes: usize,
-) -> Result<Made, Vec<Problem>> {
+) -> Result<PreparedExport, Vec<Problem>> {
     let covered = OnceCell::new();
     let record = &|| {
         let Recorded { files, coverage } =
@@ -32,10 +32,10 @@ pub fn export(
         files
     };
     let export = format.export(Source { project, compiled, record })?;
-    Ok(Made { export, program: compiled.program.clone(), coverage: covered.into_inner() })
+    Ok(PreparedExport { export, program: compiled.program.clone(), coverage: covered.into_inner() })
 }
 
-impl Made {
+impl PreparedExport {
     /// Writes the export. Says what it has written, and on further lines what the user should know.
     pub fn write(&self, path: &Path, force: bool) -> Result<String, DiskError> {
         let (what, library) = match &self.export {

@@ -1,13 +1,13 @@
 //! Says what to draw of a map and a route, in metres. The window and the SVG writer both paint it.
 
 mod contours;
-mod ink;
+mod style;
 pub mod svg;
 
 use glam::DVec2;
-pub use ink::{Ink, Look};
 use sandtable_planner::{Cover, Leg, Point, Position, Survey};
 use sandtable_sandbox::Site;
+pub use style::{Appearance, MapStyle};
 
 /// Lower than this, an obstacle or a wall hides only someone who gets down.
 const LOW_M: f64 = 1.6;
@@ -18,16 +18,16 @@ const STAIRS_WIDTH_M: f64 = 1.1;
 
 #[derive(Clone, Debug)]
 pub enum Mark {
-    Area(Vec<Point>, Ink),
-    Line(Vec<Point>, Ink),
+    Area(Vec<Point>, MapStyle),
+    Line(Vec<Point>, MapStyle),
     /// Many separate lines of one kind.
-    Strokes(Vec<[Point; 2]>, Ink),
+    Strokes(Vec<[Point; 2]>, MapStyle),
     /// A circle, by its middle and its radius.
-    Disc(Point, f64, Ink),
+    Disc(Point, f64, MapStyle),
     /// A square at each, with its side.
-    Cells(Vec<Point>, f64, Ink),
+    Cells(Vec<Point>, f64, MapStyle),
     /// A symbol of one size at any scale, with its caption.
-    Pin(Point, String, Ink),
+    Pin(Point, String, MapStyle),
 }
 
 /// The part of a map that is worth showing, as its least and greatest corners.
@@ -47,12 +47,12 @@ pub fn frame(site: &Site, also: impl IntoIterator<Item = Point>) -> [Point; 2] {
 pub fn ground(site: &Site, floor: u8) -> Vec<Mark> {
     let [[west, south], [east, north]] = site.terrain.layout().extent;
     let whole = vec![[west, south], [east, south], [east, north], [west, north]];
-    let mut marks = vec![Mark::Area(whole.clone(), Ink::Land)];
+    let mut marks = vec![Mark::Area(whole.clone(), MapStyle::Land)];
     marks.extend(floors(site, 0));
-    marks.push(Mark::Strokes(contours::lines(&site.terrain), Ink::Contour));
+    marks.push(Mark::Strokes(contours::lines(&site.terrain), MapStyle::Contour));
     if floor > 0 {
         marks.extend(fixtures(site, 0));
-        marks.push(Mark::Area(whole, Ink::Veil));
+        marks.push(Mark::Area(whole, MapStyle::Veil));
         marks.extend(floors(site, floor));
     }
     marks
@@ -67,8 +67,9 @@ fn floors(site: &Site, floor: u8) -> impl Iterator<Item = Mark> {
     let rooms = site.terrain.rooms().iter().rev().filter(move |it| it.floor == floor);
     let grounds = site.terrain.layout().grounds.iter().zip(&site.map.grounds);
     let grounds = grounds.filter(move |(it, _)| it.floor == floor);
-    (rooms.map(|it| Mark::Area(it.outline.clone(), Ink::Room))).chain(
-        grounds.map(|(it, stored)| Mark::Area(it.outline.clone(), Ink::Ground(stored.surface))),
+    (rooms.map(|it| Mark::Area(it.outline.clone(), MapStyle::Room))).chain(
+        grounds
+            .map(|(it, stored)| Mark::Area(it.outline.clone(), MapStyle::Ground(stored.surface))),
     )
 }
 
@@ -83,36 +84,36 @@ pub fn fixtures(site: &Site, floor: u8) -> Vec<Mark> {
         let treads = (1..count).map(|nth| foot.lerp(head, f64::from(nth) / f64::from(count)));
         let (tail, tip) = if stairs.floor == floor { (foot, head) } else { (head, foot) };
         let barb = tip.move_towards(tail, 0.5);
-        marks.push(Mark::Area(outline.map(Point::from).into(), Ink::Stairs));
+        marks.push(Mark::Area(outline.map(Point::from).into(), MapStyle::Stairs));
         marks.push(Mark::Strokes(
             treads.map(|it| [it - across, it + across].map(Point::from)).collect(),
-            Ink::Stairs,
+            MapStyle::Stairs,
         ));
         marks.push(Mark::Line(
             [barb - across * 0.7, tip, barb + across * 0.7].map(Point::from).into(),
-            Ink::Arrow,
+            MapStyle::Arrow,
         ));
     }
     for it in layout.obstacles.iter().filter(|it| it.floor == floor) {
-        let ink = match it.height_m {
-            ..=0.0 => Ink::DeepWater,
-            ..LOW_M => Ink::LowObstacle,
-            _ => Ink::Obstacle,
+        let style = match it.height_m {
+            ..=0.0 => MapStyle::DeepWater,
+            ..LOW_M => MapStyle::LowObstacle,
+            _ => MapStyle::Obstacle,
         };
-        marks.push(Mark::Area(it.outline.clone(), ink));
+        marks.push(Mark::Area(it.outline.clone(), style));
     }
     for tree in layout.trees.iter().filter(|_| floor == 0) {
-        marks.push(Mark::Disc(tree.at, tree.crown_radius_m, Ink::Crown));
-        marks.push(Mark::Disc(tree.at, tree.trunk_radius_m, Ink::Trunk));
+        marks.push(Mark::Disc(tree.at, tree.crown_radius_m, MapStyle::Crown));
+        marks.push(Mark::Disc(tree.at, tree.trunk_radius_m, MapStyle::Trunk));
     }
     for (wall, ends) in site.terrain.wall_pieces() {
         let wall = &site.map.walls[wall];
         let is_low = wall.height.is_some_and(|height_m| height_m < LOW_M);
-        let ink = if is_low { Ink::LowWall } else { Ink::Wall(wall.material) };
-        marks.extend((wall.floor == floor).then(|| Mark::Line(ends.into(), ink)));
+        let style = if is_low { MapStyle::LowWall } else { MapStyle::Wall(wall.material) };
+        marks.extend((wall.floor == floor).then(|| Mark::Line(ends.into(), style)));
     }
     let windows = layout.windows.iter().filter(|it| it.floor == floor);
-    marks.extend(windows.map(|it| Mark::Line(it.ends.into(), Ink::Window)));
+    marks.extend(windows.map(|it| Mark::Line(it.ends.into(), MapStyle::Window)));
     marks
 }
 
@@ -126,14 +127,14 @@ pub fn doors(
     let doors = site.terrain.layout().doors.iter().enumerate().filter(|(_, it)| it.floor == floor);
     let mark = |(index, door): (usize, &sandtable_planner::Door)| {
         let [hinge, latch] = door.ends.map(DVec2::from);
-        let (end, ink) = match state_of(index) {
-            Open if site.doorless.contains(&index) => (latch, Ink::Threshold),
-            Open => (hinge + (latch - hinge).perp(), Ink::Door),
-            Locked if index >= site.map.doors.len() => (latch, Ink::Wall(Default::default())),
-            Locked => (latch, Ink::LockedDoor),
-            _ => (latch, Ink::Door),
+        let (end, style) = match state_of(index) {
+            Open if site.doorless.contains(&index) => (latch, MapStyle::Threshold),
+            Open => (hinge + (latch - hinge).perp(), MapStyle::Door),
+            Locked if index >= site.map.doors.len() => (latch, MapStyle::Wall(Default::default())),
+            Locked => (latch, MapStyle::LockedDoor),
+            _ => (latch, MapStyle::Door),
         };
-        Mark::Line(vec![hinge.into(), end.into()], ink)
+        Mark::Line(vec![hinge.into(), end.into()], style)
     };
     doors.map(mark).collect()
 }
@@ -145,29 +146,33 @@ pub fn markers(site: &Site, floor: u8) -> Vec<Mark> {
         let steps = patrol.points.windows(2).filter(|it| it.iter().any(|end| end.floor == floor));
         marks.push(Mark::Strokes(
             steps.map(|it| [it[0].at.into(), it[1].at.into()]).collect(),
-            Ink::Patrol,
+            MapStyle::Patrol,
         ));
         for (nth, point) in patrol.points.iter().enumerate().filter(|(_, it)| it.floor == floor) {
             let caption = if nth == 0 { patrol.name.clone() } else { String::new() };
-            marks.push(Mark::Pin(point.at.into(), caption, Ink::Patrol));
+            marks.push(Mark::Pin(point.at.into(), caption, MapStyle::Patrol));
         }
     }
     let markers = site.map.markers.iter().filter(|it| it.at.floor == floor);
-    marks.extend(markers.map(|it| Mark::Pin(it.at.at.into(), it.name.clone(), Ink::Marker)));
+    marks.extend(markers.map(|it| Mark::Pin(it.at.at.into(), it.name.clone(), MapStyle::Marker)));
     marks
 }
 
 fn cells(cells: &[(Position, Cover)], floor: u8) -> Vec<Mark> {
     let of = |cover: Cover| {
         let cells = cells.iter().filter(|(position, it)| *it == cover && position.floor == floor);
-        Mark::Cells(cells.map(|(position, _)| position.point()).collect(), CELL_M, Ink::Cell(cover))
+        Mark::Cells(
+            cells.map(|(position, _)| position.point()).collect(),
+            CELL_M,
+            MapStyle::Cell(cover),
+        )
     };
     [Cover::Concealed, Cover::Prone, Cover::Exposed].map(of).into()
 }
 
 pub fn survey(survey: &Survey, floor: u8) -> Vec<Mark> {
     let closed =
-        |[a, b, c, d]: &[Point; 4]| Mark::Line(vec![*a, *b, *c, *d, *a], Ink::SearchWindow);
+        |[a, b, c, d]: &[Point; 4]| Mark::Line(vec![*a, *b, *c, *d, *a], MapStyle::SearchWindow);
     cells(&survey.visited, floor).into_iter().chain(survey.windows.iter().map(closed)).collect()
 }
 
@@ -177,7 +182,7 @@ pub fn route<'a>(legs: impl IntoIterator<Item = &'a Leg>, floor: u8) -> Vec<Mark
         let is_here = leg.from.floor == floor || leg.to.floor == floor;
         Mark::Line(
             vec![leg.from.point(), leg.to.point()],
-            if is_here { Ink::Leg(leg.pace) } else { Ink::LegElsewhere },
+            if is_here { MapStyle::Leg(leg.pace) } else { MapStyle::LegElsewhere },
         )
     };
     legs.into_iter().map(mark).collect()

@@ -4,7 +4,7 @@ use sandtable_model::map::{Example, Location};
 use sandtable_planner::{NoRoute, Outcome, Position, Subject, Survey, Threat};
 use sandtable_sandbox::{Numbers, Site, position_of};
 
-use crate::picture::{Ink, Mark};
+use crate::picture::{MapStyle, Mark};
 
 /// Plans a route. Threats see as far as the sandbox's agents do by day.
 pub fn answer(site: &Site, numbers: &Numbers, question: &Example) -> (Outcome, Survey) {
@@ -25,7 +25,7 @@ pub fn answer(site: &Site, numbers: &Numbers, question: &Example) -> (Outcome, S
 }
 
 /// Why there is no route, and what to do about that.
-pub fn complaint(site: &Site, outcome: &Outcome) -> Option<String> {
+pub fn failure_text(site: &Site, outcome: &Outcome) -> Option<String> {
     let reason = match outcome {
         Outcome::Route(_) => return None,
         Outcome::NoRoute(reason) => *reason,
@@ -48,21 +48,21 @@ pub fn complaint(site: &Site, outcome: &Outcome) -> Option<String> {
     Some(format!("{}. {remedy}", site.explain(reason)))
 }
 
-/// The start, the goal and then the threats, each with its ink and its name.
-pub fn points(question: &Example) -> impl Iterator<Item = (Location, Ink, String)> {
+/// The start, the goal and then the threats, each with its style and its name.
+pub fn points(question: &Example) -> impl Iterator<Item = (Location, MapStyle, String)> {
     let threats = question
         .threats
         .iter()
         .zip(1..)
-        .map(|(it, nth)| (*it, Ink::Threat, format!("threat {nth}")));
-    [(question.from, Ink::Start, "start".into()), (question.to, Ink::Goal, "goal".into())]
+        .map(|(it, nth)| (*it, MapStyle::Threat, format!("threat {nth}")));
+    [(question.from, MapStyle::Start, "start".into()), (question.to, MapStyle::Goal, "goal".into())]
         .into_iter()
         .chain(threats)
 }
 
 pub fn pins(question: &Example, floor: u8) -> impl Iterator<Item = Mark> {
     let here = points(question).filter(move |(location, ..)| location.floor == floor);
-    here.map(|(location, ink, name)| Mark::Pin(location.at.into(), name, ink))
+    here.map(|(location, style, name)| Mark::Pin(location.at.into(), name, style))
 }
 
 /// A position as the command line takes it, to the centimetre.

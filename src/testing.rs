@@ -9,7 +9,7 @@ use crate::worlds;
 
 /// One test, with its scenario and its position there.
 #[derive(Clone, Copy)]
-pub struct Listed<'a> {
+pub struct ListedTest<'a> {
     pub scenario_name: &'a str,
     pub path: &'a str,
     pub scenario: &'a Scenario,
@@ -20,9 +20,9 @@ pub struct Listed<'a> {
 /// A verdict, or the errors that keep the test from running.
 pub type Outcome = Result<Verdict, Vec<Problem>>;
 
-pub fn all(project: &Project) -> impl Iterator<Item = Listed<'_>> {
+pub fn all(project: &Project) -> impl Iterator<Item = ListedTest<'_>> {
     project.by_stem::<Scenario>().flat_map(|(scenario_name, path, scenario)| {
-        scenario.tests.iter().enumerate().map(move |(index, test)| Listed {
+        scenario.tests.iter().enumerate().map(move |(index, test)| ListedTest {
             scenario_name,
             path,
             scenario,
@@ -32,7 +32,7 @@ pub fn all(project: &Project) -> impl Iterator<Item = Listed<'_>> {
     })
 }
 
-impl Listed<'_> {
+impl ListedTest<'_> {
     pub fn title(&self) -> String {
         format!("{}: {}", self.scenario_name, self.test.name)
     }

@@ -123,7 +123,7 @@ impl Plan {
         let (exposure_cost, slope_cost) = (self.exposure_cost, self.slope_cost);
         let question = Example { from, to, threats: self.threat, exposure_cost, slope_cost };
         let (outcome, survey) = planning::answer(&site, &numbers, &question);
-        let complaint = planning::complaint(&site, &outcome);
+        let failure_text = planning::failure_text(&site, &outcome);
         let route = if let Planned::Route(route) = &outcome { Some(route) } else { None };
         if let Some(file) = &picture {
             draw(file, name, &site, &question, route, &survey)?;
@@ -134,11 +134,11 @@ impl Plan {
             (None, true) => {
                 let word =
                     if outcome == Planned::OutOfBudget { "out of budget" } else { "no route" };
-                writeln!(out, "{:#}", json!({ "outcome": word, "reason": complaint }))?;
+                writeln!(out, "{:#}", json!({ "outcome": word, "reason": failure_text }))?;
             }
             (None, false) => {}
         }
-        complaint.map_or(Ok(()), |it| Err(Failure::Message(format!("no route: {it}"))))
+        failure_text.map_or(Ok(()), |it| Err(Failure::Message(format!("no route: {it}"))))
     }
 }
 

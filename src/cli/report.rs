@@ -23,7 +23,7 @@ pub(super) struct Reporter<'a> {
     project: &'a Project,
     folder: &'a Path,
     /// A file from elsewhere: its path within the project, and its real one.
-    guest: Option<(&'a str, &'a Path)>,
+    outside_file: Option<(&'a str, &'a Path)>,
     /// The problems that it has been given, so that none is shown twice.
     seen: RefCell<BTreeSet<Identity>>,
 }
@@ -76,11 +76,11 @@ pub(super) fn tally(problems: &[Problem]) -> String {
 
 impl<'a> Reporter<'a> {
     pub fn new(project: &'a Project, folder: &'a Path) -> Self {
-        Self { project, folder, guest: None, seen: RefCell::default() }
+        Self { project, folder, outside_file: None, seen: RefCell::default() }
     }
 
     pub fn showing(self, path: &'a str, real: &'a Path) -> Self {
-        Self { guest: Some((path, real)), ..self }
+        Self { outside_file: Some((path, real)), ..self }
     }
 
     pub fn problems<'p>(&self, problems: impl IntoIterator<Item = &'p Problem>) {
@@ -98,7 +98,7 @@ impl<'a> Reporter<'a> {
             let file = &of_one_file[0].place.file;
             let text = self.project.file(file).map(|file| file.text()).unwrap_or_default();
             let path = self
-                .guest
+                .outside_file
                 .filter(|it| it.0 == file)
                 .map_or_else(|| self.folder.join(file), |it| it.1.to_owned());
             let (locator, path) = (Locator::new(&text), path.display().to_string());

@@ -54,7 +54,7 @@ impl Roster {
             project.replace(&path, None);
         }
         let table = match &self.read {
-            Some(file) => understood(project, folder, file)?,
+            Some(file) => read_roster(project, folder, file)?,
             None => self.drawn(&project, folder)?,
         };
         let text = table.to_csv();
@@ -83,7 +83,7 @@ impl Roster {
 }
 
 /// Reads a file as the project's only roster, wherever it lies, and gives the table that it means.
-fn understood(mut project: Project, folder: &Path, file: &Path) -> Result<model::Roster, Failure> {
+fn read_roster(mut project: Project, folder: &Path, file: &Path) -> Result<model::Roster, Failure> {
     std::fs::metadata(file).map_err(|error| model::DiskError::reading(file, &error))?;
     project.replace(PATH, Some(read_file(file, PATH)));
     let compiled = worlds::compile(&project);

@@ -8,7 +8,7 @@ use sandtable_model::{Project, Scenario, counted, test};
 use super::report::Reporter;
 use super::{Failure, Outcome, numbers, read_project};
 use crate::quoting::quoted;
-use crate::testing::{self, Listed};
+use crate::testing::{self, ListedTest};
 use crate::worlds;
 
 /// Run the project's scenario tests.
@@ -37,7 +37,7 @@ impl Test {
         let (project, folder) = read_project(&self.project)?;
         let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
         reporter.unreadable_files();
-        let chosen: Vec<Listed> = testing::all(&project)
+        let chosen: Vec<ListedTest> = testing::all(&project)
             .filter(|it| it.matches(self.filter.as_deref().unwrap_or("")))
             .collect();
         if let (true, Some(filter)) = (chosen.is_empty(), &self.filter) {
@@ -79,7 +79,7 @@ impl Test {
     fn write(
         &self,
         project: &Project,
-        listed: &Listed,
+        listed: &ListedTest,
         verdict: &Verdict,
         out: &mut impl Write,
     ) -> Outcome {
@@ -97,7 +97,7 @@ impl Test {
     }
 
     /// The command that tells the story of a test's run. There is none if its scenario's name means another file.
-    fn command_for(&self, project: &Project, listed: &Listed) -> Option<String> {
+    fn command_for(&self, project: &Project, listed: &ListedTest) -> Option<String> {
         project.named::<Scenario>(listed.scenario_name).filter(|(path, _)| *path == listed.path)?;
         let number = (listed.index + 1).to_string();
         // `run` takes it for a name first.

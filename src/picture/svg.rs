@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use sandtable_model::{OutputKind, is_sealed, printable, sealed};
 use sandtable_planner::Point;
 
-use super::{Ink, Look, Mark, round_length_m};
+use super::{Appearance, MapStyle, Mark, round_length_m};
 
 const WIDTH: f64 = 880.0;
 const MOST_HEIGHT: f64 = 620.0;
@@ -79,30 +79,31 @@ enum Shape<'a> {
     Circle(Point, f64),
 }
 
-fn draw(shape: Shape, look: Look) -> Markup {
-    let [(fill, fill_opacity), (stroke, stroke_opacity)] = [look.fill, look.line].map(paint);
-    let dashes = look.dash.map(|[on, off]| format!("{on} {off}"));
+fn draw(shape: Shape, appearance: Appearance) -> Markup {
+    let [(fill, fill_opacity), (stroke, stroke_opacity)] =
+        [appearance.fill, appearance.line].map(paint);
+    let dashes = appearance.dash.map(|[on, off]| format!("{on} {off}"));
     let cap = dashes.is_none().then_some("round");
     match shape {
         Shape::Path("") => html! {},
         Shape::Path(data) => html! {
             path d=(data) fill=(fill) fill-opacity=[fill_opacity] stroke=(stroke) stroke-opacity=[stroke_opacity]
-                stroke-width=(look.width) stroke-linecap=[cap] stroke-dasharray=[dashes] {} "\n"
+                stroke-width=(appearance.width) stroke-linecap=[cap] stroke-dasharray=[dashes] {} "\n"
         },
         Shape::Circle([x, y], radius) => html! {
             circle cx=(tenths(x)) cy=(tenths(y)) r=(tenths(radius))
                 fill=(fill) fill-opacity=[fill_opacity] stroke=(stroke) stroke-opacity=[stroke_opacity]
-                stroke-width=(look.width) stroke-linecap=[cap] stroke-dasharray=[dashes] {} "\n"
+                stroke-width=(appearance.width) stroke-linecap=[cap] stroke-dasharray=[dashes] {} "\n"
         },
     }
 }
 
-fn path(data: &str, look: Look) -> Markup {
-    draw(Shape::Path(data), look)
+fn path(data: &str, appearance: Appearance) -> Markup {
+    draw(Shape::Path(data), appearance)
 }
 
 fn caption([x, y]: Point, anchor: &str, text: &str) -> Markup {
-    let (fill, opacity) = paint(Ink::Caption.look(false).fill);
+    let (fill, opacity) = paint(MapStyle::Caption.appearance(false).fill);
     html! {
         text x=(tenths(x)) y=(tenths(y)) text-anchor=(anchor) fill=(fill) fill-opacity=[opacity] { (text) } "\n"
     }
@@ -122,28 +123,36 @@ impl Projection {
 
     fn mark(&self, mark: &Mark) -> Markup {
         let placed = |points: &[Point]| outline(points.iter().map(|it| self.at(*it)));
-        let unfilled = |ink: &Ink| Look { fill: 0, ..ink.look(false) };
+        let unfilled = |style: &MapStyle| Appearance { fill: 0, ..style.appearance(false) };
         match mark {
-            Mark::Area(points, ink) => path(&format!("{}Z", placed(points)), ink.look(false)),
-            Mark::Line(points, ink) => path(&placed(points), unfilled(ink)),
-            Mark::Strokes(lines, ink) => {
-                path(&lines.iter().map(|it| placed(it)).collect::<String>(), unfilled(ink))
+            Mark::Area(points, style) => {
+                path(&format!("{}Z", placed(points)), style.appearance(false))
             }
-            Mark::Disc(middle, radius_m, ink) => {
-                draw(Shape::Circle(self.at(*middle), radius_m * self.scale), ink.look(false))
+            Mark::Line(points, style) => path(&placed(points), unfilled(style)),
+            Mark::Strokes(lines, style) => {
+                path(&lines.iter().map(|it| placed(it)).collect::<String>(), unfilled(style))
             }
-            Mark::Cells(middles, side_m, ink) => {
+            Mark::Disc(middle, radius_m, style) => draw(
+                Shape::Circle(self.at(*middle), radius_m * self.scale),
+                style.appearance(false),
+            ),
+            Mark::Cells(middles, side_m, style) => {
                 let dots: String =
                     middles.iter().map(|it| format!("{}h0", placed(&[*it]))).collect();
                 let width = (side_m * self.scale).min(12.0).ceil() as f32;
-                path(&dots, Look { fill: 0, line: ink.look(false).fill, width, dash: None })
+                path(
+                    &dots,
+                    Appearance { fill: 0, line: style.appearance(false).fill, width, dash: None },
+                )
             }
-            Mark::Pin(point, name, ink) => {
+            Mark::Pin(point, name, style) => {
                 let [x, y] = self.at(*point);
-                let corners =
-                    ink.symbol().into_iter().map(|it| [x + f64::from(it[0]), y + f64::from(it[1])]);
+                let corners = style
+                    .symbol()
+                    .into_iter()
+                    .map(|it| [x + f64::from(it[0]), y + f64::from(it[1])]);
                 html! {
-                    (path(&format!("{}Z", outline(corners)), Look { dash: None, ..ink.look(false) }))
+                    (path(&format!("{}Z", outline(corners)), Appearance { dash: None, ..style.appearance(false) }))
                     @if !name.is_empty() { (caption([x, y - 14.0], "middle", name)) }
                 }
             }
@@ -153,15 +162,15 @@ impl Projection {
 
 fn legend(y: f64, scale: f64) -> Markup {
     let mut left = GAP;
-    let keys = Ink::PACES.into_iter().chain(Ink::CELLS).map(|(ink, name)| {
-        let (x, shape) = (left, if let Ink::Cell(_) = ink { "m10 -6h12v12h-12z" } else { "h22" });
+    let keys = MapStyle::PACES.into_iter().chain(MapStyle::CELLS).map(|(style, name)| {
+        let (x, shape) = (left, if let MapStyle::Cell(_) = style { "m10 -6h12v12h-12z" } else { "h22" });
         left += 46.0 + 6.8 * name.len() as f64;
-        html! { (path(&format!("M{x} {y}{shape}"), ink.look(false))) (caption([x + 28.0, y + 4.5], "start", name)) }
+        html! { (path(&format!("M{x} {y}{shape}"), style.appearance(false))) (caption([x + 28.0, y + 4.5], "start", name)) }
     });
     let (length_m, right) = (round_length_m(120.0 / scale), WIDTH - GAP - 56.0);
     html! {
         @for key in keys { (key) }
-        (path(&outline([[right - length_m * scale, y], [right, y]]), Ink::Arrow.look(false)))
+        (path(&outline([[right - length_m * scale, y], [right, y]]), MapStyle::Arrow.appearance(false)))
         (caption([right + 6.0, y + 4.5], "start", &format!("{length_m} m")))
     }
 }

@@ -1,4 +1,4 @@
-//! Every colour and measure of the window, named for what it means. A map's are in `picture::Ink`.
+//! Every colour and measure of the window, named for what it means. A map's are in `picture::MapStyle`.
 
 use egui::{
     Color32, CornerRadius, FontFamily, FontId, Margin, Stroke, TextStyle, Ui, Visuals, vec2,

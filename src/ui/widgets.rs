@@ -15,7 +15,7 @@ mod section;
 pub mod viewport;
 
 pub use bar::{bar, bar_filter, kept_together, pick, toggle};
-pub use chooser::{Chooser, Item, ranked, steer};
+pub use chooser::{Chooser, Item, move_highlight, ranked};
 pub use cursor::{cursor_byte, place_cursor};
 pub use drop_down::{choose, choose_apart, choose_with_help};
 use egui::text::{LayoutJob, TextWrapping};

@@ -1,13 +1,13 @@
 //! Segments, polygons and angles in the plane. Trigonometry comes from `libm`, so that a run is the same everywhere.
 
-mod buckets;
 mod crossings;
 mod faces;
+mod spatial_index;
 
-pub(crate) use buckets::{Buckets, Raster};
 pub(crate) use crossings::Crossings;
 pub(crate) use faces::faces;
 use glam::DVec2;
+pub(crate) use spatial_index::{Raster, SpatialIndex};
 
 use crate::Point;
 

@@ -1,21 +1,21 @@
-//! The stages of a plan: check the question, search ever wider windows, fall back on a coarse plan, polish.
+//! The stages of a plan: check the question, search ever wider windows, fall back on a coarse plan, smooth.
 
 mod cost_model;
 mod cover;
 #[cfg(test)]
 mod exactness;
-mod footings;
+mod graph;
 mod grid;
 mod guided;
-mod polish;
-mod space;
+mod node_cache;
+mod smoothing;
 mod switchbacks;
 mod threat_view;
 mod window;
 
 use cost_model::{CostModel, PathPoint};
+use graph::{Objective, RouteGraph};
 use grid::Grid;
-use space::{Aim, Space};
 use window::Window;
 
 use crate::search::{Ending, Search};
@@ -71,7 +71,11 @@ impl Terrain {
         let mut planning = Planning::new(self, settings, survey)?;
         let sealed = match planning.path(start, goal) {
             Ok((path, is_guided)) => {
-                return Ok(Outcome::Route(polish::route(&planning.cost_model, &path, is_guided)));
+                return Ok(Outcome::Route(smoothing::route(
+                    &planning.cost_model,
+                    &path,
+                    is_guided,
+                )));
             }
             Err(SearchFailure::OutOfBudget | SearchFailure::Outgrown) => {
                 return Ok(Outcome::OutOfBudget);
@@ -139,7 +143,7 @@ impl<'a> Planning<'a> {
             let reserve = if nth == 0 && window.is_of_usual_size() { 0 } else { self.budget / 2 };
             self.survey.iter_mut().for_each(|survey| **survey = Survey::default());
             self.budget -= reserve;
-            let found = self.search(Grid::with_a_rim(fixed, window), start, Aim::Reach(goal));
+            let found = self.search(Grid::with_a_rim(fixed, window), start, Objective::Reach(goal));
             self.budget += reserve;
             if !matches!(found, Err(SearchFailure::Outgrown)) {
                 return found;
@@ -158,42 +162,42 @@ impl<'a> Planning<'a> {
         let window = Window::between(fixed, start.at(), goal.at());
         let window =
             window.filter(|window| window.is_of_usual_size()).ok_or(SearchFailure::Outgrown)?;
-        self.search(Grid::window(fixed, window), start, Aim::Reach(goal))
+        self.search(Grid::window(fixed, window), start, Objective::Reach(goal))
     }
 
     fn search(
         &mut self,
         grid: Grid,
         start: Position,
-        aim: Aim,
+        objective: Objective,
     ) -> Result<Vec<PathPoint>, SearchFailure> {
-        let mut space = Space::new(&self.cost_model, grid, start, aim);
-        let start = (space.start(), self.cost_model.first_run(&self.cost_model.step_to(start)));
-        let ending = Search::borrowed(space.node_count(), space.step_cost(), |search| {
-            search.run(&mut space, start, &mut self.budget)
+        let mut graph = RouteGraph::new(&self.cost_model, grid, start, objective);
+        let start = (graph.start(), self.cost_model.first_run(&self.cost_model.step_to(start)));
+        let ending = Search::borrowed(graph.node_count(), graph.step_cost(), |search| {
+            search.run(&mut graph, start, &mut self.budget)
         });
         if let Some(survey) = &mut self.survey {
-            space.report_to(survey);
+            graph.report_to(survey);
         }
         match ending {
-            Ending::Found { path, .. } if space.touches_the_rim(&path) => {
+            Ending::Found { path, .. } if graph.touches_the_rim(&path) => {
                 Err(SearchFailure::Outgrown)
             }
-            Ending::Found { path, .. } => Ok(space.steps_along(&path)),
+            Ending::Found { path, .. } => Ok(graph.steps_along(&path)),
             Ending::OutOfBudget => Err(SearchFailure::OutOfBudget),
             Ending::Exhausted => {
-                Err(SearchFailure::Exhausted { has_reached_the_edge: space.has_reached_the_edge() })
+                Err(SearchFailure::Exhausted { has_reached_the_edge: graph.has_reached_the_edge() })
             }
         }
     }
 
     /// Fails at once for a room with no way in, which spares a search of the whole map.
     fn check_rooms_connect(&self, start: Position, goal: Position) -> Result<(), SearchFailure> {
-        let landmarks = self.cost_model.terrain.landmarks();
+        let nav_points = self.cost_model.terrain.nav_points();
         let wanted = self.cost_model.regions_of(goal);
         let mut has_reached_the_edge = false;
         let passes = |action| self.cost_model.may(action);
-        for region in landmarks.regions_from(self.cost_model.regions_of(start), true, passes) {
+        for region in nav_points.regions_from(self.cost_model.regions_of(start), true, passes) {
             if wanted.contains(&region) {
                 return Ok(());
             }

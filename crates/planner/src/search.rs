@@ -12,23 +12,23 @@ use queue::Queue;
 
 pub(crate) type Node = u32;
 /// Exposed cells in a row.
-pub(crate) type Run = u8;
+pub(crate) type ExposedRun = u8;
 
 pub(crate) trait Graph {
     /// The A* heuristic. It is no more than the cost to a goal, and falls by no more than a step costs.
     fn estimate(&self, node: Node) -> f64;
     fn is_goal(&mut self, node: Node) -> bool;
     /// Offers every step out of a node.
-    fn expand(&mut self, node: Node, run: Run, steps: &mut impl Steps);
+    fn expand(&mut self, node: Node, run: ExposedRun, steps: &mut impl Steps);
 }
 
 pub(crate) trait Steps {
     /// Whether a step with at least this run and cost could be of any use. It saves pricing those that
     /// cannot. It may be asked of a node that does not exist.
-    fn may_help(&self, to: Node, least_run: Run, least_cost: f64) -> bool;
+    fn may_help(&self, to: Node, least_run: ExposedRun, least_cost: f64) -> bool;
     /// Makes room for the nodes of a graph that has grown.
     fn make_room(&mut self, node_count: usize);
-    fn offer(&mut self, graph: &impl Graph, to: Node, run: Run, cost: f64);
+    fn offer(&mut self, graph: &impl Graph, to: Node, run: ExposedRun, cost: f64);
 }
 
 #[derive(Debug, PartialEq)]
@@ -43,7 +43,7 @@ struct Label {
     cost: f64,
     node: Node,
     parent: u32,
-    run: Run,
+    run: ExposedRun,
 }
 
 /// What is known of one node. It is packed, so that a whole window's records fit a core's cache.
@@ -52,20 +52,21 @@ struct Label {
 struct Record {
     /// The cheapest label so far.
     cost: f64,
-    run: Run,
+    run: ExposedRun,
     /// The shortest run with which the node has been expanded.
-    expanded_run: Run,
+    expanded_run: ExposedRun,
 }
 
 impl Record {
     /// Whether a new label would be dominated. It has no branch, as no processor could predict one here.
     #[inline]
-    fn beats(&self, run: Run, cost: f64) -> bool {
+    fn beats(&self, run: ExposedRun, cost: f64) -> bool {
         (run >= self.expanded_run) | ((cost >= self.cost) & (run >= self.run))
     }
 }
 
-const UNSEEN: Record = Record { cost: f64::INFINITY, run: Run::MAX, expanded_run: Run::MAX };
+const UNSEEN: Record =
+    Record { cost: f64::INFINITY, run: ExposedRun::MAX, expanded_run: ExposedRun::MAX };
 
 /// The memory of an A* search. It can be used again, which saves setting it up.
 #[derive(Clone, Debug)]
@@ -106,7 +107,7 @@ impl Search {
     pub fn run(
         &mut self,
         graph: &mut impl Graph,
-        (start, run): (Node, Run),
+        (start, run): (Node, ExposedRun),
         budget: &mut usize,
     ) -> Ending {
         for label in self.labels.drain(..) {
@@ -151,13 +152,13 @@ impl Steps for Search {
     }
 
     #[inline]
-    fn may_help(&self, to: Node, least_run: Run, least_cost: f64) -> bool {
+    fn may_help(&self, to: Node, least_run: ExposedRun, least_cost: f64) -> bool {
         let record = self.records.get(to as usize);
         record.is_some_and(|it| !it.beats(least_run, self.cost_so_far + least_cost))
     }
 
     #[inline(always)]
-    fn offer(&mut self, graph: &impl Graph, node: Node, run: Run, cost: f64) {
+    fn offer(&mut self, graph: &impl Graph, node: Node, run: ExposedRun, cost: f64) {
         let (cost, record) = (self.cost_so_far + cost, &mut self.records[node as usize]);
         if record.beats(run, cost) {
             return;

@@ -3,9 +3,9 @@
 mod barriers;
 mod gaps;
 mod grounds;
-mod landmarks;
+mod nav_points;
 mod occluders;
-mod panorama;
+mod radial_index;
 mod rooms;
 mod sight;
 mod walking;
@@ -14,15 +14,15 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use barriers::{Barriers, Solidity};
 use glam::DVec2;
-pub(crate) use landmarks::Landmarks;
-pub(crate) use panorama::Panorama;
+pub(crate) use nav_points::NavPoints;
+pub(crate) use radial_index::RadialIndex;
 pub use rooms::Room;
 pub(crate) use rooms::{OUTSIDE, Region};
 pub use sight::Obstruction;
 pub use walking::Way;
 pub(crate) use walking::{STAIRS_SPEED, uphill_delay};
 
-use crate::geometry::{Buckets, Segment, box_around};
+use crate::geometry::{Segment, SpatialIndex, box_around};
 use crate::{Door, DoorState, FLOOR_HEIGHT_M, Feature, Layout, LayoutError, Point, Position};
 
 /// A place in which routes are planned. Clones share all but the states of the doors, so they are cheap.
@@ -47,20 +47,20 @@ use crate::{Door, DoorState, FLOOR_HEIGHT_M, Feature, Layout, LayoutError, Point
 /// ```
 #[derive(Clone, Debug)]
 pub struct Terrain {
-    pub(crate) fixed: Arc<Fixed>,
+    pub(crate) fixed: Arc<StaticTerrain>,
     doors: Vec<DoorState>,
 }
 
 /// The part of a terrain that no door changes.
 #[derive(Debug)]
-pub(crate) struct Fixed {
+pub(crate) struct StaticTerrain {
     pub layout: Layout,
     pub barriers: Barriers,
     pub rooms: rooms::Rooms,
-    grounds: Buckets,
+    grounds: SpatialIndex,
     steepest: f64,
-    /// The landmarks, which are made for the first plan.
-    landmarks: OnceLock<Landmarks>,
+    /// The nav points, which are made for the first plan.
+    nav_points: OnceLock<NavPoints>,
 }
 
 impl Terrain {
@@ -71,12 +71,12 @@ impl Terrain {
         let grounds: Vec<Segment> =
             layout.grounds.iter().map(|it| box_around(&it.outline)).collect();
         let doors = layout.doors.iter().map(|door| door.state).collect();
-        let fixed = Fixed {
+        let fixed = StaticTerrain {
             barriers: Barriers::new(&layout, &rooms),
             rooms,
-            grounds: Buckets::of_boxes(&grounds),
+            grounds: SpatialIndex::of_boxes(&grounds),
             steepest: layout.relief.as_ref().map_or(0.0, |relief| relief.steepest()),
-            landmarks: OnceLock::new(),
+            nav_points: OnceLock::new(),
             layout,
         };
         Ok(Self { fixed: Arc::new(fixed), doors })
@@ -150,12 +150,12 @@ impl Terrain {
         matches!(barrier.solidity, Solidity::Leaf(door) if self.doors[door] == DoorState::Open)
     }
 
-    pub(crate) fn landmarks(&self) -> &Landmarks {
-        self.fixed.landmarks.get_or_init(|| Landmarks::new(&self.fixed))
+    pub(crate) fn nav_points(&self) -> &NavPoints {
+        self.fixed.nav_points.get_or_init(|| NavPoints::new(&self.fixed))
     }
 }
 
-impl Fixed {
+impl StaticTerrain {
     /// The map's corners, anticlockwise.
     pub fn corners(&self) -> [DVec2; 4] {
         let [[west, south], [east, north]] = self.layout.extent;

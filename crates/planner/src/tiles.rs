@@ -3,7 +3,7 @@
 //! Internal to Sandtable, which times the search on public benchmarks with it.
 
 use crate::neighbours::{NEIGHBOURS, Ways, offsets};
-use crate::search::{Ending, Graph, Node, Run, Search, Steps};
+use crate::search::{Ending, ExposedRun, Graph, Node, Search, Steps};
 
 /// Whole numbers whose ratio is √2 to twelve digits, so that equally long paths tie exactly.
 const STRAIGHT: f64 = 470_832.0;
@@ -88,7 +88,7 @@ impl Graph for Query<'_> {
         node == self.goal
     }
 
-    fn expand(&mut self, node: Node, _: Run, steps: &mut impl Steps) {
+    fn expand(&mut self, node: Node, _: ExposedRun, steps: &mut impl Steps) {
         let exits = self.exits[node as usize].unwrap_or(0);
         let step =
             |way: usize| (node.wrapping_add(self.offsets[way]), [STRAIGHT, DIAGONAL][way % 2]);

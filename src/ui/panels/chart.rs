@@ -1,6 +1,6 @@
 //! The chart panel: breadcrumbs above, variant tabs below, and one or two canvases between.
 
-mod access;
+mod accessibility;
 mod adding;
 mod camera;
 mod canvas;

@@ -17,7 +17,7 @@ use tools::Tool;
 use crate::picture;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::file_request::{FileRequest, Purpose};
-use crate::ui::shared::maps::{self, Sheet};
+use crate::ui::shared::maps::{self, OpenMap};
 use crate::ui::shared::run::Control;
 use crate::ui::shared::view::Subject;
 use crate::ui::widgets::viewport::Camera;
@@ -51,18 +51,18 @@ impl Default for Options {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let Some(sheet) = Sheet::current(cx) else { return maps::offer_a_new_one(cx, ui) };
+    let Some(open_map) = OpenMap::current(cx) else { return maps::offer_a_new_one(cx, ui) };
     let mut editor = std::mem::take(cx.states.get_mut::<MapEditor>());
-    editor.turn_to(sheet.map_path);
-    editor.selection.clone_from(cx.view.map_selection.on(sheet.map_path));
-    editor.selection.retain(|part| sheet.drawing.shape(*part).is_some());
-    widgets::bar(ui, "map", |ui| editor.controls(cx, ui, &sheet));
+    editor.turn_to(open_map.map_path);
+    editor.selection.clone_from(cx.view.map_selection.on(open_map.map_path));
+    editor.selection.retain(|part| open_map.drawing.shape(*part).is_some());
+    widgets::bar(ui, "map", |ui| editor.controls(cx, ui, &open_map));
     egui::Panel::left("tools").resizable(false).exact_size(120.0).show(ui, |ui| editor.toolbox(ui));
     egui::Panel::bottom("hint").resizable(false).show(ui, |ui| {
         ui.add_space(3.0);
         ui.add(egui::Label::new(egui::RichText::new(editor.tool.hint()).weak()).truncate());
     });
-    editor.draw(cx, ui, &sheet);
+    editor.draw(cx, ui, &open_map);
     cx.view.map_selection.parts.clone_from(&editor.selection);
     *cx.states.get_mut::<MapEditor>() = editor;
 }
@@ -75,8 +75,8 @@ impl MapEditor {
         }
     }
 
-    fn controls(&mut self, cx: &mut Cx, ui: &mut Ui, sheet: &Sheet) {
-        maps::chooser(cx, ui, sheet.name);
+    fn controls(&mut self, cx: &mut Cx, ui: &mut Ui, open_map: &OpenMap) {
+        maps::chooser(cx, ui, open_map.name);
         let options = &mut self.options;
         match self.tool {
             Tool::Room | Tool::Wall | Tool::LowWall => widgets::pick(
@@ -116,7 +116,7 @@ impl MapEditor {
             );
         }
         if let Some(path) =
-            sheet.scenario_path.filter(|it| Some(*it) != cx.run.choice.scenario.as_deref())
+            open_map.scenario_path.filter(|it| Some(*it) != cx.run.choice.scenario.as_deref())
         {
             let button = ui.button("Run on this map").help("Choose its scenario as the one to run");
             cx.requests
@@ -144,14 +144,14 @@ impl MapEditor {
         });
     }
 
-    fn draw(&mut self, cx: &mut Cx, ui: &mut Ui, sheet: &Sheet) {
+    fn draw(&mut self, cx: &mut Cx, ui: &mut Ui, open_map: &OpenMap) {
         let frame =
             {
-                let site = self.site(cx, &sheet.drawing.map);
-                let starts = sheet.drawing.scenario.agents.iter().map(|it| it.at.at.into());
+                let site = self.site(cx, &open_map.drawing.map);
+                let starts = open_map.drawing.scenario.agents.iter().map(|it| it.at.at.into());
                 picture::frame(
                     &site,
-                    starts.chain(sheet.drawing.map.pictures.iter().flat_map(|it| {
+                    starts.chain(open_map.drawing.map.pictures.iter().flat_map(|it| {
                         [it.at.into(), [it.at.0 + it.width, it.at.1 + it.width * 0.7]]
                     })),
                 )
@@ -162,8 +162,8 @@ impl MapEditor {
             frame,
             &[PointerButton::Middle, PointerButton::Secondary],
         );
-        let preview = self.gestures(cx, ui, &viewport, sheet);
-        let drawing = preview.as_ref().unwrap_or(&sheet.drawing);
+        let preview = self.gestures(cx, ui, &viewport, open_map);
+        let drawing = preview.as_ref().unwrap_or(&open_map.drawing);
         let site = self.site(cx, &drawing.map);
         let (ground, fixtures) = self.camera.scenery(&site);
         viewport.paint(ground);
@@ -176,7 +176,7 @@ impl MapEditor {
         viewport.paint(&picture::markers(&site, viewport.floor));
         overlay::room_numbers(&viewport, &site);
         overlay::agents(&viewport, &site, &drawing.scenario);
-        overlay::problems(cx, &viewport, sheet);
+        overlay::problems(cx, &viewport, open_map);
         overlay::selection(&viewport, drawing, &self.selection);
         self.cursor(ui, &viewport, drawing);
         viewport.key([]);

@@ -13,7 +13,7 @@ use sandtable_project::Edit;
 use sandtable_project::drafting::to_the_centimetre;
 use sandtable_sandbox::{Numbers, Site, location_of, position_of};
 
-use crate::picture::{self, Ink};
+use crate::picture::{self, MapStyle};
 use crate::planning::{self, coordinates};
 use crate::ui::shared::answering::Answering;
 use crate::ui::shared::context::{Cx, Request};
@@ -44,7 +44,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         return maps::offer_a_new_one(cx, ui);
     };
     let mut planner = std::mem::take(cx.states.get_mut::<Planner>());
-    planner.keep_up(cx, path, map);
+    planner.rebuild_site(cx, path, map);
     widgets::bar(ui, "planner", |ui| planner.controls(cx, ui, (name, path, map)));
     match planner.site.clone() {
         Some(Ok(site)) => {
@@ -69,7 +69,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 }
 
 impl Planner {
-    fn keep_up(&mut self, cx: &Cx, path: &str, map: &Map) {
+    fn rebuild_site(&mut self, cx: &Cx, path: &str, map: &Map) {
         let made_for = (path.to_owned(), cx.session.revision());
         if made_for == self.made_for {
             return;
@@ -199,7 +199,9 @@ impl Planner {
         }
         self.pins(ui, &viewport);
         viewport.key(
-            Ink::PACES.into_iter().chain(Ink::CELLS.into_iter().filter(|_| !self.hides_cells)),
+            MapStyle::PACES
+                .into_iter()
+                .chain(MapStyle::CELLS.into_iter().filter(|_| !self.hides_cells)),
         );
         self.camera.buttons(ui, &viewport, site.map.top_floor());
 
@@ -222,7 +224,7 @@ impl Planner {
         let named: Vec<_> = planning::points(&self.question).collect();
         let Example { from, to, threats, .. } = &mut self.question;
         let mut removed = None;
-        for (nth, (point, (_, ink, name))) in
+        for (nth, (point, (_, style, name))) in
             [from, to].into_iter().chain(threats.iter_mut()).zip(named).enumerate()
         {
             let area = Rect::from_center_size(viewport.at(point.at), Vec2::splat(24.0));
@@ -254,7 +256,7 @@ impl Planner {
             }
             let is_deleted =
                 response.has_focus() && ui.input(|input| input.key_pressed(Key::Delete));
-            if ink == Ink::Threat {
+            if style == MapStyle::Threat {
                 removed = removed.or(is_deleted.then_some(nth));
                 response.context_menu(|ui| {
                     let remove =
@@ -267,7 +269,7 @@ impl Planner {
             } else {
                 format!("{name}, on floor {}", point.floor)
             };
-            viewport.pin(viewport.at(point.at), &caption, ink);
+            viewport.pin(viewport.at(point.at), &caption, style);
             response.on_hover_cursor(egui::CursorIcon::Grab).help(format!(
                 "At {}. Drag it, or use the arrow keys.",
                 coordinates(position_of(*point))

@@ -16,7 +16,7 @@ use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
 use sandtable_sandbox::{Body, Planar, Sandbox};
 
-use crate::picture::{self, Ink};
+use crate::picture::{self, MapStyle};
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::{commands, coverage};
 use crate::ui::widgets;
@@ -128,7 +128,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         trainee: selected.filter(|_| view.is_a_trainees),
     };
     view.paint(&scene);
-    let heat = coverage::heat(cx, &viewport);
+    let heat = coverage::paint_heat_map(cx, &viewport);
     match &world.player {
         Some(player) => {
             playing::read_controls(cx, ui, &scene, player);
@@ -142,8 +142,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     }
     figures::show(cx, ui, &scene);
     effects::in_the_air(&scene);
-    let paces = Ink::PACES.into_iter().filter(|_| view.shows_routes);
-    viewport.key(paces.chain(Ink::CELLS[1..].iter().copied().filter(|_| view.shows_exposure)));
+    let paces = MapStyle::PACES.into_iter().filter(|_| view.shows_routes);
+    viewport.key(paces.chain(MapStyle::CELLS[1..].iter().copied().filter(|_| view.shows_exposure)));
     view.camera.buttons(ui, &viewport, world.site.map.top_floor());
     message(cx, &scene, heat);
     *cx.states.get_mut::<SandboxView>() = view;

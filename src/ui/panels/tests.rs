@@ -3,14 +3,14 @@
 use egui::{Button, ProgressBar, Ui};
 use sandtable_model::counted;
 
-use crate::testing::{self, Listed};
+use crate::testing::{self, ListedTest};
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::test_results::{TestFilter, row, seed_row};
 use crate::ui::widgets::{self, Help};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let all: Vec<Listed> = testing::all(cx.session.project()).collect();
+    let all: Vec<ListedTest> = testing::all(cx.session.project()).collect();
     if all.is_empty() {
         return widgets::padded_hint(
             ui,

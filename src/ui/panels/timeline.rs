@@ -1,7 +1,7 @@
 //! The timeline panel: the selected agent's run, with a lane for each depth of its stack.
 
+mod events;
 mod lanes;
-mod marks;
 
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ const SCRUB_HELP: &str = "Click or drag to go to a moment. Left and Right then s
 
 /// The stretch of time in view.
 #[derive(Default)]
-pub struct Window {
+pub struct TimeRange {
     /// The ticks in view, or none for the whole run.
     zoomed: Option<Range<f64>>,
     /// The tick that was last brought into view.
@@ -88,7 +88,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if area.width() < 2.0 * NAME_WIDTH {
         return;
     }
-    let scale = cx.states.get_mut::<Window>().scale(debugger, area);
+    let scale = cx.states.get_mut::<TimeRange>().scale(debugger, area);
     ui.spacing_mut().item_spacing.y = 0.0;
     let (_, ruler) = ui.allocate_space(vec2(area.width(), RULER_HEIGHT));
     paint_ruler(cx, ui, &scale, ruler);
@@ -106,7 +106,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         });
     scroll.show(ui, |ui| {
         if let Some(agent) = cx.run.agent() {
-            marks::show(cx, ui, &scale, debugger.log(), &agent.name());
+            events::show(cx, ui, &scale, debugger.log(), &agent.name());
             lanes::show(cx, ui, &scale, debugger.log(), agent.id());
         }
     });
@@ -127,7 +127,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     widgets::focus_ring(ui, &response, track.shrink(1.0));
 }
 
-impl Window {
+impl TimeRange {
     fn scale(&mut self, debugger: &Debugger, area: Rect) -> Scale {
         let per_second = f64::from(debugger.rehearsal().runtime.program().ticks_per_second());
         // It grows in steps, so that what is drawn holds still in between.
@@ -174,7 +174,7 @@ fn zoom_buttons(cx: &mut Cx, ui: &mut Ui, scale: &Scale, ruler: Rect, now: u64) 
             .help(format!("{label} (Ctrl and the wheel)"))
             .clicked()
         {
-            cx.states.get_mut::<Window>().zoom(scale, factor, now as f64);
+            cx.states.get_mut::<TimeRange>().zoom(scale, factor, now as f64);
         }
     }
 }
@@ -182,8 +182,8 @@ fn zoom_buttons(cx: &mut Cx, ui: &mut Ui, scale: &Scale, ruler: Rect, now: u64) 
 fn scrub(cx: &mut Cx, ui: &Ui, debugger: &Debugger, scale: &Scale, response: &Response) {
     let (now, last) = (debugger.moment().tick, debugger.log().last_tick());
     response.widget_info(|| WidgetInfo::slider(true, now as f64, "Time"));
-    let window = cx.states.get_mut::<Window>();
-    window.is_scrubbing = response.dragged();
+    let range = cx.states.get_mut::<TimeRange>();
+    range.is_scrubbing = response.dragged();
     let pressed =
         response.interact_pointer_pos().filter(|_| response.clicked() || response.dragged());
     let mut wanted = pressed.map(|it| scale.tick(it.x).round());
@@ -200,8 +200,8 @@ fn scrub(cx: &mut Cx, ui: &Ui, debugger: &Debugger, scale: &Scale, response: &Re
         let (factor, sideways) =
             ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta.x));
         if factor != 1.0 {
-            window.zoom(scale, factor.into(), scale.tick(pointer.x));
-        } else if let Some(ticks) = window.zoomed.as_mut().filter(|_| sideways != 0.0) {
+            range.zoom(scale, factor.into(), scale.tick(pointer.x));
+        } else if let Some(ticks) = range.zoomed.as_mut().filter(|_| sideways != 0.0) {
             let start = scale.tick(scale.xs.min - sideways);
             *ticks = start..start + scale.length();
         }

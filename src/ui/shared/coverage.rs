@@ -93,7 +93,7 @@ pub fn paint_coverage(
 }
 
 /// Paints where the agents spent their time. Gives a caption for that, if it has painted anything.
-pub fn heat(cx: &mut Cx, viewport: &MapViewport) -> Option<String> {
+pub fn paint_heat_map(cx: &mut Cx, viewport: &MapViewport) -> Option<String> {
     let results = cx.experiments.results().filter(|_| cx.experiments.coverage.paints_map)?;
     let is_here: Vec<bool> =
         results.combinations().map(|it| map_of(cx, &results, it) == running_map(cx)).collect();

@@ -66,7 +66,7 @@ pub enum Home {
     /// A project's folder.
     Project(PathBuf),
     /// A folder of Sandtable's own, for a project that has none yet. Others of the same name share it.
-    Shelf(PathBuf),
+    Shared(PathBuf),
 }
 
 impl Home {
@@ -75,7 +75,7 @@ impl Home {
             Self::Project(folder) => {
                 folder.join(PRIVATE_FOLDER).join(format!("{name}.{EXTENSION}"))
             }
-            Self::Shelf(folder) => folder.join(format!("{name}.{EXTENSION}")),
+            Self::Shared(folder) => folder.join(format!("{name}.{EXTENSION}")),
         }
     }
 
@@ -221,7 +221,7 @@ impl ExperimentRunner {
     }
 
     /// Takes in the runs that have been made since the last frame, and copies all results to a new home.
-    pub fn keep_up(&mut self, ctx: &egui::Context, home: Option<Home>) {
+    pub fn poll(&mut self, ctx: &egui::Context, home: Option<Home>) {
         let has_moved = self.home != home;
         self.home = home;
         self.has_moved |= has_moved && self.job.is_some();

@@ -15,7 +15,7 @@ pub enum FileRequest {
     Save,
     Keep(Keep),
     OfferRecovery,
-    DiscardOrphan,
+    DiscardAbandoned,
     SaveIn(PathBuf),
     OpenTrace(PathBuf),
     OpenResults(PathBuf),
@@ -25,7 +25,7 @@ pub enum FileRequest {
     Replace(Product, PathBuf),
     BringFrom(PathBuf),
     /// Lays a picture under the map that is being edited, to trace over.
-    Trace(PathBuf),
+    TracePicture(PathBuf),
     LoadHeights(PathBuf),
     /// Leaves the project, and asks first if there is unsaved work.
     Leave(Destination),

@@ -54,7 +54,7 @@ pub fn offer_a_new_one(cx: &mut Cx, ui: &mut Ui) {
 }
 
 /// The map that is being edited, with the scenario whose agents are shown on it.
-pub struct Sheet<'a> {
+pub struct OpenMap<'a> {
     pub name: &'a str,
     pub map_path: &'a str,
     /// The scenario to run, if it is on this map.
@@ -62,7 +62,7 @@ pub struct Sheet<'a> {
     pub drawing: Drawing,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> OpenMap<'a> {
     pub fn current(cx: &Cx<'a>) -> Option<Self> {
         let (name, map_path, map) = current(cx)?;
         let on_it = || cx.session.project().all::<Scenario>().filter(|(_, it)| it.map == name);
@@ -99,12 +99,15 @@ impl<'a> Sheet<'a> {
 
 /// Copies the selection beside itself or a floor up, and selects the copies.
 pub fn duplicate(cx: &Cx, is_upward: bool) -> Option<Request> {
-    let (sheet, parts) = (Sheet::current(cx)?, &cx.view.map_selection.parts);
-    let mut drawing = sheet.drawing.clone();
+    let (open_map, parts) = (OpenMap::current(cx)?, &cx.view.map_selection.parts);
+    let mut drawing = open_map.drawing.clone();
     let copies = drawing.duplicate(parts, is_upward);
     (!copies.is_empty()).then(|| {
-        let edit = sheet.edit(cx, &format!("copy {}", describe(parts)), drawing);
-        Request::All(vec![Request::Edit(edit), Request::EditMap(sheet.map_path.to_owned(), copies)])
+        let edit = open_map.edit(cx, &format!("copy {}", describe(parts)), drawing);
+        Request::All(vec![
+            Request::Edit(edit),
+            Request::EditMap(open_map.map_path.to_owned(), copies),
+        ])
     })
 }
 

@@ -10,7 +10,7 @@ use super::rows;
 use super::run::Control;
 use super::test_runner::Report;
 use super::view::Subject;
-use crate::testing::Listed;
+use crate::testing::ListedTest;
 use crate::ui::widgets::{self, Help, Row};
 
 /// The text that narrows the Tests panel, and so the command that runs the tests.
@@ -50,7 +50,7 @@ impl Report {
 }
 
 /// A test with its last result. A click shows it in the inspector.
-pub fn row(cx: &mut Cx, ui: &mut Ui, listed: &Listed, text: &str) {
+pub fn row(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest, text: &str) {
     let report = cx.tests.report(listed);
     let detail = report.as_ref().map(|it| it.summary(cx)).unwrap_or_default();
     let icon = Some(report.as_ref().map_or((CIRCLE_DASHED, cx.theme.weak_text), |it| it.icon(cx)));
@@ -63,7 +63,7 @@ pub fn row(cx: &mut Cx, ui: &mut Ui, listed: &Listed, text: &str) {
 pub fn seed_row(
     cx: &mut Cx,
     ui: &mut Ui,
-    listed: &Listed,
+    listed: &ListedTest,
     (seed, miss): (u64, Option<&Miss>),
     depth: usize,
 ) {
@@ -81,7 +81,7 @@ pub fn seed_row(
     }
 }
 
-pub fn open(listed: &Listed, seed: u64) -> Request {
+pub fn open(listed: &ListedTest, seed: u64) -> Request {
     let control = Control::Test { scenario: listed.path.to_owned(), index: listed.index, seed };
     Request::All(vec![Request::Run(control), Request::Show(Pane::SANDBOX)])
 }

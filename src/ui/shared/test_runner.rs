@@ -10,7 +10,7 @@ use sandtable_lab::Batch;
 use sandtable_model::Place;
 use sandtable_project::Session;
 
-use crate::testing::{self, Listed, Outcome};
+use crate::testing::{self, ListedTest, Outcome};
 use crate::worlds;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -42,7 +42,7 @@ impl Drop for Job {
     }
 }
 
-fn key(listed: &Listed) -> Key {
+fn key(listed: &ListedTest) -> Key {
     let (name, earlier) = (&listed.test.name, &listed.scenario.tests[..listed.index]);
     (listed.path.to_owned(), name.clone(), earlier.iter().filter(|it| it.name == *name).count())
 }
@@ -74,7 +74,7 @@ impl TestRunner {
     }
 
     /// Takes in what has been found since the last frame.
-    pub fn keep_up(&mut self, ctx: &egui::Context) {
+    pub fn poll(&mut self, ctx: &egui::Context) {
         while let Some(job) = &self.job {
             match job.reports.try_recv() {
                 Ok((key, report)) => drop(self.reports.insert(key, Rc::new(report))),
@@ -89,7 +89,7 @@ impl TestRunner {
         self.job.as_ref().map(|it| it.batch.done() as f32 / it.runs.max(1) as f32)
     }
 
-    pub fn report(&self, listed: &Listed) -> Option<Rc<Report>> {
+    pub fn report(&self, listed: &ListedTest) -> Option<Rc<Report>> {
         self.reports.get(&key(listed)).cloned()
     }
 }

@@ -184,7 +184,7 @@ impl App {
         self.view.chart = self.run.stack().pop();
         self.view.forget_deleted(&self.session);
         self.note_as_recent();
-        self.cover_project(ctx);
+        self.load_project_glyphs(ctx);
     }
 
     fn key_of_marks(&self) -> String {
@@ -197,9 +197,9 @@ impl App {
         self.remembered.marks.retain(|_, it| *it != DebugSetup::default());
     }
 
-    fn cover_project(&mut self, ctx: &egui::Context) {
+    fn load_project_glyphs(&mut self, ctx: &egui::Context) {
         for (_, file) in self.session.project().files() {
-            self.fonts.cover(ctx, &file.text());
+            self.fonts.load_glyphs(ctx, &file.text());
         }
     }
 
@@ -272,7 +272,7 @@ impl App {
         if self.has_input_waiting {
             ctx.request_repaint();
         }
-        self.fonts.cover_typing(ctx);
+        self.fonts.load_typed_glyphs(ctx);
         // Before any panel builds an edit on the old text.
         let is_outside = |event: &Event| match (event, &self.keyboard.draft) {
             (Event::PointerButton { pos, pressed: true, .. }, Some(draft)) => {
@@ -291,8 +291,8 @@ impl App {
             draft.is_alive = false;
         }
         self.move_run_on(ctx);
-        self.tests.keep_up(ctx);
-        self.keep_up_with_experiments(ctx);
+        self.tests.poll(ctx);
+        self.poll_experiments(ctx);
         self.notice = self.experiments.trouble.take().map(Notice::error).or(self.notice.take());
         self.follow_agent();
     }
@@ -302,8 +302,8 @@ impl App {
             ctx.request_repaint();
         }
         self.take_run_events(ctx);
-        self.tell_of_recordings(ctx, Duration::ZERO);
-        self.tell_of_exports(ctx, Duration::ZERO);
+        self.poll_recordings(ctx, Duration::ZERO);
+        self.poll_exports(ctx, Duration::ZERO);
     }
 
     fn window_requests(

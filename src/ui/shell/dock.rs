@@ -7,7 +7,7 @@ use egui_tiles::{
     UiResponse,
 };
 
-use super::tour::{self, Landmark};
+use super::tour::{self, Highlight};
 use crate::ui::panels::{Body, Home, PANELS, Panel, chart};
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
@@ -98,7 +98,7 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
             widgets::focus_ring(ui, &response, ui.max_rect().shrink(2.0));
         }
         self.layout.shown.push(*pane);
-        tour::mark(self.cx, ui, Landmark::Pane(*pane), ui.max_rect().shrink(1.0));
+        tour::highlight(self.cx, ui, Highlight::Pane(*pane), ui.max_rect().shrink(1.0));
         // A panel must know in this very frame that it has been clicked.
         let Cx { view, keyboard, experiments, states, requests, .. } = self.cx;
         let layout = &*self.layout;

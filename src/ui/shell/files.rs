@@ -106,7 +106,7 @@ impl App {
             }
             FileRequest::Keep(keep) => self.settle_clashes(ctx, keep),
             FileRequest::OfferRecovery => self.offer_recovery_on_request(),
-            FileRequest::DiscardOrphan => self.discard_abandoned(),
+            FileRequest::DiscardAbandoned => self.discard_abandoned(),
             FileRequest::SaveIn(folder) => {
                 // Choosing a folder that holds other things means "somewhere in here".
                 let name = file_name(project_name(&self.session));
@@ -127,7 +127,7 @@ impl App {
             FileRequest::OpenResults(path) => self.open_results(ctx, &path),
             FileRequest::Write(product, path) => self.write_as_chosen(ctx, product, &path),
             FileRequest::Replace(product, path) => self.write(ctx, product, path, true),
-            FileRequest::Trace(picture) => {
+            FileRequest::TracePicture(picture) => {
                 self.change_map("add a picture to trace", |map, folder, floor| {
                     let map = map_editor::picture_to_trace(map, &picture, folder, floor)?;
                     Ok((Some(Part(Kind::Picture, map.pictures.len() - 1)), map))
@@ -158,7 +158,7 @@ impl App {
         match outcome {
             Ok(()) => {
                 self.note_as_recent();
-                self.keep_up_with_experiments(ctx);
+                self.poll_experiments(ctx);
                 self.notice = self
                     .session
                     .folder()
@@ -217,7 +217,7 @@ impl App {
             Destination::Recovered => return self.recover(ctx),
             Destination::Quit => {
                 self.is_quitting = true;
-                self.autosave.iter_mut().for_each(Autosave::let_go);
+                self.autosave.iter_mut().for_each(Autosave::discard_copy);
                 return ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
         };
@@ -233,7 +233,7 @@ impl App {
     /// Gives up the open project, with whatever is unsaved in it.
     fn turn_to(&mut self, ctx: &egui::Context, session: Session) {
         self.remember_marks();
-        self.autosave.iter_mut().for_each(Autosave::let_go);
+        self.autosave.iter_mut().for_each(Autosave::discard_copy);
         self.session = session;
         self.begin(ctx);
     }

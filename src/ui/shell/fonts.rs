@@ -68,7 +68,7 @@ impl Fonts {
         Self { definitions, system: None, looked_for: BTreeSet::new() }
     }
 
-    pub fn cover_typing(&mut self, ctx: &egui::Context) {
+    pub fn load_typed_glyphs(&mut self, ctx: &egui::Context) {
         let typed = |event: &Event| match event {
             Event::Text(text) | Event::Paste(text) | Event::Ime(egui::ImeEvent::Commit(text)) => {
                 Some(text.clone())
@@ -77,11 +77,11 @@ impl Fonts {
             _ => None,
         };
         let text: String = ctx.input(|input| input.events.iter().filter_map(typed).collect());
-        self.cover(ctx, &text);
+        self.load_glyphs(ctx, &text);
     }
 
     /// Adds a font of the system's for each character that none of ours has.
-    pub fn cover(&mut self, ctx: &egui::Context, text: &str) {
+    pub fn load_glyphs(&mut self, ctx: &egui::Context, text: &str) {
         for character in text.chars().filter(|character| !character.is_ascii()) {
             let is_covered = |fonts: &Self| {
                 let mut ours = fonts.definitions.families[&FontFamily::Monospace]

@@ -98,7 +98,7 @@ impl DialogBody {
                 buttons(ui, &[], false);
                 clicked.map(|index| links.swap_remove(index).1)
             }
-            Self::Telling(show) => {
+            Self::Information(show) => {
                 show(ui);
                 ui.add_space(8.0);
                 close_button(ui, "Close");

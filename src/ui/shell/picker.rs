@@ -83,7 +83,7 @@ impl Purpose {
             Self::SaveAs => FileRequest::SaveIn(path),
             Self::Import => FileRequest::Leave(Destination::Import(path)),
             Self::BringIn => FileRequest::BringFrom(path),
-            Self::Picture => FileRequest::Trace(path),
+            Self::Picture => FileRequest::TracePicture(path),
             Self::Heights => FileRequest::LoadHeights(path),
             Self::OpenRecording => FileRequest::Leave(Destination::Recording(path)),
             Self::OpenTrace => FileRequest::OpenTrace(path),

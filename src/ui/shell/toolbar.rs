@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{Align, Button, ComboBox, Frame, Layout, Margin, RichText, Ui, vec2};
 use sandtable_model::Scenario;
 
-use super::tour::{self, Landmark};
+use super::tour::{self, Highlight};
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::file_request::{self, Destination, FileRequest};
@@ -66,7 +66,7 @@ fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf], mut takes_focus: bool) {
                 }
             })
         });
-        tour::mark(cx, ui, Landmark::Menu(title), menu.response.rect);
+        tour::highlight(cx, ui, Highlight::Menu(title), menu.response.rect);
         if std::mem::take(&mut takes_focus) {
             menu.response.request_focus();
         }
@@ -138,7 +138,7 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     let play = Button::new(if run.is_playing() { "Pause" } else { "Run" })
         .fill(cx.theme.good.gamma_multiply(0.35));
     let play = ui.scope(|ui| commands::PLAY.button(cx, ui, play.min_size(vec2(56.0, 0.0))));
-    tour::mark(cx, ui, Landmark::RunButton, play.response.rect.expand(2.0));
+    tour::highlight(cx, ui, Highlight::RunButton, play.response.rect.expand(2.0));
     commands::RESET.button(cx, ui, Button::new("Reset"));
     step_buttons(cx, ui);
     let named =

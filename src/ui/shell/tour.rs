@@ -24,7 +24,7 @@ pub struct Tour {
 
 /// What a step can draw a ring round.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Landmark {
+pub enum Highlight {
     RunButton,
     Menu(&'static str),
     Pane(Pane),
@@ -39,7 +39,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if !tour.is_step_done && (step.is_done)(cx) {
         tour.is_step_done = true;
         // The step may have made the chart larger.
-        let is_in_chart = step.landmark == Landmark::Pane(Pane::CHART);
+        let is_in_chart = step.highlight == Highlight::Pane(Pane::CHART);
         cx.requests.extend(is_in_chart.then_some(Request::Canvas(CanvasRequest::Fit)));
     }
     let frame = Frame::NONE.fill(cx.theme.selected).inner_margin(Margin::symmetric(14, 8));
@@ -101,11 +101,11 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, tour: Tour, step: &TourStep) -> Option<Tour
     Some(Tour { step, ..Tour::default() })
 }
 
-/// Tells the tour where a landmark is in this frame.
-pub fn mark(cx: &Cx, ui: &Ui, landmark: Landmark, rect: Rect) {
-    let is_wanted = |it: Tour| !it.is_step_done && STEPS[it.step].landmark == landmark;
+/// Tells the tour where a highlight is in this frame.
+pub fn highlight(cx: &Cx, ui: &Ui, highlight: Highlight, rect: Rect) {
+    let is_wanted = |it: Tour| !it.is_step_done && STEPS[it.step].highlight == highlight;
     if cx.states.get::<Option<Tour>>().copied().flatten().is_some_and(is_wanted) {
-        let painter = ui.ctx().layer_painter(LayerId::new(Order::Middle, Id::new("landmark")));
+        let painter = ui.ctx().layer_painter(LayerId::new(Order::Middle, Id::new("highlight")));
         painter.rect_stroke(rect, RADIUS, Stroke::new(2.0, cx.theme.live), StrokeKind::Middle);
     }
 }

@@ -11,7 +11,7 @@ use sandtable_compiler::{Callable, Mistake, Scope, Symbols};
 use sandtable_model::expression::Role;
 use sandtable_project::assist::{self, Class, Completions};
 
-use super::{Row, cursor_byte, hint, place_cursor, sentence, steer};
+use super::{Row, cursor_byte, hint, move_highlight, place_cursor, sentence};
 use crate::ui::theme::{self, Theme};
 
 const SHOWN_ROWS: usize = 6;
@@ -93,7 +93,8 @@ impl Assistance {
         self.is_asked_for = pressed(Modifiers::CTRL, Key::Space);
 
         let Some(offer) = &self.offer else { return };
-        self.first_shown = steer(ui, &mut self.highlighted, offer.items.len(), SHOWN_ROWS).start;
+        self.first_shown =
+            move_highlight(ui, &mut self.highlighted, offer.items.len(), SHOWN_ROWS).start;
         let is_typed_out =
             text.get(offer.replace.clone()) == Some(offer.items[self.highlighted].insert.as_str());
         if pressed(Modifiers::NONE, Key::Tab)

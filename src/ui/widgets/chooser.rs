@@ -47,7 +47,7 @@ pub fn ranked(items: &[Item], query: &str) -> Vec<(Item, usize)> {
 }
 
 /// Moves a highlight with the arrow keys and the wheel, and gives the rows to show round it.
-pub fn steer(
+pub fn move_highlight(
     ui: &Ui,
     highlighted: &mut usize,
     count: usize,
@@ -91,7 +91,7 @@ impl Chooser {
             self.highlighted = 0;
         }
         let mut found = find(&self.query);
-        let rows = steer(ui, &mut self.highlighted, found.len(), SHOWN_ROWS);
+        let rows = move_highlight(ui, &mut self.highlighted, found.len(), SHOWN_ROWS);
         let mut chosen = (is_entered && !found.is_empty()).then_some(self.highlighted);
         for index in rows.clone() {
             let Item { text, detail } = &found[index].0;

@@ -1,6 +1,6 @@
 //! A map on the screen, with pan, zoom and floors. The sandbox, the planner and the map editor paint on it.
 
-mod corners;
+mod legend;
 mod names;
 mod painting;
 

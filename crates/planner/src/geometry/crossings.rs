@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Buckets, SLACK, Segment};
+use super::{SLACK, Segment, SpatialIndex};
 
 /// A sight line is long, so it is fastest with about this many segments to a square, however large.
 const SEGMENTS_TO_A_SQUARE: f64 = 1.5;
@@ -10,8 +10,8 @@ const LEAST_SIDE_M: f64 = 2.0;
 
 #[derive(Debug)]
 pub(crate) struct Crossings {
-    buckets: Buckets,
-    /// The start and the vector of each thing in the buckets, in their order, to be read straight through.
+    index: SpatialIndex,
+    /// The start and the vector of each thing in the index, in their order, to be read straight through.
     filed: Vec<[DVec2; 2]>,
 }
 
@@ -22,23 +22,23 @@ impl Crossings {
         let side_m = (area_m2 * SEGMENTS_TO_A_SQUARE).sqrt().max(LEAST_SIDE_M);
         // A crossing counts each segment as a hair longer than it is.
         let pad = segments.iter().map(|it| it.length()).fold(1.0, f64::max) * 2.0 * SLACK;
-        let buckets = Buckets::with_side(segments, pad, side_m);
-        let filed = buckets.things().iter().map(|it| segments[*it as usize]);
-        Self { filed: filed.map(|it| [it.from, it.vector()]).collect(), buckets }
+        let index = SpatialIndex::with_side(segments, pad, side_m);
+        let filed = index.things().iter().map(|it| segments[*it as usize]);
+        Self { filed: filed.map(|it| [it.from, it.vector()]).collect(), index }
     }
 
     /// Whether a segment passes a test. It asks of all that a line crosses, and of hardly any other.
     #[inline]
     pub fn any(&self, line: Segment, passes: impl Fn(usize) -> bool) -> bool {
         let ours = line.vector();
-        for part in self.buckets.parts_near(line, 0.0) {
+        for part in self.index.parts_near(line, 0.0) {
             for (place, [from, theirs]) in (part.start..).zip(&self.filed[part]) {
                 let (between, slant) = (*from - line.from, ours.perp_dot(*theirs));
                 // Each is the slant times the share of one line at which the other meets it.
                 let (a, b) = (between.perp_dot(ours), between.perp_dot(*theirs));
                 let (a, b) = (a * (slant - a), b * (slant - b));
                 let is_near = (if a < b { a } else { b }) > -2.0 * SLACK * slant * slant;
-                if is_near && passes(self.buckets.things()[place] as usize) {
+                if is_near && passes(self.index.things()[place] as usize) {
                     return true;
                 }
             }

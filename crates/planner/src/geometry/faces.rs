@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use super::{Buckets, SLACK, Segment, angle_of, signed_area};
+use super::{SLACK, Segment, SpatialIndex, angle_of, signed_area};
 use crate::Point;
 
 /// Points that round to the same multiple of its inverse are one vertex. With a power of two, no
@@ -49,7 +49,7 @@ fn place(vertex: Vertex) -> DVec2 {
 }
 
 fn with_gaps_bridged(segments: &[Segment], tolerance: f64) -> Vec<Segment> {
-    let index = Buckets::of_segments(segments, tolerance);
+    let index = SpatialIndex::of_segments(segments, tolerance);
     let bridges = segments.iter().flat_map(|it| it.ends()).flat_map(|end| {
         index.at(end).map(move |other| Segment::new(end, segments[other].nearest(end)))
     });
@@ -59,7 +59,7 @@ fn with_gaps_bridged(segments: &[Segment], tolerance: f64) -> Vec<Segment> {
 
 /// Cuts the segments wherever they meet, and gives each vertex's neighbours.
 fn network(segments: &[Segment]) -> BTreeMap<Vertex, BTreeSet<Vertex>> {
-    let index = Buckets::of_segments(segments, SLACK);
+    let index = SpatialIndex::of_segments(segments, SLACK);
     let mut neighbours: BTreeMap<Vertex, BTreeSet<Vertex>> = BTreeMap::new();
     for segment in segments {
         let mut cuts = segment.ends().to_vec();
@@ -80,12 +80,12 @@ fn network(segments: &[Segment]) -> BTreeMap<Vertex, BTreeSet<Vertex>> {
 }
 
 fn drop_loose_ends(neighbours: &mut BTreeMap<Vertex, BTreeSet<Vertex>>) {
-    let mut occluders: Vec<Vertex> = neighbours.keys().copied().collect();
-    while let Some(vertex) = occluders.pop() {
+    let mut unchecked: Vec<Vertex> = neighbours.keys().copied().collect();
+    while let Some(vertex) = unchecked.pop() {
         if neighbours.get(&vertex).is_some_and(|others| others.len() < 2) {
             for other in neighbours.remove(&vertex).into_iter().flatten() {
                 neighbours.entry(other).or_default().remove(&vertex);
-                occluders.push(other);
+                unchecked.push(other);
             }
         }
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::{Feature, Layout, Relief};
 use crate::Point;
-use crate::geometry::{Buckets, Segment};
+use crate::geometry::{Segment, SpatialIndex};
 
 const COORDINATES_M: RangeInclusive<f64> = -50_000.0..=50_000.0;
 const HEIGHTS_M: RangeInclusive<f64> = 0.0..=1_000.0;
@@ -124,7 +124,7 @@ impl Layout {
         }
         let lines: Vec<_> =
             self.walls.iter().map(|it| Segment::new(it.ends[0], it.ends[1])).collect();
-        let (index, mut meetings) = (Buckets::of_segments(&lines, TOUCHING_M), 0);
+        let (index, mut meetings) = (SpatialIndex::of_segments(&lines, TOUCHING_M), 0);
         let touches =
             |a: Segment, b: Segment| a.ends().iter().any(|it| b.distance_to(*it) <= TOUCHING_M);
         let mut last_seen_by = vec![usize::MAX; lines.len()];

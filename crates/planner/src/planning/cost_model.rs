@@ -4,19 +4,19 @@ use glam::DVec2;
 
 use super::threat_view::ThreatView;
 use crate::geometry::Segment;
-use crate::search::Run;
+use crate::search::ExposedRun;
 use crate::terrain::{Region, STAIRS_SPEED, Solidity, uphill_delay};
 use crate::{Action, Cost, Cover, DoorState, Position, Posture, Settings, Terrain};
 
 /// The cost of the first, second and later exposed cells in a row, as multiples of the time to walk
 /// them. At a rush, two cells take about half a second.
 const EXPOSED_FACTORS: [f64; 7] = [1.2, 1.5, 3.0, 6.0, 12.0, 25.0, 50.0];
-const LONGEST_RUN: Run = EXPOSED_FACTORS.len() as Run;
+const LONGEST_RUN: ExposedRun = EXPOSED_FACTORS.len() as ExposedRun;
 /// How many lengths a run can have, from none.
 pub(super) const RUNS: usize = LONGEST_RUN as usize + 1;
 /// The run with which one leaves prone cover, as getting up takes about as long as rushing this many
 /// cells. Otherwise the cheapest path would weave along the cover's edge, to be crawled in full view.
-const RUN_OF_GETTING_UP: Run = 4;
+const RUN_OF_GETTING_UP: ExposedRun = 4;
 /// A step of up to this counts as one cell, so a diagonal does.
 const LONGEST_STEP_M: f64 = 1.5;
 
@@ -137,8 +137,8 @@ impl<'a> CostModel<'a> {
         from_altitude_m: f64,
         to: Footing,
         action: Action,
-        run: Run,
-    ) -> (Cost, Run) {
+        run: ExposedRun,
+    ) -> (Cost, ExposedRun) {
         let [level_s, uphill_s] = self.times(run_m, from_altitude_m, to, action);
         let (price, run) = match self.price_of_crawling(to, action) {
             Some(price) => (price, RUN_OF_GETTING_UP),
@@ -146,7 +146,7 @@ impl<'a> CostModel<'a> {
                 (0.0, 0)
             }
             None => {
-                let cells = if run_m > LONGEST_STEP_M { run_m.round() as Run } else { 1 };
+                let cells = if run_m > LONGEST_STEP_M { run_m.round() as ExposedRun } else { 1 };
                 let run = run.saturating_add(cells).min(LONGEST_RUN);
                 (self.exposure_prices[usize::from(run - 1)], run)
             }
@@ -164,8 +164,8 @@ impl<'a> CostModel<'a> {
         &self,
         from: PathPoint,
         steps: impl Iterator<Item = PathPoint>,
-        run: Run,
-    ) -> (Cost, Run) {
+        run: ExposedRun,
+    ) -> (Cost, ExposedRun) {
         let (cost, run, _) = steps.fold((Cost::default(), run, from), |(sum, run, from), to| {
             let run_m = from.position.at().distance(to.position.at());
             let (cost, run) =
@@ -180,7 +180,7 @@ impl<'a> CostModel<'a> {
     }
 
     /// The exposed run with which a path begins. In prone cover, it begins lying down.
-    pub fn first_run(&self, start: &PathPoint) -> Run {
+    pub fn first_run(&self, start: &PathPoint) -> ExposedRun {
         if self.crawls(start) { RUN_OF_GETTING_UP } else { 0 }
     }
 

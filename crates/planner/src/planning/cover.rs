@@ -3,9 +3,9 @@
 use glam::DVec2;
 
 use super::cost_model::CostModel;
+use super::graph::Objective;
 use super::grid::Grid;
-use super::space::Aim;
-use super::{Planning, SearchFailure, polish};
+use super::{Planning, SearchFailure, smoothing};
 use crate::geometry::Segment;
 use crate::{NoRoute, Outcome, Position, Posture, Settings, Subject, Terrain};
 
@@ -56,13 +56,13 @@ impl Terrain {
                 return Err(NoRoute::BadSetting("cover must be sought within 0 to 99 m"));
             }
             let mut planning = Planning::new(self, settings, None)?;
-            let refuge = CoverCriteria { near: start, within_m, lowest };
+            let criteria = CoverCriteria { near: start, within_m, lowest };
             let grid = Grid::around(&self.fixed, start.at(), within_m);
-            match planning.search(grid, start, Aim::Hide(refuge)) {
+            match planning.search(grid, start, Objective::Hide(criteria)) {
                 Ok(path) => {
-                    let mut route = polish::route(&planning.cost_model, &path, false);
+                    let mut route = smoothing::route(&planning.cost_model, &path, false);
                     route.posture_at_goal =
-                        refuge.posture_at(&planning.cost_model, route.goal).unwrap_or(lowest);
+                        criteria.posture_at(&planning.cost_model, route.goal).unwrap_or(lowest);
                     Ok(Outcome::Route(route))
                 }
                 Err(SearchFailure::OutOfBudget) => Ok(Outcome::OutOfBudget),

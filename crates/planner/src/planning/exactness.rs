@@ -7,41 +7,41 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::*;
-use crate::search::{Graph, Node, Run, Steps};
+use crate::search::{ExposedRun, Graph, Node, Steps};
 use crate::{Door, DoorState, Ground, Layout, Obstacle, Stairs, Threat, Wall};
 
 struct Plain {
-    queue: BinaryHeap<Reverse<(u64, Node, Run)>>,
+    queue: BinaryHeap<Reverse<(u64, Node, ExposedRun)>>,
     so_far: f64,
 }
 
 impl Steps for Plain {
     fn make_room(&mut self, _: usize) {}
-    fn may_help(&self, _: Node, _: Run, _: f64) -> bool {
+    fn may_help(&self, _: Node, _: ExposedRun, _: f64) -> bool {
         true
     }
 
-    fn offer(&mut self, _: &impl Graph, to: Node, run: Run, cost: f64) {
+    fn offer(&mut self, _: &impl Graph, to: Node, run: ExposedRun, cost: f64) {
         self.queue.push(Reverse(((self.so_far + cost).to_bits(), to, run)));
     }
 }
 
-fn dijkstra(space: &mut Space, first_run: Run) -> Option<f64> {
-    let mut plain = Plain { queue: [Reverse((0, space.start(), first_run))].into(), so_far: 0.0 };
+fn dijkstra(graph: &mut RouteGraph, first_run: ExposedRun) -> Option<f64> {
+    let mut plain = Plain { queue: [Reverse((0, graph.start(), first_run))].into(), so_far: 0.0 };
     let mut settled = BTreeSet::new();
     while let Some(Reverse((bits, node, run))) = plain.queue.pop() {
         plain.so_far = f64::from_bits(bits);
-        if space.is_goal(node) {
+        if graph.is_goal(node) {
             return Some(plain.so_far);
         }
         if settled.insert((node, run)) {
-            space.expand(node, run, &mut plain);
+            graph.expand(node, run, &mut plain);
         }
     }
     None
 }
 
-fn two_storeys(luck: &mut Pcg32) -> Layout {
+fn two_storeys(rng: &mut Pcg32) -> Layout {
     let mut layout = Layout::new([0.0, 0.0], [40.0, 40.0]);
     let corners = [[14.0, 10.0], [26.0, 10.0], [26.0, 30.0], [14.0, 30.0]];
     for floor in 0..2 {
@@ -49,17 +49,17 @@ fn two_storeys(luck: &mut Pcg32) -> Layout {
             layout.walls.push(Wall::new(corners[side], corners[(side + 1) % 4]).on_floor(floor));
         }
         for x in [14.0, 26.0] {
-            let y = luck.random_range(11.0..27.0);
-            let state = if luck.random() { DoorState::Open } else { DoorState::Shut };
+            let y = rng.random_range(11.0..27.0);
+            let state = if rng.random() { DoorState::Open } else { DoorState::Shut };
             layout.doors.push(Door::new([x, y], [x, y + 1.5], state).on_floor(floor));
         }
     }
     layout.stairs.push(Stairs::new([16.0, 29.0], [21.0, 29.0]));
     for _ in 0..40 {
-        let [x, y] = [(); 2].map(|()| luck.random_range(5.0..33.0));
+        let [x, y] = [(); 2].map(|()| rng.random_range(5.0..33.0));
         let outline = vec![[x, y], [x + 2.0, y + 0.3], [x + 0.5, y + 1.0]];
-        let obstacle = Obstacle::new(outline, if luck.random() { 1.0 } else { 2.0 });
-        layout.obstacles.push(obstacle.on_floor(luck.random_range(0..2)));
+        let obstacle = Obstacle::new(outline, if rng.random() { 1.0 } else { 2.0 });
+        layout.obstacles.push(obstacle.on_floor(rng.random_range(0..2)));
     }
     layout
 }
@@ -68,10 +68,10 @@ fn two_storeys(luck: &mut Pcg32) -> Layout {
 fn through_doors_and_up_stairs_the_cost_is_that_of_a_plain_dijkstra() {
     let mut found = 0;
     for seed in 0..30 {
-        let luck = &mut Pcg32::seed_from_u64(seed);
-        let terrain = Terrain::new(two_storeys(luck)).unwrap();
+        let rng = &mut Pcg32::seed_from_u64(seed);
+        let terrain = Terrain::new(two_storeys(rng)).unwrap();
         let mut anywhere =
-            || Position::new(luck.random_range(0.0..40.0), luck.random_range(0.0..40.0));
+            || Position::new(rng.random_range(0.0..40.0), rng.random_range(0.0..40.0));
         let settings = Settings {
             threats: vec![Threat::new(anywhere()), Threat::new(anywhere())],
             ..Settings::default()
@@ -87,7 +87,7 @@ fn through_doors_and_up_stairs_the_cost_is_that_of_a_plain_dijkstra() {
         let whole_map = std::iter::successors(first, |window| window.widened()).last().unwrap();
         let grid = Grid::window(&terrain.fixed, whole_map);
         let least = dijkstra(
-            &mut Space::new(&cost_model, grid, start, Aim::Reach(goal)),
+            &mut RouteGraph::new(&cost_model, grid, start, Objective::Reach(goal)),
             cost_model.first_run(&cost_model.step_to(start)),
         );
         match terrain.plan(start, goal, &settings) {
@@ -106,17 +106,17 @@ fn through_doors_and_up_stairs_the_cost_is_that_of_a_plain_dijkstra() {
 fn a_way_out_of_the_window_and_back_through_a_building_is_not_missed() {
     let mut indoors = 0;
     for seed in 0..40 {
-        let luck = &mut Pcg32::seed_from_u64(seed);
+        let rng = &mut Pcg32::seed_from_u64(seed);
         let mut layout = Layout::new([-60.0, -60.0], [60.0, 60.0]);
-        let (east, far) = (luck.random_range(2.0..6.0), luck.random_range(15.0..50.0));
+        let (east, far) = (rng.random_range(2.0..6.0), rng.random_range(15.0..50.0));
         let corners = [[-east, 2.0], [far, 2.0], [far, 8.0], [-east, 8.0]];
         layout.walls.extend((0..4).map(|side| Wall::new(corners[side], corners[(side + 1) % 4])));
         layout.doors.push(Door::new([far - 2.0, 2.0], [far - 1.0, 2.0], DoorState::Shut));
         layout.doors.push(Door::new([0.0, 8.0], [1.0, 8.0], DoorState::Open));
         let marsh = vec![[-60.0, 2.0], [-east, 2.0], [-east, 8.0], [-60.0, 8.0]];
-        layout.grounds.push(Ground::new(marsh, luck.random_range(0.02..0.3)));
+        layout.grounds.push(Ground::new(marsh, rng.random_range(0.02..0.3)));
         let (terrain, settings) = (Terrain::new(layout).unwrap(), Settings::default());
-        let mut ends = [-2.0, 11.0].map(|y| Position::new(luck.random_range(-3.0..3.0), y));
+        let mut ends = [-2.0, 11.0].map(|y| Position::new(rng.random_range(-3.0..3.0), y));
         ends.rotate_left(seed as usize % 2);
         let [start, goal] = ends;
 
@@ -125,7 +125,8 @@ fn a_way_out_of_the_window_and_back_through_a_building_is_not_missed() {
         let whole_map = std::iter::successors(first, |window| window.widened()).last().unwrap();
         let grid = Grid::window(&terrain.fixed, whole_map);
         let least =
-            dijkstra(&mut Space::new(&cost_model, grid, start, Aim::Reach(goal)), 0).unwrap();
+            dijkstra(&mut RouteGraph::new(&cost_model, grid, start, Objective::Reach(goal)), 0)
+                .unwrap();
         let Outcome::Route(route) = terrain.plan(start, goal, &settings) else {
             panic!("seed {seed}")
         };

@@ -10,7 +10,7 @@ use crate::Point;
 use crate::geometry::{Raster, SLACK, Segment};
 use crate::neighbours::{NEIGHBOURS, offsets};
 use crate::search::Node;
-use crate::terrain::{Fixed, Solidity};
+use crate::terrain::{Solidity, StaticTerrain};
 
 /// The number of coarse cells along the longer side of a whole map.
 const COARSE_CELLS: f64 = 120.0;
@@ -31,13 +31,13 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn window(fixed: &Fixed, window: Window) -> Self {
+    pub fn window(fixed: &StaticTerrain, window: Window) -> Self {
         Self::new(fixed, window.start, window.along, 1.0, window.start_cell(), window.size())
     }
 
     /// A window with a rim: on each side where the map goes on, the outermost cells stand for all
     /// that lies beyond. Nothing blocks a step along them, and no way round outside is shorter.
-    pub fn with_a_rim(fixed: &Fixed, window: Window) -> Self {
+    pub fn with_a_rim(fixed: &StaticTerrain, window: Window) -> Self {
         let mut grid = Self { rims: window.open_sides(), ..Self::window(fixed, window) };
         let (columns, rows) = (grid.columns, grid.rows);
         // Each side's first cell, its length, and the way along it.
@@ -59,13 +59,13 @@ impl Grid {
     }
 
     /// A square with the start in its middle.
-    pub fn around(fixed: &Fixed, start: DVec2, reach_m: f64) -> Self {
+    pub fn around(fixed: &StaticTerrain, start: DVec2, reach_m: f64) -> Self {
         let reach = reach_m.ceil() as usize;
         Self::new(fixed, start, DVec2::X, 1.0, [reach; 2], [2 * reach + 1; 2])
     }
 
     /// Large cells over the whole map.
-    pub fn coarse(fixed: &Fixed, start: DVec2) -> Self {
+    pub fn coarse(fixed: &StaticTerrain, start: DVec2) -> Self {
         let [least, greatest] = fixed.layout.extent.map(DVec2::from);
         let cell_m = ((greatest - least).max_element() / COARSE_CELLS).max(2.0);
         let [before, after] = [start - least, greatest - start].map(|it| (it / cell_m).to_array());
@@ -75,7 +75,7 @@ impl Grid {
     }
 
     fn new(
-        fixed: &Fixed,
+        fixed: &StaticTerrain,
         start: DVec2,
         along: DVec2,
         cell_m: f64,
@@ -97,7 +97,7 @@ impl Grid {
         grid
     }
 
-    fn join_what_is_on_the_map(&mut self, fixed: &Fixed) {
+    fn join_what_is_on_the_map(&mut self, fixed: &StaticTerrain) {
         let is_all_on_the_map = self.corners().iter().all(|it| fixed.is_on_the_map((*it).into()));
         // All bits or none for each cell, within a border of none.
         let width = self.columns + 2;

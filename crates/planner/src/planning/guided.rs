@@ -1,8 +1,8 @@
 //! Beyond one window: a coarse plan over the whole map, which fine plans then improve piece by piece.
 
 use super::cost_model::PathPoint;
+use super::graph::Objective;
 use super::grid::Grid;
-use super::space::Aim;
 use super::{Planning, SearchFailure};
 use crate::{Action, Position};
 
@@ -17,7 +17,7 @@ impl Planning<'_> {
         goal: Position,
     ) -> Result<Vec<PathPoint>, SearchFailure> {
         let grid = Grid::coarse(&self.cost_model.terrain.fixed, start.at());
-        let guide = self.search(grid, start, Aim::Reach(goal))?;
+        let guide = self.search(grid, start, Objective::Reach(goal))?;
         let mut path = vec![guide[0]];
         self.refine(&guide, &mut path);
         Ok(path)

@@ -10,27 +10,27 @@ use crate::{Action, Position};
 
 /// Sharp turns with no more steps than this between them belong to one zigzag.
 const LONGEST_TOOTH: usize = 4;
-/// The share of its cost that a zigzag may gain by being combed out.
+/// The share of its cost that a zigzag may gain by becoming traverses.
 const TOLERANCE: f64 = 0.05;
 
-pub(super) fn combed(cost_model: &CostModel, path: &[PathPoint]) -> Vec<PathPoint> {
+pub(super) fn as_traverses(cost_model: &CostModel, path: &[PathPoint]) -> Vec<PathPoint> {
     let way =
         |node: usize| (path[node + 1].position.at() - path[node].position.at()).normalize_or_zero();
     let is_sharp = |node: &usize| way(node - 1).dot(way(*node)) < FRAC_1_SQRT_2 - 1e-6;
     let turns: Vec<usize> = (1..path.len() - 1).filter(is_sharp).collect();
-    let (mut combed, mut reached) = (vec![path[0]], 0);
+    let (mut result, mut reached) = (vec![path[0]], 0);
     for zigzag in turns.chunk_by(|a, b| b - a <= LONGEST_TOOTH).filter(|it| it.len() > 2) {
         let (first, last) = (zigzag[0], zigzag[zigzag.len() - 1]);
-        combed.extend(&path[reached + 1..=first]);
-        comb(cost_model, &path[first..=last], &mut combed);
+        result.extend(&path[reached + 1..=first]);
+        add_traverses(cost_model, &path[first..=last], &mut result);
         reached = last;
     }
-    combed.extend(&path[reached + 1..]);
-    combed
+    result.extend(&path[reached + 1..]);
+    result
 }
 
 /// Adds a zigzag to a path as two traverses, or if they would cost too much, each half of it so.
-fn comb(cost_model: &CostModel, zigzag: &[PathPoint], path: &mut Vec<PathPoint>) {
+fn add_traverses(cost_model: &CostModel, zigzag: &[PathPoint], path: &mut Vec<PathPoint>) {
     if zigzag.len() < 4 {
         return path.extend(&zigzag[1..]);
     }
@@ -55,8 +55,8 @@ fn comb(cost_model: &CostModel, zigzag: &[PathPoint], path: &mut Vec<PathPoint>)
             path.extend(&steps[1..])
         }
         _ => {
-            comb(cost_model, &zigzag[..=zigzag.len() / 2], path);
-            comb(cost_model, &zigzag[zigzag.len() / 2..], path);
+            add_traverses(cost_model, &zigzag[..=zigzag.len() / 2], path);
+            add_traverses(cost_model, &zigzag[zigzag.len() / 2..], path);
         }
     }
 }

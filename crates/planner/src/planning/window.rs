@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::terrain::Fixed;
+use crate::terrain::StaticTerrain;
 
 /// Before the start and beyond the goal, at first: a fifth of the way between them, within these.
 const MARGIN_CELLS: [usize; 2] = [10, 25];
@@ -29,7 +29,7 @@ pub(super) struct Window {
 
 impl Window {
     /// The first window for a start and a goal, or none if they are too far apart for any.
-    pub fn between(fixed: &Fixed, start: DVec2, goal: DVec2) -> Option<Self> {
+    pub fn between(fixed: &StaticTerrain, start: DVec2, goal: DVec2) -> Option<Self> {
         let between = start.distance(goal).ceil() as usize + 1;
         let margin = (between / 5).clamp(MARGIN_CELLS[0], MARGIN_CELLS[1]);
         let rows = (between + 2 * margin).clamp(WIDTH_CELLS[0], WIDTH_CELLS[1]);

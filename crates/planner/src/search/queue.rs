@@ -174,17 +174,17 @@ mod tests {
     fn labels_come_out_as_from_a_heap_whether_they_tie_fall_back_or_lie_far_ahead() {
         let mut queue = Queue::new(1.0);
         for seed in 0..20 {
-            let luck = &mut Pcg32::seed_from_u64(seed);
+            let rng = &mut Pcg32::seed_from_u64(seed);
             let (mut heap, mut now) = (BinaryHeap::new(), 1.0_f64);
             let is_wanted = |label: u32| label % 7 != 3;
             queue.clear();
             for label in 0..3_000 {
-                let rise = [0.0, -0.01, 0.01, 1.0, 70.0, 1e6][luck.random_range(0..6)];
-                let total = now + rise * luck.random_range(0..=8) as f64 / 8.0;
+                let rise = [0.0, -0.01, 0.01, 1.0, 70.0, 1e6][rng.random_range(0..6)];
+                let total = now + rise * rng.random_range(0..=8) as f64 / 8.0;
                 queue.push(total);
                 heap.extend(is_wanted(label).then_some((Reverse(total.to_bits()), label)));
                 // Odd seeds leave labels behind for `clear`.
-                for _ in 0..luck.random_range(0..=2 - seed % 2) {
+                for _ in 0..rng.random_range(0..=2 - seed % 2) {
                     let least = heap.pop();
                     assert_eq!(queue.pop(is_wanted), least.map(|it| it.1), "seed {seed}");
                     now = least.map_or(now, |it| f64::from_bits(it.0.0));

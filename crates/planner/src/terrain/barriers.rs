@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::occluders::OccluderCache;
 use super::rooms::Rooms;
 use crate::geometry::{
-    Buckets, Crossings, SLACK, Segment, box_around, contains, direction_of, sides,
+    Crossings, SLACK, Segment, SpatialIndex, box_around, contains, direction_of, sides,
 };
 use crate::{FLOOR_HEIGHT_M, Feature, Layout, Point, Position, Wall};
 
@@ -54,11 +54,11 @@ struct Block {
 #[derive(Debug)]
 pub(crate) struct Barriers {
     all: Vec<Barrier>,
-    index: Buckets,
+    index: SpatialIndex,
     crossings: Crossings,
     occluders: OccluderCache,
     blocks: Vec<Block>,
-    block_index: Buckets,
+    block_index: SpatialIndex,
 }
 
 impl Barrier {
@@ -93,8 +93,8 @@ impl Barriers {
 
         let edges: Vec<Segment> = all.iter().map(|barrier| barrier.edge).collect();
         let boxes: Vec<Segment> = blocks.iter().map(|block| box_around(&block.outline)).collect();
-        let index = Buckets::of_segments(&edges, layout.body_radius_m);
-        let (crossings, block_index) = (Crossings::new(&edges), Buckets::of_boxes(&boxes));
+        let index = SpatialIndex::of_segments(&edges, layout.body_radius_m);
+        let (crossings, block_index) = (Crossings::new(&edges), SpatialIndex::of_boxes(&boxes));
         let occluders = OccluderCache::new(all.len());
         let mut barriers = Self { all, index, crossings, occluders, blocks, block_index };
         barriers.mark_the_small(rooms, 2.0 * layout.body_radius_m + ELBOW_ROOM_M);
@@ -108,12 +108,12 @@ impl Barriers {
     /// Whether any passes a test that only one across a line can pass.
     #[inline]
     pub fn any_across(&self, line: Segment, passes: impl Fn(&Barrier) -> bool) -> bool {
-        let suspect = self.occluders.of(line);
-        self.all.get(suspect.load(Relaxed) as usize).is_some_and(&passes)
+        let last_occluder = self.occluders.of(line);
+        self.all.get(last_occluder.load(Relaxed) as usize).is_some_and(&passes)
             || self.crossings.any(line, |barrier| {
                 let is_found = passes(&self.all[barrier]);
                 if is_found {
-                    suspect.store(barrier as u32, Relaxed);
+                    last_occluder.store(barrier as u32, Relaxed);
                 }
                 is_found
             })

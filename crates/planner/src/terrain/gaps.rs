@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Fixed, Solidity};
+use super::{Solidity, StaticTerrain};
 use crate::geometry::{SLACK, Segment};
 
 /// With this much room beyond a body's width, there is always a cell to step on.
@@ -16,7 +16,7 @@ pub(super) fn is_planned(solidity: Solidity) -> bool {
     matches!(solidity, Solidity::Solid | Solidity::Leaf(_))
 }
 
-impl Fixed {
+impl StaticTerrain {
     fn widest_gap_m(&self) -> f64 {
         2.0 * self.layout.body_radius_m + AMPLE_M
     }

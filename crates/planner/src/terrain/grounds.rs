@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Fixed;
+use super::StaticTerrain;
 use crate::geometry::{SLACK, Segment, contains, sides};
 use crate::{Ground, Position};
 
@@ -14,7 +14,7 @@ const SPACING_M: f64 = 1.0;
 const MOST_TRIES_TO_A_SIDE: f64 = 2_000.0;
 const MOST_POINTS_TO_A_STRIP: usize = 64;
 
-impl Fixed {
+impl StaticTerrain {
     /// Which of the layout's grounds is underfoot.
     #[inline]
     pub(super) fn ground_at(&self, position: Position) -> Option<usize> {

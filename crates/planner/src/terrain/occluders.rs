@@ -1,12 +1,12 @@
 //! Which barrier last hid one place from another. Agents look along much the same lines again and again.
 //!
-//! A suspect is always tested, so this changes no answer, whoever has asked before.
+//! The remembered barrier is always tested, so this changes no answer, whoever has asked before.
 
 use std::sync::atomic::AtomicU32;
 
 use crate::geometry::Segment;
 
-/// Lines whose ends are in the same squares of this side share a suspect.
+/// Lines whose ends are in the same squares of this side share an entry.
 const SQUARE_M: f64 = 2.0;
 const SLOTS_TO_A_BARRIER: usize = 16;
 const MOST_SLOTS: usize = 1 << 20;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::barriers::JOINT_TOLERANCE_M;
-use crate::geometry::{Buckets, Segment, box_around, contains, faces, sides, signed_area};
+use crate::geometry::{Segment, SpatialIndex, box_around, contains, faces, sides, signed_area};
 use crate::{Layout, Point, Position, Terrain};
 
 /// Less than this is a sliver between walls that nearly meet.
@@ -29,7 +29,7 @@ pub struct Room {
 pub(crate) struct Rooms {
     /// The rooms by floor, and then from the west, so that moving a wall seldom renumbers them.
     pub all: Vec<Room>,
-    index: Buckets,
+    index: SpatialIndex,
 }
 
 impl Room {
@@ -47,7 +47,7 @@ impl Rooms {
             (room.floor, box_around(&room.outline).from.to_array().map(|it| (it * 100.0) as i64))
         });
         let boxes: Vec<Segment> = all.iter().map(|room| box_around(&room.outline)).collect();
-        Self { all, index: Buckets::of_boxes(&boxes) }
+        Self { all, index: SpatialIndex::of_boxes(&boxes) }
     }
 
     pub fn at(&self, position: Position) -> Option<usize> {

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use super::barriers::Barrier;
-use super::{Fixed, Solidity};
+use super::{Solidity, StaticTerrain};
 use crate::geometry::{Segment, direction_of};
 use crate::{Action, Feature, NoRoute, Point, Position, Subject, Terrain};
 
@@ -30,7 +30,7 @@ pub enum Way {
     Blocked(Feature),
 }
 
-impl Fixed {
+impl StaticTerrain {
     /// Whether a route may run along a line. `passes` says which doors are no hindrance.
     pub fn is_clear(
         &self,

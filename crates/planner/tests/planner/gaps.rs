@@ -56,34 +56,33 @@ fn so_is_one_between_a_wall_and_the_edge_of_the_map() {
 #[test]
 fn a_lane_between_walls_obstacles_or_buildings_is_taken_at_any_angle_and_offset() {
     for seed in 0..900 {
-        let luck = &mut Pcg32::seed_from_u64(seed);
+        let rng = &mut Pcg32::seed_from_u64(seed);
         let radius_m = [0.25, 0.1, 0.5][seed as usize % 3];
-        let spare_m =
-            [0.001, 0.05, 0.4, 1.5][luck.random_range(0..4)] * luck.random_range(0.1..1.0);
-        let (neck, depth) = (radius_m + spare_m / 2.0, luck.random_range(0.3..25.0));
-        let mouth = neck + if luck.random() { 0.0 } else { luck.random_range(0.0..2.0) };
-        let turn = DVec2::from_angle(luck.random_range(0.0..TAU));
+        let spare_m = [0.001, 0.05, 0.4, 1.5][rng.random_range(0..4)] * rng.random_range(0.1..1.0);
+        let (neck, depth) = (radius_m + spare_m / 2.0, rng.random_range(0.3..25.0));
+        let mouth = neck + if rng.random() { 0.0 } else { rng.random_range(0.0..2.0) };
+        let turn = DVec2::from_angle(rng.random_range(0.0..TAU));
         let place = |x: f64, y: f64| Point::from(turn.rotate(DVec2::new(x, y)));
         let terrain = field(|layout| {
             layout.body_radius_m = radius_m;
             for side in [-1.0, 1.0] {
                 let outline = [(neck, 0.0), (40.0, 0.0), (40.0, depth), (mouth, depth)];
                 let outline = outline.map(|(x, y)| place(side * x, y));
-                match luck.random_range(0..3) {
+                match rng.random_range(0..3) {
                     0 => layout.obstacles.push(Obstacle::new(outline.into(), 2.0)),
                     1 => layout.walls.extend(walls_round(&outline)),
                     _ => layout.walls.extend([1, 3].map(|end| fence(outline[0], outline[end]))),
                 }
             }
         });
-        let mut ends = [-4.0, depth + 4.0].map(|y| place(luck.random_range(-4.0..4.0), y));
+        let mut ends = [-4.0, depth + 4.0].map(|y| place(rng.random_range(-4.0..4.0), y));
         let [before, after] = [-1.0, depth + 1.0].map(|y| DVec2::from(place(0.0, y)));
         if seed % 5 == 0 {
             ends[1] = place(0.0, depth * 0.7);
         }
         let by_the_middle =
             before.distance(ends[0].into()) + depth + 2.0 + after.distance(ends[1].into());
-        ends.rotate_left(luck.random_range(0..2));
+        ends.rotate_left(rng.random_range(0..2));
         let ours = length_m(&terrain, ends).unwrap_or_else(|| panic!("seed {seed}"));
         assert!(ours < by_the_middle * 1.09, "seed {seed}: {ours} for {by_the_middle}");
     }
@@ -129,13 +128,13 @@ fn in_a_tangle_of_walls_outdoors_or_in_a_room_a_route_is_about_as_short_as_a_tau
     const SEEDS: u64 = 600;
     let mut compared = 0;
     for seed in 0..SEEDS {
-        let luck = &mut Pcg32::seed_from_u64(seed);
+        let rng = &mut Pcg32::seed_from_u64(seed);
         let anywhere =
-            |luck: &mut Pcg32| DVec2::from([(); 2].map(|()| luck.random_range(0.0..SIDE_M)));
+            |rng: &mut Pcg32| DVec2::from([(); 2].map(|()| rng.random_range(0.0..SIDE_M)));
         let mut layout = Layout::new([0.0, 0.0], [SIDE_M; 2]);
         for _ in 0..14 {
-            let from = anywhere(luck);
-            let way = DVec2::from_angle(luck.random_range(0.0..TAU)) * luck.random_range(1.0..4.0);
+            let from = anywhere(rng);
+            let way = DVec2::from_angle(rng.random_range(0.0..TAU)) * rng.random_range(1.0..4.0);
             layout.walls.push(fence(from, from + way));
         }
         if seed % 3 == 0 {
@@ -143,7 +142,7 @@ fn in_a_tangle_of_walls_outdoors_or_in_a_room_a_route_is_about_as_short_as_a_tau
         }
         let terrain = Terrain::new(layout).unwrap();
         let ends = [(); 2].map(|()| {
-            let mut spots = std::iter::repeat_with(|| Point::from(anywhere(luck)));
+            let mut spots = std::iter::repeat_with(|| Point::from(anywhere(rng)));
             spots.find(|[x, y]| terrain.check_footing(at(*x, *y), Subject::Start).is_ok()).unwrap()
         });
         if let Some(taut) = taut_length_m(&terrain.layout().walls, SIDE_M, ends) {
@@ -160,10 +159,10 @@ fn in_a_tangle_of_walls_outdoors_or_in_a_room_a_route_is_about_as_short_as_a_tau
 #[test]
 fn a_narrow_strip_over_slow_ground_is_taken_at_any_angle_and_offset() {
     for seed in 0..60 {
-        let luck = &mut Pcg32::seed_from_u64(seed);
-        let (width, across) = (luck.random_range(0.3..1.5), luck.random_range(8.0..20.0));
-        let (west, overhang) = (luck.random_range(-6.0..6.0), luck.random_range(0.0..30.0));
-        let turn = DVec2::from_angle(luck.random_range(0.0..TAU));
+        let rng = &mut Pcg32::seed_from_u64(seed);
+        let (width, across) = (rng.random_range(0.3..1.5), rng.random_range(8.0..20.0));
+        let (west, overhang) = (rng.random_range(-6.0..6.0), rng.random_range(0.0..30.0));
+        let turn = DVec2::from_angle(rng.random_range(0.0..TAU));
         let place = |[x, y]: Point| Point::from(turn.rotate(DVec2::new(x, y)));
         let ground = |from, to, speed| {
             Ground::new(rectangle(from, to).into_iter().map(place).collect::<Vec<_>>(), speed)
@@ -180,7 +179,7 @@ fn a_narrow_strip_over_slow_ground_is_taken_at_any_angle_and_offset() {
                 ],
             }
         });
-        let ends = [[0.0, -3.0], [luck.random_range(-6.0..6.0), across + 3.0]];
+        let ends = [[0.0, -3.0], [rng.random_range(-6.0..6.0), across + 3.0]];
         let middle = west + width / 2.0;
         let dry_m = across + ends.iter().map(|end| f64::hypot(end[0] - middle, 3.0)).sum::<f64>();
         let [start, goal] = ends.map(place).map(|[x, y]| at(x, y));

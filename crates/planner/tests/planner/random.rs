@@ -11,17 +11,16 @@ use sandtable_planner::{Action, Ground, Relief, Subject, Way};
 
 use crate::*;
 
-fn scatter(luck: &mut Pcg32, walls: usize) -> Layout {
+fn scatter(rng: &mut Pcg32, walls: usize) -> Layout {
     let mut layout = Layout::new([0.0, 0.0], [44.0, 44.0]);
     for _ in 0..walls {
-        let from = DVec2::new(luck.random_range(0.0..44.0), luck.random_range(0.0..44.0));
-        let to =
-            from + DVec2::from_angle(luck.random_range(0.0..6.3)) * luck.random_range(1.0..9.0);
-        let height_m = if luck.random_bool(0.3) { 1.0 } else { 2.5 };
+        let from = DVec2::new(rng.random_range(0.0..44.0), rng.random_range(0.0..44.0));
+        let to = from + DVec2::from_angle(rng.random_range(0.0..6.3)) * rng.random_range(1.0..9.0);
+        let height_m = if rng.random_bool(0.3) { 1.0 } else { 2.5 };
         layout.walls.push(Wall::new(from.into(), to.into()).with_height(height_m));
     }
-    let heights = (0..36).map(|_| luck.random_range(0.0..2.0)).collect();
-    layout.relief = luck.random_bool(0.5).then(|| Relief::new([0.0, 0.0], 9.0, 6, heights));
+    let heights = (0..36).map(|_| rng.random_range(0.0..2.0)).collect();
+    layout.relief = rng.random_bool(0.5).then(|| Relief::new([0.0, 0.0], 9.0, 6, heights));
     layout.grounds.push(Ground::new(vec![[9.0, 7.0], [33.0, 15.0], [18.0, 31.0]], 0.6));
     layout
 }
@@ -38,9 +37,9 @@ fn thin_out(layout: &mut Layout) {
     layout.walls = kept;
 }
 
-fn free_spot(terrain: &Terrain, luck: &mut Pcg32) -> Position {
+fn free_spot(terrain: &Terrain, rng: &mut Pcg32) -> Position {
     let mut spots =
-        std::iter::repeat_with(|| at(luck.random_range(0.0..44.0), luck.random_range(0.0..44.0)));
+        std::iter::repeat_with(|| at(rng.random_range(0.0..44.0), rng.random_range(0.0..44.0)));
     spots.find(|it| terrain.check_footing(*it, Subject::Start).is_ok()).unwrap()
 }
 
@@ -137,14 +136,14 @@ fn reference(
 fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
     let (mut compared, mut one_label_misses) = (0, 0);
     for seed in 0..90 {
-        let luck = &mut Pcg32::seed_from_u64(seed);
-        let mut layout = scatter(luck, 90);
+        let rng = &mut Pcg32::seed_from_u64(seed);
+        let mut layout = scatter(rng, 90);
         thin_out(&mut layout);
         let terrain = Terrain::new(layout).unwrap();
-        let [start, goal, threats @ ..] = [(); 4].map(|()| free_spot(&terrain, luck));
+        let [start, goal, threats @ ..] = [(); 4].map(|()| free_spot(&terrain, rng));
         let mut settings = watched_from(&threats);
         (settings.exposure_weight, settings.slope_weight) =
-            (luck.random_range(0.2..3.0), luck.random_range(0.0..5.0));
+            (rng.random_range(0.2..3.0), rng.random_range(0.0..5.0));
         let ours = match terrain.plan(start, goal, &settings) {
             Outcome::Route(route) => Some(route.cost.total()),
             _ => None,
@@ -170,9 +169,9 @@ fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
 fn among_gaps_the_cost_is_never_above_that_of_the_cells_alone() {
     let mut cheaper = 0;
     for seed in 0..40 {
-        let luck = &mut Pcg32::seed_from_u64(seed);
-        let terrain = Terrain::new(scatter(luck, 40)).unwrap();
-        let [start, goal, threat] = [(); 3].map(|()| free_spot(&terrain, luck));
+        let rng = &mut Pcg32::seed_from_u64(seed);
+        let terrain = Terrain::new(scatter(rng, 40)).unwrap();
+        let [start, goal, threat] = [(); 3].map(|()| free_spot(&terrain, rng));
         let settings = watched_from(&[threat]);
         if let Some(least) = reference(&terrain, [start, goal], &settings, false) {
             let ours = route(terrain.plan(start, goal, &settings)).cost.total();
@@ -187,17 +186,17 @@ fn among_gaps_the_cost_is_never_above_that_of_the_cells_alone() {
 fn a_bridge_is_taken_whenever_that_is_cheapest_however_far_aside_it_lies() {
     let mut outside = 0;
     for seed in 0..40 {
-        let luck = &mut Pcg32::seed_from_u64(seed);
+        let rng = &mut Pcg32::seed_from_u64(seed);
         let mut layout = Layout::new([-70.0, -15.0], [70.0, 30.0]);
-        let (width, bridge) = (luck.random_range(4.0..16.0), luck.random_range(-65.0..60.0));
+        let (width, bridge) = (rng.random_range(4.0..16.0), rng.random_range(-65.0..60.0));
         let river = rectangle([-70.0, 2.0], [70.0, 2.0 + width]);
-        layout.grounds.push(Ground::new(river, luck.random_range(0.02..0.2)));
-        let road = rectangle([bridge, 2.0], [bridge + luck.random_range(2.0..5.0), 2.0 + width]);
+        layout.grounds.push(Ground::new(river, rng.random_range(0.02..0.2)));
+        let road = rectangle([bridge, 2.0], [bridge + rng.random_range(2.0..5.0), 2.0 + width]);
         layout.grounds.push(Ground::new(road, 1.0));
-        let heights = (0..32).map(|_| luck.random_range(0.0..2.0)).collect();
+        let heights = (0..32).map(|_| rng.random_range(0.0..2.0)).collect();
         layout.relief = (seed % 2 == 0).then(|| Relief::new([-70.0, -15.0], 20.0, 8, heights));
         let terrain = Terrain::new(layout).unwrap();
-        let ends = [0.0, 4.0 + width].map(|y| at(luck.random_range(-5.0..5.0), y));
+        let ends = [0.0, 4.0 + width].map(|y| at(rng.random_range(-5.0..5.0), y));
         let route = route(terrain.plan(ends[0], ends[1], &Settings::default()));
         let least = reference(&terrain, ends, &Settings::default(), false).unwrap();
         assert!(
@@ -210,9 +209,9 @@ fn a_bridge_is_taken_whenever_that_is_cheapest_however_far_aside_it_lies() {
 }
 
 /// A building at any angle, with two rooms, three doors and some furniture.
-fn add_building(layout: &mut Layout, luck: &mut Pcg32) {
-    let origin = DVec2::new(luck.random_range(12.0..32.0), luck.random_range(12.0..32.0));
-    let turn = DVec2::from_angle(luck.random_range(0.0..6.3));
+fn add_building(layout: &mut Layout, rng: &mut Pcg32) {
+    let origin = DVec2::new(rng.random_range(12.0..32.0), rng.random_range(12.0..32.0));
+    let turn = DVec2::from_angle(rng.random_range(0.0..6.3));
     let place = |x, y| Point::from(origin + turn.rotate(DVec2::new(x, y)));
     layout.walls.extend(walls_round(&[
         place(-6.0, -4.0),
@@ -222,9 +221,9 @@ fn add_building(layout: &mut Layout, luck: &mut Pcg32) {
     ]));
     layout.walls.push(Wall::new(place(0.0, -4.0), place(0.0, 4.0)));
     for x in [-6.0, 0.0, 6.0] {
-        let y = luck.random_range(-4.0..3.0);
+        let y = rng.random_range(-4.0..3.0);
         layout.doors.push(Door::new(place(x, y), place(x, y + 0.9), DoorState::Shut));
-        let (x, y) = (luck.random_range(-5.0..4.0), luck.random_range(-3.0..2.0));
+        let (x, y) = (rng.random_range(-5.0..4.0), rng.random_range(-3.0..2.0));
         layout.obstacles.push(Obstacle::new(
             vec![place(x, y), place(x + 2.0, y), place(x + 1.0, y + 1.5)],
             1.0,
@@ -236,11 +235,11 @@ fn add_building(layout: &mut Layout, luck: &mut Pcg32) {
 fn no_leg_touches_a_wall_and_every_door_passed_is_announced() {
     let (mut routes, mut doors) = (0, 0);
     for seed in 0..300 {
-        let luck = &mut Pcg32::seed_from_u64(seed);
-        let mut layout = scatter(luck, if seed % 3 == 0 { 110 } else { 25 });
-        add_building(&mut layout, luck);
+        let rng = &mut Pcg32::seed_from_u64(seed);
+        let mut layout = scatter(rng, if seed % 3 == 0 { 110 } else { 25 });
+        add_building(&mut layout, rng);
         let mut terrain = Terrain::new(layout).unwrap();
-        let [start, goal, threat] = [(); 3].map(|()| free_spot(&terrain, luck));
+        let [start, goal, threat] = [(); 3].map(|()| free_spot(&terrain, rng));
         let Outcome::Route(route) = terrain.plan(start, goal, &watched_from(&[threat])) else {
             continue;
         };
@@ -270,9 +269,9 @@ fn no_leg_touches_a_wall_and_every_door_passed_is_announced() {
 fn a_straightened_concealed_leg_stays_out_of_sight() {
     let mut checked = 0;
     for seed in 0..60 {
-        let luck = &mut Pcg32::seed_from_u64(seed);
-        let terrain = Terrain::new(scatter(luck, 30)).unwrap();
-        let [start, goal, threat] = [(); 3].map(|()| free_spot(&terrain, luck));
+        let rng = &mut Pcg32::seed_from_u64(seed);
+        let terrain = Terrain::new(scatter(rng, 30)).unwrap();
+        let [start, goal, threat] = [(); 3].map(|()| free_spot(&terrain, rng));
         let Outcome::Route(route) = terrain.plan(start, goal, &watched_from(&[threat])) else {
             continue;
         };

@@ -25,10 +25,10 @@ fn a_body_slides_along_a_wall_and_never_gets_through_one() {
     let slid = terrain.slide(at(7.0, 1.0), [8.0, -1.0]);
     assert_near(slid.x, 8.0, 1e-9);
     assert_near(slid.y, 0.25, 1e-9);
-    let (mut luck, mut position) = (rand_pcg::Pcg32::seed_from_u64(1), slid);
+    let (mut rng, mut position) = (rand_pcg::Pcg32::seed_from_u64(1), slid);
     for _ in 0..2_000 {
         position =
-            terrain.slide(position, [luck.random_range(-9.0..19.0), luck.random_range(-9.0..9.0)]);
+            terrain.slide(position, [rng.random_range(-9.0..19.0), rng.random_range(-9.0..9.0)]);
         assert_eq!(terrain.check_footing(position, Subject::Start), Ok(()));
         assert_eq!(terrain.room_at(position), Some(0));
     }

@@ -15,7 +15,7 @@ use super::camera::{self, Camera, Framing};
 use super::paint::Painter;
 use super::scene::Scene;
 use super::typing::Typing;
-use super::{access, debugging, minimap, snapping};
+use super::{accessibility, debugging, minimap, snapping};
 use crate::ui::shared::context::{CanvasRequest, Cx, OpenChart};
 use crate::ui::shared::view::only_element;
 use crate::ui::shared::{commands, coverage, rows};
@@ -55,7 +55,7 @@ impl Canvas {
         self.camera.screen = ui.max_rect();
         self.frame(cx, chart, &geometry);
         let is_open = cx.view.chart.as_ref() == Some(&chart.at);
-        access::describe(cx, ui, chart, &geometry, &mut self.camera, is_open);
+        accessibility::describe(cx, ui, chart, &geometry, &mut self.camera, is_open);
         let response =
             ui.interact(ui.max_rect(), ui.id().with("canvas"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Panel, true, "Canvas"));

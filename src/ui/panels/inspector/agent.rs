@@ -46,8 +46,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     let mut form = Form { cx, of: &agent.name, set };
     if has_map(form.cx, scenario) {
         body(&mut form, ui, agent);
-        cast(&mut form, ui, agent);
-        kit(&mut form, ui, agent);
+        members(&mut form, ui, agent);
+        equipment(&mut form, ui, agent);
         orders(
             &mut form,
             ui,
@@ -59,7 +59,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         form.line(ui, "Team", "A name by which behaviors and events know its team", |form, ui| {
             form.text(ui, "Team", &agent.team, 120.0, |it, team| it.team = team)
         });
-        cast(&mut form, ui, agent);
+        members(&mut form, ui, agent);
     }
     first_values(cx, ui, &agent.name, &agent.set, &|change| set(&|it| change(&mut it.set)));
     Some(())
@@ -129,7 +129,7 @@ fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
     });
 }
 
-fn cast(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
+fn members(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
     let help = "More than one is a group. A population gives them attributes.";
     form.line(ui, "How many", help, |form, ui| {
         form.count(ui, "Count", agent.count.unwrap_or(1), |it, count| {
@@ -148,7 +148,7 @@ fn cast(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
     }
 }
 
-fn kit(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
+fn equipment(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
     let help = "The share of each hit's damage that it is spared, from 0 to 1";
     form.line(ui, "Armor", help, |form, ui| {
         form.number(ui, "Armor", agent.armor, |it, share| it.armor = share);

@@ -15,20 +15,22 @@ use super::{Set, agent, changed, help_field, map_part, name_and_delete, problems
 use crate::picture;
 use crate::ui::shared::commands;
 use crate::ui::shared::context::Cx;
-use crate::ui::shared::maps::{Sheet, describe, duplicate};
+use crate::ui::shared::maps::{OpenMap, describe, duplicate};
 use crate::ui::widgets::{self, Help};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
-    let sheet = Sheet::current(cx)?;
-    let (path, map) = (sheet.map_path, &sheet.drawing.map);
+    let open_map = OpenMap::current(cx)?;
+    let (path, map) = (open_map.map_path, &open_map.drawing.map);
     let set: Set<Map> =
         &|change| Edit::SetMap { path: path.to_owned(), map: Box::new(changed(map, change)) };
     let mut parts = cx.view.map_selection.on(path).clone();
-    parts.retain(|part| sheet.drawing.shape(*part).is_some());
+    parts.retain(|part| open_map.drawing.shape(*part).is_some());
     ui.push_id((path, &parts), |ui| {
         let heading = match parts[..] {
-            [] => return whole(cx, ui, &sheet, set),
-            [Part(Kind::Agent, index)] if sheet.drawing.scenario.agents[index].count.is_some() => {
+            [] => return whole(cx, ui, &open_map, set),
+            [Part(Kind::Agent, index)]
+                if open_map.drawing.scenario.agents[index].count.is_some() =>
+            {
                 "group".to_owned()
             }
             [Part(Kind::Agent, _)] => "agent".to_owned(),
@@ -43,15 +45,15 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
             .1
         {
             cx.view.map_selection.parts.clear();
-            cx.edit(sheet.edit(
+            cx.edit(open_map.edit(
                 cx,
                 &format!("delete {}", describe(&parts)),
-                changed(&sheet.drawing, |it| it.delete(&parts)),
+                changed(&open_map.drawing, |it| it.delete(&parts)),
             ));
         }
         match parts[..] {
             [Part(Kind::Agent, index)] => {
-                _ = sheet.scenario_path.and_then(|path| agent::show(cx, ui, path, index))
+                _ = open_map.scenario_path.and_then(|path| agent::show(cx, ui, path, index))
             }
             [part] => {
                 map_part::show(
@@ -82,13 +84,13 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     Some(())
 }
 
-fn whole(cx: &mut Cx, ui: &mut Ui, sheet: &Sheet, set: Set<Map>) {
-    let (path, map) = (sheet.map_path, &sheet.drawing.map);
+fn whole(cx: &mut Cx, ui: &mut Ui, open_map: &OpenMap, set: Set<Map>) {
+    let (path, map) = (open_map.map_path, &open_map.drawing.map);
     let site = Site::new(path, map, &Numbers::of(cx.session.project())).ok();
     title(cx, ui, "Map", None);
     let rename = |to| Edit::RenameMap { path: path.to_owned(), to };
     let deletion = Edit::DeleteMap { path: path.to_owned() };
-    name_and_delete(cx, ui, ("map", sheet.name), rename, deletion);
+    name_and_delete(cx, ui, ("map", open_map.name), rename, deletion);
     help_field(cx, ui, &map.help, |help| set(&|it| it.help.clone_from(&help)));
     let mut form = Form { cx, of: "the map", set };
     form.line(ui, "Edges", "", |form, ui| {

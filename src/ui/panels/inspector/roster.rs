@@ -167,7 +167,7 @@ pub(super) fn draw(cx: &mut Cx, ui: &mut Ui, population: &Population) {
 }
 
 /// The button that fixes who a scenario's agents are, whatever the seed.
-pub(super) fn fix_cast(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario) {
+pub(super) fn save_agents_button(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario) {
     let help = format!(
         "Writes these agents down as they are with seed {}, and has the scenario use that roster",
         cx.run.choice.seed

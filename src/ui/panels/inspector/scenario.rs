@@ -99,7 +99,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         }
     }
     if scenario.agents.iter().any(|it| !it.population.is_empty()) {
-        super::roster::fix_cast(cx, ui, path, scenario);
+        super::roster::save_agents_button(cx, ui, path, scenario);
     }
     super::test::list(cx, ui, path, scenario, set);
     Some(())

@@ -68,7 +68,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     for (name, subject) in &functions {
         let stand_in = cx.symbols().stand_ins().named(name).filter(|it| it.place.is_some());
         let badge = stand_in.filter(|it| it.error.is_some()).map(|_| cx.theme.severity(true));
-        let detail = stand_in.map_or("no stand-in", |it| manner(cx, it));
+        let detail = stand_in.map_or("no stand-in", |it| kind_name(cx, it));
         let row = Row { detail, badge, help: "Edit its stand-in", ..Row::new(name) }.show(ui, name);
         widgets::name(&row, &format!("Stand-in for {name}"));
         cx.requests.extend(row.clicked().then(|| Request::Inspect(subject.clone())));
@@ -85,7 +85,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     Some(())
 }
 
-fn manner(cx: &Cx, stand_in: &StandIn) -> &'static str {
+fn kind_name(cx: &Cx, stand_in: &StandIn) -> &'static str {
     match stand_in.mapped_to(cx.symbols().stand_ins().code()).is_empty() {
         _ if stand_in.by_hand => "by hand",
         true => "scripted",

@@ -13,7 +13,7 @@ use sandtable_project::Edit;
 use super::form::Form;
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{Set, agent, changed, problems_where, title};
-use crate::testing::{self, Listed};
+use crate::testing::{self, ListedTest};
 use crate::ui::shared::context::{Cx, FieldId, Request};
 use crate::ui::shared::defaults::first_text;
 use crate::ui::shared::field::Field;
@@ -59,7 +59,7 @@ fn first_expectation(cx: &Cx, scenario: &Scenario) -> Expectation {
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option<()> {
     let listed =
         testing::all(cx.session.project()).find(|it| it.path == path && it.index == index)?;
-    let Listed { scenario, test, .. } = listed;
+    let ListedTest { scenario, test, .. } = listed;
     let set_all: Set<Scenario> =
         &|change| Edit::SetScenario { path: path.to_owned(), scenario: changed(scenario, change) };
     let set: Set<Test> = &|change| set_all(&|it| change(&mut it.tests[index]));
@@ -140,7 +140,7 @@ fn bounds(form: &mut Form<Test>, ui: &mut Ui, test: &Test, scenario: &Scenario) 
     });
 }
 
-fn result(cx: &mut Cx, ui: &mut Ui, listed: &Listed) {
+fn result(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest) {
     let Some(report) = cx.tests.report(listed) else {
         if let Some(share) = cx.tests.progress() {
             ui.add(egui::ProgressBar::new(share).desired_height(8.0));
@@ -162,8 +162,8 @@ fn result(cx: &mut Cx, ui: &mut Ui, listed: &Listed) {
     }
 }
 
-fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) {
-    let Listed { scenario, test, .. } = listed;
+fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest, set_test: Set<Test>) {
+    let ListedTest { scenario, test, .. } = listed;
     let texts = ["Expectations", "Add an expectation", "What must be true of a run."];
     if widgets::heading_with_add(ui, texts, test.expect.is_empty()).clicked() {
         let like_the_last =
@@ -219,7 +219,7 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) 
     }
 }
 
-fn changes(cx: &mut Cx, ui: &mut Ui, listed: &Listed, set_test: Set<Test>) {
+fn changes(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest, set_test: Set<Test>) {
     let (people, test) = (listed.scenario.addressees(), listed.test);
     let texts =
         ["Changes for this test", "Change some agents", "Ways in which its agents differ here."];

@@ -8,9 +8,9 @@ use sandtable_sandbox::position_of;
 
 use super::MapEditor;
 use super::overlay::{facing_handle, grid_m};
-use super::tools::{Setting, Stroke, Tool};
+use super::tools::{Stroke, Tool, ToolContext};
 use crate::ui::shared::context::Cx;
-use crate::ui::shared::maps::{Sheet, describe};
+use crate::ui::shared::maps::{OpenMap, describe};
 use crate::ui::shared::pane::Pane;
 use crate::ui::widgets;
 use crate::ui::widgets::viewport::MapViewport;
@@ -79,13 +79,13 @@ impl MapEditor {
         cx: &mut Cx,
         ui: &Ui,
         viewport: &MapViewport,
-        sheet: &Sheet,
+        open_map: &OpenMap,
     ) -> Option<Drawing> {
         let response = &viewport.response;
-        let is_finishing = self.keys(cx, ui, viewport, sheet)
+        let is_finishing = self.keys(cx, ui, viewport, open_map)
             || response.double_clicked()
             || response.secondary_clicked();
-        let pointer = self.pointer(ui, viewport, &sheet.drawing, ui.ctx().pointer_latest_pos()?);
+        let pointer = self.pointer(ui, viewport, &open_map.drawing, ui.ctx().pointer_latest_pos()?);
         let starts_a_brush = self.tool == Tool::Elevation
             && response.is_pointer_button_down_on()
             && ui.input(|it| it.pointer.primary_pressed());
@@ -98,8 +98,8 @@ impl MapEditor {
             self.gesture = self.begin(
                 cx,
                 viewport,
-                sheet,
-                &self.pointer(ui, viewport, &sheet.drawing, origin),
+                open_map,
+                &self.pointer(ui, viewport, &open_map.drawing, origin),
             );
         }
         if self.tool != Tool::Select && response.clicked() || self.gesture.is_some() {
@@ -108,19 +108,19 @@ impl MapEditor {
         let is_released = !ui.input(|input| input.pointer.primary_down());
         let is_click = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
         let behavior = cx.starting_call().unwrap_or_default();
-        let setting = Setting {
+        let context = ToolContext {
             floor: viewport.floor,
             options: self.options,
             reach_m: 2.0 * pointer.reach_m,
             behavior,
         };
         let (mut drawing, stroke, mut added) =
-            (sheet.drawing.clone(), self.tool.stroke(), Vec::new());
+            (open_map.drawing.clone(), self.tool.stroke(), Vec::new());
 
         let (name, is_over) = match &mut self.gesture {
             None if stroke == Stroke::Select => {
                 if response.clicked() {
-                    self.click(cx, &sheet.drawing, viewport.floor, &pointer);
+                    self.click(cx, &open_map.drawing, viewport.floor, &pointer);
                 }
                 return None;
             }
@@ -129,11 +129,11 @@ impl MapEditor {
                 && (response.clicked()
                     || (response.hovered() && matches!(self.tool, Tool::Door | Tool::Window))) =>
             {
-                added = self.tool.add(&mut drawing, &[pointer.snapped], &setting);
-                (self.tool.deed(self.options), response.clicked())
+                added = self.tool.add(&mut drawing, &[pointer.snapped], &context);
+                (self.tool.undo_name(self.options), response.clicked())
             }
             None if stroke == Stroke::Lasso && response.clicked() => {
-                let terrain = self.site(cx, &sheet.drawing.map).terrain;
+                let terrain = self.site(cx, &open_map.drawing.map).terrain;
                 let room = terrain.room_at(position_of(Location {
                     at: pointer.snapped,
                     floor: viewport.floor,
@@ -147,8 +147,8 @@ impl MapEditor {
                     .map
                     .grounds
                     .retain(|it| (&it.outline.0, it.floor) != (&outline, viewport.floor));
-                added = self.tool.add(&mut drawing, &outline, &setting);
-                (self.tool.deed(self.options), true)
+                added = self.tool.add(&mut drawing, &outline, &context);
+                (self.tool.undo_name(self.options), true)
             }
             None => {
                 let begins = matches!(stroke, Stroke::Span | Stroke::Chain)
@@ -174,13 +174,13 @@ impl MapEditor {
                 all.extend(
                     Some(pointer.snapped).filter(|it| !is_finishing && points.last() != Some(it)),
                 );
-                added = self.tool.add(&mut drawing, &all, &setting);
+                added = self.tool.add(&mut drawing, &all, &context);
                 let is_over = if *is_drag {
                     is_released
                 } else {
                     is_finishing || is_closed || (stroke == Stroke::Span && points.len() > 1)
                 };
-                (self.tool.deed(self.options), is_over)
+                (self.tool.undo_name(self.options), is_over)
             }
             Some(Gesture::Sculpt(relief)) => {
                 let (radius_m, seconds) =
@@ -193,7 +193,7 @@ impl MapEditor {
                 );
                 drawing.map.relief.clone_from(relief);
                 ui.ctx().request_repaint();
-                (self.tool.deed(self.options), is_released)
+                (self.tool.undo_name(self.options), is_released)
             }
             Some(Gesture::Move { from }) => {
                 let step_m = if pointer.is_free { 0.01 } else { grid_m(viewport) };
@@ -230,22 +230,22 @@ impl MapEditor {
         };
         if is_over {
             self.gesture = None;
-            cx.edit(sheet.edit(cx, &name, drawing.clone()));
+            cx.edit(open_map.edit(cx, &name, drawing.clone()));
             if !added.is_empty() {
                 self.select(cx, added);
             }
         }
-        Some(drawing).filter(|it| *it != sheet.drawing)
+        Some(drawing).filter(|it| *it != open_map.drawing)
     }
 
     fn begin(
         &mut self,
         cx: &mut Cx,
         viewport: &MapViewport,
-        sheet: &Sheet,
+        open_map: &OpenMap,
         origin: &Pointer,
     ) -> Option<Gesture> {
-        let drawing = &sheet.drawing;
+        let drawing = &open_map.drawing;
         match self.tool.stroke() {
             Stroke::Select => {}
             Stroke::Click => return None,
@@ -291,7 +291,7 @@ impl MapEditor {
     }
 
     /// Acts on the keys, and says whether Enter was pressed.
-    fn keys(&mut self, cx: &mut Cx, ui: &Ui, viewport: &MapViewport, sheet: &Sheet) -> bool {
+    fn keys(&mut self, cx: &mut Cx, ui: &Ui, viewport: &MapViewport, open_map: &OpenMap) -> bool {
         let ctx = ui.ctx();
         if cx.layout.active != Pane::MAP
             || cx.layout.is_covered
@@ -310,7 +310,7 @@ impl MapEditor {
         {
             self.select(cx, Vec::new());
         }
-        let (mut drawing, what) = (sheet.drawing.clone(), describe(&self.selection));
+        let (mut drawing, what) = (open_map.drawing.clone(), describe(&self.selection));
         let nudge = if viewport.response.has_focus() {
             widgets::arrow_keys(ui, &viewport.response) * grid_m(viewport)
         } else {
@@ -319,10 +319,10 @@ impl MapEditor {
         if self.gesture.is_none() && !self.selection.is_empty() {
             if pressed(Key::Delete) || pressed(Key::Backspace) {
                 drawing.delete(&std::mem::take(&mut self.selection));
-                cx.edit(sheet.edit(cx, &format!("delete {what}"), drawing));
+                cx.edit(open_map.edit(cx, &format!("delete {what}"), drawing));
             } else if nudge != DVec2::ZERO {
                 drawing.shift(&self.selection, nudge);
-                cx.edit(sheet.edit(cx, &format!("move {what}"), drawing));
+                cx.edit(open_map.edit(cx, &format!("move {what}"), drawing));
             }
         }
         pressed(Key::Enter)

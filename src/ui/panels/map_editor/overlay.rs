@@ -8,10 +8,10 @@ use sandtable_planner::Posture;
 use sandtable_project::drafting::{Drawing, Kind, Part};
 use sandtable_sandbox::{Condition, Planar, Site, places_of};
 
-use crate::picture::{Ink, round_length_m};
+use crate::picture::{MapStyle, round_length_m};
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::figures::{self, figure, side_number};
-use crate::ui::shared::maps::Sheet;
+use crate::ui::shared::maps::OpenMap;
 use crate::ui::theme;
 use crate::ui::widgets::viewport::{MapViewport, Side};
 
@@ -49,7 +49,7 @@ pub fn grid(viewport: &MapViewport) {
 /// Draws the walls of the floor below, so that storeys can be lined up.
 pub fn walls_below(viewport: &MapViewport, map: &Map) {
     for wall in map.walls.iter().filter(|it| Some(it.floor) == viewport.floor.checked_sub(1)) {
-        viewport.line(&[viewport.at(wall.from), viewport.at(wall.to)], Ink::Threshold);
+        viewport.line(&[viewport.at(wall.from), viewport.at(wall.to)], MapStyle::Threshold);
     }
 }
 
@@ -93,7 +93,7 @@ pub fn agents(viewport: &MapViewport, site: &Site, scenario: &Scenario) {
         viewport.name(&name, area.expand(6.0), Side::Below);
     }
     for hill in site.map.hills.iter().filter(|_| viewport.floor == 0) {
-        viewport.pin(viewport.at(hill.at), &format!("{} m", hill.height), Ink::Trunk);
+        viewport.pin(viewport.at(hill.at), &format!("{} m", hill.height), MapStyle::Trunk);
     }
 }
 
@@ -101,14 +101,18 @@ pub fn facing_handle(viewport: &MapViewport, agent: &Participant) -> DVec2 {
     DVec2::from(agent.at.at) + DVec2::from_angle(agent.facing.to_radians()) * 34.0 / viewport.scale
 }
 
-pub fn problems(cx: &Cx, viewport: &MapViewport, sheet: &Sheet) {
+pub fn problems(cx: &Cx, viewport: &MapViewport, open_map: &OpenMap) {
     for problem in &cx.session.compiled().problems {
         let is_ours = |part: &Part| {
             Some(problem.place.file.as_str())
-                == if part.0 == Kind::Agent { sheet.scenario_path } else { Some(sheet.map_path) }
+                == if part.0 == Kind::Agent {
+                    open_map.scenario_path
+                } else {
+                    Some(open_map.map_path)
+                }
         };
         let shape =
-            Part::at(&problem.place).filter(is_ours).and_then(|part| sheet.drawing.shape(part));
+            Part::at(&problem.place).filter(is_ours).and_then(|part| open_map.drawing.shape(part));
         if let Some(point) =
             shape.filter(|it| it.is_on(viewport.floor)).and_then(|it| it.points.first().copied())
         {

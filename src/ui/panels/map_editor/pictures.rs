@@ -100,7 +100,7 @@ impl Pictures {
                 }
                 Err(reason) => viewport.message(reason, cx.theme.warning),
             }
-            viewport.pin(viewport.at(*at), "picture", crate::picture::Ink::Trunk);
+            viewport.pin(viewport.at(*at), "picture", crate::picture::MapStyle::Trunk);
         }
     }
 }

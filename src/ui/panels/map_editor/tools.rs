@@ -57,7 +57,7 @@ pub enum Stroke {
 }
 
 /// What a tool needs to know besides its points.
-pub struct Setting {
+pub struct ToolContext {
     pub floor: u8,
     pub options: Options,
     /// How far from a wall a click still means it.
@@ -125,7 +125,7 @@ impl Tool {
     }
 
     /// The name of the edit, as Undo shows it.
-    pub fn deed(self, options: Options) -> String {
+    pub fn undo_name(self, options: Options) -> String {
         match self {
             Self::Ground => format!("paint {}", options.surface_name()),
             Self::Elevation => "shape the ground".to_owned(),
@@ -136,9 +136,9 @@ impl Tool {
     }
 
     /// Gives the new parts, which are none if the points make nothing.
-    pub fn add(self, drawing: &mut Drawing, points: &[Spot], setting: &Setting) -> Vec<Part> {
+    pub fn add(self, drawing: &mut Drawing, points: &[Spot], context: &ToolContext) -> Vec<Part> {
         let (Some(&from), Some(&to)) = (points.first(), points.last()) else { return Vec::new() };
-        let Setting { floor, options, reach_m, .. } = *setting;
+        let ToolContext { floor, options, reach_m, .. } = *context;
         let (Drawing { map, scenario }, here) = (drawing, Location { at: to, floor });
         // A stroke that went straight means a box, as it encloses nothing.
         let is_straight = |it: &Spot| {
@@ -237,7 +237,7 @@ impl Tool {
                     side: scenario.agents.last().map_or("blue", |it| &it.side).to_owned(),
                     at: here,
                     spare_magazines: SPARE_MAGAZINES,
-                    behavior: setting.behavior.clone(),
+                    behavior: context.behavior.clone(),
                     ..Participant::default()
                 };
                 added(&mut scenario.agents, Kind::Agent, [agent])

@@ -20,9 +20,11 @@ pub fn show(cx: &Cx, ui: &mut Ui, site: &Site, outcome: Option<&Outcome>) {
                 } else {
                     "No route"
                 });
-                let complaint =
-                    widgets::sentence(&planning::complaint(site, outcome).unwrap_or_default());
-                ui.add(egui::Label::new(RichText::new(complaint).color(cx.theme.warning)).wrap());
+                let failure_text =
+                    widgets::sentence(&planning::failure_text(site, outcome).unwrap_or_default());
+                ui.add(
+                    egui::Label::new(RichText::new(failure_text).color(cx.theme.warning)).wrap(),
+                );
             }
         }
         if let Some(interval_m) = picture::contour_interval_m(site) {

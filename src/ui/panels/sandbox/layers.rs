@@ -8,7 +8,7 @@ use sandtable_runtime::AgentId;
 use sandtable_sandbox::{Body, Planar, Sandbox};
 
 use super::Scene;
-use crate::picture::{self, Ink, Mark};
+use crate::picture::{self, MapStyle, Mark};
 use crate::ui::shared::figures::sound_word;
 use crate::ui::theme::small_font;
 
@@ -234,6 +234,6 @@ fn survey(
         }
     }
     [(prone, Cover::Prone), (exposed, Cover::Exposed)]
-        .map(|(cells, cover)| Mark::Cells(cells, cell_m * 0.7, Ink::Cell(cover)))
+        .map(|(cells, cover)| Mark::Cells(cells, cell_m * 0.7, MapStyle::Cell(cover)))
         .into()
 }

@@ -29,7 +29,7 @@ const KEYS: [(&str, &str); 14] = [
     ("Esc", "hand back"),
 ];
 
-fn deed(key: Key) -> Option<Input> {
+fn undo_name(key: Key) -> Option<Input> {
     Some(Input::Do(match key {
         Key::Escape => return Some(Input::HandBack),
         Key::C => Deed::Posture(Posture::Crouching),
@@ -71,7 +71,7 @@ pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { viewport, .. }: &Scene, playe
             is_firing: pointer.is_some() && input.pointer.primary_down(),
         };
         let presses = input.events.iter().filter(|_| has_keys).filter_map(|event| match event {
-            Event::Key { key, pressed: true, repeat: false, .. } => deed(*key),
+            Event::Key { key, pressed: true, repeat: false, .. } => undo_name(*key),
             _ => None,
         });
         let click =

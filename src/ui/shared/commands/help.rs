@@ -23,13 +23,13 @@ pub static KEYS: Command = Command {
     name: "Keys",
     help: "Every command that has one.",
     keys: &[plain(Key::F1)],
-    request: &|_| Some(Request::Dialog(Dialog::telling("Keys", keys))),
+    request: &|_| Some(Request::Dialog(Dialog::information("Keys", keys))),
 };
 pub static ABOUT: Command = Command {
     name: "About Sandtable",
     help: "Its version, and the work that it follows.",
     keys: &[],
-    request: &|_| Some(Request::Dialog(Dialog::telling("About Sandtable", about))),
+    request: &|_| Some(Request::Dialog(Dialog::information("About Sandtable", about))),
 };
 
 fn keys(ui: &mut Ui) {

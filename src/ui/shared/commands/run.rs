@@ -2,8 +2,8 @@
 
 use egui::Key;
 use sandtable_model::Scenario;
-use sandtable_sandbox::Input;
 use sandtable_project::Edit;
+use sandtable_sandbox::Input;
 
 use super::{Command, control, plain, shift};
 use crate::ui::shared::context::{Cx, Dialog, Request};

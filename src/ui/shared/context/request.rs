@@ -90,7 +90,7 @@ pub enum DialogBody {
     Question { text: String, answers: Vec<(&'static str, FileRequest)> },
     Name { hint: &'static str, text: String, refusal: String, make: Box<dyn Fn(&str) -> Edit> },
     Links(Vec<(String, Request)>),
-    Telling(fn(&mut Ui)),
+    Information(fn(&mut Ui)),
     Choice { chooser: Chooser, items: Vec<Item>, requests: Vec<Request> },
     Variant { behavior: String, copy_of: Option<usize>, when: BTreeMap<String, String> },
 }
@@ -140,8 +140,8 @@ impl Dialog {
     }
 
     /// A dialog that only informs.
-    pub fn telling(title: &'static str, show: fn(&mut Ui)) -> Self {
-        Self::new(title, DialogBody::Telling(show))
+    pub fn information(title: &'static str, show: fn(&mut Ui)) -> Self {
+        Self::new(title, DialogBody::Information(show))
     }
 
     pub fn variant(behavior: String, copy_of: Option<usize>) -> Self {

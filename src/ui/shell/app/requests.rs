@@ -29,7 +29,7 @@ impl App {
                     matches!(edit, Edit::Chart(_, ChartEdit::Paste(..) | ChartEdit::Duplicate(_)));
                 self.edit(edit);
                 if brings_text {
-                    self.cover_project(ctx);
+                    self.load_project_glyphs(ctx);
                 } else if makes_copies {
                     self.carry_out(ctx, Request::Canvas(CanvasRequest::RevealSelection));
                 }
@@ -236,7 +236,7 @@ impl App {
 
     pub(in crate::ui::shell) fn show_changed_files(&mut self, ctx: &egui::Context) {
         self.show(Applied::default());
-        self.cover_project(ctx);
+        self.load_project_glyphs(ctx);
         self.take_run_events(ctx);
         ctx.request_repaint();
     }

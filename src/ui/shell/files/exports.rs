@@ -78,15 +78,11 @@ impl App {
         });
         self.exports.push(PendingExport { format, path: path.to_owned(), background_task });
         self.notice = Some(Notice::lasting(format!("Exporting to {}…", path.display())));
-        self.tell_of_exports(ctx, self.run.worker.patience);
+        self.poll_exports(ctx, self.run.worker.patience);
         Ok(())
     }
 
-    pub(in crate::ui::shell) fn tell_of_exports(
-        &mut self,
-        ctx: &egui::Context,
-        patience: Duration,
-    ) {
+    pub(in crate::ui::shell) fn poll_exports(&mut self, ctx: &egui::Context, patience: Duration) {
         let Some(first) = self.exports.first_mut() else { return };
         ctx.request_repaint_after(BETWEEN_LOOKS);
         let Some(outcome) = first.background_task.collect(patience) else { return };

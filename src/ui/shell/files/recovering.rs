@@ -17,7 +17,7 @@ const BETWEEN_COPIES_S: f64 = 3.0;
 
 pub struct Autosave {
     /// The folder of the copies.
-    pub shelf: PathBuf,
+    pub folder_of_copies: PathBuf,
     recovery: Recovery,
     /// The copies that earlier windows have left, the latest first.
     abandoned_copies: Vec<AbandonedCopy>,
@@ -38,7 +38,7 @@ struct Work {
 
 impl Autosave {
     /// Discards the copy, once the author has saved the work or given it up.
-    pub fn let_go(&mut self) {
+    pub fn discard_copy(&mut self) {
         self.recovery.discard();
         self.kept = None;
     }
@@ -46,13 +46,13 @@ impl Autosave {
 
 impl App {
     /// Keeps copies of unsaved work in a folder, and offers any that a crash has left there.
-    pub fn with_recovery(mut self, shelf: &Path) -> Self {
-        let mut abandoned_copies = AbandonedCopy::all_on(shelf);
+    pub fn with_recovery(mut self, folder_of_copies: &Path) -> Self {
+        let mut abandoned_copies = AbandonedCopy::all_on(folder_of_copies);
         abandoned_copies
             .sort_by_key(|it| it.folder().is_some() && it.folder() != self.session.folder());
-        let recovery = Recovery::new(shelf);
+        let recovery = Recovery::new(folder_of_copies);
         self.autosave = Some(Autosave {
-            shelf: shelf.to_owned(),
+            folder_of_copies: folder_of_copies.to_owned(),
             recovery,
             abandoned_copies,
             kept: None,
@@ -143,7 +143,7 @@ impl App {
         );
         let answers = [
             ("Recover", FileRequest::Leave(Destination::Recovered)),
-            ("Discard", FileRequest::DiscardOrphan),
+            ("Discard", FileRequest::DiscardAbandoned),
         ];
         self.dialog = Some(Dialog::question("Recover unsaved work?", text, answers));
     }

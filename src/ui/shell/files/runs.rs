@@ -34,10 +34,10 @@ impl App {
             }
         }));
         self.notice = Some(Notice::passing("Saving the recording…".to_owned()));
-        self.tell_of_recordings(ctx, self.run.worker.patience);
+        self.poll_recordings(ctx, self.run.worker.patience);
     }
 
-    pub(in crate::ui::shell) fn tell_of_recordings(
+    pub(in crate::ui::shell) fn poll_recordings(
         &mut self,
         ctx: &egui::Context,
         patience: Duration,
@@ -81,15 +81,15 @@ impl App {
         Ok(())
     }
 
-    pub(in crate::ui::shell) fn keep_up_with_experiments(&mut self, ctx: &egui::Context) {
+    pub(in crate::ui::shell) fn poll_experiments(&mut self, ctx: &egui::Context) {
         let name = || file_name(super::project_name(&self.session));
         let home = match (self.session.folder(), &self.autosave) {
             (Some(folder), _) => Some(Home::Project(folder.to_owned())),
-            (None, autosave) => {
-                autosave.as_ref().map(|it| Home::Shelf(it.shelf.join("results").join(name())))
-            }
+            (None, autosave) => autosave
+                .as_ref()
+                .map(|it| Home::Shared(it.folder_of_copies.join("results").join(name()))),
         };
-        self.experiments.keep_up(ctx, home);
+        self.experiments.poll(ctx, home);
     }
 
     pub(super) fn open_results(&mut self, ctx: &egui::Context, file: &Path) {

@@ -21,7 +21,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 pub struct Watcher {
     folder: Option<PathBuf>,
     /// Whether the files have changed. The thread that looks ends when this is dropped.
-    has_news: Arc<AtomicBool>,
+    has_changed: Arc<AtomicBool>,
     /// The project's revision at the last reload.
     revision: u64,
 }
@@ -29,16 +29,16 @@ pub struct Watcher {
 impl Watcher {
     fn start(ctx: &egui::Context, folder: Option<PathBuf>) -> Self {
         let watcher = Self { folder: folder.clone(), ..Self::default() };
-        let (has_news, ctx) = (Arc::downgrade(&watcher.has_news), ctx.clone());
+        let (has_changed, ctx) = (Arc::downgrade(&watcher.has_changed), ctx.clone());
         let Some(folder) = folder else { return watcher };
         std::thread::spawn(move || {
             let (mut last, mut told) = (None, None);
-            while let Some(has_news) = has_news.upgrade() {
+            while let Some(has_changed) = has_changed.upgrade() {
                 let now = Some(Stamps::of(&folder).ok());
                 // Only once they hold still, since a pull or an editor takes several steps.
                 if now == last && now != told {
                     told.clone_from(&now);
-                    has_news.store(true, Ordering::Relaxed);
+                    has_changed.store(true, Ordering::Relaxed);
                     ctx.request_repaint();
                 }
                 last = now;
@@ -59,7 +59,7 @@ impl App {
         if is_busy || self.dialog.is_some() || self.picker.is_open() {
             return;
         }
-        if self.watcher.has_news.swap(false, Ordering::Relaxed) {
+        if self.watcher.has_changed.swap(false, Ordering::Relaxed) {
             self.reload(ctx);
             self.ask_about_clashes();
         } else if !self.session.clashes().is_empty()

@@ -4,7 +4,7 @@ use sandtable_exchange::Format;
 use sandtable_model::{ConnectorId, Element, ElementKind, Point, Variant};
 use sandtable_project::{ChartEdit, ChartRef, Edit, Found, Selection};
 
-use super::{Landmark, Tour};
+use super::{Highlight, Tour};
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::file_request::{FileRequest, Product, Purpose};
 use crate::ui::shared::pane::Pane;
@@ -19,7 +19,7 @@ pub struct TourStep {
     pub task: &'static str,
     /// What to notice once it is done.
     pub afterword: &'static str,
-    pub landmark: Landmark,
+    pub highlight: Highlight,
     pub prepare: fn(&Cx) -> Option<Request>,
     pub is_done: fn(&Cx) -> bool,
     /// Makes the request that does the step, or none if the author has deleted what it is about.
@@ -31,7 +31,7 @@ pub static STEPS: [TourStep; 7] = [
         title: "Run",
         task: "Two guards keep a gate, and both follow the chart below. Press Run, or F5.",
         afterword: "The glowing box is what the veteran is doing now. The arrows lead him to the next.",
-        landmark: Landmark::RunButton,
+        highlight: Highlight::RunButton,
         prepare: |_| reveal(Selection::default()),
         is_done: |cx| cx.run.has_begun(),
         demonstrate: |cx| (commands::PLAY.request)(cx),
@@ -40,7 +40,7 @@ pub static STEPS: [TourStep; 7] = [
         title: "Select an agent",
         task: "Click the recruit in the Sandbox panel. F7 also goes from one agent to the next.",
         afterword: "The chart, the timeline and the panels on the right now follow the recruit.",
-        landmark: Landmark::Pane(Pane::SANDBOX),
+        highlight: Highlight::Pane(Pane::SANDBOX),
         prepare: |_| Some(Request::Front(Pane::SANDBOX)),
         is_done: |cx| cx.run.agent().is_some_and(|it| it.name() == "recruit"),
         demonstrate: select_the_recruit,
@@ -49,7 +49,7 @@ pub static STEPS: [TourStep; 7] = [
         title: "Change a wait while it runs",
         task: "They rest too long. Double-click Wait(6), make it Wait(1), and press Enter.",
         afterword: "Their next rest is short. An edit goes straight into the run, and Undo takes it out again.",
-        landmark: Landmark::Pane(Pane::CHART),
+        highlight: Highlight::Pane(Pane::CHART),
         prepare: |_| reveal(view::element("rest")),
         is_done: |cx| rest(cx).is_some_and(|it| it.label() != FIRST_WAIT),
         demonstrate: |cx| {
@@ -63,7 +63,7 @@ pub static STEPS: [TourStep; 7] = [
             + Condition. Type “VisibleEnemy() != null” and press Enter.",
         afterword: "An oval lets an agent through only while it is true. So each guard now stays at the gate \
             until he sees the stranger.",
-        landmark: Landmark::Pane(Pane::CHART),
+        highlight: Highlight::Pane(Pane::CHART),
         prepare: |cx| reveal(view::connector(way_to_the_call(cx)?)),
         is_done: |cx| {
             round(cx).is_some_and(|chart| {
@@ -87,7 +87,7 @@ pub static STEPS: [TourStep; 7] = [
             variant”, and set Calmness to Nervous.",
         afterword: "From his next round, the recruit follows this copy. Give him other words: double-click Say. \
             The tabs under the chart show which variant is running.",
-        landmark: Landmark::Menu("Behavior"),
+        highlight: Highlight::Menu("Behavior"),
         prepare: |_| reveal(Selection::default()),
         is_done: |cx| {
             let is_nervous = |it: &Variant| it.when.values().any(|it| it == "Nervous");
@@ -107,7 +107,7 @@ pub static STEPS: [TourStep; 7] = [
         task: "Wait until the recruit stands at the gate in silence. Then choose “Why, or why not?” in the Debug menu.",
         afterword: "The run has paused. The Why panel gives each way on, and the reason that it was or was not \
             taken. Click in the timeline to ask about any earlier moment.",
-        landmark: Landmark::Menu("Debug"),
+        highlight: Highlight::Menu("Debug"),
         prepare: |cx| {
             let play = (commands::PLAY.request)(cx).filter(|_| !cx.run.is_playing());
             let requests = [select_the_recruit(cx), play, Some(Request::Front(Pane::INSPECTOR))];
@@ -122,7 +122,7 @@ pub static STEPS: [TourStep; 7] = [
             a folder.",
         afterword: "An export for a game carries recorded runs, to prove that it decides as it did here. That is \
             the tour: Help › Welcome has the samples and new projects.",
-        landmark: Landmark::Menu("Export"),
+        highlight: Highlight::Menu("Export"),
         prepare: |_| None,
         is_done: |cx| {
             cx.states.get::<Option<Tour>>().copied().flatten().is_some_and(|it| it.has_exported)

@@ -4,7 +4,7 @@ use egui::text::LayoutJob;
 use egui::{Align, Color32, Mesh, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::{MapViewport, Side};
-use crate::picture::{Ink, Look, Mark};
+use crate::picture::{Appearance, MapStyle, Mark};
 use crate::ui::theme;
 
 /// Walls are drawn thinner below this many points to a metre, or small rooms would be all wall.
@@ -16,21 +16,21 @@ fn colour(rgba: u32) -> Color32 {
 }
 
 impl MapViewport {
-    pub fn fill_of(&self, ink: Ink) -> Color32 {
-        colour(ink.look(self.is_dark).fill)
+    pub fn fill_of(&self, style: MapStyle) -> Color32 {
+        colour(style.appearance(self.is_dark).fill)
     }
 
     pub fn paint<'m>(&self, marks: impl IntoIterator<Item = &'m Mark>) {
         let placed = |points: &[[f64; 2]]| points.iter().map(|it| self.at(*it)).collect::<Vec<_>>();
         for mark in marks {
             match mark {
-                Mark::Area(outline, ink) => self.area(placed(outline), *ink),
-                Mark::Line(points, ink) => self.line(&placed(points), *ink),
-                Mark::Strokes(lines, ink) => {
-                    lines.iter().for_each(|it| self.line(&it.map(|end| self.at(end)), *ink))
+                Mark::Area(outline, style) => self.area(placed(outline), *style),
+                Mark::Line(points, style) => self.line(&placed(points), *style),
+                Mark::Strokes(lines, style) => {
+                    lines.iter().for_each(|it| self.line(&it.map(|end| self.at(end)), *style))
                 }
-                Mark::Disc(middle, radius_m, ink) => {
-                    let Look { fill, line, width, .. } = ink.look(self.is_dark);
+                Mark::Disc(middle, radius_m, style) => {
+                    let Appearance { fill, line, width, .. } = style.appearance(self.is_dark);
                     self.painter.circle(
                         self.at(*middle),
                         self.points(*radius_m).max(1.0),
@@ -38,12 +38,12 @@ impl MapViewport {
                         (width, colour(line)),
                     );
                 }
-                Mark::Cells(middles, side_m, ink) => {
+                Mark::Cells(middles, side_m, style) => {
                     let (mut mesh, size) =
                         (Mesh::default(), Vec2::splat(self.points(*side_m).clamp(1.0, 10.0)));
                     let squares =
                         middles.iter().map(|it| Rect::from_center_size(self.at(*it), size));
-                    let fill = self.fill_of(*ink);
+                    let fill = self.fill_of(*style);
                     for square in squares.filter(|it| it.intersects(self.rect())) {
                         // Large enough to show that it is not turned with the grid, it is drawn round.
                         if size.x > 4.5 {
@@ -54,18 +54,18 @@ impl MapViewport {
                     }
                     self.painter.add(mesh);
                 }
-                Mark::Pin(point, caption, ink) => self.pin(self.at(*point), caption, *ink),
+                Mark::Pin(point, caption, style) => self.pin(self.at(*point), caption, *style),
             }
         }
     }
 
-    fn area(&self, mut outline: Vec<Pos2>, ink: Ink) {
+    fn area(&self, mut outline: Vec<Pos2>, style: MapStyle) {
         if !Rect::from_points(&outline).intersects(self.rect()) {
             return;
         }
-        self.fill(&outline, self.fill_of(ink));
+        self.fill(&outline, self.fill_of(style));
         outline.extend(outline.first().copied());
-        self.line(&outline, ink);
+        self.line(&outline, style);
     }
 
     /// Fills any polygon. By itself, egui fills only convex ones.
@@ -76,10 +76,16 @@ impl MapViewport {
         self.painter.add(mesh);
     }
 
-    pub fn line(&self, points: &[Pos2], ink: Ink) {
-        let Look { line, width, dash, .. } = ink.look(self.is_dark);
-        let is_built =
-            matches!(ink, Ink::Wall(_) | Ink::LowWall | Ink::Door | Ink::LockedDoor | Ink::Window);
+    pub fn line(&self, points: &[Pos2], style: MapStyle) {
+        let Appearance { line, width, dash, .. } = style.appearance(self.is_dark);
+        let is_built = matches!(
+            style,
+            MapStyle::Wall(_)
+                | MapStyle::LowWall
+                | MapStyle::Door
+                | MapStyle::LockedDoor
+                | MapStyle::Window
+        );
         let width = width
             * if is_built { (self.scale / FULL_WEIGHT_SCALE).clamp(0.5, 1.0) as f32 } else { 1.0 };
         let stroke = Stroke::new(width, colour(line));
@@ -102,10 +108,10 @@ impl MapViewport {
         }
     }
 
-    pub fn pin(&self, at: Pos2, caption: &str, ink: Ink) {
+    pub fn pin(&self, at: Pos2, caption: &str, style: MapStyle) {
         let outline: Vec<Pos2> =
-            ink.symbol().into_iter().map(|offset| at + Vec2::from(offset)).collect();
-        let Look { fill, line, width, .. } = ink.look(self.is_dark);
+            style.symbol().into_iter().map(|offset| at + Vec2::from(offset)).collect();
+        let Appearance { fill, line, width, .. } = style.appearance(self.is_dark);
         self.fill(&outline, colour(fill));
         self.painter.add(Shape::closed_line(
             outline,

@@ -10,13 +10,13 @@ pub(super) const COVERS: [Cover; 4] =
 /// The altitude and speed of plain ground.
 const PLAIN: [f64; 2] = [0.0, 1.0];
 
-pub(super) struct Footings {
+pub(super) struct NodeCache {
     /// For each node, four times its place in `grounds`, plus its kind.
     codes: Vec<u32>,
     grounds: Vec<[f64; 2]>,
 }
 
-impl Footings {
+impl NodeCache {
     pub fn new(count: usize) -> Self {
         Self { codes: vec![0; count], grounds: vec![PLAIN] }
     }

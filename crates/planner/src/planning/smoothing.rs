@@ -16,27 +16,29 @@ const TIME_TOLERANCE: f64 = 0.005;
 
 /// How the step to a node is taken.
 #[derive(Clone, Copy, PartialEq)]
-struct Manner {
+struct Movement {
     is_exposed: bool,
     is_prone: bool,
 }
 
 pub(super) fn route(cost_model: &CostModel, path: &[PathPoint], is_guided: bool) -> Route {
     let cost = cost_model.cost_of(path);
-    let mut path = super::switchbacks::combed(cost_model, path);
+    let mut path = super::switchbacks::as_traverses(cost_model, path);
     path.dedup_by(|step, before| is_in_place(before, step));
-    let manners = manners(cost_model, &path);
+    let movements = movements(cost_model, &path);
     let mut legs = Vec::new();
     let mut first = 0;
     while first + 1 < path.len() {
-        let last = end_of_stretch(&path, &manners, first);
-        let (stretch, manner) = (&path[first..=last], manners[first]);
+        let last = end_of_stretch(&path, &movements, first);
+        let (stretch, movement) = (&path[first..=last], movements[first]);
         let waypoints = match stretch[1].action {
             Action::TakeStairs(_) => vec![0, stretch.len() - 1],
-            _ => straightened(cost_model, stretch, manner),
+            _ => straightened(cost_model, stretch, movement),
         };
         legs.extend(
-            waypoints.windows(2).map(|it| leg(cost_model, stretch[it[0]], stretch[it[1]], manner)),
+            waypoints
+                .windows(2)
+                .map(|it| leg(cost_model, stretch[it[0]], stretch[it[1]], movement)),
         );
         first = last;
     }
@@ -54,46 +56,46 @@ fn is_in_place(before: &PathPoint, step: &PathPoint) -> bool {
     step.action == Action::Move && line(before, step).length() < SLACK
 }
 
-/// The manner of each step between two nodes. Exposed and prone stretches grow by a node at each end, so
+/// The movement on each step between two nodes. Exposed and prone stretches grow by a node at each end, so
 /// that the agent is running, or down, before it needs to be.
-fn manners(cost_model: &CostModel, path: &[PathPoint]) -> Vec<Manner> {
+fn movements(cost_model: &CostModel, path: &[PathPoint]) -> Vec<Movement> {
     let is_exposed =
         |it: &PathPoint| it.footing.cover != Cover::Concealed && !cost_model.crawls(it);
-    let manner = |pair: &[PathPoint]| Manner {
+    let movement = |pair: &[PathPoint]| Movement {
         is_exposed: pair.iter().any(is_exposed),
         is_prone: pair.iter().any(|it| cost_model.crawls(it)),
     };
-    let mut manners: Vec<Manner> = path.windows(2).map(manner).collect();
+    let mut movements: Vec<Movement> = path.windows(2).map(movement).collect();
 
-    let crawled: Vec<usize> = (0..manners.len()).filter(|it| manners[*it].is_prone).collect();
+    let crawled: Vec<usize> = (0..movements.len()).filter(|it| movements[*it].is_prone).collect();
     for gap in crawled.windows(2).map(|pair| pair[0] + 1..pair[1]) {
         let length_m: f64 = gap.clone().map(|it| line(&path[it], &path[it + 1]).length()).sum();
-        let is_exposed = manners[gap.clone()].iter().any(|it| it.is_exposed);
+        let is_exposed = movements[gap.clone()].iter().any(|it| it.is_exposed);
         if length_m < if is_exposed { SHORTEST_RUSH_M } else { SHORTEST_WALK_M } {
-            manners[gap].iter_mut().for_each(|it| it.is_prone = true);
+            movements[gap].iter_mut().for_each(|it| it.is_prone = true);
         }
     }
 
     // A flight of stairs is taken upright, and in one go.
     let mut first = 0;
     for flight in path[1..].chunk_by(|a, b| a.action == b.action) {
-        let manners = &mut manners[first..first + flight.len()];
+        let movements = &mut movements[first..first + flight.len()];
         if let Action::TakeStairs(_) = flight[0].action {
-            let is_exposed = manners.iter().any(|it| it.is_exposed || it.is_prone);
-            manners.fill(Manner { is_exposed, is_prone: false });
+            let is_exposed = movements.iter().any(|it| it.is_exposed || it.is_prone);
+            movements.fill(Movement { is_exposed, is_prone: false });
         }
         first += flight.len();
     }
-    manners
+    movements
 }
 
 /// The last node of the uniform stretch that begins at a node. A doorway always ends one.
-fn end_of_stretch(path: &[PathPoint], manners: &[Manner], first: usize) -> usize {
+fn end_of_stretch(path: &[PathPoint], movements: &[Movement], first: usize) -> usize {
     let goes_on = |node: usize| {
         let [before, after] =
             [node - 1, node].map(|it| line(&path[it], &path[it + 1]).vector().normalize_or_zero());
         let is_gentle = before.dot(after) >= FRAC_1_SQRT_2 - 1e-6;
-        let is_uniform = manners[node] == manners[first] && is_gentle;
+        let is_uniform = movements[node] == movements[first] && is_gentle;
         match (path[node].action, path[node + 1].action) {
             (Action::Move, Action::Move | Action::GoThroughDoor(_)) => is_uniform,
             (Action::TakeStairs(ours), Action::TakeStairs(next)) => ours == next && is_gentle,
@@ -104,8 +106,9 @@ fn end_of_stretch(path: &[PathPoint], manners: &[Manner], first: usize) -> usize
 }
 
 /// The nodes of a stretch that remain as waypoints.
-fn straightened(cost_model: &CostModel, stretch: &[PathPoint], manner: Manner) -> Vec<usize> {
-    let is_shortcut = |from: usize, to: usize| is_shortcut(cost_model, &stretch[from..=to], manner);
+fn straightened(cost_model: &CostModel, stretch: &[PathPoint], movement: Movement) -> Vec<usize> {
+    let is_shortcut =
+        |from: usize, to: usize| is_shortcut(cost_model, &stretch[from..=to], movement);
     let (mut kept, last) = (vec![0], stretch.len() - 1);
     while let Some(&from) = kept.last().filter(|from| **from < last) {
         let (mut reached, mut missed) = (from + 1, last);
@@ -126,7 +129,7 @@ fn straightened(cost_model: &CostModel, stretch: &[PathPoint], manner: Manner) -
 
 /// Whether a straight line between a path's ends is as good as the path: as clear, as quick, and
 /// no more in sight. Without the second it would undo a traverse of a hill or a detour round mud.
-fn is_shortcut(cost_model: &CostModel, path: &[PathPoint], manner: Manner) -> bool {
+fn is_shortcut(cost_model: &CostModel, path: &[PathPoint], movement: Movement) -> bool {
     let (from, to) = (path[0], path[path.len() - 1]);
     let straight = line(&from, &to);
     let length_m: f64 = path.windows(2).map(|it| line(&it[0], &it[1]).length()).sum();
@@ -139,13 +142,13 @@ fn is_shortcut(cost_model: &CostModel, path: &[PathPoint], manner: Manner) -> bo
     let steps: Vec<PathPoint> =
         std::iter::once(from).chain(cost_model.steps_between(from, to)).collect();
     let [new, old] = [&steps[..], path].map(|it| cost_model.cost_of(it));
-    let posture = if manner.is_prone { Posture::Prone } else { Posture::Standing };
+    let posture = if movement.is_prone { Posture::Prone } else { Posture::Standing };
     let exposed_m = |line| exposed_length_m(cost_model, line, from.position.floor, posture);
-    let allowed_m = || match manner.is_exposed {
+    let allowed_m = || match movement.is_exposed {
         true => path.windows(2).map(|it| exposed_m(line(&it[0], &it[1]))).sum::<f64>() + SLACK,
         false => 0.0,
     };
-    let is_no_matter = manner.is_exposed && cost_model.settings.exposure_weight == 0.0;
+    let is_no_matter = movement.is_exposed && cost_model.settings.exposure_weight == 0.0;
     new.distance + new.slope <= (old.distance + old.slope) * (1.0 + TIME_TOLERANCE)
         && (is_no_matter || exposed_m(straight) <= allowed_m())
 }
@@ -162,7 +165,7 @@ fn leg(
     cost_model: &CostModel,
     from: PathPoint,
     to: PathPoint,
-    Manner { is_exposed, is_prone }: Manner,
+    Movement { is_exposed, is_prone }: Movement,
 ) -> Leg {
     let settings = cost_model.settings;
     let (posture, pace, m_per_s) = match (is_prone, is_exposed) {

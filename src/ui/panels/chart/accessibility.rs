@@ -37,7 +37,7 @@ fn handle(route: &Route) -> Rect {
 }
 
 /// Whether anything can come upon a widget that does not have the focus: a screen reader, or a key that moves it.
-fn is_anyone_looking(ui: &Ui, own: Id) -> bool {
+fn needs_every_widget(ui: &Ui, own: Id) -> bool {
     let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
     ui.input(|input| input.raw.events.iter().any(is_key))
         || ui.ctx().accesskit_node_builder(own, |_| ()).is_some()
@@ -61,7 +61,7 @@ pub(super) fn describe(
     let is_near = |rect: Rect| is_small || near.intersects(rect);
     // Thousands of widgets would take longer than all the rest of a frame.
     let (needs_all, focused) =
-        (is_small || is_anyone_looking(ui, start.id), ui.memory(|it| it.focused()));
+        (is_small || needs_every_widget(ui, start.id), ui.memory(|it| it.focused()));
     let is_needed = |id: &str| needs_all || focused == Some(widget_id(ui, id));
     let run = cx.run;
     let mut part = |id: &str, rect: Rect, name: &dyn Fn() -> String, alone: Selection| {

@@ -72,14 +72,14 @@ fn greater(a: f64, b: f64) -> f64 {
 
 /// Finds the things near a line. One thing may be found more than once.
 #[derive(Debug)]
-pub(crate) struct Buckets {
+pub(crate) struct SpatialIndex {
     raster: Raster,
     /// Where each square's part of `things` begins.
     starts: Vec<u32>,
     things: Vec<u32>,
 }
 
-impl Buckets {
+impl SpatialIndex {
     /// An index in which each segment is filed wherever it is within `pad`.
     pub fn of_segments(segments: &[Segment], pad: f64) -> Self {
         Self::with_side(segments, pad, USUAL_SIDE_M)

@@ -1,4 +1,4 @@
-//! The graph that is searched: cells outside, landmarks inside, and the links that join the two.
+//! The graph that is searched: cells outside, nav points inside, and the links that join the two.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,20 +6,20 @@ use glam::DVec2;
 
 use super::cost_model::{CostModel, Footing, PathPoint, RUNS};
 use super::cover::CoverCriteria;
-use super::footings::{COVERS, Footings};
 use super::grid::Grid;
+use super::node_cache::{COVERS, NodeCache};
 use crate::geometry::{SLACK, Segment};
 use crate::neighbours::Ways;
-use crate::search::{Graph, Node, Run, Steps};
-use crate::terrain::{Landmarks, OUTSIDE, Region};
+use crate::search::{ExposedRun, Graph, Node, Steps};
+use crate::terrain::{NavPoints, OUTSIDE, Region};
 use crate::{Action, Cover, Position, Survey};
 
 /// How many cells away an exact point finds its links to the grid. The first gives a start that is
 /// on a cell's middle that cell's eight neighbours.
 const REACH_OF_AN_END: f64 = 1.5;
-const REACH_OF_A_LANDMARK: f64 = 2.3;
+const REACH_OF_A_NAV_POINT: f64 = 2.3;
 
-pub(super) enum Aim {
+pub(super) enum Objective {
     Reach(Position),
     Hide(CoverCriteria),
 }
@@ -31,82 +31,90 @@ struct End {
 }
 
 /// Nodes are numbered through the cells, then the ends, of which the start is first, and then the
-/// landmarks as the search comes upon them. So a short plan costs no more on a large map.
-pub(super) struct Space<'a> {
+/// nav points as the search comes upon them. So a short plan costs no more on a large map.
+pub(super) struct RouteGraph<'a> {
     cost_model: &'a CostModel<'a>,
-    landmarks: &'a Landmarks,
+    nav_points: &'a NavPoints,
     grid: Grid,
     ends: Vec<End>,
-    aim: Aim,
+    objective: Objective,
     goal: Option<DVec2>,
     first_end: Node,
-    first_landmark: Node,
-    /// The landmarks that have a node, in the order of their nodes, and the other way round.
+    first_nav_point: Node,
+    /// The nav points that have a node, in the order of their nodes, and the other way round.
     met: Vec<usize>,
     nodes: BTreeMap<usize, Node>,
-    /// The links between cells and exact points, both ways. A landmark's are made when the search
+    /// The links between cells and exact points, both ways. A nav point's are made when the search
     /// first comes near it.
-    ramps: BTreeMap<Node, Vec<Node>>,
-    ramped: BTreeSet<Node>,
-    may_have_ramp: Vec<bool>,
-    /// Whether the doors beyond the rim have their ramps to it.
-    has_far_ramps: bool,
+    grid_links: BTreeMap<Node, Vec<Node>>,
+    linked_to_grid: BTreeSet<Node>,
+    may_have_link: Vec<bool>,
+    /// Whether the doors beyond the rim have their links to it.
+    has_far_links: bool,
     /// Each node's footing, which is worked out when the search first asks.
-    footings: Footings,
+    node_cache: NodeCache,
     /// The cost of a step between plain cells and the run after it: by the run before it, whether it
     /// is diagonal, and the kind of cover that it leads to. No other ground is cheaper.
-    plain_prices: [[[(f64, Run); COVERS.len()]; 2]; RUNS],
+    plain_prices: [[[(f64, ExposedRun); COVERS.len()]; 2]; RUNS],
 }
 
-impl<'a> Space<'a> {
-    pub fn new(cost_model: &'a CostModel<'a>, grid: Grid, start: Position, aim: Aim) -> Self {
-        let landmarks = cost_model.terrain.landmarks();
-        let (goals, goal) = match &aim {
-            Aim::Reach(goal) => (vec![*goal], Some(goal.at())),
-            Aim::Hide(refuge) => (refuge.spots_by_obstacles(cost_model), None),
+impl<'a> RouteGraph<'a> {
+    pub fn new(
+        cost_model: &'a CostModel<'a>,
+        grid: Grid,
+        start: Position,
+        objective: Objective,
+    ) -> Self {
+        let nav_points = cost_model.terrain.nav_points();
+        let (goals, goal) = match &objective {
+            Objective::Reach(goal) => (vec![*goal], Some(goal.at())),
+            Objective::Hide(criteria) => (criteria.spots_by_obstacles(cost_model), None),
         };
         let end = |position| End { position, regions: cost_model.regions_of(position) };
         let ends: Vec<End> = std::iter::once(start).chain(goals).map(end).collect();
         let count = grid.cell_count() + ends.len();
         let plain_price = |run: usize, way, cover| {
             let to = Footing { altitude_m: 0.0, speed: 1.0, cover };
-            let (cost, run) = cost_model.price(grid.step_m(way), 0.0, to, Action::Move, run as Run);
+            let (cost, run) =
+                cost_model.price(grid.step_m(way), 0.0, to, Action::Move, run as ExposedRun);
             (cost.total(), run)
         };
-        let mut space = Self {
+        let mut graph = Self {
             plain_prices: std::array::from_fn(|run| {
                 [0, 1].map(|way| COVERS.map(|cover| plain_price(run, way, cover)))
             }),
             cost_model,
-            landmarks,
+            nav_points,
             first_end: grid.cell_count() as Node,
-            first_landmark: count as Node,
+            first_nav_point: count as Node,
             met: Vec::new(),
             nodes: BTreeMap::new(),
-            ramps: BTreeMap::new(),
-            ramped: BTreeSet::new(),
-            may_have_ramp: vec![false; grid.cell_count()],
-            has_far_ramps: false,
-            footings: Footings::new(count),
+            grid_links: BTreeMap::new(),
+            linked_to_grid: BTreeSet::new(),
+            may_have_link: vec![false; grid.cell_count()],
+            has_far_links: false,
+            node_cache: NodeCache::new(count),
             grid,
             ends,
-            aim,
+            objective,
             goal,
         };
-        if space.is_coarse() {
-            landmarks.by_region[OUTSIDE].iter().for_each(|landmark| space.ramp_up(*landmark));
+        if graph.is_coarse() {
+            nav_points.by_region[OUTSIDE]
+                .iter()
+                .for_each(|nav_point| graph.link_to_grid(*nav_point));
         } else {
-            for landmark in space.landmarks_on_the_grid() {
-                let at = landmarks.all[landmark].position.at();
-                for cells in space.grid.square_round(at, REACH_OF_A_LANDMARK) {
-                    space.may_have_ramp[cells].fill(true);
+            for nav_point in graph.nav_points_on_the_grid() {
+                let at = nav_points.all[nav_point].position.at();
+                for cells in graph.grid.square_round(at, REACH_OF_A_NAV_POINT) {
+                    graph.may_have_link[cells].fill(true);
                 }
             }
         }
-        for node in space.ends_in(OUTSIDE).collect::<Vec<_>>() {
-            space.add_ramps(node, REACH_OF_AN_END);
+        for node in graph.ends_in(OUTSIDE).collect::<Vec<_>>() {
+            graph.add_grid_links(node, REACH_OF_AN_END);
         }
-        space
+        graph
     }
 
     pub fn start(&self) -> Node {
@@ -114,7 +122,7 @@ impl<'a> Space<'a> {
     }
 
     pub fn node_count(&self) -> usize {
-        self.footings.len()
+        self.node_cache.len()
     }
 
     /// The cost of the cheapest step from one cell to the next.
@@ -126,29 +134,29 @@ impl<'a> Space<'a> {
         self.grid.cell_m > 1.0
     }
 
-    fn node_of(&mut self, landmark: usize) -> Node {
-        *self.nodes.entry(landmark).or_insert_with(|| {
-            self.met.push(landmark);
-            self.footings.add()
+    fn node_of(&mut self, nav_point: usize) -> Node {
+        *self.nodes.entry(nav_point).or_insert_with(|| {
+            self.met.push(nav_point);
+            self.node_cache.add()
         })
     }
 
-    fn landmark_at(&self, node: Node) -> Option<usize> {
-        Some(self.met[node.checked_sub(self.first_landmark)? as usize])
+    fn nav_point_at(&self, node: Node) -> Option<usize> {
+        Some(self.met[node.checked_sub(self.first_nav_point)? as usize])
     }
 
     /// The doorsteps, stairs and gaps outside that are within reach of a cell, and perhaps a few more.
-    fn landmarks_on_the_grid(&self) -> impl Iterator<Item = usize> + use<'a> {
+    fn nav_points_on_the_grid(&self) -> impl Iterator<Item = usize> + use<'a> {
         let (spine, half_width_m) = self.grid.spine();
-        self.landmarks.among_cells_near(spine, half_width_m + REACH_OF_A_LANDMARK)
+        self.nav_points.among_cells_near(spine, half_width_m + REACH_OF_A_NAV_POINT)
     }
 
     /// The doorsteps, stairs and gaps outside that are within reach of a point.
-    fn landmarks_near(&self, point: DVec2) -> impl Iterator<Item = usize> + use<'a> {
-        let landmarks = self.landmarks;
-        let near = landmarks.among_cells_near(Segment::point(point), REACH_OF_A_LANDMARK);
+    fn nav_points_near(&self, point: DVec2) -> impl Iterator<Item = usize> + use<'a> {
+        let nav_points = self.nav_points;
+        let near = nav_points.among_cells_near(Segment::point(point), REACH_OF_A_NAV_POINT);
         near.filter(move |near| {
-            landmarks.all[*near].position.at().distance(point) <= REACH_OF_A_LANDMARK
+            nav_points.all[*near].position.at().distance(point) <= REACH_OF_A_NAV_POINT
         })
     }
 
@@ -157,15 +165,15 @@ impl<'a> Space<'a> {
         ends.filter(move |(_, end)| end.regions.contains(&region)).map(|(node, _)| node)
     }
 
-    fn ramp_up(&mut self, landmark: usize) {
-        let node = self.node_of(landmark);
-        if self.ramped.insert(node) {
-            self.add_ramps(node, REACH_OF_A_LANDMARK);
+    fn link_to_grid(&mut self, nav_point: usize) {
+        let node = self.node_of(nav_point);
+        if self.linked_to_grid.insert(node) {
+            self.add_grid_links(node, REACH_OF_A_NAV_POINT);
         }
     }
 
     /// Links an exact point to the cells near it, or if it is beyond the rim, to the nearest part of that.
-    fn add_ramps(&mut self, node: Node, reach: f64) {
+    fn add_grid_links(&mut self, node: Node, reach: f64) {
         let (position, fixed) = (self.position(node), &self.cost_model.terrain.fixed);
         for cell in self.grid.cells_near(self.grid.brought_within(position.at()), reach) {
             let middle = Position::of(self.grid.middle(cell), 0);
@@ -179,26 +187,26 @@ impl<'a> Space<'a> {
             };
             if self.grid.is_on_the_rim(cell) || is_walkable() {
                 for (from, to) in [(node, cell), (cell, node)] {
-                    self.ramps.entry(from).or_default().push(to);
+                    self.grid_links.entry(from).or_default().push(to);
                 }
-                self.may_have_ramp[cell as usize] = true;
+                self.may_have_link[cell as usize] = true;
             }
         }
     }
 
     /// Links the doors beyond the rim, by which a way round outside may come back through a building.
-    fn add_far_ramps(&mut self) {
-        self.has_far_ramps = true;
-        let landmarks = self.landmarks;
+    fn add_far_links(&mut self) {
+        self.has_far_links = true;
+        let nav_points = self.nav_points;
         let entered =
-            self.landmarks_on_the_grid().flat_map(|near| landmarks.across(near, |_| true));
-        let rooms = entered.filter_map(|inner| landmarks.all[inner].region);
+            self.nav_points_on_the_grid().flat_map(|near| nav_points.across(near, |_| true));
+        let rooms = entered.filter_map(|inner| nav_points.all[inner].region);
         let rooms = rooms.chain(self.ends.iter().flat_map(|end| end.regions.iter().copied()));
-        for room in landmarks.regions_from(rooms.collect(), false, |_| true) {
-            let inner = landmarks.by_region[room].iter();
-            for outer in inner.flat_map(|inner| landmarks.across(*inner, |_| true)) {
-                if landmarks.all[outer].region == Some(OUTSIDE) {
-                    self.ramp_up(outer);
+        for room in nav_points.regions_from(rooms.collect(), false, |_| true) {
+            let inner = nav_points.by_region[room].iter();
+            for outer in inner.flat_map(|inner| nav_points.across(*inner, |_| true)) {
+                if nav_points.all[outer].region == Some(OUTSIDE) {
+                    self.link_to_grid(outer);
                 }
             }
         }
@@ -208,15 +216,15 @@ impl<'a> Space<'a> {
     #[inline(always)]
     fn place_within(&self, node: Node) -> DVec2 {
         let at = self.position(node).at();
-        if node < self.first_landmark { at } else { self.grid.brought_within(at) }
+        if node < self.first_nav_point { at } else { self.grid.brought_within(at) }
     }
 
     #[inline(always)]
     fn position(&self, node: Node) -> Position {
         if node < self.first_end {
             Position::of(self.grid.middle(node), 0)
-        } else if let Some(landmark) = self.landmark_at(node) {
-            self.landmarks.all[landmark].position
+        } else if let Some(nav_point) = self.nav_point_at(node) {
+            self.nav_points.all[nav_point].position
         } else {
             self.ends[(node - self.first_end) as usize].position
         }
@@ -224,7 +232,7 @@ impl<'a> Space<'a> {
 
     #[inline]
     fn footing(&mut self, node: Node) -> Footing {
-        self.footings.get(node).unwrap_or_else(|| self.survey(node))
+        self.node_cache.get(node).unwrap_or_else(|| self.survey(node))
     }
 
     fn survey(&mut self, node: Node) -> Footing {
@@ -232,7 +240,7 @@ impl<'a> Space<'a> {
         if self.grid.is_on_the_rim(node) {
             (footing.speed, footing.cover) = (1.0, Cover::Concealed);
         }
-        self.footings.set(node, footing);
+        self.node_cache.set(node, footing);
         footing
     }
 
@@ -242,49 +250,51 @@ impl<'a> Space<'a> {
 
     /// Every link out of a node, but for those from cell to cell.
     fn links(&mut self, node: Node) -> Vec<(Node, Action)> {
-        let (here, all) = (self.position(node), &self.landmarks.all);
-        let landmark = self.landmark_at(node);
-        let regions: Vec<Region> = match landmark {
-            Some(landmark) => all[landmark].region.into_iter().collect(),
+        let (here, all) = (self.position(node), &self.nav_points.all);
+        let nav_point = self.nav_point_at(node);
+        let regions: Vec<Region> = match nav_point {
+            Some(nav_point) => all[nav_point].region.into_iter().collect(),
             None if node == self.start() => self.ends[0].regions.clone(),
             None => Vec::new(),
         };
         if !self.is_coarse() && node < self.first_end {
-            self.landmarks_near(here.at()).for_each(|near| self.ramp_up(near));
-        } else if let Some(landmark) = landmark.filter(|_| regions == [OUTSIDE]) {
-            self.ramp_up(landmark);
+            self.nav_points_near(here.at()).for_each(|near| self.link_to_grid(near));
+        } else if let Some(nav_point) = nav_point.filter(|_| regions == [OUTSIDE]) {
+            self.link_to_grid(nav_point);
         }
         let (mut moves, mut reached) =
-            (self.ramps.get(&node).cloned().unwrap_or_default(), Vec::new());
+            (self.grid_links.get(&node).cloned().unwrap_or_default(), Vec::new());
         for region in regions {
             // Outside, it is for the cells to find the way.
             let is_near_only = region == OUTSIDE && !self.is_coarse();
             let is_linked = |there: Position| {
-                (!is_near_only || there.at().distance(here.at()) <= REACH_OF_A_LANDMARK)
+                (!is_near_only || there.at().distance(here.at()) <= REACH_OF_A_NAV_POINT)
                     && self.cost_model.is_straight_way(here, there)
             };
             moves.extend(
                 self.ends_in(region).filter(|it| *it != node && is_linked(self.position(*it))),
             );
             let is_reached =
-                |other: &usize| Some(*other) != landmark && is_linked(all[*other].position);
-            match landmark {
+                |other: &usize| Some(*other) != nav_point && is_linked(all[*other].position);
+            match nav_point {
                 _ if is_near_only => {
-                    reached.extend(self.landmarks_near(here.at()).filter(is_reached))
+                    reached.extend(self.nav_points_near(here.at()).filter(is_reached))
                 }
-                Some(landmark) => reached
-                    .extend(self.landmarks.straight_ways(&self.cost_model.terrain.fixed, landmark)),
+                Some(nav_point) => reached.extend(
+                    self.nav_points.straight_ways(&self.cost_model.terrain.fixed, nav_point),
+                ),
                 None => reached
-                    .extend(self.landmarks.by_region[region].iter().copied().filter(is_reached)),
+                    .extend(self.nav_points.by_region[region].iter().copied().filter(is_reached)),
             }
         }
-        let passages = landmark
+        let passages = nav_point
             .iter()
             .flat_map(|it| &all[*it].passages)
             .filter(|it| self.cost_model.may(it.1));
         let onward: Vec<(usize, Action)> =
             passages.copied().chain(reached.into_iter().map(|it| (it, Action::Move))).collect();
-        let onward = onward.into_iter().map(|(landmark, action)| (self.node_of(landmark), action));
+        let onward =
+            onward.into_iter().map(|(nav_point, action)| (self.node_of(nav_point), action));
         onward.chain(moves.into_iter().map(|to| (to, Action::Move))).collect()
     }
 
@@ -302,18 +312,18 @@ impl<'a> Space<'a> {
     }
 
     #[inline]
-    fn step_to_neighbours(&mut self, cell: Node, run: Run, steps: &mut impl Steps) {
+    fn step_to_neighbours(&mut self, cell: Node, run: ExposedRun, steps: &mut impl Steps) {
         let (altitude_m, before) = (self.footing(cell).altitude_m, usize::from(run));
         let helpful = Ways::among(self.grid.exits(cell), |way| {
             let to = self.grid.beside(cell, way);
-            let (least_cost, run) = self.plain_prices[before][way % 2][self.footings.kind(to)];
+            let (least_cost, run) = self.plain_prices[before][way % 2][self.node_cache.kind(to)];
             steps.may_help(to, run, least_cost)
         });
         for way in helpful {
             let to = self.grid.beside(cell, way);
             let footing = self.footing(to);
-            let (cost, run) = if altitude_m == 0.0 && self.footings.is_plain(to) {
-                self.plain_prices[before][way % 2][self.footings.kind(to)]
+            let (cost, run) = if altitude_m == 0.0 && self.node_cache.is_plain(to) {
+                self.plain_prices[before][way % 2][self.node_cache.kind(to)]
             } else if self.grid.is_on_the_rim(cell) && self.grid.is_on_the_rim(to) {
                 // The ground beyond may be level.
                 self.plain_prices[before][way % 2][0]
@@ -327,7 +337,7 @@ impl<'a> Space<'a> {
         }
     }
 
-    fn follow_links(&mut self, node: Node, run: Run, steps: &mut impl Steps) {
+    fn follow_links(&mut self, node: Node, run: ExposedRun, steps: &mut impl Steps) {
         let from = self.step(node, Action::Move);
         let is_rough = self.is_coarse()
             && self.cost_model.terrain.fixed.rooms.region_at(from.position) == Some(OUTSIDE);
@@ -354,10 +364,10 @@ impl<'a> Space<'a> {
     pub fn steps_along(&mut self, path: &[Node]) -> Vec<PathPoint> {
         let mut steps = vec![self.step(path[0], Action::Move)];
         for pair in path.windows(2) {
-            let all = &self.landmarks.all;
+            let all = &self.nav_points.all;
             let mut passages =
-                self.landmark_at(pair[0]).into_iter().flat_map(|it| &all[it].passages);
-            let passage = passages.find(|(to, _)| Some(*to) == self.landmark_at(pair[1]));
+                self.nav_point_at(pair[0]).into_iter().flat_map(|it| &all[it].passages);
+            let passage = passages.find(|(to, _)| Some(*to) == self.nav_point_at(pair[1]));
             let to = self.step(pair[1], passage.map_or(Action::Move, |(_, action)| *action));
             let from = steps[steps.len() - 1];
             steps.extend(self.cost_model.steps_between(from, to));
@@ -367,7 +377,7 @@ impl<'a> Space<'a> {
 
     fn visited(&self) -> impl Iterator<Item = (Position, Footing)> {
         let known = (0..self.node_count() as Node)
-            .filter_map(|node| Some((node, self.footings.get(node)?)));
+            .filter_map(|node| Some((node, self.node_cache.get(node)?)));
         let real = known.filter(|(node, _)| !self.grid.is_on_the_rim(*node));
         real.map(|(node, footing)| (self.position(node), footing))
     }
@@ -391,7 +401,7 @@ impl<'a> Space<'a> {
     }
 }
 
-impl Graph for Space<'_> {
+impl Graph for RouteGraph<'_> {
     /// The time to walk straight there on level ground.
     #[inline(always)]
     fn estimate(&self, node: Node) -> f64 {
@@ -401,20 +411,22 @@ impl Graph for Space<'_> {
 
     #[inline]
     fn is_goal(&mut self, node: Node) -> bool {
-        match &self.aim {
-            Aim::Reach(_) => node == self.start() + 1,
-            Aim::Hide(refuge) => refuge.posture_at(self.cost_model, self.position(node)).is_some(),
+        match &self.objective {
+            Objective::Reach(_) => node == self.start() + 1,
+            Objective::Hide(criteria) => {
+                criteria.posture_at(self.cost_model, self.position(node)).is_some()
+            }
         }
     }
 
-    fn expand(&mut self, node: Node, run: Run, steps: &mut impl Steps) {
+    fn expand(&mut self, node: Node, run: ExposedRun, steps: &mut impl Steps) {
         if node < self.first_end {
             self.step_to_neighbours(node, run, steps);
-            if !self.has_far_ramps && self.grid.is_on_the_rim(node) {
-                self.add_far_ramps();
+            if !self.has_far_links && self.grid.is_on_the_rim(node) {
+                self.add_far_links();
             }
         }
-        if node >= self.first_end || self.may_have_ramp[node as usize] {
+        if node >= self.first_end || self.may_have_link[node as usize] {
             self.follow_links(node, run, steps);
         }
     }

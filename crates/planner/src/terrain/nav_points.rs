@@ -1,4 +1,4 @@
-//! The exact points at which routes turn: doorways, the ends of stairs, corners and narrow lanes.
+//! Nav points, the exact places at which routes turn: doorways, the ends of stairs, corners and narrow lanes.
 
 use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_6, PI, TAU};
@@ -7,22 +7,22 @@ use std::sync::OnceLock;
 use glam::DVec2;
 
 use super::gaps::{is_planned, kept_to_its_half};
-use super::{Fixed, OUTSIDE, Region, Solidity};
-use crate::geometry::{Buckets, SLACK, Segment, angle_of, direction_of};
+use super::{OUTSIDE, Region, Solidity, StaticTerrain};
+use crate::geometry::{SLACK, Segment, SpatialIndex, angle_of, direction_of};
 use crate::{Action, Position};
 
-/// How much more than a body's radius a landmark keeps from what it skirts.
+/// How much more than a body's radius a nav point keeps from what it skirts.
 const MARGIN_M: f64 = 0.05;
 /// A doorway is entered squarely, from this far beyond a body's radius if there is room.
 const DOORSTEP_M: f64 = 0.25;
 
 #[derive(Debug)]
-pub(crate) struct Landmark {
+pub(crate) struct NavPoint {
     pub position: Position,
     pub role: Role,
     /// The region that it is in. A doorway lies between two, and has none.
     pub region: Option<Region>,
-    /// The landmarks to which a door, stairs or a lane lead from here.
+    /// The nav points to which a door, stairs or a lane lead from here.
     pub passages: Vec<(usize, Action)>,
     straight_ways: OnceLock<Vec<usize>>,
 }
@@ -39,44 +39,44 @@ pub(crate) enum Role {
 }
 
 #[derive(Debug)]
-pub(crate) struct Landmarks {
-    pub all: Vec<Landmark>,
+pub(crate) struct NavPoints {
+    pub all: Vec<NavPoint>,
     pub by_region: Vec<Vec<usize>>,
-    /// The landmarks outside that cells cannot stand in for, at doors, stairs and gaps.
+    /// The nav points outside that cells cannot stand in for, at doors, stairs and gaps.
     among_cells: Vec<usize>,
-    index: Buckets,
+    index: SpatialIndex,
 }
 
-impl Landmarks {
-    pub fn new(fixed: &Fixed) -> Self {
+impl NavPoints {
+    pub fn new(fixed: &StaticTerrain) -> Self {
         let (by_region, index) =
-            (vec![Vec::new(); fixed.rooms.all.len() + 1], Buckets::of_boxes(&[]));
-        let mut landmarks = Self { all: Vec::new(), by_region, among_cells: Vec::new(), index };
+            (vec![Vec::new(); fixed.rooms.all.len() + 1], SpatialIndex::of_boxes(&[]));
+        let mut nav_points = Self { all: Vec::new(), by_region, among_cells: Vec::new(), index };
         let mut seen = BTreeSet::new();
         for barrier in fixed.barriers.all() {
             if let Solidity::Leaf(door) = barrier.solidity {
-                landmarks.add_door(fixed, door, barrier.edge, barrier.floor);
+                nav_points.add_door(fixed, door, barrier.edge, barrier.floor);
             }
             for end in barrier.edge.ends().into_iter().filter(|_| is_planned(barrier.solidity)) {
                 if seen.insert((barrier.floor, (end * 1e4).round().to_array().map(|it| it as i64)))
                 {
-                    landmarks.add_corner(fixed, end, barrier.floor);
+                    nav_points.add_corner(fixed, end, barrier.floor);
                 }
             }
         }
-        (0..fixed.layout.stairs.len()).for_each(|flight| landmarks.add_stairs(fixed, flight));
-        fixed.lanes().chain(fixed.strips()).for_each(|lane| landmarks.add_lane(fixed, lane));
-        let places = landmarks.among_cells.iter().map(|it| landmarks.all[*it].position.at());
+        (0..fixed.layout.stairs.len()).for_each(|flight| nav_points.add_stairs(fixed, flight));
+        fixed.lanes().chain(fixed.strips()).for_each(|lane| nav_points.add_lane(fixed, lane));
+        let places = nav_points.among_cells.iter().map(|it| nav_points.all[*it].position.at());
         let points: Vec<Segment> = places.map(Segment::point).collect();
-        Self { index: Buckets::of_boxes(&points), ..landmarks }
+        Self { index: SpatialIndex::of_boxes(&points), ..nav_points }
     }
 
-    /// The landmarks among cells that are within a distance of a line, and perhaps a few more.
+    /// The nav points among cells that are within a distance of a line, and perhaps a few more.
     pub fn among_cells_near(&self, line: Segment, distance_m: f64) -> impl Iterator<Item = usize> {
         self.index.near(line, distance_m).map(|it| self.among_cells[it])
     }
 
-    /// The landmarks at both ends of each door or flight that may be taken from one.
+    /// The nav points at both ends of each door or flight that may be taken from one.
     pub fn across(
         &self,
         from: usize,
@@ -99,21 +99,21 @@ impl Landmarks {
         std::iter::from_fn(move || {
             let inner = last.iter().flat_map(|region| &self.by_region[*region]);
             let beyond = inner.flat_map(|inner| self.across(*inner, &passes));
-            waiting.extend(beyond.filter_map(|landmark| self.all[landmark].region));
+            waiting.extend(beyond.filter_map(|nav_point| self.all[nav_point].region));
             last = std::iter::from_fn(|| waiting.pop())
                 .find(|region| (goes_outside || *region != OUTSIDE) && reached.insert(*region));
             last
         })
     }
 
-    /// The landmarks of the same region that can be walked to in a straight line. Outside, where
+    /// The nav points of the same region that can be walked to in a straight line. Outside, where
     /// they are many, only by lines that a taut string would follow.
-    pub fn straight_ways(&self, fixed: &Fixed, from: usize) -> &[usize] {
+    pub fn straight_ways(&self, fixed: &StaticTerrain, from: usize) -> &[usize] {
         let here = &self.all[from];
         let is_reached = |other: &usize| {
             let there = &self.all[*other];
             let line = Segment::new(here.position.at(), there.position.at());
-            let grazes = |it: &Landmark| match it.role {
+            let grazes = |it: &NavPoint| match it.role {
                 Role::Corner(onward) => {
                     let [a, b] = onward.map(|it| line.vector().perp_dot(it));
                     a.min(b) > -1e-3 || a.max(b) < 1e-3
@@ -138,12 +138,12 @@ impl Landmarks {
             self.among_cells.push(self.all.len());
         }
         let (passages, straight_ways) = (Vec::new(), OnceLock::new());
-        self.all.push(Landmark { position, role, region, passages, straight_ways });
+        self.all.push(NavPoint { position, role, region, passages, straight_ways });
         self.all.len() - 1
     }
 
     /// Adds a door's crossings: at its middle, and if it is wide, by either jamb and about every metre.
-    fn add_door(&mut self, fixed: &Fixed, door: usize, leaf: Segment, floor: u8) {
+    fn add_door(&mut self, fixed: &StaticTerrain, door: usize, leaf: Segment, floor: u8) {
         const MOST_TO_A_SIDE: f64 = 12.0;
         let spare_m = leaf.length() / 2.0 - fixed.layout.body_radius_m - MARGIN_M;
         let to_a_side = spare_m.round().clamp(0.0, MOST_TO_A_SIDE) as i32;
@@ -158,7 +158,13 @@ impl Landmarks {
         }
     }
 
-    fn add_crossing(&mut self, fixed: &Fixed, door: usize, leaf: Segment, crossing: Position) {
+    fn add_crossing(
+        &mut self,
+        fixed: &StaticTerrain,
+        door: usize,
+        leaf: Segment,
+        crossing: Position,
+    ) {
         let (middle, floor, normal) =
             (crossing.at(), crossing.floor, leaf.vector().perp().normalize());
         let doorsteps = [normal, -normal].map(|outward| {
@@ -184,7 +190,7 @@ impl Landmarks {
         }
     }
 
-    fn add_stairs(&mut self, fixed: &Fixed, flight: usize) {
+    fn add_stairs(&mut self, fixed: &StaticTerrain, flight: usize) {
         let stairs = &fixed.layout.stairs[flight];
         let middle = Segment::new(stairs.ends[0], stairs.ends[1]).along(0.5);
         let ends = [0, 1].map(|up: u8| {
@@ -202,7 +208,7 @@ impl Landmarks {
     }
 
     /// Adds a lane's points, and links each to the next, however far that is.
-    fn add_lane(&mut self, fixed: &Fixed, points: Vec<DVec2>) {
+    fn add_lane(&mut self, fixed: &StaticTerrain, points: Vec<DVec2>) {
         let mut last: Option<usize> = None;
         for position in points.into_iter().map(|point| Position::of(point, 0)) {
             if region_if_free(fixed, position) != Some(OUTSIDE) {
@@ -222,9 +228,9 @@ impl Landmarks {
         }
     }
 
-    /// Where more than a half turn is free round a vertex, puts landmarks so that the lines between
+    /// Where more than a half turn is free round a vertex, puts nav points so that the lines between
     /// them clear it: one or two, or more if they must keep close to pass through a gap.
-    fn add_corner(&mut self, fixed: &Fixed, vertex: DVec2, floor: u8) {
+    fn add_corner(&mut self, fixed: &StaticTerrain, vertex: DVec2, floor: u8) {
         let meeting = fixed.barriers.within(Segment::point(vertex), floor, 1e-3);
         let far_ends = meeting.filter(|it| is_planned(it.solidity)).flat_map(|it| it.edge.ends());
         let mut bearings: Vec<f64> = far_ends
@@ -267,7 +273,7 @@ impl Landmarks {
     }
 }
 
-fn region_if_free(fixed: &Fixed, position: Position) -> Option<Region> {
+fn region_if_free(fixed: &StaticTerrain, position: Position) -> Option<Region> {
     let is_free = fixed.is_on_the_map(position.at())
         && fixed.barriers.block_at(position).is_none()
         && fixed.is_clear(Segment::point(position.at()), position.floor, |_, _| false);

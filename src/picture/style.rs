@@ -4,7 +4,7 @@ use sandtable_model::map::{Material, Surface};
 use sandtable_planner::{Cover, Pace};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ink {
+pub enum MapStyle {
     Land,
     Veil,
     Room,
@@ -36,7 +36,7 @@ pub enum Ink {
 }
 
 /// How a style is drawn. Colours are `0xRRGGBBAA`, and 0 for none. Lengths are on the screen or the page.
-pub struct Look {
+pub struct Appearance {
     pub fill: u32,
     pub line: u32,
     pub width: f32,
@@ -44,7 +44,7 @@ pub struct Look {
     pub dash: Option<[f32; 2]>,
 }
 
-impl Ink {
+impl MapStyle {
     pub const PACES: [(Self, &str); 3] = [
         (Self::Leg(Pace::Walk), "walk"),
         (Self::Leg(Pace::Rush), "rush"),
@@ -57,7 +57,7 @@ impl Ink {
     ];
 
     /// The colours and the stroke for a theme. Each pair below is for the dark theme, then the light.
-    pub fn look(self, is_dark: bool) -> Look {
+    pub fn appearance(self, is_dark: bool) -> Appearance {
         const NONE: [u32; 2] = [0; 2];
         let (fill, line, width) = match self {
             Self::Land => ([0x181e1bff, 0xecf1e9ff], [0x333c38ff, 0xc5cec1ff], 1.0),
@@ -111,7 +111,7 @@ impl Ink {
             _ => None,
         };
         let theme = usize::from(!is_dark);
-        Look { fill: fill[theme], line: line[theme], width, dash }
+        Appearance { fill: fill[theme], line: line[theme], width, dash }
     }
 
     /// A pin's outline about its middle, with y downward.

@@ -4,12 +4,12 @@ use egui::{Align, Align2, Button, Color32, Layout, Rect, Sense, Ui, UiBuilder, V
 use egui_phosphor::regular::FRAME_CORNERS;
 
 use super::{Camera, MapViewport};
-use crate::picture::{Ink, round_length_m};
+use crate::picture::{MapStyle, round_length_m};
 use crate::ui::widgets::{self, Help};
 
 impl MapViewport {
     /// Draws the key along the bottom, in as many rows as it needs, with the scale on the right.
-    pub fn key(&self, entries: impl IntoIterator<Item = (Ink, &'static str)>) {
+    pub fn key(&self, entries: impl IntoIterator<Item = (MapStyle, &'static str)>) {
         let (rect, colour) = (self.rect().shrink(8.0), self.theme.weak_text);
         let length_m = round_length_m(90.0 / self.scale);
         let label = format!("{} m", (length_m * 100.0).round() / 100.0);
@@ -18,18 +18,18 @@ impl MapViewport {
         let (y, bar_left) = (label.center().y, label.left() - 2.0 - self.points(length_m));
         self.painter.hline(bar_left..=label.left() - 2.0, y, (1.5, colour));
         let (mut x, mut y) = (rect.left(), y);
-        for (ink, name) in entries {
+        for (style, name) in entries {
             if x + 34.0 + 6.0 * name.len() as f32 > bar_left {
                 (x, y) = (rect.left(), y - 19.0);
             }
-            let sample = if let Ink::Cell(_) = ink { 10.0 } else { 20.0 };
-            match ink {
-                Ink::Cell(_) => {
+            let sample = if let MapStyle::Cell(_) = style { 10.0 } else { 20.0 };
+            match style {
+                MapStyle::Cell(_) => {
                     let square =
                         Rect::from_center_size(pos2(x + sample / 2.0, y), Vec2::splat(sample));
-                    self.painter.rect_filled(square, 1, self.fill_of(ink));
+                    self.painter.rect_filled(square, 1, self.fill_of(style));
                 }
-                _ => self.line(&[pos2(x, y), pos2(x + sample, y)], ink),
+                _ => self.line(&[pos2(x, y), pos2(x + sample, y)], style),
             }
             x = self
                 .tag(name, colour, |size| {

@@ -15,7 +15,7 @@ const MARGIN_M: f64 = 0.01;
 const MARGIN_SECTORS: f64 = 1e-3;
 
 /// A faster [`Terrain::is_in_view`] for one pair of eyes. It must be asked with the terrain that it was made from.
-pub(crate) struct Panorama {
+pub(crate) struct RadialIndex {
     eyes: DVec3,
     reach_m2: f64,
     /// The altitudes of the heads that a sector's screen is sure to hide.
@@ -54,7 +54,7 @@ fn bearings(edge: Segment, eyes: DVec2) -> [f64; 2] {
     if high - low <= (SECTORS / 2) as f64 { [low, high] } else { [high, low + SECTORS as f64] }
 }
 
-impl Panorama {
+impl RadialIndex {
     pub fn new(terrain: &Terrain, eyes: DVec3, range_m: f64) -> Self {
         let (at, reach_m) = (eyes.truncate(), range_m.min(FURTHEST_M));
         let barriers = terrain.fixed.barriers.each_near(Segment::point(at), reach_m);
