@@ -1,6 +1,6 @@
 //! What panels share: the selection, the run, requests and commands, and the parts that show those.
 
-pub mod answering;
+pub mod background_query;
 pub mod background_task;
 pub mod callables;
 pub mod commands;

@@ -15,7 +15,7 @@ use sandtable_sandbox::{Numbers, Site, location_of, position_of};
 
 use crate::picture::{self, MapStyle};
 use crate::planning::{self, coordinates};
-use crate::ui::shared::answering::Answering;
+use crate::ui::shared::background_query::BackgroundQuery;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::maps;
 use crate::ui::widgets::viewport::{Camera, MapViewport};
@@ -34,7 +34,7 @@ pub struct Planner {
     site: Option<Result<Site, String>>,
     question: Example,
     /// The route for the question, at a revision of the project.
-    answering: Answering<(Example, u64), (Outcome, Survey)>,
+    query: BackgroundQuery<(Example, u64), (Outcome, Survey)>,
     camera: Camera,
     hides_cells: bool,
 }
@@ -49,7 +49,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     match planner.site.clone() {
         Some(Ok(site)) => {
             let question = (planner.question.clone(), planner.made_for.1);
-            planner.answering.ask(ui.ctx(), question, PATIENCE, || {
+            planner.query.ask(ui.ctx(), question, PATIENCE, || {
                 let (site, numbers) = (site.clone(), Numbers::of(cx.session.project()));
                 move |(question, _): &_| planning::answer(&site, &numbers, question)
             });
@@ -58,7 +58,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 false => egui::Panel::bottom("summary").exact_size(124.0),
             };
             panel.resizable(false).show(ui, |ui| {
-                summary::show(cx, ui, &site, planner.answering.latest().map(|it| &it.0))
+                summary::show(cx, ui, &site, planner.query.latest().map(|it| &it.0))
             });
             planner.draw(ui, &site);
         }
@@ -188,13 +188,13 @@ impl Planner {
         let viewport = self.camera.viewport(ui, "Planner's map", frame, &buttons);
         let (ground, fixtures) = self.camera.scenery(site);
         viewport.paint(ground);
-        if let Some((_, survey)) = self.answering.latest().filter(|_| !self.hides_cells) {
+        if let Some((_, survey)) = self.query.latest().filter(|_| !self.hides_cells) {
             viewport.paint(&picture::survey(survey, viewport.floor));
         }
         viewport.paint(fixtures);
         viewport
             .paint(&picture::doors(site, viewport.floor, |door| site.terrain.door_states()[door]));
-        if let Some((Outcome::Route(route), _)) = self.answering.latest() {
+        if let Some((Outcome::Route(route), _)) = self.query.latest() {
             viewport.paint(&picture::route(&route.legs, viewport.floor));
         }
         self.pins(ui, &viewport);

@@ -7,7 +7,7 @@ use sandtable_debugger::{Debugger, Part};
 use sandtable_project::Selection;
 use sandtable_runtime::AgentId;
 
-use crate::ui::shared::answering::Answering;
+use crate::ui::shared::background_query::BackgroundQuery;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::debugging::{no_agent, selected_part, sentence};
 use crate::ui::shared::pane::Pane;
@@ -18,7 +18,7 @@ const SPANS_S: [u32; 3] = [1, 5, 30];
 
 pub struct Why {
     span_s: u32,
-    answering: Answering<Question, Findings>,
+    query: BackgroundQuery<Question, Findings>,
 }
 
 /// The answers to one question. They are kept, as finding them plays the span again.
@@ -38,7 +38,7 @@ struct Question {
 
 impl Default for Why {
     fn default() -> Self {
-        Self { span_s: SPANS_S[1], answering: Answering::default() }
+        Self { span_s: SPANS_S[1], query: BackgroundQuery::default() }
     }
 }
 
@@ -65,12 +65,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     // A drag along the timeline would ask anew in every frame.
     let is_asking = ui.ctx().dragged_id().is_none();
     if is_asking {
-        why.answering.ask(ui.ctx(), question, cx.run.worker.patience, || {
+        why.query.ask(ui.ctx(), question, cx.run.worker.patience, || {
             let copy = debugger.clone();
             move |question: &_| Findings::new(&copy, question)
         });
     }
-    if let Some(findings) = why.answering.answer_to(&question) {
+    if let Some(findings) = why.query.answer_to(&question) {
         let part = selected_part(cx);
         ScrollArea::vertical().id_salt(&part).auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| match part {

@@ -6,6 +6,7 @@ use sandtable_model::{Point, Variant};
 use sandtable_project::{ChartEdit, Selection};
 
 use super::camera::{self, Camera};
+use super::hit;
 use super::snapping::GRID;
 use crate::ui::shared::context::{Cx, OpenChart, Request};
 use crate::ui::shared::view::{self, Navigation};
@@ -26,14 +27,6 @@ fn route_name(variant: &Variant, geometry: &Chart, route: &Route) -> String {
     let [from, to] = route.ends.map(|end| variant.elements[geometry.shapes[end].element].label());
     let kind = if route.interrupt { "Interrupt" } else { "Connector" };
     format!("{kind} {} from {from} to {to}", route.priority)
-}
-
-/// The middle of a route's longest stretch.
-fn handle(route: &Route) -> Rect {
-    let longest =
-        route.points.windows(2).max_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])));
-    Rect::from_pos(longest.map_or(egui::Pos2::ZERO, |ends| camera::pos(ends[0].midpoint(ends[1]))))
-        .expand(4.0)
 }
 
 /// Whether anything can come upon a widget that does not have the focus: a screen reader, or a key that moves it.
@@ -110,7 +103,7 @@ pub(super) fn describe(
     {
         part(
             &route.id,
-            handle(route),
+            Rect::from_pos(hit::on_longest_stretch(route, 0.5).unwrap_or_default()).expand(4.0),
             &|| route_name(chart.variant, geometry, route),
             view::connector(&route.id),
         );

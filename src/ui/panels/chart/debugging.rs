@@ -7,6 +7,7 @@ use sandtable_debugger::{Part, Playback, Trigger};
 use sandtable_project::Selection;
 
 use super::camera::{self, Camera};
+use super::hit;
 use crate::ui::shared::context::{Cx, OpenChart, Request};
 use crate::ui::shared::debugging::chart_with;
 use crate::ui::shared::run::{Control, Run};
@@ -23,12 +24,7 @@ pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Came
         Some((rect, inset))
     };
     let middle_of_route = |id: &str| -> Option<Pos2> {
-        let route = geometry.route(id)?;
-        let longest = route
-            .points
-            .windows(2)
-            .max_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])))?;
-        Some(to_screen * camera::pos(longest[0].lerp(longest[1], 0.6)))
+        Some(to_screen * hit::on_longest_stretch(geometry.route(id)?, 0.6)?)
     };
     let is_here = |part: &&Part| chart_with(part) == chart.at;
     if let Some(part) = cx.run.halted_part().filter(is_here) {

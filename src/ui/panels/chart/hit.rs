@@ -83,3 +83,10 @@ pub(super) fn progress(route: &Route, place: Pos2) -> (usize, u32) {
         .min_by(|a, b| distance(a).total_cmp(&distance(b)))
         .map_or((0, 0), |(index, (from, _))| (index, from.distance(place) as u32))
 }
+
+/// The place a share of the way along a route's longest stretch.
+pub(super) fn on_longest_stretch(route: &Route, share: f32) -> Option<Pos2> {
+    let length = |ends: &[glam::Vec2]| ends[0].distance(ends[1]);
+    let longest = route.points.windows(2).max_by(|a, b| length(a).total_cmp(&length(b)))?;
+    Some(camera::pos(longest[0].lerp(longest[1], share)))
+}

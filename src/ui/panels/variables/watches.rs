@@ -11,14 +11,14 @@ use sandtable_project::ChartRef;
 use sandtable_runtime::AgentId;
 
 use super::Variables;
-use crate::ui::shared::answering::Answering;
+use crate::ui::shared::background_query::BackgroundQuery;
 use crate::ui::shared::context::{Cx, Dialog, FieldId, Request};
 use crate::ui::shared::field::Field;
 use crate::ui::shared::run::Control;
 use crate::ui::widgets::{self, Item};
 
 /// The watches' values. They are worked out on another thread, as an expression may ask for a plan.
-pub type Watches = Answering<Question, Values>;
+pub type Watches = BackgroundQuery<Question, Values>;
 /// Each watch's value, or why it has none, by its text.
 type Values = BTreeMap<String, Result<String, String>>;
 

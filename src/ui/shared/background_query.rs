@@ -4,18 +4,18 @@ use std::time::Duration;
 
 use super::background_task::BackgroundTask;
 
-pub struct Answering<Q, A> {
+pub struct BackgroundQuery<Q, A> {
     pending: Option<BackgroundTask<(Q, A)>>,
     last: Option<(Q, A)>,
 }
 
-impl<Q, A> Default for Answering<Q, A> {
+impl<Q, A> Default for BackgroundQuery<Q, A> {
     fn default() -> Self {
         Self { pending: None, last: None }
     }
 }
 
-impl<Q: PartialEq + Send + 'static, A: Send + 'static> Answering<Q, A> {
+impl<Q: PartialEq + Send + 'static, A: Send + 'static> BackgroundQuery<Q, A> {
     /// Asks a question. While one search runs, later questions wait, and only the last is answered.
     ///
     /// `prepare` copies what the search needs, and so is called only for a new question.
@@ -64,22 +64,22 @@ mod tests {
 
     #[test]
     fn questions_during_a_search_do_not_wait_and_only_the_last_is_answered_and_once() {
-        let (ctx, mut answering) = (egui::Context::default(), Answering::default());
+        let (ctx, mut query) = (egui::Context::default(), BackgroundQuery::default());
         let (release, held) = channel();
-        answering.ask(&ctx, 1, Duration::ZERO, || move |_: &i32| held.recv().unwrap());
+        query.ask(&ctx, 1, Duration::ZERO, || move |_: &i32| held.recv().unwrap());
         let mut searches = 0;
-        let mut ask = |answering: &mut Answering<i32, i32>, question| {
-            answering.ask(&ctx, question, Duration::MAX, || {
+        let mut ask = |query: &mut BackgroundQuery<i32, i32>, question| {
+            query.ask(&ctx, question, Duration::MAX, || {
                 searches += 1;
                 |it: &i32| 10 * it
             });
-            answering.last
+            query.last
         };
-        assert_eq!([2, 3].map(|it| ask(&mut answering, it)), [None; 2]);
+        assert_eq!([2, 3].map(|it| ask(&mut query, it)), [None; 2]);
         release.send(10).unwrap();
-        answering.collect(Duration::MAX);
-        assert_eq!(answering.last, Some((1, 10)));
-        assert_eq!([3, 3].map(|it| ask(&mut answering, it)), [Some((3, 30)); 2]);
+        query.collect(Duration::MAX);
+        assert_eq!(query.last, Some((1, 10)));
+        assert_eq!([3, 3].map(|it| ask(&mut query, it)), [Some((3, 30)); 2]);
         assert_eq!(searches, 1);
     }
 }
