@@ -8,9 +8,9 @@ use crate::{Rect, Route, Shape, annotations, layout, routing};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chart {
-    /// In the order of the variant's elements, which is the order to paint them in.
+    /// The shapes, in the order of the variant's elements, which is the order to paint them in.
     pub shapes: Vec<Shape>,
-    /// In the order of the variant's connectors, less those with a missing end.
+    /// The routes, in the order of the variant's connectors, less those with a missing end.
     pub routes: Vec<Route>,
     /// Holds everything that is drawn. An empty chart has a point at the origin.
     pub bounds: Rect,

@@ -55,7 +55,7 @@ impl Index {
         self.numbers_overlapping(area).into_iter().map(|number| self.rects[number])
     }
 
-    /// The same, by number.
+    /// The numbers of the entries that overlap an area.
     pub fn numbers_overlapping(&self, area: Rect) -> Vec<usize> {
         let mut numbers: Vec<usize> = self.hits(area).collect();
         numbers.sort_unstable();

@@ -24,7 +24,7 @@ pub(crate) struct Link<'a> {
 }
 
 impl<'a> Outline<'a> {
-    /// Of elements that share an id, only the first gets a shape: no edit can reach the others.
+    /// Measures a variant. Of elements that share an id, only the first gets a shape: no edit can reach the others.
     pub fn new(variant: &'a Variant, is_behavior: &dyn Fn(&str) -> bool) -> Self {
         let mut shapes = Vec::new();
         let mut numbers = BTreeMap::new();

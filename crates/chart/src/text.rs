@@ -27,7 +27,7 @@ impl Line {
         self.text.chars().map(columns).sum::<usize>() as f32 * ADVANCE_EM * self.font_size
     }
 
-    /// Even, so that the edges of shapes fall on whole points.
+    /// The height of a line. It is even, so that the edges of shapes fall on whole points.
     fn height(&self) -> f32 {
         (self.font_size * 0.68).round() * 2.0
     }

@@ -16,7 +16,7 @@ pub(crate) struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    /// None if a declaration may have changed.
+    /// The changes from one project to another, or none if a declaration may have changed.
     pub fn between(old: &Project, new: &'a Project) -> Option<Self> {
         let (mut changes, mut old_files) = (Self::default(), old.files());
         for (path, file) in new.files() {

@@ -56,7 +56,7 @@ pub(crate) fn declare(
 }
 
 impl Declarer<'_> {
-    /// These are named by their files, whatever folders they are in.
+    /// Reports two documents of a kind with one name. They are named by their files, whatever folders they are in.
     fn repeated_stems<T: model::DocumentKind>(&mut self) {
         let mut firsts = BTreeMap::new();
         for (name, path, _) in self.project.by_stem::<T>() {

@@ -13,11 +13,11 @@ use crate::lower::{Lowered, Part};
 
 /// A document that is compiled with the author's, as if it were a file of the project.
 pub(crate) struct GeneratedFile {
-    /// It begins with `~`, which no project's path does, and which sorts last, so that the author's names come first.
+    /// The file's path. It begins with `~`, which no project's path does, and which sorts last, so that the author's names come first.
     path: String,
     document: Document,
     source: Place,
-    /// One for each element, if the document is a chart.
+    /// The source of each element, if the document is a chart.
     elements: Vec<ElementSource>,
 }
 

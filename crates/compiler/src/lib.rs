@@ -43,7 +43,7 @@ pub struct Compiled {
     pub symbols: Arc<Symbols>,
     /// Files that cannot be read come first, and the rest in order of file and place.
     pub problems: Vec<Problem>,
-    /// Empty for a project without cases.
+    /// The project's cues, goals and cases, which may be none.
     pub cases: Arc<cases::Library>,
     pieces: Vec<Piece>,
     basis: Basis,

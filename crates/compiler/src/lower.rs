@@ -36,7 +36,7 @@ pub(crate) fn lower(project: &Project, symbols: &Symbols) -> Lowered {
     Lowered { code, pieces }
 }
 
-/// The same from an earlier program with the same symbols, given the behaviors that have been redrawn since, by path.
+/// Lowers a project from an earlier program with the same symbols, given the behaviors that have been redrawn since, by path.
 pub(crate) fn lower_again(
     (earlier, pieces): (&Code, &[Piece]),
     redrawn: &BTreeMap<&str, &Behavior>,
@@ -285,7 +285,7 @@ impl<'a> Lowering<'a> {
         target
     }
 
-    /// One that does not exist becomes a node that raises the error, or its block would be skipped in silence.
+    /// The always node. One that does not exist becomes a node that raises the error, or its block would be skipped in silence.
     fn always(&mut self) -> Option<u32> {
         let id = self.source.always.as_ref()?.to_string();
         self.marked("always", &self.source.always).or_else(|| {

@@ -16,7 +16,7 @@ pub struct Roster {
 #[derive(Clone, Debug)]
 pub struct Individual {
     pub name: String,
-    /// By the name of an attribute, or of a category's variable.
+    /// The individual's values, by the name of an attribute or of a category's variable.
     pub values: Vec<(String, Value)>,
 }
 
@@ -67,7 +67,7 @@ impl Symbols {
         (1..=count).map(individual).collect()
     }
 
-    /// With the default of each attribute that it lacks.
+    /// The individual with the default of each attribute that it lacks.
     pub fn completed(&self, mut individual: Individual) -> Individual {
         let globals = &self.code.globals;
         for name in &self.attributes {

@@ -32,7 +32,7 @@ pub struct Symbols {
     pub(crate) constraints: Vec<crate::Constraint>,
     /// The world reads each of these as a number from 0 to 1.
     pub(crate) world_attributes: &'static [Attribute],
-    /// Absent in the stand-ins' own symbols.
+    /// The compiled stand-ins. Their own symbols have none.
     pub(crate) stand_ins: Option<Arc<StandIns>>,
 }
 
@@ -129,7 +129,7 @@ impl Symbols {
         &self.attributes
     }
 
-    /// The same, with their defaults and help.
+    /// The attributes with their defaults and help.
     pub fn declared_attributes(&self) -> &[Attribute] {
         &self.declared_attributes
     }
@@ -185,7 +185,7 @@ impl Symbols {
             .ok_or_else(|| did_you_mean(name, names, "Declare it among the globals."))
     }
 
-    /// The same for anything that a scenario can set, which takes in the stand-ins' values.
+    /// The type of anything that a scenario can set, which takes in the stand-ins' values, or else a remedy.
     pub fn settable_type(&self, name: &str) -> Result<Type, Remedy> {
         let values = &self.stand_ins().values;
         let kept = values.iter().map(|it| (it.name.as_str(), it.slot.ty));
@@ -216,7 +216,7 @@ impl Symbols {
             .expecting(NameKind::Behavior)
     }
 
-    /// As in `SprayFire(seconds: float, arc: float = 30)`.
+    /// A function's name and parameters, as in `SprayFire(seconds: float, arc: float = 30)`.
     pub fn signature(&self, callable: &Callable) -> String {
         let parameters: Vec<String> =
             callable.parameters.iter().map(|it| self.parameter_text(it)).collect();

@@ -77,7 +77,7 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    /// Outside any behavior.
+    /// The scope outside any behavior.
     pub fn global(symbols: &'a Symbols) -> Self {
         Self {
             symbols,
@@ -186,7 +186,7 @@ impl<'a> Scope<'a> {
         self.finish(expr)
     }
 
-    /// The same, for an expression that must give a number or a bool.
+    /// An expression that looks on from outside, and must give a number or a bool.
     pub fn quantity(&mut self, text: &str) -> Result<Expr, Vec<Mistake>> {
         let mut expr = self.onlooking(text, Type::Any)?;
         if let (Op::Convert(inner), true) = (&expr.op, expr.span.is_empty()) {
@@ -212,7 +212,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Only a scenario knows whether these names are right.
+    /// The agents, groups, teams and sides that were named. Only a scenario knows whether they are right.
     pub fn addressees(&self) -> &[(String, Range<usize>)] {
         &self.addressees
     }

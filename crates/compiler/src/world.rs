@@ -15,7 +15,7 @@ pub struct WorldRules {
     pub is_for_behaviors: bool,
     /// The parameters of that catalog which take less than their types allow.
     pub constraints: &'static [Constraint],
-    /// It must not read the behaviors' charts, as it is not asked again when only they change.
+    /// The world's own checks. They must not read the behaviors' charts, as they are not run again when only those change.
     pub check: fn(&Project, &Symbols) -> Vec<Problem>,
 }
 

@@ -121,7 +121,7 @@ fn is_inside(path: &str) -> bool {
     Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
-/// It names the others too, since forcing replaces them all.
+/// The refusal to replace a file. It names the others too, since forcing replaces them all.
 fn refusal(folder: &Path, first: &str, others: &[&str], ledger: &Ledger) -> DiskError {
     let mut cause = match ledger.hashes_of(first) {
         Some(_) => "has been changed since it was exported".to_owned(),

@@ -106,7 +106,7 @@ pub struct Single {
 }
 
 impl Format {
-    /// As on the command line.
+    /// The format's name on the command line.
     pub fn name(self) -> &'static str {
         self.row().0
     }

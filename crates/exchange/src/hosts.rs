@@ -16,7 +16,7 @@ use crate::{Files, Source};
 pub(crate) struct Catalog<'a> {
     pub project_name: &'a str,
     pub code: &'a Code,
-    /// In the library's order.
+    /// The functions, in the library's order.
     pub functions: Vec<Function<'a>>,
     /// The enums and handles that the functions take or give.
     pub types: Vec<Type>,
@@ -28,7 +28,7 @@ pub(crate) struct Catalog<'a> {
 
 pub(crate) struct Function<'a> {
     pub name: &'a str,
-    /// As [`sandtable_runtime::Program::signatures`] gives it.
+    /// The signature, as [`sandtable_runtime::Program::signatures`] gives it.
     pub signature: String,
     /// One line that begins with the author's name for it, and is safe in a line comment of any language.
     pub help: String,
@@ -86,7 +86,7 @@ impl<'a> Catalog<'a> {
         self.functions.iter().enumerate().map(|(index, it)| write(index, it)).collect()
     }
 
-    /// The same for the lasting actions alone, or for all the others.
+    /// Writes a text for each of the lasting actions, or for each of the other functions.
     pub fn each_of_kind(
         &self,
         is_lasting: bool,
@@ -101,7 +101,7 @@ impl<'a> Catalog<'a> {
         self.functions.iter().any(|it| it.is_lasting)
     }
 
-    /// An enum's. A handle has none.
+    /// The values of an enum. A handle has none.
     pub fn values_of(&self, ty: Type) -> &'a [String] {
         if let Type::Enum(of) = ty { &self.code.enums[of as usize].values } else { &[] }
     }

@@ -11,7 +11,7 @@ pub(crate) struct Sheet<'a> {
     pub behavior: &'a Behavior,
     pub variant: &'a Variant,
     pub chart: Chart,
-    /// In the folders of the library, and with no extension.
+    /// The path of its file in an export, in the folders of the library and with no extension.
     pub path: String,
 }
 
@@ -37,7 +37,7 @@ pub(crate) fn all<'a>(project: &'a Project, symbols: &Symbols) -> Vec<Sheet<'a>>
     sheets
 }
 
-/// Those between `behaviors/` and the file.
+/// The folders between `behaviors/` and the file.
 pub(crate) fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     folder_of(path).split('/').skip(1)
 }

@@ -47,7 +47,7 @@ struct Opening {
 }
 
 impl Opening {
-    /// Until the run is over, or soon after so many bytes.
+    /// Records a run until it is over, or until soon after so many bytes.
     fn record(name: &str, mut run: Rehearsal, most_bytes: usize) -> Self {
         let name = format!("scenario-{name}");
         let mut opening = Self { name, pieces: Vec::new(), kept: 0, bytes: 0 };

@@ -16,7 +16,7 @@ impl Batch {
     /// The most jobs that a user may ask for. Each is a thread.
     pub const MOST_JOBS: u32 = 1_024;
 
-    /// Without a number of jobs, it uses every core.
+    /// A batch with so many threads, or else one for every core.
     pub fn new(jobs: Option<NonZeroUsize>) -> Self {
         let jobs =
             jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);

@@ -80,7 +80,7 @@ impl<'a> Inputs<'a> {
         self.with_map(&scenario.map)
     }
 
-    /// Without its scenario.
+    /// Adds what a test uses, but not its scenario.
     pub fn with_test(mut self, test: &Test, place: Place) -> Self {
         self.tests.push(place);
         test.changes.iter().fold(self, |inputs, change| inputs.with_population(&change.population))

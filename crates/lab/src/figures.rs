@@ -18,7 +18,7 @@ pub struct Figure {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
-    /// Those of all series stand side by side at each named place.
+    /// Bars, with those of all series side by side at each named place.
     Bars,
     /// Points with their intervals. Lines join them if x is a number.
     Points,
@@ -29,7 +29,7 @@ pub enum Style {
 #[derive(Clone, Debug)]
 pub struct Series {
     pub name: String,
-    /// In the order of x.
+    /// The points, in the order of x.
     pub points: Vec<(f64, Estimate)>,
 }
 
@@ -145,7 +145,7 @@ impl Results {
     }
 }
 
-/// From Okabe and Ito's palette, which colour-blind readers can tell apart. It reads on dark and on light.
+/// A series' colour, from Okabe and Ito's palette, which colour-blind readers can tell apart. It reads on dark and on light.
 pub fn colour_of_series(series: usize) -> [u8; 3] {
     const COLOURS: [[u8; 3]; 8] = [
         [0, 114, 178],

@@ -20,7 +20,7 @@ pub struct Judge<'a> {
 /// An expectation's condition, compiled.
 struct Condition {
     expr: Expr,
-    /// Those whom it names and takes to be there, as in `CanSee(Named("x"))`.
+    /// The agents that the condition names and takes to be there, as in `CanSee(Named("x"))`.
     others: Vec<String>,
 }
 
@@ -30,11 +30,11 @@ struct Standing<'a> {
     condition: &'a Expr,
     /// How many agents it is about, with those who have yet to arrive.
     cast: usize,
-    /// Those of them who have been there.
+    /// The subjects that have been there.
     arrived: BTreeSet<AgentId>,
-    /// Those of the condition's others of whom nobody has been there yet.
+    /// The names among the condition's others of whom nobody has been there yet.
     awaited: Vec<&'a str>,
-    /// Those who have done what they must do once.
+    /// The subjects that have done what they must do once.
     satisfied: BTreeSet<AgentId>,
     miss: Option<Miss>,
 }
@@ -70,7 +70,7 @@ impl<'a> Judge<'a> {
         Some(runs.into_iter().collect::<Result<_, _>>().map(|runs| Verdict::new(self.test, runs)))
     }
 
-    /// Only an error stops a run before its end, since one may come after all else is sure.
+    /// Plays one run and judges it. Only an error stops it before its end, since one may come after all else is sure.
     fn judge(&self, mut rehearsal: Rehearsal, batch: &Batch) -> Result<(), Miss> {
         let mut standings = Vec::new();
         for (expectation, condition) in self.test.expect.iter().zip(&self.conditions) {
@@ -104,7 +104,7 @@ impl<'a> Judge<'a> {
 }
 
 impl Standing<'_> {
-    /// Before the first tick, and after each. It fails only for an error in the condition.
+    /// Tests the condition, before the first tick and after each. It fails only for an error in the condition.
     fn look(&mut self, rehearsal: &Rehearsal) -> Result<(), Miss> {
         if self.arrived.len() < self.cast {
             self.arrived.extend(rehearsal.called(&self.expectation.who).map(|agent| agent.id()));

@@ -15,20 +15,20 @@ pub use store::Store;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Results {
-    /// Its name.
+    /// The experiment's name.
     pub project: String,
     /// See [`fingerprint`](crate::fingerprint).
     pub fingerprint: String,
     pub name: String,
-    /// As it was run.
+    /// The experiment as it was run.
     pub experiment: Experiment,
     /// The seed of each combination's first run. Each later run has the next.
     pub first_seed: u64,
     pub(crate) longest_s: f64,
     pub columns: Vec<Column>,
-    /// By combination, and then by run.
+    /// The finished runs, by combination and then by run.
     pub rows: Vec<Row>,
-    /// For each combination, over its runs that did not fail.
+    /// Where the agents have been in each combination, over its runs that did not fail.
     pub traces: Vec<Traces>,
     #[serde(skip)]
     pub(crate) surplus: reuse::Surplus,
@@ -46,7 +46,7 @@ pub struct Column {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Slice {
     Whole,
-    /// In seconds.
+    /// The sample at this time, in seconds.
     At(f64),
     Outcome(String),
 }
@@ -54,12 +54,12 @@ pub enum Slice {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub combination: usize,
-    /// Counted from 0.
+    /// Which run of its combination it is, counted from 0.
     pub run: u32,
     pub status: Status,
     pub seconds: f64,
     pub state_hash: String,
-    /// One for each column, unless it has failed.
+    /// A value for each column, unless the run has failed.
     pub values: Vec<Option<f64>>,
 }
 
@@ -69,7 +69,7 @@ pub enum Status {
     #[default]
     #[serde(alias = "TimedOut")]
     Done,
-    /// For this reason. It has no measures.
+    /// The run failed for this reason, and has no measures.
     Failed(String),
 }
 
@@ -91,14 +91,14 @@ impl Status {
         }
     }
 
-    /// Empty unless it has failed.
+    /// Why the run failed, or else an empty text.
     pub fn reason(&self) -> &str {
         if let Self::Failed(reason) = self { reason } else { "" }
     }
 }
 
 impl Results {
-    /// With the runs of parts that were made from it. No run may be in two of them.
+    /// The plan with the runs of parts that were made from it. No run may be in two of them.
     pub fn joined<'a>(&self, parts: impl Iterator<Item = &'a Self>) -> Self {
         let mut whole = self.clone();
         for part in parts {
@@ -146,7 +146,7 @@ impl Results {
         self.rows.len() == self.planned()
     }
 
-    /// As in `58 of 60 runs, of which 2 failed`.
+    /// The count of runs in words, as in `58 of 60 runs, of which 2 failed`.
     pub fn tally(&self) -> String {
         let all = sandtable_model::counted(self.planned(), "run");
         let done = if self.is_complete() { all } else { format!("{} of {all}", self.rows.len()) };
@@ -170,7 +170,7 @@ impl Results {
         (0..self.columns.len()).filter(|it| self.columns[*it].measure == measure).collect()
     }
 
-    /// Those that a summary shows: of a measure over time, only the last.
+    /// The columns that a summary shows: of a measure over time, only the last.
     pub fn main_columns(&self) -> Vec<usize> {
         let is_followed = |it: usize| {
             self.columns.get(it + 1).is_some_and(|next| next.measure == self.columns[it].measure)

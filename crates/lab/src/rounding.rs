@@ -2,14 +2,14 @@
 
 use sandtable_model::trimmed;
 
-/// To three figures, and at least to the unit.
+/// A number to three figures, and at least to the unit.
 pub fn rounded(value: f64) -> String {
     let decimals =
         if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 9.0) };
     trimmed(value, decimals as usize)
 }
 
-/// With as many decimals as a step between such numbers has.
+/// A number with as many decimals as a step between such numbers has.
 pub(crate) fn to_step(value: f64, step: f64) -> String {
     trimmed(value, (-step.log10().floor()).clamp(0.0, 12.0) as usize)
 }

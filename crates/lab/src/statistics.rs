@@ -7,7 +7,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::rounding::rounded;
 
-/// Of the normal distribution, at 97.5%.
+/// The quantile of the normal distribution at 97.5%.
 const Z: f64 = 1.959_963_984_540_054;
 /// Beyond this many runs, Student's t is within a thousandth of that.
 const MOST_RUNS_FOR_T: usize = 3_000;
@@ -58,14 +58,14 @@ fn margin_of(values: &[f64], mean: f64) -> Option<f64> {
 }
 
 impl Estimate {
-    /// With Student's t.
+    /// Estimates a mean, with Student's t.
     pub fn of_mean(values: &[f64]) -> Option<Self> {
         let mean = mean_of(values)?;
         let interval = margin_of(values, mean).map(|half| [mean - half, mean + half]);
         Some(Self { runs: values.len(), mean, interval })
     }
 
-    /// With Wilson's interval, which also holds near 0 and 1. The values are from 0 to 1.
+    /// Estimates a share, with Wilson's interval, which also holds near 0 and 1. The values are from 0 to 1.
     ///
     /// A run of several agents can tell more than one yes or no. So the runs count as Korn and Graubard's effective
     /// sample size, but never as fewer than they are, since no share varies more than a yes or no does.
@@ -82,14 +82,14 @@ impl Estimate {
         Some(Self { runs: values.len(), mean, interval: Some(interval) })
     }
 
-    /// Without the parts of its interval where no value can lie.
+    /// The estimate without the parts of its interval where no value can lie.
     pub(crate) fn bounded(self, least: f64, most: f64) -> Self {
         Self { interval: self.interval.map(|ends| ends.map(|it| it.clamp(least, most))), ..self }
     }
 }
 
 impl Difference {
-    /// Each pair is one seed's values, and the first is taken from the second.
+    /// The mean difference of pairs. Each is one seed's values, and the first is taken from the second.
     pub fn of_pairs(pairs: impl Iterator<Item = [f64; 2]>) -> Option<Self> {
         let differences: Vec<f64> =
             pairs.map(|[a, b]| if are_alike(a, b) { 0.0 } else { b - a }).collect();

@@ -5,7 +5,7 @@ use sandtable_model::{counted, csv_of};
 use crate::results::{Row, Slice};
 use crate::{Estimate, Finding, Results, Status};
 
-/// Its first row is the header.
+/// Rows of cells, of which the first is the header.
 pub type Table = Vec<Vec<String>>;
 
 fn number(value: Option<f64>) -> String {

@@ -18,7 +18,7 @@ pub struct Miss {
 /// The gravest comes first, and it is the one that a run is known by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MissKind {
-    /// It fails its test, whatever the share.
+    /// An error in the run, which fails its test whatever the share.
     Error,
     /// Someone whom an expectation is about never came. If that is so in every run, the test fails, whatever the share.
     Absence,
@@ -27,7 +27,7 @@ pub enum MissKind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
-    /// Each seed, in order.
+    /// Each seed in order, with how its run missed, if it did.
     pub runs: Vec<(u64, Option<Miss>)>,
     share: f64,
     at_most: Option<f64>,

@@ -41,7 +41,7 @@ pub struct Behavior {
     pub parameters: Vec<Parameter>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub mode: Mode,
-    /// While it runs, the connectors of its callers are not tested.
+    /// Whether the connectors of its callers go untested while it runs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub non_interruptible: bool,
     /// Its earlier names, the oldest first, under which snapshots may know it.
@@ -77,7 +77,7 @@ pub struct Variant {
     pub always: Option<ElementId>,
     #[serde(skip_serializing_if = "is_default")]
     pub elements: Vec<Element>,
-    /// Those that leave one element are tried in the order in which they stand here.
+    /// The connectors. Those that leave one element are tried in the order in which they stand here.
     #[serde(skip_serializing_if = "is_default", with = "stored::connectors")]
     pub connectors: Vec<Connector>,
     /// The centre of each element that has been placed.
@@ -94,7 +94,7 @@ pub struct Variant {
 pub struct Element {
     pub id: ElementId,
     pub kind: ElementKind,
-    /// Each reads `variable = expression`. Only nodes and conditions have any.
+    /// The bindings, each as `variable = expression`. Only nodes and conditions have any.
     pub bindings: Vec<String>,
     pub comment: String,
 }
@@ -228,7 +228,7 @@ impl Variant {
         self.elements.iter().flat_map(Element::texts).chain(bindings)
     }
 
-    /// The same, each with its place, given the variant's own.
+    /// Every expression on the chart with its place and role, given the variant's own place.
     pub fn texts_mut(&mut self, place: &Place) -> Vec<(Place, Role, &mut String)> {
         fn list<'a>(
             owner: &Place,

@@ -53,7 +53,7 @@ pub struct About {
     pub value: String,
 }
 
-/// It has the first of its values whose condition holds. With none, it is unknown.
+/// An argument of a cue. It has the first of its values whose condition holds, and with none it is unknown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Argument {
@@ -66,7 +66,7 @@ pub struct Argument {
 #[serde(deny_unknown_fields)]
 pub struct Level {
     pub name: String,
-    /// Empty for always.
+    /// The condition for this value. An empty one always holds.
     #[serde(rename = "if", default, skip_serializing_if = "is_default")]
     pub condition: String,
 }
@@ -77,7 +77,7 @@ pub struct Goal {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
-    /// Empty for always.
+    /// The condition for this goal. An empty one always holds.
     #[serde(rename = "while", default, skip_serializing_if = "is_default")]
     pub condition: String,
     /// Its constraints. An observation that fits one of these patterns is evidence.
@@ -103,7 +103,7 @@ pub struct Case {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
-    /// It pre-empts a running case that has less.
+    /// How urgent the case is. It pre-empts a running case that is less so.
     #[serde(default, skip_serializing_if = "is_default")]
     pub urgency: u8,
     /// Patterns that the evidence must have.
@@ -119,7 +119,7 @@ pub struct Case {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CaseStep {
-    /// As in a node: an action or a behavior.
+    /// The call of an action or a behavior, written as in a node.
     #[serde(rename = "do")]
     pub text: String,
     /// Its post-conditions: patterns to be observed at its end, or with `!`, at no time while it runs.
@@ -134,7 +134,7 @@ pub struct Pattern {
     pub subject: String,
     pub is_negated: bool,
     pub cue: String,
-    /// In any order.
+    /// The names of its cases, in any order.
     pub values: Vec<String>,
 }
 

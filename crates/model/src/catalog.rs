@@ -27,7 +27,7 @@ pub struct Action {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
-    /// It runs over several ticks, and ends as done, failed or cancelled.
+    /// Whether it runs over several ticks, and ends as done, failed or cancelled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lasting: bool,
     /// The heading under which it is listed.

@@ -9,7 +9,7 @@ use crate::is_default;
 pub struct Globals {
     #[serde(skip_serializing_if = "is_default")]
     pub constants: Vec<Variable>,
-    /// Each agent has its own copy of these.
+    /// The global variables, of which each agent has its own copy.
     #[serde(skip_serializing_if = "is_default")]
     pub variables: Vec<Variable>,
 }
@@ -50,7 +50,7 @@ pub struct Attribute {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Descriptors {
-    /// In order of precedence: when variants compete, the first category decides.
+    /// The categories in order of precedence: when variants compete, the first category decides.
     #[serde(skip_serializing_if = "is_default")]
     pub categories: Vec<Category>,
 }

@@ -13,9 +13,9 @@ pub struct Experiment {
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
     pub scenario: String,
-    /// For each combination of the factors' levels.
+    /// How many runs each combination of the factors' levels gets.
     pub runs: u32,
-    /// In place of the scenario's own length.
+    /// How long a run lasts, in place of the scenario's own length.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -36,7 +36,7 @@ pub struct Factor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Vary {
-    /// Its levels are expressions.
+    /// A constant of the project. The levels are expressions.
     Constant {
         name: String,
     },
@@ -52,7 +52,7 @@ pub enum Vary {
     Population {
         who: String,
     },
-    /// Of each group among them.
+    /// The size of each group among `who`.
     Count {
         who: String,
     },
@@ -63,7 +63,7 @@ pub enum Vary {
     Scenario,
 }
 
-/// It is taken of each of `who`, and gives a number for the whole run.
+/// A value that is taken of each of `who`, and gives a number for the whole run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Measure {
@@ -140,7 +140,7 @@ impl Factor {
 impl Experiment {
     pub const MOST_RUNS: u32 = 1_000_000;
     pub const MOST_COMBINATIONS: usize = 256;
-    /// Of one measure over time.
+    /// The most samples of one measure over time.
     pub const MOST_SAMPLES: f64 = 1_000.0;
 
     pub fn combinations(&self) -> usize {

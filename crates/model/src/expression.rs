@@ -21,11 +21,11 @@ pub enum Role {
     Condition,
     /// One argument of a call, on its own.
     Argument,
-    /// The same, where plain words may stand for a text.
+    /// An argument for which plain words may stand, as a text.
     Words,
     /// A test's condition, which looks at a run and changes nothing.
     Expectation,
-    /// The same of any type, in the debugger.
+    /// An expression of any type in the debugger, which changes nothing either.
     Watch,
     /// A descriptor's rule, which reads only attributes, globals and constants.
     Rule,

@@ -1,12 +1,12 @@
 //! How large a project's files may be. `docs/limits.md` lists these with all the others.
 
-/// Of one file of a project, as UTF-8.
+/// The greatest size of one file of a project, as UTF-8.
 pub(crate) const DOCUMENT_BYTES: usize = 16 << 20;
-/// Of any other file: a recording, results, a library or an import.
+/// The greatest size of any other file: a recording, results, a library or an import.
 pub const FILE_BYTES: usize = 256 << 20;
 /// The numbers, texts and brackets of one RON file.
 pub(crate) const VALUES: usize = 1_000_000;
-/// In a scenario, and at any time in a run. A game may have ten times as many, but here each is watched and told of.
+/// The most agents in a scenario, and at any time in its run. A game may have ten times as many, but here each is watched and logged.
 pub const MOST_AGENTS: usize = 100_000;
 pub(crate) const ROSTER_ROWS: usize = 100_000;
 pub(crate) const ROSTER_COLUMNS: usize = 1_000;
@@ -22,7 +22,7 @@ pub fn items(field: &str) -> usize {
     }
 }
 
-/// As in `20,000`.
+/// A number with its thousands set apart, as in `20,000`.
 pub fn grouped(number: usize) -> String {
     match number {
         ..1_000 => number.to_string(),

@@ -35,7 +35,7 @@ pub struct Map {
     pub doors: Vec<Door>,
     #[serde(skip_serializing_if = "is_default")]
     pub windows: Vec<Span>,
-    /// Each from its foot, on its floor, to its head on the floor above.
+    /// The stairs, each from its foot on its own floor to its head on the floor above.
     #[serde(skip_serializing_if = "is_default")]
     pub stairs: Vec<Span>,
     #[serde(skip_serializing_if = "is_default")]
@@ -70,7 +70,7 @@ pub struct Relief {
     /// The south-west point.
     pub origin: Spot,
     pub spacing: f64,
-    /// From the north, so that the file looks like the map.
+    /// The rows of heights, from the north, so that the file looks like the map.
     pub rows: Vec<Vec<f64>>,
 }
 
@@ -164,7 +164,7 @@ pub struct Patrol {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Picture {
-    /// From the project's folder, unless it is absolute.
+    /// The picture's path, from the project's folder unless it is absolute.
     pub file: String,
     /// Its south-west corner.
     pub at: Spot,
@@ -254,7 +254,7 @@ impl Map {
         self.patrols.iter().find(|it| it.name == name)
     }
 
-    /// In the order of their list, with an empty name for each door that has none.
+    /// The names of one kind of part, in the order of their list. A door that has none gives an empty name.
     pub fn names(&self, part: NamedPart) -> Vec<&str> {
         match part {
             NamedPart::Marker => self.markers.iter().map(|it| it.name.as_str()).collect(),
@@ -273,7 +273,7 @@ impl Map {
 }
 
 impl Relief {
-    /// Or deepest.
+    /// The greatest height or depth.
     pub fn highest(&self) -> f64 {
         self.rows.iter().flatten().fold(0.0, |most, it| it.abs().max(most))
     }

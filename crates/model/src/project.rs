@@ -15,7 +15,7 @@ pub struct Project {
 /// A document, with the text that it was read from.
 #[derive(Clone, Debug)]
 pub struct File {
-    /// Absent only if the text could not be understood.
+    /// The document, unless the text could not be understood.
     document: Option<Arc<Document>>,
     original: Option<Arc<Original>>,
     /// Whether it was read through a link that leads out of the project's folder.
@@ -91,7 +91,7 @@ impl File {
         Some(guess.warning("this file", Place::file(path).within(at..at + letter.len_utf8())))
     }
 
-    /// That problem in a few words, with its line.
+    /// Why the file cannot be read, in a few words and with the line.
     pub fn why_unreadable(&self) -> Option<String> {
         let problem = self.problem()?;
         let at = problem.place.span.as_ref().map_or(0, |it| it.start);
@@ -189,13 +189,13 @@ impl Project {
         self.all().find(|(path, _)| stem(path) == name)
     }
 
-    /// Of several, the one whose file has its name counts, and so not `Guard - Copy.ron`.
+    /// The behavior of a name, with its path. Of several, the one whose file has that name counts, and so not `Guard - Copy.ron`.
     pub fn behavior(&self, name: &str) -> Option<(&str, &Behavior)> {
         let namesakes = self.all::<Behavior>().filter(|(_, behavior)| behavior.name == name);
         namesakes.min_by_key(|(path, _)| stem(path) != name)
     }
 
-    /// With those first that [`behavior`](Self::behavior) prefers.
+    /// All behaviors, with those first that [`behavior`](Self::behavior) prefers.
     pub fn behaviors_by_precedence(&self) -> Vec<(&str, &Behavior)> {
         let mut all: Vec<_> = self.all::<Behavior>().collect();
         all.sort_by_key(|(path, it)| stem(path) != it.name);

@@ -16,7 +16,7 @@ pub struct Roster {
     /// The rows above the header.
     pub title: Vec<Vec<String>>,
     pub columns: Vec<String>,
-    /// Each has a cell for each column.
+    /// The rows, each with a cell for each column.
     pub rows: Vec<Vec<String>>,
     delimiter: u8,
 }

@@ -50,12 +50,12 @@ pub struct Participant {
     pub team: String,
     #[serde(default)]
     pub civilian: bool,
-    /// It drives, and is heard and hit as a vehicle.
+    /// Whether it drives, and is heard and hit as a vehicle.
     #[serde(default)]
     pub vehicle: bool,
     #[serde(default)]
     pub at: Location,
-    /// In degrees, anticlockwise from east.
+    /// The way that it faces, in degrees anticlockwise from east.
     #[serde(default)]
     pub facing: f64,
     #[serde(default)]
@@ -68,7 +68,7 @@ pub struct Participant {
     pub spare_magazines: u16,
     #[serde(default)]
     pub grenades: BTreeMap<Grenade, u16>,
-    /// For breaching.
+    /// How many charges it has for breaching.
     #[serde(default)]
     pub charges: u16,
     /// The share of each hit's damage that it is spared, from 0 to 1.
@@ -151,7 +151,7 @@ pub enum Trigger {
     Hurt {
         who: String,
     },
-    /// All of them are down or have given up.
+    /// All of `who` are down or have given up.
     Defeated {
         who: String,
     },
@@ -170,7 +170,7 @@ pub enum Effect {
     End {
         outcome: String,
     },
-    /// Until then they are not on the map.
+    /// Brings agents onto the map, where they are not until then.
     Arrive {
         who: String,
     },
@@ -178,7 +178,7 @@ pub enum Effect {
         who: String,
         orders: Orders,
     },
-    /// One of the stand-ins' world values is nobody's, so `who` is then left out.
+    /// Sets a value. One of the stand-ins' world values is nobody's, so `who` is then left out.
     Set {
         #[serde(default, skip_serializing_if = "is_default")]
         who: String,
@@ -197,7 +197,7 @@ pub enum Effect {
         grenade: Grenade,
         marker: String,
     },
-    /// It lies there for all to see until it goes off.
+    /// Places a bomb, which lies there for all to see until it goes off.
     Bomb {
         marker: String,
         seconds: f64,

@@ -19,7 +19,7 @@ pub struct StandIns {
     pub predicates: Vec<PredicateStandIn>,
 }
 
-/// Each text sees the action's parameters, and may be empty.
+/// What an action does without the game. Each text sees the action's parameters, and may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ActionStandIn {

@@ -11,14 +11,14 @@ use crate::{Scenario, is_default};
 #[serde(deny_unknown_fields)]
 pub struct Test {
     pub name: String,
-    /// It runs with the seeds from 1 to this.
+    /// How many runs it has. Their seeds are from 1 to this.
     pub seeds: u32,
     /// The least share of the runs that must meet every expectation.
     pub share: f64,
     /// The greatest share that may, for what should happen only now and then.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at_most: Option<f64>,
-    /// In place of the scenario's own length.
+    /// How long a run lasts, in place of the scenario's own length.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -32,7 +32,7 @@ pub struct Test {
 #[serde(deny_unknown_fields)]
 pub struct Change {
     pub who: String,
-    /// It takes the place of their roster too.
+    /// The population that they are drawn from. It takes the place of their roster too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub population: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -41,7 +41,7 @@ pub struct Change {
     pub set: BTreeMap<String, String>,
 }
 
-/// Each of `who` must meet it.
+/// A condition that each of `who` must meet.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Expectation {
@@ -117,7 +117,7 @@ impl Test {
 }
 
 impl Scenario {
-    /// As one of its tests runs it.
+    /// The scenario as one of its tests runs it.
     pub fn under(&self, test: &Test) -> Self {
         let mut scenario = Self { seconds: test.seconds.unwrap_or(self.seconds), ..self.clone() };
         for change in &test.changes {

@@ -44,7 +44,7 @@ pub fn did_you_mean<'a>(
     }
 }
 
-/// With at most so many decimals, and no zeros at the end.
+/// A number with at most so many decimals, and no zeros at the end.
 pub fn trimmed(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
     let text =
@@ -52,7 +52,7 @@ pub fn trimmed(value: f64, decimals: usize) -> String {
     if text == "-0" { "0" } else { text }.to_owned()
 }
 
-/// As in `1 error` and `2 errors`.
+/// A count with its noun, as in `1 error` and `2 errors`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -28,7 +28,7 @@ use crate::fresh::Ids;
 use crate::{Applied, ChartRef, Edit, Refusal, Session};
 
 pub(crate) struct Draft<'a> {
-    /// As it was before the edit.
+    /// The session as it was before the edit.
     pub session: &'a Session,
     pub project: Project,
     pub ids: Ids,

@@ -36,7 +36,7 @@ impl Clip {
         project.file(PATH).map(|file| file.text().into_owned()).unwrap_or_default()
     }
 
-    /// Of a whole behavior's text, this is the first variant.
+    /// Reads a clip. Of a whole behavior's text, it takes the first variant.
     pub fn from_text(text: &str) -> Option<Self> {
         let file = File::read(PATH, text.as_bytes());
         let variant = Behavior::of(file.document()?)?.variants.first()?;

@@ -14,7 +14,7 @@ pub use sculpting::{relief_from, rescale, sculpt};
 /// How near an end must be to a wall to be joined to it.
 const JOINED_M: f64 = 0.02;
 
-/// In the order in which a click prefers them.
+/// The kinds of part, in the order in which a click prefers them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Agent,
@@ -162,7 +162,7 @@ impl Drawing {
         Kind::ALL.into_iter().flat_map(of_kind).filter(move |(_, shape)| shape.is_on(floor))
     }
 
-    /// Of two of a kind, the later, which is drawn on top.
+    /// The part at a point. Of two of a kind it is the later, which is drawn on top.
     pub fn part_at(&self, point: DVec2, floor: u8, tolerance_m: f64) -> Option<Part> {
         let reach_m = |kind| if kind == Kind::Stairs { tolerance_m.max(0.55) } else { tolerance_m };
         let hit = self.parts_on(floor).filter(|(part, shape)| shape.is_hit(point, reach_m(part.0)));

@@ -48,7 +48,7 @@ pub enum Edit {
         with: String,
     },
 
-    /// With one variant that has an empty initial node. The folder is below `behaviors/`, with `/` between its parts.
+    /// Makes a behavior with one variant that has an empty initial node. The folder is below `behaviors/`, with `/` between its parts.
     NewBehavior {
         name: String,
         folder: String,
@@ -215,7 +215,7 @@ pub enum Edit {
     DeleteMap {
         path: String,
     },
-    /// With one agent that starts with a behavior, on the map of the first scenario, or any other, or a new and empty one.
+    /// Makes a scenario with one agent that starts with a behavior, on the map of the first scenario, or any other, or a new and empty one.
     /// A project that uses its own catalog alone gets no new map, and one with no catalog at all gets the sandbox's.
     NewScenario {
         name: String,
@@ -275,7 +275,7 @@ pub enum ChartEdit {
         connector: ConnectorId,
         priority: usize,
     },
-    /// With no points, the connector is routed freely again.
+    /// Sets the points that a connector passes through. With none, it is routed freely again.
     Bend {
         connector: ConnectorId,
         through: Vec<Point>,
@@ -286,7 +286,7 @@ pub enum ChartEdit {
         element: ElementId,
         at: Point,
     },
-    /// The same with a new element.
+    /// Inserts a new element into a connector.
     InsertNew {
         connector: ConnectorId,
         kind: ElementKind,
@@ -328,12 +328,12 @@ pub enum CaseEdit {
         path: String,
         case: Case,
     },
-    /// It joins the set of this name, if there is one.
+    /// Makes a case, which joins the set of this name if there is one.
     NewCase {
         case: Case,
         set: String,
     },
-    /// It leaves its sets too.
+    /// Deletes a case, and takes it out of its sets.
     DeleteCase {
         path: String,
     },

@@ -13,14 +13,14 @@ pub struct Found {
     pub place: Place,
     pub chart: Option<ChartRef>,
     pub selection: Selection,
-    /// As in "EngageEnemy [Nervous]" or "scenario room".
+    /// The document's name for a reader, as in "EngageEnemy [Nervous]" or "scenario room".
     pub title: String,
     /// The whole text in which it was found. The place's span counts its bytes.
     pub text: String,
 }
 
 impl Session {
-    /// One for each text that mentions the symbol, but for its declaration.
+    /// Finds each text that mentions the symbol, but for its declaration.
     pub fn uses(&self, symbol: &Symbol) -> Vec<Found> {
         let names = Names::new(self.project(), self.compiled());
         let symbol = names.canonical(symbol.clone());
@@ -36,7 +36,7 @@ impl Session {
         found
     }
 
-    /// One for each name, expression, comment, note or help that holds the query, whatever its case.
+    /// Finds each name, expression, comment, note or help that holds the query, whatever its case.
     pub fn search(&self, query: &str) -> Vec<Found> {
         let query: Vec<char> = query.trim().chars().flat_map(folded).collect();
         let mut found = Vec::new();
@@ -126,7 +126,7 @@ impl Found {
     }
 }
 
-/// By way of upper case, so that `ß` finds `SS` and a final sigma finds any other.
+/// Folds a character's case by way of upper case, so that `ß` finds `SS` and a final sigma finds any other.
 fn folded(character: char) -> impl Iterator<Item = char> {
     character.to_uppercase().flat_map(char::to_lowercase)
 }

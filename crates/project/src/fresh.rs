@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use sandtable_model::{ElementId, Variant};
 
-/// Without vowels, so that an id is never a word.
+/// The characters of an id. There are no vowels, so that an id is never a word.
 const ALPHABET: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
 const ID_LENGTH: usize = 5;
 

@@ -49,10 +49,10 @@ impl Spelling {
 pub(crate) struct Names<'a> {
     project: &'a Project,
     symbols: &'a Symbols,
-    /// With the stand-ins' values, whose names no global may share.
+    /// The types of the globals and of the stand-ins' values, whose names no global may share.
     globals: BTreeMap<String, Type>,
     enums: BTreeMap<&'a str, Type>,
-    /// Those that stand-ins see.
+    /// The names that stand-ins see.
     of_stand_ins: Option<Box<Self>>,
 }
 

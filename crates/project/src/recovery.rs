@@ -33,7 +33,7 @@ struct Work {
     sandtable_recovery: u32,
     name: String,
     folder: Option<PathBuf>,
-    /// With no folder, these are all the project's files.
+    /// The unsaved files, which for a project with no folder are all of them.
     files: BTreeMap<String, Unsaved>,
 }
 
@@ -73,7 +73,7 @@ impl Recovery {
         self.keep_as(session, session.project())
     }
 
-    /// The same, as if the session's project were this one, which may have an edit that is still being typed.
+    /// Keeps a copy as if the session's project were this one, which may have an edit that is still being typed.
     pub fn keep_as(&mut self, session: &Session, project: &Project) -> Result<(), DiskError> {
         if differing_paths(&session.store.saved, project).next().is_none() {
             self.discard();

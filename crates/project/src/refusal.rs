@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Its text gives the cause and the remedy.
+/// Why an edit was not made. Its text gives the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub cause: String,
@@ -14,7 +14,7 @@ impl Refusal {
         Self { cause: cause.into(), remedy: remedy.into() }
     }
 
-    /// For an edit that was prepared before what it concerns went away.
+    /// The refusal of an edit that was prepared before what it concerns went away.
     pub(crate) fn gone(what: impl fmt::Display) -> Self {
         Self::new(format!("The project has no {what}."), "Choose one that it has.")
     }

@@ -9,7 +9,7 @@ use crate::Session;
 /// Whose version of a file stays, when the author and another program have both changed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
-    /// It replaces theirs at the next save.
+    /// The session's version, which replaces the one on disk at the next save.
     Mine,
     /// Undo brings the author's back.
     Theirs,
@@ -105,7 +105,7 @@ impl Session {
         paths.iter().for_each(|it| self.store.stamps.forget(it));
     }
 
-    /// As the last reload found them: each path, with what is on disk there.
+    /// The clashes as the last reload found them: each path, with what is on disk there.
     pub fn clashes(&self) -> &BTreeMap<String, Option<File>> {
         &self.clashes
     }

@@ -48,7 +48,7 @@ impl From<DiskError> for SaveError {
 pub(crate) struct Store {
     pub folder: Option<PathBuf>,
     pub saved: Project,
-    /// Of the files as they were last read.
+    /// The stamps of the files as they were last read.
     pub stamps: Stamps,
     /// The bytes that reading had tidied into a text, such as Windows line ends, by that text.
     /// An edit that is saved, undone and saved again gets them back.

@@ -58,7 +58,7 @@ impl Session {
         }
     }
 
-    /// The same for a project that exists nowhere else, so that all of it counts as unsaved.
+    /// A session for a project that exists nowhere else, so that all of it counts as unsaved.
     pub fn unsaved(project: Project, rules: fn(&Project) -> Option<WorldRules>) -> Self {
         Self { store: Store::new(None, &Project::default()), ..Self::new(project, rules) }
     }
@@ -176,7 +176,7 @@ impl Session {
         Some(self.shown(applied))
     }
 
-    /// As in "move 3 elements".
+    /// The name of the step to undo, as in "move 3 elements".
     pub fn undo_name(&self) -> Option<&str> {
         self.history.done.last().map(|step| step.name.as_str())
     }
@@ -220,7 +220,7 @@ impl Session {
         self.dirty_paths.take();
     }
 
-    /// Never points at a chart that does not exist.
+    /// What to show after a change, which is never a chart that does not exist.
     fn shown(&self, applied: Applied) -> Applied {
         let nearest = |chart: ChartRef| {
             let last = self.project.behavior(&chart.behavior)?.1.variants.len().checked_sub(1)?;

@@ -72,7 +72,7 @@ pub(crate) struct Brackets {
     pub called: Option<(String, Range<usize>)>,
     /// The name before the dot, as in `Core.Min(`.
     pub receiver: Option<String>,
-    /// Up to the end of the text, if they are never closed.
+    /// The bytes between the brackets, or up to the end of the text if they are never closed.
     pub inside: Range<usize>,
     pub is_closed: bool,
     pub commas: Vec<usize>,
@@ -119,7 +119,7 @@ pub(crate) fn receiver_at_end(tokens: &[Token]) -> Option<&str> {
     (punctuation(Some(dot)) == ".").then(|| name_of(before.last()).unwrap_or_default())
 }
 
-/// In the order in which they open.
+/// A text's pairs of brackets, in the order in which they open.
 pub(crate) fn brackets(text: &str) -> Vec<Brackets> {
     let tokens = tokens(text);
     let mut found: Vec<Brackets> = Vec::new();

@@ -9,7 +9,7 @@ const MOST_ROWS: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct VariantTable {
-    /// Those that the behavior's variants mention, in order of precedence.
+    /// The categories that the behavior's variants mention, in order of precedence.
     pub categories: Vec<String>,
     pub rows: Vec<VariantRow>,
     /// There are more combinations than rows.
@@ -18,9 +18,9 @@ pub struct VariantTable {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct VariantRow {
-    /// One for each category.
+    /// A descriptor for each category.
     pub descriptors: Vec<String>,
-    /// None is a gap.
+    /// The variant that such an agent gets, if any fits.
     pub variant: Option<usize>,
 }
 

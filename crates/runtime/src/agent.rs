@@ -29,7 +29,7 @@ pub(crate) struct Agent {
     pub visits: u32,
     pub draws: u32,
     pub status: Status,
-    /// It is removed when the tick ends.
+    /// Whether it is to be removed when the tick ends.
     pub is_destroyed: bool,
     pub main: Stack,
     /// What many agents never need.
@@ -41,7 +41,7 @@ pub(crate) struct Extras {
     pub name: Option<Arc<str>>,
     pub parallel: Vec<Stack>,
     pub messages: VecDeque<Message>,
-    /// Absent for an agent that runs on every tick.
+    /// Its schedule, unless it runs on every tick.
     pub schedule: Option<Schedule>,
     pub fault: Option<Fault>,
 }

@@ -15,7 +15,7 @@ pub(crate) struct StackCapacity {
 }
 
 impl StackCapacity {
-    /// For a stack that has each variant at its base.
+    /// The capacity that a stack needs with each variant at its base.
     pub fn by_variant(code: &Code) -> Vec<Self> {
         let deeper = |shallower: Vec<Self>, _| {
             let room = |variant: &Variant| {

@@ -35,7 +35,7 @@ pub struct Code {
     pub first_values: Vec<(Slot, Expr)>,
     pub categories: Vec<Category>,
     pub populations: Vec<Population>,
-    /// Sorted by name.
+    /// The behaviors, sorted by name.
     pub behaviors: Vec<Behavior>,
     pub variants: Vec<Variant>,
     pub nodes: Vec<Node>,
@@ -109,7 +109,7 @@ impl Type {
 #[serde(deny_unknown_fields)]
 pub struct Enum {
     pub name: String,
-    /// At least one.
+    /// The values' names, of which there is at least one.
     pub values: Vec<String>,
 }
 
@@ -117,7 +117,7 @@ pub struct Enum {
 pub struct Function {
     pub name: String,
     pub parameters: Vec<(String, Type)>,
-    /// Absent for an action.
+    /// The type of a predicate's answer. An action has none.
     pub returns: Option<Type>,
     pub is_lasting: bool,
 }
@@ -135,7 +135,7 @@ pub struct Slot {
     pub is_global: bool,
     pub origin: Origin,
     pub ty: Type,
-    /// Among the numbers or among the values, as its type says.
+    /// Its position among the numbers or among the values, as its type says.
     pub index: u32,
 }
 
@@ -189,7 +189,7 @@ impl Slot {
     }
 }
 
-/// Its descriptors are the values of the enum at the same index, the root first.
+/// A category of descriptors. They are the values of the enum at the same index, the root first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Category {
     /// The global that holds the descriptor which was last bound.
@@ -223,7 +223,7 @@ pub struct Behavior {
     pub origin: Origin,
     pub mode: Mode,
     pub interruptible: bool,
-    /// Each of its variants' variables begin with these.
+    /// The parameters, with which each variant's variables begin.
     pub parameters: Layout,
     /// The most specific first, so the first that fits is the one.
     pub variants: Vec<u32>,
@@ -284,7 +284,7 @@ pub struct Binding {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     pub behavior: u32,
-    /// One for each parameter.
+    /// An argument for each parameter.
     pub arguments: Vec<Formula>,
     pub outputs: Vec<Output>,
 }
@@ -310,7 +310,7 @@ pub struct Condition {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Connector {
     pub id: String,
-    /// As a condition's.
+    /// Steps that take no time, as a condition's bindings are.
     pub bindings: Vec<Step>,
     pub interrupt: bool,
     pub target: Target,

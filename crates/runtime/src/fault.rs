@@ -38,7 +38,7 @@ impl Fault {
         Self(Box::new(Details { message: message.into(), location: None, is_fatal: false }))
     }
 
-    /// One that no catch node may handle, because a budget is spent.
+    /// A fault that no catch node may handle, because a budget is spent.
     #[cold]
     pub(crate) fn fatal(message: String) -> Self {
         Self(Box::new(Details { message, location: None, is_fatal: true }))

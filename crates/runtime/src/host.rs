@@ -17,7 +17,7 @@ pub struct HostCall<'a> {
     pub agent: AgentId,
     /// Its position in [`Program::functions`](crate::Program::functions).
     pub function: usize,
-    /// One for each parameter, each already of the parameter's type.
+    /// An argument for each parameter, each already of the parameter's type.
     pub arguments: &'a [Value],
 }
 

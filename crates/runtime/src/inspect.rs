@@ -49,7 +49,7 @@ impl<'a> AgentView<'a> {
         self.agent().id
     }
 
-    /// From its last turn to its next. It is 1 unless it has an update frequency.
+    /// How many ticks there are from its last turn to its next. That is 1 unless it has an update frequency.
     #[doc(hidden)]
     pub fn ticks_between_turns(self) -> u64 {
         let schedule = self.agent().extras.as_ref().and_then(|extras| extras.schedule);

@@ -121,7 +121,7 @@ struct Connector {
     to: Target,
 }
 
-/// Within the variant.
+/// A connector's target, by its position within the variant.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Target {
@@ -193,7 +193,7 @@ fn is_zero(count: &usize) -> bool {
     *count == 0
 }
 
-/// Of all from the key `rules` on, but for white space between tokens, which editors and version control change.
+/// The checksum of all from the key `rules` on, but for white space between tokens, which editors and version control change.
 fn checksum_of(text: &str) -> String {
     let (mut is_in_string, mut is_escaped) = (false, false);
     digest(text[text.find("\"rules\"").unwrap_or(0)..].bytes().filter(|byte| {

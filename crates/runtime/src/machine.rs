@@ -43,7 +43,7 @@ pub(crate) struct Scratch {
 
 pub(crate) struct Machine<'a, H, T> {
     code: &'a Code,
-    /// None while it is traced.
+    /// The program's shortcuts, which a traced tick does without.
     shortcuts: Option<&'a Shortcuts>,
     state: &'a mut State,
     scratch: &'a mut Scratch,
@@ -128,7 +128,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         }
     }
 
-    /// With the running stack.
+    /// A runner of the shortcuts, with the running stack.
     #[inline(always)]
     fn runner(&mut self) -> Option<(Runner<'_, H>, &mut Stack)> {
         let (code, shortcuts) = (self.code, self.shortcuts.filter(|_| !T::IS_ON)?);

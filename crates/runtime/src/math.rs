@@ -24,7 +24,7 @@ fn exact_sum(a: f64, b: f64) -> Pair {
     Pair(sum, (a - (sum - part)) + (b - part))
 }
 
-/// Without a fused multiply and add, which some runtimes lack.
+/// The exact product, without a fused multiply and add, which some runtimes lack.
 fn exact_product(a: f64, b: f64) -> Pair {
     let halves = |x: f64| {
         let spread = 134_217_729.0 * x;
@@ -73,7 +73,7 @@ impl Div for Pair {
     }
 }
 
-/// In two steps, so that each power of two is a float.
+/// Scales by a power of two, in two steps so that each factor is a float.
 fn times_two_to(x: f64, power: i32) -> f64 {
     let two_to = |power: i32| f64::from_bits(((power + 1023) as u64) << 52);
     x * two_to(power / 2) * two_to(power - power / 2)
@@ -123,7 +123,7 @@ pub(crate) fn ln(x: f64) -> f64 {
     }
 }
 
-/// Its special cases are those of C.
+/// Raises `x` to the power `y`, with the special cases of C.
 pub(crate) fn pow(x: f64, y: f64) -> f64 {
     if y == 0.0 || x == 1.0 {
         return 1.0;

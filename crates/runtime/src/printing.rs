@@ -28,7 +28,7 @@ impl Code {
         }
     }
 
-    /// As in `Announce("Next.")`.
+    /// A call as an author would write it, as in `Announce("Next.")`.
     pub fn print_call(&self, name: &str, arguments: &[Value]) -> String {
         let show = |it: &Value| match it {
             Value::Text(text) => format!("{text:?}"),

@@ -45,9 +45,9 @@ pub struct FrameRef {
 pub struct Standing {
     pub node: u32,
     pub has_begun: bool,
-    /// It is part of the way through a compound node.
+    /// Whether it is part of the way through a compound node.
     pub is_midway: bool,
-    /// It only runs the one node that an interrupt led to.
+    /// Whether it only runs the one node that an interrupt led to.
     pub is_aside: bool,
     pub is_suspended: bool,
     pub is_done: bool,
@@ -76,7 +76,7 @@ impl<'a> Look<'a> {
         self.state.seat(agent).map(|seat| AgentView { run: self, seat })
     }
 
-    /// One that has gone is called by its id.
+    /// An agent's name. One that has gone is called by its id.
     pub fn name_of(self, agent: AgentId) -> String {
         self.agent(agent).map_or_else(|| format!("agent-{agent}"), |it| it.name().into_owned())
     }

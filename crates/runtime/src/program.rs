@@ -28,7 +28,7 @@ pub struct Program {
     pub(crate) derived: Arc<Derived>,
 }
 
-/// Each is worked out when it is first needed, since most programs are only checked.
+/// What follows from the code. Each part is worked out when it is first needed, since most programs are only checked.
 #[derive(Debug, Default)]
 pub(crate) struct Derived {
     pub checksum: OnceLock<String>,

@@ -3,7 +3,7 @@
 use crate::code::{Code, Pure, Type};
 use crate::{Fault, List, Value, math};
 
-/// Each argument is already of its parameter's type, and those past the last are null.
+/// Calls a pure function. Each argument is already of its parameter's type, and those past the last are null.
 pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [&Value; 3]) -> Result<Value, Fault> {
     let (x, y, z) = (a.number(), b.number(), c.number());
     Ok(match function {

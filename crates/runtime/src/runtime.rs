@@ -109,7 +109,7 @@ impl Runtime {
         Ok(())
     }
 
-    /// None if there is no such agent, or it has been removed.
+    /// A view of an agent, or none if there is no such agent or it has been removed.
     pub fn agent(&self, agent: AgentId) -> Option<AgentView<'_>> {
         self.look().agent(agent)
     }

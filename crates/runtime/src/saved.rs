@@ -19,7 +19,7 @@ pub(crate) enum SavedValue {
     Vector([String; 3]),
     List(Vec<SavedValue>),
     Agent(AgentId),
-    /// By the names of its enum and of itself.
+    /// An enum's value, by the names of the enum and of itself.
     Choice(String, String),
     /// A host's choice that has no type yet.
     Position(u32),

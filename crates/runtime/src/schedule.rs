@@ -10,7 +10,7 @@ use crate::Fault;
 pub(crate) struct Schedule {
     /// Negative for frozen, 0 for every tick, and 100 for the longest period.
     pub frequency: i32,
-    /// Absent while it is frozen.
+    /// The tick of its next turn, unless it is frozen.
     pub next: Option<u64>,
     /// A tick on which it was due when its schedule changed. It keeps that turn.
     pub kept: Option<u64>,

@@ -86,7 +86,7 @@ impl Next {
 }
 
 impl Shortcuts {
-    /// With so few passes, a budget could run out where only the graph would notice.
+    /// A program's shortcuts. There are none with so few passes that a budget could run out where only the graph would notice.
     pub fn of(code: &Code) -> Option<Self> {
         let mut hops = Vec::new();
         let shortcut = |node: &Node| {

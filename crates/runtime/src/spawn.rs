@@ -43,7 +43,7 @@ impl Spawn {
         Self { arguments, ..self }
     }
 
-    /// Without one, it is called `agent-` and its id.
+    /// Names the agent. Without a name, it is called `agent-` and its id.
     pub fn name(self, name: &str) -> Self {
         Self { name: Some(name.into()), ..self }
     }
@@ -59,7 +59,7 @@ impl Spawn {
         self
     }
 
-    /// From 0 for every tick to 100 for the project's longest update period. A negative one freezes it.
+    /// Sets the update frequency, from 0 for every tick to 100 for the project's longest update period. A negative one freezes the agent.
     pub fn frequency(self, frequency: i32) -> Self {
         Self { frequency, ..self }
     }

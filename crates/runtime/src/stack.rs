@@ -20,7 +20,7 @@ pub(crate) struct Stack {
 #[derive(Clone, Debug, Default)]
 struct More {
     values: Vec<Value>,
-    /// By frame, up to the highest that has needed any.
+    /// The details of each frame, up to the highest that has needed any.
     details: Vec<Detail>,
     seen: Seen,
 }
@@ -32,7 +32,7 @@ pub(crate) enum Seen {
     Nothing,
     /// The one at the head of the queue.
     Oldest,
-    /// One that another stack has taken off the queue since.
+    /// A message that another stack has taken off the queue since.
     Dropped(Arc<Message>),
 }
 
@@ -69,9 +69,9 @@ pub(crate) enum Phase {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Origin {
-    /// By the current step of the frame below.
+    /// It was called by the current step of the frame below.
     Called,
-    /// As the base, or by `PushBehavior`.
+    /// It was placed as the base, or by `PushBehavior`.
     Placed,
     Handler,
     /// An interrupt to a node that is no call. It runs that one node with the interrupted frame's variables.

@@ -20,7 +20,7 @@ pub(crate) struct State {
     pub tick: u64,
     pub last_agent: u32,
     pub last_action: u64,
-    /// Sorted by id. An agent's position here is its seat.
+    /// The agents, sorted by id. An agent's position here is its seat.
     pub agents: Vec<Agent>,
     /// The globals of all agents, a row for each seat.
     pub numbers: Vec<f64>,

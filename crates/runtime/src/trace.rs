@@ -48,7 +48,7 @@ pub struct Trace {
 #[serde(deny_unknown_fields)]
 struct Header {
     sandtable_trace: u32,
-    /// Its checksum.
+    /// The library's checksum.
     library: String,
     snapshot: Snapshot,
 }
@@ -65,7 +65,7 @@ pub(crate) enum Entry {
     State(String),
     // What the runtime asked of the game, and the answer.
     Call(AgentId, String, Vec<SavedValue>, Result<SavedValue, String>),
-    /// With the error that kept it from starting, if any.
+    /// The start of a lasting action, with the error that kept it from starting, if any.
     Start(AgentId, ActionId, String, Vec<SavedValue>, Option<String>),
     Poll(AgentId, ActionId, Progress),
     Cancel(AgentId, ActionId),

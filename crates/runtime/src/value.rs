@@ -32,7 +32,7 @@ impl fmt::Display for AgentId {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
-    /// Also stands for no agent and no handle.
+    /// Nothing, which also stands for no agent and no handle.
     #[default]
     Null,
     /// A `bool`.
@@ -58,7 +58,7 @@ pub enum Value {
 /// One value of an enum, or one descriptor of a category.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Choice {
-    /// Absent while it comes from a host, until the place that it goes to gives it a type.
+    /// The index of its type. It is absent while the value comes from a host, until the place that it goes to gives it one.
     pub(crate) of: Option<u32>,
     pub(crate) index: u32,
 }
@@ -66,7 +66,7 @@ pub struct Choice {
 /// Something of the host's, which behaviors can only keep, compare and hand back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Handle {
-    /// Absent while it comes from a host, until the place that it goes to gives it a type.
+    /// The index of its type. It is absent while the value comes from a host, until the place that it goes to gives it one.
     pub(crate) of: Option<u32>,
     pub(crate) id: u64,
 }
@@ -168,12 +168,12 @@ impl Value {
         }
     }
 
-    /// None for null, and for any other kind of value.
+    /// The agent that it is. Null and any other kind of value give none.
     pub fn as_agent(&self) -> Option<AgentId> {
         if let Self::Agent(agent) = *self { Some(agent) } else { None }
     }
 
-    /// None for any other kind of value, also a choice.
+    /// The text that it is. Any other kind of value, also a choice, gives none.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }

@@ -90,9 +90,9 @@ fn move_onto(axes: &[Stops; 2], shapes: &mut [Shape]) {
 
 /// The distinct coordinates of the centres along one axis.
 struct Stops {
-    /// In ascending order.
+    /// The stops' places, in ascending order.
     places: Vec<f32>,
-    /// For each shape.
+    /// The stop of each shape.
     stop_of: Vec<usize>,
 }
 

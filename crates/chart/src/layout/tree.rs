@@ -5,7 +5,7 @@ use crate::outline::Outline;
 
 /// What can be reached from a root and from no earlier one. The root is the first member.
 pub(super) struct Tree {
-    /// In the order in which a walk by priority meets them.
+    /// The members, in the order in which a walk by priority meets them.
     pub members: Vec<Member>,
 }
 

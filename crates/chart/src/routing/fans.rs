@@ -8,7 +8,7 @@ use super::field::form_cost;
 use super::router::Router;
 use crate::route::segments;
 
-/// This is polish, so it gets a small part of the field's budget.
+/// The budget for tidying fans. That is polish, so it gets a small part of the field's budget.
 const BASE_EFFORT: usize = 200_000;
 const EFFORT_PER_ROUTE: usize = 2_000;
 const MAX_FAN: usize = 12;

@@ -10,7 +10,7 @@ use crate::{Rect, Shape};
 
 pub(super) const BEND_COST: f32 = 50.0;
 pub(super) const CROSSING_COST: f32 = 280.0;
-/// For lying on another route. No tidy route costs this much in crossings.
+/// The cost of lying on another route. No tidy route costs this much in crossings.
 pub(super) const SHARING_COST: f32 = 5_000.0;
 const COLLISION_COST: f32 = 50_000.0;
 /// Parallel lines that are closer than this read as one.

@@ -23,7 +23,7 @@ pub(super) struct Spacing {
     /// The distance from shapes that is never undercut.
     pub clearance: f32,
     pub lane_gap: f32,
-    /// For each point of length that is run on another route.
+    /// The cost of each point of length that is run on another route.
     pub sharing_cost: f32,
 }
 

@@ -8,11 +8,11 @@ use crate::Shape;
 /// One way to begin or end a stretch of a route.
 #[derive(Clone, Copy)]
 pub(super) struct Port {
-    /// On the shape's rectangle.
+    /// The port's place on the shape's rectangle.
     pub at: Vec2,
     /// The nearest point at which the route may bend.
     pub stub: Vec2,
-    /// Of the route as it passes the port.
+    /// The heading of the route as it passes the port.
     pub heading: Heading,
     pub cost: f32,
 }

@@ -13,7 +13,7 @@ use crate::shape::on_canvas;
 pub(super) struct Router<'a> {
     pub outline: &'a Outline<'a>,
     pub field: Field,
-    /// Empty for a link that is not laid.
+    /// The points of each link's route, or none while it is not laid.
     pub polylines: Vec<Vec<Vec2>>,
     lanes: Vec<Vec<usize>>,
 }

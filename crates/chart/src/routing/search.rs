@@ -15,7 +15,7 @@ use crate::Rect;
 const CAREFUL_STEPS: usize = 4_000;
 const MAX_STEPS: usize = 30_000;
 const HASTE: f32 = 2.5;
-/// For a bend right at the first stub, which leaves no room for a badge.
+/// The cost of a bend right at the first stub, which leaves no room for a badge.
 const EARLY_BEND_COST: f32 = 28.0;
 const OFF_MIDDLE_COST: f32 = 1.0;
 const NO_STATE: u32 = u32::MAX;
@@ -34,7 +34,7 @@ pub(super) struct Search<'a> {
     costs: Vec<f32>,
     parents: Vec<u32>,
     is_done: Vec<bool>,
-    /// By the bits of the estimated total, which order as the positive numbers do.
+    /// The open set, by the bits of the estimated total, which order as the positive numbers do.
     open: BinaryHeap<Reverse<(u32, u32)>>,
     haste: f32,
     pub steps: usize,

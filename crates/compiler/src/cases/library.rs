@@ -278,7 +278,7 @@ impl Library {
         KnownCase { place, case: case.clone(), needs, hints, expected, subjects, can_match }
     }
 
-    /// Those that are wrong are reported and left out.
+    /// Resolves patterns. Those that are wrong are reported and left out.
     fn resolve_all(
         &self,
         texts: &[String],

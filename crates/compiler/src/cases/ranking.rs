@@ -34,7 +34,7 @@ pub fn fits<T: Term>(case: &KnownCase, score_of: impl Fn(&Fit) -> T) -> T {
     needs.next().map_or(0.into(), |first| first.and(needs))
 }
 
-/// Of the cases that fit, the one with the highest rank is the best match.
+/// A case's rank. Of the cases that fit, the one with the highest is the best match.
 pub fn rank<T: Term>(case: &KnownCase, score_of: impl Fn(&Fit) -> T) -> T {
     T::from(usize::from(case.case.urgency) * RANK_OF_URGENCY).plus(case.patterns().map(score_of))
 }

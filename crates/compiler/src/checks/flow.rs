@@ -15,10 +15,10 @@ const MOST_CHAIN: u32 = 8;
 pub(super) struct Flow<'a> {
     pub code: &'a Code,
     pub places: &'a Lowered,
-    /// By node.
+    /// The ways out of each node.
     pub ways: Lists<Way>,
     callees: Lists<u32>,
-    /// For each node, those about which a fact can rest on a fact about it.
+    /// For each node, the nodes that lead to it or call the behavior that it starts.
     pub dependents: Lists<u32>,
 }
 

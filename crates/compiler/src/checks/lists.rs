@@ -30,7 +30,7 @@ impl<T> Lists<T> {
 }
 
 impl Lists<u32> {
-    /// For lists of the items themselves: those that list each one, in order.
+    /// The reverse of lists of items: for each item, those that list it, in order.
     pub fn reversed(&self) -> Self {
         let mut bounds = vec![0; self.bounds.len()];
         self.all.iter().for_each(|listed| bounds[*listed as usize] += 1);

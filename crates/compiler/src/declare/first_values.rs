@@ -6,7 +6,7 @@ use sandtable_runtime::code::{Code, Expr, Op, Slot};
 use super::Declarer;
 
 impl Declarer<'_> {
-    /// Each value already follows those that it names. One that reads a descriptor must also follow what the rules read.
+    /// Sorts the first values. Each already follows those that it names, and one that reads a descriptor must also follow what the rules read.
     pub(super) fn order_first_values(&mut self) {
         let code = &mut self.symbols.code;
         if !code

@@ -9,7 +9,7 @@ use sandtable_runtime::code::{Code, Condition, Connector, Node, Target, Variant}
 /// A program, and the way back from it to the project.
 pub(crate) struct Lowered {
     pub code: Code,
-    /// In the order in which they stand in the code.
+    /// The behaviors' pieces, in the order in which they stand in the code.
     pub pieces: Vec<Piece>,
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct Counts {
 pub(crate) struct Source {
     pub path: String,
     pub problems: Vec<Problem>,
-    /// Each with the position of its variant.
+    /// The part that each node, condition and connector comes from, with the position of its variant.
     pub nodes: Vec<(usize, Part)>,
     pub conditions: Vec<(usize, Part)>,
     pub connectors: Vec<(usize, Part)>,

@@ -23,7 +23,7 @@ pub struct MapMention {
 pub(crate) struct Use {
     pub scenario: String,
     pub map: String,
-    /// Or else it may only be a placeholder.
+    /// Whether the map must have the name. Otherwise the text may only be a placeholder.
     pub must_be_there: bool,
 }
 

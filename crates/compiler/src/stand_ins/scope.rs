@@ -8,7 +8,7 @@ use crate::symbols::stand_ins::{StandIns, without_handles};
 use crate::{Callable, Mistake, Scope, Symbols};
 
 impl StandIns {
-    /// With the parameters of one of the program's functions, or with none.
+    /// The scope of a stand-in, with the parameters of one of the program's functions, or with none.
     pub fn scope(&self, function: Option<&Callable>) -> Scope<'_> {
         let mut scope = Scope::global(&self.symbols);
         for parameter in function.iter().flat_map(|it| &it.parameters) {

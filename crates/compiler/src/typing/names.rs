@@ -72,7 +72,7 @@ impl Scope<'_> {
         }
     }
 
-    /// For what exists, but may not be used in a text of this role.
+    /// Reports a name that exists, but may not be used in a text of this role.
     pub(super) fn not_here(&mut self, name: &str, span: Range<usize>) -> Expr {
         let (cause, remedy) = match self.role {
             Role::Expectation => (

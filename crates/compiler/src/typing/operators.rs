@@ -173,7 +173,7 @@ impl Scope<'_> {
         }
     }
 
-    /// In a comparison, each side says which enum a name or a text on the other side belongs to.
+    /// Checks two operands. In a comparison, each side says which enum a name or a text on the other side belongs to.
     fn operands(&mut self, binary: Binary, left: &syntax::Expr, right: &syntax::Expr) -> [Expr; 2] {
         if !binary.is_equality() {
             return [self.expression(left, None), self.expression(right, None)];

@@ -79,7 +79,7 @@ impl Book<'_> {
         self.list(title, ["Name", "Type", value, "Meaning"], rows.collect());
     }
 
-    /// Only those that the library uses.
+    /// Lists the actions and predicates that the library uses.
     fn calls(&mut self) {
         let (project, symbols) = (self.project, &self.compiled.symbols);
         let used = self.links.called().filter(|it| project.behavior(it).is_none());

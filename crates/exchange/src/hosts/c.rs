@@ -7,7 +7,7 @@ use super::names::{Convention, Names, identifiers};
 use super::{Catalog, Function, comment, fill};
 use crate::Files;
 
-/// Of C and C++, with the macros in lower case that compilers and standard headers define.
+/// The keywords of C and C++, with the macros in lower case that compilers and standard headers define.
 const KEYWORDS: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char8_t \
     char16_t char32_t class co_await co_return co_yield compl complex concept const const_cast consteval constexpr \
     constinit continue decltype default delete do double dynamic_cast else enum errno explicit export extern false \
@@ -22,7 +22,7 @@ struct Writer<'a> {
     names: Names,
 }
 
-/// Only ASCII, so that no compiler's idea of the file's encoding matters.
+/// A string literal in ASCII, so that no compiler's idea of the file's encoding matters.
 fn literal(text: &str) -> String {
     let byte = |byte: u8| match byte {
         b'"' | b'\\' | b'?' => format!("\\{}", char::from(byte)),

@@ -13,7 +13,7 @@ const KEYWORDS: &str = "abstract as base bool break byte case catch char checked
     implicit in int interface internal is lock long namespace new null object operator out override params \
     private protected public readonly ref return sbyte sealed short sizeof stackalloc static string struct \
     switch this throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while";
-/// With the members of a handle, since none may have the name of its type.
+/// The types that the generated code names, and the members of a handle, since none may have the name of its type.
 const TYPES_IN_USE: &str = "ActionId AgentId AgentStatus AgentView Behaviors Equals Fault FrameView GameHost \
     GetHashCode Host HostCall IAgentListener IGame IReadOnlyList Id Library Location Loss MyGame Program Progress \
     Restart Runtime Sandtable Spawn System ToString Trace Value ValueKind Vector3d";
@@ -88,7 +88,7 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
     }
 }
 
-/// In ASCII, so that it means the same in whatever encoding a compiler reads it.
+/// A string literal in ASCII, so that it means the same in whatever encoding a compiler reads it.
 fn literal(text: &str) -> String {
     let spelt = |unit: u16| match u8::try_from(unit) {
         Ok(byte @ (b'"' | b'\\')) => format!("\\{}", char::from(byte)),

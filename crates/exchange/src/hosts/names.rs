@@ -41,10 +41,10 @@ pub(super) fn identifiers<'a>(
 /// The identifiers of all that a catalog names.
 pub(super) struct Names {
     pub types: Vec<String>,
-    /// By type.
+    /// The names of each type's values.
     pub values: Vec<Vec<String>>,
     pub functions: Vec<String>,
-    /// By function.
+    /// The names of each function's parameters.
     pub parameters: Vec<Vec<String>>,
 }
 

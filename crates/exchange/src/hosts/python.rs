@@ -7,7 +7,7 @@ use super::names::{Convention, Names};
 use super::{Catalog, Function, comment, fill};
 use crate::Files;
 
-/// With the built-in names that the generated annotations use.
+/// Python's keywords, with the built-in names that the generated annotations use.
 const KEYWORDS: &str = "and as assert async await bool break class continue def del elif else except finally float \
     for from global if import in int is lambda list nonlocal not or pass print raise return sandtable self str try \
     while with yield";

@@ -87,7 +87,7 @@ impl Coverage {
         self.told(Named::first_lines)
     }
 
-    /// The same with every name.
+    /// The summary with the name of every part.
     pub(super) fn listing(&self) -> String {
         self.told(|named| named.all().map(|name| format!("\n  {name}")).collect()) + "\n"
     }

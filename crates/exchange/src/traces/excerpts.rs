@@ -12,7 +12,7 @@ use super::on_all_cores;
 use super::parts::{Part, Parts};
 use super::search::{Find, Search, Start};
 
-/// One tick reaches the part, and the next shows what came of it.
+/// The fewest ticks of an excerpt: one reaches the part, and the next shows what came of it.
 const FEWEST_TICKS: u64 = 2;
 const MOST_TICKS: u64 = 100;
 
@@ -125,7 +125,7 @@ fn follow(whole: &Runtime, alone: &mut Runtime, agent: AgentId) {
 }
 
 enum Answer {
-    /// With the function that was called.
+    /// A call's outcome, with the function that was called.
     Call(usize, Result<Value, Fault>),
     Start(usize, Result<(), Fault>),
     Poll(Progress),

@@ -67,7 +67,7 @@ impl<'a> Parts<'a> {
         self.entries[part].site.origin.is_authored()
     }
 
-    /// As in `Patrol > Wait(1)`, or for a connector `Patrol > Wait(1) → IsNight()`.
+    /// A part's name, as in `Patrol > Wait(1)`, or for a connector `Patrol > Wait(1) → IsNight()`.
     pub fn name(&self, part: Part) -> String {
         let (code, Entry { site, from, to, .. }) = (self.program.code(), &self.entries[part]);
         let label = |end: &Target| match *end {

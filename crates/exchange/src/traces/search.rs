@@ -13,7 +13,7 @@ pub(super) const MOST_TURNS: usize = 2_000_000;
 
 /// A scenario as it is, or as one of its tests changes it.
 pub(super) struct Setting<'a> {
-    /// For the names of files.
+    /// A name for the files of its traces.
     pub name: String,
     pub path: &'a str,
     pub scenario: Scenario,
@@ -28,7 +28,7 @@ pub(super) type Start<'s> = &'s (dyn Fn(&Setting, u64) -> Option<Rehearsal> + Sy
 pub(super) struct Find<'a> {
     pub setting: &'a Setting<'a>,
     pub seed: u64,
-    /// Each with the tick on which it is first reached, in order of those.
+    /// The parts, each with the tick on which it is first reached, in order of those.
     pub parts: Vec<(u64, Part)>,
 }
 

@@ -86,7 +86,7 @@ impl<'a> Samplers<'a> {
         self.0.iter().enumerate().flat_map(of_gauge).collect()
     }
 
-    /// Before the first tick, and after each.
+    /// Takes the samples that are due. It is called before the first tick, and after each.
     pub fn look(&mut self, rehearsal: &Rehearsal) -> Result<(), String> {
         self.0.iter_mut().try_for_each(|it| it.look(rehearsal))
     }

@@ -61,7 +61,7 @@ fn source_of_code(document: &Document) -> Option<Document> {
 }
 
 impl Results {
-    /// With no run made yet, or the errors that keep the experiment at a path from running.
+    /// Results with no run made yet, or the errors that keep the experiment at a path from running.
     pub fn plan(
         project: &Project,
         compiled: &Compiled,

@@ -13,9 +13,9 @@ const TICKS_PER_SIGHTING: u64 = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Traces {
-    /// By behavior and variant. One that nobody entered is missing.
+    /// The visits to each chart, by behavior and variant. One that nobody entered is missing.
     pub charts: BTreeMap<String, BTreeMap<usize, ChartTraces>>,
-    /// Of those who are measured. They are sorted.
+    /// The cells in which the measured agents have been, sorted.
     pub cells: Vec<Cell>,
 }
 
@@ -82,7 +82,7 @@ impl Traces {
 /// Gathers the traces of one run.
 pub(super) struct Tracker<'a> {
     measured: BTreeSet<&'a str>,
-    /// By the program's numbering of nodes.
+    /// The ticks spent at each node, by the program's numbering.
     ticks: Vec<u64>,
     cells: BTreeMap<(u8, i32, i32), [u64; 2]>,
     lost: BTreeSet<AgentId>,
@@ -99,7 +99,7 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    /// After each tick.
+    /// Notes where the agents are. It is called after each tick.
     pub fn note(&mut self, rehearsal: &Rehearsal) {
         let run = rehearsal.runtime.look();
         run.current_nodes().for_each(|node| self.ticks[node as usize] += 1);

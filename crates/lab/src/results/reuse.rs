@@ -39,7 +39,7 @@ impl Results {
         self.rows.len()
     }
 
-    /// With the surplus among its rows.
+    /// The results with the surplus among their rows.
     pub(super) fn whole(&self) -> Cow<'_, Self> {
         if self.surplus.rows.is_empty() {
             return Cow::Borrowed(self);

@@ -14,7 +14,7 @@ use crate::Project;
 
 /// The list has this name while the project's own files are being replaced. It counts up with the format.
 const OPEN: &str = "journal-1.ron";
-/// And this one before and after, when it only says which temporary files there may be.
+/// The journal's name before and after that, when it only says which temporary files there may be.
 const CLOSED: &str = "leftovers-1.ron";
 
 pub(super) struct Journal {
@@ -27,7 +27,7 @@ pub(super) struct Entry {
     number: usize,
     path: String,
     was_there: bool,
-    /// Of the new bytes. A file that is removed has none.
+    /// The hash of the new bytes. A file that is removed has none.
     hash: Option<u64>,
     /// Replacing a link would cut it off from the file that it shares, so this is where it leads.
     #[serde(skip)]
@@ -72,7 +72,7 @@ impl Journal {
         Self { folder: folder.to_owned(), entries }
     }
 
-    /// That of a save which was cut short.
+    /// The journal of a save that was cut short.
     pub fn left_in(folder: &Path) -> Option<Self> {
         Self::read(folder, OPEN)
     }
@@ -125,7 +125,7 @@ impl Journal {
         disk.sync_folder(&self.folder.join(PRIVATE_FOLDER))
     }
 
-    /// If it is open, puts back what has been replaced. Then it removes every trace of the save.
+    /// Puts back what has been replaced, if the journal is open, and then removes every trace of the save.
     pub fn wind_up(&self, disk: &mut Disk) -> io::Result<()> {
         if self.at(OPEN).exists() {
             // New files go first: where case is ignored, one may stand in an old one's place.

@@ -84,7 +84,7 @@ pub(super) fn refuse_wrong_case(folder: &Path) -> Result<(), DiskError> {
     Ok(())
 }
 
-/// All but the manifest, each by its path in the project and on disk.
+/// The files of all documents but the manifest, each by its path in the project and on disk.
 pub(super) fn documents(folder: &Path) -> Result<Vec<(String, PathBuf)>, DiskError> {
     let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
     for name in DOCUMENT_FOLDERS {

@@ -48,7 +48,7 @@ impl Disk<'_> {
         fs::rename(from, to)
     }
 
-    /// If it is there.
+    /// Removes a file, if it is there.
     pub fn remove(&mut self, path: &Path) -> io::Result<()> {
         if fs::symlink_metadata(path).is_err() {
             return Ok(());

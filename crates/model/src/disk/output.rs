@@ -9,7 +9,7 @@ use super::{DiskError, bytes_for, read_bytes};
 /// A kind of output, such as a recording.
 #[derive(Clone, Copy)]
 pub struct OutputKind {
-    /// As in `a recording`.
+    /// The kind's name in a sentence, as in `a recording`.
     pub name: &'static str,
     /// Whether a file's bytes are an output of this kind, from this Sandtable or an earlier one.
     pub recognises: fn(&[u8]) -> bool,

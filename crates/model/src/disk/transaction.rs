@@ -9,7 +9,7 @@ use super::operations::{Disk, Operation, OperationHook};
 use super::writing::require_writable;
 use super::{DiskError, lock};
 
-/// While it lasts, no other Sandtable reads or saves the project.
+/// One write to a project's files. While it lasts, no other Sandtable reads or saves the project.
 pub struct Transaction<'a> {
     folder: PathBuf,
     disk: Disk<'a>,

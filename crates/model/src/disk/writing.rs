@@ -18,7 +18,7 @@ impl Project {
         self.write_new_with(folder, Vec::new(), &mut |_, _| Ok(()))
     }
 
-    /// The same with further files, which count over its own.
+    /// Writes a new project with further files, which replace its own of the same paths.
     pub fn write_new_with(
         &self,
         folder: &Path,

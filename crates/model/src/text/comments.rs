@@ -18,7 +18,7 @@ pub(super) struct Comments<'a> {
     pub beside: BTreeMap<usize, &'a str>,
     pub closing: BTreeMap<usize, Vec<&'a str>>,
     pub foot: Vec<&'a str>,
-    /// Of each old block that holds a comment, by where it starts.
+    /// The counterparts of the entries of each old block that holds a comment, by where the block starts.
     counterparts: BTreeMap<usize, Vec<Option<usize>>>,
 }
 

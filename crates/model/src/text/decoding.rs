@@ -14,7 +14,7 @@ const SAMPLE_BYTES: usize = 1 << 16;
 /// A file's text, with LF line ends and no byte-order mark.
 pub struct Decoded {
     pub text: String,
-    /// Absent for Unicode.
+    /// The encoding that was guessed, if the bytes are not Unicode.
     pub guess: Option<GuessedEncoding>,
     /// Where in the text the first bytes stand that mean nothing in the file's encoding.
     pub damage: Option<usize>,

@@ -9,7 +9,7 @@ pub(super) const MOST_DEPTH: usize = 48;
 pub(super) struct Outline<'a> {
     pub root: Value<'a>,
     pub comments: Vec<Range<usize>>,
-    /// It has more values than a file may, and the rest were not read.
+    /// Whether the text has more values than a file may, so that the rest were not read.
     pub is_cut_short: bool,
 }
 
@@ -53,7 +53,7 @@ pub(super) fn parse(text: &str) -> Outline<'_> {
     scan(text, limits::VALUES)
 }
 
-/// For our own text, of which nothing may be left out.
+/// Parses with no limit on the count of values, for a text that Sandtable has written.
 pub(super) fn parse_all(text: &str) -> Outline<'_> {
     scan(text, usize::MAX)
 }

@@ -75,7 +75,7 @@ fn check_is_text(text: &str) -> Result<(), Refusal> {
     Err(Refusal(0..0, cause.into(), "Save it again as text or CSV, in UTF-8.".into()))
 }
 
-/// Before anything is built from the values, so that the refusal is quick.
+/// Refuses a file with too many values. Nothing has been built from them yet, so the refusal is quick.
 fn check_counts(outline: &outline::Outline) -> Result<(), Refusal> {
     fn check_lists(value: &Value, field: &str, depth: usize) -> Result<(), Refusal> {
         if depth == outline::MOST_DEPTH {

@@ -116,7 +116,7 @@ impl Draft<'_> {
         });
     }
 
-    /// Those of one cue, in goals and cases.
+    /// Changes the patterns of one cue, in goals and cases.
     fn change_patterns(&mut self, cue: &str, change: impl Fn(&mut Pattern)) {
         let change = |text: &mut String| {
             change_pattern(text, |it| {

@@ -56,7 +56,7 @@ impl Draft<'_> {
         Ok(Done::named(format!("change the {what}")))
     }
 
-    /// For a document full of numbers. A file with one that is not finite could not be read again.
+    /// Replaces a document full of numbers. It refuses one that is not finite, which could not be read again.
     pub(super) fn set_numeric<T: DocumentKind>(
         &mut self,
         path: &str,

@@ -109,7 +109,7 @@ pub(super) fn remove(variant: &mut Variant, selection: &Selection) {
     }
 }
 
-/// In the order of [`Mark`].
+/// A variant's three marks, in the order of [`Mark`].
 fn marks(variant: &mut Variant) -> [&mut Option<ElementId>; 3] {
     [&mut variant.initial, &mut variant.catch, &mut variant.always]
 }

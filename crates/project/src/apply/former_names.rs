@@ -44,7 +44,7 @@ impl Draft<'_> {
 
 type FormerNames<'a> = Option<&'a mut Vec<String>>;
 
-/// Those of the symbol's declaration, which the document has under this name. None for what no snapshot names.
+/// The former names in a symbol's declaration, which the document has under the name `to`. What no snapshot names has none.
 fn former_names<'a>(document: &'a mut Document, symbol: &Symbol, to: &str) -> FormerNames<'a> {
     match document {
         Document::Behavior(behavior) => in_behavior(behavior, symbol, to),

@@ -15,7 +15,7 @@ use crate::refusal::usable_name;
 use crate::syntax::{Brackets, brackets};
 
 impl<'a> Draft<'a> {
-    /// It goes last. Calls that now lack an argument are listed among the problems.
+    /// Adds a last parameter. Calls that now lack an argument are listed among the problems.
     pub(super) fn add_parameter(&mut self, of: &str, mut parameter: Parameter) -> Outcome {
         let name = usable_name(&parameter.name)?.to_owned();
         for variant in self.project.behavior(of).iter().flat_map(|(_, it)| &it.variants) {

@@ -75,7 +75,7 @@ pub fn complete(
     Completions { replace, items: found.into_iter().map(|(_, item)| item).collect() }
 }
 
-/// Empty between words, and none where no name can stand.
+/// The word at the cursor. It is empty between words, and there is none where no name can stand.
 fn word_at(text: &str, tokens: &[Token], cursor: usize) -> Option<Range<usize>> {
     let last = tokens.iter().rfind(|token| token.span.start < cursor);
     let Some(token) = last.filter(|token| cursor <= token.span.end) else {
@@ -219,7 +219,7 @@ impl Site<'_> {
         self.scope.variables().find(|(it, _)| *it == name).map(|(_, ty)| ty)
     }
 
-    /// That of what is bound or compared just before the cursor, or else of the argument there.
+    /// The type of what is bound or compared just before the cursor, or else of the argument there.
     fn expected_type(&self) -> Option<Type> {
         let (last, earlier) = self.before.split_last()?;
         if !["=", "==", "!=", "===", "!=="].contains(&punctuation(Some(last))) {

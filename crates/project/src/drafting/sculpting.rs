@@ -61,7 +61,7 @@ fn grow(relief: &mut Relief, least: DVec2, greatest: DVec2) {
         .into();
 }
 
-/// From a picture of some columns and rows, whose brightness runs from 0 to 1 and whose top is north.
+/// The relief that a picture of some columns and rows gives. Its brightness runs from 0 to 1, and its top is north.
 pub fn relief_from(
     size: [u32; 2],
     brightness: impl Fn(u32, u32) -> f64,

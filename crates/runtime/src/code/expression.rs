@@ -16,7 +16,7 @@ pub struct Formula {
 pub struct Expr {
     pub op: Op,
     pub ty: Type,
-    /// Empty for what the author did not write, which is not traced.
+    /// The bytes of its text. The span is empty for what the author did not write, which is not traced.
     pub span: Range<u32>,
 }
 
@@ -47,7 +47,7 @@ pub enum Op {
     Pure(Pure, Vec<Expr>),
     Core(Core, Vec<Expr>),
     Host(u32, Vec<Expr>),
-    /// Never part of a program.
+    /// A function that only tests and watches call. It is never part of a program.
     Watch(Watch, Vec<Expr>),
     /// What did not compile. It raises an error with this message.
     Broken(String),

@@ -13,7 +13,7 @@ pub(crate) struct FirstGlobals<'a> {
 }
 
 impl<'a> FirstGlobals<'a> {
-    /// Those of an agent who has been given no value of its own.
+    /// The globals of an agent who has been given no value of its own.
     pub fn new(code: &'a Code) -> Self {
         let (numbers, values) = (code.globals.numbers.clone(), code.globals.values.clone());
         Self { code, numbers, values, given: Vec::new() }

@@ -10,18 +10,18 @@ use crate::{Fault, Value, math};
 
 /// Values are rounded to thousandths, so that one written down in a roster is the very same.
 const STEPS: f64 = 1_000.0;
-/// At worst one draw in three is within bounds, so this many never all miss.
+/// The most draws for one value. At worst one in three is within bounds, so this many never all miss.
 const MOST_DRAWS: u64 = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Population {
     pub name: String,
     pub spreads: Vec<Spread>,
-    /// Each as its category's variable, and the value for that.
+    /// The descriptors, each as its category's variable and the value for that.
     pub descriptors: Vec<(String, Value)>,
 }
 
-/// Both numbers are from 0 to 1.
+/// An attribute's mean and deviation, both from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spread {

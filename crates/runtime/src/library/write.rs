@@ -118,7 +118,7 @@ struct Writer<'a> {
     code: &'a Code,
     locals: &'a Layout,
     first_node: u32,
-    /// Those that a connector has led to so far.
+    /// The conditions that a connector has led to so far.
     conditions: Vec<u32>,
 }
 

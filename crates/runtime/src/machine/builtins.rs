@@ -11,7 +11,7 @@ use crate::state::{Launch, global_for};
 use crate::{Fault, Host, Spawn, Tracer, Value};
 
 impl<H: Host, T: Tracer> Machine<'_, H, T> {
-    /// Each argument is already of its parameter's type, and those past the last are null.
+    /// Calls a built-in function. Each argument is already of its parameter's type, and those past the last are null.
     pub(super) fn builtin(
         &mut self,
         function: Core,

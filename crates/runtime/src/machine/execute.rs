@@ -31,7 +31,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.run_steps().or_else(|fault| self.raise_at(index, frame.node, fault).map(|()| false))
     }
 
-    /// In the top frame.
+    /// Raises the runner's error, if it has one, in the top frame.
     #[cold]
     pub(super) fn raise_the_runners(&mut self) -> Result<bool, Fault> {
         let Some(fault) = self.runners_fault.take() else { return Ok(false) };
@@ -159,7 +159,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         progress != Progress::Running && self.end_action(progress)
     }
 
-    /// Of the top frame. Says whether another pass is due.
+    /// Ends the top frame's action. Says whether another pass is due.
     pub(super) fn end_action(&mut self, progress: Progress) -> bool {
         let index = self.stack.frames.len() - 1;
         if let Some(action) = self.stack.take_action(index) {

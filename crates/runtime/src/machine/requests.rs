@@ -22,7 +22,7 @@ pub(super) enum Change {
     /// Goes on top of the main stack.
     Push(Launch),
     StartParallel(Launch),
-    /// By the behavior at its base.
+    /// Stops the parallel stack that has this behavior at its base.
     StopParallel(u32),
     Stop(Fault),
 }
@@ -32,7 +32,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         self.scratch.requests.push_back(Request { seat, change });
     }
 
-    /// Only the passes of always blocks can add requests meanwhile, so the budget of passes bounds this.
+    /// Carries the requests out. Only the passes of always blocks can add more meanwhile, so the budget of passes bounds this.
     #[cold]
     pub(super) fn serve_requests(&mut self) {
         let (home, home_lane) = (self.seat, self.lane);

@@ -12,7 +12,7 @@ use crate::{Event, Fault, Host, Tracer};
 
 pub(super) enum Scan {
     Stayed,
-    /// With the mode that held before any frame was discarded.
+    /// A path was taken, with the mode that held before any frame was discarded.
     Moved(Mode),
     Interrupted(Interruption),
 }
@@ -169,7 +169,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         ))
     }
 
-    /// Its bindings stay.
+    /// Takes the path that has been found. Its bindings stay.
     fn take_path(&mut self, last: u32, target: u32) -> Way {
         let code = self.code;
         let mut is_interrupt = false;

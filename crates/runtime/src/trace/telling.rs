@@ -5,7 +5,7 @@ use crate::saved::SavedValue;
 use crate::{AgentId, Runtime};
 
 impl Entry {
-    /// As a clause, such as "keeper does Announce("Next.")".
+    /// The entry as a clause, such as "keeper does Announce("Next.")".
     pub(super) fn told(&self, runtime: &Runtime) -> String {
         let code = runtime.program().code();
         let who = |id: &AgentId| runtime.look().name_of(*id);

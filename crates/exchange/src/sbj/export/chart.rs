@@ -40,7 +40,7 @@ pub(super) enum ShapeKind {
 pub(super) struct Edge {
     pub to: End,
     pub bindings: Vec<Binding>,
-    /// It passes only once the callee has ended.
+    /// Whether it passes only once the callee has ended.
     pub waits: bool,
     /// The program's connector that it stands for.
     pub source: Option<u32>,

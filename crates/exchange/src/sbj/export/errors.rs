@@ -122,7 +122,7 @@ impl Hazards<'_> {
         }
     }
 
-    /// With no error to recover from, SimBionic crashes where we raise one.
+    /// Refuses recoveries with no error to recover from, where SimBionic crashes and we raise one.
     pub fn needless_recoveries(&mut self) {
         let survey = self.survey;
         let entries = survey.code.variants.iter().flat_map(|it| [it.initial, it.always]);

@@ -90,7 +90,7 @@ fn have_same_operands(a: &Expr, b: &Expr) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| are_same(a, b))
 }
 
-/// As `x` and `!x` are, or `n < 3` and `n >= 3`.
+/// Whether two tests are opposites, as `x` and `!x` are, or `n < 3` and `n >= 3`.
 fn are_opposite(a: &Expr, b: &Expr) -> bool {
     use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
     let comparison = |expr: &Expr| match expr.op {

@@ -143,7 +143,7 @@ impl<'a> PossibleKinds<'a> {
         }
     }
 
-    /// For a global, any variant will do.
+    /// How a variable is stored. For a global, any variant will do.
     pub fn storage(&self, variant: u32, slot: Slot) -> Storage {
         Storage::of(slot.ty, self.stored(variant, slot))
     }

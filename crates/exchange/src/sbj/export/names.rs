@@ -78,7 +78,7 @@ pub(super) struct Names {
     pub taken: Namespace,
     pub functions: Vec<String>,
     pub behaviors: Vec<String>,
-    /// In the order of the program's globals.
+    /// The globals' names, in the order of the program's globals.
     pub globals: Vec<String>,
     /// SimBionic needs one even where nothing varies. It chooses variants by the global `g` + name.
     pub categories: Vec<String>,

@@ -9,7 +9,7 @@ use super::layout;
 use super::scope::{Binding, Local};
 use super::xml::{described, field, record};
 
-/// Of a shape with one line of text, in pixels.
+/// Half the height of a shape with one line of text, in pixels.
 const HALF_HEIGHT: i32 = 17;
 
 pub(super) struct Poly<'a> {
@@ -19,7 +19,7 @@ pub(super) struct Poly<'a> {
     pub always: Option<usize>,
     /// A descriptor for each category.
     pub indices: Vec<String>,
-    /// For its positions, comments and help.
+    /// The author's variant, for its positions, comments and help.
     pub source: &'a Variant,
 }
 

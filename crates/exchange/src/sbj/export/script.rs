@@ -12,7 +12,7 @@ use crate::sbj::vocabulary::HELPERS;
 const CHOICE: u8 = 1;
 const NEGATION: u8 = 12;
 const ATOM: u8 = 13;
-/// From the loosest to the tightest, above a choice.
+/// JavaScript's binary operators, from the loosest to the tightest, above a choice.
 const OPERATORS: [&[&str]; 10] = [
     &["||"],
     &["&&"],
@@ -121,7 +121,7 @@ impl Js {
         }
     }
 
-    /// As a variable of this storage takes it. A whole number comes as an `Integer`, which no `Double` takes.
+    /// The value as a variable of this storage takes it. A whole number comes as an `Integer`, which no `Double` takes.
     pub fn stored(self, storage: Storage, kinds: Kinds) -> Self {
         let is_fraction = self.text.parse::<f64>().is_ok_and(|it| it.fract() != 0.0);
         match storage {

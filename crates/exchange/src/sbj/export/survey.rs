@@ -10,7 +10,7 @@ use super::refusal::Part;
 
 pub(super) struct Survey<'a> {
     pub code: &'a Code,
-    /// For each node.
+    /// The search out of each node.
     pub searches: Vec<Search>,
     /// The nodes that a frame can rest on.
     pub visited: BTreeSet<u32>,
@@ -31,7 +31,7 @@ pub(super) struct Search {
 pub(super) struct Way {
     pub to: u32,
     pub is_interrupt: bool,
-    /// It passes only once the callee has ended.
+    /// Whether it passes only once the callee has ended.
     pub waits: bool,
 }
 

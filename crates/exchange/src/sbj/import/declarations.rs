@@ -71,7 +71,7 @@ pub(super) fn read(root: Record, fallback_name: &str) -> Result<Draft, ImportErr
     })
 }
 
-/// Before the work, much of which grows with the square of these.
+/// Refuses too many declarations before the work, much of which grows with the square of their count.
 fn check_counts(root: Record, behaviors: &[(Vec<String>, Record)]) -> Result<(), ImportError> {
     let check = |count: usize, field: &str, what: &str| match limits::items(field) {
         most if count > most => Err(ImportError::too_many(most, what)),

@@ -14,7 +14,7 @@ pub(super) struct Draft {
     pub catalog: Catalog,
     pub descriptors: Descriptors,
     pub globals: Globals,
-    /// Each with its path.
+    /// The behaviors, each with its path.
     pub behaviors: Vec<(String, Behavior)>,
     /// The texts that were kept as they are, because they need Java or JavaScript.
     pub foreign: BTreeSet<String>,

@@ -15,7 +15,7 @@ use crate::sbj::vocabulary::{CORE, HELPERS, STANDARD, UNMATCHED};
 
 const GIVE_AN_AGENT: [&str; 3] = ["CreateAgent", "Me", "MessageSender"];
 
-/// Each with our name for its type, or none if it is of a Java class.
+/// Variables by name, each with our name for its type, or none if it is of a Java class.
 type Variables = BTreeMap<String, Option<&'static str>>;
 
 pub(super) struct Translator<'a> {

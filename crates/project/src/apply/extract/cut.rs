@@ -22,7 +22,7 @@ pub(super) struct Cut<'a> {
 }
 
 impl<'a> Cut<'a> {
-    /// None if no node would move. A final node never does, since it ends the behavior that it is in.
+    /// Cuts round the selection, unless no node would move. A final node never does, since it ends the behavior that it is in.
     pub fn new(variant: &'a Variant, selected: &BTreeSet<ElementId>) -> Option<Self> {
         let mut cut = Self {
             variant,

@@ -62,7 +62,7 @@ pub(super) fn mentions(text: &str, name: &str) -> bool {
 enum Access {
     Read,
     Bound,
-    /// By an out parameter, which a call that is cut short leaves alone.
+    /// Written by an out parameter, which a call that is cut short leaves alone.
     HandedBack,
 }
 
@@ -101,7 +101,7 @@ impl Flow<'_> {
         }
     }
 
-    /// In the order in which they happen.
+    /// A text's accesses to the variable, in the order in which they happen.
     fn accesses(&self, text: &str) -> Vec<Access> {
         let Ok(statements) = parse_statements(text) else {
             return if mentions(text, self.name) {
