@@ -107,11 +107,12 @@ pub fn recompile(project: &Project, world: Option<WorldRules>, earlier: &Compile
 
 /// Checks the shape of all charts, since what one does can make a loop in another busy, and gathers the problems.
 fn finish(
-    basis: Basis,
+    mut basis: Basis,
     lowered: Lowered,
     symbols: Arc<Symbols>,
     cases: Arc<cases::Library>,
 ) -> Compiled {
+    basis.mentions.charts = lowered.pieces.iter().map(|it| it.mentions.clone()).collect();
     let mut problems = basis.in_declarations.clone();
     problems.extend(basis.project.files().filter_map(|(path, file)| file.encoding_warning(path)));
     problems.extend(lowered.pieces.iter().flat_map(|it| &it.source.problems).cloned());

@@ -15,6 +15,7 @@ use sandtable_runtime::code::{
     Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type, Variant,
 };
 
+use crate::mentions::{Owner, Unit};
 use crate::repeats::duplicate;
 use crate::{Scope, Symbols};
 use pieces::{Counts, Source};
@@ -55,6 +56,7 @@ pub(crate) fn lower_again(
 fn piece(code: &mut Code, symbols: &Symbols, index: u32, path: &str, behavior: &Behavior) -> Piece {
     let start = Counts::of(code);
     let mut noted = Source { path: path.to_owned(), ..Source::default() };
+    let mut mentions = Unit::new(Owner::Function(behavior.name.clone()));
     let mut variants = Vec::new();
     for (position, source) in behavior.variants.iter().enumerate() {
         let place = Place::file(path).item("variants", position);
@@ -62,6 +64,7 @@ fn piece(code: &mut Code, symbols: &Symbols, index: u32, path: &str, behavior: &
         let lowering = Lowering {
             code,
             noted: &mut noted,
+            mentions: &mut mentions,
             scope,
             behavior,
             source,
@@ -73,7 +76,8 @@ fn piece(code: &mut Code, symbols: &Symbols, index: u32, path: &str, behavior: &
     }
     variants.sort_by_cached_key(|variant| Reverse(depths(code, &code.variants[*variant as usize])));
     code.behaviors[index as usize].variants = variants;
-    Piece { behavior: index, start, end: Counts::of(code), source: Arc::new(noted) }
+    let (source, mentions) = (Arc::new(noted), Arc::new(mentions));
+    Piece { behavior: index, start, end: Counts::of(code), source, mentions }
 }
 
 /// How deep a variant's descriptor lies in each category. The greatest wins, the first category deciding.
@@ -95,6 +99,7 @@ fn broken(message: String, ty: Type) -> Formula {
 struct Lowering<'a> {
     code: &'a mut Code,
     noted: &'a mut Source,
+    mentions: &'a mut Unit,
     scope: Scope<'a>,
     behavior: &'a Behavior,
     source: &'a model::Variant,
@@ -111,6 +116,7 @@ impl<'a> Lowering<'a> {
             self.element(element, Part::Element(index));
         }
         self.connectors();
+        self.mentions.callees.append(&mut self.scope.callees);
         let when = self.descriptors(symbols);
         let always = self.always();
         let variant = Variant {
@@ -211,10 +217,12 @@ impl<'a> Lowering<'a> {
         part.within(&self.place)
     }
 
-    /// Notes the mistakes in the last text, which `narrow` finds within its part.
+    /// Notes the mistakes and the flows in the last text, which `narrow` finds within its part.
     fn report(&mut self, part: Part, narrow: impl FnOnce(Place) -> Place) {
-        if self.scope.has_mistakes() {
-            self.scope.report(&narrow(self.place(part)), &mut self.noted.problems);
+        if self.scope.has_findings() {
+            let text = narrow(self.place(part));
+            self.scope.report(&text, &mut self.noted.problems);
+            self.mentions.flows.extend(self.scope.take_flows(&text));
         }
     }
 

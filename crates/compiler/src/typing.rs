@@ -5,12 +5,15 @@
 
 mod calls;
 mod declared;
+mod flows;
+pub(crate) mod holders;
 mod names;
 mod operators;
 mod ranges;
 mod references;
 mod statements;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -19,8 +22,9 @@ use sandtable_model::{Behavior, Place, Problem, ProblemKind, Remedy, Severity, V
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, fold, key_of};
 
-use crate::Symbols;
 use crate::repeats::duplicate;
+use crate::{Callable, Symbols};
+use holders::Flow;
 use references::Expected;
 pub use references::{Reference, Referent};
 
@@ -61,6 +65,9 @@ impl From<SyntaxError> for Mistake {
 #[derive(Clone)]
 pub struct Scope<'a> {
     symbols: &'a Symbols,
+    /// The behavior or the stand-in's function whose parameters are in sight, and the position of the behavior's variant.
+    function: Option<&'a Callable>,
+    variant: usize,
     pub(crate) locals: Layout,
     /// The locals whose first value is wrong.
     unset: Vec<Slot>,
@@ -74,6 +81,10 @@ pub struct Scope<'a> {
     addressees: Vec<(String, Range<usize>)>,
     /// The names resolved so far. They are recorded only while [`Self::references`] asks for them.
     references: Option<Vec<Reference>>,
+    /// The flows of texts that have not been handed over yet.
+    pub(crate) flows: Vec<Flow>,
+    /// The behaviors that have been called or started, and the catalog's functions that have been called.
+    pub(crate) callees: BTreeSet<String>,
 }
 
 impl<'a> Scope<'a> {
@@ -81,6 +92,8 @@ impl<'a> Scope<'a> {
     pub fn global(symbols: &'a Symbols) -> Self {
         Self {
             symbols,
+            function: None,
+            variant: 0,
             locals: Layout::default(),
             unset: Vec::new(),
             role: Role::Condition,
@@ -89,7 +102,14 @@ impl<'a> Scope<'a> {
             roll_key: 0,
             addressees: Vec::new(),
             references: None,
+            flows: Vec::new(),
+            callees: BTreeSet::new(),
         }
+    }
+
+    /// A scope to which the function's parameters are still to be added.
+    pub(crate) fn of_function(symbols: &'a Symbols, function: Option<&'a Callable>) -> Self {
+        Self { function, ..Self::global(symbols) }
     }
 
     pub fn of(symbols: &'a Symbols, behavior: &Behavior, variant: &Variant) -> Self {
@@ -119,7 +139,13 @@ impl<'a> Scope<'a> {
             let slot = locals.add(&local.name, false, ty, first.clone().unwrap_or(ty.zero()));
             unset.extend(first.is_none().then_some(slot));
         }
-        Self { locals, unset, ..Self::global(symbols) }
+        let variant = place.index_in("variants").unwrap_or_default();
+        Self {
+            variant,
+            locals,
+            unset,
+            ..Self::of_function(symbols, symbols.callable(&behavior.name))
+        }
     }
 
     pub fn symbols(&self) -> &'a Symbols {
@@ -284,8 +310,9 @@ impl<'a> Scope<'a> {
         Formula { text: text.into(), expr }
     }
 
-    pub(crate) fn has_mistakes(&self) -> bool {
-        !self.mistakes.is_empty() || !self.warnings.is_empty()
+    /// Whether there are mistakes, warnings or flows to hand over.
+    pub(crate) fn has_findings(&self) -> bool {
+        !(self.mistakes.is_empty() && self.warnings.is_empty() && self.flows.is_empty())
     }
 
     /// Hands over the mistakes and warnings found since the last report, as problems in one text.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use sandtable_compiler::{Compiled, Reference, Referent, Scope, Symbols, Type};
-use sandtable_model::expression::{parse_statements, quote_name, quote_text};
+use sandtable_model::expression::{quote_name, quote_text};
 use sandtable_model::{Behavior, Document, DocumentKind, Place, Project, Variant};
 
 use crate::fields::{Field, Purpose, choice, visit_fields};
-use crate::syntax::fragments;
+use crate::syntax::references;
 use crate::{ChartRef, Symbol};
 
 /// A symbol's name within one text.
@@ -198,11 +198,6 @@ impl<'a> Names<'a> {
     /// The mentions in an expression's text, in order, where a value of this type is wanted.
     fn read(&self, name_scope: &mut NameScope, text: &str, ty: Option<Type>) -> Vec<Mention> {
         let NameScope { scope, locals } = name_scope;
-        let references = match parse_statements(text) {
-            Ok(statements) => scope.references(&statements, ty),
-            // A half-typed text has no tree, but a rename should not leave it behind.
-            Err(_) => scope.references(&fragments(text), None),
-        };
         let mention = |Reference { name, to, span, is_quoted }| {
             let symbol = match to {
                 Referent::Variable if let Some(local) = locals.get(&name) => local.clone(),
@@ -210,11 +205,13 @@ impl<'a> Names<'a> {
                 Referent::Callable => Symbol::Callable(name),
                 Referent::Type => Symbol::Type(name),
                 Referent::Choice(of) => self.choice(Type::Enum(of), &name)?,
+                Referent::HiddenBuiltIn | Referent::AmbiguousChoice => return None,
             };
             let spelling = if is_quoted { Spelling::Text } else { Spelling::Name };
             Some(Mention { symbol, span, spelling })
         };
-        let mut mentions: Vec<Mention> = references.into_iter().filter_map(mention).collect();
+        let mut mentions: Vec<Mention> =
+            references(scope, text, ty).into_iter().filter_map(mention).collect();
         // A name may be recorded more than once, as in `count += 1`, which arrives written out.
         mentions.dedup_by_key(|mention| mention.span.start);
         mentions

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use sandtable_compiler::{Callable, Symbols};
+use sandtable_compiler::{Callable, Reference, Scope, Symbols, Type};
 use sandtable_model::Variant;
 use sandtable_model::expression::{
-    Call, Expr, ExprKind, Name, Statement, Token, TokenKind, quote_name, tokens,
+    Call, Expr, ExprKind, Name, Statement, Token, TokenKind, parse_statements, quote_name, tokens,
 };
 
 /// The punctuation that a token is, or else nothing.
@@ -29,8 +29,16 @@ pub(crate) fn plain_names(text: &str) -> Vec<(String, Range<usize>)> {
     tokens.iter().enumerate().filter_map(plain).collect()
 }
 
+/// The references in a text, in order, where a value of this type is wanted. A half-typed text has no tree, but still has names.
+pub(crate) fn references(scope: &mut Scope, text: &str, ty: Option<Type>) -> Vec<Reference> {
+    match parse_statements(text) {
+        Ok(statements) => scope.references(&statements, ty),
+        Err(_) => scope.references(&fragments(text), None),
+    }
+}
+
 /// Each name of a text as an expression of its own: a call without arguments, a member or a plain name.
-pub(crate) fn fragments(text: &str) -> Vec<Statement> {
+fn fragments(text: &str) -> Vec<Statement> {
     let tokens = tokens(text);
     let name_at = |index: usize| {
         Some(Name { text: name_of(tokens.get(index))?.into(), span: tokens[index].span.clone() })
@@ -45,9 +53,7 @@ pub(crate) fn fragments(text: &str) -> Vec<Statement> {
                 ExprKind::Call(Call { receiver, name, arguments: Vec::new() })
             }
             (Some(_), _) => return None,
-            (None, ".") if let Some(member) = name_at(index + 2) => {
-                ExprKind::Member(plain(name), member)
-            }
+            (None, ".") => ExprKind::Member(plain(name), name_at(index + 2).unwrap_or("".into())),
             (None, _) => ExprKind::Name(name.text),
         };
         Some(Statement::Expr(Expr { kind, span }))
@@ -93,19 +99,12 @@ impl Brackets {
     }
 
     pub fn callee<'a>(&self, symbols: &'a Symbols) -> Option<&'a Callable> {
-        callee(symbols, self.receiver.as_deref(), &self.called.as_ref()?.0)
-    }
-}
-
-pub(crate) fn callee<'a>(
-    symbols: &'a Symbols,
-    receiver: Option<&str>,
-    name: &str,
-) -> Option<&'a Callable> {
-    match receiver {
-        None => symbols.callable(name),
-        Some("Core") => symbols.built_in(name),
-        Some(_) => None,
+        let (name, _) = self.called.as_ref()?;
+        match self.receiver.as_deref() {
+            None => symbols.callable(name),
+            Some("Core") => symbols.built_in(name),
+            Some(_) => None,
+        }
     }
 }
 

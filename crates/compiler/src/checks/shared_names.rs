@@ -6,8 +6,9 @@ use sandtable_model::{Place, Problem, Remedy, closest, did_you_mean};
 use sandtable_runtime::Value;
 
 use crate::Symbols;
-use crate::mentions::{Holder, Mentions, Shared, Side, Source};
+use crate::mentions::Mentions;
 use crate::symbols::Named;
+use crate::typing::holders::{Holder, Shared, Side, Source};
 
 /// The names that one side gives.
 #[derive(Default)]

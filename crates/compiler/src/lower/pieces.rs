@@ -6,6 +6,8 @@ use std::sync::Arc;
 use sandtable_model::{Place, Problem};
 use sandtable_runtime::code::{Code, Condition, Connector, Node, Target, Variant};
 
+use crate::mentions::Unit;
+
 /// A program, and the way back from it to the project.
 pub(crate) struct Lowered {
     pub code: Code,
@@ -19,6 +21,7 @@ pub(crate) struct Piece {
     pub start: Counts,
     pub end: Counts,
     pub source: Arc<Source>,
+    pub mentions: Arc<Unit>,
 }
 
 #[derive(Clone, Copy)]
@@ -123,6 +126,7 @@ impl Piece {
             start: new,
             end: Counts::of(to),
             source: self.source.clone(),
+            mentions: self.mentions.clone(),
         }
     }
 }

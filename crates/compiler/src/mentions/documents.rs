@@ -1,16 +1,49 @@
-//! Finds the expressions of each kind of document, and says what their values go into.
+//! Finds the expressions that each kind of document has outside its charts, and says what their values go into.
 
 use std::collections::BTreeMap;
 
 use sandtable_model::experiment::{Experiment, Take, Vary};
-use sandtable_model::scenario::Effect;
+use sandtable_model::expression::Role;
+use sandtable_model::scenario::{Effect, Trigger};
 use sandtable_model::{
-    Behavior, Catalog, Document, ElementKind, Parameter, Place, Scenario, StandIns, Variable, paths,
+    Behavior, Catalog, Document, Parameter, Place, Scenario, StandIns, Variable, paths,
 };
 
-use super::expressions::Reader;
-use super::{Holder, How, Owner, Unit};
-use crate::Symbols;
+use super::{Owner, Unit};
+use crate::typing::holders::{Holder, How};
+use crate::{Scope, Symbols};
+
+/// Has the checker read texts, and keeps the flows and the calls that it records.
+struct Reader<'a> {
+    scope: Scope<'a>,
+    unit: Unit,
+}
+
+impl<'a> Reader<'a> {
+    fn new(symbols: &'a Symbols, owner: Owner) -> Self {
+        Self { scope: Scope::global(symbols), unit: Unit::new(owner) }
+    }
+
+    fn keep(&mut self, text: &Place) {
+        self.unit.flows.extend(self.scope.take_flows(text));
+        self.unit.callees.extend(std::mem::take(&mut self.scope.callees));
+    }
+
+    fn statements(&mut self, text: &str, place: Place) {
+        self.scope.check(text, Role::Step);
+        self.keep(&place);
+    }
+
+    fn value(&mut self, to: &Holder, text: &str, how: How, place: Place) {
+        self.scope.flow_of_value(text, to, how);
+        self.keep(&place);
+    }
+
+    /// Reads a text whose value goes into a global.
+    fn bind(&mut self, global: &str, text: &str, how: How, place: Place) {
+        self.scope.holder(global).inspect(|holder| self.value(holder, text, how, place));
+    }
+}
 
 pub(super) fn read(path: &str, document: &Document, symbols: &Symbols) -> Vec<Unit> {
     let file = &Place::file(path);
@@ -39,9 +72,12 @@ fn first_values(
     let mut reader = Reader::new(symbols, Owner::Project);
     for (list, variables) in lists {
         for (index, variable) in variables.iter().enumerate() {
-            reader.bind(&variable.name, &variable.value, How::First, &|| {
-                file.item(list, index).field("value")
-            });
+            reader.bind(
+                &variable.name,
+                &variable.value,
+                How::First,
+                file.item(list, index).field("value"),
+            );
         }
     }
     reader.unit
@@ -51,9 +87,12 @@ fn defaults(reader: &mut Reader, function: &str, parameters: &[Parameter], owner
     for (index, parameter) in parameters.iter().enumerate() {
         let holder =
             Holder::Default { function: function.to_owned(), name: parameter.name.clone() };
-        reader.value(&holder, &parameter.default, How::Given, &|| {
-            owner.item("parameters", index).field("default")
-        });
+        reader.value(
+            &holder,
+            &parameter.default,
+            How::Given,
+            owner.item("parameters", index).field("default"),
+        );
     }
 }
 
@@ -77,40 +116,25 @@ fn behavior(file: &Place, behavior: &Behavior, symbols: &Symbols) -> Unit {
     let mut reader = Reader::new(symbols, Owner::Function(behavior.name.clone()));
     defaults(&mut reader, &behavior.name, &behavior.parameters, file);
     for (position, variant) in behavior.variants.iter().enumerate() {
-        let item = |list, index| file.item("variants", position).item(list, index);
-        reader.see_parameters(symbols.callable(&behavior.name));
-        for (index, local) in variant.locals.iter().enumerate() {
-            let holder = Holder::Local {
-                behavior: behavior.name.clone(),
-                variant: position,
-                name: local.name.clone(),
-            };
-            reader.see_local(local, holder);
-            reader.bind(&local.name, &local.value, How::First, &|| {
-                item("locals", index).field("value")
-            });
-        }
-        for (index, element) in variant.elements.iter().enumerate() {
-            let place = || item("elements", index);
-            reader.list("bindings", &element.bindings, &place);
-            match &element.kind {
-                ElementKind::Node(text) => reader.statements(text, &|| place().field("do")),
-                ElementKind::Condition(text) => reader.statements(text, &|| place().field("if")),
-                ElementKind::Compound(steps) => reader.list("steps", steps, &place),
-                ElementKind::Final | ElementKind::Note(_) => {}
-            }
-        }
-        for (index, connector) in variant.connectors.iter().enumerate() {
-            reader.list("bindings", &connector.bindings, &|| item("connectors", index));
+        for (index, Variable { name, value, .. }) in variant.locals.iter().enumerate() {
+            let place = file.item("variants", position).item("locals", index).field("value");
+            let (behavior, name) = (behavior.name.clone(), name.clone());
+            reader.value(
+                &Holder::Local { behavior, variant: position, name },
+                value,
+                How::First,
+                place,
+            );
         }
     }
     reader.unit
 }
 
 fn agent(reader: &mut Reader, behavior: &str, set: &BTreeMap<String, String>, place: &Place) {
-    reader.start(behavior, &|| place.field("behavior"));
+    _ = reader.scope.fixed_call(behavior);
+    reader.keep(&place.field("behavior"));
     for (global, text) in set {
-        reader.bind(global, text, How::Given, &|| place.entry("set", global));
+        reader.bind(global, text, How::Given, place.entry("set", global));
     }
 }
 
@@ -121,11 +145,11 @@ fn scenario(file: &Place, scenario: &Scenario, symbols: &Symbols) -> Unit {
     }
     for (index, event) in scenario.events.iter().enumerate() {
         let place = file.item("events", index);
-        if let sandtable_model::scenario::Trigger::Holds { that } = &event.when {
-            reader.statements(that, &|| place.field("when").field("that"));
+        if let Trigger::Holds { that } = &event.when {
+            reader.statements(that, place.field("when").field("that"));
         }
         if let Effect::Set { name, value, .. } = &event.effect {
-            reader.bind(name, value, How::Given, &|| place.field("do").field("value"));
+            reader.bind(name, value, How::Given, place.field("do").field("value"));
         }
     }
     for (index, test) in scenario.tests.iter().enumerate() {
@@ -134,7 +158,7 @@ fn scenario(file: &Place, scenario: &Scenario, symbols: &Symbols) -> Unit {
             agent(&mut reader, &change.behavior, &change.set, &place.item("changes", index));
         }
         for (index, expectation) in test.expect.iter().enumerate() {
-            reader.statements(&expectation.that, &|| place.item("expect", index).field("that"));
+            reader.statements(&expectation.that, place.item("expect", index).field("that"));
         }
     }
     reader.unit
@@ -149,21 +173,25 @@ fn experiment(file: &Place, experiment: &Experiment, symbols: &Symbols) -> Vec<U
                 continue;
             };
             for (nth, level) in factor.levels.iter().enumerate() {
-                reader.bind(name, level, How::Given, &|| {
-                    file.item("factors", index).item("levels", nth)
-                });
+                reader.bind(
+                    name,
+                    level,
+                    How::Given,
+                    file.item("factors", index).item("levels", nth),
+                );
             }
         }
         for (index, measure) in experiment.measures.iter().enumerate() {
             let place = file.item("measures", index);
-            reader.statements(&measure.value, &|| place.field("value"));
+            reader.statements(&measure.value, place.field("value"));
             match &measure.take {
-                Take::When(condition) => reader.statements(condition, &|| place.field("take")),
+                Take::When(condition) => reader.statements(condition, place.field("take")),
                 Take::FirstOf { outcomes, .. } => {
                     for (nth, outcome) in outcomes.iter().enumerate() {
-                        reader.statements(&outcome.condition, &|| {
-                            place.field("take").item("outcomes", nth).field("if")
-                        });
+                        reader.statements(
+                            &outcome.condition,
+                            place.field("take").item("outcomes", nth).field("if"),
+                        );
                     }
                 }
                 Take::AtTheEnd | Take::Every(_) => {}
@@ -182,9 +210,9 @@ fn experiment(file: &Place, experiment: &Experiment, symbols: &Symbols) -> Vec<U
 fn stand_ins(file: &Place, all: &StandIns, program: &Symbols) -> Vec<Unit> {
     let symbols = &program.stand_ins().symbols;
     let stand_in = |name: &str, place: Place, texts: &[(&'static str, &String)]| {
-        let mut reader = Reader::new(symbols, Owner::Function(name.to_owned()));
-        reader.see_parameters(program.callable(name));
-        texts.iter().for_each(|(field, text)| reader.statements(text, &|| place.field(field)));
+        let scope = program.stand_ins().scope(program.callable(name));
+        let mut reader = Reader { scope, unit: Unit::new(Owner::Function(name.to_owned())) };
+        texts.iter().for_each(|(field, text)| reader.statements(text, place.field(field)));
         // It calls the sandbox's functions, even where the project has some of the same names.
         Unit { callees: Default::default(), ..reader.unit }
     };

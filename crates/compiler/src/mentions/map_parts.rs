@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use sandtable_model::map::NamedPart;
 use sandtable_model::{Map, Place, Project, Scenario};
 
-use super::{Flow, Holder, How, Mentions, Owner, Source, Unit};
+use super::call_graph::CallGraph;
+use super::{Mentions, Owner};
+use crate::typing::holders::{Flow, Holder, How, Source};
 
 /// A text in quotation marks that names a marker, a door or a patrol.
 #[derive(Clone, Debug)]
@@ -94,17 +96,20 @@ impl Mentions {
                 }
             }
         }
-        let mut units: BTreeMap<&Owner, Vec<&Unit>> = BTreeMap::new();
-        self.units().for_each(|unit| units.entry(&unit.owner).or_default().push(unit));
+        let calls = CallGraph::of(self);
         let maps: BTreeSet<&str> = project.by_stem::<Map>().map(|(name, ..)| name).collect();
         for (name, _, scenario) in
             project.by_stem::<Scenario>().filter(|(.., scenario)| maps.contains(&*scenario.map))
         {
-            let flows = reached_by(name, &units).into_iter().flat_map(|unit| &unit.flows);
+            let owners = calls.reached_from(vec![Owner::Project, Owner::Scenario(name.to_owned())]);
+            let flows =
+                owners.iter().flat_map(|owner| calls.units(owner)).flat_map(|unit| &unit.flows);
             let inflows = Inflows::new(flows.filter(|flow| carriers.contains(&flow.to)));
             for part in NamedPart::ALL {
                 for flow in inflows.leading_to(part) {
-                    if let Some(mention) = mentions.get_mut(&key(flow, part)) {
+                    if let Source::Literal(_) = flow.from
+                        && let Some(mention) = mentions.get_mut(&key(flow, part))
+                    {
                         let must_be_there = inflows.is_meant_as_a_name(flow, &mention.name);
                         mention.uses.push(Use {
                             scenario: name.to_owned(),
@@ -117,18 +122,4 @@ impl Mentions {
         }
         mentions.into_values().collect()
     }
-}
-
-/// The units that can take part in a scenario's runs, its tests and its experiments.
-fn reached_by<'a>(scenario: &str, units: &BTreeMap<&Owner, Vec<&'a Unit>>) -> Vec<&'a Unit> {
-    let mut waiting = vec![Owner::Project, Owner::Scenario(scenario.to_owned())];
-    let (mut reached, mut seen) = (Vec::new(), BTreeSet::new());
-    while let Some(owner) = waiting.pop() {
-        for &unit in units.get(&owner).into_iter().flatten() {
-            reached.push(unit);
-            let new = unit.callees.iter().filter(|callee| seen.insert(*callee));
-            waiting.extend(new.map(|callee| Owner::Function(callee.clone())));
-        }
-    }
-    reached
 }

@@ -9,8 +9,8 @@ use crate::{Callable, Mistake, Scope, Symbols};
 
 impl StandIns {
     /// The scope of a stand-in, with the parameters of one of the program's functions, or with none.
-    pub fn scope(&self, function: Option<&Callable>) -> Scope<'_> {
-        let mut scope = Scope::global(&self.symbols);
+    pub fn scope<'a>(&'a self, function: Option<&'a Callable>) -> Scope<'a> {
+        let mut scope = Scope::of_function(&self.symbols, function);
         for parameter in function.iter().flat_map(|it| &it.parameters) {
             let ty = without_handles(parameter.ty);
             scope.locals.add(&parameter.name, false, ty, ty.zero());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_model::expression::{self as syntax, Call, Name};
+use sandtable_model::expression::{self as syntax, Call, ExprKind, Name};
 use sandtable_model::{Direction, NameKind, Remedy, counted, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Core, Expr, Op, Output, Pure, Type, Watch};
@@ -102,6 +102,7 @@ impl<'a> Scope<'a> {
         let (symbols, name) = (self.symbols, &call.name.text);
         let mut values = Vec::new();
         if let Some(behavior) = symbols.callable(name).filter(|_| symbols.is_behavior(name)) {
+            self.record_call(behavior, &call);
             for argument in
                 self.arguments(behavior, &call, whole.clone()).unwrap_or_default().values
             {
@@ -185,10 +186,27 @@ impl<'a> Scope<'a> {
     }
 
     /// The functions among which a call's name is looked up. A call on a value has none.
-    pub(super) fn callables_for(&self, call: &Call) -> Option<&'a BTreeMap<String, Callable>> {
+    fn callables_for(&self, call: &Call) -> Option<&'a BTreeMap<String, Callable>> {
         match &call.receiver {
             None => Some(&self.symbols.callables),
             Some(receiver) => (receiver.as_name() == Some("Core")).then_some(&self.symbols.core),
+        }
+    }
+
+    /// The function that an expression is a call of.
+    pub(super) fn called_by(&self, source: &syntax::Expr) -> Option<&'a Callable> {
+        let ExprKind::Call(call) = &source.kind else { return None };
+        self.callables_for(call)?.get(&call.name.text)
+    }
+
+    /// The branches of a `?` or an `If`, one of which becomes its value.
+    pub(super) fn branches<'e>(&self, source: &'e syntax::Expr) -> Option<&'e [syntax::Expr]> {
+        match &source.kind {
+            ExprKind::Choice(parts) => Some(&parts[1..]),
+            ExprKind::Call(call) if self.called_by(source)?.target == Target::Pure(Pure::If) => {
+                call.arguments.get(1..)
+            }
+            _ => None,
         }
     }
 

@@ -32,14 +32,14 @@ impl Scope<'_> {
         self.symbols.choices.keys().map(String::as_str)
     }
 
-    fn lookup(&self, name: &str) -> Option<Named> {
+    pub(super) fn lookup(&self, name: &str) -> Option<Named> {
         self.locals
             .find(name)
             .map(Named::Variable)
             .or_else(|| self.symbols.values.get(name).cloned())
     }
 
-    pub(super) fn is_variable(&self, name: &str) -> bool {
+    pub fn is_variable(&self, name: &str) -> bool {
         self.lookup(name).is_some()
     }
 
@@ -120,6 +120,7 @@ impl Scope<'_> {
                 self.choice(*only, name, span)
             }
             (Some([first, ..]), _) => {
+                self.record(name, Referent::AmbiguousChoice, &span);
                 let remedy =
                     format!("Say which, as in `{}.{name}`.", self.type_name(Type::Enum(*first)));
                 self.mistake(
@@ -208,7 +209,9 @@ impl Scope<'_> {
             .and_then(|name| self.symbols.types.get(name))
         {
             self.record(of.as_name().unwrap_or_default(), Referent::Type, &of.span);
-            self.record(&member.text, Referent::Choice(*index), &member.span);
+            if self.symbols.choices_of(Type::Enum(*index)).contains(&member.text) {
+                self.record(&member.text, Referent::Choice(*index), &member.span);
+            }
             return self.choice(*index, &member.text, member.span.clone());
         }
         let vector = self.expression(of, None);

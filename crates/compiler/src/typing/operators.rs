@@ -178,6 +178,8 @@ impl Scope<'_> {
         if !binary.is_equality() {
             return [self.expression(left, None), self.expression(right, None)];
         }
+        self.flow_of_comparison(left, right);
+        self.flow_of_comparison(right, left);
         let is_reversed = matches!(left.kind, ExprKind::Text(_))
             || left.as_name().is_some_and(|name| !self.is_variable(name));
         let (leader, follower) = if is_reversed { (right, left) } else { (left, right) };

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use sandtable_model::expression::{self as syntax, Call, ExprKind, Statement};
-use sandtable_runtime::code::Type;
+use sandtable_runtime::code::{Pure, Type};
 
 use super::{Role, Scope};
 use crate::Callable;
+use crate::symbols::Target;
 
 /// One name within a text.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,9 +26,13 @@ pub enum Referent {
     Variable,
     Global,
     Callable,
+    /// A built-in function that the project hides, as `Core.Min` is where the project has its own `Min`.
+    HiddenBuiltIn,
     Type,
     /// A value of the enum, or a descriptor of the category, that has this index.
     Choice(u32),
+    /// A name that several enums or categories have.
+    AmbiguousChoice,
 }
 
 /// What an expression's place takes, which says what a quoted name or a bare choice there refers to.
@@ -76,20 +81,25 @@ impl<'a> Scope<'a> {
 
     /// Records the names in parts that the checker passes over, because what holds them is wrong.
     pub(super) fn record_unchecked(&mut self, parts: &[syntax::Expr]) {
-        if self.references.is_some() {
-            parts.iter().for_each(|part| drop(self.expression(part, None)));
-        }
+        let (mistakes, warnings, addressees, roll_key) =
+            (self.mistakes.len(), self.warnings.len(), self.addressees.len(), self.roll_key);
+        parts.iter().for_each(|part| drop(self.expression(part, None)));
+        self.mistakes.truncate(mistakes);
+        self.warnings.truncate(warnings);
+        self.addressees.truncate(addressees);
+        self.roll_key = roll_key;
     }
 
-    /// Records a call's name, and the names that its parameters give a meaning to.
+    /// Records a call's flows, its name, and the names that its parameters give a meaning to.
     pub(super) fn record_call(&mut self, callable: &Callable, call: &Call) {
+        self.flows_of_call(callable, &call.arguments);
         if self.references.is_none() {
             return;
         }
-        // `Core.Min` is not the project's own `Min`.
-        if self.symbols.callable(&callable.name).is_some_and(|it| it.target == callable.target) {
-            self.record(&call.name.text, Referent::Callable, &call.name.span);
-        }
+        let is_hidden =
+            self.symbols.callable(&callable.name).is_none_or(|it| it.target != callable.target);
+        let to = if is_hidden { Referent::HiddenBuiltIn } else { Referent::Callable };
+        self.record(&call.name.text, to, &call.name.span);
         for (index, argument) in call.arguments.iter().enumerate() {
             if let Some(expected) = self.expected_by(callable, call, index) {
                 self.record_expected(argument, expected);
@@ -147,18 +157,15 @@ impl<'a> Scope<'a> {
                 }
                 return;
             }
-            (ExprKind::Choice(parts), _) => &parts[1..],
             (ExprKind::Sequence(items), _) => items,
-            (ExprKind::Call(call), _) => {
-                let callable =
-                    self.callables_for(call).and_then(|table| table.get(&call.name.text));
-                match callable.filter(|it| it.is_built_in()).map(|it| it.name.as_str()) {
-                    Some("If") => call.arguments.get(1..).unwrap_or_default(),
-                    Some("Any" | "Text") => call.arguments.get(..1).unwrap_or_default(),
-                    _ => return,
-                }
+            (ExprKind::Call(call), _)
+                if self.called_by(source).is_some_and(|it| {
+                    matches!(it.target, Target::Pure(Pure::Any | Pure::Text))
+                }) =>
+            {
+                call.arguments.get(..1).unwrap_or_default()
             }
-            _ => return,
+            _ => self.branches(source).unwrap_or_default(),
         };
         results.iter().for_each(|result| self.record_expected(result, expected));
     }

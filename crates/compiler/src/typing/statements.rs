@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sandtable_model::expression::{self as syntax, Name, Statement, parse_statements};
 use sandtable_runtime::code::{Binding, Call, Expr, Formula, Step, Type};
 
+use super::holders::How;
 use super::{Role, Scope};
 use crate::CallableKind;
 use crate::symbols::Target;
@@ -22,6 +23,7 @@ impl Scope<'_> {
             let step = match statement {
                 Statement::Binding(name, value) => self.binding(name, value, &formula),
                 Statement::Expr(other) if role == Role::Binding => {
+                    self.record_unchecked(std::slice::from_ref(other));
                     let remedy = "Write it as `variable = value`.";
                     Err(self.mistake(
                         "syntax",
@@ -47,6 +49,9 @@ impl Scope<'_> {
         value: &syntax::Expr,
         formula: &impl Fn(Expr) -> Formula,
     ) -> Result<Step, Expr> {
+        if let Some(holder) = self.holder(&name.text) {
+            self.flow(value, &holder, How::Given);
+        }
         let target = self.target(name);
         let ty = target.as_ref().map_or(Type::Any, |slot| slot.ty);
         let bound = self.expect(value, ty, format_args!("`{}`", name.text));
@@ -69,6 +74,7 @@ impl Scope<'_> {
             return None;
         }
         let (Target::Behavior(index) | Target::Host(index)) = callable.target else { return None };
+        self.record_call(callable, call);
         Some(self.arguments(callable, call, source.span.clone()).map(|found| {
             let arguments = found.values.into_iter().map(formula).collect();
             match callable.kind {

@@ -1,11 +1,12 @@
 //! What each token is, for its colour.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_compiler::{Callable, CallableKind, Scope, Symbols};
+use sandtable_compiler::{Callable, CallableKind, Reference, Referent, Scope, Symbols};
 use sandtable_model::expression::{Token, TokenKind, tokens};
 
-use crate::syntax::{callee, punctuation, receiver_at_end};
+use crate::syntax::{punctuation, references};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -28,44 +29,43 @@ impl Class {
     }
 }
 
-/// In order, with nothing for blanks and comments.
+/// The span and class of each token, in order. Blanks and comments are no tokens.
 pub fn classify(symbols: &Symbols, scope: &Scope, text: &str) -> Vec<(Range<usize>, Class)> {
     let tokens = tokens(text);
+    // Of several references at one place, the first counts.
+    let names: BTreeMap<usize, Class> = (references(&mut scope.clone(), text, None).iter().rev())
+        .filter_map(|name| Some((name.span.start, class_of(name, symbols, scope)?)))
+        .collect();
     let classified = |(index, token): (usize, &Token)| {
         let class = match &token.kind {
-            TokenKind::Name(name) => {
-                let receiver = receiver_at_end(&tokens[..index]);
-                class_of_name(symbols, scope, receiver, name, punctuation(tokens.get(index + 1)))
+            TokenKind::Name(_) if let Some(class) = names.get(&token.span.start) => *class,
+            TokenKind::Name(name)
+                if name == "Core" && punctuation(tokens.get(index + 1)) == "." =>
+            {
+                Class::Keyword
             }
             TokenKind::Keyword(_) => Class::Keyword,
             TokenKind::Int(_) | TokenKind::Float(_) => Class::Number,
             TokenKind::Text(_) => Class::Text,
             TokenKind::Symbol(_) => Class::Operator,
             _ if text[token.span.clone()].starts_with(['"', '\'']) => Class::Text,
-            TokenKind::Invalid { .. } => Class::Unknown,
+            TokenKind::Name(_) | TokenKind::Invalid { .. } => Class::Unknown,
         };
         (token.span.clone(), class)
     };
     tokens.iter().enumerate().map(classified).collect()
 }
 
-fn class_of_name(
+fn class_of(
+    Reference { name, to, .. }: &Reference,
     symbols: &Symbols,
     scope: &Scope,
-    receiver: Option<&str>,
-    name: &str,
-    next: &str,
-) -> Class {
-    let is_type = |name: &str| symbols.type_names().any(|it| it == name);
-    let is_choice = || scope.choices().any(|it| it == name);
-    match receiver {
-        _ if next == "(" => callee(symbols, receiver, name).map_or(Class::Unknown, Class::of),
-        Some(of) if is_type(of) && is_choice() => Class::Choice,
-        Some(_) if ["x", "y", "z"].contains(&name) => Class::Variable,
-        Some(_) => Class::Unknown,
-        None if scope.variables().any(|(it, _)| it == name) => Class::Variable,
-        None if next == "." && name == "Core" => Class::Keyword,
-        None if is_choice() || (next == "." && is_type(name)) => Class::Choice,
-        None => Class::Unknown,
+) -> Option<Class> {
+    match to {
+        Referent::Variable | Referent::Type if scope.is_variable(name) => Some(Class::Variable),
+        Referent::Variable | Referent::Global => None,
+        Referent::Callable => symbols.callable(name).map(Class::of),
+        Referent::HiddenBuiltIn => Some(Class::Function),
+        Referent::Type | Referent::Choice(_) | Referent::AmbiguousChoice => Some(Class::Choice),
     }
 }

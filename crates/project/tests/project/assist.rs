@@ -38,6 +38,21 @@ fn half_typed_text_is_coloured() {
 }
 
 #[test]
+fn a_name_has_the_colour_of_what_the_checker_takes_it_for() {
+    use Class::*;
+    let classes = |text| {
+        let all = in_main(|symbols, scope| classify(symbols, scope, text)).into_iter();
+        all.map(|(_, class)| class).filter(|class| *class != Operator).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        classes("Greet(Core.Min(count, 1), Run)"),
+        [Behavior, Keyword, Function, Variable, Number, Choice]
+    );
+    assert_eq!(classes("pace = Pace.Fly"), [Variable, Choice, Unknown]);
+    assert_eq!(classes("Fly(count, Pace."), [Unknown, Variable, Choice]);
+}
+
+#[test]
 fn the_best_completion_comes_first() {
     assert_eq!(labels("G^", Role::Node)[..3], ["Go", "Greet", "Gait"]);
     assert_eq!(labels("G^", Role::Condition)[..2], ["Gait", "GroupSize"]);
