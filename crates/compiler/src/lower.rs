@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use sandtable_model::expression::Role;
 use sandtable_model::{
-    self as model, Behavior, Element, ElementId, ElementKind, Place, Problem, ProblemKind, Project,
-    Remedy, did_you_mean,
+    self as model, Behavior, ChartEdit, Element, ElementId, ElementKind, Mark, Place, Problem,
+    Project, Remedy, did_you_mean,
 };
 use sandtable_runtime::code::{
     Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type, Variant,
@@ -92,6 +92,17 @@ fn depths(code: &Code, variant: &Variant) -> Vec<usize> {
     depths
 }
 
+fn remedy_for_no_initial_node(variant: &model::Variant) -> Remedy {
+    let remedy = Remedy::from("Mark one of its nodes as `initial`.");
+    let is_entered =
+        |id: &ElementId| variant.connectors.iter().any(|connector| connector.to == *id);
+    let nodes = variant.elements.iter().filter(|element| element.is_node());
+    let likeliest = nodes.min_by_key(|it| (it.kind == ElementKind::Final, is_entered(&it.id)));
+    let Some(node) = likeliest else { return remedy };
+    let edit = ChartEdit::Mark(Mark::Initial, Some(node.id.clone()));
+    remedy.with_fix(format!("Start at {}", node.label()), edit)
+}
+
 fn broken(message: String, ty: Type) -> Formula {
     Formula { text: "".into(), expr: Expr::new(Op::Broken(message), ty) }
 }
@@ -131,8 +142,7 @@ impl<'a> Lowering<'a> {
         };
         if self.source.initial.is_none() {
             let cause = format!("`{}` has no initial node, so it cannot start", self.behavior.name);
-            let remedy =
-                Remedy::new(ProblemKind::NoInitialNode, "Mark one of its nodes as `initial`.");
+            let remedy = remedy_for_no_initial_node(self.source);
             self.noted.problems.push(Problem::error(
                 "no-initial-node",
                 self.place.field("elements"),

@@ -9,6 +9,7 @@ mod choices;
 mod behavior;
 pub mod cases;
 mod catalog;
+mod chart_edit;
 mod declarations;
 mod disk;
 mod document;
@@ -34,6 +35,7 @@ pub use behavior::{
     Behavior, Connector, ConnectorId, Element, ElementId, ElementKind, Mode, PartId, Point, Variant,
 };
 pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
+pub use chart_edit::{Alignment, ChartEdit, Mark, Selection};
 pub use choices::Choices;
 pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};
 pub use disk::{

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::ChartEdit;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Error,
@@ -30,13 +32,8 @@ pub enum ProblemKind {
     UnknownName(Box<UnknownName>),
     /// A name that exists, in a text whose role may not use it.
     NotAllowedHere,
-    NoInitialNode,
-    /// An element or a connector that never runs.
-    NeverRuns,
-    /// A connector that is never followed, because the one with this priority always is.
-    HiddenConnector {
-        by_priority: usize,
-    },
+    /// Any of these edits of the problem's chart fixes it. Each has the text of its button, and the likeliest is first.
+    Fixable(Vec<(String, ChartEdit)>),
     MissingVariant,
 }
 
@@ -89,6 +86,15 @@ impl Remedy {
         let unknown =
             UnknownName { of: NameKind::Other, name: name.into(), meant: Some(meant.into()) };
         Self::new(ProblemKind::UnknownName(unknown.into()), format!("Did you mean `{meant}`?"))
+    }
+
+    /// Offers an edit of the problem's chart as a fix, after those that are offered already.
+    pub fn with_fix(mut self, label: impl Into<String>, edit: ChartEdit) -> Self {
+        match &mut self.kind {
+            ProblemKind::Fixable(fixes) => fixes.push((label.into(), edit)),
+            other => *other = ProblemKind::Fixable(vec![(label.into(), edit)]),
+        }
+        self
     }
 
     /// Says what the unknown name was expected to stand for.

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use sandtable_chart::Chart;
-use sandtable_model::{Behavior, DocumentKind, ElementId, File, Project, Variant};
+use sandtable_model::{
+    Behavior, ChartEdit, DocumentKind, ElementId, File, Point, Project, Selection, Variant,
+};
 
-use crate::Selection;
 use crate::syntax::variable_names;
 
 const PATH: &str = "clipboard.ron";
@@ -27,6 +28,11 @@ impl Clip {
         let used = variable_names(&part);
         part.locals = settled.locals.into_iter().filter(|it| used.contains(&it.name)).collect();
         (!part.elements.is_empty()).then_some(Self(part))
+    }
+
+    /// The edit that puts the clip's middle at a point.
+    pub fn paste_at(self, point: Point) -> ChartEdit {
+        ChartEdit::Paste(self.0.into(), point)
     }
 
     pub fn to_text(&self) -> String {

@@ -1,37 +1,27 @@
 //! Every change that an author can make.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use sandtable_model::cases::{Case, Casebook};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::scenario::Numbers;
 use sandtable_model::{
-    Catalog, Connector, ConnectorId, Descriptors, Element, ElementId, ElementKind, Globals,
-    Manifest, Map, Mode, Parameter, Place, Point, Population, Project, Roster, Scenario, StandIns,
-    Variable,
+    Catalog, ChartEdit, Descriptors, Globals, Manifest, Map, Mode, Parameter, Place, Population,
+    Project, Roster, Scenario, Selection, StandIns,
 };
 
 use crate::drafting::Part;
-use crate::{Clip, Refusal, Symbol};
+use crate::{ChartRef, Refusal, Symbol};
 
-/// One variant's chart.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ChartRef {
-    pub behavior: String,
-    pub variant: usize,
-}
-
-/// Parts of one chart.
+/// What the window should show after an edit, an undo or a redo.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Selection {
-    pub elements: BTreeSet<ElementId>,
-    pub connectors: BTreeSet<ConnectorId>,
-}
-
-impl Selection {
-    pub fn includes(&self, other: &Self) -> bool {
-        other.elements.is_subset(&self.elements) && other.connectors.is_subset(&self.connectors)
-    }
+pub struct Applied {
+    /// The chart that was made or changed.
+    pub chart: Option<ChartRef>,
+    /// What was created on it.
+    pub selection: Option<Selection>,
+    /// What the author is told, if the edit changed more than was asked for.
+    pub note: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -234,87 +224,6 @@ pub enum Edit {
         agent: usize,
         behavior: String,
     },
-}
-
-#[derive(Clone, Debug)]
-pub enum ChartEdit {
-    /// Adds an element with a fresh id, and a connector to it if `from` is given. A chart's first node becomes initial.
-    Add {
-        kind: ElementKind,
-        at: Point,
-        from: Option<ElementId>,
-    },
-    /// Replaces the element that has this id. Bindings go into the steps of a node that becomes a compound.
-    SetElement(Element),
-    /// Bends move too where both ends of their connector move alike.
-    Move(BTreeMap<ElementId, Point>),
-    Align(BTreeSet<ElementId>, Alignment),
-    /// Lays the whole chart out afresh.
-    Arrange,
-    /// Sets or clears which node has a mark.
-    Mark(Mark, Option<ElementId>),
-    /// Takes an element's connectors with it.
-    Delete(Selection),
-    /// The middle of the clip goes to this point.
-    Paste(Clip, Point),
-    Duplicate(Selection),
-    /// Moves elements into a new behavior, and leaves a call of it in their place.
-    Extract {
-        elements: BTreeSet<ElementId>,
-        name: String,
-    },
-
-    Connect {
-        from: ElementId,
-        to: ElementId,
-    },
-    /// Replaces the connector that has this id: its ends, its bindings, its comment, whether it interrupts.
-    SetConnector(Connector),
-    /// Gives a connector this place among those that leave its source, counted from 1.
-    SetPriority {
-        connector: ConnectorId,
-        priority: usize,
-    },
-    /// Sets the points that a connector passes through. With none, it is routed freely again.
-    Bend {
-        connector: ConnectorId,
-        through: Vec<Point>,
-    },
-    /// Leads a connector into an element that is on the chart, puts that at a point, and connects it on to the old target.
-    Insert {
-        connector: ConnectorId,
-        element: ElementId,
-        at: Point,
-    },
-    /// Inserts a new element into a connector.
-    InsertNew {
-        connector: ConnectorId,
-        kind: ElementKind,
-        at: Point,
-    },
-
-    /// Changes no use of any name.
-    SetLocals(Vec<Variable>),
-    SetDescriptors(BTreeMap<String, String>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    Initial,
-    Catch,
-    Always,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Alignment {
-    /// Centres above one another.
-    Column,
-    /// Centres side by side.
-    Row,
-    Left,
-    Right,
-    SpreadAcross,
-    SpreadDown,
 }
 
 /// A rename reaches every pattern or expression that has the name.

@@ -9,7 +9,7 @@ use sandtable_model::{
 
 use crate::fields::{Purpose, visit_fields};
 use crate::names::Spelling;
-use crate::{ChartEdit, ChartRef, Edit, Found, Mark, Session};
+use crate::{ChartEdit, ChartRef, Edit, Found, Session};
 use implied_type::implied_type;
 
 #[derive(Clone, Debug)]
@@ -30,10 +30,8 @@ impl Session {
                 finder.declare_local(unknown),
                 finder.make_behavior(unknown),
             ],
-            ProblemKind::NoInitialNode => vec![finder.mark_initial()],
-            ProblemKind::NeverRuns => vec![finder.delete()],
-            ProblemKind::HiddenConnector { by_priority } => {
-                vec![finder.move_up(*by_priority), finder.delete()]
+            ProblemKind::Fixable(fixes) => {
+                fixes.iter().map(|(label, edit)| finder.on_chart(label, edit.clone())).collect()
             }
             ProblemKind::MissingVariant => vec![finder.add_default_variant()],
             ProblemKind::NotAllowedHere | ProblemKind::Other => Vec::new(),
@@ -146,28 +144,6 @@ impl FixFinder<'_> {
             label: format!("Make the behavior {name}"),
             edit: Edit::NewBehavior { name: name.to_owned(), folder: String::new() },
         })
-    }
-
-    fn mark_initial(&self) -> Option<Fix> {
-        let (_, variant) = self.chart()?;
-        let is_entered = |id: &str| variant.connectors.iter().any(|connector| connector.to == id);
-        let nodes = variant.elements.iter().filter(|element| element.is_node());
-        let node = nodes.min_by_key(|it| (it.kind == ElementKind::Final, is_entered(&it.id)))?;
-        let edit = ChartEdit::Mark(Mark::Initial, Some(node.id.clone()));
-        self.on_chart(format!("Start at {}", node.label()), edit)
-    }
-
-    fn delete(&self) -> Option<Fix> {
-        self.on_chart("Delete it", ChartEdit::Delete(self.found.selection.clone()))
-    }
-
-    fn move_up(&self, priority: usize) -> Option<Fix> {
-        let connector = self.found.selection.connectors.first()?.clone();
-        // One without a condition would only hide the other in its turn.
-        let (_, variant) = self.chart()?;
-        variant.element(&variant.connector(&connector)?.to).filter(|target| !target.is_node())?;
-        let label = format!("Try it before connector {priority}");
-        self.on_chart(label, ChartEdit::SetPriority { connector, priority })
     }
 
     fn add_default_variant(&self) -> Option<Fix> {

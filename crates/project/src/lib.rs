@@ -25,14 +25,15 @@ mod syntax;
 mod variant_table;
 
 pub use clip::Clip;
-pub use edit::{Alignment, CaseEdit, ChartEdit, ChartRef, Edit, Mark, Selection};
+pub use edit::{Applied, CaseEdit, Edit};
 pub use finding::Found;
 pub use fixes::Fix;
 pub use fresh::free_name;
 pub use recovery::{AbandonedCopy, Recovery};
 pub use refusal::Refusal;
 pub use reloading::Keep;
+pub use sandtable_model::{Alignment, ChartEdit, Mark, Selection};
 pub use saving::SaveError;
-pub use session::{Applied, Session};
-pub use symbol::Symbol;
+pub use session::Session;
+pub use symbol::{ChartRef, Symbol};
 pub use variant_table::{VariantRow, VariantTable};

@@ -14,18 +14,7 @@ use crate::differences::differing_paths;
 use crate::fresh::Ids;
 use crate::history::{History, UndoStep};
 use crate::saving::Store;
-use crate::{ChartRef, Edit, Refusal, SaveError, Selection};
-
-/// What the window should show after an edit, an undo or a redo.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Applied {
-    /// The chart that was made or changed.
-    pub chart: Option<ChartRef>,
-    /// What was created on it.
-    pub selection: Option<Selection>,
-    /// What the author is told, if the edit changed more than was asked for.
-    pub note: Option<String>,
-}
+use crate::{Applied, ChartRef, Edit, Refusal, SaveError};
 
 pub struct Session {
     pub(crate) project: Project,

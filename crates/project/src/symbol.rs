@@ -1,6 +1,11 @@
 //! The things in a project that have names.
 
-use crate::ChartRef;
+/// The chart of one variant, by its behavior's name and its position.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChartRef {
+    pub behavior: String,
+    pub variant: usize,
+}
 
 /// Something that has a name, and so can be renamed and searched for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

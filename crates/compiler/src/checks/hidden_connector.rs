@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_model::{Problem, ProblemKind, Remedy};
+use sandtable_model::{ChartEdit, Problem, Remedy, Selection};
 use sandtable_runtime::code::{Core, Expr, NodeKind, Op, Target};
 
 use super::flow::Flow;
@@ -16,18 +16,20 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
         }
         for exit in node.exits.clone() {
             let cause = "this connector is never followed, because it leaves a final node";
-            problems.push(Problem::warning(
-                "hidden-connector",
-                flow.places.connector(exit),
-                cause,
-                Remedy::new(ProblemKind::NeverRuns, "Delete it."),
-            ));
+            problems.push(warning(flow, exit, cause, "Delete it.".into()));
         }
     }
     for condition in &flow.code.conditions {
         problems.extend(hidden(flow, &condition.label, condition.exits.clone(), false));
     }
     problems
+}
+
+/// The warning for a connector, whose last fix is to delete it.
+fn warning(flow: &Flow, exit: u32, cause: &str, remedy: Remedy) -> Problem {
+    let connector = Selection::connector(&flow.code.connectors[exit as usize].id);
+    let remedy = remedy.with_fix("Delete it", ChartEdit::Delete(connector));
+    Problem::warning("hidden-connector", flow.places.connector(exit), cause, remedy)
 }
 
 fn implies_an_end(test: &Expr) -> bool {
@@ -65,11 +67,18 @@ fn hidden(flow: &Flow, source: &str, exits: Range<u32>, source_waits: bool) -> V
         let cause = format!(
             "connector {ours} out of `{source}` is never followed, because connector {theirs} always passes"
         );
-        let remedy = Remedy::new(
-            ProblemKind::HiddenConnector { by_priority: theirs as usize },
-            format!("Move it before connector {theirs}, or give that one a condition."),
-        );
-        Some(Problem::warning("hidden-connector", flow.places.connector(exit), cause, remedy))
+        let mut remedy = Remedy::from(format!(
+            "Move it before connector {theirs}, or give that one a condition."
+        ));
+        // One without a condition would only hide the other in its turn.
+        if let Target::Condition(index) = target(exit)
+            && flow.places.condition(index).index_in("elements").is_some()
+        {
+            let connector = flow.code.connectors[exit as usize].id.as_str().into();
+            let edit = ChartEdit::SetPriority { connector, priority: theirs as usize };
+            remedy = remedy.with_fix(format!("Try it before connector {theirs}"), edit);
+        }
+        Some(warning(flow, exit, &cause, remedy))
     };
     exits.clone().filter_map(problem).collect()
 }

@@ -1,7 +1,7 @@
 //! Nodes and conditions that no path leads to.
 
-use sandtable_model::{Problem, ProblemKind, Remedy};
-use sandtable_runtime::code::{NodeKind, Target};
+use sandtable_model::{ChartEdit, Problem, Remedy, Selection};
+use sandtable_runtime::code::{Condition, Node, NodeKind, Target};
 
 use super::flow::Flow;
 use super::walks::reachable;
@@ -36,21 +36,24 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
     });
 
     let problem = |number: u32| {
-        let (variant, label, place) = match element(number) {
-            Target::Node(node) => {
-                (code.variant_of(node), &code.node(node).label, flow.places.node(node))
+        let (variant, id, label, place) = match element(number) {
+            Target::Node(index) => {
+                let Node { id, label, .. } = code.node(index);
+                (code.variant_of(index), id, label, flow.places.node(index))
             }
-            Target::Condition(index) => (
-                flow.places.variant_of_condition(index),
-                &code.conditions[index as usize].label,
-                flow.places.condition(index),
-            ),
+            Target::Condition(index) => {
+                let Condition { id, label, .. } = &code.conditions[index as usize];
+                (flow.places.variant_of_condition(index), id, label, flow.places.condition(index))
+            }
         };
         // With no initial node everything is unreachable, and that has its own error.
         variant.initial?;
         let cause = format!("`{label}` can never be reached");
-        let remedy =
-            Remedy::new(ProblemKind::NeverRuns, "Connect it from a node that runs, or delete it.");
+        // The missing end of a connector is lowered to a condition with the connector's id.
+        let is_element = place.index_in("elements").is_some();
+        let part = if is_element { Selection::element(id) } else { Selection::connector(id) };
+        let remedy = Remedy::from("Connect it from a node that runs, or delete it.")
+            .with_fix("Delete it", ChartEdit::Delete(part));
         Some(Problem::warning("unreachable", place, cause, remedy))
     };
     let unreached = (0..).zip(is_reached.chunks(2)).filter(|(_, ways)| !ways.contains(&true));

@@ -63,7 +63,7 @@ impl Draft<'_> {
             ChartEdit::Arrange => drawing.arrange(),
             ChartEdit::Mark(mark, node) => drawing.mark(mark, node),
             ChartEdit::Delete(selection) => drawing.delete(&selection),
-            ChartEdit::Paste(clip, at) => drawing.paste(clip, at),
+            ChartEdit::Paste(clip, at) => drawing.paste(*clip, at),
             ChartEdit::Duplicate(selection) => drawing.duplicate(&selection),
             ChartEdit::Extract { elements, name } => self.extract(chart, drawing, &elements, &name),
             ChartEdit::Connect { from, to } => drawing.connect(&from, &to),

@@ -14,7 +14,7 @@ impl Drawing<'_> {
         let id = self.variant.connect(from, to).id.clone();
         // A file that was edited by hand may keep the bends of a connector that had this id.
         self.variant.bends.remove(&id);
-        self.created = Some(Selection { connectors: [id].into(), ..Selection::default() });
+        self.created = Some(Selection::connector(id));
         Ok("add a connector".into())
     }
 

@@ -12,7 +12,7 @@ use crate::syntax::{rename_variable, variable_names};
 use crate::{Clip, Selection};
 
 impl Drawing<'_> {
-    pub fn paste(&mut self, Clip(mut clip): Clip, at: Point) -> Drawn {
+    pub fn paste(&mut self, mut clip: Variant, at: Point) -> Drawn {
         settle(&mut clip, self.is_behavior);
         let shift = offset(middle(clip.positions.values().copied()), on_canvas(at));
         Ok(format!("paste {}", counted(self.merge(clip, shift), "element")))

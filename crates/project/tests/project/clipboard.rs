@@ -14,9 +14,8 @@ fn a_loop_pasted_twice_gets_fresh_ids_and_keeps_its_wiring() {
     let mut session = guards_with("");
     let clip = Clip::from_text(&copy(&session, "Main", &LOOP).to_text()).unwrap();
     assert_eq!(clip, copy(&session, "Main", &LOOP));
-    let [first, second] = [0, 500].map(|x| {
-        draw(&mut session, "Test", ChartEdit::Paste(clip.clone(), at(x, 0))).selection.unwrap()
-    });
+    let [first, second] = [0, 500]
+        .map(|x| draw(&mut session, "Test", clip.clone().paste_at(at(x, 0))).selection.unwrap());
     let test = variant(&session, "Test");
     assert!(
         first.elements.is_disjoint(&second.elements) && first.elements.is_disjoint(&ids(&LOOP))
@@ -49,7 +48,7 @@ fn a_copy_shares_nothing_with_its_source() {
     assert_eq!(label(&session, "Greet", "go"), "Go(pace == Run ? 2 : 1)");
 
     draw(&mut session, "Greet", ChartEdit::Delete(selection(&["go"])));
-    let pasted = created(draw(&mut session, "Greet", ChartEdit::Paste(clip, at(300, 20))));
+    let pasted = created(draw(&mut session, "Greet", clip.paste_at(at(300, 20))));
     assert_eq!(label(&session, "Greet", &pasted), "Go(pace == Run ? 2 : 1)");
     assert_eq!(variant(&session, "Greet").positions[&pasted], at(300, 20));
 }
@@ -58,7 +57,7 @@ fn a_copy_shares_nothing_with_its_source() {
 fn a_pasted_local_does_not_hide_a_global_that_the_chart_uses() {
     let mut session = guards();
     let clip = copy(&session, "Greet", &["wave"]);
-    let pasted = created(draw(&mut session, "Main", ChartEdit::Paste(clip, at(0, 0))));
+    let pasted = created(draw(&mut session, "Main", clip.paste_at(at(0, 0))));
     assert_eq!(label(&session, "Main", &pasted), "Log(times + alarm2)");
     let local = Variable { value: "LIMIT".into(), ..Variable::new("alarm2", "int") };
     assert_eq!(variant(&session, "Main").locals[2], local);

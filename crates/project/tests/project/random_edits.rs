@@ -100,7 +100,7 @@ impl Dice {
             6 => ChartEdit::Delete(Selection { elements: [element].into(), ..selection }),
             7 => {
                 let text = Clip::copy(variant, &selection, &|_| false)?.to_text();
-                ChartEdit::Paste(Clip::from_text(&text).unwrap(), at)
+                Clip::from_text(&text).unwrap().paste_at(at)
             }
             8 => ChartEdit::Duplicate(selection),
             9 => ChartEdit::Extract { elements, name: self.name() },

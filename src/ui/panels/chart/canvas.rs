@@ -8,7 +8,7 @@ use egui::{Pos2, Rect, Sense, Ui};
 use gestures::Gesture;
 use sandtable_chart::Chart;
 use sandtable_model::Variant;
-use sandtable_project::{ChartEdit, Selection};
+use sandtable_project::Selection;
 
 use super::adding::{self, Adding};
 use super::camera::{self, Camera, Framing};
@@ -151,10 +151,11 @@ impl Canvas {
                 self.typing = only_element(&cx.view.selection).map(|id| Typing::new(id, is_new));
             }
             CanvasRequest::Paste(clip) => {
-                cx.edit(scene.chart.edit(ChartEdit::Paste(
-                    clip,
-                    snapping::on_grid(pointer.unwrap_or(self.camera.centre)),
-                )));
+                cx.edit(
+                    scene.chart.edit(
+                        clip.paste_at(snapping::on_grid(pointer.unwrap_or(self.camera.centre))),
+                    ),
+                );
             }
             CanvasRequest::SelectAll => {
                 let elements = geometry.shapes.iter().map(|shape| shape.id.clone()).collect();
