@@ -78,9 +78,9 @@ impl Experiment {
         let mut results = Results::plan(&project, &compiled, path, self.seed, self.runs)
             .map_err(|problems| reporter.failure(&problems))?;
         results.require_storable().map_err(Failure::Message)?;
-        let (store, outputs) = self.outputs()?;
+        let (mut store, outputs) = self.outputs()?;
         store.resume(&mut results);
-        tell_of_earlier_runs(&store, &results);
+        tell_of_earlier_runs(&mut store, &results);
         let mut job = Job::start(project.clone(), results, self.jobs, Some(store));
         show_progress(&job);
         job.finish()?;
@@ -111,7 +111,8 @@ impl Experiment {
     }
 }
 
-fn tell_of_earlier_runs(store: &Store, results: &Results) {
+fn tell_of_earlier_runs(store: &mut Store, results: &Results) {
+    let displaced = store.displaced_by(results);
     let (file, kept, planned) = (store.path().display(), results.rows.len(), results.planned());
     let mut lines = match kept {
         0 => Vec::new(),
@@ -121,7 +122,7 @@ fn tell_of_earlier_runs(store: &Store, results: &Results) {
     if let more @ 1.. = results.finished() - kept {
         lines.push(format!("{file} keeps {} besides.", counted(more, "finished run")));
     }
-    if let displaced @ 1.. = store.displaced_by(results) {
+    if displaced > 0 {
         lines.push(format!(
             "{file} has {} of another project, experiment or first seed, which will be kept in {}.",
             counted(displaced, "run"),

@@ -22,9 +22,9 @@ use sandtable_model::Problem;
 
 use crate::lower::Lowered;
 use crate::{Basis, Symbols};
-use flow::Flow;
+use flow::FlowGraph;
 
-const RULES: &[fn(&Flow) -> Vec<Problem>] = &[
+const RULES: &[fn(&FlowGraph) -> Vec<Problem>] = &[
     early_result::check,
     dead_end::check,
     futile_step::check,
@@ -38,7 +38,7 @@ const RULES: &[fn(&Flow) -> Vec<Problem>] = &[
 ];
 
 pub(crate) fn run(lowered: &Lowered, problems: &mut Vec<Problem>) {
-    let flow = Flow::new(lowered);
+    let flow = FlowGraph::new(lowered);
     problems.extend(RULES.iter().flat_map(|rule| rule(&flow)));
 }
 

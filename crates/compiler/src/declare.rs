@@ -16,7 +16,6 @@ use sandtable_model::limits::grouped;
 use sandtable_model::{self as model, Catalog, MANIFEST_PATH, Place, Problem, Project};
 use sandtable_runtime::code::Rules;
 
-pub(crate) use self::first_values::follows_the_agent;
 use crate::Symbols;
 use crate::repeats::duplicate;
 pub use populations::shifted_mean;

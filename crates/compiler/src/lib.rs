@@ -34,9 +34,9 @@ use sandtable_model::{
 use sandtable_runtime::code::Origin;
 pub use sandtable_runtime::code::Type;
 use sandtable_runtime::{Program, Site};
-pub use symbols::{Callable, CallableKind, Parameter, Symbols};
+pub use symbols::{Callable, CallableKind, Constraint, Parameter, Symbols, Takes};
 pub use typing::{Mistake, Reference, Referent, Scope};
-pub use world::{Constraint, Takes, WorldRules};
+pub use world::WorldRules;
 
 pub struct Compiled {
     pub program: Program,

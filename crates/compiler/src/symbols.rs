@@ -5,6 +5,7 @@ pub(crate) mod stand_ins;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use sandtable_model::map::NamedPart;
 use sandtable_model::{Attribute, Direction, NameKind, Remedy, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Code, Core, Expr, Origin, Pure, Slot, Type, Watch};
@@ -29,7 +30,7 @@ pub struct Symbols {
     pub(crate) callables: BTreeMap<String, Callable>,
     /// The built-in ones, which `Core.Name()` reaches even where the project hides them.
     pub(crate) core: BTreeMap<String, Callable>,
-    pub(crate) constraints: Vec<crate::Constraint>,
+    pub(crate) constraints: Vec<Constraint>,
     /// The world reads each of these as a number from 0 to 1.
     pub(crate) world_attributes: &'static [Attribute],
     /// The compiled stand-ins. Their own symbols have none.
@@ -41,6 +42,17 @@ pub(crate) enum Named {
     Variable(Slot),
     Constant(Expr),
     Category(u32),
+}
+
+/// A function's name, one of its parameters' names, and what that parameter takes.
+pub type Constraint = (&'static str, &'static str, Takes);
+
+/// What a parameter takes, where that is less than its type allows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Takes {
+    /// A number from the first to the second.
+    Range(f64, f64),
+    NameOf(NamedPart),
 }
 
 /// A behavior, action or predicate.

@@ -24,6 +24,7 @@ use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, fold, key_o
 
 use crate::repeats::duplicate;
 use crate::{Callable, Symbols};
+pub(crate) use declared::category_read;
 use holders::Flow;
 use references::Expected;
 pub use references::{Reference, Referent};
@@ -271,7 +272,7 @@ impl<'a> Scope<'a> {
     pub(crate) fn first_value(&mut self, text: &str, ty: Type) -> (Option<Value>, Option<Expr>) {
         let formula = self.formula(text, ty, Role::FirstValue, "this value").expr;
         let value = self.work_out(&formula, 0..text.len());
-        let follows = value.is_some() && crate::declare::follows_the_agent(&formula);
+        let follows = value.is_some() && declared::follows_the_agent(&formula);
         (value, follows.then_some(formula))
     }
 

@@ -2,11 +2,10 @@
 
 use std::ptr;
 
-use sandtable_model::map::NamedPart;
 use sandtable_model::{Catalog, Problem, Project};
 
 use crate::symbols::Target;
-use crate::{Callable, Symbols};
+use crate::{Callable, Constraint, Symbols, Takes};
 
 #[derive(Clone, Copy)]
 pub struct WorldRules {
@@ -26,16 +25,6 @@ impl PartialEq for WorldRules {
             && self.constraints == other.constraints
             && ptr::fn_addr_eq(self.check, other.check)
     }
-}
-
-/// A function's name, one of its parameters' names, and what that parameter takes.
-pub type Constraint = (&'static str, &'static str, Takes);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Takes {
-    /// A number from the first to the second.
-    Range(f64, f64),
-    NameOf(NamedPart),
 }
 
 impl Symbols {

@@ -1,13 +1,11 @@
 //! The formats that a project is exported to.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use sandtable_compiler::Compiled;
-use sandtable_model::{DiskError, Document, Output, OutputKind, Problem, Project, opens_with_key};
+use sandtable_model::{DiskError, Output, OutputKind, Problem, opens_with_key};
 
 use crate::sheet::{self, Sheet};
-use crate::{Files, book, dot, folder, hosts, sbj, svg};
+use crate::{Files, Source, book, dot, folder, hosts, sbj, svg};
 
 macro_rules! formats {
     ($($format:ident = $name:literal, $reader:ident, $maker:expr, $purpose:literal, $help:literal;)*) => {
@@ -87,14 +85,6 @@ enum Maker {
     EachChart(fn(&Sheet) -> String),
 }
 
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub project: &'a Project,
-    pub compiled: &'a Compiled,
-    /// Gives the files of the traces, by their paths. Only the formats that carry traces ask.
-    pub record: &'a dyn Fn() -> BTreeMap<String, String>,
-}
-
 pub enum Export {
     File(Single),
     Folder(Files),
@@ -158,17 +148,4 @@ impl Export {
             }
         }
     }
-}
-
-/// The errors in what is exported. One in a scenario, say, only costs that its trace.
-pub fn errors<'a>(project: &Project, compiled: &'a Compiled) -> Vec<&'a Problem> {
-    use Document::{Experiment, Map, Numbers, Roster, Scenario, StandIns};
-    let is_exported = |it: &&Problem| {
-        let document = project.file(&it.place.file).and_then(|it| it.document());
-        !matches!(
-            document,
-            Some(Experiment(_) | Map(_) | Numbers(_) | Roster(_) | Scenario(_) | StandIns(_))
-        )
-    };
-    compiled.problems.iter().filter(|it| it.is_error()).filter(is_exported).collect()
 }

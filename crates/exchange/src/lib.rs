@@ -10,8 +10,10 @@ mod hosts;
 mod markup;
 pub mod sbj;
 mod sheet;
+mod source;
 mod svg;
 pub mod traces;
 
 pub use folder::Files;
-pub use format::{Export, Format, Source, errors};
+pub use format::{Export, Format};
+pub use source::{Source, errors};

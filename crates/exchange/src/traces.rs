@@ -6,8 +6,8 @@
 
 mod coverage;
 mod excerpts;
-mod improvising;
 mod parts;
+mod random_host;
 mod search;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,8 +19,8 @@ use sandtable_rehearsal::{Rehearsal, WorldFactory};
 
 pub use coverage::Coverage;
 use excerpts::Excerpt;
-pub use improvising::improvised;
 use parts::{Part, Parts};
+pub use random_host::improvised;
 use search::{Search, Setting};
 
 pub const EXTENSION: &str = "sandtrace";

@@ -142,7 +142,7 @@ impl Results {
         self.traces.len() * self.experiment.runs as usize
     }
 
-    pub fn is_complete(&self) -> bool {
+    fn is_complete(&self) -> bool {
         self.rows.len() == self.planned()
     }
 

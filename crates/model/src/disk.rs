@@ -11,7 +11,7 @@ mod writing;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-pub use listing::{Stamps, is_inside_a_project};
+pub use listing::Stamps;
 pub use lock::{PRIVATE_FOLDER, private_folder};
 pub use operations::{Operation, OperationHook};
 pub use output::{Output, OutputKind, conflict_sides, opens_with_key, require_distinct};

@@ -40,15 +40,15 @@ pub use choices::Choices;
 pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};
 pub use disk::{
     DiskError, Operation, OperationHook, Output, OutputKind, PRIVATE_FOLDER, Stamps, Transaction,
-    bytes_for, conflict_sides, is_inside_a_project, opens_with_key, private_folder, read_bytes,
-    read_file, read_manifest, read_text, remove_leftover, require_distinct, require_empty_folder,
+    bytes_for, conflict_sides, opens_with_key, private_folder, read_bytes, read_file,
+    read_manifest, read_text, remove_leftover, require_distinct, require_empty_folder,
     require_reopenable, require_room, write_bytes, write_file,
 };
 pub use document::{Document, DocumentKind};
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use map::Map;
 pub use markup::{is_sealed, printable, sealed};
-pub use paths::{MANIFEST_PATH, file_name};
+pub use paths::{MANIFEST_PATH, file_name, is_inside_a_project};
 pub use population::{Population, Spread};
 pub use problem::{
     Key, NameKind, Place, Pointer, Problem, ProblemKind, Remedy, Severity, UnknownName,

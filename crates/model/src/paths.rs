@@ -32,3 +32,10 @@ pub fn file_name(name: &str) -> String {
     let is_windows_device = is_port || ["CON", "PRN", "AUX", "NUL"].contains(&upper.as_str());
     if safe.is_empty() || is_windows_device { format!("{safe}_") } else { safe.to_owned() }
 }
+
+/// Whether a path from outside can be joined to a project's folder, and not lead out of it.
+pub fn is_inside_a_project(path: &str) -> bool {
+    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':']);
+    let folder = path.split_once('/').map_or("", |it| it.0);
+    path == MANIFEST_PATH || (DOCUMENT_FOLDERS.contains(&folder) && path.split('/').all(is_plain))
+}

@@ -47,10 +47,10 @@ struct Unsaved {
 
 impl Recovery {
     /// Nothing is written until there is something to keep.
-    pub fn new(shelf: &Path) -> Self {
+    pub fn new(root: &Path) -> Self {
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let name = format!("{}-{}.json", now.as_nanos(), std::process::id());
-        Self { copy: shelf.join(name), lock: None }
+        Self { copy: root.join(name), lock: None }
     }
 
     fn lock_path(&self) -> PathBuf {
@@ -117,8 +117,8 @@ impl Work {
 
 impl AbandonedCopy {
     /// The latest first. One that is damaged, or from a newer Sandtable, is left alone.
-    pub fn all_on(shelf: &Path) -> Vec<Self> {
-        let paths = fs::read_dir(shelf).into_iter().flatten().flatten().map(|it| it.path());
+    pub fn all_on(root: &Path) -> Vec<Self> {
+        let paths = fs::read_dir(root).into_iter().flatten().flatten().map(|it| it.path());
         let copies = paths.filter(|it| it.extension().is_some_and(|it| it == "json"));
         let mut all: Vec<Self> = copies.filter_map(Self::adopt).collect();
         all.sort_by_key(|it| std::cmp::Reverse(it.kept_at));

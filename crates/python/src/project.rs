@@ -220,7 +220,7 @@ impl Store {
     }
 
     /// The plan, with the finished runs that are kept of it.
-    fn resumed(&self, plan: &Results) -> PyResult<Results> {
+    fn resumed(&mut self, plan: &Results) -> PyResult<Results> {
         plan.0.require_storable().map_err(Fault::new_err)?;
         let mut results = plan.0.clone();
         self.0.resume(&mut results);

@@ -16,13 +16,16 @@ use serde::{Deserialize, Serialize};
 pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure, Watch};
 pub(crate) use first_values::FirstGlobals;
 pub use indexes::{ConnectorIndex, NodeIndex, PartIndex};
-pub use origin::Origin;
+pub use origin::{Origin, Site};
 pub use population::{Population, Spread};
 pub use renamed::{NameKind, Renamed};
 
 pub use crate::evaluate::fold;
 pub use crate::random::key_of;
-use crate::{Fault, List, Site, Value};
+use crate::{Fault, List, Value};
+
+/// The greatest update frequency, which stands for the longest update period.
+pub const MOST_FREQUENCY: i32 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Code {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::agent::Agent;
-use crate::code::{Code, Origin};
+use crate::code::{Code, Site};
 use crate::evaluate::Scope;
 use crate::probe::Look;
 use crate::stack::Stack;
@@ -22,21 +22,6 @@ pub struct FrameView<'a> {
     code: &'a Code,
     stack: &'a Stack,
     index: usize,
-}
-
-/// An element or connector of a chart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Site<'a> {
-    /// The behavior's name.
-    pub behavior: &'a str,
-    /// Who wrote the behavior.
-    #[doc(hidden)]
-    pub origin: Origin,
-    /// The variant's position in its behavior, counted from 0.
-    pub variant: usize,
-    /// The id that it has in the behavior's file.
-    pub id: &'a str,
 }
 
 impl<'a> AgentView<'a> {

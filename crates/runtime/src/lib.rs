@@ -83,11 +83,13 @@ mod value;
 pub mod watch;
 
 pub use agent::Status;
+#[doc(inline)]
+pub use code::Site;
 #[doc(hidden)]
 pub use event::{Departure, Event, Tracer};
 pub use fault::{Fault, Location};
 pub use host::{ActionId, Host, HostCall, Progress};
-pub use inspect::{AgentView, FrameView, Site};
+pub use inspect::{AgentView, FrameView};
 pub use program::Program;
 pub use runtime::Runtime;
 pub use snapshot::{Loss, Restart, Snapshot};

@@ -98,7 +98,7 @@ struct Node {
     id: String,
     label: String,
     kind: NodeKind,
-    steps: Vec<Step>,
+    steps: Vec<StoredStep>,
     exits: Vec<Connector>,
 }
 
@@ -107,7 +107,7 @@ struct Node {
 struct Condition {
     id: String,
     label: String,
-    bindings: Vec<Step>,
+    bindings: Vec<StoredStep>,
     test: Formula,
     exits: Vec<Connector>,
 }
@@ -116,7 +116,7 @@ struct Condition {
 #[serde(deny_unknown_fields)]
 struct Connector {
     id: String,
-    bindings: Vec<Step>,
+    bindings: Vec<StoredStep>,
     interrupt: bool,
     to: Target,
 }
@@ -139,7 +139,7 @@ enum Reference {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum Step {
+enum StoredStep {
     Bind { variable: Reference, value: Formula },
     Do(Formula),
     Start { function: u32, arguments: Vec<Formula> },

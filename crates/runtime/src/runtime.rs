@@ -137,7 +137,7 @@ impl Runtime {
     fn run_tick(&mut self, host: &mut impl Host, tracer: &mut impl Tracer) {
         let state = &mut self.state;
         state.tick += 1;
-        state.calendar.turn_page();
+        state.calendar.advance();
         if std::mem::take(&mut state.order_is_stale) {
             self.order.clear();
             self.order.extend(0..state.agents.len() as u32);

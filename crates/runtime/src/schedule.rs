@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::Fault;
+use crate::code::MOST_FREQUENCY;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Schedule {
-    /// Negative for frozen, 0 for every tick, and 100 for the longest period.
+    /// Negative for frozen, 0 for every tick, and [`MOST_FREQUENCY`] for the longest period.
     pub frequency: i32,
     /// The tick of its next turn, unless it is frozen.
     pub next: Option<u64>,
@@ -32,14 +33,14 @@ pub(crate) struct Calendar(VecDeque<u32>);
 impl Calendar {
     pub fn check(frequency: i32) -> Result<(), Fault> {
         match frequency {
-            ..=100 => Ok(()),
-            _ => {
-                Err(Fault::new(format!("an update frequency may be at most 100, not {frequency}")))
-            }
+            ..=MOST_FREQUENCY => Ok(()),
+            _ => Err(Fault::new(format!(
+                "an update frequency may be at most {MOST_FREQUENCY}, not {frequency}"
+            ))),
         }
     }
 
-    pub fn turn_page(&mut self) {
+    pub fn advance(&mut self) {
         self.0.pop_front();
     }
 
@@ -47,7 +48,8 @@ impl Calendar {
     pub fn book(&mut self, schedule: &mut Schedule, tick: u64, longest_period: u16) {
         self.release(schedule, tick);
         let Ok(frequency) = usize::try_from(schedule.frequency) else { return };
-        let period = ((frequency * usize::from(longest_period) + 50) / 100).max(1);
+        let most = MOST_FREQUENCY as usize;
+        let period = ((frequency * usize::from(longest_period) + most / 2) / most).max(1);
         let ahead = (1..=period)
             .rev()
             .min_by_key(|ahead| self.0.get(ahead - 1).copied().unwrap_or(0))

@@ -25,12 +25,12 @@ pub(crate) struct Shortcuts {
 #[derive(Debug)]
 struct Shortcut {
     /// Its steps, if all are of these plain kinds.
-    deeds: Option<Box<[Deed]>>,
+    steps: Option<Box<[PlainStep]>>,
     first: Next,
 }
 
 #[derive(Debug)]
-enum Deed {
+enum PlainStep {
     /// An action of the host's, with constants for its arguments.
     Act { function: u32, arguments: Box<[Value]> },
     /// Adds to a local number.
@@ -96,9 +96,9 @@ impl Shortcuts {
             if first.is_none() {
                 hops.truncate(before);
             }
-            let deeds: Option<_> = node.steps.iter().map(|it| deed(code, it)).collect();
-            let deeds = deeds.filter(|_| node.kind == NodeKind::Action);
-            Shortcut { deeds, first: first.unwrap_or(Next::UNKNOWN) }
+            let steps: Option<_> = node.steps.iter().map(|it| plain_step(code, it)).collect();
+            let steps = steps.filter(|_| node.kind == NodeKind::Action);
+            Shortcut { steps, first: first.unwrap_or(Next::UNKNOWN) }
         };
         let nodes = (code.rules.passes_per_tick > MOST_TESTS)
             .then(|| code.nodes.iter().map(shortcut).collect())?;
@@ -106,7 +106,7 @@ impl Shortcuts {
     }
 }
 
-fn deed(code: &Code, step: &Step) -> Option<Deed> {
+fn plain_step(code: &Code, step: &Step) -> Option<PlainStep> {
     match step {
         Step::Do(formula) => {
             let &Op::Host(function, ref arguments) = &formula.expr.op else { return None };
@@ -114,7 +114,7 @@ fn deed(code: &Code, step: &Step) -> Option<Deed> {
             code.functions[function as usize]
                 .returns
                 .is_none()
-                .then_some(Deed::Act { function, arguments })
+                .then_some(PlainStep::Act { function, arguments })
         }
         Step::Bind(it) if it.slot.ty.is_number() && !it.slot.is_global => {
             let (sum, is_int) = match &it.value.expr.op {
@@ -125,7 +125,7 @@ fn deed(code: &Code, step: &Step) -> Option<Deed> {
             let (Op::Variable(slot), Op::Number(by)) = (&pair[0].op, &pair[1].op) else {
                 return None;
             };
-            (*slot == it.slot).then_some(Deed::Count { local: slot.index, by: *by, is_int })
+            (*slot == it.slot).then_some(PlainStep::Count { local: slot.index, by: *by, is_int })
         }
         _ => None,
     }

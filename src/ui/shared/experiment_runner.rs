@@ -187,7 +187,7 @@ impl ExperimentRunner {
             }
         };
         let open = |home: &Home| home.store(&results.name).map_err(|error| error.to_string());
-        let store = match results
+        let mut store = match results
             .require_storable()
             .and_then(|()| self.home.as_ref().map(open).transpose())
         {
@@ -196,8 +196,8 @@ impl ExperimentRunner {
                 return self.trouble = Some(format!("This experiment cannot start: {reason}"));
             }
         };
-        self.results().map(|shown| results.resume(Results::clone(&shown)));
-        store.as_ref().map(|store| store.resume(&mut results));
+        self.results().map(|shown| results.resume(&shown));
+        store.as_mut().map(|store| store.resume(&mut results));
         self.keep(Some(results.clone()));
         self.job = Some((
             self.chosen.clone(),

@@ -3,10 +3,10 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{Mode, NodeKind, Step};
 
-use super::flow::{Flow, Way, ways};
+use super::flow::{FlowGraph, Way, ways};
 use super::walks::{cycles, reachable, round, settle};
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let code = flow.code;
     let is_final = |node: u32| {
         code.node(node).kind == NodeKind::Final && code.variant_of(node).always.is_none()
@@ -61,7 +61,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
 
 /// An interrupt that is a node's first way out, always fires, and whose handler is back within the tick.
 fn restless_interrupt(
-    flow: &Flow,
+    flow: &FlowGraph,
     node: u32,
     ends_hurried: &[bool],
     ends_unhurried: &[bool],
@@ -85,7 +85,7 @@ fn restless_interrupt(
 }
 
 /// Whether each behavior may run on within a tick, by its own mode or by a caller's.
-fn hurried_behaviors(flow: &Flow) -> Vec<bool> {
+fn hurried_behaviors(flow: &FlowGraph) -> Vec<bool> {
     let code = flow.code;
     let mut nodes_of = vec![0..0; code.behaviors.len()];
     for piece in &flow.places.pieces {
@@ -102,7 +102,7 @@ fn hurried_behaviors(flow: &Flow) -> Vec<bool> {
     })
 }
 
-fn surely_leaves(flow: &Flow, node: u32) -> bool {
+fn surely_leaves(flow: &FlowGraph, node: u32) -> bool {
     let has_interrupt = flow.ways[node].iter().any(|way| way.interrupt.is_some());
     let node = flow.code.node(node);
     node.kind != NodeKind::Final
@@ -110,12 +110,12 @@ fn surely_leaves(flow: &Flow, node: u32) -> bool {
         && node.exits.clone().any(|exit| flow.always_passes(exit))
 }
 
-fn returns_at_once(flow: &Flow, behavior: u32, ends: &[bool]) -> bool {
+fn returns_at_once(flow: &FlowGraph, behavior: u32, ends: &[bool]) -> bool {
     flow.starts(behavior).next().is_some()
         && flow.starts(behavior).all(|start| ends[start as usize])
 }
 
-fn passes_hurried(flow: &Flow, node: u32, ends: &[bool]) -> bool {
+fn passes_hurried(flow: &FlowGraph, node: u32, ends: &[bool]) -> bool {
     let takes_no_time = |step: &Step| match step {
         Step::Start { .. } => false,
         Step::Call(call) => returns_at_once(flow, call.behavior, ends),
@@ -126,7 +126,7 @@ fn passes_hurried(flow: &Flow, node: u32, ends: &[bool]) -> bool {
 
 /// In multi-tick mode only calls and returns cost no tick, and after a one-tick callee the caller waits.
 fn passes_unhurried(
-    flow: &Flow,
+    flow: &FlowGraph,
     node: u32,
     ends_hurried: &[bool],
     ends_unhurried: &[bool],

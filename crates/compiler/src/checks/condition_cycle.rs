@@ -3,10 +3,10 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::Target;
 
-use super::flow::Flow;
+use super::flow::FlowGraph;
 use super::walks::{cycles, round};
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let code = flow.code;
     let edges = (0..).zip(&code.conditions).flat_map(|(from, condition)| {
         condition.exits.clone().filter_map(move |exit| {

@@ -3,9 +3,9 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::Condition;
 
-use super::flow::Flow;
+use super::flow::FlowGraph;
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let problem = |(index, condition): (u32, &Condition)| {
         let place = flow.places.condition(index);
         // A condition that stands in for a connector's missing end has its own error.

@@ -3,9 +3,9 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{Core, NodeKind, Op, Step, Target};
 
-use super::flow::Flow;
+use super::flow::FlowGraph;
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let mut problems = Vec::new();
     for node in &flow.code.nodes {
         let Some(Step::Call(call)) = node.steps.last() else { continue };

@@ -3,10 +3,10 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{Core, NodeKind, Op, Step};
 
-use super::flow::Flow;
+use super::flow::FlowGraph;
 use super::walks::settle;
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let code = flow.code;
     let can_end = settle(&flow.dependents, false, |node, can_end| {
         let callees_end = flow
@@ -45,7 +45,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
 }
 
 /// Whether a node may take its own frame off the stack without a final node.
-fn leaves_otherwise(flow: &Flow, node: u32) -> bool {
+fn leaves_otherwise(flow: &FlowGraph, node: u32) -> bool {
     let leaves = |op: &Op| {
         matches!(op, Op::Core(Core::SetBehavior | Core::DestroyAgent | Core::StopParallel, _))
     };

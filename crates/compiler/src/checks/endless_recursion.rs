@@ -3,11 +3,11 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{NodeKind, Variant};
 
-use super::flow::Flow;
+use super::flow::FlowGraph;
 use super::lists::Lists;
 use super::walks::{cycles, round, settle};
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let code = flow.code;
     let variant = |index: u32| &code.variants[index as usize];
     let calls = Lists::new(code.variants.len(), |index, found| {
@@ -37,7 +37,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
 }
 
 /// The calls into trapped variants that every path runs into, each as node and callee, if every path does.
-fn traps(flow: &Flow, variant: &Variant, is_trapped: &[bool]) -> Option<Vec<(u32, u32)>> {
+fn traps(flow: &FlowGraph, variant: &Variant, is_trapped: &[bool]) -> Option<Vec<(u32, u32)>> {
     let mut found = Vec::new();
     let mut waiting = vec![variant.initial?];
     let mut is_seen = vec![false; variant.nodes.len()];
@@ -60,7 +60,7 @@ fn traps(flow: &Flow, variant: &Variant, is_trapped: &[bool]) -> Option<Vec<(u32
 }
 
 /// The variant that each call of a node gets, for an agent that has the descriptors of the node's own variant.
-fn called_variants(flow: &Flow, node: u32) -> impl Iterator<Item = u32> {
+fn called_variants(flow: &FlowGraph, node: u32) -> impl Iterator<Item = u32> {
     let code = flow.code;
     let own = &code.variant_of(node).when;
     let is_under =

@@ -12,7 +12,7 @@ use crate::lower::Lowered;
 /// How far a chain of constant conditions is followed before it is taken as doubtful.
 const MOST_CHAIN: u32 = 8;
 
-pub(super) struct Flow<'a> {
+pub(super) struct FlowGraph<'a> {
     pub code: &'a Code,
     pub places: &'a Lowered,
     /// The ways out of each node.
@@ -31,7 +31,7 @@ pub(super) struct Way {
     pub interrupt: Option<u32>,
 }
 
-impl<'a> Flow<'a> {
+impl<'a> FlowGraph<'a> {
     pub fn new(places: &'a Lowered) -> Self {
         let code = &places.code;
         let (count, mut waiting) = (code.nodes.len(), Vec::new());

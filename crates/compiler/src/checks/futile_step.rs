@@ -3,9 +3,9 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{Comparison, Core, Op, Operator, Step};
 
-use super::flow::Flow;
+use super::flow::FlowGraph;
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (index, node) in (0..).zip(&flow.code.nodes) {
         let has_catch = flow.code.variants[node.variant as usize].catch.is_some();

@@ -5,9 +5,9 @@ use std::ops::Range;
 use sandtable_model::{ChartEdit, Problem, Remedy, Selection};
 use sandtable_runtime::code::{Core, Expr, NodeKind, Op, Target};
 
-use super::flow::Flow;
+use super::flow::FlowGraph;
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let mut problems = Vec::new();
     for node in &flow.code.nodes {
         if node.kind != NodeKind::Final {
@@ -26,7 +26,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
 }
 
 /// The warning for a connector, whose last fix is to delete it.
-fn warning(flow: &Flow, exit: u32, cause: &str, remedy: Remedy) -> Problem {
+fn warning(flow: &FlowGraph, exit: u32, cause: &str, remedy: Remedy) -> Problem {
     let connector = Selection::connector(&flow.code.connectors[exit as usize].id);
     let remedy = remedy.with_fix("Delete it", ChartEdit::Delete(connector));
     Problem::warning("hidden-connector", flow.places.connector(exit), cause, remedy)
@@ -39,7 +39,7 @@ fn implies_an_end(test: &Expr) -> bool {
     }
 }
 
-fn hidden(flow: &Flow, source: &str, exits: Range<u32>, source_waits: bool) -> Vec<Problem> {
+fn hidden(flow: &FlowGraph, source: &str, exits: Range<u32>, source_waits: bool) -> Vec<Problem> {
     let target = |exit: u32| flow.code.connectors[exit as usize].target;
     let must_wait = |exit: u32| source_waits && matches!(target(exit), Target::Node(_));
     let ends_the_search = |exit: u32| match target(exit) {

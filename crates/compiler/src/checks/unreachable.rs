@@ -3,10 +3,10 @@
 use sandtable_model::{ChartEdit, Problem, Remedy, Selection};
 use sandtable_runtime::code::{Condition, Node, NodeKind, Target};
 
-use super::flow::Flow;
+use super::flow::FlowGraph;
 use super::walks::reachable;
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let code = flow.code;
     let node_count = code.nodes.len() as u32;
     let count = node_count + code.conditions.len() as u32;

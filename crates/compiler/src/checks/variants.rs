@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use sandtable_model::{Problem, ProblemKind, Remedy};
 use sandtable_runtime::code::Variant;
 
-use super::flow::Flow;
+use super::flow::FlowGraph;
 
 /// The combinations of descriptors multiply, so the search for gaps has a budget.
 const MOST_COMBINATIONS: u32 = 10_000;
 const MOST_GAPS_NAMED: usize = 2;
 const MOST_DESCRIPTORS_NAMED: usize = 3;
 
-pub(super) fn check(flow: &Flow) -> Vec<Problem> {
+pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (index, behavior) in (0..).zip(&flow.code.behaviors) {
         let mut seen = BTreeSet::new();
@@ -53,7 +53,7 @@ pub(super) fn check(flow: &Flow) -> Vec<Problem> {
 }
 
 struct GapSearch<'a> {
-    flow: &'a Flow<'a>,
+    flow: &'a FlowGraph<'a>,
     budget: u32,
     chosen: Vec<(u32, u32)>,
     gaps: Vec<String>,

@@ -4,6 +4,7 @@ use sandtable_model::{Globals, Place, Problem};
 use sandtable_runtime::code::{Code, Expr, Op, Slot};
 
 use super::Declarer;
+use crate::typing::category_read;
 
 impl Declarer<'_> {
     /// Sorts the first values. Each already follows those that it names, and one that reads a descriptor must also follow what the rules read.
@@ -49,18 +50,6 @@ impl Declarer<'_> {
             })
         };
         self.project.all::<Globals>().find_map(within).unwrap_or_default()
-    }
-}
-
-/// Whether a first value is built on what may differ from one agent to the next.
-pub(crate) fn follows_the_agent(formula: &Expr) -> bool {
-    formula.any(&|op| matches!(op, Op::Variable(_)) || category_read(op).is_some())
-}
-
-fn category_read(op: &Op) -> Option<usize> {
-    match op {
-        Op::Descriptor(category) | Op::IsUnder(category, _) => Some(*category as usize),
-        _ => None,
     }
 }
 

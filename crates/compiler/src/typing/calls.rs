@@ -134,12 +134,12 @@ impl<'a> Scope<'a> {
             CallableKind::Action => !it.is_built_in() && function != Watch::IsDoing,
             CallableKind::Predicate(_) => false,
         };
-        let deeds = || self.symbols.callables().filter(can_be_done).map(|it| it.name.as_str());
+        let candidates = || self.symbols.callables().filter(can_be_done).map(|it| it.name.as_str());
         match (function, values[0].as_constant()) {
             (Watch::Named | Watch::Of | Watch::Count, Some(Value::Text(who))) => {
                 self.addressees.push((who.to_string(), span));
             }
-            (_, Some(Value::Text(name))) if deeds().all(|it| it != &*name) => {
+            (_, Some(Value::Text(name))) if candidates().all(|it| it != &*name) => {
                 let kind = if function == Watch::IsDoing {
                     "lasting action"
                 } else {
@@ -151,7 +151,7 @@ impl<'a> Scope<'a> {
                     }
                     _ => did_you_mean(
                         &name,
-                        deeds(),
+                        candidates(),
                         "Name one that the library or the catalog lists.",
                     ),
                 };

@@ -2,7 +2,7 @@
 
 use sandtable_model::{Place, Problem, did_you_mean};
 use sandtable_runtime::Value;
-use sandtable_runtime::code::Type;
+use sandtable_runtime::code::{Expr, Op, Type};
 
 use super::{Mistake, Scope};
 use crate::Symbols;
@@ -41,5 +41,18 @@ impl Symbols {
             problems.extend(mistakes.into_iter().map(|mistake| mistake.at(&place)))
         };
         value.map_err(report).ok()
+    }
+}
+
+/// Whether a first value is built on what may differ from one agent to the next.
+pub(super) fn follows_the_agent(formula: &Expr) -> bool {
+    formula.any(&|op| matches!(op, Op::Variable(_)) || category_read(op).is_some())
+}
+
+/// The category whose descriptor an operation reads.
+pub(crate) fn category_read(op: &Op) -> Option<usize> {
+    match op {
+        Op::Descriptor(category) | Op::IsUnder(category, _) => Some(*category as usize),
+        _ => None,
     }
 }

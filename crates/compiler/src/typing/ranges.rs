@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use sandtable_model::expression::{Call, ExprKind};
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Arithmetic, Core, Expr, Op, Pure, Type, fold};
+use sandtable_runtime::code::{Arithmetic, Core, Expr, MOST_FREQUENCY, Op, Pure, Type, fold};
 
 use super::{Mistake, Role, Scope};
 use crate::symbols::Target;
@@ -19,7 +19,6 @@ const INT: (f64, f64) = (i32::MIN as f64, i32::MAX as f64);
 /// A mask may be written with a sign or without one.
 const BITS: (f64, f64) = (i32::MIN as f64, u32::MAX as f64);
 const SHARE: (f64, f64) = (0.0, 1.0);
-const MOST_FREQUENCY: f64 = 100.0;
 
 impl Scope<'_> {
     fn warn(&mut self, rule: &'static str, span: &Span, cause: String, remedy: &str) {
@@ -215,7 +214,7 @@ impl Scope<'_> {
             (Target::Core(Core::Rate), _) => {
                 Some((0.0, self.symbols.code.rules.ticks_per_second.into()))
             }
-            (Target::Core(_), "frequency") => Some((f64::NEG_INFINITY, MOST_FREQUENCY)),
+            (Target::Core(_), "frequency") => Some((f64::NEG_INFINITY, MOST_FREQUENCY.into())),
             (Target::Pure(Pure::Int), _) => Some(INT),
             (Target::Pure(Pure::Agent), _) => Some((0.0, u32::MAX.into())),
             _ => match self.symbols.constraint(callable, parameter)? {

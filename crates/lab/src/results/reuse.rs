@@ -28,8 +28,8 @@ impl Results {
     }
 
     /// Takes over the runs of earlier results, if they are the same runs and more of them. Gives how many it then has.
-    pub fn resume(&mut self, earlier: Self) -> usize {
-        if self.has_the_same_runs(&earlier) && earlier.finished() > self.finished() {
+    pub fn resume(&mut self, earlier: &Self) -> usize {
+        if self.has_the_same_runs(earlier) && earlier.finished() > self.finished() {
             let earlier = earlier.whole().into_owned();
             let (asked, rows) =
                 earlier.rows.into_iter().partition(|row| row.run < self.experiment.runs);

@@ -26,6 +26,14 @@ pub struct Store {
     /// Whether the file holds what this store last saved.
     has_saved: bool,
     next_save: Instant,
+    /// What the file held when it was last read, until the first save.
+    held: Option<Held>,
+}
+
+/// A file's bytes, with the results in them if they can be read.
+struct Held {
+    bytes: Vec<u8>,
+    results: Option<Results>,
 }
 
 fn results_in(path: &Path) -> Option<Results> {
@@ -45,7 +53,8 @@ impl Store {
         if let Some(refusal) = refusal.filter(|_| !force) {
             return Err(DiskError::in_the_way(path, refusal.trim_end_matches('.')));
         }
-        let store = Self { output, has_saved: false, next_save: Instant::now() + SAVE_EVERY };
+        let store =
+            Self { output, held: None, has_saved: false, next_save: Instant::now() + SAVE_EVERY };
         if path.exists() {
             require_room(&store.earlier_folder().join(EXTENSION))?;
         }
@@ -79,17 +88,26 @@ impl Store {
     }
 
     /// Gives a plan the finished runs that the file or the folder has of it, and says how many.
-    pub fn resume(&self, results: &mut Results) -> usize {
-        for path in [self.path().to_owned()].into_iter().chain(self.earlier_files(results)) {
-            results_in(&path).map(|earlier| results.resume(earlier));
+    pub fn resume(&mut self, results: &mut Results) -> usize {
+        self.held().and_then(|held| held.results.as_ref()).map(|stored| results.resume(stored));
+        for path in self.earlier_files(results) {
+            results_in(&path).map(|earlier| results.resume(&earlier));
         }
         results.rows.len()
     }
 
     /// How many finished runs saving these results moves to the folder.
-    pub fn displaced_by(&self, results: &Results) -> usize {
-        let stored = results_in(self.path()).filter(|stored| !results.includes(stored));
-        stored.map_or(0, |stored| stored.finished())
+    pub fn displaced_by(&mut self, results: &Results) -> usize {
+        let stored = self.held().and_then(|held| held.results.as_ref());
+        stored.filter(|stored| !results.includes(stored)).map_or(0, Results::finished)
+    }
+
+    /// Reads the file, which is parsed again only if another program has changed it.
+    fn held(&mut self) -> Option<&Held> {
+        let bytes = read_bytes(self.path()).ok()?;
+        self.held.take_if(|held| held.bytes != bytes);
+        let parse = || Held { results: Results::read(&decode(&bytes).text).ok(), bytes };
+        Some(self.held.get_or_insert_with(parse))
     }
 
     /// Results with no run yet replace nothing.
@@ -104,7 +122,7 @@ impl Store {
         }
         self.set_aside(results)?;
         self.output.write(&text)?;
-        self.has_saved = true;
+        (self.has_saved, self.held) = (true, None);
         // What cannot be removed only takes up room.
         for path in self.earlier_files(results) {
             if results_in(&path).is_some_and(|earlier| results.includes(&earlier)) {
@@ -124,21 +142,23 @@ impl Store {
     }
 
     /// Copies the file into the folder, unless these results have all its runs.
-    fn set_aside(&self, results: &Results) -> Result<(), DiskError> {
-        let Some(bytes) = read_bytes(self.path()).ok().filter(|bytes| (KIND.recognises)(bytes))
+    fn set_aside(&mut self, results: &Results) -> Result<(), DiskError> {
+        let folder = self.earlier_folder();
+        let Some(Held { bytes, results: stored }) =
+            self.held().filter(|held| (KIND.recognises)(&held.bytes))
         else {
             return Ok(());
         };
-        let prefix = match Results::read(&decode(&bytes).text) {
-            Ok(stored) if results.includes(&stored) => return Ok(()),
-            Ok(stored) => prefix_of(&stored),
-            Err(_) => "unreadable-".to_owned(),
+        let prefix = match stored {
+            Some(stored) if results.includes(stored) => return Ok(()),
+            Some(stored) => prefix_of(stored),
+            None => "unreadable-".to_owned(),
         };
-        let is_free = |path: &PathBuf| !path.exists() || fs::read(path).is_ok_and(|it| it == bytes);
-        let named =
-            |number: u64| self.earlier_folder().join(format!("{prefix}{number}.{EXTENSION}"));
+        let is_free =
+            |path: &PathBuf| !path.exists() || fs::read(path).is_ok_and(|it| it == *bytes);
+        let named = |number: u64| folder.join(format!("{prefix}{number}.{EXTENSION}"));
         let free = (1..).map(named).find(is_free).expect("a folder has only so many files");
-        write_bytes(&free, &bytes)
+        write_bytes(&free, bytes)
     }
 }
 

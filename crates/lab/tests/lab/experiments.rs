@@ -112,9 +112,9 @@ fn threads_interruptions_and_running_a_row_alone_change_nothing() {
 
     let mut resumed = plan(&project, 5, None);
     let begun = finish(&project, plan(&project, 5, Some(7)), 2);
-    assert_eq!(resumed.resume(Results::read(&begun.text()).unwrap()), 28);
+    assert_eq!(resumed.resume(&Results::read(&begun.text()).unwrap()), 28);
     assert_eq!(finish(&project, resumed, 2).text(), whole.text());
-    assert_eq!(plan(&project, 6, None).resume(begun), 0);
+    assert_eq!(plan(&project, 6, None).resume(&begun), 0);
 
     let alone = finish(&project, plan(&project, 5 + 11, Some(1)), 1);
     for row in &alone.rows {

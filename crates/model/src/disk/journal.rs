@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::lock::PRIVATE_FOLDER;
 use super::operations::Disk;
-use super::{is_inside_a_project, read_bytes, read_file};
-use crate::Project;
+use super::{read_bytes, read_file};
+use crate::{Project, is_inside_a_project};
 
 /// The list has this name while the project's own files are being replaced. It counts up with the format.
 const OPEN: &str = "journal-1.ron";

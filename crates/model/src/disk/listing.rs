@@ -61,13 +61,6 @@ impl Stamps {
     }
 }
 
-/// Whether a path from outside can be joined to a project's folder, and not lead out of it.
-pub fn is_inside_a_project(path: &str) -> bool {
-    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':']);
-    let folder = path.split_once('/').map_or("", |it| it.0);
-    path == MANIFEST_PATH || (DOCUMENT_FOLDERS.contains(&folder) && path.split('/').all(is_plain))
-}
-
 /// Windows and macOS find `Behaviors` under the name `behaviors`. Elsewhere its files would be missed without a word.
 pub(super) fn refuse_wrong_case(folder: &Path) -> Result<(), DiskError> {
     let is_a_project = |it: &fs::DirEntry| it.file_name().eq_ignore_ascii_case(MANIFEST_PATH);

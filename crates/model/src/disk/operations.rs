@@ -68,3 +68,12 @@ impl Disk<'_> {
         }
     }
 }
+
+/// Refuses a file that is read-only. Replacing it needs permission only for its folder, and so would ignore that.
+pub(super) fn require_writable(path: &Path) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(it) if !it.is_file() => Err(io::Error::other("it is not an ordinary file")),
+        Ok(it) if it.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        _ => Ok(()),
+    }
+}

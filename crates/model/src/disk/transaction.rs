@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::journal::{Entry, Journal};
-use super::operations::{Disk, Operation, OperationHook};
-use super::writing::require_writable;
+use super::operations::{Disk, Operation, OperationHook, require_writable};
 use super::{DiskError, lock};
 
 /// One write to a project's files. While it lasts, no other Sandtable reads or saves the project.

@@ -6,10 +6,10 @@ use std::{fs, io};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::operations::Disk;
-use super::{DiskError, OperationHook, Transaction, is_inside_a_project};
+use super::operations::{Disk, require_writable};
+use super::{DiskError, OperationHook, Transaction};
 use crate::limits::FILE_BYTES;
-use crate::paths::DOCUMENT_FOLDERS;
+use crate::paths::{DOCUMENT_FOLDERS, is_inside_a_project};
 use crate::{MANIFEST_PATH, Project, Roster, roster};
 
 impl Project {
@@ -128,15 +128,6 @@ pub fn require_room(path: &Path) -> Result<(), DiskError> {
         fs::remove_file(&trial)
     });
     tried.map_err(|error| DiskError::writing(path, &error))
-}
-
-/// Replacing a file needs leave only for its folder, so its own mark would count for nothing.
-pub(super) fn require_writable(path: &Path) -> io::Result<()> {
-    match fs::metadata(path) {
-        Ok(it) if !it.is_file() => Err(io::Error::other("it is not an ordinary file")),
-        Ok(it) if it.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        _ => Ok(()),
-    }
 }
 
 /// Refuses a path at which some project has, or would find, one of its own files.

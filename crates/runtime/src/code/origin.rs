@@ -7,6 +7,21 @@ pub enum Origin {
     Generated,
 }
 
+/// An element or connector of a chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Site<'a> {
+    /// The behavior's name.
+    pub behavior: &'a str,
+    /// Who wrote the behavior.
+    #[doc(hidden)]
+    pub origin: Origin,
+    /// The variant's position in its behavior, counted from 0.
+    pub variant: usize,
+    /// The id that it has in the behavior's file.
+    pub id: &'a str,
+}
+
 impl Origin {
     /// The origin of a behavior or a variable. A library's file keeps it only in the name.
     pub fn of_name(name: &str) -> Self {

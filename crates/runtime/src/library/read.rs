@@ -4,7 +4,7 @@ mod expression;
 
 use std::ops::Range;
 
-use super::{Connector, Library, Node, Reference, Step, Target, Variable, Variant};
+use super::{Connector, Library, Node, Reference, StoredStep, Target, Variable, Variant};
 use crate::code::{self, Code, Layout, NodeKind, Op, Slot, Type};
 
 const MOST_STEPS: usize = 10_000;
@@ -185,8 +185,8 @@ struct Reader<'a> {
     locals: &'a Layout,
 }
 
-fn takes_no_time(step: &Step) -> bool {
-    matches!(step, Step::Bind { .. } | Step::Do(_))
+fn takes_no_time(step: &StoredStep) -> bool {
+    matches!(step, StoredStep::Bind { .. } | StoredStep::Do(_))
 }
 
 impl Reader<'_> {
@@ -195,34 +195,34 @@ impl Reader<'_> {
         let fits = match (node.kind, &node.steps[waits_at.unwrap_or(0)..]) {
             (NodeKind::Compound, _)
             | (NodeKind::Final, [])
-            | (NodeKind::Lasting, [Step::Start { .. }])
-            | (NodeKind::Call, [Step::Call { .. }]) => true,
+            | (NodeKind::Lasting, [StoredStep::Start { .. }])
+            | (NodeKind::Call, [StoredStep::Call { .. }]) => true,
             (kind, _) => kind == NodeKind::Action && waits_at.is_none(),
         };
         require(fits && node.steps.len() <= MOST_STEPS, "a node's steps do not fit its kind")?;
         node.steps.iter().map(|it| self.step(it)).collect()
     }
 
-    fn bindings(&self, steps: &[Step]) -> Checked<Vec<code::Step>> {
+    fn bindings(&self, steps: &[StoredStep]) -> Checked<Vec<code::Step>> {
         require(steps.iter().all(takes_no_time), "a binding takes time")?;
         steps.iter().map(|it| self.step(it)).collect()
     }
 
-    fn step(&self, step: &Step) -> Checked<code::Step> {
+    fn step(&self, step: &StoredStep) -> Checked<code::Step> {
         Ok(match step {
-            Step::Bind { variable, value } => {
+            StoredStep::Bind { variable, value } => {
                 let (name, slot) = self.variable(*variable)?.clone();
                 code::Step::Bind(code::Binding { name, slot, value: self.formula(value, slot.ty)? })
             }
-            Step::Do(formula) => code::Step::Do(self.formula(formula, Type::Any)?),
-            Step::Start { function, arguments } => {
+            StoredStep::Do(formula) => code::Step::Do(self.formula(formula, Type::Any)?),
+            StoredStep::Start { function, arguments } => {
                 let started = item(&self.code.functions, *function as usize, "function")?;
                 require(started.is_lasting, "a node starts what is no lasting action")?;
                 let arguments =
                     self.arguments(arguments, started.parameters.iter().map(|it| it.1))?;
                 code::Step::Start { function: *function, arguments }
             }
-            Step::Call { behavior, arguments, outputs } => {
+            StoredStep::Call { behavior, arguments, outputs } => {
                 let callee = item(&self.code.behaviors, *behavior as usize, "behavior")?;
                 let parameters = &callee.parameters.variables;
                 let output = |(parameter, variable): &(usize, Reference)| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     Behavior, Category, Condition, Connector, Formula, Function, Instruction, Library, Node, Op,
-    Population, Reference, Step, Target, VERSION, Variable, Variant,
+    Population, Reference, StoredStep, Target, VERSION, Variable, Variant,
 };
 use crate::Value;
 use crate::code::{self, Code, Expr, Layout, Operator, Slot};
@@ -147,22 +147,23 @@ impl Writer<'_> {
         }
     }
 
-    fn steps(&self, steps: &[code::Step]) -> Vec<Step> {
+    fn steps(&self, steps: &[code::Step]) -> Vec<StoredStep> {
         let all = |them: &[code::Formula]| them.iter().map(|it| self.formula(it)).collect();
         let step = |step: &code::Step| match step {
-            code::Step::Bind(it) => {
-                Step::Bind { variable: self.reference(it.slot), value: self.formula(&it.value) }
-            }
-            code::Step::Do(formula) => Step::Do(self.formula(formula)),
+            code::Step::Bind(it) => StoredStep::Bind {
+                variable: self.reference(it.slot),
+                value: self.formula(&it.value),
+            },
+            code::Step::Do(formula) => StoredStep::Do(self.formula(formula)),
             code::Step::Start { function, arguments } => {
-                Step::Start { function: *function, arguments: all(arguments) }
+                StoredStep::Start { function: *function, arguments: all(arguments) }
             }
             code::Step::Call(call) => {
                 let parameters = &self.code.behaviors[call.behavior as usize].parameters;
                 let output = |it: &code::Output| {
                     (position(parameters, it.parameter), self.reference(it.slot))
                 };
-                Step::Call {
+                StoredStep::Call {
                     behavior: call.behavior,
                     arguments: all(&call.arguments),
                     outputs: call.outputs.iter().map(output).collect(),

@@ -1,6 +1,6 @@
 //! Takes shortcuts. Most turns are one plain pass, which is made here whole; the machine finishes any other.
 
-use super::{Deed, Hop, MOST_TESTS, Next, Shortcuts, Subject};
+use super::{Hop, MOST_TESTS, Next, PlainStep, Shortcuts, Subject};
 use crate::agent::Agent;
 use crate::code::{Code, Mode, NodeKind};
 use crate::evaluate::converted_number;
@@ -108,12 +108,12 @@ impl<H: Host> Runner<'_, H> {
     /// Runs the node that a frame has entered, if it has a shortcut. Says whether that went without an error.
     #[inline(always)]
     pub fn run(&mut self, frame: &mut Frame, numbers: &mut [f64]) -> Option<bool> {
-        let deeds = self.shortcuts.nodes[frame.node as usize].deeds.as_deref()?;
+        let steps = self.shortcuts.nodes[frame.node as usize].steps.as_deref()?;
         frame.phase = Phase::Ran;
-        for deed in deeds {
+        for step in steps {
             frame.step += 1;
-            match deed {
-                Deed::Act { function, arguments } => {
+            match step {
+                PlainStep::Act { function, arguments } => {
                     if let Err(fault) =
                         self.host.call(HostCall::new(self.agent, *function as usize, arguments))
                     {
@@ -121,7 +121,7 @@ impl<H: Host> Runner<'_, H> {
                         return Some(false);
                     }
                 }
-                Deed::Count { local, by, is_int } => {
+                PlainStep::Count { local, by, is_int } => {
                     let number = &mut numbers[(frame.numbers + local) as usize];
                     *number = if *is_int { f64::from((*number + by) as i32) } else { *number + by };
                 }

@@ -27,9 +27,10 @@ pub(super) fn check(snapshot: &Snapshot) -> Result<(), Fault> {
     let horizon = snapshot.tick.saturating_add(u16::MAX.into());
     let agent_is_sound = |agent: &SavedAgent| {
         (1..=snapshot.last_agent).contains(&agent.id.0)
-            && agent
-                .schedule
-                .is_none_or(|it| it.frequency <= 100 && it.next.is_none_or(|next| next <= horizon))
+            && agent.schedule.is_none_or(|it| {
+                it.frequency <= crate::code::MOST_FREQUENCY
+                    && it.next.is_none_or(|next| next <= horizon)
+            })
             && !agent.stacks.is_empty()
             && agent
                 .stacks

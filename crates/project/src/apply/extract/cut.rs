@@ -92,11 +92,11 @@ impl<'a> Cut<'a> {
         self.leaving.get(id).map_or(&[], Vec::as_slice)
     }
 
-    pub fn connectors_inside(&self) -> impl Iterator<Item = &'a Connector> {
+    fn connectors_inside(&self) -> impl Iterator<Item = &'a Connector> {
         self.variant.connectors.iter().filter(|it| self.inside.contains(&it.from))
     }
 
-    pub fn connectors_outside(&self) -> impl Iterator<Item = &'a Connector> {
+    fn connectors_outside(&self) -> impl Iterator<Item = &'a Connector> {
         self.variant.connectors.iter().filter(|it| !self.removed.contains(&it.from))
     }
 
