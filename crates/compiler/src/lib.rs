@@ -215,15 +215,8 @@ fn place_of(project: &Project, behavior: &str, index: usize, id: &str) -> Option
     let (path, behavior) = project.behavior(behavior)?;
     let variant = behavior.variants.get(index)?;
     let place = Place::file(path).item("variants", index);
-    let element = variant
-        .elements
-        .iter()
-        .position(|it| it.id == id)
-        .map(|index| place.item("elements", index));
-    let connector = variant
-        .connectors
-        .iter()
-        .position(|it| it.id == id)
-        .map(|index| place.item("connectors", index));
-    element.or(connector).or(Some(place))
+    let element = variant.elements.iter().position(|it| it.id == id).map(|at| ("elements", at));
+    let connector =
+        variant.connectors.iter().position(|it| it.id == id).map(|at| ("connectors", at));
+    Some(element.or(connector).map_or(place.clone(), |(list, index)| place.item(list, index)))
 }

@@ -143,12 +143,8 @@ impl<'a> Lowering<'a> {
         if self.source.initial.is_none() {
             let cause = format!("`{}` has no initial node, so it cannot start", self.behavior.name);
             let remedy = remedy_for_no_initial_node(self.source);
-            self.noted.problems.push(Problem::error(
-                "no-initial-node",
-                self.place.field("elements"),
-                cause,
-                remedy,
-            ));
+            let place = self.place.field("elements");
+            self.noted.problems.push(Problem::error("no-initial-node", place, cause, remedy));
         }
         self.code.variants.push(variant);
         when.map(|_| self.code.variants.len() as u32 - 1)
@@ -209,12 +205,9 @@ impl<'a> Lowering<'a> {
         };
         if steps.len() > MOST_STEPS {
             let cause = format!("this node has more than {MOST_STEPS} steps");
-            self.noted.problems.push(Problem::error(
-                "wrong-count",
-                part.within(&self.place),
-                &cause,
-                "Split it into several nodes.",
-            ));
+            let place = part.within(&self.place);
+            let remedy = "Split it into several nodes.";
+            self.noted.problems.push(Problem::error("wrong-count", place, &cause, remedy));
             steps = vec![Step::Do(broken(cause, Type::Any))];
         }
         self.targets.insert(&element.id, Target::Node(self.code.nodes.len() as u32));
@@ -293,12 +286,8 @@ impl<'a> Lowering<'a> {
                 "Give the id of one of this variant's elements.",
             );
             let cause = format!("there is no node or condition with the id `{id}`");
-            self.noted.problems.push(Problem::error(
-                "unknown-name",
-                place(&self.place),
-                cause,
-                remedy,
-            ));
+            let place = place(&self.place);
+            self.noted.problems.push(Problem::error("unknown-name", place, cause, remedy));
         }
         target
     }
@@ -336,12 +325,8 @@ impl<'a> Lowering<'a> {
         let Target::Node(node) = self.find(id.as_ref()?, |it| it.field(mark))? else {
             let cause = format!("the {mark} node is a condition, where execution cannot rest");
             let remedy = "Put a node before the condition, and mark that.";
-            self.noted.problems.push(Problem::error(
-                "wrong-type",
-                self.place.field(mark),
-                cause,
-                remedy,
-            ));
+            let place = self.place.field(mark);
+            self.noted.problems.push(Problem::error("wrong-type", place, cause, remedy));
             return None;
         };
         Some(node)

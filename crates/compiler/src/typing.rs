@@ -129,8 +129,7 @@ impl<'a> Scope<'a> {
             .map(|index| symbols.code.behaviors[index as usize].parameters.clone())
             .unwrap_or_default();
         let mut unset = Vec::new();
-        for (index, local) in variant.locals.iter().enumerate() {
-            let place = place.item("locals", index);
+        for (place, local) in place.items("locals", &variant.locals) {
             if locals.find(&local.name).is_some() {
                 problems.push(duplicate(&local.name, place.field("name")));
                 continue;
@@ -283,12 +282,8 @@ impl<'a> Scope<'a> {
         let folded = fold(&self.symbols.code, expr);
         folded
             .map_err(|fault| {
-                self.mistake(
-                    "wrong-type",
-                    span,
-                    fault.message(),
-                    "Give a value that can be worked out.",
-                )
+                let remedy = "Give a value that can be worked out.";
+                self.mistake("wrong-type", span, fault.message(), remedy)
             })
             .ok()
     }

@@ -230,40 +230,27 @@ impl Variant {
 
     /// Every expression on the chart with its place and role, given the variant's own place.
     pub fn texts_mut(&mut self, place: &Place) -> Vec<(Place, Role, &mut String)> {
-        fn list<'a>(
-            owner: &Place,
-            name: &'static str,
-            role: Role,
-            texts: &'a mut [String],
-        ) -> Vec<(Place, Role, &'a mut String)> {
-            texts
-                .iter_mut()
-                .enumerate()
-                .map(|(index, text)| (owner.item(name, index), role, text))
-                .collect()
-        }
         let mut texts = Vec::new();
-        for (index, element) in self.elements.iter_mut().enumerate() {
-            let place = place.item("elements", index);
-            texts.extend(list(&place, "bindings", Role::Binding, &mut element.bindings));
+        let with_role = |role| move |(place, text)| (place, role, text);
+        for (place, element) in place.items("elements", &mut self.elements) {
+            texts.extend(
+                place.items("bindings", &mut element.bindings).map(with_role(Role::Binding)),
+            );
             match &mut element.kind {
                 ElementKind::Node(text) => texts.push((place.field("do"), Role::Node, text)),
                 ElementKind::Condition(text) => {
                     texts.push((place.field("if"), Role::Condition, text))
                 }
                 ElementKind::Compound(steps) => {
-                    texts.extend(list(&place, "steps", Role::Step, steps))
+                    texts.extend(place.items("steps", steps).map(with_role(Role::Step)))
                 }
                 ElementKind::Final | ElementKind::Note(_) => {}
             }
         }
-        for (index, connector) in self.connectors.iter_mut().enumerate() {
-            texts.extend(list(
-                &place.item("connectors", index),
-                "bindings",
-                Role::Binding,
-                &mut connector.bindings,
-            ));
+        for (place, connector) in place.items("connectors", &mut self.connectors) {
+            texts.extend(
+                place.items("bindings", &mut connector.bindings).map(with_role(Role::Binding)),
+            );
         }
         texts
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
+use crate::{Place, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -12,6 +12,13 @@ pub struct Globals {
     /// The global variables, of which each agent has its own copy.
     #[serde(skip_serializing_if = "is_default")]
     pub variables: Vec<Variable>,
+}
+
+impl Globals {
+    /// The constants and then the variables, each with its place in the file.
+    pub fn placed(&self, file: &Place) -> impl Iterator<Item = (Place, &Variable)> + use<'_> {
+        file.items("constants", &self.constants).chain(file.items("variables", &self.variables))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -182,6 +182,16 @@ impl Place {
         self.then([Key::Field(list), Key::Index(index)])
     }
 
+    /// Each item of a list, with its place.
+    pub fn items<Items: IntoIterator>(
+        &self,
+        list: &'static str,
+        items: Items,
+    ) -> impl Iterator<Item = (Self, Items::Item)> + use<Items> {
+        let owner = self.clone();
+        items.into_iter().enumerate().map(move |(index, item)| (owner.item(list, index), item))
+    }
+
     pub fn entry(&self, map: &'static str, key: &str) -> Self {
         self.then([Key::Field(map), Key::Entry(key.to_owned())])
     }

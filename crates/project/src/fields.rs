@@ -62,20 +62,20 @@ pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn 
         Document::StandIns(stand_ins) => walk.stand_ins(&file, stand_ins),
         Document::Case(case) => walk.case(&file, case),
         Document::Descriptors(descriptors) => {
-            for (place, category) in placed(&file, "categories", &mut descriptors.categories) {
+            for (place, category) in file.items("categories", &mut descriptors.categories) {
                 walk.category(&place, category);
             }
         }
         Document::Globals(globals) => {
-            let constants = placed(&file, "constants", &mut globals.constants);
-            for (place, it) in constants.chain(placed(&file, "variables", &mut globals.variables)) {
+            let constants = file.items("constants", &mut globals.constants);
+            for (place, it) in constants.chain(file.items("variables", &mut globals.variables)) {
                 walk.variable(&place, it, Symbol::Global);
             }
         }
         Document::Population(population) => {
             walk.prose(file.field("help"), &mut population.help);
             walk.map(&file, "descriptors", &mut population.descriptors, of_descriptor);
-            for (place, it) in placed(&file, "attributes", &mut population.attributes) {
+            for (place, it) in file.items("attributes", &mut population.attributes) {
                 walk.field(
                     place.field("name"),
                     Purpose::Names(Symbol::Global(it.name.clone())),
@@ -101,14 +101,6 @@ pub(crate) fn choice(of: &str, name: &str) -> Symbol {
 /// What the key and the value are in a map from categories to descriptors.
 fn of_descriptor(category: &str, descriptor: &str) -> [Purpose; 2] {
     [Symbol::Type(category.into()), choice(category, descriptor)].map(Purpose::Names)
-}
-
-fn placed<'a, T>(
-    owner: &'a Place,
-    list: &'static str,
-    items: &'a mut [T],
-) -> impl Iterator<Item = (Place, &'a mut T)> {
-    items.iter_mut().enumerate().map(move |(index, item)| (owner.item(list, index), item))
 }
 
 struct Walk<'a>(&'a mut dyn FnMut(Field));
@@ -168,7 +160,7 @@ impl Walk<'_> {
     }
 
     fn parameters(&mut self, owner: &Place, of: &str, parameters: &mut [Parameter]) {
-        for (place, it) in placed(owner, "parameters", parameters) {
+        for (place, it) in owner.items("parameters", parameters) {
             let symbol = |name| Symbol::Parameter { of: of.to_owned(), name };
             self.heading(&place, symbol, &mut it.name, &mut it.help);
             self.field(
@@ -183,49 +175,49 @@ impl Walk<'_> {
     fn behavior(&mut self, file: &Place, it: &mut Behavior) {
         let name = self.heading(file, Symbol::Callable, &mut it.name, &mut it.help);
         self.parameters(file, &name, &mut it.parameters);
-        for (index, (place, variant)) in placed(file, "variants", &mut it.variants).enumerate() {
+        for (index, (place, variant)) in file.items("variants", &mut it.variants).enumerate() {
             self.variant(&place, &ChartRef { behavior: name.clone(), variant: index }, variant);
         }
     }
 
     fn variant(&mut self, place: &Place, chart: &ChartRef, variant: &mut Variant) {
         self.map(place, "when", &mut variant.when, of_descriptor);
-        for (place, local) in placed(place, "locals", &mut variant.locals) {
+        for (place, local) in place.items("locals", &mut variant.locals) {
             self.variable(&place, local, |name| Symbol::Local { of: chart.clone(), name });
         }
         for (place, _, text) in variant.texts_mut(place) {
             self.field(place, Purpose::Chart, text);
         }
-        for (place, element) in placed(place, "elements", &mut variant.elements) {
+        for (place, element) in place.items("elements", &mut variant.elements) {
             match &mut element.kind {
                 ElementKind::Note(text) => self.prose(place.field("text"), text),
                 _ => self.prose(place.field("comment"), &mut element.comment),
             }
         }
-        for (place, connector) in placed(place, "connectors", &mut variant.connectors) {
+        for (place, connector) in place.items("connectors", &mut variant.connectors) {
             self.prose(place.field("comment"), &mut connector.comment);
         }
     }
 
     fn catalog(&mut self, file: &Place, catalog: &mut Catalog) {
-        for (place, it) in placed(file, "enums", &mut catalog.enums) {
+        for (place, it) in file.items("enums", &mut catalog.enums) {
             let of = self.heading(&place, Symbol::Type, &mut it.name, &mut it.help);
-            for (place, value) in placed(&place, "values", &mut it.values) {
+            for (place, value) in place.items("values", &mut it.values) {
                 let symbol = Symbol::Choice { of: of.clone(), name: value.clone() };
                 self.field(place, Purpose::Declares(symbol), value);
             }
         }
-        for (place, it) in placed(file, "handles", &mut catalog.handles) {
+        for (place, it) in file.items("handles", &mut catalog.handles) {
             self.heading(&place, Symbol::Type, &mut it.name, &mut it.help);
         }
-        for (place, it) in placed(file, "attributes", &mut catalog.attributes) {
+        for (place, it) in file.items("attributes", &mut catalog.attributes) {
             self.heading(&place, Symbol::Global, &mut it.name, &mut it.help);
         }
-        for (place, it) in placed(file, "actions", &mut catalog.actions) {
+        for (place, it) in file.items("actions", &mut catalog.actions) {
             let name = self.heading(&place, Symbol::Callable, &mut it.name, &mut it.help);
             self.parameters(&place, &name, &mut it.parameters);
         }
-        for (place, it) in placed(file, "predicates", &mut catalog.predicates) {
+        for (place, it) in file.items("predicates", &mut catalog.predicates) {
             let name = self.heading(&place, Symbol::Callable, &mut it.name, &mut it.help);
             self.parameters(&place, &name, &mut it.parameters);
             self.type_name(place.field("returns"), &mut it.returns);
@@ -249,7 +241,7 @@ impl Walk<'_> {
     }
 
     fn descriptors(&mut self, owner: &Place, category: &str, descriptors: &mut [Descriptor]) {
-        for (place, it) in placed(owner, "descriptors", descriptors) {
+        for (place, it) in owner.items("descriptors", descriptors) {
             let symbol = Symbol::Choice { of: category.to_owned(), name: it.name.clone() };
             self.field(place.field("name"), Purpose::Declares(symbol), &mut it.name);
             self.field(place.field("while"), Purpose::Value("bool".into()), &mut it.rule);
@@ -258,12 +250,12 @@ impl Walk<'_> {
     }
 
     fn roster(&mut self, file: &Place, Roster { columns, rows, .. }: &mut Roster) {
-        for (place, row) in placed(file, "rows", rows) {
-            for ((place, cell), column) in placed(&place, "columns", row).zip(&*columns) {
+        for (place, row) in file.items("rows", rows) {
+            for ((place, cell), column) in place.items("columns", row).zip(&*columns) {
                 self.field(place, Purpose::Cell(column.clone()), cell);
             }
         }
-        placed(file, "columns", columns)
+        file.items("columns", columns)
             .for_each(|(place, it)| self.field(place, Purpose::Column, it));
     }
 
@@ -275,25 +267,25 @@ impl Walk<'_> {
 
     fn test(&mut self, place: &Place, test: &mut Test) {
         self.prose(place.field("name"), &mut test.name);
-        for (place, change) in placed(place, "changes", &mut test.changes) {
+        for (place, change) in place.items("changes", &mut test.changes) {
             self.field(place.field("behavior"), Purpose::Start, &mut change.behavior);
             self.first_values(&place, &mut change.set);
         }
-        for (place, it) in placed(place, "expect", &mut test.expect) {
+        for (place, it) in place.items("expect", &mut test.expect) {
             self.field(place.field("that"), Purpose::Value("bool".into()), &mut it.that);
         }
     }
 
     fn scenario(&mut self, file: &Place, scenario: &mut Scenario) {
-        placed(file, "tests", &mut scenario.tests).for_each(|(place, it)| self.test(&place, it));
+        file.items("tests", &mut scenario.tests).for_each(|(place, it)| self.test(&place, it));
         self.prose(file.field("help"), &mut scenario.help);
         self.prose(file.field("map"), &mut scenario.map);
-        for (place, agent) in placed(file, "agents", &mut scenario.agents) {
+        for (place, agent) in file.items("agents", &mut scenario.agents) {
             self.prose(place.field("name"), &mut agent.name);
             self.field(place.field("behavior"), Purpose::Start, &mut agent.behavior);
             self.first_values(&place, &mut agent.set);
         }
-        for (place, event) in placed(file, "events", &mut scenario.events) {
+        for (place, event) in file.items("events", &mut scenario.events) {
             if let Trigger::Holds { that } = &mut event.when {
                 let purpose = Purpose::StandIn { of: String::new(), is_answer: false };
                 self.field(place.field("when").field("that"), purpose, that);

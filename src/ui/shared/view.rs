@@ -220,16 +220,6 @@ impl View {
     }
 }
 
-/// A selection of one element.
-pub fn element(id: impl Into<ElementId>) -> Selection {
-    Selection { elements: [id.into()].into(), ..Selection::default() }
-}
-
-/// A selection of one connector.
-pub fn connector(id: impl Into<ConnectorId>) -> Selection {
-    Selection { connectors: [id.into()].into(), ..Selection::default() }
-}
-
 pub fn only_element(selection: &Selection) -> Option<&ElementId> {
     selection
         .elements

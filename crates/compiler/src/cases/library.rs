@@ -199,12 +199,8 @@ impl Library {
             let names = self.cases.iter().map(|it| it.case.name.as_str());
             let remedy = did_you_mean(name, names, "Take it out of the set.");
             let cause = format!("there is no case `{name}`");
-            problems.push(Problem::error(
-                "unknown-name",
-                place.item("cases", index),
-                cause,
-                remedy,
-            ));
+            let place = place.item("cases", index);
+            problems.push(Problem::error("unknown-name", place, cause, remedy));
         }
     }
 
@@ -219,12 +215,8 @@ impl Library {
             match self.cue(&fit.cue).and_then(|it| it.about.as_ref()) {
                 _ if subjects.iter().any(|it| it.0 == pattern.subject) => {
                     let cause = format!("two cues give the name `{}`", pattern.subject);
-                    problems.push(Problem::error(
-                        "case",
-                        place.clone(),
-                        cause,
-                        "Choose another for one of them.",
-                    ));
+                    let remedy = "Choose another for one of them.";
+                    problems.push(Problem::error("case", place.clone(), cause, remedy));
                 }
                 Some(about) => {
                     subjects.push((pattern.subject.clone(), about.type_name.clone(), fit.clone()))
@@ -250,12 +242,8 @@ impl Library {
         let can_match = problems.len() == before && !needs.is_empty();
         if case.needs.is_empty() {
             let cause = format!("`{}` needs no cue, so it is never retrieved", case.name);
-            problems.push(Problem::warning(
-                "case",
-                place.field("name"),
-                cause,
-                "Add the cue by which its threat is known.",
-            ));
+            let remedy = "Add the cue by which its threat is known.";
+            problems.push(Problem::warning("case", place.field("name"), cause, remedy));
         }
         if can_match && case.steps.is_empty() {
             let cause =
@@ -266,12 +254,8 @@ impl Library {
             if !self.goals.iter().flat_map(|it| &it.never).any(|it| it.agrees_with(fit)) {
                 let cause =
                     format!("`{fit}` breaks no goal's constraint, so it never becomes evidence");
-                problems.push(Problem::warning(
-                    "case",
-                    place.clone(),
-                    cause,
-                    "Add it to what a goal never allows.",
-                ));
+                let remedy = "Add it to what a goal never allows.";
+                problems.push(Problem::warning("case", place.clone(), cause, remedy));
             }
         }
         let [needs, hints] = [needs, hints].map(|all| all.into_iter().map(|it| it.0).collect());
@@ -350,23 +334,17 @@ fn period(project: &Project, problems: &mut Vec<Problem>) -> f64 {
     if let Some((first_path, first_s)) = first {
         problems.extend(given.filter(|(_, period_s)| *period_s != first_s).map(|(path, _)| {
             let cause = format!("this period is ignored, as {first_path} gives one too");
-            Problem::warning(
-                "setting",
-                Place::file(path).field("period"),
-                cause,
-                "Delete one of the two.",
-            )
+            let place = Place::file(path).field("period");
+            Problem::warning("setting", place, cause, "Delete one of the two.")
         }));
     }
     match first {
         Some((_, period_s)) if (0.0..=60.0).contains(&period_s) => period_s,
         Some((path, _)) => {
-            problems.push(Problem::error(
-                "setting",
-                Place::file(path).field("period"),
-                "the period must be from 0 to 60 seconds",
-                format!("Correct it, or leave it out for {USUAL_PERIOD_S}."),
-            ));
+            let place = Place::file(path).field("period");
+            let cause = "the period must be from 0 to 60 seconds";
+            let remedy = format!("Correct it, or leave it out for {USUAL_PERIOD_S}.");
+            problems.push(Problem::error("setting", place, cause, remedy));
             USUAL_PERIOD_S
         }
         None => USUAL_PERIOD_S,
@@ -390,12 +368,8 @@ fn check_values(cue: &Cue, place: &Place, problems: &mut Vec<Problem>) {
                     level.name
                 );
                 let remedy = "Put the one without a condition last.";
-                problems.push(Problem::warning(
-                    "case",
-                    place.item("values", index).field("name"),
-                    cause,
-                    remedy,
-                ));
+                let place = place.item("values", index).field("name");
+                problems.push(Problem::warning("case", place, cause, remedy));
             }
         }
     }

@@ -27,12 +27,8 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
                     node.label, output.name
                 );
                 let remedy = "Begin the condition with `IsDone() && `.";
-                problems.push(Problem::warning(
-                    "early-result",
-                    flow.places.condition(index),
-                    cause,
-                    remedy,
-                ));
+                let place = flow.places.condition(index);
+                problems.push(Problem::warning("early-result", place, cause, remedy));
             }
         }
     }

@@ -33,12 +33,8 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
             );
             let remedy =
                 "Give the handler a path to a final node, or make this an ordinary connector.";
-            problems.push(Problem::warning(
-                "endless-handler",
-                flow.places.connector(connector),
-                cause,
-                remedy,
-            ));
+            let place = flow.places.connector(connector);
+            problems.push(Problem::warning("endless-handler", place, cause, remedy));
         }
     }
     problems

@@ -52,35 +52,23 @@ fn as_value(symbols: &Symbols, name: &str) -> Option<String> {
 }
 
 impl Finder<'_> {
-    fn report(
-        &mut self,
-        noun: &str,
-        name: &str,
-        hidden: Option<String>,
-        place: impl FnOnce() -> Place,
-    ) {
-        self.problems.extend(hidden.map(|hidden| {
-            let cause = format!("the {noun} `{name}` hides {hidden} of the same name");
-            Problem::warning(
-                "hidden-name",
-                place(),
-                cause,
-                "Rename it, or delete it if the other one is meant.",
-            )
-        }));
+    fn report(&mut self, noun: &str, name: &str, hidden: Option<String>, place: Place) {
+        let Some(hidden) = hidden else { return };
+        let cause = format!("the {noun} `{name}` hides {hidden} of the same name");
+        let remedy = "Rename it, or delete it if the other one is meant.";
+        self.problems.push(Problem::warning("hidden-name", place, cause, remedy));
     }
 
-    fn local(&mut self, noun: &str, name: &str, place: impl FnOnce() -> Place) {
+    fn local(&mut self, noun: &str, name: &str, place: Place) {
         self.report(noun, name, as_value(self.symbols, name), place);
     }
 
-    fn global(&mut self, noun: &str, name: &str, owner: Place) {
+    fn global(&mut self, noun: &str, name: &str, owner: &Place) {
         let is_the_worlds =
             self.world.is_some_and(|world| world.attributes.iter().any(|it| it.name == name));
         let hidden = is_the_worlds.then(|| "one of the sandbox's attributes".to_owned());
-        self.report(noun, name, hidden.or_else(|| as_choice(self.symbols, name)), || {
-            owner.field("name")
-        });
+        let hidden = hidden.or_else(|| as_choice(self.symbols, name));
+        self.report(noun, name, hidden, owner.field("name"));
     }
 
     fn function(&mut self, noun: &str, name: &str, owner: &Place) {
@@ -90,111 +78,93 @@ impl Finder<'_> {
             true => Some("one of the sandbox's functions"),
             false => self.symbols.built_in(name).map(|_| "a built-in function"),
         };
-        self.report(noun, name, hidden.map(str::to_owned), || owner.field("name"));
+        self.report(noun, name, hidden.map(str::to_owned), owner.field("name"));
     }
 
-    fn type_name(&mut self, noun: &str, name: &str, owner: Place) {
+    fn type_name(&mut self, noun: &str, name: &str, owner: &Place) {
         let is_the_worlds = self.world.is_some_and(|world| {
             world.enums.iter().any(|it| it.name == name)
                 || world.handles.iter().any(|it| it.name == name)
         });
         let hidden = is_the_worlds.then(|| "one of the sandbox's types".to_owned());
-        self.report(noun, name, hidden, || owner.field("name"));
+        self.report(noun, name, hidden, owner.field("name"));
     }
 
     fn behavior(&mut self, file: &Place, behavior: &Behavior) {
         self.function("behavior", &behavior.name, file);
-        for (index, parameter) in behavior.parameters.iter().enumerate() {
-            self.local("parameter", &parameter.name, || {
-                file.item("parameters", index).field("name")
-            });
+        for (place, parameter) in file.items("parameters", &behavior.parameters) {
+            self.local("parameter", &parameter.name, place.field("name"));
         }
-        for (position, variant) in behavior.variants.iter().enumerate() {
-            for (index, local) in variant.locals.iter().enumerate() {
-                self.local("local", &local.name, || {
-                    file.item("variants", position).item("locals", index).field("name")
-                });
+        for (place, variant) in file.items("variants", &behavior.variants) {
+            for (place, local) in place.items("locals", &variant.locals) {
+                self.local("local", &local.name, place.field("name"));
             }
         }
     }
 
     fn globals(&mut self, file: &Place, globals: &Globals) {
-        for (noun, list, variables) in [
-            ("constant", "constants", &globals.constants),
-            ("global", "variables", &globals.variables),
-        ] {
-            for (index, variable) in variables.iter().enumerate() {
-                self.global(noun, &variable.name, file.item(list, index));
-            }
+        for (place, variable) in globals.placed(file) {
+            let noun = if place.index_in("constants").is_some() { "constant" } else { "global" };
+            self.global(noun, &variable.name, &place);
         }
     }
 
     fn catalog(&mut self, file: &Place, catalog: &Catalog) {
-        for (index, action) in catalog.actions.iter().enumerate() {
-            self.function("action", &action.name, &file.item("actions", index));
+        for (place, action) in file.items("actions", &catalog.actions) {
+            self.function("action", &action.name, &place);
         }
-        for (index, predicate) in catalog.predicates.iter().enumerate() {
-            self.function("predicate", &predicate.name, &file.item("predicates", index));
+        for (place, predicate) in file.items("predicates", &catalog.predicates) {
+            self.function("predicate", &predicate.name, &place);
         }
-        for (index, enumeration) in catalog.enums.iter().enumerate() {
-            self.type_name("enum", &enumeration.name, file.item("enums", index));
+        for (place, enumeration) in file.items("enums", &catalog.enums) {
+            self.type_name("enum", &enumeration.name, &place);
         }
-        for (index, handle) in catalog.handles.iter().enumerate() {
-            self.type_name("handle", &handle.name, file.item("handles", index));
+        for (place, handle) in file.items("handles", &catalog.handles) {
+            self.type_name("handle", &handle.name, &place);
         }
         // One that the world has too is the same attribute, with another default.
-        for (index, attribute) in catalog.attributes.iter().enumerate() {
+        for (place, attribute) in file.items("attributes", &catalog.attributes) {
             let hidden = as_choice(self.symbols, &attribute.name);
-            self.report("attribute", &attribute.name, hidden, || {
-                file.item("attributes", index).field("name")
-            });
+            self.report("attribute", &attribute.name, hidden, place.field("name"));
         }
     }
 
     fn descriptors(&mut self, file: &Place, descriptors: &Descriptors) {
-        for (index, category) in descriptors.categories.iter().enumerate() {
-            let place = file.item("categories", index);
+        for (place, category) in file.items("categories", &descriptors.categories) {
             if category.variable_name() != category.name {
-                self.global("variable", category.variable_name(), place.clone());
+                self.global("variable", category.variable_name(), &place);
             }
-            self.type_name("category", &category.name, place);
+            self.type_name("category", &category.name, &place);
         }
     }
 
     fn casebook(&mut self, file: &Place, book: &Casebook) {
-        for (index, cue) in book.cues.iter().enumerate() {
+        for (place, cue) in file.items("cues", &book.cues) {
             if let Some(about) = &cue.about {
-                self.local("subject", &about.name, || {
-                    file.item("cues", index).field("about").field("name")
-                });
+                self.local("subject", &about.name, place.field("about").field("name"));
             }
         }
     }
 
     fn case(&mut self, file: &Place, case: &Case) {
         self.function("case", &case.name, file);
-        for (list, patterns) in [("needs", &case.needs), ("hints", &case.hints)] {
-            for (index, pattern) in patterns.iter().enumerate() {
-                if let Some(Pattern { subject, .. }) = Pattern::parse(pattern) {
-                    self.local("subject", &subject, || file.item(list, index));
-                }
+        let patterns = file.items("needs", &case.needs).chain(file.items("hints", &case.hints));
+        for (place, pattern) in patterns {
+            if let Some(Pattern { subject, .. }) = Pattern::parse(pattern) {
+                self.local("subject", &subject, place);
             }
         }
     }
 
-    /// A function's parameters are names only within its stand-in.
+    /// Checks the functions' parameters, which are names only within their stand-ins.
     fn stand_ins(&mut self) {
         let stand_ins = self.symbols.stand_ins();
         for stand_in in stand_ins.functions.iter().flatten() {
             let Some(place) = &stand_in.place else { continue };
             for (name, _) in &stand_in.parameters.variables {
                 let own = stand_ins.value(name).map(|_| "a value of the stand-ins".to_owned());
-                self.report(
-                    "parameter",
-                    name,
-                    own.or_else(|| as_value(self.symbols, name)),
-                    || place.field("name"),
-                );
+                let hidden = own.or_else(|| as_value(self.symbols, name));
+                self.report("parameter", name, hidden, place.field("name"));
             }
         }
     }

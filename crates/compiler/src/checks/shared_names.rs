@@ -99,12 +99,8 @@ pub(super) fn check(mentions: &Mentions, symbols: &Symbols) -> Vec<Problem> {
         for (name, place) in made.written.iter().filter(|(name, _)| !used.may_have(name)) {
             let in_use = made.all().filter(|other| used.distinct.contains(*other));
             problems.extend(meant(name, in_use).map(|meant| {
-                Problem::warning(
-                    rule,
-                    (*place).clone(),
-                    format!("{never_used} `{name}`"),
-                    Remedy::respell(name, meant),
-                )
+                let cause = format!("{never_used} `{name}`");
+                Problem::warning(rule, (*place).clone(), cause, Remedy::respell(name, meant))
             }));
         }
     }

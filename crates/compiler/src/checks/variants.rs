@@ -23,12 +23,8 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
                     flow.code.variant_name(&flow.code.variants[variant])
                 );
                 let place = flow.places.variant(variant as u32).field("when");
-                problems.push(Problem::warning(
-                    "duplicate-variant",
-                    place,
-                    cause,
-                    "Give it other descriptors, or delete it.",
-                ));
+                let remedy = "Give it other descriptors, or delete it.";
+                problems.push(Problem::warning("duplicate-variant", place, cause, remedy));
             }
         }
         let mut search =
@@ -41,12 +37,8 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
                 format!("`{}` has no variant for {}{more}", behavior.name, search.gaps.join("; "));
             let remedy = "Add one, or a variant with no descriptors, which fits every agent. A call that meets the gap fails.";
             let place = flow.places.behavior(index).field("name");
-            problems.push(Problem::warning(
-                "missing-variant",
-                place,
-                cause,
-                Remedy::new(ProblemKind::MissingVariant, remedy),
-            ));
+            let remedy = Remedy::new(ProblemKind::MissingVariant, remedy);
+            problems.push(Problem::warning("missing-variant", place, cause, remedy));
         }
     }
     problems

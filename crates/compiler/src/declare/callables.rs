@@ -179,13 +179,10 @@ impl<'a> Declarer<'a> {
         owner: &Place,
         can_hand_back: bool,
     ) -> Vec<Parameter> {
-        let placed =
-            || declared.iter().enumerate().map(|(index, it)| (it, owner.item("parameters", index)));
-        report_repeats(
-            placed().map(|(it, place)| (it.name.as_str(), place.field("name"))),
-            self.problems,
-        );
-        let parameter = |(it, place): (&model::Parameter, Place)| {
+        let placed = || owner.items("parameters", declared);
+        let names = placed().map(|(place, it)| (it.name.as_str(), place.field("name")));
+        report_repeats(names, self.problems);
+        let parameter = |(place, it): (Place, &model::Parameter)| {
             let ty = self.symbols.resolve_type(&it.type_name, place.field("type"), self.problems);
             let value =
                 self.symbols.fixed_value(&it.default, ty, place.field("default"), self.problems);
@@ -194,12 +191,8 @@ impl<'a> Declarer<'a> {
             if it.direction != Direction::In && !can_hand_back {
                 let cause = "only a behavior can hand a value back through a parameter";
                 let remedy = "Declare a predicate that returns the value.";
-                self.problems.push(Problem::error(
-                    "wrong-type",
-                    place.field("direction"),
-                    cause,
-                    remedy,
-                ));
+                let place = place.field("direction");
+                self.problems.push(Problem::error("wrong-type", place, cause, remedy));
             }
             let direction = if can_hand_back { it.direction } else { Direction::In };
             Parameter {

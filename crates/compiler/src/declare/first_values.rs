@@ -29,12 +29,8 @@ impl Declarer<'_> {
                 "the first value of `{name}` rests on a descriptor whose rule reads that value"
             );
             let remedy = "Give it a plain value, or take it out of the rule.";
-            self.problems.push(Problem::error(
-                "first-value",
-                self.place_of_value(name),
-                cause,
-                remedy,
-            ));
+            let place = self.place_of_value(name);
+            self.problems.push(Problem::error("first-value", place, cause, remedy));
             self.symbols.unset.push(slot);
         }
         // An error that only the rules bring about is raised when an agent starts.
@@ -42,14 +38,11 @@ impl Declarer<'_> {
     }
 
     fn place_of_value(&self, name: &str) -> Place {
-        let within = |(path, globals): (&str, &Globals)| {
-            let lists = [("constants", &globals.constants), ("variables", &globals.variables)];
-            lists.into_iter().find_map(|(list, variables)| {
-                let index = variables.iter().position(|variable| variable.name == name)?;
-                Some(Place::file(path).item(list, index).field("value"))
-            })
-        };
-        self.project.all::<Globals>().find_map(within).unwrap_or_default()
+        let mut all =
+            self.project.all::<Globals>().flat_map(|(path, it)| it.placed(&Place::file(path)));
+        all.find(|(_, it)| it.name == name)
+            .map(|(place, _)| place.field("value"))
+            .unwrap_or_default()
     }
 }
 

@@ -42,19 +42,11 @@ impl Declarer<'_> {
         let problem = if !self.symbols.attributes.contains(&name) {
             let names = self.symbols.attributes.iter().map(String::as_str);
             let remedy = did_you_mean(&name, names, "Declare it among the catalog's attributes.");
-            Problem::error(
-                "unknown-name",
-                place.field("name"),
-                format!("there is no attribute `{name}`"),
-                remedy,
-            )
+            let cause = format!("there is no attribute `{name}`");
+            Problem::error("unknown-name", place.field("name"), cause, remedy)
         } else if earlier.iter().any(|it| it.attribute == name) {
-            Problem::error(
-                "duplicate-name",
-                place.field("name"),
-                format!("`{name}` is given twice"),
-                "Delete one of the two.",
-            )
+            let cause = format!("`{name}` is given twice");
+            Problem::error("duplicate-name", place.field("name"), cause, "Delete one of the two.")
         } else if let Some((field, value)) = out_of_range {
             let remedy =
                 if value > 1.0 { "Write 70% as 0.7." } else { "Give a number such as 0.1." };

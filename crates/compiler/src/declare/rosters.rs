@@ -30,12 +30,8 @@ impl Declarer<'_> {
                                 "in the row of {who} and the column {}, `{cell}` {fault}",
                                 stored.columns[index]
                             );
-                            self.problems.push(Problem::error(
-                                "roster",
-                                place(index),
-                                cause,
-                                remedy,
-                            ));
+                            let place = place(index);
+                            self.problems.push(Problem::error("roster", place, cause, remedy));
                         }
                     }
                 }
@@ -48,12 +44,8 @@ impl Declarer<'_> {
                     file.item("rows", row).item("columns", name_column),
                     format!("two rows are called {}", it.name),
                 );
-                self.problems.push(Problem::warning(
-                    "duplicate-name",
-                    place,
-                    cause,
-                    "Rename one of the two.",
-                ));
+                let remedy = "Rename one of the two.";
+                self.problems.push(Problem::warning("duplicate-name", place, cause, remedy));
             }
             let globals = columns.into_iter().flatten().collect();
             self.symbols.rosters.push(Roster { name: name.to_owned(), globals, individuals });
@@ -71,12 +63,8 @@ impl Declarer<'_> {
             self.problems.extend(match global {
                 _ if index == roster.name_column() || is_unused => None,
                 Some(global) if found.iter().flatten().any(|it| it == global) => {
-                    Some(Problem::error(
-                        "duplicate-name",
-                        place,
-                        format!("`{global}` has two columns"),
-                        "Delete one of the two.",
-                    ))
+                    let cause = format!("`{global}` has two columns");
+                    Some(Problem::error("duplicate-name", place, cause, "Delete one of the two."))
                 }
                 Some(_) => None,
                 None => Some(match closest(&key, known.iter().copied()) {
@@ -90,12 +78,8 @@ impl Declarer<'_> {
                         let cause = format!(
                             "the column `{column}` is no attribute or category, so it sets nothing"
                         );
-                        Problem::warning(
-                            "roster",
-                            place,
-                            cause,
-                            "Declare it among the catalog's attributes, or delete it.",
-                        )
+                        let remedy = "Declare it among the catalog's attributes, or delete it.";
+                        Problem::warning("roster", place, cause, remedy)
                     }
                 }),
             });

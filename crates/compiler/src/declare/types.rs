@@ -72,12 +72,8 @@ impl<'a> Declarer<'a> {
         let index = self.symbols.code.enums.len() as u32;
         if values.is_empty() {
             let cause = format!("`{name}` has no values");
-            self.problems.push(Problem::error(
-                "wrong-count",
-                place.clone(),
-                cause,
-                "Give it at least one.",
-            ));
+            let remedy = "Give it at least one.";
+            self.problems.push(Problem::error("wrong-count", place.clone(), cause, remedy));
         }
         for (position, value) in values.iter().enumerate() {
             let owners = self.symbols.choices.entry(value.clone()).or_default();
@@ -113,12 +109,8 @@ impl<'a> Declarer<'a> {
                 names.iter().map(String::as_str),
                 "Name one of its descriptors.",
             );
-            self.problems.push(Problem::error(
-                "unknown-name",
-                place.field("initial"),
-                cause,
-                remedy,
-            ));
+            let place = place.field("initial");
+            self.problems.push(Problem::error("unknown-name", place, cause, remedy));
             0
         });
         let code = &mut self.symbols.code;

@@ -24,21 +24,12 @@ impl<'a> Declarer<'a> {
         let mut names = BTreeSet::new();
         let mut pending = Vec::new();
         for (path, globals) in self.project.all::<Globals>() {
-            for (list, variables) in
-                [("constants", &globals.constants), ("variables", &globals.variables)]
-            {
-                for (index, variable) in variables.iter().enumerate() {
-                    let place = Place::file(path).item(list, index);
-                    let is_taken = self.symbols.values.contains_key(&variable.name)
-                        || !names.insert(variable.name.as_str());
-                    if self.claim(is_taken, &variable.name, Some(&place)) {
-                        pending.push(Pending {
-                            variable,
-                            place,
-                            is_constant: list == "constants",
-                            needs: needs(variable),
-                        });
-                    }
+            for (place, variable) in globals.placed(&Place::file(path)) {
+                let is_taken = self.symbols.values.contains_key(&variable.name)
+                    || !names.insert(variable.name.as_str());
+                if self.claim(is_taken, &variable.name, Some(&place)) {
+                    let is_constant = place.index_in("constants").is_some();
+                    pending.push(Pending { variable, place, is_constant, needs: needs(variable) });
                 }
             }
         }
@@ -66,17 +57,10 @@ impl<'a> Declarer<'a> {
                 let name = &attribute.name;
                 let is_taken =
                     self.symbols.values.contains_key(name) || globals.contains(name.as_str());
-                if self.claim(
-                    is_taken,
-                    name,
-                    file.as_ref().map(|file| file.item("attributes", index)).as_ref(),
-                ) {
-                    let slot = self.symbols.code.globals.add(
-                        name,
-                        true,
-                        Type::Float,
-                        Value::Float(attribute.default),
-                    );
+                let place = file.as_ref().map(|file| file.item("attributes", index));
+                if self.claim(is_taken, name, place.as_ref()) {
+                    let first = Value::Float(attribute.default);
+                    let slot = self.symbols.code.globals.add(name, true, Type::Float, first);
                     self.symbols.values.insert(name.clone(), Named::Variable(slot));
                     self.symbols.attributes.push(name.clone());
                     self.symbols.declared_attributes.push(attribute.clone());
@@ -93,12 +77,8 @@ impl<'a> Declarer<'a> {
             let cause = format!(
                 "the value of `{name}` rests on a circle of values that are built on each other"
             );
-            self.problems.push(Problem::error(
-                "unknown-name",
-                place.field("value"),
-                cause,
-                "Give one of them a plain value.",
-            ));
+            let remedy = "Give one of them a plain value.";
+            self.problems.push(Problem::error("unknown-name", place.field("value"), cause, remedy));
             None
         } else if variable.value.trim().is_empty() {
             Some(ty.zero())

@@ -53,61 +53,36 @@ pub(super) fn read(path: &str, document: &Document, symbols: &Symbols) -> Vec<Un
         Document::Experiment(it) => experiment(file, it, symbols),
         Document::Catalog(it) => vec![catalog(file, it, symbols)],
         Document::StandIns(it) => stand_ins(file, it, symbols),
-        Document::Globals(it) => {
-            vec![first_values(
-                file,
-                [("constants", &it.constants), ("variables", &it.variables)],
-                symbols,
-            )]
-        }
+        Document::Globals(it) => vec![first_values(it.placed(file), symbols)],
         _ => Vec::new(),
     }
 }
 
-fn first_values(
-    file: &Place,
-    lists: [(&'static str, &Vec<Variable>); 2],
+fn first_values<'a>(
+    variables: impl Iterator<Item = (Place, &'a Variable)>,
     symbols: &Symbols,
 ) -> Unit {
     let mut reader = Reader::new(symbols, Owner::Project);
-    for (list, variables) in lists {
-        for (index, variable) in variables.iter().enumerate() {
-            reader.bind(
-                &variable.name,
-                &variable.value,
-                How::First,
-                file.item(list, index).field("value"),
-            );
-        }
+    for (place, variable) in variables {
+        reader.bind(&variable.name, &variable.value, How::First, place.field("value"));
     }
     reader.unit
 }
 
 fn defaults(reader: &mut Reader, function: &str, parameters: &[Parameter], owner: &Place) {
-    for (index, parameter) in parameters.iter().enumerate() {
-        let holder =
-            Holder::Default { function: function.to_owned(), name: parameter.name.clone() };
-        reader.value(
-            &holder,
-            &parameter.default,
-            How::Given,
-            owner.item("parameters", index).field("default"),
-        );
+    for (place, Parameter { name, default, .. }) in owner.items("parameters", parameters) {
+        let holder = Holder::Default { function: function.to_owned(), name: name.clone() };
+        reader.value(&holder, default, How::Given, place.field("default"));
     }
 }
 
 fn catalog(file: &Place, catalog: &Catalog, symbols: &Symbols) -> Unit {
     let mut reader = Reader::new(symbols, Owner::Project);
-    for (index, action) in catalog.actions.iter().enumerate() {
-        defaults(&mut reader, &action.name, &action.parameters, &file.item("actions", index));
+    for (place, action) in file.items("actions", &catalog.actions) {
+        defaults(&mut reader, &action.name, &action.parameters, &place);
     }
-    for (index, predicate) in catalog.predicates.iter().enumerate() {
-        defaults(
-            &mut reader,
-            &predicate.name,
-            &predicate.parameters,
-            &file.item("predicates", index),
-        );
+    for (place, predicate) in file.items("predicates", &catalog.predicates) {
+        defaults(&mut reader, &predicate.name, &predicate.parameters, &place);
     }
     reader.unit
 }
@@ -115,16 +90,11 @@ fn catalog(file: &Place, catalog: &Catalog, symbols: &Symbols) -> Unit {
 fn behavior(file: &Place, behavior: &Behavior, symbols: &Symbols) -> Unit {
     let mut reader = Reader::new(symbols, Owner::Function(behavior.name.clone()));
     defaults(&mut reader, &behavior.name, &behavior.parameters, file);
-    for (position, variant) in behavior.variants.iter().enumerate() {
-        for (index, Variable { name, value, .. }) in variant.locals.iter().enumerate() {
-            let place = file.item("variants", position).item("locals", index).field("value");
-            let (behavior, name) = (behavior.name.clone(), name.clone());
-            reader.value(
-                &Holder::Local { behavior, variant: position, name },
-                value,
-                How::First,
-                place,
-            );
+    for (position, (place, variant)) in file.items("variants", &behavior.variants).enumerate() {
+        for (place, local) in place.items("locals", &variant.locals) {
+            let (behavior, name) = (behavior.name.clone(), local.name.clone());
+            let holder = Holder::Local { behavior, variant: position, name };
+            reader.value(&holder, &local.value, How::First, place.field("value"));
         }
     }
     reader.unit
@@ -140,11 +110,10 @@ fn agent(reader: &mut Reader, behavior: &str, set: &BTreeMap<String, String>, pl
 
 fn scenario(file: &Place, scenario: &Scenario, symbols: &Symbols) -> Unit {
     let mut reader = Reader::new(symbols, Owner::Scenario(paths::stem(&file.file).to_owned()));
-    for (index, participant) in scenario.agents.iter().enumerate() {
-        agent(&mut reader, &participant.behavior, &participant.set, &file.item("agents", index));
+    for (place, participant) in file.items("agents", &scenario.agents) {
+        agent(&mut reader, &participant.behavior, &participant.set, &place);
     }
-    for (index, event) in scenario.events.iter().enumerate() {
-        let place = file.item("events", index);
+    for (place, event) in file.items("events", &scenario.events) {
         if let Trigger::Holds { that } = &event.when {
             reader.statements(that, place.field("when").field("that"));
         }
@@ -152,13 +121,12 @@ fn scenario(file: &Place, scenario: &Scenario, symbols: &Symbols) -> Unit {
             reader.bind(name, value, How::Given, place.field("do").field("value"));
         }
     }
-    for (index, test) in scenario.tests.iter().enumerate() {
-        let place = file.item("tests", index);
-        for (index, change) in test.changes.iter().enumerate() {
-            agent(&mut reader, &change.behavior, &change.set, &place.item("changes", index));
+    for (place, test) in file.items("tests", &scenario.tests) {
+        for (place, change) in place.items("changes", &test.changes) {
+            agent(&mut reader, &change.behavior, &change.set, &place);
         }
-        for (index, expectation) in test.expect.iter().enumerate() {
-            reader.statements(&expectation.that, place.item("expect", index).field("that"));
+        for (place, expectation) in place.items("expect", &test.expect) {
+            reader.statements(&expectation.that, place.field("that"));
         }
     }
     reader.unit
@@ -168,30 +136,20 @@ fn scenario(file: &Place, scenario: &Scenario, symbols: &Symbols) -> Unit {
 fn experiment(file: &Place, experiment: &Experiment, symbols: &Symbols) -> Vec<Unit> {
     let within = |scenario: &String| {
         let mut reader = Reader::new(symbols, Owner::Scenario(scenario.clone()));
-        for (index, factor) in experiment.factors.iter().enumerate() {
-            let (Vary::Constant { name } | Vary::Value { name, .. }) = &factor.vary else {
-                continue;
-            };
-            for (nth, level) in factor.levels.iter().enumerate() {
-                reader.bind(
-                    name,
-                    level,
-                    How::Given,
-                    file.item("factors", index).item("levels", nth),
-                );
+        for (place, factor) in file.items("factors", &experiment.factors) {
+            if let Vary::Constant { name } | Vary::Value { name, .. } = &factor.vary {
+                for (place, level) in place.items("levels", &factor.levels) {
+                    reader.bind(name, level, How::Given, place);
+                }
             }
         }
-        for (index, measure) in experiment.measures.iter().enumerate() {
-            let place = file.item("measures", index);
+        for (place, measure) in file.items("measures", &experiment.measures) {
             reader.statements(&measure.value, place.field("value"));
             match &measure.take {
                 Take::When(condition) => reader.statements(condition, place.field("take")),
                 Take::FirstOf { outcomes, .. } => {
-                    for (nth, outcome) in outcomes.iter().enumerate() {
-                        reader.statements(
-                            &outcome.condition,
-                            place.field("take").item("outcomes", nth).field("if"),
-                        );
+                    for (place, outcome) in place.field("take").items("outcomes", outcomes) {
+                        reader.statements(&outcome.condition, place.field("if"));
                     }
                 }
                 Take::AtTheEnd | Take::Every(_) => {}
@@ -216,18 +174,18 @@ fn stand_ins(file: &Place, all: &StandIns, program: &Symbols) -> Vec<Unit> {
         // It calls the sandbox's functions, even where the project has some of the same names.
         Unit { callees: Default::default(), ..reader.unit }
     };
-    let actions = all.actions.iter().enumerate().map(|(index, action)| {
+    let actions = file.items("actions", &all.actions).map(|(place, action)| {
         let texts = [
             ("do", &action.at_the_start),
             ("seconds", &action.seconds),
             ("fails_if", &action.fails_if),
             ("then", &action.then),
         ];
-        stand_in(&action.name, file.item("actions", index), &texts)
+        stand_in(&action.name, place, &texts)
     });
-    let predicates = all.predicates.iter().enumerate().map(|(index, predicate)| {
-        stand_in(&predicate.name, file.item("predicates", index), &[("answer", &predicate.answer)])
-    });
-    let values = [("world_values", &all.world_values), ("agent_values", &all.agent_values)];
-    actions.chain(predicates).chain([first_values(file, values, symbols)]).collect()
+    let predicates = (file.items("predicates", &all.predicates))
+        .map(|(place, it)| stand_in(&it.name, place, &[("answer", &it.answer)]));
+    let values = (file.items("world_values", &all.world_values))
+        .chain(file.items("agent_values", &all.agent_values));
+    actions.chain(predicates).chain([first_values(values, symbols)]).collect()
 }

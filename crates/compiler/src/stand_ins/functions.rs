@@ -123,12 +123,11 @@ impl StandInCompiler<'_> {
                 ("then", given(then)),
             ];
             for (field, _) in fields.into_iter().filter(|it| it.1) {
-                self.problems.push(Problem::warning(
-                    "stand-in",
-                    self.place.field(field),
-                    format!("`{name}` takes no time, so its stand-in's `{field}` is ignored"),
-                    "Make the action lasting in the catalog, or take this out.",
-                ));
+                let place = self.place.field(field);
+                let cause =
+                    format!("`{name}` takes no time, so its stand-in's `{field}` is ignored");
+                let remedy = "Make the action lasting in the catalog, or take this out.";
+                self.problems.push(Problem::warning("stand-in", place, cause, remedy));
             }
             let cause =
                 format!("`{name}` takes no time, so its stand-in cannot wait for a lasting action");
@@ -150,12 +149,10 @@ impl StandInCompiler<'_> {
     fn predicate(&mut self, written: &PredicateStandIn, plain: StandIn) -> StandIn {
         let range = written.range.filter(|(least, most)| least < most);
         if range != written.range {
-            self.problems.push(Problem::warning(
-                "stand-in",
-                self.place.field("range"),
-                "this range is empty, so it is ignored",
-                "Give the lesser end first.",
-            ));
+            let place = self.place.field("range");
+            let cause = "this range is empty, so it is ignored";
+            let remedy = "Give the lesser end first.";
+            self.problems.push(Problem::warning("stand-in", place, cause, remedy));
         }
         let ty = without_handles(plain.returns.unwrap_or(Type::Any));
         let answer = self.question("answer", &written.answer, ty);

@@ -105,12 +105,8 @@ impl StandIns {
                             "`{name}` belongs to the whole world, so it cannot be built on one agent's values"
                         );
                         let remedy = "Build it on constants and world values, or move it to the agent values.";
-                        problems.push(Problem::error(
-                            "first-value",
-                            place.field("value"),
-                            cause,
-                            remedy,
-                        ));
+                        let place = place.field("value");
+                        problems.push(Problem::error("first-value", place, cause, remedy));
                     }
                     scope.report(&place.field("value"), problems);
                     let is_unset = first.is_none();

@@ -109,12 +109,9 @@ impl<'a> Scope<'a> {
                 values.extend(self.work_out(&argument, whole.clone()));
             }
         } else {
-            self.mistake(
-                "unknown-name",
-                call.name.span.clone(),
-                format!("there is no behavior `{name}`"),
-                symbols.suggest_behavior(name),
-            );
+            let cause = format!("there is no behavior `{name}`");
+            let remedy = symbols.suggest_behavior(name);
+            self.mistake("unknown-name", call.name.span.clone(), cause, remedy);
         }
         self.finish((name.clone(), values))
     }
@@ -155,12 +152,8 @@ impl<'a> Scope<'a> {
                         "Name one that the library or the catalog lists.",
                     ),
                 };
-                return self.mistake(
-                    "unknown-name",
-                    span,
-                    format!("there is no behavior or {kind} `{name}`"),
-                    remedy,
-                );
+                let cause = format!("there is no behavior or {kind} `{name}`");
+                return self.mistake("unknown-name", span, cause, remedy);
             }
             _ => {}
         }
@@ -225,12 +218,8 @@ impl<'a> Scope<'a> {
         table.get(name).ok_or_else(|| {
             let otherwise = "Make a behavior of this name, or declare it in the catalog.";
             let remedy = did_you_mean(name, table.keys().map(String::as_str), otherwise);
-            self.mistake(
-                "unknown-name",
-                span.clone(),
-                format!("there is no action, predicate or behavior `{name}`"),
-                remedy.expecting(NameKind::Callable),
-            )
+            let cause = format!("there is no action, predicate or behavior `{name}`");
+            self.mistake("unknown-name", span.clone(), cause, remedy.expecting(NameKind::Callable))
         })
     }
 
@@ -258,12 +247,8 @@ impl<'a> Scope<'a> {
             let plural = if takes == "1" { "" } else { "s" };
             let cause =
                 format!("`{}` takes {takes} argument{plural}, but has {given}", callable.name);
-            let broken = self.mistake(
-                "wrong-count",
-                span,
-                cause,
-                format!("Give a value for each in {}.", self.symbols.signature(callable)),
-            );
+            let remedy = format!("Give a value for each in {}.", self.symbols.signature(callable));
+            let broken = self.mistake("wrong-count", span, cause, remedy);
             return Err(self.check_anyway(call, broken));
         }
         let mut arguments = Arguments::default();
@@ -317,12 +302,8 @@ impl<'a> Scope<'a> {
                 behavior.name,
                 counted(behavior.parameters.len(), "argument")
             );
-            self.mistake(
-                "wrong-count",
-                span,
-                cause,
-                format!("List those of {}.", self.symbols.signature(behavior)),
-            )
+            let remedy = format!("List those of {}.", self.symbols.signature(behavior));
+            self.mistake("wrong-count", span, cause, remedy)
         })
     }
 
@@ -352,12 +333,8 @@ impl<'a> Scope<'a> {
             },
             _ => return value,
         };
-        self.mistake(
-            "unknown-name",
-            source.span.clone(),
-            format!("there is no {} `{name}`", parameter.name),
-            remedy,
-        )
+        let cause = format!("there is no {} `{name}`", parameter.name);
+        self.mistake("unknown-name", source.span.clone(), cause, remedy)
     }
 
     fn output(
@@ -371,24 +348,16 @@ impl<'a> Scope<'a> {
         let span = source.span.clone();
         let Some(name) = source.as_name() else {
             let cause = format!("`{parameter_name}` hands a value back, so it needs a variable");
-            return Err(self.mistake(
-                "wrong-type",
-                span,
-                cause,
-                "Give the name of a local or a global.",
-            ));
+            let remedy = "Give the name of a local or a global.";
+            return Err(self.mistake("wrong-type", span, cause, remedy));
         };
         let slot = self.target(&Name { text: name.to_owned(), span: span.clone() })?;
         if !can_convert(parameter.ty, slot.ty) {
             let (gives, holds) = (self.type_name(parameter.ty), self.type_name(slot.ty));
             let cause =
                 format!("`{parameter_name}` hands back {gives}, but `{name}` holds {holds}");
-            return Err(self.mistake(
-                "wrong-type",
-                span,
-                cause,
-                format!("Give a variable of type {gives}."),
-            ));
+            let remedy = format!("Give a variable of type {gives}.");
+            return Err(self.mistake("wrong-type", span, cause, remedy));
         }
         Ok(Output { parameter: *parameter, name: name.to_owned(), slot })
     }

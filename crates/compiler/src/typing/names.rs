@@ -96,12 +96,8 @@ impl Scope<'_> {
                 "Give a plain value, and bind the other in a node.",
             ),
         };
-        self.mistake(
-            "wrong-type",
-            span,
-            format!("{cause} `{name}`"),
-            Remedy::new(ProblemKind::NotAllowedHere, remedy),
-        )
+        let remedy = Remedy::new(ProblemKind::NotAllowedHere, remedy);
+        self.mistake("wrong-type", span, format!("{cause} `{name}`"), remedy)
     }
 
     fn no_variable(&mut self, name: &str, span: Range<usize>, remedy: Remedy) -> Expr {
@@ -123,12 +119,8 @@ impl Scope<'_> {
                 self.record(name, Referent::AmbiguousChoice, &span);
                 let remedy =
                     format!("Say which, as in `{}.{name}`.", self.type_name(Type::Enum(*first)));
-                self.mistake(
-                    "unknown-name",
-                    span,
-                    format!("several enums or categories have a `{name}`"),
-                    Remedy::for_unknown(name, remedy),
-                )
+                let cause = format!("several enums or categories have a `{name}`");
+                self.mistake("unknown-name", span, cause, Remedy::for_unknown(name, remedy))
             }
             _ => {
                 let values = || {
@@ -163,12 +155,8 @@ impl Scope<'_> {
                     values.iter().map(String::as_str),
                     &format!("Use one of {}.", values.join(", ")),
                 );
-                self.mistake(
-                    "unknown-name",
-                    span,
-                    format!("`{}` has no `{name}`", self.type_name(ty)),
-                    remedy,
-                )
+                let cause = format!("`{}` has no `{name}`", self.type_name(ty));
+                self.mistake("unknown-name", span, cause, remedy)
             }
         }
     }
@@ -180,12 +168,8 @@ impl Scope<'_> {
             Some(Named::Category(index)) => Ok(self.symbols.code.categories[index as usize].slot),
             Some(Named::Constant(_) | Named::Variable(_)) => {
                 let cause = format!("`{}` is a constant, which cannot change", name.text);
-                Err(self.mistake(
-                    "wrong-type",
-                    name.span.clone(),
-                    cause,
-                    "Declare it as a global variable.",
-                ))
+                let remedy = "Declare it as a global variable.";
+                Err(self.mistake("wrong-type", name.span.clone(), cause, remedy))
             }
             None => {
                 let otherwise = "Declare it as a local, a parameter or a global.";
@@ -230,12 +214,9 @@ impl Scope<'_> {
                     self.type_name(vector.ty),
                     member.text
                 );
-                self.mistake(
-                    "unknown-name",
-                    member.span.clone(),
-                    cause,
-                    Remedy::for_unknown(&member.text, "Only a vector has parts: `x`, `y` and `z`."),
-                )
+                let remedy =
+                    Remedy::for_unknown(&member.text, "Only a vector has parts: `x`, `y` and `z`.");
+                self.mistake("unknown-name", member.span.clone(), cause, remedy)
             }
         }
     }

@@ -141,12 +141,8 @@ impl Scope<'_> {
         {
             let remedy =
                 "Compare it with its zero, such as 0 or \"\", or declare it with the type `any`.";
-            return self.mistake(
-                "wrong-type",
-                span,
-                "only an agent, a handle or a value of type `any` can be null",
-                remedy,
-            );
+            let cause = "only an agent, a handle or a value of type `any` can be null";
+            return self.mistake("wrong-type", span, cause, remedy);
         }
         let ty = match operator {
             Operator::Arithmetic(arithmetic) => arithmetic_type(arithmetic, left_type, right_type),

@@ -120,12 +120,8 @@ impl Scope<'_> {
                 }
                 false => format!("Give a number that is {range}."),
             };
-            self.warn(
-                "out-of-range",
-                span,
-                format!("{what} must be {range}, but is {given}"),
-                &remedy,
-            );
+            let cause = format!("{what} must be {range}, but is {given}");
+            self.warn("out-of-range", span, cause, &remedy);
         }
     }
 

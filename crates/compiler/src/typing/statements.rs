@@ -25,12 +25,8 @@ impl Scope<'_> {
                 Statement::Expr(other) if role == Role::Binding => {
                     self.record_unchecked(std::slice::from_ref(other));
                     let remedy = "Write it as `variable = value`.";
-                    Err(self.mistake(
-                        "syntax",
-                        other.span.clone(),
-                        "this binding has no variable to bind",
-                        remedy,
-                    ))
+                    let cause = "this binding has no variable to bind";
+                    Err(self.mistake("syntax", other.span.clone(), cause, remedy))
                 }
                 Statement::Expr(source) => {
                     let can_wait = role == Role::Step || index + 1 == statements.len();

@@ -78,12 +78,8 @@ impl Draft {
         report.extend(kept.into_iter().map(|place| {
             let cause =
                 "this needs Java or JavaScript, so it is kept as text and fails when it is reached";
-            Problem::error(
-                "import",
-                place,
-                cause,
-                "Write it anew, with an action or predicate of the catalog for that part.",
-            )
+            let remedy = "Write it anew, with an action or predicate of the catalog for that part.";
+            Problem::error("import", place, cause, remedy)
         }));
         report.extend(found);
         Imported { project, report }

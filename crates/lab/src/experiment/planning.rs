@@ -83,12 +83,8 @@ impl Results {
             experiment.seconds.unwrap_or(scenarios.map(|it| it.1.seconds).fold(0.0, f64::max));
         let columns = Samplers::new(&compiled.symbols, experiment, longest_s)
             .map_err(|cause| {
-                vec![Problem::error(
-                    "experiment",
-                    Place::file(path),
-                    cause,
-                    "Correct that measure.",
-                )]
+                let remedy = "Correct that measure.";
+                vec![Problem::error("experiment", Place::file(path), cause, remedy)]
             })?
             .columns();
         Ok(Self {

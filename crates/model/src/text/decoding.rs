@@ -49,11 +49,8 @@ impl GuessedEncoding {
 
     /// What the author is told. `file` is the subject of the sentence, such as `this file`.
     pub fn warning(self, file: &str, place: Place) -> Problem {
-        Problem::warning(
-            "encoding",
-            place,
-            format!("{file} is not in Unicode, and was read as {}", self.name()),
-            "Check that its letters look right. Save it as UTF-8 to leave no doubt.",
-        )
+        let cause = format!("{file} is not in Unicode, and was read as {}", self.name());
+        let remedy = "Check that its letters look right. Save it as UTF-8 to leave no doubt.";
+        Problem::warning("encoding", place, cause, remedy)
     }
 }

@@ -95,10 +95,8 @@ impl Drawing<'_> {
 
     fn require_end(&self, id: &ElementId) -> Result<(), Refusal> {
         if let ElementKind::Note(_) = self.element(id)?.kind {
-            return Err(Refusal::new(
-                "A note takes no connectors.",
-                "Connect nodes and conditions.",
-            ));
+            let remedy = "Connect nodes and conditions.";
+            return Err(Refusal::new("A note takes no connectors.", remedy));
         }
         Ok(())
     }

@@ -58,10 +58,8 @@ impl Draft<'_> {
         if name.is_empty() || file_name(name) != name || self.project.named::<T>(name).is_some() {
             let cause =
                 format!("The {noun} cannot be called `{name}`, as that is also its file's name.");
-            return Err(Refusal::new(
-                cause,
-                "Choose a new name of letters, digits, spaces and dashes.",
-            ));
+            let remedy = "Choose a new name of letters, digits, spaces and dashes.";
+            return Err(Refusal::new(cause, remedy));
         }
         let path = format!("{folder}/{name}.{}", T::EXTENSION);
         self.require_room::<T>(&path).map(|()| path)

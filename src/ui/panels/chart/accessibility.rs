@@ -9,7 +9,7 @@ use super::camera::{self, Camera};
 use super::hit;
 use super::snapping::GRID;
 use crate::ui::shared::context::{Cx, OpenChart, Request};
-use crate::ui::shared::view::{self, Navigation};
+use crate::ui::shared::view::Navigation;
 use crate::ui::widgets;
 
 /// In a chart with more parts than this, only those near the screen are stops for the Tab key.
@@ -96,7 +96,7 @@ pub(super) fn describe(
             shape_name(chart.variant, shape)
                 + if current.contains(&shape.id.as_str()) { ", current" } else { "" }
         };
-        part(&shape.id, camera::rect(shape.rect), &name, view::element(&shape.id));
+        part(&shape.id, camera::rect(shape.rect), &name, Selection::element(&shape.id));
     }
     for route in
         geometry.routes.iter().filter(|it| is_near(camera::rect(it.bounds)) && is_needed(&it.id))
@@ -105,7 +105,7 @@ pub(super) fn describe(
             &route.id,
             Rect::from_pos(hit::on_longest_stretch(route, 0.5).unwrap_or_default()).expand(4.0),
             &|| route_name(chart.variant, geometry, route),
-            view::connector(&route.id),
+            Selection::connector(&route.id),
         );
     }
     if is_open && cx.keyboard.is_on_chart {

@@ -4,14 +4,13 @@ use egui::Ui;
 use egui_phosphor::regular::{ARROW_DOWN, ARROW_UP};
 use sandtable_model::expression::{Role, last_called_name};
 use sandtable_model::{Element, ElementKind};
-use sandtable_project::{ChartEdit, Mark};
+use sandtable_project::{ChartEdit, Mark, Selection};
 
 use super::{arguments, changed, comment_field, lists, problems_of_part, title};
 use crate::ui::shared::commands::{MARK_ALWAYS, MARK_CATCH, MARK_INITIAL};
 use crate::ui::shared::context::{Cx, OpenChart};
 use crate::ui::shared::elements::{can_lead_on, text_of, with_text};
 use crate::ui::shared::field::Field;
-use crate::ui::shared::view;
 use crate::ui::widgets::{self, Help, Row};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
@@ -145,7 +144,7 @@ fn exits(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
             );
             let help = "Select this connector";
             if (Row { detail, help, ..Row::new(&text) }).show(ui, &connector.id).clicked() {
-                cx.view.select(view::connector(&connector.id));
+                cx.view.select(Selection::connector(&connector.id));
             }
         });
     }

@@ -16,7 +16,7 @@ use crate::ui::shared::context::{CanvasRequest, FieldId, Request};
 use crate::ui::shared::debugging::chart_with;
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::{Control, RunEvent};
-use crate::ui::shared::view::{self, Navigation, Subject};
+use crate::ui::shared::view::{Navigation, Subject};
 use crate::ui::shell::{dock, palette};
 use crate::ui::widgets::{self, Notice};
 
@@ -170,9 +170,11 @@ impl App {
             return self.carry_out(ctx, request);
         }
         let selection = match self.session.variant(&chart) {
-            Some(variant) if variant.element(&part.id).is_some() => view::element(part.id.as_str()),
+            Some(variant) if variant.element(&part.id).is_some() => {
+                Selection::element(part.id.as_str())
+            }
             Some(variant) if variant.connector(&part.id).is_some() => {
-                view::connector(part.id.as_str())
+                Selection::connector(part.id.as_str())
             }
             _ => {
                 let text = format!("That has since been deleted from {}.", part.behavior);

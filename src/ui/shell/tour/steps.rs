@@ -5,11 +5,11 @@ use sandtable_model::{ConnectorId, Element, ElementKind, Point, Variant};
 use sandtable_project::{ChartEdit, ChartRef, Edit, Found, Selection};
 
 use super::{Highlight, Tour};
+use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::file_request::{FileRequest, Product, Purpose};
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::Control;
-use crate::ui::shared::{commands, view};
 
 const ROUND: &str = "MakeRound";
 const FIRST_WAIT: &str = "Wait(6)";
@@ -50,7 +50,7 @@ pub static STEPS: [TourStep; 7] = [
         task: "They rest too long. Double-click Wait(6), make it Wait(1), and press Enter.",
         afterword: "Their next rest is short. An edit goes straight into the run, and Undo takes it out again.",
         highlight: Highlight::Pane(Pane::CHART),
-        prepare: |_| reveal(view::element("rest")),
+        prepare: |_| reveal(Selection::element("rest")),
         is_done: |cx| rest(cx).is_some_and(|it| it.label() != FIRST_WAIT),
         demonstrate: |cx| {
             let kind = ElementKind::Node("Wait(1)".into());
@@ -64,7 +64,7 @@ pub static STEPS: [TourStep; 7] = [
         afterword: "An oval lets an agent through only while it is true. So each guard now stays at the gate \
             until he sees the stranger.",
         highlight: Highlight::Pane(Pane::CHART),
-        prepare: |cx| reveal(view::connector(way_to_the_call(cx)?)),
+        prepare: |cx| reveal(Selection::connector(way_to_the_call(cx)?)),
         is_done: |cx| {
             round(cx).is_some_and(|chart| {
                 let is_filled = |id: &str| {

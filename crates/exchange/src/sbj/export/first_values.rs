@@ -25,12 +25,8 @@ pub(super) fn problems(project: &Project, code: &Code) -> Vec<Problem> {
             "the first value of `{name}` follows each agent's own values, but SimBionic gives all entities the same"
         );
         let remedy = "Bind it in the first node of the behavior that agents start with.";
-        found.push(Problem::error(
-            "export",
-            place.unwrap_or(Place::file(MANIFEST_PATH)),
-            cause,
-            remedy,
-        ));
+        let place = place.unwrap_or(Place::file(MANIFEST_PATH));
+        found.push(Problem::error("export", place, cause, remedy));
     }
     found
 }

@@ -117,12 +117,8 @@ impl ChartReader<'_, '_> {
                 } else {
                     let cause = "a connector with a loose end was left out of this variant";
                     let remedy = "Draw it again if it was meant to lead somewhere.";
-                    self.report.push(Problem::warning(
-                        "import",
-                        self.place.field("connectors"),
-                        cause,
-                        remedy,
-                    ));
+                    let place = self.place.field("connectors");
+                    self.report.push(Problem::warning("import", place, cause, remedy));
                 }
             }
         }

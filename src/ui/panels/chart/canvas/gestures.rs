@@ -17,7 +17,7 @@ use super::Canvas;
 use crate::ui::shared::commands;
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::elements::can_lead_on;
-use crate::ui::shared::view::{self, Navigation, only_connector};
+use crate::ui::shared::view::{Navigation, only_connector};
 use crate::ui::widgets;
 
 /// How fast the view follows a drag that has left the canvas, in points a second.
@@ -159,8 +159,8 @@ impl Canvas {
     fn click(&mut self, cx: &mut Cx, scene: &Scene, at: Pos2, extends: bool) {
         let route = scene.geometry.route_at(camera::chart_vector(at), REACH / self.camera.zoom);
         let clicked = match (hit(cx, scene, at, self.camera.zoom), route) {
-            (Hit::Shape(shape), _) | (Hit::Handle(shape, _), None) => view::element(&shape.id),
-            (_, Some(route)) => view::connector(&route.id),
+            (Hit::Shape(shape), _) | (Hit::Handle(shape, _), None) => Selection::element(&shape.id),
+            (_, Some(route)) => Selection::connector(&route.id),
             _ => {
                 if scene.response.double_clicked() {
                     self.adding = Some(Adding::new(Spot::free(at)));
@@ -210,7 +210,7 @@ impl Canvas {
                 if extends {
                     cx.view.selection.elements.insert(shape.id.clone());
                 } else if !cx.view.selection.elements.contains(&shape.id) {
-                    cx.view.select(view::element(&shape.id));
+                    cx.view.select(Selection::element(&shape.id));
                 }
                 let grip = at - camera::point_pos(shape.position());
                 Gesture::Move {
@@ -222,7 +222,7 @@ impl Canvas {
                 }
             }
             Hit::Route(route) => {
-                cx.view.select(view::connector(&route.id));
+                cx.view.select(Selection::connector(&route.id));
                 let mut through = variant.bends.get(&route.id).cloned().unwrap_or_default();
                 let held = through.iter().position(|bend| {
                     camera::point_pos(*bend).distance(at) <= 2.0 * REACH / self.camera.zoom
