@@ -2,7 +2,6 @@
 
 mod measuring;
 mod planning;
-mod traces;
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -14,9 +13,9 @@ use sandtable_rehearsal::WorldFactory;
 
 use crate::Batch;
 use crate::results::{Results, Row};
+use crate::visits::{Tracker, Visits};
 use measuring::Samplers;
 pub use planning::fingerprint;
-pub use traces::{Cell, ChartTraces, Traces};
 
 /// One combination, ready to run.
 struct Prepared {
@@ -69,7 +68,7 @@ pub fn run_part(
                 Some(prepared) => {
                     run_once(factory, prepared, (&experiment, longest_s), seed, row, batch)
                 }
-                None => Some((row.failed("its scenario is missing".to_owned()), Traces::default())),
+                None => Some((row.failed("its scenario is missing".to_owned()), Visits::default())),
             };
             outcome.into_iter().for_each(|(row, traces)| lock().add(row, traces));
         },
@@ -84,7 +83,7 @@ fn run_once(
     seed: u64,
     row: Row,
     batch: &Batch,
-) -> Option<(Row, Traces)> {
+) -> Option<(Row, Visits)> {
     let Prepared { project, scenario: path, compiled, .. } = prepared;
     let scenario = project.get::<Scenario>(path)?;
     let started = factory
@@ -94,9 +93,9 @@ fn run_once(
         .and_then(|it| Ok((it, Samplers::new(&compiled.symbols, experiment, longest_s)?)))
     {
         Ok(ready) => ready,
-        Err(reason) => return Some((row.failed(reason), Traces::default())),
+        Err(reason) => return Some((row.failed(reason), Visits::default())),
     };
-    let mut tracker = traces::Tracker::new(&mut rehearsal, experiment);
+    let mut tracker = Tracker::new(&mut rehearsal, experiment);
     let error = loop {
         let stop = rehearsal.stops.first().map(ToString::to_string);
         let error = stop.or_else(|| gauges.look(&rehearsal).err());
@@ -111,7 +110,7 @@ fn run_once(
     };
     let row = Row { seconds: rehearsal.seconds(), state_hash: rehearsal.state_hash_text(), ..row };
     Some(match error {
-        Some(reason) => (row.failed(reason), Traces::default()),
+        Some(reason) => (row.failed(reason), Visits::default()),
         None => (Row { values: gauges.read(), ..row }, tracker.finish(&rehearsal)),
     })
 }

@@ -14,10 +14,11 @@ mod rounding;
 mod statistics;
 mod tables;
 mod verdict;
+mod visits;
 
 pub use batch::Batch;
 pub use caveats::Inputs;
-pub use experiment::{Cell, ChartTraces, Traces, fingerprint, run, run_part};
+pub use experiment::{fingerprint, run, run_part};
 pub use figures::{Figure, Series, Style, colour_of_series};
 pub use judging::Judge;
 pub use outputs::Export;
@@ -26,3 +27,4 @@ pub use rounding::rounded;
 pub use statistics::{Difference, Estimate, Finding};
 pub use tables::Table;
 pub use verdict::{Miss, MissKind, Verdict};
+pub use visits::{Cell, ChartVisits, Visits};

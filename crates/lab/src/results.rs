@@ -7,7 +7,7 @@ mod store;
 use sandtable_model::experiment::{Across, Experiment};
 use serde::{Deserialize, Serialize};
 
-use crate::Traces;
+use crate::Visits;
 use crate::statistics::{Difference, Estimate};
 pub use file::EXTENSION;
 pub use store::Store;
@@ -29,7 +29,7 @@ pub struct Results {
     /// The finished runs, by combination and then by run.
     pub rows: Vec<Row>,
     /// Where the agents have been in each combination, over its runs that did not fail.
-    pub traces: Vec<Traces>,
+    pub traces: Vec<Visits>,
     #[serde(skip)]
     pub(crate) surplus: reuse::Surplus,
 }
@@ -113,7 +113,7 @@ impl Results {
         self.rows.binary_search_by_key(&(combination, run), |it| (it.combination, it.run))
     }
 
-    pub(crate) fn add(&mut self, row: Row, traces: Traces) {
+    pub(crate) fn add(&mut self, row: Row, traces: Visits) {
         if let Err(position) = self.position(row.combination, row.run) {
             self.traces[row.combination].add(&traces);
             self.rows.insert(position, row);

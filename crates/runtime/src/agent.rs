@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::message::Message;
 use crate::schedule::Schedule;
 use crate::stack::Stack;
-use crate::{ActionId, AgentId, Fault, Value};
+use crate::{ActionId, AgentId, Fault};
 
 /// Whether an agent still runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,13 +45,6 @@ pub(crate) struct Extras {
     /// Its schedule, unless it runs on every tick.
     pub schedule: Option<Schedule>,
     pub fault: Option<Fault>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Message {
-    pub sender: AgentId,
-    pub kind: Value,
-    pub data: Value,
 }
 
 impl Agent {

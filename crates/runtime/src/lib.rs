@@ -60,6 +60,7 @@ mod inspect;
 mod library;
 mod machine;
 mod math;
+mod message;
 mod operators;
 mod printing;
 #[doc(hidden)]

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::Message;
 use crate::capacity::StackCapacity;
 use crate::code::{Code, Mode, Slot};
+use crate::message::Message;
 use crate::{ActionId, Fault, Value};
 
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::agent::Message;
+use crate::message::Message;
 use crate::state::State;
 use crate::{Fault, Value};
 

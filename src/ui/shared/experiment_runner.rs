@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use sandtable_lab::{EXTENSION, Results, Store, Traces, fingerprint};
+use sandtable_lab::{EXTENSION, Results, Store, Visits, fingerprint};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::{DiskError, PRIVATE_FOLDER, private_folder};
 use sandtable_project::Session;
@@ -29,7 +29,7 @@ pub struct ExperimentRunner {
     /// The chosen experiment's fingerprint, with its path and the project's revision.
     fingerprint: Option<((String, u64), String)>,
     /// The sum of some combinations' traces, with the results and the combinations.
-    traces: Vec<(Rc<Results>, Vec<usize>, Rc<Traces>)>,
+    traces: Vec<(Rc<Results>, Vec<usize>, Rc<Visits>)>,
     /// The latest error, for the shell to show.
     pub trouble: Option<String>,
 }
@@ -249,7 +249,7 @@ impl ExperimentRunner {
     }
 
     /// The sum over those of the chosen combinations that pass a test.
-    pub fn traces(&mut self, counts: impl Fn(&Results, usize) -> bool) -> Option<Rc<Traces>> {
+    pub fn traces(&mut self, counts: impl Fn(&Results, usize) -> bool) -> Option<Rc<Visits>> {
         const MOST_KEPT: usize = 2;
         let results = self.results()?;
         let is_chosen = |it: &usize| {
@@ -261,7 +261,7 @@ impl ExperimentRunner {
         {
             return Some(kept.2.clone());
         }
-        let mut sum = Traces::default();
+        let mut sum = Visits::default();
         combinations.iter().for_each(|it| sum.add(&results.traces[*it]));
         self.traces.insert(0, (results, combinations, Rc::new(sum)));
         self.traces.truncate(MOST_KEPT);

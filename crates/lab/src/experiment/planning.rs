@@ -5,7 +5,7 @@ use sandtable_model::experiment::{Experiment, Vary};
 use sandtable_model::{Document, Globals, Map, Place, Problem, Project, Roster, Scenario};
 
 use super::measuring::Samplers;
-use crate::{Results, Traces};
+use crate::{Results, Visits};
 
 /// Changes whenever anything does that an experiment's runs depend on. Moving a node, or editing a help text, does not.
 pub fn fingerprint(project: &Project, compiled: &Compiled, experiment: &Experiment) -> String {
@@ -97,7 +97,7 @@ impl Results {
             columns,
             rows: Vec::new(),
             surplus: Default::default(),
-            traces: vec![Traces::default(); experiment.combinations()],
+            traces: vec![Visits::default(); experiment.combinations()],
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use sandtable_compiler::Compiled;
-use sandtable_lab::{Batch, Estimate, Finding, Results, Status};
+use sandtable_lab::{Batch, Estimate, Finding, Results, Status, Store};
 use sandtable_model::Project;
 use sandtable_rehearsal::WorldFactory;
 
@@ -102,6 +102,21 @@ fn shared_seeds_show_a_difference_that_the_two_intervals_hide() {
     assert!(
         results.rows_of(1).iter().zip(results.rows_of(3)).all(|(a, b)| a.value(0) <= b.value(0))
     );
+}
+
+#[test]
+fn runs_that_another_program_stores_meanwhile_are_set_aside() {
+    let (project, folder) = (project_with(COIN, "", ODDS), tempfile::tempdir().unwrap());
+    let of_seed = |seed| finish(&project, plan(&project, seed, Some(1)), 1);
+    let open = || Store::open(&folder.path().join("e.sandlab"), false).unwrap();
+    open().save(&of_seed(1)).unwrap();
+
+    let (mut store, mut ours) = (open(), plan(&project, 1, Some(1)));
+    assert_eq!((store.resume(&mut ours), store.displaced_by(&ours)), (4, 0));
+    open().save(&of_seed(2)).unwrap();
+    assert_eq!(store.displaced_by(&ours), 4);
+    store.save(&ours).unwrap();
+    assert_eq!(store.stored().map(|results| results.first_seed).collect::<Vec<_>>(), [1, 2]);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::Machine;
-use crate::agent::Message;
+use crate::message::Message;
 use crate::stack::Seen;
 use crate::storage::Storage;
 use crate::{Fault, Host, Tracer, Value};

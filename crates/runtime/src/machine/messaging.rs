@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Machine;
 use super::requests::Change;
-use crate::agent::Message;
+use crate::message::Message;
 use crate::storage::Storage;
 use crate::{Fault, Host, Tracer, Value};
 

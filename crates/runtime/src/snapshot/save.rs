@@ -3,8 +3,9 @@
 use super::{
     SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedMessage, Snapshot, VERSION, Variables,
 };
-use crate::agent::{Agent, Extras, Message};
+use crate::agent::{Agent, Extras};
 use crate::code::{Code, Layout, Variant};
+use crate::message::Message;
 use crate::saved::SavedValue;
 use crate::stack::{Detail, Origin, Seen, Stack};
 use crate::state::State;

@@ -12,15 +12,15 @@ use serde::{Deserialize, Serialize};
 const TICKS_PER_SIGHTING: u64 = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Traces {
+pub struct Visits {
     /// The visits to each chart, by behavior and variant. One that nobody entered is missing.
-    pub charts: BTreeMap<String, BTreeMap<usize, ChartTraces>>,
+    pub charts: BTreeMap<String, BTreeMap<usize, ChartVisits>>,
     /// The cells in which the measured agents have been, sorted.
     pub cells: Vec<Cell>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ChartTraces {
+pub struct ChartVisits {
     /// By id: at the end of how many ticks an agent was at each node.
     pub ticks: BTreeMap<String, u64>,
     /// By id: how often each node ran, and each connector was followed.
@@ -37,7 +37,7 @@ pub struct Cell {
     pub losses: u64,
 }
 
-impl Traces {
+impl Visits {
     pub fn add(&mut self, other: &Self) {
         for (behavior, variants) in &other.charts {
             for (variant, theirs) in variants {
@@ -63,11 +63,11 @@ impl Traces {
         });
     }
 
-    pub fn chart(&self, behavior: &str, variant: usize) -> Option<&ChartTraces> {
+    pub fn chart(&self, behavior: &str, variant: usize) -> Option<&ChartVisits> {
         self.charts.get(behavior)?.get(&variant)
     }
 
-    fn chart_with(&mut self, code: &Code, node: u32) -> Option<&mut ChartTraces> {
+    fn chart_with(&mut self, code: &Code, node: u32) -> Option<&mut ChartVisits> {
         let site = Some(code.site(node)).filter(|site| site.origin.is_authored())?;
         Some(
             self.charts
@@ -80,7 +80,7 @@ impl Traces {
 }
 
 /// Gathers the traces of one run.
-pub(super) struct Tracker<'a> {
+pub(crate) struct Tracker<'a> {
     measured: BTreeSet<&'a str>,
     /// The ticks spent at each node, by the program's numbering.
     ticks: Vec<u64>,
@@ -128,14 +128,14 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    pub fn finish(self, rehearsal: &Rehearsal) -> Traces {
+    pub fn finish(self, rehearsal: &Rehearsal) -> Visits {
         let code = rehearsal.runtime.program().code();
         let cells = self
             .cells
             .into_iter()
             .map(|(at, [sightings, losses])| Cell { at, sightings, losses })
             .collect();
-        let mut traces = Traces { charts: BTreeMap::new(), cells };
+        let mut traces = Visits { charts: BTreeMap::new(), cells };
         for (index, (node, ticks)) in (0..).zip(code.nodes.iter().zip(self.ticks)) {
             let uses = rehearsal.coverage().uses_of(PartIndex::Node(NodeIndex(index)));
             let Some(chart) = (ticks + uses > 0).then(|| traces.chart_with(code, index)).flatten()
