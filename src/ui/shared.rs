@@ -1,5 +1,6 @@
 //! What panels share: the selection, the run, requests and commands, and the parts that show those.
 
+pub mod agent_symbols;
 pub mod background_query;
 pub mod background_task;
 pub mod callables;
@@ -12,7 +13,6 @@ pub mod dialogs;
 pub mod elements;
 pub mod experiment_runner;
 pub mod field;
-pub mod figures;
 pub mod file_request;
 pub mod maps;
 pub mod pane;

@@ -176,10 +176,9 @@ fn work(jobs: &Receiver<Job>) {
                 run = Some((Arc::unwrap_or_clone(playback), updates));
             }
             (Some(Job::Do(command)), Some((playback, updates))) => {
-                // Nobody listens any more, so the commands that still wait are not wanted.
-                if updates.send(update(playback, command, queue.front())).is_err() {
-                    run = None;
-                }
+                let is_heard = updates.send(update(playback, command, queue.front())).is_ok();
+                // Once nobody listens, the commands that still wait are not wanted.
+                run.take_if(|_| !is_heard);
             }
             _ => {}
         }

@@ -5,10 +5,10 @@ use egui_phosphor::regular as icons;
 use sandtable_model::Scenario;
 use sandtable_runtime::AgentView;
 
+use crate::ui::shared::agent_symbols::{doing, side_number};
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::debugging::no_agent;
-use crate::ui::shared::figures::{doing, side_number};
 use crate::ui::shared::run::Control;
 use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::widgets::{self, Row};

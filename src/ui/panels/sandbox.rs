@@ -1,8 +1,8 @@
 //! The sandbox panel: the run from above. The author watches it, directs it, or plays in it.
 
-mod directing;
+mod bodies;
+mod director_menu;
 mod effects;
-mod figures;
 mod ghosts;
 mod layers;
 mod manual_inputs;
@@ -134,13 +134,13 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             playing::read_controls(cx, ui, &scene, player);
             view.camera.keep_in_view(&viewport, world.bodies[player.body].position.at());
         }
-        None => directing::map(cx, ui, &scene),
+        None => director_menu::map(cx, ui, &scene),
     }
     let ghost = debugger.ghost().filter(|_| scene.trainee.is_none());
     if let Some(earlier) = ghost.and_then(|ghost| ghost.rehearsal().world.downcast()) {
         ghosts::show(&scene, earlier);
     }
-    figures::show(cx, ui, &scene);
+    bodies::show(cx, ui, &scene);
     effects::in_the_air(&scene);
     let paces = MapStyle::PACES.into_iter().filter(|_| view.shows_routes);
     viewport.key(paces.chain(MapStyle::CELLS[1..].iter().copied().filter(|_| view.shows_exposure)));

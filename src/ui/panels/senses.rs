@@ -5,9 +5,9 @@ use sandtable_model::Choices;
 use sandtable_model::scenario::Sound;
 use sandtable_sandbox::{Body, Planar, Sandbox};
 
+use crate::ui::shared::agent_symbols::sound_word;
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::debugging;
-use crate::ui::shared::figures::sound_word;
 use crate::ui::widgets;
 
 const MOST_OTHERS: usize = 20;

@@ -9,8 +9,8 @@ use sandtable_project::drafting::{Drawing, Kind, Part};
 use sandtable_sandbox::{Condition, Planar, Site, places_of};
 
 use crate::picture::{MapStyle, round_length_m};
+use crate::ui::shared::agent_symbols::{self, figure, side_number};
 use crate::ui::shared::context::Cx;
-use crate::ui::shared::figures::{self, figure, side_number};
 use crate::ui::shared::maps::OpenMap;
 use crate::ui::theme;
 use crate::ui::widgets::viewport::{MapViewport, Side};
@@ -83,7 +83,7 @@ pub fn agents(viewport: &MapViewport, site: &Site, scenario: &Scenario) {
             figure(viewport, viewport.at(place.at()), side, facing, posture, Condition::Unhurt);
         }
         if agent.vehicle {
-            figures::hull(viewport, viewport.at(agent.at.at), side, facing);
+            agent_symbols::hull(viewport, viewport.at(agent.at.at), side, facing);
         }
         let area =
             figure(viewport, viewport.at(agent.at.at), side, facing, posture, Condition::Unhurt);

@@ -9,7 +9,7 @@ use sandtable_sandbox::{Body, Planar, Sandbox};
 
 use super::Scene;
 use crate::picture::{self, MapStyle, Mark};
-use crate::ui::shared::figures::sound_word;
+use crate::ui::shared::agent_symbols::sound_word;
 use crate::ui::theme::small_font;
 
 const RAYS: u32 = 240;

@@ -7,7 +7,7 @@ use sandtable_planner::Posture;
 use sandtable_sandbox::{Controls, Deed, Gait, Input, Player, Sandbox};
 
 use super::Scene;
-use super::directing::give;
+use super::director_menu::give;
 use crate::ui::shared::context::Cx;
 
 /// How long the last thing that the player did, or could not do, stays in view.

@@ -6,8 +6,8 @@ use sandtable_rehearsal::{ManualInput, Rehearsal, StandInHost, Task};
 use sandtable_runtime::{ActionId, AgentView, Progress};
 
 use super::manual_inputs;
+use crate::ui::shared::agent_symbols::doing;
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::figures::doing;
 use crate::ui::shared::run::Control;
 use crate::ui::widgets::{self, Help, Row};
 

@@ -7,9 +7,9 @@ use sandtable_planner::Position;
 use sandtable_sandbox::{Body, Input, Planar};
 
 use super::Scene;
+use crate::ui::shared::agent_symbols::sound_word;
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::figures::sound_word;
 use crate::ui::shared::run::Control;
 use crate::ui::widgets::{self, Help};
 

@@ -5,9 +5,9 @@ use sandtable_model::Scenario;
 use sandtable_planner::Position;
 use sandtable_sandbox::{Body, Condition, Planar};
 
-use super::{Scene, directing};
+use super::{Scene, director_menu};
+use crate::ui::shared::agent_symbols::{doing, figure, hull, side_number};
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::figures::{doing, figure, hull, side_number};
 use crate::ui::shared::run::Control;
 use crate::ui::widgets::viewport::Side;
 
@@ -80,7 +80,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
                 format!("Agent {}", body.name),
             )
         });
-        directing::agent(cx, scene, body, &response);
+        director_menu::agent(cx, scene, body, &response);
         let is_on_caption =
             viewport.response.interact_pointer_pos().is_some_and(|it| caption.contains(it));
         let response = response
