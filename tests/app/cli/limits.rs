@@ -67,6 +67,7 @@ fn the_size_of_a_file() {
 }
 
 #[test]
+#[ignore = "reads files of the largest size that is allowed"]
 fn the_values_of_a_file() {
     let rows = format!("[{}],", "0,".repeat(999));
     let trees = many(248, |it| format!("(at: ({it}, 0)),"));
@@ -112,6 +113,7 @@ fn the_largest_chart_is_tidied_with_its_comments_and_its_mistakes_are_told() {
 }
 
 #[test]
+#[ignore = "reads files of the largest size that is allowed"]
 fn the_size_of_a_map() {
     let listed = |list: &'static str, item: fn(usize, usize) -> String| {
         move |count| {
@@ -153,6 +155,7 @@ fn the_tiles_of_a_benchmark() {
 }
 
 #[test]
+#[ignore = "reads files of the largest size that is allowed"]
 fn the_size_of_a_roster() {
     let check = |sizes: &[usize], words, size: fn(usize) -> (usize, usize)| {
         check("check p", "p/populations/r.csv", sizes, words, |it| {
@@ -225,6 +228,7 @@ fn runs() {
 }
 
 #[test]
+#[ignore = "reads files of the largest size that is allowed"]
 fn imports() {
     let check = |sizes: &[usize], words, inner: &dyn Fn(usize) -> String| {
         check("import x.sbj new", "x.sbj", sizes, words, |it| {

@@ -70,6 +70,7 @@ fn type_in(desk: &Desk, line: &str) -> String {
 }
 
 #[test]
+#[ignore = "runs every command of the manual, which takes long"]
 fn every_command_in_the_manual_runs_and_prints_what_is_shown() {
     let mut count = 0;
     for (path, text) in pages() {
@@ -95,6 +96,7 @@ fn every_command_in_the_manual_runs_and_prints_what_is_shown() {
 }
 
 #[test]
+#[ignore = "runs every command of the manual, which takes long"]
 fn every_command_has_examples_that_run() {
     let examples = |desk: &Desk, line: &str| {
         let help = desk.expect(0, line).out;

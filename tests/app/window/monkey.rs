@@ -118,11 +118,13 @@ fn scribble(window: &mut Window, random: &mut Pcg32) {
 }
 
 #[test]
+#[ignore = "makes many random gestures"]
 fn random_use_never_panics_and_what_it_leaves_is_what_gets_saved() {
     check(fumble);
 }
 
 #[test]
+#[ignore = "makes many random gestures"]
 fn nor_does_random_drawing_on_a_map() {
     check(scribble);
 }

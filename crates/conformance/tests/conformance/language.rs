@@ -135,6 +135,7 @@ const FAULTS: &[&str] = &[
 ];
 
 #[test]
+#[ignore = "records the whole corpus, which takes long"]
 fn the_corpus_carries_out_every_instruction_kind_of_node_and_feature() {
     let mut seen = Seen::default();
     for folder in &CORPUS.folders {

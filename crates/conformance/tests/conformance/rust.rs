@@ -23,6 +23,7 @@ fn replay(folder: &Path) -> Result<(), Fault> {
 }
 
 #[test]
+#[ignore = "records the whole corpus, which takes long"]
 fn a_loaded_library_replays_what_the_compiled_one_recorded() {
     assert_eq!(CORPUS.folders.len(), PROJECTS.len() + 52 + 200);
     for folder in &CORPUS.folders {

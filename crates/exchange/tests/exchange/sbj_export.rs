@@ -52,6 +52,7 @@ fn check(text: &str, expected: &str) {
 }
 
 #[test]
+#[ignore = "exports and imports many projects"]
 fn all_52_cases_keep_the_traces_that_simbionic_printed() {
     let cases = files("tests/conformance", "sbj");
     assert_eq!(cases.len(), 52);

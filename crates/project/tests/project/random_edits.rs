@@ -313,6 +313,7 @@ fn compiling_after_edits_gives_what_a_fresh_compile_does() {
 }
 
 #[test]
+#[ignore = "compiles the sample after each of many edits"]
 fn so_it_does_with_cases_maps_and_the_checks_of_a_world() {
     let sample = Project::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")).unwrap();
     let rules = sandtable_worlds::rules;

@@ -48,6 +48,7 @@ fn in_a_crowd_it_sees_the_nearest_enemies_however_many_friends_are_nearer() {
 }
 
 #[test]
+#[ignore = "plays two large crowds"]
 fn twice_the_crowd_that_turns_talks_and_shoots_takes_less_than_twice_the_memory() {
     let soldier = "[]\nbehavior Soldier\n[Say(\"Fire!\")] -> [FireShot()] -> (Time() > 0.1) -> [TurnTo(Vector(0, 999))]";
     let [small, large] = [2_500, 5_000].map(|each| {

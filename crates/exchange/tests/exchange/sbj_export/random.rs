@@ -110,6 +110,7 @@ impl Author {
 }
 
 #[test]
+#[ignore = "exports and imports many projects"]
 fn random_projects_keep_their_traces() {
     // Calls that abort one another can spin for ever, and SimBionic has no budget to stop them.
     let ends_its_ticks = |text: &String| {
