@@ -18,6 +18,7 @@ pub mod maps;
 pub mod pane;
 pub mod rows;
 pub mod run;
+pub mod slot_menu;
 pub mod test_results;
 pub mod test_runner;
 pub mod view;

@@ -3,6 +3,7 @@
 use egui::{
     Color32, CornerRadius, FontFamily, FontId, Margin, Stroke, TextStyle, Ui, Visuals, vec2,
 };
+use sandtable_model::sentence::Tone;
 
 pub const ROW_HEIGHT: f32 = 26.0;
 pub const BAR_HEIGHT: f32 = 32.0;
@@ -44,6 +45,8 @@ pub struct Theme {
     pub end: Paint,
     pub note: Paint,
     pub number: Color32,
+    /// The words that fill a sentence's slots.
+    pub slot: Color32,
     pub sides: [Color32; 4],
 }
 
@@ -77,12 +80,13 @@ static DARK: Theme = Theme {
     live: rgb(0xffc247),
     connector: rgb(0x7d8696),
     action: paint(0x252a33, 0x596273),
-    call: paint(0x1e3047, 0x5aa9ff),
+    call: paint(0x29303c, 0x6b768a),
     condition: paint(0x2b2442, 0xab90ea),
     initial: paint(0x1d3529, 0x56c98c),
     end: paint(0x3b2327, 0xf47470),
     note: paint(0x36311c, 0x6b6130),
     number: rgb(0xf0a878),
+    slot: rgb(0x9ccbff),
     sides: [rgb(0x5aa9ff), rgb(0xf47470), rgb(0x56c98c), rgb(0xab90ea)],
 };
 
@@ -102,12 +106,13 @@ static LIGHT: Theme = Theme {
     live: rgb(0xd97a00),
     connector: rgb(0x6f7989),
     action: paint(0xf4f6f9, 0x8892a2),
-    call: paint(0xe5f0fd, 0x1668c9),
+    call: paint(0xeef1f6, 0x7b8698),
     condition: paint(0xf1ebfd, 0x7350c8),
     initial: paint(0xe3f6ea, 0x177a45),
     end: paint(0xfde9e8, 0xc4302b),
     note: paint(0xfdf6d3, 0xd2bf62),
     number: rgb(0xb0500f),
+    slot: rgb(0x1459ad),
     sides: [rgb(0x1668c9), rgb(0xd23f39), rgb(0x177a45), rgb(0x7350c8)],
 };
 
@@ -123,6 +128,25 @@ impl Theme {
     /// A selection whose fill can also be read as text on a dark panel.
     pub fn strong_selection() -> egui::style::Selection {
         egui::style::Selection { bg_fill: rgb(0x3f7fcf), stroke: Stroke::new(1.0, Color32::WHITE) }
+    }
+
+    /// The colour of a span of a sentence or a formula.
+    pub fn tone(&self, tone: Tone) -> Color32 {
+        match tone {
+            Tone::Plain => self.text,
+            Tone::Slot => self.slot,
+            Tone::Behavior => self.accent,
+            Tone::Function => self.condition.line,
+            Tone::Constant => self.number,
+            Tone::Text => self.good,
+            Tone::Operator => self.weak_text,
+        }
+    }
+
+    /// The colour that an author has given a behavior, or else the usual one.
+    pub fn behavior(&self, colour: &str) -> Color32 {
+        let given = sandtable_model::colour::rgb(colour);
+        given.map_or(self.accent, |[red, green, blue]| Color32::from_rgb(red, green, blue))
     }
 
     /// The icon and the colour of a problem, so that neither carries the meaning alone.

@@ -174,9 +174,7 @@ pub fn focus_ring(ui: &Ui, response: &Response, rect: Rect) {
 
 /// A sentence as a panel shows it: with a capital, and without the marks that set code apart in a terminal.
 pub fn sentence(text: &str) -> String {
-    let mut characters = text.chars();
-    let whole: String =
-        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect();
+    let whole = sandtable_model::sentence::capitalised(text);
     let mut is_opening = false;
     let quote = |character| match character {
         '`' => {

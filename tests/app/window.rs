@@ -23,6 +23,7 @@ mod safety;
 mod snapshots;
 mod tests;
 mod tutorial;
+mod words;
 mod working;
 
 use std::collections::BTreeMap;

@@ -1,10 +1,13 @@
 //! A whole drawing, and what lies under a point of it.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
-use sandtable_model::{ConnectorId, ElementId, Variant};
+use sandtable_model::{ConnectorId, ElementId, Point, Variant};
 
 use crate::outline::Outline;
-use crate::{Rect, Route, Shape, annotations, layout, routing};
+use crate::shape::on_canvas;
+use crate::{Lettering, Rect, Route, Shape, annotations, layout, routing};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chart {
@@ -17,19 +20,35 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// Elements without a position are placed near what they connect to.
+    /// The chart with plain formulas. Elements without a position are placed near what they connect to.
     pub fn new(variant: &Variant, is_behavior: &dyn Fn(&str) -> bool) -> Self {
-        let mut outline = Outline::new(variant, is_behavior);
-        layout::place(&mut outline);
+        Self::lettered(variant, is_behavior, Lettering::PLAIN)
+    }
+
+    /// The chart with other lettering. Each shape has the same centre as in [`Chart::new`].
+    pub fn lettered(
+        variant: &Variant,
+        is_behavior: &dyn Fn(&str) -> bool,
+        lettering: Lettering,
+    ) -> Self {
+        let mut outline = placed(variant, is_behavior);
+        outline.letter(lettering);
         let routes = annotations::annotate(&outline, routing::route_all(&outline));
         Self::of(outline.shapes, routes)
     }
 
     /// The same shapes as [`Chart::new`] gives, without the cost of routes.
     pub fn shapes_only(variant: &Variant, is_behavior: &dyn Fn(&str) -> bool) -> Self {
-        let mut outline = Outline::new(variant, is_behavior);
-        layout::place(&mut outline);
-        Self::of(outline.shapes, Vec::new())
+        Self::of(placed(variant, is_behavior).shapes, Vec::new())
+    }
+
+    /// This chart with its shapes at other positions, and its routes as they were.
+    pub fn with_shapes_at(&self, positions: &BTreeMap<ElementId, Point>) -> Self {
+        let mut chart = self.clone();
+        for shape in &mut chart.shapes {
+            positions.get(&shape.id).into_iter().for_each(|at| shape.move_to(on_canvas(*at)));
+        }
+        chart
     }
 
     fn of(shapes: Vec<Shape>, routes: Vec<Route>) -> Self {
@@ -61,4 +80,10 @@ impl Chart {
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, route)| route)
     }
+}
+
+fn placed<'a>(variant: &'a Variant, is_behavior: &dyn Fn(&str) -> bool) -> Outline<'a> {
+    let mut outline = Outline::new(variant, is_behavior);
+    layout::place(&mut outline);
+    outline
 }

@@ -8,6 +8,7 @@ mod annotations;
 mod chart;
 mod index;
 mod layout;
+mod lettering;
 mod outline;
 mod rect;
 mod route;
@@ -17,7 +18,8 @@ mod text;
 
 pub use chart::Chart;
 pub use layout::{arrange, make_room};
+pub use lettering::Lettering;
 pub use rect::Rect;
 pub use route::{BADGE_RADIUS, Label, Route};
 pub use shape::{COORDINATE_LIMIT, Marks, Shape, ShapeKind, Tag};
-pub use text::{Line, Role};
+pub use text::{Font, Line, Role, Run};

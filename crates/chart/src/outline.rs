@@ -5,7 +5,13 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use sandtable_model::{Connector, ElementId, Point, Variant};
 
-use crate::{Label, Shape};
+use crate::index::Index;
+use crate::{Label, Lettering, Shape};
+
+/// A sentence is wrapped at this width, or at its formula's if that is wider.
+const USUAL_WORDS_WIDTH: f32 = 170.0;
+/// The gap that a sentence keeps from other shapes if it can, which leaves room for an arrow.
+const WORDS_GAP: f32 = 18.0;
 
 pub(crate) struct Outline<'a> {
     pub variant: &'a Variant,
@@ -41,13 +47,48 @@ impl<'a> Outline<'a> {
             let Some(&from) = numbers.get(&connector.from) else { continue };
             leaving[from] += 1;
             let Some(&to) = numbers.get(&connector.to) else { continue };
-            let (priority, label) = (leaving[from], Label::new(connector));
+            let (priority, label) = (leaving[from], Label::new(connector, Lettering::PLAIN));
             links.push(Link { connector, from, to, priority, has_badge: false, label });
         }
         for link in &mut links {
             link.has_badge = leaving[link.from] > 1;
         }
         Self { variant, shapes, links }
+    }
+
+    /// Letters the shapes anew where they stand. A sentence takes whichever width keeps it clear of its neighbours.
+    pub fn letter(&mut self, lettering: Lettering) {
+        let mut taken = Index::of(self.shapes.iter().map(|shape| shape.rect));
+        for (number, shape) in self.shapes.iter_mut().enumerate() {
+            let (own, centre) = (shape.inner_width(), shape.rect.centre());
+            let lettered = |width: f32| {
+                let mut new =
+                    Shape::lettered(self.variant, shape.element, shape.kind, lettering, width);
+                new.move_to(centre);
+                new
+            };
+            taken.remove(number);
+            let widths = [
+                own.max(USUAL_WORDS_WIDTH),
+                own,
+                1.4 * own.max(USUAL_WORDS_WIDTH),
+                2.0 * own.max(USUAL_WORDS_WIDTH),
+                0.7 * own,
+            ];
+            let widths = &widths[..if lettering.is_words { widths.len() } else { 1 }];
+            let fitting = |gap| {
+                widths
+                    .iter()
+                    .map(|width| lettered(*width))
+                    .find(|new| taken.is_free(new.rect.grown(gap)))
+            };
+            *shape =
+                fitting(WORDS_GAP).or_else(|| fitting(2.0)).unwrap_or_else(|| lettered(widths[0]));
+            taken.insert(shape.rect);
+        }
+        for link in &mut self.links {
+            link.label = Label::new(link.connector, lettering);
+        }
     }
 
     pub fn bends(&self, link: &Link) -> &'a [Point] {

@@ -3,8 +3,7 @@
 use glam::Vec2;
 use sandtable_model::{Connector, ConnectorId};
 
-use crate::Rect;
-use crate::text::{Block, Line, Style};
+use crate::{Lettering, Line, Rect};
 
 /// The radius of the circle round a priority number.
 pub const BADGE_RADIUS: f32 = 8.0;
@@ -27,7 +26,7 @@ pub struct Route {
     pub bounds: Rect,
 }
 
-/// A connector's bindings.
+/// A connector's title and bindings.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub rect: Rect,
@@ -54,9 +53,8 @@ impl Route {
 
 impl Label {
     /// The connector's label, centred on the origin.
-    pub(crate) fn new(connector: &Connector) -> Option<Self> {
-        let mut block = Block::default();
-        block.push(connector.bindings.iter().map(String::as_str), Style::LABEL);
+    pub(crate) fn new(connector: &Connector, lettering: Lettering) -> Option<Self> {
+        let block = lettering.of_connector(connector);
         let rect = Rect::from_centre(Vec2::ZERO, block.size().ceil() + Vec2::new(8.0, 4.0));
         (!block.is_empty()).then(|| Self { rect, lines: block.into_lines(true) })
     }

@@ -4,14 +4,15 @@ use glam::Vec2;
 use sandtable_model::expression::last_called_name;
 use sandtable_model::{Element, ElementId, ElementKind, Point, Variant};
 
-use crate::Rect;
-use crate::text::{ADVANCE_EM, Block, Line, Role, Style};
+use crate::text::ADVANCE_EM;
+use crate::{Font, Lettering, Line, Rect, Run};
 
 /// Positions are held within this, where an `f32` still resolves fractions of a point.
 pub const COORDINATE_LIMIT: i32 = 1_000_000;
 const MIN_WIDTH: f32 = 80.0;
 const PADDING: Vec2 = Vec2::new(12.0, 9.0);
 const CORNER_RADIUS: f32 = 5.0;
+const MOST_PILL_RADIUS: f32 = 54.0;
 const TAG_FONT_SIZE: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +61,19 @@ impl Shape {
         position: usize,
         is_behavior: &dyn Fn(&str) -> bool,
     ) -> Self {
+        let kind = kind_of(&variant.elements[position], is_behavior);
+        Self::lettered(variant, position, kind, Lettering::PLAIN, 0.0)
+    }
+
+    /// The same with other lettering, whose sentences are wrapped at `width`.
+    pub(crate) fn lettered(
+        variant: &Variant,
+        position: usize,
+        kind: ShapeKind,
+        lettering: Lettering,
+        width: f32,
+    ) -> Self {
         let element = &variant.elements[position];
-        let kind = kind_of(element, is_behavior);
         let is_element = |mark: &Option<ElementId>| mark.as_ref() == Some(&element.id);
         let marks = Marks {
             initial: is_element(&variant.initial),
@@ -71,9 +83,13 @@ impl Shape {
         let words = [("catch", marks.catch), ("always", marks.always)];
         let words = words.into_iter().filter_map(|(word, is_set)| is_set.then_some(word));
 
-        let block = text_of(element);
+        let block = lettering.of_element(element, kind == ShapeKind::Call, width);
         let mut size = block.size() + 2.0 * PADDING;
-        let corner_radius = if kind == ShapeKind::Condition { size.y / 2.0 } else { CORNER_RADIUS };
+        let corner_radius = if kind == ShapeKind::Condition {
+            (size.y / 2.0).min(MOST_PILL_RADIUS)
+        } else {
+            CORNER_RADIUS
+        };
         // Text has to clear a pill's round ends, and tags the middle of the top edge.
         let tags_width: f32 = words.clone().map(|word| tag_width(word) + 2.0).sum();
         size.x = (size.x + (corner_radius - 10.0).max(0.0)).max(2.0 * (tags_width + 14.0));
@@ -104,6 +120,17 @@ impl Shape {
         let core = self.rect.grown(-self.corner_radius);
         (self.rect.contains(point) && core.nearest_to(point).distance(point) <= self.corner_radius)
             || self.tags.iter().any(|tag| tag.rect.contains(point))
+    }
+
+    /// The words under a point that stand for part of a formula, with the area that they cover.
+    pub fn run_at(&self, point: Vec2) -> Option<(&Run, Rect)> {
+        let mut runs = self.lines.iter().flat_map(Line::placed_runs);
+        runs.find(|(run, area)| run.source.is_some() && area.contains(point))
+    }
+
+    /// The room for text within its outline.
+    pub(crate) fn inner_width(&self) -> f32 {
+        self.rect.size().x - 2.0 * PADDING.x - (self.corner_radius - 10.0).max(0.0)
     }
 
     /// Its own rectangle and those of its tags.
@@ -148,23 +175,6 @@ fn kind_of(element: &Element, is_behavior: &dyn Fn(&str) -> bool) -> ShapeKind {
     }
 }
 
-fn text_of(element: &Element) -> Block {
-    let mut block = Block::default();
-    block.push(element.bindings.iter().map(String::as_str), Style::BINDINGS);
-    match &element.kind {
-        ElementKind::Node(text) | ElementKind::Condition(text) => {
-            block.push([text.as_str()], Style::MAIN);
-        }
-        ElementKind::Compound(steps) => block.push(steps.iter().map(String::as_str), Style::STEPS),
-        ElementKind::Final => block.push(["Done"], Style::MAIN),
-        ElementKind::Note(text) => block.push(text.lines(), Style::NOTE),
-    }
-    if block.is_empty() {
-        block.push(["(empty)"], Style::PLACEHOLDER);
-    }
-    block
-}
-
 fn tag_width(word: &str) -> f32 {
     (word.len() as f32 * ADVANCE_EM * TAG_FONT_SIZE).round() + 8.0
 }
@@ -174,8 +184,7 @@ fn tags_on<'a>(shape: Rect, words: impl Iterator<Item = &'a str>) -> Vec<Tag> {
     let tag = |word: &str| {
         let rect = Rect { min, max: min + Vec2::new(tag_width(word), 14.0) };
         min.x = rect.max.x + 2.0;
-        let (text, centre) = (word.to_owned(), rect.centre());
-        Tag { rect, line: Line { text, role: Role::Main, centre, font_size: TAG_FONT_SIZE } }
+        Tag { rect, line: Line::plain(word, rect.centre(), Font::monospace(TAG_FONT_SIZE)) }
     };
     words.map(tag).collect()
 }

@@ -1,17 +1,39 @@
-//! Measures and wraps monospace text without a font.
+//! Measures and wraps text without a font.
+
+use std::ops::Range;
 
 use glam::Vec2;
+use sandtable_model::sentence::{Span, Tone};
 use unicode_width::UnicodeWidthChar;
 
-/// The width of one column, as a fraction of the font size.
+use crate::Rect;
+
+/// The width of one column of monospace text, as a fraction of the font size.
 pub(crate) const ADVANCE_EM: f32 = 0.602;
+/// The width of each character from the space to the tilde in the font Inter, in hundredths of the font size.
+const INTER_ADVANCES: [u8; 95] = [
+    28, 29, 47, 63, 64, 98, 64, 30, 36, 36, 50, 66, 29, 46, 29, 36, 63, 41, 61, 62, 65, 59, 62, 57,
+    62, 62, 29, 30, 66, 66, 66, 51, 97, 69, 65, 73, 72, 60, 59, 75, 74, 27, 57, 67, 57, 90, 75, 76,
+    64, 76, 64, 64, 65, 74, 69, 99, 68, 68, 63, 36, 36, 36, 47, 46, 32, 56, 61, 57, 61, 58, 37, 61,
+    59, 24, 24, 55, 24, 88, 59, 60, 61, 61, 38, 53, 33, 59, 56, 82, 55, 56, 55, 43, 33, 43, 66,
+];
+/// How much wider Inter's bold is.
+const BOLD_WIDENING: f32 = 1.04;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    Title,
     Main,
     Binding,
     /// Stands in for text that the author has not written.
     Placeholder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Font {
+    pub size: f32,
+    pub is_monospace: bool,
+    pub is_bold: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,62 +41,138 @@ pub struct Line {
     pub text: String,
     pub role: Role,
     pub centre: Vec2,
-    pub font_size: f32,
+    pub font: Font,
+    /// The stretches that make up the text, in order.
+    pub runs: Vec<Run>,
+}
+
+/// The characters of a line that come from one span.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub bytes: Range<usize>,
+    pub tone: Tone,
+    /// The position of its formula among the element's texts, and the bytes there that it stands for.
+    pub source: Option<(usize, Range<usize>)>,
+}
+
+impl Font {
+    pub const fn monospace(size: f32) -> Self {
+        Self { size, is_monospace: true, is_bold: false }
+    }
+
+    fn advance(self, character: char) -> f32 {
+        let columns = character.width().unwrap_or(0) as f32;
+        let inter = (character as usize).checked_sub(32).and_then(|it| INTER_ADVANCES.get(it));
+        let em = inter
+            .filter(|_| !self.is_monospace)
+            .map_or(columns * ADVANCE_EM, |it| f32::from(*it) / 100.0);
+        em * self.size * if self.is_bold && !self.is_monospace { BOLD_WIDENING } else { 1.0 }
+    }
+
+    fn width(self, text: &str) -> f32 {
+        text.chars().map(|character| self.advance(character)).sum()
+    }
 }
 
 impl Line {
+    pub fn plain(text: &str, centre: Vec2, font: Font) -> Self {
+        let runs = vec![Run { bytes: 0..text.len(), tone: Tone::Plain, source: None }];
+        Self { text: text.to_owned(), role: Role::Main, centre, font, runs }
+    }
+
     pub fn width(&self) -> f32 {
-        self.text.chars().map(columns).sum::<usize>() as f32 * ADVANCE_EM * self.font_size
+        self.font.width(&self.text)
     }
 
     /// The height of a line. It is even, so that the edges of shapes fall on whole points.
     fn height(&self) -> f32 {
-        (self.font_size * 0.68).round() * 2.0
+        (self.font.size * 0.68).round() * 2.0
+    }
+
+    /// Each run, with the area that it covers.
+    pub fn placed_runs(&self) -> impl Iterator<Item = (&Run, Rect)> {
+        let mut min = self.centre - Vec2::new(self.width(), self.height()) / 2.0;
+        self.runs.iter().map(move |run| {
+            let size = Vec2::new(self.font.width(&self.text[run.bytes.clone()]), self.height());
+            min.x += size.x;
+            (run, Rect::from_centre(min + Vec2::new(-size.x, size.y) / 2.0, size))
+        })
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
     role: Role,
-    font_size: f32,
-    max_columns: usize,
+    font: Font,
+    max_width: f32,
     max_lines: usize,
 }
 
 impl Style {
-    pub const MAIN: Self =
-        Self { role: Role::Main, font_size: 13.0, max_columns: 40, max_lines: 5 };
-    pub const STEPS: Self = Self { max_lines: 12, ..Self::MAIN };
-    pub const NOTE: Self = Self { max_columns: 28, max_lines: 16, ..Self::MAIN };
-    pub const PLACEHOLDER: Self = Self { role: Role::Placeholder, ..Self::MAIN };
-    pub const BINDINGS: Self =
-        Self { role: Role::Binding, font_size: 11.0, max_columns: 44, max_lines: 6 };
-    pub const LABEL: Self = Self { max_columns: 32, max_lines: 4, ..Self::BINDINGS };
+    pub const MAIN: Self = Self::formula(Role::Main, 13.0, 40, 5);
+    pub const STEPS: Self = Self::formula(Role::Main, 13.0, 40, 12);
+    pub const NOTE: Self = Self::formula(Role::Main, 13.0, 28, 16);
+    pub const PLACEHOLDER: Self = Self::formula(Role::Placeholder, 13.0, 40, 5);
+    pub const BINDINGS: Self = Self::formula(Role::Binding, 11.0, 44, 6);
+    pub const LABEL: Self = Self::formula(Role::Binding, 11.0, 32, 4);
+    pub const TITLE: Self = Self {
+        role: Role::Title,
+        font: Font { size: 13.5, is_monospace: false, is_bold: true },
+        max_width: 240.0,
+        max_lines: 3,
+    };
+    pub const CONNECTOR_TITLE: Self =
+        Self { font: Font { size: 11.0, ..Self::TITLE.font }, max_width: 160.0, ..Self::TITLE };
+
+    const fn formula(role: Role, size: f32, columns: u8, max_lines: usize) -> Self {
+        let max_width = (columns as f32 + 0.5) * ADVANCE_EM * size;
+        Self { role, font: Font::monospace(size), max_width, max_lines }
+    }
+
+    /// The same for a sentence, which takes more lines than its formula.
+    pub fn for_words(self, max_width: f32) -> Self {
+        let font = Font { is_monospace: false, ..self.font };
+        Self { font, max_width, max_lines: 2 * self.max_lines, ..self }
+    }
+
+    pub fn bold_if(self, is_bold: bool) -> Self {
+        Self { font: Font { is_bold, ..self.font }, ..self }
+    }
 }
 
 /// Lines one above the other.
 #[derive(Default)]
 pub(crate) struct Block {
     lines: Vec<Line>,
+    /// How many paragraphs have been pushed.
+    paragraphs: usize,
 }
 
 impl Block {
-    /// Adds paragraphs that each start a line, and an ellipsis if they do not all fit.
-    pub fn push<'a>(&mut self, paragraphs: impl IntoIterator<Item = &'a str>, style: Style) {
-        let mut rows: Vec<String> = paragraphs
-            .into_iter()
-            .flat_map(|paragraph| wrap(paragraph, style))
-            .take(style.max_lines + 1)
-            .collect();
+    /// Adds text that stands for no formula, in paragraphs that each start a line.
+    pub fn push_plain<'a>(&mut self, paragraphs: impl IntoIterator<Item = &'a str>, style: Style) {
+        let formulas = self.paragraphs;
+        self.push(paragraphs.into_iter().map(|text| vec![Span::plain(text)]), style);
+        self.paragraphs = formulas;
+    }
+
+    /// Adds the next of an element's texts, and an ellipsis if they do not all fit.
+    pub fn push(&mut self, paragraphs: impl Iterator<Item = Vec<Span>>, style: Style) {
+        let mut rows = Vec::new();
+        for spans in paragraphs {
+            if rows.len() <= style.max_lines {
+                rows.extend(wrap(&spans, self.paragraphs, style));
+            }
+            self.paragraphs += 1;
+        }
         if rows.len() > style.max_lines {
-            rows.pop();
-            if let Some(last) = rows.last_mut() {
-                last.push('…');
+            rows.truncate(style.max_lines);
+            if let Some(Line { text, runs, .. }) = rows.last_mut() {
+                text.push('…');
+                runs.last_mut().into_iter().for_each(|run| run.bytes.end = text.len());
             }
         }
-        let Style { role, font_size, .. } = style;
-        let lines = rows.into_iter().map(|text| Line { text, role, centre: Vec2::ZERO, font_size });
-        self.lines.extend(lines);
+        self.lines.extend(rows);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,44 +196,76 @@ impl Block {
     }
 }
 
-fn columns(character: char) -> usize {
-    character.width().unwrap_or(0)
-}
-
-/// A blank paragraph gives no rows. Stops one row past what the style can show.
-fn wrap(paragraph: &str, style: Style) -> Vec<String> {
-    let words: Vec<&str> = paragraph
-        .split(|character: char| character.is_whitespace() || character.is_control())
-        .filter(|word| !word.is_empty())
-        .collect();
-    let text = words.join(" ");
-    let mut rest = text.as_str();
-    let mut rows = Vec::new();
-    while !rest.is_empty() && rows.len() <= style.max_lines {
-        let (row, after) = rest.split_at(row_end(rest, style.max_columns));
-        rows.push(row.trim_end().to_owned());
-        rest = after.trim_start();
+/// A blank paragraph gives no lines. Stops one line past what the style can show.
+fn wrap(spans: &[Span], paragraph: usize, style: Style) -> Vec<Line> {
+    // The text with each stretch of blanks as one space, and where each span ends in it.
+    let (mut text, mut ends) = (String::new(), Vec::new());
+    for span in spans {
+        for character in span.text.chars() {
+            if !character.is_whitespace() && !character.is_control() {
+                text.push(character);
+            } else if !text.is_empty() && !text.ends_with(' ') {
+                text.push(' ');
+            }
+        }
+        ends.push(text.len());
     }
-    rows
+    let (mut start, mut lines) = (0, Vec::new());
+    while start < text.len() && lines.len() <= style.max_lines {
+        let end = start + row_end(&text[start..], style);
+        let row = text[start..end].trim_end();
+        let mut from = 0;
+        let run = |(span, end): (&Span, &usize)| {
+            let to = end.saturating_sub(start).min(row.len());
+            let (bytes, source) = (std::mem::replace(&mut from, to)..to, span.source.clone());
+            (!bytes.is_empty()).then(|| Run {
+                bytes,
+                tone: span.tone,
+                source: source.map(|it| (paragraph, it)),
+            })
+        };
+        let runs = spans.iter().zip(&ends).filter_map(run).collect();
+        lines.push(Line {
+            text: row.to_owned(),
+            role: style.role,
+            centre: Vec2::ZERO,
+            font: style.font,
+            runs,
+        });
+        start = text.len() - text[end..].trim_start().len();
+    }
+    lines
 }
 
 /// The byte at which the first row ends: the best break, weighed against how full the row is.
-fn row_end(text: &str, max_columns: usize) -> usize {
-    let mut used = 0;
-    let mut previous = ' ';
-    let mut best = (0, 0);
+fn row_end(text: &str, Style { font, max_width, .. }: Style) -> usize {
+    let (mut used, mut previous, mut best) = (0.0, ' ', (0.0, text.len()));
     for (byte, character) in text.char_indices() {
-        let merit = used + break_merit(previous, &text[byte..]);
-        if used > 0 && columns(character) > 0 && merit >= best.0 {
-            best = (merit, byte);
+        let advance = font.advance(character);
+        let gain = match font.is_monospace {
+            true => break_merit(previous, &text[byte..]) as f32 * ADVANCE_EM * font.size,
+            false => word_break_merit(previous, &text[byte..]) * max_width,
+        };
+        if used > 0.0 && advance > 0.0 && used + gain >= best.0 - 0.01 {
+            best = (used + gain, byte);
         }
-        used += columns(character);
-        if used > max_columns {
+        used += advance;
+        if used > max_width && best.1 < text.len() {
             return best.1;
         }
         previous = character;
     }
     text.len()
+}
+
+/// How much of its width a row of words may give up in order to end here.
+fn word_break_merit(previous: char, rest: &str) -> f32 {
+    match previous {
+        _ if rest.starts_with(" and ") || rest.starts_with(" or ") => 1.6,
+        ',' | ':' if rest.starts_with(' ') => 1.3,
+        _ if rest.starts_with(' ') => 1.0,
+        _ => 0.0,
+    }
 }
 
 /// How many columns a row may give up in order to end here.

@@ -44,8 +44,17 @@ impl<'a> Changes<'a> {
 }
 
 fn declare_the_same(old: &Behavior, new: &Behavior) -> bool {
-    let Behavior { name, help, parameters, mode, non_interruptible, formerly: _, variants: _ } =
-        old;
-    (name, help, parameters, mode, non_interruptible)
-        == (&new.name, &new.help, &new.parameters, &new.mode, &new.non_interruptible)
+    let Behavior {
+        name,
+        help,
+        phrase,
+        parameters,
+        mode,
+        non_interruptible,
+        colour: _,
+        formerly: _,
+        variants: _,
+    } = old;
+    (name, help, phrase, parameters, mode, non_interruptible)
+        == (&new.name, &new.help, &new.phrase, &new.parameters, &new.mode, &new.non_interruptible)
 }

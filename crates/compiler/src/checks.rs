@@ -17,6 +17,7 @@ mod shared_names;
 mod unreachable;
 mod variants;
 mod walks;
+mod wording;
 
 use sandtable_model::Problem;
 
@@ -48,6 +49,7 @@ pub(crate) fn of_names(basis: &Basis, symbols: &Symbols) -> Vec<Problem> {
     let catalog = world.filter(|world| world.is_for_behaviors).map(|world| world.catalog);
     let mut problems = hidden_names::check(project, symbols, catalog);
     problems.extend(shared_names::check(mentions, symbols));
+    problems.extend(wording::check(project));
     problems.extend(map_names::check(mentions, project));
     problems
 }

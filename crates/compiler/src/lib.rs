@@ -17,6 +17,7 @@ mod roster;
 pub mod stand_ins;
 mod symbols;
 mod typing;
+pub mod words;
 mod world;
 
 use std::sync::{Arc, LazyLock};

@@ -60,6 +60,9 @@ pub enum Takes {
 pub struct Callable {
     pub name: String,
     pub help: String,
+    /// How a call reads, and how it reads after `!`. Either may be empty.
+    pub phrase: String,
+    pub negation: String,
     pub folder: String,
     pub parameters: Vec<Parameter>,
     pub kind: CallableKind,

@@ -40,7 +40,7 @@ impl Symbols {
         self.world_attributes = &world.catalog.attributes;
     }
 
-    pub(crate) fn constraint(&self, callable: &Callable, parameter: &str) -> Option<Takes> {
+    pub fn constraint(&self, callable: &Callable, parameter: &str) -> Option<Takes> {
         let Target::Host(_) = callable.target else { return None };
         let is_for_it =
             |(function, name, _): &&Constraint| *function == callable.name && *name == parameter;

@@ -13,8 +13,8 @@ pub(crate) fn file(sheet: &Sheet) -> String {
     let title = quoted(&sheet.title());
     let mut dot = format!(
         "digraph chart {{\n    graph [label={title}, labelloc=t, splines=true, fontname=\"sans-serif\"];\n    \
-         node [shape=box, fontname=\"monospace\", fontsize=12];\n    \
-         edge [color=\"{CONNECTOR_COLOUR}\", fontname=\"monospace\", fontsize=10];\n"
+         node [shape=box, fontname=\"sans-serif\", fontsize=12];\n    \
+         edge [color=\"{CONNECTOR_COLOUR}\", fontname=\"sans-serif\", fontsize=10];\n"
     );
     for (number, shape) in sheet.chart.shapes.iter().enumerate() {
         dot += &format!("    n{number} [{}];\n", node(sheet, shape).join(", "));

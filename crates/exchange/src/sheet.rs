@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_chart::{Chart, Shape, ShapeKind};
-use sandtable_compiler::Symbols;
+use sandtable_chart::{Chart, Lettering, Shape, ShapeKind};
+use sandtable_compiler::{Symbols, words};
 use sandtable_model::paths::folder_of;
+use sandtable_model::sentence::Span;
 use sandtable_model::{Behavior, Project, Variant, file_name};
 
 pub(crate) struct Sheet<'a> {
@@ -30,7 +31,14 @@ pub(crate) fn all<'a>(project: &'a Project, symbols: &Symbols) -> Vec<Sheet<'a>>
                 count += 1;
                 path = format!("{base}-{count}");
             }
-            let chart = Chart::new(variant, &|name| symbols.is_behavior(name));
+            let spans = &|text: &str, is_test| {
+                words::sentence(symbols, text, is_test).unwrap_or_else(|| vec![Span::plain(text)])
+            };
+            let chart = Chart::lettered(
+                variant,
+                &|name| symbols.is_behavior(name),
+                Lettering { spans, is_words: true },
+            );
             sheets.push(Sheet { behavior, variant, chart, path });
         }
     }
@@ -50,7 +58,7 @@ impl Sheet<'_> {
         }
     }
 
-    /// All of an element's text, of which its shape may show only the start, and its comment.
+    /// An element's formulas, which its shape says in words, and its comment.
     pub fn tooltip(&self, shape: &Shape) -> String {
         let Some(element) = self.variant.element(&shape.id) else { return String::new() };
         let texts = match element.texts().next() {

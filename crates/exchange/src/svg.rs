@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 use maud::{Markup, html};
-use sandtable_chart::{BADGE_RADIUS, Line, Rect, Role, Route, Shape, ShapeKind};
+use sandtable_chart::{BADGE_RADIUS, Font, Line, Rect, Role, Route, Shape, ShapeKind};
+use sandtable_model::sentence::Tone;
 
 use crate::markup::{title, xml_file};
 use crate::sheet::{CONNECTOR_COLOUR, Sheet, colours, outline_width};
@@ -10,7 +11,7 @@ use crate::sheet::{CONNECTOR_COLOUR, Sheet, colours, outline_width};
 const MARGIN: f32 = 12.0;
 const ARROW_LENGTH: f32 = 9.0;
 const BEND_RADIUS: f32 = 9.0;
-const FONTS: &str = "'JetBrains Mono','DejaVu Sans Mono',Menlo,Consolas,monospace";
+const FONTS: &str = "Inter,'Segoe UI','Helvetica Neue',Arial,sans-serif";
 
 pub(crate) fn file(sheet: &Sheet) -> String {
     xml_file(&picture(sheet, &|_| None))
@@ -45,8 +46,8 @@ fn shape(shape: &Shape) -> Markup {
             (rect(shape.rect.grown(-3.5), shape.corner_radius / 2.0, ["none", line], 1.0))
         }
         @if shape.marks.initial { (triangle(flag, "#177a45")) }
-        @for line in &shape.lines { (text(line, shape.kind == ShapeKind::Call)) }
-        @for tag in &shape.tags { (rect(tag.rect, 3.0, ["#f2f4f7", "#986200"], 1.0)) (text(&tag.line, false)) }
+        @for line in &shape.lines { (text(line)) }
+        @for tag in &shape.tags { (rect(tag.rect, 3.0, ["#f2f4f7", "#986200"], 1.0)) (text(&tag.line)) }
     }
 }
 
@@ -72,11 +73,11 @@ fn annotations(route: &Route) -> Markup {
         @if let Some(centre) = route.badge {
             @let circle = Rect::from_centre(centre, Vec2::splat(2.0 * BADGE_RADIUS));
             (rect(circle, BADGE_RADIUS, ["#fff", CONNECTOR_COLOUR], 1.2))
-            (text(&Line { text: route.priority.to_string(), role: Role::Main, centre, font_size: 10.5 }, true))
+            (text(&Line::plain(&route.priority.to_string(), centre, Font { is_bold: true, ..Font::monospace(10.5) })))
         }
         @if let Some(label) = &route.label {
             (rect(label.rect, 3.0, ["#fff", "#d3d8e0"], 1.0))
-            @for line in &label.lines { (text(line, false)) }
+            @for line in &label.lines { (text(line)) }
         }
     }
 }
@@ -103,11 +104,16 @@ fn rect(outer: Rect, radius: f32, [fill, line]: [&str; 2], line_width: f32) -> M
 }
 
 /// A line of text with its length given, so that it fits its shape in whichever font the reader has.
-fn text(line: &Line, is_bold: bool) -> Markup {
-    let is_main = line.role == Role::Main;
+fn text(line: &Line) -> Markup {
+    let (font, is_main) = (line.font, matches!(line.role, Role::Title | Role::Main));
     html! {
-        text x=(tenths(line.centre.x)) y=(tenths(line.centre.y + 0.35 * line.font_size)) font-size=(line.font_size)
+        text x=(tenths(line.centre.x)) y=(tenths(line.centre.y + 0.35 * font.size)) font-size=(font.size)
             textLength=(tenths(line.width())) fill=(if is_main { "#1c222b" } else { "#5c6675" })
-            font-weight=[(is_bold && is_main).then_some("bold")] { (line.text) }
+            font-weight=[font.is_bold.then_some("bold")] {
+            @for run in &line.runs {
+                @let words = &line.text[run.bytes.clone()];
+                @if run.tone == Tone::Slot { tspan fill="#1668c9" { (words) } } @else { (words) }
+            }
+        }
     }
 }

@@ -37,6 +37,12 @@ pub struct Behavior {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// How a call of it reads on a chart.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub phrase: String,
+    /// A name or `#rrggbb`, which marks its calls.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub colour: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -93,6 +99,8 @@ pub struct Variant {
 #[serde(from = "stored::Element", into = "stored::Element")]
 pub struct Element {
     pub id: ElementId,
+    /// A heading in the author's own words. A note has none.
+    pub title: String,
     pub kind: ElementKind,
     /// The bindings, each as `variable = expression`. Only nodes and conditions have any.
     pub bindings: Vec<String>,
@@ -120,6 +128,8 @@ pub struct Connector {
     pub from: ElementId,
     pub to: ElementId,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub title: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub interrupt: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub bindings: Vec<String>,
@@ -129,7 +139,13 @@ pub struct Connector {
 
 impl Element {
     pub fn new(id: impl Into<ElementId>, kind: ElementKind) -> Self {
-        Self { id: id.into(), kind, bindings: Vec::new(), comment: String::new() }
+        Self {
+            id: id.into(),
+            title: String::new(),
+            kind,
+            bindings: Vec::new(),
+            comment: String::new(),
+        }
     }
 
     /// Whether execution can rest here.
@@ -144,6 +160,19 @@ impl Element {
             ElementKind::Compound(steps) => steps.as_slice(),
             ElementKind::Final | ElementKind::Note(_) => &[],
         })
+    }
+
+    /// One of its [`texts`](Self::texts) by its position, with what that is for.
+    pub fn text_mut(&mut self, index: usize) -> Option<(Role, &mut String)> {
+        let Some(index) = index.checked_sub(self.bindings.len()) else {
+            return Some((Role::Binding, &mut self.bindings[index]));
+        };
+        match &mut self.kind {
+            ElementKind::Node(text) if index == 0 => Some((Role::Node, text)),
+            ElementKind::Condition(text) if index == 0 => Some((Role::Condition, text)),
+            ElementKind::Compound(steps) => Some((Role::Step, steps.get_mut(index)?)),
+            _ => None,
+        }
     }
 
     /// Its text on one line, for messages and lists.

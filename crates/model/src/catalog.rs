@@ -27,6 +27,9 @@ pub struct Action {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
+    /// How a call of it reads on a chart.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub phrase: String,
     /// Whether it runs over several ticks, and ends as done, failed or cancelled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lasting: bool,
@@ -47,6 +50,12 @@ pub struct Predicate {
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
     pub returns: String,
+    /// How a call of it reads on a chart.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub phrase: String,
+    /// How a call of it reads after `!`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub negation: String,
     /// The heading under which it is listed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub folder: String,

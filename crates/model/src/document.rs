@@ -6,7 +6,8 @@ use crate::cases::{Case, Casebook};
 use crate::experiment::Experiment;
 use crate::scenario::Numbers;
 use crate::{
-    Behavior, Catalog, Descriptors, Globals, Manifest, Map, Population, Roster, Scenario, StandIns,
+    Behavior, Catalog, Descriptors, Globals, Manifest, Map, Place, Population, Roster, Scenario,
+    StandIns, Variant,
 };
 
 /// One of the types that a [`Document`] can hold.
@@ -82,3 +83,44 @@ documents!(
     Numbers = "Numbers",
     StandIns = "StandIns"
 );
+
+impl Document {
+    /// Each phrase in it, with the name of its function and its place within the file at `path`.
+    pub fn phrases_mut(&mut self, path: &str) -> Vec<(&str, Place, &mut String)> {
+        let file = Place::file(path);
+        match self {
+            Self::Behavior(it) => vec![(&it.name, file.field("phrase"), &mut it.phrase)],
+            Self::Catalog(Catalog { actions, predicates, .. }) => {
+                let actions = file.items("actions", actions);
+                let actions =
+                    actions.map(|(place, it)| (&*it.name, place.field("phrase"), &mut it.phrase));
+                let predicates = file.items("predicates", predicates).flat_map(|(place, it)| {
+                    [("phrase", &mut it.phrase), ("negation", &mut it.negation)]
+                        .map(|(field, phrase)| (&*it.name, place.field(field), phrase))
+                });
+                actions.chain(predicates).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it has a title, a phrase or a colour, which format 1 lacks.
+    pub fn has_wording(&self) -> bool {
+        let has_a_title = |variant: &Variant| {
+            variant.elements.iter().any(|element| !element.title.is_empty())
+                || variant.connectors.iter().any(|connector| !connector.title.is_empty())
+        };
+        match self {
+            Self::Behavior(it) => {
+                !it.phrase.is_empty()
+                    || !it.colour.is_empty()
+                    || it.variants.iter().any(has_a_title)
+            }
+            Self::Catalog(Catalog { actions, predicates, .. }) => {
+                actions.iter().any(|it| !it.phrase.is_empty())
+                    || predicates.iter().any(|it| !it.phrase.is_empty() || !it.negation.is_empty())
+            }
+            _ => false,
+        }
+    }
+}

@@ -165,7 +165,8 @@ impl Binary {
         self.precedence() == Self::Equal.precedence()
     }
 
-    fn precedence(self) -> u8 {
+    /// How tightly it binds. A greater number goes first.
+    pub fn precedence(self) -> u8 {
         Self::TABLE[self as usize].2
     }
 

@@ -21,7 +21,9 @@ mod scenarios;
 
 use sandtable_compiler::Symbols;
 use sandtable_model::experiment::Experiment;
-use sandtable_model::{Behavior, Map, Population, Problem, Project, Roster, Scenario};
+use sandtable_model::{
+    Behavior, Document, File, MANIFEST_PATH, Map, Population, Problem, Project, Roster, Scenario,
+};
 
 use crate::differences::differing_paths;
 use crate::fresh::Ids;
@@ -67,6 +69,12 @@ impl<'a> Draft<'a> {
     /// Refuses an edit after which a file could be saved, but not opened again.
     pub fn apply(&mut self, edit: Edit) -> Outcome {
         let done = self.carry_out(edit)?;
+        let has_wording = |path| {
+            self.project.file(path).and_then(File::document).is_some_and(Document::has_wording)
+        };
+        if differing_paths(self.session.project(), &self.project).any(has_wording) {
+            self.upgrade_format();
+        }
         let obstacle = differing_paths(self.session.project(), &self.project)
             .find_map(|path| self.project.file(path)?.obstacle(path));
         obstacle.map_or(Ok(done), |Problem { place, cause, remedy, .. }| {
@@ -86,6 +94,12 @@ impl<'a> Draft<'a> {
             Edit::MoveBehavior { behavior, folder } => self.move_behavior(&behavior, &folder),
             Edit::SetHelp { behavior, help } => {
                 self.set_property(&behavior, "help", |it| it.help = help)
+            }
+            Edit::SetPhrase { behavior, phrase } => {
+                self.set_property(&behavior, "phrase", |it| it.phrase = phrase)
+            }
+            Edit::SetColour { behavior, colour } => {
+                self.set_property(&behavior, "colour", |it| it.colour = colour)
             }
             Edit::SetMode { behavior, mode } => {
                 self.set_property(&behavior, "mode", |it| it.mode = mode)
@@ -151,6 +165,16 @@ impl<'a> Draft<'a> {
             Edit::AssignBehavior { scenario, agent, behavior } => {
                 self.assign_behavior(&scenario, agent, behavior)
             }
+        }
+    }
+
+    /// Marks the project with the newest format, so that an older Sandtable says why it cannot read it.
+    fn upgrade_format(&mut self) {
+        let manifest = self.project.manifest();
+        if let Some(upgraded) =
+            manifest.map(|old| old.upgraded()).filter(|new| Some(new) != manifest)
+        {
+            self.project.set(MANIFEST_PATH, upgraded);
         }
     }
 

@@ -57,6 +57,14 @@ pub enum Edit {
         behavior: String,
         help: String,
     },
+    SetPhrase {
+        behavior: String,
+        phrase: String,
+    },
+    SetColour {
+        behavior: String,
+        colour: String,
+    },
     SetMode {
         behavior: String,
         mode: Mode,

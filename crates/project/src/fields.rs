@@ -53,6 +53,9 @@ pub(crate) enum Purpose {
 /// Lets `visit` read or change each text.
 pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn FnMut(Field)) {
     let (file, mut walk) = (Place::file(path), Walk(visit));
+    for (_, place, phrase) in document.phrases_mut(path) {
+        walk.prose(place, phrase);
+    }
     match document {
         Document::Behavior(behavior) => walk.behavior(&file, behavior),
         Document::Catalog(catalog) => walk.catalog(&file, catalog),
@@ -189,12 +192,14 @@ impl Walk<'_> {
             self.field(place, Purpose::Chart, text);
         }
         for (place, element) in place.items("elements", &mut variant.elements) {
+            self.prose(place.field("title"), &mut element.title);
             match &mut element.kind {
                 ElementKind::Note(text) => self.prose(place.field("text"), text),
                 _ => self.prose(place.field("comment"), &mut element.comment),
             }
         }
         for (place, connector) in place.items("connectors", &mut variant.connectors) {
+            self.prose(place.field("title"), &mut connector.title);
             self.prose(place.field("comment"), &mut connector.comment);
         }
     }

@@ -31,10 +31,12 @@ pub type Canvases = std::collections::HashMap<ChartRef, Canvas>;
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some(chart) = cx.open_chart() else { return nothing_open(cx, ui) };
     let bar = Frame::NONE.inner_margin(Margin::symmetric(6, 0));
-    egui::Panel::top("breadcrumbs")
-        .exact_size(BAR_HEIGHT)
-        .frame(bar)
-        .show(ui, |ui| ui.horizontal_centered(|ui| breadcrumbs(cx, ui, &chart)));
+    egui::Panel::top("breadcrumbs").exact_size(BAR_HEIGHT).frame(bar).show(ui, |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            view_switch(cx, ui);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| breadcrumbs(cx, ui, &chart));
+        })
+    });
     egui::Panel::bottom("variant tabs")
         .exact_size(BAR_HEIGHT)
         .frame(bar)
@@ -127,6 +129,21 @@ pub fn tools(cx: &mut Cx, ui: &mut Ui) {
     }
 }
 
+/// The buttons Words and Formulas, from right to left.
+fn view_switch(cx: &mut Cx, ui: &mut Ui) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let key = commands::FORMULAS.key_text(ui.ctx());
+    for (name, help, is_formulas) in [
+        ("Formulas", "Show the formulas behind the words", true),
+        ("Words", "Show each element as a sentence", false),
+    ] {
+        let is_on = cx.view.shows_formulas == is_formulas;
+        widgets::toggle(ui, name, &widgets::with_key(help, &key), is_on, || {
+            cx.ask(Request::ShowFormulas(is_formulas))
+        });
+    }
+}
+
 fn breadcrumbs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
     ui.spacing_mut().item_spacing.x = 2.0;
     ui.spacing_mut().button_padding.x = 4.0;
@@ -149,6 +166,13 @@ fn breadcrumbs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
         }
         ui.add_space(4.0);
         ui.heading(format!("{}({})", chart.behavior.name, parameters.join(", ")));
+        if chart.behavior.non_interruptible {
+            let lock = ui.label(
+                RichText::new(icons::LOCK_SIMPLE).font(theme::icon_font()).color(cx.theme.warning),
+            );
+            widgets::name(&lock, "Cannot be interrupted");
+            lock.help("Its callers' connectors are not tested while it runs");
+        }
     });
 }
 

@@ -23,6 +23,7 @@ mod population;
 mod project;
 mod roster;
 mod scenario;
+mod sentence;
 mod stand_in;
 mod stand_ins;
 mod test;
@@ -217,6 +218,29 @@ fn name_and_delete(
 fn comment_field(cx: &mut Cx, ui: &mut Ui, comment: &str, make: impl FnOnce(&str) -> Edit) {
     widgets::labelled(ui, "Comment", "A note for other authors, which Search can find", |ui| {
         Field::new(ui, "Comment", comment).prose().show(cx, ui, make)
+    });
+}
+
+fn title_field(cx: &mut Cx, ui: &mut Ui, title: &str, make: impl FnOnce(&str) -> Edit) {
+    widgets::labelled(ui, "Title", "A heading in your own words, shown on the chart", |ui| {
+        Field::new(ui, "Title", title).prose().show(cx, ui, make)
+    });
+}
+
+/// `label` says which of a function's phrases it is.
+fn phrase_field(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    label: &str,
+    phrase: &str,
+    make: impl FnOnce(String) -> Edit,
+) {
+    let help = "How a call reads on a chart. Put a parameter in curly brackets, and words that go only with an optional one in square brackets: walk to {place}[ at a {pace}]";
+    widgets::labelled(ui, label, help, |ui| {
+        Field::new(ui, label, phrase)
+            .prose()
+            .hint("Made from its name")
+            .show(cx, ui, |text| make(text.to_owned()))
     });
 }
 

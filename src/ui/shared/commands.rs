@@ -83,6 +83,7 @@ static MENUS: [(&str, Groups); 7] = [
     (
         "View",
         &[
+            &[&FORMULAS],
             &[&ZOOM_IN, &ZOOM_OUT, &ACTUAL_SIZE, &FIT],
             &[&DARK, &LIGHT, &SYSTEM_THEME],
             &[&LARGER, &SMALLER, &USUAL_SCALE, &ENLARGE, &RESET_LAYOUT],

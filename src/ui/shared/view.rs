@@ -16,6 +16,8 @@ pub struct View {
     pub subject: Subject,
     /// Whether the chart goes where the selected agent goes.
     pub follows_agent: bool,
+    /// Whether charts show formulas, and not words.
+    pub shows_formulas: bool,
     /// The path of the map that was chosen for the map editor and the planner.
     pub map: Option<String>,
     pub map_selection: MapSelection,

@@ -84,6 +84,8 @@ pub(super) struct Remembered {
     pub layout: Tree<Pane>,
     /// By a project's folder, or by its name while it has none.
     marks: BTreeMap<String, DebugSetup>,
+    #[serde(default)]
+    pub shows_formulas: bool,
 }
 
 impl App {
@@ -100,6 +102,7 @@ impl App {
             recent: Vec::new(),
             layout: dock::first_layout(),
             marks: BTreeMap::new(),
+            shows_formulas: false,
         });
         if !dock::has_every_pane(&remembered.layout) {
             remembered.layout = dock::first_layout();
@@ -181,6 +184,7 @@ impl App {
         (self.view, self.run) = (View::default(), Run::new(&self.session, marks));
         self.run.worker.patience = patience;
         (self.view.follows_agent, self.is_welcoming) = (true, false);
+        self.view.shows_formulas = self.remembered.shows_formulas;
         self.view.chart = self.run.stack().pop();
         self.view.forget_deleted(&self.session);
         self.note_as_recent();

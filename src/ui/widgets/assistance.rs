@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use egui::text::LayoutJob;
 use egui::{
-    Color32, Galley, Id, Key, Modifiers, Popup, Rect, Response, RichText, Stroke, TextFormat,
-    TextStyle, Ui,
+    Galley, Id, Key, Modifiers, Popup, Rect, Response, RichText, Stroke, TextFormat, TextStyle, Ui,
 };
 use sandtable_compiler::{Callable, Mistake, Scope, Symbols};
 use sandtable_model::expression::Role;
@@ -25,17 +24,6 @@ pub struct Assistance {
     /// Where the cursor was when the offer was made. It lapses if the cursor moves.
     cursor: usize,
     is_asked_for: bool,
-}
-
-fn colour(theme: &Theme, class: Class) -> Color32 {
-    match class {
-        Class::Behavior => theme.accent,
-        Class::Function => theme.condition.line,
-        Class::Variable | Class::Unknown => theme.text,
-        Class::Choice | Class::Number | Class::Keyword => theme.number,
-        Class::Text => theme.good,
-        Class::Operator => theme.weak_text,
-    }
 }
 
 /// The mistakes to underline. An empty field has none, and plain words will get their quotation marks.
@@ -70,7 +58,7 @@ pub fn lay_out(
             .iter()
             .find(|(span, _)| span.contains(&piece[0]))
             .map_or(Class::Operator, |(_, class)| *class);
-        let mut format = TextFormat::simple(font.clone(), colour(theme, class));
+        let mut format = TextFormat::simple(font.clone(), theme.tone(class.tone()));
         if mistakes.iter().any(|mistake| mistake.span.contains(&piece[0])) {
             format.underline = Stroke::new(1.5, theme.error);
         }

@@ -1,30 +1,45 @@
 //! A search field over a list, worked by keys or mouse.
 
 use std::cmp::Reverse;
+use std::ops::ControlFlow;
 
-use egui::{Key, Modifiers, TextEdit, Ui};
+use egui::{Area, Frame, Id, Key, Modifiers, Order, Pos2, TextEdit, Ui};
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Matcher, Utf32Str};
 
 use super::{Row, hint, name, with_key};
 
+const POPUP_WIDTH: f32 = 340.0;
 const SHOWN_ROWS: usize = 10;
 
 #[derive(Clone)]
 pub struct Item {
     pub text: String,
     pub detail: String,
+    /// Further words that find it, such as its help. They are not shown, and must be typed as they stand.
+    pub keywords: String,
 }
 
 #[derive(Default)]
 pub struct Chooser {
     query: String,
     highlighted: usize,
+    has_been_shown: bool,
 }
 
 impl Item {
     pub fn new(text: &str, detail: &str) -> Self {
-        Self { text: text.to_owned(), detail: detail.to_owned() }
+        Self { text: text.to_owned(), detail: detail.to_owned(), keywords: String::new() }
+    }
+
+    pub fn found_by(self, keywords: &str) -> Self {
+        Self { keywords: keywords.to_lowercase(), ..self }
+    }
+
+    /// Whether each word of a query stands in its text, its detail or its keywords.
+    pub fn has_the_words_of(&self, query: &str) -> bool {
+        let line = format!("{} {} {}", self.text, self.detail, self.keywords).to_lowercase();
+        query.to_lowercase().split_whitespace().all(|word| line.contains(word))
     }
 }
 
@@ -33,12 +48,14 @@ pub fn ranked(items: &[Item], query: &str) -> Vec<(Item, usize)> {
     let pattern = Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
     let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
     matcher.config.prefer_prefix = true;
-    let mut rank = |Item { text, detail }: &Item| {
+    let mut rank = |item @ Item { text, detail, .. }: &Item| {
         let line = format!("{text} {detail}");
-        let score = pattern.score(Utf32Str::new(&line, &mut buffer), &mut matcher)?;
+        let score = pattern.score(Utf32Str::new(&line, &mut buffer), &mut matcher);
+        let has_the_words = item.has_the_words_of(query);
+        let score = score.or(has_the_words.then_some(0))?;
         // A name that is typed in full scores no higher than the longer ones that begin with it.
         let is_whole = text.split('(').next()?.eq_ignore_ascii_case(query.trim());
-        Some(Reverse((is_whole, score)))
+        Some(Reverse((is_whole, has_the_words, score)))
     };
     let mut found: Vec<_> =
         items.iter().enumerate().filter_map(|(index, item)| Some((rank(item)?, index))).collect();
@@ -69,6 +86,32 @@ pub fn move_highlight(
 }
 
 impl Chooser {
+    /// Shows the list above all panels, until something is chosen or it is dismissed. `at` is the middle of its top edge.
+    pub fn show_as_popup<T>(
+        &mut self,
+        ui: &Ui,
+        (id, at): (Id, Pos2),
+        prompt: &str,
+        find: impl FnOnce(&str) -> Vec<(Item, T)>,
+    ) -> ControlFlow<Option<T>> {
+        let corner = at - egui::vec2(POPUP_WIDTH / 2.0, 0.0);
+        let area = Area::new(id).order(Order::Foreground).fixed_pos(corner).constrain(true);
+        let list = |ui: &mut Ui| {
+            ui.set_width(POPUP_WIDTH);
+            self.show(ui, prompt, find)
+        };
+        let shown = area.show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, list).inner);
+        let is_pressed_outside =
+            ui.input(|input| input.pointer.any_pressed()) && !shown.response.contains_pointer();
+        let is_dismissed = ui.input(|input| input.key_pressed(Key::Escape))
+            || (std::mem::replace(&mut self.has_been_shown, true) && is_pressed_outside);
+        if shown.inner.is_some() || is_dismissed {
+            ControlFlow::Break(shown.inner)
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
     /// Shows the list, and gives what was chosen. `find` gives the items for a query, each with its meaning.
     pub fn show<T>(
         &mut self,
@@ -94,7 +137,7 @@ impl Chooser {
         let rows = move_highlight(ui, &mut self.highlighted, found.len(), SHOWN_ROWS);
         let mut chosen = (is_entered && !found.is_empty()).then_some(self.highlighted);
         for index in rows.clone() {
-            let Item { text, detail } = &found[index].0;
+            let Item { text, detail, .. } = &found[index].0;
             let is_selected = index == self.highlighted;
             let help = &with_key("Chooses it", if is_selected { "Enter" } else { "" });
             if (Row { detail, is_selected, help, ..Row::new(text) }).show(ui, index).clicked() {
@@ -124,5 +167,7 @@ mod tests {
         assert_eq!(found("mvto"), [1]);
         assert_eq!(found("behavior GRÖ"), [3]);
         assert_eq!(found("!move"), [0; 0]);
+        let items = [Item::new("VisibleEnemy", "").found_by("The nearest enemy in sight")];
+        assert_eq!([ranked(&items, "Nearest").len(), ranked(&items, "nrst").len()], [1, 0]);
     }
 }

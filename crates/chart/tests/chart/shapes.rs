@@ -22,7 +22,7 @@ fn a_node_is_a_call_only_if_it_calls_a_behavior_and_nothing_else() {
 #[test]
 fn bindings_stand_above_the_text_in_smaller_type() {
     let shape = shape(Element { bindings: vec!["x = 1".into()], ..node("a", "Wait(x)") });
-    let lines: Vec<_> = shape.lines.iter().map(|line| (line.role, line.font_size)).collect();
+    let lines: Vec<_> = shape.lines.iter().map(|line| (line.role, line.font.size)).collect();
     assert_eq!(lines, [(Role::Binding, 11.0), (Role::Main, 13.0)]);
     assert!(shape.lines[0].centre.y < shape.lines[1].centre.y);
 }
@@ -49,7 +49,7 @@ fn endless_text_is_cut_and_stays_inside_the_outline() {
             let shape = shape(Element::new("a", kind(text.clone())));
             assert!(texts(&shape).last().unwrap().ends_with('…'));
             for line in &shape.lines {
-                let half = Vec2::new(line.width(), line.font_size) / 2.0;
+                let half = Vec2::new(line.width(), line.font.size) / 2.0;
                 assert!(shape.contains(line.centre - half) && shape.contains(line.centre + half));
             }
         }

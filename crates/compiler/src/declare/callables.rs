@@ -14,6 +14,8 @@ use crate::{Callable, CallableKind, core_catalog};
 struct Entry<'a> {
     name: &'a str,
     help: &'a str,
+    phrase: &'a str,
+    negation: &'a str,
     folder: &'a str,
     parameters: &'a [model::Parameter],
     returns: Option<&'a str>,
@@ -27,6 +29,8 @@ fn entries<'a>(file: Option<&Place>, catalog: &'a Catalog) -> Vec<Entry<'a>> {
         help: &it.help,
         folder: &it.folder,
         parameters: &it.parameters,
+        phrase: &it.phrase,
+        negation: "",
         returns: None,
         lasting: it.lasting,
         place: file.map(|file| file.item("actions", index)),
@@ -36,6 +40,8 @@ fn entries<'a>(file: Option<&Place>, catalog: &'a Catalog) -> Vec<Entry<'a>> {
         help: &it.help,
         folder: &it.folder,
         parameters: &it.parameters,
+        phrase: &it.phrase,
+        negation: &it.negation,
         returns: Some(&it.returns),
         lasting: false,
         place: file.map(|file| file.item("predicates", index)),
@@ -84,6 +90,8 @@ impl<'a> Declarer<'a> {
             let callable = Callable {
                 name: name.to_owned(),
                 help: behavior.help.clone(),
+                phrase: behavior.phrase.clone(),
+                negation: String::new(),
                 folder: folder.to_owned(),
                 parameters: Vec::new(),
                 kind: CallableKind::Behavior,
@@ -170,7 +178,8 @@ impl<'a> Declarer<'a> {
             None => CallableKind::Action,
         };
         let (name, help, folder) = (entry.name.into(), entry.help.into(), entry.folder.into());
-        Callable { name, help, folder, parameters: Vec::new(), kind, target }
+        let (phrase, negation) = (entry.phrase.into(), entry.negation.into());
+        Callable { name, help, phrase, negation, folder, parameters: Vec::new(), kind, target }
     }
 
     fn parameters(

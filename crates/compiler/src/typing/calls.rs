@@ -187,7 +187,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The function that an expression is a call of.
-    pub(super) fn called_by(&self, source: &syntax::Expr) -> Option<&'a Callable> {
+    pub fn called_by(&self, source: &syntax::Expr) -> Option<&'a Callable> {
         let ExprKind::Call(call) = &source.kind else { return None };
         self.callables_for(call)?.get(&call.name.text)
     }

@@ -11,6 +11,8 @@ pub(super) enum Element {
     Node {
         id: ElementId,
         #[serde(default, skip_serializing_if = "is_default")]
+        title: String,
+        #[serde(default, skip_serializing_if = "is_default")]
         bindings: Vec<String>,
         #[serde(rename = "do", default, skip_serializing_if = "is_default")]
         expression: String,
@@ -20,6 +22,8 @@ pub(super) enum Element {
     Compound {
         id: ElementId,
         #[serde(default, skip_serializing_if = "is_default")]
+        title: String,
+        #[serde(default, skip_serializing_if = "is_default")]
         steps: Vec<String>,
         #[serde(default, skip_serializing_if = "is_default")]
         comment: String,
@@ -27,10 +31,14 @@ pub(super) enum Element {
     Final {
         id: ElementId,
         #[serde(default, skip_serializing_if = "is_default")]
+        title: String,
+        #[serde(default, skip_serializing_if = "is_default")]
         comment: String,
     },
     Condition {
         id: ElementId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        title: String,
         #[serde(default, skip_serializing_if = "is_default")]
         bindings: Vec<String>,
         #[serde(rename = "if", default, skip_serializing_if = "is_default")]
@@ -48,30 +56,34 @@ pub(super) enum Element {
 impl From<Element> for super::Element {
     fn from(stored: Element) -> Self {
         match stored {
-            Element::Node { id, bindings, expression, comment } => {
-                Self { id, kind: ElementKind::Node(expression), bindings, comment }
+            Element::Node { id, title, bindings, expression, comment } => {
+                Self { id, title, kind: ElementKind::Node(expression), bindings, comment }
             }
-            Element::Condition { id, bindings, expression, comment } => {
-                Self { id, kind: ElementKind::Condition(expression), bindings, comment }
+            Element::Condition { id, title, bindings, expression, comment } => {
+                Self { id, title, kind: ElementKind::Condition(expression), bindings, comment }
             }
-            Element::Compound { id, steps, comment } => {
-                Self { comment, ..Self::new(id, ElementKind::Compound(steps)) }
+            Element::Compound { id, title, steps, comment } => {
+                Self { title, comment, ..Self::new(id, ElementKind::Compound(steps)) }
             }
-            Element::Final { id, comment } => Self { comment, ..Self::new(id, ElementKind::Final) },
+            Element::Final { id, title, comment } => {
+                Self { title, comment, ..Self::new(id, ElementKind::Final) }
+            }
             Element::Note { id, text } => Self::new(id, ElementKind::Note(text)),
         }
     }
 }
 
 impl From<super::Element> for Element {
-    fn from(super::Element { id, kind, bindings, comment }: super::Element) -> Self {
+    fn from(super::Element { id, title, kind, bindings, comment }: super::Element) -> Self {
         match kind {
-            ElementKind::Node(expression) => Self::Node { id, bindings, expression, comment },
-            ElementKind::Condition(expression) => {
-                Self::Condition { id, bindings, expression, comment }
+            ElementKind::Node(expression) => {
+                Self::Node { id, title, bindings, expression, comment }
             }
-            ElementKind::Compound(steps) => Self::Compound { id, steps, comment },
-            ElementKind::Final => Self::Final { id, comment },
+            ElementKind::Condition(expression) => {
+                Self::Condition { id, title, bindings, expression, comment }
+            }
+            ElementKind::Compound(steps) => Self::Compound { id, title, steps, comment },
+            ElementKind::Final => Self::Final { id, title, comment },
             ElementKind::Note(text) => Self::Note { id, text },
         }
     }

@@ -39,7 +39,9 @@ impl Drawing<'_> {
         match &mut element.kind {
             ElementKind::Compound(steps) => drop(steps.splice(..0, element.bindings.drain(..))),
             ElementKind::Final => element.bindings.clear(),
-            ElementKind::Note(_) => (element.bindings, element.comment) = Default::default(),
+            ElementKind::Note(_) => {
+                (element.title, element.bindings, element.comment) = Default::default()
+            }
             ElementKind::Node(_) | ElementKind::Condition(_) => {}
         }
         let name = format!("change {}", noun(&element.kind));

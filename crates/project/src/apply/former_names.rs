@@ -1,8 +1,6 @@
 //! Records a renamed declaration's former name, so that a game's snapshots still find it.
 
-use sandtable_model::{
-    Behavior, Catalog, Category, Descriptor, Document, Enumeration, MANIFEST_PATH, Project,
-};
+use sandtable_model::{Behavior, Catalog, Category, Descriptor, Document, Enumeration, Project};
 
 use super::Draft;
 use crate::Symbol;
@@ -33,12 +31,7 @@ impl Draft<'_> {
         let Some(formerly) = former_names(&mut document, symbol, to) else { return };
         formerly.push(from.to_owned());
         self.project.set(path, document);
-        let manifest = self.project.manifest();
-        if let Some(upgraded) =
-            manifest.map(|old| old.upgraded()).filter(|new| Some(new) != manifest)
-        {
-            self.project.set(MANIFEST_PATH, upgraded);
-        }
+        self.upgrade_format();
     }
 }
 

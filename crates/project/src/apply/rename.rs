@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use sandtable_compiler::{Compiled, Scope, compile};
 use sandtable_model::cases::Case;
-use sandtable_model::{Place, Variant};
+use sandtable_model::{Place, Variant, phrase};
 
 use super::{Done, Draft, Outcome};
 use crate::fields::Purpose;
@@ -56,10 +56,28 @@ impl Draft<'_> {
             Symbol::Callable(_) if self.project.get::<Case>(&declaration.file).is_some() => {
                 self.move_beside(&declaration.file, to);
             }
+            Symbol::Parameter { of, .. } => {
+                self.rename_in_phrases(&declaration.file, of, [from, to])
+            }
             Symbol::Local { of, .. } => done = done.at(Some(of.clone())),
             _ => {}
         }
         Ok(done)
+    }
+
+    /// Renames a parameter in the phrases of its function, which is declared in the file at `path`.
+    fn rename_in_phrases(&mut self, path: &str, function: &str, [from, to]: [&str; 2]) {
+        let Some(mut document) = self.project.file(path).and_then(|it| it.document()).cloned()
+        else {
+            return;
+        };
+        for (.., text) in document.phrases_mut(path).into_iter().filter(|it| it.0 == function) {
+            let old = text.clone();
+            for (_, bytes) in phrase::parameters(&old).rev().filter(|(name, _)| *name == from) {
+                text.replace_range(bytes, to);
+            }
+        }
+        self.project.set(path, document);
     }
 
     fn move_beside(&mut self, path: &str, name: &str) {

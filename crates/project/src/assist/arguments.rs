@@ -126,7 +126,7 @@ fn source_text(symbols: &Symbols, value: &Value) -> String {
     }
 }
 
-fn zero(symbols: &Symbols, ty: Type) -> String {
+pub(super) fn zero(symbols: &Symbols, ty: Type) -> String {
     let text = match ty {
         Type::Bool => "false",
         Type::Int | Type::Float => "0",

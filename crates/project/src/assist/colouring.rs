@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use sandtable_compiler::{Callable, CallableKind, Reference, Referent, Scope, Symbols};
 use sandtable_model::expression::{Token, TokenKind, tokens};
+use sandtable_model::sentence::{Span, Tone};
 
 use crate::syntax::{punctuation, references};
 
@@ -24,6 +25,17 @@ pub enum Class {
 }
 
 impl Class {
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Behavior => Tone::Behavior,
+            Self::Function => Tone::Function,
+            Self::Variable | Self::Unknown => Tone::Plain,
+            Self::Choice | Self::Number | Self::Keyword => Tone::Constant,
+            Self::Text => Tone::Text,
+            Self::Operator => Tone::Operator,
+        }
+    }
+
     pub(super) fn of(callable: &Callable) -> Self {
         if callable.kind == CallableKind::Behavior { Self::Behavior } else { Self::Function }
     }
@@ -54,6 +66,17 @@ pub fn classify(symbols: &Symbols, scope: &Scope, text: &str) -> Vec<(Range<usiz
         (token.span.clone(), class)
     };
     tokens.iter().enumerate().map(classified).collect()
+}
+
+/// The whole text, as spans in the colours of its tokens.
+pub fn coloured(scope: &Scope, text: &str) -> Vec<Span> {
+    let (mut spans, mut done) = (Vec::new(), 0);
+    for (bytes, class) in classify(scope.symbols(), scope, text) {
+        let text = &text[std::mem::replace(&mut done, bytes.end)..bytes.end];
+        spans.push(Span { tone: class.tone(), ..Span::plain(text) });
+    }
+    spans.push(Span::plain(&text[done..]));
+    spans
 }
 
 fn class_of(

@@ -18,3 +18,4 @@ mod saved_games;
 mod saving;
 mod stand_ins;
 mod support;
+mod words;

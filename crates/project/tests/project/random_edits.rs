@@ -84,9 +84,13 @@ impl Dice {
         let (bindings, comment) = (vec![self.text()], self.text());
         Some(match kind {
             0 => ChartEdit::Add { kind: self.kind(), at, from: self.one_of(&[None, Some(other)])? },
-            1 => {
-                ChartEdit::SetElement(Element { id: element, kind: self.kind(), bindings, comment })
-            }
+            1 => ChartEdit::SetElement(Element {
+                id: element,
+                title: comment.clone(),
+                kind: self.kind(),
+                bindings,
+                comment,
+            }),
             2 => ChartEdit::Move([(element, at)].into()),
             3 => ChartEdit::Align(
                 elements,

@@ -1,6 +1,8 @@
 //! Adding an element: where it goes, the search for what it should be, and drops from the lists.
 
-use egui::{Area, Frame, Key, Order, Pos2, Ui, vec2};
+use std::ops::ControlFlow;
+
+use egui::{Pos2, Ui, vec2};
 use sandtable_compiler::{Callable, CallableKind, Scope, Type};
 use sandtable_model::expression::parse;
 use sandtable_model::{ConnectorId, ElementId, ElementKind};
@@ -109,39 +111,26 @@ fn calling(cx: &Cx, scope: &Scope, callable: &Callable) -> (ElementKind, bool) {
 pub(super) struct Adding {
     spot: Spot,
     chooser: Chooser,
-    has_been_shown: bool,
 }
 
 impl Adding {
     pub fn new(spot: Spot) -> Self {
-        Self { spot, chooser: Chooser::default(), has_been_shown: false }
+        Self { spot, chooser: Chooser::default() }
     }
 
     /// Shows it, and gives it back while it stays open.
     pub fn show(mut self, cx: &mut Cx, ui: &Ui, scene: &Scene, camera: Camera) -> Option<Self> {
         let at = camera.screen.clamp(camera.to_screen() * self.spot.at);
-        let area = Area::new(ui.id().with("adding"))
-            .order(Order::Foreground)
-            .fixed_pos(at - vec2(170.0, 20.0))
-            .constrain(true);
-        let shown = area.show(ui.ctx(), |ui| {
-            let list = |ui: &mut Ui| {
-                ui.set_width(340.0);
-                self.chooser
-                    .show(ui, "Search, or type an expression", |query| choices(cx, scene, query))
-            };
-            Frame::popup(ui.style()).show(ui, list).inner
-        });
-        if let Some((kind, needs_typing)) = shown.inner {
-            cx.ask(self.spot.add(scene, kind, needs_typing));
-            return None;
-        }
-        let is_pressed_outside =
-            ui.input(|input| input.pointer.any_pressed()) && !shown.response.contains_pointer();
-        let is_dismissed = ui.input(|input| input.key_pressed(Key::Escape))
-            || (self.has_been_shown && is_pressed_outside);
-        self.has_been_shown = true;
-        (!is_dismissed).then_some(self)
+        let place = (ui.id().with("adding"), at - vec2(0.0, 20.0));
+        let find = |query: &str| choices(cx, scene, query);
+        let ControlFlow::Break(chosen) =
+            self.chooser.show_as_popup(ui, place, "Search, or type an expression", find)
+        else {
+            return Some(self);
+        };
+        cx.requests
+            .extend(chosen.map(|(kind, needs_typing)| self.spot.add(scene, kind, needs_typing)));
+        None
     }
 }
 
@@ -157,7 +146,10 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
     let mut callables: Vec<&Callable> = cx.symbols().callables().collect();
     callables
         .sort_by_key(|callable| (callable.is_built_in(), callable.kind != CallableKind::Behavior));
-    let describe = |callable: &&Callable| Item::new(&callable.name, callables::kind_name(callable));
+    let describe = |callable: &&Callable| {
+        let keywords = format!("{} {}", callable.phrase, callable.help);
+        Item::new(&callable.name, callables::kind_name(callable)).found_by(&keywords)
+    };
     let items: Vec<Item> = kinds
         .iter()
         .map(|(name, detail, _)| Item::new(name, detail))
@@ -183,10 +175,10 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
         ];
         typed.rotate_left(is_test.into());
         // Enter must not turn a new name into a known one that only has its letters.
-        let lower = text.to_lowercase();
-        let is_meant = found.iter().any(|(item, _)| {
-            let line = format!("{} {}", item.text, item.detail).to_lowercase();
-            lower.split_whitespace().all(|word| line.contains(word))
+        let is_a_search = text.starts_with(char::is_lowercase);
+        let is_meant = found.iter().any(|(item, _)| match is_a_search {
+            true => item.has_the_words_of(text),
+            false => Item::new(&item.text, &item.detail).has_the_words_of(text),
         });
         let position = if is_meant && !is_test { found.len() } else { 0 };
         found.splice(position..position, typed);

@@ -6,17 +6,19 @@ use std::sync::Arc;
 
 use egui::{Pos2, Rect, Sense, Ui};
 use gestures::Gesture;
-use sandtable_chart::Chart;
+use sandtable_chart::{Chart, Lettering};
+use sandtable_compiler::words;
 use sandtable_model::Variant;
-use sandtable_project::Selection;
+use sandtable_project::{Selection, assist};
 
 use super::adding::{self, Adding};
 use super::camera::{self, Camera, Framing};
 use super::paint::Painter;
-use super::scene::Scene;
+use super::scene::{Scene, callee};
 use super::typing::Typing;
 use super::{accessibility, debugging, minimap, snapping};
 use crate::ui::shared::context::{CanvasRequest, Cx, OpenChart};
+use crate::ui::shared::slot_menu::SlotMenu;
 use crate::ui::shared::view::only_element;
 use crate::ui::shared::{commands, coverage, rows};
 
@@ -28,10 +30,11 @@ pub struct Canvas {
     gesture: Option<Gesture>,
     typing: Option<Typing>,
     adding: Option<Adding>,
+    slot_menu: Option<SlotMenu>,
     /// Where on the chart the context menu was opened.
     menu_at: Option<Pos2>,
-    /// The geometry at a revision of the project.
-    drawn: Option<(u64, Arc<Chart>)>,
+    /// The geometry at a revision of the project, with formulas or in words.
+    drawn: Option<((u64, bool), Arc<Chart>)>,
     /// The geometry of a gesture under way, with the variant that it was made from.
     dragged: Option<(Variant, Arc<Chart>)>,
     thumbnail: Option<minimap::Thumbnail>,
@@ -42,12 +45,16 @@ const MOST_ELEMENTS_ROUTED_LIVE: usize = 150;
 
 impl Canvas {
     pub fn is_busy(&self) -> bool {
-        self.gesture.is_some() || self.typing.is_some() || self.adding.is_some()
+        self.gesture.is_some() || self.has_a_field()
     }
 
     /// Whether a field is open on it, or may be about to open.
     pub fn expects_typing(&self) -> bool {
-        !self.requests.is_empty() || self.typing.is_some() || self.adding.is_some()
+        !self.requests.is_empty() || self.has_a_field()
+    }
+
+    fn has_a_field(&self) -> bool {
+        self.typing.is_some() || self.adding.is_some() || self.slot_menu.is_some()
     }
 
     pub(super) fn show(&mut self, cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
@@ -78,6 +85,8 @@ impl Canvas {
         minimap::show(cx, ui, &shown, &mut self.camera, &mut self.thumbnail);
 
         self.context_menu(cx, &scene);
+        let is_free = is_open && self.typing.is_none();
+        self.slot_menu = self.slot_menu.take().filter(|_| is_free).and_then(|it| it.show(cx, ui));
         self.typing = self
             .typing
             .take()
@@ -100,10 +109,8 @@ impl Canvas {
     }
 
     fn geometry(&mut self, cx: &Cx, chart: &OpenChart) -> Arc<Chart> {
-        let revision = cx.session.revision();
-        let make = || {
-            (revision, Arc::new(Chart::new(chart.variant, &|name| cx.symbols().is_behavior(name))))
-        };
+        let revision = (cx.session.revision(), cx.view.shows_formulas);
+        let make = || (revision, Arc::new(lettered(cx, chart, chart.variant)));
         self.drawn.take_if(|(drawn_at, _)| *drawn_at != revision);
         self.drawn.get_or_insert_with(make).1.clone()
     }
@@ -114,14 +121,10 @@ impl Canvas {
             return scene.geometry.clone();
         };
         self.dragged.take_if(|(old, _)| *old != variant);
-        let is_behavior = |name: &str| cx.symbols().is_behavior(name);
         let make = || {
             let chart = match variant.elements.len() {
-                ..=MOST_ELEMENTS_ROUTED_LIVE => Chart::new(&variant, &is_behavior),
-                _ => Chart {
-                    routes: scene.geometry.routes.clone(),
-                    ..Chart::shapes_only(&variant, &is_behavior)
-                },
+                ..=MOST_ELEMENTS_ROUTED_LIVE => lettered(cx, scene.chart, &variant),
+                _ => scene.geometry.with_shapes_at(&variant.positions),
             };
             (variant, Arc::new(chart))
         };
@@ -208,11 +211,16 @@ impl Canvas {
             .iter()
             .filter(|problem| scene.chart.part_with(problem) == Some(id))
             .collect();
-        if !comment.is_empty() || !problems.is_empty() {
+        let callee = scene
+            .geometry
+            .shape_at(at)
+            .and_then(|shape| callee(cx.session.project(), variant, shape));
+        let help = callee.map_or("", |behavior| &behavior.help);
+        if !help.is_empty() || !comment.is_empty() || !problems.is_empty() {
             scene.response.clone().on_hover_ui_at_pointer(|ui| {
                 ui.set_max_width(340.0);
-                if !comment.is_empty() {
-                    ui.label(comment);
+                for text in [help, comment].into_iter().filter(|text| !text.is_empty()) {
+                    ui.label(text);
                 }
                 problems.iter().for_each(|problem| rows::explain(ui, problem));
             });
@@ -249,4 +257,14 @@ impl Canvas {
         };
         scene.response.context_menu(|ui| context_menu(cx, ui, groups));
     }
+}
+
+/// The geometry of a chart's variant, or of a changed copy of it, in the view that the author has chosen.
+fn lettered(cx: &Cx, chart: &OpenChart, variant: &Variant) -> Chart {
+    let (symbols, scope, is_words) = (cx.symbols(), cx.scope(chart), !cx.view.shows_formulas);
+    let spans = &|text: &str, is_test| {
+        let sentence = is_words.then(|| words::sentence(symbols, text, is_test)).flatten();
+        sentence.unwrap_or_else(|| assist::coloured(&scope, text))
+    };
+    Chart::lettered(variant, &|name| symbols.is_behavior(name), Lettering { spans, is_words })
 }

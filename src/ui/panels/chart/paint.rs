@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 
 use egui::emath::TSTransform;
+use egui::text::{LayoutJob, TextFormat};
 use egui::{
     Align2, Color32, FontFamily, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, pos2, vec2,
 };
 use egui_phosphor::regular as icons;
 use sandtable_chart::{BADGE_RADIUS, Chart, Line, Role, Route, Shape, ShapeKind};
-use sandtable_model::ElementId;
+use sandtable_model::sentence::Tone;
+use sandtable_model::{ElementId, Project, Variant};
 use sandtable_project::Selection;
 
 use super::camera::{self, Camera};
-use super::scene::Scene;
+use super::scene::{Scene, callee};
 use crate::ui::shared::context::Cx;
 use crate::ui::theme::{self, Paint, Theme};
 
@@ -33,12 +35,13 @@ pub(super) struct Painter<'p> {
     troubled: BTreeMap<&'p str, bool>,
     live_nodes: Vec<&'p str>,
     live_path: &'p [String],
+    project: &'p Project,
+    variant: &'p Variant,
 }
 
 pub(super) fn shape_paint(theme: &Theme, shape: &Shape) -> Paint {
     match shape.kind {
         ShapeKind::Final => theme.end,
-        ShapeKind::Call if shape.marks.initial => Paint { fill: theme.initial.fill, ..theme.call },
         _ if shape.marks.initial => theme.initial,
         ShapeKind::Action | ShapeKind::Compound => theme.action,
         ShapeKind::Call => theme.call,
@@ -49,7 +52,7 @@ pub(super) fn shape_paint(theme: &Theme, shape: &Shape) -> Paint {
 
 impl<'p> Painter<'p> {
     pub fn new<'a: 'p>(cx: &Cx<'a>, ui: &Ui, scene: &Scene<'p, 'a>, camera: Camera) -> Self {
-        let (chart, run) = (scene.chart, cx.run);
+        let (chart, run, project) = (scene.chart, cx.run, cx.session.project());
         let mut troubled = BTreeMap::new();
         for (id, problem) in
             cx.problems().iter().filter_map(|problem| Some((chart.part_with(problem)?, problem)))
@@ -66,6 +69,8 @@ impl<'p> Painter<'p> {
             troubled,
             live_nodes: run.current_nodes(&chart.at),
             live_path: run.path_in(&chart.at),
+            project,
+            variant: chart.variant,
         }
     }
 
@@ -159,12 +164,19 @@ impl<'p> Painter<'p> {
             let tip = rect.left_center() - vec2(glow + 2.0, 0.0);
             self.arrowhead(tip - vec2(1.0, 0.0), tip, 10.0, self.theme.live);
         }
-        let width = if shape.kind == ShapeKind::Call { 3.0 } else { 1.3 };
+        if shape.kind == ShapeKind::Call {
+            // A second card shows behind it, as a whole chart lies within.
+            let (behind, edge) = (
+                rect.translate(Vec2::splat(4.0 * self.zoom)),
+                self.stroke(1.0, paint.line.gamma_multiply(0.7)),
+            );
+            self.painter.rect(behind, radius, paint.fill, edge, StrokeKind::Inside);
+        }
         self.painter.rect(
             rect,
             radius,
             paint.fill,
-            self.stroke(width, paint.line),
+            self.stroke(1.3, paint.line),
             StrokeKind::Inside,
         );
         if is_selected {
@@ -187,15 +199,23 @@ impl<'p> Painter<'p> {
             );
         }
         if shape.marks.initial {
-            let corner = |offset: Vec2| rect.min + (offset + Vec2::splat(4.0)) * self.zoom;
-            let flag = vec![corner(vec2(0.0, 0.0)), corner(vec2(7.0, 4.0)), corner(vec2(0.0, 8.0))];
+            let corner = |offset: Vec2| rect.min + (offset + vec2(9.0, -4.0)) * self.zoom;
+            let flag =
+                vec![corner(vec2(0.0, 0.0)), corner(vec2(9.0, 5.0)), corner(vec2(0.0, 10.0))];
             self.painter.add(egui::Shape::convex_polygon(
                 flag,
                 self.theme.initial.line,
                 Stroke::NONE,
             ));
         }
-        shape.lines.iter().for_each(|line| self.line(line, shape.kind == ShapeKind::Call));
+        if let Some(behavior) = callee(self.project, self.variant, shape) {
+            self.call_marks(
+                rect,
+                self.theme.behavior(&behavior.colour),
+                behavior.non_interruptible,
+            );
+        }
+        shape.lines.iter().for_each(|line| self.line(line));
         for tag in &shape.tags {
             let rect = self.to_screen * camera::rect(tag.rect);
             self.painter.rect(
@@ -205,7 +225,7 @@ impl<'p> Painter<'p> {
                 self.stroke(1.0, self.theme.warning),
                 StrokeKind::Inside,
             );
-            self.line(&tag.line, false);
+            self.line(&tag.line);
         }
         let inset = vec2(-radius * 0.3, radius * 0.3);
         self.marks(&shape.id, shape.has_comment, rect.right_top() + inset);
@@ -230,19 +250,54 @@ impl<'p> Painter<'p> {
         }
     }
 
-    fn line(&self, line: &Line, is_bold: bool) {
-        let (family, colour) = match line.role {
-            Role::Main if is_bold => (theme::bold_monospace(), self.theme.text),
-            Role::Main => (FontFamily::Monospace, self.theme.text),
-            Role::Binding | Role::Placeholder => (FontFamily::Monospace, self.theme.weak_text),
-        };
-        self.painter.text(
-            self.to_screen * camera::pos(line.centre),
-            Align2::CENTER_CENTER,
-            &line.text,
-            self.font(line.font_size, family),
+    /// A call node's stripe in its behavior's colour, and a lock if that cannot be interrupted.
+    fn call_marks(&self, rect: Rect, colour: Color32, is_locked: bool) {
+        let inner = rect.shrink2(vec2(4.5, 7.0) * self.zoom);
+        self.painter.rect_filled(
+            inner.with_max_x(inner.left() + 3.0 * self.zoom),
+            1.5 * self.zoom,
             colour,
         );
+        if is_locked {
+            self.painter.circle_filled(rect.right_bottom(), 8.0 * self.zoom, self.theme.canvas);
+            self.painter.text(
+                rect.right_bottom(),
+                Align2::CENTER_CENTER,
+                icons::LOCK_SIMPLE,
+                self.font(13.0, theme::icons()),
+                self.theme.warning,
+            );
+        }
+    }
+
+    fn line(&self, line: &Line) {
+        let family = match (line.font.is_monospace, line.font.is_bold) {
+            (true, true) => theme::bold_monospace(),
+            (true, false) => FontFamily::Monospace,
+            (false, true) => theme::bold(),
+            (false, false) => FontFamily::Proportional,
+        };
+        let (font, mut job) = (self.font(line.font.size, family), LayoutJob::default());
+        for run in &line.runs {
+            let colour = match (line.role, run.tone) {
+                (Role::Binding | Role::Placeholder, Tone::Plain) => self.theme.weak_text,
+                (_, tone) => self.theme.tone(tone),
+            };
+            job.append(
+                &line.text[run.bytes.clone()],
+                0.0,
+                TextFormat::simple(font.clone(), colour),
+            );
+        }
+        let galley = self.painter.layout_job(job);
+        let corner = self.to_screen * camera::pos(line.centre) - galley.size() / 2.0;
+        self.painter.galley(corner, galley, self.theme.text);
+    }
+
+    /// Shows that the words in an area can be clicked.
+    pub fn slot_outline(&self, area: Rect) {
+        let area = self.to_screen * area.expand2(vec2(2.0, 0.0));
+        self.painter.rect_filled(area, 3.0 * self.zoom, self.theme.slot.gamma_multiply(0.2));
     }
 
     fn route(&self, route: &Route, (colour, width): (Color32, f32)) {
@@ -302,7 +357,7 @@ impl<'p> Painter<'p> {
                 self.stroke(1.0, self.theme.border),
                 StrokeKind::Inside,
             );
-            label.lines.iter().for_each(|line| self.line(line, false));
+            label.lines.iter().for_each(|line| self.line(line));
         }
         if let [.., before, tip] = route.points.as_slice() {
             let beside = (*before - *tip).normalize_or_zero().rotate(glam::vec2(18.0, 14.0));

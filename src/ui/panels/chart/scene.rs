@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use egui::Response;
-use sandtable_chart::Chart;
+use sandtable_chart::{Chart, Shape, ShapeKind};
+use sandtable_model::expression::last_called_name;
+use sandtable_model::{Behavior, Project, Variant};
 
 use crate::ui::shared::context::OpenChart;
 
@@ -14,4 +16,14 @@ pub(super) struct Scene<'s, 'a> {
     pub is_open: bool,
     /// The canvas itself, which gets every press of the pointer.
     pub response: Response,
+}
+
+/// The behavior that a call node calls.
+pub(super) fn callee<'a>(
+    project: &'a Project,
+    variant: &Variant,
+    shape: &Shape,
+) -> Option<&'a Behavior> {
+    let element = variant.elements.get(shape.element).filter(|_| shape.kind == ShapeKind::Call)?;
+    Some(project.behavior(&last_called_name(element.texts().last()?)?)?.1)
 }

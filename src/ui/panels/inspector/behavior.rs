@@ -2,11 +2,11 @@
 
 use egui::Ui;
 use sandtable_model::expression::Role;
-use sandtable_model::{Descriptors, Mode};
+use sandtable_model::{Descriptors, Mode, colour};
 use sandtable_project::{ChartEdit, Edit, Symbol};
 
 use super::lists::Variables;
-use super::{RENAMES, help_field, name_field, parameters, problems_where, title};
+use super::{RENAMES, help_field, name_field, parameters, phrase_field, problems_where, title};
 use crate::ui::shared::context::{Cx, OpenChart};
 use crate::ui::shared::dialogs::descriptor_choices;
 use crate::ui::shared::field::Field;
@@ -32,6 +32,19 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
         )
     });
     help_field(cx, ui, &behavior.help, |help| Edit::SetHelp { behavior: name(), help });
+    phrase_field(cx, ui, "Phrase", &behavior.phrase, |phrase| Edit::SetPhrase {
+        behavior: name(),
+        phrase,
+    });
+    widgets::labelled(ui, "Colour", "The colour of the stripe on its calls", |ui| {
+        let names: Vec<&str> =
+            ["usual"].into_iter().chain(colour::NAMED.map(|(name, _)| name)).collect();
+        let current = if behavior.colour.is_empty() { names[0] } else { &behavior.colour };
+        if let Some(index) = widgets::choose(ui, "Colour", 100.0, current, &names) {
+            let colour = if index == 0 { "" } else { names[index] }.to_owned();
+            cx.edit(Edit::SetColour { behavior: name(), colour });
+        }
+    });
     widgets::labelled(ui, "Mode", "How far it gets through its chart in one tick", |ui| {
         let chosen = widgets::choose(
             ui,

@@ -5,7 +5,7 @@ use sandtable_model::expression::Role;
 use sandtable_model::{Connector, Element, ElementId, ElementKind};
 use sandtable_project::ChartEdit;
 
-use super::{changed, comment_field, lists, problems_of_part, title};
+use super::{changed, comment_field, lists, problems_of_part, title, title_field};
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, OpenChart};
 use crate::ui::shared::elements::can_lead_on;
@@ -44,6 +44,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, connector: &Conn
             cx.edit(set(&|it| it.interrupt = interrupt));
         }
     });
+    title_field(cx, ui, &connector.title, |text| set(&|it| it.title = text.into()));
     comment_field(cx, ui, &connector.comment, |text| set(&|it| it.comment = text.into()));
     problems_of_part(cx, ui, chart, &connector.id);
     lists::texts(cx, ui, &mut cx.scope(chart), Role::Binding, &connector.bindings, |texts| {

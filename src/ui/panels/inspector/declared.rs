@@ -8,7 +8,7 @@ use sandtable_project::{Edit, Symbol};
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{
     RENAMES, Set, changed, help_field, name_field, name_to_type_over, number_field, parameters,
-    problems_where, stand_in, title, type_choice,
+    phrase_field, problems_where, stand_in, title, type_choice,
 };
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::field::Field;
@@ -43,6 +43,9 @@ pub(super) fn show(
     });
     match kind {
         Declared::Action => {
+            phrase_field(cx, ui, "Phrase", &catalog.actions[index].phrase, |phrase| {
+                set(&|catalog| catalog.actions[index].phrase.clone_from(&phrase))
+            });
             let mut lasting = catalog.actions[index].lasting;
             let help = "It runs over several ticks, and ends as done, failed or cancelled";
             if widgets::labelled(ui, "", "", |ui| ui.checkbox(&mut lasting, "Lasting").help(help))
@@ -53,6 +56,15 @@ pub(super) fn show(
             parameters::show(cx, ui, name, &catalog.actions[index].parameters);
         }
         Declared::Predicate => {
+            let predicate = &catalog.predicates[index];
+            phrase_field(cx, ui, "Phrase", &predicate.phrase, |phrase| {
+                set(&|catalog| catalog.predicates[index].phrase.clone_from(&phrase))
+            });
+            if predicate.returns == "bool" {
+                phrase_field(cx, ui, "Negation", &predicate.negation, |phrase| {
+                    set(&|catalog| catalog.predicates[index].negation.clone_from(&phrase))
+                });
+            }
             if let Some(chosen) =
                 widgets::labelled(ui, "Gives", "The kind of answer that your game gives", |ui| {
                     let returns = &catalog.predicates[index].returns;

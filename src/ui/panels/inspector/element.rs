@@ -6,7 +6,9 @@ use sandtable_model::expression::{Role, last_called_name};
 use sandtable_model::{Element, ElementKind};
 use sandtable_project::{ChartEdit, Mark, Selection};
 
-use super::{arguments, changed, comment_field, lists, problems_of_part, title};
+use super::{
+    arguments, changed, comment_field, lists, problems_of_part, sentence, title, title_field,
+};
 use crate::ui::shared::commands::{MARK_ALWAYS, MARK_CATCH, MARK_INITIAL};
 use crate::ui::shared::context::{Cx, OpenChart};
 use crate::ui::shared::elements::{can_lead_on, text_of, with_text};
@@ -31,6 +33,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
         ElementKind::Note(_) => "Note",
     };
     title(cx, ui, heading, None);
+    sentence::show(cx, ui, chart, element);
     match (&element.kind, role) {
         (ElementKind::Note(_), _) => {
             let help = "A note on the chart. Shift+Enter starts a new line.";
@@ -70,6 +73,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
         let help = "The special parts that this node plays in its chart";
         widgets::labelled(ui, "Marks", help, |ui| marks(cx, ui, chart, element));
     }
+    title_field(cx, ui, &element.title, |text| set(&|it| it.title = text.into()));
     comment_field(cx, ui, &element.comment, |text| set(&|it| it.comment = text.into()));
 }
 

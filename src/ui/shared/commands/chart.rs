@@ -304,3 +304,9 @@ pub static FIT: Command = Command {
     keys: &[plain(Key::F)],
     request: &|cx| on_canvas(cx, CanvasRequest::Fit),
 };
+pub static FORMULAS: Command = Command {
+    name: "Words or formulas",
+    help: "Shows every chart as sentences, or as the formulas behind them.",
+    keys: &[plain(Key::X)],
+    request: &|cx| Some(Request::ShowFormulas(!cx.view.shows_formulas)),
+};

@@ -47,6 +47,8 @@ pub enum Request {
     Enlarge(Option<Pane>),
     /// Opens the map at a path, with some of its parts selected.
     EditMap(String, Vec<sandtable_project::drafting::Part>),
+    /// Shows charts as formulas, or as words.
+    ShowFormulas(bool),
     ResetLayout,
     Theme(egui::ThemePreference),
     /// Changes the interface's size by a step, or with none, resets it.

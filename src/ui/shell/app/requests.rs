@@ -134,6 +134,9 @@ impl App {
             Request::Menus => self.focus_target = Some(FocusTarget::Menus),
             Request::Tell(notice) => self.notice = Some(notice),
             Request::ResetLayout => self.remembered.layout = dock::first_layout(),
+            Request::ShowFormulas(is_on) => {
+                (self.view.shows_formulas, self.remembered.shows_formulas) = (is_on, is_on)
+            }
             Request::Theme(preference) => ctx.set_theme(preference),
             Request::Scale(step) => ctx.set_zoom_factor(
                 step.map_or(1.0, |step| (ctx.zoom_factor() + step).clamp(0.5, 3.0)),

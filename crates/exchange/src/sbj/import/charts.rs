@@ -86,6 +86,7 @@ impl ChartReader<'_, '_> {
         };
         Ok(Element {
             id: id(record.tag() == "condition", record.number("id")?),
+            title: String::new(),
             kind,
             bindings,
             comment,

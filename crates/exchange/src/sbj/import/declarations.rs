@@ -109,6 +109,8 @@ fn behavior(record: Record) -> Result<Behavior, ImportError> {
     Ok(Behavior {
         name: record.text("name"),
         help: record.text("description"),
+        phrase: String::new(),
+        colour: String::new(),
         parameters: parameters(record),
         mode: match record.number("exec")? {
             Some(2) => Mode::UntilBlocked,
@@ -138,7 +140,7 @@ fn catalog(root: Record, behaviors: &BTreeSet<String>) -> Catalog {
     let predicates =
         declared("predicates", "predicate").map(|(record, name, parameters, folder, help)| {
             let returns = type_name(&record.text("returnType")).unwrap_or("any").to_owned();
-            Predicate { name, parameters, returns, folder, help }
+            Predicate { name, parameters, returns, folder, help, ..Predicate::default() }
         });
     let predicates = predicates.collect();
     let actions = declared("actions", "action").map(|(_, name, parameters, folder, help)| Action {

@@ -1,0 +1,271 @@
+//! Says a formula in words. Each word knows the part of the formula that it stands for.
+
+mod calls;
+
+use std::ops::Range;
+
+use sandtable_model::expression::{Binary, Expr, ExprKind, Statement, Unary, parse_statements};
+use sandtable_model::sentence::{Span, Tone, words_of};
+
+use crate::Symbols;
+
+/// The sentence for a text, or none if it is no formula yet. `is_test` says whether it is a condition's.
+pub fn sentence(symbols: &Symbols, text: &str, is_test: bool) -> Option<Vec<Span>> {
+    let mut writer = Writer { symbols, spans: Vec::new(), tone: Tone::Plain };
+    for (index, statement) in parse_statements(text).ok()?.iter().enumerate() {
+        if index > 0 {
+            writer.spans.push(Span::plain(", then "));
+        }
+        match statement {
+            Statement::Binding(name, value) => writer.binding((&name.text, &name.span), value),
+            Statement::Expr(test) if is_test => writer.test(test, false),
+            Statement::Expr(other) => writer.value(other),
+        }
+    }
+    Some(writer.spans)
+}
+
+/// As [`sentence`], as plain text. What is no formula yet stays as it is.
+pub fn in_words(symbols: &Symbols, text: &str, is_test: bool) -> String {
+    sentence(symbols, text, is_test).map_or_else(|| text.to_owned(), |spans| Span::joined(&spans))
+}
+
+/// The words between the two sides of a comparison.
+pub fn comparison(operator: Binary) -> Option<&'static str> {
+    Some(match operator {
+        Binary::Equal => "is",
+        Binary::NotEqual => "is not",
+        Binary::Identical => "is exactly",
+        Binary::NotIdentical => "is not exactly",
+        Binary::Less => "is less than",
+        Binary::LessOrEqual => "is at most",
+        Binary::Greater => "is more than",
+        Binary::GreaterOrEqual => "is at least",
+        _ => return None,
+    })
+}
+
+struct Writer<'a> {
+    symbols: &'a Symbols,
+    spans: Vec<Span>,
+    /// Plain for the sentence's own words, and a slot's within whatever fills them in.
+    tone: Tone,
+}
+
+impl Writer<'_> {
+    fn say(&mut self, text: impl Into<String>, source: &Range<usize>) {
+        self.spans.push(Span { text: text.into(), tone: self.tone, source: Some(source.clone()) });
+    }
+
+    fn in_a_slot(&mut self, write: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.tone, Tone::Slot);
+        write(self);
+        self.tone = outer;
+    }
+
+    fn bracketed_if(&mut self, needs_them: bool, inner: &Expr, write: impl FnOnce(&mut Self)) {
+        if !needs_them {
+            return write(self);
+        }
+        self.say("(", &inner.span);
+        write(self);
+        self.say(")", &inner.span);
+    }
+
+    fn slot(&mut self, value: &Expr) {
+        self.in_a_slot(|it| it.value(value));
+    }
+
+    /// A slot among other words, which brackets keep apart from it if it has operators.
+    fn closed_slot(&mut self, value: &Expr) {
+        self.in_a_slot(|it| it.bracketed_if(has_operators(value), value, |it| it.value(value)));
+    }
+
+    fn binding(&mut self, (name, source): (&str, &Range<usize>), value: &Expr) {
+        let variable = |it: &mut Self| it.in_a_slot(|it| it.say(words_of(name), source));
+        match &value.kind {
+            ExprKind::Binary(operator @ (Binary::Add | Binary::Subtract), old, amount)
+                if old.as_name() == Some(name) =>
+            {
+                let [verb, link] =
+                    if *operator == Binary::Add { ["add ", " to "] } else { ["take ", " from "] };
+                self.spans.push(Span::plain(verb));
+                self.slot(amount);
+                self.spans.push(Span::plain(link));
+                variable(self);
+            }
+            _ => {
+                self.spans.push(Span::plain("set "));
+                variable(self);
+                self.spans.push(Span::plain(" to "));
+                self.slot(value);
+            }
+        }
+    }
+
+    /// Says that something holds, or that it does not.
+    fn test(&mut self, test: &Expr, is_negated: bool) {
+        let source = &test.span;
+        match &test.kind {
+            ExprKind::Unary(Unary::Not, inner) => self.test(inner, !is_negated),
+            ExprKind::Call(call) => self.call(call, source, is_negated),
+            ExprKind::Name(name) if is_negated => {
+                self.in_a_slot(|it| it.say(negated(&words_of(name)), source))
+            }
+            ExprKind::Binary(operator, left, right)
+                if operator.is_equality() && right.kind == ExprKind::Null =>
+            {
+                let is_missing =
+                    matches!(operator, Binary::Equal | Binary::Identical) != is_negated;
+                self.presence(left, is_missing, source);
+            }
+            _ if is_negated => {
+                self.say("not ", source);
+                self.bracketed_if(has_operators(test), test, |it| it.test(test, false));
+            }
+            ExprKind::Binary(operator @ (Binary::And | Binary::Or), left, right) => {
+                let side = |it: &mut Self, side: &Expr| {
+                    let is_other = match side.kind {
+                        ExprKind::Binary(inner @ (Binary::And | Binary::Or), ..) => {
+                            inner != *operator
+                        }
+                        _ => matches!(side.kind, ExprKind::Choice(_) | ExprKind::Sequence(_)),
+                    };
+                    it.bracketed_if(is_other, side, |it| it.test(side, false));
+                };
+                side(self, left);
+                self.say(if *operator == Binary::And { " and " } else { " or " }, source);
+                side(self, right);
+            }
+            ExprKind::Binary(operator, left, right) if let Some(words) = comparison(*operator) => {
+                self.in_a_slot(|it| it.operand(left, *operator, true));
+                self.say(format!(" {words} "), source);
+                self.in_a_slot(|it| it.operand(right, *operator, true));
+            }
+            _ => self.slot(test),
+        }
+    }
+
+    /// Says "there is an enemy in sight", or "there is no enemy in sight".
+    fn presence(&mut self, value: &Expr, is_missing: bool, source: &Range<usize>) {
+        let opening = self.spans.len();
+        self.say("", source);
+        self.closed_slot(value);
+        let Some(first) = self.spans.get_mut(opening + 1) else { return };
+        let noun =
+            ["the nearest ", "the ", "a ", "an "].iter().find_map(|it| first.text.strip_prefix(it));
+        first.text = noun.unwrap_or(&first.text).to_owned();
+        let article = match first.text.starts_with(['a', 'e', 'i', 'o', 'u']) {
+            _ if is_missing => "no",
+            true => "an",
+            false => "a",
+        };
+        self.spans[opening].text = format!("there is {article} ");
+    }
+
+    /// One side of an operator. `wins_a_tie` says whether the operator goes first where both bind alike.
+    fn operand(&mut self, side: &Expr, outer: Binary, wins_a_tie: bool) {
+        let is_looser = match side.kind {
+            ExprKind::Binary(inner, ..) => {
+                inner.precedence() < outer.precedence() + u8::from(wins_a_tie)
+            }
+            _ => has_operators(side),
+        };
+        self.bracketed_if(is_looser, side, |it| it.value(side));
+    }
+
+    fn value(&mut self, value: &Expr) {
+        let source = &value.span;
+        match &value.kind {
+            ExprKind::Null => self.say("nothing", source),
+            ExprKind::Bool(_) | ExprKind::Int(_) => self.say(value.to_string(), source),
+            ExprKind::Float(_) => self.say(value.to_string().trim_end_matches(".0"), source),
+            ExprKind::Text(text) => self.say(format!("“{text}”"), source),
+            ExprKind::Name(name) => self.say(words_of(name), source),
+            ExprKind::Call(call) => self.call(call, source, false),
+            ExprKind::Member(of, member) => {
+                self.say(words_of(&member.text), source);
+                if !of.as_name().is_some_and(|name| self.symbols.types.contains_key(name)) {
+                    self.say(" of ", source);
+                    self.closed_slot(of);
+                }
+            }
+            ExprKind::Index(list, index) => {
+                self.say("item ", source);
+                self.closed_slot(index);
+                self.say(" of ", source);
+                self.closed_slot(list);
+            }
+            ExprKind::List(items) if items.is_empty() => self.say("an empty list", source),
+            ExprKind::List(items) => {
+                self.say("[", source);
+                self.series(items, ", ", source);
+                self.say("]", source);
+            }
+            ExprKind::Sequence(items) => self.series(items, ", then ", source),
+            ExprKind::Choice(parts) => {
+                let [test, then, otherwise] = &**parts;
+                self.closed_slot(then);
+                self.say(" if ", source);
+                self.bracketed_if(matches!(test.kind, ExprKind::Choice(_)), test, |it| {
+                    it.test(test, false)
+                });
+                self.say(", else ", source);
+                self.slot(otherwise);
+            }
+            ExprKind::Unary(Unary::Not, _) => self.test(value, false),
+            // A negative number is one slot.
+            ExprKind::Unary(Unary::Negate, number)
+                if matches!(number.kind, ExprKind::Int(_) | ExprKind::Float(_)) =>
+            {
+                self.say(format!("−{}", number.to_string().trim_end_matches(".0")), source)
+            }
+            ExprKind::Unary(operator, inner) => {
+                self.say(operator.symbol().replace('-', "−"), source);
+                self.closed_slot(inner);
+            }
+            ExprKind::Binary(operator, ..)
+                if matches!(operator, Binary::And | Binary::Or)
+                    || comparison(*operator).is_some() =>
+            {
+                self.test(value, false)
+            }
+            ExprKind::Binary(operator, left, right) => {
+                let symbol = match operator {
+                    Binary::Subtract => "−",
+                    Binary::Multiply => "×",
+                    Binary::Divide => "÷",
+                    Binary::Remainder => "modulo",
+                    other => other.symbol(),
+                };
+                self.operand(left, *operator, false);
+                self.say(format!(" {symbol} "), source);
+                self.operand(right, *operator, true);
+            }
+        }
+    }
+
+    fn series(&mut self, items: &[Expr], separator: &str, source: &Range<usize>) {
+        for (index, item) in items.iter().enumerate() {
+            if index > 0 {
+                self.say(separator, source);
+            }
+            self.in_a_slot(|it| {
+                it.bracketed_if(matches!(item.kind, ExprKind::Choice(_)), item, |it| it.value(item))
+            });
+        }
+    }
+}
+
+fn has_operators(value: &Expr) -> bool {
+    matches!(value.kind, ExprKind::Binary(..) | ExprKind::Choice(_) | ExprKind::Sequence(_))
+}
+
+/// The opposite of some words for which the author has given none.
+fn negated(words: &str) -> String {
+    let verbs =
+        [("is ", "is not "), ("was ", "was not "), ("can ", "cannot "), ("would ", "would not ")];
+    let opposite =
+        verbs.iter().find_map(|(verb, not)| Some(format!("{not}{}", words.strip_prefix(verb)?)));
+    opposite.unwrap_or_else(|| format!("not {words}"))
+}

@@ -1,0 +1,126 @@
+//! Says a call by its function's phrase, or else by its name.
+
+use std::ops::Range;
+
+use sandtable_model::expression::{Call, Expr};
+use sandtable_model::phrase::{Piece, clauses};
+use sandtable_model::sentence::{Span, capitalised, words_of};
+
+use super::{Writer, negated};
+use crate::{Callable, CallableKind, Parameter};
+
+const MOST_SPANS: usize = 2_000;
+
+impl Writer<'_> {
+    pub(super) fn call(&mut self, call: &Call, source: &Range<usize>, is_negated: bool) {
+        let callable = match call.receiver.as_deref().map(Expr::as_name) {
+            None => self.symbols.callable(&call.name.text),
+            Some(Some("Core")) => self.symbols.built_in(&call.name.text),
+            Some(_) => None,
+        };
+        let parameters = callable.map_or(&[][..], |it| &it.parameters);
+        let start = self.spans.len();
+        let negation =
+            callable.map(|it| it.negation.trim()).filter(|it| is_negated && !it.is_empty());
+        let mut unsaid: Vec<usize> = (0..call.arguments.len()).collect();
+        match negation.or(callable.map(|it| it.phrase.trim()).filter(|it| !it.is_empty())) {
+            Some(phrase) => self.phrase(phrase, parameters, (call, source), &mut unsaid),
+            None => self.say(words_of(&call.name.text), source),
+        }
+        unsaid.retain(|index| {
+            !self.is_at_default(parameters.get(*index), call.arguments.get(*index))
+        });
+        let has_only_its_name = self.spans.len() == start + 1;
+        for (nth, &index) in unsaid.iter().enumerate() {
+            let (argument, is_first) = (&call.arguments[index], nth == 0 && has_only_its_name);
+            // The first argument, and a variable that is named like its parameter, need no label.
+            let label = parameters.get(index).map(|it| it.name.as_str());
+            let label = label.filter(|name| index > 0 && argument.as_name() != Some(name));
+            let label = label.map(|name| words_of(name) + " ").unwrap_or_default();
+            self.say(format!("{} {label}", if is_first { ":" } else { "," }), source);
+            self.closed_slot(argument);
+        }
+        self.finish_opening(start, callable, is_negated && negation.is_none(), source);
+    }
+
+    /// Writes a phrase, and takes the arguments that it names out of `unsaid`.
+    fn phrase(
+        &mut self,
+        phrase: &str,
+        parameters: &[Parameter],
+        (call, source): (&Call, &Range<usize>),
+        unsaid: &mut Vec<usize>,
+    ) {
+        let position = |name: &str| parameters.iter().position(|parameter| parameter.name == name);
+        for clause in clauses(phrase) {
+            let says_something = |piece: &Piece| match piece {
+                Piece::Parameter(name, _) => position(name).is_some_and(|at| {
+                    !self.is_at_default(parameters.get(at), call.arguments.get(at))
+                }),
+                Piece::Words(_) => false,
+            };
+            if clause.is_optional && !clause.pieces.iter().any(says_something) {
+                continue;
+            }
+            for piece in clause.pieces {
+                let (name, index) = match piece {
+                    Piece::Words(words) => (words, None),
+                    Piece::Parameter(name, _) => (name, position(name)),
+                };
+                let Some(index) = index else {
+                    self.say(name, source);
+                    continue;
+                };
+                unsaid.retain(|other| *other != index);
+                match (call.arguments.get(index), &parameters[index].default) {
+                    // An argument that is named twice would double the sentence at each level of nesting.
+                    (Some(argument), _) if self.spans.len() > MOST_SPANS => {
+                        self.say("…", &argument.span)
+                    }
+                    (Some(argument), _) => self.closed_slot(argument),
+                    (None, default) => {
+                        let literal = default.as_ref().map(|value| self.symbols.literal(value));
+                        let words = literal.map(|text| default_in_words(&text));
+                        self.in_a_slot(|it| {
+                            it.say(words.unwrap_or_else(|| "…".to_owned()), source)
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    fn is_at_default(&self, parameter: Option<&Parameter>, argument: Option<&Expr>) -> bool {
+        let default = parameter.and_then(|it| it.default.as_ref());
+        argument.is_none_or(|argument| {
+            default.is_some_and(|default| self.symbols.literal(default) == argument.to_string())
+        })
+    }
+
+    /// Negates the words from `start` on, and gives a behavior its capital.
+    fn finish_opening(
+        &mut self,
+        start: usize,
+        callable: Option<&Callable>,
+        needs_a_not: bool,
+        source: &Range<usize>,
+    ) {
+        let is_own = |span: &&mut Span| span.source.as_ref() == Some(source);
+        match self.spans.get_mut(start).filter(is_own) {
+            Some(first) if needs_a_not => first.text = negated(&first.text),
+            Some(first) if callable.is_some_and(|it| it.kind == CallableKind::Behavior) => {
+                first.text = capitalised(&first.text)
+            }
+            None if needs_a_not => {
+                self.say("it is not so that ", source);
+                self.spans[start..].rotate_right(1);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A default is a plain value, so only an enum's has a name to split.
+fn default_in_words(literal: &str) -> String {
+    if literal.chars().all(char::is_alphabetic) { words_of(literal) } else { literal.to_owned() }
+}

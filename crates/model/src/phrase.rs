@@ -1,0 +1,58 @@
+//! How a function reads on a chart, as in `walk to {place}[ at a {pace}]`.
+
+use std::ops::Range;
+
+/// A stretch of a phrase. One in square brackets is left out while its arguments are at their defaults.
+#[derive(Debug, Default, PartialEq)]
+pub struct Clause<'a> {
+    pub is_optional: bool,
+    pub pieces: Vec<Piece<'a>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Piece<'a> {
+    Words(&'a str),
+    /// A parameter's name in curly brackets, with the bytes of that name.
+    Parameter(&'a str, Range<usize>),
+}
+
+/// Reads a phrase. A bracket that is never closed is an ordinary character.
+pub fn clauses(phrase: &str) -> Vec<Clause<'_>> {
+    let clause = |(bytes, is_optional): (Range<usize>, bool)| {
+        let piece = |(bytes, is_name): (Range<usize>, bool)| match is_name {
+            true => Piece::Parameter(&phrase[bytes.clone()], bytes),
+            false => Piece::Words(&phrase[bytes]),
+        };
+        Clause {
+            is_optional,
+            pieces: split(phrase, bytes, ['{', '}']).into_iter().map(piece).collect(),
+        }
+    };
+    split(phrase, 0..phrase.len(), ['[', ']']).into_iter().map(clause).collect()
+}
+
+/// The parameters that a phrase names, each with its bytes.
+pub fn parameters(phrase: &str) -> impl DoubleEndedIterator<Item = (&str, Range<usize>)> {
+    clauses(phrase).into_iter().flat_map(|clause| clause.pieces).filter_map(|piece| match piece {
+        Piece::Parameter(name, bytes) => Some((name, bytes)),
+        Piece::Words(_) => None,
+    })
+}
+
+/// Cuts some bytes of a text at a pair of brackets, and says of each stretch whether it lies between them.
+fn split(
+    text: &str,
+    mut rest: Range<usize>,
+    [open, close]: [char; 2],
+) -> Vec<(Range<usize>, bool)> {
+    let mut stretches = Vec::new();
+    while let Some(start) = text[rest.clone()].find(open).map(|at| rest.start + at)
+        && let Some(end) = text[start..rest.end].find(close).map(|at| start + at)
+    {
+        stretches.extend([(rest.start..start, false), (start + 1..end, true)]);
+        rest.start = end + 1;
+    }
+    stretches.push((rest, false));
+    stretches.retain(|(bytes, _)| !bytes.is_empty());
+    stretches
+}

@@ -1,0 +1,285 @@
+//! What can fill one slot of a sentence, so that a formula is built from menus.
+
+mod forms;
+
+use std::ops::Range;
+
+use sandtable_compiler::{Callable, CallableKind, Parameter, Scope, Takes, Type, words};
+use sandtable_model::expression::{
+    Binary, Expr, ExprKind, Role, Statement, Unary, parse, parse_statements, quote_name, quote_text,
+};
+use sandtable_model::{Direction, Map, Project};
+
+use super::arguments::{call_template, is_plain_words, zero};
+
+/// One entry of a slot's menu.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filling {
+    pub words: String,
+    /// What kind of thing it is.
+    pub kind: &'static str,
+    /// More to find it by: its name and its help.
+    pub keywords: String,
+    /// The whole formula with this in the slot.
+    pub formula: String,
+}
+
+/// Part of a formula.
+pub struct Slot<'a> {
+    scope: Scope<'a>,
+    text: &'a str,
+    bytes: Range<usize>,
+    /// What is in it now, and what that is an operand or an argument of.
+    content: Option<Expr>,
+    parent: Option<Expr>,
+    wanted: Wanted<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Wanted<'a> {
+    /// An action or a behavior, as the whole of a node.
+    Deed,
+    /// A variable to write to.
+    Variable(Type),
+    Value(Type),
+    Argument(&'a Callable, &'a Parameter),
+}
+
+impl<'a> Slot<'a> {
+    /// The slot of these bytes of a text, if they are a whole expression, a bound name, or all of an empty text.
+    pub fn at(
+        mut scope: Scope<'a>,
+        text: &'a str,
+        role: Role,
+        bytes: Range<usize>,
+    ) -> Option<Self> {
+        let whole = if role == Role::Condition { Wanted::Value(Type::Bool) } else { Wanted::Deed };
+        let statements = parse_statements(text).ok()?;
+        let statement = statements.iter().find(|it| bytes.end <= it.value().span.end);
+        let (path, outermost) = match statement {
+            None if statements.is_empty() => (Vec::new(), whole),
+            None => return None,
+            Some(Statement::Binding(name, _)) if name.span == bytes => {
+                (Vec::new(), Wanted::Variable(Type::Any))
+            }
+            Some(Statement::Binding(name, value)) => {
+                let variable = scope.variables().find(|it| it.0 == name.text);
+                (path_to(value, &bytes)?, Wanted::Value(variable.map_or(Type::Any, |it| it.1)))
+            }
+            Some(Statement::Expr(value)) => (path_to(value, &bytes)?, whole),
+        };
+        let wanted = match path[..] {
+            [.., parent, content] => wanted_by(&mut scope, parent, content),
+            _ => outermost,
+        };
+        let mut inward = path.into_iter().rev().cloned();
+        Some(Self { scope, text, bytes, content: inward.next(), parent: inward.next(), wanted })
+    }
+
+    /// What the author has typed, if it fits: a number, some words for a text, or a formula.
+    pub fn typed(&mut self, typed: &str) -> Option<Filling> {
+        let (typed, ty) = (typed.trim(), self.value_type()?);
+        let is_words =
+            matches!(ty, Type::Text | Type::Any) && is_plain_words(&mut self.scope, typed);
+        let formula = if is_words { quote_text(typed) } else { typed.to_owned() };
+        self.scope.fits(&parse(&formula).ok()?, ty).then(|| self.filling(&formula, "as typed", ""))
+    }
+
+    /// Everything else that fits. The project's maps give the names of markers, doors and patrols.
+    pub fn fillings(&self, project: &Project) -> Vec<Filling> {
+        let (symbols, mut all) = (self.scope.symbols(), self.other_forms());
+        let ty = match self.wanted {
+            Wanted::Deed => None,
+            Wanted::Variable(ty) | Wanted::Value(ty) => Some(ty),
+            Wanted::Argument(_, parameter) => Some(parameter.ty),
+        };
+        let fits = |found: Type| {
+            ty.is_some_and(|ty| {
+                ty == found || ty == Type::Any || (ty, found) == (Type::Float, Type::Int)
+            })
+        };
+        let takes_values = self.value_type().is_some();
+        if let Some(ty) = ty.filter(|_| takes_values) {
+            let flags =
+                ["true", "false"].map(str::to_owned).into_iter().filter(|_| ty == Type::Bool);
+            let choices = symbols.choices_of(ty).iter().map(|name| quote_name(name));
+            all.extend(choices.chain(flags).map(|value| self.filling(&value, "value", "")));
+        }
+        if let Wanted::Argument(callable, parameter) = self.wanted {
+            let names = names_for(project, &self.scope, callable, parameter);
+            all.extend(names.iter().map(|name| self.filling(name, "name", "")));
+        }
+        let is_test = ty == Some(Type::Bool) && takes_values;
+        for (name, found) in self.scope.variables() {
+            let formula = quote_name(name);
+            let formula = if fits(found) {
+                Some(formula)
+            } else {
+                self.compared(&formula, found).filter(|_| is_test)
+            };
+            all.extend(formula.map(|it| self.filling(&it, "variable", name)));
+        }
+        let mut callables: Vec<&Callable> = symbols.callables().collect();
+        callables.sort_by_key(|it| (it.is_built_in(), it.kind != CallableKind::Behavior));
+        for callable in callables {
+            let keywords = &format!("{} {}", callable.name, callable.help);
+            for call in self.calls_of(project, callable) {
+                let found = match callable.kind {
+                    CallableKind::Predicate(_) if !takes_values => None,
+                    CallableKind::Predicate(found) if fits(found) => Some((call, "predicate")),
+                    CallableKind::Predicate(found) => {
+                        self.compared(&call, found).filter(|_| is_test).zip(Some("comparison"))
+                    }
+                    _ if ty.is_some() => None,
+                    CallableKind::Behavior => Some((call, "behavior")),
+                    CallableKind::Action | CallableKind::LastingAction => Some((call, "action")),
+                };
+                all.extend(found.map(|(formula, kind)| self.filling(&formula, kind, keywords)));
+            }
+        }
+        all.retain(|filling| filling.formula != self.text);
+        all
+    }
+
+    /// The type of value that it takes, unless it takes a deed or only a variable.
+    fn value_type(&self) -> Option<Type> {
+        match self.wanted {
+            Wanted::Value(ty) => Some(ty),
+            Wanted::Argument(_, parameter) if parameter.direction == Direction::In => {
+                Some(parameter.ty)
+            }
+            _ => None,
+        }
+    }
+
+    /// A call for each name that a function of one name can take, as for each marker, or else one call to be filled in.
+    fn calls_of(&self, project: &Project, callable: &Callable) -> Vec<String> {
+        let names = match &callable.parameters[..] {
+            [only] if only.ty == Type::Text && !callable.is_built_in() => {
+                names_for(project, &self.scope, callable, only)
+            }
+            _ => Vec::new(),
+        };
+        match names.is_empty() {
+            true => vec![call_template(self.scope.symbols(), &self.scope, callable)],
+            false => {
+                names.iter().map(|name| format!("{}({name})", quote_name(&callable.name))).collect()
+            }
+        }
+    }
+
+    /// The plainest test of a value that is no bool.
+    fn compared(&self, value: &str, ty: Type) -> Option<String> {
+        match ty {
+            Type::Int | Type::Float => Some(format!("{value} > 0")),
+            Type::Agent | Type::Handle(_) => Some(format!("{value} != null")),
+            Type::Enum(_) | Type::Text => {
+                Some(format!("{value} == {}", zero(self.scope.symbols(), ty)))
+            }
+            Type::Bool | Type::Vector | Type::List | Type::Any => None,
+        }
+    }
+
+    fn filling(&self, content: &str, kind: &'static str, keywords: &str) -> Filling {
+        let words =
+            words::in_words(self.scope.symbols(), content, self.value_type() == Some(Type::Bool));
+        Filling {
+            words,
+            kind,
+            keywords: keywords.to_owned(),
+            formula: self.with(&self.bytes, content),
+        }
+    }
+
+    /// The text with some of its bytes replaced. The new part gets brackets if its neighbours would pull it apart.
+    fn with(&self, bytes: &Range<usize>, content: &str) -> String {
+        let (before, after) = (&self.text[..bytes.start], &self.text[bytes.end..]);
+        let plain = format!("{before}{content}{after}");
+        let new = bytes.start..bytes.start + content.len();
+        let is_whole = |statement: &Statement| match statement {
+            Statement::Binding(name, _) if name.span == new => true,
+            statement => path_to(statement.value(), &new).is_some(),
+        };
+        let operator = |it: &Expr| {
+            if let ExprKind::Binary(operator, ..) = it.kind { Some(operator) } else { None }
+        };
+        let own = parse(content).ok().as_ref().and_then(operator);
+        let is_a_series = matches!(own, Some(Binary::And | Binary::Or))
+            && own == self.parent.as_ref().and_then(operator);
+        match is_a_series || parse_statements(&plain).is_ok_and(|all| all.iter().any(is_whole)) {
+            true => plain,
+            false => format!("{before}({content}){after}"),
+        }
+    }
+}
+
+/// The expressions from `outer` inward to the one that has exactly these bytes.
+fn path_to<'e>(outer: &'e Expr, bytes: &Range<usize>) -> Option<Vec<&'e Expr>> {
+    if outer.span == *bytes {
+        return Some(vec![outer]);
+    }
+    let mut path = outer.children().into_iter().find_map(|child| path_to(child, bytes))?;
+    path.insert(0, outer);
+    Some(path)
+}
+
+fn wanted_by<'a>(scope: &mut Scope<'a>, parent: &Expr, content: &Expr) -> Wanted<'a> {
+    let is_content = |other: &Expr| std::ptr::eq(other, content);
+    let like = match &parent.kind {
+        ExprKind::Call(call) => {
+            let found = scope.called_by(parent).zip(call.arguments.iter().position(is_content));
+            match found
+                .and_then(|(callable, index)| Some((callable, callable.parameters.get(index)?)))
+            {
+                Some((callable, parameter)) => return Wanted::Argument(callable, parameter),
+                None => content,
+            }
+        }
+        ExprKind::Unary(Unary::Not, _) | ExprKind::Binary(Binary::And | Binary::Or, ..) => {
+            return Wanted::Value(Type::Bool);
+        }
+        ExprKind::Choice(parts) if is_content(&parts[0]) => return Wanted::Value(Type::Bool),
+        ExprKind::Binary(operator, left, right)
+            if words::comparison(*operator).is_some() && is_content(right) =>
+        {
+            left
+        }
+        _ => content,
+    };
+    // Beside an operator, any number does as well as a whole one.
+    let ty = scope.type_of(like).unwrap_or(Type::Any);
+    Wanted::Value(if ty == Type::Int { Type::Float } else { ty })
+}
+
+/// The names that a parameter takes, each as a formula: of a map's parts, of behaviors, or of descriptors.
+fn names_for(
+    project: &Project,
+    scope: &Scope,
+    callable: &Callable,
+    parameter: &Parameter,
+) -> Vec<String> {
+    let symbols = scope.symbols();
+    let mut names: Vec<String> =
+        match (symbols.constraint(callable, &parameter.name), parameter.name.as_str()) {
+            (Some(Takes::NameOf(part)), _) => {
+                let names = project.all::<Map>().flat_map(|(_, map)| map.names(part));
+                names.filter(|name| !name.is_empty()).map(quote_text).collect()
+            }
+            (_, "behavior") if callable.is_built_in() => {
+                let behaviors = symbols.callables().filter(|it| it.kind == CallableKind::Behavior);
+                behaviors.map(|behavior| quote_text(&behavior.name)).collect()
+            }
+            (_, "descriptor") if callable.is_built_in() => {
+                let categories = &symbols.code().enums[..symbols.code().categories.len()];
+                categories
+                    .iter()
+                    .flat_map(|it| it.values.iter().skip(1))
+                    .map(|name| quote_name(name))
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+    names.sort_unstable();
+    names.dedup();
+    names
+}

@@ -1,0 +1,128 @@
+//! The entries of a slot's menu that keep what is in it: another comparison, a further clause, an option.
+
+use sandtable_compiler::{Type, words};
+use sandtable_model::expression::{Binary, Expr, ExprKind, Unary, parse, quote_name};
+use sandtable_model::sentence::words_of;
+
+use super::{Filling, Slot};
+use crate::assist::CallForm;
+use crate::assist::arguments::stand_in_argument;
+
+const COMPARISONS: [Binary; 6] = [
+    Binary::Less,
+    Binary::LessOrEqual,
+    Binary::Greater,
+    Binary::GreaterOrEqual,
+    Binary::Equal,
+    Binary::NotEqual,
+];
+
+impl Slot<'_> {
+    pub(super) fn other_forms(&self) -> Vec<Filling> {
+        let Some(content) = &self.content else { return Vec::new() };
+        let mut forms = self.comparisons(content);
+        forms.extend(self.options(content));
+        let extended = |words: &str, operator, right: Expr| Filling {
+            words: words.to_owned(),
+            ..self.filling(&content.clone().binary(operator, right).to_string(), "add to it", "")
+        };
+        match self.value_type() {
+            Some(Type::Bool) => forms.extend([
+                extended("… and …", Binary::And, true.into()),
+                extended("… or …", Binary::Or, false.into()),
+                self.opposite(content),
+            ]),
+            Some(Type::Int | Type::Float) => forms.extend([
+                extended("… plus …", Binary::Add, 1.into()),
+                extended("… minus …", Binary::Subtract, 1.into()),
+                extended("… times …", Binary::Multiply, 2.into()),
+                extended("… divided by …", Binary::Divide, 2.into()),
+            ]),
+            _ => {}
+        }
+        forms.extend(self.removal(content));
+        forms
+    }
+
+    /// The same two sides, compared in each other way that their types allow.
+    fn comparisons(&self, content: &Expr) -> Vec<Filling> {
+        let ExprKind::Binary(operator, left, right) = &content.kind else { return Vec::new() };
+        let compared = COMPARISONS.map(|other| (**left).clone().binary(other, (**right).clone()));
+        let is_allowed = |test: &Expr| {
+            words::comparison(*operator).is_some() && self.scope.clone().fits(test, Type::Bool)
+        };
+        compared
+            .into_iter()
+            .filter(is_allowed)
+            .map(|test| self.filling(&test.to_string(), "comparison", ""))
+            .collect()
+    }
+
+    /// A call with one of the arguments that its sentence leaves out, at each value or at one to be changed.
+    fn options(&self, content: &Expr) -> Vec<Filling> {
+        let (symbols, mut options) = (self.scope.symbols(), Vec::new());
+        let form = CallForm::read(&self.text[self.bytes.clone()]);
+        let Some((form, callable)) = form.zip(self.scope.called_by(content)) else {
+            return options;
+        };
+        for (index, parameter) in callable.parameters.iter().enumerate() {
+            let default = stand_in_argument(symbols, Some(parameter));
+            if form
+                .arguments
+                .get(index)
+                .is_some_and(|given| *given != default || parameter.default.is_none())
+            {
+                continue;
+            }
+            let values: Vec<String> = match (parameter.ty, parse(&default).map(|it| it.kind)) {
+                (Type::Enum(_), _) => {
+                    symbols.choices_of(parameter.ty).iter().map(|it| quote_name(it)).collect()
+                }
+                (_, Ok(ExprKind::Bool(flag))) => vec![(!flag).to_string()],
+                (_, Ok(ExprKind::Int(number))) => vec![number.saturating_add(1).to_string()],
+                (_, Ok(ExprKind::Float(number))) => vec![(2.0 * number).to_string()],
+                _ => Vec::new(),
+            };
+            for value in values.into_iter().filter(|value| *value != default) {
+                let words = format!(
+                    "with {}: {}",
+                    words_of(&parameter.name),
+                    words::in_words(symbols, &value, false)
+                );
+                let mut form = form.clone();
+                form.arguments.resize(form.arguments.len().max(index + 1), String::new());
+                form.arguments[index] = value;
+                options.push(Filling {
+                    words,
+                    ..self.filling(&form.to_text(symbols), "option", &parameter.help)
+                });
+            }
+        }
+        options
+    }
+
+    fn opposite(&self, content: &Expr) -> Filling {
+        let formula = match &self.parent {
+            Some(Expr { kind: ExprKind::Unary(Unary::Not, _), span }) => {
+                self.with(span, &content.to_string())
+            }
+            _ => self.with(&self.bytes, &(!content.clone()).to_string()),
+        };
+        Filling { words: "the opposite".to_owned(), kind: "not", keywords: String::new(), formula }
+    }
+
+    /// The formula without this side of an "and", an "or" or a sum.
+    fn removal(&self, content: &Expr) -> Option<Filling> {
+        let Expr { kind: ExprKind::Binary(operator, left, right), span } = self.parent.as_ref()?
+        else {
+            return None;
+        };
+        let other = if left.span == content.span { right } else { left };
+        words::comparison(*operator).is_none().then(|| Filling {
+            words: "take this out".to_owned(),
+            kind: "remove",
+            keywords: "delete".to_owned(),
+            formula: self.with(span, &other.to_string()),
+        })
+    }
+}

@@ -1,0 +1,229 @@
+//! Sentences, the menus of their slots, and the phrases that they are made from.
+
+use std::path::Path;
+
+use sandtable_chart::{Chart, Lettering};
+use sandtable_compiler::{CallableKind, Scope, words};
+use sandtable_model::expression::Role;
+use sandtable_model::sentence::Span;
+use sandtable_model::{Behavior, Catalog, File, MANIFEST_PATH, Project};
+use sandtable_project::assist::Slot;
+use sandtable_project::{Edit, Session, Symbol};
+
+const FILES: [(&str, &str); 5] = [
+    (MANIFEST_PATH, r#"Project(format: 1, name: "P", world: Sandbox)"#),
+    ("assets/hall.ron", r#"Map(markers: [(name: "desk", at: (1, 1))])"#),
+    (
+        "behaviors/globals.ron",
+        r#"Globals(variables: [(name: "enemy", type: "agent"), (name: "is_armed", type: "bool"), (name: "n", type: "int")])"#,
+    ),
+    (
+        "behaviors/catalog.ron",
+        r#"Catalog(predicates: [(name: "IsRaining", returns: "bool"),
+            (name: "Likes", parameters: [(name: "who", type: "agent")], returns: "bool", phrase: "likes {who} and {who}", negation: "hates {who}")])"#,
+    ),
+    (
+        "behaviors/ChaseThief.ron",
+        r#"Behavior(name: "ChaseThief", parameters: [(name: "who", type: "agent"), (name: "give_up", type: "float", default: "12")],
+            variants: [(initial: "a", elements: [Final(id: "a")])])"#,
+    ),
+];
+
+fn session() -> Session {
+    let project = Project::from_files(FILES.map(|(path, text)| (path, text.as_bytes())));
+    Session::new(project, sandtable_worlds::rules)
+}
+
+fn sample() -> Session {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    Session::new(Project::read(&folder).unwrap(), sandtable_worlds::rules)
+}
+
+#[test]
+fn a_formula_is_said_in_words() {
+    let session = session();
+    for (formula, is_test, sentence) in [
+        ("Wait(2.0)", false, "wait 2 s"),
+        (r#"MoveTo(Marker("desk"), Walk)"#, false, "go to the marker “desk”"),
+        ("MoveTo(OrderedPlace(), Pace.Run, 1, true)", false, "go to its post at a run"),
+        ("Wait(n + 1)", false, "wait (n + 1) s"),
+        ("n = (n + 1) * 2 - (n - 3)", false, "set n to (n + 1) × 2 − (n − 3)"),
+        ("n += 1; n -= -2", false, "add 1 to n, then take −2 from n"),
+        ("n = Random()", false, "set n to a random number from 0 to 1"),
+        ("ChaseThief(enemy, 12)", false, "Chase thief: enemy"),
+        ("ChaseThief(enemy, 5)", false, "Chase thief: enemy, give up 5"),
+        ("Misspelt(1)", false, "misspelt: 1"),
+        ("VisibleEnemy() != null", true, "there is an enemy in sight"),
+        ("!(NearestDoor() != null)", true, "there is no door"),
+        ("!CanSee(enemy) && !IsRaining()", true, "does not see enemy and is not raining"),
+        ("!Likes(enemy) || !!is_armed", true, "hates enemy or is armed"),
+        (
+            "n > 1 && (!is_armed || Health() <= 30)",
+            true,
+            "n is more than 1 and (is not armed or its health is at most 30)",
+        ),
+        ("!(n < 1 && is_armed)", true, "not (n is less than 1 and is armed)"),
+        ("Heard(Gunfire, 3)", true, "heard gunfire in the last 3 s"),
+        ("Wait(", false, "Wait("),
+    ] {
+        assert_eq!(words::in_words(&session.compiled().symbols, formula, is_test), sentence);
+    }
+}
+
+#[test]
+fn a_phrase_that_names_a_parameter_twice_does_not_double_at_every_level() {
+    let formula = format!("{}enemy{}", "Likes(".repeat(40), ")".repeat(40));
+    assert!(words::in_words(&session().compiled().symbols, &formula, true).len() < 100_000);
+}
+
+#[test]
+fn every_built_in_and_every_function_of_the_sandbox_has_a_phrase_that_names_its_parameters() {
+    for catalog in [sandtable_compiler::core_catalog(), sandtable_sandbox::rules().catalog] {
+        assert!(catalog.actions.iter().all(|it| !it.phrase.is_empty()));
+        assert!(catalog.predicates.iter().all(|it| !it.phrase.is_empty()));
+        let mut project = Project::new(sandtable_model::Manifest::new("P"));
+        project.set("behaviors/catalog.ron", catalog.clone());
+        let problems = sandtable_compiler::compile(&project, None).problems;
+        assert_eq!(problems.iter().find(|it| it.rule == "phrase"), None);
+    }
+}
+
+/// The formula after the slot that reads `words` has been filled with the entry `choice`, or else with that as typed.
+#[track_caller]
+fn filled(formula: &str, role: Role, words: &str, choice: &str) -> String {
+    let session = session();
+    let symbols = &session.compiled().symbols;
+    let spans = words::sentence(symbols, formula, role == Role::Condition).unwrap();
+    let bytes = spans
+        .iter()
+        .find(|span| span.text.trim() == words)
+        .map(|span| span.source.clone().unwrap());
+    assert!(bytes.is_some() || formula.is_empty(), "no `{words}` in {spans:?}");
+    let mut slot = Slot::at(Scope::global(symbols), formula, role, bytes.unwrap_or(0..0)).unwrap();
+    let fillings = slot.fillings(session.project());
+    let listed = fillings.iter().find(|filling| filling.words == choice).cloned();
+    listed
+        .or_else(|| slot.typed(choice))
+        .unwrap_or_else(|| panic!("no `{choice}` in {fillings:#?}"))
+        .formula
+}
+
+#[test]
+fn a_formula_is_built_from_menus() {
+    use Role::{Binding, Condition, Node};
+    for (formula, role, words, choice, expected) in [
+        ("", Node, "", "wait 0 s", "Wait(0)"),
+        ("Wait(0) // a pause", Node, "0", "2.5", "Wait(2.5) // a pause"),
+        ("Say(null)", Node, "nothing", "Who goes there?", r#"Say("Who goes there?")"#),
+        (
+            "MoveTo(OrderedPlace())",
+            Node,
+            "its post",
+            "the marker “desk”",
+            r#"MoveTo(Marker("desk"))"#,
+        ),
+        ("MoveTo(OrderedPlace())", Node, "go to", "with pace: run", "MoveTo(OrderedPlace(), Run)"),
+        ("MoveTo(OrderedPlace(), Run)", Node, "run", "creep", "MoveTo(OrderedPlace(), Creep)"),
+        ("", Condition, "", "its health is more than 0", "Health() > 0"),
+        ("", Condition, "", "there is an enemy in sight", "VisibleEnemy() != null"),
+        ("Health() > 0", Condition, "is more than", "its health is at most 0", "Health() <= 0"),
+        ("Health() > 0", Condition, "is more than", "the opposite", "!(Health() > 0)"),
+        ("!IsRaining()", Condition, "is not raining", "the opposite", "IsRaining()"),
+        (
+            "is_armed && IsRaining()",
+            Condition,
+            "is raining",
+            "… and …",
+            "is_armed && IsRaining() && true",
+        ),
+        (
+            "is_armed && IsRaining()",
+            Condition,
+            "is raining",
+            "… or …",
+            "is_armed && (IsRaining() || false)",
+        ),
+        ("is_armed && true", Condition, "true", "sees enemy", "is_armed && CanSee(enemy)"),
+        ("is_armed && IsRaining()", Condition, "is armed", "take this out", "IsRaining()"),
+        ("n = 2 * n", Binding, "2", "… plus …", "n = (2 + 1) * n"),
+        ("n += 1", Binding, "n", "speed", "speed += 1"),
+    ] {
+        assert_eq!(filled(formula, role, words, choice), expected);
+    }
+}
+
+#[test]
+fn a_menu_offers_only_what_fits() {
+    let session = session();
+    let scope = Scope::global(&session.compiled().symbols);
+    let mut slot = Slot::at(scope, "Aim(enemy)", Role::Node, 4..9).unwrap();
+    let offered: Vec<String> =
+        slot.fillings(session.project()).into_iter().map(|it| it.formula).collect();
+    assert!(offered.contains(&"Aim(VisibleEnemy())".to_owned()), "{offered:?}");
+    assert!(
+        !offered
+            .iter()
+            .any(|it| ["Aim(n)", "Aim(Health())", "Aim(FireShot())"].contains(&it.as_str()))
+    );
+    assert_eq!(slot.typed("3"), None);
+}
+
+#[test]
+fn every_word_of_the_sample_has_a_slot_and_no_sentence_runs_into_another_shape() {
+    let session = sample();
+    let symbols = &session.compiled().symbols;
+    let spans = &|text: &str, is_test| words::sentence(symbols, text, is_test).unwrap();
+    let is_behavior =
+        &|name: &str| symbols.callable(name).is_some_and(|it| it.kind == CallableKind::Behavior);
+    for (_, behavior) in session.project().all::<Behavior>() {
+        for variant in &behavior.variants {
+            let shapes =
+                Chart::lettered(variant, is_behavior, Lettering { spans, is_words: true }).shapes;
+            for (index, shape) in shapes.iter().enumerate() {
+                let other = shapes[..index].iter().find(|other| other.rect.overlaps(shape.rect));
+                assert_eq!(other.map(|it| &it.id), None, "{} of {}", shape.id, behavior.name);
+                let mut element = variant.elements[shape.element].clone();
+                for (index, bytes) in
+                    shape.lines.iter().flat_map(|it| &it.runs).filter_map(|it| it.source.clone())
+                {
+                    let (role, text) = element.text_mut(index).unwrap();
+                    let scope = Scope::of(symbols, behavior, variant);
+                    assert!(
+                        Slot::at(scope, text, role, bytes.clone()).is_some(),
+                        "{bytes:?} of {text}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_phrase_follows_its_parameter_and_needs_the_newest_format() {
+    let mut session = session();
+    let phrase = "run after {who}[ for {give_up} s]".to_owned();
+    session.apply(Edit::SetPhrase { behavior: "ChaseThief".into(), phrase }).unwrap();
+    assert_eq!(session.project().manifest().unwrap().format, sandtable_model::FORMAT_VERSION);
+    for of in ["ChaseThief", "Likes"] {
+        let symbol = Symbol::Parameter { of: of.into(), name: "who".into() };
+        session.apply(Edit::Rename { symbol, to: "thief".into() }).unwrap();
+    }
+    let said = words::sentence(&session.compiled().symbols, "ChaseThief(enemy, 3)", false).unwrap();
+    assert_eq!(Span::joined(&said), "Run after enemy for 3 s");
+    let likes = &session.project().get::<Catalog>("behaviors/catalog.ron").unwrap().predicates[1];
+    assert_eq!([&likes.phrase, &likes.negation], ["likes {thief} and {thief}", "hates {thief}"]);
+}
+
+#[test]
+fn a_wrong_phrase_or_colour_is_reported_with_the_near_name() {
+    let mut project = session().project().clone();
+    let text = r#"Behavior(name: "B", phrase: "greet {hwo}", colour: "gren", parameters: [(name: "who", type: "agent")],
+        variants: [(initial: "a", elements: [Final(id: "a", title: "Bye")])])"#;
+    project.replace("behaviors/B.ron", Some(File::read("behaviors/B.ron", text.as_bytes())));
+    let problems = sandtable_worlds::compile(&project).problems;
+    let remedy = |rule| problems.iter().find(|it| it.rule == rule).map(|it| it.remedy.as_str());
+    assert_eq!(
+        [remedy("phrase"), remedy("colour")],
+        [Some("Did you mean `who`?"), Some("Did you mean `green`?")]
+    );
+}

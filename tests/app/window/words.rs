@@ -1,0 +1,66 @@
+//! Charts in words: slots on the canvas and in the inspector, titles, and the switch to formulas.
+
+use egui::{Key, Modifiers, PointerButton};
+
+use super::{Window, three_waits};
+
+impl Window {
+    /// Picks from the open slot menu what a query finds first.
+    fn fill_slot(&mut self, query: &str) {
+        self.enter(query);
+    }
+}
+
+#[test]
+fn a_node_and_a_condition_are_built_without_typing_a_bracket() {
+    let mut window = Window::on(three_waits());
+    window.click_on("Action Wait(2)");
+    window.click("Change: wait");
+    window.fill_slot("go to");
+    window.click("Change: (");
+    window.fill_slot("its post");
+    window.click("Change: go to");
+    window.fill_slot("pace run");
+    assert!(window.shows("Action MoveTo(OrderedPlace(), Run)"));
+
+    window.click_on("Action Wait(3)");
+    window.key(Key::A);
+    window.fill_slot("IsNight");
+    window.click("Change: it is night");
+    window.fill_slot("… and …");
+    window.click("Change: true");
+    window.fill_slot("its health");
+    window.click("Change: 0");
+    window.fill_slot("30");
+    assert!(window.shows("Condition IsNight() && Health() > 30"));
+}
+
+#[test]
+fn a_slot_of_the_selected_element_is_clicked_on_the_canvas() {
+    let mut window = Window::on(three_waits());
+    // The shape reads "wait 2 s", so its number stands a little right of its middle.
+    let shape = window.rect("Action Wait(2)");
+    let number = shape.center() + egui::vec2(0.1 * shape.width(), 0.0);
+    window.click_with(number, PointerButton::Primary, Modifiers::NONE, 1);
+    assert!(!window.shows("Search, or type a value"), "the first click only selects");
+    window.click_with(number, PointerButton::Primary, Modifiers::NONE, 1);
+    window.fill_slot("12");
+    assert!(window.shows("Action Wait(12)"));
+}
+
+#[test]
+fn formulas_are_one_key_away_and_move_nothing() {
+    let mut window = Window::on(three_waits());
+    window.click_on("Action Wait(2)");
+    window.fill("Expression", "MoveTo(OrderedPatrol()[Length(OrderedPatrol()) - 1])");
+    window.fill("Title", "Walk to the end");
+    assert!(window.patrol().elements.iter().any(|it| it.title == "Walk to the end"));
+    window.click_on("Action Wait(1)");
+    let label = "Action MoveTo(OrderedPatrol()[Length(OrderedPatrol()) - 1])";
+    let in_words = window.rect(label);
+    window.key(Key::X);
+    assert_ne!(window.rect(label).size(), in_words.size());
+    assert!(window.rect(label).center().distance(in_words.center()) < 0.5);
+    window.click("Words");
+    assert_eq!(window.rect(label), in_words);
+}
