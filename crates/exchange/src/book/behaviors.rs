@@ -86,12 +86,12 @@ impl Book<'_> {
             details {
                 summary { "As a table" }
                 (table(["Local", "Type", "Starts as", "Meaning"], locals.collect()))
-                (self.in_words(sheet))
+                (self.as_a_table(sheet))
             } "\n"
         }
     }
 
-    fn in_words(&self, sheet: &Sheet) -> Markup {
+    fn as_a_table(&self, sheet: &Sheet) -> Markup {
         let variant = sheet.variant;
         let parameters = sheet.behavior.parameters.iter().map(|it| it.name.as_str());
         let locals: Vec<&str> =
@@ -103,6 +103,7 @@ impl Book<'_> {
                 .is_some_and(|it| matches!(it.kind, ElementKind::Condition(_)));
             html! {
                 li {
+                    @if !it.title.is_empty() { b { (it.title) } ": " }
                     @if it.interrupt { "as an interrupt, " }
                     @if is_a_test { "if " } @else { "to " }
                     (code(&label_of(sheet, &it.to)))
@@ -117,11 +118,12 @@ impl Book<'_> {
                 ("always", &variant.always),
             ];
             let marks = marks.iter().filter(|mark| mark.1.as_ref() == Some(&it.id)).map(|it| it.0);
-            let lines = || joined(it.texts().map(linked), html! { br; });
+            let title = html! { @if !it.title.is_empty() { b { (it.title) } br; } };
+            let lines = || html! { (title) (joined(it.texts().map(linked), html! { br; })) };
             let (kind, text) = match it.kind {
                 ElementKind::Condition(_) => ("condition", lines()),
                 ElementKind::Note(_) => ("note", it.label().render()),
-                ElementKind::Final => ("final node", it.label().render()),
+                ElementKind::Final => ("final node", html! { (title) (it.label()) }),
                 _ => ("node", lines()),
             };
             let ways = joined(variant.leaving(&it.id).map(way), "");

@@ -46,3 +46,19 @@ fn a_project_a_library_a_snapshot_and_a_trace_still_mean_the_same() {
         Trace::read(&text("trace.sandtrace")).unwrap().replay(&program).unwrap();
     }
 }
+
+#[test]
+fn titles_phrases_and_colours_still_read_the_same() {
+    let project = Project::read(&frozen("worded")).unwrap();
+    let (compiled, (_, sleep)) =
+        (sandtable_worlds::compile(&project), project.behavior("Sleep").unwrap());
+    let said = ["Rest(5)", "!IsDay()", "Sleep()"]
+        .map(|it| sandtable_compiler::words::in_words(&compiled.symbols, it, false));
+    assert_eq!(said, ["rest for 5 s", "it is night", "Turn in"]);
+    let variant = &sleep.variants[0];
+    let titles: Vec<&str> = variant.elements.iter().map(|it| it.title.as_str()).collect();
+    assert_eq!(
+        (titles, &*variant.connectors[2].title, &*sleep.colour),
+        (vec!["Doze", "Still dark", "Up"], "at dawn", "teal")
+    );
+}
