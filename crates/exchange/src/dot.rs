@@ -3,7 +3,7 @@
 use sandtable_chart::{Line, Route, Shape, ShapeKind};
 use sandtable_model::printable;
 
-use crate::sheet::{CONNECTOR_COLOUR, Sheet, colours, outline_width};
+use crate::sheet::{CONNECTOR_COLOUR, Sheet, colours};
 
 const POINTS_PER_INCH: f32 = 72.0;
 /// Graphviz refuses a quoted string of more than 16 kB.
@@ -30,12 +30,13 @@ fn node(sheet: &Sheet, shape: &Shape) -> Vec<String> {
         format!("label={}", label(&shape.lines)),
         format!("tooltip={}", quoted(&sheet.tooltip(shape))),
         format!("pos=\"{},{}\", width={:.2}, height={:.2}", at.x, -at.y, size.x, size.y),
-        format!("fillcolor=\"{fill}\", color=\"{line}\", penwidth={}", outline_width(shape)),
+        format!("fillcolor=\"{fill}\", color=\"{line}\""),
         match shape.kind {
             ShapeKind::Condition => "style=\"filled,rounded\"",
             ShapeKind::Compound => "style=filled, peripheries=2",
             ShapeKind::Note => "style=filled, shape=note",
-            ShapeKind::Action | ShapeKind::Call | ShapeKind::Final => "style=filled",
+            ShapeKind::Call => "style=filled, shape=box3d",
+            ShapeKind::Action | ShapeKind::Final => "style=filled",
         }
         .to_owned(),
     ];

@@ -91,7 +91,3 @@ pub(crate) fn colours(shape: &Shape) -> [&'static str; 2] {
         (ShapeKind::Note, _) => ["#fdf6d3", "#d2bf62"],
     }
 }
-
-pub(crate) fn outline_width(shape: &Shape) -> f32 {
-    if shape.kind == ShapeKind::Call { 3.0 } else { 1.3 }
-}

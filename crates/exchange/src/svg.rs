@@ -6,7 +6,7 @@ use sandtable_chart::{BADGE_RADIUS, Font, Line, Rect, Role, Route, Shape, ShapeK
 use sandtable_model::sentence::Tone;
 
 use crate::markup::{title, xml_file};
-use crate::sheet::{CONNECTOR_COLOUR, Sheet, colours, outline_width};
+use crate::sheet::{CONNECTOR_COLOUR, Sheet, colours};
 
 const MARGIN: f32 = 12.0;
 const ARROW_LENGTH: f32 = 9.0;
@@ -39,9 +39,13 @@ pub(crate) fn picture(sheet: &Sheet, link: &dyn Fn(&Shape) -> Option<String>) ->
 
 fn shape(shape: &Shape) -> Markup {
     let [fill, line] = colours(shape);
-    let flag = [(4.0, 4.0), (11.0, 8.0), (4.0, 12.0)].map(|it| shape.rect.min + Vec2::from(it));
+    let flag = [(9.0, -4.0), (18.0, 1.0), (9.0, 6.0)].map(|it| shape.rect.min + Vec2::from(it));
     html! {
-        (rect(shape.rect, shape.corner_radius, [fill, line], outline_width(shape)))
+        @if shape.kind == ShapeKind::Call {
+            @let behind = Rect::from_centre(shape.rect.centre() + 4.0, shape.rect.size());
+            (rect(behind, shape.corner_radius, [fill, line], 1.0))
+        }
+        (rect(shape.rect, shape.corner_radius, [fill, line], 1.3))
         @if shape.kind == ShapeKind::Compound {
             (rect(shape.rect.grown(-3.5), shape.corner_radius / 2.0, ["none", line], 1.0))
         }
