@@ -107,7 +107,13 @@ impl<'a> Reporter<'a> {
                 by_urgency.sort_by_key(|it| it.severity);
             }
             for problem in by_urgency.iter().take(MOST_SHOWN_OF_A_FILE) {
-                show_within(problem, locator.find(&problem.place), &path, &text);
+                let stored = self.project.file(file).map(|it| it.stored_place(&problem.place));
+                show_within(
+                    problem,
+                    locator.find(stored.as_ref().unwrap_or(&problem.place)),
+                    &path,
+                    &text,
+                );
             }
             if let Some(more @ 1..) = of_one_file.len().checked_sub(MOST_SHOWN_OF_A_FILE) {
                 warning(&format!(

@@ -20,6 +20,7 @@ mod typing;
 pub mod words;
 mod world;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use changes::Changes;
@@ -30,7 +31,7 @@ pub use mentions::MapMention;
 use mentions::Mentions;
 pub use roster::{Individual, Roster};
 use sandtable_model::{
-    Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, ProblemKind, Project,
+    Behavior, Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, ProblemKind, Project,
 };
 use sandtable_runtime::code::Origin;
 pub use sandtable_runtime::code::Type;
@@ -122,6 +123,7 @@ fn finish(
     basis.elaborated.iter().for_each(|(_, origins)| origins.carry_back(&mut problems));
     problems.extend(basis.in_stand_ins.iter().chain(&basis.in_world).cloned());
     point_at_unreadable_files(&basis.project, &mut problems);
+    drop_inherited(&basis.project, &mut problems);
     let order = |problem: &Problem| {
         let Place { file, pointer, span } = problem.place.clone();
         (
@@ -137,6 +139,20 @@ fn finish(
     let Lowered { mut code, pieces } = lowered;
     code.renamed = renamed::former_names(&basis.project);
     Compiled { program: Program::new(code), symbols, problems, cases, pieces, basis }
+}
+
+/// A problem that a variant only inherits is told once, in the variant where it can be mended for all.
+fn drop_inherited(project: &Project, problems: &mut Vec<Problem>) {
+    let key = |problem: &Problem, Place { file, pointer, span }: Place| {
+        (problem.rule, file, pointer, span.map(|span| span.start))
+    };
+    let found: BTreeSet<_> = problems.iter().map(|it| key(it, it.place.clone())).collect();
+    problems.retain(|problem| {
+        let behavior = project.get::<Behavior>(&problem.place.file);
+        let defining =
+            behavior.map(|it| it.defining_place(&problem.place)).filter(|it| *it != problem.place);
+        defining.is_none_or(|place| !found.contains(&key(problem, place)))
+    });
 }
 
 /// A name that seems unknown may be in a file that cannot be read, and making it anew would be the wrong remedy.

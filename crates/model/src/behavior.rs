@@ -1,6 +1,8 @@
 //! A behavior as it is drawn: variants, their elements and the connectors between them.
 
+mod following;
 mod ids;
+mod overrides;
 mod stored;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::expression::Role;
 use crate::{Parameter, Place, Variable, is_default};
 pub use ids::{ConnectorId, ElementId, PartId};
+pub use overrides::{Change, Difference, Overrides};
 
 /// A place on the canvas, in points at 100% zoom, with y downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +56,7 @@ pub struct Behavior {
     /// Its earlier names, the oldest first, under which snapshots may know it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", with = "stored::variants")]
     pub variants: Vec<Variant>,
 }
 
@@ -67,30 +70,22 @@ pub enum Mode {
 }
 
 /// One chart of a behavior, for the agents that have certain descriptors.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Variant {
     /// Category to descriptor. A category that is left out matches every agent.
-    #[serde(skip_serializing_if = "is_default")]
     pub when: BTreeMap<String, String>,
-    #[serde(skip_serializing_if = "is_default")]
+    /// The position of the variant that it follows. It is whole here, but its file has only what differs.
+    pub follows: Option<usize>,
     pub locals: Vec<Variable>,
-    #[serde(skip_serializing_if = "is_default")]
     pub initial: Option<ElementId>,
-    #[serde(skip_serializing_if = "is_default")]
     pub catch: Option<ElementId>,
-    #[serde(skip_serializing_if = "is_default")]
     pub always: Option<ElementId>,
-    #[serde(skip_serializing_if = "is_default")]
     pub elements: Vec<Element>,
     /// The connectors. Those that leave one element are tried in the order in which they stand here.
-    #[serde(skip_serializing_if = "is_default", with = "stored::connectors")]
     pub connectors: Vec<Connector>,
     /// The centre of each element that has been placed.
-    #[serde(skip_serializing_if = "is_default")]
     pub positions: BTreeMap<ElementId, Point>,
     /// The points that a connector passes through, where the author has bent it.
-    #[serde(skip_serializing_if = "is_default")]
     pub bends: BTreeMap<ConnectorId, Vec<Point>>,
 }
 
@@ -213,6 +208,11 @@ impl Connector {
 impl Variant {
     pub fn element(&self, id: &(impl PartialEq<ElementId> + ?Sized)) -> Option<&Element> {
         self.elements.iter().find(|element| *id == element.id)
+    }
+
+    /// The nodes that have its marks, in the order of [`Mark`](crate::Mark).
+    pub fn marks_mut(&mut self) -> [&mut Option<ElementId>; 3] {
+        [&mut self.initial, &mut self.catch, &mut self.always]
     }
 
     pub fn element_mut(

@@ -88,7 +88,9 @@ pub enum ChartEdit {
     SetDescriptors(BTreeMap<String, String>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Mark {
     Initial,
     Catch,

@@ -104,7 +104,7 @@ impl Document {
         }
     }
 
-    /// Whether it has a title, a phrase or a colour, which format 1 lacks.
+    /// Whether it has a title, a phrase, a colour or a variant that follows another, which format 1 lacks.
     pub fn has_wording(&self) -> bool {
         let has_a_title = |variant: &Variant| {
             variant.elements.iter().any(|element| !element.title.is_empty())
@@ -114,7 +114,10 @@ impl Document {
             Self::Behavior(it) => {
                 !it.phrase.is_empty()
                     || !it.colour.is_empty()
-                    || it.variants.iter().any(has_a_title)
+                    || it
+                        .variants
+                        .iter()
+                        .any(|variant| variant.follows.is_some() || has_a_title(variant))
             }
             Self::Catalog(Catalog { actions, predicates, .. }) => {
                 actions.iter().any(|it| !it.phrase.is_empty())

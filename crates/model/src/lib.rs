@@ -35,7 +35,8 @@ mod text;
 mod wording;
 
 pub use behavior::{
-    Behavior, Connector, ConnectorId, Element, ElementId, ElementKind, Mode, PartId, Point, Variant,
+    Behavior, Change, Connector, ConnectorId, Difference, Element, ElementId, ElementKind, Mode,
+    Overrides, PartId, Point, Variant,
 };
 pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
 pub use chart_edit::{Alignment, ChartEdit, Mark, Selection};

@@ -73,6 +73,14 @@ impl File {
         self.document.as_deref()
     }
 
+    /// Where the value at a place of its document stands in its text.
+    pub fn stored_place(&self, place: &Place) -> Place {
+        match self.document() {
+            Some(Document::Behavior(behavior)) => behavior.stored_place(place),
+            _ => place.clone(),
+        }
+    }
+
     /// Why it could not be read.
     pub fn problem(&self) -> Option<&Problem> {
         self.original.as_ref()?.meaning.as_ref().err()

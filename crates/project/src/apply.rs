@@ -18,6 +18,7 @@ mod paste;
 mod populations;
 mod rename;
 mod scenarios;
+mod variants;
 
 use sandtable_compiler::Symbols;
 use sandtable_model::experiment::Experiment;
@@ -69,6 +70,7 @@ impl<'a> Draft<'a> {
     /// Refuses an edit after which a file could be saved, but not opened again.
     pub fn apply(&mut self, edit: Edit) -> Outcome {
         let done = self.carry_out(edit)?;
+        self.carry_to_followers();
         let has_wording = |path| {
             self.project.file(path).and_then(File::document).is_some_and(Document::has_wording)
         };
@@ -119,6 +121,8 @@ impl<'a> Draft<'a> {
                 self.add_variant(&behavior, when, copy_of)
             }
             Edit::DeleteVariant(chart) => self.delete_variant(&chart),
+            Edit::Follow { chart, base } => self.follow(&chart, base),
+            Edit::Revert(chart, difference) => self.revert(&chart, &difference),
             Edit::SetGlobals { path, globals } => self.set_document(&path, globals, "globals"),
             Edit::SetCatalog { path, catalog } => self.set_catalog(&path, catalog),
             Edit::SetDescriptors { path, descriptors } => self.set_descriptors(&path, descriptors),

@@ -6,8 +6,8 @@ use sandtable_model::cases::{Case, Casebook};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::scenario::Numbers;
 use sandtable_model::{
-    Catalog, ChartEdit, Descriptors, Globals, Manifest, Map, Mode, Parameter, Place, Population,
-    Project, Roster, Scenario, Selection, StandIns,
+    Catalog, ChartEdit, Descriptors, Difference, Globals, Manifest, Map, Mode, Parameter, Place,
+    Population, Project, Roster, Scenario, Selection, StandIns,
 };
 
 use crate::drafting::Part;
@@ -102,13 +102,20 @@ pub enum Edit {
         to: usize,
     },
 
-    /// A copy of another variant, or else one with an empty initial node.
+    /// Adds a variant that follows another, or else one with an empty initial node.
     AddVariant {
         behavior: String,
         when: BTreeMap<String, String>,
         copy_of: Option<usize>,
     },
     DeleteVariant(ChartRef),
+    /// Makes a variant follow another, or with none, makes it a full copy. What it does stays the same.
+    Follow {
+        chart: ChartRef,
+        base: Option<usize>,
+    },
+    /// Makes a variant like the one that it follows again, in one thing.
+    Revert(ChartRef, Difference),
 
     /// These replace a whole document, making it if need be, and change no use of any name in it.
     SetGlobals {

@@ -6,6 +6,7 @@ mod camera;
 mod canvas;
 mod debugging;
 mod hit;
+mod inheritance;
 mod minimap;
 mod paint;
 mod scene;
@@ -198,7 +199,7 @@ fn variant_tabs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
                 ui.spacing_mut().item_spacing.x = 0.0;
                 (0..chart.behavior.variants.len())
                     .for_each(|variant| variant_tab(cx, ui, chart, variant));
-                commands::ADD_VARIANT.button(
+                commands::DUPLICATE_VARIANT.button(
                     cx,
                     ui,
                     Button::new(RichText::new("+ variant").weak()).frame_when_inactive(false),

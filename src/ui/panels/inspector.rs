@@ -12,6 +12,7 @@ mod declared;
 mod element;
 mod events;
 mod experiment;
+mod following;
 mod form;
 mod lists;
 mod map;

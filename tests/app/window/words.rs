@@ -64,3 +64,16 @@ fn formulas_are_one_key_away_and_move_nothing() {
     window.click("Words");
     assert_eq!(window.rect(label), in_words);
 }
+
+#[test]
+fn a_variant_follows_its_base_and_a_change_is_reverted() {
+    let variant = r#"(when: {"Mood": "Nervous"}, follows: {}, elements: [Node(id: "b", do: "Wait(20)")]), ])"#;
+    let patrol = format!("{}, {variant}", super::PATROL.strip_suffix("])").unwrap());
+    let mut window = Window::on(super::with_file(three_waits(), "behaviors/Patrol.ron", &patrol));
+    window.click_on("Action Wait(3)");
+    window.fill("Expression", "Wait(4)");
+    window.click("Variant Nervous");
+    assert!(window.shows("Action Wait(4)") && window.shows("Action Wait(20)"));
+    window.click("Revert: Changed Wait(2) to Wait(20)");
+    assert!(window.shows("Action Wait(2)") && !window.shows("Differs from Default"));
+}

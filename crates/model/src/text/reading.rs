@@ -236,6 +236,10 @@ fn explain(text: &str, SpannedError { code, span }: SpannedError) -> Refusal {
             format!("`{word}` stands where a field's name should"),
             "For a fraction, write a point and not a comma: 2.5.".into(),
         ),
+        // A document's own refusal has its remedy as a second sentence.
+        Error::Message(ref message) if let Some((cause, remedy)) = message.split_once(". ") => {
+            (cause.to_owned(), remedy.to_owned())
+        }
         other => {
             // ron's span covers what it last understood; the trouble is what comes next.
             let rest = text[end..].trim_start();

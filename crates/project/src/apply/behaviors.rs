@@ -1,15 +1,13 @@
 //! Edits of whole behaviors and whole variants.
 
-use std::collections::BTreeMap;
-
 use sandtable_compiler::CallableKind;
 use sandtable_model::paths::{folder_of, is_same_but_for_case};
 use sandtable_model::{Behavior, Element, ElementKind, Point, Project, Variant};
 
 use super::{Done, Draft, Outcome};
+use crate::Refusal;
 use crate::fresh::free_name;
 use crate::refusal::usable_name;
-use crate::{ChartRef, Refusal, Selection};
 
 impl Draft<'_> {
     pub(super) fn new_behavior(&mut self, name: &str, folder: &str) -> Outcome {
@@ -62,40 +60,6 @@ impl Draft<'_> {
         Ok(Done::named(format!("change the {property} of {name}")).coming_from(name, 0))
     }
 
-    pub(super) fn add_variant(
-        &mut self,
-        name: &str,
-        when: BTreeMap<String, String>,
-        copy_of: Option<usize>,
-    ) -> Outcome {
-        let (path, mut behavior) = self.behavior(name)?;
-        let drawing = match copy_of {
-            Some(index) => behavior.variants.get(index).ok_or_else(|| no_variant(name))?.clone(),
-            None => self.starter_variant(),
-        };
-        let variant = Variant { when, ..drawing };
-        let mut done = Done::named(format!("add the variant {}", variant.label()))
-            .on(name, behavior.variants.len())
-            .coming_from(name, copy_of.unwrap_or(0));
-        done.applied.selection = Some(Selection::default());
-        behavior.variants.push(variant);
-        self.project.set(&path, behavior);
-        Ok(done)
-    }
-
-    pub(super) fn delete_variant(&mut self, chart: &ChartRef) -> Outcome {
-        let name = &chart.behavior;
-        let (path, mut behavior) = self.behavior(name)?;
-        let label = behavior.variants.get(chart.variant).ok_or_else(|| no_variant(name))?.label();
-        if behavior.variants.len() == 1 {
-            let cause = format!("This is the only variant of `{name}`.");
-            return Err(Refusal::new(cause, "Add another first, or delete the behavior."));
-        }
-        behavior.variants.remove(chart.variant);
-        self.project.set(&path, behavior);
-        Ok(Done::named(format!("delete the variant {label}")).on(name, chart.variant))
-    }
-
     /// The name, if a behavior, action or predicate can have it without hiding another.
     pub(super) fn free_callable_name<'n>(&self, name: &'n str) -> Result<&'n str, Refusal> {
         let name = usable_name(name)?;
@@ -126,7 +90,7 @@ impl Draft<'_> {
         format!("{folder}/{}", names.free_path(&[], name))
     }
 
-    fn starter_variant(&mut self) -> Variant {
+    pub(super) fn starter_variant(&mut self) -> Variant {
         let id = self.ids.fresh(&Variant::default());
         Variant {
             initial: Some(id.clone()),

@@ -60,7 +60,7 @@ impl Drawing<'_> {
             return Err(Refusal::new(cause, "Put a node before it, and mark that."));
         }
         let verb = if node.is_some() { "set" } else { "clear" };
-        *marks(self.variant)[mark as usize] = node;
+        *self.variant.marks_mut()[mark as usize] = node;
         Ok(format!("{verb} the {word} mark"))
     }
 
@@ -77,7 +77,7 @@ impl Drawing<'_> {
         let id = &element.id;
         let is_left = self.variant.leaving(id).next().is_some();
         let is_entered = self.variant.connectors.iter().any(|connector| connector.to == *id);
-        let is_marked = marks(self.variant).iter().any(|mark| mark.as_ref() == Some(id));
+        let is_marked = self.variant.marks_mut().iter().any(|mark| mark.as_ref() == Some(id));
         let (cause, remedy) = match element.kind {
             ElementKind::Note(_) if is_left || is_entered => {
                 ("A note takes no connectors.", "Delete this element's connectors first.")
@@ -106,14 +106,9 @@ pub(super) fn remove(variant: &mut Variant, selection: &Selection) {
         }
         !goes
     });
-    for mark in marks(variant) {
+    for mark in variant.marks_mut() {
         mark.take_if(|id| is_gone(id));
     }
-}
-
-/// A variant's three marks, in the order of [`Mark`].
-fn marks(variant: &mut Variant) -> [&mut Option<ElementId>; 3] {
-    [&mut variant.initial, &mut variant.catch, &mut variant.always]
 }
 
 pub(super) fn noun(kind: &ElementKind) -> &'static str {

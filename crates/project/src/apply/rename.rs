@@ -16,7 +16,12 @@ use crate::{Refusal, Symbol};
 impl Draft<'_> {
     pub(super) fn rename(&mut self, symbol: Symbol, to: &str) -> Outcome {
         let names = Names::new(self.session.project(), self.session.compiled());
-        let symbol = names.canonical(symbol);
+        let (symbol, shown) = match names.canonical(symbol) {
+            Symbol::Local { of, name } => {
+                (Symbol::Local { of: self.owner_of_local(of.clone(), &name), name }, Some(of))
+            }
+            other => (other, None),
+        };
         let from = symbol.name();
         let mut done = Done::named(format!("rename {from}"));
         if to == from || usable_name(to)? == from {
@@ -59,7 +64,10 @@ impl Draft<'_> {
             Symbol::Parameter { of, .. } => {
                 self.rename_in_phrases(&declaration.file, of, [from, to])
             }
-            Symbol::Local { of, .. } => done = done.at(Some(of.clone())),
+            Symbol::Local { of, .. } => {
+                self.rename_in_followers(of, [from, to])?;
+                done = done.at(shown);
+            }
             _ => {}
         }
         Ok(done)

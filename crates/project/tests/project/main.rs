@@ -9,6 +9,7 @@ mod drafting;
 mod extract;
 mod finding;
 mod fixes;
+mod following;
 mod limits;
 mod map_names;
 mod other_hands;

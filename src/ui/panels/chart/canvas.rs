@@ -13,6 +13,7 @@ use sandtable_project::{Selection, assist};
 
 use super::adding::{self, Adding};
 use super::camera::{self, Camera, Framing};
+use super::inheritance::Inheritance;
 use super::paint::Painter;
 use super::scene::{Scene, callee};
 use super::typing::Typing;
@@ -31,6 +32,8 @@ pub struct Canvas {
     typing: Option<Typing>,
     adding: Option<Adding>,
     slot_menu: Option<SlotMenu>,
+    /// How the chart differs from its base, at the revision of `drawn`.
+    inheritance: Option<Arc<Inheritance>>,
     /// Where on the chart the context menu was opened.
     menu_at: Option<Pos2>,
     /// The geometry at a revision of the project, with formulas or in words.
@@ -75,6 +78,7 @@ impl Canvas {
         let target = adding::take_drop(cx, &scene, &mut self.camera);
         let shown = self.geometry_with_gesture(cx, &scene);
         let mut painter = Painter::new(cx, ui, &scene, self.camera);
+        painter.inheritance = self.inheritance.clone();
         painter.hidden = self.typing.as_ref().map(|typing| typing.element.clone());
         painter
             .chart(&shown, target.as_deref().or(self.gesture.as_ref().and_then(Gesture::target)));
@@ -110,7 +114,11 @@ impl Canvas {
 
     fn geometry(&mut self, cx: &Cx, chart: &OpenChart) -> Arc<Chart> {
         let revision = (cx.session.revision(), cx.view.shows_formulas);
-        let make = || (revision, Arc::new(lettered(cx, chart, chart.variant)));
+        let make = || {
+            self.inheritance =
+                Inheritance::of(chart, |base| lettered(cx, chart, base)).map(Arc::new);
+            (revision, Arc::new(lettered(cx, chart, chart.variant)))
+        };
         self.drawn.take_if(|(drawn_at, _)| *drawn_at != revision);
         self.drawn.get_or_insert_with(make).1.clone()
     }

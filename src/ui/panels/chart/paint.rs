@@ -1,6 +1,7 @@
 //! Paints a chart's geometry, with what is selected, what is wrong and where the selected agent is.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use egui::emath::TSTransform;
 use egui::text::{LayoutJob, TextFormat};
@@ -10,10 +11,11 @@ use egui::{
 use egui_phosphor::regular as icons;
 use sandtable_chart::{BADGE_RADIUS, Chart, Line, Role, Route, Shape, ShapeKind};
 use sandtable_model::sentence::Tone;
-use sandtable_model::{ElementId, Project, Variant};
+use sandtable_model::{Change, ElementId, Project, Variant};
 use sandtable_project::Selection;
 
 use super::camera::{self, Camera};
+use super::inheritance::Inheritance;
 use super::scene::{Scene, callee};
 use crate::ui::shared::context::Cx;
 use crate::ui::theme::{self, Paint, Theme};
@@ -21,11 +23,14 @@ use crate::ui::theme::{self, Paint, Theme};
 /// Text that would be smaller than this is left out, with arrowheads and badges.
 const SMALLEST_TEXT: f32 = 4.0;
 const CORNER_RADIUS: f32 = 9.0;
+/// How much of the canvas's colour is laid over a shape that is inherited.
+const INHERITED_VEIL: f32 = 0.4;
 const ARROW_LENGTH: f32 = 9.0;
 
 pub(super) struct Painter<'p> {
     /// The element that a text field stands in for.
     pub hidden: Option<ElementId>,
+    pub inheritance: Option<Arc<Inheritance>>,
     painter: egui::Painter,
     theme: &'static Theme,
     to_screen: TSTransform,
@@ -61,6 +66,7 @@ impl<'p> Painter<'p> {
         }
         Self {
             hidden: None,
+            inheritance: None,
             painter: ui.painter().clone(),
             theme: cx.theme,
             to_screen: camera.to_screen(),
@@ -88,8 +94,15 @@ impl<'p> Painter<'p> {
                 (self.theme.accent, 2.2)
             }
             id if self.live_path.iter().any(|it| *it == **id) => (self.theme.live, 2.2),
-            _ => (self.theme.connector, 1.4),
+            id => match self.change_of(id) {
+                Some(Some(change)) => (self.colour_of(change), 1.8),
+                Some(None) => (self.theme.connector.gamma_multiply(1.0 - INHERITED_VEIL), 1.4),
+                None => (self.theme.connector, 1.4),
+            },
         };
+        for shape in self.inheritance.iter().flat_map(|it| &it.removed) {
+            self.removed_shape(shape);
+        }
         routes.iter().for_each(|route| self.route(route, colour(route)));
         for shape in geometry.shapes.iter().filter(|it| {
             visible.intersects(camera::rect(it.rect)) && self.hidden.as_ref() != Some(&it.id)
@@ -112,6 +125,56 @@ impl<'p> Painter<'p> {
                 theme::body_font(),
                 self.theme.weak_text,
             );
+        }
+    }
+
+    /// For a chart that follows another: what has happened to a part, or nothing if it is inherited.
+    fn change_of(&self, id: &str) -> Option<Option<Change>> {
+        Some(self.inheritance.as_ref()?.changes.get(id).copied())
+    }
+
+    fn colour_of(&self, change: Change) -> Color32 {
+        match change {
+            Change::Added => self.theme.good,
+            Change::Changed => self.theme.number,
+            Change::Removed => self.theme.error,
+        }
+    }
+
+    fn veil(&self, rect: Rect, radius: f32, share: f32) {
+        self.painter.rect_filled(rect, radius, self.theme.canvas.gamma_multiply(share));
+    }
+
+    /// The word for a change, on a shape's lower edge.
+    fn change_tag(&self, rect: Rect, change: Change) {
+        let (colour, word) = (self.colour_of(change), format!("{change:?}").to_lowercase());
+        let galley = self.painter.layout_no_wrap(word, self.font(9.5, theme::bold()), colour);
+        let tag =
+            Rect::from_min_size(rect.left_bottom() + vec2(8.0, -5.0) * self.zoom, galley.size());
+        let frame = tag.expand2(vec2(3.0, 0.5) * self.zoom);
+        self.painter.rect(
+            frame,
+            3.0 * self.zoom,
+            self.theme.canvas,
+            self.stroke(1.0, colour),
+            StrokeKind::Inside,
+        );
+        self.painter.galley(tag.min, galley, colour);
+    }
+
+    fn removed_shape(&self, shape: &Shape) {
+        let (rect, radius) =
+            (self.to_screen * camera::rect(shape.rect), shape.corner_radius * self.zoom);
+        self.painter.rect_stroke(
+            rect,
+            radius,
+            self.stroke(1.0, self.theme.error),
+            StrokeKind::Inside,
+        );
+        if self.shows_detail() {
+            shape.lines.iter().for_each(|line| self.line(line));
+            self.veil(rect, radius, 0.65);
+            self.change_tag(rect, Change::Removed);
         }
     }
 
@@ -226,6 +289,13 @@ impl<'p> Painter<'p> {
                 StrokeKind::Inside,
             );
             self.line(&tag.line);
+        }
+        match self.change_of(&shape.id) {
+            Some(Some(change)) => self.change_tag(rect, change),
+            Some(None) if !is_selected && !self.live_nodes.contains(&shape.id.as_str()) => {
+                self.veil(rect, radius, INHERITED_VEIL)
+            }
+            _ => {}
         }
         let inset = vec2(-radius * 0.3, radius * 0.3);
         self.marks(&shape.id, shape.has_comment, rect.right_top() + inset);

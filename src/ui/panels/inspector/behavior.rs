@@ -88,6 +88,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
     if let Some(when) = descriptor_choices(cx, ui, &chart.variant.when) {
         cx.edit_chart(&chart.at, ChartEdit::SetDescriptors(when));
     }
+    super::following::show(cx, ui, chart);
     problems_where(cx, ui, |problem| {
         let is_in_sight =
             problem.place.index_in("variants").is_none_or(|variant| variant == chart.at.variant);

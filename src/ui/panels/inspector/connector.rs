@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use sandtable_model::expression::Role;
-use sandtable_model::{Connector, Element, ElementId, ElementKind};
+use sandtable_model::{Connector, Difference, Element, ElementId, ElementKind};
 use sandtable_project::ChartEdit;
 
 use super::{changed, comment_field, lists, problems_of_part, title, title_field};
@@ -47,6 +47,12 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, connector: &Conn
     title_field(cx, ui, &connector.title, |text| set(&|it| it.title = text.into()));
     comment_field(cx, ui, &connector.comment, |text| set(&|it| it.comment = text.into()));
     problems_of_part(cx, ui, chart, &connector.id);
+    super::following::differences(
+        cx,
+        ui,
+        chart,
+        |it| matches!(it, Difference::Connector(id) if *id == connector.id),
+    );
     lists::texts(cx, ui, &mut cx.scope(chart), Role::Binding, &connector.bindings, |texts| {
         set(&|it| it.bindings.clone_from(&texts))
     });

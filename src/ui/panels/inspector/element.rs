@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_phosphor::regular::{ARROW_DOWN, ARROW_UP};
 use sandtable_model::expression::{Role, last_called_name};
-use sandtable_model::{Element, ElementKind};
+use sandtable_model::{Difference, Element, ElementKind};
 use sandtable_project::{ChartEdit, Mark, Selection};
 
 use super::{
@@ -60,6 +60,12 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
         (_, None) => widgets::hint(ui, "The behavior ends here, and its caller goes on."),
     }
     problems_of_part(cx, ui, chart, &element.id);
+    super::following::differences(
+        cx,
+        ui,
+        chart,
+        |it| matches!(it, Difference::Element(id) | Difference::Order(id) if *id == element.id),
+    );
     if matches!(element.kind, ElementKind::Node(_) | ElementKind::Condition(_)) {
         lists::texts(cx, ui, &mut scope, Role::Binding, &element.bindings, |texts| {
             set(&|it| it.bindings.clone_from(&texts))

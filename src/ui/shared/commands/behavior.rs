@@ -114,13 +114,13 @@ pub static ENTER: Command = Command {
 
 pub static ADD_VARIANT: Command = Command {
     name: "Add a variant…",
-    help: "A new chart of this behavior, for agents with certain descriptors.",
+    help: "An empty chart of this behavior, for agents with certain descriptors.",
     keys: &[],
     request: &|cx| Some(Request::Dialog(Dialog::variant(behavior(cx)?, None))),
 };
 pub static DUPLICATE_VARIANT: Command = Command {
     name: "Duplicate the variant…",
-    help: "A copy of this chart, for agents with other descriptors.",
+    help: "A chart for agents with other descriptors, which follows this one and stores only what differs.",
     keys: &[],
     request: &|cx| {
         cx.open_chart().map(|chart| {
