@@ -19,17 +19,17 @@ impl<'a> CallGraph<'a> {
     }
 
     /// The functions that an owner calls or starts itself, which are its children in the tree of calls.
-    fn callees(&self, owner: &Owner) -> impl Iterator<Item = Owner> {
-        self.units(owner).iter().flat_map(|unit| &unit.callees).cloned().map(Owner::Function)
+    fn callees(&self, owner: &Owner) -> impl Iterator<Item = &'a String> {
+        self.units(owner).iter().flat_map(|unit| &unit.callees)
     }
 
     /// The roots, and every function that they lead to.
     pub fn reached_from(&self, mut roots: Vec<Owner>) -> BTreeSet<Owner> {
-        let mut reached = BTreeSet::new();
+        let (mut reached, mut seen) = (BTreeSet::new(), BTreeSet::new());
         while let Some(owner) = roots.pop() {
-            if reached.insert(owner.clone()) {
-                roots.extend(self.callees(&owner));
-            }
+            let new = self.callees(&owner).filter(|callee| seen.insert(*callee));
+            roots.extend(new.cloned().map(Owner::Function));
+            reached.insert(owner);
         }
         reached
     }
