@@ -60,7 +60,10 @@ fn texts_in(svg: &str) -> Vec<String> {
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(svg, options).unwrap();
     let texts = document.descendants().filter(|it| it.has_tag_name("text"));
-    texts.map(|it| it.text().unwrap_or_default().to_owned()).collect()
+    let words = |line: roxmltree::Node| {
+        line.descendants().filter(|it| it.is_text()).filter_map(|it| it.text()).collect()
+    };
+    texts.map(words).collect()
 }
 
 fn values_of<'a>(page: &'a str, start: &str) -> Vec<&'a str> {
@@ -73,7 +76,7 @@ fn each_chart_is_a_picture_with_its_texts_priorities_and_interrupts() {
     assert_eq!(files.keys().collect::<Vec<_>>(), ["Help.Calm.svg", "Help.svg", "Main.svg"]);
     assert_eq!(
         texts_in(&files["Main.svg"]),
-        ["Log(1)", "n > 0", "Help()", "Done", "1", "2", "n = 2"]
+        ["log: 1", "n is more than 0", "Help", "Done", "1", "2", "set n to 2"]
     );
     assert_eq!(["<path", "dasharray"].map(|it| files["Main.svg"].matches(it).count()), [4, 1]);
 }
