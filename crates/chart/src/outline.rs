@@ -9,7 +9,7 @@ use crate::index::Index;
 use crate::{Label, Lettering, Shape};
 
 /// A sentence is wrapped at this width, or at its formula's if that is wider.
-const USUAL_WORDS_WIDTH: f32 = 170.0;
+const USUAL_WORDS_WIDTH: f32 = 240.0;
 /// The gap that a sentence keeps from other shapes if it can, which leaves room for an arrow.
 const WORDS_GAP: f32 = 18.0;
 
@@ -68,13 +68,8 @@ impl<'a> Outline<'a> {
                 new
             };
             taken.remove(number);
-            let widths = [
-                own.max(USUAL_WORDS_WIDTH),
-                own,
-                1.4 * own.max(USUAL_WORDS_WIDTH),
-                2.0 * own.max(USUAL_WORDS_WIDTH),
-                0.7 * own,
-            ];
+            let usual = own.max(USUAL_WORDS_WIDTH);
+            let widths = [usual, 0.7 * usual, own, 1.4 * usual, 0.7 * own];
             let widths = &widths[..if lettering.is_words { widths.len() } else { 1 }];
             let fitting = |gap| {
                 widths

@@ -271,8 +271,8 @@ fn word_break_merit(previous: char, rest: &str) -> f32 {
 /// How many columns a row may give up in order to end here.
 fn break_merit(previous: char, rest: &str) -> usize {
     match previous {
-        _ if rest.starts_with(" &&") || rest.starts_with(" ||") => 48,
-        ',' | ';' if rest.starts_with(' ') => 34,
+        _ if rest.starts_with(" &&") || rest.starts_with(" ||") => 64,
+        ',' | ';' if rest.starts_with(' ') => 50,
         _ if rest.starts_with(' ') => 28,
         '(' | '[' | ',' if !rest.starts_with([')', ']']) => 22,
         _ if rest.starts_with('.') && previous.is_alphabetic() => 12,

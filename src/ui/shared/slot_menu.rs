@@ -2,12 +2,12 @@
 
 use std::ops::{ControlFlow, Range};
 
-use egui::{Pos2, Ui};
+use egui::{Key, Pos2, Ui};
 use sandtable_model::ElementId;
 use sandtable_project::assist::{Filling, Slot};
 use sandtable_project::{ChartEdit, ChartRef};
 
-use super::context::{Cx, OpenChart};
+use super::context::{CanvasRequest, Cx, OpenChart, Request};
 use crate::ui::widgets::{self, Chooser, Item};
 
 pub struct SlotMenu {
@@ -47,24 +47,37 @@ impl SlotMenu {
             let ranked = widgets::ranked(&fillings.iter().map(item).collect::<Vec<_>>(), query);
             let mut found: Vec<_> = ranked
                 .into_iter()
-                .map(|(item, index)| (item, fillings[index].formula.clone()))
+                .map(|(item, index)| (item, Some(fillings[index].formula.clone())))
                 .collect();
             if let Some(typed) = slot.typed(query) {
                 // Letters are a search while anything has them, and a number never is.
                 let is_a_search = query.trim().starts_with(char::is_alphabetic)
                     && found.iter().any(|(item, _)| item.has_the_words_of(query));
-                found.insert(if is_a_search { 1 } else { 0 }, (item(&typed), typed.formula));
+                found.insert(if is_a_search { 1 } else { 0 }, (item(&typed), Some(typed.formula)));
+            }
+            // A click and then Enter edits an element's text, also where the click fell on a slot.
+            if query.is_empty() {
+                found.insert(0, (Item::new("Type the whole formula", "F2"), None));
             }
             found
         };
+        if ui.input(|input| input.key_pressed(Key::F2)) {
+            cx.ask(Request::Canvas(CanvasRequest::EditText));
+            return None;
+        }
         let place = (ui.id().with("slot menu"), self.at);
         let ControlFlow::Break(chosen) =
             self.chooser.show_as_popup(ui, place, "Search, or type a value", find)
         else {
             return Some(self);
         };
-        *text = chosen?;
-        cx.edit(chart.edit(ChartEdit::SetElement(element)));
+        match chosen? {
+            Some(formula) => {
+                *text = formula;
+                cx.edit(chart.edit(ChartEdit::SetElement(element)));
+            }
+            None => cx.ask(Request::Canvas(CanvasRequest::EditText)),
+        }
         None
     }
 }

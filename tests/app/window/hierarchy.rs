@@ -112,7 +112,7 @@ fn variants_are_added_duplicated_and_deleted_from_their_tabs() {
             .collect::<Vec<_>>()
     };
     let size = tabs(&window)[1].1;
-    window.click("+ variant");
+    window.command("Add a variant");
     assert!(!window.shows("There is a variant for these agents already"));
     window.choose("Descriptor of Calmness", "Calm");
     assert!(

@@ -52,11 +52,11 @@ fn a_slot_of_the_selected_element_is_clicked_on_the_canvas() {
 fn formulas_are_one_key_away_and_move_nothing() {
     let mut window = Window::on(three_waits());
     window.click_on("Action Wait(2)");
-    window.fill("Expression", "MoveTo(OrderedPatrol()[Length(OrderedPatrol()) - 1])");
-    window.fill("Title", "Walk to the end");
-    assert!(window.patrol().elements.iter().any(|it| it.title == "Walk to the end"));
+    window.fill("Expression", "TurnTo(OrderedPlace())");
+    window.fill("Title", "Look");
+    assert!(window.patrol().elements.iter().any(|it| it.title == "Look"));
     window.click_on("Action Wait(1)");
-    let label = "Action MoveTo(OrderedPatrol()[Length(OrderedPatrol()) - 1])";
+    let label = "Action TurnTo(OrderedPlace())";
     let in_words = window.rect(label);
     window.key(Key::X);
     assert_ne!(window.rect(label).size(), in_words.size());
@@ -69,11 +69,17 @@ fn formulas_are_one_key_away_and_move_nothing() {
 fn a_variant_follows_its_base_and_a_change_is_reverted() {
     let variant = r#"(when: {"Mood": "Nervous"}, follows: {}, elements: [Node(id: "b", do: "Wait(20)")]), ])"#;
     let patrol = format!("{}, {variant}", super::PATROL.strip_suffix("])").unwrap());
-    let mut window = Window::on(super::with_file(three_waits(), "behaviors/Patrol.ron", &patrol));
+    let moods = r#"Descriptors(categories: [(name: "Mood", descriptors: [(name: "Nervous"), (name: "Bold")])])"#;
+    let project = super::with_file(three_waits(), "behaviors/descriptors.ron", moods);
+    let mut window = Window::on(super::with_file(project, "behaviors/Patrol.ron", &patrol));
     window.click_on("Action Wait(3)");
     window.fill("Expression", "Wait(4)");
     window.click("Variant Nervous");
     assert!(window.shows("Action Wait(4)") && window.shows("Action Wait(20)"));
     window.click("Revert: Changed Wait(2) to Wait(20)");
     assert!(window.shows("Action Wait(2)") && !window.shows("Differs from Default"));
+    window.click("+ variant");
+    window.choose("Descriptor of Mood", "Bold");
+    window.click("Add the variant");
+    assert_eq!(window.behavior("Patrol").variants[2].follows, Some(1));
 }
