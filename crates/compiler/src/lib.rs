@@ -37,7 +37,7 @@ use sandtable_runtime::code::Origin;
 pub use sandtable_runtime::code::Type;
 use sandtable_runtime::{Program, Site};
 pub use symbols::{Callable, CallableKind, Constraint, Parameter, Symbols, Takes};
-pub use typing::{Mistake, Reference, Referent, Scope};
+pub use typing::{ITEM, Mistake, Reference, Referent, Scope};
 pub use world::WorldRules;
 
 pub struct Compiled {

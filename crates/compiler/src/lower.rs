@@ -198,7 +198,7 @@ impl<'a> Lowering<'a> {
                 self.report(part, |it| it.field("do"));
                 match steps.last() {
                     Some(Step::Call(_)) => NodeKind::Call,
-                    Some(Step::Start { .. }) => NodeKind::Lasting,
+                    Some(Step::Start { .. } | Step::Wait(_)) => NodeKind::Lasting,
                     _ => NodeKind::Action,
                 }
             }

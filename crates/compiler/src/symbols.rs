@@ -5,10 +5,11 @@ pub(crate) mod stand_ins;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use sandtable_model::expression::{self as syntax, ExprKind};
 use sandtable_model::map::NamedPart;
-use sandtable_model::{Attribute, Direction, NameKind, Remedy, did_you_mean};
+use sandtable_model::{Attribute, Direction, NameKind, Remedy, did_you_mean, item_type_span};
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Code, Core, Expr, Origin, Pure, Slot, Type, Watch};
+use sandtable_runtime::code::{Code, Core, Expr, Origin, Over, Pure, Slot, Type, Watch};
 
 use stand_ins::StandIns;
 
@@ -21,6 +22,8 @@ pub struct Symbols {
     pub(crate) code: Code,
     pub(crate) types: BTreeMap<String, Type>,
     pub(crate) values: BTreeMap<String, Named>,
+    /// The type of the items of each global or constant that is a list with one.
+    pub(crate) item_types: BTreeMap<String, Type>,
     /// The globals whose first value is wrong. Reading one is an error, since its zero would pass for that value.
     pub(crate) unset: Vec<Slot>,
     /// The constants that are built on an agent's globals. Each is a global that nothing may bind.
@@ -66,6 +69,8 @@ pub struct Callable {
     pub folder: String,
     pub parameters: Vec<Parameter>,
     pub kind: CallableKind,
+    /// The type of the items of its answer, if that is a list with one.
+    pub(crate) item_type: Option<Type>,
     pub(crate) target: Target,
 }
 
@@ -83,7 +88,10 @@ pub(crate) enum Target {
     Host(u32),
     Pure(Pure),
     Core(Core),
+    Over(Over),
     Watch(Watch),
+    /// The built-in lasting action.
+    Wait,
     /// `Is(descriptor)`, whose argument is read while compiling.
     Is,
 }
@@ -92,6 +100,8 @@ pub(crate) enum Target {
 pub struct Parameter {
     pub name: String,
     pub ty: Type,
+    /// The type of its items, if it is a list with one.
+    pub(crate) item_type: Option<Type>,
     pub direction: Direction,
     pub default: Option<Value>,
     /// The default is wrong and only its type's zero stands in, so a call that relies on it is an error.
@@ -103,8 +113,34 @@ impl Callable {
     pub(crate) fn can_be_watched(&self) -> bool {
         match self.target {
             Target::Core(function) => function.can_be_watched(),
+            Target::Over(function) => function != Over::OneOf,
             _ => matches!(self.kind, CallableKind::Predicate(_)),
         }
+    }
+
+    pub fn is_only_for_conditions(&self) -> bool {
+        matches!(self.target, Target::Core(function) if function.is_timer())
+    }
+
+    /// Whether this argument is worked out for each item of a list, which it knows as `it`.
+    pub fn has_an_item_in(&self, argument: usize) -> bool {
+        argument == 1 && matches!(self.target, Target::Over(_))
+    }
+
+    /// Whether it gives one of a list's items, whose type only the run knows.
+    pub fn gives_an_item(&self) -> bool {
+        matches!(self.target, Target::Over(function) if function.needs_an_item())
+    }
+
+    /// Whether a parameter takes a condition, which an agent or a handle can be too.
+    pub fn takes_a_test(&self, parameter: &Parameter) -> bool {
+        self.is_built_in() && parameter.ty == Type::Bool
+    }
+
+    /// Whether it is a built-in function that came after version 1 of the format, when its name was free.
+    pub(crate) fn is_newer_than_version_1(&self) -> bool {
+        self.is_only_for_conditions()
+            || matches!(self.target, Target::Over(_) | Target::Wait | Target::Core(Core::Exists))
     }
 
     pub fn is_only_for_watching(&self) -> bool {
@@ -123,6 +159,17 @@ impl Symbols {
     /// A built-in function, even one that the project hides.
     pub fn built_in(&self, name: &str) -> Option<&Callable> {
         self.core.get(name)
+    }
+
+    /// What an expression is the opposite of, if it is `!x`, `not x` or `not(x)`. A project's own function `not` hides the last.
+    pub fn negated_by<'e>(&self, source: &'e syntax::Expr) -> Option<&'e syntax::Expr> {
+        if let ExprKind::Unary(syntax::Unary::Not, inner) = &source.kind {
+            return Some(inner);
+        }
+        let call = source.as_call().filter(|call| call.name.text == "not")?;
+        call.arguments
+            .first()
+            .filter(|_| call.arguments.len() == 1 && self.callable("not").is_none())
     }
 
     /// What a chart can call, sorted by name.
@@ -163,6 +210,17 @@ impl Symbols {
 
     pub fn type_names(&self) -> impl Iterator<Item = &str> {
         self.types.keys().map(String::as_str)
+    }
+
+    /// The type that a declaration names. The run knows `list<vector>` only as a list.
+    pub(crate) fn type_named(&self, name: &str) -> Option<Type> {
+        self.types.get(name).copied().or_else(|| self.item_type_in(name).map(|_| Type::List))
+    }
+
+    /// The type of the items, in a name such as `list<vector>`.
+    pub(crate) fn item_type_in(&self, name: &str) -> Option<Type> {
+        let item = &name[item_type_span(name).filter(|_| !self.types.contains_key(name))?];
+        self.types.get(item).copied()
     }
 
     /// The values of an enum, or the descriptors of a category.
@@ -249,7 +307,9 @@ impl Symbols {
             .as_ref()
             .map(|value| format!(" = {}", self.literal(value)))
             .unwrap_or_default();
-        format!("{direction}{}: {}{default}", parameter.name, self.type_name(parameter.ty))
+        let items = parameter.item_type.map(|ty| format!("<{}>", self.type_name(ty)));
+        let (ty, items) = (self.type_name(parameter.ty), items.unwrap_or_default());
+        format!("{direction}{}: {ty}{items}{default}", parameter.name)
     }
 
     /// A value as an author would write it.

@@ -7,13 +7,15 @@ mod calls;
 mod declared;
 mod flows;
 pub(crate) mod holders;
+mod lists;
 mod names;
 mod operators;
 mod ranges;
 mod references;
 mod statements;
+mod timers;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -26,6 +28,7 @@ use crate::repeats::duplicate;
 use crate::{Callable, Symbols};
 pub(crate) use declared::category_read;
 use holders::Flow;
+pub use lists::ITEM;
 use references::Expected;
 pub use references::{Reference, Referent};
 
@@ -78,6 +81,14 @@ pub struct Scope<'a> {
     warnings: Vec<Mistake>,
     /// Tells the next `Chance` or `Rate` from every other, and stays the same through edits elsewhere.
     roll_key: u32,
+    /// The hash of the id of the element or connector, which is a `Cooldown`'s key.
+    element_key: u32,
+    /// The type of `it`, where that stands for an item of a list.
+    item: Option<Type>,
+    /// The type of the items of each local that is a list with one.
+    item_types: BTreeMap<String, Type>,
+    /// The type of the items of the list that a whole text must give.
+    wanted_items: Option<Type>,
     /// The agents, groups, teams and sides that were named, with where.
     addressees: Vec<(String, Range<usize>)>,
     /// The names resolved so far. They are recorded only while [`Self::references`] asks for them.
@@ -101,6 +112,10 @@ impl<'a> Scope<'a> {
             mistakes: Vec::new(),
             warnings: Vec::new(),
             roll_key: 0,
+            element_key: 0,
+            item: None,
+            item_types: BTreeMap::new(),
+            wanted_items: None,
             addressees: Vec::new(),
             references: None,
             flows: Vec::new(),
@@ -129,13 +144,21 @@ impl<'a> Scope<'a> {
             .map(|index| symbols.code.behaviors[index as usize].parameters.clone())
             .unwrap_or_default();
         let mut unset = Vec::new();
+        let parameters = behavior.parameters.iter().map(|it| (&it.name, &it.type_name));
+        let declared = parameters.chain(variant.locals.iter().map(|it| (&it.name, &it.type_name)));
+        let item_types = declared
+            .filter_map(|(name, type_name)| {
+                symbols.item_type_in(type_name).map(|ty| (name.clone(), ty))
+            })
+            .collect();
         for (place, local) in place.items("locals", &variant.locals) {
             if locals.find(&local.name).is_some() {
                 problems.push(duplicate(&local.name, place.field("name")));
                 continue;
             }
             let ty = symbols.resolve_type(&local.type_name, place.field("type"), problems);
-            let first = symbols.fixed_value(&local.value, ty, place.field("value"), problems);
+            let types = (ty, symbols.item_type_in(&local.type_name));
+            let first = symbols.fixed_value(&local.value, types, place.field("value"), problems);
             let slot = locals.add(&local.name, false, ty, first.clone().unwrap_or(ty.zero()));
             unset.extend(first.is_none().then_some(slot));
         }
@@ -144,6 +167,7 @@ impl<'a> Scope<'a> {
             variant,
             locals,
             unset,
+            item_types,
             ..Self::of_function(symbols, symbols.callable(&behavior.name))
         }
     }
@@ -154,7 +178,9 @@ impl<'a> Scope<'a> {
 
     /// Adds a local. A type that does not exist is taken as `any`.
     pub fn know(&mut self, name: &str, type_name: &str) {
-        let ty = self.symbols.types.get(type_name).copied().unwrap_or(Type::Any);
+        let ty = self.symbols.type_named(type_name).unwrap_or(Type::Any);
+        self.item_types
+            .extend(self.symbols.item_type_in(type_name).map(|ty| (name.to_owned(), ty)));
         self.locals.add(name, false, ty, ty.zero());
     }
 
@@ -253,7 +279,7 @@ impl<'a> Scope<'a> {
     /// Whether an expression is right, and can go where this type is wanted.
     pub fn fits(&mut self, expression: &syntax::Expr, ty: Type) -> bool {
         self.role = Role::Condition;
-        self.expect(expression, ty, "");
+        self.expect_whole(expression, ty, "");
         std::mem::take(&mut self.mistakes).is_empty()
     }
 
@@ -300,7 +326,7 @@ impl<'a> Scope<'a> {
     fn formula(&mut self, text: &str, ty: Type, role: Role, purpose: &str) -> Formula {
         self.role = role;
         let expr = match syntax::parse(text) {
-            Ok(parsed) => self.expect(&parsed, ty, purpose),
+            Ok(parsed) => self.expect_whole(&parsed, ty, purpose),
             Err(error) => self.broken_as(ty, error.into()),
         };
         Formula { text: text.into(), expr }
@@ -319,7 +345,12 @@ impl<'a> Scope<'a> {
 
     /// Says which element or connector the next texts belong to.
     pub(crate) fn enter(&mut self, id: &str) {
-        self.roll_key = key_of(id);
+        (self.roll_key, self.element_key) = (key_of(id), key_of(id));
+    }
+
+    fn next_roll_key(&mut self) -> u32 {
+        self.roll_key = self.roll_key.wrapping_add(0x9e37_79b9);
+        self.roll_key
     }
 
     fn mistake(
@@ -346,6 +377,15 @@ impl<'a> Scope<'a> {
     fn expect(&mut self, source: &syntax::Expr, ty: Type, purpose: impl Display) -> Expr {
         let found = self.expression(source, Some(ty));
         self.bring(found, source, ty, &purpose)
+    }
+
+    /// As [`Self::expect`], for all of a text. One that must be a bool is a condition, unless it is a value to be kept.
+    fn expect_whole(&mut self, source: &syntax::Expr, ty: Type, purpose: &str) -> Expr {
+        match (ty, self.role) {
+            (Type::Bool, Role::FirstValue | Role::Constant) => self.expect(source, ty, purpose),
+            (Type::Bool, _) => self.condition(source, purpose),
+            _ => self.expect_with_items(source, (ty, self.wanted_items), purpose),
+        }
     }
 
     fn bring(
@@ -426,9 +466,13 @@ impl<'a> Scope<'a> {
                 Expr::constant((*float).into(), Type::Float)
             }
             ExprKind::Text(text) => Expr::constant(text.as_str().into(), Type::Text),
+            ExprKind::Name(name) if self.item.is_some() && name == ITEM => self.item(&span),
             ExprKind::Name(name) => self.name(name, span.clone(), hint),
             ExprKind::Member(of, member) => self.member(of, member),
             ExprKind::Index(of, index) => self.index(of, index),
+            ExprKind::Call(_) if let Some(inner) = self.symbols.negated_by(source) => {
+                self.unary(syntax::Unary::Not, inner)
+            }
             ExprKind::Call(call) => self.call(call, span.clone()),
             ExprKind::Unary(operator, of) => self.unary(*operator, of),
             ExprKind::Binary(operator, left, right) => {
@@ -446,7 +490,13 @@ impl<'a> Scope<'a> {
                 self.folded(Op::Sequence(items), ty)
             }
         };
-        Expr { span: span.start as u32..span.end as u32, ..expr }
+        let expr = Expr { span: span.start as u32..span.end as u32, ..expr };
+        match self.type_as_an_item(source) {
+            Some(ty) if expr.ty == Type::Any => {
+                Expr { span: expr.span.clone(), ..self.convert(expr, ty) }
+            }
+            _ => expr,
+        }
     }
 }
 

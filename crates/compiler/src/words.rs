@@ -4,15 +4,15 @@ mod calls;
 
 use std::ops::Range;
 
-use sandtable_model::expression::{Binary, Expr, ExprKind, Statement, Unary, parse_statements};
+use sandtable_model::expression::{Binary, Expr, ExprKind, Statement, Unary, parse_as_statements};
 use sandtable_model::sentence::{Span, Tone, words_of};
 
-use crate::Symbols;
+use crate::{CallableKind, Scope, Symbols, Type};
 
 /// The sentence for a text, or none if it is no formula yet. `is_test` says whether it is a condition's.
 pub fn sentence(symbols: &Symbols, text: &str, is_test: bool) -> Option<Vec<Span>> {
     let mut writer = Writer { symbols, spans: Vec::new(), tone: Tone::Plain };
-    for (index, statement) in parse_statements(text).ok()?.iter().enumerate() {
+    for (index, statement) in parse_as_statements(text, is_test).ok()?.iter().enumerate() {
         if index > 0 {
             writer.spans.push(Span::plain(", then "));
         }
@@ -107,7 +107,8 @@ impl Writer<'_> {
     fn test(&mut self, test: &Expr, is_negated: bool) {
         let source = &test.span;
         match &test.kind {
-            ExprKind::Unary(Unary::Not, inner) => self.test(inner, !is_negated),
+            _ if let Some(inner) = self.symbols.negated_by(test) => self.test(inner, !is_negated),
+            _ if self.may_be_null(test) => self.presence(test, is_negated, source),
             ExprKind::Call(call) => self.call(call, source, is_negated),
             ExprKind::Name(name) if is_negated => {
                 self.in_a_slot(|it| it.say(negated(&words_of(name)), source))
@@ -146,6 +147,26 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether it is a global or a call that gives an agent or a handle.
+    fn may_be_null(&self, value: &Expr) -> bool {
+        let ty = match (&value.kind, Scope::global(self.symbols).called_by(value).map(|it| it.kind))
+        {
+            (ExprKind::Name(name), _) => self.symbols.code.globals.find(name).map(|slot| slot.ty),
+            (_, Some(CallableKind::Predicate(ty))) => Some(ty),
+            _ => None,
+        };
+        matches!(ty, Some(Type::Agent | Type::Handle(_)))
+    }
+
+    /// A test among a phrase's words, which brackets keep apart from it if it has several clauses.
+    fn closed_test(&mut self, test: &Expr) {
+        let has_clauses = match test.kind {
+            ExprKind::Binary(operator, ..) => comparison(operator).is_none(),
+            _ => has_operators(test),
+        };
+        self.in_a_slot(|it| it.bracketed_if(has_clauses, test, |it| it.test(test, false)));
+    }
+
     /// Says "there is an enemy in sight", or "there is no enemy in sight".
     fn presence(&mut self, value: &Expr, is_missing: bool, source: &Range<usize>) {
         let opening = self.spans.len();
@@ -182,6 +203,9 @@ impl Writer<'_> {
             ExprKind::Float(_) => self.say(value.to_string().trim_end_matches(".0"), source),
             ExprKind::Text(text) => self.say(format!("“{text}”"), source),
             ExprKind::Name(name) => self.say(words_of(name), source),
+            ExprKind::Call(_) if self.symbols.negated_by(value).is_some() => {
+                self.test(value, false)
+            }
             ExprKind::Call(call) => self.call(call, source, false),
             ExprKind::Member(of, member) => {
                 self.say(words_of(&member.text), source);

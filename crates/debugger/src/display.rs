@@ -2,6 +2,7 @@
 
 use sandtable_model::trimmed;
 use sandtable_runtime::Value;
+use sandtable_runtime::code::Code;
 use sandtable_runtime::probe::Look;
 
 const MOST_ITEMS: usize = 8;
@@ -21,6 +22,16 @@ pub fn shown(run: Look, value: &Value) -> String {
         }
         _ => run.code.print(value).into_owned(),
     }
+}
+
+/// So many ticks in seconds, without the unit.
+pub(crate) fn seconds(code: &Code, ticks: u64) -> String {
+    number(ticks as f64 / f64::from(code.rules.ticks_per_second), 2)
+}
+
+/// How far a timer has come, as in "7.9 of 12 s".
+pub(crate) fn progress(code: &Code, ticks: u64, length: u64) -> String {
+    format!("{} of {} s", seconds(code, ticks), seconds(code, length))
 }
 
 /// A number to so many decimals, or more where it would otherwise read as zero.

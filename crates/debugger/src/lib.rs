@@ -19,6 +19,7 @@ mod playback;
 mod recording;
 mod run_state;
 mod timeline;
+mod timers;
 mod version;
 pub mod why;
 mod worker;
@@ -37,6 +38,7 @@ pub use recording::{EXTENSION, Recording};
 pub use run_state::RunState;
 pub use sandtable_rehearsal::{Setup, WorldFactory};
 pub use sandtable_runtime::probe::FrameRef;
+pub use timers::RunningTimer;
 pub use worker::Worker;
 
 /// What the debugger keeps of a run stays below this, besides the author's own inputs and edits.

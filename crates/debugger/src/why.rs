@@ -7,6 +7,7 @@
 mod sentence;
 
 mod answering;
+mod built_ins;
 mod finding;
 mod operands;
 mod record;
@@ -17,6 +18,8 @@ use sandtable_runtime::{AgentId, Runtime};
 
 use crate::timeline::apply_due;
 use crate::{Debugger, Part, RunState};
+pub(crate) use finding::onward;
+pub(crate) use operands::parts_of;
 use record::TickRecord;
 pub use sentence::{Link, Phrase, Sentence};
 

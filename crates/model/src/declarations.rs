@@ -121,3 +121,9 @@ impl Category {
         found
     }
 }
+
+/// The bytes of a type's name that name its items' type, as `vector` does in `list<vector>`.
+pub fn item_type_span(type_name: &str) -> Option<std::ops::Range<usize>> {
+    let item = type_name.strip_prefix("list<")?.strip_suffix('>')?;
+    Some("list<".len().."list<".len() + item.len())
+}

@@ -8,7 +8,7 @@ mod printer;
 use std::ops::Range;
 
 pub use lexer::{Token, TokenKind, tokens};
-pub use parser::{parse, parse_statements};
+pub use parser::{parse, parse_as_statements, parse_statements};
 pub use printer::{quote_name, quote_text};
 
 /// What a text is for, which decides what it may hold.

@@ -41,7 +41,9 @@ pub use behavior::{
 pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
 pub use chart_edit::{Alignment, ChartEdit, Mark, Selection};
 pub use choices::Choices;
-pub use declarations::{Attribute, Category, Descriptor, Descriptors, Globals, Variable};
+pub use declarations::{
+    Attribute, Category, Descriptor, Descriptors, Globals, Variable, item_type_span,
+};
 pub use disk::{
     DiskError, Operation, OperationHook, Output, OutputKind, PRIVATE_FOLDER, Stamps, Transaction,
     bytes_for, conflict_sides, opens_with_key, private_folder, read_bytes, read_file,

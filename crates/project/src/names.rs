@@ -223,6 +223,13 @@ impl<'a> Names<'a> {
         let ty = match &field.purpose {
             Purpose::Prose => return Vec::new(),
             Purpose::Declares(symbol) => return whole(symbol.clone(), Spelling::Bare),
+            Purpose::Names(Symbol::Type(name))
+                if let Some(span) = sandtable_model::item_type_span(text)
+                    && self.symbols.type_names().all(|other| other != name) =>
+            {
+                let symbol = self.canonical(Symbol::Type(text[span.clone()].to_owned()));
+                return vec![Mention { symbol, span, spelling: Spelling::Bare }];
+            }
             Purpose::Names(symbol) => return whole(self.canonical(symbol.clone()), Spelling::Bare),
             Purpose::Column => {
                 let global = self.symbols.trait_of_column(text).and_then(|it| self.global(it));

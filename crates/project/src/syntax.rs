@@ -9,6 +9,9 @@ use sandtable_model::expression::{
     Call, Expr, ExprKind, Name, Statement, Token, TokenKind, parse_statements, quote_name, tokens,
 };
 
+/// The names that are operators wherever they name nothing.
+pub(crate) const OPERATOR_WORDS: [&str; 3] = ["and", "or", "not"];
+
 /// The punctuation that a token is, or else nothing.
 pub(crate) fn punctuation(token: Option<&Token>) -> &'static str {
     match token {

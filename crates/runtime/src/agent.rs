@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::message::Message;
 use crate::schedule::Schedule;
-use crate::stack::Stack;
-use crate::{ActionId, AgentId, Fault};
+use crate::stack::{Action, Stack};
+use crate::{AgentId, Fault};
 
 /// Whether an agent still runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,13 +99,13 @@ impl Agent {
     }
 
     /// Empties every stack, and hands over each lasting action, innermost first.
-    pub fn clear_stacks(&mut self, mut cancel: impl FnMut(ActionId)) {
+    pub fn clear_stacks(&mut self, mut cancel: impl FnMut(Action)) {
         for lane in 0..self.stack_count() {
             let mut stack = std::mem::take(self.stack_mut(lane));
             (0..stack.frames.len())
                 .rev()
                 .filter_map(|frame| stack.take_action(frame))
-                .for_each(|action| cancel(action.id));
+                .for_each(&mut cancel);
         }
     }
 

@@ -8,12 +8,15 @@ mod indexes;
 mod origin;
 mod population;
 mod renamed;
+mod timed;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use expression::{Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Pure, Watch};
+pub use expression::{
+    Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Over, Pure, Watch,
+};
 pub(crate) use first_values::FirstGlobals;
 pub use indexes::{ConnectorIndex, NodeIndex, PartIndex};
 pub use origin::{Origin, Site};
@@ -45,6 +48,8 @@ pub struct Code {
     pub conditions: Vec<Condition>,
     pub connectors: Vec<Connector>,
     pub renamed: Vec<Renamed>,
+    /// Whether each node is [timed](Self::is_timed). A program works this out, and leaves it empty if no frame needs timers.
+    pub timed_nodes: Vec<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -273,7 +278,12 @@ pub enum NodeKind {
 pub enum Step {
     Bind(Binding),
     Do(Formula),
-    Start { function: u32, arguments: Vec<Formula> },
+    Start {
+        function: u32,
+        arguments: Vec<Formula>,
+    },
+    /// The built-in lasting action, with its seconds.
+    Wait(Formula),
     Call(Call),
 }
 

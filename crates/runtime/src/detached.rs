@@ -4,6 +4,7 @@
 
 use crate::code::{Code, Core, Expr, Layout, Slot};
 use crate::evaluate::Scope;
+use crate::lists::Iteration;
 use crate::{Fault, Value};
 
 /// The present values of a [`Layout`]'s variables.
@@ -40,6 +41,7 @@ pub struct Detached<'a> {
     pub globals: &'a Variables,
     pub locals: &'a Variables,
     pub outside: &'a mut dyn Outside,
+    pub iteration: Iteration,
 }
 
 impl<'a> Detached<'a> {
@@ -60,6 +62,10 @@ impl<'a> Scope<'a> for Detached<'a> {
 
     fn call_core(&mut self, function: Core, arguments: [Value; 5]) -> Result<Value, Fault> {
         self.outside.call_core(function, arguments)
+    }
+
+    fn iteration(&mut self) -> Option<&mut Iteration> {
+        Some(&mut self.iteration)
     }
 
     fn call_host(&mut self, function: u32, arguments: &'a [Expr]) -> Result<Value, Fault> {

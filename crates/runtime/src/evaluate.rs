@@ -4,6 +4,7 @@ use std::array;
 use std::collections::BTreeSet;
 
 use crate::code::{Code, Core, Expr, Op, Slot, Type, Variant, Watch};
+use crate::lists::{self, Iteration};
 use crate::{Fault, List, Value, pure};
 
 /// What an expression can see and do.
@@ -21,6 +22,11 @@ pub(crate) trait Scope<'a>: Sized {
     /// `IsDone()`, which is tested too often to go through [`call_core`](Self::call_core).
     fn is_done(&self) -> bool {
         false
+    }
+
+    /// A scope without one cannot go through lists.
+    fn iteration(&mut self) -> Option<&mut Iteration> {
+        None
     }
 
     fn observe(&mut self, _expr: &Expr, _value: &Value) {}
@@ -195,6 +201,8 @@ fn value_operation<'a>(scope: &mut impl Scope<'a>, expr: &'a Expr) -> Result<Val
         Op::Host(function, arguments) => {
             host_answer(code, *function, scope.call_host(*function, arguments)?)
         }
+        Op::Over(function, operands) => lists::call(scope, *function, operands),
+        Op::Item => Ok(lists::iteration(scope)?.item.clone()),
         Op::Watch(function, arguments) => scope.call_watch(*function, arguments),
         Op::Broken(message) => Err(Fault::new(message)),
     }

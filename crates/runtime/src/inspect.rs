@@ -103,8 +103,7 @@ impl<'a> FrameView<'a> {
 
     /// The name of the lasting action that it has under way.
     pub fn action(self) -> Option<&'a str> {
-        let action = self.stack.detail(self.index)?.action?;
-        Some(&self.code.functions[action.function as usize].name)
+        Some(self.stack.detail(self.index)?.action?.name(self.code))
     }
 
     /// Whether it is waiting for an interrupt's handler to end.

@@ -58,6 +58,8 @@ mod fault;
 mod host;
 mod inspect;
 mod library;
+#[doc(hidden)]
+pub mod lists;
 mod machine;
 mod math;
 mod message;
@@ -78,6 +80,7 @@ mod stack;
 mod state;
 mod storage;
 mod stored;
+mod timers;
 mod trace;
 mod value;
 #[doc(hidden)]

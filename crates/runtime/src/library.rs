@@ -143,6 +143,7 @@ enum StoredStep {
     Bind { variable: Reference, value: Formula },
     Do(Formula),
     Start { function: u32, arguments: Vec<Formula> },
+    Wait(Formula),
     Call { behavior: u32, arguments: Vec<Formula>, outputs: Vec<(usize, Reference)> },
 }
 
@@ -186,6 +187,8 @@ enum Op {
     Pure { name: String },
     Core { name: String },
     Host { function: u32 },
+    Over { name: String },
+    Item,
     Broken { message: String },
 }
 

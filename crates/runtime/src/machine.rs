@@ -8,6 +8,7 @@ mod messaging;
 mod recover;
 mod requests;
 mod scan;
+mod timers;
 mod variables;
 
 use std::collections::VecDeque;
@@ -19,6 +20,7 @@ use requests::Request;
 use scan::{Fork, Scan};
 
 use crate::code::{Code, Mode, Slot};
+use crate::lists::Iteration;
 use crate::probe::{FrameRef, Look, Signal};
 use crate::shortcuts::{Handover, Runner, Shortcuts};
 use crate::stack::{Frame, Stack};
@@ -68,6 +70,7 @@ pub(crate) struct Machine<'a, H, T> {
     runners_fault: Option<Fault>,
     /// Present while a search is under way.
     looks: Option<Looks>,
+    iteration: Iteration,
 }
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
@@ -102,6 +105,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             recovery: None,
             runners_fault: None,
             looks: None,
+            iteration: Iteration::default(),
         }
     }
 
@@ -140,7 +144,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
 
     #[inline(never)]
     fn run_agent(&mut self, seat: usize, gap: u32, tests: u64, mut handover: Handover) {
-        self.gap = gap;
+        (self.gap, self.iteration.items_spent) = (gap, 0);
         self.fill_budgets();
         self.tests_left -= tests;
         let mut lane = 0;
@@ -179,6 +183,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
 
     #[inline]
     fn store(&mut self) {
+        if !self.code.timed_nodes.is_empty() {
+            self.stack.settle_timers(self.state.tick);
+        }
         let agent = &mut self.state.agents[self.seat];
         let has_ended = self.stack.frames.is_empty();
         mem::swap(&mut self.stack, agent.stack_mut(self.lane));

@@ -2,9 +2,10 @@
 //!
 //! Internal to Sandtable. Numbers of nodes, conditions and connectors are those of [`Code`].
 
-use crate::code::{Code, Expr, Slot};
+use crate::code::{Code, Core, Expr, Op, Slot};
 use crate::stack::{Origin, Phase};
 use crate::state::{State, global_for};
+use crate::timers::CooldownKey;
 use crate::{ActionId, AgentId, AgentView, Event, Fault, Host, Program, Runtime, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +58,8 @@ pub struct Standing {
     /// The frame that it has interrupted.
     pub interrupts: Option<usize>,
     pub action: Option<ActionId>,
+    /// How many ticks its action has lasted and is to last, if that is the built-in `Wait`.
+    pub wait: Option<(u64, u64)>,
 }
 
 /// Every agent's globals at one time.
@@ -123,7 +126,8 @@ impl<'a> Look<'a> {
     pub fn standings(self, agent: AgentId, lane: usize) -> impl Iterator<Item = Standing> {
         let stack =
             self.state.seat(agent).and_then(|seat| self.state.agents[seat].stacks().nth(lane));
-        stack.into_iter().flat_map(|stack| {
+        let now = self.state.tick;
+        stack.into_iter().flat_map(move |stack| {
             stack.frames.iter().enumerate().map(move |(index, frame)| Standing {
                 node: frame.node,
                 has_begun: frame.phase != Phase::Entered,
@@ -135,8 +139,32 @@ impl<'a> Look<'a> {
                 floor: frame.floor.into(),
                 interrupts: stack.interruption(index).map(|it| it.owner),
                 action: stack.detail(index).and_then(|it| Some(it.action?.id)),
+                wait: stack.wait(index, now),
             })
         })
+    }
+
+    /// The ticks that an `After`, a `For` or a `Cooldown` in one of a frame's conditions has counted, if it is counting.
+    /// For a `Becomes`, it is how long the test has been false.
+    pub fn ticks_counted(self, agent: AgentId, frame: FrameRef, timer: &Expr) -> Option<u64> {
+        let Op::Core(function, _) = timer.op else { return None };
+        let stack = self.state.agents[self.state.seat(agent)?].stacks().nth(frame.lane)?;
+        let (node, now) = (stack.frames.get(frame.depth)?.node, self.state.tick);
+        let timers = stack.timers(frame.depth).filter(|_| self.code.is_timed(node));
+        match function {
+            Core::After => Some(timers?.on_node.read(now)),
+            Core::For | Core::Becomes => timers?.ticks_marked(timer.key()?, now),
+            Core::Cooldown => {
+                let (variant, condition) = (self.code.node(node).variant, timer.key()?);
+                self.state.ticks_since_taken(CooldownKey { agent, variant, condition })
+            }
+            _ => None,
+        }
+    }
+
+    /// How many ticks a timer counts for so many seconds.
+    pub fn ticks_in(self, seconds: f64) -> u64 {
+        crate::timers::ticks_in(seconds, self.code.rules.ticks_per_second)
     }
 
     /// A local of a frame that is there, or without one a global.

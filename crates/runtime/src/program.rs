@@ -38,7 +38,8 @@ pub(crate) struct Derived {
 
 impl Program {
     #[doc(hidden)]
-    pub fn new(code: Code) -> Self {
+    pub fn new(mut code: Code) -> Self {
+        code.timed_nodes = code.find_timed_nodes();
         Self { code: Arc::new(code), derived: Arc::default() }
     }
 

@@ -88,7 +88,11 @@ impl Runtime {
         let is_running = |seat: &usize| self.state.agents[*seat].status == Status::Running;
         let Some(seat) = self.state.seat(agent).filter(is_running) else { return };
         self.recorded(Entry::Halt(agent), host, |runtime, host| {
-            runtime.state.agents[seat].clear_stacks(|action| host.cancel(agent, action));
+            runtime.state.agents[seat].clear_stacks(|action| {
+                if action.is_the_hosts() {
+                    host.cancel(agent, action.id);
+                }
+            });
             runtime.state.agents[seat].status = Status::Finished;
         });
     }

@@ -159,6 +159,8 @@ impl Paths<'_> {
             let is_interrupt = is_interrupt || connector.interrupt;
             connector.bindings.is_empty().then_some(())?;
             match connector.target {
+                // Only the machine starts a frame's timers.
+                Target::Node(node) if self.code.is_timed(node) => None,
                 Target::Node(node) => {
                     let within = Next::to(Way::new(self.code, node, is_interrupt));
                     Some(if waits {

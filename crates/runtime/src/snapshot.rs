@@ -6,6 +6,7 @@ mod renames;
 mod restore;
 mod save;
 mod stacks;
+mod timers;
 mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::timers::{SavedCooldown, SavedTimers};
 use crate::code::Renamed;
 use crate::saved::SavedValue;
 use crate::schedule::Schedule;
@@ -22,6 +24,8 @@ use crate::stored::{check_version, json};
 use crate::{ActionId, AgentId, Fault, Status};
 
 const VERSION: u32 = 2;
+/// The saved name of the built-in `Wait`, which tells it from a host's.
+const BUILT_IN_WAIT: &str = "Core.Wait";
 
 /// Everything that [`Runtime::restore`](crate::Runtime::restore) needs to go on with a run.
 ///
@@ -42,9 +46,11 @@ pub struct Snapshot {
     renamed: Vec<Renamed>,
     /// Each stack that has seen a message: its agent, its position, and the message if that has left the queue.
     seen: Vec<(AgentId, usize, Option<SavedMessage>)>,
+    timers: Vec<SavedTimers>,
+    cooldowns: Vec<SavedCooldown>,
 }
 
-/// The fields that every version of a snapshot has.
+/// The fields that every version of a snapshot has, and the timers if there are any.
 #[derive(Serialize)]
 struct Hashed<'a> {
     version: u32,
@@ -55,6 +61,10 @@ struct Hashed<'a> {
     agents: &'a [SavedAgent],
     groups: &'a BTreeMap<Arc<str>, BTreeSet<AgentId>>,
     boards: &'a BTreeMap<Arc<str>, Variables>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    timers: &'a [SavedTimers],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    cooldowns: &'a [SavedCooldown],
 }
 
 /// Something in a snapshot that an edited program has no place for. It prints as a sentence for a log.
@@ -136,6 +146,12 @@ struct SavedAction {
     is_suspended: bool,
 }
 
+impl SavedAction {
+    fn is_the_hosts(&self) -> bool {
+        self.name != BUILT_IN_WAIT
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedCatch {
     node: String,
@@ -156,7 +172,19 @@ impl Snapshot {
         let Self {
             seed, tick, last_agent, last_action, ref agents, ref groups, ref boards, ..
         } = *self;
-        Hashed { version: 1, seed, tick, last_agent, last_action, agents, groups, boards }
+        let Self { timers, cooldowns, .. } = self;
+        Hashed {
+            version: 1,
+            seed,
+            tick,
+            last_agent,
+            last_action,
+            agents,
+            groups,
+            boards,
+            timers,
+            cooldowns,
+        }
     }
 
     /// Reads what [`to_json`](Self::to_json) gave. One that is damaged or newer is refused.

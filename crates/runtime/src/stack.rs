@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::capacity::StackCapacity;
 use crate::code::{Code, Mode, Slot};
 use crate::message::Message;
+use crate::timers::{Stopwatch, Timers};
 use crate::{ActionId, Fault, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -84,16 +85,33 @@ pub(crate) enum Origin {
 pub(crate) struct Detail {
     pub action: Option<Action>,
     pub interruption: Option<Interruption>,
-    pub caught: Option<Caught>,
+    pub caught: Option<Box<Caught>>,
     /// The error that it raises in its parent once its always block is through.
     pub pending: Option<Fault>,
+    /// They stay for the next frame at this depth, so a steady tick does not allocate.
+    pub timers: Option<Box<Timers>>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Action {
     pub id: ActionId,
+    /// The host's function, or [`Self::WAIT`].
     pub function: u32,
     pub is_suspended: bool,
+}
+
+impl Action {
+    /// The built-in `Wait`, of which the host hears nothing.
+    pub const WAIT: u32 = u32::MAX;
+
+    #[inline]
+    pub fn is_the_hosts(self) -> bool {
+        self.function != Self::WAIT
+    }
+
+    pub fn name(self, code: &Code) -> &str {
+        if self.is_the_hosts() { &code.functions[self.function as usize].name } else { "Wait" }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -239,8 +257,10 @@ impl Stack {
         if frame.origin != Origin::Aside {
             more.values.truncate(frame.values as usize);
         }
-        let interruption = more.details.get(len).and_then(|detail| detail.interruption);
-        more.details.truncate(len);
+        let interruption = more.details.get_mut(len).and_then(|detail| {
+            let timers = detail.timers.take();
+            std::mem::replace(detail, Detail { timers, ..Detail::default() }).interruption
+        });
         if let Some(Interruption { owner, .. }) = interruption {
             // Frames that an earlier interrupt suspended stay so.
             let mut lowest_owner = len;
@@ -283,6 +303,40 @@ impl Stack {
         } else {
             None
         }
+    }
+
+    pub fn timers(&self, frame: usize) -> Option<&Timers> {
+        self.detail(frame)?.timers.as_deref()
+    }
+
+    pub fn timers_mut(&mut self, frame: usize) -> &mut Timers {
+        self.detail_mut(frame).timers.get_or_insert_default()
+    }
+
+    /// Begins to count a frame's time on the node that it has just come to, if that is a timed one.
+    #[inline]
+    pub fn start_timers(&mut self, code: &Code, frame: usize, now: u64) {
+        if code.is_timed(self.frames[frame].node) {
+            let timers = self.timers_mut(frame);
+            timers.on_node = Stopwatch::running(0, now);
+            timers.marks.clear();
+        }
+    }
+
+    /// Stops the timers of what is suspended, and runs the others. No time passes within a tick, so once after a turn is enough.
+    pub fn settle_timers(&mut self, now: u64) {
+        let Some(more) = &mut self.more else { return };
+        for (frame, detail) in self.frames.iter().zip(&mut more.details) {
+            let Some(timers) = &mut detail.timers else { continue };
+            timers.on_node.set_running(!frame.suspended, now);
+            timers.waited.set_running(detail.action.is_some_and(|it| !it.is_suspended), now);
+        }
+    }
+
+    /// How many ticks a frame's `Wait` has lasted and is to last, if that is its action.
+    pub fn wait(&self, frame: usize, now: u64) -> Option<(u64, u64)> {
+        self.detail(frame)?.action.filter(|action| !action.is_the_hosts())?;
+        self.timers(frame).map(|timers| (timers.waited.read(now), timers.wait_ticks))
     }
 
     #[inline]

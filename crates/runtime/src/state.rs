@@ -9,6 +9,7 @@ use crate::evaluate::Globals;
 use crate::schedule::{Calendar, Schedule};
 use crate::stack::Origin;
 use crate::storage::Storage;
+use crate::timers::CooldownKey;
 use crate::{ActionId, AgentId, Fault, Host, Spawn, Status, Value};
 
 const MOST_AGENTS: usize = 1_000_000;
@@ -30,6 +31,8 @@ pub(crate) struct State {
     /// What messages, blackboards and the names of groups take of their common budget.
     pub storage: Storage,
     pub calendar: Calendar,
+    /// The tick on which a path was last taken through each condition that has a `Cooldown`.
+    pub cooldowns: BTreeMap<CooldownKey, u64>,
     pub order_is_stale: bool,
     pub has_destroyed: bool,
 }
@@ -73,6 +76,15 @@ impl State {
     pub fn seat(&self, id: AgentId) -> Option<usize> {
         let seat = self.agents.binary_search_by_key(&id, |agent| agent.id).ok()?;
         (!self.agents[seat].is_destroyed).then_some(seat)
+    }
+
+    pub fn seat_of(&self, agent: &Value) -> Option<usize> {
+        self.seat(agent.as_agent()?)
+    }
+
+    /// How long ago an agent last took a path through a condition that has a `Cooldown`, if it ever has.
+    pub fn ticks_since_taken(&self, key: CooldownKey) -> Option<u64> {
+        self.cooldowns.get(&key).map(|taken| self.tick.saturating_sub(*taken))
     }
 
     /// `IsFinished` of an agent, or of null.
@@ -126,6 +138,7 @@ impl State {
         let mut agent = Agent { priority: spawn.priority, ..Agent::new(AgentId(self.last_agent)) };
         agent.main.push(code, launch.node, Origin::Placed, 0, None);
         agent.main.pass(code, launch.arguments);
+        agent.main.start_timers(code, 0, self.tick);
         if let Some(name) = &spawn.name {
             agent.extras_mut().name = Some(name.clone());
         }
@@ -183,8 +196,10 @@ impl State {
         for agent in self.agents.iter_mut().filter(|agent| agent.is_destroyed) {
             let id = agent.id;
             agent.clear_stacks(|action| {
-                host.cancel(id, action);
-                cancelled(id, action);
+                if action.is_the_hosts() {
+                    host.cancel(id, action.id);
+                }
+                cancelled(id, action.id);
             });
             if let Some(schedule) =
                 agent.extras.as_mut().and_then(|extras| extras.schedule.as_mut())
@@ -198,6 +213,8 @@ impl State {
         keep_rows(&mut self.numbers, code.globals.numbers.len(), &self.agents);
         keep_rows(&mut self.values, code.globals.values.len(), &self.agents);
         self.agents.retain(|agent| !agent.is_destroyed);
+        let is_left = |id| self.agents.binary_search_by_key(&id, |agent| agent.id).is_ok();
+        self.cooldowns.retain(|key, _| is_left(key.agent));
         (self.has_destroyed, self.order_is_stale) = (false, true);
     }
 }

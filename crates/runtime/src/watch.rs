@@ -4,6 +4,7 @@
 
 use crate::code::{Code, Core, Expr, Watch};
 use crate::evaluate::Scope;
+use crate::lists::Iteration;
 use crate::probe::{FrameRef, Look};
 use crate::{AgentId, AgentView, Fault, HostCall, Value};
 
@@ -45,6 +46,7 @@ struct Watcher<'a> {
     locals: (&'a [f64], &'a [Value]),
     observer: &'a dyn Observer,
     agent: AgentView<'a>,
+    iteration: Iteration,
 }
 
 impl Look<'_> {
@@ -61,7 +63,8 @@ impl Look<'_> {
         let locals = frame.and_then(|FrameRef { lane, depth }| {
             Some(self.state.agents[agent.seat].stacks().nth(lane)?.variables(depth))
         });
-        Watcher { run: self, locals: locals.unwrap_or_default(), observer, agent }.value(expr)
+        let (locals, iteration) = (locals.unwrap_or_default(), Iteration::default());
+        Watcher { run: self, locals, observer, agent, iteration }.value(expr)
     }
 }
 
@@ -70,8 +73,11 @@ impl<'a> Watcher<'a> {
         self.run.agents().filter(|it| self.observer.is_called(*it, who)).collect()
     }
 
-    fn value_for(&self, agent: AgentView<'a>, expr: &'a Expr) -> Result<Value, Fault> {
-        Self { agent, ..*self }.value(expr)
+    fn value_for(&mut self, agent: AgentView<'a>, expr: &'a Expr) -> Result<Value, Fault> {
+        let own = std::mem::replace(&mut self.agent, agent);
+        let value = self.value(expr);
+        self.agent = own;
+        value
     }
 }
 
@@ -94,6 +100,7 @@ impl<'a> Scope<'a> for Watcher<'a> {
             }
             Core::Me => self.agent.id().into(),
             Core::MyName => self.agent.name().into_owned().into(),
+            Core::Exists => state.seat_of(&a).is_some().into(),
             Core::IsFinished => state.is_finished(self.code(), &a).into(),
             Core::GroupSize => state.group_size(&a.text()).into(),
             Core::HasBoard => state.boards.contains_key(&a.text()).into(),
@@ -104,6 +111,10 @@ impl<'a> Scope<'a> for Watcher<'a> {
                 )));
             }
         })
+    }
+
+    fn iteration(&mut self) -> Option<&mut Iteration> {
+        Some(&mut self.iteration)
     }
 
     fn call_host(&mut self, function: u32, arguments: &'a [Expr]) -> Result<Value, Fault> {
@@ -137,7 +148,8 @@ impl<'a> Scope<'a> for Watcher<'a> {
                         "nobody called {name} is there; test `Named(…) != null` first"
                     ))
                 };
-                self.value_for(*self.called(&name).first().ok_or_else(absent)?, &arguments[1])?
+                let first = *self.called(&name).first().ok_or_else(absent)?;
+                self.value_for(first, &arguments[1])?
             }
             Watch::Count => {
                 let mut count = 0;

@@ -16,7 +16,7 @@
 
 mod networks;
 
-pub use networks::{CATALOG, MOODS, network};
+pub use networks::{CATALOG, MOODS, network, timed_network};
 use sandtable_model::{
     Behavior, Direction, Element, ElementId, ElementKind, File, Globals, MANIFEST_PATH, Manifest,
     Mode, Parameter, Project, Variable, Variant,

@@ -110,6 +110,26 @@ pub fn network(seed: u64) -> String {
     text
 }
 
+/// A [`network`] in which timers and the functions of lists have taken the place of some conditions and steps.
+pub fn timed_network(seed: u64) -> String {
+    let swaps = [
+        ("(true)", "(After(0.1))"),
+        ("(false)", "(n > 1 or Cooldown(0.2))"),
+        ("Is(Nervous)", "Cooldown(0.15) and not After(0.1)"),
+        ("Chance(0.5)", "For(0.06, Tick() % 5 > 0)"),
+        ("Rate(10)", "Becomes(Tick() % 3 == 0) or For(n / 30, Agent(g))"),
+        ("(HasMessage())", "(a = Best(Where([n, g, Tick() % 3], it > 1), -it) @ Exists(Agent(a)))"),
+        ("(Failed())", "(Log(OneOf(Where([n, x], it > 0))) or not Exists(Agent(2)))"),
+        ("Work(1)", "Wait(0.1)"),
+        ("Work(2)", "Wait(0)"),
+        ("Work(n - 1)", "Wait((n - 1) / 30)"),
+        ("Log(Time())", "Log([Sum([n, g], it * 2), Some([n, a], it), All([n, g], it > 0)])"),
+        ("Log(Random())", "Log(OneOf(Where([n, g, x], it > 0)))"),
+        ("Mood = Calm", "Log(Best([[0 / 0], [n, g], [a], []], Sum(it, it) + Length(it)))"),
+    ];
+    swaps.iter().fold(network(seed), |text, (old, new)| text.replace(old, new))
+}
+
 impl Artist {
     /// One of the choices, with a small number for each `#` and a behavior's for each `$`.
     fn pick(&mut self, choices: &[&str]) -> String {

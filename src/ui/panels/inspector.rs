@@ -264,6 +264,9 @@ fn number_field(cx: &mut Cx, ui: &mut Ui, label: &str, value: f64, make: impl Fn
 fn type_choice(cx: &Cx, ui: &mut Ui, label: &str, width: f32, current: &str) -> Option<String> {
     let mut names: Vec<&str> = cx.symbols().type_names().collect();
     names.sort_by_key(|name| !name.starts_with(char::is_lowercase));
+    let items = names.iter().filter(|name| **name != "any");
+    let lists: Vec<String> = items.map(|name| format!("list<{name}>")).collect();
+    names.extend(lists.iter().map(String::as_str));
     let help = "The kind of value: bool is true or false, int a whole number, float any number";
     widgets::choose_with_help(ui, [label, help], width, current, &names)
         .map(|index| names[index].to_owned())

@@ -229,3 +229,15 @@ fn three_clicks_tell_why_a_defender_in_the_office_ignored_a_grenade() {
     window.expect("Call Cower(), current");
     window.expect("They part in tick");
 }
+
+#[test]
+fn a_running_timer_shows_how_far_it_has_come() {
+    let main = MAIN.replace("IsDone() && (laps > 5 || IsNight())", "After(12)");
+    let mut window =
+        Window::on(with_file(laps(), "behaviors/Patrol.ron", &main.replace("Rest()", "Wait(20)")));
+    window.key(Key::F6);
+    while window.ticks() < 4 {
+        window.key(Key::F6);
+    }
+    window.expect("Condition After(12), last false, 0.1 of 12 s");
+}

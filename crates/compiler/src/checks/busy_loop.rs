@@ -1,7 +1,7 @@
 //! Loops that can neither wait for the next tick nor end.
 
 use sandtable_model::Problem;
-use sandtable_runtime::code::{Mode, NodeKind, Step};
+use sandtable_runtime::code::{Core, Mode, NodeKind, Op, Step, Target};
 
 use super::flow::{FlowGraph, Way, ways};
 use super::walks::{cycles, reachable, round, settle};
@@ -56,7 +56,25 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
         flow.nodes()
             .filter_map(|node| restless_interrupt(flow, node, &ends_hurried, &ends_unhurried)),
     );
+    let exits = code.nodes.iter().flat_map(|node| node.exits.clone());
+    problems.extend(exits.filter_map(|exit| interrupt_after_a_time(flow, exit)));
     problems
+}
+
+/// An interrupt that waits only for an `After`, which no handler can make false again.
+fn interrupt_after_a_time(flow: &FlowGraph, exit: u32) -> Option<Problem> {
+    let code = flow.code;
+    let Target::Condition(index) = code.connectors[exit as usize].target else { return None };
+    let condition = &code.conditions[index as usize];
+    let Op::Core(Core::After, arguments) = &condition.test.expr.op else { return None };
+    let is_endless = arguments[0].as_constant().is_some()
+        && condition.exits.clone().any(|onward| flow.always_passes(onward))
+        && ways(code, exit..exit + 1).iter().all(|way| way.interrupt.is_some());
+    is_endless.then(|| {
+        let cause = "an interrupt does not restart `After`, so this one fires again whenever its handler returns";
+        let remedy = "To interrupt at intervals, write `For(seconds, true)`.";
+        Problem::warning("busy-loop", flow.places.condition(index), cause, remedy)
+    })
 }
 
 /// An interrupt that is a node's first way out, always fires, and whose handler is back within the tick.
@@ -117,7 +135,7 @@ fn returns_at_once(flow: &FlowGraph, behavior: u32, ends: &[bool]) -> bool {
 
 fn passes_hurried(flow: &FlowGraph, node: u32, ends: &[bool]) -> bool {
     let takes_no_time = |step: &Step| match step {
-        Step::Start { .. } => false,
+        Step::Start { .. } | Step::Wait(_) => false,
         Step::Call(call) => returns_at_once(flow, call.behavior, ends),
         Step::Bind(_) | Step::Do(_) => true,
     };

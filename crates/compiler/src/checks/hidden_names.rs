@@ -76,7 +76,9 @@ impl Finder<'_> {
             self.world.is_some_and(|world| world.functions().any(|(other, _)| other == name));
         let hidden = match is_the_worlds {
             true => Some("one of the sandbox's functions"),
-            false => self.symbols.built_in(name).map(|_| "a built-in function"),
+            false => (self.symbols.built_in(name))
+                .filter(|built_in| !built_in.is_newer_than_version_1())
+                .map(|_| "a built-in function"),
         };
         self.report(noun, name, hidden.map(str::to_owned), owner.field("name"));
     }

@@ -55,7 +55,9 @@ impl<'a> Declarer<'a> {
             let target = Pure::named(entry.name)
                 .map(Target::Pure)
                 .or(Core::named(entry.name).map(Target::Core))
-                .or(code::Watch::named(entry.name).map(Target::Watch));
+                .or(code::Over::named(entry.name).map(Target::Over))
+                .or(code::Watch::named(entry.name).map(Target::Watch))
+                .or(entry.lasting.then_some(Target::Wait));
             let mut callable = self.callable(&entry, target.unwrap_or(Target::Is));
             callable.parameters = self.parameters(entry.parameters, &Place::default(), false);
             self.symbols.core.insert(callable.name.clone(), callable);
@@ -95,6 +97,7 @@ impl<'a> Declarer<'a> {
                 folder: folder.to_owned(),
                 parameters: Vec::new(),
                 kind: CallableKind::Behavior,
+                item_type: None,
                 target: Target::Behavior(index as u32),
             };
             self.symbols.callables.insert(name.to_owned(), callable);
@@ -179,7 +182,18 @@ impl<'a> Declarer<'a> {
         };
         let (name, help, folder) = (entry.name.into(), entry.help.into(), entry.folder.into());
         let (phrase, negation) = (entry.phrase.into(), entry.negation.into());
-        Callable { name, help, phrase, negation, folder, parameters: Vec::new(), kind, target }
+        let item_type = entry.returns.and_then(|name| self.symbols.item_type_in(name));
+        Callable {
+            name,
+            help,
+            phrase,
+            negation,
+            folder,
+            parameters: Vec::new(),
+            kind,
+            item_type,
+            target,
+        }
     }
 
     fn parameters(
@@ -193,8 +207,13 @@ impl<'a> Declarer<'a> {
         report_repeats(names, self.problems);
         let parameter = |(place, it): (Place, &model::Parameter)| {
             let ty = self.symbols.resolve_type(&it.type_name, place.field("type"), self.problems);
-            let value =
-                self.symbols.fixed_value(&it.default, ty, place.field("default"), self.problems);
+            let item_type = self.symbols.item_type_in(&it.type_name);
+            let value = self.symbols.fixed_value(
+                &it.default,
+                (ty, item_type),
+                place.field("default"),
+                self.problems,
+            );
             let has_broken_default = value.is_none();
             let default = (!it.default.trim().is_empty()).then(|| value.unwrap_or(ty.zero()));
             if it.direction != Direction::In && !can_hand_back {
@@ -207,6 +226,7 @@ impl<'a> Declarer<'a> {
             Parameter {
                 name: it.name.clone(),
                 ty,
+                item_type,
                 direction,
                 default,
                 has_broken_default,

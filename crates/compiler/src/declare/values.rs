@@ -72,6 +72,8 @@ impl<'a> Declarer<'a> {
     fn value(&mut self, Pending { variable, place, is_constant, .. }: &Pending, is_ready: bool) {
         let name = &variable.name;
         let ty = self.symbols.resolve_type(&variable.type_name, place.field("type"), self.problems);
+        let item_type = self.symbols.item_type_in(&variable.type_name);
+        self.symbols.item_types.extend(item_type.map(|ty| (name.clone(), ty)));
         let mut formula = None;
         let first = if !is_ready {
             let cause = format!(
@@ -83,7 +85,7 @@ impl<'a> Declarer<'a> {
         } else if variable.value.trim().is_empty() {
             Some(ty.zero())
         } else {
-            let mut scope = Scope::global(&self.symbols);
+            let mut scope = Scope::global(&self.symbols).wanting_items(item_type);
             let value;
             (value, formula) = scope.first_value(&variable.value, ty);
             scope.report(&place.field("value"), self.problems);

@@ -38,7 +38,7 @@ pub(super) fn declare(
     for table in [&mut symbols.callables, &mut symbols.core] {
         table.retain(|_, it| match it.target {
             Target::Core(function) => is_for_stand_ins(function),
-            Target::Watch(_) => false,
+            Target::Watch(_) | Target::Wait => false,
             _ => true,
         });
     }

@@ -119,7 +119,7 @@ pub(crate) fn without_handles(ty: Type) -> Type {
 fn formulas_of(step: &Step) -> &[Formula] {
     match step {
         Step::Bind(binding) => std::slice::from_ref(&binding.value),
-        Step::Do(formula) => std::slice::from_ref(formula),
+        Step::Do(formula) | Step::Wait(formula) => std::slice::from_ref(formula),
         Step::Start { arguments, .. } => arguments,
         Step::Call(call) => &call.arguments,
     }

@@ -8,6 +8,7 @@ use sandtable_model::{Direction, NameKind, Remedy, counted, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Core, Expr, Op, Output, Pure, Type, Watch};
 
+use super::lists;
 use super::operators::common_type;
 use super::{Mistake, Role, Scope, can_convert};
 use crate::symbols::{Parameter, Target};
@@ -56,7 +57,7 @@ impl<'a> Scope<'a> {
                 return self.mistake("wrong-type", call.name.span.clone(), cause, remedy);
             }
         };
-        let mut values = match self.arguments(callable, call, span) {
+        let mut values = match self.arguments(callable, call, span.clone()) {
             Ok(arguments) => arguments.values,
             Err(broken) => return broken,
         };
@@ -66,16 +67,27 @@ impl<'a> Scope<'a> {
                 let ty = common_type(values[1].ty, values[2].ty);
                 self.folded(Op::Pure(Pure::If, values), ty)
             }
+            Target::Pure(Pure::Append) => {
+                let (list, item) = (&call.arguments[0], &call.arguments[1].span);
+                let misfit = self.check_items(
+                    Some(values[1].ty),
+                    self.item_type_of(list),
+                    item,
+                    &"this list",
+                );
+                misfit.unwrap_or_else(|| self.folded(Op::Pure(Pure::Append, values), ty))
+            }
             Target::Pure(function) => self.folded(Op::Pure(function, values), ty),
+            Target::Core(function) if function.is_timer() => self.timer(function, values, span),
             Target::Core(function) => {
                 if matches!(function, Core::Chance | Core::Rate) {
-                    self.roll_key = self.roll_key.wrapping_add(0x9e37_79b9);
-                    values.push(Expr::new(Op::Number(self.roll_key.into()), Type::Float));
+                    values.push(Expr::new(Op::Number(self.next_roll_key().into()), Type::Float));
                 }
                 Expr::new(Op::Core(function, values), ty)
             }
             Target::Watch(function) => self.watch(function, values, ty, call),
-            Target::Is | Target::Behavior(_) => {
+            Target::Over(function) => lists::over(function, values, ty, call),
+            Target::Is | Target::Behavior(_) | Target::Wait => {
                 self.is_under(values.swap_remove(0), call.arguments[0].span.clone())
             }
         }
@@ -249,7 +261,8 @@ impl<'a> Scope<'a> {
                 format!("`{}` takes {takes} argument{plural}, but has {given}", callable.name);
             let remedy = format!("Give a value for each in {}.", self.symbols.signature(callable));
             let broken = self.mistake("wrong-count", span, cause, remedy);
-            return Err(self.check_anyway(call, broken));
+            let list = call.arguments.first().filter(|_| callable.has_an_item_in(1));
+            return Err(self.with_item_of(list, |scope| scope.check_anyway(call, broken)));
         }
         let mut arguments = Arguments::default();
         for (index, parameter) in callable.parameters.iter().enumerate() {
@@ -258,12 +271,18 @@ impl<'a> Scope<'a> {
                 && parameter.direction != Direction::In
             {
                 arguments.outputs.push(self.output(behavior, index, source)?);
+                let (gives, holds) = (parameter.item_type, self.item_type_of(source));
+                self.check_items(gives, holds, &source.span, &"this variable")
+                    .map_or(Ok(()), Err)?;
             }
             if parameter.direction == Direction::Out {
                 self.record_unchecked(source.map(std::slice::from_ref).unwrap_or_default());
             }
             let value = match source.filter(|_| parameter.direction != Direction::Out) {
-                Some(source) => self.argument(callable, parameter, source),
+                Some(source) => {
+                    let list = call.arguments.first().filter(|_| callable.has_an_item_in(index));
+                    self.with_item_of(list, |scope| scope.argument(callable, parameter, source))
+                }
                 None if parameter.has_broken_default => Expr::new(
                     Op::Broken(format!("the default of `{}` has an error", parameter.name)),
                     parameter.ty,
@@ -316,11 +335,11 @@ impl<'a> Scope<'a> {
         if parameter.ty == Type::Any {
             return self.expression(source, None);
         }
-        let value = self.expect(
-            source,
-            parameter.ty,
-            format_args!("`{}` of `{}`", parameter.name, callable.name),
-        );
+        let purpose = format_args!("`{}` of `{}`", parameter.name, callable.name);
+        let value = match callable.takes_a_test(parameter) {
+            true => self.condition(source, purpose),
+            false => self.expect_with_items(source, (parameter.ty, parameter.item_type), purpose),
+        };
         // Built-in functions name behaviors and globals by text, which can be checked where it is written out.
         let Some(Value::Text(name)) = value.as_constant().filter(|_| callable.is_built_in()) else {
             return value;

@@ -1,6 +1,6 @@
 //! The type and the fixed value that a declaration gives.
 
-use sandtable_model::{Place, Problem, did_you_mean};
+use sandtable_model::{Place, Problem, did_you_mean, item_type_span};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Expr, Op, Type};
 
@@ -15,8 +15,12 @@ impl Symbols {
         place: Place,
         problems: &mut Vec<Problem>,
     ) -> Type {
-        self.types.get(name).copied().unwrap_or_else(|| {
+        self.type_named(name).unwrap_or_else(|| {
             let usual = "Use bool, int, float, text, vector, list, agent, any, or an enum or handle of the catalog.";
+            let (name, place) = match item_type_span(name) {
+                Some(span) => (&name[span.clone()], place.within(span)),
+                None => (name, place),
+            };
             let remedy = did_you_mean(name, self.type_names(), usual);
             problems.push(Problem::error("unknown-name", place, format!("there is no type `{name}`"), remedy));
             Type::Any
@@ -27,14 +31,14 @@ impl Symbols {
     pub(crate) fn fixed_value(
         &self,
         text: &str,
-        ty: Type,
+        (ty, item_type): (Type, Option<Type>),
         place: Place,
         problems: &mut Vec<Problem>,
     ) -> Option<Value> {
         if text.trim().is_empty() {
             return Some(ty.zero());
         }
-        let mut scope = Scope::global(self);
+        let mut scope = Scope::global(self).wanting_items(item_type);
         let value = scope.constant(text, ty);
         problems.extend(scope.warnings(&place));
         let report = |mistakes: Vec<Mistake>| {

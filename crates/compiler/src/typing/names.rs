@@ -6,13 +6,14 @@ use sandtable_model::expression::{self as syntax, Name};
 use sandtable_model::{NameKind, ProblemKind, Remedy, closest, did_you_mean};
 use sandtable_runtime::code::{Expr, Op, Pure, Slot, Type};
 
-use super::{Referent, Role, Scope};
+use super::{ITEM, Referent, Role, Scope};
 use crate::symbols::Named;
 
 impl Scope<'_> {
     /// Every variable and constant in sight, with its type. Locals come first.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Type)> {
         let locals = self.locals.variables.iter().map(|(name, slot)| (name.as_str(), slot.ty));
+        let locals = self.item.map(|ty| (ITEM, ty)).into_iter().chain(locals);
         let unhidden = self.symbols.values.iter().filter(|(name, named)| {
             let is_generated = matches!(named, Named::Variable(slot) if !slot.origin.is_authored());
             self.locals.find(name).is_none() && !is_generated
@@ -40,7 +41,7 @@ impl Scope<'_> {
     }
 
     pub fn is_variable(&self, name: &str) -> bool {
-        self.lookup(name).is_some()
+        self.lookup(name).is_some() || (self.item.is_some() && name == ITEM)
     }
 
     pub(super) fn name(&mut self, name: &str, span: Range<usize>, hint: Option<Type>) -> Expr {
@@ -131,7 +132,10 @@ impl Scope<'_> {
                 };
                 let function =
                     closest(name, symbols.callables().map(|callable| callable.name.as_str()));
-                let remedy = if let Some(function) =
+                let remedy = if name == ITEM {
+                    let remedy = "`it` is the item only within `Where`, `Some`, `All`, `Sum` and `Best`, after the list.";
+                    Remedy::for_unknown(name, remedy)
+                } else if let Some(function) =
                     function.filter(|it| *it == name || closest(name, values()).is_none())
                 {
                     Remedy::respell(name, &format!("{function}()"))

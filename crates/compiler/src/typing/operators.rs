@@ -1,5 +1,6 @@
 //! Which types each operator takes and gives. With an operand of type `any`, it takes every type.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use sandtable_model::expression::{self as syntax, Binary, ExprKind, Unary};
@@ -96,9 +97,32 @@ impl Scope<'_> {
         }
     }
 
+    /// An expression where a condition stands.
+    pub(super) fn condition(&mut self, source: &syntax::Expr, purpose: impl Display) -> Expr {
+        let found = self.expression(source, Some(Type::Bool));
+        let found = self.presence(found);
+        self.bring(found, source, Type::Bool, &purpose)
+    }
+
+    /// As a condition, an agent or a handle means that it is not null.
+    fn presence(&self, found: Expr) -> Expr {
+        match (&found.op, found.ty) {
+            (_, Type::Agent | Type::Handle(_)) => {
+                let pair = [found, Expr::constant(Value::Null, Type::Any)];
+                self.operation(Operator::Compare(Comparison::NotEqual), pair, Type::Bool)
+            }
+            // An item may be an agent, which a conversion from `any` would take as false.
+            (Op::Item | Op::Over(..), Type::Any) => {
+                Expr::new(Op::Pure(Pure::Bool, vec![found]), Type::Bool)
+            }
+            _ => found,
+        }
+    }
+
     /// A bool, or else a value of type `any` for the run to judge.
     fn logical(&mut self, source: &syntax::Expr, purpose: &str) -> Expr {
         let found = self.expression(source, None);
+        let found = self.presence(found);
         if matches!(found.ty, Type::Bool | Type::Any) {
             found
         } else {

@@ -210,6 +210,7 @@ impl Scope<'_> {
             (Target::Core(Core::Rate), _) => {
                 Some((0.0, self.symbols.code.rules.ticks_per_second.into()))
             }
+            (Target::Core(_) | Target::Wait, "seconds") => Some((0.0, f64::INFINITY)),
             (Target::Core(_), "frequency") => Some((f64::NEG_INFINITY, MOST_FREQUENCY.into())),
             (Target::Pure(Pure::Int), _) => Some(INT),
             (Target::Pure(Pure::Agent), _) => Some((0.0, u32::MAX.into())),

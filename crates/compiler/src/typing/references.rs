@@ -56,6 +56,14 @@ impl<'a> Scope<'a> {
                 Statement::Expr(_) => ty,
                 Statement::Binding(name, _) => {
                     self.record(&name.text, Referent::Variable, &name.span);
+                    if let Some(item_type) = self.item_type_of_variable(&name.text) {
+                        self.expect_with_items(
+                            statement.value(),
+                            (Type::List, Some(item_type)),
+                            "",
+                        );
+                        continue;
+                    }
                     let is_variable = self.is_variable(&name.text);
                     is_variable.then(|| self.name(&name.text, name.span.clone(), None).ty)
                 }

@@ -50,7 +50,8 @@ impl Scope<'_> {
         }
         let target = self.target(name);
         let ty = target.as_ref().map_or(Type::Any, |slot| slot.ty);
-        let bound = self.expect(value, ty, format_args!("`{}`", name.text));
+        let types = (ty, self.item_type_of_variable(&name.text));
+        let bound = self.expect_with_items(value, types, format_args!("`{}`", name.text));
         if self.locals.find(&name.text).is_none() {
             self.check_attribute(&name.text, &bound, &value.span);
         }
@@ -64,20 +65,22 @@ impl Scope<'_> {
         source: &syntax::Expr,
         formula: &impl Fn(Expr) -> Formula,
     ) -> Option<Result<Step, Expr>> {
-        let call = source.as_call()?;
-        let callable = self.symbols.callable(&call.name.text)?;
+        let (syntax::ExprKind::Call(call), Some(callable)) = (&source.kind, self.called_by(source))
+        else {
+            return None;
+        };
         if !matches!(callable.kind, CallableKind::Behavior | CallableKind::LastingAction) {
             return None;
         }
-        let (Target::Behavior(index) | Target::Host(index)) = callable.target else { return None };
         self.record_call(callable, call);
         Some(self.arguments(callable, call, source.span.clone()).map(|found| {
-            let arguments = found.values.into_iter().map(formula).collect();
-            match callable.kind {
-                CallableKind::Behavior => {
-                    Step::Call(Call { behavior: index, arguments, outputs: found.outputs })
+            let mut arguments: Vec<Formula> = found.values.into_iter().map(formula).collect();
+            match callable.target {
+                Target::Behavior(behavior) => {
+                    Step::Call(Call { behavior, arguments, outputs: found.outputs })
                 }
-                _ => Step::Start { function: index, arguments },
+                Target::Host(function) => Step::Start { function, arguments },
+                _ => Step::Wait(arguments.remove(0)),
             }
         }))
     }

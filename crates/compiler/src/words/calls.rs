@@ -24,7 +24,7 @@ impl Writer<'_> {
             callable.map(|it| it.negation.trim()).filter(|it| is_negated && !it.is_empty());
         let mut unsaid: Vec<usize> = (0..call.arguments.len()).collect();
         match negation.or(callable.map(|it| it.phrase.trim()).filter(|it| !it.is_empty())) {
-            Some(phrase) => self.phrase(phrase, parameters, (call, source), &mut unsaid),
+            Some(phrase) => self.phrase(phrase, callable, (call, source), &mut unsaid),
             None => self.say(words_of(&call.name.text), source),
         }
         unsaid.retain(|index| {
@@ -47,10 +47,11 @@ impl Writer<'_> {
     fn phrase(
         &mut self,
         phrase: &str,
-        parameters: &[Parameter],
+        callable: Option<&Callable>,
         (call, source): (&Call, &Range<usize>),
         unsaid: &mut Vec<usize>,
     ) {
+        let parameters = callable.map_or(&[][..], |it| &it.parameters);
         let position = |name: &str| parameters.iter().position(|parameter| parameter.name == name);
         for clause in clauses(phrase) {
             let says_something = |piece: &Piece| match piece {
@@ -76,6 +77,11 @@ impl Writer<'_> {
                     // An argument that is named twice would double the sentence at each level of nesting.
                     (Some(argument), _) if self.spans.len() > MOST_SPANS => {
                         self.say("…", &argument.span)
+                    }
+                    (Some(argument), _)
+                        if callable.is_some_and(|it| it.takes_a_test(&parameters[index])) =>
+                    {
+                        self.closed_test(argument)
                     }
                     (Some(argument), _) => self.closed_slot(argument),
                     (None, default) => {

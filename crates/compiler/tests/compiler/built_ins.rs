@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sandtable_compiler::{compile, core_catalog};
-use sandtable_runtime::code::{Core, Pure, Watch};
+use sandtable_runtime::code::{Core, Over, Pure, Watch};
 
 #[test]
 fn the_core_catalog_has_exactly_the_runtimes_functions() {
@@ -11,10 +11,13 @@ fn the_core_catalog_has_exactly_the_runtimes_functions() {
     let actions = catalog.actions.iter().map(|it| it.name.as_str());
     let declared: BTreeSet<_> =
         actions.chain(catalog.predicates.iter().map(|it| &*it.name)).collect();
-    // `Is` is worked out by the compiler.
+    // `Is` is worked out by the compiler, and `Wait` is a kind of step.
     assert_eq!(
         declared,
-        [Pure::NAMES, Core::NAMES, Watch::NAMES, &["Is"]].concat().into_iter().collect()
+        [Pure::NAMES, Core::NAMES, Over::NAMES, Watch::NAMES, &["Is", "Wait"]]
+            .concat()
+            .into_iter()
+            .collect()
     );
 }
 

@@ -65,7 +65,7 @@ fn a_wrong_count_shows_the_signature() {
 #[test]
 fn a_slip_of_syntax_gets_a_remedy() {
     check_says("[] -> (ammo = 1) -> end", "Error syntax: =", "write `==`");
-    check_says("[] -> (true and false) -> end", "Error syntax: and", "`&&`");
+    check_says("[] -> (true AND false) -> end", "Error syntax: AND", "`and`");
     check_says("[Say(“hi”)]", "Error syntax: “", "straight quotation marks");
 }
 
@@ -89,4 +89,73 @@ fn common_slips_get_their_remedy() {
         "Error wrong-count: StartParallel('Main', [1])",
         "takes 0 arguments",
     );
+}
+
+#[test]
+fn a_timer_belongs_in_a_condition() {
+    check(
+        "[Wait(1)] -> (After(1) and For(1, Me()) or Becomes(CanSee()) and Cooldown(2)) -> end",
+        &[],
+    );
+    for (story, text, words) in [
+        ("[After(1)]", "After(1)", "belongs in a condition"),
+        (
+            "local b: bool\n[] -> (b = Cooldown(1) @ b) -> end",
+            "Cooldown(1)",
+            "belongs in a condition",
+        ),
+        ("global b: bool = After(1)\n[]", "After(1)", "fixed before the run"),
+        ("[] -> (Some([1], For(1, it))) -> end", "For(1, it)", "Put it round the whole"),
+        ("[] -> (Wait(1)) -> end", "Wait", "takes time"),
+    ] {
+        check_says(story, &format!("Error wrong-type: {text}"), words);
+    }
+    check_says("[] -> (After(-1)) -> end", "Warning out-of-range: -1", "at least 0");
+    let project = sandtable_sketch::sketch("[] ~> (After(1)) -> [None()]");
+    let compiled = sandtable_compiler::compile(&project, None);
+    assert_eq!(compiled.problems.iter().map(|it| it.rule).collect::<Vec<_>>(), ["busy-loop"]);
+    let mistakes = sandtable_compiler::Scope::global(&compiled.symbols).expectation("After(1)");
+    assert!(mistakes.unwrap_err()[0].cause.contains("a test only looks on"));
+}
+
+#[test]
+fn it_is_only_a_lists_item_and_an_agent_only_a_condition() {
+    check_says("[] -> (Some(it, true)) -> end", "Error unknown-name: it", "after the list");
+    check_says("[] -> (Some([1], it, 2)) -> end", "Error wrong-count: Some([1], it, 2)", "takes 2");
+    check_says("[ammo = Sum([1], it > 0)]", "Error wrong-type: it > 0", "needs float");
+    check_says("local it: int\n[ammo = Sum([1], it)]", "Warning hidden-name: it", "list's item");
+    check_says("local b: bool\n[b = Me()]", "Error wrong-type: Me()", "Compare it with null");
+}
+
+#[test]
+fn a_name_that_was_free_in_version_1_draws_no_warning() {
+    for name in ["Wait", "After", "For", "Becomes", "Cooldown", "Exists", "Best", "All", "not"] {
+        check(&format!("[{name}()] -> end\nbehavior {name}\nend"), &[]);
+    }
+    check("[Rate()] -> end\nbehavior Rate\nend", &["Warning hidden-name: \"Rate\""]);
+}
+
+#[test]
+fn the_items_of_a_list_may_have_a_type() {
+    const SPOTS: &str =
+        "global spots: list<vector>\nlocal paces: list<Pace> = ['Run']\nlocal loose: list";
+    check(&format!("{SPOTS}\n[spots = loose; loose = spots + [1]; Go(paces[0])]"), &[]);
+    for (node, text, words) in [
+        ("spots = [Vector(1, 2), 3]", "3", "an item of `spots` needs vector"),
+        (
+            "spots = Where(paces, true)",
+            "Where(paces, true)",
+            "needs items of type vector, and not Pace",
+        ),
+        ("spots = Append(spots, 1)", "1", "needs items of type vector, and not int"),
+        ("ammo = OneOf(spots)", "OneOf(spots)", "needs int, but this is vector"),
+        ("ammo = Sum(Remove(spots, 1), it)", "it", "needs float, but this is vector"),
+        ("Say(spots[0])", "spots[0]", "needs text, but this is vector"),
+        ("Sub(paces)]\nbehavior Sub(l: list<int>)\n[", "paces", "needs items of type int"),
+        ("Sub(paces)]\nbehavior Sub(out l: list<int>)\n[", "paces", "needs items of type Pace"),
+    ] {
+        check_says(&format!("{SPOTS}\n[{node}]"), &format!("Error wrong-type: {text}"), words);
+    }
+    check_says("global l: list<int> = [true]\n[]", "Error wrong-type: true", "needs int");
+    check_says("local l: list<vectr>\n[]", "Error unknown-name: vectr", "Did you mean `vector`?");
 }

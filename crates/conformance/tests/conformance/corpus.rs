@@ -8,7 +8,7 @@ use sandtable_exchange::{Format, sbj, traces};
 use sandtable_model::Project;
 use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Program, Runtime, Spawn};
-use sandtable_sketch::{CATALOG, network, sketch};
+use sandtable_sketch::{CATALOG, network, sketch, timed_network};
 
 use crate::exports::{self, repository};
 use crate::words::words;
@@ -39,6 +39,10 @@ pub static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
             &[traces::improvised(&program, seed)],
         );
     }
+    for seed in 0..60 {
+        let program = timed_library(seed);
+        write(&root.join(format!("timed-{seed}")), &program, &[traces::improvised(&program, seed)]);
+    }
     let folders = files_in(&root);
     let trace_count = folders.iter().map(|it| traces_in(it).len()).sum();
     Corpus { folders, trace_count }
@@ -67,6 +71,10 @@ fn compiled(project: &Project) -> Program {
 
 pub fn random_library(seed: u64) -> Program {
     compiled(&sketch(&format!("{}\n{}{}", CATALOG.replace('\n', " "), network(seed), words(seed))))
+}
+
+pub fn timed_library(seed: u64) -> Program {
+    compiled(&sketch(&format!("{}\n{}", CATALOG.replace('\n', " "), timed_network(seed))))
 }
 
 fn conformance_cases() -> Vec<(String, Program)> {

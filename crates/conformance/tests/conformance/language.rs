@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use sandtable_runtime::code::{Arithmetic, Code, Comparison, Core, Expr, Op, Operator, Pure, Step};
+use sandtable_runtime::code::{
+    Arithmetic, Code, Comparison, Core, Expr, Op, Operator, Over, Pure, Step,
+};
 use sandtable_runtime::probe::{FrameRef, Look, Signal};
 use sandtable_runtime::{AgentId, Event, Program, Trace, Tracer};
 
@@ -33,6 +35,8 @@ impl Seen {
             Op::Dynamic(it, _) => format!("any {it:?}"),
             Op::Pure(it, _) => format!("{it:?}()"),
             Op::Core(it, _) => format!("{it:?}()"),
+            Op::Over(it, _) => format!("{it:?}()"),
+            Op::Item => "it".into(),
             Op::Variable(slot) => if slot.is_global { "global" } else { "local" }.into(),
             Op::Descriptor(_) => "descriptor".into(),
             Op::IsUnder(..) => "is under".into(),
@@ -106,6 +110,7 @@ impl Tracer for Seen {
                 let frames: Vec<_> = run.standings(agent, frame.lane).collect();
                 let Some(top) = frames.last() else { return };
                 self.node(run.code, top.node);
+                self.note(matches!(run.code.node(top.node).steps[..], [.., Step::Wait(_)]), "Wait");
                 self.note(frame.lane > 0, "parallel");
                 self.note(top.is_aside, "interrupt to a node");
                 self.note(top.interrupts.is_some() && !top.is_aside, "interrupt to a call");
@@ -123,13 +128,14 @@ impl Tracer for Seen {
     }
 }
 
-/// The four budgets, a part that did not compile, and the two kinds of error of a host.
+/// The four budgets, a part that did not compile, an empty list, and the two kinds of error of a host.
 const FAULTS: &[&str] = &[
     "passes in one tick",
     "behaviors deep",
     "waiting unread",
     "tested over and over",
     "`nope`",
+    "` is empty",
     "host could not",
     "host's answer",
 ];
@@ -153,13 +159,15 @@ fn the_corpus_carries_out_every_instruction_kind_of_node_and_feature() {
     let operators = Arithmetic::NAMES.iter().chain(Comparison::NAMES);
     let mut wanted: Vec<String> =
         operators.flat_map(|it| [format!("number {it}"), format!("any {it}")]).collect();
-    wanted.extend(Pure::NAMES.iter().chain(Core::NAMES).map(|it| format!("{it}()")));
+    wanted.extend(
+        Pure::NAMES.iter().chain(Core::NAMES).chain(Over::NAMES).map(|it| format!("{it}()")),
+    );
     wanted.extend(
         "Bool Int Float Agent Enum Text Vector List Handle Any"
             .split(' ')
             .map(|it| format!("convert to {it}")),
     );
-    let features = "any Identical; constant; global; local; descriptor; is under; not; and; or; choice; sequence; list; host; \
+    let features = "any Identical; constant; global; local; descriptor; is under; not; and; or; choice; sequence; list; host; it; Wait; \
         Action node; Lasting node; Call node; Compound node; Final node; catch; always; MultiTick; UntilBlocked; OneTick; \
         non-interruptible; variant by rule; variant by binding; out parameter; cases; population; parallel; \
         interrupt to a node; interrupt to a call; nested interrupts; undo, backtracking; undo, no backtracking; \

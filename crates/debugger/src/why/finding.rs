@@ -42,7 +42,7 @@ fn exits_of(code: &Code, connector: u32) -> Range<u32> {
 }
 
 /// The connectors that can be reached from some, in the order in which they would first be tried.
-pub(super) fn onward(code: &Code, first: impl DoubleEndedIterator<Item = u32>) -> Vec<u32> {
+pub(crate) fn onward(code: &Code, first: impl DoubleEndedIterator<Item = u32>) -> Vec<u32> {
     let (mut found, mut seen, mut waiting) =
         (Vec::new(), BTreeSet::new(), first.rev().collect::<Vec<_>>());
     while let Some(connector) = waiting.pop() {

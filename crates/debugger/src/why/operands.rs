@@ -1,7 +1,9 @@
 //! The parts of a condition that decided it, and by how much.
 
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Code, Comparison, Condition, Expr, Op, Operator, Target};
+use sandtable_runtime::code::{
+    Code, Comparison, Condition, Core, Expr, Op, Operator, Pure, Target,
+};
 use sandtable_runtime::probe::Look;
 
 use super::record::Try;
@@ -40,7 +42,7 @@ impl<'a> Test<'a> {
         tried.result.map(|_| Self { condition: &code.conditions[index as usize], tried })
     }
 
-    fn truth(self, expr: &Expr) -> Option<bool> {
+    pub(super) fn truth(self, expr: &Expr) -> Option<bool> {
         self.tried.value(expr).map(|it| is_true(&it))
     }
 
@@ -50,6 +52,14 @@ impl<'a> Test<'a> {
         while let Some(expr) = waiting.pop() {
             match &expr.op {
                 Op::Not(inner) | Op::Convert(inner) => waiting.push(inner),
+                Op::Pure(Pure::Bool, inner) if expr.span.is_empty() => waiting.extend(inner),
+                // A timer that is not running has only its test to blame.
+                Op::Core(Core::For | Core::Becomes, arguments)
+                    if let [.., test, _] = &arguments[..]
+                        && self.truth(test) == Some(false) =>
+                {
+                    waiting.push(test)
+                }
                 Op::And(pair) | Op::Or(pair) => waiting
                     .extend(pair.iter().rev().filter(|it| self.truth(it) == self.truth(expr))),
                 _ => found.push(expr),
@@ -58,7 +68,7 @@ impl<'a> Test<'a> {
         found
     }
 
-    fn text(self, expr: &'a Expr) -> &'a str {
+    pub(super) fn text(self, expr: &'a Expr) -> &'a str {
         match &expr.op {
             Op::Convert(inner) if expr.span.is_empty() => self.text(inner),
             _ => {
@@ -112,7 +122,13 @@ impl<'a> Test<'a> {
     /// `reasons` gives the world's for one part.
     pub fn values(self, run: Look, link: &Link, reasons: impl Fn(&'a Expr) -> String) -> Sentence {
         let code = |expr| Sentence::code(self.text(expr), Some(link.clone()));
+        if let Some(list) = self.empty_list() {
+            return say![Sentence::code(&list, Some(link.clone())), " was empty"];
+        }
         let clause = |expr: &'a Expr| {
+            if let Some(account) = self.account_of_built_in(run, expr) {
+                return say![code(expr), " ", account];
+            }
             let Some(Measure { subject, limit, values, needed }) = self.measure(expr) else {
                 return say![code(expr), " was ", shown(run, &self.tried.value(expr).into())];
             };
@@ -155,7 +171,7 @@ fn told_apart(run: Look, values: &[Value; 2]) -> [String; 2] {
 }
 
 /// An expression and all within it, outermost first.
-pub(super) fn parts_of(expr: &Expr) -> Vec<&Expr> {
+pub(crate) fn parts_of(expr: &Expr) -> Vec<&Expr> {
     let (mut all, mut next) = (vec![expr], 0);
     while let Some(expr) = all.get(next).copied() {
         all.extend(expr.operands());

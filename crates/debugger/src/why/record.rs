@@ -5,12 +5,15 @@ use sandtable_runtime::probe::{FrameRef, Signal, Standing};
 use sandtable_runtime::{ActionId, AgentId, Event, Fault, Progress, Status, Value};
 
 use crate::RunState;
+use crate::display::progress;
 use crate::notes::{Call, Write};
 use crate::run_state::TickEvent;
 
 /// A loop may make thousands of each in a tick. Later ones take the place of the last.
 const MOST_SCANS: usize = 100;
 const MOST_TRIES: usize = 2_000;
+/// Going through a list may make a million. Later ones take the place of the same part's last.
+const MOST_OPERANDS: usize = 200;
 pub(super) const FORCED: &str = "you have forced";
 
 /// Names a part of an expression, which lies still for as long as its program is kept.
@@ -66,6 +69,8 @@ pub(super) struct Operand {
     pub value: Value,
     /// If it is a variable: its name, whether it is global, and its last write.
     pub variable: Option<(String, bool, Option<Write>)>,
+    /// If it is a timer: the ticks that it had counted.
+    pub ticks: Option<u64>,
 }
 
 impl Try {
@@ -187,7 +192,18 @@ impl TickRecord {
             }
             _ => {}
         }
-        self.operands.push(Operand { address: address(expr), value: value.clone(), variable });
+        if self.operands.len() >= MOST_OPERANDS
+            && let Some(earlier) = self.operands.iter().rposition(|it| it.address == address(expr))
+        {
+            self.operands.remove(earlier);
+        }
+        let ticks = run.ticks_counted(current.agent, current.frame, expr);
+        self.operands.push(Operand {
+            address: address(expr),
+            value: value.clone(),
+            variable,
+            ticks,
+        });
     }
 }
 
@@ -211,10 +227,10 @@ impl Scan {
                 .call(run, current.agent, FrameRef { lane, depth })
                 .filter(|_| is_in_question)
                 .cloned(),
-            remark: standing
-                .action
-                .filter(|_| is_in_question)
-                .and_then(|it| current.seen.world.explain_action(it)),
+            remark: standing.action.filter(|_| is_in_question).and_then(|action| {
+                let wait = standing.wait.map(|(waited, length)| progress(run.code, waited, length));
+                wait.or_else(|| current.seen.world.explain_action(action))
+            }),
         };
         let frames = run.standings(current.agent, lane).enumerate().map(frame).collect();
         Self { lane, frames, tries: Vec::new(), taken: None, fault: None }

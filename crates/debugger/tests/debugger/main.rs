@@ -7,6 +7,7 @@ mod recordings;
 mod stand_ins;
 mod stepping;
 mod time;
+mod timers;
 mod verdicts;
 mod worker;
 

@@ -13,7 +13,7 @@ type Parsed<T> = Result<T, SyntaxError>;
 
 /// Reads text that is one expression.
 pub fn parse(text: &str) -> Parsed<Expr> {
-    let mut parser = Parser::new(text);
+    let mut parser = Parser { are_lines_joined: true, ..Parser::new(text) };
     let expression = parser.expression()?;
     while parser.eat(";") {}
     if parser.peek().is_some() { Err(parser.unexpected("an operator")) } else { Ok(expression) }
@@ -36,16 +36,26 @@ pub fn parse_statements(text: &str) -> Parsed<Vec<Statement>> {
     }
 }
 
+/// Reads a condition's text as the one expression that it is, and any other text as statements.
+pub fn parse_as_statements(text: &str, is_test: bool) -> Parsed<Vec<Statement>> {
+    match is_test.then(|| parse(text)) {
+        Some(Ok(test)) => Ok(vec![Statement::Expr(test)]),
+        _ => parse_statements(text),
+    }
+}
+
 struct Parser<'a> {
     text: &'a str,
     tokens: Vec<Token>,
     next: usize,
     nesting: usize,
+    /// Whether a new line here is only a blank, as it is within brackets.
+    are_lines_joined: bool,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Self {
-        Self { text, tokens: tokens(text), next: 0, nesting: 0 }
+        Self { text, tokens: tokens(text), next: 0, nesting: 0, are_lines_joined: false }
     }
 
     fn peek(&self) -> Option<&Token> {
@@ -57,6 +67,55 @@ impl<'a> Parser<'a> {
             Some(Token { kind: TokenKind::Symbol(symbol), .. }) => symbol,
             _ => "",
         }
+    }
+
+    /// The token's text if it is a name, with any backticks.
+    fn word(&self, ahead: usize) -> &'a str {
+        match self.tokens.get(self.next + ahead) {
+            Some(Token { kind: TokenKind::Name(_), span }) => &self.text[span.clone()],
+            _ => "",
+        }
+    }
+
+    fn may_begin_a_statement(&self, ahead: usize) -> bool {
+        let index = self.next + ahead;
+        let gap =
+            || Some(self.tokens[..index].last()?.span.end..self.tokens.get(index)?.span.start);
+        !self.are_lines_joined && gap().is_some_and(|gap| self.text[gap].contains('\n'))
+    }
+
+    /// Whether what follows the next token could not follow a name.
+    fn is_before_an_operand(&self) -> bool {
+        self.next + 1 < self.tokens.len()
+            && matches!(self.symbol(1), "" | "!" | "~")
+            && !matches!(self.word(1), "and" | "or")
+            && !self.may_begin_a_statement(1)
+    }
+
+    /// `and` and `or` are operators only where a name could not stand, so a project may have them as names too.
+    fn binary_operator(&self) -> Option<Binary> {
+        let spelt_out = match self.word(0) {
+            "and" => Binary::And,
+            "or" => Binary::Or,
+            _ => return Binary::from_symbol(self.symbol(0)),
+        };
+        (!self.may_begin_a_statement(0) || self.is_before_an_operand()).then_some(spelt_out)
+    }
+
+    /// As with `and`, for `not`. `not(…)` is read as a call, since only the checker knows whether there is such a function.
+    fn eat_unary_operator(&mut self) -> Option<Unary> {
+        if self.word(0) == "not" && self.is_before_an_operand() {
+            self.next += 1;
+            return Some(Unary::Not);
+        }
+        Unary::ALL.into_iter().find(|operator| self.eat(operator.symbol()))
+    }
+
+    fn bracketed_expression(&mut self) -> Parsed<Expr> {
+        let outer = std::mem::replace(&mut self.are_lines_joined, true);
+        let expression = self.expression();
+        self.are_lines_joined = outer;
+        expression
     }
 
     fn eat(&mut self, symbol: &str) -> bool {
@@ -104,15 +163,17 @@ impl<'a> Parser<'a> {
                 };
             }
             (_, "=") => "To compare, write `==`. To change a variable, use a binding.".into(),
-            (_, "and" | "AND") => "Write `&&` for and.".into(),
+            (_, "AND" | "And") => "Write `and`, or `&&`.".into(),
             (_, "*") if &self.text[self.last_span()] == "*" => {
                 "For a power, write `Pow(x, 2)`.".into()
             }
-            (_, "or" | "OR") => "Write `||` for or.".into(),
+            (_, "OR" | "Or") => "Write `or`, or `||`.".into(),
             _ if &self.text[self.last_span()] == "new" => {
                 "Objects cannot be made here. Use an action or predicate of the catalog.".into()
             }
-            _ if &self.text[self.last_span()] == "not" => "Write `!` for not.".into(),
+            _ if ["NOT", "Not"].contains(&&self.text[self.last_span()]) => {
+                "Write `not`, or `!`.".into()
+            }
             _ => format!("Put {wanted} before it, or delete it."),
         };
         SyntaxError {
@@ -199,9 +260,7 @@ impl<'a> Parser<'a> {
     fn binary(&mut self, weakest: u8) -> Parsed<Expr> {
         let start = self.start();
         let mut left = self.unary()?;
-        while let Some(operator) =
-            Binary::from_symbol(self.symbol(0)).filter(|it| it.precedence() >= weakest)
-        {
+        while let Some(operator) = self.binary_operator().filter(|it| it.precedence() >= weakest) {
             self.next += 1;
             let right = self.nested(|parser| parser.binary(operator.precedence() + 1))?;
             left =
@@ -212,7 +271,7 @@ impl<'a> Parser<'a> {
 
     fn unary(&mut self) -> Parsed<Expr> {
         let start = self.start();
-        match Unary::ALL.into_iter().find(|operator| self.eat(operator.symbol())) {
+        match self.eat_unary_operator() {
             Some(operator) => {
                 let operand = self.nested(Self::unary)?;
                 self.finish(start, ExprKind::Unary(operator, Box::new(operand)))
@@ -236,7 +295,7 @@ impl<'a> Parser<'a> {
                     false => ExprKind::Member(Box::new(left), name),
                 }
             } else if self.eat("[") {
-                let index = self.expression()?;
+                let index = self.bracketed_expression()?;
                 self.expect("]")?;
                 ExprKind::Index(Box::new(left), Box::new(index))
             } else {
@@ -285,7 +344,7 @@ impl<'a> Parser<'a> {
             if self.peek().is_none() {
                 return Err(self.unexpected(&format!("`{closing}`")));
             }
-            items.push(self.expression()?);
+            items.push(self.bracketed_expression()?);
             if !self.eat(",") {
                 self.expect(closing)?;
                 break;

@@ -123,3 +123,24 @@ fn a_built_chain_is_whole_or_else_refused_by_the_parser() {
         assert!(parse(&chain(length)).unwrap_err().cause.contains("nests more"));
     }
 }
+
+#[test]
+fn and_or_and_not_are_operators_only_where_a_name_could_not_stand() {
+    assert_eq!(tree("a or not b and\n(c)\nor (d)"), tree("a || !b && c || d"));
+    for (text, statements) in [
+        ("x = a\nand b\nor !c", &["x = a && b || !c"][..]),
+        ("x = a and\n(b)", &["x = a && b"]),
+        ("f(a\nand (b))", &["f(a && b)"]),
+        (
+            "x = a\nand = 1\nor(2)\nand[0]\nor\nf()",
+            &["x = a", "and = 1", "or(2)", "and[0]", "or", "f()"],
+        ),
+        ("x = not\nf()", &["x = not", "f()"]),
+        ("x = not - 1; not(x); y = not or and", &["x = not - 1", "not(x)", "y = not || and"]),
+    ] {
+        let printed: Vec<_> =
+            parse_statements(text).unwrap().iter().map(ToString::to_string).collect();
+        assert_eq!(printed, statements, "{text}");
+    }
+    assert!(parse("a `and` b").is_err() && parse("`not` b").is_err());
+}

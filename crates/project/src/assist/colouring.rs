@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_compiler::{Callable, CallableKind, Reference, Referent, Scope, Symbols};
+use sandtable_compiler::{Callable, CallableKind, ITEM, Reference, Referent, Scope, Symbols};
 use sandtable_model::expression::{Token, TokenKind, tokens};
 use sandtable_model::sentence::{Span, Tone};
 
-use crate::syntax::{punctuation, references};
+use crate::syntax::{OPERATOR_WORDS, punctuation, references};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -56,6 +56,8 @@ pub fn classify(symbols: &Symbols, scope: &Scope, text: &str) -> Vec<(Range<usiz
             {
                 Class::Keyword
             }
+            TokenKind::Name(name) if OPERATOR_WORDS.contains(&name.as_str()) => Class::Operator,
+            TokenKind::Name(name) if name == ITEM => Class::Variable,
             TokenKind::Keyword(_) => Class::Keyword,
             TokenKind::Int(_) | TokenKind::Float(_) => Class::Number,
             TokenKind::Text(_) => Class::Text,

@@ -9,7 +9,7 @@ use sandtable_model::expression::{
 };
 
 use super::{Class, signature_at};
-use crate::syntax::{brackets, name_of, punctuation, receiver_at_end};
+use crate::syntax::{Brackets, OPERATOR_WORDS, brackets, name_of, punctuation, receiver_at_end};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Completions {
@@ -52,9 +52,17 @@ pub fn complete(
         return Completions { replace: cursor..cursor, items: Vec::new() };
     };
     let before = &all[..all.partition_point(|token| token.span.end <= replace.start)];
+    let mut scope = scope.clone();
+    let has_an_item = |call: &Brackets| {
+        !call.is_closed
+            && call.callee(symbols).is_some_and(|it| it.has_an_item_in(call.commas.len()))
+    };
+    if brackets(&text[..replace.start]).iter().any(has_an_item) {
+        scope.know_item(None);
+    }
     let site = Site {
         symbols,
-        scope,
+        scope: &scope,
         role,
         head: &text[..replace.start],
         before,
@@ -121,6 +129,7 @@ impl Site<'_> {
         };
         for callable in callables {
             let rank = match callable.kind {
+                _ if callable.is_only_for_conditions() && self.role != Role::Condition => continue,
                 CallableKind::Predicate(_) => value_rank,
                 _ if starts_step => Rank::Likely,
                 CallableKind::Action => Rank::Unlikely,
@@ -135,6 +144,14 @@ impl Site<'_> {
             let keyword =
                 |word: &str| Completion { insert: word.into(), ..plain(word, "", Class::Keyword) };
             found.extend(["true", "false", "null"].map(|word| (Rank::Possible, keyword(word))));
+            let is_after_a_value = self.before.last().is_some_and(|last| {
+                matches!(punctuation(Some(last)), "" | ")" | "]")
+                    && !name_of(Some(last)).is_some_and(|name| OPERATOR_WORDS.contains(&name))
+            });
+            let operators =
+                OPERATOR_WORDS.into_iter().filter(|it| (*it != "not") == is_after_a_value);
+            let rank = if is_after_a_value { Rank::Expected } else { Rank::Unlikely };
+            found.extend(operators.map(|word| (rank, keyword(word))));
         }
         found
     }

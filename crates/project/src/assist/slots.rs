@@ -4,9 +4,10 @@ mod forms;
 
 use std::ops::Range;
 
-use sandtable_compiler::{Callable, CallableKind, Parameter, Scope, Takes, Type, words};
+use sandtable_compiler::{Callable, CallableKind, ITEM, Parameter, Scope, Takes, Type, words};
 use sandtable_model::expression::{
-    Binary, Expr, ExprKind, Role, Statement, Unary, parse, parse_statements, quote_name, quote_text,
+    Binary, Expr, ExprKind, Role, Statement, parse, parse_as_statements, parse_statements,
+    quote_name, quote_text,
 };
 use sandtable_model::{Direction, Map, Project};
 
@@ -33,6 +34,7 @@ pub struct Slot<'a> {
     content: Option<Expr>,
     parent: Option<Expr>,
     wanted: Wanted<'a>,
+    role: Role,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +56,7 @@ impl<'a> Slot<'a> {
         bytes: Range<usize>,
     ) -> Option<Self> {
         let whole = if role == Role::Condition { Wanted::Value(Type::Bool) } else { Wanted::Deed };
-        let statements = parse_statements(text).ok()?;
+        let statements = parse_as_statements(text, role == Role::Condition).ok()?;
         let statement = statements.iter().find(|it| bytes.end <= it.value().span.end);
         let (path, outermost) = match statement {
             None if statements.is_empty() => (Vec::new(), whole),
@@ -68,12 +70,25 @@ impl<'a> Slot<'a> {
             }
             Some(Statement::Expr(value)) => (path_to(value, &bytes)?, whole),
         };
+        for pair in path.windows(2) {
+            if let Some(list) = list_of_item(&scope, pair[0], pair[1]) {
+                scope.know_item(Some(list));
+            }
+        }
         let wanted = match path[..] {
             [.., parent, content] => wanted_by(&mut scope, parent, content),
             _ => outermost,
         };
         let mut inward = path.into_iter().rev().cloned();
-        Some(Self { scope, text, bytes, content: inward.next(), parent: inward.next(), wanted })
+        Some(Self {
+            scope,
+            text,
+            bytes,
+            content: inward.next(),
+            parent: inward.next(),
+            wanted,
+            role,
+        })
     }
 
     /// What the author has typed, if it fits: a number, some words for a text, or a formula.
@@ -112,7 +127,7 @@ impl<'a> Slot<'a> {
         let is_test = ty == Some(Type::Bool) && takes_values;
         for (name, found) in self.scope.variables() {
             let formula = quote_name(name);
-            let formula = if fits(found) {
+            let formula = if fits(found) || ((name, found) == (ITEM, Type::Any) && takes_values) {
                 Some(formula)
             } else {
                 self.compared(&formula, found).filter(|_| is_test)
@@ -120,13 +135,18 @@ impl<'a> Slot<'a> {
             all.extend(formula.map(|it| self.filling(&it, "variable", name)));
         }
         let mut callables: Vec<&Callable> = symbols.callables().collect();
+        callables.retain(|it| self.role == Role::Condition || !it.is_only_for_conditions());
         callables.sort_by_key(|it| (it.is_built_in(), it.kind != CallableKind::Behavior));
         for callable in callables {
             let keywords = &format!("{} {}", callable.name, callable.help);
             for call in self.calls_of(project, callable) {
                 let found = match callable.kind {
                     CallableKind::Predicate(_) if !takes_values => None,
-                    CallableKind::Predicate(found) if fits(found) => Some((call, "predicate")),
+                    CallableKind::Predicate(found)
+                        if fits(found) || (callable.gives_an_item() && !is_test) =>
+                    {
+                        Some((call, "predicate"))
+                    }
                     CallableKind::Predicate(found) => {
                         self.compared(&call, found).filter(|_| is_test).zip(Some("comparison"))
                     }
@@ -223,9 +243,17 @@ fn path_to<'e>(outer: &'e Expr, bytes: &Range<usize>) -> Option<Vec<&'e Expr>> {
     Some(path)
 }
 
+/// The list, if a part is the argument that a function works out for each of a list's items.
+fn list_of_item<'e>(scope: &Scope, parent: &'e Expr, part: &Expr) -> Option<&'e Expr> {
+    let ExprKind::Call(call) = &parent.kind else { return None };
+    let index = call.arguments.iter().position(|argument| std::ptr::eq(argument, part))?;
+    scope.called_by(parent)?.has_an_item_in(index).then(|| &call.arguments[0])
+}
+
 fn wanted_by<'a>(scope: &mut Scope<'a>, parent: &Expr, content: &Expr) -> Wanted<'a> {
     let is_content = |other: &Expr| std::ptr::eq(other, content);
     let like = match &parent.kind {
+        _ if scope.symbols().negated_by(parent).is_some() => return Wanted::Value(Type::Bool),
         ExprKind::Call(call) => {
             let found = scope.called_by(parent).zip(call.arguments.iter().position(is_content));
             match found
@@ -235,7 +263,7 @@ fn wanted_by<'a>(scope: &mut Scope<'a>, parent: &Expr, content: &Expr) -> Wanted
                 None => content,
             }
         }
-        ExprKind::Unary(Unary::Not, _) | ExprKind::Binary(Binary::And | Binary::Or, ..) => {
+        ExprKind::Binary(Binary::And | Binary::Or, ..) => {
             return Wanted::Value(Type::Bool);
         }
         ExprKind::Choice(parts) if is_content(&parts[0]) => return Wanted::Value(Type::Bool),

@@ -142,3 +142,18 @@ fn a_form_reads_and_writes_one_call() {
         );
     });
 }
+
+#[test]
+fn it_the_timers_and_the_operator_words_are_offered_where_they_can_stand() {
+    let offers = |text, role, label: &str| labels(text, role).iter().any(|it| it == label);
+    assert!(offers("Some([], Min(1, ^", Role::Condition, "it"));
+    assert!(
+        !offers("Some(^", Role::Condition, "it")
+            && !offers("Some([], true) or ^", Role::Condition, "it")
+    );
+    assert!(offers("Aft^", Role::Condition, "After") && !offers("Aft^", Role::Node, "After"));
+    assert_eq!(labels("alarm a^", Role::Condition)[0], "and");
+    assert!(
+        offers("alarm and n^", Role::Condition, "not") && !offers("a^", Role::Condition, "and")
+    );
+}

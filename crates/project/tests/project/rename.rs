@@ -233,3 +233,39 @@ fn a_name_is_renamed_wherever_the_text_around_it_is_wrong() {
         assert_eq!(label(&session, "Test", "a"), text.replace(symbol.name(), "Other"));
     }
 }
+
+#[test]
+fn a_rename_reaches_into_timers_lists_and_their_types_but_not_to_the_item() {
+    let project = |ty: &str, list: &str, variable: &str| {
+        let files = [
+            ("sandtable.ron", r#"Project(format: 2, name: "P")"#.to_owned()),
+            ("behaviors/catalog.ron", format!(r#"Catalog(handles: [(name: "{ty}")])"#)),
+            (
+                "behaviors/Main.ron",
+                format!(
+                    r#"Behavior(name: "Main", variants: [(initial: "a",
+                    locals: [(name: "{list}", type: "list<{ty}>"), (name: "{variable}", type: "float")],
+                    elements: [Node(id: "a", do: ""), Final(id: "z"),
+                        Condition(id: "c", if: "not (Some({list}, it)) and For({variable}, OneOf({list}))")],
+                    connectors: [(from: "a", to: "c"), (from: "c", to: "z")])])"#
+                ),
+            ),
+        ];
+        Project::from_files(files.iter().map(|(path, text)| (*path, text.as_bytes())))
+    };
+    let mut session = Session::new(project("Gate", "gates", "it"), rules);
+    for (symbol, to) in [
+        (Symbol::Type("Gate".into()), "Door"),
+        (local("Main", "gates"), "doors"),
+        (local("Main", "it"), "delay"),
+    ] {
+        session.apply(rename(&symbol, to)).unwrap();
+    }
+    assert_eq!(session.compiled().problems, []);
+    let expected = Session::new(project("Door", "doors", "delay"), rules);
+    let [found, expected] = [&session, &expected].map(|it| variant(it, "Main"));
+    assert_eq!(
+        (&found.elements, &found.locals[0].type_name),
+        (&expected.elements, &expected.locals[0].type_name)
+    );
+}

@@ -64,6 +64,11 @@ fn a_formula_is_said_in_words() {
         ),
         ("!(n < 1 && is_armed)", true, "not (n is less than 1 and is armed)"),
         ("Heard(Gunfire, 3)", true, "heard gunfire in the last 3 s"),
+        ("enemy and not VisibleEnemy()", true, "there is an enemy and there is no enemy in sight"),
+        ("not (is_armed)\nor (After(12))", true, "is not armed or after 12 s"),
+        ("For(0.5, VisibleEnemy())", true, "there is an enemy in sight for 0.5 s"),
+        ("not Some([1], it > n)", true, "for none of [1], it is more than n"),
+        ("n = Best([1], -it)", false, "set n to the best of [1] by −it"),
         ("Wait(", false, "Wait("),
     ] {
         assert_eq!(words::in_words(&session.compiled().symbols, formula, is_test), sentence);
@@ -113,6 +118,10 @@ fn a_formula_is_built_from_menus() {
     use Role::{Binding, Condition, Node};
     for (formula, role, words, choice, expected) in [
         ("", Node, "", "wait 0 s", "Wait(0)"),
+        ("", Condition, "", "after 0 s", "After(0)"),
+        ("not (is_armed)", Condition, "is not armed", "the opposite", "is_armed"),
+        ("Some([], Likes(enemy))", Condition, "enemy", "it", "Some([], Likes(it))"),
+        ("Aim(enemy)", Node, "enemy", "one of an empty list", "Aim(OneOf([]))"),
         ("Wait(0) // a pause", Node, "0", "2.5", "Wait(2.5) // a pause"),
         ("Say(null)", Node, "nothing", "Who goes there?", r#"Say("Who goes there?")"#),
         (

@@ -78,7 +78,8 @@ impl Evaluation {
     pub fn value(&mut self, expr: &Expr, access: &mut Access) -> Result<Value, Fault> {
         let code = self.stand_ins.code();
         let outside = &mut Calls { code, context: &mut self.context, access };
-        Detached { code, globals: &self.globals, locals: &self.locals, outside }.evaluate(expr)
+        let (globals, locals) = (&self.globals, &self.locals);
+        Detached { code, globals, locals, outside, iteration: Default::default() }.evaluate(expr)
     }
 
     /// Says whether it has started a lasting action of the mapped world's, which then has this id.

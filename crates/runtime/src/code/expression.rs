@@ -47,6 +47,9 @@ pub enum Op {
     Pure(Pure, Vec<Expr>),
     Core(Core, Vec<Expr>),
     Host(u32, Vec<Expr>),
+    Over(Over, Vec<Expr>),
+    /// `it`: the item that the innermost [`Op::Over`] has come to.
+    Item,
     /// A function that only tests and watches call. It is never part of a program.
     Watch(Watch, Vec<Expr>),
     /// What did not compile. It raises an error with this message.
@@ -99,12 +102,24 @@ functions! {
     /// A built-in function that reads or changes the run.
     Core:
     IsDone Failed Retry Resume Rethrow ErrorMessage
-    Time Chance Rate Random RandomInt
-    Me MyName CreateAgent DestroyAgent IsFinished SetBehavior PushBehavior StartParallel StopParallel
+    Time After For Becomes Cooldown Chance Rate Random RandomInt
+    Me MyName CreateAgent DestroyAgent Exists IsFinished SetBehavior PushBehavior StartParallel StopParallel
     SetAgentGlobal SetUpdateFrequency SetUpdatePriority
     JoinGroup LeaveGroup DestroyGroup GroupSize SendToGroup SendMessage
     HasMessage NextMessage MessageType MessageSender MessageData
     CreateBoard DestroyBoard HasBoard PostToBoard ReadBoard
+}
+
+functions! {
+    /// A built-in function that goes through a list.
+    Over: Where Some All Sum Best OneOf
+}
+
+impl Over {
+    /// Whether it has no answer for an empty list.
+    pub fn needs_an_item(self) -> bool {
+        matches!(self, Self::Best | Self::OneOf)
+    }
 }
 
 functions! {
@@ -116,8 +131,18 @@ functions! {
 impl Core {
     /// Whether it can be worked out between ticks, and changes nothing.
     pub fn can_be_watched(self) -> bool {
-        use Core::{GroupSize, HasBoard, IsFinished, Me, MyName, ReadBoard, Time};
-        matches!(self, Time | Me | MyName | IsFinished | GroupSize | HasBoard | ReadBoard)
+        use Core::{Exists, GroupSize, HasBoard, IsFinished, Me, MyName, ReadBoard, Time};
+        matches!(self, Time | Me | MyName | Exists | IsFinished | GroupSize | HasBoard | ReadBoard)
+    }
+
+    /// Whether it asks about a frame's time on its node.
+    pub fn times_the_node(self) -> bool {
+        matches!(self, Self::After | Self::For | Self::Becomes)
+    }
+
+    /// Whether only a condition can ask it. The compiler adds a last argument to each, which is its key.
+    pub fn is_timer(self) -> bool {
+        self.times_the_node() || self == Self::Cooldown
     }
 }
 
@@ -146,6 +171,7 @@ impl Expr {
             | Op::Variable(_)
             | Op::Descriptor(_)
             | Op::IsUnder(..)
+            | Op::Item
             | Op::Broken(_) => &[],
             Op::Arithmetic(_, pair)
             | Op::Compare(_, pair)
@@ -158,13 +184,27 @@ impl Expr {
             | Op::List(items)
             | Op::Pure(_, items)
             | Op::Core(_, items)
+            | Op::Over(_, items)
             | Op::Watch(_, items)
             | Op::Host(_, items) => items,
         }
     }
 
+    /// The key of a timer.
+    pub(crate) fn key(&self) -> Option<u32> {
+        Some(self.operands().last()?.as_constant()?.number() as u32)
+    }
+
+    /// The first of this expression and those within it that passes a test.
+    pub fn find(&self, test: &impl Fn(&Op) -> bool) -> Option<&Self> {
+        if test(&self.op) {
+            return Some(self);
+        }
+        self.operands().iter().find_map(|operand| operand.find(test))
+    }
+
     /// Whether this expression or any within it passes a test.
     pub fn any(&self, test: &impl Fn(&Op) -> bool) -> bool {
-        test(&self.op) || self.operands().iter().any(|operand| operand.any(test))
+        self.find(test).is_some()
     }
 }

@@ -195,7 +195,7 @@ impl Reader<'_> {
         let fits = match (node.kind, &node.steps[waits_at.unwrap_or(0)..]) {
             (NodeKind::Compound, _)
             | (NodeKind::Final, [])
-            | (NodeKind::Lasting, [StoredStep::Start { .. }])
+            | (NodeKind::Lasting, [StoredStep::Start { .. } | StoredStep::Wait(_)])
             | (NodeKind::Call, [StoredStep::Call { .. }]) => true,
             (kind, _) => kind == NodeKind::Action && waits_at.is_none(),
         };
@@ -222,6 +222,7 @@ impl Reader<'_> {
                     self.arguments(arguments, started.parameters.iter().map(|it| it.1))?;
                 code::Step::Start { function: *function, arguments }
             }
+            StoredStep::Wait(seconds) => code::Step::Wait(self.formula(seconds, Type::Float)?),
             StoredStep::Call { behavior, arguments, outputs } => {
                 let callee = item(&self.code.behaviors, *behavior as usize, "behavior")?;
                 let parameters = &callee.parameters.variables;

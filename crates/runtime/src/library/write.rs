@@ -158,6 +158,7 @@ impl Writer<'_> {
             code::Step::Start { function, arguments } => {
                 StoredStep::Start { function: *function, arguments: all(arguments) }
             }
+            code::Step::Wait(seconds) => StoredStep::Wait(self.formula(seconds)),
             code::Step::Call(call) => {
                 let parameters = &self.code.behaviors[call.behavior as usize].parameters;
                 let output = |it: &code::Output| {
@@ -225,6 +226,8 @@ impl Writer<'_> {
             code::Op::Pure(it, _) => Op::Pure { name: format!("{it:?}") },
             code::Op::Core(it, _) => Op::Core { name: format!("{it:?}") },
             &code::Op::Host(function, _) => Op::Host { function },
+            code::Op::Over(it, _) => Op::Over { name: format!("{it:?}") },
+            code::Op::Item => Op::Item,
             code::Op::Watch(..) => unreachable!("a watch is never part of a program"),
             code::Op::Broken(message) => Op::Broken { message: message.clone() },
         }

@@ -31,6 +31,10 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             }
 
             Core::Time => ((self.state.tick - 1) as f64 / ticks_per_second).into(),
+            Core::After | Core::For | Core::Becomes => {
+                self.time_node(function, [&a, &b, &c])?.into()
+            }
+            Core::Cooldown => self.has_cooled(&a, &b).into(),
             // The compiler adds a second argument, which tells this use from every other.
             Core::Chance => (self.roll(Purpose::Chance, &[b.number() as u64, frame.visit.into()])
                 < a.number())
@@ -60,6 +64,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 self.host.agent_created(agent, &a.text());
                 agent.into()
             }
+            Core::Exists => self.state.seat_of(&a).is_some().into(),
             Core::IsFinished => self.state.is_finished(code, &a).into(),
             Core::StartParallel => {
                 let launch =
@@ -86,7 +91,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::DestroyGroup => self.destroy_group(&a.text()),
             Core::GroupSize => self.state.group_size(&a.text()).into(),
             Core::SendToGroup => self.send_to_group(&a.text(), &b, &c)?,
-            Core::SendMessage => match self.seat_of(&a) {
+            Core::SendMessage => match self.state.seat_of(&a) {
                 Some(seat) => self.deliver(seat, b, c)?,
                 None => Value::Null,
             },
@@ -113,7 +118,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         b: Value,
     ) -> Result<Value, Fault> {
         let code = self.code;
-        let Some(seat) = self.seat_of(agent) else { return Ok(Value::Null) };
+        let Some(seat) = self.state.seat_of(agent) else { return Ok(Value::Null) };
         match function {
             Core::SetBehavior | Core::PushBehavior => {
                 let launch = Launch::new(self.state.globals(code, seat), &a.text(), b.items())?;
@@ -149,10 +154,6 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             _ => self.state.destroy(seat),
         }
         Ok(Value::Null)
-    }
-
-    fn seat_of(&self, agent: &Value) -> Option<usize> {
-        self.state.seat(agent.as_agent()?)
     }
 
     fn roll(&self, purpose: Purpose, keys: &[u64]) -> f64 {

@@ -51,6 +51,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                 Step::Start { function, arguments } => {
                     return self.start_action(*function, arguments).map(|()| false);
                 }
+                Step::Wait(seconds) => return self.start_waiting(seconds).map(|()| false),
                 Step::Call(call) => return self.call(call, None).map(|()| !is_compound),
                 _ => self.perform(step)?,
             }
@@ -78,7 +79,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                 }
                 _ => self.value(&formula.expr).map(drop),
             },
-            Step::Start { .. } | Step::Call(_) => Ok(()),
+            Step::Start { .. } | Step::Wait(_) | Step::Call(_) => Ok(()),
         }
     }
 
@@ -128,8 +129,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
 
     fn start_action(&mut self, function: u32, arguments: &'a [Formula]) -> Result<(), Fault> {
         self.gather(arguments)?;
-        self.state.last_action += 1;
-        let id = ActionId(self.state.last_action);
+        let id = self.next_action();
         self.host.start(
             id,
             HostCall {
@@ -139,12 +139,22 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             },
         )?;
         self.scratch.arguments.clear();
-        self.emit(|code| Event::Started(id, &code.functions[function as usize].name));
-        self.stack.detail_mut(self.frame).action =
-            Some(Action { id, function, is_suspended: false });
+        self.take_up_action(id, function);
+        Ok(())
+    }
+
+    pub(super) fn next_action(&mut self) -> ActionId {
+        self.state.last_action += 1;
+        ActionId(self.state.last_action)
+    }
+
+    /// Makes an action that has just started the running frame's.
+    pub(super) fn take_up_action(&mut self, id: ActionId, function: u32) {
+        let action = Action { id, function, is_suspended: false };
+        self.emit(|code| Event::Started(id, action.name(code)));
+        self.stack.detail_mut(self.frame).action = Some(action);
         let frame = &mut self.stack.frames[self.frame];
         (frame.has_action, frame.done, frame.failed) = (true, false, false);
-        Ok(())
     }
 
     /// Asks after the top frame's lasting action. Its end counts as a return, so this says whether another pass is due.
@@ -155,7 +165,10 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         }
         let index = self.stack.frames.len() - 1;
         let Some(action) = self.stack.detail_mut(index).action else { return false };
-        let progress = self.host.poll(self.agent, action.id);
+        let progress = match action.is_the_hosts() {
+            true => self.host.poll(self.agent, action.id),
+            false => self.poll_wait(index),
+        };
         progress != Progress::Running && self.end_action(progress)
     }
 
@@ -173,7 +186,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     #[inline]
     pub(super) fn cancel_action(&mut self, frame: usize) {
         if let Some(action) = self.stack.take_action(frame) {
-            self.host.cancel(self.agent, action.id);
+            if action.is_the_hosts() {
+                self.host.cancel(self.agent, action.id);
+            }
             self.emit(|_| Event::Cancelled(action.id));
         }
     }
@@ -188,6 +203,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         if let Some(action) = action.as_mut().filter(|action| action.is_suspended != is_suspended) {
             action.is_suspended = is_suspended;
             match is_suspended {
+                _ if !action.is_the_hosts() => {}
                 true => self.host.suspend(self.agent, action.id),
                 false => self.host.resume(self.agent, action.id),
             }

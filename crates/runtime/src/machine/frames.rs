@@ -28,6 +28,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         self.set_action_suspended(true);
         let visit = self.state.agents[self.seat].next_visit();
         self.stack.push(self.code, node, origin, visit, interruption);
+        self.stack.start_timers(self.code, depth, self.state.tick);
         self.emit(|code| Event::Pushed(code.site(node)));
         Ok(())
     }
@@ -37,6 +38,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     pub(super) fn move_to(&mut self, frame: usize, node: u32) {
         let visit = self.state.agents[self.seat].next_visit();
         self.stack.frames[frame].move_to(node, visit);
+        self.stack.start_timers(self.code, frame, self.state.tick);
     }
 
     pub(super) fn pop(&mut self, departure: Departure) {
@@ -84,9 +86,12 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         }
         let frame = &mut self.stack.frames[parent];
         match origin {
-            // A new visit, or the `Chance` that led to the interrupt would hold for ever.
+            // A new visit, or the `Chance` or `For` that led to the interrupt would hold for ever.
             Origin::Handler | Origin::Aside => {
-                frame.visit = self.state.agents[self.seat].next_visit()
+                frame.visit = self.state.agents[self.seat].next_visit();
+                if self.code.is_timed(frame.node) {
+                    self.stack.timers_mut(parent).marks.clear();
+                }
             }
             _ => frame.done |= !frame.has_action,
         }

@@ -17,7 +17,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     #[cold]
     pub(super) fn raise_at(&mut self, frame: usize, node: u32, fault: Fault) -> Result<(), Fault> {
         let fault = fault.at(self.code.site(node));
-        self.recovery = None;
+        (self.recovery, self.iteration.has_met_an_empty_list) = (None, false);
         self.scratch.arguments.clear();
         if fault.is_fatal() {
             return Err(fault);
@@ -52,8 +52,8 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         };
         // Whatever the node waited for is gone, so after `Resume` it must wait no more.
         let done = frame.done || self.code.node(frame.node).waits();
-        self.stack.detail_mut(index).caught =
-            Some(Caught { node: frame.node, step: frame.step, done, fault: fault.clone() });
+        let caught = Caught { node: frame.node, step: frame.step, done, fault: fault.clone() };
+        self.stack.detail_mut(index).caught = Some(Box::new(caught));
         self.stack.frames[index].done = true;
         self.move_to(index, catch);
         Ok(true)
@@ -75,7 +75,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     }
 
     pub(super) fn caught(&self, frame: usize) -> Option<&Caught> {
-        self.stack.detail(frame)?.caught.as_ref()
+        self.stack.detail(frame)?.caught.as_deref()
     }
 
     /// Notes a recovery, to be carried out when the expression that asks for it has ended.

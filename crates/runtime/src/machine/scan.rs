@@ -126,6 +126,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                     let condition = &code.conditions[condition as usize];
                     let holds = self
                         .test(condition)
+                        .or_else(|fault| self.excuse_an_empty_list(fault))
                         .map_err(|fault| fault.at(code.site_beside(from, &condition.id)))?;
                     self.emit(|code| Event::Tested(code.site_beside(from, &condition.id), holds));
                     if holds {
@@ -150,6 +151,16 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.bind_on_trial(&condition.bindings)?;
         let test = self.open(&condition.test);
         self.holds(test)
+    }
+
+    /// A condition that needs an item of an empty list is false. Any other error stands.
+    #[cold]
+    fn excuse_an_empty_list(&mut self, fault: Fault) -> Result<bool, Fault> {
+        if !std::mem::take(&mut self.iteration.has_met_an_empty_list) {
+            return Err(fault);
+        }
+        self.scratch.arguments.clear();
+        Ok(false)
     }
 
     #[cold]
@@ -178,6 +189,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                 ConnectorIndex(self.scratch.path.get(step).map_or(last, |fork| fork.connector));
             let connector = &code.connectors[id.0 as usize];
             is_interrupt |= connector.interrupt;
+            if let Target::Condition(condition) = connector.target {
+                self.start_cooldown(&code.conditions[condition as usize]);
+            }
             self.emit(|code| Event::Followed(code.site_beside(target, &connector.id), id));
         }
         self.scratch.path.clear();

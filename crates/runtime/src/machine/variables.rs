@@ -3,6 +3,7 @@
 use super::Machine;
 use crate::code::{Binding, Code, Core, Expr, Formula, Slot, Step};
 use crate::evaluate::Scope;
+use crate::lists::Iteration;
 use crate::probe::Signal;
 use crate::{Event, Fault, Host, HostCall, Tracer, Value};
 
@@ -40,6 +41,10 @@ impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
             self.emit(|code| Event::Acted(&code.functions[call.function].name));
         }
         answer
+    }
+
+    fn iteration(&mut self) -> Option<&mut Iteration> {
+        Some(&mut self.iteration)
     }
 
     fn is_done(&self) -> bool {

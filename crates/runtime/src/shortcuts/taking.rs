@@ -81,7 +81,8 @@ impl<H: Host> Runner<'_, H> {
             },
             (Phase::Ran, false) => {}
             (Phase::Ran, true)
-                if let Some(Detail { action: Some(action), .. }) = agent.main.detail(count - 1) =>
+                if let Some(Detail { action: Some(action), .. }) = agent.main.detail(count - 1)
+                    && action.is_the_hosts() =>
             {
                 match self.host.poll(self.agent, action.id) {
                     Progress::Running => {}

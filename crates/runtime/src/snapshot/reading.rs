@@ -10,7 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{SavedAgent, SavedMessage, Snapshot, Variables};
+use super::{SavedAgent, SavedCooldown, SavedMessage, SavedTimers, Snapshot, Variables};
 use crate::AgentId;
 use crate::code::Renamed;
 
@@ -26,6 +26,8 @@ const FIELDS: &[&str] = &[
     "ticks_per_second",
     "renamed",
     "seen",
+    "timers",
+    "cooldowns",
 ];
 
 #[derive(Deserialize)]
@@ -44,6 +46,10 @@ struct NamedFields {
     renamed: Vec<Renamed>,
     #[serde(default)]
     seen: Vec<(AgentId, usize, Option<SavedMessage>)>,
+    #[serde(default)]
+    timers: Vec<SavedTimers>,
+    #[serde(default)]
+    cooldowns: Vec<SavedCooldown>,
 }
 
 struct SnapshotVisitor;
@@ -80,6 +86,8 @@ impl<'de> Visitor<'de> for SnapshotVisitor {
             ticks_per_second: if version > 1 { next(fields)? } else { None },
             renamed: if version > 1 { next(fields)? } else { Vec::new() },
             seen: if version > 1 { next(fields)? } else { Vec::new() },
+            timers: if version > 1 { next(fields)? } else { Vec::new() },
+            cooldowns: if version > 1 { next(fields)? } else { Vec::new() },
         })
     }
 }

@@ -62,6 +62,19 @@ impl<'a> Renames<'a> {
         (owner, self.current(namespace, name, exists))
     }
 
+    /// The variant of a behavior that is for these descriptors.
+    pub fn variant(self, behavior: u32, saved_when: &'a [(String, String)]) -> Option<u32> {
+        let code = self.code;
+        let named = |choice: &(u32, u32)| {
+            (code.enums[choice.0 as usize].name.as_str(), code.descriptor_name(*choice))
+        };
+        let when =
+            saved_when.iter().map(|(category, descriptor)| self.choice(category, descriptor));
+        let mut variants = code.behaviors[behavior as usize].variants.iter().copied();
+        variants
+            .find(|index| code.variants[*index as usize].when.iter().map(named).eq(when.clone()))
+    }
+
     pub fn variable(self, namespace: Namespace, layout: &Layout, name: &'a str) -> &'a str {
         self.current(namespace, name, || layout.find(name).is_some())
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::check::{check, damaged};
 use super::renames::{Namespace, Renames};
 use super::stacks::StackRestorer;
+use super::timers::TimerRestorer;
 use super::{Loss, Restart, SavedAgent, SavedMessage, Snapshot};
 use crate::agent::{Agent, Extras};
 use crate::code::FirstGlobals;
@@ -35,16 +36,19 @@ impl Runtime {
         let Snapshot { seed, last_agent, last_action, .. } = *snapshot;
         let tick = tick_at_rate(snapshot, code.rules.ticks_per_second).ok_or_else(damaged)?;
         let groups = snapshot.groups.clone();
+        let renames = Renames { code, earlier: &snapshot.renamed };
         let mut restorer = Restorer {
             snapshot,
-            renames: Renames { code, earlier: &snapshot.renamed },
+            renames,
+            timers: TimerRestorer::new(snapshot, renames),
             state: State { seed, tick, last_agent, last_action, groups, ..State::default() },
             losses: Vec::new(),
         };
         restorer.boards();
         snapshot.agents.iter().for_each(|agent| restorer.agent(agent, host));
         restorer.seen_messages();
-        let Restorer { mut state, losses, .. } = restorer;
+        let Restorer { mut state, losses, timers, .. } = restorer;
+        state.cooldowns = timers.cooldowns(&state);
         let restart =
             |loss: &Loss| Some(Restart { agent: loss.agent?, behavior: loss.restart.clone()? });
         let restarts = losses.iter().filter_map(restart).collect();
@@ -72,6 +76,7 @@ fn tick_at_rate(snapshot: &Snapshot, rate: u16) -> Option<u64> {
 struct Restorer<'a> {
     snapshot: &'a Snapshot,
     renames: Renames<'a>,
+    timers: TimerRestorer<'a>,
     state: State,
     losses: Vec<Loss>,
 }
@@ -98,10 +103,12 @@ impl<'a> Restorer<'a> {
         let messages = saved.messages.iter().map(|message| self.message(id, message)).collect();
         let mut stacks = Vec::with_capacity(saved.stacks.len());
         for frames in &saved.stacks {
-            let (stack, lost) =
+            let (mut stack, lost) =
                 StackRestorer::new(self.renames, id).restore(frames, globals.view(), host);
+            let survivors = lost.as_ref().map_or(frames.len(), |(depth, ..)| *depth);
+            self.timers.stack(&mut stack, (id, stacks.len()), survivors, self.state.tick);
             stacks.push(stack);
-            if let Some((behavior, cause)) = lost {
+            if let Some((_, behavior, cause)) = lost {
                 let message = format!("`{behavior}` cannot go on where it was, as {cause}");
                 self.losses.push(Loss {
                     agent: Some(id),

@@ -1,7 +1,8 @@
 //! From a run to its snapshot.
 
 use super::{
-    SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedMessage, Snapshot, VERSION, Variables,
+    BUILT_IN_WAIT, SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedMessage, Snapshot,
+    VERSION, Variables, timers,
 };
 use crate::agent::{Agent, Extras};
 use crate::code::{Code, Layout, Variant};
@@ -36,6 +37,8 @@ impl Runtime {
             ticks_per_second: Some(code.rules.ticks_per_second),
             renamed: code.renamed.clone(),
             seen: state.agents.iter().flat_map(|agent| seen(code, agent)).collect(),
+            timers: timers::save(code, state),
+            cooldowns: timers::save_cooldowns(code, state),
         }
     }
 }
@@ -81,7 +84,7 @@ fn seen(
 fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
     let frame = &stack.frames[index];
     let variant = code.variant_of(frame.node);
-    let Detail { action, interruption, caught, pending } =
+    let Detail { action, interruption, caught, pending, .. } =
         stack.detail(index).cloned().unwrap_or_default();
     let id = |node: u32| code.node(node).id.clone();
     SavedFrame {
@@ -101,7 +104,7 @@ fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
         },
         action: action.map(|action| SavedAction {
             id: action.id,
-            name: code.functions[action.function as usize].name.clone(),
+            name: if action.is_the_hosts() { action.name(code) } else { BUILT_IN_WAIT }.to_owned(),
             is_suspended: action.is_suspended,
         }),
         interruption: interruption.map(|interruption| (interruption.owner, id(interruption.node))),
@@ -115,7 +118,7 @@ fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
     }
 }
 
-fn descriptors(code: &Code, variant: &Variant) -> Vec<(String, String)> {
+pub(super) fn descriptors(code: &Code, variant: &Variant) -> Vec<(String, String)> {
     let named = |&(category, descriptor): &(u32, u32)| {
         let category = &code.enums[category as usize];
         (category.name.clone(), category.values[descriptor as usize].clone())

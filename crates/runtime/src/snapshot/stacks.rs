@@ -28,18 +28,19 @@ impl<'a> StackRestorer<'a> {
         Self { code: renames.code, renames, agent, stack: Stack::default() }
     }
 
-    /// Gives the stack and, if a frame could not go on, its behavior and the cause.
+    /// Gives the stack and, if a frame could not go on, its depth, its behavior and the cause.
     pub fn restore(
         mut self,
         saved: &'a [SavedFrame],
         globals: Globals,
         host: &mut impl Host,
-    ) -> (Stack, Option<(&'a str, String)>) {
+    ) -> (Stack, Option<(usize, &'a str, String)>) {
         for (depth, frame) in saved.iter().enumerate() {
             let has_callee =
                 saved.get(depth + 1).is_some_and(|above| above.origin == Origin::Called);
             let Err(obstacle) = self.push_as_it_was(frame, has_callee) else { continue };
-            for action in saved[depth..].iter().rev().filter_map(|frame| frame.action.as_ref()) {
+            let actions = saved[depth..].iter().rev().filter_map(|frame| frame.action.as_ref());
+            for action in actions.filter(|action| action.is_the_hosts()) {
                 host.cancel(self.agent, action.id);
             }
             if self.start_again(frame, &obstacle, globals).is_none() {
@@ -52,7 +53,7 @@ impl<'a> StackRestorer<'a> {
                     format!("its node `{}` or the way to it has changed", frame.node)
                 }
             };
-            return (self.stack, Some((self.renames.behavior(&frame.behavior), cause)));
+            return (self.stack, Some((depth, self.renames.behavior(&frame.behavior), cause)));
         }
         (self.stack, None)
     }
@@ -88,7 +89,7 @@ impl<'a> StackRestorer<'a> {
         if action.is_some() || caught.is_some() || saved.pending.is_some() {
             let detail = self.stack.detail_mut(top);
             (detail.action, detail.caught, detail.pending) =
-                (action, caught, saved.pending.clone());
+                (action, caught.map(Box::new), saved.pending.clone());
         }
         Ok(())
     }
@@ -111,6 +112,10 @@ impl<'a> StackRestorer<'a> {
         };
         let action = match (&saved.action, node.steps[..step].last()) {
             (None, _) => None,
+            (Some(action), Some(Step::Wait(_))) if !action.is_the_hosts() => {
+                let (id, is_suspended) = (action.id, action.is_suspended);
+                Some(Action { id, function: Action::WAIT, is_suspended })
+            }
             (Some(action), Some(&Step::Start { function, .. }))
                 if self.code.functions[function as usize].name
                     == self.renames.action(&action.name) =>
@@ -166,7 +171,9 @@ impl<'a> StackRestorer<'a> {
             && let Some(action) = &mut self.stack.detail_mut(top).action
         {
             action.is_suspended = false;
-            host.resume(self.agent, action.id);
+            if action.is_the_hosts() {
+                host.resume(self.agent, action.id);
+            }
         }
     }
 
@@ -237,21 +244,10 @@ impl<'a> StackRestorer<'a> {
     /// Looks in the variant that has the same descriptors, or in any if those have been changed.
     fn find_node(&self, behavior: u32, saved: &'a SavedFrame) -> Option<u32> {
         let code = self.code;
-        let variants = code.behaviors[behavior as usize].variants.iter();
-        let mut variants = variants.map(|index| &code.variants[*index as usize]);
-        let is_for_the_same = |variant: &&Variant| {
-            let named = |choice: &(u32, u32)| {
-                (code.enums[choice.0 as usize].name.as_str(), code.descriptor_name(*choice))
-            };
-            let when = saved
-                .when
-                .iter()
-                .map(|(category, descriptor)| self.renames.choice(category, descriptor));
-            variant.when.iter().map(named).eq(when)
-        };
-        match variants.clone().find(is_for_the_same) {
-            Some(variant) => node_in(code, variant, &saved.node),
-            None => variants.find_map(|variant| node_in(code, variant, &saved.node)),
+        let look_in = |index: u32| node_in(code, &code.variants[index as usize], &saved.node);
+        match self.renames.variant(behavior, &saved.when) {
+            Some(variant) => look_in(variant),
+            None => code.behaviors[behavior as usize].variants.iter().copied().find_map(look_in),
         }
     }
 }

@@ -2,10 +2,8 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use sandtable_runtime::{
-    AgentId, Event, Fault, Host, HostCall, Program, Runtime, Snapshot, Spawn, Value,
-};
-use sandtable_sketch::network;
+use sandtable_runtime::{AgentId, Event, Fault, Host, HostCall, Runtime, Snapshot, Spawn, Value};
+use sandtable_sketch::{network, timed_network};
 
 use crate::story::{Run, compiled};
 
@@ -13,27 +11,27 @@ const TICKS: u32 = 20;
 
 /// `SANDTABLE_SEEDS` asks for a longer search.
 fn for_each_network(seeds: u64, test: impl Fn(u64, Run)) {
+    for_each_of(network, seeds, test);
+}
+
+fn for_each_of(draw: fn(u64) -> String, seeds: u64, test: impl Fn(u64, Run)) {
     /// Says which network a panic arose in.
-    struct Witness(u64);
+    struct Witness(u64, String);
     impl Drop for Witness {
         fn drop(&mut self) {
             if std::thread::panicking() {
-                eprintln!("seed {}:\n{}", self.0, network(self.0));
+                eprintln!("seed {}:\n{}", self.0, self.1);
             }
         }
     }
     for seed in 0..std::env::var("SANDTABLE_SEEDS").map_or(seeds, |text| text.parse().unwrap()) {
-        let _witness = Witness(seed);
-        let mut run = Run::empty(program(seed), seed);
+        let witness = Witness(seed, draw(seed));
+        let mut run = Run::empty(compiled(&witness.1).program, seed);
         for behavior in ["B0", "B0", "B1"] {
             run.runtime.spawn(&Spawn::new(behavior)).unwrap();
         }
         test(seed, run);
     }
-}
-
-fn program(seed: u64) -> Program {
-    compiled(&network(seed)).program
 }
 
 fn assert_every_action_ends(mut run: Run) {
@@ -68,7 +66,7 @@ fn each_action_ends_exactly_once_and_tracing_changes_nothing() {
 
 #[test]
 fn a_run_restored_at_any_tick_equals_the_unbroken_run() {
-    for_each_network(80, |_, mut run| {
+    let test = |_, mut run: Run| {
         let mut restored: Vec<Run> = Vec::new();
         for _ in 0..TICKS {
             let (snapshot, mut stage) =
@@ -82,14 +80,16 @@ fn a_run_restored_at_any_tick_equals_the_unbroken_run() {
         }
         let end = run.json();
         restored.iter().for_each(|other| assert_eq!(other.json(), end));
-    });
+    };
+    for_each_network(80, test);
+    for_each_of(timed_network, 60, test);
 }
 
 #[test]
 fn each_action_ends_exactly_once_across_any_edit() {
-    for_each_network(100, |seed, mut run| {
-        let original = network(seed);
-        let other = network(seed + 1_000_000);
+    let test = |draw: fn(u64) -> String, seed, mut run: Run| {
+        let original = draw(seed);
+        let other = draw(seed + 1_000_000);
         let cut = |text: &str| text.find(&format!("behavior B{}", seed % 4)).unwrap();
         for edited in [original[..cut(&original)].to_owned() + &other[cut(&other)..], original] {
             run.ticks(7);
@@ -99,7 +99,9 @@ fn each_action_ends_exactly_once_across_any_edit() {
         }
         run.ticks(7);
         assert_every_action_ends(run);
-    });
+    };
+    for_each_network(100, |seed, run| test(network, seed, run));
+    for_each_of(timed_network, 60, |seed, run| test(timed_network, seed, run));
 }
 
 /// A damaged snapshot may name actions that never started, which the stage would not forgive.

@@ -1,7 +1,7 @@
 //! A tick that nobody traces takes shortcuts, and a traced one never does. The two must not differ.
 
 use sandtable_runtime::{AgentId, Event, Spawn};
-use sandtable_sketch::network;
+use sandtable_sketch::{network, timed_network};
 
 use crate::story::{Run, compiled};
 
@@ -40,8 +40,8 @@ fn they_change_nothing_in_networks_whose_conditions_and_steps_are_mostly_plain()
         ("Log(Time())", "n += 2147483000"),
         ("Log(Random())", "Fail()"),
     ];
-    for seed in 0..400 {
-        let story = plainer.iter().fold(network(seed), |it, (old, new)| it.replace(old, new));
+    for story in (0..400).map(network).chain((0..150).map(timed_network)) {
+        let story = plainer.iter().fold(story, |it, (old, new)| it.replace(old, new));
         assert_alike(&story, &["B0", "B1", "B2", "B3"]);
     }
 }

@@ -4,7 +4,7 @@ use sandtable_runtime::{Fault, Runtime, Snapshot, Spawn};
 
 use crate::story::{Run, compiled};
 
-fn restore(run: &mut Run, story: &str, json: &str) -> Result<Vec<String>, Fault> {
+pub fn restore(run: &mut Run, story: &str, json: &str) -> Result<Vec<String>, Fault> {
     let snapshot = serde_json::from_str(json).unwrap();
     let (runtime, restarts) = Runtime::restore(compiled(story).program, &snapshot, &mut run.stage)?;
     run.stage.program = runtime.program().clone();

@@ -1,9 +1,9 @@
-//! What the debugger adds to a chart: breakpoints, conditions' last values, and where it has stopped.
+//! What the debugger adds to a chart: breakpoints, conditions' last values, running timers, and where it has stopped.
 
-use egui::{Align2, FontId, Pos2, Rect, RichText, StrokeKind, Ui, vec2};
+use egui::{Align2, FontId, Pos2, Rect, RichText, Stroke, StrokeKind, Ui, Vec2, vec2};
 use egui_phosphor::regular as icons;
 use sandtable_chart::Chart;
-use sandtable_debugger::{Part, Playback, Trigger};
+use sandtable_debugger::{Part, Playback, RunningTimer, Trigger};
 use sandtable_project::Selection;
 
 use super::camera::{self, Camera};
@@ -38,6 +38,10 @@ pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Came
                 StrokeKind::Outside,
             );
         }
+    }
+    for timer in cx.run.running_timers(&chart.at) {
+        let Some((rect, inset)) = corner_of(timer.id) else { continue };
+        paint_timer(cx, ui, &timer, rect.right_top() + vec2(-inset, inset), size);
     }
     for (id, value, is_fresh) in cx.run.last_values(&chart.at) {
         let Some((rect, inset)) = corner_of(id) else { continue };
@@ -75,6 +79,23 @@ pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Came
     }
 }
 
+/// A ring that fills clockwise from its top, with the timer's words beside it.
+fn paint_timer(cx: &Cx, ui: &Ui, timer: &RunningTimer, centre: Pos2, size: f32) {
+    const SEGMENTS: u8 = 24;
+    let (painter, radius, colour) = (ui.painter(), 7.0 * size, cx.theme.live);
+    let font = FontId::proportional((11.0 * size).round());
+    let words = painter.layout_no_wrap(timer.text.clone(), font, colour);
+    let rect = Align2::LEFT_CENTER.anchor_size(centre + vec2(1.8 * radius, 0.0), words.size());
+    painter.rect_filled(rect.expand(2.0), 3.0, cx.theme.canvas);
+    painter.galley(rect.min, words, colour);
+    painter.circle(centre, radius, cx.theme.canvas, (1.0, cx.theme.weak_text));
+    let point = |nth: u8| {
+        let turns = timer.share * f32::from(nth) / f32::from(SEGMENTS) - 0.25;
+        centre + radius * Vec2::angled(turns * std::f32::consts::TAU)
+    };
+    painter.line((0..=SEGMENTS).map(point).collect(), Stroke::new(2.5 * size, colour));
+}
+
 /// What a screen reader says of a part, after its name.
 pub fn remarks(run: &Run, chart: &OpenChart, id: &str) -> String {
     let is_it = |part: &Part| part.id == id && chart_with(part) == chart.at;
@@ -85,7 +106,9 @@ pub fn remarks(run: &Run, chart: &OpenChart, id: &str) -> String {
         .any(|it| matches!(&it.on, Trigger::Part(part) if is_it(part)));
     let value = run.last_values(&chart.at).into_iter().find(|it| it.0 == id);
     let value = value.map_or_else(String::new, |it| format!(", last {}", it.1));
-    value + if is_marked { ", with a breakpoint" } else { "" }
+    let timer = run.running_timers(&chart.at).into_iter().find(|timer| timer.id == id);
+    let timer = timer.map_or_else(String::new, |timer| format!(", {}", timer.text));
+    value + &timer + if is_marked { ", with a breakpoint" } else { "" }
 }
 
 /// The bar under the canvas: whom it follows, and where the run has stopped or that it lacks an edit.

@@ -1,6 +1,6 @@
 //! Where in the charts the selected agent is, and has just been.
 
-use sandtable_debugger::{FrameRef, Part};
+use sandtable_debugger::{FrameRef, Part, RunningTimer};
 use sandtable_project::{ChartRef, Session};
 use sandtable_runtime::FrameView;
 
@@ -90,6 +90,14 @@ impl Run {
         let state = debugger.state();
         let values = state.last_values(agent, &chart.behavior, chart.variant);
         values.map(|(id, (tick, value))| (id, value, tick == state.tick())).collect()
+    }
+
+    /// The timers that the selected agent is waiting for in a chart.
+    pub fn running_timers(&self, chart: &ChartRef) -> Vec<RunningTimer<'_>> {
+        let (Some(debugger), Some(agent)) = (self.debugger(), self.selected) else {
+            return Vec::new();
+        };
+        debugger.state().running_timers(agent, &chart.behavior, chart.variant)
     }
 
     /// What a step or a breakpoint has stopped at.

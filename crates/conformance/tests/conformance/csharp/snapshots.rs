@@ -12,7 +12,7 @@ use sandtable_runtime::{
 };
 
 use super::{CHECKS, host};
-use crate::corpus::random_library;
+use crate::corpus::{random_library, timed_library};
 use crate::exports::{run, scratch};
 
 const DAMAGE: &[(&str, &str)] = &[
@@ -39,6 +39,9 @@ const DAMAGE: &[(&str, &str)] = &[
     ("\"Handler\"", "\"Aside\""),
     ("\"behavior\":\"B1", "\"behavior\":\"Gone"),
     ("\"name\":\"Work\"", "\"name\":\"Play\""),
+    ("\"on_node\":", "\"on_node\":18446744073709551615,\"was\":"),
+    ("\"frame\":", "\"frame\":1,\"was\":"),
+    ("\"Core.Wait\"", "\"Work\""),
     ("\"boards\"", ""),
 ];
 
@@ -106,9 +109,10 @@ fn snapshots_of(program: &Program, seed: u64) -> Vec<String> {
 /// Folders with a library and its snapshots, and the line that must be printed for each snapshot.
 static CASES: LazyLock<(Vec<PathBuf>, Vec<String>)> = LazyLock::new(|| {
     let (root, mut folders, mut expected) = (scratch("csharp snapshots"), Vec::new(), Vec::new());
-    for seed in 0..30 {
-        let (program, folder) = (random_library(seed), root.join(seed.to_string()));
-        let mut snapshots = snapshots_of(&random_library(seed + 1), seed);
+    for seed in 0..45 {
+        let library = if seed < 30 { random_library } else { timed_library };
+        let (program, folder) = (library(seed), root.join(seed.to_string()));
+        let mut snapshots = snapshots_of(&library(seed + 1), seed);
         for sound in snapshots_of(&program, seed) {
             let fitting = DAMAGE.iter().filter(|it| sound.contains(it.0));
             snapshots.extend(fitting.map(|it| sound.replace(it.0, it.1)));
@@ -133,6 +137,9 @@ static CASES: LazyLock<(Vec<PathBuf>, Vec<String>)> = LazyLock::new(|| {
         "is gone",
         "cannot hold",
         "is now text",
+        "Core.Wait",
+        "\"marks\":[[",
+        "\"cooldowns\":[{",
     ] {
         assert!(expected.iter().any(|it| it.contains(word)), "no case has `{word}`");
     }

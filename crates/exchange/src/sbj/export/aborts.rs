@@ -35,8 +35,10 @@ pub(super) fn block(code: &Code, variant: &Variant) -> Option<Vec<u32>> {
     let (mut nodes, mut next) = (Vec::new(), variant.always);
     while let Some(index) = next.filter(|it| code.node(*it).kind != NodeKind::Final) {
         let node = code.node(index);
-        let takes_time =
-            node.steps.iter().any(|it| matches!(it, Step::Call(_) | Step::Start { .. }));
+        let takes_time = node
+            .steps
+            .iter()
+            .any(|it| matches!(it, Step::Call(_) | Step::Start { .. } | Step::Wait(_)));
         let changes_stack =
             parts_of_steps(&node.steps).any(|it| matches!(it.op, Op::Core(Core::PushBehavior, _)));
         if takes_time || changes_stack || nodes.contains(&index) {

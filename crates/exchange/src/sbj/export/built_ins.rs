@@ -60,6 +60,11 @@ impl Scope<'_> {
             Core::SendMessage => {
                 return lacking("Send to a group that only this agent has joined.");
             }
+            Core::After | Core::For | Core::Becomes | Core::Cooldown => {
+                return lacking(
+                    "Keep the time or the last value in a variable, and compare with that.",
+                );
+            }
             Core::ErrorMessage => return lacking("Note in a variable what was being tried."),
             Core::Rate if rules.longest_update_period > 0 => {
                 let cause = "SimBionic does not tell `Rate` how many ticks an agent has skipped";

@@ -107,6 +107,14 @@ impl Scope<'_> {
             Op::Host(function, arguments) => {
                 Js::call(&self.library.names.functions[*function as usize], self.values(arguments)?)
             }
+            Op::Over(function, _) => {
+                let cause = format!("SimBionic has nothing like `{function:?}`");
+                return refuse(
+                    cause,
+                    "Draw a loop, or add a predicate to the catalog in its place.",
+                );
+            }
+            Op::Item => return refuse("SimBionic has nothing like `it`", "Draw a loop."),
             Op::Watch(..) => {
                 return refuse("only a test can use this", "Take it out of the chart.");
             }

@@ -206,7 +206,7 @@ impl<'a> Scope<'a> {
                 let name = self.nothing();
                 Ok(Binding::new(name, Js::in_turn([self.effect(&formula.expr)?, Js::atom("null")])))
             }
-            Step::Start { .. } | Step::Call(_) => refuse(
+            Step::Start { .. } | Step::Wait(_) | Step::Call(_) => refuse(
                 "SimBionic has no lasting actions, so it could not poll, suspend or cancel this one",
                 "Start it with an action that takes no time, and wait on a predicate.",
             ),

@@ -55,7 +55,7 @@ pub(super) enum Manner {
 pub(super) fn expressions(step: &Step) -> Vec<&Expr> {
     match step {
         Step::Bind(binding) => vec![&binding.value.expr],
-        Step::Do(formula) => vec![&formula.expr],
+        Step::Do(formula) | Step::Wait(formula) => vec![&formula.expr],
         Step::Start { arguments, .. } | Step::Call(Call { arguments, .. }) => {
             arguments.iter().map(|it| &it.expr).collect()
         }

@@ -55,7 +55,8 @@ struct Findings {
 
 /// Also turns constants that are written into globals. Gives the type that each variable was declared with.
 pub(super) fn loosen(draft: &mut Draft) -> BTreeMap<Var, String> {
-    let actions = draft.catalog.actions.iter().chain(&core_catalog().actions);
+    let built_in = core_catalog().actions.iter().filter(|action| !action.lasting);
+    let actions = draft.catalog.actions.iter().chain(built_in);
     let mut findings =
         Findings { actions: actions.map(|it| it.name.clone()).collect(), ..Findings::default() };
     for (index, (_, behavior)) in draft.behaviors.iter().enumerate() {

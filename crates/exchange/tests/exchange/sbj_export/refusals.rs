@@ -29,6 +29,18 @@ fn what_simbionic_lacks() {
     refused("x{Log(1); Wait()} -> end", "no lasting actions");
     refused(&format!("x[StartParallel(\"Sub\")]\n{SUB}"), "`StartParallel`");
     refused(&format!("x[StopParallel(\"Sub\")]\n{SUB}"), "`StopParallel`");
+    refused("x[Core.Wait(1)] -> end", "no lasting actions");
+    for test in [
+        "After(1)",
+        "For(1, true)",
+        "Becomes(true)",
+        "Cooldown(1)",
+        "Exists(Me())",
+        "Some([1], it)",
+    ] {
+        refused(&format!("[None()] -> x({test}) -> end"), test.split('(').next().unwrap());
+    }
+    refused("x[Log(OneOf([1]))]", "`OneOf`");
     refused("x[SendMessage(Me(), 1)]", "`SendMessage`");
     refused("settings longest_update_period: 9\n[None()] -> x(Rate(1)) -> end", "`Rate`");
     refused("[Fail()]\ncatch: x[Log(ErrorMessage())]", "`ErrorMessage`");

@@ -1,7 +1,7 @@
 //! The entries of a slot's menu that keep what is in it: another comparison, a further clause, an option.
 
 use sandtable_compiler::{Type, words};
-use sandtable_model::expression::{Binary, Expr, ExprKind, Unary, parse, quote_name};
+use sandtable_model::expression::{Binary, Expr, ExprKind, parse, quote_name};
 use sandtable_model::sentence::words_of;
 
 use super::{Filling, Slot};
@@ -103,8 +103,8 @@ impl Slot<'_> {
 
     fn opposite(&self, content: &Expr) -> Filling {
         let formula = match &self.parent {
-            Some(Expr { kind: ExprKind::Unary(Unary::Not, _), span }) => {
-                self.with(span, &content.to_string())
+            Some(parent) if self.scope.symbols().negated_by(parent).is_some() => {
+                self.with(&parent.span, &content.to_string())
             }
             _ => self.with(&self.bytes, &(!content.clone()).to_string()),
         };

@@ -1,7 +1,7 @@
 //! From a list of instructions to a checked expression.
 
 use super::{Checked, Reader, check_descriptor, check_type, item, require};
-use crate::code::{self, Arithmetic, Comparison, Core, Expr, Op, Operator, Pure, Type};
+use crate::code::{self, Arithmetic, Comparison, Core, Expr, Op, Operator, Over, Pure, Type};
 use crate::library::{self, Formula, Instruction};
 
 /// An author's 100 levels, with the conversions that the compiler adds. Evaluation recurses this deep.
@@ -107,6 +107,13 @@ impl Reader<'_> {
                 arguments.try_for_each(|(it, (_, ty))| check_fit(it, *ty))?;
                 Op::Host(function, operands)
             }
+            library::Op::Over { name } => {
+                let function = known(Over::named(name), name)?;
+                let fits = operands.len() == if function == Over::Best { 3 } else { 2 };
+                require(fits, "an operator has too many or too few operands")?;
+                Op::Over(function, operands)
+            }
+            library::Op::Item => Op::Item,
             library::Op::Broken { message } => Op::Broken(message.clone()),
         })
     }

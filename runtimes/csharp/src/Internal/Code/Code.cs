@@ -71,6 +71,9 @@ namespace Sandtable.Internal
     // An action or predicate of the catalog.
     internal sealed class Function
     {
+        // The built-in lasting action, of which the host hears nothing.
+        public static readonly Function Wait = new(-1, "Wait", new[] { "seconds" }, new DataType[] { TypeKind.Float }, null, true);
+
         public readonly int Index;
         public readonly string Name;
         public readonly string[] ParameterNames;
@@ -81,5 +84,7 @@ namespace Sandtable.Internal
 
         public Function(int index, string name, string[] parameterNames, DataType[] parameters, DataType? returns, bool isLasting) =>
             (Index, Name, ParameterNames, Parameters, Returns, IsLasting) = (index, name, parameterNames, parameters, returns, isLasting);
+
+        public bool IsTheHosts => this != Wait;
     }
 }

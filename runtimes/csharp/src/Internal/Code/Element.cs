@@ -12,6 +12,8 @@ namespace Sandtable.Internal
         public readonly string Id, Label;
         public readonly Variant Variant;
         public Connector[] Exits = Array.Empty<Connector>();
+        // Whether the search through it can ask After, For or Becomes.
+        public bool IsTimed;
 
         protected Element(Variant variant, string id, string label) => (Variant, Id, Label) = (variant, id, label);
 
@@ -39,9 +41,13 @@ namespace Sandtable.Internal
     {
         public readonly InstantStep[] Bindings;
         public readonly Expression Test;
+        public readonly uint? CooldownKey;
 
-        public Condition(Variant variant, string id, string label, InstantStep[] bindings, Expression test) : base(variant, id, label) =>
-            (Bindings, Test) = (bindings, test);
+        public Condition(Variant variant, string id, string label, InstantStep[] bindings, Expression test) : base(variant, id, label)
+        {
+            (Bindings, Test, CooldownKey) = (bindings, test, test.FindCall(Core.Cooldown)?.Key);
+            IsTimed = (test.FindCall(Core.After) ?? test.FindCall(Core.For) ?? test.FindCall(Core.Becomes)) is not null;
+        }
     }
 
     internal sealed class Connector

@@ -5,15 +5,18 @@ namespace Sandtable.Internal
     internal enum Op
     {
         Constant, Variable, Descriptor, IsUnder, Arithmetic, Compare, Dynamic, Not, And, Or, Choice, Sequence, List, Convert,
-        Pure, Core, Host, Broken,
+        Pure, Core, Host, Over, Item, Broken,
     }
+
+    // A built-in function that goes through a list, named as in a library.
+    internal enum Over { Where, Some, All, Sum, Best, OneOf }
 
     // A built-in function that reads or changes the run, named as in a library.
     internal enum Core
     {
         IsDone, Failed, Retry, Resume, Rethrow, ErrorMessage,
-        Time, Chance, Rate, Random, RandomInt,
-        Me, MyName, CreateAgent, DestroyAgent, IsFinished, SetBehavior, PushBehavior, StartParallel, StopParallel,
+        Time, After, For, Becomes, Cooldown, Chance, Rate, Random, RandomInt,
+        Me, MyName, CreateAgent, DestroyAgent, Exists, IsFinished, SetBehavior, PushBehavior, StartParallel, StopParallel,
         SetAgentGlobal, SetUpdateFrequency, SetUpdatePriority,
         JoinGroup, LeaveGroup, DestroyGroup, GroupSize, SendToGroup, SendMessage,
         HasMessage, NextMessage, MessageType, MessageSender, MessageData,
@@ -35,8 +38,23 @@ namespace Sandtable.Internal
         public Operator Operator;
         public Pure Pure;
         public Core Core;
+        public Over Over;
         public Function? Function;
 
         public Expression(Op op, DataType type, Expression[] operands) => (Op, Type, Operands) = (op, type, operands);
+
+        // The key of a timer, which the compiler adds as its last argument.
+        public uint? Key => Operands.Length > 0 && Operands[Operands.Length - 1] is { Op: Op.Constant } last ? Floats.ToUInt(last.Constant.Number) : null;
+
+        // The first call of a built-in function in this expression, the outermost first.
+        public Expression? FindCall(Core function)
+        {
+            var found = Op == Op.Core && Core == function ? this : null;
+            for (var nth = 0; found is null && nth < Operands.Length; nth++)
+            {
+                found = Operands[nth].FindCall(function);
+            }
+            return found;
+        }
     }
 }

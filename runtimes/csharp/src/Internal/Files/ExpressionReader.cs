@@ -45,10 +45,11 @@ namespace Sandtable.Internal
 
         private static bool HasItsOperands(Expression it) => it.Op switch
         {
-            Op.Constant or Op.Variable or Op.Descriptor or Op.IsUnder or Op.Broken => it.Operands.Length == 0,
+            Op.Constant or Op.Variable or Op.Descriptor or Op.IsUnder or Op.Item or Op.Broken => it.Operands.Length == 0,
             Op.Not or Op.Convert => it.Operands.Length == 1,
             Op.Arithmetic or Op.Compare or Op.Dynamic or Op.And or Op.Or => it.Operands.Length == 2,
             Op.Choice => it.Operands.Length == 3,
+            Op.Over => it.Operands.Length == (it.Over == Over.Best ? 3 : 2),
             Op.Host => it.Operands.Length == it.Function!.Parameters.Length,
             _ => true,
         };
@@ -91,6 +92,9 @@ namespace Sandtable.Internal
                     break;
                 case Op.Core:
                     read.Core = (Core)Spelling.CoreFunctions.Read(json["name"].Text);
+                    break;
+                case Op.Over:
+                    read.Over = (Over)Spelling.ListFunctions.Read(json["name"].Text);
                     break;
                 case Op.Host:
                     read.Function = json["function"].Among(code.Functions, "function");

@@ -11,7 +11,7 @@ namespace Sandtable.Internal
         public static readonly Spelling Modes = new("mode", "multi_tick until_blocked one_tick");
         public static readonly Spelling NodeKinds = new("kind of node", "action lasting call compound final");
         public static readonly Spelling Ops = new("instruction",
-            "constant variable descriptor is_under arithmetic compare dynamic not and or choice sequence list convert pure core host broken");
+            "constant variable descriptor is_under arithmetic compare dynamic not and or choice sequence list convert pure core host over item broken");
         public static readonly Spelling Operators = new("operator",
             "Add Subtract Multiply Divide Remainder BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned "
             + "Equal NotEqual Less LessOrEqual Greater GreaterOrEqual Identical");
@@ -19,10 +19,11 @@ namespace Sandtable.Internal
             "None If Bool Int Float Text Agent Any Float32 Abs Min Max Clamp Lerp Floor Ceil Round Sqrt Pow Exp Ln Sin Cos Atan2 "
             + "Vector Distance Toward Turned Length Item Append Remove Contains");
         public static readonly Spelling CoreFunctions = new("built-in function",
-            "IsDone Failed Retry Resume Rethrow ErrorMessage Time Chance Rate Random RandomInt "
-            + "Me MyName CreateAgent DestroyAgent IsFinished SetBehavior PushBehavior StartParallel StopParallel "
+            "IsDone Failed Retry Resume Rethrow ErrorMessage Time After For Becomes Cooldown Chance Rate Random RandomInt "
+            + "Me MyName CreateAgent DestroyAgent Exists IsFinished SetBehavior PushBehavior StartParallel StopParallel "
             + "SetAgentGlobal SetUpdateFrequency SetUpdatePriority JoinGroup LeaveGroup DestroyGroup GroupSize SendToGroup SendMessage "
             + "HasMessage NextMessage MessageType MessageSender MessageData CreateBoard DestroyBoard HasBoard PostToBoard ReadBoard");
+        public static readonly Spelling ListFunctions = new("built-in function", "Where Some All Sum Best OneOf");
         public static readonly Spelling ValueKinds = new("kind of value", "Null Bool Int Float Text Vector List Agent Choice Handle");
         public static readonly Spelling NameKinds = new("kind of name", "behavior variable global type value action");
         public static readonly Spelling Statuses = new("status", "Running Finished Stopped");

@@ -2,6 +2,7 @@
 
 namespace Sandtable.Internal
 {
+    using System.Collections.Generic;
     using System.Linq;
 
     // Reads one chart of a library.
@@ -28,6 +29,24 @@ namespace Sandtable.Internal
             return variant;
         }
 
+        // Whatever leads to a timed condition without passing a node is timed too.
+        private static void MarkTimedElements(Node[] nodes, Condition[] conditions)
+        {
+            var sources = nodes.Concat<Element>(conditions).SelectMany(source => source.Exits.Select(exit => (source, exit.Target))).ToLookup(it => it.Target, it => it.source);
+            var waiting = new Stack<Element>(conditions.Where(it => it.IsTimed));
+            while (waiting.Count > 0)
+            {
+                foreach (var source in sources[waiting.Pop()].Where(it => !it.IsTimed))
+                {
+                    source.IsTimed = true;
+                    if (source is Condition)
+                    {
+                        waiting.Push(source);
+                    }
+                }
+            }
+        }
+
         private void ReadElements(Json json)
         {
             var nodes = variant.Nodes = json["nodes"].Each(ReadNode);
@@ -36,6 +55,7 @@ namespace Sandtable.Internal
             {
                 element.Exits = stored["exits"].Each(it => ReadConnector(it, conditions));
             }
+            MarkTimedElements(nodes, conditions);
             variant.Initial = json.Optional("initial")?.Among(nodes, "node");
             variant.Catch = json.Optional("catch")?.Among(nodes, "node");
             variant.Always = json.Optional("always")?.Among(nodes, "node");
@@ -91,6 +111,8 @@ namespace Sandtable.Internal
                     var function = json.Only("function", "arguments")["function"].Among(code.Functions, "function");
                     Damage.Unless(function.IsLasting, "a node starts what is no lasting action");
                     return new StartStep(function, ReadArguments(json, function.Parameters));
+                case "wait":
+                    return new StartStep(Function.Wait, new[] { expressions.Read(json, TypeKind.Float) });
                 case "call":
                     var callee = json.Only("behavior", "arguments", "outputs")["behavior"].Among(code.Behaviors, "behavior");
                     var parameters = callee.Parameters.Slots;

@@ -15,6 +15,8 @@ namespace Sandtable.Internal
                 case Core.Failed: return frame.HasFailed;
                 case Core.ErrorMessage: return frame.Caught?.Fault.Message ?? "";
                 case Core.Time: return (long)(state.Tick - 1) / (double)code.Rules.TicksPerSecond;
+                case Core.After or Core.For or Core.Becomes: return TimeNode(function, a, b, c);
+                case Core.Cooldown: return HasCooled(a, b);
                 case Core.Chance: return DiceOfVisit(Purpose.Chance, b).Unit < a.Number;
                 case Core.Rate: return DiceOfVisit(Purpose.Rate, b).With(state.Tick).Unit < a.Number * gap / code.Rules.TicksPerSecond;
                 case Core.Random: return a.Number + (b.Number - a.Number) * Draw();
@@ -22,6 +24,7 @@ namespace Sandtable.Internal
                 case Core.Me: return agent.Id;
                 case Core.MyName: return agent.Name;
                 case Core.CreateAgent: return CreateAgent(a.Text, b.Text, c.Items, Floats.ToInt(d.Number), Floats.ToInt(e.Number));
+                case Core.Exists: return AgentIn(a) is not null;
                 case Core.IsFinished: return a.Kind == ValueKind.Agent && state.IsFinished(new AgentId((uint)a.Number));
                 case Core.Retry or Core.Resume or Core.Rethrow:
                     AskTo(function);

@@ -147,7 +147,14 @@ namespace Sandtable.Internal
         {
             var first = Gather(start.Arguments);
             var id = new ActionId(++state.LastAction);
-            host.Start(id, new HostCall(agent.Id, start.Function.Index, arguments, first, start.Arguments.Length));
+            if (start.Function.IsTheHosts)
+            {
+                host.Start(id, new HostCall(agent.Id, start.Function.Index, arguments, first, start.Arguments.Length));
+            }
+            else
+            {
+                StartWaiting(arguments[first]);
+            }
             frame.Action = (id, start.Function, false);
             frame.IsDone = frame.HasFailed = false;
         }
@@ -159,7 +166,7 @@ namespace Sandtable.Internal
             {
                 return false;
             }
-            var progress = host.Poll(agent.Id, action.Id);
+            var progress = action.Function.IsTheHosts ? host.Poll(agent.Id, action.Id) : PollWait(top.Timers);
             if (progress == Progress.Running)
             {
                 return false;
@@ -174,7 +181,10 @@ namespace Sandtable.Internal
             if (stack.Top is { Action: { } action } top && action.IsSuspended != isSuspended)
             {
                 top.Action = (action.Id, action.Function, isSuspended);
-                host.Tell(isSuspended ? EntryKind.Suspend : EntryKind.Resume, agent.Id, action.Id);
+                if (action.Function.IsTheHosts)
+                {
+                    host.Tell(isSuspended ? EntryKind.Suspend : EntryKind.Resume, agent.Id, action.Id);
+                }
             }
         }
     }

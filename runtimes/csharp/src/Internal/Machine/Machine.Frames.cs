@@ -21,7 +21,7 @@ namespace Sandtable.Internal
                 throw Fault.Fatal($"these calls went {stack.Count} behaviors deep without returning: {chain}");
             }
             SetActionSuspended(true);
-            return stack.Push(node, origin, agent.NextVisit(), interruption);
+            return stack.Push(node, origin, agent.NextVisit(), interruption, state.Tick);
         }
 
         // Moves the top frame to its always node, if it has one that it has not entered yet.
@@ -33,7 +33,7 @@ namespace Sandtable.Internal
                 return false;
             }
             top.HasEnteredAlways = true;
-            top.MoveTo(always, agent.NextVisit());
+            top.MoveTo(always, agent.NextVisit(), state.Tick);
             return true;
         }
 
@@ -62,8 +62,12 @@ namespace Sandtable.Internal
             }
             if (top.Origin is Origin.Handler or Origin.Aside)
             {
-                // A new visit, or the Chance that led to the interrupt would hold for ever.
+                // A new visit, or the Chance or For that led to the interrupt would hold for ever.
                 parent.Visit = agent.NextVisit();
+                if (parent.Node.IsTimed)
+                {
+                    parent.Timers.Marks.Clear();
+                }
             }
             else
             {

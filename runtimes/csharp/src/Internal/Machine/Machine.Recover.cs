@@ -12,7 +12,7 @@ namespace Sandtable.Internal
         private void Raise(Frame where, Node node, Fault fault)
         {
             fault = fault.At(node.Location);
-            (recovery, argumentCount) = (null, 0);
+            (recovery, argumentCount, iteration.HasMetAnEmptyList) = (null, 0, false);
             if (fault.IsFatal)
             {
                 throw fault;
@@ -46,7 +46,7 @@ namespace Sandtable.Internal
             // Whatever the node waited for is gone, so after Resume it must wait no more.
             where.Caught = (where.Node, where.NextStep, where.IsDone || where.Node.Waits, fault);
             where.IsDone = true;
-            where.MoveTo(node, agent.NextVisit());
+            where.MoveTo(node, agent.NextVisit(), state.Tick);
             return true;
         }
 
@@ -77,7 +77,7 @@ namespace Sandtable.Internal
                 }
                 return;
             }
-            where.MoveTo(node, agent.NextVisit());
+            where.MoveTo(node, agent.NextVisit(), state.Tick);
             where.IsDone = isDone;
             // A pushed behavior can fail before the node below it has begun, and that node is still to run.
             var hasBegun = nextStep > 0 || (node.Steps.Length == 0 && node.Kind != NodeKind.Final);

@@ -54,7 +54,7 @@ namespace Sandtable.Internal
         private void ServeRequests()
         {
             var (home, homeLane, isWithinBudget) = (agent, lane, true);
-            NoticeEnd();
+            LeaveStack();
             while (isWithinBudget && requests.Count > 0)
             {
                 var request = requests.Dequeue();
@@ -71,7 +71,7 @@ namespace Sandtable.Internal
                 {
                     isWithinBudget = ApplyToAnother(request);
                 }
-                NoticeEnd();
+                LeaveStack();
             }
             Load(home, homeLane);
             requests.Clear();

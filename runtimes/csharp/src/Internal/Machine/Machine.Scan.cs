@@ -110,8 +110,17 @@ namespace Sandtable.Internal
                 throw Fault.Fatal($"these conditions were tested over and over without reaching a node: {NameLoop(labels.Append(condition.Label))}");
             }
             testsLeft--;
-            BindOnTrial(condition.Bindings);
-            return Holds(condition.Test);
+            try
+            {
+                BindOnTrial(condition.Bindings);
+                return Holds(condition.Test);
+            }
+            catch (Fault) when (iteration.HasMetAnEmptyList)
+            {
+                // A condition that needs an item of an empty list is false.
+                (iteration.HasMetAnEmptyList, argumentCount) = (false, 0);
+                return false;
+            }
         }
 
         private bool Follow(Frame from, Connector last, out Interruption? interruption)
@@ -120,6 +129,7 @@ namespace Sandtable.Internal
             foreach (var fork in path)
             {
                 isInterrupt |= fork.From.Exits[fork.Exit].IsInterrupt;
+                StartCooldown(fork.From.Exits[fork.Exit].Target);
             }
             path.Clear();
             undo.Clear();
@@ -131,7 +141,7 @@ namespace Sandtable.Internal
             }
             var again = stack.Mode == Mode.UntilBlocked;
             ClearAbove(from);
-            from.MoveTo(target, agent.NextVisit());
+            from.MoveTo(target, agent.NextVisit(), state.Tick);
             return again;
         }
 

@@ -18,6 +18,7 @@ namespace Sandtable.Internal
         private readonly HostLink host;
         // For each agent its priority, and in the low half its position among the agents.
         private readonly List<long> order = new();
+        private readonly Iteration iteration = new();
         private List<Node> trail = new();
         private Agent agent = null!;
         // Which of the agent's stacks is running.
@@ -31,6 +32,8 @@ namespace Sandtable.Internal
         private long testsLeft;
 
         public Machine(State state, HostLink host) : base(state.Code) => (this.state, this.host) = (state, host);
+
+        protected override Iteration CurrentIteration => iteration;
 
         private Frame Top => stack.Top!;
 
@@ -69,7 +72,7 @@ namespace Sandtable.Internal
             {
                 return;
             }
-            gap = turn;
+            (gap, iteration.ItemsSpent) = (turn, 0);
             FillBudgets();
             for (var nth = 0; nth < due.Stacks.Count; nth++)
             {
@@ -83,7 +86,7 @@ namespace Sandtable.Internal
                     Halt(fault);
                     ServeRequests();
                 }
-                NoticeEnd();
+                LeaveStack();
             }
             due.RemoveEndedStacks();
         }
@@ -99,8 +102,10 @@ namespace Sandtable.Internal
 
         private void Focus(Frame on) => (frame, locals) = (on, on.Variables);
 
-        private void NoticeEnd()
+        // Is called whenever the machine turns away from a stack.
+        private void LeaveStack()
         {
+            stack.SettleTimers(state.Tick);
             if (stack.Count == 0 && agent.Status == AgentStatus.Running && agent.IsIdle)
             {
                 agent.Status = AgentStatus.Finished;

@@ -18,6 +18,8 @@ namespace Sandtable.Internal
         public Fault? Fault;
         // Null for an agent that runs on every tick.
         public Schedule? Schedule;
+        // The tick on which it last took a path through each condition that has a Cooldown. Null until there is one.
+        public Dictionary<(Variant Variant, uint Key), ulong>? Cooldowns;
         // It is removed when the tick ends.
         public bool IsDestroyed;
         private string? name;

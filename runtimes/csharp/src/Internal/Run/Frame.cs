@@ -46,12 +46,35 @@ namespace Sandtable.Internal
         public (Node Node, int NextStep, bool IsDone, Fault Fault)? Caught;
         // The error that it raises in its parent once its always block is through.
         public Fault? Pending;
+        private Timers? timers;
 
         public Frame(int depth) => (Depth, Variables) = (depth, OwnVariables);
 
         public bool HasWork => Action is null && (Phase != Phase.Ran || Origin == Origin.Aside);
 
-        public void MoveTo(Node node, uint visit) => (Node, Visit, NextStep, Phase) = (node, visit, 0, Phase.Entered);
+        public Timers Timers => timers ??= new Timers();
+
+        public bool IsWaiting => Action?.Function == Function.Wait;
+
+        public void MoveTo(Node node, uint visit, ulong now)
+        {
+            (Node, Visit, NextStep, Phase) = (node, visit, 0, Phase.Entered);
+            if (node.IsTimed)
+            {
+                Timers.OnNode = new Stopwatch(0, now);
+                Timers.Marks.Clear();
+            }
+        }
+
+        // Stops the timers of what is suspended, and runs the others. No time passes within a tick, so once after a turn is enough.
+        public void SettleTimers(ulong now)
+        {
+            if (timers is not null)
+            {
+                timers.OnNode = timers.OnNode.Running(!IsSuspended, now);
+                timers.Waited = timers.Waited.Running(Action is { IsSuspended: false }, now);
+            }
+        }
 
         public void Pass(Value[] arguments, int first, int count)
         {
@@ -66,7 +89,10 @@ namespace Sandtable.Internal
             if (Action is { } action)
             {
                 Action = null;
-                host.Tell(EntryKind.Cancel, agent, action.Id);
+                if (action.Function.IsTheHosts)
+                {
+                    host.Tell(EntryKind.Cancel, agent, action.Id);
+                }
             }
         }
     }

@@ -32,14 +32,14 @@ namespace Sandtable.Internal
         // The frame that a frame returns to.
         public Frame? ParentOf(Frame frame) => frame.Interruption?.Owner ?? (frame.Depth > 0 ? frames[frame.Depth - 1] : null);
 
-        public Frame Push(Node node, Origin origin, uint visit, Interruption? interruption)
+        public Frame Push(Node node, Origin origin, uint visit, Interruption? interruption, ulong now)
         {
             if (frames.Count == Count)
             {
                 frames.Add(new Frame(Count));
             }
             var (frame, behavior) = (frames[Count], node.Variant.Behavior);
-            frame.MoveTo(node, visit);
+            frame.MoveTo(node, visit, now);
             frame.Floor = behavior.IsInterruptible || origin == Origin.Aside ? Floor : Count;
             frame.Mode = Mode > behavior.Mode ? Mode : behavior.Mode;
             frame.Variables = origin == Origin.Aside ? interruption!.Value.Owner.Variables : frame.OwnVariables.Reset(node.Variant.Layout);
@@ -64,6 +64,14 @@ namespace Sandtable.Internal
             {
                 frames[depth].IsSuspended = depth >= lowestOwner;
                 lowestOwner = Math.Min(frames[depth].Interruption?.Owner.Depth ?? lowestOwner, lowestOwner);
+            }
+        }
+
+        public void SettleTimers(ulong now)
+        {
+            for (var depth = 0; depth < Count; depth++)
+            {
+                frames[depth].SettleTimers(now);
             }
         }
 

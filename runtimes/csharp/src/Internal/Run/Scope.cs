@@ -4,7 +4,7 @@ namespace Sandtable.Internal
 {
     // Evaluates expressions. Bools, numbers, agents and enums stay bare floats throughout.
     // Each operation has a method of its own, because a deep expression pays for every local at every level.
-    internal abstract class Scope
+    internal abstract partial class Scope
     {
         protected readonly Code code;
         protected Globals globals = null!;
@@ -58,6 +58,8 @@ namespace Sandtable.Internal
                 case Op.Pure: return CallPure(it);
                 case Op.Core: return CallCore(it);
                 case Op.Host: return HostValue(it);
+                case Op.Over: return CallOver(it.Over, it.Operands);
+                case Op.Item: return CurrentIteration.Item;
                 default: throw new Fault(it.Constant.Text);
             }
         }

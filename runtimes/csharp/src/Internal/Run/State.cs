@@ -62,7 +62,7 @@ namespace Sandtable.Internal
             globals.Complete(given);
             var launch = new Launch(Code, globals, spawn.Behavior, spawn.Arguments.ToArray());
             var agent = new Agent(new AgentId(++LastAgent), spawn.WellFormedName, globals) { Priority = spawn.Priority };
-            agent.AddStack().Push(launch.Node, Origin.Placed, 0, null).Pass(launch.Arguments, 0, launch.Arguments.Length);
+            agent.AddStack().Push(launch.Node, Origin.Placed, 0, null, Tick).Pass(launch.Arguments, 0, launch.Arguments.Length);
             Agents.Add(agent);
             SetFrequency(agent, frequency);
             IsOrderStale = true;

@@ -31,6 +31,13 @@ namespace Sandtable.Internal
             return (owner, Current(new Namespace(NameKind.Value, savedOwner, owner), name, exists));
         }
 
+        // The variant of a behavior that is for these descriptors.
+        public Variant? VariantOf(Behavior behavior, (string Category, string Descriptor)[] savedWhen)
+        {
+            var when = Array.ConvertAll(savedWhen, it => Choice(it.Category, it.Descriptor));
+            return Array.Find(behavior.Variants, it => it.NamedWhen.SequenceEqual(when));
+        }
+
         // The declaration that had this name when the snapshot was taken comes first, since the name may have been used again.
         public string Current(Namespace among, string name, bool exists)
         {

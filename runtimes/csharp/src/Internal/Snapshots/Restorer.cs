@@ -16,6 +16,7 @@ namespace Sandtable.Internal
         private readonly List<(EntryKind Kind, AgentId Agent, ActionId Action)> news = new();
         private readonly Code code;
         private readonly Renames renames;
+        private readonly SavedTimers timers;
         private readonly ulong savedTick;
 
         public Restorer(Code code, string snapshot)
@@ -25,13 +26,15 @@ namespace Sandtable.Internal
             {
                 var json = JsonReader.Read(Stored.CheckVersion(snapshot, "version", "snapshot", SnapshotWriter.Version));
                 (renames, savedTick) = (new Renames(code, Renamed.ReadAll(json)), json["tick"].ULong);
+                var savedRate = (ulong)(json.Optional("ticks_per_second")?.UShort ?? code.Rules.TicksPerSecond);
                 State = new State(code, json["seed"].ULong)
                 {
-                    Tick = TickAtOwnRate((ulong)(json.Optional("ticks_per_second")?.UShort ?? code.Rules.TicksPerSecond)),
+                    Tick = TickAtOwnRate(savedRate),
                     LastAgent = json["last_agent"].UInt,
                     LastAction = json["last_action"].ULong,
                 };
                 Damage.Unless(savedTick < long.MaxValue && State.LastAction < long.MaxValue, "a count is out of range");
+                timers = new SavedTimers(json, savedRate, (ulong)code.Rules.TicksPerSecond);
                 foreach (var (name, members) in json["groups"].Fields)
                 {
                     State.Groups[name] = new SortedSet<uint>(members.Each(it => it.UInt)).ToList();
@@ -50,6 +53,7 @@ namespace Sandtable.Internal
                 {
                     RestoreSeen(seen.Tuple(3));
                 }
+                timers.RestoreCooldowns(State, renames);
             }
             catch (Damage damage)
             {
@@ -144,7 +148,8 @@ namespace Sandtable.Internal
             Damage.Unless(json["stacks"].Items.Length > 0, "an agent has no stack");
             foreach (var stack in json["stacks"].Items)
             {
-                RestoreStack(agent, stack.Each(it => new SavedFrame(code, it)));
+                var survivors = RestoreStack(agent, stack.Each(it => new SavedFrame(code, it)));
+                timers.RestoreStack(agent, survivors, State.Tick);
             }
             if (agent.Status == AgentStatus.Running && agent.IsIdle)
             {
@@ -177,23 +182,25 @@ namespace Sandtable.Internal
             return schedule;
         }
 
-        private void RestoreStack(Agent agent, SavedFrame[] saved)
+        // Says how many frames go on exactly where they were.
+        private int RestoreStack(Agent agent, SavedFrame[] saved)
         {
             var isSound = saved.Length <= ushort.MaxValue && !saved.Where((it, depth) => !it.IsSound(depth, State.LastAction)).Any();
             Damage.Unless(isSound, "a stack does not hold together");
-            var restorer = new StackRestorer(renames, agent.AddStack());
+            var restorer = new StackRestorer(renames, agent.AddStack(), State.Tick);
             var lost = restorer.PushSurvivors(saved);
             if (lost == saved.Length)
             {
-                return;
+                return lost;
             }
-            news.AddRange(saved.Skip(lost).Reverse().Where(it => it.Action is not null).Select(it => (EntryKind.Cancel, agent.Id, it.Action!.Value.Id)));
+            news.AddRange(saved.Skip(lost).Reverse().Where(it => it.HasHostsAction).Select(it => (EntryKind.Cancel, agent.Id, it.Action!.Value.Id)));
             if (restorer.StartAgain(saved[lost], agent.Globals) is { } resumed)
             {
                 news.Add((EntryKind.Resume, agent.Id, resumed));
             }
             var behavior = renames.Behavior(saved[lost].Behavior);
             Losses.Add(new Loss(agent.Id, $"`{behavior}` cannot go on where it was, as {restorer.CauseOfLosing(saved[lost])}", behavior));
+            return lost;
         }
     }
 }

@@ -5,6 +5,9 @@ namespace Sandtable.Internal
     // A frame as a snapshot has it, before its names are looked up in the library.
     internal sealed class SavedFrame
     {
+        // The saved name of the built-in Wait, which tells it from a host's.
+        public const string BuiltInWait = "Core.Wait";
+
         public readonly string Behavior, Node;
         public readonly (string Category, string Descriptor)[] When;
         public readonly int NextStep;
@@ -39,6 +42,8 @@ namespace Sandtable.Internal
             Caught = json.Optional("caught") is { } caught ? (caught["node"].Text, caught["step"].UShort, caught["done"].Bool, ReadFault(caught["fault"])) : null;
             Pending = json.Optional("pending") is { } pending ? ReadFault(pending) : null;
         }
+
+        public bool HasHostsAction => Action is { Name: not BuiltInWait };
 
         public static Fault ReadFault(Json json) => new(
             json["message"].Text,

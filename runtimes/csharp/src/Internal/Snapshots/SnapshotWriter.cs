@@ -25,11 +25,11 @@ namespace Sandtable.Internal
             {
                 writer.WriteSeen(agent);
             }
-            return json.Close().Close().ToString();
+            return SavedTimers.Write(json.Close(), state, true).Close().ToString();
         }
 
         // What the hash of a run's state covers. It is the same in every version, so that stored hashes stay true.
-        public static string WriteHashed(State state) => new SnapshotWriter(state.Code).WriteHashedFields(state, 1).Close().ToString();
+        public static string WriteHashed(State state) => SavedTimers.Write(new SnapshotWriter(state.Code).WriteHashedFields(state, 1), state, false).Close().ToString();
 
         private JsonWriter WriteHashedFields(State state, uint version) => json.Open('{')
             .Key("version").Whole(version)
@@ -96,7 +96,7 @@ namespace Sandtable.Internal
             json.Key("action");
             _ = frame.Action is not { } action ? json.Null() : json.Open('{')
                 .Key("id").Whole(action.Id.Number)
-                .Key("name").Text(action.Function.Name)
+                .Key("name").Text(action.Function.IsTheHosts ? action.Function.Name : SavedFrame.BuiltInWait)
                 .Key("is_suspended").Bool(action.IsSuspended)
                 .Close();
             json.Key("interruption");

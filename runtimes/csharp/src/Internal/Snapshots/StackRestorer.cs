@@ -11,10 +11,11 @@ namespace Sandtable.Internal
         private readonly Code code;
         private readonly Renames renames;
         private readonly FrameStack stack;
+        private readonly ulong now;
         // Why nothing that the first lost frame has worked out can be trusted. It is null if only its chart has changed.
         private string? lostValue;
 
-        public StackRestorer(Renames renames, FrameStack stack) => (code, this.renames, this.stack) = (renames.Code, renames, stack);
+        public StackRestorer(Renames renames, FrameStack stack, ulong now) => (code, this.renames, this.stack, this.now) = (renames.Code, renames, stack, now);
 
         // Says how many go on exactly where they were.
         public int PushSurvivors(SavedFrame[] saved)
@@ -31,7 +32,7 @@ namespace Sandtable.Internal
         public string CauseOfLosing(SavedFrame lost) =>
             lostValue ?? (BehaviorOf(lost) is null ? "it is gone" : $"its node `{lost.Node}` or the way to it has changed");
 
-        // Starts the first frame that was lost again, or else the one below goes on. Gives the action that this resumes.
+        // Starts the first frame that was lost again, or else the one below goes on. Gives the host's action that this resumes.
         public ActionId? StartAgain(SavedFrame lost, Globals globals)
         {
             if (TryStartAgain(lost, globals))
@@ -45,7 +46,7 @@ namespace Sandtable.Internal
             else if (stack.Top is { Action: { } action } top)
             {
                 top.Action = (action.Id, action.Function, false);
-                return action.Id;
+                return action.Function.IsTheHosts ? action.Id : default(ActionId?);
             }
             return null;
         }
@@ -87,7 +88,7 @@ namespace Sandtable.Internal
                     carried.Values.Remove(local);
                 }
             }
-            carried.WriteTo(stack.Push(node, lost.Origin, lost.Visit, interruption).Variables);
+            carried.WriteTo(stack.Push(node, lost.Origin, lost.Visit, interruption, now).Variables);
             return true;
         }
 
@@ -111,11 +112,14 @@ namespace Sandtable.Internal
                 _ => (node.Steps.Length, node.Kind != NodeKind.Final && (!node.Waits || saved.IsDone || saved.Action is not null || hasCallee)),
             };
             var started = fits ? (node.StepBefore(nextStep) as StartStep)?.Function : null;
-            if (lostValue is not null || !fits || (saved.Action is not null && renames.Action(saved.Action.Value.Name) != started?.Name))
+            var isSameAction = saved.HasHostsAction
+                ? started is { IsTheHosts: true } && renames.Action(saved.Action!.Value.Name) == started.Name
+                : saved.Action is null || started == Function.Wait;
+            if (lostValue is not null || !fits || !isSameAction)
             {
                 return false;
             }
-            var frame = stack.Push(node, saved.Origin, saved.Visit, interruption);
+            var frame = stack.Push(node, saved.Origin, saved.Visit, interruption, now);
             carried.WriteTo(frame.Variables);
             (frame.Phase, frame.NextStep, frame.Pending) = (saved.Phase, nextStep, saved.Pending);
             (frame.IsDone, frame.HasFailed, frame.HasEnteredAlways) = (saved.IsDone, saved.HasFailed, saved.HasEnteredAlways);
@@ -137,8 +141,7 @@ namespace Sandtable.Internal
         // Looks in the variant that has the same descriptors, or in any if those have been changed.
         private Node? FindNode(Behavior behavior, SavedFrame saved)
         {
-            var when = Array.ConvertAll(saved.When, it => renames.Choice(it.Category, it.Descriptor));
-            return Array.Find(behavior.Variants, it => it.NamedWhen.SequenceEqual(when)) is { } variant
+            return renames.VariantOf(behavior, saved.When) is { } variant
                 ? variant.FindNode(saved.Node)
                 : behavior.Variants.Select(it => it.FindNode(saved.Node)).FirstOrDefault(it => it is not null);
         }

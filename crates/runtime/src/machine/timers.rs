@@ -1,0 +1,77 @@
+//! `After`, `For`, `Becomes`, `Cooldown` and `Wait` in a running frame.
+
+use super::Machine;
+use crate::code::{Condition, Core, Expr, Formula, Op};
+use crate::evaluate::Scope;
+use crate::stack::Action;
+use crate::timers::{CooldownKey, Stopwatch, ticks_in};
+use crate::{Fault, Host, Progress, Tracer, Value};
+
+impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
+    /// `After(seconds)`, `For(seconds, test, key)` or `Becomes(test, key)`.
+    pub(super) fn time_node(
+        &mut self,
+        function: Core,
+        [a, b, c]: [&Value; 3],
+    ) -> Result<bool, Fault> {
+        if !self.code.is_timed(self.stack.frames[self.frame].node) {
+            return Err(Fault::new(format!("`{function:?}` can only be used in a condition")));
+        }
+        let (now, needed) = (self.state.tick, self.ticks_in(a));
+        let timers = self.stack.timers_mut(self.frame);
+        Ok(match function {
+            Core::For => {
+                let key = c.number() as u32;
+                timers.set_mark(key, b.is_truthy(), now);
+                timers.ticks_marked(key, now).is_some_and(|held| held >= needed)
+            }
+            Core::Becomes => {
+                let (holds, key) = (a.is_truthy(), b.number() as u32);
+                let did_not_hold = timers.ticks_marked(key, now).is_some();
+                timers.set_mark(key, !holds, now);
+                holds && did_not_hold
+            }
+            _ => timers.on_node.read(now) >= needed,
+        })
+    }
+
+    pub(super) fn has_cooled(&self, seconds: &Value, key: &Value) -> bool {
+        let since = self.state.ticks_since_taken(self.cooldown_key(key.number() as u32));
+        since.is_none_or(|ticks| ticks >= self.ticks_in(seconds))
+    }
+
+    /// Notes that a path has been taken through a condition, whether or not its `Cooldown` was asked.
+    pub(super) fn start_cooldown(&mut self, condition: &Condition) {
+        let cooldown = condition.test.expr.find(&|op| matches!(op, Op::Core(Core::Cooldown, _)));
+        if let Some(key) = cooldown.and_then(Expr::key).map(|key| self.cooldown_key(key)) {
+            self.state.cooldowns.insert(key, self.state.tick);
+        }
+    }
+
+    pub(super) fn start_waiting(&mut self, seconds: &'a Formula) -> Result<(), Fault> {
+        let expr = self.open(seconds);
+        let seconds = self.value(expr)?;
+        let (ticks, waited) = (self.ticks_in(&seconds), Stopwatch::running(0, self.state.tick));
+        let timers = self.stack.timers_mut(self.frame);
+        (timers.wait_ticks, timers.waited) = (ticks, waited);
+        let id = self.next_action();
+        self.take_up_action(id, Action::WAIT);
+        Ok(())
+    }
+
+    pub(super) fn poll_wait(&self, frame: usize) -> Progress {
+        match self.stack.wait(frame, self.state.tick) {
+            Some((waited, needed)) if waited < needed => Progress::Running,
+            _ => Progress::Done,
+        }
+    }
+
+    fn ticks_in(&self, seconds: &Value) -> u64 {
+        ticks_in(seconds.number(), self.code.rules.ticks_per_second)
+    }
+
+    fn cooldown_key(&self, condition: u32) -> CooldownKey {
+        let variant = self.code.node(self.stack.frames[self.frame].node).variant;
+        CooldownKey { agent: self.agent, variant, condition }
+    }
+}
