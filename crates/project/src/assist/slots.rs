@@ -29,6 +29,7 @@ pub struct Filling {
 pub struct Slot<'a> {
     scope: Scope<'a>,
     text: &'a str,
+    role: Role,
     bytes: Range<usize>,
     /// What is in it now, and what that is an operand or an argument of.
     content: Option<Expr>,
@@ -81,6 +82,7 @@ impl<'a> Slot<'a> {
         };
         let mut inward = path.into_iter().rev().cloned();
         Some(Self {
+            role,
             scope,
             text,
             bytes,
@@ -97,7 +99,11 @@ impl<'a> Slot<'a> {
         let is_words =
             matches!(ty, Type::Text | Type::Any) && is_plain_words(&mut self.scope, typed);
         let formula = if is_words { quote_text(typed) } else { typed.to_owned() };
-        self.scope.fits(&parse(&formula).ok()?, ty).then(|| self.filling(&formula, "as typed", ""))
+        let filling = self.filling(&formula, "as typed", "");
+        // Some functions ask more of an argument than its type, as `Is` does.
+        let [before, after] =
+            [self.text, &filling.formula].map(|it| self.scope.check(it, self.role).len());
+        (self.scope.fits(&parse(&formula).ok()?, ty) && after <= before).then_some(filling)
     }
 
     /// Everything else that fits. The project's maps give the names of markers, doors and patrols.

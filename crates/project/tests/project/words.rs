@@ -175,6 +175,10 @@ fn a_menu_offers_only_what_fits() {
             .any(|it| ["Aim(n)", "Aim(Health())", "Aim(FireShot())"].contains(&it.as_str()))
     );
     assert_eq!(slot.typed("3"), None);
+    let scope = Scope::global(&session.compiled().symbols);
+    let mut behavior =
+        Slot::at(scope, r#"StopParallel("ChaseThief")"#, Role::Node, 13..25).unwrap();
+    assert_eq!(behavior.typed("NoSuchBehavior"), None);
 }
 
 #[test]
