@@ -12,6 +12,7 @@ pub mod library;
 pub mod log;
 pub mod map_editor;
 pub mod messages;
+pub mod outline;
 pub mod planner;
 pub mod problems;
 pub mod sandbox;
@@ -64,6 +65,7 @@ pub static PANELS: &[Panel] = {
     use {Body::*, Home::*};
     &[
         panel(Pane::LIBRARY, Left, List(library::show), "Everything in the project"),
+        panel(Pane("Outline"), Left, Whole(outline::show), "Which behavior calls which, and who is in each"),
         panel(Pane::CATALOG, Left, List(catalog::show), "What agents can do and sense"),
         panel(Pane("Agents"), Left, Whole(agents::show), "Who is in the run, and what each is doing"),
         panel(Pane::CHART, Middle, Whole(chart::show), "The open behavior"),

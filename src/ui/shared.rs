@@ -4,6 +4,7 @@ pub mod agent_symbols;
 pub mod background_query;
 pub mod background_task;
 pub mod callables;
+pub mod camera;
 pub mod commands;
 pub mod context;
 pub mod coverage;

@@ -28,7 +28,8 @@ pub use line::{aside, labelled, line};
 pub use notice::Notice;
 pub use row::Row;
 pub use section::{
-    NO_MATCH, heading, heading_with, heading_with_add, hint, indented, padded, padded_hint,
+    NO_MATCH, heading, heading_text, heading_with, heading_with_add, hint, indented, padded,
+    padded_hint,
 };
 
 use crate::ui::theme::{self, RADIUS, Theme};

@@ -14,6 +14,7 @@ mod layers;
 mod maps;
 mod monkey;
 mod numbers;
+mod outline;
 mod own_game;
 mod planner;
 mod populations;

@@ -27,8 +27,8 @@ use changes::Changes;
 pub use declare::shifted_mean;
 use generated::SourceMap;
 use lower::{Lowered, Piece};
-pub use mentions::MapMention;
 use mentions::Mentions;
+pub use mentions::{Calls, MapMention};
 pub use roster::{Individual, Roster};
 use sandtable_model::{
     Behavior, Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, ProblemKind, Project,
@@ -184,6 +184,10 @@ impl Compiled {
     pub fn origin_of(&self, site: Site) -> Origin {
         let sources = self.basis.elaborated.as_ref().map(|(_, sources)| sources);
         sources.map_or(Origin::Authored, |sources| sources.origin_of(site))
+    }
+
+    pub fn calls(&self) -> Calls<'_> {
+        Calls::new(&self.basis.mentions, &self.symbols)
     }
 
     /// Each text in quotation marks that names a marker, a door or a patrol, at its place in the author's files.

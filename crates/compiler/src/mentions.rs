@@ -9,6 +9,7 @@ mod map_parts;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use call_graph::Calls;
 pub use map_parts::MapMention;
 use sandtable_model::{File, Project};
 

@@ -15,6 +15,7 @@ mod fixes;
 mod fresh;
 mod history;
 mod names;
+pub mod outline;
 mod recovery;
 mod refusal;
 mod reloading;

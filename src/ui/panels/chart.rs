@@ -2,7 +2,6 @@
 
 mod accessibility;
 mod adding;
-mod camera;
 mod canvas;
 mod debugging;
 mod hit;
@@ -22,7 +21,7 @@ use sandtable_project::ChartRef;
 use crate::ui::shared::context::{Cx, OpenChart, Request};
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::view::Navigation;
-use crate::ui::shared::{commands, coverage};
+use crate::ui::shared::{camera, commands, coverage};
 use crate::ui::theme::{self, BAR_HEIGHT};
 use crate::ui::widgets::{self, Help};
 

@@ -104,9 +104,7 @@ impl App {
             marks: BTreeMap::new(),
             shows_formulas: false,
         });
-        if !dock::has_every_pane(&remembered.layout) {
-            remembered.layout = dock::first_layout();
-        }
+        dock::add_missing_panes(&mut remembered.layout);
         let last = || remembered.recent.first().and_then(|folder| files::read(folder).ok());
         let session = session.or_else(last);
         let is_welcoming = session.is_none();

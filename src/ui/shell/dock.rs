@@ -51,9 +51,22 @@ pub fn first_layout() -> Tree<Pane> {
     Tree::new("dock", root, tiles)
 }
 
-/// Whether a stored layout is whole. One from an earlier release lacks the panels added since.
-pub fn has_every_pane(layout: &Tree<Pane>) -> bool {
-    PANELS.iter().map(|it| it.pane).all(|pane| layout.tiles.find_pane(&pane).is_some())
+/// Gives a stored layout the panels that were added since, each as a tab behind one that has the same home.
+pub fn add_missing_panes(layout: &mut Tree<Pane>) {
+    for panel in PANELS {
+        let tiles = &mut layout.tiles;
+        if tiles.find_pane(&panel.pane).is_some() {
+            continue;
+        }
+        let neighbours = PANELS.iter().filter(|other| other.home == panel.home).chain(PANELS);
+        let mut groups =
+            neighbours.filter_map(|other| tiles.parent_of(tiles.find_pane(&other.pane)?));
+        let Some(group) = groups.next() else { return *layout = first_layout() };
+        let tab = tiles.insert_pane(panel.pane);
+        if let Some(Tile::Container(group)) = tiles.get_mut(group) {
+            group.add_child(tab);
+        }
+    }
 }
 
 /// Shows the panels, and notes in `layout` which they are and which was clicked.

@@ -20,6 +20,9 @@ pub struct Row<'a> {
     /// An icon after the text, which so leaves the texts of a list in line.
     pub badge: Option<(&'a str, Color32)>,
     pub depth: usize,
+    /// The room that is left free on the left and on the right, for marks that the caller paints.
+    pub margins: [f32; 2],
+    pub is_bold: bool,
     pub is_selected: bool,
     pub is_draggable: bool,
 }
@@ -33,6 +36,8 @@ impl<'a> Row<'a> {
             icon: None,
             badge: None,
             depth: 0,
+            margins: [0.0; 2],
+            is_bold: false,
             is_selected: false,
             is_draggable: false,
         }
@@ -62,8 +67,8 @@ impl<'a> Row<'a> {
             );
         }
         focus_ring(ui, &response, rect);
-        let mut left = rect.left() + 8.0 + ICON_WIDTH * self.depth as f32;
-        let mut right = rect.right() - 8.0;
+        let mut left = rect.left() + 8.0 + self.margins[0] + ICON_WIDTH * self.depth as f32;
+        let mut right = rect.right() - 8.0 - self.margins[1];
         let paint_icon = |left: f32, (glyph, colour): (&str, Color32)| {
             ui.painter().text(
                 pos2(left, rect.center().y),
@@ -82,7 +87,8 @@ impl<'a> Row<'a> {
             paint_icon(right + 6.0, badge);
         }
         let room = right - left;
-        let text = clipped(ui, self.text, theme::body_font(), theme.text, room);
+        let font = if self.is_bold { theme::strong_font() } else { theme::body_font() };
+        let text = clipped(ui, self.text, font, theme.text, room);
         let room = room - text.size().x - 10.0;
         let is_cut = text.elided;
         ui.painter().galley(pos2(left, rect.center().y - text.size().y / 2.0), text, theme.text);

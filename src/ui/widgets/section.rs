@@ -25,11 +25,12 @@ pub fn heading_with_add(ui: &mut Ui, [title, add, about]: [&str; 3], is_empty: b
 
 pub fn heading_with<T>(ui: &mut Ui, title: &str, on_the_right: impl FnOnce(&mut Ui) -> T) -> T {
     ui.add_space(6.0);
-    let text = RichText::new(title.to_uppercase())
-        .font(theme::heading_font())
-        .extra_letter_spacing(0.4)
-        .weak();
+    let text = heading_text(title);
     Sides::new().height(CONTROL_HEIGHT).show(ui, |ui| ui.label(text), on_the_right).1
+}
+
+pub fn heading_text(title: &str) -> RichText {
+    RichText::new(title.to_uppercase()).font(theme::heading_font()).extra_letter_spacing(0.4).weak()
 }
 
 /// What an empty panel or section says.

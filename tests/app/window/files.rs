@@ -321,6 +321,9 @@ fn a_layout_that_the_release_stored_is_kept() {
     eframe::App::save(window.harness.state_mut(), &mut saved);
     let saved = &saved.0[eframe::APP_KEY];
     assert!(saved.contains("(11):Pane(Search)") && saved.contains("active:Some((11))"), "{saved}");
+    // The Outline panel is newer, and joins the tabs of the library, which stays in front.
+    let left = "children:[(1),(2),(3),(31)],active:Some((1))";
+    assert!(saved.contains("(31):Pane(Outline)") && saved.contains(left), "{saved}");
 }
 
 #[test]

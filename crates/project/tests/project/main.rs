@@ -13,6 +13,7 @@ mod following;
 mod limits;
 mod map_names;
 mod other_hands;
+mod outline;
 mod random_edits;
 mod rename;
 mod saved_games;

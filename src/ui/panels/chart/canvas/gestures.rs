@@ -155,12 +155,7 @@ impl Canvas {
         else {
             return;
         };
-        let (scroll, zoom) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
-        if zoom != 1.0 {
-            self.camera.zoom_by(zoom, pointer);
-        } else if scroll != Vec2::ZERO {
-            self.camera.pan(scroll);
-        }
+        self.camera.follow_wheel(ui, pointer);
     }
 
     fn click(&mut self, cx: &mut Cx, scene: &Scene, at: Pos2, extends: bool) {

@@ -107,6 +107,16 @@ impl Camera {
         self.pan(anchor - self.to_screen() * held);
     }
 
+    /// Zooms or pans as the wheel or the fingers ask.
+    pub fn follow_wheel(&mut self, ui: &egui::Ui, pointer: Pos2) {
+        let (scroll, zoom) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
+        if zoom != 1.0 {
+            self.zoom_by(zoom, pointer);
+        } else if scroll != Vec2::ZERO {
+            self.pan(scroll);
+        }
+    }
+
     /// Moves no further than it must to show a part of the chart.
     pub fn reveal(&mut self, part: Rect) {
         let visible = self.visible().shrink(FIT_MARGIN / self.zoom);
