@@ -1,58 +1,53 @@
 //! Holds the runs of a test to its expectations.
 
-use std::collections::BTreeSet;
+mod condition;
+mod delay;
 
-use sandtable_compiler::{Scope, Symbols};
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandtable_compiler::Symbols;
 use sandtable_model::test::{Expectation, Test, When};
 use sandtable_model::{Place, Problem};
 use sandtable_rehearsal::Rehearsal;
-use sandtable_runtime::code::Expr;
-use sandtable_runtime::{AgentId, Value};
+use sandtable_runtime::AgentId;
 
 use crate::{Batch, Miss, Verdict};
+use condition::{Condition, Shortfall};
+use delay::Delay;
 
 /// A test whose expressions have been understood.
 pub struct Judge<'a> {
     test: &'a Test,
-    conditions: Vec<Condition>,
-}
-
-/// An expectation's condition, compiled.
-struct Condition {
-    expr: Expr,
-    /// The agents that the condition names and takes to be there, as in `CanSee(Named("x"))`.
-    others: Vec<String>,
+    /// The conditions of each expectation.
+    conditions: Vec<Vec<Condition<'a>>>,
 }
 
 /// What one run has shown of one expectation so far.
 struct Standing<'a> {
     expectation: &'a Expectation,
-    condition: &'a Expr,
+    condition: &'a Condition<'a>,
+    /// What judges it, if it is to hold within some time of another condition.
+    delay: Option<Delay<'a>>,
     /// How many agents it is about, with those who have yet to arrive.
     cast: usize,
     /// The subjects that have been there.
     arrived: BTreeSet<AgentId>,
-    /// The names among the condition's others of whom nobody has been there yet.
+    /// The names that it takes to be there, as in `CanSee(Named("x"))`, and of whom nobody has been there yet.
     awaited: Vec<&'a str>,
     /// The subjects that have done what they must do once.
     satisfied: BTreeSet<AgentId>,
+    /// The nearest that each of the others has come.
+    nearest: BTreeMap<AgentId, Option<Shortfall>>,
     miss: Option<Miss>,
 }
 
 impl<'a> Judge<'a> {
     /// `place` is the test's.
     pub fn new(symbols: &Symbols, test: &'a Test, place: &Place) -> Result<Self, Vec<Problem>> {
-        let condition = |(index, expectation): (usize, &Expectation)| {
-            let place = place.item("expect", index).field("that");
-            let mut scope = Scope::global(symbols);
-            let expr = scope.expectation(&expectation.that).map_err(|mistakes| {
-                mistakes.into_iter().map(|it| it.at(&place)).collect::<Vec<_>>()
-            })?;
-            let named = scope.addressees().iter().map(|(who, _)| who.clone());
-            let others = named.filter(|who| !expectation.asks_for_the_presence_of(who)).collect();
-            Ok(Condition { expr, others })
-        };
-        let conditions = test.expect.iter().enumerate().map(condition);
+        let conditions = place.items("expect", &test.expect).map(|(place, expectation)| {
+            let texts = expectation.conditions(&place);
+            texts.map(|(place, text)| Condition::new(symbols, text, &place)).collect()
+        });
         Ok(Self { test, conditions: conditions.collect::<Result<_, Vec<Problem>>>()? })
     }
 
@@ -73,18 +68,26 @@ impl<'a> Judge<'a> {
     /// Plays one run and judges it. Only an error stops it before its end, since one may come after all else is sure.
     fn judge(&self, mut rehearsal: Rehearsal, batch: &Batch) -> Result<(), Miss> {
         let mut standings = Vec::new();
-        for (expectation, condition) in self.test.expect.iter().zip(&self.conditions) {
+        for (expectation, conditions) in self.test.expect.iter().zip(&self.conditions) {
+            let named = conditions.iter().flat_map(|it| &it.addressees).map(String::as_str);
             standings.push(Standing {
                 expectation,
-                condition: &condition.expr,
+                condition: &conditions[0],
+                delay: match (&expectation.when, &conditions[..]) {
+                    (When::Within { seconds, .. }, [that, after]) => {
+                        Some(Delay::new([that, after], *seconds, &rehearsal))
+                    }
+                    _ => None,
+                },
                 cast: rehearsal
                     .world
                     .scenario()
                     .map_or(0, |it| it.head_count(&expectation.who))
                     .max(1),
                 arrived: BTreeSet::new(),
-                awaited: condition.others.iter().map(String::as_str).collect(),
+                awaited: named.filter(|who| !expectation.asks_for_the_presence_of(who)).collect(),
                 satisfied: BTreeSet::new(),
+                nearest: BTreeMap::new(),
                 miss: None,
             });
         }
@@ -98,7 +101,10 @@ impl<'a> Judge<'a> {
             }
             rehearsal.tick();
         }
-        let misses = standings.into_iter().filter_map(|it| it.absence(&rehearsal).or(it.miss));
+        let misses = standings.iter().flat_map(|standing| {
+            let late = standing.delay.iter().flat_map(|delay| delay.misses(&rehearsal));
+            standing.absence(&rehearsal).into_iter().chain(standing.miss.clone()).chain(late)
+        });
         misses.min_by_key(|miss| (miss.kind, miss.ticks)).map_or(Ok(()), Err)
     }
 }
@@ -110,7 +116,9 @@ impl Standing<'_> {
             self.arrived.extend(rehearsal.called(&self.expectation.who).map(|agent| agent.id()));
         }
         self.awaited.retain(|who| rehearsal.called(who).next().is_none());
-        if self.miss.is_none() && self.satisfied.len() < self.cast {
+        if let Some(delay) = &mut self.delay {
+            delay.look(rehearsal, &self.expectation.who)?;
+        } else if self.miss.is_none() && self.satisfied.len() < self.cast {
             self.miss = self.miss_now(rehearsal)?;
         }
         Ok(())
@@ -134,7 +142,7 @@ impl Standing<'_> {
         let is_last_chance = match when {
             When::By(seconds) => is_over || rehearsal.seconds() + tick_s > seconds + 1e-9,
             When::Eventually | When::AtTheEnd => is_over,
-            When::Never | When::Always => true,
+            _ => true,
         };
         if *when == When::AtTheEnd && !is_over {
             return Ok(None);
@@ -144,20 +152,27 @@ impl Standing<'_> {
             if self.satisfied.contains(&agent.id()) {
                 continue;
             }
-            let value = rehearsal.watch(agent.id(), self.condition).map_err(|fault| {
-                Miss::error(
-                    rehearsal,
-                    format!("`{that}` cannot be worked out for {}: {fault}", agent.name()),
-                )
-            })?;
-            let verdict = match (when, value == Value::Bool(true)) {
+            let condition = self.condition;
+            let verdict = match (when, condition.holds(rehearsal, agent)?) {
                 (When::Eventually | When::By(_), true) => {
                     self.satisfied.insert(agent.id());
                     continue;
                 }
-                (When::Never, true) => "came true",
-                (When::Eventually | When::By(_), false) if is_last_chance => "had not come true",
-                (When::Always | When::AtTheEnd, false) => "was false",
+                (When::Eventually | When::By(_), false) => {
+                    let nearest = self.nearest.entry(agent.id()).or_default();
+                    condition.note(rehearsal, agent, nearest);
+                    if !is_last_chance {
+                        continue;
+                    }
+                    format!("had not come true{}", condition.how_near(*nearest))
+                }
+                (When::Never, true) => "came true".to_owned(),
+                (When::Always | When::AtTheEnd, false) => {
+                    format!(
+                        "was false{}",
+                        condition.how_it_failed(condition.shortfall(rehearsal, agent))
+                    )
+                }
                 _ => continue,
             };
             let reason = format!("for {}, `{that}` {verdict}", agent.name());
@@ -166,7 +181,7 @@ impl Standing<'_> {
         let have_met_it = match when {
             When::Eventually | When::By(_) => self.satisfied.len(),
             When::AtTheEnd => present,
-            When::Never | When::Always => return Ok(None),
+            _ => return Ok(None),
         };
         Ok((is_last_chance && have_met_it < self.cast).then(|| {
             Miss::new(rehearsal, None, format!("not all of {who} were there to meet `{that}`"))

@@ -22,6 +22,8 @@ pub enum MissKind {
     Error,
     /// Someone whom an expectation is about never came. If that is so in every run, the test fails, whatever the share.
     Absence,
+    /// The run gave no chance to measure a delay. That counts as an absence does.
+    Untested,
     Unmet,
 }
 
@@ -86,7 +88,8 @@ impl Verdict {
 
     /// Whether it has failed whatever its share.
     fn is_void(&self) -> bool {
-        self.count(MissKind::Error) > 0 || self.count(MissKind::Absence) == self.runs.len()
+        let untried = self.count(MissKind::Absence) + self.count(MissKind::Untested);
+        self.count(MissKind::Error) > 0 || untried == self.runs.len()
     }
 
     pub fn misses(&self) -> impl Iterator<Item = (u64, &Miss)> {
@@ -114,6 +117,9 @@ impl std::fmt::Display for Verdict {
         }
         if let absences @ 1.. = self.count(MissKind::Absence) {
             write!(f, "; in {absences}, someone never came")?;
+        }
+        if let untested @ 1.. = self.count(MissKind::Untested) {
+            write!(f, "; in {untested}, a delay could not be measured")?;
         }
         match self.count(MissKind::Error) {
             0 => Ok(()),

@@ -5,6 +5,7 @@ use ron::error::SpannedResult;
 use crate::cases::{Case, Casebook};
 use crate::experiment::Experiment;
 use crate::scenario::Numbers;
+use crate::test::When;
 use crate::{
     Behavior, Catalog, Descriptors, Globals, Manifest, Map, Place, Population, Roster, Scenario,
     StandIns, Variant,
@@ -104,8 +105,8 @@ impl Document {
         }
     }
 
-    /// Whether it has a title, a phrase, a colour or a variant that follows another, which format 1 lacks.
-    pub fn has_wording(&self) -> bool {
+    /// Whether it has something that format 1 lacks, such as a title or a phrase.
+    pub fn needs_format_2(&self) -> bool {
         let has_a_title = |variant: &Variant| {
             variant.elements.iter().any(|element| !element.title.is_empty())
                 || variant.connectors.iter().any(|connector| !connector.title.is_empty())
@@ -123,6 +124,8 @@ impl Document {
                 actions.iter().any(|it| !it.phrase.is_empty())
                     || predicates.iter().any(|it| !it.phrase.is_empty() || !it.negation.is_empty())
             }
+            Self::Scenario(scenario) => (scenario.tests.iter().flat_map(|test| &test.expect))
+                .any(|expectation| matches!(expectation.when, When::Within { .. })),
             _ => false,
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::expression::{TokenKind, quote_text, tokens};
-use crate::{Scenario, is_default};
+use crate::{Place, Scenario, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -50,22 +50,41 @@ pub struct Expectation {
     pub that: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub enum When {
     #[default]
     Eventually,
     /// At some time up to so many seconds.
     By(f64),
+    /// It turns from false to true no later than so many seconds after another condition first holds.
+    Within {
+        seconds: f64,
+        after: String,
+    },
     Never,
     Always,
     AtTheEnd,
 }
 
 impl Expectation {
-    /// Whether its condition asks if someone is there at all, as `Named("x") == null` and `Count("x", true)` do.
+    /// Its conditions with their places, given its own: `that`, and then `after` if it has one.
+    pub fn conditions(&self, place: &Place) -> impl Iterator<Item = (Place, &str)> + use<'_> {
+        let after = if let When::Within { after, .. } = &self.when { Some(after) } else { None };
+        places_of_conditions(place).zip([&self.that].into_iter().chain(after).map(String::as_str))
+    }
+
+    pub fn conditions_mut(&mut self, place: &Place) -> Vec<(Place, &mut String)> {
+        let after =
+            if let When::Within { after, .. } = &mut self.when { Some(after) } else { None };
+        places_of_conditions(place).zip([&mut self.that].into_iter().chain(after)).collect()
+    }
+
+    /// Whether one of its conditions asks if someone is there at all, as `Named("x") == null` and `Count("x", true)` do.
     pub fn asks_for_the_presence_of(&self, who: &str) -> bool {
         use TokenKind::{Keyword, Name, Symbol, Text};
-        let kinds: Vec<TokenKind> = tokens(&self.that).into_iter().map(|it| it.kind).collect();
+        let all = self.conditions(&Place::default()).flat_map(|(_, text)| tokens(text));
+        let kinds: Vec<TokenKind> = all.map(|it| it.kind).collect();
         kinds.windows(6).any(|phrase| match phrase {
             [Name(call), _, Text(name), Symbol(")"), Symbol("==" | "!="), Keyword("null")]
             | [Keyword("null"), Symbol("==" | "!="), Name(call), _, Text(name), Symbol(")")] => {
@@ -77,6 +96,10 @@ impl Expectation {
             _ => false,
         })
     }
+}
+
+fn places_of_conditions(expectation: &Place) -> impl Iterator<Item = Place> + use<> {
+    [expectation.field("that"), expectation.field("when").field("after")].into_iter()
 }
 
 impl Test {
@@ -98,8 +121,9 @@ impl Test {
     /// Lets `visit` change each name of an agent, group, team or side, also within expressions.
     pub(crate) fn visit_addressees(&mut self, visit: impl Fn(&mut String)) {
         self.changes.iter_mut().for_each(|it| visit(&mut it.who));
-        for Expectation { who, that, .. } in &mut self.expect {
-            visit(who);
+        self.expect.iter_mut().for_each(|it| visit(&mut it.who));
+        for (_, that) in self.expect.iter_mut().flat_map(|it| it.conditions_mut(&Place::default()))
+        {
             for call in tokens(that).windows(3).rev() {
                 if let [TokenKind::Name(function), TokenKind::Symbol("("), TokenKind::Text(old)] =
                     [0, 1, 2].map(|it| &call[it].kind)

@@ -71,10 +71,10 @@ impl<'a> Draft<'a> {
     pub fn apply(&mut self, edit: Edit) -> Outcome {
         let done = self.carry_out(edit)?;
         self.carry_to_followers();
-        let has_wording = |path| {
-            self.project.file(path).and_then(File::document).is_some_and(Document::has_wording)
+        let is_newer = |path| {
+            self.project.file(path).and_then(File::document).is_some_and(Document::needs_format_2)
         };
-        if differing_paths(self.session.project(), &self.project).any(has_wording) {
+        if differing_paths(self.session.project(), &self.project).any(is_newer) {
             self.upgrade_format();
         }
         let obstacle = differing_paths(self.session.project(), &self.project)

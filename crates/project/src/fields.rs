@@ -277,7 +277,9 @@ impl Walk<'_> {
             self.first_values(&place, &mut change.set);
         }
         for (place, it) in place.items("expect", &mut test.expect) {
-            self.field(place.field("that"), Purpose::Value("bool".into()), &mut it.that);
+            for (place, condition) in it.conditions_mut(&place) {
+                self.field(place, Purpose::Value("bool".into()), condition);
+            }
         }
     }
 

@@ -35,8 +35,8 @@ fn a_test_is_written_and_run_and_its_failing_seed_opens_with_its_changes() {
     window.restart();
     let test = &window.project().named::<Scenario>("room").unwrap().1.tests[0];
     assert_eq!(
-        (&*test.name, test.expect[0].when, &*test.changes[0].who),
-        ("Keeps calm", When::Never, "red")
+        (&*test.name, &test.expect[0].when, &*test.changes[0].who),
+        ("Keeps calm", &When::Never, "red")
     );
 }
 
@@ -56,4 +56,27 @@ fn two_tests_of_one_name_keep_their_own_verdicts() {
     let mut window = Window::on(project);
     window.keys(CTRL, Key::T);
     window.wait_for("1 passed, 1 failed");
+}
+
+#[test]
+fn a_delay_is_written_in_the_form_and_its_miss_says_how_late_it_was() {
+    let mut window = Window::on(small_sample());
+    window.click("room");
+    window.click("Add a test");
+    window.enter("Follows");
+    window.fill("Seeds of the test", "1");
+    window.fill("Seconds of the test", "2");
+    window.choose("When of expectation 1", "Within");
+    window.enter("Time() >= 1");
+    window.fill("Seconds of expectation 1", "0.2");
+    window.fill("Condition of expectation 1", "Time() >= 1.5");
+    window.click("Run the test");
+    window.wait_for("0 of 1 runs");
+    window.click("Open seed 1 of Follows");
+    assert!(window.shows("0.30 s too late"), "{:#?}", window.labels());
+
+    window.keys(CTRL, Key::S);
+    window.restart();
+    let test = &window.project().named::<Scenario>("room").unwrap().1.tests[0];
+    assert_eq!(test.expect[0].when, When::Within { seconds: 0.2, after: "Time() >= 1".into() });
 }

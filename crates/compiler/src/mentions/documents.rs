@@ -126,7 +126,7 @@ fn scenario(file: &Place, scenario: &Scenario, symbols: &Symbols) -> Unit {
             agent(&mut reader, &change.behavior, &change.set, &place);
         }
         for (place, expectation) in place.items("expect", &test.expect) {
-            reader.statements(&expectation.that, place.field("that"));
+            expectation.conditions(&place).for_each(|(place, text)| reader.statements(text, place));
         }
     }
     reader.unit

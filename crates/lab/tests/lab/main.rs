@@ -1,5 +1,6 @@
 //! Expectations, held to runs in the sandbox whose course is known.
 
+mod delays;
 mod experiments;
 mod statistics;
 
@@ -44,19 +45,66 @@ fn check(who: &str, when: &str, that: &str, miss: Option<&str>) {
 fn each_kind_of_expectation_holds_or_fails_at_the_right_moment_for_each_of_a_group() {
     check("a", "Eventually", "n == 1", None);
     check("a-1", "By(1.5)", "n == 1", None);
-    check("a", "By(1.5)", "n == 1", Some("at 1.50 s, for a-2, `n == 1` had not come true"));
-    check("a", "Eventually", "n == 2", Some("at 4.00 s, for a-1, `n == 2` had not come true"));
+    check(
+        "a",
+        "By(1.5)",
+        "n == 1",
+        Some(
+            "at 1.50 s, for a-2, `n == 1` had not come true; it was nearest at 0.00 s, when `n` was 0",
+        ),
+    );
+    check(
+        "a",
+        "Eventually",
+        "n == 2",
+        Some(
+            "at 4.00 s, for a-1, `n == 2` had not come true; it was nearest at 1.03 s, when `n` was 1",
+        ),
+    );
     check("a", "Never", "n == 2", None);
     check("a", "Never", "n == 1", Some("at 1.03 s, for a-1, `n == 1` came true"));
     check("a", "Always", "n < 2", None);
-    check("a", "Always", "n == 1", Some("at 0.00 s, for a-1, `n == 1` was false"));
+    check("a", "Always", "n == 1", Some("at 0.00 s, for a-1, `n == 1` was false: `n` was 0"));
     check("a", "AtTheEnd", "n == 1", None);
-    check("a", "AtTheEnd", "n == 0", Some("at 4.00 s, for a-1, `n == 0` was false"));
+    check("a", "AtTheEnd", "n == 0", Some("at 4.00 s, for a-1, `n == 0` was false: `n` was 1"));
+}
+
+#[test]
+fn a_miss_names_the_clause_that_failed_and_how_near_it_came() {
+    for (that, how) in [
+        (
+            "n == 1 && IsDoing('MoveTo')",
+            "; it was nearest at 1.03 s, when `IsDoing('MoveTo')` failed",
+        ),
+        (
+            "n < 5 && Abs(Time() - 2) < -1",
+            "; it was nearest at 2.00 s, when `Abs(Time() - 2) < -1` failed, as `Abs(Time() - 2)` was 0",
+        ),
+        (
+            "(n + 4) * 2 < Time()",
+            "; it was nearest at 1.00 s, when `(n + 4) * 2` was 8 and `Time()` was 1",
+        ),
+        (
+            "FirstStart('MoveTo') < 1",
+            "; it was nearest at 0.00 s, when `FirstStart('MoveTo')` was Infinity",
+        ),
+        ("IsDoing('MoveTo')", ""),
+    ] {
+        let miss = format!("at 3.00 s, for a-1, `{that}` had not come true{how}");
+        check("a-1", "By(3)", that, Some(&miss));
+    }
 }
 
 #[test]
 fn those_who_have_yet_to_arrive_count() {
-    check("s", "Eventually", "n == 1", Some("at 4.00 s, for late, `n == 1` had not come true"));
+    check(
+        "s",
+        "Eventually",
+        "n == 1",
+        Some(
+            "at 4.00 s, for late, `n == 1` had not come true; it was nearest at 2.50 s, when `n` was 0",
+        ),
+    );
     check("late", "By(2)", "true", Some("at 2.00 s, not all of late were there to meet `true`"));
     check("a", "By(2)", "Named('late') == null", None);
 }

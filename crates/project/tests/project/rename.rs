@@ -269,3 +269,29 @@ fn a_rename_reaches_into_timers_lists_and_their_types_but_not_to_the_item() {
         (&expected.elements, &expected.locals[0].type_name)
     );
 }
+
+#[test]
+fn the_condition_that_a_delay_follows_is_searched_and_renamed_and_needs_format_2() {
+    use sandtable_model::test::When;
+    use sandtable_model::{File, Manifest, Scenario};
+    let text = r#"Scenario(seconds: 9, agents: [(name: "ann", behavior: "Main")], tests: [(name: "t", seeds: 1, share: 1,
+        expect: [(who: "ann", when: Within(seconds: 2, after: "Of(\"ann\", nerve) > 0.7"), that: "true")])])"#;
+    let (mut project, path) = (guards_project(), "assets/delay.ron");
+    project.set("sandtable.ron", Manifest { format: 1, ..project.manifest().unwrap().clone() });
+    let file = File::read(path, text.as_bytes());
+    let Some(sandtable_model::Document::Scenario(mut scenario)) = file.document().cloned() else {
+        panic!("{:?}", file.problem())
+    };
+    scenario.rename_agent(0, "bea");
+    let mut session = Session::new(project, rules);
+    session.apply(Edit::SetScenario { path: path.into(), scenario }).unwrap();
+    assert_eq!(session.project().manifest().unwrap().format, 2);
+    assert_eq!(session.search("> 0.7")[0].title, "scenario delay");
+    session
+        .apply(Edit::Rename { symbol: Symbol::Global("nerve".into()), to: "pluck".into() })
+        .unwrap();
+    assert_eq!(
+        session.project().get::<Scenario>(path).unwrap().tests[0].expect[0].when,
+        When::Within { seconds: 2.0, after: r#"Of("bea", pluck) > 0.7"#.into() }
+    );
+}

@@ -1,7 +1,8 @@
 //! What can be wrong with a scenario's tests. None of it keeps the scenario itself from running.
 
 use sandtable_compiler::Scope;
-use sandtable_model::test::{Change, Test, When};
+use sandtable_model::expression::tokens;
+use sandtable_model::test::{Change, Expectation, Test, When};
 use sandtable_model::{Place, Problem};
 
 use super::Checker;
@@ -33,28 +34,38 @@ impl Checker<'_> {
                 self.change(change, &place.item("changes", index));
             }
             for (index, expectation) in test.expect.iter().enumerate() {
-                let place = place.item("expect", index);
-                self.who(&expectation.who, place.field("who"));
-                let mut scope = Scope::global(self.symbols);
-                let mistakes = scope.expectation(&expectation.that).err().unwrap_or_default();
-                self.report(mistakes, &place.field("that"));
-                self.problems.extend(scope.warnings(&place.field("that")));
-                for (who, span) in scope.addressees() {
-                    self.who(who, place.field("that").within(span.clone()));
-                }
-                if matches!(expectation.when, When::By(seconds) if !(0.0..=test.seconds.unwrap_or(scenario.seconds)).contains(&seconds))
-                {
-                    let (cause, remedy) =
-                        ("this time is not within the run", "Make it earlier, or the run longer.");
-                    self.problems.push(Problem::warning(
-                        "test",
-                        place.field("when"),
-                        cause,
-                        remedy,
-                    ));
-                }
+                let length_s = test.seconds.unwrap_or(scenario.seconds);
+                self.expectation(expectation, length_s, &place.item("expect", index));
             }
         }
+    }
+
+    fn expectation(&mut self, expectation: &Expectation, length_s: f64, place: &Place) {
+        self.who(&expectation.who, place.field("who"));
+        for (place, text) in expectation.conditions(place) {
+            let mut scope = Scope::global(self.symbols);
+            self.report(scope.expectation(text).err().unwrap_or_default(), &place);
+            self.problems.extend(scope.warnings(&place));
+            for (who, span) in scope.addressees() {
+                self.who(who, place.within(span.clone()));
+            }
+        }
+        let is_outside = |seconds: &f64| !(0.0..=length_s).contains(seconds);
+        let kinds = |text: &str| tokens(text).into_iter().map(|token| token.kind);
+        let (cause, remedy) = match &expectation.when {
+            When::By(seconds) if is_outside(seconds) => {
+                ("this time is not within the run", "Make it earlier, or the run longer.")
+            }
+            When::Within { seconds, .. } if is_outside(seconds) => {
+                ("this delay does not fit in the run", "Give from 0 seconds to the run's length.")
+            }
+            When::Within { after, .. } if kinds(after).eq(kinds(&expectation.that)) => (
+                "the two conditions are the same, so there is no delay to test",
+                "Give the cause as `after`, and what must follow as `that`.",
+            ),
+            _ => return,
+        };
+        self.problems.push(Problem::warning("test", place.field("when"), cause, remedy));
     }
 
     fn bounds(&mut self, test: &Test, place: &Place) {

@@ -10,7 +10,7 @@ use sandtable_model::expression::Role;
 use sandtable_model::test::{Change, Expectation, Test, When};
 use sandtable_project::Edit;
 
-use super::form::Form;
+use super::form::{Form, into};
 use super::lists::{MENU_WIDTH, row_menu};
 use super::{Set, agent, changed, problems_where, title};
 use crate::testing::{self, ListedTest};
@@ -22,9 +22,10 @@ use crate::ui::shared::{rows, test_results};
 use crate::ui::widgets::{self, Help};
 
 const MOST_SEEDS_SHOWN: usize = 8;
-const TIMES: [(&str, When); 5] = [
+static TIMES: [(&str, When); 6] = [
     ("Eventually", When::Eventually),
     ("By a time", When::By(5.0)),
+    ("Within", When::Within { seconds: 5.0, after: String::new() }),
     ("Never", When::Never),
     ("Always", When::Always),
     ("At the end", When::AtTheEnd),
@@ -185,14 +186,23 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest, set_test: Set<Tes
                     .iter()
                     .find(|it| discriminant(&it.1) == discriminant(when))
                     .map_or("", |it| it.0);
+                let names = TIMES.each_ref().map(|it| it.0);
                 if let Some(chosen) =
-                    widgets::choose(ui, &format!("When of {of}"), 116.0, now, &TIMES.map(|it| it.0))
+                    widgets::choose(ui, &format!("When of {of}"), 116.0, now, &names)
+                    && names[chosen] != now
                 {
-                    cx.edit(set(&|it| it.when = TIMES[chosen].1));
+                    let when = &TIMES[chosen].1;
+                    if let When::Within { .. } = when {
+                        cx.keyboard.field_to_focus = Some(FieldId::StartOfDelay(index));
+                    }
+                    cx.edit(set(&|it| it.when = when.clone()));
                 }
                 let mut form = Form { cx, of: &of, set };
                 if let When::By(seconds) = when {
                     form.number(ui, "Seconds", *seconds, |it, seconds| it.when = When::By(seconds));
+                    widgets::aside(ui, "s,");
+                } else if let When::Within { seconds, .. } = when {
+                    form.number(ui, "Seconds", *seconds, into!(when: When::Within, seconds));
                     widgets::aside(ui, "s,");
                 }
                 widgets::aside(ui, "for");
@@ -212,11 +222,30 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest, set_test: Set<Tes
                     cx.edit(set_test(&|it| change.apply(&mut it.expect, index)));
                 }
             });
+            if let When::Within { after, .. } = when {
+                start_of_delay(cx, ui, index, after, set);
+            }
             let place = listed.place().item("expect", index);
             problems_where(cx, ui, |it| it.place.is_within(&place));
             ui.add_space(4.0);
         });
     }
+}
+
+/// The field for the condition from which an expectation's seconds are counted.
+fn start_of_delay(cx: &mut Cx, ui: &mut Ui, index: usize, after: &str, set: Set<Expectation>) {
+    widgets::line(ui, "The seconds are counted from when this first holds", |ui| {
+        widgets::aside(ui, "after");
+        let label = format!("After of expectation {}", index + 1);
+        let mut scope = Scope::global(cx.symbols());
+        let write: fn(&mut Expectation, String) = into!(when: When::Within, after);
+        Field::new(ui, &label, after)
+            .known_as(FieldId::StartOfDelay(index))
+            .hint("What starts the time")
+            .expression(&mut scope, Role::Expectation)
+            .width(ui.available_width() - MENU_WIDTH)
+            .show(cx, ui, |text| set(&|it| write(it, text.to_owned())));
+    });
 }
 
 fn changes(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest, set_test: Set<Test>) {

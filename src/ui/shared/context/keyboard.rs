@@ -36,6 +36,8 @@ pub enum FieldId {
     TestName,
     /// The condition of a test's expectation, by its index.
     Expectation(usize),
+    /// The condition from which an expectation's seconds are counted.
+    StartOfDelay(usize),
     RosterCell {
         row: usize,
         column: usize,
