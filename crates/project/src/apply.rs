@@ -17,6 +17,7 @@ mod parameters;
 mod paste;
 mod populations;
 mod rename;
+mod replace;
 mod scenarios;
 mod variants;
 
@@ -90,6 +91,7 @@ impl<'a> Draft<'a> {
             Edit::Chart(chart, edit) => self.edit_chart(&chart, edit),
             Edit::Rename { symbol, to } => self.rename(symbol, &to),
             Edit::ReplaceText { place, with } => self.replace_text(&place, &with),
+            Edit::Replace { query, with, only } => self.replace(&query, &with, only.as_deref()),
             Edit::NewBehavior { name, folder } => self.new_behavior(&name, &folder),
             Edit::DuplicateBehavior { behavior } => self.duplicate_behavior(&behavior),
             Edit::DeleteBehavior { behavior } => self.delete_behavior(&behavior),

@@ -11,7 +11,7 @@ use sandtable_model::{
 };
 
 use crate::drafting::Part;
-use crate::{ChartRef, Refusal, Symbol};
+use crate::{ChartRef, Found, Refusal, Symbol};
 
 /// What the window should show after an edit, an undo or a redo.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,6 +36,12 @@ pub enum Edit {
     ReplaceText {
         place: Place,
         with: String,
+    },
+    /// Replaces what a search finds, in one of its results or in all. A declared name is renamed, with its uses.
+    Replace {
+        query: String,
+        with: String,
+        only: Option<Box<Found>>,
     },
 
     /// Makes a behavior with one variant that has an empty initial node. The folder is below `behaviors/`, with `/` between its parts.

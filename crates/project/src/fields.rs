@@ -47,6 +47,8 @@ pub(crate) enum Purpose {
     Column,
     /// A roster's cell, under this header.
     Cell(String),
+    /// A name that no symbol stands for, such as an agent's, a map's or a cue's, or a pattern of such names.
+    Label,
     Prose,
 }
 
@@ -115,6 +117,10 @@ impl Walk<'_> {
 
     fn prose(&mut self, place: Place, text: &mut String) {
         self.field(place, Purpose::Prose, text);
+    }
+
+    fn label(&mut self, place: Place, text: &mut String) {
+        self.field(place, Purpose::Label, text);
     }
 
     fn type_name(&mut self, place: Place, text: &mut String) {
@@ -286,9 +292,9 @@ impl Walk<'_> {
     fn scenario(&mut self, file: &Place, scenario: &mut Scenario) {
         file.items("tests", &mut scenario.tests).for_each(|(place, it)| self.test(&place, it));
         self.prose(file.field("help"), &mut scenario.help);
-        self.prose(file.field("map"), &mut scenario.map);
+        self.label(file.field("map"), &mut scenario.map);
         for (place, agent) in file.items("agents", &mut scenario.agents) {
-            self.prose(place.field("name"), &mut agent.name);
+            self.label(place.field("name"), &mut agent.name);
             self.field(place.field("behavior"), Purpose::Start, &mut agent.behavior);
             self.first_values(&place, &mut agent.set);
         }

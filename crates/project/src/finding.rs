@@ -38,12 +38,12 @@ impl Session {
 
     /// Finds each name, expression, comment, note or help that holds the query, whatever its case.
     pub fn search(&self, query: &str) -> Vec<Found> {
-        let query: Vec<char> = query.trim().chars().flat_map(folded).collect();
+        let query = Query::new(query);
         let mut found = Vec::new();
-        for (path, file) in self.project().files().filter(|_| !query.is_empty()) {
+        for (path, file) in self.project().files() {
             let Some(mut document) = file.document().cloned() else { continue };
             visit_fields(path, &mut document, &mut |field| {
-                if let Some(span) = find_folded(field.text, &query) {
+                if let Some(span) = query.matches(field.text).next() {
                     let place = field.place.within(span);
                     found.push(Found { text: field.text.clone(), ..self.locate(&place) });
                 }
@@ -131,14 +131,28 @@ fn folded(character: char) -> impl Iterator<Item = char> {
     character.to_uppercase().flat_map(char::to_lowercase)
 }
 
-/// Folding can change a text's length, so the span is counted in the text as it stands.
-fn find_folded(text: &str, query: &[char]) -> Option<Range<usize>> {
-    text.char_indices().find_map(|(start, _)| {
-        let with_end = |(at, it): (usize, char)| folded(it).map(move |c| (c, at + it.len_utf8()));
-        let mut rest = text[start..].char_indices().flat_map(with_end);
-        let length = query.iter().try_fold(0, |_, wanted| {
-            rest.next().filter(|(found, _)| found == wanted).map(|(_, end)| end)
-        })?;
-        Some(start..start + length)
-    })
+/// What is searched for, without the blanks around it. An empty one matches nothing.
+pub(crate) struct Query(Vec<char>);
+
+impl Query {
+    pub fn new(text: &str) -> Self {
+        Self(text.trim().chars().flat_map(folded).collect())
+    }
+
+    /// The matches in a text, which do not overlap. Folding can change a text's length, so they are counted in the text as it stands.
+    pub fn matches(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        let mut free_from = 0;
+        text.char_indices().filter_map(move |(start, _)| {
+            let with_end =
+                |(at, it): (usize, char)| folded(it).map(move |c| (c, at + it.len_utf8()));
+            let mut rest = text[start..].char_indices().flat_map(with_end);
+            let length = self.0.iter().try_fold(0, |_, wanted| {
+                rest.next().filter(|(found, _)| found == wanted).map(|(_, end)| end)
+            })?;
+            (length > 0 && start >= free_from).then(|| {
+                free_from = start + length;
+                start..free_from
+            })
+        })
+    }
 }

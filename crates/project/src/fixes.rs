@@ -88,7 +88,9 @@ impl FixFinder<'_> {
         let (purpose, text) = self.text()?;
         let written = text.get(place.span.clone().unwrap_or(0..text.len()))?;
         let (wrong, spelling) = match (purpose, tokens(written).as_slice()) {
-            (Purpose::Names(_) | Purpose::Prose, _) => (written.to_owned(), Spelling::Bare),
+            (Purpose::Names(_) | Purpose::Label | Purpose::Prose, _) => {
+                (written.to_owned(), Spelling::Bare)
+            }
             (Purpose::Start, _) if !text.contains('(') => {
                 (written.trim().to_owned(), Spelling::Start)
             }

@@ -221,7 +221,7 @@ impl<'a> Names<'a> {
         let text = field.text.as_str();
         let whole = |symbol, spelling| vec![Mention { symbol, span: 0..text.len(), spelling }];
         let ty = match &field.purpose {
-            Purpose::Prose => return Vec::new(),
+            Purpose::Label | Purpose::Prose => return Vec::new(),
             Purpose::Declares(symbol) => return whole(symbol.clone(), Spelling::Bare),
             Purpose::Names(Symbol::Type(name))
                 if let Some(span) = sandtable_model::item_type_span(text)

@@ -1,8 +1,8 @@
-//! The search panel: text anywhere in the project, or the uses of one name.
+//! The search panel: text anywhere in the project, to find or to replace, or the uses of one name.
 
-use egui::{TextEdit, Ui};
+use egui::{Align, Button, Layout, TextEdit, Ui, vec2};
 use sandtable_model::counted;
-use sandtable_project::{Found, Symbol};
+use sandtable_project::{Edit, Found, Symbol};
 
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
@@ -10,11 +10,13 @@ use crate::ui::theme;
 use crate::ui::widgets::{self, Help, Row};
 
 const MOST_SHOWN: usize = 500;
+const FIELD_WIDTH: f32 = 190.0;
 
 #[derive(Default)]
 pub struct Search {
     pub wants_focus: bool,
     query: String,
+    replacement: String,
     uses_of: Option<Symbol>,
     /// What was found, with the project's revision at that time.
     results: Option<(u64, Vec<Found>)>,
@@ -24,16 +26,32 @@ impl Search {
     pub fn find_uses(&mut self, symbol: Symbol) {
         *self = Self { query: symbol.name().to_owned(), uses_of: Some(symbol), ..Self::default() };
     }
+
+    fn replace(&self, only: Option<&Found>) -> Request {
+        let (query, with) = (self.query.clone(), self.replacement.clone());
+        Request::Edit(Edit::Replace { query, with, only: only.cloned().map(Box::new) })
+    }
+
+    /// The field and the button that replace what was found. Gives whether the button was clicked.
+    fn replace_controls(&mut self, ui: &mut Ui) -> bool {
+        let field = TextEdit::singleline(&mut self.replacement).hint_text("Replace with");
+        let field = ui.add(field.margin(theme::FIELD_MARGIN).desired_width(FIELD_WIDTH));
+        widgets::name(&field.help("The text to put in place of what was found"), "Replace with");
+        let has_results = self.results.as_ref().is_some_and(|(_, results)| !results.is_empty());
+        let help =
+            "Replaces every result, as one step that Undo takes back. Declared names are renamed.";
+        ui.add_enabled(has_results, Button::new("Replace all")).help(help).clicked()
+    }
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (session, search) = (cx.session, cx.states.get_mut::<Search>());
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let field = ui.add(
             TextEdit::singleline(&mut search.query)
                 .hint_text("Search the project")
                 .margin(theme::FIELD_MARGIN)
-                .desired_width(280.0),
+                .desired_width(FIELD_WIDTH),
         );
         let key = commands::SEARCH.key_text(ui.ctx());
         let field = field.help(widgets::with_key("Finds text anywhere in the project", &key));
@@ -44,6 +62,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         }
         if field.changed() {
             (search.uses_of, search.results) = (None, None);
+        }
+        if search.uses_of.is_none() && search.replace_controls(ui) {
+            cx.requests.push(search.replace(None));
         }
         search.results.take_if(|(revision, _)| *revision != session.revision());
         let (_, results) =
@@ -59,14 +80,23 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             (None, _) => counted(results.len(), "result"),
         });
     });
-    for (index, found) in
-        search.results.iter().flat_map(|(_, results)| results).take(MOST_SHOWN).enumerate()
-    {
-        if (Row { detail: &found.title, help: "Go there", ..Row::new(&found.text) })
-            .show(ui, index)
-            .clicked()
-        {
-            cx.requests.push(Request::Reveal(found.clone()));
-        }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let results = search.results.iter().flat_map(|(_, results)| results);
+    for (index, found) in results.take(MOST_SHOWN).enumerate() {
+        let size = vec2(ui.available_width(), theme::ROW_HEIGHT);
+        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+            if !search.replacement.is_empty() {
+                let button = widgets::button(
+                    ui,
+                    "Replace",
+                    "Replaces it in this text, or renames what is declared here",
+                );
+                widgets::name(&button, &format!("Replace in {}", found.text));
+                cx.requests.extend(button.clicked().then(|| search.replace(Some(found))));
+            }
+            let row = Row { detail: &found.title, help: "Go there", ..Row::new(&found.text) };
+            cx.requests
+                .extend(row.show(ui, index).clicked().then(|| Request::Reveal(found.clone())));
+        });
     }
 }

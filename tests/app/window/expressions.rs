@@ -1,6 +1,6 @@
 use egui::{Event, ImeEvent, Key};
 
-use super::{CTRL, Window, three_waits};
+use super::{CTRL, Window, three_waits, wiring};
 
 fn typing_in_the_third() -> Window {
     let mut window = Window::on(three_waits());
@@ -120,4 +120,22 @@ fn names_in_any_script_survive_typing_saving_and_search() {
     window.keys(CTRL, Key::F);
     window.write("дозор");
     assert!(window.shows("1 result"));
+}
+
+#[test]
+fn what_a_search_finds_is_replaced_one_at_a_time_or_all_in_one_step() {
+    let mut window = Window::on(three_waits());
+    window.keys(CTRL, Key::F);
+    window.write("Wait(");
+    window.fill("Replace with", "Wait(9 + ");
+    window.click("Replace in Wait(2)");
+    assert_eq!(wiring(window.patrol()), ["Wait(1) > Wait(9 + 2)", "Wait(9 + 2) > Wait(3)"]);
+    window.click("Replace all");
+    assert_eq!(wiring(window.patrol())[1], "Wait(9 + 9 + 2) > Wait(9 + 3)");
+    window.keys(CTRL, Key::Z);
+    assert_eq!(wiring(window.patrol())[1], "Wait(9 + 2) > Wait(3)");
+
+    window.fill("Replace with", "Nap(");
+    window.click("Replace all");
+    assert!(window.shows("That would break Patrol"));
 }

@@ -121,7 +121,11 @@ impl<'a> Draft<'a> {
         let changed = names.visit(|field, _| {
             if matches!(
                 field.purpose,
-                Purpose::Declares(_) | Purpose::Names(_) | Purpose::Prose | Purpose::StandIn { .. }
+                Purpose::Declares(_)
+                    | Purpose::Names(_)
+                    | Purpose::Label
+                    | Purpose::Prose
+                    | Purpose::StandIn { .. }
             ) {
                 return;
             }

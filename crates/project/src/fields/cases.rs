@@ -9,12 +9,12 @@ use crate::Symbol;
 
 impl Walk<'_> {
     fn patterns(&mut self, owner: &Place, list: &'static str, texts: &mut [String]) {
-        owner.items(list, texts).for_each(|(place, it)| self.prose(place, it));
+        owner.items(list, texts).for_each(|(place, it)| self.label(place, it));
     }
 
     pub(super) fn casebook(&mut self, file: &Place, book: &mut Casebook) {
         for (place, cue) in file.items("cues", &mut book.cues) {
-            self.prose(place.field("name"), &mut cue.name);
+            self.label(place.field("name"), &mut cue.name);
             self.prose(place.field("help"), &mut cue.help);
             let purpose = Purpose::About(cue.about.iter().map(|it| it.name.clone()).collect());
             if let Some(about) = &mut cue.about {
@@ -24,13 +24,13 @@ impl Walk<'_> {
             self.field(place.field("when"), purpose.clone(), &mut cue.when);
             for (place, argument) in place.items("arguments", &mut cue.arguments) {
                 for (place, it) in place.items("values", &mut argument.values) {
-                    self.prose(place.field("name"), &mut it.name);
+                    self.label(place.field("name"), &mut it.name);
                     self.field(place.field("if"), purpose.clone(), &mut it.condition);
                 }
             }
         }
         for (place, goal) in file.items("goals", &mut book.goals) {
-            self.prose(place.field("name"), &mut goal.name);
+            self.label(place.field("name"), &mut goal.name);
             self.prose(place.field("help"), &mut goal.help);
             self.field(place.field("while"), Purpose::About(Vec::new()), &mut goal.condition);
             self.field(place.field("default"), Purpose::About(Vec::new()), &mut goal.default);

@@ -10,7 +10,7 @@ impl Walk<'_> {
     pub(super) fn experiment(&mut self, file: &Place, experiment: &mut Experiment) {
         self.prose(file.field("help"), &mut experiment.help);
         for (place, factor) in file.items("factors", &mut experiment.factors) {
-            self.prose(place.field("name"), &mut factor.name);
+            self.label(place.field("name"), &mut factor.name);
             let (field, name) = match &mut factor.vary {
                 Vary::Constant { name } | Vary::Value { name, .. } => ("name", name),
                 Vary::Mean { attribute, .. } => ("attribute", attribute),
@@ -27,7 +27,7 @@ impl Walk<'_> {
         }
         let expression = || Purpose::About(Vec::new());
         for (place, measure) in file.items("measures", &mut experiment.measures) {
-            self.prose(place.field("name"), &mut measure.name);
+            self.label(place.field("name"), &mut measure.name);
             self.field(place.field("value"), expression(), &mut measure.value);
             match &mut measure.take {
                 Take::When(condition) => self.field(place.field("take"), expression(), condition),

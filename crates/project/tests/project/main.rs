@@ -16,6 +16,7 @@ mod other_hands;
 mod outline;
 mod random_edits;
 mod rename;
+mod replace;
 mod saved_games;
 mod saving;
 mod stand_ins;

@@ -159,6 +159,11 @@ impl Dice {
                 ];
                 Edit::Rename { symbol: self.one_of(&symbols)?, to: name }
             }
+            1 if index == 0 => Edit::Replace {
+                query: self.one_of(&["a", "pace", "Greet", "alarm", "1"])?.into(),
+                with: name,
+                only: None,
+            },
             1 => Edit::ReplaceText {
                 place: self.one_of(&session.search("a"))?.place,
                 with: self.text(),

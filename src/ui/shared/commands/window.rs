@@ -20,7 +20,7 @@ pub static REDO: Command = Command {
 };
 pub static SEARCH: Command = Command {
     name: "Search the project",
-    help: "Finds a text in any file.",
+    help: "Finds a text in any file, and can replace it.",
     keys: &[control(Key::F)],
     request: &|_| Some(Request::Search),
 };
