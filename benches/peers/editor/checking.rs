@@ -96,7 +96,11 @@ fn recheck() {
     let mut count = 0;
     let mut declare = || {
         count += 1;
-        let edit = Edit::NewBehavior { name: format!("Added{count}"), folder: String::new() };
+        let edit = Edit::NewBehavior {
+            name: format!("Added{count}"),
+            folder: String::new(),
+            parameters: Vec::new(),
+        };
         time_edit(&mut session, edit)
     };
     let [declaration_s] = best_of(8, [&mut declare]);

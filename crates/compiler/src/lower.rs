@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use sandtable_model::expression::Role;
 use sandtable_model::{
-    self as model, Behavior, ChartEdit, Element, ElementId, ElementKind, Mark, Place, Problem,
-    Project, Remedy, did_you_mean,
+    self as model, Behavior, ChartEdit, Element, ElementId, ElementKind, Mark, NameKind, Place,
+    Problem, Project, Remedy, did_you_mean,
 };
 use sandtable_runtime::code::{
     Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type, Variant,
@@ -284,7 +284,8 @@ impl<'a> Lowering<'a> {
                 id,
                 self.targets.keys().map(|id| id.as_str()),
                 "Give the id of one of this variant's elements.",
-            );
+            )
+            .expecting(NameKind::Element);
             let cause = format!("there is no node or condition with the id `{id}`");
             let place = place(&self.place);
             self.noted.problems.push(Problem::error("unknown-name", place, cause, remedy));

@@ -238,7 +238,7 @@ impl Symbols {
         let index = categories.iter().position(|it| it.name == category).ok_or_else(|| {
             let names = categories.iter().map(|it| it.name.as_str());
             let remedy = did_you_mean(category, names, "Add it to the descriptors.");
-            (format!("there is no category `{category}`"), remedy.expecting(NameKind::Category))
+            (format!("there is no category `{category}`"), remedy)
         })?;
         let names = || categories[index].values.iter().map(String::as_str);
         let position = names().position(|it| it == descriptor).ok_or_else(|| {

@@ -425,6 +425,15 @@ impl<'a> Scope<'a> {
             (Type::Enum(_), _) => format!("Use one of {}.", self.symbols.choices_of(ty).join(", ")),
             _ => format!("Give a value of type {}.", self.type_name(ty)),
         };
+        let remedy = match (ty, &source.kind, Remedy::from(remedy)) {
+            (Type::Text, _, remedy) => remedy.with_rewrite(source, format!("Text({source})")),
+            (Type::Int | Type::Float, ExprKind::Text(text), remedy)
+                if text.parse().is_ok_and(f64::is_finite) =>
+            {
+                remedy.with_rewrite(source, text)
+            }
+            (.., remedy) => remedy,
+        };
         self.broken_as(ty, Mistake::new("wrong-type", source.span.clone(), cause, remedy))
     }
 

@@ -34,7 +34,16 @@ pub enum ProblemKind {
     NotAllowedHere,
     /// Any of these edits of the problem's chart fixes it. Each has the text of its button, and the likeliest is first.
     Fixable(Vec<(String, ChartEdit)>),
+    /// The expression that is `written` at the problem's place should be the one that is `meant`, or nothing.
+    Miswritten {
+        written: String,
+        meant: String,
+    },
     MissingVariant,
+    /// A condition that reads what a call hands back, and does not wait for its end.
+    EarlyResult,
+    /// A step that compares, where it was probably to bind.
+    OnlyCompares,
 }
 
 /// A name that was looked up and not found.
@@ -53,7 +62,8 @@ pub enum NameKind {
     /// An action, a predicate or a behavior.
     Callable,
     Behavior,
-    Category,
+    /// An element of the problem's own chart, by its id.
+    Element,
     Other,
 }
 
@@ -95,6 +105,12 @@ impl Remedy {
             other => *other = ProblemKind::Fixable(vec![(label.into(), edit)]),
         }
         self
+    }
+
+    /// Offers another expression in place of the one that the problem is about.
+    pub fn with_rewrite(self, written: impl ToString, meant: impl Into<String>) -> Self {
+        let kind = ProblemKind::Miswritten { written: written.to_string(), meant: meant.into() };
+        Self { kind, ..self }
     }
 
     /// Says what the unknown name was expected to stand for.

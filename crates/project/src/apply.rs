@@ -90,9 +90,12 @@ impl<'a> Draft<'a> {
         match edit {
             Edit::Chart(chart, edit) => self.edit_chart(&chart, edit),
             Edit::Rename { symbol, to } => self.rename(symbol, &to),
-            Edit::ReplaceText { place, with } => self.replace_text(&place, &with),
+            Edit::ReplaceText { place, with } => self.replace_text(&place, &with, false),
+            Edit::ReplaceKey { place, with } => self.replace_text(&place, &with, true),
             Edit::Replace { query, with, only } => self.replace(&query, &with, only.as_deref()),
-            Edit::NewBehavior { name, folder } => self.new_behavior(&name, &folder),
+            Edit::NewBehavior { name, folder, parameters } => {
+                self.new_behavior(&name, &folder, parameters)
+            }
             Edit::DuplicateBehavior { behavior } => self.duplicate_behavior(&behavior),
             Edit::DeleteBehavior { behavior } => self.delete_behavior(&behavior),
             Edit::MoveBehavior { behavior, folder } => self.move_behavior(&behavior, &folder),

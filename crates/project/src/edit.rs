@@ -37,6 +37,11 @@ pub enum Edit {
         place: Place,
         with: String,
     },
+    /// Gives another key to the entry of a map that is at this place.
+    ReplaceKey {
+        place: Place,
+        with: String,
+    },
     /// Replaces what a search finds, in one of its results or in all. A declared name is renamed, with its uses.
     Replace {
         query: String,
@@ -48,6 +53,7 @@ pub enum Edit {
     NewBehavior {
         name: String,
         folder: String,
+        parameters: Vec<Parameter>,
     },
     DuplicateBehavior {
         behavior: String,

@@ -2,16 +2,15 @@
 
 mod cases;
 mod experiments;
+mod scenarios;
 mod stand_ins;
 
 use std::collections::BTreeMap;
 use std::mem;
 
-use sandtable_model::scenario::{Effect, Trigger};
-use sandtable_model::test::Test;
 use sandtable_model::{
     Behavior, Catalog, Category, Descriptor, Document, ElementKind, Parameter, Place, Roster,
-    Scenario, Variable, Variant,
+    Variable, Variant,
 };
 
 use crate::{ChartRef, Symbol};
@@ -90,6 +89,13 @@ pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn 
         }
         Document::Roster(roster) => walk.roster(&file, roster),
         Document::Manifest(manifest) => walk.prose(file.field("help"), &mut manifest.help),
+        Document::Numbers(numbers) => {
+            for (mut name, number) in mem::take(&mut numbers.set) {
+                let (place, purpose) = (file.entry("set", &name), Purpose::Label);
+                (walk.0)(Field { place, is_key: true, purpose, text: &mut name });
+                numbers.set.insert(name, number);
+            }
+        }
         _ => {}
     }
 }
@@ -121,6 +127,11 @@ impl Walk<'_> {
 
     fn label(&mut self, place: Place, text: &mut String) {
         self.field(place, Purpose::Label, text);
+    }
+
+    /// The labels that are fields of one record.
+    fn labels<const N: usize>(&mut self, record: &Place, fields: [(&'static str, &mut String); N]) {
+        fields.into_iter().for_each(|(field, text)| self.label(record.field(field), text));
     }
 
     fn type_name(&mut self, place: Place, text: &mut String) {
@@ -183,6 +194,7 @@ impl Walk<'_> {
 
     fn behavior(&mut self, file: &Place, it: &mut Behavior) {
         let name = self.heading(file, Symbol::Callable, &mut it.name, &mut it.help);
+        self.label(file.field("colour"), &mut it.colour);
         self.parameters(file, &name, &mut it.parameters);
         for (index, (place, variant)) in file.items("variants", &mut it.variants).enumerate() {
             self.variant(&place, &ChartRef { behavior: name.clone(), variant: index }, variant);
@@ -268,46 +280,5 @@ impl Walk<'_> {
         }
         file.items("columns", columns)
             .for_each(|(place, it)| self.field(place, Purpose::Column, it));
-    }
-
-    fn first_values(&mut self, owner: &Place, set: &mut BTreeMap<String, String>) {
-        self.map(owner, "set", set, |global, _| {
-            [Purpose::Names(Symbol::Global(global.into())), Purpose::ValueOf(global.into())]
-        });
-    }
-
-    fn test(&mut self, place: &Place, test: &mut Test) {
-        self.prose(place.field("name"), &mut test.name);
-        for (place, change) in place.items("changes", &mut test.changes) {
-            self.field(place.field("behavior"), Purpose::Start, &mut change.behavior);
-            self.first_values(&place, &mut change.set);
-        }
-        for (place, it) in place.items("expect", &mut test.expect) {
-            for (place, condition) in it.conditions_mut(&place) {
-                self.field(place, Purpose::Value("bool".into()), condition);
-            }
-        }
-    }
-
-    fn scenario(&mut self, file: &Place, scenario: &mut Scenario) {
-        file.items("tests", &mut scenario.tests).for_each(|(place, it)| self.test(&place, it));
-        self.prose(file.field("help"), &mut scenario.help);
-        self.label(file.field("map"), &mut scenario.map);
-        for (place, agent) in file.items("agents", &mut scenario.agents) {
-            self.label(place.field("name"), &mut agent.name);
-            self.field(place.field("behavior"), Purpose::Start, &mut agent.behavior);
-            self.first_values(&place, &mut agent.set);
-        }
-        for (place, event) in file.items("events", &mut scenario.events) {
-            if let Trigger::Holds { that } = &mut event.when {
-                let purpose = Purpose::StandIn { of: String::new(), is_answer: false };
-                self.field(place.field("when").field("that"), purpose, that);
-            }
-            if let Effect::Set { name, value, .. } = &mut event.effect {
-                let place = place.field("do");
-                self.field(place.field("value"), Purpose::ValueOf(name.clone()), value);
-                self.field(place.field("name"), Purpose::Names(Symbol::Global(name.clone())), name);
-            }
-        }
     }
 }

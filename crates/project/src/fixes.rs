@@ -1,15 +1,18 @@
 //! The edits that obviously fix a problem.
 
+mod implied_parameters;
 mod implied_type;
+mod rewriting;
 
-use sandtable_model::expression::{Role, TokenKind, quote_name, tokens};
+use sandtable_compiler::Scope;
+use sandtable_model::expression::Role;
 use sandtable_model::{
     ElementKind, File, Key, NameKind, Place, Problem, ProblemKind, UnknownName, Variable, Variant,
 };
 
 use crate::fields::{Purpose, visit_fields};
-use crate::names::Spelling;
 use crate::{ChartEdit, ChartRef, Edit, Found, Session};
+use implied_parameters::implied_parameters;
 use implied_type::implied_type;
 
 #[derive(Clone, Debug)]
@@ -34,7 +37,11 @@ impl Session {
                 fixes.iter().map(|(label, edit)| finder.on_chart(label, edit.clone())).collect()
             }
             ProblemKind::MissingVariant => vec![finder.add_default_variant()],
-            ProblemKind::NotAllowedHere | ProblemKind::Other => Vec::new(),
+            ProblemKind::Miswritten { written, meant } => vec![finder.rewrite(written, meant)],
+            ProblemKind::EarlyResult => vec![finder.wait_for_the_end()],
+            ProblemKind::OnlyCompares => vec![finder.bind_and_not_compare()],
+            _ if problem.rule == "syntax" => vec![finder.compare_and_not_bind()],
+            _ => Vec::new(),
         };
         fixes.into_iter().flatten().collect()
     }
@@ -44,6 +51,15 @@ struct FixFinder<'a> {
     session: &'a Session,
     problem: &'a Problem,
     found: Found,
+}
+
+/// A text that a problem may be about.
+struct Text {
+    /// Its place, with the problem's span.
+    place: Place,
+    is_key: bool,
+    purpose: Purpose,
+    whole: String,
 }
 
 impl FixFinder<'_> {
@@ -59,55 +75,34 @@ impl FixFinder<'_> {
         Some(Fix { label: label.into(), edit: Edit::Chart(self.chart()?.0.clone(), edit) })
     }
 
-    /// The text that the problem is about.
-    fn text(&self) -> Option<(Purpose, String)> {
+    /// The texts at the problem's place or within it.
+    fn texts(&self) -> Vec<Text> {
         let place = &self.problem.place;
         if let Some((_, text)) = self.chart().and_then(|(_, it)| chart_text(it, place)) {
-            return Some((Purpose::Chart, text.clone()));
+            let (place, whole) = (place.clone(), text.clone());
+            return vec![Text { place, is_key: false, purpose: Purpose::Chart, whole }];
         }
-        let mut document =
-            self.session.project().file(&place.file).and_then(File::document)?.clone();
-        let mut found = None;
-        visit_fields(&place.file, &mut document, &mut |field| {
-            if !field.is_key && field.place.pointer == place.pointer {
-                found = Some((field.purpose, field.text.clone()));
-            }
-        });
-        found
+        let mut texts = Vec::new();
+        if let Some(document) = self.session.project().file(&place.file).and_then(File::document) {
+            visit_fields(&place.file, &mut document.clone(), &mut |field| {
+                texts.extend(field.place.is_within(place).then(|| Text {
+                    place: Place { span: place.span.clone(), ..field.place },
+                    is_key: field.is_key,
+                    purpose: field.purpose,
+                    whole: field.text.clone(),
+                }))
+            });
+        }
+        texts
     }
 
-    fn take_suggestion(&self, unknown: &UnknownName) -> Option<Fix> {
-        let (place, meant) = (&self.problem.place, unknown.meant.as_deref()?);
-        let label = format!("Change to {meant}");
-        if let (NameKind::Category, Some((_, variant))) = (unknown.of, self.chart()) {
-            let mut when = variant.when.clone();
-            let descriptor = when.remove(&unknown.name)?;
-            when.insert(meant.to_owned(), descriptor);
-            return self.on_chart(label, ChartEdit::SetDescriptors(when));
-        }
-        let (purpose, text) = self.text()?;
-        let written = text.get(place.span.clone().unwrap_or(0..text.len()))?;
-        let (wrong, spelling) = match (purpose, tokens(written).as_slice()) {
-            (Purpose::Names(_) | Purpose::Label | Purpose::Prose, _) => {
-                (written.to_owned(), Spelling::Bare)
-            }
-            (Purpose::Start, _) if !text.contains('(') => {
-                (written.trim().to_owned(), Spelling::Start)
-            }
-            (_, [only]) => match &only.kind {
-                TokenKind::Name(name) => (name.clone(), Spelling::Name),
-                TokenKind::Text(name) => (name.clone(), Spelling::Text),
-                _ => return None,
-            },
-            _ => return None,
-        };
-        let with = match meant.strip_suffix("()") {
-            Some(callable) => format!("{}()", quote_name(callable)),
-            _ => spelling.spell(meant),
-        };
-        // The wrong name may be a map's key or a constant's value, and then this text is innocent.
-        let is_to_blame = wrong == unknown.name;
-        is_to_blame.then(|| Fix { label, edit: Edit::ReplaceText { place: place.clone(), with } })
+    /// The names that the problem's text can see.
+    fn scope(&self) -> Scope<'_> {
+        let symbols = &self.session.compiled().symbols;
+        let in_chart = self.chart().and_then(|(chart, variant)| {
+            Some(Scope::of(symbols, self.session.project().behavior(&chart.behavior)?.1, variant))
+        });
+        in_chart.unwrap_or_else(|| Scope::global(symbols))
     }
 
     fn declare_local(&self, unknown: &UnknownName) -> Option<Fix> {
@@ -142,9 +137,16 @@ impl FixFinder<'_> {
         };
         let is_free =
             !name.trim().is_empty() && self.session.compiled().symbols.callable(name).is_none();
+        let implied = |text: &Text| {
+            implied_parameters(&mut self.scope(), &text.whole, text.place.span.as_ref()?)
+        };
         is_free.then(|| Fix {
             label: format!("Make the behavior {name}"),
-            edit: Edit::NewBehavior { name: name.to_owned(), folder: String::new() },
+            edit: Edit::NewBehavior {
+                name: name.to_owned(),
+                folder: String::new(),
+                parameters: self.texts().iter().find_map(implied).unwrap_or_default(),
+            },
         })
     }
 

@@ -12,8 +12,11 @@ use super::view::Subject;
 use crate::ui::widgets;
 
 pub fn new_behavior(folder: String) -> Request {
-    let make =
-        move |name: &str| Edit::NewBehavior { name: name.to_owned(), folder: folder.clone() };
+    let make = move |name: &str| Edit::NewBehavior {
+        name: name.to_owned(),
+        folder: folder.clone(),
+        parameters: Vec::new(),
+    };
     Request::Dialog(Dialog::name("New behavior", "Such as WatchDoor", "", make))
 }
 

@@ -87,7 +87,11 @@ fn check_reports_whatever_a_merge_breaks() {
             }),
         )
     };
-    let new = |folder: &str| Edit::NewBehavior { name: "Twin".into(), folder: folder.into() };
+    let new = |folder: &str| Edit::NewBehavior {
+        name: "Twin".into(),
+        folder: folder.into(),
+        parameters: Vec::new(),
+    };
     let always =
         on("Patrol", ChartEdit::Mark(sandtable_project::Mark::Always, Some("pause".into())));
     for (ours, theirs, is_clean_to_git, words) in [

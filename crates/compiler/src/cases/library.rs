@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use sandtable_model::cases::{Case, CaseSet, Casebook, Cue, Goal, Pattern, WILDCARD};
-use sandtable_model::{Place, Problem, Project, did_you_mean};
+use sandtable_model::{Place, Problem, Project, Remedy, did_you_mean};
 
 use super::{NO_CASES, SETS, SNAP};
 use crate::repeats::duplicate;
@@ -282,8 +282,8 @@ impl Library {
         texts.iter().enumerate().filter_map(resolve).collect()
     }
 
-    fn resolve(&self, text: &str, used_as: Use) -> Result<(Fit, Pattern), (String, String)> {
-        let refusal = |cause: &str, remedy: &str| (cause.to_owned(), remedy.to_owned());
+    fn resolve(&self, text: &str, used_as: Use) -> Result<(Fit, Pattern), (String, Remedy)> {
+        let refusal = |cause: &str, remedy: &str| (cause.to_owned(), Remedy::from(remedy));
         let pattern = Pattern::parse(text).ok_or_else(|| {
             refusal(
                 "this is no pattern",
@@ -303,7 +303,7 @@ impl Library {
             let names = self.cues.iter().map(|it| it.1.name.as_str());
             (
                 format!("there is no cue `{}`", pattern.cue),
-                did_you_mean(&pattern.cue, names, "Add it to the cues.").text,
+                did_you_mean(&pattern.cue, names, "Add it to the cues."),
             )
         })?;
         let mut values = vec![None; cue.arguments.len()];
@@ -313,7 +313,7 @@ impl Library {
                     cue.arguments.iter().flat_map(|it| &it.values).map(|it| it.name.as_str());
                 (
                     format!("`{}` has no value `{value}`", cue.name),
-                    did_you_mean(value, names, "Add it to one of the cue's arguments.").text,
+                    did_you_mean(value, names, "Add it to one of the cue's arguments."),
                 )
             })?;
             if let Some(other) = values[argument].replace(value.clone()) {

@@ -1,6 +1,6 @@
 //! Conditions that read what a call hands back, before it has.
 
-use sandtable_model::Problem;
+use sandtable_model::{Problem, ProblemKind, Remedy};
 use sandtable_runtime::code::{Core, NodeKind, Op, Step, Target};
 
 use super::flow::FlowGraph;
@@ -26,7 +26,10 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
                     "this is tested while `{}` is still running, when `{}` has its old value",
                     node.label, output.name
                 );
-                let remedy = "Begin the condition with `IsDone() && `.";
+                let remedy = Remedy::new(
+                    ProblemKind::EarlyResult,
+                    "Begin the condition with `IsDone() && `.",
+                );
                 let place = flow.places.condition(index);
                 problems.push(Problem::warning("early-result", place, cause, remedy));
             }

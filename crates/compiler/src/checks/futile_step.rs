@@ -1,6 +1,6 @@
 //! Steps that cannot do what they look as if they did.
 
-use sandtable_model::Problem;
+use sandtable_model::{Problem, ProblemKind, Remedy};
 use sandtable_runtime::code::{Comparison, Core, Op, Operator, Step};
 
 use super::flow::FlowGraph;
@@ -15,7 +15,10 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
                 Op::Compare(Comparison::Equal, _)
                 | Op::Dynamic(Operator::Compare(Comparison::Equal), _) => (
                     format!("`{}` only compares, and changes nothing", node.label),
-                    "To set a variable, write a single `=`. To test it, use a condition.",
+                    Remedy::new(
+                        ProblemKind::OnlyCompares,
+                        "To set a variable, write a single `=`. To test it, use a condition.",
+                    ),
                 ),
                 Op::Core(function @ (Core::Retry | Core::Resume | Core::Rethrow), _)
                     if !has_catch =>
@@ -24,7 +27,8 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
                         format!(
                             "`{function:?}()` has no error to act on, as this chart has no catch node"
                         ),
-                        "Mark the first node of the block that handles errors as the catch node.",
+                        "Mark the first node of the block that handles errors as the catch node."
+                            .into(),
                     )
                 }
                 _ => continue,

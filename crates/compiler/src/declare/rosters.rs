@@ -94,9 +94,9 @@ impl Declarer<'_> {
         roster: &model::Roster,
         global: &str,
         cell: &str,
-    ) -> Result<Value, (&'static str, String)> {
+    ) -> Result<Value, (&'static str, Remedy)> {
         let code = &self.symbols.code;
-        let slot = code.globals.find(global).ok_or(("sets nothing", String::new()))?;
+        let slot = code.globals.find(global).ok_or(("sets nothing", "".into()))?;
         if let Type::Enum(_) = slot.ty {
             let names = self.symbols.choices_of(slot.ty);
             let index = names
@@ -109,13 +109,13 @@ impl Declarer<'_> {
             return value.ok_or_else(|| {
                 (
                     "is not one of its descriptors",
-                    did_you_mean(cell, names.iter().map(String::as_str), &choices).text,
+                    did_you_mean(cell, names.iter().map(String::as_str), &choices),
                 )
             });
         }
         let number = model::Roster::number(cell).ok_or((
             "is not a number",
-            "Write one such as 0.7 or 70%, or leave the cell empty.".to_owned(),
+            "Write one such as 0.7 or 70%, or leave the cell empty.".into(),
         ))?;
         let is_a_share = |it: f64| (0.0..=1.0).contains(&it);
         let has_own_scale = !self.symbols.is_from_0_to_1(global);
@@ -123,7 +123,7 @@ impl Declarer<'_> {
             let whole = cell.replace([',', '.'], "");
             Err((
                 "can be read in two ways",
-                format!("Write {whole} for thousands, or {cell}0 for decimals."),
+                format!("Write {whole} for thousands, or {cell}0 for decimals.").into(),
             ))
         } else if has_own_scale || is_a_share(number) {
             Ok(number.into())

@@ -5,6 +5,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use sandtable_model::Remedy;
 use sandtable_model::expression::{Call, ExprKind};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Arithmetic, Core, Expr, MOST_FREQUENCY, Op, Pure, Type, fold};
@@ -21,7 +22,7 @@ const BITS: (f64, f64) = (i32::MIN as f64, u32::MAX as f64);
 const SHARE: (f64, f64) = (0.0, 1.0);
 
 impl Scope<'_> {
-    fn warn(&mut self, rule: &'static str, span: &Span, cause: String, remedy: &str) {
+    fn warn(&mut self, rule: &'static str, span: &Span, cause: String, remedy: impl Into<Remedy>) {
         self.warnings.push(Mistake::new(rule, span.clone(), cause, remedy));
     }
 
@@ -116,12 +117,13 @@ impl Scope<'_> {
             };
             let remedy = match (least, most) == SHARE && (1.0..=100.0).contains(&number) {
                 true => {
-                    format!("Write {given}% as {}.", sandtable_model::trimmed(number / 100.0, 8))
+                    let share = sandtable_model::trimmed(number / 100.0, 8);
+                    Remedy::from(format!("Write {given}% as {share}.")).with_rewrite(&given, share)
                 }
-                false => format!("Give a number that is {range}."),
+                false => format!("Give a number that is {range}.").into(),
             };
             let cause = format!("{what} must be {range}, but is {given}");
-            self.warn("out-of-range", span, cause, &remedy);
+            self.warn("out-of-range", span, cause, remedy);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use sandtable_compiler::CallableKind;
 use sandtable_model::paths::{folder_of, is_same_but_for_case};
-use sandtable_model::{Behavior, Element, ElementKind, Point, Project, Variant};
+use sandtable_model::{Behavior, Element, ElementKind, Parameter, Point, Project, Variant};
 
 use super::{Done, Draft, Outcome};
 use crate::Refusal;
@@ -10,10 +10,16 @@ use crate::fresh::free_name;
 use crate::refusal::usable_name;
 
 impl Draft<'_> {
-    pub(super) fn new_behavior(&mut self, name: &str, folder: &str) -> Outcome {
+    pub(super) fn new_behavior(
+        &mut self,
+        name: &str,
+        folder: &str,
+        parameters: Vec<Parameter>,
+    ) -> Outcome {
         let name = self.free_callable_name(name)?;
         let variants = vec![self.starter_variant()];
-        let behavior = Behavior { name: name.to_owned(), variants, ..Behavior::default() };
+        let behavior =
+            Behavior { name: name.to_owned(), parameters, variants, ..Behavior::default() };
         let path = self.project.free_path(&below_behaviors(folder)?, name);
         self.project.set(&path, behavior);
         Ok(Done::named(format!("make {name}")).on(name, 0))

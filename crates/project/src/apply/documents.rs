@@ -85,14 +85,19 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn replace_text(&mut self, place: &Place, with: &str) -> Outcome {
+    pub(super) fn replace_text(&mut self, place: &Place, with: &str, is_key: bool) -> Outcome {
         let gone = || Refusal::gone("such text any more");
         let document = self.project.file(&place.file).and_then(File::document);
         let mut document = document.ok_or_else(gone)?.clone();
-        let mut is_replaced = false;
+        let (mut is_replaced, mut is_taken) = (false, false);
+        let map = place.pointer.split_last().map_or(&[][..], |(_, map)| map);
         visit_fields(&place.file, &mut document, &mut |field| {
             let span = place.span.clone().unwrap_or(0..field.text.len());
-            if !field.is_key
+            is_taken |= is_key
+                && field.is_key
+                && field.text == with
+                && field.place.pointer.starts_with(map);
+            if field.is_key == is_key
                 && field.place.pointer == place.pointer
                 && field.text.get(span.clone()).is_some()
             {
@@ -102,6 +107,11 @@ impl Draft<'_> {
         });
         if !is_replaced {
             return Err(gone());
+        } else if is_taken {
+            return Err(Refusal::new(
+                format!("`{with}` is given here already."),
+                "Delete one of the two.",
+            ));
         }
         self.project.set(&place.file, document);
         let chart =

@@ -25,12 +25,16 @@ fn start_of_first_agent(session: &Session) -> &str {
 #[test]
 fn behaviors_are_made_copied_moved_and_deleted() {
     let mut session = guards();
-    let made =
-        session.apply(Edit::NewBehavior { name: " 巡逻 ".into(), folder: "a/../b".into() });
+    let made = session.apply(Edit::NewBehavior {
+        name: " 巡逻 ".into(),
+        folder: "a/../b".into(),
+        parameters: Vec::new(),
+    });
     assert_eq!(made.unwrap().chart, Some(chart("巡逻")));
     assert_eq!(session.project().behavior("巡逻").unwrap().0, "behaviors/a/__/b/巡逻.ron");
     for (name, because) in [("Log", "an action"), ("Main", "a behavior"), (" ", "empty")] {
-        let edit = Edit::NewBehavior { name: name.into(), folder: String::new() };
+        let edit =
+            Edit::NewBehavior { name: name.into(), folder: String::new(), parameters: Vec::new() };
         assert_refused(&mut session, edit, because);
     }
 

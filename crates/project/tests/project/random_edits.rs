@@ -168,7 +168,7 @@ impl Dice {
                 place: self.one_of(&session.search("a"))?.place,
                 with: self.text(),
             },
-            2 => Edit::NewBehavior { name, folder: self.name() },
+            2 => Edit::NewBehavior { name, folder: self.name(), parameters: Vec::new() },
             3 => Edit::DuplicateBehavior { behavior },
             4 => (behaviors.len() > 1).then_some(Edit::DeleteBehavior { behavior })?,
             5 => Edit::MoveBehavior { behavior, folder: name },

@@ -115,7 +115,13 @@ fn an_unreadable_file_is_never_touched() {
     let mut session = Session::open(folder.path(), rules).unwrap();
     let edit = Edit::SetGlobals { path: GREET.into(), globals: Globals::default() };
     assert_refused(&mut session, edit, "could not be read");
-    session.apply(Edit::NewBehavior { name: "Greet".into(), folder: String::new() }).unwrap();
+    session
+        .apply(Edit::NewBehavior {
+            name: "Greet".into(),
+            folder: String::new(),
+            parameters: Vec::new(),
+        })
+        .unwrap();
     session.save().unwrap();
     assert_eq!(read(&folder, GREET), conflict);
     assert!(read(&folder, "behaviors/Greet-2.ron").contains("Greet"));

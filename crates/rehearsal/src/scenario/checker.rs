@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sandtable_compiler::{Mistake, Scope, Symbols, Type};
 use sandtable_model::map::{Map, NamedPart};
 use sandtable_model::scenario::{Effect, Event, Orders, Participant, Scenario, Trigger};
-use sandtable_model::{Place, Problem, did_you_mean};
+use sandtable_model::{Place, Problem, Remedy, did_you_mean, trimmed};
 use sandtable_runtime::code::Population;
 use sandtable_runtime::{Spawn, Value};
 
@@ -20,6 +20,12 @@ pub fn attribute_out_of_range(
     (!(0.0..=1.0).contains(&number)).then(|| {
         let cause = format!("the attribute `{name}` must be from 0 to 1, and this is {number}");
         let remedy = "Write 70% as 0.7. An attribute of your own takes any number if its default is not from 0 to 1.";
+        let remedy = match Remedy::from(remedy) {
+            remedy if (1.0..=100.0).contains(&number) => {
+                remedy.with_rewrite(number, trimmed(number / 100.0, 8))
+            }
+            remedy => remedy,
+        };
         Problem::error("range", place.clone(), cause, remedy)
     })
 }

@@ -342,7 +342,7 @@ impl Checker<'_> {
                 "experiment",
                 place.field("value"),
                 cause,
-                "Delete it.",
+                sandtable_model::Remedy::from("Delete it.").with_rewrite(value, ""),
             ));
         }
         let place = place.field("take");
