@@ -18,8 +18,10 @@ impl Check {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
         let compiled = worlds::compile(&project);
-        Reporter::new(&project, folder).problems(&compiled.problems);
-        writeln!(out, "{}: {}", folder.display(), tally(&compiled.problems))?;
+        let reporter = Reporter::new(&project, folder);
+        let causes = reporter.once_for_each_cause(&compiled.problems);
+        reporter.problems(&causes);
+        writeln!(out, "{}: {}", folder.display(), tally(&causes))?;
         if compiled.error_count() > 0 { Err(Failure::Reported) } else { Ok(()) }
     }
 }

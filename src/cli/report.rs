@@ -9,13 +9,14 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use sandtable_compiler::Compiled;
 use sandtable_lab::Inputs;
-use sandtable_model::{Locator, Pointer, Problem, Project, counted, line_and_column};
+use sandtable_model::{Locator, Pointer, Problem, Project, by_cause, counted, line_and_column};
 use sandtable_rehearsal::Stop;
 
 use super::{Failure, Outcome};
 
 /// One mistake that was copied can make thousands of problems.
 const MOST_SHOWN_OF_A_FILE: usize = 200;
+const MOST_OTHER_PLACES_NAMED: usize = 20;
 const MOST_CAVEATS_SHOWN: usize = 20;
 const LONGEST_EXCERPT_BYTES: usize = 10_000;
 
@@ -122,6 +123,32 @@ impl<'a> Reporter<'a> {
                 ));
             }
         }
+    }
+
+    /// One problem for each cause, whose remedy names the other places that have it.
+    pub fn once_for_each_cause(&self, problems: &[Problem]) -> Vec<Problem> {
+        let told = |group: Vec<&Problem>| {
+            let (mut problem, others) = (group[0].clone(), &group[1..]);
+            if !others.is_empty() {
+                let count = counted(others.len(), "more place");
+                problem.remedy += &format!("\nThe same cause shows in {count}:");
+            }
+            let named = &others[..others.len().min(MOST_OTHER_PLACES_NAMED)];
+            for of_one_file in named.chunk_by(|a, b| a.place.file == b.place.file) {
+                let file = &of_one_file[0].place.file;
+                let text = self.project.file(file).map(|file| file.text()).unwrap_or_default();
+                let (locator, path) = (Locator::new(&text), self.folder.join(file));
+                for other in of_one_file {
+                    let (line, column) = line_and_column(&text, locator.find(&other.place).start);
+                    problem.remedy += &format!("\n{}:{line}:{column}", path.display());
+                }
+            }
+            if named.len() < others.len() {
+                problem.remedy += "\n…";
+            }
+            problem
+        };
+        by_cause(problems).into_iter().map(told).collect()
     }
 
     /// Shows the problems that end a command.

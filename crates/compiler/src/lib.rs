@@ -32,6 +32,7 @@ pub use mentions::{Calls, MapMention};
 pub use roster::{Individual, Roster};
 use sandtable_model::{
     Behavior, Catalog, DocumentKind, File, MANIFEST_PATH, Place, Problem, ProblemKind, Project,
+    UnknownName,
 };
 use sandtable_runtime::code::Origin;
 pub use sandtable_runtime::code::Type;
@@ -158,13 +159,17 @@ fn drop_inherited(project: &Project, problems: &mut Vec<Problem>) {
 /// A name that seems unknown may be in a file that cannot be read, and making it anew would be the wrong remedy.
 fn point_at_unreadable_files(project: &Project, problems: &mut [Problem]) {
     for (name, path) in project.unreadable() {
-        let is_about_it = |problem: &&mut Problem| {
-            problem.rule == "unknown-name"
-                && problem.kind.unknown_name().is_some_and(|unknown| unknown.name == name)
+        let declares_names = |file: &&File| {
+            matches!(file.claimed_kind(), Some("Globals" | "Catalog" | "Descriptors"))
         };
-        for problem in problems.iter_mut().filter(is_about_it) {
-            problem.kind = ProblemKind::Other;
-            problem.cause = format!("`{name}` is missing, because {path} cannot be read");
+        let text = project.file(path).filter(declares_names).map(File::text).unwrap_or_default();
+        let is_there = |unknown: &&UnknownName| {
+            unknown.name == name || text.contains(&format!("\"{}\"", unknown.name))
+        };
+        for problem in problems.iter_mut().filter(|problem| problem.rule == "unknown-name") {
+            let Some(unknown) = problem.kind.unknown_name().filter(is_there) else { continue };
+            problem.cause = format!("`{}` is missing, because {path} cannot be read", unknown.name);
+            problem.kind = ProblemKind::InUnreadableFile(path.to_owned());
             problem.remedy = "Mend that file first.".to_owned();
         }
     }

@@ -9,6 +9,7 @@ mod choices;
 mod behavior;
 pub mod cases;
 mod catalog;
+mod causes;
 mod chart_edit;
 pub mod colour;
 mod declarations;
@@ -39,6 +40,7 @@ pub use behavior::{
     Overrides, PartId, Point, Variant,
 };
 pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
+pub use causes::by_cause;
 pub use chart_edit::{Alignment, ChartEdit, Mark, Selection};
 pub use choices::Choices;
 pub use declarations::{

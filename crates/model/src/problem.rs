@@ -30,6 +30,8 @@ pub enum ProblemKind {
     #[default]
     Other,
     UnknownName(Box<UnknownName>),
+    /// A name that is probably declared in the file at this path, which cannot be read.
+    InUnreadableFile(String),
     /// A name that exists, in a text whose role may not use it.
     NotAllowedHere,
     /// Any of these edits of the problem's chart fixes it. Each has the text of its button, and the likeliest is first.

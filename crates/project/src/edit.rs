@@ -208,7 +208,7 @@ pub enum Edit {
     },
     /// What was typed into a field makes no edit, for this reason.
     Refused(Refusal),
-    /// Replacements of whole documents, as one step of this name.
+    /// Replacements of whole documents or of texts, as one step of this name.
     Together {
         name: String,
         edits: Vec<Edit>,

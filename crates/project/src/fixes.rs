@@ -4,10 +4,13 @@ mod implied_parameters;
 mod implied_type;
 mod rewriting;
 
+use std::cmp::Reverse;
+
 use sandtable_compiler::Scope;
 use sandtable_model::expression::Role;
 use sandtable_model::{
     ElementKind, File, Key, NameKind, Place, Problem, ProblemKind, UnknownName, Variable, Variant,
+    counted,
 };
 
 use crate::fields::{Purpose, visit_fields};
@@ -44,6 +47,22 @@ impl Session {
             _ => Vec::new(),
         };
         fixes.into_iter().flatten().collect()
+    }
+
+    /// The edit for a fix of the first of some problems with one cause. One that respells a name does so in all of them.
+    pub fn fix_everywhere(&self, fix: Fix, problems: &[&Problem]) -> Edit {
+        let respells =
+            |edit: &Edit| matches!(edit, Edit::ReplaceText { .. } | Edit::ReplaceKey { .. });
+        if problems.len() == 1 || !respells(&fix.edit) {
+            return fix.edit;
+        }
+        let mut problems = problems.to_vec();
+        // From the end of each text, so that the spans before it still hold.
+        problems.sort_by_key(|problem| Reverse(problem.place.span.as_ref().map(|span| span.start)));
+        let same =
+            |problem: &Problem| self.fixes(problem).into_iter().find(|it| it.label == fix.label);
+        let edits: Vec<Edit> = problems.into_iter().filter_map(same).map(|it| it.edit).collect();
+        Edit::Together { name: format!("correct {}", counted(edits.len(), "place")), edits }
     }
 }
 

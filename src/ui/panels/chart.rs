@@ -180,7 +180,7 @@ fn variant_tabs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let own: Vec<_> =
             cx.problems().iter().filter(|problem| problem.place.file == chart.path).collect();
-        let text = match own.len() {
+        let text = match sandtable_model::by_cause(own.iter().copied()).len() {
             0 => RichText::new("no problems here").color(cx.theme.good),
             number => RichText::new(format!("{} here", counted(number, "problem")))
                 .color(cx.theme.severity(own.iter().any(|it| it.is_error())).1),

@@ -21,13 +21,13 @@ pub fn inspectable(cx: &mut Cx, ui: &mut Ui, row: Row, subject: Subject) -> Resp
     response
 }
 
-/// Shows a problem's fixes, unless something is being typed: a fix for the preview would not fit the project.
-pub fn fix_buttons(cx: &mut Cx, ui: &mut Ui, problem: &Problem, most: usize) {
+/// Shows the fixes for some problems with one cause, unless something is being typed: a fix for the preview would not fit the project.
+pub fn fix_buttons(cx: &mut Cx, ui: &mut Ui, problems: &[&Problem], most: usize) {
     if std::ptr::eq(cx.session, cx.preview) {
-        for fix in cx.session.fixes(problem).into_iter().take(most) {
+        for fix in cx.session.fixes(problems[0]).into_iter().take(most) {
             let help = "Makes this change for you. Undo takes it back.";
             if widgets::button(ui, &widgets::sentence(&fix.label), help).clicked() {
-                cx.edit(fix.edit);
+                cx.edit(cx.session.fix_everywhere(fix, problems));
             }
         }
     }

@@ -122,7 +122,7 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
         let count = match *pane {
-            Pane::PROBLEMS => self.cx.problems().len(),
+            Pane::PROBLEMS => sandtable_model::by_cause(self.cx.problems()).len(),
             Pane::INBOX => self.cx.run.debugger().map_or(0, |it| it.log().inbox.entries.len()),
             _ => 0,
         };

@@ -106,6 +106,9 @@ fn the_largest_chart_is_tidied_with_its_comments_and_its_mistakes_are_told() {
     desk.write("p/assets/x.ron", &ring(10_000, 10_000, "Wiat(1)"));
     capped(&desk, 0, "fmt p");
     assert_says(&desk.read("p/assets/x.ron"), &["Node(id: \"9999\", do: \"Wiat(1)\"), // 9999\n"]);
+    assert_says(&capped(&desk, 1, "check p"), &["1 error", "in 9999 more places", "x.ron:26:"]);
+    // Each of these is a mistake of its own.
+    desk.write("p/assets/x.ron", &desk.read("p/assets/x.ron").replace("Wiat(1)", "Wait(1"));
     assert_says(
         &capped(&desk, 1, "check p"),
         &["10000 errors", "9800 more problems", "x.ron:206:"],

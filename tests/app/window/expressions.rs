@@ -139,3 +139,18 @@ fn what_a_search_finds_is_replaced_one_at_a_time_or_all_in_one_step() {
     window.click("Replace all");
     assert!(window.shows("That would break Patrol"));
 }
+
+#[test]
+fn a_name_that_is_misspelt_in_three_places_is_one_problem_with_one_fix() {
+    let misspelt = super::PATROL.replace("Wait", "Wiat");
+    let mut window = Window::on(super::with_file(three_waits(), "behaviors/Patrol.ron", &misspelt));
+    let rows = |window: &Window| {
+        window.labels().iter().filter(|it| it.contains("behavior “Wiat”")).count()
+    };
+    assert!(window.shows("Problems (1)") && rows(&window) == 1, "{:#?}", window.labels());
+    window.click("3 places");
+    assert_eq!(rows(&window), 3);
+    window.click("3 places");
+    window.click("Change to Wait");
+    assert_eq!(wiring(window.patrol()), ["Wait(1) > Wait(2)", "Wait(2) > Wait(3)"]);
+}

@@ -2,6 +2,7 @@
 
 mod assist;
 mod behaviors;
+mod causes;
 mod charts;
 mod clipboard;
 mod crashes;
