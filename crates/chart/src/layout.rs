@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 
 use sandtable_model::{ElementId, Point, Variant};
 
+pub use self::placing::clear_position;
 pub(crate) use self::placing::place;
 use crate::outline::Outline;
 

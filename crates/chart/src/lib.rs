@@ -17,7 +17,7 @@ mod shape;
 mod text;
 
 pub use chart::Chart;
-pub use layout::{arrange, make_room};
+pub use layout::{arrange, clear_position, make_room};
 pub use lettering::Lettering;
 pub use rect::Rect;
 pub use route::{BADGE_RADIUS, Label, Route};

@@ -36,6 +36,8 @@ pub enum ChartEdit {
     },
     /// Replaces the element that has this id. Bindings go into the steps of a node that becomes a compound.
     SetElement(Element),
+    /// Makes an edit that adds or replaces an element, and moves that aside if it touches another, in words or as a formula.
+    KeepingClear(Box<ChartEdit>),
     /// Bends move too where both ends of their connector move alike.
     Move(BTreeMap<ElementId, Point>),
     Align(BTreeSet<ElementId>, Alignment),

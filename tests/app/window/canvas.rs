@@ -402,3 +402,31 @@ fn tab_goes_through_a_large_chart_with_no_screen_reader_listening() {
     let left: Vec<&str> = patrol.variants[0].elements.iter().map(|it| it.id.as_str()).collect();
     assert_eq!(left[..4], ["0", "1", "3", "4"]);
 }
+
+#[test]
+fn a_node_that_is_added_by_keys_touches_no_other_in_either_view() {
+    let texts = [
+        "MoveTo(Vector(10, 20), Run, 0.5)",
+        "Say(\"A line that is a good deal longer than any usual node is wide\")",
+        "laps = Max(laps, RandomInt(1, 9)) + Min(laps, RandomInt(2, 8))",
+        "Wait(RandomInt(1, 5))",
+    ];
+    let mut window = Window::on(three_waits());
+    for (text, key) in texts.into_iter().zip([Key::N, Key::N, Key::A, Key::N]) {
+        window.click("Action Wait(1)");
+        window.key(key);
+        window.enter(text);
+        window.key(Key::F);
+    }
+    assert_eq!(window.patrol().elements.len(), 7);
+    for view in ["Words", "Formulas"] {
+        window.click(view);
+        let labels = window.patrol().elements.iter().map(|it| format!("Action {}", it.label()));
+        let shapes: Vec<_> = labels.map(|label| (window.rect(&label), label)).collect();
+        for (index, (rect, label)) in shapes.iter().enumerate() {
+            let touched =
+                shapes[..index].iter().find(|(other, _)| other.intersects(rect.expand(5.0)));
+            assert_eq!(touched, None, "{view}: {label} at {rect:?}");
+        }
+    }
+}

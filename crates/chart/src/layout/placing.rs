@@ -3,14 +3,46 @@
 use std::collections::VecDeque;
 
 use glam::Vec2;
+use sandtable_model::{ElementId, Point, Variant};
 
 use super::{COLUMN_GAP, ROW_GAP, columns, up_to_grid};
 use crate::index::Index;
 use crate::outline::Outline;
 use crate::shape::on_canvas;
-use crate::{Rect, Shape};
+use crate::{Lettering, Rect, Shape};
 
 const CLEARANCE: Vec2 = Vec2::new(40.0, 30.0);
+/// Shapes with less room between them count as touching. It is more than a sentence keeps clear, so none is wrapped anew.
+const LEAST_GAP: f32 = 20.0;
+
+/// The nearest position at which an element touches no other, with formulas or with `words`. It is none if the element is clear already.
+pub fn clear_position(
+    variant: &Variant,
+    id: &ElementId,
+    is_behavior: &dyn Fn(&str) -> bool,
+    words: Lettering,
+) -> Option<Point> {
+    let mut others = Outline::new(variant, is_behavior);
+    place(&mut others);
+    let mut shape = others.shapes.remove(others.shapes.iter().position(|it| it.id == *id)?);
+    others.links.clear();
+    let mut alone = Outline { variant, shapes: vec![shape.clone()], links: Vec::new() };
+    alone.letter(words);
+    shape.rect = shape.rect.union(alone.shapes[0].rect);
+
+    let mut taken: Vec<Rect> = others.shapes.iter().map(Shape::footprint).collect();
+    others.letter(words);
+    taken.extend(others.shapes.iter().map(Shape::footprint));
+    let bounds = taken.iter().copied().reduce(Rect::union)?;
+    let mut space = Space { taken: Index::of(taken), bounds };
+    if space.taken.is_free(shape.footprint().grown(LEAST_GAP)) {
+        return None;
+    }
+    let wanted = shape.rect.centre();
+    shape.move_to(Vec2::ZERO);
+    space.settle(&mut shape, wanted, 1.0);
+    Some(shape.position())
+}
 
 pub(crate) fn place(outline: &mut Outline) {
     let mut is_placed = vec![false; outline.shapes.len()];

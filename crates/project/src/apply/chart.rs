@@ -58,6 +58,16 @@ impl Draft<'_> {
         match edit {
             ChartEdit::Add { kind, at, from } => drawing.add(kind, at, from.as_ref()),
             ChartEdit::SetElement(element) => drawing.set_element(element),
+            ChartEdit::KeepingClear(edit) => {
+                let replaced =
+                    if let ChartEdit::SetElement(it) = &*edit { Some(it.id.clone()) } else { None };
+                let name = self.draw(chart, drawing, *edit)?;
+                let added = drawing.created.as_ref().and_then(|it| it.elements.first().cloned());
+                if let Some(id) = replaced.or(added) {
+                    drawing.keep_clear(id, self.symbols());
+                }
+                Ok(name)
+            }
             ChartEdit::Move(positions) => drawing.move_elements(positions),
             ChartEdit::Align(elements, alignment) => drawing.align(&elements, alignment),
             ChartEdit::Arrange => drawing.arrange(),

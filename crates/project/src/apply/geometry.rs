@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandtable_chart::{COORDINATE_LIMIT, Chart, Rect, Shape, arrange};
+use sandtable_chart::{COORDINATE_LIMIT, Chart, Lettering, Rect, Shape, arrange, clear_position};
+use sandtable_compiler::{Symbols, words};
+use sandtable_model::sentence::Span;
 use sandtable_model::{ElementId, Point, Variant, counted};
 
 use super::chart::{Drawing, Drawn};
@@ -152,6 +154,17 @@ impl Drawing<'_> {
             chart.shapes.iter().filter(|it| is_below(it) || it.id == *id).map(moved).collect(),
         )
         .map(drop)
+    }
+
+    /// Moves an element aside if it touches another, in either view.
+    pub(super) fn keep_clear(&mut self, id: ElementId, symbols: &Symbols) {
+        let spans = &|text: &str, is_test| {
+            words::sentence(symbols, text, is_test).unwrap_or_else(|| vec![Span::plain(text)])
+        };
+        let words = Lettering { spans, is_words: true };
+        if let Some(position) = clear_position(self.variant, &id, self.is_behavior, words) {
+            self.variant.positions.insert(id, on_canvas(position));
+        }
     }
 
     pub fn arrange(&mut self) -> Drawn {

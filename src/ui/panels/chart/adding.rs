@@ -81,7 +81,7 @@ impl Spot {
             snapping::on_grid(self.at)
         };
         let needs_typing = needs_typing && kind != ElementKind::Final;
-        let edit = scene.chart.edit(match (self.link, &kind) {
+        let edit = match (self.link, &kind) {
             (Link::From(from), kind) if !matches!(kind, ElementKind::Note(_)) => {
                 ChartEdit::Add { kind: kind.clone(), at, from: Some(from) }
             }
@@ -90,7 +90,8 @@ impl Spot {
                 ElementKind::Node(_) | ElementKind::Condition(_) | ElementKind::Compound(_),
             ) => ChartEdit::InsertNew { connector, kind, at },
             _ => ChartEdit::Add { kind, at, from: None },
-        });
+        };
+        let edit = scene.chart.edit(ChartEdit::KeepingClear(edit.into()));
         let edit = if needs_typing { Request::EditAndType(edit) } else { Request::Edit(edit) };
         Request::All(vec![edit, Request::Canvas(CanvasRequest::RevealSelection)])
     }

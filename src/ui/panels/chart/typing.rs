@@ -3,6 +3,7 @@
 use egui::{Align2, Area, Frame, Order, Ui};
 use sandtable_model::ElementId;
 use sandtable_model::expression::{Role, parse};
+use sandtable_project::ChartEdit;
 
 use super::camera::{self, Camera};
 use super::scene::Scene;
@@ -61,7 +62,15 @@ impl Typing {
             };
             let frame = Frame::popup(ui.style()).inner_margin(4);
             frame.show(ui, |ui| {
-                field.show(cx, ui, |text| scene.chart.edit(with_text(element, text)))
+                field.show(cx, ui, |text| {
+                    // A new element has its real size only now.
+                    let edit = with_text(element, text);
+                    scene.chart.edit(if self.is_new {
+                        ChartEdit::KeepingClear(edit.into())
+                    } else {
+                        edit
+                    })
+                })
             });
             ui.memory(|memory| memory.has_focus(id))
         });
