@@ -35,7 +35,6 @@ pub struct Slot<'a> {
     content: Option<Expr>,
     parent: Option<Expr>,
     wanted: Wanted<'a>,
-    role: Role,
 }
 
 #[derive(Clone, Copy)]
@@ -89,7 +88,6 @@ impl<'a> Slot<'a> {
             content: inward.next(),
             parent: inward.next(),
             wanted,
-            role,
         })
     }
 
