@@ -1,7 +1,7 @@
 //! What is written on shapes and connectors: formulas, or sentences.
 
-use sandtable_model::sentence::Span;
-use sandtable_model::{Connector, Element, ElementKind};
+use sandtable_model::sentence::{Span, Tone, words_of};
+use sandtable_model::{ChoiceBy, Connector, Each, Element, ElementKind};
 
 use crate::text::{Block, Style};
 
@@ -44,8 +44,14 @@ impl Lettering<'_> {
             ElementKind::Compound(steps) => {
                 self.push(&mut block, steps, false, Style::STEPS, width)
             }
-            ElementKind::Final if has_a_title => {}
-            ElementKind::Final => block.push_plain(["Done"], prose(main)),
+            ElementKind::Each(each) => {
+                block.push(self.of_each(each).into_iter(), prose(main));
+                block.push_plain([each.options().as_str()], prose(Style::BINDINGS));
+            }
+            ElementKind::Final(outcome) if has_a_title && outcome.is_empty() => {}
+            ElementKind::Final(_) | ElementKind::Choice(_) => {
+                block.push_plain([element.label().as_str()], prose(main))
+            }
             ElementKind::Note(text) => block.push_plain(text.lines(), prose(Style::NOTE)),
         }
         if block.is_empty() {
@@ -54,9 +60,47 @@ impl Lettering<'_> {
         block
     }
 
-    pub(crate) fn of_connector(self, connector: &Connector) -> Block {
+    /// An Each node's two texts. One that is still empty has words to click on.
+    fn of_each(self, each: &Each) -> [Vec<Span>; 2] {
+        let or_prompt = |text: &str, prompt: &str| match text.trim().is_empty() {
+            true => vec![Span { text: prompt.to_owned(), tone: Tone::Slot, source: Some(0..0) }],
+            false => (self.spans)(text, false),
+        };
+        let item = match self.is_words {
+            true => Span { tone: Tone::Slot, ..Span::plain(&words_of(&each.item)) },
+            false => Span::plain(&each.item),
+        };
+        let opening = [Span::plain("for each "), item, Span::plain(" of ")];
+        [
+            opening.into_iter().chain(self.as_a_slot(or_prompt(&each.of, "which list?"))).collect(),
+            or_prompt(&each.body, "do what?"),
+        ]
+    }
+
+    /// In words, a value that follows the chart's own words has the colour of a slot.
+    fn as_a_slot(self, spans: Vec<Span>) -> impl Iterator<Item = Span> {
+        let is_words = self.is_words;
+        spans
+            .into_iter()
+            .map(move |span| if is_words { Span { tone: Tone::Slot, ..span } } else { span })
+    }
+
+    /// A connector's label, given the choice that it leaves.
+    pub(crate) fn of_connector(self, connector: &Connector, choice: Option<ChoiceBy>) -> Block {
         let mut block = Block::default();
         block.push_plain([connector.title.as_str()], Style::CONNECTOR_TITLE);
+        if !connector.on.is_empty() {
+            block.push_plain([connector.on.as_str()], Style::CONNECTOR_TITLE);
+        }
+        if !connector.weight.is_empty() {
+            let opening =
+                Span::plain(if choice == Some(ChoiceBy::Score) { "score " } else { "weight " });
+            let spans =
+                [opening].into_iter().chain(self.as_a_slot((self.spans)(&connector.weight, false)));
+            let style =
+                if self.is_words { Style::LABEL.for_words(LABEL_WIDTH) } else { Style::LABEL };
+            block.push([spans.collect()].into_iter(), style);
+        }
         self.push(&mut block, &connector.bindings, false, Style::LABEL, LABEL_WIDTH);
         block
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use sandtable_model::{Connector, ElementId, Point, Variant};
+use sandtable_model::{ChoiceBy, Connector, ElementId, ElementKind, Point, Variant};
 
 use crate::index::Index;
 use crate::{Label, Lettering, Shape};
@@ -25,6 +25,8 @@ pub(crate) struct Link<'a> {
     pub from: usize,
     pub to: usize,
     pub priority: usize,
+    /// The choice that it leaves.
+    choice: Option<ChoiceBy>,
     pub has_badge: bool,
     pub label: Option<Label>,
 }
@@ -47,11 +49,16 @@ impl<'a> Outline<'a> {
             let Some(&from) = numbers.get(&connector.from) else { continue };
             leaving[from] += 1;
             let Some(&to) = numbers.get(&connector.to) else { continue };
-            let (priority, label) = (leaving[from], Label::new(connector, Lettering::PLAIN));
-            links.push(Link { connector, from, to, priority, has_badge: false, label });
+            let choice = match variant.elements[shapes[from].element].kind {
+                ElementKind::Choice(by) => Some(by),
+                _ => None,
+            };
+            let (priority, label) =
+                (leaving[from], Label::new(connector, choice, Lettering::PLAIN));
+            links.push(Link { connector, from, to, priority, choice, has_badge: false, label });
         }
         for link in &mut links {
-            link.has_badge = leaving[link.from] > 1;
+            link.has_badge = leaving[link.from] > 1 && link.choice != Some(ChoiceBy::Chance);
         }
         Self { variant, shapes, links }
     }
@@ -82,7 +89,7 @@ impl<'a> Outline<'a> {
             taken.insert(shape.rect);
         }
         for link in &mut self.links {
-            link.label = Label::new(link.connector, lettering);
+            link.label = Label::new(link.connector, link.choice, lettering);
         }
     }
 

@@ -1,7 +1,7 @@
 //! What is drawn for one connector.
 
 use glam::Vec2;
-use sandtable_model::{Connector, ConnectorId};
+use sandtable_model::{ChoiceBy, Connector, ConnectorId};
 
 use crate::{Lettering, Line, Rect};
 
@@ -26,7 +26,7 @@ pub struct Route {
     pub bounds: Rect,
 }
 
-/// A connector's title and bindings.
+/// A connector's title, outcome, weight and bindings.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub rect: Rect,
@@ -53,8 +53,12 @@ impl Route {
 
 impl Label {
     /// The connector's label, centred on the origin.
-    pub(crate) fn new(connector: &Connector, lettering: Lettering) -> Option<Self> {
-        let block = lettering.of_connector(connector);
+    pub(crate) fn new(
+        connector: &Connector,
+        choice: Option<ChoiceBy>,
+        lettering: Lettering,
+    ) -> Option<Self> {
+        let block = lettering.of_connector(connector, choice);
         let rect = Rect::from_centre(Vec2::ZERO, block.size().ceil() + Vec2::new(8.0, 4.0));
         (!block.is_empty()).then(|| Self { rect, lines: block.into_lines(true) })
     }

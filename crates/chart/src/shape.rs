@@ -20,8 +20,10 @@ pub enum ShapeKind {
     Action,
     Call,
     Compound,
+    Each,
     Final,
     Condition,
+    Choice,
     Note,
 }
 
@@ -85,7 +87,7 @@ impl Shape {
 
         let block = lettering.of_element(element, kind == ShapeKind::Call, width);
         let mut size = block.size() + 2.0 * PADDING;
-        let corner_radius = if kind == ShapeKind::Condition {
+        let corner_radius = if matches!(kind, ShapeKind::Condition | ShapeKind::Choice) {
             (size.y / 2.0).min(MOST_PILL_RADIUS)
         } else {
             CORNER_RADIUS
@@ -120,6 +122,27 @@ impl Shape {
         let core = self.rect.grown(-self.corner_radius);
         (self.rect.contains(point) && core.nearest_to(point).distance(point) <= self.corner_radius)
             || self.tags.iter().any(|tag| tag.rect.contains(point))
+    }
+
+    /// The outline of a choice, clockwise from its left tip.
+    pub fn hexagon(&self) -> [Vec2; 6] {
+        let (Rect { min, max }, inset, middle) =
+            (self.rect, 0.7 * self.corner_radius, self.rect.centre().y);
+        [
+            (min.x, middle),
+            (min.x + inset, min.y),
+            (max.x - inset, min.y),
+            (max.x, middle),
+            (max.x - inset, max.y),
+            (min.x + inset, max.y),
+        ]
+        .map(Vec2::from)
+    }
+
+    /// The two bars inside the sides of an Each node, as on a flow chart's box for a loop.
+    pub fn side_bars(&self) -> [[Vec2; 2]; 2] {
+        let Rect { min, max } = self.rect;
+        [min.x + 6.0, max.x - 6.0].map(|x| [Vec2::new(x, min.y + 1.0), Vec2::new(x, max.y - 1.0)])
     }
 
     /// The words under a point that stand for part of a formula, with the area that they cover.
@@ -169,7 +192,9 @@ fn kind_of(element: &Element, is_behavior: &dyn Fn(&str) -> bool) -> ShapeKind {
         }
         ElementKind::Node(_) => ShapeKind::Action,
         ElementKind::Compound(_) => ShapeKind::Compound,
-        ElementKind::Final => ShapeKind::Final,
+        ElementKind::Each(_) => ShapeKind::Each,
+        ElementKind::Choice(_) => ShapeKind::Choice,
+        ElementKind::Final(_) => ShapeKind::Final,
         ElementKind::Condition(_) => ShapeKind::Condition,
         ElementKind::Note(_) => ShapeKind::Note,
     }

@@ -5,6 +5,8 @@ use std::ptr;
 
 use sandtable_model::{Behavior, Document, File, Project};
 
+use crate::each;
+
 /// Changes that leave every name with the meaning that it had.
 #[derive(Default)]
 pub(crate) struct Changes<'a> {
@@ -57,4 +59,6 @@ fn declare_the_same(old: &Behavior, new: &Behavior) -> bool {
     } = old;
     (name, help, phrase, parameters, mode, non_interruptible)
         == (&new.name, &new.help, &new.phrase, &new.parameters, &new.mode, &new.non_interruptible)
+        && old.outcomes() == new.outcomes()
+        && each::resuming(old).eq(each::resuming(new))
 }

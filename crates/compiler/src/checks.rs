@@ -2,6 +2,7 @@
 //! names are resolved and constant conditions are worked out. The rules about names read the documents.
 
 mod busy_loop;
+mod choices;
 mod condition_cycle;
 mod dead_end;
 mod early_result;
@@ -13,7 +14,9 @@ mod hidden_connector;
 mod hidden_names;
 mod lists;
 mod map_names;
+mod outcomes;
 mod shared_names;
+mod unheard_event;
 mod unreachable;
 mod variants;
 mod walks;
@@ -36,6 +39,9 @@ const RULES: &[fn(&FlowGraph) -> Vec<Problem>] = &[
     endless_recursion::check,
     endless_handler::check,
     variants::check,
+    outcomes::check,
+    choices::check,
+    unheard_event::check,
 ];
 
 pub(crate) fn run(lowered: &Lowered, problems: &mut Vec<Problem>) {

@@ -4,6 +4,7 @@
 //! release adds never changes what a project means.
 
 mod callables;
+mod events;
 mod first_values;
 mod populations;
 mod rosters;
@@ -41,7 +42,10 @@ pub(crate) fn declare(
     declarer.core();
     declarer.callable_names();
     declarer.values();
+    declarer.group_variables();
     declarer.signatures();
+    declarer.group_names();
+    declarer.events();
     declarer.descriptor_rules();
     declarer.order_first_values();
     declarer.populations();

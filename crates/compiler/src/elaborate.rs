@@ -3,10 +3,12 @@
 use sandtable_model::Project;
 
 use crate::cases::{self, Library};
+use crate::each;
 use crate::generated::{GeneratedFile, SourceMap};
 
 /// Each construct's generator. It is given the author's project, with its cases resolved.
-const GENERATORS: &[fn(&Project, &Library) -> Vec<GeneratedFile>] = &[cases::generate];
+const GENERATORS: &[fn(&Project, &Library) -> Vec<GeneratedFile>] =
+    &[cases::generate, each::generate];
 
 /// The project with its generated files, or `None` if it needs none.
 pub(crate) fn elaborate(project: &Project, cases: &Library) -> Option<(Project, SourceMap)> {

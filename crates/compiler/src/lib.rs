@@ -7,6 +7,7 @@ pub mod cases;
 mod changes;
 mod checks;
 mod declare;
+mod each;
 mod elaborate;
 mod generated;
 mod lower;

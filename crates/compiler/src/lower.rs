@@ -12,12 +12,13 @@ use sandtable_model::{
     Problem, Project, Remedy, did_you_mean,
 };
 use sandtable_runtime::code::{
-    Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type, Variant,
+    ChoiceBy, Code, Condition, Connector, Expr, Formula, Node, NodeKind, Op, Step, Target, Type,
+    Variant,
 };
 
 use crate::mentions::{Owner, Unit};
 use crate::repeats::duplicate;
-use crate::{Scope, Symbols};
+use crate::{Scope, Symbols, each};
 use pieces::{Counts, Source};
 pub(crate) use pieces::{Lowered, Part, Piece};
 
@@ -97,7 +98,7 @@ fn remedy_for_no_initial_node(variant: &model::Variant) -> Remedy {
     let is_entered =
         |id: &ElementId| variant.connectors.iter().any(|connector| connector.to == *id);
     let nodes = variant.elements.iter().filter(|element| element.is_node());
-    let likeliest = nodes.min_by_key(|it| (it.kind == ElementKind::Final, is_entered(&it.id)));
+    let likeliest = nodes.min_by_key(|it| (it.is_final(), is_entered(&it.id)));
     let Some(node) = likeliest else { return remedy };
     let edit = ChartEdit::Mark(Mark::Initial, Some(node.id.clone()));
     remedy.with_fix(format!("Start at {}", node.label()), edit)
@@ -172,19 +173,42 @@ impl<'a> Lowering<'a> {
         }
         self.scope.enter(&element.id);
         let (id, label) = (element.id.to_string(), element.label());
-        let mut steps = Vec::new();
-        let kind = match &element.kind {
+        let (mut steps, mut outcome) = (Vec::new(), None);
+        let mut kind = match &element.kind {
             ElementKind::Note(_) => return,
             ElementKind::Condition(text) => {
-                let bindings = self.bindings(&element.bindings, part);
+                if !element.bindings.is_empty() {
+                    self.scope.await_events_of(text);
+                }
+                let bindings = self.bindings_on_trial(&element.bindings, part);
+                self.scope.awaited.clear();
                 let test = self.scope.test(text, Role::Condition);
                 self.report(part, |it| it.field("if"));
-                self.targets
-                    .insert(&element.id, Target::Condition(self.code.conditions.len() as u32));
-                self.code.conditions.push(Condition { id, label, bindings, test, exits: 0..0 });
-                return self.noted.conditions.push((self.position, part));
+                let condition = Condition { id, label, bindings, test, choice: None, exits: 0..0 };
+                return self.condition(element, condition, part);
             }
-            ElementKind::Final => NodeKind::Final,
+            ElementKind::Choice(by) => {
+                let bindings = self.bindings_on_trial(&element.bindings, part);
+                let test =
+                    Formula { text: "".into(), expr: Expr::constant(true.into(), Type::Bool) };
+                let choice = Some(match by {
+                    model::ChoiceBy::Chance => ChoiceBy::Chance,
+                    model::ChoiceBy::Score => ChoiceBy::Score,
+                });
+                return self.condition(
+                    element,
+                    Condition { id, label, bindings, test, choice, exits: 0..0 },
+                    part,
+                );
+            }
+            ElementKind::Final(named) => {
+                outcome = (!named.is_empty()).then(|| named.as_str().into());
+                NodeKind::Final
+            }
+            ElementKind::Each(each) => {
+                steps = self.each(element, each, part);
+                NodeKind::Each
+            }
             ElementKind::Compound(texts) => {
                 for (index, text) in texts.iter().enumerate() {
                     steps.extend(self.scope.steps(text, Role::Step));
@@ -208,12 +232,88 @@ impl<'a> Lowering<'a> {
             let place = part.within(&self.place);
             let remedy = "Split it into several nodes.";
             self.noted.problems.push(Problem::error("wrong-count", place, &cause, remedy));
-            steps = vec![Step::Do(broken(cause, Type::Any))];
+            (kind, steps) = (NodeKind::Action, vec![Step::Do(broken(cause, Type::Any))]);
         }
         self.targets.insert(&element.id, Target::Node(self.code.nodes.len() as u32));
         let variant = self.code.variants.len() as u32;
-        self.code.nodes.push(Node { id, label, variant, kind, steps, exits: 0..0 });
+        self.code.nodes.push(Node { id, label, variant, kind, steps, outcome, exits: 0..0 });
         self.noted.nodes.push((self.position, part));
+    }
+
+    fn condition(&mut self, element: &'a Element, condition: Condition, part: Part) {
+        self.targets.insert(&element.id, Target::Condition(self.code.conditions.len() as u32));
+        self.code.conditions.push(condition);
+        self.noted.conditions.push((self.position, part));
+    }
+
+    /// An Each node's bindings, the step that begins a round, the step that binds the item, and what it does.
+    fn each(&mut self, element: &Element, source: &model::Each, part: Part) -> Vec<Step> {
+        let mut steps = self.bindings(&element.bindings, part);
+        let prefix = match source.resume {
+            true => each::global_prefix(self.behavior, self.source, &element.id),
+            false => element.id.to_string(),
+        };
+        let round = self.scope.each_step(source, &prefix);
+        self.report(part, |it| it.field("of"));
+        let item = self.scope.item_step(source, &round);
+        self.report(part, |it| it.field("item"));
+        steps.extend([Step::Each(Box::new(round)), item]);
+        steps.extend(self.scope.steps(&source.body, Role::Node));
+        let takes_time =
+            matches!(steps.last(), Some(Step::Call(_) | Step::Start { .. } | Step::Wait(_)));
+        if source.forever && !takes_time && !self.scope.has_mistakes() {
+            let cause = "this node repeats for ever, but what it does takes no time";
+            let remedy = "End it with a call or a lasting action, or let it run once.";
+            let place = self.place(part).field("forever");
+            self.noted.problems.push(Problem::error("wrong-type", place, cause, remedy));
+            steps.push(Step::Do(broken(cause.to_owned(), Type::Any)));
+        }
+        self.report(part, |it| it.field("do"));
+        steps
+    }
+
+    /// The weight of a connector out of a choice. Without one, all have the same chance, or a score of 0.
+    fn weight(
+        &mut self,
+        source: &model::Connector,
+        from: Option<Target>,
+        part: Part,
+    ) -> Option<Box<Formula>> {
+        let by = match from? {
+            Target::Condition(index) => self.code.conditions[index as usize].choice,
+            Target::Node(_) => None,
+        };
+        let text = match (by, source.weight.trim().is_empty()) {
+            (None, true) => return None,
+            (None, false) => {
+                let remedy = Remedy::from("Put a choice before it, or take the weight away.")
+                    .with_fix(
+                        "Take the weight away",
+                        ChartEdit::SetConnector(model::Connector {
+                            weight: String::new(),
+                            ..source.clone()
+                        }),
+                    );
+                let cause =
+                    "this weight counts for nothing, because the connector leaves no choice";
+                let place = self.place(part).field("weight");
+                self.noted.problems.push(Problem::warning("choice", place, cause, remedy));
+                return None;
+            }
+            (Some(ChoiceBy::Chance), true) => "1",
+            (Some(ChoiceBy::Score), true) => "0",
+            (Some(_), false) => &source.weight,
+        };
+        let weight = self.scope.formula(text, Type::Float, Role::Weight, "a weight");
+        self.report(part, |it| it.field("weight"));
+        Some(Box::new(weight))
+    }
+
+    fn bindings_on_trial(&mut self, texts: &[String], owner: Part) -> Vec<Step> {
+        self.scope.is_on_trial = true;
+        let steps = self.bindings(texts, owner);
+        self.scope.is_on_trial = false;
+        steps
     }
 
     fn place(&self, part: Part) -> Place {
@@ -244,11 +344,12 @@ impl<'a> Lowering<'a> {
         for (index, source) in self.source.connectors.iter().enumerate() {
             let part = Part::Connector(index);
             self.scope.enter(&source.id);
-            let bindings = self.bindings(&source.bindings, part);
+            let bindings = self.bindings_on_trial(&source.bindings, part);
             let from = self.find(&source.from, |it| part.within(it).field("from"));
             let target = self
                 .find(&source.to, |it| Part::EndOfConnector(index).within(it))
                 .or_else(|| from.and_then(|_| self.missing_end(source, index)));
+            let weight = self.weight(source, from, part);
             if let (Some(from), Some(target)) = (from, target) {
                 found.push((
                     from,
@@ -256,6 +357,8 @@ impl<'a> Lowering<'a> {
                         id: source.id.to_string(),
                         bindings,
                         interrupt: source.interrupt,
+                        on: (!source.on.is_empty()).then(|| source.on.as_str().into()),
+                        weight,
                         target,
                     },
                     part,
@@ -306,6 +409,7 @@ impl<'a> Lowering<'a> {
                 variant,
                 kind: NodeKind::Action,
                 steps,
+                outcome: None,
                 exits: 0..0,
             });
             self.noted.nodes.push((self.position, Part::Always));
@@ -317,7 +421,14 @@ impl<'a> Lowering<'a> {
     fn missing_end(&mut self, connector: &model::Connector, index: usize) -> Option<Target> {
         let test = broken(self.noted.problems.last()?.cause.clone(), Type::Bool);
         let (id, label) = (connector.id.to_string(), connector.to.to_string());
-        self.code.conditions.push(Condition { id, label, bindings: Vec::new(), test, exits: 0..0 });
+        self.code.conditions.push(Condition {
+            id,
+            label,
+            bindings: Vec::new(),
+            test,
+            choice: None,
+            exits: 0..0,
+        });
         self.noted.conditions.push((self.position, Part::EndOfConnector(index)));
         Some(Target::Condition(self.code.conditions.len() as u32 - 1))
     }

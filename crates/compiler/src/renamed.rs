@@ -74,6 +74,20 @@ impl Gathered {
         for attribute in &catalog.attributes {
             self.add(NameKind::Global, "", &attribute.name, &attribute.formerly);
         }
+        for group in &catalog.groups {
+            self.add(NameKind::Group, "", &group.name, &group.formerly);
+        }
+        for event in &catalog.events {
+            self.add(NameKind::Event, "", &event.name, &event.formerly);
+            for parameter in &event.parameters {
+                self.add(
+                    NameKind::EventParameter,
+                    &event.name,
+                    &parameter.name,
+                    &parameter.formerly,
+                );
+            }
+        }
         for action in &catalog.actions {
             self.add(NameKind::Action, "", &action.name, &action.formerly);
         }

@@ -33,6 +33,11 @@ pub struct Symbols {
     pub(crate) callables: BTreeMap<String, Callable>,
     /// The built-in ones, which `Core.Name()` reaches even where the project hides them.
     pub(crate) core: BTreeMap<String, Callable>,
+    pub(crate) events: BTreeMap<String, Callable>,
+    /// For each group that has a `per`, what gives its name in the run.
+    pub(crate) group_names: BTreeMap<String, Expr>,
+    /// The outcomes that each behavior's final nodes name.
+    pub(crate) outcomes: BTreeMap<String, Vec<String>>,
     pub(crate) constraints: Vec<Constraint>,
     /// The world reads each of these as a number from 0 to 1.
     pub(crate) world_attributes: &'static [Attribute],
@@ -45,6 +50,18 @@ pub(crate) enum Named {
     Variable(Slot),
     Constant(Expr),
     Category(u32),
+    Group,
+    Shared(SharedVariable),
+}
+
+/// A variable of which a group has one copy.
+#[derive(Clone, Debug)]
+pub(crate) struct SharedVariable {
+    pub group: String,
+    pub ty: Type,
+    /// None if its first value is wrong.
+    pub first: Option<Value>,
+    pub formerly: Vec<String>,
 }
 
 /// A function's name, one of its parameters' names, and what that parameter takes.
@@ -94,6 +111,42 @@ pub(crate) enum Target {
     Wait,
     /// `Is(descriptor)`, whose argument is read while compiling.
     Is,
+    Events(EventFunction),
+    /// An event, by its position in the program. Only `Send` takes a call of one.
+    Event(usize),
+}
+
+/// A built-in function whose arguments name groups, events or outcomes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum EventFunction {
+    Join,
+    Leave,
+    Send,
+    On,
+    Sends,
+    Takes,
+    Lapses,
+    Ends,
+}
+
+impl EventFunction {
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [
+            Self::Join,
+            Self::Leave,
+            Self::Send,
+            Self::On,
+            Self::Sends,
+            Self::Takes,
+            Self::Lapses,
+            Self::Ends,
+        ];
+        all.into_iter().find(|function| format!("{function:?}") == name)
+    }
+
+    fn is_a_tally(self) -> bool {
+        matches!(self, Self::Sends | Self::Takes | Self::Lapses | Self::Ends)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -114,12 +167,39 @@ impl Callable {
         match self.target {
             Target::Core(function) => function.can_be_watched(),
             Target::Over(function) => function != Over::OneOf,
+            Target::Events(function) => function.is_a_tally(),
             _ => matches!(self.kind, CallableKind::Predicate(_)),
         }
     }
 
     pub fn is_only_for_conditions(&self) -> bool {
         matches!(self.target, Target::Core(function) if function.is_timer())
+            || self.target == Target::Events(EventFunction::On)
+    }
+
+    /// Whether this argument names an event.
+    pub fn takes_an_event(&self, argument: usize) -> bool {
+        self.has_event_parameter(argument, &["event"])
+    }
+
+    /// Whether this argument names a group. That of `Send` may be an agent too.
+    pub fn takes_a_group(&self, argument: usize) -> bool {
+        self.has_event_parameter(argument, &["group", "to"])
+    }
+
+    pub fn sends_an_event(&self) -> bool {
+        self.target == Target::Events(EventFunction::Send)
+    }
+
+    /// What can follow the dot after an event's name: its parameters, and then its sender.
+    pub fn parts(&self) -> impl Iterator<Item = (&str, Type)> {
+        let parameters = self.parameters.iter().map(|it| (it.name.as_str(), it.ty));
+        parameters.chain([(sandtable_model::Event::SENDER, Type::Agent)])
+    }
+
+    fn has_event_parameter(&self, argument: usize, names: &[&str]) -> bool {
+        matches!(self.target, Target::Events(_))
+            && self.parameters.get(argument).is_some_and(|it| names.contains(&it.name.as_str()))
     }
 
     /// Whether this argument is worked out for each item of a list, which it knows as `it`.
@@ -140,14 +220,21 @@ impl Callable {
     /// Whether it is a built-in function that came after version 1 of the format, when its name was free.
     pub(crate) fn is_newer_than_version_1(&self) -> bool {
         self.is_only_for_conditions()
-            || matches!(self.target, Target::Over(_) | Target::Wait | Target::Core(Core::Exists))
+            || matches!(
+                self.target,
+                Target::Over(_) | Target::Wait | Target::Events(_) | Target::Core(Core::Exists)
+            )
     }
 
     pub fn is_only_for_watching(&self) -> bool {
-        matches!(self.target, Target::Watch(_))
+        match self.target {
+            Target::Events(function) => function.is_a_tally(),
+            other => matches!(other, Target::Watch(_)),
+        }
     }
+
     pub fn is_built_in(&self) -> bool {
-        !matches!(self.target, Target::Behavior(_) | Target::Host(_))
+        !matches!(self.target, Target::Behavior(_) | Target::Host(_) | Target::Event(_))
     }
 }
 
@@ -159,6 +246,39 @@ impl Symbols {
     /// A built-in function, even one that the project hides.
     pub fn built_in(&self, name: &str) -> Option<&Callable> {
         self.core.get(name)
+    }
+
+    pub fn event(&self, name: &str) -> Option<&Callable> {
+        self.events.get(name)
+    }
+
+    /// Whatever has parameters under this name. An event hides the world's function and the built-in one.
+    pub fn event_or_callable(&self, name: &str) -> Option<&Callable> {
+        self.event(name).or_else(|| self.callable(name))
+    }
+
+    /// The events, sorted by name.
+    pub fn events(&self) -> impl Iterator<Item = &Callable> {
+        self.events.values()
+    }
+
+    pub fn is_group(&self, name: &str) -> bool {
+        matches!(self.values.get(name), Some(Named::Group))
+    }
+
+    /// Whether a name is a group's or a shared variable's.
+    pub fn is_of_a_group(&self, name: &str) -> bool {
+        matches!(self.values.get(name), Some(Named::Group | Named::Shared(_)))
+    }
+
+    /// The names of the groups, sorted.
+    pub fn groups(&self) -> impl Iterator<Item = &str> {
+        self.values.keys().map(String::as_str).filter(|name| self.is_group(name))
+    }
+
+    /// The outcomes that a behavior's final nodes name, sorted.
+    pub fn outcomes_of(&self, behavior: &str) -> &[String] {
+        self.outcomes.get(behavior).map_or(&[], Vec::as_slice)
     }
 
     /// What an expression is the opposite of, if it is `!x`, `not x` or `not(x)`. A project's own function `not` hides the last.

@@ -5,6 +5,8 @@
 
 mod calls;
 mod declared;
+mod each;
+mod events;
 mod flows;
 pub(crate) mod holders;
 mod lists;
@@ -89,6 +91,10 @@ pub struct Scope<'a> {
     item_types: BTreeMap<String, Type>,
     /// The type of the items of the list that a whole text must give.
     wanted_items: Option<Type>,
+    /// Whether bindings are on a path that is only being tried, and must be able to be undone.
+    pub(crate) is_on_trial: bool,
+    /// The events that the condition waits for whose bindings are being checked.
+    pub(crate) awaited: Vec<String>,
     /// The agents, groups, teams and sides that were named, with where.
     addressees: Vec<(String, Range<usize>)>,
     /// The names resolved so far. They are recorded only while [`Self::references`] asks for them.
@@ -116,6 +122,8 @@ impl<'a> Scope<'a> {
             item: None,
             item_types: BTreeMap::new(),
             wanted_items: None,
+            is_on_trial: false,
+            awaited: Vec::new(),
             addressees: Vec::new(),
             references: None,
             flows: Vec::new(),
@@ -162,14 +170,15 @@ impl<'a> Scope<'a> {
             let slot = locals.add(&local.name, false, ty, first.clone().unwrap_or(ty.zero()));
             unset.extend(first.is_none().then_some(slot));
         }
-        let variant = place.index_in("variants").unwrap_or_default();
-        Self {
-            variant,
+        let mut scope = Self {
+            variant: place.index_in("variants").unwrap_or_default(),
             locals,
             unset,
             item_types,
             ..Self::of_function(symbols, symbols.callable(&behavior.name))
-        }
+        };
+        scope.declare_items(variant);
+        scope
     }
 
     pub fn symbols(&self) -> &'a Symbols {
@@ -192,6 +201,9 @@ impl<'a> Scope<'a> {
             Role::Argument | Role::Words | Role::Watch => {
                 drop(self.formula(text, Type::Any, role, "an argument"))
             }
+            Role::List => drop(self.formula(text, Type::List, role, "an Each node")),
+            Role::Weight => drop(self.formula(text, Type::Float, role, "a weight")),
+            Role::Per => drop(self.formula(text, Type::Any, role, "this")),
             Role::FirstValue | Role::Constant => drop(self.fixed(text, Type::Any, role)),
         }
         self.warnings.clear();
@@ -323,13 +335,17 @@ impl<'a> Scope<'a> {
         )
     }
 
-    fn formula(&mut self, text: &str, ty: Type, role: Role, purpose: &str) -> Formula {
+    pub(crate) fn formula(&mut self, text: &str, ty: Type, role: Role, purpose: &str) -> Formula {
         self.role = role;
         let expr = match syntax::parse(text) {
             Ok(parsed) => self.expect_whole(&parsed, ty, purpose),
             Err(error) => self.broken_as(ty, error.into()),
         };
         Formula { text: text.into(), expr }
+    }
+
+    pub(crate) fn has_mistakes(&self) -> bool {
+        !self.mistakes.is_empty()
     }
 
     /// Whether there are mistakes, warnings or flows to hand over.
@@ -461,7 +477,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The hint only chooses among enum values that share a name.
-    fn expression(&mut self, source: &syntax::Expr, hint: Option<Type>) -> Expr {
+    pub(crate) fn expression(&mut self, source: &syntax::Expr, hint: Option<Type>) -> Expr {
         if let Some(ty) = hint {
             self.record_expected(source, Expected::Value(ty));
         }

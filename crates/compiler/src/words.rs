@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use sandtable_model::expression::{Binary, Expr, ExprKind, Statement, Unary, parse_as_statements};
 use sandtable_model::sentence::{Span, Tone, words_of};
+use sandtable_model::{Element, ElementKind};
 
 use crate::{CallableKind, Scope, Symbols, Type};
 
@@ -28,6 +29,28 @@ pub fn sentence(symbols: &Symbols, text: &str, is_test: bool) -> Option<Vec<Span
 /// As [`sentence`], as plain text. What is no formula yet stays as it is.
 pub fn in_words(symbols: &Symbols, text: &str, is_test: bool) -> String {
     sentence(symbols, text, is_test).map_or_else(|| text.to_owned(), |spans| Span::joined(&spans))
+}
+
+/// An element on one line, for lists and messages: its title, or else its sentence.
+pub fn of_element(symbols: &Symbols, element: &Element) -> String {
+    let said = |text: &String| in_words(symbols, text, false);
+    let words = match &element.kind {
+        _ if !element.title.trim().is_empty() => element.title.clone(),
+        ElementKind::Condition(test) => in_words(symbols, test, true),
+        ElementKind::Node(text) if !text.trim().is_empty() => said(text),
+        ElementKind::Node(_) | ElementKind::Compound(_) => {
+            element.texts().map(said).collect::<Vec<_>>().join(", then ")
+        }
+        ElementKind::Each(each) => {
+            format!("for each {} of {}, {}", words_of(&each.item), said(&each.of), said(&each.body))
+        }
+        ElementKind::Final(_) | ElementKind::Choice(_) | ElementKind::Note(_) => String::new(),
+    };
+    if words.trim().is_empty() {
+        element.label()
+    } else {
+        words.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
 }
 
 /// The words between the two sides of a comparison.
@@ -207,6 +230,14 @@ impl Writer<'_> {
                 self.test(value, false)
             }
             ExprKind::Call(call) => self.call(call, source, false),
+            ExprKind::Member(of, member)
+                if let Some(event) = of.as_name().and_then(|name| self.symbols.event(name)) =>
+            {
+                self.say(
+                    format!("the {}’s {}", words_of(&event.name), words_of(&member.text)),
+                    source,
+                )
+            }
             ExprKind::Member(of, member) => {
                 self.say(words_of(&member.text), source);
                 if !of.as_name().is_some_and(|name| self.symbols.types.contains_key(name)) {

@@ -34,6 +34,11 @@ pub(crate) fn progress(code: &Code, ticks: u64, length: u64) -> String {
     format!("{} of {} s", seconds(code, ticks), seconds(code, length))
 }
 
+/// How far an Each node has come, as in "item 2 of 5".
+pub(crate) fn item_of(position: usize, count: usize) -> String {
+    format!("item {} of {count}", count.min(position + 1))
+}
+
 /// A number to so many decimals, or more where it would otherwise read as zero.
 pub(crate) fn number(value: f64, decimals: usize) -> String {
     let text = trimmed(value, decimals);

@@ -111,9 +111,14 @@ impl Notes {
         let run = seen.run;
         self.changed.clear();
         match signal {
-            Signal::Operand(..) | Signal::Event(Event::Wrote(..) | Event::Acted(_)) => return,
+            Signal::Operand(..)
+            | Signal::Weighed(..)
+            | Signal::Event(Event::Wrote(..) | Event::Acted(_) | Event::Sent(..)) => return,
             Signal::Trying(connector) => self.searching = Some(Spot::Connector(connector)),
             Signal::Testing(condition) => self.searching = Some(Spot::Condition(condition)),
+            // A choice always holds, which is not worth showing.
+            Signal::Event(Event::Tested(..)) if matches!(self.searching, Some(Spot::Condition(it)) if run.code.conditions[it as usize].choice.is_some()) =>
+                {}
             Signal::Event(Event::Tested(site, holds)) => {
                 *entry(&mut self.chart_mut(agent, site).conditions, site.id) = (run.tick(), holds);
             }

@@ -1,6 +1,7 @@
 //! Names a place in a chart, in a way that outlives the program.
 
-use sandtable_model::{PartId, Project};
+use sandtable_compiler::{Symbols, words};
+use sandtable_model::{Element, PartId, Project};
 use sandtable_runtime::{Location, Site};
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +20,18 @@ impl Part {
 
     /// An element's text, or a connector's two ends.
     pub fn label(&self, project: &Project) -> String {
+        self.described(project, Element::label)
+    }
+
+    /// The same in words.
+    pub fn in_words(&self, project: &Project, symbols: &Symbols) -> String {
+        self.described(project, |element| words::of_element(symbols, element))
+    }
+
+    fn described(&self, project: &Project, describe: impl Fn(&Element) -> String) -> String {
         let variant =
             project.behavior(&self.behavior).and_then(|(_, it)| it.variants.get(self.variant));
-        let element = |id: &str| Some(variant?.element(id)?.label());
+        let element = |id: &str| variant?.element(id).map(&describe);
         let connector = || {
             let connector = variant?.connector(&self.id)?;
             Some(format!("{} → {}", element(&connector.from)?, element(&connector.to)?))

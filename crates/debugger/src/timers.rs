@@ -5,13 +5,13 @@ use sandtable_runtime::code::{Core, Expr, Op, Target};
 use sandtable_runtime::probe::FrameRef;
 
 use crate::RunState;
-use crate::display::{progress, seconds};
+use crate::display::{item_of, progress, seconds};
 use crate::why::{onward, parts_of};
 
 /// A timer that has begun, and has not run out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunningTimer<'a> {
-    /// The id of its condition, or of its `Wait` node.
+    /// The id of its condition, or of its `Wait` or Each node.
     pub id: &'a str,
     /// How much of it has passed, from 0 to 1.
     pub share: f32,
@@ -44,6 +44,13 @@ impl RunState {
                 let text = progress(code, waited, length);
                 RunningTimer { id: &node.id, share: waited as f32 / length as f32, text }
             });
+        let item = run.each_progress(agent, frame).filter(|_| !standing.is_done).map(
+            |(position, count)| RunningTimer {
+                id: &node.id,
+                share: position as f32 / count.max(1) as f32,
+                text: item_of(position, count),
+            },
+        );
         let in_condition = |connector: u32| {
             let Target::Condition(index) = code.connectors[connector as usize].target else {
                 return None;
@@ -55,7 +62,7 @@ impl RunState {
         let mut timers: Vec<_> = onward(code, node.exits.clone())
             .into_iter()
             .filter_map(in_condition)
-            .chain(wait)
+            .chain(item.or(wait))
             .collect();
         timers.sort_by_key(|timer| timer.id);
         timers.dedup();

@@ -8,6 +8,7 @@ mod sentence;
 
 mod answering;
 mod built_ins;
+mod choices;
 mod finding;
 mod operands;
 mod record;
@@ -41,9 +42,13 @@ pub enum Verdict {
     ShutOut,
     CallerWon,
     EarlierWon,
+    /// A choice picked another connector.
+    Outweighed,
     DeadEnd,
     /// The action or the call had not ended.
     Waiting,
+    /// It ended with another outcome than the one that the connector waits for.
+    OtherOutcome,
     ConditionFalse,
     ActionFailed,
     /// An error arose while it was tried.

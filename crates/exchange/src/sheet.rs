@@ -69,7 +69,10 @@ impl Sheet<'_> {
     }
 
     pub fn tooltip_of_connector(&self, id: &str) -> String {
-        self.variant.connector(id).map(|it| joined(&it.bindings, &it.comment)).unwrap_or_default()
+        self.variant
+            .connector(id)
+            .map(|it| joined(&it.texts().cloned().collect::<Vec<_>>(), &it.comment))
+            .unwrap_or_default()
     }
 }
 
@@ -85,9 +88,9 @@ pub(crate) fn colours(shape: &Shape) -> [&'static str; 2] {
         (ShapeKind::Final, _) => ["#fde9e8", "#c4302b"],
         (ShapeKind::Call, true) => ["#e3f6ea", "#1668c9"],
         (_, true) => ["#e3f6ea", "#177a45"],
-        (ShapeKind::Action | ShapeKind::Compound, _) => ["#f4f6f9", "#8892a2"],
+        (ShapeKind::Action | ShapeKind::Compound | ShapeKind::Each, _) => ["#f4f6f9", "#8892a2"],
         (ShapeKind::Call, _) => ["#e5f0fd", "#1668c9"],
-        (ShapeKind::Condition, _) => ["#f1ebfd", "#7350c8"],
+        (ShapeKind::Condition | ShapeKind::Choice, _) => ["#f1ebfd", "#7350c8"],
         (ShapeKind::Note, _) => ["#fdf6d3", "#d2bf62"],
     }
 }

@@ -45,7 +45,14 @@ fn shape(shape: &Shape) -> Markup {
             @let behind = Rect::from_centre(shape.rect.centre() + 4.0, shape.rect.size());
             (rect(behind, shape.corner_radius, [fill, line], 1.0))
         }
-        (rect(shape.rect, shape.corner_radius, [fill, line], 1.3))
+        @if shape.kind == ShapeKind::Choice {
+            polygon points=(shape.hexagon().map(point).join(" ")) fill=(fill) stroke=(line) stroke-width="1.3" {}
+        } @else {
+            (rect(shape.rect, shape.corner_radius, [fill, line], 1.3))
+        }
+        @if shape.kind == ShapeKind::Each {
+            @for bar in shape.side_bars() { polyline points=(bar.map(point).join(" ")) stroke=(line) {} }
+        }
         @if shape.kind == ShapeKind::Compound {
             (rect(shape.rect.grown(-3.5), shape.corner_radius / 2.0, ["none", line], 1.0))
         }

@@ -1,16 +1,19 @@
 //! A behavior as it is drawn: variants, their elements and the connectors between them.
 
+mod each;
 mod following;
 mod ids;
 mod overrides;
 mod stored;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::slice::from_ref;
 
 use serde::{Deserialize, Serialize};
 
-use crate::expression::Role;
+use crate::expression::{Role, last_called_name};
 use crate::{Parameter, Place, Variable, is_default};
+pub use each::Each;
 pub use ids::{ConnectorId, ElementId, PartId};
 pub use overrides::{Change, Difference, Overrides};
 
@@ -97,7 +100,7 @@ pub struct Element {
     /// A heading in the author's own words. A note has none.
     pub title: String,
     pub kind: ElementKind,
-    /// The bindings, each as `variable = expression`. Only nodes and conditions have any.
+    /// The bindings, each as `variable = expression`. A compound, a final node and a note have none.
     pub bindings: Vec<String>,
     pub comment: String,
 }
@@ -108,11 +111,26 @@ pub enum ElementKind {
     Node(String),
     /// Bindings, actions and calls that run within one tick.
     Compound(Vec<String>),
-    Final,
+    Each(Each),
+    /// It ends the behavior with this outcome, or with none if that is empty.
+    Final(String),
     Condition(String),
+    /// A path passes through it as through a condition, and it picks among its connectors by their weights.
+    Choice(ChoiceBy),
     /// Free text for the reader. It takes no connectors.
     Note(String),
 }
+
+/// How a choice picks: at random by weight, or the highest weight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ChoiceBy {
+    #[default]
+    Chance,
+    Score,
+}
+
+/// The outcome of a lasting action that failed. A final node may name it too.
+pub const FAILED: &str = "Failed";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -126,6 +144,12 @@ pub struct Connector {
     pub title: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub interrupt: bool,
+    /// The outcome with which its source must have ended. If empty, any will do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on: String,
+    /// The expression for its weight or score, if it leaves a choice.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub weight: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub bindings: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -145,16 +169,27 @@ impl Element {
 
     /// Whether execution can rest here.
     pub fn is_node(&self) -> bool {
-        matches!(self.kind, ElementKind::Node(_) | ElementKind::Compound(_) | ElementKind::Final)
+        !matches!(
+            self.kind,
+            ElementKind::Condition(_) | ElementKind::Choice(_) | ElementKind::Note(_)
+        )
+    }
+
+    pub fn is_final(&self) -> bool {
+        matches!(self.kind, ElementKind::Final(_))
     }
 
     /// Its expressions, in the order in which they run.
     pub fn texts(&self) -> impl Iterator<Item = &String> {
-        self.bindings.iter().chain(match &self.kind {
-            ElementKind::Node(text) | ElementKind::Condition(text) => std::slice::from_ref(text),
-            ElementKind::Compound(steps) => steps.as_slice(),
-            ElementKind::Final | ElementKind::Note(_) => &[],
-        })
+        let (list, own) = match &self.kind {
+            ElementKind::Node(text) | ElementKind::Condition(text) => (None, from_ref(text)),
+            ElementKind::Compound(steps) => (None, steps.as_slice()),
+            ElementKind::Each(each) => (Some(&each.of), from_ref(&each.body)),
+            ElementKind::Final(_) | ElementKind::Choice(_) | ElementKind::Note(_) => {
+                (None, &[][..])
+            }
+        };
+        self.bindings.iter().chain(list).chain(own)
     }
 
     /// One of its [`texts`](Self::texts) by its position, with what that is for.
@@ -166,6 +201,19 @@ impl Element {
             ElementKind::Node(text) if index == 0 => Some((Role::Node, text)),
             ElementKind::Condition(text) if index == 0 => Some((Role::Condition, text)),
             ElementKind::Compound(steps) => Some((Role::Step, steps.get_mut(index)?)),
+            ElementKind::Each(each) => {
+                [(Role::List, &mut each.of), (Role::Node, &mut each.body)].into_iter().nth(index)
+            }
+            _ => None,
+        }
+    }
+
+    /// The name that it ends by calling, if it is a node whose connectors wait for that.
+    pub fn last_called_name(&self) -> Option<String> {
+        match &self.kind {
+            ElementKind::Node(text) | ElementKind::Each(Each { body: text, .. }) => {
+                last_called_name(text)
+            }
             _ => None,
         }
     }
@@ -177,7 +225,12 @@ impl Element {
                 text.clone()
             }
             ElementKind::Compound(steps) => steps.join("; "),
-            ElementKind::Final => "Done".to_owned(),
+            ElementKind::Each(Each { item, of, body, .. }) => {
+                format!("for each {item} of {of}: {body}")
+            }
+            ElementKind::Final(outcome) if outcome.is_empty() => "Done".to_owned(),
+            ElementKind::Final(outcome) => outcome.clone(),
+            ElementKind::Choice(by) => by.label().to_owned(),
         };
         let text = if text.trim().is_empty() { self.bindings.join("; ") } else { text };
         let words: Vec<&str> = text.split_whitespace().collect();
@@ -185,7 +238,38 @@ impl Element {
     }
 }
 
+impl ElementKind {
+    /// A final node with no outcome.
+    pub const DONE: Self = Self::Final(String::new());
+}
+
+impl ChoiceBy {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Chance => "by chance",
+            Self::Score => "by score",
+        }
+    }
+}
+
+impl Behavior {
+    /// The outcomes that the final nodes of its variants name, sorted.
+    pub fn outcomes(&self) -> BTreeSet<&str> {
+        let elements = self.variants.iter().flat_map(|variant| &variant.elements);
+        let outcomes = elements.filter_map(|element| match &element.kind {
+            ElementKind::Final(outcome) => Some(outcome.as_str()),
+            _ => None,
+        });
+        outcomes.filter(|outcome| !outcome.is_empty()).collect()
+    }
+}
+
 impl Connector {
+    /// Its weight if it has one, and then its bindings.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        Some(&self.weight).filter(|weight| !weight.is_empty()).into_iter().chain(&self.bindings)
+    }
+
     fn plain_id(&self) -> ConnectorId {
         format!("{}>{}", self.from, self.to).into()
     }
@@ -253,8 +337,22 @@ impl Variant {
 
     /// Every expression on the chart.
     pub fn texts(&self) -> impl Iterator<Item = &String> {
-        let bindings = self.connectors.iter().flat_map(|connector| &connector.bindings);
-        self.elements.iter().flat_map(Element::texts).chain(bindings)
+        let of_connectors = self.connectors.iter().flat_map(Connector::texts);
+        self.elements.iter().flat_map(Element::texts).chain(of_connectors)
+    }
+
+    /// Whether it has a local of this name, be that declared or the item of an Each node.
+    pub fn has_local(&self, name: &str) -> bool {
+        self.locals.iter().any(|local| local.name == name)
+            || self.each_nodes().any(|(_, each)| each.item == name)
+    }
+
+    /// Each of its Each nodes, with its position among the elements.
+    pub fn each_nodes(&self) -> impl Iterator<Item = (usize, &Each)> {
+        self.elements.iter().enumerate().filter_map(|(index, element)| match &element.kind {
+            ElementKind::Each(each) => Some((index, each)),
+            _ => None,
+        })
     }
 
     /// Every expression on the chart with its place and role, given the variant's own place.
@@ -273,10 +371,17 @@ impl Variant {
                 ElementKind::Compound(steps) => {
                     texts.extend(place.items("steps", steps).map(with_role(Role::Step)))
                 }
-                ElementKind::Final | ElementKind::Note(_) => {}
+                ElementKind::Each(each) => texts.extend([
+                    (place.field("of"), Role::List, &mut each.of),
+                    (place.field("do"), Role::Node, &mut each.body),
+                ]),
+                ElementKind::Final(_) | ElementKind::Choice(_) | ElementKind::Note(_) => {}
             }
         }
         for (place, connector) in place.items("connectors", &mut self.connectors) {
+            if !connector.weight.is_empty() {
+                texts.push((place.field("weight"), Role::Weight, &mut connector.weight));
+            }
             texts.extend(
                 place.items("bindings", &mut connector.bindings).map(with_role(Role::Binding)),
             );

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Attribute, is_default};
+use crate::{Attribute, Variable, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,6 +19,54 @@ pub struct Catalog {
     pub actions: Vec<Action>,
     #[serde(skip_serializing_if = "is_default")]
     pub predicates: Vec<Predicate>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub groups: Vec<Group>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub events: Vec<Event>,
+}
+
+/// Agents that hear the same events and share variables.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub name: String,
+    /// An expression such as `MyTeam()`. If it is given, each of its values has a group of its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub per: String,
+    /// The variables of which the whole group has one copy.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shared: Vec<Variable>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
+}
+
+/// Something that agents and the game can send, and that a condition can wait for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Event {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parameters: Vec<Parameter>,
+    /// How it reads where it is sent.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub phrase: String,
+    /// How many seconds it waits to be taken, if not [`Self::USUAL_KEEPS`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keeps: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help: String,
+    /// Its earlier names, the oldest first, under which snapshots may know it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
+}
+
+impl Event {
+    pub const USUAL_KEEPS: f64 = 2.0;
+    /// The part that every event has besides its parameters.
+    pub const SENDER: &str = "sender";
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -125,8 +173,12 @@ impl Catalog {
         actions.chain(self.predicates.iter().map(|it| (&it.name, &it.parameters)))
     }
 
+    /// The same to be changed, and then those of each event.
     pub fn functions_mut(&mut self) -> impl Iterator<Item = (&String, &mut Vec<Parameter>)> {
         let actions = self.actions.iter_mut().map(|it| (&it.name, &mut it.parameters));
-        actions.chain(self.predicates.iter_mut().map(|it| (&it.name, &mut it.parameters)))
+        let predicates = self.predicates.iter_mut().map(|it| (&it.name, &mut it.parameters));
+        actions
+            .chain(predicates)
+            .chain(self.events.iter_mut().map(|it| (&it.name, &mut it.parameters)))
     }
 }

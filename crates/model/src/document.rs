@@ -7,8 +7,8 @@ use crate::experiment::Experiment;
 use crate::scenario::Numbers;
 use crate::test::When;
 use crate::{
-    Behavior, Catalog, Descriptors, Globals, Manifest, Map, Place, Population, Roster, Scenario,
-    StandIns, Variant,
+    Behavior, Catalog, Descriptors, ElementKind, Globals, Manifest, Map, Place, Population, Roster,
+    Scenario, StandIns, Variant,
 };
 
 /// One of the types that a [`Document`] can hold.
@@ -91,7 +91,10 @@ impl Document {
         let file = Place::file(path);
         match self {
             Self::Behavior(it) => vec![(&it.name, file.field("phrase"), &mut it.phrase)],
-            Self::Catalog(Catalog { actions, predicates, .. }) => {
+            Self::Catalog(Catalog { actions, predicates, events, .. }) => {
+                let events = file
+                    .items("events", events)
+                    .map(|(place, it)| (&*it.name, place.field("phrase"), &mut it.phrase));
                 let actions = file.items("actions", actions);
                 let actions =
                     actions.map(|(place, it)| (&*it.name, place.field("phrase"), &mut it.phrase));
@@ -99,7 +102,7 @@ impl Document {
                     [("phrase", &mut it.phrase), ("negation", &mut it.negation)]
                         .map(|(field, phrase)| (&*it.name, place.field(field), phrase))
                 });
-                actions.chain(predicates).collect()
+                actions.chain(predicates).chain(events).collect()
             }
             _ => Vec::new(),
         }
@@ -107,9 +110,15 @@ impl Document {
 
     /// Whether it has something that format 1 lacks, such as a title or a phrase.
     pub fn needs_format_2(&self) -> bool {
-        let has_a_title = |variant: &Variant| {
-            variant.elements.iter().any(|element| !element.title.is_empty())
-                || variant.connectors.iter().any(|connector| !connector.title.is_empty())
+        let is_new_kind = |kind: &ElementKind| match kind {
+            ElementKind::Final(outcome) => !outcome.is_empty(),
+            other => matches!(other, ElementKind::Each(_) | ElementKind::Choice(_)),
+        };
+        let has_a_new_part = |variant: &Variant| {
+            let mut texts =
+                variant.connectors.iter().flat_map(|it| [&it.title, &it.on, &it.weight]);
+            variant.elements.iter().any(|it| !it.title.is_empty() || is_new_kind(&it.kind))
+                || texts.any(|text| !text.is_empty())
         };
         match self {
             Self::Behavior(it) => {
@@ -118,10 +127,12 @@ impl Document {
                     || it
                         .variants
                         .iter()
-                        .any(|variant| variant.follows.is_some() || has_a_title(variant))
+                        .any(|variant| variant.follows.is_some() || has_a_new_part(variant))
             }
-            Self::Catalog(Catalog { actions, predicates, .. }) => {
-                actions.iter().any(|it| !it.phrase.is_empty())
+            Self::Catalog(Catalog { actions, predicates, groups, events, .. }) => {
+                !groups.is_empty()
+                    || !events.is_empty()
+                    || actions.iter().any(|it| !it.phrase.is_empty())
                     || predicates.iter().any(|it| !it.phrase.is_empty() || !it.negation.is_empty())
             }
             Self::Scenario(scenario) => (scenario.tests.iter().flat_map(|test| &test.expect))

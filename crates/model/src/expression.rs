@@ -19,6 +19,10 @@ pub enum Role {
     Step,
     Binding,
     Condition,
+    /// The list that an Each node goes through.
+    List,
+    /// The weight or score of a connector out of a choice.
+    Weight,
     /// One argument of a call, on its own.
     Argument,
     /// An argument for which plain words may stand, as a text.
@@ -29,10 +33,19 @@ pub enum Role {
     Watch,
     /// A descriptor's rule, which reads only attributes, globals and constants.
     Rule,
+    /// What tells an agent's group from the others of its name. It reads globals and predicates, and changes nothing.
+    Per,
     /// A global's or a constant's value, which may build on the first values of others.
     FirstValue,
     /// A value that reads no variable at all.
     Constant,
+}
+
+impl Role {
+    /// Whether the text is a test, which is true or false.
+    pub fn is_a_test(self) -> bool {
+        matches!(self, Self::Condition | Self::Expectation | Self::Rule)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

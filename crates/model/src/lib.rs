@@ -36,10 +36,12 @@ mod text;
 mod wording;
 
 pub use behavior::{
-    Behavior, Change, Connector, ConnectorId, Difference, Element, ElementId, ElementKind, Mode,
-    Overrides, PartId, Point, Variant,
+    Behavior, Change, ChoiceBy, Connector, ConnectorId, Difference, Each, Element, ElementId,
+    ElementKind, FAILED, Mode, Overrides, PartId, Point, Variant,
 };
-pub use catalog::{Action, Catalog, Direction, Enumeration, Handle, Parameter, Predicate};
+pub use catalog::{
+    Action, Catalog, Direction, Enumeration, Event, Group, Handle, Parameter, Predicate,
+};
 pub use causes::by_cause;
 pub use chart_edit::{Alignment, ChartEdit, Mark, Selection};
 pub use choices::Choices;

@@ -64,6 +64,8 @@ pub enum NameKind {
     /// An action, a predicate or a behavior.
     Callable,
     Behavior,
+    Event,
+    Group,
     /// An element of the problem's own chart, by its id.
     Element,
     Other,

@@ -5,7 +5,9 @@ mod colouring;
 mod completion;
 mod slots;
 
-pub use arguments::{CallForm, call_template, is_plain_words, signature_at, starting_call};
+pub use arguments::{
+    CallForm, call_template, call_templates, is_plain_words, signature_at, starting_call,
+};
 pub(crate) use arguments::{argument_list, stand_in_argument};
 pub use colouring::{Class, classify, coloured};
 pub use completion::{Completion, Completions, complete};

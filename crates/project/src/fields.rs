@@ -195,9 +195,59 @@ impl Walk<'_> {
     fn behavior(&mut self, file: &Place, it: &mut Behavior) {
         let name = self.heading(file, Symbol::Callable, &mut it.name, &mut it.help);
         self.label(file.field("colour"), &mut it.colour);
+        let parameters: Vec<String> = it.parameters.iter().map(|it| it.name.clone()).collect();
         self.parameters(file, &name, &mut it.parameters);
         for (index, (place, variant)) in file.items("variants", &mut it.variants).enumerate() {
-            self.variant(&place, &ChartRef { behavior: name.clone(), variant: index }, variant);
+            let chart = ChartRef { behavior: name.clone(), variant: index };
+            self.items(&place, &chart, variant, &parameters);
+            self.outcomes(&place, &name, variant);
+            self.variant(&place, &chart, variant);
+        }
+    }
+
+    /// The first Each node that names an item declares it, unless it is a parameter or a declared local.
+    fn items(
+        &mut self,
+        place: &Place,
+        chart: &ChartRef,
+        variant: &mut Variant,
+        parameters: &[String],
+    ) {
+        let mut declared: Vec<String> =
+            variant.locals.iter().map(|local| local.name.clone()).collect();
+        for (place, element) in place.items("elements", &mut variant.elements) {
+            let ElementKind::Each(each) = &mut element.kind else { continue };
+            let name = each.item.clone();
+            let purpose = if parameters.contains(&name) {
+                Purpose::Names(Symbol::Parameter { of: chart.behavior.clone(), name })
+            } else if declared.contains(&name) {
+                Purpose::Names(Symbol::Local { of: chart.clone(), name })
+            } else {
+                declared.push(name.clone());
+                Purpose::Declares(Symbol::Local { of: chart.clone(), name })
+            };
+            self.field(place.field("item"), purpose, &mut each.item);
+        }
+    }
+
+    /// The outcomes that its final nodes name, and those of its callees that its connectors wait for.
+    fn outcomes(&mut self, place: &Place, behavior: &str, variant: &mut Variant) {
+        let mut outcome = |place: Place, of: String, text: &mut String| {
+            self.field(place, Purpose::Names(Symbol::Outcome { of, name: text.clone() }), text)
+        };
+        for (place, connector) in
+            place.items("connectors", &mut variant.connectors).filter(|(_, it)| !it.on.is_empty())
+        {
+            let source = variant.elements.iter().find(|element| element.id == connector.from);
+            let callee = source.and_then(|source| source.last_called_name());
+            outcome(place.field("on"), callee.unwrap_or_default(), &mut connector.on);
+        }
+        for (place, element) in place.items("elements", &mut variant.elements) {
+            if let ElementKind::Final(named) = &mut element.kind
+                && !named.is_empty()
+            {
+                outcome(place.field("outcome"), behavior.to_owned(), named);
+            }
         }
     }
 
@@ -244,6 +294,17 @@ impl Walk<'_> {
             let name = self.heading(&place, Symbol::Callable, &mut it.name, &mut it.help);
             self.parameters(&place, &name, &mut it.parameters);
             self.type_name(place.field("returns"), &mut it.returns);
+        }
+        for (place, it) in file.items("groups", &mut catalog.groups) {
+            self.heading(&place, Symbol::Global, &mut it.name, &mut it.help);
+            self.field(place.field("per"), Purpose::Value("any".into()), &mut it.per);
+            for (place, variable) in place.items("shared", &mut it.shared) {
+                self.variable(&place, variable, Symbol::Global);
+            }
+        }
+        for (place, it) in file.items("events", &mut catalog.events) {
+            let name = self.heading(&place, Symbol::Callable, &mut it.name, &mut it.help);
+            self.parameters(&place, &name, &mut it.parameters);
         }
     }
 

@@ -9,8 +9,8 @@ use std::cmp::Reverse;
 use sandtable_compiler::Scope;
 use sandtable_model::expression::Role;
 use sandtable_model::{
-    ElementKind, File, Key, NameKind, Place, Problem, ProblemKind, UnknownName, Variable, Variant,
-    counted,
+    Catalog, ElementKind, Event, File, Group, Key, NameKind, Place, Problem, ProblemKind,
+    UnknownName, Variable, Variant, counted,
 };
 
 use crate::fields::{Purpose, visit_fields};
@@ -35,6 +35,7 @@ impl Session {
                 finder.take_suggestion(unknown),
                 finder.declare_local(unknown),
                 finder.make_behavior(unknown),
+                finder.declare_in_the_catalog(unknown),
             ],
             ProblemKind::Fixable(fixes) => {
                 fixes.iter().map(|(label, edit)| finder.on_chart(label, edit.clone())).collect()
@@ -169,6 +170,31 @@ impl FixFinder<'_> {
         })
     }
 
+    /// Declares a group, or an event with the parameters that its sending implies.
+    fn declare_in_the_catalog(&self, UnknownName { of, name, .. }: &UnknownName) -> Option<Fix> {
+        let path = self.session.home::<Catalog>();
+        let mut catalog = self.session.project().get::<Catalog>(&path).cloned().unwrap_or_default();
+        let implied = |text: &Text| {
+            implied_parameters(&mut self.scope(), &text.whole, text.place.span.as_ref()?)
+        };
+        let noun = match of {
+            NameKind::Group => {
+                catalog.groups.push(Group { name: name.clone(), ..Group::default() });
+                "group"
+            }
+            NameKind::Event => {
+                let parameters = self.texts().iter().find_map(implied).unwrap_or_default();
+                catalog.events.push(Event { name: name.clone(), parameters, ..Event::default() });
+                "event"
+            }
+            _ => return None,
+        };
+        Some(Fix {
+            label: format!("Declare the {noun} {name}"),
+            edit: Edit::SetCatalog { path, catalog },
+        })
+    }
+
     fn add_default_variant(&self) -> Option<Fix> {
         let behavior = self.found.title.clone();
         let edit = Edit::AddVariant { behavior, when: Default::default(), copy_of: None };
@@ -186,7 +212,14 @@ fn chart_text<'a>(variant: &'a Variant, place: &Place) -> Option<(Role, &'a Stri
         };
         return Some((Role::Binding, bindings.get(index)?));
     }
+    if let (Some(index), Key::Field("weight")) =
+        (place.index_in("connectors"), place.pointer.last()?)
+    {
+        return Some((Role::Weight, &variant.connectors.get(index)?.weight));
+    }
     match (&element?.kind, place.pointer.last()?) {
+        (ElementKind::Each(each), Key::Field("of")) => Some((Role::List, &each.of)),
+        (ElementKind::Each(each), Key::Field("do")) => Some((Role::Node, &each.body)),
         (ElementKind::Node(text), Key::Field("do")) => Some((Role::Node, text)),
         (ElementKind::Condition(text), Key::Field("if")) => Some((Role::Condition, text)),
         (ElementKind::Compound(steps), _) => {

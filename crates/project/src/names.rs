@@ -170,7 +170,7 @@ impl<'a> Names<'a> {
                 let symbol = if behavior.parameters.iter().any(|it| it.name == name) {
                     Symbol::Parameter { of: behavior.name.clone(), name: name.into() }
                 } else {
-                    variant.locals.iter().find(|it| it.name == name)?;
+                    variant.has_local(name).then_some(())?;
                     Symbol::Local { of: chart.clone(), name: name.into() }
                 };
                 Some((name.to_owned(), symbol))
@@ -197,12 +197,18 @@ impl<'a> Names<'a> {
 
     /// The mentions in an expression's text, in order, where a value of this type is wanted.
     fn read(&self, name_scope: &mut NameScope, text: &str, ty: Option<Type>) -> Vec<Mention> {
-        let NameScope { scope, locals } = name_scope;
+        let (NameScope { scope, locals }, code) = (name_scope, self.symbols.code());
         let mention = |Reference { name, to, span, is_quoted }| {
             let symbol = match to {
                 Referent::Variable if let Some(local) = locals.get(&name) => local.clone(),
                 Referent::Variable | Referent::Global => self.global(&name)?.0,
-                Referent::Callable => Symbol::Callable(name),
+                Referent::Callable | Referent::Event => Symbol::Callable(name),
+                Referent::EventPart(of) => {
+                    Symbol::Parameter { of: code.events[of].name.clone(), name }
+                }
+                Referent::Outcome(of) => {
+                    Symbol::Outcome { of: code.behaviors[of as usize].name.clone(), name }
+                }
                 Referent::Type => Symbol::Type(name),
                 Referent::Choice(of) => self.choice(Type::Enum(of), &name)?,
                 Referent::HiddenBuiltIn | Referent::AmbiguousChoice => return None,

@@ -10,7 +10,7 @@ pub struct ChartRef {
 /// Something that has a name, and so can be renamed and searched for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
-    /// A behavior, action or predicate.
+    /// A behavior, action, predicate or event.
     Callable(String),
     Parameter {
         of: String,
@@ -20,12 +20,17 @@ pub enum Symbol {
         of: ChartRef,
         name: String,
     },
-    /// A global variable, a constant or an attribute.
+    /// A global variable, a constant, an attribute, a group or a shared variable.
     Global(String),
     /// An enum, a handle or a category.
     Type(String),
     /// A value of an enum, or a descriptor of a category.
     Choice {
+        of: String,
+        name: String,
+    },
+    /// An outcome that the final nodes of a behavior name.
+    Outcome {
         of: String,
         name: String,
     },
@@ -38,7 +43,8 @@ impl Symbol {
         | Self::Type(name)
         | Self::Parameter { name, .. }
         | Self::Local { name, .. }
-        | Self::Choice { name, .. }) = self;
+        | Self::Choice { name, .. }
+        | Self::Outcome { name, .. }) = self;
         name
     }
 
@@ -50,7 +56,8 @@ impl Symbol {
         | Self::Type(name)
         | Self::Parameter { name, .. }
         | Self::Local { name, .. }
-        | Self::Choice { name, .. }) = &mut renamed;
+        | Self::Choice { name, .. }
+        | Self::Outcome { name, .. }) = &mut renamed;
         to.clone_into(name);
         renamed
     }

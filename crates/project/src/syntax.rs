@@ -104,7 +104,7 @@ impl Brackets {
     pub fn callee<'a>(&self, symbols: &'a Symbols) -> Option<&'a Callable> {
         let (name, _) = self.called.as_ref()?;
         match self.receiver.as_deref() {
-            None => symbols.callable(name),
+            None => symbols.callable(name).or_else(|| symbols.event(name)),
             Some("Core") => symbols.built_in(name),
             Some(_) => None,
         }

@@ -1,12 +1,14 @@
 //! Takes note of what agents do within a tick.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use sandtable_runtime::occurrence::Waiting;
 use sandtable_runtime::probe::{FrameRef, Look, Signal};
-use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Tracer};
+use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Tracer, Value};
 
+use crate::lapses::why_not_taken;
 use crate::tallies::Tallies;
-use crate::{Coverage, LogEntries};
+use crate::{Coverage, Topic};
 
 #[derive(Clone, Default)]
 pub(crate) struct EventRecorder {
@@ -22,13 +24,18 @@ pub(crate) struct EventRecorder {
 /// The faults of a tick, each with whether it has stopped its agent.
 type Faults = Vec<(AgentId, Fault, bool)>;
 
+/// The lines of a tick's story, each with its agent.
+type Told = Vec<(AgentId, String, Topic)>;
+
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(&EventRecorder, AgentId, Signal, Look, FrameRef);
 
 struct Tick<'a> {
     event_recorder: &'a mut EventRecorder,
     program: Program,
     seconds: f64,
-    log_entries: LogEntries,
+    told: Told,
+    /// Why each event that may lapse in this tick has not been taken, by receiver and event.
+    obstacles: BTreeMap<(AgentId, usize), String>,
     faults: Faults,
 }
 
@@ -46,7 +53,7 @@ impl EventRecorder {
         mut host: &mut dyn Host,
         seconds: f64,
         probe: Option<(Listener, Option<AgentId>)>,
-    ) -> (LogEntries, Faults) {
+    ) -> (Told, Faults) {
         // An agent's first behavior is there from its creation, so no event tells of it.
         for agent in runtime.agents() {
             if Some(agent.id()) > self.newest_agent {
@@ -61,7 +68,8 @@ impl EventRecorder {
             event_recorder: self,
             program,
             seconds,
-            log_entries: Vec::new(),
+            told: Vec::new(),
+            obstacles: obstacles(runtime.look()),
             faults: Vec::new(),
         };
         match probe {
@@ -69,7 +77,62 @@ impl EventRecorder {
             Some((listener, operands_of)) => runtime
                 .tick_traced(&mut host, &mut ProbedTick { tick: &mut tick, listener, operands_of }),
         }
-        (tick.log_entries, tick.faults)
+        (tick.told, tick.faults)
+    }
+}
+
+fn obstacles(run: Look) -> BTreeMap<(AgentId, usize), String> {
+    let mut found = BTreeMap::new();
+    for agent in run.agents().take_while(|_| !run.code.events.is_empty()).map(|agent| agent.id()) {
+        for Waiting { occurrence, .. } in run.events(agent).filter(|waiting| !waiting.was_taken) {
+            let event = occurrence.event;
+            if run.tick().saturating_sub(occurrence.tick)
+                >= run.ticks_in(run.code.events[event].keeps)
+            {
+                found.entry((agent, event)).or_insert_with(|| why_not_taken(run, agent, event));
+            }
+        }
+    }
+    found
+}
+
+impl Tick<'_> {
+    #[cold]
+    fn tell_of_an_event(&mut self, agent: AgentId, event: Event) {
+        let code = self.program.code();
+        let (text, topic) = match event {
+            Event::Sent(name, sent, to) => {
+                let group = if let Value::Text(group) = to {
+                    format!(" to {group}")
+                } else {
+                    String::new()
+                };
+                (
+                    format!(
+                        "sends {}{group}",
+                        code.print_call(name, &sent.arguments).trim_end_matches("()")
+                    ),
+                    Topic::Event,
+                )
+            }
+            Event::Took(name, _) => (format!("acts on {name}"), Topic::Event),
+            Event::Lapsed(name, sent) => {
+                let seconds = sent.tick as f64 / f64::from(code.rules.ticks_per_second);
+                let because = self
+                    .obstacles
+                    .get(&(agent, sent.event))
+                    .map(|clause| format!(", because {clause}"));
+                (
+                    format!(
+                        "misses {name}, which was sent at {seconds:.2} s and lapsed{}",
+                        because.unwrap_or_default()
+                    ),
+                    Topic::Lapse,
+                )
+            }
+            _ => return,
+        };
+        self.told.push((agent, text, topic));
     }
 }
 
@@ -87,7 +150,7 @@ impl Tracer for Tick<'_> {
             Event::Pushed(site) if site.origin.is_authored() => {
                 let name = self.program.variant_name(site);
                 if self.event_recorder.started.insert((agent, name.clone())) {
-                    self.log_entries.push((Some(agent), format!("starts {name}")));
+                    self.told.push((agent, format!("starts {name}"), Topic::Call));
                 }
             }
             Event::Raised(fault)
@@ -97,6 +160,9 @@ impl Tracer for Tick<'_> {
                     .insert((agent, fault.location().map(|it| it.id.clone()))) =>
             {
                 self.faults.push((agent, fault.clone(), false))
+            }
+            Event::Sent(..) | Event::Took(..) | Event::Lapsed(..) => {
+                self.tell_of_an_event(agent, event)
             }
             Event::Stopped(fault) => {
                 self.faults.retain(|it| it.0 != agent || it.1 != *fault);

@@ -7,6 +7,7 @@ mod coverage;
 mod event_recorder;
 mod factory;
 mod forcing;
+pub mod lapses;
 mod rehearsal;
 mod run_view;
 pub mod scenario;

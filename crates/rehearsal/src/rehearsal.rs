@@ -68,7 +68,7 @@ impl Rehearsal {
         let (world, forced) = (&RefCell::new(&mut *self.world), &self.forced);
         let runtime = &mut self.runtime;
         let host: &mut dyn Host = &mut Forcing { world, forced };
-        let (calls, faults) = match probe {
+        let (told, faults) = match probe {
             None => self.event_recorder.tick(runtime, host, seconds, None),
             Some(probe) => {
                 let (length, stops) = (self.length, &self.stops);
@@ -89,7 +89,10 @@ impl Rehearsal {
                 self.event_recorder.tick(runtime, host, seconds, Some((listener, operands_of)))
             }
         };
-        let mut lines = self.lines(calls, Topic::Call);
+        let mut lines: Vec<Line> = told
+            .into_iter()
+            .map(|(agent, text, topic)| self.line(Some(agent), text, topic))
+            .collect();
         for (agent, fault, has_stopped) in faults {
             lines.push(match has_stopped {
                 true => self.stop(agent, fault),

@@ -22,6 +22,10 @@ pub enum Topic {
     Sensed,
     Missed,
     Descriptor,
+    /// An event has been sent or taken.
+    Event,
+    /// An event has lapsed.
+    Lapse,
     /// A case has been retrieved.
     Case,
     CaseFailed,

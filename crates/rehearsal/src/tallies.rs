@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_runtime::watch::Tally;
+use sandtable_runtime::code::FAILED;
+use sandtable_runtime::watch::{Tallied, Tally};
 use sandtable_runtime::{ActionId, AgentId, Departure, Event, Progress};
 
 const START: Range<usize> = 0..1;
@@ -16,6 +17,8 @@ struct Record {
     /// The starts and finishes by name. The map is never walked, so its order decides nothing.
     tallies: foldhash::HashMap<String, [Tally; 2]>,
     under_way: BTreeMap<ActionId, String>,
+    /// Whether the frame that is about to leave has the outcome `Failed`.
+    is_failing: bool,
 }
 
 #[derive(Clone, Default)]
@@ -30,9 +33,18 @@ impl Tallies {
     pub fn note(&mut self, agent: AgentId, event: Event, seconds: f64) {
         match event {
             Event::Pushed(site) => self.tally(agent, site.behavior, START, seconds),
-            Event::Popped(site, Departure::Finished) => {
-                self.tally(agent, site.behavior, FINISH, seconds)
+            Event::Concluded(site, outcome) => {
+                self.count(agent, Tallied::Ended(site.behavior, outcome), seconds);
+                self.0.entry(agent).or_default().is_failing = outcome == FAILED;
             }
+            Event::Popped(site, Departure::Finished) => {
+                if !std::mem::take(&mut self.0.entry(agent).or_default().is_failing) {
+                    self.tally(agent, site.behavior, FINISH, seconds)
+                }
+            }
+            Event::Sent(name, ..) => self.count(agent, Tallied::Sent(name), seconds),
+            Event::Took(name, _) => self.count(agent, Tallied::Taken(name), seconds),
+            Event::Lapsed(name, _) => self.count(agent, Tallied::Lapsed(name), seconds),
             Event::Acted(name) => self.tally(agent, name, BOTH, seconds),
             Event::Started(action, name) => {
                 self.tally(agent, name, START, seconds);
@@ -46,6 +58,10 @@ impl Tallies {
             }
             _ => {}
         }
+    }
+
+    fn count(&mut self, agent: AgentId, tallied: Tallied, seconds: f64) {
+        self.tally(agent, &tallied.to_string(), START, seconds);
     }
 
     fn tally(&mut self, agent: AgentId, name: &str, which: Range<usize>, seconds: f64) {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::message::Message;
+use crate::occurrence::Waiting;
 use crate::schedule::Schedule;
 use crate::stack::{Action, Stack};
 use crate::{AgentId, Fault};
@@ -42,9 +43,20 @@ pub(crate) struct Extras {
     pub name: Option<Arc<str>>,
     pub parallel: Vec<Stack>,
     pub messages: VecDeque<Message>,
+    /// The events that have reached it and not expired, the oldest first.
+    pub events: VecDeque<Waiting>,
     /// Its schedule, unless it runs on every tick.
     pub schedule: Option<Schedule>,
     pub fault: Option<Fault>,
+}
+
+impl Extras {
+    pub fn remove_ended_stacks(&mut self) {
+        while let Some(index) = self.parallel.iter().position(|stack| stack.frames.is_empty()) {
+            self.parallel.remove(index);
+            self.events.iter_mut().for_each(|waiting| waiting.forget_lane(index + 1));
+        }
+    }
 }
 
 impl Agent {

@@ -2,6 +2,7 @@
 //!
 //! Internal to Sandtable. The runtime trusts its indexes and types.
 
+mod each;
 mod expression;
 mod first_values;
 mod indexes;
@@ -11,9 +12,11 @@ mod renamed;
 mod timed;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use each::Each;
 pub use expression::{
     Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Over, Pure, Watch,
 };
@@ -29,6 +32,8 @@ use crate::{Fault, List, Value};
 
 /// The greatest update frequency, which stands for the longest update period.
 pub const MOST_FREQUENCY: i32 = 100;
+/// The outcome of a lasting action that failed, and the one after which `Failed()` is true.
+pub const FAILED: &str = "Failed";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Code {
@@ -36,6 +41,7 @@ pub struct Code {
     pub enums: Vec<Enum>,
     pub handles: Vec<String>,
     pub functions: Vec<Function>,
+    pub events: Vec<EventType>,
     pub globals: Layout,
     /// The globals whose first value is built on the agent's other globals, each after those that it reads.
     pub first_values: Vec<(Slot, Expr)>,
@@ -128,6 +134,16 @@ pub struct Function {
     /// The type of a predicate's answer. An action has none.
     pub returns: Option<Type>,
     pub is_lasting: bool,
+}
+
+/// An event as the catalog declares it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EventType {
+    pub name: String,
+    /// The parameters, with their defaults as their first values.
+    pub parameters: Layout,
+    /// How many seconds it waits to be taken.
+    pub keeps: f64,
 }
 
 /// The variables of a variant, or the globals, with the values that they start with.
@@ -259,6 +275,8 @@ pub struct Node {
     pub kind: NodeKind,
     /// Its bindings, then what it does.
     pub steps: Vec<Step>,
+    /// The outcome that a final node names.
+    pub outcome: Option<Arc<str>>,
     pub exits: Range<u32>,
 }
 
@@ -271,6 +289,8 @@ pub enum NodeKind {
     /// Its last step calls a behavior.
     Call,
     Compound,
+    /// It has a [`Step::Each`], and takes the steps after that once for each item.
+    Each,
     Final,
 }
 
@@ -285,6 +305,7 @@ pub enum Step {
     /// The built-in lasting action, with its seconds.
     Wait(Formula),
     Call(Call),
+    Each(Box<Each>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -317,7 +338,16 @@ pub struct Condition {
     /// Steps that take no time: a binding, or the error of one that did not compile.
     pub bindings: Vec<Step>,
     pub test: Formula,
+    /// How it orders its connectors, if it is a choice. Its test is then `true`.
+    pub choice: Option<ChoiceBy>,
     pub exits: Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChoiceBy {
+    Chance,
+    Score,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -326,6 +356,10 @@ pub struct Connector {
     /// Steps that take no time, as a condition's bindings are.
     pub bindings: Vec<Step>,
     pub interrupt: bool,
+    /// The outcome with which the frame's call or lasting action must have ended.
+    pub on: Option<Arc<str>>,
+    /// Its weight or score. Each connector out of a choice has one.
+    pub weight: Option<Box<Formula>>,
     pub target: Target,
 }
 
@@ -339,7 +373,7 @@ impl Node {
     /// Whether a direct connector out of it waits for what it started.
     #[inline]
     pub fn waits(&self) -> bool {
-        matches!(self.kind, NodeKind::Call | NodeKind::Lasting)
+        matches!(self.kind, NodeKind::Call | NodeKind::Lasting | NodeKind::Each)
     }
 }
 

@@ -3,6 +3,7 @@
 //! Internal to Sandtable. A game records a [`Trace`](crate::Trace) instead.
 
 use crate::code::{ConnectorIndex, NodeIndex, PartIndex};
+use crate::occurrence::Occurrence;
 use crate::probe::{FrameRef, Look, Signal};
 use crate::{ActionId, AgentId, Fault, Progress, Site, Value};
 
@@ -32,6 +33,14 @@ pub enum Event<'a> {
     Started(ActionId, &'a str),
     Ended(ActionId, Progress),
     Cancelled(ActionId),
+    /// The top frame is about to leave the stack with this outcome.
+    Concluded(Site<'a>, &'a str),
+    /// The agent sent the event of this name, to an agent or to the group that a text names.
+    Sent(&'a str, &'a Occurrence, &'a Value),
+    /// The path that was taken has used an event up.
+    Took(&'a str, &'a Occurrence),
+    /// An event's time was up before any of the agent's stacks took it.
+    Lapsed(&'a str, &'a Occurrence),
     /// An error arose, which a catch node may yet handle.
     Raised(&'a Fault),
     Stopped(&'a Fault),

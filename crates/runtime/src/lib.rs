@@ -63,6 +63,8 @@ pub mod lists;
 mod machine;
 mod math;
 mod message;
+#[doc(hidden)]
+pub mod occurrence;
 mod operators;
 mod printing;
 #[doc(hidden)]

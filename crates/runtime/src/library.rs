@@ -5,9 +5,11 @@
 mod read;
 mod write;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::code::{Enum, Mode, NodeKind, Renamed, Rules, Spread, Type};
+use crate::code::{ChoiceBy, Enum, Mode, NodeKind, Renamed, Rules, Spread, Type};
 use crate::saved::SavedValue;
 use crate::stored::{check_version, digest, json};
 use crate::{Fault, Program};
@@ -23,6 +25,8 @@ struct Library {
     enums: Vec<Enum>,
     handles: Vec<String>,
     functions: Vec<Function>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    events: Vec<EventType>,
     globals: Vec<Variable>,
     /// Version 1 has none.
     #[serde(default)]
@@ -42,6 +46,14 @@ struct Function {
     parameters: Vec<(String, Type)>,
     returns: Option<Type>,
     lasting: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EventType {
+    name: String,
+    parameters: Vec<Variable>,
+    keeps: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,6 +111,8 @@ struct Node {
     label: String,
     kind: NodeKind,
     steps: Vec<StoredStep>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    outcome: Option<Arc<str>>,
     exits: Vec<Connector>,
 }
 
@@ -109,6 +123,8 @@ struct Condition {
     label: String,
     bindings: Vec<StoredStep>,
     test: Formula,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    choice: Option<ChoiceBy>,
     exits: Vec<Connector>,
 }
 
@@ -118,6 +134,10 @@ struct Connector {
     id: String,
     bindings: Vec<StoredStep>,
     interrupt: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    on: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    weight: Option<Formula>,
     to: Target,
 }
 
@@ -140,11 +160,30 @@ enum Reference {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum StoredStep {
-    Bind { variable: Reference, value: Formula },
+    Bind {
+        variable: Reference,
+        value: Formula,
+    },
     Do(Formula),
-    Start { function: u32, arguments: Vec<Formula> },
+    Start {
+        function: u32,
+        arguments: Vec<Formula>,
+    },
     Wait(Formula),
-    Call { behavior: u32, arguments: Vec<Formula>, outputs: Vec<(usize, Reference)> },
+    Call {
+        behavior: u32,
+        arguments: Vec<Formula>,
+        outputs: Vec<(usize, Reference)>,
+    },
+    Each {
+        list: Formula,
+        given: Reference,
+        order: Reference,
+        position: Reference,
+        forever: bool,
+        shuffle: bool,
+        resume: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

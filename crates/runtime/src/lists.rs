@@ -21,6 +21,18 @@ pub struct Iteration {
     pub(crate) has_met_an_empty_list: bool,
 }
 
+impl Iteration {
+    pub(crate) fn spend_item(&mut self) -> Result<(), Fault> {
+        if self.items_spent == MOST_ITEMS {
+            return Err(Fault::fatal(format!(
+                "this went through more than {MOST_ITEMS} items of lists in one tick"
+            )));
+        }
+        self.items_spent += 1;
+        Ok(())
+    }
+}
+
 pub(crate) fn iteration<'s, 'a>(scope: &'s mut impl Scope<'a>) -> Result<&'s mut Iteration, Fault> {
     scope
         .iteration()
@@ -91,12 +103,7 @@ fn value_for<'a>(
     formula: &'a Expr,
 ) -> Result<Value, Fault> {
     let under_way = iteration(scope)?;
-    if under_way.items_spent == MOST_ITEMS {
-        return Err(Fault::fatal(format!(
-            "this went through more than {MOST_ITEMS} items of lists in one tick"
-        )));
-    }
-    under_way.items_spent += 1;
+    under_way.spend_item()?;
     let outer = mem::replace(&mut under_way.item, item.clone());
     let value = scope.value(formula);
     iteration(scope)?.item = outer;

@@ -1,6 +1,9 @@
 //! Runs agents through a tick. This file has the loop of passes; its parts have a file each.
 
 mod builtins;
+mod choices;
+mod each;
+mod events;
 mod execute;
 mod frames;
 mod inbox;
@@ -14,6 +17,7 @@ mod variables;
 use std::collections::VecDeque;
 use std::mem;
 
+use events::Listening;
 use inbox::Looks;
 use recover::Recovery;
 use requests::Request;
@@ -39,6 +43,9 @@ pub(crate) struct Scratch {
     /// The old value of each variable that the search has bound.
     undo: Vec<(Slot, Value)>,
     path: Vec<Fork>,
+    /// The connectors of each choice on the path, with their ranks, in the order in which they are tried.
+    ranked: Vec<(f64, u32)>,
+    listening: Listening,
     requests: VecDeque<Request>,
     trail: Vec<u32>,
 }
@@ -113,6 +120,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let (code, shortcuts) = (self.code, self.shortcuts.filter(|_| !T::IS_ON));
         for seat in seats.iter().map(|it| *it as usize) {
             let Some(gap) = self.state.take_turn(code, seat) else { continue };
+            if !code.events.is_empty() {
+                self.expire_events(seat, gap);
+            }
             let agent = &mut self.state.agents[seat];
             if agent.status != Status::Running || agent.is_destroyed {
                 continue;
@@ -163,7 +173,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             lane += 1;
         }
         if let Some(extras) = &mut self.state.agents[seat].extras {
-            extras.parallel.retain(|stack| !stack.frames.is_empty());
+            extras.remove_ended_stacks();
         }
     }
 

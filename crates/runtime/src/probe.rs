@@ -3,7 +3,8 @@
 //! Internal to Sandtable. Numbers of nodes, conditions and connectors are those of [`Code`].
 
 use crate::code::{Code, Core, Expr, Op, Slot};
-use crate::stack::{Origin, Phase};
+use crate::occurrence::{Occurrence, Waiting};
+use crate::stack::{Origin, Phase, Stack};
 use crate::state::{State, global_for};
 use crate::timers::CooldownKey;
 use crate::{ActionId, AgentId, AgentView, Event, Fault, Host, Program, Runtime, Value};
@@ -17,6 +18,8 @@ pub enum Signal<'a> {
     Trying(u32),
     /// A condition is about to bind and be tested.
     Testing(u32),
+    /// A connector out of a choice has this weight or score.
+    Weighed(u32, f64),
     Operand(&'a Expr, &'a Value),
     /// A variable has been bound. The owner of a global may be another agent.
     Bound {
@@ -122,12 +125,41 @@ impl<'a> Look<'a> {
         extras.into_iter().flat_map(|it| &it.messages).map(|it| (it.sender, &it.kind, &it.data))
     }
 
+    /// The events that have reached an agent and not expired, the oldest first.
+    pub fn events(self, agent: AgentId) -> impl Iterator<Item = &'a Waiting> {
+        let extras =
+            self.state.seat(agent).and_then(|seat| self.state.agents[seat].extras.as_ref());
+        extras.into_iter().flat_map(|extras| &extras.events)
+    }
+
+    /// The last occurrence of each event that one of an agent's stacks has taken.
+    pub fn taken_events(self, agent: AgentId, lane: usize) -> impl Iterator<Item = &'a Occurrence> {
+        self.stack(agent, lane).into_iter().flat_map(Stack::taken_events).map(|taken| &**taken)
+    }
+
+    /// The outcome with which a frame's call or lasting action has ended, if it has one.
+    pub fn outcome(self, agent: AgentId, frame: FrameRef) -> Option<&'a str> {
+        self.stack(agent, frame.lane)
+            .filter(|it| frame.depth < it.frames.len())?
+            .outcome(frame.depth)
+    }
+
+    /// The position of the item that a frame's Each node has come to, and how many items there are.
+    pub fn each_progress(self, agent: AgentId, frame: FrameRef) -> Option<(usize, usize)> {
+        let standing = self.stack(agent, frame.lane)?.frames.get(frame.depth)?;
+        let (_, each) = self.code.node(standing.node).each().filter(|it| standing.step > it.0)?;
+        let read = |slot: Slot| self.read(agent, (!slot.is_global).then_some(frame), slot);
+        Some((read(each.position).number() as usize, read(each.order).items().len()))
+    }
+
+    fn stack(self, agent: AgentId, lane: usize) -> Option<&'a Stack> {
+        self.state.agents[self.state.seat(agent)?].stacks().nth(lane)
+    }
+
     /// The frames of one of an agent's stacks, from its base upward.
     pub fn standings(self, agent: AgentId, lane: usize) -> impl Iterator<Item = Standing> {
-        let stack =
-            self.state.seat(agent).and_then(|seat| self.state.agents[seat].stacks().nth(lane));
         let now = self.state.tick;
-        stack.into_iter().flat_map(move |stack| {
+        self.stack(agent, lane).into_iter().flat_map(move |stack| {
             stack.frames.iter().enumerate().map(move |(index, frame)| Standing {
                 node: frame.node,
                 has_begun: frame.phase != Phase::Entered,
@@ -148,7 +180,7 @@ impl<'a> Look<'a> {
     /// For a `Becomes`, it is how long the test has been false.
     pub fn ticks_counted(self, agent: AgentId, frame: FrameRef, timer: &Expr) -> Option<u64> {
         let Op::Core(function, _) = timer.op else { return None };
-        let stack = self.state.agents[self.state.seat(agent)?].stacks().nth(frame.lane)?;
+        let stack = self.stack(agent, frame.lane)?;
         let (node, now) = (stack.frames.get(frame.depth)?.node, self.state.tick);
         let timers = stack.timers(frame.depth).filter(|_| self.code.is_timed(node));
         match function {

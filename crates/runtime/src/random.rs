@@ -7,6 +7,7 @@ pub(crate) enum Purpose {
     Chance = 2,
     Rate = 3,
     Attribute = 4,
+    Choice = 5,
 }
 
 /// A number from 0 up to but not including 1. `docs/expressions.md` specifies this for ports.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::capacity::StackCapacity;
 use crate::machine::{Machine, Scratch};
+use crate::occurrence::Occurrence;
 use crate::saved::SavedValue;
 use crate::state::State;
 use crate::trace::{Entry, Recorder};
@@ -110,6 +111,43 @@ impl Runtime {
         code.global_called(name).map_or(Ok(()), |slot| code.require_exact(&value, slot.ty))?;
         self.set_variable(agent, None, name, value.clone())?;
         self.note(|code| Entry::Set(agent, name.to_owned(), SavedValue::of(code, &value)));
+        Ok(())
+    }
+
+    /// Sends one of the catalog's events to an agent, which hears it on its next turn. One that is gone hears nothing.
+    ///
+    /// Arguments that are left out have their defaults. One that its parameter would change is refused, as in [`spawn`](Self::spawn).
+    pub fn send(&mut self, agent: AgentId, event: &str, arguments: &[Value]) -> Result<(), Fault> {
+        self.send_to(&agent.into(), event, arguments)
+    }
+
+    /// Sends an event to each member of a group. The name of a group that has a `per` is followed by that value, as in `squad/alpha`.
+    pub fn send_to_group(
+        &mut self,
+        group: &str,
+        event: &str,
+        arguments: &[Value],
+    ) -> Result<(), Fault> {
+        self.send_to(&group.into(), event, arguments)
+    }
+
+    pub(crate) fn send_to(
+        &mut self,
+        to: &Value,
+        name: &str,
+        arguments: &[Value],
+    ) -> Result<(), Fault> {
+        let code = self.program.code();
+        let missing = || Fault::new(format!("there is no event `{name}`"));
+        let event = code.event_called(name).ok_or_else(missing)?;
+        for ((_, slot), argument) in code.events[event].parameters.variables.iter().zip(arguments) {
+            code.require_exact(argument, slot.ty)?;
+        }
+        let sent = Occurrence::new(code, event, arguments, None, self.state.tick)?;
+        self.state.send(code, to, &Arc::new(sent))?;
+        self.note(|code| {
+            Entry::Send(SavedValue::of(code, to), name.to_owned(), SavedValue::all(code, arguments))
+        });
         Ok(())
     }
 

@@ -157,7 +157,7 @@ impl Paths<'_> {
         exits.clone().try_rfold(otherwise, |otherwise, index| {
             let connector = &self.code.connectors[index as usize];
             let is_interrupt = is_interrupt || connector.interrupt;
-            connector.bindings.is_empty().then_some(())?;
+            (connector.bindings.is_empty() && connector.on.is_none()).then_some(())?;
             match connector.target {
                 // Only the machine starts a frame's timers.
                 Target::Node(node) if self.code.is_timed(node) => None,
@@ -171,7 +171,7 @@ impl Paths<'_> {
                 }
                 Target::Condition(index) => {
                     let condition = &self.code.conditions[index as usize];
-                    condition.bindings.is_empty().then_some(())?;
+                    (condition.bindings.is_empty() && condition.choice.is_none()).then_some(())?;
                     self.tests_left = self.tests_left.checked_sub(1)?;
                     let at_a_dead_end =
                         if self.code.rules.backtracking { otherwise } else { Next::STAY };

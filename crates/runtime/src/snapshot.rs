@@ -1,6 +1,8 @@
 //! A run as plain data. It names everything as the author does, so that it outlives an edit.
 
 mod check;
+mod events;
+mod outcomes;
 mod reading;
 mod renames;
 mod restore;
@@ -15,6 +17,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::events::SavedEvents;
+use self::outcomes::SavedOutcome;
 use self::timers::{SavedCooldown, SavedTimers};
 use crate::code::Renamed;
 use crate::saved::SavedValue;
@@ -48,9 +52,11 @@ pub struct Snapshot {
     seen: Vec<(AgentId, usize, Option<SavedMessage>)>,
     timers: Vec<SavedTimers>,
     cooldowns: Vec<SavedCooldown>,
+    outcomes: Vec<SavedOutcome>,
+    events: Vec<SavedEvents>,
 }
 
-/// The fields that every version of a snapshot has, and the timers if there are any.
+/// The fields that every version of a snapshot has, and the later ones where they are not empty.
 #[derive(Serialize)]
 struct Hashed<'a> {
     version: u32,
@@ -65,6 +71,10 @@ struct Hashed<'a> {
     timers: &'a [SavedTimers],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     cooldowns: &'a [SavedCooldown],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    outcomes: &'a [SavedOutcome],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    events: &'a [SavedEvents],
 }
 
 /// Something in a snapshot that an edited program has no place for. It prints as a sentence for a log.
@@ -172,7 +182,7 @@ impl Snapshot {
         let Self {
             seed, tick, last_agent, last_action, ref agents, ref groups, ref boards, ..
         } = *self;
-        let Self { timers, cooldowns, .. } = self;
+        let Self { timers, cooldowns, outcomes, events, .. } = self;
         Hashed {
             version: 1,
             seed,
@@ -184,6 +194,8 @@ impl Snapshot {
             boards,
             timers,
             cooldowns,
+            outcomes,
+            events,
         }
     }
 

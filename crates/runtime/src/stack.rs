@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::capacity::StackCapacity;
-use crate::code::{Code, Mode, Slot};
+use crate::code::{Code, FAILED, Mode, Slot};
 use crate::message::Message;
+use crate::occurrence::Occurrence;
 use crate::timers::{Stopwatch, Timers};
 use crate::{ActionId, Fault, Value};
 
@@ -24,6 +25,8 @@ struct More {
     /// The details of each frame, up to the highest that has needed any.
     details: Vec<Detail>,
     seen: Seen,
+    /// The last occurrence of each event that a path on this stack has taken.
+    taken: Vec<Arc<Occurrence>>,
 }
 
 /// The message that a stack has seen and not yet dropped.
@@ -88,6 +91,10 @@ pub(crate) struct Detail {
     pub caught: Option<Box<Caught>>,
     /// The error that it raises in its parent once its always block is through.
     pub pending: Option<Fault>,
+    /// The outcome of its last call.
+    pub outcome: Option<Arc<str>>,
+    /// The outcome of the final node that it has reached, which it keeps through its always block.
+    pub ending: Option<Arc<str>>,
     /// They stay for the next frame at this depth, so a steady tick does not allocate.
     pub timers: Option<Box<Timers>>,
 }
@@ -303,6 +310,47 @@ impl Stack {
         } else {
             None
         }
+    }
+
+    /// Notes that a frame waits for something new.
+    #[inline]
+    pub fn clear_ending(&mut self, index: usize) {
+        let frame = &mut self.frames[index];
+        (frame.done, frame.failed) = (false, false);
+        if let Some(detail) = self.more.as_mut().and_then(|more| more.details.get_mut(index)) {
+            detail.outcome = None;
+        }
+    }
+
+    /// The outcome with which a frame's call or lasting action has ended, if it has one.
+    pub fn outcome(&self, index: usize) -> Option<&str> {
+        match self.frames[index] {
+            Frame { done: false, .. } => None,
+            Frame { failed: true, .. } => Some(FAILED),
+            _ => self.detail(index)?.outcome.as_deref(),
+        }
+    }
+
+    pub fn taken_events(&self) -> &[Arc<Occurrence>] {
+        self.more.as_ref().map_or(&[], |more| &more.taken)
+    }
+
+    pub fn take_event(&mut self, occurrence: Arc<Occurrence>) {
+        let taken = &mut self.more.get_or_insert_default().taken;
+        taken.retain(|earlier| earlier.event != occurrence.event);
+        taken.push(occurrence);
+    }
+
+    /// A part of the last occurrence of an event that it has taken.
+    pub fn event_part(&self, code: &Code, event: &Value, part: &Value) -> Result<Value, Fault> {
+        let event = event.number() as usize;
+        let taken = self.taken_events().iter().find(|occurrence| occurrence.event == event);
+        taken.map(|occurrence| occurrence.part(part)).ok_or_else(|| {
+            let name = code.events.get(event).map_or("", |declared| &declared.name);
+            Fault::new(format!(
+                "no `{name}` has been taken yet; wait for one with `On({name})` first"
+            ))
+        })
     }
 
     pub fn timers(&self, frame: usize) -> Option<&Timers> {

@@ -109,8 +109,8 @@ impl State {
         self.groups.get(group).map_or(0, |members| members.len() as i32)
     }
 
-    pub fn read_board(&self, board: &str, key: &str) -> Value {
-        self.boards.get(board).and_then(|board| board.get(key)).cloned().into()
+    pub fn read_board(&self, board: &str, key: &str, otherwise: Value) -> Value {
+        self.boards.get(board).and_then(|board| board.get(key)).cloned().unwrap_or(otherwise)
     }
 
     pub fn write_global(&mut self, code: &Code, seat: usize, slot: Slot, value: Value) {
@@ -206,8 +206,7 @@ impl State {
             {
                 self.calendar.release(schedule, self.tick);
             }
-            let unread = agent.extras.iter().flat_map(|extras| &extras.messages);
-            self.storage.release(unread.map(Storage::size_of_message).sum());
+            self.storage.release(agent.extras.as_deref().map_or(0, Storage::size_of_queues));
             host.agent_destroyed(id);
         }
         keep_rows(&mut self.numbers, code.globals.numbers.len(), &self.agents);

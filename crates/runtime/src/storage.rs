@@ -5,12 +5,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::agent::Extras;
 use crate::message::Message;
+use crate::occurrence::Occurrence;
 use crate::state::State;
 use crate::{Fault, Value};
 
 const MOST_BYTES: u64 = 256 << 20;
-/// What a message, a group, a blackboard or one of its entries takes besides its texts and lists.
+/// What a message, an event, a group, a blackboard or one of its entries takes besides its texts and lists.
 const ENTRY_BYTES: u64 = 64;
 const ITEM_BYTES: u64 = 32;
 
@@ -22,7 +24,7 @@ impl Storage {
     /// Counts what a restored run holds.
     pub fn of(state: &State) -> Self {
         let extras = state.agents.iter().filter_map(|agent| agent.extras.as_ref());
-        let messages = extras.flat_map(|extras| &extras.messages).map(Self::size_of_message);
+        let messages = extras.map(|extras| Self::size_of_queues(extras));
         let groups = state.groups.keys().map(|name| Self::size_of_name(name));
         let boards = state.boards.iter().map(|(name, board)| Self::size_of_board(name, board));
         Self(messages.chain(groups).chain(boards).sum())
@@ -47,6 +49,16 @@ impl Storage {
 
     pub fn size_of_message(message: &Message) -> u64 {
         ENTRY_BYTES + size_of_value(&message.kind) + size_of_value(&message.data)
+    }
+
+    pub fn size_of_event(occurrence: &Occurrence) -> u64 {
+        ENTRY_BYTES + occurrence.arguments.iter().map(size_of_value).sum::<u64>()
+    }
+
+    /// The size of one agent's messages and events.
+    pub fn size_of_queues(extras: &Extras) -> u64 {
+        let events = extras.events.iter().map(|waiting| Self::size_of_event(&waiting.occurrence));
+        extras.messages.iter().map(Self::size_of_message).chain(events).sum()
     }
 
     pub fn size_of_name(name: &str) -> u64 {

@@ -58,6 +58,8 @@ pub(crate) enum Entry {
     // What the game told the runtime.
     Spawn(Box<Spawned>),
     Set(AgentId, String, SavedValue),
+    /// An event, with the agent or the name of the group that it is for.
+    Send(SavedValue, String, Vec<SavedValue>),
     Despawn(AgentId),
     Halt(AgentId),
     Tick(u64),

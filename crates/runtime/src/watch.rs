@@ -20,6 +20,25 @@ pub trait Observer {
     fn is_inside_a_tick(&self) -> bool;
 }
 
+/// What is tallied besides behaviors and actions. `Starts` counts each under the name that this prints.
+#[derive(Clone, Copy, Debug)]
+pub enum Tallied<'a> {
+    /// An agent has sent the event of this name.
+    Sent(&'a str),
+    /// A path has taken it.
+    Taken(&'a str),
+    /// It has lapsed.
+    Lapsed(&'a str),
+    /// A behavior has ended with an outcome.
+    Ended(&'a str, &'a str),
+}
+
+impl std::fmt::Display for Tallied<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Core.{self:?}")
+    }
+}
+
 /// How often something has happened, and when first and last, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tally {
@@ -44,6 +63,8 @@ impl Tally {
 struct Watcher<'a> {
     run: Look<'a>,
     locals: (&'a [f64], &'a [Value]),
+    /// The stack whose events it sees.
+    lane: usize,
     observer: &'a dyn Observer,
     agent: AgentView<'a>,
     iteration: Iteration,
@@ -64,7 +85,8 @@ impl Look<'_> {
             Some(self.state.agents[agent.seat].stacks().nth(lane)?.variables(depth))
         });
         let (locals, iteration) = (locals.unwrap_or_default(), Iteration::default());
-        Watcher { run: self, locals, observer, agent, iteration }.value(expr)
+        let lane = frame.map_or(0, |frame| frame.lane);
+        Watcher { run: self, locals, lane, observer, agent, iteration }.value(expr)
     }
 }
 
@@ -91,7 +113,7 @@ impl<'a> Scope<'a> for Watcher<'a> {
         if is_global { (globals.numbers, globals.values) } else { self.locals }
     }
 
-    fn call_core(&mut self, function: Core, [a, b, ..]: [Value; 5]) -> Result<Value, Fault> {
+    fn call_core(&mut self, function: Core, [a, b, c, ..]: [Value; 5]) -> Result<Value, Fault> {
         let state = &self.run.state;
         Ok(match function {
             Core::Time => {
@@ -104,7 +126,15 @@ impl<'a> Scope<'a> for Watcher<'a> {
             Core::IsFinished => state.is_finished(self.code(), &a).into(),
             Core::GroupSize => state.group_size(&a.text()).into(),
             Core::HasBoard => state.boards.contains_key(&a.text()).into(),
-            Core::ReadBoard => state.read_board(&a.text(), &b.text()),
+            Core::ReadBoard => state.read_board(&a.text(), &b.text(), c),
+            Core::EventPart => {
+                let stack = state.agents[self.agent.seat].stacks().nth(self.lane);
+                stack.unwrap_or(&state.agents[self.agent.seat].main).event_part(
+                    self.code(),
+                    &a,
+                    &b,
+                )?
+            }
             _ => {
                 return Err(Fault::new(format!(
                     "`{function:?}` can only be used in a running behavior"

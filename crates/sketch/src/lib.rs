@@ -13,13 +13,20 @@
 //! In a chain, `[…]` is a node, `(…)` a condition, `{…}` a compound node, `<…>` the next
 //! connector's binding, `~>` an interrupt and `end` the final node. A word before the bracket is an
 //! id, and `binding @` inside it is the element's own binding. The first node is the initial one.
+//!
+//! | In a chain | Means |
+//! |---|---|
+//! | `<on Lost>`, `<weight 7>` | The next connector's outcome or weight. |
+//! | `end:Lost` | A final node with an outcome. |
+//! | `(chance)`, `(score)` | A choice. |
+//! | `[each forever shuffle resume x of list: Log(x)]` | An Each node, with any of its three options. |
 
 mod networks;
 
 pub use networks::{CATALOG, MOODS, network, timed_network};
 use sandtable_model::{
-    Behavior, Direction, Element, ElementId, ElementKind, File, Globals, MANIFEST_PATH, Manifest,
-    Mode, Parameter, Project, Variable, Variant,
+    Behavior, ChoiceBy, Direction, Each, Element, ElementId, ElementKind, File, Globals,
+    MANIFEST_PATH, Manifest, Mode, Parameter, Project, Variable, Variant,
 };
 
 pub fn sketch(text: &str) -> Project {
@@ -111,7 +118,7 @@ fn draw(variants: &mut Vec<Variant>, word: &str, rest: &str, line: &str) {
 
 /// Gives the id of its first element.
 fn chain(variant: &mut Variant, text: &str) -> ElementId {
-    let (mut ids, mut bindings) = (Vec::<ElementId>::new(), Vec::new());
+    let (mut ids, mut bindings) = (Vec::<ElementId>::new(), Vec::<String>::new());
     for part in text.replace(" ~> ", " -> ~").split(" -> ") {
         let (interrupt, part) = (part.starts_with('~'), part.trim_start_matches('~'));
         if let Some(binding) = part.strip_prefix('<') {
@@ -121,7 +128,14 @@ fn chain(variant: &mut Variant, text: &str) -> ElementId {
         let id = element(variant, part);
         if let Some(from) = ids.last() {
             let connector = variant.connect(from, &id);
-            (connector.interrupt, connector.bindings) = (interrupt, std::mem::take(&mut bindings));
+            connector.interrupt = interrupt;
+            for text in bindings.drain(..) {
+                match text.split_once(' ').filter(|(_, rest)| !rest.starts_with('=')) {
+                    Some(("on", outcome)) => connector.on = outcome.into(),
+                    Some(("weight", weight)) => connector.weight = weight.into(),
+                    _ => connector.bindings.push(text),
+                }
+            }
         }
         ids.push(id);
     }
@@ -130,8 +144,9 @@ fn chain(variant: &mut Variant, text: &str) -> ElementId {
 
 fn element(variant: &mut Variant, text: &str) -> ElementId {
     let Some(open) = text.find(['[', '(', '{']) else {
-        if text == "end" && variant.element(text).is_none() {
-            variant.elements.push(Element::new(text, ElementKind::Final));
+        let (word, outcome) = text.split_once(':').unwrap_or((text, ""));
+        if word == "end" && variant.element(text).is_none() {
+            variant.elements.push(Element::new(text, ElementKind::Final(outcome.into())));
         }
         return text.into();
     };
@@ -144,10 +159,27 @@ fn element(variant: &mut Variant, text: &str) -> ElementId {
         text[open + 1..text.len() - 1].split(" @ ").map(str::to_owned).collect();
     let own = texts.pop().unwrap();
     let kind = match &text[open..=open] {
+        "[" if let Some(rest) = own.strip_prefix("each ") => ElementKind::Each(each(rest)),
         "[" => ElementKind::Node(own),
+        "(" if own == "chance" => ElementKind::Choice(ChoiceBy::Chance),
+        "(" if own == "score" => ElementKind::Choice(ChoiceBy::Score),
         "(" => ElementKind::Condition(own),
         _ => ElementKind::Compound(own.split("; ").map(str::to_owned).collect()),
     };
     variant.elements.push(Element { bindings: texts, ..Element::new(&id, kind) });
     id
+}
+
+fn each(text: &str) -> Each {
+    let (head, body) = text.split_once(": ").expect("a list and what to do");
+    let (words, of) = head.split_once(" of ").expect("an item and a list");
+    let has = |option| words.split(' ').any(|word| word == option);
+    Each {
+        item: words.rsplit(' ').next().unwrap().into(),
+        of: of.into(),
+        body: body.into(),
+        forever: has("forever"),
+        shuffle: has("shuffle"),
+        resume: has("resume"),
+    }
 }

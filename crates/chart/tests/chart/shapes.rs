@@ -31,7 +31,7 @@ fn bindings_stand_above_the_text_in_smaller_type() {
 fn every_kind_shows_something() {
     let steps = ElementKind::Compound(vec!["x = 1".into(), "Say(x)".into()]);
     assert_eq!(texts(&shape(Element::new("a", steps))), ["x = 1", "Say(x)"]);
-    assert_eq!(texts(&shape(Element::new("a", ElementKind::Final))), ["Done"]);
+    assert_eq!(texts(&shape(Element::new("a", ElementKind::DONE))), ["Done"]);
     assert_eq!(shape(node("a", " \n")).lines[0].role, Role::Placeholder);
 }
 

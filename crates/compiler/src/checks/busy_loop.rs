@@ -137,6 +137,7 @@ fn passes_hurried(flow: &FlowGraph, node: u32, ends: &[bool]) -> bool {
     let takes_no_time = |step: &Step| match step {
         Step::Start { .. } | Step::Wait(_) => false,
         Step::Call(call) => returns_at_once(flow, call.behavior, ends),
+        Step::Each(each) => !each.forever,
         Step::Bind(_) | Step::Do(_) => true,
     };
     surely_leaves(flow, node) && flow.code.node(node).steps.iter().all(takes_no_time)

@@ -10,7 +10,8 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     for node in &flow.code.nodes {
         let Some(Step::Call(call)) = node.steps.last() else { continue };
         for exit in node.exits.clone() {
-            let Target::Condition(index) = flow.code.connectors[exit as usize].target else {
+            let connector = &flow.code.connectors[exit as usize];
+            let (Target::Condition(index), None) = (connector.target, &connector.on) else {
                 continue;
             };
             let condition = &flow.code.conditions[index as usize];
@@ -19,8 +20,8 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
                 .outputs
                 .iter()
                 .find(|it| has(&|op| matches!(op, Op::Variable(slot) if *slot == it.slot)));
-            let waits = node.kind == NodeKind::Compound
-                || has(&|op| matches!(op, Op::Core(Core::IsDone, _)));
+            let waits =
+                node.kind != NodeKind::Call || has(&|op| matches!(op, Op::Core(Core::IsDone, _)));
             if let Some(output) = read.filter(|_| !waits) {
                 let cause = format!(
                     "this is tested while `{}` is still running, when `{}` has its old value",

@@ -46,7 +46,9 @@ fn traps(flow: &FlowGraph, variant: &Variant, is_trapped: &[bool]) -> Option<Vec
             continue;
         }
         let kind = flow.code.node(node).kind;
-        let can_abort = kind == NodeKind::Call && flow.ways[node].iter().any(|way| !way.is_direct);
+        // An Each node's list may be empty.
+        let can_abort = kind == NodeKind::Each
+            || kind == NodeKind::Call && flow.ways[node].iter().any(|way| !way.is_direct);
         match called_variants(flow, node)
             .find(|callee| is_trapped[*callee as usize])
             .filter(|_| !can_abort)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use sandtable_runtime::Value;
-use sandtable_runtime::code::{Code, NodeKind, Step, Target, Variant};
+use sandtable_runtime::code::{Code, Connector, NodeKind, Step, Target, Variant};
 
 use super::lists::Lists;
 use crate::lower::Lowered;
@@ -84,7 +84,9 @@ impl<'a> FlowGraph<'a> {
     }
 
     fn passes_within(&self, connector: u32, chain: u32) -> bool {
-        match self.code.connectors[connector as usize].target {
+        let connector = &self.code.connectors[connector as usize];
+        match connector.target {
+            _ if connector.on.is_some() => false,
             Target::Node(_) => true,
             Target::Condition(index) => {
                 let mut exits =
@@ -95,7 +97,15 @@ impl<'a> FlowGraph<'a> {
     }
 
     pub fn is_always_true(&self, condition: u32) -> bool {
-        self.code.conditions[condition as usize].test.expr.as_constant() == Some(Value::Bool(true))
+        let condition = &self.code.conditions[condition as usize];
+        condition.choice.is_none() && condition.test.expr.as_constant() == Some(Value::Bool(true))
+    }
+
+    /// Whether a connector out of a call or a lasting action leads straight to a test, which is asked before that has ended.
+    pub fn can_cut_short(&self, connector: &Connector) -> bool {
+        let is_a_test = |condition: u32| self.code.conditions[condition as usize].choice.is_none();
+        connector.on.is_none()
+            && matches!(connector.target, Target::Condition(index) if is_a_test(index))
     }
 }
 

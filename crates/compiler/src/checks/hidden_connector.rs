@@ -19,7 +19,7 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
             problems.push(warning(flow, exit, cause, "Delete it.".into()));
         }
     }
-    for condition in &flow.code.conditions {
+    for condition in flow.code.conditions.iter().filter(|condition| condition.choice.is_none()) {
         problems.extend(hidden(flow, &condition.label, condition.exits.clone(), false));
     }
     problems
@@ -41,8 +41,12 @@ fn implies_an_end(test: &Expr) -> bool {
 
 fn hidden(flow: &FlowGraph, source: &str, exits: Range<u32>, source_waits: bool) -> Vec<Problem> {
     let target = |exit: u32| flow.code.connectors[exit as usize].target;
-    let must_wait = |exit: u32| source_waits && matches!(target(exit), Target::Node(_));
+    let has_an_outcome = |exit: u32| flow.code.connectors[exit as usize].on.is_some();
+    let must_wait = |exit: u32| {
+        source_waits && matches!(target(exit), Target::Node(_)) && !has_an_outcome(exit)
+    };
     let ends_the_search = |exit: u32| match target(exit) {
+        _ if has_an_outcome(exit) => false,
         Target::Condition(condition) if !flow.code.rules.backtracking => {
             flow.is_always_true(condition)
         }
@@ -51,6 +55,7 @@ fn hidden(flow: &FlowGraph, source: &str, exits: Range<u32>, source_waits: bool)
     let hides_all = exits.clone().find(|exit| ends_the_search(*exit) && !must_wait(*exit));
     // One that waits for its source's end hides only others that need that end too.
     let needs_the_end = |exit: u32| match target(exit) {
+        _ if has_an_outcome(exit) => source_waits,
         Target::Condition(index) => {
             source_waits && implies_an_end(&flow.code.conditions[index as usize].test.expr)
         }
@@ -71,8 +76,9 @@ fn hidden(flow: &FlowGraph, source: &str, exits: Range<u32>, source_waits: bool)
             "Move it before connector {theirs}, or give that one a condition."
         ));
         // One without a condition would only hide the other in its turn.
-        if let Target::Condition(index) = target(exit)
-            && flow.places.condition(index).index_in("elements").is_some()
+        let is_an_element = |index| flow.places.condition(index).index_in("elements").is_some();
+        if has_an_outcome(exit)
+            || matches!(target(exit), Target::Condition(index) if is_an_element(index))
         {
             let connector = flow.code.connectors[exit as usize].id.as_str().into();
             let edit = ChartEdit::SetPriority { connector, priority: theirs as usize };

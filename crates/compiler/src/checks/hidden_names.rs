@@ -46,6 +46,8 @@ fn as_value(symbols: &Symbols, name: &str) -> Option<String> {
         Some(Named::Variable(_)) => "a global",
         Some(Named::Constant(_)) => "a constant",
         Some(Named::Category(_)) => "a category",
+        Some(Named::Group) => "a group",
+        Some(Named::Shared(_)) => "a shared variable",
         None => return as_choice(symbols, name),
     };
     Some(kind.to_owned())
@@ -100,6 +102,9 @@ impl Finder<'_> {
         for (place, variant) in file.items("variants", &behavior.variants) {
             for (place, local) in place.items("locals", &variant.locals) {
                 self.local("local", &local.name, place.field("name"));
+            }
+            for (index, each) in variant.each_nodes() {
+                self.local("item", &each.item, place.item("elements", index).field("item"));
             }
         }
     }

@@ -78,6 +78,9 @@ pub(super) fn check(mentions: &Mentions, symbols: &Symbols) -> Vec<Problem> {
         };
         for (name, place) in used.written.iter().filter(|(name, _)| !made.may_have(name)) {
             let remedy = match maker {
+                Some(_) if kind == Shared::Group && symbols.is_group(name) => {
+                    Some(format!("Put `Join({name})` in a node that its members run.").into())
+                }
                 Some(maker) => Some(did_you_mean(
                     name,
                     made.all(),
@@ -96,7 +99,9 @@ pub(super) fn check(mentions: &Mentions, symbols: &Symbols) -> Vec<Problem> {
             // A message may be taken with no look at its type, and an entry may be there for the debugger.
             Shared::Key | Shared::MessageType => continue,
         };
-        for (name, place) in made.written.iter().filter(|(name, _)| !used.may_have(name)) {
+        for (name, place) in
+            made.written.iter().filter(|(name, _)| !used.may_have(name) && !symbols.is_group(name))
+        {
             let in_use = made.all().filter(|other| used.distinct.contains(*other));
             problems.extend(meant(name, in_use).map(|meant| {
                 let cause = format!("{never_used} `{name}`");

@@ -27,6 +27,11 @@ pub(super) fn check(project: &Project) -> Vec<Problem> {
                 file.item("actions", index).field("phrase")
             });
         }
+        for (index, it) in catalog.events.iter().enumerate() {
+            check_phrase(&it.phrase, &it.parameters, &|| {
+                file.item("events", index).field("phrase")
+            });
+        }
         for (index, it) in catalog.predicates.iter().enumerate() {
             for (field, text) in [("phrase", &it.phrase), ("negation", &it.negation)] {
                 check_phrase(text, &it.parameters, &|| file.item("predicates", index).field(field));

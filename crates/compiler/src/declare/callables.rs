@@ -7,7 +7,7 @@ use sandtable_runtime::code::{self, Core, Function, Layout, Mode, Pure};
 
 use super::Declarer;
 use crate::repeats::report_repeats;
-use crate::symbols::{Parameter, Target};
+use crate::symbols::{EventFunction, Parameter, Target};
 use crate::{Callable, CallableKind, core_catalog};
 
 /// An action or predicate of a catalog.
@@ -49,11 +49,21 @@ fn entries<'a>(file: Option<&Place>, catalog: &'a Catalog) -> Vec<Entry<'a>> {
     actions.chain(predicates).collect()
 }
 
+pub(super) fn layout_of(parameters: &[Parameter]) -> Layout {
+    let mut layout = Layout::default();
+    for parameter in parameters {
+        let first = parameter.default.clone().unwrap_or(parameter.ty.zero());
+        layout.add(&parameter.name, false, parameter.ty, first);
+    }
+    layout
+}
+
 impl<'a> Declarer<'a> {
     pub(super) fn core(&mut self) {
         for entry in entries(None, core_catalog()) {
-            let target = Pure::named(entry.name)
-                .map(Target::Pure)
+            let target = EventFunction::named(entry.name)
+                .map(Target::Events)
+                .or(Pure::named(entry.name).map(Target::Pure))
                 .or(Core::named(entry.name).map(Target::Core))
                 .or(code::Over::named(entry.name).map(Target::Over))
                 .or(code::Watch::named(entry.name).map(Target::Watch))
@@ -129,11 +139,8 @@ impl<'a> Declarer<'a> {
     pub(super) fn signatures(&mut self) {
         for (name, (path, behavior)) in self.behaviors() {
             let parameters = self.parameters(&behavior.parameters, &Place::file(path), true);
-            let mut layout = Layout::default();
-            for parameter in &parameters {
-                let first = parameter.default.clone().unwrap_or(parameter.ty.zero());
-                layout.add(&parameter.name, false, parameter.ty, first);
-            }
+            let outcomes = behavior.outcomes().into_iter().map(str::to_owned).collect();
+            self.symbols.outcomes.insert(name.to_owned(), outcomes);
             self.symbols.code.behaviors.push(code::Behavior {
                 name: name.to_owned(),
                 origin: code::Origin::of_name(name),
@@ -143,7 +150,7 @@ impl<'a> Declarer<'a> {
                     model::Mode::OneTick => Mode::OneTick,
                 },
                 interruptible: !behavior.non_interruptible,
-                parameters: layout,
+                parameters: layout_of(&parameters),
                 variants: Vec::new(),
             });
             self.symbols
@@ -196,7 +203,7 @@ impl<'a> Declarer<'a> {
         }
     }
 
-    fn parameters(
+    pub(super) fn parameters(
         &mut self,
         declared: &[model::Parameter],
         owner: &Place,

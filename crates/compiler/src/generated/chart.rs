@@ -57,7 +57,7 @@ impl Chart {
     }
 
     pub fn final_node(&mut self, id: &str) {
-        self.add(id, ElementKind::Final, "Done");
+        self.add(id, ElementKind::DONE, "Done");
     }
 
     pub fn condition(&mut self, id: &str, test: impl Into<Expr>, label: &str) -> Added<'_> {

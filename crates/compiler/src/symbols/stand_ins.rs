@@ -122,5 +122,6 @@ fn formulas_of(step: &Step) -> &[Formula] {
         Step::Do(formula) | Step::Wait(formula) => std::slice::from_ref(formula),
         Step::Start { arguments, .. } => arguments,
         Step::Call(call) => &call.arguments,
+        Step::Each(each) => std::slice::from_ref(&each.list),
     }
 }

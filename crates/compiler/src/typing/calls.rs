@@ -32,7 +32,8 @@ impl<'a> Scope<'a> {
         let is_allowed = match (self.role, callable.target) {
             (_, Target::Pure(_)) => true,
             (Role::Expectation | Role::Watch, _) => callable.can_be_watched(),
-            (_, Target::Watch(_)) => false,
+            _ if callable.is_only_for_watching() => false,
+            (Role::Per, _) => callable.can_be_watched(),
             _ => self.is_in_chart(),
         };
         if !is_allowed {
@@ -57,6 +58,12 @@ impl<'a> Scope<'a> {
                 return self.mistake("wrong-type", call.name.span.clone(), cause, remedy);
             }
         };
+        if let Target::Events(function) = callable.target {
+            let counted = self.check_count(callable, call, span.clone());
+            return counted
+                .and_then(|()| self.event_call(function, call, span))
+                .unwrap_or_else(|broken| broken);
+        }
         let mut values = match self.arguments(callable, call, span.clone()) {
             Ok(arguments) => arguments.values,
             Err(broken) => return broken,
@@ -87,7 +94,11 @@ impl<'a> Scope<'a> {
             }
             Target::Watch(function) => self.watch(function, values, ty, call),
             Target::Over(function) => lists::over(function, values, ty, call),
-            Target::Is | Target::Behavior(_) | Target::Wait => {
+            Target::Is
+            | Target::Behavior(_)
+            | Target::Wait
+            | Target::Events(_)
+            | Target::Event(_) => {
                 self.is_under(values.swap_remove(0), call.arguments[0].span.clone())
             }
         }
@@ -131,8 +142,18 @@ impl<'a> Scope<'a> {
     pub(super) fn is_in_chart(&self) -> bool {
         !matches!(
             self.role,
-            Role::Rule | Role::FirstValue | Role::Constant | Role::Expectation | Role::Watch
+            Role::Rule
+                | Role::FirstValue
+                | Role::Constant
+                | Role::Expectation
+                | Role::Watch
+                | Role::Per
         )
+    }
+
+    /// Whether the text is evaluated in a run, where groups and events exist.
+    pub(super) fn sees_the_run(&self) -> bool {
+        self.is_in_chart() || matches!(self.role, Role::Expectation | Role::Watch)
     }
 
     /// A misspelt name would make `Never` pass for good, so one that is written out is checked.
@@ -230,6 +251,17 @@ impl<'a> Scope<'a> {
         table.get(name).ok_or_else(|| {
             let otherwise = "Make a behavior of this name, or declare it in the catalog.";
             let remedy = did_you_mean(name, table.keys().map(String::as_str), otherwise);
+            if self.symbols.event(name).is_some() {
+                let remedy = format!(
+                    "Write `Send(group, {name}(…))` in a node, or `On({name})` in a condition."
+                );
+                return self.mistake(
+                    "wrong-type",
+                    span.clone(),
+                    format!("`{name}` is an event"),
+                    remedy,
+                );
+            }
             let cause = format!("there is no action, predicate or behavior `{name}`");
             self.mistake("unknown-name", span.clone(), cause, remedy.expecting(NameKind::Callable))
         })
@@ -243,12 +275,12 @@ impl<'a> Scope<'a> {
         broken
     }
 
-    pub(super) fn arguments(
+    fn check_count(
         &mut self,
         callable: &Callable,
         call: &Call,
         span: Range<usize>,
-    ) -> Result<Arguments, Expr> {
+    ) -> Result<(), Expr> {
         let (given, most) = (call.arguments.len(), callable.parameters.len());
         let is_required = |parameter: &Parameter| {
             parameter.default.is_none() && parameter.direction != Direction::Out
@@ -261,9 +293,22 @@ impl<'a> Scope<'a> {
                 format!("`{}` takes {takes} argument{plural}, but has {given}", callable.name);
             let remedy = format!("Give a value for each in {}.", self.symbols.signature(callable));
             let broken = self.mistake("wrong-count", span, cause, remedy);
+            if matches!(callable.target, Target::Events(_)) {
+                return Err(broken);
+            }
             let list = call.arguments.first().filter(|_| callable.has_an_item_in(1));
             return Err(self.with_item_of(list, |scope| scope.check_anyway(call, broken)));
         }
+        Ok(())
+    }
+
+    pub(super) fn arguments(
+        &mut self,
+        callable: &Callable,
+        call: &Call,
+        span: Range<usize>,
+    ) -> Result<Arguments, Expr> {
+        self.check_count(callable, call, span.clone())?;
         let mut arguments = Arguments::default();
         for (index, parameter) in callable.parameters.iter().enumerate() {
             let source = call.arguments.get(index);

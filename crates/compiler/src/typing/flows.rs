@@ -85,6 +85,9 @@ impl Scope<'_> {
             }
             ExprKind::Text(text) => Source::Literal(text.clone()),
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Int(_) | ExprKind::Float(_) => return,
+            ExprKind::Name(name) if matches!(self.lookup(name), Some(Named::Group)) => {
+                Source::Literal(name.clone())
+            }
             ExprKind::Name(name) if let Some(holder) = self.holder(name) => {
                 Source::Variable(holder)
             }

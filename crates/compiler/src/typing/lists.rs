@@ -50,6 +50,10 @@ impl Scope<'_> {
         match &list.kind {
             ExprKind::Name(name) if self.item.is_some() && name == ITEM => None,
             ExprKind::Name(name) => self.item_type_of_variable(name),
+            ExprKind::Member(of, part) => {
+                let mut parameters = self.event_before_a_dot(of)?.parameters.iter();
+                parameters.find(|parameter| parameter.name == part.text)?.item_type
+            }
             ExprKind::Binary(Binary::Add, left, right) => shared(&**left, &**right),
             _ if let Some([then, otherwise]) = self.branches(list) => shared(then, otherwise),
             ExprKind::Call(call) => match self.called_by(list)? {

@@ -12,7 +12,7 @@ use crate::symbols::Named;
 impl Scope<'_> {
     /// Every variable and constant in sight, with its type. Locals come first.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Type)> {
-        let locals = self.locals.variables.iter().map(|(name, slot)| (name.as_str(), slot.ty));
+        let locals = self.locals.authored().map(|(name, slot)| (name.as_str(), slot.ty));
         let locals = self.item.map(|ty| (ITEM, ty)).into_iter().chain(locals);
         let unhidden = self.symbols.values.iter().filter(|(name, named)| {
             let is_generated = matches!(named, Named::Variable(slot) if !slot.origin.is_authored());
@@ -23,6 +23,8 @@ impl Scope<'_> {
                 Named::Variable(slot) => slot.ty,
                 Named::Constant(value) => value.ty,
                 Named::Category(index) => Type::Enum(*index),
+                Named::Group => Type::Text,
+                Named::Shared(variable) => variable.ty,
             };
             (name.as_str(), ty)
         }))
@@ -63,6 +65,11 @@ impl Scope<'_> {
                 return self.choice(index, name, span);
             }
             Some(Named::Category(index)) => Expr::new(Op::Descriptor(index), Type::Enum(index)),
+            Some(Named::Group | Named::Shared(_)) if !self.sees_the_run() => {
+                return self.not_here(name, span);
+            }
+            Some(Named::Group) => self.group_name(name),
+            Some(Named::Shared(variable)) => self.read_shared(name, &variable),
             None => return self.bare_choice(name, span, hint),
         };
         let is_descriptor = matches!(read.op, Op::Descriptor(_));
@@ -88,6 +95,7 @@ impl Scope<'_> {
                 "a behavior knows only what its agent senses, so it cannot use",
                 "That is for tests. Keep what the agent must remember in a variable.",
             ),
+            Role::Per => ("a group's `per` cannot use", "Use attributes, globals and predicates."),
             Role::Rule => (
                 "a descriptor's rule cannot use",
                 "Use attributes, globals and constants; a behavior can bind them.",
@@ -170,6 +178,25 @@ impl Scope<'_> {
         match self.lookup(&name.text) {
             Some(Named::Variable(slot)) if !self.symbols.read_only.contains(&slot) => Ok(slot),
             Some(Named::Category(index)) => Ok(self.symbols.code.categories[index as usize].slot),
+            Some(Named::Shared(_)) => {
+                let cause =
+                    format!("`{}` is shared, so only a binding in a node can set it", name.text);
+                Err(self.mistake(
+                    "wrong-type",
+                    name.span.clone(),
+                    cause,
+                    "Use a local here, and set it from that.",
+                ))
+            }
+            Some(Named::Group) => {
+                let cause = format!("`{}` is a group, which holds no value", name.text);
+                Err(self.mistake(
+                    "wrong-type",
+                    name.span.clone(),
+                    cause,
+                    "Set one of its shared variables.",
+                ))
+            }
             Some(Named::Constant(_) | Named::Variable(_)) => {
                 let cause = format!("`{}` is a constant, which cannot change", name.text);
                 let remedy = "Declare it as a global variable.";
@@ -185,6 +212,14 @@ impl Scope<'_> {
     }
 
     pub(super) fn member(&mut self, of: &syntax::Expr, member: &Name) -> Expr {
+        let is_a_choice = |name| {
+            self.symbols
+                .type_named(name)
+                .is_some_and(|ty| self.symbols.choices_of(ty).contains(&member.text))
+        };
+        if let Some(event) = self.event_before_a_dot(of).filter(|event| !is_a_choice(&event.name)) {
+            return self.event_part(event, &of.span, member);
+        }
         let is_vector = |name| {
             matches!(
                 self.lookup(name),

@@ -31,6 +31,11 @@ pub enum Referent {
     Type,
     /// A value of the enum, or a descriptor of the category, that has this index.
     Choice(u32),
+    Event,
+    /// A parameter of the event that has this index.
+    EventPart(usize),
+    /// An outcome of the behavior that has this index.
+    Outcome(u32),
     /// A name that several enums or categories have.
     AmbiguousChoice,
 }
@@ -81,7 +86,13 @@ impl<'a> Scope<'a> {
         self.record_as(name, to, span, false);
     }
 
-    fn record_as(&mut self, name: &str, to: Referent, span: &Range<usize>, is_quoted: bool) {
+    pub(super) fn record_as(
+        &mut self,
+        name: &str,
+        to: Referent,
+        span: &Range<usize>,
+        is_quoted: bool,
+    ) {
         if let Some(references) = &mut self.references {
             references.push(Reference { name: name.into(), to, span: span.clone(), is_quoted });
         }

@@ -48,6 +48,11 @@ impl Scope<'_> {
         if let Some(holder) = self.holder(&name.text) {
             self.flow(value, &holder, How::Given);
         }
+        if let Some(variable) = self.shared_variable(&name.text) {
+            let types = (variable.ty, self.item_type_of_variable(&name.text));
+            let bound = self.expect_with_items(value, types, format_args!("`{}`", name.text));
+            return Ok(Step::Do(formula(self.write_shared(name, &variable, bound))));
+        }
         let target = self.target(name);
         let ty = target.as_ref().map_or(Type::Any, |slot| slot.ty);
         let types = (ty, self.item_type_of_variable(&name.text));

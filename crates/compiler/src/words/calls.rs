@@ -18,6 +18,34 @@ impl Writer<'_> {
             Some(Some("Core")) => self.symbols.built_in(&call.name.text),
             Some(_) => None,
         };
+        self.call_of(callable, call, source, is_negated);
+    }
+
+    /// An event by its phrase, or else by its name with its capital.
+    fn event(&mut self, event: &Expr) {
+        let symbols = self.symbols;
+        self.in_a_slot(|it| match (event.as_call(), event.as_name()) {
+            (Some(call), _) if let Some(declared) = symbols.event(&call.name.text) => {
+                let start = it.spans.len();
+                it.call_of(Some(declared), call, &event.span, false);
+                if let Some(first) =
+                    it.spans.get_mut(start).filter(|_| declared.phrase.trim().is_empty())
+                {
+                    first.text = capitalised(&first.text);
+                }
+            }
+            (_, Some(name)) => it.say(capitalised(&words_of(name)), &event.span),
+            _ => it.value(event),
+        });
+    }
+
+    fn call_of(
+        &mut self,
+        callable: Option<&Callable>,
+        call: &Call,
+        source: &Range<usize>,
+        is_negated: bool,
+    ) {
         let parameters = callable.map_or(&[][..], |it| &it.parameters);
         let start = self.spans.len();
         let negation =
@@ -82,6 +110,18 @@ impl Writer<'_> {
                         if callable.is_some_and(|it| it.takes_a_test(&parameters[index])) =>
                     {
                         self.closed_test(argument)
+                    }
+                    (Some(argument), _) if callable.is_some_and(|it| it.takes_an_event(index)) => {
+                        self.event(argument)
+                    }
+                    (Some(argument), _)
+                        if callable.is_some_and(|it| it.takes_a_group(index))
+                            && argument
+                                .as_name()
+                                .is_some_and(|name| self.symbols.is_group(name)) =>
+                    {
+                        self.say("the ", source);
+                        self.closed_slot(argument)
                     }
                     (Some(argument), _) => self.closed_slot(argument),
                     (None, default) => {

@@ -28,6 +28,11 @@ impl Inquiry {
             return unknown("This chart was not part of the program that ran in this tick.");
         };
         let mut answer = self.answer(&question, question.findings(self.code(), record));
+        if answer.verdict < Verdict::Current {
+            answer
+                .details
+                .splice(..0, self.lapses_of(|event| question.waits_for(self.code(), event)));
+        }
         if answer.verdict == Verdict::NotOnStack {
             answer.details.splice(..0, self.missed_call(&question, record));
         }

@@ -29,6 +29,14 @@ impl Test<'_> {
     pub fn account_of_built_in(self, run: Look, call: &Expr) -> Option<String> {
         let holds = self.truth(call)?;
         match &call.op {
+            Op::Core(Core::On, _) => Some(
+                if holds {
+                    "held, as one had arrived"
+                } else {
+                    "did not hold, as none was waiting"
+                }
+                .to_owned(),
+            ),
             Op::Core(Core::Becomes, _) => Some(match holds {
                 true => "held, as its test had just become true".to_owned(),
                 false => "did not hold, as its test was true already".to_owned(),

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use sandtable_rehearsal::lapses::waits_for;
 use sandtable_runtime::Status;
-use sandtable_runtime::code::{Code, Core, Op, Target};
+use sandtable_runtime::code::{ChoiceBy, Code, Connector, Core, Op, Target};
 
 use super::Verdict;
+use super::choices::choice_before;
 use super::record::{Scan, TickRecord, Try};
 use crate::Part;
 
@@ -30,6 +32,8 @@ pub(super) struct Finding<'a> {
     pub at: Option<(&'a Scan, usize)>,
     /// The try that decided it.
     pub tried: Option<&'a Try>,
+    /// The connector at which the way ended.
+    pub connector: Option<u32>,
     /// How many conditions held on the way.
     pub progress: usize,
 }
@@ -91,6 +95,16 @@ impl Question {
         Some(Self { variant, node, goals, approaches, sources })
     }
 
+    /// Whether a condition on one of its ways waits for an event.
+    pub fn waits_for(&self, code: &Code, event: usize) -> bool {
+        self.approaches.iter().any(|connector| match code.connectors[*connector as usize].target {
+            Target::Condition(index) => {
+                waits_for(&code.conditions[index as usize].test.expr, event)
+            }
+            Target::Node(_) => false,
+        })
+    }
+
     /// Leaves out the ways that start from any other node.
     pub fn from(self, source: u32) -> Self {
         Self { sources: vec![source], ..self }
@@ -98,7 +112,14 @@ impl Question {
 
     /// What a tick shows: at least one finding. The last of the nearest is the answer.
     pub fn findings<'a>(&self, code: &Code, record: &'a TickRecord) -> Vec<Finding<'a>> {
-        let finding = |verdict, at| Finding { verdict, record, at, tried: None, progress: 0 };
+        let finding = |verdict, at| Finding {
+            verdict,
+            record,
+            at,
+            tried: None,
+            connector: None,
+            progress: 0,
+        };
         let behavior = code.variants[self.variant as usize].behavior;
         let mut findings = vec![match record.status {
             Some(Status::Stopped) => finding(Verdict::InError, None),
@@ -136,6 +157,7 @@ impl Question {
             record,
             at: Some((scan, depth)),
             tried: None,
+            connector: None,
             progress: 0,
         };
         let verdict = match () {
@@ -174,7 +196,23 @@ impl Question {
             }
             let tried = scan.tried(depth, connector);
             let exits = exits_of(code, connector);
+            let Connector { on, weight, .. } = &code.connectors[connector as usize];
+            let is_ruled_out =
+                |weight: f64| (weight <= 0.0 || weight.is_nan()) && is_by_chance(code, connector);
             let verdict = match tried.map(|it| it.result) {
+                Some(None) if on.is_some() && !standing.is_done => Verdict::Waiting,
+                Some(None)
+                    if on.is_some() && on.as_deref() != scan.frames[depth].outcome.as_deref() =>
+                {
+                    Verdict::OtherOutcome
+                }
+                None if weight.is_some()
+                    && scan
+                        .weight(depth, connector)
+                        .is_some_and(|it| path.is_some() || is_ruled_out(it)) =>
+                {
+                    Verdict::Outweighed
+                }
                 Some(Some(true)) if !exits.is_empty() => {
                     let has_passed = has_passed || self.goals.contains(&connector);
                     waiting.extend(exits.map(|it| (it, progress + 1, has_passed)));
@@ -182,7 +220,11 @@ impl Question {
                 }
                 Some(Some(true)) => Verdict::DeadEnd,
                 Some(Some(false)) => Verdict::ConditionFalse,
-                Some(None) if progress == 0 && !standing.is_done && is_direct(code, connector) => {
+                Some(None)
+                    if (progress == 0 || weight.is_some())
+                        && !standing.is_done
+                        && is_direct(code, connector) =>
+                {
                     Verdict::Waiting
                 }
                 _ if scan.fault.is_some() => Verdict::Raised,
@@ -197,10 +239,20 @@ impl Question {
             let is_failure =
                 standing.has_failed && decided_by.iter().any(|it| asks_if_failed(code, *it));
             let verdict = if is_failure { Verdict::ActionFailed } else { verdict };
-            findings.push(Finding { verdict, tried, progress, ..blank });
+            findings.push(Finding {
+                verdict,
+                tried,
+                connector: Some(connector),
+                progress,
+                ..blank
+            });
         }
         if findings.is_empty() { vec![blank] } else { findings }
     }
+}
+
+fn is_by_chance(code: &Code, connector: u32) -> bool {
+    choice_before(code, connector).is_some_and(|choice| choice.choice == Some(ChoiceBy::Chance))
 }
 
 fn is_direct(code: &Code, connector: u32) -> bool {

@@ -39,7 +39,8 @@ impl<'a> Test<'a> {
         let Target::Condition(index) = code.connectors[tried.connector as usize].target else {
             return None;
         };
-        tried.result.map(|_| Self { condition: &code.conditions[index as usize], tried })
+        let condition = &code.conditions[index as usize];
+        (tried.result.is_some() && condition.choice.is_none()).then_some(Self { condition, tried })
     }
 
     pub(super) fn truth(self, expr: &Expr) -> Option<bool> {

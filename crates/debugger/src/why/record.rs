@@ -1,11 +1,12 @@
 //! All that one agent tested in one tick.
 
+use sandtable_rehearsal::lapses::why_not_taken;
 use sandtable_runtime::code::{Expr, Op};
 use sandtable_runtime::probe::{FrameRef, Signal, Standing};
 use sandtable_runtime::{ActionId, AgentId, Event, Fault, Progress, Status, Value};
 
 use crate::RunState;
-use crate::display::progress;
+use crate::display::{item_of, progress};
 use crate::notes::{Call, Write};
 use crate::run_state::TickEvent;
 
@@ -36,14 +37,24 @@ pub(super) struct TickRecord {
     pub failures: Vec<(String, Option<String>)>,
     /// Why the world answered a call as it did. Only the tick in question has these.
     pub reasons: Vec<(usize, String)>,
+    pub lapses: Vec<Lapse>,
     /// The operands of the expression that is being evaluated.
     operands: Vec<Operand>,
+}
+
+/// An event whose time was up before the agent took it.
+pub(super) struct Lapse {
+    pub event: usize,
+    pub sent: u64,
+    pub obstacle: String,
 }
 
 pub(super) struct Scan {
     pub lane: usize,
     pub frames: Vec<Frame>,
     pub tries: Vec<Try>,
+    /// The weight of each connector out of a choice that was reached, after the depth of its frame.
+    weights: Vec<(usize, u32, f64)>,
     /// The depth of the frame that moved, and the connectors that it followed.
     pub taken: Option<(usize, Vec<u32>)>,
     pub fault: Option<Fault>,
@@ -52,7 +63,9 @@ pub(super) struct Scan {
 pub(super) struct Frame {
     pub standing: Standing,
     pub call: Option<Call>,
-    /// What is left of its action.
+    /// The outcome with which its call or action has ended.
+    pub outcome: Option<String>,
+    /// What is left of its action, or of its list.
     pub remark: Option<String>,
 }
 
@@ -143,6 +156,16 @@ impl TickRecord {
                     scan.taken.is_none() && scan.tries.last().is_some_and(|it| it.result.is_none());
                 scan.fault = scan.fault.take().or_else(|| is_in_search.then(|| fault.clone()));
             }
+            (Signal::Weighed(connector, weight), Some(scan)) => {
+                scan.weights.truncate(MOST_TRIES - 1);
+                scan.weights.push((depth, connector, weight));
+            }
+            (Signal::Event(Event::Lapsed(_, sent)), _)
+                if self.lapses.iter().all(|it| it.event != sent.event) =>
+            {
+                let obstacle = why_not_taken(current.seen.run, current.agent, sent.event);
+                self.lapses.push(Lapse { event: sent.event, sent: sent.tick, obstacle });
+            }
             (Signal::Event(Event::Ran(..)), _) => self.operands.clear(),
             _ => {}
         }
@@ -217,7 +240,20 @@ fn actions_of(state: &RunState, agent: AgentId) -> Vec<(ActionId, (String, Optio
     named.map(|(id, name)| (id, (name, world.explain_action(id)))).collect()
 }
 
+fn remark(current: &TickEvent, depth: usize, standing: Standing) -> Option<String> {
+    let (run, frame) = (current.seen.run, FrameRef { depth, ..current.frame });
+    let item =
+        run.each_progress(current.agent, frame).map(|(position, count)| item_of(position, count));
+    let wait = standing.wait.map(|(waited, length)| progress(run.code, waited, length));
+    let action = wait.or_else(|| current.seen.world.explain_action(standing.action?));
+    item.into_iter().chain(action).reduce(|item, action| format!("{item}, {action}"))
+}
+
 impl Scan {
+    pub fn weight(&self, depth: usize, connector: u32) -> Option<f64> {
+        self.weights.iter().rfind(|it| (it.0, it.1) == (depth, connector)).map(|it| it.2)
+    }
+
     fn before(current: &TickEvent, is_in_question: bool) -> Self {
         let (run, lane) = (current.seen.run, current.frame.lane);
         let frame = |(depth, standing): (usize, Standing)| Frame {
@@ -227,13 +263,11 @@ impl Scan {
                 .call(run, current.agent, FrameRef { lane, depth })
                 .filter(|_| is_in_question)
                 .cloned(),
-            remark: standing.action.filter(|_| is_in_question).and_then(|action| {
-                let wait = standing.wait.map(|(waited, length)| progress(run.code, waited, length));
-                wait.or_else(|| current.seen.world.explain_action(action))
-            }),
+            outcome: run.outcome(current.agent, FrameRef { lane, depth }).map(str::to_owned),
+            remark: is_in_question.then(|| remark(current, depth, standing)).flatten(),
         };
         let frames = run.standings(current.agent, lane).enumerate().map(frame).collect();
-        Self { lane, frames, tries: Vec::new(), taken: None, fault: None }
+        Self { lane, frames, tries: Vec::new(), weights: Vec::new(), taken: None, fault: None }
     }
 
     /// The lowest frame that was scanned.

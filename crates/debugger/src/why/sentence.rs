@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use sandtable_compiler::{Symbols, words};
+use sandtable_model::Project;
+
 use crate::Part;
 
 /// Joins words, phrases and sentences.
@@ -30,6 +33,21 @@ pub enum Link {
 }
 
 impl Sentence {
+    /// The same with each formula as the chart says it in words, in quotation marks.
+    pub fn in_words(&self, project: &Project, symbols: &Symbols) -> Self {
+        let said = |phrase: &Phrase| {
+            let words = match &phrase.link {
+                _ if !phrase.is_code => return phrase.clone(),
+                Some(Link::Part(part)) if part.label(project) == phrase.text => {
+                    part.in_words(project, symbols)
+                }
+                _ => words::in_words(symbols, &phrase.text, false),
+            };
+            Phrase { text: format!("“{words}”"), is_code: false, link: phrase.link.clone() }
+        };
+        Self(self.0.iter().map(said).collect())
+    }
+
     pub(super) fn code(text: &str, link: Option<Link>) -> Self {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         Self(vec![Phrase { text, is_code: true, link }])

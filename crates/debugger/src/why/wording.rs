@@ -6,8 +6,8 @@ use sandtable_runtime::{AgentId, Fault, Status};
 
 use super::finding::{Finding, Question};
 use super::operands::{Test, parts_of};
-use super::record::{FORCED, Scan, TickRecord, address};
-use super::{Inquiry, Link, Sentence, Verdict};
+use super::record::{FORCED, Lapse, Scan, TickRecord, address};
+use super::{Inquiry, Link, Sentence, Verdict, choices};
 use crate::Part;
 use crate::notes::{Spot, Write, Writer};
 
@@ -172,6 +172,27 @@ impl Inquiry {
             Verdict::EarlierWon => {
                 say!["an earlier connector won: ", self.transition(scan, finding.record)]
             }
+            Verdict::Outweighed => say![
+                finding
+                    .connector
+                    .and_then(|it| choices::account(code, (scan, depth), it))
+                    .unwrap_or_default()
+            ],
+            Verdict::OtherOutcome => {
+                let awaited =
+                    finding.connector.and_then(|it| code.connectors[it as usize].on.as_deref());
+                let ending = frame
+                    .outcome
+                    .as_ref()
+                    .map_or("with no outcome".to_owned(), |it| format!("as {it}"));
+                say![
+                    node(code, here),
+                    " had ended ",
+                    ending,
+                    ", and this way is for ",
+                    awaited.unwrap_or_default()
+                ]
+            }
             Verdict::DeadEnd => match test {
                 Some(test) => say![
                     self.values(test, here, finding.record),
@@ -250,6 +271,32 @@ impl Inquiry {
         ])
     }
 
+    /// The latest lapse in the span of each event that passes a test.
+    pub(super) fn lapses_of(&self, is_asked: impl Fn(usize) -> bool) -> Vec<Sentence> {
+        let (code, mut told) = (self.code(), std::collections::BTreeSet::new());
+        let all = self.records.iter().rev().flat_map(|record| &record.lapses);
+        let sentence = |lapse: &Lapse| {
+            let (name, obstacle) =
+                (code.events[lapse.event].name.as_str(), lapse.obstacle.as_str());
+            say![
+                name,
+                " was sent at ",
+                time(code, lapse.sent),
+                " and lapsed, because ",
+                obstacle,
+                "."
+            ]
+        };
+        all.filter(|lapse| is_asked(lapse.event) && told.insert(lapse.event))
+            .map(sentence)
+            .collect()
+    }
+
+    /// What holds of the whole agent: that it was idle, the error that it caught, and the events that it missed.
+    pub fn remarks(&self) -> Vec<Sentence> {
+        self.idle().into_iter().chain(self.caught_error()).chain(self.lapses_of(|_| true)).collect()
+    }
+
     /// The descriptors by which a frame's variant was chosen.
     pub(super) fn choice(&self, scan: &Scan, depth: usize) -> Option<Sentence> {
         let call = scan.frames[depth].call.as_ref().filter(|it| !it.descriptors.is_empty())?;
@@ -276,8 +323,16 @@ impl Inquiry {
             Some(Target::Node(to)) => say![" to ", node(code, to)],
             _ => Sentence::default(),
         };
-        let tests = path.iter().filter_map(|it| Test::of(code, scan.tried(*depth, *it)?));
-        let values: Vec<Sentence> = tests.map(|it| self.values(it, from, record)).collect();
+        let reasons = |&connector: &u32| {
+            let outcome = code.connectors[connector as usize]
+                .on
+                .as_ref()
+                .map(|on| say![format!("it had ended as {on}")]);
+            let choice = choices::account(code, (scan, *depth), connector).map(Sentence::from);
+            let test = scan.tried(*depth, connector).and_then(|tried| Test::of(code, tried));
+            [outcome, choice, test.map(|test| self.values(test, from, record))]
+        };
+        let values: Vec<Sentence> = path.iter().flat_map(reasons).flatten().collect();
         let because = if values.is_empty() {
             Sentence::default()
         } else {

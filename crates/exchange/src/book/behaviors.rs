@@ -51,6 +51,7 @@ impl Book<'_> {
         html! {
             (table(["Parameter", "Type", "Default", "Meaning"], parameters.collect()))
             (fact("It runs", pace))
+            (fact("Its outcomes", Vec::from_iter(behavior.outcomes()).join(", ")))
             (fact("Its callers", callers))
             (fact("Used by", self.links.users_of(&behavior.name)))
         }
@@ -94,8 +95,10 @@ impl Book<'_> {
     fn as_a_table(&self, sheet: &Sheet) -> Markup {
         let variant = sheet.variant;
         let parameters = sheet.behavior.parameters.iter().map(|it| it.name.as_str());
-        let locals: Vec<&str> =
-            parameters.chain(variant.locals.iter().map(|it| &*it.name)).collect();
+        let locals: Vec<&str> = parameters
+            .chain(variant.locals.iter().map(|it| &*it.name))
+            .chain(variant.each_nodes().map(|(_, each)| &*each.item))
+            .collect();
         let linked = |text: &String| self.links.among_locals(text, &locals);
         let way = |it: &Connector| {
             let is_a_test = variant
@@ -104,6 +107,8 @@ impl Book<'_> {
             html! {
                 li {
                     @if !it.title.is_empty() { b { (it.title) } ": " }
+                    @if !it.on.is_empty() { "after " (code(&it.on)) ", " }
+                    @if !it.weight.is_empty() { "weighing " (linked(&it.weight)) ", " }
                     @if it.interrupt { "as an interrupt, " }
                     @if is_a_test { "if " } @else { "to " }
                     (code(&label_of(sheet, &it.to)))
@@ -123,7 +128,12 @@ impl Book<'_> {
             let (kind, text) = match it.kind {
                 ElementKind::Condition(_) => ("condition", lines()),
                 ElementKind::Note(_) => ("note", it.label().render()),
-                ElementKind::Final => ("final node", html! { (title) (it.label()) }),
+                ElementKind::Final(_) => ("final node", html! { (title) (it.label()) }),
+                ElementKind::Choice(by) => ("choice", html! { (lines()) " " (by.label()) }),
+                ElementKind::Each(ref each) => {
+                    let options = html! { @if !each.options().is_empty() { br; (each.options()) } };
+                    ("each", html! { "for each " (code(&each.item)) " of" br; (lines()) (options) })
+                }
                 _ => ("node", lines()),
             };
             let ways = joined(variant.leaving(&it.id).map(way), "");

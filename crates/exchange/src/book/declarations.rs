@@ -2,7 +2,7 @@
 
 use maud::{Render, html};
 use sandtable_compiler::CallableKind;
-use sandtable_model::{Catalog, Descriptors, Globals, Population, Variable};
+use sandtable_model::{Catalog, Descriptors, Event, Globals, Population, Variable};
 
 use super::links::Kind;
 use super::{Book, code, fact, paragraph, table};
@@ -21,8 +21,44 @@ impl Book<'_> {
         self.list("Attributes", ["Attribute", "Default", "Meaning"], attributes.collect());
         self.variables("Constants", "Value", |it| &it.constants);
         self.variables("Globals", "Starts as", |it| &it.variables);
+        self.groups();
+        self.events();
         self.types();
         self.calls();
+    }
+
+    fn groups(&mut self) {
+        let groups = || self.project.all::<Catalog>().flat_map(|it| &it.1.groups);
+        let rows = groups().map(|it| {
+            [
+                Kind::Variable.target(&it.name, &it.name),
+                self.links.expression(&it.per),
+                it.help.render(),
+            ]
+        });
+        let shared = groups().flat_map(|group| group.shared.iter().map(move |it| (group, it))).map(
+            |(group, it)| {
+                let (name, value) =
+                    (Kind::Variable.target(&it.name, &it.name), self.links.expression(&it.value));
+                [name, code(&group.name), it.type_name.render(), value, it.help.render()]
+            },
+        );
+        let (rows, shared) = (rows.collect(), shared.collect());
+        self.list("Groups", ["Group", "One for each", "Meaning"], rows);
+        self.list("Shared variables", ["Name", "Group", "Type", "Starts as", "Meaning"], shared);
+    }
+
+    fn events(&mut self) {
+        let symbols = &self.compiled.symbols;
+        let rows = self.project.all::<Catalog>().flat_map(|it| &it.1.events).filter_map(|it| {
+            let keeps = format!("{} s", it.keeps.unwrap_or(Event::USUAL_KEEPS));
+            Some([
+                code(&symbols.signature(symbols.event(&it.name)?)),
+                keeps.render(),
+                it.help.render(),
+            ])
+        });
+        self.list("Events", ["Event", "Waits for", "Meaning"], rows.collect());
     }
 
     fn types(&mut self) {

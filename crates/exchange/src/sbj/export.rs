@@ -26,6 +26,7 @@ mod polys;
 mod refusal;
 mod scope;
 mod script;
+mod stock_parts;
 mod survey;
 mod xml;
 
@@ -50,6 +51,10 @@ pub fn export(project: &Project, compiled: &Compiled) -> Result<Vec<u8>, Vec<Pro
         return Err(problems);
     }
     let survey = Survey::of(code);
+    let lacking = stock_parts::find(&survey);
+    if !lacking.is_empty() {
+        return Err(explain(lacking, project, compiled));
+    }
     let (possible_kinds, mut names) = (PossibleKinds::of(code), Names::of(code, &survey));
     let aborts = Aborts::of(&survey, &possible_kinds, &mut names);
     let mut refused = hazards::find(&survey, &possible_kinds);

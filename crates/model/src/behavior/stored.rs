@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ElementId, ElementKind};
+use super::{ChoiceBy, Each, ElementId, ElementKind};
 use crate::is_default;
 
 #[derive(Serialize, Deserialize)]
@@ -28,10 +28,44 @@ pub(super) enum Element {
         #[serde(default, skip_serializing_if = "is_default")]
         comment: String,
     },
+    Each {
+        id: ElementId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        title: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        bindings: Vec<String>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        item: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        of: String,
+        #[serde(rename = "do", default, skip_serializing_if = "is_default")]
+        body: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        forever: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        shuffle: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        resume: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        comment: String,
+    },
+    Choice {
+        id: ElementId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        title: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        bindings: Vec<String>,
+        #[serde(default)]
+        by: ChoiceBy,
+        #[serde(default, skip_serializing_if = "is_default")]
+        comment: String,
+    },
     Final {
         id: ElementId,
         #[serde(default, skip_serializing_if = "is_default")]
         title: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        outcome: String,
         #[serde(default, skip_serializing_if = "is_default")]
         comment: String,
     },
@@ -65,8 +99,26 @@ impl From<Element> for super::Element {
             Element::Compound { id, title, steps, comment } => {
                 Self { title, comment, ..Self::new(id, ElementKind::Compound(steps)) }
             }
-            Element::Final { id, title, comment } => {
-                Self { title, comment, ..Self::new(id, ElementKind::Final) }
+            Element::Each {
+                id,
+                title,
+                bindings,
+                item,
+                of,
+                body,
+                forever,
+                shuffle,
+                resume,
+                comment,
+            } => {
+                let kind = ElementKind::Each(Each { item, of, body, forever, shuffle, resume });
+                Self { id, title, kind, bindings, comment }
+            }
+            Element::Choice { id, title, bindings, by, comment } => {
+                Self { id, title, kind: ElementKind::Choice(by), bindings, comment }
+            }
+            Element::Final { id, title, outcome, comment } => {
+                Self { title, comment, ..Self::new(id, ElementKind::Final(outcome)) }
             }
             Element::Note { id, text } => Self::new(id, ElementKind::Note(text)),
         }
@@ -83,7 +135,20 @@ impl From<super::Element> for Element {
                 Self::Condition { id, title, bindings, expression, comment }
             }
             ElementKind::Compound(steps) => Self::Compound { id, title, steps, comment },
-            ElementKind::Final => Self::Final { id, title, comment },
+            ElementKind::Each(Each { item, of, body, forever, shuffle, resume }) => Self::Each {
+                id,
+                title,
+                bindings,
+                item,
+                of,
+                body,
+                forever,
+                shuffle,
+                resume,
+                comment,
+            },
+            ElementKind::Choice(by) => Self::Choice { id, title, bindings, by, comment },
+            ElementKind::Final(outcome) => Self::Final { id, title, outcome, comment },
             ElementKind::Note(text) => Self::Note { id, text },
         }
     }

@@ -10,7 +10,7 @@ fn a_comment_stays_on_or_above_its_line_when_others_come_and_go() {
         .replace("                Final", "                // Above\n                Final")
         .replace("interrupt: true),", "interrupt: true), // Beside");
     let new = edited(&text, |it| {
-        it.variants[0].elements.insert(0, Element::new("new", ElementKind::Final));
+        it.variants[0].elements.insert(0, Element::new("new", ElementKind::DONE));
         it.variants[0].connectors.remove(0);
     });
     let expected = text

@@ -71,11 +71,12 @@ impl Draft<'_> {
         let name = usable_name(name)?;
         let owner = match self
             .symbols()
-            .callable(name)
+            .event_or_callable(name)
             .filter(|it| !it.is_only_for_watching())
             .map(|it| it.kind)
         {
             None => return Ok(name),
+            Some(_) if self.symbols().event(name).is_some() => "an event",
             Some(CallableKind::Behavior) => "a behavior",
             Some(CallableKind::Predicate(_)) => "a predicate",
             Some(CallableKind::Action | CallableKind::LastingAction) => "an action",

@@ -46,8 +46,10 @@ impl Draft<'_> {
             }
             let declared = theirs.iter().find(|it| it.is_declaration && it.symbol == symbol);
             let Some(mut place) = declared.map(|it| it.place.clone()) else { continue };
-            if place.pointer.pop() == Some(Key::Field("variable")) {
-                // A category's variable comes with its category.
+            let is_shared = place.pointer.contains(&Key::Field("shared"));
+            if place.pointer.pop() == Some(Key::Field("variable")) || is_shared {
+                // A category's variable comes with its category, and a shared variable with its group.
+                place.pointer.truncate(2);
                 let owner = theirs.iter().find(|it| it.place.is_within(&place.field("name")));
                 needed.extend(owner.map(|it| it.symbol.clone()));
                 continue;
@@ -66,11 +68,11 @@ impl Draft<'_> {
     /// Whether the project had something of this name before the edit.
     fn had(&self, ours: &Names, symbol: &Symbol) -> bool {
         match symbol {
-            Symbol::Callable(name) => self.symbols().callable(name).is_some(),
+            Symbol::Callable(name) => self.symbols().event_or_callable(name).is_some(),
             Symbol::Global(name) => ours.is_global(name),
             Symbol::Type(name) => self.symbols().type_names().any(|it| it == name),
             Symbol::Choice { of, name } => ours.has_choice(of, name),
-            Symbol::Parameter { .. } | Symbol::Local { .. } => true,
+            Symbol::Parameter { .. } | Symbol::Local { .. } | Symbol::Outcome { .. } => true,
         }
     }
 
@@ -95,6 +97,8 @@ impl Draft<'_> {
                 "enums" => ours.enums.push(theirs.enums[index].clone()),
                 "handles" => ours.handles.push(theirs.handles[index].clone()),
                 "attributes" => ours.attributes.push(theirs.attributes[index].clone()),
+                "groups" => ours.groups.push(theirs.groups[index].clone()),
+                "events" => ours.events.push(theirs.events[index].clone()),
                 "actions" => ours.actions.push(theirs.actions[index].clone()),
                 _ => ours.predicates.push(theirs.predicates[index].clone()),
             }),

@@ -1,6 +1,6 @@
 //! Drawing, changing, ordering and splitting connectors.
 
-use sandtable_model::{Connector, ConnectorId, ElementId, ElementKind, Point};
+use sandtable_model::{ChoiceBy, Connector, ConnectorId, ElementId, ElementKind, Point};
 
 use super::chart::{Drawing, Drawn};
 use super::elements::noun;
@@ -11,7 +11,14 @@ impl Drawing<'_> {
     pub fn connect(&mut self, from: &ElementId, to: &ElementId) -> Drawn {
         self.require_source(from)?;
         self.require_end(to)?;
-        let id = self.variant.connect(from, to).id.clone();
+        let weight = match self.element(from)?.kind {
+            ElementKind::Choice(ChoiceBy::Chance) => "1",
+            ElementKind::Choice(ChoiceBy::Score) => "0",
+            _ => "",
+        };
+        let connector = self.variant.connect(from, to);
+        weight.clone_into(&mut connector.weight);
+        let id = connector.id.clone();
         // A file that was edited by hand may keep the bends of a connector that had this id.
         self.variant.bends.remove(&id);
         self.created = Some(Selection::connector(id));
@@ -21,6 +28,7 @@ impl Drawing<'_> {
     pub fn set_connector(&mut self, new: Connector) -> Drawn {
         let old = self.connector(&new.id)?;
         let (has_new_source, has_new_target) = (old.from != new.from, old.to != new.to);
+        let has_gained_an_outcome = old.on.is_empty() && !new.on.is_empty();
         if has_new_source {
             self.require_source(&new.from)?;
         }
@@ -38,6 +46,15 @@ impl Drawing<'_> {
             // It is tried last, so the source's other connectors keep their numbers.
             let last_sibling = connectors.iter().rposition(|it| it.from == new.from);
             index = last_sibling.map_or(index, |last| last + 1);
+        }
+        if has_gained_an_outcome {
+            // A connector that leads straight on after any outcome would hide it.
+            let is_a_node = |id: &ElementId| {
+                self.variant.elements.iter().any(|it| it.id == *id && it.is_node())
+            };
+            let takes_any =
+                |it: &Connector| it.from == new.from && it.on.is_empty() && is_a_node(&it.to);
+            index = connectors[..index].iter().position(takes_any).unwrap_or(index);
         }
         connectors.insert(index, new);
         Ok(if is_moved { "reconnect a connector" } else { "change a connector" }.into())
@@ -86,7 +103,7 @@ impl Drawing<'_> {
     }
 
     fn require_source(&self, id: &ElementId) -> Result<(), Refusal> {
-        if self.element(id)?.kind == ElementKind::Final {
+        if self.element(id)?.is_final() {
             let cause = "No connector can leave a final node, because the behavior ends there.";
             return Err(Refusal::new(cause, "Start from another element."));
         }

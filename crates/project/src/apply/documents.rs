@@ -19,6 +19,13 @@ impl Draft<'_> {
             let cause = format!("The default of `{}` is not a usable number.", attribute.name);
             return Err(Refusal::new(cause, "Give it an ordinary one."));
         }
+        if let Some(event) =
+            catalog.events.iter().find(|it| it.keeps.is_some_and(|keeps| !keeps.is_finite()))
+        {
+            let cause =
+                format!("The time for which `{}` waits is not a usable number.", event.name);
+            return Err(Refusal::new(cause, "Give it an ordinary one."));
+        }
         self.set_document(path, catalog, "catalog")
     }
 

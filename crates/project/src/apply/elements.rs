@@ -32,17 +32,25 @@ impl Drawing<'_> {
 
     pub fn set_element(&mut self, mut element: Element) -> Drawn {
         let old = self.element(&element.id)?;
+        let was_a_choice = matches!(old.kind, ElementKind::Choice(_));
         if mem::discriminant(&old.kind) != mem::discriminant(&element.kind) {
             self.require_fit(&element)?;
         }
         // What a kind does not store would be gone once the file is read again.
         match &mut element.kind {
             ElementKind::Compound(steps) => drop(steps.splice(..0, element.bindings.drain(..))),
-            ElementKind::Final => element.bindings.clear(),
+            ElementKind::Final(outcome) => {
+                *outcome = outcome.trim().to_owned();
+                element.bindings.clear()
+            }
             ElementKind::Note(_) => {
                 (element.title, element.bindings, element.comment) = Default::default()
             }
-            ElementKind::Node(_) | ElementKind::Condition(_) => {}
+            _ => {}
+        }
+        if !matches!(element.kind, ElementKind::Choice(_)) && was_a_choice {
+            let leaving = self.variant.connectors.iter_mut().filter(|it| it.from == element.id);
+            leaving.for_each(|connector| connector.weight.clear());
         }
         let name = format!("change {}", noun(&element.kind));
         if let Some(old) = self.variant.element_mut(&element.id) {
@@ -82,7 +90,7 @@ impl Drawing<'_> {
             ElementKind::Note(_) if is_left || is_entered => {
                 ("A note takes no connectors.", "Delete this element's connectors first.")
             }
-            ElementKind::Final if is_left => {
+            ElementKind::Final(_) if is_left => {
                 ("No connector can leave a final node.", "Delete those that leave this one first.")
             }
             _ if is_marked && !element.is_node() => {
@@ -115,7 +123,9 @@ pub(super) fn noun(kind: &ElementKind) -> &'static str {
     match kind {
         ElementKind::Node(_) => "a node",
         ElementKind::Compound(_) => "a compound node",
-        ElementKind::Final => "a final node",
+        ElementKind::Each(_) => "an Each node",
+        ElementKind::Choice(_) => "a choice",
+        ElementKind::Final(_) => "a final node",
         ElementKind::Condition(_) => "a condition",
         ElementKind::Note(_) => "a note",
     }

@@ -109,7 +109,7 @@ impl Drawing<'_> {
         let finals: Vec<ElementId> = cut
             .exits
             .iter()
-            .map(|target| self.create(ElementKind::Final, cut.position(target)))
+            .map(|target| self.create(ElementKind::DONE, cut.position(target)))
             .collect();
         // Built again in the old order, which is the order of priority.
         self.variant.connectors.clear();

@@ -22,7 +22,8 @@ impl Draft<'_> {
                 .is_some_and(|mut saved| former_names(&mut saved, symbol, from).is_some())
         };
         let is_folded = matches!(symbol, Symbol::Global(_))
-            && self.symbols().code().globals.find(from).is_none();
+            && self.symbols().code().globals.find(from).is_none()
+            && !self.symbols().is_of_a_group(from);
         let Some(mut document) =
             document(&self.project).filter(|_| !is_folded && (is_used || is_saved()))
         else {
@@ -62,16 +63,31 @@ fn in_behavior<'a>(behavior: &'a mut Behavior, symbol: &Symbol, to: &str) -> For
             let locals = &mut behavior.variants.get_mut(of.variant)?.locals;
             &mut locals.iter_mut().find(|it| it.name == to)?.formerly
         }
+        Symbol::Outcome { .. } => return None,
         _ => &mut behavior.formerly,
     })
 }
 
 fn in_catalog<'a>(catalog: &'a mut Catalog, symbol: &Symbol, to: &str) -> FormerNames<'a> {
     Some(match symbol {
-        Symbol::Callable(_) => {
-            &mut catalog.actions.iter_mut().find(|it| it.name == to && it.lasting)?.formerly
+        Symbol::Callable(_) => match catalog.events.iter_mut().find(|it| it.name == to) {
+            Some(event) => &mut event.formerly,
+            None => {
+                &mut catalog.actions.iter_mut().find(|it| it.name == to && it.lasting)?.formerly
+            }
+        },
+        Symbol::Parameter { of, .. } => {
+            let parameters = &mut catalog.events.iter_mut().find(|it| it.name == *of)?.parameters;
+            &mut parameters.iter_mut().find(|it| it.name == to)?.formerly
         }
-        Symbol::Global(_) => &mut catalog.attributes.iter_mut().find(|it| it.name == to)?.formerly,
+        Symbol::Global(_) => {
+            let attributes = catalog.attributes.iter_mut().map(|it| (&it.name, &mut it.formerly));
+            let of_groups = catalog.groups.iter_mut().flat_map(|group| {
+                let shared = group.shared.iter_mut().map(|it| (&it.name, &mut it.formerly));
+                shared.chain([(&group.name, &mut group.formerly)])
+            });
+            attributes.chain(of_groups).find(|(name, _)| *name == to)?.1
+        }
         Symbol::Type(_) => match catalog.enums.iter_mut().find(|it| it.name == to) {
             Some(declared) => &mut declared.formerly,
             None => &mut catalog.handles.iter_mut().find(|it| it.name == to)?.formerly,
@@ -84,7 +100,7 @@ fn in_catalog<'a>(catalog: &'a mut Catalog, symbol: &Symbol, to: &str) -> Former
             let earlier = by_value.remove(name).unwrap_or_default();
             by_value.entry(to.to_owned()).insert_entry(earlier).into_mut()
         }
-        Symbol::Parameter { .. } | Symbol::Local { .. } => return None,
+        Symbol::Local { .. } | Symbol::Outcome { .. } => return None,
     })
 }
 

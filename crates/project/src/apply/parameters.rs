@@ -19,7 +19,7 @@ impl<'a> Draft<'a> {
     pub(super) fn add_parameter(&mut self, of: &str, mut parameter: Parameter) -> Outcome {
         let name = usable_name(&parameter.name)?.to_owned();
         for variant in self.project.behavior(of).iter().flat_map(|(_, it)| &it.variants) {
-            if variant.locals.iter().any(|local| local.name == name) {
+            if variant.has_local(&name) {
                 return Err(Refusal::taken(&name, "a local"));
             }
             self.require_nothing_hidden(&name, of, variant)?;
@@ -95,7 +95,7 @@ impl<'a> Draft<'a> {
     /// `rearrange` is given the indexes of the old parameters, and leaves them in their new order.
     fn rearrange_arguments(&mut self, of: &str, rearrange: impl FnOnce(&mut Vec<usize>)) {
         let symbols = self.symbols();
-        let Some(callable) = symbols.callable(of) else { return };
+        let Some(callable) = symbols.event_or_callable(of) else { return };
         let count = callable.parameters.len();
         let mut order: Vec<usize> = (0..count).collect();
         rearrange(&mut order);
@@ -145,7 +145,8 @@ impl<'a> Draft<'a> {
     }
 
     fn parameter_name(&self, of: &str, index: usize) -> Result<&'a str, Refusal> {
-        let parameter = self.symbols().callable(of).and_then(|it| it.parameters.get(index));
+        let parameter =
+            self.symbols().event_or_callable(of).and_then(|it| it.parameters.get(index));
         parameter.map(|it| it.name.as_str()).ok_or_else(|| no_parameter(of))
     }
 }

@@ -116,6 +116,11 @@ impl Draft<'_> {
         if let (Symbol::Callable(_), Some((path, _))) = (symbol, self.project.behavior(name)) {
             return Ok(Place::file(path).field("name"));
         }
+        if let Symbol::Outcome { of, .. } = symbol
+            && let Some((path, _)) = self.project.behavior(of)
+        {
+            return Ok(Place::file(path));
+        }
         let found = all.iter().find(|it| it.is_declaration && it.symbol == *symbol);
         found.map(|it| it.place.clone()).ok_or_else(|| {
             let cause = format!("`{name}` is not declared by this project.");
@@ -148,6 +153,11 @@ impl Draft<'_> {
                 "a local"
             }
             Symbol::Local { .. } if is_declared(&|it| *it == symbol.renamed(to)) => "a local",
+            Symbol::Outcome { of, .. }
+                if self.symbols().outcomes_of(of).iter().any(|it| it == to) =>
+            {
+                &format!("an outcome of `{of}`")
+            }
             Symbol::Global(_) if names.is_global(to) => "a global, a constant or an attribute",
             Symbol::Type(_) if self.symbols().type_names().any(|name| name == to) => "a type",
             Symbol::Type(name)

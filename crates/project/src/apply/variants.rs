@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_model::{Behavior, Difference, Place, Selection, Variant};
+use sandtable_model::{Behavior, Difference, ElementKind, Place, Selection, Variant};
 
 use super::behaviors::no_variant;
 use super::{Done, Draft, Outcome};
@@ -99,8 +99,7 @@ impl Draft<'_> {
     /// The furthest base of a chart that has a local too. A rename starts there, so that the local stays one.
     pub(super) fn owner_of_local(&self, chart: ChartRef, name: &str) -> ChartRef {
         let Some((_, behavior)) = self.project.behavior(&chart.behavior) else { return chart };
-        let has_it =
-            |base: &usize| behavior.variants[*base].locals.iter().any(|local| local.name == name);
+        let has_it = |base: &usize| behavior.variants[*base].has_local(name);
         let variant =
             behavior.bases_of(chart.variant).take_while(has_it).last().unwrap_or(chart.variant);
         ChartRef { variant, ..chart }
@@ -116,13 +115,12 @@ impl Draft<'_> {
         let renamed =
             behavior.variants[chart.variant].locals.iter().find(|it| it.name == to).cloned();
         for index in 0..behavior.variants.len() {
-            let has_it = behavior.variants[index].locals.iter().any(|local| local.name == from);
+            let has_it = behavior.variants[index].has_local(from);
             if !has_it || behavior.bases_of(index).all(|base| base != chart.variant) {
                 continue;
             }
             let variant = &mut behavior.variants[index];
-            if variable_names(variant).contains(to) || variant.locals.iter().any(|it| it.name == to)
-            {
+            if variable_names(variant).contains(to) || variant.has_local(to) {
                 let cause = format!(
                     "`{to}` is in use in the variant {}, which follows this one.",
                     variant.label()
@@ -132,6 +130,13 @@ impl Draft<'_> {
             for local in variant.locals.iter_mut().filter(|local| local.name == from) {
                 to.clone_into(&mut local.name);
                 renamed.iter().for_each(|it| local.formerly.clone_from(&it.formerly));
+            }
+            for element in &mut variant.elements {
+                if let ElementKind::Each(each) = &mut element.kind
+                    && each.item == from
+                {
+                    to.clone_into(&mut each.item);
+                }
             }
             variant
                 .texts_mut(&Place::default())

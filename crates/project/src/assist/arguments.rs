@@ -27,7 +27,7 @@ impl CallForm {
 
     /// Leaves out empty arguments at the end. Another becomes its default, or its type's zero.
     pub fn to_text(&self, symbols: &Symbols) -> String {
-        let parameters = symbols.callable(&self.name).map_or(&[][..], |it| &it.parameters);
+        let parameters = symbols.event_or_callable(&self.name).map_or(&[][..], |it| &it.parameters);
         let arguments: Vec<&str> = self.arguments.iter().map(|it| it.trim()).collect();
         let list = argument_list(&arguments, |at| stand_in_argument(symbols, parameters.get(at)));
         format!("{}({list})", quote_name(&self.name))
@@ -89,15 +89,49 @@ pub fn call_template(symbols: &Symbols, scope: &Scope, callable: &Callable) -> S
                 .unwrap_or(&parameter.name),
         )
     };
-    let argument = |parameter: &Parameter| match parameter.ty {
+    let argument = |(index, parameter): (usize, &Parameter)| match parameter.ty {
+        _ if callable.takes_an_event(index)
+            && let Some(event) = symbols.events().next() =>
+        {
+            event_argument(scope, callable, event)
+        }
+        _ if callable.takes_a_group(index) => {
+            quote_name(symbols.groups().next().unwrap_or("group"))
+        }
         _ if parameter.direction != Direction::In => quote_name(&parameter.name),
         _ if parameter.default.is_some() => String::new(),
         Type::Agent | Type::Handle(_) => variable(parameter),
         Type::Any => quote_name(&parameter.name),
         ty => zero(symbols, ty),
     };
-    let arguments = callable.parameters.iter().map(argument).collect();
+    let arguments = callable.parameters.iter().enumerate().map(argument).collect();
     CallForm { name: callable.name.clone(), arguments }.to_text(symbols)
+}
+
+/// An event as the argument of a function: with its own arguments where it is sent, and otherwise by name.
+pub(super) fn event_argument(scope: &Scope, function: &Callable, event: &Callable) -> String {
+    match function.sends_an_event() && !event.parameters.is_empty() {
+        true => call_template(scope.symbols(), scope, event),
+        false => quote_name(&event.name),
+    }
+}
+
+/// A call for each event that a function can take, or else its one template.
+pub fn call_templates(scope: &Scope, callable: &Callable) -> Vec<String> {
+    let symbols = scope.symbols();
+    let template = call_template(symbols, scope, callable);
+    let index = (0..callable.parameters.len()).find(|index| callable.takes_an_event(*index));
+    let (Some(index), Some(form), Some(_)) =
+        (index, CallForm::read(&template), symbols.events().next())
+    else {
+        return vec![template];
+    };
+    let with = |event: &Callable| {
+        let mut form = form.clone();
+        form.arguments[index] = event_argument(scope, callable, event);
+        form.to_text(symbols)
+    };
+    symbols.events().map(with).collect()
 }
 
 pub(crate) fn argument_list(arguments: &[&str], stand_in: impl Fn(usize) -> String) -> String {

@@ -90,7 +90,9 @@ fn class_of(
         Referent::Variable | Referent::Type if scope.is_variable(name) => Some(Class::Variable),
         Referent::Variable | Referent::Global => None,
         Referent::Callable => symbols.callable(name).map(Class::of),
-        Referent::HiddenBuiltIn => Some(Class::Function),
+        Referent::HiddenBuiltIn | Referent::Event => Some(Class::Function),
+        Referent::EventPart(_) => Some(Class::Variable),
+        Referent::Outcome(_) => None,
         Referent::Type | Referent::Choice(_) | Referent::AmbiguousChoice => Some(Class::Choice),
     }
 }

@@ -112,13 +112,18 @@ struct Site<'a> {
 
 impl Site<'_> {
     fn names(&self) -> Vec<(Rank, Completion)> {
+        if let Some(names) = self.events_or_groups() {
+            return names.into_iter().map(|item| (Rank::Expected, item)).collect();
+        }
         let is_at_start = self.is_at_start_of_statement();
         let starts_step = is_at_start && matches!(self.role, Role::Node | Role::Step);
         let value_rank = if starts_step { Rank::Possible } else { Rank::Likely };
         let mut found = Vec::new();
         for (name, ty) in self.scope.variables().filter(|(name, _)| self.allows(&quote_name(name)))
         {
-            found.push((value_rank, plain(name, self.symbols.type_name(ty), Class::Variable)));
+            let detail =
+                if self.symbols.is_group(name) { "group" } else { self.symbols.type_name(ty) };
+            found.push((value_rank, plain(name, detail, Class::Variable)));
         }
         if is_at_start && self.role == Role::Binding {
             return found;
@@ -141,6 +146,13 @@ impl Site<'_> {
         }
         if !starts_step {
             found.extend(self.choices());
+            let events = self
+                .symbols
+                .events()
+                .filter(|event| self.allows(&format!("{}.sender", quote_name(&event.name))));
+            found.extend(
+                events.map(|event| (Rank::Possible, plain(&event.name, "event", Class::Function))),
+            );
             let keyword =
                 |word: &str| Completion { insert: word.into(), ..plain(word, "", Class::Keyword) };
             found.extend(["true", "false", "null"].map(|word| (Rank::Possible, keyword(word))));
@@ -154,6 +166,26 @@ impl Site<'_> {
             found.extend(operators.map(|word| (rank, keyword(word))));
         }
         found
+    }
+
+    /// What alone can stand here, if this is an argument that names an event or a group.
+    fn events_or_groups(&self) -> Option<Vec<Completion>> {
+        let (callable, index) = signature_at(self.symbols, self.head, self.head.len())?;
+        ["(", ","].contains(&punctuation(self.before.last())).then_some(())?;
+        if callable.takes_an_event(index) {
+            let event = |event: &Callable| match callable.sends_an_event() {
+                true => self.call(event),
+                false => Completion {
+                    help: event.help.clone(),
+                    ..plain(&event.name, "event", Class::Function)
+                },
+            };
+            return Some(self.symbols.events().map(event).collect());
+        }
+        let is_only_for_groups = callable.takes_a_group(index) && !callable.sends_an_event();
+        is_only_for_groups.then(|| {
+            self.symbols.groups().map(|name| plain(name, "group", Class::Variable)).collect()
+        })
     }
 
     fn choices(&self) -> Vec<(Rank, Completion)> {
@@ -185,6 +217,13 @@ impl Site<'_> {
             let built_in =
                 self.symbols.callables().filter_map(|it| self.symbols.built_in(&it.name));
             built_in.map(|callable| self.call(callable)).collect()
+        } else if let Some(event) =
+            self.symbols.event(receiver).filter(|_| !self.scope.is_variable(receiver))
+        {
+            event
+                .parts()
+                .map(|(name, ty)| plain(name, self.symbols.type_name(ty), Class::Variable))
+                .collect()
         } else if self.symbols.type_names().any(|name| name == receiver) {
             let is_member = |name: &&str| {
                 let of = Box::new(Expr::from(ExprKind::Name(receiver.into())));
@@ -218,7 +257,7 @@ impl Site<'_> {
 
     /// Rules and first values may read only some names, and the compiler knows which.
     fn allows(&self, text: &str) -> bool {
-        !matches!(self.role, Role::Rule | Role::FirstValue | Role::Constant)
+        !matches!(self.role, Role::Rule | Role::FirstValue | Role::Constant | Role::Per)
             || Scope::global(self.symbols).check(text, self.role).iter().all(|mistake| {
                 !matches!(mistake.kind, ProblemKind::UnknownName(_) | ProblemKind::NotAllowedHere)
             })

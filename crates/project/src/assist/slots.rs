@@ -9,9 +9,9 @@ use sandtable_model::expression::{
     Binary, Expr, ExprKind, Role, Statement, parse, parse_as_statements, parse_statements,
     quote_name, quote_text,
 };
-use sandtable_model::{Direction, Map, Project};
+use sandtable_model::{Direction, Event, Map, Project, Scenario};
 
-use super::arguments::{call_template, is_plain_words, zero};
+use super::arguments::{call_templates, event_argument, is_plain_words, zero};
 
 /// One entry of a slot's menu.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +45,9 @@ enum Wanted<'a> {
     Variable(Type),
     Value(Type),
     Argument(&'a Callable, &'a Parameter),
+    /// An event or a group, as the argument of this function.
+    Event(&'a Callable),
+    Group(&'a Callable),
 }
 
 impl<'a> Slot<'a> {
@@ -55,8 +58,13 @@ impl<'a> Slot<'a> {
         role: Role,
         bytes: Range<usize>,
     ) -> Option<Self> {
-        let whole = if role == Role::Condition { Wanted::Value(Type::Bool) } else { Wanted::Deed };
-        let statements = parse_as_statements(text, role == Role::Condition).ok()?;
+        let whole = match role {
+            _ if role.is_a_test() => Wanted::Value(Type::Bool),
+            Role::List => Wanted::Value(Type::List),
+            Role::Weight => Wanted::Value(Type::Float),
+            _ => Wanted::Deed,
+        };
+        let statements = parse_as_statements(text, role.is_a_test()).ok()?;
         let statement = statements.iter().find(|it| bytes.end <= it.value().span.end);
         let (path, outermost) = match statement {
             None if statements.is_empty() => (Vec::new(), whole),
@@ -101,13 +109,17 @@ impl<'a> Slot<'a> {
         // Some functions ask more of an argument than its type, as `Is` does.
         let [before, after] =
             [self.text, &filling.formula].map(|it| self.scope.check(it, self.role).len());
-        (self.scope.fits(&parse(&formula).ok()?, ty) && after <= before).then_some(filling)
+        let fits = self.scope.fits(&parse(&formula).ok()?, ty)
+            || (self.role == Role::Expectation && after == 0);
+        (fits && after <= before).then_some(filling)
     }
 
     /// Everything else that fits. The project's maps give the names of markers, doors and patrols.
     pub fn fillings(&self, project: &Project) -> Vec<Filling> {
         let (symbols, mut all) = (self.scope.symbols(), self.other_forms());
         let ty = match self.wanted {
+            Wanted::Event(function) => return self.events(function),
+            Wanted::Group(function) => return self.groups(function),
             Wanted::Deed => None,
             Wanted::Variable(ty) | Wanted::Value(ty) => Some(ty),
             Wanted::Argument(_, parameter) => Some(parameter.ty),
@@ -129,8 +141,14 @@ impl<'a> Slot<'a> {
             all.extend(names.iter().map(|name| self.filling(name, "name", "")));
         }
         let is_test = ty == Some(Type::Bool) && takes_values;
-        for (name, found) in self.scope.variables() {
-            let formula = quote_name(name);
+        let variables = self.scope.variables().filter(|(name, _)| !symbols.is_group(name));
+        let variables = variables.map(|(name, ty)| (name, quote_name(name), ty));
+        let parts = symbols.events().filter(|_| takes_values).flat_map(|event| {
+            event.parts().map(|(part, ty)| {
+                (part, format!("{}.{}", quote_name(&event.name), quote_name(part)), ty)
+            })
+        });
+        for (name, formula, found) in variables.chain(parts) {
             let formula = if fits(found) || ((name, found) == (ITEM, Type::Any) && takes_values) {
                 Some(formula)
             } else {
@@ -138,7 +156,10 @@ impl<'a> Slot<'a> {
             };
             all.extend(formula.map(|it| self.filling(&it, "variable", name)));
         }
-        let mut callables: Vec<&Callable> = symbols.callables().collect();
+        let mut callables: Vec<&Callable> = match self.role {
+            Role::Expectation => symbols.watchables().collect(),
+            _ => symbols.callables().collect(),
+        };
         callables.retain(|it| self.role == Role::Condition || !it.is_only_for_conditions());
         callables.sort_by_key(|it| (it.is_built_in(), it.kind != CallableKind::Behavior));
         for callable in callables {
@@ -165,6 +186,36 @@ impl<'a> Slot<'a> {
         all
     }
 
+    fn events(&self, function: &Callable) -> Vec<Filling> {
+        let filling = |event: &Callable| Filling {
+            words: event.name.clone(),
+            ..self.filling(&event_argument(&self.scope, function, event), "event", &event.help)
+        };
+        self.scope.symbols().events().map(filling).collect()
+    }
+
+    /// The groups, and for `Send` whatever gives an agent too.
+    fn groups(&self, function: &Callable) -> Vec<Filling> {
+        let symbols = self.scope.symbols();
+        let groups = symbols.groups().map(|name| self.filling(&quote_name(name), "group", ""));
+        let variables = self
+            .scope
+            .variables()
+            .filter(|(_, ty)| *ty == Type::Agent)
+            .map(|(name, _)| quote_name(name));
+        let senders =
+            symbols.events().map(|event| format!("{}.{}", quote_name(&event.name), Event::SENDER));
+        let predicates =
+            symbols.callables().filter(|it| it.kind == CallableKind::Predicate(Type::Agent));
+        let agents = variables
+            .chain(senders)
+            .chain(predicates.flat_map(|it| call_templates(&self.scope, it)));
+        let agents = agents
+            .filter(|_| function.sends_an_event())
+            .map(|agent| self.filling(&agent, "agent", ""));
+        groups.chain(agents).collect()
+    }
+
     /// The type of value that it takes, unless it takes a deed or only a variable.
     fn value_type(&self) -> Option<Type> {
         match self.wanted {
@@ -179,13 +230,26 @@ impl<'a> Slot<'a> {
     /// A call for each name that a function of one name can take, as for each marker, or else one call to be filled in.
     fn calls_of(&self, project: &Project, callable: &Callable) -> Vec<String> {
         let names = match &callable.parameters[..] {
-            [only] if only.ty == Type::Text && !callable.is_built_in() => {
+            [only]
+                if only.ty == Type::Text
+                    && (!callable.is_built_in() || callable.is_only_for_watching()) =>
+            {
                 names_for(project, &self.scope, callable, only)
+            }
+            [_, outcome] if outcome.name == "outcome" && callable.is_only_for_watching() => {
+                let symbols = self.scope.symbols();
+                let of = |behavior: &'a Callable| {
+                    let outcomes = symbols.outcomes_of(&behavior.name).iter();
+                    outcomes.map(|outcome| {
+                        format!("{}, {}", quote_text(&behavior.name), quote_text(outcome))
+                    })
+                };
+                symbols.callables().flat_map(of).collect()
             }
             _ => Vec::new(),
         };
         match names.is_empty() {
-            true => vec![call_template(self.scope.symbols(), &self.scope, callable)],
+            true => call_templates(&self.scope, callable),
             false => {
                 names.iter().map(|name| format!("{}({name})", quote_name(&callable.name))).collect()
             }
@@ -259,12 +323,19 @@ fn wanted_by<'a>(scope: &mut Scope<'a>, parent: &Expr, content: &Expr) -> Wanted
     let like = match &parent.kind {
         _ if scope.symbols().negated_by(parent).is_some() => return Wanted::Value(Type::Bool),
         ExprKind::Call(call) => {
-            let found = scope.called_by(parent).zip(call.arguments.iter().position(is_content));
-            match found
-                .and_then(|(callable, index)| Some((callable, callable.parameters.get(index)?)))
-            {
-                Some((callable, parameter)) => return Wanted::Argument(callable, parameter),
-                None => content,
+            let callable =
+                scope.symbols().event(&call.name.text).or_else(|| scope.called_by(parent));
+            match callable.zip(call.arguments.iter().position(is_content)) {
+                Some((callable, index)) if callable.takes_an_event(index) => {
+                    return Wanted::Event(callable);
+                }
+                Some((callable, index)) if callable.takes_a_group(index) => {
+                    return Wanted::Group(callable);
+                }
+                Some((callable, index)) if let Some(parameter) = callable.parameters.get(index) => {
+                    return Wanted::Argument(callable, parameter);
+                }
+                _ => content,
             }
         }
         ExprKind::Binary(Binary::And | Binary::Or, ..) => {
@@ -300,6 +371,16 @@ fn names_for(
             (_, "behavior") if callable.is_built_in() => {
                 let behaviors = symbols.callables().filter(|it| it.kind == CallableKind::Behavior);
                 behaviors.map(|behavior| quote_text(&behavior.name)).collect()
+            }
+            (_, "name") if callable.is_only_for_watching() => {
+                let can_be_done = |it: &&Callable| {
+                    matches!(it.kind, CallableKind::Behavior | CallableKind::LastingAction)
+                };
+                symbols.callables().filter(can_be_done).map(|it| quote_text(&it.name)).collect()
+            }
+            (_, "who") if callable.is_only_for_watching() => {
+                let agents = project.all::<Scenario>().flat_map(|(_, scenario)| &scenario.agents);
+                agents.map(|agent| quote_text(&agent.name)).collect()
             }
             (_, "descriptor") if callable.is_built_in() => {
                 let categories = &symbols.code().enums[..symbols.code().categories.len()];

@@ -29,7 +29,7 @@ fn a_new_node_is_connected_and_moves_no_unplaced_one() {
 
 #[test]
 fn two_branches_allocate_different_ids() {
-    let add = || ChartEdit::Add { kind: ElementKind::Final, at: at(0, 0), from: None };
+    let add = || ChartEdit::Add { kind: ElementKind::DONE, at: at(0, 0), from: None };
     let [a, b] = [1, 2].map(|seed| created(draw(&mut guards().with_id_seed(seed), "Main", add())));
     assert_ne!(a, b);
 }
@@ -73,8 +73,8 @@ fn notes_and_final_nodes_refuse_connectors() {
         ChartEdit::Add { kind: node(""), at: at(0, 0), from: Some("done".into()) },
         "final node",
     );
-    refused(ChartEdit::SetElement(Element::new("greet", ElementKind::Final)), "final node");
-    let kind = ElementKind::Final;
+    refused(ChartEdit::SetElement(Element::new("greet", ElementKind::DONE)), "final node");
+    let kind = ElementKind::DONE;
     refused(ChartEdit::InsertNew { connector: "start>greet".into(), kind, at: at(0, 0) }, "final");
     refused(ChartEdit::Mark(Mark::Catch, Some("again".into())), "Only a node");
 }

@@ -59,7 +59,7 @@ impl Dice {
 
     fn kind(&mut self) -> ElementKind {
         match self.below(6) {
-            0 => ElementKind::Final,
+            0 => ElementKind::DONE,
             1 => ElementKind::Note(self.text()),
             2 => ElementKind::Condition(self.text()),
             3 => ElementKind::Compound(vec![self.text(), self.text()]),

@@ -107,6 +107,7 @@ functions! {
     SetAgentGlobal SetUpdateFrequency SetUpdatePriority
     JoinGroup LeaveGroup DestroyGroup GroupSize SendToGroup SendMessage
     HasMessage NextMessage MessageType MessageSender MessageData
+    Send On EventPart
     CreateBoard DestroyBoard HasBoard PostToBoard ReadBoard
 }
 
@@ -131,8 +132,13 @@ functions! {
 impl Core {
     /// Whether it can be worked out between ticks, and changes nothing.
     pub fn can_be_watched(self) -> bool {
-        use Core::{Exists, GroupSize, HasBoard, IsFinished, Me, MyName, ReadBoard, Time};
-        matches!(self, Time | Me | MyName | Exists | IsFinished | GroupSize | HasBoard | ReadBoard)
+        use Core::{
+            EventPart, Exists, GroupSize, HasBoard, IsFinished, Me, MyName, ReadBoard, Time,
+        };
+        matches!(
+            self,
+            Time | Me | MyName | Exists | IsFinished | GroupSize | HasBoard | ReadBoard | EventPart
+        )
     }
 
     /// Whether it asks about a frame's time on its node.

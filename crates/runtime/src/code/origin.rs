@@ -23,9 +23,13 @@ pub struct Site<'a> {
 }
 
 impl Origin {
+    /// How the names of the variables begin in which Each nodes keep their progress.
+    pub const EACH_PREFIX: &str = "Core.Each.";
+
     /// The origin of a behavior or a variable. A library's file keeps it only in the name.
     pub fn of_name(name: &str) -> Self {
-        if name.starts_with("Snap.") { Self::Generated } else { Self::Authored }
+        let is_generated = name.starts_with("Snap.") || name.starts_with(Self::EACH_PREFIX);
+        if is_generated { Self::Generated } else { Self::Authored }
     }
 
     #[inline]

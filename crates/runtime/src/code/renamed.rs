@@ -10,7 +10,7 @@ use crate::Fault;
 #[serde(deny_unknown_fields)]
 pub struct Renamed {
     pub kind: NameKind,
-    /// The behavior of a variable, or the enum of a value. It is empty for the other kinds.
+    /// The behavior of a variable, the event of a parameter, or the enum of a value. It is empty for the other kinds.
     pub owner: String,
     /// For a local, its variant's position in the author's behavior.
     pub variant: Option<u32>,
@@ -32,6 +32,9 @@ pub enum NameKind {
     /// An enum's value or a descriptor.
     Value,
     Action,
+    Event,
+    EventParameter,
+    Group,
 }
 
 impl Renamed {
@@ -53,6 +56,11 @@ impl Code {
         self.globals
             .find(name)
             .or_else(|| self.globals.find(self.once_called(NameKind::Global, name)?))
+    }
+
+    pub(crate) fn event_called(&self, name: &str) -> Option<usize> {
+        let find = |name: &str| self.events.iter().position(|event| event.name == name);
+        find(name).or_else(|| find(self.once_called(NameKind::Event, name)?))
     }
 
     /// The present name of the first declaration that has had this one.

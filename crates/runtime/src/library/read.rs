@@ -44,6 +44,10 @@ pub(super) fn code(library: &Library) -> Checked<Code> {
             is_lasting: it.lasting,
         });
     }
+    for it in &library.events {
+        let parameters = layout(&code, Layout::default(), &it.parameters, false)?;
+        code.events.push(code::EventType { name: it.name.clone(), parameters, keeps: it.keeps });
+    }
     code.globals = layout(&code, Layout::default(), &library.globals, true)?;
     for it in &library.categories {
         let category = category(&code, it)?;
@@ -136,14 +140,21 @@ fn add_variant(declared: &Code, code: &mut Code, behavior: usize, stored: &Varia
     let node_at = |it: u32| item(&stored.nodes, it as usize, "node").map(|_| first_node + it);
     let mut exits = |exits: &[Connector]| -> Checked<Range<u32>> {
         let first = code.connectors.len() as u32;
-        for Connector { id, bindings, interrupt, to } in exits {
+        for Connector { id, bindings, interrupt, on, weight, to } in exits {
             let target = match *to {
                 Target::Node(node) => code::Target::Node(node_at(node)?),
                 Target::Condition(it) => item(&stored.conditions, it as usize, "condition")
                     .map(|_| code::Target::Condition(first_condition + it))?,
             };
-            let (id, bindings) = (id.clone(), reader.bindings(bindings)?);
-            code.connectors.push(code::Connector { id, bindings, interrupt: *interrupt, target });
+            let weight = weight.as_ref().map(|it| reader.formula(it, Type::Float)).transpose()?;
+            code.connectors.push(code::Connector {
+                id: id.clone(),
+                bindings: reader.bindings(bindings)?,
+                interrupt: *interrupt,
+                on: on.clone(),
+                weight: weight.map(Box::new),
+                target,
+            });
         }
         Ok(first..code.connectors.len() as u32)
     };
@@ -154,6 +165,7 @@ fn add_variant(declared: &Code, code: &mut Code, behavior: usize, stored: &Varia
             variant,
             kind: it.kind,
             steps: reader.steps_of(it)?,
+            outcome: it.outcome.clone(),
             exits: exits(&it.exits)?,
         });
     }
@@ -163,6 +175,7 @@ fn add_variant(declared: &Code, code: &mut Code, behavior: usize, stored: &Varia
             label: it.label.clone(),
             bindings: reader.bindings(&it.bindings)?,
             test: reader.formula(&it.test, Type::Bool)?,
+            choice: it.choice,
             exits: exits(&it.exits)?,
         });
     }
@@ -189,12 +202,19 @@ fn takes_no_time(step: &StoredStep) -> bool {
     matches!(step, StoredStep::Bind { .. } | StoredStep::Do(_))
 }
 
+fn begins_a_round(step: &StoredStep) -> bool {
+    matches!(step, StoredStep::Each { .. })
+}
+
 impl Reader<'_> {
     fn steps_of(&self, node: &Node) -> Checked<Vec<code::Step>> {
         let waits_at = node.steps.iter().position(|it| !takes_no_time(it));
         let fits = match (node.kind, &node.steps[waits_at.unwrap_or(0)..]) {
-            (NodeKind::Compound, _)
-            | (NodeKind::Final, [])
+            (NodeKind::Compound, steps) => !steps.iter().any(begins_a_round),
+            (NodeKind::Each, [StoredStep::Each { .. }, middle @ .., last]) => {
+                middle.iter().all(takes_no_time) && !begins_a_round(last)
+            }
+            (NodeKind::Final, [])
             | (NodeKind::Lasting, [StoredStep::Start { .. } | StoredStep::Wait(_)])
             | (NodeKind::Call, [StoredStep::Call { .. }]) => true,
             (kind, _) => kind == NodeKind::Action && waits_at.is_none(),
@@ -223,6 +243,22 @@ impl Reader<'_> {
                 code::Step::Start { function: *function, arguments }
             }
             StoredStep::Wait(seconds) => code::Step::Wait(self.formula(seconds, Type::Float)?),
+            &StoredStep::Each { ref list, given, order, position, forever, shuffle, resume } => {
+                let slot = |reference: Reference, ty: Type| {
+                    let slot = self.variable(reference)?.1;
+                    require(slot.ty == ty, "an each step's variable has the wrong type")
+                        .map(|()| slot)
+                };
+                code::Step::Each(Box::new(code::Each {
+                    list: self.formula(list, Type::List)?,
+                    given: slot(given, Type::List)?,
+                    order: slot(order, Type::List)?,
+                    position: slot(position, Type::Int)?,
+                    forever,
+                    shuffle,
+                    resume,
+                }))
+            }
             StoredStep::Call { behavior, arguments, outputs } => {
                 let callee = item(&self.code.behaviors, *behavior as usize, "behavior")?;
                 let parameters = &callee.parameters.variables;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    Behavior, Category, Condition, Connector, Formula, Function, Instruction, Library, Node, Op,
-    Population, Reference, StoredStep, Target, VERSION, Variable, Variant,
+    Behavior, Category, Condition, Connector, EventType, Formula, Function, Instruction, Library,
+    Node, Op, Population, Reference, StoredStep, Target, VERSION, Variable, Variant,
 };
 use crate::Value;
 use crate::code::{self, Code, Expr, Layout, Operator, Slot};
@@ -18,6 +18,11 @@ pub(super) fn library(code: &Code) -> Library {
         parameters: it.parameters.clone(),
         returns: it.returns,
         lasting: it.is_lasting,
+    };
+    let event = |it: &code::EventType| EventType {
+        name: it.name.clone(),
+        parameters: variables(code, &it.parameters, 0),
+        keeps: it.keeps,
     };
     let first_value = |(slot, formula): &(Slot, Expr)| {
         (position(&code.globals, *slot), outside.expression("", formula))
@@ -54,6 +59,7 @@ pub(super) fn library(code: &Code) -> Library {
         enums: code.enums.clone(),
         handles: code.handles.clone(),
         functions: code.functions.iter().map(function).collect(),
+        events: code.events.iter().map(event).collect(),
         globals: variables(code, &code.globals, 0),
         first_values: code.first_values.iter().map(first_value).collect(),
         categories: code.categories.iter().map(category).collect(),
@@ -85,6 +91,7 @@ fn variant(code: &Code, variant: &code::Variant) -> Variant {
         label: it.label.clone(),
         kind: it.kind,
         steps: writer.steps(&it.steps),
+        outcome: it.outcome.clone(),
         exits: writer.exits(&it.exits),
     };
     let nodes = variant.nodes.clone().map(|it| code.node(it)).map(node).collect();
@@ -96,6 +103,7 @@ fn variant(code: &Code, variant: &code::Variant) -> Variant {
             label: it.label.clone(),
             bindings: writer.steps(&it.bindings),
             test: writer.formula(&it.test),
+            choice: it.choice,
             exits: writer.exits(&it.exits),
         });
     }
@@ -129,6 +137,8 @@ impl Writer<'_> {
             id: it.id.clone(),
             bindings: self.steps(&it.bindings),
             interrupt: it.interrupt,
+            on: it.on.clone(),
+            weight: it.weight.as_ref().map(|weight| self.formula(weight)),
             to: self.target(it.target),
         };
         exits.clone().map(|it| &code.connectors[it as usize]).map(connector).collect()
@@ -159,6 +169,15 @@ impl Writer<'_> {
                 StoredStep::Start { function: *function, arguments: all(arguments) }
             }
             code::Step::Wait(seconds) => StoredStep::Wait(self.formula(seconds)),
+            code::Step::Each(each) => StoredStep::Each {
+                list: self.formula(&each.list),
+                given: self.reference(each.given),
+                order: self.reference(each.order),
+                position: self.reference(each.position),
+                forever: each.forever,
+                shuffle: each.shuffle,
+                resume: each.resume,
+            },
             code::Step::Call(call) => {
                 let parameters = &self.code.behaviors[call.behavior as usize].parameters;
                 let output = |it: &code::Output| {

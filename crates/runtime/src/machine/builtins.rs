@@ -100,11 +100,15 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::MessageType => self.current_message()?.kind.clone(),
             Core::MessageSender => self.current_message()?.sender.into(),
             Core::MessageData => self.current_message()?.data.clone(),
+            Core::Send => self.send([&a, &b, &c])?,
+            Core::On => self.listen(a.number() as usize).into(),
+            Core::EventPart => self.event_part(&a, &b)?,
             Core::CreateBoard => self.create_board(a.text())?,
             Core::DestroyBoard => self.destroy_board(&a.text()),
             Core::HasBoard => self.state.boards.contains_key(&a.text()).into(),
             Core::PostToBoard => self.post(&a.text(), b.text(), c)?,
-            Core::ReadBoard => self.state.read_board(&a.text(), &b.text()),
+            // For a shared variable the compiler adds a third argument, which is its first value.
+            Core::ReadBoard => self.state.read_board(&a.text(), &b.text(), c),
         };
         Ok(answer)
     }
@@ -156,11 +160,11 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         Ok(Value::Null)
     }
 
-    fn roll(&self, purpose: Purpose, keys: &[u64]) -> f64 {
+    pub(super) fn roll(&self, purpose: Purpose, keys: &[u64]) -> f64 {
         random::unit(self.state.seed, self.agent.0, purpose, keys)
     }
 
-    fn draw(&mut self) -> f64 {
+    pub(super) fn draw(&mut self) -> f64 {
         let draws = &mut self.state.agents[self.seat].draws;
         *draws = draws.wrapping_add(1);
         let count = u64::from(*draws);

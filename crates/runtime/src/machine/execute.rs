@@ -1,7 +1,7 @@
 //! The first half of a pass: running the current node, and the lasting action that it may start.
 
 use super::Machine;
-use crate::code::{Call, Formula, Mode, NodeIndex, NodeKind, Op, Step};
+use crate::code::{Call, Formula, Mode, Node, NodeIndex, NodeKind, Op, Step};
 use crate::evaluate::Scope;
 use crate::stack::{Action, Interruption, Origin, Phase};
 use crate::{ActionId, Event, Fault, Host, HostCall, Progress, Tracer};
@@ -45,7 +45,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let node = self.code.node(frame.node);
         let is_compound = node.kind == NodeKind::Compound;
         frame.phase = if is_compound { Phase::InProgress } else { Phase::Ran };
-        for step in &node.steps[frame.step.into()..] {
+        while let Some(step) = self.next_step(node)? {
             self.stack.frames[index].step += 1;
             match step {
                 Step::Start { function, arguments } => {
@@ -53,6 +53,13 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                 }
                 Step::Wait(seconds) => return self.start_waiting(seconds).map(|()| false),
                 Step::Call(call) => return self.call(call, None).map(|()| !is_compound),
+                Step::Each(each) => {
+                    if !self.begin_round(each)? {
+                        let frame = &mut self.stack.frames[index];
+                        (frame.step, frame.done) = (node.steps.len() as u16, true);
+                        break;
+                    }
+                }
                 _ => self.perform(step)?,
             }
             // What a step asks for takes effect before the next one.
@@ -68,6 +75,21 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         Ok(false)
     }
 
+    /// The running frame's next step. An Each node whose steps take no time goes through all its items at once.
+    #[inline]
+    fn next_step(&mut self, node: &'a Node) -> Result<Option<&'a Step>, Fault> {
+        let step = node.steps.get(usize::from(self.stack.frames[self.frame].step));
+        let (None, Some((first, each))) = (step, node.each()) else { return Ok(step) };
+        self.iteration.spend_item()?;
+        let has_another = self.advance(each);
+        let frame = &mut self.stack.frames[self.frame];
+        match has_another {
+            true => frame.step = first + 1,
+            false => frame.done = true,
+        }
+        Ok(node.steps.get(usize::from(frame.step)))
+    }
+
     /// Carries out a step that takes no time.
     #[inline(always)]
     pub(super) fn perform(&mut self, step: &'a Step) -> Result<(), Fault> {
@@ -79,7 +101,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                 }
                 _ => self.value(&formula.expr).map(drop),
             },
-            Step::Start { .. } | Step::Wait(_) | Step::Call(_) => Ok(()),
+            Step::Start { .. } | Step::Wait(_) | Step::Call(_) | Step::Each(_) => Ok(()),
         }
     }
 
@@ -92,8 +114,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.gather(&call.arguments)?;
         let node = self.globals().choose(call.behavior)?;
         if interruption.is_none() {
-            let caller = &mut self.stack.frames[self.frame];
-            (caller.done, caller.failed) = (false, false);
+            self.stack.clear_ending(self.frame);
         }
         self.push(
             node,
@@ -109,8 +130,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     /// Runs the node that an interrupt led to, while the interrupted frame stays as it was.
     pub(super) fn start_handler(&mut self, interruption: Interruption) -> Result<bool, Fault> {
         let Interruption { owner, node } = interruption;
+        let is_a_call = self.code.node(node).kind == NodeKind::Call;
         let Some((Step::Call(call), bindings)) =
-            self.code.node(node).steps.split_last().filter(|_| self.code.node(node).waits())
+            self.code.node(node).steps.split_last().filter(|_| is_a_call)
         else {
             self.push(node, Origin::Aside, Some(interruption))?;
             return self.execute();
@@ -153,8 +175,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let action = Action { id, function, is_suspended: false };
         self.emit(|code| Event::Started(id, action.name(code)));
         self.stack.detail_mut(self.frame).action = Some(action);
-        let frame = &mut self.stack.frames[self.frame];
-        (frame.has_action, frame.done, frame.failed) = (true, false, false);
+        self.stack.frames[self.frame].has_action = true;
+        self.stack.clear_ending(self.frame);
     }
 
     /// Asks after the top frame's lasting action. Its end counts as a return, so this says whether another pass is due.
@@ -180,6 +202,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         }
         let frame = &mut self.stack.frames[index];
         (frame.done, frame.failed) = (true, progress == Progress::Failed);
+        self.end_item(index);
         self.stack.mode() != Mode::OneTick
     }
 

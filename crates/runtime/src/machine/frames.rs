@@ -1,7 +1,7 @@
 //! How frames come onto the stack, move from node to node, and leave.
 
 use super::{Machine, name_loop};
-use crate::code::{Mode, Step};
+use crate::code::{FAILED, Mode, Step};
 use crate::shortcuts::Handover;
 use crate::stack::{Interruption, Origin};
 use crate::{Departure, Event, Fault, Host, Tracer};
@@ -62,18 +62,27 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
 
     /// The top frame has reached its end. Returns whether another pass is due.
     pub(super) fn finish(&mut self) -> Result<bool, Fault> {
+        let (index, top) = (self.stack.frames.len() - 1, *self.top());
+        if let Some(outcome) =
+            self.code.node(top.node).outcome.as_ref().filter(|_| !top.always_entered)
+        {
+            self.stack.detail_mut(index).ending = Some(outcome.clone());
+        }
         if self.enter_always() {
             return Ok(false);
         }
         let again = self.stack.mode() != Mode::OneTick;
-        let index = self.stack.frames.len() - 1;
-        let origin = self.top().origin;
+        let origin = top.origin;
         if origin == Origin::Aborted {
             self.pop(Departure::Aborted);
             return Ok(false);
         }
         if let Some(fault) = self.stack.detail(index).and_then(|detail| detail.pending.clone()) {
             return self.pass_on(fault).map(|()| again);
+        }
+        let outcome = self.stack.detail(index).and_then(|detail| detail.ending.clone());
+        if let Some(outcome) = &outcome {
+            self.emit(|code| Event::Concluded(code.site(top.node), outcome));
         }
         let Some(parent) = self.stack.parent(index) else {
             self.pop(Departure::Finished);
@@ -92,6 +101,13 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 if self.code.is_timed(frame.node) {
                     self.stack.timers_mut(parent).marks.clear();
                 }
+            }
+            Origin::Called => {
+                (frame.done, frame.failed) = (true, outcome.as_deref() == Some(FAILED));
+                if outcome.is_some() {
+                    self.stack.detail_mut(parent).outcome = outcome;
+                }
+                self.end_item(parent);
             }
             _ => frame.done |= !frame.has_action,
         }

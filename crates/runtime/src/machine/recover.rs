@@ -110,6 +110,11 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             } else {
                 (node.steps.len() as u16, Phase::Ran)
             };
+            // Only the item has failed, so the node goes on with the next.
+            if node.each().is_some_and(|(first, _)| caught.step > first + 1) {
+                frame.failed = false;
+                self.end_item(index);
+            }
         }
         Ok(())
     }

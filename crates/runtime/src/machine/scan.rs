@@ -21,8 +21,40 @@ pub(super) enum Scan {
 #[derive(Clone, Debug)]
 pub(super) struct Fork {
     connector: u32,
-    untried: Range<u32>,
+    untried: Untried,
     undo_mark: usize,
+    ranked_mark: usize,
+    /// Whether the path up to here has a condition that is no choice. Only such a path cuts a call or an action short.
+    has_a_test: bool,
+}
+
+/// The connectors out of one element that are still to be tried.
+#[derive(Clone, Debug)]
+struct Untried {
+    /// Connectors, or places among the ranked connectors.
+    rest: Range<u32>,
+    is_ranked: bool,
+    /// The connector to try again first, and the place in the queue of events from which it then looks.
+    again: Option<(u32, usize)>,
+}
+
+impl Untried {
+    #[inline]
+    fn in_order(exits: &Range<u32>) -> Self {
+        Self { rest: exits.clone(), is_ranked: false, again: None }
+    }
+
+    fn ranked(places: Range<u32>) -> Self {
+        Self { rest: places, is_ranked: true, again: None }
+    }
+
+    #[inline]
+    fn next(&mut self, ranked: &[(f64, u32)]) -> Option<(u32, usize)> {
+        self.again.take().or_else(|| {
+            let next = self.rest.next()?;
+            Some((if self.is_ranked { ranked[next as usize].1 } else { next }, 0))
+        })
+    }
 }
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
@@ -77,6 +109,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     fn search(&mut self, from: u32) -> Result<Option<Way>, Fault> {
         self.looks = Some(Looks::default());
         let found = self.try_paths(from);
+        self.scratch.ranked.clear();
+        self.scratch.listening.back_up_to(0, 0);
         if let (Some(looks), Ok(Some(_))) = (self.looks.take(), &found) {
             self.commit(looks);
         }
@@ -87,12 +121,14 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     fn try_paths(&mut self, from: u32) -> Result<Option<Way>, Fault> {
         let code = self.code;
         let node = code.node(from);
-        let mut untried = node.exits.clone();
+        let mut untried = Untried::in_order(&node.exits);
         loop {
-            let Some(index) = untried.next() else {
+            let Some((index, first_event)) = untried.next(&self.scratch.ranked) else {
                 match self.scratch.path.pop() {
-                    Some(fork) if code.rules.backtracking => {
+                    // Another occurrence of an event is no other path, so it is tried under either rule.
+                    Some(fork) if code.rules.backtracking || fork.untried.again.is_some() => {
                         self.undo_to(fork.undo_mark);
+                        self.scratch.ranked.truncate(fork.ranked_mark);
                         untried = fork.untried;
                         continue;
                     }
@@ -105,19 +141,22 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                 return Ok(None);
             };
             let connector = &code.connectors[index as usize];
-            let undo_mark = self.scratch.undo.len();
+            let (undo_mark, ranked_mark) = (self.scratch.undo.len(), self.scratch.ranked.len());
             if let Some(looks) = &mut self.looks {
                 looks.back_up_to(self.scratch.path.len());
             }
+            self.scratch.listening.back_up_to(self.scratch.path.len(), first_event);
             self.signal(Signal::Trying(index));
+            if connector.on.as_deref().is_some_and(|on| self.stack.outcome(self.frame) != Some(on))
+            {
+                continue;
+            }
             self.bind_on_trial(&connector.bindings)
                 .map_err(|fault| fault.at(code.site_beside(from, &connector.id)))?;
+            let has_a_test = self.scratch.path.last().is_some_and(|fork| fork.has_a_test);
             match connector.target {
                 Target::Node(target) => {
-                    if !self.scratch.path.is_empty()
-                        || !node.waits()
-                        || self.stack.frames[self.frame].done
-                    {
+                    if has_a_test || !node.waits() || self.stack.frames[self.frame].done {
                         return Ok(self.recovery.is_none().then(|| self.take_path(index, target)));
                     }
                 }
@@ -129,9 +168,16 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                         .or_else(|fault| self.excuse_an_empty_list(fault))
                         .map_err(|fault| fault.at(code.site_beside(from, &condition.id)))?;
                     self.emit(|code| Event::Tested(code.site_beside(from, &condition.id), holds));
+                    untried.again = self.scratch.listening.next.map(|first| (index, first));
                     if holds {
-                        self.scratch.path.push(Fork { connector: index, untried, undo_mark });
-                        untried = condition.exits.clone();
+                        let has_a_test = has_a_test || condition.choice.is_none();
+                        let fork =
+                            Fork { connector: index, untried, undo_mark, ranked_mark, has_a_test };
+                        self.scratch.path.push(fork);
+                        untried = match condition.choice {
+                            Some(by) => Untried::ranked(self.rank(by, condition.exits.clone())?),
+                            None => Untried::in_order(&condition.exits),
+                        };
                         continue;
                     }
                 }
@@ -194,6 +240,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             }
             self.emit(|code| Event::Followed(code.site_beside(target, &connector.id), id));
         }
+        self.take_events();
         self.scratch.path.clear();
         self.scratch.undo.clear();
         Way::new(code, target, is_interrupt)

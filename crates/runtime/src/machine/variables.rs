@@ -127,7 +127,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.signal(Signal::Bound { owner: self.agent, name, slot, old: &old });
     }
 
-    fn write(&mut self, slot: Slot, value: Value) {
+    pub(super) fn write(&mut self, slot: Slot, value: Value) {
         if slot.is_global {
             self.state.write_global(self.code, self.seat, slot, value);
         } else {

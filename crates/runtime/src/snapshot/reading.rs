@@ -10,7 +10,10 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{SavedAgent, SavedCooldown, SavedMessage, SavedTimers, Snapshot, Variables};
+use super::{
+    SavedAgent, SavedCooldown, SavedEvents, SavedMessage, SavedOutcome, SavedTimers, Snapshot,
+    Variables,
+};
 use crate::AgentId;
 use crate::code::Renamed;
 
@@ -28,6 +31,8 @@ const FIELDS: &[&str] = &[
     "seen",
     "timers",
     "cooldowns",
+    "outcomes",
+    "events",
 ];
 
 #[derive(Deserialize)]
@@ -50,6 +55,10 @@ struct NamedFields {
     timers: Vec<SavedTimers>,
     #[serde(default)]
     cooldowns: Vec<SavedCooldown>,
+    #[serde(default)]
+    outcomes: Vec<SavedOutcome>,
+    #[serde(default)]
+    events: Vec<SavedEvents>,
 }
 
 struct SnapshotVisitor;
@@ -88,6 +97,8 @@ impl<'de> Visitor<'de> for SnapshotVisitor {
             seen: if version > 1 { next(fields)? } else { Vec::new() },
             timers: if version > 1 { next(fields)? } else { Vec::new() },
             cooldowns: if version > 1 { next(fields)? } else { Vec::new() },
+            outcomes: if version > 1 { next(fields)? } else { Vec::new() },
+            events: if version > 1 { next(fields)? } else { Vec::new() },
         })
     }
 }

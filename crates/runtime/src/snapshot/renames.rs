@@ -1,5 +1,7 @@
 //! What each name in a snapshot is called in the library that restores it.
 
+use std::sync::Arc;
+
 use super::SavedFrame;
 use crate::code::{Code, Layout, NameKind, Renamed};
 
@@ -27,6 +29,10 @@ impl<'a> Namespace<'a> {
         Self { kind, saved_owner: "", owner: "", variant: None }
     }
 
+    pub fn of_event(saved_owner: &'a str, owner: &'a str) -> Self {
+        Self { kind: NameKind::EventParameter, saved_owner, owner, variant: None }
+    }
+
     /// The parameters and locals of a frame that goes on in this behavior and variant.
     pub fn of_frame(saved: &'a SavedFrame, behavior: &'a str, variant: usize) -> Self {
         let (saved_owner, variant) = (&saved.behavior, Some(variant as u32));
@@ -44,6 +50,17 @@ impl<'a> Renames<'a> {
     pub fn action(self, name: &'a str) -> &'a str {
         let exists = || self.code.functions.iter().any(|function| function.name == name);
         self.current(Namespace::of(NameKind::Action), name, exists)
+    }
+
+    pub fn event(self, name: &'a str) -> &'a str {
+        let exists = || self.code.events.iter().any(|event| event.name == name);
+        self.current(Namespace::of(NameKind::Event), name, exists)
+    }
+
+    /// The name of a group or of its blackboard, which may go on after a slash.
+    pub fn group(self, name: &'a str) -> Arc<str> {
+        let (declared, rest) = name.split_at(name.find('/').unwrap_or(name.len()));
+        [self.current(Namespace::of(NameKind::Group), declared, || true), rest].concat().into()
     }
 
     pub fn type_name(self, name: &'a str) -> &'a str {

@@ -6,7 +6,7 @@ use super::check::{check, damaged};
 use super::renames::{Namespace, Renames};
 use super::stacks::StackRestorer;
 use super::timers::TimerRestorer;
-use super::{Loss, Restart, SavedAgent, SavedMessage, Snapshot};
+use super::{Loss, Restart, SavedAgent, SavedMessage, Snapshot, outcomes};
 use crate::agent::{Agent, Extras};
 use crate::code::FirstGlobals;
 use crate::message::Message;
@@ -35,8 +35,12 @@ impl Runtime {
         let code = program.code();
         let Snapshot { seed, last_agent, last_action, .. } = *snapshot;
         let tick = tick_at_rate(snapshot, code.rules.ticks_per_second).ok_or_else(damaged)?;
-        let groups = snapshot.groups.clone();
         let renames = Renames { code, earlier: &snapshot.renamed };
+        let groups = snapshot
+            .groups
+            .iter()
+            .map(|(name, members)| (renames.group(name), members.clone()))
+            .collect();
         let mut restorer = Restorer {
             snapshot,
             renames,
@@ -47,7 +51,10 @@ impl Runtime {
         restorer.boards();
         snapshot.agents.iter().for_each(|agent| restorer.agent(agent, host));
         restorer.seen_messages();
-        let Restorer { mut state, losses, timers, .. } = restorer;
+        let Restorer { mut state, mut losses, timers, .. } = restorer;
+        for events in &snapshot.events {
+            events.restore(renames, |tick| timers.at_rate(tick), &mut state, &mut losses);
+        }
         state.cooldowns = timers.cooldowns(&state);
         let restart =
             |loss: &Loss| Some(Restart { agent: loss.agent?, behavior: loss.restart.clone()? });
@@ -84,7 +91,7 @@ struct Restorer<'a> {
 impl<'a> Restorer<'a> {
     fn boards(&mut self) {
         for (name, saved) in &self.snapshot.boards {
-            let board = self.state.boards.entry(name.clone()).or_default();
+            let board = self.state.boards.entry(self.renames.group(name)).or_default();
             for (key, value) in saved {
                 let mut has_lost_a_choice = false;
                 board.insert(key.clone(), self.renames.value(value, &mut has_lost_a_choice));
@@ -107,6 +114,7 @@ impl<'a> Restorer<'a> {
                 StackRestorer::new(self.renames, id).restore(frames, globals.view(), host);
             let survivors = lost.as_ref().map_or(frames.len(), |(depth, ..)| *depth);
             self.timers.stack(&mut stack, (id, stacks.len()), survivors, self.state.tick);
+            outcomes::restore(&self.snapshot.outcomes, &mut stack, (id, stacks.len()), survivors);
             stacks.push(stack);
             if let Some((_, behavior, cause)) = lost {
                 let message = format!("`{behavior}` cannot go on where it was, as {cause}");
@@ -124,6 +132,7 @@ impl<'a> Restorer<'a> {
             name: saved.name.clone(),
             parallel: stacks.collect(),
             messages,
+            events: Default::default(),
             schedule: saved.schedule.map(|schedule| self.book(schedule)),
             fault: saved.fault.clone(),
         };

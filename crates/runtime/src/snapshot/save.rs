@@ -2,7 +2,7 @@
 
 use super::{
     BUILT_IN_WAIT, SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedMessage, Snapshot,
-    VERSION, Variables, timers,
+    VERSION, Variables, events, outcomes, timers,
 };
 use crate::agent::{Agent, Extras};
 use crate::code::{Code, Layout, Variant};
@@ -39,6 +39,8 @@ impl Runtime {
             seen: state.agents.iter().flat_map(|agent| seen(code, agent)).collect(),
             timers: timers::save(code, state),
             cooldowns: timers::save_cooldowns(code, state),
+            outcomes: outcomes::save(state),
+            events: events::save(code, state),
         }
     }
 }

@@ -104,6 +104,10 @@ impl<'a> StackRestorer<'a> {
         let node = self.code.node(node);
         let is_compound = node.kind == NodeKind::Compound;
         let step = match saved.phase {
+            // An Each node may be between two items, or between two rounds.
+            Phase::Entered if let Some((first, _)) = node.each() => {
+                saved.step.min(first + 1).into()
+            }
             Phase::Entered => 0,
             Phase::Ran if node.kind == NodeKind::Final => return None,
             Phase::Ran => node.steps.len(),

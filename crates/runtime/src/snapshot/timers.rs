@@ -128,7 +128,7 @@ impl<'a> TimerRestorer<'a> {
     }
 
     /// As long a time at the program's rate, rounded up.
-    fn at_rate(&self, ticks: u64) -> u64 {
+    pub fn at_rate(&self, ticks: u64) -> u64 {
         let rate = self.renames.code.rules.ticks_per_second;
         let saved_rate = self.snapshot.ticks_per_second.unwrap_or(rate);
         (ticks.min(MOST_TICKS) * u64::from(rate)).div_ceil(saved_rate.into())

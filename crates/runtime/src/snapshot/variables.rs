@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use super::Variables;
 use super::renames::{Namespace, Renames};
-use crate::code::{Layout, Slot, Type};
+use crate::code::{Layout, Origin, Slot, Type};
 use crate::saved::SavedValue;
 use crate::{List, Value};
 
@@ -35,6 +35,8 @@ impl<'a> Renames<'a> {
                 Some((_, None)) => {
                     carried.lost.push(format!("`{name}` cannot hold its saved value"))
                 }
+                // The progress of an Each node that is gone is no value of the author's.
+                None if name.starts_with(Origin::EACH_PREFIX) => {}
                 None => carried.lost.push(format!("`{name}` is gone")),
             }
         }

@@ -69,6 +69,11 @@ impl Player {
                 Entry::Set(agent, name, it) => {
                     runtime.set_global(*agent, name, it.value(program.code()))
                 }
+                Entry::Send(to, event, arguments) => {
+                    let arguments: Vec<Value> =
+                        arguments.iter().map(|it| it.value(program.code())).collect();
+                    runtime.send_to(&to.value(program.code()), event, &arguments)
+                }
                 Entry::Despawn(agent) | Entry::Halt(agent) => {
                     self.next += 1;
                     match entry {

@@ -15,7 +15,7 @@ pub(super) fn place(chart: &Chart, initial: usize, source: &Variant) -> Vec<Poin
         let id = ElementId::from(index.to_string());
         let kind = match shape.kind {
             ShapeKind::Condition => ElementKind::Condition(shape.text.clone()),
-            ShapeKind::Final => ElementKind::Final,
+            ShapeKind::Final => ElementKind::DONE,
             _ => ElementKind::Node(shape.text.clone()),
         };
         variant.elements.push(Element::new(&id, kind));

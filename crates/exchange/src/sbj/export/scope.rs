@@ -206,6 +206,10 @@ impl<'a> Scope<'a> {
                 let name = self.nothing();
                 Ok(Binding::new(name, Js::in_turn([self.effect(&formula.expr)?, Js::atom("null")])))
             }
+            Step::Each(_) => refuse(
+                "SimBionic has no Each nodes",
+                "Draw the loop, with a local for the position.",
+            ),
             Step::Start { .. } | Step::Wait(_) | Step::Call(_) => refuse(
                 "SimBionic has no lasting actions, so it could not poll, suspend or cancel this one",
                 "Start it with an action that takes no time, and wait on a predicate.",

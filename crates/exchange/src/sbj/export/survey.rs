@@ -56,6 +56,7 @@ pub(super) fn expressions(step: &Step) -> Vec<&Expr> {
     match step {
         Step::Bind(binding) => vec![&binding.value.expr],
         Step::Do(formula) | Step::Wait(formula) => vec![&formula.expr],
+        Step::Each(each) => vec![&each.list.expr],
         Step::Start { arguments, .. } | Step::Call(Call { arguments, .. }) => {
             arguments.iter().map(|it| &it.expr).collect()
         }

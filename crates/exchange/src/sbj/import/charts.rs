@@ -76,7 +76,7 @@ impl ChartReader<'_, '_> {
                         format!("Never run, as this is a final node: {text}"),
                     ]);
                 }
-                ElementKind::Final
+                ElementKind::DONE
             }
             "compoundActionNode" => ElementKind::Compound(self.bindings(record)),
             _ => {

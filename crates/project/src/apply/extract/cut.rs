@@ -37,9 +37,7 @@ impl<'a> Cut<'a> {
             cut.leaving.entry(&connector.from).or_default().push(connector);
         }
         let ids = || variant.elements.iter().map(|element| &element.id);
-        let is_running = |id: &ElementId| {
-            matches!(cut.kind(id), Some(ElementKind::Node(_) | ElementKind::Compound(_)))
-        };
+        let is_running = |id: &ElementId| cut.is_running(id);
         let first = ids().find(|id| selected.contains(*id) && is_running(id))?;
         let with_conditions = |starts: BTreeSet<&'a ElementId>| {
             let mut reached =
@@ -80,8 +78,14 @@ impl<'a> Cut<'a> {
         self.element(id).is_some_and(Element::is_node)
     }
 
+    /// Whether it is a node that runs, which a final node does not.
+    pub fn is_running(&self, id: &ElementId) -> bool {
+        self.element(id).is_some_and(|element| element.is_node() && !element.is_final())
+    }
+
+    /// Whether paths pass through it, as they do through a choice too.
     pub fn is_condition(&self, id: &ElementId) -> bool {
-        matches!(self.kind(id), Some(ElementKind::Condition(_)))
+        matches!(self.kind(id), Some(ElementKind::Condition(_) | ElementKind::Choice(_)))
     }
 
     pub fn position(&self, id: &ElementId) -> Point {
@@ -119,7 +123,7 @@ impl<'a> Cut<'a> {
     /// The expressions of an element, and then those of the connectors that leave it.
     pub fn texts(&self, id: &ElementId) -> impl Iterator<Item = &'a String> {
         let own = self.element(id).into_iter().flat_map(Element::texts);
-        own.chain(self.leaving(id).iter().flat_map(|connector| &connector.bindings))
+        own.chain(self.leaving(id).iter().flat_map(|connector| connector.texts()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sandtable_compiler::{CallableKind, Symbols};
 use sandtable_model::expression::last_called_name;
-use sandtable_model::{Direction, ElementId, ElementKind, Parameter};
+use sandtable_model::{Direction, ElementId, Parameter};
 
 use super::cut::Cut;
 use super::variables::mentions;
@@ -18,6 +18,7 @@ pub(super) fn check(
     symbols: &Symbols,
 ) -> Verdict {
     interrupts(cut)?;
+    items(cut)?;
     recovery(cut, symbols)?;
     values_after_an_error(cut, passed, own)?;
     outcomes(cut, symbols)
@@ -48,13 +49,39 @@ fn interrupts(cut: &Cut) -> Verdict {
         let interrupts = tested.flat_map(|id| cut.leaving(id)).filter(|it| it.interrupt);
         let reached = cut.reach(interrupts.map(|it| &it.to), |id| cut.is_condition(id));
         let is_across = |id: &&ElementId| {
-            matches!(cut.kind(id), Some(ElementKind::Node(_) | ElementKind::Compound(_)))
-                && cut.inside.contains(*id) != cut.inside.contains(node)
+            cut.is_running(id) && cut.inside.contains(*id) != cut.inside.contains(node)
         };
         if let Some(handler) = reached.into_iter().find(is_across) {
             let (handler, node) = (label(cut, handler), label(cut, node));
             let cause =
                 format!("`{handler}` interrupts `{node}`, and only one of them is selected.");
+            return Err(Refusal::new(cause, "Select both, or neither."));
+        }
+    }
+    Ok(())
+}
+
+/// An Each node's item is a local of the behavior that has the node.
+fn items(cut: &Cut) -> Verdict {
+    for (index, each) in cut.variant.each_nodes() {
+        let is_inside = |id: &ElementId| cut.inside.contains(id);
+        let node = &cut.variant.elements[index].id;
+        let has_its_own = |id: &ElementId| {
+            let mut others = cut.variant.each_nodes().filter(|(_, other)| other.item == each.item);
+            others.any(|(index, _)| cut.variant.elements[index].id == *id)
+        };
+        let mut across = cut
+            .variant
+            .elements
+            .iter()
+            .map(|it| &it.id)
+            .filter(|id| is_inside(id) != is_inside(node) && !has_its_own(id));
+        if let Some(user) = across.find(|id| cut.texts(id).any(|text| mentions(text, &each.item))) {
+            let cause = format!(
+                "`{}` uses the item `{}`, and would be parted from its Each node.",
+                label(cut, user),
+                each.item
+            );
             return Err(Refusal::new(cause, "Select both, or neither."));
         }
     }

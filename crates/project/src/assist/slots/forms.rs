@@ -1,7 +1,7 @@
 //! The entries of a slot's menu that keep what is in it: another comparison, a further clause, an option.
 
 use sandtable_compiler::{Type, words};
-use sandtable_model::expression::{Binary, Expr, ExprKind, parse, quote_name};
+use sandtable_model::expression::{Binary, Expr, ExprKind, build, parse, quote_name};
 use sandtable_model::sentence::words_of;
 
 use super::{Filling, Slot};
@@ -19,8 +19,10 @@ const COMPARISONS: [Binary; 6] = [
 
 impl Slot<'_> {
     pub(super) fn other_forms(&self) -> Vec<Filling> {
-        let Some(content) = &self.content else { return Vec::new() };
-        let mut forms = self.comparisons(content);
+        let mut forms = Vec::from_iter(self.own_list());
+        let Some(content) = &self.content else { return forms };
+        forms.extend(self.comparisons(content));
+        forms.extend(self.list_changes(content));
         forms.extend(self.options(content));
         let extended = |words: &str, operator, right: Expr| Filling {
             words: words.to_owned(),
@@ -42,6 +44,30 @@ impl Slot<'_> {
         }
         forms.extend(self.removal(content));
         forms
+    }
+
+    /// A list whose items the author picks one by one. It starts with a place, as most are of places.
+    fn own_list(&self) -> Option<Filling> {
+        let is_one = matches!(self.content, Some(Expr { kind: ExprKind::List(ref items), .. }) if !items.is_empty());
+        (self.value_type() == Some(Type::List) && !is_one).then(|| Filling {
+            words: "a list of places that you pick".to_owned(),
+            ..self.filling("[Vector(0, 0)]", "list", "")
+        })
+    }
+
+    /// The list that this is an item of, with the item twice or without it.
+    fn list_changes(&self, content: &Expr) -> Vec<Filling> {
+        let Some(Expr { kind: ExprKind::List(items), span }) = &self.parent else {
+            return Vec::new();
+        };
+        let with = |words: &str, kind, times: usize| {
+            let repeated =
+                |item: &Expr| vec![item.clone(); if item.span == content.span { times } else { 1 }];
+            let formula =
+                self.with(span, &build::list(items.iter().flat_map(repeated)).to_string());
+            Filling { words: words.to_owned(), kind, keywords: String::new(), formula }
+        };
+        vec![with("another item after this", "add to it", 2), with("take this out", "remove", 0)]
     }
 
     /// The same two sides, compared in each other way that their types allow.
