@@ -79,8 +79,7 @@ impl Why {
         match parts {
             Some(_) if !running.is_empty() => write_frames(running, out)?,
             None => {
-                let remarks = [inquiry.idle(), inquiry.caught_error()];
-                remarks.into_iter().flatten().try_for_each(|it| writeln!(out, "\n{it}"))?;
+                inquiry.remarks().iter().try_for_each(|it| writeln!(out, "\n{it}"))?;
                 write_frames(inquiry.overview(), out)?;
                 write_mind(&debugger, agent, out)?;
             }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::ptr;
 
-use sandtable_runtime::{AgentId, AgentView, Fault, Runtime, Spawn, Status};
+use sandtable_runtime::{AgentId, AgentView, Fault, Runtime, Spawn, Status, Value};
 
 use crate::boundary::{items, present, set_error, text};
 use crate::host::SandtableHost;
@@ -49,9 +49,8 @@ pub struct SandtableSpawn {
 impl SandtableSpawn {
     unsafe fn read(&self) -> Result<Spawn, Fault> {
         unsafe {
-            let arguments = items(self.arguments, self.argument_count).iter().map(|it| it.read());
             let mut spawn = Spawn::new(text(self.behavior, "behavior")?)
-                .arguments(arguments.collect::<Result<_, _>>()?)
+                .arguments(values(self.arguments, self.argument_count)?)
                 .frequency(self.frequency)
                 .priority(self.priority);
             if !self.name.is_null() {
@@ -66,6 +65,10 @@ impl SandtableSpawn {
             Ok(spawn)
         }
     }
+}
+
+unsafe fn values(first: *const SandtableValue, count: usize) -> Result<Vec<Value>, Fault> {
+    unsafe { items(first, count).iter().map(|it| it.read()).collect() }
 }
 
 fn view(runtime: &Runtime, agent: SandtableAgent) -> Result<AgentView<'_>, Fault> {
@@ -148,6 +151,46 @@ pub unsafe extern "C" fn sandtable_set_global(
         with_run(runtime, |run| {
             run.runtime
                 .set_global(AgentId(agent), text(name, "name")?, value.read()?)
+                .map(|()| true)
+        })
+    }
+}
+
+/// Sends one of the catalog's events to an agent, which hears it on its next turn. Arguments that are left out have their defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_send(
+    runtime: *mut SandtableRuntime,
+    agent: SandtableAgent,
+    event: *const c_char,
+    arguments: *const SandtableValue,
+    argument_count: usize,
+) -> bool {
+    unsafe {
+        with_run(runtime, |run| {
+            run.runtime
+                .send(AgentId(agent), text(event, "event")?, &values(arguments, argument_count)?)
+                .map(|()| true)
+        })
+    }
+}
+
+/// Sends an event to each member of a group. The name of a group that has a `per` is followed by that value, as in `squad/alpha`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_send_to_group(
+    runtime: *mut SandtableRuntime,
+    group: *const c_char,
+    event: *const c_char,
+    arguments: *const SandtableValue,
+    argument_count: usize,
+) -> bool {
+    unsafe {
+        with_run(runtime, |run| {
+            run.runtime
+                .send_to_group(
+                    text(group, "group")?,
+                    text(event, "event")?,
+                    &values(arguments, argument_count)?,
+                )
                 .map(|()| true)
         })
     }

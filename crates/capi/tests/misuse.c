@@ -50,6 +50,8 @@ int main(void) {
     SandtableAgent agent = sandtable_spawn(runtime, &spawn);
     assert(sandtable_status(runtime, agent) == SANDTABLE_ACTIVE && sandtable_status(runtime, 7) == SANDTABLE_ABSENT);
     assert(!sandtable_set_global(runtime, agent, "h", answer) && !sandtable_get_global(runtime, agent, "g", NULL));
+    assert(!sandtable_send(runtime, agent, "Alert", NULL, 0) && says("no event `Alert`"));
+    assert(!sandtable_send_to_group(runtime, NULL, "Alert", NULL, 0) && says("group is NULL"));
     assert(!sandtable_tick(runtime, NULL) && says("host is NULL"));
     assert(leaves_text(agent, "`call` is NULL"));
 

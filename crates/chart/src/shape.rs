@@ -5,7 +5,7 @@ use sandtable_model::expression::last_called_name;
 use sandtable_model::{Element, ElementId, ElementKind, Point, Variant};
 
 use crate::text::ADVANCE_EM;
-use crate::{Font, Lettering, Line, Rect, Run};
+use crate::{Font, Lettering, Line, Rect};
 
 /// Positions are held within this, where an `f32` still resolves fractions of a point.
 pub const COORDINATE_LIMIT: i32 = 1_000_000;
@@ -143,12 +143,6 @@ impl Shape {
     pub fn side_bars(&self) -> [[Vec2; 2]; 2] {
         let Rect { min, max } = self.rect;
         [min.x + 6.0, max.x - 6.0].map(|x| [Vec2::new(x, min.y + 1.0), Vec2::new(x, max.y - 1.0)])
-    }
-
-    /// The words under a point that stand for part of a formula, with the area that they cover.
-    pub fn run_at(&self, point: Vec2) -> Option<(&Run, Rect)> {
-        let mut runs = self.lines.iter().flat_map(Line::placed_runs);
-        runs.find(|(run, area)| run.source.is_some() && area.contains(point))
     }
 
     /// The room for text within its outline.

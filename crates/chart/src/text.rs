@@ -89,6 +89,11 @@ impl Line {
         (self.font.size * 0.68).round() * 2.0
     }
 
+    /// The runs that are slots of a formula, each with its area.
+    pub fn slots(&self) -> impl Iterator<Item = (&Run, Rect)> {
+        self.placed_runs().filter(|(run, _)| run.tone == Tone::Slot && run.source.is_some())
+    }
+
     /// Each run, with the area that it covers.
     pub fn placed_runs(&self) -> impl Iterator<Item = (&Run, Rect)> {
         let mut min = self.centre - Vec2::new(self.width(), self.height()) / 2.0;

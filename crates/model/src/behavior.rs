@@ -270,6 +270,12 @@ impl Connector {
         Some(&self.weight).filter(|weight| !weight.is_empty()).into_iter().chain(&self.bindings)
     }
 
+    /// One of its [`texts`](Self::texts) by its position, with what that is for.
+    pub fn text_mut(&mut self, index: usize) -> Option<(Role, &mut String)> {
+        let weight = Some((Role::Weight, &mut self.weight)).filter(|it| !it.1.is_empty());
+        weight.into_iter().chain(self.bindings.iter_mut().map(|it| (Role::Binding, it))).nth(index)
+    }
+
     fn plain_id(&self) -> ConnectorId {
         format!("{}>{}", self.from, self.to).into()
     }

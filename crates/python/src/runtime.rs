@@ -164,6 +164,22 @@ impl Runtime {
         self.0.set_global(AgentId(agent), name, value).map_err(raised)
     }
 
+    #[pyo3(signature = (to, event, arguments = Vec::new()))]
+    fn send(
+        &mut self,
+        to: &Bound<PyAny>,
+        event: &str,
+        arguments: Vec<Bound<PyAny>>,
+    ) -> PyResult<()> {
+        let arguments = arguments.iter().map(|it| from_python(self.0.program().code(), it));
+        let arguments = arguments.collect::<PyResult<Vec<_>>>()?;
+        match to.extract::<String>() {
+            Ok(group) => self.0.send_to_group(&group, event, &arguments),
+            Err(_) => self.0.send(AgentId(to.extract()?), event, &arguments),
+        }
+        .map_err(raised)
+    }
+
     fn get_global<'py>(
         &self,
         py: Python<'py>,

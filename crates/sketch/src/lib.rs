@@ -23,7 +23,7 @@
 
 mod networks;
 
-pub use networks::{CATALOG, MOODS, network, timed_network};
+pub use networks::{CATALOG, MOODS, network, stock_network, timed_network};
 use sandtable_model::{
     Behavior, ChoiceBy, Direction, Each, Element, ElementId, ElementKind, File, Globals,
     MANIFEST_PATH, Manifest, Mode, Parameter, Project, Variable, Variant,

@@ -84,11 +84,24 @@ const TESTS: &[&str] = &[
     "Rate(3) && PushBehavior(Me(), 'B$')",
 ];
 
-struct Artist(Pcg32);
+const EVENTS: &str = concat!(
+    r#"file behaviors/events.ron Catalog(groups: [(name: "radio", shared: [(name: "tally", type: "int", value: "2")]),"#,
+    r#"(name: "squad", per: "g % 2", shared: [(name: "plan", type: "any")])],"#,
+    r#"events: [(name: "Ping", keeps: 0.1, parameters: [(name: "count", type: "int"), (name: "extra", type: "any", default: "7")]),"#,
+    r#"(name: "Pong", keeps: 0.3)])"#,
+    "\n"
+);
+
+/// The second field says whether it also draws choices, Each nodes and outcomes.
+struct Artist(Pcg32, bool);
 
 /// Its behaviors are `B0` to `B3`. Ids repeat between projects, so one can stand for an edit of another.
 pub fn network(seed: u64) -> String {
-    let mut artist = Artist(Pcg32::seed_from_u64(seed));
+    drawn(seed, false)
+}
+
+fn drawn(seed: u64, has_stock_parts: bool) -> String {
+    let mut artist = Artist(Pcg32::seed_from_u64(seed), has_stock_parts);
     let mut text = format!(
         "{MOODS}settings backtracking: {}, passes_per_tick: {}, stack_depth: 12, queue_length: 4, \
         longest_update_period: 3, removed_agents_finish: {}\nglobal g: int\n\
@@ -130,7 +143,70 @@ pub fn timed_network(seed: u64) -> String {
     swaps.iter().fold(network(seed), |text, (old, new)| text.replace(old, new))
 }
 
+/// A [`network`] with choices, Each nodes and outcomes, and with events and shared variables in the place of messages and blackboards.
+pub fn stock_network(seed: u64) -> String {
+    let swaps = [
+        ("Log(n)", "Join(radio)"),
+        ("JoinGroup('g')", "Join(squad)"),
+        ("y = n", "Join(radio)"),
+        ("NextMessage()", "Leave(radio)"),
+        ("SendToGroup('g', n, a)", "Send(radio, Ping(n, a))"),
+        ("SendMessage(Agent(1), 1)", "Send(Agent(1), Pong)"),
+        ("SendMessage(Agent(2), 1)", "Send(squad, Pong)"),
+        ("Log(Time())", "Send(Me(), Ping(Tick() % 3))"),
+        ("Mood = Calm", "Send(radio, Ping(g))"),
+        ("HasMessage() && Log(MessageData())", "Log([Ping.count, Ping.extra, Ping.sender])"),
+        ("CreateBoard('b')", "tally += 1"),
+        ("PostToBoard('b', 'k', a)", "plan = [a, tally]"),
+        ("Log(ReadBoard('b', 'k'))", "Log([tally, plan])"),
+        ("(HasMessage())", "(On(Pong))"),
+        ("(true)", "(On(Ping))"),
+        ("(false)", "(On(Ping) and Ping.count > 0)"),
+        ("(Rate(10))", "(a = Ping.extra @ On(Ping) and On(Pong))"),
+    ];
+    swaps
+        .iter()
+        .fold(EVENTS.to_owned() + &drawn(seed, true), |text, (old, new)| text.replace(old, new))
+}
+
 impl Artist {
+    /// An Each node and a choice, with ways into and out of them.
+    fn stock_parts(&mut self, level: u32) -> String {
+        let options =
+            self.pick(&["", "", "shuffle ", "resume ", "forever ", "forever shuffle resume "]);
+        let list = self.pick(&["[1, 2, 3]", "[n, g]", "[]", "[#, 0 / 0, a]"]);
+        let body = match self.0.random_range(0..3) {
+            0 if !options.contains("forever") => {
+                self.pick(&["Log(item)", "n += 1", "Log(1 / item); Fail()"])
+            }
+            1 if level < 3 => format!("B{}(n, g)", self.0.random_range(level + 1..4)),
+            _ => self.pick(&["Work(1)", "Wait(0.05)", "Log(item); Work(#, item == 2)"]),
+        };
+        let mut text = format!(
+            "e[each {options}item of {list}: {body}]\nk({})\n",
+            self.pick(&["chance", "score"])
+        );
+        let chains = [
+            &["n# -> <on Lost> -> n#", "n# -> <on Failed> -> e", "e -> <on Lost> -> n#"][..],
+            &["n# -> k", "c# -> k", "n# ~> c# -> k"],
+            &["n# -> e", "c# -> e", "n# ~> (Tick() % 5 == #) -> e"],
+            &["k -> <weight #> -> n#", "k -> <weight n - 1> -> e"],
+            &["k -> <weight g> -> c#", "k -> <weight n / g> -> n#"],
+            &[
+                "k -> <weight 1> -> end:Lost",
+                "k -> <weight 2> -> end:Failed",
+                "k -> <weight #> -> e",
+            ],
+            &["n# -> end:Lost", "c# -> end:Failed", "c# -> end:Lost"],
+            &["e -> c#", "e ~> c#", "e -> k"],
+            &["e -> n#", "e -> end:Lost"],
+        ];
+        for choices in chains {
+            text += &format!("{}\n", self.pick(choices));
+        }
+        text
+    }
+
     /// One of the choices, with a small number for each `#` and a behavior's for each `$`.
     fn pick(&mut self, choices: &[&str]) -> String {
         let choice = choices[self.0.random_range(0..choices.len())];
@@ -161,6 +237,9 @@ impl Artist {
                 _ => format!("n{node}[{}]\n", self.step(level)),
             };
             text += &format!("c{node}({})\n", self.pick(TESTS));
+        }
+        if self.1 {
+            text += &self.stock_parts(level);
         }
         for index in 0..4 {
             for _ in 0..self.0.random_range(0..3) {

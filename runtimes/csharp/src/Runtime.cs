@@ -111,6 +111,15 @@ namespace Sandtable
             Recorder?.Set(agent, name, value);
         }
 
+        /// <summary>Sends one of the catalog's events to an agent, which hears it on its next turn. One that is gone hears nothing.</summary>
+        /// <remarks>Arguments that are left out have their defaults.</remarks>
+        /// <exception cref="Fault">There is no such event, or an argument does not fit its parameter.</exception>
+        public void Send(AgentId agent, string name, params Value[] arguments) => SendTo(agent, name, arguments);
+
+        /// <summary>Sends an event to each member of a group. The name of a group that has a <c>per</c> is followed by that value, as in <c>squad/alpha</c>.</summary>
+        /// <exception cref="Fault">There is no such event, or an argument does not fit its parameter.</exception>
+        public void SendToGroup(string group, string name, params Value[] arguments) => SendTo(group, name, arguments);
+
         /// <summary>An agent, or null once it has been removed.</summary>
         public AgentView? Agent(AgentId agent) => state.Find(agent) is { } found ? new AgentView(found) : null;
 
@@ -163,6 +172,19 @@ namespace Sandtable
             traceLines = null;
             Recorder = null;
             return lines;
+        }
+
+        internal void SendTo(Value to, string name, Value[] arguments)
+        {
+            link.RequireIdle();
+            var code = Library.Code;
+            var declared = code.EventCalled(name) ?? throw new Fault($"there is no event `{name}`");
+            for (var nth = 0; nth < Math.Min(declared.Parameters.Slots.Count, arguments.Length); nth++)
+            {
+                code.RequireExact(arguments[nth], declared.Parameters.Slots[nth]);
+            }
+            state.Send(to, new Occurrence(code, declared, arguments, null, state.Tick));
+            Recorder?.Send(to, name, arguments);
         }
 
         internal void RecordState() => Recorder?.State(SnapshotWriter.WriteHashed(state));

@@ -11,7 +11,7 @@ use sandtable_model::{Behavior, Scenario, counted};
 
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Dialog, OpenChart, Request};
-use crate::ui::shared::debugging::{add_breakpoint, change_marks, chart_with};
+use crate::ui::shared::debugging::{add_breakpoint, change_marks, chart_with, part_text};
 use crate::ui::shared::field::Field;
 use crate::ui::shared::run::Control;
 use crate::ui::theme::Theme;
@@ -163,16 +163,7 @@ fn title(cx: &mut Cx, ui: &mut Ui, trigger: &Trigger) {
         String::new()
     };
     ui.label(format!("{}{variant}:", part.behavior));
-    if ui
-        .link(
-            RichText::new(
-                part.label(cx.session.compiled().whole(cx.session.project())).replace('\n', "; "),
-            )
-            .monospace(),
-        )
-        .help("Show it in the chart")
-        .clicked()
-    {
+    if ui.link(part_text(cx, "", part)).help("Show it in the chart").clicked() {
         cx.ask(Request::Point(part.clone()));
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use egui::{Popup, Ui};
-use egui_phosphor::regular::{CLOCK, LIGHTNING, QUESTION, TAG};
+use egui_phosphor::regular::{BROADCAST, CLOCK, LIGHTNING, QUESTION, TAG, USERS_THREE};
 use sandtable_compiler::{Callable, CallableKind};
-use sandtable_model::{Action, Attribute, Catalog, Enumeration, Handle, Predicate};
+use sandtable_model::{Action, Attribute, Catalog, Enumeration, Event, Group, Handle, Predicate};
 use sandtable_project::Edit;
 
 use crate::ui::shared::callables::{describe, offer_for_dragging};
@@ -19,6 +19,8 @@ impl Declared {
         match self {
             Self::Action => "Something that your game does for an agent",
             Self::Predicate => "A question that your game answers",
+            Self::Event => "Something that agents send, and conditions wait for",
+            Self::Group => "Agents that hear the same events and share variables",
             Self::Enum => "A type with a fixed list of values",
             Self::Handle => "A type for things in your game, such as a door",
             Self::Attribute => "A number that differs between individuals",
@@ -33,6 +35,8 @@ impl Declared {
                 returns: "bool".into(),
                 ..Predicate::default()
             }),
+            Self::Event => catalog.events.push(Event { name, ..Event::default() }),
+            Self::Group => catalog.groups.push(Group { name, ..Group::default() }),
             Self::Enum => catalog.enums.push(Enumeration {
                 name,
                 values: vec!["First".into()],
@@ -56,7 +60,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         widgets::filter(ui, &mut cx.states.get_mut::<CatalogPanel>().filter, "Filter the catalog");
     let passes = |text: &str| text.to_lowercase().contains(&filter);
 
-    let about = "Your own game's actions, predicates and types.";
+    let about = "Your own actions, predicates, events, groups and types.";
     let declares = |(_, catalog): (&str, &Catalog)| {
         Declared::ALL.iter().any(|kind| !kind.names(catalog).is_empty())
     };
@@ -84,10 +88,24 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 {
                     Some(callable) => entry(cx, ui, callable, subject),
                     None => {
-                        let icon = Some((TAG, cx.theme.weak_text));
-                        let row =
-                            Row { icon, detail: kind.word(), help: EDIT_HELP, ..Row::new(name) };
-                        inspectable(cx, ui, row, subject);
+                        let glyph = match kind {
+                            Declared::Event => BROADCAST,
+                            Declared::Group => USERS_THREE,
+                            _ => TAG,
+                        };
+                        let (icon, is_draggable) =
+                            (Some((glyph, cx.theme.weak_text)), kind == Declared::Event);
+                        let row = Row {
+                            icon,
+                            detail: kind.word(),
+                            help: EDIT_HELP,
+                            is_draggable,
+                            ..Row::new(name)
+                        };
+                        let row = inspectable(cx, ui, row, subject);
+                        if is_draggable {
+                            offer_for_dragging(&row, name);
+                        }
                     }
                 }
                 own.push(name);
@@ -143,7 +161,14 @@ fn declare(cx: &Cx, kind: Declared) -> Request {
         kind.add(&mut catalog, name.to_owned());
         Edit::SetCatalog { path: path.clone(), catalog }
     };
-    let title =
-        ["New action", "New predicate", "New enum", "New handle", "New attribute"][kind as usize];
+    let title = [
+        "New action",
+        "New predicate",
+        "New event",
+        "New group",
+        "New enum",
+        "New handle",
+        "New attribute",
+    ][kind as usize];
     Request::Dialog(Dialog::name(title, "Name", "", make).then(Request::Inspect(subject)))
 }

@@ -4,6 +4,7 @@ mod accessibility;
 mod adding;
 mod canvas;
 mod debugging;
+mod filling;
 mod hit;
 mod inheritance;
 mod minimap;
@@ -107,13 +108,16 @@ pub fn tools(cx: &mut Cx, ui: &mut Ui) {
     let kinds = [
         (&commands::ADD_NODE, "Node"),
         (&commands::ADD_CONDITION, "Condition"),
+        (&commands::ADD_EACH, "Each"),
+        (&commands::ADD_CHOICE, "Choice"),
         (&commands::ADD_COMPOUND, "Compound"),
         (&commands::ADD_FINAL, "Final"),
         (&commands::ADD_NOTE, "Note"),
     ];
     // The tabs share the bar, and must stay in view.
     let fitting = match ui.available_width() {
-        620.0.. => kinds.len(),
+        730.0.. => kinds.len(),
+        570.0.. => 4,
         460.0.. => 2,
         _ => 0,
     };

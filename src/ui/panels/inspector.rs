@@ -9,6 +9,7 @@ mod category;
 mod connector;
 mod cue;
 mod declared;
+mod each;
 mod element;
 mod events;
 mod experiment;

@@ -10,26 +10,27 @@ use crate::ui::shared::debugging::{colour_of, go_to};
 use crate::ui::widgets::{self, Help};
 
 const LINE_HEIGHT: f32 = 19.0;
-const KINDS: [(&str, &str, &[Topic]); 3] = [
+const KINDS: [(&str, &str, &[Topic]); 4] = [
     ("Deeds", "What agents did, and what the scenario did", &[Topic::Deed]),
     (
         "Calls",
         "Each agent's first call of a variant, its cases, and changes of descriptor",
         &[Topic::Call, Topic::Case, Topic::CaseFailed, Topic::Descriptor],
     ),
+    ("Events", "The events that agents sent, took and let lapse", &[Topic::Event, Topic::Lapse]),
     ("Senses", "What agents saw, heard and missed", &[Topic::Sensed, Topic::Missed]),
 ];
 
 pub struct Filter {
     text: String,
     /// Whether each of the [`KINDS`] is shown. Errors and the author's own doings always are.
-    shows: [bool; 3],
+    shows: [bool; 4],
     is_for_one: bool,
 }
 
 impl Default for Filter {
     fn default() -> Self {
-        Self { text: String::new(), shows: [true, true, false], is_for_one: false }
+        Self { text: String::new(), shows: [true, true, true, false], is_for_one: false }
     }
 }
 

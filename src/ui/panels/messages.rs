@@ -1,4 +1,4 @@
-//! The messages panel: the selected agent's groups and unread messages, and every blackboard.
+//! The messages panel: the selected agent's groups, waiting events and unread messages, and every blackboard.
 
 use egui::Ui;
 use sandtable_debugger::shown;
@@ -17,8 +17,20 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     ui.heading(agent.name());
     let groups: Vec<&str> = run.groups_of(agent.id()).collect();
     match groups.as_slice() {
-        [] => widgets::hint(ui, "It is in no group. A node can call JoinGroup to join one."),
+        [] => widgets::hint(ui, "It is in no group. A node can join one with Join."),
         _ => widgets::hint(ui, &format!("Its groups: {}", groups.join(", "))),
+    }
+    if !run.code.events.is_empty() {
+        widgets::heading(ui, "Waiting events, the oldest first");
+        let events = run.events(agent.id()).filter(|it| !it.was_taken).map(|waiting| {
+            let event = &waiting.occurrence;
+            let sender = event
+                .sender
+                .map_or_else(|| "the game".to_owned(), |sender| shown(run, &sender.into()));
+            let arguments: Vec<String> = event.arguments.iter().map(|it| shown(run, it)).collect();
+            (format!("{} from {sender}", run.code.events[event.event].name), arguments.join(", "))
+        });
+        list(ui, events, "There are none. Send sends one.");
     }
     widgets::heading(ui, "Unread messages, the oldest first");
     let messages = run.messages(agent.id()).map(|(sender, kind, data)| {

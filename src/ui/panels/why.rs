@@ -1,15 +1,15 @@
 //! The why panel: the verdict on what is selected in the chart, or on every way out of the stack's nodes.
 
-use egui::{RichText, ScrollArea, Ui};
+use egui::{ScrollArea, Ui};
 use egui_phosphor::regular as icons;
-use sandtable_debugger::why::{Answer, FrameReport, Inquiry, Verdict};
+use sandtable_debugger::why::{Answer, FrameReport, Inquiry, Sentence, Verdict};
 use sandtable_debugger::{Debugger, Part};
 use sandtable_project::Selection;
 use sandtable_runtime::AgentId;
 
 use crate::ui::shared::background_query::BackgroundQuery;
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::debugging::{no_agent, selected_part, sentence};
+use crate::ui::shared::debugging::{no_agent, part_text, selected_part, sentence};
 use crate::ui::shared::pane::Pane;
 use crate::ui::widgets::{self, Help};
 
@@ -24,6 +24,7 @@ pub struct Why {
 /// The answers to one question. They are kept, as finding them plays the span again.
 struct Findings {
     inquiry: Inquiry,
+    remarks: Vec<Sentence>,
     overview: Vec<FrameReport>,
     answer: Option<(Part, Answer)>,
 }
@@ -106,7 +107,7 @@ impl Why {
 impl Findings {
     fn new(debugger: &Debugger, question: &Question) -> Self {
         let inquiry = debugger.inquire(question.agent, question.span_s.into());
-        Self { overview: inquiry.overview(), inquiry, answer: None }
+        Self { remarks: inquiry.remarks(), overview: inquiry.overview(), inquiry, answer: None }
     }
 
     fn about(&mut self, cx: &mut Cx, ui: &mut Ui, part: Part) {
@@ -118,7 +119,7 @@ impl Findings {
         }
         ui.horizontal_wrapped(|ui| {
             verdict_icon(cx, ui, answer.verdict);
-            ui.label(RichText::new(part.label(cx.session.project())).monospace().strong());
+            ui.label(part_text(cx, "", part).strong());
         });
         sentence(cx, ui, &answer.sentence, cx.theme.text);
         for detail in &answer.details {
@@ -128,8 +129,8 @@ impl Findings {
     }
 
     fn overview(&self, cx: &mut Cx, ui: &mut Ui) {
-        for remark in [self.inquiry.idle(), self.inquiry.caught_error()].into_iter().flatten() {
-            sentence(cx, ui, &remark, cx.theme.text);
+        for remark in &self.remarks {
+            sentence(cx, ui, remark, cx.theme.text);
         }
         if cx.run.mind().is_some()
             && ui.link("Why this case, and not that one?").help("Show the Cases panel").clicked()
@@ -144,11 +145,10 @@ impl Findings {
             }
             sentence(cx, ui, &report.title, cx.theme.text);
             report.variant.iter().for_each(|it| sentence(cx, ui, it, cx.theme.weak_text));
-            for (part, label, answer) in &report.ways {
+            for (part, _, answer) in &report.ways {
                 ui.horizontal(|ui| {
                     verdict_icon(cx, ui, answer.verdict);
-                    let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
-                    let way = egui::Button::new(RichText::new(format!("to {label}")).monospace());
+                    let way = egui::Button::new(part_text(cx, "to ", part));
                     if ui
                         .add(way.truncate())
                         .help("Show it in the chart, with the whole answer")
@@ -170,7 +170,9 @@ fn verdict_icon(cx: &Cx, ui: &mut Ui, verdict: Verdict) {
         Verdict::Taken | Verdict::Current => (icons::CHECK_CIRCLE, cx.theme.good),
         Verdict::InError | Verdict::Raised | Verdict::ActionFailed => cx.theme.severity(true),
         Verdict::Waiting | Verdict::NotRunYet => (icons::HOURGLASS, cx.theme.weak_text),
-        Verdict::ConditionFalse => (icons::X_CIRCLE, cx.theme.weak_text),
+        Verdict::ConditionFalse | Verdict::Outweighed | Verdict::OtherOutcome => {
+            (icons::X_CIRCLE, cx.theme.weak_text)
+        }
         _ => (icons::PROHIBIT, cx.theme.warning),
     };
     ui.label(widgets::icon(glyph).color(colour));

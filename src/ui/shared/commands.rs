@@ -58,7 +58,7 @@ static MENUS: [(&str, Groups); 7] = [
     (
         "Chart",
         &[
-            &[&ADD, &ADD_NODE, &ADD_CONDITION, &ADD_COMPOUND, &ADD_FINAL, &ADD_NOTE],
+            ADDITIONS,
             &[&EDIT_TEXT, &CONNECT, &MARK_INITIAL, &MARK_CATCH, &MARK_ALWAYS],
             &[&INTERRUPT, &EARLIER, &LATER, &STRAIGHTEN],
             &[&ARRANGE],

@@ -40,6 +40,15 @@ pub fn selected_part(cx: &Cx) -> Option<Part> {
     Some(Part { behavior: chart.at.behavior, variant: chart.at.variant, id: id.into() })
 }
 
+/// An element or a connector after some opening words, in the view that the author has chosen.
+pub fn part_text(cx: &Cx, opening: &str, part: &Part) -> RichText {
+    let project = cx.session.compiled().whole(cx.session.project());
+    match cx.view.shows_formulas {
+        true => RichText::new(format!("{opening}{}", part.label(project))).monospace(),
+        false => RichText::new(format!("{opening}{}", part.in_words(project, cx.symbols()))),
+    }
+}
+
 pub fn chart_with(part: &Part) -> ChartRef {
     ChartRef { behavior: part.behavior.clone(), variant: part.variant }
 }
@@ -86,9 +95,9 @@ pub fn colour_of(topic: Topic, theme: &Theme) -> Color32 {
         Topic::Deed => theme.text,
         Topic::Call => theme.weak_text,
         Topic::Error | Topic::CaseFailed => theme.error,
-        Topic::Case => theme.number,
+        Topic::Case | Topic::Event => theme.number,
         Topic::Sensed => theme.good,
-        Topic::Missed => theme.warning,
+        Topic::Missed | Topic::Lapse => theme.warning,
         Topic::Descriptor => theme.condition.line,
         Topic::Author => theme.accent,
     }

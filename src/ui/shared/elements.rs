@@ -1,38 +1,66 @@
 //! A chart's elements as text, for the canvas and the inspector alike.
 
+use sandtable_compiler::words;
 use sandtable_model::expression::Role;
 use sandtable_model::{Element, ElementKind};
-use sandtable_project::ChartEdit;
+use sandtable_project::{ChartEdit, Edit, Symbol};
+
+use super::context::{Cx, OpenChart};
 
 /// Whether connectors may leave an element.
 pub fn can_lead_on(element: &Element) -> bool {
-    !matches!(element.kind, ElementKind::Final | ElementKind::Note(_))
+    !matches!(element.kind, ElementKind::Final(_) | ElementKind::Note(_))
 }
 
-/// An element's text, and what kind of expression that is, if it is one.
+/// An element on one line, in the view that the author has chosen.
+pub fn label(cx: &Cx, element: &Element) -> String {
+    if cx.view.shows_formulas { element.label() } else { words::of_element(cx.symbols(), element) }
+}
+
+/// The text that is typed into an element, and what kind of expression that is, if it is one.
 pub fn text_of(element: &Element) -> (String, Option<Role>) {
     match &element.kind {
         ElementKind::Node(text) => (text.clone(), Some(Role::Node)),
+        ElementKind::Each(each) => (each.body.clone(), Some(Role::Node)),
         ElementKind::Condition(text) => (text.clone(), Some(Role::Condition)),
         ElementKind::Compound(steps) => (steps.join("\n"), Some(Role::Step)),
-        ElementKind::Note(text) => (text.clone(), None),
-        ElementKind::Final => (String::new(), None),
+        ElementKind::Note(text) | ElementKind::Final(text) => (text.clone(), None),
+        ElementKind::Choice(_) => (String::new(), None),
     }
 }
 
-pub fn with_text(element: &Element, text: &str) -> ChartEdit {
-    let kind = match element.kind {
-        ElementKind::Node(_) => ElementKind::Node(text.to_owned()),
-        ElementKind::Condition(_) => ElementKind::Condition(text.to_owned()),
-        ElementKind::Compound(_) => ElementKind::Compound(
-            text.lines()
+pub fn with_text(chart: &OpenChart, element: &Element, text: &str) -> Edit {
+    let mut changed = element.clone();
+    match &mut changed.kind {
+        ElementKind::Final(old) if is_a_rename(chart, element, [old, text]) => {
+            let symbol = Symbol::Outcome { of: chart.behavior.name.clone(), name: old.clone() };
+            return Edit::Rename { symbol, to: text.to_owned() };
+        }
+        ElementKind::Node(own)
+        | ElementKind::Condition(own)
+        | ElementKind::Note(own)
+        | ElementKind::Final(own) => text.clone_into(own),
+        ElementKind::Each(each) => text.clone_into(&mut each.body),
+        ElementKind::Compound(steps) => {
+            *steps = text
+                .lines()
                 .map(str::trim)
                 .filter(|step| !step.is_empty())
                 .map(str::to_owned)
-                .collect(),
-        ),
-        ElementKind::Note(_) => ElementKind::Note(text.to_owned()),
-        ElementKind::Final => ElementKind::Final,
-    };
-    ChartEdit::SetElement(Element { kind, ..element.clone() })
+                .collect()
+        }
+        ElementKind::Choice(_) => {}
+    }
+    chart.edit(ChartEdit::SetElement(changed))
+}
+
+/// Whether a final node is the only one with its outcome, so that its callers' connectors should follow the new name.
+fn is_a_rename(chart: &OpenChart, node: &Element, [old, new]: [&str; 2]) -> bool {
+    let behavior = chart.behavior;
+    let own = (0..behavior.variants.len())
+        .filter(|variant| *variant == chart.at.variant || behavior.base_of(*variant).is_none());
+    let alike = own
+        .flat_map(|variant| &behavior.variants[variant].elements)
+        .filter(|it| it.kind == node.kind);
+    !old.is_empty() && !new.is_empty() && !behavior.outcomes().contains(new) && alike.count() == 1
 }

@@ -1,21 +1,18 @@
-//! The menu of what fits a slot of an element's sentence, for the canvas and the inspector alike.
+//! The menu of what fits a slot of a sentence, for the canvas and the inspector alike.
 
 use std::ops::{ControlFlow, Range};
 
 use egui::{Key, Pos2, Ui};
-use sandtable_model::ElementId;
+use sandtable_compiler::Scope;
+use sandtable_model::expression::Role;
 use sandtable_project::assist::{Filling, Slot};
-use sandtable_project::{ChartEdit, ChartRef};
 
-use super::context::{CanvasRequest, Cx, OpenChart, Request};
+use super::context::{CanvasRequest, Cx, Request};
 use crate::ui::widgets::{self, Chooser, Item};
 
 pub struct SlotMenu {
-    chart: ChartRef,
-    element: ElementId,
-    /// The position of the formula among the element's texts, and the slot's bytes in it.
-    source: (usize, Range<usize>),
-    /// The revision of the project that those bytes are of.
+    /// The slot's bytes in its formula, and the revision of the project that those are of.
+    bytes: Range<usize>,
     revision: u64,
     at: Pos2,
     chooser: Chooser,
@@ -24,23 +21,30 @@ pub struct SlotMenu {
 
 impl SlotMenu {
     /// `at` is where on the screen it hangs from.
-    pub fn new(
-        cx: &Cx,
-        chart: &OpenChart,
-        element: &ElementId,
-        source: (usize, Range<usize>),
-        at: Pos2,
-    ) -> Self {
-        let (chart, element, revision) = (chart.at.clone(), element.clone(), cx.session.revision());
-        Self { chart, element, source, revision, at, chooser: Chooser::default(), fillings: None }
+    pub fn new(cx: &Cx, bytes: Range<usize>, at: Pos2) -> Self {
+        Self {
+            bytes,
+            revision: cx.session.revision(),
+            at,
+            chooser: Chooser::default(),
+            fillings: None,
+        }
     }
 
-    /// Shows it, and gives it back while it stays open.
-    pub fn show(mut self, cx: &mut Cx, ui: &Ui) -> Option<Self> {
-        let chart = cx.chart(&self.chart).filter(|_| self.revision == cx.session.revision())?;
-        let mut element = chart.variant.element(&self.element)?.clone();
-        let (role, text) = element.text_mut(self.source.0)?;
-        let mut slot = Slot::at(cx.scope(&chart), text, role, self.source.1.clone())?;
+    /// Shows it until it is dismissed, or gives the whole formula with what was chosen.
+    pub fn show(
+        &mut self,
+        cx: &mut Cx,
+        ui: &Ui,
+        scope: Scope,
+        (role, text): (Role, &str),
+    ) -> ControlFlow<Option<String>> {
+        let slot = Slot::at(scope, text, role, self.bytes.clone());
+        let Some(mut slot) = slot.filter(|_| self.revision == cx.session.revision()) else {
+            return ControlFlow::Break(None);
+        };
+        // These are the texts that the canvas can open for typing.
+        let can_be_typed = matches!(role, Role::Node | Role::Condition | Role::Step);
         let fillings = self.fillings.get_or_insert_with(|| slot.fillings(cx.session.project()));
         let item = |it: &Filling| Item::new(&it.words, it.kind).found_by(&it.keywords);
         let find = |query: &str| {
@@ -56,28 +60,22 @@ impl SlotMenu {
                 found.insert(if is_a_search { 1 } else { 0 }, (item(&typed), Some(typed.formula)));
             }
             // A click and then Enter edits an element's text, also where the click fell on a slot.
-            if query.is_empty() {
+            if query.is_empty() && can_be_typed {
                 found.insert(0, (Item::new("Type the whole formula", "F2"), None));
             }
             found
         };
-        if ui.input(|input| input.key_pressed(Key::F2)) {
-            cx.ask(Request::Canvas(CanvasRequest::EditText));
-            return None;
-        }
         let place = (ui.id().with("slot menu"), self.at);
-        let ControlFlow::Break(chosen) =
-            self.chooser.show_as_popup(ui, place, "Search, or type a value", find)
-        else {
-            return Some(self);
+        let chosen = match can_be_typed && ui.input(|input| input.key_pressed(Key::F2)) {
+            true => Some(None),
+            false => match self.chooser.show_as_popup(ui, place, "Search, or type a value", find) {
+                ControlFlow::Break(chosen) => chosen,
+                ControlFlow::Continue(()) => return ControlFlow::Continue(()),
+            },
         };
-        match chosen? {
-            Some(formula) => {
-                *text = formula;
-                cx.edit(chart.edit(ChartEdit::SetElement(element)));
-            }
-            None => cx.ask(Request::Canvas(CanvasRequest::EditText)),
+        if chosen == Some(None) {
+            cx.ask(Request::Canvas(CanvasRequest::EditText));
         }
-        None
+        ControlFlow::Break(chosen.flatten())
     }
 }

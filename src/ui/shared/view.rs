@@ -76,23 +76,34 @@ pub enum Subject {
 pub enum Declared {
     Action,
     Predicate,
+    Event,
+    Group,
     Enum,
     Handle,
     Attribute,
 }
 
 impl Declared {
-    pub const ALL: [Self; 5] =
-        [Self::Action, Self::Predicate, Self::Enum, Self::Handle, Self::Attribute];
+    pub const ALL: [Self; 7] = [
+        Self::Action,
+        Self::Predicate,
+        Self::Event,
+        Self::Group,
+        Self::Enum,
+        Self::Handle,
+        Self::Attribute,
+    ];
 
     pub fn word(self) -> &'static str {
-        ["action", "predicate", "enum", "handle", "attribute"][self as usize]
+        ["action", "predicate", "event", "group", "enum", "handle", "attribute"][self as usize]
     }
 
     pub fn names(self, catalog: &Catalog) -> Vec<&str> {
         match self {
             Self::Action => catalog.actions.iter().map(|it| it.name.as_str()).collect(),
             Self::Predicate => catalog.predicates.iter().map(|it| it.name.as_str()).collect(),
+            Self::Event => catalog.events.iter().map(|it| it.name.as_str()).collect(),
+            Self::Group => catalog.groups.iter().map(|it| it.name.as_str()).collect(),
             Self::Enum => catalog.enums.iter().map(|it| it.name.as_str()).collect(),
             Self::Handle => catalog.handles.iter().map(|it| it.name.as_str()).collect(),
             Self::Attribute => catalog.attributes.iter().map(|it| it.name.as_str()).collect(),

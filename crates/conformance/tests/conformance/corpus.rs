@@ -8,7 +8,7 @@ use sandtable_exchange::{Format, sbj, traces};
 use sandtable_model::Project;
 use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{Program, Runtime, Spawn};
-use sandtable_sketch::{CATALOG, network, sketch, timed_network};
+use sandtable_sketch::{CATALOG, network, sketch, stock_network, timed_network};
 
 use crate::exports::{self, repository};
 use crate::words::words;
@@ -43,6 +43,10 @@ pub static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
         let program = timed_library(seed);
         write(&root.join(format!("timed-{seed}")), &program, &[traces::improvised(&program, seed)]);
     }
+    for seed in 0..100 {
+        let program = stock_library(seed);
+        write(&root.join(format!("stock-{seed}")), &program, &[traces::improvised(&program, seed)]);
+    }
     let folders = files_in(&root);
     let trace_count = folders.iter().map(|it| traces_in(it).len()).sum();
     Corpus { folders, trace_count }
@@ -75,6 +79,10 @@ pub fn random_library(seed: u64) -> Program {
 
 pub fn timed_library(seed: u64) -> Program {
     compiled(&sketch(&format!("{}\n{}", CATALOG.replace('\n', " "), timed_network(seed))))
+}
+
+pub fn stock_library(seed: u64) -> Program {
+    compiled(&sketch(&format!("{}\n{}", CATALOG.replace('\n', " "), stock_network(seed))))
 }
 
 fn conformance_cases() -> Vec<(String, Program)> {

@@ -76,6 +76,11 @@ impl Seen {
             "out parameter",
         );
         self.note(!behavior.origin.is_authored(), "cases");
+        if let Some((_, each)) = code.node(node).each() {
+            self.note(each.forever, "for ever");
+            self.note(each.shuffle, "shuffle");
+            self.note(each.resume, "carry on");
+        }
     }
 }
 
@@ -87,6 +92,13 @@ impl Tracer for Seen {
         match event {
             Event::Popped(_, departure) => self.note(true, &format!("{departure:?} frame")),
             Event::Ended(_, progress) => self.note(true, &format!("{progress:?} action")),
+            Event::Concluded(_, outcome) => self.note(true, &format!("outcome {outcome}")),
+            Event::Sent(_, _, to) => self.note(true, &format!("sent to {}", first_word(to))),
+            Event::Took(_, event) => self.note(
+                true,
+                if event.sender.is_some() { "taken from an agent" } else { "taken from the game" },
+            ),
+            Event::Lapsed(..) => self.note(true, "lapsed"),
             Event::Cancelled(_) => self.note(true, "Cancelled action"),
             Event::Raised(fault) | Event::Stopped(fault) => {
                 FAULTS.iter().for_each(|it| self.note(fault.message().contains(it), it))
@@ -106,6 +118,13 @@ impl Tracer for Seen {
                     "undo, no backtracking"
                 },
             ),
+            Signal::Testing(condition) => {
+                let by = run.code.conditions[condition as usize].choice;
+                by.into_iter().for_each(|by| self.note(true, &format!("by {by:?}")))
+            }
+            Signal::Event(Event::Followed(_, connector)) => {
+                self.note(run.code.connectors[connector.0 as usize].on.is_some(), "on an outcome")
+            }
             Signal::Event(Event::Ran(..)) => {
                 let frames: Vec<_> = run.standings(agent, frame.lane).collect();
                 let Some(top) = frames.last() else { return };
@@ -172,7 +191,9 @@ fn the_corpus_carries_out_every_instruction_kind_of_node_and_feature() {
         non-interruptible; variant by rule; variant by binding; out parameter; cases; population; parallel; \
         interrupt to a node; interrupt to a call; nested interrupts; undo, backtracking; undo, no backtracking; \
         Finished frame; Aborted frame; Failed frame; Done action; Failed action; Cancelled action; \
-        Spawn; Set; Despawn; Halt; Tick; State; Call; Start; Poll; Cancel; Suspend; Resume; Created; Destroyed";
+        Each node; for ever; shuffle; carry on; by Chance; by Score; outcome Lost; outcome Failed; on an outcome; \
+        sent to Agent; sent to Text; taken from an agent; taken from the game; lapsed; \
+        Spawn; Set; Send; Despawn; Halt; Tick; State; Call; Start; Poll; Cancel; Suspend; Resume; Created; Destroyed";
     wanted.extend(features.split("; ").chain(FAULTS.iter().copied()).map(str::to_owned));
     // The compiler always works `None()` out itself.
     wanted.retain(|it| !seen.0.contains(it) && it != "None()");

@@ -99,8 +99,25 @@ impl RandomHost<'_> {
                 let _ = runtime.set_global(*agent, name, self.value(slot.ty));
             }
             (8..12, ..) => self.pick(behaviors).into_iter().for_each(|it| self.spawn(runtime, it)),
+            (12..20, Some(agent), _) => self.send(runtime, *agent),
             _ => {}
         }
+    }
+
+    /// Sends an event to an agent, or to one of its groups.
+    fn send(&mut self, runtime: &mut Runtime, agent: AgentId) {
+        let events = &self.program.code().events;
+        if events.is_empty() {
+            return;
+        }
+        let event = &events[self.random.random_range(0..events.len())];
+        let arguments: Vec<Value> =
+            event.parameters.variables.iter().map(|it| self.value(it.1.ty)).collect();
+        let group = runtime.look().groups_of(agent).next().map(str::to_owned);
+        let _ = match group.filter(|_| self.random.random_bool(0.5)) {
+            Some(group) => runtime.send_to_group(&group, &event.name, &arguments),
+            None => runtime.send(agent, &event.name, &arguments),
+        };
     }
 }
 

@@ -62,6 +62,7 @@ impl<'a> Slot<'a> {
             _ if role.is_a_test() => Wanted::Value(Type::Bool),
             Role::List => Wanted::Value(Type::List),
             Role::Weight => Wanted::Value(Type::Float),
+            Role::Per => Wanted::Value(Type::Any),
             _ => Wanted::Deed,
         };
         let statements = parse_as_statements(text, role.is_a_test()).ok()?;
@@ -175,15 +176,29 @@ impl<'a> Slot<'a> {
                     CallableKind::Predicate(found) => {
                         self.compared(&call, found).filter(|_| is_test).zip(Some("comparison"))
                     }
-                    _ if ty.is_some() => None,
+                    _ if ty.is_some() || self.role == Role::Binding => None,
                     CallableKind::Behavior => Some((call, "behavior")),
                     CallableKind::Action | CallableKind::LastingAction => Some((call, "action")),
                 };
                 all.extend(found.map(|(formula, kind)| self.filling(&formula, kind, keywords)));
             }
         }
+        if matches!(self.wanted, Wanted::Deed) {
+            all.extend(self.bindings());
+        }
         all.retain(|filling| filling.formula != self.text);
         all
+    }
+
+    /// A binding for each variable that can be set here.
+    fn bindings(&self) -> Vec<Filling> {
+        let (symbols, mut judge) = (self.scope.symbols(), self.scope.clone());
+        let texts = self
+            .scope
+            .variables()
+            .map(|(name, ty)| format!("{} = {}", quote_name(name), zero(symbols, ty)));
+        let allowed = texts.filter(|text| judge.check(text, self.role).is_empty());
+        allowed.map(|text| self.filling(&text, "binding", "remember store")).collect()
     }
 
     fn events(&self, function: &Callable) -> Vec<Filling> {

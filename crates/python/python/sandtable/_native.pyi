@@ -62,6 +62,8 @@ class Runtime:
         """Ends an agent's behaviors where they are. It stays, as finished."""
     def set_global(self, agent: int, name: str, value: Value) -> None:
         """Sets a global, an attribute or a descriptor. A descriptor may be given by name."""
+    def send(self, to: int | str, event: str, arguments: Sequence[Value] = ...) -> None:
+        """Sends one of the catalog's events to an agent, or to each member of the group that a text names."""
     def get_global(self, agent: int, name: str) -> Value: ...
     @property
     def ticks(self) -> int: ...

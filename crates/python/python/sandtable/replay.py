@@ -85,6 +85,9 @@ def _play(library: Library, snapshot: str, entries: list[tuple[str, Any]]) -> st
                 runtime.tick(player)
             case "Set":
                 runtime.set_global(it[0], it[1], player.value(it[2]))
+            case "Send":
+                (to,) = it[0].values()
+                runtime.send(to, it[1], [player.value(argument) for argument in it[2]])
             case "Despawn":
                 runtime.despawn(it, player)
             case "Halt":

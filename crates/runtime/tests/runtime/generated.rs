@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use sandtable_runtime::{AgentId, Event, Fault, Host, HostCall, Runtime, Snapshot, Spawn, Value};
-use sandtable_sketch::{network, timed_network};
+use sandtable_sketch::{network, stock_network, timed_network};
 
 use crate::story::{Run, compiled};
 
@@ -43,7 +43,7 @@ fn assert_every_action_ends(mut run: Run) {
 #[test]
 fn each_action_ends_exactly_once_and_tracing_changes_nothing() {
     let kinds = std::cell::RefCell::new(std::collections::HashSet::new());
-    for_each_network(200, |_, mut run| {
+    let test = |_, mut run: Run| {
         let (mut traced, mut open) = (run.clone(), 0);
         for _ in 0..TICKS {
             traced.stage.tick += 1;
@@ -60,8 +60,10 @@ fn each_action_ends_exactly_once_and_tracing_changes_nothing() {
         assert_eq!((run.ticks(TICKS), run.json()), (traced.ticks(0), traced.json()));
         assert_eq!(open, run.stage.actions.len());
         assert_every_action_ends(run);
-    });
-    assert_eq!(kinds.borrow().len(), 14, "the networks should raise every kind of event");
+    };
+    for_each_network(200, test);
+    for_each_of(stock_network, 60, test);
+    assert_eq!(kinds.borrow().len(), 18, "the networks should raise every kind of event");
 }
 
 #[test]
@@ -83,6 +85,7 @@ fn a_run_restored_at_any_tick_equals_the_unbroken_run() {
     };
     for_each_network(80, test);
     for_each_of(timed_network, 60, test);
+    for_each_of(stock_network, 60, test);
 }
 
 #[test]
@@ -102,6 +105,7 @@ fn each_action_ends_exactly_once_across_any_edit() {
     };
     for_each_network(100, |seed, run| test(network, seed, run));
     for_each_of(timed_network, 60, |seed, run| test(timed_network, seed, run));
+    for_each_of(stock_network, 60, |seed, run| test(stock_network, seed, run));
 }
 
 /// A damaged snapshot may name actions that never started, which the stage would not forgive.

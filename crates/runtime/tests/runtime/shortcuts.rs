@@ -1,7 +1,7 @@
 //! A tick that nobody traces takes shortcuts, and a traced one never does. The two must not differ.
 
 use sandtable_runtime::{AgentId, Event, Spawn};
-use sandtable_sketch::{network, timed_network};
+use sandtable_sketch::{network, stock_network, timed_network};
 
 use crate::story::{Run, compiled};
 
@@ -40,7 +40,9 @@ fn they_change_nothing_in_networks_whose_conditions_and_steps_are_mostly_plain()
         ("Log(Time())", "n += 2147483000"),
         ("Log(Random())", "Fail()"),
     ];
-    for story in (0..400).map(network).chain((0..150).map(timed_network)) {
+    for story in
+        (0..400).map(network).chain((0..150).map(timed_network)).chain((0..150).map(stock_network))
+    {
         let story = plainer.iter().fold(story, |it, (old, new)| it.replace(old, new));
         assert_alike(&story, &["B0", "B1", "B2", "B3"]);
     }

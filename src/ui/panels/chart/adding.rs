@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use egui::{Pos2, Ui, vec2};
-use sandtable_compiler::{Callable, CallableKind, Scope, Type};
-use sandtable_model::expression::parse;
-use sandtable_model::{ConnectorId, ElementId, ElementKind};
+use sandtable_compiler::{Callable, CallableKind, Parameter, Type, words};
+use sandtable_model::expression::{parse, quote_name};
+use sandtable_model::{ChoiceBy, ConnectorId, Each, ElementId, ElementKind};
 use sandtable_project::{ChartEdit, assist};
 
 use super::camera::{self, Camera, Framing};
@@ -80,15 +80,17 @@ impl Spot {
         } else {
             snapping::on_grid(self.at)
         };
-        let needs_typing = needs_typing && kind != ElementKind::Final;
+        let needs_typing =
+            needs_typing && !matches!(kind, ElementKind::Final(_) | ElementKind::Choice(_));
         let edit = match (self.link, &kind) {
             (Link::From(from), kind) if !matches!(kind, ElementKind::Note(_)) => {
                 ChartEdit::Add { kind: kind.clone(), at, from: Some(from) }
             }
-            (
-                Link::Into(connector),
-                ElementKind::Node(_) | ElementKind::Condition(_) | ElementKind::Compound(_),
-            ) => ChartEdit::InsertNew { connector, kind, at },
+            (Link::Into(connector), new)
+                if !matches!(new, ElementKind::Final(_) | ElementKind::Note(_)) =>
+            {
+                ChartEdit::InsertNew { connector, kind, at }
+            }
             _ => ChartEdit::Add { kind, at, from: None },
         };
         let edit = scene.chart.edit(ChartEdit::KeepingClear(edit.into()));
@@ -98,9 +100,11 @@ impl Spot {
 }
 
 /// An element that calls something, and whether its text still needs the author.
-fn calling(cx: &Cx, scope: &Scope, callable: &Callable) -> (ElementKind, bool) {
-    let text = assist::call_template(cx.symbols(), scope, callable);
-    let needs_arguments = callable.parameters.iter().any(|parameter| parameter.default.is_none());
+fn calling(callable: &Callable, text: String) -> (ElementKind, bool) {
+    let is_open = |(index, parameter): (usize, &Parameter)| {
+        parameter.default.is_none() && !callable.takes_an_event(index)
+    };
+    let needs_arguments = callable.parameters.iter().enumerate().any(is_open);
     match callable.kind {
         CallableKind::Predicate(ty) => {
             (ElementKind::Condition(text), needs_arguments || ty != Type::Bool)
@@ -137,34 +141,62 @@ impl Adding {
 
 fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool))> {
     let kinds = [
-        ("Node", "an action, or a call of a behavior", ElementKind::Node(String::new())),
-        ("Condition", "must hold for a path to be taken", ElementKind::Condition(String::new())),
-        ("Compound", "several steps in one tick", ElementKind::Compound(Vec::new())),
-        ("Final", "done: ends the behavior", ElementKind::Final),
-        ("Note", "free text", ElementKind::Note(String::new())),
+        ("Node", "an action, or a call of a behavior", "", ElementKind::Node(String::new())),
+        (
+            "Condition",
+            "must hold for a path to be taken",
+            "",
+            ElementKind::Condition(String::new()),
+        ),
+        (
+            "For each",
+            "one thing for each item of a list",
+            "loop repeat iterate route",
+            ElementKind::Each(Each::blank()),
+        ),
+        (
+            "Choice by chance",
+            "a weighted pick of one path",
+            "random odds",
+            ElementKind::Choice(ChoiceBy::Chance),
+        ),
+        (
+            "Choice by score",
+            "the best of several paths",
+            "utility highest",
+            ElementKind::Choice(ChoiceBy::Score),
+        ),
+        ("Compound", "several steps in one tick", "", ElementKind::Compound(Vec::new())),
+        ("Final", "done: ends the behavior", "outcome", ElementKind::DONE),
+        ("Note", "free text", "", ElementKind::Note(String::new())),
     ];
-    let mut scope = cx.scope(scene.chart);
-    let mut callables: Vec<&Callable> = cx.symbols().callables().collect();
+    let (mut items, mut meanings): (Vec<_>, Vec<_>) = kinds
+        .into_iter()
+        .map(|(name, detail, keywords, kind)| {
+            (Item::new(name, detail).found_by(keywords), (kind, true))
+        })
+        .unzip();
+    let (symbols, mut scope) = (cx.symbols(), cx.scope(scene.chart));
+    let mut callables: Vec<&Callable> = symbols.callables().collect();
     callables
         .sort_by_key(|callable| (callable.is_built_in(), callable.kind != CallableKind::Behavior));
-    let describe = |callable: &&Callable| {
-        let keywords = format!("{} {}", callable.phrase, callable.help);
-        Item::new(&callable.name, callables::kind_name(callable)).found_by(&keywords)
-    };
-    let items: Vec<Item> = kinds
-        .iter()
-        .map(|(name, detail, _)| Item::new(name, detail))
-        .chain(callables.iter().map(describe))
-        .collect();
-    let meaning = |index: usize| {
-        kinds.get(index).map_or_else(
-            || calling(cx, &scope, callables[index - kinds.len()]),
-            |kind| (kind.2.clone(), true),
-        )
-    };
+    for callable in callables {
+        let keywords = format!("{} {} {}", callable.name, callable.phrase, callable.help);
+        let is_for_events = symbols.events().next().is_some()
+            && (0..callable.parameters.len()).any(|it| callable.takes_an_event(it));
+        for text in assist::call_templates(&scope, callable) {
+            let name = if is_for_events {
+                words::in_words(symbols, &text, false)
+            } else {
+                callable.name.clone()
+            };
+            items.push(Item::new(&name, callables::kind_name(callable)).found_by(&keywords));
+            meanings.push(calling(callable, text));
+        }
+    }
     let mut found: Vec<_> = widgets::ranked(&items, query)
         .into_iter()
-        .map(|(item, index)| (item, meaning(index)))
+        .map(|(item, index)| (item, meanings[index].clone()))
         .collect();
 
     let text = query.trim();
@@ -195,10 +227,16 @@ pub(super) fn take_drop(cx: &mut Cx, scene: &Scene, camera: &mut Camera) -> Opti
         .geometry
         .route_at(camera::chart_vector(at), 12.0 / camera.zoom)
         .map(|route| route.id.clone());
-    if let (Some(_), Some(callable)) =
-        (scene.response.dnd_release_payload::<Dragged>(), cx.symbols().callable(&dragged.0))
+    let (symbols, name) = (cx.symbols(), &dragged.0);
+    let waiting = symbols
+        .event(name)
+        .map(|_| (ElementKind::Condition(format!("On({})", quote_name(name))), false));
+    let call = |callable| {
+        calling(callable, assist::call_template(symbols, &cx.scope(scene.chart), callable))
+    };
+    if scene.response.dnd_release_payload::<Dragged>().is_some()
+        && let Some((kind, needs_typing)) = waiting.or_else(|| symbols.callable(name).map(call))
     {
-        let (kind, needs_typing) = calling(cx, &cx.scope(scene.chart), callable);
         camera.framing = Framing::Free;
         cx.ask(route.as_ref().map_or(Spot::free(at), |route| Spot::on_connector(route, at)).add(
             scene,

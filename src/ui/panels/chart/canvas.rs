@@ -13,13 +13,13 @@ use sandtable_project::{Selection, assist};
 
 use super::adding::{self, Adding};
 use super::camera::{self, Camera, Framing};
+use super::filling::Filling;
 use super::inheritance::Inheritance;
 use super::paint::Painter;
 use super::scene::{Scene, callee};
 use super::typing::Typing;
 use super::{accessibility, debugging, minimap, snapping};
 use crate::ui::shared::context::{CanvasRequest, Cx, OpenChart};
-use crate::ui::shared::slot_menu::SlotMenu;
 use crate::ui::shared::view::only_element;
 use crate::ui::shared::{commands, coverage, rows};
 
@@ -31,7 +31,7 @@ pub struct Canvas {
     gesture: Option<Gesture>,
     typing: Option<Typing>,
     adding: Option<Adding>,
-    slot_menu: Option<SlotMenu>,
+    filling: Option<Filling>,
     /// How the chart differs from its base, at the revision of `drawn`.
     inheritance: Option<Arc<Inheritance>>,
     /// Where on the chart the context menu was opened.
@@ -57,7 +57,7 @@ impl Canvas {
     }
 
     fn has_a_field(&self) -> bool {
-        self.typing.is_some() || self.adding.is_some() || self.slot_menu.is_some()
+        self.typing.is_some() || self.adding.is_some() || self.filling.is_some()
     }
 
     pub(super) fn show(&mut self, cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
@@ -90,7 +90,8 @@ impl Canvas {
 
         self.context_menu(cx, &scene);
         let is_free = is_open && self.typing.is_none();
-        self.slot_menu = self.slot_menu.take().filter(|_| is_free).and_then(|it| it.show(cx, ui));
+        self.filling =
+            self.filling.take().filter(|_| is_free).and_then(|it| it.show(cx, ui, &scene));
         self.typing = self
             .typing
             .take()
@@ -159,7 +160,12 @@ impl Canvas {
             }
             CanvasRequest::EditText | CanvasRequest::FillIn => {
                 let is_new = matches!(request, CanvasRequest::FillIn);
-                self.typing = only_element(&cx.view.selection).map(|id| Typing::new(id, is_new));
+                if is_new && !cx.view.shows_formulas {
+                    self.filling = Filling::first(cx, scene, self.camera);
+                }
+                let typed =
+                    only_element(&cx.view.selection).filter(|_| !is_new || self.filling.is_none());
+                self.typing = typed.map(|id| Typing::new(id, is_new));
             }
             CanvasRequest::Paste(clip) => {
                 cx.edit(
@@ -244,11 +250,9 @@ impl Canvas {
             self.menu_at = None;
         }
         let groups: &[&[_]] = match &cx.view.selection {
-            selection if *selection == Selection::default() => &[
-                &[&ADD, &ADD_NODE, &ADD_CONDITION, &ADD_COMPOUND, &ADD_FINAL, &ADD_NOTE],
-                &[&PASTE, &SELECT_ALL],
-                &[&ARRANGE, &FIT],
-            ],
+            selection if *selection == Selection::default() => {
+                &[ADDITIONS, &[&PASTE, &SELECT_ALL], &[&ARRANGE, &FIT]]
+            }
             selection if selection.elements.is_empty() => &[
                 &[&ADD],
                 &[&WHY, &BREAKPOINT, &RUN_TO],

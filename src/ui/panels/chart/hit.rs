@@ -1,14 +1,13 @@
 //! What is under the pointer. Places are on the chart.
 
 use egui::{Pos2, Rect};
-use sandtable_chart::{Route, Run, Shape};
-use sandtable_model::sentence::Tone;
+use sandtable_chart::{Route, Shape};
 
 use super::camera;
 use super::scene::Scene;
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::elements::can_lead_on;
-use crate::ui::shared::view::{only_connector, only_element};
+use crate::ui::shared::view::only_connector;
 
 /// On screen: how near the pointer must be to a line or a handle, and how far the handles stand from their shape.
 pub(super) const REACH: f32 = 7.0;
@@ -90,17 +89,4 @@ pub(super) fn on_longest_stretch(route: &Route, share: f32) -> Option<Pos2> {
     let length = |ends: &[glam::Vec2]| ends[0].distance(ends[1]);
     let longest = route.points.windows(2).max_by(|a, b| length(a).total_cmp(&length(b)))?;
     Some(camera::pos(longest[0].lerp(longest[1], share)))
-}
-
-/// The slot under a point, with its shape and its area. Only the one selected element's can be clicked.
-pub(super) fn slot_at<'s>(
-    cx: &Cx,
-    scene: &'s Scene,
-    at: Pos2,
-) -> Option<(&'s Shape, &'s Run, egui::Rect)> {
-    let shape =
-        scene.geometry.shape(only_element(&cx.view.selection).filter(|_| scene.is_open)?)?;
-    let (run, area) =
-        shape.run_at(camera::chart_vector(at)).filter(|it| it.0.tone == Tone::Slot)?;
-    Some((shape, run, camera::rect(area)))
 }

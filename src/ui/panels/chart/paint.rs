@@ -48,9 +48,9 @@ pub(super) fn shape_paint(theme: &Theme, shape: &Shape) -> Paint {
     match shape.kind {
         ShapeKind::Final => theme.end,
         _ if shape.marks.initial => theme.initial,
-        ShapeKind::Action | ShapeKind::Compound => theme.action,
+        ShapeKind::Action | ShapeKind::Compound | ShapeKind::Each => theme.action,
         ShapeKind::Call => theme.call,
-        ShapeKind::Condition => theme.condition,
+        ShapeKind::Condition | ShapeKind::Choice => theme.condition,
         ShapeKind::Note => theme.note,
     }
 }
@@ -235,13 +235,16 @@ impl<'p> Painter<'p> {
             );
             self.painter.rect(behind, radius, paint.fill, edge, StrokeKind::Inside);
         }
-        self.painter.rect(
-            rect,
-            radius,
-            paint.fill,
-            self.stroke(1.3, paint.line),
-            StrokeKind::Inside,
-        );
+        let (outline, placed) =
+            (self.stroke(1.3, paint.line), |point| self.to_screen * camera::pos(point));
+        match shape.kind {
+            ShapeKind::Choice => self.painter.add(egui::Shape::convex_polygon(
+                shape.hexagon().map(placed).into(),
+                paint.fill,
+                outline,
+            )),
+            _ => self.painter.rect(rect, radius, paint.fill, outline, StrokeKind::Inside),
+        };
         if is_selected {
             self.painter.rect_stroke(
                 rect.expand(3.0),
@@ -260,6 +263,11 @@ impl<'p> Painter<'p> {
                 self.stroke(1.0, paint.line),
                 StrokeKind::Inside,
             );
+        }
+        if shape.kind == ShapeKind::Each {
+            for bar in shape.side_bars() {
+                self.painter.line_segment(bar.map(placed), self.stroke(1.0, paint.line));
+            }
         }
         if shape.marks.initial {
             let corner = |offset: Vec2| rect.min + (offset + vec2(9.0, -4.0)) * self.zoom;

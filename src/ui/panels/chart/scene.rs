@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use egui::Response;
-use sandtable_chart::{Chart, Shape, ShapeKind};
-use sandtable_model::expression::last_called_name;
+use sandtable_chart::{Chart, Shape};
 use sandtable_model::{Behavior, Project, Variant};
 
 use crate::ui::shared::context::OpenChart;
@@ -18,12 +17,11 @@ pub(super) struct Scene<'s, 'a> {
     pub response: Response,
 }
 
-/// The behavior that a call node calls.
+/// The behavior that a call node or an Each node calls.
 pub(super) fn callee<'a>(
     project: &'a Project,
     variant: &Variant,
     shape: &Shape,
 ) -> Option<&'a Behavior> {
-    let element = variant.elements.get(shape.element).filter(|_| shape.kind == ShapeKind::Call)?;
-    Some(project.behavior(&last_called_name(element.texts().last()?)?)?.1)
+    Some(project.behavior(&variant.elements.get(shape.element)?.last_called_name()?)?.1)
 }

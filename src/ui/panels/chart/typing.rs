@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Frame, Order, Ui};
 use sandtable_model::ElementId;
 use sandtable_model::expression::{Role, parse};
-use sandtable_project::ChartEdit;
+use sandtable_project::{ChartEdit, Edit};
 
 use super::camera::{self, Camera};
 use super::scene::Scene;
@@ -36,6 +36,7 @@ impl Typing {
             Some(Role::Condition) => "What must hold",
             Some(Role::Step) => "A step a line: Shift+Enter",
             Some(_) => "An action, a behavior or a binding",
+            None if element.is_final() => "Its outcome, such as Lost",
             None => "A note",
         };
         let area = Area::new(id.with("area"))
@@ -58,18 +59,19 @@ impl Typing {
             let field = Field::with_id(id, "Text of the element", &text).hint(hint);
             let field = match role {
                 Some(role) => field.expression(&mut scope, role),
+                None if element.is_final() => field,
                 None => field.prose(),
             };
             let frame = Frame::popup(ui.style()).inner_margin(4);
             frame.show(ui, |ui| {
                 field.show(cx, ui, |text| {
                     // A new element has its real size only now.
-                    let edit = with_text(element, text);
-                    scene.chart.edit(if self.is_new {
-                        ChartEdit::KeepingClear(edit.into())
-                    } else {
-                        edit
-                    })
+                    match with_text(scene.chart, element, text) {
+                        Edit::Chart(at, edit) if self.is_new => {
+                            Edit::Chart(at, ChartEdit::KeepingClear(edit.into()))
+                        }
+                        edit => edit,
+                    }
                 })
             });
             ui.memory(|memory| memory.has_focus(id))

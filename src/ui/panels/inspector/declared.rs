@@ -1,14 +1,17 @@
-//! An action, predicate, enum, handle or attribute of the project's own catalog.
+//! An action, predicate, event, group, enum, handle or attribute of the project's own catalog.
 
 use egui::Ui;
 use egui_phosphor::regular::TRASH;
-use sandtable_model::{Catalog, Enumeration};
+use sandtable_compiler::Scope;
+use sandtable_model::expression::Role;
+use sandtable_model::{Catalog, Enumeration, Event, Group};
 use sandtable_project::{Edit, Symbol};
 
-use super::lists::{MENU_WIDTH, row_menu};
+use super::form::Form;
+use super::lists::{MENU_WIDTH, Variables, row_menu};
 use super::{
     RENAMES, Set, changed, help_field, name_field, name_to_type_over, number_field, parameters,
-    phrase_field, problems_where, stand_in, title, type_choice,
+    phrase_field, problems_where, sentence, stand_in, title, type_choice,
 };
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::field::Field;
@@ -27,9 +30,9 @@ pub(super) fn show(
     let set: Set<Catalog> =
         &|change| Edit::SetCatalog { path: path.to_owned(), catalog: changed(catalog, change) };
     let symbol = match kind {
-        Declared::Action | Declared::Predicate => Symbol::Callable(name.into()),
+        Declared::Action | Declared::Predicate | Declared::Event => Symbol::Callable(name.into()),
         Declared::Enum | Declared::Handle => Symbol::Type(name.into()),
-        Declared::Attribute => Symbol::Global(name.into()),
+        Declared::Attribute | Declared::Group => Symbol::Global(name.into()),
     };
     title(cx, ui, &widgets::sentence(kind.word()), Some(symbol.clone()));
     let label = format!("Name of the {}", kind.word());
@@ -75,6 +78,12 @@ pub(super) fn show(
             }
             parameters::show(cx, ui, name, &catalog.predicates[index].parameters);
         }
+        Declared::Event => event(cx, ui, &catalog.events[index], &|change| {
+            set(&|it| change(&mut it.events[index]))
+        }),
+        Declared::Group => group(cx, ui, &catalog.groups[index], &|change| {
+            set(&|it| change(&mut it.groups[index]))
+        }),
         Declared::Enum => values(cx, ui, &catalog.enums[index], &|values| {
             set(&|it| it.enums[index].values.clone_from(&values))
         }),
@@ -115,6 +124,8 @@ fn help_of(catalog: &mut Catalog, kind: Declared, index: usize) -> &mut String {
     match kind {
         Declared::Action => &mut catalog.actions[index].help,
         Declared::Predicate => &mut catalog.predicates[index].help,
+        Declared::Event => &mut catalog.events[index].help,
+        Declared::Group => &mut catalog.groups[index].help,
         Declared::Enum => &mut catalog.enums[index].help,
         Declared::Handle => &mut catalog.handles[index].help,
         Declared::Attribute => &mut catalog.attributes[index].help,
@@ -125,10 +136,54 @@ fn remove(catalog: &mut Catalog, kind: Declared, index: usize) {
     match kind {
         Declared::Action => drop(catalog.actions.remove(index)),
         Declared::Predicate => drop(catalog.predicates.remove(index)),
+        Declared::Event => drop(catalog.events.remove(index)),
+        Declared::Group => drop(catalog.groups.remove(index)),
         Declared::Enum => drop(catalog.enums.remove(index)),
         Declared::Handle => drop(catalog.handles.remove(index)),
         Declared::Attribute => drop(catalog.attributes.remove(index)),
     }
+}
+
+fn event(cx: &mut Cx, ui: &mut Ui, event: &Event, set: Set<Event>) {
+    phrase_field(cx, ui, "Phrase", &event.phrase, |phrase| {
+        set(&|it| it.phrase.clone_from(&phrase))
+    });
+    let help = "How long it waits for a condition to take it. After that it lapses.";
+    Form { cx, of: "the event", set }.line(ui, "Keeps for", help, |form, ui| {
+        form.optional_number(
+            ui,
+            "Seconds",
+            event.keeps,
+            &Event::USUAL_KEEPS.to_string(),
+            |it, keeps| it.keeps = keeps,
+        );
+        widgets::aside(ui, "seconds");
+    });
+    parameters::show(cx, ui, &event.name, &event.parameters);
+}
+
+fn group(cx: &mut Cx, ui: &mut Ui, group: &Group, set: Set<Group>) {
+    let (mut scope, make) =
+        (Scope::global(cx.symbols()), |text: &str| set(&|it| it.per = text.to_owned()));
+    let help = "Each value of this has a group of its own, such as one for each team";
+    widgets::labelled(ui, "One for each", help, |ui| {
+        ui.vertical(|ui| {
+            sentence::show(cx, ui, ("per", 0), (&scope, Role::Per, &group.per), |text| make(&text));
+            Field::new(ui, "One group for each", &group.per)
+                .hint("One for all agents")
+                .expression(&mut scope, Role::Per)
+                .show(cx, ui, make);
+        })
+    });
+    let shared = Variables {
+        noun: "shared variable",
+        about: "Values of which the whole group has one copy.",
+        items: &group.shared,
+        role: Role::Constant,
+        symbol: &Symbol::Global,
+        make: &|shared| set(&|it| it.shared.clone_from(&shared)),
+    };
+    shared.show(cx, ui, &mut scope);
 }
 
 fn values(cx: &mut Cx, ui: &mut Ui, enumeration: &Enumeration, make: &dyn Fn(Vec<String>) -> Edit) {

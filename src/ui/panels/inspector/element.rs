@@ -2,38 +2,44 @@
 
 use egui::Ui;
 use egui_phosphor::regular::{ARROW_DOWN, ARROW_UP};
-use sandtable_model::expression::{Role, last_called_name};
-use sandtable_model::{Difference, Element, ElementKind};
+use sandtable_model::expression::Role;
+use sandtable_model::sentence::words_of;
+use sandtable_model::{ChoiceBy, Difference, Each, Element, ElementKind};
 use sandtable_project::{ChartEdit, Mark, Selection};
 
 use super::{
-    arguments, changed, comment_field, lists, problems_of_part, sentence, title, title_field,
+    arguments, changed, comment_field, each, lists, problems_of_part, sentence, title, title_field,
 };
 use crate::ui::shared::commands::{MARK_ALWAYS, MARK_CATCH, MARK_INITIAL};
 use crate::ui::shared::context::{Cx, OpenChart};
-use crate::ui::shared::elements::{can_lead_on, text_of, with_text};
+use crate::ui::shared::elements::{can_lead_on, label, text_of, with_text};
 use crate::ui::shared::field::Field;
 use crate::ui::widgets::{self, Help, Row};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
     let set =
         |change: &dyn Fn(&mut Element)| chart.edit(ChartEdit::SetElement(changed(element, change)));
-    let retext = |text: &str| chart.edit(with_text(element, text));
+    let retext = |text: &str| with_text(chart, element, text);
     let ((text, role), mut scope) = (text_of(element), cx.scope(chart));
     let heading = match &element.kind {
         ElementKind::Node(_)
-            if last_called_name(&text).is_some_and(|name| cx.symbols().is_behavior(&name)) =>
+            if element.last_called_name().is_some_and(|name| cx.symbols().is_behavior(&name)) =>
         {
             "Call node"
         }
         ElementKind::Node(_) => "Action node",
         ElementKind::Compound(_) => "Compound node",
-        ElementKind::Final => "Final node",
+        ElementKind::Each(_) => "Each node",
+        ElementKind::Choice(_) => "Choice",
+        ElementKind::Final(_) => "Final node",
         ElementKind::Condition(_) => "Condition",
         ElementKind::Note(_) => "Note",
     };
     title(cx, ui, heading, None);
-    sentence::show(cx, ui, chart, element);
+    sentences(cx, ui, chart, element);
+    if let ElementKind::Each(each) = &element.kind {
+        each::show(cx, ui, chart, element, each);
+    }
     match (&element.kind, role) {
         (ElementKind::Note(_), _) => {
             let help = "A note on the chart. Shift+Enter starts a new line.";
@@ -57,7 +63,18 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
                 .show(cx, ui, retext);
             arguments::show(cx, ui, &mut scope, &text, &retext);
         }
-        (_, None) => widgets::hint(ui, "The behavior ends here, and its caller goes on."),
+        (ElementKind::Choice(by), _) => {
+            if let Some(by) = choice(ui, *by) {
+                cx.edit(set(&|it| it.kind = ElementKind::Choice(by)));
+            }
+        }
+        (_, None) => {
+            widgets::hint(ui, "The behavior ends here, and its caller goes on.");
+            let help = "How it ended. A caller's connector can wait for this outcome, and Failed makes Failed() true.";
+            widgets::labelled(ui, "Outcome", help, |ui| {
+                Field::new(ui, "Outcome", &text).hint("None, or such as Lost").show(cx, ui, retext)
+            });
+        }
     }
     problems_of_part(cx, ui, chart, &element.id);
     super::following::differences(
@@ -66,7 +83,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
         chart,
         |it| matches!(it, Difference::Element(id) | Difference::Order(id) if *id == element.id),
     );
-    if matches!(element.kind, ElementKind::Node(_) | ElementKind::Condition(_)) {
+    if !matches!(element.kind, ElementKind::Compound(_) | ElementKind::Final(_)) {
         lists::texts(cx, ui, &mut scope, Role::Binding, &element.bindings, |texts| {
             set(&|it| it.bindings.clone_from(&texts))
         });
@@ -83,6 +100,44 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Elemen
     comment_field(cx, ui, &element.comment, |text| set(&|it| it.comment = text.into()));
 }
 
+fn sentences(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
+    let scope = cx.scope(chart);
+    for index in 0..element.texts().count() {
+        let mut copy = element.clone();
+        let Some((role, text)) = copy.text_mut(index).map(|(role, text)| (role, text.clone()))
+        else {
+            continue;
+        };
+        if let (Role::List, ElementKind::Each(each)) = (role, &element.kind) {
+            ui.label(format!("For each {} of", words_of(&each.item)));
+        }
+        sentence::show(cx, ui, ("text", index), (&scope, role, &text), |formula| {
+            copy.text_mut(index).into_iter().for_each(|(_, text)| text.clone_from(&formula));
+            chart.edit(ChartEdit::SetElement(copy))
+        });
+    }
+}
+
+/// Gives the way of picking that was just chosen.
+fn choice(ui: &mut Ui, current: ChoiceBy) -> Option<ChoiceBy> {
+    widgets::hint(
+        ui,
+        match current {
+            ChoiceBy::Chance => {
+                "It draws one of its connectors by weight, once for each visit to the node before it. One whose path is shut is left out."
+            }
+            ChoiceBy::Score => {
+                "It takes the connector with the highest score. One whose path is shut is left out."
+            }
+        },
+    );
+    let all = [ChoiceBy::Chance, ChoiceBy::Score];
+    let chosen = widgets::labelled(ui, "Picks", "How it picks among its connectors", |ui| {
+        widgets::choose(ui, "Picks", 150.0, current.label(), &all.map(ChoiceBy::label))
+    });
+    chosen.map(|index| all[index])
+}
+
 fn kind(
     cx: &mut Cx,
     ui: &mut Ui,
@@ -90,12 +145,15 @@ fn kind(
     text: &str,
     make: &dyn Fn(ElementKind) -> sandtable_project::Edit,
 ) {
+    let text = if element.is_final() { "" } else { text };
     let one_line = text.lines().collect::<Vec<_>>().join("; ");
     let kinds = [
         ("Action or call", ElementKind::Node(one_line.clone())),
         ("Compound", ElementKind::Compound(text.lines().map(str::to_owned).collect())),
+        ("Each", ElementKind::Each(Each { body: one_line.clone(), ..Each::blank() })),
         ("Condition", ElementKind::Condition(one_line)),
-        ("Final", ElementKind::Final),
+        ("Choice", ElementKind::Choice(ChoiceBy::Chance)),
+        ("Final", ElementKind::DONE),
     ];
     let is_current =
         |kind: &ElementKind| std::mem::discriminant(kind) == std::mem::discriminant(&element.kind);
@@ -132,7 +190,8 @@ fn exits(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
         widgets::hint(ui, "To lead on from here, drag from a dot beside it on the chart.");
     }
     for (priority, connector) in (1..).zip(&exits) {
-        let target = chart.variant.element(&connector.to).map(Element::label).unwrap_or_default();
+        let target =
+            chart.variant.element(&connector.to).map(|it| label(cx, it)).unwrap_or_default();
         let layout = egui::Layout::right_to_left(egui::Align::Center);
         ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 0.0), layout, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -150,7 +209,11 @@ fn exits(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
             }
             let (text, detail) = (
                 format!("{priority}  {target}"),
-                if connector.interrupt { "interrupt" } else { "" },
+                match connector.interrupt {
+                    true => "interrupt",
+                    false if connector.on.is_empty() => &connector.weight,
+                    false => &connector.on,
+                },
             );
             let help = "Select this connector";
             if (Row { detail, help, ..Row::new(&text) }).show(ui, &connector.id).clicked() {

@@ -5,6 +5,7 @@ use sandtable_model::{Change, ConnectorId, Difference, Element, ElementId, Varia
 use sandtable_project::Edit;
 
 use crate::ui::shared::context::{Cx, OpenChart};
+use crate::ui::shared::elements;
 use crate::ui::widgets::{self, Help};
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
@@ -47,7 +48,7 @@ pub(super) fn differences(
         widgets::heading(ui, &format!("Differs from {}", base.label()));
     }
     for (difference, change) in all {
-        let text = described(&difference, change, [chart.variant, base]);
+        let text = described(cx, &difference, change, [chart.variant, base]);
         let button = |ui: &mut Ui| {
             let button =
                 ui.small_button("Revert").help(format!("Make this as it is in {}", base.label()));
@@ -61,16 +62,19 @@ pub(super) fn differences(
 }
 
 /// `charts` are the variant and its base.
-fn described(difference: &Difference, change: Change, charts: [&Variant; 2]) -> String {
-    let element = |id: &ElementId| {
-        charts.iter().find_map(|it| it.element(id)).map(Element::label).unwrap_or_default()
+fn described(cx: &Cx, difference: &Difference, change: Change, charts: [&Variant; 2]) -> String {
+    // A title stays when the sentence under it changes, so it would hide the difference.
+    let label = |element: &Element| {
+        elements::label(cx, &Element { title: String::new(), ..element.clone() })
     };
+    let element =
+        |id: &ElementId| charts.iter().find_map(|it| it.element(id)).map(label).unwrap_or_default();
     let connector = |id: &ConnectorId| {
         let found = charts.iter().find_map(|it| it.connector(id));
         found.map(|it| format!("the connector from {} to {}", element(&it.from), element(&it.to)))
     };
     let what = match difference {
-        Difference::Element(id) => match charts[1].element(id).map(Element::label) {
+        Difference::Element(id) => match charts[1].element(id).map(label) {
             Some(old) if old != element(id) => format!("{old} to {}", element(id)),
             _ => element(id),
         },

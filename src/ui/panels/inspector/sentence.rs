@@ -1,45 +1,68 @@
-//! An element's sentence, in which every stretch of words is a button for its slot's menu.
+//! A formula's sentence, in which every stretch of words is a button for its slot's menu.
 
-use egui::{Button, RichText, Ui};
-use sandtable_compiler::words;
+use std::ops::ControlFlow;
+
+use egui::{Button, Id, RichText, Ui};
+use sandtable_compiler::{Scope, words};
+use sandtable_model::expression::Role;
 use sandtable_model::sentence::{Span, Tone};
-use sandtable_model::{Element, ElementKind};
+use sandtable_project::Edit;
 
-use crate::ui::shared::context::{Cx, OpenChart};
+use crate::ui::shared::context::Cx;
 use crate::ui::shared::slot_menu::SlotMenu;
 use crate::ui::widgets::{self, Help};
 
+/// The menu that is open, with the id of its sentence.
 #[derive(Default)]
-struct OpenMenu(Option<SlotMenu>);
+struct OpenMenu(Option<(Id, SlotMenu)>);
 
-pub(super) fn show(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
-    let mut menu = cx.states.get_mut::<OpenMenu>().0.take();
-    for (index, text) in element.texts().enumerate() {
-        let is_test =
-            matches!(element.kind, ElementKind::Condition(_)) && index == element.bindings.len();
-        let Some(mut spans) = words::sentence(cx.symbols(), text, is_test) else { continue };
-        if spans.is_empty() {
-            let prompt = if is_test { "choose what must hold" } else { "choose what to do" };
-            spans.push(Span { text: prompt.to_owned(), tone: Tone::Slot, source: Some(0..0) });
-        }
-        ui.horizontal_wrapped(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 3.0);
-            for Span { text, tone, source } in
-                spans.into_iter().filter(|it| !it.text.trim().is_empty())
-            {
-                let words = RichText::new(text.trim()).color(cx.theme.tone(tone));
-                let Some(source) = source else {
-                    ui.label(words);
-                    continue;
-                };
-                let button = ui.add(Button::new(words).frame_when_inactive(tone == Tone::Slot));
-                widgets::name(&button, &format!("Change: {}", text.trim()));
-                let at = button.rect.center_bottom();
-                if button.help("Choose something else for these words, or add to them").clicked() {
-                    menu = Some(SlotMenu::new(cx, chart, &element.id, (index, source), at));
-                }
-            }
-        });
+/// `key` tells it from the other sentences of the same `Ui`.
+pub(super) fn show(
+    cx: &mut Cx,
+    ui: &mut Ui,
+    key: (&str, usize),
+    (scope, role, text): (&Scope, Role, &str),
+    make: impl FnOnce(String) -> Edit,
+) {
+    let Some(mut spans) = words::sentence(scope.symbols(), text, role.is_a_test()) else { return };
+    if spans.is_empty() {
+        spans.push(Span { text: prompt(role).to_owned(), tone: Tone::Slot, source: Some(0..0) });
     }
-    cx.states.get_mut::<OpenMenu>().0 = menu.and_then(|menu| menu.show(cx, ui));
+    let id = ui.id().with(key);
+    let mut menu =
+        cx.states.get_mut::<OpenMenu>().0.take_if(|open| open.0 == id).map(|open| open.1);
+    ui.horizontal_wrapped(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 3.0);
+        for Span { text, tone, source } in spans.into_iter().filter(|it| !it.text.trim().is_empty())
+        {
+            let words = RichText::new(text.trim()).color(cx.theme.tone(tone));
+            let Some(source) = source else {
+                ui.label(words);
+                continue;
+            };
+            let button = ui.add(Button::new(words).frame_when_inactive(tone == Tone::Slot));
+            widgets::name(&button, &format!("Change: {}", text.trim()));
+            let at = button.rect.center_bottom();
+            if button.help("Choose something else for these words, or add to them").clicked() {
+                menu = Some(SlotMenu::new(cx, source, at));
+            }
+        }
+    });
+    let Some(mut menu) = menu else { return };
+    match menu.show(cx, ui, scope.clone(), (role, text)) {
+        ControlFlow::Continue(()) => cx.states.get_mut::<OpenMenu>().0 = Some((id, menu)),
+        ControlFlow::Break(chosen) => {
+            cx.requests.extend(chosen.map(|formula| make(formula).into()))
+        }
+    }
+}
+
+fn prompt(role: Role) -> &'static str {
+    match role {
+        _ if role.is_a_test() => "choose what must hold",
+        Role::List => "choose a list",
+        Role::Weight | Role::Per => "choose a value",
+        Role::Binding => "choose a variable to set",
+        _ => "choose what to do",
+    }
 }

@@ -12,7 +12,7 @@ use sandtable_project::Edit;
 
 use super::form::{Form, into};
 use super::lists::{MENU_WIDTH, row_menu};
-use super::{Set, agent, changed, problems_where, title};
+use super::{Set, agent, changed, problems_where, sentence, title};
 use crate::testing::{self, ListedTest};
 use crate::ui::shared::context::{Cx, FieldId, Request};
 use crate::ui::shared::defaults::first_text;
@@ -208,6 +208,10 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest, set_test: Set<Tes
                 widgets::aside(ui, "for");
                 form.name(ui, "Who", who, &people, |it, who| it.who = who);
             });
+            let formula = (&Scope::global(cx.symbols()), Role::Expectation, that.as_str());
+            sentence::show(cx, ui, ("that", 0), formula, |text| {
+                set(&|it| it.that.clone_from(&text))
+            });
             widgets::line(ui, "The condition that is tested", |ui| {
                 let (label, mut scope) =
                     (format!("Condition of {of}"), Scope::global(cx.symbols()));
@@ -234,11 +238,17 @@ fn expectations(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest, set_test: Set<Tes
 
 /// The field for the condition from which an expectation's seconds are counted.
 fn start_of_delay(cx: &mut Cx, ui: &mut Ui, index: usize, after: &str, set: Set<Expectation>) {
-    widgets::line(ui, "The seconds are counted from when this first holds", |ui| {
+    let (help, mut scope) =
+        ("The seconds are counted from when this first holds", Scope::global(cx.symbols()));
+    let write: fn(&mut Expectation, String) = into!(when: When::Within, after);
+    widgets::line(ui, help, |ui| {
         widgets::aside(ui, "after");
+        sentence::show(cx, ui, ("after", 0), (&scope, Role::Expectation, after), |text| {
+            set(&|it| write(it, text.clone()))
+        });
+    });
+    widgets::line(ui, help, |ui| {
         let label = format!("After of expectation {}", index + 1);
-        let mut scope = Scope::global(cx.symbols());
-        let write: fn(&mut Expectation, String) = into!(when: When::Within, after);
         Field::new(ui, &label, after)
             .known_as(FieldId::StartOfDelay(index))
             .hint("What starts the time")

@@ -18,6 +18,8 @@ const LANES: [(&str, &[Topic]); 2] = [
         "Events",
         &[
             Topic::Deed,
+            Topic::Event,
+            Topic::Lapse,
             Topic::Descriptor,
             Topic::Case,
             Topic::CaseFailed,
@@ -53,7 +55,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scale: &Scale, log: &RunLog, agent: &str) 
 fn urgency(line: &Line) -> u8 {
     match line.topic {
         Topic::Error | Topic::CaseFailed => 0,
-        Topic::Missed | Topic::Author | Topic::Case => 1,
+        Topic::Missed | Topic::Lapse | Topic::Event | Topic::Author | Topic::Case => 1,
         _ => 2,
     }
 }
@@ -90,7 +92,7 @@ fn lane(
         taken.push(xs);
         let centre = pos2(x, lane.center().y - 1.0);
         match line.topic {
-            Topic::Missed => painter.circle_stroke(centre, 3.0, (1.4, colour)),
+            Topic::Missed | Topic::Lapse => painter.circle_stroke(centre, 3.0, (1.4, colour)),
             _ => painter.circle_filled(centre, 3.0, colour),
         };
         let rect = Rect::from_x_y_ranges(xs, lane.y_range());

@@ -1,7 +1,7 @@
 //! Commands for the open chart and the selection.
 
 use egui::Key;
-use sandtable_model::{Connector, Element, ElementKind};
+use sandtable_model::{ChoiceBy, Connector, Each, Element, ElementKind};
 use sandtable_project::{Alignment, ChartEdit, Clip, Mark, Selection};
 
 use super::{Command, alt, control, plain, shift};
@@ -97,6 +97,18 @@ pub static ADD_CONDITION: Command = Command {
     keys: &[plain(Key::C)],
     request: &|cx| add(cx, ElementKind::Condition(String::new())),
 };
+pub static ADD_EACH: Command = Command {
+    name: "Add an Each node",
+    help: "Does one thing for each item of a list.",
+    keys: &[plain(Key::R)],
+    request: &|cx| add(cx, ElementKind::Each(Each::blank())),
+};
+pub static ADD_CHOICE: Command = Command {
+    name: "Add a choice",
+    help: "Picks one of its connectors, by chance or by score.",
+    keys: &[plain(Key::H)],
+    request: &|cx| add(cx, ElementKind::Choice(ChoiceBy::Chance)),
+};
 pub static ADD_COMPOUND: Command = Command {
     name: "Add a compound node",
     help: "Several steps in one tick.",
@@ -107,7 +119,7 @@ pub static ADD_FINAL: Command = Command {
     name: "Add a final node",
     help: "Ends the behavior, and returns to its caller.",
     keys: &[plain(Key::E)],
-    request: &|cx| add(cx, ElementKind::Final),
+    request: &|cx| add(cx, ElementKind::DONE),
 };
 pub static ADD_NOTE: Command = Command {
     name: "Add a note",
@@ -115,6 +127,16 @@ pub static ADD_NOTE: Command = Command {
     keys: &[plain(Key::T)],
     request: &|cx| add(cx, ElementKind::Note(String::new())),
 };
+pub static ADDITIONS: &[&Command] = &[
+    &ADD,
+    &ADD_NODE,
+    &ADD_CONDITION,
+    &ADD_EACH,
+    &ADD_CHOICE,
+    &ADD_COMPOUND,
+    &ADD_FINAL,
+    &ADD_NOTE,
+];
 
 pub static EDIT_TEXT: Command = Command {
     name: "Edit the text",
@@ -122,7 +144,7 @@ pub static EDIT_TEXT: Command = Command {
     keys: &[plain(Key::Enter), plain(Key::F2)],
     request: &|cx| {
         element(cx)
-            .filter(|it| it.kind != ElementKind::Final)
+            .filter(|it| !matches!(it.kind, ElementKind::Choice(_)))
             .map(|_| Request::Canvas(CanvasRequest::EditText))
     },
 };
@@ -138,7 +160,10 @@ pub static CONNECT: Command = Command {
             let connect = ChartEdit::Connect { from: from.id.clone(), to: to.id.clone() };
             let detail =
                 if chart.variant.initial.as_ref() == Some(&to.id) { "initial node" } else { "" };
-            (Item::new(&to.label(), detail), Request::Edit(chart.edit(connect)))
+            (
+                Item::new(&elements::label(cx, to), detail).found_by(&to.label()),
+                Request::Edit(chart.edit(connect)),
+            )
         };
         Some(Request::Dialog(Dialog::choice(
             "Connect to which element?",

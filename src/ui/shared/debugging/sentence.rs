@@ -15,6 +15,10 @@ use crate::ui::shared::view::Navigation;
 use crate::ui::widgets::Help;
 
 pub fn sentence(cx: &mut Cx, ui: &mut Ui, sentence: &Sentence, colour: Color32) {
+    let in_words = (!cx.view.shows_formulas).then(|| {
+        sentence.in_words(cx.session.compiled().whole(cx.session.project()), cx.symbols())
+    });
+    let sentence = in_words.as_ref().unwrap_or(sentence);
     let (mut job, mut links) = (LayoutJob::default(), Vec::new());
     for Phrase { text, is_code, link } in &sentence.0 {
         let style = if *is_code { TextStyle::Monospace } else { TextStyle::Body };

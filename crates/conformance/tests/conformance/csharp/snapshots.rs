@@ -12,7 +12,7 @@ use sandtable_runtime::{
 };
 
 use super::{CHECKS, host};
-use crate::corpus::{random_library, timed_library};
+use crate::corpus::{random_library, stock_library, timed_library};
 use crate::exports::{run, scratch};
 
 const DAMAGE: &[(&str, &str)] = &[
@@ -109,8 +109,9 @@ fn snapshots_of(program: &Program, seed: u64) -> Vec<String> {
 /// Folders with a library and its snapshots, and the line that must be printed for each snapshot.
 static CASES: LazyLock<(Vec<PathBuf>, Vec<String>)> = LazyLock::new(|| {
     let (root, mut folders, mut expected) = (scratch("csharp snapshots"), Vec::new(), Vec::new());
-    for seed in 0..45 {
-        let library = if seed < 30 { random_library } else { timed_library };
+    for seed in 0..60 {
+        let library =
+            [random_library, random_library, timed_library, stock_library][seed as usize / 15];
         let (program, folder) = (library(seed), root.join(seed.to_string()));
         let mut snapshots = snapshots_of(&library(seed + 1), seed);
         for sound in snapshots_of(&program, seed) {
@@ -140,6 +141,10 @@ static CASES: LazyLock<(Vec<PathBuf>, Vec<String>)> = LazyLock::new(|| {
         "Core.Wait",
         "\"marks\":[[",
         "\"cooldowns\":[{",
+        "\"outcomes\":[{",
+        "\"waiting\":[[{",
+        "\"taken\":[[",
+        "Core.Each.",
     ] {
         assert!(expected.iter().any(|it| it.contains(word)), "no case has `{word}`");
     }

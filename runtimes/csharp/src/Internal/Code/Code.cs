@@ -18,6 +18,7 @@ namespace Sandtable.Internal
         public EnumType[] Enums = Array.Empty<EnumType>();
         public string[] Handles = Array.Empty<string>();
         public Function[] Functions = Array.Empty<Function>();
+        public EventType[] Events = Array.Empty<EventType>();
         public Population[] Populations = Array.Empty<Population>();
         public Behavior[] Behaviors = Array.Empty<Behavior>();
         // The globals whose first value is built on the agent's other globals, each after those that it reads.
@@ -31,6 +32,10 @@ namespace Sandtable.Internal
             BehaviorsByName.TryGetValue(name, out var behavior) || BehaviorsByName.TryGetValue(PresentName(NameKind.Behavior, name), out behavior) ? behavior : null;
 
         public Slot? GlobalCalled(string name) => Globals.Find(name) ?? Globals.Find(PresentName(NameKind.Global, name));
+
+        public EventType? EventCalled(string name) => EventNamed(name) ?? EventNamed(PresentName(NameKind.Event, name));
+
+        public EventType? EventNamed(string name) => Array.Find(Events, it => it.Name == name);
 
         public string NameOf(DataType type) => type.Kind switch
         {
@@ -66,6 +71,19 @@ namespace Sandtable.Internal
         public readonly string[] Values;
 
         public EnumType(string name, string[] values) => (Name, Values) = (name, values);
+    }
+
+    // An event as the catalog declares it.
+    internal sealed class EventType
+    {
+        public readonly int Index;
+        public readonly string Name;
+        // Their first values are their defaults.
+        public readonly Layout Parameters;
+        // How many seconds it waits to be taken.
+        public readonly double Keeps;
+
+        public EventType(int index, string name, Layout parameters, double keeps) => (Index, Name, Parameters, Keeps) = (index, name, parameters, keeps);
     }
 
     // An action or predicate of the catalog.

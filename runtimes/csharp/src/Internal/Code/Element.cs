@@ -4,7 +4,9 @@ namespace Sandtable.Internal
 {
     using System;
 
-    internal enum NodeKind { Action, Lasting, Call, Compound, Final }
+    internal enum NodeKind { Action, Lasting, Call, Compound, Each, Final }
+
+    internal enum ChoiceBy { Chance, Score }
 
     // What a connector leads to.
     internal abstract class Element
@@ -25,12 +27,18 @@ namespace Sandtable.Internal
         public readonly NodeKind Kind;
         // Its bindings, then what it does.
         public readonly Step[] Steps;
+        // The position of its EachStep, or -1.
+        public readonly int EachAt;
+        // The outcome that a final node names.
+        public readonly string? Outcome;
 
-        public Node(Variant variant, string id, string label, NodeKind kind, Step[] steps) : base(variant, id, label) =>
-            (Kind, Steps) = (kind, steps);
+        public Node(Variant variant, string id, string label, NodeKind kind, Step[] steps, string? outcome) : base(variant, id, label) =>
+            (Kind, Steps, EachAt, Outcome) = (kind, steps, Array.FindIndex(steps, it => it is EachStep), outcome);
+
+        public EachStep? Each => EachAt >= 0 ? (EachStep)Steps[EachAt] : null;
 
         // Whether a direct connector out of it waits for what it started.
-        public bool Waits => Kind is NodeKind.Call or NodeKind.Lasting;
+        public bool Waits => Kind is NodeKind.Call or NodeKind.Lasting or NodeKind.Each;
 
         public Step? LastStep => StepBefore(Steps.Length);
 
@@ -42,6 +50,8 @@ namespace Sandtable.Internal
         public readonly InstantStep[] Bindings;
         public readonly Expression Test;
         public readonly uint? CooldownKey;
+        // How it orders its connectors, if it is a choice.
+        public ChoiceBy? Choice;
 
         public Condition(Variant variant, string id, string label, InstantStep[] bindings, Expression test) : base(variant, id, label)
         {
@@ -56,8 +66,14 @@ namespace Sandtable.Internal
         public readonly InstantStep[] Bindings;
         public readonly bool IsInterrupt;
         public readonly Element Target;
+        // What its rolls are keyed by.
+        public readonly uint Key;
+        // The outcome with which the frame's call or lasting action must have ended.
+        public string? On;
+        // Its weight or score, if it leaves a choice.
+        public Expression? Weight;
 
         public Connector(string id, InstantStep[] bindings, bool isInterrupt, Element target) =>
-            (Id, Bindings, IsInterrupt, Target) = (id, bindings, isInterrupt, target);
+            (Id, Key, Bindings, IsInterrupt, Target) = (id, Dice.KeyOf(id), bindings, isInterrupt, target);
     }
 }

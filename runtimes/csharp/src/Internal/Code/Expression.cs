@@ -20,6 +20,7 @@ namespace Sandtable.Internal
         SetAgentGlobal, SetUpdateFrequency, SetUpdatePriority,
         JoinGroup, LeaveGroup, DestroyGroup, GroupSize, SendToGroup, SendMessage,
         HasMessage, NextMessage, MessageType, MessageSender, MessageData,
+        Send, On, EventPart,
         CreateBoard, DestroyBoard, HasBoard, PostToBoard, ReadBoard,
     }
 

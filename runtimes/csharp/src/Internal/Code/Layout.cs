@@ -47,6 +47,8 @@ namespace Sandtable.Internal
             return null;
         }
 
+        public Value FirstValue(Slot slot) => slot.Type.IsNumber ? Value.FromNumber(Numbers[slot.Index], slot.Type) : Values[slot.Index];
+
         public Layout Copy()
         {
             var copy = new Layout();

@@ -5,13 +5,13 @@ namespace Sandtable.Internal
     using System.Collections.Generic;
     using System.Linq;
 
-    internal enum NameKind { Behavior, Variable, Global, Type, Value, Action }
+    internal enum NameKind { Behavior, Variable, Global, Type, Value, Action, Event, EventParameter, Group }
 
     // A declaration that has had other names.
     internal sealed class Renamed
     {
         public readonly NameKind Kind;
-        // The behavior of a variable, or the enum of a value. It is empty for the other kinds.
+        // The behavior of a variable, the event of a parameter, or the enum of a value. It is empty for the other kinds.
         public readonly string Owner;
         // For a local, its variant's position in the author's behavior.
         public readonly uint? Variant;

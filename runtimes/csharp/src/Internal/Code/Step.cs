@@ -21,6 +21,20 @@ namespace Sandtable.Internal
         public StartStep(Function function, Expression[] arguments) => (Function, Arguments) = (function, arguments);
     }
 
+    // Begins a round of an Each node's list. Its progress is kept in variables that the compiler adds.
+    internal sealed class EachStep : Step
+    {
+        // How the names of those variables begin.
+        public const string Prefix = "Core.Each.";
+
+        public readonly Expression List;
+        // The list as it was given, the list in the order in which it is gone through, and the position in that.
+        public readonly Slot Given, Order, Position;
+        public bool IsForever, Shuffles, Resumes;
+
+        public EachStep(Expression list, Slot given, Slot order, Slot position) => (List, Given, Order, Position) = (list, given, order, position);
+    }
+
     internal sealed class CallStep : Step
     {
         public readonly Behavior Behavior;

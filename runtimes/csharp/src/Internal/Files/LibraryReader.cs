@@ -19,8 +19,8 @@ namespace Sandtable.Internal
             try
             {
                 var json = JsonReader.Read(text).Only(
-                    "sandtable_library", "checksum", "rules", "enums", "handles", "functions", "globals", "first_values", "categories", "populations",
-                    "behaviors", "renamed");
+                    "sandtable_library", "checksum", "rules", "enums", "handles", "functions", "events", "globals", "first_values", "categories",
+                    "populations", "behaviors", "renamed");
                 Damage.Unless(json["checksum"].Text == Stored.Digest(SignedBytes(text)), "it has changed since it was written");
                 return ReadCode(json);
             }
@@ -86,6 +86,7 @@ namespace Sandtable.Internal
             };
             Damage.Unless(code.Enums.All(it => it.Values.Length > 0), "an enum has no values");
             code.Functions = json["functions"].Items.Select((it, index) => ReadFunction(code, it, index)).ToArray();
+            code.Events = json.ListOrEmpty("events").Items.Select((it, index) => ReadEvent(code, it, index)).ToArray();
             code.ReadVariables(json["globals"], code.Globals, true);
             foreach (var category in json["categories"].Items)
             {
@@ -140,6 +141,9 @@ namespace Sandtable.Internal
             var names = json["parameters"].Pairs((name, _) => name.Text);
             return new Function(index, json["name"].Text, names, json["parameters"].Pairs((_, it) => code.ReadType(it)), returns, json["lasting"].Bool);
         }
+
+        private static EventType ReadEvent(Code code, Json json, int index) =>
+            new(index, json.Only("name", "parameters", "keeps")["name"].Text, code.ReadVariables(json["parameters"], new Layout(), false), json["keeps"].Float);
 
         private static Category ReadCategory(Code code, Json json)
         {

@@ -9,7 +9,8 @@ namespace Sandtable.Internal
     {
         public static readonly Spelling Types = new("type", "bool int float agent enum text vector list handle any");
         public static readonly Spelling Modes = new("mode", "multi_tick until_blocked one_tick");
-        public static readonly Spelling NodeKinds = new("kind of node", "action lasting call compound final");
+        public static readonly Spelling NodeKinds = new("kind of node", "action lasting call compound each final");
+        public static readonly Spelling Choices = new("kind of choice", "chance score");
         public static readonly Spelling Ops = new("instruction",
             "constant variable descriptor is_under arithmetic compare dynamic not and or choice sequence list convert pure core host over item broken");
         public static readonly Spelling Operators = new("operator",
@@ -22,16 +23,16 @@ namespace Sandtable.Internal
             "IsDone Failed Retry Resume Rethrow ErrorMessage Time After For Becomes Cooldown Chance Rate Random RandomInt "
             + "Me MyName CreateAgent DestroyAgent Exists IsFinished SetBehavior PushBehavior StartParallel StopParallel "
             + "SetAgentGlobal SetUpdateFrequency SetUpdatePriority JoinGroup LeaveGroup DestroyGroup GroupSize SendToGroup SendMessage "
-            + "HasMessage NextMessage MessageType MessageSender MessageData CreateBoard DestroyBoard HasBoard PostToBoard ReadBoard");
+            + "HasMessage NextMessage MessageType MessageSender MessageData Send On EventPart CreateBoard DestroyBoard HasBoard PostToBoard ReadBoard");
         public static readonly Spelling ListFunctions = new("built-in function", "Where Some All Sum Best OneOf");
         public static readonly Spelling ValueKinds = new("kind of value", "Null Bool Int Float Text Vector List Agent Choice Handle");
-        public static readonly Spelling NameKinds = new("kind of name", "behavior variable global type value action");
+        public static readonly Spelling NameKinds = new("kind of name", "behavior variable global type value action event event_parameter group");
         public static readonly Spelling Statuses = new("status", "Running Finished Stopped");
         public static readonly Spelling Phases = new("phase", "Entered InProgress Ran");
         public static readonly Spelling Origins = new("origin", "Called Placed Handler Aside Aborted");
         public static readonly Spelling Progresses = new("progress", "Running Done Failed");
         public static readonly Spelling Entries = new("kind of line",
-            "Spawn Set Despawn Halt Tick State Call Start Poll Cancel Suspend Resume Created Destroyed");
+            "Spawn Set Send Despawn Halt Tick State Call Start Poll Cancel Suspend Resume Created Destroyed");
 
         private readonly string what;
         private readonly string[] names;

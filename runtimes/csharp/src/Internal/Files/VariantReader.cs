@@ -63,7 +63,7 @@ namespace Sandtable.Internal
 
         private Node ReadNode(Json json)
         {
-            json.Only("id", "label", "kind", "steps", "exits");
+            json.Only("id", "label", "kind", "steps", "outcome", "exits");
             var (kind, steps) = ((NodeKind)Spelling.NodeKinds.Read(json["kind"].Text), json["steps"].Each(ReadStep));
             var lasting = steps.SkipWhile(it => it is InstantStep).ToArray();
             var fits = kind switch
@@ -72,27 +72,36 @@ namespace Sandtable.Internal
                 NodeKind.Lasting => lasting.Length == 1 && lasting[0] is StartStep,
                 NodeKind.Call => lasting.Length == 1 && lasting[0] is CallStep,
                 NodeKind.Final => steps.Length == 0,
-                _ => true,
+                NodeKind.Each => lasting.Length > 1 && lasting[0] is EachStep && lasting.Last() is not EachStep
+                    && lasting.Skip(1).Take(lasting.Length - 2).All(it => it is InstantStep),
+                _ => !steps.Any(it => it is EachStep),
             };
             Damage.Unless(fits && steps.Length <= MostSteps, "a node's steps do not fit its kind");
-            return new Node(variant, json["id"].Text, json["label"].Text, kind, steps);
+            return new Node(variant, json["id"].Text, json["label"].Text, kind, steps, json.Optional("outcome")?.Text);
         }
 
         private Condition ReadCondition(Json json)
         {
-            json.Only("id", "label", "bindings", "test", "exits");
-            return new Condition(variant, json["id"].Text, json["label"].Text, ReadBindings(json), expressions.Read(json["test"], TypeKind.Bool));
+            json.Only("id", "label", "bindings", "test", "choice", "exits");
+            return new Condition(variant, json["id"].Text, json["label"].Text, ReadBindings(json), expressions.Read(json["test"], TypeKind.Bool))
+            {
+                Choice = (ChoiceBy?)(json.Optional("choice") is { } by ? Spelling.Choices.Read(by.Text) : default(int?)),
+            };
         }
 
         private Connector ReadConnector(Json json, Condition[] conditions)
         {
-            Element target = json.Only("id", "bindings", "interrupt", "to")["to"].Case switch
+            Element target = json.Only("id", "bindings", "interrupt", "on", "weight", "to")["to"].Case switch
             {
                 ("node", var index) => index.Among(variant.Nodes, "node"),
                 ("condition", var index) => index.Among(conditions, "condition"),
                 _ => throw new Damage("a connector leads to neither a node nor a condition"),
             };
-            return new Connector(json["id"].Text, ReadBindings(json), json["interrupt"].Bool, target);
+            return new Connector(json["id"].Text, ReadBindings(json), json["interrupt"].Bool, target)
+            {
+                On = json.Optional("on")?.Text,
+                Weight = json.Optional("weight") is { } weight ? expressions.Read(weight, TypeKind.Float) : null,
+            };
         }
 
         private InstantStep[] ReadBindings(Json owner) => owner["bindings"].Each(it => ReadStep(it) as InstantStep ?? throw new Damage("a binding takes time"));
@@ -118,9 +127,26 @@ namespace Sandtable.Internal
                     var parameters = callee.Parameters.Slots;
                     var outputs = json["outputs"].Pairs((parameter, to) => (parameter.Among(parameters, "parameter"), expressions.ReadVariable(to)));
                     return new CallStep(callee, ReadArguments(json, parameters.Select(it => it.Type).ToArray()), outputs);
+                case "each":
+                    return ReadEach(json.Only("list", "given", "order", "position", "forever", "shuffle", "resume"));
                 default:
                     throw new Damage($"there is no kind of step `{name}`");
             }
+        }
+
+        private EachStep ReadEach(Json json)
+        {
+            Slot Variable(string field, TypeKind kind) => expressions.ReadVariable(json[field]) is var slot && slot.Type.Kind == kind
+                ? slot
+                : throw new Damage("an each step's variable has the wrong type");
+
+            var list = expressions.Read(json["list"], TypeKind.List);
+            return new EachStep(list, Variable("given", TypeKind.List), Variable("order", TypeKind.List), Variable("position", TypeKind.Int))
+            {
+                IsForever = json["forever"].Bool,
+                Shuffles = json["shuffle"].Bool,
+                Resumes = json["resume"].Bool,
+            };
         }
 
         private Expression[] ReadArguments(Json call, DataType[] types)

@@ -26,6 +26,11 @@ namespace Sandtable.Internal
                 case Core.CreateAgent: return CreateAgent(a.Text, b.Text, c.Items, Floats.ToInt(d.Number), Floats.ToInt(e.Number));
                 case Core.Exists: return AgentIn(a) is not null;
                 case Core.IsFinished: return a.Kind == ValueKind.Agent && state.IsFinished(new AgentId((uint)a.Number));
+                case Core.On: return Listen(Floats.ToInt(a.Number));
+                case Core.EventPart: return CurrentOccurrence(Floats.ToInt(a.Number)).Part(Floats.ToUInt(b.Number));
+                case Core.Send:
+                    Send(a, Floats.ToUInt(b.Number), c.Items);
+                    break;
                 case Core.Retry or Core.Resume or Core.Rethrow:
                     AskTo(function);
                     break;

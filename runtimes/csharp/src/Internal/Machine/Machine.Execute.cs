@@ -66,7 +66,7 @@ namespace Sandtable.Internal
         {
             var (steps, isCompound) = (top.Node.Steps, top.Node.Kind == NodeKind.Compound);
             top.Phase = isCompound ? Phase.InProgress : Phase.Ran;
-            while (top.NextStep < steps.Length)
+            while (HasNextStep())
             {
                 switch (steps[top.NextStep++])
                 {
@@ -79,6 +79,9 @@ namespace Sandtable.Internal
                     case CallStep call:
                         Call(call, null);
                         return !isCompound;
+                    case EachStep each when !BeginRound(each):
+                        (top.NextStep, top.IsDone) = (steps.Length, true);
+                        return false;
                 }
                 // What a step asks for takes effect before the next one.
                 if (isCompound && (recovery is not null || requests.Count > 0) && top.NextStep < steps.Length)
@@ -110,7 +113,7 @@ namespace Sandtable.Internal
             var node = globals.Choose(call.Behavior);
             if (interruption is null)
             {
-                frame.IsDone = frame.HasFailed = false;
+                frame.ClearEnding();
             }
             Push(node, interruption is null ? Origin.Called : Origin.Handler, interruption).Pass(arguments, first, call.Arguments.Length);
         }
@@ -119,7 +122,7 @@ namespace Sandtable.Internal
         private bool StartHandler(Interruption interruption)
         {
             var node = interruption.Node;
-            if (!node.Waits || node.LastStep is not CallStep call)
+            if (node.Kind != NodeKind.Call || node.LastStep is not CallStep call)
             {
                 Push(node, Origin.Aside, interruption);
                 return Execute();
@@ -156,7 +159,7 @@ namespace Sandtable.Internal
                 StartWaiting(arguments[first]);
             }
             frame.Action = (id, start.Function, false);
-            frame.IsDone = frame.HasFailed = false;
+            frame.ClearEnding();
         }
 
         // Asks after the top frame's lasting action. Its end counts as a return, so this says whether another pass is due.
@@ -172,6 +175,7 @@ namespace Sandtable.Internal
                 return false;
             }
             (top.Action, top.IsDone, top.HasFailed) = (null, true, progress == Progress.Failed);
+            EndItem(top);
             return stack.Mode != Mode.OneTick;
         }
 

@@ -40,11 +40,16 @@ namespace Sandtable.Internal
         // The top frame has reached its end. Says whether another pass is due.
         private bool Finish()
         {
+            var top = Top;
+            if (top.Node.Outcome is not null && !top.HasEnteredAlways)
+            {
+                top.Ending = top.Node.Outcome;
+            }
             if (EnterAlways())
             {
                 return false;
             }
-            var (top, again) = (Top, stack.Mode != Mode.OneTick);
+            var again = stack.Mode != Mode.OneTick;
             if (top.Origin != Origin.Aborted && top.Pending is { } pending)
             {
                 PassOn(pending);
@@ -68,6 +73,11 @@ namespace Sandtable.Internal
                 {
                     parent.Timers.Marks.Clear();
                 }
+            }
+            else if (top.Origin == Origin.Called)
+            {
+                (parent.IsDone, parent.HasFailed, parent.LastOutcome) = (true, top.Ending == Frame.Failed, top.Ending ?? parent.LastOutcome);
+                EndItem(parent);
             }
             else
             {

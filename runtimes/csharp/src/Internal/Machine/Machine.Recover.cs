@@ -85,6 +85,12 @@ namespace Sandtable.Internal
             {
                 var hasStepsLeft = node.Kind == NodeKind.Compound && nextStep < node.Steps.Length;
                 (where.NextStep, where.Phase) = hasStepsLeft ? (nextStep, Phase.InProgress) : (node.Steps.Length, Phase.Ran);
+                // Only the item has failed, so the node goes on with the next.
+                if (node.Each is not null && nextStep > node.EachAt + 1)
+                {
+                    where.HasFailed = false;
+                    EndItem(where);
+                }
             }
         }
     }

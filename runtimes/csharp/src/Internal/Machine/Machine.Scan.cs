@@ -9,7 +9,8 @@ namespace Sandtable.Internal
     internal sealed partial class Machine
     {
         // Each connector into a true condition, with what is needed to back up over it.
-        private readonly List<(Element From, int Exit, int UndoMark)> path = new();
+        // Only a path that has a test, which a choice is not, cuts a call or an action short.
+        private readonly List<(Connector Connector, Untried Untried, int UndoMark, int RankedMark, bool HasATest)> path = new();
         // The old value of each variable that the search has bound.
         private readonly List<(Slot Slot, Value Value)> undo = new();
         // The connector or condition that an error in the search is blamed on.
@@ -65,40 +66,61 @@ namespace Sandtable.Internal
         // Looks for a way from a node to a node. Gives its last connector; the others are left in the path.
         private Connector? Search(Node node)
         {
-            Element from = node;
-            for (var exit = 0; ; exit++)
+            var untried = Untried.InOrder(node);
+            while (true)
             {
-                var undoMark = undo.Count;
-                if (exit < from.Exits.Length)
+                if (NextExit(ref untried, out var first) is not { } connector)
                 {
-                    var connector = from.Exits[exit];
-                    searchedId = connector.Id;
-                    // The search has backed up over a look at this depth or a greater one.
-                    lookOnPath = lookOnPath < path.Count ? lookOnPath : null;
-                    BindOnTrial(connector.Bindings);
-                    if (connector.Target is Node && (path.Count > 0 || !node.Waits || frame.IsDone))
+                    // Another occurrence of an event is no other path, so it is tried under either rule.
+                    if (path.Count == 0 || !(code.Rules.Backtracking || path[path.Count - 1].Untried.Again is not null))
                     {
-                        return connector;
+                        AbandonSearch();
+                        return null;
                     }
-                    if (connector.Target is Condition condition && Test(condition))
+                    var fork = path[path.Count - 1];
+                    path.RemoveAt(path.Count - 1);
+                    UndoTo(fork.UndoMark);
+                    ranked.RemoveRange(fork.RankedMark, ranked.Count - fork.RankedMark);
+                    untried = fork.Untried;
+                    continue;
+                }
+                var (undoMark, hasATest) = (undo.Count, path.Count > 0 && path[path.Count - 1].HasATest);
+                searchedId = connector.Id;
+                // The search has backed up over a look at this depth or a greater one.
+                lookOnPath = lookOnPath < path.Count ? lookOnPath : null;
+                ListenFrom(path.Count, first);
+                if (connector.On is not null && connector.On != frame.Outcome)
+                {
+                    continue;
+                }
+                BindOnTrial(connector.Bindings);
+                if (connector.Target is Node && (hasATest || !node.Waits || frame.IsDone))
+                {
+                    return connector;
+                }
+                if (connector.Target is Condition condition)
+                {
+                    var holds = Test(condition);
+                    (untried.Again, untried.AgainFrom) = (nextEvent is null ? null : connector, nextEvent ?? 0);
+                    if (holds)
                     {
-                        path.Add((from, exit, undoMark));
-                        (from, exit) = (condition, -1);
+                        path.Add((connector, untried, undoMark, ranked.Count, hasATest || condition.Choice is null));
+                        untried = condition.Choice is null ? Untried.InOrder(condition) : Rank(condition);
                         continue;
                     }
                 }
-                else if (path.Count > 0 && code.Rules.Backtracking)
-                {
-                    (from, exit, undoMark) = path[path.Count - 1];
-                    path.RemoveAt(path.Count - 1);
-                }
-                else
-                {
-                    AbandonSearch();
-                    return null;
-                }
                 UndoTo(undoMark);
             }
+        }
+
+        // The connector to try next, and the place in the queue of events from which it looks.
+        private Connector? NextExit(ref Untried untried, out int first)
+        {
+            var again = untried.Again;
+            (untried.Again, first) = (null, again is null ? 0 : untried.AgainFrom);
+            return again is not null || untried.Next == untried.End ? again
+                : untried.Exits is { } exits ? exits[untried.Next++]
+                : ranked[untried.Next++].Connector;
         }
 
         private bool Test(Condition condition)
@@ -106,7 +128,7 @@ namespace Sandtable.Internal
             searchedId = condition.Id;
             if (testsLeft == 0 || path.Count >= code.Rules.PassesPerTick)
             {
-                var labels = path.Skip(path.Count / 2).Select(it => it.From.Exits[it.Exit].Target.Label);
+                var labels = path.Skip(path.Count / 2).Select(it => it.Connector.Target.Label);
                 throw Fault.Fatal($"these conditions were tested over and over without reaching a node: {NameLoop(labels.Append(condition.Label))}");
             }
             testsLeft--;
@@ -128,11 +150,11 @@ namespace Sandtable.Internal
             var (target, isInterrupt) = ((Node)last.Target, last.IsInterrupt);
             foreach (var fork in path)
             {
-                isInterrupt |= fork.From.Exits[fork.Exit].IsInterrupt;
-                StartCooldown(fork.From.Exits[fork.Exit].Target);
+                isInterrupt |= fork.Connector.IsInterrupt;
+                StartCooldown(fork.Connector.Target);
             }
-            path.Clear();
-            undo.Clear();
+            TakeEvents();
+            EndSearch();
             // There is no coming back from a final node.
             interruption = isInterrupt && target.Kind != NodeKind.Final ? new Interruption(from, target) : null;
             if (interruption is not null)
@@ -171,7 +193,28 @@ namespace Sandtable.Internal
         private void AbandonSearch()
         {
             UndoTo(0);
+            EndSearch();
+        }
+
+        private void EndSearch()
+        {
             path.Clear();
+            undo.Clear();
+            ranked.Clear();
+            ListenFrom(0, 0);
+        }
+
+        // The connectors out of one element that are still to be tried.
+        private struct Untried
+        {
+            // Null if the places are among the ranked connectors.
+            public Connector[]? Exits;
+            public int Next, End;
+            // The connector to try again first, and the place in the queue of events from which it then looks.
+            public Connector? Again;
+            public int AgainFrom;
+
+            public static Untried InOrder(Element from) => new() { Exits = from.Exits, End = from.Exits.Length };
         }
     }
 }

@@ -29,7 +29,8 @@ namespace Sandtable.Internal
                 case Core.MessageSender: return CurrentMessage().Sender;
                 case Core.MessageData: return CurrentMessage().Data;
                 case Core.HasBoard: return Board(name) is not null;
-                case Core.ReadBoard when Board(name) is { } board && board.TryGetValue(b.Text, out var posted): return posted;
+                // For a shared variable the compiler adds a third argument, which is its first value.
+                case Core.ReadBoard: return Board(name) is { } entries && entries.TryGetValue(b.Text, out var posted) ? posted : c;
                 case Core.JoinGroup:
                     Join(name);
                     break;

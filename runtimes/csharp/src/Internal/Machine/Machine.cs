@@ -68,7 +68,15 @@ namespace Sandtable.Internal
 
         private void Run(Agent due)
         {
-            if (state.TakeTurn(due) is not { } turn || due.Status != AgentStatus.Running || due.IsDestroyed)
+            if (state.TakeTurn(due) is not { } turn)
+            {
+                return;
+            }
+            if (due.Events.Count > 0)
+            {
+                ExpireEvents(due, turn);
+            }
+            if (due.Status != AgentStatus.Running || due.IsDestroyed)
             {
                 return;
             }

@@ -12,6 +12,8 @@ namespace Sandtable.Internal
         // The main stack, then the parallel ones in the order in which they were started.
         public readonly List<FrameStack> Stacks = new(1);
         public readonly Queue<Message> Messages = new();
+        // The events that have reached it and not expired, the oldest first.
+        public readonly List<Waiting> Events = new();
         public int Priority;
         public uint Visits, Draws;
         public AgentStatus Status;
@@ -37,6 +39,7 @@ namespace Sandtable.Internal
         {
             var stack = spareStacks is { Count: > 0 } ? spareStacks.Pop() : new FrameStack();
             stack.Seen = Seen.Nothing;
+            stack.Taken.Clear();
             Stacks.Add(stack);
             return stack;
         }
@@ -49,6 +52,10 @@ namespace Sandtable.Internal
                 {
                     (spareStacks ??= new()).Push(Stacks[lane]);
                     Stacks.RemoveAt(lane);
+                    foreach (var waiting in Events)
+                    {
+                        waiting.ForgetLane(lane);
+                    }
                 }
             }
         }

@@ -26,6 +26,9 @@ namespace Sandtable.Internal
     // One behavior on a stack. Its stack uses it again once it has been popped.
     internal sealed class Frame
     {
+        // The outcome of a lasting action that failed, and the one after which Failed() is true.
+        public const string Failed = "Failed";
+
         public readonly int Depth;
         public readonly Variables OwnVariables = new();
         public Variables Variables;
@@ -46,6 +49,8 @@ namespace Sandtable.Internal
         public (Node Node, int NextStep, bool IsDone, Fault Fault)? Caught;
         // The error that it raises in its parent once its always block is through.
         public Fault? Pending;
+        // The outcome of its last call, and that of the final node which it has reached.
+        public string? LastOutcome, Ending;
         private Timers? timers;
 
         public Frame(int depth) => (Depth, Variables) = (depth, OwnVariables);
@@ -55,6 +60,12 @@ namespace Sandtable.Internal
         public Timers Timers => timers ??= new Timers();
 
         public bool IsWaiting => Action?.Function == Function.Wait;
+
+        // The outcome with which its call or lasting action has ended, if it has one.
+        public string? Outcome => !IsDone ? null : HasFailed ? Failed : LastOutcome;
+
+        // Notes that it waits for something new.
+        public void ClearEnding() => (IsDone, HasFailed, LastOutcome) = (false, false, null);
 
         public void MoveTo(Node node, uint visit, ulong now)
         {

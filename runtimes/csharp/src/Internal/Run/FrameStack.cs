@@ -11,6 +11,8 @@ namespace Sandtable.Internal
         // Those from Count on are spare, so that a steady tick does not allocate.
         private readonly List<Frame> frames = new();
 
+        // The last occurrence of each event that a path on it has taken.
+        public readonly List<Occurrence> Taken = new();
         public Seen Seen;
         // The message that it has seen, once that is Dropped.
         public Message Dropped;
@@ -45,6 +47,7 @@ namespace Sandtable.Internal
             frame.Variables = origin == Origin.Aside ? interruption!.Value.Owner.Variables : frame.OwnVariables.Reset(node.Variant.Layout);
             frame.IsDone = frame.HasFailed = frame.HasEnteredAlways = frame.IsSuspended = false;
             (frame.Origin, frame.Interruption, frame.Action, frame.Caught, frame.Pending) = (origin, interruption, null, null, null);
+            frame.LastOutcome = frame.Ending = null;
             for (var depth = interruption?.Owner.Depth ?? Count; depth < Count; depth++)
             {
                 frames[depth].IsSuspended = true;
@@ -65,6 +68,27 @@ namespace Sandtable.Internal
                 frames[depth].IsSuspended = depth >= lowestOwner;
                 lowestOwner = Math.Min(frames[depth].Interruption?.Owner.Depth ?? lowestOwner, lowestOwner);
             }
+        }
+
+        public Occurrence? LastTaken(int index)
+        {
+            foreach (var occurrence in Taken)
+            {
+                if (occurrence.Event.Index == index)
+                {
+                    return occurrence;
+                }
+            }
+            return null;
+        }
+
+        public void Take(Occurrence occurrence)
+        {
+            if (LastTaken(occurrence.Event.Index) is { } earlier)
+            {
+                Taken.Remove(earlier);
+            }
+            Taken.Add(occurrence);
         }
 
         public void SettleTimers(ulong now)

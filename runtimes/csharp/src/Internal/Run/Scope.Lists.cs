@@ -7,19 +7,28 @@ namespace Sandtable.Internal
     // Where the evaluation is among the items of lists.
     internal sealed class Iteration
     {
+        // The budget of items for one agent's tick.
+        private const int MostItems = 1_000_000;
+
         // What `it` stands for.
         public Value Item;
         public int ItemsSpent;
         // Whether the error under way is that of an empty list, which only makes a condition false.
         public bool HasMetAnEmptyList;
+
+        public void SpendItem()
+        {
+            if (ItemsSpent == MostItems)
+            {
+                throw Fault.Fatal($"this went through more than {MostItems} items of lists in one tick");
+            }
+            ItemsSpent++;
+        }
     }
 
     // The built-in functions that go through a list.
     internal abstract partial class Scope
     {
-        // The budget of items for one agent's tick.
-        private const int MostItems = 1_000_000;
-
         protected virtual Iteration CurrentIteration => throw new Fault("a list can only be gone through in a running behavior");
 
         // The first operand is the list. For Best and OneOf, the last is its text.
@@ -96,11 +105,7 @@ namespace Sandtable.Internal
         private Value ValueFor(in Value item, Expression formula)
         {
             var iteration = CurrentIteration;
-            if (iteration.ItemsSpent == MostItems)
-            {
-                throw Fault.Fatal($"this went through more than {MostItems} items of lists in one tick");
-            }
-            iteration.ItemsSpent++;
+            iteration.SpendItem();
             var outer = iteration.Item;
             iteration.Item = item;
             try

@@ -29,6 +29,10 @@ namespace Sandtable.Internal
 
         public State(Code code, ulong seed) => (Code, Seed, Calendar) = (code, seed, new Calendar(code.Rules.LongestUpdatePeriod));
 
+        // Every frame of every agent, with the position of its stack.
+        public IEnumerable<(AgentId Agent, int Lane, Frame Frame)> Frames =>
+            Agents.SelectMany(agent => agent.Stacks.SelectMany((stack, lane) => stack.Frames.Select(frame => (agent.Id, lane, frame))));
+
         public Agent? Find(AgentId id)
         {
             for (int low = 0, high = Agents.Count; low < high;)
@@ -96,6 +100,22 @@ namespace Sandtable.Internal
             return turn;
         }
 
+        // Queues an occurrence for an agent, or for each member of the group that a text names but the sender.
+        public void Send(in Value to, Occurrence sent)
+        {
+            if (to.Kind == ValueKind.Agent)
+            {
+                Queue(Find(new AgentId((uint)to.Number)), sent);
+            }
+            else if (to.Kind == ValueKind.Text && Groups.TryGetValue(to.Text, out var members))
+            {
+                foreach (var member in members)
+                {
+                    Queue(member == sent.Sender?.Number ? null : Find(new AgentId(member)), sent);
+                }
+            }
+        }
+
         public void Destroy(Agent agent)
         {
             agent.IsDestroyed = hasDestroyed = true;
@@ -121,12 +141,29 @@ namespace Sandtable.Internal
                     {
                         Calendar.Release(schedule, Tick);
                     }
-                    Storage.Release(Storage.SizeOf(agent.Messages));
+                    Storage.Release(Storage.SizeOfQueues(agent));
                     host.Tell(EntryKind.Destroyed, agent.Id);
                 }
             }
             Agents.RemoveAll(it => it.IsDestroyed);
             (hasDestroyed, IsOrderStale) = (false, true);
+        }
+
+        // A full queue loses its oldest, so that an agent is never stopped by what it does not wait for.
+        private void Queue(Agent? receiver, Occurrence sent)
+        {
+            if (receiver?.Status != AgentStatus.Running)
+            {
+                return;
+            }
+            var queue = receiver.Events;
+            var isFull = queue.Count > 0 && queue.Count >= Code.Rules.QueueLength;
+            Storage.Claim(Storage.SizeOf(sent), isFull ? Storage.SizeOf(queue[0].Occurrence) : 0);
+            if (isFull)
+            {
+                queue.RemoveAt(0);
+            }
+            queue.Add(new Waiting(sent));
         }
 
         private IEnumerable<(string Name, Value Value)> Drawn((string Population, uint Number)? individual) =>

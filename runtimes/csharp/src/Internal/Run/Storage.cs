@@ -3,13 +3,14 @@
 namespace Sandtable.Internal
 {
     using System.Collections.Generic;
+    using System.Linq;
 
     // One budget for all that agents leave for one another, so that no behavior can fill the memory.
     // Sizes are reckoned and not measured, so that every runtime runs out at the same moment.
     internal sealed class Storage
     {
         private const long MostBytes = 256L << 20;
-        // What a message, a group, a blackboard or one of its entries takes besides its texts and lists.
+        // What a message, an event, a group, a blackboard or one of its entries takes besides its texts and lists.
         private const long EntryBytes = 64;
         private const long ItemBytes = 32;
 
@@ -17,12 +18,27 @@ namespace Sandtable.Internal
 
         public static long SizeOf(in Message message) => EntryBytes + SizeOfValue(message.Type) + SizeOfValue(message.Data);
 
-        public static long SizeOf(Queue<Message> messages)
+        public static long SizeOf(Occurrence occurrence)
+        {
+            var size = EntryBytes;
+            foreach (var argument in occurrence.Arguments)
+            {
+                size += SizeOfValue(argument);
+            }
+            return size;
+        }
+
+        // The size of one agent's messages and events.
+        public static long SizeOfQueues(Agent agent)
         {
             long size = 0;
-            foreach (var message in messages)
+            foreach (var message in agent.Messages)
             {
                 size += SizeOf(message);
+            }
+            foreach (var waiting in agent.Events)
+            {
+                size += SizeOf(waiting.Occurrence);
             }
             return size;
         }
@@ -54,7 +70,8 @@ namespace Sandtable.Internal
         public void Release(long size) => used -= size;
 
         // What a snapshot holds is never refused.
-        public void Restore(long size) => used += size;
+        public void Restore(State state) =>
+            used = state.Agents.Sum(SizeOfQueues) + state.Groups.Keys.Sum(SizeOfName) + state.Boards.Sum(it => SizeOfBoard(it.Key, it.Value));
 
         private static long SizeOfValue(in Value value)
         {

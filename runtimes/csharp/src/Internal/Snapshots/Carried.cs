@@ -2,6 +2,7 @@
 
 namespace Sandtable.Internal
 {
+    using System;
     using System.Collections.Generic;
 
     // Saved values with the variables that they go to, in a library that may have been edited, and those that find no place.
@@ -32,7 +33,8 @@ namespace Sandtable.Internal
                 {
                     carried.Values[slot] = fitted;
                 }
-                else
+                // The progress of an Each node that is gone is no value of the author's.
+                else if (slot is not null || !name.StartsWith(EachStep.Prefix, StringComparison.Ordinal))
                 {
                     carried.Lost.Add(slot is null ? $"`{name}` is gone" : $"`{name}` cannot hold its saved value");
                 }

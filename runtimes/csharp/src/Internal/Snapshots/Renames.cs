@@ -20,6 +20,15 @@ namespace Sandtable.Internal
 
         public string Action(string name) => Current(new Namespace(NameKind.Action), name, Array.Exists(Code.Functions, it => it.Name == name));
 
+        public string Event(string name) => Current(new Namespace(NameKind.Event), name, Code.EventNamed(name) is not null);
+
+        // The name of a group or of its blackboard, which may go on after a slash.
+        public string Group(string name)
+        {
+            var end = (name + "/").IndexOf('/');
+            return Current(new Namespace(NameKind.Group), name.Substring(0, end), true) + name.Substring(end);
+        }
+
         public string TypeName(string name) =>
             Current(new Namespace(NameKind.Type), name, Array.Exists(Code.Enums, it => it.Name == name) || Code.Handles.Contains(name));
 
@@ -65,7 +74,7 @@ namespace Sandtable.Internal
     internal sealed class Namespace
     {
         public readonly NameKind Kind;
-        // Their behavior or enum as the snapshot calls it, and as the library does.
+        // Their behavior, event or enum as the snapshot calls it, and as the library does.
         public readonly string SavedOwner, Owner;
         public readonly uint? Variant;
 

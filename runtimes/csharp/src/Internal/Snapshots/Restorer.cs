@@ -17,6 +17,7 @@ namespace Sandtable.Internal
         private readonly Code code;
         private readonly Renames renames;
         private readonly SavedTimers timers;
+        private readonly SavedOutcomes outcomes;
         private readonly ulong savedTick;
 
         public Restorer(Code code, string snapshot)
@@ -34,16 +35,14 @@ namespace Sandtable.Internal
                     LastAction = json["last_action"].ULong,
                 };
                 Damage.Unless(savedTick < long.MaxValue && State.LastAction < long.MaxValue, "a count is out of range");
-                timers = new SavedTimers(json, savedRate, (ulong)code.Rules.TicksPerSecond);
+                (timers, outcomes) = (new SavedTimers(json, savedRate, (ulong)code.Rules.TicksPerSecond), new SavedOutcomes(json));
                 foreach (var (name, members) in json["groups"].Fields)
                 {
-                    State.Groups[name] = new SortedSet<uint>(members.Each(it => it.UInt)).ToList();
-                    State.Storage.Restore(Storage.SizeOfName(name));
+                    State.Groups[renames.Group(name)] = new SortedSet<uint>(members.Each(it => it.UInt)).ToList();
                 }
                 foreach (var (name, board) in json["boards"].Fields)
                 {
-                    State.Boards[name] = ReadBoard(name, board);
-                    State.Storage.Restore(Storage.SizeOfBoard(name, State.Boards[name]));
+                    ReadBoard(name, board);
                 }
                 foreach (var agent in json["agents"].Items)
                 {
@@ -53,7 +52,12 @@ namespace Sandtable.Internal
                 {
                     RestoreSeen(seen.Tuple(3));
                 }
+                foreach (var events in json.ListOrEmpty("events").Items)
+                {
+                    SavedEvents.Restore(events, State, renames, timers.AtRate, Losses);
+                }
                 timers.RestoreCooldowns(State, renames);
+                State.Storage.Restore(State);
             }
             catch (Damage damage)
             {
@@ -75,9 +79,12 @@ namespace Sandtable.Internal
             return savedTick / savedRate * rate + (savedTick % savedRate * rate + savedRate - 1) / savedRate;
         }
 
-        private Dictionary<string, Value> ReadBoard(string name, Json json)
+        private void ReadBoard(string name, Json json)
         {
-            var board = new Dictionary<string, Value>();
+            if (!State.Boards.TryGetValue(renames.Group(name), out var board))
+            {
+                board = State.Boards[renames.Group(name)] = new();
+            }
             foreach (var (key, value) in json.Fields)
             {
                 var lostBefore = renames.LostChoices;
@@ -87,7 +94,6 @@ namespace Sandtable.Internal
                     Losses.Add(new Loss(null, $"the entry `{key}` of the blackboard `{name}` {LostChoice}"));
                 }
             }
-            return board;
         }
 
         private Message ReadMessage(Agent owner, Json json)
@@ -144,12 +150,12 @@ namespace Sandtable.Internal
             {
                 agent.Messages.Enqueue(ReadMessage(agent, message));
             }
-            State.Storage.Restore(Storage.SizeOf(agent.Messages));
             Damage.Unless(json["stacks"].Items.Length > 0, "an agent has no stack");
             foreach (var stack in json["stacks"].Items)
             {
                 var survivors = RestoreStack(agent, stack.Each(it => new SavedFrame(code, it)));
                 timers.RestoreStack(agent, survivors, State.Tick);
+                outcomes.RestoreStack(agent, survivors);
             }
             if (agent.Status == AgentStatus.Running && agent.IsIdle)
             {

@@ -28,12 +28,10 @@ namespace Sandtable.Internal
         // The hash of a state leaves out a list that is empty.
         public static JsonWriter Write(JsonWriter json, State state, bool keepsEmptyLists)
         {
-            var timed = state.Agents
-                .SelectMany(agent => agent.Stacks.SelectMany((stack, lane) => stack.Frames.Select(frame => (agent.Id, lane, frame))))
-                .Where(it => it.frame.Node.IsTimed || it.frame.IsWaiting).ToArray();
+            var timed = state.Frames.Where(it => it.Frame.Node.IsTimed || it.Frame.IsWaiting).ToArray();
             if (keepsEmptyLists || timed.Length > 0)
             {
-                json.Key("timers").Array(timed, it => WriteTimers(json, it.Id, it.lane, it.frame, state.Tick));
+                json.Key("timers").Array(timed, it => WriteTimers(json, it.Agent, it.Lane, it.Frame, state.Tick));
             }
             var cooldowns = state.Agents.Where(agent => agent.Cooldowns is not null).SelectMany(agent => agent.Cooldowns!
                 .OrderBy(it => Array.IndexOf(state.Code.Behaviors, it.Key.Variant.Behavior)).ThenBy(it => (long)it.Key.Variant.Position).ThenBy(it => (long)it.Key.Key)
@@ -85,6 +83,9 @@ namespace Sandtable.Internal
             }
         }
 
+        // As long a time at the library's rate, rounded up.
+        public ulong AtRate(Json ticks) => (Math.Min(ticks.ULong, Timers.MostTicks) * rate + savedRate - 1) / savedRate;
+
         private static void WriteTimers(JsonWriter json, AgentId agent, int lane, Frame frame, ulong now)
         {
             var (timers, isTimed) = (frame.Timers, frame.Node.IsTimed);
@@ -97,8 +98,5 @@ namespace Sandtable.Internal
                 .Key("wait");
             (frame.IsWaiting ? json.Open('[').Whole(timers.Waited.Read(now)).Whole(timers.WaitTicks).Close() : json.Null()).Close();
         }
-
-        // As long a time at the library's rate, rounded up.
-        private ulong AtRate(Json ticks) => (Math.Min(ticks.ULong, Timers.MostTicks) * rate + savedRate - 1) / savedRate;
     }
 }

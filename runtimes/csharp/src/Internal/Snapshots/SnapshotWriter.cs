@@ -25,11 +25,18 @@ namespace Sandtable.Internal
             {
                 writer.WriteSeen(agent);
             }
-            return SavedTimers.Write(json.Close(), state, true).Close().ToString();
+            return WriteLists(json.Close(), state, true);
         }
 
         // What the hash of a run's state covers. It is the same in every version, so that stored hashes stay true.
-        public static string WriteHashed(State state) => SavedTimers.Write(new SnapshotWriter(state.Code).WriteHashedFields(state, 1), state, false).Close().ToString();
+        public static string WriteHashed(State state) => WriteLists(new SnapshotWriter(state.Code).WriteHashedFields(state, 1), state, false);
+
+        private static string WriteLists(JsonWriter json, State state, bool keepsEmptyLists)
+        {
+            SavedTimers.Write(json, state, keepsEmptyLists);
+            SavedOutcomes.Write(json, state, keepsEmptyLists);
+            return SavedEvents.Write(json, state, keepsEmptyLists).Close().ToString();
+        }
 
         private JsonWriter WriteHashedFields(State state, uint version) => json.Open('{')
             .Key("version").Whole(version)

@@ -106,7 +106,8 @@ namespace Sandtable.Internal
                 : null;
             var (nextStep, fits) = saved.Phase switch
             {
-                Phase.Entered => (0, true),
+                // An Each node may be between two items, or between two rounds.
+                Phase.Entered => (Math.Min(saved.NextStep, node.EachAt + 1), true),
                 Phase.InProgress => (saved.NextStep, node.Kind == NodeKind.Compound && saved.NextStep <= node.Steps.Length),
                 // A node that has become a call since it ran would wait for a callee that it never had.
                 _ => (node.Steps.Length, node.Kind != NodeKind.Final && (!node.Waits || saved.IsDone || saved.Action is not null || hasCallee)),

@@ -5,7 +5,7 @@ namespace Sandtable.Internal
     using System;
 
     // Those up to State are what the game told the runtime. The others are what the runtime asked, with the answer.
-    internal enum EntryKind { Spawn, Set, Despawn, Halt, Tick, State, Call, Start, Poll, Cancel, Suspend, Resume, Created, Destroyed }
+    internal enum EntryKind { Spawn, Set, Send, Despawn, Halt, Tick, State, Call, Start, Poll, Cancel, Suspend, Resume, Created, Destroyed }
 
     // One line of a trace, after the first.
     internal sealed class Entry
@@ -25,6 +25,7 @@ namespace Sandtable.Internal
             {
                 EntryKind.Spawn => Spawn(Code.Empty),
                 EntryKind.Set => Setting(Code.Empty),
+                EntryKind.Send => Sending(Code.Empty),
                 EntryKind.Despawn or EntryKind.Halt or EntryKind.Destroyed => Agent,
                 EntryKind.Tick => content.ULong,
                 EntryKind.State => content.Text,
@@ -50,6 +51,9 @@ namespace Sandtable.Internal
 
         public (AgentId Agent, string Name, Value Value) Setting(Code code) =>
             (content.Tuple(3)[0].Agent, content.Items[1].Text, code.ReadValue(content.Items[2]));
+
+        public (Value To, string Event, Value[] Arguments) Sending(Code code) =>
+            (code.ReadValue(content.Tuple(3)[0]), content.Items[1].Text, content.Items[2].Each(it => code.ReadValue(it)));
 
         public Spawn Spawn(Code code)
         {

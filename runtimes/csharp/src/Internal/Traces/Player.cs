@@ -74,6 +74,10 @@ namespace Sandtable.Internal
                     var (agent, name, value) = entry.Setting(library.Code);
                     runtime.SetGlobal(agent, name, value);
                     break;
+                case EntryKind.Send:
+                    var sending = entry.Sending(library.Code);
+                    runtime.SendTo(sending.To, sending.Event, sending.Arguments);
+                    break;
                 case EntryKind.Despawn:
                     runtime.Despawn(entry.Agent, this);
                     break;

@@ -23,6 +23,12 @@ namespace Sandtable.Internal
 
         public void Set(AgentId agent, string name, Value value) => End(Begin(EntryKind.Set, agent).Text(name).Saved(code, value).Close());
 
+        public void Send(Value to, string name, Value[] arguments)
+        {
+            var json = Begin(EntryKind.Send).Open('[').Saved(code, to).Text(name);
+            End(json.Array(arguments, it => json.Saved(code, it)).Close());
+        }
+
         public void Spawn(Spawn spawn)
         {
             var json = Begin(EntryKind.Spawn).Open('{');

@@ -9,9 +9,8 @@ use sandtable_project::{ChartEdit, Selection};
 
 use super::super::adding::{Adding, Spot};
 use super::super::camera::{self, Camera, Framing};
-use super::super::hit::{
-    Hit, REACH, ends, handled_shape, handles, hit, progress, selected_route, slot_at,
-};
+use super::super::filling::{Filling, slots};
+use super::super::hit::{Hit, REACH, ends, handled_shape, handles, hit, progress, selected_route};
 use super::super::paint::Painter;
 use super::super::scene::Scene;
 use super::super::snapping;
@@ -19,7 +18,6 @@ use super::Canvas;
 use crate::ui::shared::commands;
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::elements::can_lead_on;
-use crate::ui::shared::slot_menu::SlotMenu;
 use crate::ui::shared::view::{Navigation, only_connector};
 use crate::ui::widgets;
 
@@ -148,10 +146,8 @@ impl Canvas {
 
     /// A wheel or two fingers pan, and with Ctrl or a pinch they zoom.
     fn scroll_and_zoom(&mut self, ui: &Ui, scene: &Scene) {
-        let Some(pointer) = scene
-            .response
-            .hover_pos()
-            .filter(|_| self.adding.is_none() && self.slot_menu.is_none())
+        let Some(pointer) =
+            scene.response.hover_pos().filter(|_| self.adding.is_none() && self.filling.is_none())
         else {
             return;
         };
@@ -172,13 +168,8 @@ impl Canvas {
         };
         let is_plain =
             !extends && !scene.response.secondary_clicked() && !scene.response.double_clicked();
-        if is_plain
-            && let Some((shape, run, area)) = slot_at(cx, scene, at)
-            && let Some(source) = run.source.clone()
-        {
-            // Below the shape, so that the second click of a pair still lands on it.
-            let at = self.camera.to_screen() * egui::pos2(area.center().x, shape.rect.max.y + 4.0);
-            self.slot_menu = Some(SlotMenu::new(cx, scene.chart, &shape.id, source, at));
+        if is_plain && let Some(slot) = slots(cx, scene).iter().find(|it| it.area.contains(at)) {
+            self.filling = Filling::new(cx, slot, self.camera);
         }
         let (old, is_nothing) = (&cx.view.selection, clicked == Selection::default());
         cx.view.select(if extends {
@@ -361,8 +352,11 @@ impl Canvas {
             }
             (None, _) if !self.is_busy() => {
                 let shape = pointer.and_then(|at| handled_shape(scene, at, self.camera.zoom));
-                if let Some((.., area)) = pointer.and_then(|at| slot_at(cx, scene, at)) {
-                    painter.slot_outline(area);
+                if let Some(slot) = slots(cx, scene)
+                    .iter()
+                    .find(|it| pointer.is_some_and(|at| it.area.contains(at)))
+                {
+                    painter.slot_outline(slot.area);
                 }
                 let route = selected_route(cx, scene);
                 let badges =
