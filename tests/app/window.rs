@@ -22,6 +22,7 @@ mod running;
 mod safety;
 #[cfg(feature = "snapshots")]
 mod snapshots;
+mod stock_parts;
 mod tests;
 mod tutorial;
 mod words;

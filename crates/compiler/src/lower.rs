@@ -182,7 +182,9 @@ impl<'a> Lowering<'a> {
                 }
                 let bindings = self.bindings_on_trial(&element.bindings, part);
                 self.scope.awaited.clear();
-                let test = self.scope.test(text, Role::Condition);
+                // A condition that picks an item needs no test, since it fails where there is none.
+                let needs_no_test = text.trim().is_empty() && bindings.iter().any(Step::picks_an_item);
+                let test = self.scope.test(if needs_no_test { "true" } else { text }, Role::Condition);
                 self.report(part, |it| it.field("if"));
                 let condition = Condition { id, label, bindings, test, choice: None, exits: 0..0 };
                 return self.condition(element, condition, part);

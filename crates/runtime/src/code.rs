@@ -369,6 +369,14 @@ pub enum Target {
     Condition(u32),
 }
 
+impl Step {
+    /// Whether it binds an item of a list, and so makes its condition false when the list is empty.
+    pub fn picks_an_item(&self) -> bool {
+        let picks = |op: &Op| matches!(op, Op::Over(Over::Best | Over::OneOf, _));
+        matches!(self, Self::Bind(binding) if binding.value.expr.any(&picks))
+    }
+}
+
 impl Node {
     /// Whether a direct connector out of it waits for what it started.
     #[inline]

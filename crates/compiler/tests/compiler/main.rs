@@ -7,6 +7,7 @@ mod names;
 mod populations;
 mod ranges;
 mod shapes;
+mod stock_parts;
 
 use sandtable_model::{Locator, Problem};
 

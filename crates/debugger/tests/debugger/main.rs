@@ -6,6 +6,7 @@ mod changing;
 mod recordings;
 mod stand_ins;
 mod stepping;
+mod stock_parts;
 mod time;
 mod timers;
 mod verdicts;

@@ -21,5 +21,6 @@ mod replace;
 mod saved_games;
 mod saving;
 mod stand_ins;
+mod stock_parts;
 mod support;
 mod words;

@@ -127,6 +127,13 @@ impl Run {
         std::mem::take(&mut self.stage.lines).join(", ")
     }
 
+    /// Runs on, and gives only what was logged, without the ticks.
+    pub fn logs(&mut self, count: u32) -> Vec<String> {
+        let heard = self.ticks(count);
+        let texts = heard.split(", ").filter_map(|line| Some(line.split_once(' ')?.1));
+        texts.filter(|text| !text.contains('#')).map(str::to_owned).collect()
+    }
+
     pub fn main(&self) -> AgentView<'_> {
         self.runtime.agent(AgentId(1)).unwrap()
     }
@@ -143,6 +150,15 @@ pub fn check(story: &str, expected: &str) {
     let trace = run.ticks(12);
     assert_eq!(run.runtime.agents().find_map(AgentView::fault), None, "after: {trace}");
     assert_eq!(trace, expected);
+}
+
+/// What is logged in forty ticks, where the order matters and the ticks do not. No agent may stop.
+#[track_caller]
+pub fn check_logs(story: &str, expected: &str) {
+    let mut run = Run::new(story);
+    let logs = run.logs(40).join(" ");
+    assert_eq!(run.runtime.agents().find_map(AgentView::fault), None, "after: {logs}");
+    assert_eq!(logs, expected, "{story}");
 }
 
 /// As [`check`], but the first agent must stop, with this message.
