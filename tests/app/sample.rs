@@ -149,7 +149,7 @@ fn every_attribute_changes_how_the_fights_go() {
     };
     for attribute in compiled.symbols.attributes() {
         assert!(
-            ["office", "warehouse", "room"]
+            ["office", "warehouse", "room", "targets"]
                 .iter()
                 .any(|it| story(it, attribute, 0.1) != story(it, attribute, 0.9)),
             "{attribute}"

@@ -183,8 +183,10 @@ impl<'a> Lowering<'a> {
                 let bindings = self.bindings_on_trial(&element.bindings, part);
                 self.scope.awaited.clear();
                 // A condition that picks an item needs no test, since it fails where there is none.
-                let needs_no_test = text.trim().is_empty() && bindings.iter().any(Step::picks_an_item);
-                let test = self.scope.test(if needs_no_test { "true" } else { text }, Role::Condition);
+                let needs_no_test =
+                    text.trim().is_empty() && bindings.iter().any(Step::picks_an_item);
+                let test =
+                    self.scope.test(if needs_no_test { "true" } else { text }, Role::Condition);
                 self.report(part, |it| it.field("if"));
                 let condition = Condition { id, label, bindings, test, choice: None, exits: 0..0 };
                 return self.condition(element, condition, part);

@@ -1,9 +1,9 @@
 //! A chart's elements as text, for the canvas and the inspector alike.
 
-use sandtable_compiler::words;
+use sandtable_compiler::{Scope, words};
 use sandtable_model::expression::Role;
 use sandtable_model::{Element, ElementKind};
-use sandtable_project::{ChartEdit, Edit, Symbol};
+use sandtable_project::{ChartEdit, Edit, Symbol, assist};
 
 use super::context::{Cx, OpenChart};
 
@@ -50,6 +50,26 @@ pub fn with_text(chart: &OpenChart, element: &Element, text: &str) -> Edit {
                 .collect()
         }
         ElementKind::Choice(_) => {}
+    }
+    chart.edit(ChartEdit::SetElement(changed))
+}
+
+/// An element with what was chosen from a slot's menu as one of its texts. An Each node's first deed is done to its item.
+pub fn with_formula(
+    scope: &Scope,
+    chart: &OpenChart,
+    element: &Element,
+    index: usize,
+    formula: String,
+) -> Edit {
+    let mut changed = element.clone();
+    if let Some((role, text)) = changed.text_mut(index) {
+        *text = match &element.kind {
+            ElementKind::Each(each) if role == Role::Node && text.is_empty() => {
+                assist::with_item(scope, &formula, &each.item).unwrap_or(formula)
+            }
+            _ => formula,
+        };
     }
     chart.edit(ChartEdit::SetElement(changed))
 }

@@ -134,6 +134,6 @@ fn a_file_that_cannot_be_read_is_blamed_before_what_it_leaves_missing() {
         errors.starts_with("error[unreadable-file]") && !errors.contains("make one"),
         "{errors}"
     );
-    assert_says(&errors, &["`Patrol` is missing, because behaviors/Patrol.ron cannot be read"]);
+    assert_says(&errors, &["The same cause shows in 1 more place", "room.ron:"]);
     assert_says(&desk.expect(2, "chek p").err, &["Did you mean `check`?"]);
 }

@@ -144,9 +144,9 @@ fn the_tour_takes_no_stray_condition_for_the_one_that_it_asks_for() {
 fn a_chart_that_is_too_large_to_read_whole_is_shown_in_part_until_it_is_fitted() {
     let mut window = first_launch();
     window.key(Key::Escape);
-    window.command("FireFromHiding");
+    window.command("FireBursts");
     let is_whole = |window: &Window| {
-        let parts = window.labels().into_iter().filter(|it| it.starts_with("Action "));
+        let parts = window.labels().into_iter().filter(|it| it.starts_with("Call "));
         { parts }.all(|it| window.rect("Canvas").contains_rect(window.rect(&it)))
     };
     assert!(!is_whole(&window));

@@ -124,7 +124,7 @@ fn priorities_are_reordered_by_key_and_in_the_inspector() {
     window.keys(Modifiers::ALT, Key::ArrowUp);
     assert_eq!(targets(&window), ["c", "b"]);
     window.click(FIRST);
-    window.click("Try Wait(3) later");
+    window.click("Try wait 3 s later");
     assert_eq!(targets(&window), ["b", "c"]);
 }
 

@@ -116,7 +116,7 @@ fn a_variable_is_set_and_watched_for_changes_and_a_predicate_forced() {
     window.run_until(1);
     window.click("Variables");
     window.click_on("laps = ");
-    window.expect("by laps += 1 in Patrol");
+    window.expect("by “add 1 to laps” in Patrol");
     window.fill("New value of laps", "\"many\"");
     assert!(!window.shows("by you"));
     window.fill("New value of laps", "-7");
@@ -172,7 +172,7 @@ fn an_edit_runs_at_once_a_broken_one_is_held_back_and_a_rewind_leaves_a_ghost() 
     window.expect("Action Wait(99), current");
     window.expect("Changed at 1.03 s");
     window.click_on("They part in tick");
-    window.expect("as IsDone() was true and laps was 3");
+    window.expect("as “is done” was true and “laps” was 3");
 
     window.click_on("Action Wait(99)");
     window.key(Key::Delete);
@@ -218,11 +218,11 @@ fn three_clicks_tell_why_a_defender_in_the_office_ignored_a_grenade() {
     window.run_until(95);
     window.click("Agent poor-shot");
     window.click_on("misses a grenade");
-    window.click("to ReactToGrenade(grenade)");
+    window.click("to react to grenade");
     window.expect("m away is not seen: behind wall");
 
     window.click("‹ The whole stack");
-    window.click("Is(Terrified)");
+    window.click("“is terrified”");
     window.retype("Condition Is(Terrified)", "Is(Terrified) || Heard(Blast)");
     window.choose("Speed", "4×");
     window.run_until(90);

@@ -38,7 +38,7 @@ fn every_panel_of_an_empty_project_says_what_to_do() {
         &[
             ("Library", "Charts of what agents do. Add one with"),
             ("Outline", "calls which is shown here. Add a behavior"),
-            ("Catalog", "predicates and types. Add one with"),
+            ("Catalog", "groups and types. Add one with"),
             ("Agents", "agents of a run are listed here. Add a scenario"),
             ("Chart", "no behavior yet. Add one"),
             ("Map", "no map yet. Add one"),

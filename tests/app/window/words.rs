@@ -76,7 +76,7 @@ fn a_variant_follows_its_base_and_a_change_is_reverted() {
     window.fill("Expression", "Wait(4)");
     window.click("Variant Nervous");
     assert!(window.shows("Action Wait(4)") && window.shows("Action Wait(20)"));
-    window.click("Revert: Changed Wait(2) to Wait(20)");
+    window.click("Revert: Changed wait 2 s to wait 20 s");
     assert!(window.shows("Action Wait(2)") && !window.shows("Differs from Default"));
     window.click("+ variant");
     window.choose("Descriptor of Mood", "Bold");

@@ -98,7 +98,9 @@ impl<'a> FlowGraph<'a> {
 
     pub fn is_always_true(&self, condition: u32) -> bool {
         let condition = &self.code.conditions[condition as usize];
-        condition.choice.is_none() && condition.test.expr.as_constant() == Some(Value::Bool(true)) && !condition.bindings.iter().any(Step::picks_an_item)
+        condition.choice.is_none()
+            && condition.test.expr.as_constant() == Some(Value::Bool(true))
+            && !condition.bindings.iter().any(Step::picks_an_item)
     }
 
     /// Whether a connector out of a call or a lasting action leads straight to a test, which is asked before that has ended.

@@ -11,14 +11,10 @@ fn the_core_catalog_has_exactly_the_runtimes_functions() {
     let actions = catalog.actions.iter().map(|it| it.name.as_str());
     let declared: BTreeSet<_> =
         actions.chain(catalog.predicates.iter().map(|it| &*it.name)).collect();
-    // `Is` is worked out by the compiler, and `Wait` is a kind of step.
-    assert_eq!(
-        declared,
-        [Pure::NAMES, Core::NAMES, Over::NAMES, Watch::NAMES, &["Is", "Wait"]]
-            .concat()
-            .into_iter()
-            .collect()
-    );
+    // The compiler lowers these to others. `EventPart` is written with a dot.
+    let lowered = ["Is", "Wait", "Join", "Leave", "Sends", "Takes", "Lapses", "Ends"];
+    let all = [Pure::NAMES, Core::NAMES, Over::NAMES, Watch::NAMES, &lowered].concat();
+    assert_eq!(declared, all.into_iter().filter(|name| *name != "EventPart").collect());
 }
 
 #[test]

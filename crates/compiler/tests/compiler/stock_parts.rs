@@ -87,7 +87,10 @@ fn an_item_has_the_type_of_its_list() {
 
 #[test]
 fn a_condition_that_picks_an_item_needs_no_test_and_hides_no_later_connector() {
-    check("local paces: list<Pace>\nlocal pace: Pace\na[] -> (pace = OneOf(paces) @ ) -> [Go(pace)] -> end\na -> end", "");
+    check(
+        "local paces: list<Pace>\nlocal pace: Pace\na[] -> (pace = OneOf(paces) @ ) -> [Go(pace)] -> end\na -> end",
+        "",
+    );
     check("local pace: Pace\n[] -> (pace = Run @ ) -> [Go(pace)] -> end", "Error … empty");
 }
 

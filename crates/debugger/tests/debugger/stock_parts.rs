@@ -60,11 +60,9 @@ fn a_lapsed_event_is_told_with_its_time_and_its_cause() {
     let remarks: Vec<String> =
         run.inquire(A, 5.0).remarks().iter().map(ToString::to_string).collect();
     let told = remarks.concat();
-    assert!(
-        ["`Alert`", "at 0.5", "lapsed", "Busy, which cannot be interrupted"]
-            .iter()
-            .all(|it| told.contains(it)),
-        "{told}"
+    assert_eq!(
+        told,
+        "Alert was sent at 0.53 s and lapsed, because a was in Busy, which cannot be interrupted."
     );
     assert_says(&run, "z", "lapsed");
     let lines: Vec<String> =

@@ -108,6 +108,18 @@ pub fn call_template(symbols: &Symbols, scope: &Scope, callable: &Callable) -> S
     CallForm { name: callable.name.clone(), arguments }.to_text(symbols)
 }
 
+/// A call with an Each node's item as its first argument that is needed and has the item's type.
+pub fn with_item(scope: &Scope, call: &str, item: &str) -> Option<String> {
+    let (symbols, mut form) = (scope.symbols(), CallForm::read(call)?);
+    let (_, ty) = scope.variables().find(|(name, _)| *name == item)?;
+    let takes_it = |parameter: &Parameter| {
+        parameter.default.is_none() && [ty, Type::Any].contains(&parameter.ty)
+    };
+    let index = symbols.callable(&form.name)?.parameters.iter().position(takes_it)?;
+    *form.arguments.get_mut(index)? = quote_name(item);
+    Some(form.to_text(symbols))
+}
+
 /// An event as the argument of a function: with its own arguments where it is sent, and otherwise by name.
 pub(super) fn event_argument(scope: &Scope, function: &Callable, event: &Callable) -> String {
     match function.sends_an_event() && !event.parameters.is_empty() {

@@ -22,7 +22,12 @@ fn one_mistake_is_one_cause_however_many_places_it_spoils() {
     let (main, greet, globals) =
         ("behaviors/Main.ron", "behaviors/Greet.ron", "behaviors/globals.ron");
     for (path, old, new, cause) in [
-        (greet, r#""Greet""#, r#""Salute""#, "4: there is no behavior `Greet`"),
+        (
+            greet,
+            r#""Greet""#,
+            r#""Salute""#,
+            "3: there is no action, predicate or behavior `Greet`",
+        ),
         (globals, r#""alarm""#, r#""siren""#, "4: there is no variable `alarm`"),
         (main, r#"type: "int""#, r#"type: "itn""#, "1: there is no type `itn`"),
         (main, r#"initial: "start","#, "", "1: `Main` has no initial node, so it cannot start"),

@@ -28,7 +28,7 @@ fn outline(behaviors: &[(impl AsRef<str>, Vec<impl AsRef<str>>)], started: &[&st
 fn museum() -> Outline {
     let behaviors = [
         ("Guard", vec!["Chase()", "Look()", "Look()", "StartParallel('Radio')"]),
-        ("Chase", vec!["Search()", "SetBehavior('Guard')"]),
+        ("Chase", vec!["Search()", "SetBehavior(Me(), 'Guard')"]),
         ("Look", vec!["Search()"]),
         ("Search", vec!["Peek()", "Search()"]),
         ("Peek", vec!["Abs(1)"]),

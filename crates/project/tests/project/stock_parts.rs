@@ -48,7 +48,9 @@ fn each_name_is_changed_everywhere_and_the_run_stays_the_same() {
         Symbol::Outcome { of: "Look".into(), name: "Found".into() },
     ] {
         let mut session = session_with(TEST);
-        session.apply(Edit::Rename { symbol: symbol.clone(), to: "Other".into() }).unwrap();
+        session
+            .apply(Edit::Rename { symbol: symbol.clone(), to: "Other".into() })
+            .unwrap_or_else(|it| panic!("{symbol:?}: {it}"));
         assert_sound(&session);
         assert!(!text(&session, "behaviors/Test.ron").contains(symbol.name()), "{symbol:?}");
         assert_eq!(trace(&session, "Test"), before, "{symbol:?}");
@@ -94,7 +96,7 @@ fn extracting_keeps_the_run_and_never_parts_an_item_from_its_node() {
 #[test]
 fn an_unknown_event_or_group_is_declared_by_its_fix() {
     let mut session = session_with(
-        r#"initial: "a", elements: [Node(id: "a", bindings: ["Join(squad)"], do: "Send(squad, Sighted(Vector(1, 2)))")]"#,
+        r#"initial: "a", elements: [Node(id: "a", do: "Join(squad); Send(squad, Sighted(Vector(1, 2)))")]"#,
     );
     for word in ["group", "event"] {
         let mut fixes = session.compiled().problems.iter().flat_map(|it| session.fixes(it));

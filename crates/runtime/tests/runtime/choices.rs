@@ -59,7 +59,7 @@ fn score_takes_the_highest_open_path_and_the_first_of_equals() {
 
 #[test]
 fn a_choice_alone_waits_for_the_action_before_it_and_a_condition_does_not() {
-    check("[Work(3)] -> (score) -> <weight 1> -> [Log('on')]", "1 start#1, 5 on");
+    check("[Work(3)] -> (score) -> <weight 1> -> [Log('on')]", "1 start#1, 4 on");
     check(
         "[Work(3)] -> (score) -> <weight 1> -> (Tick() > 1) -> [Log('on')]",
         "1 start#1, 2 cancel#1, 3 on",

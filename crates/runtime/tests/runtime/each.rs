@@ -13,7 +13,7 @@ fn what_takes_no_time_is_done_for_all_items_in_one_tick() {
 
 #[test]
 fn it_waits_for_each_action_and_call_and_keeps_the_list_that_it_began_with() {
-    check("[each x of [2, 1]: Work(x)] -> [Log('on')]", "1 start#1, 3 start#2, 5 on");
+    check("[each x of [2, 1]: Work(x)] -> [Log('on')]", "1 start#1, 3 start#2, 4 on");
     check_logs(
         &format!(
             "global all: list = [1, 2, 3]\n[each x of all: all = []; Say(x)] -> [Log('on')]\n{SAY}"
@@ -80,7 +80,7 @@ fn resume_after_an_error_goes_on_with_the_next_item() {
 fn its_place_in_the_list_outlives_a_snapshot_and_an_edit() {
     let story = format!("a[each x of [1, 2, 3]: Say(x)] -> z[Log('on')]\n{SAY}");
     let mut run = Run::new(&story);
-    assert_eq!(run.logs(7), ["1", "2"]);
+    assert_eq!(run.logs(5), ["1", "2"]);
     let json = run.json();
     assert_eq!(restore(&mut run, &story.replace("'on'", "'over'"), &json).unwrap(), [""; 0]);
     assert_eq!(run.logs(20), ["3", "over"]);

@@ -44,21 +44,21 @@ fn assert_every_action_ends(mut run: Run) {
 fn each_action_ends_exactly_once_and_tracing_changes_nothing() {
     let kinds = std::cell::RefCell::new(std::collections::HashSet::new());
     let test = |_, mut run: Run| {
-        let (mut traced, mut open) = (run.clone(), 0);
+        let (mut traced, mut open) = (run.clone(), std::collections::BTreeSet::new());
         for _ in 0..TICKS {
             traced.stage.tick += 1;
             traced.runtime.tick_traced(&mut traced.stage, &mut |_: AgentId, event: Event| {
                 let name = format!("{event:?}");
                 kinds.borrow_mut().insert(name[..name.find('(').unwrap()].to_owned());
                 match event {
-                    Event::Started(..) => open += 1,
-                    Event::Ended(..) | Event::Cancelled(_) => open -= 1,
+                    Event::Started(id, "Work") => drop(open.insert(id)),
+                    Event::Ended(id, _) | Event::Cancelled(id) => drop(open.remove(&id)),
                     _ => {}
                 }
             });
         }
         assert_eq!((run.ticks(TICKS), run.json()), (traced.ticks(0), traced.json()));
-        assert_eq!(open, run.stage.actions.len());
+        assert!(open.iter().eq(run.stage.actions.keys()));
         assert_every_action_ends(run);
     };
     for_each_network(200, test);

@@ -38,7 +38,7 @@ fn every_entry_of_the_catalog_is_implemented() {
         "agent" => "b",
         "text" => "'x'",
         "bool" => "true",
-        "list" => "[]",
+        "list<vector>" => "[]",
         "Door" => "NearestDoor()",
         "Grenade" => "NearestGrenade()",
         name => {

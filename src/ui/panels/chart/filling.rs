@@ -4,12 +4,14 @@ use std::ops::ControlFlow;
 
 use egui::{Rect, Ui, pos2};
 use sandtable_chart::Run;
-use sandtable_model::{ElementKind, PartId};
+use sandtable_model::PartId;
+use sandtable_model::expression::Role;
 use sandtable_project::ChartEdit;
 
 use super::camera::{self, Camera};
 use super::scene::Scene;
 use crate::ui::shared::context::{CanvasRequest, Cx, Request};
+use crate::ui::shared::elements::{text_of, with_formula};
 use crate::ui::shared::slot_menu::SlotMenu;
 use crate::ui::shared::view::{only_connector, only_element};
 
@@ -61,23 +63,24 @@ impl Filling {
     /// Shows it, and gives it back while it stays open.
     pub fn show(mut self, cx: &mut Cx, ui: &Ui, scene: &Scene) -> Option<Self> {
         let (chart, id) = (scene.chart, self.part.as_str());
-        let (mut element, mut connector) =
-            (chart.variant.element(id).cloned(), chart.variant.connector(id).cloned());
-        let (role, text) = match &mut element {
+        let (scope, element) = (cx.scope(chart), chart.variant.element(id));
+        let (mut copy, mut connector) = (element.cloned(), chart.variant.connector(id).cloned());
+        let (role, text) = match &mut copy {
             Some(element) => element.text_mut(self.text)?,
             None => connector.as_mut()?.text_mut(self.text)?,
         };
-        let ControlFlow::Break(chosen) = self.menu.show(cx, ui, cx.scope(chart), (role, text))
-        else {
+        let ControlFlow::Break(chosen) = self.menu.show(cx, ui, scope.clone(), (role, text)) else {
             return Some(self);
         };
-        *text = chosen?;
-        let is_half_filled = element
-            .as_ref()
-            .is_some_and(|it| matches!(&it.kind, ElementKind::Each(each) if each.body.is_empty()));
-        let edit = element.map(ChartEdit::SetElement).or(connector.map(ChartEdit::SetConnector))?;
-        cx.edit(chart.edit(edit));
-        cx.requests.extend(is_half_filled.then_some(Request::Canvas(CanvasRequest::FillIn)));
+        let Some(element) = element else {
+            *text = chosen?;
+            cx.edit(chart.edit(ChartEdit::SetConnector(connector?)));
+            return None;
+        };
+        cx.edit(with_formula(&scope, chart, element, self.text, chosen?));
+        if role == Role::List && text_of(element).0.is_empty() {
+            cx.ask(Request::Canvas(CanvasRequest::FillIn));
+        }
         None
     }
 }

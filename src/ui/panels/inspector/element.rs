@@ -12,7 +12,7 @@ use super::{
 };
 use crate::ui::shared::commands::{MARK_ALWAYS, MARK_CATCH, MARK_INITIAL};
 use crate::ui::shared::context::{Cx, OpenChart};
-use crate::ui::shared::elements::{can_lead_on, label, text_of, with_text};
+use crate::ui::shared::elements::{can_lead_on, label, text_of, with_formula, with_text};
 use crate::ui::shared::field::Field;
 use crate::ui::widgets::{self, Help, Row};
 
@@ -112,8 +112,7 @@ fn sentences(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart, element: &Element) {
             ui.label(format!("For each {} of", words_of(&each.item)));
         }
         sentence::show(cx, ui, ("text", index), (&scope, role, &text), |formula| {
-            copy.text_mut(index).into_iter().for_each(|(_, text)| text.clone_from(&formula));
-            chart.edit(ChartEdit::SetElement(copy))
+            with_formula(&scope, chart, element, index, formula)
         });
     }
 }
