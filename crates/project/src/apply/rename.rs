@@ -32,7 +32,11 @@ impl Draft<'_> {
         let declaration = self.declaration(&symbol, &before)?;
         self.require_no_clash(&names, &symbol, to, &before)?;
 
-        let is_inner = matches!(symbol, Symbol::Local { .. } | Symbol::Parameter { .. });
+        // An event's parts are read in any chart.
+        let is_inner = match &symbol {
+            Symbol::Parameter { of, .. } => self.symbols().event(of).is_none(),
+            other => matches!(other, Symbol::Local { .. }),
+        };
         let changed = names.visit(|field, mentions| {
             // A second declaration of the name is ignored by the compiler, and is not this symbol.
             let is_other = match field.purpose {
