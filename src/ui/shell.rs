@@ -2,7 +2,7 @@
 
 mod app;
 mod dock;
-pub(super) mod files;
+
 mod fonts;
 mod modal;
 mod palette;
@@ -14,3 +14,4 @@ mod type_ahead;
 mod welcome;
 
 pub use app::App;
+pub(super) use app::files;

@@ -8,6 +8,14 @@ use crate::text::{Block, Style};
 /// The width of a connector's label in words, in points.
 const LABEL_WIDTH: f32 = 170.0;
 
+/// A connector's part in the choice that it leaves.
+#[derive(Clone, Copy)]
+pub(crate) struct Branch {
+    pub by: ChoiceBy,
+    /// Its chance while every path is open, if all the weights are plain numbers.
+    pub share: Option<f64>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Lettering<'a> {
     /// The spans for a text, given whether it is a condition's.
@@ -54,8 +62,18 @@ impl Lettering<'_> {
             }
             ElementKind::Note(text) => block.push_plain(text.lines(), prose(Style::NOTE)),
         }
-        if block.is_empty() {
-            block.push_plain(["(empty)"], prose(Style::PLACEHOLDER));
+        let prompt = match element.kind {
+            ElementKind::Node(_) if self.is_words => Some("do nothing"),
+            ElementKind::Condition(_) if self.is_words => Some("if what?"),
+            _ => None,
+        };
+        match prompt {
+            _ if !block.is_empty() => {}
+            Some(words) => {
+                block = Block::default();
+                block.push([empty_slot(words)].into_iter(), prose(main));
+            }
+            None => block.push_plain(["(empty)"], prose(Style::PLACEHOLDER)),
         }
         block
     }
@@ -63,7 +81,7 @@ impl Lettering<'_> {
     /// An Each node's two texts. One that is still empty has words to click on.
     fn of_each(self, each: &Each) -> [Vec<Span>; 2] {
         let or_prompt = |text: &str, prompt: &str| match text.trim().is_empty() {
-            true => vec![Span { text: prompt.to_owned(), tone: Tone::Slot, source: Some(0..0) }],
+            true => empty_slot(prompt),
             false => (self.spans)(text, false),
         };
         let item = match self.is_words {
@@ -86,17 +104,19 @@ impl Lettering<'_> {
     }
 
     /// A connector's label, given the choice that it leaves.
-    pub(crate) fn of_connector(self, connector: &Connector, choice: Option<ChoiceBy>) -> Block {
+    pub(crate) fn of_connector(self, connector: &Connector, choice: Option<Branch>) -> Block {
         let mut block = Block::default();
         block.push_plain([connector.title.as_str()], Style::CONNECTOR_TITLE);
         if !connector.on.is_empty() {
             block.push_plain([connector.on.as_str()], Style::CONNECTOR_TITLE);
         }
         if !connector.weight.is_empty() {
-            let opening =
-                Span::plain(if choice == Some(ChoiceBy::Score) { "score " } else { "weight " });
-            let spans =
-                [opening].into_iter().chain(self.as_a_slot((self.spans)(&connector.weight, false)));
+            let is_a_score = choice.is_some_and(|it| it.by == ChoiceBy::Score);
+            let share = choice.and_then(|it| it.share);
+            let spans = [Span::plain(if is_a_score { "score " } else { "weight " })]
+                .into_iter()
+                .chain(self.as_a_slot((self.spans)(&connector.weight, false)))
+                .chain(share.map(|share| Span::plain(&format!(" ({:.0}%)", 100.0 * share))));
             let style =
                 if self.is_words { Style::LABEL.for_words(LABEL_WIDTH) } else { Style::LABEL };
             block.push([spans.collect()].into_iter(), style);
@@ -104,4 +124,9 @@ impl Lettering<'_> {
         self.push(&mut block, &connector.bindings, false, Style::LABEL, LABEL_WIDTH);
         block
     }
+}
+
+/// Words to click on, for a text that is still empty.
+fn empty_slot(prompt: &str) -> Vec<Span> {
+    vec![Span { text: prompt.to_owned(), tone: Tone::Slot, source: Some(0..0) }]
 }

@@ -6,6 +6,7 @@ use glam::Vec2;
 use sandtable_model::{ChoiceBy, Connector, ElementId, ElementKind, Point, Variant};
 
 use crate::index::Index;
+use crate::lettering::Branch;
 use crate::{Label, Lettering, Shape};
 
 /// A sentence is wrapped at this width, or at its formula's if that is wider.
@@ -26,7 +27,7 @@ pub(crate) struct Link<'a> {
     pub to: usize,
     pub priority: usize,
     /// The choice that it leaves.
-    choice: Option<ChoiceBy>,
+    choice: Option<Branch>,
     pub has_badge: bool,
     pub label: Option<Label>,
 }
@@ -43,6 +44,12 @@ impl<'a> Outline<'a> {
             });
         }
 
+        let mut totals = vec![Some(0.0); shapes.len()];
+        for connector in &variant.connectors {
+            let Some(&from) = numbers.get(&connector.from) else { continue };
+            totals[from] = totals[from].zip(plain_weight(connector)).map(|(sum, own)| sum + own);
+        }
+
         let mut leaving = vec![0; shapes.len()];
         let mut links = Vec::new();
         for connector in &variant.connectors {
@@ -50,7 +57,11 @@ impl<'a> Outline<'a> {
             leaving[from] += 1;
             let Some(&to) = numbers.get(&connector.to) else { continue };
             let choice = match variant.elements[shapes[from].element].kind {
-                ElementKind::Choice(by) => Some(by),
+                ElementKind::Choice(by) => {
+                    let total = totals[from].filter(|it| by == ChoiceBy::Chance && *it > 0.0);
+                    let share = plain_weight(connector).zip(total).map(|(own, all)| own / all);
+                    Some(Branch { by, share })
+                }
                 _ => None,
             };
             let (priority, label) =
@@ -58,7 +69,8 @@ impl<'a> Outline<'a> {
             links.push(Link { connector, from, to, priority, choice, has_badge: false, label });
         }
         for link in &mut links {
-            link.has_badge = leaving[link.from] > 1 && link.choice != Some(ChoiceBy::Chance);
+            link.has_badge =
+                leaving[link.from] > 1 && link.choice.is_none_or(|it| it.by != ChoiceBy::Chance);
         }
         Self { variant, shapes, links }
     }
@@ -99,6 +111,14 @@ impl<'a> Outline<'a> {
 
     pub fn positions(&self) -> BTreeMap<ElementId, Point> {
         self.shapes.iter().map(|shape| (shape.id.clone(), shape.position())).collect()
+    }
+}
+
+/// A connector's weight in a choice by chance, if that is a plain number.
+fn plain_weight(connector: &Connector) -> Option<f64> {
+    match connector.weight.trim() {
+        "" => Some(1.0),
+        text => text.parse().ok().filter(|it: &f64| it.is_finite()).map(|it| it.max(0.0)),
     }
 }
 

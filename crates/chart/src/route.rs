@@ -1,8 +1,9 @@
 //! What is drawn for one connector.
 
 use glam::Vec2;
-use sandtable_model::{ChoiceBy, Connector, ConnectorId};
+use sandtable_model::{Connector, ConnectorId};
 
+use crate::lettering::Branch;
 use crate::{Lettering, Line, Rect};
 
 /// The radius of the circle round a priority number.
@@ -55,7 +56,7 @@ impl Label {
     /// The connector's label, centred on the origin.
     pub(crate) fn new(
         connector: &Connector,
-        choice: Option<ChoiceBy>,
+        choice: Option<Branch>,
         lettering: Lettering,
     ) -> Option<Self> {
         let block = lettering.of_connector(connector, choice);

@@ -268,6 +268,8 @@ fn word_break_merit(previous: char, rest: &str) -> f32 {
     match previous {
         _ if rest.starts_with(" and ") || rest.starts_with(" or ") => 1.6,
         ',' | ':' if rest.starts_with(' ') => 1.3,
+        // A number keeps its unit.
+        '0'..='9' if matches!(rest.split([' ', ',', ')']).nth(1), Some("s" | "m")) => 0.0,
         _ if rest.starts_with(' ') => 1.0,
         _ => 0.0,
     }

@@ -5,7 +5,7 @@ use std::ptr;
 
 use sandtable_model::{Behavior, Document, File, Project};
 
-use crate::each;
+use crate::elaborate;
 
 /// Changes that leave every name with the meaning that it had.
 #[derive(Default)]
@@ -60,5 +60,5 @@ fn declare_the_same(old: &Behavior, new: &Behavior) -> bool {
     (name, help, phrase, parameters, mode, non_interruptible)
         == (&new.name, &new.help, &new.phrase, &new.parameters, &new.mode, &new.non_interruptible)
         && old.outcomes() == new.outcomes()
-        && each::resuming(old).eq(each::resuming(new))
+        && elaborate::is_unaffected(old, new)
 }

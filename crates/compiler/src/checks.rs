@@ -25,7 +25,7 @@ mod wording;
 use sandtable_model::Problem;
 
 use crate::lower::Lowered;
-use crate::{Basis, Symbols};
+use crate::{CompileCache, Symbols};
 use flow::FlowGraph;
 
 const RULES: &[fn(&FlowGraph) -> Vec<Problem>] = &[
@@ -46,12 +46,13 @@ const RULES: &[fn(&FlowGraph) -> Vec<Problem>] = &[
 
 pub(crate) fn run(lowered: &Lowered, problems: &mut Vec<Problem>) {
     let flow = FlowGraph::new(lowered);
-    problems.extend(RULES.iter().flat_map(|rule| rule(&flow)));
+    let found = RULES.iter().flat_map(|rule| rule(&flow));
+    problems.extend(found.map(|problem| Problem { is_advice: !problem.is_error(), ..problem }));
 }
 
 /// Checks the names that one document shares with another.
-pub(crate) fn of_names(basis: &Basis, symbols: &Symbols) -> Vec<Problem> {
-    let Basis { project, world, mentions, .. } = basis;
+pub(crate) fn of_names(cache: &CompileCache, symbols: &Symbols) -> Vec<Problem> {
+    let CompileCache { project, world, mentions, .. } = cache;
     let catalog = world.filter(|world| world.is_for_behaviors).map(|world| world.catalog);
     let mut problems = hidden_names::check(project, symbols, catalog);
     problems.extend(shared_names::check(mentions, symbols));

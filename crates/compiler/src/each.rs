@@ -19,11 +19,15 @@ pub(crate) fn global_prefix(behavior: &Behavior, variant: &Variant, id: &Element
 }
 
 /// The prefix of each of a behavior's nodes that resume.
-pub(crate) fn resuming(behavior: &Behavior) -> impl Iterator<Item = String> {
+fn resuming(behavior: &Behavior) -> impl Iterator<Item = String> {
     behavior.variants.iter().flat_map(|variant| {
         let nodes = variant.each_nodes().filter(|(_, each)| each.resume);
         nodes.map(|(index, _)| global_prefix(behavior, variant, &variant.elements[index].id))
     })
+}
+
+pub(crate) fn resume_alike(old: &Behavior, new: &Behavior) -> bool {
+    resuming(old).eq(resuming(new))
 }
 
 pub(crate) fn generate(project: &Project, _: &Library) -> Vec<GeneratedFile> {

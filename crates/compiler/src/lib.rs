@@ -50,12 +50,12 @@ pub struct Compiled {
     /// The project's cues, goals and cases, which may be none.
     pub cases: Arc<cases::Library>,
     pieces: Vec<Piece>,
-    basis: Basis,
+    cache: CompileCache,
 }
 
 /// What was compiled, and what was found in it besides the charts.
 #[derive(Clone)]
-struct Basis {
+struct CompileCache {
     project: Project,
     world: Option<WorldRules>,
     /// The project with its generated files, if it needs any.
@@ -86,46 +86,53 @@ pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
     let mentions = Mentions::of(whole, &symbols);
     let elaborated = elaborated.map(|(whole, sources)| (whole, Arc::new(sources)));
     let project = project.clone();
-    let basis =
-        Basis { project, world, elaborated, in_declarations, in_stand_ins, in_world, mentions };
-    finish(basis, lowered, Arc::new(symbols), Arc::new(cases))
+    let cache = CompileCache {
+        project,
+        world,
+        elaborated,
+        in_declarations,
+        in_stand_ins,
+        in_world,
+        mentions,
+    };
+    finish(cache, lowered, Arc::new(symbols), Arc::new(cases))
 }
 
 /// Gives what [`compile`] does, and sooner if no declaration has changed since the earlier result.
 pub fn recompile(project: &Project, world: Option<WorldRules>, earlier: &Compiled) -> Compiled {
-    let Compiled { program, symbols, cases, pieces, basis, .. } = earlier;
-    let changes = Changes::between(&basis.project, project).filter(|_| world == basis.world);
+    let Compiled { program, symbols, cases, pieces, cache, .. } = earlier;
+    let changes = Changes::between(&cache.project, project).filter(|_| world == cache.world);
     let Some(changes) = changes else { return compile(project, world) };
-    let mut basis = basis.clone();
+    let mut cache = cache.clone();
     for (path, file) in changes.files {
-        basis.project.replace(path, Some(file.clone()));
-        basis.mentions.read(path, file, symbols);
-        basis.elaborated.iter_mut().for_each(|it| _ = it.0.replace(path, Some(file.clone())));
+        cache.project.replace(path, Some(file.clone()));
+        cache.mentions.read(path, file, symbols);
+        cache.elaborated.iter_mut().for_each(|it| _ = it.0.replace(path, Some(file.clone())));
     }
     if let Some(world) = world.filter(|_| changes.touch_the_world) {
-        basis.in_world = (world.check)(project, symbols);
+        cache.in_world = (world.check)(project, symbols);
     }
     let lowered = lower::lower_again((program.code(), pieces), &changes.redrawn, symbols);
-    finish(basis, lowered, symbols.clone(), cases.clone())
+    finish(cache, lowered, symbols.clone(), cases.clone())
 }
 
 /// Checks the shape of all charts, since what one does can make a loop in another busy, and gathers the problems.
 fn finish(
-    mut basis: Basis,
+    mut cache: CompileCache,
     lowered: Lowered,
     symbols: Arc<Symbols>,
     cases: Arc<cases::Library>,
 ) -> Compiled {
-    basis.mentions.charts = lowered.pieces.iter().map(|it| it.mentions.clone()).collect();
-    let mut problems = basis.in_declarations.clone();
-    problems.extend(basis.project.files().filter_map(|(path, file)| file.encoding_warning(path)));
+    cache.mentions.charts = lowered.pieces.iter().map(|it| it.mentions.clone()).collect();
+    let mut problems = cache.in_declarations.clone();
+    problems.extend(cache.project.files().filter_map(|(path, file)| file.encoding_warning(path)));
     problems.extend(lowered.pieces.iter().flat_map(|it| &it.source.problems).cloned());
     checks::run(&lowered, &mut problems);
-    problems.extend(checks::of_names(&basis, &symbols));
-    basis.elaborated.iter().for_each(|(_, origins)| origins.carry_back(&mut problems));
-    problems.extend(basis.in_stand_ins.iter().chain(&basis.in_world).cloned());
-    point_at_unreadable_files(&basis.project, &mut problems);
-    drop_inherited(&basis.project, &mut problems);
+    problems.extend(checks::of_names(&cache, &symbols));
+    cache.elaborated.iter().for_each(|(_, origins)| origins.carry_back(&mut problems));
+    problems.extend(cache.in_stand_ins.iter().chain(&cache.in_world).cloned());
+    point_at_unreadable_files(&cache.project, &mut problems);
+    drop_inherited(&cache.project, &mut problems);
     let order = |problem: &Problem| {
         let Place { file, pointer, span } = problem.place.clone();
         (
@@ -139,8 +146,8 @@ fn finish(
     problems.sort_by_cached_key(order);
     problems.dedup();
     let Lowered { mut code, pieces } = lowered;
-    code.renamed = renamed::former_names(&basis.project);
-    Compiled { program: Program::new(code), symbols, problems, cases, pieces, basis }
+    code.renamed = renamed::former_names(&cache.project);
+    Compiled { program: Program::new(code), symbols, problems, cases, pieces, cache }
 }
 
 /// A problem that a variant only inherits is told once, in the variant where it can be mended for all.
@@ -183,23 +190,23 @@ impl Compiled {
 
     /// The project that this was compiled from, with its cases written out as behaviors.
     pub fn whole<'a>(&'a self, project: &'a Project) -> &'a Project {
-        self.basis.elaborated.as_ref().map_or(project, |it| &it.0)
+        self.cache.elaborated.as_ref().map_or(project, |it| &it.0)
     }
 
     /// Whether the author knows an element or a connector, or the compiler wrote it for its own use.
     pub fn origin_of(&self, site: Site) -> Origin {
-        let sources = self.basis.elaborated.as_ref().map(|(_, sources)| sources);
+        let sources = self.cache.elaborated.as_ref().map(|(_, sources)| sources);
         sources.map_or(Origin::Authored, |sources| sources.origin_of(site))
     }
 
     pub fn calls(&self) -> Calls<'_> {
-        Calls::new(&self.basis.mentions, &self.symbols)
+        Calls::new(&self.cache.mentions, &self.symbols)
     }
 
     /// Each text in quotation marks that names a marker, a door or a patrol, at its place in the author's files.
     pub fn map_mentions(&self) -> Vec<MapMention> {
-        let mut mentions = self.basis.mentions.of_map_parts(&self.basis.project);
-        if let Some((_, origins)) = &self.basis.elaborated {
+        let mut mentions = self.cache.mentions.of_map_parts(&self.cache.project);
+        if let Some((_, origins)) = &self.cache.elaborated {
             mentions
                 .iter_mut()
                 .for_each(|mention| mention.place = origins.source_of(&mention.place));
@@ -217,7 +224,7 @@ impl Compiled {
     ) -> Option<Place> {
         let place = place_of(self.whole(project), behavior, variant, id)?;
         Some(
-            self.basis
+            self.cache
                 .elaborated
                 .as_ref()
                 .map_or_else(|| place.clone(), |it| it.1.source_of(&place)),

@@ -16,12 +16,17 @@ pub(crate) fn compile(
     project: &Project,
     program: &Symbols,
     world: Option<WorldRules>,
-    is_alone: bool,
+    uses_only_own_catalog: bool,
     problems: &mut Vec<Problem>,
 ) -> StandIns {
     let mut stand_ins = StandIns {
-        symbols: names::declare(project, program, world.map(|it| it.catalog), is_alone),
-        is_alone,
+        symbols: names::declare(
+            project,
+            program,
+            world.map(|it| it.catalog),
+            uses_only_own_catalog,
+        ),
+        uses_only_own_catalog,
         own_enums: program.code.enums.len() as u32,
         ..StandIns::default()
     };

@@ -59,7 +59,7 @@ pub(crate) enum Named {
 pub(crate) struct SharedVariable {
     pub group: String,
     pub ty: Type,
-    /// None if its first value is wrong.
+    /// Its first value, or `None` if that has an error.
     pub first: Option<Value>,
     pub formerly: Vec<String>,
 }

@@ -8,12 +8,12 @@ use sandtable_runtime::{AgentId, AgentView, Value};
 
 use crate::RunState;
 pub(crate) use inbox::Tracker;
-pub use inbox::{Entry, Inbox, Occasion, Trouble};
+pub use inbox::{Entry, Inbox, InboxReason, Occasion};
 pub use judging::{Judgement, Outcome};
 
 /// The state of an agent that decides from cases, as of its last look round.
 #[derive(Clone, Debug)]
-pub struct Mind {
+pub struct CaseState {
     /// Its descriptor of the category `Cases`.
     pub set: String,
     pub goal: String,
@@ -84,12 +84,12 @@ impl RunState {
     }
 
     /// An agent's state, if it is running `Snap` and has a goal.
-    pub fn mind(&self, agent: AgentId) -> Option<Mind> {
+    pub fn mind(&self, agent: AgentId) -> Option<CaseState> {
         let view = self.rehearsal.runtime.agent(agent)?;
         let name = |global| view.global(global).as_ref().and_then(text);
         let goal = name(mind::GOAL).filter(|_| view.stacks().flatten().next().is_some())?;
         let step = view.global(mind::STEP)?.as_float()? as usize;
-        Some(Mind {
+        Some(CaseState {
             set: self.rehearsal.runtime.program().print(&view.global(SETS)?),
             goal,
             observations: observations(view, mind::OBSERVATIONS),

@@ -15,7 +15,7 @@ const MOST_FAR: usize = 128;
 /// The memory for the far checkpoints, and again for the near ones.
 const MOST_BYTES: usize = 32 << 20;
 
-/// Each is from before the interventions at its tick, so a new one there leaves it true.
+/// Saved states to replay from. Each is from before its tick's interventions, so it still holds after a new one.
 #[derive(Clone)]
 pub(crate) struct Checkpoints {
     far: BTreeMap<u64, Arc<RunState>>,

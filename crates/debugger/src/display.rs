@@ -3,12 +3,12 @@
 use sandtable_model::trimmed;
 use sandtable_runtime::Value;
 use sandtable_runtime::code::Code;
-use sandtable_runtime::probe::Look;
+use sandtable_runtime::probe::RuntimeView;
 
 const MOST_ITEMS: usize = 8;
 
 /// A value as text, with agents by name, text in quotes, and numbers cut to what a reader can use.
-pub fn shown(run: Look, value: &Value) -> String {
+pub fn shown(run: RuntimeView, value: &Value) -> String {
     match value {
         Value::Float(float) if float.is_finite() => number(*float, 2),
         Value::Text(text) => format!("{text:?}"),

@@ -12,14 +12,14 @@ pub struct Ghost {
     /// The tick at which the author changed the run.
     pub from: u64,
     /// Where the two runs first differ, or `None` for as long as they have looked the same.
-    pub parting: Option<Parting>,
+    pub parting: Option<Divergence>,
     /// The variables that the author's change itself has made different.
     given: Vec<(AgentId, String)>,
 }
 
 /// The first tick after which an agent is at another node or has another value, or the world looks different.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Parting {
+pub struct Divergence {
     pub tick: u64,
     /// The first agent that differs, if any does.
     pub agent: Option<String>,
@@ -59,7 +59,7 @@ impl Ghost {
         };
         let agent = run.runtime.agents().find(has_strayed).map(|it| it.name().into_owned());
         if agent.is_some() || earlier.runtime.ticks() < tick || !run.looks_like(earlier) {
-            self.parting = Some(Parting { tick, agent });
+            self.parting = Some(Divergence { tick, agent });
         }
     }
 }

@@ -28,7 +28,7 @@ pub use breakpoints::{Breakpoint, MOST_HITS, Trigger};
 pub use debugger::Debugger;
 pub use display::shown;
 pub use editing::Edited;
-pub use ghost::{Ghost, Parting};
+pub use ghost::{Divergence, Ghost};
 pub use intervention::{Forcing, Setting};
 pub use log::{Lane, RunLog, Span};
 pub use matcher::{Halt, Moment, StepCommand};

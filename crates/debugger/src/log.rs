@@ -9,7 +9,7 @@ use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
 use crate::RunState;
-use crate::cases::{Inbox, Tracker, Trouble};
+use crate::cases::{Inbox, InboxReason, Tracker};
 
 const MOST_SPANS: usize = 100_000;
 const MOST_LINES: usize = 20_000;
@@ -24,7 +24,7 @@ pub struct RunLog {
     /// The latest lines of the log. Clones share them.
     pub lines: VecDeque<Arc<Line>>,
     pub inbox: Inbox,
-    agents: BTreeMap<AgentId, Life>,
+    agents: BTreeMap<AgentId, AgentLog>,
     /// The tick up to which it is written.
     last_tick: u64,
     spans: usize,
@@ -34,7 +34,7 @@ pub struct RunLog {
 }
 
 #[derive(Clone, Default)]
-struct Life {
+struct AgentLog {
     lanes: BTreeMap<Lane, Vec<Span>>,
     /// The hash of each percept of the last tick.
     percepts: Vec<u64>,
@@ -95,7 +95,7 @@ impl RunLog {
             let line = |text, topic| state.rehearsal.line(Some(agent.id()), text, topic);
             let (retrieved, troubles) = life.cases.follow(state, agent);
             for (trouble, occasion) in troubles {
-                if let Trouble::Failed { .. } = trouble {
+                if let InboxReason::Failed { .. } = trouble {
                     lines.push(line(
                         format!("finds that {trouble}").replace('`', ""),
                         Topic::CaseFailed,
@@ -154,7 +154,7 @@ impl RunLog {
     }
 }
 
-impl Life {
+impl AgentLog {
     /// Notes an agent's frames and action, and gives how many spans have begun.
     fn note_stacks(&mut self, state: &RunState, agent: AgentView) -> usize {
         let (run, tick, mut begun) = (state.rehearsal.runtime.look(), state.tick(), 0);

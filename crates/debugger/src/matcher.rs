@@ -4,7 +4,7 @@
 //! plays the tick again and looks only at later events, so stopping cannot change the run.
 
 use sandtable_rehearsal::RunView;
-use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
+use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal, is_same};
 use sandtable_runtime::{AgentId, Event, Status, Value};
 
 use crate::breakpoints::Armed;
@@ -99,7 +99,7 @@ impl Goal {
     }
 
     /// Why the step can no longer end where it was meant to.
-    fn lapse(&self, run: Look) -> Option<&'static str> {
+    fn lapse(&self, run: RuntimeView) -> Option<&'static str> {
         let needs_stack = !matches!(self.step, StepCommand::To(_));
         match run.agent(self.agent).map(|it| it.status()) {
             _ if self.step == StepCommand::Tick => None,
@@ -129,7 +129,7 @@ impl<'a> BreakpointMatcher<'a> {
         goal: Option<&'a Goal>,
         breakpoints: &'a mut [Armed],
         since: Moment,
-        run: Look,
+        run: RuntimeView,
     ) -> Self {
         let mut watched = Vec::new();
         for (index, armed) in breakpoints.iter().enumerate().filter(|it| it.1.breakpoint.is_enabled)
@@ -233,7 +233,7 @@ impl<'a> BreakpointMatcher<'a> {
 
     fn changed_globals(
         &mut self,
-        run: Look,
+        run: RuntimeView,
         owner: Option<AgentId>,
     ) -> Vec<(usize, AgentId, String)> {
         let watched = self.watched.iter_mut().filter(|it| owner.is_none_or(|owner| owner == it.1));

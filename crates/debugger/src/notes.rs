@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sandtable_rehearsal::RunView;
-use sandtable_runtime::probe::{FrameRef, Look, Signal, is_same};
+use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal, is_same};
 use sandtable_runtime::{AgentId, Event, Program, Site};
 
 #[derive(Clone, Default)]
@@ -95,13 +95,13 @@ fn entry<'a, T: Default>(map: &'a mut BTreeMap<String, T>, name: &str) -> &'a mu
     map.get_mut(name).expect("it is there by now")
 }
 
-fn stack_name<'a>(run: Look<'a>, agent: AgentId, lane: usize) -> &'a str {
+fn stack_name<'a>(run: RuntimeView<'a>, agent: AgentId, lane: usize) -> &'a str {
     let base = run.standings(agent, lane).next().filter(|_| lane > 0);
     base.map_or("", |it| run.code.site(it.node).behavior)
 }
 
 /// The frame whose variables a frame uses: its own, unless it only runs an interrupt's node.
-fn holder(run: Look, agent: AgentId, frame: FrameRef) -> FrameRef {
+fn holder(run: RuntimeView, agent: AgentId, frame: FrameRef) -> FrameRef {
     let aside = run.standings(agent, frame.lane).nth(frame.depth).filter(|it| it.is_aside);
     FrameRef { depth: aside.and_then(|it| it.interrupts).unwrap_or(frame.depth), ..frame }
 }
@@ -156,7 +156,7 @@ impl Notes {
         self.is_following = matches!(signal, Signal::Event(Event::Followed(..)));
     }
 
-    fn note_event(&mut self, agent: AgentId, frame: FrameRef, event: Event, run: Look) {
+    fn note_event(&mut self, agent: AgentId, frame: FrameRef, event: Event, run: RuntimeView) {
         match event {
             Event::Followed(site, _) => {
                 let is_following = self.is_following;
@@ -188,7 +188,7 @@ impl Notes {
         }
     }
 
-    fn note_call(&mut self, run: Look, agent: AgentId, frame: FrameRef, node: u32) {
+    fn note_call(&mut self, run: RuntimeView, agent: AgentId, frame: FrameRef, node: u32) {
         let code = run.code;
         let variants = code.behavior_of(code.variant_of(node)).variants.iter();
         let mut categories: Vec<u32> =
@@ -205,7 +205,7 @@ impl Notes {
     }
 
     /// Notes each new agent's first behavior, which is there from its creation, so that no signal tells of it.
-    pub fn note_new_agents(&mut self, run: Look) {
+    pub fn note_new_agents(&mut self, run: RuntimeView) {
         for agent in run.agents().map(|it| it.id()) {
             if let std::collections::btree_map::Entry::Vacant(new) = self.agents.entry(agent) {
                 new.insert(AgentNotes::default());
@@ -219,7 +219,7 @@ impl Notes {
         }
     }
 
-    fn settle(&mut self, run: Look) {
+    fn settle(&mut self, run: RuntimeView) {
         for Binding { owner, frame, name, is_change, write } in std::mem::take(&mut self.on_trial) {
             self.changed.extend(is_change.then(|| (owner, name.clone())));
             self.note_write(run, (owner, frame), name, write);
@@ -228,7 +228,7 @@ impl Notes {
 
     pub fn note_write(
         &mut self,
-        run: Look,
+        run: RuntimeView,
         (agent, frame): (AgentId, Option<FrameRef>),
         name: String,
         write: Write,
@@ -249,7 +249,7 @@ impl Notes {
         chart
     }
 
-    fn frame_mut(&mut self, run: Look, agent: AgentId, frame: FrameRef) -> &mut FrameNotes {
+    fn frame_mut(&mut self, run: RuntimeView, agent: AgentId, frame: FrameRef) -> &mut FrameNotes {
         let stacks = &mut self.agents.entry(agent).or_default().frames;
         let frames = entry(stacks, stack_name(run, agent, frame.lane));
         if frames.len() <= frame.depth {
@@ -258,7 +258,7 @@ impl Notes {
         &mut frames[frame.depth]
     }
 
-    fn frame(&self, run: Look, agent: AgentId, frame: FrameRef) -> Option<&FrameNotes> {
+    fn frame(&self, run: RuntimeView, agent: AgentId, frame: FrameRef) -> Option<&FrameNotes> {
         self.agents.get(&agent)?.frames.get(stack_name(run, agent, frame.lane))?.get(frame.depth)
     }
 
@@ -266,14 +266,14 @@ impl Notes {
         self.agents.get(&agent)?.charts.get(behavior).filter(|it| it.variant == variant)
     }
 
-    pub fn call(&self, run: Look, agent: AgentId, frame: FrameRef) -> Option<&Call> {
+    pub fn call(&self, run: RuntimeView, agent: AgentId, frame: FrameRef) -> Option<&Call> {
         self.frame(run, agent, frame)?.call.as_ref()
     }
 
     /// The last write of a frame's local, or without a frame, of a global.
     pub fn last_write(
         &self,
-        run: Look,
+        run: RuntimeView,
         (agent, frame): (AgentId, Option<FrameRef>),
         name: &str,
     ) -> Option<&Write> {

@@ -9,20 +9,6 @@ use sandtable_model::{
     Document, DocumentKind, Map, Place, Population, Problem, Project, Roster, Scenario,
 };
 
-/// The rules that only advise on a chart's shape. Such a chart runs just as it is drawn.
-const ADVICE: [&str; 10] = [
-    "busy-loop",
-    "condition-cycle",
-    "dead-end",
-    "early-result",
-    "endless-handler",
-    "endless-recursion",
-    "futile-step",
-    "hidden-connector",
-    "missing-variant",
-    "unreachable",
-];
-
 /// The parts of a project that a command uses.
 pub struct Inputs<'a> {
     project: &'a Project,
@@ -133,7 +119,7 @@ impl<'a> Inputs<'a> {
                 | Document::Roster(_),
             ) => self.used.contains(path),
             Some(Document::Numbers(_)) => self.has_numbers,
-            Some(_) => self.has_behaviors && (problem.is_error() || !ADVICE.contains(rule)),
+            Some(_) => self.has_behaviors && !problem.is_advice,
         }
     }
 }

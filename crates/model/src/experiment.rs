@@ -73,14 +73,14 @@ pub struct Measure {
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: String,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub take: Take,
+    pub take: MeasureTiming,
     #[serde(default, skip_serializing_if = "is_default")]
     pub across: Across,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub enum Take {
+pub enum MeasureTiming {
     #[default]
     AtTheEnd,
     /// When this condition first holds.
@@ -238,12 +238,14 @@ impl Measure {
             Across::Most => "The greatest",
         };
         match &self.take {
-            Take::AtTheEnd => format!("{across} over {who} of {value}, at the end."),
-            Take::When(condition) => {
+            MeasureTiming::AtTheEnd => format!("{across} over {who} of {value}, at the end."),
+            MeasureTiming::When(condition) => {
                 format!("{across} over {who} of {value}, when {condition} first holds.")
             }
-            Take::Every(seconds) => format!("{across} over {who} of {value}, every {seconds} s."),
-            Take::FirstOf { outcomes, otherwise } => {
+            MeasureTiming::Every(seconds) => {
+                format!("{across} over {who} of {value}, every {seconds} s.")
+            }
+            MeasureTiming::FirstOf { outcomes, otherwise } => {
                 let outcomes: Vec<String> =
                     outcomes.iter().map(|it| format!("{} if {}", it.name, it.condition)).collect();
                 let amount = match self.across {

@@ -18,6 +18,8 @@ pub struct Problem {
     /// The name of the check that found it, such as `unknown-name`.
     pub rule: &'static str,
     pub kind: ProblemKind,
+    /// Whether it only advises on a chart's shape, so that the chart runs just as it is drawn.
+    pub is_advice: bool,
     pub place: Place,
     pub cause: String,
     pub remedy: String,
@@ -146,7 +148,15 @@ impl Problem {
         remedy: impl Into<Remedy>,
     ) -> Self {
         let Remedy { kind, text: remedy } = remedy.into();
-        Self { severity: Severity::Error, rule, kind, place, cause: cause.into(), remedy }
+        Self {
+            severity: Severity::Error,
+            rule,
+            kind,
+            is_advice: false,
+            place,
+            cause: cause.into(),
+            remedy,
+        }
     }
 
     pub fn warning(

@@ -6,7 +6,8 @@ mod completion;
 mod slots;
 
 pub use arguments::{
-    CallForm, call_template, call_templates, is_plain_words, signature_at, starting_call, with_item,
+    CallForm, call_template, call_templates, compared, is_plain_words, signature_at, starting_call,
+    with_item,
 };
 pub(crate) use arguments::{argument_list, stand_in_argument};
 pub use colouring::{Class, classify, coloured};

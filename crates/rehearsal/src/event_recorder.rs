@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_runtime::occurrence::Waiting;
-use sandtable_runtime::probe::{FrameRef, Look, Signal};
+use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal};
 use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Tracer, Value};
 
 use crate::lapses::why_not_taken;
@@ -27,7 +27,8 @@ type Faults = Vec<(AgentId, Fault, bool)>;
 /// The lines of a tick's story, each with its agent.
 type Told = Vec<(AgentId, String, Topic)>;
 
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(&EventRecorder, AgentId, Signal, Look, FrameRef);
+pub(crate) type Listener<'a> =
+    &'a mut dyn FnMut(&EventRecorder, AgentId, Signal, RuntimeView, FrameRef);
 
 struct Tick<'a> {
     event_recorder: &'a mut EventRecorder,
@@ -81,7 +82,7 @@ impl EventRecorder {
     }
 }
 
-fn obstacles(run: Look) -> BTreeMap<(AgentId, usize), String> {
+fn obstacles(run: RuntimeView) -> BTreeMap<(AgentId, usize), String> {
     let mut found = BTreeMap::new();
     for agent in run.agents().take_while(|_| !run.code.events.is_empty()).map(|agent| agent.id()) {
         for Waiting { occurrence, .. } in run.events(agent).filter(|waiting| !waiting.was_taken) {
@@ -181,7 +182,7 @@ impl Tracer for ProbedTick<'_, '_> {
         self.tick.event(agent, event);
     }
 
-    fn signal(&mut self, agent: AgentId, signal: Signal, run: Look, frame: FrameRef) {
+    fn signal(&mut self, agent: AgentId, signal: Signal, run: RuntimeView, frame: FrameRef) {
         (self.listener)(self.tick.event_recorder, agent, signal, run, frame);
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sandtable_runtime::AgentId;
 use sandtable_runtime::code::{Code, Core, Expr, Op, Target};
-use sandtable_runtime::probe::Look;
+use sandtable_runtime::probe::RuntimeView;
 
 /// Whether a test has `On` of the event at this position.
 pub fn waits_for(test: &Expr, event: usize) -> bool {
@@ -28,7 +28,7 @@ fn has_a_way_on(code: &Code, node: u32, event: usize) -> bool {
 }
 
 /// The obstacle of the frame that came nearest to taking an event, as the agent's stacks stand. It is a clause to follow "because".
-pub fn why_not_taken(run: Look, agent: AgentId, event: usize) -> String {
+pub fn why_not_taken(run: RuntimeView, agent: AgentId, event: usize) -> String {
     let (code, who) = (run.code, run.name_of(agent));
     let chart = |node: u32| code.variant_name(code.variant_of(node));
     let mut obstacles = Vec::new();

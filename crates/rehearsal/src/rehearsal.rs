@@ -16,6 +16,7 @@ use crate::{
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
 pub type Probe<'a> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, RunView);
 
+/// One run: a runtime with its agents, and the world that they are in.
 #[derive(Clone)]
 pub struct Rehearsal {
     pub runtime: Runtime,

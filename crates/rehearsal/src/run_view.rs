@@ -1,7 +1,7 @@
 //! A rehearsal seen from outside, between ticks or in the middle of one. It can change nothing.
 
 use sandtable_runtime::code::Expr;
-use sandtable_runtime::probe::{FrameRef, Look};
+use sandtable_runtime::probe::{FrameRef, RuntimeView};
 use sandtable_runtime::watch::{Observer, Tally};
 use sandtable_runtime::{AgentId, AgentView, Fault, HostCall, Program, Value};
 
@@ -10,7 +10,7 @@ use crate::forcing::forced_answer;
 use crate::{Forced, Rehearsal, Stop, World};
 
 pub struct RunView<'a> {
-    pub run: Look<'a>,
+    pub run: RuntimeView<'a>,
     pub world: &'a dyn World,
     pub program: &'a Program,
     pub forced: &'a [Forced],

@@ -38,7 +38,8 @@ impl Tallies {
                 self.0.entry(agent).or_default().is_failing = outcome == FAILED;
             }
             Event::Popped(site, Departure::Finished) => {
-                if !std::mem::take(&mut self.0.entry(agent).or_default().is_failing) {
+                let has_failed = std::mem::take(&mut self.0.entry(agent).or_default().is_failing);
+                if !has_failed {
                     self.tally(agent, site.behavior, FINISH, seconds)
                 }
             }

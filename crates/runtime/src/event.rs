@@ -4,7 +4,7 @@
 
 use crate::code::{ConnectorIndex, NodeIndex, PartIndex};
 use crate::occurrence::Occurrence;
-use crate::probe::{FrameRef, Look, Signal};
+use crate::probe::{FrameRef, RuntimeView, Signal};
 use crate::{ActionId, AgentId, Fault, Progress, Site, Value};
 
 #[doc(hidden)]
@@ -80,7 +80,7 @@ pub trait Tracer {
     fn event(&mut self, agent: AgentId, event: Event);
 
     /// Comes after each event, and between them, with the frame whose expressions are being evaluated.
-    fn signal(&mut self, _agent: AgentId, _signal: Signal, _run: Look, _frame: FrameRef) {}
+    fn signal(&mut self, _agent: AgentId, _signal: Signal, _run: RuntimeView, _frame: FrameRef) {}
 
     /// Whether a probe wants this agent's [`Signal::Operand`]s.
     fn probes_operands(&self, _agent: AgentId) -> bool {

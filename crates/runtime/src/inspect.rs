@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use crate::agent::Agent;
 use crate::code::{Code, Site};
 use crate::evaluate::Scope;
-use crate::probe::Look;
+use crate::probe::RuntimeView;
 use crate::stack::Stack;
 use crate::{AgentId, Fault, Status, Value};
 
 /// An agent as it is between two ticks, from [`Runtime::agent`](crate::Runtime::agent).
 #[derive(Clone, Copy)]
 pub struct AgentView<'a> {
-    pub(crate) run: Look<'a>,
+    pub(crate) run: RuntimeView<'a>,
     pub(crate) seat: usize,
 }
 

@@ -25,7 +25,7 @@ use scan::{Fork, Scan};
 
 use crate::code::{Code, Mode, Slot};
 use crate::lists::Iteration;
-use crate::probe::{FrameRef, Look, Signal};
+use crate::probe::{FrameRef, RuntimeView, Signal};
 use crate::shortcuts::{Handover, Runner, Shortcuts};
 use crate::stack::{Frame, Stack};
 use crate::state::State;
@@ -332,7 +332,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     fn signal(&mut self, signal: Signal) {
         if T::IS_PROBE {
             mem::swap(&mut self.stack, self.state.agents[self.seat].stack_mut(self.lane));
-            let run = Look { code: self.code, state: self.state };
+            let run = RuntimeView { code: self.code, state: self.state };
             self.tracer.signal(
                 self.agent,
                 signal,

@@ -32,7 +32,7 @@ pub enum Signal<'a> {
 
 /// A run, to be read only. It may be in the middle of a tick.
 #[derive(Clone, Copy)]
-pub struct Look<'a> {
+pub struct RuntimeView<'a> {
     pub code: &'a Code,
     pub(crate) state: &'a State,
 }
@@ -46,7 +46,7 @@ pub struct FrameRef {
 
 /// What decides whether, and how, a frame is scanned.
 #[derive(Clone, Copy, Debug)]
-pub struct Standing {
+pub struct ScanState {
     pub node: u32,
     pub has_begun: bool,
     /// Whether it is part of the way through a compound node.
@@ -72,7 +72,7 @@ pub struct SavedGlobals {
     values: Vec<Value>,
 }
 
-impl<'a> Look<'a> {
+impl<'a> RuntimeView<'a> {
     /// The tick that is running, or that ran last.
     pub fn tick(self) -> u64 {
         self.state.tick
@@ -157,10 +157,10 @@ impl<'a> Look<'a> {
     }
 
     /// The frames of one of an agent's stacks, from its base upward.
-    pub fn standings(self, agent: AgentId, lane: usize) -> impl Iterator<Item = Standing> {
+    pub fn standings(self, agent: AgentId, lane: usize) -> impl Iterator<Item = ScanState> {
         let now = self.state.tick;
         self.stack(agent, lane).into_iter().flat_map(move |stack| {
-            stack.frames.iter().enumerate().map(move |(index, frame)| Standing {
+            stack.frames.iter().enumerate().map(move |(index, frame)| ScanState {
                 node: frame.node,
                 has_begun: frame.phase != Phase::Entered,
                 is_midway: frame.phase == Phase::InProgress,
@@ -256,8 +256,8 @@ pub fn is_same(a: &Value, b: &Value) -> bool {
 
 impl Runtime {
     #[doc(hidden)]
-    pub fn look(&self) -> Look<'_> {
-        Look { code: self.program.code(), state: &self.state }
+    pub fn look(&self) -> RuntimeView<'_> {
+        RuntimeView { code: self.program.code(), state: &self.state }
     }
 
     /// Removes every agent but one, all at once. It is not noted in a trace.

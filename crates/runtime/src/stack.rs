@@ -16,11 +16,11 @@ pub(crate) struct Stack {
     pub frames: Vec<Frame>,
     pub numbers: Vec<f64>,
     /// What simple behaviors never need. It stays once made, so a steady tick does not allocate.
-    more: Option<Box<More>>,
+    more: Option<Box<StackExtras>>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct More {
+struct StackExtras {
     values: Vec<Value>,
     /// The details of each frame, up to the highest that has needed any.
     details: Vec<Detail>,

@@ -5,7 +5,7 @@
 use crate::code::{Code, Core, Expr, Watch};
 use crate::evaluate::Scope;
 use crate::lists::Iteration;
-use crate::probe::{FrameRef, Look};
+use crate::probe::{FrameRef, RuntimeView};
 use crate::{AgentId, AgentView, Fault, HostCall, Value};
 
 /// What a watch may ask of the world, and of the run so far.
@@ -61,7 +61,7 @@ impl Tally {
 }
 
 struct Watcher<'a> {
-    run: Look<'a>,
+    run: RuntimeView<'a>,
     locals: (&'a [f64], &'a [Value]),
     /// The stack whose events it sees.
     lane: usize,
@@ -70,7 +70,7 @@ struct Watcher<'a> {
     iteration: Iteration,
 }
 
-impl Look<'_> {
+impl RuntimeView<'_> {
     /// An expression that reads locals must have been compiled for the frame's variant.
     pub fn watch(
         self,

@@ -44,7 +44,7 @@ pub use journey::Gait;
 pub use memory::{Contact, Heard, Memory};
 pub use numbers::{Number, Numbers};
 pub use plane::{Planar, location_of, position_of};
-pub use play::{Controls, Deed, Input, Player};
+pub use play::{Controls, Input, Player, PlayerAction};
 use sandtable_compiler::{WorldRules, embedded_catalog};
 use sandtable_model::Catalog;
 pub use setup::{places_of, start};

@@ -18,7 +18,7 @@ pub enum Input {
     TakeOver(AgentId),
     HandBack,
     Hold(Controls),
-    Do(Deed),
+    Do(PlayerAction),
     Move(AgentId, Position),
     Noise(Sound, Position),
     /// Opens it if it is closed, even if it is locked, and else shuts it.
@@ -41,7 +41,7 @@ pub struct Controls {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Deed {
+pub enum PlayerAction {
     /// One round. A click may be over before the next tick.
     Fire,
     UseDoor,
@@ -137,7 +137,7 @@ impl Sandbox {
             .unwrap_or(&after)
     }
 
-    fn begin(&mut self, player: &mut Player, deed: &Deed) {
+    fn begin(&mut self, player: &mut Player, deed: &PlayerAction) {
         let (body, me) = (player.body, &self.bodies[player.body]);
         let ahead = |distance_m: f64| {
             me.position.moved_to(me.position.at() + direction_of(me.facing) * distance_m)
@@ -146,19 +146,22 @@ impl Sandbox {
             player.controls.aim.map_or_else(|| ahead(5.0), |aim| me.position.moved_to(aim));
         let activity = match deed {
             _ if !me.is_alive() => return,
-            Deed::Say(words) => return self.say(body, words),
-            Deed::NextGrenade => return player.grenade = self.next_grenade(body, player.grenade),
-            Deed::Posture(posture) => {
+            PlayerAction::Say(words) => return self.say(body, words),
+            PlayerAction::NextGrenade => {
+                return player.grenade = self.next_grenade(body, player.grenade);
+            }
+            PlayerAction::Posture(posture) => {
                 return self.bodies[body].posture =
                     if me.posture == *posture { Posture::Standing } else { *posture };
             }
-            Deed::UseDoor => match self.doors_around(me).min_by(|a, b| a.1.total_cmp(&b.1)) {
+            PlayerAction::UseDoor => match self.doors_around(me).min_by(|a, b| a.1.total_cmp(&b.1))
+            {
                 Some((door, _)) if self.is_within_reach(body, door) => {
                     Activity::Door { door, opens: !self.site.is_open(door) }
                 }
                 _ => return self.tell(body, "finds no door within reach".into()),
             },
-            Deed::Throw { is_soft } => {
+            PlayerAction::Throw { is_soft } => {
                 match self.grenades.iter().find(|it| self.can_pick_up(body, it.id)) {
                     Some(grenade) => Activity::ThrowBack { id: grenade.id, toward },
                     None if me.grenades.get(&player.grenade).is_none_or(|it| *it == 0) => {
@@ -167,11 +170,13 @@ impl Sandbox {
                     None => Activity::Throw { kind: player.grenade, toward, is_soft: *is_soft },
                 }
             }
-            Deed::Breach => Activity::Breach(ahead(self.numbers.reach_m / 2.0)),
-            Deed::Fire if player.task.is_some() => return,
-            Deed::Fire => Activity::Fire { rounds: 1, seconds: 0.0, arc_degrees: None, fired: 0 },
-            Deed::Reload => Activity::Reload { fumbles: false },
-            Deed::NextWeapon => {
+            PlayerAction::Breach => Activity::Breach(ahead(self.numbers.reach_m / 2.0)),
+            PlayerAction::Fire if player.task.is_some() => return,
+            PlayerAction::Fire => {
+                Activity::Fire { rounds: 1, seconds: 0.0, arc_degrees: None, fired: 0 }
+            }
+            PlayerAction::Reload => Activity::Reload { fumbles: false },
+            PlayerAction::NextWeapon => {
                 let next = me.arms.held.map_or(0, |held| held + 1);
                 let Some(next) = me.arms.carried.get(next).or(me.arms.carried.first()) else {
                     return;
@@ -196,7 +201,7 @@ impl Sandbox {
                 self.aim_by_hand(body, aim);
             }
             if is_firing {
-                self.begin(&mut player, &Deed::Fire);
+                self.begin(&mut player, &PlayerAction::Fire);
             }
         }
         player.task.iter_mut().for_each(|task| task.advance_by(1, self, runtime));

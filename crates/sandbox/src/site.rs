@@ -22,6 +22,7 @@ use crate::{Numbers, Planar};
 const OPEN_COUNTRY_M: f64 = 100.0;
 const FURTHEST_M: f64 = 50_000.0;
 
+/// A map as it is built for a run, with its terrain and its rooms.
 #[derive(Clone, Debug)]
 pub struct Site {
     pub map: Arc<Map>,

@@ -22,7 +22,7 @@ const SHOWN_S: f64 = 2.0;
 #[derive(Clone, Debug, Serialize)]
 pub struct Sandbox {
     pub site: Site,
-    /// In the order of their agents' ids.
+    /// The bodies, in the order of their agents' ids.
     pub bodies: Vec<Body>,
     pub grenades: Vec<Thrown>,
     pub clouds: Vec<Cloud>,

@@ -170,7 +170,7 @@ pub fn stock_network(seed: u64) -> String {
 }
 
 impl Artist {
-    /// An Each node and a choice, with ways into and out of them.
+    /// An Each node, a choice and an event that is sent and awaited, with ways into and out of them.
     fn stock_parts(&mut self, level: u32) -> String {
         let options =
             self.pick(&["", "", "shuffle ", "resume ", "forever ", "forever shuffle resume "]);
@@ -183,8 +183,14 @@ impl Artist {
             _ => self.pick(&["Work(1)", "Wait(0.05)", "Log(item); Work(#, item == 2)"]),
         };
         let mut text = format!(
-            "e[each {options}item of {list}: {body}]\nk({})\n",
-            self.pick(&["chance", "score"])
+            "e[each {options}item of {list}: {body}]\nk({})\ns[{}]\nl({})\n",
+            self.pick(&["chance", "score"]),
+            self.pick(&[
+                "Join(radio); Send(radio, Ping(#))",
+                "Send(Me(), Ping(#)); Send(Me(), Ping(n))",
+                "Send(Agent(#), Pong)"
+            ]),
+            self.pick(&["On(Ping)", "On(Ping) and Ping.count > 1", "On(Pong) or On(Ping)"])
         );
         let chains = [
             &["n# -> <on Lost> -> n#", "n# -> <on Failed> -> e", "e -> <on Lost> -> n#"][..],
@@ -200,6 +206,10 @@ impl Artist {
             &["n# -> end:Lost", "c# -> end:Failed", "c# -> end:Lost"],
             &["e -> c#", "e ~> c#", "e -> k"],
             &["e -> n#", "e -> end:Lost"],
+            &["n0 -> s", "n# -> s", "n# ~> (Tick() % 4 == #) -> s"],
+            &["s -> l", "n# -> l", "n# ~> l"],
+            &["s -> n#", "s -> e"],
+            &["l -> n#", "l -> k", "l -> <a = Ping.count> -> n#"],
         ];
         for choices in chains {
             text += &format!("{}\n", self.pick(choices));

@@ -6,7 +6,7 @@ mod stand_ins;
 mod trace;
 
 use sandtable_compiler::{Compiled, WorldRules};
-use sandtable_model::{MANIFEST_PATH, Project};
+use sandtable_model::{MANIFEST_PATH, Project, WorldKind};
 use sandtable_rehearsal::scenario::is_mapless;
 use sandtable_rehearsal::{Source, Started, WorldFactory};
 
@@ -26,8 +26,13 @@ fn start(source: Source) -> Started {
 pub fn rules(project: &Project) -> Option<WorldRules> {
     // Or one slip in the manifest would be buried under an error for each of the sandbox's actions.
     let is_named = || project.file(MANIFEST_PATH).is_some_and(|it| it.text().contains("Sandbox"));
-    let is_for_behaviors = project.manifest().map_or_else(is_named, |it| it.world.is_some());
-    Some(WorldRules { is_for_behaviors, ..sandtable_sandbox::rules() })
+    let named = || is_named().then_some(WorldKind::Sandbox);
+    Some(match project.manifest().map_or_else(named, |manifest| manifest.world) {
+        Some(WorldKind::Sandbox) => {
+            WorldRules { is_for_behaviors: true, ..sandtable_sandbox::rules() }
+        }
+        None => WorldRules { is_for_behaviors: false, ..sandtable_sandbox::rules() },
+    })
 }
 
 /// Compiles a project with the catalog and the checks of its world.

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
-use sandtable_debugger::cases::{Mind, Outcome, tally};
+use sandtable_debugger::cases::{CaseState, Outcome, tally};
 use sandtable_debugger::{FrameRef, RunState, shown};
 
 use crate::ui::shared::context::{Cx, Request};
@@ -57,7 +57,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     }
 }
 
-fn running(cx: &mut Cx, ui: &mut Ui, state: &RunState, mind: &Mind) {
+fn running(cx: &mut Cx, ui: &mut Ui, state: &RunState, mind: &CaseState) {
     let library = state.library();
     let Some((known, current)) =
         mind.running.as_ref().and_then(|(case, step)| Some((library.case(case)?, *step)))
@@ -125,7 +125,7 @@ fn retrieved_at(cx: &Cx, state: &RunState, case: &str) -> Option<u64> {
     Some(state.called_at(agent.id(), frame?).saturating_sub(1))
 }
 
-fn observations(cx: &Cx, ui: &mut Ui, state: &RunState, mind: &Mind) {
+fn observations(cx: &Cx, ui: &mut Ui, state: &RunState, mind: &CaseState) {
     let others: Vec<_> =
         mind.observations.iter().filter(|it| !mind.evidence.contains(it)).cloned().collect();
     for (title, all, colour) in [

@@ -12,7 +12,7 @@ use sandtable_lab::Export;
 use sandtable_model::experiment::Experiment;
 
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::file_request::{FileRequest, Product, Purpose};
+use crate::ui::shared::file_request::{FileRequest, OutputFile, Purpose};
 use crate::ui::shared::rows;
 use crate::ui::shared::view::Subject;
 use crate::ui::widgets::{self, Help};
@@ -124,7 +124,7 @@ fn controls(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): (&str, &str, &Ex
         EXPORTS
             .iter()
             .find(|it| Some(it.1) == export)
-            .map(|it| Request::File(FileRequest::Pick(Purpose::Write(Product::Results(it.0))))),
+            .map(|it| Request::File(FileRequest::Pick(Purpose::Write(OutputFile::Results(it.0))))),
     );
     let has_troubles = results.rows.iter().any(|it| it.status != sandtable_lab::Status::Done);
     let tally = RichText::new(results.tally());

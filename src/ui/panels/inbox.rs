@@ -4,7 +4,7 @@ use egui::Ui;
 use egui_phosphor::regular as icons;
 use sandtable_compiler::cases::SETS;
 use sandtable_debugger::Debugger;
-use sandtable_debugger::cases::{Entry, Occasion, Trouble};
+use sandtable_debugger::cases::{Entry, InboxReason, Occasion};
 use sandtable_model::cases::{Case, Pattern};
 
 use crate::ui::shared::context::{Cx, Request};
@@ -30,8 +30,8 @@ fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger, entry: &Entry) {
     let runtime = &debugger.rehearsal().runtime;
     ui.horizontal_wrapped(|ui| {
         let (glyph, colour) = match entry.trouble {
-            Trouble::Failed { .. } => cx.theme.severity(true),
-            Trouble::Unmatched(_) => (icons::QUESTION, cx.theme.warning),
+            InboxReason::Failed { .. } => cx.theme.severity(true),
+            InboxReason::Unmatched(_) => (icons::QUESTION, cx.theme.warning),
         };
         ui.label(widgets::icon(glyph).color(colour));
         ui.label(&title);
@@ -63,12 +63,12 @@ fn row(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger, entry: &Entry) {
             cx.ask(Request::Front(Pane::CASES));
         }
         let revision = match &entry.trouble {
-            Trouble::Failed { case, .. }
+            InboxReason::Failed { case, .. }
                 if button("Amend", "Go to that moment, and open the case") =>
             {
                 debugging::inspect(cx, case)
             }
-            Trouble::Unmatched(cue)
+            InboxReason::Unmatched(cue)
                 if button(
                     "New case",
                     "Go to that moment, and make a case that needs this evidence",

@@ -69,7 +69,7 @@ struct Scene<'a> {
 
 /// In points to a metre. On a smaller map, the markers' names would crowd out the agents'.
 const LEAST_SCALE_FOR_NAMES: f32 = 16.0;
-/// Of the panel's height, under a map.
+/// The share of the panel's height that stand-ins get under a map.
 const STAND_INS_SHARE: f32 = 0.4;
 
 impl Scene<'_> {

@@ -44,7 +44,7 @@ const FIRST_RUNS: u32 = 30;
 
 /// An expression to begin a form with: the first if the project has the sandbox's catalog, or else the second.
 pub fn first_text(cx: &Cx, [with_sandbox, alone]: [&str; 2]) -> String {
-    if cx.symbols().stand_ins().is_alone { alone } else { with_sandbox }.to_owned()
+    if cx.symbols().stand_ins().uses_only_own_catalog { alone } else { with_sandbox }.to_owned()
 }
 
 /// The first file of stand-ins, or where to make one.

@@ -20,9 +20,9 @@ pub enum FileRequest {
     OpenTrace(PathBuf),
     OpenResults(PathBuf),
     /// Writes to the path that a picker gave, and asks before replacing a file.
-    Write(Product, PathBuf),
+    Write(OutputFile, PathBuf),
     /// Writes to this very path, whatever is there.
-    Replace(Product, PathBuf),
+    Replace(OutputFile, PathBuf),
     BringFrom(PathBuf),
     /// Lays a picture under the map that is being edited, to trace over.
     TracePicture(PathBuf),
@@ -92,18 +92,18 @@ pub enum Purpose {
     OpenRecording,
     OpenTrace,
     OpenResults,
-    Write(Product),
+    Write(OutputFile),
 }
 
 /// What the window writes to a place that the user chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Product {
+pub enum OutputFile {
     Recording,
     Results(Export),
     Library(Format),
 }
 
-impl Product {
+impl OutputFile {
     /// The extension of its file, or none for a folder.
     pub fn extension(self) -> Option<&'static str> {
         match self {

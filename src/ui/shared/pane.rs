@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A panel's name, which is also its title.
+/// A panel's name, which is also its title. It is one word, since a stored layout has it as an identifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pane(pub &'static str);
 
@@ -13,6 +13,8 @@ impl Pane {
     pub const CATALOG: Self = Self("Catalog");
     pub const CHART: Self = Self("Chart");
     pub const EXPERIMENTS: Self = Self("Experiments");
+    /// What a stored layout has in place of a panel that this version lacks.
+    pub const GONE: Self = Self("Gone");
     pub const INBOX: Self = Self("Inbox");
     pub const INSPECTOR: Self = Self("Inspector");
     pub const LIBRARY: Self = Self("Library");

@@ -214,7 +214,7 @@ impl Run {
     }
 
     /// What the selected agent has in mind, if it decides from cases.
-    pub fn mind(&self) -> Option<sandtable_debugger::cases::Mind> {
+    pub fn mind(&self) -> Option<sandtable_debugger::cases::CaseState> {
         self.debugger()?.state().mind(self.selected?)
     }
 }

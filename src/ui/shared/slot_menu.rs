@@ -5,59 +5,104 @@ use std::ops::{ControlFlow, Range};
 use egui::{Key, Pos2, Ui};
 use sandtable_compiler::Scope;
 use sandtable_model::expression::Role;
+use sandtable_model::sentence::capitalised;
 use sandtable_project::assist::{Filling, Slot};
 
 use super::context::{CanvasRequest, Cx, Request};
 use crate::ui::widgets::{self, Chooser, Item};
 
 pub struct SlotMenu {
-    /// The slot's bytes in its formula, and the revision of the project that those are of.
-    bytes: Range<usize>,
-    revision: u64,
-    at: Pos2,
+    /// The formula, and the slot's bytes in it. The menu closes if anything else changes the formula.
+    text: String,
+    pub bytes: Range<usize>,
+    /// How many bytes at the end of the formula it does not go on to.
+    kept_tail: usize,
     chooser: Chooser,
     fillings: Option<Vec<Filling>>,
 }
 
+/// What has happened to a menu in one frame.
+pub enum Reply {
+    Open,
+    Dismissed,
+    /// The whole formula with what was chosen, and whether the menu has gone on to a slot that this left unfilled.
+    Chosen {
+        formula: String,
+        goes_on: bool,
+    },
+}
+
 impl SlotMenu {
-    /// `at` is where on the screen it hangs from.
-    pub fn new(cx: &Cx, bytes: Range<usize>, at: Pos2) -> Self {
+    /// A menu that goes on to the slots of whatever is chosen from it.
+    pub fn new(text: &str, bytes: Range<usize>) -> Self {
         Self {
+            text: text.to_owned(),
+            kept_tail: text.len().saturating_sub(bytes.end),
             bytes,
-            revision: cx.session.revision(),
-            at,
             chooser: Chooser::default(),
             fillings: None,
         }
     }
 
-    /// Shows it until it is dismissed, or gives the whole formula with what was chosen.
+    /// Makes it go on through the rest of a new formula too.
+    pub fn to_the_end(self) -> Self {
+        Self { kept_tail: 0, ..self }
+    }
+
+    /// `at` is where on the screen it hangs from.
     pub fn show(
         &mut self,
         cx: &mut Cx,
         ui: &Ui,
-        scope: Scope,
-        (role, text): (Role, &str),
-    ) -> ControlFlow<Option<String>> {
-        let slot = Slot::at(scope, text, role, self.bytes.clone());
-        let Some(mut slot) = slot.filter(|_| self.revision == cx.session.revision()) else {
-            return ControlFlow::Break(None);
+        at: Pos2,
+        (scope, role, text): (&Scope, Role, &str),
+    ) -> Reply {
+        let slot = Slot::at(scope.clone(), text, role, self.bytes.clone());
+        let Some(formula) =
+            slot.filter(|_| self.text == text).map(|it| self.ask(cx, ui, at, it, role))
+        else {
+            return Reply::Dismissed;
         };
+        let ControlFlow::Break(chosen) = formula else { return Reply::Open };
+        let Some(Filling { formula, settled, .. }) = chosen else { return Reply::Dismissed };
+        let starts = settled..formula.len().saturating_sub(self.kept_tail);
+        let next = Slot::first_unfilled(scope, &formula, role, starts);
+        let goes_on = next.is_some();
+        if let Some(bytes) = next {
+            *self = Self { kept_tail: self.kept_tail, ..Self::new(&formula, bytes) };
+        }
+        Reply::Chosen { formula, goes_on }
+    }
+
+    fn ask(
+        &mut self,
+        cx: &mut Cx,
+        ui: &Ui,
+        at: Pos2,
+        mut slot: Slot,
+        role: Role,
+    ) -> ControlFlow<Option<Filling>> {
         // These are the texts that the canvas can open for typing.
         let can_be_typed = matches!(role, Role::Node | Role::Condition | Role::Step);
+        let prompt = match slot.parameter() {
+            Some(name) => format!("{}: search, or type a value", capitalised(&name)),
+            None => "Search, or type a value".to_owned(),
+        };
         let fillings = self.fillings.get_or_insert_with(|| slot.fillings(cx.session.project()));
-        let item = |it: &Filling| Item::new(&it.words, it.kind).found_by(&it.keywords);
+        let item =
+            |it: &Filling| Item::new(&it.words, it.kind).named(&it.name).found_by(&it.keywords);
         let find = |query: &str| {
             let ranked = widgets::ranked(&fillings.iter().map(item).collect::<Vec<_>>(), query);
             let mut found: Vec<_> = ranked
                 .into_iter()
-                .map(|(item, index)| (item, Some(fillings[index].formula.clone())))
+                .map(|(item, index)| (item, Some(fillings[index].clone())))
                 .collect();
             if let Some(typed) = slot.typed(query) {
-                // Letters are a search while anything has them, and a number never is.
+                // Words are a search while anything has them. A number or a formula never is.
                 let is_a_search = query.trim().starts_with(char::is_alphabetic)
+                    && !query.contains(['(', '=', '<', '>'])
                     && found.iter().any(|(item, _)| item.has_the_words_of(query));
-                found.insert(if is_a_search { 1 } else { 0 }, (item(&typed), Some(typed.formula)));
+                found.insert(is_a_search.into(), (item(&typed), Some(typed)));
             }
             // A click and then Enter edits an element's text, also where the click fell on a slot.
             if query.is_empty() && can_be_typed {
@@ -65,13 +110,15 @@ impl SlotMenu {
             }
             found
         };
-        let place = (ui.id().with("slot menu"), self.at);
         let chosen = match can_be_typed && ui.input(|input| input.key_pressed(Key::F2)) {
             true => Some(None),
-            false => match self.chooser.show_as_popup(ui, place, "Search, or type a value", find) {
-                ControlFlow::Break(chosen) => chosen,
-                ControlFlow::Continue(()) => return ControlFlow::Continue(()),
-            },
+            false => {
+                match self.chooser.show_as_popup(ui, (ui.id().with("slot menu"), at), &prompt, find)
+                {
+                    ControlFlow::Break(chosen) => chosen,
+                    ControlFlow::Continue(()) => return ControlFlow::Continue(()),
+                }
+            }
         };
         if chosen == Some(None) {
             cx.ask(Request::Canvas(CanvasRequest::EditText));

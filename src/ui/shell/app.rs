@@ -1,6 +1,7 @@
 //! The application's state, and the order of things within a frame.
 
 mod closing;
+pub(in crate::ui) mod files;
 mod requests;
 
 use std::collections::BTreeMap;
@@ -13,7 +14,7 @@ use sandtable_project::{Selection, Session};
 use sandtable_rehearsal::Rehearsal;
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, Autosave, Watcher};
+use self::files::{Autosave, Watcher};
 use super::fonts::Fonts;
 use super::picker::Picker;
 use super::type_ahead::{Keys, TypeAhead};
@@ -104,7 +105,7 @@ impl App {
             marks: BTreeMap::new(),
             shows_formulas: false,
         });
-        dock::add_missing_panes(&mut remembered.layout);
+        dock::match_panels(&mut remembered.layout);
         let last = || remembered.recent.first().and_then(|folder| files::read(folder).ok());
         let session = session.or_else(last);
         let is_welcoming = session.is_none();

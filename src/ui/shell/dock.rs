@@ -51,8 +51,12 @@ pub fn first_layout() -> Tree<Pane> {
     Tree::new("dock", root, tiles)
 }
 
-/// Gives a stored layout the panels that were added since, each as a tab behind one that has the same home.
-pub fn add_missing_panes(layout: &mut Tree<Pane>) {
+/// Gives a stored layout the panels that were added since, each as a tab behind one that has the same home,
+/// and takes out those that are gone.
+pub fn match_panels(layout: &mut Tree<Pane>) {
+    while let Some(tile) = layout.tiles.find_pane(&Pane::GONE) {
+        layout.remove_recursively(tile);
+    }
     for panel in PANELS {
         let tiles = &mut layout.tiles;
         if tiles.find_pane(&panel.pane).is_some() {

@@ -11,7 +11,7 @@ use egui_file_dialog::{DialogState, FileDialog};
 use system::Answer;
 
 use crate::ui::shared::background_task::BackgroundTask;
-use crate::ui::shared::file_request::{Destination, FileRequest, Product, Purpose};
+use crate::ui::shared::file_request::{Destination, FileRequest, OutputFile, Purpose};
 use crate::ui::theme::Theme;
 use crate::ui::widgets::Help;
 
@@ -68,11 +68,13 @@ impl Purpose {
             Self::Heights => "Choose a height map, in which white is high",
             Self::OpenRecording => "Open a recording",
             Self::OpenTrace => "Open a trace that your game has written",
-            Self::Write(Product::Recording) => "Save the recording",
+            Self::Write(OutputFile::Recording) => "Save the recording",
             Self::OpenResults => "Open an experiment's results",
-            Self::Write(Product::Results(_)) => "Export the results",
-            Self::Write(Product::Library(format)) if format.is_one_file() => "Export the library",
-            Self::Write(Product::Library(_)) => "Choose where to put the export's folder",
+            Self::Write(OutputFile::Results(_)) => "Export the results",
+            Self::Write(OutputFile::Library(format)) if format.is_one_file() => {
+                "Export the library"
+            }
+            Self::Write(OutputFile::Library(_)) => "Choose where to put the export's folder",
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::de::{EnumAccess, Error, VariantAccess, Visitor};
+use serde::de::{EnumAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::ui::panels::PANELS;
@@ -39,6 +39,23 @@ impl<'de> Visitor<'de> for PaneVisitor {
         let (Identifier::Any(name), variant) = data.variant()?;
         variant.unit_variant()?;
         let pane = PANELS.iter().map(|panel| panel.pane).find(|pane| pane.0 == name);
-        pane.ok_or_else(|| Error::custom(format!("there is no panel named {name}")))
+        Ok(pane.unwrap_or(Pane::GONE))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_tiles::Tree;
+
+    use super::*;
+    use crate::ui::shell::dock;
+
+    #[test]
+    fn every_panel_is_stored_and_one_that_is_gone_costs_only_its_own_tab() {
+        let stored = ron::to_string(&dock::first_layout()).expect("a panel's name is one word");
+        let mut layout: Tree<Pane> = ron::from_str(&stored.replace("(Why)", "(Former)")).unwrap();
+        dock::match_panels(&mut layout);
+        let panes = layout.tiles.tiles().filter(|tile| tile.is_pane()).count();
+        assert_eq!((panes, layout.tiles.find_pane(&Pane::GONE)), (PANELS.len(), None));
     }
 }

@@ -8,8 +8,11 @@ use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Matcher, Utf32Str};
 
 use super::{Row, hint, name, with_key};
+use crate::ui::theme::ROW_HEIGHT;
 
 const POPUP_WIDTH: f32 = 340.0;
+/// The height of a popup without its rows.
+const POPUP_TRIM: f32 = 72.0;
 const SHOWN_ROWS: usize = 10;
 
 #[derive(Clone)]
@@ -18,6 +21,8 @@ pub struct Item {
     pub detail: String,
     /// Further words that find it, such as its help. They are not shown, and must be typed as they stand.
     pub keywords: String,
+    /// What a formula calls it, if its text is in words.
+    name: String,
 }
 
 #[derive(Default)]
@@ -25,20 +30,33 @@ pub struct Chooser {
     query: String,
     highlighted: usize,
     has_been_shown: bool,
+    /// How many of the usual rows are left out, so that a popup does not cover what it hangs from.
+    rows_spared: usize,
 }
 
 impl Item {
     pub fn new(text: &str, detail: &str) -> Self {
-        Self { text: text.to_owned(), detail: detail.to_owned(), keywords: String::new() }
+        Self {
+            text: text.to_owned(),
+            detail: detail.to_owned(),
+            keywords: String::new(),
+            name: String::new(),
+        }
     }
 
     pub fn found_by(self, keywords: &str) -> Self {
         Self { keywords: keywords.to_lowercase(), ..self }
     }
 
+    /// Lets it be found by a name as well as by its text.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
     /// Whether each word of a query stands in its text, its detail or its keywords.
     pub fn has_the_words_of(&self, query: &str) -> bool {
-        let line = format!("{} {} {}", self.text, self.detail, self.keywords).to_lowercase();
+        let line =
+            format!("{} {} {} {}", self.text, self.detail, self.name, self.keywords).to_lowercase();
         query.to_lowercase().split_whitespace().all(|word| line.contains(word))
     }
 }
@@ -48,13 +66,17 @@ pub fn ranked(items: &[Item], query: &str) -> Vec<(Item, usize)> {
     let pattern = Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
     let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
     matcher.config.prefer_prefix = true;
-    let mut rank = |item @ Item { text, detail, .. }: &Item| {
-        let line = format!("{text} {detail}");
-        let score = pattern.score(Utf32Str::new(&line, &mut buffer), &mut matcher);
+    let mut rank = |item @ Item { text, detail, name, .. }: &Item| {
+        let lines = [&format!("{text} {detail}"), name];
+        let scores =
+            lines.map(|line| pattern.score(Utf32Str::new(line, &mut buffer), &mut matcher));
+        let score = scores.into_iter().max()?;
         let has_the_words = item.has_the_words_of(query);
         let score = score.or(has_the_words.then_some(0))?;
         // A name that is typed in full scores no higher than the longer ones that begin with it.
-        let is_whole = text.split('(').next()?.eq_ignore_ascii_case(query.trim());
+        let is_whole = [text.split('(').next()?, name]
+            .iter()
+            .any(|it| !it.is_empty() && it.eq_ignore_ascii_case(query.trim()));
         Some(Reverse((is_whole, has_the_words, score)))
     };
     let mut found: Vec<_> =
@@ -94,6 +116,8 @@ impl Chooser {
         prompt: &str,
         find: impl FnOnce(&str) -> Vec<(Item, T)>,
     ) -> ControlFlow<Option<T>> {
+        let room = ui.ctx().content_rect().bottom() - at.y - POPUP_TRIM;
+        self.rows_spared = SHOWN_ROWS - ((room / ROW_HEIGHT) as usize).clamp(4, SHOWN_ROWS);
         let corner = at - egui::vec2(POPUP_WIDTH / 2.0, 0.0);
         let area = Area::new(id).order(Order::Foreground).fixed_pos(corner).constrain(true);
         let list = |ui: &mut Ui| {
@@ -134,7 +158,8 @@ impl Chooser {
             self.highlighted = 0;
         }
         let mut found = find(&self.query);
-        let rows = move_highlight(ui, &mut self.highlighted, found.len(), SHOWN_ROWS);
+        let rows =
+            move_highlight(ui, &mut self.highlighted, found.len(), SHOWN_ROWS - self.rows_spared);
         let mut chosen = (is_entered && !found.is_empty()).then_some(self.highlighted);
         for index in rows.clone() {
             let Item { text, detail, .. } = &found[index].0;

@@ -218,7 +218,7 @@ fn three_clicks_tell_why_a_defender_in_the_office_ignored_a_grenade() {
     window.run_until(95);
     window.click("Agent poor-shot");
     window.click_on("misses a grenade");
-    window.click("to react to grenade");
+    window.click("to React to grenade");
     window.expect("m away is not seen: behind wall");
 
     window.click("‹ The whole stack");

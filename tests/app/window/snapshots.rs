@@ -52,7 +52,7 @@ fn the_answer_to_why() {
     window.run_to_the_end();
     window.click("Agent poor-shot");
     window.click_on("misses a grenade");
-    window.click_on("to react to grenade");
+    window.click_on("to React to grenade");
     window.harness.hover_at(window.at("Agent poor-shot"));
     window.event(egui::Event::Zoom(3.0));
     window.compare("why");

@@ -3,7 +3,7 @@
 use sandtable_model::Problem;
 use sandtable_runtime::code::{Core, Mode, NodeKind, Op, Step, Target};
 
-use super::flow::{FlowGraph, Way, ways};
+use super::flow::{FlowGraph, Transition, ways};
 use super::walks::{cycles, reachable, round, settle};
 
 pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
@@ -87,7 +87,7 @@ fn restless_interrupt(
     let code = flow.code;
     flow.ways[node].iter().find(|way| way.interrupt.is_some())?;
     let first = code.node(node).exits.clone().next().filter(|exit| flow.always_passes(*exit))?;
-    let is_back_at_once = |way: &Way| {
+    let is_back_at_once = |way: &Transition| {
         let mut callees = flow.callees(way.to);
         way.interrupt.is_some()
             && callees.next().is_some_and(|callee| match code.behaviors[callee as usize].mode {

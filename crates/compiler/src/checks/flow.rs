@@ -16,7 +16,7 @@ pub(super) struct FlowGraph<'a> {
     pub code: &'a Code,
     pub places: &'a Lowered,
     /// The ways out of each node.
-    pub ways: Lists<Way>,
+    pub ways: Lists<Transition>,
     callees: Lists<u32>,
     /// For each node, the nodes that lead to it or call the behavior that it starts.
     pub dependents: Lists<u32>,
@@ -24,7 +24,7 @@ pub(super) struct FlowGraph<'a> {
 
 /// A way from one node to another, through any number of conditions.
 #[derive(Clone, Copy)]
-pub(super) struct Way {
+pub(super) struct Transition {
     pub to: u32,
     pub is_direct: bool,
     /// The connector that makes it an interrupt.
@@ -111,7 +111,7 @@ impl<'a> FlowGraph<'a> {
     }
 }
 
-pub(super) fn ways(code: &Code, exits: Range<u32>) -> Vec<Way> {
+pub(super) fn ways(code: &Code, exits: Range<u32>) -> Vec<Transition> {
     let mut found = Vec::new();
     add_ways(code, exits, &mut Vec::new(), &mut found);
     found
@@ -122,7 +122,7 @@ fn add_ways(
     code: &Code,
     exits: Range<u32>,
     waiting: &mut Vec<(u32, bool, Option<u32>)>,
-    found: &mut Vec<Way>,
+    found: &mut Vec<Transition>,
 ) {
     let mut seen = BTreeSet::new();
     waiting.extend(exits.map(|connector| (connector, true, None)));
@@ -132,7 +132,11 @@ fn add_ways(
         match connector.target {
             Target::Node(to) => {
                 let is_final = code.node(to).kind == NodeKind::Final;
-                found.push(Way { to, is_direct, interrupt: interrupt.filter(|_| !is_final) });
+                found.push(Transition {
+                    to,
+                    is_direct,
+                    interrupt: interrupt.filter(|_| !is_final),
+                });
             }
             Target::Condition(condition) if seen.insert((condition, interrupt.is_some())) => {
                 waiting.extend(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_model::experiment::{Experiment, Take, Vary};
+use sandtable_model::experiment::{Experiment, MeasureTiming, Vary};
 use sandtable_model::expression::Role;
 use sandtable_model::scenario::{Effect, Trigger};
 use sandtable_model::{
@@ -10,7 +10,7 @@ use sandtable_model::{
 };
 
 use super::{Owner, Unit};
-use crate::typing::holders::{Holder, How};
+use crate::typing::holders::{FlowKind, Holder};
 use crate::{Scope, Symbols};
 
 /// Has the checker read texts, and keeps the flows and the calls that it records.
@@ -34,13 +34,13 @@ impl<'a> Reader<'a> {
         self.keep(&place);
     }
 
-    fn value(&mut self, to: &Holder, text: &str, how: How, place: Place) {
+    fn value(&mut self, to: &Holder, text: &str, how: FlowKind, place: Place) {
         self.scope.flow_of_value(text, to, how);
         self.keep(&place);
     }
 
     /// Reads a text whose value goes into a global.
-    fn bind(&mut self, global: &str, text: &str, how: How, place: Place) {
+    fn bind(&mut self, global: &str, text: &str, how: FlowKind, place: Place) {
         self.scope.holder(global).inspect(|holder| self.value(holder, text, how, place));
     }
 }
@@ -64,7 +64,7 @@ fn first_values<'a>(
 ) -> Unit {
     let mut reader = Reader::new(symbols, Owner::Project);
     for (place, variable) in variables {
-        reader.bind(&variable.name, &variable.value, How::First, place.field("value"));
+        reader.bind(&variable.name, &variable.value, FlowKind::First, place.field("value"));
     }
     reader.unit
 }
@@ -72,7 +72,7 @@ fn first_values<'a>(
 fn defaults(reader: &mut Reader, function: &str, parameters: &[Parameter], owner: &Place) {
     for (place, Parameter { name, default, .. }) in owner.items("parameters", parameters) {
         let holder = Holder::Default { function: function.to_owned(), name: name.clone() };
-        reader.value(&holder, default, How::Given, place.field("default"));
+        reader.value(&holder, default, FlowKind::Given, place.field("default"));
     }
 }
 
@@ -94,7 +94,7 @@ fn behavior(file: &Place, behavior: &Behavior, symbols: &Symbols) -> Unit {
         for (place, local) in place.items("locals", &variant.locals) {
             let (behavior, name) = (behavior.name.clone(), local.name.clone());
             let holder = Holder::Local { behavior, variant: position, name };
-            reader.value(&holder, &local.value, How::First, place.field("value"));
+            reader.value(&holder, &local.value, FlowKind::First, place.field("value"));
         }
     }
     reader.unit
@@ -104,7 +104,7 @@ fn agent(reader: &mut Reader, behavior: &str, set: &BTreeMap<String, String>, pl
     _ = reader.scope.fixed_call(behavior);
     reader.keep(&place.field("behavior"));
     for (global, text) in set {
-        reader.bind(global, text, How::Given, place.entry("set", global));
+        reader.bind(global, text, FlowKind::Given, place.entry("set", global));
     }
 }
 
@@ -118,7 +118,7 @@ fn scenario(file: &Place, scenario: &Scenario, symbols: &Symbols) -> Unit {
             reader.statements(that, place.field("when").field("that"));
         }
         if let Effect::Set { name, value, .. } = &event.effect {
-            reader.bind(name, value, How::Given, place.field("do").field("value"));
+            reader.bind(name, value, FlowKind::Given, place.field("do").field("value"));
         }
     }
     for (place, test) in file.items("tests", &scenario.tests) {
@@ -139,20 +139,20 @@ fn experiment(file: &Place, experiment: &Experiment, symbols: &Symbols) -> Vec<U
         for (place, factor) in file.items("factors", &experiment.factors) {
             if let Vary::Constant { name } | Vary::Value { name, .. } = &factor.vary {
                 for (place, level) in place.items("levels", &factor.levels) {
-                    reader.bind(name, level, How::Given, place);
+                    reader.bind(name, level, FlowKind::Given, place);
                 }
             }
         }
         for (place, measure) in file.items("measures", &experiment.measures) {
             reader.statements(&measure.value, place.field("value"));
             match &measure.take {
-                Take::When(condition) => reader.statements(condition, place.field("take")),
-                Take::FirstOf { outcomes, .. } => {
+                MeasureTiming::When(condition) => reader.statements(condition, place.field("take")),
+                MeasureTiming::FirstOf { outcomes, .. } => {
                     for (place, outcome) in place.field("take").items("outcomes", outcomes) {
                         reader.statements(&outcome.condition, place.field("if"));
                     }
                 }
-                Take::AtTheEnd | Take::Every(_) => {}
+                MeasureTiming::AtTheEnd | MeasureTiming::Every(_) => {}
             }
         }
         reader.unit

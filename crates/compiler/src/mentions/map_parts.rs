@@ -7,7 +7,7 @@ use sandtable_model::{Map, Place, Project, Scenario};
 
 use super::call_graph::CallGraph;
 use super::{Mentions, Owner};
-use crate::typing::holders::{Flow, Holder, How, Source};
+use crate::typing::holders::{Flow, FlowKind, Holder, Source};
 
 /// A text in quotation marks that names a marker, a door or a patrol.
 #[derive(Clone, Debug)]
@@ -65,10 +65,11 @@ impl<'a> Inflows<'a> {
     fn is_meant_as_a_name(&self, flow: &Flow, name: &str) -> bool {
         let siblings = || self.0[&flow.to].iter();
         let is_tested_for = siblings().any(|other| {
-            other.how == How::Compared
+            other.how == FlowKind::Compared
                 && matches!(&other.from, Source::Literal(text) if text == name)
         });
-        let is_replaced = flow.how == How::First && siblings().any(|other| other.how == How::Given);
+        let is_replaced =
+            flow.how == FlowKind::First && siblings().any(|other| other.how == FlowKind::Given);
         matches!(flow.to, Holder::Map(_)) || !(name.is_empty() || is_tested_for || is_replaced)
     }
 }

@@ -40,7 +40,7 @@ pub(super) fn compile(
     };
     let functions = program.code.functions.iter();
     let mut stand_ins: Vec<Option<StandIn>> = functions
-        .map(|it| program.callable(&it.name).filter(|_| all.is_alone).map(plain))
+        .map(|it| program.callable(&it.name).filter(|_| all.uses_only_own_catalog).map(plain))
         .collect();
     for (path, document) in project.all::<model::StandIns>() {
         let file = Place::file(path);

@@ -13,7 +13,7 @@ pub(super) fn declare(
     project: &Project,
     program: &Symbols,
     offered: Option<&Catalog>,
-    is_alone: bool,
+    uses_only_own_catalog: bool,
 ) -> Symbols {
     let mut declarations = Project::default();
     for (path, file) in project.files() {
@@ -30,7 +30,7 @@ pub(super) fn declare(
             _ => {}
         }
     }
-    let offered = offered.map(|it| adapted(it, program, is_alone));
+    let offered = offered.map(|it| adapted(it, program, uses_only_own_catalog));
     // Whatever is wrong with these has been reported for the program.
     let mut symbols = crate::declare::declare(&declarations, offered.as_ref(), &mut Vec::new());
     // Agents' descriptors arrive with their rules applied.
@@ -52,12 +52,12 @@ fn is_for_stand_ins(function: Core) -> bool {
 }
 
 /// A project that does not use the sandbox is free to have its names for types of its own.
-fn adapted(offered: &Catalog, program: &Symbols, is_alone: bool) -> Catalog {
+fn adapted(offered: &Catalog, program: &Symbols, uses_only_own_catalog: bool) -> Catalog {
     let mut catalog = Catalog { handles: Vec::new(), ..offered.clone() };
     let adapt = |name: &mut String| {
         if offered.handles.iter().any(|it| it.name == *name) {
             "any".clone_into(name);
-        } else if is_alone
+        } else if uses_only_own_catalog
             && program.types.contains_key(name)
             && offered.enums.iter().any(|it| it.name == *name)
         {
@@ -67,7 +67,7 @@ fn adapted(offered: &Catalog, program: &Symbols, is_alone: bool) -> Catalog {
     catalog.enums.iter_mut().for_each(|it| adapt(&mut it.name));
     catalog.predicates.iter_mut().for_each(|it| adapt(&mut it.returns));
     catalog.functions_mut().flat_map(|it| it.1).for_each(|it| adapt(&mut it.type_name));
-    catalog.attributes.retain(|_| !is_alone);
+    catalog.attributes.retain(|_| !uses_only_own_catalog);
     catalog
 }
 

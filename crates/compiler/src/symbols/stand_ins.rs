@@ -14,7 +14,7 @@ pub struct StandIns {
     /// Handles have no types here, as each is a number or null.
     pub symbols: Symbols,
     /// Whether the project has no catalog but its own.
-    pub is_alone: bool,
+    pub uses_only_own_catalog: bool,
     /// How many of its enums the program has too. They come first, in the same order.
     pub own_enums: u32,
     /// The stand-in of each function, in the program's order. A function that has none is left to the world.

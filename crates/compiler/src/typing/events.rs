@@ -9,7 +9,7 @@ use sandtable_model::{NameKind, ProblemKind, Remedy, did_you_mean};
 use sandtable_runtime::code::{Core, Expr, Op, Type, Watch};
 use sandtable_runtime::watch::Tallied;
 
-use super::holders::{Holder, How, Shared, Side};
+use super::holders::{FlowKind, Holder, Shared, Side};
 use super::references::Expected;
 use super::{Referent, Role, Scope};
 use crate::Callable;
@@ -115,7 +115,7 @@ impl<'a> Scope<'a> {
         }
         let found = self.expression(source, None);
         if found.ty == Type::Text {
-            self.flow(source, &Holder::Shared(Shared::Group, side), How::Given);
+            self.flow(source, &Holder::Shared(Shared::Group, side), FlowKind::Given);
         } else if found.ty != Type::Any && !(takes_an_agent && found.ty == Type::Agent) {
             let wanted = if takes_an_agent { "a group or an agent" } else { "a group" };
             let cause = format!("this needs {wanted}, but it is {}", self.type_name(found.ty));
@@ -280,7 +280,7 @@ impl<'a> Scope<'a> {
         let keys = latest
             .iter()
             .map(String::as_str)
-            .filter(|former| self.symbols.values.get(*former).is_none());
+            .filter(|former| !self.symbols.values.contains_key(*former));
         let entry =
             keys.chain([name]).fold(Expr::constant(first, variable.ty), |otherwise, key| {
                 let operands = vec![self.group_name(&variable.group), text(key), otherwise];

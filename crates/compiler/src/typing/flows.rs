@@ -5,7 +5,7 @@ use sandtable_model::expression::{Binary, Expr, ExprKind, parse};
 use sandtable_runtime::code::{Core, Type};
 
 use super::Scope;
-use super::holders::{Flow, Holder, How, Shared, Side, Source};
+use super::holders::{Flow, FlowKind, Holder, Shared, Side, Source};
 use crate::symbols::{Named, Target};
 use crate::{Callable, Takes};
 
@@ -65,11 +65,11 @@ impl Scope<'_> {
     }
 
     /// Records the flows of a text that is a fixed value, such as a default.
-    pub(crate) fn flow_of_value(&mut self, text: &str, to: &Holder, how: How) {
+    pub(crate) fn flow_of_value(&mut self, text: &str, to: &Holder, how: FlowKind) {
         parse(text).iter().for_each(|value| self.flow(value, to, how));
     }
 
-    pub(super) fn flow(&mut self, value: &Expr, to: &Holder, how: How) {
+    pub(super) fn flow(&mut self, value: &Expr, to: &Holder, how: FlowKind) {
         let from = match &value.kind {
             _ if let Some(branches) = self.branches(value) => {
                 return branches.iter().for_each(|branch| self.flow(branch, to, how));
@@ -77,7 +77,7 @@ impl Scope<'_> {
             // A list stands for all its items. One that holds other things too may hold texts that are no names.
             ExprKind::List(items) if !matches!(to, Holder::Shared(..)) => {
                 let are_all_texts = items.iter().all(|item| matches!(item.kind, ExprKind::Text(_)));
-                let how = if are_all_texts { how } else { How::Compared };
+                let how = if are_all_texts { how } else { FlowKind::Compared };
                 return items.iter().for_each(|item| self.flow(item, to, how));
             }
             ExprKind::Index(list, _) if !matches!(to, Holder::Shared(..)) => {
@@ -99,11 +99,11 @@ impl Scope<'_> {
 
     pub(super) fn flow_of_comparison(&mut self, subject: &Expr, other: &Expr) {
         if self.called_by(subject).is_some_and(|it| it.target == Target::Core(Core::MessageType)) {
-            self.flow(other, &Holder::Shared(Shared::MessageType, Side::Uses), How::Compared);
+            self.flow(other, &Holder::Shared(Shared::MessageType, Side::Uses), FlowKind::Compared);
         } else if let ExprKind::Text(_) = other.kind
             && let Some(holder) = subject.as_name().and_then(|name| self.holder(name))
         {
-            self.flow(other, &holder, How::Compared);
+            self.flow(other, &holder, FlowKind::Compared);
         }
     }
 
@@ -124,10 +124,10 @@ impl Scope<'_> {
                 _ => Holder::Parameter { function: function.clone(), name: name.clone() },
             };
             if let Some(argument) = arguments.get(index) {
-                self.flow(argument, &to, How::Given);
+                self.flow(argument, &to, FlowKind::Given);
             } else {
                 let from = Source::Variable(Holder::Default { function, name });
-                self.flows.push(Flow { from, to, how: How::Given, place: Place::default() });
+                self.flows.push(Flow { from, to, how: FlowKind::Given, place: Place::default() });
             }
         }
     }
@@ -136,7 +136,7 @@ impl Scope<'_> {
         for (index, (parameter, argument)) in callable.parameters.iter().zip(arguments).enumerate()
         {
             if let Some(holder) = shared_by(function, &parameter.name) {
-                self.flow(argument, &holder, How::Given);
+                self.flow(argument, &holder, FlowKind::Given);
             }
             let (ExprKind::Text(name), next) = (&argument.kind, arguments.get(index + 1)) else {
                 continue;
@@ -153,7 +153,7 @@ impl Scope<'_> {
                     self.flows_of_call(behavior, listed);
                 }
                 "global" if let Some(value) = next => {
-                    self.flow(value, &Holder::Global(name.clone()), How::Given)
+                    self.flow(value, &Holder::Global(name.clone()), FlowKind::Given)
                 }
                 _ => {}
             }

@@ -8,7 +8,7 @@ use sandtable_model::map::NamedPart;
 pub(crate) struct Flow {
     pub from: Source,
     pub to: Holder,
-    pub how: How,
+    pub how: FlowKind,
     /// Where the text is written. Until the scope hands the flow over, this has only its span.
     pub place: Place,
 }
@@ -26,7 +26,7 @@ pub(crate) enum Source {
 
 /// How a text meets its holder.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum How {
+pub(crate) enum FlowKind {
     Given,
     /// The text is a variable's first value, which may be replaced before it is read.
     First,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sandtable_model::expression::{self as syntax, Name, Statement, parse_statements};
 use sandtable_runtime::code::{Binding, Call, Expr, Formula, Step, Type};
 
-use super::holders::How;
+use super::holders::FlowKind;
 use super::{Role, Scope};
 use crate::CallableKind;
 use crate::symbols::Target;
@@ -46,7 +46,7 @@ impl Scope<'_> {
         formula: &impl Fn(Expr) -> Formula,
     ) -> Result<Step, Expr> {
         if let Some(holder) = self.holder(&name.text) {
-            self.flow(value, &holder, How::Given);
+            self.flow(value, &holder, FlowKind::Given);
         }
         if let Some(variable) = self.shared_variable(&name.text) {
             let types = (variable.ty, self.item_type_of_variable(&name.text));

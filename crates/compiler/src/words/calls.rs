@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_model::expression::{Call, Expr};
+use sandtable_model::expression::{Call, Expr, ExprKind, Unary};
 use sandtable_model::phrase::{Piece, clauses};
 use sandtable_model::sentence::{Span, capitalised, words_of};
 
@@ -18,7 +18,15 @@ impl Writer<'_> {
             Some(Some("Core")) => self.symbols.built_in(&call.name.text),
             Some(_) => None,
         };
+        let start = self.spans.len();
         self.call_of(callable, call, source, is_negated);
+        // A place that is given by its numbers is one slot, as it is chosen or typed whole.
+        if callable.is_some_and(|it| it.is_built_in() && it.name == "Vector")
+            && call.arguments.iter().all(is_a_number)
+        {
+            let place = Span::joined(&self.spans.split_off(start));
+            self.say(place, source);
+        }
     }
 
     /// An event by its phrase, or else by its name with its capital.
@@ -97,7 +105,7 @@ impl Writer<'_> {
                     Piece::Parameter(name, _) => (name, position(name)),
                 };
                 let Some(index) = index else {
-                    self.say(name, source);
+                    self.say(self.without_a_repeated_unit(name), source);
                     continue;
                 };
                 unsaid.retain(|other| *other != index);
@@ -136,6 +144,13 @@ impl Writer<'_> {
         }
     }
 
+    /// Keeps "wait {seconds} s" from reading "wait the alarm’s seconds s".
+    fn without_a_repeated_unit<'w>(&self, words: &'w str) -> &'w str {
+        let has_its_unit = self.spans.last().is_some_and(|it| it.text.ends_with("seconds"));
+        let rest = words.strip_prefix(" s").filter(|it| !it.starts_with(char::is_alphanumeric));
+        rest.filter(|_| has_its_unit).unwrap_or(words)
+    }
+
     fn is_at_default(&self, parameter: Option<&Parameter>, argument: Option<&Expr>) -> bool {
         let default = parameter.and_then(|it| it.default.as_ref());
         argument.is_none_or(|argument| {
@@ -163,6 +178,13 @@ impl Writer<'_> {
             }
             _ => {}
         }
+    }
+}
+
+fn is_a_number(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Unary(Unary::Negate, inner) => is_a_number(inner),
+        other => matches!(other, ExprKind::Int(_) | ExprKind::Float(_)),
     }
 }
 

@@ -6,7 +6,7 @@ use std::fs;
 use sandtable_runtime::code::{
     Arithmetic, Code, Comparison, Core, Expr, Op, Operator, Over, Pure, Step,
 };
-use sandtable_runtime::probe::{FrameRef, Look, Signal};
+use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal};
 use sandtable_runtime::{AgentId, Event, Program, Trace, Tracer};
 
 use crate::corpus::{CORPUS, traces_in};
@@ -107,7 +107,7 @@ impl Tracer for Seen {
         }
     }
 
-    fn signal(&mut self, agent: AgentId, signal: Signal, run: Look, frame: FrameRef) {
+    fn signal(&mut self, agent: AgentId, signal: Signal, run: RuntimeView, frame: FrameRef) {
         match signal {
             Signal::Operand(expr, _) => self.instruction(expr),
             Signal::Event(Event::Restored(..)) => self.note(

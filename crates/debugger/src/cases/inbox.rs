@@ -22,13 +22,13 @@ pub struct Inbox {
 
 #[derive(Clone)]
 pub struct Entry {
-    pub trouble: Trouble,
+    pub trouble: InboxReason,
     /// The times that it came up: at least one, the earliest first.
     pub occasions: Vec<Occasion>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Trouble {
+pub enum InboxReason {
     /// A case has failed at a step, counted from 1. Without a post-condition, the step's action has failed.
     Failed {
         case: String,
@@ -46,7 +46,7 @@ pub struct Occasion {
     pub retry_from: u64,
 }
 
-impl fmt::Display for Trouble {
+impl fmt::Display for InboxReason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Unmatched(cue) => write!(f, "no case for `{cue}`"),
@@ -75,7 +75,7 @@ impl Entry {
 }
 
 impl Inbox {
-    pub(crate) fn add(&mut self, trouble: Trouble, occasion: Occasion) {
+    pub(crate) fn add(&mut self, trouble: InboxReason, occasion: Occasion) {
         let has_room = self.entries.len() < MOST_ENTRIES;
         match self.entries.iter_mut().find(|it| it.trouble == trouble) {
             Some(entry) if entry.is_full() => {}
@@ -87,9 +87,9 @@ impl Inbox {
     }
 
     /// An agent's latest failure up to a tick, with its own tick.
-    pub fn last_failure(&self, agent: AgentId, tick: u64) -> Option<(u64, &Trouble)> {
+    pub fn last_failure(&self, agent: AgentId, tick: u64) -> Option<(u64, &InboxReason)> {
         let failures =
-            self.entries.iter().filter(|it| matches!(it.trouble, Trouble::Failed { .. }));
+            self.entries.iter().filter(|it| matches!(it.trouble, InboxReason::Failed { .. }));
         let occasions =
             failures.flat_map(|entry| entry.occasions.iter().map(|it| (it, &entry.trouble)));
         let own = occasions.filter(|it| it.0.agent == agent && it.0.tick <= tick);
@@ -118,7 +118,7 @@ impl Tracker {
         &mut self,
         state: &RunState,
         agent: AgentView,
-    ) -> (Option<String>, Vec<(Trouble, Occasion)>) {
+    ) -> (Option<String>, Vec<(InboxReason, Occasion)>) {
         if state.library().goals.is_empty() {
             return Default::default();
         }
@@ -144,7 +144,7 @@ impl Tracker {
                 (text(case).unwrap_or_default(), step.as_float().unwrap_or(0.0) as usize);
             // A case is chosen in the tick before its call.
             troubles.push((
-                Trouble::Failed { case, step, expected: text(expected) },
+                InboxReason::Failed { case, step, expected: text(expected) },
                 occasion(self.called.saturating_sub(2)),
             ));
         }
@@ -154,7 +154,7 @@ impl Tracker {
         let before = std::mem::replace(&mut self.unmatched, unmatched.collect());
         let new = self.unmatched.difference(&before).cloned();
         troubles.extend(
-            new.map(|it| (Trouble::Unmatched(it), occasion(state.tick().saturating_sub(1)))),
+            new.map(|it| (InboxReason::Unmatched(it), occasion(state.tick().saturating_sub(1)))),
         );
         (running.filter(|_| last[1] != self.last[1]), troubles)
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use sandtable_compiler::cases::{Fit, KnownCase, Library, ranking};
 use sandtable_model::counted;
 
-use super::{Mind, Observation};
+use super::{CaseState, Observation};
 
 /// How a case stands, from the best to the furthest from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ impl Observation {
     }
 }
 
-impl Mind {
+impl CaseState {
     fn score(&self, pattern: &Fit) -> usize {
         self.evidence.iter().map(|it| it.score(pattern)).max().unwrap_or(0)
     }

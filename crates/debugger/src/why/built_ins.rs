@@ -2,7 +2,7 @@
 
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Core, Expr, Op, Over, Step};
-use sandtable_runtime::probe::Look;
+use sandtable_runtime::probe::RuntimeView;
 
 use super::operands::{Test, parts_of};
 use crate::display::{progress, seconds, shown};
@@ -26,7 +26,7 @@ impl Test<'_> {
     }
 
     /// What follows a call's text in its clause, if it is one with terms of its own.
-    pub fn account_of_built_in(self, run: Look, call: &Expr) -> Option<String> {
+    pub fn account_of_built_in(self, run: RuntimeView, call: &Expr) -> Option<String> {
         let holds = self.truth(call)?;
         match &call.op {
             Op::Core(Core::On, _) => Some(

@@ -4,7 +4,7 @@ use sandtable_runtime::Value;
 use sandtable_runtime::code::{
     Code, Comparison, Condition, Core, Expr, Op, Operator, Pure, Target,
 };
-use sandtable_runtime::probe::Look;
+use sandtable_runtime::probe::RuntimeView;
 
 use super::record::Try;
 use super::{Link, Sentence};
@@ -121,7 +121,12 @@ impl<'a> Test<'a> {
 
     /// Its deciding parts with their values, and if it was false, with what was needed.
     /// `reasons` gives the world's for one part.
-    pub fn values(self, run: Look, link: &Link, reasons: impl Fn(&'a Expr) -> String) -> Sentence {
+    pub fn values(
+        self,
+        run: RuntimeView,
+        link: &Link,
+        reasons: impl Fn(&'a Expr) -> String,
+    ) -> Sentence {
         let code = |expr| Sentence::code(self.text(expr), Some(link.clone()));
         if let Some(list) = self.empty_list() {
             return say![Sentence::code(&list, Some(link.clone())), " was empty"];
@@ -160,7 +165,7 @@ impl<'a> Test<'a> {
 }
 
 /// Two values as text, with as many decimals as it takes for different numbers to read differently.
-fn told_apart(run: Look, values: &[Value; 2]) -> [String; 2] {
+fn told_apart(run: RuntimeView, values: &[Value; 2]) -> [String; 2] {
     let plain = values.each_ref().map(|it| shown(run, it));
     match values.each_ref().map(Value::as_float) {
         [Some(a), Some(b)] if a != b && plain[0] == plain[1] => {

@@ -2,7 +2,7 @@
 
 use sandtable_rehearsal::lapses::why_not_taken;
 use sandtable_runtime::code::{Expr, Op};
-use sandtable_runtime::probe::{FrameRef, Signal, Standing};
+use sandtable_runtime::probe::{FrameRef, ScanState, Signal};
 use sandtable_runtime::{ActionId, AgentId, Event, Fault, Progress, Status, Value};
 
 use crate::RunState;
@@ -61,7 +61,7 @@ pub(super) struct Scan {
 }
 
 pub(super) struct Frame {
-    pub standing: Standing,
+    pub standing: ScanState,
     pub call: Option<Call>,
     /// The outcome with which its call or action has ended.
     pub outcome: Option<String>,
@@ -240,7 +240,7 @@ fn actions_of(state: &RunState, agent: AgentId) -> Vec<(ActionId, (String, Optio
     named.map(|(id, name)| (id, (name, world.explain_action(id)))).collect()
 }
 
-fn remark(current: &TickEvent, depth: usize, standing: Standing) -> Option<String> {
+fn remark(current: &TickEvent, depth: usize, standing: ScanState) -> Option<String> {
     let (run, frame) = (current.seen.run, FrameRef { depth, ..current.frame });
     let item =
         run.each_progress(current.agent, frame).map(|(position, count)| item_of(position, count));
@@ -256,7 +256,7 @@ impl Scan {
 
     fn before(current: &TickEvent, is_in_question: bool) -> Self {
         let (run, lane) = (current.seen.run, current.frame.lane);
-        let frame = |(depth, standing): (usize, Standing)| Frame {
+        let frame = |(depth, standing): (usize, ScanState)| Frame {
             standing,
             call: current
                 .notes

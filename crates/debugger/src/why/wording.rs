@@ -1,7 +1,7 @@
 //! A finding as a sentence.
 
 use sandtable_runtime::code::{Binding, Code, Expr, NodeKind, Step, Target};
-use sandtable_runtime::probe::Look;
+use sandtable_runtime::probe::RuntimeView;
 use sandtable_runtime::{AgentId, Fault, Status};
 
 use super::finding::{Finding, Question};
@@ -56,7 +56,7 @@ fn binding<'a>(
 }
 
 pub(super) fn writer(
-    run: Look,
+    run: RuntimeView,
     owner: AgentId,
     (name, is_global): (&str, bool),
     write: Option<&Write>,

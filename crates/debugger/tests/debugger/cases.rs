@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use sandtable_debugger::cases::{Mind, Observation, Outcome, Trouble};
+use sandtable_debugger::cases::{CaseState, InboxReason, Observation, Outcome};
 use sandtable_debugger::{Edited, Setting, StepCommand};
 
 use super::{A, Run, compile, edit, hash, project, start, step, watch};
@@ -60,7 +60,7 @@ fn meeting(values: &[(&str, &str)]) -> Run {
     run
 }
 
-fn mind(run: &Run) -> Mind {
+fn mind(run: &Run) -> CaseState {
     run.state().mind(A).unwrap()
 }
 
@@ -217,7 +217,7 @@ fn a_case_fails_is_revised_and_retained_and_then_succeeds_on_the_same_seed() {
     assert_eq!(inbox(&run), ["Answer failed at step 1: its action failed × 1"]);
     let entry = &run.log().inbox.entries[0];
     let occasion = entry.occasions[0];
-    assert!(matches!(entry.trouble, Trouble::Failed { .. }) && said(&run).is_empty());
+    assert!(matches!(entry.trouble, InboxReason::Failed { .. }) && said(&run).is_empty());
 
     let revised = learning("MoveTo(Vector(22, 2), Run, 0, true)");
     run.seek(occasion.retry_from);

@@ -1,6 +1,6 @@
 //! Edits, settings and forced predicates in a run under way, and the ghost of an earlier course.
 
-use sandtable_debugger::{Forcing, Parting, Setting};
+use sandtable_debugger::{Divergence, Forcing, Setting};
 use sandtable_planner::Position;
 use sandtable_sandbox::{Input, Sandbox};
 
@@ -142,7 +142,7 @@ fn after_a_rewind_and_an_edit_the_earlier_run_is_a_ghost_and_the_first_tick_apar
     let ghost = run.ghost().unwrap();
     assert_eq!(
         (ghost.from, &ghost.parting),
-        (10, &Some(Parting { tick: 61, agent: Some("a".into()) }))
+        (10, &Some(Divergence { tick: 61, agent: Some("a".into()) }))
     );
     assert_eq!(ghost.rehearsal().state_hash(), earlier);
     assert_eq!(hash(&run), hash(&after(150, &story.replace(">= 3", ">= 2"))));
@@ -161,7 +161,7 @@ fn later_inputs_outlive_an_edit_but_not_a_new_input() {
     run.input(Input::HandBack);
     run.seek(25);
     assert!(!run.rehearsal().world.downcast::<Sandbox>().unwrap().site.is_open(0));
-    assert_eq!(run.ghost().unwrap().parting, Some(Parting { tick: 20, agent: None }));
+    assert_eq!(run.ghost().unwrap().parting, Some(Divergence { tick: 20, agent: None }));
 }
 
 #[test]

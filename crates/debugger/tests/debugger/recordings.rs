@@ -2,7 +2,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use sandtable_debugger::{Forcing, Recording, Setting};
 use sandtable_model::File;
-use sandtable_sandbox::{Controls, Deed, Input};
+use sandtable_sandbox::{Controls, Input, PlayerAction};
 
 use crate::*;
 
@@ -12,7 +12,7 @@ fn eventful() -> Run {
     run.input(Input::TakeOver(B));
     run.input(Input::Hold(Controls { heading: [0.1, 1.0 / 3.0].into(), ..Controls::default() }));
     run.seek(30);
-    run.input(Input::Do(Deed::Throw { is_soft: true }));
+    run.input(Input::Do(PlayerAction::Throw { is_soft: true }));
     run.set(Setting { agent: A, frame: None, name: "n".into(), value: "41".into() }).unwrap();
     run.force(Forcing { agent: A, predicate: "IsNight".into(), answer: "true".into() }).unwrap();
     run.seek(60);

@@ -1,5 +1,6 @@
 //! The files in `version-2/` are never changed. They have what version 2 added: former names, first
-//! values that follow their agent, the tick rate, and a message that one stack has dropped and another has seen.
+//! values that follow their agent, the tick rate, a message that one stack has dropped and another has seen,
+//! words, stock parts, and variants that follow.
 
 use std::path::{Path, PathBuf};
 
@@ -61,4 +62,25 @@ fn titles_phrases_and_colours_still_read_the_same() {
         (titles, &*variant.connectors[2].title, &*sleep.colour),
         (vec!["Doze", "Still dark", "Up"], "at dawn", "teal")
     );
+}
+
+#[test]
+fn stock_parts_and_a_variant_that_follows_still_mean_the_same() {
+    let project = Project::read(&frozen("stock-parts/project")).unwrap();
+    let stored = Program::from_json(&text("stock-parts/library.json")).unwrap();
+    for program in [sandtable_compiler::compile(&project, None).program, stored] {
+        let mut runtime = Runtime::new(program.clone(), 1);
+        runtime.spawn(&Spawn::new("Listen").global("Nerve", "Nervous")).unwrap();
+        runtime.spawn(&Spawn::new("Search")).unwrap();
+        assert_eq!(heard_after(60, runtime), "[-1, 32, 33]");
+
+        // It was taken with a cooldown and an Each node under way, and an event waiting.
+        let snapshot = Snapshot::from_json(&text("stock-parts/snapshot.json")).unwrap();
+        let mut host = BareHost::new(&program, &[], |_, _: &str, _: &[Value]| {});
+        let (runtime, _) = Runtime::restore(program.clone(), &snapshot, &mut host).unwrap();
+        assert_eq!(heard_after(9, runtime.clone()), "[-1]");
+        assert_eq!(heard_after(10, runtime), "[-1, 32]");
+
+        Trace::read(&text("stock-parts/trace.sandtrace")).unwrap().replay(&program).unwrap();
+    }
 }

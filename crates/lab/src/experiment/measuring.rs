@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sandtable_compiler::{Mistake, Scope, Symbols, Type};
-use sandtable_model::experiment::{Across, Experiment, Measure, Take};
+use sandtable_model::experiment::{Across, Experiment, Measure, MeasureTiming};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::{AgentId, AgentView, Value};
@@ -37,19 +37,19 @@ impl<'a> Samplers<'a> {
                 format!("the measure {} is wrong: {}", measure.name, mistakes[0].cause)
             };
             let (conditions, samples) = match &measure.take {
-                Take::AtTheEnd => (Vec::new(), 0),
-                Take::When(condition) => (vec![condition], 0),
-                Take::Every(seconds) => (
+                MeasureTiming::AtTheEnd => (Vec::new(), 0),
+                MeasureTiming::When(condition) => (vec![condition], 0),
+                MeasureTiming::Every(seconds) => (
                     Vec::new(),
                     (longest_s / seconds - 1e-9).ceil().min(Experiment::MOST_SAMPLES) as usize + 1,
                 ),
-                Take::FirstOf { outcomes, .. } => {
+                MeasureTiming::FirstOf { outcomes, .. } => {
                     (outcomes.iter().map(|it| &it.condition).collect(), 0)
                 }
             };
             let conditions =
                 conditions.into_iter().map(|it| Scope::global(symbols).expectation(it));
-            let value = (!matches!(measure.take, Take::FirstOf { .. }))
+            let value = (!matches!(measure.take, MeasureTiming::FirstOf { .. }))
                 .then(|| Scope::global(symbols).quantity(&measure.value));
             Ok(Sampler {
                 measure,
@@ -67,12 +67,12 @@ impl<'a> Samplers<'a> {
     pub fn columns(&self) -> Vec<Column> {
         let of_gauge = |(measure, gauge): (usize, &Sampler)| {
             let slices = match &gauge.measure.take {
-                Take::AtTheEnd | Take::When(_) => vec![Slice::Whole],
-                Take::Every(seconds) => (0..gauge.samples)
+                MeasureTiming::AtTheEnd | MeasureTiming::When(_) => vec![Slice::Whole],
+                MeasureTiming::Every(seconds) => (0..gauge.samples)
                     .map(|it| (it as f64 * seconds).min(gauge.longest_s))
                     .map(|it| Slice::At((it * 1e6).round() / 1e6))
                     .collect(),
-                Take::FirstOf { outcomes, otherwise } => outcomes
+                MeasureTiming::FirstOf { outcomes, otherwise } => outcomes
                     .iter()
                     .map(|it| &it.name)
                     .chain([otherwise])
@@ -171,7 +171,7 @@ impl Sampler<'_> {
         }
         match take {
             // A run that ends early keeps its last value for the times that it did not reach.
-            Take::Every(seconds) => {
+            MeasureTiming::Every(seconds) => {
                 let due = if is_over {
                     self.samples
                 } else {
@@ -183,9 +183,11 @@ impl Sampler<'_> {
                 }
             }
             _ if !is_over => {}
-            Take::AtTheEnd => self.readings = vec![self.value_of_all(rehearsal)?],
-            Take::When(_) => self.readings = vec![self.combine(self.settled.values().copied())],
-            Take::FirstOf { outcomes, .. } => {
+            MeasureTiming::AtTheEnd => self.readings = vec![self.value_of_all(rehearsal)?],
+            MeasureTiming::When(_) => {
+                self.readings = vec![self.combine(self.settled.values().copied())]
+            }
+            MeasureTiming::FirstOf { outcomes, .. } => {
                 let undecided = rehearsal
                     .called(who)
                     .filter(|it| !self.settled.contains_key(&it.id()))

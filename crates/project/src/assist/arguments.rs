@@ -120,6 +120,16 @@ pub fn with_item(scope: &Scope, call: &str, item: &str) -> Option<String> {
     Some(form.to_text(symbols))
 }
 
+/// The plainest test of a value that is no bool.
+pub fn compared(symbols: &Symbols, value: &str, ty: Type) -> Option<String> {
+    match ty {
+        Type::Int | Type::Float => Some(format!("{value} > 0")),
+        Type::Agent | Type::Handle(_) => Some(format!("{value} != null")),
+        Type::Enum(_) | Type::Text => Some(format!("{value} == {}", zero(symbols, ty))),
+        Type::Bool | Type::Vector | Type::List | Type::Any => None,
+    }
+}
+
 /// An event as the argument of a function: with its own arguments where it is sent, and otherwise by name.
 pub(super) fn event_argument(scope: &Scope, function: &Callable, event: &Callable) -> String {
     match function.sends_an_event() && !event.parameters.is_empty() {

@@ -1,6 +1,7 @@
 //! What can fill one slot of a sentence, so that a formula is built from menus.
 
 mod forms;
+mod unfilled;
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ use sandtable_model::expression::{
 };
 use sandtable_model::{Direction, Event, Map, Project, Scenario};
 
-use super::arguments::{call_templates, event_argument, is_plain_words, zero};
+use super::arguments::{call_templates, compared, event_argument, is_plain_words, zero};
 
 /// One entry of a slot's menu.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,10 +20,14 @@ pub struct Filling {
     pub words: String,
     /// What kind of thing it is.
     pub kind: &'static str,
-    /// More to find it by: its name and its help.
+    /// The name of the function that it calls, if any.
+    pub name: String,
+    /// More to find it by, such as its help.
     pub keywords: String,
     /// The whole formula with this in the slot.
     pub formula: String,
+    /// How many of its first bytes need nothing more. After those, a template may have left slots unfilled.
+    pub settled: usize,
 }
 
 /// Part of a formula.
@@ -100,13 +105,33 @@ impl<'a> Slot<'a> {
         })
     }
 
-    /// What the author has typed, if it fits: a number, some words for a text, or a formula.
+    /// What the author has typed, if it fits: a number, the numbers of a place, some words for a text, or a formula.
     pub fn typed(&mut self, typed: &str) -> Option<Filling> {
-        let (typed, ty) = (typed.trim(), self.value_type()?);
+        let typed = typed.trim();
+        // A whole element may name what is yet to be made.
+        if self.text.trim().is_empty() && matches!(self.role, Role::Node | Role::Condition) {
+            let formula = typed.to_owned();
+            let filling = Filling {
+                words: formula.clone(),
+                settled: formula.len(),
+                formula,
+                ..self.filling("", "as typed", "")
+            };
+            return (!typed.is_empty()).then_some(filling);
+        }
+        let ty = self.value_type()?;
         let is_words =
             matches!(ty, Type::Text | Type::Any) && is_plain_words(&mut self.scope, typed);
-        let formula = if is_words { quote_text(typed) } else { typed.to_owned() };
-        let filling = self.filling(&formula, "as typed", "");
+        let numbers: Vec<&str> =
+            typed.split([',', ' ', '(', ')']).filter(|it| !it.is_empty()).collect();
+        let is_a_place = ty == Type::Vector && numbers.iter().all(|it| it.parse::<f64>().is_ok());
+        let formula = match () {
+            () if is_words => quote_text(typed),
+            () if is_a_place => format!("Vector({})", numbers.join(", ")),
+            () => typed.to_owned(),
+        };
+        let settled = self.bytes.start + formula.len();
+        let filling = Filling { settled, ..self.filling(&formula, "as typed", "") };
         // Some functions ask more of an argument than its type, as `Is` does.
         let [before, after] =
             [self.text, &filling.formula].map(|it| self.scope.check(it, self.role).len());
@@ -153,7 +178,7 @@ impl<'a> Slot<'a> {
             let formula = if fits(found) || ((name, found) == (ITEM, Type::Any) && takes_values) {
                 Some(formula)
             } else {
-                self.compared(&formula, found).filter(|_| is_test)
+                compared(symbols, &formula, found).filter(|_| is_test)
             };
             all.extend(formula.map(|it| self.filling(&it, "variable", name)));
         }
@@ -164,7 +189,6 @@ impl<'a> Slot<'a> {
         callables.retain(|it| self.role == Role::Condition || !it.is_only_for_conditions());
         callables.sort_by_key(|it| (it.is_built_in(), it.kind != CallableKind::Behavior));
         for callable in callables {
-            let keywords = &format!("{} {}", callable.name, callable.help);
             for call in self.calls_of(project, callable) {
                 let found = match callable.kind {
                     CallableKind::Predicate(_) if !takes_values => None,
@@ -174,13 +198,16 @@ impl<'a> Slot<'a> {
                         Some((call, "predicate"))
                     }
                     CallableKind::Predicate(found) => {
-                        self.compared(&call, found).filter(|_| is_test).zip(Some("comparison"))
+                        compared(symbols, &call, found).filter(|_| is_test).zip(Some("comparison"))
                     }
                     _ if ty.is_some() || self.role == Role::Binding => None,
                     CallableKind::Behavior => Some((call, "behavior")),
                     CallableKind::Action | CallableKind::LastingAction => Some((call, "action")),
                 };
-                all.extend(found.map(|(formula, kind)| self.filling(&formula, kind, keywords)));
+                all.extend(found.map(|(formula, kind)| Filling {
+                    name: callable.name.clone(),
+                    ..self.filling(&formula, kind, &callable.help)
+                }));
             }
         }
         if matches!(self.wanted, Wanted::Deed) {
@@ -271,26 +298,16 @@ impl<'a> Slot<'a> {
         }
     }
 
-    /// The plainest test of a value that is no bool.
-    fn compared(&self, value: &str, ty: Type) -> Option<String> {
-        match ty {
-            Type::Int | Type::Float => Some(format!("{value} > 0")),
-            Type::Agent | Type::Handle(_) => Some(format!("{value} != null")),
-            Type::Enum(_) | Type::Text => {
-                Some(format!("{value} == {}", zero(self.scope.symbols(), ty)))
-            }
-            Type::Bool | Type::Vector | Type::List | Type::Any => None,
-        }
-    }
-
     fn filling(&self, content: &str, kind: &'static str, keywords: &str) -> Filling {
         let words =
             words::in_words(self.scope.symbols(), content, self.value_type() == Some(Type::Bool));
         Filling {
             words,
             kind,
+            name: String::new(),
             keywords: keywords.to_owned(),
             formula: self.with(&self.bytes, content),
+            settled: self.bytes.start + 1,
         }
     }
 

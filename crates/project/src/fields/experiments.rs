@@ -1,7 +1,7 @@
 //! The texts of an experiment.
 
 use sandtable_model::Place;
-use sandtable_model::experiment::{Experiment, Take, Vary};
+use sandtable_model::experiment::{Experiment, MeasureTiming, Vary};
 
 use super::{Purpose, Walk};
 use crate::Symbol;
@@ -43,13 +43,15 @@ impl Walk<'_> {
             self.label(place.field("who"), &mut measure.who);
             self.field(place.field("value"), expression(), &mut measure.value);
             match &mut measure.take {
-                Take::When(condition) => self.field(place.field("take"), expression(), condition),
-                Take::FirstOf { outcomes, .. } => {
+                MeasureTiming::When(condition) => {
+                    self.field(place.field("take"), expression(), condition)
+                }
+                MeasureTiming::FirstOf { outcomes, .. } => {
                     for (place, it) in place.field("take").items("outcomes", outcomes) {
                         self.field(place.field("if"), expression(), &mut it.condition);
                     }
                 }
-                Take::AtTheEnd | Take::Every(_) => {}
+                MeasureTiming::AtTheEnd | MeasureTiming::Every(_) => {}
             }
         }
     }

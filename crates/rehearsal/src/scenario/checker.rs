@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
 
     pub fn participant(&mut self, participant: &Participant, place: &Place) -> Spawn {
         let (name, names) = (&participant.name, participant.names());
-        if participant.side.is_empty() && !self.symbols.stand_ins().is_alone {
+        if participant.side.is_empty() && !self.symbols.stand_ins().uses_only_own_catalog {
             let (cause, remedy) = (format!("{name} has no side"), "Give it one, such as `blue`.");
             self.problems.push(Problem::warning("scenario", place.field("side"), cause, remedy));
         }

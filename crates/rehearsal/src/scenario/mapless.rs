@@ -8,9 +8,9 @@ use super::Checker;
 
 const REMEDY: &str = "Give the scenario a map, or choose another kind.";
 
-/// Only a project that uses its own catalog alone can do without a map.
+/// Whether a scenario runs on stand-ins alone. Only a project that uses its own catalog alone can do without a map.
 pub fn is_mapless(symbols: &Symbols, scenario: &Scenario) -> bool {
-    scenario.map.is_empty() && symbols.stand_ins().is_alone
+    scenario.map.is_empty() && symbols.stand_ins().uses_only_own_catalog
 }
 
 impl Checker<'_> {

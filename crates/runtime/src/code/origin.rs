@@ -23,12 +23,14 @@ pub struct Site<'a> {
 }
 
 impl Origin {
+    /// How a generated name begins. Those of cases begin with `Snap.`, as stored libraries have them.
+    pub const PREFIX: &str = "Core.";
     /// How the names of the variables begin in which Each nodes keep their progress.
     pub const EACH_PREFIX: &str = "Core.Each.";
 
     /// The origin of a behavior or a variable. A library's file keeps it only in the name.
     pub fn of_name(name: &str) -> Self {
-        let is_generated = name.starts_with("Snap.") || name.starts_with(Self::EACH_PREFIX);
+        let is_generated = name.starts_with("Snap.") || name.starts_with(Self::PREFIX);
         if is_generated { Self::Generated } else { Self::Authored }
     }
 

@@ -18,7 +18,7 @@ pub(super) struct SavedOutcome {
     ending: Option<Arc<str>>,
 }
 
-/// They come out sorted by agent.
+/// Saves the outcomes, sorted by agent.
 pub(super) fn save(state: &State) -> Vec<SavedOutcome> {
     let mut saved = Vec::new();
     for agent in &state.agents {

@@ -19,7 +19,7 @@ fn run(story: &str, behaviors: &[&str]) -> Run {
     assert_eq!(compiled.error_count(), 0, "{:#?}", compiled.problems);
     let mut run = Run::empty(compiled.program, 1);
     for behavior in behaviors {
-        run.runtime.spawn(&Spawn::new(*behavior)).unwrap();
+        run.runtime.spawn(&Spawn::new(behavior)).unwrap();
     }
     run
 }

@@ -3,7 +3,7 @@
 mod overrides;
 
 use sandtable_compiler::{Mistake, Scope, Symbols, Type, shifted_mean};
-use sandtable_model::experiment::{Experiment, Factor, Measure, Take, Vary};
+use sandtable_model::experiment::{Experiment, Factor, Measure, MeasureTiming, Vary};
 use sandtable_model::{
     Globals, Place, Population, Problem, Project, Scenario, Severity, Spread, did_you_mean,
 };
@@ -334,7 +334,7 @@ impl Checker<'_> {
         place: &Place,
     ) {
         self.who(who, true, place.field("who"));
-        if !matches!(take, Take::FirstOf { .. }) {
+        if !matches!(take, MeasureTiming::FirstOf { .. }) {
             self.expression(value, |scope| scope.quantity(value), place.field("value"));
         } else if !value.trim().is_empty() {
             let cause = "`FirstOf` counts agents, so this value is ignored";
@@ -347,11 +347,11 @@ impl Checker<'_> {
         }
         let place = place.field("take");
         match take {
-            Take::AtTheEnd => {}
-            Take::When(condition) => {
+            MeasureTiming::AtTheEnd => {}
+            MeasureTiming::When(condition) => {
                 self.expression(condition, |scope| scope.onlooking(condition, Type::Bool), place)
             }
-            Take::Every(seconds) => {
+            MeasureTiming::Every(seconds) => {
                 let holds = *seconds > 0.0 && longest_s / seconds <= Experiment::MOST_SAMPLES;
                 self.require(
                     holds,
@@ -360,7 +360,7 @@ impl Checker<'_> {
                     "Take it less often.",
                 )
             }
-            Take::FirstOf { outcomes, otherwise } => {
+            MeasureTiming::FirstOf { outcomes, otherwise } => {
                 for (index, it) in outcomes.iter().enumerate() {
                     let place = place.item("outcomes", index);
                     let is_new = it.name != *otherwise

@@ -4,7 +4,7 @@ use glam::DVec2;
 use sandtable_model::scenario::Sound;
 use sandtable_planner::{Position, Posture};
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::{Controls, Deed, Gait, Input};
+use sandtable_sandbox::{Controls, Gait, Input, PlayerAction};
 
 use crate::*;
 
@@ -47,18 +47,18 @@ fn raid() -> (Stage, Vec<(Input, u64)>) {
     let inputs = vec![
         (Input::TakeOver(A), 1),
         (hold([1.0, 0.0], Gait::Run), 60),
-        (Input::Do(Deed::Say("Ready".into())), 1),
+        (Input::Do(PlayerAction::Say("Ready".into())), 1),
         (aim(23.0, 1.0), 1),
-        (Input::Do(Deed::UseDoor), 20),
-        (Input::Do(Deed::Fire), 20),
-        (Input::Do(Deed::Reload), 80),
-        (Input::Do(Deed::NextWeapon), 35),
-        (Input::Do(Deed::NextGrenade), 0),
-        (Input::Do(Deed::Throw { is_soft: true }), 25),
+        (Input::Do(PlayerAction::UseDoor), 20),
+        (Input::Do(PlayerAction::Fire), 20),
+        (Input::Do(PlayerAction::Reload), 80),
+        (Input::Do(PlayerAction::NextWeapon), 35),
+        (Input::Do(PlayerAction::NextGrenade), 0),
+        (Input::Do(PlayerAction::Throw { is_soft: true }), 25),
         (hold([0.0, 1.0], Gait::Walk), 45),
         (aim(23.0, 3.1), 10),
-        (Input::Do(Deed::Breach), 50),
-        (Input::Do(Deed::Posture(Posture::Prone)), 1),
+        (Input::Do(PlayerAction::Breach), 50),
+        (Input::Do(PlayerAction::Posture(Posture::Prone)), 1),
     ];
     (stage.on(&hut("Brick", "Shut")).lasting(20), inputs)
 }
@@ -107,7 +107,7 @@ fn the_director_moves_an_agent_makes_a_noise_and_works_a_door() {
         Input::Move(AgentId(9), Position::default()),
         Input::Noise(Sound::Voice, nowhere),
         Input::Door(7),
-        Input::Do(Deed::Fire),
+        Input::Do(PlayerAction::Fire),
     ];
     assert_eq!(perform(&mut rehearsal, useless.map(|it| (it, 1))), "; ; ; ; ");
     let inputs = [

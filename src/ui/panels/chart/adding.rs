@@ -100,14 +100,17 @@ impl Spot {
 }
 
 /// An element that calls something, and whether its text still needs the author.
-fn calling(callable: &Callable, text: String) -> (ElementKind, bool) {
+fn calling(cx: &Cx, callable: &Callable, text: String) -> (ElementKind, bool) {
     let is_open = |(index, parameter): (usize, &Parameter)| {
         parameter.default.is_none() && !callable.takes_an_event(index)
     };
     let needs_arguments = callable.parameters.iter().enumerate().any(is_open);
     match callable.kind {
         CallableKind::Predicate(ty) => {
-            (ElementKind::Condition(text), needs_arguments || ty != Type::Bool)
+            // A formula is finished by typing, and a sentence has to have a slot for the rest.
+            let test =
+                assist::compared(cx.symbols(), &text, ty).filter(|_| !cx.view.shows_formulas);
+            (ElementKind::Condition(test.unwrap_or(text)), needs_arguments || ty != Type::Bool)
         }
         _ => (ElementKind::Node(text), needs_arguments),
     }
@@ -181,17 +184,17 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
     callables
         .sort_by_key(|callable| (callable.is_built_in(), callable.kind != CallableKind::Behavior));
     for callable in callables {
-        let keywords = format!("{} {} {}", callable.name, callable.phrase, callable.help);
+        let keywords = format!("{} {}", callable.phrase, callable.help);
         let is_for_events = symbols.events().next().is_some()
             && (0..callable.parameters.len()).any(|it| callable.takes_an_event(it));
         for text in assist::call_templates(&scope, callable) {
-            let name = if is_for_events {
-                words::in_words(symbols, &text, false)
-            } else {
-                callable.name.clone()
+            let name = match is_for_events || !cx.view.shows_formulas {
+                true => words::in_words(symbols, &text, false),
+                false => callable.name.clone(),
             };
-            items.push(Item::new(&name, callables::kind_name(callable)).found_by(&keywords));
-            meanings.push(calling(callable, text));
+            let item = Item::new(&name, callables::kind_name(callable));
+            items.push(item.named(&callable.name).found_by(&keywords));
+            meanings.push(calling(cx, callable, text));
         }
     }
     let mut found: Vec<_> = widgets::ranked(&items, query)
@@ -211,7 +214,7 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
         let is_a_search = text.starts_with(char::is_lowercase);
         let is_meant = found.iter().any(|(item, _)| match is_a_search {
             true => item.has_the_words_of(text),
-            false => Item::new(&item.text, &item.detail).has_the_words_of(text),
+            false => item.clone().found_by("").has_the_words_of(text),
         });
         let position = if is_meant && !is_test { found.len() } else { 0 };
         found.splice(position..position, typed);
@@ -232,7 +235,7 @@ pub(super) fn take_drop(cx: &mut Cx, scene: &Scene, camera: &mut Camera) -> Opti
         .event(name)
         .map(|_| (ElementKind::Condition(format!("On({})", quote_name(name))), false));
     let call = |callable| {
-        calling(callable, assist::call_template(symbols, &cx.scope(scene.chart), callable))
+        calling(cx, callable, assist::call_template(symbols, &cx.scope(scene.chart), callable))
     };
     if scene.response.dnd_release_payload::<Dragged>().is_some()
         && let Some((kind, needs_typing)) = waiting.or_else(|| symbols.callable(name).map(call))

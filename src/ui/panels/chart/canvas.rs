@@ -13,7 +13,7 @@ use sandtable_project::{Selection, assist};
 
 use super::adding::{self, Adding};
 use super::camera::{self, Camera, Framing};
-use super::filling::Filling;
+use super::filling::{Filling, slots};
 use super::inheritance::Inheritance;
 use super::paint::Painter;
 use super::scene::{Scene, callee};
@@ -90,8 +90,11 @@ impl Canvas {
 
         self.context_menu(cx, &scene);
         let is_free = is_open && self.typing.is_none();
-        self.filling =
-            self.filling.take().filter(|_| is_free).and_then(|it| it.show(cx, ui, &scene));
+        self.filling = self
+            .filling
+            .take()
+            .filter(|_| is_free)
+            .and_then(|it| it.show(cx, ui, &scene, self.camera));
         self.typing = self
             .typing
             .take()
@@ -160,11 +163,10 @@ impl Canvas {
             }
             CanvasRequest::EditText | CanvasRequest::FillIn => {
                 let is_new = matches!(request, CanvasRequest::FillIn);
-                if is_new && !cx.view.shows_formulas {
-                    self.filling = Filling::first(cx, scene, self.camera);
-                }
-                let typed =
-                    only_element(&cx.view.selection).filter(|_| !is_new || self.filling.is_none());
+                self.filling = Filling::first(cx, scene, true).filter(|_| is_new);
+                // A sentence with slots that needs nothing more is left as it is.
+                let is_worded = is_new && !slots(cx, scene).is_empty();
+                let typed = only_element(&cx.view.selection).filter(|_| !is_worded);
                 self.typing = typed.map(|id| Typing::new(id, is_new));
             }
             CanvasRequest::Paste(clip) => {

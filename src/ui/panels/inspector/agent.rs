@@ -22,7 +22,7 @@ const WEAPONS_HELP: &str = "What it carries. The first is in its hands.";
 
 /// Whether a scenario is on a map. If not, its agents have no place, weapons or orders.
 pub(super) fn has_map(cx: &Cx, scenario: &Scenario) -> bool {
-    !scenario.map.is_empty() || !cx.symbols().stand_ins().is_alone
+    !scenario.map.is_empty() || !cx.symbols().stand_ins().uses_only_own_catalog
 }
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option<()> {

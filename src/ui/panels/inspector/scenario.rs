@@ -25,7 +25,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     name_and_delete(cx, ui, ("scenario", name), rename, deletion);
     help_field(cx, ui, &scenario.help, |help| set(&|it| it.help.clone_from(&help)));
     let has_map = agent::has_map(cx, scenario);
-    let none = cx.symbols().stand_ins().is_alone.then_some("");
+    let none = cx.symbols().stand_ins().uses_only_own_catalog.then_some("");
     let maps: Vec<&str> = none.into_iter().chain(project.by_stem::<Map>().map(|it| it.0)).collect();
     if has_map || maps.len() > 1 {
         Form { cx, of: "the scenario", set }.line(

@@ -14,7 +14,7 @@ use crate::ui::widgets::{self, Help};
 
 const HELP: &str = "Set it by hand. The change is part of this run, and not of the project.";
 const CONTROL_WIDTH: f32 = 96.0;
-/// Of a value with its label.
+/// The width of a value with its label.
 const COLUMN_WIDTH: f32 = 200.0;
 
 struct ValueControl<'a> {

@@ -4,7 +4,7 @@ use egui::{Event, InputState, Key, RichText, Ui};
 use glam::DVec2;
 use sandtable_model::Choices;
 use sandtable_planner::Posture;
-use sandtable_sandbox::{Controls, Deed, Gait, Input, Player, Sandbox};
+use sandtable_sandbox::{Controls, Gait, Input, Player, PlayerAction, Sandbox};
 
 use super::Scene;
 use super::director_menu::give;
@@ -32,16 +32,16 @@ const KEYS: [(&str, &str); 14] = [
 fn undo_name(key: Key) -> Option<Input> {
     Some(Input::Do(match key {
         Key::Escape => return Some(Input::HandBack),
-        Key::C => Deed::Posture(Posture::Crouching),
-        Key::X => Deed::Posture(Posture::Prone),
-        Key::R => Deed::Reload,
-        Key::Q => Deed::NextWeapon,
-        Key::E => Deed::UseDoor,
-        Key::B => Deed::Breach,
-        Key::G => Deed::Throw { is_soft: true },
-        Key::H => Deed::Throw { is_soft: false },
-        Key::N => Deed::NextGrenade,
-        Key::V => Deed::Say("In position.".to_owned()),
+        Key::C => PlayerAction::Posture(Posture::Crouching),
+        Key::X => PlayerAction::Posture(Posture::Prone),
+        Key::R => PlayerAction::Reload,
+        Key::Q => PlayerAction::NextWeapon,
+        Key::E => PlayerAction::UseDoor,
+        Key::B => PlayerAction::Breach,
+        Key::G => PlayerAction::Throw { is_soft: true },
+        Key::H => PlayerAction::Throw { is_soft: false },
+        Key::N => PlayerAction::NextGrenade,
+        Key::V => PlayerAction::Say("In position.".to_owned()),
         _ => return None,
     }))
 }
@@ -74,8 +74,8 @@ pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { viewport, .. }: &Scene, playe
             Event::Key { key, pressed: true, repeat: false, .. } => undo_name(*key),
             _ => None,
         });
-        let click =
-            (pointer.is_some() && input.pointer.primary_pressed()).then_some(Input::Do(Deed::Fire));
+        let click = (pointer.is_some() && input.pointer.primary_pressed())
+            .then_some(Input::Do(PlayerAction::Fire));
         (controls, presses.chain(click).collect::<Vec<_>>())
     });
     if controls != player.controls && cx.run.is_playing() {

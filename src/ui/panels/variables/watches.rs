@@ -79,7 +79,7 @@ pub fn watches(cx: &mut Cx, ui: &mut Ui) {
         widgets::line(ui, "An expression whose value stays in view as the run goes on", |ui| {
             let width = ui.available_width() * if text.is_empty() { 1.0 } else { 0.5 };
             Field::with_id(ui.id().with(("watch", index)), &label, text)
-                .hint(if cx.symbols().stand_ins().is_alone {
+                .hint(if cx.symbols().stand_ins().uses_only_own_catalog {
                     "Add a variable or a predicate"
                 } else {
                     "Add one, such as Health()"

@@ -7,7 +7,7 @@ use sandtable_exchange::Format;
 
 use super::{Command, control, control_shift};
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::file_request::{Destination, FileRequest, Product, Purpose};
+use crate::ui::shared::file_request::{Destination, FileRequest, OutputFile, Purpose};
 use crate::ui::shared::view::Subject;
 
 fn leave(destination: Destination) -> Option<Request> {
@@ -89,7 +89,7 @@ pub static SAVE_RECORDING: Command = Command {
     help: "Keeps this run and its project in one file.",
     keys: &[],
     request: &|cx| {
-        pick(Purpose::Write(Product::Recording))
+        pick(Purpose::Write(OutputFile::Recording))
             .filter(|_| cx.run.has_begun() && !cx.run.is_loading())
     },
 };
@@ -132,7 +132,7 @@ pub(super) static EXPORTS: LazyLock<[&[&Command]; 2]> = LazyLock::new(|| {
             help: format.help(),
             keys: &[],
             request: Box::leak(Box::new(move |_: &Cx| {
-                pick(Purpose::Write(Product::Library(format)))
+                pick(Purpose::Write(OutputFile::Library(format)))
             })),
         }))
     };

@@ -7,7 +7,7 @@ use sandtable_project::{ChartEdit, ChartRef, Edit, Found, Selection};
 use super::{Highlight, Tour};
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::file_request::{FileRequest, Product, Purpose};
+use crate::ui::shared::file_request::{FileRequest, OutputFile, Purpose};
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::Control;
 
@@ -128,7 +128,9 @@ pub static STEPS: [TourStep; 7] = [
             cx.states.get::<Option<Tour>>().copied().flatten().is_some_and(|it| it.has_exported)
         },
         demonstrate: |_| {
-            Some(Request::File(FileRequest::Pick(Purpose::Write(Product::Library(Format::CSharp)))))
+            Some(Request::File(FileRequest::Pick(Purpose::Write(OutputFile::Library(
+                Format::CSharp,
+            )))))
         },
     },
 ];

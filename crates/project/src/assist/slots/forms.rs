@@ -17,6 +17,20 @@ const COMPARISONS: [Binary; 6] = [
     Binary::NotEqual,
 ];
 
+impl Filling {
+    /// One that leaves no slot to fill.
+    fn complete(words: &str, kind: &'static str, formula: String) -> Self {
+        Self {
+            words: words.to_owned(),
+            kind,
+            name: String::new(),
+            keywords: String::new(),
+            settled: formula.len(),
+            formula,
+        }
+    }
+}
+
 impl Slot<'_> {
     pub(super) fn other_forms(&self) -> Vec<Filling> {
         let mut forms = Vec::from_iter(self.own_list());
@@ -26,6 +40,7 @@ impl Slot<'_> {
         forms.extend(self.options(content));
         let extended = |words: &str, operator, right: Expr| Filling {
             words: words.to_owned(),
+            settled: self.bytes.end,
             ..self.filling(&content.clone().binary(operator, right).to_string(), "add to it", "")
         };
         match self.value_type() {
@@ -65,7 +80,7 @@ impl Slot<'_> {
                 |item: &Expr| vec![item.clone(); if item.span == content.span { times } else { 1 }];
             let formula =
                 self.with(span, &build::list(items.iter().flat_map(repeated)).to_string());
-            Filling { words: words.to_owned(), kind, keywords: String::new(), formula }
+            Filling::complete(words, kind, formula)
         };
         vec![with("another item after this", "add to it", 2), with("take this out", "remove", 0)]
     }
@@ -80,7 +95,10 @@ impl Slot<'_> {
         compared
             .into_iter()
             .filter(is_allowed)
-            .map(|test| self.filling(&test.to_string(), "comparison", ""))
+            .map(|test| Filling {
+                settled: usize::MAX,
+                ..self.filling(&test.to_string(), "comparison", "")
+            })
             .collect()
     }
 
@@ -120,6 +138,7 @@ impl Slot<'_> {
                 form.arguments[index] = value;
                 options.push(Filling {
                     words,
+                    settled: usize::MAX,
                     ..self.filling(&form.to_text(symbols), "option", &parameter.help)
                 });
             }
@@ -134,7 +153,7 @@ impl Slot<'_> {
             }
             _ => self.with(&self.bytes, &(!content.clone()).to_string()),
         };
-        Filling { words: "the opposite".to_owned(), kind: "not", keywords: String::new(), formula }
+        Filling::complete("the opposite", "not", formula)
     }
 
     /// The formula without this side of an "and", an "or" or a sum.
@@ -145,10 +164,8 @@ impl Slot<'_> {
         };
         let other = if left.span == content.span { right } else { left };
         words::comparison(*operator).is_none().then(|| Filling {
-            words: "take this out".to_owned(),
-            kind: "remove",
             keywords: "delete".to_owned(),
-            formula: self.with(span, &other.to_string()),
+            ..Filling::complete("take this out", "remove", self.with(span, &other.to_string()))
         })
     }
 }

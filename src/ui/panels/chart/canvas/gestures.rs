@@ -9,7 +9,7 @@ use sandtable_project::{ChartEdit, Selection};
 
 use super::super::adding::{Adding, Spot};
 use super::super::camera::{self, Camera, Framing};
-use super::super::filling::{Filling, slots};
+use super::super::filling::{Filling, PlacedSlot, slots};
 use super::super::hit::{Hit, REACH, ends, handled_shape, handles, hit, progress, selected_route};
 use super::super::paint::Painter;
 use super::super::scene::Scene;
@@ -169,7 +169,7 @@ impl Canvas {
         let is_plain =
             !extends && !scene.response.secondary_clicked() && !scene.response.double_clicked();
         if is_plain && let Some(slot) = slots(cx, scene).iter().find(|it| it.area.contains(at)) {
-            self.filling = Filling::new(cx, slot, self.camera);
+            self.filling = Filling::new(scene, slot);
         }
         let (old, is_nothing) = (&cx.view.selection, clicked == Selection::default());
         cx.view.select(if extends {
@@ -186,6 +186,9 @@ impl Canvas {
             match only_connector(&cx.view.selection) {
                 Some(connector) => {
                     self.adding = Some(Adding::new(Spot::on_connector(connector, at)))
+                }
+                None if slots(cx, scene).iter().any(PlacedSlot::is_empty) => {
+                    self.filling = Filling::first(cx, scene, false)
                 }
                 None => cx.requests.extend(
                     (commands::ENTER.request)(cx).or_else(|| (commands::EDIT_TEXT.request)(cx)),

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use egui::Ui;
 use sandtable_compiler::Scope;
 use sandtable_model::Place;
-use sandtable_model::experiment::{Across, Experiment, Measure, Outcome, Take};
+use sandtable_model::experiment::{Across, Experiment, Measure, MeasureTiming, Outcome};
 use sandtable_model::expression::Role;
 
 use super::super::form::{Form, into};
@@ -17,12 +17,18 @@ use crate::ui::shared::defaults::{first_measure, first_text};
 use crate::ui::shared::field::Field;
 use crate::ui::widgets::{self, Help};
 
-fn takes(cx: &Cx) -> [(&'static str, Take); 4] {
+fn takes(cx: &Cx) -> [(&'static str, MeasureTiming); 4] {
     [
-        ("At the end", Take::AtTheEnd),
-        ("The first time that", Take::When(first_text(cx, ["Health() < 100", "Time() > 10"]))),
-        ("Over time, every", Take::Every(10.0)),
-        ("Which comes first", Take::FirstOf { outcomes: Vec::new(), otherwise: "none".to_owned() }),
+        ("At the end", MeasureTiming::AtTheEnd),
+        (
+            "The first time that",
+            MeasureTiming::When(first_text(cx, ["Health() < 100", "Time() > 10"])),
+        ),
+        ("Over time, every", MeasureTiming::Every(10.0)),
+        (
+            "Which comes first",
+            MeasureTiming::FirstOf { outcomes: Vec::new(), otherwise: "none".to_owned() },
+        ),
     ]
 }
 
@@ -66,7 +72,7 @@ fn details(
     set: Set<Measure>,
 ) {
     let (mut scope, takes) = (Scope::global(cx.symbols()), takes(cx));
-    if !matches!(take, Take::FirstOf { .. }) {
+    if !matches!(take, MeasureTiming::FirstOf { .. }) {
         widgets::labelled(ui, "Of", "What to measure of each agent. True counts as 1.", |ui| {
             let label = format!("Value of {name}");
             let field = Field::new(ui, &label, value).hint("A number, or a condition to count");
@@ -86,28 +92,30 @@ fn details(
             &takes.each_ref().map(|it| it.0),
         );
         if let Some((_, new)) = chosen.filter(|it| *it != current).map(|it| &takes[it]) {
-            let across = matches!(new, Take::FirstOf { .. }).then_some(Across::Sum);
+            let across = matches!(new, MeasureTiming::FirstOf { .. }).then_some(Across::Sum);
             cx.edit(set(&|it| (it.take, it.across) = (new.clone(), across.unwrap_or(it.across))));
         }
         match take {
-            Take::When(condition) => {
+            MeasureTiming::When(condition) => {
                 let label = format!("Condition of {name}");
                 let field =
                     Field::new(ui, &label, condition).expression(&mut scope, Role::Expectation);
-                field.show(cx, ui, |text| set(&|it| it.take = Take::When(text.to_owned())));
+                field
+                    .show(cx, ui, |text| set(&|it| it.take = MeasureTiming::When(text.to_owned())));
             }
-            Take::Every(seconds) => {
-                Form { cx, of: name, set }
-                    .number(ui, "Interval", *seconds, |it, seconds| it.take = Take::Every(seconds));
+            MeasureTiming::Every(seconds) => {
+                Form { cx, of: name, set }.number(ui, "Interval", *seconds, |it, seconds| {
+                    it.take = MeasureTiming::Every(seconds)
+                });
                 widgets::aside(ui, "s");
             }
-            Take::AtTheEnd | Take::FirstOf { .. } => {}
+            MeasureTiming::AtTheEnd | MeasureTiming::FirstOf { .. } => {}
         }
     });
-    if let Take::FirstOf { outcomes, otherwise } = take {
+    if let MeasureTiming::FirstOf { outcomes, otherwise } = take {
         let set_all: Set<Vec<Outcome>> = &|change| {
             set(&|it| {
-                if let Take::FirstOf { outcomes, .. } = &mut it.take {
+                if let MeasureTiming::FirstOf { outcomes, .. } = &mut it.take {
                     change(outcomes)
                 }
             })
@@ -120,7 +128,7 @@ fn details(
                 "Last outcome",
                 otherwise,
                 NAME_WIDTH,
-                into!(take: Take::FirstOf, otherwise),
+                into!(take: MeasureTiming::FirstOf, otherwise),
             );
             if ui.button("+ Outcome").help("Add another way that it can turn out").clicked() {
                 let name = name_to_type_over(form.cx, "outcome", |name| {

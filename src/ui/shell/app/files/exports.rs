@@ -8,7 +8,7 @@ use sandtable_model::{DiskError, Problem, counted};
 
 use crate::ui::shared::background_task::BackgroundTask;
 use crate::ui::shared::context::{Dialog, Request};
-use crate::ui::shared::file_request::Product;
+use crate::ui::shared::file_request::OutputFile;
 use crate::ui::shell::App;
 use crate::ui::shell::tour::Tour;
 use crate::ui::widgets::{self, Notice};
@@ -96,7 +96,7 @@ impl App {
                     .iter_mut()
                     .for_each(|it| it.has_exported = true);
             }
-            Ok(Err(error)) => self.tell_of_obstacle(Product::Library(format), path, error),
+            Ok(Err(error)) => self.tell_of_obstacle(OutputFile::Library(format), path, error),
             Err(refusals) => self.list_refusals(&refusals),
         }
     }

@@ -16,12 +16,12 @@ use sandtable_project::{Edit, SaveError, Session};
 pub use watching::Watcher;
 
 use super::App;
-use super::tour::Tour;
 use crate::ui::panels::map_editor::{self, MapEditor};
 use crate::ui::shared::context::{Dialog, Request};
 use crate::ui::shared::file_request::{
-    Destination, FileRequest, Product, Purpose, UNTITLED, project_name,
+    Destination, FileRequest, OutputFile, Purpose, UNTITLED, project_name,
 };
+use crate::ui::shell::tour::Tour;
 use crate::ui::widgets::{Item, Notice};
 use crate::{importing, recordings, templates, worlds};
 
@@ -89,13 +89,13 @@ impl App {
 
     pub(super) fn file(&mut self, ctx: &egui::Context, request: FileRequest) {
         match request {
-            FileRequest::Pick(Purpose::Write(Product::Library(format)))
+            FileRequest::Pick(Purpose::Write(OutputFile::Library(format)))
                 if !self.can_export(format) => {}
             FileRequest::Pick(purpose) => {
                 let results = self
                     .experiments
                     .results()
-                    .filter(|_| matches!(purpose, Purpose::Write(Product::Results(_))));
+                    .filter(|_| matches!(purpose, Purpose::Write(OutputFile::Results(_))));
                 let name =
                     file_name(results.as_ref().map_or(project_name(&self.session), |it| &it.name));
                 self.picker.open(purpose, self.session.folder().and_then(Path::parent), &name);

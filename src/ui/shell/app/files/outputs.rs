@@ -8,21 +8,26 @@ use sandtable_model::{DiskError, Output, file_name};
 
 use crate::recordings;
 use crate::ui::shared::context::Dialog;
-use crate::ui::shared::file_request::{FileRequest, Product, Purpose};
+use crate::ui::shared::file_request::{FileRequest, OutputFile, Purpose};
 use crate::ui::shell::App;
 use crate::ui::widgets::Notice;
 
 impl App {
     /// Writes to a path as a picker gave it, which may lack its extension or its folder.
-    pub(super) fn write_as_chosen(&mut self, ctx: &egui::Context, product: Product, chosen: &Path) {
+    pub(super) fn write_as_chosen(
+        &mut self,
+        ctx: &egui::Context,
+        product: OutputFile,
+        chosen: &Path,
+    ) {
         let lacks_extension = match product {
-            Product::Recording => !recordings::is_named_as_one(chosen),
+            OutputFile::Recording => !recordings::is_named_as_one(chosen),
             _ => chosen.extension().is_none(),
         };
         let path = match (product, product.extension()) {
             (_, Some(extension)) if lacks_extension => chosen.with_added_extension(extension),
             // An export's files get a folder of their own, unless the chosen one is an export already.
-            (Product::Library(format), None) if !Files::are_in(chosen) => {
+            (OutputFile::Library(format), None) if !Files::are_in(chosen) => {
                 let name = file_name(super::project_name(&self.session));
                 chosen.join(format!("{name}-{}", format.name()))
             }
@@ -39,22 +44,27 @@ impl App {
     pub(super) fn write(
         &mut self,
         ctx: &egui::Context,
-        product: Product,
+        product: OutputFile,
         path: PathBuf,
         force: bool,
     ) {
         let written = match product {
-            Product::Recording => Output::new(&path, Recording::KIND, force)
+            OutputFile::Recording => Output::new(&path, Recording::KIND, force)
                 .map(|file| self.save_recording(ctx, file)),
-            Product::Results(export) => self.export_results(export, &path, force),
-            Product::Library(format) => self.export_library(ctx, format, &path, force),
+            OutputFile::Results(export) => self.export_results(export, &path, force),
+            OutputFile::Library(format) => self.export_library(ctx, format, &path, force),
         };
         if let Err(error) = written {
             self.tell_of_obstacle(product, path, error);
         }
     }
 
-    pub(super) fn tell_of_obstacle(&mut self, product: Product, path: PathBuf, error: DiskError) {
+    pub(super) fn tell_of_obstacle(
+        &mut self,
+        product: OutputFile,
+        path: PathBuf,
+        error: DiskError,
+    ) {
         match error {
             DiskError { can_be_forced: true, path: obstacle, cause, .. } => {
                 self.ask_before_replacing(product, path, format!("{} {cause}.", obstacle.display()))
@@ -63,7 +73,7 @@ impl App {
         }
     }
 
-    fn ask_before_replacing(&mut self, product: Product, path: PathBuf, text: String) {
+    fn ask_before_replacing(&mut self, product: OutputFile, path: PathBuf, text: String) {
         let answers = [
             ("Choose another place", FileRequest::Pick(Purpose::Write(product))),
             ("Replace", FileRequest::Replace(product, path)),

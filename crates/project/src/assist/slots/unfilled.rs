@@ -1,0 +1,51 @@
+//! The slots that still hold what a template put there, which the author is asked about in turn.
+
+use std::ops::Range;
+
+use sandtable_compiler::{Scope, Type, words};
+use sandtable_model::expression::{Binary, ExprKind, Role, quote_name};
+use sandtable_model::sentence::words_of;
+
+use super::{Slot, Wanted};
+use crate::assist::arguments::zero;
+
+impl<'a> Slot<'a> {
+    /// The bytes of the first such slot that starts in a range of a text, in the order of the text.
+    pub fn first_unfilled(
+        scope: &Scope<'a>,
+        text: &'a str,
+        role: Role,
+        starts: Range<usize>,
+    ) -> Option<Range<usize>> {
+        let spans = words::sentence(scope.symbols(), text, role.is_a_test())?;
+        let mut slots: Vec<_> = spans.into_iter().filter_map(|span| span.source).collect();
+        slots.retain(|bytes| starts.contains(&bytes.start));
+        slots.sort_by_key(|bytes| bytes.start);
+        slots.into_iter().find(|bytes| {
+            Self::at(scope.clone(), text, role, bytes.clone()).is_some_and(|it| it.is_unfilled())
+        })
+    }
+
+    /// The name of the parameter that it fills, in words.
+    pub fn parameter(&self) -> Option<String> {
+        let Wanted::Argument(_, parameter) = self.wanted else { return None };
+        Some(words_of(&parameter.name))
+    }
+
+    fn is_unfilled(&self) -> bool {
+        let (symbols, content) = (self.scope.symbols(), &self.text[self.bytes.clone()]);
+        let is_zero = |ty| content != "null" && content == zero(symbols, ty);
+        match (self.wanted, self.parent.as_ref().map(|it| &it.kind)) {
+            (Wanted::Argument(_, parameter), _) if parameter.default.is_none() => {
+                let is_unknown = self.scope.variables().all(|(name, _)| name != parameter.name);
+                is_zero(parameter.ty) || (is_unknown && content == quote_name(&parameter.name))
+            }
+            (Wanted::Value(Type::Bool), Some(ExprKind::Binary(Binary::And | Binary::Or, ..))) => {
+                matches!(content, "true" | "false")
+            }
+            (Wanted::Value(_), Some(ExprKind::List(_))) => is_zero(Type::Vector),
+            (Wanted::Value(ty), _) => is_zero(ty),
+            _ => false,
+        }
+    }
+}
