@@ -1,8 +1,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use sandtable_compiler::Symbols;
 use sandtable_debugger::cases::tally;
-use sandtable_debugger::why::{Answer, FrameReport};
+use sandtable_debugger::why::{Answer, FrameReport, Sentence};
 use sandtable_debugger::{Debugger, Part};
 use sandtable_model::{Behavior, Project, did_you_mean};
 use sandtable_runtime::AgentId;
@@ -42,6 +43,9 @@ pub(super) struct Why {
     /// How many seconds to look back for the nearest miss.
     #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = super::run::seconds)]
     span: f64,
+    /// Quote the charts in their words, and not by their formulas.
+    #[arg(long)]
+    words: bool,
 }
 
 impl Why {
@@ -67,6 +71,8 @@ impl Why {
         let parts = self.about.as_ref().map(|it| parts(debugger.project(), it)).transpose()?;
 
         let inquiry = debugger.inquire(agent, self.span);
+        let (project, compiled) = (debugger.project(), crate::worlds::compile(debugger.project()));
+        let wording = Wording(self.words.then(|| (compiled.whole(project), &*compiled.symbols)));
         writeln!(
             out,
             "{} at tick {} ({:.2} s)",
@@ -77,17 +83,17 @@ impl Why {
         let mut running = inquiry.overview();
         running.retain(|it| self.about.as_ref() == Some(&it.node.behavior));
         match parts {
-            Some(_) if !running.is_empty() => write_frames(running, out)?,
+            Some(_) if !running.is_empty() => wording.write_frames(running, out)?,
             None => {
                 inquiry.remarks().iter().try_for_each(|it| writeln!(out, "\n{it}"))?;
-                write_frames(inquiry.overview(), out)?;
+                wording.write_frames(inquiry.overview(), out)?;
                 write_mind(&debugger, agent, out)?;
             }
             Some(parts) => {
                 let answers = parts.iter().map(|part| (part, inquiry.about(part)));
                 if let Some((part, answer)) = answers.max_by_key(|it| it.1.verdict) {
                     writeln!(out, "\n{}", part.behavior)?;
-                    write_answer(&part.label(debugger.project()), &answer, out)?;
+                    wording.write_answer((part, &part.label(project)), &answer, out)?;
                 }
             }
         }
@@ -145,14 +151,51 @@ fn parts(project: &Project, about: &str) -> Result<Vec<Part>, Failure> {
     Ok(parts)
 }
 
-fn write_frames(reports: Vec<FrameReport>, out: &mut impl Write) -> io::Result<()> {
-    for report in reports {
-        let is_parallel = report.frame.lane > 0 && report.frame.depth == 0;
-        writeln!(out, "\n{}{}", if is_parallel { "In parallel: " } else { "" }, report.title)?;
-        report.variant.into_iter().try_for_each(|it| writeln!(out, "  {it}"))?;
-        report.ways.iter().try_for_each(|(_, label, answer)| write_answer(label, answer, out))?;
+/// How charts are quoted: in a project's words, or else by their formulas.
+struct Wording<'a>(Option<(&'a Project, &'a Symbols)>);
+
+impl Wording<'_> {
+    fn said(&self, sentence: &Sentence) -> Sentence {
+        self.0.map_or_else(
+            || sentence.clone(),
+            |(project, symbols)| sentence.in_words(project, symbols),
+        )
     }
-    Ok(())
+
+    fn write_answer(
+        &self,
+        (part, label): (&Part, &str),
+        answer: &Answer,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        match self.0 {
+            Some((project, symbols)) => {
+                writeln!(out, "  to “{}”", part.in_words(project, symbols))?
+            }
+            None => writeln!(out, "  to `{label}`")?,
+        }
+        [&answer.sentence]
+            .into_iter()
+            .chain(&answer.details)
+            .try_for_each(|it| writeln!(out, "    {}", self.said(it)))
+    }
+
+    fn write_frames(&self, reports: Vec<FrameReport>, out: &mut impl Write) -> io::Result<()> {
+        for report in reports {
+            let is_parallel = report.frame.lane > 0 && report.frame.depth == 0;
+            writeln!(
+                out,
+                "\n{}{}",
+                if is_parallel { "In parallel: " } else { "" },
+                self.said(&report.title)
+            )?;
+            report.variant.into_iter().try_for_each(|it| writeln!(out, "  {it}"))?;
+            report.ways.iter().try_for_each(|(part, label, answer)| {
+                self.write_answer((part, label), answer, out)
+            })?;
+        }
+        Ok(())
+    }
 }
 
 fn write_mind(debugger: &Debugger, agent: AgentId, out: &mut impl Write) -> io::Result<()> {
@@ -199,9 +242,4 @@ fn write_inbox(debugger: &Debugger, out: &mut impl Write) -> io::Result<()> {
             first.tick
         )
     })
-}
-
-fn write_answer(label: &str, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "  to `{label}`\n    {}", answer.sentence)?;
-    answer.details.iter().try_for_each(|it| writeln!(out, "    {it}"))
 }

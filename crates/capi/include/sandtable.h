@@ -183,6 +183,20 @@ bool sandtable_set_global(struct SandtableRuntime *runtime,
                           const char *name,
                           struct SandtableValue value);
 
+// Sends one of the catalog's events to an agent, which hears it on its next turn. Arguments that are left out have their defaults.
+bool sandtable_send(struct SandtableRuntime *runtime,
+                    SandtableAgent agent,
+                    const char *event,
+                    const struct SandtableValue *arguments,
+                    size_t argument_count);
+
+// Sends an event to each member of a group. The name of a group that has a `per` is followed by that value, as in `squad/alpha`.
+bool sandtable_send_to_group(struct SandtableRuntime *runtime,
+                             const char *group,
+                             const char *event,
+                             const struct SandtableValue *arguments,
+                             size_t argument_count);
+
 // Reads a global, an attribute or a descriptor. A text or a list lasts until this is next called, or the next tick.
 bool sandtable_get_global(const struct SandtableRuntime *runtime,
                           SandtableAgent agent,

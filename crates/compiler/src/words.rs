@@ -1,6 +1,7 @@
 //! Says a formula in words. Each word knows the part of the formula that it stands for.
 
 mod calls;
+mod idioms;
 
 use std::ops::Range;
 
@@ -8,7 +9,7 @@ use sandtable_model::expression::{Binary, Expr, ExprKind, Statement, Unary, pars
 use sandtable_model::sentence::{Span, Tone, words_of};
 use sandtable_model::{Element, ElementKind};
 
-use crate::{CallableKind, Scope, Symbols, Type};
+use crate::{CallableKind, ITEM, Scope, Symbols, Type};
 
 /// The sentence for a text, or none if it is no formula yet. `is_test` says whether it is a condition's.
 pub fn sentence(symbols: &Symbols, text: &str, is_test: bool) -> Option<Vec<Span>> {
@@ -31,6 +32,15 @@ pub fn in_words(symbols: &Symbols, text: &str, is_test: bool) -> String {
     sentence(symbols, text, is_test).map_or_else(|| text.to_owned(), |spans| Span::joined(&spans))
 }
 
+/// A message with each formula that stands between backticks in words.
+pub fn of_message(symbols: &Symbols, message: &str) -> String {
+    let said = |(index, part): (usize, &str)| match index % 2 == 1 && part.contains(['(', ' ']) {
+        true => in_words(symbols, part, false),
+        false => part.to_owned(),
+    };
+    message.split('`').enumerate().map(said).collect::<Vec<_>>().join("`")
+}
+
 /// An element on one line, for lists and messages: its title, or else its sentence.
 pub fn of_element(symbols: &Symbols, element: &Element) -> String {
     let said = |text: &String| in_words(symbols, text, false);
@@ -38,9 +48,12 @@ pub fn of_element(symbols: &Symbols, element: &Element) -> String {
         _ if !element.title.trim().is_empty() => element.title.clone(),
         ElementKind::Condition(test) => in_words(symbols, test, true),
         ElementKind::Node(text) if !text.trim().is_empty() => said(text),
-        ElementKind::Node(_) | ElementKind::Compound(_) => {
-            element.texts().map(said).collect::<Vec<_>>().join(", then ")
-        }
+        ElementKind::Node(_) | ElementKind::Compound(_) => element
+            .texts()
+            .filter(|text| !text.trim().is_empty())
+            .map(said)
+            .collect::<Vec<_>>()
+            .join(", then "),
         ElementKind::Each(each) => {
             format!("for each {} of {}, {}", words_of(&each.item), said(&each.of), said(&each.body))
         }
@@ -106,12 +119,21 @@ impl Writer<'_> {
 
     fn binding(&mut self, (name, source): (&str, &Range<usize>), value: &Expr) {
         let variable = |it: &mut Self| it.in_a_slot(|it| it.say(words_of(name), source));
-        match &value.kind {
-            ExprKind::Binary(operator @ (Binary::Add | Binary::Subtract), old, amount)
-                if old.as_name() == Some(name) =>
+        let built_in = Scope::global(self.symbols).called_by(value).filter(|it| it.is_built_in());
+        let change = match (&value.kind, built_in.map(|it| it.name.as_str())) {
+            (ExprKind::Binary(operator @ (Binary::Add | Binary::Subtract), old, amount), _) => {
+                Some((*operator == Binary::Add, &**old, &**amount))
+            }
+            (ExprKind::Call(call), Some(function @ ("Append" | "Remove")))
+                if let [old, item] = &call.arguments[..] =>
             {
-                let [verb, link] =
-                    if *operator == Binary::Add { ["add ", " to "] } else { ["take ", " from "] };
+                Some((function == "Append", old, item))
+            }
+            _ => None,
+        };
+        match change {
+            Some((adds, old, amount)) if old.as_name() == Some(name) => {
+                let [verb, link] = if adds { ["add ", " to "] } else { ["take ", " from "] };
                 self.spans.push(Span::plain(verb));
                 self.slot(amount);
                 self.spans.push(Span::plain(link));
@@ -162,7 +184,12 @@ impl Writer<'_> {
                 side(self, right);
             }
             ExprKind::Binary(operator, left, right) if let Some(words) = comparison(*operator) => {
+                let start = self.spans.len();
                 self.in_a_slot(|it| it.operand(left, *operator, true));
+                let is_ever = *operator == Binary::Greater && right.kind == ExprKind::Int(0);
+                if is_ever && left.as_call().is_some() && self.as_ever(start, source) {
+                    return;
+                }
                 self.say(format!(" {words} "), source);
                 self.in_a_slot(|it| it.operand(right, *operator, true));
             }
@@ -225,6 +252,7 @@ impl Writer<'_> {
             ExprKind::Bool(_) | ExprKind::Int(_) => self.say(value.to_string(), source),
             ExprKind::Float(_) => self.say(value.to_string().trim_end_matches(".0"), source),
             ExprKind::Text(text) => self.say(format!("“{text}”"), source),
+            ExprKind::Name(name) if name == ITEM => self.say("the item", source),
             ExprKind::Name(name) => self.say(words_of(name), source),
             ExprKind::Call(_) if self.symbols.negated_by(value).is_some() => {
                 self.test(value, false)

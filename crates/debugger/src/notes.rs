@@ -175,7 +175,7 @@ impl Notes {
                     self.handler = nodes.find(|it| run.code.node(*it).id == site.id);
                 }
             }
-            Event::Pushed(site) => {
+            Event::Pushed(site) | Event::Interrupted(site) => {
                 let Some((depth, top)) = run.standings(agent, frame.lane).enumerate().last() else {
                     return;
                 };

@@ -233,6 +233,7 @@ impl Element {
             ElementKind::Choice(by) => by.label().to_owned(),
         };
         let text = if text.trim().is_empty() { self.bindings.join("; ") } else { text };
+        let text = if text.trim().is_empty() { &self.title } else { &text };
         let words: Vec<&str> = text.split_whitespace().collect();
         if words.is_empty() { "(empty)".to_owned() } else { words.join(" ") }
     }

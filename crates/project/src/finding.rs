@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use sandtable_compiler::words;
 use sandtable_model::{Behavior, Document, ElementId, File, Place, line_and_column, paths};
 
 use crate::fields::{Purpose, visit_fields};
@@ -37,8 +38,9 @@ impl Session {
     }
 
     /// Finds each name, expression, comment, note or help that holds the query, whatever its case.
+    /// A formula that has it only in its sentence is given as that, with no span.
     pub fn search(&self, query: &str) -> Vec<Found> {
-        let query = Query::new(query);
+        let (query, symbols) = (Query::new(query), &self.compiled().symbols);
         let mut found = Vec::new();
         for (path, file) in self.project().files() {
             let Some(mut document) = file.document().cloned() else { continue };
@@ -46,6 +48,11 @@ impl Session {
                 if let Some(span) = query.matches(field.text).next() {
                     let place = field.place.within(span);
                     found.push(Found { text: field.text.clone(), ..self.locate(&place) });
+                } else if matches!(field.purpose, Purpose::Chart) {
+                    let text = words::in_words(symbols, field.text, false);
+                    if query.matches(&text).next().is_some() {
+                        found.push(Found { text, ..self.locate(&field.place) });
+                    }
                 }
             });
         }

@@ -6,8 +6,8 @@ mod rewriting;
 
 use std::cmp::Reverse;
 
-use sandtable_compiler::Scope;
-use sandtable_model::expression::Role;
+use sandtable_compiler::{ITEM, Scope};
+use sandtable_model::expression::{Role, quote_name};
 use sandtable_model::{
     Catalog, ElementKind, Event, File, Group, Key, NameKind, Place, Problem, ProblemKind,
     UnknownName, Variable, Variant, counted,
@@ -33,6 +33,7 @@ impl Session {
         let fixes = match &problem.kind {
             ProblemKind::UnknownName(unknown) => vec![
                 finder.take_suggestion(unknown),
+                finder.take_the_item(unknown),
                 finder.declare_local(unknown),
                 finder.make_behavior(unknown),
                 finder.declare_in_the_catalog(unknown),
@@ -125,10 +126,23 @@ impl FixFinder<'_> {
         in_chart.unwrap_or_else(|| Scope::global(symbols))
     }
 
+    /// An Each node's item has a name of its own, where a function's is `it`.
+    fn take_the_item(&self, unknown: &UnknownName) -> Option<Fix> {
+        let place = Some(&self.problem.place).filter(|_| unknown.name == ITEM)?;
+        let element = self.chart()?.1.elements.get(place.index_in("elements")?)?;
+        let ElementKind::Each(each) = &element.kind else { return None };
+        (place.pointer.last() == Some(&Key::Field("do"))).then(|| Fix {
+            label: format!("Change to {}", each.item),
+            edit: Edit::ReplaceText { place: place.clone(), with: quote_name(&each.item) },
+        })
+    }
+
     fn declare_local(&self, unknown: &UnknownName) -> Option<Fix> {
         // A name with a capital is more likely a descriptor, an enum's value or a class of Java's.
         let name = Some(&unknown.name).filter(|name| {
-            unknown.of == NameKind::Variable && !name.starts_with(char::is_uppercase)
+            unknown.of == NameKind::Variable
+                && !name.starts_with(char::is_uppercase)
+                && *name != ITEM
         })?;
         let (chart, variant) = self.chart()?;
         chart_text(variant, &self.problem.place)?;

@@ -108,13 +108,11 @@ impl Tick<'_> {
                 } else {
                     String::new()
                 };
-                (
-                    format!(
-                        "sends {}{group}",
-                        code.print_call(name, &sent.arguments).trim_end_matches("()")
-                    ),
-                    Topic::Event,
-                )
+                let parts =
+                    code.events[sent.event].parameters.variables.iter().zip(sent.arguments.iter());
+                let parts = parts
+                    .map(|((part, _), value)| format!(", {part} {}", self.program.print(value)));
+                (format!("sends {name}{group}{}", parts.collect::<String>()), Topic::Event)
             }
             Event::Took(name, _) => (format!("acts on {name}"), Topic::Event),
             Event::Lapsed(name, sent) => {

@@ -11,9 +11,11 @@ use crate::{ActionId, AgentId, Fault, Progress, Site, Value};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event<'a> {
-    /// A frame went on the stack, at this node.
+    /// A behavior's frame went on the stack, at this node.
     Pushed(Site<'a>),
-    /// The top frame left the stack, from this node.
+    /// An interrupt has a frame for this one node. No behavior starts or ends by that.
+    Interrupted(Site<'a>),
+    /// A behavior's frame left the top of the stack, from this node.
     Popped(Site<'a>, Departure),
     /// A node is about to run.
     Ran(Site<'a>, NodeIndex),

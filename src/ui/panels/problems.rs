@@ -4,6 +4,7 @@ use egui::{Align, Layout, Ui, vec2};
 use sandtable_model::{Problem, by_cause, counted};
 
 use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::elements;
 use crate::ui::shared::rows::fix_buttons;
 use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::widgets::{self, Row};
@@ -55,7 +56,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, problems: &[&Problem], position: (usize, usize)
         }
         let found = cx.preview.locate(&problem.place);
         let (text, icon) =
-            (widgets::sentence(&problem.cause), Some(cx.theme.severity(problem.is_error())));
+            (elements::cause(cx, problem), Some(cx.theme.severity(problem.is_error())));
         let help = format!("In {}. {}", found.title, widgets::sentence(&problem.remedy));
         let depth = position.1.min(1);
         let row = Row { icon, depth, detail: &found.title, help: &help, ..Row::new(&text) };

@@ -85,7 +85,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     for (index, found) in results.take(MOST_SHOWN).enumerate() {
         let size = vec2(ui.available_width(), theme::ROW_HEIGHT);
         ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-            if !search.replacement.is_empty() {
+            if !search.replacement.is_empty() && found.place.span.is_some() {
                 let button = widgets::button(
                     ui,
                     "Replace",

@@ -2,10 +2,11 @@
 
 use sandtable_compiler::{Scope, words};
 use sandtable_model::expression::Role;
-use sandtable_model::{Element, ElementKind};
+use sandtable_model::{Element, ElementKind, Problem};
 use sandtable_project::{ChartEdit, Edit, Symbol, assist};
 
 use super::context::{Cx, OpenChart};
+use crate::ui::widgets;
 
 /// Whether connectors may leave an element.
 pub fn can_lead_on(element: &Element) -> bool {
@@ -15,6 +16,19 @@ pub fn can_lead_on(element: &Element) -> bool {
 /// An element on one line, in the view that the author has chosen.
 pub fn label(cx: &Cx, element: &Element) -> String {
     if cx.view.shows_formulas { element.label() } else { words::of_element(cx.symbols(), element) }
+}
+
+/// A message that quotes formulas, as a sentence in the view that the author has chosen.
+pub fn message(cx: &Cx, text: &str) -> String {
+    match cx.view.shows_formulas {
+        true => widgets::sentence(text),
+        false => widgets::sentence(&words::of_message(cx.symbols(), text)),
+    }
+}
+
+/// What is wrong. An error quotes the formula, since that is what must be mended.
+pub fn cause(cx: &Cx, problem: &Problem) -> String {
+    if problem.is_advice { message(cx, &problem.cause) } else { widgets::sentence(&problem.cause) }
 }
 
 /// The text that is typed into an element, and what kind of expression that is, if it is one.

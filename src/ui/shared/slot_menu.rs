@@ -17,6 +17,8 @@ pub struct SlotMenu {
     pub bytes: Range<usize>,
     /// How many bytes at the end of the formula it does not go on to.
     kept_tail: usize,
+    /// Whether the author opened it, and was not led to it.
+    is_clicked: bool,
     chooser: Chooser,
     fillings: Option<Vec<Filling>>,
 }
@@ -39,6 +41,7 @@ impl SlotMenu {
             text: text.to_owned(),
             kept_tail: text.len().saturating_sub(bytes.end),
             bytes,
+            is_clicked: true,
             chooser: Chooser::default(),
             fillings: None,
         }
@@ -46,7 +49,7 @@ impl SlotMenu {
 
     /// Makes it go on through the rest of a new formula too.
     pub fn to_the_end(self) -> Self {
-        Self { kept_tail: 0, ..self }
+        Self { kept_tail: 0, is_clicked: false, ..self }
     }
 
     /// `at` is where on the screen it hangs from.
@@ -69,7 +72,8 @@ impl SlotMenu {
         let next = Slot::first_unfilled(scope, &formula, role, starts);
         let goes_on = next.is_some();
         if let Some(bytes) = next {
-            *self = Self { kept_tail: self.kept_tail, ..Self::new(&formula, bytes) };
+            *self =
+                Self { kept_tail: self.kept_tail, is_clicked: false, ..Self::new(&formula, bytes) };
         }
         Reply::Chosen { formula, goes_on }
     }
@@ -105,7 +109,7 @@ impl SlotMenu {
                 found.insert(is_a_search.into(), (item(&typed), Some(typed)));
             }
             // A click and then Enter edits an element's text, also where the click fell on a slot.
-            if query.is_empty() && can_be_typed {
+            if query.is_empty() && can_be_typed && (self.is_clicked || self.text.is_empty()) {
                 found.insert(0, (Item::new("Type the whole formula", "F2"), None));
             }
             found

@@ -68,7 +68,7 @@ pub fn seed_row(
     depth: usize,
 ) {
     let reason = miss.map_or_else(|| "it met every expectation".to_owned(), ToString::to_string);
-    let text = widgets::sentence(&format!("seed {seed}: {reason}"));
+    let text = super::elements::message(cx, &format!("seed {seed}: {reason}"));
     let icon = Some((egui_phosphor::regular::PLAY, cx.theme.accent));
     let row = Row { icon, depth, ..Row::new(&text) }.show(ui, (listed.path, listed.index, seed));
     widgets::name(&row, &format!("Open seed {seed} of {}", listed.test.name));

@@ -17,7 +17,6 @@ fn a_node_and_a_condition_are_built_without_typing_a_bracket() {
     window.click_on("Action Wait(2)");
     window.click("Change: wait");
     window.fill_slot("go to");
-    window.click("Change: (");
     window.fill_slot("its post");
     window.click("Change: go to");
     window.fill_slot("pace run");
@@ -28,11 +27,38 @@ fn a_node_and_a_condition_are_built_without_typing_a_bracket() {
     window.fill_slot("IsNight");
     window.click("Change: it is night");
     window.fill_slot("… and …");
-    window.click("Change: true");
     window.fill_slot("its health");
-    window.click("Change: 0");
     window.fill_slot("30");
     assert!(window.shows("Condition IsNight() && Health() > 30"));
+}
+
+#[test]
+fn a_new_element_asks_for_each_of_its_slots_in_turn() {
+    let mut window = Window::on(three_waits());
+    window.click_on("Action Wait(3)");
+    for (key, answers, label) in [
+        (Key::N, &["go to", "7, -3"][..], "Action MoveTo(Vector(7, -3))"),
+        (Key::C, &["For", "2", "it is night"], "Condition For(2, IsNight())"),
+        (
+            Key::R,
+            &["corners", "its position", "go to"],
+            "CornersOfRoom(MyPosition()): MoveTo(item)",
+        ),
+        (Key::A, &["its health", "0"], "Condition Health() > 0"),
+        (Key::N, &["Say('Halt')"], "Action Say('Halt')"),
+    ] {
+        window.key(key);
+        answers.iter().for_each(|answer| window.fill_slot(answer));
+        assert!(
+            window.shows(label) && !window.shows("or type a value"),
+            "{label}: {:#?}",
+            window.labels()
+        );
+    }
+    let count = window.patrol().elements.len();
+    window.key(Key::C);
+    window.key(Key::Escape);
+    assert_eq!(window.patrol().elements.len(), count);
 }
 
 #[test]

@@ -39,9 +39,13 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
                 continue;
             }
         };
+        let before = problems.len();
         problems
             .extend(node.exits.clone().filter_map(|exit| never_comes(flow, exit, name, endings)));
-        if !std::ptr::eq(endings, &of_an_action) || node.kind == NodeKind::Lasting {
+        // A misspelt outcome was probably meant for one that nothing else takes.
+        let is_misspelt = problems.len() > before;
+        if !is_misspelt && (!std::ptr::eq(endings, &of_an_action) || node.kind == NodeKind::Lasting)
+        {
             problems.extend(not_taken(flow, (index, node), name, endings));
         }
     }

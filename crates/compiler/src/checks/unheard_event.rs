@@ -8,6 +8,11 @@ use super::flow::FlowGraph;
 pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
     let code = flow.code;
     let mut problems = Vec::new();
+    // A condition with an error may be the one that is meant to wait.
+    let is_broken = |op: &Op| matches!(op, Op::Broken(_));
+    if code.conditions.iter().any(|condition| condition.test.expr.any(&is_broken)) {
+        return problems;
+    }
     for (event, declared) in code.events.iter().enumerate() {
         let is_it =
             |operand: Option<&Expr>| operand.is_some_and(|it| it.op == Op::Number(event as f64));

@@ -32,7 +32,8 @@ impl<'a> Scope<'a> {
         let is_allowed = match (self.role, callable.target) {
             (_, Target::Pure(_)) => true,
             (Role::Expectation | Role::Watch, _) => callable.can_be_watched(),
-            _ if callable.is_only_for_watching() => false,
+            // References are looked for in tests too.
+            _ if callable.is_only_for_watching() => self.references.is_some(),
             (Role::Per, _) => callable.can_be_watched(),
             _ => self.is_in_chart(),
         };

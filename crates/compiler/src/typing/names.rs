@@ -143,6 +143,8 @@ impl Scope<'_> {
                 let remedy = if name == ITEM {
                     let remedy = "`it` is the item only within `Where`, `Some`, `All`, `Sum` and `Best`, after the list.";
                     Remedy::for_unknown(name, remedy)
+                } else if symbols.event(name).is_some() && self.role == Role::Condition {
+                    Remedy::respell(name, &format!("On({})", syntax::quote_name(name)))
                 } else if let Some(function) =
                     function.filter(|it| *it == name || closest(name, values()).is_none())
                 {

@@ -18,12 +18,19 @@ impl Writer<'_> {
             Some(Some("Core")) => self.symbols.built_in(&call.name.text),
             Some(_) => None,
         };
+        let built_in = callable.filter(|it| it.is_built_in()).map(|it| it.name.as_str());
+        if let (Some("Best"), [list, score], false) = (built_in, &call.arguments[..], is_negated)
+            && self.best(list, score, source)
+        {
+            return;
+        }
         let start = self.spans.len();
         self.call_of(callable, call, source, is_negated);
+        if matches!(built_in, Some("Distance" | "Toward")) {
+            self.drop_own_position(start, source);
+        }
         // A place that is given by its numbers is one slot, as it is chosen or typed whole.
-        if callable.is_some_and(|it| it.is_built_in() && it.name == "Vector")
-            && call.arguments.iter().all(is_a_number)
-        {
+        if built_in == Some("Vector") && call.arguments.iter().all(is_a_number) {
             let place = Span::joined(&self.spans.split_off(start));
             self.say(place, source);
         }
@@ -131,7 +138,10 @@ impl Writer<'_> {
                         self.say("the ", source);
                         self.closed_slot(argument)
                     }
-                    (Some(argument), _) => self.closed_slot(argument),
+                    (Some(argument), _) => {
+                        self.avoid_a_repeated_name(argument);
+                        self.closed_slot(argument)
+                    }
                     (None, default) => {
                         let literal = default.as_ref().map(|value| self.symbols.literal(value));
                         let words = literal.map(|text| default_in_words(&text));
@@ -142,13 +152,6 @@ impl Writer<'_> {
                 }
             }
         }
-    }
-
-    /// Keeps "wait {seconds} s" from reading "wait the alarm’s seconds s".
-    fn without_a_repeated_unit<'w>(&self, words: &'w str) -> &'w str {
-        let has_its_unit = self.spans.last().is_some_and(|it| it.text.ends_with("seconds"));
-        let rest = words.strip_prefix(" s").filter(|it| !it.starts_with(char::is_alphanumeric));
-        rest.filter(|_| has_its_unit).unwrap_or(words)
     }
 
     fn is_at_default(&self, parameter: Option<&Parameter>, argument: Option<&Expr>) -> bool {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use sandtable_runtime::code::{Step, Target};
+use sandtable_runtime::code::{Core, Expr, Op, Step, Target};
 use sandtable_runtime::probe::FrameRef;
 
 use super::finding::{Finding, Question, onward};
@@ -131,6 +131,9 @@ impl Inquiry {
                 );
             }
         }
+        if nearest.verdict == Verdict::ConditionFalse {
+            details.extend(self.missing_memberships(question));
+        }
         details.extend(self.earlier(question, &nearest));
         details.extend(self.writers(&nearest));
         if let Some((scan, depth)) = nearest.at.filter(|_| nearest.verdict != Verdict::ActionFailed)
@@ -149,6 +152,33 @@ impl Inquiry {
             _ => "Not taken: ",
         };
         Answer { verdict: nearest.verdict, sentence: say![opening, clause, "."], details }
+    }
+
+    /// Each event that the question waits for, and that charts send only to groups which the agent is not in.
+    fn missing_memberships(&self, question: &Question) -> Vec<Sentence> {
+        let (code, run) = (self.code(), self.runtime.look());
+        let mut receivers: BTreeMap<usize, BTreeSet<Option<&str>>> = BTreeMap::new();
+        for step in code.nodes.iter().flat_map(|node| &node.steps) {
+            let Step::Do(formula) = step else { continue };
+            for part in parts_of(&formula.expr) {
+                if let Op::Core(Core::Send, operands) = &part.op
+                    && let [to, Expr { op: Op::Number(event), .. }, ..] = &operands[..]
+                {
+                    let group =
+                        if let Op::Constant(value) = &to.op { value.as_text() } else { None };
+                    receivers.entry(*event as usize).or_default().insert(group);
+                }
+            }
+        }
+        let told = |(event, groups): (usize, BTreeSet<Option<&str>>)| {
+            let groups: Vec<&str> = groups.into_iter().collect::<Option<_>>()?;
+            let is_a_member = run.groups_of(self.agent).any(|own| groups.contains(&own));
+            (question.waits_for(code, event) && !is_a_member).then(|| {
+                let (event, groups) = (&code.events[event].name, groups.join(" and "));
+                say![format!("{event} is sent to {groups}, and {} is not a member.", self.name)]
+            })
+        };
+        receivers.into_iter().filter_map(told).collect()
     }
 
     /// The tick of the span that came nearest, if it came nearer than this one.

@@ -105,6 +105,13 @@ impl Question {
         })
     }
 
+    /// Whether all its ways from a node wait for that node's call to end, so that nothing could cut the call short.
+    fn only_waits(&self, code: &Code, node: u32) -> bool {
+        let ways = code.node(node).exits.clone().filter(|it| self.approaches.contains(it));
+        ways.map(|it| &code.connectors[it as usize])
+            .all(|it| it.on.is_some() || (!it.interrupt && matches!(it.target, Target::Node(_))))
+    }
+
     /// Leaves out the ways that start from any other node.
     pub fn from(self, source: u32) -> Self {
         Self { sources: vec![source], ..self }
@@ -166,6 +173,7 @@ impl Question {
             () if standing.is_suspended => Verdict::Suspended,
             () if !standing.has_begun => Verdict::NotRunYet,
             () if standing.is_midway => Verdict::Waiting,
+            () if depth < scan.floor() && self.only_waits(code, standing.node) => Verdict::Waiting,
             () if depth < scan.floor() => Verdict::ShutOut,
             () if scan.taken.as_ref().is_some_and(|it| it.0 < depth) => Verdict::CallerWon,
             () => return self.along_the_ways(code, finding(Verdict::DeadEnd), (scan, depth)),

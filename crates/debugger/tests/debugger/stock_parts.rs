@@ -69,3 +69,16 @@ fn a_lapsed_event_is_told_with_its_time_and_its_cause() {
         run.log().lines.iter().map(ToString::to_string).filter(|it| it.contains("Alert")).collect();
     assert_eq!(lines.len(), 2, "one for the sending and one for the lapse: {lines:?}");
 }
+
+#[test]
+fn an_event_for_a_group_that_the_agent_is_not_in_is_explained() {
+    let catalog = ALERT.replace("Catalog(", r#"Catalog(groups: [(name: "radio")], "#);
+    let story = format!("{catalog}\na[Send(radio, Alert)] -> (On(Alert)) -> y[]");
+    assert_says(&after(3, &story), "y", "Alert is sent to radio, and a is not a member");
+}
+
+#[test]
+fn a_way_that_waits_for_an_outcome_is_not_said_to_be_shut_out() {
+    let story = "a[Chase()] -> <on Lost> -> y[]\nbehavior Chase non-interruptible\nc[] -> (fear > 1) -> end:Lost";
+    assert_says(&after(9, story), "y", "had not returned");
+}

@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, Render, html};
 use sandtable_chart::Shape;
+use sandtable_compiler::words;
 use sandtable_model::expression::last_called_name;
-use sandtable_model::{Behavior, Connector, Direction, Element, ElementKind, Mode};
+use sandtable_model::{
+    Behavior, Change, Connector, Difference, Direction, Element, ElementKind, Mode,
+};
 
 use super::links::Kind;
 use super::{Book, code, fact, table};
@@ -82,6 +85,7 @@ impl Book<'_> {
         });
         html! {
             @if !heading.is_empty() { h4 { (heading) } }
+            (self.differences(sheet))
             figure { (svg::picture(sheet, &link)) } "\n"
             (table(["At", "Comment"], comments.map(|(at, comment)| [code(&at), comment.render()]).collect()))
             details {
@@ -90,6 +94,29 @@ impl Book<'_> {
                 (self.as_a_table(sheet))
             } "\n"
         }
+    }
+
+    /// For a variant that follows another: which that is, and the elements in which it differs.
+    fn differences(&self, sheet: &Sheet) -> Markup {
+        let Sheet { behavior, variant, .. } = sheet;
+        let index = behavior.variants.iter().position(|it| std::ptr::eq(it, *variant));
+        let Some((base, overrides)) =
+            index.and_then(|it| behavior.base_of(it).zip(behavior.overrides_of(it)))
+        else {
+            return html! {};
+        };
+        let told = |(difference, change): (Difference, Change)| {
+            let Difference::Element(id) = difference else { return None };
+            let element = variant.element(&id).or_else(|| base.element(&id))?;
+            Some(format!(
+                "“{}” is {}",
+                words::of_element(&self.compiled.symbols, element),
+                format!("{change:?}").to_lowercase()
+            ))
+        };
+        let changes: Vec<String> =
+            overrides.differences(base).into_iter().filter_map(told).collect();
+        html! { (fact("It follows", base.label())) (fact("Its own elements", changes.join("; "))) }
     }
 
     fn as_a_table(&self, sheet: &Sheet) -> Markup {

@@ -94,8 +94,10 @@ impl<'a> Delay<'a> {
             Some(tick) if (tick - started) as f64 <= self.most_ticks => return None,
             Some(tick) => {
                 let late_s = rehearsal.seconds_at(tick - deadline);
-                let what =
-                    format!("`{that}` came true {}, which is {late_s:.2} s too late", since(tick));
+                let what = format!(
+                    "`{that}` was overdue. It came true {}, which is {late_s:.2} s too late",
+                    since(tick)
+                );
                 (MissKind::Unmet, deadline, what)
             }
             None if !subject.was_false => {

@@ -11,7 +11,7 @@ fn within(seconds: f64, after: &str) -> String {
 #[test]
 fn a_delay_is_counted_in_whole_ticks_from_when_the_other_condition_first_holds() {
     check("a-1", &within(1.0, "n == 1"), SECOND_FOLLOWS, None);
-    let late = "at 2.00 s, for a-1, `Of('a-2', n) == 1` came true 1.00 s after `n == 1`, which is 0.03 s too late";
+    let late = "at 2.00 s, for a-1, `Of('a-2', n) == 1` was overdue. It came true 1.00 s after `n == 1`, which is 0.03 s too late";
     check("a-1", &within(0.99, "n == 1"), SECOND_FOLLOWS, Some(late));
     check("a", &within(0.0, "n == 1"), "n > 0", None);
     let never = "at 3.03 s, for a-1, `n == 3` had not come true 2.00 s after `n == 1`; it was nearest at 1.03 s, when `n` was 1";
@@ -21,7 +21,7 @@ fn a_delay_is_counted_in_whole_ticks_from_when_the_other_condition_first_holds()
 #[test]
 fn each_of_a_group_has_a_delay_of_its_own() {
     check("a", &within(2.0, "n == 1"), "Time() >= 3", None);
-    let late = "at 2.03 s, for a-1, `Time() >= 3` came true 1.97 s after `n == 1`, which is 0.97 s too late";
+    let late = "at 2.03 s, for a-1, `Time() >= 3` was overdue. It came true 1.97 s after `n == 1`, which is 0.97 s too late";
     check("a", &within(1.0, "n == 1"), "Time() >= 3", Some(late));
 }
 

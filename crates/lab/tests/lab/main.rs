@@ -33,6 +33,16 @@ fn verdict_with(story: &str, test: &str, jobs: usize) -> Verdict {
     judge.run((1, test.seeds), &Batch::new(jobs.try_into().ok()), run).unwrap().unwrap()
 }
 
+#[test]
+fn an_interrupt_to_an_action_neither_starts_nor_finishes_its_behavior() {
+    let story = "global n: int\nw[Wait(99)] ~> (n < 3) -> [n += 1]";
+    let that = "n == 3 && Starts('Main') == 1 && Finishes('Main') == 0";
+    let test =
+        format!(r#"seeds: 1, share: 1, expect: [(who: "a", when: AtTheEnd, that: "{that}")]"#);
+    let verdict = verdict_with(&format!("{story}\nbehavior Rest\n[Wait(99)] -> end"), &test, 1);
+    assert_eq!(verdict.misses().next().map(|(_, miss)| miss.to_string()), None);
+}
+
 #[track_caller]
 fn check(who: &str, when: &str, that: &str, miss: Option<&str>) {
     let test =

@@ -32,8 +32,12 @@ impl Behavior {
                 self.variants[index].follows = None;
             }
             let kept = before.filter(|before| before.variants[index] == self.variants[index]);
-            let overrides =
-                kept.and_then(|it| it.overrides_of(index)).or_else(|| self.overrides_of(index));
+            let rebased = |before: &Self| {
+                let mut overrides = before.overrides_of(index)?;
+                overrides.rebase(before.base_of(index)?, self.base_of(index)?);
+                Some(overrides)
+            };
+            let overrides = kept.and_then(rebased).or_else(|| self.overrides_of(index));
             if let (Some(overrides), Some(base)) = (overrides, self.base_of(index)) {
                 let mut variant = Variant { follows, ..overrides.apply(base) };
                 // Once more, so that its parts stand in the order in which its file gives them.

@@ -1,10 +1,11 @@
 //! How a variant differs from the one that it follows, which is all that its file holds of it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::discriminant;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Connector, ConnectorId, Element, ElementId, Point, Variant, stored};
+use super::{Connector, ConnectorId, Element, ElementId, ElementKind, Point, Variant, stored};
 use crate::{Mark, Variable, is_default};
 
 const MARKS: [Mark; 3] = [Mark::Initial, Mark::Catch, Mark::Always];
@@ -162,6 +163,35 @@ impl Overrides {
         own.order = exits(&variant.connectors);
         own.order.retain(|from, order| usual.get(from) != Some(order));
         own
+    }
+
+    /// Lets a change of the base reach each field that a changed part has left as the base had it.
+    pub(super) fn rebase(&mut self, old: &Variant, new: &Variant) {
+        macro_rules! inherit {
+            ($own:expr, $old:expr, $new:expr, [$($field:ident),*]) => {{
+                $(if $own.$field == $old.$field { $own.$field.clone_from(&$new.$field) })*
+            }};
+        }
+        for own in &mut self.elements {
+            let Some((old, new)) = old.element(&own.id).zip(new.element(&own.id)) else { continue };
+            match (&mut own.kind, &old.kind, &new.kind) {
+                (ElementKind::Each(own), ElementKind::Each(old), ElementKind::Each(new)) => {
+                    inherit!(own, old, new, [item, of, body, forever, shuffle, resume])
+                }
+                _ => inherit!(own, old, new, [kind]),
+            }
+            inherit!(own, old, new, [title, comment]);
+            // Some kinds have no bindings.
+            if discriminant(&own.kind) == discriminant(&new.kind) {
+                inherit!(own, old, new, [bindings]);
+            }
+        }
+        for own in &mut self.connectors {
+            let Some((old, new)) = old.connector(&own.id).zip(new.connector(&own.id)) else {
+                continue;
+            };
+            inherit!(own, old, new, [from, to, title, interrupt, on, weight, bindings, comment]);
+        }
     }
 
     /// The base's connectors whose ends have not been removed.

@@ -1,7 +1,7 @@
 //! Moves part of a chart into a behavior of its own.
 //!
 //! Each way in becomes a call node, told apart by a parameter `entry` if there are several. Each
-//! way out becomes a final node, told apart by an out parameter `exit`.
+//! way out becomes a final node, told apart by its outcome.
 
 mod cut;
 mod objections;
@@ -11,9 +11,7 @@ use std::collections::BTreeSet;
 
 use sandtable_compiler::Scope;
 use sandtable_model::expression::quote_name;
-use sandtable_model::{
-    Behavior, Direction, ElementId, ElementKind, Parameter, Point, Variable, Variant,
-};
+use sandtable_model::{Behavior, ElementId, ElementKind, FAILED, Parameter, Point, Variant};
 
 use super::Draft;
 use super::chart::{Drawing, Drawn};
@@ -43,35 +41,33 @@ impl Draft<'_> {
         let variables = variables::share_out(&cut, outer.parameters, symbols);
         objections::check(&cut, &variables.parameters, outer.parameters, symbols)?;
 
+        objections::followers(&cut, &source, chart.variant, &variables.moved)?;
+
         let mut parameters = variables.parameters;
-        let mut add_number = |word: &str, direction, help: &str| {
+        let entry = (cut.entries.len() > 1).then(|| {
             let used = variable_names(&old);
             let scope = Scope::global(symbols);
-            let name = free_name(word, |name| {
+            let name = free_name("entry", |name| {
                 used.contains(name)
                     || outer.declares(name)
                     || scope.variables().any(|it| it.0 == name)
             });
-            let (type_name, help) = ("int".into(), help.into());
+
             parameters.push(Parameter {
                 name: name.clone(),
-                type_name,
-                direction,
-                help,
+                type_name: "int".into(),
+                help: "Where to start.".into(),
                 ..Parameter::default()
             });
             name
-        };
-        let entry =
-            (cut.entries.len() > 1).then(|| add_number("entry", Direction::In, "Where to start."));
-        let exit = (cut.exits.len() > 1)
-            .then(|| add_number("exit", Direction::Out, "Which way it ended."));
+        });
+        let outcomes = outcomes(&cut);
 
         let mut inner = Variant { locals: variables.moved, ..part_of(&old, &cut.inside) };
         let (ids, is_behavior) = (&mut *outer.ids, outer.is_behavior);
         let mut callee =
             Drawing { variant: &mut inner, parameters: &[], ids, is_behavior, created: None };
-        callee.draw_ways_out(&cut, exit.as_deref());
+        callee.draw_ways_out(&cut, &outcomes);
         callee.draw_ways_in(&cut, entry.as_deref());
 
         let call = |number: usize| {
@@ -85,12 +81,8 @@ impl Draft<'_> {
             CallForm { name: name.into(), arguments: parameters.iter().map(argument).collect() }
                 .to_text(symbols)
         };
-        let is_hidden = symbols.callable("IsDone").is_some_and(|it| !it.is_built_in());
-        let is_done = if is_hidden { "Core.IsDone()" } else { "IsDone()" };
-        let exit_test = exit.as_ref().map(|exit| format!("{is_done} && {exit} =="));
-        outer.draw_calls(&cut, call, exit_test.as_deref());
+        outer.draw_calls(&cut, call, &outcomes);
         outer.variant.locals.retain(|local| !inner.locals.contains(local));
-        outer.variant.locals.extend(exit.map(|exit| Variable::new(&exit, "int")));
 
         let behavior = Behavior {
             name: name.to_owned(),
@@ -104,12 +96,37 @@ impl Draft<'_> {
     }
 }
 
+/// The outcome of each way out, named for what leads to it or what it leads to. A single way needs none.
+fn outcomes(cut: &Cut) -> Vec<String> {
+    let mut names = Vec::new();
+    for target in &cut.exits {
+        let ways = cut.inside.iter().flat_map(|id| cut.leaving(id)).filter(|it| it.to == *target);
+        let tests = ways
+            .clone()
+            .filter(|it| cut.is_condition(&it.from))
+            .filter_map(|it| cut.element(&it.from));
+        let own = cut.element(target).map(|element| match &element.kind {
+            ElementKind::Final(outcome) if element.title.is_empty() => outcome,
+            _ => &element.title,
+        });
+        let mut words = ways
+            .flat_map(|it| [&it.title, &it.on])
+            .chain(tests.map(|it| &it.title))
+            .chain(own)
+            .map(|it| it.trim());
+        let numbered = format!("Way {}", names.len() + 1);
+        let name = words.find(|it| !it.is_empty() && *it != FAILED).unwrap_or(&numbered);
+        names.push(free_name(name, |name| names.iter().any(|taken| taken == name)));
+    }
+    if names.len() == 1 { vec![String::new()] } else { names }
+}
+
 impl Drawing<'_> {
-    fn draw_ways_out(&mut self, cut: &Cut, exit: Option<&str>) {
-        let finals: Vec<ElementId> = cut
-            .exits
-            .iter()
-            .map(|target| self.create(ElementKind::DONE, cut.position(target)))
+    fn draw_ways_out(&mut self, cut: &Cut, outcomes: &[String]) {
+        let finals: Vec<ElementId> = (cut.exits.iter().zip(outcomes))
+            .map(|(target, outcome)| {
+                self.create(ElementKind::Final(outcome.clone()), cut.position(target))
+            })
             .collect();
         // Built again in the old order, which is the order of priority.
         self.variant.connectors.clear();
@@ -117,7 +134,6 @@ impl Drawing<'_> {
             let mut connector = old.clone();
             if let Some(index) = cut.exits.iter().position(|target| *target == old.to) {
                 connector.to.clone_from(&finals[index]);
-                connector.bindings.extend(exit.map(|exit| format!("{exit} = {}", index + 1)));
             }
             self.variant.connectors.push(connector);
         }
@@ -137,7 +153,7 @@ impl Drawing<'_> {
         self.settle();
     }
 
-    fn draw_calls(&mut self, cut: &Cut, call: impl Fn(usize) -> String, exit_test: Option<&str>) {
+    fn draw_calls(&mut self, cut: &Cut, call: impl Fn(usize) -> String, outcomes: &[String]) {
         let mut calls = Vec::new();
         for (index, entry) in cut.entries.iter().enumerate() {
             let id = self.create(ElementKind::Node(call(index + 1)), cut.position(entry));
@@ -152,15 +168,9 @@ impl Drawing<'_> {
             calls.push(id);
         }
         remove(self.variant, &Selection { elements: cut.removed.clone(), ..Selection::default() });
-        for (index, target) in cut.exits.iter().enumerate() {
-            let mut next = target.clone();
-            if let Some(test) = exit_test {
-                next =
-                    self.create_unplaced(ElementKind::Condition(format!("{test} {}", index + 1)));
-                self.variant.connect(&next, target);
-            }
+        for (target, outcome) in cut.exits.iter().zip(outcomes) {
             for call in &calls {
-                self.variant.connect(call, &next);
+                self.variant.connect(call, target).on.clone_from(outcome);
             }
         }
         self.settle();

@@ -142,7 +142,12 @@ impl<'a> Slot<'a> {
 
     /// Everything else that fits. The project's maps give the names of markers, doors and patrols.
     pub fn fillings(&self, project: &Project) -> Vec<Filling> {
-        let (symbols, mut all) = (self.scope.symbols(), self.other_forms());
+        // The place that a template has left in it is not worth building on.
+        let is_a_blank = self.is_unfilled()
+            && self.value_type() == Some(Type::Vector)
+            && !matches!(self.parent, Some(Expr { kind: ExprKind::List(_), .. }));
+        let (symbols, mut all) =
+            (self.scope.symbols(), if is_a_blank { Vec::new() } else { self.other_forms() });
         let ty = match self.wanted {
             Wanted::Event(function) => return self.events(function),
             Wanted::Group(function) => return self.groups(function),
@@ -187,7 +192,19 @@ impl<'a> Slot<'a> {
             _ => symbols.callables().collect(),
         };
         callables.retain(|it| self.role == Role::Condition || !it.is_only_for_conditions());
-        callables.sort_by_key(|it| (it.is_built_in(), it.kind != CallableKind::Behavior));
+        callables.sort_by_cached_key(|it| {
+            let names_a_part = |only: &Parameter| {
+                matches!(symbols.constraint(it, &only.name), Some(Takes::NameOf(_)))
+            };
+            let is_named = matches!(&it.parameters[..], [only] if names_a_part(only));
+            let needs_more = it.parameters.iter().any(|parameter| parameter.default.is_none());
+            (
+                it.is_built_in(),
+                it.kind != CallableKind::Behavior,
+                ty.is_some() && needs_more && !is_named,
+                !is_named || ty != Some(Type::Vector),
+            )
+        });
         for callable in callables {
             for call in self.calls_of(project, callable) {
                 let found = match callable.kind {

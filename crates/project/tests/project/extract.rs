@@ -18,8 +18,9 @@ fn several_exits_and_a_name_with_spaces_keep_the_same_actions() {
     let mut session = guards();
     let before = trace(&session, "Main");
     let applied = session.apply(extract("Main", &["greet", "rest", "note"], "Say hello")).unwrap();
-    assert_eq!(label(&session, "Main", &created(applied)), "`Say hello`(count, exit)");
-    assert_eq!(signature(&session, "Say hello"), "Say hello(count: int, out exit: int)");
+    assert_eq!(label(&session, "Main", &created(applied)), "`Say hello`(count)");
+    assert_eq!(signature(&session, "Say hello"), "Say hello(count: int)");
+    assert_eq!(session.compiled().symbols.outcomes_of("Say hello"), ["Way 1", "Way 2"]);
     let inner = variant(&session, "Say hello");
     assert_eq!(inner.locals[0].name, "pace");
     assert!(

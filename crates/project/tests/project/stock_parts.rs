@@ -1,7 +1,7 @@
 //! Renaming, copying, extracting and fixing choices, Each nodes, outcomes, events and groups.
 
-use sandtable_model::{Behavior, Catalog, File};
-use sandtable_project::{ChartEdit, Clip, Edit, Session, Symbol};
+use sandtable_model::{Behavior, Catalog, Element, ElementKind, File};
+use sandtable_project::{ChartEdit, ChartRef, Clip, Edit, Session, Symbol};
 
 use crate::support::*;
 
@@ -123,4 +123,86 @@ fn a_behavior_that_is_brought_in_brings_its_events_and_groups() {
         source.project().all::<Behavior>().count()
     );
     assert_eq!(trace(&session, "Test"), trace(&source, "Test"));
+}
+
+#[test]
+fn an_event_and_an_outcome_are_renamed_in_the_tests_that_watch_them() {
+    let scenario = r#"Scenario(map: "yard", agents: [(name: "a", side: "s", at: (0, 0), behavior: "Test")], tests: [(name: "t", seeds: 1, share: 1, expect: [
+        (who: "a", when: Within(seconds: 1, after: "Of('a', Sends(Alert)) > 0"), that: "Ends('Look', 'Found') > Lapses(Alert)"),
+    ])])"#;
+    let path = "assets/watched.ron";
+    for symbol in [
+        Symbol::Callable("Alert".into()),
+        Symbol::Outcome { of: "Look".into(), name: "Found".into() },
+    ] {
+        let mut project = session_with(TEST).project().clone();
+        project.replace(path, Some(File::read(path, scenario.as_bytes())));
+        let mut session = Session::new(project, rules);
+        assert!(
+            text(&session, path).contains(symbol.name())
+                && session.project().file(path).unwrap().problem().is_none()
+        );
+        session.apply(Edit::Rename { symbol: symbol.clone(), to: "Other".into() }).unwrap();
+        assert!(!text(&session, path).contains(symbol.name()), "{symbol:?}");
+    }
+}
+
+#[test]
+fn a_slip_with_an_item_an_event_or_an_outcome_is_one_problem_whose_first_fix_mends_it() {
+    let before = trace(&session_with(TEST), "Test");
+    for (right, wrong) in [
+        ("Look(point)", "Look(it)"),
+        ("On(Alert)", "Alert"),
+        ("On(Alert)", "On(Alart)"),
+        ("on: \"Found", "on: \"found"),
+    ] {
+        let mut session = session_with(&TEST.replace(right, wrong));
+        let mut problems = session.compiled().problems.clone();
+ problems.retain(|it| it.place.file == "behaviors/Test.ron");
+        assert_eq!(problems.len(), 1, "{problems:#?}");
+        session.apply(session.fixes(&problems[0]).remove(0).edit).unwrap();
+        assert_eq!(trace(&session, "Test"), before, "{wrong}");
+    }
+}
+
+/// Gives `Test` a second variant, which follows the first and changes one element.
+fn with_a_follower(id: &str, change: fn(&mut Element)) -> Session {
+    let mut session = session_with(TEST);
+    let when = [("Calmness".into(), "Nervous".into())].into();
+    session.apply(Edit::AddVariant { behavior: "Test".into(), when, copy_of: Some(0) }).unwrap();
+    let mut element = variant(&session, "Test").element(id).unwrap().clone();
+    change(&mut element);
+    session.apply(Edit::Chart(follower(), ChartEdit::SetElement(element))).unwrap();
+    session
+}
+
+#[test]
+fn a_title_of_its_own_does_not_keep_a_fix_from_a_follower() {
+    let mut session = with_a_follower("low", |it| it.title = "Mutter".into());
+    let mut fixed = variant(&session, "Test").element("low").unwrap().clone();
+    fixed.kind = ElementKind::Node("Log(0)".into());
+    draw(&mut session, "Test", ChartEdit::SetElement(fixed.clone()));
+    let followed = session.variant(&follower()).unwrap().element("low").unwrap();
+    assert_eq!(*followed, Element { title: "Mutter".into(), ..fixed });
+}
+
+#[test]
+fn nothing_is_extracted_from_a_base_where_its_follower_differs() {
+    let mut session = with_a_follower("low", |it| it.kind = ElementKind::Node("Log(0)".into()));
+    let extract = |id| {
+        Edit::Chart(chart("Test"), ChartEdit::Extract { elements: ids(&[id]), name: "Part".into() })
+    };
+    assert_refused(&mut session, extract("low"), "Nervous follows this one");
+    session.apply(extract("join")).unwrap();
+    assert!(session.variant(&follower()).unwrap().texts().any(|text| text == "Part()"));
+}
+
+#[test]
+fn search_finds_the_words_on_a_chart() {
+    let found = session_with(TEST).search("join the radio");
+    assert_eq!(Vec::from_iter(found.iter().map(|it| &it.text)), ["join the radio"]);
+}
+
+fn follower() -> ChartRef {
+    ChartRef { variant: 1, ..chart("Test") }
 }

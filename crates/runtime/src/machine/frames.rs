@@ -29,7 +29,10 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         let visit = self.state.agents[self.seat].next_visit();
         self.stack.push(self.code, node, origin, visit, interruption);
         self.stack.start_timers(self.code, depth, self.state.tick);
-        self.emit(|code| Event::Pushed(code.site(node)));
+        self.emit(|code| match origin {
+            Origin::Aside => Event::Interrupted(code.site(node)),
+            _ => Event::Pushed(code.site(node)),
+        });
         Ok(())
     }
 
@@ -42,9 +45,11 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     }
 
     pub(super) fn pop(&mut self, departure: Departure) {
-        let node = self.top().node;
+        let (node, origin) = (self.top().node, self.top().origin);
         self.stack.pop();
-        self.emit(|code| Event::Popped(code.site(node), departure));
+        if origin != Origin::Aside {
+            self.emit(|code| Event::Popped(code.site(node), departure));
+        }
     }
 
     /// Moves the top frame to its always node, if it has one that it has not entered yet.

@@ -79,13 +79,13 @@ pub fn paint(cx: &Cx, ui: &Ui, chart: &OpenChart, geometry: &Chart, camera: Came
     }
 }
 
-/// A ring that fills clockwise from its top, with the timer's words beside it.
+/// A ring that fills clockwise from its top, with the timer's words over its own shape's edge.
 fn paint_timer(cx: &Cx, ui: &Ui, timer: &RunningTimer, centre: Pos2, size: f32) {
     const SEGMENTS: u8 = 24;
     let (painter, radius, colour) = (ui.painter(), 7.0 * size, cx.theme.live);
     let font = FontId::proportional((11.0 * size).round());
     let words = painter.layout_no_wrap(timer.text.clone(), font, colour);
-    let rect = Align2::LEFT_CENTER.anchor_size(centre + vec2(1.8 * radius, 0.0), words.size());
+    let rect = Align2::RIGHT_BOTTOM.anchor_size(centre - vec2(1.6 * radius, 0.0), words.size());
     painter.rect_filled(rect.expand(2.0), 3.0, cx.theme.canvas);
     painter.galley(rect.min, words, colour);
     painter.circle(centre, radius, cx.theme.canvas, (1.0, cx.theme.weak_text));

@@ -2,7 +2,7 @@
 
 use sandtable_compiler::{CallableKind, Symbols};
 use sandtable_model::expression::last_called_name;
-use sandtable_model::{Direction, ElementId, Parameter};
+use sandtable_model::{Behavior, Connector, Direction, ElementId, Parameter, Variable};
 
 use super::cut::Cut;
 use super::variables::mentions;
@@ -22,6 +22,50 @@ pub(super) fn check(
     recovery(cut, symbols)?;
     values_after_an_error(cut, passed, own)?;
     outcomes(cut, symbols)
+}
+
+/// A variant that follows gets the call too, so it must have just what the call stands for.
+pub(super) fn followers(
+    cut: &Cut,
+    behavior: &Behavior,
+    base: usize,
+    moved: &[Variable],
+) -> Verdict {
+    let follows = |index: &usize| behavior.bases_of(*index).any(|further| further == base);
+    for follower in
+        (0..behavior.variants.len()).filter(follows).map(|index| &behavior.variants[index])
+    {
+        let differs_at = |id: &&ElementId| {
+            let [ours, theirs] = [cut.variant, follower].map(|variant| {
+                let is_entering = |it: &&Connector| it.to == **id && cut.removed.contains(*id);
+                let mut entering: Vec<_> = variant.connectors.iter().filter(is_entering).collect();
+                entering.sort_by_key(|connector| &connector.id);
+                let marks = [&variant.initial, &variant.catch, &variant.always]
+                    .map(|it| it.as_ref() == Some(id));
+                (variant.element(*id), Vec::from_iter(variant.leaving(*id)), entering, marks)
+            });
+            ours != theirs
+        };
+        let needs = |local: &&Variable| {
+            let outside = follower.elements.iter().filter(|it| !cut.removed.contains(&it.id));
+            let mut texts = outside.flat_map(|it| {
+                it.texts().chain(follower.leaving(&it.id).flat_map(Connector::texts))
+            });
+            !follower.locals.contains(local) || texts.any(|text| mentions(text, &local.name))
+        };
+        let element = cut.inside.iter().find(differs_at).map(|id| label(cut, id));
+        if let Some(part) = element.or_else(|| moved.iter().find(needs).map(|it| it.name.clone())) {
+            let cause = format!(
+                "The variant {} follows this one, and differs from it at `{part}`.",
+                follower.label()
+            );
+            return Err(Refusal::new(
+                cause,
+                "Leave that out of the selection, or make that variant a full copy first.",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn label(cut: &Cut, id: &ElementId) -> String {

@@ -32,7 +32,7 @@ impl<'a> Slot<'a> {
         Some(words_of(&parameter.name))
     }
 
-    fn is_unfilled(&self) -> bool {
+    pub(super) fn is_unfilled(&self) -> bool {
         let (symbols, content) = (self.scope.symbols(), &self.text[self.bytes.clone()]);
         let is_zero = |ty| content != "null" && content == zero(symbols, ty);
         match (self.wanted, self.parent.as_ref().map(|it| &it.kind)) {
