@@ -1,7 +1,7 @@
 //! The application's state, and the order of things within a frame.
 
 mod closing;
-pub(in crate::ui) mod files;
+pub mod files;
 mod requests;
 
 use std::collections::BTreeMap;

@@ -20,12 +20,14 @@ impl Window {
 #[test]
 fn the_palette_finds_the_stock_parts_by_a_designers_words() {
     for (query, expected) in [
-        ("timer", "After"),
-        ("cooldown", "Cooldown"),
+        ("timer", "after 0 s"),
+        ("cooldown", "at most once"),
         ("weighted", "Choice by chance"),
         ("for each", "For each"),
-        ("best", "Best"),
-        ("nearest", "VisibleEnemy"),
+        ("best", "the best of"),
+        ("nearest", "the nearest enemy in sight"),
+        ("VisibleEnemy", "the nearest enemy in sight"),
+        ("walk to", "go to"),
     ] {
         let mut window = Window::on(three_waits());
         window.click_on("Action Wait(3)");

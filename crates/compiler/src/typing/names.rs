@@ -144,7 +144,9 @@ impl Scope<'_> {
                     let remedy = "`it` is the item only within `Where`, `Some`, `All`, `Sum` and `Best`, after the list.";
                     Remedy::for_unknown(name, remedy)
                 } else if symbols.event(name).is_some() && self.role == Role::Condition {
-                    Remedy::respell(name, &format!("On({})", syntax::quote_name(name)))
+                    let event = syntax::quote_name(name);
+                    Remedy::from(format!("To wait for the event, write `On({event})`."))
+                        .with_rewrite(&event, format!("On({event})"))
                 } else if let Some(function) =
                     function.filter(|it| *it == name || closest(name, values()).is_none())
                 {

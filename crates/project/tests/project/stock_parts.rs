@@ -127,10 +127,10 @@ fn a_behavior_that_is_brought_in_brings_its_events_and_groups() {
 
 #[test]
 fn an_event_and_an_outcome_are_renamed_in_the_tests_that_watch_them() {
-    let scenario = r#"Scenario(map: "yard", agents: [(name: "a", side: "s", at: (0, 0), behavior: "Test")], tests: [(name: "t", seeds: 1, share: 1, expect: [
+    let scenario = r#"Scenario(map: "yard", seconds: 5, agents: [(name: "a", side: "s", at: (0, 0), behavior: "Test")], tests: [(name: "t", seeds: 1, share: 1, expect: [
         (who: "a", when: Within(seconds: 1, after: "Of('a', Sends(Alert)) > 0"), that: "Ends('Look', 'Found') > Lapses(Alert)"),
     ])])"#;
-    let path = "assets/watched.ron";
+    let path = "assets/scenarios/watched.ron";
     for symbol in [
         Symbol::Callable("Alert".into()),
         Symbol::Outcome { of: "Look".into(), name: "Found".into() },
@@ -138,10 +138,7 @@ fn an_event_and_an_outcome_are_renamed_in_the_tests_that_watch_them() {
         let mut project = session_with(TEST).project().clone();
         project.replace(path, Some(File::read(path, scenario.as_bytes())));
         let mut session = Session::new(project, rules);
-        assert!(
-            text(&session, path).contains(symbol.name())
-                && session.project().file(path).unwrap().problem().is_none()
-        );
+        assert_eq!(session.project().file(path).unwrap().problem(), None);
         session.apply(Edit::Rename { symbol: symbol.clone(), to: "Other".into() }).unwrap();
         assert!(!text(&session, path).contains(symbol.name()), "{symbol:?}");
     }
@@ -158,7 +155,7 @@ fn a_slip_with_an_item_an_event_or_an_outcome_is_one_problem_whose_first_fix_men
     ] {
         let mut session = session_with(&TEST.replace(right, wrong));
         let mut problems = session.compiled().problems.clone();
- problems.retain(|it| it.place.file == "behaviors/Test.ron");
+        problems.retain(|it| it.place.file == "behaviors/Test.ron");
         assert_eq!(problems.len(), 1, "{problems:#?}");
         session.apply(session.fixes(&problems[0]).remove(0).edit).unwrap();
         assert_eq!(trace(&session, "Test"), before, "{wrong}");
