@@ -212,6 +212,11 @@ impl Callable {
         matches!(self.target, Target::Over(function) if function.needs_an_item())
     }
 
+    /// Whether it is `Of`, which has the type of the value that it works out for another agent.
+    pub fn speaks_for_another(&self) -> bool {
+        self.is_only_for_watching() && self.name == "Of"
+    }
+
     /// Whether a parameter takes a condition, which an agent or a handle can be too.
     pub fn takes_a_test(&self, parameter: &Parameter) -> bool {
         self.is_built_in() && parameter.ty == Type::Bool

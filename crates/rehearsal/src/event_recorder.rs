@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sandtable_model::trimmed;
 use sandtable_runtime::occurrence::Waiting;
 use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal};
 use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Tracer, Value};
@@ -97,6 +98,15 @@ fn obstacles(run: RuntimeView) -> BTreeMap<(AgentId, usize), String> {
     found
 }
 
+/// A value for a sentence, with at most two decimals.
+fn rounded(program: &Program, value: &Value) -> String {
+    match (value, value.as_vector()) {
+        (Value::Float(number), _) => trimmed(*number, 2),
+        (_, Some(place)) => format!("({})", place.map(|number| trimmed(number, 2)).join(", ")),
+        _ => program.print(value),
+    }
+}
+
 impl Tick<'_> {
     #[cold]
     fn tell_of_an_event(&mut self, agent: AgentId, event: Event) {
@@ -110,8 +120,9 @@ impl Tick<'_> {
                 };
                 let parts =
                     code.events[sent.event].parameters.variables.iter().zip(sent.arguments.iter());
-                let parts = parts
-                    .map(|((part, _), value)| format!(", {part} {}", self.program.print(value)));
+                let parts = parts.map(|((part, _), value)| {
+                    format!(", {part} {}", rounded(&self.program, value))
+                });
                 (format!("sends {name}{group}{}", parts.collect::<String>()), Topic::Event)
             }
             Event::Took(name, _) => (format!("acts on {name}"), Topic::Event),

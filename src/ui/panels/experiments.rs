@@ -50,7 +50,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         .filter(|it| it.is_error() && it.place.file == path)
         .collect();
     if let Some(error) = errors.first() {
-        widgets::bar(ui, "error", |ui| drop(ui.vertical(|ui| rows::explain(ui, error))));
+        widgets::bar(ui, "error", |ui| drop(ui.vertical(|ui| rows::explain(cx, ui, error))));
     }
     let Some(results) = cx.experiments.results() else {
         let runs = experiment.combinations().saturating_mul(experiment.runs as usize);

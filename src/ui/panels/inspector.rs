@@ -278,7 +278,7 @@ fn problems_where(cx: &mut Cx, ui: &mut Ui, is_ours: impl Fn(&sandtable_model::P
     // Those of what is being typed are shown at its field, and would push that field about here.
     for problem in cx.session.compiled().problems.iter().filter(|problem| is_ours(problem)) {
         ui.add_space(4.0);
-        rows::explain(ui, problem);
+        rows::explain(cx, ui, problem);
         ui.horizontal_wrapped(|ui| rows::fix_buttons(cx, ui, &[problem], 3));
     }
 }

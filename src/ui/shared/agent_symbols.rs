@@ -1,6 +1,7 @@
 //! How an agent is drawn on a map, and what it is said to do and hear.
 
 use egui::{Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
+use sandtable_model::expression::last_called_name;
 use sandtable_model::scenario::Sound;
 use sandtable_model::{Choices, Participant, Scenario};
 use sandtable_planner::Posture;
@@ -25,17 +26,9 @@ pub fn doing(rehearsal: &Rehearsal, id: AgentId) -> String {
             "stopped by an error".to_owned()
         }
         None => "finished".to_owned(),
-        Some(frame) => {
-            let action = frame
-                .label()
-                .split_once('(')
-                .map(|it| it.0)
-                .filter(|it| it.chars().all(char::is_alphanumeric));
-            action
-                .filter(|it| !["", "None", "Wait"].contains(it))
-                .unwrap_or(frame.site().behavior)
-                .to_owned()
-        }
+        Some(frame) => last_called_name(frame.label())
+            .filter(|name| !["None", "Wait"].contains(&name.as_str()))
+            .unwrap_or_else(|| frame.site().behavior.to_owned()),
     };
     if body.is_some_and(|it| it.is_stunned) { format!("{doing}, stunned") } else { doing }
 }

@@ -34,13 +34,13 @@ pub fn fix_buttons(cx: &mut Cx, ui: &mut Ui, problems: &[&Problem], most: usize)
 }
 
 /// A problem's cause and remedy, in full.
-pub fn explain(ui: &mut Ui, problem: &Problem) {
+pub fn explain(cx: &Cx, ui: &mut Ui, problem: &Problem) {
     let (glyph, colour) = Theme::of(ui).severity(problem.is_error());
     ui.horizontal_top(|ui| {
         ui.label(widgets::icon(glyph).color(colour));
         ui.vertical(|ui| {
             ui.add(
-                egui::Label::new(RichText::new(widgets::sentence(&problem.cause)).color(colour))
+                egui::Label::new(RichText::new(super::elements::cause(cx, problem)).color(colour))
                     .wrap(),
             );
             widgets::hint(ui, &widgets::sentence(&problem.remedy));

@@ -77,7 +77,8 @@ pub fn ranked(items: &[Item], query: &str) -> Vec<(Item, usize)> {
         let is_whole = [text.split('(').next()?, name]
             .iter()
             .any(|it| !it.is_empty() && it.eq_ignore_ascii_case(query.trim()));
-        Some(Reverse((is_whole, has_the_words, score)))
+        let shows_the_words = has_the_words && item.clone().found_by("").has_the_words_of(query);
+        Some(Reverse((is_whole, shows_the_words, has_the_words, score)))
     };
     let mut found: Vec<_> =
         items.iter().enumerate().filter_map(|(index, item)| Some((rank(item)?, index))).collect();

@@ -93,7 +93,7 @@ fn the_tour_is_taken_by_doing_what_it_says() {
     window.retype("Action Wait(6)", "Wait(1)");
     window.next_step("Their next rest is short");
     window.key(Key::C);
-    window.enter("VisibleEnemy() != null");
+    window.enter("enemy in sight");
     window.next_step("An oval lets");
     window.choose("Behavior", "Duplicate the variant…");
     window.choose("Descriptor of Calmness", "Nervous");

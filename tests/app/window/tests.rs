@@ -80,3 +80,19 @@ fn a_delay_is_written_in_the_form_and_its_miss_says_how_late_it_was() {
     let test = &window.project().named::<Scenario>("room").unwrap().1.tests[0];
     assert_eq!(test.expect[0].when, When::Within { seconds: 0.2, after: "Time() >= 1".into() });
 }
+
+#[test]
+fn a_delay_after_another_agents_deed_is_chosen_from_menus() {
+    let mut window = Window::on(small_sample());
+    let scenario = |window: &Window| window.project().named::<Scenario>("room").unwrap().1.clone();
+    let other = scenario(&window).agents[1].name.clone();
+    window.click("room");
+    window.click("Add a test");
+    window.enter("Follows");
+    window.choose("When of expectation 1", "Within");
+    window.click("Change: choose what must hold");
+    window.enter(&format!("for “{other}”"));
+    window.enter("is stunned");
+    let When::Within { after, .. } = &scenario(&window).tests[0].expect[0].when else { panic!() };
+    assert_eq!(*after, format!(r#"Of("{other}", IsStunned())"#));
+}

@@ -12,10 +12,9 @@ impl Window {
         self.enter(text);
     }
 
-    fn new_behavior(&mut self, name: &str, first: &str) {
+    fn new_behavior(&mut self, name: &str) {
         self.keys(CTRL, Key::N);
         self.enter(name);
-        self.retype("Action", first);
     }
 }
 
@@ -29,12 +28,16 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     window.dab("Door", &[(4.0, 7.0)]);
     window.dab("Marker", &[(6.0, 7.0)]);
 
-    window.new_behavior("Approach", "MoveTo(OrderedPlace())");
+    window.new_behavior("Approach");
+    window.double_click(window.at("Action (empty)"));
+    window.enter("go to");
+    window.enter("its post");
     window.key(Key::E);
-    window.new_behavior("Sentry", "None()");
-    window.add(Key::C, "VisibleEnemy() != null");
-    window.add(Key::N, r#"Say("Halt!")"#);
-    window.add(Key::N, "FireShot()");
+    window.new_behavior("Sentry");
+    window.add(Key::C, "enemy in sight");
+    window.add(Key::N, "say");
+    window.enter("Halt!");
+    window.add(Key::N, "fire");
     window.key(Key::E);
 
     window.click("New category");
@@ -45,7 +48,9 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     window.choose("Behavior", "Duplicate the variant…");
     window.choose("Descriptor of Calmness", "Nervous");
     window.click("Add the variant");
-    window.retype("Action FireShot()", "RaiseHands()");
+    window.click_on("Action FireShot()");
+    window.click("Change: fire");
+    window.enter("raise its hands");
 
     window.click("New population");
     window.enter("militia");

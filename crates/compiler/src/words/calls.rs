@@ -126,6 +126,11 @@ impl Writer<'_> {
                     {
                         self.closed_test(argument)
                     }
+                    (Some(argument @ Expr { kind: ExprKind::Binary(..), .. }), _)
+                        if callable.is_some_and(Callable::speaks_for_another) =>
+                    {
+                        self.closed_test(argument)
+                    }
                     (Some(argument), _) if callable.is_some_and(|it| it.takes_an_event(index)) => {
                         self.event(argument)
                     }

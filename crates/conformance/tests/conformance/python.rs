@@ -129,9 +129,11 @@ for path in sys.argv[1:]: print(validator.is_valid(json.load(open(path))))";
     };
     // The validator takes a third of a second for each random one.
     let is_checked = |it: &&PathBuf| {
-        !it.to_string_lossy().contains("random-") || it.to_string_lossy().ends_with('0')
+        let name = it.file_name().unwrap().to_string_lossy();
+        name.ends_with('0')
+            || !["random-", "timed-", "stock-"].iter().any(|kind| name.starts_with(kind))
     };
     let verdicts = validate(&mut CORPUS.folders.iter().filter(is_checked));
-    assert_eq!(verdicts, "True\n".repeat(PROJECTS.len() + 52 + 20));
+    assert_eq!(verdicts, "True\n".repeat(PROJECTS.len() + 52 + 20 + 6 + 10));
     assert_eq!(validate(&mut [0, 10].iter().map(|it| &DAMAGED[*it].0)), "False\nFalse\n");
 }

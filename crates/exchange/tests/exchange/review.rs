@@ -134,7 +134,7 @@ fn graphviz_reads_every_text_as_it_was_written() {
         texts.sort();
         assert_eq!(
             texts,
-            ["1", "2", "Done", "Help()", "Log(1)", "Main", "n = 2", "n > 0", "start"]
+            ["1", "2", "Done", "Help", "Main", "log: 1", "n is more than 0", "set n to 2", "start"]
         );
     }
 }

@@ -206,6 +206,14 @@ impl<'a> Slot<'a> {
             )
         });
         for callable in callables {
+            if let Some(ty) = self.value_type().filter(|_| callable.speaks_for_another()) {
+                let whos = names_for(project, &self.scope, callable, &callable.parameters[0]);
+                let calls = whos
+                    .iter()
+                    .map(|who| format!("{}({who}, {})", callable.name, zero(symbols, ty)));
+                all.extend(calls.map(|call| self.filling(&call, "another agent", &callable.help)));
+                continue;
+            }
             for call in self.calls_of(project, callable) {
                 let found = match callable.kind {
                     CallableKind::Predicate(_) if !takes_values => None,
@@ -375,6 +383,7 @@ fn wanted_by<'a>(scope: &mut Scope<'a>, parent: &Expr, content: &Expr) -> Wanted
             let callable =
                 scope.symbols().event(&call.name.text).or_else(|| scope.called_by(parent));
             match callable.zip(call.arguments.iter().position(is_content)) {
+                Some((callable, 1)) if callable.speaks_for_another() => content,
                 Some((callable, index)) if callable.takes_an_event(index) => {
                     return Wanted::Event(callable);
                 }

@@ -182,10 +182,13 @@ fn rename_in_the_sample(is_chosen: fn(&Symbol) -> bool) {
         let of = &behavior.name;
         for (variant, drawing) in behavior.variants.iter().enumerate() {
             let of = ChartRef { behavior: of.clone(), variant };
+            // An inherited local is renamed with its base's.
+            let base = behavior.base_of(variant);
             symbols.extend(
                 drawing
                     .locals
                     .iter()
+                    .filter(|it| base.is_none_or(|base| !base.has_local(&it.name)))
                     .map(|it| Symbol::Local { of: of.clone(), name: it.name.clone() }),
             );
         }

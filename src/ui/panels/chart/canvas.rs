@@ -238,7 +238,7 @@ impl Canvas {
                 for text in [help, comment].into_iter().filter(|text| !text.is_empty()) {
                     ui.label(text);
                 }
-                problems.iter().for_each(|problem| rows::explain(ui, problem));
+                problems.iter().for_each(|problem| rows::explain(cx, ui, problem));
             });
         }
     }

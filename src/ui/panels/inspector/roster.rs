@@ -133,7 +133,7 @@ fn table(cx: &mut Cx, ui: &mut Ui, path: &str, roster: &Roster, set: Set<Roster>
                                 stroke,
                                 egui::StrokeKind::Inside,
                             );
-                            field.on_hover_ui(|ui| rows::explain(ui, problem));
+                            field.on_hover_ui(|ui| rows::explain(cx, ui, problem));
                         }
                     }
                 });

@@ -159,7 +159,7 @@ fn result(cx: &mut Cx, ui: &mut Ui, listed: &ListedTest) {
             .into_iter()
             .take(MOST_SEEDS_SHOWN)
             .for_each(|it| test_results::seed_row(cx, ui, listed, it, 0)),
-        Err(found) => found.iter().take(1).for_each(|it| rows::explain(ui, it)),
+        Err(found) => found.iter().take(1).for_each(|it| rows::explain(cx, ui, it)),
     }
 }
 

@@ -3,7 +3,9 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use egui::{Color32, Rect, Sense, Ui, vec2};
+use sandtable_compiler::words;
 use sandtable_debugger::{Lane, RunLog, Span};
+use sandtable_model::expression::quote_name;
 use sandtable_runtime::AgentId;
 
 use super::Scale;
@@ -36,7 +38,7 @@ pub fn show(cx: &Cx, ui: &mut Ui, scale: &Scale, log: &RunLog, agent: AgentId) {
             let seconds = |tick: u64| tick as f64 / scale.per_second;
             let text = format!(
                 "{}\n{:.2} s to {:.2} s",
-                span.name,
+                label(cx, span),
                 seconds(span.first),
                 seconds(span.last)
             );
@@ -61,14 +63,30 @@ fn paint(cx: &Cx, ui: &Ui, scale: &Scale, lane: Rect, spans: &[Span]) {
             Rect::from_x_y_ranges(left..=(right - 1.0).max(left + 1.0), lane.y_range().shrink(1.0));
         painter.rect_filled(rect, 2, fill(cx, &span.name));
         if rect.width() >= LEAST_WIDTH_FOR_A_NAME {
-            let name =
-                widgets::clipped(ui, &span.name, small_font(), cx.theme.text, rect.width() - 5.0);
+            let name = widgets::clipped(
+                ui,
+                &label(cx, span),
+                small_font(),
+                cx.theme.text,
+                rect.width() - 5.0,
+            );
             painter.galley(
                 rect.left_center() + vec2(3.0, -name.size().y / 2.0),
                 name,
                 cx.theme.text,
             );
         }
+    }
+}
+
+/// A span's action or behavior, and its variant, in the view that the author has chosen.
+fn label(cx: &Cx, span: &Span) -> String {
+    let (name, variant) = span.name.split_at(span.name.find(" [").unwrap_or(span.name.len()));
+    match cx.symbols().callable(name).filter(|_| !cx.view.shows_formulas) {
+        Some(_) => {
+            words::in_words(cx.symbols(), &format!("{}()", quote_name(name)), false) + variant
+        }
+        None => span.name.to_string(),
     }
 }
 

@@ -47,7 +47,7 @@ pub static STEPS: [TourStep; 7] = [
     },
     TourStep {
         title: "Change a wait while it runs",
-        task: "They rest too long. Double-click Wait(6), make it Wait(1), and press Enter.",
+        task: "They rest too long. Click “wait 6 s”, then click its 6, type 1, and press Enter.",
         afterword: "Their next rest is short. An edit goes straight into the run, and Undo takes it out again.",
         highlight: Highlight::Pane(Pane::CHART),
         prepare: |_| reveal(Selection::element("rest")),
@@ -59,8 +59,8 @@ pub static STEPS: [TourStep; 7] = [
     },
     TourStep {
         title: "Add a condition",
-        task: "They call out even when nobody is there. With the arrow into Say selected, press C or click \
-            + Condition. Type “VisibleEnemy() != null” and press Enter.",
+        task: "They call out even when nobody is there. With the arrow into “say” selected, press C or click \
+            + Condition. Type “enemy in sight” and press Enter.",
         afterword: "An oval lets an agent through only while it is true. So each guard now stays at the gate \
             until he sees the stranger.",
         highlight: Highlight::Pane(Pane::CHART),
@@ -85,7 +85,7 @@ pub static STEPS: [TourStep; 7] = [
         title: "Make a Nervous variant",
         task: "The recruit is nervous, and should act otherwise. In the Behavior menu, choose “Duplicate the \
             variant”, and set Calmness to Nervous.",
-        afterword: "From his next round, the recruit follows this copy. Give him other words: double-click Say. \
+        afterword: "From his next round, the recruit follows this copy. Give him other words: click what he says. \
             The tabs under the chart show which variant is running.",
         highlight: Highlight::Menu("Behavior"),
         prepare: |_| reveal(Selection::default()),

@@ -53,7 +53,11 @@ pub fn hand_in(archive: &[u8], expected: &str) {
 fn every_export_of_the_other_tests_keeps_its_trace() {
     let folder = tempfile::tempdir().unwrap();
     let mut others = Command::new(env::current_exe().unwrap());
-    let output = others.arg("sbj_export::").env(GATHERING, folder.path()).output().unwrap();
+    let output = others
+        .args(["sbj_export::", "--include-ignored", "--skip", "nashorn::"])
+        .env(GATHERING, folder.path())
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
     let exports = files(folder.path().to_str().unwrap(), "sbj");
     assert!(exports.len() >= 160, "only {} exports", exports.len());

@@ -178,7 +178,7 @@ namespace Sandtable.Internal
         {
             (agent.Status, agent.Fault) = (AgentStatus.Stopped, fault);
             stack.Drop(0, agent.Id, host);
-            agent.ClearStacks(host);
+            agent.DropFrames(host);
             (recovery, cleanups, argumentCount) = (null, 0, 0);
         }
     }

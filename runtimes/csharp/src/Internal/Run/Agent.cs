@@ -60,12 +60,13 @@ namespace Sandtable.Internal
             }
         }
 
+        public void DropFrames(HostLink host) => Stacks.ForEach(stack => stack.Drop(0, Id, host));
+
+        // Also forgets the events that its stacks have taken.
         public void ClearStacks(HostLink host)
         {
-            foreach (var stack in Stacks)
-            {
-                stack.Drop(0, Id, host);
-            }
+            DropFrames(host);
+            Stacks.ForEach(stack => stack.Taken.Clear());
         }
     }
 }
