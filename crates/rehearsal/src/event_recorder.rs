@@ -100,9 +100,9 @@ fn obstacles(run: RuntimeView) -> BTreeMap<(AgentId, usize), String> {
 
 /// A value for a sentence, with at most two decimals.
 fn rounded(program: &Program, value: &Value) -> String {
-    match (value, value.as_vector()) {
-        (Value::Float(number), _) => trimmed(*number, 2),
-        (_, Some(place)) => format!("({})", place.map(|number| trimmed(number, 2)).join(", ")),
+    match value {
+        Value::Float(number) => trimmed(*number, 2),
+        Value::Vector(place) => format!("({})", place.map(|number| trimmed(number, 2)).join(", ")),
         _ => program.print(value),
     }
 }
