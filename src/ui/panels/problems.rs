@@ -13,6 +13,8 @@ use crate::ui::widgets::{self, Row};
 struct Problems {
     /// The cause whose other places are listed.
     unfolded: Option<String>,
+    /// The file whose problems come first. It stays while the pointer is here, so that no row moves under a click.
+    first_file: Option<String>,
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
@@ -23,8 +25,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             "No problems. Any that come up as you type are listed here: click one to go there.",
         );
     }
-    let open = cx.open_chart().map(|chart| chart.path);
-    problems.sort_by_key(|problem| (Some(problem.place.file.as_str()) != open, problem.severity));
+    let open = cx.open_chart().map(|chart| chart.path.to_owned());
+    let first = &mut cx.states.get_mut::<Problems>().first_file;
+    if first.is_none() || !ui.rect_contains_pointer(ui.clip_rect()) {
+        *first = open;
+    }
+    problems.sort_by_key(|problem| (Some(&problem.place.file) != first.as_ref(), problem.severity));
     ui.spacing_mut().item_spacing.y = 0.0;
     for (index, group) in by_cause(problems).iter().enumerate() {
         row(cx, ui, group, (index, 0));

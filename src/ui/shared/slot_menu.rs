@@ -48,7 +48,7 @@ impl SlotMenu {
     }
 
     /// Makes it go on through the rest of a new formula too.
-    pub fn to_the_end(self) -> Self {
+    pub fn through_the_rest(self) -> Self {
         Self { kept_tail: 0, is_clicked: false, ..self }
     }
 
@@ -103,10 +103,20 @@ impl SlotMenu {
                 .collect();
             if let Some(typed) = slot.typed(query) {
                 // Words are a search while anything has them. A number or a formula never is.
-                let is_a_search = query.trim().starts_with(char::is_alphabetic)
-                    && !query.contains(['(', '=', '<', '>'])
-                    && found.iter().any(|(item, _)| item.has_the_words_of(query));
-                found.insert(is_a_search.into(), (item(&typed), Some(typed)));
+                let is_words = query.trim().starts_with(char::is_alphabetic)
+                    && !query.contains(['(', '=', '<', '>']);
+                // Where a text can stand, only what an entry shows counts, and a capital begins a line of speech.
+                let is_a_search = match typed.words.starts_with('“') {
+                    true => {
+                        query.trim().starts_with(char::is_lowercase)
+                            && found.iter().any(|(item, _)| item.shows_the_words_of(query))
+                    }
+                    false => found.iter().any(|(item, _)| item.has_the_words_of(query)),
+                };
+                found.insert((is_words && is_a_search).into(), (item(&typed), Some(typed)));
+            }
+            if let Some(sentence) = slot.read(cx.session.project(), fillings, query) {
+                found.insert(0, (item(&sentence), Some(sentence)));
             }
             // A click and then Enter edits an element's text, also where the click fell on a slot.
             if query.is_empty() && can_be_typed && (self.is_clicked || self.text.is_empty()) {

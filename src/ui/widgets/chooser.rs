@@ -53,7 +53,12 @@ impl Item {
         Self { name: name.to_owned(), ..self }
     }
 
-    /// Whether each word of a query stands in its text, its detail or its keywords.
+    /// Whether each word of a query stands in its text, its detail or its name.
+    pub fn shows_the_words_of(&self, query: &str) -> bool {
+        self.clone().found_by("").has_the_words_of(query)
+    }
+
+    /// The same, or in its keywords.
     pub fn has_the_words_of(&self, query: &str) -> bool {
         let line =
             format!("{} {} {} {}", self.text, self.detail, self.name, self.keywords).to_lowercase();
@@ -77,7 +82,7 @@ pub fn ranked(items: &[Item], query: &str) -> Vec<(Item, usize)> {
         let is_whole = [text.split('(').next()?, name]
             .iter()
             .any(|it| !it.is_empty() && it.eq_ignore_ascii_case(query.trim()));
-        let shows_the_words = has_the_words && item.clone().found_by("").has_the_words_of(query);
+        let shows_the_words = has_the_words && item.shows_the_words_of(query);
         Some(Reverse((is_whole, shows_the_words, has_the_words, score)))
     };
     let mut found: Vec<_> =

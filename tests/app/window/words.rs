@@ -45,6 +45,11 @@ fn a_new_element_asks_for_each_of_its_slots_in_turn() {
             "CornersOfRoom(MyPosition()): MoveTo(item)",
         ),
         (Key::A, &["its health", "0"], "Condition Health() > 0"),
+        (Key::N, &["say", "Hi"], r#"Action Say("Hi")"#),
+        (Key::N, &["wait 9"], "Action Wait(9)"),
+        (Key::A, &["after 12 s"], "Condition After(12)"),
+        (Key::N, &["go to its post"], "Action MoveTo(OrderedPlace())"),
+        (Key::A, &["say hello"], r#"Action Say("hello")"#),
         (Key::N, &["Say('Halt')"], "Action Say('Halt')"),
     ] {
         window.key(key);

@@ -41,7 +41,7 @@ impl Draft<'_> {
         let variables = variables::share_out(&cut, outer.parameters, symbols);
         objections::check(&cut, &variables.parameters, outer.parameters, symbols)?;
 
-        objections::followers(&cut, &source, chart.variant, &variables.moved)?;
+        objections::followers((&cut, &variables), (&source, chart.variant), symbols)?;
 
         let mut parameters = variables.parameters;
         let entry = (cut.entries.len() > 1).then(|| {

@@ -74,6 +74,10 @@ impl Draft<'_> {
         });
         if replaced + renames.len() == 0 {
             return Err(match kept {
+                0 if only.is_none() && !self.session.search(query).is_empty() => Refusal::new(
+                    "Only the words of charts have this, and those are made from formulas.",
+                    "Replace a name in the formulas, or change the phrase.",
+                ),
                 0 => Refusal::gone("such text any more"),
                 _ => Refusal::new(
                     "Replace cannot follow this name to its uses.",

@@ -1,6 +1,7 @@
 //! What can fill one slot of a sentence, so that a formula is built from menus.
 
 mod forms;
+mod reading;
 mod unfilled;
 
 use std::ops::Range;

@@ -203,3 +203,22 @@ fn search_finds_the_words_on_a_chart() {
 fn follower() -> ChartRef {
     ChartRef { variant: 1, ..chart("Test") }
 }
+
+#[test]
+fn nothing_is_extracted_whose_locals_a_follower_has_in_another_way() {
+    let base = r#"locals: [(name: "n", type: "int")], initial: "add",
+        elements: [Node(id: "add", bindings: ["n += 1"], do: "Log(n)"), Node(id: "show", do: "Log(-n)")],
+        connectors: [(from: "add", to: "show"), (from: "show", to: "add")]"#;
+    for (own, objection) in [
+        (r#"locals: [(name: "n", type: "float", value: "0.5")]"#, "in another way"),
+        (r#"catch: "c", elements: [Node(id: "c", do: "Log(n)")]"#, "would miss the change"),
+    ] {
+        let follower = format!(r#"), (when: {{"Calmness": "Nervous"}}, follows: {{}}, {own}"#);
+        let extract = ChartEdit::Extract { elements: ids(&["add"]), name: "Part".into() };
+        assert_refused(
+            &mut session_with(&format!("{base}{follower}")),
+            Edit::Chart(chart("Test"), extract),
+            objection,
+        );
+    }
+}

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use egui::{Pos2, Ui, vec2};
-use sandtable_compiler::{Callable, CallableKind, Parameter, Type, words};
-use sandtable_model::expression::{parse, quote_name};
+use sandtable_compiler::{Callable, CallableKind, Parameter, Scope, Type, words};
+use sandtable_model::expression::{Role, parse, quote_name};
 use sandtable_model::{ChoiceBy, ConnectorId, Each, ElementId, ElementKind};
-use sandtable_project::{ChartEdit, assist};
+use sandtable_project::ChartEdit;
+use sandtable_project::assist::{self, Slot};
 
 use super::camera::{self, Camera, Framing};
 use super::scene::Scene;
@@ -214,12 +215,28 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
         let is_a_search = text.starts_with(char::is_lowercase);
         let is_meant = found.iter().any(|(item, _)| match is_a_search {
             true => item.has_the_words_of(text),
-            false => item.clone().found_by("").has_the_words_of(text),
+            false => item.shows_the_words_of(text),
         });
         let position = if is_meant && !is_test { found.len() } else { 0 };
         found.splice(position..position, typed);
+        found.splice(..0, sentence(cx, &scope, text));
     }
     found
+}
+
+/// The element that a typed sentence such as "wait 3 s" stands for.
+fn sentence(cx: &Cx, scope: &Scope, text: &str) -> Option<(Item, (ElementKind, bool))> {
+    let project = cx.session.project();
+    let read = |role| {
+        let slot = Slot::at(scope.clone(), "", role, 0..0).filter(|_| text.contains(' '))?;
+        let found = slot.read(project, &slot.fillings(project), text)?;
+        let is_open =
+            Slot::first_unfilled(scope, &found.formula, role, found.settled..found.formula.len())
+                .is_some();
+        let kind = if role == Role::Node { ElementKind::Node } else { ElementKind::Condition };
+        Some((Item::new(&found.words, found.kind), (kind(found.formula), is_open)))
+    };
+    read(Role::Node).or_else(|| read(Role::Condition))
 }
 
 /// Adds what is dropped from a list. While it hovers over a connector, gives that connector.

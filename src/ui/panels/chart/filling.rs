@@ -72,7 +72,7 @@ impl Filling {
         };
         let (text, bytes) =
             sources().find(|it| it.1.is_empty()).or_else(|| sources().find_map(unfilled))?;
-        let menu = SlotMenu::new(&formula(scene.chart, part, text)?.1, bytes).to_the_end();
+        let menu = SlotMenu::new(&formula(scene.chart, part, text)?.1, bytes).through_the_rest();
         Some(Self { part: part.into(), text, menu, is_new })
     }
 

@@ -2,10 +2,10 @@
 
 use sandtable_compiler::{CallableKind, Symbols};
 use sandtable_model::expression::last_called_name;
-use sandtable_model::{Behavior, Connector, Direction, ElementId, Parameter, Variable};
+use sandtable_model::{Behavior, Connector, Direction, ElementId, Parameter};
 
 use super::cut::Cut;
-use super::variables::mentions;
+use super::variables::{Shares, mentions, share_out};
 use crate::Refusal;
 use crate::syntax::brackets;
 
@@ -24,17 +24,18 @@ pub(super) fn check(
     outcomes(cut, symbols)
 }
 
-/// A variant that follows gets the call too, so it must have just what the call stands for.
+/// A variant that follows gets the call too, so the same cut of it must give the same behavior.
 pub(super) fn followers(
-    cut: &Cut,
-    behavior: &Behavior,
-    base: usize,
-    moved: &[Variable],
+    (cut, shares): (&Cut, &Shares),
+    (behavior, base): (&Behavior, usize),
+    symbols: &Symbols,
 ) -> Verdict {
     let follows = |index: &usize| behavior.bases_of(*index).any(|further| further == base);
-    for follower in
-        (0..behavior.variants.len()).filter(follows).map(|index| &behavior.variants[index])
-    {
+    for follower in (0..behavior.variants.len()).filter(follows).map(|it| &behavior.variants[it]) {
+        let refusal = |what: String| {
+            let cause = format!("The variant {} follows this one, and {what}.", follower.label());
+            Refusal::new(cause, "Select less, or make that variant a full copy first.")
+        };
         let differs_at = |id: &&ElementId| {
             let [ours, theirs] = [cut.variant, follower].map(|variant| {
                 let is_entering = |it: &&Connector| it.to == **id && cut.removed.contains(*id);
@@ -46,24 +47,20 @@ pub(super) fn followers(
             });
             ours != theirs
         };
-        let needs = |local: &&Variable| {
-            let outside = follower.elements.iter().filter(|it| !cut.removed.contains(&it.id));
-            let mut texts = outside.flat_map(|it| {
-                it.texts().chain(follower.leaving(&it.id).flat_map(Connector::texts))
-            });
-            !follower.locals.contains(local) || texts.any(|text| mentions(text, &local.name))
-        };
-        let element = cut.inside.iter().find(differs_at).map(|id| label(cut, id));
-        if let Some(part) = element.or_else(|| moved.iter().find(needs).map(|it| it.name.clone())) {
-            let cause = format!(
-                "The variant {} follows this one, and differs from it at `{part}`.",
-                follower.label()
-            );
-            return Err(Refusal::new(
-                cause,
-                "Leave that out of the selection, or make that variant a full copy first.",
-            ));
+        if let Some(id) = cut.inside.iter().find(differs_at) {
+            return Err(refusal(format!("differs from it at `{}`", label(cut, id))));
         }
+        let Some(theirs) = Cut::new(follower, &cut.inside) else { continue };
+        let their_shares = share_out(&theirs, &behavior.parameters, symbols);
+        if their_shares != *shares {
+            return Err(refusal("declares or uses the selection's locals in another way".into()));
+        }
+        check(&theirs, &shares.parameters, &behavior.parameters, symbols).map_err(|objection| {
+            Refusal::new(
+                format!("In the variant {}: {}", follower.label(), objection.cause),
+                objection.remedy,
+            )
+        })?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use sandtable_model::{Direction, ElementId, Parameter, Variable};
 use super::cut::Cut;
 use crate::syntax::plain_names;
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Shares {
     pub parameters: Vec<Parameter>,
     pub moved: Vec<Variable>,
