@@ -18,6 +18,8 @@ pub(crate) struct EventRecorder {
     started: foldhash::HashSet<(AgentId, String)>,
     /// The ids at which each agent has met an error. The story names only the first at each.
     raised: BTreeSet<(AgentId, Option<String>)>,
+    /// The sendings and takings of its own events that the story has told of each agent.
+    reminders: foldhash::HashSet<(AgentId, String)>,
     newest_agent: Option<AgentId>,
     pub coverage: Coverage,
 }
@@ -111,12 +113,21 @@ impl Tick<'_> {
     #[cold]
     fn tell_of_an_event(&mut self, agent: AgentId, event: Event) {
         let code = self.program.code();
+        // What an agent tells itself is a reminder, which would drown all else. So only the first is told.
+        let reminder = match event {
+            Event::Sent(name, _, to) if *to == Value::from(agent) => Some(format!("sends {name}")),
+            Event::Took(name, sent) if sent.sender == Some(agent) => Some(format!("takes {name}")),
+            _ => None,
+        };
+        if reminder.is_some_and(|deed| !self.event_recorder.reminders.insert((agent, deed))) {
+            return;
+        }
         let (text, topic) = match event {
             Event::Sent(name, sent, to) => {
-                let group = if let Value::Text(group) = to {
-                    format!(" to {group}")
-                } else {
-                    String::new()
+                let group = match to {
+                    Value::Text(group) => format!(" to {group}"),
+                    _ if *to == Value::from(agent) => " to itself".to_owned(),
+                    _ => String::new(),
                 };
                 let parts =
                     code.events[sent.event].parameters.variables.iter().zip(sent.arguments.iter());

@@ -9,6 +9,7 @@ use sandtable_model::sentence::capitalised;
 use sandtable_project::assist::{Filling, Slot};
 
 use super::context::{CanvasRequest, Cx, Request};
+use super::view::Subject;
 use crate::ui::widgets::{self, Chooser, Item};
 
 pub struct SlotMenu {
@@ -60,7 +61,10 @@ impl SlotMenu {
         at: Pos2,
         (scope, role, text): (&Scope, Role, &str),
     ) -> Reply {
-        let slot = Slot::at(scope.clone(), text, role, self.bytes.clone());
+        let mut slot = Slot::at(scope.clone(), text, role, self.bytes.clone());
+        if let (Some(slot), Subject::Test(path, _)) = (&mut slot, &cx.view.subject) {
+            slot.scenario = cx.session.project().get(path);
+        }
         let Some(formula) =
             slot.filter(|_| self.text == text).map(|it| self.ask(cx, ui, at, it, role))
         else {

@@ -136,6 +136,8 @@ impl Chooser {
         let is_dismissed = ui.input(|input| input.key_pressed(Key::Escape))
             || (std::mem::replace(&mut self.has_been_shown, true) && is_pressed_outside);
         if shown.inner.is_some() || is_dismissed {
+            // Or keys that were typed ahead would be let through for a field that is gone.
+            super::drop_focus(ui.ctx());
             ControlFlow::Break(shown.inner)
         } else {
             ControlFlow::Continue(())

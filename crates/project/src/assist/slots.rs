@@ -41,6 +41,8 @@ pub struct Slot<'a> {
     content: Option<Expr>,
     parent: Option<Expr>,
     wanted: Wanted<'a>,
+    /// The scenario whose test it is in. Without one, the agents of every scenario are offered.
+    pub scenario: Option<&'a Scenario>,
 }
 
 #[derive(Clone, Copy)]
@@ -103,6 +105,7 @@ impl<'a> Slot<'a> {
             content: inward.next(),
             parent: inward.next(),
             wanted,
+            scenario: None,
         })
     }
 
@@ -169,7 +172,7 @@ impl<'a> Slot<'a> {
             all.extend(choices.chain(flags).map(|value| self.filling(&value, "value", "")));
         }
         if let Wanted::Argument(callable, parameter) = self.wanted {
-            let names = names_for(project, &self.scope, callable, parameter);
+            let names = names_for(project, self, callable, parameter);
             all.extend(names.iter().map(|name| self.filling(name, "name", "")));
         }
         let is_test = ty == Some(Type::Bool) && takes_values;
@@ -208,7 +211,7 @@ impl<'a> Slot<'a> {
         });
         for callable in callables {
             if let Some(ty) = self.value_type().filter(|_| callable.speaks_for_another()) {
-                let whos = names_for(project, &self.scope, callable, &callable.parameters[0]);
+                let whos = names_for(project, self, callable, &callable.parameters[0]);
                 let calls = whos
                     .iter()
                     .map(|who| format!("{}({who}, {})", callable.name, zero(symbols, ty)));
@@ -302,7 +305,7 @@ impl<'a> Slot<'a> {
                 if only.ty == Type::Text
                     && (!callable.is_built_in() || callable.is_only_for_watching()) =>
             {
-                names_for(project, &self.scope, callable, only)
+                names_for(project, self, callable, only)
             }
             [_, outcome] if outcome.name == "outcome" && callable.is_only_for_watching() => {
                 let symbols = self.scope.symbols();
@@ -416,7 +419,7 @@ fn wanted_by<'a>(scope: &mut Scope<'a>, parent: &Expr, content: &Expr) -> Wanted
 /// The names that a parameter takes, each as a formula: of a map's parts, of behaviors, or of descriptors.
 fn names_for(
     project: &Project,
-    scope: &Scope,
+    Slot { scope, scenario, .. }: &Slot,
     callable: &Callable,
     parameter: &Parameter,
 ) -> Vec<String> {
@@ -438,7 +441,11 @@ fn names_for(
                 symbols.callables().filter(can_be_done).map(|it| quote_text(&it.name)).collect()
             }
             (_, "who") if callable.is_only_for_watching() => {
-                let agents = project.all::<Scenario>().flat_map(|(_, scenario)| &scenario.agents);
+                let all = project
+                    .all::<Scenario>()
+                    .map(|(_, other)| other)
+                    .filter(|_| scenario.is_none());
+                let agents = all.chain(*scenario).flat_map(|scenario| &scenario.agents);
                 agents.map(|agent| quote_text(&agent.name)).collect()
             }
             (_, "descriptor") if callable.is_built_in() => {
