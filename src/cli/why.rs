@@ -71,8 +71,9 @@ impl Why {
         let parts = self.about.as_ref().map(|it| parts(debugger.project(), it)).transpose()?;
 
         let inquiry = debugger.inquire(agent, self.span);
-        let (project, compiled) = (debugger.project(), crate::worlds::compile(debugger.project()));
-        let wording = Wording(self.words.then(|| (compiled.whole(project), &*compiled.symbols)));
+        let project = debugger.project();
+        let compiled = self.words.then(|| crate::worlds::compile(project));
+        let wording = Wording(compiled.as_ref().map(|it| (it.whole(project), &*it.symbols)));
         writeln!(
             out,
             "{} at tick {} ({:.2} s)",

@@ -2,7 +2,6 @@
 
 mod app;
 mod dock;
-
 mod fonts;
 mod modal;
 mod palette;

@@ -88,6 +88,14 @@ pub fn with_formula(
     chart.edit(ChartEdit::SetElement(changed))
 }
 
+/// An edit of an element's text. If the element is new, it also moves aside, since it has its real size only now.
+pub fn kept_clear_if(is_new: bool, edit: Edit) -> Edit {
+    match edit {
+        Edit::Chart(at, edit) if is_new => Edit::Chart(at, ChartEdit::KeepingClear(edit.into())),
+        edit => edit,
+    }
+}
+
 /// Whether a final node is the only one with its outcome, so that its callers' connectors should follow the new name.
 fn is_a_rename(chart: &OpenChart, node: &Element, [old, new]: [&str; 2]) -> bool {
     let behavior = chart.behavior;

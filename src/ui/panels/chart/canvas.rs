@@ -163,7 +163,7 @@ impl Canvas {
             }
             CanvasRequest::EditText | CanvasRequest::FillIn => {
                 let is_new = matches!(request, CanvasRequest::FillIn);
-                self.filling = Filling::first(cx, scene, true).filter(|_| is_new);
+                self.filling = if is_new { Filling::first(cx, scene, true) } else { None };
                 // A sentence with slots that needs nothing more is left as it is.
                 let is_worded = is_new && !slots(cx, scene).is_empty();
                 let typed = only_element(&cx.view.selection).filter(|_| !is_worded);

@@ -4,13 +4,13 @@ use egui::{Key, Rect, Ui, pos2};
 use sandtable_chart::Run;
 use sandtable_model::PartId;
 use sandtable_model::expression::Role;
+use sandtable_project::ChartEdit;
 use sandtable_project::assist::Slot;
-use sandtable_project::{ChartEdit, Edit};
 
 use super::camera::{self, Camera};
 use super::scene::Scene;
 use crate::ui::shared::context::{CanvasRequest, Cx, OpenChart, Request};
-use crate::ui::shared::elements::{text_of, with_formula};
+use crate::ui::shared::elements::{kept_clear_if, text_of, with_formula};
 use crate::ui::shared::slot_menu::{Reply, SlotMenu};
 use crate::ui::shared::view::{only_connector, only_element};
 
@@ -102,13 +102,10 @@ impl Filling {
             cx.edit(chart.edit(ChartEdit::SetConnector(connector)));
             return goes_on.then_some(self);
         };
-        cx.edit(match with_formula(&scope, chart, element, self.text, formula) {
-            // A new element has its real size only now.
-            Edit::Chart(at, edit) if self.is_new => {
-                Edit::Chart(at, ChartEdit::KeepingClear(edit.into()))
-            }
-            edit => edit,
-        });
+        cx.edit(kept_clear_if(
+            self.is_new,
+            with_formula(&scope, chart, element, self.text, formula),
+        ));
         if !goes_on && role == Role::List && text_of(element).0.is_empty() {
             cx.ask(Request::Canvas(CanvasRequest::FillIn));
         }

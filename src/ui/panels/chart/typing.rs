@@ -3,12 +3,11 @@
 use egui::{Align2, Area, Frame, Order, Ui};
 use sandtable_model::ElementId;
 use sandtable_model::expression::{Role, parse};
-use sandtable_project::{ChartEdit, Edit};
 
 use super::camera::{self, Camera};
 use super::scene::Scene;
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::shared::elements::{text_of, with_text};
+use crate::ui::shared::elements::{kept_clear_if, text_of, with_text};
 use crate::ui::shared::field::Field;
 use crate::ui::widgets;
 
@@ -65,13 +64,7 @@ impl Typing {
             let frame = Frame::popup(ui.style()).inner_margin(4);
             frame.show(ui, |ui| {
                 field.show(cx, ui, |text| {
-                    // A new element has its real size only now.
-                    match with_text(scene.chart, element, text) {
-                        Edit::Chart(at, edit) if self.is_new => {
-                            Edit::Chart(at, ChartEdit::KeepingClear(edit.into()))
-                        }
-                        edit => edit,
-                    }
+                    kept_clear_if(self.is_new, with_text(scene.chart, element, text))
                 })
             });
             ui.memory(|memory| memory.has_focus(id))

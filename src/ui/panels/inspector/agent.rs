@@ -10,6 +10,7 @@ use sandtable_model::scenario::{Grenade, Orders, Weapon};
 use sandtable_model::{Behavior, Choices, Map, Participant, Scenario};
 use sandtable_project::Edit;
 use sandtable_project::assist::starting_call;
+use sandtable_rehearsal::scenario::is_mapless;
 
 use super::form::Form;
 use super::lists::{MENU_WIDTH, row_menu};
@@ -22,7 +23,7 @@ const WEAPONS_HELP: &str = "What it carries. The first is in its hands.";
 
 /// Whether a scenario is on a map. If not, its agents have no place, weapons or orders.
 pub(super) fn has_map(cx: &Cx, scenario: &Scenario) -> bool {
-    !scenario.map.is_empty() || !cx.symbols().stand_ins().uses_only_own_catalog
+    !is_mapless(cx.symbols(), scenario)
 }
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option<()> {
