@@ -6,7 +6,7 @@ pub mod svg;
 
 use glam::DVec2;
 use sandtable_planner::{Cover, Leg, Point, Position, Survey};
-use sandtable_sandbox::Site;
+use sandtable_site::Site;
 pub use style::{Appearance, MapStyle};
 
 /// Lower than this, an obstacle or a wall hides only someone who gets down.

@@ -2,7 +2,7 @@
 
 use sandtable_model::map::{Example, Location};
 use sandtable_planner::{NoRoute, Outcome, Position, Subject, Survey, Threat};
-use sandtable_sandbox::{Numbers, Site, position_of};
+use sandtable_site::{Numbers, Site, position_of};
 
 use crate::picture::{MapStyle, Mark};
 

@@ -7,7 +7,7 @@ use sandtable_lab::Inputs;
 use sandtable_model::map::{Example, Location};
 use sandtable_model::{Map, Output};
 use sandtable_planner::{Action, Outcome as Planned, Position, Route, Survey};
-use sandtable_sandbox::{Numbers, Site, position_of};
+use sandtable_site::{Numbers, Site, position_of};
 use serde_json::json;
 
 use super::force::Force;

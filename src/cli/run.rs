@@ -136,7 +136,7 @@ impl Run {
         let bodies: Vec<_> =
             members.filter_map(|agent| rehearsal.world.body_view(*agent)).collect();
         for BodyView { name, role, condition, health, .. } in &bodies {
-            writeln!(out, "  {name} ({}): {condition}, health {health:.0}", role.side)?;
+            writeln!(out, "  {name} ({}): {}, health {health:.0}", role.side, condition.word())?;
         }
         for agent in rehearsal.runtime.agents().filter(|_| bodies.is_empty()) {
             let stack: Vec<&str> =
@@ -163,7 +163,7 @@ impl Run {
             json!({
                 "name": agent.name(),
                 "side": body.map(|body| &body.role.side),
-                "condition": body.map(|body| body.condition),
+                "condition": body.map(|body| body.condition.word()),
                 "health": body.map(|body| body.health),
                 "position": body.map(|body| body.position),
                 "floor": body.map(|body| body.floor),

@@ -9,7 +9,8 @@ use sandtable_lab::{Batch, Finding, MissKind, Results};
 use sandtable_model::expression::{TokenKind, tokens};
 use sandtable_model::{Behavior, Project, Scenario};
 use sandtable_rehearsal::Rehearsal;
-use sandtable_sandbox::{Body, Planar, Sandbox};
+use sandtable_sandbox::{Body, Sandbox};
+use sandtable_site::Planar;
 
 fn names_in(behavior: &Behavior) -> BTreeSet<String> {
     let variants = behavior.variants.iter();

@@ -10,7 +10,6 @@ mod expressions;
 mod files;
 mod finish;
 mod hierarchy;
-mod layers;
 mod maps;
 mod monkey;
 mod numbers;

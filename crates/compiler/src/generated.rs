@@ -9,8 +9,6 @@ use sandtable_model::{Behavior, Document, DocumentKind, Place, Problem, Project}
 use sandtable_runtime::Site;
 use sandtable_runtime::code::Origin;
 
-use crate::lower::{Lowered, Part};
-
 /// A document that is compiled with the author's, as if it were a file of the project.
 pub(crate) struct GeneratedFile {
     /// The file's path. It begins with `~`, which no project's path does, and which sorts last, so that the author's names come first.
@@ -78,6 +76,11 @@ impl SourceMap {
         }
     }
 
+    /// The words that stand in for the expression of a generated element.
+    pub fn label_of(&self, path: &str, element: usize) -> Option<&String> {
+        self.files.get(path)?.1.get(element)?.label.as_ref()
+    }
+
     /// Moves problems to the author's files, and drops warnings about the shape of a chart that nobody drew.
     pub fn carry_back(&self, problems: &mut Vec<Problem>) {
         problems.retain(|it| {
@@ -87,24 +90,5 @@ impl SourceMap {
                     && it.place.index_in("parameters").is_none()
         });
         problems.iter_mut().for_each(|it| it.place = self.source_of(&it.place));
-    }
-
-    /// Gives nodes and conditions words in place of the expressions that were written for them.
-    pub fn label(&self, lowered: &mut Lowered) {
-        let Lowered { code, pieces } = lowered;
-        for piece in pieces.iter() {
-            let Some((_, elements)) = self.files.get(&piece.source.path) else { continue };
-            let nodes = code.nodes[piece.start.nodes as usize..].iter_mut();
-            let nodes = nodes.map(|it| &mut it.label).zip(&piece.source.nodes);
-            let conditions = code.conditions[piece.start.conditions as usize..].iter_mut();
-            let conditions = conditions.map(|it| &mut it.label).zip(&piece.source.conditions);
-            for (label, (_, part)) in nodes.chain(conditions) {
-                if let Part::Element(index) = part
-                    && let Some(words) = elements.get(*index).and_then(|it| it.label.as_ref())
-                {
-                    label.clone_from(words);
-                }
-            }
-        }
     }
 }

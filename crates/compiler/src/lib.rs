@@ -78,7 +78,7 @@ pub fn compile(project: &Project, world: Option<WorldRules>) -> Compiled {
         symbols.constrain(world, project.all::<Catalog>().map(|(_, catalog)| catalog));
     }
     let mut lowered = lower::lower(whole, &symbols);
-    elaborated.iter().for_each(|(_, sources)| sources.label(&mut lowered));
+    elaborated.iter().for_each(|(_, sources)| lowered.label(sources));
     let mut in_stand_ins = Vec::new();
     let stand_ins = stand_ins::compile(whole, &symbols, world, shared.is_none(), &mut in_stand_ins);
     symbols.stand_ins = Some(Arc::new(stand_ins));

@@ -16,6 +16,7 @@ use sandtable_runtime::code::{
     Variant,
 };
 
+use crate::generated::SourceMap;
 use crate::mentions::{Owner, Unit};
 use crate::repeats::duplicate;
 use crate::{Scope, Symbols, each};
@@ -446,5 +447,24 @@ impl<'a> Lowering<'a> {
             return None;
         };
         Some(node)
+    }
+}
+
+impl Lowered {
+    /// Gives generated nodes and conditions words in place of the expressions that were written for them.
+    pub fn label(&mut self, sources: &SourceMap) {
+        for piece in &self.pieces {
+            let nodes = self.code.nodes[piece.start.nodes as usize..].iter_mut();
+            let nodes = nodes.map(|node| &mut node.label).zip(&piece.source.nodes);
+            let conditions = self.code.conditions[piece.start.conditions as usize..].iter_mut();
+            let conditions = conditions.map(|it| &mut it.label).zip(&piece.source.conditions);
+            for (label, (_, part)) in nodes.chain(conditions) {
+                if let Part::Element(index) = part
+                    && let Some(words) = sources.label_of(&piece.source.path, *index)
+                {
+                    label.clone_from(words);
+                }
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! What each name of a project means.
 
+mod rosters;
+
 pub(crate) mod stand_ins;
 
 use std::collections::BTreeMap;

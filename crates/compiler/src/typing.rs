@@ -23,8 +23,8 @@ use std::ops::Range;
 
 use sandtable_model::expression::{self as syntax, ExprKind, Role, SyntaxError};
 use sandtable_model::{Behavior, Place, Problem, ProblemKind, Remedy, Severity, Variant};
-use sandtable_runtime::Value;
-use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, fold, key_of};
+use sandtable_runtime::code::{Expr, Formula, Layout, Op, Slot, Type, key_of};
+use sandtable_runtime::{Value, fold};
 
 use crate::repeats::duplicate;
 use crate::{Callable, Symbols};

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::RunState;
 use crate::notes::{Write, Writer};
+use crate::run_state::Forcing;
 use crate::version::Version;
 
 #[derive(Clone)]
@@ -29,15 +30,6 @@ pub struct Setting {
     pub name: String,
     /// The new value, as an expression.
     pub value: String,
-}
-
-/// A fixed answer to one agent's every use of a predicate.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Forcing {
-    pub agent: AgentId,
-    pub predicate: String,
-    /// The answer, as an expression. An empty one lets the world answer again.
-    pub answer: String,
 }
 
 impl RunState {

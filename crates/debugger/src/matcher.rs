@@ -8,27 +8,10 @@ use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal, is_same};
 use sandtable_runtime::{AgentId, Event, Status, Value};
 
 use crate::breakpoints::Armed;
+use crate::moment::Moment;
 use crate::run_state::TickEvent;
 use crate::version::Version;
 use crate::{Part, RunState, Trigger, shown};
-
-/// A time in a run. Later ones are greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment {
-    pub tick: u64,
-    /// The position of an event in the tick, or the greatest number for the end of the tick.
-    event: u32,
-}
-
-impl Moment {
-    pub(crate) fn after(tick: u64) -> Self {
-        Self { tick, event: u32::MAX }
-    }
-
-    pub fn is_inside_a_tick(self) -> bool {
-        self.event != u32::MAX
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum StepCommand {

@@ -7,9 +7,9 @@ use sandtable_rehearsal::{Line, Rehearsal, RunView};
 use sandtable_runtime::probe::{FrameRef, Signal};
 use sandtable_runtime::{AgentId, Value};
 
-use crate::Forcing;
 use crate::notes::{Notes, Write, Writer};
 use crate::version::Version;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone)]
 pub struct RunState {
@@ -118,4 +118,13 @@ impl RunState {
         const BYTES_PER_NOTE: usize = 200;
         3 * self.rehearsal.state().len() + BYTES_PER_NOTE * self.notes.len()
     }
+}
+
+/// A fixed answer to one agent's every use of a predicate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forcing {
+    pub agent: AgentId,
+    pub predicate: String,
+    /// The answer, as an expression. An empty one lets the world answer again.
+    pub answer: String,
 }

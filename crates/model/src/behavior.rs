@@ -5,6 +5,7 @@ mod following;
 mod ids;
 mod overrides;
 mod stored;
+mod stored_variants;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::slice::from_ref;
@@ -59,7 +60,7 @@ pub struct Behavior {
     /// Its earlier names, the oldest first, under which snapshots may know it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
-    #[serde(default, skip_serializing_if = "is_default", with = "stored::variants")]
+    #[serde(default, skip_serializing_if = "is_default", with = "stored_variants")]
     pub variants: Vec<Variant>,
 }
 
@@ -403,4 +404,13 @@ impl Variant {
         }
         self.when.values().cloned().collect::<Vec<_>>().join(", ")
     }
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub enum Mark {
+    Initial,
+    Catch,
+    Always,
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::behavior::Mark;
 use crate::{Connector, ConnectorId, Element, ElementId, ElementKind, Point, Variable, Variant};
 
 /// Parts of one chart.
@@ -88,15 +89,6 @@ pub enum ChartEdit {
     /// Changes no use of any name.
     SetLocals(Vec<Variable>),
     SetDescriptors(BTreeMap<String, String>),
-}
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
-pub enum Mark {
-    Initial,
-    Catch,
-    Always,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

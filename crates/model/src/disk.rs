@@ -21,7 +21,7 @@ pub use writing::{
     write_bytes, write_file,
 };
 
-use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, limits, text};
+use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, limits, reading, text};
 
 /// UTF-16 and CRLF make a file larger than its text.
 const MOST_BYTES_PER_BYTE: usize = 4;
@@ -130,7 +130,7 @@ pub fn read_manifest(folder: &Path) -> Result<File, DiskError> {
     let manifest = folder.join(MANIFEST_PATH);
     let file = read_file(&manifest, MANIFEST_PATH);
     // A newer format may have fields that we cannot read, so the version is found on its own.
-    match text::format_version(&file.text()).filter(|found| *found > u64::from(FORMAT_VERSION)) {
+    match reading::format_version(&file.text()).filter(|found| *found > u64::from(FORMAT_VERSION)) {
         None => Ok(file),
         Some(version) => Err(DiskError::new(
             &manifest,

@@ -1,7 +1,5 @@
 //! An experiment: a scenario, what to vary in it, and what to measure. It is named by its file's stem.
 
-mod varying;
-
 use serde::{Deserialize, Serialize};
 
 use crate::expression::{Token, TokenKind, tokens};

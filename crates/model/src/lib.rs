@@ -18,14 +18,17 @@ mod document;
 pub mod experiment;
 pub mod expression;
 pub mod limits;
+mod locate;
 mod manifest;
 pub mod map;
 mod markup;
 pub mod paths;
 pub mod phrase;
+mod place;
 mod population;
 mod problem;
 mod project;
+mod reading;
 mod roster;
 pub mod scenario;
 pub mod sentence;
@@ -33,17 +36,18 @@ mod sharing;
 mod stand_ins;
 pub mod test;
 mod text;
+mod varying;
 mod wording;
 
 pub use behavior::{
     Behavior, Change, ChoiceBy, Connector, ConnectorId, Difference, Each, Element, ElementId,
-    ElementKind, FAILED, Mode, Overrides, PartId, Point, Variant,
+    ElementKind, FAILED, Mark, Mode, Overrides, PartId, Point, Variant,
 };
 pub use catalog::{
     Action, Catalog, Direction, Enumeration, Event, Group, Handle, Parameter, Predicate,
 };
 pub use causes::by_cause;
-pub use chart_edit::{Alignment, ChartEdit, Mark, Selection};
+pub use chart_edit::{Alignment, ChartEdit, Selection};
 pub use choices::Choices;
 pub use declarations::{
     Attribute, Category, Descriptor, Descriptors, Globals, Variable, item_type_span,
@@ -55,19 +59,19 @@ pub use disk::{
     require_reopenable, require_room, write_bytes, write_file,
 };
 pub use document::{Document, DocumentKind};
+pub use locate::{Locator, line_and_column};
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use map::Map;
 pub use markup::{is_sealed, printable, sealed};
 pub use paths::{MANIFEST_PATH, file_name, is_inside_a_project};
+pub use place::{Key, Place, Pointer};
 pub use population::{Population, Spread};
-pub use problem::{
-    Key, NameKind, Place, Pointer, Problem, ProblemKind, Remedy, Severity, UnknownName,
-};
+pub use problem::{NameKind, Problem, ProblemKind, Remedy, Severity, UnknownName};
 pub use project::{File, Project};
 pub use roster::{Roster, csv_of, csv_rows};
 pub use scenario::{Participant, Scenario};
 pub use stand_ins::{ActionStandIn, PredicateStandIn, StandIns};
-pub use text::{Decoded, GuessedEncoding, Locator, decode, line_and_column};
+pub use text::{Decoded, GuessedEncoding, decode};
 pub use wording::{closest, counted, did_you_mean, trimmed};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

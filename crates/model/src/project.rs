@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::paths::{MANIFEST_PATH, file_name, stem};
-use crate::{Behavior, Document, DocumentKind, GuessedEncoding, Manifest, Place, Problem, text};
+use crate::{
+    Behavior, Document, DocumentKind, GuessedEncoding, Manifest, Place, Problem, reading, text,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Project {
@@ -35,11 +37,15 @@ impl File {
     /// Reads a file's bytes. One that cannot be understood is kept, with its problem.
     pub fn read(path: &str, bytes: &[u8]) -> Self {
         let decoded = text::decode(bytes);
-        let meaning = text::read(path, &decoded).map(Arc::new).map_err(|refusal| refusal.of(path));
+        let meaning =
+            reading::read(path, &decoded).map(Arc::new).map_err(|refusal| refusal.of(path));
         Self {
             document: meaning.as_ref().ok().cloned(),
             original: Some(Arc::new(Original {
-                claimed_kind: meaning.is_err().then(|| text::claimed_kind(&decoded.text)).flatten(),
+                claimed_kind: meaning
+                    .is_err()
+                    .then(|| reading::claimed_kind(&decoded.text))
+                    .flatten(),
                 text: decoded.text,
                 guess: decoded.guess,
                 meaning,
@@ -103,11 +109,7 @@ impl File {
     pub fn why_unreadable(&self) -> Option<String> {
         let problem = self.problem()?;
         let at = problem.place.span.as_ref().map_or(0, |it| it.start);
-        Some(format!(
-            "line {}: {}",
-            crate::text::line_and_column(&self.text(), at).0,
-            problem.cause
-        ))
+        Some(format!("line {}: {}", crate::line_and_column(&self.text(), at).0, problem.cause))
     }
 
     /// What belongs on disk: the author's own text while it means the same, else the canonical form.
@@ -135,7 +137,7 @@ impl File {
 
     /// What would keep it from being read again, were it saved at this path.
     pub fn obstacle(&self, path: &str) -> Option<Problem> {
-        if self.is_as_read() { None } else { text::obstacle(path, &self.text()) }
+        if self.is_as_read() { None } else { reading::obstacle(path, &self.text()) }
     }
 
     /// Whether the two hold the same document.

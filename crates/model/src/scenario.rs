@@ -296,3 +296,22 @@ impl Participant {
         self.weapons.as_deref().unwrap_or(if self.civilian { &[] } else { &[Weapon::Rifle] })
     }
 }
+
+impl Scenario {
+    /// The scenario as one of its tests runs it.
+    pub fn under(&self, test: &Test) -> Self {
+        let mut scenario = Self { seconds: test.seconds.unwrap_or(self.seconds), ..self.clone() };
+        for change in &test.changes {
+            for agent in scenario.agents.iter_mut().filter(|it| it.answers_to(&change.who)) {
+                if !change.population.is_empty() {
+                    (agent.population, agent.roster) = (change.population.clone(), String::new());
+                }
+                if !change.behavior.is_empty() {
+                    agent.behavior.clone_from(&change.behavior);
+                }
+                agent.set.extend(change.set.clone());
+            }
+        }
+        scenario
+    }
+}

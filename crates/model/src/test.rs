@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::expression::{TokenKind, quote_text, tokens};
-use crate::{Place, Scenario, is_default};
+use crate::{Place, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -137,24 +137,5 @@ impl Test {
                 }
             }
         }
-    }
-}
-
-impl Scenario {
-    /// The scenario as one of its tests runs it.
-    pub fn under(&self, test: &Test) -> Self {
-        let mut scenario = Self { seconds: test.seconds.unwrap_or(self.seconds), ..self.clone() };
-        for change in &test.changes {
-            for agent in scenario.agents.iter_mut().filter(|it| it.answers_to(&change.who)) {
-                if !change.population.is_empty() {
-                    (agent.population, agent.roster) = (change.population.clone(), String::new());
-                }
-                if !change.behavior.is_empty() {
-                    agent.behavior.clone_from(&change.behavior);
-                }
-                agent.set.extend(change.set.clone());
-            }
-        }
-        scenario
     }
 }

@@ -5,18 +5,25 @@
 
 mod comments;
 mod decoding;
-mod locate;
-mod outline;
-mod reading;
+pub(crate) mod outline;
 mod writing;
 
+use crate::{Place, Problem};
 pub use decoding::{Decoded, GuessedEncoding, decode};
-pub use locate::{Locator, line_and_column};
-pub(crate) use reading::{Refusal, claimed_kind, format_version, obstacle, read};
+use std::ops::Range;
 pub(crate) use writing::write;
 
-fn options() -> ron::Options {
+pub(crate) fn options() -> ron::Options {
     ron::Options::default()
         .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
         .with_recursion_limit(4 * outline::MOST_DEPTH)
+}
+
+/// A problem whose file is not yet known.
+pub(crate) struct Refusal(pub Range<usize>, pub String, pub String);
+
+impl Refusal {
+    pub fn of(self, path: &str) -> Problem {
+        Problem::error("unreadable-file", Place::file(path).within(self.0), self.1, self.2)
+    }
 }

@@ -14,7 +14,8 @@ mod threat_view;
 mod window;
 
 use cost_model::{CostModel, PathPoint};
-use graph::{Objective, RouteGraph};
+use cover::Objective;
+use graph::RouteGraph;
 use grid::Grid;
 use window::Window;
 

@@ -167,3 +167,6 @@ impl StaticTerrain {
         point.cmpge(least).all() && point.cmple(greatest).all()
     }
 }
+
+/// How far an end may miss a wall and still be on it.
+const JOINT_TOLERANCE_M: f64 = 0.1;

@@ -198,3 +198,18 @@ impl<'a> Draft<'a> {
         found.ok_or_else(|| Refusal::gone(format!("behavior `{name}`")))
     }
 }
+
+impl Session {
+    /// Makes all of an edit, as one step of the history, or none of it.
+    pub fn apply(&mut self, edit: Edit) -> Result<Applied, Refusal> {
+        let mut draft =
+            Draft { session: self, project: self.project.clone(), ids: self.ids.clone() };
+        let done = draft.apply(edit)?;
+        let Draft { project, ids, .. } = draft;
+        if let Some(step) = self.step_to(&done.name, &project) {
+            (step.applied, step.origin) = (done.applied.clone(), done.origin);
+            self.ids = ids;
+        }
+        Ok(self.shown(done.applied))
+    }
+}

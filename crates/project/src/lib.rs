@@ -12,6 +12,7 @@ mod edit;
 mod fields;
 mod finding;
 mod fixes;
+mod found;
 mod fresh;
 mod history;
 mod names;
@@ -27,8 +28,8 @@ mod variant_table;
 
 pub use clip::Clip;
 pub use edit::{Applied, CaseEdit, Edit};
-pub use finding::Found;
 pub use fixes::Fix;
+pub use found::Found;
 pub use fresh::free_name;
 pub use recovery::{AbandonedCopy, Recovery};
 pub use refusal::Refusal;

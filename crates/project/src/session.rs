@@ -9,12 +9,11 @@ use std::sync::Arc;
 use sandtable_compiler::{Compiled, WorldRules, compile, recompile};
 use sandtable_model::{DiskError, DocumentKind, File, OperationHook, Project, Variant};
 
-use crate::apply::Draft;
 use crate::differences::differing_paths;
 use crate::fresh::Ids;
 use crate::history::{History, UndoStep};
 use crate::saving::Store;
-use crate::{Applied, ChartRef, Edit, Refusal, SaveError};
+use crate::{Applied, ChartRef, SaveError};
 
 pub struct Session {
     pub(crate) project: Project,
@@ -27,7 +26,7 @@ pub struct Session {
     pub(crate) history: History,
     pub(crate) store: Store,
     pub(crate) clashes: BTreeMap<String, Option<File>>,
-    ids: Ids,
+    pub(crate) ids: Ids,
 }
 
 impl Session {
@@ -118,19 +117,6 @@ impl Session {
         home::<T>(&self.project)
     }
 
-    /// Makes all of an edit, as one step of the history, or none of it.
-    pub fn apply(&mut self, edit: Edit) -> Result<Applied, Refusal> {
-        let mut draft =
-            Draft { session: self, project: self.project.clone(), ids: self.ids.clone() };
-        let done = draft.apply(edit)?;
-        let Draft { project, ids, .. } = draft;
-        if let Some(step) = self.step_to(&done.name, &project) {
-            (step.applied, step.origin) = (done.applied.clone(), done.origin);
-            self.ids = ids;
-        }
-        Ok(self.shown(done.applied))
-    }
-
     /// Becomes another project, as one step of the history, unless it is that already.
     pub(crate) fn step_to(&mut self, name: &str, project: &Project) -> Option<&mut UndoStep> {
         let files: Vec<_> = differing_paths(&self.project, project)
@@ -210,7 +196,7 @@ impl Session {
     }
 
     /// What to show after a change, which is never a chart that does not exist.
-    fn shown(&self, applied: Applied) -> Applied {
+    pub(crate) fn shown(&self, applied: Applied) -> Applied {
         let nearest = |chart: ChartRef| {
             let last = self.project.behavior(&chart.behavior)?.1.variants.len().checked_sub(1)?;
             Some(ChartRef { variant: chart.variant.min(last), ..chart })

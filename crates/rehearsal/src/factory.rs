@@ -6,8 +6,7 @@ use sandtable_compiler::Compiled;
 use sandtable_model::{Place, Problem, Project, Scenario};
 use serde::{Deserialize, Serialize};
 
-use crate::Rehearsal;
-use crate::scenario::Launch;
+use crate::{Launch, Rehearsal};
 
 /// A run before its first tick, or at least one error that keeps it from starting.
 pub type Started = Result<Rehearsal, Vec<Problem>>;

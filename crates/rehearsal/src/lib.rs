@@ -3,14 +3,17 @@
 //! Internal to Sandtable. Nothing here knows any particular world.
 
 mod bare_host;
+mod body_view;
 mod coverage;
 mod event_recorder;
 mod factory;
 mod forcing;
+mod input;
 pub mod lapses;
+mod launch;
 mod rehearsal;
-mod run_view;
 pub mod scenario;
+mod scenario_world;
 mod stand_in_host;
 mod stop;
 mod story;
@@ -18,12 +21,15 @@ mod tallies;
 mod world;
 
 pub use bare_host::BareHost;
+pub use body_view::{BodyView, Condition, Percept};
 pub use coverage::Coverage;
 pub use factory::{Setup, Source, Started, WorldFactory};
 pub use forcing::Forced;
-pub use rehearsal::{Probe, Rehearsal};
-pub use run_view::RunView;
+pub use input::Input;
+pub use launch::Launch;
+pub use rehearsal::{Probe, Rehearsal, RunView};
+pub use scenario_world::{ScenarioWorld, run_events};
 pub use stand_in_host::{ManualInput, MappedCall, MappedWorld, StandInHost, Task};
 pub use stop::{MOST_AGENTS, Stop};
-pub use story::{Line, Topic};
-pub use world::{BodyView, Input, LogEntries, Percept, World};
+pub use story::{Line, LogEntries, Topic};
+pub use world::World;

@@ -1,7 +1,10 @@
 //! The run loop: agents decide, then the world moves.
 
+mod run_view;
+
 use std::cell::RefCell;
 
+pub use run_view::RunView;
 use sandtable_runtime::code::Expr;
 use sandtable_runtime::probe::{FrameRef, Signal};
 use sandtable_runtime::watch::Observer;
@@ -9,9 +12,7 @@ use sandtable_runtime::{AgentId, AgentView, Fault, Host, Restart, Runtime, Value
 
 use crate::event_recorder::{EventRecorder, Listener};
 use crate::forcing::{Forced, Forcing};
-use crate::{
-    Coverage, Input, Line, LogEntries, ManualInput, RunView, StandInHost, Stop, Topic, World,
-};
+use crate::{Coverage, Input, Line, LogEntries, ManualInput, StandInHost, Stop, Topic, World};
 
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
 pub type Probe<'a> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, RunView);
@@ -178,7 +179,7 @@ impl Rehearsal {
         let mut host: &mut dyn Host = &mut **copy.as_mut().unwrap_or(&mut self.world);
         let restarts;
         (self.runtime, restarts) = Runtime::restore(program, &snapshot, &mut host)?;
-        self.world.adopt(other);
+        self.world.adopt(other.runtime.program(), &*other.world);
         self.forced.clear();
         Ok(restarts)
     }

@@ -2,8 +2,6 @@
 
 mod casting;
 mod checker;
-mod events;
-mod launch;
 mod mapless;
 mod script;
 mod test_checks;
@@ -13,8 +11,7 @@ use std::sync::Arc;
 
 pub use casting::cast_of;
 pub use checker::{Checker, attribute_out_of_range};
-pub use events::{ScenarioWorld, run_events};
-pub use launch::Launch;
+
 pub use mapless::is_mapless;
 use sandtable_compiler::Compiled;
 use sandtable_runtime::AgentId;
@@ -22,7 +19,7 @@ use sandtable_runtime::code::Expr;
 pub use script::{ScenarioAgent, Script};
 use serde::Serialize;
 
-use crate::{LogEntries, Rehearsal, StandInHost};
+use crate::{LogEntries, StandInHost};
 
 /// How far a world has played its scenario.
 #[derive(Clone, Debug, Serialize)]
@@ -45,10 +42,10 @@ pub struct ScenarioState {
     pub log_entries: LogEntries,
     /// The places in the cast of those who have come.
     #[serde(skip)]
-    admitted: BTreeSet<usize>,
+    pub(crate) admitted: BTreeSet<usize>,
     /// The condition of each event that has one.
     #[serde(skip)]
-    conditions: Arc<[Option<Expr>]>,
+    pub(crate) conditions: Arc<[Option<Expr>]>,
 }
 
 impl ScenarioState {
@@ -76,8 +73,8 @@ impl ScenarioState {
     }
 
     /// Takes the stand-ins of an edited run, and its script if the plot is the same. Says whether it is.
-    pub fn adopt(&mut self, edited: &Rehearsal) -> bool {
-        let Some(edited) = edited.world.scenario() else { return false };
+    pub fn adopt(&mut self, edited: Option<&Self>) -> bool {
+        let Some(edited) = edited else { return false };
         // Those who have yet to arrive must be made in the new program's terms.
         let has_the_same_plot = self.script.has_the_plot_of(&edited.script);
         if has_the_same_plot {

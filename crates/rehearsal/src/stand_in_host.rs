@@ -181,7 +181,8 @@ impl StandInHost {
             let globals =
                 actor.globals.get_or_insert_with(|| Variables::new(&stand_ins.code().globals));
             for ((_, value), slot) in agent.globals().zip(&stand_ins.globals) {
-                slot.iter().for_each(|slot| globals.write(*slot, values::for_stand_ins(&value)));
+                slot.iter()
+                    .for_each(|slot| globals.write(*slot, evaluation::for_stand_ins(&value)));
             }
             if is_new {
                 self.work_out_first_values(Some(agent.id()));

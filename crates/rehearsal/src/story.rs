@@ -1,5 +1,6 @@
 //! What a run tells of itself.
 
+use sandtable_runtime::AgentId;
 use std::fmt;
 
 /// One sentence of a run's story.
@@ -39,3 +40,6 @@ impl fmt::Display for Line {
         write!(f, "{}{}{}", self.agent, if self.agent.is_empty() { "" } else { " " }, self.text)
     }
 }
+
+/// Texts for the log: what each agent was seen to do, and without an agent, what the scenario did.
+pub type LogEntries = Vec<(Option<AgentId>, String)>;

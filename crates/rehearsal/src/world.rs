@@ -1,17 +1,17 @@
 //! What a program can be rehearsed in.
 
 use std::any::Any;
-use std::sync::Arc;
 
 use dyn_clone::DynClone;
-use sandtable_model::Participant;
 use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Runtime, Value};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
+use crate::MappedWorld;
+use crate::body_view::{BodyView, Percept};
+use crate::input::Input;
 use crate::scenario::ScenarioState;
 use crate::stand_in_host::NoMappedWorld;
-use crate::{MappedWorld, Rehearsal};
+use crate::story::LogEntries;
+use sandtable_runtime::Program;
 
 /// A host that also moves on by itself. All its state is plain data, so a clone is a snapshot.
 ///
@@ -21,8 +21,8 @@ pub trait World: Host + DynClone + Any + Send + Sync {
     fn step(&mut self, runtime: &mut Runtime) -> LogEntries;
     /// Answers a predicate, and changes nothing.
     fn ask(&self, call: HostCall) -> Result<Value, Fault>;
-    /// Takes the program and the rules of a run that was started from the edited project.
-    fn adopt(&mut self, edited: &Rehearsal);
+    /// Takes an edited program, and the rules of a world that was started from the edited project.
+    fn adopt(&mut self, program: &Program, edited: &dyn World);
     /// Appends its state as JSON. Recordings and results store the hash of that text.
     fn write_state(&self, out: &mut Vec<u8>);
 
@@ -74,6 +74,10 @@ pub trait World: Host + DynClone + Any + Send + Sync {
     fn played_agent(&self) -> Option<AgentId> {
         None
     }
+    /// The input that lets the author play an agent, if it can be played. Without an agent, the input that hands it back.
+    fn input_to_play(&self, _: Option<AgentId>) -> Option<Input> {
+        None
+    }
     /// Tells what an agent is sensing now, and what is happening near it that it misses.
     fn percepts(&self, _: AgentId, _tell: &mut dyn FnMut(Percept)) {}
     /// Why a predicate answers as it does, as a clause, if there is more to say than its answer.
@@ -97,47 +101,4 @@ impl dyn World {
     pub fn downcast<W: World>(&self) -> Option<&W> {
         (self as &dyn Any).downcast_ref()
     }
-}
-
-/// Something that the author does to a world, as the JSON that a recording stores of it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Input(Arc<str>);
-
-impl Input {
-    pub fn new(input: &impl Serialize) -> Self {
-        Self(serde_json::to_string(input).expect("an input is plain data").into())
-    }
-
-    /// The input as a type, if it is one of that type's.
-    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        serde_json::from_str(&self.0).ok()
-    }
-}
-
-/// What any panel or report may say of an agent that has a body.
-#[derive(Clone, Copy)]
-pub struct BodyView<'a> {
-    pub name: &'a str,
-    /// Its entry in the scenario.
-    pub role: &'a Participant,
-    /// A word such as "wounded".
-    pub condition: &'static str,
-    /// Whether it is down or has surrendered.
-    pub is_out: bool,
-    pub is_stunned: bool,
-    pub health: f64,
-    /// Metres east and north.
-    pub position: [f64; 2],
-    pub floor: u8,
-}
-
-/// Texts for the log: what each agent was seen to do, and without an agent, what the scenario did.
-pub type LogEntries = Vec<(Option<AgentId>, String)>;
-
-/// Something that an agent senses or misses. It reads as `verb` and then `object`, as in "sees" "trainee".
-#[derive(Clone, Copy, Debug, Hash)]
-pub struct Percept<'a> {
-    pub verb: &'static str,
-    pub object: &'a str,
-    pub is_missed: bool,
 }

@@ -4,7 +4,6 @@
 
 mod each;
 mod expression;
-mod first_values;
 mod indexes;
 mod origin;
 mod population;
@@ -20,15 +19,13 @@ pub use each::Each;
 pub use expression::{
     Arithmetic, Comparison, Core, Expr, Formula, Op, Operator, Over, Pure, Watch,
 };
-pub(crate) use first_values::FirstGlobals;
 pub use indexes::{ConnectorIndex, NodeIndex, PartIndex};
 pub use origin::{Origin, Site};
 pub use population::{Population, Spread};
 pub use renamed::{NameKind, Renamed};
 
-pub use crate::evaluate::fold;
 pub use crate::random::key_of;
-use crate::{Fault, List, Value};
+use crate::{AgentId, Choice, Fault, List, Value};
 
 /// The greatest update frequency, which stands for the longest update period.
 pub const MOST_FREQUENCY: i32 = 100;
@@ -460,5 +457,24 @@ impl Code {
         let variant = self.variant_of(node);
         let Behavior { name, origin, .. } = self.behavior_of(variant);
         Site { behavior: name, origin: *origin, variant: variant.position, id }
+    }
+}
+
+impl Value {
+    /// The value that a number stands for in a variable of this type.
+    #[inline]
+    pub(crate) fn from_number(number: f64, ty: Type) -> Self {
+        match ty {
+            Type::Bool => Self::Bool(number != 0.0),
+            // Arithmetic on ints may leave their range; it is brought back only when it is stored.
+            // Bits are compared so that a negative zero keeps its sign until then, too.
+            Type::Int if f64::from(number as i32).to_bits() == number.to_bits() => {
+                Self::Int(number as i32)
+            }
+            Type::Agent if number == 0.0 => Self::Null,
+            Type::Agent => Self::Agent(AgentId(number as u32)),
+            Type::Enum(of) => Self::Choice(Choice { of: Some(of), index: number as u32 }),
+            _ => Self::Float(number),
+        }
     }
 }

@@ -3,8 +3,7 @@
 //! Internal to Sandtable. Its stand-ins are written in the behaviors' language, but live in the host.
 
 use crate::code::{Code, Core, Expr, Layout, Slot};
-use crate::evaluate::Scope;
-use crate::lists::Iteration;
+use crate::evaluate::{Iteration, Scope};
 use crate::{Fault, Value};
 
 /// The present values of a [`Layout`]'s variables.

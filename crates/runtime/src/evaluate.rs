@@ -1,11 +1,13 @@
 //! Evaluates expressions. Bools, numbers, agents and enums stay bare floats throughout.
 
+mod lists;
+
 use std::array;
 use std::collections::BTreeSet;
 
 use crate::code::{Code, Core, Expr, Op, Slot, Type, Variant, Watch};
-use crate::lists::{self, Iteration};
 use crate::{Fault, List, Value, pure};
+pub use lists::Iteration;
 
 /// What an expression can see and do.
 pub(crate) trait Scope<'a>: Sized {

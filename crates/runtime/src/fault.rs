@@ -62,13 +62,8 @@ impl Fault {
 
     /// Gives it a location, unless it has one from deeper down.
     #[cold]
-    pub(crate) fn at(mut self, site: crate::Site) -> Self {
-        let location = || Location {
-            behavior: site.behavior.into(),
-            variant: site.variant,
-            id: site.id.into(),
-        };
-        self.0.location.get_or_insert_with(location);
+    pub(crate) fn at(mut self, place: impl Into<Location>) -> Self {
+        self.0.location.get_or_insert_with(|| place.into());
         self
     }
 }

@@ -129,3 +129,19 @@ impl<'a> FrameView<'a> {
             .map(move |(name, slot)| (name.as_str(), self.stack.read(self.index, *slot)))
     }
 }
+
+#[doc(hidden)]
+impl<'a> RuntimeView<'a> {
+    pub fn agent(self, agent: AgentId) -> Option<AgentView<'a>> {
+        self.state.seat(agent).map(|seat| AgentView { run: self, seat })
+    }
+
+    /// An agent's name. One that has gone is called by its id.
+    pub fn name_of(self, agent: AgentId) -> String {
+        self.agent(agent).map_or_else(|| format!("agent-{agent}"), |it| it.name().into_owned())
+    }
+
+    pub fn agents(self) -> impl Iterator<Item = AgentView<'a>> {
+        (0..self.state.agents.len()).map(move |seat| AgentView { run: self, seat })
+    }
+}

@@ -55,11 +55,11 @@ pub mod detached;
 mod evaluate;
 mod event;
 mod fault;
+mod first_values;
 mod host;
 mod inspect;
 mod library;
-#[doc(hidden)]
-pub mod lists;
+mod loss;
 mod machine;
 mod math;
 mod message;
@@ -72,6 +72,7 @@ pub mod probe;
 mod program;
 mod pure;
 mod random;
+mod recorder;
 mod runtime;
 mod saved;
 mod schedule;
@@ -84,6 +85,7 @@ mod storage;
 mod stored;
 mod timers;
 mod trace;
+mod tracer;
 mod value;
 #[doc(hidden)]
 pub mod watch;
@@ -92,15 +94,20 @@ pub use agent::Status;
 #[doc(inline)]
 pub use code::Site;
 #[doc(hidden)]
-pub use event::{Departure, Event, Tracer};
+pub use evaluate::{Iteration, fold};
+#[doc(hidden)]
+pub use event::Departure;
+pub use event::Event;
 pub use fault::{Fault, Location};
 pub use host::{ActionId, Host, HostCall, Progress};
 pub use inspect::{AgentView, FrameView};
+pub use loss::Loss;
 pub use program::Program;
 pub use runtime::Runtime;
-pub use snapshot::{Loss, Restart, Snapshot};
+pub use snapshot::{Restart, Snapshot};
 pub use spawn::Spawn;
 #[doc(hidden)]
 pub use trace::Player;
 pub use trace::Trace;
+pub use tracer::Tracer;
 pub use value::{AgentId, Choice, Handle, List, Value};

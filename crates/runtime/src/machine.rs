@@ -24,7 +24,7 @@ use requests::Request;
 use scan::{Fork, Scan};
 
 use crate::code::{Code, Mode, Slot};
-use crate::lists::Iteration;
+use crate::evaluate::Iteration;
 use crate::probe::{FrameRef, RuntimeView, Signal};
 use crate::shortcuts::{Handover, Runner, Shortcuts};
 use crate::stack::{Frame, Stack};

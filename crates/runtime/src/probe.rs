@@ -5,9 +5,9 @@
 use crate::code::{Code, Core, Expr, Op, Slot};
 use crate::occurrence::{Occurrence, Waiting};
 use crate::stack::{Origin, Phase, Stack};
-use crate::state::{State, global_for};
+use crate::state::State;
 use crate::timers::CooldownKey;
-use crate::{ActionId, AgentId, AgentView, Event, Fault, Host, Program, Runtime, Value};
+use crate::{ActionId, AgentId, Event, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Signal<'a> {
@@ -78,19 +78,6 @@ impl<'a> RuntimeView<'a> {
         self.state.tick
     }
 
-    pub fn agent(self, agent: AgentId) -> Option<AgentView<'a>> {
-        self.state.seat(agent).map(|seat| AgentView { run: self, seat })
-    }
-
-    /// An agent's name. One that has gone is called by its id.
-    pub fn name_of(self, agent: AgentId) -> String {
-        self.agent(agent).map_or_else(|| format!("agent-{agent}"), |it| it.name().into_owned())
-    }
-
-    pub fn agents(self) -> impl Iterator<Item = AgentView<'a>> {
-        (0..self.state.agents.len()).map(move |seat| AgentView { run: self, seat })
-    }
-
     /// The node of every frame of every agent.
     pub fn current_nodes(self) -> impl Iterator<Item = u32> {
         self.state
@@ -99,11 +86,6 @@ impl<'a> RuntimeView<'a> {
             .flat_map(|it| it.stacks())
             .flat_map(|it| &it.frames)
             .map(|it| it.node)
-    }
-
-    /// A copy that is only for looking at, as a tick that was cut short cannot go on.
-    pub fn freeze(self, program: &Program) -> Runtime {
-        Runtime::with_state(program.clone(), self.state.clone())
     }
 
     /// Each blackboard, with its entries.
@@ -251,50 +233,5 @@ pub fn is_same(a: &Value, b: &Value) -> bool {
             a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_same(a, b))
         }
         _ => a == b,
-    }
-}
-
-impl Runtime {
-    #[doc(hidden)]
-    pub fn look(&self) -> RuntimeView<'_> {
-        RuntimeView { code: self.program.code(), state: &self.state }
-    }
-
-    /// Removes every agent but one, all at once. It is not noted in a trace.
-    #[doc(hidden)]
-    pub fn keep_only(&mut self, agent: AgentId, host: &mut impl Host) {
-        let kept = self.state.seat(agent);
-        for seat in (0..self.state.agents.len()).filter(|seat| Some(*seat) != kept) {
-            self.state.destroy(seat);
-        }
-        self.state.sweep(self.program.code(), host, |_, _| {});
-    }
-
-    /// Sets a local of a frame, or without one a global.
-    #[doc(hidden)]
-    pub fn set_variable(
-        &mut self,
-        agent: AgentId,
-        frame: Option<FrameRef>,
-        name: &str,
-        value: Value,
-    ) -> Result<(), Fault> {
-        let code = self.program.code();
-        let seat = self
-            .state
-            .seat(agent)
-            .ok_or_else(|| Fault::new(format!("there is no agent {agent}")))?;
-        let Some(FrameRef { lane, depth }) = frame else {
-            let (slot, value) = global_for(code, name, value)?;
-            self.state.write_global(code, seat, slot, value);
-            return Ok(());
-        };
-        let agent = &mut self.state.agents[seat];
-        let node = agent.stacks().nth(lane).and_then(|stack| Some(stack.frames.get(depth)?.node));
-        let slot = node.and_then(|node| code.variant_of(node).variables.find(name));
-        let slot =
-            slot.ok_or_else(|| Fault::new(format!("the behavior that had `{name}` has ended")))?;
-        agent.stack_mut(lane).write(depth, slot, code.convert(value, slot.ty)?);
-        Ok(())
     }
 }

@@ -1,13 +1,15 @@
 //! A run of a program: its agents, and the ticks that move them on.
 
+mod probing;
+
 use std::sync::Arc;
 
 use crate::capacity::StackCapacity;
 use crate::machine::{Machine, Scratch};
 use crate::occurrence::Occurrence;
+use crate::recorder::{Entry, Recorder};
 use crate::saved::SavedValue;
 use crate::state::State;
-use crate::trace::{Entry, Recorder};
 use crate::{AgentId, AgentView, Event, Fault, Host, Loss, Program, Spawn, Status, Tracer, Value};
 
 /// A run of a [`Program`], with all its agents. The [crate's example](crate) shows one from start to restore.

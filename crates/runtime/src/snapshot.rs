@@ -12,7 +12,6 @@ mod timers;
 mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -20,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use self::events::SavedEvents;
 use self::outcomes::SavedOutcome;
 use self::timers::{SavedCooldown, SavedTimers};
-use crate::code::Renamed;
+use crate::code::{Code, Renamed, Variant};
 use crate::saved::SavedValue;
 use crate::schedule::Schedule;
 use crate::stack::{Origin, Phase};
@@ -75,27 +74,6 @@ struct Hashed<'a> {
     outcomes: &'a [SavedOutcome],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     events: &'a [SavedEvents],
-}
-
-/// Something in a snapshot that an edited program has no place for. It prints as a sentence for a log.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Loss {
-    /// Whose it was. A blackboard's entry is nobody's.
-    pub agent: Option<AgentId>,
-    /// The behavior of the frame that could not go on, if the loss is one.
-    pub restart: Option<String>,
-    /// What was lost, and why.
-    pub message: String,
-}
-
-impl fmt::Display for Loss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.agent {
-            Some(agent) => write!(f, "agent {agent}: {}", self.message),
-            None => f.write_str(&self.message),
-        }
-    }
 }
 
 /// A frame that could not go on where it was, because the program has changed.
@@ -207,4 +185,12 @@ impl Snapshot {
             },
         )
     }
+}
+
+fn descriptors(code: &Code, variant: &Variant) -> Vec<(String, String)> {
+    let named = |&(category, descriptor): &(u32, u32)| {
+        let category = &code.enums[category as usize];
+        (category.name.clone(), category.values[descriptor as usize].clone())
+    };
+    variant.when.iter().map(named).collect()
 }

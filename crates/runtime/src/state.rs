@@ -1,5 +1,7 @@
 //! Everything that changes during a run, as plain data.
 
+mod sending;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -62,14 +64,6 @@ impl Launch {
             .map(|((_, slot), value)| code.convert(value.clone(), slot.ty));
         Ok(Self { arguments: converted.collect::<Result<_, _>>()?, node: globals.choose(index)? })
     }
-}
-
-/// The global of this name, and the value as it would hold it.
-pub(crate) fn global_for(code: &Code, name: &str, value: Value) -> Result<(Slot, Value), Fault> {
-    let slot = code
-        .global_called(name)
-        .ok_or_else(|| Fault::new(format!("there is no global `{name}`")))?;
-    Ok((slot, code.convert(value, slot.ty)?))
 }
 
 impl State {

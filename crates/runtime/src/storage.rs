@@ -8,7 +8,6 @@ use std::sync::Arc;
 use crate::agent::Extras;
 use crate::message::Message;
 use crate::occurrence::Occurrence;
-use crate::state::State;
 use crate::{Fault, Value};
 
 const MOST_BYTES: u64 = 256 << 20;
@@ -18,18 +17,9 @@ const ITEM_BYTES: u64 = 32;
 
 /// How many bytes of the budget are in use.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Storage(u64);
+pub(crate) struct Storage(pub u64);
 
 impl Storage {
-    /// Counts what a restored run holds.
-    pub fn of(state: &State) -> Self {
-        let extras = state.agents.iter().filter_map(|agent| agent.extras.as_ref());
-        let messages = extras.map(|extras| Self::size_of_queues(extras));
-        let groups = state.groups.keys().map(|name| Self::size_of_name(name));
-        let boards = state.boards.iter().map(|(name, board)| Self::size_of_board(name, board));
-        Self(messages.chain(groups).chain(boards).sum())
-    }
-
     /// Takes room for something new, in place of what it replaces. After an error nothing has changed.
     pub fn claim(&mut self, size: u64, replaced: u64) -> Result<(), Fault> {
         let total = self.0 - replaced + size;

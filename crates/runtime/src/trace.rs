@@ -6,13 +6,12 @@ mod telling;
 
 use std::sync::Arc;
 
-pub(crate) use record::Recorder;
 pub use replay::Player;
 use serde::{Deserialize, Serialize};
 
-use crate::saved::SavedValue;
+use crate::recorder::Entry;
 use crate::stored::{check_version, digest, json};
-use crate::{ActionId, AgentId, Fault, Progress, Runtime, Snapshot};
+use crate::{Fault, Runtime, Snapshot};
 
 const VERSION: u32 = 1;
 
@@ -51,42 +50,6 @@ struct Header {
     /// The library's checksum.
     library: String,
     snapshot: Snapshot,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Entry {
-    // What the game told the runtime.
-    Spawn(Box<Spawned>),
-    Set(AgentId, String, SavedValue),
-    /// An event, with the agent or the name of the group that it is for.
-    Send(SavedValue, String, Vec<SavedValue>),
-    Despawn(AgentId),
-    Halt(AgentId),
-    Tick(u64),
-    /// The digest of a snapshot.
-    State(String),
-    // What the runtime asked of the game, and the answer.
-    Call(AgentId, String, Vec<SavedValue>, Result<SavedValue, String>),
-    /// The start of a lasting action, with the error that kept it from starting, if any.
-    Start(AgentId, ActionId, String, Vec<SavedValue>, Option<String>),
-    Poll(AgentId, ActionId, Progress),
-    Cancel(AgentId, ActionId),
-    Suspend(AgentId, ActionId),
-    Resume(AgentId, ActionId),
-    Created(AgentId, String),
-    Destroyed(AgentId),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Spawned {
-    behavior: Arc<str>,
-    arguments: Vec<SavedValue>,
-    name: Option<Arc<str>>,
-    individual: Option<(String, u32)>,
-    globals: Vec<(String, SavedValue)>,
-    frequency: i32,
-    priority: i32,
 }
 
 impl Entry {

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::Fault;
-use crate::code::Type;
 
 /// Names an agent. Ids are counted from 1 in order of creation, and never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -176,23 +175,6 @@ impl Value {
     /// The text that it is. Any other kind of value, also a choice, gives none.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
-    }
-
-    /// The value that a number stands for in a variable of this type.
-    #[inline]
-    pub(crate) fn from_number(number: f64, ty: Type) -> Self {
-        match ty {
-            Type::Bool => Self::Bool(number != 0.0),
-            // Arithmetic on ints may leave their range; it is brought back only when it is stored.
-            // Bits are compared so that a negative zero keeps its sign until then, too.
-            Type::Int if f64::from(number as i32).to_bits() == number.to_bits() => {
-                Self::Int(number as i32)
-            }
-            Type::Agent if number == 0.0 => Self::Null,
-            Type::Agent => Self::Agent(AgentId(number as u32)),
-            Type::Enum(of) => Self::Choice(Choice { of: Some(of), index: number as u32 }),
-            _ => Self::Float(number),
-        }
     }
 
     /// The number that a variable holds for this value, if its type is kept as one.

@@ -3,8 +3,7 @@
 //! Internal to Sandtable.
 
 use crate::code::{Code, Core, Expr, Watch};
-use crate::evaluate::Scope;
-use crate::lists::Iteration;
+use crate::evaluate::{Iteration, Scope};
 use crate::probe::{FrameRef, RuntimeView};
 use crate::{AgentId, AgentView, Fault, HostCall, Value};
 

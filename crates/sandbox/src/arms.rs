@@ -4,7 +4,7 @@ use sandtable_model::scenario::{Participant, Weapon};
 use sandtable_planner::Position;
 use serde::Serialize;
 
-use crate::Numbers;
+use sandtable_site::Numbers;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Arms {

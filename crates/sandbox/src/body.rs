@@ -11,9 +11,11 @@ use sandtable_planner::{Position, Posture, Viewpoint};
 use sandtable_runtime::AgentId;
 use serde::Serialize;
 
-use crate::journey::DeadEnd;
-use crate::plane::{angle_of, turn_between};
-use crate::{Arms, Memory, Numbers, Planar};
+use crate::{Arms, Memory};
+use sandtable_planner::geometry::angle_of;
+use sandtable_rehearsal::Condition;
+use sandtable_site::{Numbers, Planar, turn_between};
+use serde::Deserialize;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Body {
@@ -72,29 +74,6 @@ pub(crate) struct Motion {
     /// When it last got anywhere, and at what velocity.
     pub last_step: Option<(u64, DVec2)>,
     pub next_footstep: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Condition {
-    Unhurt,
-    Wounded,
-    Surrendered,
-    Down,
-}
-
-impl Condition {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Unhurt => "unhurt",
-            Self::Wounded => "wounded",
-            Self::Surrendered => "surrendered",
-            Self::Down => "down",
-        }
-    }
-
-    pub fn is_out(self) -> bool {
-        matches!(self, Self::Surrendered | Self::Down)
-    }
 }
 
 fn posture_of(posture: scenario::Posture) -> Posture {
@@ -195,4 +174,22 @@ impl Body {
     pub(crate) fn stray(&mut self, degrees: f64) -> f64 {
         (degrees * self.roll()).to_radians()
     }
+}
+
+/// The last question to which there was no route. Asking it again needs no search.
+#[derive(Clone, Debug)]
+pub(crate) struct DeadEnd {
+    /// The start, the goal, and whether doors may be opened.
+    pub question: (Position, Position, bool),
+    pub tick: u64,
+    pub reason: String,
+}
+
+/// How a body goes where it is not exposed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Gait {
+    #[default]
+    Walk,
+    Run,
+    Creep,
 }

@@ -3,7 +3,6 @@
 mod constraints;
 mod experiments;
 mod map;
-mod scales;
 
 use std::collections::BTreeMap;
 
@@ -13,9 +12,9 @@ use sandtable_model::map::Map;
 use sandtable_model::scenario::{self as stored, Scenario};
 use sandtable_model::{Place, Problem, Project, did_you_mean};
 use sandtable_rehearsal::scenario::is_mapless;
-pub(crate) use scales::warn_of_other_scales;
 
-use crate::{Number, Numbers, Site, setup};
+use crate::setup;
+use sandtable_site::{Number, Numbers, Site};
 
 pub(crate) fn all(project: &Project, symbols: &Symbols) -> Vec<Problem> {
     let (numbers, mut problems) = (Numbers::of(project), changed_numbers(project));

@@ -9,7 +9,7 @@ use sandtable_model::scenario::{Grenade, Sound, Weapon};
 use sandtable_planner::{DoorState, Position, Posture};
 use serde::{Serialize, Serializer};
 
-use crate::{Condition, Unheard};
+use sandtable_rehearsal::Condition;
 
 /// One agent's memory. Bodies and doors are named by their index, and times are ticks.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -99,5 +99,29 @@ impl Memory {
     pub(crate) fn last_heard(&self) -> Option<&Heard> {
         // Of two at once, the louder kind.
         self.heard.values().rev().max_by_key(|it| it.tick)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Unheard {
+    Deafened,
+    /// The noise is out of earshot. `range_m` allows for the listener's hearing and for the walls.
+    TooFar {
+        distance_m: f64,
+        range_m: f64,
+        walls: u32,
+    },
+}
+
+impl std::fmt::Display for Unheard {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self::TooFar { distance_m, range_m, walls } = *self else {
+            return f.write_str("deafened by a blast");
+        };
+        write!(f, "{distance_m:.1} m away, and it carried {range_m:.1} m")?;
+        match walls {
+            0 => Ok(()),
+            _ => write!(f, " through {}", sandtable_model::counted(walls as usize, "wall")),
+        }
     }
 }

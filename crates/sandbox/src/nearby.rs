@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::DVec2;
 use sandtable_planner::Position;
 
-use crate::Planar;
+use sandtable_site::Planar;
 
 const SQUARE_M: f64 = 8.0;
 

@@ -1,20 +1,41 @@
 //! The sandbox's state, and how it moves on by a tick.
 
+mod activity;
+pub(crate) mod blasts;
+mod bombs;
+mod crowd;
+mod doors;
+mod events;
+pub(crate) mod firing;
+mod functions;
+pub(crate) mod grenades;
+pub(crate) mod hearing;
+mod hosting;
+mod journey;
+mod percepts;
+pub(crate) mod play;
+mod repeating;
+pub(crate) mod sight;
+mod steering;
+mod threats;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sandtable_planner::Leg;
-use sandtable_rehearsal::scenario::{ScenarioState, run_events};
-use sandtable_rehearsal::{BodyView, Input, LogEntries, MappedWorld, Percept, Rehearsal, World};
+use sandtable_rehearsal::scenario::ScenarioState;
+use sandtable_rehearsal::{BodyView, Input, LogEntries, MappedWorld, Percept, World, run_events};
 use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Program, Progress, Runtime, Value};
 use serde::Serialize;
 
-use crate::activity::{Activity, Running};
-use crate::functions::{self, Function};
+use crate::body::Allegiance;
 use crate::nearby::Nearby;
-use crate::repeating::Cancelled;
-use crate::setup::Start;
-use crate::{Blast, Body, Cloud, Noise, Numbers, Player, Shot, Site, Thrown};
+use crate::{Blast, Body, Cloud, Noise, Player, Shot, Thrown};
+use activity::{Activity, Running};
+use functions::Function;
+use repeating::Cancelled;
+use sandtable_planner::Position;
+use sandtable_site::{Numbers, Site};
 
 /// How long shots, blasts and noises stay in the lists that the view draws.
 const SHOWN_S: f64 = 2.0;
@@ -133,12 +154,12 @@ impl World for Sandbox {
         self.answer(call)
     }
 
-    fn adopt(&mut self, edited: &Rehearsal) {
-        self.program = edited.runtime.program().clone();
+    fn adopt(&mut self, program: &Program, edited: &dyn World) {
+        self.program = program.clone();
         self.functions = functions_of(&self.program);
-        let has_the_same_plot = self.scenario.adopt(edited);
+        let has_the_same_plot = self.scenario.adopt(edited.scenario());
         // The edit may have taken the scenario's map away.
-        if let Some(edited) = edited.world.downcast::<Self>() {
+        if let Some(edited) = edited.downcast::<Self>() {
             self.numbers = edited.numbers.clone();
             if has_the_same_plot {
                 self.starts = edited.starts.clone();
@@ -168,8 +189,7 @@ impl World for Sandbox {
         self.body(agent).map(|body| BodyView {
             name: &body.name,
             role: &body.role,
-            condition: body.condition().word(),
-            is_out: body.condition().is_out(),
+            condition: body.condition(),
             is_stunned: self.is_stunned(body),
             health: body.health,
             position: body.position.point(),
@@ -179,6 +199,11 @@ impl World for Sandbox {
 
     fn played_agent(&self) -> Option<AgentId> {
         self.player.as_ref().map(|player| self.bodies[player.body].agent)
+    }
+
+    fn input_to_play(&self, agent: Option<AgentId>) -> Option<Input> {
+        let Some(agent) = agent else { return Some(crate::Input::HandBack.into()) };
+        self.body(agent)?.is_alive().then(|| crate::Input::TakeOver(agent).into())
     }
 
     fn explain_halt(&self, agent: AgentId) -> Option<String> {
@@ -326,3 +351,6 @@ impl Sandbox {
         self.scenario.announce(text);
     }
 }
+
+/// Where one of the cast starts, and whose side it is on.
+pub(crate) type Start = (Position, Allegiance);

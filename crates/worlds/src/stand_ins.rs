@@ -3,9 +3,13 @@
 use std::collections::BTreeMap;
 
 use sandtable_compiler::Compiled;
-use sandtable_rehearsal::scenario::{Launch, ScenarioState, ScenarioWorld, Script, run_events};
-use sandtable_rehearsal::{LogEntries, MappedCall, MappedWorld, Rehearsal, Started, World};
-use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Runtime, Value};
+use sandtable_rehearsal::scenario::{ScenarioState, Script};
+use sandtable_rehearsal::{
+    Launch, LogEntries, MappedCall, MappedWorld, ScenarioWorld, Started, World, run_events,
+};
+use sandtable_runtime::{
+    ActionId, AgentId, Fault, Host, HostCall, Program, Progress, Runtime, Value,
+};
 use serde::Serialize;
 
 #[derive(Clone)]
@@ -65,8 +69,8 @@ impl World for StandInWorld {
         self.scenario.stand_in_host.ask(call, &self.clock)
     }
 
-    fn adopt(&mut self, edited: &Rehearsal) {
-        self.scenario.adopt(edited);
+    fn adopt(&mut self, _: &Program, edited: &dyn World) {
+        self.scenario.adopt(edited.scenario());
     }
 
     /// It is written as a sandbox with nothing on its map, since stored recordings and results hold the hash of that text.

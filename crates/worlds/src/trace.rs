@@ -9,6 +9,7 @@ use sandtable_runtime::{
 };
 
 use crate::stand_ins::StandInWorld;
+use sandtable_runtime::Program;
 
 #[derive(Clone)]
 struct TraceWorld {
@@ -53,9 +54,9 @@ impl World for TraceWorld {
         })
     }
 
-    fn adopt(&mut self, edited: &Rehearsal) {
-        self.player.program = edited.runtime.program().clone();
-        if let Some(edited) = edited.world.downcast::<Self>() {
+    fn adopt(&mut self, program: &Program, edited: &dyn World) {
+        self.player.program = program.clone();
+        if let Some(edited) = edited.downcast::<Self>() {
             self.hashed.scenario.stand_in_host.adopt(&edited.hashed.scenario.stand_in_host);
         }
     }

@@ -11,7 +11,7 @@ pub use pictures::{height_map, picture_to_trace};
 use sandtable_model::map::{Material, Surface};
 use sandtable_model::{Choices, Map, Scenario};
 use sandtable_project::drafting::{Drawing, Kind, Part};
-use sandtable_sandbox::{Numbers, Site};
+use sandtable_site::{Numbers, Site};
 use tools::Tool;
 
 use crate::picture;

@@ -11,7 +11,7 @@ use sandtable_model::map::{Example, Location};
 use sandtable_planner::{Outcome, Survey};
 use sandtable_project::Edit;
 use sandtable_project::drafting::to_the_centimetre;
-use sandtable_sandbox::{Numbers, Site, location_of, position_of};
+use sandtable_site::{Numbers, Site, location_of, position_of};
 
 use crate::picture::{self, MapStyle};
 use crate::planning::{self, coordinates};

@@ -14,7 +14,8 @@ use sandtable_model::Scenario;
 use sandtable_planner::DoorState;
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::{Body, Planar, Sandbox};
+use sandtable_sandbox::{Body, Sandbox};
+use sandtable_site::Planar;
 
 use crate::picture::{self, MapStyle};
 use crate::ui::shared::context::Cx;

@@ -3,7 +3,8 @@
 use egui::{Color32, RichText, Ui};
 use sandtable_model::Choices;
 use sandtable_model::scenario::Sound;
-use sandtable_sandbox::{Body, Planar, Sandbox};
+use sandtable_sandbox::{Body, Sandbox};
+use sandtable_site::Planar;
 
 use crate::ui::shared::agent_symbols::sound_word;
 use crate::ui::shared::context::Cx;

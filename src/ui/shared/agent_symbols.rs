@@ -5,9 +5,8 @@ use sandtable_model::expression::last_called_name;
 use sandtable_model::scenario::Sound;
 use sandtable_model::{Choices, Participant, Scenario};
 use sandtable_planner::Posture;
-use sandtable_rehearsal::Rehearsal;
+use sandtable_rehearsal::{Condition, Rehearsal};
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::Condition;
 
 use crate::ui::widgets::viewport::MapViewport;
 
@@ -15,8 +14,8 @@ use crate::ui::widgets::viewport::MapViewport;
 pub fn doing(rehearsal: &Rehearsal, id: AgentId) -> String {
     let (world, agent) = (&rehearsal.world, rehearsal.runtime.agent(id));
     let body = world.body_view(id);
-    if let Some(body) = body.filter(|body| body.is_out) {
-        return body.condition.to_owned();
+    if let Some(body) = body.filter(|body| body.condition.is_out()) {
+        return body.condition.word().to_owned();
     }
     let top = agent.and_then(|agent| agent.stacks().next()?.next_back());
     let is_played = world.played_agent() == Some(id);

@@ -12,7 +12,7 @@ use glam::DVec2;
 pub use names::Side;
 use sandtable_model::Map;
 use sandtable_planner::Point;
-use sandtable_sandbox::Site;
+use sandtable_site::Site;
 
 use crate::picture::{self, Mark};
 use crate::ui::theme::Theme;

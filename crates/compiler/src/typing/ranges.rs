@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use sandtable_model::Remedy;
 use sandtable_model::expression::{Call, ExprKind};
-use sandtable_runtime::Value;
-use sandtable_runtime::code::{Arithmetic, Core, Expr, MOST_FREQUENCY, Op, Pure, Type, fold};
+use sandtable_runtime::code::{Arithmetic, Core, Expr, MOST_FREQUENCY, Op, Pure, Type};
+use sandtable_runtime::{Value, fold};
 
 use super::{Mistake, Role, Scope};
 use crate::symbols::Target;

@@ -45,7 +45,7 @@ impl World for Gated {
         Ok(Value::Null)
     }
 
-    fn adopt(&mut self, _: &Rehearsal) {}
+    fn adopt(&mut self, _: &sandtable_runtime::Program, _: &dyn World) {}
 
     fn write_state(&self, out: &mut Vec<u8>) {
         out.extend(format!("{:?}", self.inputs).bytes());

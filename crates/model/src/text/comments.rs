@@ -7,8 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
+use super::outline::is_block;
 use super::outline::{self, Entry, Value};
-use super::writing::is_block;
 
 /// The comments of a new text, by where each entry or block starts in it.
 #[derive(Default)]

@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use crate::limits;
 
-pub(super) const MOST_DEPTH: usize = 48;
+pub(crate) const MOST_DEPTH: usize = 48;
 
-pub(super) struct Outline<'a> {
+pub(crate) struct Outline<'a> {
     pub root: Value<'a>,
     pub comments: Vec<Range<usize>>,
     /// Whether the text has more values than a file may, so that the rest were not read.
     pub is_cut_short: bool,
 }
 
-pub(super) struct Value<'a> {
+pub(crate) struct Value<'a> {
     /// A literal as it is written, or the name before a bracket.
     pub word: &'a str,
     /// The opening bracket, if it holds other values.
@@ -22,7 +22,7 @@ pub(super) struct Value<'a> {
     pub span: Range<usize>,
 }
 
-pub(super) struct Entry<'a> {
+pub(crate) struct Entry<'a> {
     /// A field's name, or a map's key as it is written.
     pub key: Option<&'a str>,
     pub value: Value<'a>,
@@ -36,11 +36,11 @@ impl<'a> Value<'a> {
 }
 
 /// What a string literal says, or any other word as it stands.
-pub(super) fn unquoted(word: &str) -> String {
+pub(crate) fn unquoted(word: &str) -> String {
     ron::from_str(word).unwrap_or_else(|_| word.to_owned())
 }
 
-pub(super) fn closing(bracket: char) -> char {
+pub(crate) fn closing(bracket: char) -> char {
     match bracket {
         '(' => ')',
         '[' => ']',
@@ -49,12 +49,12 @@ pub(super) fn closing(bracket: char) -> char {
 }
 
 /// Reads as much as makes sense, so that a broken file still shows its first word and its version.
-pub(super) fn parse(text: &str) -> Outline<'_> {
+pub(crate) fn parse(text: &str) -> Outline<'_> {
     scan(text, limits::VALUES)
 }
 
 /// Parses with no limit on the count of values, for a text that Sandtable has written.
-pub(super) fn parse_all(text: &str) -> Outline<'_> {
+pub(crate) fn parse_all(text: &str) -> Outline<'_> {
     scan(text, usize::MAX)
 }
 
@@ -163,7 +163,7 @@ fn word_length(text: &str) -> usize {
 }
 
 /// The length of `r#"`, if the text opens a raw string.
-pub(super) fn raw_opening_length(text: &str) -> Option<usize> {
+pub(crate) fn raw_opening_length(text: &str) -> Option<usize> {
     let body = text.strip_prefix('r')?.trim_start_matches('#').strip_prefix('"')?;
     Some(text.len() - body.len())
 }
@@ -178,4 +178,16 @@ fn block_comment_length(text: &str) -> usize {
         }
     }
     at
+}
+
+/// Whether an entry's value takes several lines.
+pub(crate) fn is_block(entry: &Entry) -> bool {
+    let value = &entry.value;
+    let has_fields = |entry: &Entry| entry.value.entries.iter().any(|inner| inner.key.is_some());
+    match (entry.key, value.bracket) {
+        _ if value.entries.is_empty() => false,
+        (Some("positions" | "bends" | "settings" | "set" | "rows"), _) => true,
+        (_, Some('[')) => entry.key == Some("variants") || value.entries.iter().any(has_fields),
+        _ => value.entries.iter().any(is_block),
+    }
 }

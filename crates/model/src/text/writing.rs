@@ -1,6 +1,7 @@
 //! The canonical form: a field, an element or a connector to a line, so that a small edit is a small diff.
 
 use super::comments::Comments;
+use super::outline::is_block;
 use super::outline::{self, Entry, Value};
 const INDENT: &str = "    ";
 
@@ -17,18 +18,6 @@ pub(crate) fn write(word: &str, document: &impl serde::Serialize, original: &str
     writer.text.push('\n');
     writer.comment_lines(&comments.foot, 0);
     writer.text
-}
-
-/// Whether an entry's value takes several lines.
-pub(super) fn is_block(entry: &Entry) -> bool {
-    let value = &entry.value;
-    let has_fields = |entry: &Entry| entry.value.entries.iter().any(|inner| inner.key.is_some());
-    match (entry.key, value.bracket) {
-        _ if value.entries.is_empty() => false,
-        (Some("positions" | "bends" | "settings" | "set" | "rows"), _) => true,
-        (_, Some('[')) => entry.key == Some("variants") || value.entries.iter().any(has_fields),
-        _ => value.entries.iter().any(is_block),
-    }
 }
 
 struct Writer<'a> {

@@ -3,7 +3,6 @@
 use glam::DVec2;
 
 use super::cost_model::CostModel;
-use super::graph::Objective;
 use super::grid::Grid;
 use super::{Planning, SearchFailure, smoothing};
 use crate::geometry::Segment;
@@ -139,4 +138,9 @@ impl CoverCriteria {
         };
         best(here).chain(best(beyond)).collect()
     }
+}
+
+pub(super) enum Objective {
+    Reach(Position),
+    Hide(CoverCriteria),
 }

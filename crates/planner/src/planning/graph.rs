@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec2;
 
 use super::cost_model::{CostModel, Footing, PathPoint, RUNS};
-use super::cover::CoverCriteria;
+use super::cover::Objective;
 use super::grid::Grid;
 use super::node_cache::{COVERS, NodeCache};
 use crate::geometry::{SLACK, Segment};
@@ -18,11 +18,6 @@ use crate::{Action, Cover, Position, Survey};
 /// on a cell's middle that cell's eight neighbours.
 const REACH_OF_AN_END: f64 = 1.5;
 const REACH_OF_A_NAV_POINT: f64 = 2.3;
-
-pub(super) enum Objective {
-    Reach(Position),
-    Hide(CoverCriteria),
-}
 
 /// The start, or a place where the route may end.
 struct End {

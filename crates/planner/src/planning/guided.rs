@@ -1,7 +1,7 @@
 //! Beyond one window: a coarse plan over the whole map, which fine plans then improve piece by piece.
 
 use super::cost_model::PathPoint;
-use super::graph::Objective;
+use super::cover::Objective;
 use super::grid::Grid;
 use super::{Planning, SearchFailure};
 use crate::{Action, Position};

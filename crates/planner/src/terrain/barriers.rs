@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use glam::DVec2;
 
+use super::JOINT_TOLERANCE_M;
 use super::occluders::OccluderCache;
 use super::rooms::Rooms;
 use crate::geometry::{
@@ -13,8 +14,6 @@ use crate::geometry::{
 };
 use crate::{FLOOR_HEIGHT_M, Feature, Layout, Point, Position, Wall};
 
-/// How far an end may miss a wall and still be on it.
-pub(super) const JOINT_TOLERANCE_M: f64 = 0.1;
 const SILL_M: f64 = 1.0;
 const LINTEL_M: f64 = 2.1;
 const CROWN_BOTTOM_M: f64 = 2.5;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::barriers::JOINT_TOLERANCE_M;
+use super::JOINT_TOLERANCE_M;
 use crate::geometry::{Segment, SpatialIndex, box_around, contains, faces, sides, signed_area};
 use crate::{Layout, Point, Position, Terrain};
 

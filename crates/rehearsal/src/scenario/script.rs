@@ -87,7 +87,7 @@ impl Script {
         self.events.iter().map(condition).collect()
     }
 
-    pub(super) fn comes_later(&self, scenario_agent: &ScenarioAgent) -> bool {
+    pub(crate) fn comes_later(&self, scenario_agent: &ScenarioAgent) -> bool {
         self.events
             .iter()
             .any(|(it, _)| matches!(&it.effect, Effect::Arrive { who } if scenario_agent.answers_to(who)))

@@ -8,8 +8,8 @@ use sandtable_runtime::detached::{Detached, Outside, Variables};
 use sandtable_runtime::probe::is_same;
 use sandtable_runtime::{ActionId, AgentId, Fault, Value};
 
-use super::values::for_stand_ins;
 use super::{MappedCall, MappedWorld, StandInHost};
+use sandtable_runtime::{Handle, List};
 
 pub(super) struct Evaluation {
     stand_ins: Arc<StandIns>,
@@ -173,4 +173,25 @@ impl Outside for Calls<'_, '_> {
         };
         answer.map(|it| for_stand_ins(&it))
     }
+}
+
+/// Only a host can make a handle or look into one, and stand-ins do both by its number.
+pub(super) fn for_stand_ins(value: &Value) -> Value {
+    match value {
+        Value::Handle(it) => {
+            i32::try_from(it.id()).map_or(Value::Float(it.id() as f64), Value::Int)
+        }
+        Value::List(_) => each_item(value, &|it| match it {
+            Value::Handle(it) => Value::Handle(Handle::new(it.id())),
+            other => other.clone(),
+        }),
+        other => other.clone(),
+    }
+}
+
+/// Changes what is no list, at any depth.
+pub(super) fn each_item(value: &Value, change: &dyn Fn(&Value) -> Value) -> Value {
+    let Value::List(items) = value else { return change(value) };
+    List::new(items.iter().map(|it| each_item(it, change)).collect())
+        .map_or(Value::Null, Value::List)
 }

@@ -8,7 +8,7 @@ use sandtable_runtime::detached::Variables;
 use sandtable_runtime::{AgentId, Fault, Handle, List, Value};
 use serde::{Serialize, Serializer};
 
-use super::evaluation::{Access, Evaluation};
+use super::evaluation::{Access, Evaluation, each_item};
 use super::{NoMappedWorld, StandInHost, StoredValues};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,27 +37,6 @@ impl Serialize for Plain<'_> {
             _ => serializer.serialize_unit(),
         }
     }
-}
-
-/// Only a host can make a handle or look into one, and stand-ins do both by its number.
-pub(super) fn for_stand_ins(value: &Value) -> Value {
-    match value {
-        Value::Handle(it) => {
-            i32::try_from(it.id()).map_or(Value::Float(it.id() as f64), Value::Int)
-        }
-        Value::List(_) => each_item(value, &|it| match it {
-            Value::Handle(it) => Value::Handle(Handle::new(it.id())),
-            other => other.clone(),
-        }),
-        other => other.clone(),
-    }
-}
-
-/// Changes what is no list, at any depth.
-fn each_item(value: &Value, change: &dyn Fn(&Value) -> Value) -> Value {
-    let Value::List(items) = value else { return change(value) };
-    List::new(items.iter().map(|it| each_item(it, change)).collect())
-        .map_or(Value::Null, Value::List)
 }
 
 pub(super) fn for_the_program(

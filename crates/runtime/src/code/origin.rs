@@ -1,5 +1,7 @@
 //! Who wrote a part of a program.
 
+use crate::Location;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Authored,
@@ -37,5 +39,11 @@ impl Origin {
     #[inline]
     pub fn is_authored(self) -> bool {
         self == Self::Authored
+    }
+}
+
+impl From<Site<'_>> for Location {
+    fn from(site: Site) -> Self {
+        Self { behavior: site.behavior.into(), variant: site.variant, id: site.id.into() }
     }
 }

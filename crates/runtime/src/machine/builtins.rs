@@ -4,10 +4,11 @@ use super::Machine;
 use super::recover::Recovery;
 use super::requests::Change;
 use crate::code::Core;
+use crate::first_values::global_for;
 use crate::probe::Signal;
 use crate::random::{self, Purpose};
 use crate::schedule::Calendar;
-use crate::state::{Launch, global_for};
+use crate::state::Launch;
 use crate::{Fault, Host, Spawn, Tracer, Value};
 
 impl<H: Host, T: Tracer> Machine<'_, H, T> {

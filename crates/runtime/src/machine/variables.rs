@@ -2,8 +2,7 @@
 
 use super::Machine;
 use crate::code::{Binding, Code, Core, Expr, Formula, Slot, Step};
-use crate::evaluate::Scope;
-use crate::lists::Iteration;
+use crate::evaluate::{Iteration, Scope};
 use crate::probe::Signal;
 use crate::{Event, Fault, Host, HostCall, Tracer, Value};
 

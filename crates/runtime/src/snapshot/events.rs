@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Variables;
 use super::renames::{Namespace, Renames};
-use super::{Loss, Variables};
 use crate::AgentId;
 use crate::code::Code;
+use crate::loss::Loss;
 use crate::occurrence::{Occurrence, Waiting};
 use crate::saved::SavedValue;
 use crate::state::State;

@@ -6,9 +6,10 @@ use super::check::{check, damaged};
 use super::renames::{Namespace, Renames};
 use super::stacks::StackRestorer;
 use super::timers::TimerRestorer;
-use super::{Loss, Restart, SavedAgent, SavedMessage, Snapshot, outcomes};
+use super::{Restart, SavedAgent, SavedMessage, Snapshot, outcomes};
 use crate::agent::{Agent, Extras};
-use crate::code::FirstGlobals;
+use crate::first_values::FirstGlobals;
+use crate::loss::Loss;
 use crate::message::Message;
 use crate::schedule::Schedule;
 use crate::stack::Seen;
@@ -203,5 +204,16 @@ impl<'a> Restorer<'a> {
 
     fn lose(&mut self, agent: AgentId, message: String) {
         self.losses.push(Loss { agent: Some(agent), restart: None, message });
+    }
+}
+
+impl Storage {
+    /// Counts what a restored run holds.
+    pub fn of(state: &State) -> Self {
+        let extras = state.agents.iter().filter_map(|agent| agent.extras.as_ref());
+        let messages = extras.map(|extras| Self::size_of_queues(extras));
+        let groups = state.groups.keys().map(|name| Self::size_of_name(name));
+        let boards = state.boards.iter().map(|(name, board)| Self::size_of_board(name, board));
+        Self(messages.chain(groups).chain(boards).sum())
     }
 }

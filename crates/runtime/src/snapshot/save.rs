@@ -2,10 +2,10 @@
 
 use super::{
     BUILT_IN_WAIT, SavedAction, SavedAgent, SavedCatch, SavedFrame, SavedMessage, Snapshot,
-    VERSION, Variables, events, outcomes, timers,
+    VERSION, Variables, descriptors, events, outcomes, timers,
 };
 use crate::agent::{Agent, Extras};
-use crate::code::{Code, Layout, Variant};
+use crate::code::{Code, Layout};
 use crate::message::Message;
 use crate::saved::SavedValue;
 use crate::stack::{Detail, Origin, Seen, Stack};
@@ -118,14 +118,6 @@ fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
         }),
         pending,
     }
-}
-
-pub(super) fn descriptors(code: &Code, variant: &Variant) -> Vec<(String, String)> {
-    let named = |&(category, descriptor): &(u32, u32)| {
-        let category = &code.enums[category as usize];
-        (category.name.clone(), category.values[descriptor as usize].clone())
-    };
-    variant.when.iter().map(named).collect()
 }
 
 fn variables(code: &Code, layout: &Layout, (numbers, values): (&[f64], &[Value])) -> Variables {

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Snapshot;
 use super::renames::Renames;
-use super::save::descriptors;
+use super::{Snapshot, descriptors};
 use crate::AgentId;
 use crate::code::Code;
 use crate::stack::Stack;

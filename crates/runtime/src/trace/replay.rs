@@ -1,6 +1,7 @@
 //! Stands in for the game that a trace was recorded in, and notices the first difference.
 
-use super::{Entry, Spawned, Trace};
+use super::Trace;
+use crate::recorder::{Entry, Spawned};
 use crate::saved::SavedValue;
 use crate::stored::json;
 use crate::{

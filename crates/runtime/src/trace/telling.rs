@@ -1,6 +1,6 @@
 //! A line of a trace, in an author's words.
 
-use super::Entry;
+use crate::recorder::Entry;
 use crate::saved::SavedValue;
 use crate::{AgentId, Runtime};
 

@@ -9,7 +9,7 @@ use sandtable_model::{
 };
 use sandtable_rehearsal::scenario::attribute_out_of_range;
 
-use crate::Number;
+use sandtable_site::{Number, Numbers};
 
 struct Checker<'a> {
     project: &'a Project,
@@ -208,7 +208,7 @@ impl Checker<'_> {
             Vary::Number { name } => drop(self.one_of(
                 "number of the sandbox",
                 name,
-                crate::Numbers::TABLE.iter().map(|it| it.name),
+                Numbers::TABLE.iter().map(|it| it.name),
                 what,
             )),
         }

@@ -5,8 +5,8 @@ use sandtable_model::map::NamedPart;
 use sandtable_model::{Place, Problem};
 use sandtable_planner::{NoRoute, Point, Subject, Way};
 
-use crate::plane::{nearest_on, on_floor};
-use crate::{Site, position_of};
+use sandtable_planner::geometry::nearest_on;
+use sandtable_site::{Site, on_floor, position_of};
 
 /// The planner's tolerance for ends that miss a wall.
 const ON_A_WALL_M: f64 = 0.1;
@@ -77,7 +77,7 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
             ));
         }
     }
-    problems.extend(crate::site::relief::too_fine(map, file));
+    problems.extend(sandtable_site::too_fine(map, file));
     for (index, stairs) in layout.stairs.iter().enumerate() {
         let middle = DVec2::from(stairs.ends[0]).midpoint(stairs.ends[1].into());
         let fault = [("foot", 0), ("head", 1)].into_iter().find_map(|(end, up)| {

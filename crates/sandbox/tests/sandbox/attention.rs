@@ -1,6 +1,7 @@
 //! In a crowd of over a thousand, each agent attends to the nearest, and its memory is bounded.
 
-use sandtable_sandbox::{Planar, Unseen};
+use sandtable_sandbox::Unseen;
+use sandtable_site::Planar;
 
 use crate::*;
 

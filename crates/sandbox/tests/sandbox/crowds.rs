@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use sandtable_planner::{Posture, Subject};
-use sandtable_sandbox::Planar;
+use sandtable_site::Planar;
 
 use crate::*;
 

@@ -1,7 +1,7 @@
 //! Grenades: their flight, their fuse and their blast.
 
 use glam::DVec2;
-use sandtable_sandbox::Planar;
+use sandtable_site::Planar;
 
 use crate::*;
 

@@ -1,7 +1,7 @@
 //! Following routes.
 
 use sandtable_planner::Posture;
-use sandtable_sandbox::Planar;
+use sandtable_site::Planar;
 
 use crate::*;
 

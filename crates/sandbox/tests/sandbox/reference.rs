@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use sandtable_model::scenario::{Grenade, Posture, Sound, Weapon};
 use sandtable_model::{Choices, Parameter};
-use sandtable_sandbox::Numbers;
+use sandtable_site::Numbers;
 
 use crate::*;
 

@@ -1,7 +1,7 @@
 //! A lasting action that is given again gets on as one that is given once.
 
 use sandtable_planner::Position;
-use sandtable_sandbox::Planar;
+use sandtable_site::Planar;
 
 use crate::*;
 

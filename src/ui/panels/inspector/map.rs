@@ -8,7 +8,7 @@ use sandtable_model::{Map, counted};
 use sandtable_planner::Feature;
 use sandtable_project::Edit;
 use sandtable_project::drafting::{Kind, Part, rescale};
-use sandtable_sandbox::{Numbers, Site};
+use sandtable_site::{Numbers, Site};
 
 use super::form::Form;
 use super::{Set, agent, changed, help_field, map_part, name_and_delete, problems_where, title};

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 use sandtable_model::scenario;
 use sandtable_project::Edit;
-use sandtable_sandbox::{Number, Numbers};
+use sandtable_site::{Number, Numbers};
 
 use super::{changed, problems_where, title};
 use crate::ui::shared::context::Cx;

@@ -4,7 +4,7 @@ use egui::{Align2, Key, PointerButton, Rect, Ui, vec2};
 use glam::DVec2;
 use sandtable_model::map::{Location, Relief, Spot};
 use sandtable_project::drafting::{Drawing, Kind, Part, sculpt, to_the_centimetre};
-use sandtable_sandbox::position_of;
+use sandtable_site::position_of;
 
 use super::MapEditor;
 use super::overlay::{facing_handle, grid_m};

@@ -6,7 +6,8 @@ use sandtable_model::scenario::Posture as StoredPosture;
 use sandtable_model::{Map, Participant, Scenario};
 use sandtable_planner::Posture;
 use sandtable_project::drafting::{Drawing, Kind, Part};
-use sandtable_sandbox::{Condition, Planar, Site, places_of};
+use sandtable_rehearsal::Condition;
+use sandtable_site::{Planar, Site, places_of};
 
 use crate::picture::{MapStyle, round_length_m};
 use crate::ui::shared::agent_symbols::{self, figure, side_number};

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Sense, Sides, Ui, vec2};
 use sandtable_planner::{Action, Outcome, Route};
-use sandtable_sandbox::Site;
+use sandtable_site::Site;
 
 use crate::ui::shared::context::Cx;
 use crate::ui::widgets::{self, Help};

@@ -3,7 +3,9 @@
 use egui::{Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use sandtable_model::Scenario;
 use sandtable_planner::Position;
-use sandtable_sandbox::{Body, Condition, Planar};
+use sandtable_rehearsal::Condition;
+use sandtable_sandbox::Body;
+use sandtable_site::Planar;
 
 use super::{Scene, director_menu};
 use crate::ui::shared::agent_symbols::{doing, figure, hull, side_number};

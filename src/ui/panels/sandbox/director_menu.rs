@@ -4,7 +4,8 @@ use egui::{CursorIcon, PointerButton, Rect, Response, Sense, Ui, Vec2, WidgetInf
 use sandtable_model::Choices;
 use sandtable_model::scenario::Sound;
 use sandtable_planner::Position;
-use sandtable_sandbox::{Body, Input, Planar};
+use sandtable_sandbox::{Body, Input};
+use sandtable_site::Planar;
 
 use super::Scene;
 use crate::ui::shared::agent_symbols::sound_word;

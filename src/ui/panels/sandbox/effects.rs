@@ -3,7 +3,7 @@
 use egui::{Align2, vec2};
 use glam::DVec2;
 use sandtable_planner::{Position, Posture};
-use sandtable_sandbox::Planar;
+use sandtable_site::Planar;
 
 use super::Scene;
 

@@ -1,7 +1,8 @@
 //! The agents as they were at this time in the earlier run, where they differ.
 
 use egui::{Align2, Shape, Stroke, vec2};
-use sandtable_sandbox::{Planar, Sandbox};
+use sandtable_sandbox::Sandbox;
+use sandtable_site::Planar;
 
 use super::Scene;
 use crate::ui::theme;

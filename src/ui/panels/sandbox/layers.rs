@@ -5,7 +5,8 @@ use glam::DVec2;
 use sandtable_model::scenario::Sound;
 use sandtable_planner::{Cover, Posture, Viewpoint};
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::{Body, Planar, Sandbox};
+use sandtable_sandbox::{Body, Sandbox};
+use sandtable_site::Planar;
 
 use super::Scene;
 use crate::picture::{self, MapStyle, Mark};

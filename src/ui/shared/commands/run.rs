@@ -3,7 +3,6 @@
 use egui::Key;
 use sandtable_model::Scenario;
 use sandtable_project::Edit;
-use sandtable_sandbox::Input;
 
 use super::{Command, control, plain, shift};
 use crate::ui::shared::context::{Cx, Dialog, Request};
@@ -49,12 +48,11 @@ pub static TAKE_OVER: Command = Command {
     help: "Play it yourself, with keys and mouse.",
     keys: &[plain(Key::F8)],
     request: &|cx| {
-        if cx.run.has_a_player() {
-            return Some(Request::Run(Control::HandBack(Input::HandBack.into())));
-        }
-        let (world, agent) = (&cx.run.rehearsal()?.world, cx.run.selected?);
-        let can_act = world.body_view(agent).is_some() && world.explain_halt(agent).is_none();
-        can_act.then(|| Request::Run(Control::TakeOver(Input::TakeOver(agent).into())))
+        let world = &cx.run.rehearsal()?.world;
+        Some(Request::Run(match cx.run.has_a_player() {
+            true => Control::HandBack(world.input_to_play(None)?),
+            false => Control::TakeOver(world.input_to_play(Some(cx.run.selected?))?),
+        }))
     },
 };
 pub static RUN_TESTS: Command = Command {

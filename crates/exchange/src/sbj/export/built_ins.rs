@@ -1,7 +1,7 @@
 //! Writes calls of built-in functions, as JavaScript's, SimBionic's or a helper's.
 
-use sandtable_runtime::Value;
-use sandtable_runtime::code::{Core, Expr, Op, Pure, Type, fold};
+use sandtable_runtime::code::{Core, Expr, Op, Pure, Type};
+use sandtable_runtime::{Value, fold};
 
 use super::expressions::refuse_printed_handle;
 use super::kinds::{COMPOSITE, of_type, set_global};

@@ -3,8 +3,8 @@
 use maud::Markup;
 use sandtable_compiler::{CallableKind, Symbols};
 use sandtable_model::{Globals, Project, Variant};
-use sandtable_runtime::Value;
-use sandtable_runtime::code::{Expr, Function, Mode, Op, Slot, Type, fold};
+use sandtable_runtime::code::{Expr, Function, Mode, Op, Slot, Type};
+use sandtable_runtime::{Value, fold};
 
 use super::chart::{Chart, Edge, End, Shape, ShapeKind};
 use super::descriptors::is_plain;

@@ -38,7 +38,7 @@ impl<'a> Names<'a> {
             globals: super::super::settables(cx).into_iter().map(|it| it.0).collect(),
             populations: project.by_stem::<Population>().map(|it| it.0).collect(),
             attributes: cx.symbols().attributes().iter().map(String::as_str).collect(),
-            numbers: sandtable_sandbox::Numbers::TABLE
+            numbers: sandtable_site::Numbers::TABLE
                 .iter()
                 .map(|it| it.name)
                 .filter(|_| has_maps)

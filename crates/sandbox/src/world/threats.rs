@@ -1,0 +1,88 @@
+//! What an agent tells the planner: the enemies that it knows of, and what it wants cover from.
+
+use sandtable_planner::{Outcome, Position, Posture, Route, Settings, Threat};
+
+use super::journey::GOAL_LEEWAY_M;
+use crate::{Body, Sandbox};
+use sandtable_site::Site;
+
+impl Sandbox {
+    /// The enemies whom a body has lately seen and believes to be fighting, as it saw them.
+    pub(crate) fn known_threats(
+        &self,
+        body: &Body,
+    ) -> impl Iterator<Item = (usize, Position, Posture)> {
+        let contacts = body.memory.contacts.iter().filter(|(other, contact)| {
+            body.is_opposed_to(&self.bodies[**other])
+                && !contact.condition.is_out()
+                && self.seconds_since(contact.tick) <= self.numbers.threat_memory_s
+        });
+        contacts.map(|(other, contact)| (*other, contact.position, contact.posture))
+    }
+
+    /// What a body would keep out of the sight of.
+    pub fn threats_to(&self, body: &Body) -> Vec<Threat> {
+        let known = self.known_threats(body).map(|(_, position, posture)| (position, posture));
+        let suspected = body.memory.suspected.iter().map(|it| (*it, Posture::Standing));
+        known.chain(suspected).map(|(position, posture)| self.threat(position, posture)).collect()
+    }
+
+    fn threat(&self, position: Position, posture: Posture) -> Threat {
+        let mut threat = Threat::new(position);
+        threat.may_be_off_the_map = true;
+        (threat.eyes.height_m, threat.range_m) = (posture.height_m(), self.daylight_m());
+        threat
+    }
+
+    pub(crate) fn settings_for(&self, body: &Body, stealth: f64) -> Settings {
+        let mut settings = self.numbers.planner_settings();
+        settings.exposure_weight = stealth;
+        if stealth > 0.0 {
+            settings.threats = self.threats_to(body);
+        }
+        settings
+    }
+
+    pub(crate) fn route_of(&self, body: &Body, outcome: Outcome) -> Result<Route, String> {
+        match outcome {
+            Outcome::Route(route) => Ok(route),
+            Outcome::NoRoute(reason) => {
+                Err(Site { terrain: self.believed_terrain(body), ..self.site.clone() }
+                    .explain(reason))
+            }
+            Outcome::OutOfBudget => Err("the search ran out of budget".into()),
+        }
+    }
+
+    /// The quickest way to cover from a danger, and from known enemies too if any place offers both.
+    pub(crate) fn cover_for(
+        &self,
+        body: &Body,
+        danger: Position,
+        lowest: Posture,
+    ) -> Result<Route, String> {
+        self.cover_from(body.position, body, danger, lowest)
+    }
+
+    /// The way to cover that a body would take if it stood at `start`.
+    pub(crate) fn cover_from(
+        &self,
+        start: Position,
+        body: &Body,
+        danger: Position,
+        lowest: Posture,
+    ) -> Result<Route, String> {
+        let (terrain, range_m) = (self.believed_terrain(body), self.numbers.cover_range_m);
+        let start = terrain.nearest_footing(start, GOAL_LEEWAY_M).unwrap_or(start);
+        let mut settings = self.settings_for(body, 0.0);
+        settings.threats = self.threats_to(body);
+        settings.threats.retain(|it| it.eyes.position != danger);
+        settings.threats.insert(0, self.threat(danger, Posture::Standing));
+        let mut outcome = terrain.find_cover(start, range_m, lowest, &settings);
+        if settings.threats.len() > 1 && !matches!(outcome, Outcome::Route(_)) {
+            settings.threats.truncate(1);
+            outcome = terrain.find_cover(start, range_m, lowest, &settings);
+        }
+        self.route_of(body, outcome)
+    }
+}

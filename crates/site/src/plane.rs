@@ -1,0 +1,46 @@
+//! Places and angles. Trigonometry comes from `libm`, so that a run is the same everywhere.
+
+use glam::DVec2;
+use sandtable_model::map::Location;
+
+use sandtable_planner::{FLOOR_HEIGHT_M, Position};
+
+pub trait Planar: Copy {
+    fn at(self) -> DVec2;
+    /// Another place on the same floor.
+    fn moved_to(self, at: DVec2) -> Self;
+    /// The distance to another place, with the floors between them counted.
+    fn distance_to(self, other: Self) -> f64;
+}
+
+impl Planar for Position {
+    fn at(self) -> DVec2 {
+        self.point().into()
+    }
+
+    fn moved_to(self, at: DVec2) -> Self {
+        Self { x: at.x, y: at.y, ..self }
+    }
+
+    fn distance_to(self, other: Self) -> f64 {
+        let up_m = f64::from(self.floor.abs_diff(other.floor)) * FLOOR_HEIGHT_M;
+        (self.at() - other.at()).extend(up_m).length()
+    }
+}
+
+pub fn position_of(Location { at: (x, y), floor }: Location) -> Position {
+    Position { x, y, floor }
+}
+
+pub fn location_of(Position { x, y, floor }: Position) -> Location {
+    Location { at: (x, y), floor }
+}
+
+pub fn on_floor(floor: u8, at: DVec2) -> Position {
+    Position { x: at.x, y: at.y, floor }
+}
+
+/// The shorter turn from one angle to another, anticlockwise if positive.
+pub fn turn_between(from: f64, to: f64) -> f64 {
+    libm::remainder(to - from, std::f64::consts::TAU)
+}
