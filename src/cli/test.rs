@@ -2,6 +2,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use sandtable_compiler::{Symbols, words};
 use sandtable_lab::{Batch, Inputs, Verdict};
 use sandtable_model::{Project, Scenario, counted, test};
 
@@ -30,6 +31,9 @@ pub(super) struct Test {
     /// How many runs to make at once. The default is one for each core.
     #[arg(long, value_name = "N", value_parser = numbers::jobs)]
     jobs: Option<NonZeroUsize>,
+    /// Say what was missed in words, as the window does, and not as formulas.
+    #[arg(long)]
+    words: bool,
 }
 
 impl Test {
@@ -55,7 +59,7 @@ impl Test {
             let outcome = listed.run(&project, &compiled, seeds, &batch).unwrap_or(Err(Vec::new()));
             failed += usize::from(!outcome.as_ref().is_ok_and(Verdict::has_passed));
             match outcome {
-                Ok(verdict) => self.write(&project, listed, &verdict, out)?,
+                Ok(verdict) => self.write(&project, &compiled.symbols, listed, &verdict, out)?,
                 Err(problems) => {
                     writeln!(out, "FAILED  {} (it cannot run)", listed.title())?;
                     reporter.problems(&problems);
@@ -79,6 +83,7 @@ impl Test {
     fn write(
         &self,
         project: &Project,
+        symbols: &Symbols,
         listed: &ListedTest,
         verdict: &Verdict,
         out: &mut impl Write,
@@ -88,6 +93,7 @@ impl Test {
         if let Some((seed, miss)) = verdict.culprits().first().filter(|_| !verdict.has_passed()) {
             let reason =
                 miss.map_or_else(|| "it met every expectation".to_owned(), ToString::to_string);
+            let reason = if self.words { words::of_message(symbols, &reason) } else { reason };
             writeln!(out, "        seed {seed}: {reason}")?;
             if let Some(command) = self.command_for(project, listed) {
                 writeln!(out, "        {command} --seed {seed}")?;

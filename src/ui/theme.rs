@@ -41,7 +41,8 @@ pub struct Theme {
     pub action: Paint,
     pub call: Paint,
     pub condition: Paint,
-    pub initial: Paint,
+    pub event: Paint,
+    pub choice: Paint,
     pub end: Paint,
     pub note: Paint,
     pub number: Color32,
@@ -79,10 +80,11 @@ static DARK: Theme = Theme {
     good: rgb(0x56c98c),
     live: rgb(0xffc247),
     connector: rgb(0x7d8696),
-    action: paint(0x252a33, 0x596273),
-    call: paint(0x29303c, 0x6b768a),
+    action: paint(0x252b35, 0x505a6b),
+    call: paint(0x252b35, 0x505a6b),
     condition: paint(0x2b2442, 0xab90ea),
-    initial: paint(0x1d3529, 0x56c98c),
+    event: paint(0x17313a, 0x45c4d2),
+    choice: paint(0x3a2e16, 0xf0b44c),
     end: paint(0x3b2327, 0xf47470),
     note: paint(0x36311c, 0x6b6130),
     number: rgb(0xf0a878),
@@ -108,7 +110,8 @@ static LIGHT: Theme = Theme {
     action: paint(0xf4f6f9, 0x8892a2),
     call: paint(0xeef1f6, 0x7b8698),
     condition: paint(0xf1ebfd, 0x7350c8),
-    initial: paint(0xe3f6ea, 0x177a45),
+    event: paint(0xe0f5f7, 0x0f7d89),
+    choice: paint(0xfdf1d8, 0xb57608),
     end: paint(0xfde9e8, 0xc4302b),
     note: paint(0xfdf6d3, 0xd2bf62),
     number: rgb(0xb0500f),
@@ -140,6 +143,10 @@ impl Theme {
             Tone::Constant => self.number,
             Tone::Text => self.good,
             Tone::Operator => self.weak_text,
+            Tone::Outcome(nth) => {
+                [self.good, self.number, self.event.line, self.condition.line][nth % 4]
+            }
+            Tone::Failure => self.error,
         }
     }
 

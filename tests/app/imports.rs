@@ -55,7 +55,7 @@ fn named_paths<'a>(modules: &'a Modules, module: &'a str) -> Vec<Vec<&'a str>> {
         let ups = names.iter().take_while(|name| **name == "super").count();
         let path = match names[0] {
             "crate" => names[1..].to_vec(),
-            "super" => [&own[..own.len() - ups], &names[ups..]].concat(),
+            "super" => [&own[..own.len().saturating_sub(ups)], &names[ups..]].concat(),
             child if modules.contains_key(&[&own[..], &[child]].concat().join("/")) => {
                 [&own[..], &names].concat()
             }
@@ -133,7 +133,10 @@ fn imports_run_from_the_shell_down_to_the_theme() {
 
 #[test]
 fn no_modules_of_any_crate_import_one_another_in_a_circle() {
-    for package in paths_in(&root().join("crates")).chain([root().to_owned()]) {
+    for package in paths_in(&root().join("crates"))
+        .filter(|it| it.join("src").is_dir())
+        .chain([root().to_owned()])
+    {
         let circles = circles(&modules(&package));
         assert!(circles.is_empty(), "in {package:?}: {circles:#?}");
     }

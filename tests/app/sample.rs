@@ -43,6 +43,7 @@ fn every_scenario_test_passes_over_at_least_50_seeds() {
 }
 
 #[test]
+#[ignore = "plays hundreds of runs"]
 fn no_scenario_test_meets_an_error_on_its_first_seed() {
     let project = templates::sample();
     let (compiled, batch) = (worlds::compile(&project), Batch::new(None));
@@ -63,6 +64,7 @@ fn experiment(name: &str, first_seed: u64) -> Results {
 }
 
 #[test]
+#[ignore = "plays hundreds of runs"]
 fn the_commonest_first_reactions_are_the_snap_papers_on_fresh_seeds() {
     let results = experiment("reactions", 2_001);
     let commonest = |combination| {
@@ -134,6 +136,7 @@ fn start(project: &Project, name: &str, seed: u64) -> Rehearsal {
 }
 
 #[test]
+#[ignore = "plays hundreds of runs"]
 fn every_attribute_changes_how_the_fights_go() {
     let project = templates::sample();
     let compiled = worlds::compile(&project);

@@ -62,10 +62,10 @@ fn three_waits() -> Project {
 
 /// Eight behaviors and one room, so that the window's tests do not change with the sample. It has the planner's maps.
 fn small_sample() -> Project {
-    let mut project =
-        Project::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/app/room")).unwrap();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut project = Project::read(&root.join("tests/app/room")).unwrap();
     for path in ["alley", "crossing", "hill", "tower"].map(|it| format!("assets/maps/{it}.ron")) {
-        project.replace(&path, templates::sample().file(&path).cloned());
+        project = with_file(project, &path, &std::fs::read_to_string(root.join(&path)).unwrap());
     }
     project
 }
@@ -120,8 +120,10 @@ impl Window {
 
     /// Long enough that the next click is not taken for the second of a pair.
     fn settle(&mut self) {
-        for _ in 0..6 {
+        for seconds in [0.1, 0.1, 0.2, 0.2] {
+            self.harness.input_mut().time = Some(self.harness.ctx.time() + seconds);
             self.harness.step();
+            self.harness.input_mut().time = None;
             for command in &self.harness.output().platform_output.commands {
                 if let egui::OutputCommand::CopyText(text) = command {
                     self.clipboard.clone_from(text);

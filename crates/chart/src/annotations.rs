@@ -10,6 +10,7 @@ use crate::{BADGE_RADIUS, Label, Rect, Route, Shape};
 const BADGE_DISTANCE: f32 = 14.0;
 const ARROWHEAD_LENGTH: f32 = 9.0;
 const LABEL_DISTANCE: f32 = 5.0;
+const MOST_WIDTH_ON_A_LINE: f32 = 90.0;
 /// Index entries to look at, for the chart and for each route, before overlaps are accepted.
 const BASE_EFFORT: usize = 5_000_000;
 const EFFORT_PER_ROUTE: usize = 5_000;
@@ -89,11 +90,22 @@ impl Space {
             });
         let home = along(points, middle).0;
         let step = Vec2::new(16.0, 10.0);
-        let spots = (beside.clone().chain(rings(home, step).take(80)))
+        // A short label sits on its line, where no other line passes, and clear of the arrowhead.
+        let is_short = label.lines.len() == 1 && size.x <= MOST_WIDTH_ON_A_LINE;
+        let on_line = outward(8)
+            .filter(|_| is_short)
+            .map(|step| along(points, middle + 6.0 * step).0)
+            .filter(|spot| {
+                let room = Rect::from_centre(*spot, size).grown(4.0);
+                let mut lines = self.lines.overlapping(room);
+                lines.next().is_some_and(|line| segments(points).any(|own| own == line))
+                    && lines.next().is_none()
+                    && self.solids.is_free(room.grown(ARROWHEAD_LENGTH - 3.0))
+            });
+        let clear = (beside.clone().chain(rings(home, step).take(80)))
             .take_while(|_| self.has_budget())
-            .filter(|&spot| self.lines.is_free(Rect::from_centre(spot, size).grown(4.0)))
-            .chain(beside)
-            .chain(rings(home, step));
+            .filter(|&spot| self.lines.is_free(Rect::from_centre(spot, size).grown(4.0)));
+        let spots = on_line.chain(clear).chain(beside).chain(rings(home, step));
         let label = label.moved(self.first_free(spots, size).unwrap_or(home));
         self.solids.insert(label.rect);
         label

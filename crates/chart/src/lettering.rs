@@ -16,6 +16,13 @@ pub(crate) struct Branch {
     pub share: Option<f64>,
 }
 
+/// How a sentence is fitted into the room round its shape.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Fit {
+    pub width: f32,
+    pub is_headed: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Lettering<'a> {
     /// The spans for a text, given whether it is a condition's.
@@ -34,15 +41,32 @@ impl Lettering<'_> {
         block.push(texts.iter().map(|text| (self.spans)(text, is_test)), style);
     }
 
-    /// An element's text. Sentences are wrapped at `width`.
-    pub(crate) fn of_element(self, element: &Element, is_call: bool, width: f32) -> Block {
+    /// An element's text. Sentences are wrapped at `width`, and that of a call has a heading if `is_headed`.
+    pub(crate) fn of_element(
+        self,
+        element: &Element,
+        is_call: bool,
+        Fit { width, is_headed }: Fit,
+    ) -> Block {
         let mut block = Block::default();
         block.push_plain([element.title.as_str()], Style::TITLE);
         let has_a_title = !block.is_empty();
         self.push(&mut block, &element.bindings, false, Style::BINDINGS, width);
-        let main = Style::MAIN.bold_if(is_call && !has_a_title);
+        let under_the_title =
+            |style: Style| if has_a_title && self.is_words { style.as_subtitle() } else { style };
+        let main = under_the_title(Style::MAIN.bold_if(is_call && !has_a_title));
         let prose = |style: Style| if self.is_words { style.for_words(width) } else { style };
         match &element.kind {
+            ElementKind::Node(text)
+                if self.is_words
+                    && is_headed
+                    && is_call
+                    && !has_a_title
+                    && element.bindings.is_empty()
+                    && let Some(parts) = with_a_heading((self.spans)(text, false)) =>
+            {
+                block.push_headed(parts, prose(main))
+            }
             ElementKind::Node(text) => {
                 self.push(&mut block, std::slice::from_ref(text), false, main, width)
             }
@@ -50,7 +74,7 @@ impl Lettering<'_> {
                 self.push(&mut block, std::slice::from_ref(text), true, main, width)
             }
             ElementKind::Compound(steps) => {
-                self.push(&mut block, steps, false, Style::STEPS, width)
+                self.push(&mut block, steps, false, under_the_title(Style::STEPS), width)
             }
             ElementKind::Each(each) => {
                 block.push(self.of_each(each).into_iter(), prose(main));
@@ -103,16 +127,35 @@ impl Lettering<'_> {
             .map(move |span| if is_words { Span { tone: Tone::Slot, ..span } } else { span })
     }
 
-    /// A connector's label, given the choice that it leaves.
-    pub(crate) fn of_connector(self, connector: &Connector, choice: Option<Branch>) -> Block {
+    /// A connector's label, given the choice that it leaves, and how many outcomes of its node come before its own.
+    pub(crate) fn of_connector(
+        self,
+        connector: &Connector,
+        choice: Option<Branch>,
+        outcomes_before: usize,
+    ) -> Block {
         let mut block = Block::default();
         block.push_plain([connector.title.as_str()], Style::CONNECTOR_TITLE);
         if !connector.on.is_empty() {
-            block.push_plain([connector.on.as_str()], Style::CONNECTOR_TITLE);
+            let text = if self.is_words { words_of(&connector.on) } else { connector.on.clone() };
+            let tone = if connector.on == "Failed" {
+                Tone::Failure
+            } else {
+                Tone::Outcome(outcomes_before)
+            };
+            block.push_toned(&text, tone, Style::CONNECTOR_TITLE);
         }
-        if !connector.weight.is_empty() {
+        let share = choice.and_then(|it| it.share);
+        if let Some(share) = share.filter(|_| self.is_words) {
+            let (text, weight) = (format!("{:.0}%", 100.0 * share), &connector.weight);
+            if weight.is_empty() {
+                block.push_plain([text.as_str()], Style::CONNECTOR_TITLE);
+            } else {
+                let slot = Span { text, tone: Tone::Slot, source: Some(0..weight.len()) };
+                block.push([vec![slot]].into_iter(), Style::CONNECTOR_TITLE);
+            }
+        } else if !connector.weight.is_empty() {
             let is_a_score = choice.is_some_and(|it| it.by == ChoiceBy::Score);
-            let share = choice.and_then(|it| it.share);
             let spans = [Span::plain(if is_a_score { "score " } else { "weight " })]
                 .into_iter()
                 .chain(self.as_a_slot((self.spans)(&connector.weight, false)))
@@ -129,4 +172,24 @@ impl Lettering<'_> {
 /// Words to click on, for a text that is still empty.
 fn empty_slot(prompt: &str) -> Vec<Span> {
     vec![Span { text: prompt.to_owned(), tone: Tone::Slot, source: Some(0..0) }]
+}
+
+/// A call's sentence cut before its first slot, as in "Hide" and "from the threat". One of several calls is not cut.
+fn with_a_heading(mut spans: Vec<Span>) -> Option<[Vec<Span>; 2]> {
+    const LINKS: [&str; 11] =
+        ["a", "along", "at", "for", "from", "in", "of", "on", "the", "to", "toward"];
+    let opening = spans
+        .first()
+        .filter(|first| first.tone == Tone::Plain && first.text.starts_with(char::is_uppercase))?;
+    let mut words: Vec<&str> = opening.text.split_whitespace().collect();
+    while words.len() > 1 && words.last().is_some_and(|word| LINKS.contains(word)) {
+        words.pop();
+    }
+    let heading = Span { text: words.join(" "), ..opening.clone() };
+    spans[0].text = spans[0].text.strip_prefix(&heading.text)?.to_owned();
+    let first = spans.iter_mut().find(|span| !span.text.is_empty());
+    first
+        .into_iter()
+        .for_each(|span| span.text = span.text.trim_start_matches([':', ',']).to_owned());
+    spans.iter().all(|span| span.source.is_some()).then_some([vec![heading], spans])
 }

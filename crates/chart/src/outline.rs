@@ -6,7 +6,7 @@ use glam::Vec2;
 use sandtable_model::{ChoiceBy, Connector, ElementId, ElementKind, Point, Variant};
 
 use crate::index::Index;
-use crate::lettering::Branch;
+use crate::lettering::{Branch, Fit};
 use crate::{Label, Lettering, Shape};
 
 /// A sentence is wrapped at this width, or at its formula's if that is wider.
@@ -28,6 +28,8 @@ pub(crate) struct Link<'a> {
     pub priority: usize,
     /// The choice that it leaves.
     choice: Option<Branch>,
+    /// How many connectors that wait for an outcome leave its source before it.
+    outcomes_before: usize,
     pub has_badge: bool,
     pub label: Option<Label>,
 }
@@ -50,8 +52,8 @@ impl<'a> Outline<'a> {
             totals[from] = totals[from].zip(plain_weight(connector)).map(|(sum, own)| sum + own);
         }
 
-        let mut leaving = vec![0; shapes.len()];
-        let mut links = Vec::new();
+        let mut leaving = vec![0_usize; shapes.len()];
+        let (mut outcomes, mut links) = (leaving.clone(), Vec::new());
         for connector in &variant.connectors {
             let Some(&from) = numbers.get(&connector.from) else { continue };
             leaving[from] += 1;
@@ -64,9 +66,19 @@ impl<'a> Outline<'a> {
                 }
                 _ => None,
             };
-            let (priority, label) =
-                (leaving[from], Label::new(connector, choice, Lettering::PLAIN));
-            links.push(Link { connector, from, to, priority, choice, has_badge: false, label });
+            let (priority, outcomes_before) = (leaving[from], outcomes[from]);
+            outcomes[from] += usize::from(!connector.on.is_empty());
+            let label = Label::new(connector, choice, outcomes_before, Lettering::PLAIN);
+            links.push(Link {
+                connector,
+                from,
+                to,
+                priority,
+                choice,
+                outcomes_before,
+                has_badge: false,
+                label,
+            });
         }
         for link in &mut links {
             link.has_badge =
@@ -80,9 +92,9 @@ impl<'a> Outline<'a> {
         let mut taken = Index::of(self.shapes.iter().map(|shape| shape.rect));
         for (number, shape) in self.shapes.iter_mut().enumerate() {
             let (own, centre) = (shape.inner_width(), shape.rect.centre());
-            let lettered = |width: f32| {
+            let lettered = |fit: Fit| {
                 let mut new =
-                    Shape::lettered(self.variant, shape.element, shape.kind, lettering, width);
+                    Shape::lettered(self.variant, shape.element, shape.kind, lettering, fit);
                 new.move_to(centre);
                 new
             };
@@ -90,18 +102,18 @@ impl<'a> Outline<'a> {
             let usual = own.max(USUAL_WORDS_WIDTH);
             let widths = [usual, 0.7 * usual, own, 1.4 * usual, 0.7 * own];
             let widths = &widths[..if lettering.is_words { widths.len() } else { 1 }];
-            let fitting = |gap| {
-                widths
-                    .iter()
-                    .map(|width| lettered(*width))
-                    .find(|new| taken.is_free(new.rect.grown(gap)))
-            };
-            *shape =
-                fitting(WORDS_GAP).or_else(|| fitting(2.0)).unwrap_or_else(|| lettered(widths[0]));
+            let fit = |is_headed| move |width: &f32| Fit { width: *width, is_headed };
+            let fits = widths.iter().take(2).map(fit(true)).filter(|_| lettering.is_words);
+            let fits = fits.chain(widths.iter().map(fit(false)));
+            let fitting =
+                |gap| fits.clone().map(lettered).find(|new| taken.is_free(new.rect.grown(gap)));
+            *shape = fitting(WORDS_GAP)
+                .or_else(|| fitting(2.0))
+                .unwrap_or_else(|| lettered(fit(false)(&usual)));
             taken.insert(shape.rect);
         }
         for link in &mut self.links {
-            link.label = Label::new(link.connector, link.choice, lettering);
+            link.label = Label::new(link.connector, link.choice, link.outcomes_before, lettering);
         }
     }
 

@@ -57,11 +57,20 @@ impl Label {
     pub(crate) fn new(
         connector: &Connector,
         choice: Option<Branch>,
+        outcomes_before: usize,
         lettering: Lettering,
     ) -> Option<Self> {
-        let block = lettering.of_connector(connector, choice);
-        let rect = Rect::from_centre(Vec2::ZERO, block.size().ceil() + Vec2::new(8.0, 4.0));
+        let block = lettering.of_connector(connector, choice, outcomes_before);
+        let rect = Rect::from_centre(
+            Vec2::ZERO,
+            block.size().ceil() + Vec2::new(if lettering.is_words { 14.0 } else { 8.0 }, 4.0),
+        );
         (!block.is_empty()).then(|| Self { rect, lines: block.into_lines(true) })
+    }
+
+    /// A label of one line is a pill.
+    pub fn corner_radius(&self) -> f32 {
+        if self.lines.len() == 1 { self.rect.size().y / 2.0 } else { 5.0 }
     }
 
     pub(crate) fn moved(mut self, by: Vec2) -> Self {

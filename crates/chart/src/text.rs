@@ -24,6 +24,8 @@ const BOLD_WIDENING: f32 = 1.04;
 pub enum Role {
     Title,
     Main,
+    /// A sentence under its title.
+    Subtitle,
     Binding,
     /// Stands in for text that the author has not written.
     Placeholder,
@@ -85,7 +87,7 @@ impl Line {
     }
 
     /// The height of a line. It is even, so that the edges of shapes fall on whole points.
-    fn height(&self) -> f32 {
+    pub(crate) fn height(&self) -> f32 {
         (self.font.size * 0.68).round() * 2.0
     }
 
@@ -140,6 +142,15 @@ impl Style {
         Self { font, max_width, max_lines: 2 * self.max_lines, ..self }
     }
 
+    /// The same under a title.
+    pub fn as_subtitle(self) -> Self {
+        Self {
+            role: Role::Subtitle,
+            font: Font { size: 12.0, is_bold: false, ..self.font },
+            ..self
+        }
+    }
+
     pub fn bold_if(self, is_bold: bool) -> Self {
         Self { font: Font { is_bold, ..self.font }, ..self }
     }
@@ -161,6 +172,12 @@ impl Block {
         self.paragraphs = formulas;
     }
 
+    /// Adds one line in a colour, which stands for no formula.
+    pub fn push_toned(&mut self, text: &str, tone: Tone, style: Style) {
+        self.push([vec![Span { tone, ..Span::plain(text) }]].into_iter(), style);
+        self.paragraphs -= 1;
+    }
+
     /// Adds the next of an element's texts, and an ellipsis if they do not all fit.
     pub fn push(&mut self, paragraphs: impl Iterator<Item = Vec<Span>>, style: Style) {
         let mut rows = Vec::new();
@@ -178,6 +195,13 @@ impl Block {
             }
         }
         self.lines.extend(rows);
+    }
+
+    /// Adds the next of an element's texts as a heading, and the rest of its sentence below.
+    pub fn push_headed(&mut self, [heading, rest]: [Vec<Span>; 2], style: Style) {
+        self.push([heading].into_iter(), Style { max_width: style.max_width, ..Style::TITLE });
+        self.paragraphs -= 1;
+        self.push([rest].into_iter(), style.as_subtitle());
     }
 
     pub fn is_empty(&self) -> bool {

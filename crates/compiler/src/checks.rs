@@ -47,7 +47,9 @@ const RULES: &[fn(&FlowGraph) -> Vec<Problem>] = &[
 pub(crate) fn run(lowered: &Lowered, problems: &mut Vec<Problem>) {
     let flow = FlowGraph::new(lowered);
     let found = RULES.iter().flat_map(|rule| rule(&flow));
-    problems.extend(found.map(|problem| Problem { is_advice: !problem.is_error(), ..problem }));
+    // A variant that is drawn twice does not run as it is drawn.
+    let is_advice = |problem: &Problem| !problem.is_error() && problem.rule != "duplicate-variant";
+    problems.extend(found.map(|problem| Problem { is_advice: is_advice(&problem), ..problem }));
 }
 
 /// Checks the names that one document shares with another.

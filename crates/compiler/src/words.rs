@@ -13,7 +13,7 @@ use crate::{CallableKind, ITEM, Scope, Symbols, Type};
 
 /// The sentence for a text, or none if it is no formula yet. `is_test` says whether it is a condition's.
 pub fn sentence(symbols: &Symbols, text: &str, is_test: bool) -> Option<Vec<Span>> {
-    let mut writer = Writer { symbols, spans: Vec::new(), tone: Tone::Plain };
+    let mut writer = Writer { symbols, spans: Vec::new(), tone: Tone::Plain, item: None };
     for (index, statement) in parse_as_statements(text, is_test).ok()?.iter().enumerate() {
         if index > 0 {
             writer.spans.push(Span::plain(", then "));
@@ -86,6 +86,8 @@ struct Writer<'a> {
     spans: Vec<Span>,
     /// Plain for the sentence's own words, and a slot's within whatever fills them in.
     tone: Tone,
+    /// The words for `it`, where the item that is chosen is about to get a name.
+    item: Option<String>,
 }
 
 impl Writer<'_> {
@@ -143,7 +145,11 @@ impl Writer<'_> {
                 self.spans.push(Span::plain("set "));
                 variable(self);
                 self.spans.push(Span::plain(" to "));
+                let is_chosen =
+                    built_in.is_some_and(|it| ["Best", "OneOf"].contains(&it.name.as_str()));
+                self.item = is_chosen.then(|| format!("that {}", words_of(name)));
                 self.slot(value);
+                self.item = None;
             }
         }
     }
@@ -183,6 +189,7 @@ impl Writer<'_> {
                 self.say(if *operator == Binary::And { " and " } else { " or " }, source);
                 side(self, right);
             }
+            _ if self.parity(test) => {}
             ExprKind::Binary(operator, left, right) if let Some(words) = comparison(*operator) => {
                 let start = self.spans.len();
                 self.in_a_slot(|it| it.operand(left, *operator, true));
@@ -252,7 +259,9 @@ impl Writer<'_> {
             ExprKind::Bool(_) | ExprKind::Int(_) => self.say(value.to_string(), source),
             ExprKind::Float(_) => self.say(value.to_string().trim_end_matches(".0"), source),
             ExprKind::Text(text) => self.say(format!("“{text}”"), source),
-            ExprKind::Name(name) if name == ITEM => self.say("the item", source),
+            ExprKind::Name(name) if name == ITEM => {
+                self.say(self.item.clone().unwrap_or_else(|| "the item".to_owned()), source)
+            }
             ExprKind::Name(name) => self.say(words_of(name), source),
             ExprKind::Call(_) if self.symbols.negated_by(value).is_some() => {
                 self.test(value, false)
@@ -273,6 +282,10 @@ impl Writer<'_> {
                     self.closed_slot(of);
                 }
             }
+            ExprKind::Index(list, index) if index.kind == ExprKind::Int(0) => {
+                self.say("the first of ", source);
+                self.closed_slot(list);
+            }
             ExprKind::Index(list, index) => {
                 self.say("item ", source);
                 self.closed_slot(index);
@@ -286,6 +299,7 @@ impl Writer<'_> {
                 self.say("]", source);
             }
             ExprKind::Sequence(items) => self.series(items, ", then ", source),
+            ExprKind::Choice(parts) if self.fallback(parts, source) => {}
             ExprKind::Choice(parts) => {
                 let [test, then, otherwise] = &**parts;
                 self.closed_slot(then);
@@ -346,8 +360,17 @@ fn has_operators(value: &Expr) -> bool {
 
 /// The opposite of some words for which the author has given none.
 fn negated(words: &str) -> String {
-    let verbs =
-        [("is ", "is not "), ("was ", "was not "), ("can ", "cannot "), ("would ", "would not ")];
+    // "Has post" takes "no", and "has arrived" takes "not".
+    let is_a_thing =
+        words.split(' ').count() == 2 && !words.ends_with("ed") && !words.ends_with("en");
+    let has_not = if is_a_thing { "has no " } else { "has not " };
+    let verbs = [
+        ("has ", has_not),
+        ("is ", "is not "),
+        ("was ", "was not "),
+        ("can ", "cannot "),
+        ("would ", "would not "),
+    ];
     let opposite =
         verbs.iter().find_map(|(verb, not)| Some(format!("{not}{}", words.strip_prefix(verb)?)));
     opposite.unwrap_or_else(|| format!("not {words}"))

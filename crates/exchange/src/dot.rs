@@ -34,7 +34,7 @@ fn node(sheet: &Sheet, shape: &Shape) -> Vec<String> {
         match shape.kind {
             ShapeKind::Condition => "style=\"filled,rounded\"",
             ShapeKind::Compound => "style=filled, peripheries=2",
-            ShapeKind::Choice => "style=filled, shape=hexagon",
+            ShapeKind::Choice => "style=filled, shape=diamond",
             ShapeKind::Each => "style=\"filled,diagonals\"",
             ShapeKind::Note => "style=filled, shape=note",
             ShapeKind::Call => "style=filled, shape=box3d",

@@ -82,7 +82,7 @@ fn joined(texts: &[String], comment: &str) -> String {
 
 pub(crate) const CONNECTOR_COLOUR: &str = "#6f7989";
 
-/// Fill and outline, as in the window's light theme.
+/// Fill and outline, for paper. An initial node is green, as Graphviz draws no flag.
 pub(crate) fn colours(shape: &Shape) -> [&'static str; 2] {
     match (shape.kind, shape.marks.initial) {
         (ShapeKind::Final, _) => ["#fde9e8", "#c4302b"],
@@ -90,7 +90,9 @@ pub(crate) fn colours(shape: &Shape) -> [&'static str; 2] {
         (_, true) => ["#e3f6ea", "#177a45"],
         (ShapeKind::Action | ShapeKind::Compound | ShapeKind::Each, _) => ["#f4f6f9", "#8892a2"],
         (ShapeKind::Call, _) => ["#e5f0fd", "#1668c9"],
-        (ShapeKind::Condition | ShapeKind::Choice, _) => ["#f1ebfd", "#7350c8"],
+        (ShapeKind::Choice, _) => ["#fdf1d8", "#b57608"],
+        (ShapeKind::Condition, _) if shape.marks.event => ["#e0f5f7", "#0f7d89"],
+        (ShapeKind::Condition, _) => ["#f1ebfd", "#7350c8"],
         (ShapeKind::Note, _) => ["#fdf6d3", "#d2bf62"],
     }
 }

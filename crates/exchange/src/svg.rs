@@ -39,26 +39,30 @@ pub(crate) fn picture(sheet: &Sheet, link: &dyn Fn(&Shape) -> Option<String>) ->
 
 fn shape(shape: &Shape) -> Markup {
     let [fill, line] = colours(shape);
-    let flag = [(9.0, -4.0), (18.0, 1.0), (9.0, 6.0)].map(|it| shape.rect.min + Vec2::from(it));
+    let ink = if shape.kind == ShapeKind::Choice { 2.6 } else { 1.2 };
     html! {
         @if shape.kind == ShapeKind::Call {
             @let behind = Rect::from_centre(shape.rect.centre() + 4.0, shape.rect.size());
             (rect(behind, shape.corner_radius, [fill, line], 1.0))
         }
         @if shape.kind == ShapeKind::Choice {
-            polygon points=(shape.hexagon().map(point).join(" ")) fill=(fill) stroke=(line) stroke-width="1.3" {}
+            polygon points=(shape.diamond().map(point).join(" ")) fill=(fill) stroke=(line) stroke-width="1.3" {}
         } @else {
             (rect(shape.rect, shape.corner_radius, [fill, line], 1.3))
         }
-        @if shape.kind == ShapeKind::Each {
-            @for bar in shape.side_bars() { polyline points=(bar.map(point).join(" ")) stroke=(line) {} }
+        @for sign in shape.signs() {
+            polyline points=(sign.into_iter().map(point).collect::<Vec<_>>().join(" ")) fill="none" stroke=(line) stroke-width=(ink) {}
         }
+        @if let Some(stripe) = shape.stripe() { (rect(stripe, 1.5, [line, "none"], 0.0)) }
         @if shape.kind == ShapeKind::Compound {
             (rect(shape.rect.grown(-3.5), shape.corner_radius / 2.0, ["none", line], 1.0))
         }
-        @if shape.marks.initial { (triangle(flag, "#177a45")) }
+        @if shape.marks.initial { (triangle(shape.start_flag(), "#177a45")) }
         @for line in &shape.lines { (text(line)) }
-        @for tag in &shape.tags { (rect(tag.rect, 3.0, ["#f2f4f7", "#986200"], 1.0)) (text(&tag.line)) }
+        @for tag in &shape.tags {
+            @if shape.kind != ShapeKind::Choice { (rect(tag.rect, 3.0, ["#f2f4f7", "#986200"], 1.0)) }
+            (text(&tag.line))
+        }
     }
 }
 
@@ -87,7 +91,7 @@ fn annotations(route: &Route) -> Markup {
             (text(&Line::plain(&route.priority.to_string(), centre, Font { is_bold: true, ..Font::monospace(10.5) })))
         }
         @if let Some(label) = &route.label {
-            (rect(label.rect, 3.0, ["#fff", "#d3d8e0"], 1.0))
+            (rect(label.rect, label.corner_radius(), ["#fff", "#d3d8e0"], 1.0))
             @for line in &label.lines { (text(line)) }
         }
     }
@@ -123,8 +127,17 @@ fn text(line: &Line) -> Markup {
             font-weight=[font.is_bold.then_some("bold")] {
             @for run in &line.runs {
                 @let words = &line.text[run.bytes.clone()];
-                @if run.tone == Tone::Slot { tspan fill="#1668c9" { (words) } } @else { (words) }
+                @if let Some(colour) = colour_of(run.tone) { tspan fill=(colour) { (words) } } @else { (words) }
             }
         }
+    }
+}
+
+fn colour_of(tone: Tone) -> Option<&'static str> {
+    match tone {
+        Tone::Slot => Some("#1668c9"),
+        Tone::Outcome(nth) => Some(["#177a45", "#b0500f", "#0f7d89", "#7350c8"][nth % 4]),
+        Tone::Failure => Some("#c4302b"),
+        _ => None,
     }
 }

@@ -22,6 +22,10 @@ pub enum Tone {
     Constant,
     Text,
     Operator,
+    /// The outcome that a connector waits for, counted among those of its node.
+    Outcome(usize),
+    /// The outcome `Failed`.
+    Failure,
 }
 
 impl Span {

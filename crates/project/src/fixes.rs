@@ -43,6 +43,7 @@ impl Session {
             }
             ProblemKind::MissingVariant => vec![finder.add_default_variant()],
             ProblemKind::Miswritten { written, meant } => vec![finder.rewrite(written, meant)],
+            ProblemKind::NotAllowedHere => vec![finder.wait_in_a_node()],
             ProblemKind::EarlyResult => vec![finder.wait_for_the_end()],
             ProblemKind::OnlyCompares => vec![finder.bind_and_not_compare()],
             _ if problem.rule == "syntax" => vec![finder.compare_and_not_bind()],

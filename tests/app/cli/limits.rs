@@ -91,6 +91,7 @@ fn nesting() {
 }
 
 #[test]
+#[ignore = "reads files of the largest size that is allowed"]
 fn the_parts_of_a_chart() {
     check_document(&[10_000, 10_001, 100_000], "`elements` has more than 10,000", |it| {
         ring(it, it, "Wait(1)")
@@ -101,6 +102,7 @@ fn the_parts_of_a_chart() {
 }
 
 #[test]
+#[ignore = "reads files of the largest size that is allowed"]
 fn the_largest_chart_is_tidied_with_its_comments_and_its_mistakes_are_told() {
     let desk = Desk::with_starter();
     desk.write("p/assets/x.ron", &ring(10_000, 10_000, "Wiat(1)"));

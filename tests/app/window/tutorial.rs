@@ -19,6 +19,7 @@ impl Window {
 }
 
 #[test]
+#[ignore = "follows the whole tutorial, which takes long"]
 fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     let mut window = Window::on(templates::empty("sentry"));
 

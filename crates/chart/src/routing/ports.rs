@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::heading::Heading;
-use crate::Shape;
+use crate::{Shape, ShapeKind};
 
 /// One way to begin or end a stretch of a route.
 #[derive(Clone, Copy)]
@@ -67,10 +67,14 @@ pub(super) fn offsets(shape: &Shape, side: Heading, is_dense: bool) -> impl Iter
     (0..=count).flat_map(move |step| [-step, step].map(|step| step as f32 * spacing)).skip(1)
 }
 
-/// Carries a point on the shape's rectangle inward to its rounded outline.
+/// Carries a point on the shape's rectangle inward to its outline.
 pub(super) fn onto_outline(shape: &Shape, point: Vec2, inward: Heading) -> Vec2 {
     let radius = shape.corner_radius;
     let from_core = point - shape.rect.grown(-radius).nearest_to(point);
     let aside = from_core[1 - inward.axis()];
-    point + inward.vector() * (radius - (radius * radius - aside * aside).max(0.0).sqrt())
+    let depth = match shape.kind {
+        ShapeKind::Choice => aside.abs(),
+        _ => radius - (radius * radius - aside * aside).max(0.0).sqrt(),
+    };
+    point + inward.vector() * depth
 }

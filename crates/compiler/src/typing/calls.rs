@@ -54,7 +54,13 @@ impl<'a> Scope<'a> {
                     "`{}` is {what}, which takes time, so nothing can follow it here or use its value",
                     callable.name
                 );
-                let remedy = "Put it last in a node of its own, or in a step of a compound node.";
+                let remedy = match (callable.name.as_str(), self.role) {
+                    ("Wait", Role::Condition) => Remedy::from("A condition waits with `After`.")
+                        .with_rewrite("Wait", "After"),
+                    _ => {
+                        "Put it last in a node of its own, or in a step of a compound node.".into()
+                    }
+                };
                 self.record_unchecked(&call.arguments);
                 return self.mistake("wrong-type", call.name.span.clone(), cause, remedy);
             }

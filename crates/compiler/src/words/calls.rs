@@ -19,13 +19,10 @@ impl Writer<'_> {
             Some(_) => None,
         };
         let built_in = callable.filter(|it| it.is_built_in()).map(|it| it.name.as_str());
-        if let (Some("Best"), [list, score], false) = (built_in, &call.arguments[..], is_negated)
-            && self.best(list, score, source)
-        {
-            return;
-        }
         let start = self.spans.len();
-        self.call_of(callable, call, source, is_negated);
+        if is_negated || !built_in.is_some_and(|name| self.idiom(name, &call.arguments, source)) {
+            self.call_of(callable, call, source, is_negated);
+        }
         if matches!(built_in, Some("Distance" | "Toward")) {
             self.drop_own_position(start, source);
         }

@@ -2,38 +2,120 @@
 
 use std::ops::Range;
 
-use sandtable_model::expression::{Expr, ExprKind, Unary};
+use sandtable_model::expression::{Binary, Expr, ExprKind, Unary};
 use sandtable_model::sentence::words_of;
 
 use super::Writer;
-use crate::{ITEM, Scope};
+use crate::{ITEM, Scope, Type};
 
 impl Writer<'_> {
-    /// Says `Best` as the nearest, the furthest or the least, if its score is of such a kind.
-    pub(super) fn best(&mut self, list: &Expr, score: &Expr, source: &Range<usize>) -> bool {
+    /// Says a call of a built-in in fewer words than its phrase, if its arguments allow.
+    pub(super) fn idiom(
+        &mut self,
+        built_in: &str,
+        arguments: &[Expr],
+        source: &Range<usize>,
+    ) -> bool {
+        match (built_in, arguments) {
+            ("Best", [list, score]) => return self.best(list, score, source),
+            ("Length", [list]) if self.is_a_list(list) => {
+                self.words(source, &[("the number of ", list)])
+            }
+            ("Toward", [from, to, Expr { kind: ExprKind::Unary(Unary::Negate, distance), .. }]) => {
+                self.words(
+                    source,
+                    &[("the place ", distance), (" m from ", from), (" away from ", to)],
+                )
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Says some words, each before its slot.
+    fn words(&mut self, source: &Range<usize>, parts: &[(&str, &Expr)]) {
+        for (words, value) in parts {
+            self.say(*words, source);
+            self.closed_slot(value);
+        }
+    }
+
+    /// The arguments of a value that is a call of a built-in.
+    fn arguments_of<'e>(&self, built_in: &str, value: &'e Expr) -> &'e [Expr] {
+        let called = Scope::global(self.symbols).called_by(value);
+        let is_it = called.is_some_and(|it| it.is_built_in() && it.name == built_in);
+        value.as_call().filter(|_| is_it).map_or(&[], |call| &call.arguments)
+    }
+
+    fn is_a_list(&self, value: &Expr) -> bool {
+        Scope::global(self.symbols).type_of(value) == Some(Type::List)
+            || !self.arguments_of("Where", value).is_empty()
+    }
+
+    /// Says `Best` as the nearest, the furthest, the smallest or the first, if its score is of such a kind.
+    fn best(&mut self, list: &Expr, score: &Expr, source: &Range<usize>) -> bool {
         let (measure, is_least) = match &score.kind {
             ExprKind::Unary(Unary::Negate, inner) => (&**inner, true),
             _ => (score, false),
         };
-        let is_distance = Scope::global(self.symbols)
-            .called_by(measure)
-            .is_some_and(|it| it.is_built_in() && it.name == "Distance");
-        let place = match measure.as_call().filter(|_| is_distance).map(|call| &call.arguments[..])
-        {
-            Some([item, place] | [place, item]) if item.as_name() == Some(ITEM) => Some(place),
-            _ => None,
-        };
-        let (opening, link, last) = match (place, is_least) {
-            (Some(place), true) => ("the nearest of ", " to ", place),
-            (Some(place), false) => ("the furthest of ", " from ", place),
-            (None, true) => ("the lowest of ", " by ", measure),
-            (None, false) => return false,
-        };
-        self.say(opening, source);
-        self.closed_slot(list);
-        self.say(link, source);
-        self.closed_slot(last);
+        let is_the_item =
+            |arguments: &[Expr]| matches!(arguments, [item] if item.as_name() == Some(ITEM));
+        match (self.arguments_of("Distance", measure), &measure.kind) {
+            ([item, place] | [place, item], _) if item.as_name() == Some(ITEM) => {
+                let opening = if is_least { "the nearest to " } else { "the furthest from " };
+                self.words(source, &[(opening, place), (" of ", list)])
+            }
+            (_, ExprKind::Choice(parts))
+                if !is_least
+                    && parts[1].kind == ExprKind::Int(1)
+                    && parts[2].kind == ExprKind::Int(0) =>
+            {
+                self.words(source, &[("the first of ", list)]);
+                self.say(", if possible where ", source);
+                self.closed_test(&parts[0]);
+            }
+            _ if !is_least => return false,
+            _ if ["Abs", "Length"]
+                .iter()
+                .any(|size| is_the_item(self.arguments_of(size, measure))) =>
+            {
+                self.words(source, &[("the smallest of ", list)])
+            }
+            _ => self.words(source, &[("the lowest of ", list), (" by ", measure)]),
+        }
         true
+    }
+
+    /// Says `Length(a) > 0 ? a : b` as "a, or failing that b".
+    pub(super) fn fallback(
+        &mut self,
+        [test, then, otherwise]: &[Expr; 3],
+        source: &Range<usize>,
+    ) -> bool {
+        let ExprKind::Binary(Binary::Greater, count, zero) = &test.kind else { return false };
+        // The list is written twice, so it is no slot: a menu would change only one of the two.
+        let is_it = zero.kind == ExprKind::Int(0)
+            && matches!(self.arguments_of("Length", count), [list] if list.as_name().is_some() && list.as_name() == then.as_name());
+        if is_it {
+            self.say(
+                format!("{}, or failing that ", words_of(then.as_name().unwrap_or_default())),
+                source,
+            );
+            self.closed_slot(otherwise);
+        }
+        is_it
+    }
+
+    /// Says `n % 2 == 0` as "n is even".
+    pub(super) fn parity(&mut self, test: &Expr) -> bool {
+        let ExprKind::Binary(Binary::Equal, left, zero) = &test.kind else { return false };
+        let ExprKind::Binary(Binary::Remainder, number, two) = &left.kind else { return false };
+        let is_it = (&two.kind, &zero.kind) == (&ExprKind::Int(2), &ExprKind::Int(0));
+        if is_it {
+            self.closed_slot(number);
+            self.say(" is even", &test.span);
+        }
+        is_it
     }
 
     /// Turns "the distance from its position to the door", which has just been said, into "the distance to the door".

@@ -157,6 +157,9 @@ impl Inquiry {
     /// Each event that the question waits for, and that charts send only to groups which the agent is not in.
     fn missing_memberships(&self, question: &Question) -> Vec<Sentence> {
         let (code, run) = (self.code(), self.runtime.look());
+        if !(0..code.events.len()).any(|event| question.waits_for(code, event)) {
+            return Vec::new();
+        }
         let mut receivers: BTreeMap<usize, BTreeSet<Option<&str>>> = BTreeMap::new();
         for step in code.nodes.iter().flat_map(|node| &node.steps) {
             let Step::Do(formula) = step else { continue };

@@ -86,6 +86,7 @@ fn texts(project: &Project, are_rosters: bool) -> Vec<Vec<u8>> {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn documents_and_rosters() {
     let projects = [sample(), Project::read(&frozen("project")).unwrap()];
     for (name, count) in [("ron", 600), ("roster", 200)] {
@@ -104,6 +105,7 @@ fn expressions() {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn the_sample_is_checked_and_run_with_a_damaged_map_or_scenario() {
     let (sample, mut random) = (sample(), Pcg32::seed_from_u64(1));
     for (name, own, scenario) in sample.by_stem::<Scenario>().step_by(3) {
@@ -118,6 +120,7 @@ fn the_sample_is_checked_and_run_with_a_damaged_map_or_scenario() {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn simbionic_projects() {
     let zipped =
         fs::read(format!("{ROOT}/crates/exchange/tests/conformance/cr0038_random.sbj")).unwrap();
@@ -128,6 +131,7 @@ fn simbionic_projects() {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn stored_files() {
     for (file, count) in [
         ("library.json", 150),

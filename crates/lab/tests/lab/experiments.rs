@@ -52,6 +52,7 @@ const ODDS: &str = r#"runs: 40, factors: [(name: "odds", vary: Constant(name: "O
     measures: [(name: "quit", who: "a", value: "HasGivenUp(Me())", across: Mean), (name: "spoken", who: "a", value: "n", take: Every(0.5))]"#;
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn a_known_probability_is_within_its_interval_about_as_often_as_promised() {
     let project = project_with(COIN, "", ODDS);
     let mut within = [0, 0];

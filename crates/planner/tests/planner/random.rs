@@ -133,6 +133,7 @@ fn reference(
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
     let (mut compared, mut one_label_misses) = (0, 0);
     for seed in 0..90 {

@@ -79,6 +79,18 @@ impl FixFinder<'_> {
         Some(Fix { label, edit })
     }
 
+    /// A node that is only an `After` was meant to pause.
+    pub(super) fn wait_in_a_node(&self) -> Option<Fix> {
+        let (Role::Node | Role::Step, text) = chart_text(self.chart()?.1, &self.problem.place)?
+        else {
+            return None;
+        };
+        let name = parse(text).ok()?.as_call()?.name.clone();
+        let edit =
+            Edit::ReplaceText { place: self.problem.place.within(name.span), with: "Wait".into() };
+        (name.text == "After").then(|| Fix { label: "Change to Wait".into(), edit })
+    }
+
     /// The edit that gives the problem's mark, or the end of its connector, another element.
     fn lead_to(&self, id: &str) -> Option<ChartEdit> {
         let (place, (_, variant)) = (&self.problem.place, self.chart()?);

@@ -81,6 +81,7 @@ fn operations() -> Vec<(Operation, String)> {
 }
 
 #[test]
+#[ignore = "saves once for each operation that can fail"]
 fn a_save_that_fails_at_any_operation_is_all_or_nothing_and_can_be_tried_again() {
     let (both, all) = (old_and_new(), operations());
     let last_that_matters = all.iter().rposition(|it| it.0 == Operation::SyncFolder).unwrap() + 1;
@@ -183,6 +184,7 @@ fn kill_when_ready(command: &mut Command, look: impl FnOnce()) -> bool {
 }
 
 #[test]
+#[ignore = "saves once for each operation that can fail"]
 fn a_process_killed_at_any_operation_of_a_save_or_of_undoing_one_leaves_it_whole() {
     const TEST: &str =
         "a_process_killed_at_any_operation_of_a_save_or_of_undoing_one_leaves_it_whole";

@@ -125,6 +125,11 @@ fn a_text_with_one_sure_remedy_is_rewritten() {
         label(&check(&chart("start", "nerve = 1", "done"), "Change to =="), "Test", "c"),
         "nerve == 1"
     );
+    assert_eq!(
+        label(&check(&chart("start", "Wait(2)", "done"), "Change to After"), "Test", "c"),
+        "After(2)"
+    );
+    assert_eq!(label(&check(&doing("After(2)"), "Change to Wait"), "Test", "a"), "Wait(2)");
     check(&chart("strat", "alarm", "done"), "Change to start");
     check(&chart("start", "alarm", "dome"), "Change to done");
 }

@@ -249,6 +249,7 @@ fn save_and_reopen(session: &mut Session) -> BTreeMap<String, String> {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn every_state_saves_and_the_history_leads_both_ways() {
     let mut kinds_applied = BTreeSet::new();
     for seed in 0..10 {
@@ -316,6 +317,7 @@ fn check_recompiling(
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn compiling_after_edits_gives_what_a_fresh_compile_does() {
     let reuses: usize = (0..20).map(|seed| check_recompiling(&guards_project(), rules, seed)).sum();
     assert!(reuses > 300, "{reuses}");

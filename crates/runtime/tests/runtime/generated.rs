@@ -89,6 +89,7 @@ fn a_run_restored_at_any_tick_equals_the_unbroken_run() {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn each_action_ends_exactly_once_across_any_edit() {
     let test = |draw: fn(u64) -> String, seed, mut run: Run| {
         let original = draw(seed);

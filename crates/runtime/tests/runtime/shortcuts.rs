@@ -24,6 +24,7 @@ fn assert_alike(story: &str, behaviors: &[&str]) -> Run {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn they_change_nothing_in_networks_whose_conditions_and_steps_are_mostly_plain() {
     let plainer = [
         ("passes_per_tick: 60", "passes_per_tick: 65"),

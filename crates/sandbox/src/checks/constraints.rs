@@ -5,6 +5,7 @@ use sandtable_compiler::Takes::{self, NameOf, Range};
 use sandtable_model::map::NamedPart;
 
 const NOT_NEGATIVE: Takes = Range(0.0, f64::INFINITY);
+const BESIDE_A_DOOR: Takes = Range(-1_000.0, 1_000.0);
 
 pub(crate) const CONSTRAINTS: &[Constraint] = &[
     ("Marker", "name", NameOf(NamedPart::Marker)),
@@ -12,8 +13,18 @@ pub(crate) const CONSTRAINTS: &[Constraint] = &[
     ("PatrolRoute", "name", NameOf(NamedPart::Patrol)),
     ("Wait", "seconds", NOT_NEGATIVE),
     ("MoveTo", "stealth", Range(0.0, 1_000.0)),
-    ("BesideDoor", "right", Range(-1_000.0, 1_000.0)),
-    ("BesideDoor", "ahead", Range(-1_000.0, 1_000.0)),
+    ("BesideDoor", "right", BESIDE_A_DOOR),
+    ("BesideDoor", "ahead", BESIDE_A_DOOR),
+    ("InsideDoor", "depth", BESIDE_A_DOOR),
+    ("InsideDoor", "right", BESIDE_A_DOOR),
+    ("OutsideDoor", "depth", BESIDE_A_DOOR),
+    ("OutsideDoor", "right", BESIDE_A_DOOR),
+    ("PastDoor", "depth", BESIDE_A_DOOR),
+    ("PastDoor", "left", BESIDE_A_DOOR),
+    ("InRing", "places", Range(1.0, f64::INFINITY)),
+    ("IsInCone", "width", NOT_NEGATIVE),
+    ("IsInCone", "widening", NOT_NEGATIVE),
+    ("SeesEnemyWithin", "range", NOT_NEGATIVE),
     ("TurnToTarget", "error", NOT_NEGATIVE),
     ("TurnToTarget", "haste", Range(0.25, 4.0)),
     ("SprayFire", "seconds", NOT_NEGATIVE),

@@ -5,6 +5,7 @@ mod doors;
 mod explaining;
 mod grenades;
 mod orders;
+mod places;
 mod rooms;
 mod senses;
 mod weapons;
@@ -16,6 +17,7 @@ use sandtable_runtime::{Choice, Fault, Handle, List, Value};
 
 use super::activity::Activity;
 use crate::{Body, Sandbox};
+use glam::DVec3;
 
 /// The code of an action or a predicate. It takes the index of the caller's body.
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +33,16 @@ type Answer = Result<Value, Fault>;
 type Table = &'static [(&'static str, Function)];
 
 pub(crate) fn named(name: &str) -> Option<Function> {
-    let tables =
-        [body::ALL, doors::ALL, grenades::ALL, orders::ALL, rooms::ALL, senses::ALL, weapons::ALL];
+    let tables = [
+        body::ALL,
+        doors::ALL,
+        grenades::ALL,
+        orders::ALL,
+        places::ALL,
+        rooms::ALL,
+        senses::ALL,
+        weapons::ALL,
+    ];
     tables.into_iter().flatten().find(|(it, _)| *it == name).map(|(_, function)| *function)
 }
 
@@ -86,6 +96,13 @@ impl<'a> Arguments<'a> {
             Ok(text)
         } else {
             Err(must_be(index, "a text"))
+        }
+    }
+
+    fn vector(self, index: usize) -> Result<DVec3, Fault> {
+        match self.get(index) {
+            Value::Vector(parts) => Ok((*parts).into()),
+            _ => Err(must_be(index, "a vector")),
         }
     }
 
@@ -152,8 +169,12 @@ fn position(value: &Value) -> Result<Position, &'static str> {
     }
 }
 
+fn in_space(position: Position) -> DVec3 {
+    DVec3::new(position.x, position.y, f64::from(position.floor) * FLOOR_HEIGHT_M)
+}
+
 fn place(position: Position) -> Value {
-    Value::Vector([position.x, position.y, f64::from(position.floor) * FLOOR_HEIGHT_M])
+    Value::Vector(in_space(position).into())
 }
 
 fn choice(index: usize) -> Value {

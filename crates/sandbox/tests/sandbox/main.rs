@@ -7,6 +7,7 @@ mod doors;
 mod grenades;
 mod hearing;
 mod moving;
+mod places;
 mod playing;
 mod problems;
 mod reference;

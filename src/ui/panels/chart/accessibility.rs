@@ -97,6 +97,11 @@ pub(super) fn describe(
                 + if current.contains(&shape.id.as_str()) { ", current" } else { "" }
         };
         part(&shape.id, camera::rect(shape.rect), &name, Selection::element(&shape.id));
+        ui.ctx().accesskit_node_builder(widget_id(ui, &shape.id), |node| {
+            node.set_description(
+                Vec::from_iter(shape.lines.iter().map(|line| &*line.text)).join(" "),
+            )
+        });
     }
     for route in
         geometry.routes.iter().filter(|it| is_near(camera::rect(it.bounds)) && is_needed(&it.id))

@@ -120,18 +120,29 @@ fn calling(cx: &Cx, callable: &Callable, text: String) -> (ElementKind, bool) {
 pub(super) struct Adding {
     spot: Spot,
     chooser: Chooser,
+    /// What was found for the last query, since finding it reads the whole library.
+    found: Option<(String, Vec<Choice>)>,
 }
+
+/// An entry of the list, with its element and whether that still needs typing.
+type Choice = (Item, (ElementKind, bool));
 
 impl Adding {
     pub fn new(spot: Spot) -> Self {
-        Self { spot, chooser: Chooser::default() }
+        Self { spot, chooser: Chooser::default(), found: None }
     }
 
     /// Shows it, and gives it back while it stays open.
     pub fn show(mut self, cx: &mut Cx, ui: &Ui, scene: &Scene, camera: Camera) -> Option<Self> {
         let at = camera.screen.clamp(camera.to_screen() * self.spot.at);
         let place = (ui.id().with("adding"), at - vec2(0.0, 20.0));
-        let find = |query: &str| choices(cx, scene, query);
+        let find = |query: &str| {
+            self.found.take_if(|(earlier, _)| earlier != query);
+            self.found
+                .get_or_insert_with(|| (query.to_owned(), choices(cx, scene, query)))
+                .1
+                .clone()
+        };
         let ControlFlow::Break(chosen) =
             self.chooser.show_as_popup(ui, place, "Search, or type an expression", find)
         else {
@@ -143,7 +154,7 @@ impl Adding {
     }
 }
 
-fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool))> {
+fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<Choice> {
     let kinds = [
         ("Node", "an action, or a call of a behavior", "", ElementKind::Node(String::new())),
         (
@@ -225,7 +236,7 @@ fn choices(cx: &Cx, scene: &Scene, query: &str) -> Vec<(Item, (ElementKind, bool
 }
 
 /// The element that a typed sentence such as "wait 3 s" stands for.
-fn sentence(cx: &Cx, scope: &Scope, text: &str) -> Option<(Item, (ElementKind, bool))> {
+fn sentence(cx: &Cx, scope: &Scope, text: &str) -> Option<Choice> {
     let project = cx.session.project();
     let read = |role| {
         let slot = Slot::at(scope.clone(), "", role, 0..0).filter(|_| text.contains(' '))?;

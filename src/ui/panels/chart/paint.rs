@@ -47,10 +47,11 @@ pub(super) struct Painter<'p> {
 pub(super) fn shape_paint(theme: &Theme, shape: &Shape) -> Paint {
     match shape.kind {
         ShapeKind::Final => theme.end,
-        _ if shape.marks.initial => theme.initial,
+        _ if shape.marks.event => theme.event,
         ShapeKind::Action | ShapeKind::Compound | ShapeKind::Each => theme.action,
         ShapeKind::Call => theme.call,
-        ShapeKind::Condition | ShapeKind::Choice => theme.condition,
+        ShapeKind::Condition => theme.condition,
+        ShapeKind::Choice => theme.choice,
         ShapeKind::Note => theme.note,
     }
 }
@@ -215,40 +216,37 @@ impl<'p> Painter<'p> {
     fn shape(&self, shape: &Shape, is_selected: bool) {
         let (rect, radius) =
             (self.to_screen * camera::rect(shape.rect), shape.corner_radius * self.zoom);
-        let mut paint = shape_paint(self.theme, shape);
-        if self.live_nodes.contains(&shape.id.as_str()) {
-            let glow = (6.0 * self.zoom).max(4.0);
-            self.painter.rect_filled(
-                rect.expand(glow),
-                radius + glow,
-                self.theme.live.gamma_multiply(0.35),
-            );
-            paint.line = self.theme.live;
-            let tip = rect.left_center() - vec2(glow + 2.0, 0.0);
-            self.arrowhead(tip - vec2(1.0, 0.0), tip, 10.0, self.theme.live);
+        let paint = shape_paint(self.theme, shape);
+        let depth = Vec2::splat(if shape.kind == ShapeKind::Call { 4.0 * self.zoom } else { 0.0 });
+        let (whole, is_live) =
+            (rect.union(rect.translate(depth)), self.live_nodes.contains(&shape.id.as_str()));
+        let gap = (4.5 * self.zoom).max(3.0);
+        if is_live {
+            let (glow, ring) =
+                (self.theme.live.gamma_multiply(0.15), Stroke::new(2.2, self.theme.live));
+            self.painter.rect(whole.expand(gap), radius + gap, glow, ring, StrokeKind::Middle);
         }
         if shape.kind == ShapeKind::Call {
             // A second card shows behind it, as a whole chart lies within.
-            let (behind, edge) = (
-                rect.translate(Vec2::splat(4.0 * self.zoom)),
-                self.stroke(1.0, paint.line.gamma_multiply(0.7)),
-            );
+            let (behind, edge) =
+                (rect.translate(depth), self.stroke(1.0, paint.line.gamma_multiply(0.7)));
             self.painter.rect(behind, radius, paint.fill, edge, StrokeKind::Inside);
         }
         let (outline, placed) =
             (self.stroke(1.3, paint.line), |point| self.to_screen * camera::pos(point));
         match shape.kind {
             ShapeKind::Choice => self.painter.add(egui::Shape::convex_polygon(
-                shape.hexagon().map(placed).into(),
+                shape.diamond().map(placed).into(),
                 paint.fill,
                 outline,
             )),
             _ => self.painter.rect(rect, radius, paint.fill, outline, StrokeKind::Inside),
         };
         if is_selected {
+            let gap = if is_live { gap + 3.0 } else { 3.0 };
             self.painter.rect_stroke(
-                rect.expand(3.0),
-                radius + 3.0,
+                whole.expand(gap),
+                radius + gap,
                 Stroke::new(1.5, self.theme.accent),
                 StrokeKind::Outside,
             );
@@ -264,45 +262,48 @@ impl<'p> Painter<'p> {
                 StrokeKind::Inside,
             );
         }
-        if shape.kind == ShapeKind::Each {
-            for bar in shape.side_bars() {
-                self.painter.line_segment(bar.map(placed), self.stroke(1.0, paint.line));
-            }
+        let ink = match shape.kind {
+            ShapeKind::Call => self.stroke(1.5, self.theme.weak_text),
+            ShapeKind::Choice => self.stroke(2.6, paint.line),
+            _ => self.stroke(1.2, paint.line),
+        };
+        for sign in shape.signs() {
+            self.painter.line(sign.into_iter().map(placed).collect(), ink);
         }
         if shape.marks.initial {
-            let corner = |offset: Vec2| rect.min + (offset + vec2(9.0, -4.0)) * self.zoom;
-            let flag =
-                vec![corner(vec2(0.0, 0.0)), corner(vec2(9.0, 5.0)), corner(vec2(0.0, 10.0))];
-            self.painter.add(egui::Shape::convex_polygon(
-                flag,
-                self.theme.initial.line,
-                Stroke::NONE,
-            ));
+            let flag = shape.start_flag().map(placed).into();
+            self.painter.add(egui::Shape::convex_polygon(flag, self.theme.good, Stroke::NONE));
         }
-        if let Some(behavior) = callee(self.project, self.variant, shape) {
-            self.call_marks(
-                rect,
-                self.theme.behavior(&behavior.colour),
-                behavior.non_interruptible,
+        let called = callee(self.project, self.variant, shape);
+        if let Some(stripe) = shape.stripe() {
+            let colour = called.map_or(paint.line, |it| self.theme.behavior(&it.colour));
+            self.painter.rect_filled(
+                self.to_screen * camera::rect(stripe),
+                1.5 * self.zoom,
+                colour,
             );
+        }
+        if called.is_some_and(|behavior| behavior.non_interruptible) {
+            self.badge(rect.right_bottom(), icons::LOCK_SIMPLE, self.theme.warning);
         }
         shape.lines.iter().for_each(|line| self.line(line));
         for tag in &shape.tags {
             let rect = self.to_screen * camera::rect(tag.rect);
-            self.painter.rect(
-                rect,
-                3.0 * self.zoom,
-                self.theme.panel,
-                self.stroke(1.0, self.theme.warning),
-                StrokeKind::Inside,
-            );
+            if shape.kind != ShapeKind::Choice {
+                let edge = self.stroke(1.0, self.theme.warning);
+                self.painter.rect(
+                    rect,
+                    3.0 * self.zoom,
+                    self.theme.panel,
+                    edge,
+                    StrokeKind::Inside,
+                );
+            }
             self.line(&tag.line);
         }
         match self.change_of(&shape.id) {
             Some(Some(change)) => self.change_tag(rect, change),
-            Some(None) if !is_selected && !self.live_nodes.contains(&shape.id.as_str()) => {
-                self.veil(rect, radius, INHERITED_VEIL)
-            }
+            Some(None) if !is_selected && !is_live => self.veil(rect, radius, INHERITED_VEIL),
             _ => {}
         }
         let inset = vec2(-radius * 0.3, radius * 0.3);
@@ -316,36 +317,20 @@ impl<'p> Painter<'p> {
             .into_iter()
             .chain(has_comment.then_some((icons::CHAT_TEXT, self.theme.weak_text)))
         {
-            self.painter.circle_filled(at, 8.0 * self.zoom, self.theme.canvas);
-            self.painter.text(
-                at,
-                Align2::CENTER_CENTER,
-                glyph,
-                self.font(14.0, theme::icons()),
-                colour,
-            );
+            self.badge(at, glyph, colour);
             at.x -= 18.0 * self.zoom;
         }
     }
 
-    /// A call node's stripe in its behavior's colour, and a lock if that cannot be interrupted.
-    fn call_marks(&self, rect: Rect, colour: Color32, is_locked: bool) {
-        let inner = rect.shrink2(vec2(4.5, 7.0) * self.zoom);
-        self.painter.rect_filled(
-            inner.with_max_x(inner.left() + 3.0 * self.zoom),
-            1.5 * self.zoom,
+    fn badge(&self, at: Pos2, glyph: &str, colour: Color32) {
+        self.painter.circle_filled(at, 8.0 * self.zoom, self.theme.canvas);
+        self.painter.text(
+            at,
+            Align2::CENTER_CENTER,
+            glyph,
+            self.font(14.0, theme::icons()),
             colour,
         );
-        if is_locked {
-            self.painter.circle_filled(rect.right_bottom(), 8.0 * self.zoom, self.theme.canvas);
-            self.painter.text(
-                rect.right_bottom(),
-                Align2::CENTER_CENTER,
-                icons::LOCK_SIMPLE,
-                self.font(13.0, theme::icons()),
-                self.theme.warning,
-            );
-        }
     }
 
     fn line(&self, line: &Line) {
@@ -358,7 +343,9 @@ impl<'p> Painter<'p> {
         let (font, mut job) = (self.font(line.font.size, family), LayoutJob::default());
         for run in &line.runs {
             let colour = match (line.role, run.tone) {
-                (Role::Binding | Role::Placeholder, Tone::Plain) => self.theme.weak_text,
+                (Role::Subtitle | Role::Binding | Role::Placeholder, Tone::Plain) => {
+                    self.theme.weak_text
+                }
                 (_, tone) => self.theme.tone(tone),
             };
             job.append(
@@ -430,9 +417,9 @@ impl<'p> Painter<'p> {
             let rect = self.to_screen * camera::rect(label.rect);
             self.painter.rect(
                 rect,
-                3.0 * self.zoom,
+                label.corner_radius() * self.zoom,
                 self.theme.canvas,
-                self.stroke(1.0, self.theme.border),
+                self.stroke(1.0, colour.gamma_multiply(0.7)),
                 StrokeKind::Inside,
             );
             label.lines.iter().for_each(|line| self.line(line));

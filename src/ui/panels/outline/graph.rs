@@ -113,7 +113,7 @@ fn arrow(painter: &egui::Painter, camera: Camera, route: &Route, stroke: egui::S
 /// A behavior's box. One that a scenario starts has the colours of an initial node, and one that none reaches is dim.
 fn card(cx: &Cx, ui: &Ui, entry: &Entry, rect: Rect, zoom: f32, is_open: bool) {
     let (theme, painter) = (cx.theme, ui.painter());
-    let paint = if entry.is_started { theme.initial } else { theme.call };
+    let paint = if entry.is_started { theme.event } else { theme.call };
     let (fill, line) =
         if is_open { (theme.selected, theme.accent) } else { (paint.fill, paint.line) };
     painter.rect(rect, 5.0 * zoom, fill, (1.0, line), StrokeKind::Inside);

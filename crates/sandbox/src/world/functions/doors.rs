@@ -1,10 +1,10 @@
 //! Doors. Every agent knows the map as it was when the run began.
 
-use sandtable_planner::DoorState;
+use sandtable_planner::{DoorState, Position};
 use sandtable_runtime::Fault;
 
 use super::Function::{Ask, Start};
-use super::{Arguments, Table, given_null, handle, list, place};
+use super::{Answer, Arguments, Table, given_null, handle, list, place};
 use crate::Sandbox;
 use crate::world::activity::Activity;
 use sandtable_site::Planar;
@@ -21,6 +21,22 @@ fn door(world: &Sandbox, given: Arguments) -> Option<usize> {
 
 fn work(world: &Sandbox, given: Arguments, opens: bool) -> Result<Activity, Fault> {
     Ok(door(world, given).map_or(Activity::Impossible, |door| Activity::Door { door, opens }))
+}
+
+fn metres(given: Arguments, index: usize, name: &str) -> Result<f64, Fault> {
+    given.number_within(index, name, -FURTHEST_BESIDE_M..=FURTHEST_BESIDE_M)
+}
+
+/// A place to the right of the door and beyond it, for someone who goes through toward `inside`.
+fn beside(
+    world: &Sandbox,
+    given: Arguments,
+    function: &str,
+    inside: Position,
+    [right_m, ahead_m]: [f64; 2],
+) -> Answer {
+    let door = door(world, given).ok_or_else(|| given_null(function))?;
+    Ok(place(world.site.beside_door(door, inside, right_m, ahead_m)))
 }
 
 #[rustfmt::skip]
@@ -53,8 +69,15 @@ pub(super) const ALL: Table = &[
     })),
     ("Charges", Ask(|_, me, _| Ok(i32::from(me.charges).into()))),
     ("BesideDoor", Ask(|world, _, given| {
-        let door = door(world, given).ok_or_else(|| given_null("BesideDoor"))?;
-        let metres = |index, name| given.number_within(index, name, -FURTHEST_BESIDE_M..=FURTHEST_BESIDE_M);
-        Ok(place(world.site.beside_door(door, given.place(1)?, metres(2, "right")?, metres(3, "ahead")?)))
+        beside(world, given, "BesideDoor", given.place(1)?, [metres(given, 2, "right")?, metres(given, 3, "ahead")?])
+    })),
+    ("InsideDoor", Ask(|world, _, given| {
+        beside(world, given, "InsideDoor", given.place(1)?, [metres(given, 3, "right")?, metres(given, 2, "depth")?])
+    })),
+    ("OutsideDoor", Ask(|world, _, given| {
+        beside(world, given, "OutsideDoor", given.place(1)?, [metres(given, 3, "right")?, -metres(given, 2, "depth")?])
+    })),
+    ("PastDoor", Ask(|world, me, given| {
+        beside(world, given, "PastDoor", me.position, [metres(given, 2, "left")?, -metres(given, 1, "depth")?])
     })),
 ];

@@ -39,6 +39,7 @@ pub(super) const ALL: Table = &[
     ("IsEnemy", Ask(|world, me, given| {
         Ok(given.body(0, world).is_some_and(|it| me.is_opposed_to(&world.bodies[it])).into())
     })),
+    ("IsSenior", Ask(|_, me, given| Ok(given.get(0).as_agent().is_some_and(|who| who < me.agent).into()))),
     ("IsCivilian", Ask(|world, _, given| {
         Ok(given.body(0, world).is_some_and(|it| world.bodies[it].role.civilian).into())
     })),

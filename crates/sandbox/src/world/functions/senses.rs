@@ -69,6 +69,11 @@ pub(super) const ALL: Table = &[
     ("CanSee", Ask(|world, me, given| Ok(given.body(0, world).is_some_and(|it| me.memory.sees(it)).into()))),
     ("VisibleEnemy", Ask(|world, me, _| Ok(visible_enemies(world, me).next().into()))),
     ("VisibleEnemies", Ask(|world, me, _| list(visible_enemies(world, me)))),
+    ("SeesEnemyWithin", Ask(|world, me, given| {
+        let (range_m, here) = (given.amount(0, "range")?, me.position);
+        let mut seen = world.known_threats(me).filter(|(other, ..)| me.memory.sees(*other));
+        Ok(seen.any(|(_, at, _)| at.distance_to(here) < range_m).into())
+    })),
     ("VisibleAgents", Ask(|world, me, _| {
         list(me.memory.in_sight().map(|(it, _)| world.bodies[*it].agent.into()))
     })),
