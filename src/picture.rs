@@ -1,12 +1,16 @@
 //! Says what to draw of a map and a route, in metres. The window and the SVG writer both paint it.
 
 mod contours;
+mod shading;
 mod style;
 pub mod svg;
 
+use std::f64::consts::FRAC_PI_2;
+
 use glam::DVec2;
+use sandtable_model::map::Surface;
 use sandtable_planner::{Cover, Leg, Point, Position, Survey};
-use sandtable_site::Site;
+use sandtable_site::{Site, position_of};
 pub use style::{Appearance, MapStyle};
 
 /// Lower than this, an obstacle or a wall hides only someone who gets down.
@@ -28,6 +32,15 @@ pub enum Mark {
     Cells(Vec<Point>, f64, MapStyle),
     /// A symbol of one size at any scale, with its caption.
     Pin(Point, String, MapStyle),
+    /// A room's name, with the top left corner and the width that it may take.
+    RoomName(Point, f64, String),
+    /// How much each point of a grid faces the sun, from -1 to 1. The rows run from the south-west point.
+    Shading {
+        origin: Point,
+        spacing_m: f64,
+        columns: usize,
+        light: Vec<f32>,
+    },
 }
 
 /// The part of a map that is worth showing, as its least and greatest corners.
@@ -49,6 +62,7 @@ pub fn ground(site: &Site, floor: u8) -> Vec<Mark> {
     let whole = vec![[west, south], [east, south], [east, north], [west, north]];
     let mut marks = vec![Mark::Area(whole.clone(), MapStyle::Land)];
     marks.extend(floors(site, 0));
+    marks.extend(shading::of_hills(&site.terrain));
     marks.push(Mark::Strokes(contours::lines(&site.terrain), MapStyle::Contour));
     if floor > 0 {
         marks.extend(fixtures(site, 0));
@@ -67,9 +81,14 @@ fn floors(site: &Site, floor: u8) -> impl Iterator<Item = Mark> {
     let rooms = site.terrain.rooms().iter().rev().filter(move |it| it.floor == floor);
     let grounds = site.terrain.layout().grounds.iter().zip(&site.map.grounds);
     let grounds = grounds.filter(move |(it, _)| it.floor == floor);
-    (rooms.map(|it| Mark::Area(it.outline.clone(), MapStyle::Room))).chain(
-        grounds
-            .map(|(it, stored)| Mark::Area(it.outline.clone(), MapStyle::Ground(stored.surface))),
+    let rooms = rooms.map(|it| (&it.outline, Surface::Boards));
+    rooms.chain(grounds.map(|(it, stored)| (&it.outline, stored.surface))).flat_map(
+        |(outline, surface)| {
+            [
+                Mark::Area(outline.clone(), MapStyle::Ground(surface)),
+                Mark::Strokes(shading::seams(outline, surface), MapStyle::Seam),
+            ]
+        },
     )
 }
 
@@ -100,12 +119,28 @@ pub fn fixtures(site: &Site, floor: u8) -> Vec<Mark> {
             ..LOW_M => MapStyle::LowObstacle,
             _ => MapStyle::Obstacle,
         };
+        if style != MapStyle::DeepWater {
+            let shadow = it.outline.iter().map(|corner| shadow_of(*corner, it.height_m));
+            marks.push(Mark::Area(shadow.collect(), MapStyle::Shadow));
+        }
         marks.push(Mark::Area(it.outline.clone(), style));
     }
     for tree in layout.trees.iter().filter(|_| floor == 0) {
-        marks.push(Mark::Disc(tree.at, tree.crown_radius_m, MapStyle::Crown));
+        let (radius_m, [east, north]) = (tree.crown_radius_m, tree.at);
+        marks.push(Mark::Disc(shadow_of(tree.at, radius_m), radius_m, MapStyle::Shadow));
+        marks.push(Mark::Disc(tree.at, radius_m, MapStyle::Crown));
+        marks.push(Mark::Disc(
+            [east - radius_m * 0.22, north + radius_m * 0.22],
+            radius_m * 0.58,
+            MapStyle::SunlitCrown,
+        ));
         marks.push(Mark::Disc(tree.at, tree.trunk_radius_m, MapStyle::Trunk));
     }
+    let pieces =
+        site.terrain.wall_pieces().filter(|(wall, _)| site.map.walls[*wall].floor == floor);
+    marks.extend(pieces.map(|(_, ends)| {
+        Mark::Line(ends.map(|end| shadow_of(end, 1.0)).into(), MapStyle::WallShadow)
+    }));
     for (wall, ends) in site.terrain.wall_pieces() {
         let wall = &site.map.walls[wall];
         let is_low = wall.height.is_some_and(|height_m| height_m < LOW_M);
@@ -114,29 +149,58 @@ pub fn fixtures(site: &Site, floor: u8) -> Vec<Mark> {
     }
     let windows = layout.windows.iter().filter(|it| it.floor == floor);
     marks.extend(windows.map(|it| Mark::Line(it.ends.into(), MapStyle::Window)));
+    for room in site.map.rooms.iter().filter(|it| it.at.floor == floor) {
+        let Some(outline) =
+            site.terrain.room_at(position_of(room.at)).map(|it| &site.terrain.rooms()[it].outline)
+        else {
+            continue;
+        };
+        let corner = outline.iter().min_by(|a, b| (a[0] - a[1]).total_cmp(&(b[0] - b[1])));
+        let east = outline.iter().map(|it| it[0]).fold(f64::MIN, f64::max);
+        marks.extend(
+            corner
+                .map(|corner| Mark::RoomName(*corner, east - corner[0], room.name.to_uppercase())),
+        );
+    }
     marks
 }
 
+/// Where the shadow of a point falls, with the sun in the north-west.
+fn shadow_of([east, north]: Point, height_m: f64) -> Point {
+    let length_m = (height_m * 0.13).min(0.5);
+    [east + length_m, north - length_m]
+}
+
 /// A floor's doors, where an open one stands square to its wall. `state_of` may give what someone believes.
+/// `swing` may give how far a door has got, from 0 for shut to 1 for open, given where it is going.
 pub fn doors(
     site: &Site,
     floor: u8,
     state_of: impl Fn(usize) -> sandtable_planner::DoorState,
+    swing: Option<&dyn Fn(usize, bool) -> f64>,
 ) -> Vec<Mark> {
     use sandtable_planner::DoorState::{Locked, Open};
     let doors = site.terrain.layout().doors.iter().enumerate().filter(|(_, it)| it.floor == floor);
     let mark = |(index, door): (usize, &sandtable_planner::Door)| {
         let [hinge, latch] = door.ends.map(DVec2::from);
-        let (end, style) = match state_of(index) {
-            Open if site.doorless.contains(&index) => (latch, MapStyle::Threshold),
-            Open => (hinge + (latch - hinge).perp(), MapStyle::Door),
-            Locked if index >= site.map.doors.len() => (latch, MapStyle::Wall(Default::default())),
-            Locked => (latch, MapStyle::LockedDoor),
-            _ => (latch, MapStyle::Door),
+        let (is_open, style) = match state_of(index) {
+            Open if site.doorless.contains(&index) => (false, MapStyle::Threshold),
+            Open => (true, MapStyle::Door),
+            Locked if index >= site.map.doors.len() => (false, MapStyle::Wall(Default::default())),
+            Locked => (false, MapStyle::LockedDoor),
+            _ => (false, MapStyle::Door),
         };
-        Mark::Line(vec![hinge.into(), end.into()], style)
+        let share = swing.map_or(is_open.into(), |swing| swing(index, is_open));
+        let tip = |share: f64| {
+            Point::from(hinge + DVec2::from_angle(share * FRAC_PI_2).rotate(latch - hinge))
+        };
+        let arc = (0..=10).filter(|_| share > 0.0).map(|nth| tip(share * f64::from(nth) / 10.0));
+        [
+            Mark::Line(arc.collect(), MapStyle::DoorSwing),
+            Mark::Line(vec![hinge.into(), tip(share)], style),
+        ]
     };
-    doors.map(mark).collect()
+    doors.flat_map(mark).collect()
 }
 
 /// The named places of a floor.
@@ -176,13 +240,17 @@ pub fn survey(survey: &Survey, floor: u8) -> Vec<Mark> {
     cells(&survey.visited, floor).into_iter().chain(survey.windows.iter().map(closed)).collect()
 }
 
-/// A route's legs, of which those on other floors are faint.
-pub fn route<'a>(legs: impl IntoIterator<Item = &'a Leg>, floor: u8) -> Vec<Mark> {
+/// A route's legs, each in the style of its pace. Those on other floors are faint.
+pub fn route<'a>(
+    legs: impl IntoIterator<Item = &'a Leg>,
+    floor: u8,
+    style: impl Fn(&Leg) -> MapStyle,
+) -> Vec<Mark> {
     let mark = |leg: &Leg| {
         let is_here = leg.from.floor == floor || leg.to.floor == floor;
         Mark::Line(
             vec![leg.from.point(), leg.to.point()],
-            if is_here { MapStyle::Leg(leg.pace) } else { MapStyle::LegElsewhere },
+            if is_here { style(leg) } else { MapStyle::LegElsewhere },
         )
     };
     legs.into_iter().map(mark).collect()

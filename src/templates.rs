@@ -11,7 +11,7 @@ static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static SHOP: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/shop");
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/templates/starter");
 static OWN_STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/templates/own_game");
-static TOUR: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/templates/tour");
+static MUSEUM: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/museum");
 
 /// The project at the root of the repository.
 pub fn sample() -> Project {
@@ -28,9 +28,9 @@ pub fn shop() -> Project {
     read(&SHOP)
 }
 
-/// What the guided tour works on.
-pub fn tour() -> Project {
-    read(&TOUR)
+/// What a first launch opens, and the guided tour works on.
+pub fn museum() -> Project {
+    read(&MUSEUM)
 }
 
 /// A project for the sandbox, with one agent and one small behavior.

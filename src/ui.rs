@@ -11,12 +11,13 @@ mod widgets;
 use std::path::PathBuf;
 
 pub use shell::App;
+pub use widgets::raster::Rasteriser;
 
 use crate::recordings;
 
 const APP_ID: &str = "sandtable";
 
-/// Opens the window on a project or a recording, or else on the last project or the sample.
+/// Opens the window on a project or a recording, or else on the last project or the museum.
 /// If there can be no window, the error ends with the advice that is given.
 pub fn open(path: Option<PathBuf>, without_a_window: &str) -> Result<(), String> {
     let (session, recording) = match path {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use super::Outcome;
 use crate::templates;
 
-/// Make a small starter project, or a copy of the sample.
+/// Make a small starter project, or a copy of a sample.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sandtable new first
@@ -13,9 +13,9 @@ use crate::templates;
 pub(super) struct New {
     /// A folder that is new or empty.
     dir: PathBuf,
-    /// Copy the sample.
-    #[arg(long)]
-    sample: bool,
+    /// Copy a sample. Without a name, it is the office.
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "office")]
+    sample: Option<Sample>,
     /// Start from a catalog of your own, with stand-ins, in place of the sandbox's.
     #[arg(long, conflicts_with = "sample")]
     own_game: bool,
@@ -24,10 +24,24 @@ pub(super) struct New {
     empty: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Sample {
+    /// Guards, visitors and a thief.
+    Museum,
+    /// The papers' defenders and attackers.
+    Office,
+    /// A game that is not the sandbox.
+    Shop,
+}
+
 impl New {
     pub fn run(self, out: &mut impl Write) -> Outcome {
-        let project = if self.sample {
-            templates::sample()
+        let project = if let Some(sample) = self.sample {
+            match sample {
+                Sample::Museum => templates::museum(),
+                Sample::Office => templates::sample(),
+                Sample::Shop => templates::shop(),
+            }
         } else if self.own_game {
             templates::own_starter(&templates::name_for(&self.dir))
         } else if self.empty {

@@ -214,8 +214,8 @@ fn draw(
         let mut marks = picture::ground(site, *floor);
         marks.extend(picture::survey(survey, *floor));
         marks.extend(picture::fixtures(site, *floor));
-        marks.extend(picture::doors(site, *floor, |door| site.terrain.door_states()[door]));
-        marks.extend(picture::route(legs(), *floor));
+        marks.extend(picture::doors(site, *floor, |door| site.terrain.door_states()[door], None));
+        marks.extend(picture::route(legs(), *floor, |leg| picture::MapStyle::Leg(leg.pace)));
         marks.extend(planning::pins(question, *floor));
         let title = match picture::contour_interval_m(site) {
             _ if top > 0 => format!("{name}, floor {floor}"),

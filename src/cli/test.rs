@@ -22,9 +22,9 @@ pub(super) struct Test {
     project: PathBuf,
     /// Run only the tests whose scenario or name holds this text.
     filter: Option<String>,
-    /// The first seed. Another one tries the tests on fresh runs.
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// The first seed, which is 1 unless a test has its own. Another one tries the tests on fresh runs.
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// How many seeds to run, in place of each test's own number.
     #[arg(long, value_name = "N", value_parser = numbers::within(1..=test::Test::MOST_SEEDS))]
     seeds: Option<u32>,
@@ -55,7 +55,8 @@ impl Test {
         reporter.before_a_run(&compiled, &inputs)?;
         let (batch, mut failed) = (Batch::new(self.jobs), 0);
         for listed in &chosen {
-            let seeds = (self.seed, self.seeds.unwrap_or(listed.test.seeds));
+            let (first, count) = listed.test.seeds();
+            let seeds = (self.seed.unwrap_or(first), self.seeds.unwrap_or(count));
             let outcome = listed.run(&project, &compiled, seeds, &batch).unwrap_or(Err(Vec::new()));
             failed += usize::from(!outcome.as_ref().is_ok_and(Verdict::has_passed));
             match outcome {

@@ -125,6 +125,12 @@ impl Projection {
         let placed = |points: &[Point]| outline(points.iter().map(|it| self.at(*it)));
         let unfilled = |style: &MapStyle| Appearance { fill: 0, ..style.appearance(false) };
         match mark {
+            // A page is for reading a route off, and these would only crowd it.
+            Mark::Strokes(_, MapStyle::Seam) | Mark::Shading { .. } => html! {},
+            Mark::RoomName(corner, _, name) => {
+                let [x, y] = self.at(*corner);
+                caption([x + 8.0, y + 18.0], "start", name)
+            }
             Mark::Area(points, style) => {
                 path(&format!("{}Z", placed(points)), style.appearance(false))
             }

@@ -6,6 +6,7 @@ pub mod cases;
 pub mod catalog;
 pub mod chart;
 pub mod experiments;
+pub mod exports;
 pub mod inbox;
 pub mod inspector;
 pub mod library;
@@ -28,22 +29,25 @@ use egui::Ui;
 
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::pane::Pane;
+use crate::ui::shared::workspace::Workspace;
 
 pub struct Panel {
     pub pane: Pane,
     pub home: Home,
+    /// The workspaces that have it at first. One with none is for debugging, and opens in Rehearse when asked for.
+    pub workspaces: &'static [Workspace],
     pub body: Body,
     pub help: &'static str,
 }
 
-/// Where a panel is docked at first.
+/// The group of tabs that a panel joins. Each workspace has its own places for the groups.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Home {
     Left,
-    Middle,
-    BelowMiddle,
-    Right,
-    BelowRight,
+    Main,
+    World,
+    Lower,
+    Side,
 }
 
 #[derive(Clone, Copy)]
@@ -56,42 +60,58 @@ pub enum Body {
     Form(fn(&mut Cx, &mut Ui)),
 }
 
-const fn panel(pane: Pane, home: Home, body: Body, help: &'static str) -> Panel {
-    Panel { pane, home, body, help }
+const fn panel(
+    pane: Pane,
+    home: Home,
+    workspaces: &'static [Workspace],
+    body: Body,
+    help: &'static str,
+) -> Panel {
+    Panel { pane, home, workspaces, body, help }
 }
 
 #[rustfmt::skip]
 pub static PANELS: &[Panel] = {
-    use {Body::*, Home::*};
+    use {Body::*, Home::*, Workspace::*};
     &[
-        panel(Pane::LIBRARY, Left, List(library::show), "Everything in the project"),
-        panel(Pane("Outline"), Left, Whole(outline::show), "Which behavior calls which, and who is in each"),
-        panel(Pane::CATALOG, Left, List(catalog::show), "What agents can do and sense"),
-        panel(Pane("Agents"), Left, Whole(agents::show), "Who is in the run, and what each is doing"),
-        panel(Pane::CHART, Middle, Whole(chart::show), "The open behavior"),
-        panel(Pane::MAP, Middle, Whole(map_editor::show), "Draw a place, and put agents in it"),
-        panel(Pane::PLANNER, Middle, Whole(planner::show), "Try routes that keep out of sight"),
-        panel(Pane::EXPERIMENTS, Middle, Whole(experiments::show), "Vary something over many runs, and measure it"),
-        panel(Pane::PROBLEMS, BelowMiddle, List(problems::show), "Mistakes, found as you type"),
-        panel(Pane::SEARCH, BelowMiddle, List(search::show), "Find a text, or the uses of a name"),
-        panel(Pane::VARIANTS, BelowMiddle, List(variants::show), "Which variant each kind of agent gets"),
-        panel(Pane::TESTS, BelowMiddle, Whole(tests::show), "What must happen in each scenario, and whether it does"),
-        panel(Pane::TIMELINE, BelowMiddle, Whole(timeline::show), "What the selected agent did when. Click in it to go back."),
-        panel(Pane("Log"), BelowMiddle, Whole(log::show), "The story of the run"),
-        panel(Pane::BREAKPOINTS, BelowMiddle, List(breakpoints::show), "Where the run is to stop"),
-        panel(Pane::INBOX, BelowMiddle, List(inbox::show), "What the cases could not deal with"),
-        panel(Pane("Messages"), BelowMiddle, List(messages::show), "The selected agent's messages, and the boards"),
-        panel(Pane::SANDBOX, Right, Whole(sandbox::show), "The running scenario"),
-        panel(Pane::INSPECTOR, BelowRight, Form(inspector::show), "The details of whatever is selected"),
-        panel(Pane::WHY, BelowRight, Whole(why::show), "Why the selected agent did or did not go some way"),
-        panel(Pane::CASES, BelowRight, List(cases::show), "What the selected agent makes of its cases"),
-        panel(Pane("Variables"), BelowRight, List(variables::show), "The selected agent's stack and values"),
-        panel(Pane("Senses"), BelowRight, List(senses::show), "What the selected agent sees, hears and remembers"),
+        panel(Pane("Outline"), Left, &[Draw, Rehearse], Whole(outline::show), "Which behavior calls which, and who is in each"),
+        panel(Pane::LIBRARY, Left, &[Draw, Rehearse, Tune, Game], List(library::show), "Everything in the project"),
+        panel(Pane("Agents"), Left, &[], Whole(agents::show), "Who is in the run, and what each is doing"),
+        panel(Pane::CHART, Main, &[Draw, Rehearse], Whole(chart::show), "The open behavior"),
+        panel(Pane::MAP, Main, &[Draw], Whole(map_editor::show), "Draw a place, and put agents in it"),
+        panel(Pane::PLANNER, Main, &[Draw], Whole(planner::show), "Try routes that keep out of sight"),
+        panel(Pane::EXPERIMENTS, Main, &[Tune], Whole(experiments::show), "Vary something over many runs, and measure it"),
+        panel(Pane::TESTS, Main, &[Tune], Whole(tests::show), "What must happen in each scenario, and whether it does"),
+        panel(Pane("Exports"), Main, &[Game], List(exports::show), "Take the library to your game, or to a reviewer"),
+        panel(Pane::SANDBOX, World, &[Rehearse, Game], Whole(sandbox::show), "The running scenario"),
+        panel(Pane::TIMELINE, Lower, &[Rehearse], Whole(timeline::show), "What the selected agent did when. Click in it to go back."),
+        panel(Pane("Log"), Lower, &[Rehearse], Whole(log::show), "The story of the run"),
+        panel(Pane::PROBLEMS, Lower, &[Draw, Rehearse], List(problems::show), "Mistakes, found as you type"),
+        panel(Pane::SEARCH, Lower, &[Draw], List(search::show), "Find a text, or the uses of a name"),
+        panel(Pane::CATALOG, Lower, &[Draw, Game], List(catalog::show), "What agents can do and sense"),
+        panel(Pane::VARIANTS, Lower, &[Draw], List(variants::show), "Which variant each kind of agent gets"),
+        panel(Pane::BREAKPOINTS, Lower, &[], List(breakpoints::show), "Where the run is to stop"),
+        panel(Pane::INBOX, Lower, &[], List(inbox::show), "What the cases could not deal with"),
+        panel(Pane("Messages"), Lower, &[], List(messages::show), "The selected agent's messages, and the boards"),
+        panel(Pane::WHY, Side, &[Rehearse], Whole(why::show), "Why the selected agent did or did not go some way"),
+        panel(Pane::INSPECTOR, Side, &[Draw, Rehearse, Tune, Game], Form(inspector::show), "The details of whatever is selected"),
+        panel(Pane("Variables"), Side, &[Rehearse], List(variables::show), "The selected agent's stack and values"),
+        panel(Pane::CASES, Side, &[], List(cases::show), "What the selected agent makes of its cases"),
+        panel(Pane("Senses"), Side, &[], List(senses::show), "What the selected agent sees, hears and remembers"),
     ]
 };
 
 impl Panel {
     pub fn of(pane: Pane) -> &'static Self {
         PANELS.iter().find(|it| it.pane == pane).expect("every pane has its row")
+    }
+
+    /// The workspace to turn to when it is asked for in one that lacks it. A tool for any job has none, and joins that one.
+    pub fn own_workspace(&self) -> Option<Workspace> {
+        match (self.home, self.workspaces) {
+            (Home::Main | Home::World, all) => all.first().copied(),
+            (_, [] | [Workspace::Rehearse]) => Some(Workspace::Rehearse),
+            _ => None,
+        }
     }
 }

@@ -1,5 +1,9 @@
 //! What panels share: the selection, the run, requests and commands, and the parts that show those.
 
+pub mod keeping;
+
+pub mod workspace;
+
 pub mod agent_symbols;
 pub mod background_query;
 pub mod background_task;

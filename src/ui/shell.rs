@@ -3,6 +3,7 @@
 mod app;
 mod dock;
 mod fonts;
+mod layouts;
 mod modal;
 mod palette;
 mod picker;

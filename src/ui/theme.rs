@@ -48,7 +48,7 @@ pub struct Theme {
     pub number: Color32,
     /// The words that fill a sentence's slots.
     pub slot: Color32,
-    pub sides: [Color32; 4],
+    sides: [Color32; 4],
 }
 
 #[derive(Clone, Copy)]
@@ -154,6 +154,17 @@ impl Theme {
     pub fn behavior(&self, colour: &str) -> Color32 {
         let given = sandtable_model::colour::rgb(colour);
         given.map_or(self.accent, |[red, green, blue]| Color32::from_rgb(red, green, blue))
+    }
+
+    /// A behavior's colour, moved toward that of text so that words can be written in it.
+    pub fn readable(&self, colour: Option<[u8; 3]>) -> Color32 {
+        let given = colour.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+        given.map_or(self.weak_text, |given| given.lerp_to_gamma(self.text, 0.25))
+    }
+
+    /// The colour of a side by its number. Civilians have none.
+    pub fn side(&self, side: Option<usize>) -> Color32 {
+        side.map_or(rgb(0xa9b3c2), |side| self.sides[side % self.sides.len()])
     }
 
     /// The icon and the colour of a problem, so that neither carries the meaning alone.

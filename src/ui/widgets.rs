@@ -9,12 +9,13 @@ pub mod help;
 mod line;
 mod notice;
 pub mod number;
+pub mod raster;
 pub mod rejection;
 mod row;
 mod section;
 pub mod viewport;
 
-pub use bar::{bar, bar_filter, kept_together, pick, toggle};
+pub use bar::{bar, bar_filter, kept_together, pick, segments, toggle};
 pub use chooser::{Chooser, Item, move_highlight, ranked};
 pub use cursor::{cursor_byte, place_cursor};
 pub use drop_down::{choose, choose_apart, choose_with_help};
@@ -28,7 +29,7 @@ pub use line::{aside, labelled, line};
 pub use notice::Notice;
 pub use row::Row;
 pub use section::{
-    NO_MATCH, heading, heading_text, heading_with, heading_with_add, hint, indented, padded,
+    NO_MATCH, fold, heading, heading_text, heading_with, heading_with_add, hint, indented, padded,
     padded_hint,
 };
 

@@ -85,8 +85,12 @@ fn builder() -> egui_kittest::HarnessBuilder<App> {
     Harness::builder().with_size([1600.0, 1200.0]).with_step_dt(0.1)
 }
 
-/// Its frames wait for their ticks, so that no test depends on the machine's speed.
-fn app(context: &eframe::CreationContext, session: Option<Session>) -> App {
+/// Its frames wait for their ticks, so that no test depends on the machine's speed. A project is opened in a layout
+/// that has every panel, so that only the tests of the workspaces depend on where a panel is at first.
+fn app(context: &mut eframe::CreationContext, session: Option<Session>) -> App {
+    if session.is_some() {
+        context.storage = Some(files::stored(include_str!("window/every_panel.ron")));
+    }
     App::new(context, session).without_system_dialogs().with_patience(Duration::MAX)
 }
 

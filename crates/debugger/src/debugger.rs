@@ -138,7 +138,8 @@ impl Debugger {
 
     /// Whether inputs of the author's are still to come.
     pub fn is_replaying(&self) -> bool {
-        self.inputs().next_back().is_some_and(|(tick, _)| tick > self.timeline.now.tick())
+        self.timeline.now.rehearsal.has_test_inputs_to_come()
+            || self.inputs().next_back().is_some_and(|(tick, _)| tick > self.timeline.now.tick())
     }
 
     /// Replaces the breakpoints. One that is unchanged keeps its hits.

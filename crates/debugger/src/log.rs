@@ -8,11 +8,12 @@ use sandtable_rehearsal::{Line, Topic};
 use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
-use crate::RunState;
 use crate::cases::{Inbox, InboxReason, Tracker};
+use crate::{Delivery, Headline, RunState};
 
 const MOST_SPANS: usize = 100_000;
 const MOST_LINES: usize = 20_000;
+const MOST_DELIVERIES: usize = 2_000;
 const MOST_LINE_BYTES: usize = 400;
 /// Spans that ended no longer ago than this are kept, however short.
 const RECENT_TICKS: u64 = 300;
@@ -23,6 +24,8 @@ const MOST_DEPTHS: usize = 24;
 pub struct RunLog {
     /// The latest lines of the log. Clones share them.
     pub lines: VecDeque<Arc<Line>>,
+    /// The latest events and messages between agents, in order. Clones share them.
+    pub deliveries: VecDeque<Arc<Delivery>>,
     pub inbox: Inbox,
     agents: BTreeMap<AgentId, AgentLog>,
     /// The tick up to which it is written.
@@ -44,6 +47,8 @@ struct AgentLog {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lane {
+    /// What a designer would say that the agent is doing.
+    Headline,
     /// The main stack's lasting action.
     Action,
     Depth(usize),
@@ -57,6 +62,8 @@ pub struct Span {
     pub first: u64,
     pub last: u64,
     pub name: Arc<str>,
+    /// The colour that the author has given its behavior, if any.
+    pub colour: Option<[u8; 3]>,
     /// Tells one call or action from the next of the same name.
     key: u64,
 }
@@ -88,6 +95,8 @@ impl RunLog {
     pub(crate) fn note(&mut self, state: &RunState, lines: Vec<Line>) {
         self.last_tick = state.tick();
         self.write(lines);
+        self.deliveries.extend(state.deliveries.iter().cloned().map(Arc::new));
+        self.deliveries.drain(..self.deliveries.len().saturating_sub(MOST_DELIVERIES));
         for agent in state.rehearsal.runtime.agents() {
             let life = self.agents.entry(agent.id()).or_default();
             self.spans += life.note_stacks(state, agent);
@@ -141,6 +150,7 @@ impl RunLog {
             return;
         }
         self.lines.retain(|it| it.tick <= tick);
+        self.deliveries.retain(|it| it.tick <= tick);
         self.inbox.forget_after(tick);
         self.retain_spans(|span| {
             span.last = span.last.min(tick);
@@ -159,7 +169,7 @@ impl AgentLog {
     fn note_stacks(&mut self, state: &RunState, agent: AgentView) -> usize {
         let (run, tick, mut begun) = (state.rehearsal.runtime.look(), state.tick(), 0);
         let mut extend =
-            |lane, key, name: &dyn Fn() -> Arc<str>, is_named: &dyn Fn(&str) -> bool| {
+            |lane, key, colour, name: &dyn Fn() -> Arc<str>, is_named: &dyn Fn(&str) -> bool| {
                 let spans = self.lanes.entry(lane).or_default();
                 match spans
                     .last_mut()
@@ -167,11 +177,14 @@ impl AgentLog {
                 {
                     Some(span) => span.last = tick,
                     None => {
-                        spans.push(Span { first: tick, last: tick, name: name(), key });
+                        spans.push(Span { first: tick, last: tick, name: name(), colour, key });
                         begun += 1;
                     }
                 }
             };
+        if let Some(Headline { title, colour }) = state.headline(agent.id()) {
+            extend(Lane::Headline, 0, *colour, &|| title.clone(), &|it| it == &**title);
+        }
         for (lane, stack) in agent.stacks().enumerate() {
             let mut frames = run.standings(agent.id(), lane).zip(stack).enumerate().peekable();
             while let Some((depth, (standing, frame))) = frames.next() {
@@ -182,15 +195,18 @@ impl AgentLog {
                     _ => is_top.then_some(Lane::Parallel(lane)),
                 };
                 if let Some(row) = row.filter(|_| frame.site().origin.is_authored()) {
-                    let name =
-                        &state.version.variant_names[run.code.node(standing.node).variant as usize];
+                    let variant = run.code.node(standing.node).variant as usize;
+                    let (name, colour) = (
+                        &state.version.variant_names[variant],
+                        state.version.headlines.colour_of(variant),
+                    );
                     let called = state.called_at(agent.id(), FrameRef { lane, depth });
-                    extend(row, called, &|| name.clone(), &|it| it == &**name);
+                    extend(row, called, colour, &|| name.clone(), &|it| it == &**name);
                 }
                 if let (0, true, Some(id), Some(name)) =
                     (lane, is_top, standing.action, frame.action())
                 {
-                    extend(Lane::Action, id.0, &|| name.into(), &|_| true);
+                    extend(Lane::Action, id.0, None, &|| name.into(), &|_| true);
                 }
             }
         }

@@ -28,7 +28,8 @@ pub struct Playback {
     pub is_before_an_edit: bool,
     /// The project as it was last edited, if it has been since the run began.
     edited: Option<(Project, Arc<Compiled>)>,
-    ticks_owed: f64,
+    /// How far the clock is past the last tick, in ticks.
+    pub ticks_owed: f64,
 }
 
 #[derive(Clone)]

@@ -9,13 +9,18 @@ use sandtable_runtime::{AgentId, Value};
 
 use crate::notes::{Notes, Write, Writer};
 use crate::version::Version;
+use crate::{Delivery, Headline, deliveries};
 use serde::{Deserialize, Serialize};
+
+const MOST_DELIVERIES_IN_A_TICK: usize = 64;
 
 #[derive(Clone)]
 pub struct RunState {
     pub rehearsal: Rehearsal,
     /// The predicates that the author has forced.
     pub forcings: Vec<Forcing>,
+    /// What was delivered in the last tick.
+    pub(crate) deliveries: Vec<Delivery>,
     pub(crate) notes: Notes,
     pub(crate) version: Arc<Version>,
 }
@@ -34,7 +39,13 @@ pub(crate) struct TickEvent<'a> {
 impl TickEvent<'_> {
     pub fn freeze(&self) -> RunState {
         let (notes, version) = (self.notes.clone(), self.version.clone());
-        RunState { rehearsal: self.seen.freeze(), forcings: self.forcings.to_vec(), notes, version }
+        RunState {
+            rehearsal: self.seen.freeze(),
+            forcings: self.forcings.to_vec(),
+            deliveries: Vec::new(),
+            notes,
+            version,
+        }
     }
 }
 
@@ -42,7 +53,7 @@ impl RunState {
     pub(crate) fn first(version: Arc<Version>) -> Self {
         let (rehearsal, mut notes) = (version.start.clone(), Notes::default());
         notes.note_new_agents(rehearsal.runtime.look());
-        Self { rehearsal, forcings: Vec::new(), notes, version }
+        Self { rehearsal, forcings: Vec::new(), deliveries: Vec::new(), notes, version }
     }
 
     /// How many ticks have begun.
@@ -55,9 +66,15 @@ impl RunState {
         operands_of: Option<AgentId>,
         listener: &mut dyn FnMut(TickEvent),
     ) -> Vec<Line> {
-        let Self { rehearsal, forcings, notes, version } = self;
+        let Self { rehearsal, forcings, deliveries, notes, version } = self;
+        deliveries.clear();
         let probe = &mut |agent, frame, signal: Signal, seen: RunView| {
             notes.note(agent, frame, signal, &seen);
+            if let Signal::Event(event) = signal
+                && deliveries.len() < MOST_DELIVERIES_IN_A_TICK
+            {
+                deliveries.extend(deliveries::of(seen.run, agent, event));
+            }
             listener(TickEvent { agent, frame, signal, seen: &seen, notes, version, forcings });
         };
         let mut lines = rehearsal.decide(Some(probe), operands_of);
@@ -106,6 +123,10 @@ impl RunState {
     ) -> impl Iterator<Item = (&'a str, (u64, bool))> + use<'a> {
         let chart = self.notes.chart(agent, behavior, variant);
         chart.into_iter().flat_map(|it| &it.conditions).map(|(id, last)| (id.as_str(), *last))
+    }
+
+    pub fn headline(&self, agent: AgentId) -> Option<&Headline> {
+        self.version.headlines.of(self.rehearsal.runtime.look(), agent)
     }
 
     /// The tick in which a frame was called.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::headline::Headlines;
 use sandtable_compiler::{Compiled, Scope, Type};
 use sandtable_model::{Problem, Project};
 use sandtable_rehearsal::{Rehearsal, RunView, Setup, WorldFactory};
@@ -15,6 +16,7 @@ pub(crate) struct Version {
     pub start: Rehearsal,
     /// The name of each variant, by the program's numbering.
     pub variant_names: Vec<Arc<str>>,
+    pub headlines: Headlines,
 }
 
 impl Version {
@@ -27,7 +29,8 @@ impl Version {
         let start = factory.start_setup(project, &compiled, setup)?;
         let code = compiled.program.code();
         let variant_names = code.variants.iter().map(|it| code.variant_name(it).into()).collect();
-        Ok(Arc::new(Self { project: project.clone(), compiled, start, variant_names }))
+        let headlines = Headlines::new(compiled.whole(project), code);
+        Ok(Arc::new(Self { project: project.clone(), compiled, start, variant_names, headlines }))
     }
 
     /// The value of a text for an agent, with the locals of a frame. A refusal gives cause and remedy.

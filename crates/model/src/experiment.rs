@@ -28,6 +28,9 @@ pub struct Factor {
     pub name: String,
     pub vary: Vary,
     pub levels: Vec<String>,
+    /// What tables and plots call each level. One that has no label is called as it is written.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub labels: Vec<String>,
 }
 
 /// `who` names an agent, a group, a team or a side.
@@ -109,6 +112,9 @@ impl Factor {
 
     /// A level as results show it: a text has no quotes, unless it would then read as another level does.
     pub fn level_name(&self, index: usize) -> String {
+        if let Some(label) = self.labels.get(index).filter(|label| !label.trim().is_empty()) {
+            return label.clone();
+        }
         let unquoted = |level: &String| match &tokens(level)[..] {
             [Token { kind: TokenKind::Text(text), .. }] => text.clone(),
             _ => level.clone(),
@@ -117,6 +123,15 @@ impl Factor {
         let name = unquoted(level);
         let is_taken = || self.levels.iter().any(|other| other != level && *other == name);
         if self.has_expressions() && name != *level && !is_taken() { name } else { level.clone() }
+    }
+
+    /// Replaces the levels. Each that stays keeps its label, wherever it moves to.
+    pub fn set_levels(&mut self, levels: Vec<String>) {
+        let label =
+            |level| self.labels.get(self.levels.iter().position(|old| old == level)?).cloned();
+        self.labels = levels.iter().map(|level| label(level).unwrap_or_default()).collect();
+        while self.labels.pop_if(|last| last.is_empty()).is_some() {}
+        self.levels = levels;
     }
 
     /// The levels in a line that has semicolons between them. One within an expression's text is part of that.
@@ -182,7 +197,8 @@ impl Experiment {
             let name = factor.level_name(level);
             let is_a_word =
                 name.starts_with(char::is_alphabetic) && !["true", "false"].contains(&&*name);
-            if is_a_word { name } else { format!("{} {name}", factor.name) }
+            let is_a_label = factor.labels.get(level) == Some(&name);
+            if is_a_word || is_a_label { name } else { format!("{} {name}", factor.name) }
         };
         let words: Vec<String> =
             levels.filter(|it| Some(it.0) != left_out).map(|it| word(it.1)).collect();

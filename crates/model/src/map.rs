@@ -46,6 +46,16 @@ pub struct Map {
     pub markers: Vec<Marker>,
     #[serde(skip_serializing_if = "is_default")]
     pub patrols: Vec<Patrol>,
+    /// The names of rooms, each at some point in its room.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rooms: Vec<Marker>,
+    /// What can be picked up, where it lies at first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub items: Vec<Marker>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub devices: Vec<Device>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lamps: Vec<Lamp>,
     #[serde(skip_serializing_if = "is_default")]
     pub pictures: Vec<Picture>,
     #[serde(skip_serializing_if = "is_default")]
@@ -160,6 +170,33 @@ pub struct Patrol {
     pub points: Vec<Location>,
 }
 
+/// Something that is on or off, such as a switch or an alarm. Using it turns it the other way.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Device {
+    pub name: String,
+    pub at: Location,
+    /// How long it takes to use.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seconds: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on: bool,
+    /// Whether it sounds a siren while it is on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub siren: bool,
+}
+
+/// At night, whatever a lamp shines on is seen as by day.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lamp {
+    pub at: Location,
+    pub radius: f64,
+    /// The device that it is lit by. Without one it is always lit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub switch: String,
+}
+
 /// A floor plan to trace over. Only the map editor shows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -199,13 +236,22 @@ pub enum NamedPart {
     Marker,
     Door,
     Patrol,
+    Room,
+    Item,
+    Device,
 }
 
 impl NamedPart {
-    pub const ALL: [Self; 3] = [Self::Marker, Self::Door, Self::Patrol];
+    pub const ALL: [Self; 6] =
+        [Self::Marker, Self::Door, Self::Patrol, Self::Room, Self::Item, Self::Device];
 
     pub fn noun(self) -> &'static str {
-        ["marker", "door", "patrol"][self as usize]
+        ["marker", "door", "patrol", "room", "item", "device"][self as usize]
+    }
+
+    /// Its list, as files name it.
+    pub fn list(self) -> &'static str {
+        ["markers", "doors", "patrols", "rooms", "items", "devices"][self as usize]
     }
 }
 
@@ -234,10 +280,14 @@ impl Map {
         let outlines = self.grounds.iter().map(|it| &it.outline);
         let outlines = outlines.chain(self.obstacles.iter().map(|it| &it.outline));
         let locations = self.patrols.iter().flat_map(|it| &it.points);
+        let named =
+            [&self.markers, &self.rooms, &self.items].into_iter().flatten().map(|it| &it.at);
+        let fittings =
+            self.devices.iter().map(|it| &it.at).chain(self.lamps.iter().map(|it| &it.at));
         (lines.flatten())
             .chain(outlines.flat_map(|it| it.0.iter().copied()))
             .chain(self.trees.iter().map(|it| it.at))
-            .chain(locations.chain(self.markers.iter().map(|it| &it.at)).map(|it| it.at))
+            .chain(locations.chain(named).chain(fittings).map(|it| it.at))
     }
 
     /// The highest floor that anything is on or leads to.
@@ -260,6 +310,20 @@ impl Map {
             NamedPart::Marker => self.markers.iter().map(|it| it.name.as_str()).collect(),
             NamedPart::Door => self.doors.iter().map(|it| it.name.as_str()).collect(),
             NamedPart::Patrol => self.patrols.iter().map(|it| it.name.as_str()).collect(),
+            NamedPart::Room => self.rooms.iter().map(|it| it.name.as_str()).collect(),
+            NamedPart::Item => self.items.iter().map(|it| it.name.as_str()).collect(),
+            NamedPart::Device => self.devices.iter().map(|it| it.name.as_str()).collect(),
+        }
+    }
+
+    pub fn name_mut(&mut self, part: NamedPart, index: usize) -> &mut String {
+        match part {
+            NamedPart::Marker => &mut self.markers[index].name,
+            NamedPart::Door => &mut self.doors[index].name,
+            NamedPart::Patrol => &mut self.patrols[index].name,
+            NamedPart::Room => &mut self.rooms[index].name,
+            NamedPart::Item => &mut self.items[index].name,
+            NamedPart::Device => &mut self.devices[index].name,
         }
     }
 

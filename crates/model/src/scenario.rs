@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::is_default;
 use crate::map::{DoorState, Location};
-use crate::test::Test;
+use crate::test::{Test, TimedInput};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +27,9 @@ pub struct Scenario {
     pub events: Vec<Event>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tests: Vec<Test>,
+    /// The inputs of the test that it runs as.
+    #[serde(skip)]
+    pub inputs: Vec<TimedInput>,
 }
 
 /// An agent, or a group of like ones, as a scenario starts it.
@@ -60,6 +63,12 @@ pub struct Participant {
     pub facing: f64,
     #[serde(default)]
     pub posture: Posture,
+    /// How many degrees it sees to either side, in place of the sandbox's number.
+    #[serde(default)]
+    pub view: Option<f64>,
+    /// How many metres it sees by day, in place of the sandbox's number.
+    #[serde(default)]
+    pub sight: Option<f64>,
     /// The first is in its hands. Without a list it has a rifle, or if it is a civilian, nothing.
     #[serde(default)]
     pub weapons: Option<Vec<Weapon>>,
@@ -86,7 +95,7 @@ pub struct Participant {
 /// Defaults are left out, but one that has a side is on a map, and so has a place even at the origin.
 impl Serialize for Participant {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut record = serializer.serialize_struct("Participant", 18)?;
+        let mut record = serializer.serialize_struct("Participant", 20)?;
         macro_rules! unless_default {
             ($($field:ident),*) => {$(
                 if !is_default(&self.$field) {
@@ -99,7 +108,8 @@ impl Serialize for Participant {
         if !self.side.is_empty() || !is_default(&self.at) {
             record.serialize_field("at", &self.at)?;
         }
-        unless_default!(facing, posture, weapons, spare_magazines, grenades, charges, armor);
+        unless_default!(facing, posture, view, sight);
+        unless_default!(weapons, spare_magazines, grenades, charges, armor);
         record.serialize_field("behavior", &self.behavior)?;
         unless_default!(orders, set);
         record.end()
@@ -222,7 +232,7 @@ choices! {
     Posture: Standing, Crouching, Prone;
     Weapon: Rifle, Pistol, MachineGun, SniperRifle;
     Grenade: Stun, Compression, Fragmentation, Smoke, Bomb;
-    Sound: Gunfire, Voice, Blast, Breaching, DoorNoise, Footsteps, Engine, Aircraft;
+    Sound: Gunfire, Voice, Blast, Breaching, DoorNoise, Footsteps, Engine, Aircraft, Clatter, Siren;
 }
 
 impl Scenario {
@@ -300,7 +310,11 @@ impl Participant {
 impl Scenario {
     /// The scenario as one of its tests runs it.
     pub fn under(&self, test: &Test) -> Self {
-        let mut scenario = Self { seconds: test.seconds.unwrap_or(self.seconds), ..self.clone() };
+        let mut scenario = Self {
+            seconds: test.seconds.unwrap_or(self.seconds),
+            inputs: test.inputs.clone(),
+            ..self.clone()
+        };
         for change in &test.changes {
             for agent in scenario.agents.iter_mut().filter(|it| it.answers_to(&change.who)) {
                 if !change.population.is_empty() {

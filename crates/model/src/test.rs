@@ -11,8 +11,11 @@ use crate::{Place, is_default};
 #[serde(deny_unknown_fields)]
 pub struct Test {
     pub name: String,
-    /// How many runs it has. Their seeds are from 1 to this.
+    /// How many runs it has.
     pub seeds: u32,
+    /// The seed of the first run, if that is not 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub first_seed: Option<u64>,
     /// The least share of the runs that must meet every expectation.
     pub share: f64,
     /// The greatest share that may, for what should happen only now and then.
@@ -25,6 +28,19 @@ pub struct Test {
     pub changes: Vec<Change>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub expect: Vec<Expectation>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inputs: Vec<TimedInput>,
+}
+
+/// Something that the author did by hand in the run that a test was made from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TimedInput {
+    /// The time in seconds, at the end of a tick.
+    pub at: f64,
+    /// The input as a recording has it, in JSON.
+    #[serde(rename = "do")]
+    pub input: String,
 }
 
 /// How some of the scenario's agents differ in one test. What is left empty stays as it is.
@@ -110,12 +126,19 @@ impl Test {
         Self {
             name: name.to_owned(),
             seeds: 50,
+            first_seed: None,
+            inputs: Vec::new(),
             share: 1.0,
             at_most: None,
             seconds: None,
             changes,
             expect,
         }
+    }
+
+    /// Its first seed, and how many there are.
+    pub fn seeds(&self) -> (u64, u32) {
+        (self.first_seed.unwrap_or(1), self.seeds)
     }
 
     /// Lets `visit` change each name of an agent, group, team or side, also within expressions.

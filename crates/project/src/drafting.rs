@@ -6,10 +6,11 @@ mod sculpting;
 
 pub use building::{add_room, opening_near};
 use glam::DVec2;
-use sandtable_model::map::{Map, Spot, Wall};
+use sandtable_model::map::{Location, Map, NamedPart, Spot, Wall};
 use sandtable_model::{Place, Scenario};
 use sandtable_planner::geometry::nearest_on;
 pub use sculpting::{relief_from, rescale, sculpt};
+use std::collections::BTreeSet;
 
 /// How near an end must be to a wall to be joined to it.
 const JOINED_M: f64 = 0.02;
@@ -18,7 +19,11 @@ const JOINED_M: f64 = 0.02;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Agent,
+    Item,
+    Device,
+    Lamp,
     Marker,
+    Room,
     Door,
     Window,
     Tree,
@@ -36,7 +41,7 @@ pub enum Kind {
 pub struct Part(pub Kind, pub usize);
 
 /// A map with the scenario that is shown on it, which may be an empty one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
     pub map: Map,
     pub scenario: Scenario,
@@ -52,9 +57,13 @@ pub struct Shape {
 }
 
 impl Kind {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 16] = [
         Self::Agent,
+        Self::Item,
+        Self::Device,
+        Self::Lamp,
         Self::Marker,
+        Self::Room,
         Self::Door,
         Self::Window,
         Self::Tree,
@@ -71,7 +80,11 @@ impl Kind {
     pub fn list(self) -> &'static str {
         [
             "agents",
+            "items",
+            "devices",
+            "lamps",
             "markers",
+            "rooms",
             "doors",
             "windows",
             "trees",
@@ -83,6 +96,11 @@ impl Kind {
             "grounds",
             "pictures",
         ][self as usize]
+    }
+
+    /// The kind as scenarios and behaviors name it, if they do.
+    pub fn named(self) -> Option<NamedPart> {
+        NamedPart::ALL.into_iter().find(|part| part.list() == self.list())
     }
 
     pub fn noun(self) -> &'static str {
@@ -127,11 +145,14 @@ impl Shape {
 impl Drawing {
     pub fn shape(&self, Part(kind, index): Part) -> Option<Shape> {
         let map = &self.map;
+        let point = |it: Location| (vec![it.at], [it.floor; 2]);
         let (points, floors) = match kind {
-            Kind::Agent => {
-                self.scenario.agents.get(index).map(|it| (vec![it.at.at], [it.at.floor; 2]))
-            }
-            Kind::Marker => map.markers.get(index).map(|it| (vec![it.at.at], [it.at.floor; 2])),
+            Kind::Agent => self.scenario.agents.get(index).map(|it| point(it.at)),
+            Kind::Marker => map.markers.get(index).map(|it| point(it.at)),
+            Kind::Room => map.rooms.get(index).map(|it| point(it.at)),
+            Kind::Item => map.items.get(index).map(|it| point(it.at)),
+            Kind::Device => map.devices.get(index).map(|it| point(it.at)),
+            Kind::Lamp => map.lamps.get(index).map(|it| point(it.at)),
             Kind::Door => map.doors.get(index).map(|it| (vec![it.from, it.to], [it.floor; 2])),
             Kind::Window => map.windows.get(index).map(|it| (vec![it.from, it.to], [it.floor; 2])),
             Kind::Tree => map.trees.get(index).map(|it| (vec![it.at], [0; 2])),
@@ -156,10 +177,14 @@ impl Drawing {
     }
 
     pub fn parts_on(&self, floor: u8) -> impl Iterator<Item = (Part, Shape)> {
+        self.parts().filter(move |(_, shape)| shape.is_on(floor))
+    }
+
+    fn parts(&self) -> impl Iterator<Item = (Part, Shape)> {
         let of_kind = move |kind| {
             (0..).map_while(move |index| Some((Part(kind, index), self.shape(Part(kind, index))?)))
         };
-        Kind::ALL.into_iter().flat_map(of_kind).filter(move |(_, shape)| shape.is_on(floor))
+        Kind::ALL.into_iter().flat_map(of_kind)
     }
 
     /// The part at a point. Of two of a kind it is the later, which is drawn on top.
@@ -175,6 +200,11 @@ impl Drawing {
         let spots = match kind {
             Kind::Agent => self.scenario.agents.get_mut(index).map(|it| vec![&mut it.at.at]),
             Kind::Marker => map.markers.get_mut(index).map(|it| vec![&mut it.at.at]),
+            Kind::Room => map.rooms.get_mut(index).map(|it| vec![&mut it.at.at]),
+            Kind::Item => map.items.get_mut(index).map(|it| vec![&mut it.at.at]),
+            Kind::Device => map.devices.get_mut(index).map(|it| vec![&mut it.at.at]),
+            Kind::Lamp => map.lamps.get_mut(index).map(|it| vec![&mut it.at.at]),
+
             Kind::Door => map.doors.get_mut(index).map(|it| vec![&mut it.from, &mut it.to]),
             Kind::Window => map.windows.get_mut(index).map(|it| vec![&mut it.from, &mut it.to]),
             Kind::Tree => map.trees.get_mut(index).map(|it| vec![&mut it.at]),
@@ -278,14 +308,19 @@ impl Drawing {
         }
     }
 
-    /// A wall takes its doors and windows with it.
-    pub fn delete(&mut self, parts: &[Part]) {
+    /// Some parts, with the doors and windows of those that are walls.
+    fn with_openings(&self, parts: &[Part]) -> Vec<Part> {
         let walls = parts.iter().filter(|it| it.0 == Kind::Wall);
         let openings = walls
             .flat_map(|it| self.attached_to(it.1))
             .map(|it| it.0)
             .filter(|it| it.0 != Kind::Wall);
-        let doomed: Vec<Part> = openings.chain(parts.iter().copied()).collect();
+        BTreeSet::from_iter(openings.chain(parts.iter().copied())).into_iter().collect()
+    }
+
+    /// A wall takes its doors and windows with it.
+    pub fn delete(&mut self, parts: &[Part]) {
+        let doomed = self.with_openings(parts);
         fn keep<T>(list: &mut Vec<T>, kind: Kind, doomed: &[Part]) {
             let mut indices = 0..;
             list.retain(|_| {
@@ -295,6 +330,11 @@ impl Drawing {
         let map = &mut self.map;
         keep(&mut self.scenario.agents, Kind::Agent, &doomed);
         keep(&mut map.markers, Kind::Marker, &doomed);
+        keep(&mut map.rooms, Kind::Room, &doomed);
+        keep(&mut map.items, Kind::Item, &doomed);
+        keep(&mut map.devices, Kind::Device, &doomed);
+        keep(&mut map.lamps, Kind::Lamp, &doomed);
+
         keep(&mut map.doors, Kind::Door, &doomed);
         keep(&mut map.windows, Kind::Window, &doomed);
         keep(&mut map.trees, Kind::Tree, &doomed);

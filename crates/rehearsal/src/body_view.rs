@@ -30,6 +30,7 @@ pub enum Condition {
     Unhurt,
     Wounded,
     Surrendered,
+    Caught,
     Down,
 }
 
@@ -39,11 +40,12 @@ impl Condition {
             Self::Unhurt => "unhurt",
             Self::Wounded => "wounded",
             Self::Surrendered => "surrendered",
+            Self::Caught => "caught",
             Self::Down => "down",
         }
     }
 
     pub fn is_out(self) -> bool {
-        matches!(self, Self::Surrendered | Self::Down)
+        matches!(self, Self::Surrendered | Self::Caught | Self::Down)
     }
 }

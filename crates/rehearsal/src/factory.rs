@@ -6,10 +6,8 @@ use sandtable_compiler::Compiled;
 use sandtable_model::{Place, Problem, Project, Scenario};
 use serde::{Deserialize, Serialize};
 
-use crate::{Launch, Rehearsal};
-
-/// A run before its first tick, or at least one error that keeps it from starting.
-pub type Started = Result<Rehearsal, Vec<Problem>>;
+use crate::Launch;
+use crate::launch::Started;
 
 /// What is to be run.
 pub enum Source<'a> {

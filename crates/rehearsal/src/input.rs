@@ -13,6 +13,15 @@ impl Input {
         Self(serde_json::to_string(input).expect("an input is plain data").into())
     }
 
+    /// The input that a text is the JSON of.
+    pub fn of_json(text: &str) -> Self {
+        Self(text.into())
+    }
+
+    pub fn json(&self) -> &str {
+        &self.0
+    }
+
     /// The input as a type, if it is one of that type's.
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_str(&self.0).ok()

@@ -6,7 +6,8 @@ use sandtable_model::{File, Population, Problem, Project, Roster};
 use sandtable_runtime::Runtime;
 
 use crate::scenario_world::admit;
-use crate::{Rehearsal, ScenarioWorld, Stop};
+use crate::{Input, Rehearsal, ScenarioWorld, Stop};
+use sandtable_model::Place;
 
 /// One run of a scenario that is about to start.
 #[derive(Clone, Copy)]
@@ -50,9 +51,10 @@ impl Launch<'_> {
     }
 
     /// The run in a world, with the agents who are there from the start. One that cannot start is among its stops.
-    pub fn begin(&self, mut world: impl ScenarioWorld) -> Rehearsal {
+    pub fn begin(&self, mut world: impl ScenarioWorld) -> Started {
         let program = &self.compiled.program;
-        let length = (self.scenario.seconds * f64::from(program.ticks_per_second())).round() as u64;
+        let ticks_in =
+            |seconds: f64| (seconds * f64::from(program.ticks_per_second())).round() as u64;
         let (mut runtime, mut stops) = (Runtime::new(program.clone(), self.seed), Vec::new());
         let state = world.scenario_state();
         let script = state.script.clone();
@@ -68,7 +70,32 @@ impl Launch<'_> {
         }
         world.finish_arrivals(0);
         world.scenario_state().stand_in_host.look_at(&runtime);
-        Rehearsal { stops, ..Rehearsal::new(runtime, world, length) }
+        let mut rehearsal =
+            Rehearsal { stops, ..Rehearsal::new(runtime, world, ticks_in(self.scenario.seconds)) };
+        let inputs =
+            self.scenario.inputs.iter().map(|it| (ticks_in(it.at), Input::of_json(&it.input)));
+        let mut inputs: Vec<_> = inputs.collect();
+        inputs.sort_by_key(|(tick, _)| *tick);
+        self.refuse_strange_inputs(&rehearsal, &inputs)?;
+        rehearsal.test_inputs = inputs.into();
+        rehearsal.apply_test_inputs();
+        Ok(rehearsal)
+    }
+
+    /// Refuses an input that the world does not take, or a test would quietly run without it.
+    fn refuse_strange_inputs(
+        &self,
+        start: &Rehearsal,
+        inputs: &[(u64, Input)],
+    ) -> Result<(), Vec<Problem>> {
+        let mut trial = None;
+        let is_strange = |(_, input): &&(u64, Input)| {
+            !trial.get_or_insert_with(|| start.clone()).apply_input(input)
+        };
+        let Some((_, input)) = inputs.iter().find(is_strange) else { return Ok(()) };
+        let cause = format!("this scenario's world has no input `{}`", input.json());
+        let remedy = "Delete it from the test's inputs, or play the run again and keep that.";
+        Err(vec![Problem::error("test", Place::file(self.path).field("tests"), cause, remedy)])
     }
 }
 
@@ -80,3 +107,6 @@ fn spoils_every_run(project: &Project, problem: &Problem) -> bool {
         || matches!(unread, Some("Numbers" | "StandIns"))
         || (problem.is_error() && project.get::<Numbers>(path).is_some())
 }
+
+/// A run before its first tick, or at least one error that keeps it from starting.
+pub type Started = Result<Rehearsal, Vec<Problem>>;

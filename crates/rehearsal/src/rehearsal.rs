@@ -3,6 +3,7 @@
 mod run_view;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 pub use run_view::RunView;
 use sandtable_runtime::code::Expr;
@@ -27,6 +28,8 @@ pub struct Rehearsal {
     /// The agents that a fault has stopped, or kept from starting.
     pub stops: Vec<Stop>,
     pub forced: Vec<Forced>,
+    /// The inputs of the test that it is a run of, in order, each with the number of ticks before it.
+    pub(crate) test_inputs: Arc<[(u64, Input)]>,
     pub(crate) event_recorder: EventRecorder,
     /// Whether this is a copy that was frozen in the middle of a tick, and is only for looking at.
     pub(crate) is_inside_a_tick: bool,
@@ -40,6 +43,7 @@ impl Rehearsal {
             length,
             stops: Vec::new(),
             forced: Vec::new(),
+            test_inputs: Arc::default(),
             event_recorder: EventRecorder::default(),
             is_inside_a_tick: false,
         }
@@ -119,7 +123,19 @@ impl Rehearsal {
         }
         let divergence = self.divergence().map(|it| format!("the run leaves the trace: {it}"));
         lines.extend(divergence.map(|text| self.line(None, text, Topic::Error)));
+        self.apply_test_inputs();
         lines
+    }
+
+    /// Applies those of its test's inputs that are due after the last tick.
+    pub(crate) fn apply_test_inputs(&mut self) {
+        let (all, tick) = (self.test_inputs.clone(), self.runtime.ticks());
+        let due = all[all.partition_point(|it| it.0 < tick)..].iter().take_while(|it| it.0 == tick);
+        due.for_each(|(_, input)| _ = self.apply_input(input));
+    }
+
+    pub fn has_test_inputs_to_come(&self) -> bool {
+        self.test_inputs.last().is_some_and(|(tick, _)| *tick > self.runtime.ticks())
     }
 
     /// Notes that an error has stopped an agent, and gives the story's line for that.

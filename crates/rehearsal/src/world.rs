@@ -5,12 +5,12 @@ use std::any::Any;
 use dyn_clone::DynClone;
 use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Runtime, Value};
 
-use crate::MappedWorld;
 use crate::body_view::{BodyView, Percept};
 use crate::input::Input;
 use crate::scenario::ScenarioState;
 use crate::stand_in_host::NoMappedWorld;
 use crate::story::LogEntries;
+use crate::{Explanation, MappedWorld};
 use sandtable_runtime::Program;
 
 /// A host that also moves on by itself. All its state is plain data, so a clone is a snapshot.
@@ -81,8 +81,13 @@ pub trait World: Host + DynClone + Any + Send + Sync {
     /// Tells what an agent is sensing now, and what is happening near it that it misses.
     fn percepts(&self, _: AgentId, _tell: &mut dyn FnMut(Percept)) {}
     /// Why a predicate answers as it does, as a clause, if there is more to say than its answer.
-    fn explain_answer(&self, agent: AgentId, predicate: &str, _given: &[Value]) -> Option<String> {
-        self.scenario()?.stand_in_host.explain_answer(agent, predicate)
+    fn explain_answer(
+        &self,
+        agent: AgentId,
+        predicate: &str,
+        _given: &[Value],
+    ) -> Option<Explanation> {
+        self.scenario()?.stand_in_host.explain_answer(agent, predicate).map(Explanation::from)
     }
     /// Why the world has halted an agent, as the words that follow its name.
     fn explain_halt(&self, _: AgentId) -> Option<String> {

@@ -4,7 +4,7 @@
 
 use crate::code::{ConnectorIndex, NodeIndex, PartIndex};
 use crate::occurrence::Occurrence;
-use crate::{ActionId, Fault, Progress, Site, Value};
+use crate::{ActionId, AgentId, Fault, Progress, Site, Value};
 
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +38,8 @@ pub enum Event<'a> {
     Concluded(Site<'a>, &'a str),
     /// The agent sent the event of this name, to an agent or to the group that a text names.
     Sent(&'a str, &'a Occurrence, &'a Value),
+    /// The agent put a message of this type in another's queue.
+    Messaged(AgentId, &'a Value),
     /// The path that was taken has used an event up.
     Took(&'a str, &'a Occurrence),
     /// An event's time was up before any of the agent's stacks took it.

@@ -96,6 +96,10 @@ impl<'a> RuntimeView<'a> {
         boards.map(|(name, board)| (&**name, board.iter().map(|(key, value)| (&**key, value))))
     }
 
+    pub fn members_of(self, group: &str) -> impl Iterator<Item = AgentId> + use<'a> {
+        self.state.groups.get(group).into_iter().flatten().copied()
+    }
+
     pub fn groups_of(self, agent: AgentId) -> impl Iterator<Item = &'a str> {
         self.state.groups.iter().filter(move |it| it.1.contains(&agent)).map(|it| &**it.0)
     }

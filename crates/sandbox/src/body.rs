@@ -1,6 +1,6 @@
 //! An agent's presence in the world.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use crate::{Arms, Memory};
 use sandtable_planner::geometry::angle_of;
+use sandtable_planner::{Leg, Pace};
 use sandtable_rehearsal::Condition;
 use sandtable_site::{Numbers, Planar, turn_between};
 use serde::Deserialize;
@@ -34,6 +35,8 @@ pub struct Body {
     pub health: f64,
     pub is_wounded: bool,
     pub has_given_up: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub custody: Option<Custody>,
     pub arms: Arms,
     pub grenades: BTreeMap<Grenade, u16>,
     pub charges: u16,
@@ -46,6 +49,14 @@ pub struct Body {
     pub(crate) dead_end: Option<Box<DeadEnd>>,
     /// The body's own random numbers, so that what one agent does never changes another's.
     luck: Pcg32,
+}
+
+/// Who holds a body that has been caught.
+#[derive(Clone, Debug, Serialize)]
+pub struct Custody {
+    pub captor: usize,
+    /// The captor's steps that it has yet to take, so that it is led round corners and not through them.
+    pub(crate) trail: VecDeque<Position>,
 }
 
 /// What every look and sound asks of a role, without its texts.
@@ -105,6 +116,7 @@ impl Body {
             health: numbers.full_health,
             is_wounded: false,
             has_given_up: false,
+            custody: None,
             arms: Arms::new(&role, numbers),
             grenades: role.grenades.clone(),
             charges: role.charges,
@@ -125,6 +137,7 @@ impl Body {
     pub fn condition(&self) -> Condition {
         match () {
             () if !self.is_alive() => Condition::Down,
+            () if self.custody.is_some() => Condition::Caught,
             () if self.has_given_up => Condition::Surrendered,
             () if self.is_wounded => Condition::Wounded,
             () => Condition::Unhurt,
@@ -192,4 +205,11 @@ pub enum Gait {
     Walk,
     Run,
     Creep,
+}
+
+impl Gait {
+    /// The gait on one leg of a route. One who walks rushes where it is exposed.
+    pub fn on(self, leg: &Leg) -> Self {
+        if leg.pace == Pace::Rush && self == Self::Walk { Self::Run } else { self }
+    }
 }

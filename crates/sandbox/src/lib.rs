@@ -6,6 +6,7 @@
 mod arms;
 mod body;
 mod checks;
+mod item;
 mod memory;
 mod nearby;
 mod setup;
@@ -15,6 +16,7 @@ use std::sync::LazyLock;
 
 pub use arms::Arms;
 pub use body::{Body, Gait};
+pub use item::{Flight, Item};
 pub use memory::{Contact, Heard, Memory, Unheard};
 use sandtable_compiler::{WorldRules, embedded_catalog};
 use sandtable_model::Catalog;

@@ -27,6 +27,9 @@ pub struct Memory {
     pub(crate) grenades: BTreeMap<u32, SeenGrenade>,
     /// The doors that it believes to have changed since the run began, with when it learnt so.
     pub(crate) doors: BTreeMap<usize, (DoorState, u64)>,
+    /// The items that it knows not to be where the map has them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) items: BTreeMap<usize, SeenItem>,
     /// The places from which its behavior fears to be seen.
     pub(crate) suspected: Vec<Position>,
     pub(crate) words: Arc<str>,
@@ -35,6 +38,9 @@ pub struct Memory {
     pub(crate) last_glance: u64,
     /// When it last saw an enemy or heard a stranger.
     pub(crate) last_warning: Option<u64>,
+    /// Where the latest of each kind of sound really was, heard or not. It is for the author alone.
+    #[serde(skip)]
+    pub(crate) sources: BTreeMap<Sound, Position>,
     /// For the author alone: the latest sound of each kind that it missed, and why.
     pub missed: BTreeMap<Sound, (u64, Unheard)>,
 }
@@ -76,6 +82,15 @@ pub(crate) struct SeenGrenade {
     pub kind: Grenade,
     pub position: Position,
     pub is_soft: bool,
+}
+
+/// An item as last seen.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct SeenItem {
+    pub position: Position,
+    pub carrier: Option<usize>,
+    /// Whether that place has since been seen empty.
+    pub is_gone: bool,
 }
 
 fn as_a_map<S: Serializer>(contacts: &LiteMap<usize, Contact>, to: S) -> Result<S::Ok, S::Error> {

@@ -25,7 +25,7 @@ pub fn start(launch: Launch) -> Started {
     let state = ScenarioState::new(script, compiled);
     let mut world = Sandbox::new(site, numbers, state, starts, &compiled.program);
     world.is_night = scenario.night;
-    Ok(launch.begin(world))
+    launch.begin(world)
 }
 
 /// As [`Script::read`], with where each of the cast starts.

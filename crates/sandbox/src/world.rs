@@ -4,6 +4,7 @@ mod activity;
 pub(crate) mod blasts;
 mod bombs;
 mod crowd;
+mod custody;
 mod doors;
 mod events;
 pub(crate) mod firing;
@@ -11,6 +12,7 @@ mod functions;
 pub(crate) mod grenades;
 pub(crate) mod hearing;
 mod hosting;
+mod items;
 mod journey;
 mod percepts;
 pub(crate) mod play;
@@ -30,12 +32,14 @@ use serde::Serialize;
 
 use crate::body::Allegiance;
 use crate::nearby::Nearby;
-use crate::{Blast, Body, Cloud, Noise, Player, Shot, Thrown};
-use activity::{Activity, Running};
+use crate::{Blast, Body, Cloud, Gait, Item, Noise, Player, Shot, Thrown};
+use activity::Running;
 use functions::Function;
+use glam::DVec2;
 use repeating::Cancelled;
 use sandtable_planner::Position;
-use sandtable_site::{Numbers, Site};
+use sandtable_rehearsal::Explanation;
+use sandtable_site::{Numbers, Planar, Site, position_of};
 
 /// How long shots, blasts and noises stay in the lists that the view draws.
 const SHOWN_S: f64 = 2.0;
@@ -50,6 +54,12 @@ pub struct Sandbox {
     pub shots: Vec<Shot>,
     pub blasts: Vec<Blast>,
     pub noises: Vec<Noise>,
+    /// The map's items, in its order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Item>,
+    /// Whether each of the map's devices is on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub devices: Vec<bool>,
     pub player: Option<Player>,
     pub is_night: bool,
     #[serde(flatten)]
@@ -107,7 +117,9 @@ impl World for Sandbox {
         self.running = running;
         self.make_up_for_the_cancelled(runtime);
         self.move_the_player(runtime);
+        self.lead_captives();
         self.refile();
+        self.move_items_and_devices();
         self.move_grenades();
         self.drop_bombs();
         self.glance_in_turn();
@@ -170,12 +182,13 @@ impl World for Sandbox {
     fn looks_like(&self, other: &dyn World) -> bool {
         let Some(other) = other.downcast::<Self>() else { return false };
         let look = |it: &Body| {
-            (it.position, it.facing, it.posture, it.health, it.has_given_up, it.arms.rounds_fired)
+            (it.position, it.facing, it.posture, it.health, it.condition(), it.arms.rounds_fired)
         };
         let grenades =
             |world: &Self| world.grenades.iter().map(|it| it.position).collect::<Vec<_>>();
         self.bodies.iter().map(look).eq(other.bodies.iter().map(look))
             && grenades(self) == grenades(other)
+            && (&self.items, &self.devices) == (&other.items, &other.devices)
             && self.site.terrain.door_states() == other.site.terrain.door_states()
     }
 
@@ -210,8 +223,14 @@ impl World for Sandbox {
         self.body(agent).filter(|it| !it.is_alive()).map(|_| "was down".to_owned())
     }
 
-    fn explain_answer(&self, agent: AgentId, predicate: &str, given: &[Value]) -> Option<String> {
-        let own = self.scenario.stand_in_host.explain_answer(agent, predicate);
+    fn explain_answer(
+        &self,
+        agent: AgentId,
+        predicate: &str,
+        given: &[Value],
+    ) -> Option<Explanation> {
+        let own =
+            self.scenario.stand_in_host.explain_answer(agent, predicate).map(Explanation::from);
         own.or_else(|| self.reason_for(self.body(agent)?, predicate, given))
     }
 
@@ -238,6 +257,8 @@ impl Sandbox {
         Self {
             scenario,
             starts: starts.into(),
+            items: site.map.items.iter().map(|it| Item::lying_at(position_of(it.at))).collect(),
+            devices: site.map.devices.iter().map(|it| it.on).collect(),
             site,
             bodies: Vec::new(),
             grenades: Vec::new(),
@@ -286,19 +307,22 @@ impl Sandbox {
         self.bodies.binary_search_by_key(&agent, |body| body.agent).ok()
     }
 
-    /// What is left of the route of each body that is on its way.
-    pub fn routes(&self) -> impl Iterator<Item = (&Body, impl Iterator<Item = &Leg>)> {
+    /// What is left of the route of each body that is on its way, and how it goes where it is not exposed.
+    pub fn routes(&self) -> impl Iterator<Item = (&Body, Gait, impl Iterator<Item = &Leg>)> {
         let cancelled = self.cancelled.values().flatten().map(|cancelled| &cancelled.running);
         let repeated = cancelled.filter(|running| running.is_repeated);
-        self.running.values().filter(|it| !it.is_suspended).chain(repeated).filter_map(|it| match (
-            &it.activity,
-            it.doer,
-        ) {
-            (Activity::Move(journey), Some(doer)) if !self.is_played(doer) => {
-                Some((&self.bodies[doer], journey.legs.iter()))
-            }
-            _ => None,
+        self.running.values().filter(|it| !it.is_suspended).chain(repeated).filter_map(|it| {
+            let (doer, journey) =
+                (it.doer.filter(|doer| !self.is_played(*doer))?, it.activity.journey()?);
+            Some((&self.bodies[doer], journey.gait, journey.legs.iter()))
         })
+    }
+
+    /// Where a body was so many ticks ago, up to one, for a view that moves smoothly between ticks.
+    pub fn position_before(&self, body: &Body, ticks: f64) -> DVec2 {
+        let velocity =
+            if body.motion.tick == Some(self.tick) { body.motion.velocity } else { DVec2::ZERO };
+        body.position.at() - velocity * ticks * self.tick_seconds
     }
 
     pub fn is_stunned(&self, body: &Body) -> bool {

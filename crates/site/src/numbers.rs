@@ -73,6 +73,13 @@ numbers! {
         threat_memory_s = 30.0 in SECONDS, "How long after it was last seen routes still avoid an enemy";
         door_s = 0.5 in SECONDS, "To open or close a door";
     }
+    "Items and captives" {
+        handling_s = 0.6 in SECONDS, "To pick an item up, hand it over or throw it";
+        item_throw_m = 15.0 in METRES, "How far an item can be thrown";
+        item_m_per_s = 12.0 in RATE, "How fast a thrown item flies";
+        catch_m = 1.0 in 0.9..=5.0, "How near someone must be to be caught";
+        lost_s = 1.0 in SECONDS, "How long a follower looks about at the place where it last saw someone";
+    }
     "Ground" {
         earth_speed = 1.0 in SPEED_SHARE, "The share of full speed on a patch of earth";
         road_speed = 1.0 in SPEED_SHARE, "On a road";
@@ -84,7 +91,7 @@ numbers! {
     "Sight" {
         view_degrees = 90.0 in DEGREES, "To either side of straight ahead";
         sight_m = 100.0 in METRES, "By day";
-        night_sight_m = 15.0 in METRES, "At night";
+        night_sight_m = 15.0 in METRES, "At night, of whatever no lamp shines on";
         stunned_sight_m = 3.0 in METRES, "While stunned";
         smoke_sight_m = 1.0 in METRES, "Through smoke";
         glance_s = 0.1 in SHARE, "From one look round to the next";
@@ -97,6 +104,8 @@ numbers! {
         door_noise_m = 20.0 in METRES, "A door";
         engine_m = 30.0 in METRES, "A vehicle on the move";
         aircraft_m = 400.0 in METRES, "An aircraft, from the place that it is heading for";
+        item_clatter_m = 20.0 in METRES, "A thrown item that lands";
+        siren_m = 150.0 in METRES, "A device's siren";
         near_miss_m = 3.0 in METRES, "Whoever hears a round that passes this near knows that it is being shot at";
         earth_footsteps_m = 4.0 in METRES, "Walking on earth, sand or mud, and wherever the outdoors has no other ground";
         road_footsteps_m = 8.0 in METRES, "On a road";
@@ -304,6 +313,8 @@ impl Numbers {
             Sound::Footsteps => self.boards_footsteps_m,
             Sound::Engine => self.engine_m,
             Sound::Aircraft => self.aircraft_m,
+            Sound::Clatter => self.item_clatter_m,
+            Sound::Siren => self.siren_m,
         }
     }
 

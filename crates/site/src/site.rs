@@ -145,6 +145,23 @@ impl Site {
         }
     }
 
+    /// The floor of a feature, and the points that outline it.
+    pub fn outline_of(&self, feature: Feature) -> Option<(u8, Vec<Point>)> {
+        let layout = self.terrain.layout();
+        Some(match feature {
+            Feature::Wall(wall) => (layout.walls[wall].floor, layout.walls[wall].ends.into()),
+            Feature::Door(door) => (layout.doors[door].floor, layout.doors[door].ends.into()),
+            Feature::Window(window) => {
+                (layout.windows[window].floor, layout.windows[window].ends.into())
+            }
+            Feature::Obstacle(obstacle) => {
+                (layout.obstacles[obstacle].floor, layout.obstacles[obstacle].outline.clone())
+            }
+            Feature::Tree(tree) => (0, vec![layout.trees[tree].at]),
+            _ => return None,
+        })
+    }
+
     /// Why there is no route, with doors called by their names.
     pub fn explain(&self, reason: NoRoute) -> String {
         match reason {

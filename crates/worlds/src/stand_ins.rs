@@ -39,8 +39,7 @@ pub(crate) fn start(launch: Launch) -> Started {
     let Launch { compiled, path, scenario, seed, .. } = launch;
     let (script, checker) = Script::read(&compiled.symbols, None, (path, scenario), seed);
     launch.refuse_errors(checker.problems)?;
-    Ok(launch
-        .begin(StandInWorld { is_night: scenario.night, ..StandInWorld::new(script, compiled) }))
+    launch.begin(StandInWorld { is_night: scenario.night, ..StandInWorld::new(script, compiled) })
 }
 
 impl StandInWorld {

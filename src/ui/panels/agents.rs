@@ -12,6 +12,7 @@ use crate::ui::shared::debugging::no_agent;
 use crate::ui::shared::run::Control;
 use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::widgets::{self, Row};
+use sandtable_debugger::{Debugger, RunState};
 
 #[derive(Default)]
 struct Agents {
@@ -19,7 +20,7 @@ struct Agents {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let Some(rehearsal) = cx.run.rehearsal() else {
+    let Some(state @ RunState { rehearsal, .. }) = cx.run.debugger().map(Debugger::state) else {
         return widgets::padded_hint(ui, &no_agent(cx, "The agents of a run are listed here."));
     };
     let scenario =
@@ -44,13 +45,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 for agent in &agents[rows] {
                     let body = rehearsal.world.body_view(agent.id());
                     let side = body.and_then(|it| side_number(scenario, it.role));
-                    let sides = &cx.theme.sides;
-                    let colour = side.map_or(cx.theme.weak_text, |it| sides[it % sides.len()]);
+
                     let name = agent.name();
                     let row = Row {
                         help: &help,
-                        detail: &doing(rehearsal, agent.id()),
-                        icon: Some((icons::USER, colour)),
+                        detail: &doing(state, agent.id(), cx.theme).0,
+                        icon: Some((icons::USER, cx.theme.side(side))),
                         badge: agent.fault().map(|_| cx.theme.severity(true)),
                         is_selected: cx.run.selected == Some(agent.id()),
                         ..Row::new(&name)

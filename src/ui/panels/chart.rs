@@ -133,18 +133,28 @@ pub fn tools(cx: &mut Cx, ui: &mut Ui) {
     }
 }
 
-/// The buttons Words and Formulas, from right to left.
 fn view_switch(cx: &mut Cx, ui: &mut Ui) {
-    ui.spacing_mut().item_spacing.x = 2.0;
     let key = commands::FORMULAS.key_text(ui.ctx());
-    for (name, help, is_formulas) in [
-        ("Formulas", "Show the formulas behind the words", true),
-        ("Words", "Show each element as a sentence", false),
-    ] {
-        let is_on = cx.view.shows_formulas == is_formulas;
-        widgets::toggle(ui, name, &widgets::with_key(help, &key), is_on, || {
-            cx.ask(Request::ShowFormulas(is_formulas))
-        });
+    let views = [
+        ("Words", "Show each element as a sentence"),
+        ("Formulas", "Show the formulas behind the words"),
+    ];
+    let views = views.map(|(name, help)| (name, widgets::with_key(help, &key)));
+    let chosen = widgets::segments(ui, &views, cx.view.shows_formulas.into());
+    cx.requests.extend(chosen.map(|index| Request::ShowFormulas(index == 1)));
+}
+
+/// Stands for some charts of the stack that have no crumb, and lists them. `callers` are those before the first.
+fn left_out(cx: &mut Cx, ui: &mut Ui, callers: &[ChartRef], charts: &[ChartRef]) {
+    let crumb = ui.add(Button::new(RichText::new(format!("{} more", charts.len())).small()));
+    let names: Vec<&str> = charts.iter().map(|chart| chart.behavior.as_str()).collect();
+    let crumb = crumb.help(format!("Left out: {}", names.join(" › ")));
+    let chosen = widgets::menu(&crumb, "Open this chart", names.iter().copied());
+    if let Some(depth) = chosen.and_then(|name| names.iter().position(|it| *it == name)) {
+        cx.ask(Request::Go(Navigation::Through(
+            [callers, &charts[..depth]].concat(),
+            charts[depth].clone(),
+        )));
     }
 }
 
@@ -155,10 +165,33 @@ fn breadcrumbs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
     commands::FORWARD.icon_button(cx, ui, icons::ARROW_RIGHT);
     let parameters: Vec<&str> =
         chart.behavior.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    let title = if cx.view.shows_formulas {
+        format!("{}({})", chart.behavior.name, parameters.join(", "))
+    } else {
+        chart.behavior.name.clone()
+    };
+    let (callers, stack) = (cx.view.callers.clone(), cx.run.stack());
+    let trail = [&callers[..], std::slice::from_ref(&chart.at)].concat();
+    let deeper =
+        stack.strip_prefix(&trail[..]).filter(|deeper| !deeper.is_empty() && cx.run.has_begun());
+    let width = |text: &str| {
+        ui.painter().layout_no_wrap(text.to_owned(), theme::strong_font(), cx.theme.text).size().x
+            + 20.0
+    };
+    let mut room =
+        ui.available_width() - width(&title) - if deeper.is_some() { 140.0 } else { 75.0 };
+    let fitting = callers.iter().rev().take_while(|caller| {
+        room -= width(&caller.behavior);
+        room > 0.0
+    });
+    let first_shown = callers.len() - fitting.count();
     let hidden = egui::scroll_area::ScrollBarVisibility::AlwaysHidden;
-    ScrollArea::horizontal().scroll_bar_visibility(hidden).stick_to_right(true).show(ui, |ui| {
-        let callers = cx.view.callers.clone();
-        for (depth, caller) in callers.iter().enumerate() {
+    ScrollArea::horizontal().scroll_bar_visibility(hidden).show(ui, |ui| {
+        if first_shown > 0 {
+            left_out(cx, ui, &[], &callers[..first_shown]);
+            ui.weak("›");
+        }
+        for (depth, caller) in callers.iter().enumerate().skip(first_shown) {
             let crumb = ui.add(
                 Button::new(RichText::new(&caller.behavior).weak()).frame_when_inactive(false),
             );
@@ -169,13 +202,17 @@ fn breadcrumbs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
             ui.weak("›");
         }
         ui.add_space(4.0);
-        ui.heading(format!("{}({})", chart.behavior.name, parameters.join(", ")));
+        ui.heading(title);
         if chart.behavior.non_interruptible {
             let lock = ui.label(
                 RichText::new(icons::LOCK_SIMPLE).font(theme::icon_font()).color(cx.theme.warning),
             );
             widgets::name(&lock, "Cannot be interrupted");
             lock.help("Its callers' connectors are not tested while it runs");
+        }
+        if let Some(deeper) = deeper {
+            ui.weak(" › ");
+            left_out(cx, ui, &trail, deeper);
         }
     });
 }

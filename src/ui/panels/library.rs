@@ -20,6 +20,7 @@ use crate::ui::shared::dialogs::{self, new_category};
 use crate::ui::shared::rows::{EDIT_HELP, inspectable};
 use crate::ui::shared::run::Control;
 use crate::ui::shared::view::{Navigation, Subject};
+use crate::ui::shared::workspace::Workspace;
 use crate::ui::shared::{commands, defaults, maps};
 use crate::ui::widgets::{self, Notice, Row};
 
@@ -37,17 +38,22 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         "Filter the library",
     ));
     let top = ui.cursor().top();
-    for section in [
-        behaviors,
-        scenarios,
-        experiments,
-        cases::show,
-        populations,
-        map_rows,
-        descriptors,
-        variables,
-        rules,
-    ] {
+    let sections: &[fn(&mut Cx, &mut Ui, &Filter)] = match cx.layout.workspace {
+        Workspace::Tune if !filter.is_on() => &[experiments, populations, scenarios, rules],
+        Workspace::Game if !filter.is_on() => &[rules, variables, descriptors, scenarios],
+        _ => &[
+            behaviors,
+            scenarios,
+            experiments,
+            cases::show,
+            populations,
+            map_rows,
+            descriptors,
+            variables,
+            rules,
+        ],
+    };
+    for section in sections {
         section(cx, ui, &filter);
     }
     if ui.cursor().top() == top {
@@ -219,7 +225,7 @@ fn map_rows(cx: &mut Cx, ui: &mut Ui, filter: &Filter) {
     let shown = listed::<Map>(cx, filter);
     let texts = ["Maps", "New map", "Places for scenarios to play in."];
     if filter.asks_to_add(ui, texts, shown.is_empty()) {
-        cx.ask(maps::new_map());
+        cx.ask(maps::new_map(cx));
     }
     let open = maps::current(cx).filter(|_| cx.view.subject == Subject::Map);
     for (name, path) in shown {

@@ -26,11 +26,18 @@ pub struct Filter {
     /// Whether each of the [`KINDS`] is shown. Errors and the author's own doings always are.
     shows: [bool; 4],
     is_for_one: bool,
+    /// The tick that the list last scrolled to.
+    followed: u64,
 }
 
 impl Default for Filter {
     fn default() -> Self {
-        Self { text: String::new(), shows: [true, true, true, false], is_for_one: false }
+        Self {
+            text: String::new(),
+            shows: [true, true, true, false],
+            is_for_one: false,
+            followed: 0,
+        }
     }
 }
 
@@ -77,11 +84,14 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     }
     let now = debugger.moment().tick;
     ui.spacing_mut().item_spacing.y = 0.0;
-    let mut scroll = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
-    if cx.run.is_playing() {
+    let mut scroll = ScrollArea::vertical().auto_shrink(false);
+    let has_moved = std::mem::replace(&mut filter.followed, now) != now;
+    if has_moved || cx.run.is_playing() {
         let past = lines.partition_point(|it| it.tick <= now) as f32;
+        // After a rewind, a few of the lines that are still to come show below.
+        let shown = (past + 2.0).min(lines.len() as f32);
         scroll =
-            scroll.vertical_scroll_offset((past * LINE_HEIGHT - ui.available_height()).max(0.0));
+            scroll.vertical_scroll_offset((shown * LINE_HEIGHT - ui.available_height()).max(0.0));
     }
     scroll.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, rows| {
         lines[rows].iter().for_each(|line| row(cx, ui, line, line.tick > now))

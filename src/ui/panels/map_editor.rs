@@ -64,6 +64,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     });
     editor.draw(cx, ui, &open_map);
     cx.view.map_selection.parts.clone_from(&editor.selection);
+    cx.view.map_selection.floor = editor.camera.floor;
     *cx.states.get_mut::<MapEditor>() = editor;
 }
 
@@ -171,8 +172,13 @@ impl MapEditor {
         overlay::grid(&viewport);
         overlay::walls_below(&viewport, &drawing.map);
         viewport.paint(fixtures);
-        viewport
-            .paint(&picture::doors(&site, viewport.floor, |door| site.terrain.door_states()[door]));
+        viewport.paint(&picture::doors(
+            &site,
+            viewport.floor,
+            |door| site.terrain.door_states()[door],
+            None,
+        ));
+        overlay::fittings(&viewport, &drawing.map, &self.selection);
         viewport.paint(&picture::markers(&site, viewport.floor));
         overlay::room_numbers(&viewport, &site);
         overlay::agents(&viewport, &site, &drawing.scenario);

@@ -40,7 +40,7 @@ pub struct Planner {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let Some((name, path, map)) = maps::for_the_planner(cx) else {
+    let Some((name, path, map)) = maps::current(cx) else {
         return maps::offer_a_new_one(cx, ui);
     };
     let mut planner = std::mem::take(cx.states.get_mut::<Planner>());
@@ -192,10 +192,16 @@ impl Planner {
             viewport.paint(&picture::survey(survey, viewport.floor));
         }
         viewport.paint(fixtures);
-        viewport
-            .paint(&picture::doors(site, viewport.floor, |door| site.terrain.door_states()[door]));
+        viewport.paint(&picture::doors(
+            site,
+            viewport.floor,
+            |door| site.terrain.door_states()[door],
+            None,
+        ));
         if let Some((Outcome::Route(route), _)) = self.query.latest() {
-            viewport.paint(&picture::route(&route.legs, viewport.floor));
+            viewport.paint(&picture::route(&route.legs, viewport.floor, |leg| {
+                picture::MapStyle::Leg(leg.pace)
+            }));
         }
         self.pins(ui, &viewport);
         viewport.key(

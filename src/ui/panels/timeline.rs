@@ -1,5 +1,6 @@
-//! The timeline panel: the selected agent's run, with a lane for each depth of its stack.
+//! The timeline panel: what each agent of interest did when.
 
+mod agents;
 mod events;
 mod lanes;
 
@@ -17,7 +18,7 @@ use crate::ui::shared::run::Control;
 use crate::ui::theme::small_font;
 use crate::ui::widgets::{self, Help};
 
-const NAME_WIDTH: f32 = 62.0;
+const NAME_WIDTH: f32 = 92.0;
 const RULER_HEIGHT: f32 = 20.0;
 const LANE_HEIGHT: f32 = 17.0;
 const SHORTEST_WHOLE_S: f64 = 10.0;
@@ -66,7 +67,7 @@ impl Scale {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), LANE_HEIGHT));
         let colour = ui.visuals().weak_text_color();
         ui.painter().text(
-            rect.left_center() + vec2(8.0, 0.0),
+            rect.left_center() + vec2(28.0, 0.0),
             Align2::LEFT_CENTER,
             name,
             small_font(),
@@ -78,7 +79,7 @@ impl Scale {
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let Some(debugger) = cx.run.debugger().filter(|_| cx.run.has_begun()) else {
-        let about = "What the selected agent senses and does is laid out here, and a click goes back to any moment.";
+        let about = "What each agent senses and does is laid out here, and a click goes back to any moment.";
         return widgets::padded_hint(ui, &not_begun(cx, ui, about));
     };
     if let Some(ghost) = debugger.ghost() {
@@ -104,12 +105,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             drag: egui::scroll_area::DragScroll::Never,
             ..Default::default()
         });
-    scroll.show(ui, |ui| {
-        if let Some(agent) = cx.run.agent() {
-            events::show(cx, ui, &scale, debugger.log(), &agent.name());
-            lanes::show(cx, ui, &scale, debugger.log(), agent.id());
-        }
-    });
+    scroll.show(ui, |ui| agents::show(cx, ui, &scale, debugger));
     let painter = scale.painter(ui);
     let rule = |tick: u64, colour: Color32| {
         let x = scale.x(tick as f64);
@@ -123,7 +119,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         .and_then(|it| it.parting.as_ref())
         .into_iter()
         .for_each(|it| rule(it.tick, cx.theme.condition.line));
-    rule(debugger.moment().tick, cx.theme.live);
+    rule(debugger.moment().tick, cx.theme.text);
     widgets::focus_ring(ui, &response, track.shrink(1.0));
 }
 

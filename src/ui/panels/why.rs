@@ -8,6 +8,7 @@ use sandtable_project::Selection;
 use sandtable_runtime::AgentId;
 
 use crate::ui::shared::background_query::BackgroundQuery;
+use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::debugging::{no_agent, part_text, selected_part, sentence};
 use crate::ui::shared::pane::Pane;
@@ -56,7 +57,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         return widgets::padded_hint(ui, hint);
     }
     let mut why = std::mem::take(cx.states.get_mut::<Why>());
-    widgets::bar(ui, "why", |ui| why.controls(ui, debugger, &agent.name()));
+    widgets::bar(ui, "why", |ui| {
+        why.controls(ui, debugger, &agent.name());
+        commands::KEEP_AS_TEST.button(cx, ui, egui::Button::new("Keep as a test"));
+    });
     let question = Question {
         run: (cx.run.number, debugger.course()),
         agent: agent.id(),
@@ -88,11 +92,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 impl Why {
     fn controls(&mut self, ui: &mut Ui, debugger: &Debugger, name: &str) {
         ui.strong(name);
-        ui.weak(format!(
-            "in tick {}, at {:.2} s",
-            debugger.moment().tick,
-            debugger.rehearsal().seconds()
-        ));
+        ui.weak(format!("at {:.2} s", debugger.rehearsal().seconds()))
+            .help(format!("In tick {}", debugger.moment().tick));
         let named = |span_s| format!("{span_s} s back");
         let label = "How far back to look for the nearest miss";
         let texts = [label, label];

@@ -1,89 +1,122 @@
 //! How an agent is drawn on a map, and what it is said to do and hear.
 
-use egui::{Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
-use sandtable_model::expression::last_called_name;
+use egui::{Pos2, Rect, Shape, Stroke, Vec2};
 use sandtable_model::scenario::Sound;
 use sandtable_model::{Choices, Participant, Scenario};
 use sandtable_planner::Posture;
-use sandtable_rehearsal::{Condition, Rehearsal};
+use sandtable_rehearsal::Condition;
 use sandtable_runtime::AgentId;
 
+use crate::ui::theme::Theme;
 use crate::ui::widgets::viewport::MapViewport;
+use egui::Color32;
+use sandtable_debugger::RunState;
+use std::f32::consts::TAU;
 
-/// The action that it is at, without its arguments, or else the behavior.
-pub fn doing(rehearsal: &Rehearsal, id: AgentId) -> String {
-    let (world, agent) = (&rehearsal.world, rehearsal.runtime.agent(id));
+/// What an agent is doing, as a designer would name it, and the colour of that behavior.
+pub fn doing(state: &RunState, id: AgentId, theme: &Theme) -> (String, Color32) {
+    let (world, agent) = (&state.rehearsal.world, state.rehearsal.runtime.agent(id));
     let body = world.body_view(id);
-    if let Some(body) = body.filter(|body| body.condition.is_out()) {
-        return body.condition.word().to_owned();
-    }
-    let top = agent.and_then(|agent| agent.stacks().next()?.next_back());
-    let is_played = world.played_agent() == Some(id);
-    let doing = match top {
-        _ if is_played => "played by you".to_owned(),
-        None if agent.is_some_and(|agent| agent.fault().is_some()) => {
-            "stopped by an error".to_owned()
+    let (title, colour) = match (body.filter(|body| body.condition.is_out()), state.headline(id)) {
+        (Some(body), _) => return (body.condition.word().to_owned(), theme.weak_text),
+        _ if world.played_agent() == Some(id) => ("played by you", theme.live),
+        (_, Some(headline)) => (&*headline.title, theme.readable(headline.colour)),
+        _ if agent.is_some_and(|agent| agent.fault().is_some()) => {
+            ("stopped by an error", theme.error)
         }
-        None => "finished".to_owned(),
-        Some(frame) => last_called_name(frame.label())
-            .filter(|name| !["None", "Wait"].contains(&name.as_str()))
-            .unwrap_or_else(|| frame.site().behavior.to_owned()),
+        _ => ("finished", theme.weak_text),
     };
-    if body.is_some_and(|it| it.is_stunned) { format!("{doing}, stunned") } else { doing }
+    (
+        if body.is_some_and(|it| it.is_stunned) {
+            format!("{title}, stunned")
+        } else {
+            title.to_owned()
+        },
+        colour,
+    )
 }
 
-/// Sides differ in shape as well as in colour. Gives the room that the figure takes.
-pub fn figure(
-    viewport: &MapViewport,
-    at: Pos2,
-    side: Option<usize>,
-    facing: f64,
-    posture: Posture,
-    condition: Condition,
-) -> Rect {
-    let (painter, theme) = (&viewport.painter, viewport.theme);
-    let full = viewport.points(0.25).clamp(4.5, 13.0);
-    let radius = if posture == Posture::Standing { full } else { full * 0.72 };
-    let (area, ahead) =
-        (Rect::from_center_size(at, Vec2::splat(2.0 * radius)), Vec2::angled(-facing as f32));
-    let colour = side.map_or(theme.weak_text, |side| theme.sides[side % theme.sides.len()]);
-    let rounding = if side.is_none_or(|it| it % 2 == 0) { radius } else { radius / 3.0 };
-    match (condition, posture) {
-        (Condition::Down, _) => {
-            painter.line_segment([area.min, area.max], (3.0, colour));
-            painter.line_segment([area.left_bottom(), area.right_top()], (3.0, colour));
-        }
-        (Condition::Surrendered, _) => {
-            _ = painter.rect_stroke(area, rounding, (2.5, colour), StrokeKind::Inside)
-        }
-        _ => {
-            if posture == Posture::Prone {
-                painter.line_segment(
-                    [at, at - ahead * full * 2.6],
-                    (radius * 1.3, colour.gamma_multiply(0.75)),
-                );
-            } else if posture == Posture::Crouching {
-                painter.rect_stroke(
-                    area.expand(2.0),
-                    rounding + 2.0,
-                    (1.0, colour),
-                    StrokeKind::Outside,
-                );
+const SKIN: Color32 = Color32::from_rgb(0xf0, 0xd8, 0xc0);
+const INK: Color32 = Color32::from_rgb(0x14, 0x17, 0x1c);
+
+/// A person from above. Sides differ in the shape of their shoulders as well as in colour.
+#[derive(Clone, Copy)]
+pub struct Figure {
+    pub side: Option<usize>,
+    pub facing: f64,
+    pub posture: Posture,
+    pub condition: Condition,
+    pub is_armed: bool,
+}
+
+impl Figure {
+    /// Gives the room that it takes.
+    pub fn paint(self, viewport: &MapViewport, at: Pos2) -> Rect {
+        let (painter, theme) = (&viewport.painter, viewport.theme);
+        let full = viewport.points(0.45).clamp(5.0, 18.0);
+        let (ahead, colour) = (Vec2::angled(-self.facing as f32), theme.side(self.side));
+        let placed =
+            |forward: f32, aside: f32| at + (ahead * forward + ahead.rot90() * aside) * full;
+        let (edge, power) = (
+            Stroke::new((full / 10.0).max(0.7), INK),
+            if self.side.is_some_and(|it| it % 2 == 1) { 0.55 } else { 1.0 },
+        );
+        let oval = |forward: f32, [depth, width]: [f32; 2], fill: Color32, edge: Stroke| {
+            let corner = |nth: u8| {
+                let [x, y] = <[f32; 2]>::from(Vec2::angled(f32::from(nth) * TAU / 20.0))
+                    .map(|it| it.abs().powf(power).copysign(it));
+                placed(forward + x * depth, -y * width)
+            };
+            painter.add(Shape::convex_polygon((0..20).map(corner).collect(), fill, edge));
+        };
+        let area = Rect::from_center_size(at, Vec2::splat(2.0 * full));
+        if self.condition == Condition::Down {
+            oval(-0.6, [1.2, 0.55], colour.gamma_multiply(0.35), Stroke::NONE);
+            for aside in [-0.55, 0.55] {
+                painter.line_segment([placed(-0.55, aside), placed(0.55, -aside)], (2.2, colour));
             }
-            painter.rect_filled(area, rounding, colour);
-            painter.line_segment(
-                [at, at + ahead * full * if side.is_some() { 2.0 } else { 1.2 }],
-                (full / 4.0 + 0.5, theme.text),
-            );
+            return area;
         }
+        if self.is_armed && !self.condition.is_out() {
+            painter.line_segment(
+                [placed(0.2, -0.45), placed(1.6, -0.12)],
+                ((full / 5.0).max(1.5), theme.text),
+            );
+        } else if self.condition != Condition::Surrendered {
+            painter.add(Shape::convex_polygon(
+                vec![placed(1.3, 0.0), placed(0.85, -0.28), placed(0.85, 0.28)],
+                theme.text,
+                Stroke::NONE,
+            ));
+        }
+        match self.posture {
+            Posture::Crouching => oval(-0.2, [0.72, 0.72], colour, edge),
+            Posture::Prone => oval(-1.15, [1.3, 0.55], colour, edge),
+            _ => oval(0.0, [0.55, 1.0], colour, edge),
+        }
+        painter.circle(placed(0.08, 0.0), full * 0.42, SKIN, edge);
+        for aside in [-1.0, 1.0] {
+            match self.condition {
+                Condition::Surrendered => {
+                    _ = painter.circle(placed(0.75, 0.8 * aside), full * 0.24, SKIN, edge)
+                }
+                Condition::Caught => {
+                    _ = painter.circle_stroke(
+                        placed(-0.8, 0.22 * aside),
+                        full * 0.2,
+                        (1.2, theme.text),
+                    )
+                }
+                _ => {}
+            }
+        }
+        area
     }
-    Rect::from_center_size(at, Vec2::splat(2.0 * full))
 }
 
 /// What a vehicle has round its figure.
 pub fn hull(viewport: &MapViewport, at: Pos2, side: Option<usize>, facing: f64) {
-    let sides = &viewport.theme.sides;
-    let colour = side.map_or(viewport.theme.weak_text, |side| sides[side % sides.len()]);
+    let colour = viewport.theme.side(side);
     let half_width = viewport.points(0.9).max(6.0);
     let (ahead, aside) = (
         Vec2::angled(-facing as f32) * half_width * 2.0,

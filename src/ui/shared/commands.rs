@@ -40,9 +40,9 @@ static MENUS: [(&str, Groups); 7] = [
         "File",
         &[
             &[&NEW_PROJECT, &NEW_OWN_PROJECT, &NEW_EMPTY_PROJECT],
-            &[&OPEN, &OPEN_SAMPLE, &OPEN_SHOP, &RECOVER],
+            &[&OPEN, &OPEN_MUSEUM, &OPEN_SAMPLE, &OPEN_SHOP, &RECOVER],
             &[&SAVE, &SAVE_AS],
-            &[&OPEN_RECORDING, &OPEN_TRACE, &SAVE_RECORDING, &OPEN_RESULTS],
+            &[&OPEN_RECORDING, &OPEN_TRACE, &SAVE_RECORDING, &SAVE_ANIMATION, &OPEN_RESULTS],
             &[&IMPORT, &BRING_IN],
             &[&PROJECT_SETTINGS, &QUIT],
         ],
@@ -83,6 +83,7 @@ static MENUS: [(&str, Groups); 7] = [
     (
         "View",
         &[
+            WORKSPACES,
             &[&FORMULAS],
             &[&ZOOM_IN, &ZOOM_OUT, &ACTUAL_SIZE, &FIT],
             &[&DARK, &LIGHT, &SYSTEM_THEME],
@@ -94,7 +95,7 @@ static MENUS: [(&str, Groups); 7] = [
         &[
             &[&PLAY, &RESET, &REPLAY],
             &[&NEXT_AGENT, &TAKE_OVER],
-            &[&RUN_TESTS],
+            &[&RUN_TESTS, &KEEP_AS_TEST],
             &[&NEW_SCENARIO, &NEW_MAP, &NUMBERS],
         ],
     ),

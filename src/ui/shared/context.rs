@@ -5,7 +5,7 @@ mod request;
 mod states;
 
 pub use keyboard::{Draft, FieldId, Keyboard};
-pub use request::{CanvasRequest, Dialog, DialogBody, Request};
+pub use request::{CanvasRequest, Dialog, DialogBody, DialogForm, Request};
 use sandtable_compiler::{Scope, Symbols};
 use sandtable_model::{Behavior, Problem, Variant};
 use sandtable_project::{ChartEdit, ChartRef, Edit, Session, assist};

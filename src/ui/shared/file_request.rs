@@ -40,6 +40,7 @@ pub enum Destination {
     Starter,
     OwnStarter,
     Empty,
+    Museum,
     Sample,
     Shop,
     Tour,
@@ -99,6 +100,7 @@ pub enum Purpose {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputFile {
     Recording,
+    Animation,
     Results(Export),
     Library(Format),
 }
@@ -108,6 +110,7 @@ impl OutputFile {
     pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Recording => Some(sandtable_debugger::EXTENSION),
+            Self::Animation => Some("gif"),
             Self::Results(export) => Some(export.extension()),
             Self::Library(format) => format.is_one_file().then(|| format.name()),
         }

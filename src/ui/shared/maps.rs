@@ -1,12 +1,15 @@
 //! Which map the planner and the map editor show.
 
 use egui::Ui;
-use sandtable_model::{Map, Scenario};
+use sandtable_model::{Behavior, Map, Participant, Scenario, file_name};
 use sandtable_project::Edit;
 use sandtable_project::drafting::{Drawing, Kind, Part};
 
 use super::context::{Cx, Dialog, Request};
 use crate::ui::widgets;
+
+const IDLE: &str = "Idle";
+const FIRST_SECONDS: f64 = 60.0;
 
 /// The map that was chosen, or else that of the scenario to run, as name, path and document.
 pub fn current<'a>(cx: &Cx<'a>) -> Option<(&'a str, &'a str, &'a Map)> {
@@ -16,14 +19,6 @@ pub fn current<'a>(cx: &Cx<'a>) -> Option<(&'a str, &'a str, &'a Map)> {
     (maps().find(|(_, path, _)| Some(*path) == cx.view.map.as_deref()))
         .or_else(|| maps().find(|(name, ..)| scenario.is_some_and(|it| it.map == *name)))
         .or_else(|| maps().next())
-}
-
-/// The map that the planner shows. Until one is chosen, that is one with a question of its own.
-pub fn for_the_planner<'a>(cx: &Cx<'a>) -> Option<(&'a str, &'a str, &'a Map)> {
-    let has_a_question = |it: &(&str, &str, &Map)| it.2.example.is_some() && cx.view.map.is_none();
-    (current(cx).filter(has_a_question))
-        .or_else(|| cx.session.project().by_stem::<Map>().find(has_a_question))
-        .or_else(|| current(cx))
 }
 
 pub fn chooser(cx: &mut Cx, ui: &mut Ui, name: &str) {
@@ -37,8 +32,36 @@ pub fn chooser(cx: &mut Cx, ui: &mut Ui, name: &str) {
     }
 }
 
-pub fn new_map() -> Request {
-    let make = |name: &str| Edit::NewMap { name: name.to_owned() };
+/// The dialog for a new map. In a project with nothing to run, an idle agent comes with it.
+pub fn new_map(cx: &Cx) -> Request {
+    let project = cx.session.project().clone();
+    let is_blank =
+        project.all::<Behavior>().next().is_none() && project.all::<Scenario>().next().is_none();
+    let make = move |name: &str| {
+        let map = Edit::NewMap { name: name.to_owned() };
+        if !is_blank {
+            return map;
+        }
+        let agent = Participant {
+            name: "agent".into(),
+            side: "blue".into(),
+            at: (2.0, 2.0).into(),
+            weapons: Some(Vec::new()),
+            behavior: IDLE.into(),
+            ..Participant::default()
+        };
+        let scenario = Scenario {
+            map: file_name(name),
+            seconds: FIRST_SECONDS,
+            agents: vec![agent],
+            ..Scenario::default()
+        };
+        let idle =
+            Edit::NewBehavior { name: IDLE.into(), folder: String::new(), parameters: Vec::new() };
+        let scenario =
+            Edit::SetScenario { path: project.free_path(&["assets", "scenarios"], name), scenario };
+        Edit::Together { name: format!("add the map {name}"), edits: vec![map, idle, scenario] }
+    };
     Request::Dialog(Dialog::name("New map", "Such as farmhouse", "", make))
 }
 
@@ -49,7 +72,8 @@ pub fn offer_a_new_one(cx: &mut Cx, ui: &mut Ui) {
             "This project has no map yet. Add one to draw rooms, place agents and plan routes.",
         );
         let button = widgets::button(ui, "New map…", "Makes a map to draw on");
-        cx.requests.extend(button.clicked().then(new_map));
+        let request = button.clicked().then(|| new_map(cx));
+        cx.requests.extend(request);
     });
 }
 
@@ -84,9 +108,23 @@ impl<'a> OpenMap<'a> {
         }
         if scenario != self.drawing.scenario {
             let project = cx.session.project();
+            if project.all::<Behavior>().next().is_none()
+                && scenario.agents.iter().any(|agent| agent.behavior.is_empty())
+            {
+                edits.push(Edit::NewBehavior {
+                    name: IDLE.into(),
+                    folder: String::new(),
+                    parameters: Vec::new(),
+                });
+                scenario
+                    .agents
+                    .iter_mut()
+                    .filter(|agent| agent.behavior.is_empty())
+                    .for_each(|agent| agent.behavior = IDLE.into());
+            }
             let path = self.scenario_path.map_or_else(
                 || {
-                    (scenario.map, scenario.seconds) = (self.name.to_owned(), 60.0);
+                    (scenario.map, scenario.seconds) = (self.name.to_owned(), FIRST_SECONDS);
                     project.free_path(&["assets", "scenarios"], self.name)
                 },
                 str::to_owned,
@@ -97,25 +135,58 @@ impl<'a> OpenMap<'a> {
     }
 }
 
-/// Copies the selection beside itself or a floor up, and selects the copies.
-pub fn duplicate(cx: &Cx, is_upward: bool) -> Option<Request> {
-    let (open_map, parts) = (OpenMap::current(cx)?, &cx.view.map_selection.parts);
+/// Changes the map that is being edited, and selects the parts that `change` gives. `verb` begins the edit's name.
+fn changing(
+    cx: &Cx,
+    verb: &str,
+    change: impl FnOnce(&mut Drawing, &[Part]) -> Vec<Part>,
+) -> Option<Request> {
+    let (open_map, selected) = (OpenMap::current(cx)?, &cx.view.map_selection.parts);
     let mut drawing = open_map.drawing.clone();
-    let copies = drawing.duplicate(parts, is_upward);
-    (!copies.is_empty()).then(|| {
-        let edit = open_map.edit(cx, &format!("copy {}", describe(parts)), drawing);
+    let new = change(&mut drawing, selected);
+    (drawing != open_map.drawing).then(|| {
+        let name = format!("{verb} {}", describe(if new.is_empty() { selected } else { &new }));
         Request::All(vec![
-            Request::Edit(edit),
-            Request::EditMap(open_map.map_path.to_owned(), copies),
+            open_map.edit(cx, &name, drawing).into(),
+            Request::EditMap(open_map.map_path.to_owned(), new),
         ])
     })
+}
+
+/// Copies the selection beside itself or a floor up.
+pub fn duplicate(cx: &Cx, is_upward: bool) -> Option<Request> {
+    changing(cx, "copy", |drawing, parts| drawing.duplicate(parts, is_upward))
+}
+
+pub fn delete(cx: &Cx) -> Option<Request> {
+    changing(cx, "delete", |drawing, parts| {
+        drawing.delete(parts);
+        Vec::new()
+    })
+}
+
+pub fn paste(cx: &Cx, text: &str) -> Option<Request> {
+    changing(cx, "paste", |drawing, _| drawing.paste(text, cx.view.map_selection.floor))
+}
+
+pub fn copy(cx: &Cx) -> Option<Request> {
+    let parts = Some(&cx.view.map_selection.parts).filter(|parts| !parts.is_empty())?;
+    Some(Request::Copy(OpenMap::current(cx)?.drawing.copy(parts)))
+}
+
+pub fn select_all(cx: &Cx) -> Option<Request> {
+    let OpenMap { map_path, drawing, .. } = OpenMap::current(cx)?;
+    let parts = drawing.parts_on(cx.view.map_selection.floor).map(|(part, _)| part);
+    Some(Request::EditMap(map_path.to_owned(), parts.collect()))
 }
 
 /// Names some parts, as in "3 walls", or "2 parts" if they differ.
 pub fn describe(parts: &[Part]) -> String {
     match parts {
         [Part(Kind::Stairs, _)] => "stairs".to_owned(),
-        [Part(kind @ (Kind::Agent | Kind::Obstacle), _)] => format!("an {}", kind.noun()),
+        [Part(kind @ (Kind::Agent | Kind::Obstacle | Kind::Item), _)] => {
+            format!("an {}", kind.noun())
+        }
         [Part(kind, _)] => format!("a {}", kind.noun()),
         [Part(kind, _), ..] if parts.iter().all(|it| it.0 == *kind) => {
             format!("{} {}", parts.len(), kind.list())

@@ -1,5 +1,6 @@
 //! The panels' names, and which panels are on the screen.
 
+use super::workspace::Workspace;
 use std::fmt;
 
 /// A panel's name, which is also its title. It is one word, since a stored layout has it as an identifier.
@@ -44,6 +45,7 @@ impl fmt::Display for Pane {
 /// How the shell has laid the panels out.
 #[derive(Clone, Default)]
 pub struct Layout {
+    pub workspace: Workspace,
     /// The panels that are on the screen, as far as they have been drawn.
     pub shown: Vec<Pane>,
     /// The panel that has the whole window to itself.
@@ -55,6 +57,12 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// Whether the clipboard and Delete are for the map, and not for the chart.
+    pub fn is_on_the_map(&self) -> bool {
+        self.shown.contains(&Pane::MAP)
+            && (self.active == Pane::MAP || !self.shown.contains(&Pane::CHART))
+    }
+
     /// Whether loose keys go to the chart. A stray letter must not edit it while the author works in a form.
     pub fn gives_keys_to_chart(&self) -> bool {
         let companions =

@@ -61,8 +61,7 @@ impl TestRunner {
             let compiled = worlds::compile(&project);
             testing::all(&project).filter(|it| places.contains(&it.place())).try_for_each(
                 |listed| {
-                    let outcome =
-                        listed.run(&project, &compiled, (1, listed.test.seeds), &batch)?;
+                    let outcome = listed.run(&project, &compiled, listed.test.seeds(), &batch)?;
                     sender.send((key(&listed), Report { outcome, revision })).ok()
                 },
             )

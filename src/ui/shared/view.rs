@@ -3,6 +3,7 @@
 use sandtable_model::{Behavior, Catalog, ConnectorId, ElementId};
 use sandtable_project::drafting::Part;
 use sandtable_project::{ChartRef, Selection, Session};
+use sandtable_rehearsal::Landmark;
 
 #[derive(Default)]
 pub struct View {
@@ -21,6 +22,7 @@ pub struct View {
     /// The path of the map that was chosen for the map editor and the planner.
     pub map: Option<String>,
     pub map_selection: MapSelection,
+    pub landmarks: Landmarks,
     back: Vec<Visit>,
     forward: Vec<Visit>,
 }
@@ -30,13 +32,30 @@ pub struct View {
 pub struct MapSelection {
     path: String,
     pub parts: Vec<Part>,
+    /// The floor that is shown, on which a paste lands.
+    pub floor: u8,
+}
+
+/// What the sentences on the screen name on the map. The map shows those of the last frame, as it may be drawn first.
+#[derive(Default)]
+pub struct Landmarks {
+    pub named: Vec<Landmark>,
+    pub shown: Vec<Landmark>,
+}
+
+impl Landmarks {
+    /// Says whether they have changed.
+    pub fn end_frame(&mut self) -> bool {
+        let named = std::mem::take(&mut self.named);
+        std::mem::replace(&mut self.shown, named) != self.shown
+    }
 }
 
 impl MapSelection {
     /// The selected parts of the map at a path. Turning to another map empties the selection.
     pub fn on(&mut self, path: &str) -> &mut Vec<Part> {
         if self.path != path {
-            *self = Self { path: path.to_owned(), parts: Vec::new() };
+            *self = Self { path: path.to_owned(), ..Self::default() };
         }
         &mut self.parts
     }

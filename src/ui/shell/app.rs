@@ -18,7 +18,8 @@ use self::files::{Autosave, Watcher};
 use super::fonts::Fonts;
 use super::picker::Picker;
 use super::type_ahead::{Keys, TypeAhead};
-use super::{dock, toolbar, tour, welcome};
+use super::{dock, layouts, toolbar, tour, welcome};
+use crate::ui::panels::PANELS;
 use crate::ui::panels::chart::{Canvas, Canvases};
 use crate::ui::panels::search::Search;
 use crate::ui::shared::background_task::BackgroundTask;
@@ -30,6 +31,7 @@ use crate::ui::shared::pane::{Layout, Pane};
 use crate::ui::shared::run::{DebugSetup, Run};
 use crate::ui::shared::test_runner::TestRunner;
 use crate::ui::shared::view::View;
+use crate::ui::shared::workspace::Workspace;
 use crate::ui::theme::{self, Theme};
 use crate::ui::widgets::{self, Notice};
 use crate::{templates, worlds};
@@ -82,11 +84,26 @@ enum FocusTarget {
 pub(super) struct Remembered {
     /// The folders of recent projects, the latest first.
     pub recent: Vec<PathBuf>,
-    pub layout: Tree<Pane>,
+    #[serde(default)]
+    pub workspace: Workspace,
+    /// The layout of Rehearse. Version 0.1 had one for everything, and stored it under this name.
+    layout: Tree<Pane>,
+    #[serde(default)]
+    other_layouts: BTreeMap<Workspace, Tree<Pane>>,
     /// By a project's folder, or by its name while it has none.
     marks: BTreeMap<String, DebugSetup>,
     #[serde(default)]
     pub shows_formulas: bool,
+}
+
+impl Remembered {
+    /// The layout of the workspace that is open.
+    pub fn layout(&mut self) -> &mut Tree<Pane> {
+        match self.workspace {
+            Workspace::Rehearse => &mut self.layout,
+            other => self.other_layouts.entry(other).or_insert_with(|| layouts::first(other)),
+        }
+    }
 }
 
 impl App {
@@ -101,15 +118,19 @@ impl App {
         }
         let mut remembered = stored.unwrap_or_else(|| Remembered {
             recent: Vec::new(),
-            layout: dock::first_layout(),
+            workspace: Workspace::default(),
+            layout: layouts::first(Workspace::Rehearse),
+            other_layouts: BTreeMap::new(),
             marks: BTreeMap::new(),
             shows_formulas: false,
         });
-        dock::match_panels(&mut remembered.layout);
+        for layout in remembered.other_layouts.values_mut().chain([&mut remembered.layout]) {
+            layouts::remove(layout, Pane::GONE);
+        }
         let last = || remembered.recent.first().and_then(|folder| files::read(folder).ok());
         let session = session.or_else(last);
         let is_welcoming = session.is_none();
-        let session = session.unwrap_or_else(|| Session::new(templates::sample(), worlds::rules));
+        let session = session.unwrap_or_else(|| Session::new(templates::museum(), worlds::rules));
         let mut app = Self {
             run: Run::new(&session, DebugSetup::default()),
             session,
@@ -357,21 +378,29 @@ impl eframe::App for App {
         if is_covered && !std::mem::replace(&mut self.layout.is_covered, true) {
             widgets::drop_focus(ctx);
         }
-        self.layout.is_covered = is_covered;
+        (self.layout.is_covered, self.layout.workspace) = (is_covered, self.remembered.workspace);
         let (mut layout, focus) = (self.layout.clone(), self.focus_target.take());
         self.with_context(ctx, &mut requests, |cx, remembered| {
             if !is_covered {
                 commands::read_keys(cx, ctx);
             }
-            toolbar::show(cx, ui, &remembered.recent, focus == Some(FocusTarget::Menus));
+            let docked = PANELS
+                .iter()
+                .map(|panel| panel.pane)
+                .filter(|pane| layouts::has(remembered.layout(), *pane))
+                .collect::<Vec<_>>();
+            toolbar::show(cx, ui, (&remembered.recent, &docked), focus == Some(FocusTarget::Menus));
             tour::show(cx, ui);
             let takes_focus = focus == Some(FocusTarget::ActivePanel);
-            dock::show(cx, ui, &mut remembered.layout, &mut layout, takes_focus);
+            dock::show(cx, ui, remembered.layout(), &mut layout, takes_focus);
             if is_welcoming && !is_covered {
                 is_welcoming = welcome::show(cx, ctx, &remembered.recent);
             }
             dialog = dialog.take().and_then(|dialog| dialog.show(cx, ctx));
         });
+        if self.view.landmarks.end_frame() {
+            ctx.request_repaint();
+        }
         (self.dialog, self.is_welcoming, self.layout) = (dialog, is_welcoming, layout);
         self.notice = self.notice.take().and_then(|notice| notice.show(ui));
         self.window_requests(ctx, frame, &mut requests);

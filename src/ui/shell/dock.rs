@@ -2,13 +2,10 @@
 
 use egui::{Frame, Id, Response, ScrollArea, Stroke, Ui, Visuals, WidgetText};
 use egui_phosphor::regular::{ARROWS_IN_SIMPLE, ARROWS_OUT_SIMPLE};
-use egui_tiles::{
-    Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
-    UiResponse,
-};
+use egui_tiles::{SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse};
 
 use super::tour::{self, Highlight};
-use crate::ui::panels::{Body, Home, PANELS, Panel, chart};
+use crate::ui::panels::{Body, Home, Panel, chart};
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::pane::{Layout, Pane};
@@ -29,48 +26,6 @@ fn show_body(pane: Pane, cx: &mut Cx, ui: &mut Ui) {
         ui.set_width(width);
         Frame::NONE.inner_margin(PADDING).show(ui, |ui| list(cx, ui))
     });
-}
-
-pub fn first_layout() -> Tree<Pane> {
-    let mut tiles = Tiles::default();
-    let mut tabs = |home: Home| {
-        let here = PANELS.iter().filter(|it| it.home == home);
-        let children = here.map(|it| tiles.insert_pane(it.pane)).collect();
-        tiles.insert_tab_tile(children)
-    };
-    let left = tabs(Home::Left);
-    let middle = [tabs(Home::Middle), tabs(Home::BelowMiddle)];
-    let right = [tabs(Home::Right), tabs(Home::BelowRight)];
-    let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.73));
-    let right = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, right, 0.48));
-    let mut columns = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
-    for (column, share) in [(left, 0.17), (middle, 0.505), (right, 0.325)] {
-        columns.shares.set_share(column, share);
-    }
-    let root = tiles.insert_container(Container::Linear(columns));
-    Tree::new("dock", root, tiles)
-}
-
-/// Gives a stored layout the panels that were added since, each as a tab behind one that has the same home,
-/// and takes out those that are gone.
-pub fn match_panels(layout: &mut Tree<Pane>) {
-    while let Some(tile) = layout.tiles.find_pane(&Pane::GONE) {
-        layout.remove_recursively(tile);
-    }
-    for panel in PANELS {
-        let tiles = &mut layout.tiles;
-        if tiles.find_pane(&panel.pane).is_some() {
-            continue;
-        }
-        let neighbours = PANELS.iter().filter(|other| other.home == panel.home).chain(PANELS);
-        let mut groups =
-            neighbours.filter_map(|other| tiles.parent_of(tiles.find_pane(&other.pane)?));
-        let Some(group) = groups.next() else { return *layout = first_layout() };
-        let tab = tiles.insert_pane(panel.pane);
-        if let Some(Tile::Container(group)) = tiles.get_mut(group) {
-            group.add_child(tab);
-        }
-    }
 }
 
 /// Shows the panels, and notes in `layout` which they are and which was clicked.
@@ -156,7 +111,16 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     ) -> Response {
         let tab = widgets::tab(ui, id, self.tab_title_for_tile(tiles, tile).text(), state.active);
         match tiles.get_pane(&tile) {
-            Some(pane) => tab.on_hover_text(Panel::of(*pane).help),
+            Some(pane) => {
+                tab.context_menu(|ui| {
+                    if widgets::button(ui, "Close the panel", "View › Panels brings it back")
+                        .clicked()
+                    {
+                        self.cx.ask(Request::Dock(*pane, false));
+                    }
+                });
+                tab.on_hover_text(Panel::of(*pane).help)
+            }
             None => tab,
         }
     }

@@ -98,6 +98,11 @@ impl DialogBody {
                 buttons(ui, &[], false);
                 clicked.map(|index| links.swap_remove(index).1)
             }
+            Self::Form(form) => {
+                form.show(cx, ui);
+                let (label, request) = form.answer(cx).unzip();
+                buttons(ui, label.as_slice(), false).and(request)
+            }
             Self::Information(show) => {
                 show(ui);
                 ui.add_space(8.0);

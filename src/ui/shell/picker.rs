@@ -69,6 +69,7 @@ impl Purpose {
             Self::OpenRecording => "Open a recording",
             Self::OpenTrace => "Open a trace that your game has written",
             Self::Write(OutputFile::Recording) => "Save the recording",
+            Self::Write(OutputFile::Animation) => "Save the animated picture",
             Self::OpenResults => "Open an experiment's results",
             Self::Write(OutputFile::Results(_)) => "Export the results",
             Self::Write(OutputFile::Library(format)) if format.is_one_file() => {

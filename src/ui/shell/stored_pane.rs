@@ -48,14 +48,17 @@ mod tests {
     use egui_tiles::Tree;
 
     use super::*;
-    use crate::ui::shell::dock;
+    use crate::ui::shared::workspace::Workspace;
+    use crate::ui::shell::layouts;
 
     #[test]
     fn every_panel_is_stored_and_one_that_is_gone_costs_only_its_own_tab() {
-        let stored = ron::to_string(&dock::first_layout()).expect("a panel's name is one word");
+        let mut layout = layouts::first(Workspace::Rehearse);
+        PANELS.iter().for_each(|panel| layouts::add(&mut layout, panel.pane));
+        let stored = ron::to_string(&layout).expect("a panel's name is one word");
         let mut layout: Tree<Pane> = ron::from_str(&stored.replace("(Why)", "(Former)")).unwrap();
-        dock::match_panels(&mut layout);
+        layouts::remove(&mut layout, Pane::GONE);
         let panes = layout.tiles.tiles().filter(|tile| tile.is_pane()).count();
-        assert_eq!((panes, layout.tiles.find_pane(&Pane::GONE)), (PANELS.len(), None));
+        assert_eq!((panes, layouts::has(&layout, Pane::GONE)), (PANELS.len() - 1, false));
     }
 }

@@ -6,19 +6,26 @@ use egui::{Align, Button, ComboBox, Frame, Layout, Margin, RichText, Ui, vec2};
 use sandtable_model::Scenario;
 
 use super::tour::{self, Highlight};
+use crate::ui::panels::PANELS;
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::file_request::{self, Destination, FileRequest};
+use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::{Control, SPEEDS};
+use crate::ui::shared::workspace::Workspace;
 use crate::ui::widgets::{self, Help};
 
-pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf], takes_focus: bool) {
+/// The recent projects, and the panels that the workspace has.
+type Lists<'a> = (&'a [PathBuf], &'a [Pane]);
+
+pub fn show(cx: &mut Cx, ui: &mut Ui, lists: Lists, takes_focus: bool) {
     let frame = Frame::NONE.fill(cx.theme.panel).inner_margin(Margin::symmetric(8, 8));
     egui::Panel::top("toolbar").frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.allocate_ui(vec2(432.0, ui.available_height()), |ui| {
-                egui::MenuBar::new().ui(ui, |ui| menus(cx, ui, recent, takes_focus))
+                egui::MenuBar::new().ui(ui, |ui| menus(cx, ui, lists, takes_focus))
             });
+            workspaces(cx, ui);
             run_controls(cx, ui);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.available_width() > 340.0 {
@@ -26,7 +33,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf], takes_focus: bool) {
                     let button = Button::new(RichText::new(palette.name).weak())
                         .shortcut_text(palette.key_text(ui.ctx()));
                     palette.button(cx, ui, button.fill(cx.theme.canvas));
-                } else if ui.available_width() > 80.0 {
+                } else if ui.available_width() > 24.0 {
                     commands::PALETTE.icon_button(cx, ui, egui_phosphor::regular::MAGNIFYING_GLASS);
                 }
                 let mark = if cx.session.is_dirty() { " • unsaved" } else { "" };
@@ -42,7 +49,30 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf], takes_focus: bool) {
     });
 }
 
-fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf], mut takes_focus: bool) {
+fn workspaces(cx: &mut Cx, ui: &mut Ui) {
+    let tooltips = commands::WORKSPACES.iter().map(|command| command.tooltip(ui.ctx()));
+    let segments: Vec<_> = Workspace::ALL.map(Workspace::name).into_iter().zip(tooltips).collect();
+    let chosen = widgets::segments(ui, &segments, cx.layout.workspace as usize);
+    cx.requests.extend(chosen.map(|index| Request::Workspace(Workspace::ALL[index])));
+    ui.add_space(4.0);
+}
+
+fn panels(cx: &mut Cx, ui: &mut Ui, docked: &[Pane]) {
+    let mut panels: Vec<_> = PANELS.iter().collect();
+    panels.sort_by_key(|panel| panel.pane.0);
+    ui.set_width(250.0);
+    ui.columns(2, |columns| {
+        for (nth, panel) in panels.iter().enumerate() {
+            let mut is_docked = docked.contains(&panel.pane);
+            let tick = columns[2 * nth / panels.len()].checkbox(&mut is_docked, panel.pane.0);
+            cx.requests.extend(
+                tick.help(panel.help).changed().then_some(Request::Dock(panel.pane, is_docked)),
+            );
+        }
+    });
+}
+
+fn menus(cx: &mut Cx, ui: &mut Ui, (recent, docked): Lists, mut takes_focus: bool) {
     ui.spacing_mut().button_padding.x = 7.0;
     ui.spacing_mut().item_spacing.x = 2.0;
     for (title, groups) in commands::menus() {
@@ -58,7 +88,11 @@ fn menus(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf], mut takes_focus: bool) {
                         ui.separator();
                     }
                     group.iter().for_each(|command| command.menu_item(cx, ui));
-                    if (title, index) == ("File", 1) {
+                    if (title, index) == ("View", 0) {
+                        ui.menu_button("Panels", |ui| panels(cx, ui, docked))
+                            .response
+                            .help("Choose the panels of this workspace");
+                    } else if (title, index) == ("File", 1) {
                         ui.add_enabled_ui(!recent.is_empty(), |ui| {
                             ui.menu_button("Recent", |ui| recent_projects(cx, ui, recent))
                         });
@@ -84,10 +118,11 @@ fn recent_projects(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
 fn step_buttons(cx: &mut Cx, ui: &mut Ui) {
     use egui_phosphor::regular as icons;
     let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 1.0);
+    commands::RESET.icon_button(cx, ui, icons::ARROW_COUNTER_CLOCKWISE);
     commands::STEP_BACK.icon_button(cx, ui, icons::SKIP_BACK);
     commands::TICK.icon_button(cx, ui, icons::SKIP_FORWARD);
     // In a narrow window the Debug menu has to do.
-    if ui.available_width() > 380.0 {
+    if ui.available_width() > 420.0 {
         commands::STEP_INTO.icon_button(cx, ui, icons::ARROW_LINE_DOWN);
         commands::STEP_OVER.icon_button(cx, ui, icons::ARROW_ARC_RIGHT);
         commands::STEP_OUT.icon_button(cx, ui, icons::ARROW_LINE_UP);
@@ -116,12 +151,12 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
                 experiment.map(|it| it.label(trial.combination)).unwrap_or_default()
             )
         }
-        (Some((name, ..)), None) => format!("Scenario: {name}"),
+        (Some((name, ..)), None) => (*name).to_owned(),
         (Some((name, ..)), Some(index)) => format!("Test {} of {name}", index + 1),
     };
     let combo = ComboBox::from_id_salt("scenario")
         .selected_text(title)
-        .width(130.0)
+        .width(96.0)
         .height(480.0)
         .show_ui(ui, |ui| {
             for (name, path, _) in &scenarios {
@@ -136,15 +171,17 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     combo.response.on_hover_text("The scenario that Run plays");
 
     let play = Button::new(if run.is_playing() { "Pause" } else { "Run" })
-        .fill(cx.theme.good.gamma_multiply(0.35));
+        .fill(cx.theme.good.gamma_multiply(0.45));
     let play = ui.scope(|ui| commands::PLAY.button(cx, ui, play.min_size(vec2(56.0, 0.0))));
     tour::highlight(cx, ui, Highlight::RunButton, play.response.rect.expand(2.0));
-    commands::RESET.button(cx, ui, Button::new("Reset"));
+    if cx.layout.workspace != Workspace::Rehearse && !cx.layout.shown.contains(&Pane::SANDBOX) {
+        return;
+    }
     step_buttons(cx, ui);
     let named =
         |speed: f64| if speed.is_finite() { format!("{speed}×") } else { "Max".to_owned() };
     let (texts, speeds) = (["Speed", "How fast the run plays"], SPEEDS.map(named));
-    if let Some(index) = widgets::choose_with_help(ui, texts, 62.0, &named(run.speed), &speeds) {
+    if let Some(index) = widgets::choose_with_help(ui, texts, 52.0, &named(run.speed), &speeds) {
         cx.ask(Request::Run(Control::Speed(SPEEDS[index])));
     }
     // A trace has its own.

@@ -2,7 +2,7 @@
 
 mod steps;
 
-use egui::{Button, Frame, Id, LayerId, Margin, Order, Rect, RichText, Stroke, StrokeKind, Ui};
+use egui::{Button, Frame, Id, LayerId, Margin, Order, Rect, Stroke, StrokeKind, Ui};
 use egui_phosphor::regular::CHECK_CIRCLE;
 use steps::{STEPS, TourStep};
 
@@ -12,6 +12,7 @@ use crate::ui::theme::RADIUS;
 use crate::ui::widgets;
 
 const HEIGHT: f32 = 78.0;
+const BUTTON_SIZE: egui::Vec2 = egui::vec2(98.0, 24.0);
 
 #[derive(Clone, Copy, Default)]
 pub struct Tour {
@@ -43,7 +44,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         cx.requests.extend(is_in_chart.then_some(Request::Canvas(CanvasRequest::Fit)));
     }
     let frame = Frame::NONE.fill(cx.theme.selected).inner_margin(Margin::symmetric(14, 8));
-    let strip = egui::Panel::top("tour").resizable(false).min_size(HEIGHT).frame(frame);
+    let strip = egui::Panel::top("tour").resizable(false).exact_size(HEIGHT).frame(frame);
     let sides = egui::Sides::new().shrink_left().wrap().spacing(24.0).height(HEIGHT - 16.0);
     let good = cx.theme.good;
     let shown = strip.show(ui, |ui| {
@@ -66,37 +67,36 @@ fn words(ui: &mut Ui, tour: Tour, step: &TourStep, good: egui::Color32) {
     });
 }
 
-/// Shows the buttons from right to left, and gives the tour as it goes on.
+/// Shows the buttons from right to left, and gives the tour as it goes on. All are always there, so that none moves under the pointer.
 fn buttons(cx: &mut Cx, ui: &mut Ui, tour: Tour, step: &TourStep) -> Option<Tour> {
-    let is_last = tour.step + 1 == STEPS.len();
-    let leave = Button::new(if is_last { "End the tour" } else { "Skip the tour" });
-    let leave = leave.selected(is_last && tour.is_step_done);
-    if ui.add(leave).on_hover_text("The Help menu starts it again.").clicked() {
+    let mut add = |is_enabled: bool, button: Button, help: &str| {
+        ui.add_enabled(is_enabled, button.min_size(BUTTON_SIZE)).on_hover_text(help).clicked()
+    };
+    let (next, earlier) = (STEPS.get(tour.step + 1), tour.step.checked_sub(1));
+    let leave = Button::new(if next.is_none() { "End the tour" } else { "Skip the tour" });
+    if add(
+        true,
+        leave.selected(next.is_none() && tour.is_step_done),
+        "The Help menu starts it again.",
+    ) {
         return None;
     }
-    let next = Button::new(RichText::new("Next step")).fill(match tour.is_step_done {
-        true => cx.theme.good.gamma_multiply(0.45),
-        false => cx.theme.control,
-    });
-    let mut turn = None;
-    if !is_last && ui.add(next).on_hover_text(STEPS[tour.step + 1].title).clicked() {
-        turn = Some(tour.step + 1);
-    }
-    if let Some(earlier) = tour.step.checked_sub(1)
-        && ui.button("Previous").on_hover_text(STEPS[earlier].title).clicked()
-    {
-        turn = Some(earlier);
-    }
-    // Furthest from the edge, as it comes and goes, and the others must stay under the pointer.
-    if !tour.is_step_done {
-        let request = (step.demonstrate)(cx);
-        let button = ui.add_enabled(request.is_some(), Button::new("Do it for me"));
-        let button = button
-            .on_hover_text("Takes this step, so that you can watch.")
-            .on_disabled_hover_text("The project has changed too much for that.");
-        cx.requests.extend(request.filter(|_| button.clicked()));
-    }
-    let Some(step) = turn else { return Some(tour) };
+    let fill =
+        if tour.is_step_done { cx.theme.good.gamma_multiply(0.45) } else { cx.theme.control };
+    let goes_on =
+        add(next.is_some(), Button::new("Next step").fill(fill), next.map_or("", |it| it.title));
+    let goes_back =
+        add(earlier.is_some(), Button::new("Previous"), earlier.map_or("", |it| STEPS[it].title));
+    let request = (step.demonstrate)(cx).filter(|_| !tour.is_step_done);
+    let is_asked = add(
+        request.is_some(),
+        Button::new("Do it for me"),
+        "Takes this step, so that you can watch.",
+    );
+    cx.requests.extend(request.filter(|_| is_asked));
+    let Some(step) = goes_on.then_some(tour.step + 1).or(earlier.filter(|_| goes_back)) else {
+        return Some(tour);
+    };
     ui.ctx().request_repaint();
     Some(Tour { step, ..Tour::default() })
 }

@@ -25,6 +25,7 @@ pub fn show(cx: &mut Cx, ctx: &egui::Context, recent: &[PathBuf]) -> bool {
             let is_closed = greeting(cx, ui);
             ui.columns_const(|[samples, new, open]| {
                 widgets::heading(samples, "Samples");
+                offer(cx, samples, icons::BANK, &commands::OPEN_MUSEUM);
                 offer(cx, samples, icons::BUILDINGS, &commands::OPEN_SAMPLE);
                 offer(cx, samples, icons::STOREFRONT, &commands::OPEN_SHOP);
                 widgets::heading(new, "Your own");

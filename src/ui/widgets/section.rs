@@ -1,9 +1,9 @@
 //! The sections of a panel: their headings, their margins, and what they say while empty.
 
 use egui::{Frame, Label, Margin, Response, RichText, Sides, Ui};
-use egui_phosphor::regular::PLUS;
+use egui_phosphor::regular::{CARET_DOWN, CARET_RIGHT, PLUS};
 
-use super::{Help, bare_icon_button};
+use super::{Help, Row, bare_icon_button};
 use crate::ui::theme::{self, CONTROL_HEIGHT, PADDING};
 
 /// What a list says whose filter lets nothing through.
@@ -50,4 +50,19 @@ pub fn padded<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
 /// What belongs to the line above, and stands under its text and not its icon.
 pub fn indented(ui: &mut Ui, left: i8, contents: impl FnOnce(&mut Ui)) {
     Frame::NONE.inner_margin(Margin { left, ..Margin::ZERO }).show(ui, contents);
+}
+
+/// A row that opens on what few authors need. `summary` says what is set within.
+pub fn fold(ui: &mut Ui, [title, summary, name]: [&str; 3], contents: impl FnOnce(&mut Ui)) {
+    let id = ui.id().with(title);
+    let was_open = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let icon =
+        Some((if was_open { CARET_DOWN } else { CARET_RIGHT }, ui.visuals().weak_text_color()));
+    let row =
+        Row { icon, detail: summary, help: "Show or hide these", ..Row::new(title) }.show(ui, id);
+    super::name(&row, name);
+    ui.data_mut(|data| data.insert_temp(id, was_open != row.clicked()));
+    if was_open != row.clicked() {
+        contents(ui);
+    }
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use egui::{Painter, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use glam::DVec2;
 pub use names::Side;
+pub use painting::Fitting;
 use sandtable_model::Map;
 use sandtable_planner::Point;
 use sandtable_site::Site;
@@ -48,8 +49,7 @@ pub struct MapViewport {
     pub scale: f64,
     pub is_dark: bool,
     middle: DVec2,
-    /// Where names have been put in this frame.
-    names: RefCell<Vec<Rect>>,
+    labels: RefCell<names::Labels>,
 }
 
 impl Camera {
@@ -60,6 +60,11 @@ impl Camera {
     /// Keeps the view where it is, whatever becomes of the map.
     pub fn hold(&mut self, viewport: &MapViewport) {
         self.chosen.get_or_insert((viewport.middle, viewport.scale));
+    }
+
+    /// Puts a point in the middle, if the author has chosen a zoom.
+    pub fn centre_on(&mut self, point: DVec2) {
+        self.chosen.iter_mut().for_each(|(middle, _)| *middle = point);
     }
 
     /// Moves the view if a point is near its edge or beyond.
@@ -94,7 +99,7 @@ impl Camera {
         });
         let (painter, theme) = (ui.painter_at(rect), Theme::of(ui));
         painter.rect_filled(rect, 0, theme.canvas);
-        let (is_dark, names) = (ui.visuals().dark_mode, RefCell::default());
+        let (is_dark, labels) = (ui.visuals().dark_mode, RefCell::default());
         let mut viewport = MapViewport {
             painter,
             response,
@@ -103,7 +108,7 @@ impl Camera {
             scale,
             middle,
             is_dark,
-            names,
+            labels,
         };
 
         if let Some(pointer) =

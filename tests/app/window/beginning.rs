@@ -51,7 +51,7 @@ fn the_welcome_leads_to_each_kind_of_project_and_lists_the_recent_ones() {
     for (offer, behavior) in [
         ("Open the shop sample", "KeepShop"),
         ("New project for your own game", "Main"),
-        ("Open the sample", "Defend"),
+        ("Open the office sample", "Defend"),
         ("New project", "Patrol"),
         (&own, "Patrol"),
     ] {
@@ -75,7 +75,7 @@ fn a_scenario_that_is_asked_for_too_early_says_what_comes_first() {
 
 #[test]
 fn the_projects_inside_the_binary_have_no_problems() {
-    let all: [Project; 3] = [templates::tour(), templates::shop(), templates::empty("Empty")];
+    let all: [Project; 3] = [templates::museum(), templates::shop(), templates::empty("Empty")];
     for project in all {
         assert_eq!(worlds::compile(&project).problems, []);
     }
@@ -186,7 +186,7 @@ fn the_tour_bears_a_deleted_chart_and_can_be_skipped() {
 #[test]
 fn the_keys_are_listed_and_a_button_tells_its_own() {
     let mut window = Window::on(templates::starter("Mine"));
-    window.harness.hover_at(window.at("Reset"));
+    window.harness.hover_at(window.at("Reset the run"));
     window.wait_for("Reset the run (Shift+F5)\nBack to the start");
     window.key(Key::F1);
     window.expect("Ctrl+Shift+N");

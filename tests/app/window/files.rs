@@ -98,10 +98,10 @@ fn unsaved_work_is_marked_until_it_is_saved_or_undone() {
 fn leaving_unsaved_work_asks_first() {
     let mut window = Window::on(three_waits());
     window.delete_the_third();
-    window.choose("File", "Open the sample");
+    window.choose("File", "Open the office sample");
     window.click("Cancel");
     assert_eq!(window.patrol().elements.len(), 2);
-    window.choose("File", "Open the sample");
+    window.choose("File", "Open the office sample");
     window.click("Save");
     assert!(window.project().behavior("EngageEnemy").is_some());
     assert!(!window.files_on_disk()["behaviors/Patrol.ron"].contains("Wait(3)"));
@@ -280,7 +280,11 @@ fn borrowed_simbionics_six_samples_open_on_the_canvas() {
 }
 
 #[derive(Default)]
-struct Stored(BTreeMap<String, String>);
+pub(super) struct Stored(BTreeMap<String, String>);
+
+pub(super) fn stored(text: &str) -> &'static Stored {
+    Box::leak(Box::new(Stored([(eframe::APP_KEY.to_owned(), text.to_owned())].into())))
+}
 
 impl eframe::Storage for Stored {
     fn get_string(&self, key: &str) -> Option<String> {
@@ -315,15 +319,12 @@ fn the_last_project_and_the_layout_are_remembered() {
 fn a_layout_that_the_release_stored_is_kept() {
     let mut window = Window::on(three_waits());
     // In it, the Search panel is in front of the Problems panel.
-    let text = include_str!("../released/window.ron").to_owned();
-    window.restart_with(Box::leak(Box::new(Stored([(eframe::APP_KEY.to_owned(), text)].into()))));
+    window.restart_with(stored(include_str!("../released/window.ron")));
     let mut saved = Stored::default();
     eframe::App::save(window.harness.state_mut(), &mut saved);
     let saved = &saved.0[eframe::APP_KEY];
     assert!(saved.contains("(11):Pane(Search)") && saved.contains("active:Some((11))"), "{saved}");
-    // The Outline panel is newer, and joins the tabs of the library, which stays in front.
-    let left = "children:[(1),(2),(3),(31)],active:Some((1))";
-    assert!(saved.contains("(31):Pane(Outline)") && saved.contains(left), "{saved}");
+    assert!(saved.contains("children:[(1),(2),(3)],active:Some((1))"), "{saved}");
 }
 
 #[test]

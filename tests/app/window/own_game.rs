@@ -54,7 +54,7 @@ fn an_export_for_a_game_is_made_from_the_menu_and_its_trace_is_debugged() {
     let debugger = window.harness.state().debugger().unwrap();
     assert!(debugger.log().lines.iter().any(|it| it.text.starts_with("begins WalkTo(")));
     let last = debugger.moment().tick;
-    window.click("Reset");
+    window.click("Reset the run");
     window.harness.state().debugger().unwrap().setup().trace.as_ref().unwrap();
     play_until(&mut window, 1, "Time() > 1");
     assert!(window.harness.state().debugger().unwrap().moment().tick < last);

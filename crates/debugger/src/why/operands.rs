@@ -125,7 +125,7 @@ impl<'a> Test<'a> {
         self,
         run: RuntimeView,
         link: &Link,
-        reasons: impl Fn(&'a Expr) -> String,
+        reasons: impl Fn(&'a Expr) -> Sentence,
     ) -> Sentence {
         let code = |expr| Sentence::code(self.text(expr), Some(link.clone()));
         if let Some(list) = self.empty_list() {
@@ -156,7 +156,7 @@ impl<'a> Test<'a> {
         };
         let deciding = self.deciding();
         let with_reasons = |expr: &&'a Expr| match reasons(expr) {
-            reasons if reasons.is_empty() => clause(expr),
+            reasons if reasons.0.is_empty() => clause(expr),
             reasons if deciding.len() == 1 => say![clause(expr), "; ", reasons],
             reasons => say![clause(expr), " (", reasons, ")"],
         };

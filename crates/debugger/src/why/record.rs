@@ -9,6 +9,7 @@ use crate::RunState;
 use crate::display::{item_of, progress};
 use crate::notes::{Call, Write};
 use crate::run_state::TickEvent;
+use sandtable_rehearsal::Explanation;
 
 /// A loop may make thousands of each in a tick. Later ones take the place of the last.
 const MOST_SCANS: usize = 100;
@@ -36,7 +37,7 @@ pub(super) struct TickRecord {
     /// Each action that failed, with why if the world says.
     pub failures: Vec<(String, Option<String>)>,
     /// Why the world answered a call as it did. Only the tick in question has these.
-    pub reasons: Vec<(usize, String)>,
+    pub reasons: Vec<(usize, Explanation)>,
     pub lapses: Vec<Lapse>,
     /// The operands of the expression that is being evaluated.
     operands: Vec<Operand>,
@@ -206,7 +207,7 @@ impl TickRecord {
                     .iter()
                     .any(|it| it.agent == current.agent && it.function == function)
                 {
-                    true => Some(format!("{FORCED} `{name}`")),
+                    true => Some(format!("{FORCED} `{name}`").into()),
                     // A trace has the game's answers, and not its reasons.
                     false => seen.world.explain_answer(current.agent, name, &given),
                 };

@@ -6,6 +6,7 @@ use sandtable_compiler::{Symbols, words};
 use sandtable_model::Project;
 
 use crate::Part;
+use sandtable_rehearsal::{Explanation, Landmark};
 
 /// Joins words, phrases and sentences.
 macro_rules! say {
@@ -30,6 +31,7 @@ pub enum Link {
     Part(Part),
     Chart { behavior: String, variant: usize },
     Tick(u64),
+    Landmark(Landmark),
 }
 
 impl Sentence {
@@ -55,6 +57,14 @@ impl Sentence {
 
     pub(super) fn link(text: String, link: Link) -> Self {
         Self(vec![Phrase { text, is_code: false, link: Some(link) }])
+    }
+
+    pub(super) fn explaining(Explanation { clause, landmark }: &Explanation) -> Self {
+        Self(vec![Phrase {
+            text: clause.clone(),
+            is_code: false,
+            link: landmark.clone().map(Link::Landmark),
+        }])
     }
 
     pub(super) fn join(parts: impl IntoIterator<Item = Self>, joint: &str) -> Self {

@@ -10,6 +10,7 @@ use super::record::{FORCED, Lapse, Scan, TickRecord, address};
 use super::{Inquiry, Link, Sentence, Verdict, choices};
 use crate::Part;
 use crate::notes::{Spot, Write, Writer};
+use sandtable_rehearsal::Explanation;
 
 const MOST_SOURCES_NAMED: usize = 3;
 
@@ -346,13 +347,13 @@ impl Inquiry {
         let link = Link::Part(self.code().site_beside(here, &test.condition.id).into());
         test.values(self.runtime.look(), &link, |part| {
             let mut reasons = self.reasons(test, part, record);
-            reasons.retain(|it| test.tried.result != Some(true) || it.starts_with(FORCED));
-            reasons.join("; ")
+            reasons.retain(|it| test.tried.result != Some(true) || it.clause.starts_with(FORCED));
+            Sentence::join(reasons.into_iter().map(Sentence::explaining), "; ")
         })
     }
 
     /// Why the world gave the answers in one part of a test, also by way of a variable bound in the same tick.
-    fn reasons<'a>(&self, test: Test, part: &Expr, record: &'a TickRecord) -> Vec<&'a str> {
+    fn reasons<'a>(&self, test: Test, part: &Expr, record: &'a TickRecord) -> Vec<&'a Explanation> {
         let mut reasons = Vec::new();
         for part in parts_of(part) {
             let mut parts = vec![part];
@@ -373,7 +374,7 @@ impl Inquiry {
             for (_, reason) in
                 record.reasons.iter().filter(|it| parts.iter().any(|part| address(part) == it.0))
             {
-                reasons.extend((!reasons.contains(&reason.as_str())).then_some(reason.as_str()));
+                reasons.extend((!reasons.contains(&reason)).then_some(reason));
             }
         }
         reasons

@@ -3,6 +3,7 @@
 mod breakpoints;
 mod cases;
 mod changing;
+mod overview;
 mod recordings;
 mod stand_ins;
 mod stepping;

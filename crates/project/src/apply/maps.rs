@@ -38,12 +38,7 @@ impl Draft<'_> {
         to: &str,
     ) -> Outcome {
         let gone = || Refusal::gone(format!("such {}", kind.noun()));
-        let part = match kind {
-            Kind::Marker => NamedPart::Marker,
-            Kind::Patrol => NamedPart::Patrol,
-            Kind::Door => NamedPart::Door,
-            _ => return Err(gone()),
-        };
+        let part = kind.named().ok_or_else(gone)?;
         let map = self.project.get::<Map>(path).ok_or_else(|| Refusal::gone("such map"))?;
         let names = map.names(part);
         let old = (*names.get(index).ok_or_else(gone)?).to_owned();
@@ -105,11 +100,13 @@ impl Draft<'_> {
                 &format!("a {} of the map `{}`", part.noun(), stem(path)),
             ));
         }
-        to.clone_into(match part {
-            NamedPart::Marker => &mut map.markers[index].name,
-            NamedPart::Patrol => &mut map.patrols[index].name,
-            NamedPart::Door => &mut map.doors[index].name,
-        });
+        let old = std::mem::replace(map.name_mut(part, index), to.to_owned());
+        let switches = map.lamps.iter_mut().map(|lamp| &mut lamp.switch);
+        for switch in switches
+            .filter(|switch| part == NamedPart::Device && !old.is_empty() && **switch == old)
+        {
+            to.clone_into(switch);
+        }
         self.project.set(path, map);
         Ok(())
     }

@@ -39,6 +39,7 @@ impl RunView<'_> {
             length: self.length,
             stops: self.stops.to_vec(),
             forced: self.forced.to_vec(),
+            test_inputs: Default::default(),
             event_recorder: self.event_recorder.clone(),
             is_inside_a_tick: self.is_inside_a_tick,
         }

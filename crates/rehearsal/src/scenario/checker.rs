@@ -78,6 +78,20 @@ impl<'a> Checker<'a> {
             let (cause, remedy) = ("armor is a share of the damage", "Give a number from 0 to 1.");
             self.problems.push(Problem::error("range", place.field("armor"), cause, remedy));
         }
+        for (field, value, most, unit) in [
+            ("view", participant.view, 180.0, "degrees"),
+            ("sight", participant.sight, 1_000.0, "metres"),
+        ] {
+            if value.is_some_and(|value| !(0.0..=most).contains(&value)) {
+                let cause = format!("`{field}` must be from 0 to {most} {unit}");
+                self.problems.push(Problem::error(
+                    "range",
+                    place.field(field),
+                    cause,
+                    "Correct it, or leave it out.",
+                ));
+            }
+        }
         self.orders(&participant.orders, &place.field("orders"));
 
         self.start(&participant.behavior, &place.field("behavior"))

@@ -8,7 +8,7 @@ use super::Machine;
 use super::requests::Change;
 use crate::message::Message;
 use crate::storage::Storage;
-use crate::{Fault, Host, Tracer, Value};
+use crate::{Event, Fault, Host, Tracer, Value};
 
 const MOST_NAMES: usize = 100_000;
 
@@ -71,6 +71,8 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         kind: Value,
         data: Value,
     ) -> Result<Value, Fault> {
+        let to = self.state.agents[seat].id;
+        self.emit(|_| Event::Messaged(to, &kind));
         let most = self.code.rules.queue_length as usize;
         let receiver = &mut self.state.agents[seat];
         let messages = &mut receiver.extras_mut().messages;

@@ -5,6 +5,8 @@ use sandtable_model::map::NamedPart;
 use sandtable_model::{Place, Problem};
 use sandtable_planner::{NoRoute, Point, Subject, Way};
 
+use sandtable_model::did_you_mean;
+use sandtable_model::map::Lamp;
 use sandtable_planner::geometry::nearest_on;
 use sandtable_site::{Site, on_floor, position_of};
 
@@ -117,19 +119,32 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
             ));
         }
     }
-    for (index, marker) in map.markers.iter().enumerate() {
-        // One on a wall may say where to breach.
+    let named = [(NamedPart::Marker, &map.markers), (NamedPart::Item, &map.items)];
+    let placed = named.into_iter().flat_map(|(part, all)| {
+        all.iter().enumerate().map(move |(index, it)| (part, index, &it.name, it.at))
+    });
+    let devices = map
+        .devices
+        .iter()
+        .enumerate()
+        .map(|(index, it)| (NamedPart::Device, index, &it.name, it.at));
+    for (part, index, name, at) in placed.chain(devices) {
+        // One on a wall may say where to breach, and an item may lie on furniture.
         if let Err(reason @ (NoRoute::InTheAir(_) | NoRoute::OffTheMap(_))) =
-            site.terrain.check_footing(position_of(marker.at), Subject::Goal)
+            site.terrain.check_footing(position_of(at), Subject::Goal)
         {
-            let cause = site.explain_as(reason, &format!("the marker `{}`", marker.name));
-            problems.push(Problem::warning("map", file.item("markers", index), cause, "Move it."));
+            let cause = site.explain_as(reason, &format!("the {} `{name}`", part.noun()));
+            problems.push(Problem::warning(
+                "map",
+                file.item(part.list(), index),
+                cause,
+                "Move it.",
+            ));
         }
     }
-    for (list, part) in
-        [("doors", NamedPart::Door), ("markers", NamedPart::Marker), ("patrols", NamedPart::Patrol)]
-    {
-        let names = map.names(part);
+    problems.extend(fittings(site, file));
+    for part in NamedPart::ALL {
+        let (list, names) = (part.list(), map.names(part));
         for (index, name) in names
             .iter()
             .enumerate()
@@ -142,6 +157,56 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
                 place,
                 cause,
                 "Rename one of the two.",
+            ));
+        }
+    }
+    problems
+}
+
+/// What is wrong with the names of rooms, the devices and the lamps.
+fn fittings(site: &Site, file: &Place) -> Vec<Problem> {
+    let (map, mut problems) = (&site.map, Vec::new());
+    for (place, room) in file
+        .items("rooms", &map.rooms)
+        .filter(|(_, it)| site.terrain.room_at(position_of(it.at)).is_none())
+    {
+        let cause = format!("the name `{}` is in no room", room.name);
+        problems.push(Problem::warning(
+            "map",
+            place,
+            cause,
+            "Move it between some walls, or close the room.",
+        ));
+    }
+    for (place, _) in file.items("devices", &map.devices).filter(|(_, it)| it.seconds < 0.0) {
+        problems.push(Problem::error(
+            "range",
+            place.field("seconds"),
+            "`seconds` cannot be negative",
+            "Give 0 or more.",
+        ));
+    }
+    let devices = map.names(NamedPart::Device);
+    for (place, Lamp { radius, switch, .. }) in file.items("lamps", &map.lamps) {
+        if *radius <= 0.0 {
+            problems.push(Problem::error(
+                "range",
+                place.field("radius"),
+                "this lamp lights nothing",
+                "Give it a radius of more than 0.",
+            ));
+        }
+        if !switch.is_empty() && !devices.contains(&switch.as_str()) {
+            let remedy = did_you_mean(
+                switch,
+                devices.iter().copied(),
+                "Add such a device, or leave the switch out.",
+            );
+            problems.push(Problem::error(
+                "unknown-name",
+                place.field("switch"),
+                format!("the map has no device `{switch}`"),
+                remedy,
             ));
         }
     }

@@ -5,6 +5,7 @@ use sandtable_planner::{Position, Posture};
 use sandtable_runtime::{Progress, Runtime};
 use serde::Serialize;
 
+use super::custody::Pursuit;
 use super::journey::Journey;
 use crate::{Body, Sandbox};
 use sandtable_site::Planar;
@@ -51,8 +52,31 @@ pub(crate) enum Activity {
         id: u32,
         toward: Position,
     },
+    Pursue(Box<Pursuit>),
+    /// A journey that fails unless the doer holds someone.
+    Escort(usize, Box<Journey>),
+    /// Something done with an item, by its index.
+    Handle(usize, Handling),
+    Use(usize),
     /// An action on something that is not there.
     Impossible,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) enum Handling {
+    PickUp,
+    HandOver(usize),
+    Throw(Position),
+}
+
+impl Activity {
+    pub fn journey(&self) -> Option<&Journey> {
+        match self {
+            Self::Move(journey) | Self::Escort(_, journey) => Some(journey),
+            Self::Pursue(pursuit) => pursuit.journey.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -119,7 +143,29 @@ impl Running {
                 let left_s = seconds - f64::from(self.ticks) * world.tick_seconds;
                 Some(format!("{:.2} s of {seconds:.2} s are left", left_s.max(0.0)))
             }
-            (Activity::Move(journey), Some(doer)) if !journey.legs.is_empty() => {
+            (Activity::Use(device), _) => {
+                let seconds = world.site.map.devices[*device].seconds;
+                Some(format!(
+                    "it has used it for {:.1} of {seconds} s",
+                    f64::from(self.ticks) * world.tick_seconds
+                ))
+            }
+            (Activity::Pursue(pursuit), Some(doer)) => {
+                let (me, other) = (&world.bodies[doer], &world.bodies[pursuit.target]);
+                let contact = me.memory.contacts.get(&pursuit.target)?;
+                let (away_m, ago_s) =
+                    (contact.position.distance_to(me.position), world.seconds_since(contact.tick));
+                Some(match me.memory.sees(pursuit.target) {
+                    true => format!("{} is {away_m:.1} m away", other.name),
+                    false => format!(
+                        "{} was last seen {ago_s:.1} s ago, {away_m:.1} m from here",
+                        other.name
+                    ),
+                })
+            }
+            (Activity::Move(journey) | Activity::Escort(_, journey), Some(doer))
+                if !journey.legs.is_empty() =>
+            {
                 let left_m = journey.left_m(world.bodies[doer].position);
                 Some(format!("{left_m:.1} m of its route are left"))
             }
@@ -132,7 +178,7 @@ impl Running {
         let ticks = ticks + std::mem::take(&mut self.owed_ticks);
         // Two stacks of one agent do not make it twice as fast.
         let has_moved = |doer: usize| world.bodies[doer].motion.tick == Some(world.tick);
-        if matches!(self.activity, Activity::Move(_)) && self.doer.is_some_and(has_moved) {
+        if self.activity.journey().is_some() && self.doer.is_some_and(has_moved) {
             return;
         }
         for _ in 0..ticks {
@@ -172,6 +218,9 @@ impl Running {
             .doer
             .filter(|doer| world.bodies[*doer].is_alive())
             .ok_or(FailureReason::Quiet("it is down"))?;
+        if world.captor_of(doer).is_some() {
+            return Err(FailureReason::Quiet("it has been caught"));
+        }
         let numbers = world.numbers.clone();
         let turn_to = |world: &mut Sandbox, place: Position| {
             world.bodies[doer].arms.error = 0.0;
@@ -181,7 +230,37 @@ impl Running {
             Activity::Wait { .. } | Activity::Impossible => {
                 return Err(FailureReason::Quiet("it was given null"));
             }
-            Activity::Move(journey) => {
+            Activity::Pursue(pursuit) => {
+                return pursuit.advance(world, runtime, doer).map_err(FailureReason::Told);
+            }
+            Activity::Escort(captive, _) if world.captor_of(*captive) != Some(doer) => {
+                return Err(FailureReason::Quiet("it has not caught them"));
+            }
+            Activity::Handle(item, handling) => {
+                let place = world
+                    .place_of_handling(doer, *item, *handling)
+                    .map_err(FailureReason::Quiet)?;
+                let is_ready = turn_to(world, place) && has_lasted(numbers.handling_s);
+                match *handling {
+                    _ if !is_ready => {}
+                    Handling::PickUp => world.pick_up(doer, *item),
+                    Handling::HandOver(to) => world.hand_over(doer, *item, to),
+                    Handling::Throw(toward) => world.throw_item(doer, *item, toward),
+                }
+                is_ready
+            }
+            Activity::Use(device) if !world.can_touch(doer, world.device_position(*device)) => {
+                return Err(FailureReason::Quiet("the device is out of reach"));
+            }
+            Activity::Use(device) => {
+                turn_to(world, world.device_position(*device));
+                let is_due = has_lasted(world.site.map.devices[*device].seconds);
+                if is_due {
+                    world.use_device(doer, *device);
+                }
+                is_due
+            }
+            Activity::Move(journey) | Activity::Escort(_, journey) => {
                 let no_route = |reason| FailureReason::Told(format!("finds no route: {reason}"));
                 return journey.advance(world, runtime, doer).map_err(no_route);
             }
@@ -304,5 +383,29 @@ impl Running {
             }
         };
         Ok(done_if(is_done))
+    }
+}
+
+impl Sandbox {
+    /// The place that a body turns to while it handles an item, or why it cannot.
+    fn place_of_handling(
+        &self,
+        doer: usize,
+        item: usize,
+        handling: Handling,
+    ) -> Result<Position, &'static str> {
+        match handling {
+            Handling::PickUp => {
+                self.obstacle_to_taking(doer, item).map_or(Ok(self.items[item].position), Err)
+            }
+            _ if self.items[item].carrier != Some(doer) => Err("it is not carrying that item"),
+            Handling::HandOver(to) => {
+                let other = &self.bodies[to];
+                (other.is_alive() && self.can_touch(doer, other.position))
+                    .then_some(other.position)
+                    .ok_or("the other is down or out of reach")
+            }
+            Handling::Throw(toward) => Ok(toward),
+        }
     }
 }

@@ -20,7 +20,7 @@ pub struct Blast {
 #[derive(Clone, Debug, Serialize)]
 pub struct Cloud {
     pub position: Position,
-    pub(crate) tick: u64,
+    pub tick: u64,
 }
 
 impl Sandbox {

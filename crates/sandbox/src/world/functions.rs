@@ -1,9 +1,11 @@
 //! The catalog's actions and predicates, as the runtime calls them: a file to each of its folders.
 
 mod body;
+mod custody;
 mod doors;
 mod explaining;
 mod grenades;
+mod items;
 mod orders;
 mod places;
 mod rooms;
@@ -18,6 +20,8 @@ use sandtable_runtime::{Choice, Fault, Handle, List, Value};
 use super::activity::Activity;
 use crate::{Body, Sandbox};
 use glam::DVec3;
+use sandtable_model::did_you_mean;
+use sandtable_model::map::NamedPart;
 
 /// The code of an action or a predicate. It takes the index of the caller's body.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +39,8 @@ type Table = &'static [(&'static str, Function)];
 pub(crate) fn named(name: &str) -> Option<Function> {
     let tables = [
         body::ALL,
+        custody::ALL,
+        items::ALL,
         doors::ALL,
         grenades::ALL,
         orders::ALL,
@@ -147,9 +153,26 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    /// An argument as the index of the map's part that it names.
+    fn part(self, index: usize, world: &Sandbox, kind: NamedPart) -> Result<usize, Fault> {
+        part_named(world, kind, self.text(index)?)
+    }
+
     fn body(self, index: usize, world: &Sandbox) -> Option<usize> {
         world.index_of(self.get(index).as_agent()?)
     }
+}
+
+fn part_named(world: &Sandbox, kind: NamedPart, name: &str) -> Result<usize, Fault> {
+    let names = world.site.map.names(kind);
+    names.iter().position(|it| *it == name).ok_or_else(|| {
+        let remedy = did_you_mean(name, names, "Add it to the map.");
+        Fault::new(format!(
+            "the map has no {} `{name}`. {}",
+            kind.noun(),
+            remedy.text.trim_end_matches('.')
+        ))
+    })
 }
 
 fn must_be(index: usize, what: &str) -> Fault {

@@ -174,7 +174,11 @@ impl Sandbox {
     fn listen(&mut self, index: usize, keenness: f64, noise: &Noise) {
         let listener = &self.bodies[index];
         let is_friendly = self.is_friendly(listener, noise);
-        match self.hearing(listener, keenness, noise) {
+        let hearing = self.hearing(listener, keenness, noise);
+        if !is_friendly {
+            self.bodies[index].memory.sources.insert(noise.sound, noise.position);
+        }
+        match hearing {
             Ok(walls) => self.hear(index, noise, walls, is_friendly),
             Err(_) if is_friendly => {}
             Err(reason) => {

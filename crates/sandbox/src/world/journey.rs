@@ -5,7 +5,7 @@ mod routing;
 
 use std::collections::VecDeque;
 
-use sandtable_planner::{Action, DoorState, Leg, Pace, Position, Posture, Way};
+use sandtable_planner::{Action, DoorState, Leg, Position, Posture, Way};
 use sandtable_runtime::{Progress, Runtime};
 use serde::Serialize;
 
@@ -35,7 +35,7 @@ const CROWDED_GOAL_M: f64 = 2.5;
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Journey {
     goal: Goal,
-    gait: Gait,
+    pub gait: Gait,
     stealth: f64,
     opens_doors: bool,
     /// What it hides from, besides the enemies that it knows of, and the lowest posture that will do.
@@ -257,11 +257,7 @@ impl Journey {
             if self.waits_at_a_door(world, doer, leg) {
                 break;
             }
-            gait = if leg.pace == Pace::Rush && self.gait == Gait::Walk {
-                Gait::Run
-            } else {
-                self.gait
-            };
+            gait = self.gait.on(&leg);
             let upright = if gait == Gait::Creep { Posture::Crouching } else { Posture::Standing };
             world.bodies[doer].posture =
                 if leg.posture == Posture::Prone { Posture::Prone } else { upright };

@@ -21,6 +21,8 @@ pub(crate) fn words(sound: Sound) -> &'static str {
         Sound::Footsteps => "footsteps",
         Sound::Engine => "an engine",
         Sound::Aircraft => "an aircraft",
+        Sound::Clatter => "a clatter",
+        Sound::Siren => "a siren",
     }
 }
 

@@ -8,8 +8,8 @@ use sandtable_planner::{Action, Position, Posture};
 use sandtable_runtime::{AgentId, Progress, Runtime};
 use serde::{Deserialize, Serialize};
 
-use super::activity::{Activity, Running};
-use crate::{Gait, Sandbox};
+use super::activity::{Activity, Handling, Running};
+use crate::{Gait, Item, Sandbox};
 use sandtable_planner::geometry::{direction_of, share_along};
 use sandtable_site::Planar;
 
@@ -56,6 +56,14 @@ pub enum PlayerAction {
     NextWeapon,
     /// Takes a posture, or if it has it already, stands up.
     Posture(Posture),
+    /// Picks up the nearest item or uses the nearest device.
+    Handle,
+    /// These three are of the last item that it carries.
+    DropItem,
+    ThrowItem,
+    HandOver,
+    /// Catches whoever is nearest, or lets a captive go.
+    Catch,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -171,6 +179,32 @@ impl Sandbox {
                     None => Activity::Throw { kind: player.grenade, toward, is_soft: *is_soft },
                 }
             }
+            _ if me.custody.is_some() => return self.tell(body, "is being held".into()),
+            PlayerAction::Handle => match self.nearest_to_handle(body) {
+                Some(activity) => activity,
+                None => return self.tell(body, "finds nothing to take or use within reach".into()),
+            },
+            PlayerAction::DropItem | PlayerAction::ThrowItem | PlayerAction::HandOver => {
+                let Some(item) = self.carried_by(body).last() else {
+                    return self.tell(body, "carries nothing".into());
+                };
+                match (deed, self.nearest_other(body)) {
+                    (PlayerAction::DropItem, _) => return self.drop_item(body, item),
+                    (PlayerAction::ThrowItem, _) => Activity::Handle(item, Handling::Throw(toward)),
+                    (_, Some(other)) => Activity::Handle(item, Handling::HandOver(other)),
+                    (_, None) => return self.tell(body, "finds nobody within reach".into()),
+                }
+            }
+            PlayerAction::Catch => {
+                if let Some(captive) =
+                    (0..self.bodies.len()).find(|other| self.captor_of(*other) == Some(body))
+                {
+                    self.release(body, captive);
+                } else if !self.nearest_other(body).is_some_and(|other| self.catch(body, other)) {
+                    self.tell(body, "finds nobody near enough to catch".into());
+                }
+                return;
+            }
             PlayerAction::Breach => Activity::Breach(ahead(self.numbers.reach_m / 2.0)),
             PlayerAction::Fire if player.task.is_some() => return,
             PlayerAction::Fire => {
@@ -188,10 +222,41 @@ impl Sandbox {
         player.task = Some(Running::new(Some(body), activity));
     }
 
+    fn nearest_other(&self, body: usize) -> Option<usize> {
+        let others =
+            self.bodies.iter().enumerate().filter(|(other, it)| *other != body && it.is_alive());
+        self.nearest_within_reach(body, others.map(|(other, it)| (it.position, other)))
+    }
+
+    fn nearest_to_handle(&self, body: usize) -> Option<Activity> {
+        let is_free = |(item, it): &(usize, &Item)| {
+            it.carrier != Some(body) && self.obstacle_to_taking(body, *item).is_none()
+        };
+        let items = self
+            .items
+            .iter()
+            .enumerate()
+            .filter(is_free)
+            .map(|(item, it)| (it.position, Activity::Handle(item, Handling::PickUp)));
+        let devices = (0..self.devices.len())
+            .map(|device| (self.device_position(device), Activity::Use(device)));
+        self.nearest_within_reach(body, items.chain(devices))
+    }
+
+    fn nearest_within_reach<T>(
+        &self,
+        body: usize,
+        things: impl Iterator<Item = (Position, T)>,
+    ) -> Option<T> {
+        let distance_m = |(place, _): &(Position, T)| place.distance_to(self.bodies[body].position);
+        let near = things.filter(|(place, _)| self.can_touch(body, *place));
+        near.min_by(|a, b| distance_m(a).total_cmp(&distance_m(b))).map(|(_, thing)| thing)
+    }
+
     pub(crate) fn move_the_player(&mut self, runtime: &Runtime) {
         let Some(mut player) = self.player.take() else { return };
         let (body, Controls { heading, gait, aim, is_firing }) = (player.body, player.controls);
-        if self.bodies[body].is_alive() {
+        if self.bodies[body].is_alive() && self.captor_of(body).is_none() {
             if let Some(heading) = heading.try_normalize() {
                 self.walk_by_hand(runtime, body, heading, gait);
             }

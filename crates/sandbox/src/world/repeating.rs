@@ -60,6 +60,16 @@ impl Sandbox {
                 journey.redirect(wanted, self, doer);
                 return true;
             }
+            (Escort(captive, journey), Escort(wanted_captive, wanted))
+                if captive == wanted_captive =>
+            {
+                journey.redirect(wanted, self, doer);
+                return true;
+            }
+            (Pursue(pursuit), Pursue(wanted)) if pursuit.target == wanted.target => {
+                (pursuit.gait, pursuit.keeps_m) = (wanted.gait, wanted.keeps_m);
+                return true;
+            }
             // Whether it fumbles was settled when it began.
             (Reload { .. }, Reload { .. }) => return true,
             (
@@ -82,7 +92,10 @@ impl Sandbox {
                 target == wanted
             }
             (TurnTo(_), TurnTo(_)) | (PickUp, PickUp) | (MoveBelowGround, MoveBelowGround) => true,
-            (Aim(target), Aim(wanted)) => target == wanted,
+            (Aim(target), Aim(wanted)) | (Use(target), Use(wanted)) => target == wanted,
+            (Handle(item, how), Handle(wanted, wanted_how)) => {
+                item == wanted && discriminant(how) == discriminant(wanted_how)
+            }
             (Door { door, opens }, Door { door: wanted, opens: is_to_open }) => {
                 (*door, *opens) == (*wanted, *is_to_open)
             }

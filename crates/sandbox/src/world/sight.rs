@@ -8,8 +8,9 @@ use sandtable_planner::{DoorState, FLOOR_HEIGHT_M, Feature, Position, Posture, V
 use crate::memory::SeenGrenade;
 use crate::nearby::Nearby;
 use crate::{Body, Contact, Memory, Sandbox, Thrown};
+use sandtable_model::map::Lamp;
 use sandtable_planner::geometry::direction_of;
-use sandtable_site::{Planar, turn_between};
+use sandtable_site::{Planar, position_of, turn_between};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unseen {
@@ -23,6 +24,11 @@ pub enum Unseen {
     },
     Behind(Feature),
     InSmoke,
+    /// No lamp shines on it, and it is further than anyone sees in the dark.
+    InTheDark {
+        distance_m: f64,
+        range_m: f64,
+    },
     /// The body is in a crowd, and attends to only this many of the kind.
     Unnoticed(usize),
 }
@@ -33,6 +39,8 @@ struct Look<'a> {
     eyes: Viewpoint,
     ahead: DVec2,
     range_m: f64,
+    /// How far it sees what no lamp shines on.
+    unlit_range_m: f64,
     /// The cosine of the widest angle.
     edge_of_view: f64,
 }
@@ -52,8 +60,15 @@ impl Look<'_> {
         self.is_in_range(target) & self.is_in_view(target)
     }
 
+    fn is_too_dark(&self, target: Position) -> bool {
+        self.unlit_range_m < self.range_m
+            && self.eyes.position.distance_to(target) > self.unlit_range_m
+            && !self.world.is_lit(target)
+    }
+
     fn reaches(&self, target: Viewpoint) -> bool {
-        self.world.site.terrain.can_see(self.eyes, target)
+        !self.is_too_dark(target.position)
+            && self.world.site.terrain.can_see(self.eyes, target)
             && !self.world.is_smoke_between(self.eyes, target)
     }
 
@@ -68,18 +83,49 @@ impl Sandbox {
         if self.is_night { self.numbers.night_sight_m } else { self.numbers.sight_m }
     }
 
-    pub fn sight_range_m(&self, body: &Body) -> f64 {
+    /// How far a body sees what is lit, and what is not.
+    pub fn sight_ranges_m(&self, body: &Body) -> [f64; 2] {
         let stunned_m = if self.is_stunned(body) { self.numbers.stunned_sight_m } else { f64::MAX };
-        self.daylight_m().min(stunned_m)
+        let by_day_m = body.role.sight.unwrap_or(self.numbers.sight_m);
+        let unlit_m = if self.is_night {
+            self.numbers.night_sight_m.min(body.role.sight.unwrap_or(f64::MAX))
+        } else {
+            by_day_m
+        };
+        let lit_m = if self.site.map.lamps.is_empty() { unlit_m } else { by_day_m.max(unlit_m) };
+        [lit_m, unlit_m].map(|range_m| range_m.min(stunned_m))
+    }
+
+    /// How many degrees a body sees to either side.
+    pub fn view_degrees(&self, body: &Body) -> f64 {
+        body.role.view.unwrap_or(self.numbers.view_degrees)
+    }
+
+    pub fn is_shining(&self, lamp: &Lamp) -> bool {
+        let mut devices = self.site.map.devices.iter().zip(&self.devices);
+        devices.find(|(device, _)| device.name == lamp.switch).is_none_or(|(_, is_on)| *is_on)
+    }
+
+    /// Whether it is day, or a lamp shines on a place.
+    pub fn is_lit(&self, place: Position) -> bool {
+        let shines_on_it = |lamp: &Lamp| {
+            let [from, to] = [position_of(lamp.at), place].map(|it| it.eyes(Posture::Standing));
+            from.position.distance_to(place) <= lamp.radius
+                && self.is_shining(lamp)
+                && self.site.terrain.can_see(from, to)
+        };
+        !self.is_night || self.site.map.lamps.iter().any(shines_on_it)
     }
 
     fn look(&self, body: &Body) -> Look<'_> {
+        let [range_m, unlit_range_m] = self.sight_ranges_m(body);
         Look {
             world: self,
             eyes: body.eyes(),
             ahead: direction_of(body.facing),
-            range_m: self.sight_range_m(body),
-            edge_of_view: libm::cos(self.numbers.view_degrees.to_radians()),
+            range_m,
+            unlit_range_m,
+            edge_of_view: libm::cos(self.view_degrees(body).to_radians()),
         }
     }
 
@@ -98,6 +144,9 @@ impl Sandbox {
         } else if !look.is_in_view(target.position) {
             let turn = turn_between(body.facing, body.bearing_to(target.position.at()));
             Err(Unseen::OutOfView { degrees: turn.abs().to_degrees() })
+        } else if look.is_too_dark(target.position) {
+            let distance_m = body.position.distance_to(target.position);
+            Err(Unseen::InTheDark { distance_m, range_m: look.unlit_range_m })
         } else if self.is_smoke_between(look.eyes, target) {
             Err(Unseen::InSmoke)
         } else {
@@ -123,8 +172,10 @@ impl Sandbox {
             Unseen::Down => format!("{} is down", body.name),
             Unseen::TooFar { distance_m, range_m } => {
                 let cause = match () {
-                    () if range_m < self.daylight_m() => " while stunned",
-                    () if self.is_night => " at night",
+                    () if self.is_stunned(body) && range_m == self.numbers.stunned_sight_m => {
+                        " while stunned"
+                    }
+                    () if self.is_night && range_m == self.numbers.night_sight_m => " at night",
                     () => "",
                 };
                 format!("{distance_m:.1} m away, and sight reaches {range_m} m{cause}")
@@ -132,7 +183,7 @@ impl Sandbox {
             Unseen::OutOfView { degrees } => {
                 format!(
                     "{degrees:.0}° from straight ahead, and the view reaches {}°",
-                    self.numbers.view_degrees
+                    self.view_degrees(body)
                 )
             }
             Unseen::Behind(feature @ Feature::Door(door))
@@ -142,6 +193,9 @@ impl Sandbox {
                 format!("behind the shut {}", name.trim_start_matches("the "))
             }
             Unseen::Behind(feature) => format!("behind {}", self.site.name_of(feature)),
+            Unseen::InTheDark { distance_m, range_m } => format!(
+                "in the dark {distance_m:.1} m away, and unlit things are seen only within {range_m} m"
+            ),
             Unseen::InSmoke => "hidden by smoke".to_owned(),
             Unseen::Unnoticed(attention) => {
                 format!("lost in the crowd, behind {attention} who are nearer")
@@ -200,6 +254,7 @@ impl Sandbox {
         if me.is_alive() {
             self.notice_bodies(index, &look, &mut memory);
             self.notice_grenades(me, &look, &mut memory);
+            self.notice_items(index, &mut memory, |item| look.sees(item));
         }
         let news = self.news_of_doors(&look, &memory);
         self.bodies[index].memory = memory;

@@ -100,6 +100,7 @@ impl Sandbox {
             self.nearby.around(position.at(), distance_m + 1.0).filter(move |it| *it != body);
         others.map(|it| &self.bodies[it]).filter(move |it| {
             it.is_alive()
+                && it.custody.is_none()
                 && it.position.floor == position.floor
                 && it.position.distance_to(position) < distance_m
         })

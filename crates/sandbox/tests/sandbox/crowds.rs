@@ -41,7 +41,7 @@ fn all_arrive(map: &str, goers: &[([f64; 2], [f64; 2])]) -> (f64, f64) {
             rehearsal
                 .sandbox()
                 .routes()
-                .map(|(it, mut legs)| (it.position, legs.next()))
+                .map(|(it, _, mut legs)| (it.position, legs.next()))
                 .collect::<Vec<_>>()
         );
         let before: Vec<_> = rehearsal.sandbox().bodies.iter().map(|it| it.position).collect();

@@ -3,9 +3,11 @@
 mod arguments;
 mod attention;
 mod crowds;
+mod custody;
 mod doors;
 mod grenades;
 mod hearing;
+mod items;
 mod moving;
 mod places;
 mod playing;

@@ -132,7 +132,7 @@ fn a_route_is_kept_while_its_goal_drifts_a_little() {
     let stage = alone("(0, 0)").on("walls: [(from: (10, -4), to: (10, 4), height: 3)]");
     let mut rehearsal = stage.start(&every(0.0, "MoveTo(Vector(30, Time()))"));
     run(&mut rehearsal, 90);
-    let (_, mut legs) = rehearsal.sandbox().routes().next().unwrap();
+    let (_, _, mut legs) = rehearsal.sandbox().routes().next().unwrap();
     assert_eq!(legs.next().unwrap().from, Position::new(0.0, 0.0));
     assert!((legs.last().unwrap().to.y - 3.0).abs() < 0.1);
 }

@@ -68,11 +68,11 @@ pub fn summary(_: &mut Cx, ui: &mut Ui, results: &Results) {
             for (index, measure) in results.experiment.measures.iter().enumerate() {
                 ui.add_space(6.0);
                 ui.heading(&measure.name).help(measure.definition());
-                table(ui, index, &results.summary_of(index));
                 results
                     .overview(index)
                     .iter()
                     .for_each(|it| _ = plot::show(ui, it, Some(PLOT_HEIGHT)));
+                table(ui, index, &results.summary_of(index));
             }
         })
     });

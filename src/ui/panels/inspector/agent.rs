@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::Ui;
 use egui_phosphor::regular::{CARET_DOWN, X};
-use sandtable_compiler::Scope;
+use sandtable_compiler::{Scope, Type};
 use sandtable_model::expression::Role;
 use sandtable_model::scenario::{Grenade, Orders, Weapon};
 use sandtable_model::{Behavior, Choices, Map, Participant, Scenario};
@@ -46,9 +46,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     });
     let mut form = Form { cx, of: &agent.name, set };
     if has_map(form.cx, scenario) {
-        body(&mut form, ui, agent);
-        members(&mut form, ui, agent);
-        equipment(&mut form, ui, agent);
+        allegiance(&mut form, ui, agent, scenario);
         orders(
             &mut form,
             ui,
@@ -56,6 +54,19 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
             project.named::<Map>(&scenario.map).map(|it| it.1),
             |it| Some(&mut it.orders),
         );
+        members(&mut form, ui, agent);
+        let (east, north) = agent.at.at;
+        let place = format!("{} at {east}, {north}", agent.posture.name().to_lowercase());
+        widgets::fold(ui, ["Body and senses", &place, &format!("Body of {}", agent.name)], |ui| {
+            body(&mut form, ui, agent)
+        });
+        let arms = agent
+            .carried_weapons()
+            .first()
+            .map_or("unarmed".to_owned(), |it| it.name().to_lowercase());
+        widgets::fold(ui, ["Equipment", &arms, &format!("Equipment of {}", agent.name)], |ui| {
+            equipment(&mut form, ui, agent)
+        });
     } else {
         form.line(ui, "Team", "A name by which behaviors and events know its team", |form, ui| {
             form.text(ui, "Team", &agent.team, 120.0, |it, team| it.team = team)
@@ -101,11 +112,20 @@ pub(super) fn population<T>(
     form.name(ui, "Population", name, &names, |it, name| *field(it) = name);
 }
 
-fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
+fn allegiance(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant, scenario: &Scenario) {
+    let all = |field: fn(&Participant) -> &String| {
+        scenario.agents.iter().map(move |it| field(it).as_str())
+    };
     let help = "Other sides are enemies. A team is a name for events to use.";
     form.line(ui, "Side, team", help, |form, ui| {
-        form.text(ui, "Side", &agent.side, 76.0, |it, side| it.side = side);
-        form.text(ui, "Team", &agent.team, 76.0, |it, team| it.team = team);
+        form.known_text(
+            ui,
+            "Side",
+            &agent.side,
+            all(|it| &it.side).chain(["blue", "red"]),
+            |it, side| it.side = side,
+        );
+        form.known_text(ui, "Team", &agent.team, all(|it| &it.team), |it, team| it.team = team);
     });
     form.line(ui, "", "", |form, ui| {
         form.flag(
@@ -121,6 +141,9 @@ fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
             |it, vehicle| it.vehicle = vehicle,
         );
     });
+}
+
+fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
     form.location(ui, agent.at, |it| &mut it.at);
     let help = "Its posture, and its facing in degrees anticlockwise from east";
     form.line(ui, "Posture", help, |form, ui| {
@@ -128,6 +151,17 @@ fn body(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
         widgets::aside(ui, "facing");
         form.number(ui, "Facing", agent.facing, |it, degrees| it.facing = degrees);
     });
+    form.line(
+        ui,
+        "Sees",
+        "How far it sees, and how far to either side. Empty is the sandbox's number.",
+        |form, ui| {
+            form.optional_number(ui, "Sight", agent.sight, "usual", |it, metres| it.sight = metres);
+            widgets::aside(ui, "m, and");
+            form.optional_number(ui, "View", agent.view, "usual", |it, degrees| it.view = degrees);
+            widgets::aside(ui, "°");
+        },
+    );
 }
 
 fn members(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
@@ -248,12 +282,33 @@ pub(super) fn first_values(
         |name: &str| FieldId::StartValue { owner: of.to_owned(), variable: name.to_owned() };
     for (name, value) in values {
         let help = "The value that it starts with, in place of the usual one";
+        let code = cx.session.compiled().program.code();
+        let known = match code.globals.find(name).map(|slot| slot.ty) {
+            Some(Type::Bool) => vec!["true", "false"],
+            Some(Type::Enum(of)) => {
+                code.enums[of as usize].values.iter().map(|value| &**value).collect()
+            }
+            _ => Vec::new(),
+        };
         widgets::labelled(ui, name, help, |ui| {
             let field = Field::new(ui, &format!("First {name} of {of}"), value)
                 .known_as(field_id(name))
                 .expression(&mut scope, Role::Constant)
-                .width(ui.available_width() - MENU_WIDTH);
-            field.show(cx, ui, |text| set(&|it| drop(it.insert(name.clone(), text.into()))));
+                .width(
+                    ui.available_width() - MENU_WIDTH * if known.is_empty() { 1.0 } else { 2.0 },
+                );
+            let assign = |text: &str| set(&|it| drop(it.insert(name.clone(), text.into())));
+            field.show(cx, ui, assign);
+            if !known.is_empty() {
+                let button = widgets::icon_button(
+                    ui,
+                    CARET_DOWN,
+                    &format!("Choose the first {name} of {of}"),
+                );
+                cx.requests.extend(
+                    widgets::menu(&button, help, known.into_iter()).map(|text| assign(text).into()),
+                );
+            }
             if widgets::icon_button(ui, X, &format!("Leave {name} of {of} as usual")).clicked() {
                 cx.edit(set(&|it| drop(it.remove(name))));
             }

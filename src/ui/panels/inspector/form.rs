@@ -90,6 +90,29 @@ impl<T> Form<'_, '_, T> {
             .show(self.cx, ui, |text| set(&|it| write(it, text.to_owned())));
     }
 
+    /// A text with a menu of those that are in use.
+    pub fn known_text<'k>(
+        &mut self,
+        ui: &mut Ui,
+        what: &str,
+        value: &str,
+        known: impl Iterator<Item = &'k str>,
+        write: impl Fn(&mut T, String),
+    ) {
+        self.text(ui, what, value, 84.0, &write);
+        let known: BTreeSet<&str> = known.filter(|text| !text.is_empty()).collect();
+        if !known.is_empty() {
+            let button = widgets::icon_button(
+                ui,
+                CARET_DOWN,
+                &format!("Choose the {} of {}", what.to_lowercase(), self.of),
+            );
+            if let Some(text) = widgets::menu(&button, "Takes this one", known.into_iter()) {
+                self.cx.edit((self.set)(&|it| write(it, text.to_owned())));
+            }
+        }
+    }
+
     pub fn flag(
         &mut self,
         ui: &mut Ui,
@@ -177,4 +200,6 @@ macro_rules! into {
         }
     };
 }
+use egui_phosphor::regular::CARET_DOWN;
 pub(super) use into;
+use std::collections::BTreeSet;

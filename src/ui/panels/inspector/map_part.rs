@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use sandtable_model::Map;
-use sandtable_model::map::Spot;
+use sandtable_model::map::{NamedPart, Spot};
 use sandtable_project::Edit;
 use sandtable_project::drafting::{Kind, Part};
 
@@ -122,6 +122,53 @@ pub(super) fn show(form: &mut MapForm, ui: &mut Ui, (path, map): (&str, &Map), p
         Kind::Marker => {
             name(ui, &map.markers[index].name, "");
             form.location(ui, map.markers[index].at, |it| &mut it.markers[index].at);
+        }
+        Kind::Room => {
+            name(ui, &map.rooms[index].name, "");
+            form.location(ui, map.rooms[index].at, |it| &mut it.rooms[index].at);
+        }
+        Kind::Item => {
+            name(ui, &map.items[index].name, "");
+            form.location(ui, map.items[index].at, |it| &mut it.items[index].at);
+        }
+        Kind::Device => {
+            let device = &map.devices[index];
+            name(ui, &device.name, "");
+            form.line(ui, "Takes", "How long an agent needs to use it", |form, ui| {
+                form.number(ui, "Seconds", device.seconds, |it, seconds| {
+                    it.devices[index].seconds = seconds
+                });
+                widgets::aside(ui, "s");
+                form.flag(
+                    ui,
+                    ["On at first", "Using it turns it the other way"],
+                    device.on,
+                    |it, on| it.devices[index].on = on,
+                );
+                form.flag(ui, ["Siren", "It sounds while it is on"], device.siren, |it, siren| {
+                    it.devices[index].siren = siren
+                });
+            });
+            form.location(ui, device.at, |it| &mut it.devices[index].at);
+        }
+        Kind::Lamp => {
+            let lamp = &map.lamps[index];
+            metres(form, ui, ["Radius", "How far it shines"], lamp.radius, |it| {
+                &mut it.lamps[index].radius
+            });
+            let switches = [vec![""], map.names(NamedPart::Device)].concat();
+            form.line(
+                ui,
+                "Switch",
+                "The device that lights it. With none it is always lit.",
+                |form, ui| {
+                    form.name(ui, "Switch", &lamp.switch, &switches, |it, name| {
+                        it.lamps[index].switch = name
+                    })
+                },
+            );
+            form.location(ui, lamp.at, |it| &mut it.lamps[index].at);
+            widgets::hint(ui, "It matters in a scenario that is at night.");
         }
         Kind::Patrol => {
             name(ui, &map.patrols[index].name, "");

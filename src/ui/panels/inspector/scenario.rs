@@ -66,6 +66,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         let behavior = cx.starting_call().unwrap_or_default();
         let mut agent = Participant { name, behavior, ..Participant::default() };
         if has_map {
+            agent.weapons = Some(Vec::new());
             (agent.side, agent.at) =
                 ("blue".into(), (1.0 + scenario.agents.len() as f64, 1.0).into());
         }

@@ -83,6 +83,27 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         }
     });
     bounds(&mut Form { cx, of: "the test", set }, ui, test, scenario);
+    if !test.inputs.is_empty() {
+        widgets::labelled(
+            ui,
+            "By hand",
+            "What you did in the run that this test was made from",
+            |ui| {
+                widgets::aside(
+                    ui,
+                    &format!(
+                        "{}, with seed {}",
+                        sandtable_model::counted(test.inputs.len(), "input"),
+                        test.seeds().0
+                    ),
+                );
+                if widgets::button(ui, "Forget them", "Runs the test without your inputs").clicked()
+                {
+                    cx.edit(set(&|it| it.inputs.clear()));
+                }
+            },
+        );
+    }
     let place = listed.place();
     problems_where(cx, ui, |it| {
         it.place.is_within(&place)
@@ -98,8 +119,12 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
         let watch = ui
             .button("Watch it")
             .help("Opens the scenario in the sandbox, with this test's changes");
-        cx.requests
-            .extend(watch.clicked().then(|| test_results::open(&listed, cx.run.choice.seed)));
+        cx.requests.extend(watch.clicked().then(|| {
+            test_results::open(
+                &listed,
+                if test.seeds == 1 { test.seeds().0 } else { cx.run.choice.seed },
+            )
+        }));
         if ui.button("Duplicate").help("A copy, to make into its contrast").clicked() {
             let name = sandtable_project::free_name(&test.name, |name| {
                 scenario.tests.iter().any(|it| it.name == name)

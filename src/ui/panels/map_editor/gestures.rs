@@ -10,7 +10,7 @@ use super::MapEditor;
 use super::overlay::{facing_handle, grid_m};
 use super::tools::{Stroke, Tool, ToolContext};
 use crate::ui::shared::context::Cx;
-use crate::ui::shared::maps::{OpenMap, describe};
+use crate::ui::shared::maps::{self, OpenMap, describe};
 use crate::ui::shared::pane::Pane;
 use crate::ui::widgets;
 use crate::ui::widgets::viewport::MapViewport;
@@ -59,8 +59,17 @@ impl MapEditor {
         let is_free = modifiers.alt
             || matches!(self.tool, Tool::Door | Tool::Window)
             || (self.tool == Tool::Ground && !modifiers.shift);
-        let joins_walls =
-            !matches!(self.tool, Tool::Agent | Tool::Group | Tool::Tree | Tool::Patrol);
+        let joins_walls = !matches!(
+            self.tool,
+            Tool::Agent
+                | Tool::Group
+                | Tool::Tree
+                | Tool::Patrol
+                | Tool::Item
+                | Tool::Device
+                | Tool::Lamp
+                | Tool::RoomName
+        );
         let snapped = match is_free {
             true => to_the_centimetre(place),
             false => drawing.snapped(
@@ -318,8 +327,7 @@ impl MapEditor {
         };
         if self.gesture.is_none() && !self.selection.is_empty() {
             if pressed(Key::Delete) || pressed(Key::Backspace) {
-                drawing.delete(&std::mem::take(&mut self.selection));
-                cx.edit(open_map.edit(cx, &format!("delete {what}"), drawing));
+                cx.requests.extend(maps::delete(cx));
             } else if nudge != DVec2::ZERO {
                 drawing.shift(&self.selection, nudge);
                 cx.edit(open_map.edit(cx, &format!("move {what}"), drawing));

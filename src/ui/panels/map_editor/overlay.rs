@@ -7,14 +7,15 @@ use sandtable_model::{Map, Participant, Scenario};
 use sandtable_planner::Posture;
 use sandtable_project::drafting::{Drawing, Kind, Part};
 use sandtable_rehearsal::Condition;
-use sandtable_site::{Planar, Site, places_of};
+use sandtable_site::{Planar, Site, places_of, position_of};
 
 use crate::picture::{MapStyle, round_length_m};
-use crate::ui::shared::agent_symbols::{self, figure, side_number};
+use crate::ui::shared::agent_symbols::{self, Figure, side_number};
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::maps::OpenMap;
 use crate::ui::theme;
-use crate::ui::widgets::viewport::{MapViewport, Side};
+use crate::ui::widgets::viewport::{Fitting, MapViewport, Side};
+use sandtable_model::map::Location;
 
 /// What points snap to, which gets finer as one zooms in.
 pub fn grid_m(viewport: &MapViewport) -> f64 {
@@ -54,9 +55,14 @@ pub fn walls_below(viewport: &MapViewport, map: &Map) {
     }
 }
 
-/// Numbers each room in its top left corner, as the inspector lists them.
+/// Numbers each room that has no name in its top left corner, as the inspector lists them.
 pub fn room_numbers(viewport: &MapViewport, site: &Site) {
-    for (nth, room) in (1..).zip(site.terrain.rooms()).filter(|(_, it)| it.floor == viewport.floor)
+    let is_named = |nth: usize| {
+        site.map.rooms.iter().any(|it| site.terrain.room_at(position_of(it.at)) == Some(nth - 1))
+    };
+    for (nth, room) in (1..)
+        .zip(site.terrain.rooms())
+        .filter(|(nth, it)| it.floor == viewport.floor && !is_named(*nth))
     {
         let corner = room.outline.iter().min_by(|a, b| (a[0] - a[1]).total_cmp(&(b[0] - b[1])));
         if let Some(corner) = corner.filter(|_| viewport.points(room.area_m2().sqrt()) > 64.0) {
@@ -80,14 +86,20 @@ pub fn agents(viewport: &MapViewport, site: &Site, scenario: &Scenario) {
             StoredPosture::Crouching => Posture::Crouching,
             StoredPosture::Prone => Posture::Prone,
         };
+        let figure = Figure {
+            side,
+            facing,
+            posture,
+            condition: Condition::Unhurt,
+            is_armed: !agent.carried_weapons().is_empty(),
+        };
         for place in places_of(site, agent).into_iter().skip(1) {
-            figure(viewport, viewport.at(place.at()), side, facing, posture, Condition::Unhurt);
+            figure.paint(viewport, viewport.at(place.at()));
         }
         if agent.vehicle {
             agent_symbols::hull(viewport, viewport.at(agent.at.at), side, facing);
         }
-        let area =
-            figure(viewport, viewport.at(agent.at.at), side, facing, posture, Condition::Unhurt);
+        let area = figure.paint(viewport, viewport.at(agent.at.at));
         let name = agent
             .count
             .map_or_else(|| agent.name.clone(), |count| format!("{} × {count}", agent.name));
@@ -95,6 +107,31 @@ pub fn agents(viewport: &MapViewport, site: &Site, scenario: &Scenario) {
     }
     for hill in site.map.hills.iter().filter(|_| viewport.floor == 0) {
         viewport.pin(viewport.at(hill.at), &format!("{} m", hill.height), MapStyle::Trunk);
+    }
+}
+
+/// The items, devices and lamps, with the reach of a lamp that is selected, and the points that name rooms.
+pub fn fittings(viewport: &MapViewport, map: &Map, selection: &[Part]) {
+    let at =
+        |location: Location| (location.floor == viewport.floor).then(|| viewport.at(location.at));
+    for (index, lamp) in map.lamps.iter().enumerate() {
+        let Some(at) = at(lamp.at) else { continue };
+        viewport.fitting(at, Fitting::Lamp { is_on: true }, "");
+        if selection.contains(&Part(Kind::Lamp, index)) {
+            viewport.painter.circle_stroke(
+                at,
+                viewport.points(lamp.radius),
+                (1.0, viewport.theme.live),
+            );
+        }
+    }
+    let devices = map.devices.iter().map(|it| {
+        (it.at, Fitting::Device { is_on: it.on, is_a_siren: it.siren }, it.name.as_str())
+    });
+    let items = map.items.iter().map(|it| (it.at, Fitting::Item, it.name.as_str()));
+    let rooms = map.rooms.iter().map(|it| (it.at, Fitting::RoomName, ""));
+    for (location, fitting, name) in devices.chain(items).chain(rooms) {
+        at(location).into_iter().for_each(|at| viewport.fitting(at, fitting, name));
     }
 }
 

@@ -4,7 +4,8 @@ use egui_phosphor::regular as icons;
 use glam::DVec2;
 use sandtable_model::Participant;
 use sandtable_model::map::{
-    Door, Ground, Location, Marker, Material, Obstacle, Outline, Patrol, Span, Spot, Tree, Wall,
+    Device, Door, Ground, Lamp, Location, Marker, Material, Obstacle, Outline, Patrol, Span, Spot,
+    Tree, Wall,
 };
 use sandtable_planner::geometry::nearest_on;
 use sandtable_project::drafting::{Drawing, Kind, Part, add_room, opening_near};
@@ -18,6 +19,8 @@ const NARROWEST_M: f64 = 0.09;
 const LOW_WALL_M: f64 = 1.0;
 const FURNITURE_M: f64 = 0.8;
 const OBSTACLE_M: f64 = 2.0;
+const LAMP_RADIUS_M: f64 = 5.0;
+const DEVICE_S: f64 = 1.0;
 const SPARE_MAGAZINES: u16 = 2;
 const GROUP_SIZE: usize = 4;
 
@@ -36,6 +39,10 @@ pub enum Tool {
     Tree,
     Ground,
     Elevation,
+    RoomName,
+    Item,
+    Device,
+    Lamp,
     Marker,
     Patrol,
     Agent,
@@ -67,7 +74,7 @@ pub struct ToolContext {
 }
 
 impl Tool {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 20] = [
         Self::Select,
         Self::Room,
         Self::Wall,
@@ -80,6 +87,10 @@ impl Tool {
         Self::Tree,
         Self::Ground,
         Self::Elevation,
+        Self::RoomName,
+        Self::Item,
+        Self::Device,
+        Self::Lamp,
         Self::Marker,
         Self::Patrol,
         Self::Agent,
@@ -101,6 +112,10 @@ impl Tool {
             Self::Tree => ("Tree", icons::TREE, Stroke::Click, "Click to plant one."),
             Self::Ground => ("Ground", icons::PAINT_BRUSH, Stroke::Lasso, "Click in a room to give it this floor, or drag round an area, or straight across a box."),
             Self::Elevation => ("Elevation", icons::MOUNTAINS, Stroke::Brush, "Hold the button down to raise the ground, and with Shift to lower it."),
+            Self::RoomName => ("Room name", icons::TEXT_T, Stroke::Click, "Click in a room to name it."),
+            Self::Item => ("Item", icons::DIAMOND, Stroke::Click, "Click to put down something that agents can carry and throw."),
+            Self::Device => ("Device", icons::TOGGLE_RIGHT, Stroke::Click, "Click to place something that agents can use, such as a switch or an alarm."),
+            Self::Lamp => ("Lamp", icons::LIGHTBULB, Stroke::Click, "Click to light a place at night."),
             Self::Marker => ("Marker", icons::MAP_PIN, Stroke::Click, "Click to name a place for orders, events and behaviors."),
             Self::Patrol => ("Patrol", icons::PATH, Stroke::Chain, "Click at each point of the route and press Enter."),
             Self::Agent => ("Agent", icons::USER, Stroke::Click, "Click to place an agent. It starts with the behavior that is open."),
@@ -130,7 +145,9 @@ impl Tool {
             Self::Ground => format!("paint {}", options.surface_name()),
             Self::Elevation => "shape the ground".to_owned(),
             Self::Stairs | Self::Furniture => format!("add {}", self.name().to_lowercase()),
-            Self::Agent | Self::Obstacle => format!("add an {}", self.name().to_lowercase()),
+            Self::Agent | Self::Obstacle | Self::Item => {
+                format!("add an {}", self.name().to_lowercase())
+            }
             _ => format!("add a {}", self.name().to_lowercase()),
         }
     }
@@ -219,10 +236,28 @@ impl Tool {
                 Kind::Ground,
                 [Ground { surface: options.surface, outline, floor }],
             ),
-            Self::Marker => {
-                let name = free_name("marker", |name| map.marker(name).is_some());
-                added(&mut map.markers, Kind::Marker, [Marker { name, at: here }])
+            Self::Marker | Self::RoomName | Self::Item => {
+                let (list, kind) = match self {
+                    Self::RoomName => (&mut map.rooms, Kind::Room),
+                    Self::Item => (&mut map.items, Kind::Item),
+                    _ => (&mut map.markers, Kind::Marker),
+                };
+                let name = free_name(kind.noun(), |name| list.iter().any(|it| it.name == name));
+                added(list, kind, [Marker { name, at: here }])
             }
+            Self::Device => {
+                let name = free_name("switch", |name| map.devices.iter().any(|it| it.name == name));
+                added(
+                    &mut map.devices,
+                    Kind::Device,
+                    [Device { name, at: here, seconds: DEVICE_S, ..Device::default() }],
+                )
+            }
+            Self::Lamp => added(
+                &mut map.lamps,
+                Kind::Lamp,
+                [Lamp { at: here, radius: LAMP_RADIUS_M, ..Lamp::default() }],
+            ),
             Self::Patrol if points.len() > 1 => {
                 let name = free_name("patrol", |name| map.patrol(name).is_some());
                 let points = points.iter().map(|at| Location { at: *at, floor }).collect();
@@ -236,6 +271,7 @@ impl Tool {
                     count: (self == Self::Group).then_some(GROUP_SIZE),
                     side: scenario.agents.last().map_or("blue", |it| &it.side).to_owned(),
                     at: here,
+                    weapons: Some(Vec::new()),
                     spare_magazines: SPARE_MAGAZINES,
                     behavior: context.behavior.clone(),
                     ..Participant::default()

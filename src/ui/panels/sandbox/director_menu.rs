@@ -7,7 +7,8 @@ use sandtable_planner::Position;
 use sandtable_sandbox::{Body, Input};
 use sandtable_site::Planar;
 
-use super::Scene;
+use super::bodies::Shown;
+use super::scene::Scene;
 use crate::ui::shared::agent_symbols::sound_word;
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
@@ -62,12 +63,51 @@ pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { viewport, world, .. }: &Scene) {
     });
 }
 
-pub fn agent(
-    cx: &mut Cx,
-    &Scene { viewport, world, .. }: &Scene,
-    body: &Body,
-    response: &Response,
-) {
+/// Lets each body be selected, dragged and taken over.
+pub fn agents(cx: &mut Cx, ui: &Ui, scene: &Scene, shown: &[Shown]) {
+    for Shown { body, area, label } in shown {
+        let response =
+            ui.interact(area.expand(3.0), ui.id().with(body.agent.0), Sense::click_and_drag());
+        let is_selected = cx.run.selected == Some(body.agent);
+        response.widget_info(|| {
+            WidgetInfo::selected(
+                WidgetType::Button,
+                true,
+                is_selected,
+                format!("Agent {}", body.name),
+            )
+        });
+        agent(cx, scene, body, &response);
+        let map = &scene.viewport.response;
+        let is_on_label = map
+            .interact_pointer_pos()
+            .zip(*label)
+            .is_some_and(|(pointer, label)| label.contains(pointer));
+        let response = response
+            .on_hover_cursor(CursorIcon::PointingHand)
+            .on_hover_ui(|ui| _ = ui.label(facts(body)));
+        if response.clicked() || (map.clicked() && is_on_label) {
+            cx.ask(Request::Run(Control::Select(body.agent)));
+        }
+    }
+}
+
+fn facts(body: &Body) -> String {
+    let team = if body.role.team.is_empty() {
+        String::new()
+    } else {
+        format!(", team {}", body.role.team)
+    };
+    let arms = body.arms.in_hand().map_or("unarmed".to_owned(), |it| {
+        format!("{} rounds, {} spare", it.rounds, it.spare_magazines)
+    });
+    format!(
+        "{}, of side {}{team}\n{}, health {:.0}, {arms}",
+        body.name, body.role.side, body.posture, body.health
+    )
+}
+
+fn agent(cx: &mut Cx, &Scene { viewport, world, .. }: &Scene, body: &Body, response: &Response) {
     let pointer =
         response.ctx.pointer_latest_pos().map(|it| body.position.moved_to(viewport.place(it)));
     let footing = || world.site.terrain.nearest_footing(pointer?, 1.0);

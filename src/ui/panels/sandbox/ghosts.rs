@@ -1,11 +1,12 @@
 //! The agents as they were at this time in the earlier run, where they differ.
 
-use egui::{Align2, Shape, Stroke, vec2};
+use egui::{Shape, Stroke};
 use sandtable_sandbox::Sandbox;
 use sandtable_site::Planar;
 
-use super::Scene;
-use crate::ui::theme;
+use super::scene::Scene;
+use crate::ui::widgets::viewport::Side;
+use egui::Rect;
 
 /// Nearer than this, a ghost would only blur its agent.
 const LEAST_DISTANCE_M: f64 = 0.3;
@@ -41,13 +42,7 @@ pub fn show(&Scene { viewport, world, selected, .. }: &Scene, earlier: &Sandbox)
                 state if state.is_out() => format!("earlier: {}", state.word()),
                 _ => format!("earlier: {}", ghost.posture),
             };
-            viewport.painter.text(
-                at + vec2(0.0, radius + 1.0),
-                Align2::CENTER_TOP,
-                text,
-                theme::small_font(),
-                colour,
-            );
+            viewport.name(&text, Rect::from_pos(at).expand(radius + 2.0), Side::Below);
         }
     }
 }

@@ -1,31 +1,25 @@
 //! What the run looks like to the senses and to the planner.
 
-use egui::{Align2, Color32, Mesh, Rect, vec2};
+use egui::{Rect, vec2};
 use glam::DVec2;
 use sandtable_model::scenario::Sound;
 use sandtable_planner::{Cover, Posture, Viewpoint};
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::{Body, Sandbox};
+use sandtable_sandbox::Body;
 use sandtable_site::Planar;
 
-use super::Scene;
+use super::scene::Scene;
 use crate::picture::{self, MapStyle, Mark};
 use crate::ui::shared::agent_symbols::sound_word;
-use crate::ui::theme::small_font;
+use crate::ui::widgets::viewport::Side;
+use egui::{Shape, Stroke};
+use sandtable_planner::{Leg, Pace};
+use sandtable_rehearsal::Landmark;
+use sandtable_sandbox::Gait;
 
-const RAYS: u32 = 240;
 /// How long a trainee's picture keeps a sound or a hit.
 const NOTICED_S: f64 = 3.0;
 const MOST_CELLS: f64 = 4_000.0;
-
-pub fn darkness(Scene { viewport, world, trainee, .. }: &Scene) {
-    let depth = 50 * u8::from(world.is_night) + 60 * u8::from(trainee.is_some());
-    viewport.painter.rect_filled(
-        viewport.rect(),
-        0,
-        Color32::from_rgba_unmultiplied(4, 6, 24, depth),
-    );
-}
 
 /// Covers what the layers have spilt over the edges of the map.
 pub fn beyond_the_edges(Scene { viewport, world, .. }: &Scene) {
@@ -43,66 +37,65 @@ pub fn beyond_the_edges(Scene { viewport, world, .. }: &Scene) {
     }
 }
 
-/// Where the selected agent would see someone standing.
-pub fn sight(&Scene { viewport, world, selected, trainee, .. }: &Scene) {
-    let Some(body) = selected.filter(|it| it.is_alive() && it.position.floor == viewport.floor)
-    else {
-        return;
-    };
-    let from = body.position.at();
-    let range_m = world.sight_range_m(body).min(
-        from.distance(viewport.place(viewport.rect().center()))
-            + f64::from(viewport.rect().size().length()) / viewport.scale,
-    );
-    let colour = if trainee.is_some() {
-        Color32::from_white_alpha(if viewport.is_dark { 26 } else { 170 })
-    } else {
-        viewport.theme.live.gamma_multiply(0.09)
-    };
-    let mut fan = Mesh::default();
-    fan.colored_vertex(viewport.at(from), colour);
-    for ray in 0..=RAYS {
-        let aside = world.numbers.view_degrees.to_radians()
-            * (2.0 * f64::from(ray) / f64::from(RAYS) - 1.0);
-        let end = from + DVec2::from_angle(body.facing + aside) * range_m;
-        let obstructions = world
-            .site
-            .terrain
-            .obstructions(body.eyes(), body.position.moved_to(end).eyes(Posture::Standing));
-        let end = from.lerp(end, obstructions.first().map_or(1.0, |it| it.share * 0.999));
-        fan.colored_vertex(viewport.at(before_the_smoke(world, body, end)), colour);
-        fan.add_triangle(0, ray, ray + 1);
-    }
-    viewport.painter.add(fan);
-}
-
-/// How far toward a point smoke lets a body see.
-fn before_the_smoke(world: &Sandbox, body: &Body, end: DVec2) -> DVec2 {
-    let is_hidden = |point| {
-        world.is_smoke_between(body.eyes(), body.position.moved_to(point).eyes(Posture::Standing))
-    };
-    if !is_hidden(end) {
-        return end;
-    }
-    let halve = |[seen, hidden]: [DVec2; 2], _| match seen.midpoint(hidden) {
-        middle if is_hidden(middle) => [seen, middle],
-        middle => [middle, hidden],
-    };
-    (0..10).fold([body.position.at(), end], halve)[0]
-}
-
-pub fn routes(scene: &Scene) {
-    let viewport = scene.viewport;
-    for (body, legs) in scene
+/// Paints each body's route in the colours of the paces that it will really go at, and gives those.
+pub fn routes(scene: &Scene) -> Vec<MapStyle> {
+    let (viewport, mut styles) = (scene.viewport, Vec::new());
+    for (body, gait, legs) in scene
         .world
         .routes()
-        .filter(|(body, _)| scene.trainee.is_none_or(|me| me.agent == body.agent))
+        .filter(|(body, ..)| scene.trainee.is_none_or(|me| me.agent == body.agent))
     {
         let mut legs: Vec<_> = legs.copied().collect();
-        if let Some(first) = legs.first_mut() {
-            first.from = body.position;
+        let Some(first) = legs.first_mut() else { continue };
+        first.from = body.position.moved_to(scene.place_of(body));
+        let style = |leg: &Leg| match gait.on(leg) {
+            _ if leg.posture == Posture::Prone => MapStyle::Leg(Pace::Crawl),
+            Gait::Walk => MapStyle::Leg(Pace::Walk),
+            Gait::Run => MapStyle::Leg(Pace::Rush),
+            Gait::Creep => MapStyle::Creep,
+        };
+        viewport.paint(&picture::route(&legs, viewport.floor, style));
+        styles.extend(legs.iter().map(style));
+        if let Some(last) = legs.last().filter(|last| last.to.floor == viewport.floor) {
+            viewport.painter.circle_stroke(
+                viewport.at(last.to.at()),
+                4.0,
+                (1.5, viewport.line_colour(style(last))),
+            );
         }
-        viewport.paint(&picture::route(&legs, viewport.floor));
+    }
+    styles
+}
+
+/// Lights up what a sentence of "why" names, with a line to it from the selected agent.
+pub fn landmarks(scene: &Scene, landmarks: &[Landmark]) {
+    let (viewport, colour) = (scene.viewport, scene.viewport.theme.live);
+    for landmark in landmarks.iter().filter(|it| it.floor == viewport.floor) {
+        let mut points: Vec<_> = landmark.points.iter().map(|point| viewport.at(*point)).collect();
+        let middle = Rect::from_points(&points).center();
+        points.extend(points.first().copied().filter(|_| points.len() > 2));
+        for (width, strength) in [(14.0, 0.25), (4.0, 1.0)] {
+            let stroke = Stroke::new(width, colour.gamma_multiply(strength));
+            match points[..] {
+                [point] => viewport.painter.circle_stroke(
+                    point,
+                    19.0 - width / 4.0,
+                    Stroke { width: width / 2.0, ..stroke },
+                ),
+                _ => viewport.painter.line(points.clone(), stroke),
+            };
+        }
+        if let Some(me) = scene
+            .selected
+            .filter(|me| me.position.floor == viewport.floor && viewport.rect().contains(middle))
+        {
+            viewport.painter.extend(Shape::dotted_line(
+                &[viewport.rect().clamp(scene.at(me)), middle],
+                colour,
+                6.0,
+                1.0,
+            ));
+        }
     }
 }
 
@@ -120,7 +113,7 @@ pub fn sound(&Scene { viewport, world, selected, trainee, .. }: &Scene) {
         viewport.painter.circle_stroke(
             viewport.at(noise.position.at()),
             radius,
-            (1.0, viewport.theme.live.gamma_multiply(0.45 * (1.0 - age as f32))),
+            (1.0, viewport.theme.text.gamma_multiply(0.45 * (1.0 - age as f32))),
         );
     }
     let Some(me) = selected.filter(|it| it.is_alive()) else { return };
@@ -134,15 +127,10 @@ pub fn sound(&Scene { viewport, world, selected, trainee, .. }: &Scene) {
             viewport.rect().shrink(24.0).clamp(viewport.at(heard.position.at())),
             viewport.theme.live.gamma_multiply(strength.sqrt()),
         );
-        viewport.painter.circle_stroke(at, if heard.is_exact { 4.0 } else { 9.0 }, (1.5, colour));
+        let radius = if heard.is_exact { 4.0 } else { 9.0 };
+        viewport.painter.circle_stroke(at, radius, (1.5, colour));
         let text = format!("{}{}", sound_word(*sound), if heard.is_exact { "" } else { "?" });
-        viewport.painter.text(
-            at - vec2(0.0, 12.0),
-            Align2::CENTER_BOTTOM,
-            text,
-            small_font(),
-            colour,
-        );
+        viewport.name(&text, Rect::from_pos(at).expand(radius + 2.0), Side::Above);
     }
     if let Some((strength, from)) =
         me.memory.injury.and_then(|(tick, from)| Some((fading(tick)?, from)))

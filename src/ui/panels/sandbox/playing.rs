@@ -6,21 +6,26 @@ use sandtable_model::Choices;
 use sandtable_planner::Posture;
 use sandtable_sandbox::{Controls, Gait, Input, Player, PlayerAction, Sandbox};
 
-use super::Scene;
 use super::director_menu::give;
+use super::scene::Scene;
 use crate::ui::shared::context::Cx;
 
 /// How long the last thing that the player did, or could not do, stays in view.
 const NEWS_S: f64 = 3.0;
-const KEYS: [(&str, &str); 14] = [
+const KEYS: [(&str, &str); 19] = [
     ("W A S D", "move"),
     ("Shift", "run"),
     ("C", "crouch"),
     ("X", "lie down"),
+    ("E", "door"),
+    ("F", "take or use"),
+    ("Z", "drop"),
+    ("T", "throw item"),
+    ("Y", "hand over"),
+    ("K", "catch"),
     ("Click", "fire"),
     ("R", "reload"),
     ("Q", "weapon"),
-    ("E", "door"),
     ("B", "breach"),
     ("G", "throw softly"),
     ("H", "throw hard"),
@@ -29,7 +34,7 @@ const KEYS: [(&str, &str); 14] = [
     ("Esc", "hand back"),
 ];
 
-fn undo_name(key: Key) -> Option<Input> {
+fn input_for(key: Key) -> Option<Input> {
     Some(Input::Do(match key {
         Key::Escape => return Some(Input::HandBack),
         Key::C => PlayerAction::Posture(Posture::Crouching),
@@ -37,6 +42,11 @@ fn undo_name(key: Key) -> Option<Input> {
         Key::R => PlayerAction::Reload,
         Key::Q => PlayerAction::NextWeapon,
         Key::E => PlayerAction::UseDoor,
+        Key::F => PlayerAction::Handle,
+        Key::Z => PlayerAction::DropItem,
+        Key::T => PlayerAction::ThrowItem,
+        Key::Y => PlayerAction::HandOver,
+        Key::K => PlayerAction::Catch,
         Key::B => PlayerAction::Breach,
         Key::G => PlayerAction::Throw { is_soft: true },
         Key::H => PlayerAction::Throw { is_soft: false },
@@ -71,7 +81,7 @@ pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { viewport, .. }: &Scene, playe
             is_firing: pointer.is_some() && input.pointer.primary_down(),
         };
         let presses = input.events.iter().filter(|_| has_keys).filter_map(|event| match event {
-            Event::Key { key, pressed: true, repeat: false, .. } => undo_name(*key),
+            Event::Key { key, pressed: true, repeat: false, .. } => input_for(*key),
             _ => None,
         });
         let click = (pointer.is_some() && input.pointer.primary_pressed())
@@ -93,16 +103,18 @@ pub fn status(cx: &Cx, ui: &mut Ui, world: &Sandbox, player: &Player) {
         .arms
         .in_hand()
         .map(|it| format!("{} {} + {} spare", it.weapon.name(), it.rounds, it.spare_magazines));
-    let facts = [
-        format!("Health {:.0}", body.health),
-        weapon.unwrap_or_else(|| "Unarmed".to_owned()),
-        format!(
-            "{} grenades {}",
-            player.grenade.name(),
-            body.grenades.get(&player.grenade).unwrap_or(&0)
-        ),
-        format!("Charges {}", body.charges),
-    ];
+    let mut facts =
+        vec![format!("Health {:.0}", body.health), weapon.unwrap_or_else(|| "Unarmed".to_owned())];
+    facts.extend(
+        body.grenades
+            .get(&player.grenade)
+            .map(|count| format!("{} grenades {count}", player.grenade.name())),
+    );
+    facts.extend((body.role.charges > 0).then(|| format!("Charges {}", body.charges)));
+    facts.extend(
+        world.carried_by(player.body).map(|item| format!("Carries the {}", world.item_name(item))),
+    );
+    facts.extend((!world.is_lit(body.position)).then(|| "In the dark".to_owned()));
     ui.add_space(4.0);
     let now_s = cx.run.rehearsal().map_or(0.0, |it| it.seconds());
     let lines = cx.run.debugger().into_iter().flat_map(|it| &it.log().lines).rev();
@@ -116,7 +128,14 @@ pub fn status(cx: &Cx, ui: &mut Ui, world: &Sandbox, player: &Player) {
         egui::Label::new(RichText::new(news.unwrap_or_default()).color(cx.theme.live)).truncate(),
     );
     let mut keys = egui::text::LayoutJob::default();
-    for (key, meaning) in KEYS {
+    let has_arms = !body.arms.carried.is_empty() || !body.grenades.is_empty() || body.charges > 0;
+    let has_things = !world.items.is_empty() || !world.devices.is_empty();
+    let is_of_use = |(key, _): &(&str, &str)| match *key {
+        "Click" | "R" | "Q" | "B" | "G" | "H" | "N" => has_arms,
+        "F" | "Z" | "T" | "Y" => has_things,
+        _ => true,
+    };
+    for (key, meaning) in KEYS.into_iter().filter(is_of_use) {
         let style = ui.style();
         for (text, colour) in [
             (format!("{key}\u{a0}"), cx.theme.accent),

@@ -64,7 +64,7 @@ fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal, agent: AgentView) {
     let row = Row {
         help: "Follow this agent",
         detail: &stack.join(" › "),
-        icon: Some((icons::USER, cx.theme.sides[0])),
+        icon: Some((icons::USER, cx.theme.side(Some(0)))),
         badge: agent.fault().map(|_| cx.theme.severity(true)),
         is_selected: cx.run.selected == Some(id),
         ..Row::new(&name)
@@ -83,7 +83,8 @@ fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal, agent: AgentView) {
     let is_shown = |it: &&(ActionId, &Task)| !it.1.is_suspended || tasks.len() == 1;
     let mut shown = tasks.iter().filter(is_shown).peekable();
     if shown.peek().is_none() {
-        line(ui, |ui| ui.weak(doing(rehearsal, id)));
+        let doing = cx.run.debugger().map(|debugger| doing(debugger.state(), id, cx.theme).0);
+        line(ui, |ui| ui.weak(doing.unwrap_or_default()));
     }
     if let Some(host) = stand_in_host {
         for (action, it) in shown {

@@ -10,7 +10,7 @@ use sandtable_runtime::AgentId;
 
 use super::Scale;
 use crate::ui::shared::context::Cx;
-use crate::ui::theme::small_font;
+use crate::ui::theme::{heading_font, small_font};
 use crate::ui::widgets;
 
 const LEAST_WIDTH_FOR_A_NAME: f32 = 26.0;
@@ -18,16 +18,20 @@ const LEAST_WIDTH_FOR_A_NAME: f32 = 26.0;
 pub fn show(cx: &Cx, ui: &mut Ui, scale: &Scale, log: &RunLog, agent: AgentId) {
     for (lane, spans) in log.lanes(agent) {
         let name = match lane {
+            Lane::Headline => continue,
             Lane::Action => "Action".to_owned(),
             Lane::Depth(0) => "Base".to_owned(),
             Lane::Depth(depth) => format!("Depth {depth}"),
             Lane::Parallel(_) => "Parallel".to_owned(),
         };
         let rect = scale.lane(ui, &name);
-        if !ui.is_rect_visible(rect) {
-            continue;
-        }
-        paint(cx, ui, scale, rect, spans);
+        self::lane(cx, ui, scale, rect, (lane, spans));
+    }
+}
+
+pub fn lane(cx: &Cx, ui: &Ui, scale: &Scale, rect: Rect, (lane, spans): (Lane, &[Span])) {
+    if ui.is_rect_visible(rect) {
+        paint(cx, ui, scale, rect, (lane, spans));
         let response = ui.interact(rect, ui.id().with(rect.top() as i32), Sense::hover());
         let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(rect));
         let tick = pointer.map(|it| scale.tick(it.x).round() as u64);
@@ -38,7 +42,7 @@ pub fn show(cx: &Cx, ui: &mut Ui, scale: &Scale, log: &RunLog, agent: AgentId) {
             let seconds = |tick: u64| tick as f64 / scale.per_second;
             let text = format!(
                 "{}\n{:.2} s to {:.2} s",
-                label(cx, span),
+                label(cx, lane, span),
                 seconds(span.first),
                 seconds(span.last)
             );
@@ -47,7 +51,7 @@ pub fn show(cx: &Cx, ui: &mut Ui, scale: &Scale, log: &RunLog, agent: AgentId) {
     }
 }
 
-fn paint(cx: &Cx, ui: &Ui, scale: &Scale, lane: Rect, spans: &[Span]) {
+fn paint(cx: &Cx, ui: &Ui, scale: &Scale, lane: Rect, (kind, spans): (Lane, &[Span])) {
     let painter = scale.painter(ui);
     let first = spans.partition_point(|it| (it.last as f64) + 1.0 < scale.ticks.start);
     let mut painted_to = f32::MIN;
@@ -61,17 +65,25 @@ fn paint(cx: &Cx, ui: &Ui, scale: &Scale, lane: Rect, spans: &[Span]) {
         painted_to = right.max(left + 1.0);
         let rect =
             Rect::from_x_y_ranges(left..=(right - 1.0).max(left + 1.0), lane.y_range().shrink(1.0));
-        painter.rect_filled(rect, 2, fill(cx, &span.name));
+        let colour = colour_of(span);
+        painter.rect_filled(
+            rect,
+            if kind == Lane::Headline { 4 } else { 2 },
+            cx.theme.panel.lerp_to_gamma(colour, 0.3),
+        );
+        let ink = colour.lerp_to_gamma(cx.theme.text, 0.5);
+        let (font, margin) =
+            if kind == Lane::Headline { (heading_font(), 6.0) } else { (small_font(), 3.0) };
         if rect.width() >= LEAST_WIDTH_FOR_A_NAME {
             let name = widgets::clipped(
                 ui,
-                &label(cx, span),
-                small_font(),
-                cx.theme.text,
-                rect.width() - 5.0,
+                &label(cx, kind, span),
+                font,
+                ink,
+                rect.width() - margin - 2.0,
             );
             painter.galley(
-                rect.left_center() + vec2(3.0, -name.size().y / 2.0),
+                rect.left_center() + vec2(margin, -name.size().y / 2.0),
                 name,
                 cx.theme.text,
             );
@@ -80,9 +92,10 @@ fn paint(cx: &Cx, ui: &Ui, scale: &Scale, lane: Rect, spans: &[Span]) {
 }
 
 /// A span's action or behavior, and its variant, in the view that the author has chosen.
-fn label(cx: &Cx, span: &Span) -> String {
+fn label(cx: &Cx, lane: Lane, span: &Span) -> String {
     let (name, variant) = span.name.split_at(span.name.find(" [").unwrap_or(span.name.len()));
-    match cx.symbols().callable(name).filter(|_| !cx.view.shows_formulas) {
+    match cx.symbols().callable(name).filter(|_| !cx.view.shows_formulas && lane != Lane::Headline)
+    {
         Some(_) => {
             words::in_words(cx.symbols(), &format!("{}()", quote_name(name)), false) + variant
         }
@@ -90,9 +103,9 @@ fn label(cx: &Cx, span: &Span) -> String {
     }
 }
 
-/// The colour of a span. The same name has the same colour wherever it comes.
-fn fill(cx: &Cx, name: &str) -> Color32 {
-    let hue = BuildHasherDefault::<DefaultHasher>::default().hash_one(name) % 360;
-    let pure: Color32 = egui::ecolor::Hsva::new(hue as f32 / 360.0, 0.75, 0.6, 1.0).into();
-    cx.theme.panel.lerp_to_gamma(pure, 0.38)
+/// The colour of a span's behavior. Without one, the same name has the same colour wherever it comes.
+fn colour_of(span: &Span) -> Color32 {
+    let hue = BuildHasherDefault::<DefaultHasher>::default().hash_one(&span.name) % 360;
+    let by_name = egui::ecolor::Hsva::new(hue as f32 / 360.0, 0.7, 0.65, 1.0).into();
+    span.colour.map_or(by_name, |[red, green, blue]| Color32::from_rgb(red, green, blue))
 }

@@ -6,7 +6,6 @@ use sandtable_project::{Alignment, ChartEdit, Clip, Mark, Selection};
 
 use super::{Command, alt, control, plain, shift};
 use crate::ui::shared::context::{CanvasRequest, Cx, Dialog, Request};
-use crate::ui::shared::pane::Pane;
 use crate::ui::shared::view::{only_connector, only_element};
 use crate::ui::shared::{elements, maps};
 use crate::ui::widgets::Item;
@@ -33,9 +32,12 @@ fn connector<'a>(cx: &Cx<'a>) -> Option<&'a Connector> {
 
 pub static COPY: Command = Command {
     name: "Copy",
-    help: "The selection, with its locals.",
+    help: "The selection, in the chart or on the map.",
     keys: &[control(Key::C)],
     request: &|cx| {
+        if cx.layout.is_on_the_map() {
+            return maps::copy(cx);
+        }
         let clip = Clip::copy(cx.open_chart()?.variant, &selection(cx)?, &|name| {
             cx.symbols().is_behavior(name)
         })?;
@@ -52,28 +54,38 @@ pub static PASTE: Command = Command {
     name: "Paste",
     help: "Also from another Sandtable window.",
     keys: &[control(Key::V)],
-    request: &|cx| cx.open_chart().map(|_| Request::Paste),
+    request: &|cx| {
+        (cx.layout.is_on_the_map() || cx.open_chart().is_some()).then_some(Request::Paste)
+    },
 };
 pub static DUPLICATE: Command = Command {
     name: "Duplicate",
     help: "The selection, in the chart or on the map.",
     keys: &[control(Key::D)],
-    request: &|cx| match cx.layout.active {
-        Pane::MAP => maps::duplicate(cx, false),
-        _ => edit(cx, ChartEdit::Duplicate(selection(cx).filter(|it| !it.elements.is_empty())?)),
+    request: &|cx| match cx.layout.is_on_the_map() {
+        true => maps::duplicate(cx, false),
+        false => {
+            edit(cx, ChartEdit::Duplicate(selection(cx).filter(|it| !it.elements.is_empty())?))
+        }
     },
 };
 pub static DELETE: Command = Command {
     name: "Delete",
     help: "The selection, with its connectors.",
     keys: &[plain(Key::Delete), plain(Key::Backspace)],
-    request: &|cx| edit(cx, ChartEdit::Delete(selection(cx)?)),
+    request: &|cx| match cx.layout.is_on_the_map() {
+        true => maps::delete(cx),
+        false => edit(cx, ChartEdit::Delete(selection(cx)?)),
+    },
 };
 pub static SELECT_ALL: Command = Command {
     name: "Select all",
-    help: "In the open chart.",
+    help: "In the open chart, or on this floor of the map.",
     keys: &[control(Key::A)],
-    request: &|cx| on_canvas(cx, CanvasRequest::SelectAll),
+    request: &|cx| match cx.layout.is_on_the_map() {
+        true => maps::select_all(cx),
+        false => on_canvas(cx, CanvasRequest::SelectAll),
+    },
 };
 fn add(cx: &Cx, kind: ElementKind) -> Option<Request> {
     on_canvas(cx, CanvasRequest::Add(kind))

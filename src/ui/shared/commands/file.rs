@@ -36,6 +36,26 @@ pub static NEW_EMPTY_PROJECT: Command = Command {
     keys: &[],
     request: &|_| leave(Destination::Empty),
 };
+pub static OPEN_MUSEUM: Command = Command {
+    name: "Open the museum sample",
+    help: "Two guards, some visitors, and a thief whom you can play.",
+    keys: &[],
+    request: &|_| leave(Destination::Museum),
+};
+pub static SAVE_ANIMATION: Command = Command {
+    name: "Save as an animated picture…",
+    help: "A GIF of this run's map, with the layers that are on, for a colleague.",
+    keys: &[],
+    request: &|cx| {
+        let has_bodies = cx
+            .run
+            .rehearsal()
+            .zip(cx.run.selected)
+            .is_some_and(|(run, agent)| run.world.body_view(agent).is_some());
+        pick(Purpose::Write(OutputFile::Animation))
+            .filter(|_| has_bodies && cx.run.has_begun() && !cx.run.is_loading())
+    },
+};
 pub static OPEN_SHOP: Command = Command {
     name: "Open the shop sample",
     help: "A shopkeeper's day: a game that is not the sandbox.",
@@ -49,7 +69,7 @@ pub static OPEN: Command = Command {
     request: &|_| pick(Purpose::Open),
 };
 pub static OPEN_SAMPLE: Command = Command {
-    name: "Open the sample",
+    name: "Open the office sample",
     help: "Defenders and attackers, with scenarios, tests and experiments. It is a copy, so try anything.",
     keys: &[],
     request: &|_| leave(Destination::Sample),
@@ -125,7 +145,7 @@ pub static QUIT: Command = Command {
 };
 
 /// A command for each format, in two groups: those that a program runs, and those that a person reads.
-pub(super) static EXPORTS: LazyLock<[&[&Command]; 2]> = LazyLock::new(|| {
+pub static EXPORTS: LazyLock<[&[&Command]; 2]> = LazyLock::new(|| {
     let command = |format: Format| -> &'static Command {
         Box::leak(Box::new(Command {
             name: format!("Export {}…", format.purpose()).leak(),

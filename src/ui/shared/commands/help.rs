@@ -15,7 +15,7 @@ pub static WELCOME: Command = Command {
 };
 pub static TOUR: Command = Command {
     name: "Take the tour",
-    help: "Seven steps in a small project of its own.",
+    help: "Ten steps in a copy of the museum sample.",
     keys: &[],
     request: &|_| Some(Request::File(FileRequest::Leave(Destination::Tour))),
 };

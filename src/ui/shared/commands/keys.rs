@@ -5,6 +5,7 @@ use sandtable_project::Clip;
 
 use super::{COPY, CUT, all};
 use crate::ui::shared::context::{CanvasRequest, Cx, Request};
+use crate::ui::shared::maps;
 use crate::ui::shared::pane::Pane;
 
 pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
@@ -16,7 +17,7 @@ pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
         && (cx.keyboard.is_on_chart
             || (cx.layout.gives_keys_to_chart() && ctx.memory(|it| it.focused().is_none())));
     let shows_chart = cx.layout.shown.contains(&Pane::CHART);
-    let has_a_drawing = shows_chart || cx.layout.active == Pane::MAP;
+    let has_a_drawing = shows_chart || cx.layout.is_on_the_map();
     let is_free = |keys: &KeyboardShortcut| match keys.logical_key {
         Key::F1
         | Key::F4
@@ -67,7 +68,11 @@ pub fn read_keys(cx: &mut Cx, ctx: &egui::Context) {
                 command
             }
             Event::Copy if !is_typing => Some(&COPY),
-            Event::Cut if !is_typing && shows_chart => Some(&CUT),
+            Event::Cut if !is_typing && has_a_drawing => Some(&CUT),
+            Event::Paste(text) if !is_typing && cx.layout.is_on_the_map() => {
+                cx.requests.extend(maps::paste(cx, &text));
+                None
+            }
             Event::Paste(text) if !is_typing && shows_chart => {
                 cx.requests.extend(
                     Clip::from_text(&text).map(|clip| Request::Canvas(CanvasRequest::Paste(clip))),

@@ -71,7 +71,7 @@ pub static NEW_MAP: Command = Command {
     name: "New map…",
     help: "An empty place to draw on.",
     keys: &[],
-    request: &|_| Some(maps::new_map()),
+    request: &|cx| Some(maps::new_map(cx)),
 };
 pub static NUMBERS: Command = Command {
     name: "The sandbox's numbers",
@@ -132,5 +132,16 @@ pub static ASSIGN: Command = Command {
         // Its arguments are only placeholders so far.
         requests.extend(has_arguments.then(|| Request::Inspect(Subject::Scenario(path.clone()))));
         Some(Request::All(requests))
+    },
+};
+
+pub static KEEP_AS_TEST: Command = Command {
+    name: "Keep this run as a test…",
+    help: "Makes a test of the run up to now, with what you did by hand and the expectations that you tick.",
+    keys: &[],
+    request: &|cx| {
+        let is_a_scenarios = cx.run.choice.trace.is_none() && cx.run.choice.trial.is_none();
+        let requests = || Request::All(vec![Request::Run(Control::Pause), Request::KeepAsTest]);
+        (cx.run.has_begun() && !cx.run.is_loading() && is_a_scenarios).then(requests)
     },
 };

@@ -5,6 +5,7 @@ use egui::{Key, ThemePreference};
 use super::{Command, alt, control, control_shift, plain};
 use crate::ui::shared::context::Request;
 use crate::ui::shared::view::Navigation;
+use crate::ui::shared::workspace::Workspace;
 
 pub static UNDO: Command = Command {
     name: "Undo",
@@ -95,7 +96,34 @@ pub static ENLARGE: Command = Command {
 };
 pub static RESET_LAYOUT: Command = Command {
     name: "Reset the panels",
-    help: "Docks them as they were at first.",
+    help: "Docks this workspace's as they were at first.",
     keys: &[],
     request: &|_| Some(Request::ResetLayout),
 };
+
+pub static DRAW: Command = Command {
+    name: "Draw workspace",
+    help: "For drawing charts and maps.",
+    keys: &[control(Key::Num1)],
+    request: &|_| Some(Request::Workspace(Workspace::Draw)),
+};
+pub static REHEARSE: Command = Command {
+    name: "Rehearse workspace",
+    help: "For watching a run, and asking why.",
+    keys: &[control(Key::Num2)],
+    request: &|_| Some(Request::Workspace(Workspace::Rehearse)),
+};
+pub static TUNE: Command = Command {
+    name: "Tune workspace",
+    help: "For populations, experiments and tests.",
+    keys: &[control(Key::Num3)],
+    request: &|_| Some(Request::Workspace(Workspace::Tune)),
+};
+pub static GAME: Command = Command {
+    name: "Game workspace",
+    help: "For your game's catalog, its stand-ins and exports.",
+    keys: &[control(Key::Num4)],
+    request: &|_| Some(Request::Workspace(Workspace::Game)),
+};
+/// In the order of [`Workspace::ALL`].
+pub static WORKSPACES: &[&Command] = &[&DRAW, &REHEARSE, &TUNE, &GAME];

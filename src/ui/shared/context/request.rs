@@ -6,10 +6,12 @@ use egui::Ui;
 use sandtable_model::{ElementKind, PartId};
 use sandtable_project::{Clip, Edit, Found, Symbol};
 
+use super::Cx;
 use crate::ui::shared::file_request::FileRequest;
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::Control;
 use crate::ui::shared::view::{Navigation, Subject};
+use crate::ui::shared::workspace::Workspace;
 use crate::ui::widgets::{Chooser, Item, Notice};
 
 pub enum Request {
@@ -34,6 +36,7 @@ pub enum Request {
     /// Runs the tests at these places.
     RunTests(Vec<sandtable_model::Place>),
     StopTests,
+    KeepAsTest,
     File(FileRequest),
     Dialog(Dialog),
     Palette,
@@ -49,6 +52,9 @@ pub enum Request {
     EditMap(String, Vec<sandtable_project::drafting::Part>),
     /// Shows charts as formulas, or as words.
     ShowFormulas(bool),
+    Workspace(Workspace),
+    /// Adds a panel to this workspace, or takes it out.
+    Dock(Pane, bool),
     ResetLayout,
     Theme(egui::ThemePreference),
     /// Changes the interface's size by a step, or with none, resets it.
@@ -88,17 +94,25 @@ pub struct Dialog {
     pub afterwards: Vec<Request>,
 }
 
+/// The controls of a dialog that keeps a state of its own.
+pub trait DialogForm {
+    fn show(&mut self, cx: &Cx, ui: &mut Ui);
+    /// The text of the button that accepts it, and what that asks for. There is none while it is incomplete.
+    fn answer(&self, cx: &Cx) -> Option<(&'static str, Request)>;
+}
+
 pub enum DialogBody {
     Question { text: String, answers: Vec<(&'static str, FileRequest)> },
     Name { hint: &'static str, text: String, refusal: String, make: Box<dyn Fn(&str) -> Edit> },
     Links(Vec<(String, Request)>),
     Information(fn(&mut Ui)),
+    Form(Box<dyn DialogForm>),
     Choice { chooser: Chooser, items: Vec<Item>, requests: Vec<Request> },
     Variant { behavior: String, copy_of: Option<usize>, when: BTreeMap<String, String> },
 }
 
 impl Dialog {
-    fn new(title: &'static str, body: DialogBody) -> Self {
+    pub fn new(title: &'static str, body: DialogBody) -> Self {
         Self { title, body, is_new: true, afterwards: Vec::new() }
     }
 

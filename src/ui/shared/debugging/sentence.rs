@@ -10,6 +10,7 @@ use sandtable_debugger::why::{Link, Phrase, Sentence};
 use sandtable_project::ChartRef;
 
 use crate::ui::shared::context::{Cx, Request};
+use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::Control;
 use crate::ui::shared::view::Navigation;
 use crate::ui::widgets::Help;
@@ -22,7 +23,14 @@ pub fn sentence(cx: &mut Cx, ui: &mut Ui, sentence: &Sentence, colour: Color32) 
     let (mut job, mut links) = (LayoutJob::default(), Vec::new());
     for Phrase { text, is_code, link } in &sentence.0 {
         let style = if *is_code { TextStyle::Monospace } else { TextStyle::Body };
-        let colour = if link.is_some() { cx.theme.accent } else { colour };
+        let colour = match link {
+            Some(Link::Landmark(landmark)) => {
+                cx.view.landmarks.named.push(landmark.clone());
+                cx.theme.live
+            }
+            Some(_) => cx.theme.accent,
+            None => colour,
+        };
         let format = TextFormat {
             line_height: Some(17.0),
             ..TextFormat::simple(style.resolve(ui.style()), colour)
@@ -48,6 +56,7 @@ pub fn sentence(cx: &mut Cx, ui: &mut Ui, sentence: &Sentence, colour: Color32) 
                 Link::Part(_) => "Show it in the chart",
                 Link::Chart { .. } => "Open this chart",
                 Link::Tick(_) => "Go to that moment",
+                Link::Landmark(_) => "It is lit up on the map",
             };
             if response.on_hover_cursor(CursorIcon::PointingHand).help(help).clicked() {
                 cx.ask(following(link));
@@ -79,5 +88,6 @@ fn following(link: &Link) -> Request {
             variant: *variant,
         })),
         Link::Tick(tick) => Request::Run(Control::Seek(*tick)),
+        Link::Landmark(_) => Request::Front(Pane::SANDBOX),
     }
 }

@@ -69,7 +69,7 @@ impl Choice {
     }
 
     /// Starts the run, or says why it cannot. A scenario that is gone gives way to the project's first.
-    pub(super) fn start(&mut self, session: &Session) -> Result<Debugger, String> {
+    pub fn start(&mut self, session: &Session) -> Result<Debugger, String> {
         let (project, compiled) = self.project(session);
         let start = |setup| Debugger::start(worlds::FACTORY, &project, compiled, setup);
         if self.trace.is_some() {

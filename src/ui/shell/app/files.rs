@@ -199,10 +199,12 @@ impl App {
             Destination::Starter => copy_of(templates::starter(UNTITLED)),
             Destination::OwnStarter => copy_of(templates::own_starter(UNTITLED)),
             Destination::Empty => copy_of(templates::empty(UNTITLED)),
+            Destination::Museum => copy_of(templates::museum()),
             Destination::Sample => copy_of(templates::sample()),
             Destination::Shop => copy_of(templates::shop()),
             Destination::Tour => {
-                self.turn_to(ctx, Session::new(templates::tour(), worlds::rules));
+                self.turn_to(ctx, Session::new(templates::museum(), worlds::rules));
+                self.remembered.workspace = crate::ui::shared::workspace::Workspace::Rehearse;
                 *self.states.get_mut() = Some(Tour::default());
                 return self.notice = None;
             }

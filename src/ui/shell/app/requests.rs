@@ -8,16 +8,17 @@ use sandtable_project::{Applied, ChartEdit, Edit, Selection, drafting};
 
 use super::{App, FocusTarget};
 use crate::ui::panels::chart::Canvases;
-use crate::ui::panels::inspector;
 use crate::ui::panels::map_editor::MapEditor;
 use crate::ui::panels::search::Search;
 use crate::ui::panels::variables::Variables;
+use crate::ui::panels::{Panel, inspector};
 use crate::ui::shared::context::{CanvasRequest, FieldId, Request};
 use crate::ui::shared::debugging::chart_with;
+use crate::ui::shared::keeping;
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::{Control, RunEvent};
 use crate::ui::shared::view::{Navigation, Subject};
-use crate::ui::shell::{dock, palette};
+use crate::ui::shell::{layouts, palette};
 use crate::ui::widgets::{self, Notice};
 
 impl App {
@@ -133,7 +134,21 @@ impl App {
             Request::Welcome => self.is_welcoming = true,
             Request::Menus => self.focus_target = Some(FocusTarget::Menus),
             Request::Tell(notice) => self.notice = Some(notice),
-            Request::ResetLayout => self.remembered.layout = dock::first_layout(),
+            Request::ResetLayout => {
+                *self.remembered.layout() = layouts::first(self.remembered.workspace)
+            }
+            Request::Workspace(workspace) => {
+                (self.remembered.workspace, self.layout.enlarged) = (workspace, None)
+            }
+            Request::Dock(pane, true) => {
+                layouts::add(self.remembered.layout(), pane);
+                self.show_pane(pane);
+            }
+            Request::Dock(pane, false) => {
+                layouts::remove(self.remembered.layout(), pane);
+                self.layout.enlarged.take_if(|enlarged| *enlarged == pane);
+            }
+            Request::KeepAsTest => self.dialog = keeping::dialog(&self.run, &self.session),
             Request::ShowFormulas(is_on) => {
                 (self.view.shows_formulas, self.remembered.shows_formulas) = (is_on, is_on)
             }
@@ -217,7 +232,9 @@ impl App {
         for (path, file) in &new {
             let path = (*path).to_owned();
             let subject = match file.document() {
-                Some(Document::Map(_)) if new.len() == 1 => return self.edit_map(path, Vec::new()),
+                Some(Document::Map(_)) if new.len() == 1 || is_drawn => {
+                    return self.edit_map(path, Vec::new());
+                }
                 Some(Document::Experiment(_)) => {
                     self.experiments.choose(&path);
                     self.show_pane(Pane::EXPERIMENTS);
@@ -292,8 +309,8 @@ impl App {
         }
     }
 
-    fn is_in_front(&self, pane: Pane) -> bool {
-        let layout = &self.remembered.layout;
+    fn is_in_front(&mut self, pane: Pane) -> bool {
+        let layout = self.remembered.layout();
         layout.active_tiles().into_iter().any(|tile| layout.tiles.get_pane(&tile) == Some(&pane))
     }
 
@@ -302,8 +319,13 @@ impl App {
         if matches!(pane, Pane::CHART | Pane::MAP) {
             self.layout.active = pane;
         }
+        if !layouts::has(self.remembered.layout(), pane) {
+            self.remembered.workspace =
+                Panel::of(pane).own_workspace().unwrap_or(self.remembered.workspace);
+            layouts::add(self.remembered.layout(), pane);
+        }
         self.remembered
-            .layout
+            .layout()
             .make_active(|_, tile| matches!(tile, egui_tiles::Tile::Pane(it) if *it == pane));
     }
 
@@ -318,14 +340,21 @@ impl App {
             self.show_pane(Pane::SANDBOX);
             (self.layout.active, self.layout.enlarged) = (Pane::SANDBOX, Some(Pane::SANDBOX));
         }
-        if matches!(control, Control::Select(_)) && self.layout.enlarged.is_none() {
+        let has_a_chart = layouts::has(self.remembered.layout(), Pane::CHART);
+        if matches!(control, Control::Select(_)) && has_a_chart && self.layout.enlarged.is_none() {
             self.show_pane(Pane::CHART);
+        }
+        if matches!(control, Control::Play | Control::Step(..) | Control::Replay)
+            && self.layout.enlarged.is_none()
+        {
+            self.show_pane(Pane::SANDBOX);
         }
         let had_begun = self.run.has_begun();
         self.run.control(control, &self.session);
         // An empty list of problems has nothing to lose.
-        let has_room =
-            self.is_in_front(Pane::PROBLEMS) && self.session.compiled().problems.is_empty();
+        let has_room = self.is_in_front(Pane::PROBLEMS)
+            && layouts::has(self.remembered.layout(), Pane::TIMELINE)
+            && self.session.compiled().problems.is_empty();
         if !had_begun && self.run.has_begun() && has_room && self.layout.enlarged.is_none() {
             self.show_pane(Pane::TIMELINE);
         }

@@ -1,7 +1,7 @@
-//! What the tour asks for, in the project of `src/templates/tour`.
+//! What the tour asks for, in the museum sample.
 
 use sandtable_exchange::Format;
-use sandtable_model::{ConnectorId, Element, ElementKind, Point, Variant};
+use sandtable_model::{Connector, ConnectorId, Element, ElementKind, Point, Variant};
 use sandtable_project::{ChartEdit, ChartRef, Edit, Found, Selection};
 
 use super::{Highlight, Tour};
@@ -10,9 +10,12 @@ use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::file_request::{FileRequest, OutputFile, Purpose};
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::Control;
+use crate::ui::shared::view::Navigation;
 
-const ROUND: &str = "MakeRound";
-const FIRST_WAIT: &str = "Wait(6)";
+const GUARD: &str = "Guard";
+const THIEF: &str = "Thief";
+const SEARCH: &str = "Search";
+const FIRST_TIME: &str = "After(12)";
 
 pub struct TourStep {
     pub title: &'static str,
@@ -26,102 +29,151 @@ pub struct TourStep {
     pub demonstrate: fn(&Cx) -> Option<Request>,
 }
 
-pub static STEPS: [TourStep; 7] = [
+pub static STEPS: [TourStep; 10] = [
     TourStep {
         title: "Run",
-        task: "Two guards keep a gate, and both follow the chart below. Press Run, or F5.",
-        afterword: "The glowing box is what the veteran is doing now. The arrows lead him to the next.",
+        task: "Ann and Ben guard a museum, and both follow the chart below. Press Run, or F5.",
+        afterword: "The ringed box is what Ann is doing now. An oval lets her on to the next box as soon as it is true.",
         highlight: Highlight::RunButton,
-        prepare: |_| reveal(Selection::default()),
+        prepare: |_| reveal(GUARD, Selection::default()),
         is_done: |cx| cx.run.has_begun(),
         demonstrate: |cx| (commands::PLAY.request)(cx),
     },
     TourStep {
         title: "Select an agent",
-        task: "Click the recruit in the Sandbox panel. F7 also goes from one agent to the next.",
-        afterword: "The chart, the timeline and the panels on the right now follow the recruit.",
+        task: "Click Ben on the map. F7 also goes from one agent to the next.",
+        afterword: "The chart, the cone of sight and the Why panel now follow Ben.",
         highlight: Highlight::Pane(Pane::SANDBOX),
         prepare: |_| Some(Request::Front(Pane::SANDBOX)),
-        is_done: |cx| cx.run.agent().is_some_and(|it| it.name() == "recruit"),
-        demonstrate: select_the_recruit,
+        is_done: |cx| cx.run.agent().is_some_and(|it| it.name() == "Ben"),
+        demonstrate: select_ben,
     },
     TourStep {
-        title: "Change a wait while it runs",
-        task: "They rest too long. Click “wait 6 s”, then click its 6, type 1, and press Enter.",
-        afterword: "Their next rest is short. An edit goes straight into the run, and Undo takes it out again.",
+        title: "Open a call",
+        task: "A box with a card behind it calls another chart. Double-click “Chase”.",
+        afterword: "This is all that Chase does. It ends as Caught or as Lost, and Guard has an arrow for each. \
+            While a call runs, its caller's ovals are still tested, and can cut it short.",
         highlight: Highlight::Pane(Pane::CHART),
-        prepare: |_| reveal(Selection::element("rest")),
-        is_done: |cx| rest(cx).is_some_and(|it| it.label() != FIRST_WAIT),
+        prepare: |_| reveal(GUARD, Selection::element("chase")),
+        is_done: |cx| cx.view.chart == Some(chart("Chase")),
         demonstrate: |cx| {
-            let kind = ElementKind::Node("Wait(1)".into());
-            edit(ChartEdit::SetElement(Element { kind, ..rest(cx)?.clone() }))
+            variant(cx, "Chase").map(|_| Request::Go(Navigation::Enter(chart("Chase"))))
+        },
+    },
+    TourStep {
+        title: "Follow an event",
+        task: "Chase sends an Alert to the radio, and the oval with the envelope waits for one. Let the run go on \
+            until a guard sees the thief.",
+        afterword: "The Alert flew across the map, and it is an arrow on the timeline. The diamond then chose by \
+            chance what the other guard does about it.",
+        highlight: Highlight::Pane(Pane::TIMELINE),
+        prepare: |cx| {
+            Some(all([
+                reveal(GUARD, Selection::element("called")),
+                play(cx),
+                Some(Request::Front(Pane::TIMELINE)),
+            ]))
+        },
+        is_done: |cx| cx.run.debugger().is_some_and(|it| !it.log().deliveries.is_empty()),
+        demonstrate: |cx| Some(Request::Run(Control::Seek(cx.run.rehearsal()?.length))),
+    },
+    TourStep {
+        title: "Change a priority",
+        task: "The arrows out of “Patrol” are tried in the order of their numbers. Arrow 2 is selected: choose \
+            “Try it earlier” in the Chart menu.",
+        afterword: "A guard who is called and sees the thief at the same moment now answers the call first.",
+        highlight: Highlight::Menu("Chart"),
+        prepare: |cx| reveal(GUARD, Selection::connector(way_into(cx, GUARD, "called")?)),
+        is_done: |cx| {
+            let first = variant(cx, GUARD)
+                .and_then(|it| it.connectors.iter().find(|way| way.from == "patrol"));
+            first.is_some_and(|way| way.to == "called")
+        },
+        demonstrate: |cx| {
+            edit(
+                GUARD,
+                ChartEdit::SetPriority {
+                    connector: way_into(cx, GUARD, "called")?.clone(),
+                    priority: 1,
+                },
+            )
+        },
+    },
+    TourStep {
+        title: "Change a time while it runs",
+        task: "The guards give up too soon. Click the 12 in “after 12 s”, type 30, and press Enter.",
+        afterword: "An edit goes straight into the run, and Undo takes it out again.",
+        highlight: Highlight::Pane(Pane::CHART),
+        prepare: |_| reveal(GUARD, Selection::element("late")),
+        is_done: |cx| time_limit(cx).is_some_and(|it| it.label() != FIRST_TIME),
+        demonstrate: |cx| {
+            let kind = ElementKind::Condition("After(30)".into());
+            edit(GUARD, ChartEdit::SetElement(Element { kind, ..time_limit(cx)?.clone() }))
         },
     },
     TourStep {
         title: "Add a condition",
-        task: "They call out even when nobody is there. With the arrow into “say” selected, press C or click \
-            + Condition. Type “enemy in sight” and press Enter.",
-        afterword: "An oval lets an agent through only while it is true. So each guard now stays at the gate \
-            until he sees the stranger.",
+        task: "This is the thief's chart. With the arrow into “Flee” selected, press C. Type “enemy in sight” and press Enter.",
+        afterword: "An oval lets an agent through only while it is true. So he now runs when he sees a guard, and not before.",
         highlight: Highlight::Pane(Pane::CHART),
-        prepare: |cx| reveal(Selection::connector(way_to_the_call(cx)?)),
+        prepare: |cx| reveal(THIEF, Selection::connector(way_into(cx, THIEF, "flee")?)),
         is_done: |cx| {
-            round(cx).is_some_and(|chart| {
-                let is_filled = |id: &str| {
-                    let kind = chart.element(id).map(|it| &it.kind);
+            variant(cx, THIEF).is_some_and(|chart| {
+                let is_filled = |way: &Connector| {
+                    let kind = chart.element(&way.from).map(|it| &it.kind);
                     matches!(kind, Some(ElementKind::Condition(text)) if !text.is_empty())
                 };
-                let mut ways_in = chart.connectors.iter().filter(|it| it.to == "call").peekable();
-                ways_in.peek().is_some() && ways_in.all(|it| is_filled(&it.from))
+                let mut ways_in = chart.connectors.iter().filter(|it| it.to == "flee").peekable();
+                ways_in.peek().is_some() && ways_in.all(is_filled)
             })
         },
         demonstrate: |cx| {
-            let kind = ElementKind::Condition("VisibleEnemy() != null".into());
-            let connector = way_to_the_call(cx)?.to_owned();
-            edit(ChartEdit::InsertNew { connector, kind, at: Point { x: 0, y: 240 } })
+            let kind = ElementKind::Condition("VisibleEnemy()".into());
+            let connector = way_into(cx, THIEF, "flee")?.to_owned();
+            edit(
+                THIEF,
+                ChartEdit::KeepingClear(
+                    ChartEdit::InsertNew { connector, kind, at: Point { x: 200, y: 190 } }.into(),
+                ),
+            )
         },
     },
     TourStep {
         title: "Make a Nervous variant",
-        task: "The recruit is nervous, and should act otherwise. In the Behavior menu, choose “Duplicate the \
-            variant”, and set Calmness to Nervous.",
-        afterword: "From his next round, the recruit follows this copy. Give him other words: click what he says. \
-            The tabs under the chart show which variant is running.",
+        task: "A nervous guard should search otherwise. In the Behavior menu, choose “Duplicate the variant”, and set \
+            Calmness to Nervous.",
+        afterword: "Nervous guards now get this variant. It stores only what you change in it, and follows the first in all else.",
         highlight: Highlight::Menu("Behavior"),
-        prepare: |_| reveal(Selection::default()),
+        prepare: |_| reveal(SEARCH, Selection::default()),
         is_done: |cx| {
             let is_nervous = |it: &Variant| it.when.values().any(|it| it == "Nervous");
             cx.session
                 .project()
-                .behavior(ROUND)
+                .behavior(SEARCH)
                 .is_some_and(|it| it.1.variants.iter().any(is_nervous))
         },
         demonstrate: |cx| {
             let when = [("Calmness".into(), "Nervous".into())].into();
-            round(cx)
-                .map(|_| Edit::AddVariant { behavior: ROUND.into(), when, copy_of: Some(0) }.into())
+            variant(cx, SEARCH).map(|_| {
+                Edit::AddVariant { behavior: SEARCH.into(), when, copy_of: Some(0) }.into()
+            })
         },
     },
     TourStep {
         title: "Ask why",
-        task: "Wait until the recruit stands at the gate in silence. Then choose “Why, or why not?” in the Debug menu.",
-        afterword: "The run has paused. The Why panel gives each way on, and the reason that it was or was not \
-            taken. Click in the timeline to ask about any earlier moment.",
+        task: "Why is Ben not chasing anyone? Choose “Why, or why not?” in the Debug menu.",
+        afterword: "The Why panel gives each way on, and the reason that it was or was not taken. What it names \
+            lights up on the map. Click in the timeline to ask about any other moment.",
         highlight: Highlight::Menu("Debug"),
-        prepare: |cx| {
-            let play = (commands::PLAY.request)(cx).filter(|_| !cx.run.is_playing());
-            let requests = [select_the_recruit(cx), play, Some(Request::Front(Pane::INSPECTOR))];
-            Some(Request::All(requests.into_iter().flatten().collect()))
-        },
+        prepare: |cx| Some(all([select_ben(cx), play(cx), Some(Request::Front(Pane::INSPECTOR))])),
         is_done: |cx| cx.layout.shown.contains(&Pane::WHY) && !cx.run.is_playing(),
         demonstrate: |cx| (commands::WHY.request)(cx),
     },
     TourStep {
         title: "Export",
-        task: "In the Export menu, choose your game's language, or a book for an expert to review. Then choose \
-            a folder.",
-        afterword: "An export for a game carries recorded runs, to prove that it decides as it did here. That is \
-            the tour: Help › Welcome has the samples and new projects.",
+        task: "In the Export menu, choose your game's language, or a book for an expert to review. Then choose a folder.",
+        afterword: "That is the tour. Draw, Rehearse, Tune and Game at the top each have the panels for one job, and \
+            Help › Welcome has the other samples.",
         highlight: Highlight::Menu("Export"),
         prepare: |_| None,
         is_done: |cx| {
@@ -135,34 +187,44 @@ pub static STEPS: [TourStep; 7] = [
     },
 ];
 
-fn chart() -> ChartRef {
-    ChartRef { behavior: ROUND.into(), variant: 0 }
+fn chart(behavior: &str) -> ChartRef {
+    ChartRef { behavior: behavior.into(), variant: 0 }
 }
 
-fn round<'a>(cx: &Cx<'a>) -> Option<&'a Variant> {
-    cx.session.variant(&chart())
+fn variant<'a>(cx: &Cx<'a>, behavior: &str) -> Option<&'a Variant> {
+    cx.session.variant(&chart(behavior))
 }
 
-fn rest<'a>(cx: &Cx<'a>) -> Option<&'a Element> {
-    round(cx)?.element("rest")
+fn time_limit<'a>(cx: &Cx<'a>) -> Option<&'a Element> {
+    variant(cx, GUARD)?.element("late")
 }
 
-fn way_to_the_call<'a>(cx: &Cx<'a>) -> Option<&'a ConnectorId> {
-    Some(&round(cx)?.connectors.iter().find(|it| it.to == "call")?.id)
+fn way_into<'a>(cx: &Cx<'a>, behavior: &str, element: &str) -> Option<&'a ConnectorId> {
+    Some(&variant(cx, behavior)?.connectors.iter().find(|it| it.to == element)?.id)
 }
 
-fn edit(edit: ChartEdit) -> Option<Request> {
-    Some(Edit::Chart(chart(), edit).into())
+fn edit(behavior: &str, edit: ChartEdit) -> Option<Request> {
+    Some(Edit::Chart(chart(behavior), edit).into())
+}
+
+fn all(requests: [Option<Request>; 3]) -> Request {
+    Request::All(requests.into_iter().flatten().collect())
+}
+
+/// Lets the run go on, unless it is going on or has ended.
+fn play(cx: &Cx) -> Option<Request> {
+    let is_paused = !cx.run.is_playing() && cx.run.debugger().is_some_and(|it| !it.is_over());
+    is_paused.then_some(Request::Run(Control::Play))
 }
 
 /// Shows a selection, with the keyboard in the chart and not on the button that led here.
-fn reveal(selection: Selection) -> Option<Request> {
+fn reveal(behavior: &str, selection: Selection) -> Option<Request> {
     let (place, title, text) = Default::default();
-    let found = Found { chart: Some(chart()), selection, place, title, text };
+    let found = Found { chart: Some(chart(behavior)), selection, place, title, text };
     Some(Request::All(vec![Request::Show(Pane::CHART), Request::Reveal(found)]))
 }
 
-fn select_the_recruit(cx: &Cx) -> Option<Request> {
-    let recruit = cx.run.rehearsal()?.runtime.agents().find(|it| it.name() == "recruit")?;
-    Some(Request::Run(Control::Select(recruit.id())))
+fn select_ben(cx: &Cx) -> Option<Request> {
+    let ben = cx.run.rehearsal()?.runtime.agents().find(|it| it.name() == "Ben")?;
+    Some(Request::Run(Control::Select(ben.id())))
 }

@@ -8,8 +8,9 @@ use crate::picture::{MapStyle, round_length_m};
 use crate::ui::widgets::{self, Help};
 
 impl MapViewport {
-    /// Draws the key along the bottom, in as many rows as it needs, with the scale on the right.
+    /// Ends the picture, with the key along the bottom in as many rows as it needs, and the scale on the right.
     pub fn key(&self, entries: impl IntoIterator<Item = (MapStyle, &'static str)>) {
+        self.paint_waiting_names();
         let (rect, colour) = (self.rect().shrink(8.0), self.theme.weak_text);
         let length_m = round_length_m(90.0 / self.scale);
         let label = format!("{} m", (length_m * 100.0).round() / 100.0);

@@ -1,14 +1,29 @@
 //! Marks as egui's shapes.
 
 use egui::text::LayoutJob;
-use egui::{Align, Color32, Mesh, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use egui::{Align, Align2, Color32, FontId, Mesh, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+
+use egui_phosphor::regular as icons;
 
 use super::{MapViewport, Side};
 use crate::picture::{Appearance, MapStyle, Mark};
 use crate::ui::theme;
 
-/// Walls are drawn thinner below this many points to a metre, or small rooms would be all wall.
-const FULL_WEIGHT_SCALE: f64 = 14.0;
+/// At this many points to a metre, walls have the widths of their styles. They grow and shrink with the map, within bounds.
+const FULL_WEIGHT_SCALE: f64 = 16.0;
+/// With fewer points to a metre, there is no room for seams, the swing of doors or the names of markers.
+const LEAST_SCALE_FOR_DETAIL: f64 = 9.0;
+/// With fewer, markers are left out.
+const LEAST_SCALE_FOR_MARKERS: f64 = 1.5;
+
+/// A small thing that stands or lies on a map.
+#[derive(Clone, Copy)]
+pub enum Fitting {
+    Item,
+    Device { is_on: bool, is_a_siren: bool },
+    Lamp { is_on: bool },
+    RoomName,
+}
 
 fn colour(rgba: u32) -> Color32 {
     let [red, green, blue, alpha] = rgba.to_be_bytes();
@@ -20,10 +35,23 @@ impl MapViewport {
         colour(style.appearance(self.is_dark).fill)
     }
 
+    pub fn line_colour(&self, style: MapStyle) -> Color32 {
+        colour(style.appearance(self.is_dark).line)
+    }
+
     pub fn paint<'m>(&self, marks: impl IntoIterator<Item = &'m Mark>) {
         let placed = |points: &[[f64; 2]]| points.iter().map(|it| self.at(*it)).collect::<Vec<_>>();
         for mark in marks {
             match mark {
+                Mark::Strokes(_, MapStyle::Seam)
+                | Mark::Line(_, MapStyle::DoorSwing | MapStyle::WallShadow)
+                    if self.scale < LEAST_SCALE_FOR_DETAIL => {}
+                Mark::RoomName(corner, width_m, name) => {
+                    self.room_name(self.at(*corner), self.points(*width_m), name)
+                }
+                Mark::Shading { origin, spacing_m, columns, light } => {
+                    self.shading(*origin, *spacing_m, *columns, light)
+                }
                 Mark::Area(outline, style) => self.area(placed(outline), *style),
                 Mark::Line(points, style) => self.line(&placed(points), *style),
                 Mark::Strokes(lines, style) => {
@@ -31,6 +59,9 @@ impl MapViewport {
                 }
                 Mark::Disc(middle, radius_m, style) => {
                     let Appearance { fill, line, width, .. } = style.appearance(self.is_dark);
+                    if !self.rect().expand(self.points(*radius_m)).contains(self.at(*middle)) {
+                        continue;
+                    }
                     self.painter.circle(
                         self.at(*middle),
                         self.points(*radius_m).max(1.0),
@@ -59,6 +90,68 @@ impl MapViewport {
         }
     }
 
+    fn shading(&self, origin: [f64; 2], spacing_m: f64, columns: usize, light: &[f32]) {
+        let (mut mesh, corner, step) = (Mesh::default(), self.at(origin), self.points(spacing_m));
+        let [sun, shade] = if self.is_dark {
+            [Color32::from_rgba_unmultiplied(190, 215, 150, 70), Color32::from_black_alpha(150)]
+        } else {
+            [Color32::from_white_alpha(190), Color32::from_rgba_unmultiplied(40, 60, 40, 90)]
+        };
+        for (index, light) in light.iter().enumerate() {
+            let (column, row) = (index % columns, index / columns);
+            let colour = if *light > 0.0 { sun } else { shade }.gamma_multiply(light.abs());
+            mesh.colored_vertex(corner + vec2(column as f32, -(row as f32)) * step, colour);
+            if column > 0 && row > 0 {
+                let [here, below] = [index, index - columns].map(|it| it as u32);
+                mesh.indices.extend([here, here - 1, below, here - 1, below, below - 1]);
+            }
+        }
+        self.painter.add(mesh);
+    }
+
+    /// Paints a fitting, with its name if there is room.
+    pub fn fitting(&self, at: Pos2, fitting: Fitting, name: &str) {
+        let (painter, theme, radius) =
+            (&self.painter, self.theme, self.points(0.28).clamp(2.5, 9.0));
+        let glyph = |glyph: &str, colour| {
+            painter.circle_filled(at, radius * 1.15, theme.panel.gamma_multiply(0.85));
+            painter.text(
+                at,
+                Align2::CENTER_CENTER,
+                glyph,
+                FontId::new((radius * 1.6).round(), theme::icons()),
+                colour,
+            );
+        };
+        match fitting {
+            Fitting::Item => {
+                let corners = [Vec2::UP, Vec2::RIGHT * 0.8, Vec2::DOWN, Vec2::LEFT * 0.8]
+                    .map(|way| at + way * radius * 0.85);
+                painter.add(Shape::convex_polygon(
+                    corners.into(),
+                    Color32::from_rgb(0x6f, 0xd6, 0xf5),
+                    (1.0, theme.text),
+                ));
+            }
+            Fitting::Device { is_on, is_a_siren: true } => {
+                glyph(icons::BELL_RINGING, if is_on { theme.error } else { theme.weak_text })
+            }
+            Fitting::Device { is_on: true, .. } => glyph(icons::TOGGLE_RIGHT, theme.good),
+            Fitting::Device { is_on: false, .. } => glyph(icons::TOGGLE_LEFT, theme.weak_text),
+            Fitting::Lamp { is_on } => {
+                glyph(icons::LIGHTBULB, if is_on { theme.live } else { theme.weak_text })
+            }
+            Fitting::RoomName => glyph(icons::TEXT_T, theme.weak_text),
+        }
+        if !name.is_empty() && self.scale >= LEAST_SCALE_FOR_DETAIL {
+            self.name(
+                name,
+                Rect::from_center_size(at, Vec2::splat(2.0 * radius + 4.0)),
+                Side::Above,
+            );
+        }
+    }
+
     fn area(&self, mut outline: Vec<Pos2>, style: MapStyle) {
         if !Rect::from_points(&outline).intersects(self.rect()) {
             return;
@@ -82,12 +175,13 @@ impl MapViewport {
             style,
             MapStyle::Wall(_)
                 | MapStyle::LowWall
+                | MapStyle::WallShadow
                 | MapStyle::Door
                 | MapStyle::LockedDoor
                 | MapStyle::Window
         );
         let width = width
-            * if is_built { (self.scale / FULL_WEIGHT_SCALE).clamp(0.5, 1.0) as f32 } else { 1.0 };
+            * if is_built { (self.scale / FULL_WEIGHT_SCALE).clamp(0.35, 2.4) as f32 } else { 1.0 };
         let stroke = Stroke::new(width, colour(line));
         for ends in points
             .windows(2)
@@ -109,15 +203,21 @@ impl MapViewport {
     }
 
     pub fn pin(&self, at: Pos2, caption: &str, style: MapStyle) {
+        let is_a_marker = matches!(style, MapStyle::Marker | MapStyle::Patrol);
+        if !self.rect().contains(at) || (is_a_marker && self.scale < LEAST_SCALE_FOR_MARKERS) {
+            return;
+        }
+        let size =
+            if is_a_marker { (self.scale / FULL_WEIGHT_SCALE).clamp(0.5, 1.0) as f32 } else { 1.0 };
         let outline: Vec<Pos2> =
-            style.symbol().into_iter().map(|offset| at + Vec2::from(offset)).collect();
+            style.symbol().into_iter().map(|offset| at + Vec2::from(offset) * size).collect();
         let Appearance { fill, line, width, .. } = style.appearance(self.is_dark);
         self.fill(&outline, colour(fill));
         self.painter.add(Shape::closed_line(
             outline,
             Stroke::new(width.max(1.0), colour(if line == 0 { fill } else { line })),
         ));
-        if !caption.is_empty() {
+        if !caption.is_empty() && (!is_a_marker || self.scale >= LEAST_SCALE_FOR_DETAIL) {
             self.name(caption, Rect::from_center_size(at, vec2(18.0, 12.0)), Side::Above);
         }
     }

@@ -11,6 +11,7 @@ use crate::world::journey::Journey;
 use sandtable_planner::geometry::direction_of;
 use sandtable_site::{Planar, turn_between};
 
+pub(super) const GAITS: &[Gait] = &[Gait::Walk, Gait::Run, Gait::Creep];
 pub(super) const POSTURES: &[Posture] = &[Posture::Standing, Posture::Crouching, Posture::Prone];
 
 pub(super) fn posture(posture: Posture) -> Value {
@@ -26,7 +27,7 @@ pub(super) const ALL: Table = &[
         Ok(())
     })),
     ("MoveTo", Start(|_, _, given| {
-        let gait = given.choice(1, &[Gait::Walk, Gait::Run, Gait::Creep])?;
+        let gait = given.choice(1, GAITS)?;
         let stealth = given.number_within(2, "stealth", 0.0..=1_000.0)?;
         let Some(place) = given.place_above_ground(0)? else { return Ok(Activity::MoveBelowGround) };
         Ok(Activity::Move(Box::new(Journey::to(place, gait, stealth, given.is_true(3)?))))

@@ -1,30 +1,18 @@
 //! What an agent was told before the run: its side, its team, its orders and the map's named places.
 
-use sandtable_model::did_you_mean;
-use sandtable_runtime::Fault;
-
 use super::Function::Ask;
-use super::{Answer, Table, list, place};
+use super::{Answer, Table, list, part_named, place};
 use crate::Sandbox;
+use sandtable_model::map::NamedPart;
 use sandtable_site::position_of;
 
-fn unknown<'a>(kind: &str, name: &str, names: impl Iterator<Item = &'a String>) -> Fault {
-    let remedy = did_you_mean(name, names.map(String::as_str), "Add it to the map.");
-    Fault::new(format!("the map has no {kind} `{name}`. {}", remedy.text.trim_end_matches('.')))
-}
-
 fn marker(world: &Sandbox, name: &str) -> Answer {
-    let map = &world.site.map;
-    let found = map.marker(name).map(|it| place(position_of(it)));
-    found.ok_or_else(|| unknown("marker", name, map.markers.iter().map(|it| &it.name)))
+    Ok(place(position_of(world.site.map.markers[part_named(world, NamedPart::Marker, name)?].at)))
 }
 
 fn patrol(world: &Sandbox, name: &str) -> Answer {
-    let map = &world.site.map;
-    let found = map
-        .patrol(name)
-        .ok_or_else(|| unknown("patrol", name, map.patrols.iter().map(|it| &it.name)));
-    list(found?.points.iter().map(|it| place(position_of(*it))))
+    let points = &world.site.map.patrols[part_named(world, NamedPart::Patrol, name)?].points;
+    list(points.iter().map(|it| place(position_of(*it))))
 }
 
 #[rustfmt::skip]
@@ -44,6 +32,10 @@ pub(super) const ALL: Table = &[
         Ok(given.body(0, world).is_some_and(|it| world.bodies[it].role.civilian).into())
     })),
     ("Marker", Ask(|world, _, given| marker(world, given.text(0)?))),
+    ("RoomNamed", Ask(|world, _, given| {
+        let at = position_of(world.site.map.rooms[given.part(0, world, NamedPart::Room)?].at);
+        Ok(place(world.site.terrain.room_at(at).and_then(|room| world.site.middle_of(room)).unwrap_or(at)))
+    })),
     ("PatrolRoute", Ask(|world, _, given| patrol(world, given.text(0)?))),
     ("OrderedTask", Ask(|_, me, _| Ok(me.orders.task.as_str().into()))),
     ("OrderedPlace", Ask(|world, me, _| match me.orders.marker.as_str() {

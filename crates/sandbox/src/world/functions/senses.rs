@@ -25,7 +25,7 @@ fn contact<'a>(world: &Sandbox, me: &'a Body, given: Arguments) -> Option<&'a Co
 }
 
 /// Someone's condition as last seen. An agent knows its own, and takes anyone unseen to be unhurt.
-fn condition(world: &Sandbox, me: &Body, given: Arguments) -> Option<Condition> {
+pub(super) fn condition(world: &Sandbox, me: &Body, given: Arguments) -> Option<Condition> {
     let other = &world.bodies[given.body(0, world)?];
     let seen = || contact(world, me, given).map_or(Condition::Unhurt, |it| it.condition);
     Some(if other.agent == me.agent { me.condition() } else { seen() })

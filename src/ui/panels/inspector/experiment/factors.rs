@@ -55,6 +55,7 @@ impl<'a> Names<'a> {
                 name: name.to_owned(),
                 vary: vary?,
                 levels: levels.iter().map(|it| (*it).to_owned()).collect(),
+                labels: Vec::new(),
             })
         };
         let (who, thirds) = (|| first(self.people), ["0.2", "0.5", "0.8"]);
@@ -208,7 +209,7 @@ fn levels(cx: &mut Cx, ui: &mut Ui, factor: &Factor, names: &Names, set: Set<Fac
             .hint("Such as 1; 2; 5")
             .prose()
             .width(ui.available_width() - if known.is_empty() { 0.0 } else { 36.0 })
-            .show(cx, ui, |text| set(&|it| it.levels = it.levels_from(text)));
+            .show(cx, ui, |text| set(&|it| it.set_levels(it.levels_from(text))));
         if !known.is_empty() {
             let add = widgets::icon_button(
                 ui,
@@ -224,4 +225,18 @@ fn levels(cx: &mut Cx, ui: &mut Ui, factor: &Factor, names: &Names, set: Set<Fac
                 .extend(chosen.map(|level| set(&|it| it.levels.push(level.to_owned())).into()));
         }
     });
+    widgets::labelled(
+        ui,
+        "Labels",
+        "What tables and plots call each level, with semicolons between them",
+        |ui| {
+            let read = |text: &str| {
+                text.split_terminator(';').map(|label| label.trim().to_owned()).collect()
+            };
+            Field::new(ui, &format!("Labels of {}", factor.name), &factor.labels.join("; "))
+                .hint("Such as low; usual; high")
+                .prose()
+                .show(cx, ui, |text| set(&|it| it.labels = read(text)));
+        },
+    );
 }

@@ -7,6 +7,7 @@ use sandtable_exchange::Files;
 use sandtable_model::{DiskError, Output, file_name};
 
 use crate::recordings;
+use crate::ui::panels::sandbox::Animation;
 use crate::ui::shared::context::Dialog;
 use crate::ui::shared::file_request::{FileRequest, OutputFile, Purpose};
 use crate::ui::shell::App;
@@ -51,6 +52,8 @@ impl App {
         let written = match product {
             OutputFile::Recording => Output::new(&path, Recording::KIND, force)
                 .map(|file| self.save_recording(ctx, file)),
+            OutputFile::Animation => Output::new(&path, Animation::KIND, force)
+                .map(|file| self.save_animation(ctx, file)),
             OutputFile::Results(export) => self.export_results(export, &path, force),
             OutputFile::Library(format) => self.export_library(ctx, format, &path, force),
         };

@@ -9,6 +9,7 @@ use sandtable_model::{DiskError, Output, file_name, require_reopenable};
 use sandtable_project::Session;
 
 use crate::recordings::{self, Opened};
+use crate::ui::panels::sandbox::Animation;
 use crate::ui::shared::background_task::BackgroundTask;
 use crate::ui::shared::context::Request;
 use crate::ui::shared::experiment_runner::Home;
@@ -34,6 +35,21 @@ impl App {
             }
         }));
         self.notice = Some(Notice::passing("Saving the recording…".to_owned()));
+        self.poll_recordings(ctx, self.run.worker.patience);
+    }
+
+    pub(super) fn save_animation(&mut self, ctx: &egui::Context, file: Output) {
+        let Some(debugger) = self.run.debugger() else { return };
+        let animation = Animation::new(ctx, debugger, self.run.selected, self.states.get_mut());
+        self.recordings.push(BackgroundTask::start(move || {
+            match file.write_bytes(&animation.gif()) {
+                Ok(()) => {
+                    Notice::passing(format!("Saved the picture as {}", file.path().display()))
+                }
+                Err(error) => Notice::error(error.to_string()),
+            }
+        }));
+        self.notice = Some(Notice::lasting("Drawing the run. You can go on working.".to_owned()));
         self.poll_recordings(ctx, self.run.worker.patience);
     }
 
