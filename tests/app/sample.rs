@@ -29,13 +29,20 @@ fn names_in(behavior: &Behavior) -> BTreeSet<String> {
 #[test]
 #[ignore = "plays thousands of runs, which takes minutes"]
 fn every_scenario_test_passes_over_at_least_50_seeds() {
-    let project = templates::sample();
-    let (compiled, batch) = (worlds::compile(&project), Batch::new(None));
+    assert_passes_its_tests(&templates::sample());
+}
+
+#[test]
+fn the_museum_passes_its_tests() {
+    assert_passes_its_tests(&templates::museum());
+}
+
+fn assert_passes_its_tests(project: &Project) {
+    let (compiled, batch) = (worlds::compile(project), Batch::new(None));
     let mut failures = Vec::new();
-    for listed in testing::all(&project) {
+    for listed in testing::all(project) {
         assert!(listed.test.seeds >= 50, "{}", listed.title());
-        let verdict =
-            listed.run(&project, &compiled, (1, listed.test.seeds), &batch).unwrap().unwrap();
+        let verdict = listed.run(project, &compiled, listed.test.seeds(), &batch).unwrap().unwrap();
         failures.extend((!verdict.has_passed()).then(|| format!("{} ({verdict})", listed.title())));
     }
     assert!(batch.done() > 0);

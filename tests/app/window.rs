@@ -10,6 +10,7 @@ mod expressions;
 mod files;
 mod finish;
 mod hierarchy;
+mod keeping;
 mod maps;
 mod monkey;
 mod numbers;
@@ -26,6 +27,7 @@ mod tests;
 mod tutorial;
 mod words;
 mod working;
+mod workspaces;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -124,7 +126,7 @@ impl Window {
 
     /// Long enough that the next click is not taken for the second of a pair.
     fn settle(&mut self) {
-        for seconds in [0.1, 0.1, 0.2, 0.2] {
+        for seconds in [0.1, 0.1, 0.2, 0.3] {
             self.harness.input_mut().time = Some(self.harness.ctx.time() + seconds);
             self.harness.step();
             self.harness.input_mut().time = None;

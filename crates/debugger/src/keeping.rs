@@ -105,7 +105,7 @@ fn suggestions(end: &RunState, agent: AgentView) -> Vec<Suggestion> {
             When::Never
         };
         let name = if count == "Starts" { quote_text(name) } else { name.clone() };
- let that = format!("{count}({name}) > 0");
+        let that = format!("{count}({name}) > 0");
         let is_likely = is_own && at_s.is_finite() && at_s > 0.5;
         Suggestion {
             expectation: Expectation { who: agent.name().into_owned(), when, that },

@@ -4,7 +4,7 @@ use ron::error::SpannedResult;
 
 use crate::cases::{Case, Casebook};
 use crate::experiment::Experiment;
-use crate::scenario::Numbers;
+use crate::scenario::{Effect, Numbers, Sound};
 use crate::test::When;
 use crate::{
     Behavior, Catalog, Descriptors, ElementKind, Globals, Manifest, Map, Place, Population, Roster,
@@ -135,8 +135,22 @@ impl Document {
                     || actions.iter().any(|it| !it.phrase.is_empty())
                     || predicates.iter().any(|it| !it.phrase.is_empty() || !it.negation.is_empty())
             }
-            Self::Scenario(scenario) => (scenario.tests.iter().flat_map(|test| &test.expect))
-                .any(|expectation| matches!(expectation.when, When::Within { .. })),
+            Self::Scenario(Scenario { agents, tests, events, .. }) => {
+                let mut expectations = tests.iter().flat_map(|test| &test.expect);
+                expectations.any(|it| matches!(it.when, When::Within { .. }))
+                    || tests.iter().any(|it| it.first_seed.is_some() || !it.inputs.is_empty())
+                    || agents.iter().any(|it| it.view.is_some() || it.sight.is_some())
+                    || events.iter().any(|it| {
+                        matches!(
+                            it.effect,
+                            Effect::Noise { sound: Sound::Clatter | Sound::Siren, .. }
+                        )
+                    })
+            }
+            Self::Map(Map { rooms, items, devices, lamps, .. }) => {
+                rooms.len() + items.len() + devices.len() + lamps.len() > 0
+            }
+            Self::Experiment(it) => it.factors.iter().any(|factor| !factor.labels.is_empty()),
             _ => false,
         }
     }

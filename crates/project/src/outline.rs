@@ -8,6 +8,8 @@ use sandtable_model::{Behavior, Connector, Element, ElementKind, Scenario, Varia
 use sandtable_runtime::code::Origin;
 
 use crate::Session;
+use sandtable_model::expression::last_called_name;
+use std::collections::BTreeSet;
 
 /// A project's calls. A behavior is known by its position among `behaviors`.
 #[derive(Default, PartialEq)]
@@ -97,21 +99,31 @@ impl Session {
         let mut scenarios: Vec<_> = self.project().by_stem::<Scenario>().collect();
         scenarios.sort_by_key(|(_, path, _)| Some(*path) != first_scenario);
         let started = scenarios.iter().flat_map(|(name, ..)| calls.by_scenario(name));
-        Outline::new(by_name.into_values().map(entry).collect(), started.filter_map(position))
+        let agents = scenarios.iter().flat_map(|(.., scenario)| &scenario.agents);
+        let given: BTreeSet<_> = agents
+            .map(|it| {
+                last_called_name(&it.behavior).unwrap_or_else(|| it.behavior.trim().to_owned())
+            })
+            .collect();
+        let (started, tested): (Vec<_>, Vec<_>) = started.partition(|name| given.contains(*name));
+        let roots = [started, tested].map(|names| names.into_iter().filter_map(position).collect());
+        Outline::new(by_name.into_values().map(entry).collect(), roots)
     }
 }
 
 impl Outline {
-    fn new(behaviors: Vec<Entry>, started: impl Iterator<Item = usize>) -> Self {
+    /// `started` has what agents start with, and then what only tests and events start. The second are roots only if the first do not call them.
+    fn new(behaviors: Vec<Entry>, started: [Vec<usize>; 2]) -> Self {
         let count = behaviors.len();
         let (mut outline, mut is_listed) =
             (Self { behaviors, roots: Vec::new() }, vec![false; count]);
-        for root in started.filter(|root| !std::mem::replace(&mut is_listed[*root], true)) {
-            outline.behaviors[root].is_started = true;
-            outline.roots.push(root);
-        }
-        for root in outline.roots.clone() {
-            outline.list_callees(root, &mut is_listed);
+        for mut roots in started {
+            roots.retain(|root| !std::mem::replace(&mut is_listed[*root], true));
+            for root in roots {
+                outline.behaviors[root].is_started = true;
+                outline.roots.push(root);
+                outline.list_callees(root, &mut is_listed);
+            }
         }
         let mut is_called = vec![false; count];
         for (caller, entry) in outline.behaviors.iter_mut().enumerate() {

@@ -202,7 +202,7 @@ fn breadcrumbs(cx: &mut Cx, ui: &mut Ui, chart: &OpenChart) {
             ui.weak("›");
         }
         ui.add_space(4.0);
-        ui.heading(title);
+        widgets::name(&ui.heading(title), &format!("Open: {}", chart.behavior.name));
         if chart.behavior.non_interruptible {
             let lock = ui.label(
                 RichText::new(icons::LOCK_SIMPLE).font(theme::icon_font()).color(cx.theme.warning),

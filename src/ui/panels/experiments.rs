@@ -2,6 +2,7 @@
 
 mod choices;
 mod coverage;
+mod design;
 mod plot;
 mod runs;
 mod views;
@@ -53,11 +54,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         widgets::bar(ui, "error", |ui| drop(ui.vertical(|ui| rows::explain(cx, ui, error))));
     }
     let Some(results) = cx.experiments.results() else {
-        let runs = experiment.combinations().saturating_mul(experiment.runs as usize);
-        return widgets::padded_hint(
-            ui,
-            format!("{}\n\nPress Start to make its {runs} runs.", experiment.help).trim(),
-        );
+        return widgets::padded(ui, |ui| design::show(cx, ui, experiment));
     };
     widgets::bar(ui, "views", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;

@@ -5,7 +5,7 @@ use egui_phosphor::regular::{ARROWS_IN_SIMPLE, ARROWS_OUT_SIMPLE};
 use egui_tiles::{SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse};
 
 use super::tour::{self, Highlight};
-use crate::ui::panels::{Body, Home, Panel, chart};
+use crate::ui::panels::{Body, Panel, chart};
 use crate::ui::shared::commands;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::pane::{Layout, Pane};
@@ -14,6 +14,7 @@ use crate::ui::widgets;
 
 /// In a narrower panel the inspector scrolls sideways, as its rows cannot shrink further.
 const LEAST_FORM_WIDTH: f32 = 390.0;
+const NARROW_WIDTH: f32 = 300.0;
 
 fn show_body(pane: Pane, cx: &mut Cx, ui: &mut Ui) {
     let (list, least_width) = match Panel::of(pane).body {
@@ -135,8 +136,8 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     ) {
         let Some(&pane) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) else { return };
         let is_enlarged = self.cx.layout.enlarged.is_some();
-        // The tabs on the left, and the chart's tools, leave no room for the button.
-        if is_enlarged || (Panel::of(pane).home != Home::Left && pane != Pane::CHART) {
+        // A narrow group's tabs, and the chart's tools, leave no room for the button.
+        if is_enlarged || (ui.available_width() > NARROW_WIDTH && pane != Pane::CHART) {
             let (icon, label) = match is_enlarged {
                 true => (ARROWS_IN_SIMPLE, "Show all the panels".to_owned()),
                 false => (ARROWS_OUT_SIMPLE, format!("Enlarge the {pane} panel")),

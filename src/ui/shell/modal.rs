@@ -101,7 +101,10 @@ impl DialogBody {
             Self::Form(form) => {
                 form.show(cx, ui);
                 let (label, request) = form.answer(cx).unzip();
-                buttons(ui, label.as_slice(), false).and(request)
+                let is_entered = !is_new
+                    && ui.memory(|it| it.focused().is_none())
+                    && ui.input(|it| it.key_pressed(Key::Enter));
+                buttons(ui, label.as_slice(), false).or(is_entered.then_some(0)).and(request)
             }
             Self::Information(show) => {
                 show(ui);

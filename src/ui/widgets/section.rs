@@ -61,8 +61,9 @@ pub fn fold(ui: &mut Ui, [title, summary, name]: [&str; 3], contents: impl FnOnc
     let row =
         Row { icon, detail: summary, help: "Show or hide these", ..Row::new(title) }.show(ui, id);
     super::name(&row, name);
-    ui.data_mut(|data| data.insert_temp(id, was_open != row.clicked()));
-    if was_open != row.clicked() {
+    let is_open = was_open != row.clicked();
+    ui.data_mut(|data| data.insert_temp(id, is_open));
+    if is_open {
         contents(ui);
     }
 }

@@ -33,12 +33,12 @@ impl Window {
 }
 
 #[test]
-fn the_first_launch_is_one_click_from_running_the_office() {
+fn the_first_launch_is_one_click_from_running_the_museum() {
     let mut window = first_launch();
     window.expect(WELCOME);
-    window.expect("Chart of TourOffice");
+    window.expect("Chart of Guard");
     window.click("Run");
-    assert!(window.debugger().setup().scenario.ends_with("office.ron"));
+    assert!(window.debugger().setup().scenario.ends_with("museum.ron"));
     assert!(window.debugger().moment().tick > 0);
     assert!(!window.shows(WELCOME));
 }
@@ -82,68 +82,9 @@ fn the_projects_inside_the_binary_have_no_problems() {
 }
 
 #[test]
-fn the_tour_is_taken_by_doing_what_it_says() {
-    let mut window = on_tour();
-    window.click("Run");
-    window.next_step("The glowing box");
-    window.key(Key::F7);
-    window.expect("Click the recruit");
-    window.key(Key::F7);
-    window.next_step("now follow the recruit");
-    window.retype("Action Wait(6)", "Wait(1)");
-    window.next_step("Their next rest is short");
-    window.key(Key::C);
-    window.enter("enemy in sight");
-    window.next_step("An oval lets");
-    window.choose("Behavior", "Duplicate the variant…");
-    window.choose("Descriptor of Calmness", "Nervous");
-    window.click("Add the variant");
-    window.wait_for("From his next round");
-    let variant = |window: &Window| {
-        let recruit = window.debugger().rehearsal().called("recruit").next().unwrap();
-        recruit.stacks().next().unwrap().last().unwrap().site().variant
-    };
-    for _ in 0..200 {
-        if variant(&window) == 1 {
-            break;
-        }
-        window.settle();
-    }
-    assert_eq!(variant(&window), 1);
-    window.click("Next step");
-    window.choose("Debug", "Why, or why not?");
-    window.next_step("The run has paused");
-    window.choose("Export", "Export a book for review (HTML)…");
-    window.choose_own_folder();
-    window.expect("That is the tour");
-    assert!(window.folder.path().join("Tour-html/index.html").is_file());
-    assert_eq!(window.session().compiled().problems, []);
-    window.click("End the tour");
-    assert!(!window.shows("Step 7"));
-}
-
-#[test]
-fn the_tour_takes_no_stray_condition_for_the_one_that_it_asks_for() {
-    let mut window = on_tour();
-    let place = window.at("Next step");
-    for _ in 1..4 {
-        window.click("Do it for me");
-        assert_eq!(window.at("Next step"), place, "or a double click would press another button");
-        window.click("Next step");
-    }
-    window.key(Key::Escape);
-    window.key(Key::C);
-    window.enter("VisibleEnemy() != null");
-    window.expect("Condition VisibleEnemy() != null");
-    assert!(!window.shows("An oval lets"));
-    window.click("Previous");
-    window.expect("Step 3 of 7");
-}
-
-#[test]
 fn a_chart_that_is_too_large_to_read_whole_is_shown_in_part_until_it_is_fitted() {
     let mut window = first_launch();
-    window.key(Key::Escape);
+    window.click("Open the office sample");
     window.command("FireBursts");
     let is_whole = |window: &Window| {
         let parts = window.labels().into_iter().filter(|it| it.starts_with("Call "));
@@ -155,17 +96,90 @@ fn a_chart_that_is_too_large_to_read_whole_is_shown_in_part_until_it_is_fitted()
 }
 
 #[test]
-fn the_tour_can_take_each_step_itself() {
+fn the_keys_are_listed_and_a_button_tells_its_own() {
+    let mut window = Window::on(templates::starter("Mine"));
+    window.harness.hover_at(window.at("Reset the run"));
+    window.wait_for("Reset the run (Shift+F5)\nBack to the start");
+    window.key(Key::F1);
+    window.expect("Ctrl+Shift+N");
+}
+
+#[test]
+fn the_tour_is_taken_by_doing_what_it_says() {
+    let mut window = on_tour();
+    window.click("Run");
+    window.next_step("The ringed box");
+    window.click("Agent Ben");
+    window.next_step("now follow Ben");
+    window.double_click(window.at("Call Chase(intruder)"));
+    window.next_step("This is all that Chase does");
+    window.choose("Speed", "Max");
+    window.wait_for("The Alert flew");
+    window.click("Next step");
+    window.command("Try it earlier");
+    window.next_step("answers the call first");
+    window.retype("Condition After(12)", "After(30)");
+    window.next_step("An edit goes straight");
+    window.key(Key::C);
+    window.enter("enemy in sight");
+    window.next_step("An oval lets");
+    window.choose("Behavior", "Duplicate the variant…");
+    window.choose("Descriptor of Calmness", "Nervous");
+    window.click("Add the variant");
+    window.next_step("Nervous guards now");
+    window.choose("Debug", "Why, or why not?");
+    window.next_step("The Why panel gives");
+    window.choose("Export", "Export a book for review (HTML)…");
+    window.choose_own_folder();
+    window.expect("That is the tour");
+    assert!(window.folder.path().join("Museum-html/index.html").is_file());
+    assert_eq!(window.session().compiled().problems, []);
+    window.click("End the tour");
+    assert!(!window.shows("Step 10"));
+}
+
+#[test]
+fn the_tour_takes_no_stray_condition_for_the_one_that_it_asks_for() {
     let mut window = on_tour();
     for _ in 1..7 {
+        window.click("Next step");
+    }
+    window.key(Key::Escape);
+    window.key(Key::C);
+    window.enter("VisibleEnemy() != null");
+    window.expect("Condition VisibleEnemy() != null");
+    assert!(!window.shows("An oval lets an agent"));
+    window.click("Previous");
+    window.expect("Step 6 of 10");
+}
+
+#[test]
+fn the_tour_can_take_each_step_itself_and_its_buttons_keep_still() {
+    let mut window = on_tour();
+    let places =
+        |window: &Window| ["Do it for me", "Previous", "Next step"].map(|it| window.at(it));
+    let first = places(&window);
+    for afterword in [
+        "The ringed box",
+        "now follow Ben",
+        "all that Chase does",
+        "The Alert flew",
+        "answers the call first",
+        "An edit goes straight",
+        "An oval lets an agent",
+        "Nervous guards now",
+        "The Why panel gives",
+    ] {
         window.click("Do it for me");
-        assert!(!window.shows("Do it for me"), "{:?}", window.labels());
+        window.wait_for(afterword);
+        assert_eq!(places(&window), first, "or a double click would press another button");
         window.click("Next step");
     }
     window.click("Do it for me");
     window.choose_own_folder();
     window.expect("That is the tour");
-    assert_eq!(window.behavior("MakeRound").variants.len(), 2);
+    assert_eq!(places(&window), first);
+    assert_eq!(window.behavior("Search").variants.len(), 2);
     assert_eq!(window.session().compiled().problems, []);
 }
 
@@ -173,21 +187,12 @@ fn the_tour_can_take_each_step_itself() {
 fn the_tour_bears_a_deleted_chart_and_can_be_skipped() {
     let mut window = on_tour();
     window.command("Delete the behavior");
-    assert!(window.project().behavior("MakeRound").is_none());
-    for _ in 1..6 {
+    assert!(window.project().behavior("Guard").is_none());
+    for _ in 1..9 {
         window.click("Next step");
     }
     window.click("Skip the tour");
-    assert!(!window.shows("Step 6"));
+    assert!(!window.shows("Step 9"));
     window.keys(CTRL, Key::Z);
     assert!(!window.session().is_dirty());
-}
-
-#[test]
-fn the_keys_are_listed_and_a_button_tells_its_own() {
-    let mut window = Window::on(templates::starter("Mine"));
-    window.harness.hover_at(window.at("Reset the run"));
-    window.wait_for("Reset the run (Shift+F5)\nBack to the start");
-    window.key(Key::F1);
-    window.expect("Ctrl+Shift+N");
 }

@@ -16,7 +16,7 @@ fn a_double_click_enters_a_call_and_crumbs_and_history_lead_back() {
     window.double_click(window.at("Call Surrender()"));
     assert!(window.shows("Action DropWeapon()"));
     window.click("Back to EngageEnemy");
-    assert!(window.shows("EngageEnemy(target)") && !window.shows("Back to"));
+    assert!(window.shows("Open: EngageEnemy") && !window.shows("Back to"));
     window.keys(Modifiers::ALT, Key::ArrowLeft);
     assert!(window.shows("Action DropWeapon()") && window.shows("Back to ClipEmpty"));
     window.click("Forward");
@@ -85,9 +85,9 @@ fn renaming_changes_every_use_as_one_step_and_a_taken_name_is_refused() {
     assert_eq!(window.session().undo_name(), None);
     window.enter("Fight");
     assert_eq!((calls(window.project(), "Fight"), calls(window.project(), "EngageEnemy")), (2, 0));
-    assert!(window.shows("Fight(target)") && window.session().compiled().problems.is_empty());
+    assert!(window.shows("Open: Fight") && window.session().compiled().problems.is_empty());
     window.keys(CTRL, Key::Z);
-    assert!(!window.session().is_dirty() && window.shows("EngageEnemy(target)"));
+    assert!(!window.session().is_dirty() && window.shows("Open: EngageEnemy"));
 }
 
 #[test]

@@ -263,8 +263,8 @@ fn the_director_drags_an_agent_opens_a_door_and_makes_a_noise_and_the_senses_say
 fn a_trainees_view_has_only_those_whom_the_agent_sees() {
     let mut window = Window::on(super::small_sample());
     window.click("Enlarge the Sandbox panel");
-    window.click("Exposure");
-    window.click("Trainee");
+    window.choose("More layers", "Exposure");
+    window.choose("More layers", "Trainee");
     assert_eq!(
         ["attacker", "calm-defender"].map(|it| window.shows(&format!("Agent {it}"))),
         [false, true]
@@ -287,4 +287,49 @@ fn a_number_is_changed_and_put_back() {
     assert_eq!(window.world().numbers.view_degrees, 45.0);
     window.fill("view_degrees", "90");
     assert_eq!(window.project().file("assets/numbers.ron").unwrap().text(), "Numbers(\n)\n");
+}
+
+#[test]
+fn a_project_that_is_begun_from_its_map_runs_at_once() {
+    let mut window = Window::on(sandtable::templates::empty("Empty"));
+    window.command("New map");
+    window.enter("yard");
+    assert_eq!(window.session().compiled().problems, []);
+    window.run_until(1);
+    assert!(window.world().bodies[0].arms.in_hand().is_none());
+}
+
+#[test]
+fn everything_on_a_map_is_copied_cut_pasted_and_deleted() {
+    let mut window = Window::on(sandtable::templates::museum());
+    let counts = |window: &Window| {
+        let map = window.project().named::<Map>("museum").unwrap().1;
+        [
+            map.walls.len(),
+            map.doors.len(),
+            map.items.len(),
+            map.devices.len(),
+            map.lamps.len(),
+            map.rooms.len(),
+        ]
+    };
+    let first = counts(&window);
+    window.click("Map");
+    window.click_with(
+        window.rect("Map canvas").right_center() - egui::vec2(8.0, 0.0),
+        egui::PointerButton::Primary,
+        egui::Modifiers::NONE,
+        1,
+    );
+    window.keys(CTRL, Key::A);
+    window.event(egui::Event::Copy);
+    window.event(egui::Event::Paste(window.clipboard.clone()));
+    assert_eq!(counts(&window), first.map(|it| 2 * it));
+    let items = &window.project().named::<Map>("museum").unwrap().1.items;
+    assert_ne!(items[0].name, items[2].name);
+    window.event(egui::Event::Cut);
+    assert_eq!(counts(&window), first);
+    window.keys(CTRL, Key::A);
+    window.key(Key::Delete);
+    assert_eq!(counts(&window), [0; 6]);
 }

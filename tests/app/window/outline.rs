@@ -18,7 +18,12 @@ fn calling() -> Window {
 }
 
 fn help_of(window: &Window, label: &str) -> String {
-    window.harness.get_by_label(label).accesskit_node().description().unwrap()
+    window
+        .harness
+        .get_by_role_and_label(egui::accesskit::Role::Button, label)
+        .accesskit_node()
+        .description()
+        .unwrap()
 }
 
 #[test]
@@ -28,7 +33,7 @@ fn a_click_opens_a_behavior_with_its_callers_and_a_run_shows_who_is_where() {
     assert!(top("Rest") < top("NO SCENARIO REACHES") && top("NO SCENARIO REACHES") < top("Spare"));
     assert_eq!(help_of(&window, "Rest"), "All about Rest.");
     window.click("Rest");
-    assert!(["Rest()", "Back to Patrol", "Back to Rounds"].iter().all(|it| window.shows(it)));
+    assert!(["Open: Rest", "Back to Patrol", "Back to Rounds"].iter().all(|it| window.shows(it)));
 
     window.key(Key::F5);
     let name = window
@@ -63,7 +68,7 @@ fn the_keys_move_through_the_tree_and_fold_it() {
     [Key::ArrowRight, Key::ArrowRight, Key::Enter].into_iter().for_each(|key| window.key(key));
     assert!(window.shows("Back to Rounds"));
     [Key::End, Key::Enter].into_iter().for_each(|key| window.key(key));
-    assert!(window.shows("Spare()") && !window.shows("Back to"));
+    assert!(window.shows("Open: Spare") && !window.shows("Back to"));
 }
 
 #[test]
@@ -73,5 +78,5 @@ fn the_graph_opens_a_behavior_too() {
     window.wait_for("Spare");
     assert!(window.at("Rounds").y < window.at("Rest").y);
     window.click("Spare");
-    assert!(window.shows("Spare()"));
+    assert!(window.shows("Open: Spare"));
 }

@@ -6,6 +6,7 @@ use super::{CTRL, Window};
 fn on_the_alley() -> Window {
     let mut window = Window::on(super::small_sample());
     window.click("Planner");
+    window.choose("Map to show", "alley");
     window.wait_for("48 m in 36 s");
     window
 }

@@ -100,6 +100,8 @@ fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
     window.click("Add an agent");
     window.enter("rival");
     window.fill("Side of rival", "red");
+    window.click("Body of rival");
+    window.click("Equipment of rival");
     window.fill("East of rival", "6,5");
     for typed in ["4", "four", "-1"] {
         window.fill("Spare magazines of rival", typed);

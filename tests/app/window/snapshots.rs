@@ -39,7 +39,7 @@ fn the_tour_in_a_small_light_window() {
     let mut window = launch([1280.0, 720.0]);
     window.click("Take the tour");
     window.command("Light theme");
-    for _ in 0..3 {
+    for _ in 0..2 {
         window.click("Next step");
     }
     window.compare("tour");
@@ -48,9 +48,10 @@ fn the_tour_in_a_small_light_window() {
 #[test]
 fn the_answer_to_why() {
     let mut window = launch([1600.0, 960.0]);
-    window.key(Key::Escape);
+    window.click("Open the office sample");
     window.run_to_the_end();
     window.click("Agent poor-shot");
+    window.click("Depths of poor-shot");
     window.click_on("misses a grenade");
     window.click_on("to React to grenade");
     window.harness.hover_at(window.at("Agent poor-shot"));
@@ -70,4 +71,27 @@ fn the_shop() {
         1,
     );
     window.compare("shop");
+}
+
+/// At 25 s of the first seed, one guard has caught the thief and the other searches.
+fn museum(size: [f32; 2]) -> Window {
+    let mut window = launch(size);
+    window.key(Key::Escape);
+    window.run_to_the_end();
+    let ruler = window.slider("Time");
+    window.click_with(
+        ruler.lerp_inside([0.72, 0.5]),
+        egui::PointerButton::Primary,
+        egui::Modifiers::NONE,
+        1,
+    );
+    window
+}
+
+#[test]
+fn the_museum_in_rehearse_and_in_draw() {
+    let mut window = museum([1600.0, 960.0]);
+    window.compare("museum");
+    window.click("Draw");
+    window.compare("draw");
 }

@@ -23,6 +23,8 @@ impl Window {
 fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     let mut window = Window::on(templates::empty("sentry"));
 
+    window.command("Reset the panels");
+    window.click("Library");
     window.click("New map");
     window.enter("hut");
     window.stroke("Room", (4.0, 4.0), (12.0, 10.0));
@@ -41,6 +43,7 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     window.add(Key::N, "fire");
     window.key(Key::E);
 
+    window.click("Library");
     window.click("New category");
     window.enter("Calmness");
     window.click("Add a descriptor");
@@ -53,6 +56,7 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     window.click("Change: fire");
     window.enter("raise its hands");
 
+    window.click("Tune");
     window.click("New population");
     window.enter("militia");
     window.choose("Add an attribute's spread", "calmness");
@@ -60,16 +64,21 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     window.fill("Deviation of calmness", "0.2");
     window.expect("Nervous 3");
 
-    window.click("Map hut");
+    window.click("Draw");
+    window.click("Map");
     window.dab("Agent", &[(10.0, 7.0)]);
-    window.fill("Name of agent", "sentry");
+    window.fill("Name of agent-2", "sentry");
     window.fill("Side of sentry", "red");
-    window.fill("Facing of sentry", "180");
     window.choose("Population of sentry", "militia");
+    window.click("Body of sentry");
+    window.fill("Facing of sentry", "180");
+    window.click("Equipment of sentry");
+    window.choose("Weapons of sentry", "Rifle");
+    window.key(Key::Escape);
 
-    window.dab("Agent", &[(0.0, 7.0)]);
+    window.stroke("Select", (2.0, 2.0), (0.0, 7.0));
     window.fill("Name of agent", "trainee");
-    window.fill("Side of trainee", "blue");
+
     window.fill("Behavior of trainee", "Approach");
     window.choose("Ordered marker of trainee", "marker");
     assert_eq!(window.session().compiled().problems, []);
@@ -88,6 +97,7 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     window.wait_for("1 passed, 0 failed");
 
     window.keys(CTRL, Key::S);
+    window.click("Tune");
     window.click("New experiment");
     window.enter("nerve");
     window.fill("Runs of the experiment", "200");

@@ -27,7 +27,7 @@ pub(super) fn check(mentions: &Mentions, project: &Project) -> Vec<Problem> {
             first.scenario, first.map
         );
         let is_on_none = lacking.len() == uses.len();
-        let add_it = format!("Give a {noun} of that map this name.");
+        let add_it = format!("Give one of that map's {noun}s this name.");
         // Another spelling would break the scenarios in which it is right.
         let remedy = if is_on_none {
             did_you_mean(&name, names_on(&first.map), &add_it)

@@ -29,7 +29,11 @@ fn a_run_that_was_played_by_hand_is_repeated_by_its_test() {
     let story = CALL.replace("(On(Alert))", "(Heard(Footsteps))");
     let mut run = after(45, &story);
     run.input(Input::TakeOver(A));
-    let east = Controls { heading: [1.0, 0.0].into(), gait: sandtable_sandbox::Gait::Run, ..Controls::default() };
+    let east = Controls {
+        heading: [1.0, 0.0].into(),
+        gait: sandtable_sandbox::Gait::Run,
+        ..Controls::default()
+    };
     run.input(Input::Hold(east));
     run.seek(300);
     let kept = run.keep_as_test(start(&story), "By hand").unwrap();
@@ -43,7 +47,7 @@ fn a_run_that_was_played_by_hand_is_repeated_by_its_test() {
     let mut project = project(&story);
     let mut scenario = project.get::<Scenario>("assets/test.ron").unwrap().clone();
     scenario.tests.push(test);
-    project.replace("assets/test.ron", Some(scenario.into()));
+    project.set("assets/test.ron", scenario);
     let compiled = Arc::new(compile(&project));
     assert_eq!(compiled.error_count(), 0, "{:#?}", compiled.problems);
     let setup = Setup { test: Some(0), ..run.setup().clone() };

@@ -105,6 +105,7 @@ fn the_timeline_has_a_lane_for_each_depth_and_the_log_what_was_sensed() {
     };
     let lanes: Vec<_> = run.log().lanes(A).map(spans).collect();
     let expected = [
+        (Lane::Headline, "Main 0-0, Sub 1-70"),
         (Lane::Action, "Wait 1-30, Wait 32-61, Wait 63-70"),
         (Lane::Depth(0), "Main 0-70"),
         (Lane::Depth(1), "Sub 1-31, Sub 32-62, Sub 63-70"),
@@ -141,5 +142,8 @@ fn an_hour_stays_within_the_stated_memory_and_a_step_then_costs_what_it_did() {
         "{first_half:?} {second_half:?}"
     );
     assert!(cost(&mut run) < 1.1 * at_first);
-    assert_eq!(run.log().lanes(A).nth(1).map(|it| it.1[0].first), Some(0));
+    assert_eq!(
+        run.log().lanes(A).find(|it| it.0 == Lane::Depth(0)).map(|it| it.1[0].first),
+        Some(0)
+    );
 }

@@ -84,3 +84,19 @@ fn stock_parts_and_a_variant_that_follows_still_mean_the_same() {
         Trace::read(&text("stock-parts/trace.sandtrace")).unwrap().replay(&program).unwrap();
     }
 }
+
+#[test]
+fn a_map_with_items_devices_and_lamps_and_a_kept_run_still_mean_the_same() {
+    let project = Project::read(&frozen("museum")).unwrap();
+    assert_eq!(sandtable_worlds::compile(&project).error_count(), 0);
+    let (_, map) = project.named::<sandtable_model::Map>("museum").unwrap();
+    assert_eq!(
+        [map.rooms.len(), map.items.len(), map.devices.len(), map.lamps.len()],
+        [3, 2, 2, 4]
+    );
+    assert_eq!((map.devices[1].siren, &*map.lamps[0].switch), (true, "lights"));
+    let (_, scenario) = project.named::<sandtable_model::Scenario>("museum").unwrap();
+    assert_eq!((scenario.agents[0].view, scenario.agents[0].sight), (Some(70.0), Some(30.0)));
+    let kept = scenario.tests.last().unwrap();
+    assert_eq!((kept.seeds(), kept.inputs[0].at), ((4, 1), 0.5));
+}

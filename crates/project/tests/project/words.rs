@@ -102,7 +102,7 @@ fn a_formula_is_said_in_words() {
         ("not (is_armed)\nor (After(12))", true, "is not armed or after 12 s"),
         ("For(0.5, VisibleEnemy())", true, "there is an enemy in sight for 0.5 s"),
         ("not Some([1], it > n)", true, "for none of [1], the item is more than n"),
-        ("n = Best([1], -it)", false, "set n to the lowest of [1] by the item"),
+        ("n = Best([1], -it)", false, "set n to the lowest of [1] by that n"),
         ("Wait(", false, "Wait("),
     ] {
         assert_eq!(words::in_words(&session.compiled().symbols, formula, is_test), sentence);

@@ -63,7 +63,7 @@ fn each_action_ends_exactly_once_and_tracing_changes_nothing() {
     };
     for_each_network(200, test);
     for_each_of(stock_network, 60, test);
-    assert_eq!(kinds.borrow().len(), 19, "some kind of event is missing from {kinds:?}");
+    assert_eq!(kinds.borrow().len(), 20, "some kind of event is missing from {kinds:?}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Following, catching and escorting.
 
 use crate::*;
+use sandtable_site::Planar;
 
 const SEEN: &str = "[] -> (CanSee(b)) ->";
 
@@ -34,9 +35,10 @@ fn a_captive_goes_with_its_escort_through_a_door_and_is_free_when_let_go() {
         "{SEEN} [CatchAgent(b)] -> [EscortAgent(b, Vector(23, 3))] -> [Wait(1)] -> [Say(Round(PositionOf(b).x) > 20); ReleaseAgent(b)]
         behavior Other\n[] -> (IsCaught(Me())) -> [MoveTo(Vector(0, 9))] -> [Say(Failed())] -> (not IsCaught(Me())) -> [MoveTo(Vector(21, 3))] -> [Say(Failed())]"
     );
-    let stage = stage("(10, 1)", "(15, 1)").on(&hut("Masonry", "Shut")).lasting(30);
+    let stage = stage("(10, 1)", "(15, 1)").on(&hut("Brick", "Shut")).lasting(30);
     let said = stage.play(&story);
-    let said: Vec<_> = said.split("; ").filter_map(|it| it.split_once(" says ")).map(|it| it.1).collect();
+    let said: Vec<_> =
+        said.split("; ").filter_map(|it| it.split_once(" says ")).map(|it| it.1).collect();
     assert_eq!(said[0], "true", "a captive cannot walk off");
     assert_eq!(said[2..], ["false"]);
     assert!(stage.after(&story).bodies[1].position.x > 20.0);

@@ -24,8 +24,7 @@ fn an_item_on_furniture_and_a_device_on_a_wall_can_be_walked_to() {
     let map = r#"items: [(name: "key", at: (6, 0))], obstacles: [(outline: [(5.5, -0.5), (6.5, 0.5)], height: 0.9)],
         devices: [(name: "switch", at: (9.9, 0))], walls: [(from: (10, -3), to: (10, 3))]"#;
     let story = alone("(0, 0)").on(map).lasting(20).play(
-        r#"[MoveTo(ItemPosition("key"))] -> [PickUpItem("key")]
-            -> [MoveTo(DevicePosition("switch"))] -> [UseDevice("switch")]"#.replace('\n', " ").as_str(),
+        r#"[MoveTo(ItemPosition("key"))] -> [PickUpItem("key")] -> [MoveTo(DevicePosition("switch"))] -> [UseDevice("switch")]"#,
     );
     assert_tells(&story, "a picks up the key");
     assert_tells(&story, "a turns the switch on");
@@ -83,7 +82,8 @@ fn a_siren_is_heard_by_everyone_while_it_is_on() {
 
 #[test]
 fn at_night_a_lamp_shows_what_it_shines_on() {
-    let story = r#"[Wait(1)] -> [Say(CanSee(b)); UseDevice("switch")] -> [Wait(1)] -> [Say(CanSee(b))]"#;
+    let story =
+        r#"[Wait(1)] -> [Say(CanSee(b)); UseDevice("switch")] -> [Wait(1)] -> [Say(CanSee(b))]"#;
     let night = |b, map: &str| stage("(0, 0)", b).on(map).with("night: true").says(story);
     assert_eq!(night("(32, 0)", SWITCH), "false; true");
     assert_eq!(night("(36, 0)", SWITCH), "false; false");

@@ -46,14 +46,17 @@ fn every_entry_of_the_catalog_is_implemented() {
         }
     };
     let map = format!(
-        r#"{}, markers: [(name: "x", at: (1, 1))], patrols: [(name: "x", points: [])]"#,
+        r#"{}, markers: [(name: "x", at: (1, 1))], patrols: [(name: "x", points: [])], rooms: [(name: "x", at: (22, 2))],
+            items: [(name: "x", at: (16, 2))], devices: [(name: "x", at: (16, 0))]"#,
         hut("Brick", "Shut")
     );
     for (name, parameters, ..) in functions() {
         let arguments: Vec<&str> = parameters.iter().map(argument).collect();
+        // Following lasts until something ends it.
+        let end = if name == "FollowAgent" { "(After(1)) -> " } else { "" };
         let story = stage("(16, 1)", "(19, 3)")
             .on(&map)
-            .play(&format!("[{name}({})] -> [Say('on')]", arguments.join(", ")));
+            .play(&format!("[{name}({})] -> {end}[Say('on')]", arguments.join(", ")));
         assert!(story.ends_with("a says on"), "{name}: {story}");
     }
 }

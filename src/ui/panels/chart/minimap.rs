@@ -32,7 +32,10 @@ pub(super) fn show(
     thumbnail: &mut Option<Thumbnail>,
 ) {
     let whole = camera::rect(geometry.bounds);
-    if geometry.shapes.is_empty() || camera.visible().expand(1.0).contains_rect(whole) {
+    // In a low panel it would hide much of what it is to help with.
+    let has_room = camera.screen.height() >= 3.0 * LARGEST.y;
+    if !has_room || geometry.shapes.is_empty() || camera.visible().expand(1.0).contains_rect(whole)
+    {
         return;
     }
     let whole = whole.expand(whole.size().max_elem() * 0.06);

@@ -92,7 +92,10 @@ pub fn labels(scene: &Scene, shown: &mut [Shown]) {
         } else {
             ""
         };
-        let words = [(name, viewport.theme.text), (if is_known { &title } else { "" }, colour)];
+        let words = [
+            (name, viewport.theme.text),
+            (if is_known && title != name { &title } else { "" }, colour),
+        ];
         if has_a_label && (has_a_name || !body.role.civilian) {
             *label = viewport.label(&words, area.expand(6.0), Side::Below, is_selected);
         }

@@ -48,6 +48,13 @@ impl Run {
         while !self.is_close_up && stack.len() > 1 && stack.last().is_some_and(is_a_wrapper) {
             stack.pop();
         }
+        // The map names a behavior that has a colour, so the chart shows the decision that led to it.
+        let has_a_colour = |chart: &ChartRef| {
+            session.project().behavior(&chart.behavior).is_some_and(|it| !it.1.colour.is_empty())
+        };
+        if !self.is_close_up && stack.len() > 1 && stack.last().is_some_and(has_a_colour) {
+            stack.pop();
+        }
         stack
     }
 

@@ -18,6 +18,7 @@ use crate::ui::shared::keeping;
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::{Control, RunEvent};
 use crate::ui::shared::view::{Navigation, Subject};
+use crate::ui::shared::workspace::Workspace;
 use crate::ui::shell::{layouts, palette};
 use crate::ui::widgets::{self, Notice};
 
@@ -137,9 +138,7 @@ impl App {
             Request::ResetLayout => {
                 *self.remembered.layout() = layouts::first(self.remembered.workspace)
             }
-            Request::Workspace(workspace) => {
-                (self.remembered.workspace, self.layout.enlarged) = (workspace, None)
-            }
+            Request::Workspace(workspace) => self.open_workspace(workspace),
             Request::Dock(pane, true) => {
                 layouts::add(self.remembered.layout(), pane);
                 self.show_pane(pane);
@@ -162,6 +161,26 @@ impl App {
         }
         self.take_run_events(ctx);
         ctx.request_repaint();
+    }
+
+    /// The inspector turns to what a workspace is about, if it was on a chart or a map that the workspace lacks.
+    fn open_workspace(&mut self, workspace: Workspace) {
+        (self.remembered.workspace, self.layout.enlarged) = (workspace, None);
+        let has_the_chart = layouts::has(self.remembered.layout(), Pane::CHART);
+        let experiment = (workspace == Workspace::Tune)
+            .then(|| self.experiments.turn_to_chosen(&self.session))
+            .flatten();
+        self.view.subject = match std::mem::take(&mut self.view.subject) {
+            Subject::Experiment(_) | Subject::Project if has_the_chart => Subject::Chart,
+            Subject::Chart | Subject::Map | Subject::Experiment(_) | Subject::Project
+                if !has_the_chart =>
+            {
+                self.view.selection = Selection::default();
+                experiment
+                    .map_or(Subject::Project, |(_, path, _)| Subject::Experiment(path.to_owned()))
+            }
+            other => other,
+        };
     }
 
     pub(super) fn take_run_events(&mut self, ctx: &egui::Context) {
