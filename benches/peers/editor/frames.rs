@@ -10,6 +10,11 @@ use sandtable_model::{Behavior, Element, ElementKind, Point, Variable, Variant};
 use sandtable_project::Session;
 
 use crate::timing::{best_of, figure, timed};
+use egui::PointerButton;
+use sandtable_model::MANIFEST_PATH;
+use sandtable_model::Manifest;
+use sandtable_model::Project;
+use std::time::Instant;
 
 const FRAMES: u32 = 20;
 
@@ -44,6 +49,34 @@ pub fn measure() {
         in_view[1]
     );
     figure("frame_growth", large_s / small_s);
+    street();
+}
+
+/// The first minute of `street` at 60 frames a second, as Rehearse first shows it, and with the whole map in view.
+fn street() {
+    let mut project = templates::sample();
+    let manifest = project.get::<Manifest>(MANIFEST_PATH).expect("the sample has one").clone();
+    project.set(MANIFEST_PATH, Manifest { first_scenario: "street".into(), ..manifest });
+    let mut window = Window::of(project);
+    window.press(Key::F5);
+    let mut frames_s = Vec::new();
+    for half in 0..2 {
+        if half == 1 {
+            window.click("View of the map");
+            window.click("Whole map");
+        }
+        for _ in 0..1_800 {
+            let start = Instant::now();
+            window.frame(Vec::new());
+            frames_s.push(start.elapsed().as_secs_f64());
+        }
+    }
+    assert!(window.app.rehearsal().is_some_and(|run| run.seconds() > 55.0), "it has been playing");
+    frames_s.sort_by(f64::total_cmp);
+    let [median_ms, slow_ms, worst_ms] = [0.5, 0.99, 1.0]
+        .map(|share| frames_s[((frames_s.len() - 1) as f64 * share) as usize] * 1e3);
+    println!("street: the median frame takes {median_ms:.2} ms, and the slowest {worst_ms:.1} ms");
+    figure("street_frame_ms", slow_ms);
 }
 
 /// Columns of ten, each a loop with two branches, and each leading on to the next.
@@ -90,15 +123,37 @@ impl Window {
         let mut project = templates::starter("Large");
         let (name, variants) = ("Patrol".to_owned(), vec![chart(count)]);
         project.set("behaviors/Patrol.ron", Behavior { name, variants, ..Behavior::default() });
+        let mut window = Self::of(project);
+        window.click("Draw");
+        let seconds = window.frame_s() * f64::from(FRAMES);
+        println!("first {FRAMES} frames of {count} nodes, with routing: {:.0} ms", seconds * 1e3);
+        window.press(Key::F);
+        window
+    }
+
+    fn of(project: Project) -> Self {
         let session = Session::new(project, worlds::rules);
         assert_eq!(session.compiled().problems, []);
         let ctx = Context::default();
         let app = App::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Some(session));
         let mut window = Self { ctx, app: app.without_system_dialogs(), frames: 0, triangles: 0 };
-        let seconds = window.frame_s() * f64::from(FRAMES);
-        println!("first {FRAMES} frames of {count} nodes, with routing: {:.0} ms", seconds * 1e3);
-        window.press(Key::F);
+        window.frame(Vec::new());
         window
+    }
+
+    fn click(&mut self, label: &str) {
+        self.ctx.enable_accesskit();
+        self.frame(Vec::new());
+        let tree = self.frame(Vec::new()).expect("a screen reader is listening");
+        self.ctx.disable_accesskit();
+        let control = tree.nodes.iter().find(|(_, it)| it.label() == Some(label));
+        let bounds = control.and_then(|(_, it)| it.bounds()).expect("there is such a control");
+        let pos = pos2(bounds.x0 as f32 + 8.0, bounds.y0 as f32 + 8.0);
+        self.frame(vec![Event::PointerMoved(pos)]);
+        for pressed in [true, false] {
+            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+            self.frame(vec![Event::PointerButton { pos, button, pressed, modifiers }]);
+        }
     }
 
     fn frame(&mut self, events: Vec<Event>) -> Option<TreeUpdate> {

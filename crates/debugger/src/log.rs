@@ -13,6 +13,8 @@ use crate::{Delivery, Headline, RunState};
 
 const MOST_SPANS: usize = 100_000;
 const MOST_LINES: usize = 20_000;
+/// A behavior that is called again within so many ticks is said to have gone on.
+const PAUSE_TICKS: u64 = 3;
 const MOST_DELIVERIES: usize = 2_000;
 const MOST_LINE_BYTES: usize = 400;
 /// Spans that ended no longer ago than this are kept, however short.
@@ -78,6 +80,17 @@ impl RunLog {
         lanes.filter(|it| !it.1.is_empty()).map(|(lane, spans)| (*lane, spans.as_slice()))
     }
 
+    /// What an agent was doing in a tick. Just after a behavior that has a colour, it is still that, so that a label does not flicker.
+    pub fn headline(&self, agent: AgentId, tick: u64) -> Option<&Span> {
+        let spans = self.agents.get(&agent)?.lanes.get(&Lane::Headline)?;
+        let mut past = spans[..spans.partition_point(|it| it.first <= tick)].iter().rev();
+        let now = past.next().filter(|it| it.last >= tick.min(self.last_tick))?;
+        let lingers = |before: &&Span| {
+            before.colour.is_some() && now.colour.is_none() && tick - before.last <= PAUSE_TICKS
+        };
+        past.next().filter(lingers).or(Some(now))
+    }
+
     pub(crate) fn write(&mut self, lines: Vec<Line>) {
         for mut line in lines {
             if line.text.len() > MOST_LINE_BYTES {
@@ -99,7 +112,7 @@ impl RunLog {
         self.deliveries.drain(..self.deliveries.len().saturating_sub(MOST_DELIVERIES));
         for agent in state.rehearsal.runtime.agents() {
             let life = self.agents.entry(agent.id()).or_default();
-            self.spans += life.note_stacks(state, agent);
+            self.spans = self.spans.saturating_add_signed(life.note_stacks(state, agent));
             let mut lines = life.note_changes(state, agent);
             let line = |text, topic| state.rehearsal.line(Some(agent.id()), text, topic);
             let (retrieved, troubles) = life.cases.follow(state, agent);
@@ -166,11 +179,20 @@ impl RunLog {
 
 impl AgentLog {
     /// Notes an agent's frames and action, and gives how many spans have begun.
-    fn note_stacks(&mut self, state: &RunState, agent: AgentView) -> usize {
+    fn note_stacks(&mut self, state: &RunState, agent: AgentView) -> isize {
         let (run, tick, mut begun) = (state.rehearsal.runtime.look(), state.tick(), 0);
         let mut extend =
             |lane, key, colour, name: &dyn Fn() -> Arc<str>, is_named: &dyn Fn(&str) -> bool| {
                 let spans = self.lanes.entry(lane).or_default();
+                if let (Lane::Headline, [.., before, pause]) = (lane, &mut spans[..])
+                    && is_named(&before.name)
+                    && pause.colour.is_none()
+                    && tick - before.last <= PAUSE_TICKS + 1
+                {
+                    before.last = pause.last;
+                    spans.pop();
+                    begun -= 1;
+                }
                 match spans
                     .last_mut()
                     .filter(|it| it.last + 1 >= tick && it.key == key && is_named(&it.name))

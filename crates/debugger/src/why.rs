@@ -94,9 +94,29 @@ pub struct Inquiry {
 impl Debugger {
     /// An inquiry into the present tick, which looks back over so many seconds but not past an edit.
     pub fn inquire(&self, agent: AgentId, span_s: f64) -> Inquiry {
-        let tick = self.moment().tick;
         let span = span_s * f64::from(self.rehearsal().runtime.program().ticks_per_second());
-        let start = tick.saturating_sub((span.round() as u64).max(1));
+        self.inquire_at(self.moment().tick, agent, span.round() as u64)
+    }
+
+    /// What an agent is doing, since when, and what led it there.
+    pub fn account(&self, agent: AgentId) -> Option<Sentence> {
+        let tick = self.moment().tick;
+        let span = self.log().headline(agent, tick)?;
+        // A call begins in the tick in which its node is reached, or in the next.
+        let inquiry = self.inquire_at(span.first, agent, 2);
+        let (since, cause) =
+            (wording::time(inquiry.code(), span.first), inquiry.cause_of_the_change()?);
+        Some(say![
+            format!("{} has been in {} since ", inquiry.name, span.name),
+            since,
+            ": ",
+            cause,
+            "."
+        ])
+    }
+
+    fn inquire_at(&self, tick: u64, agent: AgentId, span: u64) -> Inquiry {
+        let start = tick.saturating_sub(span.max(1));
         let mut state = self.timeline.checkpoint_before(start);
         let (mut records, mut version) = (Vec::new(), state.version.clone());
         while state.tick() < tick {

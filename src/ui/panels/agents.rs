@@ -12,7 +12,6 @@ use crate::ui::shared::debugging::no_agent;
 use crate::ui::shared::run::Control;
 use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::widgets::{self, Row};
-use sandtable_debugger::{Debugger, RunState};
 
 #[derive(Default)]
 struct Agents {
@@ -20,7 +19,7 @@ struct Agents {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let Some(state @ RunState { rehearsal, .. }) = cx.run.debugger().map(Debugger::state) else {
+    let Some((debugger, rehearsal)) = cx.run.debugger().map(|it| (it, it.rehearsal())) else {
         return widgets::padded_hint(ui, &no_agent(cx, "The agents of a run are listed here."));
     };
     let scenario =
@@ -49,7 +48,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                     let name = agent.name();
                     let row = Row {
                         help: &help,
-                        detail: &doing(state, agent.id(), cx.theme).0,
+                        detail: &doing(debugger, agent.id(), cx.theme).0,
                         icon: Some((icons::USER, cx.theme.side(side))),
                         badge: agent.fault().map(|_| cx.theme.severity(true)),
                         is_selected: cx.run.selected == Some(agent.id()),

@@ -154,7 +154,7 @@ impl SandboxView {
         if let Some(index) = widgets::choose_with_help(
             ui,
             texts,
-            124.0,
+            140.0,
             Framing::NAMES[framing as usize],
             &Framing::NAMES,
         ) {

@@ -108,7 +108,9 @@ impl Why {
 impl Findings {
     fn new(debugger: &Debugger, question: &Question) -> Self {
         let inquiry = debugger.inquire(question.agent, question.span_s.into());
-        Self { remarks: inquiry.remarks(), overview: inquiry.overview(), inquiry, answer: None }
+        let remarks =
+            debugger.account(question.agent).into_iter().chain(inquiry.remarks()).collect();
+        Self { remarks, overview: inquiry.overview(), inquiry, answer: None }
     }
 
     fn about(&mut self, cx: &mut Cx, ui: &mut Ui, part: Part) {

@@ -10,17 +10,21 @@ use sandtable_runtime::AgentId;
 use crate::ui::theme::Theme;
 use crate::ui::widgets::viewport::MapViewport;
 use egui::Color32;
-use sandtable_debugger::RunState;
+use sandtable_debugger::Debugger;
 use std::f32::consts::TAU;
 
 /// What an agent is doing, as a designer would name it, and the colour of that behavior.
-pub fn doing(state: &RunState, id: AgentId, theme: &Theme) -> (String, Color32) {
+pub fn doing(debugger: &Debugger, id: AgentId, theme: &Theme) -> (String, Color32) {
+    let state = debugger.state();
     let (world, agent) = (&state.rehearsal.world, state.rehearsal.runtime.agent(id));
     let body = world.body_view(id);
-    let (title, colour) = match (body.filter(|body| body.condition.is_out()), state.headline(id)) {
+    let (title, colour) = match (
+        body.filter(|body| body.condition.is_out()),
+        debugger.log().headline(id, state.tick()),
+    ) {
         (Some(body), _) => return (body.condition.word().to_owned(), theme.weak_text),
         _ if world.played_agent() == Some(id) => ("played by you", theme.live),
-        (_, Some(headline)) => (&*headline.title, theme.readable(headline.colour)),
+        (_, Some(headline)) => (&*headline.name, theme.readable(headline.colour)),
         _ if agent.is_some_and(|agent| agent.fault().is_some()) => {
             ("stopped by an error", theme.error)
         }

@@ -99,6 +99,28 @@ impl Inquiry {
         reports
     }
 
+    /// Why the main stack's weightiest transition of these ticks was made.
+    pub(super) fn cause_of_the_change(&self) -> Option<Sentence> {
+        let code = self.code();
+        let scans = self
+            .records
+            .iter()
+            .rev()
+            .flat_map(|record| record.scans.iter().map(move |scan| (record, scan)));
+        let taken = scans
+            .filter(|(_, scan)| scan.lane == 0)
+            .filter_map(|(record, scan)| Some((record, scan, scan.taken.as_ref()?)));
+        let (record, scan, (depth, path)) = taken.min_by_key(|(.., taken)| taken.0)?;
+        let Target::Node(to) = code.connectors[*path.last()? as usize].target else { return None };
+        let question =
+            Question::about(code, &code.site(to).into())?.from(scan.frames[*depth].standing.node);
+        let finding = question
+            .in_frame(code, record, scan, *depth)
+            .into_iter()
+            .find(|it| it.verdict == Verdict::Taken)?;
+        Some(self.clause(&question, &finding))
+    }
+
     fn gap(&self, finding: &Finding) -> f64 {
         let test = finding.tried.filter(|_| finding.verdict == Verdict::ConditionFalse);
         test.and_then(|it| Test::of(self.code(), it)?.gap()).unwrap_or(f64::INFINITY)

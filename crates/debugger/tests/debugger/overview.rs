@@ -57,3 +57,30 @@ fn a_run_that_was_played_by_hand_is_repeated_by_its_test() {
     assert_eq!(place(&again), place(&run));
     assert_ne!(place(&again), place(&after(300, &story)));
 }
+
+#[test]
+fn an_account_says_what_an_agent_is_doing_since_when_and_why() {
+    let run = after(200, CALL);
+    assert_eq!(
+        [A, B].map(|agent| run.account(agent).unwrap().to_string()),
+        [
+            "a has been in Roam since 1.03 s: Main went from `Wait(1)` to `Send(b, Alert); Roam()`.",
+            "b has been in Roam since 1.07 s: Other went from `(empty)` to `Roam()`, as `On(Alert)` held, as one had arrived."
+        ]
+    );
+}
+
+#[test]
+fn a_behavior_that_is_called_again_at_once_has_gone_on() {
+    let mut project = project("x[Roam()] -> y[] -> x\nbehavior Roam\n[Wait(0.5)] -> end");
+    let (path, roam) = project.behavior("Roam").unwrap();
+    let (path, roam) =
+        (path.to_owned(), sandtable_model::Behavior { colour: "green".into(), ..roam.clone() });
+    project.set(&path, roam);
+    let mut run = start_in(&project);
+    for tick in 1..90 {
+        run.seek(tick);
+        assert_eq!(&*run.log().headline(A, tick).unwrap().name, "Roam", "in tick {tick}");
+    }
+    assert_eq!(run.log().headline(A, 89).unwrap().first, 1);
+}

@@ -1,6 +1,8 @@
 //! A picture of an experiment that has no results yet: its factors' levels, and what is measured.
 
-use egui::{Color32, Frame, Margin, RichText, ScrollArea, Ui};
+use egui::{
+    Color32, Frame, ScrollArea, Sense, StrokeKind, TextStyle, Ui, WidgetInfo, WidgetType, vec2,
+};
 use egui_phosphor::regular::{ARROW_DOWN, X};
 use sandtable_model::counted;
 use sandtable_model::experiment::Experiment;
@@ -57,19 +59,22 @@ fn card(
         ui.label(widgets::heading_text(title));
         ui.horizontal_wrapped(|ui| {
             for part in parts {
-                let text = RichText::new(part).color(cx.theme.text);
-                let width = ui
-                    .painter()
-                    .layout_no_wrap(text.text().to_owned(), crate::ui::theme::strong_font(), colour)
-                    .size()
-                    .x;
-                widgets::kept_together(ui, width + 28.0, |ui| {
-                    let pill = Frame::NONE
-                        .fill(colour.gamma_multiply(0.2))
-                        .stroke((1.0, colour))
-                        .corner_radius(14);
-                    pill.inner_margin(Margin::symmetric(12, 4)).show(ui, |ui| ui.label(text));
-                });
+                let text = ui.painter().layout_no_wrap(
+                    part,
+                    TextStyle::Body.resolve(ui.style()),
+                    cx.theme.text,
+                );
+                let (rect, response) =
+                    ui.allocate_exact_size(text.size() + vec2(24.0, 8.0), Sense::hover());
+                response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, text.text()));
+                ui.painter().rect(
+                    rect,
+                    14,
+                    colour.gamma_multiply(0.2),
+                    (1.0, colour),
+                    StrokeKind::Inside,
+                );
+                ui.painter().galley(rect.center() - text.size() / 2.0, text, cx.theme.text);
             }
         });
     });

@@ -86,7 +86,7 @@ pub fn labels(scene: &Scene, shown: &mut [Shown]) {
         let [has_a_name, has_a_label] =
             LEAST_SCALES.map(|least| is_selected || viewport.scale >= least);
         let is_known = scene.trainee.is_none() || is_selected;
-        let (title, colour) = doing(scene.debugger.state(), body.agent, viewport.theme);
+        let (title, colour) = doing(scene.debugger, body.agent, viewport.theme);
         let name = if !is_known || is_selected || (has_a_name && !body.role.civilian) {
             &body.name
         } else {

@@ -8,10 +8,10 @@ use sandtable_site::Planar;
 use crate::picture;
 
 /// On a larger map than this, figures would be specks, so the view begins on the action.
-const LARGEST_WHOLE_M: f64 = 80.0;
+const LARGEST_WHOLE_M: f64 = 40.0;
 /// How much is shown round an agent.
 const MARGIN_M: f64 = 9.0;
-/// Without a fight, the action is those who are this near the selected agent.
+/// Without a fight, the action is the selected agent's side as far as this, and others as far as the margin.
 const COMPANY_M: f64 = 30.0;
 /// The view goes most of the way to a new frame in this long.
 const EASING_S: f64 = 0.5;
@@ -81,7 +81,8 @@ fn action<'a>(world: &'a Sandbox, me: &'a Body) -> impl Iterator<Item = DVec2> +
     let is_of_it = move |(index, other): &(usize, &Body)| {
         let is_company = !other.role.civilian
             && other.is_alive()
-            && other.position.distance_to(me.position) < COMPANY_M;
+            && other.position.distance_to(me.position)
+                < if me.is_opposed_to(other) { MARGIN_M } else { COMPANY_M };
         is_company || (me.is_opposed_to(other) && other.is_alive() && me.memory.sees(*index))
     };
     let bodies =

@@ -83,7 +83,7 @@ fn agent(cx: &mut Cx, ui: &mut Ui, rehearsal: &Rehearsal, agent: AgentView) {
     let is_shown = |it: &&(ActionId, &Task)| !it.1.is_suspended || tasks.len() == 1;
     let mut shown = tasks.iter().filter(is_shown).peekable();
     if shown.peek().is_none() {
-        let doing = cx.run.debugger().map(|debugger| doing(debugger.state(), id, cx.theme).0);
+        let doing = cx.run.debugger().map(|debugger| doing(debugger, id, cx.theme).0);
         line(ui, |ui| ui.weak(doing.unwrap_or_default()));
     }
     if let Some(host) = stand_in_host {

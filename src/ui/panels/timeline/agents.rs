@@ -46,8 +46,11 @@ fn of_interest<'a>(cx: &Cx, debugger: &'a Debugger) -> Vec<AgentView<'a>> {
         let id = agent.id();
         (Some(id) != selected, std::cmp::Reverse(dealings.get(&id).copied()), is_a_civilian(id))
     });
+    if agents.len() <= MOST_ROWS {
+        // The rows of a few keep their places when another is selected.
+        agents.sort_by_key(|agent| (is_a_civilian(agent.id()), agent.id()));
+    }
     agents.truncate(MOST_ROWS);
-    agents.sort_by_key(|agent| (is_a_civilian(agent.id()), agent.id()));
     agents
 }
 
