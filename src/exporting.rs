@@ -1,17 +1,29 @@
 //! Exports a project, for the command line and the window alike.
 
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sandtable_compiler::Compiled;
 use sandtable_exchange::traces::{self, Coverage, Recorded};
 use sandtable_exchange::{Export, Format, Source};
-use sandtable_model::{DiskError, Problem, Project, counted, read_text};
+use sandtable_model::{
+    DiskError, Output, OutputKind, Problem, Project, counted, read_bytes, read_text,
+};
 use sandtable_runtime::Program;
 
 use crate::worlds;
 
+const BUILT_RUNTIME: OutputKind = OutputKind {
+    name: "a built runtime",
+    recognises: |bytes| {
+        [&b"\0asm"[..], b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe"]
+            .iter()
+            .any(|start| bytes.starts_with(start))
+    },
+};
+
 pub struct PreparedExport {
+    format: Format,
     export: Export,
     program: Program,
     /// The coverage of its traces, if the format has any.
@@ -22,6 +34,7 @@ pub fn export(
     format: Format,
     project: &Project,
     compiled: &Compiled,
+    name: Option<&str>,
     most_trace_bytes: usize,
 ) -> Result<PreparedExport, Vec<Problem>> {
     let covered = OnceCell::new();
@@ -31,8 +44,13 @@ pub fn export(
         covered.get_or_init(|| coverage);
         files
     };
-    let export = format.export(Source { project, compiled, record })?;
-    Ok(PreparedExport { export, program: compiled.program.clone(), coverage: covered.into_inner() })
+    let export = format.export(Source { project, compiled, name, record })?;
+    Ok(PreparedExport {
+        format,
+        export,
+        program: compiled.program.clone(),
+        coverage: covered.into_inner(),
+    })
 }
 
 impl PreparedExport {
@@ -50,10 +68,55 @@ impl PreparedExport {
         let earlier = read_text(&library).ok().and_then(|it| Program::from_json(&it).ok());
         self.export.write(path, force)?;
         let mut lines = vec![format!("Exported {what} to {}.", path.display())];
+        lines.extend(copy_built_runtime(self.format, path)?);
         lines.extend(earlier.iter().flat_map(|it| reordered(it, &self.program)));
         lines.extend(self.coverage.iter().map(Coverage::summary));
         Ok(lines.join("\n"))
     }
+}
+
+/// The files of an export that are out of date. Its traces follow from its library, and are not made again.
+pub fn outdated_files(
+    format: Format,
+    project: &Project,
+    compiled: &Compiled,
+    name: Option<&str>,
+    path: &Path,
+) -> Result<Vec<PathBuf>, Vec<Problem>> {
+    Ok(format
+        .export(Source { project, compiled, name, record: &Default::default })?
+        .outdated_files(path))
+}
+
+/// Where the built runtimes are: as the environment says, or in `runtimes` beside the folder of this program.
+fn built_runtimes() -> Option<PathBuf> {
+    let beside = || {
+        Some(
+            std::env::current_exe().ok()?.canonicalize().ok()?.parent()?.parent()?.join("runtimes"),
+        )
+    };
+    std::env::var_os("SANDTABLE_RUNTIMES").map(PathBuf::from).or_else(beside)
+}
+
+/// Gives a line for the user if the export needs a built runtime, and there is none.
+fn copy_built_runtime(format: Format, export: &Path) -> Result<Option<String>, DiskError> {
+    let Some(folder) = format.folder_of_built_runtime().map(|within| export.join(within)) else {
+        return Ok(None);
+    };
+    let entries = built_runtimes().and_then(|all| std::fs::read_dir(all.join(format.name())).ok());
+    let mut is_missing = true;
+    for entry in entries.into_iter().flatten().flatten() {
+        let (bytes, copy) = (read_bytes(&entry.path()), folder.join(entry.file_name()));
+        let bytes = bytes.map_err(|error| DiskError::writing(&copy, &error))?;
+        // A game that is running has the old one open, which some systems do not let anyone replace.
+        if !read_bytes(&copy).is_ok_and(|old| old == bytes) {
+            Output::new(&copy, BUILT_RUNTIME, false)?.write_bytes(&bytes)?;
+        }
+        is_missing = false;
+    }
+    Ok(is_missing.then(|| {
+        format!("It lacks the built runtime. Export with a release of Sandtable, or run `runtimes/build {}` in a checkout and export from there.", format.name())
+    }))
 }
 
 /// A warning for each function whose parameters have changed places, which no compiler may notice.

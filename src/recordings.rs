@@ -4,8 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use sandtable_debugger::{Debugger, Recording, Setup};
-use sandtable_exchange::traces;
-use sandtable_model::{Project, read_text};
+use sandtable_exchange::{charts, traces};
+use sandtable_model::{Project, limits, read_bytes, read_text};
+use sandtable_runtime::FlightRecording;
+use std::fmt::Display;
 
 use crate::worlds;
 
@@ -19,12 +21,15 @@ pub struct Opened {
 }
 
 /// Where the file's run ends, and how.
-pub struct Ending(Option<Recording>);
+pub struct Ending {
+    recording: Option<Recording>,
+    is_cut_short: bool,
+}
 
 impl Ending {
     /// A trace ends by itself.
     pub fn tick(&self) -> u64 {
-        self.0.as_ref().map_or(u64::MAX, Recording::ticks)
+        self.recording.as_ref().map_or(u64::MAX, Recording::ticks)
     }
 
     /// Why a run that has been played to here may not be what happened.
@@ -34,7 +39,13 @@ impl Ending {
                 "this project decides otherwise than the game did, so the trace ends early: {divergence}."
             ));
         }
-        let differs = self.0.as_ref().is_some_and(|it| !it.is_matched_by(debugger));
+        if self.is_cut_short {
+            return Some(
+                "this flight recording is damaged, and is shown only as far as it is sound."
+                    .to_owned(),
+            );
+        }
+        let differs = self.recording.as_ref().is_some_and(|it| !it.is_matched_by(debugger));
         differs.then(|| "this Sandtable plays the recording differently from the one that made it, so what you see may not be what happened.".to_owned())
     }
 }
@@ -52,17 +63,51 @@ pub fn is_named_as_a_trace(path: &Path) -> bool {
     has_extension(path, traces::EXTENSION)
 }
 
+pub fn is_named_as_a_flight_recording(path: &Path) -> bool {
+    has_extension(path, charts::FLIGHT_EXTENSION)
+}
+
+/// Opens a sandbox's recording or a game's flight recording. Each holds its own project.
 pub fn open(path: &Path) -> Result<Opened, String> {
+    if is_named_as_a_flight_recording(path) {
+        return open_flight_recording(path, None);
+    }
     let text = read_text(path).map_err(|error| error.to_string())?;
     let refusal = |reason| format!("{} {reason}", path.display());
     let recording = Recording::read(&text).map_err(refusal)?;
     let (debugger, project) = recording.open(worlds::FACTORY).map_err(refusal)?;
-    Ok(Opened { ending: Ending(Some(recording)), debugger, project: Some(project) })
+    Ok(Opened {
+        ending: Ending { recording: Some(recording), is_cut_short: false },
+        debugger,
+        project: Some(project),
+    })
 }
 
 /// A trace holds no charts, so it is played in the project that the game's library was exported from.
 pub fn open_trace(path: &Path, project: &Project) -> Result<Opened, String> {
-    let text = read_text(path).map_err(|error| error.to_string())?;
+    match is_named_as_a_flight_recording(path) {
+        true => open_flight_recording(path, Some(project)),
+        false => play(path, read_text(path).map_err(|error| error.to_string())?, project),
+    }
+}
+
+/// It is played in its own charts, and in `otherwise` only if the game gave it none.
+fn open_flight_recording(path: &Path, otherwise: Option<&Project>) -> Result<Opened, String> {
+    let refusal = |reason: &dyn Display| format!("{} cannot be played: {reason}.", path.display());
+    let bytes = read_bytes(path).map_err(|error| refusal(&error))?;
+    let FlightRecording { charts, trace, is_whole } =
+        FlightRecording::read(&bytes, limits::FILE_BYTES).map_err(|fault| refusal(&fault))?;
+    let own = charts::project(&charts);
+    let advice = "the game gave it no charts. Open it together with its project";
+    let opened = play(path, trace, own.as_ref().or(otherwise).ok_or_else(|| refusal(&advice))?)?;
+    Ok(Opened {
+        project: own,
+        ending: Ending { is_cut_short: !is_whole, ..opened.ending },
+        ..opened
+    })
+}
+
+fn play(path: &Path, text: String, project: &Project) -> Result<Opened, String> {
     let setup = Setup { trace: Some(text.into()), ..Setup::default() };
     let compiled = Arc::new(worlds::compile(project));
     let debugger =
@@ -74,5 +119,5 @@ pub fn open_trace(path: &Path, project: &Project) -> Result<Opened, String> {
                 problems[0].remedy
             )
         })?;
-    Ok(Opened { ending: Ending(None), debugger, project: None })
+    Ok(Opened { ending: Ending { recording: None, is_cut_short: false }, debugger, project: None })
 }

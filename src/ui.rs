@@ -25,7 +25,12 @@ pub fn open(path: Option<PathBuf>, without_a_window: &str) -> Result<(), String>
             let remedy = "Open its project, and there choose File > Open a game's trace.";
             return Err(format!("a trace holds no charts. {remedy}"));
         }
-        Some(path) if recordings::is_named_as_one(&path) => (None, Some(recordings::open(&path)?)),
+        Some(path)
+            if recordings::is_named_as_one(&path)
+                || recordings::is_named_as_a_flight_recording(&path) =>
+        {
+            (None, Some(recordings::open(&path)?))
+        }
         path => (path.map(|path| shell::files::read(&path)).transpose()?, None),
     };
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../assets/icon.png"));

@@ -126,6 +126,7 @@ pub fn measure() {
     };
     let [in_full] = best_of(5, [&mut traced]);
     println!("without shortcuts: {in_full:.1} ns, {:.1} times as long", in_full / ours);
+    flight_recorder(program);
     let [ours, _, bonsai] = LARGE.contest(program, 3);
     figure("bonsai_vs_tick_100k", bonsai / ours);
 }
@@ -140,4 +141,26 @@ fn bytes_per_agent(program: &Program) -> f64 {
     (0..LARGE.ticks).for_each(|_| runtime.tick(&mut guards));
     assert_eq!(guards.checksum(), LARGE.checksum);
     in_use().saturating_sub(before) as f64 / f64::from(AGENTS)
+}
+
+/// A minute of 250 agents at 20 ticks a second.
+fn flight_recorder(program: &Program) {
+    let mut bytes = 0;
+    let minute = |is_recording: bool| {
+        let mut guards = Guards::new(250);
+        let mut runtime = guards.runtime(program);
+        if is_recording {
+            runtime.start_flight_recorder(2_400.0 / f64::from(program.ticks_per_second()), "");
+        }
+        let (seconds, ()) = timed(|| (0..1_200).for_each(|_| runtime.tick(&mut guards)));
+        (seconds, runtime.flight_recording().map_or(0, |file| file.len()))
+    };
+    let mut recording = || {
+        let seconds;
+        (seconds, bytes) = minute(true);
+        seconds
+    };
+    let [plain, recorded] = best_of(15, [&mut || minute(false).0, &mut recording]);
+    figure("flight_overhead", recorded / plain);
+    figure("flight_mb_a_minute", bytes as f64 / 1e6);
 }

@@ -31,6 +31,12 @@ pub(super) struct Export {
     /// The room for traces: about so many megabytes for each scenario. The default is 0.5.
     #[arg(long, value_name = "MB", value_parser = megabytes)]
     trace_mb: Option<usize>,
+    /// The prefix, namespace or package of the generated code, so that two libraries can live in one program.
+    #[arg(long)]
+    name: Option<String>,
+    /// Write nothing, and fail if the export there is out of date.
+    #[arg(long)]
+    check: bool,
     #[command(flatten)]
     force: Force,
 }
@@ -71,9 +77,22 @@ impl Export {
             ));
         }
         reporter.caveats(&compiled, &Inputs::library(&project));
+        let name = self.name.as_deref();
+        if self.check {
+            let outdated = exporting::outdated_files(self.to, &project, &compiled, name, &self.out)
+                .map_err(|refusals| reporter.failure(&refusals))?;
+            outdated.iter().try_for_each(|file| writeln!(out, "{}", file.display()))?;
+            return match outdated.is_empty() {
+                true => Ok(writeln!(out, "{} is up to date.", self.out.display())?),
+                false => Err(Failure::Message(format!(
+                    "{} is out of date. Export again without --check.",
+                    self.out.display()
+                ))),
+            };
+        }
         self.to.require_place(&self.out, self.force.is_given)?;
         let most_bytes = self.trace_mb.unwrap_or(traces::USUAL_BYTES);
-        let made = exporting::export(self.to, &project, &compiled, most_bytes)
+        let made = exporting::export(self.to, &project, &compiled, name, most_bytes)
             .map_err(|refusals| reporter.failure(&refusals))?;
         Ok(writeln!(out, "{}", made.write(&self.out, self.force.is_given)?)?)
     }

@@ -16,7 +16,7 @@ use crate::recordings::{self, Opened};
 #[command(after_help = "Example:
   sandtable why office.sandrun --agent hider --tick 2600")]
 pub(super) struct Why {
-    /// A file that `run --record` or the window has written, or a game's `.sandtrace`.
+    /// A file that `run --record` or the window has written, or a game's `.sandflight` or `.sandtrace`.
     recording: PathBuf,
     /// For a game's trace: the project that its library was exported from.
     #[arg(long, value_name = "FOLDER")]

@@ -76,7 +76,7 @@ pub static PANELS: &[Panel] = {
     &[
         panel(Pane("Outline"), Left, &[Draw, Rehearse], Whole(outline::show), "Which behavior calls which, and who is in each"),
         panel(Pane::LIBRARY, Left, &[Draw, Rehearse, Tune, Game], List(library::show), "Everything in the project"),
-        panel(Pane("Agents"), Left, &[], Whole(agents::show), "Who is in the run, and what each is doing"),
+        panel(Pane::AGENTS, Left, &[], Whole(agents::show), "Who is in the run, and what each is doing"),
         panel(Pane::CHART, Main, &[Draw, Rehearse], Whole(chart::show), "The open behavior"),
         panel(Pane::MAP, Main, &[Draw], Whole(map_editor::show), "Draw a place, and put agents in it"),
         panel(Pane::PLANNER, Main, &[Draw], Whole(planner::show), "Try routes that keep out of sight"),

@@ -159,7 +159,7 @@ impl Theme {
     /// A behavior's colour, moved toward that of text so that words can be written in it.
     pub fn readable(&self, colour: Option<[u8; 3]>) -> Color32 {
         let given = colour.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
-        given.map_or(self.weak_text, |given| given.lerp_to_gamma(self.text, 0.25))
+        given.unwrap_or(self.accent).lerp_to_gamma(self.text, 0.25)
     }
 
     /// The colour of a side by its number. Civilians have none.

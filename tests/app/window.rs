@@ -1,5 +1,6 @@
 //! The window, driven by mouse and keys. Things are found by their accessible names.
 
+mod attaching;
 mod beginning;
 mod canvas;
 mod cases;
@@ -93,7 +94,10 @@ fn app(context: &mut eframe::CreationContext, session: Option<Session>) -> App {
     if session.is_some() {
         context.storage = Some(files::stored(include_str!("window/every_panel.ron")));
     }
-    App::new(context, session).without_system_dialogs().with_patience(Duration::MAX)
+    App::new(context, session)
+        .without_system_dialogs()
+        .with_patience(Duration::MAX)
+        .with_address_file(std::env::temp_dir().join("sandtable-tests-address"))
 }
 
 fn launch(folder: &Path) -> Harness<'static, App> {

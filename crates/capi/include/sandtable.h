@@ -120,6 +120,9 @@ typedef struct SandtableHost {
 
 typedef uint32_t SandtableStatus;
 
+// As a host's `call`, but it writes its answer to a value that is null at first.
+typedef void (*SandtablePointerCall)(void *user, const struct SandtableCall *call, struct SandtableValue *answer);
+
 // There is no such agent.
 #define SANDTABLE_ABSENT 0
 
@@ -212,8 +215,132 @@ char *sandtable_read_file(const char *path);
 // Frees a `char *` that one of these functions gave. NULL is allowed.
 void sandtable_string_free(char *string);
 
+// Puts a message in an agent's queue. Its sender is null. An agent that is gone gets nothing, and a full queue is a failure.
+bool sandtable_send_message(struct SandtableRuntime *runtime,
+                            SandtableAgent agent,
+                            struct SandtableValue kind,
+                            struct SandtableValue data);
+
+// Sends a message to each member of a group.
+bool sandtable_send_message_to_group(struct SandtableRuntime *runtime,
+                                     const char *group,
+                                     struct SandtableValue kind,
+                                     struct SandtableValue data);
+
+// Reads one of a group's shared variables, as `sandtable_get_global` reads a global.
+bool sandtable_get_shared(const struct SandtableRuntime *runtime,
+                          const char *group,
+                          const char *name,
+                          struct SandtableValue *value);
+
+// Writes a shared variable.
+bool sandtable_set_shared(struct SandtableRuntime *runtime,
+                          const char *group,
+                          const char *name,
+                          struct SandtableValue value);
+
+// Reads an entry of a blackboard, which is null if there is none.
+bool sandtable_read_board(const struct SandtableRuntime *runtime,
+                          const char *board,
+                          const char *key,
+                          struct SandtableValue *value);
+
+// Writes an entry of a blackboard, and makes the blackboard if there is none.
+bool sandtable_post(struct SandtableRuntime *runtime, const char *board, const char *key, struct SandtableValue value);
+
+// Replaces an agent's main stack, and so also restarts one that has finished or stopped.
+bool sandtable_set_behavior(struct SandtableRuntime *runtime,
+                            SandtableAgent agent,
+                            const char *behavior,
+                            const struct SandtableValue *arguments,
+                            size_t argument_count,
+                            const struct SandtableHost *host);
+
+// Puts a behavior on top of an agent's main stack, which goes on when that has ended.
+bool sandtable_push_behavior(struct SandtableRuntime *runtime,
+                             SandtableAgent agent,
+                             const char *behavior,
+                             const struct SandtableValue *arguments,
+                             size_t argument_count,
+                             const struct SandtableHost *host);
+
+// Starts a behavior on a stack of its own, unless it has one already.
+bool sandtable_start_parallel(struct SandtableRuntime *runtime,
+                              SandtableAgent agent,
+                              const char *behavior,
+                              const struct SandtableValue *arguments,
+                              size_t argument_count,
+                              const struct SandtableHost *host);
+
+// Stops the parallel stack that began with this behavior.
+bool sandtable_stop_parallel(struct SandtableRuntime *runtime,
+                             SandtableAgent agent,
+                             const char *behavior,
+                             const struct SandtableHost *host);
+
+// Sets how often an agent has a turn, as a spawn's `frequency` does.
+bool sandtable_set_frequency(struct SandtableRuntime *runtime, SandtableAgent agent, int32_t frequency);
+
+// Sets an agent's place in the order of a tick. Lower numbers run first.
+bool sandtable_set_priority(struct SandtableRuntime *runtime, SandtableAgent agent, int32_t priority);
+
+// Gives one agent a turn now, even a frozen one. The clock does not move.
+bool sandtable_tick_agent(struct SandtableRuntime *runtime, SandtableAgent agent, const struct SandtableHost *host);
+
+// Writes the first `capacity` agents to `agents`, in order of creation, and gives how many there are in all.
+size_t sandtable_agents(const struct SandtableRuntime *runtime, SandtableAgent *agents, size_t capacity);
+
+// An agent's name, for `sandtable_string_free` to free.
+char *sandtable_agent_name(const struct SandtableRuntime *runtime, SandtableAgent agent);
+
+// How many behaviors are on one of an agent's stacks. Stack 0 is the main one, and one that it does not have is empty.
+size_t sandtable_stack_depth(const struct SandtableRuntime *runtime, SandtableAgent agent, size_t stack);
+
+// The name of a behavior on a stack, counted from 0 at its base, or with `node` the text of its current node.
+// It is for `sandtable_string_free` to free.
+char *sandtable_frame(const struct SandtableRuntime *runtime,
+                      SandtableAgent agent,
+                      size_t stack,
+                      size_t depth,
+                      bool node);
+
+// Lets the editor on this machine watch the run, hold it, and push edits into it. It is for development builds.
+//
+// With NULL for the address, it finds the editor by itself. It keeps trying on another thread, and never holds a tick up.
+bool sandtable_attach(struct SandtableRuntime *runtime,
+                      const char *address);
+
+// Drops the link to the editor.
+bool sandtable_detach(struct SandtableRuntime *runtime);
+
+// Whether the editor has paused the run, so that ticks do nothing.
+bool sandtable_is_held(const struct SandtableRuntime *runtime);
+
+// Tells traces and the editor where an agent is, in metres, and how many degrees anticlockwise from east it faces.
+bool sandtable_report_position(struct SandtableRuntime *runtime,
+                               SandtableAgent agent,
+                               double east,
+                               double north,
+                               double facing);
+
+// Keeps at least the run's last so many seconds from now on. `charts` is the text of the export's `charts.json`.
+bool sandtable_start_flight_recorder(struct SandtableRuntime *runtime, double seconds, const char *charts);
+
+// Drops all that the flight recorder holds.
+bool sandtable_stop_flight_recorder(struct SandtableRuntime *runtime);
+
+// The bytes of a `.sandflight` file, which last until this is next called. Their number goes to `length`.
+//
+// It gives NULL if the recorder is off, and with `only_after_a_fault` unless an error has stopped an agent since that was last asked.
+const uint8_t *sandtable_flight_recording(struct SandtableRuntime *runtime,
+                                          bool only_after_a_fault,
+                                          size_t *length);
+
 // Within `call`, makes it end in an error, which goes to the behavior's catch node or stops its agent.
 void sandtable_raise(const char *message);
+
+// Within `poll`, the seconds that this turn of the agent stands for. That is more than a tick's if it has a frequency.
+double sandtable_poll_seconds(void);
 
 // Loads the text of a `library.json`. One that is damaged or newer is refused.
 //
@@ -240,7 +367,16 @@ struct SandtableRuntime *sandtable_runtime_restore(const struct SandtableLibrary
                                                    size_t length,
                                                    const struct SandtableHost *host);
 
-// How many things `sandtable_runtime_restore` could not carry over into this run.
+// Goes on in an edited library, as a restore would. `sandtable_loss` then says all that could not be carried over.
+bool sandtable_reload(struct SandtableRuntime *runtime,
+                      const struct SandtableLibrary *library,
+                      const struct SandtableHost *host);
+
+// Answers this run's calls through a pointer, in place of the host's `call`. LuaJIT's FFI cannot return a struct from a callback.
+bool sandtable_answer_through_pointer(struct SandtableRuntime *runtime,
+                                      SandtablePointerCall call);
+
+// How many things the last restore or reload could not carry over into this run.
 size_t sandtable_loss_count(const struct SandtableRuntime *runtime);
 
 // One of those losses, counted from 0, as a sentence for `sandtable_string_free` to free.
@@ -252,6 +388,9 @@ void sandtable_runtime_free(struct SandtableRuntime *runtime);
 
 // Runs one tick of every agent that is due. An agent's error stops only that agent, and is no failure here.
 bool sandtable_tick(struct SandtableRuntime *runtime, const struct SandtableHost *host);
+
+// Runs as many ticks as fit into the seconds that have passed. The rest counts towards the next.
+bool sandtable_advance(struct SandtableRuntime *runtime, double seconds, const struct SandtableHost *host);
 
 // How many ticks have run.
 uint64_t sandtable_ticks(const struct SandtableRuntime *runtime);

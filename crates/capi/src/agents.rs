@@ -67,11 +67,11 @@ impl SandtableSpawn {
     }
 }
 
-unsafe fn values(first: *const SandtableValue, count: usize) -> Result<Vec<Value>, Fault> {
+pub unsafe fn values(first: *const SandtableValue, count: usize) -> Result<Vec<Value>, Fault> {
     unsafe { items(first, count).iter().map(|it| it.read()).collect() }
 }
 
-fn view(runtime: &Runtime, agent: SandtableAgent) -> Result<AgentView<'_>, Fault> {
+pub fn view(runtime: &Runtime, agent: SandtableAgent) -> Result<AgentView<'_>, Fault> {
     runtime.agent(AgentId(agent)).ok_or_else(|| Fault::new(format!("there is no agent {agent}")))
 }
 
@@ -108,7 +108,7 @@ pub unsafe extern "C" fn sandtable_despawn(
     agent: SandtableAgent,
     host: *const SandtableHost,
 ) -> bool {
-    unsafe { with_host(runtime, host, |runtime, host| runtime.despawn(AgentId(agent), host)) }
+    unsafe { with_host(runtime, host, |runtime, host| Ok(runtime.despawn(AgentId(agent), host))) }
 }
 
 /// Ends an agent's behaviors where they are, and cancels its lasting actions. It stays, as finished.
@@ -118,7 +118,7 @@ pub unsafe extern "C" fn sandtable_halt(
     agent: SandtableAgent,
     host: *const SandtableHost,
 ) -> bool {
-    unsafe { with_host(runtime, host, |runtime, host| runtime.halt(AgentId(agent), host)) }
+    unsafe { with_host(runtime, host, |runtime, host| Ok(runtime.halt(AgentId(agent), host))) }
 }
 
 /// For an agent that is stopped, `sandtable_error()` then says by what.
@@ -204,16 +204,11 @@ pub unsafe extern "C" fn sandtable_get_global(
     name: *const c_char,
     value: *mut SandtableValue,
 ) -> bool {
-    let get = |run: &mut Run| {
+    let find = |run: &Run| {
         let name = unsafe { text(name, "name") }?;
-        let found = view(&run.runtime, agent)?.global(name);
-        let found = found.ok_or_else(|| Fault::new(format!("there is no global `{name}`")))?;
-        if value.is_null() {
-            return Err(Fault::new("the place for the value is NULL"));
-        }
-        run.scratch.lender.take_back();
-        unsafe { value.write(run.scratch.lender.lend(&found)) };
-        Ok(true)
+        view(&run.runtime, agent)?
+            .global(name)
+            .ok_or_else(|| Fault::new(format!("there is no global `{name}`")))
     };
-    unsafe { with_run(runtime, get) }
+    unsafe { crate::commands::read(runtime, value, find) }
 }

@@ -62,7 +62,17 @@ pub struct SandtableHost {
     pub agent_destroyed: Option<unsafe extern "C" fn(user: *mut c_void, agent: SandtableAgent)>,
 }
 
+/// As a host's `call`, but it writes its answer to a value that is null at first.
+pub type SandtablePointerCall = Option<
+    unsafe extern "C" fn(
+        user: *mut c_void,
+        call: *const SandtableCall,
+        answer: *mut SandtableValue,
+    ),
+>;
+
 thread_local! {
+    static POLL_SECONDS: Cell<f64> = const { Cell::new(0.0) };
     static RAISED: Cell<Option<Fault>> = const { Cell::new(None) };
 }
 
@@ -73,10 +83,17 @@ pub unsafe extern "C" fn sandtable_raise(message: *const c_char) {
     let _ = RAISED.try_with(|it| it.set(Some(fault)));
 }
 
+/// Within `poll`, the seconds that this turn of the agent stands for. That is more than a tick's if it has a frequency.
+#[unsafe(no_mangle)]
+pub extern "C" fn sandtable_poll_seconds() -> f64 {
+    POLL_SECONDS.get()
+}
+
 /// Kept between ticks, so that a steady one allocates nothing.
 #[derive(Default)]
 pub struct Scratch {
     pub lender: Lender,
+    pub pointer_call: SandtablePointerCall,
     arguments: Vec<SandtableValue>,
 }
 
@@ -90,21 +107,25 @@ pub struct Callbacks<'a> {
 
 impl Callbacks<'_> {
     fn ask(&mut self, action: SandtableAction, call: HostCall) -> Result<SandtableValue, Fault> {
-        let callback = self.host.call.ok_or_else(|| Fault::new("the host's `call` is NULL"))?;
-        let Scratch { lender, arguments } = self.scratch;
+        let Scratch { lender, pointer_call, arguments } = self.scratch;
         lender.take_back();
         arguments.clear();
         arguments.extend(call.arguments.iter().map(|it| lender.lend(it)));
         let call = SandtableCall {
             agent: call.agent.0,
-            function: self.functions[call.function] as u32,
+            function: self.functions.get(call.function).copied().unwrap_or(call.function) as u32,
             action,
             arguments: arguments.as_ptr(),
             count: arguments.len(),
         };
         // A callback may tick another runtime, after it has raised an error in this one.
         let outer = RAISED.take();
-        let answer = unsafe { callback(self.host.user, &call) };
+        let mut answer = SandtableValue::default();
+        match (*pointer_call, self.host.call) {
+            (Some(callback), _) => unsafe { callback(self.host.user, &call, &mut answer) },
+            (_, Some(callback)) => answer = unsafe { callback(self.host.user, &call) },
+            _ => RAISED.set(Some(Fault::new("the host's `call` is NULL"))),
+        }
         RAISED.replace(outer).map_or(Ok(answer), Err)
     }
 }
@@ -118,7 +139,8 @@ impl Host for Callbacks<'_> {
         self.ask(action.0, call).map(drop)
     }
 
-    fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
+    fn poll_after(&mut self, agent: AgentId, action: ActionId, seconds: f64) -> Progress {
+        POLL_SECONDS.set(seconds);
         match self.host.poll.map(|it| unsafe { it(self.host.user, agent.0, action.0) }) {
             Some(SANDTABLE_RUNNING) => Progress::Running,
             Some(SANDTABLE_DONE) | None => Progress::Done,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use sandtable_runtime::{Fault, Runtime, Snapshot};
 
 use crate::boundary::{c_string, counted_text, guard, present};
-use crate::host::{Callbacks, SandtableHost, Scratch};
+use crate::host::{Callbacks, SandtableHost, SandtablePointerCall, Scratch};
 use crate::library::SandtableLibrary;
 use crate::value::SandtableAgent;
 
@@ -19,6 +19,8 @@ pub struct SandtableRuntime {
 pub struct Run {
     pub runtime: Runtime,
     pub scratch: Scratch,
+    /// The last flight recording that was lent.
+    pub recording: Option<Vec<u8>>,
     functions: Arc<[usize]>,
 }
 
@@ -35,14 +37,14 @@ pub unsafe fn with_run<T: Default>(
 pub unsafe fn with_host(
     runtime: *const SandtableRuntime,
     host: *const SandtableHost,
-    work: impl FnOnce(&mut Runtime, &mut Callbacks),
+    work: impl FnOnce(&mut Runtime, &mut Callbacks) -> Result<(), Fault>,
 ) -> bool {
-    let hosted = |Run { runtime, scratch, functions }: &mut Run| {
+    let hosted = |Run { runtime, scratch, functions, .. }: &mut Run| {
         work(
             runtime,
             &mut Callbacks { host: *unsafe { present(host, "host") }?, functions, scratch },
-        );
-        Ok(true)
+        )
+        .map(|()| true)
     };
     unsafe { with_run(runtime, hosted) }
 }
@@ -55,7 +57,12 @@ unsafe fn text_of(
 }
 
 fn hand_over(library: &SandtableLibrary, runtime: Runtime) -> *mut SandtableRuntime {
-    let run = Run { runtime, scratch: Scratch::default(), functions: library.functions.clone() };
+    let run = Run {
+        runtime,
+        scratch: Scratch::default(),
+        recording: None,
+        functions: library.functions.clone(),
+    };
     Box::into_raw(Box::new(SandtableRuntime { run: run.into() }))
 }
 
@@ -92,7 +99,36 @@ pub unsafe extern "C" fn sandtable_runtime_restore(
     })
 }
 
-/// How many things `sandtable_runtime_restore` could not carry over into this run.
+/// Goes on in an edited library, as a restore would. `sandtable_loss` then says all that could not be carried over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_reload(
+    runtime: *mut SandtableRuntime,
+    library: *const SandtableLibrary,
+    host: *const SandtableHost,
+) -> bool {
+    let reload = |Run { runtime, scratch, functions, .. }: &mut Run| {
+        let (library, host) = unsafe { (present(library, "library")?, *present(host, "host")?) };
+        runtime.reload(library.program.clone(), &mut Callbacks { host, functions, scratch })?;
+        functions.clone_from(&library.functions);
+        Ok(true)
+    };
+    unsafe { with_run(runtime, reload) }
+}
+
+/// Answers this run's calls through a pointer, in place of the host's `call`. LuaJIT's FFI cannot return a struct from a callback.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_answer_through_pointer(
+    runtime: *mut SandtableRuntime,
+    call: SandtablePointerCall,
+) -> bool {
+    let set = |run: &mut Run| {
+        run.scratch.pointer_call = call;
+        Ok(true)
+    };
+    unsafe { with_run(runtime, set) }
+}
+
+/// How many things the last restore or reload could not carry over into this run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sandtable_loss_count(runtime: *const SandtableRuntime) -> usize {
     unsafe { with_run(runtime, |run| Ok(run.runtime.losses().len())) }
@@ -132,7 +168,17 @@ pub unsafe extern "C" fn sandtable_tick(
     runtime: *mut SandtableRuntime,
     host: *const SandtableHost,
 ) -> bool {
-    unsafe { with_host(runtime, host, |runtime, host| runtime.tick(host)) }
+    unsafe { with_host(runtime, host, |runtime, host| Ok(runtime.tick(host))) }
+}
+
+/// Runs as many ticks as fit into the seconds that have passed. The rest counts towards the next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_advance(
+    runtime: *mut SandtableRuntime,
+    seconds: f64,
+    host: *const SandtableHost,
+) -> bool {
+    unsafe { with_host(runtime, host, |runtime, host| runtime.advance(seconds, host).map(drop)) }
 }
 
 /// How many ticks have run.

@@ -33,6 +33,8 @@ pub struct Debugger {
     /// The run as it was at the halt, if that is inside a tick. The timeline is then at that tick's end.
     inside: Option<RunState>,
     course: u64,
+    /// The last tick that an attached game has streamed whole.
+    pub(crate) horizon: Option<u64>,
 }
 
 impl Debugger {
@@ -72,6 +74,7 @@ impl Debugger {
             halt: None,
             inside: None,
             course: 0,
+            horizon: None,
         }
     }
 
@@ -128,6 +131,16 @@ impl Debugger {
         self.inside.is_none() && self.timeline.now.rehearsal.is_over()
     }
 
+    /// Whether it plays a game that is still attached.
+    pub fn is_live(&self) -> bool {
+        self.horizon.is_some()
+    }
+
+    /// Whether it has played all that an attached game has streamed.
+    pub fn is_waiting(&self) -> bool {
+        self.inside.is_none() && self.horizon.is_some_and(|last| self.timeline.now.tick() >= last)
+    }
+
     /// The world's inputs, each with the number of ticks before it.
     pub fn inputs(&self) -> impl DoubleEndedIterator<Item = (u64, &Input)> {
         self.timeline.interventions.iter().filter_map(|(tick, it)| match it {
@@ -179,6 +192,9 @@ impl Debugger {
             self.goal = None;
             return false;
         }
+        if self.is_waiting() {
+            return true;
+        }
         let since = self.moment();
         if self.inside.take().is_some() {
             self.timeline.wind_to(since.tick - 1);
@@ -209,7 +225,7 @@ impl Debugger {
         (self.goal, self.halt, self.inside) = (None, None, None);
         self.timeline.wind_to(tick.min(self.log.last_tick()));
         self.note_tick(Vec::new());
-        while self.timeline.now.tick() < tick && !self.is_over() {
+        while self.timeline.now.tick() < tick && !self.is_over() && !self.is_waiting() {
             let lines = self.timeline.run_tick(&mut |_| ());
             self.note_tick(lines);
         }
@@ -240,6 +256,12 @@ impl Debugger {
         new: Intervention,
         stays: fn(&Intervention) -> bool,
     ) -> Result<Vec<Line>, String> {
+        if self.is_live() {
+            return Err(
+                "An attached game keeps its own values. Only edits of the charts reach it."
+                    .to_owned(),
+            );
+        }
         let earlier = self.earlier_course();
         let lines = self.timeline.now.apply(&new)?;
         self.timeline.branch(Some(new), stays);

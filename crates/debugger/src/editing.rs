@@ -13,6 +13,15 @@ use crate::Debugger;
 use crate::intervention::Intervention;
 use crate::version::Version;
 
+/// How far an attached game has come.
+#[derive(Clone)]
+pub struct Streamed {
+    /// The last tick that can be played, or none once the game has gone.
+    pub last_tick: Option<u64>,
+    /// Each edit that the game has taken, with the number of ticks before it.
+    pub edits: Vec<(u64, Project, Arc<Compiled>)>,
+}
+
 #[derive(Debug)]
 pub enum Edited {
     /// The edit makes no difference to what runs, as when a node is moved.
@@ -60,6 +69,17 @@ impl Debugger {
         }
     }
 
+    /// Takes note of what an attached game has streamed.
+    pub fn hear(&mut self, Streamed { last_tick, edits }: Streamed) {
+        for (tick, project, compiled) in edits {
+            let version = Version::new(&self.factory, &project, compiled, &self.setup);
+            self.timeline
+                .interventions
+                .extend(version.map(|version| (tick, Intervention::Edit(version))));
+        }
+        self.horizon = last_tick;
+    }
+
     /// Whether what runs at the present moment does the same as a project.
     pub fn is_running(&self, project: &Project, compiled: &Compiled) -> bool {
         let running = &self.timeline.now.version;
@@ -71,7 +91,7 @@ impl Debugger {
     /// Whether a project's map, scenario or people differ from those that the run began with.
     /// Such edits reach only a new run.
     pub fn began_otherwise(&self, project: &Project) -> bool {
-        if self.setup.trace.is_some() {
+        if self.setup.is_a_games() {
             return false;
         }
         let first = &self.first.project;
@@ -108,9 +128,23 @@ fn outlives_an_edit(it: &Intervention) -> bool {
 /// An error in the program that the running one does not have.
 fn new_error<'a>(
     running: &Compiled,
-    project: &Project,
+    project: &'a Project,
     edited: &'a Compiled,
 ) -> Option<&'a Problem> {
+    let is_known = |problem: &Problem| {
+        running
+            .problems
+            .iter()
+            .any(|it| it.place.file == problem.place.file && it.cause == problem.cause)
+    };
+    errors(project, edited).find(|it| !is_known(it))
+}
+
+/// The errors in the program, without those of the maps and the people.
+pub(crate) fn errors<'a>(
+    project: &'a Project,
+    compiled: &'a Compiled,
+) -> impl Iterator<Item = &'a Problem> {
     let is_in_program = |problem: &Problem| {
         !matches!(
             project.file(&problem.place.file).and_then(|it| it.document()),
@@ -122,11 +156,5 @@ fn new_error<'a>(
             )
         )
     };
-    let is_known = |problem: &Problem| {
-        running
-            .problems
-            .iter()
-            .any(|it| it.place.file == problem.place.file && it.cause == problem.cause)
-    };
-    edited.problems.iter().find(|it| it.is_error() && is_in_program(it) && !is_known(it))
+    compiled.problems.iter().filter(move |it| it.is_error() && is_in_program(it))
 }

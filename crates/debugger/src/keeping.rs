@@ -75,7 +75,7 @@ impl Debugger {
     }
 }
 
-/// What an agent has started and sent, in order, and then the calls of its first behavior that it never made.
+/// How an agent ends up, what it has started and sent, in order, and then the calls of its first behavior that it never made.
 fn suggestions(end: &RunState, agent: AgentView) -> Vec<Suggestion> {
     let (run_view, code) = (end.rehearsal.run_view(), end.rehearsal.runtime.program().code());
     let first_s = |name: &str| run_view.tallies(agent.id(), name)[0].first_s;
@@ -112,5 +112,15 @@ fn suggestions(end: &RunState, agent: AgentView) -> Vec<Suggestion> {
             is_likely,
         }
     };
-    all.into_iter().map(suggestion).collect()
+    let fact = |that| Suggestion {
+        expectation: Expectation { who: agent.name().into_owned(), when: When::AtTheEnd, that },
+        is_likely: true,
+    };
+    end.rehearsal
+        .world
+        .facts(agent.id())
+        .into_iter()
+        .map(fact)
+        .chain(all.into_iter().map(suggestion))
+        .collect()
 }

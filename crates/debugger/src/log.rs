@@ -15,6 +15,7 @@ const MOST_SPANS: usize = 100_000;
 const MOST_LINES: usize = 20_000;
 /// A behavior that is called again within so many ticks is said to have gone on.
 const PAUSE_TICKS: u64 = 3;
+const PLAYED: &str = "Played by you";
 const MOST_DELIVERIES: usize = 2_000;
 const MOST_LINE_BYTES: usize = 400;
 /// Spans that ended no longer ago than this are kept, however short.
@@ -204,7 +205,9 @@ impl AgentLog {
                     }
                 }
             };
-        if let Some(Headline { title, colour }) = state.headline(agent.id()) {
+        if state.rehearsal.world.played_agent() == Some(agent.id()) {
+            extend(Lane::Headline, 0, None, &|| PLAYED.into(), &|it| it == PLAYED);
+        } else if let Some(Headline { title, colour }) = state.headline(agent.id()) {
             extend(Lane::Headline, 0, *colour, &|| title.clone(), &|it| it == &**title);
         }
         for (lane, stack) in agent.stacks().enumerate() {

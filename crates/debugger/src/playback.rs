@@ -8,7 +8,7 @@ use sandtable_model::Project;
 use sandtable_rehearsal::{Input, Line};
 use sandtable_runtime::AgentId;
 
-use crate::{Breakpoint, Debugger, Edited, Forcing, FrameRef, Setting, StepCommand};
+use crate::{Breakpoint, Debugger, Edited, Forcing, FrameRef, Setting, StepCommand, Streamed};
 
 /// After a slow frame the run falls behind the clock, so that the window stays responsive.
 const LONGEST_FRAME_S: f64 = 0.25;
@@ -54,6 +54,7 @@ pub enum Command {
     /// Applies the last edit again, at a moment before it was made.
     TakeUpEdits,
     DismissGhost,
+    Streamed(Streamed),
 }
 
 /// What came of a command that the author should be shown or told.
@@ -130,6 +131,7 @@ impl Playback {
                 return self.take_up_edits();
             }
             Command::TakeUpEdits => return self.take_up_edits(),
+            Command::Streamed(streamed) => self.debugger.hear(streamed),
             Command::DismissGhost => self.debugger.dismiss_ghost(),
         }
         None
@@ -138,6 +140,14 @@ impl Playback {
     pub(crate) fn pause(&mut self) {
         (self.is_playing, self.loading_to, self.ticks_owed) = (false, None, 0.0);
         self.debugger.stop_stepping();
+    }
+
+    /// Whether it plays an attached game's ticks as they come, and not those that it has shown before.
+    pub fn keeps_up_with_a_game(&self) -> bool {
+        let debugger = &self.debugger;
+        self.is_playing
+            && debugger.is_live()
+            && debugger.moment().tick >= debugger.log().last_tick()
     }
 
     fn resume(&mut self) {
@@ -152,12 +162,16 @@ impl Playback {
         if !self.is_playing {
             return None;
         }
-        let speed = if self.debugger.is_stepping() { f64::INFINITY } else { speed };
+        let speed = if self.debugger.is_stepping() || self.keeps_up_with_a_game() {
+            f64::INFINITY
+        } else {
+            speed
+        };
         let ticks_per_second = self.debugger.rehearsal().runtime.program().ticks_per_second();
         self.ticks_owed +=
             seconds.clamp(f64::MIN_POSITIVE, LONGEST_FRAME_S) * speed * f64::from(ticks_per_second);
         let began = Instant::now();
-        while self.ticks_owed >= 1.0 {
+        while self.ticks_owed >= 1.0 && !self.debugger.is_waiting() {
             self.ticks_owed -= 1.0;
             if !self.debugger.advance() {
                 self.pause();

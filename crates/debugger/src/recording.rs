@@ -204,7 +204,10 @@ impl Debugger {
 impl Run {
     fn new(project: &Project, setup: &Setup, end: &Rehearsal) -> Self {
         Self {
-            setup: setup.clone(),
+            setup: Setup {
+                trace: setup.stream.as_ref().map(|it| it.text().into()).or(setup.trace.clone()),
+                ..setup.clone()
+            },
             ticks: end.runtime.ticks(),
             state_hash: end.state_hash_text(),
             files: shared(project, setup)

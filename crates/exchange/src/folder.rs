@@ -46,9 +46,7 @@ impl Files {
         require_folder(folder)?;
         let mut ledger = Ledger::read(folder);
         let is_there = |path: &str| fs::symlink_metadata(folder.join(path)).is_ok();
-        let differs = |(path, text): &(&String, &String)| {
-            !read_bytes(&folder.join(path)).is_ok_and(|found| hash(&found) == hash(text.as_bytes()))
-        };
+        let differs = |(path, text): &(&String, &String)| !has(&folder.join(path), text.as_bytes());
         let changed: Vec<_> = self.made.iter().filter(differs).collect();
         let missing: Vec<_> = self.starters.iter().filter(|(path, _)| !is_there(path)).collect();
         for (path, _) in changed.iter().chain(&missing) {
@@ -106,6 +104,7 @@ impl Files {
             // A merge may have taken these from one branch and the ledger from the other.
             || Program::from_json(&text).is_ok()
             || Trace::read(&text).is_ok()
+|| crate::charts::project(&text).is_some()
     }
 
     /// Whether an earlier file is one that this export would have, were it still wanted. Other formats may share the folder.
@@ -114,6 +113,11 @@ impl Files {
         !self.made.contains_key(earlier)
             && self.made.keys().any(|path| Path::new(path).extension() == extension)
     }
+}
+
+/// Whether a file has these bytes, but for its line ends.
+pub(crate) fn has(file: &Path, bytes: &[u8]) -> bool {
+    read_bytes(file).is_ok_and(|found| hash(&found) == hash(bytes))
 }
 
 /// Whether a path stays inside the folder that it is joined to.

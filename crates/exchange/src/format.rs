@@ -1,6 +1,6 @@
 //! The formats that a project is exported to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sandtable_model::{DiskError, Output, OutputKind, Problem, opens_with_key};
 
@@ -41,8 +41,14 @@ macro_rules! formats {
 
 // Each has its name on the command line, who reads it, how it is made, and its words for the menu and `--help`.
 formats! {
+    Godot = "godot", Program, Maker::Folder(|it| hosts::export(it, hosts::godot::files)),
+        "for Godot 4", "An addon: agents are nodes, and actions are GDScript methods.";
+    Unity = "unity", Program, Maker::Folder(hosts::unity::package),
+        "for Unity", "A package with the runtime as C# source, a component and a sample.";
+    Js = "js", Program, Maker::Folder(|it| hosts::export(it, hosts::js::files)),
+        "for the web (JavaScript, TypeScript)", "An npm package over WebAssembly, for browsers and Node.";
     CSharp = "csharp", Program, Maker::Folder(|it| hosts::export(it, hosts::csharp::files)),
-        "for Unity or Godot (C#)", "The behaviors, and the whole runtime as C# source.";
+        "for .NET (C#)", "The behaviors, and the whole runtime as C# source.";
     C = "c", Program, Maker::Folder(|it| hosts::export(it, hosts::c::files)),
         "for Unreal or another engine (C, C++)", "The behaviors, and a header for your catalog.";
     Rust = "rust", Program, Maker::Folder(|it| hosts::export(it, hosts::rust::files)),
@@ -111,6 +117,15 @@ impl Format {
         matches!(self.row().2, Maker::File { .. })
     }
 
+    /// The folder of the export in which it needs the runtime as a built file, if it does.
+    pub fn folder_of_built_runtime(self) -> Option<&'static str> {
+        match self {
+            Self::Godot => Some("addons/sandtable/bin"),
+            Self::Js => Some("runtime"),
+            _ => None,
+        }
+    }
+
     /// Refuses a path that it could not be written to, before the work of making it.
     pub fn require_place(self, path: &Path, force: bool) -> Result<(), DiskError> {
         match self.row().2 {
@@ -139,6 +154,23 @@ fn library(source: Source) -> Result<Vec<u8>, Vec<Problem>> {
 }
 
 impl Export {
+    /// The files there that are missing or differ. The user's own are not looked at.
+    pub fn outdated_files(&self, path: &Path) -> Vec<PathBuf> {
+        let files: Vec<(PathBuf, &[u8])> = match self {
+            Self::Folder(files) => files
+                .made
+                .iter()
+                .map(|(within, text)| (path.join(within), text.as_bytes()))
+                .collect(),
+            Self::File(single) => vec![(path.to_owned(), &single.bytes)],
+        };
+        files
+            .into_iter()
+            .filter(|(full, bytes)| !folder::has(full, bytes))
+            .map(|(full, _)| full)
+            .collect()
+    }
+
     /// Replaces an earlier export there, and nothing else unless it is forced.
     pub fn write(&self, path: &Path, force: bool) -> Result<(), DiskError> {
         match self {

@@ -1,24 +1,36 @@
 //! The exports that run in a game: the library, its traces, and a typed host in one language.
 
 pub(crate) mod c;
+mod constants;
 pub(crate) mod csharp;
+pub(crate) mod godot;
+pub(crate) mod js;
 mod names;
 pub(crate) mod python;
 pub(crate) mod rust;
+pub(crate) mod unity;
 
 use sandtable_compiler::Type;
 use sandtable_model::Scenario;
-use sandtable_runtime::code::{Code, Step};
+use sandtable_runtime::code::{Code, Origin, Step};
 
-use crate::{Files, Source};
+use constants::Constants;
+
+use crate::{Files, Source, charts};
 
 /// What a host in any language is generated from.
 pub(crate) struct Catalog<'a> {
     pub project_name: &'a str,
+    /// The prefix, namespace or package that was asked for.
+    pub name: Option<&'a str>,
     pub code: &'a Code,
+    /// The texts of `library.json` and `charts.json`.
+    pub library: String,
+    pub charts: String,
+    pub constants: Vec<Constants<'a>>,
     /// The functions, in the library's order.
     pub functions: Vec<Function<'a>>,
-    /// The enums and handles that the functions take or give.
+    /// The enums and handles that the functions take or give, and then the catalog's other enums.
     pub types: Vec<Type>,
     /// What the example's agent starts with.
     pub first_behavior: &'a str,
@@ -35,20 +47,27 @@ pub(crate) struct Function<'a> {
     pub parameters: &'a [(String, Type)],
     pub returns: Option<Type>,
     pub is_lasting: bool,
+    /// Whether any behavior calls it.
+    pub is_used: bool,
 }
 
 pub(crate) fn export(source: Source, language: fn(&Catalog) -> Files) -> Files {
-    let mut files = language(&Catalog::new(source));
-    files.made.insert("library.json".into(), source.compiled.program.to_json());
+    let catalog = Catalog::new(source);
+    let mut files = language(&catalog);
+    files
+        .made
+        .extend([("library.json".into(), catalog.library), ("charts.json".into(), catalog.charts)]);
     files.made.extend((source.record)());
     files
 }
 
 impl<'a> Catalog<'a> {
-    fn new(Source { project, compiled, .. }: Source<'a>) -> Self {
+    fn new(Source { project, compiled, name, .. }: Source<'a>) -> Self {
         let code = compiled.program.code();
         let (mut functions, mut types) = (Vec::new(), Vec::new());
-        for (it, signature) in code.functions.iter().zip(compiled.program.signatures()) {
+        for ((it, signature), is_used) in
+            code.functions.iter().zip(compiled.program.signatures()).zip(code.functions_in_use())
+        {
             let help = compiled.symbols.callable(&it.name).map_or("", |it| it.help.trim());
             let colon = if help.is_empty() { "" } else { ": " };
             let lasting = if it.is_lasting { ", a lasting action" } else { "" };
@@ -59,6 +78,7 @@ impl<'a> Catalog<'a> {
                 parameters: &it.parameters,
                 returns: it.returns,
                 is_lasting: it.is_lasting,
+                is_used,
             });
             for ty in it.parameters.iter().map(|it| it.1).chain(it.returns) {
                 if matches!(ty, Type::Enum(_) | Type::Handle(_)) && !types.contains(&ty) {
@@ -66,12 +86,24 @@ impl<'a> Catalog<'a> {
                 }
             }
         }
+        let declared = (code.categories.len() as u32..code.enums.len() as u32).map(Type::Enum);
+        types.extend(
+            declared
+                .filter(|ty| {
+                    !types.contains(ty) && Origin::of_name(code.type_name(*ty)).is_authored()
+                })
+                .collect::<Vec<_>>(),
+        );
         let first_cast = project.all::<Scenario>().find_map(|it| it.1.agents.first());
         let cast_behavior = first_cast.map(|it| it.behavior.as_str());
         let cast_population = first_cast.and_then(|it| code.population(&it.population));
         Self {
             project_name: project.manifest().map_or("", |it| &it.name),
+            name,
             code,
+            library: compiled.program.to_json(),
+            charts: charts::text(project),
+            constants: constants::all(project, compiled),
             functions,
             types,
             first_behavior: cast_behavior
@@ -79,6 +111,14 @@ impl<'a> Catalog<'a> {
                 .unwrap_or_else(|| outermost_behavior(code)),
             first_population: cast_population.or(code.populations.first()).map(|it| &*it.name),
         }
+    }
+
+    /// The name that was asked for as an identifier, or else the usual one.
+    fn name_in(&self, case: names::Case, reserved: &str, usual: &str) -> String {
+        self.name.map_or_else(
+            || usual.to_owned(),
+            |name| names::identifiers([name], case, reserved).remove(0),
+        )
     }
 
     /// Joins a text for each function, which is given with its index.

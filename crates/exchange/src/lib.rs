@@ -3,6 +3,7 @@
 //! Internal to Sandtable. An import gives a project in memory, and an export gives files, which are written apart.
 
 mod book;
+pub mod charts;
 mod dot;
 mod folder;
 mod format;

@@ -193,6 +193,8 @@ impl FixFinder<'_> {
             implied_parameters(&mut self.scope(), &text.whole, text.place.span.as_ref()?)
         };
         let noun = match of {
+            // These stand in a template's slots until they are filled.
+            _ if ["group", "event"].contains(&name.as_str()) => return None,
             NameKind::Group => {
                 catalog.groups.push(Group { name: name.clone(), ..Group::default() });
                 "group"

@@ -76,9 +76,9 @@ impl Host for PythonHost<'_, '_> {
         })
     }
 
-    fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
+    fn poll_after(&mut self, agent: AgentId, action: ActionId, seconds: f64) -> Progress {
         let progress = self.tell(agent, |host, agent| {
-            let answer = host.object.call_method1("poll", (agent, action.0))?;
+            let answer = host.object.call_method1("poll_after", (agent, action.0, seconds))?;
             match answer.getattr("value").and_then(|it| it.extract::<String>()).as_deref() {
                 Ok("Running") => Ok(Progress::Running),
                 Ok("Done") => Ok(Progress::Done),

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use sandtable_runtime::{self as runtime, AgentId, AgentView, Program, Snapshot, Spawn, Status};
+use sandtable_attach::Editor;
+use sandtable_runtime::{
+    self as runtime, AgentId, AgentView, Program, Snapshot, Spawn, Status, Value,
+};
 
 use crate::host::PythonHost;
 use crate::values::{self, from_python, to_python};
@@ -69,6 +72,27 @@ impl Runtime {
         self.0
             .agent(AgentId(agent))
             .ok_or_else(|| Fault::new_err(format!("there is no agent {agent}")))
+    }
+
+    /// Its arguments are `first`, and then `others`.
+    fn command(
+        &mut self,
+        name: &str,
+        mut first: Vec<Value>,
+        others: &[Bound<PyAny>],
+        host: Option<&Bound<PyAny>>,
+    ) -> PyResult<()> {
+        let program = self.0.program().clone();
+        for other in others {
+            first.push(from_python(program.code(), other)?);
+        }
+        match host {
+            Some(host) => PythonHost::serve(host, program.code(), |host| {
+                self.0.command(name, &first, Some(host))
+            })?,
+            None => self.0.command(name, &first, None),
+        }
+        .map_err(raised)
     }
 
     fn hosted(
@@ -148,7 +172,176 @@ impl Runtime {
     }
 
     fn tick(&mut self, host: &Bound<PyAny>) -> PyResult<()> {
-        self.hosted(host, |runtime, host| runtime.tick(host))
+        // An edit that the editor pushes may number the enums anew, so the host is made again after it.
+        let mut may_tick = false;
+        self.hosted(host, |runtime, host| may_tick = runtime.serve_editor(host))?;
+        self.hosted(host, |runtime, host| {
+            if may_tick {
+                runtime.tick_traced(host, &mut ());
+            }
+        })
+    }
+
+    fn advance(&mut self, seconds: f64, host: &Bound<PyAny>) -> PyResult<u32> {
+        let ticks = self.0.ticks_due(seconds).map_err(raised)?;
+        (0..ticks).try_for_each(|_| self.tick(host)).map(|()| ticks)
+    }
+
+    fn tick_agent(&mut self, agent: u32, host: &Bound<PyAny>) -> PyResult<()> {
+        self.command("TickAgent", vec![AgentId(agent).into()], &[], Some(host))
+    }
+
+    fn reload<'py>(
+        &mut self,
+        library: &Library,
+        host: &Bound<'py, PyAny>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        PythonHost::serve(host, library.0.code(), |host| {
+            self.0.reload(library.0.clone(), host).map(drop)
+        })?
+        .map_err(raised)?;
+        self.losses(host.py())
+    }
+
+    #[pyo3(signature = (to, kind, data = None))]
+    fn send_message<'py>(
+        &mut self,
+        to: &Bound<'py, PyAny>,
+        kind: Bound<'py, PyAny>,
+        data: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<()> {
+        let receiver = to
+            .extract::<String>()
+            .map(Value::from)
+            .or_else(|_| to.extract().map(|id| AgentId(id).into()))?;
+        self.command(
+            "SendMessage",
+            vec![receiver],
+            &[kind, data.unwrap_or_else(|| to.py().None().into_bound(to.py()))],
+            None,
+        )
+    }
+
+    fn get_shared<'py>(
+        &self,
+        py: Python<'py>,
+        group: &str,
+        name: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        to_python(py, self.0.program().code(), &self.0.shared(group, name).map_err(raised)?)
+    }
+
+    fn set_shared(&mut self, group: &str, name: &str, value: Bound<PyAny>) -> PyResult<()> {
+        self.command("SetShared", vec![group.into(), name.into()], &[value], None)
+    }
+
+    fn read_board<'py>(
+        &self,
+        py: Python<'py>,
+        board: &str,
+        key: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        to_python(py, self.0.program().code(), &self.0.read_board(board, key).into())
+    }
+
+    fn post(&mut self, board: &str, key: &str, value: Bound<PyAny>) -> PyResult<()> {
+        self.command("Post", vec![board.into(), key.into()], &[value], None)
+    }
+
+    fn set_behavior(
+        &mut self,
+        agent: u32,
+        behavior: &str,
+        arguments: Vec<Bound<PyAny>>,
+        host: &Bound<PyAny>,
+    ) -> PyResult<()> {
+        self.command(
+            "SetBehavior",
+            vec![AgentId(agent).into(), behavior.into()],
+            &arguments,
+            Some(host),
+        )
+    }
+
+    fn push_behavior(
+        &mut self,
+        agent: u32,
+        behavior: &str,
+        arguments: Vec<Bound<PyAny>>,
+        host: &Bound<PyAny>,
+    ) -> PyResult<()> {
+        self.command(
+            "PushBehavior",
+            vec![AgentId(agent).into(), behavior.into()],
+            &arguments,
+            Some(host),
+        )
+    }
+
+    fn start_parallel(
+        &mut self,
+        agent: u32,
+        behavior: &str,
+        arguments: Vec<Bound<PyAny>>,
+        host: &Bound<PyAny>,
+    ) -> PyResult<()> {
+        self.command(
+            "StartParallel",
+            vec![AgentId(agent).into(), behavior.into()],
+            &arguments,
+            Some(host),
+        )
+    }
+
+    fn stop_parallel(&mut self, agent: u32, behavior: &str, host: &Bound<PyAny>) -> PyResult<()> {
+        self.command("StopParallel", vec![AgentId(agent).into(), behavior.into()], &[], Some(host))
+    }
+
+    fn set_frequency(&mut self, agent: u32, frequency: i32) -> PyResult<()> {
+        self.0.set_frequency(AgentId(agent), frequency).map_err(raised)
+    }
+
+    fn set_priority(&mut self, agent: u32, priority: i32) -> PyResult<()> {
+        self.0.set_priority(AgentId(agent), priority).map_err(raised)
+    }
+
+    fn report_position(&mut self, agent: u32, east: f64, north: f64, facing: f64) {
+        self.0.report_position(AgentId(agent), east, north, facing);
+    }
+
+    #[pyo3(signature = (address = None))]
+    fn attach(&mut self, address: Option<&str>) -> PyResult<()> {
+        self.0.attach(address.map_or_else(|| Ok(Editor::find()), Editor::at).map_err(raised)?);
+        Ok(())
+    }
+
+    fn detach(&mut self) {
+        self.0.detach();
+    }
+
+    #[getter]
+    fn is_held(&self) -> bool {
+        self.0.is_held()
+    }
+
+    fn start_flight_recorder(&mut self, seconds: f64, charts: &str) {
+        self.0.start_flight_recorder(seconds, charts);
+    }
+
+    fn stop_flight_recorder(&mut self) {
+        self.0.stop_flight_recorder();
+    }
+
+    fn flight_recording(&self) -> Option<Vec<u8>> {
+        self.0.flight_recording()
+    }
+
+    fn flight_recording_of_a_fault(&mut self) -> Option<Vec<u8>> {
+        self.0.flight_recording_of_a_fault()
+    }
+
+    fn name(&self, agent: u32) -> PyResult<String> {
+        Ok(self.view(agent)?.name().into_owned())
     }
 
     fn despawn(&mut self, agent: u32, host: &Bound<PyAny>) -> PyResult<()> {

@@ -12,6 +12,8 @@ pub struct Explanation {
 pub struct Landmark {
     pub floor: u8,
     pub points: Vec<[f64; 2]>,
+    /// The place that it hides, if it is named for being in the way.
+    pub behind: Option<[f64; 2]>,
 }
 
 impl From<String> for Explanation {

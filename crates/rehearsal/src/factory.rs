@@ -8,12 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::Launch;
 use crate::launch::Started;
+use sandtable_runtime::Trace;
 
 /// What is to be run.
 pub enum Source<'a> {
     Scenario(Launch<'a>),
     /// The text of a game's trace.
     Trace(&'a Compiled, &'a str),
+    /// The trace of a game that is still running.
+    Stream(&'a Compiled, &'a Trace),
 }
 
 /// Compiles projects, and chooses the world for each run.
@@ -36,9 +39,19 @@ pub struct Setup {
     /// The text of a game's trace, in place of all the above.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<Arc<str>>,
+    /// The trace of a game that is attached, in place of all the above.
+    #[serde(skip)]
+    pub stream: Option<Trace>,
     /// Whether it is a recording's, which must open even if it holds what is now an error.
     #[serde(skip)]
     pub is_recorded: bool,
+}
+
+impl Setup {
+    /// Whether it plays what a game did.
+    pub fn is_a_games(&self) -> bool {
+        self.trace.is_some() || self.stream.is_some()
+    }
 }
 
 impl WorldFactory {
@@ -56,7 +69,11 @@ impl WorldFactory {
     }
 
     pub fn start_setup(&self, project: &Project, compiled: &Compiled, setup: &Setup) -> Started {
-        let &Setup { scenario: ref path, test, seed, seconds, ref trace, is_recorded } = setup;
+        let &Setup { scenario: ref path, test, seed, seconds, ref trace, ref stream, is_recorded } =
+            setup;
+        if let Some(stream) = stream {
+            return (self.start)(Source::Stream(compiled, stream));
+        }
         if let Some(trace) = trace {
             return (self.start)(Source::Trace(compiled, trace));
         }

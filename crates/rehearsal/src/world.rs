@@ -78,6 +78,14 @@ pub trait World: Host + DynClone + Any + Send + Sync {
     fn input_to_play(&self, _: Option<AgentId>) -> Option<Input> {
         None
     }
+    /// Some conditions that are true of an agent now, and that an author may want a test to expect.
+    fn facts(&self, _: AgentId) -> Vec<String> {
+        Vec::new()
+    }
+    /// Where a game has said that its agents are: east, north, and their facing in degrees.
+    fn reported_places(&self) -> Vec<(AgentId, [f64; 3])> {
+        Vec::new()
+    }
     /// Tells what an agent is sensing now, and what is happening near it that it misses.
     fn percepts(&self, _: AgentId, _tell: &mut dyn FnMut(Percept)) {}
     /// Why a predicate answers as it does, as a clause, if there is more to say than its answer.

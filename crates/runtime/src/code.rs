@@ -39,6 +39,7 @@ pub struct Code {
     pub handles: Vec<String>,
     pub functions: Vec<Function>,
     pub events: Vec<EventType>,
+    pub shared: Vec<Shared>,
     pub globals: Layout,
     /// The globals whose first value is built on the agent's other globals, each after those that it reads.
     pub first_values: Vec<(Slot, Expr)>,
@@ -67,6 +68,13 @@ pub struct Rules {
     /// Whether `IsFinished` holds for an agent that has been removed. In a library of version 1 it does not.
     #[serde(default)]
     pub removed_agents_finish: bool,
+}
+
+impl Rules {
+    #[inline]
+    pub fn seconds_in(&self, ticks: u32) -> f64 {
+        f64::from(ticks) / f64::from(self.ticks_per_second)
+    }
 }
 
 impl Default for Rules {
@@ -141,6 +149,16 @@ pub struct EventType {
     pub parameters: Layout,
     /// How many seconds it waits to be taken.
     pub keeps: f64,
+}
+
+/// A group's shared variable, for a game to read and write. Behaviors know it only as an entry of a blackboard.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shared {
+    pub group: String,
+    pub name: String,
+    pub formerly: Vec<String>,
+    pub ty: Type,
+    pub first: Value,
 }
 
 /// The variables of a variant, or the globals, with the values that they start with.

@@ -90,6 +90,14 @@ pub trait Host {
         Progress::Done
     }
 
+    /// Called in place of [`poll`](Self::poll), with the seconds that this turn of the agent stands for.
+    ///
+    /// That is more than one tick's time for an agent that has an update frequency.
+    #[inline]
+    fn poll_after(&mut self, agent: AgentId, action: ActionId, _seconds: f64) -> Progress {
+        self.poll(agent, action)
+    }
+
     /// Called when the agent leaves the action unfinished, also while it is suspended.
     fn cancel(&mut self, _agent: AgentId, _action: ActionId) {}
 
@@ -117,6 +125,10 @@ impl Host for &mut dyn Host {
 
     fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
         (**self).poll(agent, action)
+    }
+
+    fn poll_after(&mut self, agent: AgentId, action: ActionId, seconds: f64) -> Progress {
+        (**self).poll_after(agent, action, seconds)
     }
 
     fn cancel(&mut self, agent: AgentId, action: ActionId) {

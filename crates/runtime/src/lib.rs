@@ -47,6 +47,8 @@
 #![warn(missing_docs)]
 
 mod agent;
+mod attachment;
+mod binding;
 mod capacity;
 #[doc(hidden)]
 pub mod code;
@@ -56,6 +58,7 @@ mod evaluate;
 mod event;
 mod fault;
 mod first_values;
+mod flight;
 mod host;
 mod inspect;
 mod library;
@@ -91,6 +94,9 @@ mod value;
 pub mod watch;
 
 pub use agent::Status;
+#[doc(hidden)]
+pub use attachment::{Greeting, Order, PROTOCOL};
+pub use attachment::{Link, LinkEvent};
 #[doc(inline)]
 pub use code::Site;
 #[doc(hidden)]
@@ -106,8 +112,8 @@ pub use program::Program;
 pub use runtime::Runtime;
 pub use snapshot::{Restart, Snapshot};
 pub use spawn::Spawn;
-#[doc(hidden)]
-pub use trace::Player;
 pub use trace::Trace;
+#[doc(hidden)]
+pub use trace::{FlightRecording, Player};
 pub use tracer::Tracer;
 pub use value::{AgentId, Choice, Handle, List, Value};

@@ -27,6 +27,8 @@ struct Library {
     functions: Vec<Function>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     events: Vec<EventType>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shared: Vec<Shared>,
     globals: Vec<Variable>,
     /// Version 1 has none.
     #[serde(default)]
@@ -54,6 +56,14 @@ struct EventType {
     name: String,
     parameters: Vec<Variable>,
     keeps: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Shared {
+    group: String,
+    variable: Variable,
+    formerly: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

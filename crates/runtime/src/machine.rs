@@ -20,6 +20,7 @@ use std::mem;
 use events::Listening;
 use inbox::Looks;
 use recover::Recovery;
+pub(crate) use requests::Change;
 use requests::Request;
 use scan::{Fork, Scan};
 
@@ -135,10 +136,33 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             let (host, fault) = (&mut *self.host, &mut self.runners_fault);
             let mut runner =
                 Runner { code, shortcuts, host, agent: agent.id, globals, tests: 0, fault };
-            if let Some(handover) = runner.first_pass(agent) {
+            if let Some(handover) = runner.first_pass(agent, gap) {
                 let tests = runner.tests;
                 self.run_agent(seat, gap, tests, handover);
             }
+        }
+    }
+
+    /// Gives an agent a turn between two ticks.
+    pub fn run_out_of_turn(&mut self, seat: usize) {
+        let gap = self.state.bring_turn_forward(seat);
+        // An event that has waited for this turn lasts through it.
+        self.expire_events(seat, gap.max(1));
+        if self.state.agents[seat].status == Status::Running {
+            self.run_agent(seat, gap, 0, Handover::Nowhere);
+        }
+    }
+
+    /// Changes an agent's stacks between two ticks.
+    pub fn change_for_the_game(&mut self, seat: usize, change: Change) {
+        (self.gap, self.iteration.items_spent) = (0, 0);
+        self.fill_budgets();
+        self.load(seat, 0);
+        self.request(seat, change);
+        self.serve_requests();
+        self.store();
+        if let Some(extras) = &mut self.state.agents[seat].extras {
+            extras.remove_ended_stacks();
         }
     }
 
@@ -296,6 +320,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     fn halt(&mut self, fault: Fault) {
         let (seat, lane) = (self.seat, self.lane);
         self.state.agents[seat].status = Status::Stopped;
+        self.state.stops += 1;
         self.drop_frames(0);
         self.store();
         for other in 0..self.state.agents[seat].stack_count() {

@@ -4,6 +4,7 @@ use crate::{AgentId, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Message {
+    /// It is 0 for the game.
     pub sender: AgentId,
     pub kind: Value,
     pub data: Value,

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::capacity::StackCapacity;
 use crate::code::{Code, Function, Type};
 use crate::shortcuts::Shortcuts;
-use crate::{Fault, Site, Value};
+use crate::{Site, Value};
 
 /// A compiled library of behaviors, loaded by [`from_json`](Self::from_json). It never changes, and clones share it.
 ///
@@ -13,7 +13,9 @@ use crate::{Fault, Site, Value};
 ///
 /// ```
 /// # let project = sandtable_sketch::sketch(
-/// #     r#"file behaviors/catalog.ron Catalog(actions: [(name: "Say", parameters: [(name: "words", type: "text")])])"#,
+/// #     r#"file behaviors/catalog.ron Catalog(actions: [(name: "Say", parameters: [(name: "words", type: "text")])])
+/// #     behavior Greet
+/// #     [Say("Hello")]"#,
 /// # );
 /// # let library = sandtable_compiler::compile(&project, None).program.to_json();
 /// let program = sandtable_runtime::Program::from_json(&library)?;
@@ -71,24 +73,6 @@ impl Program {
             let ending = returns.map_or(lasting.to_owned(), |ty| format!(" -> {}", spelt(ty)));
             format!("{name}({}){ending}", parameters.join(", "))
         })
-    }
-
-    /// For each of [`signatures`](Self::signatures), its position among a host's. The error names all that the host lacks.
-    pub fn bind(&self, offered: &[impl AsRef<str>]) -> Result<Vec<usize>, Fault> {
-        let (mut found, mut missing) = (Vec::new(), Vec::new());
-        for wanted in self.signatures() {
-            match offered.iter().position(|it| it.as_ref() == wanted) {
-                Some(position) => found.push(position),
-                None => missing.push(format!("`{wanted}`")),
-            }
-        }
-        if missing.is_empty() {
-            return Ok(found);
-        }
-        Err(Fault::new(format!(
-            "the host lacks {}; export again, and build the host with what was exported",
-            missing.join(", ")
-        )))
     }
 
     /// The names of the behaviors, sorted.

@@ -1,6 +1,7 @@
 //! The lines of a trace, and the host that writes them down.
 
 use crate::code::Code;
+use crate::flight::{Flight, Op, TICKS_BETWEEN_PLACES, answer_of};
 use crate::saved::SavedValue;
 use crate::stored::json;
 use crate::{ActionId, AgentId, Fault, Host, HostCall, Progress, Spawn, Value};
@@ -14,6 +15,9 @@ pub(crate) enum Entry {
     Set(AgentId, String, SavedValue),
     /// An event, with the agent or the name of the group that it is for.
     Send(SavedValue, String, Vec<SavedValue>),
+    Do(Command, Vec<SavedValue>),
+    /// The text of the library that took the running one's place.
+    Reload(String),
     Despawn(AgentId),
     Halt(AgentId),
     Tick(u64),
@@ -43,20 +47,118 @@ pub(crate) struct Spawned {
     pub priority: i32,
 }
 
-/// The lines that have not been taken yet.
-#[derive(Clone, Debug)]
-pub(crate) struct Recorder(pub String);
+/// A command that is stored as its name and its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Command {
+    SendMessage,
+    SetShared,
+    Post,
+    SetBehavior,
+    PushBehavior,
+    StartParallel,
+    StopParallel,
+    SetFrequency,
+    SetPriority,
+    TickAgent,
+    Place,
+}
 
-pub(crate) struct RecordingHost<'a> {
+/// What the flight recorder files polls and positions under, as it files other answers under their function.
+pub(crate) const POLL_KEY: usize = 47;
+pub(crate) const PLACE_KEY: usize = 46;
+
+/// All that a run is being recorded to.
+#[derive(Debug, Default)]
+pub(crate) struct Recorder {
+    /// The lines that the game has not taken yet.
+    pub trace: Option<String>,
+    /// The lines that have not been sent to the editor yet.
+    pub stream: Option<String>,
+    pub flight: Option<Flight>,
+}
+
+impl Clone for Recorder {
+    /// A clone of a run is not attached, so nobody would take its stream.
+    fn clone(&self) -> Self {
+        Self { trace: self.trace.clone(), stream: None, flight: self.flight.clone() }
+    }
+}
+
+pub(crate) struct RecordingHost<'a, H: ?Sized> {
     pub code: &'a Code,
-    pub host: &'a mut dyn Host,
+    pub host: &'a mut H,
     pub recorder: &'a mut Recorder,
 }
 
 impl Recorder {
-    pub fn note(&mut self, entry: &Entry) {
-        self.0 += &json(entry);
-        self.0.push('\n');
+    #[inline]
+    pub fn writes_lines(&self) -> bool {
+        self.trace.is_some() || self.stream.is_some()
+    }
+
+    #[inline]
+    fn note(&mut self, entry: impl FnOnce() -> Entry) {
+        if self.writes_lines() {
+            self.write_line(&entry());
+        }
+    }
+
+    #[inline(never)]
+    fn write_line(&mut self, entry: &Entry) {
+        let line = json(entry);
+        for lines in [&mut self.trace, &mut self.stream].into_iter().flatten() {
+            lines.extend([&line, "\n"]);
+        }
+    }
+
+    #[inline]
+    fn note_answer(&mut self, agent: AgentId, key: usize, answer: Result<&Value, &Fault>) {
+        if let Some(flight) = &mut self.flight {
+            flight.writer.answer(agent, key, answer);
+        }
+    }
+
+    pub fn note_command(&mut self, entry: &Entry) {
+        self.note(|| entry.clone());
+        match (&mut self.flight, entry) {
+            (Some(flight), Entry::Tick(_)) => flight.writer.op(Op::Tick),
+            (Some(flight), _) => flight.writer.text(Op::Line, &json(entry)),
+            (None, _) => {}
+        }
+    }
+
+    /// A game may set globals on every tick, so the flight recorder stores them as it does answers.
+    pub fn note_set(&mut self, code: &Code, agent: AgentId, name: &str, value: &Value) {
+        self.note(|| Entry::Set(agent, name.to_owned(), SavedValue::of(code, value)));
+        if let Some(Flight { writer, .. }) = &mut self.flight {
+            let slot = code.global_called(name);
+            let index =
+                code.globals.variables.iter().position(|it| Some(it.1) == slot).unwrap_or_default();
+            writer.op(Op::Set);
+            writer.count(agent.0 as usize);
+            writer.count(index);
+            writer.answer(agent, !index, Ok(value));
+        }
+    }
+
+    /// The flight recorder keeps a position now and then, in eighths of a metre and whole degrees.
+    pub fn note_place(&mut self, tick: u64, given: &[Value], entry: impl FnOnce() -> Entry) {
+        self.note(entry);
+        if let (
+            Some(Flight { writer, .. }),
+            [Value::Agent(agent), Value::Vector([east, north, facing])],
+        ) = (&mut self.flight, given)
+            && tick.is_multiple_of(TICKS_BETWEEN_PLACES)
+        {
+            writer.op(Op::Place);
+            writer.count(agent.0 as usize);
+            writer.answer(
+                *agent,
+                PLACE_KEY,
+                Ok(&[(east * 8.0).floor() / 8.0, (north * 8.0).floor() / 8.0, facing.floor()]
+                    .into()),
+            );
+        }
     }
 }
 
@@ -88,52 +190,72 @@ impl Entry {
     }
 }
 
-impl Host for RecordingHost<'_> {
+impl<H: Host + ?Sized> Host for RecordingHost<'_, H> {
+    #[inline]
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        let answer = self.host.call(call);
-        let saved = match &answer {
-            Ok(value) => Ok(SavedValue::of(self.code, value)),
-            Err(fault) => Err(fault.message().to_owned()),
-        };
-        self.recorder.note(&Entry::call(self.code, call, saved));
+        let (answer, code) = (self.host.call(call), self.code);
+        self.recorder.note_answer(call.agent, call.function, answer.as_ref());
+        self.recorder.note(|| {
+            Entry::call(
+                code,
+                call,
+                answer
+                    .as_ref()
+                    .map(|it| SavedValue::of(code, it))
+                    .map_err(|it| it.message().to_owned()),
+            )
+        });
         answer
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        let outcome = self.host.start(action, call);
-        let error = outcome.as_ref().err().map(|it| it.message().to_owned());
-        self.recorder.note(&Entry::start(self.code, action, call, error));
+        let (outcome, code) = (self.host.start(action, call), self.code);
+        self.recorder.note_answer(
+            call.agent,
+            call.function,
+            outcome.as_ref().map(|()| &Value::Null),
+        );
+        self.recorder.note(|| {
+            Entry::start(
+                code,
+                action,
+                call,
+                outcome.as_ref().err().map(|it| it.message().to_owned()),
+            )
+        });
         outcome
     }
 
-    fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
-        let progress = self.host.poll(agent, action);
-        self.recorder.note(&Entry::Poll(agent, action, progress));
+    #[inline]
+    fn poll_after(&mut self, agent: AgentId, action: ActionId, seconds: f64) -> Progress {
+        let progress = self.host.poll_after(agent, action, seconds);
+        self.recorder.note_answer(agent, POLL_KEY, Ok(&answer_of(progress)));
+        self.recorder.note(|| Entry::Poll(agent, action, progress));
         progress
     }
 
     fn cancel(&mut self, agent: AgentId, action: ActionId) {
-        self.recorder.note(&Entry::Cancel(agent, action));
+        self.recorder.note(|| Entry::Cancel(agent, action));
         self.host.cancel(agent, action);
     }
 
     fn suspend(&mut self, agent: AgentId, action: ActionId) {
-        self.recorder.note(&Entry::Suspend(agent, action));
+        self.recorder.note(|| Entry::Suspend(agent, action));
         self.host.suspend(agent, action);
     }
 
     fn resume(&mut self, agent: AgentId, action: ActionId) {
-        self.recorder.note(&Entry::Resume(agent, action));
+        self.recorder.note(|| Entry::Resume(agent, action));
         self.host.resume(agent, action);
     }
 
     fn agent_created(&mut self, agent: AgentId, name: &str) {
-        self.recorder.note(&Entry::Created(agent, name.to_owned()));
+        self.recorder.note(|| Entry::Created(agent, name.to_owned()));
         self.host.agent_created(agent, name);
     }
 
     fn agent_destroyed(&mut self, agent: AgentId) {
-        self.recorder.note(&Entry::Destroyed(agent));
+        self.recorder.note(|| Entry::Destroyed(agent));
         self.host.agent_destroyed(agent);
     }
 }

@@ -1,13 +1,17 @@
 //! A run of a program: its agents, and the ticks that move them on.
 
+mod commands;
+mod editor;
 mod probing;
+mod saving;
 
 use std::sync::Arc;
 
+use crate::attachment::Attachment;
 use crate::capacity::StackCapacity;
 use crate::machine::{Machine, Scratch};
 use crate::occurrence::Occurrence;
-use crate::recorder::{Entry, Recorder};
+use crate::recorder::{Entry, Recorder, RecordingHost};
 use crate::saved::SavedValue;
 use crate::state::State;
 use crate::{AgentId, AgentView, Event, Fault, Host, Loss, Program, Spawn, Status, Tracer, Value};
@@ -22,7 +26,8 @@ pub struct Runtime {
     /// The seats, in the order in which their agents run.
     order: Vec<u32>,
     scratch: Scratch,
-    pub(crate) recorder: Option<Recorder>,
+    pub(crate) recorder: Option<Box<Recorder>>,
+    pub(crate) attachment: Attachment,
     pub(crate) losses: Arc<[Loss]>,
 }
 
@@ -39,6 +44,7 @@ impl Runtime {
             order: Vec::new(),
             scratch: Scratch::default(),
             recorder: None,
+            attachment: Attachment::default(),
             losses: Arc::default(),
         }
     }
@@ -80,7 +86,8 @@ impl Runtime {
     /// Removes an agent, if it is there, and cancels its lasting actions.
     pub fn despawn(&mut self, agent: AgentId, host: &mut impl Host) {
         let Some(seat) = self.state.seat(agent) else { return };
-        self.recorded(Entry::Despawn(agent), host, |runtime, mut host| {
+        self.note(|_| Entry::Despawn(agent));
+        self.overheard(host, |runtime, mut host| {
             runtime.state.destroy(seat);
             runtime.state.sweep(runtime.program.code(), &mut host, |_, _| {});
         });
@@ -90,7 +97,8 @@ impl Runtime {
     pub fn halt(&mut self, agent: AgentId, host: &mut impl Host) {
         let is_running = |seat: &usize| self.state.agents[*seat].status == Status::Running;
         let Some(seat) = self.state.seat(agent).filter(is_running) else { return };
-        self.recorded(Entry::Halt(agent), host, |runtime, host| {
+        self.note(|_| Entry::Halt(agent));
+        self.overheard(host, |runtime, host| {
             runtime.state.agents[seat].clear_stacks(|action| {
                 if action.is_the_hosts() {
                     host.cancel(agent, action.id);
@@ -112,7 +120,9 @@ impl Runtime {
         let (code, value) = (self.program.code(), value.into());
         code.global_called(name).map_or(Ok(()), |slot| code.require_exact(&value, slot.ty))?;
         self.set_variable(agent, None, name, value.clone())?;
-        self.note(|code| Entry::Set(agent, name.to_owned(), SavedValue::of(code, &value)));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_set(self.program.code(), agent, name, &value);
+        }
         Ok(())
     }
 
@@ -165,7 +175,56 @@ impl Runtime {
 
     /// Runs one tick of every agent that is due.
     pub fn tick(&mut self, host: &mut impl Host) {
-        self.tick_traced(host, &mut ());
+        if !self.attachment.is_on() || self.serve_editor(host) {
+            self.tick_traced(host, &mut ());
+        }
+    }
+
+    /// Runs as many ticks as fit into the time that has passed, and gives their number. The rest counts towards the next.
+    ///
+    /// A time that is negative, or more than an hour, is refused.
+    pub fn advance(&mut self, seconds: f64, host: &mut impl Host) -> Result<u32, Fault> {
+        let ticks = self.ticks_due(seconds)?;
+        (0..ticks).for_each(|_| self.tick(host));
+        Ok(ticks)
+    }
+
+    /// The first half of [`advance`](Self::advance).
+    #[doc(hidden)]
+    pub fn ticks_due(&mut self, seconds: f64) -> Result<u32, Fault> {
+        const WHOLE: u64 = 1_000_000_000;
+        /// So little short of a tick is a tick, or rounding would make steps of a tick's own length stutter.
+        const ALLOWANCE: u64 = 1_000;
+        if !(0.0..=3_600.0).contains(&seconds) {
+            return Err(Fault::new("the time to advance by must be from 0 to 3600 seconds"));
+        }
+        let given =
+            (seconds * f64::from(self.program.ticks_per_second()) * WHOLE as f64 + 0.5) as u64;
+        let parts = given + u64::from(self.state.part_of_a_tick);
+        let ticks = (parts + ALLOWANCE) / WHOLE;
+        self.state.part_of_a_tick = parts.saturating_sub(ticks * WHOLE) as u32;
+        Ok(ticks as u32)
+    }
+
+    /// Goes on in an edited library, as [`restore`](Self::restore) would, and gives all that could not be carried over.
+    ///
+    /// Traces and the editor stay with the run. The new library may number its functions anew, so bind the host again.
+    pub fn reload(&mut self, program: Program, host: &mut impl Host) -> Result<&[Loss], Fault> {
+        self.note(|_| Entry::Reload(program.to_json()));
+        let Self { program, state, losses, .. } = self
+            .overheard(host, |runtime, mut host| {
+                Self::restore(program, &runtime.snapshot(), &mut host)
+            })?
+            .0;
+        (self.program, self.state, self.losses) =
+            (program, State { stops: self.state.stops, ..state }, losses);
+        if self.recorder.as_ref().is_some_and(|it| it.flight.is_some()) {
+            let (tick, keyframe) = (self.state.tick, self.snapshot());
+            self.change_recorder(|it| {
+                it.flight.iter_mut().for_each(|flight| flight.forget(tick, keyframe.clone()))
+            });
+        }
+        Ok(&self.losses)
     }
 
     /// The same as [`tick`](Self::tick), telling a tracer what happens.
@@ -174,8 +233,25 @@ impl Runtime {
         if self.recorder.is_none() {
             return self.run_tick(host, tracer);
         }
-        let command = Entry::Tick(self.state.tick + 1);
-        self.recorded(command, host, |runtime, mut host| runtime.run_tick(&mut host, tracer));
+        self.run_recorded_tick(host, tracer);
+    }
+
+    #[inline(never)]
+    fn run_recorded_tick(&mut self, host: &mut impl Host, tracer: &mut impl Tracer) {
+        let Some(mut recorder) = self.recorder.take() else { return };
+        let (tick, program) = (self.state.tick, self.program.clone());
+        if let Some(flight) =
+            recorder.flight.as_mut().filter(|flight| flight.needs_a_keyframe(tick))
+        {
+            flight.begin_segment(tick, self.snapshot());
+        }
+        recorder.note_command(&Entry::Tick(tick + 1));
+        self.run_tick(
+            &mut RecordingHost { code: program.code(), host, recorder: &mut recorder },
+            tracer,
+        );
+        self.recorder = Some(recorder);
+        self.send_stream();
     }
 
     fn run_tick(&mut self, host: &mut impl Host, tracer: &mut impl Tracer) {

@@ -24,6 +24,11 @@ impl Schedule {
     pub fn is_due(&self, tick: u64) -> bool {
         self.next == Some(tick) || self.kept == Some(tick)
     }
+
+    pub fn ticks_since_turn(&self, tick: u64) -> u32 {
+        let last = self.next.map(|next| next.saturating_sub(self.gap.into())).or(self.kept);
+        tick.saturating_sub(last.unwrap_or(tick)).try_into().unwrap_or(u32::MAX)
+    }
 }
 
 /// How many agents are booked for each tick after the current one.

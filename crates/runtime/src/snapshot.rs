@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use self::events::SavedEvents;
 use self::outcomes::SavedOutcome;
 use self::timers::{SavedCooldown, SavedTimers};
+pub(crate) use self::{restore::restore, save::save};
 use crate::code::{Code, Renamed, Variant};
 use crate::saved::SavedValue;
 use crate::schedule::Schedule;
@@ -53,6 +54,8 @@ pub struct Snapshot {
     cooldowns: Vec<SavedCooldown>,
     outcomes: Vec<SavedOutcome>,
     events: Vec<SavedEvents>,
+    /// How much of the next tick `advance` has been given, in billionths.
+    part_of_a_tick: u32,
 }
 
 /// The fields that every version of a snapshot has, and the later ones where they are not empty.
@@ -152,6 +155,11 @@ impl Snapshot {
     /// The form that every runtime reads and writes.
     pub fn to_json(&self) -> String {
         json(self)
+    }
+
+    #[doc(hidden)]
+    pub fn tick(&self) -> u64 {
+        self.tick
     }
 
     /// What the hash of a run's state covers. It is the same in every version, so that stored hashes stay true.

@@ -1,9 +1,12 @@
 //! Everything that changes during a run, as plain data.
 
+mod boards;
 mod sending;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+pub(crate) use boards::check_room;
 
 use crate::agent::Agent;
 use crate::code::{Code, Slot};
@@ -35,6 +38,10 @@ pub(crate) struct State {
     pub calendar: Calendar,
     /// The tick on which a path was last taken through each condition that has a `Cooldown`.
     pub cooldowns: BTreeMap<CooldownKey, u64>,
+    /// How much of the next tick `advance` has been given, in billionths.
+    pub part_of_a_tick: u32,
+    /// How many agents faults have stopped. It is no part of a snapshot.
+    pub stops: u64,
     pub order_is_stale: bool,
     pub has_destroyed: bool,
 }
@@ -154,6 +161,38 @@ impl State {
         let mut schedule = Schedule { frequency, next: old.and_then(|old| old.next), kept, gap: 1 };
         self.calendar.book(&mut schedule, self.tick, code.rules.longest_update_period);
         agent.extras_mut().schedule = Some(schedule);
+    }
+
+    /// Sets a frequency for the game, and says whether it is a new one. The next turn stands for all the time since the last.
+    pub fn change_frequency(&mut self, code: &Code, seat: usize, frequency: i32) -> bool {
+        let old = self.agents[seat].extras.as_ref().and_then(|extras| extras.schedule);
+        if old.map_or(0, |old| old.frequency) == frequency {
+            return false;
+        }
+        self.set_frequency(code, seat, frequency);
+        let waited =
+            old.filter(|old| old.next.is_some()).map_or(0, |old| old.ticks_since_turn(self.tick));
+        if let Some(new) =
+            self.agents[seat].extras_mut().schedule.as_mut().filter(|new| new.next.is_some())
+        {
+            new.gap = new.gap.saturating_add(waited);
+        }
+        true
+    }
+
+    /// How many ticks a turn that an agent takes now stands for. Its next turn then stands for the rest.
+    pub fn bring_turn_forward(&mut self, seat: usize) -> u32 {
+        let Some(schedule) =
+            self.agents[seat].extras.as_mut().and_then(|extras| extras.schedule.as_mut())
+        else {
+            return 0;
+        };
+        let gap = schedule.ticks_since_turn(self.tick);
+        match schedule.next {
+            Some(_) => schedule.gap = schedule.gap.saturating_sub(gap).max(1),
+            None => schedule.kept = Some(self.tick),
+        }
+        gap
     }
 
     /// If the agent is due on this tick, books its next turn and gives how many ticks this one stands for.

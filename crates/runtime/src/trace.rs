@@ -1,11 +1,13 @@
 //! All that passed between a runtime and its host, as lines of JSON. `docs/library-format.md` specifies it.
 
+mod flight_recording;
 mod record;
 mod replay;
 mod telling;
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
+pub use flight_recording::FlightRecording;
 pub use replay::Player;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +15,7 @@ use crate::recorder::Entry;
 use crate::stored::{check_version, digest, json};
 use crate::{Fault, Runtime, Snapshot};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A recorded run, which any runtime can replay and Sandtable's debugger can open.
 ///
@@ -40,7 +42,8 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug)]
 pub struct Trace {
     header: Arc<Header>,
-    entries: Arc<[Entry]>,
+    /// A file is one chunk, and a live game adds one with each message.
+    chunks: Arc<RwLock<Vec<Arc<[Entry]>>>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -62,22 +65,51 @@ impl Trace {
     /// Reads what [`Runtime::take_trace`] gave. A last line that is cut short, as after a crash, is left out.
     pub fn read(text: &str) -> Result<Self, Fault> {
         let text = check_version(text, "sandtable_trace", "trace", VERSION)?;
-        let damaged = |line: usize, error: serde_json::Error| {
-            let cause = error.to_string().replace(" at line 1 column", " at column");
-            Fault::new(format!("line {line} of this trace is damaged: {cause}; record it again"))
-        };
-        let mut lines = text.split_inclusive('\n').zip(1..).filter(|it| !it.0.trim().is_empty());
-        let first = lines.next().map_or("", |it| it.0);
-        let header = serde_json::from_str(first).map_err(|error| damaged(1, error))?;
-        let mut entries = Vec::new();
-        for (line, number) in lines {
+        let (first, rest) = text.trim_start().split_once('\n').unwrap_or((text, ""));
+        let header = Arc::new(serde_json::from_str(first).map_err(|error| damaged(1, &error))?);
+        let trace = Self { header, chunks: Arc::default() };
+        trace.extend(rest).map(|_| trace)
+    }
+
+    /// Adds lines, for every clone. Gives each new tick, and each library that was loaded with the number of new ticks before it.
+    #[doc(hidden)]
+    pub fn extend(&self, lines: &str) -> Result<(u64, Vec<(u64, String)>), Fault> {
+        let (mut entries, mut ticks, mut reloads) = (Vec::new(), 0, Vec::new());
+        for (line, number) in
+            lines.split_inclusive('\n').zip(2..).filter(|it| !it.0.trim().is_empty())
+        {
             match serde_json::from_str(line) {
                 Ok(entry) => entries.push(entry),
-                Err(error) if error.is_eof() && !line.ends_with('\n') => {}
-                Err(error) => return Err(damaged(number, error)),
+                Err(error) if error.is_eof() && !line.ends_with('\n') => continue,
+                Err(error) => return Err(damaged(number, &error)),
+            }
+            match entries.last() {
+                Some(Entry::Tick(_)) => ticks += 1,
+                Some(Entry::Reload(library)) => reloads.push((ticks, library.clone())),
+                _ => {}
             }
         }
-        Ok(Self { header: Arc::new(header), entries: entries.into() })
+        let mut chunks = self.chunks.write().unwrap_or_else(PoisonError::into_inner);
+        chunks.extend((!entries.is_empty()).then(|| entries.into()));
+        Ok((ticks, reloads))
+    }
+
+    fn chunk(&self, index: usize) -> Option<Arc<[Entry]>> {
+        self.chunks.read().unwrap_or_else(PoisonError::into_inner).get(index).cloned()
+    }
+
+    fn chunks(&self) -> impl Iterator<Item = Arc<[Entry]>> {
+        (0..).map_while(|index| self.chunk(index))
+    }
+
+    /// The text of a file that has all of it so far.
+    #[doc(hidden)]
+    pub fn text(&self) -> String {
+        let mut text = json(&*self.header) + "\n";
+        for chunk in self.chunks() {
+            text.extend(chunk.iter().map(|entry| json(entry) + "\n"));
+        }
+        text
     }
 
     /// The [checksum](crate::Program::checksum) of the library that it was recorded with.
@@ -95,6 +127,20 @@ impl Trace {
     /// How many ticks it holds.
     #[doc(hidden)]
     pub fn ticks(&self) -> u64 {
-        self.entries.iter().filter(|it| matches!(it, Entry::Tick(_))).count() as u64
+        self.chunks()
+            .map(|chunk| chunk.iter().filter(|it| matches!(it, Entry::Tick(_))).count() as u64)
+            .sum()
     }
+}
+
+/// Two are the same if one is a clone of the other.
+impl PartialEq for Trace {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.chunks, &other.chunks)
+    }
+}
+
+fn damaged(line: usize, error: &serde_json::Error) -> Fault {
+    let cause = error.to_string().replace(" at line 1 column", " at column");
+    Fault::new(format!("line {line} of this trace is damaged: {cause}; record it again"))
 }

@@ -37,6 +37,7 @@ use activity::Running;
 use functions::Function;
 use glam::DVec2;
 use repeating::Cancelled;
+use sandtable_model::expression::quote_text;
 use sandtable_planner::Position;
 use sandtable_rehearsal::Explanation;
 use sandtable_site::{Numbers, Planar, Site, position_of};
@@ -137,6 +138,28 @@ impl World for Sandbox {
 
     fn apply_input(&mut self, input: &Input) -> bool {
         input.read().map(|input| self.obey(&input)).is_some()
+    }
+
+    fn facts(&self, agent: AgentId) -> Vec<String> {
+        let Some(own) = self.index_of(agent) else { return Vec::new() };
+        let (map, call) =
+            (&self.site.map, |function, name: &str| format!("{function}({})", quote_text(name)));
+        let custody =
+            if self.captor_of(own).is_some() { "IsCaught(Me())" } else { "not IsCaught(Me())" };
+        let switched = map
+            .devices
+            .iter()
+            .zip(&self.devices)
+            .filter(|(device, is_on)| device.on != **is_on && self.is_played(own));
+        let devices = switched
+            .map(|(device, is_on)| call(if *is_on { "IsOn" } else { "not IsOn" }, &device.name));
+        let custody =
+            (self.is_played(own) || self.captor_of(own).is_some()).then(|| custody.to_owned());
+        custody
+            .into_iter()
+            .chain(self.carried_by(own).map(|item| call("IsCarrying", self.item_name(item))))
+            .chain(devices)
+            .collect()
     }
 
     fn write_state(&self, out: &mut Vec<u8>) {

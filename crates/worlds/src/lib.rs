@@ -15,6 +15,7 @@ pub const FACTORY: WorldFactory = WorldFactory { compile, start };
 fn start(source: Source) -> Started {
     match source {
         Source::Trace(compiled, text) => trace::start(compiled, text),
+        Source::Stream(compiled, trace) => trace::start_stream(compiled, trace),
         Source::Scenario(launch) if is_mapless(&launch.compiled.symbols, launch.scenario) => {
             stand_ins::start(launch)
         }

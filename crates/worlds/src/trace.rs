@@ -20,24 +20,39 @@ struct TraceWorld {
     hashed: StandInWorld,
 }
 
+fn refusal(cause: &str, remedy: &str) -> Vec<Problem> {
+    vec![Problem::error("trace", Place::file(MANIFEST_PATH), cause, remedy)]
+}
+
+fn misfit(cause: &str) -> Vec<Problem> {
+    refusal(cause, "A trace needs the project that the game's library was exported from.")
+}
+
 /// The run as it stood before the trace's first tick. It lasts as long as the trace does.
 pub(crate) fn start(compiled: &Compiled, text: &str) -> Started {
-    let refusal = |cause: &str, remedy| {
-        vec![Problem::error("trace", Place::file(MANIFEST_PATH), cause, remedy)]
-    };
-    let misfit = |cause: &str| {
-        refusal(cause, "A trace needs the project that the game's library was exported from.")
-    };
     let trace = Trace::read(text).map_err(|fault| refusal(fault.message(), ""))?;
-    let (mut runtime, mut player) =
+    let (runtime, player) =
         trace.begin(&compiled.program).map_err(|fault| misfit(fault.message()))?;
-    let has_ended = !player.prepare(&mut runtime);
-    if let Some(divergence) = player.parting(&runtime) {
-        return Err(misfit(&divergence));
-    }
-    let hashed = StandInWorld::new(Script::default(), compiled);
-    let world = TraceWorld { player, has_ended, log_entries: Vec::new(), hashed };
-    Ok(Rehearsal::new(runtime, world, u64::MAX))
+    let rehearsal = begin(compiled, runtime, player);
+    rehearsal.divergence().map_or(Ok(rehearsal), |divergence| Err(misfit(&divergence)))
+}
+
+/// An edit of a live game may have taken away the node at which its trace began, and must start all the same.
+pub(crate) fn start_stream(compiled: &Compiled, trace: &Trace) -> Started {
+    let (runtime, player, _) =
+        trace.begin_anyway(&compiled.program).map_err(|fault| misfit(fault.message()))?;
+    Ok(begin(compiled, runtime, player))
+}
+
+fn begin(compiled: &Compiled, mut runtime: Runtime, mut player: Player) -> Rehearsal {
+    player.keeps_its_program = true;
+    let (has_ended, hashed) =
+        (!player.prepare(&mut runtime), StandInWorld::new(Script::default(), compiled));
+    Rehearsal::new(
+        runtime,
+        TraceWorld { player, has_ended, log_entries: Vec::new(), hashed },
+        u64::MAX,
+    )
 }
 
 impl World for TraceWorld {
@@ -67,6 +82,10 @@ impl World for TraceWorld {
 
     fn has_ended(&self) -> bool {
         self.has_ended
+    }
+
+    fn reported_places(&self) -> Vec<(AgentId, [f64; 3])> {
+        self.player.places.iter().map(|(agent, place)| (*agent, *place)).collect()
     }
 
     fn is_recorded(&self) -> bool {

@@ -64,6 +64,9 @@ namespace Sandtable
         /// <summary>Called once on each of the agent's ticks, unless the action is suspended.</summary>
         public virtual Progress Poll(AgentId agent, ActionId action) => Progress.Done;
 
+        /// <summary>Called in place of <see cref="Poll"/>, with the seconds that this turn stands for. A slowed agent's are more than a tick's.</summary>
+        public virtual Progress PollAfter(AgentId agent, ActionId action, double seconds) => Poll(agent, action);
+
         /// <summary>Called when the agent leaves the action unfinished, also while it is suspended.</summary>
         public virtual void Cancel(AgentId agent, ActionId action) { }
 

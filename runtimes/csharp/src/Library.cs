@@ -10,9 +10,9 @@ namespace Sandtable
     /// <summary>Compiled behaviors. A library never changes, so any number of runtimes and threads may share one.</summary>
     public sealed class Library
     {
-        private Library(Code code)
+        private Library(Code code, string json)
         {
-            Code = code;
+            (Code, Json) = (code, json);
             Behaviors = Array.AsReadOnly(code.Behaviors.Select(it => it.Name).ToArray());
             Functions = Array.AsReadOnly(code.Functions.Select(it => it.Name).ToArray());
             Signatures = Array.AsReadOnly(code.Functions.Select(SignatureOf).ToArray());
@@ -35,23 +35,50 @@ namespace Sandtable
 
         internal Code Code { get; }
 
+        internal string Json { get; }
+
         /// <summary>Loads the text of a <c>library.json</c>.</summary>
         /// <exception cref="Fault">It is damaged, or from a newer Sandtable.</exception>
-        public static Library FromJson(string json) => new(LibraryReader.Read(json));
+        public static Library FromJson(string json) => new(LibraryReader.Read(json), json);
 
         /// <summary>For each of <see cref="Signatures"/>, its position among those that a host offers.</summary>
+        /// <remarks>A parameter may have been renamed. A function that no behavior calls need not be offered, and then has -1.</remarks>
         /// <exception cref="Fault">It names all that the host lacks.</exception>
         public IReadOnlyList<int> Bind(IEnumerable<string> offered)
         {
-            var known = offered.ToList();
-            var missing = string.Join(", ", Signatures.Where(it => !known.Contains(it)).Select(it => $"`{it}`"));
-            return missing.Length == 0
-                ? Signatures.Select(it => known.IndexOf(it)).ToArray()
-                : throw new Fault($"the host lacks {missing}; export again, and build the host with what was exported");
+            var found = Positions(offered);
+            var missing = string.Join(", ", Signatures.Where((_, nth) => found[nth] < 0 && Code.Functions[nth].IsUsed).Select(it => $"`{it}`"));
+            return missing.Length == 0 ? found : throw new Fault($"the host lacks {missing}; export again, and build the host with what was exported");
         }
 
         /// <summary>A value as an expression would join it to text.</summary>
         public string Print(Value value) => Code.Print(value);
+
+        // Whether it can take a running library's place without its host being bound anew.
+        internal bool CanReplace(Library running) =>
+            TicksPerSecond == running.TicksPerSecond && !Positions(running.Signatures).Where((bound, own) => bound != own && Code.Functions[own].IsUsed).Any();
+
+        // A signature's parameters' names, and all the rest of it.
+        private static (string[] Names, string Shape) TakenApart(string signature)
+        {
+            var pieces = signature.Split(new[] { ": " }, StringSplitOptions.None);
+            var names = new string[pieces.Length - 1];
+            for (var nth = 0; nth < names.Length; nth++)
+            {
+                var before = nth == 0 ? "(" : ", ";
+                var start = pieces[nth].IndexOf(before, StringComparison.Ordinal) is >= 0 and var at ? at + before.Length : pieces[nth].Length;
+                (names[nth], pieces[nth]) = (pieces[nth].Substring(start), pieces[nth].Substring(0, start));
+            }
+            return (names, string.Concat(pieces));
+        }
+
+        // A parameter may have a new name, but not that of another, since the two would then have changed places.
+        private int[] Positions(IEnumerable<string> offered)
+        {
+            var known = offered.Select(TakenApart).ToList();
+            return Signatures.Select(TakenApart).Select(wanted => known.FindIndex(it =>
+                it.Shape == wanted.Shape && wanted.Names.Zip(it.Names, (name, its) => name == its || !it.Names.Contains(name)).All(fits => fits))).ToArray();
+        }
 
         private string SignatureOf(Function function)
         {

@@ -10,11 +10,11 @@ namespace Sandtable
 
     /// <summary>A run of a library: its agents, and the ticks that move them on. Use it from one thread at a time.</summary>
     /// <remarks>It reads no clock, file or culture, so the same library, seed and answers from the host give the same run.</remarks>
-    public sealed class Runtime
+    public sealed partial class Runtime
     {
-        private readonly State state;
         private readonly HostLink link = new();
-        private readonly Machine machine;
+        private State state;
+        private Machine machine;
         private StringBuilder? traceLines;
 
         /// <summary>A run with no agents yet. All its random numbers follow from the seed.</summary>
@@ -28,12 +28,12 @@ namespace Sandtable
         }
 
         /// <summary>What it runs.</summary>
-        public Library Library { get; }
+        public Library Library { get; private set; }
 
         /// <summary>How many ticks have run.</summary>
         public ulong Ticks => state.Tick;
 
-        /// <summary>All that <see cref="Restore"/> could not carry over into this run: frames, globals and other values.</summary>
+        /// <summary>All that the last restore or reload could not carry over into this run: frames, globals and other values.</summary>
         public IReadOnlyList<Loss> Losses { get; private set; } = Array.Empty<Loss>();
 
         internal Recorder? Recorder
@@ -51,7 +51,10 @@ namespace Sandtable
         public static Runtime Restore(Library library, string snapshot, Host host, out IReadOnlyList<Restart> restarts)
         {
             var restorer = new Restorer(library.Code, snapshot);
-            restorer.Tell(host);
+            using (var opened = new HostLink().Open(host))
+            {
+                restorer.Tell(opened);
+            }
             restarts = restorer.Losses.Where(it => it.Restart is not null).Select(it => new Restart(it.Agent!.Value, it.Restart!)).ToArray();
             return new Runtime(library, restorer.State) { Losses = restorer.Losses };
         }
@@ -82,7 +85,7 @@ namespace Sandtable
             using var opened = link.Open(host);
             if (state.Find(agent) is { } found)
             {
-                Recorder?.Command(EntryKind.Despawn, agent.Number);
+                Recorder?.Command(EntryKind.Despawn, agent);
                 state.Destroy(found);
                 state.Sweep(link);
             }
@@ -94,7 +97,7 @@ namespace Sandtable
             using var opened = link.Open(host);
             if (state.Find(agent) is { Status: AgentStatus.Running } found)
             {
-                Recorder?.Command(EntryKind.Halt, agent.Number);
+                Recorder?.Command(EntryKind.Halt, agent);
                 found.ClearStacks(link);
                 found.Status = AgentStatus.Finished;
             }
@@ -129,9 +132,54 @@ namespace Sandtable
         /// <summary>Runs one tick of every agent that is due.</summary>
         public void Tick(Host host)
         {
+            if (editor is not null)
+            {
+                ServeEditor(host);
+            }
             using var opened = link.Open(host);
-            Recorder?.Command(EntryKind.Tick, state.Tick + 1);
-            machine.Tick();
+            if (!IsHeld)
+            {
+                Recorder?.Flight?.BeginTick(state);
+                Recorder?.Tick(state.Tick + 1);
+                machine.Tick();
+                SendStream();
+            }
+        }
+
+        /// <summary>Runs as many ticks as fit into the time that has passed, and gives their number. The rest counts towards the next.</summary>
+        /// <exception cref="Fault">The time is negative, or more than an hour.</exception>
+        public int Advance(double seconds, Host host)
+        {
+            // So little short of a tick is a tick, or rounding would make steps of a tick's own length stutter.
+            const long Whole = 1_000_000_000, Allowance = 1_000;
+            link.RequireIdle();
+            if (!(seconds >= 0 && seconds <= 3_600))
+            {
+                throw new Fault("the time to advance by must be from 0 to 3600 seconds");
+            }
+            var parts = (long)(seconds * Library.TicksPerSecond * Whole + 0.5) + state.PartOfATick;
+            var ticks = (int)((parts + Allowance) / Whole);
+            state.PartOfATick = (uint)Math.Max(parts - ticks * Whole, 0);
+            for (var tick = 0; tick < ticks; tick++)
+            {
+                Tick(host);
+            }
+            return ticks;
+        }
+
+        /// <summary>Goes on in an edited library, as <see cref="Restore"/> would, and gives all that could not be carried over.</summary>
+        /// <remarks>Traces and the editor stay with the run. The new library may number its functions anew, so make a new host for it.</remarks>
+        public IReadOnlyList<Loss> Reload(Library library, Host host)
+        {
+            var restorer = new Restorer(library.Code, Snapshot());
+            using var opened = link.Open(host);
+            Recorder?.Reload(library.Json);
+            restorer.State.Stops = state.Stops;
+            (Library, state, machine, Losses) = (library, restorer.State, new Machine(restorer.State, link), restorer.Losses);
+            ChangeRecorder(it => it.Code = library.Code);
+            restorer.Tell(link);
+            Recorder?.Flight?.Forget(state);
+            return Losses;
         }
 
         /// <summary>The whole state of the run between two ticks, as JSON that every Sandtable runtime reads.</summary>
@@ -144,10 +192,8 @@ namespace Sandtable
         /// <summary>Begins a new <see cref="Trace"/> from the run as it stands. Ticks are slower and allocate while one is kept.</summary>
         public void StartTrace()
         {
-            var snapshot = Snapshot();
-            var lines = traceLines = new StringBuilder();
-            Recorder = new Recorder(Library.Code, line => lines.Append(line).Append('\n'));
-            Recorder.Header(snapshot);
+            var lines = traceLines = new StringBuilder(Recorder.Header(Library.Code, Snapshot()));
+            ChangeRecorder(it => it.Trace = line => lines.Append(line).Append('\n'));
         }
 
         /// <summary>The lines of the trace since the last call, to be appended to a <c>.sandtrace</c> file.</summary>
@@ -170,7 +216,7 @@ namespace Sandtable
         {
             var lines = TakeTrace();
             traceLines = null;
-            Recorder = null;
+            ChangeRecorder(it => it.Trace = null);
             return lines;
         }
 

@@ -9,7 +9,7 @@ namespace Sandtable
     /// <summary>A recorded run, which any runtime can replay and Sandtable's debugger can open.</summary>
     public sealed class Trace
     {
-        internal const uint Version = 1;
+        internal const uint Version = 2;
 
         private readonly string snapshot;
         private readonly List<Entry> entries;

@@ -14,7 +14,11 @@ switch (args[0])
         Console.WriteLine(-1.5);
         break;
     case "allocation":
-        MeasureAllocation();
+        MeasureAllocation(isRecording: false);
+        MeasureAllocation(isRecording: true);
+        break;
+    case "flight":
+        RecordAFlight();
         break;
     case "exceptions":
         Misbehave(_ => throw new Fault("locked"));
@@ -28,7 +32,24 @@ switch (args[0])
 
 static Library Load(string folder) => Library.FromJson(File.ReadAllText(Path.Combine(folder, "library.json")));
 
-void MeasureAllocation()
+void RecordAFlight()
+{
+    var (runtime, host) = (new Runtime(library, 1), new GameHost(library, new Game()));
+    runtime.StartTrace();
+    runtime.StartFlightRecorder(4, "");
+    for (var tick = 0; tick < 300; tick++)
+    {
+        if (tick % 15 == 0)
+        {
+            runtime.SetGlobal(runtime.Spawn(new Spawn("Main")), "g", tick);
+        }
+        runtime.Tick(host);
+    }
+    File.WriteAllBytes("it.sandflight", runtime.FlightRecording()!);
+    File.WriteAllText("it.sandtrace", runtime.StopTrace());
+}
+
+void MeasureAllocation(bool isRecording)
 {
     var (runtime, game) = (new Runtime(library, 1), new Game());
     var host = new GameHost(library, game);
@@ -46,8 +67,13 @@ void MeasureAllocation()
         return GC.GetAllocatedBytesForCurrentThread() - before;
     }
 
+    // A keyframe is no steady tick, so the ticks that are measured lie between two.
+    if (isRecording)
+    {
+        runtime.StartFlightRecorder(4 * 1_200 / library.TicksPerSecond, "");
+    }
     // Buffers grow until each agent has been as deep as it goes.
-    BytesOf(5_000);
+    BytesOf(6_100);
     game.Heard.Clear();
     var bytes = BytesOf(1_000);
     var running = runtime.Agents().Count(it => it.Status == AgentStatus.Running);

@@ -40,7 +40,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         );
     };
     if cx.states.get_mut::<Choices>().experiment != path {
-        *cx.states.get_mut() = Choices { experiment: path.to_owned(), ..Choices::default() };
+        let tab = if experiment.factors.is_empty() { Tab::Histogram } else { Tab::ByFactor };
+        *cx.states.get_mut() = Choices { experiment: path.to_owned(), tab, ..Choices::default() };
     }
     widgets::bar(ui, "experiment", |ui| controls(cx, ui, (name, path, experiment)));
     let errors: Vec<_> = cx

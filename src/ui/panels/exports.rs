@@ -16,10 +16,16 @@ const LEAST_CARD_WIDTH: f32 = 300.0;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     widgets::heading(ui, "What your game supplies");
-    let functions = &cx.session.compiled().program.code().functions;
+    let code = cx.session.compiled().program.code();
+    let functions: Vec<_> = code
+        .functions
+        .iter()
+        .zip(code.functions_in_use())
+        .filter_map(|(it, is_used)| is_used.then_some(it))
+        .collect();
     let senses = functions.iter().filter(|function| function.returns.is_some()).count();
     let [actions, senses] = [counted(functions.len() - senses, "action"), counted(senses, "sense")];
-    ui.label(format!("The library has {actions} and {senses} for a game to supply. Until it does, stand-ins play your own in the sandbox."));
+    ui.label(format!("The behaviors use {actions} and {senses}, which a game must supply. Here the sandbox and your stand-ins play them."));
     ui.horizontal_wrapped(|ui| {
         if widgets::button(
             ui,
@@ -42,6 +48,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             );
         }
     });
+    attaching(cx, ui);
     for (title, is_run) in [("For a game", true), ("For people", false)] {
         ui.add_space(6.0);
         widgets::heading(ui, title);
@@ -54,6 +61,32 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             });
         }
     }
+}
+
+fn attaching(cx: &mut Cx, ui: &mut Ui) {
+    ui.add_space(6.0);
+    widgets::heading(ui, "A running game");
+    ui.label(match (&cx.run.attachment, cx.run.game().map(|game| &game.obstacle)) {
+        (None, _) => "Watch the agents of a game on this machine, ask why, and change their charts while it runs.".to_owned(),
+        (_, None) => "Listening. Start a development build of your game that attaches its runtime.".to_owned(),
+        (_, Some(Some(obstacle))) => format!("A game is connected, but {obstacle}."),
+        (_, Some(None)) => "A game is attached.".to_owned(),
+    });
+    ui.horizontal_wrapped(|ui| {
+        let label =
+            if cx.run.attachment.is_some() { "Stop listening" } else { "Listen for a game" };
+        commands::LISTEN.button(cx, ui, Button::new(label));
+        if let Some(attachment) = &cx.run.attachment
+            && widgets::button(
+                ui,
+                "Copy the address",
+                "A game in a browser needs it. Any other finds the editor by itself.",
+            )
+            .clicked()
+        {
+            cx.ask(Request::Copy(attachment.listener.address().to_owned()));
+        }
+    });
 }
 
 fn card(cx: &mut Cx, ui: &mut Ui, format: Format) {

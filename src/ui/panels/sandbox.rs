@@ -11,6 +11,7 @@ mod light;
 mod manual_inputs;
 mod painter;
 mod playing;
+mod reported;
 mod scene;
 mod stand_ins;
 
@@ -36,6 +37,7 @@ const STAND_INS_SHARE: f32 = 0.4;
 pub struct SandboxView {
     painter: Painter,
     framer: Framer,
+    reported: reported::Reported,
     hides_stand_ins: bool,
     /// Whether a predicate is set by hand for the selected agent alone.
     is_for_one: bool,
@@ -51,7 +53,11 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (debugger, rehearsal) = (&playback.debugger, playback.debugger.rehearsal());
     let mut view = std::mem::take(cx.states.get_mut::<SandboxView>());
     let Some(world) = rehearsal.world.downcast::<Sandbox>() else {
-        stand_ins::show(cx, ui, rehearsal, state_of_the_run(cx, rehearsal), &mut view.is_for_one);
+        let (places, banner) = (rehearsal.world.reported_places(), state_of_the_run(cx, rehearsal));
+        match places.is_empty() {
+            true => stand_ins::show(cx, ui, rehearsal, banner, &mut view.is_for_one),
+            false => view.reported.show(cx, ui, debugger, &places, banner),
+        }
         *cx.states.get_mut::<SandboxView>() = view;
         return;
     };
@@ -89,9 +95,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let viewport = &view.painter.camera.viewport(ui, "Sandbox map", frame, pan_buttons);
     let trainee = selected.filter(|_| view.painter.layers.trainee);
     let scene = &Scene { viewport, debugger, world, selected, trainee, lag };
-    view.painter.map(scene);
+    view.painter.map(scene, &cx.view.landmarks.shown);
     let heat = coverage::paint_heat_map(cx, viewport);
-    let shown = view.painter.agents(scene, &cx.view.landmarks.shown);
+    let shown = view.painter.agents(scene);
     if let Some(player) = &world.player {
         playing::read_controls(cx, ui, scene, player);
         view.painter.camera.keep_in_view(viewport, world.bodies[player.body].position.at());
@@ -200,6 +206,17 @@ fn state_of_the_run(cx: &Cx, rehearsal: &Rehearsal) -> Option<(String, Color32)>
             Some(divergence) => {
                 (format!("The run has left the trace: {divergence}."), cx.theme.warning)
             }
+            None if let Some(game) = cx.run.game().filter(|game| game.has_begun()) => match &game
+                .obstacle
+            {
+                Some(obstacle) => {
+                    (format!("The edit is not in the game, as {obstacle}."), cx.theme.warning)
+                }
+                None if game.is_held() => {
+                    ("The game's agents are held until you press Run.".to_owned(), cx.theme.live)
+                }
+                None => ("Live: your edits go into the game.".to_owned(), cx.theme.good),
+            },
             None => ("Every answer is the one that the game gave.".to_owned(), cx.theme.accent),
         });
     }

@@ -43,6 +43,7 @@ static MENUS: [(&str, Groups); 7] = [
             &[&OPEN, &OPEN_MUSEUM, &OPEN_SAMPLE, &OPEN_SHOP, &RECOVER],
             &[&SAVE, &SAVE_AS],
             &[&OPEN_RECORDING, &OPEN_TRACE, &SAVE_RECORDING, &SAVE_ANIMATION, &OPEN_RESULTS],
+            &[&LISTEN],
             &[&IMPORT, &BRING_IN],
             &[&PROJECT_SETTINGS, &QUIT],
         ],

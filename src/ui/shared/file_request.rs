@@ -57,6 +57,9 @@ impl FileRequest {
         match path.extension().is_some_and(|it| it.eq_ignore_ascii_case(sandtable_lab::EXTENSION)) {
             true => Self::OpenResults(path),
             false if recordings::is_named_as_a_trace(&path) => Self::OpenTrace(path),
+            false if recordings::is_named_as_a_flight_recording(&path) => {
+                Self::Leave(Destination::Recording(path))
+            }
             false => Self::Leave(Destination::of_dropped(path)),
         }
     }

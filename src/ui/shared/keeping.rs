@@ -31,7 +31,8 @@ fn said(cx: &Cx, Expectation { when, that, .. }: &Expectation) -> String {
     let that = words::in_words(cx.symbols(), that, true);
     match when {
         When::By(seconds) => format!("By {seconds} s, {that}"),
-        _ => format!("Never: {that}"),
+        When::AtTheEnd => format!("At the end, {that}"),
+        _ => format!("It is never true that {that}"),
     }
 }
 

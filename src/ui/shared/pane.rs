@@ -12,6 +12,7 @@ impl Pane {
     pub const BREAKPOINTS: Self = Self("Breakpoints");
     pub const CASES: Self = Self("Cases");
     pub const CATALOG: Self = Self("Catalog");
+    pub const AGENTS: Self = Self("Agents");
     pub const CHART: Self = Self("Chart");
     pub const EXPERIMENTS: Self = Self("Experiments");
     /// What a stored layout has in place of a panel that this version lacks.

@@ -1,5 +1,6 @@
 //! The run in the window: what the author has chosen to run and to follow. A worker owns the run itself.
 
+mod attachment;
 mod choice;
 mod controls;
 mod frames;
@@ -27,6 +28,8 @@ const MOST_RESTARTS_TOLD: usize = 5;
 pub struct Run {
     pub choice: Choice,
     pub worker: Worker,
+    /// Present while the editor listens for a game.
+    pub attachment: Option<attachment::Attachment>,
     /// Why there is no run, if there is none.
     pub failure: String,
     /// A count that grows with each new start.
@@ -55,6 +58,8 @@ pub struct DebugSetup {
 pub enum RunEvent {
     /// The run has stopped at a breakpoint or the end of a step.
     Halted,
+    /// A game's run has taken the last one's place.
+    Attached,
     Notice(String),
     Error(String),
 }
@@ -64,6 +69,7 @@ impl Run {
         let mut run = Self {
             choice: Choice::default(),
             worker: Worker::new(PATIENCE),
+            attachment: None,
             failure: String::new(),
             number: 0,
             selected: None,
@@ -97,7 +103,15 @@ impl Run {
         self.choice.start(session)
     }
 
+    /// A run that the author has chosen takes the place of an attached game.
     fn begin(&mut self, started: Result<Playback, String>) {
+        if self.is_live() {
+            self.stop_listening();
+        }
+        self.show(started);
+    }
+
+    fn show(&mut self, started: Result<Playback, String>) {
         let mut playback = started.map_err(|failure| self.failure = failure).ok();
         playback
             .iter_mut()
@@ -124,7 +138,7 @@ impl Run {
 
     /// Carries new edits into the run. One that has not begun starts anew with them.
     pub fn keep_up(&mut self, session: &Session) {
-        if !self.note_edits(session) {
+        if !self.note_edits(session) || self.is_live() {
             return;
         }
         if !self.has_begun() {
@@ -139,6 +153,10 @@ impl Run {
     /// Lets the run go on by so many seconds of real time. Says whether another frame is needed.
     pub fn advance(&mut self, seconds: f64) -> bool {
         self.worker.collect(Duration::ZERO);
+        if self.is_live() && self.agent().is_none() {
+            self.selected =
+                self.rehearsal().and_then(|it| it.runtime.agents().next()).map(AgentView::id);
+        }
         let is_active = self.is_moving() || self.is_working();
         if self.is_moving() {
             self.worker.send(Command::Advance { seconds, speed: self.speed });
@@ -168,6 +186,11 @@ impl Run {
             )),
             Report::Refused(reason) => RunEvent::Error(reason),
         })
+    }
+
+    /// Whether it plays what a game does or did, and not a scenario.
+    pub fn is_a_games(&self) -> bool {
+        self.choice.trace.is_some() || self.debugger().is_some_and(|it| it.setup().is_a_games())
     }
 
     pub fn has_begun(&self) -> bool {

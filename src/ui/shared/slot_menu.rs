@@ -71,6 +71,7 @@ impl SlotMenu {
             return Reply::Dismissed;
         };
         let ControlFlow::Break(chosen) = formula else { return Reply::Open };
+        chosen.iter().filter_map(|it| it.declaration(cx.session)).for_each(|edit| cx.edit(edit));
         let Some(Filling { formula, settled, .. }) = chosen else { return Reply::Dismissed };
         let starts = settled..formula.len().saturating_sub(self.kept_tail);
         let next = Slot::first_unfilled(scope, &formula, role, starts);

@@ -9,12 +9,14 @@ pub enum Workspace {
     Rehearse,
     Tune,
     Game,
+    /// What Game becomes while a game is attached.
+    Live,
 }
 
 impl Workspace {
     pub const ALL: [Self; 4] = [Self::Draw, Self::Rehearse, Self::Tune, Self::Game];
 
     pub fn name(self) -> &'static str {
-        ["Draw", "Rehearse", "Tune", "Game"][self as usize]
+        ["Draw", "Rehearse", "Tune", "Game", "Live"][self as usize]
     }
 }

@@ -60,6 +60,8 @@ pub struct App {
     pub(super) is_quitting: bool,
     pub(super) watcher: Watcher,
     pub(super) autosave: Option<Autosave>,
+    /// Where the address is left for games, while the editor listens.
+    pub(super) address_file: Option<PathBuf>,
     /// The recordings that are being saved.
     pub(super) recordings: Vec<BackgroundTask<Notice>>,
     pub(super) exports: Vec<files::PendingExport>,
@@ -78,6 +80,8 @@ enum FocusTarget {
     Menus,
     ActivePanel,
 }
+
+const BETWEEN_LOOKS_FOR_A_GAME: Duration = Duration::from_millis(100);
 
 /// What is kept from one start to the next, outside every project.
 #[derive(Serialize, Deserialize)]
@@ -127,6 +131,7 @@ impl App {
         for layout in remembered.other_layouts.values_mut().chain([&mut remembered.layout]) {
             layouts::remove(layout, Pane::GONE);
         }
+        remembered.workspace = remembered.workspace.min(Workspace::Game);
         let last = || remembered.recent.first().and_then(|folder| files::read(folder).ok());
         let session = session.or_else(last);
         let is_welcoming = session.is_none();
@@ -151,6 +156,7 @@ impl App {
             is_quitting: false,
             watcher: Watcher::default(),
             autosave: None,
+            address_file: sandtable_attach::address_file(),
             recordings: Vec::new(),
             exports: Vec::new(),
             ctx: ctx.clone(),
@@ -187,6 +193,11 @@ impl App {
     pub fn without_system_dialogs(mut self) -> Self {
         self.picker.has_no_system_dialogs = true;
         self
+    }
+
+    /// Leaves its address for games in another file than the user's own.
+    pub fn with_address_file(self, file: PathBuf) -> Self {
+        Self { address_file: Some(file), ..self }
     }
 
     /// How long a frame waits for ticks that another thread runs, before it shows the run as it was.
@@ -324,6 +335,9 @@ impl App {
     fn move_run_on(&mut self, ctx: &egui::Context) {
         if self.run.advance(ctx.input(|input| input.stable_dt).into()) {
             ctx.request_repaint();
+        }
+        if self.run.attachment.is_some() {
+            ctx.request_repaint_after(BETWEEN_LOOKS_FOR_A_GAME);
         }
         self.take_run_events(ctx);
         self.poll_recordings(ctx, Duration::ZERO);

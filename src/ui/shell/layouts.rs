@@ -31,6 +31,10 @@ impl Builder {
 pub fn first(workspace: Workspace) -> Tree<Pane> {
     use Home::*;
     use LinearDir::{Horizontal, Vertical};
+    let (is_live, workspace) = (
+        workspace == Workspace::Live,
+        if workspace == Workspace::Live { Workspace::Rehearse } else { workspace },
+    );
     let mut builder = Builder(Tiles::default(), workspace);
     let left = builder.tabs(if workspace == Workspace::Game { &[Lower, Left] } else { &[Left] });
     let main =
@@ -49,7 +53,13 @@ pub fn first(workspace: Workspace) -> Tree<Pane> {
         }
         builder.split(Horizontal, &[(left, 0.135), (main, 0.559), (side, 0.306)])
     };
-    Tree::new(workspace.name(), root, builder.0)
+    let mut layout =
+        Tree::new(if is_live { Workspace::Live } else { workspace }.name(), root, builder.0);
+    if is_live {
+        add(&mut layout, Pane::AGENTS);
+        layout.make_active(|_, tile| matches!(tile, Tile::Pane(Pane::AGENTS)));
+    }
+    layout
 }
 
 pub fn has(layout: &Tree<Pane>, pane: Pane) -> bool {

@@ -14,6 +14,7 @@ use crate::ui::shared::background_task::BackgroundTask;
 use crate::ui::shared::file_request::{Destination, FileRequest, OutputFile, Purpose};
 use crate::ui::theme::Theme;
 use crate::ui::widgets::Help;
+use sandtable_exchange::charts::FLIGHT_EXTENSION;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
@@ -50,8 +51,12 @@ impl Purpose {
         match self {
             Self::Import => Wanted::File("SimBionic project", &["sbj", "xml"]),
             Self::Picture | Self::Heights => Wanted::File("Picture", &["png", "jpg", "jpeg"]),
-            Self::OpenRecording => Wanted::File("Recording", &[sandtable_debugger::EXTENSION]),
-            Self::OpenTrace => Wanted::File("Trace", &[sandtable_exchange::traces::EXTENSION]),
+            Self::OpenRecording => {
+                Wanted::File("Recording", &[sandtable_debugger::EXTENSION, FLIGHT_EXTENSION])
+            }
+            Self::OpenTrace => {
+                Wanted::File("Trace", &[sandtable_exchange::traces::EXTENSION, FLIGHT_EXTENSION])
+            }
             Self::OpenResults => Wanted::File("Results", &[sandtable_lab::EXTENSION]),
             Self::Write(product) => product.extension().map_or(Wanted::Folder, Wanted::NewFile),
             Self::Open | Self::SaveAs | Self::BringIn => Wanted::Folder,
@@ -89,6 +94,10 @@ impl Purpose {
             Self::Picture => FileRequest::TracePicture(path),
             Self::Heights => FileRequest::LoadHeights(path),
             Self::OpenRecording => FileRequest::Leave(Destination::Recording(path)),
+            // A flight recording brings its own project, which takes the place of the open one.
+            Self::OpenTrace if crate::recordings::is_named_as_a_flight_recording(&path) => {
+                FileRequest::of_dropped(path)
+            }
             Self::OpenTrace => FileRequest::OpenTrace(path),
             Self::OpenResults => FileRequest::OpenResults(path),
             Self::Write(product) => FileRequest::Write(product, path),

@@ -52,7 +52,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, lists: Lists, takes_focus: bool) {
 fn workspaces(cx: &mut Cx, ui: &mut Ui) {
     let tooltips = commands::WORKSPACES.iter().map(|command| command.tooltip(ui.ctx()));
     let segments: Vec<_> = Workspace::ALL.map(Workspace::name).into_iter().zip(tooltips).collect();
-    let chosen = widgets::segments(ui, &segments, cx.layout.workspace as usize);
+    let chosen =
+        widgets::segments(ui, &segments, cx.layout.workspace.min(Workspace::Game) as usize);
     cx.requests.extend(chosen.map(|index| Request::Workspace(Workspace::ALL[index])));
     ui.add_space(4.0);
 }
@@ -139,7 +140,8 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
     let current =
         scenarios.iter().find(|(_, path, _)| Some(*path) == run.choice.scenario.as_deref());
     let title = match (current, run.choice.test) {
-        _ if run.choice.trace.is_some() => "A game's trace".to_owned(),
+        _ if run.is_live() => "Your game".to_owned(),
+        _ if run.is_a_games() => "A game's trace".to_owned(),
         (None, _) => "No scenario".to_owned(),
         (Some((name, ..)), _) if let Some(trial) = &run.choice.trial => {
             let experiment = cx
@@ -185,7 +187,7 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
         cx.ask(Request::Run(Control::Speed(SPEEDS[index])));
     }
     // A trace has its own.
-    if run.choice.trace.is_none() {
+    if !run.is_a_games() {
         let texts = ["Seed", "The same seed gives the same run"];
         if let Some(seed) = widgets::number::seed(ui, "seed", texts, run.choice.seed) {
             cx.ask(Request::Run(Control::Seed(seed)));
@@ -196,6 +198,7 @@ fn run_controls(cx: &mut Cx, ui: &mut Ui) {
         let state = match () {
             () if run.is_loading() => "loading,",
             () if run.is_held_up() => "working, at",
+            () if run.game().is_some_and(|game| game.is_held()) => "held, at",
             () if run.is_playing() => "running,",
             () if debugger.is_over() => "ended at",
             () if debugger.moment().is_inside_a_tick() => "in a tick at",

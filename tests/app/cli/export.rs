@@ -105,3 +105,33 @@ fn a_half_drawn_project_is_exported_but_one_with_an_unreadable_file_is_not() {
     desk.edit_patrol("Behavior(", "Behavior((");
     assert_says(&desk.expect(1, "export p --to svg --out x").err, &["Patrol.ron"]);
 }
+
+#[test]
+fn check_writes_nothing_and_fails_when_an_export_is_out_of_date() {
+    let desk = Desk::with_starter();
+    for format in ["godot", "js", "unity", "json"] {
+        let line = format!("export p --to {format} --out {format}");
+        desk.expect(1, &format!("{line} --check"));
+        assert!(!desk.0.path().join(format).exists());
+        desk.expect(0, &line);
+        assert_says(&desk.expect(0, &format!("{line} --check")).out, &["is up to date"]);
+        desk.edit_patrol("Wait(", "Wait(1 + ");
+        assert_says(&desk.expect(1, &format!("{line} --check")).err, &["is out of date"]);
+    }
+}
+
+#[test]
+fn a_name_is_the_namespace_the_package_or_the_prefix() {
+    let desk = Desk::with_starter();
+    for (format, file, words) in [
+        ("csharp", "Behaviors/Catalog.cs", "namespace NightWatch"),
+        ("unity", "package.json", "com.sandtable.night-watch"),
+        ("js", "package.json", "night-watch"),
+        ("godot", "night_watch/catalog.gd", "class_name NightWatchAgent"),
+        ("python", "night_watch.py", "class Game"),
+        ("rust", "Cargo.toml", "night_watch"),
+    ] {
+        desk.expect(0, &format!("export p --to {format} --name night-watch --out {format}"));
+        assert_says(&desk.read(&format!("{format}/{file}")), &[words]);
+    }
+}

@@ -180,6 +180,8 @@ fn the_tour_can_take_each_step_itself_and_its_buttons_keep_still() {
     window.expect("That is the tour");
     assert_eq!(places(&window), first);
     assert_eq!(window.behavior("Search").variants.len(), 2);
+    window.keys(CTRL, Key::T);
+    window.wait_for("5 passed, 0 failed");
     assert_eq!(window.session().compiled().problems, []);
 }
 

@@ -45,6 +45,8 @@ fn with_an_experiment() -> Window {
 #[test]
 fn an_experiment_is_made_run_read_and_exported_and_any_run_opens_with_its_levels() {
     let mut window = with_an_experiment();
+    window.expect("Plot of runs by gave up");
+    window.click("Summary");
     for text in ["16 runs", "0 (0 to 0.32)", "1 (0.68 to 1)"] {
         window.expect(text);
     }

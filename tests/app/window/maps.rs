@@ -333,3 +333,17 @@ fn everything_on_a_map_is_copied_cut_pasted_and_deleted() {
     window.key(Key::Delete);
     assert_eq!(counts(&window), [0; 6]);
 }
+
+#[test]
+fn a_room_is_named_by_a_click_and_typing_and_a_second_name_is_a_problem() {
+    let mut window = Window::on(sandtable::templates::museum());
+    window.click("Map");
+    window.dab("Room name", &[(8.0, 3.0)]);
+    window.enter("Foyer");
+    let rooms = &window.project().named::<Map>("museum").unwrap().1.rooms;
+    assert_eq!((rooms.len(), &*rooms[3].name), (4, "Foyer"));
+    assert_eq!(
+        window.session().compiled().problems[0].cause,
+        "`Foyer` names the same room as `Great hall`"
+    );
+}

@@ -109,3 +109,31 @@ fn an_event_and_a_group_are_declared_and_then_offered_in_words() {
     window.add_after("Action Wait(1)", "on alert");
     assert_eq!(*window.newest(), ElementKind::Condition("On(Alert)".into()));
 }
+
+#[test]
+fn a_first_event_and_a_group_are_declared_by_typing_their_names_in_their_slots() {
+    let mut window = Window::on(three_waits());
+    window.click("Action Wait(3)");
+    window.key(Key::N);
+    window.enter("send event");
+    for name in ["radio", "Alarm"] {
+        window.enter(name);
+    }
+    window.element("Send(radio, Alarm)");
+    assert_eq!(window.session().compiled().error_count(), 0);
+}
+
+#[test]
+fn a_place_is_found_by_its_name_alone() {
+    let mut window = Window::on(sandtable::templates::museum());
+    window.command("Patrol");
+    for (typed, formula) in [
+        ("go to exit", r#"MoveTo(Marker("exit"))"#),
+        ("go to the jewel", r#"MoveTo(ItemPosition("jewel"))"#),
+    ] {
+        window.click("Action Join(radio)");
+        window.key(Key::N);
+        window.enter(typed);
+        window.element(formula);
+    }
+}

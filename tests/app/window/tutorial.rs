@@ -112,7 +112,7 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     let shares = [0, 1, 2].map(|level| results.estimate(0, level).unwrap().mean);
     assert!(shares[0] > 0.65 && (0.15..0.45).contains(&shares[1]) && shares[2] < 0.1, "{shares:?}");
 
-    window.choose("Export", "Export for Unity or Godot (C#)…");
+    window.choose("Export", "Export for .NET (C#)…");
     window.choose_own_folder();
     window.wait_for("Exported");
     assert!(window.folder.path().join("sentry-csharp/traces/scenario-hut.sandtrace").is_file());

@@ -2,7 +2,7 @@
 
 use sandtable_model::expression::{self as syntax, Role, build};
 use sandtable_model::{Catalog, Event, Group, Place, Problem};
-use sandtable_runtime::code::{EventType, Expr, Op, Type};
+use sandtable_runtime::code::{EventType, Expr, Op, Shared, Type};
 
 use super::Declarer;
 use super::callables::layout_of;
@@ -42,6 +42,13 @@ impl<'a> Declarer<'a> {
                     place.field("value"),
                     self.problems,
                 );
+                self.symbols.code.shared.push(Shared {
+                    group: group.name.clone(),
+                    name: name.clone(),
+                    formerly: variable.formerly.clone(),
+                    ty,
+                    first: first.clone().unwrap_or_else(|| ty.zero()),
+                });
                 let shared = SharedVariable {
                     group: group.name.clone(),
                     ty,

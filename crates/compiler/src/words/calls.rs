@@ -140,6 +140,12 @@ impl Writer<'_> {
                         self.say("the ", source);
                         self.closed_slot(argument)
                     }
+                    (Some(argument), _)
+                        if phrase.starts_with(&format!("{{{name}}} "))
+                            && argument.as_call().is_some_and(|it| it.name.text == "Me") =>
+                    {
+                        self.in_a_slot(|it| it.say("it", &argument.span))
+                    }
                     (Some(argument), _) => {
                         self.avoid_a_repeated_name(argument);
                         self.closed_slot(argument)

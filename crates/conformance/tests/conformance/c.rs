@@ -13,6 +13,7 @@ use crate::exports::{
     self, PROJECTS, assert_example_ran, assert_shop_ran, attempt, refusal, repository, run,
     scratch, target_folder,
 };
+use crate::live;
 
 const STRICT: [&str; 5] = ["-Wall", "-Wextra", "-Wpedantic", "-Wno-unused-parameter", "-Werror"];
 
@@ -151,4 +152,41 @@ fn misuse_is_an_error_and_never_a_crash() {
     fs::write(folder.join("misuse.c"), include_str!("../../../capi/tests/misuse.c")).unwrap();
     run(&mut compiler(folder, &["misuse.c"], false));
     assert_eq!(run(&mut valgrind(folder, "./host")), "All is as it should be.\n");
+}
+
+#[test]
+#[ignore = "needs gcc, make and valgrind"]
+fn a_game_talks_to_its_agents_and_attaches() {
+    let folder = &live::export(Format::C, "game.c", "game.c");
+    run(&mut compiler(folder, &["game.c"], false));
+    live::assert_talks(&mut valgrind(folder, "./host"));
+    live::assert_attaches(&mut command(folder.join("host"), folder));
+}
+
+#[test]
+#[ignore = "needs gcc, make and LuaJIT"]
+fn luajit_answers_through_a_pointer() {
+    let folder = &live::export(Format::C, "game.lua", "game.lua");
+    let printed = run(command("luajit", folder).arg("game.lua").arg(BUILT.join("runtime")));
+    assert_eq!(printed, "report 1\nreport 1\n");
+}
+
+#[test]
+#[ignore = "needs gcc and make"]
+fn two_libraries_with_names_of_their_own_live_in_one_program() {
+    let folder = &scratch("c names");
+    // Both have every name of the shop's, so any that lacks its prefix clashes.
+    for name in ["bakery", "dairy"] {
+        exports::export_named(&exports::shop(), Format::C, Some(name), &folder.join(name));
+    }
+    let both =
+        "#include \"bakery/catalog.h\"\n#include \"dairy/catalog.h\"\n#include \"bakery/host.c\"\n";
+    fs::write(folder.join("both.c"), both).unwrap();
+    let sources =
+        ["both.c", "bakery/game.c", "bakery/catalog.c", "dairy/game.c", "dairy/catalog.c"];
+    run(&mut compiler(folder, &sources, false));
+    assert_example_ran(
+        &folder.join("bakery"),
+        &run(&mut command(folder.join("host"), &folder.join("bakery"))),
+    );
 }

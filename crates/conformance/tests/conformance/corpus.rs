@@ -47,6 +47,14 @@ pub static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
         let program = stock_library(seed);
         write(&root.join(format!("stock-{seed}")), &program, &[traces::improvised(&program, seed)]);
     }
+    for seed in 0..10 {
+        let [first, second] = [seed, seed + 1].map(stock_library);
+        write(
+            &root.join(format!("reloaded-{seed}")),
+            &first,
+            &[trace_with_a_reload(&first, &second)],
+        );
+    }
     let folders = files_in(&root);
     let trace_count = folders.iter().map(|it| traces_in(it).len()).sum();
     Corpus { folders, trace_count }
@@ -104,6 +112,19 @@ fn conformance_trace(program: &Program) -> String {
     runtime.spawn(&Spawn::new("Main").name("main")).unwrap();
     (0..24).for_each(|_| runtime.tick(&mut host));
     runtime.stop_trace()
+}
+
+fn trace_with_a_reload(first: &Program, second: &Program) -> String {
+    let (mut runtime, mut trace) = (Runtime::new(first.clone(), 1), String::new());
+    runtime.start_trace();
+    first.code().authored_behaviors().for_each(|behavior| _ = runtime.spawn(&Spawn::new(behavior)));
+    for (program, next) in [(first, second), (second, first), (first, first)] {
+        let mut host = BareHost::new(program, &[], |_, _: &str, _: &[_]| {});
+        (0..9).for_each(|_| runtime.tick(&mut host));
+        runtime.reload(next.clone(), &mut host).unwrap();
+        trace += &runtime.take_trace();
+    }
+    trace
 }
 
 pub fn write(folder: &Path, program: &Program, traces: &[String]) {

@@ -10,13 +10,14 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use sandtable_exchange::{Format, traces};
-use sandtable_runtime::Program;
+use sandtable_runtime::{FlightRecording, Program, Trace};
 
 use crate::corpus::{self, CORPUS};
 use crate::damage::{DAMAGED, mutants};
 use crate::exports::{
     self, PROJECTS, assert_example_ran, assert_shop_ran, attempt, refusal, repository, run, scratch,
 };
+use crate::live;
 
 /// What `Checks.cs` plays. `Main` keeps using every feature that should need no new memory.
 const STEADY: &str = r#"file behaviors/catalog.ron Catalog(enums: [(name: "Pace", values: ["Walk", "Run"])], handles: [(name: "Door")], attributes: [(name: "calmness", default: 0.5)], actions: [(name: "Work", lasting: true, parameters: [(name: "pace", type: "Pace")]), (name: "Take", parameters: [(name: "text", type: "text"), (name: "at", type: "vector"), (name: "door", type: "Door"), (name: "all", type: "list"), (name: "thing", type: "any")])], predicates: [(name: "Count", returns: "int"), (name: "Nearest", returns: "Door"), (name: "Usual", returns: "Pace")])
@@ -199,7 +200,7 @@ fn what_a_game_takes_is_csharp_9_and_needs_only_net_standard() {
 fn a_steady_tick_allocates_nothing() {
     assert_eq!(
         run(host(&CHECKS).arg("allocation")),
-        "0 bytes; running: 20; heard: Cancel Nearest Poll Resume Suspend Take Work\n"
+        "0 bytes; running: 20; heard: Cancel Nearest Poll Resume Suspend Take Work\n".repeat(2)
     );
 }
 
@@ -212,4 +213,31 @@ fn a_hosts_exception_or_misuse_leaves_the_run_whole() {
          broken; caught: broken, broken; the trace replays\n\
          InvalidOperationException; caught: A host cannot, A host cannot; the trace replays\n"
     );
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn a_game_talks_to_its_agents_and_attaches() {
+    let folder = &live::export(Format::CSharp, "Game.cs", "Host/Program.cs");
+    run(&mut build_host(folder));
+    live::assert_talks(&mut host(folder));
+    live::assert_attaches(&mut host(folder));
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn a_flight_recording_plays_in_rust_as_the_run_went() {
+    run(host(&CHECKS).arg("flight"));
+    let flight =
+        FlightRecording::read(&fs::read(CHECKS.join("it.sandflight")).unwrap(), usize::MAX)
+            .unwrap();
+    let library =
+        Program::from_json(&fs::read_to_string(CHECKS.join("library.json")).unwrap()).unwrap();
+    let [played, traced] = [flight.trace, fs::read_to_string(CHECKS.join("it.sandtrace")).unwrap()];
+    assert_eq!((flight.is_whole, Trace::read(&played).unwrap().replay(&library)), (true, Ok(())));
+    let calls = |trace: &str| {
+        trace.lines().filter(|it| it.starts_with("{\"Call")).map(String::from).collect::<Vec<_>>()
+    };
+    let (played, traced) = (calls(&played), calls(&traced));
+    assert!(played.len() > 1_000 && played.len() < traced.len() && traced.ends_with(&played));
 }

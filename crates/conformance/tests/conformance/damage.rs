@@ -44,7 +44,7 @@ pub static DAMAGED: LazyLock<Vec<(PathBuf, &str)>> = LazyLock::new(|| {
         (replaced(&trace, "\"Log\",[", "\"Log\",[\"Null\","), "of the trace has"),
         (format!("{}{{\"State\":\"0\"}}\n", &trace[..last_digest]), "of the trace has"),
         (replaced(&trace, "{\"Tick\":2}", "{\"Tock\":2}"), "damaged"),
-        (replaced(&trace, "\"sandtable_trace\":1", "\"sandtable_trace\":2"), "version 2"),
+        (replaced(&trace, "\"sandtable_trace\":2", "\"sandtable_trace\":3"), "version 3"),
     ];
     let libraries = libraries.map(|(library, words)| (library, trace.clone(), words));
     let traces = traces.map(|(trace, words)| (library.clone(), trace, words));

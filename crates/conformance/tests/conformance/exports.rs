@@ -87,6 +87,10 @@ pub fn oddly_named() -> Project {
 static RECORDED: Mutex<BTreeMap<String, BTreeMap<String, String>>> = Mutex::new(BTreeMap::new());
 
 pub fn export(project: &Project, format: Format, folder: &Path) {
+    export_named(project, format, None, folder);
+}
+
+pub fn export_named(project: &Project, format: Format, name: Option<&str>, folder: &Path) {
     let compiled = &sandtable_worlds::compile(project);
     let record = &|| {
         let mut recorded = RECORDED.lock().unwrap();
@@ -95,7 +99,11 @@ pub fn export(project: &Project, format: Format, folder: &Path) {
         };
         recorded.entry(compiled.program.to_json()).or_insert_with(record).clone()
     };
-    format.export(Source { project, compiled, record }).unwrap().write(folder, false).unwrap();
+    format
+        .export(Source { project, compiled, name, record })
+        .unwrap()
+        .write(folder, false)
+        .unwrap();
 }
 
 #[track_caller]
@@ -150,5 +158,19 @@ pub fn assert_example_ran(folder: &Path, printed: &str) {
             8,
             "{printed}"
         );
+    }
+}
+
+/// Builds a runtime with `runtimes/build`, and gives its folder.
+pub fn built_runtime(format: Format) -> PathBuf {
+    let mut build = Command::new(repository().join("runtimes/build"));
+    run(build.arg(format.name()).env("PROFILE", "dev").env("CARGO_TARGET_DIR", target_folder()));
+    target_folder().join("runtimes").join(format.name())
+}
+
+pub fn copy_files(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for file in fs::read_dir(from).unwrap().flatten() {
+        fs::copy(file.path(), to.join(file.file_name())).unwrap();
     }
 }

@@ -172,6 +172,9 @@ fn the_corpus_carries_out_every_instruction_kind_of_node_and_feature() {
                 .replay_by(&program, |runtime, player| runtime.tick_traced(player, &mut seen))
                 .unwrap();
             text.lines().skip(1).for_each(|it| seen.note(true, it.split('"').nth(1).unwrap()));
+            text.lines()
+                .filter(|it| it.starts_with("{\"Do\""))
+                .for_each(|it| seen.note(true, it.split('"').nth(3).unwrap()));
             seen.note(text.contains("\"individual\":["), "population");
         }
     }
@@ -193,7 +196,8 @@ fn the_corpus_carries_out_every_instruction_kind_of_node_and_feature() {
         Finished frame; Aborted frame; Failed frame; Done action; Failed action; Cancelled action; \
         Each node; for ever; shuffle; carry on; by Chance; by Score; outcome Lost; outcome Failed; on an outcome; \
         sent to Agent; sent to Text; taken from an agent; taken from the game; lapsed; \
-        Spawn; Set; Send; Despawn; Halt; Tick; State; Call; Start; Poll; Cancel; Suspend; Resume; Created; Destroyed";
+        Spawn; Set; Send; Do; Reload; Despawn; SendMessage; SetShared; Post; SetBehavior; PushBehavior; StartParallel; \
+        StopParallel; SetFrequency; SetPriority; TickAgent; Place; Halt; Tick; State; Call; Start; Poll; Cancel; Suspend; Resume; Created; Destroyed";
     wanted.extend(features.split("; ").chain(FAULTS.iter().copied()).map(str::to_owned));
     // The compiler always works `None()` out itself.
     wanted.retain(|it| !seen.0.contains(it) && it != "None()");

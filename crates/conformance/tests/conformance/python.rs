@@ -15,6 +15,7 @@ use crate::exports::{
     self, PROJECTS, assert_example_ran, assert_shop_ran, refusal, repository, run, scratch,
     target_folder,
 };
+use crate::live;
 
 static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = scratch("environment");
@@ -134,6 +135,16 @@ for path in sys.argv[1:]: print(validator.is_valid(json.load(open(path))))";
             || !["random-", "timed-", "stock-"].iter().any(|kind| name.starts_with(kind))
     };
     let verdicts = validate(&mut CORPUS.folders.iter().filter(is_checked));
-    assert_eq!(verdicts, "True\n".repeat(PROJECTS.len() + 52 + 20 + 6 + 10));
+    assert_eq!(verdicts, "True\n".repeat(PROJECTS.len() + 52 + 20 + 6 + 10 + 10));
     assert_eq!(validate(&mut [0, 10].iter().map(|it| &DAMAGED[*it].0)), "False\nFalse\n");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_game_talks_to_its_agents_and_attaches() {
+    let folder = &live::export(Format::Python, "game.py", "game.py");
+    live::assert_talks(&mut python(folder, "game.py"));
+    live::assert_attaches(&mut python(folder, "game.py"));
+    run(&mut python(folder, "-m mypy --strict game.py"));
+    run(&mut python(folder, "-m ruff check --select E4,E7,E9,F,ANN game.py"));
 }

@@ -25,7 +25,7 @@ fn replay(folder: &Path) -> Result<(), Fault> {
 #[test]
 #[ignore = "records the whole corpus, which takes long"]
 fn a_loaded_library_replays_what_the_compiled_one_recorded() {
-    assert_eq!(CORPUS.folders.len(), PROJECTS.len() + 52 + 200 + 60 + 100);
+    assert_eq!(CORPUS.folders.len(), PROJECTS.len() + 52 + 200 + 60 + 100 + 10);
     for folder in &CORPUS.folders {
         assert_eq!(replay(folder), Ok(()), "{folder:?}");
     }

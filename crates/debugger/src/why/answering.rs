@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use sandtable_runtime::code::{Core, Expr, Op, Step, Target};
-use sandtable_runtime::probe::FrameRef;
+use sandtable_runtime::probe::{FrameRef, ScanState};
 
 use super::finding::{Finding, Question, onward};
 use super::operands::{Test, parts_of};
@@ -90,13 +90,32 @@ impl Inquiry {
                 reports.push(FrameReport {
                     frame: FrameRef { lane, depth },
                     node: code.site(here).into(),
-                    title: say![chart(code, here), ", at ", node(code, here)],
+                    title: say![
+                        chart(code, here),
+                        ", at ",
+                        node(code, here),
+                        self.failure_of(frame.standing)
+                    ],
                     variant: self.choice(scan, depth).map(|it| say!["This variant, as ", it, "."]),
                     ways: onward(code, exits).into_iter().filter_map(way).collect(),
                 });
             }
         }
         reports
+    }
+
+    /// A clause for a frame whose action has failed, with the reason if that was within the span.
+    fn failure_of(&self, standing: ScanState) -> String {
+        let label = &self.code().node(standing.node).label;
+        let mut failures = self.records.iter().rev().flat_map(|record| &record.failures);
+        match failures
+            .find(|(action, _)| label.contains(action))
+            .and_then(|(_, reason)| reason.as_ref())
+        {
+            _ if !standing.has_failed => String::new(),
+            Some(reason) => format!(", which has failed, as {reason}"),
+            None => ", which has failed".to_owned(),
+        }
     }
 
     /// Why the main stack's weightiest transition of these ticks was made.

@@ -41,8 +41,16 @@ fn a_run_that_was_played_by_hand_is_repeated_by_its_test() {
     assert_eq!((test.seeds(), test.seconds, test.inputs.len()), ((3, 1), Some(10.0), 2));
     test.expect = kept.suggestions.into_iter().map(|it| it.expectation).collect();
     let said: Vec<_> = test.expect.iter().map(|it| format!("{} {}", it.who, it.that)).collect();
-    assert_eq!(said, [r#"a Starts("Roam") > 0"#, "a Sends(Alert) > 0", r#"b Starts("Roam") > 0"#]);
-    assert!(test.expect.iter().all(|it| matches!(it.when, When::By(_))));
+    assert_eq!(
+        said,
+        [
+            "a not IsCaught(Me())",
+            r#"a Starts("Roam") > 0"#,
+            "a Sends(Alert) > 0",
+            r#"b Starts("Roam") > 0"#
+        ]
+    );
+    assert!(test.expect[1..].iter().all(|it| matches!(it.when, When::By(_))));
 
     let mut project = project(&story);
     let mut scenario = project.get::<Scenario>("assets/test.ron").unwrap().clone();

@@ -4,7 +4,7 @@ use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use sandtable_compiler::Type;
 
 use super::names::{Convention, Names, identifiers};
-use super::{Catalog, Function, comment, fill};
+use super::{Catalog, Constants, Function, comment, fill};
 use crate::Files;
 
 /// The keywords of C and C++, with the macros in lower case that compilers and standard headers define.
@@ -20,6 +20,8 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm assert auto bitand bitor 
 struct Writer<'a> {
     catalog: &'a Catalog<'a>,
     names: Names,
+    /// What the names of the game's functions, types and constants begin with.
+    prefixes: [String; 3],
 }
 
 /// A string literal in ASCII, so that no compiler's idea of the file's encoding matters.
@@ -40,7 +42,10 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
         Convention(str::to_snake_case, "poll cancel suspend resume agent_created agent_destroyed"),
         Convention(str::to_snake_case, &parameters),
     ];
-    let mut writer = Writer { catalog, names: Names::new(catalog, conventions) };
+    let prefix = catalog.name_in(str::to_snake_case, "sandtable", "game");
+    let prefixes = [prefix.clone(), prefix.to_upper_camel_case(), prefix.to_shouty_snake_case()];
+    let loader = catalog.name.map_or("catalog".to_owned(), |_| format!("{prefix}_catalog"));
+    let mut writer = Writer { catalog, names: Names::new(catalog, conventions), prefixes };
     writer.prefix_values();
 
     let population = catalog
@@ -49,6 +54,11 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
     let texts = [
         ("project", &*comment(catalog.project_name)),
         ("types", &catalog.types.iter().map(|it| writer.declaration(*it)).collect::<String>()),
+        ("game", &prefix),
+        ("Game", &writer.prefixes[1]),
+        ("catalog", &loader),
+        ("CATALOG", &loader.to_shouty_snake_case()),
+        ("constants", &writer.constants()),
         ("signatures", &catalog.each(|_, it| format!("    {},\n", literal(&it.signature)))),
         (
             "functions",
@@ -78,9 +88,9 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
 impl Writer<'_> {
     /// The values of all enums share one scope.
     fn prefix_values(&mut self) {
-        let Names { types, values, .. } = &mut self.names;
+        let (Names { types, values, .. }, prefix) = (&mut self.names, &self.prefixes[2]);
         let prefixed = types.iter().zip(&*values).flat_map(|(ty, values)| {
-            values.iter().map(move |it| format!("GAME_{}_{it}", ty.to_shouty_snake_case()))
+            values.iter().map(move |it| format!("{prefix}_{}_{it}", ty.to_shouty_snake_case()))
         });
         let prefixed: Vec<String> = prefixed.collect();
         let unique = identifiers(prefixed.iter().map(|it| &**it), str::to_owned, "");
@@ -105,7 +115,11 @@ impl Writer<'_> {
     fn type_name(&self, ty: Type) -> String {
         match ty {
             Type::Enum(_) | Type::Handle(_) => {
-                return format!("Game{}", self.names.types[self.catalog.position_of(ty)]);
+                return format!(
+                    "{}{}",
+                    self.prefixes[1],
+                    self.names.types[self.catalog.position_of(ty)]
+                );
             }
             Type::Bool => "bool",
             Type::Int => "int32_t",
@@ -119,12 +133,23 @@ impl Writer<'_> {
         .to_owned()
     }
 
+    fn constants(&self) -> String {
+        let lines = |kind: &Constants| {
+            let start = format!("{}_NAME_OF_{}", self.prefixes[2], kind.kind.to_uppercase());
+            kind.each(Convention(str::to_shouty_snake_case, ""), |it| {
+                format!("// {}\n#define {start}_{} {}\n", it.help, it.identifier, literal(it.name))
+            }) + "\n"
+        };
+        self.catalog.constants.iter().map(lines).collect()
+    }
+
     fn head(&self, index: usize, function: &Function) -> String {
+        let [prefix, game, _] = &self.prefixes;
         let parameters = self.names.parameters[index].iter().zip(function.parameters);
         let parameters: String =
             parameters.map(|(name, it)| format!(", {} {name}", self.type_name(it.1))).collect();
         format!(
-            "{} game_{}(Game *game, SandtableAgent agent{}{parameters})",
+            "{} {prefix}_{}({game} *game, SandtableAgent agent{}{parameters})",
             function.returns.map_or("void".to_owned(), |ty| self.type_name(ty)),
             self.names.functions[index],
             if function.is_lasting { ", SandtableAction action" } else { "" },
@@ -144,8 +169,10 @@ impl Writer<'_> {
         };
         let arguments: String = function.parameters.iter().enumerate().map(argument).collect();
         let action = if function.is_lasting { ", call->action" } else { "" };
-        let call =
-            format!("game_{}(game, call->agent{action}{arguments})", self.names.functions[index]);
+        let call = format!(
+            "{}_{}(game, call->agent{action}{arguments})",
+            self.prefixes[0], self.names.functions[index]
+        );
         let body = match function.returns {
             None => format!("{call};"),
             Some(Type::Any) => format!("answer = {call};"),

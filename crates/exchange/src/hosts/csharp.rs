@@ -5,7 +5,7 @@ use include_dir::{Dir, File, include_dir};
 use sandtable_compiler::Type;
 
 use super::names::{Convention, Names};
-use super::{Catalog, Function, comment, fill};
+use super::{Catalog, Constants, Function, comment, fill};
 use crate::Files;
 
 const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal \
@@ -15,8 +15,8 @@ const KEYWORDS: &str = "abstract as base bool break byte case catch char checked
     switch this throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while";
 /// The types that the generated code names, and the members of a handle, since none may have the name of its type.
 const TYPES_IN_USE: &str = "ActionId AgentId AgentStatus AgentView Behaviors Equals Fault FrameView GameHost \
-    GetHashCode Host HostCall IAgentListener IGame IReadOnlyList Id Library Location Loss MyGame Program Progress \
-    Restart Runtime Sandtable Spawn System ToString Trace Value ValueKind Vector3d";
+    GetHashCode Host HostCall IAgentListener IGame IReadOnlyList ITimedPoll Id Library LibraryNames Location Loss MyGame Program Progress \
+    Restart Runtime Sandtable Spawn StubLog System ToString Trace Value ValueKind Vector3d";
 const METHODS_IN_USE: &str = "AgentCreated AgentDestroyed Cancel Equals Finalize GetHashCode GetType Main \
     MemberwiseClone MyGame Poll Progress ReferenceEquals Resume Suspend System ToString";
 
@@ -31,13 +31,16 @@ macro_rules! templates {
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../runtimes/csharp/src");
 
 /// Each source file at or below a folder of the runtime, with its path in the export.
-fn runtime_files(folder: &Dir) -> Vec<(String, String)> {
+fn runtime_files(folder: &Dir, under: &str) -> Vec<(String, String)> {
     let exported = |file: &File| {
         let path = file.path().to_string_lossy().replace('\\', "/");
-        Some((format!("Behaviors/Runtime/{path}"), file.contents_utf8()?.to_owned()))
+        Some((format!("{under}/{path}"), file.contents_utf8()?.to_owned()))
     };
     let sources = folder.files().filter(|file| file.path().extension() == Some("cs".as_ref()));
-    sources.filter_map(exported).chain(folder.dirs().flat_map(runtime_files)).collect()
+    sources
+        .filter_map(exported)
+        .chain(folder.dirs().flat_map(|it| runtime_files(it, under)))
+        .collect()
 }
 
 struct Writer<'a> {
@@ -46,6 +49,33 @@ struct Writer<'a> {
 }
 
 pub(crate) fn files(catalog: &Catalog) -> Files {
+    let unchanging = templates!("": "README.md" "Replay/Replay.csproj" "Replay/Program.cs");
+    let unchanging = unchanging.map(|(path, text)| (path.to_owned(), text.to_owned()));
+    let made = filled(
+        catalog,
+        &templates!(".in": "Behaviors/Catalog.cs" "Behaviors/Sandtable.Behaviors.asmdef"),
+    );
+    Files {
+        made: runtime_under("Behaviors/Runtime")
+            .into_iter()
+            .chain(unchanging)
+            .chain(made)
+            .collect(),
+        starters: filled(
+            catalog,
+            &templates!(".in": "Host/Host.csproj" "Host/MyGame.cs" "Host/Program.cs"),
+        )
+        .into_iter()
+        .collect(),
+    }
+}
+
+pub(super) fn runtime_under(folder: &str) -> Vec<(String, String)> {
+    runtime_files(&RUNTIME, folder)
+}
+
+/// Each template with its path, filled in.
+pub(super) fn filled(catalog: &Catalog, templates: &[(&str, &str)]) -> Vec<(String, String)> {
     let parameters = format!("{KEYWORDS} agent action");
     let conventions = [
         Convention(str::to_upper_camel_case, TYPES_IN_USE),
@@ -61,6 +91,8 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
     let texts = [
         ("project", &*comment(catalog.project_name)),
         ("types", &catalog.types.iter().map(|it| writer.declaration(*it)).collect::<String>()),
+        ("namespace", &catalog.name_in(str::to_upper_camel_case, TYPES_IN_USE, "Behaviors")),
+        ("constants", &constants(catalog)),
         ("signatures", &catalog.each(|_, it| format!("            {},\n", literal(&it.signature)))),
         ("methods", &catalog.each(|index, it| writer.method(index, it))),
         ("lasting_methods", if_lasting(include_str!("../../templates/csharp/parts/methods.cs.in"))),
@@ -73,19 +105,36 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
         ("individual", &individual.unwrap_or_default()),
     ];
     // Each member begins with an empty line, which the first of a type does not need.
-    let filled = |(path, template): (&str, &str)| {
-        (path.to_owned(), fill(template, &texts).replace("{\n\n", "{\n"))
+    templates
+        .iter()
+        .map(|(path, template)| {
+            ((*path).to_owned(), fill(template, &texts).replace("{\n\n", "{\n"))
+        })
+        .collect()
+}
+
+fn constants(catalog: &Catalog) -> String {
+    let class = |Constants { kind, .. }: &Constants, lines| {
+        format!(
+            "\n        /// <summary>The names of each {}.</summary>\n        public static class {kind}\n        {{\n{lines}        }}\n",
+            kind.to_lowercase()
+        )
     };
-    let unchanging = templates!("":
-        "README.md" "Behaviors/Sandtable.Behaviors.asmdef" "Replay/Replay.csproj" "Replay/Program.cs");
-    let unchanging = unchanging.map(|(path, text)| (path.to_owned(), text.to_owned()));
-    let copied = runtime_files(&RUNTIME).into_iter().chain(unchanging);
-    Files {
-        made: copied.chain(templates!(".in": "Behaviors/Catalog.cs").map(filled)).collect(),
-        starters: templates!(".in": "Host/Host.csproj" "Host/MyGame.cs" "Host/Program.cs")
-            .map(filled)
-            .into(),
-    }
+    let lines = |kind: &Constants| {
+        let reserved = format!(
+            "{} Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString",
+            kind.kind
+        );
+        kind.each(Convention(str::to_upper_camel_case, &reserved), |it| {
+            format!(
+                "            {}\n            public const string {} = {};\n",
+                summary(it.help),
+                it.identifier,
+                literal(it.name)
+            )
+        })
+    };
+    catalog.constants.iter().map(|kind| class(kind, lines(kind))).collect()
 }
 
 /// A string literal in ASCII, so that it means the same in whatever encoding a compiler reads it.
@@ -186,7 +235,7 @@ impl Writer<'_> {
         let body = match function.returns {
             None => {
                 let (name, shown) = (&self.names.functions[index], shown.join(", "));
-                format!("System.Console.WriteLine($\"agent {{agent}}: {name}({shown})\");")
+                format!("StubLog.Write($\"agent {{agent}}: {name}({shown})\");")
             }
             Some(Type::Text) => "return \"\";".to_owned(),
             Some(Type::List) => "return System.Array.Empty<Value>();".to_owned(),

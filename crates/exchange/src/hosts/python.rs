@@ -4,7 +4,7 @@ use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use sandtable_compiler::Type;
 
 use super::names::{Convention, Names};
-use super::{Catalog, Function, comment, fill};
+use super::{Catalog, Constants, Function, comment, fill};
 use crate::Files;
 
 /// Python's keywords, with the built-in names that the generated annotations use.
@@ -28,11 +28,14 @@ fn literal(text: &str) -> String {
 
 pub(crate) fn files(catalog: &Catalog) -> Files {
     let methods = format!(
-        "{KEYWORDS} abc catalog call start poll cancel suspend resume agent_created agent_destroyed"
+        "{KEYWORDS} abc catalog call start poll poll_after cancel suspend resume agent_created agent_destroyed"
     );
     let parameters = format!("{KEYWORDS} agent action");
     let conventions = [
-        Convention(str::to_upper_camel_case, "False Game None True LIBRARY SIGNATURES"),
+        Convention(
+            str::to_upper_camel_case,
+            "False Game None True CHARTS LibraryNames LIBRARY SIGNATURES",
+        ),
         Convention(str::to_shouty_snake_case, ""),
         Convention(str::to_snake_case, &methods),
         Convention(str::to_snake_case, &parameters),
@@ -46,9 +49,19 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
         catalog.first_population.map(|it| format!(", individual=({}, 1)", literal(it)));
     let poll = "\n    @abc.abstractmethod\n    def poll(self, agent: sandtable.Agent, action: int) -> sandtable.Progress:\n        \
         \"\"\"Says how a lasting action is getting on.\"\"\"\n";
+    let module = catalog.name_in(
+        str::to_snake_case,
+        &format!("{KEYWORDS} abc game host pathlib typing"),
+        "catalog",
+    );
     let texts = [
         ("project", &*comment(catalog.project_name)),
         ("types", &catalog.types.iter().map(|it| writer.declaration(*it)).collect::<String>()),
+        (
+            "import",
+            &if module == "catalog" { module.clone() } else { format!("{module} as catalog") },
+        ),
+        ("constants", &constants(catalog)),
         ("signatures", &catalog.each(|_, it| format!("    {},\n", literal(&it.signature)))),
         ("methods", &catalog.each(method)),
         ("poll", if catalog.has_lasting_actions() { poll } else { "" }),
@@ -60,13 +73,28 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
     let file = |(path, template): (&str, &str)| (path.to_owned(), fill(template, &texts));
     let made = [
         ("README.md", include_str!("../../templates/python/README.md")),
-        ("catalog.py", include_str!("../../templates/python/catalog.py.in")),
+        (&*format!("{module}.py"), include_str!("../../templates/python/catalog.py.in")),
     ];
     let starters = [
         ("host.py", include_str!("../../templates/python/host.py.in")),
         ("game.py", include_str!("../../templates/python/game.py.in")),
     ];
     Files { made: made.map(file).into(), starters: starters.map(file).into() }
+}
+
+fn constants(catalog: &Catalog) -> String {
+    let class = |kind: &Constants| {
+        let lines = kind.each(Convention(str::to_shouty_snake_case, ""), |it| {
+            format!(
+                "        #: {}\n        {}: typing.Final = {}\n",
+                it.help,
+                it.identifier,
+                literal(it.name)
+            )
+        });
+        format!("\n    class {}:\n{lines}", kind.kind)
+    };
+    catalog.constants.iter().map(class).collect()
 }
 
 impl Writer<'_> {

@@ -1,10 +1,10 @@
 //! A typed host trait over the runtime crate.
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use sandtable_compiler::Type;
 
 use super::names::{Convention, Names};
-use super::{Catalog, Function, comment, fill};
+use super::{Catalog, Constants, Function, comment, fill};
 use crate::Files;
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern \
@@ -19,8 +19,9 @@ struct Writer<'a> {
 }
 
 pub(crate) fn files(catalog: &Catalog) -> Files {
-    let methods =
-        format!("{KEYWORDS} poll cancel suspend resume agent_created agent_destroyed into");
+    let methods = format!(
+        "{KEYWORDS} poll poll_after cancel suspend resume agent_created agent_destroyed into"
+    );
     let parameters = format!("{KEYWORDS} agent action");
     let conventions = [
         Convention(str::to_upper_camel_case, TYPES_IN_USE),
@@ -34,6 +35,8 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
     let texts = [
         ("project", &*comment(catalog.project_name)),
         ("types", &catalog.types.iter().map(|it| writer.declaration(*it)).collect::<String>()),
+        ("crate", &catalog.name_in(str::to_snake_case, KEYWORDS, "behaviors")),
+        ("constants", &constants(catalog)),
         ("signatures", &catalog.each(|_, it| format!("    {:?},\n", it.signature))),
         (
             "methods",
@@ -63,6 +66,19 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
         ("examples/host/game.rs", include_str!("../../templates/rust/game.rs.in")),
     ];
     Files { made: made.map(file).into(), starters: starters.map(file).into() }
+}
+
+fn constants(catalog: &Catalog) -> String {
+    let module = |kind: &Constants| {
+        let lines = kind.each(Convention(str::to_shouty_snake_case, ""), |it| {
+            format!(
+                "        /// {}\n        pub const {}: &str = {:?};\n",
+                it.help, it.identifier, it.name
+            )
+        });
+        format!("    pub mod {} {{\n{lines}    }}\n", kind.kind.to_lowercase())
+    };
+    catalog.constants.iter().map(module).collect()
 }
 
 impl Writer<'_> {

@@ -100,8 +100,43 @@ impl RandomHost<'_> {
             }
             (8..12, ..) => self.pick(behaviors).into_iter().for_each(|it| self.spawn(runtime, it)),
             (12..20, Some(agent), _) => self.send(runtime, *agent),
+            (20..32, Some(agent), _) => self.command(runtime, *agent, behaviors),
             _ => {}
         }
+    }
+
+    /// One that is refused is not in the trace.
+    fn command(&mut self, runtime: &mut Runtime, agent: AgentId, behaviors: &[&str]) {
+        let code = self.program.code();
+        let (behavior, shared) =
+            (self.pick(behaviors).copied().unwrap_or_default(), self.pick(&code.shared));
+        let parameters = code
+            .behaviors
+            .iter()
+            .filter(|it| it.name == behavior)
+            .flat_map(|it| &it.parameters.variables);
+        let arguments: Vec<Value> = parameters.map(|it| self.value(it.1.ty)).collect();
+        let (group, value) =
+            (runtime.look().groups_of(agent).next().map(str::to_owned), self.value(Type::Any));
+        let _ = match (self.random.random_range(0..13), group, shared) {
+            (0, Some(group), _) => runtime.send_message_to_group(&group, "news", value),
+            (0 | 1, ..) => runtime.send_message(agent, value, 1),
+            (2, _, Some(shared)) => {
+                runtime.set_shared(&shared.group, &shared.name, self.value(shared.ty))
+            }
+            (2 | 3, ..) => runtime.post("board", "key", value),
+            (4, ..) => runtime.set_behavior(agent, behavior, &arguments, self),
+            (5, ..) => runtime.push_behavior(agent, behavior, &arguments, self),
+            (6, ..) => runtime.start_parallel(agent, behavior, &arguments, self),
+            (7, ..) => runtime.stop_parallel(agent, behavior, self),
+            (8, ..) => runtime.set_frequency(agent, self.random.random_range(-30..100)),
+            (9, ..) => runtime.set_priority(agent, self.random.random_range(-1..2)),
+            (10, ..) => {
+                runtime.report_position(agent, self.random.random(), -2.5, 90.0);
+                Ok(())
+            }
+            _ => runtime.tick_agent(agent, self),
+        };
     }
 
     /// Sends an event to an agent, or to one of its groups.

@@ -32,7 +32,7 @@ const NAMES: [&str; 11] = [
 
 fn export(project: &Project, format: Format) -> Files {
     let compiled = &sandtable_compiler::compile(project, None);
-    match format.export(Source { project, compiled, record: &Default::default }) {
+    match format.export(Source { project, compiled, name: None, record: &Default::default }) {
         Ok(Export::Folder(files)) => files,
         _ => panic!("{format:?} gave no folder"),
     }

@@ -11,7 +11,9 @@ use sandtable_model::expression::{
     Binary, Expr, ExprKind, Role, Statement, parse, parse_as_statements, parse_statements,
     quote_name, quote_text,
 };
-use sandtable_model::{Direction, Event, Map, Project, Scenario};
+use sandtable_model::{Catalog, Direction, Event, Group, Map, Project, Scenario};
+
+use crate::{Edit, Session};
 
 use super::arguments::{call_templates, compared, event_argument, is_plain_words, zero};
 
@@ -29,6 +31,23 @@ pub struct Filling {
     pub formula: String,
     /// How many of its first bytes need nothing more. After those, a template may have left slots unfilled.
     pub settled: usize,
+}
+
+impl Filling {
+    const NEW_EVENT: &str = "new event";
+    const NEW_GROUP: &str = "new group";
+
+    /// The edit that must come before it is chosen, if it names an event or a group that is yet to be declared.
+    pub fn declaration(&self, session: &Session) -> Option<Edit> {
+        let (path, name) = (session.home::<Catalog>(), self.name.clone());
+        let mut catalog = session.project().get::<Catalog>(&path).cloned().unwrap_or_default();
+        match self.kind {
+            Self::NEW_EVENT => catalog.events.push(Event { name, ..Event::default() }),
+            Self::NEW_GROUP => catalog.groups.push(Group { name, ..Group::default() }),
+            _ => return None,
+        }
+        Some(Edit::SetCatalog { path, catalog })
+    }
 }
 
 /// Part of a formula.
@@ -70,7 +89,7 @@ impl<'a> Slot<'a> {
             _ if role.is_a_test() => Wanted::Value(Type::Bool),
             Role::List => Wanted::Value(Type::List),
             Role::Weight => Wanted::Value(Type::Float),
-            Role::Per => Wanted::Value(Type::Any),
+            Role::Per | Role::Watch => Wanted::Value(Type::Any),
             _ => Wanted::Deed,
         };
         let statements = parse_as_statements(text, role.is_a_test()).ok()?;
@@ -121,7 +140,18 @@ impl<'a> Slot<'a> {
                 formula,
                 ..self.filling("", "as typed", "")
             };
-            return (!typed.is_empty()).then_some(filling);
+            let is_a_formula = !typed.contains(' ')
+                || parse_statements(typed).is_ok()
+                || typed.contains(['(', '=']);
+            return (!typed.is_empty() && is_a_formula).then_some(filling);
+        }
+        if let Some(kind) = self.kind_to_declare(typed) {
+            let name = typed.to_owned();
+            return Some(Filling {
+                words: format!("Declare {name}"),
+                name,
+                ..self.filling(&quote_name(typed), kind, "")
+            });
         }
         let ty = self.value_type()?;
         let is_words =
@@ -142,6 +172,23 @@ impl<'a> Slot<'a> {
         let fits = self.scope.fits(&parse(&formula).ok()?, ty)
             || (self.role == Role::Expectation && after == 0);
         (fits && after <= before).then_some(filling)
+    }
+
+    /// What a name would be declared as, if this slot takes an event or a group and nothing has that name yet.
+    fn kind_to_declare(&self, name: &str) -> Option<&'static str> {
+        let symbols = self.scope.symbols();
+        let is_taken = symbols.event(name).is_some()
+            || symbols.is_group(name)
+            || symbols.callable(name).is_some();
+        match self.wanted {
+            _ if is_taken || !name.starts_with(char::is_alphabetic) || quote_name(name) != name => {
+                None
+            }
+            _ if self.scope.variables().any(|(other, _)| other == name) => None,
+            Wanted::Event(_) => Some(Filling::NEW_EVENT),
+            Wanted::Group(_) => Some(Filling::NEW_GROUP),
+            _ => None,
+        }
     }
 
     /// Everything else that fits. The project's maps give the names of markers, doors and patrols.
@@ -183,16 +230,21 @@ impl<'a> Slot<'a> {
                 (part, format!("{}.{}", quote_name(&event.name), quote_name(part)), ty)
             })
         });
-        for (name, formula, found) in variables.chain(parts) {
+        let mut of_events = Vec::new();
+        for (is_a_part, (name, formula, found)) in
+            variables.map(|it| (false, it)).chain(parts.map(|it| (true, it)))
+        {
             let formula = if fits(found) || ((name, found) == (ITEM, Type::Any) && takes_values) {
                 Some(formula)
             } else {
                 compared(symbols, &formula, found).filter(|_| is_test)
             };
-            all.extend(formula.map(|it| self.filling(&it, "variable", name)));
+            // An event's sender has a value only after that event, so it must not be the first thing on offer.
+            let list = if is_a_part && name == Event::SENDER { &mut of_events } else { &mut all };
+            list.extend(formula.map(|it| self.filling(&it, "variable", name)));
         }
         let mut callables: Vec<&Callable> = match self.role {
-            Role::Expectation => symbols.watchables().collect(),
+            Role::Expectation | Role::Watch => symbols.watchables().collect(),
             _ => symbols.callables().collect(),
         };
         callables.retain(|it| self.role == Role::Condition || !it.is_only_for_conditions());
@@ -242,6 +294,7 @@ impl<'a> Slot<'a> {
         if matches!(self.wanted, Wanted::Deed) {
             all.extend(self.bindings());
         }
+        all.extend(of_events);
         all.retain(|filling| filling.formula != self.text);
         all
     }

@@ -26,6 +26,10 @@ class Host:
         """Is asked once a tick, unless the action is suspended."""
         return Progress.DONE
 
+    def poll_after(self, agent: Agent, action: int, seconds: float) -> Progress:
+        """Is asked in place of `poll`, with the seconds that this turn stands for. A slowed agent's are more."""
+        return self.poll(agent, action)
+
     def cancel(self, agent: Agent, action: int) -> None:
         """The agent has left a lasting action unfinished."""
 

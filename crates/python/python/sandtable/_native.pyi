@@ -56,6 +56,43 @@ class Runtime:
         """Adds an agent. `individual` is a population and a number from 1, and `globals` count over what is drawn."""
     def tick(self, host: Host) -> None:
         """Runs one tick of every agent that is due."""
+    def advance(self, seconds: float, host: Host) -> int:
+        """Runs as many ticks as fit into the time that has passed, and gives their number. The rest is kept."""
+    def tick_agent(self, agent: int, host: Host) -> None:
+        """Gives one agent a turn now, even a frozen one. The clock does not move."""
+    def reload(self, library: Library, host: Host) -> list[Loss]:
+        """Goes on in an edited library, and gives all that could not be carried over."""
+    def send_message(self, to: int | str, kind: Value, data: Value = None) -> None:
+        """Sends a message to an agent, or to each member of the group that a text names. Its sender is null."""
+    def get_shared(self, group: str, name: str) -> Value: ...
+    def set_shared(self, group: str, name: str, value: Value) -> None: ...
+    def read_board(self, board: str, key: str) -> Value: ...
+    def post(self, board: str, key: str, value: Value) -> None:
+        """Writes an entry of a blackboard, and makes the blackboard if there is none."""
+    def set_behavior(self, agent: int, behavior: str, arguments: Sequence[Value], host: Host) -> None:
+        """Replaces an agent's main stack, and so also restarts one that has finished or stopped."""
+    def push_behavior(self, agent: int, behavior: str, arguments: Sequence[Value], host: Host) -> None:
+        """Puts a behavior on top of an agent's main stack, which goes on when that has ended."""
+    def start_parallel(self, agent: int, behavior: str, arguments: Sequence[Value], host: Host) -> None: ...
+    def stop_parallel(self, agent: int, behavior: str, host: Host) -> None: ...
+    def set_frequency(self, agent: int, frequency: int) -> None: ...
+    def set_priority(self, agent: int, priority: int) -> None: ...
+    def report_position(self, agent: int, east: float, north: float, facing: float) -> None:
+        """Tells traces and the editor where an agent is, in metres, and its degrees anticlockwise from east."""
+    def attach(self, address: str | None = None) -> None:
+        """Lets the editor on this machine watch the run, hold it, and push edits into it."""
+    def detach(self) -> None: ...
+    @property
+    def is_held(self) -> bool:
+        """Whether the editor has paused the run, so that ticks do nothing."""
+    def start_flight_recorder(self, seconds: float, charts: str) -> None:
+        """Keeps at least the run's last so many seconds. `charts` is the text of the export's `charts.json`."""
+    def stop_flight_recorder(self) -> None: ...
+    def flight_recording(self) -> bytes | None:
+        """The bytes of a `.sandflight` file, if the flight recorder is on."""
+    def flight_recording_of_a_fault(self) -> bytes | None:
+        """The same, but only if an error has stopped an agent since this was last asked."""
+    def name(self, agent: int) -> str: ...
     def despawn(self, agent: int, host: Host) -> None:
         """Removes an agent, if it is there, and cancels its lasting actions."""
     def halt(self, agent: int, host: Host) -> None:

@@ -5,6 +5,7 @@ Each folder is an export, with `library.json` and `traces/`. The default is the 
 
 import json
 import pathlib
+import re
 import sys
 from typing import Any
 
@@ -17,7 +18,7 @@ class _Player(Host):
     """Gives the recorded answers in order. It checks nothing, since the run writes a new trace."""
 
     def __init__(self, library: Library, entries: list[tuple[str, Any]]) -> None:
-        self._library = library
+        self.library = library
         self._recorded = {kind: iter([it for of, it in entries if of == kind]) for kind in ("Call", "Start", "Poll")}
 
     def value(self, saved: str | dict[str, Any]) -> Value:
@@ -36,7 +37,7 @@ class _Player(Host):
             case "Position":
                 return Choice(it)
             case "Choice":
-                position = self._library._position(*it)
+                position = self.library._position(*it)
                 return str(it[1]) if position is None else Choice(position, it[0])
             case "Handle":
                 return Handle(it[1], it[0])
@@ -88,6 +89,11 @@ def _play(library: Library, snapshot: str, entries: list[tuple[str, Any]]) -> st
             case "Send":
                 (to,) = it[0].values()
                 runtime.send(to, it[1], [player.value(argument) for argument in it[2]])
+            case "Do":
+                _command(runtime, player, it[0], [player.value(argument) for argument in it[1]])
+            case "Reload":
+                library = player.library = Library(it)
+                runtime.reload(library, player)
             case "Despawn":
                 runtime.despawn(it, player)
             case "Halt":
@@ -107,6 +113,18 @@ def _play(library: Library, snapshot: str, entries: list[tuple[str, Any]]) -> st
                 runtime = Runtime.restore(library, runtime.snapshot(), player)
                 runtime.start_trace()
     return "".join(part.partition("\n")[2] for part in [*parts, runtime.stop_trace()])
+
+
+def _command(runtime: Runtime, host: Host, name: str, given: list[Any]) -> None:
+    method = "report_position" if name == "Place" else re.sub("(?<=.)(?=[A-Z])", "_", name).lower()
+    match name:
+        case "SetBehavior" | "PushBehavior" | "StartParallel":
+            given = [*given[:2], given[2:], host]
+        case "StopParallel" | "TickAgent":
+            given = [*given, host]
+        case "Place":
+            given = [given[0], *given[1]]
+    getattr(runtime, method)(*given)
 
 
 def _replay_folder(folder: pathlib.Path) -> int:

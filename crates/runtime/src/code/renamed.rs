@@ -63,6 +63,17 @@ impl Code {
         find(name).or_else(|| find(self.once_called(NameKind::Event, name)?))
     }
 
+    /// The group's name may go on after a slash.
+    pub(crate) fn shared_called(&self, group: &str, name: &str) -> Result<&super::Shared, Fault> {
+        let own = || self.shared.iter().filter(|it| group.split('/').next() == Some(&it.group));
+        let found = own()
+            .find(|it| it.name == name)
+            .or_else(|| own().find(|it| it.formerly.iter().any(|former| former == name)));
+        found.ok_or_else(|| {
+            Fault::new(format!("the group `{group}` has no shared variable `{name}`"))
+        })
+    }
+
     /// The present name of the first declaration that has had this one.
     fn once_called(&self, kind: NameKind, name: &str) -> Option<&str> {
         let had_it = |renamed: &&Renamed| {

@@ -44,6 +44,17 @@ pub(super) fn code(library: &Library) -> Checked<Code> {
             is_lasting: it.lasting,
         });
     }
+    for super::Shared { group, variable, formerly } in &library.shared {
+        let layout = layout(&code, Layout::default(), std::slice::from_ref(variable), false)?;
+        let (name, slot) = layout.variables[0].clone();
+        code.shared.push(code::Shared {
+            group: group.clone(),
+            name,
+            formerly: formerly.clone(),
+            ty: slot.ty,
+            first: layout.first_value(slot),
+        });
+    }
     for it in &library.events {
         let parameters = layout(&code, Layout::default(), &it.parameters, false)?;
         code.events.push(code::EventType { name: it.name.clone(), parameters, keeps: it.keeps });

@@ -19,6 +19,15 @@ pub(super) fn library(code: &Code) -> Library {
         returns: it.returns,
         lasting: it.is_lasting,
     };
+    let shared = |it: &code::Shared| super::Shared {
+        group: it.group.clone(),
+        variable: Variable {
+            name: it.name.clone(),
+            ty: it.ty,
+            value: SavedValue::of(code, &it.first),
+        },
+        formerly: it.formerly.clone(),
+    };
     let event = |it: &code::EventType| EventType {
         name: it.name.clone(),
         parameters: variables(code, &it.parameters, 0),
@@ -60,6 +69,7 @@ pub(super) fn library(code: &Code) -> Library {
         handles: code.handles.clone(),
         functions: code.functions.iter().map(function).collect(),
         events: code.events.iter().map(event).collect(),
+        shared: code.shared.iter().map(shared).collect(),
         globals: variables(code, &code.globals, 0),
         first_values: code.first_values.iter().map(first_value).collect(),
         categories: code.categories.iter().map(category).collect(),

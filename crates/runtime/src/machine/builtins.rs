@@ -31,7 +31,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 self.caught(self.frame).map_or("", |caught| caught.fault.message()).into()
             }
 
-            Core::Time => ((self.state.tick - 1) as f64 / ticks_per_second).into(),
+            Core::Time => (self.state.tick.saturating_sub(1) as f64 / ticks_per_second).into(),
             Core::After | Core::For | Core::Becomes => {
                 self.time_node(function, [&a, &b, &c])?.into()
             }
@@ -99,15 +99,17 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::HasMessage => self.has_message().into(),
             Core::NextMessage => self.drop_message(),
             Core::MessageType => self.current_message()?.kind.clone(),
-            Core::MessageSender => self.current_message()?.sender.into(),
+            Core::MessageSender => {
+                Some(self.current_message()?.sender).filter(|sender| sender.0 != 0).into()
+            }
             Core::MessageData => self.current_message()?.data.clone(),
             Core::Send => self.send([&a, &b, &c])?,
             Core::On => self.listen(a.number() as usize).into(),
             Core::EventPart => self.event_part(&a, &b)?,
-            Core::CreateBoard => self.create_board(a.text())?,
-            Core::DestroyBoard => self.destroy_board(&a.text()),
+            Core::CreateBoard => self.state.create_board(a.text())?,
+            Core::DestroyBoard => self.state.destroy_board(&a.text()),
             Core::HasBoard => self.state.boards.contains_key(&a.text()).into(),
-            Core::PostToBoard => self.post(&a.text(), b.text(), c)?,
+            Core::PostToBoard => self.state.post(&a.text(), b.text(), c)?,
             // For a shared variable the compiler adds a third argument, which is its first value.
             Core::ReadBoard => self.state.read_board(&a.text(), &b.text(), c),
         };

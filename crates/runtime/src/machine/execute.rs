@@ -188,7 +188,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let index = self.stack.frames.len() - 1;
         let Some(action) = self.stack.detail_mut(index).action else { return false };
         let progress = match action.is_the_hosts() {
-            true => self.host.poll(self.agent, action.id),
+            true => {
+                self.host.poll_after(self.agent, action.id, self.code.rules.seconds_in(self.gap))
+            }
             false => self.poll_wait(index),
         };
         progress != Progress::Running && self.end_action(progress)

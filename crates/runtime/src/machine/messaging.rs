@@ -1,24 +1,14 @@
-//! How agents reach one another: groups, sending messages, and blackboards.
+//! How agents reach one another: groups, and sending messages.
 
-use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::Arc;
 
 use super::Machine;
 use super::requests::Change;
 use crate::message::Message;
+use crate::state::check_room;
 use crate::storage::Storage;
 use crate::{Event, Fault, Host, Tracer, Value};
-
-const MOST_NAMES: usize = 100_000;
-
-/// Refuses a new name once there are too many, so that a loop cannot fill the memory.
-fn check_room<T>(named: &BTreeMap<Arc<str>, T>, name: &str, what: &str) -> Result<(), Fault> {
-    if named.len() >= MOST_NAMES && !named.contains_key(name) {
-        return Err(Fault::fatal(format!("there may be at most {MOST_NAMES} {what}")));
-    }
-    Ok(())
-}
 
 impl<H: Host, T: Tracer> Machine<'_, H, T> {
     pub(super) fn join_group(&mut self, group: Arc<str>) -> Result<Value, Fault> {
@@ -88,37 +78,6 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 "{most} messages were waiting unread when {sender} sent another from `{label}`"
             );
             self.request(seat, Change::Stop(Fault::fatal(message).at(self.code.site(node))));
-        }
-        Ok(Value::Null)
-    }
-
-    pub(super) fn create_board(&mut self, board: Arc<str>) -> Result<Value, Fault> {
-        check_room(&self.state.boards, &board, "blackboards")?;
-        if !self.state.boards.contains_key(&board) {
-            self.state.storage.claim(Storage::size_of_name(&board), 0)?;
-            self.state.boards.insert(board, BTreeMap::new());
-        }
-        Ok(Value::Null)
-    }
-
-    pub(super) fn destroy_board(&mut self, name: &str) -> Value {
-        if let Some(board) = self.state.boards.remove(name) {
-            self.state.storage.release(Storage::size_of_board(name, &board));
-        }
-        Value::Null
-    }
-
-    pub(super) fn post(
-        &mut self,
-        board: &str,
-        key: Arc<str>,
-        value: Value,
-    ) -> Result<Value, Fault> {
-        if let Some(board) = self.state.boards.get_mut(board) {
-            check_room(board, &key, "entries on a blackboard")?;
-            let replaced = board.get(&key).map_or(0, |old| Storage::size_of_entry(&key, old));
-            self.state.storage.claim(Storage::size_of_entry(&key, &value), replaced)?;
-            board.insert(key, value);
         }
         Ok(Value::Null)
     }

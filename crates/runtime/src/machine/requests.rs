@@ -16,7 +16,7 @@ pub(super) struct Request {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Change {
+pub(crate) enum Change {
     /// Replaces the main stack.
     Set(Launch),
     /// Goes on top of the main stack.

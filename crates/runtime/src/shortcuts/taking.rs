@@ -65,7 +65,7 @@ pub(crate) struct Runner<'a, H> {
 impl<H: Host> Runner<'_, H> {
     /// Gives nothing if the turn is over.
     #[inline(always)]
-    pub fn first_pass(&mut self, agent: &mut Agent) -> Option<Handover> {
+    pub fn first_pass(&mut self, agent: &mut Agent, gap: u32) -> Option<Handover> {
         let count = agent.main.frames.len();
         let Some(top) = agent.main.frames.last_mut() else { return Some(Handover::Nowhere) };
         // With more frames, the budget of conditions could run out.
@@ -84,7 +84,7 @@ impl<H: Host> Runner<'_, H> {
                 if let Some(Detail { action: Some(action), .. }) = agent.main.detail(count - 1)
                     && action.is_the_hosts() =>
             {
-                match self.host.poll(self.agent, action.id) {
+                match self.host.poll_after(self.agent, action.id, self.code.rules.seconds_in(gap)) {
                     Progress::Running => {}
                     progress => return Some(Handover::Ended(progress)),
                 }

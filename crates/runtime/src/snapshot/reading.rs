@@ -33,6 +33,7 @@ const FIELDS: &[&str] = &[
     "cooldowns",
     "outcomes",
     "events",
+    "part_of_a_tick",
 ];
 
 #[derive(Deserialize)]
@@ -59,6 +60,8 @@ struct NamedFields {
     outcomes: Vec<SavedOutcome>,
     #[serde(default)]
     events: Vec<SavedEvents>,
+    #[serde(default)]
+    part_of_a_tick: u32,
 }
 
 struct SnapshotVisitor;
@@ -99,6 +102,7 @@ impl<'de> Visitor<'de> for SnapshotVisitor {
             cooldowns: if version > 1 { next(fields)? } else { Vec::new() },
             outcomes: if version > 1 { next(fields)? } else { Vec::new() },
             events: if version > 1 { next(fields)? } else { Vec::new() },
+            part_of_a_tick: if version > 1 { next(fields)? } else { 0 },
         })
     }
 }

@@ -6,8 +6,9 @@ use super::check::{check, damaged};
 use super::renames::{Namespace, Renames};
 use super::stacks::StackRestorer;
 use super::timers::TimerRestorer;
-use super::{Restart, SavedAgent, SavedMessage, Snapshot, outcomes};
+use super::{SavedAgent, SavedMessage, Snapshot, outcomes};
 use crate::agent::{Agent, Extras};
+use crate::code::Code;
 use crate::first_values::FirstGlobals;
 use crate::loss::Loss;
 use crate::message::Message;
@@ -15,61 +16,43 @@ use crate::schedule::Schedule;
 use crate::stack::Seen;
 use crate::state::State;
 use crate::storage::Storage;
-use crate::{AgentId, Fault, Host, Program, Runtime, Status};
+use crate::{AgentId, Fault, Host, Status};
 
 const LOST_CHOICE: &str = "holds a value that its enum no longer has, which is now text";
 
-impl Runtime {
-    /// Goes on from a snapshot, exactly as the run would have if the program is the same.
-    ///
-    /// In an edited program, values follow renames, and `Time()` goes on at another tick rate. A frame
-    /// stays where it was if its node still exists and none of its values is lost. The others start again
-    /// and are listed, and the host is told to cancel their actions. [`losses`](Self::losses) then says all
-    /// that could not be carried over. A snapshot that is damaged, or from a newer Sandtable, is refused
-    /// before the host hears anything.
-    pub fn restore(
-        program: Program,
-        snapshot: &Snapshot,
-        host: &mut impl Host,
-    ) -> Result<(Self, Vec<Restart>), Fault> {
-        check(snapshot)?;
-        let code = program.code();
-        let Snapshot { seed, last_agent, last_action, .. } = *snapshot;
-        let tick = tick_at_rate(snapshot, code.rules.ticks_per_second).ok_or_else(damaged)?;
-        let renames = Renames { code, earlier: &snapshot.renamed };
-        let groups = snapshot
-            .groups
-            .iter()
-            .map(|(name, members)| (renames.group(name), members.clone()))
-            .collect();
-        let mut restorer = Restorer {
-            snapshot,
-            renames,
-            timers: TimerRestorer::new(snapshot, renames),
-            state: State { seed, tick, last_agent, last_action, groups, ..State::default() },
-            losses: Vec::new(),
-        };
-        restorer.boards();
-        snapshot.agents.iter().for_each(|agent| restorer.agent(agent, host));
-        restorer.seen_messages();
-        let Restorer { mut state, mut losses, timers, .. } = restorer;
-        for events in &snapshot.events {
-            events.restore(renames, |tick| timers.at_rate(tick), &mut state, &mut losses);
-        }
-        state.cooldowns = timers.cooldowns(&state);
-        let restart =
-            |loss: &Loss| Some(Restart { agent: loss.agent?, behavior: loss.restart.clone()? });
-        let restarts = losses.iter().filter_map(restart).collect();
-        state.storage = Storage::of(&state);
-        let mut runtime = Self::with_state(program, state);
-        runtime.losses = losses.into();
-        Ok((runtime, restarts))
+/// The state that a snapshot stands for in this code, and all that could not be carried over.
+pub(crate) fn restore(
+    code: &Code,
+    snapshot: &Snapshot,
+    host: &mut impl Host,
+) -> Result<(State, Vec<Loss>), Fault> {
+    check(snapshot)?;
+    let Snapshot { seed, last_agent, last_action, .. } = *snapshot;
+    let tick = tick_at_rate(snapshot, code.rules.ticks_per_second).ok_or_else(damaged)?;
+    let renames = Renames { code, earlier: &snapshot.renamed };
+    let groups = snapshot
+        .groups
+        .iter()
+        .map(|(name, members)| (renames.group(name), members.clone()))
+        .collect();
+    let mut restorer = Restorer {
+        snapshot,
+        renames,
+        timers: TimerRestorer::new(snapshot, renames),
+        state: State { seed, tick, last_agent, last_action, groups, ..State::default() },
+        losses: Vec::new(),
+    };
+    restorer.boards();
+    snapshot.agents.iter().for_each(|agent| restorer.agent(agent, host));
+    restorer.seen_messages();
+    let Restorer { mut state, mut losses, timers, .. } = restorer;
+    for events in &snapshot.events {
+        events.restore(renames, |tick| timers.at_rate(tick), &mut state, &mut losses);
     }
-
-    /// All that [`restore`](Self::restore) could not carry over into this run: frames, globals and other values.
-    pub fn losses(&self) -> &[Loss] {
-        &self.losses
-    }
+    state.cooldowns = timers.cooldowns(&state);
+    (state.storage, state.part_of_a_tick) =
+        (Storage::of(&state), snapshot.part_of_a_tick.min(1_000_000_000));
+    Ok((state, losses))
 }
 
 /// The tick at which as much time has passed. It is rounded up, so that `Time()` never goes back.

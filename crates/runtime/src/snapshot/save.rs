@@ -10,38 +10,32 @@ use crate::message::Message;
 use crate::saved::SavedValue;
 use crate::stack::{Detail, Origin, Seen, Stack};
 use crate::state::State;
-use crate::{AgentId, Runtime, Value};
+use crate::{AgentId, Value};
 
-impl Runtime {
-    /// The whole state of the run, between two ticks.
-    pub fn snapshot(&self) -> Snapshot {
-        let (code, state) = (self.program.code(), &self.state);
-        let boards = state.boards.iter().map(|(name, board)| {
-            (
-                name.clone(),
-                board
-                    .iter()
-                    .map(|(key, entry)| (key.clone(), SavedValue::of(code, entry)))
-                    .collect(),
-            )
-        });
-        Snapshot {
-            version: VERSION,
-            seed: state.seed,
-            tick: state.tick,
-            last_agent: state.last_agent,
-            last_action: state.last_action,
-            agents: (0..state.agents.len()).map(|seat| agent(code, state, seat)).collect(),
-            groups: state.groups.clone(),
-            boards: boards.collect(),
-            ticks_per_second: Some(code.rules.ticks_per_second),
-            renamed: code.renamed.clone(),
-            seen: state.agents.iter().flat_map(|agent| seen(code, agent)).collect(),
-            timers: timers::save(code, state),
-            cooldowns: timers::save_cooldowns(code, state),
-            outcomes: outcomes::save(state),
-            events: events::save(code, state),
-        }
+pub(crate) fn save(code: &Code, state: &State) -> Snapshot {
+    let boards = state.boards.iter().map(|(name, board)| {
+        (
+            name.clone(),
+            board.iter().map(|(key, entry)| (key.clone(), SavedValue::of(code, entry))).collect(),
+        )
+    });
+    Snapshot {
+        version: VERSION,
+        seed: state.seed,
+        tick: state.tick,
+        last_agent: state.last_agent,
+        last_action: state.last_action,
+        agents: (0..state.agents.len()).map(|seat| agent(code, state, seat)).collect(),
+        groups: state.groups.clone(),
+        boards: boards.collect(),
+        ticks_per_second: Some(code.rules.ticks_per_second),
+        renamed: code.renamed.clone(),
+        seen: state.agents.iter().flat_map(|agent| seen(code, agent)).collect(),
+        timers: timers::save(code, state),
+        cooldowns: timers::save_cooldowns(code, state),
+        outcomes: outcomes::save(state),
+        events: events::save(code, state),
+        part_of_a_tick: state.part_of_a_tick,
     }
 }
 

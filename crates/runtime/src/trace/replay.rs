@@ -1,11 +1,15 @@
 //! Stands in for the game that a trace was recorded in, and notices the first difference.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use super::Trace;
-use crate::recorder::{Entry, Spawned};
+use crate::recorder::{Command, Entry, Spawned};
 use crate::saved::SavedValue;
 use crate::stored::json;
 use crate::{
-    ActionId, AgentId, Fault, Host, HostCall, Program, Progress, Runtime, Snapshot, Spawn, Value,
+    ActionId, AgentId, Fault, Host, HostCall, Program, Progress, Restart, Runtime, Snapshot, Spawn,
+    Value,
 };
 
 /// Internal to Sandtable. Each tick is [`prepare`](Self::prepare), then a tick with this as its host.
@@ -14,7 +18,17 @@ use crate::{
 pub struct Player {
     trace: Trace,
     pub program: Program,
-    next: usize,
+    /// Whether it passes over the game's reloads, as the debugger makes its own.
+    pub keeps_its_program: bool,
+    /// Where the game last said that each agent is: east, north, and its facing in degrees.
+    pub places: BTreeMap<AgentId, [f64; 3]>,
+    /// The checksum of the library that the game had at this point.
+    library: Arc<str>,
+    /// The chunk that it is in, how many it has begun, and the next entry's place in that chunk and in the file.
+    chunk: Arc<[Entry]>,
+    chunks_begun: usize,
+    offset: usize,
+    line: usize,
     tick: u64,
     difference: Option<Fault>,
     /// What this run did in the recorded line's place, or why it could not do that.
@@ -44,12 +58,7 @@ impl Trace {
 
     #[doc(hidden)]
     pub fn begin(&self, program: &Program) -> Result<(Runtime, Player), Fault> {
-        let (trace, program) = (self.clone(), program.clone());
-        let mut player =
-            Player { trace, program, next: 0, tick: 0, difference: None, instead: None };
-        let (runtime, restarts) =
-            Runtime::restore(player.program.clone(), &self.header.snapshot, &mut player)?;
-        player.tick = runtime.ticks();
+        let (runtime, player, restarts) = self.begin_anyway(program)?;
         match restarts.first() {
             None => Ok((runtime, player)),
             Some(it) => Err(Fault::new(format!(
@@ -58,57 +67,101 @@ impl Trace {
             ))),
         }
     }
+
+    /// Begins even in a program in which some frames must start again.
+    #[doc(hidden)]
+    pub fn begin_anyway(
+        &self,
+        program: &Program,
+    ) -> Result<(Runtime, Player, Vec<Restart>), Fault> {
+        let mut player = Player {
+            trace: self.clone(),
+            program: program.clone(),
+            keeps_its_program: false,
+            places: BTreeMap::new(),
+            library: self.library().into(),
+            chunk: Arc::default(),
+            chunks_begun: 0,
+            offset: 0,
+            line: 2,
+            tick: 0,
+            difference: None,
+            instead: None,
+        };
+        let (runtime, restarts) =
+            Runtime::restore(program.clone(), &self.header.snapshot, &mut player)?;
+        player.tick = runtime.ticks();
+        Ok((runtime, player, restarts))
+    }
 }
 
 impl Player {
     /// Does what the game did before its next tick. Says whether there is one, with no difference so far.
     pub fn prepare(&mut self, runtime: &mut Runtime) -> bool {
-        let (entries, program) = (self.trace.entries.clone(), self.program.clone());
-        while let (Some(entry), None) = (entries.get(self.next), &self.difference) {
-            let outcome = match entry {
-                Entry::Spawn(it) => runtime.spawn(&spawn(&program, it)).map(drop),
-                Entry::Set(agent, name, it) => {
-                    runtime.set_global(*agent, name, it.value(program.code()))
-                }
-                Entry::Send(to, event, arguments) => {
-                    let arguments: Vec<Value> =
-                        arguments.iter().map(|it| it.value(program.code())).collect();
-                    runtime.send_to(&to.value(program.code()), event, &arguments)
-                }
-                Entry::Despawn(agent) | Entry::Halt(agent) => {
-                    self.next += 1;
-                    match entry {
-                        Entry::Halt(_) => runtime.halt(*agent, self),
-                        _ => runtime.despawn(*agent, self),
-                    }
-                    continue;
-                }
+        while let Some((chunk, offset)) =
+            self.recorded().is_some().then(|| (self.chunk.clone(), self.offset))
+        {
+            match &chunk[offset] {
                 Entry::Tick(_) => {
                     self.tick = runtime.ticks() + 1;
                     self.expect(Entry::Tick(self.tick));
                     return self.difference.is_none();
                 }
                 // In another library, the same decisions may well come from other nodes.
-                Entry::State(_) if self.is_same_library() && Entry::state_of(runtime) != *entry => {
-                    self.differ(Ok(Entry::state_of(runtime)));
-                    break;
+                Entry::State(_)
+                    if !self.is_same_library() || Entry::state_of(runtime) == chunk[offset] =>
+                {
+                    self.attempt(|player| Some(player.save_and_restore(runtime)));
                 }
-                Entry::State(_) => self.save_and_restore(runtime),
-                _ => {
-                    self.differ(Ok(Entry::Tick(runtime.ticks() + 1)));
-                    break;
+                Entry::State(_) => self.differ(Ok(Entry::state_of(runtime))),
+                Entry::Reload(library) => {
+                    self.attempt(|player| Some(player.reload(runtime, library)))
                 }
-            };
-            match outcome {
-                Ok(()) => self.next += 1,
-                Err(fault) => self.differ(Err(fault)),
+                entry => {
+                    if let Entry::Do(Command::Place, given) = entry
+                        && let [Value::Agent(agent), Value::Vector(place)] =
+                            &values(&self.program, given)[..]
+                    {
+                        self.places.insert(*agent, *place);
+                    }
+                    self.attempt(|player| entry.carry_out(runtime, player));
+                }
             }
         }
         false
     }
 
+    /// Moves past a command and carries it out. One that fails, or is no command, is the difference.
+    fn attempt(&mut self, carry_out: impl FnOnce(&mut Self) -> Option<Result<(), Fault>>) {
+        let before = (self.chunk.clone(), self.chunks_begun, self.offset, self.line);
+        self.pass();
+        let instead = match carry_out(self) {
+            Some(Ok(())) => return,
+            Some(Err(fault)) => Err(fault),
+            None => Ok(Entry::Tick(self.tick + 1)),
+        };
+        (self.chunk, self.chunks_begun, self.offset, self.line) = before;
+        self.differ(instead);
+    }
+
+    fn reload(&mut self, runtime: &mut Runtime, library: &str) -> Result<(), Fault> {
+        let program = Program::from_json(library)?;
+        self.library = program.checksum().into();
+        if self.keeps_its_program {
+            while matches!(
+                self.recorded(),
+                Some(Entry::Cancel(..) | Entry::Suspend(..) | Entry::Resume(..))
+            ) {
+                self.pass();
+            }
+            return Ok(());
+        }
+        self.program = program.clone();
+        runtime.reload(program, self).map(drop)
+    }
+
     fn is_same_library(&self) -> bool {
-        self.trace.library() == self.program.checksum()
+        *self.library == *self.program.checksum()
     }
 
     fn save_and_restore(&mut self, runtime: &mut Runtime) -> Result<(), Fault> {
@@ -123,7 +176,7 @@ impl Player {
 
     /// The difference in an author's words.
     pub fn parting(&self, runtime: &Runtime) -> Option<String> {
-        let (tick, recorded) = (self.tick, self.trace.entries.get(self.next)?);
+        let (tick, recorded) = (self.tick, self.chunk.get(self.offset)?);
         Some(match self.instead.as_ref()? {
             Err(fault) => {
                 format!("after tick {tick}, the game did what this project cannot: {fault}")
@@ -147,24 +200,38 @@ impl Player {
             &code.functions[call.function].name,
             &SavedValue::all(code, call.arguments),
         );
-        self.trace.entries[..self.next].iter().rev().find_map(|entry| match entry {
-            Entry::Call(agent, name, arguments, Ok(answer))
-                if (*agent, name, arguments) == asked =>
-            {
-                Some(answer.value(code))
-            }
-            _ => None,
-        })
+        let answer_in = |entries: &[Entry]| {
+            entries.iter().rev().find_map(|entry| match entry {
+                Entry::Call(agent, name, arguments, Ok(answer))
+                    if (*agent, name, arguments) == asked =>
+                {
+                    Some(answer.value(code))
+                }
+                _ => None,
+            })
+        };
+        let mut earlier =
+            (1..self.chunks_begun).rev().filter_map(|count| self.trace.chunk(count - 1));
+        answer_in(&self.chunk[..self.offset])
+            .or_else(|| earlier.find_map(|chunk| answer_in(&chunk)))
     }
 
-    fn recorded(&self) -> Option<&Entry> {
-        self.trace.entries.get(self.next).filter(|_| self.difference.is_none())
+    fn recorded(&mut self) -> Option<&Entry> {
+        if self.offset == self.chunk.len() {
+            (self.chunk, self.offset) = (self.trace.chunk(self.chunks_begun)?, 0);
+            self.chunks_begun += 1;
+        }
+        self.chunk.get(self.offset).filter(|_| self.difference.is_none())
+    }
+
+    fn pass(&mut self) {
+        (self.offset, self.line) = (self.offset + 1, self.line + 1);
     }
 
     /// A trace that a crash has cut short within a tick is followed as far as it goes.
     fn expect(&mut self, done: Entry) {
         match self.recorded() {
-            Some(recorded) if *recorded == done => self.next += 1,
+            Some(recorded) if *recorded == done => self.pass(),
             Some(_) => self.differ(Ok(done)),
             None => {}
         }
@@ -172,7 +239,7 @@ impl Player {
 
     fn differ(&mut self, instead: Result<Entry, Fault>) {
         let Some(recorded) = self.recorded().map(json) else { return };
-        let (tick, line) = (self.tick, self.next + 2);
+        let (tick, line) = (self.tick, self.line);
         let done = match self.instead.insert(instead) {
             Ok(Entry::Tick(_)) => "nothing more".to_owned(),
             Ok(entry) => json(entry),
@@ -188,10 +255,45 @@ impl Player {
     }
 }
 
+impl Entry {
+    /// Does what the game did, if this is a command other than a tick or a reload.
+    pub(super) fn carry_out(
+        &self,
+        runtime: &mut Runtime,
+        host: &mut impl Host,
+    ) -> Option<Result<(), Fault>> {
+        let program = &runtime.program().clone();
+        match self {
+            Self::Spawn(it) => return Some(runtime.spawn(&spawn(program, it)).map(drop)),
+            Self::Set(agent, name, it) => {
+                return Some(runtime.set_global(*agent, name, it.value(program.code())));
+            }
+            Self::Send(to, event, given) => {
+                return Some(runtime.send_to(
+                    &to.value(program.code()),
+                    event,
+                    &values(program, given),
+                ));
+            }
+            Self::Do(command, given) => {
+                return Some(runtime.obey(*command, &values(program, given), host));
+            }
+            Self::Despawn(agent) => runtime.despawn(*agent, host),
+            Self::Halt(agent) => runtime.halt(*agent, host),
+            _ => return None,
+        }
+        Some(Ok(()))
+    }
+}
+
+fn values(program: &Program, saved: &[SavedValue]) -> Vec<Value> {
+    saved.iter().map(|it| it.value(program.code())).collect()
+}
+
 fn spawn(program: &Program, saved: &Spawned) -> Spawn {
     let Spawned { behavior, arguments, name, individual, globals, frequency, priority } =
         saved.clone();
-    let arguments = arguments.iter().map(|it| it.value(program.code())).collect();
+    let arguments = values(program, &arguments);
     let globals = globals.into_iter().map(|it| (it.0, it.1.value(program.code()))).collect();
     Spawn { behavior, arguments, name, individual, globals, frequency, priority }
 }

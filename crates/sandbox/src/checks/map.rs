@@ -178,6 +178,20 @@ fn fittings(site: &Site, file: &Place) -> Vec<Problem> {
             "Move it between some walls, or close the room.",
         ));
     }
+    let mut named = std::collections::BTreeMap::new();
+    for (place, room) in file.items("rooms", &map.rooms) {
+        if let Some(first) =
+            site.terrain.room_at(position_of(room.at)).and_then(|at| named.insert(at, &room.name))
+        {
+            let cause = format!("`{}` names the same room as `{first}`", room.name);
+            problems.push(Problem::warning(
+                "map",
+                place,
+                cause,
+                "Delete one of the two, or put a wall between them.",
+            ));
+        }
+    }
     for (place, _) in file.items("devices", &map.devices).filter(|(_, it)| it.seconds < 0.0) {
         problems.push(Problem::error(
             "range",

@@ -17,7 +17,9 @@ pub fn show(cx: &Cx, ui: &mut Ui, experiment: &Experiment) {
         if !experiment.help.is_empty() {
             ui.heading(&experiment.help);
         }
-        for (index, factor) in experiment.factors.iter().enumerate() {
+        for (index, factor) in
+            experiment.factors.iter().filter(|it| it.levels.len() > 1).enumerate()
+        {
             let levels = (0..factor.levels.len()).map(|level| factor.level_name(level));
             card(cx, ui, &factor.name, levels, cx.theme.side(Some(index)));
             sign(ui, X);

@@ -48,6 +48,8 @@ pub(super) fn show(
                 .width(ui.available_width() - MENU_WIDTH);
             let wants_words = parameter.ty == Type::Text
                 || (parameter.ty == Type::Any && parameter.direction == Direction::In);
+            let wants_words =
+                wants_words && !callable.takes_an_event(index) && !callable.takes_a_group(index);
             let mut judge = scope.clone();
             let as_typed = |text: &str| {
                 if wants_words && is_plain_words(&mut judge, text) {

@@ -17,6 +17,7 @@ use crate::ui::shared::commands;
 use crate::ui::shared::context::Cx;
 use crate::ui::shared::maps::{OpenMap, describe, duplicate};
 use crate::ui::widgets::{self, Help};
+use sandtable_site::position_of;
 
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     let open_map = OpenMap::current(cx)?;
@@ -159,8 +160,15 @@ fn rooms(ui: &mut Ui, site: &Site) {
     if rooms.is_empty() {
         widgets::hint(ui, "Whatever walls enclose becomes a room. Draw one with the Room tool.");
     }
-    let name =
-        |room: Option<usize>| room.map_or("outside".to_owned(), |it| format!("room {}", it + 1));
+    let given = |room| {
+        site.map.rooms.iter().find(|it| site.terrain.room_at(position_of(it.at)) == Some(room))
+    };
+    let name = |room: Option<usize>| match room {
+        Some(room) => {
+            given(room).map_or_else(|| format!("room {}", room + 1), |it| it.name.clone())
+        }
+        None => "outside".to_owned(),
+    };
     let connections = site.connections();
     for (index, room) in rooms.iter().enumerate().take(MOST_LISTED) {
         let ways = connections.iter().filter_map(|(feature, sides)| {

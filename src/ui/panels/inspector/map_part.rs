@@ -7,6 +7,7 @@ use sandtable_project::Edit;
 use sandtable_project::drafting::{Kind, Part};
 
 use super::form::{Form, PLACE_HELP};
+use crate::ui::shared::context::FieldId;
 use crate::ui::shared::field::Field;
 use crate::ui::widgets::{self, Help};
 
@@ -22,6 +23,7 @@ pub(super) fn show(form: &mut MapForm, ui: &mut Ui, (path, map): (&str, &Map), p
                 |to: &str| Edit::RenameOnMap { path: path.to_owned(), part, to: to.to_owned() };
             Field::new(ui, &format!("Name of {}", form.of), name)
                 .hint(hint)
+                .known_as(FieldId::MapPartName)
                 .show(form.cx, ui, rename);
         });
     };

@@ -9,7 +9,7 @@ use sandtable_site::position_of;
 use super::MapEditor;
 use super::overlay::{facing_handle, grid_m};
 use super::tools::{Stroke, Tool, ToolContext};
-use crate::ui::shared::context::Cx;
+use crate::ui::shared::context::{Cx, FieldId};
 use crate::ui::shared::maps::{self, OpenMap, describe};
 use crate::ui::shared::pane::Pane;
 use crate::ui::widgets;
@@ -240,6 +240,10 @@ impl MapEditor {
         if is_over {
             self.gesture = None;
             cx.edit(open_map.edit(cx, &name, drawing.clone()));
+            if matches!(self.tool, Tool::RoomName | Tool::Item | Tool::Device) && !added.is_empty()
+            {
+                cx.keyboard.field_to_focus = Some(FieldId::MapPartName);
+            }
             if !added.is_empty() {
                 self.select(cx, added);
             }

@@ -79,8 +79,8 @@ impl Animation {
             (self.debugger.log().last_tick(), self.debugger.rehearsal().seconds_at(1));
         let usual_step = (FRAME_S / tick_s).round().max(1.0) as u64;
         let speed = last.div_ceil(usual_step * MOST_FRAMES).max(1);
-        let (screen, mut before) =
-            (Rect::from_min_size(Pos2::ZERO, vec2(SIZE[0].into(), SIZE[1].into())), None);
+        let screen = Rect::from_min_size(Pos2::ZERO, vec2(SIZE[0].into(), SIZE[1].into()));
+        let mut shown = vec![Color32::TRANSPARENT; usize::from(SIZE[0]) * usize::from(SIZE[1])];
         for tick in (0..last).step_by((usual_step * speed) as usize).chain([last]) {
             self.debugger.seek(tick);
             let input = RawInput {
@@ -96,8 +96,7 @@ impl Animation {
             } else {
                 (usual_step as f64 * tick_s * 100.0).round() as u16
             };
-            encoder.write_frame(&gif::Frame { delay, ..changes(before.as_ref(), &picture) })?;
-            before = Some(picture);
+            encoder.write_frame(&gif::Frame { delay, ..changes(&mut shown, &picture) })?;
         }
         encoder.into_inner()
     }
@@ -112,8 +111,8 @@ impl Animation {
         let viewport = &painter.camera.viewport(ui, "Map", frame, &[]);
         let trainee = selected.filter(|_| self.layers.trainee);
         let scene = &Scene { viewport, debugger, world, selected, trainee, lag: 0.0 };
-        painter.map(scene);
-        painter.agents(scene, &[]);
+        painter.map(scene, &[]);
+        painter.agents(scene);
         let speed = if speed > 1 { format!(", at {speed}×") } else { String::new() };
         let outcome = debugger.rehearsal().outcome().unwrap_or_default();
         viewport.message(
@@ -123,20 +122,30 @@ impl Animation {
     }
 }
 
-/// A frame that has only the pixels that have changed, and lets the others show through.
-fn changes(before: Option<&ColorImage>, picture: &ColorImage) -> gif::Frame<'static> {
+/// A frame that has only the pixels that differ from those that are shown, and lets the others show through.
+///
+/// A pixel for which one frame's palette had no near colour so gets another chance in the next.
+fn changes(shown: &mut [Color32], picture: &ColorImage) -> gif::Frame<'static> {
     const QUANTISER_SPEED: i32 = 10;
-    let is_new =
-        |index: usize| before.is_none_or(|before| before.pixels[index] != picture.pixels[index]);
+    const LEAST_BYTES: usize = 400_000;
+    const TOLERANCE: u8 = 3;
+    let is_new = |index: usize| {
+        let [old, new] = [shown[index], picture.pixels[index]].map(|colour| colour.to_array());
+        old.into_iter().zip(new).any(|(old, new)| old.abs_diff(new) > TOLERANCE)
+    };
     let changed: Vec<usize> = (0..picture.pixels.len()).filter(|index| is_new(*index)).collect();
     // Only these choose the colours, or the many that show through would take them.
     let mut colours: Vec<u8> =
         changed.iter().flat_map(|index| picture.pixels[*index].to_array()).collect();
     colours.extend(Color32::BLACK.to_array());
+    // The quantiser learns too little from a few pixels.
+    let colours = colours.repeat(LEAST_BYTES.div_ceil(colours.len()));
     let quantiser = color_quant::NeuQuant::new(QUANTISER_SPEED, u8::MAX.into(), &colours);
     let mut pixels = vec![u8::MAX; picture.pixels.len()];
     for index in changed {
-        pixels[index] = quantiser.index_of(&picture.pixels[index].to_array()) as u8;
+        let nearest = quantiser.index_of(&picture.pixels[index].to_array());
+        let [red, green, blue, _] = quantiser.lookup(nearest).unwrap_or_default();
+        (pixels[index], shown[index]) = (nearest as u8, Color32::from_rgb(red, green, blue));
     }
     let palette = [quantiser.color_map_rgb(), vec![0; 3]].concat();
     gif::Frame::from_palette_pixels(SIZE[0], SIZE[1], pixels, palette, Some(u8::MAX))

@@ -20,6 +20,8 @@ const DELIVERY_SHOWN_S: f64 = 2.5;
 const MOST_DELIVERIES: usize = 16;
 const BLAST_SHOWN_S: f64 = 0.7;
 const CLOUD_RAYS: u32 = 96;
+/// With fewer points to a metre, items have no names.
+const LEAST_SCALE_FOR_NAMES: f64 = 12.0;
 const MOST_VOICES: usize = 4;
 const LONGEST_SPEECH: usize = 60;
 
@@ -159,7 +161,9 @@ pub fn fittings(scene: &Scene, shows_names: bool) {
             }
             _ => viewport.at(item.position.at()),
         };
-        viewport.fitting(at, Fitting::Item, named(&stored.name));
+        let is_named =
+            shows_names || (item.carrier.is_none() && viewport.scale >= LEAST_SCALE_FOR_NAMES);
+        viewport.fitting(at, Fitting::Item, if is_named { &stored.name } else { "" });
     }
 }
 

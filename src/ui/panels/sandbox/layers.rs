@@ -72,9 +72,11 @@ pub fn landmarks(scene: &Scene, landmarks: &[Landmark]) {
     let (viewport, colour) = (scene.viewport, scene.viewport.theme.live);
     for landmark in landmarks.iter().filter(|it| it.floor == viewport.floor) {
         let mut points: Vec<_> = landmark.points.iter().map(|point| viewport.at(*point)).collect();
-        let middle = Rect::from_points(&points).center();
+        let middle =
+            landmark.behind.map_or(Rect::from_points(&points).center(), |place| viewport.at(place));
+        let wall = viewport.points(0.2).max(2.0);
         points.extend(points.first().copied().filter(|_| points.len() > 2));
-        for (width, strength) in [(14.0, 0.25), (4.0, 1.0)] {
+        for (width, strength) in [(14.0, 0.25), (5.0, 1.0)] {
             let stroke = Stroke::new(width, colour.gamma_multiply(strength));
             match points[..] {
                 [point] => viewport.painter.circle_stroke(
@@ -82,7 +84,10 @@ pub fn landmarks(scene: &Scene, landmarks: &[Landmark]) {
                     19.0 - width / 4.0,
                     Stroke { width: width / 2.0, ..stroke },
                 ),
-                _ => viewport.painter.line(points.clone(), stroke),
+                // Walls and doors are painted over it, and so stay readable.
+                _ => {
+                    viewport.painter.line(points.clone(), Stroke { width: width + wall, ..stroke })
+                }
             };
         }
         if let Some(me) = scene

@@ -53,7 +53,7 @@ pub struct Painter {
 
 impl Painter {
     /// All that lies under the figures.
-    pub fn map(&mut self, scene: &Scene) {
+    pub fn map(&mut self, scene: &Scene, landmarks: &[Landmark]) {
         let (viewport, site, on) = (scene.viewport, &scene.world.site, self.layers);
         let (ground, fixtures) = self.camera.scenery(site);
         viewport.paint(ground);
@@ -68,6 +68,7 @@ impl Painter {
             light::sight(scene, on.side);
         }
         layers::beyond_the_edges(scene);
+        layers::landmarks(scene, landmarks);
         viewport.paint(fixtures);
         let response = &viewport.response;
         let swing = |door, is_open| {
@@ -90,12 +91,11 @@ impl Painter {
     }
 
     /// The figures, and all that lies over them. Gives those in view.
-    pub fn agents<'a>(&self, scene: &Scene<'a>, landmarks: &[Landmark]) -> Vec<Shown<'a>> {
+    pub fn agents<'a>(&self, scene: &Scene<'a>) -> Vec<Shown<'a>> {
         let ghost = scene.debugger.ghost().filter(|_| scene.trainee.is_none());
         if let Some(earlier) = ghost.and_then(|ghost| ghost.rehearsal().world.downcast()) {
             ghosts::show(scene, earlier);
         }
-        layers::landmarks(scene, landmarks);
         let mut shown = bodies::figures(scene);
         effects::fittings(scene, self.layers.markers);
         effects::in_the_air(scene);

@@ -1,7 +1,5 @@
 //! The lanes of behaviors and actions.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use egui::{Color32, Rect, Sense, Ui, vec2};
 use sandtable_compiler::words;
 use sandtable_debugger::{Lane, RunLog, Span};
@@ -65,7 +63,9 @@ fn paint(cx: &Cx, ui: &Ui, scale: &Scale, lane: Rect, (kind, spans): (Lane, &[Sp
         painted_to = right.max(left + 1.0);
         let rect =
             Rect::from_x_y_ranges(left..=(right - 1.0).max(left + 1.0), lane.y_range().shrink(1.0));
-        let colour = colour_of(span);
+        let colour = span
+            .colour
+            .map_or(cx.theme.accent, |[red, green, blue]| Color32::from_rgb(red, green, blue));
         painter.rect_filled(
             rect,
             if kind == Lane::Headline { 4 } else { 2 },
@@ -101,11 +101,4 @@ fn label(cx: &Cx, lane: Lane, span: &Span) -> String {
         }
         None => span.name.to_string(),
     }
-}
-
-/// The colour of a span's behavior. Without one, the same name has the same colour wherever it comes.
-fn colour_of(span: &Span) -> Color32 {
-    let hue = BuildHasherDefault::<DefaultHasher>::default().hash_one(&span.name) % 360;
-    let by_name = egui::ecolor::Hsva::new(hue as f32 / 360.0, 0.7, 0.65, 1.0).into();
-    span.colour.map_or(by_name, |[red, green, blue]| Color32::from_rgb(red, green, blue))
 }

@@ -140,8 +140,14 @@ pub static KEEP_AS_TEST: Command = Command {
     help: "Makes a test of the run up to now, with what you did by hand and the expectations that you tick.",
     keys: &[],
     request: &|cx| {
-        let is_a_scenarios = cx.run.choice.trace.is_none() && cx.run.choice.trial.is_none();
+        let is_a_scenarios = !cx.run.is_a_games() && cx.run.choice.trial.is_none();
         let requests = || Request::All(vec![Request::Run(Control::Pause), Request::KeepAsTest]);
         (cx.run.has_begun() && !cx.run.is_loading() && is_a_scenarios).then(requests)
     },
+};
+pub static LISTEN: Command = Command {
+    name: "Listen for a game, or stop",
+    help: "Lets a game on this machine attach, so that you can watch, pause and edit it as it runs.",
+    keys: &[],
+    request: &|cx| Some(Request::Listen(cx.run.attachment.is_none())),
 };

@@ -34,6 +34,7 @@ pub enum FieldId {
     /// The name of a row of a list, by its text.
     RowName(String),
     TestName,
+    MapPartName,
     /// The condition of a test's expectation, by its index.
     Expectation(usize),
     /// The condition from which an expectation's seconds are counted.

@@ -37,6 +37,8 @@ pub enum Request {
     RunTests(Vec<sandtable_model::Place>),
     StopTests,
     KeepAsTest,
+    /// Begins or ends listening for a game.
+    Listen(bool),
     File(FileRequest),
     Dialog(Dialog),
     Palette,

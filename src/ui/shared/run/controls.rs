@@ -63,6 +63,7 @@ impl Run {
             }
             Control::StepBack => self.move_by(Command::StepBack),
             Control::Seek(tick) => self.move_by(Command::Seek(tick)),
+            Control::Reset if self.is_live() => self.drop_game(),
             Control::Reset => self.reset(session),
             Control::Scenario(path) => self.choose(
                 Choice { scenario: Some(path), ..Choice::seeded(self.choice.seed) },

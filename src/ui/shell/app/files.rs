@@ -21,6 +21,7 @@ use crate::ui::shared::context::{Dialog, Request};
 use crate::ui::shared::file_request::{
     Destination, FileRequest, OutputFile, Purpose, UNTITLED, project_name,
 };
+use crate::ui::shared::workspace::Workspace;
 use crate::ui::shell::tour::Tour;
 use crate::ui::widgets::{Item, Notice};
 use crate::{importing, recordings, templates, worlds};
@@ -195,6 +196,20 @@ impl App {
 
     fn leave(&mut self, ctx: &egui::Context, destination: Destination) {
         let copy_of = |project| Ok((Session::new(project, worlds::rules), None));
+        if matches!(
+            destination,
+            Destination::Starter
+                | Destination::OwnStarter
+                | Destination::Empty
+                | Destination::Museum
+                | Destination::Sample
+                | Destination::Shop
+        ) && matches!(
+            self.remembered.workspace,
+            Workspace::Tune | Workspace::Game | Workspace::Live
+        ) {
+            self.remembered.workspace = Workspace::default();
+        }
         let opened = match destination {
             Destination::Starter => copy_of(templates::starter(UNTITLED)),
             Destination::OwnStarter => copy_of(templates::own_starter(UNTITLED)),
@@ -204,7 +219,7 @@ impl App {
             Destination::Shop => copy_of(templates::shop()),
             Destination::Tour => {
                 self.turn_to(ctx, Session::new(templates::museum(), worlds::rules));
-                self.remembered.workspace = crate::ui::shared::workspace::Workspace::Rehearse;
+                self.remembered.workspace = Workspace::Rehearse;
                 *self.states.get_mut() = Some(Tour::default());
                 return self.notice = None;
             }
@@ -212,7 +227,11 @@ impl App {
             Destination::Import(path) => {
                 import(&path).map(|(session, notice)| (session, Some(notice)))
             }
-            Destination::Recording(path) => match recordings::open(&path) {
+            Destination::Recording(path) => match recordings::open(&path).or_else(|reason| {
+                recordings::is_named_as_a_flight_recording(&path)
+                    .then(|| recordings::open_trace(&path, self.session.project()))
+                    .ok_or(reason)?
+            }) {
                 Ok(opened) => return self.play_recording(ctx, opened),
                 Err(reason) => Err(reason),
             },

@@ -147,6 +147,17 @@ impl App {
                 layouts::remove(self.remembered.layout(), pane);
                 self.layout.enlarged.take_if(|enlarged| *enlarged == pane);
             }
+            Request::Listen(false) => {
+                self.run.stop_listening();
+                self.open_workspace(self.remembered.workspace.min(Workspace::Game));
+            }
+            Request::Listen(true) => {
+                let error = self.run.listen(self.address_file.clone()).err();
+                self.notice = error.map(|error| {
+                    Notice::error(format!("The editor cannot listen for a game: {error}."))
+                });
+                self.open_workspace(Workspace::Game);
+            }
             Request::KeepAsTest => self.dialog = keeping::dialog(&self.run, &self.session),
             Request::ShowFormulas(is_on) => {
                 (self.view.shows_formulas, self.remembered.shows_formulas) = (is_on, is_on)
@@ -165,6 +176,11 @@ impl App {
 
     /// The inspector turns to what a workspace is about, if it was on a chart or a map that the workspace lacks.
     fn open_workspace(&mut self, workspace: Workspace) {
+        let workspace = if workspace == Workspace::Game && self.run.is_live() {
+            Workspace::Live
+        } else {
+            workspace
+        };
         (self.remembered.workspace, self.layout.enlarged) = (workspace, None);
         let has_the_chart = layouts::has(self.remembered.layout(), Pane::CHART);
         let experiment = (workspace == Workspace::Tune)
@@ -184,8 +200,15 @@ impl App {
     }
 
     pub(super) fn take_run_events(&mut self, ctx: &egui::Context) {
-        for event in self.run.take_events() {
+        let news = self.run.serve_game(&self.session);
+        for event in self.run.take_events().into_iter().chain(news) {
             match event {
+                RunEvent::Attached => {
+                    (self.notice, self.view.follows_agent) = (None, true);
+                    if self.remembered.workspace == Workspace::Game {
+                        self.open_workspace(Workspace::Live);
+                    }
+                }
                 RunEvent::Notice(text) => self.notice = Some(Notice::lasting(text)),
                 RunEvent::Error(text) => self.notice = Some(Notice::error(text)),
                 RunEvent::Halted => {
@@ -339,8 +362,13 @@ impl App {
             self.layout.active = pane;
         }
         if !layouts::has(self.remembered.layout(), pane) {
-            self.remembered.workspace =
-                Panel::of(pane).own_workspace().unwrap_or(self.remembered.workspace);
+            let is_kept = |own: &Workspace| {
+                (self.remembered.workspace, *own) != (Workspace::Live, Workspace::Rehearse)
+            };
+            self.remembered.workspace = Panel::of(pane)
+                .own_workspace()
+                .filter(is_kept)
+                .unwrap_or(self.remembered.workspace);
             layouts::add(self.remembered.layout(), pane);
         }
         self.remembered

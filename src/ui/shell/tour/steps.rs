@@ -13,8 +13,9 @@ use crate::ui::shared::run::Control;
 use crate::ui::shared::view::Navigation;
 
 const GUARD: &str = "Guard";
-const THIEF: &str = "Thief";
 const SEARCH: &str = "Search";
+/// A moment at which a wall hides the thief from Ben.
+const HIDDEN_TICK: u64 = 480;
 const FIRST_TIME: &str = "After(12)";
 
 pub struct TourStep {
@@ -104,7 +105,7 @@ pub static STEPS: [TourStep; 10] = [
         task: "The guards give up too soon. Click the 12 in “after 12 s”, type 30, and press Enter.",
         afterword: "An edit goes straight into the run, and Undo takes it out again.",
         highlight: Highlight::Pane(Pane::CHART),
-        prepare: |_| reveal(GUARD, Selection::element("late")),
+        prepare: |cx| Some(all([play(cx), reveal(GUARD, Selection::element("late")), None])),
         is_done: |cx| time_limit(cx).is_some_and(|it| it.label() != FIRST_TIME),
         demonstrate: |cx| {
             let kind = ElementKind::Condition("After(30)".into());
@@ -113,27 +114,23 @@ pub static STEPS: [TourStep; 10] = [
     },
     TourStep {
         title: "Add a condition",
-        task: "This is the thief's chart. With the arrow into “Flee” selected, press C. Type “enemy in sight” and press Enter.",
-        afterword: "An oval lets an agent through only while it is true. So he now runs when he sees a guard, and not before.",
+        task: "The arrow marked “found” is selected. Press C, type “enemy in sight”, and press Enter.",
+        afterword: "An oval lets an agent through only while it is true. So a guard now ends his search only if he still sees the thief.",
         highlight: Highlight::Pane(Pane::CHART),
-        prepare: |cx| reveal(THIEF, Selection::connector(way_into(cx, THIEF, "flee")?)),
+        prepare: |cx| reveal(GUARD, Selection::connector(&found(cx)?.id)),
         is_done: |cx| {
-            variant(cx, THIEF).is_some_and(|chart| {
-                let is_filled = |way: &Connector| {
-                    let kind = chart.element(&way.from).map(|it| &it.kind);
-                    matches!(kind, Some(ElementKind::Condition(text)) if !text.is_empty())
-                };
-                let mut ways_in = chart.connectors.iter().filter(|it| it.to == "flee").peekable();
-                ways_in.peek().is_some() && ways_in.all(is_filled)
-            })
+            let next = found(cx).and_then(|way| variant(cx, GUARD)?.element(&way.to));
+            next.is_some_and(
+                |it| matches!(&it.kind, ElementKind::Condition(text) if !text.is_empty()),
+            )
         },
         demonstrate: |cx| {
-            let kind = ElementKind::Condition("VisibleEnemy()".into());
-            let connector = way_into(cx, THIEF, "flee")?.to_owned();
+            let (kind, connector) =
+                (ElementKind::Condition("VisibleEnemy()".into()), found(cx)?.id.clone());
             edit(
-                THIEF,
+                GUARD,
                 ChartEdit::KeepingClear(
-                    ChartEdit::InsertNew { connector, kind, at: Point { x: 200, y: 190 } }.into(),
+                    ChartEdit::InsertNew { connector, kind, at: Point { x: 590, y: 30 } }.into(),
                 ),
             )
         },
@@ -165,7 +162,13 @@ pub static STEPS: [TourStep; 10] = [
         afterword: "The Why panel gives each way on, and the reason that it was or was not taken. What it names \
             lights up on the map. Click in the timeline to ask about any other moment.",
         highlight: Highlight::Menu("Debug"),
-        prepare: |cx| Some(all([select_ben(cx), play(cx), Some(Request::Front(Pane::INSPECTOR))])),
+        prepare: |cx| {
+            Some(all([
+                select_ben(cx),
+                Some(Request::Run(Control::Seek(HIDDEN_TICK))),
+                Some(Request::Front(Pane::INSPECTOR)),
+            ]))
+        },
         is_done: |cx| cx.layout.shown.contains(&Pane::WHY) && !cx.run.is_playing(),
         demonstrate: |cx| (commands::WHY.request)(cx),
     },
@@ -199,6 +202,10 @@ fn time_limit<'a>(cx: &Cx<'a>) -> Option<&'a Element> {
     variant(cx, GUARD)?.element("late")
 }
 
+fn found<'a>(cx: &Cx<'a>) -> Option<&'a Connector> {
+    variant(cx, GUARD)?.connectors.iter().find(|way| way.on == "Found")
+}
+
 fn way_into<'a>(cx: &Cx<'a>, behavior: &str, element: &str) -> Option<&'a ConnectorId> {
     Some(&variant(cx, behavior)?.connectors.iter().find(|it| it.to == element)?.id)
 }
@@ -211,10 +218,9 @@ fn all(requests: [Option<Request>; 3]) -> Request {
     Request::All(requests.into_iter().flatten().collect())
 }
 
-/// Lets the run go on, unless it is going on or has ended.
+/// Lets the run go on, from its start if it has ended.
 fn play(cx: &Cx) -> Option<Request> {
-    let is_paused = !cx.run.is_playing() && cx.run.debugger().is_some_and(|it| !it.is_over());
-    is_paused.then_some(Request::Run(Control::Play))
+    (!cx.run.is_playing()).then_some(Request::Run(Control::Play))
 }
 
 /// Shows a selection, with the keyboard in the chart and not on the button that led here.

@@ -36,6 +36,10 @@ impl MapViewport {
 
     pub(super) fn paint_waiting_names(&self) {
         let waiting = std::mem::take(&mut self.labels.borrow_mut().waiting);
+        // Seen from far off, many names would bury the map.
+        if waiting.len() > 12 && self.scale < 6.0 {
+            return;
+        }
         for (text, thing, side) in waiting {
             self.place_label(
                 LayoutJob::simple_singleline(text, theme::small_font(), self.theme.text),

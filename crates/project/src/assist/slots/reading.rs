@@ -28,8 +28,20 @@ impl Slot<'_> {
             return None;
         }
         let mut slot = Slot::at(self.scope.clone(), formula, self.role, bytes)?;
-        let offered = slot.fillings(project).into_iter().find(|inner| inner.words == rest);
-        let inner = offered.or_else(|| slot.typed(rest))?;
+        let offered = slot.fillings(project);
+        // "go to van" is enough for the marker “van”, or the place of the item of that name.
+        let named = || {
+            offered.iter().find(|inner| {
+                inner.words.ends_with(&format!("“{}”", rest.trim_start_matches("the ")))
+            })
+        };
+        let typed = slot.typed(rest).filter(|inner| inner.name.is_empty());
+        let inner = offered
+            .iter()
+            .find(|inner| inner.words == rest)
+            .cloned()
+            .or(typed)
+            .or_else(|| named().cloned())?;
         let words = words::in_words(symbols, &inner.formula, self.role.is_a_test());
         Some(Filling { words, kind: filling.kind, ..inner })
     }

@@ -28,8 +28,12 @@ impl<'a> Slot<'a> {
 
     /// The name of the parameter that it fills, in words.
     pub fn parameter(&self) -> Option<String> {
-        let Wanted::Argument(_, parameter) = self.wanted else { return None };
-        Some(words_of(&parameter.name))
+        match self.wanted {
+            Wanted::Argument(_, parameter) => Some(words_of(&parameter.name)),
+            Wanted::Event(_) => Some("event".to_owned()),
+            Wanted::Group(_) => Some("group".to_owned()),
+            _ => None,
+        }
     }
 
     pub(super) fn is_unfilled(&self) -> bool {
@@ -45,6 +49,8 @@ impl<'a> Slot<'a> {
             }
             (Wanted::Value(_), Some(ExprKind::List(_))) => is_zero(Type::Vector),
             (Wanted::Value(ty), _) => is_zero(ty),
+            (Wanted::Event(_), _) => content == "event" && symbols.event(content).is_none(),
+            (Wanted::Group(_), _) => content == "group" && !symbols.is_group(content),
             _ => false,
         }
     }

@@ -16,7 +16,7 @@ use sandtable_site::Planar;
 fn at(place: Position, clause: String) -> Explanation {
     Explanation {
         clause,
-        landmark: Some(Landmark { floor: place.floor, points: vec![place.point()] }),
+        landmark: Some(Landmark { floor: place.floor, points: vec![place.point()], behind: None }),
     }
 }
 
@@ -126,8 +126,11 @@ impl Sandbox {
     }
 
     fn naming(&self, feature: Feature, clause: String) -> Explanation {
-        let landmark =
-            self.site.outline_of(feature).map(|(floor, points)| Landmark { floor, points });
+        let landmark = self.site.outline_of(feature).map(|(floor, points)| Landmark {
+            floor,
+            points,
+            behind: None,
+        });
         Explanation { clause, landmark }
     }
 
@@ -143,7 +146,11 @@ impl Sandbox {
             Err(reason) => format!("{what} is not seen: {}", self.explain_unseen(me, reason)),
         };
         if let Err(Unseen::Behind(feature)) = sight {
-            self.naming(feature, clause)
+            let Explanation { clause, landmark } = self.naming(feature, clause);
+            Explanation {
+                clause,
+                landmark: landmark.map(|it| Landmark { behind: Some(place.point()), ..it }),
+            }
         } else {
             at(place, clause)
         }

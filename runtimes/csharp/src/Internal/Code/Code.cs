@@ -19,6 +19,7 @@ namespace Sandtable.Internal
         public string[] Handles = Array.Empty<string>();
         public Function[] Functions = Array.Empty<Function>();
         public EventType[] Events = Array.Empty<EventType>();
+        public SharedVariable[] Shared = Array.Empty<SharedVariable>();
         public Population[] Populations = Array.Empty<Population>();
         public Behavior[] Behaviors = Array.Empty<Behavior>();
         // The globals whose first value is built on the agent's other globals, each after those that it reads.
@@ -34,6 +35,14 @@ namespace Sandtable.Internal
         public Slot? GlobalCalled(string name) => Globals.Find(name) ?? Globals.Find(PresentName(NameKind.Global, name));
 
         public EventType? EventCalled(string name) => EventNamed(name) ?? EventNamed(PresentName(NameKind.Event, name));
+
+        // The group's name may go on after a slash.
+        public SharedVariable SharedCalled(string group, string name)
+        {
+            var own = Array.FindAll(Shared, it => it.Group == group.Split('/')[0]);
+            return Array.Find(own, it => it.Slot.Name == name) ?? Array.Find(own, it => Array.IndexOf(it.Formerly, name) >= 0)
+                ?? throw new Fault($"the group `{group}` has no shared variable `{name}`");
+        }
 
         public EventType? EventNamed(string name) => Array.Find(Events, it => it.Name == name);
 
@@ -86,6 +95,17 @@ namespace Sandtable.Internal
         public EventType(int index, string name, Layout parameters, double keeps) => (Index, Name, Parameters, Keeps) = (index, name, parameters, keeps);
     }
 
+    // A group's shared variable, for a game to read and write. Behaviors know it only as an entry of a blackboard.
+    internal sealed class SharedVariable
+    {
+        public readonly string Group;
+        public readonly string[] Formerly;
+        public readonly Slot Slot;
+        public readonly Value First;
+
+        public SharedVariable(string group, string[] formerly, Layout alone) => (Group, Formerly, Slot, First) = (group, formerly, alone.Slots[0], alone.FirstValue(alone.Slots[0]));
+    }
+
     // An action or predicate of the catalog.
     internal sealed class Function
     {
@@ -99,6 +119,8 @@ namespace Sandtable.Internal
         // Null for an action.
         public readonly DataType? Returns;
         public readonly bool IsLasting;
+        // Whether anything calls it. The library's reader finds that out.
+        public bool IsUsed;
 
         public Function(int index, string name, string[] parameterNames, DataType[] parameters, DataType? returns, bool isLasting) =>
             (Index, Name, ParameterNames, Parameters, Returns, IsLasting) = (index, name, parameterNames, parameters, returns, isLasting);

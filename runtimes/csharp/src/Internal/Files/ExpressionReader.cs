@@ -98,6 +98,7 @@ namespace Sandtable.Internal
                     break;
                 case Op.Host:
                     read.Function = json["function"].Among(code.Functions, "function");
+                    read.Function.IsUsed = true;
                     break;
                 case Op.Broken:
                     read.Constant = json["message"].Text;

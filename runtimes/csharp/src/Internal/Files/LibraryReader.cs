@@ -19,7 +19,7 @@ namespace Sandtable.Internal
             try
             {
                 var json = JsonReader.Read(text).Only(
-                    "sandtable_library", "checksum", "rules", "enums", "handles", "functions", "events", "globals", "first_values", "categories",
+                    "sandtable_library", "checksum", "rules", "enums", "handles", "functions", "events", "shared", "globals", "first_values", "categories",
                     "populations", "behaviors", "renamed");
                 Damage.Unless(json["checksum"].Text == Stored.Digest(SignedBytes(text)), "it has changed since it was written");
                 return ReadCode(json);
@@ -87,6 +87,10 @@ namespace Sandtable.Internal
             Damage.Unless(code.Enums.All(it => it.Values.Length > 0), "an enum has no values");
             code.Functions = json["functions"].Items.Select((it, index) => ReadFunction(code, it, index)).ToArray();
             code.Events = json.ListOrEmpty("events").Items.Select((it, index) => ReadEvent(code, it, index)).ToArray();
+            code.Shared = json.ListOrEmpty("shared").Each(it => new SharedVariable(
+                it.Only("group", "variable", "formerly")["group"].Text,
+                it["formerly"].Each(name => name.Text),
+                code.ReadVariables(new Json(JsonKind.Array, items: new[] { it["variable"] }), new Layout(), false)));
             code.ReadVariables(json["globals"], code.Globals, true);
             foreach (var category in json["categories"].Items)
             {

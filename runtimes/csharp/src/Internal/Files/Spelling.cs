@@ -32,7 +32,9 @@ namespace Sandtable.Internal
         public static readonly Spelling Origins = new("origin", "Called Placed Handler Aside Aborted");
         public static readonly Spelling Progresses = new("progress", "Running Done Failed");
         public static readonly Spelling Entries = new("kind of line",
-            "Spawn Set Send Despawn Halt Tick State Call Start Poll Cancel Suspend Resume Created Destroyed");
+            "Spawn Set Send Do Reload Despawn Halt Tick State Call Start Poll Cancel Suspend Resume Created Destroyed");
+        public static readonly Spelling Commands = new("command",
+            "SendMessage SetShared Post SetBehavior PushBehavior StartParallel StopParallel SetFrequency SetPriority TickAgent Place");
 
         private readonly string what;
         private readonly string[] names;

@@ -118,6 +118,7 @@ namespace Sandtable.Internal
                     return new InstantStep(null, expressions.Read(json, TypeKind.Any));
                 case "start":
                     var function = json.Only("function", "arguments")["function"].Among(code.Functions, "function");
+                    function.IsUsed = true;
                     Damage.Unless(function.IsLasting, "a node starts what is no lasting action");
                     return new StartStep(function, ReadArguments(json, function.Parameters));
                 case "wait":

@@ -14,7 +14,7 @@ namespace Sandtable.Internal
                 case Core.IsDone: return frame.IsDone;
                 case Core.Failed: return frame.HasFailed;
                 case Core.ErrorMessage: return frame.Caught?.Fault.Message ?? "";
-                case Core.Time: return (long)(state.Tick - 1) / (double)code.Rules.TicksPerSecond;
+                case Core.Time: return Math.Max((long)state.Tick - 1, 0) / (double)code.Rules.TicksPerSecond;
                 case Core.After or Core.For or Core.Becomes: return TimeNode(function, a, b, c);
                 case Core.Cooldown: return HasCooled(a, b);
                 case Core.Chance: return DiceOfVisit(Purpose.Chance, b).Unit < a.Number;

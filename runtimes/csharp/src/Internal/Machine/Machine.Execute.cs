@@ -169,7 +169,7 @@ namespace Sandtable.Internal
             {
                 return false;
             }
-            var progress = action.Function.IsTheHosts ? host.Poll(agent.Id, action.Id) : PollWait(top.Timers);
+            var progress = action.Function.IsTheHosts ? host.Poll(agent.Id, action.Id, gap / (double)code.Rules.TicksPerSecond) : PollWait(top.Timers);
             if (progress == Progress.Running)
             {
                 return false;

@@ -15,6 +15,7 @@ namespace Sandtable.Internal
         private readonly Queue<Request> requests = new();
         private List<Node> spareTrail = new();
 
+        // The first four are in the order of their commands.
         private enum Change { Set, Push, StartParallel, StopParallel, Stop }
 
         // The parallel stack that has this behavior at its base.

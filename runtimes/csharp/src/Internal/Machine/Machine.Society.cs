@@ -7,17 +7,6 @@ namespace Sandtable.Internal
     // How agents reach one another: groups, sending messages, and blackboards.
     internal sealed partial class Machine
     {
-        private const int MostNames = 100_000;
-
-        // Refuses a new name once there are too many, so that a loop cannot fill the memory.
-        private static void CheckRoom<T>(Dictionary<string, T> named, string name, string what)
-        {
-            if (named.Count >= MostNames && !named.ContainsKey(name))
-            {
-                throw Fault.Fatal($"there may be at most {MostNames} {what}");
-            }
-        }
-
         private Value CallSociety(Core function, in Value a, in Value b, in Value c)
         {
             var name = a.Text;
@@ -26,7 +15,7 @@ namespace Sandtable.Internal
                 case Core.GroupSize: return Group(name)?.Count ?? 0;
                 case Core.HasMessage: return HasMessage();
                 case Core.MessageType: return CurrentMessage().Type;
-                case Core.MessageSender: return CurrentMessage().Sender;
+                case Core.MessageSender: return CurrentMessage().Sender is { Number: > 0 } sender ? sender : Value.Null;
                 case Core.MessageData: return CurrentMessage().Data;
                 case Core.HasBoard: return Board(name) is not null;
                 // For a shared variable the compiler adds a third argument, which is its first value.
@@ -52,19 +41,15 @@ namespace Sandtable.Internal
                 case Core.NextMessage:
                     DropMessage();
                     break;
-                case Core.CreateBoard when Board(name) is null:
-                    CheckRoom(state.Boards, name, "blackboards");
-                    state.Storage.Claim(Storage.SizeOfName(name));
-                    state.Boards[name] = new();
+                case Core.CreateBoard:
+                    state.CreateBoard(name);
                     break;
                 case Core.DestroyBoard when Board(name) is { } board:
                     state.Storage.Release(Storage.SizeOfBoard(name, board));
                     state.Boards.Remove(name);
                     break;
-                case Core.PostToBoard when Board(name) is { } board:
-                    CheckRoom(board, b.Text, "entries on a blackboard");
-                    state.Storage.Claim(Storage.SizeOfEntry(b.Text, c), board.TryGetValue(b.Text, out var old) ? Storage.SizeOfEntry(b.Text, old) : 0);
-                    board[b.Text] = c;
+                case Core.PostToBoard:
+                    state.Post(name, b.Text, c);
                     break;
             }
             return Value.Null;
@@ -76,7 +61,7 @@ namespace Sandtable.Internal
 
         private void Join(string name)
         {
-            CheckRoom(state.Groups, name, "groups");
+            State.CheckRoom(state.Groups, name, "groups");
             if (agent.IsDestroyed)
             {
                 return;

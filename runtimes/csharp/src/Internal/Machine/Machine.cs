@@ -54,8 +54,32 @@ namespace Sandtable.Internal
             }
             foreach (var key in order)
             {
-                Run(state.Agents[(int)(key & int.MaxValue)]);
+                var due = state.Agents[(int)(key & int.MaxValue)];
+                if (state.TakeTurn(due) is { } turn)
+                {
+                    Run(due, turn);
+                }
             }
+            state.Sweep(host);
+        }
+
+        // Gives an agent a turn between two ticks.
+        public void RunOutOfTurn(Agent due)
+        {
+            Run(due, state.BringTurnForward(due));
+            state.Sweep(host);
+        }
+
+        // Changes an agent's stacks between two ticks.
+        public void ChangeForTheGame(Agent changed, Command command, Behavior behavior, Launch launch)
+        {
+            (gap, iteration.ItemsSpent) = (0, 0);
+            FillBudgets();
+            Load(changed, 0);
+            requests.Enqueue(new Request(changed, (Change)(command - Command.SetBehavior), launch, behavior));
+            ServeRequests();
+            LeaveStack();
+            changed.RemoveEndedStacks();
             state.Sweep(host);
         }
 
@@ -66,15 +90,11 @@ namespace Sandtable.Internal
             return string.Join(" > ", round.Concat(round.Take(1)));
         }
 
-        private void Run(Agent due)
+        private void Run(Agent due, uint turn)
         {
-            if (state.TakeTurn(due) is not { } turn)
-            {
-                return;
-            }
             if (due.Events.Count > 0)
             {
-                ExpireEvents(due, turn);
+                ExpireEvents(due, System.Math.Max(turn, 1));
             }
             if (due.Status != AgentStatus.Running || due.IsDestroyed)
             {
@@ -177,6 +197,7 @@ namespace Sandtable.Internal
         private void Halt(Fault fault)
         {
             (agent.Status, agent.Fault) = (AgentStatus.Stopped, fault);
+            state.Stops++;
             stack.Drop(0, agent.Id, host);
             agent.DropFrames(host);
             (recovery, cleanups, argumentCount) = (null, 0, 0);

@@ -16,6 +16,12 @@ namespace Sandtable.Internal
         // How many ticks its next turn stands for.
         public uint Gap;
 
+        public uint TicksSinceTurn(ulong tick)
+        {
+            var last = Next is { } next ? next - System.Math.Min(next, Gap) : Kept ?? tick;
+            return (uint)System.Math.Min(tick - System.Math.Min(tick, last), uint.MaxValue);
+        }
+
         public bool IsDue(ulong tick) => Next == tick || Kept == tick;
     }
 

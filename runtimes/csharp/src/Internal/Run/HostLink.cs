@@ -71,12 +71,12 @@ namespace Sandtable.Internal
             }
         }
 
-        public Progress Poll(AgentId agent, ActionId action)
+        public Progress Poll(AgentId agent, ActionId action, double seconds)
         {
             var progress = Progress.Failed;
             try
             {
-                var said = host!.Poll(agent, action);
+                var said = host!.PollAfter(agent, action, seconds);
                 progress = said is >= Progress.Running and <= Progress.Failed ? said : throw new InvalidOperationException("Poll gave no value of Progress.");
             }
             catch (Exception exception)

@@ -9,7 +9,7 @@ namespace Sandtable.Internal
     // Everything that changes during a run.
     internal sealed class State
     {
-        private const int MostAgents = 1_000_000;
+        private const int MostAgents = 1_000_000, MostNames = 100_000;
 
         public readonly Code Code;
         public readonly ulong Seed;
@@ -24,6 +24,10 @@ namespace Sandtable.Internal
         public ulong Tick;
         public uint LastAgent;
         public ulong LastAction;
+        // How much of the next tick Advance has been given, in billionths.
+        public uint PartOfATick;
+        // How many agents faults have stopped. It is no part of a snapshot.
+        public ulong Stops;
         public bool IsOrderStale = true;
         private bool hasDestroyed;
 
@@ -32,6 +36,35 @@ namespace Sandtable.Internal
         // Every frame of every agent, with the position of its stack.
         public IEnumerable<(AgentId Agent, int Lane, Frame Frame)> Frames =>
             Agents.SelectMany(agent => agent.Stacks.SelectMany((stack, lane) => stack.Frames.Select(frame => (agent.Id, lane, frame))));
+
+        // Refuses a new name once there are too many, so that a loop cannot fill the memory.
+        public static void CheckRoom<T>(Dictionary<string, T> named, string name, string what)
+        {
+            if (named.Count >= MostNames && !named.ContainsKey(name))
+            {
+                throw Fault.Fatal($"there may be at most {MostNames} {what}");
+            }
+        }
+
+        public void CreateBoard(string name)
+        {
+            CheckRoom(Boards, name, "blackboards");
+            if (!Boards.ContainsKey(name))
+            {
+                Storage.Claim(Storage.SizeOfName(name));
+                Boards[name] = new();
+            }
+        }
+
+        public void Post(string name, string key, in Value value)
+        {
+            if (Boards.TryGetValue(name, out var board))
+            {
+                CheckRoom(board, key, "entries on a blackboard");
+                Storage.Claim(Storage.SizeOfEntry(key, value), board.TryGetValue(key, out var old) ? Storage.SizeOfEntry(key, old) : 0);
+                board[key] = value;
+            }
+        }
 
         public Agent? Find(AgentId id)
         {
@@ -83,6 +116,34 @@ namespace Sandtable.Internal
             var schedule = agent.Schedule ??= new Schedule();
             (schedule.Frequency, schedule.Kept, schedule.Gap) = (frequency, isDue ? Tick : default(ulong?), 1);
             Calendar.Book(schedule, Tick);
+        }
+
+        // Sets a frequency for the game, and says whether it is a new one. The next turn stands for all the time since the last.
+        public bool ChangeFrequency(Agent agent, int frequency)
+        {
+            if ((agent.Schedule?.Frequency ?? 0) == frequency)
+            {
+                return false;
+            }
+            var waited = agent.Schedule is { Next: not null } old ? old.TicksSinceTurn(Tick) : 0;
+            SetFrequency(agent, frequency);
+            if (agent.Schedule is { Next: not null } booked)
+            {
+                booked.Gap = (uint)Math.Min((ulong)booked.Gap + waited, uint.MaxValue);
+            }
+            return true;
+        }
+
+        // How many ticks a turn that an agent takes now stands for. Its next turn then stands for the rest.
+        public uint BringTurnForward(Agent agent)
+        {
+            if (agent.Schedule is not { } schedule)
+            {
+                return 0;
+            }
+            var gap = schedule.TicksSinceTurn(Tick);
+            (schedule.Gap, schedule.Kept) = schedule.Next is null ? (schedule.Gap, Tick) : (schedule.Gap > gap ? schedule.Gap - gap : 1, schedule.Kept);
+            return gap;
         }
 
         // If the agent is due on this tick, books its next turn and gives how many ticks this one stands for.

@@ -33,6 +33,7 @@ namespace Sandtable.Internal
                     Tick = TickAtOwnRate(savedRate),
                     LastAgent = json["last_agent"].UInt,
                     LastAction = json["last_action"].ULong,
+                    PartOfATick = System.Math.Min(json.Optional("part_of_a_tick")?.UInt ?? 0, 1_000_000_000),
                 };
                 Damage.Unless(savedTick < long.MaxValue && State.LastAction < long.MaxValue, "a count is out of range");
                 (timers, outcomes) = (new SavedTimers(json, savedRate, (ulong)code.Rules.TicksPerSecond), new SavedOutcomes(json));
@@ -65,11 +66,7 @@ namespace Sandtable.Internal
             }
         }
 
-        public void Tell(Host host)
-        {
-            using var link = new HostLink().Open(host);
-            news.ForEach(it => link.Tell(it.Kind, it.Agent, it.Action));
-        }
+        public void Tell(HostLink link) => news.ForEach(it => link.Tell(it.Kind, it.Agent, it.Action));
 
         // The tick at which as much time has passed. It is rounded up, so that Time() never goes back.
         private ulong TickAtOwnRate(ulong savedRate)

@@ -25,17 +25,17 @@ namespace Sandtable.Internal
             {
                 writer.WriteSeen(agent);
             }
-            return WriteLists(json.Close(), state, true);
+            return WriteLists(json.Close(), state, true).Key("part_of_a_tick").Whole(state.PartOfATick).Close().ToString();
         }
 
         // What the hash of a run's state covers. It is the same in every version, so that stored hashes stay true.
-        public static string WriteHashed(State state) => WriteLists(new SnapshotWriter(state.Code).WriteHashedFields(state, 1), state, false);
+        public static string WriteHashed(State state) => WriteLists(new SnapshotWriter(state.Code).WriteHashedFields(state, 1), state, false).Close().ToString();
 
-        private static string WriteLists(JsonWriter json, State state, bool keepsEmptyLists)
+        private static JsonWriter WriteLists(JsonWriter json, State state, bool keepsEmptyLists)
         {
             SavedTimers.Write(json, state, keepsEmptyLists);
             SavedOutcomes.Write(json, state, keepsEmptyLists);
-            return SavedEvents.Write(json, state, keepsEmptyLists).Close().ToString();
+            return SavedEvents.Write(json, state, keepsEmptyLists);
         }
 
         private JsonWriter WriteHashedFields(State state, uint version) => json.Open('{')

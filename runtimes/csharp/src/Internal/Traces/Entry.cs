@@ -5,7 +5,10 @@ namespace Sandtable.Internal
     using System;
 
     // Those up to State are what the game told the runtime. The others are what the runtime asked, with the answer.
-    internal enum EntryKind { Spawn, Set, Send, Despawn, Halt, Tick, State, Call, Start, Poll, Cancel, Suspend, Resume, Created, Destroyed }
+    internal enum EntryKind { Spawn, Set, Send, Do, Reload, Despawn, Halt, Tick, State, Call, Start, Poll, Cancel, Suspend, Resume, Created, Destroyed }
+
+    // What an entry of the kind Do carries out.
+    internal enum Command { SendMessage, SetShared, Post, SetBehavior, PushBehavior, StartParallel, StopParallel, SetFrequency, SetPriority, TickAgent, Place }
 
     // One line of a trace, after the first.
     internal sealed class Entry
@@ -28,7 +31,8 @@ namespace Sandtable.Internal
                 EntryKind.Send => Sending(Code.Empty),
                 EntryKind.Despawn or EntryKind.Halt or EntryKind.Destroyed => Agent,
                 EntryKind.Tick => content.ULong,
-                EntryKind.State => content.Text,
+                EntryKind.State or EntryKind.Reload => Text,
+                EntryKind.Do => Doing(Code.Empty),
                 EntryKind.Call => Answer(Code.Empty),
                 EntryKind.Start => StartError,
                 EntryKind.Poll => Progress,
@@ -37,6 +41,8 @@ namespace Sandtable.Internal
         }
 
         public AgentId Agent => content.Agent;
+
+        public string Text => content.Text;
 
         public string? StartError => content.Tuple(5)[4].OrNull?.Text;
 
@@ -54,6 +60,9 @@ namespace Sandtable.Internal
 
         public (Value To, string Event, Value[] Arguments) Sending(Code code) =>
             (code.ReadValue(content.Tuple(3)[0]), content.Items[1].Text, content.Items[2].Each(it => code.ReadValue(it)));
+
+        public (Command Command, Value[] Given) Doing(Code code) =>
+            ((Command)Spelling.Commands.Read(content.Tuple(2)[0].Text), content.Items[1].Each(it => code.ReadValue(it)));
 
         public Spawn Spawn(Code code)
         {

@@ -7,9 +7,9 @@ namespace Sandtable.Internal
     // Stands in for the game that a trace was recorded in. The run is recorded again, and each new line compared with the old.
     internal sealed class Player : Host
     {
-        private readonly Library library;
         private readonly List<Entry> entries;
-        private readonly bool isSameLibrary;
+        private Library library;
+        private bool isSameLibrary;
         private Runtime runtime = null!;
         private int next;
         private Fault? difference;
@@ -78,6 +78,14 @@ namespace Sandtable.Internal
                     var sending = entry.Sending(library.Code);
                     runtime.SendTo(sending.To, sending.Event, sending.Arguments);
                     break;
+                case EntryKind.Do:
+                    var (command, given) = entry.Doing(library.Code);
+                    runtime.Obey(command, given, this);
+                    break;
+                case EntryKind.Reload:
+                    (library, isSameLibrary) = (Library.FromJson(entry.Text), true);
+                    runtime.Reload(library, this);
+                    break;
                 case EntryKind.Despawn:
                     runtime.Despawn(entry.Agent, this);
                     break;
@@ -104,7 +112,7 @@ namespace Sandtable.Internal
         private IReadOnlyList<Restart> Restore(string snapshot)
         {
             runtime = Runtime.Restore(library, snapshot, this, out var restarts);
-            runtime.Recorder = new Recorder(library.Code, Compare);
+            runtime.Recorder = new Recorder(library.Code) { Trace = Compare };
             return restarts;
         }
 

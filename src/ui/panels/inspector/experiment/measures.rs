@@ -12,6 +12,7 @@ use super::super::form::{Form, into};
 use super::super::lists::{MENU_WIDTH, NAME_WIDTH, row_menu};
 use super::super::{Set, name_to_type_over};
 use super::entry::Entry;
+use crate::ui::panels::inspector::sentence;
 use crate::ui::shared::context::{Cx, FieldId};
 use crate::ui::shared::defaults::{first_measure, first_text};
 use crate::ui::shared::field::Field;
@@ -73,6 +74,9 @@ fn details(
 ) {
     let (mut scope, takes) = (Scope::global(cx.symbols()), takes(cx));
     if !matches!(take, MeasureTiming::FirstOf { .. }) {
+        sentence::show(cx, ui, (name, 0), (&scope, Role::Watch, value), |text| {
+            set(&|it| it.value.clone_from(&text))
+        });
         widgets::labelled(ui, "Of", "What to measure of each agent. True counts as 1.", |ui| {
             let label = format!("Value of {name}");
             let field = Field::new(ui, &label, value).hint("A number, or a condition to count");

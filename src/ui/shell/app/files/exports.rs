@@ -73,7 +73,7 @@ impl App {
         let (project, place) = (self.session.project().clone(), path.to_owned());
         let background_task = BackgroundTask::start(move || {
             let compiled = worlds::compile(&project);
-            let made = exporting::export(format, &project, &compiled, traces::USUAL_BYTES)?;
+            let made = exporting::export(format, &project, &compiled, None, traces::USUAL_BYTES)?;
             Ok(made.write(&place, force))
         });
         self.exports.push(PendingExport { format, path: path.to_owned(), background_task });

@@ -1,0 +1,85 @@
+//! The flight recorder, which keeps a run's last minutes in little memory.
+//!
+//! It stores what the game said and not what it was asked, since a replay asks the same.
+
+mod encoding;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+pub(crate) use encoding::{Op, Reader, Writer, answer_of, progress_of};
+use serde::{Deserialize, Serialize};
+
+use crate::Snapshot;
+
+pub(crate) const VERSION: u32 = 1;
+/// How many whole segments are kept, besides the one that is being written.
+const SEGMENTS: usize = 4;
+const MOST_SEGMENT_BYTES: usize = 8 << 20;
+/// A position is kept for one tick in so many.
+pub(crate) const TICKS_BETWEEN_PLACES: u64 = 20;
+
+/// A file's first line. The rest is the bytes of the segments.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub sandtable_flight: u32,
+    pub library: String,
+    pub charts: Arc<str>,
+    pub snapshot: Snapshot,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Flight {
+    pub charts: Arc<str>,
+    pub writer: Writer,
+    /// How many agents had been stopped by faults when the game last asked.
+    pub stops: u64,
+    segment_ticks: u64,
+    /// The tick at which the open segment began, and its keyframe.
+    open: (u64, Arc<Snapshot>),
+    closed: VecDeque<(Arc<Snapshot>, Vec<u8>)>,
+}
+
+impl Flight {
+    pub fn new(ticks: u64, charts: &str, stops: u64, (tick, keyframe): (u64, Snapshot)) -> Self {
+        let (segment_ticks, open) =
+            (ticks.div_ceil(SEGMENTS as u64).max(1), (tick, keyframe.into()));
+        Self {
+            charts: charts.into(),
+            writer: Writer::new(),
+            stops,
+            segment_ticks,
+            open,
+            closed: VecDeque::new(),
+        }
+    }
+
+    pub fn needs_a_keyframe(&self, tick: u64) -> bool {
+        tick - self.open.0 >= self.segment_ticks || self.writer.len() > MOST_SEGMENT_BYTES
+    }
+
+    /// The oldest segment's buffer serves the new one, so that a steady tick allocates nothing.
+    pub fn begin_segment(&mut self, tick: u64, keyframe: Snapshot) {
+        let oldest = (self.closed.len() == SEGMENTS).then(|| self.closed.pop_front()).flatten();
+        let bytes = self.writer.restart(oldest.map(|(_, buffer)| buffer).unwrap_or_default());
+        self.closed
+            .push_back((std::mem::replace(&mut self.open, (tick, keyframe.into())).1, bytes));
+    }
+
+    /// Begins anew, as what it holds can be played only in the library that it was recorded with.
+    pub fn forget(&mut self, tick: u64, keyframe: Snapshot) {
+        self.begin_segment(tick, keyframe);
+        self.closed.clear();
+    }
+
+    pub fn file(&self, library: String) -> Vec<u8> {
+        let snapshot =
+            Snapshot::clone(self.closed.front().map_or(&self.open.1, |(keyframe, _)| keyframe));
+        let header =
+            Header { sandtable_flight: VERSION, library, charts: self.charts.clone(), snapshot };
+        let mut file = (crate::stored::json(&header) + "\n").into_bytes();
+        self.closed.iter().for_each(|(_, bytes)| file.extend(bytes));
+        self.writer.copy_to(&mut file);
+        file
+    }
+}

@@ -1,0 +1,330 @@
+//! The bytes of a flight recording. `docs/library-format.md` specifies them.
+//!
+//! Each answer is compared with what the same agent was last told by the same function, and most are the same.
+
+use crate::{AgentId, Choice, Fault, Handle, List, Progress, Value};
+
+const GUESSES: usize = 1 << 15;
+/// Each agent's guesses lie together, and there are 2 to this power of them.
+const AGENT_BITS: u32 = 6;
+const LONGEST_RUN: u8 = 128;
+const MOST_DEPTH: u32 = 32;
+
+/// A byte below 128. One from 128 on stands for so many right guesses, less 127.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Op {
+    #[default]
+    Null,
+    False,
+    True,
+    Int,
+    Float,
+    Vector,
+    Agent,
+    Choice,
+    Handle,
+    Text,
+    List,
+    Error,
+    Tick,
+    Set,
+    Place,
+    Line,
+    Segment,
+}
+
+const OPS: [Op; 17] = {
+    use Op::*;
+    [
+        Null, False, True, Int, Float, Vector, Agent, Choice, Handle, Text, List, Error, Tick, Set,
+        Place, Line, Segment,
+    ]
+};
+
+/// A value of a fixed size.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Plain(Op, [u64; 3]);
+
+#[derive(Clone, Debug)]
+struct Guesses {
+    last: Box<[Plain]>,
+    agent: AgentId,
+    /// A count of the turns, and for each low part of a key the turn in which it was last used, and how often.
+    turn: u32,
+    uses: [(u32, u32); 1 << AGENT_BITS],
+}
+
+impl Guesses {
+    fn new() -> Self {
+        Self {
+            last: vec![Plain::default(); GUESSES].into(),
+            agent: AgentId(0),
+            turn: 0,
+            uses: [(0, 0); _],
+        }
+    }
+
+    fn forget(&mut self) {
+        self.last.fill(Plain::default());
+        self.agent = AgentId(0);
+    }
+
+    /// The guess for an agent's next use of a function. A second use in one turn has a guess of its own.
+    #[inline]
+    fn at(&mut self, agent: AgentId, key: usize) -> &mut Plain {
+        const LOW: usize = (1 << AGENT_BITS) - 1;
+        if agent != self.agent {
+            (self.agent, self.turn) = (agent, self.turn.wrapping_add(1));
+        }
+        let uses = &mut self.uses[key & LOW];
+        *uses = (self.turn, if uses.0 == self.turn { uses.1.wrapping_add(1) } else { 0 });
+        let low = key.wrapping_add(37 * (uses.1 as usize & LOW)) & LOW;
+        &mut self.last[((agent.0 as usize) << AGENT_BITS | low) % GUESSES]
+    }
+}
+
+/// A poll's answer as a value.
+pub(crate) fn answer_of(progress: Progress) -> Value {
+    (progress != Progress::Running).then_some(progress == Progress::Done).into()
+}
+
+pub(crate) fn progress_of(answer: &Value) -> Progress {
+    match answer {
+        Value::Bool(true) => Progress::Done,
+        Value::Bool(false) => Progress::Failed,
+        _ => Progress::Running,
+    }
+}
+
+#[inline]
+fn plain(value: &Value) -> Option<Plain> {
+    let counted = |of: Option<u32>| of.map_or(0, |of| u64::from(of) + 1);
+    Some(match *value {
+        Value::Null => Plain(Op::Null, [0; 3]),
+        Value::Bool(flag) => Plain(if flag { Op::True } else { Op::False }, [0; 3]),
+        Value::Int(int) => Plain(Op::Int, [(int as u32).into(), 0, 0]),
+        Value::Float(number) => Plain(Op::Float, [number.to_bits(), 0, 0]),
+        Value::Vector(parts) => Plain(Op::Vector, parts.map(f64::to_bits)),
+        Value::Agent(agent) => Plain(Op::Agent, [agent.0.into(), 0, 0]),
+        Value::Choice(Choice { of, index }) => Plain(Op::Choice, [index.into(), counted(of), 0]),
+        Value::Handle(Handle { of, id }) => Plain(Op::Handle, [id, counted(of), 0]),
+        Value::Text(_) | Value::List(_) => return None,
+    })
+}
+
+impl Op {
+    fn words(self) -> usize {
+        match self {
+            Self::Int | Self::Float | Self::Agent => 1,
+            Self::Choice | Self::Handle => 2,
+            Self::Vector => 3,
+            _ => 0,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Writer {
+    bytes: Vec<u8>,
+    /// The right guesses that have not been written yet.
+    run: u8,
+    guesses: Guesses,
+}
+
+impl Writer {
+    pub fn new() -> Self {
+        Self { bytes: vec![Op::Segment as u8], run: 0, guesses: Guesses::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// Gives the segment that it has written, and begins another in a buffer.
+    pub fn restart(&mut self, mut buffer: Vec<u8>) -> Vec<u8> {
+        self.end_run();
+        self.guesses.forget();
+        buffer.clear();
+        buffer.reserve(self.bytes.len() * 3 / 2);
+        buffer.push(Op::Segment as u8);
+        std::mem::replace(&mut self.bytes, buffer)
+    }
+
+    pub fn copy_to(&self, file: &mut Vec<u8>) {
+        file.extend(&self.bytes);
+        file.extend((self.run > 0).then(|| 127 + self.run));
+    }
+
+    #[inline]
+    fn end_run(&mut self) {
+        if self.run > 0 {
+            self.bytes.push(127 + std::mem::take(&mut self.run));
+        }
+    }
+
+    pub fn op(&mut self, op: Op) {
+        self.end_run();
+        self.bytes.push(op as u8);
+        if op == Op::Tick {
+            self.guesses.agent = AgentId(0);
+        }
+    }
+
+    /// In LEB128.
+    pub fn count(&mut self, mut count: usize) {
+        while count > 127 {
+            self.bytes.push(count as u8 | 128);
+            count >>= 7;
+        }
+        self.bytes.push(count as u8);
+    }
+
+    pub fn text(&mut self, op: Op, text: &str) {
+        self.op(op);
+        self.count(text.len());
+        self.bytes.extend(text.as_bytes());
+    }
+
+    #[inline]
+    pub fn answer(&mut self, agent: AgentId, key: usize, answer: Result<&Value, &Fault>) {
+        let guess = self.guesses.at(agent, key);
+        match answer.map(|value| (value, plain(value))) {
+            Ok((_, Some(plain))) if plain == *guess => {
+                self.run += 1;
+                if self.run == LONGEST_RUN {
+                    self.end_run();
+                }
+            }
+            Ok((_, Some(plain))) => {
+                let before = std::mem::replace(guess, plain);
+                self.plain(plain, before);
+            }
+            Ok((value, None)) => self.value(value),
+            Err(fault) => self.text(Op::Error, fault.message()),
+        }
+    }
+
+    /// Of each word, only the bytes in which it differs from the guess.
+    fn plain(&mut self, Plain(op, words): Plain, Plain(_, before): Plain) {
+        self.op(op);
+        for change in (0..op.words()).map(|nth| words[nth] ^ before[nth]) {
+            let end = 8 - change.leading_zeros() as usize / 8;
+            let start = (change.trailing_zeros() as usize / 8).min(end);
+            self.bytes.push((start << 4 | end) as u8);
+            self.bytes.extend(&change.to_le_bytes()[start..end]);
+        }
+    }
+
+    fn value(&mut self, value: &Value) {
+        match (value, plain(value)) {
+            (_, Some(plain)) => self.plain(plain, Plain::default()),
+            (Value::Text(text), _) => self.text(Op::Text, text),
+            (list, _) => {
+                self.op(Op::List);
+                self.count(list.items().len());
+                list.items().iter().for_each(|item| self.value(item));
+            }
+        }
+    }
+}
+
+/// Each method gives nothing where the bytes end or make no sense.
+pub(crate) struct Reader<'a> {
+    bytes: &'a [u8],
+    run: u8,
+    guesses: Guesses,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, run: 0, guesses: Guesses::new() }
+    }
+
+    pub fn is_at_the_end(&self) -> bool {
+        self.bytes.is_empty() && self.run == 0
+    }
+
+    pub fn op(&mut self) -> Option<Op> {
+        let op = *OPS.get(usize::from(*self.bytes.split_off_first().filter(|_| self.run == 0)?))?;
+        match op {
+            Op::Tick => self.guesses.agent = AgentId(0),
+            Op::Segment => self.guesses.forget(),
+            _ => {}
+        }
+        Some(op)
+    }
+
+    pub fn count(&mut self) -> Option<usize> {
+        let length = self.bytes.iter().take(5).position(|byte| *byte < 128)? + 1;
+        let count = self
+            .bytes
+            .split_off(..length)?
+            .iter()
+            .rev()
+            .fold(0, |high, byte| high << 7 | u64::from(byte & 127));
+        count.try_into().ok()
+    }
+
+    pub fn text(&mut self) -> Option<&'a str> {
+        let length = self.count()?;
+        str::from_utf8(self.bytes.split_off(..length)?).ok()
+    }
+
+    pub fn answer(&mut self, agent: AgentId, key: usize) -> Option<Result<Value, Fault>> {
+        if self.run == 0 && *self.bytes.first()? > 127 {
+            self.run = *self.bytes.split_off_first()? - 127;
+        }
+        if self.run > 0 {
+            self.run -= 1;
+            return Some(Ok(value_of(*self.guesses.at(agent, key))));
+        }
+        let (op, mut rest) = (self.op()?, self.bytes);
+        let guess = self.guesses.at(agent, key);
+        Some(match op {
+            Op::Error => Err(Fault::new(self.text()?)),
+            Op::Text | Op::List => Ok(self.value(op, MOST_DEPTH)?),
+            _ => {
+                *guess = read_plain(&mut rest, op, *guess)?;
+                self.bytes = rest;
+                Ok(value_of(*guess))
+            }
+        })
+    }
+
+    fn value(&mut self, op: Op, depth: u32) -> Option<Value> {
+        Some(match op {
+            Op::Text => self.text()?.into(),
+            Op::List => {
+                let (count, depth) = (self.count()?, depth.checked_sub(1)?);
+                let items = (0..count).map(|_| self.op().and_then(|op| self.value(op, depth)));
+                List::new(items.collect::<Option<_>>()?).ok()?.into()
+            }
+            _ => value_of(read_plain(&mut self.bytes, op, Plain::default())?),
+        })
+    }
+}
+
+fn read_plain(bytes: &mut &[u8], op: Op, Plain(_, before): Plain) -> Option<Plain> {
+    let mut words = [0; 3];
+    for nth in 0..op.words() {
+        let (ends, mut change) = (usize::from(*bytes.split_off_first()?), [0; 8]);
+        let middle = change.get_mut(ends >> 4..ends & 15)?;
+        middle.copy_from_slice(bytes.split_off(..middle.len())?);
+        words[nth] = before[nth] ^ u64::from_le_bytes(change);
+    }
+    (op as u8 <= Op::Handle as u8).then_some(Plain(op, words))
+}
+
+fn value_of(Plain(op, words @ [first, second, _]): Plain) -> Value {
+    let of = (second as u32).checked_sub(1);
+    match op {
+        Op::False | Op::True => (op == Op::True).into(),
+        Op::Int => (first as i32).into(),
+        Op::Float => f64::from_bits(first).into(),
+        Op::Vector => words.map(f64::from_bits).into(),
+        Op::Agent => AgentId(first as u32).into(),
+        Op::Choice => Choice { of, index: first as u32 }.into(),
+        Op::Handle => Handle { of, id: first }.into(),
+        _ => Value::Null,
+    }
+}

@@ -1,0 +1,389 @@
+// Sandtable's runtime for JavaScript: the C library as WebAssembly. `sandtable.d.ts` documents it.
+
+import { EditorLink } from "./editor.js";
+import { AgentValue, Memory, VALUE_BYTES } from "./memory.js";
+
+const PROGRESS = ["Running", "Done", "Failed"];
+const STATUS = [undefined, "running", "finished", "stopped"];
+
+let starting, wasm, memory, host;
+/** The run that the module is working on. */
+let current;
+
+export class Fault extends Error {}
+
+export const agent = (id) => (id ? new AgentValue(id) : null);
+
+async function bytesAt(url) {
+  if (url.protocol === "file:") {
+    // In a variable, so that a bundler for the browser leaves it alone.
+    const files = "node:fs/promises";
+    return (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)).readFile(url);
+  }
+  const response = await fetch(url);
+  if (!response.ok) throw new Fault(`${url} cannot be fetched: ${response.status}`);
+  return response.arrayBuffer();
+}
+
+export async function read(url) {
+  return new TextDecoder().decode(await bytesAt(url));
+}
+
+export function start() {
+  starting ??= bytesAt(new URL("sandtable.wasm", import.meta.url)).then(async (bytes) => {
+    wasm = (await WebAssembly.instantiate(bytes, { game: callbacks })).instance.exports;
+    [memory, host] = [new Memory(wasm), wasm.web_host()];
+  });
+  return starting;
+}
+
+/** The C library gives zero for a failure. */
+function required(result) {
+  if (result) return result;
+  throw new Fault(memory.text(wasm.sandtable_error()));
+}
+
+function takenText(address) {
+  const text = memory.text(required(address));
+  wasm.sandtable_string_free(address);
+  return text;
+}
+
+function releasing(work) {
+  const mark = memory.mark;
+  try {
+    return work();
+  } finally {
+    memory.releaseTo(mark);
+  }
+}
+
+/** No exception may pass through the module, so the first is kept until its work is done. */
+function tell(method, ...given) {
+  try {
+    return current.game[method]?.(...given);
+  } catch (exception) {
+    current.exception ??= exception;
+    return "Failed";
+  }
+}
+
+const callbacks = {
+  call(answerAt, _, call) {
+    const run = current;
+    const view = memory.view;
+    const [method, returnsAnAgent] = run.library.functions[view.getUint32(call + 4, true)];
+    const given = [view.getUint32(call, true)];
+    const action = view.getUint32(call + 8, true) + view.getUint32(call + 12, true) * 2 ** 32;
+    if (action > 0) given.push(action);
+    const [first, count] = [view.getUint32(call + 16, true), view.getUint32(call + 20, true)];
+    for (let nth = 0; nth < count; nth++) given.push(memory.read(first + nth * VALUE_BYTES, run.library.enums));
+    // The last answer has been copied by now.
+    memory.releaseTo(run.mark);
+    try {
+      if (typeof run.game[method] !== "function") throw new TypeError(`the game has no method \`${method}\``);
+      const answer = run.game[method](...given);
+      memory.write(answerAt, returnsAnAgent === undefined ? null : returnsAnAgent ? agent(answer) : answer);
+    } catch (exception) {
+      if (!(exception instanceof Fault)) run.exception ??= exception;
+      memory.write(answerAt, null);
+      wasm.sandtable_raise(memory.putName(String(exception?.message ?? exception)));
+    }
+  },
+  poll(_, id, action) {
+    const answer = current.game.poll ? tell("poll", id, Number(action), wasm.sandtable_poll_seconds()) : "Done";
+    if (!PROGRESS.includes(answer)) current.exception ??= new TypeError(`\`poll\` gave ${answer}, and not one of ${PROGRESS}`);
+    return PROGRESS.indexOf(answer);
+  },
+  cancel: (_, id, action) => void tell("cancel", id, Number(action)),
+  suspend: (_, id, action) => void tell("suspend", id, Number(action)),
+  resume: (_, id, action) => void tell("resume", id, Number(action)),
+  agent_created: (_, id, name) => void tell("agentCreated", id, memory.text(name)),
+  agent_destroyed: (_, id) => void tell("agentDestroyed", id),
+  link_next() {
+    const event = current.editor.receive();
+    if (typeof event === "number") return event;
+    current.message = new TextEncoder().encode(event);
+    // An edit may number the enums anew. One that the runtime cannot read changes nothing.
+    try {
+      const library = JSON.parse(event).Reload?.library;
+      if (library) current.library = { ...current.library, enums: enumsOf(JSON.parse(library)) };
+    } catch {
+      return current.message.length;
+    }
+    return current.message.length;
+  },
+  link_take: (buffer) => memory.bytes(buffer, current.message.length).set(current.message),
+  link_send: (text, length) => current.editor.send(memory.text(text, length)),
+};
+
+const enumsOf = (library) => library.enums.map((it) => it.values);
+
+export class Library {
+  /** `methods` has the game's method for each signature. Without it, the library can only replay. */
+  constructor(json, methods) {
+    const signatures = [...(methods?.keys() ?? [])];
+    this.address = releasing(() => {
+      const list = methods ? memory.reserve(4 * signatures.length) : 0;
+      memory.putWords(list, signatures.map((it) => memory.putName(it)));
+      return required(wasm.sandtable_library_load(...memory.putText(json), list));
+    });
+    this.enums = enumsOf(JSON.parse(json.replace(/^\ufeff/, "")));
+    // For each, its method, and if it is a predicate whether it gives an agent.
+    this.functions = signatures.map((it) => [methods.get(it), /\)( lasting)?$/.test(it) ? undefined : it.endsWith(" -> agent")]);
+  }
+
+  get ticksPerSecond() {
+    return wasm.sandtable_ticks_per_second(this.address);
+  }
+
+  replay(trace) {
+    releasing(() => required(wasm.sandtable_replay(this.address, ...memory.putText(trace))));
+  }
+
+  free() {
+    wasm.sandtable_library_free(this.address);
+    this.address = 0;
+  }
+}
+
+export class Runtime {
+  #address = 0;
+  #run;
+  #isBusy = false;
+
+  constructor(library, game, { seed = 1, snapshot } = {}) {
+    this.#run = { library, game };
+    this.#address = this.#call(
+      (_, ...given) => (snapshot === undefined ? wasm.sandtable_runtime_new : wasm.sandtable_runtime_restore)(library.address, ...given),
+      () => (snapshot === undefined ? [BigInt(seed)] : [...memory.putText(snapshot), host]),
+    );
+  }
+
+  /** Calls a function of the C library on this run, with what `prepare` puts into the module's memory. */
+  #call(work, prepare = () => [], finish = required) {
+    if (this.#isBusy) throw new Fault("a game's method cannot use the runtime that is calling it; do this after the tick");
+    const [outer, run] = [current, this.#run];
+    return releasing(() => {
+      const given = prepare();
+      [current, run.mark, run.exception, this.#isBusy] = [run, memory.mark, undefined, true];
+      try {
+        const result = work(this.#address, ...given);
+        if (run.exception !== undefined) throw run.exception;
+        return finish(result, given);
+      } finally {
+        [current, this.#isBusy] = [outer, false];
+      }
+    });
+  }
+
+  #ask(work, ...given) {
+    return this.#call(work, () => given, (result) => result);
+  }
+
+  #text(work, ...given) {
+    return this.#call(work, () => given, takenText);
+  }
+
+  /** The first arguments are agents and names, and the values follow them. */
+  #tell(work, first, ...values) {
+    this.#call(work, () => [...first.map(pointerOrNumber), ...values.map((it) => memory.putValues([it]))]);
+  }
+
+  #read(work, ...first) {
+    const prepare = () => [...first.map(pointerOrNumber), memory.reserve(VALUE_BYTES)];
+    return this.#call(work, prepare, (result, given) => required(result) && memory.read(given.at(-1), this.#run.library.enums));
+  }
+
+  #launch(work, id, behavior, values) {
+    this.#call(work, () => [id, memory.putName(behavior), memory.putValues(values), values.length, host]);
+  }
+
+  spawn(behavior, { name, arguments: values = [], individual = [], globals = {}, frequency = 0, priority = 0 } = {}) {
+    return this.#call(wasm.sandtable_spawn, () => {
+      const [entries, entryBytes] = [Object.entries(globals), 8 + VALUE_BYTES];
+      const [spawn, first] = [memory.reserve(40), memory.reserve(entries.length * entryBytes)];
+      entries.forEach(([global, value], nth) => {
+        memory.putWords(first + nth * entryBytes, [memory.putName(global)]);
+        memory.write(first + nth * entryBytes + 8, value);
+      });
+      const [texts, population] = [[behavior, name].map((it) => memory.putName(it)), memory.putName(individual[0])];
+      memory.putWords(spawn, [...texts, memory.putValues(values), values.length, population, individual[1] ?? 0]);
+      memory.putWords(spawn + 24, [first, entries.length, frequency, priority]);
+      return [spawn];
+    });
+  }
+
+  tick() {
+    this.#tell(wasm.sandtable_tick, [host]);
+  }
+
+  advance(seconds) {
+    this.#tell(wasm.sandtable_advance, [seconds, host]);
+  }
+
+  tickAgent(id) {
+    this.#tell(wasm.sandtable_tick_agent, [id, host]);
+  }
+
+  despawn(id) {
+    this.#tell(wasm.sandtable_despawn, [id, host]);
+  }
+
+  halt(id) {
+    this.#tell(wasm.sandtable_halt, [id, host]);
+  }
+
+  setBehavior(id, behavior, values = []) {
+    this.#launch(wasm.sandtable_set_behavior, id, behavior, values);
+  }
+
+  pushBehavior(id, behavior, values = []) {
+    this.#launch(wasm.sandtable_push_behavior, id, behavior, values);
+  }
+
+  startParallel(id, behavior, values = []) {
+    this.#launch(wasm.sandtable_start_parallel, id, behavior, values);
+  }
+
+  stopParallel(id, behavior) {
+    this.#tell(wasm.sandtable_stop_parallel, [id, behavior, host]);
+  }
+
+  setFrequency(id, frequency) {
+    this.#tell(wasm.sandtable_set_frequency, [id, frequency]);
+  }
+
+  setPriority(id, priority) {
+    this.#tell(wasm.sandtable_set_priority, [id, priority]);
+  }
+
+  send(to, event, values = []) {
+    const work = typeof to === "string" ? wasm.sandtable_send_to_group : wasm.sandtable_send;
+    this.#call(work, () => [pointerOrNumber(to), memory.putName(event), memory.putValues(values), values.length]);
+  }
+
+  sendMessage(to, kind, data = null) {
+    this.#tell(typeof to === "string" ? wasm.sandtable_send_message_to_group : wasm.sandtable_send_message, [to], kind, data);
+  }
+
+  getGlobal(id, name) {
+    return this.#read(wasm.sandtable_get_global, id, name);
+  }
+
+  setGlobal(id, name, value) {
+    this.#tell(wasm.sandtable_set_global, [id, name], value);
+  }
+
+  getShared(group, name) {
+    return this.#read(wasm.sandtable_get_shared, group, name);
+  }
+
+  setShared(group, name, value) {
+    this.#tell(wasm.sandtable_set_shared, [group, name], value);
+  }
+
+  readBoard(board, key) {
+    return this.#read(wasm.sandtable_read_board, board, key);
+  }
+
+  post(board, key, value) {
+    this.#tell(wasm.sandtable_post, [board, key], value);
+  }
+
+  get ticks() {
+    return Number(this.#ask(wasm.sandtable_ticks));
+  }
+
+  get agents() {
+    const count = this.#ask(wasm.sandtable_agents, 0, 0);
+    const listed = (_, [first]) => Array.from({ length: count }, (_, nth) => memory.view.getUint32(first + 4 * nth, true));
+    return this.#call(wasm.sandtable_agents, () => [memory.reserve(4 * count), count], listed);
+  }
+
+  name(id) {
+    return this.#text(wasm.sandtable_agent_name, id);
+  }
+
+  status(id) {
+    return STATUS[required(this.#ask(wasm.sandtable_status, id))];
+  }
+
+  fault(id) {
+    return this.status(id) === "stopped" ? memory.text(wasm.sandtable_error()) : null;
+  }
+
+  stack(id, nth = 0) {
+    const text = (depth, isNode) => this.#text(wasm.sandtable_frame, id, nth, depth, isNode);
+    const length = this.#ask(wasm.sandtable_stack_depth, id, nth);
+    return Array.from({ length }, (_, depth) => ({ behavior: text(depth, 0), node: text(depth, 1) }));
+  }
+
+  snapshot() {
+    return this.#text(wasm.sandtable_snapshot);
+  }
+
+  reload(library) {
+    this.#tell(wasm.sandtable_reload, [library.address, host]);
+    this.#run.library = library;
+    return this.losses;
+  }
+
+  get losses() {
+    return Array.from({ length: this.#ask(wasm.sandtable_loss_count) }, (_, nth) => this.#text(wasm.sandtable_loss, nth, 0));
+  }
+
+  startTrace() {
+    this.#tell(wasm.sandtable_start_trace, []);
+  }
+
+  takeTrace() {
+    return this.#text(wasm.sandtable_take_trace);
+  }
+
+  stopTrace() {
+    return this.#text(wasm.sandtable_stop_trace);
+  }
+
+  attach(address, Socket = globalThis.WebSocket) {
+    this.detach();
+    this.#run.editor = new EditorLink(address, Socket);
+    this.#tell(wasm.sandtable_attach, [0]);
+  }
+
+  detach() {
+    this.#tell(wasm.sandtable_detach, []);
+    this.#run.editor?.close();
+    this.#run.editor = undefined;
+  }
+
+  get isHeld() {
+    return this.#ask(wasm.sandtable_is_held) !== 0;
+  }
+
+  reportPosition(id, east, north, facing) {
+    this.#tell(wasm.sandtable_report_position, [id, east, north, facing]);
+  }
+
+  startFlightRecorder(seconds, charts) {
+    this.#tell(wasm.sandtable_start_flight_recorder, [seconds, charts]);
+  }
+
+  stopFlightRecorder() {
+    this.#tell(wasm.sandtable_stop_flight_recorder, []);
+  }
+
+  flightRecording({ onlyAfterAFault = false } = {}) {
+    const copied = (first, [, length]) => (first ? memory.bytes(first, memory.view.getUint32(length, true)).slice() : null);
+    return this.#call(wasm.sandtable_flight_recording, () => [Number(onlyAfterAFault), memory.reserve(4)], copied);
+  }
+
+  free() {
+    if (this.#address === 0) return;
+    this.detach();
+    wasm.sandtable_runtime_free(this.#address);
+    this.#address = 0;
+  }
+}
+
+const pointerOrNumber = (given) => (typeof given === "string" ? memory.putName(given) : given);
