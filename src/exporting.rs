@@ -88,11 +88,17 @@ pub fn outdated_files(
         .outdated_files(path))
 }
 
-/// Where the built runtimes are: as the environment says, or in `runtimes` beside the folder of this program.
+/// Where the built runtimes are: as the environment says, or in `lib/sandtable` beside the folder of this program.
 fn built_runtimes() -> Option<PathBuf> {
     let beside = || {
         Some(
-            std::env::current_exe().ok()?.canonicalize().ok()?.parent()?.parent()?.join("runtimes"),
+            std::env::current_exe()
+                .ok()?
+                .canonicalize()
+                .ok()?
+                .parent()?
+                .parent()?
+                .join("lib/sandtable"),
         )
     };
     std::env::var_os("SANDTABLE_RUNTIMES").map(PathBuf::from).or_else(beside)

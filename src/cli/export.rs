@@ -14,7 +14,7 @@ use crate::{exporting, worlds};
 /// Write the library for a game, for another tool, or for review.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  sandtable export shop --to csharp --out for-unity
+  sandtable export shop --to unity --out for-unity
   sandtable export demo --to html --out book")]
 pub(super) struct Export {
     /// The project's folder.

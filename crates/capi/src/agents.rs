@@ -210,5 +210,23 @@ pub unsafe extern "C" fn sandtable_get_global(
             .global(name)
             .ok_or_else(|| Fault::new(format!("there is no global `{name}`")))
     };
-    unsafe { crate::commands::read(runtime, value, find) }
+    unsafe { read(runtime, value, find) }
+}
+
+/// Lends a value through a pointer. A text or a list lasts until the next reading, or the next tick.
+pub unsafe fn read(
+    runtime: *const SandtableRuntime,
+    place: *mut SandtableValue,
+    find: impl FnOnce(&Run) -> Result<Value, Fault>,
+) -> bool {
+    let lend = |run: &mut Run| {
+        let found = find(run)?;
+        if place.is_null() {
+            return Err(Fault::new("the place for the value is NULL"));
+        }
+        run.scratch.lender.take_back();
+        unsafe { place.write(run.scratch.lender.lend(&found)) };
+        Ok(true)
+    };
+    unsafe { with_run(runtime, lend) }
 }

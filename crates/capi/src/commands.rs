@@ -4,10 +4,10 @@ use std::ffi::c_char;
 
 use sandtable_runtime::{AgentId, Fault, Value};
 
-use crate::agents::values;
+use crate::agents::{read, values};
 use crate::boundary::text;
 use crate::host::SandtableHost;
-use crate::runtime::{Run, SandtableRuntime, with_host, with_run};
+use crate::runtime::{SandtableRuntime, with_host, with_run};
 use crate::value::{SandtableAgent, SandtableValue};
 
 unsafe fn tell(
@@ -33,24 +33,6 @@ unsafe fn launch(
             runtime.command(command, &given.concat(), Some(host))
         })
     }
-}
-
-/// Lends a value through a pointer. A text or a list lasts until the next reading, or the next tick.
-pub unsafe fn read(
-    runtime: *const SandtableRuntime,
-    place: *mut SandtableValue,
-    find: impl FnOnce(&Run) -> Result<Value, Fault>,
-) -> bool {
-    let lend = |run: &mut Run| {
-        let found = find(run)?;
-        if place.is_null() {
-            return Err(Fault::new("the place for the value is NULL"));
-        }
-        run.scratch.lender.take_back();
-        unsafe { place.write(run.scratch.lender.lend(&found)) };
-        Ok(true)
-    };
-    unsafe { with_run(runtime, lend) }
 }
 
 /// Puts a message in an agent's queue. Its sender is null. An agent that is gone gets nothing, and a full queue is a failure.

@@ -7,6 +7,7 @@ using System.Threading;
 using Behaviors;
 using Sandtable;
 
+File.WriteAllText("game.sandcatalog", InCatalogAttribute.CatalogOf(typeof(Offered)));
 var (library, game) = (Library.FromJson(File.ReadAllText("library.json")), new Game());
 var (runtime, host) = (new Runtime(library, 1), new GameHost(library, game));
 if (args[0] == "attach")
@@ -33,7 +34,7 @@ runtime.SetShared("all", "level", 3);
 runtime.Post("board", "key", 4);
 Console.WriteLine($"shared {runtime.Shared("all", "level").AsInt()}, board {runtime.ReadBoard("board", "key").AsInt()}");
 runtime.PushBehavior(ann, "Say", host, 5);
-Console.WriteLine($"stack {string.Join(" ", runtime.Agent(ann)!.Value.Stacks().First().Select(it => it.Behavior))}");
+Console.WriteLine($"stack {string.Join(" ", runtime.Agent(ann)!.Value.Stacks().First().Select(it => it.Location.Behavior))}");
 runtime.Advance(0.4, host);
 runtime.StartParallel(ann, "Say", host, 6);
 runtime.StartParallel(ann, "Main", host);
@@ -64,4 +65,20 @@ internal sealed class Game : IGame, ITimedPoll
         Longest = Math.Max(Longest, seconds);
         return Progress.Running;
     }
+}
+
+internal enum Gait { Walk, RunFast }
+
+internal sealed class Offered
+{
+    [InCatalog("Goes somewhere.")]
+    public void WalkTo(AgentId agent, ActionId action, Vector3d place, Gait gait) { }
+
+    [InCatalog]
+    public AgentId? NearestFoe(AgentId agent, double withinMetres) => null;
+
+    [InCatalog]
+    public void Report(AgentId agent, int n) { }
+
+    public void Unmarked() { }
 }

@@ -4,7 +4,7 @@ import pathlib
 import sys
 import time
 
-from sandtable import Agent, Progress, Runtime
+from sandtable import Agent, Enum, Progress, Runtime, Vector, in_catalog, write_catalog
 
 import catalog
 
@@ -23,6 +23,30 @@ class Game(catalog.Game):
         return Progress.RUNNING
 
 
+class Gait(Enum):
+    WALK = 0
+    RUN_FAST = 1
+
+
+class Offered:
+    @in_catalog
+    def walk_to(self, agent: Agent, action: int, place: Vector, gait: Gait) -> None:
+        """Goes
+        somewhere."""
+
+    @in_catalog
+    def nearest_foe(self, agent: Agent, within_metres: float) -> Agent | None:
+        return None
+
+    @in_catalog
+    def report(self, agent: Agent, n: int) -> None:
+        pass
+
+    def unmarked(self) -> None:
+        pass
+
+
+write_catalog(Offered)
 game, runtime = Game(), Runtime(catalog.load())
 if sys.argv[1] == "attach":
     runtime.attach()

@@ -78,6 +78,7 @@ impl Debugger {
 /// How an agent ends up, what it has started and sent, in order, and then the calls of its first behavior that it never made.
 fn suggestions(end: &RunState, agent: AgentView) -> Vec<Suggestion> {
     let (run_view, code) = (end.rehearsal.run_view(), end.rehearsal.runtime.program().code());
+    let length_s = trimmed(end.rehearsal.seconds_at(end.tick()), 4).parse().unwrap_or_default();
     let first_s = |name: &str| run_view.tallies(agent.id(), name)[0].first_s;
     let base =
         agent.stacks().next().and_then(|mut stack| stack.next()).map(|frame| frame.site().behavior);
@@ -100,7 +101,7 @@ fn suggestions(end: &RunState, agent: AgentView) -> Vec<Suggestion> {
     all.sort_by(|a, b| a.2.total_cmp(&b.2));
     let suggestion = |(count, name, at_s, is_own): (&str, &String, f64, bool)| {
         let when = if at_s.is_finite() {
-            When::By((at_s * (1.0 + LEEWAY)).floor() + 1.0)
+            When::By(((at_s * (1.0 + LEEWAY)).floor() + 1.0).min(length_s))
         } else {
             When::Never
         };

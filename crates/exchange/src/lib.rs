@@ -7,6 +7,7 @@ pub mod charts;
 mod dot;
 mod folder;
 mod format;
+pub mod game_catalog;
 mod hosts;
 mod markup;
 pub mod sbj;

@@ -117,7 +117,7 @@ impl Results {
         let numbers: Option<Vec<f64>> = varied
             .levels
             .iter()
-            .map(|it| it.parse().ok().filter(|it: &f64| it.is_finite()))
+            .map(|it| it.parse().ok().filter(|it: &f64| it.is_finite() && varied.labels.is_empty()))
             .collect();
         let mut series: Vec<Series> = Vec::new();
         for combination in self.combinations() {

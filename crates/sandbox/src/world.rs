@@ -62,6 +62,9 @@ pub struct Sandbox {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub devices: Vec<bool>,
     pub player: Option<Player>,
+    /// The bodies that have ever been played. No rule reads it, so it is no part of the state.
+    #[serde(skip)]
+    pub(crate) played: std::collections::BTreeSet<usize>,
     pub is_night: bool,
     #[serde(flatten)]
     pub(crate) scenario: ScenarioState,
@@ -150,11 +153,11 @@ impl World for Sandbox {
             .devices
             .iter()
             .zip(&self.devices)
-            .filter(|(device, is_on)| device.on != **is_on && self.is_played(own));
+            .filter(|(device, is_on)| device.on != **is_on && self.played.contains(&own));
         let devices = switched
             .map(|(device, is_on)| call(if *is_on { "IsOn" } else { "not IsOn" }, &device.name));
-        let custody =
-            (self.is_played(own) || self.captor_of(own).is_some()).then(|| custody.to_owned());
+        let custody = (self.played.contains(&own) || self.captor_of(own).is_some())
+            .then(|| custody.to_owned());
         custody
             .into_iter()
             .chain(self.carried_by(own).map(|item| call("IsCarrying", self.item_name(item))))
@@ -290,6 +293,7 @@ impl Sandbox {
             blasts: Vec::new(),
             noises: Vec::new(),
             player: None,
+            played: Default::default(),
             is_night: false,
             tick: 0,
             tick_seconds: 1.0 / f64::from(program.ticks_per_second()),

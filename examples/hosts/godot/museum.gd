@@ -25,7 +25,7 @@ func _ready() -> void:
 		homes[str(item.name)] = item.position
 	world.ticked.connect(_take_in_the_tick)
 	# The navigation map takes its mesh in the background, so the run begins when that is done.
-	while NavigationServer3D.map_get_iteration_id(_map()) == 0 or not standing_place(place_of("Markers", "exit")):
+	while NavigationServer3D.map_get_iteration_id(_map()) == 0 or NavigationServer3D.map_get_closest_point_owner(_map(), position) != $Level.get_rid():
 		await get_tree().physics_frame
 	world.process_mode = PROCESS_MODE_INHERIT
 

@@ -36,6 +36,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         {
             cx.ask(Request::Inspect(Subject::StandIns(defaults::stand_ins_home(cx))));
         }
+        commands::TAKE_CATALOG.button(cx, ui, Button::new(commands::TAKE_CATALOG.name));
         commands::OPEN_TRACE.button(cx, ui, Button::new(commands::OPEN_TRACE.name));
         if let errors @ 1.. = cx.session.compiled().error_count() {
             let text = RichText::new(format!("Mend {} first", counted(errors, "error")))

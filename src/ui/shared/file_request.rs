@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sandtable_exchange::Format;
+use sandtable_exchange::{Format, game_catalog};
 use sandtable_lab::Export;
 use sandtable_model::MANIFEST_PATH;
 use sandtable_project::{Keep, Session};
@@ -24,6 +24,10 @@ pub enum FileRequest {
     /// Writes to this very path, whatever is there.
     Replace(OutputFile, PathBuf),
     BringFrom(PathBuf),
+    /// Shows what a game's catalog would change.
+    OfferCatalog(PathBuf),
+    /// Takes in the text of a game's catalog.
+    TakeCatalog(String),
     /// Lays a picture under the map that is being edited, to trace over.
     TracePicture(PathBuf),
     LoadHeights(PathBuf),
@@ -56,6 +60,13 @@ impl FileRequest {
     pub fn of_dropped(path: PathBuf) -> Self {
         match path.extension().is_some_and(|it| it.eq_ignore_ascii_case(sandtable_lab::EXTENSION)) {
             true => Self::OpenResults(path),
+            false
+                if path
+                    .extension()
+                    .is_some_and(|it| it.eq_ignore_ascii_case(game_catalog::EXTENSION)) =>
+            {
+                Self::OfferCatalog(path)
+            }
             false if recordings::is_named_as_a_trace(&path) => Self::OpenTrace(path),
             false if recordings::is_named_as_a_flight_recording(&path) => {
                 Self::Leave(Destination::Recording(path))
@@ -91,6 +102,7 @@ pub enum Purpose {
     SaveAs,
     Import,
     BringIn,
+    GameCatalog,
     Picture,
     Heights,
     OpenRecording,

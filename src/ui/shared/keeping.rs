@@ -32,6 +32,9 @@ fn said(cx: &Cx, Expectation { when, that, .. }: &Expectation) -> String {
     match when {
         When::By(seconds) => format!("By {seconds} s, {that}"),
         When::AtTheEnd => format!("At the end, {that}"),
+        _ if let Some(behavior) = that.strip_prefix("it has started ") => {
+            format!("It never starts {behavior}")
+        }
         _ => format!("It is never true that {that}"),
     }
 }
@@ -58,7 +61,7 @@ impl DialogForm for Keeping {
         if suggestions.is_empty() {
             widgets::hint(
                 ui,
-                "Nobody has called a behavior or sent an event yet. Add expectations in the inspector afterwards.",
+                "Nobody has called a behavior or sent an event yet, so there is nothing to expect. Run on for longer.",
             );
         }
         let height = ui.ctx().content_rect().height() * 0.45;
@@ -84,7 +87,7 @@ impl DialogForm for Keeping {
             .session
             .project()
             .get::<Scenario>(&path)
-            .filter(|_| !test.name.trim().is_empty())?
+            .filter(|_| !test.name.trim().is_empty() && suggestions.iter().any(|it| it.is_likely))?
             .clone();
         let expect =
             suggestions.iter().filter(|it| it.is_likely).map(|it| it.expectation.clone()).collect();

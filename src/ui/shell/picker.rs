@@ -57,6 +57,9 @@ impl Purpose {
             Self::OpenTrace => {
                 Wanted::File("Trace", &[sandtable_exchange::traces::EXTENSION, FLIGHT_EXTENSION])
             }
+            Self::GameCatalog => {
+                Wanted::File("Catalog", &[sandtable_exchange::game_catalog::EXTENSION])
+            }
             Self::OpenResults => Wanted::File("Results", &[sandtable_lab::EXTENSION]),
             Self::Write(product) => product.extension().map_or(Wanted::Folder, Wanted::NewFile),
             Self::Open | Self::SaveAs | Self::BringIn => Wanted::Folder,
@@ -69,6 +72,7 @@ impl Purpose {
             Self::SaveAs => "Choose a folder for the project",
             Self::Import => "Import a SimBionic project",
             Self::BringIn => "Choose the folder of the other project",
+            Self::GameCatalog => "Choose the catalog that your game has written",
             Self::Picture => "Choose a floor plan to trace over",
             Self::Heights => "Choose a height map, in which white is high",
             Self::OpenRecording => "Open a recording",
@@ -91,6 +95,7 @@ impl Purpose {
             Self::SaveAs => FileRequest::SaveIn(path),
             Self::Import => FileRequest::Leave(Destination::Import(path)),
             Self::BringIn => FileRequest::BringFrom(path),
+            Self::GameCatalog => FileRequest::OfferCatalog(path),
             Self::Picture => FileRequest::TracePicture(path),
             Self::Heights => FileRequest::LoadHeights(path),
             Self::OpenRecording => FileRequest::Leave(Destination::Recording(path)),

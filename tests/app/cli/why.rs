@@ -53,3 +53,15 @@ fn wrong_questions_and_wrong_files_are_refused_with_advice() {
         assert_says(&desk.expect(1, &format!("why {line}")).err, &[advice]);
     }
 }
+
+#[test]
+fn a_flight_recording_of_version_1_explains_itself_with_no_project() {
+    let (desk, file) = (
+        Desk::new(),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/crates/formats/version-1/game.sandflight"),
+    );
+    std::fs::copy(file, desk.0.path().join("it.sandflight")).unwrap();
+    let said = desk.expect(0, "why it.sandflight --agent ann --tick 5");
+    assert_says(&said.out, &["ann", "Listen", "Hit"]);
+    assert_eq!(said.err, "");
+}

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use egui::Key;
+use egui::{Key, PointerButton};
 use sandtable_attach::Editor;
 use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{AgentId, Link, Runtime, Spawn, Value};
@@ -42,7 +42,9 @@ fn listening() -> (Window, Game) {
     let mut window = Window::on(with_file(three_waits(), "behaviors/Patrol.ron", PATROL));
     window.click("Game");
     window.click("Listen for a game");
-    window.click("Copy the address");
+    let copy = window.at("Copy the address");
+    window.hold(PointerButton::Primary, copy, copy);
+    window.let_go(PointerButton::Primary, copy);
     let mut runtime = Runtime::new(window.session().compiled().program.clone(), 1);
     runtime.spawn(&Spawn::new("Patrol").name("sentry")).unwrap();
     (window, Game { runtime, said: Arc::default() })
@@ -56,7 +58,7 @@ fn a_game_is_shown_held_edited_and_let_go_on_and_its_history_outlives_it() {
     window.key(Key::F5);
     game.until(&mut window, |game, _| game.runtime.is_held());
 
-    window.click("Action Say(1)");
+    window.click("Action Say(1), current");
     window.key(Key::F2);
     window.keys(super::CTRL, Key::A);
     window.enter("Say(2)");

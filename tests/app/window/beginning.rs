@@ -128,7 +128,7 @@ fn the_tour_is_taken_by_doing_what_it_says() {
     window.click("Add the variant");
     window.next_step("Nervous guards now");
     window.choose("Debug", "Why, or why not?");
-    window.next_step("The Why panel gives");
+    window.next_step("The Why panel says");
     window.choose("Export", "Export a book for review (HTML)…");
     window.choose_own_folder();
     window.expect("That is the tour");
@@ -168,7 +168,7 @@ fn the_tour_can_take_each_step_itself_and_its_buttons_keep_still() {
         "An edit goes straight",
         "An oval lets an agent",
         "Nervous guards now",
-        "The Why panel gives",
+        "The Why panel says",
     ] {
         window.click("Do it for me");
         window.wait_for(afterword);

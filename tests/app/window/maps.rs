@@ -37,7 +37,7 @@ impl Window {
         self.drag(self.spot(from.0, from.1), self.spot(to.0, to.1));
     }
 
-    fn pick(&mut self, file: &std::path::Path) {
+    pub(super) fn pick(&mut self, file: &std::path::Path) {
         self.go_to(file.parent().unwrap());
         let name = file.file_name().unwrap().to_str().unwrap();
         let label =

@@ -199,3 +199,34 @@ fn every_panel_copes_with_an_agent_that_the_world_knows_nothing_about() {
     }
     assert!(window.shows("Agents see and hear only on a map") && window.shows("VALUES OF GUEST"));
 }
+
+#[test]
+fn a_games_catalog_is_previewed_and_taken_in_as_one_step_that_keeps_the_designers_words() {
+    let mut window = Window::on(sandtable::templates::shop());
+    let catalog = |window: &Window| {
+        window.project().get::<sandtable_model::Catalog>("behaviors/catalog.ron").unwrap().clone()
+    };
+    let before = catalog(&window);
+    let file = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("crates/formats/version-1/game.sandcatalog");
+    window.command("Take in a game's catalog");
+    window.pick(&file);
+    for words in [
+        "Gives Place the values Door, Counter, Storeroom, Yard, where it had Door, Counter, Storeroom.\nAdds the handle Shelf.\n\
+        Changes the lasting action Restock(loaves: int) to the lasting action Restock(shelf: Shelf, loaves: int).\n\
+        Changes the help of Stock.\nAdds the bool sense IsDark().\n",
+        "though the game does not have them: Sweep, Announce,",
+        "new error",
+    ] {
+        assert!(window.shows(words), "{words} is not among {:#?}", window.labels());
+    }
+    assert_eq!(catalog(&window), before);
+    window.click("Take it in");
+    let after = catalog(&window);
+    assert_eq!(
+        (&*after.actions[0].phrase, &*after.predicates[4].name),
+        ("walk to the {place}", "IsDark")
+    );
+    window.keys(super::CTRL, egui::Key::Z);
+    assert_eq!(catalog(&window), before);
+}

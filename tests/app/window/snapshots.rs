@@ -50,8 +50,7 @@ fn the_answer_to_why() {
     let mut window = launch([1600.0, 960.0]);
     window.click("Open the office sample");
     window.run_to_the_end();
-    window.click("Ground floor");
-    window.click("Agent poor-shot");
+    window.click("Row of poor-shot");
     window.click("Depths of poor-shot");
     window.click_on("misses a grenade");
     window.click_on("to React to grenade");

@@ -116,7 +116,7 @@ fn a_first_event_and_a_group_are_declared_by_typing_their_names_in_their_slots()
     window.click("Action Wait(3)");
     window.key(Key::N);
     window.enter("send event");
-    for name in ["radio", "Alarm"] {
+    for name in ["Alarm", "radio"] {
         window.enter(name);
     }
     window.element("Send(radio, Alarm)");

@@ -222,6 +222,7 @@ fn a_game_talks_to_its_agents_and_attaches() {
     run(&mut build_host(folder));
     live::assert_talks(&mut host(folder));
     live::assert_attaches(&mut host(folder));
+    live::assert_wrote_its_catalog(folder);
 }
 
 #[test]

@@ -165,7 +165,7 @@ pub fn assert_example_ran(folder: &Path, printed: &str) {
 pub fn built_runtime(format: Format) -> PathBuf {
     let mut build = Command::new(repository().join("runtimes/build"));
     run(build.arg(format.name()).env("PROFILE", "dev").env("CARGO_TARGET_DIR", target_folder()));
-    target_folder().join("runtimes").join(format.name())
+    target_folder().join("lib/sandtable").join(format.name())
 }
 
 pub fn copy_files(from: &Path, to: &Path) {

@@ -82,6 +82,12 @@ fn a_game_talks_to_its_agents_and_attaches() {
     let folder = &imported(live::export(Format::Godot, "game.gd", "game.gd"));
     live::assert_talks(&mut godot(folder, "--headless --script game.gd --"));
     live::assert_attaches(&mut godot(folder, "--headless --script game.gd --"));
+    fs::copy(live::source("catalog.gd"), folder.join("offered.gd")).unwrap();
+    without_errors(&mut godot(
+        folder,
+        "--headless --script addons/sandtable/write_catalog.gd -- res://offered.gd",
+    ));
+    live::assert_wrote_its_catalog(folder);
 }
 
 #[test]

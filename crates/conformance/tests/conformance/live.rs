@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use sandtable_attach::{Connection, Listener};
 use sandtable_debugger::LiveGame;
-use sandtable_exchange::{Format, charts};
+use sandtable_exchange::{Format, charts, game_catalog};
 use sandtable_model::Project;
 use sandtable_runtime::{FlightRecording, LinkEvent, Program, Trace};
 
@@ -186,4 +186,27 @@ pub fn assert_attaches(game: &mut Command) {
     it.begin(&project(1));
     it.process.kill().unwrap();
     it.until("the end of a killed game", |it| it.connection.is_none());
+}
+
+/// The game has written its catalog from its own code, with one thing that the project has and some that it has not.
+pub fn assert_wrote_its_catalog(folder: &Path) {
+    let (project, text) =
+        (project(1), fs::read_to_string(folder.join("game.sandcatalog")).unwrap());
+    let intake = game_catalog::intake(
+        &project,
+        &sandtable_worlds::compile(&project).symbols,
+        "behaviors/catalog.ron",
+        &text,
+    )
+    .unwrap();
+    let changes = [
+        "Adds the enum Gait, with Walk, RunFast.",
+        "Adds the lasting action WalkTo(place: vector, gait: Gait).",
+        "Adds the agent sense NearestFoe(within_metres: float).",
+    ];
+    assert_eq!(
+        (intake.changes, intake.lacking),
+        (changes.map(String::from).into(), vec!["Work".to_owned()])
+    );
+    assert_eq!(intake.catalogs[0].1.actions[2].help, "Goes somewhere.");
 }

@@ -145,6 +145,7 @@ fn a_game_talks_to_its_agents_and_attaches() {
     let folder = &live::export(Format::Python, "game.py", "game.py");
     live::assert_talks(&mut python(folder, "game.py"));
     live::assert_attaches(&mut python(folder, "game.py"));
+    live::assert_wrote_its_catalog(folder);
     run(&mut python(folder, "-m mypy --strict game.py"));
     run(&mut python(folder, "-m ruff check --select E4,E7,E9,F,ANN game.py"));
 }

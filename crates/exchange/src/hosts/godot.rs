@@ -103,7 +103,7 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
         ("{{folder}}/charts.tres", include_str!("../../templates/godot/charts.tres.in")),
         ("traces/.gdignore", "\n"),
     ];
-    let addon = addon!("action.gd" "agent.gd" "charts.gd" "library.gd" "replay.gd" "sandtable.gdextension" "world.gd");
+    let addon = addon!("action.gd" "agent.gd" "charts.gd" "library.gd" "replay.gd" "sandtable.gdextension" "world.gd" "write_catalog.gd");
     let starters = [("project.godot", include_str!("../../templates/godot/project.godot"))];
     Files {
         made: made.into_iter().chain(addon).map(file).collect(),

@@ -138,7 +138,9 @@ impl Writer<'_> {
             (&self.names.functions[index], self.names.parameters[index].iter());
         let parameters: String = parameters.map(|it| format!(", {it}")).collect();
         let zero = |ty| match ty {
-            Type::Enum(_) => literal(&self.catalog.values_of(ty)[0]),
+            Type::Enum(_) => {
+                format!("/** @type {{const}} */ ({})", literal(&self.catalog.values_of(ty)[0]))
+            }
             Type::Bool => "false".to_owned(),
             Type::Int | Type::Float => "0".to_owned(),
             Type::Text => literal(""),

@@ -20,7 +20,7 @@ for (const folder of process.argv.length > 2 ? process.argv.slice(2) : ["."]) {
     }
     library.free();
   } catch (error) {
-    console.error(`${place}: ${error.message}`);
+    console.error(`${place}: ${error instanceof Error ? error.message : error}`);
     process.exitCode = 1;
   }
 }

@@ -100,3 +100,10 @@ fn a_map_with_items_devices_and_lamps_and_a_kept_run_still_mean_the_same() {
     let kept = scenario.tests.last().unwrap();
     assert_eq!((kept.seeds(), kept.inputs[0].at), ((4, 1), 0.5));
 }
+
+#[test]
+fn a_trace_with_every_command_and_a_reload_still_replays() {
+    let trace = Trace::read(&text("commands/trace.sandtrace")).unwrap();
+    let program = Program::from_json(&text("commands/library.json")).unwrap();
+    assert_eq!((trace.ticks(), trace.replay(&program)), (35, Ok(())));
+}

@@ -1,5 +1,6 @@
 """Runs Sandtable's behaviors against a host of your own, and its scenarios and experiments."""
 
+from ._catalog import in_catalog, write_catalog
 from ._host import Host, TypedHost
 from ._native import Library, Runtime
 from ._project import Line, Project, Results, Run
@@ -24,4 +25,6 @@ __all__ = [
     "TypedHost",
     "Value",
     "Vector",
+    "in_catalog",
+    "write_catalog",
 ]

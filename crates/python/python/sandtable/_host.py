@@ -54,6 +54,9 @@ class TypedHost(Host):
 
     def __init_subclass__(cls) -> None:
         """Refuses a method that no longer fits the catalog, which would otherwise fail only when it is called."""
+        if "poll_after" in vars(cls) and getattr(cls.poll, "__isabstractmethod__", False):
+            # The runtime asks only `poll_after`, so a game that has it needs no `poll`.
+            cls.poll = Host.poll  # type: ignore[method-assign]
         for method, _ in cls._methods.values():
             own, *inherited = [vars(it)[method] for it in cls.__mro__ if method in vars(it)]
             declared = [it for it in inherited if getattr(it, "__isabstractmethod__", False)]

@@ -9,8 +9,11 @@ const GUESSES: usize = 1 << 15;
 const AGENT_BITS: u32 = 6;
 const LONGEST_RUN: u8 = 128;
 const MOST_DEPTH: u32 = 32;
+/// The bytes that stand for an int near its guess, and the one among them that would stand for the guess itself.
+const NEAR: std::ops::Range<u8> = 32..128;
+const NO_STEP: u8 = 80;
 
-/// A byte below 128. One from 128 on stands for so many right guesses, less 127.
+/// A byte below 32. One from 128 on stands for so many right guesses, less 127.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Op {
     #[default]
@@ -112,6 +115,13 @@ fn plain(value: &Value) -> Option<Plain> {
     })
 }
 
+/// The one byte for an int that is near its guess, as a counter is.
+#[inline]
+fn step(Plain(guessed, before): Plain, Plain(op, words): Plain) -> Option<u8> {
+    let byte = (words[0] as u32).wrapping_sub(before[0] as u32).wrapping_add(NO_STEP.into());
+    u8::try_from(byte).ok().filter(|it| NEAR.contains(it) && [guessed, op] == [Op::Int; 2])
+}
+
 impl Op {
     fn words(self) -> usize {
         match self {
@@ -197,7 +207,13 @@ impl Writer {
             }
             Ok((_, Some(plain))) => {
                 let before = std::mem::replace(guess, plain);
-                self.plain(plain, before);
+                match step(before, plain) {
+                    Some(byte) => {
+                        self.end_run();
+                        self.bytes.push(byte);
+                    }
+                    None => self.plain(plain, before),
+                }
             }
             Ok((value, None)) => self.value(value),
             Err(fault) => self.text(Op::Error, fault.message()),
@@ -277,6 +293,12 @@ impl<'a> Reader<'a> {
         if self.run > 0 {
             self.run -= 1;
             return Some(Ok(value_of(*self.guesses.at(agent, key))));
+        }
+        if NEAR.contains(self.bytes.first()?) {
+            let (byte, guess) = (*self.bytes.split_off_first()?, self.guesses.at(agent, key));
+            let int = (guess.1[0] as u32).wrapping_add(byte.into()).wrapping_sub(NO_STEP.into());
+            *guess = Plain(Op::Int, [int.into(), 0, 0]);
+            return Some(Ok(value_of(*guess)));
         }
         let (op, mut rest) = (self.op()?, self.bytes);
         let guess = self.guesses.at(agent, key);

@@ -39,7 +39,7 @@ fn a_refused_command_changes_nothing_and_is_in_no_trace() {
             "{words}: {outcome:?}"
         );
     }
-    assert_eq!((run.runtime.stop_trace().lines().count(), run.json()), (1, before));
+    assert_eq!((run.runtime.stop_trace().contains("{\"Do\""), run.json()), (false, before));
 }
 
 #[test]

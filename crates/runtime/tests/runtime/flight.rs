@@ -21,7 +21,7 @@ fn recorded(seed: u64) -> (Vec<u8>, String) {
     run.runtime.start_trace();
     run.runtime.start_flight_recorder(4.0, "charts");
     for _ in 0..3 {
-        let agent = run.runtime.spawn(&Spawn::new("Main")).unwrap();
+        let agent = run.runtime.spawn(&Spawn::new("B0")).unwrap();
         run.runtime.set_global(agent, "calmness", 0.25).unwrap();
         run.runtime.send_message(agent, "kind", [1.0, 2.0, 3.0]).unwrap();
         run.ticks(12);
@@ -76,7 +76,7 @@ fn only_the_last_seconds_are_kept_and_a_fault_is_told_once() {
     run.runtime.start_flight_recorder(4.0, "");
     run.ticks(500);
     assert!(run.runtime.flight_recording_of_a_fault().is_none());
-    run.ticks(1);
+    run.ticks(2);
     let played =
         FlightRecording::read(&run.runtime.flight_recording_of_a_fault().unwrap(), usize::MAX)
             .unwrap();

@@ -272,6 +272,7 @@ impl Sandbox {
         }
         player.task.iter_mut().for_each(|task| task.advance_by(1, self, runtime));
         player.task.take_if(|task| task.progress != Progress::Running);
+        self.played.insert(player.body);
         self.player = Some(player);
     }
 

@@ -48,8 +48,9 @@ pub(super) fn show(
                 .width(ui.available_width() - MENU_WIDTH);
             let wants_words = parameter.ty == Type::Text
                 || (parameter.ty == Type::Any && parameter.direction == Direction::In);
-            let wants_words =
-                wants_words && !callable.takes_an_event(index) && !callable.takes_a_group(index);
+            // An event or a group is no expression by itself, and the whole call's problems are shown below.
+            let is_a_name = callable.takes_an_event(index) || callable.takes_a_group(index);
+            let wants_words = wants_words && !is_a_name;
             let mut judge = scope.clone();
             let as_typed = |text: &str| {
                 if wants_words && is_plain_words(&mut judge, text) {
@@ -58,9 +59,8 @@ pub(super) fn show(
                     with(text)
                 }
             };
-            field
-                .expression(scope, if wants_words { Role::Words } else { Role::Argument })
-                .show(cx, ui, as_typed);
+            let role = if wants_words { Role::Words } else { Role::Argument };
+            if is_a_name { field } else { field.expression(scope, role) }.show(cx, ui, as_typed);
 
             if let Some(chosen) = choices(cx, ui, scope, parameter) {
                 cx.edit(with(&chosen));

@@ -98,6 +98,12 @@ pub static OPEN_RECORDING: Command = Command {
     keys: &[],
     request: &|_| pick(Purpose::OpenRecording),
 };
+pub static TAKE_CATALOG: Command = Command {
+    name: "Take in a game's catalog…",
+    help: "Adds the actions and senses that your game's code has written to a file. It first shows what would change.",
+    keys: &[],
+    request: &|_| pick(Purpose::GameCatalog),
+};
 pub static OPEN_TRACE: Command = Command {
     name: "Open a game's trace…",
     help: "Steps through what your game did with this project's export.",

@@ -1,5 +1,6 @@
 //! Opening, importing and saving, and the question before unsaved work is lost.
 
+mod catalogs;
 mod exports;
 mod outputs;
 mod recovering;
@@ -139,6 +140,8 @@ impl App {
                     Ok((None, map_editor::height_map(map, &picture)?))
                 });
             }
+            FileRequest::OfferCatalog(path) => self.offer_catalog(&path),
+            FileRequest::TakeCatalog(text) => self.take_catalog(&text),
             FileRequest::BringFrom(folder) => self.offer_behaviors(&folder),
             FileRequest::Leave(destination) if self.session.is_dirty() => {
                 self.ask_before_leaving(destination)

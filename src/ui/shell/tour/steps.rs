@@ -43,7 +43,7 @@ pub static STEPS: [TourStep; 10] = [
     TourStep {
         title: "Select an agent",
         task: "Click Ben on the map. F7 also goes from one agent to the next.",
-        afterword: "The chart, the cone of sight and the Why panel now follow Ben.",
+        afterword: "The chart and the cone of sight now follow Ben.",
         highlight: Highlight::Pane(Pane::SANDBOX),
         prepare: |_| Some(Request::Front(Pane::SANDBOX)),
         is_done: |cx| cx.run.agent().is_some_and(|it| it.name() == "Ben"),
@@ -71,11 +71,11 @@ pub static STEPS: [TourStep; 10] = [
         prepare: |cx| {
             Some(all([
                 reveal(GUARD, Selection::element("called")),
-                play(cx),
+                play(cx).filter(|_| !has_had_an_event(cx)),
                 Some(Request::Front(Pane::TIMELINE)),
             ]))
         },
-        is_done: |cx| cx.run.debugger().is_some_and(|it| !it.log().deliveries.is_empty()),
+        is_done: has_had_an_event,
         demonstrate: |cx| Some(Request::Run(Control::Seek(cx.run.rehearsal()?.length))),
     },
     TourStep {
@@ -158,15 +158,19 @@ pub static STEPS: [TourStep; 10] = [
     },
     TourStep {
         title: "Ask why",
-        task: "Why is Ben not chasing anyone? Choose “Why, or why not?” in the Debug menu.",
-        afterword: "The Why panel gives each way on, and the reason that it was or was not taken. What it names \
+        task: "Why is Ben not chasing anyone? “Chase” is selected, so choose “Why, or why not?” in the Debug menu.",
+        afterword: "The Why panel says what kept him from it. With nothing selected, it explains each way on. What it names \
             lights up on the map. Click in the timeline to ask about any other moment.",
         highlight: Highlight::Menu("Debug"),
         prepare: |cx| {
             Some(all([
                 select_ben(cx),
                 Some(Request::Run(Control::Seek(HIDDEN_TICK))),
-                Some(Request::Front(Pane::INSPECTOR)),
+                Some(all([
+                    reveal(GUARD, Selection::element("chase")),
+                    Some(Request::Front(Pane::INSPECTOR)),
+                    None,
+                ])),
             ]))
         },
         is_done: |cx| cx.layout.shown.contains(&Pane::WHY) && !cx.run.is_playing(),
@@ -228,6 +232,10 @@ fn reveal(behavior: &str, selection: Selection) -> Option<Request> {
     let (place, title, text) = Default::default();
     let found = Found { chart: Some(chart(behavior)), selection, place, title, text };
     Some(Request::All(vec![Request::Show(Pane::CHART), Request::Reveal(found)]))
+}
+
+fn has_had_an_event(cx: &Cx) -> bool {
+    cx.run.debugger().is_some_and(|it| !it.log().deliveries.is_empty())
 }
 
 fn select_ben(cx: &Cx) -> Option<Request> {

@@ -57,7 +57,7 @@ fn the_corpus_the_snapshots_and_the_unity_package_need_no_code_made_at_run_time(
             .current_dir(unity));
     assert_eq!(
         printed,
-        "Unity: agent 1: Report 1\n".repeat(3) + "Unity: 3 ticks, in ./last.sandflight\n"
+        "Unity: agent 1: Report(1)\n".repeat(3) + "Unity: 3 ticks, in ./last.sandflight\n"
     );
 
     let replayed = run(mono(folder, "--full-aot", "replay.exe").args(&CORPUS.folders));

@@ -19,6 +19,15 @@ impl<'a> Slot<'a> {
     ) -> Option<Range<usize>> {
         let spans = words::sentence(scope.symbols(), text, role.is_a_test())?;
         let mut slots: Vec<_> = spans.into_iter().filter_map(|span| span.source).collect();
+        // An event and a group are asked for as the sentence has them, which is not the formula's order.
+        let wants_a_name = |bytes: &&Range<usize>| {
+            Self::at(scope.clone(), text, role, (*bytes).clone()).is_some_and(|it| {
+                matches!(it.wanted, Wanted::Event(_) | Wanted::Group(_)) && it.is_unfilled()
+            })
+        };
+        if let Some(bytes) = slots.iter().find(wants_a_name) {
+            return Some(bytes.clone());
+        }
         slots.retain(|bytes| starts.contains(&bytes.start));
         slots.sort_by_key(|bytes| bytes.start);
         slots.into_iter().find(|bytes| {

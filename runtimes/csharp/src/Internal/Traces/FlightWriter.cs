@@ -12,7 +12,7 @@ namespace Sandtable.Internal
     // The bytes of a flight recording. Each answer is compared with what the same agent was last told by the same function.
     internal sealed class FlightWriter
     {
-        private const int Guesses = 1 << 15, AgentBits = 6, Low = (1 << AgentBits) - 1, LongestRun = 128;
+        private const int Guesses = 1 << 15, AgentBits = 6, Low = (1 << AgentBits) - 1, LongestRun = 128, NoStep = 80;
 
         private readonly Plain[] guesses = new Plain[Guesses];
         // For each low part of a key, the turn in which it was last used, and how often.
@@ -90,7 +90,16 @@ namespace Sandtable.Internal
             }
             else if (new Plain(value) is var plain && !plain.Is(guess))
             {
-                Write(plain, guess);
+                // An int that is near its guess takes one byte.
+                if (plain.Op == FlightOp.Int && guess.Op == FlightOp.Int && unchecked((uint)plain[0] - (uint)guess[0] + NoStep) is >= 32 and < 128 and var step)
+                {
+                    EndRun();
+                    bytes.WriteByte((byte)step);
+                }
+                else
+                {
+                    Write(plain, guess);
+                }
                 guess = plain;
             }
             else if (++run == LongestRun)

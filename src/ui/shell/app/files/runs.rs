@@ -63,7 +63,8 @@ impl App {
             self.notice = Some(notice);
             self.recordings.remove(0);
         }
-        ctx.request_repaint();
+        self.notice.get_or_insert_with(|| Notice::passing("Still saving the run…".to_owned()));
+        ctx.request_repaint_after_secs(0.1);
     }
 
     /// Plays a recording. Its project takes the place of the open one, and has no folder until it is saved.
