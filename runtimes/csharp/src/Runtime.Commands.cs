@@ -53,6 +53,10 @@ namespace Sandtable
         public void SetFrequency(AgentId agent, int frequency)
         {
             link.RequireIdle();
+            if (frequency is > 0 and <= 100 && Library.Code.Rules.LongestUpdatePeriod == 0)
+            {
+                throw new Fault("this library lets no agent be slowed; set \"Most ticks between an agent's turns\" in the project's settings, and export again");
+            }
             if (state.ChangeFrequency(Present(agent), Calendar.Checked(frequency)))
             {
                 Recorder?.Do(Command.SetFrequency, new Value[] { agent, frequency });

@@ -118,6 +118,8 @@ impl Runtime {
     }
 
     /// Sets how often an agent has a turn, as [`Spawn::frequency`](crate::Spawn::frequency) does. Setting it to what it is does nothing.
+    ///
+    /// Slowing one is refused in a library that has no longest update period, where it would have no effect.
     pub fn set_frequency(&mut self, agent: AgentId, frequency: i32) -> Result<(), Fault> {
         self.obey(Command::SetFrequency, &[agent.into(), frequency.into()], &mut NoHost)
     }
@@ -194,6 +196,11 @@ impl Runtime {
             (Command::SetFrequency, [agent, Value::Int(frequency)]) => {
                 let seat = seat(agent)?;
                 Calendar::check(*frequency)?;
+                if *frequency > 0 && code.rules.longest_update_period == 0 {
+                    return Err(Fault::new(
+                        "this library lets no agent be slowed; set \"Most ticks between an agent's turns\" in the project's settings, and export again",
+                    ));
+                }
                 if !state.change_frequency(code, seat, *frequency) {
                     return Ok(());
                 }

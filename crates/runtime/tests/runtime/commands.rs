@@ -30,6 +30,7 @@ fn a_refused_command_changes_nothing_and_is_in_no_trace() {
         (runtime.push_behavior(MAIN, "Say", &[2.5.into()], stage), "2.5"),
         (runtime.start_parallel(AgentId(9), "Main", &[], stage), "there is no agent"),
         (runtime.set_frequency(MAIN, 101), "100"),
+        (runtime.set_frequency(MAIN, 50), "lets no agent be slowed"),
         (runtime.set_shared("nobody", "level", 1), "nobody"),
         (runtime.advance(f64::NAN, stage).map(drop), "from 0 to 3600"),
     ];
