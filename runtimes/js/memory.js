@@ -73,6 +73,7 @@ export class Memory {
 
   /** Gives the address of the first. */
   putValues(values, depth = 0) {
+    if (!Array.isArray(values)) throw new TypeError(`give the values as an array, such as [${values}]`);
     if (depth > MOST_DEPTH) throw new TypeError("a list nests too deep");
     const address = this.reserve(values.length * VALUE_BYTES);
     values.forEach((value, nth) => this.write(address + nth * VALUE_BYTES, value, depth));

@@ -68,11 +68,19 @@ function tell(method, ...given) {
   }
 }
 
+/** A method's answer as a value. What JavaScript gives for a slip would otherwise pass for a zero. */
+function checked(answer, method, returns) {
+  if (answer instanceof Promise) throw new TypeError(`\`${method}\` cannot be async; start the work in it, and let \`poll\` say when that is done`);
+  const isWrong = { int: !Number.isInteger(answer), float: typeof answer !== "number", bool: typeof answer !== "boolean" };
+  if (returns && (isWrong[returns] ?? answer === undefined)) throw new TypeError(`\`${method}\` gave ${answer}, which is no ${returns}`);
+  return returns === "agent" ? agent(answer) : returns && answer;
+}
+
 const callbacks = {
   call(answerAt, _, call) {
     const run = current;
     const view = memory.view;
-    const [method, returnsAnAgent] = run.library.functions[view.getUint32(call + 4, true)];
+    const [method, returns] = run.library.functions[view.getUint32(call + 4, true)];
     const given = [view.getUint32(call, true)];
     const action = view.getUint32(call + 8, true) + view.getUint32(call + 12, true) * 2 ** 32;
     if (action > 0) given.push(action);
@@ -82,8 +90,8 @@ const callbacks = {
     memory.releaseTo(run.mark);
     try {
       if (typeof run.game[method] !== "function") throw new TypeError(`the game has no method \`${method}\``);
-      const answer = run.game[method](...given);
-      memory.write(answerAt, returnsAnAgent === undefined ? null : returnsAnAgent ? agent(answer) : answer);
+      if (action > 0 && !run.game.poll) throw new TypeError(`\`${method}\` is a lasting action, so the game needs a method \`poll\``);
+      memory.write(answerAt, checked(run.game[method](...given), method, returns));
     } catch (exception) {
       if (!(exception instanceof Fault)) run.exception ??= exception;
       memory.write(answerAt, null);
@@ -91,7 +99,7 @@ const callbacks = {
     }
   },
   poll(_, id, action) {
-    const answer = current.game.poll ? tell("poll", id, Number(action), wasm.sandtable_poll_seconds()) : "Done";
+    const answer = tell("poll", id, Number(action), wasm.sandtable_poll_seconds());
     if (!PROGRESS.includes(answer)) current.exception ??= new TypeError(`\`poll\` gave ${answer}, and not one of ${PROGRESS}`);
     return PROGRESS.indexOf(answer);
   },
@@ -129,8 +137,8 @@ export class Library {
       return required(wasm.sandtable_library_load(...memory.putText(json), list));
     });
     this.enums = enumsOf(JSON.parse(json.replace(/^\ufeff/, "")));
-    // For each, its method, and if it is a predicate whether it gives an agent.
-    this.functions = signatures.map((it) => [methods.get(it), /\)( lasting)?$/.test(it) ? undefined : it.endsWith(" -> agent")]);
+    // For each, its method, and if it is a predicate the name of its type.
+    this.functions = signatures.map((it) => [methods.get(it), it.match(/\) -> ([^{]*)/)?.[1]]);
   }
 
   get ticksPerSecond() {
@@ -151,8 +159,10 @@ export class Runtime {
   #address = 0;
   #run;
   #isBusy = false;
+  #isFreed = false;
 
   constructor(library, game, { seed = 1, snapshot } = {}) {
+    if (!library.address) throw new TypeError("this is no library, or it has been freed; await what `load` gives");
     this.#run = { library, game };
     this.#address = this.#call(
       (_, ...given) => (snapshot === undefined ? wasm.sandtable_runtime_new : wasm.sandtable_runtime_restore)(library.address, ...given),
@@ -163,6 +173,7 @@ export class Runtime {
   /** Calls a function of the C library on this run, with what `prepare` puts into the module's memory. */
   #call(work, prepare = () => [], finish = required) {
     if (this.#isBusy) throw new Fault("a game's method cannot use the runtime that is calling it; do this after the tick");
+    if (this.#isFreed) throw new Fault("this runtime has been freed");
     const [outer, run] = [current, this.#run];
     return releasing(() => {
       const given = prepare();
@@ -200,6 +211,7 @@ export class Runtime {
   }
 
   spawn(behavior, { name, arguments: values = [], individual = [], globals = {}, frequency = 0, priority = 0 } = {}) {
+    if (typeof behavior !== "string") throw new TypeError(`${behavior} is not the name of a behavior`);
     return this.#call(wasm.sandtable_spawn, () => {
       const [entries, entryBytes] = [Object.entries(globals), 8 + VALUE_BYTES];
       const [spawn, first] = [memory.reserve(40), memory.reserve(entries.length * entryBytes)];
@@ -251,11 +263,11 @@ export class Runtime {
   }
 
   setFrequency(id, frequency) {
-    this.#tell(wasm.sandtable_set_frequency, [id, frequency]);
+    this.#tell(wasm.sandtable_set_frequency, [whole(id), whole(frequency)]);
   }
 
   setPriority(id, priority) {
-    this.#tell(wasm.sandtable_set_priority, [id, priority]);
+    this.#tell(wasm.sandtable_set_priority, [whole(id), whole(priority)]);
   }
 
   send(to, event, values = []) {
@@ -382,8 +394,16 @@ export class Runtime {
     if (this.#address === 0) return;
     this.detach();
     wasm.sandtable_runtime_free(this.#address);
-    this.#address = 0;
+    [this.#address, this.#isFreed] = [0, true];
   }
 }
 
-const pointerOrNumber = (given) => (typeof given === "string" ? memory.putName(given) : given);
+function whole(given) {
+  if (!Number.isInteger(given)) throw new TypeError(`${given} is not a whole number`);
+  return given;
+}
+
+function pointerOrNumber(given) {
+  if (typeof given !== "string" && typeof given !== "number") throw new TypeError(`${given} is not a name, an agent or a number`);
+  return typeof given === "string" ? memory.putName(given) : given;
+}

@@ -11,7 +11,8 @@ func walk_to(_action: SandtableAction, _place: Vector3, _gait: Gait) -> bool:
 
 
 ## @catalog
-func nearest_foe(_within_metres: float) -> SandtableAgent:
+@warning_ignore("unused_parameter")
+static func nearest_foe(_within_metres: float) -> SandtableAgent:
 	return null
 
 

@@ -109,9 +109,12 @@ impl Files {
 
     /// Whether an earlier file is one that this export would have, were it still wanted. Other formats may share the folder.
     fn replaces(&self, earlier: &str) -> bool {
-        let extension = Path::new(earlier).extension();
-        !self.made.contains_key(earlier)
-            && self.made.keys().any(|path| Path::new(path).extension() == extension)
+        let (extension, folder) = (Path::new(earlier).extension(), Path::new(earlier).parent());
+        // In a Godot project, another folder is that of a library with another name.
+        let is_godots = extension.is_some_and(|it| it == "gd" || it == "tres");
+        let is_alike =
+            |path: &Path| path.extension() == extension && (!is_godots || path.parent() == folder);
+        !self.made.contains_key(earlier) && self.made.keys().map(Path::new).any(is_alike)
     }
 }
 

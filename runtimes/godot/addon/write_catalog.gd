@@ -6,6 +6,7 @@ extends SceneTree
 const PLAIN := {
 	TYPE_BOOL: "bool", TYPE_INT: "int", TYPE_FLOAT: "float", TYPE_STRING: "text", TYPE_STRING_NAME: "text",
 	TYPE_VECTOR2: "vector", TYPE_VECTOR3: "vector", TYPE_ARRAY: "list",
+	TYPE_PACKED_STRING_ARRAY: "list", TYPE_PACKED_VECTOR3_ARRAY: "list",
 }
 
 var _script: GDScript
@@ -20,9 +21,14 @@ func _init() -> void:
 		quit(1)
 		return
 	var functions := []
-	for found in RegEx.create_from_string(r"(?m)^## @catalog\b(.*\n(?:##.*\n)*)func +(\w+)").search_all(_script.source_code):
+	for found in RegEx.create_from_string(r"(?m)^## @catalog\b(.*\n(?:##.*\n)*)(?:[@#].*\n|\s*\n)*(?:@\S+ +)*(?:static +)?func +(\w+)").search_all(_script.source_code):
 		var help := " ".join(found.get_string(1).replace("##", " ").replace("\n", " ").strip_escapes().split(" ", false))
 		functions.append(_described(found.get_string(2), help))
+	var marks := RegEx.create_from_string(r"(?m)^\s*## *@catalog\b").search_all(_script.source_code).size()
+	if marks != functions.size():
+		printerr("%d of the marks are on no method. Put \"## @catalog\" at the start of the line above a method of the script itself." % (marks - functions.size()))
+		quit(1)
+		return
 	var enums := _enums.keys().map(func(key: String) -> Array: return [key, _enums[key]])
 	var catalog := {"sandtable_catalog": 1, "enums": enums, "handles": [], "functions": functions}
 	var file := FileAccess.open("res://game.sandcatalog", FileAccess.WRITE)

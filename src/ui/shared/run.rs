@@ -177,7 +177,13 @@ impl Run {
             Report::Loaded => {
                 // A game may have spawned its first agent only after its first tick.
                 let first = self.rehearsal()?.runtime.agents().next().map(AgentView::id);
-                self.selected = self.selected.or(first);
+                let stopped = self
+                    .rehearsal()?
+                    .runtime
+                    .agents()
+                    .find(|it| it.fault().is_some())
+                    .map(AgentView::id);
+                self.selected = stopped.or(self.selected).or(first);
                 RunEvent::Error(self.ending.take()?.doubt(self.debugger()?)?)
             }
             Report::Restarted(restarts) => RunEvent::Notice(told_of(&restarts)),

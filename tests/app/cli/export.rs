@@ -135,3 +135,13 @@ fn a_name_is_the_namespace_the_package_or_the_prefix() {
         assert_says(&desk.read(&format!("{format}/{file}")), &[words]);
     }
 }
+
+#[test]
+fn a_second_library_in_a_godot_project_leaves_the_first() {
+    let desk = Desk::with_starter();
+    for name in ["miners", "workers"] {
+        desk.expect(0, &format!("export p --to godot --name {name} --out game"));
+    }
+    assert_says(&desk.read("game/miners/catalog.gd"), &["class_name MinersAgent"]);
+    assert_says(&desk.read("game/miners/library.tres"), &["sandtable_library"]);
+}

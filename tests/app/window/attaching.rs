@@ -58,6 +58,13 @@ fn a_game_is_shown_held_edited_and_let_go_on_and_its_history_outlives_it() {
     window.key(Key::F5);
     game.until(&mut window, |game, _| game.runtime.is_held());
 
+    game.until(&mut window, |_, window| window.shows("held, at"));
+    window.click("Go back one tick");
+    window.key(Key::F5);
+    game.until(&mut window, |game, _| !game.runtime.is_held());
+    window.key(Key::F5);
+    game.until(&mut window, |game, _| game.runtime.is_held());
+
     window.click("Action Say(1), current");
     window.key(Key::F2);
     window.keys(super::CTRL, Key::A);

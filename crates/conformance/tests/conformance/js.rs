@@ -84,6 +84,24 @@ fn the_shop_plays_in_node_and_in_a_page_that_attaches() {
     assert_shop_ran(&run(&mut node(folder, "host.js")));
     check_types(folder, "--strict host.js page.js");
 
+    fs::copy(live::source("slips.js"), folder.join("slips.js")).unwrap();
+    let told = run(&mut node(folder, "slips.js"));
+    let words = [
+        "7.9, which is no int",
+        "undefined, which is no float",
+        "cannot be async",
+        "needs a method `poll`",
+        "slow is not a whole",
+        "undefined is not",
+        "as an array",
+        "await what",
+    ];
+    assert!(
+        told.lines().count() == words.len()
+            && told.lines().zip(words).all(|(line, words)| line.contains(words)),
+        "{told}"
+    );
+
     fs::copy(live::source("browser.js"), folder.join("browser.js")).unwrap();
     assert_shop_ran(&run(&mut node(folder, "browser.js")));
     live::Attached::start(&mut node(folder, "browser.js attach")).begin(&exports::shop());

@@ -97,7 +97,7 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
         ($($name:literal)*) => { [$((concat!("addons/sandtable/", $name), include_str!(concat!("../../../../runtimes/godot/addon/", $name)))),*] };
     }
     let made = [
-        ("README.md", include_str!("../../templates/godot/README.md")),
+        ("{{folder}}/README.md", include_str!("../../templates/godot/README.md")),
         ("{{folder}}/catalog.gd", include_str!("../../templates/godot/catalog.gd.in")),
         ("{{folder}}/library.tres", include_str!("../../templates/godot/library.tres.in")),
         ("{{folder}}/charts.tres", include_str!("../../templates/godot/charts.tres.in")),

@@ -55,6 +55,14 @@ impl Run {
                 if !self.is_working() && self.debugger().is_some_and(Debugger::is_over) {
                     self.reset(session);
                 }
+                // A game cannot go back, so it goes on from where it was held.
+                let present = self
+                    .debugger()
+                    .filter(|it| it.moment().tick < it.log().last_tick())
+                    .map(|it| it.log().last_tick());
+                if let Some(tick) = present.filter(|_| self.is_live()) {
+                    self.move_by(Command::Seek(tick));
+                }
                 self.move_by(Command::Play);
             }
             Control::Pause => self.worker.send(Command::Pause),
