@@ -48,9 +48,12 @@ pub fn frame(site: &Site, also: impl IntoIterator<Item = Point>) -> [Point; 2] {
     if site.map.extent.is_some() {
         return site.terrain.layout().extent;
     }
+    // A blank map needs room to draw in, also when an agent already stands on it.
+    let blank = site.map.spots().next().is_none().then_some([DVec2::ZERO, DVec2::splat(12.0)]);
     let points = site.map.spots().map(DVec2::from).chain(also.into_iter().map(DVec2::from));
+    let points = points.chain(blank.into_iter().flatten());
     let corners = points.map(|it| [it, it]).reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]);
-    let [least, greatest] = corners.unwrap_or([DVec2::ZERO, DVec2::splat(12.0)]);
+    let [least, greatest] = corners.unwrap_or_default();
     let margin =
         if site.map.walls.is_empty() { 5.0 } else { 1.0 + least.distance(greatest) / 40.0 };
     [least - margin, greatest + margin].map(Point::from)

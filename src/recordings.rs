@@ -32,8 +32,24 @@ impl Ending {
         self.recording.as_ref().map_or(u64::MAX, Recording::ticks)
     }
 
-    /// Why a run that has been played to here may not be what happened.
+    /// The run from its recorded history, if one that has been played to here is not what happened.
+    pub fn correction(&self, debugger: &Debugger) -> Option<Debugger> {
+        let recording = self.recording.as_ref().filter(|_| !debugger.is_shown_as_recorded())?;
+        (!recording.is_matched_by(debugger)).then(|| recording.open_as_recorded(worlds::FACTORY))?
+    }
+
+    /// What the user should know of a run that has been played to here.
     pub fn doubt(&self, debugger: &Debugger) -> Option<String> {
+        if debugger.is_shown_as_recorded() {
+            let tick = debugger.moment().tick;
+            let extent = match tick < self.tick() {
+                true => format!(" It can be shown only up to tick {tick} of {}.", self.tick()),
+                false => String::new(),
+            };
+            return Some(format!(
+                "this Sandtable would play the run differently, so it is shown as it was recorded. It cannot be changed, and the agents' senses are left out.{extent}"
+            ));
+        }
         if let Some(divergence) = debugger.rehearsal().divergence() {
             return Some(format!(
                 "this project decides otherwise than the game did, so the trace ends early: {divergence}."

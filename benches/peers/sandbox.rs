@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use sandtable_compiler::Compiled;
-use sandtable_debugger::{Debugger, Recording, Setup};
+use sandtable_debugger::{Debugger, HistoryRecorder, Recording, Setup};
 use sandtable_lab::{Batch, Results, Status};
 use sandtable_model::{Project, Scenario, write_file};
 use sandtable_rehearsal::Rehearsal;
@@ -166,7 +166,15 @@ fn recording(sample: &Project, compiled: &Arc<Compiled>) {
     for seed in SEEDS {
         let setup = setup(sample, "office", seed);
         let run = || finish(FACTORY.start_setup(sample, compiled, &setup).unwrap());
-        let record = || write_file(&file, &Recording::text_of(sample, &setup, &run())).unwrap();
+        let record = || {
+            let mut rehearsal = FACTORY.start_setup(sample, compiled, &setup).unwrap();
+            let mut recorder = HistoryRecorder::default();
+            while !rehearsal.is_over() {
+                recorder.tick(&mut rehearsal);
+            }
+            write_file(&file, &Recording::text_of(sample, &setup, recorder, &mut rehearsal))
+                .unwrap();
+        };
         let debug = || {
             let mut debugger =
                 Debugger::start(FACTORY, sample, compiled.clone(), setup.clone()).unwrap();

@@ -45,7 +45,8 @@ export interface Host {
 /** Compiled behaviors, for a game of this type. */
 export class Library<Game extends Host = Host> {
   constructor(json: string, methods?: ReadonlyMap<string, string>);
-  private readonly game?: (game: Game) => void;
+  /** Never set. It makes libraries for different games different types. */
+  protected readonly game?: (game: Game) => void;
   readonly ticksPerSecond: number;
   /** Runs it on the answers in the text of a trace, and throws a `Fault` at the first thing that it does otherwise. */
   replay(trace: string): void;

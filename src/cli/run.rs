@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use sandtable_debugger::{Recording, Setup};
+use sandtable_debugger::{HistoryRecorder, Recording, Setup};
 use sandtable_lab::Inputs;
 use sandtable_model::{Output, Place, Scenario, counted, did_you_mean, require_reopenable};
 use sandtable_rehearsal::{BodyView, Rehearsal};
@@ -102,12 +102,17 @@ impl Run {
             })?;
 
         let checked = |path| Output::new(path, Recording::KIND, self.force.is_given);
-        let recording = self.record.as_deref().map(checked).transpose()?;
+        let file = self.record.as_deref().map(checked).transpose()?;
+        let mut recording = file.map(|file| (file, HistoryRecorder::default()));
 
         let mut written = Ok(());
         // Output that cannot be written must not cut the recording short.
         while !rehearsal.is_over() && (written.is_ok() || self.record.is_some()) {
-            for line in rehearsal.tick().into_iter().filter(|_| !self.json) {
+            let lines = match &mut recording {
+                Some((_, recorder)) => recorder.tick(&mut rehearsal),
+                None => rehearsal.tick(),
+            };
+            for line in lines.into_iter().filter(|_| !self.json) {
                 written = written.and_then(|()| writeln!(out, "{:6.2} s  {line}", line.seconds));
             }
             let ticks_left = rehearsal.length.saturating_sub(rehearsal.runtime.ticks());
@@ -115,8 +120,8 @@ impl Run {
                 return reporter.stops(&compiled, &rehearsal.stops).and(Err(Failure::Unread));
             }
         }
-        if let Some(file) = recording {
-            let text = Recording::text_of(&project, &setup, &rehearsal);
+        if let Some((file, recorder)) = recording {
+            let text = Recording::text_of(&project, &setup, recorder, &mut rehearsal);
             require_reopenable(file.path(), &text)?;
             file.write(&text)?;
         }

@@ -52,6 +52,10 @@ impl Why {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let Opened { ending, mut debugger, .. } = self.open()?;
         debugger.seek(ending.tick());
+        if let Some(recorded) = ending.correction(&debugger) {
+            debugger = recorded;
+            debugger.seek(ending.tick());
+        }
         ending.doubt(&debugger).iter().for_each(|it| report::warning(it));
         if self.inbox {
             return Ok(write_inbox(&debugger, out)?);

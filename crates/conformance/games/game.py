@@ -18,9 +18,12 @@ class Game(catalog.Game):
     def work(self, agent: Agent, action: int) -> None:
         pass
 
+    def poll(self, agent: Agent, action: int) -> Progress:
+        return Progress.RUNNING
+
     def poll_after(self, agent: Agent, action: int, seconds: float) -> Progress:
         self.longest = max(self.longest, seconds)
-        return Progress.RUNNING
+        return self.poll(agent, action)
 
 
 class Gait(Enum):

@@ -14,9 +14,11 @@ use crate::matcher::{BreakpointMatcher, Goal};
 use crate::timeline::Timeline;
 use crate::version::Version;
 use crate::{
-    Breakpoint, Forcing, Ghost, Halt, Moment, RunLog, RunState, Setting, Setup, StepCommand,
-    WorldFactory,
+    Breakpoint, Forcing, Ghost, Halt, Moment, Recording, RunLog, RunState, Setting, Setup,
+    StepCommand, WorldFactory,
 };
+
+pub(crate) const SHOWN_AS_RECORDED: &str = "This run is shown as it was recorded, and cannot be changed. Reset it to play its scenario anew.";
 
 /// A clone is a second run, which goes on as the first would.
 #[derive(Clone)]
@@ -35,6 +37,8 @@ pub struct Debugger {
     course: u64,
     /// The last tick that an attached game has streamed whole.
     pub(crate) horizon: Option<u64>,
+    /// The recording whose history it shows, if it does not play the run anew.
+    pub(crate) shown_recording: Option<Recording>,
 }
 
 impl Debugger {
@@ -75,6 +79,7 @@ impl Debugger {
             inside: None,
             course: 0,
             horizon: None,
+            shown_recording: None,
         }
     }
 
@@ -134,6 +139,11 @@ impl Debugger {
     /// Whether it plays a game that is still attached.
     pub fn is_live(&self) -> bool {
         self.horizon.is_some()
+    }
+
+    /// Whether it shows a recording's history, in which nothing can be changed.
+    pub fn is_shown_as_recorded(&self) -> bool {
+        self.shown_recording.is_some()
     }
 
     /// Whether it has played all that an attached game has streamed.
@@ -261,6 +271,9 @@ impl Debugger {
                 "An attached game keeps its own values. Only edits of the charts reach it."
                     .to_owned(),
             );
+        }
+        if self.is_shown_as_recorded() {
+            return Err(SHOWN_AS_RECORDED.to_owned());
         }
         let earlier = self.earlier_course();
         let lines = self.timeline.now.apply(&new)?;

@@ -10,6 +10,7 @@ use sandtable_model::{
 use sandtable_rehearsal::Line;
 
 use crate::Debugger;
+use crate::debugger::SHOWN_AS_RECORDED;
 use crate::intervention::Intervention;
 use crate::version::Version;
 
@@ -38,6 +39,9 @@ impl Debugger {
         let running = &self.timeline.now.version;
         if self.is_running(project, compiled) {
             return Edited::Same;
+        }
+        if self.is_shown_as_recorded() {
+            return Edited::Refused(SHOWN_AS_RECORDED.to_owned());
         }
         if let Some(problem) = new_error(&running.compiled, project, compiled) {
             return Edited::Refused(problem.cause.clone());

@@ -44,7 +44,7 @@ pub use matcher::{Halt, StepCommand};
 pub use moment::Moment;
 pub use part::Part;
 pub use playback::{Command, Playback, Report};
-pub use recording::{EXTENSION, Recording};
+pub use recording::{EXTENSION, HistoryRecorder, Recording};
 pub use run_state::{Forcing, RunState};
 pub use sandtable_rehearsal::{Setup, WorldFactory};
 pub use sandtable_runtime::probe::FrameRef;

@@ -16,13 +16,15 @@ const MOST_BYTES: usize = 128 << 20;
 pub struct LiveGame {
     /// The library that the game runs, once it has said.
     library: Option<Program>,
+    /// The checksum of the compiled program that the library stands for. Their functions' order may differ.
+    source: String,
     stream: Option<Trace>,
     /// The ticks that the game has run, and the bytes that it has sent.
     ticks: u64,
     bytes: usize,
     has_begun: bool,
-    /// The edits that have been sent and not yet taken, the oldest first.
-    pushed: Vec<(Project, Arc<Compiled>)>,
+    /// The edits that have been sent and not yet taken, the oldest first, each with its library.
+    pushed: Vec<(Project, Arc<Compiled>, Program)>,
     is_held: bool,
     /// Why the game does not run what is drawn.
     pub obstacle: Option<String>,
@@ -48,8 +50,9 @@ impl LiveGame {
             if greeting.sandtable_attach != PROTOCOL {
                 return Err("its runtime is from another version of Sandtable".to_owned());
             }
-            self.library =
-                Some(Program::from_json(&greeting.library).map_err(|fault| fault.to_string())?);
+            let library =
+                Program::from_json(&greeting.library).map_err(|fault| fault.to_string())?;
+            (self.source, self.library) = (library.checksum().to_owned(), Some(library));
             return Ok(Heard::Nothing);
         }
         let (stream, lines) = match &self.stream {
@@ -66,14 +69,12 @@ impl LiveGame {
         for (after, library) in reloads {
             let library = Program::from_json(&library).map_err(|fault| fault.to_string())?;
             let taken =
-                self.pushed.iter().position(|(_, it)| it.program.checksum() == library.checksum());
+                self.pushed.iter().position(|(.., sent)| sent.checksum() == library.checksum());
             let Some(taken) = taken.filter(|_| self.has_begun) else { return Ok(Heard::Again) };
-            edits.extend(
-                self.pushed
-                    .drain(..=taken)
-                    .next_back()
-                    .map(|(project, compiled)| (self.ticks + after, project, compiled)),
-            );
+            if let Some((project, compiled, _)) = self.pushed.drain(..=taken).next_back() {
+                self.source = compiled.program.checksum().to_owned();
+                edits.push((self.ticks + after, project, compiled));
+            }
             self.library = Some(library);
         }
         self.ticks += ticks;
@@ -100,7 +101,7 @@ impl LiveGame {
             .stream
             .as_ref()
             .filter(|it| !self.has_begun && self.ticks > it.snapshot().tick())?;
-        self.library.as_ref().filter(|it| it.checksum() == compiled.program.checksum())?;
+        (self.source == compiled.program.checksum()).then_some(())?;
         let setup = Setup { stream: Some(stream.clone()), ..Setup::default() };
         let started = Debugger::start(factory, project, compiled.clone(), setup);
         self.has_begun = true;
@@ -119,9 +120,17 @@ impl LiveGame {
     ) {
         let (Some(running), edited) = (&self.library, &compiled.program) else { return };
         self.obstacle = None;
-        if self.pushed.last().map_or(running, |(_, it)| &it.program).checksum() == edited.checksum()
-        {
+        let last = self.pushed.last();
+        if last.map_or(&*self.source, |(_, it, _)| it.program.checksum()) == edited.checksum() {
             return;
+        }
+        let running = last.map_or(running, |(.., sent)| sent);
+        let is_offered = edited.bind(&running.signatures().collect::<Vec<_>>()).is_ok();
+        let renumbered = (is_offered && !edited.functions().eq(running.functions()))
+            .then(|| edited.numbered_like(running).ok());
+        let edited = &renumbered.flatten().unwrap_or_else(|| edited.clone());
+        if last.is_none() && !self.has_begun && edited.checksum() == running.checksum() {
+            return self.source = compiled.program.checksum().to_owned();
         }
         let is_known = |name: &&str| edited.code().find_behavior(name).is_ok();
         let [all, known] = [
@@ -141,7 +150,7 @@ impl LiveGame {
         };
         if self.obstacle.is_none() {
             self.order(&Order::Reload { library: edited.to_json(), charts: charts() });
-            self.pushed.push((project.clone(), compiled.clone()));
+            self.pushed.push((project.clone(), compiled.clone(), edited.clone()));
         }
     }
 

@@ -1,22 +1,30 @@
-//! A run as one file: its project, its scenario, its seed and all that the author did to it.
+//! A run as one file: its project, its scenario, its seed, all that the author did to it, and what happened.
 
-use std::collections::BTreeMap;
+mod history;
+mod recorded_world;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use history::HistoryRecorder;
+use history::{History, digest_of};
+use recorded_world::RecordedWorld;
 use sandtable_model::{File, OutputKind, Project, is_inside_a_project, opens_with_key};
 use sandtable_rehearsal::Rehearsal;
 use serde::{Deserialize, Serialize};
 
 use crate::intervention::Intervention;
+use crate::timeline::apply_due;
 use crate::version::Version;
-use crate::{Debugger, Forcing, Setting, Setup, WorldFactory};
+use crate::{Debugger, Forcing, RunState, Setting, Setup, WorldFactory};
 
 pub const EXTENSION: &str = "sandrun";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const VERSION_FIELD: &str = "sandtable_recording";
 
 /// A recording that has been read and found whole.
-pub struct Recording(Run);
+#[derive(Clone)]
+pub struct Recording(Arc<Run>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +44,9 @@ struct Run {
     state_hash: String,
     files: BTreeMap<String, String>,
     inputs: Vec<(u64, Input)>,
+    /// Version 1 has none, and a game's trace is its own history.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    history: Option<Arc<History>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,7 +112,7 @@ impl Recording {
                 true => damaged("it is cut short"),
                 false => damaged(error),
             })?;
-        if envelope.sandtable_recording != VERSION || envelope.checksum != checksum(&envelope.run) {
+        if envelope.sandtable_recording == 0 || envelope.checksum != checksum(&envelope.run) {
             return Err(damaged("it has changed since it was written"));
         }
         let run: Run = serde_json::from_value(envelope.run).map_err(damaged)?;
@@ -117,12 +128,17 @@ impl Recording {
         if !run.inputs.is_sorted_by_key(|it| it.0) {
             return Err(damaged("its inputs are out of order"));
         }
-        Ok(Self(run))
+        Ok(Self(Arc::new(run)))
     }
 
     /// The text of a recording of a run in which nobody intervened.
-    pub fn text_of(project: &Project, setup: &Setup, end: &Rehearsal) -> String {
-        Run::new(project, setup, end).text()
+    pub fn text_of(
+        project: &Project,
+        setup: &Setup,
+        recorder: HistoryRecorder,
+        end: &mut Rehearsal,
+    ) -> String {
+        Run { history: Some(recorder.finish(end).into()), ..Run::new(project, setup, end) }.text()
     }
 
     /// The recording's length.
@@ -132,12 +148,29 @@ impl Recording {
 
     /// Whether a run that has been played to the recording's end is as the recorded one was.
     pub fn is_matched_by(&self, debugger: &Debugger) -> bool {
-        debugger.rehearsal().state_hash_text() == self.0.state_hash
+        let end = debugger.rehearsal();
+        end.state_hash_text() == self.0.state_hash
+            || self.0.history.as_ref().is_some_and(|history| history.digest == digest_of(end))
     }
 
-    /// The run before its first tick, and the project as it stood last.
+    /// The run before its first tick, to be played by the world's present rules, and the project as it stood last.
     pub fn open(&self, factory: WorldFactory) -> Result<(Debugger, Project), String> {
-        let Run { setup, files, inputs, .. } = &self.0;
+        self.open_in(factory, None)
+    }
+
+    /// The run before its first tick, to be shown from its history, if it has one. Nobody can intervene in it.
+    pub fn open_as_recorded(&self, factory: WorldFactory) -> Option<Debugger> {
+        let (mut debugger, _) = self.open_in(factory, Some(self.0.history.as_ref()?)).ok()?;
+        debugger.shown_recording = Some(self.clone());
+        Some(debugger)
+    }
+
+    fn open_in(
+        &self,
+        factory: WorldFactory,
+        history: Option<&Arc<History>>,
+    ) -> Result<(Debugger, Project), String> {
+        let Run { setup, files, inputs, .. } = &*self.0;
         let setup = &Setup { is_recorded: true, ..setup.clone() };
         let version = |project: &Project| {
             Version::new(&factory, project, Arc::new((factory.compile)(project)), setup).map_err(
@@ -151,8 +184,11 @@ impl Recording {
         };
         let mut project =
             Project::from_files(files.iter().map(|(path, text)| (path.as_str(), text.as_bytes())));
-        let first = version(&project)?;
+        let mut first = version(&project)?;
         let (mut interventions, mut trial) = (Vec::new(), first.start.clone());
+        if let (Some(history), Some(Version { start, .. })) = (history, Arc::get_mut(&mut first)) {
+            start.world = Box::new(RecordedWorld::new(start.world.clone(), history.clone()));
+        }
         for (tick, input) in inputs {
             let intervention = match input {
                 Input::World(input) => {
@@ -181,6 +217,9 @@ impl Recording {
 impl Debugger {
     /// The text of a recording of all that has been run, also past the present moment.
     pub fn record(&self) -> String {
+        if let Some(Recording(run)) = &self.shown_recording {
+            return run.text();
+        }
         let (mut project, mut inputs) = (shared(&self.first.project, &self.setup), Vec::new());
         for (tick, intervention) in &self.timeline.interventions {
             let input = match intervention {
@@ -195,9 +234,32 @@ impl Debugger {
             };
             inputs.push((*tick, input));
         }
-        let mut timeline = self.timeline.clone();
-        timeline.wind_to(self.log().last_tick());
-        Run { inputs, ..Run::new(&self.first.project, &self.setup, &timeline.now.rehearsal) }.text()
+        let (history, end) = match self.setup.is_a_games() {
+            true => {
+                let mut timeline = self.timeline.clone();
+                timeline.wind_to(self.log().last_tick());
+                (None, timeline.now.rehearsal)
+            }
+            false => self.play_again_recording(),
+        };
+        Run { inputs, history, ..Run::new(&self.first.project, &self.setup, &end) }.text()
+    }
+
+    /// The history of all that has been run, and the run's end.
+    fn play_again_recording(&self) -> (Option<Arc<History>>, Rehearsal) {
+        let (mut state, all) = (RunState::first(self.first.clone()), &self.timeline.interventions);
+        let changes = all.iter().filter(|(_, it)| !matches!(it, Intervention::Input(_)));
+        let keyframes: BTreeSet<u64> = changes.map(|(tick, _)| *tick).collect();
+        let mut recorder = HistoryRecorder::default();
+        apply_due(&mut state, all);
+        while state.tick() < self.log().last_tick() && !state.rehearsal.is_over() {
+            recorder.tick(&mut state.rehearsal);
+            if keyframes.contains(&state.tick()) {
+                recorder.end_segment(&mut state.rehearsal);
+            }
+            apply_due(&mut state, all);
+        }
+        (Some(recorder.finish(&mut state.rehearsal).into()), state.rehearsal)
     }
 }
 
@@ -215,6 +277,7 @@ impl Run {
                 .map(|(path, file)| (path.to_owned(), file.text().into_owned()))
                 .collect(),
             inputs: Vec::new(),
+            history: None,
         }
     }
 

@@ -12,7 +12,7 @@ pub use authored::put_to_use;
 
 pub type Reader = fn(&[u8]) -> bool;
 
-pub const READERS: [(&str, Reader); 9] = [
+pub const READERS: [(&str, Reader); 11] = [
     ("expression", authored::expression),
     ("ron", authored::ron),
     ("roster", authored::roster),
@@ -21,6 +21,8 @@ pub const READERS: [(&str, Reader); 9] = [
     ("snapshot", stored::snapshot),
     ("trace", stored::trace),
     ("recording", stored::recording),
+    ("flight", stored::flight),
+    ("catalog", stored::catalog),
     ("results", stored::results),
 ];
 

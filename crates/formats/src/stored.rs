@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 
 use sandtable_debugger::Recording;
+use sandtable_exchange::game_catalog;
 use sandtable_lab::Results;
-use sandtable_model::read_text;
+use sandtable_model::{Project, read_text};
 use sandtable_rehearsal::BareHost;
-use sandtable_runtime::{Host, Program, Runtime, Snapshot, Spawn, Trace, Value};
+use sandtable_runtime::{FlightRecording, Host, Program, Runtime, Snapshot, Spawn, Trace, Value};
 
 const TICKS: u64 = 4;
 
@@ -63,7 +64,21 @@ pub fn recording(bytes: &[u8]) -> bool {
     let Ok(recording) = Recording::read(&text) else { return false };
     let Ok((mut debugger, _)) = recording.open(sandtable_worlds::FACTORY) else { return false };
     debugger.seek(recording.ticks().min(3 * TICKS));
+    if let Some(mut debugger) = recording.open_as_recorded(sandtable_worlds::FACTORY) {
+        debugger.seek(3 * TICKS);
+    }
     true
+}
+
+pub fn flight(bytes: &[u8]) -> bool {
+    FlightRecording::read(bytes, 1 << 20).map(|it| assert!(Trace::read(&it.trace).is_ok())).is_ok()
+}
+
+pub fn catalog(bytes: &[u8]) -> bool {
+    let project = Project::default();
+    let symbols = sandtable_worlds::compile(&project).symbols;
+    let text = String::from_utf8_lossy(bytes);
+    game_catalog::intake(&project, &symbols, "behaviors/catalog.ron", &text).is_ok()
 }
 
 pub fn results(bytes: &[u8]) -> bool {

@@ -34,4 +34,4 @@ pub use scenario_world::{ScenarioWorld, run_events};
 pub use stand_in_host::{ManualInput, MappedCall, MappedWorld, StandInHost, Task};
 pub use stop::{MOST_AGENTS, Stop};
 pub use story::{Line, LogEntries, Topic};
-pub use world::World;
+pub use world::{ViewEncoder, World};

@@ -70,6 +70,7 @@ impl Rehearsal {
 
     /// The first half of a tick, in which each agent has its turn. A probe hears one agent's operands at most.
     pub fn decide(&mut self, probe: Option<Probe>, operands_of: Option<AgentId>) -> Vec<Line> {
+        self.world.begin_tick(&mut self.runtime);
         let (seconds, program) = (self.seconds(), self.runtime.program().clone());
         let (world, forced) = (&RefCell::new(&mut *self.world), &self.forced);
         let runtime = &mut self.runtime;

@@ -26,6 +26,9 @@ pub trait World: Host + DynClone + Any + Send + Sync {
     /// Appends its state as JSON. Recordings and results store the hash of that text.
     fn write_state(&self, out: &mut Vec<u8>);
 
+    /// Is called before the agents' turns.
+    fn begin_tick(&mut self, _: &mut Runtime) {}
+
     /// The scenario that it plays, with the project's stand-ins.
     fn scenario(&self) -> Option<&ScenarioState> {
         None
@@ -60,6 +63,19 @@ pub trait World: Host + DynClone + Any + Send + Sync {
     }
     /// The first thing that the run has done otherwise than the recorded game.
     fn divergence(&self, _: &Runtime) -> Option<String> {
+        None
+    }
+
+    /// What writes down all that can be seen of it, for a recording.
+    fn view_encoder(&self) -> Option<Box<dyn ViewEncoder>> {
+        None
+    }
+    /// Moves on by a tick as a recording says, and by no rule of its own. Says whether the text makes sense.
+    fn apply_view(&mut self, _changes: &str) -> bool {
+        false
+    }
+    /// The world that is to be drawn in its place, if it only plays a recording of that one.
+    fn recorded_world(&self) -> Option<&(dyn World + 'static)> {
         None
     }
 
@@ -109,7 +125,18 @@ pub trait World: Host + DynClone + Any + Send + Sync {
 
 dyn_clone::clone_trait_object!(World);
 
+/// Follows one world through a run.
+pub trait ViewEncoder {
+    /// Appends, as one line's JSON, what looks different since the last call. The first call writes everything.
+    fn write_changes(&mut self, world: &dyn World, out: &mut Vec<u8>);
+}
+
 impl dyn World {
+    /// The world that is to be drawn: itself, or the one that it plays a recording of.
+    pub fn shown(&self) -> &Self {
+        self.recorded_world().unwrap_or(self)
+    }
+
     /// This world as its own type, for the panels that draw only that one.
     pub fn downcast<W: World>(&self) -> Option<&W> {
         (self as &dyn Any).downcast_ref()

@@ -63,7 +63,7 @@ impl Program {
         if !bound.is_ok_and(|bound| {
             bound.into_iter().zip(self.code().functions_in_use()).enumerate().all(keeps_its_number)
         }) {
-            return Some("the catalog has changed");
+            return Some("the behaviors use a part of the catalog that the game lacks");
         }
         (self.ticks_per_second() != running.ticks_per_second())
             .then_some("the ticks per second have changed")

@@ -114,6 +114,6 @@ pub use snapshot::{Restart, Snapshot};
 pub use spawn::Spawn;
 pub use trace::Trace;
 #[doc(hidden)]
-pub use trace::{FlightRecording, Player};
+pub use trace::{FlightPlayer, FlightRecording, Numbering, Player};
 pub use tracer::Tracer;
 pub use value::{AgentId, Choice, Handle, List, Value};

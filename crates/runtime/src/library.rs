@@ -3,6 +3,7 @@
 //! These types are the format, so that [`Code`](crate::code::Code) is free to change.
 
 mod read;
+mod renumber;
 mod write;
 
 use std::sync::Arc;
@@ -273,12 +274,12 @@ impl Program {
 
     #[doc(hidden)]
     pub fn to_json(&self) -> String {
-        let library = write::library(self.code());
+        let library = write::library(self.code(), &[]);
         json(&Library { checksum: checksum_of(&json(&library)), ..library }) + "\n"
     }
 
     /// Tells this library from every other. A trace names its library by it.
     pub fn checksum(&self) -> &str {
-        self.derived.checksum.get_or_init(|| checksum_of(&json(&write::library(self.code()))))
+        self.derived.checksum.get_or_init(|| checksum_of(&json(&write::library(self.code(), &[]))))
     }
 }

@@ -1,5 +1,6 @@
 //! All that passed between a runtime and its host, as lines of JSON. `docs/library-format.md` specifies it.
 
+mod flight_player;
 mod flight_recording;
 mod record;
 mod replay;
@@ -7,6 +8,7 @@ mod telling;
 
 use std::sync::{Arc, PoisonError, RwLock};
 
+pub use flight_player::{FlightPlayer, Numbering};
 pub use flight_recording::FlightRecording;
 pub use replay::Player;
 use serde::{Deserialize, Serialize};

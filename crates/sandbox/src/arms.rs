@@ -2,7 +2,7 @@
 
 use sandtable_model::scenario::{Participant, Weapon};
 use sandtable_planner::Position;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use sandtable_site::Numbers;
 
@@ -24,7 +24,7 @@ pub struct Arms {
     pub(crate) dropped: Option<(Carried, Position)>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Carried {
     pub weapon: Weapon,
     pub rounds: u16,

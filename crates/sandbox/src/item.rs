@@ -1,9 +1,9 @@
 //! Something that can be picked up, carried and thrown.
 
 use sandtable_planner::Position;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     /// Where it lies, where its carrier is, or where it will land.
     pub position: Position,
@@ -11,7 +11,7 @@ pub struct Item {
     pub flight: Option<Flight>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flight {
     pub from: Position,
     /// The ticks on which it was thrown and on which it lands.

@@ -16,6 +16,7 @@ mod items;
 mod journey;
 mod percepts;
 pub(crate) mod play;
+mod recorded_view;
 mod repeating;
 pub(crate) mod sight;
 mod steering;
@@ -26,7 +27,9 @@ use std::sync::Arc;
 
 use sandtable_planner::Leg;
 use sandtable_rehearsal::scenario::ScenarioState;
-use sandtable_rehearsal::{BodyView, Input, LogEntries, MappedWorld, Percept, World, run_events};
+use sandtable_rehearsal::{
+    BodyView, Input, LogEntries, MappedWorld, Percept, ViewEncoder, World, run_events,
+};
 use sandtable_runtime::{ActionId, AgentId, Fault, HostCall, Program, Progress, Runtime, Value};
 use serde::Serialize;
 
@@ -203,6 +206,14 @@ impl World for Sandbox {
                 self.starts = edited.starts.clone();
             }
         }
+    }
+
+    fn view_encoder(&self) -> Option<Box<dyn ViewEncoder>> {
+        Some(Box::<recorded_view::Encoder>::default())
+    }
+
+    fn apply_view(&mut self, changes: &str) -> bool {
+        self.move_on_as_recorded(changes).is_some()
     }
 
     fn looks_like(&self, other: &dyn World) -> bool {

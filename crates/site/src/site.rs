@@ -32,6 +32,8 @@ pub struct Site {
     pub doorless: BTreeSet<usize>,
     /// The doors that have ever changed, and so may not be as someone believes.
     pub changed_doors: BTreeSet<usize>,
+    /// Each hole that has been broken: its wall, the point aimed at, and its width in metres.
+    pub breaches: Vec<(usize, [f64; 2], f64)>,
 }
 
 /// Writes only what a run can change.
@@ -57,7 +59,13 @@ impl Site {
             .map_err(|it| it.faults.into_iter().map(problem).collect::<Vec<_>>())?;
         let is_doorless = |door: &usize| map.doors[*door].state == map::DoorState::Doorless;
         let doorless = (0..map.doors.len()).filter(is_doorless).collect();
-        Ok(Self { map: Arc::new(map.clone()), terrain, doorless, changed_doors: BTreeSet::new() })
+        Ok(Self {
+            map: Arc::new(map.clone()),
+            terrain,
+            doorless,
+            changed_doors: BTreeSet::new(),
+            breaches: Vec::new(),
+        })
     }
 
     pub fn is_open(&self, door: usize) -> bool {
@@ -106,6 +114,13 @@ impl Site {
         let state = if self.doorless.contains(&door) { DoorState::Open } else { door_state(state) };
         self.terrain.set_door(door, state);
         self.changed_doors.insert(door);
+    }
+
+    /// Breaks a hole in a wall, and gives the door that it is.
+    pub fn breach(&mut self, wall: usize, near: [f64; 2], width_m: f64) -> Option<usize> {
+        let door = self.terrain.breach(wall, near, width_m)?;
+        self.breaches.push((wall, near, width_m));
+        Some(door)
     }
 
     /// A door's state as everyone knows it when a run begins. A breach is not there yet.

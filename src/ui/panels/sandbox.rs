@@ -52,7 +52,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     };
     let (debugger, rehearsal) = (&playback.debugger, playback.debugger.rehearsal());
     let mut view = std::mem::take(cx.states.get_mut::<SandboxView>());
-    let Some(world) = rehearsal.world.downcast::<Sandbox>() else {
+    let Some(world) = rehearsal.world.shown().downcast::<Sandbox>() else {
         let (places, banner) = (rehearsal.world.reported_places(), state_of_the_run(cx, rehearsal));
         match places.is_empty() {
             true => stand_ins::show(cx, ui, rehearsal, banner, &mut view.is_for_one),

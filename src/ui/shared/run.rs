@@ -175,6 +175,11 @@ impl Run {
                 RunEvent::Halted
             }
             Report::Loaded => {
+                let ending = self.ending.take()?;
+                if let Some(recorded) = ending.correction(self.debugger()?) {
+                    self.load(ending, recorded);
+                    return None;
+                }
                 // A game may have spawned its first agent only after its first tick.
                 let first = self.rehearsal()?.runtime.agents().next().map(AgentView::id);
                 let stopped = self
@@ -184,7 +189,7 @@ impl Run {
                     .find(|it| it.fault().is_some())
                     .map(AgentView::id);
                 self.selected = stopped.or(self.selected).or(first);
-                RunEvent::Error(self.ending.take()?.doubt(self.debugger()?)?)
+                RunEvent::Error(ending.doubt(self.debugger()?)?)
             }
             Report::Restarted(restarts) => RunEvent::Notice(told_of(&restarts)),
             Report::FinishedTick(tick) => RunEvent::Notice(format!(

@@ -45,7 +45,7 @@ fn type_in(desk: &Desk, line: &str) -> String {
     let line = line.split(" #").next().unwrap().trim().strip_prefix("sandtable ").unwrap();
     let (line, file) = line.split_once(" > ").map_or((line, None), |it| (it.0, Some(it.1)));
     let in_checkout = |word: &str| match word {
-        "." | "examples/shop" => format!("{ROOT}/{word}"),
+        "." | "examples/shop" | "examples/museum" => format!("{ROOT}/{word}"),
         _ => word.to_owned(),
     };
     let mut words: Vec<String> = line.split(' ').map(in_checkout).collect();

@@ -202,6 +202,21 @@ fn a_recording_is_saved_and_opened_with_its_project_and_what_was_done_to_it() {
         (None, "rest")
     );
 
+    // With another seed, the run goes otherwise than it did, as it would by other rules.
+    let text = std::fs::read_to_string(file.with_extension("sandrun")).unwrap();
+    let mut json: serde_json::Value = serde_json::from_str(&text).unwrap();
+    json["run"]["setup"]["seed"] = 99.into();
+    json.sort_all_objects();
+    let checksum = xxhash_rust::xxh3::xxh3_64(json["run"].to_string().as_bytes());
+    json["checksum"] = format!("{checksum:016x}").into();
+    let other = window.folder.path().join("other.sandrun");
+    std::fs::write(&other, json.to_string()).unwrap();
+    let agents = window.debugger().rehearsal().runtime.snapshot().to_json();
+    window.drop_file(&other);
+    window.wait_for("shown as it was recorded");
+    assert_eq!(window.debugger().rehearsal().runtime.snapshot().to_json(), agents);
+    let hash = window.debugger().rehearsal().state_hash();
+
     let damaged = window.folder.path().join("damaged.sandrun");
     std::fs::write(&damaged, &std::fs::read(file.with_extension("sandrun")).unwrap()[..900])
         .unwrap();

@@ -67,7 +67,7 @@ fn the_tutorial_leads_from_an_empty_project_to_an_export() {
     window.click("Draw");
     window.click("Map");
     window.dab("Agent", &[(10.0, 7.0)]);
-    window.fill("Name of agent-2", "sentry");
+    window.fill("Name of agent2", "sentry");
     window.fill("Side of sentry", "red");
     window.choose("Population of sentry", "militia");
     window.click("Body of sentry");

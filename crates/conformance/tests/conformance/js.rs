@@ -67,12 +67,10 @@ fn each_export_runs_and_is_well_typed() {
         assert_example_ran(folder, &run(&mut node(folder, "host.js")));
         check_types(folder, "--strict --noImplicitAny false host.js replay.js index.d.ts");
     }
-    run(node(&repository(), &TOOLS.join("oxlint/bin/oxlint").to_string_lossy()).args([
-        "--deny-warnings",
-        "runtimes/js",
-        "examples/hosts/js",
-        "crates/conformance/games",
-    ]));
+    run(Command::new("node")
+        .current_dir(repository())
+        .arg(TOOLS.join("oxlint/bin/oxlint"))
+        .args(["--deny-warnings", "runtimes/js", "examples/hosts/js", "crates/conformance/games"]));
 }
 
 #[test]

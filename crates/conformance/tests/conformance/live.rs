@@ -20,10 +20,11 @@ use crate::exports::{self, run, scratch};
 /// No test is timed. This only ends one that would hang.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// `Main` reports this number on every tick.
+/// `Main` reports this number on every tick. With 3, an unused action comes before those that the game has.
 pub fn project(number: i32) -> Project {
+    let unused = if number == 3 { r#"(name: "Bow"), "# } else { "" };
     sandtable_sketch::sketch(&format!(
-        r#"file behaviors/catalog.ron Catalog(actions: [(name: "Report", parameters: [(name: "n", type: "int")]), (name: "Work", lasting: true)], groups: [(name: "all", shared: [(name: "level", type: "int")])], events: [(name: "Hit", parameters: [(name: "force", type: "int")])])
+        r#"file behaviors/catalog.ron Catalog(actions: [{unused}(name: "Report", parameters: [(name: "n", type: "int")]), (name: "Work", lasting: true)], groups: [(name: "all", shared: [(name: "level", type: "int")])], events: [(name: "Hit", parameters: [(name: "force", type: "int")])])
         settings ticks_per_second: 10, longest_update_period: 4
         behavior Main
         a[Report({number})] -> a
@@ -129,6 +130,7 @@ impl Attached {
     pub fn begin(&mut self, project: &Project) {
         let compiled = Arc::new(sandtable_worlds::compile(project));
         self.until("a stream", |it| {
+            it.game.push(project, &compiled, || charts::text(project));
             it.game.begin(sandtable_worlds::FACTORY, project, &compiled).is_some()
         });
     }

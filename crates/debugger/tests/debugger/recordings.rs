@@ -2,7 +2,9 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use sandtable_debugger::{Forcing, Recording, Setting};
 use sandtable_model::File;
-use sandtable_sandbox::{Controls, Input, PlayerAction};
+use sandtable_planner::Position;
+use sandtable_rehearsal::Topic;
+use sandtable_sandbox::{Controls, Input, PlayerAction, Sandbox};
 
 use crate::*;
 
@@ -70,8 +72,8 @@ fn it_outlives_being_laid_out_anew() {
 #[test]
 fn a_newer_one_is_refused_whatever_else_it_holds() {
     assert_eq!(
-        refusal("{\"sandtable_recording\": 2, \"run\": [anything"),
-        "is a recording of version 2, and this Sandtable reads up to version 1. Open it with a newer Sandtable."
+        refusal("{\"sandtable_recording\": 3, \"run\": [anything"),
+        "is a recording of version 3, and this Sandtable reads up to version 2. Open it with a newer Sandtable."
     );
 }
 
@@ -101,4 +103,58 @@ fn one_whose_files_would_lie_outside_a_project_is_refused() {
             "{path}"
         );
     }
+}
+
+/// A Sandtable whose sandbox has other rules: here, `a` starts somewhere else.
+const LATER_FACTORY: WorldFactory = WorldFactory {
+    start: |source| {
+        let mut rehearsal = (WORLD_FACTORY.start)(source)?;
+        rehearsal.apply_input(&Input::Move(A, Position::new(-9.0, 3.0)).into());
+        Ok(rehearsal)
+    },
+    ..WORLD_FACTORY
+};
+
+#[test]
+fn a_later_version_with_other_rules_shows_the_same_run_from_its_history() {
+    let mut run = eventful();
+    run.input(Input::Door(0));
+    run.seek(2_300);
+    let text = run.record();
+    let recording = Recording::read(&text).unwrap();
+    let (mut played, _) = recording.open(LATER_FACTORY).unwrap();
+    played.seek(recording.ticks());
+    assert!(!recording.is_matched_by(&played));
+
+    let mut shown = recording.open_as_recorded(LATER_FACTORY).unwrap();
+    for tick in [1, 25, 31, 45, 61, 120, 301, 2_048, 2_049, 2_300, 700] {
+        [&mut run, &mut shown].into_iter().for_each(|it| it.seek(tick));
+        let [was, is] = [&run, &shown].map(|it| it.rehearsal());
+        assert_eq!(is.runtime.snapshot().to_json(), was.runtime.snapshot().to_json(), "{tick}");
+        let [was, is] = [was, is].map(|it| it.world.shown().downcast::<Sandbox>().unwrap());
+        for (was, is) in was.bodies.iter().zip(&is.bodies) {
+            assert!(
+                (was.position.x - is.position.x).hypot(was.position.y - is.position.y) < 0.01,
+                "{tick}"
+            );
+            assert!((was.facing - is.facing).abs() < 0.01 && was.condition() == is.condition());
+        }
+        let rest = |it: &Sandbox| {
+            format!("{:?}", (it.site.terrain.door_states(), &it.grenades, &it.blasts, &it.noises))
+        };
+        assert_eq!(rest(is), rest(was), "{tick}");
+    }
+    let deeds = |run: &Run| {
+        let lines = run.log().lines.iter().filter(|line| line.topic == Topic::Deed);
+        lines.map(|line| format!("{} {line}", line.tick)).collect::<Vec<_>>()
+    };
+    assert!(deeds(&run).len() > 3);
+    assert_eq!(deeds(&shown), deeds(&run));
+
+    let setting = Setting { agent: A, frame: None, name: "n".into(), value: "1".into() };
+    assert!(shown.set(setting).unwrap_err().contains("shown as it was recorded"));
+    assert!(matches!(edit(&mut shown, "[]"), Edited::Refused(_)));
+    shown.seek(u64::MAX);
+    assert!(recording.is_matched_by(&shown) && shown.moment().tick == 2_300);
+    assert_eq!(shown.record(), text);
 }

@@ -142,4 +142,6 @@ fn stored_files() {
     ] {
         check(file.split('.').next().unwrap(), &[fs::read(frozen(file)).unwrap()], count);
     }
+    check("flight", &[fs::read(frozen("game.sandflight")).unwrap()], 400);
+    check("catalog", &[fs::read(frozen("game.sandcatalog")).unwrap()], 200);
 }

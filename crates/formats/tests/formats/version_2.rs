@@ -1,9 +1,10 @@
 //! The files in `version-2/` are never changed. They have what version 2 added: former names, first
 //! values that follow their agent, the tick rate, a message that one stack has dropped and another has seen,
-//! words, stock parts, and variants that follow.
+//! words, stock parts, variants that follow, and a recording's history.
 
 use std::path::{Path, PathBuf};
 
+use sandtable_debugger::Recording;
 use sandtable_model::Project;
 use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{AgentId, Program, Runtime, Snapshot, Spawn, Trace, Value};
@@ -106,4 +107,21 @@ fn a_trace_with_every_command_and_a_reload_still_replays() {
     let trace = Trace::read(&text("commands/trace.sandtrace")).unwrap();
     let program = Program::from_json(&text("commands/library.json")).unwrap();
     assert_eq!((trace.ticks(), trace.replay(&program)), (35, Ok(())));
+}
+
+/// Whatever the sandbox's rules have become.
+#[test]
+fn a_recording_shows_what_happened_in_it() {
+    let recording = Recording::read(&text("recording.sandrun")).unwrap();
+    let mut debugger = recording.open_as_recorded(sandtable_worlds::FACTORY).unwrap();
+    debugger.seek(u64::MAX);
+    assert_eq!((debugger.moment().tick, debugger.rehearsal().divergence()), (600, None));
+    let story: Vec<String> =
+        debugger.log().lines.iter().map(|line| format!("{} {line}", line.tick)).collect();
+    for line in ["258 Thief throws the coin", "554 Ben starts Chase", "555 Ann starts GuardTheExit"]
+    {
+        assert!(story.iter().any(|it| it == line), "{story:#?}");
+    }
+    let thief = debugger.rehearsal().world.body_view(AgentId(1)).unwrap();
+    assert_eq!((thief.name, thief.position), ("Thief", [15.65, 12.5]));
 }

@@ -151,7 +151,7 @@ fn nothing_is_replaced_before_its_copies_and_the_journal_are_synced() {
 /// Runs the calling test again in a process of its own, where [`task`] gives these words.
 fn child(test: &str, folder: &Path, task: &str) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
-    command.args(["--exact", &format!("crashes::{test}"), "--nocapture"]);
+    command.args(["--exact", &format!("crashes::{test}"), "--nocapture", "--include-ignored"]);
     command
         .current_dir(folder)
         .env("SANDTABLE_TEST_TASK", task)

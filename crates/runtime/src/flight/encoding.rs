@@ -2,6 +2,8 @@
 //!
 //! Each answer is compared with what the same agent was last told by the same function, and most are the same.
 
+use std::sync::Arc;
+
 use crate::{AgentId, Choice, Fault, Handle, List, Progress, Value};
 
 const GUESSES: usize = 1 << 15;
@@ -50,7 +52,8 @@ struct Plain(Op, [u64; 3]);
 
 #[derive(Clone, Debug)]
 struct Guesses {
-    last: Box<[Plain]>,
+    /// It grows as agents come, up to [`GUESSES`].
+    last: Vec<Plain>,
     agent: AgentId,
     /// A count of the turns, and for each low part of a key the turn in which it was last used, and how often.
     turn: u32,
@@ -59,22 +62,17 @@ struct Guesses {
 
 impl Guesses {
     fn new() -> Self {
-        Self {
-            last: vec![Plain::default(); GUESSES].into(),
-            agent: AgentId(0),
-            turn: 0,
-            uses: [(0, 0); _],
-        }
+        Self { last: Vec::new(), agent: AgentId(0), turn: 0, uses: [(0, 0); _] }
     }
 
     fn forget(&mut self) {
-        self.last.fill(Plain::default());
+        self.last.clear();
         self.agent = AgentId(0);
     }
 
-    /// The guess for an agent's next use of a function. A second use in one turn has a guess of its own.
+    /// The place of the guess for an agent's next use of a function. A second use in one turn has a guess of its own.
     #[inline]
-    fn at(&mut self, agent: AgentId, key: usize) -> &mut Plain {
+    fn place_of(&mut self, agent: AgentId, key: usize) -> usize {
         const LOW: usize = (1 << AGENT_BITS) - 1;
         if agent != self.agent {
             (self.agent, self.turn) = (agent, self.turn.wrapping_add(1));
@@ -82,7 +80,16 @@ impl Guesses {
         let uses = &mut self.uses[key & LOW];
         *uses = (self.turn, if uses.0 == self.turn { uses.1.wrapping_add(1) } else { 0 });
         let low = key.wrapping_add(37 * (uses.1 as usize & LOW)) & LOW;
-        &mut self.last[((agent.0 as usize) << AGENT_BITS | low) % GUESSES]
+        let place = ((agent.0 as usize) << AGENT_BITS | low) % GUESSES;
+        if place >= self.last.len() {
+            self.make_room_for(place | LOW);
+        }
+        place
+    }
+
+    #[cold]
+    fn make_room_for(&mut self, place: usize) {
+        self.last.resize(place + 1, Plain::default());
     }
 }
 
@@ -197,7 +204,8 @@ impl Writer {
 
     #[inline]
     pub fn answer(&mut self, agent: AgentId, key: usize, answer: Result<&Value, &Fault>) {
-        let guess = self.guesses.at(agent, key);
+        let place = self.guesses.place_of(agent, key);
+        let guess = &mut self.guesses.last[place];
         match answer.map(|value| (value, plain(value))) {
             Ok((_, Some(plain))) if plain == *guess => {
                 self.run += 1;
@@ -245,23 +253,37 @@ impl Writer {
 }
 
 /// Each method gives nothing where the bytes end or make no sense.
-pub(crate) struct Reader<'a> {
-    bytes: &'a [u8],
+#[derive(Clone)]
+pub(crate) struct Reader {
+    bytes: Arc<[u8]>,
+    next: usize,
     run: u8,
     guesses: Guesses,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, run: 0, guesses: Guesses::new() }
+impl Reader {
+    pub fn new(bytes: Arc<[u8]>) -> Self {
+        Self { bytes, next: 0, run: 0, guesses: Guesses::new() }
     }
 
     pub fn is_at_the_end(&self) -> bool {
-        self.bytes.is_empty() && self.run == 0
+        self.next == self.bytes.len() && self.run == 0
+    }
+
+    fn take(&mut self, count: usize) -> Option<&[u8]> {
+        let taken = self.bytes[self.next..].get(..count)?;
+        self.next += count;
+        Some(taken)
+    }
+
+    fn byte_if(&mut self, fits: impl FnOnce(u8) -> bool) -> Option<u8> {
+        let byte = *self.bytes.get(self.next)?;
+        fits(byte).then(|| self.next += 1).map(|()| byte)
     }
 
     pub fn op(&mut self) -> Option<Op> {
-        let op = *OPS.get(usize::from(*self.bytes.split_off_first().filter(|_| self.run == 0)?))?;
+        let is_due = self.run == 0;
+        let op = *OPS.get(usize::from(self.byte_if(|_| is_due)?))?;
         match op {
             Op::Tick => self.guesses.agent = AgentId(0),
             Op::Segment => self.guesses.forget(),
@@ -271,46 +293,37 @@ impl<'a> Reader<'a> {
     }
 
     pub fn count(&mut self) -> Option<usize> {
-        let length = self.bytes.iter().take(5).position(|byte| *byte < 128)? + 1;
-        let count = self
-            .bytes
-            .split_off(..length)?
-            .iter()
-            .rev()
-            .fold(0, |high, byte| high << 7 | u64::from(byte & 127));
-        count.try_into().ok()
+        let length = self.bytes[self.next..].iter().take(5).position(|byte| *byte < 128)? + 1;
+        let bytes = self.take(length)?.iter().rev();
+        bytes.fold(0, |high, byte| high << 7 | u64::from(byte & 127)).try_into().ok()
     }
 
-    pub fn text(&mut self) -> Option<&'a str> {
+    pub fn text(&mut self) -> Option<&str> {
         let length = self.count()?;
-        str::from_utf8(self.bytes.split_off(..length)?).ok()
+        str::from_utf8(self.take(length)?).ok()
     }
 
     pub fn answer(&mut self, agent: AgentId, key: usize) -> Option<Result<Value, Fault>> {
-        if self.run == 0 && *self.bytes.first()? > 127 {
-            self.run = *self.bytes.split_off_first()? - 127;
+        if self.run == 0 {
+            self.run = self.byte_if(|byte| byte > 127).map_or(0, |byte| byte - 127);
         }
-        if self.run > 0 {
+        let place = self.guesses.place_of(agent, key);
+        let guess = self.guesses.last[place];
+        let plain = if self.run > 0 {
             self.run -= 1;
-            return Some(Ok(value_of(*self.guesses.at(agent, key))));
-        }
-        if NEAR.contains(self.bytes.first()?) {
-            let (byte, guess) = (*self.bytes.split_off_first()?, self.guesses.at(agent, key));
+            guess
+        } else if let Some(byte) = self.byte_if(|byte| NEAR.contains(&byte)) {
             let int = (guess.1[0] as u32).wrapping_add(byte.into()).wrapping_sub(NO_STEP.into());
-            *guess = Plain(Op::Int, [int.into(), 0, 0]);
-            return Some(Ok(value_of(*guess)));
-        }
-        let (op, mut rest) = (self.op()?, self.bytes);
-        let guess = self.guesses.at(agent, key);
-        Some(match op {
-            Op::Error => Err(Fault::new(self.text()?)),
-            Op::Text | Op::List => Ok(self.value(op, MOST_DEPTH)?),
-            _ => {
-                *guess = read_plain(&mut rest, op, *guess)?;
-                self.bytes = rest;
-                Ok(value_of(*guess))
+            Plain(Op::Int, [int.into(), 0, 0])
+        } else {
+            match self.op()? {
+                Op::Error => return Some(Err(Fault::new(self.text()?))),
+                op @ (Op::Text | Op::List) => return self.value(op, MOST_DEPTH).map(Ok),
+                op => self.plain(op, guess)?,
             }
-        })
+        };
+        self.guesses.last[place] = plain;
+        Some(Ok(value_of(plain)))
     }
 
     fn value(&mut self, op: Op, depth: u32) -> Option<Value> {
@@ -321,20 +334,20 @@ impl<'a> Reader<'a> {
                 let items = (0..count).map(|_| self.op().and_then(|op| self.value(op, depth)));
                 List::new(items.collect::<Option<_>>()?).ok()?.into()
             }
-            _ => value_of(read_plain(&mut self.bytes, op, Plain::default())?),
+            _ => value_of(self.plain(op, Plain::default())?),
         })
     }
-}
 
-fn read_plain(bytes: &mut &[u8], op: Op, Plain(_, before): Plain) -> Option<Plain> {
-    let mut words = [0; 3];
-    for nth in 0..op.words() {
-        let (ends, mut change) = (usize::from(*bytes.split_off_first()?), [0; 8]);
-        let middle = change.get_mut(ends >> 4..ends & 15)?;
-        middle.copy_from_slice(bytes.split_off(..middle.len())?);
-        words[nth] = before[nth] ^ u64::from_le_bytes(change);
+    fn plain(&mut self, op: Op, Plain(_, before): Plain) -> Option<Plain> {
+        let mut words = [0; 3];
+        for nth in 0..op.words() {
+            let (ends, mut change) = (usize::from(self.byte_if(|_| true)?), [0; 8]);
+            let middle = change.get_mut(ends >> 4..ends & 15)?;
+            middle.copy_from_slice(self.take(middle.len())?);
+            words[nth] = before[nth] ^ u64::from_le_bytes(change);
+        }
+        (op as u8 <= Op::Handle as u8).then_some(Plain(op, words))
     }
-    (op as u8 <= Op::Handle as u8).then_some(Plain(op, words))
 }
 
 fn value_of(Plain(op, words @ [first, second, _]): Plain) -> Value {

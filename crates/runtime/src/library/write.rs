@@ -10,9 +10,10 @@ use crate::Value;
 use crate::code::{self, Code, Expr, Layout, Operator, Slot};
 use crate::saved::SavedValue;
 
-pub(super) fn library(code: &Code) -> Library {
+/// `numbers` has the number under which each function is called. Without it they keep their own.
+pub(super) fn library(code: &Code, numbers: &[u32]) -> Library {
     let outside =
-        Writer { code, locals: &Layout::default(), first_node: 0, conditions: Vec::new() };
+        Writer { code, numbers, locals: &Layout::default(), first_node: 0, conditions: Vec::new() };
     let function = |it: &code::Function| Function {
         name: it.name.clone(),
         parameters: it.parameters.clone(),
@@ -58,7 +59,7 @@ pub(super) fn library(code: &Code) -> Library {
         variants: it
             .variants
             .iter()
-            .map(|it| variant(code, &code.variants[*it as usize]))
+            .map(|it| variant(code, numbers, &code.variants[*it as usize]))
             .collect(),
     };
     Library {
@@ -92,10 +93,10 @@ fn position(layout: &Layout, slot: Slot) -> usize {
     layout.variables.iter().position(|it| it.1 == slot).expect("a slot is from its layout")
 }
 
-fn variant(code: &Code, variant: &code::Variant) -> Variant {
+fn variant(code: &Code, numbers: &[u32], variant: &code::Variant) -> Variant {
     let first_node = variant.nodes.start;
     let mut writer =
-        Writer { code, locals: &variant.variables, first_node, conditions: Vec::new() };
+        Writer { code, numbers, locals: &variant.variables, first_node, conditions: Vec::new() };
     let node = |it: &code::Node| Node {
         id: it.id.clone(),
         label: it.label.clone(),
@@ -134,6 +135,7 @@ fn variant(code: &Code, variant: &code::Variant) -> Variant {
 
 struct Writer<'a> {
     code: &'a Code,
+    numbers: &'a [u32],
     locals: &'a Layout,
     first_node: u32,
     /// The conditions that a connector has led to so far.
@@ -141,6 +143,10 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    fn number_of(&self, function: u32) -> u32 {
+        self.numbers.get(function as usize).copied().unwrap_or(function)
+    }
+
     fn exits(&mut self, exits: &Range<u32>) -> Vec<Connector> {
         let code = self.code;
         let connector = |it: &code::Connector| Connector {
@@ -176,7 +182,7 @@ impl Writer<'_> {
             },
             code::Step::Do(formula) => StoredStep::Do(self.formula(formula)),
             code::Step::Start { function, arguments } => {
-                StoredStep::Start { function: *function, arguments: all(arguments) }
+                StoredStep::Start { function: self.number_of(*function), arguments: all(arguments) }
             }
             code::Step::Wait(seconds) => StoredStep::Wait(self.formula(seconds)),
             code::Step::Each(each) => StoredStep::Each {
@@ -254,7 +260,7 @@ impl Writer<'_> {
             code::Op::Convert(_) => Op::Convert,
             code::Op::Pure(it, _) => Op::Pure { name: format!("{it:?}") },
             code::Op::Core(it, _) => Op::Core { name: format!("{it:?}") },
-            &code::Op::Host(function, _) => Op::Host { function },
+            &code::Op::Host(function, _) => Op::Host { function: self.number_of(function) },
             code::Op::Over(it, _) => Op::Over { name: format!("{it:?}") },
             code::Op::Item => Op::Item,
             code::Op::Watch(..) => unreachable!("a watch is never part of a program"),

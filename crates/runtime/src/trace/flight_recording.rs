@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::flight::{Flight, Header, Op, Reader, VERSION, progress_of};
-use crate::recorder::{Entry, PLACE_KEY, POLL_KEY};
+use super::flight_player::FlightPlayer;
+use crate::flight::{Flight, Header, VERSION};
 use crate::stored::check_version;
-use crate::{ActionId, AgentId, Fault, Host, HostCall, Program, Progress, Runtime, Value};
+use crate::{Fault, Program, Runtime};
 
 /// A flight recording as the editor plays it.
 #[doc(hidden)]
@@ -28,6 +28,13 @@ impl Runtime {
         self.change_recorder(|it| it.flight = Some(flight));
     }
 
+    /// How many bytes the flight recorder has written since its last keyframe, and what appends them to a file.
+    #[doc(hidden)]
+    pub fn flight_segment(&self) -> Option<(usize, impl FnOnce(&mut Vec<u8>))> {
+        let writer = &self.recorder.as_ref()?.flight.as_ref()?.writer;
+        Some((writer.len(), |file: &mut Vec<u8>| writer.copy_to(file)))
+    }
+
     /// Drops all that the flight recorder holds.
     pub fn stop_flight_recorder(&mut self) {
         self.change_recorder(|it| it.flight = None);
@@ -46,60 +53,6 @@ impl Runtime {
     }
 }
 
-/// Gives the recorded answers.
-struct Answers<'a> {
-    reader: Reader<'a>,
-    is_damaged: bool,
-}
-
-impl Answers<'_> {
-    fn next(&mut self, agent: AgentId, key: usize) -> Result<Value, Fault> {
-        let answer = self.reader.answer(agent, key);
-        self.is_damaged |= answer.is_none();
-        answer.unwrap_or_else(|| Err(Fault::new("the recording ends here")))
-    }
-
-    /// Does the next thing that the game did.
-    fn step(&mut self, runtime: &mut Runtime, program: &Program) -> Option<()> {
-        match self.reader.op()? {
-            Op::Segment => {}
-            Op::Tick => runtime.tick(self),
-            Op::Set => {
-                let (agent, index) = (AgentId(self.reader.count()? as u32), self.reader.count()?);
-                let (name, _) = program.code().globals.variables.get(index)?;
-                runtime.set_global(agent, name, self.next(agent, !index).ok()?).ok()?;
-            }
-            Op::Place => {
-                let agent = AgentId(self.reader.count()? as u32);
-                let Value::Vector([east, north, facing]) = self.next(agent, PLACE_KEY).ok()? else {
-                    return None;
-                };
-                runtime.report_position(agent, east, north, facing);
-            }
-            Op::Line => serde_json::from_str::<Entry>(self.reader.text()?)
-                .ok()?
-                .carry_out(runtime, self)?
-                .ok()?,
-            _ => return None,
-        }
-        (!self.is_damaged).then_some(())
-    }
-}
-
-impl Host for Answers<'_> {
-    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        self.next(call.agent, call.function)
-    }
-
-    fn start(&mut self, _: ActionId, call: HostCall) -> Result<(), Fault> {
-        self.call(call).map(drop)
-    }
-
-    fn poll(&mut self, agent: AgentId, _: ActionId) -> Progress {
-        progress_of(&self.next(agent, POLL_KEY).unwrap_or_default())
-    }
-}
-
 impl FlightRecording {
     /// Plays a file in its own library. A trace of more than `most_bytes` begins later, and so keeps the end.
     pub fn read(file: &[u8], most_bytes: usize) -> Result<Self, Fault> {
@@ -115,20 +68,18 @@ impl FlightRecording {
         let Header { library, charts, snapshot, .. } = header.map_err(|error| {
             Fault::new(format!("this flight recording is damaged: {error}; ask for it again"))
         })?;
-        let (program, mut host) = (
-            Program::from_json(&library)?,
-            Answers { reader: Reader::new(bytes), is_damaged: false },
-        );
-        let (mut runtime, _) = Runtime::restore(program.clone(), &snapshot, &mut host)?;
+        let program = Program::from_json(&library)?;
+        let mut host = FlightPlayer::new(bytes.into(), &program, None);
+        let (mut runtime, _) = Runtime::restore(program, &snapshot, &mut host)?;
         runtime.start_trace();
         // The trace is kept in two halves, of which the older is dropped when there is a third.
         let (mut older, mut is_whole) = (String::new(), true);
-        while is_whole && !host.reader.is_at_the_end() {
+        while is_whole && !host.is_at_the_end() {
             let sound_bytes = runtime.trace_text().map_or(0, |text| text.len());
             if sound_bytes > most_bytes / 2 {
                 older = runtime.trace_text().map(std::mem::take).unwrap_or_default();
                 runtime.start_trace();
-            } else if host.step(&mut runtime, &program).is_none() {
+            } else if host.step(&mut runtime).is_none() {
                 runtime.trace_text().into_iter().for_each(|text| text.truncate(sound_bytes));
                 is_whole = false;
             }

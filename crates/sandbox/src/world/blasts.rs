@@ -3,21 +3,21 @@
 use glam::DVec2;
 use sandtable_model::scenario::{Grenade, Sound};
 use sandtable_planner::{Position, Viewpoint};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::grenades::words;
 use crate::{Body, Sandbox};
 use sandtable_site::Planar;
 use sandtable_site::numbers::BlastNumbers;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Blast {
     pub position: Position,
     pub reach_m: f64,
     pub tick: u64,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cloud {
     pub position: Position,
     pub tick: u64,

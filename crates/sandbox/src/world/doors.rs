@@ -150,7 +150,7 @@ impl Sandbox {
         let (feature, point) = self.breachable(body, place)?;
         let door = match feature {
             Feature::Wall(wall) => {
-                self.site.terrain.breach(wall, point.point(), self.numbers.breach_width_m)
+                self.site.breach(wall, point.point(), self.numbers.breach_width_m)
             }
             Feature::Door(door) => Some(door),
             _ => None,

@@ -4,7 +4,7 @@ use glam::DVec2;
 use sandtable_model::scenario::Sound;
 use sandtable_planner::{FLOOR_HEIGHT_M, Position, Posture, Viewpoint};
 use sandtable_runtime::Runtime;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Sandbox;
 use crate::arms::AimPoint;
@@ -20,7 +20,7 @@ const NECK: f64 = 0.85;
 /// The upward error of aim, as a share of the sideways one.
 const UPWARD_ERROR: f64 = 0.25;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shot {
     pub from: Position,
     pub to: DVec2,

@@ -4,7 +4,7 @@ use glam::DVec2;
 use sandtable_model::Choices;
 use sandtable_model::scenario::Grenade;
 use sandtable_planner::{FLOOR_HEIGHT_M, Feature, NoRoute, Position, Posture, Subject, Viewpoint};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Sandbox;
 use sandtable_site::Planar;
@@ -22,7 +22,7 @@ const SHORTEST_FLIGHT_S: f64 = 0.35;
 const OTHER_FLIGHTS_S: [f64; 10] = [0.4, 0.5, 0.6, 0.7, 0.85, 1.0, 1.2, 1.45, 1.75, 2.1];
 const OVERSHOOTS: [f64; 3] = [1.0, 1.3, 1.8];
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Thrown {
     pub id: u32,
     pub kind: Grenade,

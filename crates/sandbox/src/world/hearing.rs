@@ -8,7 +8,7 @@ use sandtable_model::Choices;
 use sandtable_model::scenario::{Sound, Weapon};
 use sandtable_planner::{Feature, Position, Posture};
 use sandtable_runtime::Runtime;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::memory::{Gunfire, Unheard};
 use crate::nearby::Nearby;
@@ -19,7 +19,7 @@ use sandtable_site::Planar;
 /// With `hearing` at 1, sounds carry this many times as far as the table says.
 const KEENEST: f64 = 2.0;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Noise {
     pub sound: Sound,
     pub position: Position,

@@ -103,7 +103,7 @@ impl Animation {
 
     fn paint(&mut self, ui: &mut Ui, painter: &mut Painter, speed: u64) {
         let debugger = &self.debugger;
-        let Some(world) = debugger.rehearsal().world.downcast::<Sandbox>() else { return };
+        let Some(world) = debugger.rehearsal().world.shown().downcast::<Sandbox>() else { return };
         let selected = self.selected.and_then(|agent| world.body(agent));
         let centre = selected.map(|body| (body, world.position_before(body, 0.0)));
         let (frame, _) = self.framer.next(world, framing::whole(world), centre, FRAME_S);
