@@ -7,8 +7,10 @@ mod planner;
 mod runtime;
 mod sandbox;
 mod timing;
+mod village;
 
-const GROUPS: [(&str, fn()); 4] = [
+const GROUPS: [(&str, fn()); 5] = [
+    ("village", village::measure),
     ("runtime", runtime::measure),
     ("planner", planner::measure),
     ("sandbox", sandbox::measure),

@@ -6,7 +6,7 @@ mod bonsai;
 mod guards;
 
 use guards::{Guard, Guards};
-use sandtable_runtime::{AgentId, Event, Program, Tracer};
+use sandtable_runtime::Program;
 
 use super::timing::{best_of, figure, timed};
 
@@ -105,13 +105,6 @@ impl Mind {
     }
 }
 
-/// With any tracer, each expression is evaluated in full, as one that has no shortcut is.
-struct Heedless;
-
-impl Tracer for Heedless {
-    fn event(&mut self, _: AgentId, _: Event) {}
-}
-
 pub fn measure() {
     let compiled = sandtable_compiler::compile(&sandtable_sketch::sketch(guards::PROJECT), None);
     assert_eq!(compiled.problems, []);
@@ -121,11 +114,6 @@ pub fn measure() {
     let [ours, by_hand, bonsai] = SMALL.contest(program, 15);
     figure("tick_vs_match", ours / by_hand);
     figure("bonsai_vs_tick", bonsai / ours);
-    let mut traced = || {
-        SMALL.time(|it| it.runtime(program), |runtime, it| runtime.tick_traced(it, &mut Heedless))
-    };
-    let [in_full] = best_of(5, [&mut traced]);
-    println!("without shortcuts: {in_full:.1} ns, {:.1} times as long", in_full / ours);
     flight_recorder(program);
     let [ours, _, bonsai] = LARGE.contest(program, 3);
     figure("bonsai_vs_tick_100k", bonsai / ours);

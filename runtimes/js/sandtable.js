@@ -68,11 +68,23 @@ function tell(method, ...given) {
   }
 }
 
+/** The type that a signature gives. One that is no built-in type and lists no values is a handle. */
+function kindOfAnswer(signature) {
+  const returns = signature.match(/\) -> (.*)$/)?.[1];
+  return !returns || /^(bool|int|float|agent|text|vector|list|any)$|\{/.test(returns) ? returns?.split("{")[0] : "handle";
+}
+
 /** A method's answer as a value. What JavaScript gives for a slip would otherwise pass for a zero. */
 function checked(answer, method, returns) {
-  if (answer instanceof Promise) throw new TypeError(`\`${method}\` cannot be async; start the work in it, and let \`poll\` say when that is done`);
-  const isWrong = { int: !Number.isInteger(answer), float: typeof answer !== "number", bool: typeof answer !== "boolean" };
-  if (returns && (isWrong[returns] ?? answer === undefined)) throw new TypeError(`\`${method}\` gave ${answer}, which is no ${returns}`);
+  if (answer instanceof Promise) {
+    const remedy = returns ? "it must answer at once" : "start the work in it, and let `poll` say when that is done";
+    throw new TypeError(`\`${method}\` cannot be async; ${remedy}`);
+  }
+  const isWrong = { int: typeof answer !== "number" || (answer | 0) !== answer, float: typeof answer !== "number", bool: typeof answer !== "boolean", handle: answer !== null && typeof answer !== "bigint" };
+  if (returns && (isWrong[returns] ?? answer === undefined)) {
+    const shown = typeof answer === "string" ? JSON.stringify(answer) : String(answer);
+    throw new TypeError(`\`${method}\` gave ${shown}, which is no ${returns === "handle" ? "handle; give a bigint, such as 7n, or null" : returns}`);
+  }
   return returns === "agent" ? agent(answer) : returns && answer;
 }
 
@@ -138,7 +150,7 @@ export class Library {
     });
     this.enums = enumsOf(JSON.parse(json.replace(/^\ufeff/, "")));
     // For each, its method, and if it is a predicate the name of its type.
-    this.functions = signatures.map((it) => [methods.get(it), it.match(/\) -> ([^{]*)/)?.[1]]);
+    this.functions = signatures.map((it) => [methods.get(it), kindOfAnswer(it)]);
   }
 
   get ticksPerSecond() {

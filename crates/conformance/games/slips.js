@@ -4,7 +4,7 @@ import { Shop } from "./game.js";
 import { Runtime, load } from "./index.js";
 
 const library = await load();
-const slips = [{ stock: () => 7.9 }, { hour() {} }, { async walkTo() {} }, { poll: undefined }].map((methods) => () => {
+const slips = [{ stock: () => 7.9 }, { hour() {} }, { async walkTo() {} }, { poll: undefined }, { nextCustomer: () => 7 }].map((methods) => () => {
   const runtime = new Runtime(library, Object.assign(new Shop(() => {}), methods));
   runtime.spawn("KeepShop");
   runtime.advance(5);

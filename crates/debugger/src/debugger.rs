@@ -18,7 +18,7 @@ use crate::{
     StepCommand, WorldFactory,
 };
 
-pub(crate) const SHOWN_AS_RECORDED: &str = "This run is shown as it was recorded, and cannot be changed. Reset it to play its scenario anew.";
+const SHOWN_AS_RECORDED: &str = "This run is shown as it was recorded, and cannot be changed. Reset it to play its scenario anew.";
 
 /// A clone is a second run, which goes on as the first would.
 #[derive(Clone)]

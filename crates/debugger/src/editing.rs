@@ -10,7 +10,6 @@ use sandtable_model::{
 use sandtable_rehearsal::Line;
 
 use crate::Debugger;
-use crate::debugger::SHOWN_AS_RECORDED;
 use crate::intervention::Intervention;
 use crate::version::Version;
 
@@ -41,7 +40,7 @@ impl Debugger {
             return Edited::Same;
         }
         if self.is_shown_as_recorded() {
-            return Edited::Refused(SHOWN_AS_RECORDED.to_owned());
+            return Edited::Refused("this run is shown as it was recorded".to_owned());
         }
         if let Some(problem) = new_error(&running.compiled, project, compiled) {
             return Edited::Refused(problem.cause.clone());

@@ -125,10 +125,13 @@ impl LiveGame {
             return;
         }
         let running = last.map_or(running, |(.., sent)| sent);
-        let is_offered = edited.bind(&running.signatures().collect::<Vec<_>>()).is_ok();
-        let renumbered = (is_offered && !edited.functions().eq(running.functions()))
-            .then(|| edited.numbered_like(running).ok());
-        let edited = &renumbered.flatten().unwrap_or_else(|| edited.clone());
+        let fitted = match edited.signatures().eq(running.signatures()) {
+            true => Ok(edited.clone()),
+            false => edited.numbered_like(running),
+        };
+        let lack =
+            fitted.as_ref().err().map(|fault| fault.message().replace("the host", "the game"));
+        let edited = &fitted.unwrap_or_else(|_| edited.clone());
         if last.is_none() && !self.has_begun && edited.checksum() == running.checksum() {
             return self.source = compiled.program.checksum().to_owned();
         }
@@ -145,6 +148,7 @@ impl LiveGame {
                 Some("it runs another project. Open that one, or export this one to it".to_owned())
             }
             (Some(error), _) => Some(format!("the project has an error: {}", error.cause)),
+            _ if lack.is_some() => lack,
             (_, Some(change)) => Some(format!("{change}. Export again, and restart the game")),
             _ => None,
         };

@@ -30,6 +30,8 @@ pub(crate) struct Agent {
     pub priority: i32,
     pub visits: u32,
     pub draws: u32,
+    /// Its turns before this tick would do nothing, unless a message or an event came. It is no part of a snapshot.
+    pub wakes_at: u32,
     pub status: Status,
     /// Whether it is to be removed when the tick ends.
     pub is_destroyed: bool,
@@ -51,6 +53,12 @@ pub(crate) struct Extras {
 }
 
 impl Extras {
+    pub fn is_empty(&self) -> bool {
+        let Self { name, parallel, messages, events, schedule, fault } = self;
+        (name.is_none() && schedule.is_none() && fault.is_none())
+            && (parallel.is_empty() && messages.is_empty() && events.is_empty())
+    }
+
     pub fn remove_ended_stacks(&mut self) {
         while let Some(index) = self.parallel.iter().position(|stack| stack.frames.is_empty()) {
             self.parallel.remove(index);
@@ -67,11 +75,18 @@ impl Agent {
             priority: 0,
             visits: 0,
             draws: 0,
+            wakes_at: 0,
             status,
             is_destroyed: false,
             main,
             extras: None,
         }
+    }
+
+    /// Whether a message or an event is waiting.
+    #[inline]
+    pub fn has_news(&self) -> bool {
+        self.extras.as_ref().is_some_and(|it| !it.messages.is_empty() || !it.events.is_empty())
     }
 
     pub fn name(&self) -> Cow<'_, str> {

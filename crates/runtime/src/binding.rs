@@ -88,16 +88,10 @@ impl Code {
             .map(|it| &it.bindings)
             .chain(self.connectors.iter().map(|it| &it.bindings));
         for step in self.nodes.iter().map(|it| &it.steps).chain(bindings).flatten() {
-            match step {
-                Step::Bind(binding) => formulas.push(&binding.value),
-                Step::Do(formula) | Step::Wait(formula) => formulas.push(formula),
-                Step::Start { function, arguments } => {
-                    is_used[*function as usize] = true;
-                    formulas.extend(arguments);
-                }
-                Step::Call(call) => formulas.extend(&call.arguments),
-                Step::Each(each) => formulas.push(&each.list),
+            if let Step::Start { function, .. } = step {
+                is_used[*function as usize] = true;
             }
+            formulas.extend(step.formulas());
         }
         formulas.into_iter().for_each(|formula| note(&formula.expr, &mut is_used));
         is_used

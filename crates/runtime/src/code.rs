@@ -7,6 +7,7 @@ mod expression;
 mod indexes;
 mod origin;
 mod population;
+mod quiet;
 mod renamed;
 mod timed;
 
@@ -25,7 +26,7 @@ pub use population::{Population, Spread};
 pub use renamed::{NameKind, Renamed};
 
 pub use crate::random::key_of;
-use crate::{AgentId, Choice, Fault, List, Value};
+use crate::{AgentId, Choice, Fault, Handle, List, Value};
 
 /// The greatest update frequency, which stands for the longest update period.
 pub const MOST_FREQUENCY: i32 = 100;
@@ -107,7 +108,18 @@ pub enum Type {
 }
 
 impl Type {
-    /// Whether its variables are kept as bare floats, and not as [`Value`]s.
+    /// How many bare floats a variable of it takes. With none, it is kept as a [`Value`].
+    #[inline]
+    pub(crate) fn width(self) -> usize {
+        match self {
+            Self::Text | Self::List | Self::Any => 0,
+            Self::Vector => 3,
+            Self::Handle(_) => 2,
+            _ => 1,
+        }
+    }
+
+    /// Whether it is kept as one bare float.
     #[inline]
     pub fn is_number(self) -> bool {
         matches!(self, Self::Bool | Self::Int | Self::Float | Self::Agent | Self::Enum(_))
@@ -180,13 +192,11 @@ pub struct Slot {
 
 impl Layout {
     pub fn add(&mut self, name: &str, is_global: bool, ty: Type, first: Value) -> Slot {
-        let index = if ty.is_number() { self.numbers.len() } else { self.values.len() } as u32;
-        if ty.is_number() {
-            self.numbers.push(first.number());
-        } else {
-            self.values.push(first);
-        }
+        let index = if ty.width() > 0 { self.numbers.len() } else { self.values.len() } as u32;
+        self.numbers.resize(self.numbers.len() + ty.width(), 0.0);
+        self.values.extend((ty.width() == 0).then_some(Value::Null));
         let slot = Slot { is_global, origin: Origin::of_name(name), ty, index };
+        slot.write(&mut self.numbers, &mut self.values, first);
         self.variables.push((name.to_owned(), slot));
         slot
     }
@@ -212,18 +222,18 @@ impl Layout {
 impl Slot {
     #[inline]
     pub(crate) fn read(self, numbers: &[f64], values: &[Value]) -> Value {
-        match self.ty.is_number() {
-            true => Value::from_number(numbers[self.index as usize], self.ty),
-            false => values[self.index as usize].clone(),
+        match self.ty.width() {
+            0 => values[self.index as usize].clone(),
+            _ => Value::from_words(&numbers[self.index as usize..], self.ty),
         }
     }
 
     /// The value must already be of the slot's type.
     #[inline]
     pub(crate) fn write(self, numbers: &mut [f64], values: &mut [Value], value: Value) {
-        match self.ty.is_number() {
-            true => numbers[self.index as usize] = value.number(),
-            false => values[self.index as usize] = value,
+        match self.ty.width() {
+            0 => values[self.index as usize] = value,
+            _ => value.write_words(&mut numbers[self.index as usize..], self.ty),
         }
     }
 }
@@ -384,7 +394,24 @@ pub enum Target {
     Condition(u32),
 }
 
+impl Condition {
+    /// The key of its `Cooldown`, if it has one.
+    pub(crate) fn cooldown_key(&self) -> Option<u32> {
+        self.test.expr.find(&|op| matches!(op, Op::Core(Core::Cooldown, _)))?.key()
+    }
+}
+
 impl Step {
+    pub(crate) fn formulas(&self) -> &[Formula] {
+        match self {
+            Self::Bind(Binding { value: formula, .. })
+            | Self::Do(formula)
+            | Self::Wait(formula) => std::slice::from_ref(formula),
+            Self::Start { arguments, .. } | Self::Call(Call { arguments, .. }) => arguments,
+            Self::Each(each) => std::slice::from_ref(&each.list),
+        }
+    }
+
     /// Whether it binds an item of a list, and so makes its condition false when the list is empty.
     pub fn picks_an_item(&self) -> bool {
         let picks = |op: &Op| matches!(op, Op::Over(Over::Best | Over::OneOf, _));
@@ -479,6 +506,30 @@ impl Code {
 }
 
 impl Value {
+    /// The value that the first words of a slice stand for in a variable of this type.
+    #[inline]
+    pub(crate) fn from_words(words: &[f64], ty: Type) -> Self {
+        match ty {
+            Type::Vector => Self::Vector([words[0], words[1], words[2]]),
+            Type::Handle(_) if words[0] == 0.0 => Self::Null,
+            Type::Handle(of) => Self::Handle(Handle { of: Some(of), id: words[1].to_bits() }),
+            _ => Self::from_number(words[0], ty),
+        }
+    }
+
+    /// The reverse of [`from_words`](Self::from_words). A value of another kind gives the type's zero.
+    #[inline]
+    pub(crate) fn write_words(&self, words: &mut [f64], ty: Type) {
+        match (ty, self) {
+            (Type::Vector, Self::Vector(parts)) => words[..3].copy_from_slice(parts),
+            (Type::Handle(_), Self::Handle(handle)) => {
+                (words[0], words[1]) = (1.0, f64::from_bits(handle.id))
+            }
+            (Type::Vector | Type::Handle(_), _) => words[..ty.width()].fill(0.0),
+            _ => words[0] = self.number(),
+        }
+    }
+
     /// The value that a number stands for in a variable of this type.
     #[inline]
     pub(crate) fn from_number(number: f64, ty: Type) -> Self {

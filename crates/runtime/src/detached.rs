@@ -2,8 +2,9 @@
 //!
 //! Internal to Sandtable. Its stand-ins are written in the behaviors' language, but live in the host.
 
+use crate::bytecode::{Scope, padded};
 use crate::code::{Code, Core, Expr, Layout, Slot};
-use crate::evaluate::{Iteration, Scope};
+use crate::globals::Globals;
 use crate::{Fault, Value};
 
 /// The present values of a [`Layout`]'s variables.
@@ -40,7 +41,8 @@ pub struct Detached<'a> {
     pub globals: &'a Variables,
     pub locals: &'a Variables,
     pub outside: &'a mut dyn Outside,
-    pub iteration: Iteration,
+    /// It begins at 0.
+    pub items_spent: u32,
 }
 
 impl<'a> Detached<'a> {
@@ -59,16 +61,19 @@ impl<'a> Scope<'a> for Detached<'a> {
         (&variables.numbers, &variables.values)
     }
 
-    fn call_core(&mut self, function: Core, arguments: [Value; 5]) -> Result<Value, Fault> {
-        self.outside.call_core(function, arguments)
+    fn call_core(&mut self, function: Core, arguments: &[Value]) -> Result<Value, Fault> {
+        self.outside.call_core(function, padded(arguments).map(Value::clone))
     }
 
-    fn iteration(&mut self) -> Option<&mut Iteration> {
-        Some(&mut self.iteration)
+    fn call_host(&mut self, function: u32, arguments: &[Value]) -> Result<Value, Fault> {
+        self.outside.call_host(function as usize, arguments)
     }
 
-    fn call_host(&mut self, function: u32, arguments: &'a [Expr]) -> Result<Value, Fault> {
-        let arguments = arguments.iter().map(|it| self.value(it)).collect::<Result<Vec<_>, _>>()?;
-        self.outside.call_host(function as usize, &arguments)
+    fn descriptor(&self, category: u32) -> Result<u32, Fault> {
+        Globals::of(self).descriptor_by_rules(category)
+    }
+
+    fn items_spent(&mut self) -> Option<&mut u32> {
+        Some(&mut self.items_spent)
     }
 }

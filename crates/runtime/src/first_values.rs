@@ -1,7 +1,8 @@
 //! The globals that an agent starts with.
 
+use crate::bytecode::Scope;
 use crate::code::{Code, Slot};
-use crate::evaluate::{Globals, Scope};
+use crate::globals::Globals;
 use crate::{Fault, Value};
 
 /// One agent's globals, before it has a place in a run.

@@ -151,3 +151,16 @@ impl Host for &mut dyn Host {
         (**self).agent_destroyed(agent);
     }
 }
+
+/// The host where none is called.
+pub(crate) struct NoHost;
+
+impl Host for NoHost {
+    fn call(&mut self, _: HostCall) -> Result<Value, Fault> {
+        Ok(Value::Null)
+    }
+
+    fn start(&mut self, _: ActionId, _: HostCall) -> Result<(), Fault> {
+        Ok(())
+    }
+}

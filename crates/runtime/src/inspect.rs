@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::agent::Agent;
+use crate::bytecode::Scope;
 use crate::code::{Code, Site};
-use crate::evaluate::Scope;
 use crate::probe::RuntimeView;
 use crate::stack::Stack;
 use crate::{AgentId, Fault, Status, Value};
@@ -70,7 +70,7 @@ impl<'a> AgentView<'a> {
 
     fn read(self, slot: crate::code::Slot) -> Value {
         let code = self.run.code;
-        let mut globals = self.run.state.globals(code, self.seat);
+        let globals = self.run.state.globals(code, self.seat);
         let category = code.categories.iter().position(|category| category.slot == slot);
         let descriptor = category.and_then(|category| globals.descriptor(category as u32).ok());
         descriptor.map_or_else(|| globals.read(slot), |it| Value::from_number(it.into(), slot.ty))
@@ -103,7 +103,7 @@ impl<'a> FrameView<'a> {
 
     /// The name of the lasting action that it has under way.
     pub fn action(self) -> Option<&'a str> {
-        Some(self.stack.detail(self.index)?.action?.name(self.code))
+        Some(self.stack.action(self.index)?.name(self.code))
     }
 
     /// Whether it is waiting for an interrupt's handler to end.

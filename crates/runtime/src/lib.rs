@@ -49,16 +49,17 @@
 mod agent;
 mod attachment;
 mod binding;
+mod bytecode;
 mod capacity;
 #[doc(hidden)]
 pub mod code;
 #[doc(hidden)]
 pub mod detached;
-mod evaluate;
 mod event;
 mod fault;
 mod first_values;
 mod flight;
+mod globals;
 mod host;
 mod inspect;
 mod library;
@@ -79,7 +80,6 @@ mod recorder;
 mod runtime;
 mod saved;
 mod schedule;
-mod shortcuts;
 mod snapshot;
 mod spawn;
 mod stack;
@@ -100,11 +100,11 @@ pub use attachment::{Link, LinkEvent};
 #[doc(inline)]
 pub use code::Site;
 #[doc(hidden)]
-pub use evaluate::{Iteration, fold};
-#[doc(hidden)]
 pub use event::Departure;
 pub use event::Event;
 pub use fault::{Fault, Location};
+#[doc(hidden)]
+pub use globals::fold;
 pub use host::{ActionId, Host, HostCall, Progress};
 pub use inspect::{AgentView, FrameView};
 pub use loss::Loss;

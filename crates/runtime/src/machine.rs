@@ -7,27 +7,31 @@ mod events;
 mod execute;
 mod frames;
 mod inbox;
+mod interpret;
 mod messaging;
 mod recover;
 mod requests;
-mod scan;
+mod search;
 mod timers;
+mod turns;
 mod variables;
 
 use std::collections::VecDeque;
 use std::mem;
+use std::sync::Arc;
 
 use events::Listening;
 use inbox::Looks;
 use recover::Recovery;
 pub(crate) use requests::Change;
 use requests::Request;
-use scan::{Fork, Scan};
+use search::{Fork, Scan, Way};
+use turns::Handover;
 
+use crate::agent::Extras;
+use crate::bytecode::{ChartCode, Cursor, Detail, Registers, TIME};
 use crate::code::{Code, Mode, Slot};
-use crate::evaluate::Iteration;
 use crate::probe::{FrameRef, RuntimeView, Signal};
-use crate::shortcuts::{Handover, Runner, Shortcuts};
 use crate::stack::{Frame, Stack};
 use crate::state::State;
 use crate::{AgentId, Event, Fault, Host, Program, Status, Tracer, Value};
@@ -35,12 +39,24 @@ use crate::{AgentId, Event, Fault, Host, Program, Status, Tracer, Value};
 /// How many of its last passes are kept, to name the loop that spent an agent's budget.
 const TRAIL_PASSES: u32 = 64;
 /// The budget of conditions for a tick, as a multiple of the budget of passes.
-const TESTS_PER_PASS: u64 = 100;
+const TESTS_PER_PASS: i64 = 100;
 
-/// Buffers that are kept between ticks only for their capacity.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Scratch {
-    arguments: Vec<Value>,
+/// What the machine keeps between ticks, only so that it need not make it again.
+#[derive(Debug, Default)]
+pub(crate) struct Workspace {
+    scratch: Scratch,
+    /// The registers, with the code whose constants they have.
+    registers: Option<(Arc<ChartCode>, Registers)>,
+}
+
+impl Clone for Workspace {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+#[derive(Debug, Default)]
+struct Scratch {
     /// The old value of each variable that the search has bound.
     undo: Vec<(Slot, Value)>,
     path: Vec<Fork>,
@@ -49,12 +65,16 @@ pub(crate) struct Scratch {
     listening: Listening,
     requests: VecDeque<Request>,
     trail: Vec<u32>,
+    /// What agents needed only while they had a message.
+    #[expect(clippy::vec_box, reason = "it is the boxes that are used again")]
+    spare_extras: Vec<Box<Extras>>,
 }
 
 pub(crate) struct Machine<'a, H, T> {
     code: &'a Code,
-    /// The program's shortcuts, which a traced tick does without.
-    shortcuts: Option<&'a Shortcuts>,
+    lowered: &'a ChartCode,
+    /// The interpreter takes them while it runs.
+    registers: Option<&'a mut Registers>,
     state: &'a mut State,
     scratch: &'a mut Scratch,
     host: &'a mut H,
@@ -64,38 +84,44 @@ pub(crate) struct Machine<'a, H, T> {
     /// Which of the agent's stacks is running. It is held here, and the agent has an empty one meanwhile.
     lane: usize,
     stack: Stack,
-    /// The frame whose variables expressions see.
-    frame: usize,
-    /// The source of the expression that is being traced.
-    text: &'a str,
+    cursor: Cursor,
     /// How many ticks this turn of the agent stands for.
     gap: u32,
+    tick_seconds: f64,
     passes_left: u32,
-    tests_left: u64,
+    test_budget: i64,
+    /// The part of the tests left which is out of reach while the path is as long as it may be.
+    tests_withheld: i64,
+    items_spent: u32,
     /// How many always blocks of aborted frames are running, one inside the other.
     cleanups: u32,
     recovery: Option<(Recovery, usize)>,
-    runners_fault: Option<Fault>,
     /// Present while a search is under way.
     looks: Option<Looks>,
-    iteration: Iteration,
+    found: Option<Way>,
 }
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
+    const DETAIL: Detail =
+        if T::SEES_OPERANDS || T::IS_PROBE { Detail::Everything } else { Detail::Deeds };
+
     pub fn new(
         program: &'a Program,
         state: &'a mut State,
-        scratch: &'a mut Scratch,
+        Workspace { scratch, registers }: &'a mut Workspace,
         host: &'a mut H,
         tracer: &'a mut T,
     ) -> Self {
-        let code = program.code();
+        let (code, lowered) = (program.code(), program.lowered(Self::DETAIL));
+        registers.take_if(|(of, _)| !Arc::ptr_eq(of, lowered));
+        let (_, registers) =
+            registers.get_or_insert_with(|| (lowered.clone(), lowered.registers.clone()));
+        registers.words[TIME as usize] =
+            state.tick.saturating_sub(1) as f64 / f64::from(code.rules.ticks_per_second);
         Self {
             code,
-            shortcuts: match T::IS_ON {
-                true => None,
-                false => program.derived.shortcuts.get_or_init(|| Shortcuts::of(code)).as_ref(),
-            },
+            lowered,
+            registers: Some(registers),
             state,
             scratch,
             host,
@@ -104,42 +130,17 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             seat: 0,
             lane: 0,
             stack: Stack::default(),
-            frame: 0,
-            text: "",
+            cursor: Cursor::default(),
             gap: 1,
+            tick_seconds: code.rules.seconds_in(1),
             passes_left: 0,
-            tests_left: 0,
+            test_budget: i64::from(code.rules.passes_per_tick) * TESTS_PER_PASS,
+            tests_withheld: 0,
+            items_spent: 0,
             cleanups: 0,
             recovery: None,
-            runners_fault: None,
             looks: None,
-            iteration: Iteration::default(),
-        }
-    }
-
-    pub fn run_agents(&mut self, seats: &[u32]) {
-        let (code, shortcuts) = (self.code, self.shortcuts.filter(|_| !T::IS_ON));
-        for seat in seats.iter().map(|it| *it as usize) {
-            let Some(gap) = self.state.take_turn(code, seat) else { continue };
-            if !code.events.is_empty() {
-                self.expire_events(seat, gap);
-            }
-            let agent = &mut self.state.agents[seat];
-            if agent.status != Status::Running || agent.is_destroyed {
-                continue;
-            }
-            let Some(shortcuts) = shortcuts.filter(|_| agent.stack_count() == 1) else {
-                self.run_agent(seat, gap, 0, Handover::Nowhere);
-                continue;
-            };
-            let globals = &self.state.numbers[seat * code.globals.numbers.len()..];
-            let (host, fault) = (&mut *self.host, &mut self.runners_fault);
-            let mut runner =
-                Runner { code, shortcuts, host, agent: agent.id, globals, tests: 0, fault };
-            if let Some(handover) = runner.first_pass(agent, gap) {
-                let tests = runner.tests;
-                self.run_agent(seat, gap, tests, handover);
-            }
+            found: None,
         }
     }
 
@@ -149,13 +150,13 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         // An event that has waited for this turn lasts through it.
         self.expire_events(seat, gap.max(1));
         if self.state.agents[seat].status == Status::Running {
-            self.run_agent(seat, gap, 0, Handover::Nowhere);
+            self.run_agent(seat, gap, Handover::Nowhere);
         }
     }
 
     /// Changes an agent's stacks between two ticks.
     pub fn change_for_the_game(&mut self, seat: usize, change: Change) {
-        (self.gap, self.iteration.items_spent) = (0, 0);
+        (self.gap, self.items_spent) = (0, 0);
         self.fill_budgets();
         self.load(seat, 0);
         self.request(seat, change);
@@ -166,45 +167,10 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         }
     }
 
-    /// A runner of the shortcuts, with the running stack.
-    #[inline(always)]
-    fn runner(&mut self) -> Option<(Runner<'_, H>, &mut Stack)> {
-        let (code, shortcuts) = (self.code, self.shortcuts.filter(|_| !T::IS_ON)?);
-        let globals = &self.state.numbers[self.seat * code.globals.numbers.len()..];
-        let (host, fault) = (&mut *self.host, &mut self.runners_fault);
-        let runner = Runner { code, shortcuts, host, agent: self.agent, globals, tests: 0, fault };
-        Some((runner, &mut self.stack))
-    }
-
-    #[inline(never)]
-    fn run_agent(&mut self, seat: usize, gap: u32, tests: u64, mut handover: Handover) {
-        (self.gap, self.iteration.items_spent) = (gap, 0);
-        self.fill_budgets();
-        self.tests_left -= tests;
-        let mut lane = 0;
-        while lane < self.state.agents[seat].stack_count() {
-            self.load(seat, lane);
-            let (again, begun) = match mem::replace(&mut handover, Handover::Nowhere) {
-                Handover::Nowhere => (self.poll(), Handover::Nowhere),
-                Handover::Ended(progress) => (self.end_action(progress), Handover::Nowhere),
-                begun => (false, begun),
-            };
-            if let Err(fault) = self.run_passes(0, again, begun) {
-                self.halt(fault);
-                self.serve_requests();
-            }
-            self.store();
-            lane += 1;
-        }
-        if let Some(extras) = &mut self.state.agents[seat].extras {
-            extras.remove_ended_stacks();
-        }
-    }
-
     #[inline]
     fn fill_budgets(&mut self) {
         self.passes_left = self.code.rules.passes_per_tick;
-        self.tests_left = u64::from(self.passes_left) * TESTS_PER_PASS;
+        self.cursor.tests_left = self.test_budget;
         self.scratch.trail.clear();
     }
 
@@ -212,6 +178,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     fn load(&mut self, seat: usize, lane: usize) {
         let agent = &mut self.state.agents[seat];
         (self.agent, self.seat, self.lane) = (agent.id, seat, lane);
+        agent.wakes_at = 0;
         mem::swap(&mut self.stack, agent.stack_mut(lane));
     }
 
@@ -241,11 +208,13 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let mut interruption = None;
         while self.stack.frames.len() > bottom {
             self.spend_pass()?;
-            let stop = match mem::replace(&mut begun, Handover::Nowhere) {
-                Handover::Scanning(stop) => Some(stop),
+            let exit = match mem::replace(&mut begun, Handover::Nowhere) {
+                Handover::Scanning(exit) => Some(exit),
                 begun => {
                     again |= match (begun, interruption.take()) {
-                        (Handover::Failed, _) => self.raise_the_runners()?,
+                        (Handover::Failed(fault), _) => self
+                            .raise_at(self.stack.frames.len() - 1, self.top().node, fault)
+                            .map(|()| false)?,
                         (_, Some(interruption)) => self.start_handler(interruption)?,
                         (_, None) => self.execute()?,
                     };
@@ -256,7 +225,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                     None
                 }
             };
-            match self.scan(stop)? {
+            match self.scan(exit)? {
                 Scan::Interrupted(found) => (interruption, again) = (Some(found), true),
                 Scan::Moved(mode) => again |= mode == Mode::UntilBlocked,
                 Scan::Stayed => {}
@@ -330,7 +299,6 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         }
         self.load(seat, lane);
         (self.recovery, self.cleanups) = (None, 0);
-        self.scratch.arguments.clear();
         self.emit(|_| Event::Stopped(&fault));
         self.state.agents[seat].extras_mut().fault = Some(fault);
     }
@@ -362,7 +330,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                 self.agent,
                 signal,
                 run,
-                FrameRef { lane: self.lane, depth: self.frame },
+                FrameRef { lane: self.lane, depth: self.cursor.frame },
             );
             mem::swap(&mut self.stack, self.state.agents[self.seat].stack_mut(self.lane));
         }

@@ -156,7 +156,7 @@ impl<'a> RuntimeView<'a> {
                 has_failed: frame.failed,
                 floor: frame.floor.into(),
                 interrupts: stack.interruption(index).map(|it| it.owner),
-                action: stack.detail(index).and_then(|it| Some(it.action?.id)),
+                action: stack.action(index).map(|action| action.id),
                 wait: stack.wait(index, now),
             })
         })
@@ -215,9 +215,10 @@ impl<'a> RuntimeView<'a> {
             let values = &saved.values[row * layout.values.len()..];
             for (name, Slot { ty, index, .. }) in &layout.variables {
                 let index = *index as usize;
-                let is_same = match ty.is_number() {
-                    true => numbers[index].to_bits() == now.numbers[index].to_bits(),
-                    false => is_same(&values[index], &now.values[index]),
+                let is_same = match ty.width() {
+                    0 => is_same(&values[index], &now.values[index]),
+                    width => (index..index + width)
+                        .all(|at| numbers[at].to_bits() == now.numbers[at].to_bits()),
                 };
                 changed.extend((!is_same).then_some((*agent, name.as_str())));
             }

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::bytecode::{ChartCode, Detail};
 use crate::capacity::StackCapacity;
 use crate::code::{Code, Function, Type};
-use crate::shortcuts::Shortcuts;
 use crate::{Site, Value};
 
 /// A compiled library of behaviors, loaded by [`from_json`](Self::from_json). It never changes, and clones share it.
@@ -35,7 +35,8 @@ pub struct Program {
 pub(crate) struct Derived {
     pub checksum: OnceLock<String>,
     pub capacities: OnceLock<Vec<StackCapacity>>,
-    pub shortcuts: OnceLock<Option<Shortcuts>>,
+    /// The lowered code for each [`Detail`].
+    lowered: [OnceLock<Arc<ChartCode>>; 2],
 }
 
 impl Program {
@@ -48,6 +49,11 @@ impl Program {
     #[doc(hidden)]
     pub fn code(&self) -> &Code {
         &self.code
+    }
+
+    pub(crate) fn lowered(&self, detail: Detail) -> &Arc<ChartCode> {
+        self.derived.lowered[detail as usize]
+            .get_or_init(|| ChartCode::new(&self.code, detail).into())
     }
 
     /// The names of the host's actions and predicates, in the order that [`HostCall::function`] counts.

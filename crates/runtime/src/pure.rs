@@ -21,24 +21,8 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [&Value; 3]) -> Resul
         Pure::Text => code.convert(a.clone(), Type::Text)?,
         Pure::Agent => code.convert(a.clone(), Type::Agent)?,
         Pure::Any => a.clone(),
-        Pure::Float32 => f64::from(x as f32).into(),
-        Pure::Abs => x.abs().into(),
-        Pure::Min => least(x, y).into(),
-        Pure::Max => greatest(x, y).into(),
-        Pure::Clamp => least(greatest(x, y), z).into(),
-        Pure::Lerp => (x + (y - x) * z).into(),
-        Pure::Floor => x.floor().into(),
-        Pure::Ceil => x.ceil().into(),
-        Pure::Round => if x - x.floor() >= 0.5 { x.ceil() } else { x.floor() }.into(),
-        Pure::Sqrt => x.sqrt().into(),
-        Pure::Pow => math::pow(x, y).into(),
-        Pure::Exp => math::exp(x).into(),
-        Pure::Ln => math::ln(x).into(),
-        Pure::Sin => math::sin(x).into(),
-        Pure::Cos => math::cos(x).into(),
-        Pure::Atan2 => math::atan2(x, y).into(),
         Pure::Vector => [x, y, z].into(),
-        Pure::Distance => magnitude([0, 1, 2].map(|i| parts(a)[i] - parts(b)[i])).into(),
+        Pure::Distance => distance(parts(a), parts(b)).into(),
         Pure::Toward => {
             let (from, to) = (parts(a), parts(b));
             let [east, north] = [0, 1].map(|i| to[i] - from[i]);
@@ -65,7 +49,43 @@ pub(crate) fn call(code: &Code, function: Pure, [a, b, c]: [&Value; 3]) -> Resul
                 .into()
         }
         Pure::Contains => a.items().iter().any(|item| code.identical(item, b)).into(),
+        _ => math(function, x, y, z).into(),
     })
+}
+
+/// A function that [goes from numbers to a float](Pure::is_math).
+#[inline(always)]
+pub(crate) fn math(function: Pure, x: f64, y: f64, z: f64) -> f64 {
+    match function {
+        Pure::Float32 => f64::from(x as f32),
+        Pure::Abs => x.abs(),
+        Pure::Min => least(x, y),
+        Pure::Max => greatest(x, y),
+        Pure::Clamp => least(greatest(x, y), z),
+        Pure::Lerp => x + (y - x) * z,
+        Pure::Floor => x.floor(),
+        Pure::Ceil => x.ceil(),
+        Pure::Round => {
+            if x - x.floor() >= 0.5 {
+                x.ceil()
+            } else {
+                x.floor()
+            }
+        }
+        Pure::Sqrt => x.sqrt(),
+        Pure::Pow => math::pow(x, y),
+        Pure::Exp => math::exp(x),
+        Pure::Ln => math::ln(x),
+        Pure::Sin => math::sin(x),
+        Pure::Cos => math::cos(x),
+        Pure::Atan2 => math::atan2(x, y),
+        _ => f64::NAN,
+    }
+}
+
+#[inline]
+pub(crate) fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+    magnitude([a[0] - b[0], a[1] - b[1], a[2] - b[2]])
 }
 
 // `f64::min` hides a NaN, and may give either zero when the two differ in sign.
@@ -81,6 +101,7 @@ fn parts(vector: &Value) -> [f64; 3] {
     if let Value::Vector(parts) = vector { *parts } else { [0.0; 3] }
 }
 
+#[inline]
 fn magnitude([x, y, z]: [f64; 3]) -> f64 {
     (x * x + y * y + z * z).sqrt()
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::attachment::Attachment;
 use crate::capacity::StackCapacity;
-use crate::machine::{Machine, Scratch};
+use crate::machine::{Machine, Workspace};
 use crate::occurrence::Occurrence;
 use crate::recorder::{Entry, Recorder, RecordingHost};
 use crate::saved::SavedValue;
@@ -25,7 +25,7 @@ pub struct Runtime {
     pub(crate) state: State,
     /// The seats, in the order in which their agents run.
     order: Vec<u32>,
-    scratch: Scratch,
+    workspace: Workspace,
     pub(crate) recorder: Option<Box<Recorder>>,
     pub(crate) attachment: Attachment,
     pub(crate) losses: Arc<[Loss]>,
@@ -42,7 +42,7 @@ impl Runtime {
             program,
             state: State { order_is_stale: true, ..state },
             order: Vec::new(),
-            scratch: Scratch::default(),
+            workspace: Workspace::default(),
             recorder: None,
             attachment: Attachment::default(),
             losses: Arc::default(),
@@ -263,7 +263,7 @@ impl Runtime {
             self.order.extend(0..state.agents.len() as u32);
             self.order.sort_unstable_by_key(|seat| (state.agents[*seat as usize].priority, *seat));
         }
-        let mut machine = Machine::new(&self.program, state, &mut self.scratch, host, tracer);
+        let mut machine = Machine::new(&self.program, state, &mut self.workspace, host, tracer);
         machine.run_agents(&self.order);
         if state.has_destroyed {
             state.sweep(self.program.code(), host, |agent, action| {

@@ -21,6 +21,10 @@ pub(crate) struct Stack {
 
 #[derive(Clone, Debug, Default)]
 struct StackExtras {
+    /// The lasting action of each frame that has one, with the frame's position, the lowest first.
+    actions: Vec<(u16, Action)>,
+    /// The same for each frame that an interrupt has pushed.
+    interruptions: Vec<(u16, Interruption)>,
     values: Vec<Value>,
     /// The details of each frame, up to the highest that has needed any.
     details: Vec<Detail>,
@@ -86,8 +90,6 @@ pub(crate) enum Origin {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Detail {
-    pub action: Option<Action>,
-    pub interruption: Option<Interruption>,
     pub caught: Option<Box<Caught>>,
     /// The error that it raises in its parent once its always block is through.
     pub pending: Option<Fault>,
@@ -161,6 +163,11 @@ fn make_room<T>(items: &mut Vec<T>, more: usize) {
     if items.len() < 8 {
         items.reserve_exact(more);
     }
+}
+
+fn of_frame<T: Copy>(entries: &[(u16, T)], frame: usize) -> Option<T> {
+    let found = entries.binary_search_by_key(&frame, |(position, _)| (*position).into());
+    found.ok().map(|index| entries[index].1)
 }
 
 impl Stack {
@@ -240,16 +247,24 @@ impl Stack {
         self.frames.push(frame);
         if let Some(Interruption { owner, .. }) = interruption {
             self.frames[owner..index].iter_mut().for_each(|frame| frame.suspended = true);
-            self.detail_mut(index).interruption = interruption;
+            let interruptions = &mut self.more.get_or_insert_default().interruptions;
+            make_room(interruptions, 1);
+            interruptions.extend(interruption.map(|it| (index as u16, it)));
         }
     }
 
     /// Gives the top frame's parameters their arguments.
-    pub fn pass(&mut self, code: &Code, arguments: impl IntoIterator<Item = Value>) {
+    pub fn pass(&mut self, code: &Code, arguments: &[Value]) {
         let top = self.frames.len() - 1;
         let variables = &code.variant_of(self.frames[top].node).variables.variables;
         for ((_, slot), argument) in variables.iter().zip(arguments) {
-            self.write(top, *slot, argument);
+            match slot.ty.width() {
+                0 => self.write(top, *slot, argument.clone()),
+                _ => argument.write_words(
+                    &mut self.numbers[(self.frames[top].numbers + slot.index) as usize..],
+                    slot.ty,
+                ),
+            }
         }
     }
 
@@ -264,16 +279,18 @@ impl Stack {
         if frame.origin != Origin::Aside {
             more.values.truncate(frame.values as usize);
         }
-        let interruption = more.details.get_mut(len).and_then(|detail| {
-            let timers = detail.timers.take();
-            std::mem::replace(detail, Detail { timers, ..Detail::default() }).interruption
-        });
-        if let Some(Interruption { owner, .. }) = interruption {
+        if let Some(detail) = more.details.get_mut(len) {
+            *detail = Detail { timers: detail.timers.take(), ..Detail::default() };
+        }
+        more.actions.pop_if(|(frame, _)| usize::from(*frame) == len);
+        if let Some((_, Interruption { owner, .. })) =
+            more.interruptions.pop_if(|(frame, _)| usize::from(*frame) == len)
+        {
             // Frames that an earlier interrupt suspended stay so.
             let mut lowest_owner = len;
             for (index, frame) in self.frames.iter_mut().enumerate().skip(owner).rev() {
                 frame.suspended = index >= lowest_owner;
-                let inner = more.details.get(index).and_then(|detail| detail.interruption);
+                let inner = of_frame(&more.interruptions, index);
                 lowest_owner = inner.map_or(lowest_owner, |inner| inner.owner.min(lowest_owner));
             }
         }
@@ -287,7 +304,7 @@ impl Stack {
 
     #[inline]
     pub fn interruption(&self, frame: usize) -> Option<Interruption> {
-        self.detail(frame)?.interruption
+        of_frame(&self.more.as_ref()?.interruptions, frame)
     }
 
     #[inline]
@@ -303,13 +320,31 @@ impl Stack {
         &mut details[frame]
     }
 
+    pub fn action(&self, frame: usize) -> Option<Action> {
+        of_frame(&self.more.as_ref()?.actions, frame)
+    }
+
+    #[inline]
+    pub fn top_action_mut(&mut self) -> Option<&mut Action> {
+        self.frames.last().filter(|top| top.has_action)?;
+        self.more.as_mut()?.actions.last_mut().map(|(_, action)| action)
+    }
+
+    /// Gives the top frame a lasting action.
+    pub fn set_action(&mut self, action: Action) {
+        let (top, actions) =
+            (self.frames.len() - 1, &mut self.more.get_or_insert_default().actions);
+        // Room for a second, which an interrupt is likely to start.
+        make_room(actions, if actions.is_empty() { 2 } else { 1 });
+        actions.push((top as u16, action));
+        self.frames[top].has_action = true;
+    }
+
+    /// No frame above this one may have an action.
     #[inline]
     pub fn take_action(&mut self, frame: usize) -> Option<Action> {
-        if std::mem::take(&mut self.frames[frame].has_action) {
-            self.detail_mut(frame).action.take()
-        } else {
-            None
-        }
+        std::mem::take(&mut self.frames[frame].has_action).then_some(())?;
+        self.more.as_mut()?.actions.pop().map(|(_, action)| action)
     }
 
     /// Notes that a frame waits for something new.
@@ -374,22 +409,30 @@ impl Stack {
     /// Stops the timers of what is suspended, and runs the others. No time passes within a tick, so once after a turn is enough.
     pub fn settle_timers(&mut self, now: u64) {
         let Some(more) = &mut self.more else { return };
-        for (frame, detail) in self.frames.iter().zip(&mut more.details) {
+        for (index, (frame, detail)) in self.frames.iter().zip(&mut more.details).enumerate() {
             let Some(timers) = &mut detail.timers else { continue };
             timers.on_node.set_running(!frame.suspended, now);
-            timers.waited.set_running(detail.action.is_some_and(|it| !it.is_suspended), now);
+            timers.waited.set_running(
+                of_frame(&more.actions, index).is_some_and(|it| !it.is_suspended),
+                now,
+            );
         }
     }
 
     /// How many ticks a frame's `Wait` has lasted and is to last, if that is its action.
     pub fn wait(&self, frame: usize, now: u64) -> Option<(u64, u64)> {
-        self.detail(frame)?.action.filter(|action| !action.is_the_hosts())?;
+        self.action(frame).filter(|action| !action.is_the_hosts())?;
         self.timers(frame).map(|timers| (timers.waited.read(now), timers.wait_ticks))
     }
 
     #[inline]
     pub fn seen(&self) -> &Seen {
         self.more.as_ref().map_or(&Seen::Nothing, |more| &more.seen)
+    }
+
+    #[inline]
+    pub fn has_seen_a_message(&self) -> bool {
+        !matches!(self.seen(), Seen::Nothing)
     }
 
     pub fn set_seen(&mut self, seen: Seen) {

@@ -10,7 +10,7 @@ pub(crate) use boards::check_room;
 
 use crate::agent::Agent;
 use crate::code::{Code, Slot};
-use crate::evaluate::Globals;
+use crate::globals::Globals;
 use crate::schedule::{Calendar, Schedule};
 use crate::stack::Origin;
 use crate::storage::Storage;
@@ -55,7 +55,7 @@ pub(crate) struct Launch {
 
 impl Launch {
     /// Parameters without an argument keep their default, or their type's zero.
-    pub fn new(mut globals: Globals, behavior: &str, arguments: &[Value]) -> Result<Self, Fault> {
+    pub fn new(globals: Globals, behavior: &str, arguments: &[Value]) -> Result<Self, Fault> {
         let code = globals.code;
         let index = code.behavior_called(behavior)?;
         let parameters = &code.behaviors[index as usize].parameters.variables;
@@ -138,7 +138,7 @@ impl State {
         self.last_agent += 1;
         let mut agent = Agent { priority: spawn.priority, ..Agent::new(AgentId(self.last_agent)) };
         agent.main.push(code, launch.node, Origin::Placed, 0, None);
-        agent.main.pass(code, launch.arguments);
+        agent.main.pass(code, &launch.arguments);
         agent.main.start_timers(code, 0, self.tick);
         if let Some(name) = &spawn.name {
             agent.extras_mut().name = Some(name.clone());

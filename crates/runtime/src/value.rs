@@ -147,6 +147,11 @@ impl List {
         }
         Ok(Self { items: items.into(), weight: weight as u32, depth })
     }
+
+    /// A list of plain values that is only gone through, and so needs no limit.
+    pub(crate) fn of_any_length(items: Arc<[Value]>) -> Self {
+        Self { items, ..Self::default() }
+    }
 }
 
 impl Deref for List {
@@ -203,6 +208,7 @@ impl Value {
 macro_rules! value_from {
     ($($variant:ident($source:ty)),*) => {$(
         impl From<$source> for Value {
+            #[inline(always)]
             fn from(source: $source) -> Self {
                 Self::$variant(source.into())
             }
@@ -224,7 +230,11 @@ value_from!(
 );
 
 impl<T: Into<Value>> From<Option<T>> for Value {
+    #[inline(always)]
     fn from(source: Option<T>) -> Self {
-        source.map_or(Self::Null, Into::into)
+        match source {
+            Some(source) => source.into(),
+            None => Self::Null,
+        }
     }
 }

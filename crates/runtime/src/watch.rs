@@ -2,10 +2,11 @@
 //!
 //! Internal to Sandtable.
 
+use crate::bytecode::{Scope, padded};
 use crate::code::{Code, Core, Expr, Watch};
-use crate::evaluate::{Iteration, Scope};
+use crate::globals::Globals;
 use crate::probe::{FrameRef, RuntimeView};
-use crate::{AgentId, AgentView, Fault, HostCall, Value};
+use crate::{AgentId, AgentView, Fault, HostCall, List, Value};
 
 /// What a watch may ask of the world, and of the run so far.
 pub trait Observer {
@@ -66,7 +67,7 @@ struct Watcher<'a> {
     lane: usize,
     observer: &'a dyn Observer,
     agent: AgentView<'a>,
-    iteration: Iteration,
+    items_spent: u32,
 }
 
 impl RuntimeView<'_> {
@@ -83,22 +84,15 @@ impl RuntimeView<'_> {
         let locals = frame.and_then(|FrameRef { lane, depth }| {
             Some(self.state.agents[agent.seat].stacks().nth(lane)?.variables(depth))
         });
-        let (locals, iteration) = (locals.unwrap_or_default(), Iteration::default());
+        let locals = locals.unwrap_or_default();
         let lane = frame.map_or(0, |frame| frame.lane);
-        Watcher { run: self, locals, lane, observer, agent, iteration }.value(expr)
+        Watcher { run: self, locals, lane, observer, agent, items_spent: 0 }.value(expr)
     }
 }
 
 impl<'a> Watcher<'a> {
-    fn called(&self, who: &str) -> Vec<AgentView<'a>> {
-        self.run.agents().filter(|it| self.observer.is_called(*it, who)).collect()
-    }
-
-    fn value_for(&mut self, agent: AgentView<'a>, expr: &'a Expr) -> Result<Value, Fault> {
-        let own = std::mem::replace(&mut self.agent, agent);
-        let value = self.value(expr);
-        self.agent = own;
-        value
+    fn called(&self, who: &str) -> impl Iterator<Item = AgentId> {
+        self.run.agents().filter(move |it| self.observer.is_called(*it, who)).map(|it| it.id())
     }
 }
 
@@ -112,8 +106,8 @@ impl<'a> Scope<'a> for Watcher<'a> {
         if is_global { (globals.numbers, globals.values) } else { self.locals }
     }
 
-    fn call_core(&mut self, function: Core, [a, b, c, ..]: [Value; 5]) -> Result<Value, Fault> {
-        let state = &self.run.state;
+    fn call_core(&mut self, function: Core, arguments: &[Value]) -> Result<Value, Fault> {
+        let (state, [a, b, c]) = (&self.run.state, padded(arguments));
         Ok(match function {
             Core::Time => {
                 let ticks = state.tick - u64::from(self.observer.is_inside_a_tick());
@@ -121,17 +115,17 @@ impl<'a> Scope<'a> for Watcher<'a> {
             }
             Core::Me => self.agent.id().into(),
             Core::MyName => self.agent.name().into_owned().into(),
-            Core::Exists => state.seat_of(&a).is_some().into(),
-            Core::IsFinished => state.is_finished(self.code(), &a).into(),
+            Core::Exists => state.seat_of(a).is_some().into(),
+            Core::IsFinished => state.is_finished(self.code(), a).into(),
             Core::GroupSize => state.group_size(&a.text()).into(),
             Core::HasBoard => state.boards.contains_key(&a.text()).into(),
-            Core::ReadBoard => state.read_board(&a.text(), &b.text(), c),
+            Core::ReadBoard => state.read_board(&a.text(), &b.text(), c.clone()),
             Core::EventPart => {
                 let stack = state.agents[self.agent.seat].stacks().nth(self.lane);
                 stack.unwrap_or(&state.agents[self.agent.seat].main).event_part(
                     self.code(),
-                    &a,
-                    &b,
+                    a,
+                    b,
                 )?
             }
             _ => {
@@ -142,27 +136,31 @@ impl<'a> Scope<'a> for Watcher<'a> {
         })
     }
 
-    fn iteration(&mut self) -> Option<&mut Iteration> {
-        Some(&mut self.iteration)
+    fn descriptor(&self, category: u32) -> Result<u32, Fault> {
+        Globals::of(self).descriptor_by_rules(category)
     }
 
-    fn call_host(&mut self, function: u32, arguments: &'a [Expr]) -> Result<Value, Fault> {
-        let arguments = arguments.iter().map(|it| self.value(it)).collect::<Result<Vec<_>, _>>()?;
-        self.observer.ask(HostCall {
-            agent: self.agent.id(),
-            function: function as usize,
-            arguments: &arguments,
-        })
+    fn items_spent(&mut self) -> Option<&mut u32> {
+        Some(&mut self.items_spent)
     }
 
-    fn call_watch(&mut self, function: Watch, arguments: &'a [Expr]) -> Result<Value, Fault> {
-        let name = self.value(&arguments[0])?.text();
-        let [starts, finishes] = self.observer.tallies(self.agent.id(), &name);
+    fn call_host(&mut self, function: u32, arguments: &[Value]) -> Result<Value, Fault> {
+        self.observer.ask(HostCall::new(self.agent.id(), function as usize, arguments))
+    }
+
+    fn swap_agent(&mut self, agent: &mut Value) {
+        if let Some(other) = agent.as_agent().and_then(|id| self.run.agent(id)) {
+            *agent = std::mem::replace(&mut self.agent, other).id().into();
+        }
+    }
+
+    fn call_watch(&mut self, function: Watch, name: &str) -> Result<Value, Fault> {
+        let [starts, finishes] = self.observer.tallies(self.agent.id(), name);
         let count = |tally: Tally| i32::try_from(tally.count).unwrap_or(i32::MAX).into();
         Ok(match function {
             Watch::IsDoing => {
                 let mut frames = self.agent.stacks().flatten().filter(|it| !it.is_suspended());
-                frames.any(|it| it.site().behavior == &*name || it.action() == Some(&name)).into()
+                frames.any(|it| it.site().behavior == name || it.action() == Some(name)).into()
             }
             Watch::Starts => count(starts),
             Watch::Finishes => count(finishes),
@@ -170,22 +168,17 @@ impl<'a> Scope<'a> for Watcher<'a> {
             Watch::FirstFinish => finishes.first_s.into(),
             Watch::LastStart => starts.last_s.into(),
             Watch::LastFinish => finishes.last_s.into(),
-            Watch::Named => self.called(&name).first().map(|it| it.id()).into(),
+            Watch::Named => self.called(name).next().into(),
             Watch::Of => {
                 let absent = || {
                     Fault::new(format!(
                         "nobody called {name} is there; test `Named(…) != null` first"
                     ))
                 };
-                let first = *self.called(&name).first().ok_or_else(absent)?;
-                self.value_for(first, &arguments[1])?
+                self.called(name).next().ok_or_else(absent)?.into()
             }
             Watch::Count => {
-                let mut count = 0;
-                for agent in self.called(&name) {
-                    count += i32::from(self.value_for(agent, &arguments[1])?.is_truthy());
-                }
-                count.into()
+                List::of_any_length(self.called(name).map(Value::from).collect()).into()
             }
         })
     }

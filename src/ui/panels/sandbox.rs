@@ -217,6 +217,10 @@ fn state_of_the_run(cx: &Cx, rehearsal: &Rehearsal) -> Option<(String, Color32)>
                 }
                 None => ("Live: your edits go into the game.".to_owned(), cx.theme.good),
             },
+            None if rehearsal.world.recorded_world().is_some() => (
+                "Shown as it was recorded. Reset plays the scenario anew.".to_owned(),
+                cx.theme.accent,
+            ),
             None => ("Every answer is the one that the game gave.".to_owned(), cx.theme.accent),
         });
     }

@@ -43,6 +43,8 @@ pub fn choose_apart(
         .truncate();
     let shown = ui.allocate_ui(vec2(width, CONTROL_HEIGHT), |ui| {
         combo.show_ui(ui, |ui| {
+            // The click that opens it also raises a dialog, which would then stay in front.
+            ui.ctx().move_to_top(ui.layer_id());
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let clicks = options.iter().map(AsRef::as_ref).map(|option| {
                 ui.selectable_label(option.trim() == current, option).help(&help).clicked()

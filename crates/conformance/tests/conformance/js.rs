@@ -89,6 +89,7 @@ fn the_shop_plays_in_node_and_in_a_page_that_attaches() {
         "undefined, which is no float",
         "cannot be async",
         "needs a method `poll`",
+        "7, which is no handle",
         "slow is not a whole",
         "undefined is not",
         "as an array",

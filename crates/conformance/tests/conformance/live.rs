@@ -163,6 +163,14 @@ pub fn assert_attaches(game: &mut Command) {
     it.push(&project(3));
     it.hears("report 3", 5);
 
+    let mut bowing = project(3);
+    let (path, _) = bowing.behavior("Main").unwrap();
+    let (path, text) =
+        (path.to_owned(), bowing.file(path).unwrap().text().replace("Report(3)", "Bow()"));
+    bowing.replace(&path, Some(sandtable_model::File::read(&path, text.as_bytes())));
+    it.game.push(&bowing, &Arc::new(sandtable_worlds::compile(&bowing)), String::new);
+    assert!(it.game.obstacle.as_ref().unwrap().contains("the game lacks `Bow()`"));
+
     // A connection that ends lets a held game go on, and the game comes again.
     it.game.hold(true);
     it.hears("held", 5);

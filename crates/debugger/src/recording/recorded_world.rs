@@ -22,6 +22,8 @@ pub(super) struct RecordedWorld {
     ticks: u64,
     segment_ticks: usize,
     has_lost_its_place: bool,
+    /// The last action that was polled of an agent while the author played it.
+    played_action: Option<ActionId>,
 }
 
 impl RecordedWorld {
@@ -34,6 +36,7 @@ impl RecordedWorld {
             ticks: 0,
             segment_ticks: 0,
             has_lost_its_place: false,
+            played_action: None,
         }
     }
 
@@ -147,8 +150,13 @@ impl World for RecordedWorld {
         self.shown.explain_halt(agent)
     }
 
-    fn explain_action(&self, _: ActionId) -> Option<String> {
-        None
+    fn explain_action(&self, action: ActionId) -> Option<String> {
+        let is_played = self.played_action == Some(action) && self.played_agent().is_some();
+        is_played.then(|| "the author was playing this agent".to_owned())
+    }
+
+    fn played_agent(&self) -> Option<AgentId> {
+        self.shown.played_agent()
     }
 }
 
@@ -162,6 +170,9 @@ impl Host for RecordedWorld {
     }
 
     fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
+        if self.played_agent() == Some(agent) {
+            self.played_action = Some(action);
+        }
         self.player().map_or(Progress::Running, |player| player.poll(agent, action))
     }
 }

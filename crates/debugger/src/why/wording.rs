@@ -73,8 +73,9 @@ pub(super) fn writer(
         Writer::Chart { agent, program, node, spot } => {
             let code = program.code();
             let (id, binding) = binding(code, *node, *spot, name);
-            let text = binding
-                .map_or_else(|| code.node(*node).label.clone(), |it| it.value.text.to_string());
+            // The binding of an Each node's item has no text of its own.
+            let text = binding.map(|it| it.value.text.to_string()).filter(|text| !text.is_empty());
+            let text = text.unwrap_or_else(|| code.node(*node).label.clone());
             let link = Link::Part(code.site_beside(*node, id).into());
             let who = run.agent(*agent).filter(|it| it.id() != owner);
             let who = who.map_or_else(String::new, |it| format!("{}, with ", it.name()));

@@ -131,6 +131,7 @@ fn a_later_version_with_other_rules_shows_the_same_run_from_its_history() {
         [&mut run, &mut shown].into_iter().for_each(|it| it.seek(tick));
         let [was, is] = [&run, &shown].map(|it| it.rehearsal());
         assert_eq!(is.runtime.snapshot().to_json(), was.runtime.snapshot().to_json(), "{tick}");
+        assert_eq!(is.world.played_agent(), was.world.played_agent());
         let [was, is] = [was, is].map(|it| it.world.shown().downcast::<Sandbox>().unwrap());
         for (was, is) in was.bodies.iter().zip(&is.bodies) {
             assert!(

@@ -79,7 +79,7 @@ impl Evaluation {
         let code = self.stand_ins.code();
         let outside = &mut Calls { code, context: &mut self.context, access };
         let (globals, locals) = (&self.globals, &self.locals);
-        Detached { code, globals, locals, outside, iteration: Default::default() }.evaluate(expr)
+        Detached { code, globals, locals, outside, items_spent: 0 }.evaluate(expr)
     }
 
     /// Says whether it has started a lasting action of the mapped world's, which then has this id.

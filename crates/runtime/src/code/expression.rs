@@ -1,6 +1,8 @@
 //! Typed expressions.
 
+use std::any::Any;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::{Slot, Type};
 use crate::Value;
@@ -18,6 +20,23 @@ pub struct Expr {
     pub ty: Type,
     /// The bytes of its text. The span is empty for what the author did not write, which is not traced.
     pub span: Range<u32>,
+    pub lowered: Lowered,
+}
+
+/// An expression's own code, from when it is first evaluated outside a chart. It is no part of what the expression is.
+#[derive(Debug, Default)]
+pub struct Lowered(pub(crate) OnceLock<Box<dyn Any + Send + Sync>>);
+
+impl Clone for Lowered {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Lowered {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -129,7 +148,27 @@ functions! {
     IsDoing Starts Finishes FirstStart FirstFinish LastStart LastFinish Named Of Count
 }
 
+impl Pure {
+    /// Whether it goes from numbers to a float.
+    pub(crate) fn is_math(self) -> bool {
+        (Self::Float32 as u8..=Self::Atan2 as u8).contains(&(self as u8))
+    }
+}
+
 impl Core {
+    /// The type of its answer, if it goes from numbers to a number.
+    pub(crate) fn number_type(self) -> Option<Type> {
+        use Core::*;
+        match self {
+            IsDone | Failed | After | For | Becomes | Cooldown | Chance | Rate | HasMessage
+            | On => Some(Type::Bool),
+            Time | Random => Some(Type::Float),
+            RandomInt => Some(Type::Int),
+            Me => Some(Type::Agent),
+            _ => None,
+        }
+    }
+
     /// Whether it can be worked out between ticks, and changes nothing.
     pub fn can_be_watched(self) -> bool {
         use Core::{
@@ -154,7 +193,7 @@ impl Core {
 
 impl Expr {
     pub fn new(op: Op, ty: Type) -> Self {
-        Self { op, ty, span: 0..0 }
+        Self { op, ty, span: 0..0, lowered: Lowered::default() }
     }
 
     /// The value must be of this type.

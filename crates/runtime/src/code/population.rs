@@ -69,7 +69,9 @@ impl Code {
         globals: impl Iterator<Item = (&'a str, Value)>,
     ) -> Result<Vec<u32>, Fault> {
         let globals = self.first_globals(globals)?;
-        let mut globals = globals.view();
-        (0..self.categories.len() as u32).map(|category| globals.descriptor(category)).collect()
+        let globals = globals.view();
+        (0..self.categories.len() as u32)
+            .map(|category| globals.descriptor_by_rules(category))
+            .collect()
     }
 }

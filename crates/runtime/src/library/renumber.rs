@@ -8,14 +8,14 @@ impl Program {
     /// The same behaviors with their functions in a running library's order, so that its host need not be bound anew.
     #[doc(hidden)]
     pub fn numbered_like(&self, running: &Self) -> Result<Self, Fault> {
-        let own: Vec<&str> = self.functions().collect();
-        let mut names: Vec<&str> = running.functions().collect();
-        names.extend(own.iter().filter(|name| !running.functions().any(|other| other == **name)));
-        let number_of = |name: &&str| names.iter().position(|other| other == name);
-        let numbers: Vec<u32> = own.iter().filter_map(number_of).map(|it| it as u32).collect();
+        self.bind(&running.signatures().collect::<Vec<_>>())?;
+        let number_of = |name| running.functions().position(|other| other == name);
+        // One that the running library lacks is left out. Nothing calls it, or binding would have failed.
+        let numbers: Vec<u32> =
+            self.functions().map(|name| number_of(name).map_or(u32::MAX, |it| it as u32)).collect();
         let mut library = write::library(self.code(), &numbers);
-        // One that is gone keeps its place, and nothing calls it.
-        let placeholder = |(name, old): (&&str, Option<&crate::code::Function>)| {
+        // One that nothing calls stays as the game has it, so that a later edit is checked against that.
+        let placeholder = |old: &crate::code::Function| {
             let same_type = |ty: Type| {
                 let name = running.code().type_name(ty);
                 let of = match ty {
@@ -33,17 +33,18 @@ impl Program {
                 };
                 of.unwrap_or(Type::Any)
             };
-            let parameters = old.iter().flat_map(|old| &old.parameters);
+            let parameters = old.parameters.iter();
             Function {
-                name: (*name).to_owned(),
+                name: old.name.clone(),
                 parameters: parameters.map(|(name, ty)| (name.clone(), same_type(*ty))).collect(),
-                returns: old.and_then(|old| old.returns).map(same_type),
-                lasting: old.is_some_and(|old| old.is_lasting),
+                returns: old.returns.map(same_type),
+                lasting: old.is_lasting,
             }
         };
-        let old = (0..).map(|index| running.code().functions.get(index));
-        let mut functions: Vec<Function> = names.iter().zip(old).map(placeholder).collect();
-        for (function, number) in library.functions.drain(..).zip(numbers) {
+        let mut functions: Vec<Function> =
+            running.code().functions.iter().map(placeholder).collect();
+        let own = library.functions.drain(..).zip(numbers).zip(self.code().functions_in_use());
+        for ((function, number), _) in own.filter(|(_, is_used)| *is_used) {
             functions[number as usize] = function;
         }
         library.functions = functions;

@@ -12,46 +12,52 @@ use crate::state::Launch;
 use crate::{Fault, Host, Spawn, Tracer, Value};
 
 impl<H: Host, T: Tracer> Machine<'_, H, T> {
-    /// Calls a built-in function. Each argument is already of its parameter's type, and those past the last are null.
+    /// Calls a built-in function that [goes from numbers to a number](Core::number_type).
+    pub(super) fn builtin_number(
+        &mut self,
+        function: Core,
+        [a, b, c]: [f64; 3],
+    ) -> Result<f64, Fault> {
+        let (frame, rules) = (self.stack.frames[self.cursor.frame], &self.code.rules);
+        let holds = match function {
+            Core::IsDone => frame.done,
+            Core::Failed => frame.failed,
+            Core::HasMessage => self.has_message(),
+            Core::On => self.listen(a as usize),
+            Core::After | Core::For | Core::Becomes => self.time_node(function, [a, b, c])?,
+            Core::Cooldown => self.has_cooled(a, b as u32),
+            // The compiler adds a second argument, which tells this use from every other.
+            Core::Chance => self.roll(Purpose::Chance, &[b as u64, frame.visit.into()]) < a,
+            Core::Rate => {
+                let roll =
+                    self.roll(Purpose::Rate, &[b as u64, frame.visit.into(), self.state.tick]);
+                roll < a * f64::from(self.gap) / f64::from(rules.ticks_per_second)
+            }
+            Core::Random => return Ok(a + (b - a) * self.draw()),
+            Core::RandomInt => {
+                let (low, high) = (a.min(b), a.max(b));
+                return Ok(((low + ((high - low + 1.0) * self.draw()).floor()) as i32).into());
+            }
+            _ => return Ok(self.agent.0.into()),
+        };
+        Ok(u8::from(holds).into())
+    }
+
+    /// Calls any other built-in function. Each argument is already of its parameter's type, and those past the last are null.
     pub(super) fn builtin(
         &mut self,
         function: Core,
-        [a, b, c, d, e]: [Value; 5],
+        [a, b, c, d, e]: [&Value; 5],
     ) -> Result<Value, Fault> {
         let code = self.code;
-        let frame = self.stack.frames[self.frame];
-        let ticks_per_second = f64::from(code.rules.ticks_per_second);
         let answer = match function {
-            Core::IsDone => frame.done.into(),
-            Core::Failed => frame.failed.into(),
             Core::Retry => self.ask_to(Recovery::Retry).map(|()| Value::Null)?,
             Core::Resume => self.ask_to(Recovery::Resume).map(|()| Value::Null)?,
             Core::Rethrow => self.ask_to(Recovery::Rethrow).map(|()| Value::Null)?,
             Core::ErrorMessage => {
-                self.caught(self.frame).map_or("", |caught| caught.fault.message()).into()
+                self.caught(self.cursor.frame).map_or("", |caught| caught.fault.message()).into()
             }
 
-            Core::Time => (self.state.tick.saturating_sub(1) as f64 / ticks_per_second).into(),
-            Core::After | Core::For | Core::Becomes => {
-                self.time_node(function, [&a, &b, &c])?.into()
-            }
-            Core::Cooldown => self.has_cooled(&a, &b).into(),
-            // The compiler adds a second argument, which tells this use from every other.
-            Core::Chance => (self.roll(Purpose::Chance, &[b.number() as u64, frame.visit.into()])
-                < a.number())
-            .into(),
-            Core::Rate => {
-                let roll = self
-                    .roll(Purpose::Rate, &[b.number() as u64, frame.visit.into(), self.state.tick]);
-                (roll < a.number() * f64::from(self.gap) / ticks_per_second).into()
-            }
-            Core::Random => (a.number() + (b.number() - a.number()) * self.draw()).into(),
-            Core::RandomInt => {
-                let (low, high) = (a.number().min(b.number()), a.number().max(b.number()));
-                ((low + ((high - low + 1.0) * self.draw()).floor()) as i32).into()
-            }
-
-            Core::Me => self.agent.into(),
             Core::MyName => {
                 let agent = &self.state.agents[self.seat];
                 let name = agent.extras.as_ref().and_then(|extras| extras.name.clone());
@@ -65,8 +71,8 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 self.host.agent_created(agent, &a.text());
                 agent.into()
             }
-            Core::Exists => self.state.seat_of(&a).is_some().into(),
-            Core::IsFinished => self.state.is_finished(code, &a).into(),
+            Core::Exists => self.state.seat_of(a).is_some().into(),
+            Core::IsFinished => self.state.is_finished(code, a).into(),
             Core::StartParallel => {
                 let launch =
                     Launch::new(self.state.globals(code, self.seat), &a.text(), b.items())?;
@@ -78,40 +84,39 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 Value::Null
             }
             Core::DestroyAgent | Core::SetBehavior | Core::PushBehavior | Core::SetAgentGlobal => {
-                self.change_agent(function, &a, b, c)?
+                self.change_agent(function, a, b, c)?
             }
-            Core::SetUpdateFrequency | Core::SetUpdatePriority if b == Value::Null => {
+            Core::SetUpdateFrequency | Core::SetUpdatePriority if *b == Value::Null => {
                 self.change_agent(function, &self.agent.into(), a, c)?
             }
             Core::SetUpdateFrequency | Core::SetUpdatePriority => {
-                self.change_agent(function, &b, a, c)?
+                self.change_agent(function, b, a, c)?
             }
 
             Core::JoinGroup => self.join_group(a.text())?,
             Core::LeaveGroup => self.leave_group(&a.text()),
             Core::DestroyGroup => self.destroy_group(&a.text()),
             Core::GroupSize => self.state.group_size(&a.text()).into(),
-            Core::SendToGroup => self.send_to_group(&a.text(), &b, &c)?,
-            Core::SendMessage => match self.state.seat_of(&a) {
-                Some(seat) => self.deliver(seat, b, c)?,
+            Core::SendToGroup => self.send_to_group(&a.text(), b, c)?,
+            Core::SendMessage => match self.state.seat_of(a) {
+                Some(seat) => self.deliver(seat, b.clone(), c.clone())?,
                 None => Value::Null,
             },
-            Core::HasMessage => self.has_message().into(),
             Core::NextMessage => self.drop_message(),
             Core::MessageType => self.current_message()?.kind.clone(),
             Core::MessageSender => {
                 Some(self.current_message()?.sender).filter(|sender| sender.0 != 0).into()
             }
             Core::MessageData => self.current_message()?.data.clone(),
-            Core::Send => self.send([&a, &b, &c])?,
-            Core::On => self.listen(a.number() as usize).into(),
-            Core::EventPart => self.event_part(&a, &b)?,
+            Core::Send => self.send([a, b, c])?,
+            Core::EventPart => self.event_part(a, b)?,
             Core::CreateBoard => self.state.create_board(a.text())?,
             Core::DestroyBoard => self.state.destroy_board(&a.text()),
             Core::HasBoard => self.state.boards.contains_key(&a.text()).into(),
-            Core::PostToBoard => self.state.post(&a.text(), b.text(), c)?,
+            Core::PostToBoard => self.state.post(&a.text(), b.text(), c.clone())?,
             // For a shared variable the compiler adds a third argument, which is its first value.
-            Core::ReadBoard => self.state.read_board(&a.text(), &b.text(), c),
+            Core::ReadBoard => self.state.read_board(&a.text(), &b.text(), c.clone()),
+            _ => self.builtin_number(function, [a, b, c].map(Value::number))?.into(),
         };
         Ok(answer)
     }
@@ -121,8 +126,8 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         &mut self,
         function: Core,
         agent: &Value,
-        a: Value,
-        b: Value,
+        a: &Value,
+        b: &Value,
     ) -> Result<Value, Fault> {
         let code = self.code;
         let Some(seat) = self.state.seat_of(agent) else { return Ok(Value::Null) };
@@ -140,7 +145,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             }
             Core::SetAgentGlobal => {
                 let name = a.text();
-                let (slot, value) = global_for(code, &name, b)?;
+                let (slot, value) = global_for(code, &name, b.clone())?;
                 let owner = self.state.agents[seat].id;
                 if T::IS_ON {
                     self.tracer.event(owner, crate::Event::Wrote(&name, &value));

@@ -1,18 +1,15 @@
 //! How an Each node goes through its list.
 
 use super::Machine;
+use crate::bytecode::Scope;
 use crate::code::{Each, NodeKind};
-use crate::evaluate::Scope;
 use crate::probe::is_same;
 use crate::stack::Phase;
 use crate::{Fault, Host, List, Tracer, Value};
 
-impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
+impl<H: Host, T: Tracer> Machine<'_, H, T> {
     /// Begins a round of the list, or takes up the one that was cut short. Says whether there is an item.
-    pub(super) fn begin_round(&mut self, each: &'a Each) -> Result<bool, Fault> {
-        self.stack.clear_ending(self.frame);
-        let expr = self.open(&each.list);
-        let list = self.value(expr)?;
+    pub(super) fn begin_round(&mut self, each: &Each, list: Value) -> Result<bool, Fault> {
         if each.resume && self.has_an_item(each) && is_same(&list, &self.read(each.given)) {
             return Ok(true);
         }
@@ -58,7 +55,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             node.exits.clone().filter_map(|exit| code.connectors[exit as usize].on.as_deref());
         let is_awaited =
             self.stack.outcome(index).is_some_and(|outcome| awaited.any(|on| on == outcome));
-        self.frame = index;
+        self.cursor.frame = index;
         let has_another = self.advance(each);
         let frame = &mut self.stack.frames[index];
         if !frame.failed && !is_awaited && (has_another || each.forever) {

@@ -25,7 +25,14 @@ impl Listening {
     #[inline]
     pub fn back_up_to(&mut self, depth: usize, first: usize) {
         while self.found.pop_if(|(found_at, ..)| *found_at >= depth).is_some() {}
-        (self.first, self.next) = (first, None);
+        self.begin_try(first);
+    }
+
+    /// Gives the place from which the last try would have looked again.
+    #[inline]
+    pub fn begin_try(&mut self, first: usize) -> Option<usize> {
+        self.first = first;
+        self.next.take()
     }
 }
 
@@ -67,7 +74,14 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     }
 
     /// Uses up the events on the path that is being taken, for this stack alone.
+    #[inline(always)]
     pub(super) fn take_events(&mut self) {
+        if !self.scratch.listening.found.is_empty() {
+            self.take_each_event();
+        }
+    }
+
+    fn take_each_event(&mut self) {
         for index in 0..self.scratch.listening.found.len() {
             let (_, place, occurrence) = self.scratch.listening.found[index].clone();
             let queue = &mut self.state.agents[self.seat].extras_mut().events;
@@ -97,7 +111,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         });
         for occurrence in lapsed {
             self.load(seat, 0);
-            self.frame = 0;
+            self.cursor.frame = 0;
             self.emit(|code| Event::Lapsed(&code.events[occurrence.event].name, &occurrence));
             self.store();
         }

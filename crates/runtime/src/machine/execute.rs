@@ -1,10 +1,13 @@
 //! The first half of a pass: running the current node, and the lasting action that it may start.
 
+use std::ops::Range;
+
 use super::Machine;
-use crate::code::{Call, Formula, Mode, Node, NodeIndex, NodeKind, Op, Step};
-use crate::evaluate::Scope;
+use crate::bytecode::{Boxed, END, Registers, Scope};
+use crate::code::{Call, Mode, Node, NodeIndex, NodeKind, Step};
+use crate::globals::Globals;
 use crate::stack::{Action, Interruption, Origin, Phase};
-use crate::{ActionId, Event, Fault, Host, HostCall, Progress, Tracer};
+use crate::{ActionId, Event, Fault, Host, HostCall, Progress, Tracer, Value};
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     /// Runs the top frame's node, unless it has run. Returns whether another pass is due.
@@ -15,15 +18,9 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         if !frame.has_work() {
             return Ok(false);
         }
-        self.frame = index;
+        self.cursor.frame = index;
         if frame.phase == Phase::Entered {
             self.emit(|code| Event::Ran(code.site(frame.node), NodeIndex(frame.node)));
-            let shortcut = self.runner().and_then(|(mut runner, stack)| {
-                runner.run(&mut stack.frames[index], &mut stack.numbers)
-            });
-            if let Some(has_worked) = shortcut {
-                return if has_worked { Ok(false) } else { self.raise_the_runners() };
-            }
         }
         if frame.phase == Phase::Ran || self.code.node(frame.node).kind == NodeKind::Final {
             return self.finish();
@@ -31,36 +28,37 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.run_steps().or_else(|fault| self.raise_at(index, frame.node, fault).map(|()| false))
     }
 
-    /// Raises the runner's error, if it has one, in the top frame.
-    #[cold]
-    pub(super) fn raise_the_runners(&mut self) -> Result<bool, Fault> {
-        let Some(fault) = self.runners_fault.take() else { return Ok(false) };
-        self.raise_at(self.stack.frames.len() - 1, self.top().node, fault).map(|()| false)
-    }
-
     #[inline]
     fn run_steps(&mut self) -> Result<bool, Fault> {
-        let index = self.frame;
+        let index = self.cursor.frame;
         let frame = &mut self.stack.frames[index];
-        let node = self.code.node(frame.node);
+        let (node_index, node) = (frame.node, self.code.node(frame.node));
         let is_compound = node.kind == NodeKind::Compound;
         frame.phase = if is_compound { Phase::InProgress } else { Phase::Ran };
         while let Some(step) = self.next_step(node)? {
+            let position = self.stack.frames[index].step;
             self.stack.frames[index].step += 1;
+            if let Step::Each(_) = step {
+                self.stack.clear_ending(index);
+            }
+            let results = self.evaluate(node_index, position)?;
             match step {
-                Step::Start { function, arguments } => {
-                    return self.start_action(*function, arguments).map(|()| false);
+                Step::Bind(_) | Step::Do(_) => {}
+                Step::Start { function, .. } => {
+                    return self.start_action(*function, results).map(|()| false);
                 }
-                Step::Wait(seconds) => return self.start_waiting(seconds).map(|()| false),
-                Step::Call(call) => return self.call(call, None).map(|()| !is_compound),
+                Step::Wait(_) => {
+                    self.start_waiting(self.results(results)[0].number());
+                    return Ok(false);
+                }
+                Step::Call(call) => return self.call(call, results, None).map(|()| !is_compound),
                 Step::Each(each) => {
-                    if !self.begin_round(each)? {
+                    if !self.begin_round(each, self.results(results)[0].clone())? {
                         let frame = &mut self.stack.frames[index];
                         (frame.step, frame.done) = (node.steps.len() as u16, true);
                         break;
                     }
                 }
-                _ => self.perform(step)?,
             }
             // What a step asks for takes effect before the next one.
             let has_asked = self.recovery.is_some() || !self.scratch.requests.is_empty();
@@ -78,11 +76,11 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     /// The running frame's next step. An Each node whose steps take no time goes through all its items at once.
     #[inline]
     fn next_step(&mut self, node: &'a Node) -> Result<Option<&'a Step>, Fault> {
-        let step = node.steps.get(usize::from(self.stack.frames[self.frame].step));
+        let step = node.steps.get(usize::from(self.stack.frames[self.cursor.frame].step));
         let (None, Some((first, each))) = (step, node.each()) else { return Ok(step) };
-        self.iteration.spend_item()?;
+        self.spend_item()?;
         let has_another = self.advance(each);
-        let frame = &mut self.stack.frames[self.frame];
+        let frame = &mut self.stack.frames[self.cursor.frame];
         match has_another {
             true => frame.step = first + 1,
             false => frame.done = true,
@@ -90,39 +88,40 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         Ok(node.steps.get(usize::from(frame.step)))
     }
 
-    /// Carries out a step that takes no time.
+    /// Runs the code of a node's step with the running frame's variables, and says where its results are.
     #[inline(always)]
-    pub(super) fn perform(&mut self, step: &'a Step) -> Result<(), Fault> {
-        match step {
-            Step::Bind(binding) => self.bind(binding),
-            Step::Do(formula) => match &self.open(formula).op {
-                Op::Host(function, arguments) if !T::IS_ON && self.is_action(*function) => {
-                    self.call_host(*function, arguments).map(drop)
-                }
-                _ => self.value(&formula.expr).map(drop),
-            },
-            Step::Start { .. } | Step::Wait(_) | Step::Call(_) | Step::Each(_) => Ok(()),
+    fn evaluate(&mut self, node: u32, step: u16) -> Result<&'a Range<Boxed>, Fault> {
+        let lowered = self.lowered;
+        let step =
+            &lowered.steps[lowered.nodes[node as usize].first_step as usize + usize::from(step)];
+        if step.start != END {
+            self.cursor.next = step.start;
+            self.interpret(None).map_err(|(fault, _)| fault)?;
         }
+        Ok(&step.results)
     }
 
-    #[inline]
-    fn is_action(&self, function: u32) -> bool {
-        self.code.functions[function as usize].returns.is_none()
+    fn results(&self, results: &Range<Boxed>) -> &[Value] {
+        Registers::values_in(&self.registers, results)
     }
 
-    fn call(&mut self, call: &'a Call, interruption: Option<Interruption>) -> Result<(), Fault> {
-        self.gather(&call.arguments)?;
-        let node = self.globals().choose(call.behavior)?;
+    fn call(
+        &mut self,
+        call: &Call,
+        arguments: &Range<Boxed>,
+        interruption: Option<Interruption>,
+    ) -> Result<(), Fault> {
+        let node = Globals::of(self).choose(call.behavior)?;
         if interruption.is_none() {
-            self.stack.clear_ending(self.frame);
+            self.stack.clear_ending(self.cursor.frame);
         }
         self.push(
             node,
             if interruption.is_some() { Origin::Handler } else { Origin::Called },
             interruption,
         )?;
-        if !self.scratch.arguments.is_empty() {
-            self.stack.pass(self.code, self.scratch.arguments.drain(..));
+        if !arguments.is_empty() {
+            self.stack.pass(self.code, Registers::values_in(&self.registers, arguments));
         }
         Ok(())
     }
@@ -137,30 +136,22 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             self.push(node, Origin::Aside, Some(interruption))?;
             return self.execute();
         };
-        self.frame = owner;
+        self.cursor.frame = owner;
         self.emit(|code| Event::Ran(code.site(node), NodeIndex(node)));
-        match bindings
-            .iter()
-            .try_for_each(|step| self.perform(step))
-            .and_then(|()| self.call(call, Some(interruption)))
-        {
+        let last = bindings.len() as u16;
+        let arguments = (0..last)
+            .try_for_each(|step| self.evaluate(node, step).map(drop))
+            .and_then(|()| self.evaluate(node, last));
+        match arguments.and_then(|arguments| self.call(call, arguments, Some(interruption))) {
             Ok(()) => Ok(true),
             Err(fault) => self.raise_at(owner, node, fault).map(|()| false),
         }
     }
 
-    fn start_action(&mut self, function: u32, arguments: &'a [Formula]) -> Result<(), Fault> {
-        self.gather(arguments)?;
+    fn start_action(&mut self, function: u32, arguments: &Range<Boxed>) -> Result<(), Fault> {
         let id = self.next_action();
-        self.host.start(
-            id,
-            HostCall {
-                agent: self.agent,
-                function: function as usize,
-                arguments: &self.scratch.arguments,
-            },
-        )?;
-        self.scratch.arguments.clear();
+        let arguments = Registers::values_in(&self.registers, arguments);
+        self.host.start(id, HostCall::new(self.agent, function as usize, arguments))?;
         self.take_up_action(id, function);
         Ok(())
     }
@@ -174,24 +165,19 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     pub(super) fn take_up_action(&mut self, id: ActionId, function: u32) {
         let action = Action { id, function, is_suspended: false };
         self.emit(|code| Event::Started(id, action.name(code)));
-        self.stack.detail_mut(self.frame).action = Some(action);
-        self.stack.frames[self.frame].has_action = true;
-        self.stack.clear_ending(self.frame);
+        self.stack.set_action(action);
+        self.stack.clear_ending(self.cursor.frame);
     }
 
     /// Asks after the top frame's lasting action. Its end counts as a return, so this says whether another pass is due.
     #[inline]
     pub(super) fn poll(&mut self) -> bool {
-        if !self.stack.frames.last().is_some_and(|top| top.has_action) {
-            return false;
-        }
-        let index = self.stack.frames.len() - 1;
-        let Some(action) = self.stack.detail_mut(index).action else { return false };
+        let Some(&mut action) = self.stack.top_action_mut() else { return false };
         let progress = match action.is_the_hosts() {
             true => {
                 self.host.poll_after(self.agent, action.id, self.code.rules.seconds_in(self.gap))
             }
-            false => self.poll_wait(index),
+            false => self.poll_wait(self.stack.frames.len() - 1),
         };
         progress != Progress::Running && self.end_action(progress)
     }
@@ -221,11 +207,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     /// Suspends or resumes the top frame's action. An action runs only while its frame is on top.
     #[inline]
     pub(super) fn set_action_suspended(&mut self, is_suspended: bool) {
-        if !self.stack.frames.last().is_some_and(|top| top.has_action) {
-            return;
-        }
-        let action = &mut self.stack.detail_mut(self.stack.frames.len() - 1).action;
-        if let Some(action) = action.as_mut().filter(|action| action.is_suspended != is_suspended) {
+        let action = self.stack.top_action_mut();
+        if let Some(action) = action.filter(|action| action.is_suspended != is_suspended) {
             action.is_suspended = is_suspended;
             match is_suspended {
                 _ if !action.is_the_hosts() => {}

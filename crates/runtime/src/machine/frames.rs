@@ -1,8 +1,7 @@
 //! How frames come onto the stack, move from node to node, and leave.
 
-use super::{Machine, name_loop};
+use super::{Handover, Machine, name_loop};
 use crate::code::{FAILED, Mode, Step};
-use crate::shortcuts::Handover;
 use crate::stack::{Interruption, Origin};
 use crate::{Departure, Event, Fault, Host, Tracer};
 
@@ -131,7 +130,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             _ => None,
         };
         let Some(Step::Call(call)) = step else { return Ok(()) };
-        self.frame = parent;
+        self.cursor.frame = parent;
         for output in &call.outputs {
             let value = code.convert(self.stack.read(index, output.parameter), output.slot.ty)?;
             self.write_named(&output.name, output.slot, value);

@@ -16,9 +16,19 @@ pub(super) struct Looks {
     on_path: Option<usize>,
     /// Whether it has looked at all, be it on a path that failed.
     anywhere: bool,
+    /// The frame whose search it is.
+    frame: usize,
 }
 
 impl Looks {
+    /// Each frame's search begins with none.
+    #[inline]
+    pub fn turn_to(&mut self, frame: usize) {
+        if frame != self.frame {
+            *self = Self { frame, ..Self::default() };
+        }
+    }
+
     /// Forgets a look that the search has backed up over, as it tries another connector at this depth.
     #[inline]
     pub fn back_up_to(&mut self, depth: usize) {
@@ -27,6 +37,7 @@ impl Looks {
 }
 
 impl<H: Host, T: Tracer> Machine<'_, H, T> {
+    #[inline]
     pub(super) fn has_message(&mut self) -> bool {
         match &mut self.looks {
             Some(looks) => {
@@ -42,7 +53,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     pub(super) fn current_message(&mut self) -> Result<&Message, Fault> {
         match &mut self.looks {
             Some(looks) => looks.anywhere = true,
-            None => self.commit(Looks { on_path: None, anywhere: true }),
+            None => self.commit(Looks { anywhere: true, ..Looks::default() }),
         }
         let has_looked_anew = self.looks.is_some_and(|looks| looks.on_path.is_some());
         match self.stack.seen() {
@@ -70,6 +81,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                     other.set_seen(Seen::Dropped(Arc::new(message.clone())));
                 }
             }
+            self.scratch.spare_extras.extend(agent.extras.take_if(|extras| extras.is_empty()));
         }
         Value::Null
     }
@@ -87,6 +99,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         self.stack.set_seen(if self.oldest().is_some() { Seen::Oldest } else { Seen::Nothing });
     }
 
+    #[inline]
     fn oldest(&self) -> Option<&Message> {
         self.state.agents[self.seat].extras.as_ref()?.messages.front()
     }

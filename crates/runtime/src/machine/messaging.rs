@@ -65,14 +65,15 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         self.emit(|_| Event::Messaged(to, &kind));
         let most = self.code.rules.queue_length as usize;
         let receiver = &mut self.state.agents[seat];
-        let messages = &mut receiver.extras_mut().messages;
+        let spare = || self.scratch.spare_extras.pop().unwrap_or_default();
+        let messages = &mut receiver.extras.get_or_insert_with(spare).messages;
         if messages.len() < most {
             let message = Message { sender: self.agent, kind, data };
             self.state.storage.claim(Storage::size_of_message(&message), 0)?;
             messages.push_back(message);
         } else if receiver.status == crate::Status::Running {
             let (node, sender) =
-                (self.stack.frames[self.frame].node, self.state.agents[self.seat].name());
+                (self.stack.frames[self.cursor.frame].node, self.state.agents[self.seat].name());
             let label = &self.code.node(node).label;
             let message = format!(
                 "{most} messages were waiting unread when {sender} sent another from `{label}`"

@@ -17,8 +17,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     #[cold]
     pub(super) fn raise_at(&mut self, frame: usize, node: u32, fault: Fault) -> Result<(), Fault> {
         let fault = fault.at(self.code.site(node));
-        (self.recovery, self.iteration.has_met_an_empty_list) = (None, false);
-        self.scratch.arguments.clear();
+        self.recovery = None;
         if fault.is_fatal() {
             return Err(fault);
         }
@@ -80,12 +79,12 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
 
     /// Notes a recovery, to be carried out when the expression that asks for it has ended.
     pub(super) fn ask_to(&mut self, recovery: Recovery) -> Result<(), Fault> {
-        if self.caught(self.frame).is_none() {
+        if self.caught(self.cursor.frame).is_none() {
             return Err(Fault::new(format!(
                 "`{recovery:?}()` only works after a catch node has caught an error"
             )));
         }
-        self.recovery = Some((recovery, self.frame));
+        self.recovery = Some((recovery, self.cursor.frame));
         Ok(())
     }
 

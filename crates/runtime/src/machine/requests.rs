@@ -67,7 +67,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     /// The other agent's always blocks get a whole budget, so that each agent is stopped only by its
     /// own loops. The one that asked then pays for them, and this says whether it could.
     fn apply_to_another(&mut self, change: Change) -> bool {
-        let (passes, tests) = (self.passes_left, self.tests_left);
+        let (passes, tests) = (self.passes_left, self.cursor.tests_left);
         let trail = std::mem::take(&mut self.scratch.trail);
         self.fill_budgets();
         let spent = match self.apply(change) {
@@ -78,7 +78,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                     .div_ceil(FAULTY_PASSES_PER_PASS)
             }
         };
-        (self.passes_left, self.tests_left) = (passes.saturating_sub(spent), tests);
+        (self.passes_left, self.cursor.tests_left) = (passes.saturating_sub(spent), tests);
         self.scratch.trail = trail;
         spent <= passes
     }
@@ -129,7 +129,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         };
         self.push(launch.node, Origin::Placed, None)
             .map_err(|fault| fault.at(self.code.site(launch.node)))?;
-        self.stack.pass(self.code, launch.arguments);
+        self.stack.pass(self.code, &launch.arguments);
         self.state.agents[self.seat].revive();
         Ok(())
     }

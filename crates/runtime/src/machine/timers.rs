@@ -1,32 +1,27 @@
 //! `After`, `For`, `Becomes`, `Cooldown` and `Wait` in a running frame.
 
 use super::Machine;
-use crate::code::{Condition, Core, Expr, Formula, Op};
-use crate::evaluate::Scope;
+use crate::code::Core;
 use crate::stack::Action;
 use crate::timers::{CooldownKey, Stopwatch, ticks_in};
-use crate::{Fault, Host, Progress, Tracer, Value};
+use crate::{Fault, Host, Progress, Tracer};
 
-impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
+impl<H: Host, T: Tracer> Machine<'_, H, T> {
     /// `After(seconds)`, `For(seconds, test, key)` or `Becomes(test, key)`.
-    pub(super) fn time_node(
-        &mut self,
-        function: Core,
-        [a, b, c]: [&Value; 3],
-    ) -> Result<bool, Fault> {
-        if !self.code.is_timed(self.stack.frames[self.frame].node) {
+    pub(super) fn time_node(&mut self, function: Core, [a, b, c]: [f64; 3]) -> Result<bool, Fault> {
+        if !self.code.is_timed(self.stack.frames[self.cursor.frame].node) {
             return Err(Fault::new(format!("`{function:?}` can only be used in a condition")));
         }
         let (now, needed) = (self.state.tick, self.ticks_in(a));
-        let timers = self.stack.timers_mut(self.frame);
+        let timers = self.stack.timers_mut(self.cursor.frame);
         Ok(match function {
             Core::For => {
-                let key = c.number() as u32;
-                timers.set_mark(key, b.is_truthy(), now);
+                let key = c as u32;
+                timers.set_mark(key, b != 0.0, now);
                 timers.ticks_marked(key, now).is_some_and(|held| held >= needed)
             }
             Core::Becomes => {
-                let (holds, key) = (a.is_truthy(), b.number() as u32);
+                let (holds, key) = (a != 0.0, b as u32);
                 let did_not_hold = timers.ticks_marked(key, now).is_some();
                 timers.set_mark(key, !holds, now);
                 holds && did_not_hold
@@ -35,28 +30,22 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         })
     }
 
-    pub(super) fn has_cooled(&self, seconds: &Value, key: &Value) -> bool {
-        let since = self.state.ticks_since_taken(self.cooldown_key(key.number() as u32));
+    pub(super) fn has_cooled(&self, seconds: f64, key: u32) -> bool {
+        let since = self.state.ticks_since_taken(self.cooldown_key(key));
         since.is_none_or(|ticks| ticks >= self.ticks_in(seconds))
     }
 
     /// Notes that a path has been taken through a condition, whether or not its `Cooldown` was asked.
-    pub(super) fn start_cooldown(&mut self, condition: &Condition) {
-        let cooldown = condition.test.expr.find(&|op| matches!(op, Op::Core(Core::Cooldown, _)));
-        if let Some(key) = cooldown.and_then(Expr::key).map(|key| self.cooldown_key(key)) {
-            self.state.cooldowns.insert(key, self.state.tick);
-        }
+    pub(super) fn start_cooldown(&mut self, key: u32) {
+        self.state.cooldowns.insert(self.cooldown_key(key), self.state.tick);
     }
 
-    pub(super) fn start_waiting(&mut self, seconds: &'a Formula) -> Result<(), Fault> {
-        let expr = self.open(seconds);
-        let seconds = self.value(expr)?;
-        let (ticks, waited) = (self.ticks_in(&seconds), Stopwatch::running(0, self.state.tick));
-        let timers = self.stack.timers_mut(self.frame);
+    pub(super) fn start_waiting(&mut self, seconds: f64) {
+        let (ticks, waited) = (self.ticks_in(seconds), Stopwatch::running(0, self.state.tick));
+        let timers = self.stack.timers_mut(self.cursor.frame);
         (timers.wait_ticks, timers.waited) = (ticks, waited);
         let id = self.next_action();
         self.take_up_action(id, Action::WAIT);
-        Ok(())
     }
 
     pub(super) fn poll_wait(&self, frame: usize) -> Progress {
@@ -66,12 +55,12 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         }
     }
 
-    fn ticks_in(&self, seconds: &Value) -> u64 {
-        ticks_in(seconds.number(), self.code.rules.ticks_per_second)
+    fn ticks_in(&self, seconds: f64) -> u64 {
+        ticks_in(seconds, self.code.rules.ticks_per_second)
     }
 
     fn cooldown_key(&self, condition: u32) -> CooldownKey {
-        let variant = self.code.node(self.stack.frames[self.frame].node).variant;
+        let variant = self.code.node(self.stack.frames[self.cursor.frame].node).variant;
         CooldownKey { agent: self.agent, variant, condition }
     }
 }

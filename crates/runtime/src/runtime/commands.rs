@@ -1,5 +1,6 @@
 //! What a game can tell its agents between ticks, besides events and globals.
 
+use crate::host::NoHost;
 use crate::machine::{Change, Machine};
 use crate::message::Message;
 use crate::recorder::{Command, Entry};
@@ -7,20 +8,7 @@ use crate::saved::SavedValue;
 use crate::schedule::Calendar;
 use crate::state::Launch;
 use crate::storage::Storage;
-use crate::{ActionId, AgentId, Fault, Host, HostCall, Runtime, Value};
-
-/// The host of a command that calls none.
-struct NoHost;
-
-impl Host for NoHost {
-    fn call(&mut self, _: HostCall) -> Result<Value, Fault> {
-        Ok(Value::Null)
-    }
-
-    fn start(&mut self, _: ActionId, _: HostCall) -> Result<(), Fault> {
-        Ok(())
-    }
-}
+use crate::{AgentId, Fault, Host, Runtime, Value};
 
 impl Runtime {
     /// Puts a message in an agent's queue. Its sender is null. An agent that is gone gets nothing, and a full queue is an error.
@@ -258,9 +246,9 @@ impl Runtime {
         host: &mut dyn Host,
     ) {
         self.note(entry);
-        self.overheard(host, |Self { program, state, scratch, .. }, mut host| {
+        self.overheard(host, |Self { program, state, workspace, .. }, mut host| {
             let tracer = &mut ();
-            let mut machine = Machine::new(program, state, scratch, &mut host, tracer);
+            let mut machine = Machine::new(program, state, workspace, &mut host, tracer);
             match change {
                 Some(change) => machine.change_for_the_game(seat, change),
                 None => machine.run_out_of_turn(seat),

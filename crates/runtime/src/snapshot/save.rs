@@ -80,8 +80,8 @@ fn seen(
 fn frame(code: &Code, stack: &Stack, index: usize) -> SavedFrame {
     let frame = &stack.frames[index];
     let variant = code.variant_of(frame.node);
-    let Detail { action, interruption, caught, pending, .. } =
-        stack.detail(index).cloned().unwrap_or_default();
+    let Detail { caught, pending, .. } = stack.detail(index).cloned().unwrap_or_default();
+    let (action, interruption) = (stack.action(index), stack.interruption(index));
     let id = |node: u32| code.node(node).id.clone();
     SavedFrame {
         behavior: code.behavior_of(variant).name.clone(),

@@ -4,7 +4,7 @@ use super::SavedFrame;
 use super::renames::{Namespace, Renames};
 use super::variables::Carried;
 use crate::code::{Code, NodeKind, Step, Variant};
-use crate::evaluate::Globals;
+use crate::globals::Globals;
 use crate::stack::{Action, Caught, Interruption, Origin, Phase, Stack};
 use crate::{AgentId, Host};
 
@@ -83,13 +83,13 @@ impl<'a> StackRestorer<'a> {
 
         let top = self.push(saved, node, interruption, carried);
         let frame = &mut self.stack.frames[top];
-        (frame.phase, frame.step, frame.has_action) = (saved.phase, step, action.is_some());
+        (frame.phase, frame.step) = (saved.phase, step);
         (frame.done, frame.failed, frame.always_entered) =
             (saved.done, saved.failed, saved.always_entered);
-        if action.is_some() || caught.is_some() || saved.pending.is_some() {
+        action.into_iter().for_each(|action| self.stack.set_action(action));
+        if caught.is_some() || saved.pending.is_some() {
             let detail = self.stack.detail_mut(top);
-            (detail.action, detail.caught, detail.pending) =
-                (action, caught.map(Box::new), saved.pending.clone());
+            (detail.caught, detail.pending) = (caught.map(Box::new), saved.pending.clone());
         }
         Ok(())
     }
@@ -143,7 +143,7 @@ impl<'a> StackRestorer<'a> {
         &mut self,
         saved: &'a SavedFrame,
         obstacle: &Obstacle,
-        mut globals: Globals,
+        globals: Globals,
     ) -> Option<()> {
         let behavior = self.behavior_of(saved)?;
         let interruption = self.link(saved, behavior)?;
@@ -168,12 +168,9 @@ impl<'a> StackRestorer<'a> {
 
     /// Without the lost frame, its caller calls again, and any other frame below it takes up its action.
     fn go_on_below(&mut self, lost: &SavedFrame, host: &mut impl Host) {
-        let top = self.stack.frames.len().saturating_sub(1);
         if let (Origin::Called, Some(caller)) = (lost.origin, self.stack.frames.last_mut()) {
             (caller.phase, caller.step) = (Phase::Entered, 0);
-        } else if self.stack.frames.last().is_some_and(|top| top.has_action)
-            && let Some(action) = &mut self.stack.detail_mut(top).action
-        {
+        } else if let Some(action) = self.stack.top_action_mut() {
             action.is_suspended = false;
             if action.is_the_hosts() {
                 host.resume(self.agent, action.id);

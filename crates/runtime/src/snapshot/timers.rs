@@ -96,9 +96,7 @@ impl<'a> TimerRestorer<'a> {
         for depth in 0..stack.frames.len() {
             stack.start_timers(self.renames.code, depth, now);
             let saved = self.by_frame.get(&(agent, lane, depth)).filter(|_| depth < survivors);
-            if saved.is_none()
-                && stack.detail(depth).and_then(|it| it.action).is_none_or(|it| it.is_the_hosts())
-            {
+            if saved.is_none() && stack.action(depth).is_none_or(|it| it.is_the_hosts()) {
                 continue;
             }
             let (waited, wait_ticks) = saved.and_then(|saved| saved.wait).unwrap_or_default();

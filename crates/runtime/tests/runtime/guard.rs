@@ -27,6 +27,8 @@ fn it_gives_the_benchmarks_checksum() {
 fn an_agent_takes_at_most_256_bytes_and_a_steady_tick_allocates_nothing() {
     const AGENTS: i64 = 200;
     let (program, mut guards, mut runtime) = (program(), Guards::new(AGENTS as i32), None);
+    // The first tick lowers the program, once for all its runs.
+    played(&program, &mut Guards::new(1), 1);
     let held = allocation_counter::measure(|| runtime = Some(played(&program, &mut guards, 300)));
     // An allocator adds about 16 bytes to each block.
     let bytes = (held.bytes_current + 16 * held.count_current) / AGENTS;

@@ -75,6 +75,12 @@ pub struct Player {
     task: Option<Running>,
 }
 
+impl Player {
+    pub(super) fn new(body: usize, grenade: Grenade) -> Self {
+        Self { body, grenade, controls: Controls::default(), task: None }
+    }
+}
+
 impl Sandbox {
     pub(crate) fn is_played(&self, body: usize) -> bool {
         self.player.as_ref().is_some_and(|player| player.body == body)
@@ -86,8 +92,7 @@ impl Sandbox {
                 self.obey(&Input::HandBack);
                 if let Some(body) = self.index_of(*agent) {
                     let grenade = self.next_grenade(body, Grenade::Smoke);
-                    self.player =
-                        Some(Player { body, grenade, controls: Controls::default(), task: None });
+                    self.player = Some(Player::new(body, grenade));
                     self.tell(body, "is taken over".into());
                 }
             }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::arms::Carried;
 use crate::body::Custody;
-use crate::{Blast, Body, Cloud, Item, Noise, Sandbox, Shot, Thrown};
+use crate::{Blast, Body, Cloud, Item, Noise, Player, Sandbox, Shot, Thrown};
 
 /// Centimetres east and north, the floor, and the facing in degrees.
 type Pose = (i32, i32, u8, i16);
@@ -61,6 +61,9 @@ struct Surroundings {
     doorless: BTreeSet<usize>,
     devices: Vec<bool>,
     is_night: bool,
+    /// The body that the author is playing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    played: Option<usize>,
 }
 
 /// What was last written.
@@ -109,19 +112,21 @@ impl BodyState {
 }
 
 impl Surroundings {
-    fn of(Sandbox { site, devices, is_night, .. }: &Sandbox) -> Self {
+    fn of(Sandbox { site, devices, is_night, player, .. }: &Sandbox) -> Self {
         Self {
             breaches: site.breaches.clone(),
             doors: site.terrain.door_states().to_vec(),
             doorless: site.doorless.clone(),
             devices: devices.clone(),
             is_night: *is_night,
+            played: player.as_ref().map(|player| player.body),
         }
     }
 
-    fn is_that_of(&self, Sandbox { site, devices, is_night, .. }: &Sandbox) -> bool {
+    fn is_that_of(&self, Sandbox { site, devices, is_night, player, .. }: &Sandbox) -> bool {
         (&*self.doors, &self.doorless, &self.devices, self.is_night)
             == (site.terrain.door_states(), &site.doorless, devices, *is_night)
+            && self.played == player.as_ref().map(|player| player.body)
     }
 
     fn apply(self, site: &mut Site) -> Option<()> {
@@ -218,8 +223,9 @@ impl Sandbox {
             is_known(state.captor).then_some(state)?.apply(self.bodies.get_mut(index)?);
         }
         if let Some(new) = changes.surroundings {
-            (new.devices.len() == self.devices.len()).then_some(())?;
+            (new.devices.len() == self.devices.len() && is_known(new.played)).then_some(())?;
             (self.devices, self.is_night) = (new.devices.clone(), new.is_night);
+            self.player = new.played.map(|body| Player::new(body, Grenade::Smoke));
             new.apply(&mut self.site)?;
         }
         if let Some(objects) = changes.objects {

@@ -137,7 +137,7 @@ pub static STEPS: [TourStep; 10] = [
     },
     TourStep {
         title: "Make a Nervous variant",
-        task: "A nervous guard should search otherwise. In the Behavior menu, choose “Duplicate the variant”, and set \
+        task: "A nervous guard should search differently. In the Behavior menu, choose “Duplicate the variant”, and set \
             Calmness to Nervous.",
         afterword: "Nervous guards now get this variant. It stores only what you change in it, and follows the first in all else.",
         highlight: Highlight::Menu("Behavior"),

@@ -35,7 +35,7 @@ impl Reader<'_> {
             require(depth <= MOST_DEPTH, "an expression nests too deep")?;
             let (op, (start, end)) =
                 (self.op(instruction, operands)?, instruction.span.unwrap_or_default());
-            let expr = Expr { op, ty: instruction.ty, span: start..end };
+            let expr = Expr { span: start..end, ..Expr::new(op, instruction.ty) };
             require(expr.operands().len() == instruction.operands, "a constant has operands")?;
             waiting.push((expr, depth));
         }

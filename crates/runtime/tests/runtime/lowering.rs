@@ -1,4 +1,4 @@
-//! A tick that nobody traces takes shortcuts, and a traced one never does. The two must not differ.
+//! A program is lowered in one way for a tracer that is told everything, and in another for speed. The two must not differ.
 
 use sandtable_runtime::{AgentId, Event, Spawn};
 use sandtable_sketch::{network, stock_network, timed_network};
@@ -25,7 +25,7 @@ fn assert_alike(story: &str, behaviors: &[&str]) -> Run {
 
 #[test]
 #[ignore = "tries many generated cases"]
-fn they_change_nothing_in_networks_whose_conditions_and_steps_are_mostly_plain() {
+fn they_agree_in_networks_whose_conditions_and_steps_are_mostly_plain() {
     let plainer = [
         ("passes_per_tick: 60", "passes_per_tick: 65"),
         ("Tick() % 4 == ", "Tick() <= 1"),
@@ -86,4 +86,43 @@ fn the_budget_of_conditions_runs_out_at_the_same_one() {
     );
     let run = assert_alike(&story, &["Main"]);
     assert!(run.main().fault().unwrap().message().contains("tested over and over"));
+}
+
+#[test]
+fn they_agree_in_generated_networks() {
+    for story in (0..20).flat_map(|seed| [network(seed), timed_network(seed), stock_network(seed)])
+    {
+        assert_alike(&story, &["B0", "B1", "B2", "B3"]);
+    }
+}
+
+#[test]
+fn an_agent_that_sleeps_wakes_for_its_timers_its_wait_and_its_messages() {
+    let run = assert_alike(
+        "settings ticks_per_second: 10
+        behavior Main
+        nap[Nap()] -> (After(1.2)) -> [Log('late')] -> rest[Wait(0.4)] -> [Log('rested')]
+        nap ~> (HasMessage()) -> {Log('mail'); NextMessage()}
+        behavior Nap
+        [Wait(100)] -> end
+        behavior Post
+        [Wait(0.5)] -> [SendMessage(Agent(1), 1)] -> end",
+        &["Main", "Post"],
+    );
+    let said: Vec<&str> =
+        run.stage.lines.iter().filter_map(|line| line.split(' ').next_back()).collect();
+    assert_eq!(said, ["mail", "late", "rested"]);
+}
+
+#[test]
+fn bindings_on_a_path_see_one_another_and_are_stored_only_if_it_is_taken() {
+    let run = assert_alike(
+        "local x: int = 1
+        local y: int = 2
+        local t: int
+        a[] -> (x = 9 @ x < 0) -> end
+        a -> (t = x; x = y; y = t @ x > y) -> [Log(x * 10 + y)] -> end",
+        &["Main"],
+    );
+    assert!(run.stage.lines.last().unwrap().ends_with("21"));
 }
