@@ -1,6 +1,7 @@
 //! What the runtime forgets and an author asks for: last paths, last values, last writers, calls.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use sandtable_rehearsal::RunView;
 use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal, is_same};
@@ -23,7 +24,8 @@ pub(crate) struct Notes {
 #[derive(Clone, Default)]
 struct AgentNotes {
     /// The notes on each chart, by behavior.
-    charts: BTreeMap<String, ChartNotes>,
+    /// Checkpoints share those that have not changed.
+    charts: BTreeMap<String, Arc<ChartNotes>>,
     /// By stack and depth. A parallel stack goes by the behavior at its base, as their order shifts.
     frames: BTreeMap<String, Vec<FrameNotes>>,
     globals: BTreeMap<String, Write>,
@@ -242,7 +244,8 @@ impl Notes {
     }
 
     fn chart_mut(&mut self, agent: AgentId, site: Site) -> &mut ChartNotes {
-        let chart = entry(&mut self.agents.entry(agent).or_default().charts, site.behavior);
+        let charts = &mut self.agents.entry(agent).or_default().charts;
+        let chart = Arc::make_mut(entry(charts, site.behavior));
         if chart.variant != site.variant {
             *chart = ChartNotes { variant: site.variant, ..ChartNotes::default() };
         }
@@ -263,7 +266,12 @@ impl Notes {
     }
 
     pub fn chart(&self, agent: AgentId, behavior: &str, variant: usize) -> Option<&ChartNotes> {
-        self.agents.get(&agent)?.charts.get(behavior).filter(|it| it.variant == variant)
+        self.agents
+            .get(&agent)?
+            .charts
+            .get(behavior)
+            .map(Arc::as_ref)
+            .filter(|it| it.variant == variant)
     }
 
     pub fn call(&self, run: RuntimeView, agent: AgentId, frame: FrameRef) -> Option<&Call> {

@@ -206,6 +206,10 @@ impl Tracer for ProbedTick<'_, '_> {
         (self.listener)(self.tick.event_recorder, agent, signal, run, frame);
     }
 
+    fn probes_any_operands(&self) -> bool {
+        self.operands_of.is_some()
+    }
+
     fn probes_operands(&self, agent: AgentId) -> bool {
         self.operands_of == Some(agent)
     }

@@ -8,12 +8,14 @@ mod charts;
 mod interpret;
 mod lower;
 mod scope;
+mod values;
 
 use std::ops::Range;
 
 pub(crate) use charts::{Blame, ChartCode, Detail};
 pub(crate) use interpret::{Cursor, Exit, Interpreter};
-pub(crate) use scope::{Scope, execute, padded};
+pub(crate) use scope::{Scope, execute};
+pub(crate) use values::padded;
 
 use crate::Value;
 use crate::code::{Arithmetic, Core, Operator, Pure, Type, Watch};
@@ -161,8 +163,6 @@ pub(crate) enum Op {
         stride: u8,
         to: Word,
     },
-
-    // It hands these to a `Scope`.
     CopyValue {
         from: Boxed,
         to: Boxed,
@@ -171,33 +171,10 @@ pub(crate) enum Op {
         from: Boxed,
         to: Output,
     },
-    ScopesWord {
-        is_global: bool,
-        index: u32,
-        to: Word,
-    },
-    LoadValue {
-        is_global: bool,
-        index: u32,
-        to: Boxed,
-    },
     JumpIfTruthy {
         value: Boxed,
         when: bool,
         target: Address,
-    },
-    /// Calls the host outside a chart, where the interpreter has none.
-    ScopesHost {
-        function: u32,
-        first: Boxed,
-        count: u16,
-        to: Output,
-    },
-    Core {
-        function: Core,
-        first: Boxed,
-        count: u16,
-        to: Output,
     },
     Pure {
         function: Pure,
@@ -220,6 +197,42 @@ pub(crate) enum Op {
         from: Boxed,
         ty: Type,
         to: Boxed,
+    },
+    /// Takes the item at `position` and counts that up, or jumps if there is none.
+    NextItem {
+        list: Boxed,
+        position: Word,
+        to: Boxed,
+        target: Address,
+    },
+    JumpIfAnyItem {
+        list: Boxed,
+        target: Address,
+    },
+
+    // It hands these to a `Scope`.
+    ScopesWord {
+        is_global: bool,
+        index: u32,
+        to: Word,
+    },
+    LoadValue {
+        is_global: bool,
+        index: u32,
+        to: Boxed,
+    },
+    /// Calls the host outside a chart, where the interpreter has none.
+    ScopesHost {
+        function: u32,
+        first: Boxed,
+        count: u16,
+        to: Output,
+    },
+    Core {
+        function: Core,
+        first: Boxed,
+        count: u16,
+        to: Output,
     },
     Descriptor {
         category: u32,
@@ -244,18 +257,7 @@ pub(crate) enum Op {
         message: Boxed,
     },
 
-    /// Takes the item at `position` and counts that up, or jumps if there is none.
-    NextItem {
-        list: Boxed,
-        position: Word,
-        to: Boxed,
-        target: Address,
-    },
     SpendItem,
-    JumpIfAnyItem {
-        list: Boxed,
-        target: Address,
-    },
     /// Draws a position in a list.
     DrawPosition {
         list: Boxed,
@@ -360,8 +362,8 @@ pub(crate) enum Answer {
     Float,
     Int,
     Bool,
-    /// An agent or an enum.
-    OtherNumber,
+    Agent,
+    Enum,
     Vector,
     Handle,
     Nothing,
@@ -412,6 +414,10 @@ impl Op {
         ) || matches!(self, Host { .. } | Copy { .. } | Box { .. } | Truncate { .. } | Math { .. })
             || matches!(self, Add { .. } | Subtract { .. } | Multiply { .. } | Calculate { .. })
             || matches!(self, Distance { .. } | CalculateVector { .. } | Jump { .. })
+            || matches!(
+                self,
+                CopyValue { .. } | Unbox { .. } | Pure { .. } | Operate { .. } | Convert { .. }
+            )
             || { *self }.comparison_mut().is_some()
     }
 

@@ -102,8 +102,8 @@ pub(crate) struct Machine<'a, H, T> {
 }
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
-    const DETAIL: Detail =
-        if T::SEES_OPERANDS || T::IS_PROBE { Detail::Everything } else { Detail::Deeds };
+    /// Whether the tracer is told of every try, so that none may be passed over.
+    const SEES_TRIES: bool = T::SEES_OPERANDS || T::IS_PROBE;
 
     pub fn new(
         program: &'a Program,
@@ -112,7 +112,12 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         host: &'a mut H,
         tracer: &'a mut T,
     ) -> Self {
-        let (code, lowered) = (program.code(), program.lowered(Self::DETAIL));
+        let detail = match Self::SEES_TRIES {
+            false => Detail::Deeds,
+            true if T::SEES_OPERANDS || tracer.probes_any_operands() => Detail::Operands,
+            true => Detail::Tries,
+        };
+        let (code, lowered) = (program.code(), program.lowered(detail));
         registers.take_if(|(of, _)| !Arc::ptr_eq(of, lowered));
         let (_, registers) =
             registers.get_or_insert_with(|| (lowered.clone(), lowered.registers.clone()));

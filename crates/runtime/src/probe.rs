@@ -213,6 +213,13 @@ impl<'a> RuntimeView<'a> {
             let now = self.state.globals(self.code, seat);
             let numbers = &saved.numbers[row * layout.numbers.len()..];
             let values = &saved.values[row * layout.values.len()..];
+            let (is_same_bits, count) =
+                (|(a, b): (&f64, &f64)| a.to_bits() == b.to_bits(), layout.values.len());
+            if numbers[..layout.numbers.len()].iter().zip(now.numbers).all(is_same_bits)
+                && values[..count].iter().zip(now.values).all(|(a, b)| is_same(a, b))
+            {
+                continue;
+            }
             for (name, Slot { ty, index, .. }) in &layout.variables {
                 let index = *index as usize;
                 let is_same = match ty.width() {
@@ -234,6 +241,7 @@ pub fn is_same(a: &Value, b: &Value) -> bool {
         (Value::Vector(a), Value::Vector(b)) => {
             a.iter().zip(b).all(|(a, b)| is_same(&Value::Float(*a), &Value::Float(*b)))
         }
+        (Value::List(a), Value::List(b)) if std::ptr::eq(&**a, &**b) => true,
         (Value::List(a), Value::List(b)) => {
             a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_same(a, b))
         }

@@ -36,7 +36,7 @@ pub(crate) struct Derived {
     pub checksum: OnceLock<String>,
     pub capacities: OnceLock<Vec<StackCapacity>>,
     /// The lowered code for each [`Detail`].
-    lowered: [OnceLock<Arc<ChartCode>>; 2],
+    lowered: [OnceLock<Arc<ChartCode>>; 3],
 }
 
 impl Program {

@@ -19,6 +19,11 @@ pub trait Tracer {
     /// Comes after each event, and between them, with the frame whose expressions are being evaluated.
     fn signal(&mut self, _agent: AgentId, _signal: Signal, _run: RuntimeView, _frame: FrameRef) {}
 
+    /// Where this is false, it wants no agent's operands in this tick, which then runs faster code.
+    fn probes_any_operands(&self) -> bool {
+        true
+    }
+
     /// Whether a probe wants this agent's [`Signal::Operand`]s.
     fn probes_operands(&self, _agent: AgentId) -> bool {
         false

@@ -18,8 +18,10 @@ use crate::code::{
 pub(crate) enum Detail {
     /// What agents do.
     Deeds,
-    /// Also each try, each binding, and the value of each part of an expression.
-    Everything,
+    /// Also each try of a connector, and each binding.
+    Tries,
+    /// Also the value of each part of an expression.
+    Operands,
 }
 
 #[derive(Debug)]
@@ -197,7 +199,7 @@ impl<'a> Charts<'a> {
     }
 
     fn tell(&mut self, op: Op) {
-        if self.detail == Detail::Everything {
+        if self.detail != Detail::Deeds {
             self.emit(op);
         }
     }
@@ -210,7 +212,7 @@ impl<'a> Charts<'a> {
             Owner::Condition(index) => Blame::Condition(index),
         };
         self.lowered.blames.push((self.here(), blame));
-        if self.detail == Detail::Everything {
+        if self.detail == Detail::Operands {
             self.lowering.observed.clear();
             for (nth, formula) in owner.formulas(self.code).enumerate() {
                 self.observe(&formula.expr, Part::Formula(owner, nth));

@@ -4,6 +4,7 @@
 
 use std::hint::{black_box, cold_path};
 
+use super::values::operate;
 use super::{Address, Answer, END, Instruction, NEXT_FRAME, NodeCode, Op, SCAN, Word};
 use crate::code::{Code, Type};
 use crate::stack::Frame;
@@ -209,26 +210,32 @@ impl Interpreter<'_> {
                         let parts = [part(0), part(1), part(2)];
                         set_row(words, to, parts);
                     }
-                    // Naming them all lets the table of jumps do without a check of its range.
                     Op::CopyValue { .. }
                     | Op::Unbox { .. }
-                    | Op::ScopesWord { .. }
-                    | Op::LoadValue { .. }
                     | Op::JumpIfTruthy { .. }
-                    | Op::ScopesHost { .. }
-                    | Op::Core { .. }
                     | Op::Pure { .. }
                     | Op::List { .. }
                     | Op::Operate { .. }
                     | Op::Convert { .. }
+                    | Op::NextItem { .. }
+                    | Op::JumpIfAnyItem { .. } => {
+                        match operate(this.program, op, words, this.values) {
+                            Ok(None) => {}
+                            Ok(Some(to)) => jump!(to),
+                            Err(fault) => break 'jumping Exit::Failed(fault),
+                        }
+                    }
+                    // Naming them all lets the table of jumps do without a check of its range.
+                    Op::ScopesWord { .. }
+                    | Op::LoadValue { .. }
+                    | Op::ScopesHost { .. }
+                    | Op::Core { .. }
                     | Op::Descriptor { .. }
                     | Op::IsUnder { .. }
                     | Op::Watch { .. }
                     | Op::SwapAgent { .. }
                     | Op::Fail { .. }
-                    | Op::NextItem { .. }
                     | Op::SpendItem
-                    | Op::JumpIfAnyItem { .. }
                     | Op::DrawPosition { .. }
                     | Op::CountKept { .. }
                     | Op::Keep { .. }
@@ -289,6 +296,8 @@ fn take_plain_answer(
     }
     match *given {
         Value::Null if answer == Answer::Nothing => {}
+        Value::Null if answer == Answer::Agent => words[to as usize] = 0.0,
+        Value::Agent(agent) if answer == Answer::Agent => words[to as usize] = agent.0.into(),
         Value::Null if answer == Answer::Handle => set_row(words, to, [0.0; 2]),
         Value::Vector(parts) if answer == Answer::Vector => set_row(words, to, parts),
         Value::Handle(Handle { of: None, id }) if answer == Answer::Handle => {

@@ -295,7 +295,8 @@ impl Lowering {
                     Type::Float => Answer::Float,
                     Type::Vector => Answer::Vector,
                     Type::Handle(_) => Answer::Handle,
-                    Type::Agent | Type::Enum(_) => Answer::OtherNumber,
+                    Type::Agent => Answer::Agent,
+                    Type::Enum(_) => Answer::Enum,
                     Type::Text | Type::List | Type::Any => Answer::Value,
                 };
                 self.giving_place(ty, |to| {

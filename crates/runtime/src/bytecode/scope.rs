@@ -7,7 +7,7 @@ use super::lower::{NO_LISTS, routine};
 use super::{Address, Form, Op, Output, Registers, Routine};
 use crate::code::{Code, Core, Expr, Slot, Watch};
 use crate::host::NoHost;
-use crate::{AgentId, Fault, List, Value, pure};
+use crate::{AgentId, Fault, List, Value};
 
 /// The budget of items for one agent's tick, or for one expression outside a run.
 const MOST_ITEMS: u32 = 1_000_000;
@@ -101,12 +101,16 @@ impl Routine {
             cursor: Cursor::default(),
         };
         let mut kept = Vec::new();
-        while let Exit::Instruction = interpreter.run::<false>(&mut NoHost) {
+        loop {
+            match interpreter.run::<false>(&mut NoHost) {
+                Exit::Instruction => {}
+                Exit::Failed(fault) => return Err(fault),
+                _ => return Ok(std::mem::take(&mut interpreter.values[self.result as usize])),
+            }
             let Interpreter { words, values, cursor, .. } = &mut interpreter;
             let op = &self.code[cursor.next as usize - 1].op;
             cursor.next = execute(scope, op, (words, values, &mut kept))?.unwrap_or(cursor.next);
         }
-        Ok(std::mem::take(&mut interpreter.values[self.result as usize]))
     }
 }
 
@@ -120,8 +124,6 @@ pub(crate) fn execute<'a>(
     let code = scope.code();
     let (boxed, number) = (Output::Value, |word| Output::Words(word, Form::Number));
     let (value, to) = match *op {
-        Op::CopyValue { from, to } => (values[from as usize].clone(), boxed(to)),
-        Op::Unbox { from, to } => (values[from as usize].clone(), to),
         Op::LoadValue { is_global, index, to } => {
             (scope.variables(is_global).1[index as usize].clone(), boxed(to))
         }
@@ -132,23 +134,8 @@ pub(crate) fn execute<'a>(
             let given = scope.call_host(function, &values[first as usize..][..count.into()])?;
             (checked_answer(code, function, given)?, to)
         }
-        Op::JumpIfTruthy { value, when, target } => {
-            return Ok((values[value as usize].is_truthy() == when).then_some(target));
-        }
         Op::Core { function, first, count, to } => {
             (scope.call_core(function, &values[first as usize..][..count.into()])?, to)
-        }
-        Op::Pure { function, first, count, to } => {
-            (pure::call(code, function, padded(&values[first as usize..][..count.into()]))?, to)
-        }
-        Op::List { first, count, to } => {
-            (List::new(values[first as usize..][..count as usize].to_vec())?.into(), boxed(to))
-        }
-        Op::Operate { operator, a, b, to } => {
-            (code.operate(operator, &values[a as usize], &values[b as usize])?, to)
-        }
-        Op::Convert { from, ty, to } => {
-            (code.convert(values[from as usize].clone(), ty)?, boxed(to))
         }
         Op::Descriptor { category, to } => {
             (f64::from(scope.descriptor(category)?).into(), number(to))
@@ -169,18 +156,7 @@ pub(crate) fn execute<'a>(
         Op::FailAsEmpty { name } => {
             return Err(Fault::new(format!("`{}` is empty", values[name as usize].text())));
         }
-        Op::NextItem { list, position, to, target } => {
-            let position = &mut words[position as usize];
-            let Some(item) = values[list as usize].items().get(*position as usize) else {
-                return Ok(Some(target));
-            };
-            *position += 1.0;
-            (item.clone(), boxed(to))
-        }
         Op::SpendItem => return scope.spend_item().map(|()| None),
-        Op::JumpIfAnyItem { list, target } => {
-            return Ok((!values[list as usize].items().is_empty()).then_some(target));
-        }
         Op::DrawPosition { list, to } => {
             let last = values[list as usize].items().len() as i32 - 1;
             (scope.call_core(Core::RandomInt, &[0.into(), last.into()])?, number(to))
@@ -199,14 +175,6 @@ pub(crate) fn execute<'a>(
         }
         _ => unreachable!("{op:?} is carried out by the caller"),
     };
-    match to {
-        Output::Value(register) => values[register as usize] = value,
-        Output::Words(word, form) => value.write_words(&mut words[word as usize..], form.ty()),
-    }
+    to.store(value, words, values);
     Ok(None)
-}
-
-/// So many arguments, with null for those that were not given.
-pub(crate) fn padded<const N: usize>(given: &[Value]) -> [&Value; N] {
-    array::from_fn(|index| given.get(index).unwrap_or(&Value::Null))
 }

@@ -3,7 +3,7 @@
 //! So the first pass is made on the stack where it lies, and the rest of the machine takes over only if it must.
 
 use super::Machine;
-use crate::bytecode::{Blame, ChartCode, Cursor, Detail, END, Exit, Interpreter, Op, SCAN};
+use crate::bytecode::{Blame, ChartCode, Cursor, END, Exit, Interpreter, Op, SCAN};
 use crate::code::Mode;
 use crate::stack::{Frame, Origin, Phase, Stack};
 use crate::{Fault, Host, Progress, Status, Tracer};
@@ -27,8 +27,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 self.expire_events(seat, gap);
             }
             let agent = &self.state.agents[seat];
-            let sleeps =
-                Self::DETAIL == Detail::Deeds && now < agent.wakes_at.into() && !agent.has_news();
+            let sleeps = !Self::SEES_TRIES && now < agent.wakes_at.into() && !agent.has_news();
             if agent.status != Status::Running || agent.is_destroyed || sleeps {
                 continue;
             }
@@ -47,8 +46,8 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             (agent.has_news() || agent.main.has_seen_a_message(), agent.stack_count() == 1);
         let (stack, registers) = (&mut agent.main, self.registers.as_mut()?);
         let top = stack.frames.last().copied();
-        let Some(top) = top
-            .filter(|top| Self::DETAIL == Detail::Deeds && is_alone && top.origin != Origin::Aside)
+        let Some(top) =
+            top.filter(|top| !Self::SEES_TRIES && is_alone && top.origin != Origin::Aside)
         else {
             return Some(Handover::Nowhere);
         };
