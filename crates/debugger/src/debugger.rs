@@ -14,8 +14,8 @@ use crate::matcher::{BreakpointMatcher, Goal};
 use crate::timeline::Timeline;
 use crate::version::Version;
 use crate::{
-    Breakpoint, Forcing, Ghost, Halt, Moment, Recording, RunLog, RunState, Setting, Setup,
-    StepCommand, WorldFactory,
+    Breakpoint, Forcing, Ghost, Halt, Moment, RunLog, RunState, Setting, Setup, StepCommand,
+    WorldFactory,
 };
 
 const SHOWN_AS_RECORDED: &str = "This run is shown as it was recorded, and cannot be changed. Reset it to play its scenario anew.";
@@ -37,8 +37,8 @@ pub struct Debugger {
     course: u64,
     /// The last tick that an attached game has streamed whole.
     pub(crate) horizon: Option<u64>,
-    /// The recording whose history it shows, if it does not play the run anew.
-    pub(crate) shown_recording: Option<Recording>,
+    /// The text of the recording whose history it shows, if it does not play the run anew.
+    pub(crate) shown_recording: Option<Arc<str>>,
 }
 
 impl Debugger {

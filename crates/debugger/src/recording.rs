@@ -23,8 +23,7 @@ const VERSION: u64 = 2;
 const VERSION_FIELD: &str = "sandtable_recording";
 
 /// A recording that has been read and found whole.
-#[derive(Clone)]
-pub struct Recording(Arc<Run>);
+pub struct Recording(Run);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -128,7 +127,7 @@ impl Recording {
         if !run.inputs.is_sorted_by_key(|it| it.0) {
             return Err(damaged("its inputs are out of order"));
         }
-        Ok(Self(Arc::new(run)))
+        Ok(Self(run))
     }
 
     /// The text of a recording of a run in which nobody intervened.
@@ -161,7 +160,7 @@ impl Recording {
     /// The run before its first tick, to be shown from its history, if it has one. Nobody can intervene in it.
     pub fn open_as_recorded(&self, factory: WorldFactory) -> Option<Debugger> {
         let (mut debugger, _) = self.open_in(factory, Some(self.0.history.as_ref()?)).ok()?;
-        debugger.shown_recording = Some(self.clone());
+        debugger.shown_recording = Some(self.0.text().into());
         Some(debugger)
     }
 
@@ -170,7 +169,7 @@ impl Recording {
         factory: WorldFactory,
         history: Option<&Arc<History>>,
     ) -> Result<(Debugger, Project), String> {
-        let Run { setup, files, inputs, .. } = &*self.0;
+        let Run { setup, files, inputs, .. } = &self.0;
         let setup = &Setup { is_recorded: true, ..setup.clone() };
         let version = |project: &Project| {
             Version::new(&factory, project, Arc::new((factory.compile)(project)), setup).map_err(
@@ -217,8 +216,8 @@ impl Recording {
 impl Debugger {
     /// The text of a recording of all that has been run, also past the present moment.
     pub fn record(&self) -> String {
-        if let Some(Recording(run)) = &self.shown_recording {
-            return run.text();
+        if let Some(text) = &self.shown_recording {
+            return text.to_string();
         }
         let (mut project, mut inputs) = (shared(&self.first.project, &self.setup), Vec::new());
         for (tick, intervention) in &self.timeline.interventions {

@@ -68,7 +68,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     widgets::bar(ui, "sandbox", |ui| {
         view.controls(cx, ui, world, has_stand_ins, view.framer.framing(whole))
     });
-    if let Some(player) = &world.player {
+    let player = world.player.as_ref().filter(|_| !debugger.is_shown_as_recorded());
+    if let Some(player) = player {
         egui::Panel::bottom("player")
             .resizable(false)
             .show(ui, |ui| playing::status(cx, ui, world, player));
@@ -91,14 +92,14 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         view.painter.camera.centre_on(at);
     }
     let pan_buttons = [PointerButton::Middle, PointerButton::Primary];
-    let pan_buttons = &pan_buttons[..if world.player.is_some() { 1 } else { 2 }];
+    let pan_buttons = &pan_buttons[..if player.is_some() { 1 } else { 2 }];
     let viewport = &view.painter.camera.viewport(ui, "Sandbox map", frame, pan_buttons);
     let trainee = selected.filter(|_| view.painter.layers.trainee);
     let scene = &Scene { viewport, debugger, world, selected, trainee, lag };
     view.painter.map(scene, &cx.view.landmarks.shown);
     let heat = coverage::paint_heat_map(cx, viewport);
     let shown = view.painter.agents(scene);
-    if let Some(player) = &world.player {
+    if let Some(player) = player {
         playing::read_controls(cx, ui, scene, player);
         view.painter.camera.keep_in_view(viewport, world.bodies[player.body].position.at());
     } else {

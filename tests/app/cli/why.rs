@@ -39,7 +39,7 @@ fn wrong_questions_and_wrong_files_are_refused_with_advice() {
     let text = desk.read("r.sandrun");
     desk.write(
         "newer.sandrun",
-        &text.replacen("\"sandtable_recording\":1", "\"sandtable_recording\":2", 1),
+        &text.replacen("\"sandtable_recording\":2", "\"sandtable_recording\":3", 1),
     );
     desk.write("changed.sandrun", &text.replacen("poor-shot", "good-shot", 1));
     for (line, advice) in [

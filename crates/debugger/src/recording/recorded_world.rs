@@ -152,7 +152,7 @@ impl World for RecordedWorld {
 
     fn explain_action(&self, action: ActionId) -> Option<String> {
         let is_played = self.played_action == Some(action) && self.played_agent().is_some();
-        is_played.then(|| "the author was playing this agent".to_owned())
+        is_played.then(|| "this agent was being played by hand".to_owned())
     }
 
     fn played_agent(&self) -> Option<AgentId> {

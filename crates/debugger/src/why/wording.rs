@@ -332,6 +332,8 @@ impl Inquiry {
                 .map(|on| say![format!("it had ended as {on}")]);
             let choice = choices::account(code, (scan, *depth), connector).map(Sentence::from);
             let test = scan.tried(*depth, connector).and_then(|tried| Test::of(code, tried));
+            // A test that always holds is no reason.
+            let test = test.filter(|test| test.condition.test.expr.as_constant().is_none());
             [outcome, choice, test.map(|test| self.values(test, from, record))]
         };
         let values: Vec<Sentence> = path.iter().flat_map(reasons).flatten().collect();

@@ -119,7 +119,8 @@ impl<'a> Checker<'a> {
         name: &str,
         place: Place,
     ) -> Option<&'a T> {
-        let found = all.iter().find(|it| name_of(it) == name);
+        // No name means none, also where a file has no name.
+        let found = all.iter().find(|it| !name.is_empty() && name_of(it) == name);
         if found.is_none() && !name.is_empty() {
             let otherwise = format!("Name a file under populations/, without its `.{extension}`.");
             let remedy = did_you_mean(name, all.iter().map(name_of), &otherwise);

@@ -24,12 +24,19 @@ pub struct Expr {
 }
 
 /// An expression's own code, from when it is first evaluated outside a chart. It is no part of what the expression is.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Lowered(pub(crate) OnceLock<Box<dyn Any + Send + Sync>>);
 
 impl Clone for Lowered {
     fn clone(&self) -> Self {
         Self::default()
+    }
+}
+
+/// An experiment's fingerprint is made from this, so it must not show whether the expression has been evaluated.
+impl std::fmt::Debug for Lowered {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("_")
     }
 }
 

@@ -1,6 +1,6 @@
 //! The bytes of a flight recording. `docs/library-format.md` specifies them.
 //!
-//! Each answer is compared with what the same agent was last told by the same function, and most are the same.
+//! Each answer is compared with a guess from what the same agent was last told by the same function, and most are guessed right.
 
 use std::sync::Arc;
 
@@ -50,10 +50,35 @@ const OPS: [Op; 17] = {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Plain(Op, [u64; 3]);
 
+#[derive(Clone, Copy, Debug, Default)]
+struct Guess {
+    next: Plain,
+    /// The words of the last answer.
+    last: [u64; 3],
+}
+
+impl Guess {
+    /// A float or a vector is guessed to go on as it has just changed, as a position or a clock does. Anything else is guessed to stay.
+    #[inline(always)]
+    fn learn(&mut self, Plain(op, words): Plain) {
+        let onward = |nth: usize| {
+            let [now, before] = [words[nth], self.last[nth]].map(f64::from_bits);
+            let next = now + (now - before);
+            // The bits of a NaN that was worked out differ between processors.
+            if next.is_nan() || words[nth] == self.last[nth] { words[nth] } else { next.to_bits() }
+        };
+        let is_moving = op == self.next.0 && matches!(op, Op::Float | Op::Vector);
+        *self = Self {
+            next: Plain(op, if is_moving { [onward(0), onward(1), onward(2)] } else { words }),
+            last: words,
+        };
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Guesses {
     /// It grows as agents come, up to [`GUESSES`].
-    last: Vec<Plain>,
+    all: Vec<Guess>,
     agent: AgentId,
     /// A count of the turns, and for each low part of a key the turn in which it was last used, and how often.
     turn: u32,
@@ -62,11 +87,11 @@ struct Guesses {
 
 impl Guesses {
     fn new() -> Self {
-        Self { last: Vec::new(), agent: AgentId(0), turn: 0, uses: [(0, 0); _] }
+        Self { all: Vec::new(), agent: AgentId(0), turn: 0, uses: [(0, 0); _] }
     }
 
     fn forget(&mut self) {
-        self.last.clear();
+        self.all.clear();
         self.agent = AgentId(0);
     }
 
@@ -81,7 +106,7 @@ impl Guesses {
         *uses = (self.turn, if uses.0 == self.turn { uses.1.wrapping_add(1) } else { 0 });
         let low = key.wrapping_add(37 * (uses.1 as usize & LOW)) & LOW;
         let place = ((agent.0 as usize) << AGENT_BITS | low) % GUESSES;
-        if place >= self.last.len() {
+        if place >= self.all.len() {
             self.make_room_for(place | LOW);
         }
         place
@@ -89,7 +114,7 @@ impl Guesses {
 
     #[cold]
     fn make_room_for(&mut self, place: usize) {
-        self.last.resize(place + 1, Plain::default());
+        self.all.resize(place + 1, Guess::default());
     }
 }
 
@@ -205,16 +230,20 @@ impl Writer {
     #[inline]
     pub fn answer(&mut self, agent: AgentId, key: usize, answer: Result<&Value, &Fault>) {
         let place = self.guesses.place_of(agent, key);
-        let guess = &mut self.guesses.last[place];
+        let guess = &mut self.guesses.all[place];
         match answer.map(|value| (value, plain(value))) {
-            Ok((_, Some(plain))) if plain == *guess => {
+            Ok((_, Some(plain))) if plain == guess.next => {
+                if matches!(plain.0, Op::Float | Op::Vector) {
+                    guess.learn(plain);
+                }
                 self.run += 1;
                 if self.run == LONGEST_RUN {
                     self.end_run();
                 }
             }
             Ok((_, Some(plain))) => {
-                let before = std::mem::replace(guess, plain);
+                let before = guess.next;
+                guess.learn(plain);
                 match step(before, plain) {
                     Some(byte) => {
                         self.end_run();
@@ -308,7 +337,7 @@ impl Reader {
             self.run = self.byte_if(|byte| byte > 127).map_or(0, |byte| byte - 127);
         }
         let place = self.guesses.place_of(agent, key);
-        let guess = self.guesses.last[place];
+        let guess = self.guesses.all[place].next;
         let plain = if self.run > 0 {
             self.run -= 1;
             guess
@@ -322,7 +351,7 @@ impl Reader {
                 op => self.plain(op, guess)?,
             }
         };
-        self.guesses.last[place] = plain;
+        self.guesses.all[place].learn(plain);
         Some(Ok(value_of(plain)))
     }
 

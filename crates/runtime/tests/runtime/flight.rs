@@ -1,7 +1,9 @@
 //! The flight recorder.
 
 use rand::{RngExt, SeedableRng};
-use sandtable_runtime::{AgentId, FlightRecording, Program, Spawn, Trace};
+use sandtable_runtime::{
+    AgentId, Fault, FlightRecording, Host, HostCall, Program, Runtime, Spawn, Trace, Value,
+};
 use sandtable_sketch::{sketch, stock_network};
 
 use crate::guards::{self, Guards};
@@ -85,5 +87,35 @@ fn only_the_last_seconds_are_kept_and_a_fault_is_told_once() {
     assert!(
         run.runtime.agent(AgentId(1)).unwrap().fault().is_some()
             && run.runtime.flight_recording_of_a_fault().is_none()
+    );
+}
+
+#[test]
+fn answers_that_change_steadily_take_next_to_no_room_and_play_back_exactly() {
+    struct Walkers(f64);
+    impl Host for Walkers {
+        fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
+            let odd = [f64::NAN, f64::INFINITY, -0.0][self.0 as usize % 3];
+            Ok([
+                self.0 * f64::from(call.agent.0),
+                1.5 - self.0,
+                if self.0 < 9.0 { odd } else { 0.0 },
+            ]
+            .into())
+        }
+    }
+    let story = r#"file behaviors/catalog.ron Catalog(predicates: [(name: "Place", returns: "vector")])
+        behavior Main
+        a[] -> (Length(Place()) < 0) -> end"#;
+    let mut runtime = Runtime::new(sandtable_compiler::compile(&sketch(story), None).program, 1);
+    (0..50).for_each(|_| drop(runtime.spawn(&Spawn::new("Main"))));
+    runtime.start_trace();
+    runtime.start_flight_recorder(100.0, "");
+    (0..400).for_each(|tick| runtime.tick(&mut Walkers(f64::from(tick) * 0.75)));
+    let file = runtime.flight_recording().unwrap();
+    let answers = file.len() - file.iter().position(|byte| *byte == b'\n').unwrap();
+    assert!(answers < 50 * 400 / 2, "{answers} bytes");
+    assert!(
+        runtime.stop_trace().starts_with(&FlightRecording::read(&file, usize::MAX).unwrap().trace)
     );
 }

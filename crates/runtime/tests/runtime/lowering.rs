@@ -126,3 +126,14 @@ fn bindings_on_a_path_see_one_another_and_are_stored_only_if_it_is_taken() {
     );
     assert!(run.stage.lines.last().unwrap().ends_with("21"));
 }
+
+#[test]
+fn running_a_program_changes_nothing_that_its_fingerprint_is_made_from() {
+    let program = compiled(&stock_network(1)).program;
+    let before = format!("{:?}", program.code());
+    let mut run = Run::empty(program.clone(), 1);
+    let agent = run.runtime.spawn(&Spawn::new("B0")).unwrap();
+    assert!(run.runtime.agent(agent).unwrap().globals().count() > 0);
+    run.ticks(10);
+    assert!(format!("{:?}", program.code()) == before);
+}

@@ -143,7 +143,15 @@ pub fn bar(cx: &mut Cx, ui: &mut Ui) {
     });
     let refusal = refusal.as_ref().map(|reason| {
         let reason = reason.trim_end_matches('.');
-        (format!("The last good program is still running, as {reason}."), cx.theme.error)
+        match debugger.is_shown_as_recorded() {
+            true => (
+                "The edit is not in this recorded run. Reset to try it.".to_owned(),
+                cx.theme.warning,
+            ),
+            false => {
+                (format!("The last good program is still running, as {reason}."), cx.theme.error)
+            }
+        }
     });
     for (text, colour) in refusal.into_iter().chain(halt) {
         let text = widgets::sentence(&text.replace('\n', "; "));

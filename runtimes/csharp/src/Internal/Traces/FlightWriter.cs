@@ -9,12 +9,12 @@ namespace Sandtable.Internal
     // A byte below 128. One from 128 on stands for so many right guesses, less 127.
     internal enum FlightOp : byte { Null, False, True, Int, Float, Vector, Agent, Choice, Handle, Text, List, Error, Tick, Set, Place, Line, Segment }
 
-    // The bytes of a flight recording. Each answer is compared with what the same agent was last told by the same function.
+    // The bytes of a flight recording. Each answer is compared with a guess from what the same agent was last told by the same function.
     internal sealed class FlightWriter
     {
         private const int Guesses = 1 << 15, AgentBits = 6, Low = (1 << AgentBits) - 1, LongestRun = 128, NoStep = 80;
 
-        private readonly Plain[] guesses = new Plain[Guesses];
+        private readonly (Plain Next, Plain Last)[] guesses = new (Plain, Plain)[Guesses];
         // For each low part of a key, the turn in which it was last used, and how often.
         private readonly (uint Turn, int Count)[] uses = new (uint, int)[Low + 1];
         private MemoryStream bytes = new();
@@ -88,23 +88,32 @@ namespace Sandtable.Internal
             {
                 Write(value);
             }
-            else if (new Plain(value) is var plain && !plain.Is(guess))
+            else
             {
-                // An int that is near its guess takes one byte.
-                if (plain.Op == FlightOp.Int && guess.Op == FlightOp.Int && unchecked((uint)plain[0] - (uint)guess[0] + NoStep) is >= 32 and < 128 and var step)
+                var plain = new Plain(value);
+                Compare(plain, guess.Next);
+                guess = (plain.Onward(guess.Last), plain);
+            }
+        }
+
+        private void Compare(in Plain plain, in Plain guess)
+        {
+            if (plain.Is(guess))
+            {
+                if (++run == LongestRun)
                 {
                     EndRun();
-                    bytes.WriteByte((byte)step);
                 }
-                else
-                {
-                    Write(plain, guess);
-                }
-                guess = plain;
             }
-            else if (++run == LongestRun)
+            // An int that is near its guess takes one byte.
+            else if (plain.Op == FlightOp.Int && guess.Op == FlightOp.Int && unchecked((uint)plain[0] - (uint)guess[0] + NoStep) is >= 32 and < 128 and var step)
             {
                 EndRun();
+                bytes.WriteByte((byte)step);
+            }
+            else
+            {
+                Write(plain, guess);
             }
         }
 
@@ -180,9 +189,23 @@ namespace Sandtable.Internal
                 _ => (FlightOp.Null, 0UL, 0UL, 0UL),
             };
 
+            private Plain(FlightOp op, ulong a, ulong b, ulong c) => (Op, this.a, this.b, this.c) = (op, a, b, c);
+
             public ulong this[int nth] => nth == 0 ? a : nth == 1 ? b : c;
 
             public bool Is(in Plain other) => Op == other.Op && a == other.a && b == other.b && c == other.c;
+
+            // A float or a vector is guessed to go on as it has just changed. Anything else is guessed to stay.
+            public Plain Onward(in Plain last) => Op == last.Op && Op is FlightOp.Float or FlightOp.Vector
+                ? new Plain(Op, Onward(a, last.a), Onward(b, last.b), Onward(c, last.c))
+                : this;
+
+            private static ulong Onward(ulong word, ulong last)
+            {
+                var (now, before) = (BitConverter.Int64BitsToDouble(unchecked((long)word)), BitConverter.Int64BitsToDouble(unchecked((long)last)));
+                var next = now + (now - before);
+                return double.IsNaN(next) || word == last ? word : Bits(next);
+            }
 
             private static ulong Bits(double number) => unchecked((ulong)BitConverter.DoubleToInt64Bits(number));
         }
