@@ -20,8 +20,15 @@ const GROUPS: [(&str, fn()); 5] = [
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     for (name, measure) in GROUPS {
+        if wanted == [name] {
+            return measure();
+        }
+        // Each group gets a process of its own, or it would measure its memory in what another has freed.
         if wanted.is_empty() || wanted.iter().any(|it| name.contains(it)) {
-            measure();
+            let own = std::env::current_exe().expect("the benchmark is a file");
+            assert!(
+                std::process::Command::new(own).arg(name).status().is_ok_and(|it| it.success())
+            );
         }
     }
 }
