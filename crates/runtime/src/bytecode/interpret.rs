@@ -5,7 +5,9 @@
 use std::hint::{black_box, cold_path};
 
 use super::values::operate;
-use super::{Address, Answer, END, Instruction, NEXT_FRAME, NodeCode, Op, SCAN, Word};
+use super::{
+    Address, Answer, END, Form, Instruction, NEXT_FRAME, NodeCode, Op, Output, SCAN, Word,
+};
 use crate::code::{Code, Type};
 use crate::stack::Frame;
 use crate::{AgentId, Fault, Handle, Host, HostCall, Value, pure};
@@ -319,17 +321,14 @@ fn take_answer(
 ) -> Result<(), Fault> {
     let Op::Host { function, answer, to, .. } = *call else { return Ok(()) };
     let value = checked_answer(program, function, std::mem::replace(given, Ok(Value::Null))?)?;
-    let ty = match answer {
+    let output = match answer {
         Answer::Nothing => return Ok(()),
-        Answer::Value => {
-            values[to as usize] = value;
-            return Ok(());
-        }
-        Answer::Vector => Type::Vector,
-        Answer::Handle => Type::Handle(0),
-        _ => Type::Float,
+        Answer::Value => Output::Value(to),
+        Answer::Vector => Output::Words(to, Form::Vector),
+        Answer::Handle => Output::Words(to, Form::Handle),
+        _ => Output::Words(to, Form::Number),
     };
-    value.write_words(&mut words[to as usize..], ty);
+    output.store(value, words, values);
     Ok(())
 }
 
