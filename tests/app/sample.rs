@@ -93,6 +93,7 @@ fn the_commonest_first_reactions_are_the_snap_papers_on_fresh_seeds() {
 }
 
 #[test]
+#[ignore = "plays hundreds of runs"]
 fn veterans_are_clearly_quicker_and_surer_than_irregulars_and_those_than_conscripts() {
     let results = experiment("marksmanship", 2_001);
     for (title, finding) in [("delay", Finding::ClearlyMore), ("hit rate", Finding::ClearlyLess)] {

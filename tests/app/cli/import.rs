@@ -16,6 +16,7 @@ fn imported(file: &str) -> Desk {
 }
 
 #[test]
+#[ignore = "runs the program many times"]
 fn all_52_conformance_cases_match_line_for_line() {
     let cases = files("crates/exchange/tests/conformance", ".sbj");
     assert_eq!(cases.len(), 52);

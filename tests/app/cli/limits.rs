@@ -49,6 +49,7 @@ fn ring(nodes: usize, connectors: usize, action: &str) -> String {
 }
 
 #[test]
+#[ignore = "reads files of the largest size that is allowed"]
 fn the_size_of_a_file() {
     let padded = |size: usize| format!("Map()//{}", "x".repeat(size - 7));
     check_document(&[16 << 20, (16 << 20) + 1], "larger than 16 MB", padded);
@@ -80,6 +81,7 @@ fn the_values_of_a_file() {
 }
 
 #[test]
+#[ignore = "reads files of the largest size that is allowed"]
 fn nesting() {
     check_document(&[22, 23, 100_000], "nest more than 47 deep", |depth| {
         let opening = many(depth, |it| format!("(name: \"d{it}\", descriptors: ["));

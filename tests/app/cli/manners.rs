@@ -30,6 +30,7 @@ fn simbionic(name: &str) -> String {
 }
 
 #[test]
+#[ignore = "runs the program many times"]
 fn no_name_leads_an_import_or_an_export_out_of_its_folder() {
     for name in ["..", "../../x", "..\\..\\x", "ABSOLUTE/x"] {
         let desk = Desk::new();

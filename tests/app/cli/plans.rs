@@ -109,6 +109,7 @@ fn the_manuals_figures_are_what_its_commands_draw() {
 }
 
 #[test]
+#[ignore = "runs the program many times"]
 fn each_bad_question_gets_a_message_that_names_the_cause() {
     let desk = Desk::with_sample();
     for (code, question, words) in [

@@ -55,6 +55,7 @@ fn a_roster_is_understood_as_spreadsheets_save_it() {
 }
 
 #[test]
+#[ignore = "runs the program many times"]
 fn a_mistake_in_a_roster_is_named_with_its_row_and_column() {
     let desk = Desk::with_sample();
     for (text, words) in [

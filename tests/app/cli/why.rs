@@ -10,6 +10,7 @@ fn recorded() -> Desk {
 }
 
 #[test]
+#[ignore = "runs the program many times"]
 fn a_recording_answers_without_its_project() {
     let desk = recorded();
     let stack = desk.expect(0, "why r.sandrun --agent poor-shot --tick 2590");

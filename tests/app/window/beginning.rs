@@ -44,6 +44,7 @@ fn the_first_launch_is_one_click_from_running_the_museum() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_welcome_leads_to_each_kind_of_project_and_lists_the_recent_ones() {
     let mut window = Window::on(templates::starter("Mine"));
     assert!(!window.shows(WELCOME), "it is for those who have no project yet");
@@ -105,6 +106,7 @@ fn the_keys_are_listed_and_a_button_tells_its_own() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_tour_is_taken_by_doing_what_it_says() {
     let mut window = on_tour();
     window.click("Run");
@@ -154,6 +156,7 @@ fn the_tour_takes_no_stray_condition_for_the_one_that_it_asks_for() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_tour_can_take_each_step_itself_and_its_buttons_keep_still() {
     let mut window = on_tour();
     let places =

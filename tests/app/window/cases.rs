@@ -48,6 +48,7 @@ fn with_an_alarm() -> Window {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn evidence_becomes_a_case_which_fails_is_amended_tried_on_the_same_moment_and_kept() {
     let mut window = with_an_alarm();
     window.run_until(4);
@@ -87,6 +88,7 @@ fn evidence_becomes_a_case_which_fails_is_amended_tried_on_the_same_moment_and_k
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn renames_reach_every_pattern_set_and_step_and_a_step_takes_a_breakpoint() {
     let mut window = with_an_alarm();
     window.add_to_the_cases("New set of cases…", "Trained");

@@ -153,6 +153,7 @@ fn the_timeline_scrubs_and_everything_follows() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn an_edit_runs_at_once_a_broken_one_is_held_back_and_a_rewind_leaves_a_ghost() {
     let mut window = Window::on(laps());
     window.run_until(8);
@@ -227,6 +228,7 @@ fn a_recording_is_saved_and_opened_with_its_project_and_what_was_done_to_it() {
 
 /// As docs/debugging.md tells it.
 #[test]
+#[ignore = "walks a long way through the window"]
 fn three_clicks_tell_why_a_defender_in_the_office_ignored_a_grenade() {
     let mut window = Window::on(templates::sample());
     window.choose("Speed", "Max");

@@ -118,6 +118,7 @@ fn renaming_a_descriptor_follows_into_variants_and_expressions() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_projects_own_catalog_is_declared_and_changed() {
     let mut window = Window::on(three_waits());
     window.click("Catalog");

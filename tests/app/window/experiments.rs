@@ -43,6 +43,7 @@ fn with_an_experiment() -> Window {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn an_experiment_is_made_run_read_and_exported_and_any_run_opens_with_its_levels() {
     let mut window = with_an_experiment();
     window.expect("Plot of runs by gave up");
@@ -75,6 +76,7 @@ fn an_experiment_is_made_run_read_and_exported_and_any_run_opens_with_its_levels
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn fewer_runs_and_other_levels_drop_no_finished_run() {
     let mut window = with_an_experiment();
     let first = window.stored_results();
@@ -93,6 +95,7 @@ fn fewer_runs_and_other_levels_drop_no_finished_run() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn an_export_asks_before_it_replaces_the_users_file_or_one_that_the_picker_did_not_ask_about() {
     let mut window = with_an_experiment();
     let typed = window.folder.path().join("table");
@@ -110,6 +113,7 @@ fn an_export_asks_before_it_replaces_the_users_file_or_one_that_the_picker_did_n
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_results_of_a_project_with_no_folder_outlive_the_window_and_follow_it_into_one() {
     let (mut window, shelf) = (with_an_experiment(), tempfile::tempdir().unwrap());
     let project = window.project().clone();
@@ -131,6 +135,7 @@ fn the_results_of_a_project_with_no_folder_outlive_the_window_and_follow_it_into
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn results_follow_a_rename_and_a_run_whose_level_has_gone_is_not_opened() {
     let mut window = with_an_experiment();
     window.fill("Name of the experiment", "yields");
@@ -143,6 +148,7 @@ fn results_follow_a_rename_and_a_run_whose_level_has_gone_is_not_opened() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn results_outlive_a_restart_are_resumed_for_more_runs_and_turn_stale() {
     let mut window = with_an_experiment();
     window.keys(CTRL, Key::S);

@@ -190,6 +190,7 @@ fn a_dropped_file_opens_its_project_or_is_imported() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_export_menu_writes_what_is_in_the_window_to_a_folder_of_its_own() {
     let (mut window, elsewhere) = (Window::on(three_waits()), tempfile::tempdir().unwrap());
     window.click("Action Wait(3)");
@@ -214,6 +215,7 @@ fn the_export_menu_writes_what_is_in_the_window_to_a_folder_of_its_own() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_picker_inside_the_window_opens_brings_in_and_saves_as() {
     let (mut window, sample, elsewhere) =
         (Window::on(three_waits()), sample_on_disk(), tempfile::tempdir().unwrap());

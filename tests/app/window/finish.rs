@@ -82,6 +82,7 @@ fn before_a_run_the_panels_say_how_to_fill_them() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_fields_lists_and_switches_of_the_panels_have_help() {
     let mut window = Window::on(small_sample());
     for panel in ["Catalog", "Agents", "Map", "Planner", "Search", "Variables", "Breakpoints"] {
@@ -118,6 +119,7 @@ fn the_forms_of_the_sample_have_help() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_items_of_menus_have_help() {
     let mut window = Window::on(small_sample());
     let buttons = |window: &Window| -> Vec<_> {

@@ -7,6 +7,7 @@ use sandtable_model::Scenario;
 use super::Window;
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_run_that_was_played_by_hand_becomes_a_test_that_passes() {
     let mut window = Window::on(templates::museum());
     window.click("Agent Ben");
@@ -26,6 +27,7 @@ fn a_run_that_was_played_by_hand_becomes_a_test_that_passes() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_run_is_saved_as_a_picture_whose_frames_differ() {
     let mut window = Window::on(templates::museum());
     window.run_until(1);

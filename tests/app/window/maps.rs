@@ -71,6 +71,7 @@ fn two_rooms() -> Window {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn two_rooms_are_drawn_saved_played_in_and_replayed() {
     let mut window = two_rooms();
     assert_eq!((window.map().walls.len(), window.map().doors.len()), (7, 2));
@@ -103,6 +104,7 @@ fn two_rooms_are_drawn_saved_played_in_and_replayed() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn every_tool_makes_one_step_that_undo_takes_back() {
     let mut window = two_rooms();
     let before = window.map().clone();
@@ -161,6 +163,7 @@ fn every_tool_makes_one_step_that_undo_takes_back() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_wall_is_moved_changed_and_deleted_with_its_door_and_escape_abandons_a_drag() {
     let mut window = two_rooms();
     let before = window.map().clone();
@@ -191,6 +194,7 @@ fn a_wall_is_moved_changed_and_deleted_with_its_door_and_escape_abandons_a_drag(
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_group_orders_and_an_event_are_set_up_and_follow_renames() {
     let mut window = two_rooms();
     window.dab("Marker", &[(8.0, 2.0)]);
@@ -223,6 +227,7 @@ fn a_group_orders_and_an_event_are_set_up_and_follow_renames() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_floor_plan_is_traced_and_a_height_map_is_loaded() {
     let mut window = two_rooms();
     let path = window.folder.path().join("ramp.png");

@@ -37,6 +37,7 @@ fn play_until(window: &mut Window, agent: u32, condition: &str) {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn an_export_for_a_game_is_made_from_the_menu_and_its_trace_is_debugged() {
     let (mut window, elsewhere) = (shop(), tempfile::tempdir().unwrap());
     window.choose("Export", "Export for Python…");

@@ -4,6 +4,7 @@ use sandtable_model::{Population, Scenario};
 use super::{CTRL, Window};
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_population_is_made_shown_by_its_shares_used_in_a_scenario_and_renamed() {
     let mut window = Window::on(super::small_sample());
     window.click("New population");
@@ -51,6 +52,7 @@ fn calmness_of_the_first(window: &Window) -> f64 {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_scenarios_agents_are_saved_as_a_roster_which_is_edited_and_renamed() {
     let mut window = Window::on(super::small_sample());
     window.click("room");

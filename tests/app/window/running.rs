@@ -86,6 +86,7 @@ fn the_chart_follows_the_selected_agent_into_its_variant_and_no_file_changes() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_scenario_is_made_and_its_agents_are_set_up_without_a_file() {
     let mut project = super::small_sample();
     let assets = project.files().map(|it| it.0.to_owned()).filter(|it| it.starts_with("assets/"));

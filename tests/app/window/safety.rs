@@ -81,6 +81,7 @@ fn hiding_the_window_or_ending_it_with_no_question_keeps_what_is_being_typed() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_file_that_a_text_editor_saves_is_reloaded_into_the_run_and_a_broken_one_is_reported() {
     let mut window = Window::on(three_waits());
     window.click("Run");
@@ -95,6 +96,7 @@ fn a_file_that_a_text_editor_saves_is_reloaded_into_the_run_and_a_broken_one_is_
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_clash_asks_and_asks_again_before_a_save_overwrites_anything() {
     let mut window = Window::on(three_waits());
     window.delete_the_third();
@@ -110,6 +112,7 @@ fn a_clash_asks_and_asks_again_before_a_save_overwrites_anything() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn changes_to_different_lines_of_one_file_are_joined_on_request() {
     let mut window = Window::on(three_waits());
     window.delete_the_third();

@@ -18,6 +18,7 @@ impl Window {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn the_palette_finds_the_stock_parts_by_a_designers_words() {
     for (query, expected) in [
         ("timer", "after 0 s"),

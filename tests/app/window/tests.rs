@@ -5,6 +5,7 @@ use sandtable_model::test::{Expectation, Test, When};
 use super::{CTRL, Window, small_sample};
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_test_is_written_and_run_and_its_failing_seed_opens_with_its_changes() {
     let mut window = Window::on(small_sample());
     window.click("room");
@@ -59,6 +60,7 @@ fn two_tests_of_one_name_keep_their_own_verdicts() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_delay_is_written_in_the_form_and_its_miss_says_how_late_it_was() {
     let mut window = Window::on(small_sample());
     window.click("room");

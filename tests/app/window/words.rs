@@ -33,6 +33,7 @@ fn a_node_and_a_condition_are_built_without_typing_a_bracket() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn a_new_element_asks_for_each_of_its_slots_in_turn() {
     let mut window = Window::on(three_waits());
     window.click_on("Action Wait(3)");

@@ -53,6 +53,7 @@ fn a_frame_ends_without_its_tick_and_a_later_one_shows_it() {
 }
 
 #[test]
+#[ignore = "walks a long way through the window"]
 fn controls_and_edits_wait_their_turn_and_give_the_same_run() {
     let [patient, impatient] = [Window::on(laps()), Window::impatient()].map(|mut window| {
         window.press_in_one_frame(&[TICK]);

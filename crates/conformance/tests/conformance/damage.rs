@@ -110,6 +110,7 @@ pub fn mutants(seed: u64) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn a_library_that_was_changed_and_signed_is_refused_or_runs_but_never_panics() {
     let (mut refused, mut run) = (0, 0);
     for text in

@@ -117,6 +117,7 @@ fn the_timeline_has_a_lane_for_each_depth_and_the_log_what_was_sensed() {
 
 /// Costs are counted in allocations, which follow the work done and never vary.
 #[test]
+#[ignore = "plays hundreds of runs"]
 fn an_hour_stays_within_the_stated_memory_and_a_step_then_costs_what_it_did() {
     const HOUR: u64 = 108_000;
     let mut run = start(

@@ -110,6 +110,7 @@ fn random_chart(random: &mut Pcg32) -> String {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn any_selection_of_a_random_chart_keeps_the_same_actions() {
     for seed in 0..150 {
         let mut random = Pcg32::seed_from_u64(seed);

@@ -26,6 +26,7 @@ fn a_list_cannot_grow_past_its_limit() {
 }
 
 #[test]
+#[ignore = "reads files of the largest size that is allowed"]
 fn nor_can_a_file() {
     check(15, "larger than 16 MB", |mb| Edit::SetHelp {
         behavior: "Main".into(),

@@ -1,6 +1,8 @@
 //! The guards of the benchmark against peers: their behavior as an ordinary project, and their game.
 
-use sandtable_runtime::{Fault, Host, HostCall, Program, Runtime, Spawn, Value};
+use sandtable_runtime::{
+    AgentId, Answered, Fault, Host, HostCall, Program, Runtime, Spawn, TypedCall, Value,
+};
 
 pub const PROJECT: &str = concat!(
     r#"file behaviors/catalog.ron Catalog(actions: [(name: "Act", parameters: [(name: "a", type: "int")])],"#,
@@ -119,18 +121,27 @@ impl Guards {
 }
 
 impl Host for Guards {
-    #[inline]
-    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        let guard = &mut self.0[call.agent.0 as usize - 1];
-        Ok(match (call.function, call.arguments) {
-            (0, [Value::Int(action)]) => {
-                guard.act(*action);
-                Value::Null
+    #[inline(always)]
+    fn call_typed(
+        &mut self,
+        agent: AgentId,
+        function: usize,
+        call: TypedCall,
+    ) -> Result<Answered, Fault> {
+        let guard = &mut self.0[agent.0 as usize - 1];
+        Ok(match function {
+            0 => {
+                guard.act(call.arguments());
+                call.answer(())
             }
-            (1, _) => guard.health.into(),
-            (2, _) => guard.dist.into(),
-            (3, _) => guard.ammo.into(),
-            _ => guard.streak.into(),
+            1 => call.answer(guard.health),
+            2 => call.answer(guard.dist),
+            3 => call.answer(guard.ammo),
+            _ => call.answer(guard.streak),
         })
+    }
+
+    fn call(&mut self, _: HostCall) -> Result<Value, Fault> {
+        Err(Fault::new("all of this game's calls are typed"))
     }
 }

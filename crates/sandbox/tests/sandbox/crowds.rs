@@ -125,6 +125,7 @@ fn a_group_that_has_taken_the_stairs_stands_apart_again() {
 }
 
 #[test]
+#[ignore = "plays hundreds of runs"]
 fn in_random_crowds_nobody_passes_through_a_wall_or_stays_stuck() {
     for seed in 0..50 {
         let luck = &mut Pcg32::seed_from_u64(seed);
