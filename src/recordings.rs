@@ -32,6 +32,11 @@ impl Ending {
         self.recording.as_ref().map_or(u64::MAX, Recording::ticks)
     }
 
+    /// Plays a run a little past a tick, and says whether the recording shows that it is right so far.
+    pub fn confirms(&self, debugger: &mut Debugger, tick: u64) -> bool {
+        self.recording.as_ref().is_some_and(|it| it.is_matched_past(tick, debugger))
+    }
+
     /// The run from its recorded history, if one that has been played to here is not what happened.
     pub fn correction(&self, debugger: &Debugger) -> Option<Debugger> {
         let recording = self.recording.as_ref().filter(|_| !debugger.is_shown_as_recorded())?;

@@ -51,12 +51,17 @@ pub(super) struct Why {
 impl Why {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let Opened { ending, mut debugger, .. } = self.open()?;
-        debugger.seek(ending.tick());
-        if let Some(recorded) = ending.correction(&debugger) {
-            debugger = recorded;
+        let is_far_enough = !self.inbox
+            && ending.confirms(&mut debugger, self.tick)
+            && self.find_agent(&debugger).is_ok();
+        if !is_far_enough {
             debugger.seek(ending.tick());
+            if let Some(recorded) = ending.correction(&debugger) {
+                debugger = recorded;
+                debugger.seek(ending.tick());
+            }
+            ending.doubt(&debugger).iter().for_each(|it| report::warning(it));
         }
-        ending.doubt(&debugger).iter().for_each(|it| report::warning(it));
         if self.inbox {
             return Ok(write_inbox(&debugger, out)?);
         }

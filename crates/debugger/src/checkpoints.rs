@@ -9,6 +9,9 @@ use std::sync::Arc;
 use crate::RunState;
 
 const NEAR_TICKS: u64 = 16;
+/// Ticks that run for the first time get fewer, since the author goes back to few of them.
+const FRESH_TICKS: u64 = 64;
+const WEIGHING_TICKS: u64 = 1_024;
 const FIRST_FAR_TICKS: u64 = 256;
 const MOST_NEAR: usize = 64;
 const MOST_FAR: usize = 128;
@@ -21,6 +24,7 @@ pub(crate) struct Checkpoints {
     far: BTreeMap<u64, Arc<RunState>>,
     near: BTreeMap<u64, Arc<RunState>>,
     far_ticks: u64,
+    furthest: u64,
     /// The weight of the heaviest state so far.
     weight: usize,
 }
@@ -28,15 +32,24 @@ pub(crate) struct Checkpoints {
 impl Checkpoints {
     pub fn new(first: &RunState) -> Self {
         let far = [(0, Arc::new(first.clone()))].into();
-        Self { far, near: BTreeMap::new(), far_ticks: FIRST_FAR_TICKS, weight: first.weight() }
+        Self {
+            far,
+            near: BTreeMap::new(),
+            far_ticks: FIRST_FAR_TICKS,
+            furthest: 0,
+            weight: first.weight(),
+        }
     }
 
     pub fn offer(&mut self, state: &RunState) {
         let tick = state.tick();
-        if !tick.is_multiple_of(NEAR_TICKS) || self.near.contains_key(&tick) {
+        let spacing = if tick > self.furthest { FRESH_TICKS } else { NEAR_TICKS };
+        self.furthest = self.furthest.max(tick);
+        if !tick.is_multiple_of(spacing) || self.near.contains_key(&tick) {
             return;
         }
-        if tick.is_multiple_of(FIRST_FAR_TICKS) || tick == NEAR_TICKS {
+        if spacing == FRESH_TICKS && (tick.is_multiple_of(WEIGHING_TICKS) || tick.is_power_of_two())
+        {
             self.weight = self.weight.max(state.weight());
         }
         let (copy, room) = (Arc::new(state.clone()), (MOST_BYTES / self.weight.max(1)).max(2));
@@ -62,6 +75,7 @@ impl Checkpoints {
     }
 
     pub fn forget_after(&mut self, tick: u64) {
+        self.furthest = tick;
         self.far.retain(|it, _| *it <= tick);
         self.near.retain(|it, _| *it <= tick);
     }

@@ -212,7 +212,10 @@ impl Debugger {
         let before = self.timeline.now.rehearsal.runtime.look();
         let mut matcher =
             BreakpointMatcher::new(self.goal.as_ref(), &mut self.breakpoints, since, before);
-        let lines = self.timeline.run_tick(&mut |current| matcher.check(current));
+        let lines = match matcher.is_looking() {
+            true => self.timeline.run_tick(Some(&mut |current| matcher.check(current))),
+            false => self.timeline.run_tick(None),
+        };
         matcher.finish(&self.timeline.now);
         (self.halt, self.inside) =
             matcher.found.map_or((None, None), |(halt, state)| (Some(halt), state));
@@ -236,7 +239,7 @@ impl Debugger {
         self.timeline.wind_to(tick.min(self.log.last_tick()));
         self.note_tick(Vec::new());
         while self.timeline.now.tick() < tick && !self.is_over() && !self.is_waiting() {
-            let lines = self.timeline.run_tick(&mut |_| ());
+            let lines = self.timeline.run_tick(None);
             self.note_tick(lines);
         }
     }

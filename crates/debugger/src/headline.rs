@@ -22,6 +22,7 @@ pub(crate) struct Headlines {
     behaviors: Vec<Option<Headline>>,
     /// The nodes that have titles.
     nodes: HashMap<u32, Headline>,
+    grey: Option<[u8; 3]>,
 }
 
 impl Headlines {
@@ -51,7 +52,7 @@ impl Headlines {
             let title = titles.get(&(node.variant, site.id)).filter(|title| !title.is_empty());
             nodes.extend(title.map(|title| (index, Headline { title: (*title).into(), colour })));
         }
-        Self { behaviors, nodes }
+        Self { behaviors, nodes, grey: colour::rgb("grey") }
     }
 
     pub fn colour_of(&self, variant: usize) -> Option<[u8; 3]> {
@@ -66,8 +67,7 @@ impl Headlines {
             Some((it.node, self.behaviors[run.code.node(it.node).variant as usize].as_ref()?))
         });
         let (node, base) = frames.next()?;
-        let stands_out =
-            |call: &Headline| call.colour.is_some() && call.colour != colour::rgb("grey");
+        let stands_out = |call: &Headline| call.colour.is_some() && call.colour != self.grey;
         let call = frames
             .map(|(_, call)| call)
             .reduce(|outer, inner| if stands_out(inner) { inner } else { outer });

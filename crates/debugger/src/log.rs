@@ -5,10 +5,11 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use sandtable_rehearsal::{Line, Topic};
-use sandtable_runtime::probe::FrameRef;
+use sandtable_runtime::probe::{FrameRef, SavedGlobals};
 use sandtable_runtime::{AgentId, AgentView, Value};
 
 use crate::cases::{Inbox, InboxReason, Tracker};
+use crate::version::Version;
 use crate::{Delivery, Headline, RunState};
 
 const MOST_SPANS: usize = 100_000;
@@ -37,6 +38,8 @@ pub struct RunLog {
     /// How many spans were left when the shortest were last dropped.
     spans_kept: usize,
     shortest_kept: u64,
+    /// The globals after the last tick, and the program that they are of. Descriptors and cases change only with them.
+    globals: Option<(Arc<Version>, SavedGlobals)>,
 }
 
 #[derive(Clone, Default)]
@@ -46,6 +49,8 @@ struct AgentLog {
     percepts: Vec<u64>,
     descriptors: Vec<Option<Value>>,
     cases: Tracker,
+    /// The tick that was noted last, the shape of its stacks then, and whether the author was playing it.
+    stacks: (u64, Option<[u64; 3]>, bool),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,10 +116,41 @@ impl RunLog {
         self.write(lines);
         self.deliveries.extend(state.deliveries.iter().cloned().map(Arc::new));
         self.deliveries.drain(..self.deliveries.len().saturating_sub(MOST_DELIVERIES));
+        let run = state.rehearsal.runtime.look();
+        let before = self.globals.replace((state.version.clone(), run.save_globals()));
+        let before = before.filter(|(version, _)| Arc::ptr_eq(version, &state.version));
+        let changed = before.map(|(_, globals)| run.changed_since(&globals));
         for agent in state.rehearsal.runtime.agents() {
             let life = self.agents.entry(agent.id()).or_default();
-            self.spans = self.spans.saturating_add_signed(life.note_stacks(state, agent));
-            let mut lines = life.note_changes(state, agent);
+            let is_known =
+                changed.is_some() && life.stacks.0 + 1 == state.tick() && life.stacks.1.is_some();
+            let has_same_globals = is_known
+                && changed
+                    .as_ref()
+                    .is_some_and(|it| it.binary_search_by_key(&agent.id(), |it| it.0).is_err());
+            let is_played = state.rehearsal.world.played_agent() == Some(agent.id());
+            let (_, shape, was_played) = std::mem::replace(
+                &mut life.stacks,
+                (state.tick(), run.shape_of_stacks(agent.id()), is_played),
+            );
+            let has_same_stacks = is_known && (shape, was_played) == (life.stacks.1, is_played);
+            match has_same_stacks {
+                true => life.lengthen_spans(state.tick()),
+                false => {
+                    self.spans = self.spans.saturating_add_signed(life.note_stacks(state, agent))
+                }
+            }
+            let mut lines = life.note_percepts(state, agent);
+            if has_same_globals && has_same_stacks {
+                self.write(lines);
+                continue;
+            }
+            lines.extend(
+                (!has_same_globals)
+                    .then(|| life.note_descriptors(state, agent))
+                    .into_iter()
+                    .flatten(),
+            );
             let line = |text, topic| state.rehearsal.line(Some(agent.id()), text, topic);
             let (retrieved, troubles) = life.cases.follow(state, agent);
             for (trouble, occasion) in troubles {
@@ -163,6 +199,7 @@ impl RunLog {
         if std::mem::replace(&mut self.last_tick, tick) == tick {
             return;
         }
+        self.globals = None;
         self.lines.retain(|it| it.tick <= tick);
         self.deliveries.retain(|it| it.tick <= tick);
         self.inbox.forget_after(tick);
@@ -172,7 +209,8 @@ impl RunLog {
         });
         for agent in state.rehearsal.runtime.agents() {
             let life = self.agents.entry(agent.id()).or_default();
-            life.note_changes(state, agent);
+            life.note_percepts(state, agent);
+            life.note_descriptors(state, agent);
             life.cases.follow(state, agent);
         }
     }
@@ -238,8 +276,14 @@ impl AgentLog {
         begun
     }
 
-    /// Gives a line for each new percept and descriptor.
-    fn note_changes(&mut self, state: &RunState, agent: AgentView) -> Vec<Line> {
+    /// Lets all that held after the last tick hold after this one.
+    fn lengthen_spans(&mut self, tick: u64) {
+        let latest = self.lanes.values_mut().filter_map(|spans| spans.last_mut());
+        latest.filter(|span| span.last + 1 == tick).for_each(|span| span.last = tick);
+    }
+
+    /// Gives a line for each new percept.
+    fn note_percepts(&mut self, state: &RunState, agent: AgentView) -> Vec<Line> {
         let (rehearsal, mut lines) = (&state.rehearsal, Vec::new());
         let mut tell = |text, topic| lines.push(rehearsal.line(Some(agent.id()), text, topic));
         let before = std::mem::take(&mut self.percepts);
@@ -252,10 +296,17 @@ impl AgentLog {
             self.percepts.push(hash);
         });
         self.percepts.sort_unstable();
+        lines
+    }
+
+    /// Gives a line for each new descriptor.
+    fn note_descriptors(&mut self, state: &RunState, agent: AgentView) -> Vec<Line> {
+        let (rehearsal, mut lines) = (&state.rehearsal, Vec::new());
+        let mut tell = |text, topic| lines.push(rehearsal.line(Some(agent.id()), text, topic));
         let code = rehearsal.runtime.program().code();
         self.descriptors.resize(code.categories.len(), None);
-        for (category, last) in code.enums.iter().zip(&mut self.descriptors) {
-            let now = agent.global(&category.name);
+        for (category, last) in self.descriptors.iter_mut().enumerate() {
+            let now = rehearsal.runtime.look().descriptor(agent.id(), category);
             if let (Some(now), Some(last)) = (&now, &last)
                 && now != last
             {

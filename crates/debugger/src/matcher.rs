@@ -126,9 +126,13 @@ impl<'a> BreakpointMatcher<'a> {
         Self { goal, breakpoints, since, moment, watched, found: None }
     }
 
+    pub fn is_looking(&self) -> bool {
+        self.goal.is_some() || self.breakpoints.iter().any(|it| it.breakpoint.is_enabled)
+    }
+
     pub fn check(&mut self, current: TickEvent) {
         self.moment.event = (self.moment.event + 1).min(u32::MAX - 1);
-        if self.found.is_some() || (self.goal.is_none() && self.breakpoints.is_empty()) {
+        if self.found.is_some() {
             return;
         }
         let mut changes = Vec::new();

@@ -1,17 +1,15 @@
-//! What the runtime forgets and an author asks for: last paths, last values, last writers, calls.
+//! What the runtime forgets and an author asks for: last paths, last writers, calls.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sandtable_rehearsal::RunView;
-use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal, is_same};
+use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal, Spot, is_same};
 use sandtable_runtime::{AgentId, Event, Program, Site};
 
 #[derive(Clone, Default)]
 pub(crate) struct Notes {
     agents: BTreeMap<AgentId, AgentNotes>,
-    /// Where the search is, while there is one.
-    searching: Option<Spot>,
     /// The node that an interrupt has led to, while its bindings run.
     handler: Option<u32>,
     /// What the search has bound, and may yet take back.
@@ -36,8 +34,6 @@ pub(crate) struct ChartNotes {
     variant: usize,
     /// The connectors of the latest transition.
     pub path: Vec<String>,
-    /// When each condition was last tested, and with what result.
-    pub conditions: BTreeMap<String, (u64, bool)>,
 }
 
 #[derive(Clone, Default)]
@@ -66,17 +62,11 @@ pub(crate) enum Writer {
         agent: AgentId,
         program: Program,
         node: u32,
-        spot: Spot,
+        /// The condition or connector, unless the node itself wrote it.
+        spot: Option<Spot>,
     },
     World,
     Author,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Spot {
-    Node,
-    Condition(u32),
-    Connector(u32),
 }
 
 #[derive(Clone)]
@@ -115,25 +105,21 @@ impl Notes {
         match signal {
             Signal::Operand(..)
             | Signal::Weighed(..)
-            | Signal::Event(Event::Wrote(..) | Event::Acted(_) | Event::Sent(..)) => return,
-            Signal::Trying(connector) => self.searching = Some(Spot::Connector(connector)),
-            Signal::Testing(condition) => self.searching = Some(Spot::Condition(condition)),
-            // A choice always holds, which is not worth showing.
-            Signal::Event(Event::Tested(..)) if matches!(self.searching, Some(Spot::Condition(it)) if run.code.conditions[it as usize].choice.is_some()) =>
-                {}
-            Signal::Event(Event::Tested(site, holds)) => {
-                *entry(&mut self.chart_mut(agent, site).conditions, site.id) = (run.tick(), holds);
-            }
+            | Signal::Trying(_)
+            | Signal::Testing(_)
+            | Signal::Event(
+                Event::Tested(..) | Event::Wrote(..) | Event::Acted(_) | Event::Sent(..),
+            ) => return,
             Signal::Event(Event::Restored(name, _)) => {
                 let last = self.on_trial.iter().rposition(|it| it.name == name);
                 last.into_iter().for_each(|index| drop(self.on_trial.remove(index)));
             }
-            Signal::Bound { owner, name, slot, old } => {
+            Signal::Bound { owner, name, slot, old, on_trial_in } => {
                 let standing = run.standings(agent, frame.lane).nth(frame.depth);
                 let Some(node) = self.handler.or(standing.map(|it| it.node)) else { return };
                 let frame = (!slot.is_global).then_some(frame);
                 let is_change = !is_same(old, &run.read(owner, frame, slot));
-                let (program, spot) = (seen.program.clone(), self.searching.unwrap_or(Spot::Node));
+                let (program, spot) = (seen.program.clone(), on_trial_in);
                 let write =
                     Write { tick: run.tick(), by: Writer::Chart { agent, program, node, spot } };
                 self.on_trial.push(Binding {
@@ -143,12 +129,12 @@ impl Notes {
                     is_change,
                     write,
                 });
-                if self.searching.is_none() {
+                if on_trial_in.is_none() {
                     self.settle(run);
                 }
             }
             Signal::Scanning | Signal::Event(_) => {
-                (self.searching, self.handler) = (None, None);
+                self.handler = None;
                 self.settle(run);
                 if let Signal::Event(event) = signal {
                     self.note_event(agent, frame, event, run);
@@ -199,7 +185,10 @@ impl Notes {
         categories.dedup();
         let descriptor = |category: u32| {
             let name = &code.enums[category as usize].name;
-            Some((name.clone(), code.print(&run.agent(agent)?.global(name)?).into_owned()))
+            Some((
+                name.clone(),
+                code.print(&run.descriptor(agent, category as usize)?).into_owned(),
+            ))
         };
         let descriptors = categories.into_iter().filter_map(descriptor).collect();
         let call = Some(Call { tick: run.tick(), descriptors });
@@ -222,10 +211,15 @@ impl Notes {
     }
 
     fn settle(&mut self, run: RuntimeView) {
-        for Binding { owner, frame, name, is_change, write } in std::mem::take(&mut self.on_trial) {
+        if self.on_trial.is_empty() {
+            return;
+        }
+        let mut on_trial = std::mem::take(&mut self.on_trial);
+        for Binding { owner, frame, name, is_change, write } in on_trial.drain(..) {
             self.changed.extend(is_change.then(|| (owner, name.clone())));
             self.note_write(run, (owner, frame), name, write);
         }
+        self.on_trial = on_trial;
     }
 
     pub fn note_write(
@@ -296,7 +290,7 @@ impl Notes {
     /// How many things are noted, which is what a copy costs.
     pub fn len(&self) -> usize {
         let of_agent = |it: &AgentNotes| {
-            let charts = it.charts.values().map(|it| 4 + it.path.len() + it.conditions.len());
+            let charts = it.charts.values().map(|it| 4 + it.path.len());
             let frames = it.frames.values().flatten().map(|it| 4 + it.locals.len());
             it.globals.len() + charts.chain(frames).sum::<usize>()
         };

@@ -152,6 +152,17 @@ impl Recording {
             || self.0.history.as_ref().is_some_and(|history| history.digest == digest_of(end))
     }
 
+    /// Plays a run that has just been opened to the first keyframe from a tick on, and says whether it is
+    /// as recorded there. It is false if no keyframe follows.
+    pub fn is_matched_past(&self, tick: u64, debugger: &mut Debugger) -> bool {
+        let start = debugger.rehearsal().world.clone();
+        let found = self.0.history.as_ref().and_then(|it| it.digest_from(tick, start));
+        found.is_some_and(|(tick, digest)| {
+            debugger.seek(tick);
+            digest == digest_of(debugger.rehearsal())
+        })
+    }
+
     /// The run before its first tick, to be played by the world's present rules, and the project as it stood last.
     pub fn open(&self, factory: WorldFactory) -> Result<(Debugger, Project), String> {
         self.open_in(factory, None)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sandtable_compiler::Type;
-use sandtable_rehearsal::{Line, Rehearsal, RunView};
+use sandtable_rehearsal::{Line, ProbeDetail, Rehearsal, RunView};
 use sandtable_runtime::probe::{FrameRef, Signal};
 use sandtable_runtime::{AgentId, Value};
 
@@ -63,7 +63,7 @@ impl RunState {
 
     pub(crate) fn run_tick(
         &mut self,
-        operands_of: Option<AgentId>,
+        detail: ProbeDetail,
         listener: &mut dyn FnMut(TickEvent),
     ) -> Vec<Line> {
         let Self { rehearsal, forcings, deliveries, notes, version } = self;
@@ -77,7 +77,7 @@ impl RunState {
             }
             listener(TickEvent { agent, frame, signal, seen: &seen, notes, version, forcings });
         };
-        let mut lines = rehearsal.decide(Some(probe), operands_of);
+        let mut lines = rehearsal.decide(Some((probe, detail)));
         let saved = rehearsal.runtime.look().save_globals();
         lines.extend(rehearsal.step_world());
         let run = rehearsal.runtime.look();
@@ -121,8 +121,14 @@ impl RunState {
         behavior: &str,
         variant: usize,
     ) -> impl Iterator<Item = (&'a str, (u64, bool))> + use<'a> {
-        let chart = self.notes.chart(agent, behavior, variant);
-        chart.into_iter().flat_map(|it| &it.conditions).map(|(id, last)| (id.as_str(), *last))
+        let code = self.rehearsal.runtime.program().code();
+        let variants = code
+            .find_behavior(behavior)
+            .into_iter()
+            .flat_map(|it| &code.behaviors[it as usize].variants);
+        let chart =
+            variants.map(|it| &code.variants[*it as usize]).find(|it| it.position == variant);
+        chart.into_iter().flat_map(move |it| self.rehearsal.last_tests().in_chart(code, agent, it))
     }
 
     pub fn headline(&self, agent: AgentId) -> Option<&Headline> {
@@ -137,7 +143,9 @@ impl RunState {
     /// About how much memory a copy takes.
     pub(crate) fn weight(&self) -> usize {
         const BYTES_PER_NOTE: usize = 200;
-        3 * self.rehearsal.state().len() + BYTES_PER_NOTE * self.notes.len()
+        3 * self.rehearsal.state().len()
+            + BYTES_PER_NOTE * self.notes.len()
+            + self.rehearsal.last_tests().bytes()
     }
 }
 

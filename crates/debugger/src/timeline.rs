@@ -1,6 +1,6 @@
 //! One course of a run, which can be wound to any tick.
 
-use sandtable_rehearsal::Line;
+use sandtable_rehearsal::{Line, ProbeDetail};
 
 use crate::RunState;
 use crate::checkpoints::Checkpoints;
@@ -25,8 +25,12 @@ impl Timeline {
         (timeline, lines)
     }
 
-    pub fn run_tick(&mut self, listener: &mut dyn FnMut(TickEvent)) -> Vec<Line> {
-        let mut lines = self.now.run_tick(None, listener);
+    /// A tick with no listener is much quicker.
+    pub fn run_tick(&mut self, listener: Option<&mut dyn FnMut(TickEvent)>) -> Vec<Line> {
+        let mut lines = match listener {
+            Some(listener) => self.now.run_tick(ProbeDetail::Tries, listener),
+            None => self.now.run_tick(ProbeDetail::Deeds, &mut |_| ()),
+        };
         self.checkpoints.offer(&self.now);
         lines.extend(apply_due(&mut self.now, &self.interventions));
         lines
@@ -42,7 +46,7 @@ impl Timeline {
 
     fn play_to(&mut self, tick: u64) {
         while self.now.tick() < tick && !self.now.rehearsal.is_over() {
-            self.run_tick(&mut |_| ());
+            self.run_tick(None);
         }
     }
 

@@ -22,6 +22,7 @@ use crate::{Debugger, Part, RunState};
 pub(crate) use finding::onward;
 pub(crate) use operands::parts_of;
 use record::TickRecord;
+use sandtable_rehearsal::ProbeDetail;
 pub use sentence::{Link, Phrase, Sentence};
 
 /// How a way through a chart fared, from the furthest from being taken to the nearest.
@@ -124,7 +125,7 @@ impl Debugger {
                 (records, version) = (Vec::new(), state.version.clone());
             }
             match state.tick() + 1 {
-                next if next <= start => drop(state.run_tick(None, &mut |_| ())),
+                next if next <= start => drop(state.run_tick(ProbeDetail::Deeds, &mut |_| ())),
                 next => records.push(TickRecord::of_next_tick(&mut state, agent, next == tick)),
             }
             if state.tick() < tick {

@@ -53,6 +53,8 @@ formats! {
         "for Unreal or another engine (C, C++)", "The behaviors, and a header for your catalog.";
     Rust = "rust", Program, Maker::Folder(|it| hosts::export(it, hosts::rust::files)),
         "for Rust", "The behaviors, and a trait for your catalog.";
+    RustSource = "rust-source", Program, Maker::Folder(|it| hosts::export(it, hosts::rust::files_with_source)),
+        "for Rust, with the charts as source", "The same, with the charts printed as Rust, which runs faster.";
     Python = "python", Program, Maker::Folder(|it| hosts::export(it, hosts::python::files)),
         "for Python", "The behaviors, and a class for your catalog.";
     Json = "json", Program, Maker::File { make: library, kind: LIBRARY },

@@ -12,6 +12,7 @@ pub(crate) mod unity;
 
 use sandtable_compiler::Type;
 use sandtable_model::Scenario;
+use sandtable_runtime::Program;
 use sandtable_runtime::code::{Code, Origin, Step};
 
 use constants::Constants;
@@ -23,6 +24,7 @@ pub(crate) struct Catalog<'a> {
     pub project_name: &'a str,
     /// The prefix, namespace or package that was asked for.
     pub name: Option<&'a str>,
+    pub program: &'a Program,
     pub code: &'a Code,
     /// The texts of `library.json` and `charts.json`.
     pub library: String,
@@ -100,6 +102,7 @@ impl<'a> Catalog<'a> {
         Self {
             project_name: project.manifest().map_or("", |it| &it.name),
             name,
+            program: &compiled.program,
             code,
             library: compiled.program.to_json(),
             charts: charts::text(project),

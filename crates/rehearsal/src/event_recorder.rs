@@ -9,7 +9,7 @@ use sandtable_runtime::{AgentId, Event, Fault, Host, Program, Runtime, Tracer, V
 
 use crate::lapses::why_not_taken;
 use crate::tallies::Tallies;
-use crate::{Coverage, Topic};
+use crate::{Coverage, LastTests, Topic};
 
 #[derive(Clone, Default)]
 pub(crate) struct EventRecorder {
@@ -22,6 +22,18 @@ pub(crate) struct EventRecorder {
     reminders: foldhash::HashSet<(AgentId, String)>,
     newest_agent: Option<AgentId>,
     pub coverage: Coverage,
+    pub last_tests: LastTests,
+}
+
+/// How much a probe is told. Each costs more than the one before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ProbeDetail {
+    /// What agents do and bind. Their tests go only to [`LastTests`].
+    Deeds,
+    /// Also each try of a connector, and each test.
+    Tries,
+    /// Also one agent's operands.
+    OperandsOf(AgentId),
 }
 
 /// The faults of a tick, each with whether it has stopped its agent.
@@ -46,7 +58,8 @@ struct Tick<'a> {
 struct ProbedTick<'a, 't> {
     tick: &'a mut Tick<'t>,
     listener: Listener<'a>,
-    operands_of: Option<AgentId>,
+    detail: ProbeDetail,
+    now: u64,
 }
 
 impl EventRecorder {
@@ -56,7 +69,7 @@ impl EventRecorder {
         runtime: &mut Runtime,
         mut host: &mut dyn Host,
         seconds: f64,
-        probe: Option<(Listener, Option<AgentId>)>,
+        probe: Option<(Listener, ProbeDetail)>,
     ) -> (Told, Faults) {
         // An agent's first behavior is there from its creation, so no event tells of it.
         for agent in runtime.agents() {
@@ -78,8 +91,14 @@ impl EventRecorder {
         };
         match probe {
             None => runtime.tick_traced(&mut host, &mut tick),
-            Some((listener, operands_of)) => runtime
-                .tick_traced(&mut host, &mut ProbedTick { tick: &mut tick, listener, operands_of }),
+            Some((listener, detail)) => {
+                tick.event_recorder.last_tests.forget_the_removed(runtime.look());
+                let now = runtime.ticks() + 1;
+                runtime.tick_traced(
+                    &mut host,
+                    &mut ProbedTick { tick: &mut tick, listener, detail, now },
+                )
+            }
         }
         (tick.told, tick.faults)
     }
@@ -198,6 +217,7 @@ impl Tracer for ProbedTick<'_, '_> {
     const SEES_OPERANDS: bool = false;
     const IS_PROBE: bool = true;
 
+    #[inline(always)]
     fn event(&mut self, agent: AgentId, event: Event) {
         self.tick.event(agent, event);
     }
@@ -206,11 +226,21 @@ impl Tracer for ProbedTick<'_, '_> {
         (self.listener)(self.tick.event_recorder, agent, signal, run, frame);
     }
 
+    #[inline]
+    fn probes_tries(&self) -> bool {
+        self.detail != ProbeDetail::Deeds
+    }
+
+    #[inline]
+    fn tested(&mut self, agent: AgentId, condition: u32, holds: bool) {
+        self.tick.event_recorder.last_tests.note(agent, condition, self.now, holds);
+    }
+
     fn probes_any_operands(&self) -> bool {
-        self.operands_of.is_some()
+        matches!(self.detail, ProbeDetail::OperandsOf(_))
     }
 
     fn probes_operands(&self, agent: AgentId) -> bool {
-        self.operands_of == Some(agent)
+        self.detail == ProbeDetail::OperandsOf(agent)
     }
 }

@@ -13,7 +13,10 @@ use sandtable_runtime::{AgentId, AgentView, Fault, Host, Restart, Runtime, Value
 
 use crate::event_recorder::{EventRecorder, Listener};
 use crate::forcing::{Forced, Forcing};
-use crate::{Coverage, Input, Line, LogEntries, ManualInput, StandInHost, Stop, Topic, World};
+use crate::{
+    Coverage, Input, LastTests, Line, LogEntries, ManualInput, ProbeDetail, StandInHost, Stop,
+    Topic, World,
+};
 
 /// Hears everything that happens within a tick, with the agent and the frame that it happens in.
 pub type Probe<'a> = &'a mut dyn FnMut(AgentId, FrameRef, Signal, RunView);
@@ -63,13 +66,13 @@ impl Rehearsal {
 
     /// Runs one tick, and tells its story.
     pub fn tick(&mut self) -> Vec<Line> {
-        let mut lines = self.decide(None, None);
+        let mut lines = self.decide(None);
         lines.extend(self.step_world());
         lines
     }
 
-    /// The first half of a tick, in which each agent has its turn. A probe hears one agent's operands at most.
-    pub fn decide(&mut self, probe: Option<Probe>, operands_of: Option<AgentId>) -> Vec<Line> {
+    /// The first half of a tick, in which each agent has its turn.
+    pub fn decide(&mut self, probe: Option<(Probe, ProbeDetail)>) -> Vec<Line> {
         self.world.begin_tick(&mut self.runtime);
         let (seconds, program) = (self.seconds(), self.runtime.program().clone());
         let (world, forced) = (&RefCell::new(&mut *self.world), &self.forced);
@@ -77,7 +80,7 @@ impl Rehearsal {
         let host: &mut dyn Host = &mut Forcing { world, forced };
         let (told, faults) = match probe {
             None => self.event_recorder.tick(runtime, host, seconds, None),
-            Some(probe) => {
+            Some((probe, detail)) => {
                 let (length, stops) = (self.length, &self.stops);
                 let listener: Listener = &mut |event_recorder, agent, signal, run, frame| {
                     let (world, program) = (&**world.borrow(), &program);
@@ -93,7 +96,7 @@ impl Rehearsal {
                     };
                     probe(agent, frame, signal, run_view)
                 };
-                self.event_recorder.tick(runtime, host, seconds, Some((listener, operands_of)))
+                self.event_recorder.tick(runtime, host, seconds, Some((listener, detail)))
             }
         };
         let mut lines: Vec<Line> = told
@@ -194,8 +197,11 @@ impl Rehearsal {
         // A recorded game knew nothing of what the edit cancels, so a copy is told.
         let mut copy = self.world.is_recorded().then(|| self.world.clone());
         let mut host: &mut dyn Host = &mut **copy.as_mut().unwrap_or(&mut self.world);
-        let restarts;
-        (self.runtime, restarts) = Runtime::restore(program, &snapshot, &mut host)?;
+        let (runtime, restarts) = Runtime::restore(program, &snapshot, &mut host)?;
+        self.event_recorder
+            .last_tests
+            .carry_over(self.runtime.program().code(), runtime.program().code());
+        self.runtime = runtime;
         self.world.adopt(other.runtime.program(), &*other.world);
         self.forced.clear();
         Ok(restarts)
@@ -208,6 +214,10 @@ impl Rehearsal {
 
     pub fn coverage(&self) -> &Coverage {
         &self.event_recorder.coverage
+    }
+
+    pub fn last_tests(&self) -> &LastTests {
+        &self.event_recorder.last_tests
     }
 
     pub fn run_view(&self) -> RunView<'_> {

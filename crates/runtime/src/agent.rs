@@ -27,11 +27,8 @@ pub enum Status {
 #[derive(Clone, Debug)]
 pub(crate) struct Agent {
     pub id: AgentId,
-    pub priority: i32,
     pub visits: u32,
     pub draws: u32,
-    /// Its turns before this tick would do nothing, unless a message or an event came. It is no part of a snapshot.
-    pub wakes_at: u32,
     pub status: Status,
     /// Whether it is to be removed when the tick ends.
     pub is_destroyed: bool,
@@ -43,6 +40,7 @@ pub(crate) struct Agent {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extras {
     pub name: Option<Arc<str>>,
+    pub priority: i32,
     pub parallel: Vec<Stack>,
     pub messages: VecDeque<Message>,
     /// The events that have reached it and not expired, the oldest first.
@@ -54,8 +52,8 @@ pub(crate) struct Extras {
 
 impl Extras {
     pub fn is_empty(&self) -> bool {
-        let Self { name, parallel, messages, events, schedule, fault } = self;
-        (name.is_none() && schedule.is_none() && fault.is_none())
+        let Self { name, priority, parallel, messages, events, schedule, fault } = self;
+        (name.is_none() && *priority == 0 && schedule.is_none() && fault.is_none())
             && (parallel.is_empty() && messages.is_empty() && events.is_empty())
     }
 
@@ -70,17 +68,7 @@ impl Extras {
 impl Agent {
     pub fn new(id: AgentId) -> Self {
         let (status, main) = (Status::Running, Stack::default());
-        Self {
-            id,
-            priority: 0,
-            visits: 0,
-            draws: 0,
-            wakes_at: 0,
-            status,
-            is_destroyed: false,
-            main,
-            extras: None,
-        }
+        Self { id, visits: 0, draws: 0, status, is_destroyed: false, main, extras: None }
     }
 
     /// Whether a message or an event is waiting.
@@ -93,6 +81,16 @@ impl Agent {
         match self.extras.as_ref().and_then(|extras| extras.name.as_deref()) {
             Some(name) => name.into(),
             None => format!("agent-{}", self.id).into(),
+        }
+    }
+
+    pub fn priority(&self) -> i32 {
+        self.extras.as_ref().map_or(0, |extras| extras.priority)
+    }
+
+    pub fn set_priority(&mut self, priority: i32) {
+        if priority != self.priority() {
+            self.extras_mut().priority = priority;
         }
     }
 

@@ -4,16 +4,20 @@
 //! handle two. Everything else is a [`Value`]. Each part of an expression has registers of its own, and constants are registers
 //! that start with their value, so no instruction has more than one way to find an operand.
 
+mod calls;
 mod charts;
 mod interpret;
 mod lower;
 mod scope;
+mod source;
 mod values;
 
 use std::ops::Range;
 
-pub(crate) use charts::{Blame, ChartCode, Detail};
-pub(crate) use interpret::{Cursor, Exit, Interpreter};
+pub(crate) use calls::{Call, Passing, cells, offer};
+pub use charts::Spot;
+pub(crate) use charts::{ChartCode, Detail};
+pub(crate) use interpret::{Executor, Files, hand_over, interpret, row};
 pub(crate) use scope::{Scope, execute};
 pub(crate) use values::padded;
 
@@ -56,22 +60,20 @@ pub(crate) enum Form {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Instruction {
     pub op: Op,
-    /// Whether it begins a condition, and so counts against the budget of those.
-    pub begins_a_test: bool,
+    /// 1 if it begins a condition, and so counts against the budget of those.
+    pub tests: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Op {
     // The interpreter's own loop has these.
     Jump {
         target: Address,
     },
-    JumpIfLess(Branch),
-    JumpUnlessLess(Branch),
-    JumpIfAtMost(Branch),
-    JumpUnlessAtMost(Branch),
-    JumpIfEqual(Branch),
-    JumpUnlessEqual(Branch),
+    Less(Branch),
+    AtMost(Branch),
+    Equal(Branch),
     /// Jumps if the stack has no message and no event to look at.
     JumpIfNoNews {
         target: Address,
@@ -101,22 +103,14 @@ pub(crate) enum Op {
         from: Word,
         index: u32,
     },
-    /// The arguments of a call are so many values, from `first` on. The answer says which file `to` is in.
-    Host {
-        function: u32,
-        first: Boxed,
-        count: u16,
-        answer: Answer,
-        to: u32,
-    },
+    Host(Call),
     Copy {
         from: Word,
         to: Word,
     },
-    Box {
+    CopyVector {
         from: Word,
-        ty: Type,
-        to: Boxed,
+        to: Word,
     },
     Add {
         a: Word,
@@ -162,6 +156,13 @@ pub(crate) enum Op {
         b: Word,
         stride: u8,
         to: Word,
+    },
+
+    // These need only their registers, of which some are values.
+    Box {
+        from: Word,
+        ty: Type,
+        to: Boxed,
     },
     CopyValue {
         from: Boxed,
@@ -210,19 +211,14 @@ pub(crate) enum Op {
         target: Address,
     },
 
-    // It hands these to a `Scope`.
-    ScopesWord {
-        is_global: bool,
-        index: u32,
-        to: Word,
-    },
+    // These need a `Scope`.
     LoadValue {
         is_global: bool,
         index: u32,
         to: Boxed,
     },
-    /// Calls the host outside a chart, where the interpreter has none.
-    ScopesHost {
+    /// Calls the host outside a chart, or for an answer of no fixed size. The arguments are so many values, from `first` on.
+    HostWithValues {
         function: u32,
         first: Boxed,
         count: u16,
@@ -353,21 +349,18 @@ pub(crate) enum Op {
 pub(crate) struct Branch {
     a: Word,
     b: Word,
-    target: Address,
+    if_true: Address,
+    if_false: Address,
 }
 
-/// What a host's answer is expected to be.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(crate) enum Answer {
-    Float,
-    Int,
-    Bool,
-    Agent,
-    Enum,
-    Vector,
-    Handle,
-    Nothing,
-    Value,
+/// The hint makes this a branch. With a conditional move, each instruction would wait for the result of the last.
+#[inline(always)]
+fn choose(holds: bool, if_true: Address, if_false: Address) -> Address {
+    if holds {
+        std::hint::cold_path();
+        return if_true;
+    }
+    if_false
 }
 
 #[derive(Clone, Debug, Default)]
@@ -401,36 +394,25 @@ pub(crate) enum Place {
 }
 
 impl Op {
-    /// Whether it is one that a step may have, and that the interpreter's own loop has.
-    fn is_plain(&self) -> bool {
-        use Op::*;
-        matches!(
-            self,
-            LoadGlobal { .. }
-                | LoadLocal { .. }
-                | LoadVector { .. }
-                | StoreGlobal { .. }
-                | StoreLocal { .. }
-        ) || matches!(self, Host { .. } | Copy { .. } | Box { .. } | Truncate { .. } | Math { .. })
-            || matches!(self, Add { .. } | Subtract { .. } | Multiply { .. } | Calculate { .. })
-            || matches!(self, Distance { .. } | CalculateVector { .. } | Jump { .. })
-            || matches!(
-                self,
-                CopyValue { .. } | Unbox { .. } | Pure { .. } | Operate { .. } | Convert { .. }
-            )
-            || { *self }.comparison_mut().is_some()
-    }
-
-    fn comparison_mut(&mut self) -> Option<&mut Branch> {
-        use Op::*;
-        match self {
-            JumpIfLess(jump)
-            | JumpUnlessLess(jump)
-            | JumpIfAtMost(jump)
-            | JumpUnlessAtMost(jump) => Some(jump),
-            JumpIfEqual(jump) | JumpUnlessEqual(jump) => Some(jump),
-            _ => None,
-        }
+    /// Each address that it may jump to, other than those which the machine works out.
+    fn targets_mut(&mut self) -> impl Iterator<Item = &mut Address> {
+        let (first, second) = match self {
+            Self::Less(it) | Self::AtMost(it) | Self::Equal(it) => {
+                (Some(&mut it.if_true), Some(&mut it.if_false))
+            }
+            Self::Host(call) => (Some(&mut call.inside), Some(&mut call.outside)),
+            Self::Jump { target }
+            | Self::JumpIfNoNews { target }
+            | Self::JumpIfTruthy { target, .. }
+            | Self::JumpIfAnyItem { target, .. }
+            | Self::JumpIfWaiting { target }
+            | Self::JumpUnlessOutcome { target, .. }
+            | Self::NextItem { target, .. }
+            | Self::Abandon { target }
+            | Self::Enter { target, .. } => (Some(target), None),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
     }
 }
 
@@ -446,16 +428,18 @@ impl Form {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub(crate) struct NodeCode {
     pub search: Address,
     /// The try of its last connector, if that only waits for the node to be done, or else [`END`]. The search leaves it out.
     pub when_done: Address,
-    /// How many conditions the search tests if it finds none true.
+    /// How many conditions the search tests if it finds none true, while nothing has ended.
     pub tests: u32,
-    /// All its steps and then a scan, if it is an action that needs nothing but the interpreter's own loop. Else it is [`END`].
+    /// All its steps and then a scan, if it is an action whose steps call no built-in function that needs the run. Else it is [`END`].
     pub plain_pass: Address,
-    /// The place of its first step among all steps.
+    /// The place of its first step among all steps, and how many it has.
     pub first_step: u32,
+    pub steps: u16,
     /// While no message or event waits and nothing has ended, its search finds nothing for so many ticks on the node.
     pub quiet_ticks: u32,
 }

@@ -12,6 +12,7 @@ mod renamed;
 mod timed;
 mod words;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -492,6 +493,21 @@ impl Code {
             Type::Enum(index) => &self.enums[index as usize].name,
             Type::Handle(index) => &self.handles[index as usize],
         }
+    }
+
+    /// The conditions that can be reached from a variant's nodes.
+    pub fn conditions_of(&self, variant: &Variant) -> BTreeSet<u32> {
+        let mut exits: Vec<u32> =
+            variant.nodes.clone().flat_map(|node| self.node(node).exits.clone()).collect();
+        let mut found = BTreeSet::new();
+        while let Some(exit) = exits.pop() {
+            if let Target::Condition(condition) = self.connectors[exit as usize].target
+                && found.insert(condition)
+            {
+                exits.extend(self.conditions[condition as usize].exits.clone());
+            }
+        }
+        found
     }
 
     pub fn site(&self, node: u32) -> Site<'_> {

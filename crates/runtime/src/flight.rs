@@ -3,11 +3,13 @@
 //! It stores what the game said and not what it was asked, since a replay asks the same.
 
 mod encoding;
+mod guesses;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub(crate) use encoding::{Op, Reader, Writer, answer_of, progress_of};
+pub(crate) use encoding::{Reader, Writer, answer_of, progress_of};
+pub(crate) use guesses::Op;
 use serde::{Deserialize, Serialize};
 
 use crate::Snapshot;

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Fault, Value};
+use crate::engine::{Engine, Outcome};
+use crate::{AgentId, Answered, Fault, TypedCall, Value};
 
 /// Names one start of a lasting action, from its start to its end. It is kept in snapshots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -80,6 +81,49 @@ pub trait Host {
     /// Answers a predicate, or carries out an action that takes no time and returns [`Value::Null`].
     fn call(&mut self, call: HostCall) -> Result<Value, Fault>;
 
+    /// A quicker form of [`call`](Self::call), which makes no [`Value`]s. Whatever it passes goes to that.
+    ///
+    /// It is offered each call that neither takes nor gives a `text`, a `list` or an `any`, if its arguments have at most
+    /// 16 numbers in all. A vector counts as three, and a handle as two.
+    ///
+    /// ```
+    /// use sandtable_runtime::{AgentId, Answered, Fault, Host, HostCall, TypedCall, Value};
+    ///
+    /// /// A game with `Heal(points: int)` and `IsNear(place: vector, range: float) -> bool`.
+    /// struct Game {
+    ///     health: i32,
+    /// }
+    ///
+    /// impl Host for Game {
+    ///     fn call_typed(&mut self, _: AgentId, function: usize, call: TypedCall) -> Result<Answered, Fault> {
+    ///         Ok(match function {
+    ///             0 => {
+    ///                 self.health += call.arguments::<i32>();
+    ///                 call.answer(())
+    ///             }
+    ///             1 => {
+    ///                 let ([x, y, _], range): ([f64; 3], f64) = call.arguments();
+    ///                 call.answer(x.hypot(y) < range)
+    ///             }
+    ///             _ => call.pass(),
+    ///         })
+    ///     }
+    ///
+    ///     fn call(&mut self, _: HostCall) -> Result<Value, Fault> {
+    ///         Err(Fault::new("this game has no other function"))
+    ///     }
+    /// }
+    /// ```
+    #[inline(always)]
+    fn call_typed(
+        &mut self,
+        _agent: AgentId,
+        _function: usize,
+        call: TypedCall,
+    ) -> Result<Answered, Fault> {
+        Ok(call.pass())
+    }
+
     /// Starts a lasting action, which is first polled on the agent's next tick. After an error it has not started.
     fn start(&mut self, _action: ActionId, _call: HostCall) -> Result<(), Fault> {
         Err(Fault::new("this host has no lasting actions"))
@@ -93,7 +137,7 @@ pub trait Host {
     /// Called in place of [`poll`](Self::poll), with the seconds that this turn of the agent stands for.
     ///
     /// That is more than one tick's time for an agent that has an update frequency.
-    #[inline]
+    #[inline(always)]
     fn poll_after(&mut self, agent: AgentId, action: ActionId, _seconds: f64) -> Progress {
         self.poll(agent, action)
     }
@@ -112,44 +156,57 @@ pub trait Host {
 
     /// Called when an agent has been removed, after its actions were cancelled.
     fn agent_destroyed(&mut self, _agent: AgentId) {}
+
+    /// The fingerprint of the lowered code that it has Rust source for.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn generated_for() -> Option<&'static str>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
+    /// Runs that source.
+    #[doc(hidden)]
+    fn run_generated(_engine: &mut impl Engine, _words: &mut [f64], _at: u32) -> Outcome<()>
+    where
+        Self: Sized,
+    {
+        Ok(())
+    }
 }
 
+/// The methods of a host that hands everything to another.
+macro_rules! forward_to {
+    (|$this:ident| $host:expr) => {
+        forward_to! {
+            $this, $host,
+            call(call: HostCall) -> Result<Value, Fault>;
+            call_typed(agent: AgentId, function: usize, call: TypedCall) -> Result<Answered, Fault>;
+            start(action: ActionId, call: HostCall) -> Result<(), Fault>;
+            poll(agent: AgentId, action: ActionId) -> Progress;
+            poll_after(agent: AgentId, action: ActionId, seconds: f64) -> Progress;
+            cancel(agent: AgentId, action: ActionId) -> ();
+            suspend(agent: AgentId, action: ActionId) -> ();
+            resume(agent: AgentId, action: ActionId) -> ();
+            agent_created(agent: AgentId, name: &str) -> ();
+            agent_destroyed(agent: AgentId) -> ();
+        }
+    };
+    ($this:ident, $host:expr, $($method:ident($($name:ident: $ty:ty),*) -> $answer:ty;)*) => {$(
+        #[inline(always)]
+        fn $method(&mut self, $($name: $ty),*) -> $answer {
+            let $this = self;
+            $host.$method($($name),*)
+        }
+    )*};
+}
+
+pub(crate) use forward_to;
+
 impl Host for &mut dyn Host {
-    fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        (**self).call(call)
-    }
-
-    fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        (**self).start(action, call)
-    }
-
-    fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
-        (**self).poll(agent, action)
-    }
-
-    fn poll_after(&mut self, agent: AgentId, action: ActionId, seconds: f64) -> Progress {
-        (**self).poll_after(agent, action, seconds)
-    }
-
-    fn cancel(&mut self, agent: AgentId, action: ActionId) {
-        (**self).cancel(agent, action);
-    }
-
-    fn suspend(&mut self, agent: AgentId, action: ActionId) {
-        (**self).suspend(agent, action);
-    }
-
-    fn resume(&mut self, agent: AgentId, action: ActionId) {
-        (**self).resume(agent, action);
-    }
-
-    fn agent_created(&mut self, agent: AgentId, name: &str) {
-        (**self).agent_created(agent, name);
-    }
-
-    fn agent_destroyed(&mut self, agent: AgentId) {
-        (**self).agent_destroyed(agent);
-    }
+    forward_to!(|this| **this);
 }
 
 /// The host where none is called.

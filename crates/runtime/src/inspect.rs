@@ -68,7 +68,7 @@ impl<'a> AgentView<'a> {
         self.run.code.globals.authored().map(move |(name, slot)| (name.as_str(), self.read(*slot)))
     }
 
-    fn read(self, slot: crate::code::Slot) -> Value {
+    pub(crate) fn read(self, slot: crate::code::Slot) -> Value {
         let code = self.run.code;
         let globals = self.run.state.globals(code, self.seat);
         let category = code.categories.iter().position(|category| category.slot == slot);

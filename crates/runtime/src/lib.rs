@@ -55,10 +55,13 @@ mod capacity;
 pub mod code;
 #[doc(hidden)]
 pub mod detached;
+mod engine;
 mod event;
 mod fault;
 mod first_values;
 mod flight;
+#[doc(hidden)]
+pub mod generated;
 mod globals;
 mod host;
 mod inspect;
@@ -89,6 +92,7 @@ mod stored;
 mod timers;
 mod trace;
 mod tracer;
+mod typed_call;
 mod value;
 #[doc(hidden)]
 pub mod watch;
@@ -116,4 +120,5 @@ pub use trace::Trace;
 #[doc(hidden)]
 pub use trace::{FlightPlayer, FlightRecording, Numbering, Player};
 pub use tracer::Tracer;
+pub use typed_call::{Answered, TypedAnswer, TypedArguments, TypedCall};
 pub use value::{AgentId, Choice, Handle, List, Value};

@@ -3,12 +3,15 @@
 mod builtins;
 mod choices;
 mod each;
+mod engine;
 mod events;
 mod execute;
+mod first_pass;
 mod frames;
 mod inbox;
 mod interpret;
 mod messaging;
+mod readings;
 mod recover;
 mod requests;
 mod search;
@@ -21,15 +24,15 @@ use std::mem;
 use std::sync::Arc;
 
 use events::Listening;
+use first_pass::Handover;
 use inbox::Looks;
 use recover::Recovery;
 pub(crate) use requests::Change;
 use requests::Request;
 use search::{Fork, Scan, Way};
-use turns::Handover;
 
 use crate::agent::Extras;
-use crate::bytecode::{ChartCode, Cursor, Detail, Registers, TIME};
+use crate::bytecode::{Address, ChartCode, Detail, Registers, SCAN, TIME};
 use crate::code::{Code, Mode, Slot};
 use crate::probe::{FrameRef, RuntimeView, Signal};
 use crate::stack::{Frame, Stack};
@@ -70,6 +73,21 @@ struct Scratch {
     spare_extras: Vec<Box<Extras>>,
 }
 
+/// Where the running stack's code is at work.
+#[derive(Clone, Copy, Debug, Default)]
+struct Cursor {
+    /// The frame whose variables expressions see.
+    frame: usize,
+    /// The frame at which a scan begins.
+    floor: usize,
+    /// Where the words of the agent's globals begin, and those of the frame's locals while code runs.
+    globals: usize,
+    locals: u32,
+    /// The address of the instruction that is being carried out. Only a probe needs it.
+    at: Address,
+    tests_left: i64,
+}
+
 pub(crate) struct Machine<'a, H, T> {
     code: &'a Code,
     lowered: &'a ChartCode,
@@ -98,7 +116,15 @@ pub(crate) struct Machine<'a, H, T> {
     recovery: Option<(Recovery, usize)>,
     /// Present while a search is under way.
     looks: Option<Looks>,
+    /// Whether that search has done more than work on registers and call the host.
+    has_searched: bool,
     found: Option<Way>,
+    /// The error at which a first pass has handed the turn over.
+    raised: Option<Fault>,
+    /// How many frames a scan can search without spending the budget of conditions, if none holds.
+    most_plain_frames: usize,
+    /// Whether the host has generated source for this very code.
+    has_source: bool,
 }
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
@@ -115,7 +141,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let detail = match Self::SEES_TRIES {
             false => Detail::Deeds,
             true if T::SEES_OPERANDS || tracer.probes_any_operands() => Detail::Operands,
-            true => Detail::Tries,
+            true if tracer.probes_tries() => Detail::Tries,
+            true => Detail::Tests,
         };
         let (code, lowered) = (program.code(), program.lowered(detail));
         registers.take_if(|(of, _)| !Arc::ptr_eq(of, lowered));
@@ -123,6 +150,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             registers.get_or_insert_with(|| (lowered.clone(), lowered.registers.clone()));
         registers.words[TIME as usize] =
             state.tick.saturating_sub(1) as f64 / f64::from(code.rules.ticks_per_second);
+        let test_budget = i64::from(code.rules.passes_per_tick) * TESTS_PER_PASS;
         Self {
             code,
             lowered,
@@ -139,13 +167,17 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             gap: 1,
             tick_seconds: code.rules.seconds_in(1),
             passes_left: 0,
-            test_budget: i64::from(code.rules.passes_per_tick) * TESTS_PER_PASS,
+            test_budget,
             tests_withheld: 0,
             items_spent: 0,
             cleanups: 0,
             recovery: None,
             looks: None,
+            has_searched: false,
             found: None,
+            raised: None,
+            most_plain_frames: test_budget as usize / lowered.most_exits.max(1),
+            has_source: H::generated_for().is_some_and(|it| it == lowered.fingerprint()),
         }
     }
 
@@ -179,19 +211,20 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.scratch.trail.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     fn load(&mut self, seat: usize, lane: usize) {
         let agent = &mut self.state.agents[seat];
         (self.agent, self.seat, self.lane) = (agent.id, seat, lane);
-        agent.wakes_at = 0;
+        self.cursor.globals = seat * self.code.globals.numbers.len();
         mem::swap(&mut self.stack, agent.stack_mut(lane));
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self) {
         if !self.code.timed_nodes.is_empty() {
             self.stack.settle_timers(self.state.tick);
         }
+        self.stack.plan_sleep(self.lowered, self.state.tick);
         let agent = &mut self.state.agents[self.seat];
         let has_ended = self.stack.frames.is_empty();
         mem::swap(&mut self.stack, agent.stack_mut(self.lane));
@@ -204,36 +237,41 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     }
 
     /// Repeats passes until the stack yields, or has no more than `bottom` frames. An error stops the agent.
+    #[inline(always)]
     fn run_passes(
         &mut self,
         bottom: usize,
         mut again: bool,
-        mut begun: Handover,
+        mut begun: Option<Address>,
     ) -> Result<(), Fault> {
         let mut interruption = None;
-        while self.stack.frames.len() > bottom {
+        'passes: while self.stack.frames.len() > bottom {
             self.spend_pass()?;
-            let exit = match mem::replace(&mut begun, Handover::Nowhere) {
-                Handover::Scanning(exit) => Some(exit),
-                begun => {
-                    again |= match (begun, interruption.take()) {
-                        (Handover::Failed(fault), _) => self
-                            .raise_at(self.stack.frames.len() - 1, self.top().node, fault)
-                            .map(|()| false)?,
-                        (_, Some(interruption)) => self.start_handler(interruption)?,
-                        (_, None) => self.execute()?,
-                    };
+            let mut start = if interruption.is_some() {
+                None
+            } else {
+                begun.take().or_else(|| self.begin_plain_pass())
+            };
+            if start.is_none() {
+                again |= match interruption.take() {
+                    Some(interruption) => self.start_handler(interruption)?,
+                    None => self.execute()?,
+                };
+            }
+            loop {
+                if start.is_none() {
                     self.settle()?;
                     if self.stack.frames.len() <= bottom {
-                        break;
+                        break 'passes;
                     }
-                    None
                 }
-            };
-            match self.scan(exit)? {
-                Scan::Interrupted(found) => (interruption, again) = (Some(found), true),
-                Scan::Moved(mode) => again |= mode == Mode::UntilBlocked,
-                Scan::Stayed => {}
+                match self.scan(start.take().unwrap_or(SCAN))? {
+                    Scan::NotBegun => continue,
+                    Scan::Interrupted(found) => (interruption, again) = (Some(found), true),
+                    Scan::Moved(mode) => again |= mode == Mode::UntilBlocked,
+                    Scan::Stayed => {}
+                }
+                break;
             }
             // A request could take away the frame that the handler is about to be pushed for.
             if interruption.is_none() {
@@ -322,6 +360,14 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             let event = event(self.code);
             self.tracer.event(self.agent, event);
             self.signal(Signal::Event(event));
+        }
+    }
+
+    #[inline(always)]
+    fn signal_binding(&mut self, owner: AgentId, name: &str, slot: Slot, old: &Value) {
+        if T::IS_PROBE {
+            let on_trial_in = self.looks.map(|_| self.lowered.spot(self.cursor.at));
+            self.signal(Signal::Bound { owner, name, slot, old, on_trial_in });
         }
     }
 

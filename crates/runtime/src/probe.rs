@@ -2,6 +2,7 @@
 //!
 //! Internal to Sandtable. Numbers of nodes, conditions and connectors are those of [`Code`].
 
+pub use crate::bytecode::Spot;
 use crate::code::{Code, Core, Expr, Op, Slot};
 use crate::occurrence::{Occurrence, Waiting};
 use crate::stack::{Origin, Phase, Stack};
@@ -27,6 +28,8 @@ pub enum Signal<'a> {
         name: &'a str,
         slot: Slot,
         old: &'a Value,
+        /// What has bound it, if a search has. That may yet take it back.
+        on_trial_in: Option<Spot>,
     },
 }
 
@@ -66,6 +69,7 @@ pub struct ScanState {
 }
 
 /// Every agent's globals at one time.
+#[derive(Clone, Default)]
 pub struct SavedGlobals {
     agents: Vec<AgentId>,
     numbers: Vec<f64>,
@@ -195,6 +199,18 @@ impl<'a> RuntimeView<'a> {
         };
         let globals = self.state.globals(self.code, seat);
         frame.map_or_else(|| slot.read(globals.numbers, globals.values), |it| local(it).into())
+    }
+
+    /// An agent's descriptor in a category, with its rules applied.
+    pub fn descriptor(self, agent: AgentId, category: usize) -> Option<Value> {
+        Some(self.agent(agent)?.read(self.code.categories.get(category)?.slot))
+    }
+
+    /// A count that changes whenever one of an agent's frames comes to a node, with how many frames and actions it has.
+    pub fn shape_of_stacks(self, agent: AgentId) -> Option<[u64; 3]> {
+        let agent = &self.state.agents[self.state.seat(agent)?];
+        let frames = agent.stacks().map(|stack| stack.frames.len() as u64).sum();
+        Some([agent.visits.into(), frames, agent.main.last_action().map_or(0, |it| it.id.0)])
     }
 
     pub fn save_globals(self) -> SavedGlobals {

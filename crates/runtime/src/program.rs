@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::bytecode::{ChartCode, Detail};
 use crate::capacity::StackCapacity;
 use crate::code::{Code, Function, Type};
+use crate::generated::Generated;
 use crate::{Site, Value};
 
 /// A compiled library of behaviors, loaded by [`from_json`](Self::from_json). It never changes, and clones share it.
@@ -36,7 +37,7 @@ pub(crate) struct Derived {
     pub checksum: OnceLock<String>,
     pub capacities: OnceLock<Vec<StackCapacity>>,
     /// The lowered code for each [`Detail`].
-    lowered: [OnceLock<Arc<ChartCode>>; 3],
+    lowered: [OnceLock<Arc<ChartCode>>; 4],
 }
 
 impl Program {
@@ -54,6 +55,18 @@ impl Program {
     pub(crate) fn lowered(&self, detail: Detail) -> &Arc<ChartCode> {
         self.derived.lowered[detail as usize]
             .get_or_init(|| ChartCode::new(&self.code, detail).into())
+    }
+
+    /// The Rust source of its lowered code, which [`generated`](crate::generated) describes.
+    #[doc(hidden)]
+    pub fn rust_source(&self) -> String {
+        self.lowered(Detail::Deeds).source(&self.code)
+    }
+
+    /// Whether this is the library that the source of `G` was printed from, by this version of the runtime.
+    #[doc(hidden)]
+    pub fn fits_generated<G: Generated>(&self) -> bool {
+        self.lowered(Detail::Deeds).fingerprint() == G::fingerprint()
     }
 
     /// The names of the host's actions and predicates, in the order that [`HostCall::function`] counts.

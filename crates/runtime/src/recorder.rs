@@ -1,10 +1,14 @@
 //! The lines of a trace, and the host that writes them down.
 
 use crate::code::Code;
+use crate::engine::{Engine, Outcome};
 use crate::flight::{Flight, Op, TICKS_BETWEEN_PLACES, answer_of};
 use crate::saved::SavedValue;
 use crate::stored::json;
-use crate::{ActionId, AgentId, Fault, Host, HostCall, Progress, Spawn, Value};
+use crate::typed_call::AnswerKind;
+use crate::{
+    ActionId, AgentId, Answered, Fault, Host, HostCall, Progress, Spawn, TypedCall, Value,
+};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -84,7 +88,7 @@ impl Clone for Recorder {
     }
 }
 
-pub(crate) struct RecordingHost<'a, H: ?Sized> {
+pub(crate) struct RecordingHost<'a, H> {
     pub code: &'a Code,
     pub host: &'a mut H,
     pub recorder: &'a mut Recorder,
@@ -99,11 +103,17 @@ impl Recorder {
     #[inline]
     fn note(&mut self, entry: impl FnOnce() -> Entry) {
         if self.writes_lines() {
-            self.write_line(&entry());
+            self.write_line_of(entry);
         }
     }
 
+    /// Apart, so that the code which makes an entry does not crowd a tick that has only the flight recorder.
+    #[cold]
     #[inline(never)]
+    fn write_line_of(&mut self, entry: impl FnOnce() -> Entry) {
+        self.write_line(&entry());
+    }
+
     fn write_line(&mut self, entry: &Entry) {
         let line = json(entry);
         for lines in [&mut self.trace, &mut self.stream].into_iter().flatten() {
@@ -116,6 +126,23 @@ impl Recorder {
         if let Some(flight) = &mut self.flight {
             flight.writer.answer(agent, key, answer);
         }
+    }
+
+    #[cold]
+    fn note_typed(
+        &mut self,
+        code: &Code,
+        (agent, function): (AgentId, usize),
+        call: TypedCall,
+        kind: Result<AnswerKind, &Fault>,
+    ) {
+        let answer = kind.map(|it| it.value(call.answer));
+        let answer = answer.as_ref().map_err(|it| *it);
+        self.note_answer(agent, function, answer);
+        self.note(|| {
+            let arguments: Vec<Value> = call.values(&code.functions[function].parameters).collect();
+            Entry::answered(code, HostCall::new(agent, function, &arguments), answer)
+        });
     }
 
     pub fn note_command(&mut self, entry: &Entry) {
@@ -184,28 +211,60 @@ impl Entry {
         Self::Call(call.agent, name, SavedValue::all(code, call.arguments), answer)
     }
 
+    fn answered(code: &Code, call: HostCall, answer: Result<&Value, &Fault>) -> Self {
+        Self::call(
+            code,
+            call,
+            answer.map(|it| SavedValue::of(code, it)).map_err(|it| it.message().to_owned()),
+        )
+    }
+
     pub(crate) fn start(code: &Code, id: ActionId, call: HostCall, error: Option<String>) -> Self {
         let name = code.functions[call.function].name.clone();
         Self::Start(call.agent, id, name, SavedValue::all(code, call.arguments), error)
     }
 }
 
-impl<H: Host + ?Sized> Host for RecordingHost<'_, H> {
+impl<H: Host> Host for RecordingHost<'_, H> {
     #[inline]
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
         let (answer, code) = (self.host.call(call), self.code);
         self.recorder.note_answer(call.agent, call.function, answer.as_ref());
-        self.recorder.note(|| {
-            Entry::call(
-                code,
-                call,
-                answer
-                    .as_ref()
-                    .map(|it| SavedValue::of(code, it))
-                    .map_err(|it| it.message().to_owned()),
-            )
-        });
+        self.recorder.note(|| Entry::answered(code, call, answer.as_ref()));
         answer
+    }
+
+    #[inline(always)]
+    fn call_typed(
+        &mut self,
+        agent: AgentId,
+        function: usize,
+        call: TypedCall,
+    ) -> Result<Answered, Fault> {
+        let answered = self.host.call_typed(agent, function, TypedCall { ..call });
+        match (&answered, &mut *self.recorder) {
+            (Ok(Answered(AnswerKind::Passed)), _) => {}
+            (Ok(Answered(kind)), Recorder { flight: Some(flight), trace: None, stream: None }) => {
+                flight.writer.typed_answer(agent, function, *kind, call.answer)
+            }
+            (Ok(Answered(kind)), recorder) => {
+                recorder.note_typed(self.code, (agent, function), call, Ok(*kind))
+            }
+            (Err(fault), recorder) => {
+                recorder.note_typed(self.code, (agent, function), call, Err(&fault.clone()))
+            }
+        }
+        answered
+    }
+
+    #[inline(always)]
+    fn generated_for() -> Option<&'static str> {
+        H::generated_for()
+    }
+
+    #[inline(always)]
+    fn run_generated(engine: &mut impl Engine, words: &mut [f64], at: u32) -> Outcome<()> {
+        H::run_generated(engine, words, at)
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
@@ -226,11 +285,13 @@ impl<H: Host + ?Sized> Host for RecordingHost<'_, H> {
         outcome
     }
 
-    #[inline]
+    #[inline(always)]
     fn poll_after(&mut self, agent: AgentId, action: ActionId, seconds: f64) -> Progress {
         let progress = self.host.poll_after(agent, action, seconds);
-        self.recorder.note_answer(agent, POLL_KEY, Ok(&answer_of(progress)));
-        self.recorder.note(|| Entry::Poll(agent, action, progress));
+        if let Some(flight) = &mut self.recorder.flight {
+            flight.writer.flag(agent, POLL_KEY, answer_of(progress));
+        }
+        self.recorder.note(move || Entry::Poll(agent, action, progress));
         progress
     }
 

@@ -261,7 +261,8 @@ impl Runtime {
         if std::mem::take(&mut state.order_is_stale) {
             self.order.clear();
             self.order.extend(0..state.agents.len() as u32);
-            self.order.sort_unstable_by_key(|seat| (state.agents[*seat as usize].priority, *seat));
+            self.order
+                .sort_unstable_by_key(|seat| (state.agents[*seat as usize].priority(), *seat));
         }
         let mut machine = Machine::new(&self.program, state, &mut self.workspace, host, tracer);
         machine.run_agents(&self.order);

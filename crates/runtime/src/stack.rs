@@ -16,16 +16,25 @@ pub(crate) struct Stack {
     pub frames: Vec<Frame>,
     pub numbers: Vec<f64>,
     /// What simple behaviors never need. It stays once made, so a steady tick does not allocate.
-    more: Option<Box<StackExtras>>,
+    pub more: Option<Box<StackExtras>>,
+    pub sleep: Sleep,
+}
+
+/// For how long a stack's turns would do nothing, unless a message or an event came. It is no part of a snapshot.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sleep {
+    pub until: u32,
+    /// The conditions that each of those turns would test. They still count against the budget that the agent's stacks share.
+    pub tests: u32,
 }
 
 #[derive(Clone, Debug, Default)]
-struct StackExtras {
+pub(crate) struct StackExtras {
     /// The lasting action of each frame that has one, with the frame's position, the lowest first.
     actions: Vec<(u16, Action)>,
     /// The same for each frame that an interrupt has pushed.
     interruptions: Vec<(u16, Interruption)>,
-    values: Vec<Value>,
+    pub values: Vec<Value>,
     /// The details of each frame, up to the highest that has needed any.
     details: Vec<Detail>,
     seen: Seen,
@@ -168,6 +177,12 @@ fn make_room<T>(items: &mut Vec<T>, more: usize) {
 fn of_frame<T: Copy>(entries: &[(u16, T)], frame: usize) -> Option<T> {
     let found = entries.binary_search_by_key(&frame, |(position, _)| (*position).into());
     found.ok().map(|index| entries[index].1)
+}
+
+impl StackExtras {
+    pub fn timers(&self, frame: usize) -> Option<&Timers> {
+        self.details.get(frame)?.timers.as_deref()
+    }
 }
 
 impl Stack {
@@ -330,6 +345,12 @@ impl Stack {
         self.more.as_mut()?.actions.last_mut().map(|(_, action)| action)
     }
 
+    /// The action of the highest frame that has one.
+    #[inline(always)]
+    pub fn last_action(&self) -> Option<&Action> {
+        Some(&self.more.as_ref()?.actions.last()?.1)
+    }
+
     /// Gives the top frame a lasting action.
     pub fn set_action(&mut self, action: Action) {
         let (top, actions) =
@@ -389,7 +410,7 @@ impl Stack {
     }
 
     pub fn timers(&self, frame: usize) -> Option<&Timers> {
-        self.detail(frame)?.timers.as_deref()
+        self.more.as_ref()?.timers(frame)
     }
 
     pub fn timers_mut(&mut self, frame: usize) -> &mut Timers {

@@ -136,7 +136,8 @@ impl State {
         let launch = Launch::new(globals.view(), &spawn.behavior, &spawn.arguments)?;
 
         self.last_agent += 1;
-        let mut agent = Agent { priority: spawn.priority, ..Agent::new(AgentId(self.last_agent)) };
+        let mut agent = Agent::new(AgentId(self.last_agent));
+        agent.set_priority(spawn.priority);
         agent.main.push(code, launch.node, Origin::Placed, 0, None);
         agent.main.pass(code, &launch.arguments);
         agent.main.start_timers(code, 0, self.tick);

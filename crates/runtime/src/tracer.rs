@@ -19,6 +19,14 @@ pub trait Tracer {
     /// Comes after each event, and between them, with the frame whose expressions are being evaluated.
     fn signal(&mut self, _agent: AgentId, _signal: Signal, _run: RuntimeView, _frame: FrameRef) {}
 
+    /// Where this is false, a probe is told of conditions only by [`tested`](Self::tested), and of no connector's try.
+    fn probes_tries(&self) -> bool {
+        true
+    }
+
+    /// Tells a probe of a condition's result, before any event does.
+    fn tested(&mut self, _agent: AgentId, _condition: u32, _holds: bool) {}
+
     /// Where this is false, it wants no agent's operands in this tick, which then runs faster code.
     fn probes_any_operands(&self) -> bool {
         true

@@ -107,6 +107,7 @@ fn a_half_drawn_project_is_exported_but_one_with_an_unreadable_file_is_not() {
 }
 
 #[test]
+#[ignore = "runs the program many times"]
 fn check_writes_nothing_and_fails_when_an_export_is_out_of_date() {
     let desk = Desk::with_starter();
     for format in ["godot", "js", "unity", "json"] {

@@ -39,18 +39,48 @@ fn damage_is_refused() {
     }
 }
 
+/// The crates outside the workspace share a target folder.
+fn cargo(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(folder).args(arguments.split(' ')).env("CARGO_PROFILE_DEV_DEBUG", "false");
+    command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside"));
+    command
+}
+
+#[test]
+#[ignore = "builds a crate outside the workspace, which takes a minute"]
+fn generated_source_replays_the_corpus() {
+    let folder = &scratch("generated");
+    fs::create_dir_all(folder.join("src")).unwrap();
+    let (mut modules, mut rows) = (String::new(), String::new());
+    for (nth, library) in CORPUS.folders.iter().enumerate() {
+        let program =
+            Program::from_json(&fs::read_to_string(library.join("library.json")).unwrap());
+        fs::write(folder.join(format!("src/library_{nth}.rs")), program.unwrap().rust_source())
+            .unwrap();
+        modules += &format!("mod library_{nth};\n");
+        rows += &format!(
+            "({library:?}, library_{nth}::FINGERPRINT, |it, words, at| library_{nth}::run(it, words, at)),\n"
+        );
+    }
+    let main = include_str!("../../games/generated.rs");
+    fs::write(
+        folder.join("src/main.rs"),
+        format!("{main}{modules}const LIBRARIES: &[Library] = &[{rows}];"),
+    )
+    .unwrap();
+    fs::write(
+        folder.join("Cargo.toml"),
+        "[package]\nname = \"generated\"\nedition = \"2024\"\n[workspace]\n",
+    )
+    .unwrap();
+    run(cargo(folder, "add sandtable-runtime --path").arg(repository().join("crates/runtime")));
+    assert_eq!(run(&mut cargo(folder, "run")), CORPUS.verdict());
+}
+
 #[test]
 #[ignore = "builds a crate outside the workspace, which takes a minute"]
 fn the_export_builds_outside_the_workspace_and_names_what_a_host_lacks() {
-    let cargo = |folder: &Path, arguments: &str| {
-        let mut command = Command::new(env!("CARGO"));
-        command
-            .current_dir(folder)
-            .args(arguments.split(' '))
-            .env("CARGO_PROFILE_DEV_DEBUG", "false");
-        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside"));
-        command
-    };
     let folder = &scratch("rust");
     for (nth, (_, project)) in PROJECTS.iter().enumerate() {
         let _ = fs::remove_dir_all(folder.join("examples/host"));
@@ -84,4 +114,8 @@ fn the_export_builds_outside_the_workspace_and_names_what_a_host_lacks() {
     )
     .unwrap();
     exports::assert_shop_ran(&run(&mut cargo(folder, "run --example host")));
+
+    exports::export(&exports::shop(), Format::RustSource, folder);
+    exports::assert_shop_ran(&run(&mut cargo(folder, "run --example host")));
+    assert!(run(&mut cargo(folder, "run --example replay")).starts_with("Traces that match"));
 }

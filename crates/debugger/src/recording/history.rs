@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use sandtable_model::limits;
-use sandtable_rehearsal::{Line, Rehearsal, ViewEncoder};
+use sandtable_rehearsal::{Line, Rehearsal, ViewEncoder, World};
 use sandtable_runtime::{Numbering, Snapshot};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,20 @@ pub(super) struct History {
     pub digest: String,
     /// Each is deflated, and in Base64. It has a [`Header`], a view's changes for each tick, and the runtime's flight bytes.
     pub segments: Vec<String>,
+}
+
+impl History {
+    /// The tick and the digest of the first keyframe from a tick on, given the world that the run began in.
+    pub fn digest_from(&self, tick: u64, mut world: Box<dyn World>) -> Option<(u64, String)> {
+        for text in &self.segments {
+            let Segment { header: Header { keyframe, .. }, views, .. } = Segment::read(text)?;
+            if keyframe.tick() >= tick {
+                return Some((keyframe.tick(), digest(&keyframe, world.shown())));
+            }
+            views.iter().all(|view| view.is_empty() || world.apply_view(view)).then_some(())?;
+        }
+        None
+    }
 }
 
 /// A segment's first line.
@@ -65,9 +79,11 @@ impl Segment {
 
 /// A fingerprint of the agents' states and of all that can be seen. The rest of a world is no promised format.
 pub(super) fn digest_of(rehearsal: &Rehearsal) -> String {
-    let snapshot = rehearsal.runtime.snapshot();
+    digest(&rehearsal.runtime.snapshot(), rehearsal.world.shown())
+}
+
+fn digest(snapshot: &Snapshot, world: &dyn World) -> String {
     let mut bytes = serde_json::to_vec(&snapshot.hashed()).expect("a snapshot is plain data");
-    let world = rehearsal.world.shown();
     if let Some(mut encoder) = world.view_encoder() {
         encoder.write_changes(world, &mut bytes);
     }
@@ -96,7 +112,7 @@ impl HistoryRecorder {
             let (keyframe, numbering) = (runtime.snapshot(), Numbering::of(runtime.program()));
             Header { keyframe, numbering, ticks: 0, story: Vec::new(), outcome: None }
         });
-        let mut lines = rehearsal.decide(None, None);
+        let mut lines = rehearsal.decide(None);
         let told = rehearsal.step_world();
         header.story.extend(told.iter().map(|it| (it.tick, it.agent.clone(), it.text.clone())));
         header.ticks += 1;

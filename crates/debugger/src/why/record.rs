@@ -9,7 +9,7 @@ use crate::RunState;
 use crate::display::{item_of, progress};
 use crate::notes::{Call, Write};
 use crate::run_state::TickEvent;
-use sandtable_rehearsal::Explanation;
+use sandtable_rehearsal::{Explanation, ProbeDetail};
 
 /// A loop may make thousands of each in a tick. Later ones take the place of the last.
 const MOST_SCANS: usize = 100;
@@ -106,7 +106,7 @@ impl TickRecord {
     pub fn of_next_tick(state: &mut RunState, agent: AgentId, is_in_question: bool) -> Self {
         let actions = actions_of(state, agent);
         let mut record = Self::default();
-        state.run_tick(Some(agent), &mut |current| match current.signal {
+        state.run_tick(ProbeDetail::OperandsOf(agent), &mut |current| match current.signal {
             _ if current.agent != agent => {}
             Signal::Event(Event::Ended(id, Progress::Failed)) => {
                 record.failures.extend(actions.iter().find(|it| it.0 == id).map(|it| it.1.clone()))

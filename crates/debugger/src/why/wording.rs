@@ -9,8 +9,9 @@ use super::operands::{Test, parts_of};
 use super::record::{FORCED, Lapse, Scan, TickRecord, address};
 use super::{Inquiry, Link, Sentence, Verdict, choices};
 use crate::Part;
-use crate::notes::{Spot, Write, Writer};
+use crate::notes::{Write, Writer};
 use sandtable_rehearsal::Explanation;
+use sandtable_runtime::probe::Spot;
 
 const MOST_SOURCES_NAMED: usize = 3;
 
@@ -39,15 +40,15 @@ fn error(fault: &Fault) -> Sentence {
 fn binding<'a>(
     code: &'a Code,
     node: u32,
-    spot: Spot,
+    spot: Option<Spot>,
     name: &str,
 ) -> (&'a str, Option<&'a Binding>) {
     let (id, steps) = match spot {
-        Spot::Node => (&code.node(node).id, &code.node(node).steps),
-        Spot::Condition(it) => {
+        None | Some(Spot::Step(_)) => (&code.node(node).id, &code.node(node).steps),
+        Some(Spot::Condition(it)) => {
             (&code.conditions[it as usize].id, &code.conditions[it as usize].bindings)
         }
-        Spot::Connector(it) => {
+        Some(Spot::Connector(it)) => {
             (&code.connectors[it as usize].id, &code.connectors[it as usize].bindings)
         }
     };

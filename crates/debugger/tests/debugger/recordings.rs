@@ -116,6 +116,21 @@ const LATER_FACTORY: WorldFactory = WorldFactory {
 };
 
 #[test]
+fn a_keyframe_confirms_the_start_of_a_run_unless_its_world_differs() {
+    let mut run = after(20, BUSY);
+    run.seek(2_100);
+    let recording = Recording::read(&run.record()).unwrap();
+    for (factory, tick, expected) in [
+        (WORLD_FACTORY, 100, (true, 2_048)),
+        (LATER_FACTORY, 100, (false, 2_048)),
+        (WORLD_FACTORY, 2_049, (false, 0)),
+    ] {
+        let (mut played, _) = recording.open(factory).unwrap();
+        assert_eq!((recording.is_matched_past(tick, &mut played), played.moment().tick), expected);
+    }
+}
+
+#[test]
 fn a_later_version_with_other_rules_shows_the_same_run_from_its_history() {
     let mut run = eventful();
     run.input(Input::Door(0));

@@ -18,7 +18,31 @@ struct Writer<'a> {
     names: Names,
 }
 
+/// The longest tuple that a typed call's arguments can be read as.
+const MOST_TYPED_ARGUMENTS: usize = 8;
+
 pub(crate) fn files(catalog: &Catalog) -> Files {
+    files_with(catalog, None)
+}
+
+/// The same crate, with the charts as source.
+pub(crate) fn files_with_source(catalog: &Catalog) -> Files {
+    files_with(catalog, Some(catalog.program.rust_source()))
+}
+
+fn files_with(catalog: &Catalog, source: Option<String>) -> Files {
+    let bound = "Bound { methods: &self.methods, is_renumbered: self.is_renumbered, game }";
+    let (module, host, replay) = match source {
+        None => ("", bound.to_owned(), "it.replay(&program)".to_owned()),
+        Some(_) => (
+            "#[doc(hidden)]\n#[rustfmt::skip]\npub mod charts;\n\n",
+            format!("runtime::generated::WithGenerated(charts::Charts, {bound})"),
+            format!(
+                "it.replay_generated(&program, {}::charts::Charts)",
+                catalog.name_in(str::to_snake_case, KEYWORDS, "behaviors")
+            ),
+        ),
+    };
     let methods = format!(
         "{KEYWORDS} poll poll_after cancel suspend resume agent_created agent_destroyed into"
     );
@@ -48,6 +72,14 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
             "poll_ending",
             if catalog.has_lasting_actions() { ";" } else { " {\n        Progress::Done\n    }" },
         ),
+        ("module", module),
+        ("host", &host),
+        ("replay", &replay),
+        (
+            "typed",
+            &catalog
+                .each_of_kind(false, |index, it| writer.typed_arm(index, it).unwrap_or_default()),
+        ),
         ("calls", &arms(false)),
         ("starts", &arms(true)),
         ("stubs", &catalog.each(|index, it| writer.stub(index, it))),
@@ -65,7 +97,11 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
         ("examples/host/main.rs", include_str!("../../templates/rust/main.rs.in")),
         ("examples/host/game.rs", include_str!("../../templates/rust/game.rs.in")),
     ];
-    Files { made: made.map(file).into(), starters: starters.map(file).into() }
+    let source = source.map(|text| ("src/charts.rs".to_owned(), text));
+    Files {
+        made: made.map(file).into_iter().chain(source).collect(),
+        starters: starters.map(file).into(),
+    }
 }
 
 fn constants(catalog: &Catalog) -> String {
@@ -160,6 +196,44 @@ impl Writer<'_> {
         format!(
             "            {index} => G::{name}(self.game, call.agent{action}{arguments}){answer},\n"
         )
+    }
+
+    /// There is none for a function that takes or gives something of no fixed size.
+    fn typed_arm(&self, index: usize, function: &Function) -> Option<String> {
+        let own = |ty| &self.names.types[self.catalog.position_of(ty)];
+        let is_fixed = |ty: &Type| !matches!(ty, Type::Text | Type::List | Type::Any);
+        let types = || function.parameters.iter().map(|(_, ty)| *ty);
+        if !types().chain(function.returns).all(|ty| is_fixed(&ty))
+            || types().count() > MOST_TYPED_ARGUMENTS
+        {
+            return None;
+        }
+        let (mut given, mut arguments) = (String::new(), String::new());
+        for (nth, ty) in types().enumerate() {
+            let (read_as, argument) = match ty {
+                Type::Enum(_) => (
+                    "runtime::Choice".to_owned(),
+                    format!("chosen(given.{nth}, &{}::ALL)?", own(ty)),
+                ),
+                Type::Handle(_) => (
+                    "Option<runtime::Handle>".to_owned(),
+                    format!("given.{nth}.map(|it| {}(it.id()))", own(ty)),
+                ),
+                _ => (self.type_name(ty, true), format!("given.{nth}")),
+            };
+            given += &format!("{read_as}, ");
+            arguments += &format!(", {argument}");
+        }
+        let called = format!("G::{}(self.game, agent{arguments})?", self.names.functions[index]);
+        let answer = match function.returns {
+            Some(Type::Enum(_)) => format!("runtime::Choice::new({called} as u32)"),
+            Some(Type::Handle(_)) => format!("{called}.map(|it| runtime::Handle::new(it.0))"),
+            _ => called,
+        };
+        Some(format!(
+            "            {index} => {{\n                let given: ({}) = call.arguments();\n                call.answer({answer})\n            }}\n",
+            given.trim_end()
+        ))
     }
 
     fn stub(&self, index: usize, function: &Function) -> String {

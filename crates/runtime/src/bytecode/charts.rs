@@ -4,21 +4,25 @@
 //! in the block of each connector that leads to it, so one that is false costs no more than its expression.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::lower::{Label, Lowering};
 use super::{
-    Address, Boxed, END, Instruction, NEXT_FRAME, NodeCode, Op, Place, Registers, SCAN, ZERO,
+    Address, Boxed, END, Instruction, NEXT_FRAME, NodeCode, Op, Place, Registers, SCAN, Word, ZERO,
 };
 use crate::code::{
     self, Binding, Code, Comparison, Connector, Core, Expr, Formula, NodeKind, Slot, Step, Target,
 };
+use crate::typed_call::MOST_WORDS;
 
 /// How much a tracer is told.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) enum Detail {
     /// What agents do.
     Deeds,
-    /// Also each try of a connector, and each binding.
+    /// Also each condition's result, and each binding.
+    Tests,
+    /// Also each try of a connector.
     Tries,
     /// Also the value of each part of an expression.
     Operands,
@@ -34,11 +38,15 @@ pub(crate) struct ChartCode {
     pub connectors: Vec<ConnectorCode>,
     /// The variables that are bound, each with its name.
     pub variables: Vec<(String, Slot)>,
-    /// The most [tests](NodeCode::tests) of any node.
-    pub most_tests: u32,
+    /// The most connectors out of any node.
+    pub most_exits: usize,
+    /// The words that hold a constant number.
+    pub(super) constants: Vec<Word>,
+    /// What generated source knows this code by.
+    pub(super) fingerprint: OnceLock<String>,
     parts: Vec<Part>,
-    /// From each address on, what an error is blamed on.
-    blames: Vec<(Address, Blame)>,
+    /// From each address on, what the instructions are part of.
+    spots: Vec<(Address, Spot)>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,11 +65,14 @@ pub(crate) struct ConnectorCode {
     pub cooldown: Option<u32>,
 }
 
+/// What an instruction is part of.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Blame {
+pub enum Spot {
     /// A step of the node that is running.
     Step(u16),
+    /// The bindings or the weight of the connector with this number.
     Connector(u32),
+    /// The bindings or the test of the condition with this number.
     Condition(u32),
 }
 
@@ -104,7 +115,7 @@ impl Owner {
 
 impl ChartCode {
     pub fn new(code: &Code, detail: Detail) -> Self {
-        let mut lowering = Lowering::new(true);
+        let mut lowering = Lowering::new(Some(code));
         let blocks = code.conditions.iter().map(|_| lowering.label()).collect();
         let [end, next_frame, scan] =
             [END, NEXT_FRAME, SCAN].map(|address| lowering.label_of(address));
@@ -121,9 +132,11 @@ impl ChartCode {
             steps: Vec::new(),
             connectors,
             variables: Vec::new(),
-            most_tests: 0,
+            most_exits: code.nodes.iter().map(|it| it.exits.len()).max().unwrap_or(0),
+            constants: Vec::new(),
+            fingerprint: OnceLock::new(),
             parts: Vec::new(),
-            blames: Vec::new(),
+            spots: Vec::new(),
         };
         let mut charts = Charts {
             code,
@@ -141,11 +154,14 @@ impl ChartCode {
         (0..code.conditions.len()).for_each(|condition| charts.condition(condition));
         let Charts { mut lowering, lowered, .. } = charts;
         lowering.resolve_labels();
-        Self { code: lowering.code, registers: lowering.registers, ..lowered }
+        // A typed call is lent so many words, whatever its arguments take.
+        lowering.registers.words.extend([0.0; MOST_WORDS]);
+        let constants = lowering.constants.into_values().collect();
+        Self { code: lowering.code, registers: lowering.registers, constants, ..lowered }
     }
 
-    pub fn blame(&self, address: Address) -> Blame {
-        self.blames[self.blames.partition_point(|(from, _)| *from <= address) - 1].1
+    pub fn spot(&self, address: Address) -> Spot {
+        self.spots[self.spots.partition_point(|(from, _)| *from <= address) - 1].1
     }
 
     /// An observed part, with the text of its formula.
@@ -176,7 +192,7 @@ enum Guard {
 struct Charts<'a> {
     code: &'a Code,
     detail: Detail,
-    lowering: Lowering,
+    lowering: Lowering<'a>,
     lowered: ChartCode,
     /// The block of each condition.
     blocks: Vec<Label>,
@@ -199,19 +215,21 @@ impl<'a> Charts<'a> {
     }
 
     fn tell(&mut self, op: Op) {
-        if self.detail != Detail::Deeds {
+        if self.detail
+            >= if matches!(op, Op::Tested { .. }) { Detail::Tests } else { Detail::Tries }
+        {
             self.emit(op);
         }
     }
 
     /// Begins the code of an owner's formulas.
     fn open(&mut self, owner: Owner) {
-        let blame = match owner {
-            Owner::Step { step, .. } => Blame::Step(step as u16),
-            Owner::Connector(index) => Blame::Connector(index),
-            Owner::Condition(index) => Blame::Condition(index),
+        let spot = match owner {
+            Owner::Step { step, .. } => Spot::Step(step as u16),
+            Owner::Connector(index) => Spot::Connector(index),
+            Owner::Condition(index) => Spot::Condition(index),
         };
-        self.lowered.blames.push((self.here(), blame));
+        self.lowered.spots.push((self.here(), spot));
         if self.detail == Detail::Operands {
             self.lowering.observed.clear();
             for (nth, formula) in owner.formulas(self.code).enumerate() {
@@ -244,7 +262,9 @@ impl<'a> Charts<'a> {
             }
             self.lowered.steps.push(StepCode { start, results });
         }
-        let is_plain = self.lowering.code[first as usize..].iter().all(|it| it.op.is_plain());
+        let needs_the_run =
+            |it: &Instruction| matches!(it.op, Op::Core { .. } | Op::CoreNumber { .. });
+        let is_plain = !self.lowering.code[first as usize..].iter().any(needs_the_run);
         let plain_pass = match self.detail {
             Detail::Deeds if is_plain && node.kind == NodeKind::Action => self.plain_pass(index),
             _ => END,
@@ -261,7 +281,10 @@ impl<'a> Charts<'a> {
         exits.end -= u32::from(last.is_some());
         let search = if exits.is_empty() { NEXT_FRAME } else { self.here() };
         let is_a_test = |exit: &u32| {
-            matches!(self.code.connectors[*exit as usize].target, Target::Condition(_))
+            matches!(
+                self.code.connectors[*exit as usize],
+                Connector { on: None, target: Target::Condition(_), .. }
+            )
         };
         let tests = exits.clone().filter(is_a_test).count() as u32;
         for connector in exits {
@@ -271,7 +294,6 @@ impl<'a> Charts<'a> {
         self.lowering.jump(self.next_frame);
         let when_done = last.map_or(END, |_| self.here());
         last.into_iter().for_each(|connector| self.connector(connector, Guard::None));
-        self.lowered.most_tests = self.lowered.most_tests.max(tests);
         let quiet_ticks =
             if self.detail == Detail::Deeds { self.code.quiet_ticks(index) } else { 0 };
         self.lowered.nodes.push(NodeCode {
@@ -280,6 +302,7 @@ impl<'a> Charts<'a> {
             tests,
             plain_pass,
             first_step,
+            steps: node.steps.len() as u16,
             quiet_ticks,
         });
     }
@@ -307,7 +330,6 @@ impl<'a> Charts<'a> {
 
     /// A step that takes no time.
     fn perform(&mut self, step: &'a Step, is_on_trial: bool) {
-        let code = self.code;
         match step {
             Step::Bind(Binding { name, slot, value }) => {
                 let (place, is_unseen) =
@@ -334,9 +356,7 @@ impl<'a> Charts<'a> {
                     _ => self.bind(name, *slot, place, is_on_trial),
                 }
             }
-            Step::Do(formula) => self
-                .lowering
-                .effect(&formula.expr, |it| code.functions[it as usize].returns.is_none()),
+            Step::Do(formula) => _ = self.lowering.place(&formula.expr),
             Step::Start { .. } | Step::Wait(_) | Step::Call(_) | Step::Each(_) => {}
         }
     }

@@ -1,5 +1,6 @@
 //! From typed expressions to instructions.
 
+mod calls;
 mod jumps;
 mod lists;
 
@@ -9,21 +10,20 @@ use std::ops::Range;
 pub(super) use jumps::Label;
 
 use super::{
-    Address, Answer, Boxed, Form, Instruction, Op, Output, Place, Registers, Routine, TIME, Word,
-    ZERO,
+    Address, Boxed, END, Form, Instruction, Op, Output, Place, Registers, Routine, TIME, Word, ZERO,
 };
 use crate::Value;
-use crate::code::{self, Arithmetic, Core, Expr, Operator, Pure, Slot, Type};
+use crate::code::{self, Arithmetic, Code, Core, Expr, Operator, Pure, Slot, Type};
 
 pub(super) const NO_LISTS: &str = "a list can only be gone through in a running behavior";
 
 const NULL: Boxed = 0;
 
-pub(super) struct Lowering {
+pub(super) struct Lowering<'a> {
     pub code: Vec<Instruction>,
     pub registers: Registers,
-    /// Whether the machine is to run it.
-    pub is_in_a_chart: bool,
+    /// The program, if the machine is to run it.
+    program: Option<&'a Code>,
     /// Whether the next instruction begins a condition.
     pub begins_a_test: bool,
     /// The locals that the condition under way has bound, and that are not stored unless it holds.
@@ -33,14 +33,17 @@ pub(super) struct Lowering {
     /// The number of each part of the formula under way, by its address, if the tracer is to be told of them.
     pub observed: HashMap<*const Expr, u32>,
     labels: Vec<Address>,
-    constants: HashMap<u64, Word>,
+    /// The register of each constant number, by its bits.
+    pub constants: HashMap<u64, Word>,
     /// The item of each list that is being gone through, the innermost last.
     items: Vec<Boxed>,
 }
 
 pub(super) fn routine(expr: &Expr) -> Routine {
-    let mut lowering = Lowering::new(false);
+    let mut lowering = Lowering::new(None);
     let result = lowering.value(expr);
+    let end = lowering.label_of(END);
+    lowering.jump(end);
     lowering.resolve_labels();
     Routine { code: lowering.code, registers: lowering.registers, result }
 }
@@ -57,13 +60,13 @@ fn is_numeric(expr: &Expr) -> bool {
     matches!(expr.ty, Type::Int | Type::Float)
 }
 
-impl Lowering {
-    pub fn new(is_in_a_chart: bool) -> Self {
+impl<'a> Lowering<'a> {
+    pub fn new(program: Option<&'a Code>) -> Self {
         let (words, values) = (vec![0.0, 0.0, 0.0, 1.0, 0.0], vec![Value::Null]);
         Self {
             code: Vec::new(),
             registers: Registers { words, values, kept: Vec::new() },
-            is_in_a_chart,
+            program,
             begins_a_test: false,
             bound: Vec::new(),
             if_empty: None,
@@ -75,7 +78,7 @@ impl Lowering {
     }
 
     pub fn emit(&mut self, op: Op) {
-        self.code.push(Instruction { op, begins_a_test: std::mem::take(&mut self.begins_a_test) });
+        self.code.push(Instruction { op, tests: std::mem::take(&mut self.begins_a_test).into() });
     }
 
     fn new_words(&mut self, count: usize) -> Word {
@@ -149,6 +152,10 @@ impl Lowering {
 
     fn copy(&mut self, from: Place, to: Place) {
         match (from, to) {
+            (_, Place::Words(to, Type::Vector)) => {
+                let from = self.words_of(from, Type::Vector);
+                self.emit(Op::CopyVector { from, to });
+            }
             (_, Place::Words(to, ty)) => {
                 let from = self.words_of(from, ty);
                 (0..ty.width() as u32)
@@ -196,8 +203,10 @@ impl Lowering {
             code::Op::Variable(slot) => self.bound.iter().all(|(bound, _)| *bound != slot),
             _ => matches!(expr.op, code::Op::Host(..)),
         };
-        if let (true, Place::Value(_), Some(last)) = (is_made_here, place, self.code.last_mut())
-            && let Op::LoadValue { to, .. } | Op::Host { to, .. } = &mut last.op
+        if let (true, Place::Value(made), Some(last)) = (is_made_here, place, self.code.last_mut())
+            && let Op::LoadValue { to, .. } | Op::HostWithValues { to: Output::Value(to), .. } =
+                &mut last.op
+            && *to == made
         {
             return *to = reserved;
         }
@@ -279,31 +288,7 @@ impl Lowering {
             Tree::Convert(inner) => self.conversion(inner, ty),
             Tree::Pure(function, arguments) => self.pure(*function, arguments, ty),
             Tree::Core(function, arguments) => self.core(*function, arguments, ty),
-            &Tree::Host(function, ref arguments) => {
-                let (first, count) = self.few_arguments(arguments, u16::MAX.into());
-                if !self.is_in_a_chart {
-                    return self.giving_place(ty, |to| Op::ScopesHost {
-                        function,
-                        first,
-                        count,
-                        to,
-                    });
-                }
-                let answer = match ty {
-                    Type::Bool => Answer::Bool,
-                    Type::Int => Answer::Int,
-                    Type::Float => Answer::Float,
-                    Type::Vector => Answer::Vector,
-                    Type::Handle(_) => Answer::Handle,
-                    Type::Agent => Answer::Agent,
-                    Type::Enum(_) => Answer::Enum,
-                    Type::Text | Type::List | Type::Any => Answer::Value,
-                };
-                self.giving_place(ty, |to| {
-                    let (Output::Words(to, _) | Output::Value(to)) = to;
-                    Op::Host { function, first, count, answer, to }
-                })
-            }
+            Tree::Host(function, arguments) => self.host(*function, arguments, ty),
             Tree::Over(function, operands) => self.over(*function, operands),
             Tree::Item => match self.items.last() {
                 Some(item) => Place::Value(*item),
@@ -311,19 +296,6 @@ impl Lowering {
             },
             Tree::Watch(function, arguments) => self.watch(*function, arguments),
             Tree::Broken(message) => self.failure(message),
-        }
-    }
-
-    /// Emits the code of an expression whose value is of no use. `is_action` says whether a function of the host's gives none.
-    pub fn effect(&mut self, expr: &Expr, is_action: impl FnOnce(u32) -> bool) {
-        match expr.op {
-            code::Op::Host(function, ref arguments)
-                if self.observed.is_empty() && is_action(function) =>
-            {
-                let (first, count) = self.few_arguments(arguments, u16::MAX.into());
-                self.emit(Op::Host { function, first, count, answer: Answer::Nothing, to: ZERO });
-            }
-            _ => _ = self.place(expr),
         }
     }
 
@@ -338,17 +310,14 @@ impl Lowering {
         if let Some((_, place)) = self.bound.iter().rfind(|(bound, _)| *bound == slot) {
             return *place;
         }
-        let (place, is_in_a_chart) = (self.new_place(ty), self.is_in_a_chart);
-        let load = |index, to| match (is_in_a_chart, is_global) {
-            (true, true) => Op::LoadGlobal { index, to },
-            (true, false) => Op::LoadLocal { index, to },
-            (false, _) => Op::ScopesWord { is_global, index, to },
+        let place = self.new_place(ty);
+        let load = |index, to| match is_global {
+            true => Op::LoadGlobal { index, to },
+            false => Op::LoadLocal { index, to },
         };
         match place {
             Place::Value(to) => self.emit(Op::LoadValue { is_global, index, to }),
-            Place::Words(to, Type::Vector) if is_in_a_chart => {
-                self.emit(Op::LoadVector { is_global, index, to })
-            }
+            Place::Words(to, Type::Vector) => self.emit(Op::LoadVector { is_global, index, to }),
             Place::Words(to, _) => {
                 (0..ty.width() as u32).for_each(|nth| self.emit(load(index + nth, to + nth)))
             }
@@ -435,7 +404,7 @@ impl Lowering {
     }
 
     fn core(&mut self, function: Core, arguments: &[Expr], ty: Type) -> Place {
-        match function.number_type().filter(|_| self.is_in_a_chart) {
+        match function.number_type().filter(|_| self.program.is_some()) {
             Some(own) if function == Core::Time => Place::Words(TIME, own),
             Some(own) if function == Core::IsDone => {
                 Place::Words(self.giving(1, |to| Op::IsDone { to }), own)

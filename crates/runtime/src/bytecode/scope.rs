@@ -2,7 +2,8 @@
 
 use std::array;
 
-use super::interpret::{Cursor, Exit, Interpreter, checked_answer};
+use super::calls::checked_answer;
+use super::interpret::{Executor, Files, interpret, row};
 use super::lower::{NO_LISTS, routine};
 use super::{Address, Form, Op, Output, Registers, Routine};
 use crate::code::{Code, Core, Expr, Slot, Watch};
@@ -80,37 +81,40 @@ impl Routine {
         self.run_in(scope, &mut few_words, &mut few_values)
     }
 
+    #[inline(never)]
     fn run_in<'a>(
         &self,
         scope: &mut impl Scope<'a>,
         words: &mut [f64],
         values: &mut [Value],
     ) -> Result<Value, Fault> {
-        let mut interpreter = Interpreter {
-            program: scope.code(),
-            code: &self.code,
-            nodes: &[],
-            words,
-            values,
-            agent: AgentId(0),
-            globals: &mut [],
-            locals: &mut [],
-            frames: &[],
-            has_news: false,
-            tells_of_actions: false,
-            cursor: Cursor::default(),
-        };
-        let mut kept = Vec::new();
-        loop {
-            match interpreter.run::<false>(&mut NoHost) {
-                Exit::Instruction => {}
-                Exit::Failed(fault) => return Err(fault),
-                _ => return Ok(std::mem::take(&mut interpreter.values[self.result as usize])),
-            }
-            let Interpreter { words, values, cursor, .. } = &mut interpreter;
-            let op = &self.code[cursor.next as usize - 1].op;
-            cursor.next = execute(scope, op, (words, values, &mut kept))?.unwrap_or(cursor.next);
-        }
+        let files = (words, &mut *values, &mut Vec::new());
+        interpret(&mut Outside(scope, NoHost), &self.code, files, 0).map_err(|(fault, _)| fault)?;
+        Ok(std::mem::take(&mut values[self.result as usize]))
+    }
+}
+
+/// A scope, as what an expression outside a chart runs on.
+struct Outside<'s, S>(&'s mut S, NoHost);
+
+impl<'a, S: Scope<'a>> Executor<'a> for Outside<'_, S> {
+    type Host = NoHost;
+
+    fn program(&self) -> &'a Code {
+        self.0.code()
+    }
+
+    fn host(&mut self) -> (&mut NoHost, AgentId) {
+        (&mut self.1, AgentId(0))
+    }
+
+    #[inline]
+    fn load<const N: usize>(&self, is_global: bool, index: u32) -> [f64; N] {
+        row(self.0.variables(is_global).0, index as usize)
+    }
+
+    fn carry_out(&mut self, op: &Op, _: Address, files: Files) -> Result<Option<Address>, Fault> {
+        execute(self.0, op, files)
     }
 }
 
@@ -119,7 +123,7 @@ impl Routine {
 pub(crate) fn execute<'a>(
     scope: &mut impl Scope<'a>,
     op: &Op,
-    (words, values, kept): (&mut [f64], &mut [Value], &mut Vec<Value>),
+    (words, values, kept): Files,
 ) -> Result<Option<Address>, Fault> {
     let code = scope.code();
     let (boxed, number) = (Output::Value, |word| Output::Words(word, Form::Number));
@@ -127,10 +131,7 @@ pub(crate) fn execute<'a>(
         Op::LoadValue { is_global, index, to } => {
             (scope.variables(is_global).1[index as usize].clone(), boxed(to))
         }
-        Op::ScopesWord { is_global, index, to } => {
-            (scope.variables(is_global).0[index as usize].into(), number(to))
-        }
-        Op::ScopesHost { function, first, count, to } => {
+        Op::HostWithValues { function, first, count, to } => {
             let given = scope.call_host(function, &values[first as usize..][..count.into()])?;
             (checked_answer(code, function, given)?, to)
         }

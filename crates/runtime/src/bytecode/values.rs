@@ -15,6 +15,10 @@ pub(super) fn operate(
     values: &mut [Value],
 ) -> Result<Option<Address>, Fault> {
     let (value, to) = match *op {
+        Op::Box { from, ty, to } => {
+            values[to as usize] = Value::from_words(&words[from as usize..], ty);
+            return Ok(None);
+        }
         Op::CopyValue { from, to } => (values[from as usize].clone(), Output::Value(to)),
         Op::Unbox { from, to } => (values[from as usize].clone(), to),
         Op::JumpIfTruthy { value, when, target } => {

@@ -1,126 +1,22 @@
 //! The bytes of a flight recording. `docs/library-format.md` specifies them.
-//!
-//! Each answer is compared with a guess from what the same agent was last told by the same function, and most are guessed right.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
+use super::guesses::{Guesses, OPS, Op, Plain};
+use crate::typed_call::{AnswerKind, low_bits};
 use crate::{AgentId, Choice, Fault, Handle, List, Progress, Value};
 
-const GUESSES: usize = 1 << 15;
-/// Each agent's guesses lie together, and there are 2 to this power of them.
-const AGENT_BITS: u32 = 6;
 const LONGEST_RUN: u8 = 128;
 const MOST_DEPTH: u32 = 32;
 /// The bytes that stand for an int near its guess, and the one among them that would stand for the guess itself.
 const NEAR: std::ops::Range<u8> = 32..128;
 const NO_STEP: u8 = 80;
 
-/// A byte below 32. One from 128 on stands for so many right guesses, less 127.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Op {
-    #[default]
-    Null,
-    False,
-    True,
-    Int,
-    Float,
-    Vector,
-    Agent,
-    Choice,
-    Handle,
-    Text,
-    List,
-    Error,
-    Tick,
-    Set,
-    Place,
-    Line,
-    Segment,
-}
-
-const OPS: [Op; 17] = {
-    use Op::*;
-    [
-        Null, False, True, Int, Float, Vector, Agent, Choice, Handle, Text, List, Error, Tick, Set,
-        Place, Line, Segment,
-    ]
-};
-
-/// A value of a fixed size.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Plain(Op, [u64; 3]);
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Guess {
-    next: Plain,
-    /// The words of the last answer.
-    last: [u64; 3],
-}
-
-impl Guess {
-    /// A float or a vector is guessed to go on as it has just changed, as a position or a clock does. Anything else is guessed to stay.
-    #[inline(always)]
-    fn learn(&mut self, Plain(op, words): Plain) {
-        let onward = |nth: usize| {
-            let [now, before] = [words[nth], self.last[nth]].map(f64::from_bits);
-            let next = now + (now - before);
-            // The bits of a NaN that was worked out differ between processors.
-            if next.is_nan() || words[nth] == self.last[nth] { words[nth] } else { next.to_bits() }
-        };
-        let is_moving = op == self.next.0 && matches!(op, Op::Float | Op::Vector);
-        *self = Self {
-            next: Plain(op, if is_moving { [onward(0), onward(1), onward(2)] } else { words }),
-            last: words,
-        };
-    }
-}
-
-#[derive(Clone, Debug)]
-struct Guesses {
-    /// It grows as agents come, up to [`GUESSES`].
-    all: Vec<Guess>,
-    agent: AgentId,
-    /// A count of the turns, and for each low part of a key the turn in which it was last used, and how often.
-    turn: u32,
-    uses: [(u32, u32); 1 << AGENT_BITS],
-}
-
-impl Guesses {
-    fn new() -> Self {
-        Self { all: Vec::new(), agent: AgentId(0), turn: 0, uses: [(0, 0); _] }
-    }
-
-    fn forget(&mut self) {
-        self.all.clear();
-        self.agent = AgentId(0);
-    }
-
-    /// The place of the guess for an agent's next use of a function. A second use in one turn has a guess of its own.
-    #[inline]
-    fn place_of(&mut self, agent: AgentId, key: usize) -> usize {
-        const LOW: usize = (1 << AGENT_BITS) - 1;
-        if agent != self.agent {
-            (self.agent, self.turn) = (agent, self.turn.wrapping_add(1));
-        }
-        let uses = &mut self.uses[key & LOW];
-        *uses = (self.turn, if uses.0 == self.turn { uses.1.wrapping_add(1) } else { 0 });
-        let low = key.wrapping_add(37 * (uses.1 as usize & LOW)) & LOW;
-        let place = ((agent.0 as usize) << AGENT_BITS | low) % GUESSES;
-        if place >= self.all.len() {
-            self.make_room_for(place | LOW);
-        }
-        place
-    }
-
-    #[cold]
-    fn make_room_for(&mut self, place: usize) {
-        self.all.resize(place + 1, Guess::default());
-    }
-}
-
-/// A poll's answer as a value.
-pub(crate) fn answer_of(progress: Progress) -> Value {
-    (progress != Progress::Running).then_some(progress == Progress::Done).into()
+/// A poll's answer as it is stored.
+#[inline]
+pub(crate) fn answer_of(progress: Progress) -> Option<bool> {
+    (progress != Progress::Running).then_some(progress == Progress::Done)
 }
 
 pub(crate) fn progress_of(answer: &Value) -> Progress {
@@ -131,7 +27,7 @@ pub(crate) fn progress_of(answer: &Value) -> Progress {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn plain(value: &Value) -> Option<Plain> {
     let counted = |of: Option<u32>| of.map_or(0, |of| u64::from(of) + 1);
     Some(match *value {
@@ -148,13 +44,14 @@ fn plain(value: &Value) -> Option<Plain> {
 }
 
 /// The one byte for an int that is near its guess, as a counter is.
-#[inline]
-fn step(Plain(guessed, before): Plain, Plain(op, words): Plain) -> Option<u8> {
-    let byte = (words[0] as u32).wrapping_sub(before[0] as u32).wrapping_add(NO_STEP.into());
-    u8::try_from(byte).ok().filter(|it| NEAR.contains(it) && [guessed, op] == [Op::Int; 2])
+#[inline(always)]
+fn step(kinds: [Op; 2], guess: u64, answer: u64) -> Option<u8> {
+    let byte = (answer as u32).wrapping_sub(guess as u32).wrapping_add(NO_STEP.into());
+    u8::try_from(byte).ok().filter(|it| NEAR.contains(it) && kinds == [Op::Int; 2])
 }
 
 impl Op {
+    #[inline(always)]
     fn words(self) -> usize {
         match self {
             Self::Int | Self::Float | Self::Agent => 1,
@@ -197,7 +94,7 @@ impl Writer {
         file.extend((self.run > 0).then(|| 127 + self.run));
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_run(&mut self) {
         if self.run > 0 {
             self.bytes.push(127 + std::mem::take(&mut self.run));
@@ -208,7 +105,7 @@ impl Writer {
         self.end_run();
         self.bytes.push(op as u8);
         if op == Op::Tick {
-            self.guesses.agent = AgentId(0);
+            self.guesses.end_turn();
         }
     }
 
@@ -227,50 +124,142 @@ impl Writer {
         self.bytes.extend(text.as_bytes());
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn answer(&mut self, agent: AgentId, key: usize, answer: Result<&Value, &Fault>) {
-        let place = self.guesses.place_of(agent, key);
-        let guess = &mut self.guesses.all[place];
-        match answer.map(|value| (value, plain(value))) {
-            Ok((_, Some(plain))) if plain == guess.next => {
-                if matches!(plain.0, Op::Float | Op::Vector) {
-                    guess.learn(plain);
-                }
-                self.run += 1;
-                if self.run == LONGEST_RUN {
-                    self.end_run();
-                }
+        match answer {
+            Ok(value) if let Some(plain) = plain(value) => match plain.0.words() {
+                0 => self.compare::<0>(agent, key, plain),
+                1 => self.compare::<1>(agent, key, plain),
+                _ => self.compare::<3>(agent, key, plain),
+            },
+            _ => {
+                self.guesses.slot_of(agent, key);
+                self.other_answer(answer)
             }
-            Ok((_, Some(plain))) => {
-                let before = guess.next;
-                guess.learn(plain);
-                match step(before, plain) {
-                    Some(byte) => {
-                        self.end_run();
-                        self.bytes.push(byte);
-                    }
-                    None => self.plain(plain, before),
-                }
-            }
-            Ok((value, None)) => self.value(value),
-            Err(fault) => self.text(Op::Error, fault.message()),
         }
     }
 
-    /// Of each word, only the bytes in which it differs from the guess.
-    fn plain(&mut self, Plain(op, words): Plain, Plain(_, before): Plain) {
-        self.op(op);
-        for change in (0..op.words()).map(|nth| words[nth] ^ before[nth]) {
-            let end = 8 - change.leading_zeros() as usize / 8;
-            let start = (change.trailing_zeros() as usize / 8).min(end);
-            self.bytes.push((start << 4 | end) as u8);
-            self.bytes.extend(&change.to_le_bytes()[start..end]);
+    /// Each common kind has a short function, which leaves no tests of kind and saves few of the processor's registers.
+    #[inline(always)]
+    pub fn typed_answer(
+        &mut self,
+        agent: AgentId,
+        key: usize,
+        kind: AnswerKind,
+        words: &[Cell<f64>; 3],
+    ) {
+        let first = words[0].get();
+        // Tests of order, which the compiler does not turn into a slower table of jumps.
+        if kind < AnswerKind::Bool {
+            match kind {
+                AnswerKind::Float => self.float(agent, key, first),
+                _ => self.int(agent, key, low_bits(first)),
+            }
+        } else if kind < AnswerKind::Vector && (first == 0.0 || kind == AnswerKind::Bool) {
+            self.flag(agent, key, (kind == AnswerKind::Bool).then_some(first != 0.0));
+        } else {
+            match kind {
+                AnswerKind::Nothing => self.flag(agent, key, None),
+                AnswerKind::Vector => self.vector(agent, key, words),
+                _ => self.answer(agent, key, Ok(&kind.value(words))),
+            }
+        }
+    }
+
+    /// Null, true or false.
+    #[inline(never)]
+    pub fn flag(&mut self, agent: AgentId, key: usize, flag: Option<bool>) {
+        let op = flag.map_or(Op::Null, |it| if it { Op::True } else { Op::False });
+        self.compare::<0>(agent, key, Plain(op, [0; 3]));
+    }
+
+    #[inline(never)]
+    fn int(&mut self, agent: AgentId, key: usize, bits: u32) {
+        self.compare::<1>(agent, key, Plain(Op::Int, [bits.into(), 0, 0]));
+    }
+
+    #[inline(never)]
+    fn float(&mut self, agent: AgentId, key: usize, float: f64) {
+        self.compare::<1>(agent, key, Plain(Op::Float, [float.to_bits(), 0, 0]));
+    }
+
+    #[inline(never)]
+    fn vector(&mut self, agent: AgentId, key: usize, [x, y, z]: &[Cell<f64>; 3]) {
+        self.compare::<3>(
+            agent,
+            key,
+            Plain(Op::Vector, [x.get().to_bits(), y.get().to_bits(), z.get().to_bits()]),
+        );
+    }
+
+    /// Writes how an answer differs from its guess. Its words from the `N`th on are 0.
+    #[inline(always)]
+    fn compare<const N: usize>(&mut self, agent: AgentId, key: usize, Plain(op, words): Plain) {
+        let (slot, guesses) = (self.guesses.slot_of(agent, key), &mut self.guesses);
+        let (guessed, mut changes) = (guesses.kind(slot), [0; N]);
+        let mut is_right = op == guessed;
+        for nth in 0..N {
+            changes[nth] = words[nth] ^ guesses.word(slot, nth);
+            is_right &= changes[nth] == 0;
+        }
+        if !is_right || matches!(op, Op::Float | Op::Vector) {
+            guesses.learn::<N>(slot, Plain(op, words));
+        }
+        if !is_right {
+            return self.correct(guessed, op, words[0], changes);
+        }
+        self.run += 1;
+        if self.run == LONGEST_RUN {
+            self.end_long_run();
+        }
+    }
+
+    #[cold]
+    fn end_long_run(&mut self) {
+        self.end_run();
+    }
+
+    #[inline(never)]
+    fn correct<const N: usize>(&mut self, guessed: Op, op: Op, first: u64, changes: [u64; N]) {
+        self.end_run();
+        if let Some(change) = changes.first()
+            && let Some(byte) = step([guessed, op], first ^ change, first)
+        {
+            return self.bytes.push(byte);
+        }
+        self.bytes.push(op as u8);
+        for change in changes.into_iter().take(op.words()) {
+            self.word(change);
+        }
+    }
+
+    /// Only the bytes in which a word differs from its guess.
+    #[inline(always)]
+    fn word(&mut self, change: u64) {
+        let end = 8 - change.leading_zeros() as usize / 8;
+        let start = (change.trailing_zeros() as usize / 8).min(end);
+        // All eight bytes and then a cut, as a copy of a fixed length needs no call.
+        let (length, mut bytes) =
+            (self.bytes.len() + 1 + end - start, [(start << 4 | end) as u8; 9]);
+        bytes[1..].copy_from_slice(&(change >> (8 * start % 64)).to_le_bytes());
+        self.bytes.extend_from_slice(&bytes);
+        self.bytes.truncate(length);
+    }
+
+    #[inline(never)]
+    fn other_answer(&mut self, answer: Result<&Value, &Fault>) {
+        match answer {
+            Ok(value) => self.value(value),
+            Err(fault) => self.text(Op::Error, fault.message()),
         }
     }
 
     fn value(&mut self, value: &Value) {
         match (value, plain(value)) {
-            (_, Some(plain)) => self.plain(plain, Plain::default()),
+            (_, Some(Plain(op, words))) => {
+                self.op(op);
+                words[..op.words()].iter().for_each(|word| self.word(*word));
+            }
             (Value::Text(text), _) => self.text(Op::Text, text),
             (list, _) => {
                 self.op(Op::List);
@@ -314,7 +303,7 @@ impl Reader {
         let is_due = self.run == 0;
         let op = *OPS.get(usize::from(self.byte_if(|_| is_due)?))?;
         match op {
-            Op::Tick => self.guesses.agent = AgentId(0),
+            Op::Tick => self.guesses.end_turn(),
             Op::Segment => self.guesses.forget(),
             _ => {}
         }
@@ -336,8 +325,8 @@ impl Reader {
         if self.run == 0 {
             self.run = self.byte_if(|byte| byte > 127).map_or(0, |byte| byte - 127);
         }
-        let place = self.guesses.place_of(agent, key);
-        let guess = self.guesses.all[place].next;
+        let slot = self.guesses.slot_of(agent, key);
+        let guess = self.guesses.get(slot);
         let plain = if self.run > 0 {
             self.run -= 1;
             guess
@@ -351,7 +340,7 @@ impl Reader {
                 op => self.plain(op, guess)?,
             }
         };
-        self.guesses.all[place].learn(plain);
+        self.guesses.learn::<3>(slot, plain);
         Some(Ok(value_of(plain)))
     }
 

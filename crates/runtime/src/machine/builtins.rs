@@ -1,11 +1,11 @@
 //! The built-in functions that read or change the run.
 
 use super::Machine;
+use super::readings::Readings;
 use super::recover::Recovery;
 use super::requests::Change;
 use crate::code::Core;
 use crate::first_values::global_for;
-use crate::probe::Signal;
 use crate::random::{self, Purpose};
 use crate::schedule::Calendar;
 use crate::state::Launch;
@@ -18,27 +18,29 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         function: Core,
         [a, b, c]: [f64; 3],
     ) -> Result<f64, Fault> {
-        let (frame, rules) = (self.stack.frames[self.cursor.frame], &self.code.rules);
+        let readings = Readings {
+            code: self.code,
+            seed: self.state.seed,
+            now: self.state.tick,
+            cooldowns: &self.state.cooldowns,
+            agent: self.agent,
+            gap: self.gap,
+            frame: &self.stack.frames[self.cursor.frame],
+            timers: self.stack.timers(self.cursor.frame),
+        };
+        if let Some(number) = readings.number(function, [a, b, c]) {
+            return Ok(number);
+        }
         let holds = match function {
-            Core::IsDone => frame.done,
-            Core::Failed => frame.failed,
             Core::HasMessage => self.has_message(),
             Core::On => self.listen(a as usize),
-            Core::After | Core::For | Core::Becomes => self.time_node(function, [a, b, c])?,
-            Core::Cooldown => self.has_cooled(a, b as u32),
-            // The compiler adds a second argument, which tells this use from every other.
-            Core::Chance => self.roll(Purpose::Chance, &[b as u64, frame.visit.into()]) < a,
-            Core::Rate => {
-                let roll =
-                    self.roll(Purpose::Rate, &[b as u64, frame.visit.into(), self.state.tick]);
-                roll < a * f64::from(self.gap) / f64::from(rules.ticks_per_second)
-            }
             Core::Random => return Ok(a + (b - a) * self.draw()),
             Core::RandomInt => {
                 let (low, high) = (a.min(b), a.max(b));
                 return Ok(((low + ((high - low + 1.0) * self.draw()).floor()) as i32).into());
             }
-            _ => return Ok(self.agent.0.into()),
+            Core::After | Core::For | Core::Becomes => self.time_node(function, [a, b, c])?,
+            _ => return Err(Fault::new(format!("`{function:?}` cannot be used here"))),
         };
         Ok(u8::from(holds).into())
     }
@@ -153,14 +155,14 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
                 let globals = self.state.globals(code, seat);
                 let old = slot.read(globals.numbers, globals.values);
                 self.state.write_global(code, seat, slot, value);
-                self.signal(Signal::Bound { owner, name: &name, slot, old: &old });
+                self.signal_binding(owner, &name, slot, &old);
             }
             Core::SetUpdateFrequency => {
                 Calendar::check(a.number() as i32)?;
                 self.state.set_frequency(code, seat, a.number() as i32);
             }
             Core::SetUpdatePriority => {
-                self.state.agents[seat].priority = a.number() as i32;
+                self.state.agents[seat].set_priority(a.number() as i32);
                 self.state.order_is_stale = true;
             }
             _ => self.state.destroy(seat),

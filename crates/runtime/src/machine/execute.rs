@@ -3,15 +3,29 @@
 use std::ops::Range;
 
 use super::Machine;
-use crate::bytecode::{Boxed, END, Registers, Scope};
+use crate::bytecode::{Address, Boxed, END, Registers, SCAN, Scope};
 use crate::code::{Call, Mode, Node, NodeIndex, NodeKind, Step};
 use crate::globals::Globals;
 use crate::stack::{Action, Interruption, Origin, Phase};
 use crate::{ActionId, Event, Fault, Host, HostCall, Progress, Tracer, Value};
 
 impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
+    /// The address at which the rest of this pass is code alone, if it is: the top frame's steps, if any are due, and a scan.
+    #[inline(always)]
+    pub(super) fn begin_plain_pass(&mut self) -> Option<Address> {
+        let index = self.stack.frames.len() - 1;
+        let top = &mut self.stack.frames[index];
+        if !top.has_work() {
+            return Some(SCAN);
+        }
+        let (node, pass) = (top.node, top.begin_plain_pass(&self.lowered.nodes)?);
+        (self.cursor.frame, self.cursor.locals) = (index, top.numbers);
+        self.emit(|code| Event::Ran(code.site(node), NodeIndex(node)));
+        Some(pass)
+    }
+
     /// Runs the top frame's node, unless it has run. Returns whether another pass is due.
-    #[inline]
+    #[inline(never)]
     pub(super) fn execute(&mut self) -> Result<bool, Fault> {
         let index = self.stack.frames.len() - 1;
         let frame = self.stack.frames[index];
@@ -95,8 +109,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         let step =
             &lowered.steps[lowered.nodes[node as usize].first_step as usize + usize::from(step)];
         if step.start != END {
-            self.cursor.next = step.start;
-            self.interpret(None).map_err(|(fault, _)| fault)?;
+            self.cursor.locals = self.stack.frames[self.cursor.frame].numbers;
+            self.interpret(step.start).map_err(|(fault, _)| fault)?;
         }
         Ok(&step.results)
     }
@@ -127,6 +141,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     }
 
     /// Runs the node that an interrupt led to, while the interrupted frame stays as it was.
+    #[inline(never)]
     pub(super) fn start_handler(&mut self, interruption: Interruption) -> Result<bool, Fault> {
         let Interruption { owner, node } = interruption;
         let is_a_call = self.code.node(node).kind == NodeKind::Call;
@@ -170,12 +185,17 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     }
 
     /// Asks after the top frame's lasting action. Its end counts as a return, so this says whether another pass is due.
-    #[inline]
+    #[inline(always)]
     pub(super) fn poll(&mut self) -> bool {
         let Some(&mut action) = self.stack.top_action_mut() else { return false };
         let progress = match action.is_the_hosts() {
             true => {
-                self.host.poll_after(self.agent, action.id, self.code.rules.seconds_in(self.gap))
+                let seconds = if self.gap == 1 {
+                    self.tick_seconds
+                } else {
+                    self.code.rules.seconds_in(self.gap)
+                };
+                self.host.poll_after(self.agent, action.id, seconds)
             }
             false => self.poll_wait(self.stack.frames.len() - 1),
         };

@@ -1,6 +1,6 @@
 //! How frames come onto the stack, move from node to node, and leave.
 
-use super::{Handover, Machine, name_loop};
+use super::{Machine, name_loop};
 use crate::code::{FAILED, Mode, Step};
 use crate::stack::{Interruption, Origin};
 use crate::{Departure, Event, Fault, Host, Tracer};
@@ -164,7 +164,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         }
         (frame.origin, frame.mode, frame.floor) = (Origin::Aborted, Mode::OneTick, index as u16);
         self.cleanups += 1;
-        self.run_passes(index, false, Handover::Nowhere)?;
+        self.run_passes(index, false, None)?;
         self.cleanups -= 1;
         Ok(())
     }

@@ -1,79 +1,117 @@
-//! Runs the interpreter for the running stack, and carries out the instructions that it hands over.
+//! Runs lowered code for the running stack, and carries out the instructions that need the machine.
 
-use super::Machine;
-use crate::bytecode::{
-    Address, END, Exit, Interpreter, Op, Place, Registers, Scope, execute, padded,
-};
+use super::engine::run;
+use super::search::next_search;
+use super::{Machine, Way};
+use crate::bytecode::{Address, END, Executor, Files, Op, Place, Scope, execute, padded, row};
 use crate::code::{Code, Core};
 use crate::globals::Globals;
 use crate::probe::Signal;
-use crate::{Event, Fault, Host, HostCall, Tracer, Value};
+use crate::{AgentId, Event, Fault, Host, HostCall, Tracer, Value};
 
-impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
-    /// Runs from the cursor until the code ends, or first deals with an exit. An error comes with its address.
-    #[inline(never)]
-    pub(super) fn interpret(&mut self, mut begun: Option<Exit>) -> Result<(), (Fault, Address)> {
-        let registers = self.registers.take().expect("no instruction runs other instructions");
-        let (code, lowered) = (self.code, self.lowered);
-        let outcome = loop {
-            let exit = begun.take().unwrap_or_else(|| {
-                // After a `Retry()` or the like, no other frame is searched.
-                let count = if self.recovery.is_some() {
-                    self.cursor.frame + 1
-                } else {
-                    self.stack.frames.len()
-                };
-                let mut interpreter = Interpreter {
-                    program: code,
-                    code: &lowered.code,
-                    nodes: &lowered.nodes,
-                    words: &mut registers.words,
-                    values: &mut registers.values,
-                    agent: self.agent,
-                    has_news: self.state.agents[self.seat].has_news()
-                        || self.stack.has_seen_a_message(),
-                    globals: &mut self.state.numbers[self.seat * code.globals.numbers.len()..],
-                    locals: &mut self.stack.numbers,
-                    frames: &self.stack.frames[..count],
-                    tells_of_actions: T::IS_ON,
-                    cursor: self.cursor.copied(),
-                };
-                let exit = interpreter.run::<true>(self.host);
-                self.cursor = interpreter.cursor.copied();
-                exit
-            });
-            let at = self.cursor.next.wrapping_sub(1);
-            let jump = match exit {
-                Exit::Ended => break Ok(()),
-                Exit::Instruction | Exit::Acted => {
-                    self.carry_out(&lowered.code[at as usize].op, registers)
-                }
-                Exit::OutOfTests => Err(self.endless_search(at)),
-                Exit::Failed(fault) => Err(fault),
-            };
-            match jump {
-                Ok(Some(END)) => break Ok(()),
-                Ok(target) => self.cursor.next = target.unwrap_or(self.cursor.next),
-                Err(fault) => {
-                    registers.kept.clear();
-                    break Err((fault, at));
-                }
-            }
-        };
-        self.registers = Some(registers);
-        outcome
+impl<'a, H: Host, T: Tracer> Executor<'a> for Machine<'a, H, T> {
+    type Host = H;
+
+    #[inline(always)]
+    fn program(&self) -> &'a Code {
+        self.code
     }
 
-    /// It gives the target of a jump.
     #[inline(always)]
-    fn carry_out(&mut self, op: &Op, registers: &mut Registers) -> Result<Option<Address>, Fault> {
-        let (node, Registers { words, values, kept }) =
-            (self.stack.frames[self.cursor.frame].node, registers);
+    fn host(&mut self) -> (&mut H, AgentId) {
+        (self.host, self.agent)
+    }
+
+    #[inline(always)]
+    fn load<const N: usize>(&self, is_global: bool, index: u32) -> [f64; N] {
+        match is_global {
+            true => row(&self.state.numbers, self.cursor.globals + index as usize),
+            false => row(&self.stack.numbers, self.cursor.locals as usize + index as usize),
+        }
+    }
+
+    #[inline(always)]
+    fn store_word(&mut self, is_global: bool, index: u32, word: f64) {
+        match is_global {
+            true => self.state.numbers[self.cursor.globals + index as usize] = word,
+            false => self.stack.numbers[self.cursor.locals as usize + index as usize] = word,
+        }
+    }
+
+    #[inline(always)]
+    fn tell_of_call(&mut self, function: u32) {
+        if T::IS_ON && self.code.functions[function as usize].returns.is_none() {
+            self.emit(|code| Event::Acted(&code.functions[function as usize].name));
+        }
+    }
+
+    #[inline(always)]
+    fn has_news(&self) -> bool {
+        self.state.agents[self.seat].has_news() || self.stack.has_seen_a_message()
+    }
+
+    #[inline(always)]
+    fn is_done(&self) -> bool {
+        self.stack.frames[self.cursor.frame].done
+    }
+
+    #[inline(always)]
+    fn spend_tests(&mut self, count: u8, at: Address) -> Result<(), Fault> {
+        self.cursor.tests_left -= i64::from(count);
+        if self.cursor.tests_left < 0 { Err(self.endless_search(at)) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn next_search(&mut self, target: Address) -> Address {
+        // After a `Retry()` or the like, no other frame is searched.
+        let count =
+            if self.recovery.is_some() { self.cursor.frame + 1 } else { self.stack.frames.len() };
+        let frames = &self.stack.frames[..count];
+        let mut rest = frames.get(self.cursor.frame..).unwrap_or_default();
+        let next = next_search(target, (frames, self.cursor.floor), &mut rest, &self.lowered.nodes);
+        if next != END {
+            (self.cursor.frame, self.cursor.locals) = (count - rest.len(), rest[0].numbers);
+        }
+        next
+    }
+
+    #[inline(always)]
+    fn take_plain_path(&mut self, node: u32) -> bool {
+        let is_plain = !T::IS_ON && !self.has_searched;
+        self.found = is_plain.then(|| Way::to(node));
+        is_plain
+    }
+
+    /// It has the commonest of them, which need little, apart from the rest.
+    #[inline(always)]
+    fn carry_out(&mut self, op: &Op, at: Address, files: Files) -> Result<Option<Address>, Fault> {
+        match *op {
+            Op::LoadValue { is_global, index, to } => {
+                files.1[to as usize].clone_from(&self.variables(is_global).1[index as usize])
+            }
+            Op::Tested { condition, holds } if T::IS_PROBE && !self.tracer.probes_tries() => {
+                self.tracer.tested(self.agent, condition, holds)
+            }
+            _ => {
+                self.cursor.at = at;
+                return self.carry_out_any(op, files);
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl<H: Host, T: Tracer> Machine<'_, H, T> {
+    #[inline(never)]
+    fn carry_out_any(
+        &mut self,
+        op: &Op,
+        (words, values, kept): Files,
+    ) -> Result<Option<Address>, Fault> {
+        let node = self.stack.frames[self.cursor.frame].node;
+        self.has_searched = true;
         self.looks.iter_mut().for_each(|looks| looks.turn_to(self.cursor.frame));
         match *op {
-            Op::Host { function, .. } => {
-                self.emit(|code| Event::Acted(&code.functions[function as usize].name))
-            }
             Op::CoreNumber { function, arguments, to } => {
                 words[to as usize] =
                     self.builtin_number(function, arguments.map(|it| words[it as usize]))?;
@@ -83,8 +121,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
                 return Ok(Some(target));
             }
             Op::Take { entering, connector, node, .. } => {
-                entering.into_iter().for_each(|connector| self.enter(connector));
-                self.take_path(connector, node);
+                self.take_path(entering, connector, node);
                 return Ok(Some(END));
             }
             Op::Reject { connector, may_try_again } => {
@@ -110,12 +147,15 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             Op::Observe { .. } => {}
             Op::Trying { connector } => self.signal(Signal::Trying(connector)),
             Op::Testing { condition } => self.signal(Signal::Testing(condition)),
-            Op::Tested { condition, holds } => self.emit(|code| {
-                Event::Tested(
-                    code.site_beside(node, &code.conditions[condition as usize].id),
-                    holds,
-                )
-            }),
+            Op::Tested { condition, holds } => {
+                self.tracer.tested(self.agent, condition, holds);
+                self.emit(|code| {
+                    Event::Tested(
+                        code.site_beside(node, &code.conditions[condition as usize].id),
+                        holds,
+                    )
+                })
+            }
             Op::JumpUnlessOutcome { connector, target } => {
                 let awaited = self.code.connectors[connector as usize].on.as_deref();
                 return Ok((self.stack.outcome(self.cursor.frame) != awaited).then_some(target));
@@ -128,6 +168,18 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
             _ => return execute(self, op, (words, values, kept)),
         }
         Ok(None)
+    }
+
+    /// Runs from an address until the code ends, with the variables of the cursor's frame. An error comes with its address.
+    #[inline(never)]
+    pub(super) fn interpret(&mut self, start: Address) -> Result<(), (Fault, Address)> {
+        let registers = self.registers.take().expect("no instruction runs other instructions");
+        let outcome = run(self, (self.lowered, self.has_source), registers, start);
+        if outcome.is_err() {
+            registers.kept.clear();
+        }
+        self.registers = Some(registers);
+        outcome
     }
 
     fn observe(&mut self, part: u32, value: &Value) {
@@ -163,7 +215,9 @@ impl<'a, H: Host, T: Tracer> Scope<'a> for Machine<'a, H, T> {
     }
 
     fn call_host(&mut self, function: u32, arguments: &[Value]) -> Result<Value, Fault> {
-        self.host.call(HostCall::new(self.agent, function as usize, arguments))
+        let answer = self.host.call(HostCall::new(self.agent, function as usize, arguments))?;
+        self.tell_of_call(function);
+        Ok(answer)
     }
 
     fn descriptor(&self, category: u32) -> Result<u32, Fault> {

@@ -5,13 +5,15 @@
 use std::ops::Range;
 
 use super::{Looks, Machine, name_loop};
-use crate::bytecode::{Address, Blame, END, Exit, SCAN};
+use crate::bytecode::{Address, END, NEXT_FRAME, NodeCode, SCAN, Spot};
 use crate::code::{Condition, ConnectorIndex, Mode, NodeKind, Target};
 use crate::probe::Signal;
-use crate::stack::Interruption;
+use crate::stack::{Frame, Interruption};
 use crate::{Event, Fault, Host, Tracer};
 
 pub(super) enum Scan {
+    /// A step before it has raised an error, so the scan is still due.
+    NotBegun,
     Stayed,
     /// A path was taken, with the mode that held before any frame was discarded.
     Moved(Mode),
@@ -23,6 +25,13 @@ pub(super) enum Scan {
 pub(super) struct Way {
     node: u32,
     is_interrupt: bool,
+}
+
+impl Way {
+    #[inline]
+    pub fn to(node: u32) -> Self {
+        Self { node, is_interrupt: false }
+    }
 }
 
 /// A connector into a true condition, with what is needed to back up over it.
@@ -38,36 +47,65 @@ pub(super) struct Fork {
     pub untried: Range<u32>,
 }
 
-impl<H: Host, T: Tracer> Machine<'_, H, T> {
-    /// Tests the frames from the base upward, so that callers outrank callees. It may have come some way already.
-    #[inline(always)]
-    pub(super) fn scan(&mut self, begun: Option<Exit>) -> Result<Scan, Fault> {
-        if begun.is_none() {
-            self.signal(Signal::Scanning);
-            (self.cursor.next, self.cursor.floor) = (SCAN, self.stack.floor());
+/// Where a scan goes on after a jump to an address that has no instruction. `rest` is the frame under way and those above it.
+#[inline(always)]
+pub(super) fn next_search<'f>(
+    target: Address,
+    (frames, floor): (&'f [Frame], usize),
+    rest: &mut &'f [Frame],
+    nodes: &[NodeCode],
+) -> Address {
+    let mut above = match (target, *rest) {
+        (NEXT_FRAME, [frame, ..]) if frame.done && nodes[frame.node as usize].when_done != END => {
+            return nodes[frame.node as usize].when_done;
         }
-        self.looks = Some(Looks::default());
-        let outcome = self.interpret(begun);
+        (NEXT_FRAME, [_, above @ ..]) => above,
+        (SCAN, _) => frames.get(floor..).unwrap_or_default(),
+        _ => return END,
+    };
+    while let [frame, higher @ ..] = above {
+        if frame.is_scanned() {
+            *rest = above;
+            return nodes[frame.node as usize].search;
+        }
+        above = higher;
+    }
+    END
+}
+
+impl<H: Host, T: Tracer> Machine<'_, H, T> {
+    /// Tests the frames from the base upward, so that callers outrank callees. The code that it starts at may first run some steps.
+    #[inline(always)]
+    pub(super) fn scan(&mut self, start: Address) -> Result<Scan, Fault> {
+        self.signal(Signal::Scanning);
+        self.cursor.floor = self.stack.floor();
+        (self.looks, self.has_searched) = (Some(Looks::default()), false);
+        let outcome =
+            self.raised.take().map_or_else(|| self.interpret(start), |fault| Err((fault, start)));
         self.looks = None;
         match (outcome, self.found.take()) {
             (Ok(()), Some(way)) => self.follow(self.cursor.frame, way),
             (Ok(()), None) if self.recovery.is_none() => Ok(Scan::Stayed),
             // An error, or a `Retry()` or the like in a condition, outranks whatever was found.
-            (outcome, _) => self.give_up(outcome.err()).map(|()| Scan::Stayed),
+            (outcome, _) => self.give_up(outcome.err()),
         }
     }
 
     #[cold]
-    fn give_up(&mut self, error: Option<(Fault, Address)>) -> Result<(), Fault> {
+    fn give_up(&mut self, error: Option<(Fault, Address)>) -> Result<Scan, Fault> {
         self.abandon_path();
         let (code, node) = (self.code, self.stack.frames[self.cursor.frame].node);
-        let Some((fault, address)) = error else { return Ok(()) };
-        let id = match self.lowered.blame(address) {
-            Blame::Connector(index) => &code.connectors[index as usize].id,
-            Blame::Condition(index) => &code.conditions[index as usize].id,
-            Blame::Step(_) => &code.node(node).id,
+        let Some((fault, address)) = error else { return Ok(Scan::Stayed) };
+        let id = match self.lowered.spot(address) {
+            Spot::Connector(index) => &code.connectors[index as usize].id,
+            Spot::Condition(index) => &code.conditions[index as usize].id,
+            Spot::Step(step) => {
+                self.stack.frames[self.cursor.frame].step = step + 1;
+                return self.raise_at(self.cursor.frame, node, fault).map(|()| Scan::NotBegun);
+            }
         };
         self.raise_at(self.cursor.frame, node, fault.at(code.site_beside(node, id)))
+            .map(|()| Scan::Stayed)
     }
 
     fn abandon_path(&mut self) {
@@ -152,8 +190,8 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     pub(super) fn endless_search(&mut self, at: Address) -> Fault {
         self.cursor.tests_left = 0;
         let path = &self.scratch.path[self.scratch.path.len() / 2..];
-        let last = match self.lowered.blame(at) {
-            Blame::Condition(index) => Some(&self.code.conditions[index as usize]),
+        let last = match self.lowered.spot(at) {
+            Spot::Condition(index) => Some(&self.code.conditions[index as usize]),
             _ => None,
         };
         let conditions = path.iter().filter_map(|fork| self.condition_of(fork)).chain(last);
@@ -165,14 +203,17 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
 
     /// Takes the path that has been found, and so ends the search. Its bindings stay.
     #[inline(always)]
-    pub(super) fn take_path(&mut self, last: u32, node: u32) {
+    pub(super) fn take_path(&mut self, entering: Option<u32>, last: u32, node: u32) {
         let code = self.code;
         if self.recovery.is_some() {
             return;
         }
         let mut is_interrupt = false;
-        for step in 0..=self.scratch.path.len() {
-            let index = self.scratch.path.get(step).map_or(last, |fork| fork.connector);
+        let (entered, mut rest) = (self.scratch.path.len(), entering.into_iter().chain([last]));
+        for step in 0.. {
+            let index =
+                if step < entered { Some(self.scratch.path[step].connector) } else { rest.next() };
+            let Some(index) = index else { break };
             let connector = &code.connectors[index as usize];
             is_interrupt |= connector.interrupt;
             if let Some(key) = self.lowered.connectors[index as usize].cooldown {

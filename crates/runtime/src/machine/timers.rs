@@ -30,11 +30,6 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         })
     }
 
-    pub(super) fn has_cooled(&self, seconds: f64, key: u32) -> bool {
-        let since = self.state.ticks_since_taken(self.cooldown_key(key));
-        since.is_none_or(|ticks| ticks >= self.ticks_in(seconds))
-    }
-
     /// Notes that a path has been taken through a condition, whether or not its `Cooldown` was asked.
     pub(super) fn start_cooldown(&mut self, key: u32) {
         self.state.cooldowns.insert(self.cooldown_key(key), self.state.tick);

@@ -3,7 +3,6 @@
 use super::Machine;
 use crate::bytecode::Scope;
 use crate::code::Slot;
-use crate::probe::Signal;
 use crate::{Event, Host, Tracer, Value};
 
 impl<H: Host, T: Tracer> Machine<'_, H, T> {
@@ -12,7 +11,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
         self.emit(|_| Event::Wrote(name, &value));
         let old = if T::IS_PROBE { self.read(slot) } else { Value::Null };
         self.write(slot, value);
-        self.signal(Signal::Bound { owner: self.agent, name, slot, old: &old });
+        self.signal_binding(self.agent, name, slot, &old);
     }
 
     pub(super) fn write(&mut self, slot: Slot, value: Value) {

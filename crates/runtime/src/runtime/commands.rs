@@ -195,7 +195,8 @@ impl Runtime {
             }
             (Command::SetPriority, [agent, Value::Int(priority)]) => {
                 let seat = seat(agent)?;
-                (state.agents[seat].priority, state.order_is_stale) = (*priority, true);
+                state.agents[seat].set_priority(*priority);
+                state.order_is_stale = true;
             }
             (Command::Place, [agent @ Value::Agent(_), Value::Vector(_)]) => {
                 seat(agent)?;

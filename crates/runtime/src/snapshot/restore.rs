@@ -111,18 +111,17 @@ impl<'a> Restorer<'a> {
         }
         let mut stacks = stacks.into_iter();
         let main = stacks.next().unwrap_or_default();
-        let mut agent = Agent { priority, visits, draws, status, main, ..Agent::new(id) };
+        let mut agent = Agent { visits, draws, status, main, ..Agent::new(id) };
         let extras = Extras {
             name: saved.name.clone(),
+            priority,
             parallel: stacks.collect(),
             messages,
             events: Default::default(),
             schedule: saved.schedule.map(|schedule| self.book(schedule)),
             fault: saved.fault.clone(),
         };
-        let is_plain =
-            extras.name.is_none() && extras.parallel.is_empty() && extras.messages.is_empty();
-        if !is_plain || extras.schedule.is_some() || extras.fault.is_some() {
+        if !extras.is_empty() {
             agent.extras = Some(Box::new(extras));
         }
         if status == Status::Running && agent.stacks().all(|stack| stack.frames.is_empty()) {

@@ -49,7 +49,7 @@ fn agent(code: &Code, state: &State, seat: usize) -> SavedAgent {
     SavedAgent {
         id: agent.id,
         name: extras.name.clone(),
-        priority: agent.priority,
+        priority: extras.priority,
         visits: agent.visits,
         draws: agent.draws,
         status: agent.status,

@@ -62,13 +62,15 @@ impl Runtime {
     #[cold]
     pub(crate) fn overheard<T>(
         &mut self,
-        host: &mut dyn Host,
+        mut host: &mut dyn Host,
         work: impl FnOnce(&mut Self, &mut dyn Host) -> T,
     ) -> T {
         let Some(mut recorder) = self.recorder.take() else { return work(self, host) };
         let program = self.program.clone();
-        let outcome =
-            work(self, &mut RecordingHost { code: program.code(), host, recorder: &mut recorder });
+        let outcome = work(
+            self,
+            &mut RecordingHost { code: program.code(), host: &mut host, recorder: &mut recorder },
+        );
         self.recorder = Some(recorder);
         outcome
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Trace;
+use crate::generated::{Generated, WithGenerated};
 use crate::recorder::{Command, Entry, Spawned};
 use crate::saved::SavedValue;
 use crate::stored::json;
@@ -41,6 +42,23 @@ impl Trace {
     /// Wherever the trace has a digest of the state, the run is also saved and restored.
     pub fn replay(&self, program: &Program) -> Result<(), Fault> {
         self.replay_by(program, Runtime::tick)
+    }
+
+    /// The same, on the program's generated source.
+    #[doc(hidden)]
+    pub fn replay_generated<G: Generated + Copy>(
+        &self,
+        program: &Program,
+        source: G,
+    ) -> Result<(), Fault> {
+        if !program.fits_generated::<G>() {
+            return Err(Fault::new(
+                "the generated source is of another library or version; export again",
+            ));
+        }
+        self.replay_by(program, |runtime, player| {
+            runtime.tick(&mut WithGenerated(source, player as &mut dyn Host))
+        })
     }
 
     #[doc(hidden)]

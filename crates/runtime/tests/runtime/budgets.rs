@@ -1,6 +1,6 @@
 //! Every loop has a budget, and the error names the loop.
 
-use sandtable_runtime::{AgentId, Fault};
+use sandtable_runtime::{AgentId, Event, Fault};
 
 use crate::story::{Run, check, check_stop};
 
@@ -170,4 +170,18 @@ fn texts_and_lists_cannot_grow_for_ever() {
     check_stop(&grow("text = 'x'", "it += it"), "", "a text may be at most 100000 bytes long");
     check_stop(&grow("list = [1]", "it += it"), "", list);
     check_stop(&grow("list", "it = [it]"), "", list);
+}
+
+#[test]
+fn a_stack_that_sleeps_takes_its_share_of_the_budgets() {
+    let story = "settings passes_per_tick: 200
+        behavior Main\n[StartParallel('Spin')] -> a[] -> (HasMessage()) -> a
+        behavior Spin until-blocked\n[Wait(0.1)] -> b[Log(1)] -> b";
+    let (mut plain, mut watched) = (Run::new(story), Run::new(story));
+    for _ in 0..10 {
+        plain.runtime.tick(&mut plain.stage);
+        // A tracer of every try keeps each stack awake.
+        watched.runtime.tick_traced(&mut watched.stage, &mut |_, _: Event| {});
+    }
+    assert_eq!((plain.stage.lines.len(), watched.stage.lines.len()), (198, 198));
 }

@@ -27,4 +27,5 @@ mod snapshots;
 mod story;
 mod timers;
 mod tracing;
+mod typed_calls;
 mod variants;

@@ -24,7 +24,7 @@ pub(super) fn tested_for_null(expr: &Expr) -> Option<(&Expr, bool)> {
         .then_some((tested, *how == Comparison::Equal))
 }
 
-impl Lowering {
+impl Lowering<'_> {
     pub fn label(&mut self) -> Label {
         self.labels.push(END);
         self.labels.len() as Label - 1
@@ -48,27 +48,14 @@ impl Lowering {
     /// A jump to a plain jump becomes one to that one's target.
     pub fn resolve_labels(&mut self) {
         let onward = |address: Address| match self.code.get(address as usize) {
-            Some(&Instruction { op: Op::Jump { target }, begins_a_test: false }) => {
+            Some(&Instruction { op: Op::Jump { target }, tests: 0 }) => {
                 self.labels[target as usize]
             }
             _ => address,
         };
         let addresses: Vec<Address> = self.labels.iter().copied().map(onward).collect();
-        for instruction in &mut self.code {
-            if let Some(Branch { target, .. }) = instruction.op.comparison_mut() {
-                *target = addresses[*target as usize];
-            } else if let Op::Jump { target }
-            | Op::JumpIfNoNews { target }
-            | Op::JumpIfTruthy { target, .. }
-            | Op::JumpIfAnyItem { target, .. }
-            | Op::JumpIfWaiting { target }
-            | Op::JumpUnlessOutcome { target, .. }
-            | Op::NextItem { target, .. }
-            | Op::Abandon { target }
-            | Op::Enter { target, .. } = &mut instruction.op
-            {
-                *target = addresses[*target as usize];
-            }
+        for target in self.code.iter_mut().flat_map(|it| it.op.targets_mut()) {
+            *target = addresses[*target as usize];
         }
     }
 
@@ -80,15 +67,18 @@ impl Lowering {
     pub fn test(&mut self, [a, b]: [Word; 2], comparison: Comparison, when: bool, target: Label) {
         use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
         let (a, b) = if matches!(comparison, Greater | GreaterOrEqual) { (b, a) } else { (a, b) };
-        let op = match (comparison, when) {
-            (Less | Greater, true) => Op::JumpIfLess,
-            (Less | Greater, false) => Op::JumpUnlessLess,
-            (LessOrEqual | GreaterOrEqual, true) => Op::JumpIfAtMost,
-            (LessOrEqual | GreaterOrEqual, false) => Op::JumpUnlessAtMost,
-            (Equal, true) | (NotEqual, false) => Op::JumpIfEqual,
-            (Equal, false) | (NotEqual, true) => Op::JumpUnlessEqual,
+        let (op, when): (fn(Branch) -> Op, bool) = match comparison {
+            Less | Greater => (Op::Less, when),
+            LessOrEqual | GreaterOrEqual => (Op::AtMost, when),
+            Equal | NotEqual => (Op::Equal, when == (comparison == Equal)),
         };
-        self.emit(op(Branch { a, b, target }));
+        let next = self.label();
+        let (if_true, if_false) = if when { (target, next) } else { (next, target) };
+        let op = op(Branch { a, b, if_true, if_false });
+        if !self.leave_to_the_call(op) {
+            self.emit(op);
+        }
+        self.set(next);
     }
 
     /// Jumps if whether a number is not zero comes out as `when`.

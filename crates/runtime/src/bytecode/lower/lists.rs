@@ -14,7 +14,7 @@ struct Round {
     next: Label,
 }
 
-impl Lowering {
+impl Lowering<'_> {
     /// The first operand is the list. For `Best` and `OneOf`, the last is its text.
     pub(super) fn over(&mut self, function: Over, operands: &[Expr]) -> Place {
         let (list, formula) = (self.value(&operands[0]), &operands[1]);
