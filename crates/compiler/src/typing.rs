@@ -79,6 +79,8 @@ pub struct Scope<'a> {
     unset: Vec<Slot>,
     role: Role,
     mistakes: Vec<Mistake>,
+    /// Whether it is only asked if an expression is right, so that finding a remedy would be wasted.
+    is_only_asked: bool,
     /// What is probably a mistake, but compiles as it is written.
     warnings: Vec<Mistake>,
     /// Tells the next `Chance` or `Rate` from every other, and stays the same through edits elsewhere.
@@ -116,6 +118,7 @@ impl<'a> Scope<'a> {
             unset: Vec::new(),
             role: Role::Condition,
             mistakes: Vec::new(),
+            is_only_asked: false,
             warnings: Vec::new(),
             roll_key: 0,
             element_key: 0,
@@ -283,15 +286,17 @@ impl<'a> Scope<'a> {
 
     /// An expression's type, or none if anything in it is wrong.
     pub fn type_of(&mut self, expression: &syntax::Expr) -> Option<Type> {
-        self.role = Role::Condition;
+        (self.role, self.is_only_asked) = (Role::Condition, true);
         let ty = self.expression(expression, None).ty;
+        self.is_only_asked = false;
         std::mem::take(&mut self.mistakes).is_empty().then_some(ty)
     }
 
     /// Whether an expression is right, and can go where this type is wanted.
     pub fn fits(&mut self, expression: &syntax::Expr, ty: Type) -> bool {
-        self.role = Role::Condition;
+        (self.role, self.is_only_asked) = (Role::Condition, true);
         self.expect_whole(expression, ty, "");
+        self.is_only_asked = false;
         std::mem::take(&mut self.mistakes).is_empty()
     }
 

@@ -136,3 +136,22 @@ pub fn angle_of(direction: DVec2) -> f64 {
 pub fn direction_of(angle: f64) -> DVec2 {
     DVec2::new(libm::cos(angle), libm::sin(angle))
 }
+
+/// Finds the lines that come near another.
+pub struct LineIndex(SpatialIndex);
+
+impl LineIndex {
+    /// `reach_m` is how near.
+    pub fn new(lines: impl Iterator<Item = [Point; 2]>, reach_m: f64) -> Self {
+        let segments: Vec<Segment> = lines.map(|[from, to]| Segment::new(from, to)).collect();
+        Self(SpatialIndex::of_segments(&segments, reach_m))
+    }
+
+    /// Their positions in order, and perhaps those of a few more.
+    pub fn near(&self, [from, to]: [impl Into<DVec2>; 2]) -> Vec<usize> {
+        let mut found: Vec<usize> = self.0.near(Segment::new(from, to), SLACK).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}

@@ -131,6 +131,7 @@ impl Scope<'_> {
                 let cause = format!("several enums or categories have a `{name}`");
                 self.mistake("unknown-name", span, cause, Remedy::for_unknown(name, remedy))
             }
+            _ if self.is_only_asked => self.no_variable(name, span, "".into()),
             _ => {
                 let values = || {
                     self.variables()

@@ -10,7 +10,7 @@ use super::JOINT_TOLERANCE_M;
 use super::occluders::OccluderCache;
 use super::rooms::Rooms;
 use crate::geometry::{
-    Crossings, SLACK, Segment, SpatialIndex, box_around, contains, direction_of, sides,
+    Crossings, LineIndex, SLACK, Segment, SpatialIndex, box_around, contains, direction_of, sides,
 };
 use crate::{FLOOR_HEIGHT_M, Feature, Layout, Point, Position, Wall};
 
@@ -239,12 +239,21 @@ fn walls_and_openings(layout: &Layout) -> Vec<Barrier> {
         .map(|(it, n)| opening(it.ends, it.floor, Feature::Window(n)));
     let mut openings: Vec<Opening> = doors.chain(windows).collect();
 
+    // Far enough for an opening that several walls have each moved a little.
+    let nearby = LineIndex::new(
+        openings.iter().map(|it| it.line.ends().map(Point::from)),
+        10.0 * JOINT_TOLERANCE_M,
+    );
+
     let mut barriers = Vec::new();
     for (index, Wall { ends, floor, height_m }) in layout.walls.iter().enumerate() {
         let (line, top_m) = (Segment::new(ends[0], ends[1]), height_m.unwrap_or(FLOOR_HEIGHT_M));
         let mut cuts = Vec::new();
-        for opening in openings.iter_mut().filter(|it| it.floor == *floor) {
-            let Some(shares) = cut(line, opening.line) else { continue };
+        for near in nearby.near(*ends) {
+            let opening = &mut openings[near];
+            let Some(shares) = cut(line, opening.line).filter(|_| opening.floor == *floor) else {
+                continue;
+            };
             cuts.push(shares);
             // Set exactly into the wall, or sight would leak past its jambs.
             let [from, to] = opening.line.ends().map(|end| line.along(line.share_at(end)));
@@ -261,7 +270,12 @@ fn walls_and_openings(layout: &Layout) -> Vec<Barrier> {
             Feature::Door(_) => (vec![*line], LINTEL_M),
             // A breach takes a window's sill with it.
             _ => {
-                let cuts = openings.iter().filter(is_door).filter_map(|door| cut(*line, door.line));
+                let cuts = nearby
+                    .near(line.ends())
+                    .into_iter()
+                    .map(|near| &openings[near])
+                    .filter(is_door)
+                    .filter_map(|door| cut(*line, door.line));
                 (remains(*line, cuts.collect()), SILL_M)
             }
         };

@@ -36,6 +36,8 @@ pub(crate) const CONSTRAINTS: &[Constraint] = &[
     ("PastDoor", "depth", BESIDE_A_DOOR),
     ("PastDoor", "left", BESIDE_A_DOOR),
     ("InRing", "places", Range(1.0, f64::INFINITY)),
+    ("PlacesOnArc", "degrees", Range(0.0, 180.0)),
+    ("PlacesNearby", "step", NOT_NEGATIVE),
     ("IsInCone", "width", NOT_NEGATIVE),
     ("IsInCone", "widening", NOT_NEGATIVE),
     ("SeesEnemyWithin", "range", NOT_NEGATIVE),

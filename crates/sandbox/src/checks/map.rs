@@ -7,7 +7,7 @@ use sandtable_planner::{NoRoute, Point, Subject, Way};
 
 use sandtable_model::did_you_mean;
 use sandtable_model::map::Lamp;
-use sandtable_planner::geometry::nearest_on;
+use sandtable_planner::geometry::{LineIndex, nearest_on};
 use sandtable_site::{Site, on_floor, position_of};
 
 /// The planner's tolerance for ends that miss a wall.
@@ -17,9 +17,10 @@ const DOOR_MARGIN_M: f64 = 0.1;
 
 pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
     let (map, layout, mut problems) = (&site.map, site.terrain.layout(), Vec::new());
+    let walls = LineIndex::new(layout.walls.iter().map(|it| it.ends), 2.0 * ON_A_WALL_M);
     let is_on_a_wall = |ends: [Point; 2], floor: u8| {
         ends.map(DVec2::from).iter().all(|end| {
-            layout.walls.iter().any(|it| {
+            walls.near([*end; 2]).into_iter().map(|near| &layout.walls[near]).any(|it| {
                 it.floor == floor && nearest_on(it.ends, *end).distance(*end) <= ON_A_WALL_M
             })
         })
@@ -35,6 +36,7 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
         .enumerate()
         .map(|(index, it)| ("windows", "window", index, it.ends, it.floor));
     let openings: Vec<_> = doors.chain(windows).collect();
+    let nearby = LineIndex::new(openings.iter().map(|it| it.3), 2.0 * ON_A_WALL_M);
     for (nth, &(list, noun, index, ends, floor)) in openings.iter().enumerate() {
         let overlaps = |other: [Point; 2]| {
             let is_in_line = other.iter().all(|end| {
@@ -56,8 +58,12 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
                 cause,
                 "Move it so that both of its ends are on a wall of its floor.",
             ));
-        } else if let Some((_, other, ..)) =
-            openings[..nth].iter().find(|it| it.4 == floor && overlaps(it.3))
+        } else if let Some((_, other, ..)) = nearby
+            .near(ends)
+            .into_iter()
+            .filter(|near| *near < nth)
+            .map(|near| &openings[near])
+            .find(|it| it.4 == floor && overlaps(it.3))
         {
             problems.push(Problem::warning(
                 "map",
@@ -145,10 +151,9 @@ pub(super) fn check(site: &Site, file: &Place) -> Vec<Problem> {
     problems.extend(fittings(site, file));
     for part in NamedPart::ALL {
         let (list, names) = (part.list(), map.names(part));
-        for (index, name) in names
-            .iter()
-            .enumerate()
-            .filter(|(index, it)| !it.is_empty() && names[..*index].contains(it))
+        let mut earlier = std::collections::BTreeSet::new();
+        for (index, name) in
+            names.iter().enumerate().filter(|(_, it)| !it.is_empty() && !earlier.insert(**it))
         {
             let (place, cause) =
                 (file.item(list, index).field("name"), format!("two {list} are called `{name}`"));

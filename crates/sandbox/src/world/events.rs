@@ -16,6 +16,11 @@ impl Sandbox {
         self.bodies.iter().enumerate().filter(move |(_, body)| body.answers_to(who))
     }
 
+    /// The test comes first, since triggers ask on every tick, and comparing names takes longer.
+    fn is_anyone(&self, who: &str, test: impl Fn(&Body) -> bool) -> bool {
+        self.bodies.iter().any(|body| test(body) && body.answers_to(who))
+    }
+
     fn marker(&self, name: &str) -> Option<Position> {
         self.site.map.marker(name).map(position_of)
     }
@@ -43,18 +48,18 @@ impl ScenarioWorld for Sandbox {
         match trigger {
             Trigger::Holds { .. } | Trigger::Time { .. } => false,
             Trigger::Reaches { who, marker, within } => self.marker(marker).is_some_and(|marker| {
-                self.called(who).any(|(_, it)| {
+                self.is_anyone(who, |it| {
                     it.position.floor == marker.floor && it.position.distance_to(marker) <= *within
                 })
             }),
             Trigger::Sees { who, whom } => self.called(who).any(|(_, Body { memory, .. })| {
                 memory.in_sight().any(|(other, _)| self.bodies[*other].answers_to(whom))
             }),
-            Trigger::Fires { who } => self.called(who).any(|(_, it)| it.arms.rounds_fired > 0),
-            Trigger::Hurt { who } => self.called(who).any(|(_, it)| it.is_wounded),
+            Trigger::Fires { who } => self.is_anyone(who, |it| it.arms.rounds_fired > 0),
+            Trigger::Hurt { who } => self.is_anyone(who, |it| it.is_wounded),
             Trigger::Defeated { who } => {
-                self.called(who).next().is_some()
-                    && self.called(who).all(|(_, it)| it.condition().is_out())
+                self.is_anyone(who, |it| it.condition().is_out())
+                    && !self.is_anyone(who, |it| !it.condition().is_out())
             }
             Trigger::Opens { door } => {
                 self.site.map.door(door).is_some_and(|door| self.site.is_open(door))

@@ -15,6 +15,7 @@ use super::script::{Js, stored_value};
 use super::xml::{described, field, record};
 use crate::markup::xml_file;
 use crate::sbj::vocabulary::HELPERS;
+use std::collections::BTreeMap;
 
 const CORE_SCRIPT: &str = "coreActionsPredicates/coreActionsPredicates.js";
 const HOST_SCRIPT: &str = "host.js";
@@ -256,8 +257,10 @@ impl Document<'_> {
     fn behaviors(&self, charts: Vec<Chart>) -> Markup {
         let Library { code, names, survey, .. } = self.library;
         let mut polys = vec![Vec::new(); code.behaviors.len()];
+        let all = self.project.behaviors_by_precedence().into_iter().rev();
+        let sources: BTreeMap<&str, _> = all.map(|it| (it.1.name.as_str(), it)).collect();
         for (variant, chart) in code.variants.iter().zip(charts) {
-            let Some((_, source)) = self.project.behavior(&code.behavior_of(variant).name) else {
+            let Some((_, source)) = sources.get(&*code.behavior_of(variant).name) else {
                 continue;
             };
             let shape = |node: Option<u32>| node.map(|it| chart.shape_at(End::Node(it)));
@@ -272,7 +275,9 @@ impl Document<'_> {
         let mut written: Vec<Markup> = polys
             .into_iter()
             .enumerate()
-            .map(|(index, polys)| self.behavior(index, polys))
+            .map(|(index, polys)| {
+                self.behavior(index, sources.get(&*code.behaviors[index].name).copied(), polys)
+            })
             .collect();
         if survey.handlers.iter().any(|it| !code.node(*it).waits()) {
             let count = self.library.padding[code.behaviors.len()];
@@ -295,7 +300,12 @@ impl Document<'_> {
         record("behaviors", written)
     }
 
-    fn behavior(&self, index: usize, mut polys: Vec<Markup>) -> Markup {
+    fn behavior(
+        &self,
+        index: usize,
+        source: Option<(&str, &sandtable_model::Behavior)>,
+        mut polys: Vec<Markup>,
+    ) -> Markup {
         let code = self.library.code;
         let (behavior, name) = (&code.behaviors[index], &self.library.names.behaviors[index]);
         // Where no variant fits, SimBionic would wait for ever and raise no error (B8).
@@ -304,7 +314,6 @@ impl Document<'_> {
                 self.one_action(Js::helper("NoVariant", [Js::text(&behavior.name)]).to_string()),
             );
         }
-        let source = self.project.behavior(&behavior.name);
         let (names, _) = self.library.parameters(index as u32);
         let parameter = |(position, name): (usize, &String)| {
             let Some((original, slot)) = behavior.parameters.variables.get(position) else {

@@ -6,6 +6,7 @@ use sandtable_runtime::code::{Code, Slot};
 
 use super::survey::{Survey, calls};
 use crate::sbj::vocabulary::is_simbionics_own;
+use std::rc::Rc;
 
 /// JavaScript's words, and what Nashorn, SimBionic and the export define themselves.
 const RESERVED: &str = "break case catch class const continue debugger default delete do else enum \
@@ -43,11 +44,15 @@ fn spelt_plainly(name: &str) -> String {
 
 /// Functions and variables share one, since a function hides a variable of the same name.
 #[derive(Clone)]
-pub(super) struct Namespace(BTreeSet<String>);
+pub(super) struct Namespace {
+    /// The library's names, which each behavior's copy shares.
+    outer: Rc<BTreeSet<String>>,
+    own: BTreeSet<String>,
+}
 
 impl Namespace {
     fn is_free(&self, name: &str) -> bool {
-        !self.0.contains(name) && !is_simbionics_own(name)
+        !self.outer.contains(name) && !self.own.contains(name) && !is_simbionics_own(name)
     }
 
     pub fn claim(&mut self, wish: &str) -> String {
@@ -57,7 +62,7 @@ impl Namespace {
             count += 1;
             name = format!("{plain}_{count}");
         }
-        self.0.insert(name.clone());
+        self.own.insert(name.clone());
         name
     }
 
@@ -90,7 +95,10 @@ pub(super) struct Names {
 
 impl Names {
     pub fn of(code: &Code, survey: &Survey) -> Self {
-        let mut taken = Namespace(RESERVED.split_whitespace().map(str::to_owned).collect());
+        let mut taken = Namespace {
+            outer: Rc::default(),
+            own: RESERVED.split_whitespace().map(str::to_owned).collect(),
+        };
         let mut wishes: Vec<&str> =
             code.enums[..code.categories.len()].iter().map(|it| it.name.as_str()).collect();
         wishes.extend(wishes.is_empty().then_some("Empty"));
@@ -111,7 +119,7 @@ impl Names {
         );
         // A host may use Nashorn's own `print`, or define it anew.
         if code.functions.iter().any(|it| it.name == "print") {
-            taken.0.remove("print");
+            taken.own.remove("print");
         }
         let mut granted = taken.claim_all(&wishes).into_iter();
         let functions = granted.by_ref().take(code.functions.len()).collect();
@@ -132,6 +140,7 @@ impl Names {
         }
         let categories = selectors.iter().map(|it| it[1..].to_owned()).collect();
         let pause = taken.claim("AfterInterrupt");
+        let taken = Namespace { outer: taken.own.into(), own: BTreeSet::new() };
         Self { taken, functions, behaviors, globals, categories, results, pause }
     }
 }

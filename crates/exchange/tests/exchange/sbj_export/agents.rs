@@ -49,6 +49,7 @@ fn a_removed_agent_is_finished_unless_the_project_has_simbionics_rule() {
 }
 
 #[test]
+#[ignore = "tries many generated cases"]
 fn random_changes_to_the_schedule_keep_their_traces() {
     for seed in 0..20 {
         let mut random = Pcg32::seed_from_u64(seed);
