@@ -9,8 +9,9 @@ mod sandbox;
 mod timing;
 mod village;
 
-const GROUPS: [(&str, fn()); 5] = [
+const GROUPS: [(&str, fn()); 6] = [
     ("village", village::measure),
+    ("exports", village::measure_exports),
     ("runtime", runtime::measure),
     ("planner", planner::measure),
     ("sandbox", sandbox::measure),

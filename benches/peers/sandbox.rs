@@ -14,6 +14,7 @@ use sandtable_rehearsal::Rehearsal;
 use sandtable_worlds::{FACTORY, compile};
 
 use super::timing::{best_of, figure, timed};
+use std::process::Command;
 
 const BLOCK_M: usize = 25;
 /// The town is timed from here, when its agents no longer all plan in one tick.
@@ -30,6 +31,7 @@ pub fn measure() {
     longest_ticks(&sample, &compiled);
     speedup(&sample, &compiled);
     recording(&sample, &compiled);
+    why();
 }
 
 fn setup(project: &Project, scenario: &str, seed: u64) -> Setup {
@@ -192,9 +194,26 @@ fn recording(sample: &Project, compiled: &Arc<Compiled>) {
     }
     let [plain_ms, recorded_ms, debugged_ms] = sums.map(|it| it * 1e3 / SEEDS.len() as f64);
     println!("office: {plain_ms:.1} ms a run, {recorded_ms:.1} ms with its recording written");
-    println!(
-        "office: {debugged_ms:.1} ms in the debugger, {:.2} times a plain run",
-        debugged_ms / plain_ms
-    );
+    println!("office: {debugged_ms:.1} ms in the debugger");
+    figure("debugger_overhead", debugged_ms / plain_ms);
     figure("recording_overhead", recorded_ms / plain_ms);
+}
+
+/// The command itself, by the clock on the wall, early and late in a recording of the whole of `street`.
+fn why() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("street.sandrun");
+    let seconds_of = |before: &str, after: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sandtable"));
+        let began = Instant::now();
+        let output =
+            command.args(before.split(' ')).arg(&file).args(after.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        began.elapsed().as_secs_f64()
+    };
+    seconds_of("run . street --record", "--seed 1");
+    let [early, late] =
+        [600, 35_000].map(|tick| seconds_of("why", &format!("--agent sniper-a --tick {tick}")));
+    println!("why: {early:.1} s at tick 600 of street, {late:.1} s at tick 35,000");
+    figure("why_seconds", early.max(late));
 }

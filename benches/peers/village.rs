@@ -4,6 +4,8 @@
 mod bonsai;
 #[path = "village/by_hand.rs"]
 mod by_hand;
+#[path = "village/exports.rs"]
+mod exports;
 #[path = "village/host.rs"]
 mod host;
 #[path = "village/peer.rs"]
@@ -11,7 +13,7 @@ mod peer;
 #[path = "village/world.rs"]
 mod world;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sandtable_model::Project;
 use sandtable_runtime::Program;
@@ -50,45 +52,62 @@ impl Workload {
         self.time(&mut Village::new(self.agents), &mut minds, tick)
     }
 
-    /// Ours, the hand-written and bonsai's.
-    fn contest(&self, program: &Program, rounds: usize) -> [f64; 3] {
+    fn time_typed(&self, program: &Program) -> f64 {
+        self.time_anew(host::Minds::new(program, self.agents), host::Minds::tick)
+    }
+
+    fn time_bonsai(&self) -> f64 {
+        self.time_anew(peer::Minds::new(self.agents, bonsai::Villager::new), peer::Minds::tick)
+    }
+
+    /// Ours with typed calls and with values, the hand-written, and bonsai's.
+    fn contest(&self, program: &Program, rounds: usize) -> [f64; 4] {
         let count = self.agents;
-        let times @ [ours, by_hand, bonsai] = best_of(
+        let times @ [ours, with_values, by_hand, bonsai] = best_of(
             rounds,
             [
-                &mut || self.time_anew(host::Minds::new(program, count), host::Minds::tick),
+                &mut || self.time_typed(program),
+                &mut || {
+                    self.time_anew(host::Minds::new(program, count), host::Minds::tick_with_values)
+                },
                 &mut || {
                     self.time_anew(
                         peer::Minds::new(count, by_hand::Villager::default),
                         peer::Minds::tick,
                     )
                 },
-                &mut || {
-                    self.time_anew(
-                        peer::Minds::new(count, bonsai::Villager::new),
-                        peer::Minds::tick,
-                    )
-                },
+                &mut || self.time_bonsai(),
             ],
         );
         println!(
-            "{count} villagers, ns for a tick of one: Sandtable {ours:.1}, by hand {by_hand:.1}, bonsai-bt {bonsai:.1}"
+            "{count} villagers, ns for a tick of one: Sandtable {ours:.1}, with values {with_values:.1}, by hand {by_hand:.1}, bonsai-bt {bonsai:.1}"
         );
         times
     }
 }
 
-pub fn measure() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/village/project");
-    let compiled = sandtable_compiler::compile(&Project::read(&folder).unwrap(), None);
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/village")
+}
+
+fn program() -> Program {
+    let compiled =
+        sandtable_compiler::compile(&Project::read(&folder().join("project")).unwrap(), None);
     assert_eq!(compiled.error_count(), 0, "{:?}", compiled.problems);
-    let program = &compiled.program;
+    compiled.program
+}
+
+pub use exports::measure as measure_exports;
+
+pub fn measure() {
+    let program = &program();
     // First, while the allocator has no freed memory to hand out again.
     figure("village_bytes_per_agent", bytes_per_agent(program));
-    let [ours, by_hand, bonsai] = SMALL.contest(program, 15);
+    let [ours, with_values, by_hand, bonsai] = SMALL.contest(program, 15);
     figure("village_vs_match", ours / by_hand);
+    figure("village_values_vs_match", with_values / by_hand);
     figure("bonsai_vs_village", bonsai / ours);
-    let [ours, _, bonsai] = LARGE.contest(program, 2);
+    let [ours, _, _, bonsai] = LARGE.contest(program, 2);
     figure("bonsai_vs_village_100k", bonsai / ours);
     flight_recorder(program);
 }

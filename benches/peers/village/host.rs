@@ -1,8 +1,8 @@
 //! The village as a game would bind it, through the runtime's public interface.
 
 use sandtable_runtime::{
-    ActionId, AgentId, Choice, Fault, Handle, Host, HostCall, Program, Progress, Runtime, Spawn,
-    Value,
+    ActionId, AgentId, Answered, Choice, Fault, Handle, Host, HostCall, Program, Progress, Runtime,
+    Spawn, TypedCall, Value,
 };
 
 use super::world::{Body, Traits, Village};
@@ -32,7 +32,7 @@ const SIGNATURES: [&str; 19] = [
 /// A run, and each function's place in [`SIGNATURES`].
 pub struct Minds(pub Runtime, Vec<usize>);
 
-struct Game<'a>(&'a mut Village, &'a [usize]);
+pub struct Game<'a>(&'a mut Village, &'a [usize]);
 
 impl Minds {
     pub fn new(program: &Program, count: usize) -> Self {
@@ -51,10 +51,18 @@ impl Minds {
     pub fn tick(&mut self, village: &mut Village) {
         self.0.tick(&mut Game(village, &self.1));
     }
+
+    pub fn tick_with_values(&mut self, village: &mut Village) {
+        self.0.tick(&mut WithValues(Game(village, &self.1)));
+    }
 }
 
-fn vector([east, north]: [f64; 2]) -> Value {
-    [east, north, 0.0].into()
+fn in_space([east, north]: [f64; 2]) -> [f64; 3] {
+    [east, north, 0.0]
+}
+
+fn vector(place: [f64; 2]) -> Value {
+    in_space(place).into()
 }
 
 impl Game<'_> {
@@ -63,10 +71,13 @@ impl Game<'_> {
     }
 }
 
-impl Host for Game<'_> {
+/// The game with no typed calls, as a host may still be written.
+pub struct WithValues<'a>(pub Game<'a>);
+
+impl Host for WithValues<'_> {
     #[inline]
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        let (function, body) = (self.1[call.function], self.body(call.agent));
+        let (function, body) = (self.0.1[call.function], self.0.body(call.agent));
         Ok(match (function, call.arguments) {
             (7, [Value::Float(loudness)]) => {
                 body.shout(*loudness);
@@ -88,9 +99,67 @@ impl Host for Game<'_> {
                 body.find_plot(good.index() as usize).map(Handle::new).into()
             }
             (17, [Value::Handle(plot)]) => vector(Body::plot_place(plot.id())),
-            (18, _) => AgentId(self.0.neighbour(call.agent.0 as usize - 1) as u32 + 1).into(),
+            (18, _) => AgentId(self.0.0.neighbour(call.agent.0 as usize - 1) as u32 + 1).into(),
             _ => return Err(Fault::new("the village has no such function")),
         })
+    }
+
+    fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
+        self.0.start(action, call)
+    }
+
+    #[inline]
+    fn poll(&mut self, agent: AgentId, action: ActionId) -> Progress {
+        self.0.poll(agent, action)
+    }
+
+    fn cancel(&mut self, agent: AgentId, action: ActionId) {
+        self.0.cancel(agent, action);
+    }
+
+    fn suspend(&mut self, agent: AgentId, action: ActionId) {
+        self.0.suspend(agent, action);
+    }
+
+    fn resume(&mut self, agent: AgentId, action: ActionId) {
+        self.0.resume(agent, action);
+    }
+}
+
+impl Host for Game<'_> {
+    #[inline(always)]
+    fn call_typed(
+        &mut self,
+        agent: AgentId,
+        function: usize,
+        call: TypedCall,
+    ) -> Result<Answered, Fault> {
+        let (function, body) = (self.1[function], self.body(agent));
+        let choice = || call.arguments::<Choice>().index() as usize;
+        Ok(match function {
+            7 => {
+                body.shout(call.arguments());
+                call.answer(())
+            }
+            8 => call.answer(in_space(body.position)),
+            9 => call.answer(if choice() == 0 { body.hunger } else { body.fatigue }),
+            10 => call.answer(body.load),
+            11 => call.answer(body.stock[choice()]),
+            12 => call.answer(Choice::new(body.scarcest() as u32)),
+            13 => call.answer(body.is_raining()),
+            14 => call.answer(body.has_a_wolf_within(call.arguments()).then(|| Handle::new(0))),
+            15 => call.answer(in_space(body.wolf)),
+            16 => call.answer(body.find_plot(choice()).map(Handle::new)),
+            17 if let Some(plot) = call.arguments::<Option<Handle>>() => {
+                call.answer(in_space(Body::plot_place(plot.id())))
+            }
+            18 => call.answer(Some(AgentId(self.0.neighbour(agent.0 as usize - 1) as u32 + 1))),
+            _ => call.pass(),
+        })
+    }
+
+    fn call(&mut self, _: HostCall) -> Result<Value, Fault> {
+        Err(Fault::new("the village has no such function"))
     }
 
     fn start(&mut self, _: ActionId, call: HostCall) -> Result<(), Fault> {
