@@ -13,7 +13,7 @@ use crate::{CallableKind, ITEM, Scope, Symbols, Type};
 
 /// The sentence for a text, or none if it is no formula yet. `is_test` says whether it is a condition's.
 pub fn sentence(symbols: &Symbols, text: &str, is_test: bool) -> Option<Vec<Span>> {
-    let mut writer = Writer { symbols, spans: Vec::new(), tone: Tone::Plain, item: None };
+    let mut writer = Writer { symbols, spans: Vec::new(), tone: Tone::Plain, items: Vec::new() };
     for (index, statement) in parse_as_statements(text, is_test).ok()?.iter().enumerate() {
         if index > 0 {
             writer.spans.push(Span::plain(", then "));
@@ -86,8 +86,8 @@ struct Writer<'a> {
     spans: Vec<Span>,
     /// Plain for the sentence's own words, and a slot's within whatever fills them in.
     tone: Tone,
-    /// The words for `it`, where the item that is chosen is about to get a name.
-    item: Option<String>,
+    /// What `it` is called in some bytes of the formula. Inner ones come later.
+    items: Vec<(Range<usize>, String)>,
 }
 
 impl Writer<'_> {
@@ -141,15 +141,26 @@ impl Writer<'_> {
                 self.spans.push(Span::plain(link));
                 variable(self);
             }
+            _ if let ExprKind::Binary(Binary::Multiply, old, factor) = &value.kind
+                && old.as_name() == Some(name) =>
+            {
+                self.spans.push(Span::plain("multiply "));
+                variable(self);
+                self.spans.push(Span::plain(" by "));
+                self.slot(factor);
+            }
             _ => {
                 self.spans.push(Span::plain("set "));
                 variable(self);
-                self.spans.push(Span::plain(" to "));
+                self.spans.push(Span::plain(if self.is_a_test(value) {
+                    " to whether "
+                } else {
+                    " to "
+                }));
                 let is_chosen =
                     built_in.is_some_and(|it| ["Best", "OneOf"].contains(&it.name.as_str()));
-                self.item = is_chosen.then(|| format!("that {}", words_of(name)));
+                self.items.extend(is_chosen.then(|| (value.span.clone(), words_of(name))));
                 self.slot(value);
-                self.item = None;
             }
         }
     }
@@ -189,7 +200,7 @@ impl Writer<'_> {
                 self.say(if *operator == Binary::And { " and " } else { " or " }, source);
                 side(self, right);
             }
-            _ if self.parity(test) => {}
+            _ if self.parity(test) || self.emptiness(test) => {}
             ExprKind::Binary(operator, left, right) if let Some(words) = comparison(*operator) => {
                 let start = self.spans.len();
                 self.in_a_slot(|it| it.operand(left, *operator, true));
@@ -197,10 +208,28 @@ impl Writer<'_> {
                 if is_ever && left.as_call().is_some() && self.as_ever(start, source) {
                     return;
                 }
+                let words = match operator {
+                    Binary::Equal if self.is_a_test(left) => "agrees with",
+                    Binary::NotEqual if self.is_a_test(left) => "disagrees with",
+                    _ => words,
+                };
                 self.say(format!(" {words} "), source);
                 self.in_a_slot(|it| it.operand(right, *operator, true));
             }
             _ => self.slot(test),
+        }
+    }
+
+    /// Whether its words are a clause, such as "the door is open", and not a thing.
+    fn is_a_test(&self, value: &Expr) -> bool {
+        match &value.kind {
+            ExprKind::Binary(operator, ..) => {
+                matches!(operator, Binary::And | Binary::Or) || comparison(*operator).is_some()
+            }
+            _ => {
+                let called = Scope::global(self.symbols).called_by(value);
+                called.is_some_and(|it| it.kind == CallableKind::Predicate(Type::Bool))
+            }
         }
     }
 
@@ -260,7 +289,11 @@ impl Writer<'_> {
             ExprKind::Float(_) => self.say(value.to_string().trim_end_matches(".0"), source),
             ExprKind::Text(text) => self.say(format!("“{text}”"), source),
             ExprKind::Name(name) if name == ITEM => {
-                self.say(self.item.clone().unwrap_or_else(|| "the item".to_owned()), source)
+                let item = self.items.iter().rfind(|(bytes, _)| bytes.contains(&source.start));
+                self.say(
+                    item.map_or_else(|| "the item".to_owned(), |(_, noun)| format!("that {noun}")),
+                    source,
+                )
             }
             ExprKind::Name(name) => self.say(words_of(name), source),
             ExprKind::Call(_) if self.symbols.negated_by(value).is_some() => {
@@ -286,6 +319,7 @@ impl Writer<'_> {
                 self.say("the first of ", source);
                 self.closed_slot(list);
             }
+            ExprKind::Index(list, index) if self.in_turn(list, index, source) => {}
             ExprKind::Index(list, index) => {
                 self.say("item ", source);
                 self.closed_slot(index);
@@ -329,6 +363,7 @@ impl Writer<'_> {
             }
             ExprKind::Binary(operator, left, right) => {
                 let symbol = match operator {
+                    Binary::Add if self.is_a_list(left) || self.is_a_list(right) => "and",
                     Binary::Subtract => "−",
                     Binary::Multiply => "×",
                     Binary::Divide => "÷",

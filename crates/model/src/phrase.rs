@@ -12,15 +12,40 @@ pub struct Clause<'a> {
 #[derive(Debug, PartialEq)]
 pub enum Piece<'a> {
     Words(&'a str),
-    /// A parameter's name in curly brackets, with the bytes of that name.
-    Parameter(&'a str, Range<usize>),
+    Slot(Slot<'a>),
+}
+
+/// A parameter in curly brackets, as in `{pace}`, or with words for some of its values, as in `{side|1: right|-1: left}`.
+#[derive(Debug, PartialEq)]
+pub struct Slot<'a> {
+    pub name: &'a str,
+    /// Where the name is in the phrase.
+    pub bytes: Range<usize>,
+    wordings: &'a str,
+}
+
+impl<'a> Slot<'a> {
+    fn read(phrase: &'a str, inside: Range<usize>) -> Self {
+        let text = &phrase[inside.clone()];
+        let (name, wordings) = text.split_once('|').unwrap_or((text, ""));
+        Self { name, bytes: inside.start..inside.start + name.len(), wordings }
+    }
+
+    /// The words that the phrase has for a value, which is written as in a formula.
+    pub fn words_for(&self, value: &str) -> Option<&'a str> {
+        let number = |text: &str| text.parse::<f64>().ok();
+        let is_it =
+            |it: &str| it == value || number(it).is_some_and(|it| Some(it) == number(value));
+        let mut wordings = self.wordings.split('|').filter_map(|it| it.split_once(':'));
+        wordings.find(|(it, _)| is_it(it.trim())).map(|(_, words)| words.trim())
+    }
 }
 
 /// Reads a phrase. A bracket that is never closed is an ordinary character.
 pub fn clauses(phrase: &str) -> Vec<Clause<'_>> {
     let clause = |(bytes, is_optional): (Range<usize>, bool)| {
         let piece = |(bytes, is_name): (Range<usize>, bool)| match is_name {
-            true => Piece::Parameter(&phrase[bytes.clone()], bytes),
+            true => Piece::Slot(Slot::read(phrase, bytes)),
             false => Piece::Words(&phrase[bytes]),
         };
         Clause {
@@ -34,7 +59,7 @@ pub fn clauses(phrase: &str) -> Vec<Clause<'_>> {
 /// The parameters that a phrase names, each with its bytes.
 pub fn parameters(phrase: &str) -> impl DoubleEndedIterator<Item = (&str, Range<usize>)> {
     clauses(phrase).into_iter().flat_map(|clause| clause.pieces).filter_map(|piece| match piece {
-        Piece::Parameter(name, bytes) => Some((name, bytes)),
+        Piece::Slot(slot) => Some((slot.name, slot.bytes)),
         Piece::Words(_) => None,
     })
 }

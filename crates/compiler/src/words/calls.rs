@@ -19,6 +19,12 @@ impl Writer<'_> {
             Some(_) => None,
         };
         let built_in = callable.filter(|it| it.is_built_in()).map(|it| it.name.as_str());
+        if let (Some("Where" | "Some" | "All" | "Sum" | "Best"), [list, body]) =
+            (built_in, &call.arguments[..])
+            && let Some(noun) = self.noun_of_items(list)
+        {
+            self.items.push((body.span.clone(), noun));
+        }
         let start = self.spans.len();
         if is_negated || !built_in.is_some_and(|name| self.idiom(name, &call.arguments, source)) {
             self.call_of(callable, call, source, is_negated);
@@ -95,7 +101,7 @@ impl Writer<'_> {
         let position = |name: &str| parameters.iter().position(|parameter| parameter.name == name);
         for clause in clauses(phrase) {
             let says_something = |piece: &Piece| match piece {
-                Piece::Parameter(name, _) => position(name).is_some_and(|at| {
+                Piece::Slot(slot) => position(slot.name).is_some_and(|at| {
                     !self.is_at_default(parameters.get(at), call.arguments.get(at))
                 }),
                 Piece::Words(_) => false,
@@ -104,11 +110,13 @@ impl Writer<'_> {
                 continue;
             }
             for piece in clause.pieces {
-                let (name, index) = match piece {
-                    Piece::Words(words) => (words, None),
-                    Piece::Parameter(name, _) => (name, position(name)),
+                let (name, slot) = match &piece {
+                    Piece::Words(words) => (*words, None),
+                    Piece::Slot(slot) => {
+                        (slot.name, position(slot.name).map(|index| (slot, index)))
+                    }
                 };
-                let Some(index) = index else {
+                let Some((slot, index)) = slot else {
                     self.say(self.without_a_repeated_unit(name), source);
                     continue;
                 };
@@ -117,6 +125,11 @@ impl Writer<'_> {
                     // An argument that is named twice would double the sentence at each level of nesting.
                     (Some(argument), _) if self.spans.len() > MOST_SPANS => {
                         self.say("…", &argument.span)
+                    }
+                    (Some(argument), _)
+                        if let Some(words) = slot.words_for(&argument.to_string()) =>
+                    {
+                        self.in_a_slot(|it| it.say(words, &argument.span))
                     }
                     (Some(argument), _)
                         if callable.is_some_and(|it| it.takes_a_test(&parameters[index])) =>
@@ -146,13 +159,23 @@ impl Writer<'_> {
                     {
                         self.in_a_slot(|it| it.say("it", &argument.span))
                     }
+                    // Keeps "with {stealth} stealth" from reading "with stealth stealth".
+                    (Some(argument), _)
+                        if argument.as_name() == Some(name)
+                            && phrase.contains(&format!("}} {}", words_of(name))) =>
+                    {
+                        self.in_a_slot(|it| it.say("the given", &argument.span))
+                    }
                     (Some(argument), _) => {
                         self.avoid_a_repeated_name(argument);
                         self.closed_slot(argument)
                     }
                     (None, default) => {
                         let literal = default.as_ref().map(|value| self.symbols.literal(value));
-                        let words = literal.map(|text| default_in_words(&text));
+                        let words = literal.map(|text| {
+                            slot.words_for(&text)
+                                .map_or_else(|| default_in_words(&text), str::to_owned)
+                        });
                         self.in_a_slot(|it| {
                             it.say(words.unwrap_or_else(|| "…".to_owned()), source)
                         });

@@ -47,9 +47,74 @@ impl Writer<'_> {
         value.as_call().filter(|_| is_it).map_or(&[], |call| &call.arguments)
     }
 
-    fn is_a_list(&self, value: &Expr) -> bool {
+    pub(super) fn is_a_list(&self, value: &Expr) -> bool {
         Scope::global(self.symbols).type_of(value) == Some(Type::List)
-            || !self.arguments_of("Where", value).is_empty()
+            || self.source_list(value).is_some()
+    }
+
+    /// The list that a value is made from, if it is that list with some items added or left out.
+    fn source_list<'e>(&self, value: &'e Expr) -> Option<&'e Expr> {
+        ["Where", "Append", "Remove"].iter().find_map(|it| self.arguments_of(it, value).first())
+    }
+
+    /// What one item is called, if the list's name has a plural: "corner" for `CornersOfRoom(post)`.
+    pub(super) fn noun_of_items(&self, list: &Expr) -> Option<String> {
+        if let Some(source) = self.source_list(list) {
+            return self.noun_of_items(source);
+        }
+        let name = words_of(list.as_name().or(list.as_call().map(|it| it.name.text.as_str()))?);
+        let is_plural = |word: &&str| {
+            word.len() > 3
+                && word.ends_with('s')
+                && !["ss", "us", "is"].iter().any(|it| word.ends_with(it))
+        };
+        let plural = name.split(' ').find(is_plural)?;
+        // These endings have more than one singular, as "caches" and "benches" show.
+        let is_unsure = ["ches", "ses", "ves"].iter().any(|it| plural.ends_with(it));
+        let endings = [("ies", "y"), ("xes", "x"), ("shes", "sh"), ("s", "")];
+        let singular =
+            |(ending, new): &(&str, &str)| Some(format!("{}{new}", plural.strip_suffix(ending)?));
+        endings.iter().find_map(singular).filter(|_| !is_unsure)
+    }
+
+    /// Says `Length(VisibleEnemies()) > 0` as "there are enemies in sight".
+    pub(super) fn emptiness(&mut self, test: &Expr) -> bool {
+        let ExprKind::Binary(operator @ (Binary::Greater | Binary::Equal), count, zero) =
+            &test.kind
+        else {
+            return false;
+        };
+        let [list] = self.arguments_of("Length", count) else { return false };
+        if zero.kind != ExprKind::Int(0)
+            || !self.is_a_list(list)
+            || self.noun_of_items(list).is_none()
+        {
+            return false;
+        }
+        self.say(
+            if *operator == Binary::Equal { "there are no " } else { "there are " },
+            &test.span,
+        );
+        let start = self.spans.len();
+        self.closed_slot(list);
+        if let Some(first) = self.spans.get_mut(start).filter(|it| it.text.starts_with("the ")) {
+            first.text.drain(.."the ".len());
+        }
+        true
+    }
+
+    /// Says `corners[rank % Length(corners)]` as "item rank of corners, going round".
+    pub(super) fn in_turn(&mut self, list: &Expr, index: &Expr, source: &Range<usize>) -> bool {
+        let ExprKind::Binary(Binary::Remainder, number, count) = &index.kind else { return false };
+        let Some(name) = list.as_name() else { return false };
+        let is_it =
+            matches!(self.arguments_of("Length", count), [it] if it.as_name() == Some(name));
+        if is_it {
+            self.words(source, &[("item ", number)]);
+            // The list is written twice, so it is no slot.
+            self.say(format!(" of {}, counting round", words_of(name)), source);
+        }
+        is_it
     }
 
     /// Says `Best` as the nearest, the furthest, the smallest or the first, if its score is of such a kind.
@@ -74,6 +139,7 @@ impl Writer<'_> {
                 self.say(", if possible where ", source);
                 self.closed_test(&parts[0]);
             }
+
             _ if !is_least => return false,
             _ if ["Abs", "Length"]
                 .iter()
@@ -157,10 +223,13 @@ impl Writer<'_> {
         }
     }
 
-    /// Keeps "wait {seconds} s" from reading "wait the alarm’s seconds s".
+    /// Keeps a phrase from reading "wait the alarm’s seconds s", or "within close range m".
     pub(super) fn without_a_repeated_unit<'w>(&self, words: &'w str) -> &'w str {
-        let has_its_unit = self.spans.last().is_some_and(|it| it.text.ends_with("seconds"));
-        let rest = words.strip_prefix(" s").filter(|it| !it.starts_with(char::is_alphanumeric));
-        rest.filter(|_| has_its_unit).unwrap_or(words)
+        let units = [("seconds", " s"), ("delay", " s"), ("range", " m"), ("metres", " m")];
+        let unit = units
+            .iter()
+            .find(|(name, _)| self.spans.last().is_some_and(|it| it.text.ends_with(name)));
+        let rest = unit.and_then(|(_, unit)| words.strip_prefix(unit));
+        rest.filter(|it| !it.starts_with(char::is_alphanumeric)).unwrap_or(words)
     }
 }

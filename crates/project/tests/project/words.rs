@@ -44,10 +44,33 @@ fn a_formula_is_said_in_words() {
     let session = session();
     for (formula, is_test, sentence) in [
         ("Wait(2.0)", false, "wait 2 s"),
+        ("MoveTo(place, Walk, 0.0)", false, "go to place, with no stealth"),
+        (
+            "MoveTo(place, Walk, 0.5, false)",
+            false,
+            "go to place, with 0.5 stealth, opening no doors",
+        ),
+        ("n *= 2", false, "multiply n by 2"),
+        ("is_armed = n > 2", false, "set is armed to whether n is more than 2"),
+        ("IsRaining() != is_armed", true, "is raining disagrees with is armed"),
+        ("Length(VisibleEnemies()) == 0", true, "there are no enemies in sight"),
+        ("SeesEnemyWithin(CLOSE_RANGE)", true, "sees an enemy within close range"),
+        ("corners[n % Length(corners)]", false, "item n of corners, counting round"),
+        (
+            "Where(VisibleEnemies(), IsAlive(it))[0]",
+            false,
+            "the first of the enemies in sight where that enemy is alive",
+        ),
+        ("Some(benches, IsIndoors(it))", true, "for some of benches, the item is indoors"),
+        (
+            "Some(rooms, Some(CornersOfRoom(it), IsLit(it)))",
+            true,
+            "for some of rooms, for some of the corners of the room at that room, that corner is lit",
+        ),
         ("n % 2 == 0", true, "n is even"),
         ("n % 3 == 0", true, "n modulo 3 is 0"),
         ("not has_post and not has_arrived", true, "has no post and has not arrived"),
-        ("n = Length(VisibleAgents())", false, "set n to the number of everyone in sight"),
+        ("n = Length(VisibleAgents())", false, "set n to the number of the people in sight"),
         ("n = Length(MyName())", false, "set n to the length of its name"),
         ("Toward(MyPosition(), door, -3)", false, "the place 3 m away from door"),
         ("Length(near) > 0 ? near : far", false, "near, or failing that far"),
@@ -64,7 +87,7 @@ fn a_formula_is_said_in_words() {
         (
             "Best(spots, IsIndoors(it) ? 1 : 0)",
             false,
-            "the first of spots, if possible where the item is indoors",
+            "the first of spots, if possible where that spot is indoors",
         ),
         (r#"MoveTo(Marker("desk"), Walk)"#, false, "go to the marker “desk”"),
         ("MoveTo(OrderedPlace(), Pace.Run, 1, true)", false, "go to its post at a run"),
@@ -76,7 +99,7 @@ fn a_formula_is_said_in_words() {
         (
             "Best(Where(spots, it != place), Distance(place, it))",
             false,
-            "the furthest from place of spots where the item is not place",
+            "the furthest from place of spots where that spot is not place",
         ),
         ("spots = Remove(spots, place)", false, "take place from spots"),
         ("Of('ann', Starts('Chase')) > 0", true, "for “ann”, it has started “Chase”"),

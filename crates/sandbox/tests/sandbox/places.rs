@@ -13,6 +13,12 @@ fn places_are_worked_out_from_others() {
         ("OnBearing(Vector(1, 1), 2, 90)", "1, 3"),
         ("InRing(Vector(1, 1), 2, 2, 4)", "-1, 1"),
         ("Swung(Vector(3, 1, 3), Vector(1, 1), -90)", "1, -1, 3"),
+        ("PlacesOnArc(Vector(3, 1), Vector(1, 1))[0]", "3, 1"),
+        ("PlacesOnArc(Vector(3, 1), Vector(1, 1))[17]", "1, 3"),
+        ("PlacesOnArc(Vector(3, 1), Vector(1, 1))[18]", "1, -1"),
+        ("Halfway(Vector(1, 1), Vector(3, 7))", "2, 4"),
+        ("PlacesNearby()[1]", "18, 2"),
+        ("PlacesNearby(0.5)[23]", "19.5, 1"),
         ("InsideDoor(NearestDoor(), Vector(22, 2), 2, -1)", "22, 2"),
         ("OutsideDoor(NearestDoor(), Vector(22, 2), 1, 2)", "19, -1"),
         ("PastDoor(NearestDoor(), 2, 1)", "22, 2"),
@@ -20,6 +26,7 @@ fn places_are_worked_out_from_others() {
         let is_there = value_of(&format!("Distance({place}, Vector({expected})) < 0.001"));
         assert_eq!(is_there, "true", "{place} is {}", value_of(place));
     }
+    assert_eq!(value_of("Length(PlacesOnArc(Vector(3, 1), Vector(1, 1), 25))"), "5");
     assert_eq!(value_of("FloorOf(Vector(0, 0, 6))"), "2");
 }
 

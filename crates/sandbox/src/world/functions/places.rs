@@ -1,11 +1,13 @@
 //! Places that are worked out from other places, so that a chart needs no arithmetic on vectors.
 
+use std::iter::once;
+
 use glam::{DVec2, DVec3};
 use sandtable_planner::geometry::direction_of;
 use sandtable_runtime::Value;
 
 use super::Function::Ask;
-use super::{Answer, Table, in_space};
+use super::{Answer, Table, in_space, list};
 
 fn vector(place: DVec3) -> Answer {
     Ok(Value::Vector(place.into()))
@@ -17,6 +19,13 @@ fn swung(way: DVec3, degrees: f64) -> DVec3 {
 
 fn on_bearing(centre: DVec3, distance_m: f64, degrees: f64) -> Answer {
     vector(centre + swung(DVec3::X * distance_m, degrees))
+}
+
+/// How far apart the places of `PlacesOnArc` are.
+const ARC_STEP_DEGREES: f64 = 10.0;
+
+fn places(all: impl Iterator<Item = DVec3>) -> Answer {
+    list(all.map(|place| Value::Vector(place.into())))
 }
 
 #[rustfmt::skip]
@@ -33,6 +42,18 @@ pub(super) const ALL: Table = &[
     ("Swung", Ask(|_, _, given| {
         let centre = given.vector(1)?;
         vector(centre + swung(given.vector(0)? - centre, given.number(2)?))
+    })),
+    ("Halfway", Ask(|_, _, given| vector((given.vector(0)? + given.vector(1)?) / 2.0))),
+    ("PlacesOnArc", Ask(|_, _, given| {
+        let (middle, centre) = (given.vector(0)?, given.vector(1)?);
+        let steps = (given.number_within(2, "degrees", 0.0..=180.0)? / ARC_STEP_DEGREES) as i32;
+        let turns = once(0).chain((1..=steps).flat_map(|step| [step, -step]));
+        places(turns.map(|turn| centre + swung(middle - centre, f64::from(turn) * ARC_STEP_DEGREES)))
+    })),
+    ("PlacesNearby", Ask(|_, me, given| {
+        let step_m = given.amount(0, "step")?;
+        let ways = (1..=3).flat_map(|steps| (1..=8).map(move |eighth| (f64::from(steps), f64::from(eighth))));
+        places(ways.map(|(steps, eighth)| in_space(me.position) + swung(DVec3::X * steps * step_m, eighth * 45.0)))
     })),
     ("FloorOf", Ask(|_, _, given| Ok(i32::from(given.place(0)?.floor).into()))),
     ("IsInCone", Ask(|_, _, given| {
