@@ -53,7 +53,12 @@ pub fn clauses(phrase: &str) -> Vec<Clause<'_>> {
             pieces: split(phrase, bytes, ['{', '}']).into_iter().map(piece).collect(),
         }
     };
-    split(phrase, 0..phrase.len(), ['[', ']']).into_iter().map(clause).collect()
+    // Square brackets inside a slot are a list's, as in `{places|[]: nowhere}`.
+    let mut outline = phrase.to_owned();
+    for (bytes, _) in split(phrase, 0..phrase.len(), ['{', '}']).into_iter().filter(|it| it.1) {
+        outline.replace_range(bytes.clone(), &"_".repeat(bytes.len()));
+    }
+    split(&outline, 0..outline.len(), ['[', ']']).into_iter().map(clause).collect()
 }
 
 /// The parameters that a phrase names, each with its bytes.

@@ -117,7 +117,8 @@ impl Writer<'_> {
                     }
                 };
                 let Some((slot, index)) = slot else {
-                    self.say(self.without_a_repeated_unit(name), source);
+                    let words = self.on_the_other_side(name).unwrap_or(name);
+                    self.say(self.without_a_repeated_unit(words), source);
                     continue;
                 };
                 unsaid.retain(|other| *other != index);

@@ -85,10 +85,9 @@ impl Writer<'_> {
             return false;
         };
         let [list] = self.arguments_of("Length", count) else { return false };
-        if zero.kind != ExprKind::Int(0)
-            || !self.is_a_list(list)
-            || self.noun_of_items(list).is_none()
-        {
+        // A local's type is not known here, so its plural has to do.
+        let is_a_list = self.is_a_list(list) || list.as_name().is_some();
+        if zero.kind != ExprKind::Int(0) || !is_a_list || self.noun_of_items(list).is_none() {
             return false;
         }
         self.say(
@@ -221,6 +220,15 @@ impl Writer<'_> {
             last.text =
                 format!("{}{} given ", before, if before.ends_with("the") { "" } else { " the" });
         }
+    }
+
+    /// Turns "−2", which has just been said, and " m to the left" into "2" and " m to the right".
+    pub(super) fn on_the_other_side(&mut self, words: &str) -> Option<&'static str> {
+        const SIDES: [&str; 2] = [" m to the left", " m to the right"];
+        let side = SIDES.iter().position(|it| *it == words)?;
+        let last = self.spans.last_mut()?;
+        last.text = last.text.strip_prefix('−').filter(|it| it.parse::<f64>().is_ok())?.to_owned();
+        Some(SIDES[1 - side])
     }
 
     /// Keeps a phrase from reading "wait the alarm’s seconds s", or "within close range m".

@@ -20,6 +20,7 @@ const FILES: [(&str, &str); 5] = [
     (
         "behaviors/catalog.ron",
         r#"Catalog(predicates: [(name: "IsRaining", returns: "bool"),
+            (name: "Fears", parameters: [(name: "places", type: "list")], returns: "bool", phrase: "fears {places|[]: nothing}"),
             (name: "Likes", parameters: [(name: "who", type: "agent")], returns: "bool", phrase: "likes {who} and {who}", negation: "hates {who}")])"#,
     ),
     (
@@ -50,6 +51,9 @@ fn a_formula_is_said_in_words() {
             false,
             "go to place, with 0.5 stealth, opening no doors",
         ),
+        ("Fears([])", true, "fears nothing"),
+        ("PastDoor(door, 1, -2)", false, "the place 1 m past door, 2 m to the right"),
+        ("Length(rooms) > 0", true, "there are rooms"),
         ("n *= 2", false, "multiply n by 2"),
         ("is_armed = n > 2", false, "set is armed to whether n is more than 2"),
         ("IsRaining() != is_armed", true, "is raining disagrees with is armed"),
