@@ -5,11 +5,15 @@
 
 mod check;
 mod completions;
+mod diff;
 mod experiment;
 mod export;
 mod fmt;
 mod force;
+mod git_setup;
 mod import;
+mod junit;
+mod merge;
 mod new;
 mod numbers;
 mod plan;
@@ -63,6 +67,9 @@ enum Command {
     Experiment(experiment::Experiment),
     Import(import::Import),
     Export(export::Export),
+    Diff(diff::Diff),
+    Merge(merge::Merge),
+    GitSetup(git_setup::GitSetup),
     Completions(completions::Completions),
 }
 
@@ -110,6 +117,9 @@ pub fn main() -> ExitCode {
         Some(Command::Experiment(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
         Some(Command::Export(command)) => command.run(out),
+        Some(Command::Diff(command)) => command.run(out),
+        Some(Command::Merge(command)) => command.run(),
+        Some(Command::GitSetup(command)) => command.run(out),
         Some(Command::Completions(command)) => command.run(out),
         None => {
             open_window(arguments.project, &advice_without_a_window()).map_err(Failure::Message)

@@ -11,6 +11,7 @@ mod picture;
 mod planning;
 mod quoting;
 mod recordings;
+pub mod review;
 pub mod templates;
 pub mod testing;
 #[cfg(feature = "gui")]

@@ -1,11 +1,14 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use sandtable_compiler::{Symbols, words};
 use sandtable_lab::{Batch, Inputs, Verdict};
-use sandtable_model::{Project, Scenario, counted, test};
+use sandtable_model::{Output, Project, Scenario, counted, test};
 
+use super::force::Force;
+use super::junit::{self, Status, TestCase};
 use super::report::Reporter;
 use super::{Failure, Outcome, numbers, read_project};
 use crate::quoting::quoted;
@@ -34,11 +37,21 @@ pub(super) struct Test {
     /// Say what was missed in words, as the window does, and not as formulas.
     #[arg(long)]
     words: bool,
+    /// Also write the results as JUnit XML.
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Test {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
+        let output = self
+            .junit
+            .as_ref()
+            .map(|path| Output::new(path, junit::KIND, self.force.is_given))
+            .transpose()?;
         let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
         reporter.unreadable_files();
         let chosen: Vec<ListedTest> = testing::all(&project)
@@ -53,20 +66,43 @@ impl Test {
             inputs.with_scenario(listed.scenario_name).with_test(listed.test, listed.place())
         });
         reporter.before_a_run(&compiled, &inputs)?;
-        let (batch, mut failed) = (Batch::new(self.jobs), 0);
+        let (batch, mut cases) = (Batch::new(self.jobs), Vec::new());
         for listed in &chosen {
             let (first, count) = listed.test.seeds();
             let seeds = (self.seed.unwrap_or(first), self.seeds.unwrap_or(count));
+            let (start, mut report) = (Instant::now(), Vec::new());
             let outcome = listed.run(&project, &compiled, seeds, &batch).unwrap_or(Err(Vec::new()));
-            failed += usize::from(!outcome.as_ref().is_ok_and(Verdict::has_passed));
-            match outcome {
-                Ok(verdict) => self.write(&project, &compiled.symbols, listed, &verdict, out)?,
-                Err(problems) => {
-                    writeln!(out, "FAILED  {} (it cannot run)", listed.title())?;
-                    reporter.problems(&problems);
+            let status = match &outcome {
+                Ok(verdict) => {
+                    self.write(&project, &compiled.symbols, listed, verdict, &mut report)?;
+                    if verdict.has_passed() { Status::Passed } else { Status::Failed }
                 }
-            }
+                Err(_) => {
+                    writeln!(report, "FAILED  {} (it cannot run)", listed.title())?;
+                    Status::CannotRun
+                }
+            };
+            out.write_all(&report)?;
+            let problems = outcome.err().unwrap_or_default();
+            reporter.problems(&problems);
+            problems.iter().try_for_each(|it| writeln!(report, "{}", it.cause))?;
+            cases.push(TestCase {
+                scenario: listed.scenario_name.to_owned(),
+                name: listed.test.name.clone(),
+                seconds: start.elapsed().as_secs_f64(),
+                report: String::from_utf8_lossy(&report).into_owned(),
+                status,
+            });
         }
+        let failed = cases.iter().filter(|it| it.status != Status::Passed).count();
+        cases.extend(project.unreadable().map(|(stem, path)| TestCase {
+            scenario: stem.to_owned(),
+            name: path.to_owned(),
+            seconds: 0.0,
+            report: format!("{path} cannot be read, and may hold tests"),
+            status: Status::CannotRun,
+        }));
+        output.map_or(Ok(()), |it| it.write(&junit::xml(&cases)))?;
         writeln!(
             out,
             "\n{}: {} passed, {failed} failed",

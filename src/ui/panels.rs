@@ -4,6 +4,7 @@ pub mod agents;
 pub mod breakpoints;
 pub mod cases;
 pub mod catalog;
+pub mod changes;
 pub mod chart;
 pub mod experiments;
 pub mod exports;
@@ -90,6 +91,7 @@ pub static PANELS: &[Panel] = {
         panel(Pane::SEARCH, Lower, &[Draw], List(search::show), "Find a text, or the uses of a name"),
         panel(Pane::CATALOG, Lower, &[Draw, Game], List(catalog::show), "What agents can do and sense"),
         panel(Pane::VARIANTS, Lower, &[Draw], List(variants::show), "Which variant each kind of agent gets"),
+        panel(Pane::CHANGES, Lower, &[Draw], List(changes::show), "What differs from the saved files or a revision, and what a merge has left in conflict"),
         panel(Pane::BREAKPOINTS, Lower, &[], List(breakpoints::show), "Where the run is to stop"),
         panel(Pane::INBOX, Lower, &[], List(inbox::show), "What the cases could not deal with"),
         panel(Pane("Messages"), Lower, &[], List(messages::show), "The selected agent's messages, and the boards"),

@@ -1,5 +1,8 @@
 //! The command line, through the real binary.
 
+#[cfg(feature = "gui")]
+mod branches;
+mod diff;
 mod experiments;
 mod export;
 mod habits;

@@ -4,6 +4,7 @@ mod attaching;
 mod beginning;
 mod canvas;
 mod cases;
+mod changes;
 mod debugging;
 mod declarations;
 mod experiments;

@@ -24,8 +24,9 @@ impl<'a> Changes<'a> {
         for (path, file) in new.files() {
             let (_, old_file) = old_files.next().filter(|it| it.0 == path)?;
             match (old_file.document(), file.document()) {
+                _ if old_file.problem() != file.problem() => return None,
                 (Some(old), Some(new)) if ptr::eq(old, new) => continue,
-                (None, None) if old_file.problem() == file.problem() => continue,
+                (None, None) => continue,
                 (Some(Document::Behavior(old)), Some(Document::Behavior(new)))
                     if declare_the_same(old, new) =>
                 {

@@ -131,6 +131,8 @@ fn finish(
     problems.extend(checks::of_names(&cache, &symbols));
     cache.elaborated.iter().for_each(|(_, origins)| origins.carry_back(&mut problems));
     problems.extend(cache.in_stand_ins.iter().chain(&cache.in_world).cloned());
+    let renamed = renamed::former_names(&cache.project);
+    renamed::offer_new_names(&cache.project, &renamed, &mut problems);
     point_at_unreadable_files(&cache.project, &mut problems);
     drop_inherited(&cache.project, &mut problems);
     let order = |problem: &Problem| {
@@ -146,7 +148,7 @@ fn finish(
     problems.sort_by_cached_key(order);
     problems.dedup();
     let Lowered { mut code, pieces } = lowered;
-    code.renamed = renamed::former_names(&cache.project);
+    code.renamed = renamed;
     Compiled { program: Program::new(code), symbols, problems, cases, pieces, cache }
 }
 

@@ -1,6 +1,8 @@
-//! Gathers the former names that a project's declarations record, for the library to carry.
+//! Gathers the former names that a project's declarations record, for the library to carry and for problems to mention.
 
-use sandtable_model::{Behavior, Catalog, Category, Descriptors, Globals, Project};
+use sandtable_model::{
+    Behavior, Catalog, Category, Descriptors, Globals, Problem, ProblemKind, Project,
+};
 use sandtable_runtime::code::{NameKind, Renamed};
 
 #[derive(Default)]
@@ -19,6 +21,24 @@ pub(crate) fn former_names(project: &Project) -> Vec<Renamed> {
         descriptors.categories.iter().for_each(|category| all.category(category));
     }
     all.0
+}
+
+/// Tells of the rename where an unknown name is a former one, as it is in a call from another branch.
+pub(crate) fn offer_new_names(project: &Project, renamed: &[Renamed], problems: &mut [Problem]) {
+    for problem in problems {
+        let ProblemKind::UnknownName(unknown) = &mut problem.kind else { continue };
+        let behavior = project.get::<Behavior>(&problem.place.file).map(|it| &it.name);
+        let is_seen = |it: &&Renamed| it.kind != NameKind::Variable || Some(&it.owner) == behavior;
+        let declared = renamed.iter().filter(is_seen).map(|it| (&it.name, &it.formerly));
+        let predicates = project.all::<Catalog>().flat_map(|(_, it)| &it.predicates);
+        let mut all = declared.chain(predicates.map(|it| (&it.name, &it.formerly)));
+        if let Some((name, _)) =
+            all.find(|(name, formerly)| formerly.contains(&unknown.name) && **name != unknown.name)
+        {
+            problem.remedy = format!("`{}` has been renamed. Write `{name}`.", unknown.name);
+            unknown.meant = Some(name.clone());
+        }
+    }
 }
 
 impl Gathered {

@@ -162,6 +162,15 @@ pub struct Parameter {
     /// The default is wrong and only its type's zero stands in, so a call that relies on it is an error.
     pub(crate) has_broken_default: bool,
     pub help: String,
+    pub(crate) formerly: Vec<String>,
+    /// Its first position, counted from 1, if it has moved.
+    pub moved_from: Option<usize>,
+}
+
+impl Parameter {
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.formerly.iter().any(|it| it == name)
+    }
 }
 
 impl Callable {

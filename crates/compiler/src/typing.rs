@@ -9,6 +9,7 @@ mod each;
 mod events;
 mod flows;
 pub(crate) mod holders;
+mod labels;
 mod lists;
 mod names;
 mod operators;

@@ -305,6 +305,12 @@ impl Debugger {
         (self.halt, self.inside, self.course) = (None, None, self.course + 1);
     }
 
+    /// This run with another as its ghost. Neither has begun.
+    pub fn with_ghost(mut self, earlier: Self) -> Self {
+        self.ghost.insert(Ghost::new(earlier.timeline, 0)).keep_up(&self.timeline.now.rehearsal);
+        self
+    }
+
     /// This run from its start, with the inputs that another run's world was given and nothing else.
     pub fn with_inputs_of(self, other: &Self) -> Self {
         let inputs = other.inputs().map(|(tick, input)| (tick, Intervention::Input(input.clone())));

@@ -34,7 +34,7 @@ pub use debugger::Debugger;
 pub use deliveries::Delivery;
 pub use display::shown;
 pub use editing::{Edited, Streamed};
-pub use ghost::{Divergence, Ghost};
+pub use ghost::{Divergence, Ghost, RunComparison};
 pub use headline::Headline;
 pub use intervention::Setting;
 pub use keeping::{KeptRun, Suggestion};

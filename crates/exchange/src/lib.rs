@@ -19,3 +19,4 @@ pub mod traces;
 pub use folder::Files;
 pub use format::{Export, Format};
 pub use source::{Source, errors};
+pub use svg::highlighted_chart;

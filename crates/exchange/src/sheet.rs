@@ -31,15 +31,7 @@ pub(crate) fn all<'a>(project: &'a Project, symbols: &Symbols) -> Vec<Sheet<'a>>
                 count += 1;
                 path = format!("{base}-{count}");
             }
-            let spans = &|text: &str, is_test| {
-                words::sentence(symbols, text, is_test).unwrap_or_else(|| vec![Span::plain(text)])
-            };
-            let chart = Chart::lettered(
-                variant,
-                &|name| symbols.is_behavior(name),
-                Lettering { spans, is_words: true },
-            );
-            sheets.push(Sheet { behavior, variant, chart, path });
+            sheets.push(Sheet { path, ..Sheet::new(behavior, variant, symbols) });
         }
     }
     sheets
@@ -50,7 +42,19 @@ pub(crate) fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     folder_of(path).split('/').skip(1)
 }
 
-impl Sheet<'_> {
+impl<'a> Sheet<'a> {
+    pub fn new(behavior: &'a Behavior, variant: &'a Variant, symbols: &Symbols) -> Self {
+        let spans = &|text: &str, is_test| {
+            words::sentence(symbols, text, is_test).unwrap_or_else(|| vec![Span::plain(text)])
+        };
+        let chart = Chart::lettered(
+            variant,
+            &|name| symbols.is_behavior(name),
+            Lettering { spans, is_words: true },
+        );
+        Self { behavior, variant, chart, path: String::new() }
+    }
+
     pub fn title(&self) -> String {
         match self.variant.when.is_empty() {
             true => self.behavior.name.clone(),

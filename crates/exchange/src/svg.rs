@@ -3,7 +3,9 @@
 use glam::Vec2;
 use maud::{Markup, html};
 use sandtable_chart::{BADGE_RADIUS, Font, Line, Rect, Role, Route, Shape, ShapeKind};
+use sandtable_compiler::Symbols;
 use sandtable_model::sentence::Tone;
+use sandtable_model::{Behavior, Variant};
 
 use crate::markup::{title, xml_file};
 use crate::sheet::{CONNECTOR_COLOUR, Sheet, colours};
@@ -19,13 +21,32 @@ pub(crate) fn file(sheet: &Sheet) -> String {
 
 /// `link` gives the address to which a click on a shape leads.
 pub(crate) fn picture(sheet: &Sheet, link: &dyn Fn(&Shape) -> Option<String>) -> Markup {
+    drawing(sheet, link, &|_| None)
+}
+
+/// A chart on which some elements and connectors stand out. `highlight` gives the colour for an id.
+pub fn highlighted_chart(
+    behavior: &Behavior,
+    variant: &Variant,
+    symbols: &Symbols,
+    highlight: Highlight,
+) -> Markup {
+    drawing(&Sheet::new(behavior, variant, symbols), &|_| None, highlight)
+}
+
+type Highlight<'a> = &'a dyn Fn(&str) -> Option<&'static str>;
+
+fn drawing(sheet: &Sheet, link: &dyn Fn(&Shape) -> Option<String>, highlight: Highlight) -> Markup {
     let (chart, bounds) = (&sheet.chart, sheet.chart.bounds.grown(MARGIN));
     let (Vec2 { x, y }, Vec2 { x: width, y: height }) = (bounds.min, bounds.size());
     html! {
         svg xmlns="http://www.w3.org/2000/svg" viewBox=([x, y, width, height].map(tenths).join(" "))
             width=(format!("{width:.0}")) height=(format!("{height:.0}")) font-family=(FONTS) text-anchor="middle" {
             (title(&sheet.title())) "\n" (rect(bounds, 0.0, ["#fff", "none"], 0.0)) "\n"
-            @for it in &chart.routes { (route(it)) "\n" }
+            @for it in &chart.shapes {
+                @if let Some(colour) = highlight(&it.id) { (rect(it.rect.grown(7.0), it.corner_radius + 7.0, ["none", colour], 3.5)) }
+            }
+            @for it in &chart.routes { (route(it, highlight(&it.id))) "\n" }
             @for it in &chart.shapes {
                 @let group = html! { g { (title(&sheet.tooltip(it))) (shape(it)) } };
                 @if let Some(address) = link(it) { a href=(address) { (group) } } @else { (group) } "\n"
@@ -66,7 +87,8 @@ fn shape(shape: &Shape) -> Markup {
     }
 }
 
-fn route(route: &Route) -> Markup {
+fn route(route: &Route, highlight: Option<&str>) -> Markup {
+    let (colour, width) = highlight.map_or((CONNECTOR_COLOUR, "1.4"), |colour| (colour, "3"));
     let [first, .., tip] = route.points[..] else { return html! {} };
     let along = (tip - route.points[route.points.len() - 2]).normalize_or_zero() * ARROW_LENGTH;
     let mut path = format!("M{}", point(first));
@@ -77,9 +99,9 @@ fn route(route: &Route) -> Markup {
     }
     let (base, wing) = (tip - along, along.perp() / 2.0);
     html! {
-        path d={ (path) "L" (point(base)) } fill="none" stroke=(CONNECTOR_COLOUR) stroke-width="1.4"
+        path d={ (path) "L" (point(base)) } fill="none" stroke=(colour) stroke-width=(width)
             stroke-dasharray=[route.interrupt.then_some("6 4")] {}
-        (triangle([tip, base - wing, base + wing], CONNECTOR_COLOUR))
+        (triangle([tip, base - wing, base + wing], colour))
     }
 }
 

@@ -99,18 +99,11 @@ impl<'a> Inputs<'a> {
         caveats
     }
 
-    fn is_affected_by(&self, problem: &Problem) -> bool {
-        let Problem { place, rule, .. } = problem;
-        let path = place.file.as_str();
+    /// Whether a change of the file at this path can change the result. Any behavior counts.
+    pub fn includes(&self, path: &str) -> bool {
         match self.project.file(path).and_then(|file| file.document()) {
             // A file that cannot be read may be of any kind.
             None => true,
-            _ if self.shadowed.contains(path) => {
-                *rule == "duplicate-name" && place.pointer.is_empty()
-            }
-            Some(Document::Scenario(_)) if place.index_in("tests").is_some() => {
-                self.tests.iter().any(|test| place.is_within(test))
-            }
             Some(
                 Document::Map(_)
                 | Document::Scenario(_)
@@ -119,7 +112,21 @@ impl<'a> Inputs<'a> {
                 | Document::Roster(_),
             ) => self.used.contains(path),
             Some(Document::Numbers(_)) => self.has_numbers,
-            Some(_) => self.has_behaviors && !problem.is_advice,
+            Some(_) => self.has_behaviors,
+        }
+    }
+
+    fn is_affected_by(&self, problem: &Problem) -> bool {
+        let Problem { place, rule, .. } = problem;
+        let path = place.file.as_str();
+        match self.project.file(path).and_then(|file| file.document()) {
+            _ if self.shadowed.contains(path) => {
+                *rule == "duplicate-name" && place.pointer.is_empty()
+            }
+            Some(Document::Scenario(_)) if place.index_in("tests").is_some() => {
+                self.tests.iter().any(|test| place.is_within(test))
+            }
+            _ => self.includes(path) && !problem.is_advice,
         }
     }
 }

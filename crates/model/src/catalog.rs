@@ -109,6 +109,9 @@ pub struct Predicate {
     pub folder: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+    /// Its earlier names, the oldest first, by which a call from another branch is recognised.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -127,6 +130,9 @@ pub struct Parameter {
     /// Its earlier names, the oldest first, under which snapshots may know it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
+    /// Its first position, counted from 1, if it has moved. Its argument then needs a label, so that a call which was written before cannot pass for a later one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub moved_from: Option<usize>,
 }
 
 /// Which way a value passes. Only behaviors hand values back through parameters.

@@ -14,7 +14,7 @@ use std::{fmt, fs, io};
 pub use listing::Stamps;
 pub use lock::{PRIVATE_FOLDER, private_folder};
 pub use operations::{Operation, OperationHook};
-pub use output::{Output, OutputKind, conflict_sides, opens_with_key, require_distinct};
+pub use output::{Output, OutputKind, opens_with_key, require_distinct};
 pub use transaction::Transaction;
 pub use writing::{
     bytes_for, remove_leftover, require_empty_folder, require_reopenable, require_room,

@@ -7,8 +7,8 @@ use crate::experiment::Experiment;
 use crate::scenario::{Effect, Numbers, Sound};
 use crate::test::When;
 use crate::{
-    Behavior, Catalog, Descriptors, ElementKind, Globals, Manifest, Map, Place, Population, Roster,
-    Scenario, StandIns, Variant,
+    Behavior, Catalog, Descriptors, ElementKind, Globals, Manifest, Map, Parameter, Place,
+    Population, Roster, Scenario, StandIns, Variant,
 };
 
 /// One of the types that a [`Document`] can hold.
@@ -37,10 +37,10 @@ macro_rules! documents {
                 }
             }
 
-            /// Its text, with the comments of the one that it was read from.
-            pub(crate) fn write(&self, original: &str) -> String {
+            /// Its text, with the comments of the one that it was read from, or of the three that it was merged from.
+            pub(crate) fn write(&self, originals: &[&str]) -> String {
                 match self {
-                    $(Self::$kind(inner) => crate::text::write($word, inner, original),)*
+                    $(Self::$kind(inner) => crate::text::write($word, inner, originals),)*
                     Self::Roster(roster) => roster.to_csv(),
                 }
             }
@@ -110,6 +110,8 @@ impl Document {
 
     /// Whether it has something that format 1 lacks, such as a title or a phrase.
     pub fn needs_format_2(&self) -> bool {
+        let has_moved =
+            |parameters: &[Parameter]| parameters.iter().any(|it| it.moved_from.is_some());
         let is_new_kind = |kind: &ElementKind| match kind {
             ElementKind::Final(outcome) => !outcome.is_empty(),
             other => matches!(other, ElementKind::Each(_) | ElementKind::Choice(_)),
@@ -123,6 +125,7 @@ impl Document {
         match self {
             Self::Behavior(it) => {
                 !it.phrase.is_empty()
+                    || has_moved(&it.parameters)
                     || !it.colour.is_empty()
                     || it
                         .variants
@@ -130,7 +133,11 @@ impl Document {
                         .any(|variant| variant.follows.is_some() || has_a_new_part(variant))
             }
             Self::Catalog(Catalog { actions, predicates, groups, events, .. }) => {
-                !groups.is_empty()
+                actions.iter().any(|it| has_moved(&it.parameters))
+                    || predicates
+                        .iter()
+                        .any(|it| has_moved(&it.parameters) || !it.formerly.is_empty())
+                    || !groups.is_empty()
                     || !events.is_empty()
                     || actions.iter().any(|it| !it.phrase.is_empty())
                     || predicates.iter().any(|it| !it.phrase.is_empty() || !it.negation.is_empty())

@@ -7,7 +7,7 @@ mod printer;
 
 use std::ops::Range;
 
-pub use lexer::{Token, TokenKind, tokens};
+pub use lexer::{Token, TokenKind, leading_label, tokens};
 pub use parser::{parse, parse_as_statements, parse_statements};
 pub use printer::{quote_name, quote_text};
 
@@ -87,6 +87,18 @@ pub struct Call {
     pub receiver: Option<Box<Expr>>,
     pub name: Name,
     pub arguments: Vec<Expr>,
+    /// The arguments that have a label, as in `Greet(pace: Run)`, each by its position.
+    pub labels: Vec<(usize, String)>,
+}
+
+impl Call {
+    pub fn new(receiver: Option<Box<Expr>>, name: Name, arguments: Vec<Expr>) -> Self {
+        Self { receiver, name, arguments, labels: Vec::new() }
+    }
+
+    pub fn label_of(&self, argument: usize) -> Option<&str> {
+        self.labels.iter().find(|(index, _)| *index == argument).map(|(_, label)| label.as_str())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -191,7 +203,7 @@ impl Binary {
 impl Expr {
     /// A call that stands in no source text.
     pub fn call(name: &str, arguments: Vec<Expr>) -> Self {
-        ExprKind::Call(Call { receiver: None, name: name.into(), arguments }).into()
+        ExprKind::Call(Call::new(None, name.into(), arguments)).into()
     }
 
     /// The call, if it is one by a plain name.

@@ -22,6 +22,7 @@ mod locate;
 mod manifest;
 pub mod map;
 mod markup;
+pub mod merging;
 pub mod paths;
 pub mod phrase;
 mod place;
@@ -54,15 +55,16 @@ pub use declarations::{
 };
 pub use disk::{
     DiskError, Operation, OperationHook, Output, OutputKind, PRIVATE_FOLDER, Stamps, Transaction,
-    bytes_for, conflict_sides, opens_with_key, private_folder, read_bytes, read_file,
-    read_manifest, read_text, remove_leftover, require_distinct, require_empty_folder,
-    require_reopenable, require_room, write_bytes, write_file,
+    bytes_for, opens_with_key, private_folder, read_bytes, read_file, read_manifest, read_text,
+    remove_leftover, require_distinct, require_empty_folder, require_reopenable, require_room,
+    write_bytes, write_file,
 };
 pub use document::{Document, DocumentKind};
 pub use locate::{Locator, line_and_column};
 pub use manifest::{FORMAT_VERSION, Manifest, Settings, WorldKind};
 pub use map::Map;
 pub use markup::{is_sealed, printable, sealed};
+pub use merging::markers::conflict_sides;
 pub use paths::{MANIFEST_PATH, file_name, is_inside_a_project};
 pub use place::{Key, Place, Pointer};
 pub use population::{Population, Spread};

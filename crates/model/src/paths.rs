@@ -33,6 +33,16 @@ pub fn file_name(name: &str) -> String {
     if safe.is_empty() || is_windows_device { format!("{safe}_") } else { safe.to_owned() }
 }
 
+/// Whether a file at this path is read as one of the project's documents.
+pub fn is_of_a_document(path: &str) -> bool {
+    // Editors keep their locks and backups under such names.
+    let is_hidden = path.split('/').any(|part| part.starts_with(['.', '#', '~']));
+    let extension = path.rsplit_once('.').map_or(String::new(), |(_, it)| it.to_lowercase());
+    is_inside_a_project(path)
+        && !is_hidden
+        && (extension == "ron" || (extension == "csv" && path.starts_with("populations/")))
+}
+
 /// Whether a path from outside can be joined to a project's folder, and not lead out of it.
 pub fn is_inside_a_project(path: &str) -> bool {
     let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':']);

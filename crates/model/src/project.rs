@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crate::merging::{Conflict, Versions};
 use crate::paths::{MANIFEST_PATH, file_name, stem};
 use crate::{
     Behavior, Document, DocumentKind, GuessedEncoding, Manifest, Place, Problem, reading, text,
@@ -31,17 +32,39 @@ struct Original {
     meaning: Result<Arc<Document>, Problem>,
     /// For a text that cannot be understood, the word with which it says what it holds.
     claimed_kind: Option<&'static str>,
+    /// The versions that its conflict markers hold, if it has any and they can be read.
+    unmerged: Option<Versions>,
+    /// Whether it was made from a text with conflict markers, which it may therefore replace.
+    is_from_conflict: bool,
 }
 
 impl File {
     /// Reads a file's bytes. One that cannot be understood is kept, with its problem.
+    ///
+    /// One with conflict markers has that problem too, and a document that takes one side of each conflict.
     pub fn read(path: &str, bytes: &[u8]) -> Self {
+        Self::read_as(path, bytes, false)
+    }
+
+    /// The file that is to replace one with conflict markers.
+    pub fn settled(path: &str, text: &str) -> Self {
+        Self::read_as(path, text.as_bytes(), true)
+    }
+
+    fn read_as(path: &str, bytes: &[u8], is_from_conflict: bool) -> Self {
         let decoded = text::decode(bytes);
         let meaning =
             reading::read(path, &decoded).map(Arc::new).map_err(|refusal| refusal.of(path));
+        let may_have_markers = meaning.is_err() && decoded.damage.is_none();
+        let unmerged =
+            may_have_markers.then(|| Versions::in_markers(path, &decoded.text)).flatten();
+        let provisional = unmerged.as_ref().and_then(|it| it.merged(&Conflict::fuller_side));
+        let unmerged = unmerged.filter(|_| provisional.is_some());
         Self {
-            document: meaning.as_ref().ok().cloned(),
+            document: meaning.as_ref().ok().cloned().or(provisional.map(Arc::new)),
             original: Some(Arc::new(Original {
+                is_from_conflict: is_from_conflict || unmerged.is_some(),
+                unmerged,
                 claimed_kind: meaning
                     .is_err()
                     .then(|| reading::claimed_kind(&decoded.text))
@@ -62,6 +85,8 @@ impl File {
                 guess: None,
                 meaning: Err(problem),
                 claimed_kind: None,
+                unmerged: None,
+                is_from_conflict: false,
             })),
             is_linked: false,
         }
@@ -90,6 +115,15 @@ impl File {
     /// Why it could not be read.
     pub fn problem(&self) -> Option<&Problem> {
         self.original.as_ref()?.meaning.as_ref().err()
+    }
+
+    /// The versions that its conflict markers hold.
+    pub fn unmerged(&self) -> Option<&Versions> {
+        self.original.as_ref()?.unmerged.as_ref()
+    }
+
+    pub fn is_from_conflict(&self) -> bool {
+        self.original.as_ref().is_some_and(|it| it.is_from_conflict)
     }
 
     /// What a file that cannot be read was meant to hold, such as `Numbers`, if it says so or nearly.
@@ -121,7 +155,11 @@ impl File {
     }
 
     fn is_as_read(&self) -> bool {
-        self.original.as_ref().is_some_and(|it| it.meaning.as_ref().ok() == self.document.as_ref())
+        self.unmerged().is_some()
+            || self
+                .original
+                .as_ref()
+                .is_some_and(|it| it.meaning.as_ref().ok() == self.document.as_ref())
     }
 
     /// The one way that Sandtable writes this document, with the comments of the text it came from.
@@ -129,8 +167,9 @@ impl File {
     pub fn canonical_text(&self) -> Cow<'_, str> {
         let original = self.original.as_ref().map_or("", |original| original.text.as_str());
         match self.document.as_deref() {
+            _ if self.unmerged().is_some() => Cow::Borrowed(original),
             Some(Document::Roster(_)) if self.is_as_read() => Cow::Borrowed(original),
-            Some(document) => Cow::Owned(document.write(original)),
+            Some(document) => Cow::Owned(document.write(&[original])),
             None => Cow::Borrowed(original),
         }
     }
@@ -216,9 +255,16 @@ impl Project {
         self.get(MANIFEST_PATH)
     }
 
-    /// Adds or changes a document. A changed one keeps its file's comments.
+    /// Adds or changes a document. A changed one keeps its file's comments and conflicts.
     pub fn set(&mut self, path: &str, document: impl Into<Document>) {
         let readable = self.files.get(path).filter(|file| file.document.is_some());
+        if let Some((file, versions)) =
+            readable.and_then(|file| file.document().zip(file.unmerged()))
+        {
+            let text = versions.edited(file, &document.into());
+            self.replace(path, Some(File::settled(path, &text)));
+            return;
+        }
         let original = readable.and_then(|file| file.original.clone());
         let is_linked = readable.is_some_and(File::is_linked);
         self.replace(

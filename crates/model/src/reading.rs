@@ -162,7 +162,7 @@ fn conflict_marker(text: &str) -> Option<Refusal> {
     const MARKER: &str = "<<<<<<<";
     let (at, _) =
         text.match_indices(MARKER).find(|(at, _)| *at == 0 || text[..*at].ends_with('\n'))?;
-    let remedy = "Keep the lines that you want, and delete the three marker lines.";
+    let remedy = "Settle it in the window's Changes panel. Or keep the lines that you want, and delete the markers.";
     Some(Refusal(at..at + MARKER.len(), "a merge left a conflict here".into(), remedy.into()))
 }
 

@@ -11,6 +11,7 @@ mod experiments;
 mod extract;
 mod former_names;
 mod geometry;
+mod labels;
 mod maps;
 mod named_files;
 mod parameters;
@@ -70,7 +71,15 @@ impl Done {
 impl<'a> Draft<'a> {
     /// Refuses an edit after which a file could be saved, but not opened again.
     pub fn apply(&mut self, edit: Edit) -> Outcome {
+        let (is_verbatim, renamed) = match &edit {
+            Edit::Rename { symbol, to } => (false, Some((symbol.clone(), to.trim().to_owned()))),
+            other => (matches!(other, Edit::ReplaceFiles { .. }), None),
+        };
         let done = self.carry_out(edit)?;
+        if is_verbatim {
+            return Ok(done);
+        }
+        self.label_arguments(renamed);
         self.carry_to_followers();
         let is_newer = |path| {
             self.project.file(path).and_then(File::document).is_some_and(Document::needs_format_2)
@@ -163,6 +172,10 @@ impl<'a> Draft<'a> {
             Edit::NewRoster { name, roster } => self.new_roster(&name, roster),
             Edit::RenameRoster { path, to } => self.rename_roster(&path, &to),
             Edit::DeleteRoster { path } => self.delete_file::<Roster>(&path, "roster"),
+            Edit::ReplaceFiles { name, files } => {
+                files.into_iter().for_each(|(path, file)| drop(self.project.replace(&path, file)));
+                Ok(Done::named(name))
+            }
             Edit::Refused(refusal) => Err(refusal),
             Edit::Together { name, edits } => {
                 edits.into_iter().try_for_each(|edit| self.carry_out(edit).map(drop))?;

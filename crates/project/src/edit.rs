@@ -6,8 +6,8 @@ use sandtable_model::cases::{Case, Casebook};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::scenario::Numbers;
 use sandtable_model::{
-    Catalog, ChartEdit, Descriptors, Difference, Globals, Manifest, Map, Mode, Parameter, Place,
-    Population, Project, Roster, Scenario, Selection, StandIns,
+    Catalog, ChartEdit, Descriptors, Difference, File, Globals, Manifest, Map, Mode, Parameter,
+    Place, Population, Project, Roster, Scenario, Selection, StandIns,
 };
 
 use crate::drafting::Part;
@@ -205,6 +205,11 @@ pub enum Edit {
     },
     DeleteRoster {
         path: String,
+    },
+    /// Puts whole files at their paths, or removes them, as one step of this name. It changes nothing else.
+    ReplaceFiles {
+        name: String,
+        files: Vec<(String, Option<File>)>,
     },
     /// What was typed into a field makes no edit, for this reason.
     Refused(Refusal),

@@ -4,13 +4,15 @@ use std::hash::{BuildHasher, RandomState};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use sandtable_model::{ElementId, Variant};
+use sandtable_model::sentence::words_of;
+use sandtable_model::{Element, ElementId, ElementKind, Variant};
 
-/// The characters of an id. There are no vowels, so that an id is never a word.
+/// The characters with which an id ends. There are no vowels, so that they never make a word.
 const ALPHABET: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
-const ID_LENGTH: usize = 5;
+const RANDOM_CHARACTERS: usize = 4;
+const MOST_WORDS: usize = 3;
 
-/// Ids are random because two branches that each counted up would allocate the same one.
+/// Ids end at random, because two branches that each counted up would allocate the same one.
 #[derive(Clone)]
 pub(crate) struct Ids(Pcg32);
 
@@ -23,10 +25,33 @@ impl Ids {
         Self(Pcg32::seed_from_u64(seed))
     }
 
-    pub fn fresh(&mut self, variant: &Variant) -> ElementId {
+    /// An id that says what its element is or calls, such as `move-to-k7x2`.
+    pub fn fresh(&mut self, variant: &Variant, kind: &ElementKind) -> ElementId {
+        let called = Element::new("", kind.clone())
+            .last_called_name()
+            .map(|name| words_of(&name))
+            .unwrap_or_default();
+        let words: Vec<&str> = called
+            .split(|it: char| !it.is_alphanumeric())
+            .filter(|it| !it.is_empty())
+            .take(MOST_WORDS)
+            .collect();
+        let stem = match kind {
+            ElementKind::Node(_) if !words.is_empty() => &words.join("-"),
+            ElementKind::Node(_) => "do",
+            ElementKind::Compound(_) => "steps",
+            ElementKind::Each(_) => "each",
+            ElementKind::Final(_) => "end",
+            ElementKind::Condition(_) => "if",
+            ElementKind::Choice(_) => "choice",
+            ElementKind::Note(_) => "note",
+        };
         loop {
             let letter = |_| char::from(ALPHABET[self.0.random_range(0..ALPHABET.len())]);
-            let id = ElementId::from((0..ID_LENGTH).map(letter).collect::<String>());
+            let id = ElementId::from(format!(
+                "{stem}-{}",
+                (0..RANDOM_CHARACTERS).map(letter).collect::<String>()
+            ));
             if variant.element(&id).is_none() {
                 return id;
             }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sandtable_model::merging::{Side, Versions};
 use sandtable_model::{DiskError, File, Project, Transaction};
 
 use crate::Session;
@@ -13,7 +14,7 @@ pub enum Keep {
     Mine,
     /// Undo brings the author's back.
     Theirs,
-    /// Line by line, if [`Session::can_keep_both`].
+    /// Merged, if [`Session::can_keep_both`].
     Both,
 }
 
@@ -115,11 +116,13 @@ impl Session {
     }
 
     fn merged(&self, path: &str, theirs: Option<&File>) -> Option<File> {
-        // In one layout, lines differ only where the content does.
         let ours = self.project.file(self.own_path(path));
         let [base, ours, theirs] = [self.store.saved.file(path), ours, theirs]
-            .map(|file| file.filter(|it| it.problem().is_none()).map(File::canonical_text));
-        let text = diffy::merge(&base?, &ours?, &theirs?).ok()?;
+            .map(|file| file.filter(|it| it.problem().is_none()).map(File::text));
+        let versions = Versions::new(path, &base?, &ours?, &theirs?)?;
+        let text = versions
+            .text(&|_| Side::Ours)
+            .filter(|_| versions.conflicts(&|_| Side::Ours).is_empty())?;
         Some(File::read(path, text.as_bytes())).filter(|it| it.problem().is_none())
     }
 

@@ -83,7 +83,9 @@ impl Store {
         let mut changed = Vec::new();
         for path in &paths {
             let Some(found) = self.read(&folder, path)? else { continue };
-            if let Some(obstacle) = found.why_unreadable() {
+            let is_settled =
+                found.unmerged().is_some() && project.file(path).is_none_or(File::is_from_conflict);
+            if let Some(obstacle) = found.why_unreadable().filter(|_| !is_settled) {
                 let cause = format!("is left as it is, because it cannot be read ({obstacle})");
                 let remedy = "Mend or remove that file, or save to another folder.";
                 return Err(DiskError::new(&folder.join(path), cause, remedy).into());

@@ -79,6 +79,11 @@ impl Session {
         &self.project
     }
 
+    /// The project as it was last read or written.
+    pub fn saved(&self) -> &Project {
+        &self.store.saved
+    }
+
     /// Compiles when first asked after a change.
     pub fn compiled(&self) -> &Arc<Compiled> {
         self.compiled.get_or_init(|| {

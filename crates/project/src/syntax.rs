@@ -53,7 +53,7 @@ fn fragments(text: &str) -> Vec<Statement> {
         let kind = match (receiver_at_end(&tokens[..index]), punctuation(tokens.get(index + 1))) {
             (receiver @ (None | Some("Core")), "(") => {
                 let receiver = receiver.and_then(|_| name_at(index - 2)).map(plain);
-                ExprKind::Call(Call { receiver, name, arguments: Vec::new() })
+                ExprKind::Call(Call::new(receiver, name, Vec::new()))
             }
             (Some(_), _) => return None,
             (None, ".") => ExprKind::Member(plain(name), name_at(index + 2).unwrap_or("".into())),

@@ -5,6 +5,7 @@ use sandtable_model::{Problem, by_cause, counted};
 
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::elements;
+use crate::ui::shared::pane::Pane;
 use crate::ui::shared::rows::fix_buttons;
 use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::widgets::{self, Row};
@@ -51,6 +52,12 @@ fn row(cx: &mut Cx, ui: &mut Ui, problems: &[&Problem], position: (usize, usize)
     }
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         fix_buttons(cx, ui, problems, 1);
+        let file = cx.session.project().file(&problem.place.file);
+        if file.is_some_and(|it| it.unmerged().is_some() && it.problem() == Some(problem))
+            && widgets::button(ui, "Settle it", "Shows each conflict with both sides").clicked()
+        {
+            cx.ask(Request::Show(Pane::CHANGES));
+        }
         if problems.len() > 1 {
             let unfolded = &mut cx.states.get_mut::<Problems>().unfolded;
             let is_on = unfolded.as_ref() == Some(&problem.cause);

@@ -231,7 +231,10 @@ fn paint_ruler(cx: &Cx, ui: &Ui, scale: &Scale, ruler: Rect) {
 fn ghost_bar(cx: &mut Cx, ui: &mut Ui, debugger: &Debugger, ghost: &Ghost) {
     let per_second = f64::from(debugger.rehearsal().runtime.program().ticks_per_second());
     let time = |tick: u64| format!("{:.2} s", tick as f64 / per_second);
-    ui.label(format!("Changed at {}. The ghost is the earlier run.", time(ghost.from)));
+    ui.label(match ghost.from {
+        0 => "The ghost is the run without your changes.".to_owned(),
+        from => format!("Changed at {}. The ghost is the earlier run.", time(from)),
+    });
     match &ghost.parting {
         None => drop(ui.label("So far the two are alike.")),
         Some(parting) => {

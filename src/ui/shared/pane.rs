@@ -13,6 +13,7 @@ impl Pane {
     pub const CASES: Self = Self("Cases");
     pub const CATALOG: Self = Self("Catalog");
     pub const AGENTS: Self = Self("Agents");
+    pub const CHANGES: Self = Self("Changes");
     pub const CHART: Self = Self("Chart");
     pub const EXPERIMENTS: Self = Self("Experiments");
     /// What a stored layout has in place of a panel that this version lacks.
@@ -66,8 +67,14 @@ impl Layout {
 
     /// Whether loose keys go to the chart. A stray letter must not edit it while the author works in a form.
     pub fn gives_keys_to_chart(&self) -> bool {
-        let companions =
-            [Pane::LIBRARY, Pane::CATALOG, Pane::PROBLEMS, Pane::VARIANTS, Pane::SANDBOX];
+        let companions = [
+            Pane::LIBRARY,
+            Pane::CATALOG,
+            Pane::CHANGES,
+            Pane::PROBLEMS,
+            Pane::VARIANTS,
+            Pane::SANDBOX,
+        ];
         !self.is_covered
             && self.shown.contains(&Pane::CHART)
             && (self.active == Pane::CHART || companions.contains(&self.active))

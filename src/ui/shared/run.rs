@@ -4,12 +4,14 @@ mod attachment;
 mod choice;
 mod controls;
 mod frames;
+mod pair;
 
 use std::time::Duration;
 
 pub use choice::{Choice, Trial};
 pub use controls::Control;
 pub use frames::chart_of;
+pub use pair::RunPair;
 use sandtable_debugger::{Breakpoint, Command, Debugger, Playback, Report, Worker};
 use sandtable_model::Project;
 use sandtable_project::Session;

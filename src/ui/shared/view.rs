@@ -1,9 +1,13 @@
 //! What the author is looking at and has selected. None of it is part of the project.
 
+use std::sync::Arc;
+
 use sandtable_model::{Behavior, Catalog, ConnectorId, ElementId};
 use sandtable_project::drafting::Part;
 use sandtable_project::{ChartRef, Selection, Session};
 use sandtable_rehearsal::Landmark;
+
+use crate::review::Review;
 
 #[derive(Default)]
 pub struct View {
@@ -23,6 +27,8 @@ pub struct View {
     pub map: Option<String>,
     pub map_selection: MapSelection,
     pub landmarks: Landmarks,
+    /// What the Changes panel last listed, which the charts mark while it is shown.
+    pub review: Option<Arc<Review>>,
     back: Vec<Visit>,
     forward: Vec<Visit>,
 }

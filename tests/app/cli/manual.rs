@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Desk, ROOT, assert_says, files};
 
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 16] = [
     "new",
     "check",
     "fmt",
@@ -18,6 +18,9 @@ const COMMANDS: [&str; 13] = [
     "experiment",
     "import",
     "export",
+    "diff",
+    "merge",
+    "git-setup",
     "completions",
 ];
 
@@ -62,6 +65,12 @@ fn type_in(desk: &Desk, line: &str) -> String {
     // A page may begin anew.
     if words[0] == "new" {
         let _ = std::fs::remove_dir_all(desk.0.path().join(&words[1]));
+    }
+    if words[0] == "git-setup" {
+        let mut git = std::process::Command::new("git");
+        assert!(
+            git.args(["init", "-q", &words[1]]).current_dir(&desk.0).status().unwrap().success()
+        );
     }
     let output = desk.run(&words.iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!(output.code, 0, "{line}\n{}{}", output.out, output.err);

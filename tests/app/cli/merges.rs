@@ -3,13 +3,13 @@
 use std::process::Command;
 
 use sandtable::worlds;
-use sandtable_model::{Element, ElementKind, Point};
+use sandtable_model::{Element, ElementKind, Parameter, Point};
 use sandtable_project::{ChartEdit, ChartRef, Edit, Selection, Session, Symbol};
 
 use super::{Desk, PATROL, assert_says};
 
 impl Desk {
-    fn git(&self, line: &str) -> Result<String, String> {
+    pub(super) fn git(&self, line: &str) -> Result<String, String> {
         let mut git = Command::new("git");
         git.current_dir(self.0.path().join("p"))
             .env_clear()
@@ -117,6 +117,48 @@ fn check_reports_whatever_a_merge_breaks() {
         assert_says(&desk.run(&["check", "p"]).err, words);
         desk.run(&["fmt", "p"]);
         assert_eq!(desk.read(PATROL), before);
+    }
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_call_for_a_former_name_or_order_is_an_error_that_one_fix_mends() {
+    let parameter = |name: &str| Parameter {
+        name: name.into(),
+        type_name: "float".into(),
+        ..Parameter::default()
+    };
+    let parameters = vec![parameter("near"), parameter("far")];
+    for (ours, rule, mended) in [
+        (rename("Scan", "Sweep"), "unknown-name", "Sweep(1, 2)"),
+        (
+            Edit::MoveParameter { of: "Scan".into(), index: 0, to: 1 },
+            "argument-order",
+            "Scan(far: 2, near: 1)",
+        ),
+    ] {
+        let desk = Desk::with_starter();
+        desk.git("init -q -b ours").unwrap();
+        desk.commit(vec![Edit::NewBehavior {
+            name: "Scan".into(),
+            folder: String::new(),
+            parameters: parameters.clone(),
+        }]);
+        desk.git("checkout -qb theirs").unwrap();
+        desk.commit(vec![pause_does("Patrol", "Scan(1, 2)")]);
+        desk.git("checkout -q ours").unwrap();
+        desk.commit(vec![ours]);
+        assert_says(&desk.expect(1, "diff p@HEAD~1 p").out, &["\n1 change\n"]);
+        desk.git("merge -q --no-edit theirs").unwrap();
+        assert_says(&desk.expect(1, "check p").err, &[rule]);
+        let mut session = Session::open(&desk.0.path().join("p"), worlds::rules).unwrap();
+        // Another edit must not make the call pass for a new one.
+        session.apply(Edit::SetHelp { behavior: "Patrol".into(), help: "Walks.".into() }).unwrap();
+        let problem = session.compiled().problems.iter().find(|it| it.rule == rule).unwrap();
+        session.apply(session.fixes(problem).remove(0).edit).unwrap();
+        session.save().unwrap();
+        assert_says(&desk.read(PATROL), &[mended]);
+        desk.expect(0, "check p");
     }
 }
 

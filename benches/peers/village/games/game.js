@@ -5,6 +5,7 @@ const SIZE = 1000;
 const GOODS = ["Grain", "Wood", "Fish"];
 const IDLE = { left: 0, x: 0, y: 0, effect: "" };
 
+const folded = new BigUint64Array(1);
 const fold = (hash, word) => BigInt.asUintN(64, (BigInt.asUintN(64, (hash << 5n) | (hash >> 59n)) ^ word) * 0x100000001b3n);
 const bits = (number) => new BigUint64Array(Float64Array.of(number).buffer)[0];
 
@@ -28,7 +29,10 @@ class Body {
   }
 
   request(code, ...words) {
-    this.hash = words.reduce((hash, word) => fold(hash, word), fold(this.hash, BigInt(this.tick * 16 + code)));
+    // Through a typed array, since Node 20's optimiser crashes on a loop that carries a bigint.
+    folded[0] = fold(this.hash, BigInt(this.tick * 16 + code));
+    for (const word of words) folded[0] = fold(folded[0], word);
+    this.hash = folded[0];
     return this;
   }
 

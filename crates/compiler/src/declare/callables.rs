@@ -238,6 +238,8 @@ impl<'a> Declarer<'a> {
                 default,
                 has_broken_default,
                 help: it.help.clone(),
+                formerly: it.formerly.clone(),
+                moved_from: it.moved_from,
             }
         };
         placed().map(parameter).collect()

@@ -117,17 +117,13 @@ impl<'a> Scope<'a> {
         let whole = 0..text.len();
         let call = match syntax::parse(text).map(|parsed| parsed.as_call().cloned().ok_or(parsed)) {
             Ok(Ok(call)) => call,
-            Ok(Err(ref parsed)) if let Some(name) = parsed.as_name() => Call {
-                receiver: None,
-                name: Name { text: name.into(), span: whole.clone() },
-                arguments: Vec::new(),
-            },
+            Ok(Err(ref parsed)) if let Some(name) = parsed.as_name() => {
+                Call::new(None, Name { text: name.into(), span: whole.clone() }, Vec::new())
+            }
             Err(error) if text.contains('(') => return Err(vec![error.into()]),
-            _ => Call {
-                receiver: None,
-                name: Name { text: text.trim().into(), span: whole.clone() },
-                arguments: Vec::new(),
-            },
+            _ => {
+                Call::new(None, Name { text: text.trim().into(), span: whole.clone() }, Vec::new())
+            }
         };
         let (symbols, name) = (self.symbols, &call.name.text);
         let mut values = Vec::new();
@@ -282,6 +278,20 @@ impl<'a> Scope<'a> {
         broken
     }
 
+    /// Refuses a call that may have been written for another order of the parameters, as one from another branch may.
+    fn check_labels(
+        &mut self,
+        callable: &Callable,
+        call: &Call,
+        span: Range<usize>,
+    ) -> Result<(), Expr> {
+        let Some((cause, remedy)) = super::labels::objection(self.symbols, callable, call) else {
+            return Ok(());
+        };
+        self.record_unchecked(&call.arguments);
+        Err(self.mistake("argument-order", span, cause, remedy))
+    }
+
     fn check_count(
         &mut self,
         callable: &Callable,
@@ -315,6 +325,7 @@ impl<'a> Scope<'a> {
         call: &Call,
         span: Range<usize>,
     ) -> Result<Arguments, Expr> {
+        self.check_labels(callable, call, span.clone())?;
         self.check_count(callable, call, span.clone())?;
         let mut arguments = Arguments::default();
         for (index, parameter) in callable.parameters.iter().enumerate() {

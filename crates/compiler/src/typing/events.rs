@@ -135,7 +135,7 @@ impl<'a> Scope<'a> {
             (Some(call), _) => call.clone(),
             (_, Some(name)) => {
                 let name = Name { text: name.to_owned(), span: source.span.clone() };
-                Call { receiver: None, name, arguments: Vec::new() }
+                Call::new(None, name, Vec::new())
             }
             _ => return Err(self.no_event(source)),
         };

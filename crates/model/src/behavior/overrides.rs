@@ -166,7 +166,7 @@ impl Overrides {
     }
 
     /// Lets a change of the base reach each field that a changed part has left as the base had it.
-    pub(super) fn rebase(&mut self, old: &Variant, new: &Variant) {
+    pub(crate) fn rebase(&mut self, old: &Variant, new: &Variant) {
         macro_rules! inherit {
             ($own:expr, $old:expr, $new:expr, [$($field:ident),*]) => {{
                 $(if $own.$field == $old.$field { $own.$field.clone_from(&$new.$field) })*

@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use super::writing::{require_no_document, require_room, resolved, write_bytes};
 use super::{DiskError, bytes_for, read_bytes};
+use crate::conflict_sides;
 
 /// A kind of output, such as a recording.
 #[derive(Clone, Copy)]
@@ -85,20 +86,4 @@ pub fn opens_with_key(bytes: &[u8], key: &str) -> bool {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let object = bytes.trim_ascii_start().strip_prefix(b"{");
     object.is_some_and(|rest| rest.trim_ascii_start().starts_with(format!("\"{key}\"").as_bytes()))
-}
-
-/// The two versions of a file in which a merge has left conflicts: ours, and theirs.
-pub fn conflict_sides(bytes: &[u8]) -> Option<[Vec<u8>; 2]> {
-    const BOTH: [bool; 2] = [true, true];
-    let (mut sides, mut belongs, mut has_conflict) = ([Vec::new(), Vec::new()], BOTH, false);
-    for line in bytes.split_inclusive(|byte| *byte == b'\n') {
-        match line.get(..7) {
-            Some(b"<<<<<<<") if belongs == BOTH => belongs = [true, false],
-            Some(b"|||||||") if belongs != BOTH => belongs = [false, false],
-            Some(b"=======") if belongs != BOTH => belongs = [false, true],
-            Some(b">>>>>>>") if belongs == [false, true] => (belongs, has_conflict) = (BOTH, true),
-            _ => (0..2).filter(|side| belongs[*side]).for_each(|side| sides[side].extend(line)),
-        }
-    }
-    (has_conflict && belongs == BOTH).then_some(sides)
 }

@@ -25,7 +25,7 @@ pub fn list(items: impl IntoIterator<Item = Expr>) -> Expr {
 /// A call of a built-in function, which no name of the project's can hide.
 pub fn core(function: &str, arguments: impl Into<Vec<Expr>>) -> Expr {
     let receiver = Some(Box::new(name("Core")));
-    ExprKind::Call(Call { receiver, name: function.into(), arguments: arguments.into() }).into()
+    ExprKind::Call(Call::new(receiver, function.into(), arguments.into())).into()
 }
 
 pub fn bind(variable: &str, value: impl Into<Expr>) -> Statement {

@@ -41,7 +41,48 @@ pub fn tokens(text: &str) -> Vec<Token> {
         tokens.push(Token { kind, span: start..start + length });
         rest = skip_blank(&rest[length..]);
     }
+    drop_labels(&mut tokens);
     tokens
+}
+
+/// Drops the labels of arguments, as in `Greet(pace: Run)`. Like comments, they are no names or operators to anything that reads those.
+fn drop_labels(tokens: &mut Vec<Token>) {
+    let is =
+        |token: &Token, symbol: &str| matches!(token.kind, TokenKind::Symbol(it) if it == symbol);
+    let is_a_name = |token: &Token| matches!(token.kind, TokenKind::Name(_));
+    if !tokens.iter().any(|token| is(token, ":")) {
+        return;
+    }
+    // For each open bracket, whether it is a call's.
+    let mut open = Vec::new();
+    for token in std::mem::take(tokens) {
+        if is(&token, "(") || is(&token, "[") {
+            open.push(is(&token, "(") && tokens.last().is_some_and(is_a_name));
+        } else if is(&token, ")") || is(&token, "]") {
+            open.pop();
+        } else if let [.., before, name] = &tokens[..]
+            && is(&token, ":")
+            && open.last() == Some(&true)
+            && is_a_name(name)
+            && (is(before, "(") || is(before, ","))
+        {
+            tokens.pop();
+            continue;
+        }
+        tokens.push(token);
+    }
+}
+
+/// The label with which the text of one argument begins, with its bytes.
+pub fn leading_label(argument: &str) -> Option<(String, Range<usize>)> {
+    match &tokens(argument)[..] {
+        [
+            Token { kind: TokenKind::Name(name), span },
+            Token { kind: TokenKind::Symbol(":"), .. },
+            ..,
+        ] => Some((name.clone(), span.clone())),
+        _ => None,
+    }
 }
 
 pub(super) fn is_name_part(c: char) -> bool {

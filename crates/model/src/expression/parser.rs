@@ -287,11 +287,7 @@ impl<'a> Parser<'a> {
             let kind = if self.eat(".") {
                 let name = self.name()?;
                 match self.eat("(") {
-                    true => ExprKind::Call(Call {
-                        receiver: Some(Box::new(left)),
-                        name,
-                        arguments: self.items(")")?,
-                    }),
+                    true => self.call(Some(Box::new(left)), name)?,
                     false => ExprKind::Member(Box::new(left), name),
                 }
             } else if self.eat("[") {
@@ -317,11 +313,7 @@ impl<'a> Parser<'a> {
             TokenKind::Int(int) => ExprKind::Int(int),
             TokenKind::Float(float) => ExprKind::Float(float),
             TokenKind::Text(text) => ExprKind::Text(text),
-            TokenKind::Name(text) if self.eat("(") => ExprKind::Call(Call {
-                receiver: None,
-                name: Name { text, span },
-                arguments: self.items(")")?,
-            }),
+            TokenKind::Name(text) if self.eat("(") => self.call(None, Name { text, span })?,
             TokenKind::Name(text) => ExprKind::Name(text),
             TokenKind::Symbol("[") => ExprKind::List(self.items("]")?),
             TokenKind::Symbol("(") if self.symbol(0) != ")" => {
@@ -338,12 +330,31 @@ impl<'a> Parser<'a> {
         self.finish(start, kind)
     }
 
+    fn call(&mut self, receiver: Option<Box<Expr>>, name: Name) -> Parsed<ExprKind> {
+        let mut labels = Vec::new();
+        let arguments = self.labelled_items(")", &mut labels)?;
+        Ok(ExprKind::Call(Call { receiver, name, arguments, labels }))
+    }
+
     fn items(&mut self, closing: &str) -> Parsed<Vec<Expr>> {
+        self.labelled_items(closing, &mut Vec::new())
+    }
+
+    fn labelled_items(
+        &mut self,
+        closing: &str,
+        labels: &mut Vec<(usize, String)>,
+    ) -> Parsed<Vec<Expr>> {
         let mut items = Vec::new();
         while !self.eat(closing) {
             if self.peek().is_none() {
                 return Err(self.unexpected(&format!("`{closing}`")));
             }
+            // A label is no token, and so lies between two.
+            let between = &self.text[self.tokens[self.next - 1].span.end..self.start()];
+            labels.extend(
+                super::lexer::leading_label(between).map(|(label, _)| (items.len(), label)),
+            );
             items.push(self.bracketed_expression()?);
             if !self.eat(",") {
                 self.expect(closing)?;

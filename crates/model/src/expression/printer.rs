@@ -68,7 +68,13 @@ impl Display for Expr {
                 if let Some(receiver) = &call.receiver {
                     write!(f, "{}.", operand(receiver, POSTFIX))?;
                 }
-                write!(f, "{}({})", quote_name(&call.name.text), joined(&call.arguments))
+                let labelled = |(index, argument): (usize, &Expr)| match call.label_of(index) {
+                    Some(label) => format!("{}: {argument}", quote_name(label)),
+                    None => argument.to_string(),
+                };
+                let arguments: Vec<String> =
+                    call.arguments.iter().enumerate().map(labelled).collect();
+                write!(f, "{}({})", quote_name(&call.name.text), arguments.join(", "))
             }
             // A second sign needs brackets, or the two would read as `--`.
             ExprKind::Unary(operator, of) if matches!(of.kind, ExprKind::Unary(..)) => {

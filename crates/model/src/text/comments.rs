@@ -39,6 +39,38 @@ impl<'a> Comments<'a> {
         comments
     }
 
+    /// Those that either side has added, and those of the base that neither has taken away.
+    pub fn merged([base, ours, theirs]: [Self; 3]) -> Self {
+        let lines = |[base, ours, theirs]: [&[&'a str]; 3]| -> Vec<&'a str> {
+            let kept = ours.iter().filter(|it| theirs.contains(it) || !base.contains(it));
+            kept.chain(theirs.iter().filter(|it| !ours.contains(it) && !base.contains(it)))
+                .copied()
+                .collect()
+        };
+        let by_place =
+            |maps: [&BTreeMap<usize, Vec<&'a str>>; 3]| -> BTreeMap<usize, Vec<&'a str>> {
+                let at = |place| {
+                    (place, lines(maps.map(|map| map.get(&place).map_or(&[][..], Vec::as_slice))))
+                };
+                maps.iter().flat_map(|map| map.keys().copied()).map(at).collect()
+            };
+        let all = [&base, &ours, &theirs];
+        let mut merged = Self {
+            head: lines(all.map(|it| &it.head[..])),
+            above: by_place(all.map(|it| &it.above)),
+            closing: by_place(all.map(|it| &it.closing)),
+            foot: lines(all.map(|it| &it.foot[..])),
+            ..Self::default()
+        };
+        let beside =
+            all.map(|it| it.beside.iter().map(|(place, text)| (*place, vec![*text])).collect());
+        for (place, mut texts) in by_place(beside.each_ref()) {
+            merged.beside.extend(texts.pop().map(|text| (place, text)));
+            merged.above.entry(place).or_default().extend(texts);
+        }
+        merged
+    }
+
     fn place(&mut self, old_text: &'a str, span: &Range<usize>, old: &Value, new: &Value) {
         let text = old_text[span.clone()].trim_end();
         let next = old.entries.partition_point(|entry| entry.span.end <= span.start);

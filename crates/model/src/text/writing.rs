@@ -5,12 +5,18 @@ use super::outline::is_block;
 use super::outline::{self, Entry, Value};
 const INDENT: &str = "    ";
 
-/// Writes a document, keeping the comments of the text that it was read from.
-pub(crate) fn write(word: &str, document: &impl serde::Serialize, original: &str) -> String {
+/// Writes a document, keeping the comments of the text that it was read from, or of a base, ours and theirs.
+pub(crate) fn write(word: &str, document: &impl serde::Serialize, originals: &[&str]) -> String {
     let compact =
         super::options().to_string(document).expect("documents hold only what RON can write");
     let root = outline::parse_all(&compact).root;
-    let comments = Comments::carry(original, &root);
+    let comments = match *originals {
+        [base, ours, theirs] => {
+            Comments::merged([base, ours, theirs].map(|it| Comments::carry(it, &root)))
+        }
+        [original] => Comments::carry(original, &root),
+        _ => Comments::default(),
+    };
     let mut writer = Writer { text: String::new(), comments: &comments };
     writer.comment_lines(&comments.head, 0);
     writer.text.push_str(word);

@@ -3,6 +3,7 @@
 mod comments;
 mod disk;
 mod encodings;
+mod merging;
 mod mutations;
 mod reading;
 mod syntax;

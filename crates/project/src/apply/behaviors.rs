@@ -98,7 +98,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn starter_variant(&mut self) -> Variant {
-        let id = self.ids.fresh(&Variant::default());
+        let id = self.ids.fresh(&Variant::default(), &ElementKind::Node(String::new()));
         Variant {
             initial: Some(id.clone()),
             elements: vec![Element::new(&id, ElementKind::Node(String::new()))],

@@ -20,7 +20,7 @@ impl Drawing<'_> {
     }
 
     pub fn create(&mut self, kind: ElementKind, at: Point) -> ElementId {
-        let id = self.ids.fresh(self.variant);
+        let id = self.ids.fresh(self.variant, &kind);
         let element = Element::new(&id, kind);
         if element.is_node() && !self.variant.elements.iter().any(Element::is_node) {
             self.variant.initial = Some(id.clone());

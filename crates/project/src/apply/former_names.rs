@@ -1,4 +1,4 @@
-//! Records a renamed declaration's former name, so that a game's snapshots still find it.
+//! Records a renamed declaration's former name, so that a game's snapshots and other branches' calls still find it.
 
 use sandtable_model::{Behavior, Catalog, Category, Descriptor, Document, Enumeration, Project};
 
@@ -21,12 +21,7 @@ impl Draft<'_> {
             document(&self.session.store.saved)
                 .is_some_and(|mut saved| former_names(&mut saved, symbol, from).is_some())
         };
-        let is_folded = matches!(symbol, Symbol::Global(_))
-            && self.symbols().code().globals.find(from).is_none()
-            && !self.symbols().is_of_a_group(from);
-        let Some(mut document) =
-            document(&self.project).filter(|_| !is_folded && (is_used || is_saved()))
-        else {
+        let Some(mut document) = document(&self.project).filter(|_| is_used || is_saved()) else {
             return;
         };
         let Some(formerly) = former_names(&mut document, symbol, to) else { return };
@@ -38,7 +33,7 @@ impl Draft<'_> {
 
 type FormerNames<'a> = Option<&'a mut Vec<String>>;
 
-/// The former names in a symbol's declaration, which the document has under the name `to`. What no snapshot names has none.
+/// The former names in a symbol's declaration, which the document has under the name `to`.
 fn former_names<'a>(document: &'a mut Document, symbol: &Symbol, to: &str) -> FormerNames<'a> {
     match document {
         Document::Behavior(behavior) => in_behavior(behavior, symbol, to),
@@ -72,9 +67,10 @@ fn in_catalog<'a>(catalog: &'a mut Catalog, symbol: &Symbol, to: &str) -> Former
     Some(match symbol {
         Symbol::Callable(_) => match catalog.events.iter_mut().find(|it| it.name == to) {
             Some(event) => &mut event.formerly,
-            None => {
-                &mut catalog.actions.iter_mut().find(|it| it.name == to && it.lasting)?.formerly
-            }
+            None => match catalog.actions.iter_mut().find(|it| it.name == to) {
+                Some(action) => &mut action.formerly,
+                None => &mut catalog.predicates.iter_mut().find(|it| it.name == to)?.formerly,
+            },
         },
         Symbol::Parameter { of, .. } => {
             let parameters = &mut catalog.events.iter_mut().find(|it| it.name == *of)?.parameters;

@@ -37,7 +37,12 @@ impl<'a> Draft<'a> {
     pub(super) fn set_parameter(&mut self, of: &str, index: usize, new: Parameter) -> Outcome {
         self.change_parameters(of, |parameters| {
             let old = parameters.get_mut(index).ok_or_else(|| no_parameter(of))?;
-            *old = Parameter { name: old.name.clone(), formerly: old.formerly.clone(), ..new };
+            *old = Parameter {
+                name: old.name.clone(),
+                formerly: old.formerly.clone(),
+                moved_from: old.moved_from,
+                ..new
+            };
             Ok(format!("change the parameter {}", old.name))
         })
     }
@@ -73,6 +78,23 @@ impl<'a> Draft<'a> {
         of: &str,
         change: impl FnOnce(&mut Vec<Parameter>) -> Result<String, Refusal>,
     ) -> Outcome {
+        // A function that has never been saved has no calls on another branch.
+        let saved = &self.session.store.saved;
+        let is_saved = saved.behavior(of).is_some()
+            || saved.all::<Catalog>().any(|(_, it)| {
+                it.functions().any(|(name, _)| name == of)
+                    || it.events.iter().any(|it| it.name == of)
+            });
+        let change = |parameters: &mut Vec<Parameter>| {
+            let before: Vec<String> = parameters.iter().map(|it| it.name.clone()).collect();
+            let name = change(parameters)?;
+            for (parameter, now) in parameters.iter_mut().zip(1..).filter(|_| is_saved) {
+                let was =
+                    before.iter().position(|name| *name == parameter.name).map(|index| index + 1);
+                parameter.moved_from = parameter.moved_from.or(was).filter(|first| *first != now);
+            }
+            Ok::<_, Refusal>(name)
+        };
         if let Ok((path, mut behavior)) = self.behavior(of) {
             let name = change(&mut behavior.parameters)?;
             self.project.set(&path, behavior);

@@ -100,10 +100,10 @@ fn a_moved_parameter_moves_every_argument() {
     let mut session = guards();
     let before = trace(&session, "Main");
     session.apply(Edit::MoveParameter { of: "Greet".into(), index: 1, to: 0 }).unwrap();
-    assert_eq!(label(&session, "Main", "greet"), "Greet(pace, count)");
-    assert!(label(&session, "Main", "panic").contains("Greet(Walk, 9)"));
+    assert_eq!(label(&session, "Main", "greet"), "Greet(pace: pace, times: count)");
+    assert!(label(&session, "Main", "panic").contains("Greet(pace: Walk, times: 9)"));
     assert_eq!(label(&session, "Main", "hand"), r#"PushBehavior(Me(), "Greet", [Walk, 7])"#);
-    assert_eq!(start_of_first_agent(&session), "Greet(Run, 3)");
+    assert_eq!(start_of_first_agent(&session), "Greet(pace: Run, times: 3)");
     assert_sound(&session);
     assert_eq!(trace(&session, "Main"), before);
 }
@@ -132,7 +132,7 @@ fn a_changed_signature_keeps_every_body_and_updates_or_flags_callers() {
     let symbols = &session.compiled().symbols;
     let signature = symbols.signature(symbols.callable("Greet").unwrap());
     assert_eq!(signature, "Greet(pace: Pace = Walk, volume: float = 3)");
-    assert_eq!(label(&session, "Main", "greet"), "Greet(pace)");
+    assert_eq!(label(&session, "Main", "greet"), "Greet(pace: pace)");
     assert_eq!(bodies(&session), first);
 }
 
@@ -141,7 +141,10 @@ fn the_project_s_own_catalog_entries_change_too_even_in_nested_calls() {
     let mut session =
         guards_with(r#"elements: [Node(id: "a", do: "Open((Open(null, Walk)), Run)")]"#);
     session.apply(Edit::MoveParameter { of: "Open".into(), index: 0, to: 1 }).unwrap();
-    assert_eq!(label(&session, "Test", "a"), "Open(Run, (Open(Walk, null)))");
+    assert_eq!(
+        label(&session, "Test", "a"),
+        "Open(pace: Run, gate: (Open(pace: Walk, gate: null)))"
+    );
     assert_refused(
         &mut session,
         Edit::RemoveParameter { of: "Log".into(), index: 0 },

@@ -20,8 +20,8 @@ const FILES: [(&str, &str); 5] = [
     (
         "behaviors/catalog.ron",
         r#"Catalog(predicates: [(name: "IsRaining", returns: "bool"),
-            (name: "Fears", parameters: [(name: "places", type: "list")], returns: "bool", phrase: "fears {places|[]: nothing}"),
-            (name: "Likes", parameters: [(name: "who", type: "agent")], returns: "bool", phrase: "likes {who} and {who}", negation: "hates {who}")])"#,
+            (name: "Likes", parameters: [(name: "who", type: "agent")], returns: "bool", phrase: "likes {who} and {who}", negation: "hates {who}"),
+            (name: "Fears", parameters: [(name: "places", type: "list")], returns: "bool", phrase: "fears {places|[]: nothing}")])"#,
     ),
     (
         "behaviors/ChaseThief.ron",

@@ -13,13 +13,15 @@ use sandtable_project::{Selection, assist};
 
 use super::adding::{self, Adding};
 use super::camera::{self, Camera, Framing};
+use super::differences::Differences;
 use super::filling::{Filling, slots};
-use super::inheritance::Inheritance;
 use super::paint::Painter;
 use super::scene::{Scene, callee};
 use super::typing::Typing;
 use super::{accessibility, debugging, minimap, snapping};
+use crate::review::Review;
 use crate::ui::shared::context::{CanvasRequest, Cx, OpenChart};
+use crate::ui::shared::pane::Pane;
 use crate::ui::shared::view::only_element;
 use crate::ui::shared::{commands, coverage, rows};
 
@@ -32,8 +34,8 @@ pub struct Canvas {
     typing: Option<Typing>,
     adding: Option<Adding>,
     filling: Option<Filling>,
-    /// How the chart differs from its base, at the revision of `drawn`.
-    inheritance: Option<Arc<Inheritance>>,
+    /// What is marked on the chart, at the revision of `drawn` and for a review if one is shown.
+    differences: Option<(Option<Arc<Review>>, Arc<Differences>)>,
     /// Where on the chart the context menu was opened.
     menu_at: Option<Pos2>,
     /// The geometry at a revision of the project, with formulas or in words.
@@ -78,7 +80,7 @@ impl Canvas {
         let target = adding::take_drop(cx, &scene, &mut self.camera);
         let shown = self.geometry_with_gesture(cx, &scene);
         let mut painter = Painter::new(cx, ui, &scene, self.camera);
-        painter.inheritance = self.inheritance.clone();
+        painter.differences = self.differences(cx, chart);
         painter.hidden = self.typing.as_ref().map(|typing| typing.element.clone());
         painter
             .chart(&shown, target.as_deref().or(self.gesture.as_ref().and_then(Gesture::target)));
@@ -119,12 +121,26 @@ impl Canvas {
     fn geometry(&mut self, cx: &Cx, chart: &OpenChart) -> Arc<Chart> {
         let revision = (cx.session.revision(), cx.view.shows_formulas);
         let make = || {
-            self.inheritance =
-                Inheritance::of(chart, |base| lettered(cx, chart, base)).map(Arc::new);
+            self.differences = None;
             (revision, Arc::new(lettered(cx, chart, chart.variant)))
         };
         self.drawn.take_if(|(drawn_at, _)| *drawn_at != revision);
         self.drawn.get_or_insert_with(make).1.clone()
+    }
+
+    fn differences(&mut self, cx: &Cx, chart: &OpenChart) -> Arc<Differences> {
+        let review = cx.view.review.clone().filter(|_| cx.layout.shown.contains(&Pane::CHANGES));
+        self.differences.take_if(|(known, _)| {
+            known.as_ref().map(Arc::as_ptr) != review.as_ref().map(Arc::as_ptr)
+        });
+        let make = || {
+            let unmerged = cx.session.project().file(chart.path).and_then(|file| file.unmerged());
+            let differences = Differences::of(chart, review.as_deref(), unmerged, |other| {
+                lettered(cx, chart, other)
+            });
+            (review.clone(), Arc::new(differences))
+        };
+        self.differences.get_or_insert_with(make).1.clone()
     }
 
     fn geometry_with_gesture(&mut self, cx: &Cx, scene: &Scene) -> Arc<Chart> {

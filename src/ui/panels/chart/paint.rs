@@ -15,7 +15,7 @@ use sandtable_model::{Change, ElementId, Project, Variant};
 use sandtable_project::Selection;
 
 use super::camera::{self, Camera};
-use super::inheritance::Inheritance;
+use super::differences::Differences;
 use super::scene::{Scene, callee};
 use crate::ui::shared::context::Cx;
 use crate::ui::theme::{self, Paint, Theme};
@@ -30,7 +30,7 @@ const ARROW_LENGTH: f32 = 9.0;
 pub(super) struct Painter<'p> {
     /// The element that a text field stands in for.
     pub hidden: Option<ElementId>,
-    pub inheritance: Option<Arc<Inheritance>>,
+    pub differences: Arc<Differences>,
     painter: egui::Painter,
     theme: &'static Theme,
     to_screen: TSTransform,
@@ -67,7 +67,7 @@ impl<'p> Painter<'p> {
         }
         Self {
             hidden: None,
-            inheritance: None,
+            differences: Arc::default(),
             painter: ui.painter().clone(),
             theme: cx.theme,
             to_screen: camera.to_screen(),
@@ -95,13 +95,14 @@ impl<'p> Painter<'p> {
                 (self.theme.accent, 2.2)
             }
             id if self.live_path.iter().any(|it| *it == **id) => (self.theme.live, 2.2),
+            id if self.differences.conflicts.contains(id.as_str()) => (self.theme.error, 2.2),
             id => match self.change_of(id) {
                 Some(Some(change)) => (self.colour_of(change), 1.8),
                 Some(None) => (self.theme.connector.gamma_multiply(1.0 - INHERITED_VEIL), 1.4),
                 None => (self.theme.connector, 1.4),
             },
         };
-        for shape in self.inheritance.iter().flat_map(|it| &it.removed) {
+        for shape in &self.differences.removed {
             self.removed_shape(shape);
         }
         routes.iter().for_each(|route| self.route(route, colour(route)));
@@ -129,9 +130,10 @@ impl<'p> Painter<'p> {
         }
     }
 
-    /// For a chart that follows another: what has happened to a part, or nothing if it is inherited.
+    /// What has happened to a part, if that is marked. The inner value is absent for one that is inherited.
     fn change_of(&self, id: &str) -> Option<Option<Change>> {
-        Some(self.inheritance.as_ref()?.changes.get(id).copied())
+        let change = self.differences.changes.get(id).copied();
+        (change.is_some() || self.differences.is_from_its_base).then_some(change)
     }
 
     fn colour_of(&self, change: Change) -> Color32 {
@@ -146,9 +148,12 @@ impl<'p> Painter<'p> {
         self.painter.rect_filled(rect, radius, self.theme.canvas.gamma_multiply(share));
     }
 
-    /// The word for a change, on a shape's lower edge.
     fn change_tag(&self, rect: Rect, change: Change) {
-        let (colour, word) = (self.colour_of(change), format!("{change:?}").to_lowercase());
+        self.edge_tag(rect, format!("{change:?}").to_lowercase(), self.colour_of(change));
+    }
+
+    /// A word on a shape's lower edge.
+    fn edge_tag(&self, rect: Rect, word: String, colour: Color32) {
         let galley = self.painter.layout_no_wrap(word, self.font(9.5, theme::bold()), colour);
         let tag =
             Rect::from_min_size(rect.left_bottom() + vec2(8.0, -5.0) * self.zoom, galley.size());
@@ -302,6 +307,9 @@ impl<'p> Painter<'p> {
             self.line(&tag.line);
         }
         match self.change_of(&shape.id) {
+            _ if self.differences.conflicts.contains(shape.id.as_str()) => {
+                self.edge_tag(rect, "conflict".into(), self.theme.error)
+            }
             Some(Some(change)) => self.change_tag(rect, change),
             Some(None) if !is_selected && !is_live => self.veil(rect, radius, INHERITED_VEIL),
             _ => {}

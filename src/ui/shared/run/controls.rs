@@ -1,12 +1,14 @@
 //! What the author can do to the run.
 
+use std::sync::Arc;
+
 use sandtable_debugger::{Command, Debugger, Forcing, FrameRef, Playback, Setting, StepCommand};
 use sandtable_model::{Map, Scenario};
 use sandtable_project::Session;
 use sandtable_rehearsal::Input;
 use sandtable_runtime::AgentId;
 
-use super::{Choice, DebugSetup, Run, Trial};
+use super::{Choice, DebugSetup, Run, RunPair, Trial};
 
 #[derive(Clone, Debug)]
 pub enum Control {
@@ -26,6 +28,8 @@ pub enum Control {
     },
     /// A run of an experiment, with its seed.
     Trial(Trial, u64),
+    /// A run at the tick where it parts from that of another version, which is its ghost.
+    Compare(Arc<RunPair>),
     Seed(u64),
     Speed(f64),
     Select(AgentId),
@@ -84,6 +88,20 @@ impl Run {
             Control::Trial(trial, seed) => {
                 let (scenario, trial) = (self.choice.scenario.take(), Some(trial));
                 self.choose(Choice { scenario, trial, ..Choice::seeded(seed) }, session)
+            }
+            Control::Compare(pair) => {
+                let scenario = session
+                    .project()
+                    .named::<Scenario>(&pair.scenario)
+                    .map(|(path, _)| path.to_owned());
+                (self.choice, self.selected) =
+                    (Choice { scenario, ..Choice::seeded(pair.seed) }, None);
+                let started = self.start(session).and_then(|run| {
+                    let mut playback = Playback::new(run.with_ghost(pair.ghost()?));
+                    playback.loading_to = Some(pair.tick);
+                    Ok(playback)
+                });
+                self.begin(started);
             }
             Control::Seed(seed) => {
                 self.choice.seed = seed;

@@ -209,7 +209,7 @@ impl<'a> Translator<'a> {
         if of.as_name().is_some_and(is_java) { None } else { self.rewrite(of) }
     }
 
-    fn call(&self, Call { receiver, name, arguments }: Call) -> Option<Expr> {
+    fn call(&self, Call { receiver, name, arguments, .. }: Call) -> Option<Expr> {
         let mut arguments = arguments
             .into_iter()
             .map(|argument| self.rewrite(argument))

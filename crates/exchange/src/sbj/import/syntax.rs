@@ -27,7 +27,7 @@ pub(super) fn built_in(name: &str, arguments: Vec<Expr>) -> Expr {
         Some(Box::new(ExprKind::Name("Core".into()).into())),
         Name { text: name.into(), span: 0..0 },
     );
-    ExprKind::Call(Call { receiver, name, arguments }).into()
+    ExprKind::Call(Call::new(receiver, name, arguments)).into()
 }
 
 pub(super) fn as_built_in(expression: &Expr) -> Option<&Call> {

@@ -46,6 +46,7 @@ pub(super) fn share_out(cut: &Cut, parameters: &[Parameter], symbols: &Symbols) 
                     (true, true) => Direction::InOut,
                 },
                 default: String::new(),
+                moved_from: None,
                 formerly: Vec::new(),
                 help: help.clone(),
             }),

@@ -118,7 +118,7 @@ impl App {
             ),
             () if self.session.can_keep_both() => (
                 vec![("Keep both", FileRequest::Keep(Keep::Both)), mine, theirs],
-                "The changes are on different lines, so both can be kept. If you keep only yours, saving replaces theirs.",
+                "The changes do not conflict, so both can be kept. If you keep only yours, saving replaces theirs.",
             ),
             () => (
                 vec![copy, mine, theirs],

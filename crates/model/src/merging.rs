@@ -1,0 +1,158 @@
+//! Compares and merges versions of one document by the identity of its parts, and not by lines.
+
+mod alignment;
+mod charts;
+mod conflict;
+pub(crate) mod markers;
+mod merger;
+mod order;
+mod rules;
+mod tree;
+
+pub use conflict::{Conflict, Reason, Side, Step};
+use merger::{Contested, Merger, Mode};
+pub use tree::Tree;
+
+use crate::text::Decoded;
+use crate::{Document, reading};
+
+/// A document as its common ancestor, our side and their side have it.
+#[derive(Debug)]
+pub struct Versions {
+    path: String,
+    texts: [String; 3],
+    documents: [Document; 3],
+    trees: [Tree; 3],
+    mode: Mode,
+    contested: Contested,
+}
+
+/// Says which side of a conflict stays.
+pub type Chooser<'a> = &'a dyn Fn(&Conflict) -> Side;
+
+fn read(path: &str, text: &str) -> Option<Document> {
+    reading::read(path, &Decoded { text: text.to_owned(), guess: None, damage: None }).ok()
+}
+
+impl Versions {
+    /// The versions of a merge, if both sides can be read. With no ancestor that can, every difference is a conflict.
+    pub fn new(path: &str, base: &str, ours: &str, theirs: &str) -> Option<Self> {
+        let Some(mut versions) = Self::in_mode(Mode::ThreeWay, path, [base, ours, theirs]) else {
+            return Self::in_mode(Mode::TwoWay, path, [theirs, ours, theirs]);
+        };
+        let mut contested = Contested::default();
+        for side in [Side::Ours, Side::Theirs] {
+            let tree = versions.merge(&|_| side).0;
+            match tree.document(path, versions.document(Side::Ours)).filter(|_| tree.is_whole()) {
+                Some(merged) => {
+                    contested.parts.extend(charts::contested(&versions.documents, &merged))
+                }
+                None => contested.is_all = true,
+            }
+        }
+        versions.contested = contested;
+        Some(versions)
+    }
+
+    /// Two versions to compare. Each difference is a conflict, in which ours is the new one and theirs the old.
+    pub fn between(path: &str, old: &str, new: &str) -> Option<Self> {
+        Self::in_mode(Mode::Comparison, path, [old, new, old])
+    }
+
+    /// The versions that a text with git's conflict markers holds.
+    pub(crate) fn in_markers(path: &str, text: &str) -> Option<Self> {
+        let sections = markers::sections(text.as_bytes())?;
+        let [base, ours, theirs] = sections.each_ref().map(|it| String::from_utf8_lossy(it));
+        Self::new(path, &base, &ours, &theirs)
+    }
+
+    fn in_mode(mode: Mode, path: &str, texts: [&str; 3]) -> Option<Self> {
+        let [base, ours, theirs] = texts.map(|text| read(path, text));
+        let documents = [base?, ours?, theirs?];
+        Some(Self {
+            path: path.to_owned(),
+            texts: texts.map(str::to_owned),
+            trees: documents.each_ref().map(Tree::of),
+            documents,
+            mode,
+            contested: Contested::default(),
+        })
+    }
+
+    pub fn has_base(&self) -> bool {
+        self.mode == Mode::ThreeWay
+    }
+
+    pub fn document(&self, side: Side) -> &Document {
+        &self.documents[side as usize]
+    }
+
+    /// Whether an element that both sides have stands elsewhere, or a connector is bent otherwise.
+    pub fn differ_in_layout(&self) -> bool {
+        self.merge(&|_| Side::Ours).1.has_layout_differed
+    }
+
+    /// The conflicts. The choice in one can raise another, as keeping two connectors does the question of their order.
+    pub fn conflicts(&self, choose: Chooser) -> Vec<Conflict> {
+        self.merge(choose).1.conflicts
+    }
+
+    fn merge<'a>(&'a self, choose: Chooser<'a>) -> (Tree, Merger<'a>) {
+        let mut merger = Merger::new(self.mode, &self.contested, choose);
+        (merger.document(self.trees.each_ref()), merger)
+    }
+
+    /// The merged document, unless the choices do not fit together.
+    pub(crate) fn merged(&self, choose: Chooser) -> Option<Document> {
+        let mut merged = self.merge(choose).0.document(&self.path, self.document(Side::Ours))?;
+        charts::finish(&self.documents, &mut merged, self.has_base());
+        Some(merged)
+    }
+
+    /// The merged document in canonical form, with the comments of both sides.
+    pub fn text(&self, choose: Chooser) -> Option<String> {
+        let [base, ours, theirs] = self.texts.each_ref().map(String::as_str);
+        let originals: &[&str] = match self.mode {
+            Mode::ThreeWay => &[base, ours, theirs],
+            Mode::TwoWay => &["", ours, theirs],
+            Mode::Comparison => &[ours],
+        };
+        Some(self.merged(choose)?.write(originals))
+    }
+
+    /// The merged text, in which markers set off whatever is in conflict.
+    pub fn marked_text(&self) -> String {
+        let count = self.conflicts(&Conflict::fuller_side).len();
+        let sides = [Side::Base, Side::Ours, Side::Theirs].map(|side| self.text(&|_| side));
+        if let [Some(base), Some(ours), Some(theirs)] = sides {
+            let text = markers::joined(self.has_base().then_some(&base), &ours, &theirs);
+            // A few conflicts show only against the ancestor as it was.
+            let again = || Self::in_markers(&self.path, &text);
+            if count == 0
+                || again().is_some_and(|it| it.conflicts(&Conflict::fuller_side).len() == count)
+            {
+                return text;
+            }
+        }
+        self.with_markers(self.texts.clone())
+    }
+
+    /// The text with markers, after an edit of the document that stands for it. An edit of what is in conflict settles that.
+    pub(crate) fn edited(&self, before: &Document, after: &Document) -> String {
+        let before = before.write(&[]);
+        self.with_markers(self.texts.each_ref().map(|text| {
+            let after = after.write(&[]);
+            let merged = Self::new(&self.path, &before, &after, text);
+            merged.and_then(|it| it.text(&|_| Side::Ours)).unwrap_or(after)
+        }))
+    }
+
+    fn with_markers(&self, [base, ours, theirs]: [String; 3]) -> String {
+        markers::joined(self.has_base().then_some(&base), &ours, &theirs)
+    }
+}
+
+/// Merges texts that are no documents, as git would. An error has the text with markers.
+pub fn by_lines(base: &str, ours: &str, theirs: &str) -> Result<String, String> {
+    diffy::merge(base, ours, theirs)
+}

@@ -1,0 +1,91 @@
+//! Which items of three versions of a list are the same thing.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+
+use super::rules::{is_the_name, name_of};
+use super::tree::Tree;
+
+/// How many of the items that are gone from one place are tried as the earlier form of a new one.
+const MOST_CANDIDATES: usize = 8;
+
+/// An item's name, or else all its text, and how many before it have the same.
+type Identity = (Result<String, String>, usize);
+
+pub(super) struct Alignment<'a> {
+    /// Each thing as each version has it, with its position there. The base's come first, in order.
+    pub rows: Vec<[Option<(usize, &'a Tree)>; 3]>,
+    /// The rows of each version's items, in order.
+    pub orders: [Vec<usize>; 3],
+}
+
+pub(super) fn align<'a>(list: &str, versions: [Option<&'a Tree>; 3]) -> Alignment<'a> {
+    let items = versions.map(|it| it.into_iter().flat_map(Tree::items).collect::<Vec<_>>());
+    let mut alignment = Alignment { rows: Vec::new(), orders: Default::default() };
+    let mut known: HashMap<Identity, usize> = HashMap::new();
+    for (side, own) in items.iter().enumerate() {
+        let identities = identities(list, own);
+        let mut rows: Vec<Option<usize>> =
+            identities.iter().map(|it| known.get(it).copied()).collect();
+        if side > 0 {
+            // What both have added alike is one thing, unless it takes the place of something in the base.
+            rows.iter_mut().for_each(|row| _ = row.take_if(|row| *row >= items[0].len()));
+            pair_the_changed(list, &items[0], own, &mut rows);
+        }
+        for (position, (row, identity)) in rows.into_iter().zip(identities).enumerate() {
+            let added = || alignment.rows.len();
+            let row = row.unwrap_or_else(|| *known.entry(identity).or_insert_with(added));
+            alignment.rows.resize(alignment.rows.len().max(row + 1), [None; 3]);
+            alignment.rows[row][side] = Some((position, own[position]));
+            alignment.orders[side].push(row);
+        }
+    }
+    alignment
+}
+
+fn identities(list: &str, items: &[&Tree]) -> Vec<Identity> {
+    let mut counts = HashMap::new();
+    let identity = |item: &&Tree| {
+        let name = name_of(list, item).ok_or_else(|| item.to_string());
+        let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0);
+        (name, *count)
+    };
+    items.iter().map(identity).collect()
+}
+
+/// Finds the base's item for each that has been renamed, or that has no name and has been changed where it stands.
+fn pair_the_changed(list: &str, base: &[&Tree], own: &[&Tree], rows: &mut [Option<usize>]) {
+    let mut taken: BTreeSet<usize> = rows.iter().flatten().copied().collect();
+    let gone = (0..base.len()).filter(|row| !taken.contains(row));
+    let mut by_name: BTreeMap<String, usize> =
+        gone.filter_map(|row| Some((name_of(list, base[row])?, row))).collect();
+    for (item, row) in own.iter().zip(&mut *rows).filter(|(_, row)| row.is_none()) {
+        *row = item.items_of("formerly").find_map(|name| by_name.remove(&name.text()));
+        taken.extend(*row);
+    }
+    // Those that are gone, by the last item before them that is not.
+    let mut gaps: BTreeMap<Option<usize>, VecDeque<usize>> = BTreeMap::new();
+    for row in (0..base.len()).filter(|row| !taken.contains(row)) {
+        gaps.entry(taken.range(..row).next_back().copied()).or_default().push_back(row);
+    }
+    let mut before = None;
+    for (item, row) in own.iter().zip(rows) {
+        if row.is_some() {
+            before = *row;
+        } else if let Some(gap) = gaps.get_mut(&before) {
+            let candidates = gap.iter().take(MOST_CANDIDATES).enumerate().rev();
+            let rated =
+                candidates.filter_map(|(nth, old)| Some((nth, likeness(list, base[*old], item)?)));
+            *row = rated.max_by_key(|(_, likeness)| *likeness).and_then(|(nth, _)| gap.remove(nth));
+        }
+    }
+}
+
+/// How many parts two items share, if one can be a later form of the other. One with a name may differ only in that.
+fn likeness(list: &str, old: &Tree, new: &Tree) -> Option<usize> {
+    let rest = |item: &'_ Tree| -> Vec<(String, Tree)> {
+        item.entries.iter().filter(|(key, _)| !is_the_name(list, key)).cloned().collect()
+    };
+    let is_nameless = name_of(list, old).is_none() && name_of(list, new).is_none();
+    let shared = old.entries.iter().zip(&new.entries).filter(|(old, new)| old == new).count();
+    (is_nameless || rest(old) == rest(new)).then_some(shared)
+}

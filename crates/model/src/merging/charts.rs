@@ -1,0 +1,141 @@
+//! What a merge must know of charts, whose parts refer to one another.
+
+use std::collections::BTreeSet;
+
+use crate::expression::{TokenKind, tokens};
+use crate::{Behavior, Change, Difference, Document, DocumentKind, ElementId, Variant};
+
+fn behaviors(documents: &[Document; 3]) -> Option<[&Behavior; 3]> {
+    let [base, ours, theirs] = documents.each_ref().map(Behavior::of);
+    Some([base?, ours?, theirs?])
+}
+
+/// The position of the variant that is for the same agents as another.
+fn counterpart(behavior: &Behavior, variant: &Variant) -> Option<usize> {
+    behavior.variants.iter().position(|it| it.when == variant.when)
+}
+
+/// The elements that connectors and marks name, and that the chart lacks.
+fn loose_ends(variant: &Variant) -> BTreeSet<ElementId> {
+    let ids: BTreeSet<&ElementId> = variant.elements.iter().map(|it| &it.id).collect();
+    let marks = [&variant.initial, &variant.catch, &variant.always].into_iter().flatten();
+    let ends = variant.connectors.iter().flat_map(|it| [&it.from, &it.to]);
+    ends.chain(marks).filter(|id| !ids.contains(id)).cloned().collect()
+}
+
+fn loose_ends_of(sides: [&Behavior; 2]) -> BTreeSet<ElementId> {
+    sides.iter().flat_map(|it| &it.variants).flat_map(loose_ends).collect()
+}
+
+/// The parts of its base that a side's follower overrides, and did not in the ancestor.
+fn new_overrides(ancestor: &Behavior, side: &Behavior, follower: &Variant) -> BTreeSet<Difference> {
+    let overridden = |behavior: &Behavior| -> Option<BTreeSet<Difference>> {
+        let index = counterpart(behavior, follower)?;
+        let all = behavior.overrides_of(index)?.differences(behavior.base_of(index)?);
+        Some(all.into_iter().filter(|it| it.1 == Change::Changed).map(|it| it.0).collect())
+    };
+    &overridden(side).unwrap_or_default() - &overridden(ancestor).unwrap_or_default()
+}
+
+/// The parts, each by its list and name, that one side has added or removed under what the other has done.
+pub(super) fn contested(
+    documents: &[Document; 3],
+    merged: &Document,
+) -> Vec<(&'static str, String)> {
+    let Some(([ancestor, ours, theirs], merged)) = behaviors(documents).zip(Behavior::of(merged))
+    else {
+        return Vec::new();
+    };
+    let (known, mut found) = (loose_ends_of([ours, theirs]), Vec::new());
+    for (index, variant) in merged.variants.iter().enumerate() {
+        for id in &loose_ends(variant) - &known {
+            found.extend(merged.bases_of(index).filter_map(|base| {
+                let remover = merged
+                    .variants
+                    .iter()
+                    .find(|it| it.follows == Some(base) && it.element(&id).is_none());
+                Some(("variants", merged.variants[base].element(&id).and(remover)?.label()))
+            }));
+            found.push(("elements", id.to_string()));
+        }
+        for side in [ours, theirs] {
+            found.extend(captured(ancestor, side, merged, variant));
+            let Some(base) = merged.base_of(index) else { continue };
+            found.extend(new_overrides(ancestor, side, variant).into_iter().filter_map(|part| {
+                match part {
+                    Difference::Element(id) if base.element(&id).is_none() => {
+                        Some(("elements", id.to_string()))
+                    }
+                    Difference::Connector(id) if base.connector(&id).is_none() => {
+                        Some(("connectors", id.to_string()))
+                    }
+                    _ => None,
+                }
+            }));
+        }
+    }
+    found
+}
+
+/// The new locals and parameters that would take over a name which a side has begun to use for something else.
+fn captured(
+    ancestor: &Behavior,
+    side: &Behavior,
+    merged: &Behavior,
+    variant: &Variant,
+) -> Vec<(&'static str, String)> {
+    let Some(own) = counterpart(side, variant).map(|index| &side.variants[index]) else {
+        return Vec::new();
+    };
+    let old = counterpart(ancestor, variant).map(|index| &ancestor.variants[index]);
+    let known: BTreeSet<&String> = old.into_iter().flat_map(Variant::texts).collect();
+    let declaration = |kind: TokenKind| {
+        let TokenKind::Name(name) = kind else { return None };
+        let is_a_parameter = |of: &Behavior| of.parameters.iter().any(|it| it.name == name);
+        match variant.each_nodes().find(|(_, each)| each.item == name) {
+            _ if own.has_local(&name) || is_a_parameter(side) => None,
+            _ if is_a_parameter(merged) => Some(("parameters", name)),
+            _ if variant.locals.iter().any(|it| it.name == name) => Some(("locals", name)),
+            each => Some(("elements", variant.elements[each?.0].id.to_string())),
+        }
+    };
+    let new = own.texts().filter(|text| !known.contains(text));
+    new.flat_map(|text| tokens(text)).filter_map(|token| declaration(token.kind)).collect()
+}
+
+/// Does to a merged behavior what the editor does after an edit.
+pub(super) fn finish(documents: &[Document; 3], merged: &mut Document, has_ancestor: bool) {
+    let (Some([ancestor, ours, theirs]), Document::Behavior(merged)) =
+        (behaviors(documents), merged)
+    else {
+        return;
+    };
+    let before = merged.clone();
+    for side in [ours, theirs].into_iter().filter(|_| has_ancestor) {
+        (0..merged.variants.len()).for_each(|index| _ = rebase(ancestor, side, merged, index));
+    }
+    merged.carry_to_followers(Some(&before));
+    let known = loose_ends_of([ours, theirs]);
+    for variant in &mut merged.variants {
+        let gone = &loose_ends(variant) - &known;
+        variant.connectors.retain(|it| !gone.contains(&it.from) && !gone.contains(&it.to));
+        variant.marks_mut().into_iter().for_each(|mark| _ = mark.take_if(|id| gone.contains(id)));
+        let elements: BTreeSet<_> = variant.elements.iter().map(|it| &it.id).collect();
+        let connectors: BTreeSet<_> = variant.connectors.iter().map(|it| &it.id).collect();
+        variant.positions.retain(|id, _| elements.contains(id));
+        variant.bends.retain(|id, _| connectors.contains(id));
+    }
+}
+
+/// An override is a copy of the base's part. So what the other side has changed in that part must reach a new one.
+fn rebase(ancestor: &Behavior, side: &Behavior, merged: &mut Behavior, index: usize) -> Option<()> {
+    let follower = &merged.variants[index];
+    let (new, base) = (new_overrides(ancestor, side, follower), merged.base_of(index)?);
+    let mut old_base = side.base_of(counterpart(side, follower)?)?.clone();
+    old_base.elements.retain(|it| new.contains(&Difference::Element(it.id.clone())));
+    old_base.connectors.retain(|it| new.contains(&Difference::Connector(it.id.clone())));
+    let mut overrides = merged.overrides_of(index)?;
+    overrides.rebase(&old_base, base);
+    merged.variants[index] = Variant { follows: follower.follows, ..overrides.apply(base) };
+    Some(())
+}
