@@ -278,10 +278,16 @@ fn described(
             (Some(Renaming { old, new, .. }), _) => {
                 (Kind::Changed, format!("{old} is renamed {new}"))
             }
-            (_, [None, Some(new)]) if is_an_item => (Kind::Added, format!("adds {}", whole(new))),
-            (_, [Some(old), None]) if is_an_item => {
-                (Kind::Removed, format!("removes {}", whole(old)))
+            (_, [Some(old), Some(new)])
+                if difference.path.last() == Some(&Step::Field("name".into())) =>
+            {
+                (Kind::Changed, format!("{old} is renamed {new}"))
             }
+            (_, [Some(old), None]) if !is_an_item => {
+                (Kind::Changed, format!("{subject} is cleared, was {old}"))
+            }
+            (_, [None, Some(new)]) if is_an_item => (Kind::Added, format!("adds {}", whole(new))),
+            (_, [Some(old), None]) => (Kind::Removed, format!("removes {}", whole(old))),
             (_, [Some(old), Some(new)]) if old == new => {
                 let [old, new] = [Side::Theirs, Side::Ours]
                     .map(|side| difference.value(side).map_or("inherited".into(), Tree::to_string));

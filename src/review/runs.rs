@@ -51,13 +51,14 @@ impl ScenarioRuns {
 
     /// The outcomes and tests that move, in words.
     pub fn movements(&self) -> Vec<String> {
-        let met =
-            |it: Option<usize>| it.map_or("none, as it cannot run".to_owned(), |it| it.to_string());
+        let met = |it: Option<usize>| {
+            it.map_or("no run, as it cannot start".to_owned(), |it| counted(it, "run"))
+        };
         let outcomes = self.outcomes.iter().map(|(name, [old, new])| {
             format!("outcome “{name}” in {}, was {old}", counted(*new, "run"))
         });
         let tests = self.tests.iter().map(|(name, [old, new])| {
-            format!("test “{name}”: the runs that meet it are {}, were {}", met(*new), met(*old))
+            format!("test “{name}” is met in {}, was {}", met(*new), met(*old))
         });
         outcomes.chain(tests).collect()
     }

@@ -186,6 +186,12 @@ impl<'a> Wording<'a> {
                         ("initial" | "catch" | "always", _) if skipped > 0 => {
                             format!("{field} node")
                         }
+                        ("from", _) => "start".to_owned(),
+                        ("to", _) => "end".to_owned(),
+                        ("at", _) => "place".to_owned(),
+                        ("on", _) if skipped > 0 => "outcome".to_owned(),
+                        ("when", _) if skipped > 0 => "descriptors".to_owned(),
+                        ("set", _) => "values".to_owned(),
                         _ => field.replace('_', " "),
                     },
                     (_, Step::Entry(key), _) => key.clone(),
@@ -260,7 +266,7 @@ impl<'a> Wording<'a> {
             _ if conflict.path.is_empty() => "this side’s file".to_owned(),
             _ if field == "variants" => {
                 format!(
-                    "a chart of {}",
+                    "with {}",
                     sandtable_model::counted(variant.map_or(0, |it| it.elements.len()), "element")
                 )
             }
@@ -299,12 +305,12 @@ impl<'a> Wording<'a> {
     pub fn question(&self, conflict: &Conflict) -> String {
         let has = |side| conflict.value(side).is_some();
         let what = match conflict.reason {
-            Reason::Order(_) => "is left open by the two sides",
+            Reason::Order(_) => "must be chosen, as both sides have changed it",
             Reason::Dependence if conflict.path.is_empty() => {
                 "is changed in ways that do not fit together"
             }
             Reason::Dependence if has(Side::Base) => {
-                "is changed or deleted on one side, and newly relied on by the other"
+                "is removed or redrawn on one side, and the other has built on it"
             }
             Reason::Dependence => {
                 "is new on one side, and the other uses that name for something else"
@@ -315,6 +321,12 @@ impl<'a> Wording<'a> {
             }
             Reason::Value => "is changed on both sides",
         };
-        format!("{}: {} {what}", self.owner(conflict), self.subject(conflict))
+        // The subject of a whole element is only its kind, where a value follows to say which it is.
+        let subject = self.subject(conflict);
+        let which = conflict
+            .item_of("elements")
+            .filter(|_| !subject.contains('“'))
+            .map(|id| format!(" {}", self.element(conflict, id, Side::Base)));
+        format!("{}: {subject}{} {what}", self.owner(conflict), which.unwrap_or_default())
     }
 }

@@ -213,8 +213,12 @@ impl Writer<'_> {
                     Binary::NotEqual if self.is_a_test(left) => "disagrees with",
                     _ => words,
                 };
+                let unit = self
+                    .unit_of(start)
+                    .filter(|_| matches!(right.kind, ExprKind::Int(_) | ExprKind::Float(_)));
                 self.say(format!(" {words} "), source);
                 self.in_a_slot(|it| it.operand(right, *operator, true));
+                self.spans.extend(unit.filter(|_| left.as_call().is_some()).map(Span::plain));
             }
             _ => self.slot(test),
         }

@@ -36,8 +36,13 @@ impl<'a> Slot<'a> {
         let number = |text: &str| text.parse::<f64>().ok();
         let is_it =
             |it: &str| it == value || number(it).is_some_and(|it| Some(it) == number(value));
-        let mut wordings = self.wordings.split('|').filter_map(|it| it.split_once(':'));
-        wordings.find(|(it, _)| is_it(it.trim())).map(|(_, words)| words.trim())
+        self.wordings().find(|(it, _)| is_it(it)).map(|(_, words)| words)
+    }
+
+    /// Each value that has words of its own, with those.
+    pub fn wordings(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let pairs = self.wordings.split('|').filter_map(|it| it.split_once(':'));
+        pairs.map(|(value, words)| (value.trim(), words.trim()))
     }
 }
 
@@ -63,8 +68,12 @@ pub fn clauses(phrase: &str) -> Vec<Clause<'_>> {
 
 /// The parameters that a phrase names, each with its bytes.
 pub fn parameters(phrase: &str) -> impl DoubleEndedIterator<Item = (&str, Range<usize>)> {
+    slots(phrase).map(|slot| (slot.name, slot.bytes))
+}
+
+pub fn slots(phrase: &str) -> impl DoubleEndedIterator<Item = Slot<'_>> {
     clauses(phrase).into_iter().flat_map(|clause| clause.pieces).filter_map(|piece| match piece {
-        Piece::Slot(slot) => Some((slot.name, slot.bytes)),
+        Piece::Slot(slot) => Some(slot),
         Piece::Words(_) => None,
     })
 }

@@ -1,24 +1,24 @@
 //! The changes panel: the conflicts that a merge has left, and what differs from the saved files or from a revision.
 
 mod conflicts;
-mod revealing;
+mod rows;
 mod runs;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Align, Layout, TextEdit, Ui, vec2};
+use egui::{Align, Layout, TextEdit, Ui};
 use egui_phosphor::regular as icons;
 use sandtable_model::{Change as Kind, counted};
 use sandtable_project::{ChartRef, Edit, Symbol};
 
-use revealing::reveal;
+use rows::{reveal, wrapped_row};
 
 use crate::review::{Change, Renaming, Review, Version, git};
 use crate::ui::shared::background_query::BackgroundQuery;
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::theme::{self, ROW_HEIGHT};
-use crate::ui::widgets::{self, Help, Notice, Row};
+use crate::ui::theme;
+use crate::ui::widgets::{self, Help, Notice};
 
 const MOST_SHOWN: usize = 500;
 const PATIENCE: Duration = Duration::from_millis(25);
@@ -68,7 +68,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             (review, is_current)
         })
         .inner;
-    cx.view.review = review.clone().and_then(Result::ok);
+    let marked = review.clone().and_then(Result::ok);
+    if cx.view.review.as_ref().map(Arc::as_ptr) != marked.as_ref().map(Arc::as_ptr) {
+        // The chart may have been drawn already.
+        cx.view.review = marked;
+        ui.ctx().request_repaint();
+    }
     let review = match review {
         None => return widgets::hint(ui, "Comparing…"),
         Some(Err(cause)) => return drop(ui.colored_label(cx.theme.error, cause)),
@@ -80,7 +85,6 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             "The project means the same as that version. What you change is listed here, and marked on its chart.",
         );
     }
-    ui.spacing_mut().item_spacing.y = 0.0;
     runs::show(cx, ui, &review);
     for (index, change) in review.changes.iter().enumerate().take(MOST_SHOWN) {
         ui.push_id(index, |ui| row(cx, ui, (&review, change), is_current));
@@ -171,14 +175,14 @@ fn row(cx: &mut Cx, ui: &mut Ui, (review, change): (&Review, &Change), is_curren
         Kind::Changed => (icons::PENCIL_SIMPLE, cx.theme.number),
         Kind::Removed => (icons::MINUS, cx.theme.error),
     };
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
+    ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
         let button = ui.add_enabled(is_current, egui::Button::new("Revert")).help("Takes this change back. Undo makes it again.");
         widgets::name(&button, &format!("Revert {}", change.words));
         if button.clicked() {
-            let refusal = "This cannot be taken back alone. Revert what it goes with first, or change it back in the inspector.";
+            let refusal = "This cannot be taken back alone. If it is a connector or a mark, bring back its elements first. Otherwise change it in the inspector.";
             cx.ask(reverting(review, change).map_or_else(|| Request::Tell(Notice::error(refusal.into())), Request::Edit));
         }
-        if (Row { icon: Some(icon), help: &change.words, ..Row::new(&change.words) }).show(ui, 0).clicked() {
+        if wrapped_row(ui, icon, &change.words, "Go there").clicked() {
             reveal(cx, change.path(), change.variant(), change.part());
         }
     });

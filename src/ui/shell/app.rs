@@ -412,6 +412,7 @@ impl eframe::App for App {
             }
             dialog = dialog.take().and_then(|dialog| dialog.show(cx, ctx));
         });
+        self.view.review.take_if(|_| !layout.shown.contains(&Pane::CHANGES));
         if self.view.landmarks.end_frame() {
             ctx.request_repaint();
         }

@@ -192,7 +192,7 @@ fn every_true_conflict_is_reported_among_other_edits() {
         let (edits, words) = match seed % 4 {
             0 => ([does("Wait(1001)"), does("Wait(1002)")], "is changed on both sides"),
             1 => ([delete, does("Wait(1002)")], "deleted on the other"),
-            2 => ([leads_to("Wait(1001)"), delete], "newly relied on"),
+            2 => ([leads_to("Wait(1001)"), delete], "has built on it"),
             _ => ([leads_to("Wait(1001)"), leads_to("Wait(1002)")], "order of the ways out"),
         };
         for (author, edit) in authors.iter().zip(edits) {

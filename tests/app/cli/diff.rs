@@ -83,12 +83,15 @@ fn check_gives_json_and_can_deny_warnings() {
 #[test]
 fn test_writes_junit() {
     let desk = Desk::with_starter();
-    let tests = r#"(name: "a <b>", seeds: 1, expect: [(that: "true")]), (name: "never", seeds: 1, expect: [(that: "false")])"#;
+    let tests = r#"(name: "a <b>", seeds: 1, expect: [(who: "x", when: Eventually, that: "true")]), (name: "never", seeds: 1, expect: [(who: "x", when: Eventually, that: "false")])"#;
     let scenario = format!(
         r#"Scenario(seconds: 1.0, agents: [(name: "x", behavior: "Idle")], tests: [{tests}])"#
     );
     desk.write("p/behaviors/Idle.ron", r#"Behavior(name: "Idle", variants: [(initial: "a", elements: [Node(id: "a", do: "Wait(9)")])])"#);
-    desk.write("p/assets/short.ron", &scenario.replace("Scenario(", "Scenario(map: \"room\", "));
+    desk.write(
+        "p/assets/scenarios/short.ron",
+        &scenario.replace("Scenario(", "Scenario(map: \"room\", "),
+    );
     for _ in 0..2 {
         desk.expect(1, "test p short --junit it.xml");
     }

@@ -146,3 +146,11 @@ fn a_second_library_in_a_godot_project_leaves_the_first() {
     assert_says(&desk.read("game/miners/catalog.gd"), &["class_name MinersAgent"]);
     assert_says(&desk.read("game/miners/library.tres"), &["sandtable_library"]);
 }
+
+#[test]
+fn generated_source_fits_the_library_as_a_game_reads_it() {
+    let (desk, village) = (Desk::new(), format!("{}/benches/peers/village/project", super::ROOT));
+    assert_eq!(desk.run(&["export", &village, "--to", "rust-source", "--out", "game"]).code, 0);
+    let read = sandtable_runtime::Program::from_json(&desk.read("game/library.json")).unwrap();
+    assert!(desk.read("game/src/charts.rs") == read.rust_source());
+}

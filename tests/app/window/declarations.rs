@@ -45,7 +45,10 @@ fn a_changed_signature_reaches_its_callers() {
     window.click("ClearRoom");
     window.choose("More for outside", "Move down");
     let scenario = window.project().file("assets/scenarios/room.ron").unwrap().text().into_owned();
-    assert!(scenario.contains("ClearRoom(Vector(4, 0.8), Vector(4, -0.8))"), "{scenario}");
+    assert!(
+        scenario.contains("ClearRoom(inside: Vector(4, 0.8), outside: Vector(4, -0.8))"),
+        "{scenario}"
+    );
     window.click("EngageEnemy");
     window.click("Add a parameter");
     let flagged =

@@ -141,6 +141,7 @@ impl Game for Village {
 
 fn main() -> Result<(), Fault> {
     let library = Library::load(LIBRARY)?;
+    assert!(library.program.fits_generated::<charts::Charts>());
     let (mut village, mut runtime) =
         (Village::new(VILLAGERS), Runtime::new(library.program.clone(), 0));
     for Traits { home, courage, diligence, wanted } in (0..VILLAGERS).map(Traits::of) {

@@ -169,6 +169,7 @@ impl Writer<'_> {
                     }
                     (Some(argument), _) => {
                         self.avoid_a_repeated_name(argument);
+                        self.mark_as_given(argument, name);
                         self.closed_slot(argument)
                     }
                     (None, default) => {

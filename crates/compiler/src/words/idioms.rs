@@ -5,6 +5,8 @@ use std::ops::Range;
 use sandtable_model::expression::{Binary, Expr, ExprKind, Unary};
 use sandtable_model::sentence::words_of;
 
+use sandtable_model::sentence::Span;
+
 use super::Writer;
 use crate::{ITEM, Scope, Type};
 
@@ -219,6 +221,22 @@ impl Writer<'_> {
         if let Some(before) = before.filter(|it| it.ends_with("with") || it.ends_with("the")) {
             last.text =
                 format!("{}{} given ", before, if before.ends_with("the") { "" } else { " the" });
+        }
+    }
+
+    /// The unit of a quantity that has just been said, if its words tell.
+    pub(super) fn unit_of(&self, start: usize) -> Option<&'static str> {
+        let units = [("the distance ", " m"), ("the angle ", "°"), ("the time since ", " s")];
+        let said = Span::joined(&self.spans[start..]);
+        units.into_iter().find(|(opening, _)| said.starts_with(opening)).map(|(_, unit)| unit)
+    }
+
+    /// Keeps "at a {pace}" from reading "at a pace", which would pass for plain English, given the argument that comes next.
+    pub(super) fn mark_as_given(&mut self, argument: &Expr, parameter: &str) {
+        if let Some(last) = self.spans.last_mut().filter(|_| argument.as_name() == Some(parameter))
+            && let Some(before) = last.text.strip_suffix(" a ")
+        {
+            last.text = format!("{before} the given ");
         }
     }
 

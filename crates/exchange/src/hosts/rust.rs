@@ -27,7 +27,10 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
 
 /// The same crate, with the charts as source.
 pub(crate) fn files_with_source(catalog: &Catalog) -> Files {
-    files_with(catalog, Some(catalog.program.rust_source()))
+    // A game lowers the library as it has read it, which need not give the code that the compiler's program does.
+    let read = sandtable_runtime::Program::from_json(&catalog.program.to_json())
+        .expect("a library reads what it writes");
+    files_with(catalog, Some(read.rust_source()))
 }
 
 fn files_with(catalog: &Catalog, source: Option<String>) -> Files {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
-use super::rules::{is_the_name, name_of};
+use super::rules::{is_of_declarations, is_the_name, name_of};
 use super::tree::Tree;
 
 /// How many of the items that are gone from one place are tried as the earlier form of a new one.
@@ -18,7 +18,12 @@ pub(super) struct Alignment<'a> {
     pub orders: [Vec<usize>; 3],
 }
 
-pub(super) fn align<'a>(list: &str, versions: [Option<&'a Tree>; 3]) -> Alignment<'a> {
+/// With no true base, nothing is guessed: two additions would pass for one change.
+pub(super) fn align<'a>(
+    list: &str,
+    versions: [Option<&'a Tree>; 3],
+    has_a_true_base: bool,
+) -> Alignment<'a> {
     let items = versions.map(|it| it.into_iter().flat_map(Tree::items).collect::<Vec<_>>());
     let mut alignment = Alignment { rows: Vec::new(), orders: Default::default() };
     let mut known: HashMap<Identity, usize> = HashMap::new();
@@ -29,7 +34,10 @@ pub(super) fn align<'a>(list: &str, versions: [Option<&'a Tree>; 3]) -> Alignmen
         if side > 0 {
             // What both have added alike is one thing, unless it takes the place of something in the base.
             rows.iter_mut().for_each(|row| _ = row.take_if(|row| *row >= items[0].len()));
-            pair_the_changed(list, &items[0], own, &mut rows);
+            pair_the_renamed(list, &items[0], own, &mut rows);
+            if has_a_true_base {
+                pair_the_changed(list, &items[0], own, &mut rows);
+            }
         }
         for (position, (row, identity)) in rows.into_iter().zip(identities).enumerate() {
             let added = || alignment.rows.len();
@@ -52,16 +60,20 @@ fn identities(list: &str, items: &[&Tree]) -> Vec<Identity> {
     items.iter().map(identity).collect()
 }
 
-/// Finds the base's item for each that has been renamed, or that has no name and has been changed where it stands.
-fn pair_the_changed(list: &str, base: &[&Tree], own: &[&Tree], rows: &mut [Option<usize>]) {
-    let mut taken: BTreeSet<usize> = rows.iter().flatten().copied().collect();
+/// Finds the base's item for each that gives its name as a former one.
+fn pair_the_renamed(list: &str, base: &[&Tree], own: &[&Tree], rows: &mut [Option<usize>]) {
+    let taken: BTreeSet<usize> = rows.iter().flatten().copied().collect();
     let gone = (0..base.len()).filter(|row| !taken.contains(row));
     let mut by_name: BTreeMap<String, usize> =
         gone.filter_map(|row| Some((name_of(list, base[row])?, row))).collect();
-    for (item, row) in own.iter().zip(&mut *rows).filter(|(_, row)| row.is_none()) {
+    for (item, row) in own.iter().zip(rows).filter(|(_, row)| row.is_none()) {
         *row = item.items_of("formerly").find_map(|name| by_name.remove(&name.text()));
-        taken.extend(*row);
     }
+}
+
+/// Finds the base's item for each that has been changed where it stands, in a way that changes its identity.
+fn pair_the_changed(list: &str, base: &[&Tree], own: &[&Tree], rows: &mut [Option<usize>]) {
+    let taken: BTreeSet<usize> = rows.iter().flatten().copied().collect();
     // Those that are gone, by the last item before them that is not.
     let mut gaps: BTreeMap<Option<usize>, VecDeque<usize>> = BTreeMap::new();
     for row in (0..base.len()).filter(|row| !taken.contains(row)) {
@@ -87,5 +99,5 @@ fn likeness(list: &str, old: &Tree, new: &Tree) -> Option<usize> {
     };
     let is_nameless = name_of(list, old).is_none() && name_of(list, new).is_none();
     let shared = old.entries.iter().zip(&new.entries).filter(|(old, new)| old == new).count();
-    (is_nameless || rest(old) == rest(new)).then_some(shared)
+    (is_nameless || (!is_of_declarations(list) && rest(old) == rest(new))).then_some(shared)
 }

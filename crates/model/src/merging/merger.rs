@@ -214,7 +214,7 @@ impl<'a> Merger<'a> {
     }
 
     fn items(&mut self, list: &str, values: Values) -> Vec<(String, Tree)> {
-        let alignment = align(list, values);
+        let alignment = align(list, values, self.mode != Mode::TwoWay);
         let mut merged = Vec::new();
         for row in &alignment.rows {
             let versions = [Side::Ours, Side::Theirs, Side::Base]

@@ -70,6 +70,29 @@ pub(super) fn sequence_of(list: &str, item: &Tree) -> Option<String> {
     }
 }
 
+/// Whether its items are often alike but for their names, so that only a former name shows a rename.
+pub(super) fn is_of_declarations(list: &str) -> bool {
+    matches!(
+        list,
+        "variables"
+            | "constants"
+            | "locals"
+            | "parameters"
+            | "shared"
+            | "attributes"
+            | "actions"
+            | "predicates"
+            | "events"
+            | "groups"
+            | "enums"
+            | "handles"
+            | "categories"
+            | "descriptors"
+            | "world_values"
+            | "agent_values"
+    )
+}
+
 /// The field that names an item, and that a rename changes. A roster's rows are maps, whose keys are quoted.
 pub(super) fn is_the_name(list: &str, field: &str) -> bool {
     field == if list == "variants" { "when" } else { "name" } || field == "\"name\""

@@ -97,7 +97,7 @@ fn disjoint_edits_merge_in_either_order_as_if_made_one_after_the_other() {
 
 #[test]
 fn a_true_conflict_stays_one_in_the_file_and_either_side_can_be_kept() {
-    let cases: [(&str, Edits, Edits); 13] = [
+    let cases: [(&str, Edits, Edits); 14] = [
         (GUARD, &[("After(8)", "After(12)")], &[("After(8)", "After(5)")]),
         (GUARD, DELETE_C, &[("Wait(3)", "Wait(4)")]),
         (GUARD, DELETE_C, LEAD_ON_FROM_C),
@@ -105,6 +105,11 @@ fn a_true_conflict_stays_one_in_the_file_and_either_side_can_be_kept() {
         (GUARD, DELETE_C, OVERRIDE_C),
         (GUARD, &[("follows: {}", r#"follows: {}, removed: (elements: ["c"])"#)], OVERRIDE_C),
         (GUARD, ADD_D, ADD_E),
+        (
+            GUARD,
+            &[(r#"name: "n""#, r#"name: "m""#)],
+            &[(r#"name: "n""#, r#"value: "3", name: "n""#)],
+        ),
         (
             GUARD,
             &[(r#""int")]"#, r#""int"), (name: "x", type: "int")]"#)],
@@ -195,7 +200,7 @@ fn the_rest_of_a_behavior_can_be_edited_while_its_conflict_stays() {
 
 #[test]
 fn markers_without_a_base_ask_about_each_difference() {
-    let text = "Globals(variables: [\r\n<<<<<<< HEAD\r\n(name: \"a\", type: \"int\"),\r\n=======\r\n(name: \"b\", type: \"bool\"),\r\n>>>>>>> b\r\n])";
+    let text = "Globals(variables: [\r\n<<<<<<< HEAD\r\n(name: \"a\", type: \"int\"),\r\n=======\r\n(name: \"b\", type: \"int\"),\r\n>>>>>>> b\r\n])";
     let file = File::read(PATH, text.as_bytes());
     let both = file.unmerged().unwrap().text(&Conflict::fuller_side).unwrap();
     assert!(

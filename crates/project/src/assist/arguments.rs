@@ -142,6 +142,12 @@ pub(super) fn event_argument(scope: &Scope, function: &Callable, event: &Callabl
 pub fn call_templates(scope: &Scope, callable: &Callable) -> Vec<String> {
     let symbols = scope.symbols();
     let template = call_template(symbols, scope, callable);
+    if callable.is_built_in() && callable.name == "Best" {
+        // Its commonest scores have words of their own: the nearest, and the furthest.
+        let by_distance =
+            ["-", ""].map(|sign| format!("Best([], {sign}Distance(it, Vector(0, 0)))"));
+        return [template].into_iter().chain(by_distance).collect();
+    }
     let index = (0..callable.parameters.len()).find(|index| callable.takes_an_event(*index));
     let (Some(index), Some(form), Some(_)) =
         (index, CallForm::read(&template), symbols.events().next())

@@ -11,7 +11,7 @@ use sandtable_model::expression::{
     Binary, Expr, ExprKind, Role, Statement, parse, parse_as_statements, parse_statements,
     quote_name, quote_text,
 };
-use sandtable_model::{Catalog, Direction, Event, Group, Map, Project, Scenario};
+use sandtable_model::{Catalog, Direction, Event, Group, Map, Project, Scenario, phrase};
 
 use crate::{Edit, Session};
 
@@ -219,6 +219,12 @@ impl<'a> Slot<'a> {
             all.extend(choices.chain(flags).map(|value| self.filling(&value, "value", "")));
         }
         if let Wanted::Argument(callable, parameter) = self.wanted {
+            let slots = phrase::slots(&callable.phrase).filter(|it| it.name == parameter.name);
+            let worded = |(value, words): (&str, &str)| Filling {
+                words: words.to_owned(),
+                ..self.filling(value, "value", "")
+            };
+            all.splice(..0, slots.flat_map(|it| it.wordings()).map(worded));
             let names = names_for(project, self, callable, parameter);
             all.extend(names.iter().map(|name| self.filling(name, "name", "")));
         }
@@ -241,7 +247,9 @@ impl<'a> Slot<'a> {
             };
             // An event's sender has a value only after that event, so it must not be the first thing on offer.
             let list = if is_a_part && name == Event::SENDER { &mut of_events } else { &mut all };
-            list.extend(formula.map(|it| self.filling(&it, "variable", name)));
+            // A sentence calls it "that corner" or the like.
+            let keywords = if name == ITEM { "it that" } else { name };
+            list.extend(formula.map(|it| self.filling(&it, "variable", keywords)));
         }
         let mut callables: Vec<&Callable> = match self.role {
             Role::Expectation | Role::Watch => symbols.watchables().collect(),

@@ -54,6 +54,8 @@ fn a_formula_is_said_in_words() {
         ("Fears([])", true, "fears nothing"),
         ("PastDoor(door, 1, -2)", false, "the place 1 m past door, 2 m to the right"),
         ("Length(rooms) > 0", true, "there are rooms"),
+        ("Distance(a, b) < 15", true, "the distance from a to b is less than 15 m"),
+        ("MoveTo(place, pace)", false, "go to place at the given pace"),
         ("n *= 2", false, "multiply n by 2"),
         ("is_armed = n > 2", false, "set is armed to whether n is more than 2"),
         ("IsRaining() != is_armed", true, "is raining disagrees with is armed"),
@@ -98,7 +100,7 @@ fn a_formula_is_said_in_words() {
         ("Wait(n + 1)", false, "wait (n + 1) s"),
         ("Wait(seconds)", false, "wait seconds"),
         ("MoveTo(place, Walk, stealth)", false, "go to place, with the given stealth"),
-        ("Distance(MyPosition(), place) < 3", true, "the distance to place is less than 3"),
+        ("Distance(MyPosition(), place) < 3", true, "the distance to place is less than 3 m"),
         ("Best(spots, -Distance(it, place))", false, "the nearest to place of spots"),
         (
             "Best(Where(spots, it != place), Distance(place, it))",
@@ -215,7 +217,15 @@ fn a_formula_is_built_from_menus() {
         ),
         ("is_armed && true", Condition, "true", "sees enemy", "is_armed && CanSee(enemy)"),
         ("is_armed && IsRaining()", Condition, "is armed", "take this out", "IsRaining()"),
-        ("n = 2 * n", Binding, "2", "… plus …", "n = (2 + 1) * n"),
+        ("n = 2 * n", Binding, "2", "… plus …", "n = (2 + 0) * n"),
+        (
+            "MoveTo(Vector(0, 0))",
+            Node,
+            "(0, 0)",
+            "the furthest from (0, 0) of an empty list",
+            "MoveTo(Best([], Distance(it, Vector(0, 0))))",
+        ),
+        ("Fears([1])", Condition, "[", "nothing", "Fears([])"),
         ("n += 1", Binding, "n", "speed", "speed += 1"),
     ] {
         assert_eq!(filled(formula, role, words, choice), expected);

@@ -7,10 +7,10 @@ use sandtable_model::merging::{Conflict, Side, Versions};
 use sandtable_model::{File, counted};
 use sandtable_project::Edit;
 
-use super::revealing::reveal;
+use super::rows::{reveal, wrapped_row};
 use crate::review::wording::{Wording, title};
 use crate::ui::shared::context::{Cx, Request};
-use crate::ui::widgets::{self, Help, Notice, Row};
+use crate::ui::widgets::{self, Help, Notice};
 
 /// What the author has chosen in each file. A file changes only when all its conflicts are answered.
 #[derive(Default)]
@@ -62,14 +62,16 @@ fn file(cx: &mut Cx, ui: &mut Ui, path: &str, versions: &Versions) {
         }
     });
     let wording = Wording { path, versions, symbols: Some([cx.symbols(); 2]) };
-    for (index, conflict) in conflicts.iter().enumerate() {
+    for conflict in &conflicts {
         let question = wording.question(conflict);
-        let row = Row {
-            icon: Some((egui_phosphor::regular::GIT_MERGE, cx.theme.warning)),
-            help: &question,
-            ..Row::new(&question)
-        };
-        if row.show(ui, index).clicked() {
+        if wrapped_row(
+            ui,
+            (egui_phosphor::regular::GIT_MERGE, cx.theme.warning),
+            &question,
+            "Go there",
+        )
+        .clicked()
+        {
             reveal(cx, path, conflict.item_of("variants"), conflict.part());
         }
         let value = |side| {

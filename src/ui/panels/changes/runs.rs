@@ -6,13 +6,14 @@ use std::time::Duration;
 use egui::Ui;
 use sandtable_lab::Batch;
 
+use super::rows::wrapped_row;
 use crate::review::Review;
 use crate::review::runs::{self, ScenarioRuns};
 use crate::ui::shared::background_task::BackgroundTask;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::run::{Control, RunPair};
-use crate::ui::widgets::{self, Row};
+use crate::ui::widgets;
 
 const SEEDS: u32 = 10;
 
@@ -67,29 +68,27 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, review: &Arc<Review>) {
         widgets::hint(ui, "These changes can affect no scenario.");
     }
     for scenario in results.iter() {
-        Row { is_bold: true, ..Row::new(&scenario.summary()) }.show(ui, &scenario.name);
-        for line in scenario.movements() {
-            Row { depth: 1, ..Row::new(&widgets::sentence(&line)) }
-                .show(ui, (&scenario.name, &line));
-        }
+        ui.strong(scenario.summary());
+        scenario.movements().iter().for_each(|line| drop(ui.label(widgets::sentence(line))));
         for parting in &scenario.partings {
             let (text, icon) = (
                 widgets::sentence(&parting.words(review)),
-                Some((egui_phosphor::regular::PLAY, cx.theme.accent)),
+                (egui_phosphor::regular::PLAY, cx.theme.accent),
             );
-            let row = Row {
-                depth: 1,
+            if wrapped_row(
+                ui,
                 icon,
-                help: "Opens this run where they part, with the old version as its ghost",
-                ..Row::new(&text)
-            };
-            if row.show(ui, (&scenario.name, parting.seed)).clicked() {
+                &text,
+                "Opens this run where they part, with the old version as its ghost",
+            )
+            .clicked()
+            {
                 let (project, compiled) = (review.old.project.clone(), review.old.compiled.clone());
                 let pair = RunPair {
                     old: (project, compiled),
                     scenario: scenario.name.clone(),
                     seed: parting.seed,
-                    tick: parting.divergence.tick,
+                    parting: parting.divergence.clone(),
                 };
                 cx.ask(Request::All(vec![
                     Request::Run(Control::Compare(Arc::new(pair))),

@@ -21,7 +21,6 @@ use super::typing::Typing;
 use super::{accessibility, debugging, minimap, snapping};
 use crate::review::Review;
 use crate::ui::shared::context::{CanvasRequest, Cx, OpenChart};
-use crate::ui::shared::pane::Pane;
 use crate::ui::shared::view::only_element;
 use crate::ui::shared::{commands, coverage, rows};
 
@@ -129,7 +128,7 @@ impl Canvas {
     }
 
     fn differences(&mut self, cx: &Cx, chart: &OpenChart) -> Arc<Differences> {
-        let review = cx.view.review.clone().filter(|_| cx.layout.shown.contains(&Pane::CHANGES));
+        let review = cx.view.review.clone();
         self.differences.take_if(|(known, _)| {
             known.as_ref().map(Arc::as_ptr) != review.as_ref().map(Arc::as_ptr)
         });

@@ -98,10 +98,16 @@ impl Run {
                     (Choice { scenario, ..Choice::seeded(pair.seed) }, None);
                 let started = self.start(session).and_then(|run| {
                     let mut playback = Playback::new(run.with_ghost(pair.ghost()?));
-                    playback.loading_to = Some(pair.tick);
+                    playback.loading_to = Some(pair.parting.tick);
                     Ok(playback)
                 });
                 self.begin(started);
+                let mut agents = self.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
+                let first_to_differ = agents
+                    .find(|it| Some(&*it.name()) == pair.parting.agent.as_deref())
+                    .map(|it| it.id());
+                drop(agents);
+                self.selected = first_to_differ.or(self.selected);
             }
             Control::Seed(seed) => {
                 self.choice.seed = seed;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use sandtable_compiler::Compiled;
-use sandtable_debugger::{Debugger, Setup};
+use sandtable_debugger::{Debugger, Divergence, Setup};
 use sandtable_model::{Project, Scenario};
 
 use crate::worlds;
@@ -14,8 +14,7 @@ pub struct RunPair {
     /// The scenario's name.
     pub scenario: String,
     pub seed: u64,
-    /// Where the two part.
-    pub tick: u64,
+    pub parting: Divergence,
 }
 
 impl RunPair {

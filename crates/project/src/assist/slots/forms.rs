@@ -50,8 +50,8 @@ impl Slot<'_> {
                 self.opposite(content),
             ]),
             Some(Type::Int | Type::Float) => forms.extend([
-                extended("… plus …", Binary::Add, 1.into()),
-                extended("… minus …", Binary::Subtract, 1.into()),
+                extended("… plus …", Binary::Add, 0.into()),
+                extended("… minus …", Binary::Subtract, 0.into()),
                 extended("… times …", Binary::Multiply, 2.into()),
                 extended("… divided by …", Binary::Divide, 2.into()),
             ]),

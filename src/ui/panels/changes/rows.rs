@@ -1,8 +1,25 @@
-//! The way from a row of the panel to what it is about.
+//! The panel's rows, and the way from one to what it is about.
 
+use egui::{Align, Color32, Label, Layout, Response, Sense, Ui, WidgetInfo, WidgetType};
 use sandtable_model::Place;
 
 use crate::ui::shared::context::{Cx, Request};
+use crate::ui::widgets::{self, Help};
+
+/// A row whose text wraps, since the end of a change's sentence matters most.
+pub(super) fn wrapped_row(
+    ui: &mut Ui,
+    (icon, colour): (&str, Color32),
+    text: &str,
+    help: &str,
+) -> Response {
+    let row = ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+        ui.label(widgets::icon(icon).color(colour));
+        ui.add(Label::new(text).wrap().selectable(false).sense(Sense::click()))
+    });
+    row.inner.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, text));
+    row.inner.on_hover_cursor(egui::CursorIcon::PointingHand).help(help)
+}
 
 /// Opens a document, or one of its variants with an element or a connector selected.
 pub(super) fn reveal(cx: &mut Cx, path: &str, variant: Option<&str>, part: Option<&str>) {
