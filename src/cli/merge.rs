@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use sandtable_model::merging::{self, Conflict, Side, Versions};
-use sandtable_model::{DiskError, MANIFEST_PATH, bytes_for, read_bytes, read_text, write_bytes};
+use sandtable_model::{
+    DiskError, MANIFEST_PATH, bytes_for, read_bytes, read_text, replace_document,
+};
 
 use super::{Failure, Outcome, report};
 use crate::review::wording::Wording;
@@ -91,6 +93,6 @@ impl Merge {
         let before =
             read_bytes(&self.ours).map_err(|error| DiskError::reading(&self.ours, &error))?;
         let ending = if before.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
-        write_bytes(&self.ours, &bytes_for(&self.path, &text.replace('\n', ending)))
+        replace_document(&self.ours, &bytes_for(&self.path, &text.replace('\n', ending)))
     }
 }

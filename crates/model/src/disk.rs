@@ -17,8 +17,8 @@ pub use operations::{Operation, OperationHook};
 pub use output::{Output, OutputKind, opens_with_key, require_distinct};
 pub use transaction::Transaction;
 pub use writing::{
-    bytes_for, remove_leftover, require_empty_folder, require_reopenable, require_room,
-    write_bytes, write_file,
+    bytes_for, remove_leftover, replace_document, require_empty_folder, require_reopenable,
+    require_room, write_bytes, write_file,
 };
 
 use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, limits, reading, text};

@@ -56,8 +56,8 @@ pub use declarations::{
 pub use disk::{
     DiskError, Operation, OperationHook, Output, OutputKind, PRIVATE_FOLDER, Stamps, Transaction,
     bytes_for, opens_with_key, private_folder, read_bytes, read_file, read_manifest, read_text,
-    remove_leftover, require_distinct, require_empty_folder, require_reopenable, require_room,
-    write_bytes, write_file,
+    remove_leftover, replace_document, require_distinct, require_empty_folder, require_reopenable,
+    require_room, write_bytes, write_file,
 };
 pub use document::{Document, DocumentKind};
 pub use locate::{Locator, line_and_column};

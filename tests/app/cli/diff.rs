@@ -83,9 +83,9 @@ fn check_gives_json_and_can_deny_warnings() {
 #[test]
 fn test_writes_junit() {
     let desk = Desk::with_starter();
-    let tests = r#"(name: "a <b>", seeds: 1, expect: [(who: "x", when: Eventually, that: "true")]), (name: "never", seeds: 1, expect: [(who: "x", when: Eventually, that: "false")])"#;
+    let tests = r#"(name: "a <b>", seeds: 1, share: 1.0, expect: [(who: "x", when: Eventually, that: "true")]), (name: "never", seeds: 1, share: 1.0, expect: [(who: "x", when: Eventually, that: "false")])"#;
     let scenario = format!(
-        r#"Scenario(seconds: 1.0, agents: [(name: "x", behavior: "Idle")], tests: [{tests}])"#
+        r#"Scenario(seconds: 1.0, agents: [(name: "x", at: (1, 3), behavior: "Idle")], tests: [{tests}])"#
     );
     desk.write("p/behaviors/Idle.ron", r#"Behavior(name: "Idle", variants: [(initial: "a", elements: [Node(id: "a", do: "Wait(9)")])])"#);
     desk.write(

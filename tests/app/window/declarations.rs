@@ -62,7 +62,7 @@ fn a_changed_signature_reaches_its_callers() {
             .file("behaviors/DefendRoom.ron")
             .unwrap()
             .text()
-            .contains("EngageEnemy(urgency, enemy)")
+            .contains("EngageEnemy(urgency: urgency, target: enemy)")
     );
     assert_eq!(
         window.session().compiled().error_count(),

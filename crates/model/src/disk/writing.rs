@@ -69,6 +69,11 @@ pub fn write_file(path: &Path, text: &str) -> Result<(), DiskError> {
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), DiskError> {
     require_no_document(path)?;
+    replace_document(path, bytes)
+}
+
+/// The same for a file that may be one of a project's own, as that of a merge is.
+pub fn replace_document(path: &Path, bytes: &[u8]) -> Result<(), DiskError> {
     // Replacing a link would cut it off from the file that it shares.
     let target = resolved(path);
     let (temporary, mut disk) = (temporary_for(&target), Disk(&mut |_, _| Ok(())));

@@ -37,7 +37,6 @@ pub(crate) const CONSTRAINTS: &[Constraint] = &[
     ("PastDoor", "left", BESIDE_A_DOOR),
     ("InRing", "places", Range(1.0, f64::INFINITY)),
     ("PlacesOnArc", "degrees", Range(0.0, 180.0)),
-    ("PlacesNearby", "step", NOT_NEGATIVE),
     ("IsInCone", "width", NOT_NEGATIVE),
     ("IsInCone", "widening", NOT_NEGATIVE),
     ("SeesEnemyWithin", "range", NOT_NEGATIVE),

@@ -17,8 +17,6 @@ fn places_are_worked_out_from_others() {
         ("PlacesOnArc(Vector(3, 1), Vector(1, 1))[17]", "1, 3"),
         ("PlacesOnArc(Vector(3, 1), Vector(1, 1))[18]", "1, -1"),
         ("Halfway(Vector(1, 1), Vector(3, 7))", "2, 4"),
-        ("PlacesNearby()[1]", "18, 2"),
-        ("PlacesNearby(0.5)[23]", "19.5, 1"),
         ("InsideDoor(NearestDoor(), Vector(22, 2), 2, -1)", "22, 2"),
         ("OutsideDoor(NearestDoor(), Vector(22, 2), 1, 2)", "19, -1"),
         ("PastDoor(NearestDoor(), 2, 1)", "22, 2"),

@@ -80,12 +80,19 @@ fn file(cx: &mut Cx, ui: &mut Ui, path: &str, versions: &Versions) {
                 .filter(|it| !it.is_empty())
                 .unwrap_or_else(|| "nothing".to_owned())
         };
+        let is_one_sided =
+            conflict.value(Side::Ours).is_some() != conflict.value(Side::Theirs).is_some();
+        let choice = |side| match conflict.value(side) {
+            Some(_) if is_one_sided => format!("keep it, as {}", value(side)),
+            None if is_one_sided => "leave it out".to_owned(),
+            _ => value(side),
+        };
         widgets::indented(ui, 26, |ui| {
             ui.horizontal_wrapped(|ui| {
                 for (side, word) in [(Side::Ours, "Ours"), (Side::Theirs, "Theirs")] {
                     widgets::toggle(
                         ui,
-                        &format!("{word}: {}", value(side)),
+                        &format!("{word}: {}", choice(side)),
                         "Keeps this side",
                         answer(conflict) == Some(side),
                         || {

@@ -50,11 +50,6 @@ pub(super) const ALL: Table = &[
         let turns = once(0).chain((1..=steps).flat_map(|step| [step, -step]));
         places(turns.map(|turn| centre + swung(middle - centre, f64::from(turn) * ARC_STEP_DEGREES)))
     })),
-    ("PlacesNearby", Ask(|_, me, given| {
-        let step_m = given.amount(0, "step")?;
-        let ways = (1..=3).flat_map(|steps| (1..=8).map(move |eighth| (f64::from(steps), f64::from(eighth))));
-        places(ways.map(|(steps, eighth)| in_space(me.position) + swung(DVec3::X * steps * step_m, eighth * 45.0)))
-    })),
     ("FloorOf", Ask(|_, _, given| Ok(i32::from(given.place(0)?.floor).into()))),
     ("IsInCone", Ask(|_, _, given| {
         let (place, from) = (given.vector(0)?, given.vector(1)?);
