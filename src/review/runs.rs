@@ -212,34 +212,30 @@ impl Player<'_> {
         for (side, outcome) in pairs.iter().flat_map(|(_, both)| both.iter().enumerate()) {
             outcomes.entry(outcome.clone()).or_default()[side] += 1;
         }
-        let mut tests: BTreeMap<String, [Option<usize>; 2]> = BTreeMap::new();
-        for (side, Version { project, compiled }) in
-            [&self.review.old, &self.review.new].into_iter().enumerate()
-        {
-            for test in testing::all(project)
-                .filter(|it| it.scenario_name == self.name && obstacle.is_none())
-            {
-                let verdict = test.run(project, compiled, (test.test.seeds().0, runs), batch)?;
-                tests.entry(test.test.name.clone()).or_default()[side] =
-                    verdict.ok().map(|it| it.met());
-            }
-        }
         let is_in_both = |name: &str| {
             [&self.review.old, &self.review.new].iter().all(|it| {
                 testing::all(&it.project)
                     .any(|it| it.scenario_name == self.name && it.test.name == name)
             })
         };
+        let mut tests: BTreeMap<String, [Option<usize>; 2]> = BTreeMap::new();
+        for (side, Version { project, compiled }) in
+            [&self.review.old, &self.review.new].into_iter().enumerate()
+        {
+            let own = testing::all(project).filter(|it| it.scenario_name == self.name);
+            for test in own.filter(|it| obstacle.is_none() && is_in_both(&it.test.name)) {
+                let verdict = test.run(project, compiled, (test.test.seeds().0, runs), batch)?;
+                tests.entry(test.test.name.clone()).or_default()[side] =
+                    verdict.ok().map(|it| it.met());
+            }
+        }
         Some(ScenarioRuns {
             name: self.name.to_owned(),
             runs,
             obstacle,
             partings: pairs.into_iter().filter_map(|(parting, _)| parting).collect(),
             outcomes: outcomes.into_iter().filter(|(_, [old, new])| old != new).collect(),
-            tests: tests
-                .into_iter()
-                .filter(|(name, [old, new])| old != new && is_in_both(name))
-                .collect(),
+            tests: tests.into_iter().filter(|(_, [old, new])| old != new).collect(),
         })
     }
 }

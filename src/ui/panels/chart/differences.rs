@@ -28,11 +28,11 @@ impl Differences {
         unmerged: Option<&Versions>,
         geometry: impl Fn(&Variant) -> Chart,
     ) -> Self {
-        let (mut own, other) = review
+        let (own, other) = review
             .and_then(|it| Self::in_review(chart, it))
             .or_else(|| Self::inherited(chart))
             .unzip();
-        let mut own = own.take().unwrap_or_default();
+        let mut own = own.unwrap_or_default();
         if let Some(other) =
             other.filter(|_| own.changes.values().any(|change| *change == Change::Removed))
         {
