@@ -10,11 +10,13 @@ mod experiment;
 mod export;
 mod fmt;
 mod force;
+mod generate;
 mod git_setup;
 mod import;
 mod junit;
 mod merge;
 mod new;
+mod new_map;
 mod numbers;
 mod plan;
 mod report;
@@ -66,6 +68,7 @@ enum Command {
     Test(test::Test),
     Experiment(experiment::Experiment),
     Import(import::Import),
+    Generate(generate::Generate),
     Export(export::Export),
     Diff(diff::Diff),
     Merge(merge::Merge),
@@ -116,6 +119,7 @@ pub fn main() -> ExitCode {
         Some(Command::Test(command)) => command.run(out),
         Some(Command::Experiment(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
+        Some(Command::Generate(command)) => command.run(out),
         Some(Command::Export(command)) => command.run(out),
         Some(Command::Diff(command)) => command.run(out),
         Some(Command::Merge(command)) => command.run(),

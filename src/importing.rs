@@ -1,4 +1,6 @@
-//! Reads a SimBionic project from a file, for the command line and the window alike.
+//! Imports a SimBionic project or a map, for the command line and the window alike.
+
+pub mod maps;
 
 use std::path::Path;
 

@@ -34,6 +34,8 @@ pub enum Mark {
     Pin(Point, String, MapStyle),
     /// A room's name, with the top left corner and the width that it may take.
     RoomName(Point, f64, String),
+    /// Whose data the map is made from, to be written in a corner.
+    Credit(String),
     /// How much each point of a grid faces the sun, from -1 to 1. The rows run from the south-west point.
     Shading {
         origin: Point,
@@ -68,7 +70,7 @@ pub fn ground(site: &Site, floor: u8) -> Vec<Mark> {
     marks.extend(shading::of_hills(&site.terrain));
     marks.push(Mark::Strokes(contours::lines(&site.terrain), MapStyle::Contour));
     if floor > 0 {
-        marks.extend(fixtures(site, 0));
+        marks.extend(fixtures(site, 0).into_iter().filter(|it| !matches!(it, Mark::Credit(_))));
         marks.push(Mark::Area(whole, MapStyle::Veil));
         marks.extend(floors(site, floor));
     }
@@ -147,11 +149,22 @@ pub fn fixtures(site: &Site, floor: u8) -> Vec<Mark> {
     for (wall, ends) in site.terrain.wall_pieces() {
         let wall = &site.map.walls[wall];
         let is_low = wall.height.is_some_and(|height_m| height_m < LOW_M);
-        let style = if is_low { MapStyle::LowWall } else { MapStyle::Wall(wall.material) };
+        let style = if wall.height == Some(0.0) {
+            MapStyle::Threshold
+        } else if is_low {
+            MapStyle::LowWall
+        } else {
+            MapStyle::Wall(wall.material)
+        };
         marks.extend((wall.floor == floor).then(|| Mark::Line(ends.into(), style)));
     }
     let windows = layout.windows.iter().filter(|it| it.floor == floor);
-    marks.extend(windows.map(|it| Mark::Line(it.ends.into(), MapStyle::Window)));
+    marks.extend(windows.map(|it| {
+        Mark::Line(
+            it.ends.into(),
+            if it.is_barred { MapStyle::BarredWindow } else { MapStyle::Window },
+        )
+    }));
     for room in site.map.rooms.iter().filter(|it| it.at.floor == floor) {
         let Some(outline) =
             site.terrain.room_at(position_of(room.at)).map(|it| &site.terrain.rooms()[it].outline)
@@ -165,6 +178,7 @@ pub fn fixtures(site: &Site, floor: u8) -> Vec<Mark> {
                 .map(|corner| Mark::RoomName(*corner, east - corner[0], room.name.to_uppercase())),
         );
     }
+    marks.extend((!site.map.credit.is_empty()).then(|| Mark::Credit(site.map.credit.clone())));
     marks
 }
 
@@ -256,7 +270,32 @@ pub fn route<'a>(
             if is_here { style(leg) } else { MapStyle::LegElsewhere },
         )
     };
-    legs.into_iter().map(mark).collect()
+    let climb = |leg: &Leg| {
+        let middle = DVec2::from(leg.from.point()).midpoint(leg.to.point().into());
+        (leg.action.is_a_climb() && leg.to.floor == floor)
+            .then(|| Mark::Pin(middle.into(), leg.action.to_string(), MapStyle::Marker))
+    };
+    legs.into_iter().flat_map(|leg| [Some(mark(leg)), climb(leg)]).flatten().collect()
+}
+
+/// The ground that a unit's formation covers along a route, where it is not in single file.
+pub fn formation<'a>(
+    legs: impl IntoIterator<Item = &'a Leg>,
+    floor: u8,
+    width_m: Option<f64>,
+) -> Vec<Mark> {
+    let band = |leg: &Leg| {
+        let [from, to] = [leg.from, leg.to].map(|end| DVec2::from(end.point()));
+        let aside = (to - from).normalize_or_zero().perp() * width_m? / 2.0;
+        Some(Mark::Area(
+            [from - aside, to - aside, to + aside, from + aside].map(Point::from).into(),
+            MapStyle::Formation,
+        ))
+    };
+    legs.into_iter()
+        .filter(|leg| leg.to.floor == floor && !leg.is_single_file)
+        .filter_map(band)
+        .collect()
 }
 
 /// A round length that is no longer than the given one.

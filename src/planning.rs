@@ -11,6 +11,7 @@ pub fn answer(site: &Site, numbers: &Numbers, question: &Example) -> (Outcome, S
     let mut settings = numbers.planner_settings();
     settings.exposure_weight = question.exposure_cost.unwrap_or(settings.exposure_weight);
     settings.slope_weight = question.slope_cost.unwrap_or(settings.slope_weight);
+    settings.formation_width_m = question.formation_width.unwrap_or(0.0);
     for (index, position) in question.threats.iter().copied().map(position_of).enumerate() {
         // The planner would let it look from the air or from inside a rock, which no author means.
         let misplaced = site.terrain.check_footing(position, Subject::Threat(index)).err();
@@ -21,7 +22,13 @@ pub fn answer(site: &Site, numbers: &Numbers, question: &Example) -> (Outcome, S
         }
         settings.threats.push_mut(Threat::new(position)).range_m = numbers.sight_m;
     }
-    site.terrain.survey(position_of(question.from), position_of(question.to), &settings)
+    let for_a_vehicle =
+        question.vehicle.then(|| site.terrain.for_vehicle(2.0 * numbers.vehicle_radius_m));
+    for_a_vehicle.as_ref().unwrap_or(&site.terrain).survey(
+        position_of(question.from),
+        position_of(question.to),
+        &settings,
+    )
 }
 
 /// Why there is no route, and what to do about that.
@@ -38,7 +45,13 @@ pub fn failure_text(site: &Site, outcome: &Outcome) -> Option<String> {
         NoRoute::NotANumber(_) => "Give two ordinary numbers, as in 12,4.5.".into(),
         NoRoute::OffTheMap(_) => format!("The map runs from {west},{south} to {east},{north}."),
         NoRoute::InTheAir(_) => "Choose a place in a room, or a lower floor.".into(),
-        NoRoute::Inside(..) => format!("Keep it {} m clear.", site.terrain.layout().body_radius_m),
+        NoRoute::Inside(..) => format!(
+            "Keep it {} m clear, or half of a vehicle's width.",
+            site.terrain.layout().body_radius_m
+        ),
+        NoRoute::TooSteep => {
+            "Move the goal, or raise the sandbox's number `steepest_degrees`.".into()
+        }
         NoRoute::SealedOff(Subject::Start | Subject::Goal) => {
             "Move it, or add a door or stairs.".into()
         }

@@ -4,6 +4,7 @@ mod changes;
 pub mod git;
 pub mod page;
 mod pairing;
+mod phrases;
 pub mod runs;
 mod version;
 pub mod wording;

@@ -50,6 +50,12 @@ pub(super) struct Plan {
     /// How much the time lost uphill counts. The default is 1.
     #[arg(long, value_name = "C", value_parser = weight, allow_hyphen_values = true)]
     slope_cost: Option<f64>,
+    /// Plan for a unit whose formation is this wide. It goes in single file where that does not fit.
+    #[arg(long, value_name = "METRES", value_parser = width)]
+    formation_width: Option<f64>,
+    /// Plan for a vehicle, which needs its own width and prefers roads.
+    #[arg(long, conflicts_with = "formation_width")]
+    vehicle: bool,
     /// Print one JSON object in place of the table.
     #[arg(long)]
     json: bool,
@@ -98,6 +104,13 @@ fn weight(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a number from 0 to 1000")
 }
 
+fn width(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|it| (0.0..=100.0).contains(it))
+        .ok_or("give a width from 0 to 100 metres")
+}
+
 impl Plan {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         if let Some([map, queries]) = self.movingai.as_deref() {
@@ -121,7 +134,16 @@ impl Plan {
         let checked = |path| Output::new(path, svg::KIND, self.force.is_given);
         let picture = self.svg.as_deref().map(checked).transpose()?;
         let (exposure_cost, slope_cost) = (self.exposure_cost, self.slope_cost);
-        let question = Example { from, to, threats: self.threat, exposure_cost, slope_cost };
+        let (formation_width, vehicle) = (self.formation_width, self.vehicle);
+        let question = Example {
+            from,
+            to,
+            threats: self.threat,
+            exposure_cost,
+            slope_cost,
+            formation_width,
+            vehicle,
+        };
         let (outcome, survey) = planning::answer(&site, &numbers, &question);
         let failure_text = planning::failure_text(&site, &outcome);
         let route = if let Planned::Route(route) = &outcome { Some(route) } else { None };
@@ -147,6 +169,7 @@ fn write_table(route: &Route, out: &mut impl Write) -> io::Result<()> {
     for leg in &route.legs {
         let notes = [
             (leg.is_exposed, "exposed".to_owned()),
+            (leg.is_single_file, "single file".to_owned()),
             (leg.action != Action::Move, leg.action.to_string()),
         ];
         let notes: Vec<String> = notes.into_iter().filter(|it| it.0).map(|it| it.1).collect();
@@ -160,9 +183,14 @@ fn write_table(route: &Route, out: &mut impl Write) -> io::Result<()> {
     let (cost, guided) =
         (route.cost, if route.is_guided { ", by way of a coarser plan" } else { "" });
     writeln!(out, "\n{:.1} m in {:.1} s{guided}", route.length_m(), route.seconds())?;
+    let climbing = if cost.climbing > 0.0 {
+        format!(" + climbing {:.1}", cost.climbing)
+    } else {
+        String::new()
+    };
     writeln!(
         out,
-        "cost {:.1} = distance {:.1} + slope {:.1} + exposure {:.1}",
+        "cost {:.1} = distance {:.1} + slope {:.1} + exposure {:.1}{climbing}",
         cost.total(),
         cost.distance,
         cost.slope,
@@ -180,6 +208,7 @@ fn as_json(route: &Route) -> serde_json::Value {
             "posture": leg.posture.to_string(),
             "pace": leg.pace.to_string(),
             "exposed": leg.is_exposed,
+            "single_file": leg.is_single_file,
             "length": leg.length_m,
             "seconds": leg.seconds,
         })
@@ -189,7 +218,7 @@ fn as_json(route: &Route) -> serde_json::Value {
         "outcome": "route",
         "length": route.length_m(),
         "seconds": route.seconds(),
-        "cost": { "total": cost.total(), "distance": cost.distance, "slope": cost.slope, "exposure": cost.exposure },
+        "cost": { "total": cost.total(), "distance": cost.distance, "slope": cost.slope, "exposure": cost.exposure, "climbing": cost.climbing },
         "guided": route.is_guided,
         "legs": legs.collect::<Vec<_>>(),
     })
@@ -215,6 +244,7 @@ fn draw(
         marks.extend(picture::survey(survey, *floor));
         marks.extend(picture::fixtures(site, *floor));
         marks.extend(picture::doors(site, *floor, |door| site.terrain.door_states()[door], None));
+        marks.extend(picture::formation(legs(), *floor, question.formation_width));
         marks.extend(picture::route(legs(), *floor, |leg| picture::MapStyle::Leg(leg.pace)));
         marks.extend(planning::pins(question, *floor));
         let title = match picture::contour_interval_m(site) {

@@ -22,6 +22,7 @@ pub enum MapStyle {
     LockedDoor,
     Threshold,
     Window,
+    BarredWindow,
     Stairs,
     Arrow,
     Obstacle,
@@ -35,6 +36,7 @@ pub enum MapStyle {
     SearchWindow,
     Leg(Pace),
     LegElsewhere,
+    Formation,
     Start,
     Goal,
     Threat,
@@ -99,7 +101,7 @@ impl MapStyle {
             Self::Door => (NONE, [0xe0a064ff, 0xa96a2cff], 2.2),
             Self::LockedDoor => (NONE, [0xe0685fff, 0xc4302bff], 3.0),
             Self::Threshold => (NONE, [0x7d8696ff, 0x8892a2ff], 1.0),
-            Self::Window => (NONE, [0x6fc3e0ff, 0x2c93bbff], 2.5),
+            Self::Window | Self::BarredWindow => (NONE, [0x6fc3e0ff, 0x2c93bbff], 2.5),
             Self::Stairs => ([0x343c49ff, 0xe2e6ecff], [0x596273ff, 0xa3abb8ff], 1.0),
             Self::Arrow => (NONE, [0xc6ccd6ff, 0x3a424fff], 1.5),
             Self::Obstacle => ([0x596273ff, 0x9aa3b1ff], [0x7d8696ff, 0x6f7989ff], 1.0),
@@ -117,6 +119,7 @@ impl MapStyle {
             Self::Leg(Pace::Crawl) => (NONE, [0x9ccaffff, 0x0d4fa0ff], 2.5),
             Self::Leg(_) => (NONE, [0x56c98cff, 0x177a45ff], 2.5),
             Self::LegElsewhere => (NONE, [0x929baa90, 0x5c667590], 1.5),
+            Self::Formation => ([0x56c98c24, 0x177a4524], NONE, 0.0),
             Self::Start => ([0x5aa9ffff, 0x1668c9ff], [0xffffffff; 2], 1.5),
             Self::Goal => ([0x56c98cff, 0x177a45ff], [0xffffffff; 2], 1.5),
             Self::Threat => ([0xf47470ff, 0xd23f39ff], [0xffffffff; 2], 1.0),
@@ -125,6 +128,7 @@ impl MapStyle {
         let dash = match self {
             Self::Leg(Pace::Crawl) => Some([4.0, 4.0]),
             Self::Creep => Some([2.5, 4.0]),
+            Self::BarredWindow => Some([2.0, 2.0]),
             Self::SearchWindow | Self::Patrol | Self::LegElsewhere | Self::Threshold => {
                 Some([5.0, 5.0])
             }

@@ -127,6 +127,7 @@ impl Projection {
         match mark {
             // A page is for reading a route off, and these would only crowd it.
             Mark::Strokes(_, MapStyle::Seam) | Mark::Shading { .. } => html! {},
+            Mark::Credit(credit) => caption([6.0, 16.0], "start", credit),
             Mark::RoomName(corner, _, name) => {
                 let [x, y] = self.at(*corner);
                 caption([x + 8.0, y + 18.0], "start", name)

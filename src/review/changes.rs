@@ -182,7 +182,8 @@ impl Review {
             Some(Some(versions)) => {
                 let symbols = Some([&self.new, &self.old].map(|it| &*it.compiled.symbols));
                 let wording = Wording { path, versions: &versions, symbols };
-                for difference in versions.conflicts(&|_| Side::Ours) {
+                let (differences, differ_in_layout) = versions.differences();
+                for difference in differences {
                     let renaming = Renaming::of(&difference, versions.document(Side::Ours));
                     has_moved &= renaming.is_none();
                     let (kind, words) = described(&wording, &difference, renaming.as_ref());
@@ -192,7 +193,7 @@ impl Review {
                         ..change(kind, words)
                     });
                 }
-                has_moved |= versions.differ_in_layout();
+                has_moved |= differ_in_layout;
             }
         }
         self.changes.extend(changes);

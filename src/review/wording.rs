@@ -3,7 +3,10 @@
 use sandtable_compiler::{Symbols, words};
 use sandtable_model::merging::{Conflict, Reason, Side, Step, Tree, Versions};
 use sandtable_model::paths::stem;
+use sandtable_model::sentence::words_of;
 use sandtable_model::{Behavior, Connector, Document, DocumentKind, Element, ElementKind, Variant};
+
+use super::phrases::{phrase, unit};
 
 const LONGEST_VALUE: usize = 240;
 
@@ -181,6 +184,9 @@ impl<'a> Wording<'a> {
                             );
                         }
                         (_, Reason::Order(_)) if is_last => format!("order of {field}"),
+                        ("do", _) if path.contains(&Step::Field("events".into())) => {
+                            "effect".to_owned()
+                        }
                         ("do", _) => "action".to_owned(),
                         ("if" | "that" | "while", _) => "condition".to_owned(),
                         ("initial" | "catch" | "always", _) if skipped > 0 => {
@@ -189,6 +195,15 @@ impl<'a> Wording<'a> {
                         ("from", _) => "start".to_owned(),
                         ("to", _) => "end".to_owned(),
                         ("at", _) => "place".to_owned(),
+                        ("seconds", _) if !path.contains(&Step::Field("devices".into())) => {
+                            "length".to_owned()
+                        }
+                        ("when", _) if path.contains(&Step::Field("events".into())) => {
+                            "trigger".to_owned()
+                        }
+                        ("when", _) if path.contains(&Step::Field("expect".into())) => {
+                            "timing".to_owned()
+                        }
                         ("on", _) if skipped > 0 => "outcome".to_owned(),
                         ("when", _) if skipped > 0 => "descriptors".to_owned(),
                         ("set", _) => "values".to_owned(),
@@ -285,7 +300,14 @@ impl<'a> Wording<'a> {
         } else if value.is_a_text() {
             return quote(&value.text());
         } else if value.bracket.is_none() {
-            return value.word.strip_suffix(".0").unwrap_or(&value.word).to_owned();
+            let is_a_choice = value.word.starts_with(char::is_uppercase);
+            let number =
+                || value.word.strip_suffix(".0").unwrap_or(&value.word).to_owned() + unit(field);
+            return if is_a_choice { words_of(&value.word) } else { number() };
+        }
+        let phrase = phrase(&value.word, field).filter(|_| value.bracket == Some('('));
+        if let Some(said) = phrase.and_then(|phrase| self.in_a_phrase(phrase, value, side)) {
+            return said;
         }
         let entry = |(key, inner): &(String, Tree)| match key.as_str() {
             "" => self.plain(field, inner, side),
@@ -299,6 +321,24 @@ impl<'a> Wording<'a> {
         let mut entries: Vec<String> = shown.take(12).map(entry).collect();
         entries.extend((value.entries.len() > 13).then(|| "…".to_owned()));
         format!("{} ({})", value.word, entries.join(", ")).trim_start().to_owned()
+    }
+
+    /// A record in the words of a phrase, if it has the fields that the phrase names.
+    fn in_a_phrase(&self, phrase: &str, record: &Tree, side: Side) -> Option<String> {
+        let (mut said, mut named) = (String::new(), vec!["name"]);
+        for part in phrase.split_inclusive('}') {
+            let Some((words, key)) = part.trim_end_matches('}').split_once('{') else {
+                said += part;
+                continue;
+            };
+            said += &format!("{words}{}", self.plain(key, record.field(key)?, side));
+            named.push(key);
+        }
+        for (key, value) in record.entries.iter().filter(|(key, _)| !named.contains(&key.as_str()))
+        {
+            said += &format!(", {} {}", key.replace('_', " "), self.plain(key, value, side));
+        }
+        Some(said)
     }
 
     /// A conflict's question, without the sides' values.

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use sandtable::review::{Review, Version};
 use sandtable::{templates, worlds};
 use sandtable_model::expression::{TokenKind, tokens};
+use sandtable_model::merging::Versions;
 use sandtable_model::{Behavior, Element, ElementKind, Place, Project};
 use sandtable_project::{ChartEdit, ChartRef, Edit, Session};
 use tempfile::TempDir;
@@ -16,6 +18,7 @@ const EDITED_BEHAVIORS: usize = 20;
 pub fn measure() {
     recheck();
     open();
+    review();
 }
 
 /// The sample, with copies of its behaviors until it has so many. Those of one copy call one another.
@@ -140,4 +143,43 @@ fn open() {
     let [small_s, large_s] = best_of(5, [&mut opener(500), &mut opener(5_000)]);
     println!("open: {:.1} ms for 500 behaviors, {:.1} ms for 5,000", small_s * 1e3, large_s * 1e3);
     figure("open_growth", large_s / small_s);
+}
+
+/// Compares two versions in which every behavior differs, from their folders. Then merges a change to each from both sides.
+fn review() {
+    const COUNT: usize = 1_500;
+    let (old, new) = (on_disk(COUNT), on_disk(COUNT));
+    let mut texts = Vec::new();
+    for (path, file) in Project::read(new.path())
+        .expect("it opens")
+        .files()
+        .filter(|(_, file)| file.text().starts_with("Behavior"))
+    {
+        let base = file.text().into_owned();
+        let ours =
+            base.replacen("elements: [", "elements: [Node(id: \"ours\", do: \"Wait(7)\"),", 1);
+        fs::write(new.path().join(path), &ours).expect("it can be written");
+        texts.push((
+            path.to_owned(),
+            [
+                base.clone(),
+                ours,
+                base.replacen("elements: [", "elements: [Final(id: \"theirs\"),", 1),
+            ],
+        ));
+    }
+    let version = |folder: &TempDir| Version::of(Project::read(folder.path()).expect("it opens"));
+    let mut diff =
+        || timed(|| assert!(Review::new(version(&old), version(&new)).changes.len() >= COUNT)).0;
+    let merge_one = |(path, [base, ours, theirs]): &(String, [String; 3])| {
+        let merged =
+            Versions::new(path, base, ours, theirs).expect("they can be read").marked_text();
+        assert!(
+            merged.contains("\"ours\"") && merged.contains("\"theirs\"") && !merged.contains("<<<")
+        );
+    };
+    let [diff_s, merge_s] =
+        best_of(3, [&mut diff, &mut || timed(|| texts.iter().for_each(merge_one)).0]);
+    figure("diff_seconds", diff_s);
+    figure("merge_seconds", merge_s);
 }

@@ -49,6 +49,8 @@ fn prepare(scene: &Scene) -> (Terrain, Settings) {
     let mut layout = Layout::new([-0.5; 2], [COLUMNS, ROWS].map(|it| it as f64 - 0.5));
     layout.walls.clone_from(&scene.walls);
     let mut settings = Settings::default();
+    // The plain planner only walks.
+    settings.vaulting_s = None;
     settings.threats.extend(scene.threats.map(|it| Threat::new(Position::new(it.x, it.y))));
     (Terrain::new(layout).unwrap(), settings)
 }

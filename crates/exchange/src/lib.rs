@@ -9,12 +9,14 @@ mod folder;
 mod format;
 pub mod game_catalog;
 mod hosts;
+pub mod maps;
 mod markup;
 pub mod sbj;
 mod sheet;
 mod source;
 mod svg;
 pub mod traces;
+mod xml;
 
 pub use folder::Files;
 pub use format::{Export, Format};

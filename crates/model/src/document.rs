@@ -5,6 +5,7 @@ use ron::error::SpannedResult;
 use crate::cases::{Case, Casebook};
 use crate::experiment::Experiment;
 use crate::scenario::{Effect, Numbers, Sound};
+use crate::test::Maps;
 use crate::test::When;
 use crate::{
     Behavior, Catalog, Descriptors, ElementKind, Globals, Manifest, Map, Parameter, Place,
@@ -145,6 +146,7 @@ impl Document {
             Self::Scenario(Scenario { agents, tests, events, .. }) => {
                 let mut expectations = tests.iter().flat_map(|test| &test.expect);
                 expectations.any(|it| matches!(it.when, When::Within { .. }))
+                    || tests.iter().any(|it| it.maps != Maps::AsDrawn)
                     || tests.iter().any(|it| it.first_seed.is_some() || !it.inputs.is_empty())
                     || agents.iter().any(|it| it.view.is_some() || it.sight.is_some())
                     || events.iter().any(|it| {
@@ -154,8 +156,14 @@ impl Document {
                         )
                     })
             }
-            Self::Map(Map { rooms, items, devices, lamps, .. }) => {
-                rooms.len() + items.len() + devices.len() + lamps.len() > 0
+            Self::Map(map @ Map { rooms, items, devices, lamps, .. }) => {
+                rooms.len() + items.len() + devices.len() + lamps.len() + map.credit.len() > 0
+                    || map.source.is_some()
+                    || map.windows.iter().any(|it| it.barred)
+                    || map
+                        .example
+                        .as_ref()
+                        .is_some_and(|it| it.vehicle || it.formation_width.is_some())
             }
             Self::Experiment(it) => it.factors.iter().any(|factor| !factor.labels.is_empty()),
             _ => false,

@@ -87,17 +87,38 @@ pub struct Call {
     pub receiver: Option<Box<Expr>>,
     pub name: Name,
     pub arguments: Vec<Expr>,
-    /// The arguments that have a label, as in `Greet(pace: Run)`, each by its position.
-    pub labels: Vec<(usize, String)>,
+    pub labels: Labels,
+}
+
+/// The labels in a call, each with its position.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Labels {
+    /// Those of its arguments, as in `Greet(pace: Run)`.
+    pub own: Box<[(usize, String)]>,
+    /// Those in a list that it passes on, as in `PushBehavior(Me(), "Greet", [pace: Run])`.
+    pub listed: Box<[(usize, String)]>,
 }
 
 impl Call {
     pub fn new(receiver: Option<Box<Expr>>, name: Name, arguments: Vec<Expr>) -> Self {
-        Self { receiver, name, arguments, labels: Vec::new() }
+        Self { receiver, name, arguments, labels: Labels::default() }
+    }
+
+    /// The call of a behavior that a list among its arguments stands for.
+    pub fn listed(&self, behavior: &str, items: &[Expr]) -> Self {
+        let (name, labels) = (
+            Name { text: behavior.to_owned(), ..self.name.clone() },
+            Labels { own: self.labels.listed.clone(), listed: Box::default() },
+        );
+        Self { receiver: None, name, arguments: items.to_vec(), labels }
     }
 
     pub fn label_of(&self, argument: usize) -> Option<&str> {
-        self.labels.iter().find(|(index, _)| *index == argument).map(|(_, label)| label.as_str())
+        self.labels
+            .own
+            .iter()
+            .find(|(index, _)| *index == argument)
+            .map(|(_, label)| label.as_str())
     }
 }
 

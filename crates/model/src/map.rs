@@ -1,5 +1,6 @@
 //! A map: the ground and what stands on it. It is named by its file's stem.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{self, SeqAccess, Visitor};
@@ -22,6 +23,11 @@ pub struct Location {
 pub struct Map {
     #[serde(skip_serializing_if = "is_default")]
     pub help: String,
+    /// Whose data it is made from. Every picture of the map shows this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub credit: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: Option<Source>,
     /// Two opposite corners.
     #[serde(skip_serializing_if = "is_default")]
     pub extent: Option<(Spot, Spot)>,
@@ -34,7 +40,7 @@ pub struct Map {
     #[serde(skip_serializing_if = "is_default")]
     pub doors: Vec<Door>,
     #[serde(skip_serializing_if = "is_default")]
-    pub windows: Vec<Span>,
+    pub windows: Vec<Window>,
     /// The stairs, each from its foot on its own floor to its head on the floor above.
     #[serde(skip_serializing_if = "is_default")]
     pub stairs: Vec<Span>,
@@ -62,6 +68,41 @@ pub struct Map {
     pub example: Option<Example>,
     #[serde(skip_serializing_if = "is_default")]
     pub relief: Option<Relief>,
+}
+
+/// How a map was imported or generated, so that doing it again keeps what the author has added.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Source {
+    /// The name of the file. A generated map has none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub options: ImportOptions,
+    /// The point of the file, in its own coordinates, that is (0, 0) on the map.
+    #[serde(skip_serializing_if = "is_default")]
+    pub origin: Option<Spot>,
+    /// For each list, how many of its first items came from the source, and their checksum.
+    #[serde(skip_serializing_if = "is_default")]
+    pub parts: BTreeMap<String, (usize, String)>,
+}
+
+/// What an author can choose about an import. Tiles are named as Tiled numbers them, and after the first tileset as `tileset:number`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ImportOptions {
+    /// The metres to one tile, square or unit of the file.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scale: Option<f64>,
+    /// The seed of whatever is made up.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seed: Option<u64>,
+    /// Whether each of these layers is solid, whatever the file says.
+    #[serde(skip_serializing_if = "is_default")]
+    pub solid_layers: BTreeMap<String, bool>,
+    /// Whether each of these tiles is solid, whatever its layer is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub solid_tiles: BTreeMap<String, bool>,
 }
 
 /// A smooth mound, or with a negative height, a hollow.
@@ -133,6 +174,18 @@ pub struct Span {
     pub to: Spot,
     #[serde(default, skip_serializing_if = "is_default")]
     pub floor: u8,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Window {
+    pub from: Spot,
+    pub to: Spot,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub floor: u8,
+    /// Whether nobody can climb through it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub barred: bool,
 }
 
 /// Furniture, a rock, or with no height, water too deep to wade.
@@ -222,6 +275,11 @@ pub struct Example {
     pub exposure_cost: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub slope_cost: Option<f64>,
+    /// The width of a unit's formation, if the route is for one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formation_width: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub vehicle: bool,
 }
 
 choices! {
@@ -267,7 +325,11 @@ impl Outline {
 impl Map {
     /// Every point by which something on it is placed.
     pub fn spots(&self) -> impl Iterator<Item = Spot> {
-        let spans = self.windows.iter().chain(&self.stairs).map(|it| [it.from, it.to]);
+        let spans = self
+            .windows
+            .iter()
+            .map(|it| [it.from, it.to])
+            .chain(self.stairs.iter().map(|it| [it.from, it.to]));
         let lines = (self.walls.iter().map(|it| [it.from, it.to]))
             .chain(self.doors.iter().map(|it| [it.from, it.to]))
             .chain(spans)
@@ -288,6 +350,15 @@ impl Map {
             .chain(outlines.flat_map(|it| it.0.iter().copied()))
             .chain(self.trees.iter().map(|it| it.at))
             .chain(locations.chain(named).chain(fittings).map(|it| it.at))
+    }
+
+    /// The places of its markers, patrols, names of rooms, items, devices and lamps.
+    pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
+        let named = [&mut self.markers, &mut self.rooms, &mut self.items].into_iter().flatten();
+        (named.map(|it| &mut it.at))
+            .chain(self.patrols.iter_mut().flat_map(|it| &mut it.points))
+            .chain(self.devices.iter_mut().map(|it| &mut it.at))
+            .chain(self.lamps.iter_mut().map(|it| &mut it.at))
     }
 
     /// The highest floor that anything is on or leads to.

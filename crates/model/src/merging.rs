@@ -67,13 +67,14 @@ impl Versions {
     }
 
     fn in_mode(mode: Mode, path: &str, texts: [&str; 3]) -> Option<Self> {
-        let [base, ours, theirs] = texts.map(|text| read(path, text));
-        let documents = [base?, ours?, theirs?];
+        let with_its_tree = |text| read(path, text).map(|document| (Tree::of(&document), document));
+        let [base, ours] = [with_its_tree(texts[0])?, with_its_tree(texts[1])?];
+        let theirs = if texts[2] == texts[0] { base.clone() } else { with_its_tree(texts[2])? };
         Some(Self {
             path: path.to_owned(),
             texts: texts.map(str::to_owned),
-            trees: documents.each_ref().map(Tree::of),
-            documents,
+            trees: [base.0, ours.0, theirs.0],
+            documents: [base.1, ours.1, theirs.1],
             mode,
             contested: Contested::default(),
         })
@@ -87,9 +88,10 @@ impl Versions {
         &self.documents[side as usize]
     }
 
-    /// Whether an element that both sides have stands elsewhere, or a connector is bent otherwise.
-    pub fn differ_in_layout(&self) -> bool {
-        self.merge(&|_| Side::Ours).1.has_layout_differed
+    /// The differences, and whether an element that both sides have stands elsewhere or a connector is bent otherwise.
+    pub fn differences(&self) -> (Vec<Conflict>, bool) {
+        let merger = self.merge(&|_| Side::Ours).1;
+        (merger.conflicts, merger.has_layout_differed)
     }
 
     /// The conflicts. The choice in one can raise another, as keeping two connectors does the question of their order.
@@ -139,11 +141,10 @@ impl Versions {
 
     /// The text with markers, after an edit of the document that stands for it. An edit of what is in conflict settles that.
     pub(crate) fn edited(&self, before: &Document, after: &Document) -> String {
-        let before = before.write(&[]);
+        let [before, after] = [before, after].map(|document| document.write(&[]));
         self.with_markers(self.texts.each_ref().map(|text| {
-            let after = after.write(&[]);
             let merged = Self::new(&self.path, &before, &after, text);
-            merged.and_then(|it| it.text(&|_| Side::Ours)).unwrap_or(after)
+            merged.and_then(|it| it.text(&|_| Side::Ours)).unwrap_or_else(|| after.clone())
         }))
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::is_default;
 use crate::map::{DoorState, Location};
-use crate::test::{Test, TimedInput};
+use crate::test::{Maps, Test, TimedInput};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +30,9 @@ pub struct Scenario {
     /// The inputs of the test that it runs as.
     #[serde(skip)]
     pub inputs: Vec<TimedInput>,
+    /// The maps of the test that it runs as.
+    #[serde(skip)]
+    pub maps: Maps,
 }
 
 /// An agent, or a group of like ones, as a scenario starts it.
@@ -313,6 +316,7 @@ impl Scenario {
         let mut scenario = Self {
             seconds: test.seconds.unwrap_or(self.seconds),
             inputs: test.inputs.clone(),
+            maps: test.maps,
             ..self.clone()
         };
         for change in &test.changes {

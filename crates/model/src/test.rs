@@ -25,11 +25,32 @@ pub struct Test {
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub maps: Maps,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub changes: Vec<Change>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub expect: Vec<Expectation>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub inputs: Vec<TimedInput>,
+}
+
+/// The maps that a test's runs are on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Maps {
+    /// The scenario's map.
+    #[default]
+    AsDrawn,
+    /// That map turned by an angle that the seed gives, and mirrored for every even seed.
+    Turned,
+    /// That map mirrored from east to west if asked, and then turned anticlockwise.
+    TurnedBy {
+        degrees: f64,
+        #[serde(default, skip_serializing_if = "is_default")]
+        mirrored: bool,
+    },
+    /// A building that is made up from the seed.
+    Generated,
 }
 
 /// Something that the author did by hand in the run that a test was made from.
@@ -131,6 +152,7 @@ impl Test {
             share: 1.0,
             at_most: None,
             seconds: None,
+            maps: Maps::AsDrawn,
             changes,
             expect,
         }

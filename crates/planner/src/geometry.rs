@@ -2,11 +2,13 @@
 
 mod crossings;
 mod faces;
+mod polygons;
 mod spatial_index;
 
 pub(crate) use crossings::Crossings;
 pub(crate) use faces::faces;
 use glam::DVec2;
+pub use polygons::Polygons;
 pub(crate) use spatial_index::{Raster, SpatialIndex};
 
 use crate::Point;
@@ -107,16 +109,22 @@ pub(crate) fn box_around(outline: &[Point]) -> Segment {
     Segment::around(outline.iter().copied().map(DVec2::from))
 }
 
-pub(crate) fn contains(outline: &[Point], point: DVec2) -> bool {
+pub fn contains(outline: &[Point], point: DVec2) -> bool {
+    enclose(sides(outline), point)
+}
+
+/// Whether an odd number of an outline's sides pass to the east of a point.
+#[inline]
+fn enclose(sides: impl Iterator<Item = Segment>, point: DVec2) -> bool {
     let passes_east = |side: &Segment| {
         (side.from.y > point.y) != (side.to.y > point.y)
             && (side.vector().perp_dot(point - side.from) > 0.0) == (side.to.y > side.from.y)
     };
-    sides(outline).filter(passes_east).count() % 2 == 1
+    sides.filter(passes_east).count() % 2 == 1
 }
 
 /// An outline's area, which is positive if it runs anticlockwise.
-pub(crate) fn signed_area(outline: &[Point]) -> f64 {
+pub fn signed_area(outline: &[Point]) -> f64 {
     sides(outline).map(|side| side.from.perp_dot(side.to)).sum::<f64>() / 2.0
 }
 
@@ -127,6 +135,16 @@ pub fn share_along([from, to]: [impl Into<DVec2>; 2], point: DVec2) -> f64 {
 
 pub fn nearest_on([from, to]: [impl Into<DVec2>; 2], point: DVec2) -> DVec2 {
     Segment::new(from, to).nearest(point)
+}
+
+/// How far along a line, from 0 to 1, another crosses it.
+pub fn crossing_of([from, to]: [DVec2; 2], [a, b]: [DVec2; 2]) -> Option<f64> {
+    Segment::new(from, to).crossing(Segment::new(a, b))
+}
+
+/// Whether two lines come closer than a distance.
+pub fn are_within([from, to]: [DVec2; 2], [a, b]: [DVec2; 2], distance: f64) -> bool {
+    Segment::new(from, to).comes_within(Segment::new(a, b), distance)
 }
 
 pub fn angle_of(direction: DVec2) -> f64 {
@@ -149,9 +167,6 @@ impl LineIndex {
 
     /// Their positions in order, and perhaps those of a few more.
     pub fn near(&self, [from, to]: [impl Into<DVec2>; 2]) -> Vec<usize> {
-        let mut found: Vec<usize> = self.0.near(Segment::new(from, to), SLACK).collect();
-        found.sort_unstable();
-        found.dedup();
-        found
+        self.0.each_near(Segment::new(from, to), SLACK)
     }
 }

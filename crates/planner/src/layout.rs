@@ -67,6 +67,8 @@ pub struct Ground {
     pub floor: u8,
     /// The share of full speed that it allows: 0.01 to 1.
     pub speed: f64,
+    /// Whether vehicles prefer it.
+    pub is_road: bool,
 }
 
 /// A straight wall of no thickness.
@@ -106,7 +108,7 @@ pub enum DoorState {
     Locked,
 }
 
-/// An opening from 1 m to 2.1 m above the floor, for sight alone.
+/// An opening from 1 m to 2.1 m above the floor.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Window {
@@ -114,9 +116,11 @@ pub struct Window {
     pub ends: [Point; 2],
     /// The floor that it is on, where 0 is the ground.
     pub floor: u8,
+    /// Whether nobody can climb through it.
+    pub is_barred: bool,
 }
 
-/// A solid polygon. However low it is, nobody crosses it.
+/// A solid polygon. A person steps over a low and narrow one, but never over one of no height.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Obstacle {
@@ -173,7 +177,12 @@ impl Layout {
 impl Ground {
     /// A patch on the ground floor, with the share of full speed that it allows.
     pub fn new(outline: Vec<Point>, speed: f64) -> Self {
-        Self { outline, floor: 0, speed }
+        Self { outline, floor: 0, speed, is_road: false }
+    }
+
+    /// Makes it a road.
+    pub fn as_road(self) -> Self {
+        Self { is_road: true, ..self }
     }
 
     /// Moves it to another floor.
@@ -219,7 +228,12 @@ impl Door {
 impl Window {
     /// A window on the ground floor.
     pub fn new(from: Point, to: Point) -> Self {
-        Self { ends: [from, to], floor: 0 }
+        Self { ends: [from, to], floor: 0, is_barred: false }
+    }
+
+    /// Makes it one that lets only sight through.
+    pub fn barred(self) -> Self {
+        Self { is_barred: true, ..self }
     }
 
     /// Moves it to another floor.

@@ -49,9 +49,12 @@ pub struct Leg {
     pub pace: Pace,
     /// Whether it is in a threat's sight, or within a cell of that.
     pub is_exposed: bool,
+    /// Whether a unit has no room here for its formation, or would be seen in it.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    pub is_single_file: bool,
     /// The leg's length along the ground.
     pub length_m: f64,
-    /// The time that the leg takes at its pace, with ground, slope and the opening of a door allowed for.
+    /// The time that the leg takes at its pace, with ground, slope and its action allowed for.
     pub seconds: f64,
 }
 
@@ -66,6 +69,24 @@ pub enum Action {
     GoThroughDoor(usize),
     /// The leg is this flight of the layout, up or down.
     TakeStairs(usize),
+    /// The leg crosses a wall or an obstacle that is up to 0.5 m high.
+    StepOver,
+    /// The leg crosses a wall or a thin obstacle that is up to 1.3 m high.
+    Vault,
+    /// The leg goes through this window of the layout.
+    ClimbThroughWindow(usize),
+}
+
+impl Action {
+    /// Whether it takes a body over or through something solid.
+    pub fn is_a_climb(self) -> bool {
+        matches!(self, Self::StepOver | Self::Vault | Self::ClimbThroughWindow(_))
+    }
+
+    /// Whether it is done upright, and in one go.
+    pub(crate) fn is_done_upright(self) -> bool {
+        self.is_a_climb() || matches!(self, Self::TakeStairs(_))
+    }
 }
 
 /// How fast a leg is taken.
@@ -85,12 +106,14 @@ pub enum Pace {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// The time to walk it, with slow ground, stairs and doors.
+    /// The time to walk it, with slow ground, stairs and doors. Single file and ground off the road are weighted.
     pub distance: f64,
     /// The time lost uphill, weighted.
     pub slope: f64,
     /// The price of being seen, and the time lost by crawling so as not to be.
     pub exposure: f64,
+    /// The time spent stepping over, vaulting and climbing, weighted.
+    pub climbing: f64,
 }
 
 /// What a place offers against all of the threats.
@@ -133,6 +156,8 @@ pub enum NoRoute {
     SealedOff(Subject),
     /// There would be a route but for this door, which is locked or is not to be opened.
     BarredByDoor(usize),
+    /// There would be a route but for ground that is too steep.
+    TooSteep,
     /// No place within reach is hidden from every threat.
     NoCover,
     /// The rule that one of the settings breaks.
@@ -164,9 +189,9 @@ impl Route {
 }
 
 impl Cost {
-    /// The sum of distance, slope and exposure.
+    /// The sum of its parts.
     pub fn total(self) -> f64 {
-        self.distance + self.slope + self.exposure
+        self.distance + self.slope + self.exposure + self.climbing
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {
@@ -174,6 +199,7 @@ impl Cost {
             distance: self.distance + other.distance,
             slope: self.slope + other.slope,
             exposure: self.exposure + other.exposure,
+            climbing: self.climbing + other.climbing,
         }
     }
 }
@@ -203,6 +229,7 @@ impl fmt::Display for NoRoute {
             Self::BarredByDoor(door) => {
                 write!(f, "the goal is sealed off by {}", Feature::Door(*door))
             }
+            Self::TooSteep => f.write_str("every way to the goal is over ground that is too steep"),
             Self::NoCover => f.write_str("no place within reach is hidden from every threat"),
             Self::BadSetting(rule) => f.write_str(rule),
         }
@@ -227,6 +254,9 @@ impl fmt::Display for Action {
             Self::Move => "move",
             Self::GoThroughDoor(_) => "go through door",
             Self::TakeStairs(_) => "take stairs",
+            Self::StepOver => "step over",
+            Self::Vault => "vault",
+            Self::ClimbThroughWindow(_) => "climb through window",
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The stages of a plan: check the question, search ever wider windows, fall back on a coarse plan, smooth.
 
+mod coarse;
 mod cost_model;
 mod cover;
 #[cfg(test)]
@@ -8,8 +9,8 @@ mod graph;
 mod grid;
 mod guided;
 mod node_cache;
+mod relaxation;
 mod smoothing;
-mod switchbacks;
 mod threat_view;
 mod window;
 
@@ -70,6 +71,9 @@ impl Terrain {
         self.check_footing(start, Subject::Start)?;
         self.check_footing(goal, Subject::Goal)?;
         let mut planning = Planning::new(self, settings, survey)?;
+        if planning.cost_model.is_too_steep(goal) && start != goal {
+            return Err(NoRoute::TooSteep);
+        }
         let sealed = match planning.path(start, goal) {
             Ok((path, is_guided)) => {
                 return Ok(Outcome::Route(smoothing::route(
@@ -84,9 +88,7 @@ impl Terrain {
             Err(SearchFailure::Exhausted { has_reached_the_edge: true }) => Subject::Goal,
             Err(SearchFailure::Exhausted { has_reached_the_edge: false }) => Subject::Start,
         };
-        Err(planning
-            .barring_door(start, goal)
-            .map_or(NoRoute::SealedOff(sealed), NoRoute::BarredByDoor))
+        Err(planning.hindrance(start, goal).unwrap_or(NoRoute::SealedOff(sealed)))
     }
 }
 
@@ -144,7 +146,8 @@ impl<'a> Planning<'a> {
             let reserve = if nth == 0 && window.is_of_usual_size() { 0 } else { self.budget / 2 };
             self.survey.iter_mut().for_each(|survey| **survey = Survey::default());
             self.budget -= reserve;
-            let found = self.search(Grid::with_a_rim(fixed, window), start, Objective::Reach(goal));
+            let grid = Grid::with_a_rim(fixed, window, self.floors_with_cells([start, goal]));
+            let found = self.search(grid, start, Objective::Reach(goal));
             self.budget += reserve;
             if !matches!(found, Err(SearchFailure::Outgrown)) {
                 return found;
@@ -163,7 +166,16 @@ impl<'a> Planning<'a> {
         let window = Window::between(fixed, start.at(), goal.at());
         let window =
             window.filter(|window| window.is_of_usual_size()).ok_or(SearchFailure::Outgrown)?;
-        self.search(Grid::window(fixed, window), start, Objective::Reach(goal))
+        self.search(
+            Grid::window(fixed, window, self.floors_with_cells([start, goal])),
+            start,
+            Objective::Reach(goal),
+        )
+    }
+
+    /// How many floors need cells: the ground, and those up to either end if their rooms may.
+    fn floors_with_cells(&self, [start, goal]: [Position; 2]) -> u8 {
+        1 + if self.cost_model.may_have_cells_indoors() { start.floor.max(goal.floor) } else { 0 }
     }
 
     fn search(
@@ -194,31 +206,46 @@ impl<'a> Planning<'a> {
 
     /// Fails at once for a room with no way in, which spares a search of the whole map.
     fn check_rooms_connect(&self, start: Position, goal: Position) -> Result<(), SearchFailure> {
-        let nav_points = self.cost_model.terrain.nav_points();
-        let wanted = self.cost_model.regions_of(goal);
-        let mut has_reached_the_edge = false;
-        let passes = |action| self.cost_model.may(action);
-        for region in nav_points.regions_from(self.cost_model.regions_of(start), true, passes) {
+        let cost_model = &self.cost_model;
+        let regions_from = |end| {
+            cost_model
+                .terrain
+                .fixed
+                .regions_from(cost_model.regions_of(end), |action| cost_model.may(action))
+        };
+        let (wanted, mut gets_outside) = (cost_model.regions_of(goal), false);
+        for region in regions_from(start) {
+            gets_outside |= region == OUTSIDE;
             if wanted.contains(&region) {
                 return Ok(());
             }
-            has_reached_the_edge |= region == OUTSIDE;
         }
-        Err(SearchFailure::Exhausted { has_reached_the_edge })
+        // Every way into a room is also a way out of it.
+        match gets_outside && regions_from(goal).any(|region| region == OUTSIDE) {
+            true => Ok(()),
+            false => Err(SearchFailure::Exhausted { has_reached_the_edge: gets_outside }),
+        }
     }
 
-    /// The first door that may not be passed, on the route that there would be if all could.
-    fn barring_door(&self, start: Position, goal: Position) -> Option<usize> {
-        let is_barred = |door: &usize| !self.cost_model.may(Action::GoThroughDoor(*door));
-        let mut opened = self.cost_model.terrain.clone();
-        (0..opened.door_states().len()).find(is_barred)?;
-        (0..opened.door_states().len())
-            .for_each(|door| opened.set_door(door, crate::DoorState::Open));
-        let settings = Settings { budget: self.budget, ..Settings::default() };
+    /// The first barred door or steep ground on the route that there would be if neither were a hindrance.
+    fn hindrance(&self, start: Position, goal: Position) -> Option<NoRoute> {
+        let cost_model = &self.cost_model;
+        let is_barred = |door: usize| !cost_model.may(Action::GoThroughDoor(door));
+        let (mut opened, doors) =
+            (cost_model.terrain.clone(), 0..cost_model.terrain.door_states().len());
+        (doors.clone().any(is_barred) || cost_model.has_steep_ground()).then_some(())?;
+        doors.for_each(|door| opened.set_door(door, crate::DoorState::Open));
+        let settings = Settings {
+            threats: Vec::new(),
+            steepest_degrees: 90.0,
+            budget: self.budget,
+            ..cost_model.settings.clone()
+        };
         let (path, _) = Planning::new(&opened, &settings, None).ok()?.path(start, goal).ok()?;
-        path.iter().find_map(|step| match step.action {
-            Action::GoThroughDoor(door) => Some(door).filter(is_barred),
+        let door = path.iter().find_map(|step| match step.action {
+            Action::GoThroughDoor(door) if is_barred(door) => Some(NoRoute::BarredByDoor(door)),
             _ => None,
-        })
+        });
+        door.or(cost_model.has_steep_ground().then_some(NoRoute::TooSteep))
     }
 }

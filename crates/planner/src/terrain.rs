@@ -1,20 +1,24 @@
 //! A layout made ready for questions.
 
 mod barriers;
+mod climbs;
 mod gaps;
 mod grounds;
 mod nav_points;
+mod nav_sources;
 mod occluders;
 mod radial_index;
 mod rooms;
 mod sight;
+mod trees;
 mod walking;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(crate) use barriers::{Barriers, Solidity};
 use glam::DVec2;
-pub(crate) use nav_points::NavPoints;
+pub(crate) use nav_points::{NavId, NavPoint, Role};
+pub(crate) use nav_sources::MARGIN_M;
 pub(crate) use radial_index::RadialIndex;
 pub use rooms::Room;
 pub(crate) use rooms::{OUTSIDE, Region};
@@ -22,7 +26,7 @@ pub use sight::Obstruction;
 pub use walking::Way;
 pub(crate) use walking::{STAIRS_SPEED, uphill_delay};
 
-use crate::geometry::{Segment, SpatialIndex, box_around};
+use crate::geometry::Segment;
 use crate::{Door, DoorState, FLOOR_HEIGHT_M, Feature, Layout, LayoutError, Point, Position};
 
 /// A place in which routes are planned. Clones share all but the states of the doors, so they are cheap.
@@ -57,29 +61,45 @@ pub(crate) struct StaticTerrain {
     pub layout: Layout,
     pub barriers: Barriers,
     pub rooms: rooms::Rooms,
-    grounds: SpatialIndex,
-    steepest: f64,
-    /// The nav points, which are made for the first plan.
-    nav_points: OnceLock<NavPoints>,
+    pub grounds: grounds::Grounds,
+    /// An upper bound on the ground's slope, as rise over run.
+    pub steepest: f64,
+    pub is_for_a_vehicle: bool,
+    nav_points: OnceLock<nav_points::NavPoints>,
+    /// The same place for the last width of vehicle that was asked for.
+    for_a_vehicle: Mutex<Option<Arc<Self>>>,
 }
 
 impl Terrain {
     /// Cuts the openings into the walls, and finds the rooms.
     pub fn new(layout: Layout) -> Result<Self, LayoutError> {
         layout.validate()?;
-        let rooms = rooms::Rooms::new(&layout);
-        let grounds: Vec<Segment> =
-            layout.grounds.iter().map(|it| box_around(&it.outline)).collect();
         let doors = layout.doors.iter().map(|door| door.state).collect();
-        let fixed = StaticTerrain {
-            barriers: Barriers::new(&layout, &rooms),
-            rooms,
-            grounds: SpatialIndex::of_boxes(&grounds),
-            steepest: layout.relief.as_ref().map_or(0.0, |relief| relief.steepest()),
-            nav_points: OnceLock::new(),
-            layout,
-        };
-        Ok(Self { fixed: Arc::new(fixed), doors })
+        Ok(Self { fixed: Arc::new(StaticTerrain::new(layout, false)), doors })
+    }
+
+    /// The same place for a vehicle, whose width is taken as at least 0.5 m and at most 4 m. Its routes
+    /// keep to gaps that it fits, prefer roads, go round even small things, and never climb or take stairs.
+    ///
+    /// ```
+    /// use sandtable_planner::{Layout, Outcome, Position, Settings, Terrain, Wall};
+    ///
+    /// let mut layout = Layout::new([0.0, 0.0], [20.0, 20.0]);
+    /// layout.walls.extend([Wall::new([0.0, 10.0], [9.5, 10.0]), Wall::new([10.5, 10.0], [20.0, 10.0])]);
+    /// let terrain = Terrain::new(layout)?;
+    /// let plan = |it: &Terrain| it.plan(Position::new(10.0, 3.0), Position::new(10.0, 17.0), &Settings::default());
+    /// assert!(matches!(plan(&terrain), Outcome::Route(_)));
+    /// assert!(matches!(plan(&terrain.for_vehicle(2.0)), Outcome::NoRoute(_)));
+    /// # Ok::<(), sandtable_planner::LayoutError>(())
+    /// ```
+    pub fn for_vehicle(&self, width_m: f64) -> Self {
+        let body_radius_m = if width_m >= 0.5 { width_m.min(4.0) / 2.0 } else { 0.25 };
+        let mut kept = self.fixed.for_a_vehicle.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.take_if(|fixed| fixed.layout.body_radius_m != body_radius_m);
+        let fixed = kept.get_or_insert_with(|| {
+            Arc::new(StaticTerrain::new(Layout { body_radius_m, ..self.layout().clone() }, true))
+        });
+        Self { fixed: fixed.clone(), doors: self.doors.clone() }
     }
 
     /// What it was made from, with a door added for each breach.
@@ -149,17 +169,35 @@ impl Terrain {
     fn stands_open(&self, barrier: &barriers::Barrier) -> bool {
         matches!(barrier.solidity, Solidity::Leaf(door) if self.doors[door] == DoorState::Open)
     }
-
-    pub(crate) fn nav_points(&self) -> &NavPoints {
-        self.fixed.nav_points.get_or_init(|| NavPoints::new(&self.fixed))
-    }
 }
 
 impl StaticTerrain {
+    fn new(layout: Layout, is_for_a_vehicle: bool) -> Self {
+        let rooms = rooms::Rooms::new(&layout);
+        let mut barriers = Barriers::new(&layout);
+        if !is_for_a_vehicle {
+            barriers.mark_the_small(&layout, &rooms);
+        }
+        Self {
+            barriers,
+            rooms,
+            grounds: grounds::Grounds::new(&layout),
+            steepest: layout.relief.as_ref().map_or(0.0, |relief| relief.steepest()),
+            is_for_a_vehicle,
+            nav_points: OnceLock::new(),
+            for_a_vehicle: Mutex::default(),
+            layout,
+        }
+    }
+
     /// The map's corners, anticlockwise.
     pub fn corners(&self) -> [DVec2; 4] {
         let [[west, south], [east, north]] = self.layout.extent;
         [[west, south], [east, south], [east, north], [west, north]].map(DVec2::from)
+    }
+
+    pub fn is_near_the_edge(&self, point: DVec2, distance_m: f64) -> bool {
+        !self.is_on_the_map(point - distance_m) || !self.is_on_the_map(point + distance_m)
     }
 
     pub fn is_on_the_map(&self, point: DVec2) -> bool {

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+use sandtable_model::expression::{TokenKind, last_called_name, tokens};
 use sandtable_model::sentence::words_of;
 use sandtable_model::{Element, ElementId, ElementKind, Variant};
 
@@ -27,25 +28,7 @@ impl Ids {
 
     /// An id that says what its element is or calls, such as `move-to-k7x2`.
     pub fn fresh(&mut self, variant: &Variant, kind: &ElementKind) -> ElementId {
-        let called = Element::new("", kind.clone())
-            .last_called_name()
-            .map(|name| words_of(&name))
-            .unwrap_or_default();
-        let words: Vec<&str> = called
-            .split(|it: char| !it.is_alphanumeric())
-            .filter(|it| !it.is_empty())
-            .take(MOST_WORDS)
-            .collect();
-        let stem = match kind {
-            ElementKind::Node(_) if !words.is_empty() => &words.join("-"),
-            ElementKind::Node(_) => "do",
-            ElementKind::Compound(_) => "steps",
-            ElementKind::Each(_) => "each",
-            ElementKind::Final(_) => "end",
-            ElementKind::Condition(_) => "if",
-            ElementKind::Choice(_) => "choice",
-            ElementKind::Note(_) => "note",
-        };
+        let stem = stem(kind);
         loop {
             let letter = |_| char::from(ALPHABET[self.0.random_range(0..ALPHABET.len())]);
             let id = ElementId::from(format!(
@@ -57,6 +40,47 @@ impl Ids {
             }
         }
     }
+}
+
+/// The word for a kind of element, which is all that the id of a blank one can say.
+fn noun(kind: &ElementKind) -> &'static str {
+    match kind {
+        ElementKind::Node(_) => "do",
+        ElementKind::Compound(_) => "steps",
+        ElementKind::Each(_) => "each",
+        ElementKind::Final(_) => "end",
+        ElementKind::Condition(_) => "if",
+        ElementKind::Choice(_) => "choice",
+        ElementKind::Note(_) => "note",
+    }
+}
+
+/// What an element's id begins with: the first name in a node, or `if` and the first in a condition.
+fn stem(kind: &ElementKind) -> String {
+    let (prefix, text) = match kind {
+        ElementKind::Node(text) => (None, text),
+        ElementKind::Condition(text) => (Some(noun(kind)), text),
+        _ => return noun(kind).to_owned(),
+    };
+    let first_name = || {
+        tokens(text)
+            .into_iter()
+            .find_map(|it| if let TokenKind::Name(name) = it.kind { Some(name) } else { None })
+    };
+    let name = words_of(&last_called_name(text).or_else(first_name).unwrap_or_default());
+    let words =
+        name.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).take(MOST_WORDS);
+    let words: Vec<&str> = prefix.into_iter().chain(words).collect();
+    if words.is_empty() { noun(kind).to_owned() } else { words.join("-") }
+}
+
+/// Whether an element was given its id while it was blank, and can now have one that says more.
+pub(crate) fn has_outgrown_its_id(element: &Element) -> bool {
+    let noun = noun(&element.kind);
+    let ending = element.id.strip_prefix(noun).and_then(|rest| rest.strip_prefix('-'));
+    ending.is_some_and(|it| {
+        it.len() == RANDOM_CHARACTERS && it.bytes().all(|letter| ALPHABET.contains(&letter))
+    }) && stem(&element.kind) != noun
 }
 
 /// The name itself, or else with the first number after it that makes it new.

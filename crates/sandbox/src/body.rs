@@ -37,6 +37,8 @@ pub struct Body {
     pub has_given_up: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub custody: Option<Custody>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) climb: Option<Climb>,
     pub arms: Arms,
     pub grenades: BTreeMap<Grenade, u16>,
     pub charges: u16,
@@ -57,6 +59,13 @@ pub struct Custody {
     pub captor: usize,
     /// The captor's steps that it has yet to take, so that it is led round corners and not through them.
     pub(crate) trail: VecDeque<Position>,
+}
+
+/// A step over something, a vault or a climb through a window. Once begun it is finished, whatever the agent decides.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Climb {
+    pub to: Position,
+    pub ticks_left: u64,
 }
 
 /// What every look and sound asks of a role, without its texts.
@@ -117,6 +126,7 @@ impl Body {
             is_wounded: false,
             has_given_up: false,
             custody: None,
+            climb: None,
             arms: Arms::new(&role, numbers),
             grenades: role.grenades.clone(),
             charges: role.charges,

@@ -2,7 +2,10 @@
 
 mod scales;
 
+use std::borrow::Cow;
+
 use sandtable_compiler::Symbols;
+use sandtable_model::test::Maps;
 use sandtable_model::{Map, Participant, Place, Problem, Project, Scenario, did_you_mean};
 use sandtable_planner::Subject;
 use sandtable_rehearsal::scenario::{Checker, ScenarioState, Script, is_mapless};
@@ -11,7 +14,7 @@ use sandtable_rehearsal::{Launch, Started};
 use crate::Sandbox;
 use crate::body::Allegiance;
 use crate::world::Start;
-use sandtable_site::{Numbers, Site, places_of, position_of};
+use sandtable_site::{Numbers, Site, places_of, position_of, varied};
 use scales::warn_of_other_scales;
 
 pub fn start(launch: Launch) -> Started {
@@ -19,8 +22,12 @@ pub fn start(launch: Launch) -> Started {
     let numbers = Numbers::of(project);
     let found = project.named::<Map>(&scenario.map);
     let (map_path, map) = found.ok_or_else(|| vec![missing_map(project, path, scenario)])?;
-    let site = Site::new(map_path, map, &numbers)?;
-    let (script, starts, checker) = read(&compiled.symbols, Some(&site), (path, scenario), seed);
+    let (mut site, mut scenario) = (Site::new(map_path, map, &numbers)?, Cow::Borrowed(scenario));
+    if scenario.maps != Maps::AsDrawn {
+        let (map, moved) = varied(&site, &scenario, &numbers, seed)?;
+        (site, scenario) = (Site::new(map_path, &map, &numbers)?, Cow::Owned(moved));
+    }
+    let (script, starts, checker) = read(&compiled.symbols, Some(&site), (path, &scenario), seed);
     launch.refuse_errors(checker.problems)?;
     let state = ScenarioState::new(script, compiled);
     let mut world = Sandbox::new(site, numbers, state, starts, &compiled.program);

@@ -3,17 +3,20 @@
 mod activity;
 pub(crate) mod blasts;
 mod bombs;
+mod climbing;
 mod crowd;
 mod custody;
 mod doors;
 mod events;
 pub(crate) mod firing;
+mod formation;
 mod functions;
 pub(crate) mod grenades;
 pub(crate) mod hearing;
 mod hosting;
 mod items;
 mod journey;
+mod march;
 mod percepts;
 pub(crate) mod play;
 mod recorded_view;
@@ -36,7 +39,7 @@ use serde::Serialize;
 use crate::body::Allegiance;
 use crate::nearby::Nearby;
 use crate::{Blast, Body, Cloud, Gait, Item, Noise, Player, Shot, Thrown};
-use activity::Running;
+use activity::{Activity, Running};
 use functions::Function;
 use glam::DVec2;
 use repeating::Cancelled;
@@ -77,6 +80,8 @@ pub struct Sandbox {
     /// Each body's actions that may yet be given again.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) cancelled: BTreeMap<usize, Vec<Cancelled>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) marches: Vec<march::March>,
     /// The errors found in this tick that stop their agents.
     #[serde(skip)]
     faults: BTreeMap<AgentId, Fault>,
@@ -113,6 +118,7 @@ impl World for Sandbox {
         self.tick += 1;
         self.forget_the_past();
         self.announce_a_crowd();
+        self.forget_marchers();
         let mut running = std::mem::take(&mut self.running);
         for action in
             running.values_mut().filter(|it| !it.is_suspended && it.progress == Progress::Running)
@@ -124,6 +130,7 @@ impl World for Sandbox {
         self.running = running;
         self.make_up_for_the_cancelled(runtime);
         self.move_the_player(runtime);
+        self.carry_on_climbing();
         self.lead_captives();
         self.refile();
         self.move_items_and_devices();
@@ -310,6 +317,7 @@ impl Sandbox {
             tick_seconds: 1.0 / f64::from(program.ticks_per_second()),
             running: BTreeMap::new(),
             cancelled: BTreeMap::new(),
+            marches: Vec::new(),
             faults: BTreeMap::new(),
             has_wrong_attribute: BTreeSet::new(),
             fresh_noises: Vec::new(),
@@ -352,7 +360,15 @@ impl Sandbox {
         self.running.values().filter(|it| !it.is_suspended).chain(repeated).filter_map(|it| {
             let (doer, journey) =
                 (it.doer.filter(|doer| !self.is_played(*doer))?, it.activity.journey()?);
-            Some((&self.bodies[doer], journey.gait, journey.legs.iter()))
+            let beyond = match &it.activity {
+                Activity::March(marcher) => marcher.route_beyond(self, doer),
+                _ => &[],
+            };
+            Some((
+                &self.bodies[doer],
+                journey.gait,
+                journey.legs.iter().chain(beyond.iter().map(|stage| &stage.leg)),
+            ))
         })
     }
 

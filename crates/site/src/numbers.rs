@@ -72,6 +72,15 @@ numbers! {
         cover_range_m = 20.0 in 1.0..=99.0, "How far away cover is sought";
         threat_memory_s = 30.0 in SECONDS, "How long after it was last seen routes still avoid an enemy";
         door_s = 0.5 in SECONDS, "To open or close a door";
+        steepest_degrees = 50.0 in 0.0..=90.0, "No route crosses steeper ground";
+        formation_spacing_m = 2.5 in 1.0..=10.0, "Between neighbours in a formation";
+    }
+    "Climbing" {
+        climbing_level = 3.0 in 0.0..=3.0, "At 1 a body steps over what is low, at 2 it also vaults walls, and at 3 it also climbs through windows";
+        step_over_s = 0.5 in SECONDS, "To step over something up to 0.5 m high";
+        vault_s = 1.5 in SECONDS, "To vault a wall up to 1.3 m high";
+        window_s = 5.0 in SECONDS, "To climb through a window";
+        climbing_weight = 4.0 in 0.0..=1_000.0, "How many times their time those three count when a route is chosen";
     }
     "Items and captives" {
         handling_s = 0.6 in SECONDS, "To pick an item up, hand it over or throw it";
@@ -210,7 +219,8 @@ numbers! {
     }
     "Vehicles" {
         drive_m_per_s = 5.0 in 0.5..=15.0, "At the pace Walk. At a Run it is twice as fast.";
-        vehicle_radius_m = 1.0 in 0.2..=1.0, "A round that passes this near hits one";
+        vehicle_radius_m = 1.0 in 0.2..=1.0, "Half of a vehicle's width. Its routes keep this clear, and a round that passes this near hits it.";
+        off_road_weight = 2.0 in 1.0..=1_000.0, "How many times its time the ground off the roads counts when a vehicle's route is chosen";
     }
     "Breaching" {
         breach_s = 1.5 in SECONDS, "To set and fire a charge";
@@ -241,9 +251,9 @@ impl Number {
         Numbers::TABLE.iter().find(|it| it.name == name)
     }
 
-    /// Whether it counts rounds or bombs, and so must be whole.
+    /// Whether it counts rounds, bombs or levels, and so must be whole.
     fn is_a_count(&self) -> bool {
-        self.name.ends_with("_rounds") || self.name.ends_with("_bombs")
+        ["_rounds", "_bombs", "_level"].iter().any(|ending| self.name.ends_with(ending))
     }
 
     pub fn allows(&self, value: f64) -> bool {
@@ -277,6 +287,12 @@ impl Numbers {
         settings.walk_m_per_s = self.walk_m_per_s;
         settings.rush_m_per_s = self.run_m_per_s;
         settings.door_opening_s = Some(self.door_s);
+        settings.stepping_over_s = (self.climbing_level >= 1.0).then_some(self.step_over_s);
+        settings.vaulting_s = (self.climbing_level >= 2.0).then_some(self.vault_s);
+        settings.window_climbing_s = (self.climbing_level >= 3.0).then_some(self.window_s);
+        settings.climbing_weight = self.climbing_weight;
+        settings.steepest_degrees = self.steepest_degrees;
+        settings.off_road_weight = self.off_road_weight;
         settings
     }
 

@@ -1,7 +1,7 @@
 //! Places and angles. Trigonometry comes from `libm`, so that a run is the same everywhere.
 
 use glam::DVec2;
-use sandtable_model::map::Location;
+use sandtable_model::map::{Location, Spot};
 
 use sandtable_planner::{FLOOR_HEIGHT_M, Position};
 
@@ -43,4 +43,15 @@ pub fn on_floor(floor: u8, at: DVec2) -> Position {
 /// The shorter turn from one angle to another, anticlockwise if positive.
 pub fn turn_between(from: f64, to: f64) -> f64 {
     libm::remainder(to - from, std::f64::consts::TAU)
+}
+
+/// A point as a map stores it, to the millimetre.
+pub fn spot_of(point: DVec2) -> Spot {
+    ((point * 1_000.0).round() / 1_000.0 + 0.0).into()
+}
+
+/// The least and the greatest corner of the box round some points. With none, both are the origin.
+pub fn bounds(points: impl IntoIterator<Item = impl Into<DVec2>>) -> [DVec2; 2] {
+    let boxes = points.into_iter().map(|point| [point.into(); 2]);
+    boxes.reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]).unwrap_or_default()
 }

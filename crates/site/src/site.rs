@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DVec2;
-use sandtable_model::map::{self, Map, Material, Outline, Spot, Surface};
+use sandtable_model::map::{self, Map, Material, Outline, Surface};
 use sandtable_model::{Place, Problem};
 use sandtable_planner::{
     Door, DoorState, Feature, Ground, Layout, NoRoute, Obstacle, Point, Position, Stairs, Subject,
@@ -15,7 +15,7 @@ use sandtable_planner::{
 };
 use serde::{Serialize, Serializer};
 
-use crate::plane::on_floor;
+use crate::plane::{bounds, on_floor};
 use crate::{Numbers, Planar};
 use sandtable_planner::geometry::{nearest_on, share_along};
 
@@ -240,16 +240,10 @@ fn door_state(state: map::DoorState) -> DoorState {
 }
 
 fn extent(map: &Map) -> [Point; 2] {
-    let around = |spots: &mut dyn Iterator<Item = Spot>| {
-        let nothing = [DVec2::INFINITY, DVec2::NEG_INFINITY];
-        spots
-            .map(DVec2::from)
-            .fold(nothing, |[least, greatest], it| [least.min(it), greatest.max(it)])
-    };
     let corners = match map.extent {
-        Some((a, b)) => around(&mut [a, b].into_iter()),
+        Some((a, b)) => bounds([a, b]),
         None => {
-            let [least, greatest] = around(&mut map.spots().chain([(0.0, 0.0)]));
+            let [least, greatest] = bounds(map.spots().chain([(0.0, 0.0)]));
             let limit = DVec2::splat(FURTHEST_M);
             [(least - OPEN_COUNTRY_M).max(-limit), (greatest + OPEN_COUNTRY_M).min(limit)]
         }
@@ -263,7 +257,8 @@ fn layout(map: &Map, numbers: &Numbers) -> Layout {
     let corners = |outline: &Outline| outline.corners().into_iter().map(Point::from).collect();
     layout.body_radius_m = numbers.body_radius_m;
     for it in &map.grounds {
-        let ground = Ground::new(corners(&it.outline), numbers.speed_on(it.surface));
+        let mut ground = Ground::new(corners(&it.outline), numbers.speed_on(it.surface));
+        ground.is_road = it.surface == Surface::Road;
         layout.grounds.push(ground.on_floor(it.floor));
     }
     for it in &map.walls {
@@ -276,7 +271,8 @@ fn layout(map: &Map, numbers: &Numbers) -> Layout {
         layout.doors.push(door.on_floor(it.floor));
     }
     for it in &map.windows {
-        layout.windows.push(Window::new(it.from.into(), it.to.into()).on_floor(it.floor));
+        let window = Window::new(it.from.into(), it.to.into()).on_floor(it.floor);
+        layout.windows.push_mut(window).is_barred = it.barred;
     }
     for it in &map.stairs {
         layout.stairs.push(Stairs::new(it.from.into(), it.to.into()).on_floor(it.floor));

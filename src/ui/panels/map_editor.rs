@@ -107,6 +107,11 @@ impl MapEditor {
             _ => {}
         }
         for (label, purpose, help) in [
+            (
+                "Import…",
+                Purpose::ImportMap,
+                "Adds a map from Tiled, a floor plan, OpenStreetMap, GeoJSON or a grid of heights",
+            ),
             ("Trace a picture…", Purpose::Picture, "Lays a floor plan under the map, to draw over"),
             ("Load heights…", Purpose::Heights, "Shapes the ground from a picture: white is high"),
         ] {

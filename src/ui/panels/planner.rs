@@ -134,6 +134,7 @@ impl Planner {
                 *weight = Some(value).filter(|it| *it != 1.0);
             }
         }
+        traveller(ui, question);
         if ui
             .button("Add a threat")
             .help("Adds a watcher for the route to hide from. Or right-click the map.")
@@ -199,6 +200,11 @@ impl Planner {
             None,
         ));
         if let Some((Outcome::Route(route), _)) = self.query.latest() {
+            viewport.paint(&picture::formation(
+                &route.legs,
+                viewport.floor,
+                self.question.formation_width,
+            ));
             viewport.paint(&picture::route(&route.legs, viewport.floor, |leg| {
                 picture::MapStyle::Leg(leg.pace)
             }));
@@ -297,6 +303,30 @@ fn first_question(site: &Site) -> Example {
     Example { from, to, ..Example::default() }
 }
 
+/// The choice of whom the route is for.
+fn traveller(ui: &mut Ui, question: &mut Example) {
+    const TRAVELLERS: [&str; 3] = ["A person", "A unit", "A vehicle"];
+    const FIRST_WIDTH_M: f64 = 8.0;
+    let now = TRAVELLERS
+        [if question.vehicle { 2 } else { usize::from(question.formation_width.is_some()) }];
+    let texts = [
+        "Whom the route is for",
+        "A unit needs room for its formation, and a vehicle prefers roads",
+    ];
+    if let Some(chosen) = widgets::choose_with_help(ui, texts, 92.0, now, &TRAVELLERS) {
+        (question.formation_width, question.vehicle) =
+            ((chosen == 1).then_some(FIRST_WIDTH_M), chosen == 2);
+    }
+    if let Some(width_m) = &mut question.formation_width {
+        let texts =
+            ["Width of the formation", "Where it does not fit, the unit goes in single file"];
+        let read = |text: &str| widgets::number::decimal_within(text, &(0.0..=100.0));
+        *width_m =
+            widgets::number::entry(ui, texts, 36.0, &width_m.to_string(), read).unwrap_or(*width_m);
+        ui.weak("m wide");
+    }
+}
+
 fn command(map: &str, question: &Example) -> String {
     let options = [("from", &question.from), ("to", &question.to)].into_iter();
     let points = options.chain(question.threats.iter().map(|it| ("threat", it)));
@@ -305,6 +335,12 @@ fn command(map: &str, question: &Example) -> String {
     let weights = [("exposure", question.exposure_cost), ("slope", question.slope_cost)];
     let weights =
         weights.into_iter().filter_map(|(name, it)| Some(format!(" --{name}-cost {}", it?)));
+    let width = question.formation_width.map(|width_m| format!(" --formation-width {width_m}"));
+    let traveller = width.or(question.vehicle.then(|| " --vehicle".to_owned()));
     let map = crate::quoting::quoted(map);
-    std::iter::once(format!("sandtable plan . {map}")).chain(points).chain(weights).collect()
+    std::iter::once(format!("sandtable plan . {map}"))
+        .chain(points)
+        .chain(weights)
+        .chain(traveller)
+        .collect()
 }

@@ -51,7 +51,7 @@ static MENUS: [(&str, Groups); 7] = [
                 &OPEN_RESULTS,
             ],
             &[&LISTEN],
-            &[&IMPORT, &BRING_IN],
+            &[&IMPORT_MAP, &GENERATE_MAP, &IMPORT, &BRING_IN],
             &[&PROJECT_SETTINGS, &QUIT],
         ],
     ),

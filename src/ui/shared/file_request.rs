@@ -1,12 +1,14 @@
 //! What can be asked of the files: to open, save, import or export.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use sandtable_exchange::{Format, game_catalog};
+use sandtable_exchange::{Format, game_catalog, maps};
 use sandtable_lab::Export;
 use sandtable_model::MANIFEST_PATH;
 use sandtable_project::{Keep, Session};
 
+use crate::importing::maps::NewMap;
 use crate::recordings;
 
 #[derive(Clone, Debug)]
@@ -31,6 +33,10 @@ pub enum FileRequest {
     /// Lays a picture under the map that is being edited, to trace over.
     TracePicture(PathBuf),
     LoadHeights(PathBuf),
+    /// Shows what a file would make as a map, or with none, a made-up building.
+    OfferMap(Option<PathBuf>),
+    /// Adds a map, which came from this file if from any.
+    AddMap(Arc<NewMap>, Option<PathBuf>),
     /// Leaves the project, and asks first if there is unsaved work.
     Leave(Destination),
     SaveAndLeave(Destination),
@@ -71,6 +77,7 @@ impl FileRequest {
             false if recordings::is_named_as_a_flight_recording(&path) => {
                 Self::Leave(Destination::Recording(path))
             }
+            false if maps::is_named_as_one(&path) => Self::OfferMap(Some(path)),
             false => Self::Leave(Destination::of_dropped(path)),
         }
     }
@@ -101,6 +108,7 @@ pub enum Purpose {
     Open,
     SaveAs,
     Import,
+    ImportMap,
     BringIn,
     GameCatalog,
     Picture,

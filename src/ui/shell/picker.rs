@@ -50,6 +50,7 @@ impl Purpose {
     fn wanted(self) -> Wanted {
         match self {
             Self::Import => Wanted::File("SimBionic project", &["sbj", "xml"]),
+            Self::ImportMap => Wanted::File("Map", sandtable_exchange::maps::EXTENSIONS),
             Self::Picture | Self::Heights => Wanted::File("Picture", &["png", "jpg", "jpeg"]),
             Self::OpenRecording => {
                 Wanted::File("Recording", &[sandtable_debugger::EXTENSION, FLIGHT_EXTENSION])
@@ -71,6 +72,7 @@ impl Purpose {
             Self::Open => "Open a project's folder",
             Self::SaveAs => "Choose a folder for the project",
             Self::Import => "Import a SimBionic project",
+            Self::ImportMap => "Choose a map to import",
             Self::BringIn => "Choose the folder of the other project",
             Self::GameCatalog => "Choose the catalog that your game has written",
             Self::Picture => "Choose a floor plan to trace over",
@@ -94,6 +96,7 @@ impl Purpose {
             Self::Open => FileRequest::Leave(Destination::Project(path)),
             Self::SaveAs => FileRequest::SaveIn(path),
             Self::Import => FileRequest::Leave(Destination::Import(path)),
+            Self::ImportMap => FileRequest::OfferMap(Some(path)),
             Self::BringIn => FileRequest::BringFrom(path),
             Self::GameCatalog => FileRequest::OfferCatalog(path),
             Self::Picture => FileRequest::TracePicture(path),

@@ -9,7 +9,7 @@ use sandtable_model::Project;
 use super::{CTRL, SHIFT, Window, three_waits};
 
 #[derive(Debug)]
-struct Dropped(PathBuf);
+pub(super) struct Dropped(pub PathBuf);
 
 impl egui::DroppedFile for Dropped {
     fn path(&self) -> &Path {

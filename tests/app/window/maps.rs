@@ -352,3 +352,31 @@ fn a_room_is_named_by_a_click_and_typing_and_a_second_name_is_a_problem() {
         "`Foyer` names the same room as `Great hall`"
     );
 }
+
+#[test]
+fn a_dropped_map_is_shown_with_its_scale_and_choices_and_added_as_one_edit() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("farm.tmx");
+    let layer =
+        r#"<layer name="Hedges" width="3" height="1"><data encoding="csv">0,1,0</data></layer>"#;
+    let tileset = r#"<tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="1"/>"#;
+    let text = format!(
+        r#"<map version="1" orientation="orthogonal" width="3" height="1" tilewidth="8" tileheight="8">{tileset}{layer}</map>"#
+    );
+    std::fs::write(&path, text).unwrap();
+    let mut window = Window::on(super::three_waits());
+    window.harness.input_mut().dropped_files.push(std::sync::Arc::new(super::files::Dropped(path)));
+    window.wait_for("Nothing is solid");
+    window.click_with(window.at("Preview of the map"), PointerButton::Primary, Modifiers::NONE, 1);
+    window.fill("Scale", "2");
+    window.wait_for("6 by 2 m, with 1 obstacle");
+    window.click("Add the map");
+    assert_eq!(window.map().obstacles[0].outline.0, [(2.0, 2.0), (4.0, 0.0)]);
+    window.keys(CTRL, Key::Z);
+    assert!(window.project().named::<Map>("farm").is_none());
+
+    window.command("Generate a building");
+    window.wait_for("Add the map");
+    window.click("Add the map");
+    assert_eq!(window.project().named::<Map>("building").unwrap().1.doors[0].name, "front");
+}

@@ -285,7 +285,8 @@ impl<'a> Scope<'a> {
         call: &Call,
         span: Range<usize>,
     ) -> Result<(), Expr> {
-        let Some((cause, remedy)) = super::labels::objection(self.symbols, callable, call) else {
+        let Some((cause, remedy)) = super::labels::objection(self.symbols, callable, call, None)
+        else {
             return Ok(());
         };
         self.record_unchecked(&call.arguments);

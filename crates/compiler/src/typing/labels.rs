@@ -6,10 +6,12 @@ use sandtable_model::expression::{Call, Expr, ExprKind, quote_name};
 use crate::{Callable, Parameter, Symbols};
 
 /// Why the arguments may not stand for the parameters in their places, and the call as it was probably meant.
+/// `list` is the list in which they are passed on, if they are not in a call of their own.
 pub(super) fn objection(
     symbols: &Symbols,
     callable: &Callable,
     call: &Call,
+    list: Option<&Expr>,
 ) -> Option<(String, Remedy)> {
     let (name, signature) = (&callable.name, || symbols.signature(callable));
     let mut given = callable.parameters.iter().take(call.arguments.len()).enumerate();
@@ -24,14 +26,23 @@ pub(super) fn objection(
         )),
         _ => None,
     })?;
-    let (remedy, written) = (Remedy::from(advice), Expr::from(ExprKind::Call(call.clone())));
-    Some(match reordered(symbols, callable, call) {
-        Some(meant) => (cause, remedy.with_rewrite(written, meant)),
-        None => (cause, remedy),
+    let remedy = Remedy::from(advice);
+    Some(match (reordered(symbols, callable, call), list) {
+        (Some(meant), Some(list)) => {
+            (cause, remedy.with_rewrite(list.clone(), format!("[{meant}]")))
+        }
+        (Some(meant), None) => (
+            cause,
+            remedy.with_rewrite(
+                Expr::from(ExprKind::Call(call.clone())),
+                format!("{}({meant})", quote_name(&call.name.text)),
+            ),
+        ),
+        (None, _) => (cause, remedy),
     })
 }
 
-/// The call in the present order. An argument with no label is taken for the parameter that first had its place.
+/// The arguments in the present order. An argument with no label is taken for the parameter that first had its place.
 fn reordered(symbols: &Symbols, callable: &Callable, call: &Call) -> Option<String> {
     let argument_for = |(now, parameter): (usize, &Parameter)| {
         let is_it = |index: &usize| match call.label_of(*index) {
@@ -53,5 +64,5 @@ fn reordered(symbols: &Symbols, callable: &Callable, call: &Call) -> Option<Stri
     };
     let arguments =
         found.into_iter().zip(&callable.parameters).map(written).collect::<Option<Vec<_>>>()?;
-    Some(format!("{}({})", quote_name(&call.name.text), arguments.join(", ")))
+    Some(arguments.join(", "))
 }

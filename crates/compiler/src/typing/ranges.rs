@@ -244,6 +244,30 @@ impl Scope<'_> {
         else {
             return;
         };
+        if let Some(callable) = self.symbols.callable(&behavior) {
+            if let ExprKind::List(items) = &list.kind {
+                let objection = super::labels::objection(
+                    self.symbols,
+                    callable,
+                    &call.listed(&behavior, items),
+                    Some(list),
+                );
+                if let Some((cause, remedy)) = objection {
+                    self.mistake("argument-order", list.span.clone(), cause, remedy);
+                    return;
+                }
+            } else if callable.parameters.iter().any(|it| it.moved_from.is_some()) {
+                let cause = format!(
+                    "the parameters of `{behavior}` have moved, and the order of this list cannot be checked"
+                );
+                self.warn(
+                    "argument-order",
+                    &list.span,
+                    cause,
+                    "Write the list out here, with its labels.",
+                );
+            }
+        }
         let items: Vec<Expr> = match &values[name + 1].op {
             Op::List(items) => items.clone(),
             Op::Constant(Value::List(items)) => {

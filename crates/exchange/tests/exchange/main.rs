@@ -3,6 +3,7 @@
 mod conformance;
 mod files;
 mod idioms;
+mod maps;
 mod review;
 mod sbj_export;
 mod story;

@@ -53,18 +53,21 @@ fn drop_labels(tokens: &mut Vec<Token>) {
     if !tokens.iter().any(|token| is(token, ":")) {
         return;
     }
-    // For each open bracket, whether it is a call's.
+    // For each open bracket, whether it is a call's, or a list that a call passes on as arguments.
     let mut open = Vec::new();
     for token in std::mem::take(tokens) {
         if is(&token, "(") || is(&token, "[") {
-            open.push(is(&token, "(") && tokens.last().is_some_and(is_a_name));
+            let is_passed_on = |before: &Token| is(before, ",") && open.last() == Some(&true);
+            open.push(tokens.last().is_some_and(|before| {
+                if is(&token, "(") { is_a_name(before) } else { is_passed_on(before) }
+            }));
         } else if is(&token, ")") || is(&token, "]") {
             open.pop();
         } else if let [.., before, name] = &tokens[..]
             && is(&token, ":")
             && open.last() == Some(&true)
             && is_a_name(name)
-            && (is(before, "(") || is(before, ","))
+            && (is(before, "(") || is(before, "[") || is(before, ","))
         {
             tokens.pop();
             continue;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Labels;
 use super::{
     Binary, Call, Expr, ExprKind, Name, Statement, SyntaxError, Token, TokenKind, Unary, tokens,
 };
@@ -51,11 +52,20 @@ struct Parser<'a> {
     nesting: usize,
     /// Whether a new line here is only a blank, as it is within brackets.
     are_lines_joined: bool,
+    /// The labels in the list that was read last.
+    listed_labels: Box<[(usize, String)]>,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Self {
-        Self { text, tokens: tokens(text), next: 0, nesting: 0, are_lines_joined: false }
+        Self {
+            text,
+            tokens: tokens(text),
+            next: 0,
+            nesting: 0,
+            are_lines_joined: false,
+            listed_labels: Box::default(),
+        }
     }
 
     fn peek(&self) -> Option<&Token> {
@@ -331,36 +341,33 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, receiver: Option<Box<Expr>>, name: Name) -> Parsed<ExprKind> {
-        let mut labels = Vec::new();
-        let arguments = self.labelled_items(")", &mut labels)?;
+        let (arguments, labels) = self.labelled_items(")")?;
         Ok(ExprKind::Call(Call { receiver, name, arguments, labels }))
     }
 
     fn items(&mut self, closing: &str) -> Parsed<Vec<Expr>> {
-        self.labelled_items(closing, &mut Vec::new())
+        let (items, labels) = self.labelled_items(closing)?;
+        self.listed_labels = labels.own;
+        Ok(items)
     }
 
-    fn labelled_items(
-        &mut self,
-        closing: &str,
-        labels: &mut Vec<(usize, String)>,
-    ) -> Parsed<Vec<Expr>> {
-        let mut items = Vec::new();
+    fn labelled_items(&mut self, closing: &str) -> Parsed<(Vec<Expr>, Labels)> {
+        let (mut items, mut own, mut listed) = (Vec::<Expr>::new(), Vec::new(), Box::default());
         while !self.eat(closing) {
             if self.peek().is_none() {
                 return Err(self.unexpected(&format!("`{closing}`")));
             }
             // A label is no token, and so lies between two.
             let between = &self.text[self.tokens[self.next - 1].span.end..self.start()];
-            labels.extend(
-                super::lexer::leading_label(between).map(|(label, _)| (items.len(), label)),
-            );
-            items.push(self.bracketed_expression()?);
+            own.extend(super::lexer::leading_label(between).map(|(label, _)| (items.len(), label)));
+            if let ExprKind::List(_) = items.push_mut(self.bracketed_expression()?).kind {
+                listed = std::mem::take(&mut self.listed_labels);
+            }
             if !self.eat(",") {
                 self.expect(closing)?;
                 break;
             }
         }
-        Ok(items)
+        Ok((items, Labels { own: own.into(), listed }))
     }
 }

@@ -68,13 +68,7 @@ impl Display for Expr {
                 if let Some(receiver) = &call.receiver {
                     write!(f, "{}.", operand(receiver, POSTFIX))?;
                 }
-                let labelled = |(index, argument): (usize, &Expr)| match call.label_of(index) {
-                    Some(label) => format!("{}: {argument}", quote_name(label)),
-                    None => argument.to_string(),
-                };
-                let arguments: Vec<String> =
-                    call.arguments.iter().enumerate().map(labelled).collect();
-                write!(f, "{}({})", quote_name(&call.name.text), arguments.join(", "))
+                write!(f, "{}({})", quote_name(&call.name.text), labelled_arguments(call))
             }
             // A second sign needs brackets, or the two would read as `--`.
             ExprKind::Unary(operator, of) if matches!(of.kind, ExprKind::Unary(..)) => {
@@ -113,4 +107,18 @@ fn operand(expression: &Expr, needed: u8) -> String {
         _ => POSTFIX,
     };
     if precedence < needed { format!("({expression})") } else { expression.to_string() }
+}
+
+fn labelled_arguments(call: &super::Call) -> String {
+    let labelled = |(index, argument): (usize, &Expr)| {
+        let text = match &argument.kind {
+            ExprKind::List(items) if !call.labels.listed.is_empty() => {
+                format!("[{}]", labelled_arguments(&call.listed("", items)))
+            }
+            _ => argument.to_string(),
+        };
+        call.label_of(index)
+            .map_or_else(|| text.clone(), |label| format!("{}: {text}", quote_name(label)))
+    };
+    call.arguments.iter().enumerate().map(labelled).collect::<Vec<_>>().join(", ")
 }

@@ -80,14 +80,25 @@ fn pair_the_changed(list: &str, base: &[&Tree], own: &[&Tree], rows: &mut [Optio
         gaps.entry(taken.range(..row).next_back().copied()).or_default().push_back(row);
     }
     let mut before = None;
-    for (item, row) in own.iter().zip(rows) {
-        if row.is_some() {
-            before = *row;
+    for (position, item) in own.iter().enumerate() {
+        if rows[position].is_some() {
+            before = rows[position];
         } else if let Some(gap) = gaps.get_mut(&before) {
+            // An item that was added before a changed one must not take that one's place.
+            let later = (position + 1..own.len())
+                .take(MOST_CANDIDATES)
+                .take_while(|later| rows[*later].is_none());
+            let rating = |old: usize| {
+                likeness(list, base[old], item).filter(|own_likeness| {
+                    later
+                        .clone()
+                        .all(|later| likeness(list, base[old], own[later]) <= Some(*own_likeness))
+                })
+            };
             let candidates = gap.iter().take(MOST_CANDIDATES).enumerate().rev();
-            let rated =
-                candidates.filter_map(|(nth, old)| Some((nth, likeness(list, base[*old], item)?)));
-            *row = rated.max_by_key(|(_, likeness)| *likeness).and_then(|(nth, _)| gap.remove(nth));
+            let rated = candidates.filter_map(|(nth, old)| Some((nth, rating(*old)?)));
+            rows[position] =
+                rated.max_by_key(|(_, likeness)| *likeness).and_then(|(nth, _)| gap.remove(nth));
         }
     }
 }

@@ -17,6 +17,8 @@ pub(super) fn is_atomic(field: &str) -> bool {
             | "outline"
             | "weapons"
             | "relief"
+            | "source"
+            | "maps"
             | "at"
             | "levels"
             | "labels"

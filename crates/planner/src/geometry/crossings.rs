@@ -4,10 +4,6 @@ use glam::DVec2;
 
 use super::{SLACK, Segment, SpatialIndex};
 
-/// A sight line is long, so it is fastest with about this many segments to a square, however large.
-const SEGMENTS_TO_A_SQUARE: f64 = 1.5;
-const LEAST_SIDE_M: f64 = 2.0;
-
 #[derive(Debug)]
 pub(crate) struct Crossings {
     index: SpatialIndex,
@@ -17,12 +13,9 @@ pub(crate) struct Crossings {
 
 impl Crossings {
     pub fn new(segments: &[Segment]) -> Self {
-        let size = Segment::around(segments.iter().flat_map(|it| it.ends())).vector();
-        let area_m2 = size.max(DVec2::ZERO).element_product() / segments.len().max(1) as f64;
-        let side_m = (area_m2 * SEGMENTS_TO_A_SQUARE).sqrt().max(LEAST_SIDE_M);
         // A crossing counts each segment as a hair longer than it is.
         let pad = segments.iter().map(|it| it.length()).fold(1.0, f64::max) * 2.0 * SLACK;
-        let index = SpatialIndex::with_side(segments, pad, side_m);
+        let index = SpatialIndex::for_long_lines(segments, pad);
         let filed = index.things().iter().map(|it| segments[*it as usize]);
         Self { filed: filed.map(|it| [it.from, it.vector()]).collect(), index }
     }

@@ -86,8 +86,17 @@ impl SpatialIndex {
     }
 
     /// An index of segments in squares of at least this size.
-    pub fn with_side(segments: &[Segment], pad: f64, side_m: f64) -> Self {
+    fn with_side(segments: &[Segment], pad: f64, side_m: f64) -> Self {
         Self::new(segments, pad, side_m, |raster, segment| raster.touched(segment, pad))
+    }
+
+    /// An index for long lines, which are fastest with about one and a half things to a square, however large.
+    pub fn for_long_lines(segments: &[Segment], pad: f64) -> Self {
+        const THINGS_TO_A_SQUARE: f64 = 1.5;
+        const LEAST_SIDE_M: f64 = 2.0;
+        let size = Segment::around(segments.iter().flat_map(|it| it.ends())).vector();
+        let area_m2 = size.max(DVec2::ZERO).element_product() / segments.len().max(1) as f64;
+        Self::with_side(segments, pad, (area_m2 * THINGS_TO_A_SQUARE).sqrt().max(LEAST_SIDE_M))
     }
 
     pub fn of_boxes(diagonals: &[Segment]) -> Self {
@@ -130,13 +139,18 @@ impl SpatialIndex {
 
         let mut filed = Vec::new();
         for (thing, segment) in (0_u32..).zip(segments) {
-            filed.extend(squares(raster, *segment).flatten().map(|square| (square, thing)));
+            filed.extend(squares(raster, *segment).flatten().map(|square| (square as u32, thing)));
         }
-        filed.sort_unstable();
-        let mut starts = vec![0; columns * rows + 1];
-        filed.iter().for_each(|(square, _)| starts[square + 1] += 1);
+        // A counting sort. Each square's part is filled from its end, which leaves its start.
+        let mut starts = vec![0_u32; columns * rows + 1];
+        filed.iter().for_each(|(square, _)| starts[*square as usize] += 1);
         (1..starts.len()).for_each(|square| starts[square] += starts[square - 1]);
-        Self { raster, starts, things: filed.into_iter().map(|(_, thing)| thing).collect() }
+        let mut things = vec![0; filed.len()];
+        for (square, thing) in filed.into_iter().rev() {
+            starts[square as usize] -= 1;
+            things[starts[square as usize] as usize] = thing;
+        }
+        Self { raster, starts, things }
     }
 
     /// All that is filed, square by square.
@@ -160,6 +174,14 @@ impl SpatialIndex {
     pub fn near(&self, segment: Segment, pad: f64) -> impl Iterator<Item = usize> {
         let things = self.parts_near(segment, pad).flat_map(|part| &self.things[part]);
         things.map(|thing| *thing as usize)
+    }
+
+    /// The things of [`near`](Self::near), in order and each only once.
+    pub fn each_near(&self, segment: Segment, pad: f64) -> Vec<usize> {
+        let mut found: Vec<usize> = self.near(segment, pad).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
     }
 
     #[inline]

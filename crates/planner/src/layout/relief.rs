@@ -46,6 +46,14 @@ impl Relief {
         below + (above - below) * up
     }
 
+    /// The slope over the metre round a point, as rise over run.
+    pub(crate) fn slope_at(&self, point: DVec2) -> f64 {
+        let rise = |half: DVec2| {
+            self.height_at((point + half).into()) - self.height_at((point - half).into())
+        };
+        DVec2::new(rise(DVec2::X / 2.0), rise(DVec2::Y / 2.0)).length()
+    }
+
     /// An upper bound on the slope anywhere, as rise over run.
     pub(crate) fn steepest(&self) -> f64 {
         let rows = self.heights_m.chunks(self.columns);

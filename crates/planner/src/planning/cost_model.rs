@@ -1,12 +1,15 @@
 //! What a place is like for the one who is moving, and what a step to it costs.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 
 use super::threat_view::ThreatView;
-use crate::geometry::Segment;
+use crate::geometry::{Segment, box_around};
 use crate::search::ExposedRun;
-use crate::terrain::{Region, STAIRS_SPEED, Solidity, uphill_delay};
-use crate::{Action, Cost, Cover, DoorState, Position, Posture, Settings, Terrain};
+use crate::terrain::{NavId, Region, Role, STAIRS_SPEED, Solidity, uphill_delay};
+use crate::{Action, Cost, Cover, DoorState, Feature, Position, Posture, Settings, Terrain};
 
 /// The cost of the first, second and later exposed cells in a row, as multiples of the time to walk
 /// them. At a rush, two cells take about half a second.
@@ -19,11 +22,13 @@ pub(super) const RUNS: usize = LONGEST_RUN as usize + 1;
 const RUN_OF_GETTING_UP: ExposedRun = 4;
 /// A step of up to this counts as one cell, so a diagonal does.
 const LONGEST_STEP_M: f64 = 1.5;
+/// How many times its time a stretch in single file counts for a unit.
+const SINGLE_FILE_WEIGHT: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Footing {
     pub altitude_m: f64,
-    /// The share of full speed.
+    /// The share of full speed, lessened where the mover would rather not be. It is 0 where the ground is too steep.
     pub speed: f64,
     pub cover: Cover,
 }
@@ -44,6 +49,12 @@ pub(super) struct CostModel<'a> {
     exposure_prices: [f64; EXPOSED_FACTORS.len()],
     /// What crawling adds, as such a multiple, unless being seen matters too little to crawl at all.
     crawling_price: Option<f64>,
+    /// The greatest rise over run that can be crossed, if any ground is steeper.
+    steepest: Option<f64>,
+    /// Whether anything but the ground's own speed counts underfoot.
+    has_preferences: bool,
+    /// Whether each room that has been asked about is dearer in some places than in others.
+    uneven_rooms: RefCell<BTreeMap<Region, bool>>,
 }
 
 impl<'a> CostModel<'a> {
@@ -51,14 +62,122 @@ impl<'a> CostModel<'a> {
         let threat_views = settings.threats.iter().map(|it| ThreatView::new(terrain, it));
         let exposure_prices = EXPOSED_FACTORS.map(|it| (it - 1.0) * settings.exposure_weight);
         let crawling_price = Some(settings.walk_m_per_s / settings.crawl_m_per_s - 1.0)
-            .filter(|price| *price < exposure_prices[usize::from(RUN_OF_GETTING_UP)]);
+            .filter(|price| *price < exposure_prices[usize::from(RUN_OF_GETTING_UP)])
+            .filter(|_| !terrain.fixed.is_for_a_vehicle);
+        let steepest = Some(libm::tan(settings.steepest_degrees.to_radians()))
+            .filter(|it| *it < terrain.fixed.steepest);
         Self {
             terrain,
             settings,
             threat_views: threat_views.collect(),
             exposure_prices,
             crawling_price,
+            steepest,
+            has_preferences: steepest.is_some()
+                || terrain.fixed.is_for_a_vehicle
+                || settings.formation_width_m > 0.0,
+            uneven_rooms: RefCell::default(),
         }
+    }
+
+    pub fn minds_sight(&self) -> bool {
+        !self.threat_views.is_empty() && self.settings.exposure_weight > 0.0
+    }
+
+    pub fn has_steep_ground(&self) -> bool {
+        self.steepest.is_some()
+    }
+
+    pub fn is_too_steep(&self, position: Position) -> bool {
+        let relief = self.steepest.zip(self.terrain.layout().relief.as_ref());
+        position.floor == 0
+            && relief.is_some_and(|(steepest, relief)| relief.slope_at(position.at()) > steepest)
+    }
+
+    /// Whether a unit must be in single file at a place: for want of room, or to keep its flanks as hidden as its middle.
+    pub fn is_tight(&self, position: Position) -> bool {
+        let (fixed, half_m) = (&self.terrain.fixed, self.settings.formation_width_m / 2.0);
+        let is_hemmed_in = || {
+            let mut near =
+                fixed.barriers.within(Segment::point(position.at()), position.floor, half_m);
+            near.any(|it| it.solidity.is_planned() && !matches!(it.feature, Feature::Tree(_)))
+        };
+        let shows_a_flank = || {
+            let posture = match self.cover(position.at(), self.terrain.altitude(position)) {
+                Cover::Concealed => Posture::Standing,
+                Cover::Prone => Posture::Prone,
+                Cover::Exposed => return false,
+            };
+            self.settings.threats.iter().zip(&self.threat_views).any(|(threat, view)| {
+                let across =
+                    (threat.eyes.position.at() - position.at()).normalize_or_zero().perp() * half_m;
+                let flanks = [across, -across]
+                    .map(|aside| Position::of(position.at() + aside, position.floor));
+                flanks.iter().any(|flank| view.sees(self.terrain.in_space(flank.eyes(posture))))
+            })
+        };
+        half_m > 0.0 && (is_hemmed_in() || (self.minds_sight() && shows_a_flank()))
+    }
+
+    /// A [`Footing`]'s speed.
+    #[inline(always)]
+    pub fn speed_at(&self, position: Position) -> f64 {
+        let speed = self.terrain.ground_speed(position);
+        if self.has_preferences { speed / self.weight_of(position) } else { speed }
+    }
+
+    fn weight_of(&self, position: Position) -> f64 {
+        let fixed = &self.terrain.fixed;
+        let is_on_a_road =
+            || fixed.ground_at(position).is_some_and(|it| fixed.layout.grounds[it].is_road);
+        match () {
+            () if self.is_too_steep(position) => f64::INFINITY,
+            () if fixed.is_for_a_vehicle && fixed.grounds.has_roads && !is_on_a_road() => {
+                self.settings.off_road_weight
+            }
+            () if self.is_tight(position) => SINGLE_FILE_WEIGHT,
+            () => 1.0,
+        }
+    }
+
+    /// Whether a region is searched by cells. A room needs them only if some places in it are dearer than others.
+    pub fn has_cells(&self, region: Region) -> bool {
+        let Some(number) = region.checked_sub(1) else { return true };
+        let fixed = &self.terrain.fixed;
+        let is_uneven = || {
+            let room = &fixed.rooms.all[number];
+            let bounds = box_around(&room.outline);
+            let is_slow = |ground: &usize| fixed.layout.grounds[*ground].speed < 1.0;
+            if !self.minds_sight()
+                && !fixed
+                    .grounds
+                    .outlines
+                    .near(bounds, bounds.vector().min_element())
+                    .iter()
+                    .any(is_slow)
+            {
+                return false;
+            }
+            let [columns, rows] = bounds.vector().ceil().to_array().map(|it| it as u32);
+            let points = (0..columns * rows).map(|nth| {
+                bounds.from + DVec2::new((nth % columns).into(), (nth / columns).into()) + 0.5
+            });
+            let places = points.map(|point| Position::of(point, room.floor));
+            let mut kinds =
+                places.filter(|place| fixed.rooms.at(*place) == Some(number)).map(|place| {
+                    let cover = self
+                        .minds_sight()
+                        .then(|| self.cover(place.at(), self.terrain.altitude(place)));
+                    (cover, self.terrain.ground_speed(place))
+                });
+            kinds.next().is_some_and(|first| kinds.any(|kind| kind != first))
+        };
+        self.may_have_cells_indoors()
+            && *self.uneven_rooms.borrow_mut().entry(region).or_insert_with(is_uneven)
+    }
+
+    pub fn may_have_cells_indoors(&self) -> bool {
+        self.minds_sight() || !self.terrain.fixed.grounds.edges.is_empty()
     }
 
     #[inline]
@@ -85,8 +204,11 @@ impl<'a> CostModel<'a> {
     #[inline(always)]
     pub fn footing(&self, position: Position) -> Footing {
         let altitude_m = self.terrain.altitude(position);
-        let speed = self.terrain.ground_speed(position);
-        Footing { altitude_m, speed, cover: self.cover(position.at(), altitude_m) }
+        Footing {
+            altitude_m,
+            speed: self.speed_at(position),
+            cover: self.cover(position.at(), altitude_m),
+        }
     }
 
     pub fn step_to(&self, position: Position) -> PathPoint {
@@ -98,7 +220,7 @@ impl<'a> CostModel<'a> {
     }
 
     fn price_of_crawling(&self, footing: Footing, action: Action) -> Option<f64> {
-        let is_possible = footing.cover == Cover::Prone && !matches!(action, Action::TakeStairs(_));
+        let is_possible = footing.cover == Cover::Prone && !action.is_done_upright();
         self.crawling_price.filter(|_| is_possible)
     }
 
@@ -106,13 +228,27 @@ impl<'a> CostModel<'a> {
         self.wait_for(action).is_some()
     }
 
-    /// The seconds spent opening a door, or none if it stays shut.
+    /// Whether a nav point is of any use. The start of a climb that may not be made is not.
+    pub fn leads_on(&self, nav_point: NavId) -> bool {
+        let fixed = &self.terrain.fixed;
+        fixed.nav_point(nav_point).role != Role::TakeOff
+            || fixed.passages(nav_point).any(|(_, action)| self.may(action))
+    }
+
+    /// The seconds that an action takes besides the walking, or none if it may not be done.
+    #[inline]
     pub fn wait_for(&self, action: Action) -> Option<f64> {
-        let Action::GoThroughDoor(door) = action else { return Some(0.0) };
-        match self.terrain.door_states()[door] {
-            DoorState::Open => Some(0.0),
-            DoorState::Shut => self.settings.door_opening_s,
-            DoorState::Locked => None,
+        match action {
+            Action::Move => Some(0.0),
+            Action::GoThroughDoor(door) => match self.terrain.door_states()[door] {
+                DoorState::Open => Some(0.0),
+                DoorState::Shut => self.settings.door_opening_s,
+                DoorState::Locked => None,
+            },
+            Action::TakeStairs(_) => (!self.terrain.fixed.is_for_a_vehicle).then_some(0.0),
+            Action::StepOver => self.settings.stepping_over_s,
+            Action::Vault => self.settings.vaulting_s,
+            Action::ClimbThroughWindow(_) => self.settings.window_climbing_s,
         }
     }
 
@@ -139,6 +275,9 @@ impl<'a> CostModel<'a> {
         action: Action,
         run: ExposedRun,
     ) -> (Cost, ExposedRun) {
+        if to.speed == 0.0 {
+            return (Cost { distance: f64::INFINITY, ..Cost::default() }, run);
+        }
         let [level_s, uphill_s] = self.times(run_m, from_altitude_m, to, action);
         let (price, run) = match self.price_of_crawling(to, action) {
             Some(price) => (price, RUN_OF_GETTING_UP),
@@ -151,10 +290,14 @@ impl<'a> CostModel<'a> {
                 (self.exposure_prices[usize::from(run - 1)], run)
             }
         };
+        let wait_s = self.wait_for(action).unwrap_or(0.0);
+        let (opening_s, climbing_s) =
+            if action.is_a_climb() { (0.0, wait_s) } else { (wait_s, 0.0) };
         let cost = Cost {
-            distance: level_s + self.wait_for(action).unwrap_or(0.0),
+            distance: level_s + opening_s,
             slope: uphill_s * self.settings.slope_weight,
-            exposure: (level_s + uphill_s) * price,
+            exposure: (level_s + uphill_s + climbing_s) * price,
+            climbing: climbing_s * self.settings.climbing_weight,
         };
         (cost, run)
     }
@@ -179,6 +322,50 @@ impl<'a> CostModel<'a> {
         self.price_all(path[0], path[1..].iter().copied(), self.first_run(&path[0])).0
     }
 
+    /// The cost of walking a line, in pieces that end wherever the ground changes and are at most `step_m` long.
+    /// If sight counts, the line is taken to begin after a long exposed run.
+    pub fn cost_along(&self, line: Segment, floor: u8, step_m: f64, counts_sight: bool) -> f64 {
+        let (length_m, at) = (line.length(), |share| Position::of(line.along(share), floor));
+        let count = (length_m / step_m).ceil().max(1.0);
+        let mut changes: Vec<f64> = self.terrain.fixed.grounds.changes_along(line, floor).collect();
+        changes.sort_by(|a, b| b.total_cmp(a));
+        let (mut sum, mut run, mut share, mut nth) = (0.0, LONGEST_RUN, 0.0, 1.0);
+        let mut altitude_m = self.terrain.altitude(at(0.0));
+        while nth <= count && sum < f64::INFINITY {
+            let next = changes.pop_if(|change| *change < nth / count).unwrap_or_else(|| {
+                nth += 1.0;
+                (nth - 1.0) / count
+            });
+            if (next - share) * length_m > 1e-6 {
+                let (middle, next_altitude_m) =
+                    (at(f64::midpoint(share, next)), self.terrain.altitude(at(next)));
+                let cover = match counts_sight {
+                    true => self.cover(middle.at(), self.terrain.altitude(middle)),
+                    false => Cover::Concealed,
+                };
+                let to =
+                    Footing { altitude_m: next_altitude_m, speed: self.speed_at(middle), cover };
+                let (cost, next_run) =
+                    self.price((next - share) * length_m, altitude_m, to, Action::Move, run);
+                (sum, run, share, altitude_m) =
+                    (sum + cost.total(), next_run, next, next_altitude_m);
+            }
+        }
+        sum
+    }
+
+    /// The longest step that misses nothing of the relief, or of what the mover prefers.
+    pub fn step_for_the_ground_m(&self) -> f64 {
+        let of_the_relief_m =
+            self.terrain.layout().relief.as_ref().map_or(f64::INFINITY, |it| it.spacing_m / 2.0);
+        if self.settings.formation_width_m > 0.0 {
+            of_the_relief_m.min(self.settings.formation_width_m)
+        } else {
+            of_the_relief_m
+        }
+        .max(1.0)
+    }
+
     /// The exposed run with which a path begins. In prone cover, it begins lying down.
     pub fn first_run(&self, start: &PathPoint) -> ExposedRun {
         if self.crawls(start) { RUN_OF_GETTING_UP } else { 0 }
@@ -187,7 +374,8 @@ impl<'a> CostModel<'a> {
     /// A straight line as steps of a cell or less, without its start.
     pub fn steps_between(&self, from: PathPoint, to: PathPoint) -> impl Iterator<Item = PathPoint> {
         let line = Segment::new(from.position.at(), to.position.at());
-        let count = if line.length() > LONGEST_STEP_M { line.length().ceil() as u32 } else { 1 };
+        let is_one_step = line.length() <= LONGEST_STEP_M || to.action.is_a_climb();
+        let count = if is_one_step { 1 } else { line.length().ceil() as u32 };
         let step = move |nth: u32| {
             let share = f64::from(nth) / f64::from(count);
             let floor = if share <= 0.5 { from.position.floor } else { to.position.floor };

@@ -56,7 +56,12 @@ impl Terrain {
             }
             let mut planning = Planning::new(self, settings, None)?;
             let criteria = CoverCriteria { near: start, within_m, lowest };
-            let grid = Grid::around(&self.fixed, start.at(), within_m);
+            let grid = Grid::around(
+                &self.fixed,
+                start.at(),
+                within_m,
+                planning.floors_with_cells([start; 2]),
+            );
             match planning.search(grid, start, Objective::Hide(criteria)) {
                 Ok(path) => {
                     let mut route = smoothing::route(&planning.cost_model, &path, false);

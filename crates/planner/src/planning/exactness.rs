@@ -85,7 +85,7 @@ fn through_doors_and_up_stairs_the_cost_is_that_of_a_plain_dijkstra() {
         let cost_model = CostModel::new(&terrain, &settings);
         let first = Window::between(&terrain.fixed, start.at(), goal.at());
         let whole_map = std::iter::successors(first, |window| window.widened()).last().unwrap();
-        let grid = Grid::window(&terrain.fixed, whole_map);
+        let grid = Grid::window(&terrain.fixed, whole_map, 1 + goal.floor);
         let least = dijkstra(
             &mut RouteGraph::new(&cost_model, grid, start, Objective::Reach(goal)),
             cost_model.first_run(&cost_model.step_to(start)),
@@ -123,7 +123,7 @@ fn a_way_out_of_the_window_and_back_through_a_building_is_not_missed() {
         let cost_model = CostModel::new(&terrain, &settings);
         let first = Window::between(&terrain.fixed, start.at(), goal.at());
         let whole_map = std::iter::successors(first, |window| window.widened()).last().unwrap();
-        let grid = Grid::window(&terrain.fixed, whole_map);
+        let grid = Grid::window(&terrain.fixed, whole_map, 1 + goal.floor);
         let least =
             dijkstra(&mut RouteGraph::new(&cost_model, grid, start, Objective::Reach(goal)), 0)
                 .unwrap();

@@ -1,4 +1,4 @@
-//! The graph that is searched: cells outside, nav points inside, and the links that join the two.
+//! The graph that is searched: cells, nav points, and the links that join the two.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +11,7 @@ use super::node_cache::{COVERS, NodeCache};
 use crate::geometry::{SLACK, Segment};
 use crate::neighbours::Ways;
 use crate::search::{ExposedRun, Graph, Node, Steps};
-use crate::terrain::{NavPoints, OUTSIDE, Region};
+use crate::terrain::{NavId, OUTSIDE, Region, Role, StaticTerrain};
 use crate::{Action, Cover, Position, Survey};
 
 /// How many cells away an exact point finds its links to the grid. The first gives a start that is
@@ -25,11 +25,22 @@ struct End {
     regions: Vec<Region>,
 }
 
+/// What is known of the links between a cell and exact points.
+#[derive(Clone, Copy, PartialEq)]
+enum Links {
+    /// The nav points near its block have not been looked for.
+    Unknown,
+    None,
+    /// A nav point is near it, and may not be linked yet.
+    Possible,
+    Made,
+}
+
 /// Nodes are numbered through the cells, then the ends, of which the start is first, and then the
 /// nav points as the search comes upon them. So a short plan costs no more on a large map.
 pub(super) struct RouteGraph<'a> {
     cost_model: &'a CostModel<'a>,
-    nav_points: &'a NavPoints,
+    fixed: &'a StaticTerrain,
     grid: Grid,
     ends: Vec<End>,
     objective: Objective,
@@ -37,13 +48,12 @@ pub(super) struct RouteGraph<'a> {
     first_end: Node,
     first_nav_point: Node,
     /// The nav points that have a node, in the order of their nodes, and the other way round.
-    met: Vec<usize>,
-    nodes: BTreeMap<usize, Node>,
-    /// The links between cells and exact points, both ways. A nav point's are made when the search
-    /// first comes near it.
+    met: Vec<(NavId, Position)>,
+    nodes: BTreeMap<NavId, Node>,
+    /// The links between cells and exact points. A nav point's are made when the search first comes near it.
     grid_links: BTreeMap<Node, Vec<Node>>,
     linked_to_grid: BTreeSet<Node>,
-    may_have_link: Vec<bool>,
+    cell_links: Vec<Links>,
     /// Whether the doors beyond the rim have their links to it.
     has_far_links: bool,
     /// Each node's footing, which is worked out when the search first asks.
@@ -60,7 +70,6 @@ impl<'a> RouteGraph<'a> {
         start: Position,
         objective: Objective,
     ) -> Self {
-        let nav_points = cost_model.terrain.nav_points();
         let (goals, goal) = match &objective {
             Objective::Reach(goal) => (vec![*goal], Some(goal.at())),
             Objective::Hide(criteria) => (criteria.spots_by_obstacles(cost_model), None),
@@ -79,14 +88,14 @@ impl<'a> RouteGraph<'a> {
                 [0, 1].map(|way| COVERS.map(|cover| plain_price(run, way, cover)))
             }),
             cost_model,
-            nav_points,
+            fixed: &cost_model.terrain.fixed,
             first_end: grid.cell_count() as Node,
             first_nav_point: count as Node,
             met: Vec::new(),
             nodes: BTreeMap::new(),
             grid_links: BTreeMap::new(),
             linked_to_grid: BTreeSet::new(),
-            may_have_link: vec![false; grid.cell_count()],
+            cell_links: vec![Links::Unknown; grid.cell_count()],
             has_far_links: false,
             node_cache: NodeCache::new(count),
             grid,
@@ -94,20 +103,11 @@ impl<'a> RouteGraph<'a> {
             objective,
             goal,
         };
-        if graph.is_coarse() {
-            nav_points.by_region[OUTSIDE]
-                .iter()
-                .for_each(|nav_point| graph.link_to_grid(*nav_point));
-        } else {
-            for nav_point in graph.nav_points_on_the_grid() {
-                let at = nav_points.all[nav_point].position.at();
-                for cells in graph.grid.square_round(at, REACH_OF_A_NAV_POINT) {
-                    graph.may_have_link[cells].fill(true);
-                }
+        for (node, nth) in (graph.first_end..).zip(0..graph.ends.len()) {
+            if graph.ends[nth].regions.iter().any(|region| cost_model.has_cells(*region)) {
+                let is_outside = graph.ends[nth].regions.contains(&OUTSIDE);
+                graph.add_grid_links(node, REACH_OF_AN_END, is_outside, Role::Entrance);
             }
-        }
-        for node in graph.ends_in(OUTSIDE).collect::<Vec<_>>() {
-            graph.add_grid_links(node, REACH_OF_AN_END);
         }
         graph
     }
@@ -125,34 +125,58 @@ impl<'a> RouteGraph<'a> {
         self.plain_prices[0][0][0].0
     }
 
-    fn is_coarse(&self) -> bool {
-        self.grid.cell_m > 1.0
-    }
-
-    fn node_of(&mut self, nav_point: usize) -> Node {
+    fn node_of(&mut self, nav_point: NavId) -> Node {
         *self.nodes.entry(nav_point).or_insert_with(|| {
-            self.met.push(nav_point);
+            self.met.push((nav_point, self.fixed.nav_point(nav_point).position));
             self.node_cache.add()
         })
     }
 
-    fn nav_point_at(&self, node: Node) -> Option<usize> {
-        Some(self.met[node.checked_sub(self.first_nav_point)? as usize])
+    fn nav_point_at(&self, node: Node) -> Option<NavId> {
+        Some(self.met[node.checked_sub(self.first_nav_point)? as usize].0)
     }
 
-    /// The doorsteps, stairs and gaps outside that are within reach of a cell, and perhaps a few more.
-    fn nav_points_on_the_grid(&self) -> impl Iterator<Item = usize> + use<'a> {
-        let (spine, half_width_m) = self.grid.spine();
-        self.nav_points.among_cells_near(spine, half_width_m + REACH_OF_A_NAV_POINT)
+    /// The nav points that cells cannot stand in for, within a distance of a place. Some may be in rooms that have no cells.
+    fn nav_points_near(
+        &self,
+        place: Position,
+        distance_m: f64,
+    ) -> impl Iterator<Item = NavId> + use<'a> {
+        let cost_model = self.cost_model;
+        let near = self.fixed.nav_points_near(Segment::point(place.at()), place.floor, distance_m);
+        let wanted = near.filter(move |(id, point)| {
+            let has_cells =
+                point.region.is_some_and(|it| it == OUTSIDE || cost_model.may_have_cells_indoors());
+            has_cells && point.role != Role::Corner && cost_model.leads_on(*id)
+        });
+        wanted.map(|(id, _)| id)
     }
 
-    /// The doorsteps, stairs and gaps outside that are within reach of a point.
-    fn nav_points_near(&self, point: DVec2) -> impl Iterator<Item = usize> + use<'a> {
-        let nav_points = self.nav_points;
-        let near = nav_points.among_cells_near(Segment::point(point), REACH_OF_A_NAV_POINT);
-        near.filter(move |near| {
-            nav_points.all[*near].position.at().distance(point) <= REACH_OF_A_NAV_POINT
-        })
+    /// Notes which cells of a block are near a nav point.
+    fn look_for_nav_points(&mut self, cell: Node) {
+        let (runs, middle, reach_m) = self.grid.block_of(cell);
+        let block: Vec<usize> =
+            runs.flatten().filter(|cell| self.cell_links[*cell] == Links::Unknown).collect();
+        let near = self.nav_points_near(middle, reach_m + REACH_OF_A_NAV_POINT);
+        let near: Vec<DVec2> = near.map(|id| self.fixed.nav_point(id).position.at()).collect();
+        for cell in block {
+            let at = self.grid.middle(cell as Node).at();
+            let is_near = near
+                .iter()
+                .any(|it| it.distance_squared(at) <= REACH_OF_A_NAV_POINT.powi(2) + SLACK);
+            self.cell_links[cell] = if is_near { Links::Possible } else { Links::None };
+        }
+    }
+
+    fn link_what_is_near(&mut self, cell: Node) {
+        let middle = self.grid.middle(cell);
+        let region = self.fixed.rooms.region_at(middle);
+        for near in self.nav_points_near(middle, REACH_OF_A_NAV_POINT) {
+            if [Some(OUTSIDE), region].contains(&self.fixed.nav_point(near).region) {
+                self.link_to_grid(near);
+            }
+        }
+        self.cell_links[cell as usize] = Links::Made;
     }
 
     fn ends_in(&self, region: Region) -> impl Iterator<Item = Node> {
@@ -160,48 +184,71 @@ impl<'a> RouteGraph<'a> {
         ends.filter(move |(_, end)| end.regions.contains(&region)).map(|(node, _)| node)
     }
 
-    fn link_to_grid(&mut self, nav_point: usize) {
-        let node = self.node_of(nav_point);
-        if self.linked_to_grid.insert(node) {
-            self.add_grid_links(node, REACH_OF_A_NAV_POINT);
+    fn link_to_grid(&mut self, nav_point: NavId) {
+        let (node, point) = (self.node_of(nav_point), self.fixed.nav_point(nav_point));
+        if point.region.is_some_and(|region| self.cost_model.has_cells(region))
+            && self.linked_to_grid.insert(node)
+        {
+            self.add_grid_links(
+                node,
+                REACH_OF_A_NAV_POINT,
+                point.region == Some(OUTSIDE),
+                point.role,
+            );
         }
     }
 
-    /// Links an exact point to the cells near it, or if it is beyond the rim, to the nearest part of that.
-    fn add_grid_links(&mut self, node: Node, reach: f64) {
-        let (position, fixed) = (self.position(node), &self.cost_model.terrain.fixed);
-        for cell in self.grid.cells_near(self.grid.brought_within(position.at()), reach) {
-            let middle = Position::of(self.grid.middle(cell), 0);
-            let distance_m = middle.at().distance(position.at());
+    /// Links an exact point to the cells near it, or if it is outside and beyond the rim, to the nearest part of that.
+    fn add_grid_links(&mut self, node: Node, reach_m: f64, is_outside: bool, role: Role) {
+        let (position, fixed) = (self.position(node), self.fixed);
+        let within = if is_outside {
+            Position::of(self.grid.brought_within(position.at()), 0)
+        } else {
+            position
+        };
+        for cell in self.grid.cells_near(within, reach_m) {
+            let middle = self.grid.middle(cell);
             let is_walkable = || {
-                (SLACK..=reach * self.grid.cell_m).contains(&distance_m)
+                (SLACK..=reach_m).contains(&middle.at().distance(position.at()))
                     && fixed.is_on_the_map(middle.at())
                     // A cell in a doorway would be a way round the door.
-                    && fixed.is_clear(Segment::point(middle.at()), 0, |_, _| false)
+                    && fixed.is_clear(Segment::point(middle.at()), middle.floor, |_, _| false)
                     && self.cost_model.is_straight_way(position, middle)
             };
-            if self.grid.is_on_the_rim(cell) || is_walkable() {
-                for (from, to) in [(node, cell), (cell, node)] {
-                    self.grid_links.entry(from).or_default().push(to);
+            if (is_outside && self.grid.is_on_the_rim(cell)) || is_walkable() {
+                if role != Role::TakeOff {
+                    self.grid_links.entry(node).or_default().push(cell);
                 }
-                self.may_have_link[cell as usize] = true;
+                // Cells stand in for a corner, so a way by them never needs to come back to one.
+                if !matches!(role, Role::Landing | Role::Corner) {
+                    self.grid_links.entry(cell).or_default().push(node);
+                    let links = &mut self.cell_links[cell as usize];
+                    *links = if *links == Links::Made { Links::Made } else { Links::Possible };
+                }
             }
         }
     }
 
-    /// Links the doors beyond the rim, by which a way round outside may come back through a building.
+    /// Links the ways into the buildings that the rim crosses. A way round outside may come back through one.
     fn add_far_links(&mut self) {
         self.has_far_links = true;
-        let nav_points = self.nav_points;
-        let entered =
-            self.nav_points_on_the_grid().flat_map(|near| nav_points.across(near, |_| true));
-        let rooms = entered.filter_map(|inner| nav_points.all[inner].region);
-        let rooms = rooms.chain(self.ends.iter().flat_map(|end| end.regions.iter().copied()));
-        for room in nav_points.regions_from(rooms.collect(), false, |_| true) {
-            let inner = nav_points.by_region[room].iter();
-            for outer in inner.flat_map(|inner| nav_points.across(*inner, |_| true)) {
-                if nav_points.all[outer].region == Some(OUTSIDE) {
-                    self.link_to_grid(outer);
+        let (fixed, sides) = (self.fixed, self.grid.sides());
+        let crossed =
+            sides.iter().flat_map(|side| fixed.rooms.outlines.near(*side, REACH_OF_A_NAV_POINT));
+        let rooms = crossed.map(|room| fixed.rooms.region_of(room)).collect();
+        for room in fixed.regions_from(rooms, |_| true) {
+            for outer in fixed.ways_out_of(room, |action| self.cost_model.may(action)) {
+                let point = fixed.nav_point(outer);
+                if point.region != Some(OUTSIDE) {
+                    continue;
+                }
+                // The way in by a window begins where the way out ends.
+                for near in self
+                    .nav_points_near(point.position, 0.5)
+                    .filter(|_| point.role == Role::Landing)
+                    .chain([outer])
+                {
+                    self.link_to_grid(near);
                 }
             }
         }
@@ -217,9 +264,9 @@ impl<'a> RouteGraph<'a> {
     #[inline(always)]
     fn position(&self, node: Node) -> Position {
         if node < self.first_end {
-            Position::of(self.grid.middle(node), 0)
-        } else if let Some(nav_point) = self.nav_point_at(node) {
-            self.nav_points.all[nav_point].position
+            self.grid.middle(node)
+        } else if let Some(nth) = node.checked_sub(self.first_nav_point) {
+            self.met[nth as usize].1
         } else {
             self.ends[(node - self.first_end) as usize].position
         }
@@ -245,65 +292,51 @@ impl<'a> RouteGraph<'a> {
 
     /// Every link out of a node, but for those from cell to cell.
     fn links(&mut self, node: Node) -> Vec<(Node, Action)> {
-        let (here, all) = (self.position(node), &self.nav_points.all);
-        let nav_point = self.nav_point_at(node);
-        let regions: Vec<Region> = match nav_point {
-            Some(nav_point) => all[nav_point].region.into_iter().collect(),
+        let (here, fixed, nav_point) = (self.position(node), self.fixed, self.nav_point_at(node));
+        let regions: Vec<Region> = match nav_point.map(|id| fixed.nav_point(id)) {
+            Some(point) => {
+                point.region.into_iter().filter(|_| point.role != Role::TakeOff).collect()
+            }
             None if node == self.start() => self.ends[0].regions.clone(),
             None => Vec::new(),
         };
-        if !self.is_coarse() && node < self.first_end {
-            self.nav_points_near(here.at()).for_each(|near| self.link_to_grid(near));
-        } else if let Some(nav_point) = nav_point.filter(|_| regions == [OUTSIDE]) {
-            self.link_to_grid(nav_point);
-        }
+        nav_point.into_iter().for_each(|nav_point| self.link_to_grid(nav_point));
         let (mut moves, mut reached) =
             (self.grid_links.get(&node).cloned().unwrap_or_default(), Vec::new());
         for region in regions {
             // Outside, it is for the cells to find the way.
-            let is_near_only = region == OUTSIDE && !self.is_coarse();
             let is_linked = |there: Position| {
-                (!is_near_only || there.at().distance(here.at()) <= REACH_OF_A_NAV_POINT)
+                (region != OUTSIDE || there.at().distance(here.at()) <= REACH_OF_A_NAV_POINT)
                     && self.cost_model.is_straight_way(here, there)
             };
             moves.extend(
                 self.ends_in(region).filter(|it| *it != node && is_linked(self.position(*it))),
             );
-            let is_reached =
-                |other: &usize| Some(*other) != nav_point && is_linked(all[*other].position);
+            let is_reached = |other: &NavId| {
+                let point = fixed.nav_point(*other);
+                Some(*other) != nav_point
+                    && point.region == Some(region)
+                    && is_linked(point.position)
+            };
             match nav_point {
-                _ if is_near_only => {
-                    reached.extend(self.nav_points_near(here.at()).filter(is_reached))
+                _ if region == OUTSIDE => reached
+                    .extend(self.nav_points_near(here, REACH_OF_A_NAV_POINT).filter(is_reached)),
+                Some(nav_point) => reached.extend(fixed.straight_ways(nav_point)),
+                None => {
+                    reached.extend(fixed.nav_points_in(region).iter().copied().filter(is_reached))
                 }
-                Some(nav_point) => reached.extend(
-                    self.nav_points.straight_ways(&self.cost_model.terrain.fixed, nav_point),
-                ),
-                None => reached
-                    .extend(self.nav_points.by_region[region].iter().copied().filter(is_reached)),
             }
         }
+        let cost_model = self.cost_model;
         let passages = nav_point
-            .iter()
-            .flat_map(|it| &all[*it].passages)
-            .filter(|it| self.cost_model.may(it.1));
-        let onward: Vec<(usize, Action)> =
-            passages.copied().chain(reached.into_iter().map(|it| (it, Action::Move))).collect();
+            .into_iter()
+            .flat_map(|it| fixed.passages(it))
+            .filter(|it| cost_model.may(it.1));
+        let walks =
+            reached.into_iter().filter(|it| cost_model.leads_on(*it)).map(|it| (it, Action::Move));
         let onward =
-            onward.into_iter().map(|(nav_point, action)| (self.node_of(nav_point), action));
+            passages.chain(walks).map(|(nav_point, action)| (self.node_of(nav_point), action));
         onward.chain(moves.into_iter().map(|to| (to, Action::Move))).collect()
-    }
-
-    /// The steps of a coarse plan's long link outside, which take their cover from the nearest cells.
-    fn rough_steps(&mut self, from: PathPoint, to: PathPoint) -> Vec<PathPoint> {
-        let line = Segment::new(from.position.at(), to.position.at());
-        let count = (line.length() / self.grid.cell_m).ceil() as u32;
-        let step = |nth: u32| {
-            let position = Position::of(line.along(f64::from(nth) / f64::from(count)), 0);
-            let altitude_m = self.cost_model.terrain.altitude(position);
-            let nearest = self.footing(self.grid.nearest_cell(position.at()));
-            PathPoint { position, footing: Footing { altitude_m, ..nearest }, action: Action::Move }
-        };
-        (1..count).map(step).chain([to]).collect()
     }
 
     #[inline]
@@ -322,6 +355,8 @@ impl<'a> RouteGraph<'a> {
             } else if self.grid.is_on_the_rim(cell) && self.grid.is_on_the_rim(to) {
                 // The ground beyond may be level.
                 self.plain_prices[before][way % 2][0]
+            } else if footing.speed == 0.0 {
+                continue;
             } else {
                 let step_m = self.grid.step_m(way);
                 let (cost, run) =
@@ -334,8 +369,6 @@ impl<'a> RouteGraph<'a> {
 
     fn follow_links(&mut self, node: Node, run: ExposedRun, steps: &mut impl Steps) {
         let from = self.step(node, Action::Move);
-        let is_rough = self.is_coarse()
-            && self.cost_model.terrain.fixed.rooms.region_at(from.position) == Some(OUTSIDE);
         let links = self.links(node);
         steps.make_room(self.node_count());
         for (to, action) in links {
@@ -345,12 +378,11 @@ impl<'a> RouteGraph<'a> {
                 steps.offer(self, to, 0, least_s);
             } else if steps.may_help(to, 0, least_s) {
                 let end = self.step(to, action);
-                let (cost, run) = if is_rough && action == Action::Move {
-                    self.cost_model.price_all(from, self.rough_steps(from, end).into_iter(), run)
-                } else {
-                    self.cost_model.price_all(from, self.cost_model.steps_between(from, end), run)
-                };
-                steps.offer(self, to, run, cost.total());
+                let (cost, run) =
+                    self.cost_model.price_all(from, self.cost_model.steps_between(from, end), run);
+                if cost.distance.is_finite() {
+                    steps.offer(self, to, run, cost.total());
+                }
             }
         }
     }
@@ -359,11 +391,11 @@ impl<'a> RouteGraph<'a> {
     pub fn steps_along(&mut self, path: &[Node]) -> Vec<PathPoint> {
         let mut steps = vec![self.step(path[0], Action::Move)];
         for pair in path.windows(2) {
-            let all = &self.nav_points.all;
+            let fixed = self.fixed;
             let mut passages =
-                self.nav_point_at(pair[0]).into_iter().flat_map(|it| &all[it].passages);
+                self.nav_point_at(pair[0]).into_iter().flat_map(|it| fixed.passages(it));
             let passage = passages.find(|(to, _)| Some(*to) == self.nav_point_at(pair[1]));
-            let to = self.step(pair[1], passage.map_or(Action::Move, |(_, action)| *action));
+            let to = self.step(pair[1], passage.map_or(Action::Move, |(_, action)| action));
             let from = steps[steps.len() - 1];
             steps.extend(self.cost_model.steps_between(from, to));
         }
@@ -378,10 +410,8 @@ impl<'a> RouteGraph<'a> {
     }
 
     pub fn report_to(&self, survey: &mut Survey) {
-        if !self.is_coarse() {
-            survey.windows.push(self.grid.corners());
-            survey.visited.extend(self.visited().map(|(position, it)| (position, it.cover)));
-        }
+        survey.windows.push(self.grid.corners());
+        survey.visited.extend(self.visited().map(|(position, it)| (position, it.cover)));
     }
 
     pub fn touches_the_rim(&self, path: &[Node]) -> bool {
@@ -389,10 +419,7 @@ impl<'a> RouteGraph<'a> {
     }
 
     pub fn has_reached_the_edge(&self) -> bool {
-        let reach = DVec2::splat(self.grid.cell_m);
-        let is_on_the_map = |point| self.cost_model.terrain.fixed.is_on_the_map(point);
-        self.visited()
-            .any(|(it, _)| !is_on_the_map(it.at() - reach) || !is_on_the_map(it.at() + reach))
+        self.visited().any(|(position, _)| self.fixed.is_near_the_edge(position.at(), 1.0))
     }
 }
 
@@ -421,8 +448,14 @@ impl Graph for RouteGraph<'_> {
                 self.add_far_links();
             }
         }
-        if node >= self.first_end || self.may_have_link[node as usize] {
-            self.follow_links(node, run, steps);
+        if self.cell_links.get(node as usize) == Some(&Links::Unknown) {
+            self.look_for_nav_points(node);
         }
+        match self.cell_links.get(node as usize) {
+            Some(Links::None) => return,
+            Some(Links::Possible) => self.link_what_is_near(node),
+            _ => {}
+        }
+        self.follow_links(node, run, steps);
     }
 }

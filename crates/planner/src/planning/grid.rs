@@ -1,4 +1,4 @@
-//! The cells of a search outdoors, with the obstacles drawn in.
+//! The cells of a search, with the obstacles drawn in. They are numbered row by row, and then floor by floor.
 
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
@@ -6,21 +6,22 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::window::Window;
-use crate::Point;
 use crate::geometry::{Raster, SLACK, Segment};
 use crate::neighbours::{NEIGHBOURS, offsets};
 use crate::search::Node;
-use crate::terrain::{Solidity, StaticTerrain};
+use crate::terrain::StaticTerrain;
+use crate::{Point, Position};
 
-/// The number of coarse cells along the longer side of a whole map.
-const COARSE_CELLS: f64 = 120.0;
+/// Upper floors have cells only while all floors together have no more than this.
+const MOST_CELLS: usize = 2_000_000;
+/// The side of the squares of cells in which nav points are sought.
+const BLOCK: usize = 8;
 
 pub(super) struct Grid {
     /// The middle of the first cell.
     origin: DVec2,
     /// The unit direction of a row.
     along: DVec2,
-    pub cell_m: f64,
     columns: usize,
     rows: usize,
     /// For each cell, a bit for each neighbour that a body can walk to.
@@ -31,14 +32,14 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn window(fixed: &StaticTerrain, window: Window) -> Self {
-        Self::new(fixed, window.start, window.along, 1.0, window.start_cell(), window.size())
+    pub fn window(fixed: &StaticTerrain, window: Window, floors: u8) -> Self {
+        Self::new(fixed, window.start, window.along, window.start_cell(), window.size(), floors)
     }
 
     /// A window with a rim: on each side where the map goes on, the outermost cells stand for all
     /// that lies beyond. Nothing blocks a step along them, and no way round outside is shorter.
-    pub fn with_a_rim(fixed: &StaticTerrain, window: Window) -> Self {
-        let mut grid = Self { rims: window.open_sides(), ..Self::window(fixed, window) };
+    pub fn with_a_rim(fixed: &StaticTerrain, window: Window, floors: u8) -> Self {
+        let mut grid = Self { rims: window.open_sides(), ..Self::window(fixed, window, floors) };
         let (columns, rows) = (grid.columns, grid.rows);
         // Each side's first cell, its length, and the way along it.
         let sides = [
@@ -59,40 +60,33 @@ impl Grid {
     }
 
     /// A square with the start in its middle.
-    pub fn around(fixed: &StaticTerrain, start: DVec2, reach_m: f64) -> Self {
+    pub fn around(fixed: &StaticTerrain, start: DVec2, reach_m: f64, floors: u8) -> Self {
         let reach = reach_m.ceil() as usize;
-        Self::new(fixed, start, DVec2::X, 1.0, [reach; 2], [2 * reach + 1; 2])
-    }
-
-    /// Large cells over the whole map.
-    pub fn coarse(fixed: &StaticTerrain, start: DVec2) -> Self {
-        let [least, greatest] = fixed.layout.extent.map(DVec2::from);
-        let cell_m = ((greatest - least).max_element() / COARSE_CELLS).max(2.0);
-        let [before, after] = [start - least, greatest - start].map(|it| (it / cell_m).to_array());
-        let before = before.map(|cells| cells as usize);
-        let size = [0, 1].map(|axis| before[axis] + 1 + after[axis] as usize);
-        Self::new(fixed, start, DVec2::X, cell_m, before, size)
+        Self::new(fixed, start, DVec2::X, [reach; 2], [2 * reach + 1; 2], floors)
     }
 
     fn new(
         fixed: &StaticTerrain,
         start: DVec2,
         along: DVec2,
-        cell_m: f64,
         start_cell: [usize; 2],
         [columns, rows]: [usize; 2],
+        floors: u8,
     ) -> Self {
-        let origin = start - along.rotate(DVec2::from(start_cell.map(|it| it as f64)) * cell_m);
+        let origin = start - along.rotate(DVec2::from(start_cell.map(|it| it as f64)));
         let (exits, offsets) = (vec![0; columns * rows], offsets(columns));
-        let mut grid =
-            Self { origin, along, cell_m, columns, rows, exits, offsets, rims: [false; 4] };
+        let mut grid = Self { origin, along, columns, rows, exits, offsets, rims: [false; 4] };
         grid.join_what_is_on_the_map(fixed);
         let (spine, half_width_m) = grid.spine();
-        let barriers = fixed.barriers.each_near(spine, half_width_m).filter(|it| it.floor == 0);
+        if floors > 1 {
+            grid.exits =
+                grid.exits.repeat(usize::from(floors).min(MOST_CELLS / grid.exits.len()).max(1));
+        }
+        let floors = grid.floors();
         for barrier in
-            barriers.filter(|it| matches!(it.solidity, Solidity::Solid | Solidity::Leaf(_)))
+            fixed.barriers.planned_near(spine, half_width_m).filter(|it| it.floor < floors)
         {
-            grid.draw(barrier.edge, fixed.layout.body_radius_m);
+            grid.draw(barrier.edge, barrier.floor, fixed.layout.body_radius_m);
         }
         grid
     }
@@ -123,14 +117,14 @@ impl Grid {
 
     /// Cuts the steps that come within a body's radius of an edge. Blocking whole cells would shut
     /// gaps that a body fits through, and still let diagonal steps graze a slanting wall.
-    fn draw(&mut self, edge: Segment, radius_m: f64) {
+    fn draw(&mut self, edge: Segment, floor: u8, radius: f64) {
         let edge = Segment::new(self.in_cells(edge.from), self.in_cells(edge.to));
-        let (radius, normal) = (radius_m / self.cell_m, edge.vector().perp().normalize());
+        let (first, normal) = (self.first_cell_on(floor), edge.vector().perp().normalize());
         let (length, direction) = (edge.length(), -normal.perp());
         let (beside, sure) = (0.0..=length, radius - 10.0 * SLACK);
         // A step belongs to the square that holds its middle, and reaches half a diagonal from there.
-        for cell in self.raster().touched(edge, radius + SQRT_2 / 2.0).flatten() {
-            let from = self.column_and_row(cell as Node);
+        for square in self.raster().touched(edge, radius + SQRT_2 / 2.0).flatten() {
+            let (from, cell) = (self.column_and_row(square as Node), first + square);
             let [side_of_from, along] = [normal, direction].map(|it| it.dot(from - edge.from));
             for (way, (across, up)) in NEIGHBOURS.into_iter().enumerate().take(4) {
                 let stride = DVec2::new(across as f64, up as f64);
@@ -160,13 +154,13 @@ impl Grid {
     }
 
     fn in_cells(&self, point: DVec2) -> DVec2 {
-        let offset = (point - self.origin) / self.cell_m;
+        let offset = point - self.origin;
         DVec2::new(self.along.dot(offset), self.along.perp_dot(offset))
     }
 
     #[inline]
     fn on_the_map(&self, in_cells: DVec2) -> DVec2 {
-        self.origin + self.along.rotate(in_cells * self.cell_m)
+        self.origin + self.along.rotate(in_cells)
     }
 
     /// Whether a node is a cell of the rim.
@@ -196,8 +190,40 @@ impl Grid {
     }
 
     #[inline]
-    pub fn middle(&self, cell: Node) -> DVec2 {
-        self.on_the_map(self.column_and_row(cell))
+    pub fn middle(&self, cell: Node) -> Position {
+        let on_a_floor = (self.columns * self.rows) as Node;
+        let (floor, square) =
+            if cell < on_a_floor { (0, cell) } else { (cell / on_a_floor, cell % on_a_floor) };
+        Position::of(self.on_the_map(self.column_and_row(square)), floor as u8)
+    }
+
+    /// How many floors have cells.
+    pub fn floors(&self) -> u8 {
+        (self.exits.len() / (self.columns * self.rows)) as u8
+    }
+
+    fn first_cell_on(&self, floor: u8) -> usize {
+        usize::from(floor) * self.columns * self.rows
+    }
+
+    /// The block of cells that one belongs to, as a run in each row, with its middle and how far it reaches from that.
+    pub fn block_of(
+        &self,
+        cell: Node,
+    ) -> (impl Iterator<Item = Range<usize>> + use<>, Position, f64) {
+        let (floor, columns) = (self.middle(cell).floor, self.columns);
+        let (first, square) =
+            (self.first_cell_on(floor), cell as usize - self.first_cell_on(floor));
+        let [column, row] = [square % columns, square / columns].map(|it| it / BLOCK * BLOCK);
+        let runs = (row..self.rows.min(row + BLOCK)).map(move |row| {
+            first + row * columns + column..first + row * columns + columns.min(column + BLOCK)
+        });
+        let half = (BLOCK - 1) as f64 / 2.0;
+        (
+            runs,
+            Position::of(self.on_the_map(DVec2::new(column as f64, row as f64) + half), floor),
+            half * SQRT_2,
+        )
     }
 
     #[inline]
@@ -213,27 +239,23 @@ impl Grid {
 
     #[inline]
     pub fn step_m(&self, way: usize) -> f64 {
-        self.cell_m * [1.0, SQRT_2][way % 2]
+        [1.0, SQRT_2][way % 2]
     }
 
-    /// The cells whose middles are within some cells of a point.
-    pub fn cells_near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = Node> {
-        let cells = self.square_round(point, reach).flatten().map(|cell| cell as Node);
-        cells.filter(move |cell| self.middle(*cell).distance(point) <= reach * self.cell_m)
+    /// The cells whose middles are within a distance of a place.
+    pub fn cells_near(&self, place: Position, reach_m: f64) -> impl Iterator<Item = Node> {
+        let (at, first) = (self.in_cells(place.at()), self.first_cell_on(place.floor));
+        let squares = self.raster().touched(Segment::point(at), reach_m).flatten();
+        let cells = squares
+            .map(move |square| (first + square) as Node)
+            .filter(|cell| (*cell as usize) < self.exits.len());
+        cells.filter(move |cell| self.middle(*cell).at().distance(place.at()) <= reach_m)
     }
 
-    /// The square of cells round a point, as a run in each row.
-    pub fn square_round(
-        &self,
-        point: DVec2,
-        reach: f64,
-    ) -> impl Iterator<Item = Range<usize>> + use<> {
-        self.raster().touched(Segment::point(self.in_cells(point)), reach)
-    }
-
-    pub fn nearest_cell(&self, point: DVec2) -> Node {
-        let [column, row] = self.in_cells(point).round().to_array().map(|it| it as usize);
-        (row.min(self.rows - 1) * self.columns + column.min(self.columns - 1)) as Node
+    /// The sides that have a rim, or may have.
+    pub fn sides(&self) -> [Segment; 4] {
+        let corners = self.corners();
+        std::array::from_fn(|side| Segment::new(corners[side], corners[(side + 1) % 4]))
     }
 
     /// The line along its middle, and how far it reaches to either side of that.

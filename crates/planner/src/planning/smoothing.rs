@@ -1,14 +1,20 @@
 //! From a path of cells to legs: postures and paces are settled, and grid artefacts straightened out.
 
 use std::f64::consts::FRAC_1_SQRT_2;
+use std::ops::Range;
 
-use super::cost_model::{CostModel, PathPoint};
+use glam::DVec2;
+
+use super::cost_model::{CostModel, Footing, PathPoint};
+use super::relaxation::Relaxation;
 use crate::geometry::{SLACK, Segment};
 use crate::{Action, Cover, Leg, Pace, Position, Posture, Route};
 
 /// Between two crawls, a stretch shorter than this is not worth standing up for.
 const SHORTEST_WALK_M: f64 = 5.0;
 const SHORTEST_RUSH_M: f64 = 2.0;
+/// Between two stretches in single file, a unit does not spread out for less than this.
+const SHORTEST_SPREAD_M: f64 = 10.0;
 /// How closely a straightened line is tested for exposure.
 const SIGHT_SPACING_M: f64 = 0.25;
 /// The share by which a straight line may seem slower than the path, as they are sampled differently.
@@ -19,33 +25,66 @@ const TIME_TOLERANCE: f64 = 0.005;
 struct Movement {
     is_exposed: bool,
     is_prone: bool,
+    is_single_file: bool,
 }
 
 pub(super) fn route(cost_model: &CostModel, path: &[PathPoint], is_guided: bool) -> Route {
     let cost = cost_model.cost_of(path);
-    let mut path = super::switchbacks::as_traverses(cost_model, path);
+    let mut path = path.to_vec();
     path.dedup_by(|step, before| is_in_place(before, step));
     let movements = movements(cost_model, &path);
-    let mut legs = Vec::new();
-    let mut first = 0;
+    let (mut waypoints, mut first) = (Vec::new(), 0);
     while first + 1 < path.len() {
         let last = end_of_stretch(&path, &movements, first);
         let (stretch, movement) = (&path[first..=last], movements[first]);
-        let waypoints = match stretch[1].action {
+        let kept = match stretch[1].action {
             Action::TakeStairs(_) => vec![0, stretch.len() - 1],
             _ => straightened(cost_model, stretch, movement),
         };
-        legs.extend(
-            waypoints
-                .windows(2)
-                .map(|it| leg(cost_model, stretch[it[0]], stretch[it[1]], movement)),
-        );
+        waypoints.extend(kept[1..].iter().map(|node| (stretch[*node], movement)));
         first = last;
+    }
+    let (mut legs, mut from) = (Vec::new(), path[0]);
+    let are_alike = |a: &(PathPoint, Movement), b: &(PathPoint, Movement)| {
+        a.1 == b.1 && [a.0.action, b.0.action] == [Action::Move; 2]
+    };
+    for walk in waypoints.chunk_by(are_alike) {
+        for to in relaxed(cost_model, from, walk) {
+            legs.push(leg(cost_model, std::mem::replace(&mut from, to), to, walk[0].1));
+        }
     }
     let end = path[path.len() - 1];
     let is_prone = legs.last().map_or(cost_model.crawls(&end), |leg| leg.posture == Posture::Prone);
     let posture_at_goal = if is_prone { Posture::Prone } else { Posture::Standing };
     Route { legs, goal: end.position, posture_at_goal, cost, is_guided }
+}
+
+/// The waypoints of a walk of one kind, after relaxation.
+fn relaxed(
+    cost_model: &CostModel,
+    from: PathPoint,
+    walk: &[(PathPoint, Movement)],
+) -> Vec<PathPoint> {
+    let ((last, movement), floor) = (walk[walk.len() - 1], from.position.floor);
+    let mut points: Vec<DVec2> =
+        [from].iter().chain(walk.iter().map(|it| &it.0)).map(|it| it.position.at()).collect();
+    let allows = |new: &[DVec2], old: &[DVec2]| {
+        // A waypoint in a doorway would be a way round the door.
+        let is_free = |point: &DVec2| {
+            cost_model.terrain.fixed.region_if_free(Position::of(*point, floor)).is_some()
+        };
+        new[1..new.len() - 1].iter().filter(|point| !old.contains(point)).all(is_free)
+            && new.windows(2).all(|pair| {
+                cost_model
+                    .is_straight_way(Position::of(pair[0], floor), Position::of(pair[1], floor))
+            })
+            && keeps_its_manner(cost_model, [new, old], floor, movement)
+    };
+    Relaxation { cost_model, floor, allows: &allows }.relax(&mut points);
+    let inner = points[1..points.len() - 1]
+        .iter()
+        .map(|point| cost_model.step_to(Position::of(*point, floor)));
+    inner.chain([last]).collect()
 }
 
 fn line(from: &PathPoint, to: &PathPoint) -> Segment {
@@ -64,25 +103,39 @@ fn movements(cost_model: &CostModel, path: &[PathPoint]) -> Vec<Movement> {
     let movement = |pair: &[PathPoint]| Movement {
         is_exposed: pair.iter().any(is_exposed),
         is_prone: pair.iter().any(|it| cost_model.crawls(it)),
+        is_single_file: pair.iter().any(|it| cost_model.is_tight(it.position)),
     };
     let mut movements: Vec<Movement> = path.windows(2).map(movement).collect();
 
-    let crawled: Vec<usize> = (0..movements.len()).filter(|it| movements[*it].is_prone).collect();
-    for gap in crawled.windows(2).map(|pair| pair[0] + 1..pair[1]) {
-        let length_m: f64 = gap.clone().map(|it| line(&path[it], &path[it + 1]).length()).sum();
+    let gaps_between = |movements: &[Movement],
+                        is_so: fn(&Movement) -> bool|
+     -> Vec<(Range<usize>, f64)> {
+        let such: Vec<usize> = (0..movements.len()).filter(|it| is_so(&movements[*it])).collect();
+        let length_m =
+            |gap: Range<usize>| gap.map(|it| line(&path[it], &path[it + 1]).length()).sum();
+        such.windows(2)
+            .map(|pair| pair[0] + 1..pair[1])
+            .map(|gap| (gap.clone(), length_m(gap)))
+            .collect()
+    };
+    for (gap, length_m) in gaps_between(&movements, |it| it.is_single_file) {
+        movements[gap].iter_mut().for_each(|it| it.is_single_file = length_m < SHORTEST_SPREAD_M);
+    }
+    for (gap, length_m) in gaps_between(&movements, |it| it.is_prone) {
         let is_exposed = movements[gap.clone()].iter().any(|it| it.is_exposed);
         if length_m < if is_exposed { SHORTEST_RUSH_M } else { SHORTEST_WALK_M } {
             movements[gap].iter_mut().for_each(|it| it.is_prone = true);
         }
     }
 
-    // A flight of stairs is taken upright, and in one go.
+    // A flight of stairs or a climb is taken upright, and in one go.
     let mut first = 0;
     for flight in path[1..].chunk_by(|a, b| a.action == b.action) {
         let movements = &mut movements[first..first + flight.len()];
-        if let Action::TakeStairs(_) = flight[0].action {
+        if flight[0].action.is_done_upright() {
             let is_exposed = movements.iter().any(|it| it.is_exposed || it.is_prone);
-            movements.fill(Movement { is_exposed, is_prone: false });
+            let is_single_file = cost_model.settings.formation_width_m > 0.0;
+            movements.fill(Movement { is_exposed, is_prone: false, is_single_file });
         }
         first += flight.len();
     }
@@ -142,30 +195,46 @@ fn is_shortcut(cost_model: &CostModel, path: &[PathPoint], movement: Movement) -
     let steps: Vec<PathPoint> =
         std::iter::once(from).chain(cost_model.steps_between(from, to)).collect();
     let [new, old] = [&steps[..], path].map(|it| cost_model.cost_of(it));
-    let posture = if movement.is_prone { Posture::Prone } else { Posture::Standing };
-    let exposed_m = |line| exposed_length_m(cost_model, line, from.position.floor, posture);
-    let allowed_m = || match movement.is_exposed {
-        true => path.windows(2).map(|it| exposed_m(line(&it[0], &it[1]))).sum::<f64>() + SLACK,
-        false => 0.0,
-    };
-    let is_no_matter = movement.is_exposed && cost_model.settings.exposure_weight == 0.0;
+    let points: Vec<DVec2> = path.iter().map(|it| it.position.at()).collect();
     new.distance + new.slope <= (old.distance + old.slope) * (1.0 + TIME_TOLERANCE)
-        && (is_no_matter || exposed_m(straight) <= allowed_m())
+        && keeps_its_manner(cost_model, [&straight.ends(), &points], from.position.floor, movement)
 }
 
-fn exposed_length_m(cost_model: &CostModel, line: Segment, floor: u8, posture: Posture) -> f64 {
-    let count = (line.length() / SIGHT_SPACING_M).ceil().max(1.0);
-    let points = (0..count as u32).map(|nth| line.along((f64::from(nth) + 0.5) / count));
-    let altitude_m = |at| cost_model.terrain.altitude(Position::of(at, floor));
-    let seen = points.filter(|at| cost_model.is_seen(*at, altitude_m(*at), posture)).count();
-    line.length() * seen as f64 / count
+/// Whether new waypoints are no more in sight than the old, and leave a unit that is spread out its room.
+fn keeps_its_manner(
+    cost_model: &CostModel,
+    [new, old]: [&[DVec2]; 2],
+    floor: u8,
+    movement: Movement,
+) -> bool {
+    let posture = if movement.is_prone { Posture::Prone } else { Posture::Standing };
+    let is_seen =
+        |at| cost_model.is_seen(at, cost_model.terrain.altitude(Position::of(at, floor)), posture);
+    let exposed_m = |points| length_where(points, SIGHT_SPACING_M, is_seen);
+    let is_no_matter = cost_model.settings.threats.is_empty()
+        || (movement.is_exposed && !cost_model.minds_sight());
+    let is_spread = cost_model.settings.formation_width_m > 0.0 && !movement.is_single_file;
+    (is_no_matter
+        || exposed_m(new) <= if movement.is_exposed { exposed_m(old) + SLACK } else { 0.0 })
+        && (!is_spread
+            || length_where(new, 1.0, |at| cost_model.is_tight(Position::of(at, floor))) == 0.0)
+}
+
+/// How much of the line through some points passes a test, which is made at intervals.
+fn length_where(points: &[DVec2], spacing_m: f64, holds: impl Fn(DVec2) -> bool) -> f64 {
+    let part_of = |line: Segment| {
+        let count = (line.length() / spacing_m).ceil().max(1.0);
+        let points = (0..count as u32).map(|nth| line.along((f64::from(nth) + 0.5) / count));
+        line.length() * points.filter(|at| holds(*at)).count() as f64 / count
+    };
+    points.windows(2).map(|pair| part_of(Segment::new(pair[0], pair[1]))).sum()
 }
 
 fn leg(
     cost_model: &CostModel,
     from: PathPoint,
     to: PathPoint,
-    Movement { is_exposed, is_prone }: Movement,
+    Movement { is_exposed, is_prone, is_single_file }: Movement,
 ) -> Leg {
     let settings = cost_model.settings;
     let (posture, pace, m_per_s) = match (is_prone, is_exposed) {
@@ -177,8 +246,10 @@ fn leg(
     for step in cost_model.steps_between(from, to) {
         let (run_m, altitude_m) = (line(&before, &step).length(), before.footing.altitude_m);
         length_m += libm::hypot(run_m, step.footing.altitude_m - altitude_m);
-        walking_s +=
-            cost_model.times(run_m, altitude_m, step.footing, step.action).iter().sum::<f64>();
+        // What the mover prefers makes a step dearer, but no slower.
+        let footing =
+            Footing { speed: cost_model.terrain.ground_speed(step.position), ..step.footing };
+        walking_s += cost_model.times(run_m, altitude_m, footing, step.action).iter().sum::<f64>();
         before = step;
     }
     let seconds =
@@ -190,6 +261,7 @@ fn leg(
         posture,
         pace,
         is_exposed,
+        is_single_file,
         length_m,
         seconds,
     }

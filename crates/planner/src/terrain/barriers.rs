@@ -1,7 +1,7 @@
 //! Everything that stands in the way, as upright panels between two heights.
 
 use std::collections::BTreeSet;
-use std::f64::consts::{SQRT_2, TAU};
+use std::f64::consts::SQRT_2;
 use std::sync::atomic::Ordering::Relaxed;
 
 use glam::DVec2;
@@ -9,14 +9,12 @@ use glam::DVec2;
 use super::JOINT_TOLERANCE_M;
 use super::occluders::OccluderCache;
 use super::rooms::Rooms;
-use crate::geometry::{
-    Crossings, LineIndex, SLACK, Segment, SpatialIndex, box_around, contains, direction_of, sides,
-};
-use crate::{FLOOR_HEIGHT_M, Feature, Layout, Point, Position, Wall};
+use super::trees::Trees;
+use crate::geometry::{Crossings, LineIndex, Polygons, SLACK, Segment, SpatialIndex, sides};
+use crate::{FLOOR_HEIGHT_M, Feature, Layout, Obstacle, Point, Position, Wall};
 
 const SILL_M: f64 = 1.0;
 const LINTEL_M: f64 = 2.1;
-const CROWN_BOTTOM_M: f64 = 2.5;
 /// What a body needs, beyond its width, to get round a small obstacle by itself.
 const ELBOW_ROOM_M: f64 = 0.2;
 
@@ -29,6 +27,8 @@ pub(crate) struct Barrier {
     pub top_m: f64,
     pub feature: Feature,
     pub solidity: Solidity,
+    /// Its number among the barriers. Trees come last, and a tree's sides share one number.
+    pub number: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,66 +42,97 @@ pub(crate) enum Solidity {
     Overhead,
 }
 
-#[derive(Debug)]
-struct Block {
-    outline: Vec<Point>,
-    floor: u8,
-    height_m: f64,
-    feature: Feature,
+impl Solidity {
+    /// Whether a route must keep clear of it.
+    pub fn is_planned(self) -> bool {
+        matches!(self, Self::Solid | Self::Leaf(_))
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct Barriers {
+    /// All but those of trees.
     all: Vec<Barrier>,
     index: SpatialIndex,
     crossings: Crossings,
     occluders: OccluderCache,
-    blocks: Vec<Block>,
-    block_index: SpatialIndex,
+    obstacles: Polygons,
+    obstacle_floors: Vec<u8>,
+    trees: Trees,
+    body_radius_m: f64,
 }
 
 impl Barrier {
-    fn new(edge: Segment, floor: u8, heights_m: [f64; 2], feature: Feature) -> Self {
+    pub(super) fn new(edge: Segment, floor: u8, heights_m: [f64; 2], feature: Feature) -> Self {
         let [bottom_m, top_m] = heights_m.map(|it| it + f64::from(floor) * FLOOR_HEIGHT_M);
         let solidity = match feature {
             _ if heights_m[0] > 0.0 => Solidity::Overhead,
             Feature::Door(door) => Solidity::Leaf(door),
             _ => Solidity::Solid,
         };
-        Self { edge, floor, bottom_m, top_m, feature, solidity }
+        Self { edge, floor, bottom_m, top_m, feature, solidity, number: 0 }
+    }
+
+    pub fn height_m(&self) -> f64 {
+        self.top_m - self.bottom_m
     }
 }
 
 impl Barriers {
-    pub fn new(layout: &Layout, rooms: &Rooms) -> Self {
+    pub fn new(layout: &Layout) -> Self {
         let mut all = walls_and_openings(layout);
-        let blocks = blocks(layout);
-        for Block { outline, floor, height_m, feature } in &blocks {
-            all.extend(
-                sides(outline).map(|it| Barrier::new(it, *floor, [0.0, *height_m], *feature)),
-            );
-        }
-        for (index, tree) in layout.trees.iter().enumerate() {
-            let (crown, heights) =
-                (ring(tree.at, tree.crown_radius_m), [CROWN_BOTTOM_M, tree.height_m]);
-            all.extend(
-                sides(&crown).map(|side| Barrier::new(side, 0, heights, Feature::Tree(index))),
-            );
+        for (index, Obstacle { outline, floor, height_m }) in layout.obstacles.iter().enumerate() {
+            let barrier =
+                |side| Barrier::new(side, *floor, [0.0, *height_m], Feature::Obstacle(index));
+            all.extend(sides(outline).map(barrier));
         }
         all.retain(|barrier| barrier.edge.length() > SLACK && barrier.bottom_m <= barrier.top_m);
+        all.iter_mut().zip(0..).for_each(|(barrier, number)| barrier.number = number);
 
         let edges: Vec<Segment> = all.iter().map(|barrier| barrier.edge).collect();
-        let boxes: Vec<Segment> = blocks.iter().map(|block| box_around(&block.outline)).collect();
-        let index = SpatialIndex::of_segments(&edges, layout.body_radius_m);
-        let (crossings, block_index) = (Crossings::new(&edges), SpatialIndex::of_boxes(&boxes));
-        let occluders = OccluderCache::new(all.len());
-        let mut barriers = Self { all, index, crossings, occluders, blocks, block_index };
-        barriers.mark_the_small(rooms, 2.0 * layout.body_radius_m + ELBOW_ROOM_M);
-        barriers
+        Self {
+            index: SpatialIndex::of_segments(&edges, layout.body_radius_m),
+            crossings: Crossings::new(&edges),
+            occluders: OccluderCache::new(all.len()),
+            obstacles: Polygons::new(layout.obstacles.iter().map(|it| &it.outline[..])),
+            obstacle_floors: layout.obstacles.iter().map(|it| it.floor).collect(),
+            trees: Trees::new(&layout.trees, all.len() as u32),
+            body_radius_m: layout.body_radius_m,
+            all,
+        }
     }
 
+    /// All but those of trees.
     pub fn all(&self) -> &[Barrier] {
         &self.all
+    }
+
+    /// How many numbers the barriers have between them.
+    pub fn count(&self) -> usize {
+        self.all.len() + self.trees.count()
+    }
+
+    /// The barriers of a number that a route must keep clear of.
+    pub fn planned(&self, number: usize) -> impl Iterator<Item = Barrier> {
+        let tree = number.checked_sub(self.all.len()).filter(|tree| !self.trees.is_small[*tree]);
+        let own = self.all.get(number).filter(|barrier| barrier.solidity.is_planned());
+        own.copied().into_iter().chain(tree.into_iter().flat_map(|tree| self.trees.trunk(tree)))
+    }
+
+    /// The numbers of the barriers that a route must keep clear of, within a distance of a line and perhaps a little more.
+    pub fn numbers_near(&self, line: Segment, distance_m: f64) -> Vec<usize> {
+        let mut found = self.index.each_near(line, distance_m);
+        found.retain(|number| self.all[*number].solidity.is_planned());
+        let trees = self.trees.with_trunks_near(line, distance_m + self.body_radius_m);
+        found.extend(
+            trees.filter(|tree| !self.trees.is_small[*tree]).map(|tree| self.all.len() + tree),
+        );
+        found
+    }
+
+    /// The barriers of [`numbers_near`](Self::numbers_near), each only once.
+    pub fn planned_near(&self, line: Segment, distance_m: f64) -> impl Iterator<Item = Barrier> {
+        self.numbers_near(line, distance_m).into_iter().flat_map(|number| self.planned(number))
     }
 
     /// Whether any passes a test that only one across a line can pass.
@@ -116,80 +147,77 @@ impl Barriers {
                 }
                 is_found
             })
+            || (self.trees.count() > 0
+                && self.trees.in_sight_near(line, SLACK).any(|it| passes(&it)))
     }
 
-    /// The barriers within a body's radius of a line and `further_m` beyond, and perhaps a few more.
-    pub fn near(&self, line: Segment, further_m: f64) -> impl Iterator<Item = &Barrier> {
-        self.index.near(line, further_m).map(|barrier| &self.all[barrier])
+    /// Whatever may block sight within a distance of a line, each only once, and perhaps a few more.
+    pub fn in_sight_near(&self, line: Segment, distance_m: f64) -> impl Iterator<Item = Barrier> {
+        let own = self.index.each_near(line, distance_m).into_iter().map(|number| self.all[number]);
+        own.chain(self.trees.in_sight_near(line, distance_m + SLACK))
     }
 
-    /// The barriers of [`near`](Self::near), each only once.
-    pub fn each_near(&self, line: Segment, further_m: f64) -> impl Iterator<Item = &Barrier> {
-        let mut found: Vec<usize> = self.index.near(line, further_m).collect();
-        found.sort_unstable();
-        found.dedup();
-        found.into_iter().map(|barrier| &self.all[barrier])
-    }
-
-    /// The barriers on a floor that a body would strike, or would if they were shut.
-    pub fn within(&self, line: Segment, floor: u8, reach_m: f64) -> impl Iterator<Item = &Barrier> {
-        self.near(line, reach_m).filter(move |it| {
-            it.floor == floor
-                && it.solidity != Solidity::Overhead
-                && line.comes_within(it.edge, reach_m)
-        })
+    /// The barriers on a floor that a body would strike, or would if they were shut. One may be given twice.
+    #[inline]
+    pub fn within(&self, line: Segment, floor: u8, reach_m: f64) -> impl Iterator<Item = Barrier> {
+        // Each is filed wherever it is within a body's radius.
+        let further_m = if reach_m > self.body_radius_m { reach_m } else { 0.0 };
+        let own =
+            self.index.near(line, further_m).map(|number| &self.all[number]).filter(move |it| {
+                it.floor == floor
+                    && it.solidity != Solidity::Overhead
+                    && line.comes_within(it.edge, reach_m)
+            });
+        let trees = (floor == 0 && self.trees.count() > 0)
+            .then(|| self.trees.with_trunks_near(line, reach_m));
+        let trunks = trees.into_iter().flatten().flat_map(|tree| self.trees.trunk(tree));
+        own.copied().chain(trunks.filter(move |it| line.comes_within(it.edge, reach_m)))
     }
 
     /// The obstacle or trunk that a position is inside.
     pub fn block_at(&self, position: Position) -> Option<Feature> {
-        let mut nearby = self.block_index.at(position.at()).map(|block| &self.blocks[block]);
-        let block =
-            nearby.find(|it| it.floor == position.floor && contains(&it.outline, position.at()));
-        block.map(|block| block.feature)
+        let mut obstacles = self.obstacles.at(position.at());
+        let obstacle = obstacles.find(|obstacle| self.obstacle_floors[*obstacle] == position.floor);
+        let trunk = || self.trees.trunk_at(position.at()).filter(|_| position.floor == 0);
+        obstacle.map(Feature::Obstacle).or_else(|| trunk().map(Feature::Tree))
     }
 
     /// Marks what fits a cell and stands clear as small. A row of crates is as good as a wall.
-    fn mark_the_small(&mut self, rooms: &Rooms, clearance_m: f64) {
-        let is_small = |block: &&Block| {
-            let first = Position::of(block.outline[0].into(), block.floor);
-            let corners = || block.outline.iter().copied().map(DVec2::from);
+    pub(super) fn mark_the_small(&mut self, layout: &Layout, rooms: &Rooms) {
+        let clearance_m = 2.0 * layout.body_radius_m + ELBOW_ROOM_M;
+        let is_outdoors = |point: Point| rooms.at(Position::of(point.into(), 0)).is_none();
+        let is_small = |index: &usize| {
+            let Obstacle { outline, floor, .. } = &layout.obstacles[*index];
+            let corners = || outline.iter().copied().map(DVec2::from);
             let stands_clear = |side| {
-                self.within(side, 0, clearance_m).all(|other| other.feature == block.feature)
+                self.within(side, 0, clearance_m)
+                    .all(|other| other.feature == Feature::Obstacle(*index))
             };
-            block.floor == 0
-                && rooms.at(first).is_none()
+            *floor == 0
                 && corners().all(|a| corners().all(|b| a.distance(b) <= SQRT_2 + SLACK))
-                && sides(&block.outline).all(stands_clear)
+                && is_outdoors(outline[0])
+                && sides(outline).all(stands_clear)
         };
         let small: BTreeSet<Feature> =
-            self.blocks.iter().filter(is_small).map(|it| it.feature).collect();
-        for barrier in &mut self.all {
-            if barrier.solidity == Solidity::Solid && small.contains(&barrier.feature) {
-                barrier.solidity = Solidity::Small;
-            }
+            (0..layout.obstacles.len()).filter(is_small).map(Feature::Obstacle).collect();
+        for barrier in self.all.iter_mut().filter(|it| small.contains(&it.feature)) {
+            barrier.solidity = Solidity::Small;
         }
+        let is_small = |(index, tree): (usize, &crate::Tree)| {
+            let (middle, reach_m) =
+                (Segment::point(tree.at.into()), tree.trunk_radius_m + clearance_m);
+            let is_in_the_way = |it: &Barrier| {
+                it.floor == 0
+                    && it.solidity != Solidity::Overhead
+                    && middle.comes_within(it.edge, reach_m)
+            };
+            2.0 * tree.trunk_radius_m <= SQRT_2 + SLACK
+                && self.trees.with_trunks_near(middle, reach_m).all(|other| other == index)
+                && !self.index.near(middle, reach_m).any(|number| is_in_the_way(&self.all[number]))
+                && is_outdoors(tree.at)
+        };
+        self.trees.is_small = layout.trees.iter().enumerate().map(is_small).collect();
     }
-}
-
-fn ring(middle: Point, radius_m: f64) -> Vec<Point> {
-    let corner = |it: u8| DVec2::from(middle) + direction_of(f64::from(it) * TAU / 8.0) * radius_m;
-    (0..8).map(|it| corner(it).to_array()).collect()
-}
-
-fn blocks(layout: &Layout) -> Vec<Block> {
-    let obstacles = layout.obstacles.iter().enumerate().map(|(index, it)| Block {
-        outline: it.outline.clone(),
-        floor: it.floor,
-        height_m: it.height_m,
-        feature: Feature::Obstacle(index),
-    });
-    let trunks = layout.trees.iter().enumerate().map(|(index, it)| Block {
-        outline: ring(it.at, it.trunk_radius_m),
-        floor: 0,
-        height_m: it.height_m,
-        feature: Feature::Tree(index),
-    });
-    obstacles.chain(trunks).collect()
 }
 
 /// The part of a wall, from 0 to 1, that an opening takes out of it.

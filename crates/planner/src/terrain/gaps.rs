@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Solidity, StaticTerrain};
+use super::StaticTerrain;
+use super::barriers::Barrier;
 use crate::geometry::{SLACK, Segment};
 
 /// With this much room beyond a body's width, there is always a cell to step on.
@@ -12,12 +13,8 @@ const LEAST_COSINE: f64 = 0.5;
 const SPACING_M: f64 = 1.5;
 const MOST_POINTS_TO_A_LANE: f64 = 64.0;
 
-pub(super) fn is_planned(solidity: Solidity) -> bool {
-    matches!(solidity, Solidity::Solid | Solidity::Leaf(_))
-}
-
 impl StaticTerrain {
-    fn widest_gap_m(&self) -> f64 {
+    pub(super) fn widest_gap_m(&self) -> f64 {
         2.0 * self.layout.body_radius_m + AMPLE_M
     }
 
@@ -35,25 +32,19 @@ impl StaticTerrain {
     pub(super) fn gaps_at(&self, vertex: DVec2, floor: u8) -> Vec<DVec2> {
         let widths_m = 2.0 * self.layout.body_radius_m - SLACK..self.widest_gap_m();
         let near = self.barriers.within(Segment::point(vertex), floor, widths_m.end);
-        let edges = near.filter(|barrier| is_planned(barrier.solidity)).map(|barrier| barrier.edge);
+        let edges =
+            near.filter(|barrier| barrier.solidity.is_planned()).map(|barrier| barrier.edge);
         let ways = edges.chain(self.borders()).map(|edge| edge.nearest(vertex) - vertex);
         ways.filter(|way| widths_m.contains(&way.length())).collect()
     }
 
-    /// Points along the middle of each narrow lane between two edges on the ground. Not all are free.
-    pub(super) fn lanes(&self) -> impl Iterator<Item = Vec<DVec2>> {
-        let is_edge = |barrier: &&super::barriers::Barrier| {
-            barrier.floor == 0 && is_planned(barrier.solidity)
-        };
-        self.barriers.all().iter().filter(is_edge).flat_map(move |first| {
-            let near = self.barriers.each_near(first.edge, self.widest_gap_m()).filter(is_edge);
-            // Both are in one list, so this takes each pair once.
-            let later =
-                near.filter(move |second| std::ptr::from_ref(*second) > std::ptr::from_ref(first));
-            let others = later.map(|second| second.edge).chain(self.borders());
-            let sides = others.flat_map(|second| [second, Segment::new(second.to, second.from)]);
-            sides.filter_map(|second| self.lane(first.edge, second))
-        })
+    /// Points along the middle of each narrow lane between an edge on the ground and a later one. Not all are free.
+    pub(super) fn lanes_beside(&self, first: Barrier) -> impl Iterator<Item = Vec<DVec2>> {
+        let near = self.barriers.planned_near(first.edge, self.widest_gap_m());
+        let later = near.filter(move |second| second.floor == 0 && second.number > first.number);
+        let others = later.map(|second| second.edge).chain(self.borders());
+        let sides = others.flat_map(|second| [second, Segment::new(second.to, second.from)]);
+        sides.filter_map(move |second| self.lane(first.edge, second))
     }
 
     /// The lane between an edge and the left side of another, where they face each other.

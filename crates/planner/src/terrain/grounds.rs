@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::StaticTerrain;
-use crate::geometry::{SLACK, Segment, contains, sides};
-use crate::{Ground, Position};
+use crate::geometry::{Polygons, SLACK, Segment, SpatialIndex, sides};
+use crate::{Layout, Position};
 
 /// A strip that is this wide always has a row of cells on it.
 const AMPLE_M: f64 = 1.5;
@@ -14,18 +14,55 @@ const SPACING_M: f64 = 1.0;
 const MOST_TRIES_TO_A_SIDE: f64 = 2_000.0;
 const MOST_POINTS_TO_A_STRIP: usize = 64;
 
+#[derive(Debug)]
+pub(crate) struct Grounds {
+    pub outlines: Polygons,
+    /// The sides of all outlines, each with its floor. There are none if all ground is alike.
+    pub edges: Vec<(Segment, u8)>,
+    pub edge_index: SpatialIndex,
+    pub has_roads: bool,
+}
+
+impl Grounds {
+    pub fn new(layout: &Layout) -> Self {
+        let grounds = &layout.grounds;
+        let varies = grounds.iter().any(|ground| ground.speed < 1.0 || ground.is_road);
+        let edges = grounds
+            .iter()
+            .flat_map(|ground| sides(&ground.outline).map(|side| (side, ground.floor)));
+        let edges: Vec<(Segment, u8)> =
+            edges.filter(|(edge, _)| varies && edge.length() > SLACK).collect();
+        Self {
+            outlines: Polygons::new(grounds.iter().map(|ground| &ground.outline[..])),
+            edge_index: SpatialIndex::for_long_lines(
+                &edges.iter().map(|it| it.0).collect::<Vec<_>>(),
+                0.0,
+            ),
+            edges,
+            has_roads: grounds.iter().any(|ground| ground.is_road),
+        }
+    }
+
+    /// How far along a line, from 0 to 1, the ground may change. One place may be given twice.
+    pub fn changes_along(&self, line: Segment, floor: u8) -> impl Iterator<Item = f64> {
+        let near = self.edge_index.near(line, SLACK).map(|edge| self.edges[edge]);
+        near.filter_map(move |(edge, on)| line.crossing(edge).filter(|_| on == floor))
+    }
+}
+
 impl StaticTerrain {
     /// Which of the layout's grounds is underfoot.
     #[inline]
-    pub(super) fn ground_at(&self, position: Position) -> Option<usize> {
+    pub fn ground_at(&self, position: Position) -> Option<usize> {
         let grounds = &self.layout.grounds;
         if grounds.is_empty() {
             return None;
         }
-        let holds = |ground: &Ground| {
-            ground.floor == position.floor && contains(&ground.outline, position.at())
-        };
-        self.grounds.at(position.at()).filter(|ground| holds(&grounds[*ground])).max()
+        self.grounds
+            .outlines
+            .at(position.at())
+            .filter(|ground| grounds[*ground].floor == position.floor)
+            .max()
     }
 
     #[inline]
@@ -33,14 +70,8 @@ impl StaticTerrain {
         self.ground_at(position).map_or(1.0, |ground| self.layout.grounds[ground].speed)
     }
 
-    /// Points along the middle of each narrow strip that has slower ground on both sides.
-    pub(super) fn strips(&self) -> impl Iterator<Item = Vec<DVec2>> {
-        let outdoors = self.layout.grounds.iter().filter(|ground| ground.floor == 0);
-        let edges = outdoors.flat_map(|ground| sides(&ground.outline));
-        edges.filter(|edge| edge.length() > SLACK).flat_map(|edge| self.strips_along(edge))
-    }
-
-    fn strips_along(&self, edge: Segment) -> Vec<Vec<DVec2>> {
+    /// Points along the middle of each narrow strip beside an edge that has slower ground on both sides.
+    pub(super) fn strips_along(&self, edge: Segment) -> Vec<Vec<DVec2>> {
         let count = (edge.length() / SPACING_M).ceil().min(MOST_TRIES_TO_A_SIDE);
         let (normal, step) = (edge.vector().perp().normalize(), edge.vector() / count);
         let tried = (0..count as u32).map(|nth| edge.from + step * (f64::from(nth) + 0.5));

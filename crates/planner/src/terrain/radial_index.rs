@@ -57,8 +57,8 @@ fn bearings(edge: Segment, eyes: DVec2) -> [f64; 2] {
 impl RadialIndex {
     pub fn new(terrain: &Terrain, eyes: DVec3, range_m: f64) -> Self {
         let (at, reach_m) = (eyes.truncate(), range_m.min(FURTHEST_M));
-        let barriers = terrain.fixed.barriers.each_near(Segment::point(at), reach_m);
-        let mut nearby: Vec<(f64, &Barrier)> = (barriers.filter(|it| !terrain.stands_open(it)))
+        let barriers = terrain.fixed.barriers.in_sight_near(Segment::point(at), reach_m);
+        let mut nearby: Vec<(f64, Barrier)> = (barriers.filter(|it| !terrain.stands_open(it)))
             .map(|it| (it.edge.distance_to(at) - MARGIN_M - it.edge.length() * SLACK, it))
             .collect();
         nearby.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -94,7 +94,7 @@ impl RadialIndex {
                     *screen_m2 = screen_m2.min(a.max(b) * a.max(b));
                 }
             }
-            barriers.push((nearest_m2, *barrier));
+            barriers.push((nearest_m2, barrier));
             spans.push(touched);
         }
 

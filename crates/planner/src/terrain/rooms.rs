@@ -3,13 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::JOINT_TOLERANCE_M;
-use crate::geometry::{Segment, SpatialIndex, box_around, contains, faces, sides, signed_area};
+use crate::geometry::{Polygons, Segment, SpatialIndex, box_around, faces, sides, signed_area};
 use crate::{Layout, Point, Position, Terrain};
 
 /// Less than this is a sliver between walls that nearly meet.
 const LEAST_AREA_M2: f64 = 0.25;
 
-/// The open air, or else a room's number plus one.
+/// A room on the ground that is larger, or has more corners, is searched by cells as the open air is.
+/// The lines between all of its corners would be too many.
+const LARGEST_M2: f64 = 2_500.0;
+const MOST_CORNERS: usize = 100;
+
+/// The open air with the halls that count as such, or else a room's number plus one.
 pub(crate) type Region = usize;
 pub(crate) const OUTSIDE: Region = 0;
 
@@ -29,7 +34,8 @@ pub struct Room {
 pub(crate) struct Rooms {
     /// The rooms by floor, and then from the west, so that moving a wall seldom renumbers them.
     pub all: Vec<Room>,
-    index: SpatialIndex,
+    pub outlines: Polygons,
+    areas_m2: Vec<f64>,
 }
 
 impl Room {
@@ -46,20 +52,28 @@ impl Rooms {
         all.sort_by_cached_key(|room| {
             (room.floor, box_around(&room.outline).from.to_array().map(|it| (it * 100.0) as i64))
         });
-        let boxes: Vec<Segment> = all.iter().map(|room| box_around(&room.outline)).collect();
-        Self { all, index: SpatialIndex::of_boxes(&boxes) }
+        let outlines = Polygons::new(all.iter().map(|room| &room.outline[..]));
+        Self { areas_m2: all.iter().map(Room::area_m2).collect(), all, outlines }
     }
 
     pub fn at(&self, position: Position) -> Option<usize> {
-        let holds =
-            |room: &Room| room.floor == position.floor && contains(&room.outline, position.at());
-        let holding = self.index.at(position.at()).filter(|room| holds(&self.all[*room]));
-        holding.min_by(|a, b| self.all[*a].area_m2().total_cmp(&self.all[*b].area_m2()))
+        let holding =
+            self.outlines.at(position.at()).filter(|room| self.all[*room].floor == position.floor);
+        holding.min_by(|a, b| self.areas_m2[*a].total_cmp(&self.areas_m2[*b]))
+    }
+
+    pub fn region_of(&self, room: usize) -> Region {
+        let Room { floor, outline, .. } = &self.all[room];
+        let is_a_hall =
+            *floor == 0 && (self.areas_m2[room] > LARGEST_M2 || outline.len() > MOST_CORNERS);
+        if is_a_hall { OUTSIDE } else { room + 1 }
     }
 
     /// The region that a position is in, or none if it is in the air.
     pub fn region_at(&self, position: Position) -> Option<Region> {
-        self.at(position).map(|room| room + 1).or((position.floor == 0).then_some(OUTSIDE))
+        self.at(position)
+            .map(|room| self.region_of(room))
+            .or((position.floor == 0).then_some(OUTSIDE))
     }
 }
 
@@ -79,8 +93,10 @@ fn rooms_on(layout: &Layout, floor: u8) -> Vec<Room> {
         .filter_map(on_this_floor)
         .chain(parapets.iter().copied())
         .collect();
-    let is_parapet =
-        |side: Segment| parapets.iter().any(|it| it.distance_to(side.along(0.5)) < 1e-3);
+    let index = SpatialIndex::of_segments(&parapets, 1e-3);
+    let is_parapet = |side: Segment| {
+        index.at(side.along(0.5)).any(|it| parapets[it].distance_to(side.along(0.5)) < 1e-3)
+    };
     faces(&bounds, JOINT_TOLERANCE_M)
         .into_iter()
         .filter(|outline| signed_area(outline) >= LEAST_AREA_M2)

@@ -76,9 +76,10 @@ impl Terrain {
 
     fn upright_between(&self, from: DVec3, to: DVec3) -> impl Iterator<Item = Obstruction> {
         let line = Segment::new(from.truncate(), to.truncate());
-        let nearby = line.vector().is_finite().then(|| self.fixed.barriers.near(line, 0.0));
+        let nearby =
+            line.vector().is_finite().then(|| self.fixed.barriers.in_sight_near(line, 0.0));
         nearby.into_iter().flatten().filter_map(move |barrier| {
-            let share = self.share_barred_by(barrier, from, to)?;
+            let share = self.share_barred_by(&barrier, from, to)?;
             let normal = barrier.edge.vector().perp().normalize().into();
             Some(Obstruction { feature: barrier.feature, share, normal })
         })

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use super::barriers::Barrier;
-use super::{Solidity, StaticTerrain};
+use super::{Region, Solidity, StaticTerrain};
 use crate::geometry::{Segment, direction_of};
 use crate::{Action, Feature, NoRoute, Point, Position, Subject, Terrain};
 
@@ -45,12 +45,17 @@ impl StaticTerrain {
         })
     }
 
-    fn struck(&self, line: Segment, floor: u8) -> impl Iterator<Item = &Barrier> {
-        self.barriers.near(line, 0.0).filter(move |it| {
-            it.floor == floor
-                && it.solidity != Solidity::Overhead
-                && line.comes_within(it.edge, self.layout.body_radius_m)
-        })
+    /// The region of a position, if a route may pass through it.
+    pub fn region_if_free(&self, position: Position) -> Option<Region> {
+        let is_free = self.is_on_the_map(position.at())
+            && self.barriers.block_at(position).is_none()
+            && self.is_clear(Segment::point(position.at()), position.floor, |_, _| false);
+        is_free.then(|| self.rooms.region_at(position))?
+    }
+
+    #[inline]
+    pub(super) fn struck(&self, line: Segment, floor: u8) -> impl Iterator<Item = Barrier> {
+        self.barriers.within(line, floor, self.layout.body_radius_m)
     }
 }
 
@@ -95,7 +100,7 @@ impl Terrain {
                 |it: &Barrier| line.crossing(it.edge).is_some_and(|share| share > 1e-3);
             let is_block =
                 |it: &Barrier| matches!(it.feature, Feature::Obstacle(_) | Feature::Tree(_));
-            !self.solids(line, position.floor).any(|it| !is_block(it) && is_between(it))
+            !self.solids(line, position.floor).any(|it| !is_block(&it) && is_between(&it))
         };
         let mut candidates = std::iter::once(position.at()).chain(around);
         let fits = |at| self.check_footing(Position::of(at, position.floor), Subject::Goal).is_ok();
@@ -111,13 +116,11 @@ impl Terrain {
             return Way::Blocked(Feature::Map);
         }
         let mut way = Way::Clear;
-        for barrier in self.solids(line, from.floor) {
-            if barrier.solidity != Solidity::Small {
-                return Way::Blocked(barrier.feature);
-            }
+        let blocking = self.solids(line, from.floor).find(|barrier| {
             way = Way::Cluttered;
-        }
-        way
+            barrier.solidity != Solidity::Small
+        });
+        blocking.map_or(way, |barrier| Way::Blocked(barrier.feature))
     }
 
     /// Where a body ends that heads straight for a point, and slides along whatever it strikes.
@@ -173,7 +176,7 @@ impl Terrain {
         self.ground_speed(from) / stretch / (1.0 + uphill_delay(rise_m, AHEAD_M))
     }
 
-    fn solids(&self, line: Segment, floor: u8) -> impl Iterator<Item = &Barrier> {
+    fn solids(&self, line: Segment, floor: u8) -> impl Iterator<Item = Barrier> {
         self.fixed.struck(line, floor).filter(|barrier| !self.stands_open(barrier))
     }
 }

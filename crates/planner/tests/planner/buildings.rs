@@ -136,7 +136,7 @@ fn a_breach_is_a_new_way_in_even_at_a_window() {
     for y in [0.1, 5.0] {
         let mut terrain = field(|it| {
             hut(it, DoorState::Locked);
-            it.windows.push(Window::new([10.0, 4.0], [10.0, 6.0]));
+            it.windows.push(Window::new([10.0, 4.0], [10.0, 6.0]).barred());
         });
         let plan =
             |terrain: &Terrain| terrain.plan(at(15.0, 5.0), at(5.0, 5.0), &Settings::default());

@@ -1,13 +1,17 @@
 //! The planner through its public interface, on small layouts made for each rule.
 
 mod buildings;
+mod climbs;
 mod cover;
 mod far;
 mod gaps;
 mod legs;
+mod long_range;
 mod random;
 mod refusals;
 mod sight;
+mod slopes;
+mod units;
 mod walking;
 
 use sandtable_planner::{

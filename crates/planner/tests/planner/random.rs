@@ -145,6 +145,8 @@ fn the_cost_is_that_of_a_plain_dijkstra_over_cell_and_run_length() {
         let mut settings = watched_from(&threats);
         (settings.exposure_weight, settings.slope_weight) =
             (rng.random_range(0.2..3.0), rng.random_range(0.0..5.0));
+        // The reference only walks.
+        settings.vaulting_s = None;
         let ours = match terrain.plan(start, goal, &settings) {
             Outcome::Route(route) => Some(route.cost.total()),
             _ => None,
@@ -233,7 +235,7 @@ fn add_building(layout: &mut Layout, rng: &mut Pcg32) {
 }
 
 #[test]
-fn no_leg_touches_a_wall_and_every_door_passed_is_announced() {
+fn no_leg_touches_a_wall_and_every_door_and_vault_is_announced() {
     let (mut routes, mut doors) = (0, 0);
     for seed in 0..300 {
         let rng = &mut Pcg32::seed_from_u64(seed);
@@ -251,8 +253,16 @@ fn no_leg_touches_a_wall_and_every_door_passed_is_announced() {
                 doors += 1;
             }
             assert_eq!(std::mem::replace(&mut here, leg.to), leg.from);
-            assert_eq!(terrain.way(leg.from, leg.to.point()), Way::Clear, "seed {seed}: {leg:?}");
-            for (_, wall) in terrain.wall_pieces() {
+            let is_vaulted = |wall: usize| {
+                leg.action == Action::Vault && terrain.layout().walls[wall].height_m == Some(1.0)
+            };
+            let [from, to] = [leg.from, leg.to];
+            let walked =
+                if leg.action == Action::Vault { [[from; 2], [to; 2]] } else { [[from, to]; 2] };
+            for [from, to] in walked {
+                assert_eq!(terrain.way(from, to.point()), Way::Clear, "seed {seed}: {leg:?}");
+            }
+            for (_, wall) in terrain.wall_pieces().filter(|(wall, _)| !is_vaulted(*wall)) {
                 assert!(
                     gap(wall, [leg.from.point(), leg.to.point()]) > 0.25 - 1e-6,
                     "seed {seed}: {leg:?}"

@@ -30,7 +30,7 @@ fn a_bad_point_is_named_with_its_cause() {
 
 #[test]
 fn the_end_that_is_sealed_off_is_named_and_so_is_a_door_that_would_help() {
-    for height_m in [None, Some(1.0)] {
+    for height_m in [None, Some(1.5)] {
         let mut layout = field(|it| hut(it, DoorState::Shut)).layout().clone();
         layout.walls.iter_mut().for_each(|wall| wall.height_m = height_m);
         let (outside, inside, mut settings) = (at(-5.0, 5.0), at(5.0, 5.0), Settings::default());

@@ -44,7 +44,9 @@ impl Draft<'_> {
             drawing.settle();
         }
         let before = drawing.variant.clone();
+        let filled = changed_element(&edit).filter(|id| !self.is_saved(&path, id));
         let name = self.draw(chart, &mut drawing, edit)?;
+        filled.into_iter().for_each(|id| drawing.renew_id(&id));
         let mut done = Done::named(name).at(Some(chart.clone()));
         done.applied.selection = drawing.created;
         if *drawing.variant != before {
@@ -54,13 +56,18 @@ impl Draft<'_> {
         Ok(done)
     }
 
+    /// Whether a behavior's file has an element, whose id other branches and saved games may then know.
+    fn is_saved(&self, path: &str, id: &ElementId) -> bool {
+        let saved = self.session.store.saved.get::<Behavior>(path);
+        saved.is_some_and(|it| it.variants.iter().any(|variant| variant.element(id).is_some()))
+    }
+
     fn draw(&mut self, chart: &ChartRef, drawing: &mut Drawing, edit: ChartEdit) -> Drawn {
         match edit {
             ChartEdit::Add { kind, at, from } => drawing.add(kind, at, from.as_ref()),
             ChartEdit::SetElement(element) => drawing.set_element(element),
             ChartEdit::KeepingClear(edit) => {
-                let replaced =
-                    if let ChartEdit::SetElement(it) = &*edit { Some(it.id.clone()) } else { None };
+                let replaced = changed_element(&edit);
                 let name = self.draw(chart, drawing, *edit)?;
                 let added = drawing.created.as_ref().and_then(|it| it.elements.first().cloned());
                 if let Some(id) = replaced.or(added) {
@@ -105,7 +112,43 @@ impl Draft<'_> {
     }
 }
 
+fn changed_element(edit: &ChartEdit) -> Option<ElementId> {
+    match edit {
+        ChartEdit::SetElement(element) => Some(element.id.clone()),
+        ChartEdit::KeepingClear(edit) => changed_element(edit),
+        _ => None,
+    }
+}
+
 impl Drawing<'_> {
+    /// Gives an element that was added blank, and now has a text, an id that a reviewer can read.
+    fn renew_id(&mut self, old: &ElementId) {
+        let Some(element) =
+            self.variant.element(old).filter(|it| crate::fresh::has_outgrown_its_id(it))
+        else {
+            return;
+        };
+        let new = self.ids.fresh(self.variant, &element.kind);
+        let renew = |id: &mut ElementId| {
+            if id == old {
+                id.clone_from(&new)
+            }
+        };
+        self.variant.elements.iter_mut().for_each(|it| renew(&mut it.id));
+        self.variant.marks_mut().into_iter().flatten().for_each(renew);
+        let position = self.variant.positions.remove(old);
+        self.variant.positions.extend(position.map(|it| (new.clone(), it)));
+        for connector in
+            self.variant.connectors.iter_mut().filter(|it| it.from == *old || it.to == *old)
+        {
+            [&mut connector.from, &mut connector.to].into_iter().for_each(renew);
+            let id = connector.id.replace(old.as_str(), new.as_str()).into();
+            let bends = self.variant.bends.remove(&std::mem::replace(&mut connector.id, id));
+            self.variant.bends.extend(bends.map(|it| (connector.id.clone(), it)));
+        }
+        self.created = Some(Selection::element(new));
+    }
+
     pub fn element(&self, id: &ElementId) -> Result<&Element, Refusal> {
         self.variant.element(id).ok_or_else(|| Refusal::gone("such element on this chart"))
     }

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sandtable_compiler::Symbols;
 use sandtable_model::expression::{leading_label, quote_name};
 use sandtable_model::{Behavior, Catalog, File, Parameter, Project};
 
 use super::Draft;
+use super::parameters::function_of;
 use crate::Symbol;
 use crate::differences::differing_paths;
 use crate::fields::{Purpose, visit_fields};
@@ -55,6 +57,7 @@ impl Draft<'_> {
                 }
             });
         }
+        let symbols = self.symbols();
         for path in &paths {
             let Some(old) = self.project.file(path).and_then(File::document) else { continue };
             let mut document = old.clone();
@@ -70,7 +73,12 @@ impl Draft<'_> {
                 let is_doubtful = doubtful.contains(&(path, &field.place.pointer))
                     || doubtful_texts.contains(field.text);
                 if is_a_formula {
-                    label(field.text, Some(&signatures).filter(|_| !is_doubtful), renamed.as_ref());
+                    label(
+                        field.text,
+                        symbols,
+                        Some(&signatures).filter(|_| !is_doubtful),
+                        renamed.as_ref(),
+                    );
                 }
             });
             if document != *old {
@@ -80,10 +88,16 @@ impl Draft<'_> {
     }
 }
 
-fn label(text: &mut String, signatures: Option<&Signatures>, renamed: Option<&(Symbol, String)>) {
+fn label(
+    text: &mut String,
+    symbols: &Symbols,
+    signatures: Option<&Signatures>,
+    renamed: Option<&(Symbol, String)>,
+) {
     let mut changes = Vec::new();
-    for list in brackets(text).into_iter().filter(|it| it.receiver.is_none()) {
-        let Some((function, _)) = &list.called else { continue };
+    let all = brackets(text);
+    for list in &all {
+        let Some(function) = &function_of(list, &all, text, symbols) else { continue };
         let parameters = signatures.and_then(|it| it.get(function)).map_or(&[][..], Vec::as_slice);
         for (index, item) in list.items(text).into_iter().enumerate() {
             match (leading_label(&text[item.clone()]), parameters.get(index), renamed) {

@@ -155,7 +155,7 @@ impl<'a> Draft<'a> {
             for index in (0..brackets(field.text).len()).rev() {
                 let all = brackets(field.text);
                 if let Some(list) = all.get(index)
-                    && holds_arguments_of(of, list, &all, field.text, symbols)
+                    && function_of(list, &all, field.text, symbols).as_deref() == Some(of)
                 {
                     rewrite(field.text, list);
                 }
@@ -173,28 +173,6 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Whether the brackets are a call's, or the list in the likes of `PushBehavior(Me(), "Name", [1])`.
-fn holds_arguments_of(
-    name: &str,
-    list: &Brackets,
-    all: &[Brackets],
-    text: &str,
-    symbols: &Symbols,
-) -> bool {
-    if let Some((called, _)) = &list.called {
-        return called == name && list.receiver.is_none();
-    }
-    let passes_it_on = |call: &Brackets| {
-        let parameters = &call.callee(symbols).filter(|it| it.is_built_in())?.parameters;
-        let index = parameters.iter().position(|it| it.name == "behavior")?;
-        let items = call.items(text);
-        let whole: Range<usize> = list.inside.start - 1..list.inside.end + 1;
-        let named = parse(&text[items.get(index)?.clone()]).ok()?;
-        Some(items.get(index + 1) == Some(&whole) && named.kind == ExprKind::Text(name.into()))
-    };
-    text[..list.inside.start].ends_with('[') && all.iter().any(|it| passes_it_on(it) == Some(true))
-}
-
 fn move_item<T>(items: &mut Vec<T>, from: usize, to: usize) {
     let item = items.remove(from);
     items.insert(to.min(items.len()), item);
@@ -202,4 +180,27 @@ fn move_item<T>(items: &mut Vec<T>, from: usize, to: usize) {
 
 fn no_parameter(of: &str) -> Refusal {
     Refusal::gone(format!("such parameter of `{of}`"))
+}
+
+/// The function whose arguments some brackets hold: a call's own, or the list in the likes of `PushBehavior(Me(), "Name", [1])`.
+pub(super) fn function_of(
+    list: &Brackets,
+    all: &[Brackets],
+    text: &str,
+    symbols: &Symbols,
+) -> Option<String> {
+    if let Some((called, _)) = &list.called {
+        return list.receiver.is_none().then(|| called.clone());
+    }
+    let passes_it_on = |call: &Brackets| {
+        let parameters = &call.callee(symbols).filter(|it| it.is_built_in())?.parameters;
+        let index = parameters.iter().position(|it| it.name == "behavior")?;
+        let items = call.items(text);
+        let whole: Range<usize> = list.inside.start - 1..list.inside.end + 1;
+        match parse(&text[items.get(index)?.clone()]).ok()?.kind {
+            ExprKind::Text(name) if items.get(index + 1) == Some(&whole) => Some(name),
+            _ => None,
+        }
+    };
+    text[..list.inside.start].ends_with('[').then(|| all.iter().find_map(passes_it_on))?
 }

@@ -27,6 +27,7 @@ pub(crate) const CONSTRAINTS: &[Constraint] = &[
     ("FollowAgent", "distance", NOT_NEGATIVE),
     ("Wait", "seconds", NOT_NEGATIVE),
     ("MoveTo", "stealth", Range(0.0, 1_000.0)),
+    ("MoveInFormation", "stealth", Range(0.0, 1_000.0)),
     ("BesideDoor", "right", BESIDE_A_DOOR),
     ("BesideDoor", "ahead", BESIDE_A_DOOR),
     ("InsideDoor", "depth", BESIDE_A_DOOR),

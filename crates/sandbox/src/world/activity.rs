@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::custody::Pursuit;
 use super::journey::Journey;
+use super::march::Marcher;
 use crate::{Body, Sandbox};
 use sandtable_site::Planar;
 
@@ -17,6 +18,7 @@ pub(crate) enum Activity {
         seconds: f64,
     },
     Move(Box<Journey>),
+    March(Box<Marcher>),
     MoveBelowGround,
     TurnTo(Position),
     TurnToTarget {
@@ -74,6 +76,7 @@ impl Activity {
         match self {
             Self::Move(journey) | Self::Escort(_, journey) => Some(journey),
             Self::Pursue(pursuit) => pursuit.journey.as_ref(),
+            Self::March(marcher) => marcher.journey.as_ref(),
             _ => None,
         }
     }
@@ -111,6 +114,10 @@ impl From<&'static str> for FailureReason {
 
 const UNARMED: FailureReason = FailureReason::Quiet("it holds no weapon");
 const NO_TARGET: FailureReason = FailureReason::Quiet("it has never seen the target");
+
+fn no_route(reason: String) -> FailureReason {
+    FailureReason::Told(format!("finds no route: {reason}"))
+}
 
 fn done_if(is_done: bool) -> Progress {
     if is_done { Progress::Done } else { Progress::Running }
@@ -163,6 +170,15 @@ impl Running {
                     ),
                 })
             }
+            (Activity::March(marcher), Some(doer)) => Some(match &marcher.journey {
+                Some(journey) if journey.held_back > 0.9 => {
+                    "it is waiting for the rest of its team".to_owned()
+                }
+                _ => format!(
+                    "the goal is {:.0} m away",
+                    marcher.goal.distance_to(world.bodies[doer].position)
+                ),
+            }),
             (Activity::Move(journey) | Activity::Escort(_, journey), Some(doer))
                 if !journey.legs.is_empty() =>
             {
@@ -261,8 +277,10 @@ impl Running {
                 is_due
             }
             Activity::Move(journey) | Activity::Escort(_, journey) => {
-                let no_route = |reason| FailureReason::Told(format!("finds no route: {reason}"));
                 return journey.advance(world, runtime, doer).map_err(no_route);
+            }
+            Activity::March(marcher) => {
+                return marcher.advance(world, runtime, doer).map_err(no_route);
             }
             Activity::MoveBelowGround => {
                 return Err("finds no route: the goal is below the ground".into());

@@ -52,6 +52,9 @@ pub(crate) struct Journey {
     stall: Stall,
     jams: u8,
     squeeze: Squeeze,
+    /// The share of its speed that it gives up, to keep its place in a formation.
+    #[serde(skip)]
+    pub held_back: f64,
 }
 
 /// How long a body has come no nearer to its goal.
@@ -98,6 +101,23 @@ struct Basis {
     position: Position,
 }
 
+impl Basis {
+    fn now(world: &Sandbox, doer: usize, goal: Position) -> Self {
+        let me = &world.bodies[doer];
+        Self {
+            planned: world.tick,
+            checked: world.tick,
+            threats: world
+                .known_threats(me)
+                .map(|(enemy, position, _)| (enemy, position))
+                .collect(),
+            suspected: me.memory.suspected.clone(),
+            goal,
+            position: me.position,
+        }
+    }
+}
+
 /// How it is getting on with the present leg.
 #[derive(Clone, Debug, Default, Serialize)]
 struct LegProgress {
@@ -134,6 +154,7 @@ impl Journey {
             stall: Stall::default(),
             jams: 0,
             squeeze: Squeeze::default(),
+            held_back: 0.0,
         }
     }
 
@@ -153,6 +174,9 @@ impl Journey {
         runtime: &Runtime,
         doer: usize,
     ) -> Result<Progress, String> {
+        if world.bodies[doer].climb.is_some() {
+            return Ok(Progress::Running);
+        }
         if let Some(cause) = self.cause_to_plan(world, doer) {
             match cause {
                 Cause::Walled | Cause::Redirected => {}
@@ -173,15 +197,24 @@ impl Journey {
         self.walk(world, runtime, doer);
         let body = &mut world.bodies[doer];
         if let Some(basis) = &mut self.basis {
-            (basis.position, basis.checked) = (body.position, world.tick);
+            (basis.position, basis.checked) =
+                (body.climb.map_or(body.position, |it| it.to), world.tick);
         }
-        if !self.legs.is_empty() || self.is_outdated {
+        if !self.legs.is_empty() || self.is_outdated || body.climb.is_some() {
             return Ok(Progress::Running);
         }
         if let Goal::Place(_, Some(posture)) = self.goal {
             body.posture = posture;
         }
         Ok(Progress::Done)
+    }
+
+    /// Adds a leg that begins where the route ends, and makes its end the goal.
+    pub fn extend(&mut self, leg: Leg, world: &Sandbox, doer: usize) {
+        self.basis.get_or_insert_with(|| Basis::now(world, doer, leg.to)).goal = leg.to;
+        self.goal = Goal::Place(leg.to, None);
+        self.stall.allow_for(leg.from.distance_to(leg.to));
+        self.legs.push_back(leg);
     }
 
     /// How long the rest of the route is.
@@ -254,7 +287,12 @@ impl Journey {
         while let Some(&leg) = self.legs.front().filter(|_| seconds > 0.0) {
             let position = world.bodies[doer].position;
             heading = (leg.to.at() - position.at()).normalize_or(heading);
-            if self.waits_at_a_door(world, doer, leg) {
+            if leg.action.is_a_climb() {
+                world.begin_climb(doer, leg);
+                self.legs.pop_front();
+                self.stall = Stall::default();
+                break;
+            } else if self.waits_at_a_door(world, doer, leg) {
                 break;
             }
             gait = self.gait.on(&leg);
@@ -262,6 +300,7 @@ impl Journey {
             world.bodies[doer].posture =
                 if leg.posture == Posture::Prone { Posture::Prone } else { upright };
             let m_per_s = world.speed_of(runtime, doer, gait)
+                * (1.0 - self.held_back)
                 * world.site.terrain.headway(position, leg.to.point(), leg.action);
             let distance_m = position.at().distance(leg.to.at());
             let stride_m = distance_m.min(m_per_s * seconds);
@@ -323,10 +362,12 @@ impl Journey {
                 if is_past_halfway { leg.to } else { leg.from }.moved_to(straight);
             return world.bodies[doer].position == leg.to;
         }
-        // Stairs are entered exactly at their end, past whoever stands there.
-        let leads_to_stairs = next.is_some_and(|it| matches!(it.action, Action::TakeStairs(_)));
-        let is_at_stairs = leads_to_stairs && distance_m < NEAR_M;
-        let stalled_s = self.stall.seconds.max(if is_at_stairs { SQUEEZE_AFTER_S[1] } else { 0.0 });
+        // Stairs and climbs are begun exactly at their start, past whoever stands there.
+        let ends_exactly = next
+            .is_some_and(|it| it.action.is_a_climb() || matches!(it.action, Action::TakeStairs(_)));
+        let is_nearly_there = ends_exactly && distance_m < NEAR_M;
+        let stalled_s =
+            self.stall.seconds.max(if is_nearly_there { SQUEEZE_AFTER_S[1] } else { 0.0 });
         self.squeeze.update(stalled_s, world.tick_seconds, || world.is_pressed(doer));
         let to = world.steer(doer, straight, distance_m, m_per_s, self.squeeze);
         world.bodies[doer].position = to;
@@ -340,7 +381,7 @@ impl Journey {
             |place: Position| !matches!(world.site.terrain.way(to, place.point()), Way::Blocked(_));
         match next {
             _ if left_m == 0.0 => true,
-            _ if !stint.was_jostled || leads_to_stairs => false,
+            _ if !stint.was_jostled || ends_exactly => false,
             Some(next) => left_m < NEAR_M && is_unwalled(next.to),
             None => {
                 (left_m < NEAR_M || (left_m < CROWDED_GOAL_M && self.squeeze.has_begun()))

@@ -117,7 +117,7 @@ impl Sandbox {
                 if let (Some(body), Some(place)) =
                     (self.index_of(*agent), self.site.terrain.nearest_footing(*place, 1.0))
                 {
-                    self.bodies[body].position = place;
+                    (self.bodies[body].position, self.bodies[body].climb) = (place, None);
                     self.refile();
                     self.tell(body, format!("is put at ({:.1}, {:.1})", place.x, place.y));
                 }
@@ -308,7 +308,7 @@ impl Sandbox {
                 to.on_floor(stairs.floor + u8::from(share_along(stairs.ends, to.at()) > 0.5));
             to = terrain.nearest_footing(other_half, 0.3).unwrap_or(from);
         }
-        if !self.is_bumping(body, to) {
+        if !self.is_bumping(body, to) && self.bodies[body].climb.is_none() {
             self.bodies[body].position = to;
         }
         self.note_motion(body, from, heading, gait);

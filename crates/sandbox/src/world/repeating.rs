@@ -66,6 +66,12 @@ impl Sandbox {
                 journey.redirect(wanted, self, doer);
                 return true;
             }
+            (March(marcher), March(wanted))
+                if (marcher.goal, marcher.formation) == (wanted.goal, wanted.formation) =>
+            {
+                (marcher.gait, marcher.stealth) = (wanted.gait, wanted.stealth);
+                return true;
+            }
             (Pursue(pursuit), Pursue(wanted)) if pursuit.target == wanted.target => {
                 (pursuit.gait, pursuit.keeps_m) = (wanted.gait, wanted.keeps_m);
                 return true;

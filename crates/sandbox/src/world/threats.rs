@@ -1,6 +1,6 @@
 //! What an agent tells the planner: the enemies that it knows of, and what it wants cover from.
 
-use sandtable_planner::{Outcome, Position, Posture, Route, Settings, Threat};
+use sandtable_planner::{Outcome, Position, Posture, Route, Settings, Terrain, Threat};
 
 use super::journey::GOAL_LEEWAY_M;
 use crate::{Body, Sandbox};
@@ -27,7 +27,7 @@ impl Sandbox {
         known.chain(suspected).map(|(position, posture)| self.threat(position, posture)).collect()
     }
 
-    fn threat(&self, position: Position, posture: Posture) -> Threat {
+    pub(crate) fn threat(&self, position: Position, posture: Posture) -> Threat {
         let mut threat = Threat::new(position);
         threat.may_be_off_the_map = true;
         (threat.eyes.height_m, threat.range_m) = (posture.height_m(), self.daylight_m());
@@ -41,6 +41,22 @@ impl Sandbox {
             settings.threats = self.threats_to(body);
         }
         settings
+    }
+
+    /// The terrain that a body plans on, with the doors as it believes them to be.
+    pub(crate) fn terrain_for_routes(&self, body: &Body) -> Terrain {
+        let terrain = self.believed_terrain(body);
+        if body.role.vehicle {
+            terrain.for_vehicle(2.0 * self.numbers.vehicle_radius_m)
+        } else {
+            terrain
+        }
+    }
+
+    /// The end of a route, moved a little if a body does not fit there.
+    pub(crate) fn footing_near(&self, body: &Body, terrain: &Terrain, end: Position) -> Position {
+        let wider_m = if body.role.vehicle { 2.0 * self.numbers.vehicle_radius_m } else { 0.0 };
+        terrain.nearest_footing(end, GOAL_LEEWAY_M + wider_m).unwrap_or(end)
     }
 
     pub(crate) fn route_of(&self, body: &Body, outcome: Outcome) -> Result<Route, String> {
@@ -72,8 +88,8 @@ impl Sandbox {
         danger: Position,
         lowest: Posture,
     ) -> Result<Route, String> {
-        let (terrain, range_m) = (self.believed_terrain(body), self.numbers.cover_range_m);
-        let start = terrain.nearest_footing(start, GOAL_LEEWAY_M).unwrap_or(start);
+        let (terrain, range_m) = (self.terrain_for_routes(body), self.numbers.cover_range_m);
+        let start = self.footing_near(body, &terrain, start);
         let mut settings = self.settings_for(body, 0.0);
         settings.threats = self.threats_to(body);
         settings.threats.retain(|it| it.eyes.position != danger);

@@ -2,9 +2,11 @@
 
 mod arguments;
 mod attention;
+mod climbing;
 mod crowds;
 mod custody;
 mod doors;
+mod formations;
 mod grenades;
 mod hearing;
 mod items;

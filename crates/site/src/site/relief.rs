@@ -29,10 +29,7 @@ impl Lattice {
             .flat_map(|hill| [-hill.radius, hill.radius].map(|by| DVec2::from(hill.at) + by));
         let of_the_grid =
             map.relief.iter().flat_map(|grid| [grid.origin, grid.north_east()].map(DVec2::from));
-        let (least, greatest) = (of_hills.chain(of_the_grid))
-            .fold((DVec2::MAX, DVec2::MIN), |(least, greatest), corner| {
-                (least.min(corner), greatest.max(corner))
-            });
+        let [least, greatest] = crate::bounds(of_hills.chain(of_the_grid));
         let finest_m = |points_to_a_radius: f64| {
             let of_hills = map.hills.iter().map(|hill| hill.radius / points_to_a_radius);
             of_hills.chain(map.relief.iter().map(|grid| grid.spacing)).fold(f64::MAX, f64::min)
@@ -62,15 +59,17 @@ pub fn too_fine(map: &Map, file: &Place) -> Option<Problem> {
     })
 }
 
+pub(crate) fn of_the_grid(grid: &map::Relief) -> Relief {
+    let heights = grid.rows.iter().rev().flatten().copied().collect();
+    Relief::new(grid.origin.into(), grid.spacing, grid.rows[0].len(), heights)
+}
+
 pub(super) fn of(map: &Map, file: &Place) -> Result<Option<Relief>, Vec<Problem>> {
     let problems = problems(map, file);
     if !problems.is_empty() {
         return Err(problems);
     }
-    let given = map.relief.as_ref().map(|it| {
-        let heights = it.rows.iter().rev().flatten().copied().collect();
-        Relief::new(it.origin.into(), it.spacing, it.rows[0].len(), heights)
-    });
+    let given = map.relief.as_ref().map(of_the_grid);
     if map.hills.is_empty() {
         return Ok(given);
     }

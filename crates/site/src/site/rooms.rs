@@ -7,7 +7,7 @@ use sandtable_planner::{Position, Subject, Way};
 
 use super::Site;
 use crate::Planar;
-use crate::plane::on_floor;
+use crate::plane::{bounds, on_floor};
 
 /// How far from the walls one stands in a corner or at a window.
 const CLEARANCE_M: f64 = 0.6;
@@ -33,8 +33,7 @@ impl Site {
         let sides = corners.iter().zip(corners.iter().cycle().skip(1));
         let centre =
             sides.map(|(a, b)| (a + b) * a.perp_dot(*b)).sum::<DVec2>() / (6.0 * it.area_m2());
-        let [least, greatest] = [DVec2::min, DVec2::max]
-            .map(|pick| corners.iter().copied().reduce(pick).unwrap_or(centre));
+        let [least, greatest] = bounds(corners.iter().copied());
         let shares = || (0..SAMPLES).map(|nth| (f64::from(nth) + 0.5) / f64::from(SAMPLES));
         let mut points: Vec<DVec2> = shares()
             .flat_map(|y| shares().map(move |x| least + (greatest - least) * DVec2::new(x, y)))

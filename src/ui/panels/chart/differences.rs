@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandtable_chart::{Chart, Shape};
+use sandtable_chart::{Chart, Route, Shape};
 use sandtable_model::merging::{Conflict, Versions};
 use sandtable_model::{Change, Difference, Variant};
 
@@ -13,8 +13,9 @@ use crate::ui::shared::context::OpenChart;
 pub(super) struct Differences {
     /// What has happened to each element and connector that differs, by its id.
     pub changes: BTreeMap<String, Change>,
-    /// The other chart's shapes that this one lacks.
+    /// The other chart's shapes and connectors that this one lacks.
     pub removed: Vec<Shape>,
+    pub removed_routes: Vec<Route>,
     /// Whether all else is inherited.
     pub is_from_its_base: bool,
     pub conflicts: BTreeSet<String>,
@@ -36,7 +37,8 @@ impl Differences {
         if let Some(other) =
             other.filter(|_| own.changes.values().any(|change| *change == Change::Removed))
         {
-            own.removed = geometry(other).shapes;
+            Chart { shapes: own.removed, routes: own.removed_routes, .. } = geometry(other);
+            own.removed_routes.retain(|route| chart.variant.connector(&route.id).is_none());
             own.removed.retain(|shape| chart.variant.element(&shape.id).is_none());
         }
         let (conflicts, label) = (

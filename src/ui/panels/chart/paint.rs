@@ -102,6 +102,9 @@ impl<'p> Painter<'p> {
                 None => (self.theme.connector, 1.4),
             },
         };
+        for route in &self.differences.removed_routes {
+            self.route(route, (self.theme.error.gamma_multiply(0.6), 1.0));
+        }
         for shape in &self.differences.removed {
             self.removed_shape(shape);
         }

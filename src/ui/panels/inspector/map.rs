@@ -19,6 +19,10 @@ use crate::ui::shared::maps::{OpenMap, describe, duplicate};
 use crate::ui::widgets::{self, Help};
 use sandtable_site::position_of;
 
+/// The site of the map that is shown, with its path and the project's revision. A town takes longer to build than a frame.
+#[derive(Default)]
+struct Built(Option<((String, u64), Option<Site>)>);
+
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
     let open_map = OpenMap::current(cx)?;
     let (path, map) = (open_map.map_path, &open_map.drawing.map);
@@ -87,13 +91,30 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui) -> Option<()> {
 
 fn whole(cx: &mut Cx, ui: &mut Ui, open_map: &OpenMap, set: Set<Map>) {
     let (path, map) = (open_map.map_path, &open_map.drawing.map);
-    let site = Site::new(path, map, &Numbers::of(cx.session.project())).ok();
+    let (project, key) = (cx.session.project(), (path.to_owned(), cx.session.revision()));
+    let built = cx.states.get_mut::<Built>();
+    built.0.take_if(|(made_for, _)| *made_for != key);
+    let site = built
+        .0
+        .get_or_insert_with(|| (key, Site::new(path, map, &Numbers::of(project)).ok()))
+        .1
+        .clone();
     title(cx, ui, "Map", None);
     let rename = |to| Edit::RenameMap { path: path.to_owned(), to };
     let deletion = Edit::DeleteMap { path: path.to_owned() };
     name_and_delete(cx, ui, ("map", open_map.name), rename, deletion);
     help_field(cx, ui, &map.help, |help| set(&|it| it.help.clone_from(&help)));
     let mut form = Form { cx, of: "the map", set };
+    form.line(
+        ui,
+        "Credit",
+        "Whose data the map is made from. Every picture of it shows this.",
+        |form, ui| {
+            form.text(ui, "Credit", &map.credit, ui.available_width(), |it, credit| {
+                it.credit = credit
+            })
+        },
+    );
     form.line(ui, "Edges", "", |form, ui| {
         let [least, greatest] =
             site.as_ref().map_or([[0.0; 2], [50.0; 2]], |site| picture::frame(site, []));

@@ -56,17 +56,29 @@ pub(super) fn show(form: &mut MapForm, ui: &mut Ui, (path, map): (&str, &Map), p
             });
             floor(form, ui, door.floor, |it| &mut it.doors[index].floor);
         }
-        Kind::Window | Kind::Stairs => {
-            let is_window = kind == Kind::Window;
-            let span = if is_window { &map.windows[index] } else { &map.stairs[index] };
-            let labels = if is_window { ["From", "To"] } else { ["Foot", "Head"] };
-            ends(form, ui, labels, [span.from, span.to], |it| {
-                let span = if is_window { &mut it.windows[index] } else { &mut it.stairs[index] };
-                vec![&mut span.from, &mut span.to]
+        Kind::Window => {
+            let window = &map.windows[index];
+            ends(form, ui, ["From", "To"], [window.from, window.to], |it| {
+                let it = &mut it.windows[index];
+                vec![&mut it.from, &mut it.to]
             });
-            floor(form, ui, span.floor, |it| {
-                if is_window { &mut it.windows[index].floor } else { &mut it.stairs[index].floor }
+            floor(form, ui, window.floor, |it| &mut it.windows[index].floor);
+            form.line(ui, "", "", |form, ui| {
+                form.flag(
+                    ui,
+                    ["Barred", "Nobody can climb through it"],
+                    window.barred,
+                    |it, barred| it.windows[index].barred = barred,
+                )
             });
+        }
+        Kind::Stairs => {
+            let flight = &map.stairs[index];
+            ends(form, ui, ["Foot", "Head"], [flight.from, flight.to], |it| {
+                let it = &mut it.stairs[index];
+                vec![&mut it.from, &mut it.to]
+            });
+            floor(form, ui, flight.floor, |it| &mut it.stairs[index].floor);
         }
         Kind::Obstacle => {
             let obstacle = &map.obstacles[index];

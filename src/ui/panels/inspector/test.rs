@@ -7,7 +7,7 @@ use egui_phosphor::regular::ARROW_LEFT;
 use sandtable_compiler::Scope;
 use sandtable_model::Scenario;
 use sandtable_model::expression::Role;
-use sandtable_model::test::{Change, Expectation, Test, When};
+use sandtable_model::test::{Change, Expectation, Maps, Test, When};
 use sandtable_project::Edit;
 
 use super::form::{Form, into};
@@ -155,6 +155,9 @@ fn bounds(form: &mut Form<Test>, ui: &mut Ui, test: &Test, scenario: &Scenario) 
         );
         widgets::aside(ui, "seconds");
     });
+    if !scenario.map.is_empty() {
+        maps(form, ui, test.maps);
+    }
     let help = "The share of runs that must meet every expectation, from 0 to 1";
     form.line(ui, "Share", help, |form, ui| {
         widgets::aside(ui, "at least");
@@ -163,6 +166,27 @@ fn bounds(form: &mut Form<Test>, ui: &mut Ui, test: &Test, scenario: &Scenario) 
         form.optional_number(ui, "Greatest share", test.at_most, "1", |it, share| {
             it.at_most = share
         });
+    });
+}
+
+fn maps(form: &mut Form<Test>, ui: &mut Ui, maps: Maps) {
+    const ALL: [(&str, Maps); 4] = [
+        ("As drawn", Maps::AsDrawn),
+        ("Turned at random", Maps::Turned),
+        ("Turned by", Maps::TurnedBy { degrees: 30.0, mirrored: false }),
+        ("Generated", Maps::Generated),
+    ];
+    form.line(ui, "Map", "Whether the runs are on the scenario's map, on that map turned and mirrored, or in made-up buildings", |form, ui| {
+        let now = ALL.iter().find(|it| discriminant(&it.1) == discriminant(&maps)).map_or("", |it| it.0);
+        form.name(ui, "Map", now, &ALL.map(|it| it.0), |test, name| {
+            test.maps = ALL.iter().find(|it| it.0 == name).map_or(maps, |it| it.1)
+        });
+        if let Maps::TurnedBy { degrees, mirrored } = maps {
+            form.number(ui, "Degrees", degrees, |it, degrees| it.maps = Maps::TurnedBy { degrees, mirrored });
+            widgets::aside(ui, "°");
+            let texts = ["Mirrored", "Swaps east and west before the map is turned"];
+            form.flag(ui, texts, mirrored, |it, mirrored| it.maps = Maps::TurnedBy { degrees, mirrored });
+        }
     });
 }
 

@@ -23,8 +23,10 @@ const MOST_PIXELS_ACROSS: u32 = 2_048;
 pub struct Pictures(HashMap<String, Result<TextureHandle, String>>);
 
 fn read(path: &Path) -> Result<DynamicImage, String> {
-    let reader = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
-    let image = reader.map_err(image::ImageError::IoError).and_then(image::ImageReader::decode);
+    let bytes = sandtable_exchange::maps::picture_in(path)
+        .map_or_else(|| sandtable_model::read_bytes(path), Ok);
+    let image =
+        bytes.map_err(image::ImageError::IoError).and_then(|bytes| image::load_from_memory(&bytes));
     let cause = |error: image::ImageError| error.to_string().trim_end_matches('.').to_owned();
     image.map_err(|error| {
         format!(

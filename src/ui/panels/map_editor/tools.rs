@@ -5,7 +5,7 @@ use glam::DVec2;
 use sandtable_model::Participant;
 use sandtable_model::map::{
     Device, Door, Ground, Lamp, Location, Marker, Material, Obstacle, Outline, Patrol, Span, Spot,
-    Tree, Wall,
+    Tree, Wall, Window,
 };
 use sandtable_planner::geometry::nearest_on;
 use sandtable_project::drafting::{Drawing, Kind, Part, add_room, opening_near};
@@ -210,7 +210,12 @@ impl Tool {
                 added(&mut map.doors, Kind::Door, door)
             }
             Self::Window => {
-                let window = opening(WINDOW_WIDTH_M).map(|[from, to]| Span { from, to, floor });
+                let window = opening(WINDOW_WIDTH_M).map(|[from, to]| Window {
+                    from,
+                    to,
+                    floor,
+                    barred: false,
+                });
                 added(&mut map.windows, Kind::Window, window)
             }
             Self::Stairs if from != to => {

@@ -55,7 +55,15 @@ fn describe(cx: &Cx, ui: &mut Ui, route: &Route) {
             theme.error,
             "The price of being seen, and the seconds lost by crawling so as not to be",
         ),
+        (
+            "Climbing",
+            cost.climbing,
+            theme.warning,
+            "The seconds spent stepping over, vaulting and climbing, times their weight",
+        ),
     ];
+    let parts =
+        parts.into_iter().filter(|(name, seconds, ..)| *name != "Climbing" || *seconds > 0.0);
     let (mut bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 8.0), Sense::hover());
     let points_to_a_second = f64::from(bar.width()) / cost.total().max(1e-9);
     for (name, seconds, colour, help) in parts {
@@ -72,6 +80,7 @@ fn describe(cx: &Cx, ui: &mut Ui, route: &Route) {
             Action::Move => leg.pace.to_string(),
             action => format!("{}, {action}", leg.pace),
         };
+        let text = if leg.is_single_file { text + ", in file" } else { text };
         let length = |ui: &mut Ui| ui.weak(format!("{:.1} m", leg.length_m));
         Sides::new().height(16.0).shrink_left().truncate().show(
             ui,

@@ -131,6 +131,18 @@ pub static IMPORT: Command = Command {
     keys: &[],
     request: &|_| pick(Purpose::Import),
 };
+pub static IMPORT_MAP: Command = Command {
+    name: "Import a map…",
+    help: "From Tiled, a Universal VTT plan, OpenStreetMap, GeoJSON or a grid of heights.",
+    keys: &[],
+    request: &|_| pick(Purpose::ImportMap),
+};
+pub static GENERATE_MAP: Command = Command {
+    name: "Generate a building…",
+    help: "Makes up a map from a seed, with rooms, doors, windows and stairs.",
+    keys: &[],
+    request: &|_| Some(Request::File(FileRequest::OfferMap(None))),
+};
 pub static BRING_IN: Command = Command {
     name: "Bring in a behavior from another project…",
     help: "Copies it, with whatever it needs.",

@@ -2,6 +2,7 @@
 
 mod catalogs;
 mod exports;
+mod maps;
 mod outputs;
 mod recovering;
 mod runs;
@@ -140,6 +141,8 @@ impl App {
                     Ok((None, map_editor::height_map(map, &picture)?))
                 });
             }
+            FileRequest::OfferMap(file) => self.offer_map(file.as_deref()),
+            FileRequest::AddMap(new, file) => self.add_map(&new, file.as_deref()),
             FileRequest::OfferCatalog(path) => self.offer_catalog(&path),
             FileRequest::TakeCatalog(text) => self.take_catalog(&text),
             FileRequest::BringFrom(folder) => self.offer_behaviors(&folder),

@@ -52,6 +52,12 @@ impl MapViewport {
                 Mark::Shading { origin, spacing_m, columns, light } => {
                     self.shading(*origin, *spacing_m, *columns, light)
                 }
+                Mark::Credit(credit) => {
+                    let corner = self.rect().right_bottom() - vec2(8.0, 28.0);
+                    self.tag(credit, self.theme.weak_text, |size| {
+                        egui::Align2::RIGHT_BOTTOM.anchor_size(corner, size)
+                    });
+                }
                 Mark::Area(outline, style) => self.area(placed(outline), *style),
                 Mark::Line(points, style) => self.line(&placed(points), *style),
                 Mark::Strokes(lines, style) => {

@@ -7,7 +7,9 @@ use super::Function::{Ask, Do, Start, Wait};
 use super::{Table, choice, place};
 use crate::Gait;
 use crate::world::activity::Activity;
+use crate::world::formation::Formation;
 use crate::world::journey::Journey;
+use crate::world::march::Marcher;
 use sandtable_planner::geometry::direction_of;
 use sandtable_site::{Planar, turn_between};
 
@@ -31,6 +33,12 @@ pub(super) const ALL: Table = &[
         let stealth = given.number_within(2, "stealth", 0.0..=1_000.0)?;
         let Some(place) = given.place_above_ground(0)? else { return Ok(Activity::MoveBelowGround) };
         Ok(Activity::Move(Box::new(Journey::to(place, gait, stealth, given.is_true(3)?))))
+    })),
+    ("MoveInFormation", Start(|_, _, given| {
+        let formation = given.choice(1, &[Formation::File, Formation::Wedge, Formation::Line])?;
+        let (gait, stealth) = (given.choice(2, GAITS)?, given.number_within(3, "stealth", 0.0..=1_000.0)?);
+        let Some(place) = given.place_above_ground(0)? else { return Ok(Activity::MoveBelowGround) };
+        Ok(Activity::March(Box::new(Marcher::new(place, formation, gait, stealth))))
     })),
     ("TakeCover", Start(|_, _, given| {
         Ok(Activity::Move(Box::new(Journey::to_cover(given.place(0)?, given.choice(1, POSTURES)?))))

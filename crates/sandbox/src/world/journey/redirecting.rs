@@ -50,7 +50,7 @@ impl Journey {
         {
             return None;
         }
-        let mut terrain = world.believed_terrain(me);
+        let mut terrain = world.terrain_for_routes(me);
         let goal = terrain.nearest_footing(place, GOAL_LEEWAY_M)?;
         // The last leg may begin in a doorway, which will be open by then.
         if let Some(Action::GoThroughDoor(door)) =

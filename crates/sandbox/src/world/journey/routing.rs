@@ -2,7 +2,7 @@
 
 use sandtable_planner::{Action, DoorState, Leg, Position, Route, Terrain, Way};
 
-use super::{Basis, GOAL_LEEWAY_M, Goal, Journey, LegProgress, MOST_JAMS, NEAR_M};
+use super::{Basis, Goal, Journey, LegProgress, MOST_JAMS, NEAR_M};
 use crate::body::DeadEnd;
 use crate::{Body, Sandbox};
 use sandtable_planner::geometry::share_along;
@@ -14,23 +14,13 @@ impl Journey {
             return Err("the way stays blocked".into());
         }
         world.notice_doors(doer);
-        let terrain = world.believed_terrain(&world.bodies[doer]);
+        let terrain = world.terrain_for_routes(&world.bodies[doer]);
         let route = self.route_unless_known_to_fail(world, doer, &terrain)?;
         if let Goal::Cover(..) = self.goal {
             self.goal = Goal::Place(route.goal, Some(route.posture_at_goal));
         }
         let me = &world.bodies[doer];
-        self.basis = Some(Basis {
-            planned: world.tick,
-            checked: world.tick,
-            threats: world
-                .known_threats(me)
-                .map(|(enemy, position, _)| (enemy, position))
-                .collect(),
-            suspected: me.memory.suspected.clone(),
-            goal: route.goal,
-            position: me.position,
-        });
+        self.basis = Some(Basis::now(world, doer, route.goal));
         (self.legs, self.stint, self.is_outdated) =
             (route.legs.into(), LegProgress::default(), false);
         self.skip_a_passed_doorstep(me.position, &terrain);
@@ -116,8 +106,9 @@ impl Journey {
             Goal::Place(place, _) => {
                 let mut settings = world.settings_for(me, self.stealth);
                 settings.door_opening_s = settings.door_opening_s.filter(|_| self.opens_doors);
-                let [start, goal] = [start, place]
-                    .map(|end| terrain.nearest_footing(end, GOAL_LEEWAY_M).unwrap_or(end));
+                settings.window_climbing_s =
+                    settings.window_climbing_s.filter(|_| self.opens_doors);
+                let [start, goal] = [start, place].map(|end| world.footing_near(me, terrain, end));
                 world.route_of(me, terrain.plan(start, goal, &settings))
             }
         }

@@ -1,0 +1,122 @@
+//! Importing again: the source's parts of a map are renewed, and the author's are kept.
+
+use std::collections::BTreeMap;
+
+use sandtable_model::Map;
+use serde::Serialize;
+
+/// A map as it is to be stored.
+pub struct Renewed {
+    pub map: Map,
+    /// Why storing it would lose some of the author's work, as a clause.
+    pub loss: Option<String>,
+}
+
+/// For each list, how many of its first items came from the source, and their checksum.
+type Parts = BTreeMap<String, (usize, String)>;
+
+struct Lists {
+    before: Parts,
+    now: Parts,
+    /// The lists in which the author has changed or deleted something from the source.
+    changed: Vec<&'static str>,
+}
+
+fn checksum<T: Serialize>(items: &[T]) -> String {
+    let text = ron::to_string(items).expect("a map's parts are plain data");
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+}
+
+impl Lists {
+    /// Records a new list, and gives what the author added to the old one, if its other items are as they came.
+    fn additions<'a, T: Serialize>(
+        &mut self,
+        list: &str,
+        old: &'a [T],
+        new: &[T],
+    ) -> Option<&'a [T]> {
+        self.now.extend((!new.is_empty()).then(|| (list.to_owned(), (new.len(), checksum(new)))));
+        let Some((count, sum)) = self.before.get(list) else { return Some(old) };
+        old.split_at_checked(*count)
+            .filter(|(imported, _)| checksum(imported) == *sum)
+            .map(|(_, added)| added)
+    }
+
+    fn renew<T: Serialize + Clone>(&mut self, list: &'static str, old: &[T], new: &mut Vec<T>) {
+        let was_recorded = self.before.get(list).cloned();
+        match self.additions(list, old, new) {
+            Some(added) => new.extend_from_slice(added),
+            // The source has not changed this list, so the author's changes to it can stay.
+            None if was_recorded.as_ref() == self.now.get(list) => *new = old.to_vec(),
+            None => self.changed.push(list),
+        }
+    }
+
+    /// The author's version of a part counts over the source's of the same name.
+    fn renew_named<T: Serialize + Clone>(
+        &mut self,
+        list: &str,
+        old: &[T],
+        new: &mut Vec<T>,
+        name: fn(&T) -> &str,
+    ) {
+        for own in self.additions(list, old, new).unwrap_or(old) {
+            match new.iter_mut().find(|it| name(it) == name(own)) {
+                Some(namesake) => namesake.clone_from(own),
+                None => new.push(own.clone()),
+            }
+        }
+    }
+
+    fn renew_one<T: Serialize + Clone>(
+        &mut self,
+        field: &'static str,
+        old: &Option<T>,
+        new: &mut Option<T>,
+    ) {
+        let mut both: Vec<T> = new.take().into_iter().collect();
+        self.renew(field, old.as_slice(), &mut both);
+        *new = both.pop();
+    }
+}
+
+impl Renewed {
+    /// Joins a map that was just imported or generated with the one that it replaces.
+    pub fn new(mut map: Map, old: Option<&Map>) -> Self {
+        let (blank, is_foreign) =
+            (Map::default(), old.is_some_and(|old| old.source.is_none() && *old != Map::default()));
+        let old = old.unwrap_or(&blank);
+        let before = old.source.as_ref().map(|source| source.parts.clone()).unwrap_or_default();
+        let mut lists = Lists { before, now: Parts::new(), changed: Vec::new() };
+        let drawn = if is_foreign { &blank } else { old };
+        macro_rules! renew {
+            ($how:ident: $($list:ident),*) => { $(lists.$how(stringify!($list), &drawn.$list, &mut map.$list);)* };
+        }
+        renew!(renew: hills, grounds, walls, doors, windows, stairs, obstacles, trees, lamps, pictures);
+        renew!(renew_one: extent, relief);
+        lists.renew_named("markers", &old.markers, &mut map.markers, |it| &it.name);
+        lists.renew_named("patrols", &old.patrols, &mut map.patrols, |it| &it.name);
+        (map.rooms, map.items, map.devices) =
+            (old.rooms.clone(), old.items.clone(), old.devices.clone());
+        map.example.clone_from(&old.example);
+        for (field, new, old) in
+            [("help", &mut map.help, &drawn.help), ("credit", &mut map.credit, &drawn.credit)]
+        {
+            let is_the_authors = lists
+                .additions(field, std::slice::from_ref(old), std::slice::from_ref(new))
+                .is_none();
+            if is_the_authors && !old.is_empty() {
+                new.clone_from(old);
+            }
+        }
+        map.source.get_or_insert_default().parts = lists.now;
+        let loss = match &lists.changed[..] {
+            _ if is_foreign => Some("it was drawn by hand".to_owned()),
+            [] => None,
+            lists => {
+                Some(format!("both you and the source have changed its {}", lists.join(" and ")))
+            }
+        };
+        Self { map, loss }
+    }
+}

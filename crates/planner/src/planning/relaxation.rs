@@ -1,0 +1,149 @@
+//! Path relaxation: waypoints leave the grid for wherever the route is cheapest, and turns that gain little are dropped.
+//!
+//! Eight directions can climb a steep slope gently only by zigzagging at every cell. This makes a few long traverses of that.
+
+use glam::DVec2;
+
+use super::cost_model::CostModel;
+use crate::geometry::Segment;
+use crate::neighbours::NEIGHBOURS;
+
+/// A waypoint must save this much, and what slope and ground add to so many metres of the route on average.
+const WAYPOINT_S: f64 = 0.2;
+const WAYPOINT_M: f64 = 2.0;
+/// How many waypoints a sharp turn counts as.
+const HAIRPIN_WEIGHT: f64 = 1.5;
+const MOST_ROUNDS: usize = 6;
+/// A waypoint is first moved in steps of half its shorter leg, within these, and then in ever finer ones.
+const STEPS_M: [f64; 2] = [0.2, 8.0];
+const MOST_MOVES: usize = 40;
+const LEAST_GAIN_S: f64 = 0.005;
+/// How many waypoints on each side make way when a sharp turn is dropped.
+const NEIGHBOURHOOD: usize = 2;
+
+pub(super) struct Relaxation<'a> {
+    pub cost_model: &'a CostModel<'a>,
+    pub floor: u8,
+    /// Whether the first of two lines of waypoints may take the place of the second, apart from its cost.
+    pub allows: &'a dyn Fn(&[DVec2], &[DVec2]) -> bool,
+}
+
+fn is_sharp(turn: &[DVec2]) -> bool {
+    (turn[1] - turn[0]).normalize_or_zero().dot((turn[2] - turn[1]).normalize_or_zero()) < 0.5
+}
+
+/// What the turns between some waypoints must save.
+fn for_turns(points: &[DVec2], waypoint_s: f64) -> f64 {
+    points.windows(3).map(|turn| if is_sharp(turn) { HAIRPIN_WEIGHT } else { 1.0 }).sum::<f64>()
+        * waypoint_s
+}
+
+impl Relaxation<'_> {
+    /// Relaxes waypoints between two that stay. On level, firm ground, straightening has left nothing to gain.
+    pub fn relax(&self, points: &mut Vec<DVec2>) {
+        let length_m: f64 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        let added_s = if points.len() < 3 {
+            0.0
+        } else {
+            self.cost(points) - length_m / self.cost_model.settings.walk_m_per_s
+        };
+        if !(WAYPOINT_S..f64::INFINITY).contains(&added_s) {
+            return;
+        }
+        let waypoint_s = WAYPOINT_S + added_s / length_m * WAYPOINT_M;
+        self.settle(points);
+        for _ in 0..MOST_ROUNDS {
+            let (mut has_changed, mut index) = (false, 1);
+            while index < points.len() {
+                has_changed |= (index + 1 < points.len()
+                    && self.drop_if_needless(points, index, waypoint_s))
+                    || self.bend_if_cheaper(points, index, waypoint_s);
+                index += 1;
+            }
+            self.settle(points);
+            if !has_changed {
+                break;
+            }
+        }
+    }
+
+    fn has_slopes(&self) -> bool {
+        self.cost_model.terrain.layout().relief.is_some()
+    }
+
+    /// Bends the leg to a waypoint at its middle, as a traverse of a round hill needs.
+    fn bend_if_cheaper(&self, points: &mut Vec<DVec2>, index: usize, waypoint_s: f64) -> bool {
+        let leg = [points[index - 1], points[index]];
+        let (cost, mut bent) = (self.cost(&leg), [leg[0], leg[0].midpoint(leg[1]), leg[1]]);
+        if !self.has_slopes()
+            || cost < leg[0].distance(leg[1]) / self.cost_model.settings.walk_m_per_s + waypoint_s
+        {
+            return false;
+        }
+        self.settle(&mut bent);
+        let is_cheaper = self.cost(&bent) + for_turns(&bent, waypoint_s) < cost;
+        points.splice(index..index, is_cheaper.then_some(bent[1]));
+        is_cheaper
+    }
+
+    fn cost(&self, points: &[DVec2]) -> f64 {
+        let step_m = self.cost_model.step_for_the_ground_m();
+        let leg = |pair: &[DVec2]| {
+            self.cost_model.cost_along(Segment::new(pair[0], pair[1]), self.floor, step_m, false)
+        };
+        points.windows(2).map(leg).sum()
+    }
+
+    /// Moves each inner waypoint in turn to where its two legs cost least.
+    fn settle(&self, points: &mut [DVec2]) {
+        for index in 1..points.len() - 1 {
+            let mut turn = [points[index - 1], points[index], points[index + 1]];
+            let mut cost = self.cost(&turn);
+            let mut step_m = (turn[1].distance(turn[0]).min(turn[1].distance(turn[2])) / 2.0)
+                .clamp(0.5, STEPS_M[1]);
+            for _ in 0..MOST_MOVES {
+                let ways = NEIGHBOURS
+                    .iter()
+                    .map(|&(across, up)| DVec2::new(across as f64, up as f64).normalize());
+                let moved = ways
+                    .map(|way| [turn[0], turn[1] + way * step_m, turn[2]])
+                    .map(|new| (self.cost(&new), new));
+                match { moved }.find(|(new_cost, new)| {
+                    *new_cost < cost - LEAST_GAIN_S && (self.allows)(new, &turn)
+                }) {
+                    Some(better) => (cost, turn) = better,
+                    None if step_m / 2.0 < STEPS_M[0] => break,
+                    None => step_m /= 2.0,
+                }
+            }
+            points[index] = turn[1];
+        }
+    }
+
+    /// Drops a waypoint, or at a sharp turn on a slope perhaps the next one too, if the route is then little dearer.
+    fn drop_if_needless(&self, points: &mut Vec<DVec2>, index: usize, waypoint_s: f64) -> bool {
+        let (turn, direct) =
+            (&points[index - 1..=index + 1], [points[index - 1], points[index + 1]]);
+        if self.cost(&direct) < self.cost(turn) + waypoint_s && (self.allows)(&direct, turn) {
+            points.remove(index);
+            return true;
+        } else if !is_sharp(turn) || !self.has_slopes() {
+            return false;
+        }
+        let around =
+            index.saturating_sub(NEIGHBOURHOOD + 1)..(index + NEIGHBOURHOOD + 3).min(points.len());
+        let (old, own) = (&points[around.clone()], index - around.start);
+        let total = |points: &[DVec2]| self.cost(points) + for_turns(points, waypoint_s);
+        let without = |count: usize| {
+            let mut new =
+                [&old[..own], old.get(own + count..).filter(|rest| !rest.is_empty())?].concat();
+            (0..3).for_each(|_| self.settle(&mut new));
+            Some(new)
+        };
+        let better = [2, 1]
+            .into_iter()
+            .filter_map(without)
+            .find(|new| total(new) < total(old) && (self.allows)(new, old));
+        better.map(|new| points.splice(around, new)).is_some()
+    }
+}

@@ -1,0 +1,80 @@
+//! Relaxed paths on hills, and ground that is too steep.
+
+use std::f64::consts::PI;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use sandtable_planner::Relief;
+
+use crate::*;
+
+fn shaped(height: impl Fn(f64, f64) -> f64) -> Terrain {
+    let heights =
+        (0..201 * 201).map(|it| height(f64::from(it % 201) - 100.0, f64::from(it / 201) - 100.0));
+    field(|it| it.relief = Some(Relief::new([-100.0, -100.0], 1.0, 201, heights.collect())))
+}
+
+/// The time of a route's legs with the time lost uphill weighted, worked out apart from the planner.
+fn weighted_s(terrain: &Terrain, route: &Route, weight: f64) -> f64 {
+    let of_a_leg = |leg: &sandtable_planner::Leg| {
+        let height =
+            |share: f64| {
+                terrain.elevation([0, 1].map(|axis| {
+                    leg.from.point()[axis] * (1.0 - share) + leg.to.point()[axis] * share
+                }))
+            };
+        let run = f64::hypot(leg.to.x - leg.from.x, leg.to.y - leg.from.y) / 200.0;
+        let rises =
+            (0..200).map(|nth| height(f64::from(nth + 1) / 200.0) - height(f64::from(nth) / 200.0));
+        rises
+            .map(|rise| {
+                run.hypot(rise) / 1.4 * (1.0 + weight * (3.5 * (rise / run).max(0.0)).exp_m1())
+            })
+            .sum::<f64>()
+    };
+    route.legs.iter().map(of_a_leg).sum()
+}
+
+#[test]
+fn a_steep_hill_is_climbed_in_a_few_long_traverses_that_cost_little_more_than_the_zigzag_of_cells()
+{
+    for seed in 0..12 {
+        let rng = &mut Pcg32::seed_from_u64(seed);
+        let (radius, bearing) = (rng.random_range(30.0..70.0), rng.random_range(0.0..2.0 * PI));
+        let top = radius * rng.random_range(0.35..0.6);
+        let terrain =
+            shaped(|x, y| top * (1.0 + (f64::hypot(x, y) / radius * PI).min(PI).cos()) / 2.0);
+        let mut settings = Settings::default();
+        settings.slope_weight = rng.random_range(1.0..8.0);
+        let route = route(terrain.plan(
+            at(radius * bearing.cos(), radius * bearing.sin()),
+            at(1.0, 0.5),
+            &settings,
+        ));
+        assert!(route.legs.len() <= 10, "seed {seed}: {}", told(&route));
+        assert!(
+            weighted_s(&terrain, &route, settings.slope_weight) < route.cost.total() * 1.15,
+            "seed {seed}: {}",
+            told(&route)
+        );
+    }
+}
+
+#[test]
+fn a_cliff_is_passed_by_its_ramp_and_without_one_there_is_no_route() {
+    let cliff = |has_a_ramp: bool| {
+        shaped(move |x, y| {
+            let run_m = if has_a_ramp && (30.0..=40.0).contains(&x) { 30.0 } else { 2.0 };
+            10.0 * (0.5 + y / run_m).clamp(0.0, 1.0)
+        })
+    };
+    let (foot, top, mut settings) = (at(0.0, -20.0), at(0.0, 20.0), Settings::default());
+    for [start, goal] in [[foot, top], [top, foot]] {
+        let round = route(cliff(true).plan(start, goal, &settings));
+        assert!(round.legs.iter().any(|leg| leg.to.x >= 30.0), "{}", told(&round));
+        assert_eq!(reason(cliff(false).plan(start, goal, &settings)), NoRoute::TooSteep);
+    }
+    assert_eq!(reason(cliff(true).plan(foot, at(0.0, 0.0), &settings)), NoRoute::TooSteep);
+    settings.steepest_degrees = 90.0;
+    assert_eq!(route(cliff(false).plan(top, foot, &settings)).legs.len(), 1);
+}
