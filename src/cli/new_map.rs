@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::Path;
 
 use sandtable_model::{
-    DiskError, MANIFEST_PATH, Manifest, Project, Transaction, bytes_for, require_reopenable,
+    Catalog, DiskError, MANIFEST_PATH, Manifest, Project, Transaction, WorldKind, bytes_for,
+    require_reopenable,
 };
 
 use super::force::Force;
@@ -31,9 +32,12 @@ pub(super) fn add_map(
     }
     project.set(&new.path, new.imported.map.clone());
     let old_manifest = project.manifest().cloned();
+    // As in the window, a project with no catalog at all gets the sandbox's with its first map.
+    let has_no_catalog = project.all::<Catalog>().next().is_none();
+    let world = |it: &Manifest| it.world.or(has_no_catalog.then_some(WorldKind::Sandbox));
     let upgraded = old_manifest
         .as_ref()
-        .map(Manifest::upgraded)
+        .map(|it| Manifest { world: world(it), ..it.upgraded() })
         .filter(|it| Some(it) != old_manifest.as_ref());
     let mut paths = vec![new.path.as_str()];
     if let Some(manifest) = upgraded {

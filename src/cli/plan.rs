@@ -126,11 +126,7 @@ impl Plan {
         reporter.unreadable_files();
         let (path, map) =
             named::<Map>(&project, "map", name, "This project has none; draw one in the window.")?;
-        reporter
-            .before_a_run(&worlds::compile(&project), &Inputs::none(&project).with_map(name))?;
         let numbers = Numbers::of(&project);
-        let site =
-            Site::new(path, map, &numbers).map_err(|problems| reporter.failure(&problems))?;
         let checked = |path| Output::new(path, svg::KIND, self.force.is_given);
         let picture = self.svg.as_deref().map(checked).transpose()?;
         let (exposure_cost, slope_cost) = (self.exposure_cost, self.slope_cost);
@@ -144,7 +140,19 @@ impl Plan {
             formation_width,
             vehicle,
         };
-        let (outcome, survey) = planning::answer(&site, &numbers, &question);
+        // Checking a large map takes as long as planning on it, so the two go side by side.
+        let (compiled, planned) = std::thread::scope(|scope| {
+            let planner = scope.spawn(|| {
+                Site::new(path, map, &numbers)
+                    .map(|site| (planning::answer(&site, &numbers, &question), site))
+            });
+            (
+                worlds::compile(&project),
+                planner.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            )
+        });
+        reporter.before_a_run(&compiled, &Inputs::none(&project).with_map(name))?;
+        let ((outcome, survey), site) = planned.map_err(|problems| reporter.failure(&problems))?;
         let failure_text = planning::failure_text(&site, &outcome);
         let route = if let Planned::Route(route) = &outcome { Some(route) } else { None };
         if let Some(file) = &picture {

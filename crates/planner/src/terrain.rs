@@ -1,9 +1,11 @@
 //! A layout made ready for questions.
 
+mod barrier;
 mod barriers;
 mod climbs;
 mod gaps;
 mod grounds;
+mod nav_point;
 mod nav_points;
 mod nav_sources;
 mod occluders;
@@ -15,9 +17,10 @@ mod walking;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-pub(crate) use barriers::{Barriers, Solidity};
+pub(crate) use barrier::Solidity;
+pub(crate) use barriers::Barriers;
 use glam::DVec2;
-pub(crate) use nav_points::{NavId, NavPoint, Role};
+pub(crate) use nav_point::{NavId, NavPoint, Role};
 pub(crate) use nav_sources::MARGIN_M;
 pub(crate) use radial_index::RadialIndex;
 pub use rooms::Room;
@@ -166,7 +169,7 @@ impl Terrain {
     }
 
     /// Whether it is the leaf of an open door.
-    fn stands_open(&self, barrier: &barriers::Barrier) -> bool {
+    fn stands_open(&self, barrier: &barrier::Barrier) -> bool {
         matches!(barrier.solidity, Solidity::Leaf(door) if self.doors[door] == DoorState::Open)
     }
 }

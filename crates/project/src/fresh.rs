@@ -74,13 +74,19 @@ fn stem(kind: &ElementKind) -> String {
     if words.is_empty() { noun(kind).to_owned() } else { words.join("-") }
 }
 
-/// Whether an element was given its id while it was blank, and can now have one that says more.
-pub(crate) fn has_outgrown_its_id(element: &Element) -> bool {
-    let noun = noun(&element.kind);
-    let ending = element.id.strip_prefix(noun).and_then(|rest| rest.strip_prefix('-'));
-    ending.is_some_and(|it| {
-        it.len() == RANDOM_CHARACTERS && it.bytes().all(|letter| ALPHABET.contains(&letter))
-    }) && stem(&element.kind) != noun
+/// The random ending of an id, which stays when a blank element is named after its first text. An id with none is given whole.
+pub fn lasting_part(id: &str) -> &str {
+    let is_random = |ending: &&str| {
+        ending.len() == RANDOM_CHARACTERS && ending.bytes().all(|it| ALPHABET.contains(&it))
+    };
+    id.rsplit('-').next().filter(is_random).unwrap_or(id)
+}
+
+/// An id that says more, for an element that was given its own while it was blank.
+pub(crate) fn fuller_id(element: &Element) -> Option<ElementId> {
+    let [blank, full] = [noun(&element.kind), &stem(&element.kind)]
+        .map(|stem| format!("{stem}-{}", lasting_part(&element.id)));
+    (element.id.as_str() == blank && full != blank).then(|| full.into())
 }
 
 /// The name itself, or else with the first number after it that makes it new.

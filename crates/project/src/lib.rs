@@ -30,7 +30,7 @@ pub use clip::Clip;
 pub use edit::{Applied, CaseEdit, Edit};
 pub use fixes::Fix;
 pub use found::Found;
-pub use fresh::free_name;
+pub use fresh::{free_name, lasting_part};
 pub use recovery::{AbandonedCopy, Recovery};
 pub use refusal::Refusal;
 pub use reloading::Keep;

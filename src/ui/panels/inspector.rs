@@ -53,12 +53,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let subject = cx.view.subject.clone();
     // Each thing has fields of its own, so that what is typed for one never reaches another.
     let selection = &cx.view.selection;
-    let salt = format!(
-        "{subject:?} {:?} {:?} {:?}",
-        cx.view.chart,
-        selection.elements.first(),
-        selection.connectors.first()
-    );
+    let element = selection.elements.first().map(|id| sandtable_project::lasting_part(id));
+    let salt =
+        format!("{subject:?} {:?} {element:?} {:?}", cx.view.chart, selection.connectors.first());
     let (id, thing) = (ui.id().with("shown"), egui::Id::new(&salt));
     if ui.data_mut(|data| data.get_temp::<egui::Id>(id)) != Some(thing) {
         ui.data_mut(|data| data.insert_temp(id, thing));

@@ -159,7 +159,12 @@ impl DialogForm for MapPreview {
         ui.set_width(WIDTH);
         let shown = self.shown.clone();
         let choices = shown.as_ref().and_then(|(new, _)| new.imported.tiles.as_ref());
+        let options = self.import.options.clone();
         ui.horizontal_wrapped(|ui| self.controls(ui, shown.as_ref().map(|(new, _)| &**new)));
+        if options != self.import.options {
+            // The Enter that ends a number shows its effect, and does not add the map unseen.
+            ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+        }
         if let Some(choices) = choices {
             ui.horizontal_wrapped(|ui| self.layers(ui, choices));
             widgets::hint(ui, "Click a tile in the picture to make all like it solid or open.");

@@ -105,3 +105,21 @@ fn test_writes_junit() {
         ],
     );
 }
+
+#[test]
+fn changes_to_maps_and_scenarios_are_said_in_words() {
+    let desk = two_versions();
+    let edit =
+        |path: &str, old: &str, new: &str| desk.write(path, &desk.read(path).replace(old, new));
+    edit("p/assets/maps/room.ron", "Map(", r#"Map(markers: [(name: "post", at: (1, 2))],"#);
+    let event = r#"events: [(when: Time(seconds: 5), do: End(outcome: "Done."))], seconds: 30.0,"#;
+    edit("p/assets/scenarios/room.ron", "seconds: 20.0,", event);
+    assert_says(
+        &desk.expect(1, "diff old p").out,
+        &[
+            "Map room: adds marker post at (1, 2)",
+            "length is now 30 s, was 20 s",
+            "adds event 1 at 5 s, the run ends with “Done.”",
+        ],
+    );
+}

@@ -60,7 +60,7 @@ fn borrowed_all_six_samples_import_as_readable_canonical_projects() {
 }
 
 const LEVEL: &str = r#"<map version="1.10" orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8">
-    <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="2"/>
+    <tileset firstgid="1" name="t" tilewidth="8" tileheight="8"><image source="t.png" width="16" height="8"/></tileset>
     <layer name="Ground" width="3" height="2"><data encoding="csv">1,2,1,1,1,1</data></layer></map>"#;
 
 #[test]

@@ -129,13 +129,11 @@ fn a_call_for_a_former_name_or_order_is_an_error_that_one_fix_mends() {
         ..Parameter::default()
     };
     let parameters = vec![parameter("near"), parameter("far")];
-    for (ours, rule, mended) in [
-        (rename("Scan", "Sweep"), "unknown-name", "Sweep(1, 2)"),
-        (
-            Edit::MoveParameter { of: "Scan".into(), index: 0, to: 1 },
-            "argument-order",
-            "Scan(far: 2, near: 1)",
-        ),
+    let swap = || Edit::MoveParameter { of: "Scan".into(), index: 0, to: 1 };
+    for (ours, call, rule, mended) in [
+        (rename("Scan", "Sweep"), "Scan(1, 2)", "unknown-name", "Sweep(1, 2)"),
+        (swap(), "Scan(1, 2)", "argument-order", "Scan(far: 2, near: 1)"),
+        (swap(), r#"PushBehavior(Me(), "Scan", [1, 2])"#, "argument-order", "[far: 2, near: 1]"),
     ] {
         let desk = Desk::with_starter();
         desk.git("init -q -b ours").unwrap();
@@ -145,7 +143,7 @@ fn a_call_for_a_former_name_or_order_is_an_error_that_one_fix_mends() {
             parameters: parameters.clone(),
         }]);
         desk.git("checkout -qb theirs").unwrap();
-        desk.commit(vec![pause_does("Patrol", "Scan(1, 2)")]);
+        desk.commit(vec![pause_does("Patrol", call)]);
         desk.git("checkout -q ours").unwrap();
         desk.commit(vec![ours]);
         assert_says(&desk.expect(1, "diff p@HEAD~1 p").out, &["\n1 change\n"]);

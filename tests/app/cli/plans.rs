@@ -66,10 +66,9 @@ fn hill_is_climbed_at_an_angle_when_slope_is_weighted_high() {
     let question = "hill --from 40,14 --to 40,44";
     assert_eq!(legs(question).len(), 1);
     let legs = legs(&format!("{question} --slope-cost 4"));
-    let aslant = legs
-        .iter()
-        .filter(|leg| (leg.to[0] - leg.from[0]).abs() >= 0.9 * (leg.to[1] - leg.from[1]));
-    assert!(aslant.map(|leg| leg.to[1] - leg.from[1]).sum::<f64>() > 20.0 && legs.len() < 6);
+    let is_aslant = |leg: &Leg| (leg.to[0] - leg.from[0]).abs() >= 0.5 * (leg.to[1] - leg.from[1]);
+    assert!(legs.iter().all(is_aslant) && legs.len() < 6);
+    assert!(legs.iter().any(|leg| (leg.to[0] - 40.0).abs() > 10.0));
 }
 
 #[test]

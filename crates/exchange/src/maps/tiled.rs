@@ -1,5 +1,6 @@
 //! Tiled's maps. Solid tiles and shapes become obstacles, and objects become walls, doors, markers and patrols.
 
+mod element;
 mod normalising;
 mod objects;
 mod tile_data;

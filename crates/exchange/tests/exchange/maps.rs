@@ -1,15 +1,19 @@
 //! Maps from other tools, and made-up ones.
 
 mod buildings;
+#[path = "../../../planner/tests/planner/exact.rs"]
+mod exact;
 mod tiled;
 mod towns;
 
 use std::path::Path;
 
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
 use sandtable_exchange::maps::{self, Imported, Renewed};
 use sandtable_model::map::{DoorState, ImportOptions, Marker, Tree};
 use sandtable_model::{Manifest, Map, Project};
-use sandtable_planner::{Outcome, Position, Route};
+use sandtable_planner::{Outcome, Position, Route, Settings, Subject};
 use sandtable_site::{Numbers, Site};
 
 /// Imports the first of some files, which lie in one folder.
@@ -150,21 +154,49 @@ fn importing_again_keeps_the_authors_work_or_says_what_would_be_lost() {
     assert_eq!(again(PLAN, Some(&own)).loss.unwrap(), "it was drawn by hand");
 }
 
+fn borrowed(path: &str) -> (Site, Map) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/maps").join(path);
+    let map = maps::import(&path, &ImportOptions::default(), None).unwrap().map;
+    (checked(&map), Map { source: None, ..map })
+}
+
 #[test]
 #[ignore = "reads other people's maps from ../shared, which are not ours to include"]
 fn borrowed_maps_import_without_a_problem() {
-    let import = |path: &str| {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/maps").join(path);
-        let map = maps::import(&path, &ImportOptions::default(), None).unwrap().map;
-        (checked(&map), Map { source: None, ..map })
-    };
     let [xml, json] = ["tmx", "json"]
-        .map(|extension| import(&format!("tiled/simple-map-collision-mapped.{extension}")).1);
+        .map(|extension| borrowed(&format!("tiled/simple-map-collision-mapped.{extension}")).1);
     assert!(xml == json && !xml.obstacles.is_empty());
-    assert_eq!(import("uvtt/headmasters-quarters.dd2vtt").0.terrain.rooms().len(), 1);
-    assert_eq!(import("heights/DEM-kootenai_37x50_1x1.asc").1.relief.unwrap().rows[0][0], 543.34);
-    assert!(!import("heights/hugo_site.asc").1.obstacles.is_empty());
-    let (bristol, map) = import("osm/bristol.osm");
+    assert_eq!(borrowed("uvtt/headmasters-quarters.dd2vtt").0.terrain.rooms().len(), 1);
+    assert_eq!(borrowed("heights/DEM-kootenai_37x50_1x1.asc").1.relief.unwrap().rows[0][0], 543.34);
+    assert!(!borrowed("heights/hugo_site.asc").1.obstacles.is_empty());
+    let (bristol, map) = borrowed("osm/bristol.osm");
     assert!(map.credit.contains("OpenStreetMap") && bristol.terrain.rooms().len() > 89);
     buildings::assert_every_room_is_reached(&bristol, "Bristol");
+}
+
+#[test]
+#[ignore = "reads other people's files"]
+fn borrowed_maps_are_crossed_within_two_percent_of_an_exact_search() {
+    let rng = &mut Pcg32::seed_from_u64(1);
+    for path in ["osm/bristol.osm", "heights/hugo_site.asc"] {
+        let terrain = borrowed(path).0.terrain;
+        let [[west, south], [east, north]] = terrain.layout().extent;
+        let mut outdoors = |shares: std::ops::Range<f64>| loop {
+            let x = west + (east - west) * rng.random_range(shares.clone());
+            let at = Position::new(x.floor(), rng.random_range(south + 1.0..north - 1.0).floor());
+            if terrain.room_at(at).is_none() && terrain.check_footing(at, Subject::Start).is_ok() {
+                break at;
+            }
+        };
+        let ends = std::iter::repeat_with(|| [outdoors(0.05..0.3), outdoors(0.7..0.95)]);
+        let joined = ends.filter_map(|[a, b]| {
+            Some((a, b, exact::least_s(&terrain, a, b, &Settings::default(), 2)?))
+        });
+        for (start, goal, least_s) in joined.take(3) {
+            let Outcome::Route(route) = terrain.plan(start, goal, &Settings::default()) else {
+                panic!("{path}: no route from {start:?} to {goal:?}")
+            };
+            assert!(route.seconds() < least_s * 1.02, "{path}: {} for {least_s}", route.seconds());
+        }
+    }
 }

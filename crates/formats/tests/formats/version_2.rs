@@ -1,11 +1,12 @@
 //! The files in `version-2/` are never changed. They have what version 2 added: former names, first
 //! values that follow their agent, the tick rate, a message that one stack has dropped and another has seen,
-//! words, stock parts, variants that follow, and a recording's history.
+//! words, stock parts, variants that follow, a recording's history, labels, and imported maps.
 
 use std::path::{Path, PathBuf};
 
 use sandtable_debugger::Recording;
 use sandtable_model::Project;
+use sandtable_model::test::Maps;
 use sandtable_rehearsal::BareHost;
 use sandtable_runtime::{AgentId, Program, Runtime, Snapshot, Spawn, Trace, Value};
 
@@ -100,6 +101,30 @@ fn a_map_with_items_devices_and_lamps_and_a_kept_run_still_mean_the_same() {
     assert_eq!((scenario.agents[0].view, scenario.agents[0].sight), (Some(70.0), Some(30.0)));
     let kept = scenario.tests.last().unwrap();
     assert_eq!((kept.seeds(), kept.inputs[0].at), ((4, 1), 0.5));
+}
+
+#[test]
+fn an_imported_map_the_maps_of_tests_and_labelled_calls_still_mean_the_same() {
+    let project = Project::read(&frozen("places")).unwrap();
+    let compiled = sandtable_worlds::compile(&project);
+    assert_eq!(compiled.problems, []);
+    let mut runtime = Runtime::new(compiled.program, 1);
+    runtime.spawn(&Spawn::new("Patrol")).unwrap();
+    assert_eq!([1, 5].map(|ticks| heard_after(ticks, runtime.clone())), ["12", "34"]);
+
+    let (_, map) = project.named::<sandtable_model::Map>("shed").unwrap();
+    let source = map.source.as_ref().unwrap();
+    assert_eq!(
+        (&*source.file, source.options.seed, source.parts.len()),
+        ("shed.geojson", Some(3), 7)
+    );
+    assert_eq!((&*map.credit, map.windows[0].barred), ("Interiors are made up", true));
+    let (_, scenario) = project.named::<sandtable_model::Scenario>("shed").unwrap();
+    let maps: Vec<Maps> = scenario.tests.iter().map(|test| test.maps).collect();
+    assert_eq!(
+        maps,
+        [Maps::Turned, Maps::TurnedBy { degrees: 30.0, mirrored: false }, Maps::Generated]
+    );
 }
 
 #[test]

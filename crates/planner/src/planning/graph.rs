@@ -19,6 +19,9 @@ use crate::{Action, Cover, Position, Survey};
 const REACH_OF_AN_END: f64 = 1.5;
 const REACH_OF_A_NAV_POINT: f64 = 2.3;
 
+/// Up to this rise in a metre, the straight way up is the best, and straightening finds it.
+const GENTLE_SLOPE: f64 = 0.1;
+
 /// The start, or a place where the route may end.
 struct End {
     position: Position,
@@ -367,6 +370,33 @@ impl<'a> RouteGraph<'a> {
         }
     }
 
+    /// Steps as a knight does in chess. Eight directions are too few to find the best angle up a slope.
+    fn step_aslant(&mut self, cell: Node, run: ExposedRun, steps: &mut impl Steps) {
+        let (from, step_m) = (self.footing(cell), 5_f64.sqrt());
+        let least_s = step_m / self.cost_model.settings.walk_m_per_s;
+        for ways in (0..8).map(|way| [way, (way + 1) % 8]) {
+            let leads = |cell, way: usize| self.grid.exits(cell) & (1 << way) != 0;
+            let [left, right] = ways.map(|way| self.grid.beside(cell, way));
+            let is_open = ways.iter().all(|way| leads(cell, *way))
+                && leads(left, ways[1])
+                && leads(right, ways[0]);
+            let to = self.grid.beside(left, ways[1]);
+            if !is_open || !steps.may_help(to, 0, least_s) || self.grid.is_on_the_rim(to) {
+                continue;
+            }
+            let (footing, passed) = (self.footing(to), [left, right].map(|it| self.footing(it)));
+            // The cells that it passes are not priced, so they must be as the one that it reaches.
+            if footing.speed > 0.0
+                && passed.iter().all(|it| (it.speed, it.cover) == (footing.speed, footing.cover))
+                && passed.iter().any(|it| (it.altitude_m - from.altitude_m).abs() > GENTLE_SLOPE)
+            {
+                let (cost, run) =
+                    self.cost_model.price(step_m, from.altitude_m, footing, Action::Move, run);
+                steps.offer(self, to, run, cost.total());
+            }
+        }
+    }
+
     fn follow_links(&mut self, node: Node, run: ExposedRun, steps: &mut impl Steps) {
         let from = self.step(node, Action::Move);
         let links = self.links(node);
@@ -397,7 +427,11 @@ impl<'a> RouteGraph<'a> {
             let passage = passages.find(|(to, _)| Some(*to) == self.nav_point_at(pair[1]));
             let to = self.step(pair[1], passage.map_or(Action::Move, |(_, action)| action));
             let from = steps[steps.len() - 1];
-            steps.extend(self.cost_model.steps_between(from, to));
+            if pair.iter().all(|node| *node < self.first_end) {
+                steps.push(to);
+            } else {
+                steps.extend(self.cost_model.steps_between(from, to));
+            }
         }
         steps
     }
@@ -444,7 +478,11 @@ impl Graph for RouteGraph<'_> {
     fn expand(&mut self, node: Node, run: ExposedRun, steps: &mut impl Steps) {
         if node < self.first_end {
             self.step_to_neighbours(node, run, steps);
-            if !self.has_far_links && self.grid.is_on_the_rim(node) {
+            if !self.grid.is_on_the_rim(node) {
+                if self.fixed.steepest > GENTLE_SLOPE {
+                    self.step_aslant(node, run, steps);
+                }
+            } else if !self.has_far_links {
                 self.add_far_links();
             }
         }

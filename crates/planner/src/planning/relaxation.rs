@@ -10,7 +10,12 @@ use crate::neighbours::NEIGHBOURS;
 
 /// A waypoint must save this much, and what slope and ground add to so many metres of the route on average.
 const WAYPOINT_S: f64 = 0.2;
-const WAYPOINT_M: f64 = 2.0;
+const WAYPOINT_M: f64 = 3.0;
+/// So few legs are no burden, and are kept for a saving of this share.
+const FEW_LEGS: usize = 3;
+const FEW_LEGS_SHARE: f64 = 0.002;
+/// If the legs are shorter than this on average, each must save more in proportion.
+const SHORT_LEG_M: f64 = 15.0;
 /// How many waypoints a sharp turn counts as.
 const HAIRPIN_WEIGHT: f64 = 1.5;
 const MOST_ROUNDS: usize = 6;
@@ -32,6 +37,11 @@ fn is_sharp(turn: &[DVec2]) -> bool {
     (turn[1] - turn[0]).normalize_or_zero().dot((turn[2] - turn[1]).normalize_or_zero()) < 0.5
 }
 
+/// Such a turn gains only by how the slope is sampled.
+fn is_straight(turn: &[DVec2]) -> bool {
+    Segment::new(turn[0], turn[2]).distance_to(turn[1]) <= STEPS_M[0]
+}
+
 /// What the turns between some waypoints must save.
 fn for_turns(points: &[DVec2], waypoint_s: f64) -> f64 {
     points.windows(3).map(|turn| if is_sharp(turn) { HAIRPIN_WEIGHT } else { 1.0 }).sum::<f64>()
@@ -42,7 +52,7 @@ impl Relaxation<'_> {
     /// Relaxes waypoints between two that stay. On level, firm ground, straightening has left nothing to gain.
     pub fn relax(&self, points: &mut Vec<DVec2>) {
         let length_m: f64 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        let added_s = if points.len() < 3 {
+        let added_s = if points.len() < 3 && !self.has_slopes() {
             0.0
         } else {
             self.cost(points) - length_m / self.cost_model.settings.walk_m_per_s
@@ -50,14 +60,19 @@ impl Relaxation<'_> {
         if !(WAYPOINT_S..f64::INFINITY).contains(&added_s) {
             return;
         }
-        let waypoint_s = WAYPOINT_S + added_s / length_m * WAYPOINT_M;
+        let among_many_s = WAYPOINT_S + added_s / length_m * WAYPOINT_M;
+        let among_few_s = WAYPOINT_S.min(self.cost(points) * FEW_LEGS_SHARE);
         self.settle(points);
         for _ in 0..MOST_ROUNDS {
             let (mut has_changed, mut index) = (false, 1);
             while index < points.len() {
+                let crowding = ((points.len() - 1) as f64 * SHORT_LEG_M / length_m).max(1.0);
+                let waypoint_s =
+                    |legs| if legs > FEW_LEGS { among_many_s * crowding } else { among_few_s };
+                let legs = points.len() - 1;
                 has_changed |= (index + 1 < points.len()
-                    && self.drop_if_needless(points, index, waypoint_s))
-                    || self.bend_if_cheaper(points, index, waypoint_s);
+                    && self.drop_if_needless(points, index, waypoint_s(legs)))
+                    || self.bend_if_cheaper(points, index, waypoint_s(legs + 1));
                 index += 1;
             }
             self.settle(points);
@@ -81,7 +96,8 @@ impl Relaxation<'_> {
             return false;
         }
         self.settle(&mut bent);
-        let is_cheaper = self.cost(&bent) + for_turns(&bent, waypoint_s) < cost;
+        let is_cheaper =
+            !is_straight(&bent) && self.cost(&bent) + for_turns(&bent, waypoint_s) < cost;
         points.splice(index..index, is_cheaper.then_some(bent[1]));
         is_cheaper
     }
@@ -124,7 +140,12 @@ impl Relaxation<'_> {
     fn drop_if_needless(&self, points: &mut Vec<DVec2>, index: usize, waypoint_s: f64) -> bool {
         let (turn, direct) =
             (&points[index - 1..=index + 1], [points[index - 1], points[index + 1]]);
-        if self.cost(&direct) < self.cost(turn) + waypoint_s && (self.allows)(&direct, turn) {
+        let most_s = if is_straight(turn) && self.has_slopes() {
+            f64::INFINITY
+        } else {
+            self.cost(turn) + waypoint_s
+        };
+        if self.cost(&direct) < most_s && (self.allows)(&direct, turn) {
             points.remove(index);
             return true;
         } else if !is_sharp(turn) || !self.has_slopes() {

@@ -1,4 +1,4 @@
-//! Everything that stands in the way, as upright panels between two heights.
+//! All the barriers of a layout, indexed by place.
 
 use std::collections::BTreeSet;
 use std::f64::consts::SQRT_2;
@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::DVec2;
 
 use super::JOINT_TOLERANCE_M;
+use super::barrier::{Barrier, Solidity};
 use super::occluders::OccluderCache;
 use super::rooms::Rooms;
 use super::trees::Trees;
@@ -17,37 +18,6 @@ const SILL_M: f64 = 1.0;
 const LINTEL_M: f64 = 2.1;
 /// What a body needs, beyond its width, to get round a small obstacle by itself.
 const ELBOW_ROOM_M: f64 = 0.2;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Barrier {
-    pub edge: Segment,
-    pub floor: u8,
-    /// The height of its lower edge above the ground.
-    pub bottom_m: f64,
-    pub top_m: f64,
-    pub feature: Feature,
-    pub solidity: Solidity,
-    /// Its number among the barriers. Trees come last, and a tree's sides share one number.
-    pub number: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Solidity {
-    Solid,
-    /// Solid, but routes leave it to local avoidance.
-    Small,
-    /// Solid while this door is not open.
-    Leaf(usize),
-    /// Above any body, so that it blocks only sight.
-    Overhead,
-}
-
-impl Solidity {
-    /// Whether a route must keep clear of it.
-    pub fn is_planned(self) -> bool {
-        matches!(self, Self::Solid | Self::Leaf(_))
-    }
-}
 
 #[derive(Debug)]
 pub(crate) struct Barriers {
@@ -60,22 +30,6 @@ pub(crate) struct Barriers {
     obstacle_floors: Vec<u8>,
     trees: Trees,
     body_radius_m: f64,
-}
-
-impl Barrier {
-    pub(super) fn new(edge: Segment, floor: u8, heights_m: [f64; 2], feature: Feature) -> Self {
-        let [bottom_m, top_m] = heights_m.map(|it| it + f64::from(floor) * FLOOR_HEIGHT_M);
-        let solidity = match feature {
-            _ if heights_m[0] > 0.0 => Solidity::Overhead,
-            Feature::Door(door) => Solidity::Leaf(door),
-            _ => Solidity::Solid,
-        };
-        Self { edge, floor, bottom_m, top_m, feature, solidity, number: 0 }
-    }
-
-    pub fn height_m(&self) -> f64 {
-        self.top_m - self.bottom_m
-    }
 }
 
 impl Barriers {

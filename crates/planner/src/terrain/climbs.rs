@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::barriers::Barrier;
+use super::barrier::Barrier;
 use super::{MARGIN_M, Solidity, StaticTerrain};
 use crate::geometry::{SLACK, Segment, sides};
 use crate::{Action, Feature, Position};

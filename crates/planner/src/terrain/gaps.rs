@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::StaticTerrain;
-use super::barriers::Barrier;
+use super::barrier::Barrier;
 use crate::geometry::{SLACK, Segment};
 
 /// With this much room beyond a body's width, there is always a cell to step on.

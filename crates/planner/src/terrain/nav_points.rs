@@ -1,4 +1,4 @@
-//! Nav points, the exact places at which routes turn: doorways, stairs, climbs, corners and narrow lanes.
+//! All the nav points of a terrain.
 //!
 //! Each belongs to a source, which is a barrier, a flight or an edge of some ground. A source's points are made when
 //! a search first comes near it, so a short plan costs no more on a large map.
@@ -7,46 +7,12 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::nav_sources::NavSource;
-use super::{OUTSIDE, Region, StaticTerrain};
+use super::{NavId, NavPoint, OUTSIDE, Region, Role, StaticTerrain};
+use crate::Action;
 use crate::geometry::{Segment, SpatialIndex, box_around};
-use crate::{Action, Position};
 
 /// The furthest that a point of a strip is from its edge.
 const STRIP_REACH_M: f64 = 2.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct NavId {
-    source: u32,
-    nth: u32,
-}
-
-#[derive(Debug)]
-pub(crate) struct NavPoint {
-    pub position: Position,
-    pub role: Role,
-    /// The region that it is in. A doorway lies between two, and has none.
-    pub region: Option<Region>,
-    /// The points of the same source to which a door, stairs, a climb or a lane lead from here.
-    pub(super) passages: Vec<(u32, Action)>,
-    pub(super) straight_ways: OnceLock<Vec<NavId>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
-    /// A point beside a corner, for which cells can stand in.
-    Corner,
-    /// A point beside a corner that is near something else.
-    Gap,
-    /// A point before a door, or at an end of stairs.
-    Entrance,
-    Doorway,
-    /// The middle of a narrow lane or strip outside.
-    Lane,
-    /// Where a climb begins. Nothing but the climb leads on from it.
-    TakeOff,
-    /// Where a climb ends. Nothing else leads to it.
-    Landing,
-}
 
 #[derive(Debug)]
 pub(super) struct NavPoints {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use glam::DVec2;
 
-use super::barriers::Barrier;
+use super::barrier::Barrier;
 use super::gaps::kept_to_its_half;
 use super::{NavPoint, OUTSIDE, Region, Role, Solidity, StaticTerrain};
 use crate::geometry::{SLACK, Segment, angle_of, direction_of};

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3};
 
-use super::barriers::Barrier;
+use super::barrier::Barrier;
 use crate::geometry::{SLACK, Segment};
 use crate::{Posture, Terrain};
 

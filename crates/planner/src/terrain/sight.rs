@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::barriers::Barrier;
+use super::barrier::Barrier;
 use crate::geometry::{SLACK, Segment};
 use crate::{FLOOR_HEIGHT_M, Feature, Point, Position, Terrain, Viewpoint};
 

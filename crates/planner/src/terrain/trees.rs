@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::barriers::{Barrier, Solidity};
+use super::barrier::{Barrier, Solidity};
 use crate::geometry::{Segment, SpatialIndex, contains, direction_of};
 use crate::{Feature, Tree};
 

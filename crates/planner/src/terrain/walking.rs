@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::barriers::Barrier;
+use super::barrier::Barrier;
 use super::{Region, Solidity, StaticTerrain};
 use crate::geometry::{Segment, direction_of};
 use crate::{Action, Feature, NoRoute, Point, Position, Subject, Terrain};

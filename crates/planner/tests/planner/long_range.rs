@@ -1,12 +1,9 @@
 //! Routes of kilometres, against an exact search of every cell of the map.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use glam::DVec2;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use sandtable_planner::{Ground, Relief, Way};
+use sandtable_planner::{Ground, Relief};
 
 use crate::*;
 
@@ -56,56 +53,6 @@ fn country(rng: &mut Pcg32) -> Layout {
     layout
 }
 
-/// Dijkstra over all cells of 1 m, with eight neighbours.
-fn least_s(terrain: &Terrain, [start, goal]: [[i32; 2]; 2]) -> f64 {
-    let (index, place) =
-        (|[x, y]: [i32; 2]| (y * SIDE + x) as usize, |[x, y]: [i32; 2]| at(x.into(), y.into()));
-    let cells: Vec<Option<[f64; 2]>> = (0..SIDE * SIDE)
-        .map(|nth| {
-            let here = place([nth % SIDE, nth / SIDE]);
-            let speed =
-                terrain.ground_at(here).map_or(1.0, |it| terrain.layout().grounds[it].speed);
-            (terrain.way(here, here.point()) == Way::Clear)
-                .then(|| [terrain.elevation(here.point()), speed])
-        })
-        .collect();
-    let is_in_the_river = |cell: [i32; 2]| {
-        terrain.layout().obstacles.iter().any(|it| {
-            (0..2)
-                .all(|axis| (it.outline[0][axis]..it.outline[2][axis]).contains(&cell[axis].into()))
-        })
-    };
-    let (mut best, mut queue) =
-        (vec![f64::INFINITY; cells.len()], BinaryHeap::from([Reverse((0, start))]));
-
-    while let Some(Reverse((bits, cell))) = queue.pop() {
-        let so_far = f64::from_bits(bits);
-        if cell == goal {
-            return so_far;
-        }
-        for nth in (0..9).filter(|nth| *nth != 4 && so_far <= best[index(cell)]).collect::<Vec<_>>()
-        {
-            let next = [cell[0] + nth % 3 - 1, cell[1] + nth / 3 - 1];
-            if next.iter().any(|it| !(0..SIDE).contains(it)) || is_in_the_river(next) {
-                continue;
-            }
-            let Some(([from_m, _], [to_m, speed])) = cells[index(cell)].zip(cells[index(next)])
-            else {
-                continue;
-            };
-            let run = if nth % 2 == 0 { 2_f64.sqrt() } else { 1.0 };
-            let seconds = so_far
-                + run.hypot(to_m - from_m) / (1.4 * speed)
-                    * (3.5 * ((to_m - from_m) / run).max(0.0)).exp();
-            if seconds < best[index(next)] {
-                best[index(next)] = seconds;
-                queue.push(Reverse((seconds.to_bits(), next)));
-            }
-        }
-    }
-    panic!("the goal is sealed off")
-}
-
 #[test]
 #[ignore = "searches five million cells for each seed"]
 fn a_route_of_two_kilometres_is_within_two_percent_of_an_exact_search() {
@@ -114,8 +61,10 @@ fn a_route_of_two_kilometres_is_within_two_percent_of_an_exact_search() {
         let terrain = Terrain::new(country(rng)).unwrap();
         let ends = [100, 2_100].map(|x| [x, rng.random_range(600..1_600)]);
         let [start, goal] = ends.map(|[x, y]| at(x.into(), y.into()));
-        let (route, least_s) =
-            (route(terrain.plan(start, goal, &Settings::default())), least_s(&terrain, ends));
+        let (route, least_s) = (
+            route(terrain.plan(start, goal, &Settings::default())),
+            exact::least_s(&terrain, start, goal, &Settings::default(), 2).unwrap(),
+        );
         assert!(
             route.seconds().max(route.cost.total()) < least_s * 1.02,
             "seed {seed}: {} for {least_s}",

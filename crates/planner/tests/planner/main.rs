@@ -3,6 +3,7 @@
 mod buildings;
 mod climbs;
 mod cover;
+mod exact;
 mod far;
 mod gaps;
 mod legs;

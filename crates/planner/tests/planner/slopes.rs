@@ -46,14 +46,13 @@ fn a_steep_hill_is_climbed_in_a_few_long_traverses_that_cost_little_more_than_th
             shaped(|x, y| top * (1.0 + (f64::hypot(x, y) / radius * PI).min(PI).cos()) / 2.0);
         let mut settings = Settings::default();
         settings.slope_weight = rng.random_range(1.0..8.0);
-        let route = route(terrain.plan(
-            at(radius * bearing.cos(), radius * bearing.sin()),
-            at(1.0, 0.5),
-            &settings,
-        ));
+        let [start, goal] =
+            [at((radius * bearing.cos()).round(), (radius * bearing.sin()).round()), at(1.0, 0.0)];
+        let route = route(terrain.plan(start, goal, &settings));
+        let zigzag_s = exact::least_s(&terrain, start, goal, &settings, 1).unwrap();
         assert!(route.legs.len() <= 10, "seed {seed}: {}", told(&route));
         assert!(
-            weighted_s(&terrain, &route, settings.slope_weight) < route.cost.total() * 1.15,
+            weighted_s(&terrain, &route, settings.slope_weight) < zigzag_s * 1.15,
             "seed {seed}: {}",
             told(&route)
         );

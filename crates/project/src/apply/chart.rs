@@ -123,12 +123,8 @@ fn changed_element(edit: &ChartEdit) -> Option<ElementId> {
 impl Drawing<'_> {
     /// Gives an element that was added blank, and now has a text, an id that a reviewer can read.
     fn renew_id(&mut self, old: &ElementId) {
-        let Some(element) =
-            self.variant.element(old).filter(|it| crate::fresh::has_outgrown_its_id(it))
-        else {
-            return;
-        };
-        let new = self.ids.fresh(self.variant, &element.kind);
+        let new = self.variant.element(old).and_then(crate::fresh::fuller_id);
+        let Some(new) = new.filter(|id| self.variant.element(id).is_none()) else { return };
         let renew = |id: &mut ElementId| {
             if id == old {
                 id.clone_from(&new)

@@ -25,10 +25,7 @@ impl Draft<'_> {
             return;
         };
         let Some(formerly) = former_names(&mut document, symbol, to) else { return };
-        // Taking a rename back leaves no trace of a name that was never saved.
-        let is_taken_back = formerly.iter().any(|name| name == to) && !is_saved();
-        formerly.retain(|name| name != to);
-        formerly.extend((!is_taken_back).then(|| from.to_owned()));
+        formerly.push(from.to_owned());
         self.project.set(path, document);
         self.upgrade_format();
     }

@@ -102,7 +102,10 @@ fn a_moved_parameter_moves_every_argument() {
     session.apply(Edit::MoveParameter { of: "Greet".into(), index: 1, to: 0 }).unwrap();
     assert_eq!(label(&session, "Main", "greet"), "Greet(pace: pace, times: count)");
     assert!(label(&session, "Main", "panic").contains("Greet(pace: Walk, times: 9)"));
-    assert_eq!(label(&session, "Main", "hand"), r#"PushBehavior(Me(), "Greet", [Walk, 7])"#);
+    assert_eq!(
+        label(&session, "Main", "hand"),
+        r#"PushBehavior(Me(), "Greet", [pace: Walk, times: 7])"#
+    );
     assert_eq!(start_of_first_agent(&session), "Greet(pace: Run, times: 3)");
     assert_sound(&session);
     assert_eq!(trace(&session, "Main"), before);

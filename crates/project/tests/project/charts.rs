@@ -35,6 +35,20 @@ fn two_branches_allocate_different_ids() {
 }
 
 #[test]
+fn a_blank_node_is_named_after_its_first_text_and_keeps_its_connector() {
+    let mut session = guards();
+    let add = ChartEdit::Add { kind: node(""), at: at(900, 0), from: Some("rest".into()) };
+    let blank = created(draw(&mut session, "Main", add));
+    let set = |id: &str, text| ChartEdit::SetElement(Element::new(id, node(text)));
+    let id = created(draw(&mut session, "Main", set(&blank, "Log(1)")));
+    assert!(blank.starts_with("do-") && id.starts_with("log-"), "{blank} {id}");
+    draw(&mut session, "Main", set(&id, "Wait(1)"));
+    let main = variant(&session, "Main");
+    assert_eq!((main.positions[&id], &*targets(main, "rest")[2]), (at(900, 0), "Wait(1)"));
+    assert!(!text(&session, "behaviors/Main.ron").contains(blank.as_str()));
+}
+
+#[test]
 fn the_first_node_becomes_initial() {
     let mut session = guards_with("");
     for kind in [ElementKind::Note("hm".into()), node("Log(1)"), node("Log(2)")] {

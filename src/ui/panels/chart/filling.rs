@@ -4,8 +4,8 @@ use egui::{Key, Rect, Ui, pos2};
 use sandtable_chart::Run;
 use sandtable_model::PartId;
 use sandtable_model::expression::Role;
-use sandtable_project::ChartEdit;
 use sandtable_project::assist::Slot;
+use sandtable_project::{ChartEdit, lasting_part};
 
 use super::camera::{self, Camera};
 use super::scene::Scene;
@@ -78,6 +78,12 @@ impl Filling {
 
     /// Shows it, and gives it back while it stays open.
     pub fn show(mut self, cx: &mut Cx, ui: &Ui, scene: &Scene, camera: Camera) -> Option<Self> {
+        // A blank element gets another id with its first text.
+        if let Some(id) = only_element(&cx.view.selection)
+            .filter(|id| lasting_part(id) == lasting_part(&self.part))
+        {
+            self.part = id.as_str().into();
+        }
         let (chart, id) = (scene.chart, self.part.as_str());
         let (scope, (role, text)) = (cx.scope(chart), formula(chart, id, self.text)?);
         let slots = slots(cx, scene);

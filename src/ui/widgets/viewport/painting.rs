@@ -185,7 +185,7 @@ impl MapViewport {
                 | MapStyle::Door
                 | MapStyle::LockedDoor
                 | MapStyle::Window
-| MapStyle::BarredWindow
+                | MapStyle::BarredWindow
         );
         let width = width
             * if is_built { (self.scale / FULL_WEIGHT_SCALE).clamp(0.35, 2.4) as f32 } else { 1.0 };

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::normalising::Element;
+use super::element::Element;
 use crate::maps::reading::{Refusal, damaged, too_many};
 
 /// The most tiles in all layers together.
