@@ -14,12 +14,14 @@ mod generate;
 mod git_setup;
 mod import;
 mod junit;
+mod lesson;
 mod merge;
 mod new;
 mod new_map;
 mod numbers;
 mod plan;
 mod report;
+mod review;
 mod roster;
 mod run;
 mod stdout;
@@ -49,7 +51,7 @@ Examples:
   sandtable run demo office --seed 7
   sandtable export demo --to html --out book")]
 struct Arguments {
-    /// The project or the recording to open in the window. Without one: the last one, or a copy of the sample.
+    /// The project, the recording or the lesson to open in the window. Without one: the last one, or a copy of the sample.
     project: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -62,6 +64,8 @@ enum Command {
     Fmt(fmt::Fmt),
     Run(run::Run),
     Why(why::Why),
+    Review(review::Review),
+    Lesson(lesson::Lesson),
     Trace(trace::Trace),
     Plan(plan::Plan),
     Roster(roster::Roster),
@@ -113,6 +117,8 @@ pub fn main() -> ExitCode {
         Some(Command::Fmt(command)) => command.run(out),
         Some(Command::Run(command)) => command.run(out),
         Some(Command::Why(command)) => command.run(out),
+        Some(Command::Review(command)) => command.run(out),
+        Some(Command::Lesson(command)) => command.run(out),
         Some(Command::Trace(command)) => command.run(out),
         Some(Command::Plan(command)) => command.run(out),
         Some(Command::Roster(command)) => command.run(out),

@@ -11,7 +11,10 @@ use sandtable_model::{
 };
 use sandtable_runtime::Program;
 
+use crate::testing::{ListedTest, objectives};
 use crate::worlds;
+use sandtable_lab::Batch;
+use sandtable_model::training::{Objective, Standing};
 
 const BUILT_RUNTIME: OutputKind = OutputKind {
     name: "a built runtime",
@@ -44,7 +47,14 @@ pub fn export(
         covered.get_or_init(|| coverage);
         files
     };
-    let export = format.export(Source { project, compiled, name, record })?;
+    let test = &|objective: &Objective| {
+        let run = |listed: ListedTest| {
+            listed.run(project, compiled, listed.test.seeds(), &Batch::new(None))
+        };
+        let outcomes: Vec<_> = objectives::tests_of(project, objective).map(run).collect();
+        objectives::standing(objective, &outcomes.iter().map(Option::as_ref).collect::<Vec<_>>())
+    };
+    let export = format.export(Source { project, compiled, name, record, test })?;
     Ok(PreparedExport {
         format,
         export,
@@ -84,7 +94,13 @@ pub fn outdated_files(
     path: &Path,
 ) -> Result<Vec<PathBuf>, Vec<Problem>> {
     Ok(format
-        .export(Source { project, compiled, name, record: &Default::default })?
+        .export(Source {
+            project,
+            compiled,
+            name,
+            record: &Default::default,
+            test: &Standing::of_unrun,
+        })?
         .outdated_files(path))
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Internal: this is a library only so that tests can reach it.
 
+mod after_action;
 pub mod cli;
 mod experimenting;
 mod exporting;

@@ -4,6 +4,8 @@ mod contours;
 mod shading;
 mod style;
 pub mod svg;
+#[cfg(feature = "gui")]
+mod tasks;
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -12,6 +14,8 @@ use sandtable_model::map::Surface;
 use sandtable_planner::{Cover, Leg, Point, Position, Survey};
 use sandtable_site::{Site, position_of};
 pub use style::{Appearance, MapStyle};
+#[cfg(feature = "gui")]
+pub use tasks::tasks;
 
 /// Lower than this, an obstacle or a wall hides only someone who gets down.
 const LOW_M: f64 = 1.6;

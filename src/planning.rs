@@ -8,7 +8,8 @@ use crate::picture::{MapStyle, Mark};
 
 /// Plans a route. Threats see as far as the sandbox's agents do by day.
 pub fn answer(site: &Site, numbers: &Numbers, question: &Example) -> (Outcome, Survey) {
-    let mut settings = numbers.planner_settings();
+    let mut settings =
+        if question.vehicle { numbers.vehicle_settings() } else { numbers.planner_settings() };
     settings.exposure_weight = question.exposure_cost.unwrap_or(settings.exposure_weight);
     settings.slope_weight = question.slope_cost.unwrap_or(settings.slope_weight);
     settings.formation_width_m = question.formation_width.unwrap_or(0.0);
@@ -50,7 +51,7 @@ pub fn failure_text(site: &Site, outcome: &Outcome) -> Option<String> {
             site.terrain.layout().body_radius_m
         ),
         NoRoute::TooSteep => {
-            "Move the goal, or raise the sandbox's number `steepest_degrees`.".into()
+            "Move the goal, or raise the sandbox's number `steepest_degrees`, or for a vehicle `steepest_drive_degrees`.".into()
         }
         NoRoute::SealedOff(Subject::Start | Subject::Goal) => {
             "Move it, or add a door or stairs.".into()

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use sandtable_debugger::{Debugger, Recording, Setup};
+use sandtable_compiler::Compiled;
+use sandtable_debugger::{Debugger, HistoryRecorder, Recording, Setup};
 use sandtable_exchange::{charts, traces};
-use sandtable_model::{Project, limits, read_bytes, read_text};
+use sandtable_model::{Place, Project, Scenario, limits, read_bytes, read_text};
 use sandtable_runtime::FlightRecording;
 use std::fmt::Display;
 
@@ -18,6 +19,9 @@ pub struct Opened {
     /// A recording's own, as it stood at the end.
     #[cfg_attr(not(feature = "gui"), expect(dead_code, reason = "only the window edits it"))]
     pub project: Option<Project>,
+    /// Whether it is to be played by a trainee, and not watched.
+    #[cfg_attr(not(feature = "gui"), expect(dead_code, reason = "only the window plays it"))]
+    pub is_a_lesson: bool,
 }
 
 /// Where the file's run ends, and how.
@@ -75,7 +79,47 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
-#[cfg(feature = "gui")]
+pub const LESSON_EXTENSION: &str = "sandlesson";
+
+pub fn is_named_as_a_lesson(path: &Path) -> bool {
+    has_extension(path, LESSON_EXTENSION)
+}
+
+/// The text of a lesson, which is a recording of a scored scenario that has not begun.
+pub fn lesson(
+    project: &Project,
+    compiled: &Compiled,
+    scenario: &str,
+    seed: u64,
+) -> Result<String, String> {
+    let is_scored = project
+        .get::<Scenario>(scenario)
+        .is_some_and(|it| !it.scoring.rules.is_empty() && !it.map.is_empty());
+    if !is_scored {
+        return Err(
+            "a lesson needs a scenario with a map and scoring rules. Add those to the scenario."
+                .to_owned(),
+        );
+    }
+    let setup = Setup { scenario: scenario.to_owned(), seed, ..Setup::default() };
+    let scoring = Place::file(scenario).field("scoring");
+    let wrong_rules: Vec<_> = compiled
+        .problems
+        .iter()
+        .filter(|it| it.is_error() && it.place.is_within(&scoring))
+        .cloned()
+        .collect();
+    let started = if wrong_rules.is_empty() {
+        worlds::FACTORY.start_setup(project, compiled, &setup)
+    } else {
+        Err(wrong_rules)
+    };
+    let mut start = started.map_err(|problems| {
+        format!("the lesson could not be played: {}. {}", problems[0].cause, problems[0].remedy)
+    })?;
+    Ok(Recording::text_of(project, &setup, HistoryRecorder::default(), &mut start))
+}
+
 pub fn is_named_as_one(path: &Path) -> bool {
     has_extension(path, sandtable_debugger::EXTENSION)
 }
@@ -101,6 +145,7 @@ pub fn open(path: &Path) -> Result<Opened, String> {
         ending: Ending { recording: Some(recording), is_cut_short: false },
         debugger,
         project: Some(project),
+        is_a_lesson: is_named_as_a_lesson(path),
     })
 }
 
@@ -140,5 +185,10 @@ fn play(path: &Path, text: String, project: &Project) -> Result<Opened, String> 
                 problems[0].remedy
             )
         })?;
-    Ok(Opened { ending: Ending { recording: None, is_cut_short: false }, debugger, project: None })
+    Ok(Opened {
+        ending: Ending { recording: None, is_cut_short: false },
+        debugger,
+        project: None,
+        is_a_lesson: false,
+    })
 }

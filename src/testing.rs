@@ -7,6 +7,9 @@ use sandtable_model::{Place, Problem, Project, Scenario};
 
 use crate::worlds;
 
+pub mod objectives;
+pub mod removals;
+
 /// One test, with its scenario and its position there.
 #[derive(Clone, Copy)]
 pub struct ListedTest<'a> {
@@ -81,5 +84,16 @@ impl ListedTest<'_> {
             }),
             Err(problems) => Some(Err(problems)),
         }
+    }
+
+    /// Whether it fails in an edited project. Gives nothing if the batch is cancelled.
+    fn fails_in(&self, project: &Project, compiled: &Compiled, batch: &Batch) -> Option<bool> {
+        let Ok(judge) = Judge::new(&compiled.symbols, self.test, &self.place()) else {
+            return Some(true);
+        };
+        let scenario = self.scenario.under(self.test);
+        judge.fails(batch, |seed| {
+            worlds::FACTORY.start_scenario(project, compiled, self.path, &scenario, seed)
+        })
     }
 }

@@ -27,6 +27,7 @@ pub fn open(path: Option<PathBuf>, without_a_window: &str) -> Result<(), String>
         }
         Some(path)
             if recordings::is_named_as_one(&path)
+                || recordings::is_named_as_a_lesson(&path)
                 || recordings::is_named_as_a_flight_recording(&path) =>
         {
             (None, Some(recordings::open(&path)?))

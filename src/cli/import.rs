@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use sandtable_exchange::maps;
-use sandtable_model::{Behavior, counted};
+use sandtable_model::{Behavior, MANIFEST_PATH, counted};
 
 use super::force::Force;
 use super::new_map::add_map;
@@ -54,6 +54,14 @@ impl Import {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         if maps::is_named_as_one(&self.file) {
             return self.add_map(out);
+        }
+        if self.project.join(MANIFEST_PATH).is_file()
+            && self.file.extension().is_none_or(|it| !it.eq_ignore_ascii_case("sbj"))
+        {
+            let (file, kinds) = (self.file.display(), maps::EXTENSIONS.join(", ."));
+            return Err(Failure::Message(format!(
+                "{file} is not named as a map that can be imported (.{kinds}). osmium turns .pbf into .osm, and gdal_translate turns .tif into .asc."
+            )));
         }
         let imported = importing::read(&self.file).map_err(Failure::Message)?;
         imported.project.write_new(&self.project)?;

@@ -160,7 +160,7 @@ impl Plan {
         }
         match (route, self.json) {
             (Some(route), true) => writeln!(out, "{:#}", as_json(route))?,
-            (Some(route), false) => write_table(route, out)?,
+            (Some(route), false) => write_table(route, vehicle, out)?,
             (None, true) => {
                 let word =
                     if outcome == Planned::OutOfBudget { "out of budget" } else { "no route" };
@@ -172,7 +172,7 @@ impl Plan {
     }
 }
 
-fn write_table(route: &Route, out: &mut impl Write) -> io::Result<()> {
+fn write_table(route: &Route, is_driven: bool, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "{:<18} {:<9} {:<6} {:>8} {:>8}", "to", "posture", "pace", "metres", "seconds")?;
     for leg in &route.legs {
         let notes = [
@@ -182,9 +182,14 @@ fn write_table(route: &Route, out: &mut impl Write) -> io::Result<()> {
         ];
         let notes: Vec<String> = notes.into_iter().filter(|it| it.0).map(|it| it.1).collect();
         let (to, notes) = (coordinates(leg.to), notes.join(", "));
+        let (posture, pace) = if is_driven {
+            (String::new(), "drive".to_owned())
+        } else {
+            (leg.posture.to_string(), leg.pace.to_string())
+        };
         let line = format!(
-            "{to:<18} {:<9} {:<6} {:>8.1} {:>8.1}  {notes}",
-            leg.posture, leg.pace, leg.length_m, leg.seconds
+            "{to:<18} {posture:<9} {pace:<6} {:>8.1} {:>8.1}  {notes}",
+            leg.length_m, leg.seconds
         );
         writeln!(out, "{}", line.trim_end())?;
     }

@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use sandtable_compiler::{Symbols, words};
 use sandtable_lab::{Batch, Inputs, Verdict};
-use sandtable_model::{Output, Project, Scenario, counted, test};
+use sandtable_model::{Behavior, Output, Project, Scenario, counted, did_you_mean, test};
 
 use super::force::Force;
 use super::junit::{self, Status, TestCase};
 use super::report::Reporter;
 use super::{Failure, Outcome, numbers, read_project};
 use crate::quoting::quoted;
+use crate::testing::removals::{Baseline, Removal};
 use crate::testing::{self, ListedTest};
 use crate::worlds;
 
@@ -19,7 +20,8 @@ use crate::worlds;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sandtable test demo footsteps
-  sandtable test demo watchman --seeds 200")]
+  sandtable test demo watchman --seeds 200
+  sandtable test demo --removals ReactToDoor")]
 pub(super) struct Test {
     /// The project's folder.
     project: PathBuf,
@@ -42,6 +44,36 @@ pub(super) struct Test {
     junit: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
+    /// Then take each element away in turn, of these behaviors or of all, and list those that no test misses.
+    #[arg(long, value_name = "BEHAVIOR", num_args = 0.., value_delimiter = ',', conflicts_with_all = ["seed", "seeds"])]
+    removals: Option<Vec<String>>,
+}
+
+fn try_removals(
+    project: &Project,
+    all: &[Removal],
+    baseline: &Baseline,
+    batch: &Batch,
+    out: &mut impl Write,
+) -> Outcome {
+    writeln!(out, "\nTaking away {}, one at a time:", counted(all.len(), "element"))?;
+    let mut unnoticed = 0;
+    for removal @ Removal { chart, element, .. } in all {
+        let Some(finding) = removal.try_out(baseline, batch) else { break };
+        let variant = project.behavior(&chart.behavior).map(|(_, it)| &it.variants[chart.variant]);
+        let variant = variant
+            .filter(|it| !it.when.is_empty())
+            .map_or_else(String::new, |it| format!(" [{}]", it.label()));
+        let word = if finding.is_noticed() { "ok" } else { "MISSED" };
+        writeln!(out, "{word:7} {}{variant}, {}: {finding}", chart.behavior, element.id)?;
+        out.flush()?;
+        unnoticed += usize::from(!finding.is_noticed());
+    }
+    Ok(writeln!(
+        out,
+        "\nNo test notices the removal of {unnoticed} of {}.",
+        counted(all.len(), "element")
+    )?)
 }
 
 impl Test {
@@ -66,7 +98,15 @@ impl Test {
             inputs.with_scenario(listed.scenario_name).with_test(listed.test, listed.place())
         });
         reporter.before_a_run(&compiled, &inputs)?;
-        let (batch, mut cases) = (Batch::new(self.jobs), Vec::new());
+        if let Some(name) =
+            self.removals.iter().flatten().find(|name| project.behavior(name).is_none())
+        {
+            let all = project.all::<Behavior>().map(|(_, it)| it.name.as_str());
+            let remedy =
+                did_you_mean(name, all, "Put the filter of the tests before `--removals`.");
+            return Err(Failure::Message(format!("there is no behavior `{name}`. {remedy}")));
+        }
+        let (batch, mut cases, mut verdicts) = (Batch::new(self.jobs), Vec::new(), Vec::new());
         for listed in &chosen {
             let (first, count) = listed.test.seeds();
             let seeds = (self.seed.unwrap_or(first), self.seeds.unwrap_or(count));
@@ -83,7 +123,8 @@ impl Test {
                 }
             };
             out.write_all(&report)?;
-            let problems = outcome.err().unwrap_or_default();
+            let problems =
+                outcome.map(|verdict| verdicts.push((*listed, verdict))).err().unwrap_or_default();
             reporter.problems(&problems);
             problems.iter().try_for_each(|it| writeln!(report, "{}", it.cause))?;
             cases.push(TestCase {
@@ -109,6 +150,12 @@ impl Test {
             counted(chosen.len(), "test"),
             chosen.len() - failed
         )?;
+        if let Some(names) = &self.removals {
+            let all = Removal::all(&project, |name| {
+                names.is_empty() || names.iter().any(|it| it == name)
+            });
+            try_removals(&project, &all, &Baseline::new(&project, verdicts), &batch, out)?;
+        }
         // A file that cannot be read may hold tests.
         if failed > 0 || project.unreadable().next().is_some() {
             Err(Failure::Reported)

@@ -78,6 +78,11 @@ impl MapImport {
             let checksum = xxhash_rust::xxh3::xxh3_64(bytes) as u32;
             picture.file = format!("{}-{checksum:08x}.{extension}", path.trim_end_matches(".ron"));
         }
+        let old_scale = old.and_then(|it| it.source.as_ref()?.scale);
+        if old_scale.zip(imported.scale).is_some_and(|(old, (_, new))| old != new) {
+            let note = "Your markers, patrols and items follow the new scale. Whatever else you have drawn, and the agents of scenarios, stay where they are.";
+            imported.notes.push(note.to_owned());
+        }
         let Renewed { map, mut loss } = Renewed::new(std::mem::take(&mut imported.map), old);
         if let Some(source) =
             old.and_then(|it| it.source.as_ref()).filter(|_| self.earlier(project).is_none())

@@ -37,6 +37,11 @@ pub enum MapStyle {
     Leg(Pace),
     LegElsewhere,
     Formation,
+    Sight,
+    OpposingSight,
+    Shot,
+    /// The arrow from one of a unit's tasks to the next.
+    Task,
     Start,
     Goal,
     Threat,
@@ -120,6 +125,10 @@ impl MapStyle {
             Self::Leg(_) => (NONE, [0x56c98cff, 0x177a45ff], 2.5),
             Self::LegElsewhere => (NONE, [0x929baa90, 0x5c667590], 1.5),
             Self::Formation => ([0x56c98c24, 0x177a4524], NONE, 0.0),
+            Self::Sight => ([0x5aa9ff38, 0x1668c930], NONE, 0.0),
+            Self::OpposingSight => ([0xf4747030, 0xd23f3928], NONE, 0.0),
+            Self::Shot => (NONE, [0xffc247c0, 0xd97a00c0], 1.0),
+            Self::Task => (NONE, [0xb9a3ffd0, 0x6a45d0d0], 2.0),
             Self::Start => ([0x5aa9ffff, 0x1668c9ff], [0xffffffff; 2], 1.5),
             Self::Goal => ([0x56c98cff, 0x177a45ff], [0xffffffff; 2], 1.5),
             Self::Threat => ([0xf47470ff, 0xd23f39ff], [0xffffffff; 2], 1.0),
@@ -128,6 +137,7 @@ impl MapStyle {
         let dash = match self {
             Self::Leg(Pace::Crawl) => Some([4.0, 4.0]),
             Self::Creep => Some([2.5, 4.0]),
+            Self::Task => Some([9.0, 5.0]),
             Self::BarredWindow => Some([2.0, 2.0]),
             Self::SearchWindow | Self::Patrol | Self::LegElsewhere | Self::Threshold => {
                 Some([5.0, 5.0])

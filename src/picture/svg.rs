@@ -55,6 +55,17 @@ pub fn document(title: &str, [least, greatest]: [Point; 2], panels: &[Panel]) ->
     sealed(&printable(&svg.0), SEAL)
 }
 
+/// One picture of a part of a map, for a web page.
+pub fn figure(title: &str, [least, greatest]: [Point; 2], marks: &[Mark]) -> Markup {
+    let (width, size) = (WIDTH / 2.0, [0, 1].map(|axis| greatest[axis] - least[axis]));
+    let projection = Projection { corner: [least[0], greatest[1]], scale: width / size[0] };
+    html! {
+        svg viewBox={ "0 0 " (width) " " (tenths(size[1] * projection.scale)) } font-size="13" role="img" aria-label=(title) {
+            "\n" @for mark in marks { (projection.mark(mark)) }
+        }
+    }
+}
+
 /// A colour as SVG gives it, and its opacity if it is translucent.
 fn paint(rgba: u32) -> (String, Option<String>) {
     let (rgb, alpha) = (format!("#{:06x}", rgba >> 8), rgba & 0xff);

@@ -209,7 +209,7 @@ impl Review {
             else {
                 return true;
             };
-            let is_a_record = |step: &Step| matches!(step, Step::Field(it) if it.ends_with("formerly") || ["moved_from", "format"].contains(&it.as_str()));
+            let is_a_record = |step: &Step| matches!(step, Step::Field(it) if it.ends_with("formerly") || ["moved_from", "had_parameters", "format"].contains(&it.as_str()));
             let renamings = renames.iter().filter_map(|other| {
                 let is_seen = |it: &&Renaming| {
                     it.list != "locals" && it.list != "parameters" || other.path() == change.path()

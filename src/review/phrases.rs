@@ -11,6 +11,7 @@ pub(super) fn phrase(word: &str, list: &str) -> Option<&'static str> {
         "Hurt" => "when {who} is hurt",
         "Defeated" => "when {who} is defeated",
         "Opens" => "when the door {door} is open",
+        "Reports" => "when {who} reports",
         "Holds" => "when {that}",
         "End" => "the run ends with {outcome}",
         "Arrive" => "{who} arrives",

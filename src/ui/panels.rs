@@ -14,9 +14,11 @@ pub mod library;
 pub mod log;
 pub mod map_editor;
 pub mod messages;
+pub mod objectives;
 pub mod outline;
 pub mod planner;
 pub mod problems;
+pub mod review;
 pub mod sandbox;
 pub mod search;
 pub mod senses;
@@ -83,6 +85,8 @@ pub static PANELS: &[Panel] = {
         panel(Pane::PLANNER, Main, &[Draw], Whole(planner::show), "Try routes that keep out of sight"),
         panel(Pane::EXPERIMENTS, Main, &[Tune], Whole(experiments::show), "Vary something over many runs, and measure it"),
         panel(Pane::TESTS, Main, &[Tune], Whole(tests::show), "What must happen in each scenario, and whether it does"),
+        panel(Pane("Objectives"), Main, &[Tune], Whole(objectives::show), "What the project is meant to teach, and which of that is untested or failing"),
+        panel(Pane::REVIEW, Main, &[Rehearse], Whole(review::show), "The run's score, and the moments that decided it"),
         panel(Pane("Exports"), Main, &[Game], List(exports::show), "Take the library to your game, or to a reviewer"),
         panel(Pane::SANDBOX, World, &[Rehearse, Game], Whole(sandbox::show), "The running scenario"),
         panel(Pane::TIMELINE, Lower, &[Rehearse], Whole(timeline::show), "What the selected agent did when. Click in it to go back."),

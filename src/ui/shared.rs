@@ -4,6 +4,7 @@ pub mod keeping;
 
 pub mod workspace;
 
+pub mod after_action;
 pub mod agent_symbols;
 pub mod background_query;
 pub mod background_task;

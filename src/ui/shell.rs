@@ -4,6 +4,7 @@ mod app;
 mod dock;
 mod fonts;
 mod layouts;
+mod lesson;
 mod map_preview;
 mod modal;
 mod palette;

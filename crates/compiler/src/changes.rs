@@ -56,6 +56,7 @@ fn declare_the_same(old: &Behavior, new: &Behavior) -> bool {
         non_interruptible,
         colour: _,
         formerly: _,
+        had_parameters: _,
         variants: _,
     } = old;
     (name, help, phrase, parameters, mode, non_interruptible)

@@ -14,7 +14,9 @@ mod hidden_connector;
 mod hidden_names;
 mod lists;
 mod map_names;
+mod objectives;
 mod outcomes;
+mod reused_names;
 mod shared_names;
 mod unheard_event;
 mod unreachable;
@@ -58,7 +60,9 @@ pub(crate) fn of_names(cache: &CompileCache, symbols: &Symbols) -> Vec<Problem> 
     let catalog = world.filter(|world| world.is_for_behaviors).map(|world| world.catalog);
     let mut problems = hidden_names::check(project, symbols, catalog);
     problems.extend(shared_names::check(mentions, symbols));
+    problems.extend(reused_names::check(project));
     problems.extend(wording::check(project));
+    problems.extend(objectives::check(project));
     problems.extend(map_names::check(mentions, project));
     problems
 }

@@ -23,6 +23,7 @@ mod part;
 mod playback;
 mod recording;
 mod run_state;
+mod scoring;
 mod timeline;
 mod timers;
 mod version;
@@ -48,6 +49,7 @@ pub use recording::{EXTENSION, HistoryRecorder, Recording};
 pub use run_state::{Forcing, RunState};
 pub use sandtable_rehearsal::{Setup, WorldFactory};
 pub use sandtable_runtime::probe::FrameRef;
+pub use scoring::{Scorecard, ScoredMoment};
 pub use timers::RunningTimer;
 pub use worker::Worker;
 

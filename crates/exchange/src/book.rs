@@ -7,10 +7,11 @@ mod links;
 
 use maud::{Markup, PreEscaped, Render, html};
 use sandtable_compiler::Compiled;
+use sandtable_model::training::{Objective, Standing};
 use sandtable_model::{Behavior, Project, Severity, printable};
 
-use crate::Files;
 use crate::markup::{joined, title};
+use crate::{Files, Source};
 use links::{Kind, Links};
 
 const STYLE: &str = include_str!("book/style.css");
@@ -24,14 +25,15 @@ struct Book<'a> {
     text: Vec<Markup>,
 }
 
-pub(crate) fn files(project: &Project, compiled: &Compiled) -> Files {
-    Files::of([("index.html".into(), page(project, compiled))].into())
+pub(crate) fn files(source: &Source) -> Files {
+    Files::of([("index.html".into(), page(source))].into())
 }
 
-fn page(project: &Project, compiled: &Compiled) -> String {
+fn page(&Source { project, compiled, test, .. }: &Source) -> String {
     let links = Links::new(project, &compiled.symbols);
     let mut book = Book { project, compiled, links, contents: Vec::new(), text: Vec::new() };
     book.problems();
+    book.objectives(test);
     book.behaviors();
     book.cases();
     book.declarations();
@@ -70,6 +72,28 @@ impl Book<'_> {
             self.chapter(title);
             self.text.push(table(heads, rows));
         }
+    }
+
+    fn objectives(&mut self, test: &dyn Fn(&Objective) -> (Standing, String)) {
+        let rows = self.project.manifest().into_iter().flat_map(|it| &it.objectives).map(|objective| {
+            let (standing, reason) = test(objective);
+            let tests = objective.tests.iter().map(|link| match link.test.as_str() {
+                "" => format!("all of {}", link.scenario).render(),
+                name => format!("{}: {name}", link.scenario).render(),
+            });
+            [
+                html! { strong { (objective.name) } (paragraph(&objective.notes)) },
+                html! { @if standing == Standing::Passing { (standing.word()) } @else { strong { (standing.word()) } } (paragraph(&reason)) },
+                joined(objective.behaviors.iter().map(|name| Kind::Call.link(name)), ", "),
+                objective.scenarios.join(", ").render(),
+                joined(tests, "; "),
+            ]
+        });
+        self.list(
+            "Objectives",
+            ["Objective", "Standing", "Behaviors", "Scenarios", "Tests"],
+            rows.collect(),
+        );
     }
 
     fn problems(&mut self) {

@@ -26,7 +26,11 @@ pub fn project(text: &str) -> Option<Project> {
     let manifest = project.manifest()?.clone();
     project.set(
         sandtable_model::MANIFEST_PATH,
-        sandtable_model::Manifest { first_scenario: String::new(), ..manifest },
+        sandtable_model::Manifest {
+            first_scenario: String::new(),
+            objectives: Vec::new(),
+            ..manifest
+        },
     );
     Some(project)
 }

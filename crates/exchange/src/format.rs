@@ -64,7 +64,7 @@ formats! {
         kind: OutputKind { name: "a SimBionic project", recognises: sbj::is_an_export },
     },
         "to SimBionic", "A .sbj project. It cannot have lasting actions.";
-    Html = "html", Person, Maker::Folder(|it| book::files(it.project, it.compiled)),
+    Html = "html", Person, Maker::Folder(|it| book::files(&it)),
         "a book for review (HTML)", "One linked page of the whole library, for someone without Sandtable.";
     Svg = "svg", Person, Maker::EachChart(svg::file),
         "the charts as pictures (SVG)", "An SVG file for each chart, as it is drawn.";

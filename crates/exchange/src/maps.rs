@@ -5,6 +5,7 @@ mod features;
 mod geojson;
 mod heights;
 mod osm;
+mod passages;
 mod reading;
 mod reimport;
 mod report;
@@ -99,6 +100,7 @@ pub fn import(
         file,
         options: options.clone(),
         origin: imported.origin,
+        scale: imported.scale.map(|(_, scale)| scale),
         ..Source::default()
     });
     Ok(imported)
@@ -144,6 +146,10 @@ fn read(text: &str, request: Request) -> Result<Imported, Refusal> {
             keys if keys.contains_key("layers") => tiled::read(text, request),
             keys if keys.contains_key("resolution") => vtt::read(text, request),
             keys if keys.contains_key("type") => town::build(geojson::read(text)?, request),
+            keys if keys.contains_key("elements") => refuse(
+                "it is Overpass's own JSON",
+                "Export the same query as GeoJSON, or as OpenStreetMap's XML.",
+            ),
             _ => refuse(
                 "it is not from Tiled, and is neither a Universal VTT plan nor GeoJSON",
                 "Check that it is the right file.",

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use sandtable_compiler::Compiled;
+use sandtable_model::training::{Objective, Standing};
 use sandtable_model::{Document, Problem, Project};
 
 #[derive(Clone, Copy)]
@@ -13,6 +14,8 @@ pub struct Source<'a> {
     pub name: Option<&'a str>,
     /// Gives the files of the traces, by their paths. Only the formats that carry traces ask.
     pub record: &'a dyn Fn() -> BTreeMap<String, String>,
+    /// Runs an objective's tests, and gives its standing with the reason. Only the book asks.
+    pub test: &'a dyn Fn(&Objective) -> (Standing, String),
 }
 
 /// The errors in what is exported. One in a scenario, say, only costs that its trace.

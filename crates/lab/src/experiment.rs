@@ -95,7 +95,7 @@ fn run_once(
         Ok(ready) => ready,
         Err(reason) => return Some((row.failed(reason), Visits::default())),
     };
-    let mut tracker = Tracker::new(&mut rehearsal, experiment);
+    let mut tracker = Tracker::new(&mut rehearsal, &experiment.measures);
     let error = loop {
         let stop = rehearsal.stops.first().map(ToString::to_string);
         let error = stop.or_else(|| gauges.look(&rehearsal).err());

@@ -4,6 +4,9 @@ mod condition;
 mod delay;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use sandtable_compiler::Symbols;
 use sandtable_model::test::{Expectation, Test, When};
@@ -11,7 +14,8 @@ use sandtable_model::{Place, Problem};
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
 
-use crate::{Batch, Miss, Verdict};
+use crate::visits::Tracker;
+use crate::{Batch, Miss, Verdict, Visits};
 use condition::{Condition, Shortfall};
 use delay::Delay;
 
@@ -58,15 +62,54 @@ impl<'a> Judge<'a> {
         batch: &Batch,
         start: impl Fn(u64) -> Result<Rehearsal, Vec<Problem>> + Sync,
     ) -> Option<Result<Verdict, Vec<Problem>>> {
+        let (visits, ticks) = (Mutex::new(Visits::default()), AtomicU64::new(0));
         let runs = batch.map(seeds.into(), |nth| {
             let seed = first_seed.wrapping_add(nth);
-            start(seed).map(|rehearsal| (seed, self.judge(rehearsal, batch).err()))
+            let mut rehearsal = start(seed)?;
+            let (tracker, miss) =
+                (Tracker::new(&mut rehearsal, &[]), self.judge(&mut rehearsal, batch).err());
+            visits.lock().unwrap_or_else(PoisonError::into_inner).add(&tracker.finish(&rehearsal));
+            ticks.fetch_add(
+                rehearsal.runtime.ticks() * rehearsal.runtime.agents().count() as u64,
+                Relaxed,
+            );
+            Ok((seed, miss))
         })?;
-        Some(runs.into_iter().collect::<Result<_, _>>().map(|runs| Verdict::new(self.test, runs)))
+        let visits = visits.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let verdict = |runs| Verdict {
+            visits,
+            agent_ticks: ticks.into_inner(),
+            ..Verdict::new(self.test, runs)
+        };
+        Some(runs.into_iter().collect::<Result<_, _>>().map(verdict))
+    }
+
+    /// Whether the test fails on its own seeds. It makes no more runs once that is sure.
+    pub fn fails(
+        &self,
+        batch: &Batch,
+        start: impl Fn(u64) -> Result<Rehearsal, Vec<Problem>> + Sync,
+    ) -> Option<bool> {
+        let ((first_seed, seeds), misses) = (self.test.seeds(), AtomicU64::new(0));
+        let most_misses = u64::from(seeds)
+            .saturating_sub(Verdict::least_to_meet(self.test.share, seeds as usize) as u64);
+        let runs = batch.map(seeds.into(), |nth| {
+            let seed = first_seed.wrapping_add(nth);
+            let mut rehearsal =
+                (misses.load(Relaxed) <= most_misses).then(|| start(seed).ok())??;
+            let miss = self.judge(&mut rehearsal, batch).err();
+            misses.fetch_add(miss.is_some().into(), Relaxed);
+            Some((seed, miss))
+        })?;
+        Some(
+            runs.into_iter()
+                .collect::<Option<_>>()
+                .is_none_or(|runs| !Verdict::new(self.test, runs).has_passed()),
+        )
     }
 
     /// Plays one run and judges it. Only an error stops it before its end, since one may come after all else is sure.
-    fn judge(&self, mut rehearsal: Rehearsal, batch: &Batch) -> Result<(), Miss> {
+    fn judge(&self, rehearsal: &mut Rehearsal, batch: &Batch) -> Result<(), Miss> {
         let mut standings = Vec::new();
         for (expectation, conditions) in self.test.expect.iter().zip(&self.conditions) {
             let named = conditions.iter().flat_map(|it| &it.addressees).map(String::as_str);
@@ -75,7 +118,7 @@ impl<'a> Judge<'a> {
                 condition: &conditions[0],
                 delay: match (&expectation.when, &conditions[..]) {
                     (When::Within { seconds, .. }, [that, after]) => {
-                        Some(Delay::new([that, after], *seconds, &rehearsal))
+                        Some(Delay::new([that, after], *seconds, rehearsal))
                     }
                     _ => None,
                 },
@@ -93,17 +136,17 @@ impl<'a> Judge<'a> {
         }
         loop {
             if let Some(stop) = rehearsal.stops.first() {
-                return Err(Miss::error(&rehearsal, stop.to_string()));
+                return Err(Miss::error(rehearsal, stop.to_string()));
             }
-            standings.iter_mut().try_for_each(|it| it.look(&rehearsal))?;
+            standings.iter_mut().try_for_each(|it| it.look(rehearsal))?;
             if rehearsal.is_over() || batch.is_cancelled() {
                 break;
             }
             rehearsal.tick();
         }
         let misses = standings.iter().flat_map(|standing| {
-            let late = standing.delay.iter().flat_map(|delay| delay.misses(&rehearsal));
-            standing.absence(&rehearsal).into_iter().chain(standing.miss.clone()).chain(late)
+            let late = standing.delay.iter().flat_map(|delay| delay.misses(rehearsal));
+            standing.absence(rehearsal).into_iter().chain(standing.miss.clone()).chain(late)
         });
         misses.min_by_key(|miss| (miss.kind, miss.ticks)).map_or(Ok(()), Err)
     }

@@ -4,6 +4,8 @@ use sandtable_model::test::Test;
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
 
+use crate::Visits;
+
 /// Why one run did not meet its expectations.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Miss {
@@ -31,8 +33,12 @@ pub enum MissKind {
 pub struct Verdict {
     /// Each seed in order, with how its run missed, if it did.
     pub runs: Vec<(u64, Option<Miss>)>,
-    share: f64,
-    at_most: Option<f64>,
+    /// The parts of the charts that the runs have used.
+    pub visits: Visits,
+    /// How much work the runs were: their ticks, times their agents.
+    pub agent_ticks: u64,
+    pub(crate) share: f64,
+    pub(crate) at_most: Option<f64>,
 }
 
 impl Miss {
@@ -63,18 +69,28 @@ impl std::fmt::Display for Miss {
 
 impl Verdict {
     pub(crate) fn new(test: &Test, runs: Vec<(u64, Option<Miss>)>) -> Self {
-        Self { runs, share: test.share, at_most: test.at_most }
+        Self {
+            runs,
+            visits: Visits::default(),
+            agent_ticks: 0,
+            share: test.share,
+            at_most: test.at_most,
+        }
     }
 
     pub fn met(&self) -> usize {
         self.runs.iter().filter(|(_, miss)| miss.is_none()).count()
     }
 
-    /// The least and the most runs that are to meet the expectations. 0.07 of 100 is not quite 7 in floats.
+    /// 0.07 of 100 is not quite 7 in floats.
+    pub(crate) fn least_to_meet(share: f64, runs: usize) -> usize {
+        (share * runs as f64 - 1e-9).ceil() as usize
+    }
+
+    /// The least and the most runs that are to meet the expectations.
     fn bounds(&self) -> [usize; 2] {
-        let runs = self.runs.len() as f64;
-        [(self.share * runs - 1e-9).ceil(), (self.at_most.unwrap_or(1.0) * runs + 1e-9).floor()]
-            .map(|it| it as usize)
+        let most = (self.at_most.unwrap_or(1.0) * self.runs.len() as f64 + 1e-9).floor();
+        [Self::least_to_meet(self.share, self.runs.len()), most as usize]
     }
 
     pub fn has_passed(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandtable_model::experiment::Experiment;
+use sandtable_model::experiment::Measure;
 use sandtable_rehearsal::{BodyView, Rehearsal};
 use sandtable_runtime::AgentId;
 use sandtable_runtime::code::{Code, ConnectorIndex, NodeIndex, PartIndex, Target};
@@ -89,10 +89,10 @@ pub(crate) struct Tracker<'a> {
 }
 
 impl<'a> Tracker<'a> {
-    pub fn new(rehearsal: &mut Rehearsal, experiment: &'a Experiment) -> Self {
+    pub fn new(rehearsal: &mut Rehearsal, measures: &'a [Measure]) -> Self {
         rehearsal.count_uses();
         Self {
-            measured: experiment.measures.iter().map(|it| it.who.as_str()).collect(),
+            measured: measures.iter().map(|it| it.who.as_str()).collect(),
             ticks: vec![0; rehearsal.runtime.program().code().nodes.len()],
             cells: BTreeMap::new(),
             lost: BTreeSet::new(),

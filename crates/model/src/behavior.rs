@@ -60,6 +60,9 @@ pub struct Behavior {
     /// Its earlier names, the oldest first, under which snapshots may know it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
+    /// How many parameters it has had at most, if it now has fewer. A new one in such a place needs a label.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub had_parameters: usize,
     #[serde(default, skip_serializing_if = "is_default", with = "stored_variants")]
     pub variants: Vec<Variant>,
 }

@@ -125,6 +125,9 @@ pub struct CaseStep {
     /// Its post-conditions: patterns to be observed at its end, or with `!`, at no time while it runs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub expect: Vec<String>,
+    /// The seconds from its start that its post-conditions have to come true. None fails sooner.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub within: Option<f64>,
 }
 
 /// A cue with some of its values, as in `Bot(Militant)`, `!Hit` or `sniper = Bot(Militant, SniperGun)`.

@@ -61,6 +61,9 @@ pub struct Event {
     /// Its earlier names, the oldest first, under which snapshots may know it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
+    /// How many parameters it has had at most, if it now has fewer. A new one in such a place needs a label.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub had_parameters: usize,
 }
 
 impl Event {
@@ -89,6 +92,9 @@ pub struct Action {
     /// Its earlier names, the oldest first, under which snapshots may know it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
+    /// How many parameters it has had at most, if it now has fewer. A new one in such a place needs a label.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub had_parameters: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -112,6 +118,9 @@ pub struct Predicate {
     /// Its earlier names, the oldest first, by which a call from another branch is recognised.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
+    /// How many parameters it has had at most, if it now has fewer. A new one in such a place needs a label.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub had_parameters: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -130,7 +139,7 @@ pub struct Parameter {
     /// Its earlier names, the oldest first, under which snapshots may know it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
-    /// Its first position, counted from 1, if it has moved. Its argument then needs a label, so that a call which was written before cannot pass for a later one.
+    /// Its first position, counted from 1, if it has moved. Its argument then needs a label, so that a call which was written before cannot pass for a later one. It is 0 if the parameter was added in a place that another has had.
     #[serde(default, skip_serializing_if = "is_default")]
     pub moved_from: Option<usize>,
 }
@@ -177,6 +186,21 @@ impl Catalog {
     pub fn functions(&self) -> impl Iterator<Item = (&String, &Vec<Parameter>)> {
         let actions = self.actions.iter().map(|it| (&it.name, &it.parameters));
         actions.chain(self.predicates.iter().map(|it| (&it.name, &it.parameters)))
+    }
+
+    /// The parameters of an action, a predicate or an event, and how many it has had.
+    pub fn signature_mut(&mut self, name: &str) -> Option<(&mut Vec<Parameter>, &mut usize)> {
+        let actions = self
+            .actions
+            .iter_mut()
+            .map(|it| (&it.name, &mut it.parameters, &mut it.had_parameters));
+        let predicates = self
+            .predicates
+            .iter_mut()
+            .map(|it| (&it.name, &mut it.parameters, &mut it.had_parameters));
+        let events =
+            self.events.iter_mut().map(|it| (&it.name, &mut it.parameters, &mut it.had_parameters));
+        actions.chain(predicates).chain(events).find(|it| it.0 == name).map(|it| (it.1, it.2))
     }
 
     /// The same to be changed, and then those of each event.

@@ -4,7 +4,8 @@ use ron::error::SpannedResult;
 
 use crate::cases::{Case, Casebook};
 use crate::experiment::Experiment;
-use crate::scenario::{Effect, Numbers, Sound};
+use crate::is_default;
+use crate::scenario::{Effect, Numbers, Sound, Trigger};
 use crate::test::Maps;
 use crate::test::When;
 use crate::{
@@ -127,6 +128,7 @@ impl Document {
             Self::Behavior(it) => {
                 !it.phrase.is_empty()
                     || has_moved(&it.parameters)
+                    || it.had_parameters > 0
                     || !it.colour.is_empty()
                     || it
                         .variants
@@ -134,20 +136,26 @@ impl Document {
                         .any(|variant| variant.follows.is_some() || has_a_new_part(variant))
             }
             Self::Catalog(Catalog { actions, predicates, groups, events, .. }) => {
-                actions.iter().any(|it| has_moved(&it.parameters))
-                    || predicates
-                        .iter()
-                        .any(|it| has_moved(&it.parameters) || !it.formerly.is_empty())
+                actions.iter().any(|it| has_moved(&it.parameters) || it.had_parameters > 0)
+                    || predicates.iter().any(|it| {
+                        has_moved(&it.parameters)
+                            || !it.formerly.is_empty()
+                            || it.had_parameters > 0
+                    })
                     || !groups.is_empty()
                     || !events.is_empty()
                     || actions.iter().any(|it| !it.phrase.is_empty())
                     || predicates.iter().any(|it| !it.phrase.is_empty() || !it.negation.is_empty())
             }
-            Self::Scenario(Scenario { agents, tests, events, .. }) => {
+            Self::Scenario(Scenario { agents, tests, events, scoring, .. }) => {
                 let mut expectations = tests.iter().flat_map(|test| &test.expect);
                 expectations.any(|it| matches!(it.when, When::Within { .. }))
                     || tests.iter().any(|it| it.maps != Maps::AsDrawn)
                     || tests.iter().any(|it| it.first_seed.is_some() || !it.inputs.is_empty())
+                    || !is_default(scoring)
+                    || agents.iter().any(|it| !it.orders.is_of_format_1())
+                    || events.iter().any(|it| matches!(it.when, Trigger::Reports { .. }))
+                    || events.iter().any(|it| matches!(&it.effect, Effect::Order { orders, .. } if !orders.is_of_format_1()))
                     || agents.iter().any(|it| it.view.is_some() || it.sight.is_some())
                     || events.iter().any(|it| {
                         matches!(
@@ -165,6 +173,8 @@ impl Document {
                         .as_ref()
                         .is_some_and(|it| it.vehicle || it.formation_width.is_some())
             }
+            Self::Manifest(it) => !it.objectives.is_empty(),
+            Self::Case(it) => it.steps.iter().any(|step| step.within.is_some()),
             Self::Experiment(it) => it.factors.iter().any(|factor| !factor.labels.is_empty()),
             _ => false,
         }

@@ -37,6 +37,7 @@ mod sharing;
 mod stand_ins;
 pub mod test;
 mod text;
+pub mod training;
 mod varying;
 mod wording;
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::is_default;
+use crate::training::Objective;
 
 /// The version of the project format that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 2;
@@ -22,6 +23,8 @@ pub struct Manifest {
     pub first_scenario: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub settings: Settings,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub objectives: Vec<Objective>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +68,7 @@ impl Manifest {
             world: None,
             first_scenario: String::new(),
             settings: Settings::default(),
+            objectives: Vec::new(),
         }
     }
 

@@ -82,6 +82,9 @@ pub struct Source {
     /// The point of the file, in its own coordinates, that is (0, 0) on the map.
     #[serde(skip_serializing_if = "is_default")]
     pub origin: Option<Spot>,
+    /// The metres to a unit of the file, as it was imported.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scale: Option<f64>,
     /// For each list, how many of its first items came from the source, and their checksum.
     #[serde(skip_serializing_if = "is_default")]
     pub parts: BTreeMap<String, (usize, String)>,

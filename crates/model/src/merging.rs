@@ -9,8 +9,9 @@ mod order;
 mod rules;
 mod tree;
 
+use conflict::Mode;
 pub use conflict::{Conflict, Reason, Side, Step};
-use merger::{Contested, Merger, Mode};
+use merger::{Contested, Merger};
 pub use tree::Tree;
 
 use crate::text::Decoded;
@@ -107,6 +108,9 @@ impl Versions {
     /// The merged document, unless the choices do not fit together.
     pub(crate) fn merged(&self, choose: Chooser) -> Option<Document> {
         let mut merged = self.merge(choose).0.document(&self.path, self.document(Side::Ours))?;
+        if self.has_base() && matches!(merged, Document::Behavior(_) | Document::Catalog(_)) {
+            charts::mark_contested_places(&self.documents, &mut merged);
+        }
         charts::finish(&self.documents, &mut merged, self.has_base());
         Some(merged)
     }

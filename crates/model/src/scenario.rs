@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::is_default;
 use crate::map::{DoorState, Location};
-use crate::test::{Maps, Test, TimedInput};
+use crate::test::{Maps, Test, TimedInput, visit_addressees_in};
+use crate::training::Scoring;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +26,8 @@ pub struct Scenario {
     pub agents: Vec<Participant>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<Event>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scoring: Scoring,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tests: Vec<Test>,
     /// The inputs of the test that it runs as.
@@ -119,7 +122,7 @@ impl Serialize for Participant {
     }
 }
 
-/// What an agent has been told. It is for its behavior to act on them.
+/// What an agent has been told: a task, and any that follow it. It is for its behavior to act on them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Orders {
@@ -129,6 +132,60 @@ pub struct Orders {
     pub marker: String,
     #[serde(skip_serializing_if = "is_default")]
     pub patrol: String,
+    /// The marker where the enemy is expected.
+    #[serde(skip_serializing_if = "is_default")]
+    pub toward: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fire: Engagement,
+    /// What the task waits for before it begins.
+    #[serde(skip_serializing_if = "is_default")]
+    pub when: Option<Trigger>,
+    /// What calls it off.
+    #[serde(skip_serializing_if = "is_default")]
+    pub until: Option<Trigger>,
+    /// The later tasks, in order. Each begins after the report on the one before.
+    #[serde(skip_serializing_if = "is_default")]
+    pub then: Vec<Orders>,
+}
+
+impl Orders {
+    /// The tasks that the sample's units know.
+    pub const USUAL_TASKS: [&str; 6] = ["move", "hold", "watch", "clear", "support", "withdraw"];
+
+    /// The first task, and then the later ones.
+    pub fn tasks(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.then)
+    }
+
+    pub fn task_mut(&mut self, index: usize) -> Option<&mut Self> {
+        match index {
+            0 => Some(self),
+            later => self.then.get_mut(later - 1),
+        }
+    }
+
+    /// Lets `change` add, remove and move tasks, in a list that has the first one too.
+    pub fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Self>)) {
+        let later = std::mem::take(&mut self.then);
+        let mut all: Vec<Self> = std::iter::once(std::mem::take(self)).chain(later).collect();
+        all.retain(|task| !is_default(task));
+        change(&mut all);
+        let mut all = all.into_iter();
+        *self = all.next().unwrap_or_default();
+        self.then.extend(all);
+    }
+
+    /// Its triggers and those of the later tasks.
+    pub fn triggers_mut(&mut self) -> Vec<&mut Trigger> {
+        let later = self.then.iter_mut().flat_map(Self::triggers_mut);
+        self.when.iter_mut().chain(&mut self.until).chain(later).collect()
+    }
+
+    /// Whether it has only what format 1 has.
+    pub(crate) fn is_of_format_1(&self) -> bool {
+        let Self { task, marker, patrol, .. } = self.clone();
+        *self == Self { task, marker, patrol, ..Self::default() }
+    }
 }
 
 /// Happens once, `delay` seconds after its trigger first holds.
@@ -175,6 +232,14 @@ pub enum Trigger {
     Holds {
         that: String,
     },
+    /// One of `who` has reported on a task: on any, or on one at this marker.
+    Reports {
+        who: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        marker: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        result: TaskResult,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -189,7 +254,7 @@ pub enum Effect {
     },
     Order {
         who: String,
-        orders: Orders,
+        orders: Box<Orders>,
     },
     /// Sets a value. One of the stand-ins' world values is nobody's, so `who` is then left out.
     Set {
@@ -232,6 +297,8 @@ pub struct Numbers {
 }
 
 choices! {
+    Engagement: Free, Return, Hold;
+    TaskResult: Either, Done, Failed;
     Posture: Standing, Crouching, Prone;
     Weapon: Rifle, Pistol, MachineGun, SniperRifle;
     Grenade: Stun, Compression, Fragmentation, Smoke, Bomb;
@@ -255,8 +322,13 @@ impl Scenario {
             }
         };
         self.events.iter_mut().flat_map(Event::addressees_mut).for_each(rename);
+        let triggers = self.agents.iter_mut().flat_map(|agent| agent.orders.triggers_mut());
+        triggers.flat_map(Trigger::addressees_mut).for_each(rename);
         self.tests.iter_mut().for_each(|it| it.visit_addressees(rename));
+        rename(&mut self.scoring.who);
+        self.scoring.rules.iter_mut().for_each(|rule| visit_addressees_in(&mut rule.that, rename));
     }
+
     /// The names of its sides, teams, groups and agents, each once.
     pub fn addressees(&self) -> Vec<&str> {
         let mut names = Vec::new();
@@ -271,20 +343,30 @@ impl Scenario {
     }
 }
 
+impl Trigger {
+    fn addressees_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Sees { who, whom } => vec![who, whom],
+            Self::Reaches { who, .. }
+            | Self::Reports { who, .. }
+            | Self::Fires { who }
+            | Self::Hurt { who }
+            | Self::Defeated { who } => vec![who],
+            Self::Time { .. } | Self::Opens { .. } | Self::Holds { .. } => Vec::new(),
+        }
+    }
+}
+
 impl Event {
     fn addressees_mut(&mut self) -> Vec<&mut String> {
-        let mut names = match &mut self.when {
-            Trigger::Sees { who, whom } => vec![who, whom],
-            Trigger::Reaches { who, .. }
-            | Trigger::Fires { who }
-            | Trigger::Hurt { who }
-            | Trigger::Defeated { who } => vec![who],
-            Trigger::Time { .. } | Trigger::Opens { .. } | Trigger::Holds { .. } => Vec::new(),
-        };
-        if let Effect::Arrive { who } | Effect::Order { who, .. } | Effect::Set { who, .. } =
-            &mut self.effect
-        {
-            names.push(who);
+        let mut names = self.when.addressees_mut();
+        match &mut self.effect {
+            Effect::Arrive { who } | Effect::Set { who, .. } => names.push(who),
+            Effect::Order { who, orders } => {
+                names.push(who);
+                names.extend(orders.triggers_mut().into_iter().flat_map(Trigger::addressees_mut));
+            }
+            _ => {}
         }
         names
     }

@@ -169,17 +169,22 @@ impl Test {
         self.expect.iter_mut().for_each(|it| visit(&mut it.who));
         for (_, that) in self.expect.iter_mut().flat_map(|it| it.conditions_mut(&Place::default()))
         {
-            for call in tokens(that).windows(3).rev() {
-                if let [TokenKind::Name(function), TokenKind::Symbol("("), TokenKind::Text(old)] =
-                    [0, 1, 2].map(|it| &call[it].kind)
-                    && ["Named", "Of", "Count"].contains(&function.as_str())
-                {
-                    let mut new = old.clone();
-                    visit(&mut new);
-                    if new != *old {
-                        that.replace_range(call[2].span.clone(), &quote_text(&new));
-                    }
-                }
+            visit_addressees_in(that, &visit);
+        }
+    }
+}
+
+/// Lets `visit` change each name of an agent, group, team or side within an expression.
+pub(crate) fn visit_addressees_in(expression: &mut String, visit: impl Fn(&mut String)) {
+    for call in tokens(expression).windows(3).rev() {
+        if let [TokenKind::Name(function), TokenKind::Symbol("("), TokenKind::Text(old)] =
+            [0, 1, 2].map(|it| &call[it].kind)
+            && ["Named", "Of", "Count"].contains(&function.as_str())
+        {
+            let mut new = old.clone();
+            visit(&mut new);
+            if new != *old {
+                expression.replace_range(call[2].span.clone(), &quote_text(&new));
             }
         }
     }

@@ -14,6 +14,7 @@ mod geometry;
 mod labels;
 mod maps;
 mod named_files;
+mod objectives;
 mod parameters;
 mod paste;
 mod populations;
@@ -141,7 +142,10 @@ impl<'a> Draft<'a> {
             Edit::SetCatalog { path, catalog } => self.set_catalog(&path, catalog),
             Edit::SetDescriptors { path, descriptors } => self.set_descriptors(&path, descriptors),
             Edit::SetManifest(manifest) => self.set_manifest(manifest),
-            Edit::SetScenario { path, scenario } => self.set_numeric(&path, scenario, "scenario"),
+            Edit::SetScenario { path, scenario } => {
+                self.follow_renamed_test(&path, &scenario);
+                self.set_numeric(&path, scenario, "scenario")
+            }
             Edit::SetNumbers { path, numbers } => {
                 self.set_numeric(&path, numbers, "sandbox's numbers")
             }

@@ -88,7 +88,11 @@ pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn 
             }
         }
         Document::Roster(roster) => walk.roster(&file, roster),
-        Document::Manifest(manifest) => walk.prose(file.field("help"), &mut manifest.help),
+        Document::Manifest(manifest) => {
+            walk.prose(file.field("help"), &mut manifest.help);
+            file.items("objectives", &mut manifest.objectives)
+                .for_each(|(place, it)| walk.objective(&place, it));
+        }
         Document::Numbers(numbers) => {
             for (mut name, number) in mem::take(&mut numbers.set) {
                 let (place, purpose) = (file.entry("set", &name), Purpose::Label);

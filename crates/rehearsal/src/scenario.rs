@@ -3,6 +3,7 @@
 mod casting;
 mod checker;
 mod mapless;
+mod scoring_checks;
 mod script;
 mod test_checks;
 

@@ -28,6 +28,8 @@ pub struct Body {
     #[serde(skip)]
     pub(crate) allegiance: Allegiance,
     pub orders: Orders,
+    #[serde(skip_serializing_if = "TaskProgress::is_at_the_start")]
+    pub progress: TaskProgress,
     pub position: Position,
     /// The way that it faces, in radians anticlockwise from east.
     pub facing: f64,
@@ -46,11 +48,57 @@ pub struct Body {
     /// The first tick on which it is itself again.
     pub(crate) stunned_until: u64,
     pub(crate) deaf_until: u64,
+    /// The tick by which the effect of near misses has worn off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) suppressed_until: Option<u64>,
     pub(crate) motion: Motion,
     #[serde(skip)]
     pub(crate) dead_end: Option<Box<DeadEnd>>,
     /// The body's own random numbers, so that what one agent does never changes another's.
     luck: Pcg32,
+}
+
+/// How far a body has come with the tasks in its orders.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct TaskProgress {
+    /// The position of its present task among them.
+    pub index: usize,
+    pub state: TaskState,
+    /// How many tasks it has had before this one, under any orders.
+    pub(crate) changes: u32,
+    /// Where the director has sent it, in place of a marker.
+    pub place: Option<Position>,
+    /// Whether its behavior has taken the task up, and so owes a report.
+    pub(crate) is_taken_up: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub enum TaskState {
+    #[default]
+    Begun,
+    /// Its trigger `when` has yet to hold.
+    Waiting,
+    /// Its trigger `until` has held, and the report is still to come.
+    CalledOff,
+    AllReported,
+}
+
+impl TaskProgress {
+    fn is_at_the_start(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The progress on turning to one of some orders' tasks. Past their end, the last one stays in mind.
+    pub(crate) fn at(self, index: usize, orders: &Orders) -> Self {
+        let next = Self { changes: self.changes.saturating_add(1), ..Self::default() };
+        match orders.tasks().nth(index) {
+            Some(Orders { when: Some(_), .. }) => Self { index, state: TaskState::Waiting, ..next },
+            Some(_) => Self { index, ..next },
+            None => {
+                Self { index: self.index, state: TaskState::AllReported, place: self.place, ..next }
+            }
+        }
+    }
 }
 
 /// Who holds a body that has been caught.
@@ -105,6 +153,24 @@ fn posture_of(posture: scenario::Posture) -> Posture {
 }
 
 impl Body {
+    /// The task that it is at or is waiting to begin, or else its last.
+    pub fn task(&self) -> &Orders {
+        self.orders.tasks().nth(self.progress.index).unwrap_or(&self.orders)
+    }
+
+    pub fn has_a_task(&self) -> bool {
+        matches!(self.progress.state, TaskState::Begun | TaskState::CalledOff)
+    }
+
+    pub fn is_teammate_of(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.role, &other.role);
+        !ours.team.is_empty() && (&ours.side, &ours.team) == (&theirs.side, &theirs.team)
+    }
+
+    pub(crate) fn is_out(&self) -> bool {
+        self.condition().is_out()
+    }
+
     pub(crate) fn new(
         agent: AgentId,
         name: String,
@@ -119,6 +185,8 @@ impl Body {
             name,
             allegiance,
             orders: role.orders.clone(),
+            progress: TaskProgress { changes: 0, ..TaskProgress::default().at(0, &role.orders) },
+            suppressed_until: None,
             position,
             facing: turn_between(0.0, role.facing.to_radians()),
             posture: posture_of(role.posture),

@@ -15,7 +15,7 @@ mod world;
 use std::sync::LazyLock;
 
 pub use arms::Arms;
-pub use body::{Body, Gait};
+pub use body::{Body, Gait, TaskState};
 pub use item::{Flight, Item};
 pub use memory::{Contact, Heard, Memory, Unheard};
 use sandtable_compiler::{WorldRules, embedded_catalog};

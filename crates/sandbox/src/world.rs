@@ -4,6 +4,7 @@ mod activity;
 pub(crate) mod blasts;
 mod bombs;
 mod climbing;
+mod corners;
 mod crowd;
 mod custody;
 mod doors;
@@ -23,6 +24,8 @@ mod recorded_view;
 mod repeating;
 pub(crate) mod sight;
 mod steering;
+mod suppression;
+mod tasks;
 mod threats;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -82,6 +85,11 @@ pub struct Sandbox {
     pub(crate) cancelled: BTreeMap<usize, Vec<Cancelled>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) marches: Vec<march::March>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) reports: Vec<tasks::TaskReport>,
+    /// What the scored agent has looked at. No rule reads it, so it is no part of the state.
+    #[serde(skip)]
+    pub(crate) corner_checks: corners::CornerChecks,
     /// The errors found in this tick that stop their agents.
     #[serde(skip)]
     faults: BTreeMap<AgentId, Fault>,
@@ -139,6 +147,9 @@ impl World for Sandbox {
         self.glance_in_turn();
         self.with_stand_in_host(|it, sandbox| it.step(runtime, sandbox));
         run_events(self, runtime);
+        self.follow_tasks();
+        self.check_corners();
+        self.suppress(runtime);
         self.spread_noises(runtime);
         // Whoever is down decides nothing more, but its body stays.
         for index in 0..self.bodies.len() {
@@ -318,6 +329,8 @@ impl Sandbox {
             running: BTreeMap::new(),
             cancelled: BTreeMap::new(),
             marches: Vec::new(),
+            reports: Vec::new(),
+            corner_checks: corners::CornerChecks::default(),
             faults: BTreeMap::new(),
             has_wrong_attribute: BTreeSet::new(),
             fresh_noises: Vec::new(),

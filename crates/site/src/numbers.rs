@@ -116,6 +116,11 @@ numbers! {
         item_clatter_m = 20.0 in METRES, "A thrown item that lands";
         siren_m = 150.0 in METRES, "A device's siren";
         near_miss_m = 3.0 in METRES, "Whoever hears a round that passes this near knows that it is being shot at";
+        suppressing_m = 1.5 in 0.0..=10.0, "A round of another side that passes this near suppresses";
+        suppression_per_round = 0.2 in 0.0..=1.0, "What it adds to `Suppression`: more with little `calmness` and `experience`, and less with much";
+        suppression_s = 5.0 in 0.1..=120.0, "How long full suppression takes to wear off";
+        return_fire_s = 10.0 in 0.0..=600.0, "How long after it was shot at an agent may fire, if its orders are only to return fire";
+        corner_check_s = 4.0 in 0.0..=600.0, "How long the scored agent has, after entering a room, to look into its corners";
         earth_footsteps_m = 4.0 in METRES, "Walking on earth, sand or mud, and wherever the outdoors has no other ground";
         road_footsteps_m = 8.0 in METRES, "On a road";
         brush_footsteps_m = 10.0 in METRES, "In brush or water";
@@ -220,6 +225,7 @@ numbers! {
     "Vehicles" {
         drive_m_per_s = 5.0 in 0.5..=15.0, "At the pace Walk. At a Run it is twice as fast.";
         vehicle_radius_m = 1.0 in 0.2..=1.0, "Half of a vehicle's width. Its routes keep this clear, and a round that passes this near hits it.";
+        steepest_drive_degrees = 30.0 in 0.0..=90.0, "The steepest ground that a vehicle's route crosses";
         off_road_weight = 2.0 in 1.0..=1_000.0, "How many times its time the ground off the roads counts when a vehicle's route is chosen";
     }
     "Breaching" {
@@ -293,6 +299,15 @@ impl Numbers {
         settings.climbing_weight = self.climbing_weight;
         settings.steepest_degrees = self.steepest_degrees;
         settings.off_road_weight = self.off_road_weight;
+        settings
+    }
+
+    pub fn vehicle_settings(&self) -> Settings {
+        let mut settings = self.planner_settings();
+        // It goes at one speed whatever can see it, and cannot get low.
+        (settings.crawl_m_per_s, settings.walk_m_per_s, settings.rush_m_per_s) =
+            (self.drive_m_per_s, self.drive_m_per_s, self.drive_m_per_s);
+        settings.steepest_degrees = self.steepest_drive_degrees;
         settings
     }
 

@@ -1,5 +1,6 @@
 //! A map made into the planner's terrain, with what the planner has no use for: materials and names.
 
+mod positions;
 pub mod relief;
 mod rooms;
 

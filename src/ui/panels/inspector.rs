@@ -19,16 +19,20 @@ mod lists;
 mod map;
 mod map_part;
 mod numbers;
+mod objective;
+mod orders;
 mod parameters;
 mod patterns;
 mod population;
 mod project;
 mod roster;
 mod scenario;
+mod scoring;
 mod sentence;
 mod stand_in;
 mod stand_ins;
 mod test;
+mod triggers;
 
 use egui::{Button, Ui};
 use egui_phosphor::regular::{MAGNIFYING_GLASS, TRASH};
@@ -80,6 +84,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             Subject::Roster(path) => roster::show(cx, ui, path),
             Subject::Test(path, index) => test::show(cx, ui, path, *index),
             Subject::StandIns(path) => stand_ins::show(cx, ui, path),
+            Subject::Objective(index) => objective::show(cx, ui, *index),
             Subject::Map => map::show(cx, ui),
             Subject::Numbers => numbers::show(cx, ui),
         };
@@ -93,7 +98,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 pub fn showing(project: &Project, place: &Place) -> Option<Request> {
     let path = place.file.clone();
     let subject = match project.file(&path)?.document()? {
-        Document::Manifest(_) => Subject::Project,
+        Document::Manifest(_) => {
+            place.index_in("objectives").map_or(Subject::Project, Subject::Objective)
+        }
         Document::Globals(_) => Subject::Globals(path),
         Document::Descriptors(_) => Subject::Category(path, place.index_in("categories")?),
         Document::Scenario(_) => match place.index_in("tests") {

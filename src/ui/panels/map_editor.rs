@@ -185,6 +185,15 @@ impl MapEditor {
         ));
         overlay::fittings(&viewport, &drawing.map, &self.selection);
         viewport.paint(&picture::markers(&site, viewport.floor));
+        for agent in &drawing.scenario.agents {
+            viewport.paint(&picture::tasks(
+                &site,
+                sandtable_site::position_of(agent.at),
+                &agent.orders,
+                (0, None),
+                viewport.floor,
+            ));
+        }
         overlay::room_numbers(&viewport, &site);
         overlay::agents(&viewport, &site, &drawing.scenario);
         overlay::problems(cx, &viewport, open_map);

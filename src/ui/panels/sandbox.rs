@@ -65,9 +65,15 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (selected, whole) =
         (cx.run.selected.and_then(|agent| world.body(agent)), framing::whole(world));
     view.follow(cx, selected);
-    widgets::bar(ui, "sandbox", |ui| {
-        view.controls(cx, ui, world, has_stand_ins, view.framer.framing(whole))
-    });
+    let is_a_lesson = cx.lesson().is_some();
+    if is_a_lesson {
+        (view.painter.layers.trainee, view.hides_stand_ins, view.framer.chosen) =
+            (true, true, Some(Framing::Agent));
+    } else {
+        widgets::bar(ui, "sandbox", |ui| {
+            view.controls(cx, ui, world, has_stand_ins, view.framer.framing(whole))
+        });
+    }
     let player = world.player.as_ref().filter(|_| !debugger.is_shown_as_recorded());
     if let Some(player) = player {
         egui::Panel::bottom("player")
@@ -102,7 +108,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if let Some(player) = player {
         playing::read_controls(cx, ui, scene, player);
         view.painter.camera.keep_in_view(viewport, world.bodies[player.body].position.at());
-    } else {
+    } else if !is_a_lesson {
         director_menu::map(cx, ui, scene);
         director_menu::agents(cx, ui, scene, &shown);
     }

@@ -1,5 +1,7 @@
 //! The tests panel: every scenario's tests, and how they did.
 
+mod removals;
+
 use egui::{Button, ProgressBar, Ui};
 use sandtable_model::counted;
 
@@ -32,6 +34,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             cx.ask(Request::StopTests);
         }
         widgets::bar_filter(ui, &mut cx.states.get_mut::<TestFilter>().0, "Filter the tests");
+        removals::button(cx, ui, &filter);
         let reports = || shown.iter().filter_map(|(_, report)| report.as_ref());
         let passed = reports().filter(|it| it.has_passed()).count();
         if let Some(share) = cx.tests.progress() {
@@ -43,6 +46,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     });
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         widgets::padded(ui, |ui| {
+            removals::results(cx, ui);
             if shown.is_empty() {
                 widgets::hint(ui, widgets::NO_MATCH);
             }

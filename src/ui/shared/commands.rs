@@ -50,6 +50,7 @@ static MENUS: [(&str, Groups); 7] = [
                 &SAVE_ANIMATION,
                 &OPEN_RESULTS,
             ],
+            &[&SAVE_LESSON, &SAVE_REVIEW, &COMPARE_RECORDINGS],
             &[&LISTEN],
             &[&IMPORT_MAP, &GENERATE_MAP, &IMPORT, &BRING_IN],
             &[&PROJECT_SETTINGS, &QUIT],

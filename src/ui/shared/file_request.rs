@@ -21,6 +21,8 @@ pub enum FileRequest {
     SaveIn(PathBuf),
     OpenTrace(PathBuf),
     OpenResults(PathBuf),
+    /// Shows the scores of the recordings in a folder.
+    CompareRecordings(PathBuf),
     /// Writes to the path that a picker gave, and asks before replacing a file.
     Write(OutputFile, PathBuf),
     /// Writes to this very path, whatever is there.
@@ -92,7 +94,7 @@ impl Destination {
         {
             return Self::Import(path);
         }
-        if recordings::is_named_as_one(&path) {
+        if recordings::is_named_as_one(&path) || recordings::is_named_as_a_lesson(&path) {
             return Self::Recording(path);
         }
         let project = path
@@ -116,6 +118,7 @@ pub enum Purpose {
     OpenRecording,
     OpenTrace,
     OpenResults,
+    Class,
     Write(OutputFile),
 }
 
@@ -123,6 +126,8 @@ pub enum Purpose {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputFile {
     Recording,
+    Lesson,
+    Review,
     Animation,
     Results(Export),
     Library(Format),
@@ -133,6 +138,8 @@ impl OutputFile {
     pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Recording => Some(sandtable_debugger::EXTENSION),
+            Self::Lesson => Some(recordings::LESSON_EXTENSION),
+            Self::Review => Some("html"),
             Self::Animation => Some("gif"),
             Self::Results(export) => Some(export.extension()),
             Self::Library(format) => format.is_one_file().then(|| format.name()),

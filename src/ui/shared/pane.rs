@@ -24,6 +24,7 @@ impl Pane {
     pub const MAP: Self = Self("Map");
     pub const PLANNER: Self = Self("Planner");
     pub const PROBLEMS: Self = Self("Problems");
+    pub const REVIEW: Self = Self("Review");
     pub const SANDBOX: Self = Self("Sandbox");
     pub const SEARCH: Self = Self("Search");
     pub const TESTS: Self = Self("Tests");

@@ -74,6 +74,7 @@ pub enum Subject {
     #[default]
     Chart,
     Project,
+    Objective(usize),
     Globals(String),
     Category(String, usize),
     Declared(String, Declared, usize),

@@ -18,7 +18,7 @@ use self::files::{Autosave, Watcher};
 use super::fonts::Fonts;
 use super::picker::Picker;
 use super::type_ahead::{Keys, TypeAhead};
-use super::{dock, layouts, toolbar, tour, welcome};
+use super::{dock, layouts, lesson, toolbar, tour, welcome};
 use crate::ui::panels::PANELS;
 use crate::ui::panels::chart::{Canvas, Canvases};
 use crate::ui::panels::search::Search;
@@ -395,6 +395,13 @@ impl eframe::App for App {
         (self.layout.is_covered, self.layout.workspace) = (is_covered, self.remembered.workspace);
         let (mut layout, focus) = (self.layout.clone(), self.focus_target.take());
         self.with_context(ctx, &mut requests, |cx, remembered| {
+            if let Some(stage) = cx.lesson() {
+                let pane = lesson::show(cx, ui, stage);
+                dock::show_alone(cx, ui, pane);
+                dialog = dialog.take().and_then(|dialog| dialog.show(cx, ctx));
+                return;
+            }
+            lesson::review_when_over(cx);
             if !is_covered {
                 commands::read_keys(cx, ctx);
             }

@@ -46,6 +46,13 @@ pub fn show(
     });
 }
 
+/// Gives one panel all the room that is left, with no tab.
+pub fn show_alone(cx: &mut Cx, ui: &mut Ui, pane: Pane) {
+    egui::CentralPanel::default()
+        .frame(Frame::NONE.fill(cx.theme.panel))
+        .show(ui, |ui| show_body(pane, cx, ui));
+}
+
 struct Dock<'c, 'a> {
     cx: &'c mut Cx<'a>,
     layout: &'c mut Layout,

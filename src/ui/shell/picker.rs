@@ -52,9 +52,14 @@ impl Purpose {
             Self::Import => Wanted::File("SimBionic project", &["sbj", "xml"]),
             Self::ImportMap => Wanted::File("Map", sandtable_exchange::maps::EXTENSIONS),
             Self::Picture | Self::Heights => Wanted::File("Picture", &["png", "jpg", "jpeg"]),
-            Self::OpenRecording => {
-                Wanted::File("Recording", &[sandtable_debugger::EXTENSION, FLIGHT_EXTENSION])
-            }
+            Self::OpenRecording => Wanted::File(
+                "Recording",
+                &[
+                    sandtable_debugger::EXTENSION,
+                    crate::recordings::LESSON_EXTENSION,
+                    FLIGHT_EXTENSION,
+                ],
+            ),
             Self::OpenTrace => {
                 Wanted::File("Trace", &[sandtable_exchange::traces::EXTENSION, FLIGHT_EXTENSION])
             }
@@ -63,7 +68,7 @@ impl Purpose {
             }
             Self::OpenResults => Wanted::File("Results", &[sandtable_lab::EXTENSION]),
             Self::Write(product) => product.extension().map_or(Wanted::Folder, Wanted::NewFile),
-            Self::Open | Self::SaveAs | Self::BringIn => Wanted::Folder,
+            Self::Open | Self::SaveAs | Self::BringIn | Self::Class => Wanted::Folder,
         }
     }
 
@@ -80,6 +85,9 @@ impl Purpose {
             Self::OpenRecording => "Open a recording",
             Self::OpenTrace => "Open a trace that your game has written",
             Self::Write(OutputFile::Recording) => "Save the recording",
+            Self::Class => "Choose the folder of the recordings",
+            Self::Write(OutputFile::Lesson) => "Save the lesson",
+            Self::Write(OutputFile::Review) => "Save the review",
             Self::Write(OutputFile::Animation) => "Save the animated picture",
             Self::OpenResults => "Open an experiment's results",
             Self::Write(OutputFile::Results(_)) => "Export the results",
@@ -107,6 +115,7 @@ impl Purpose {
                 FileRequest::of_dropped(path)
             }
             Self::OpenTrace => FileRequest::OpenTrace(path),
+            Self::Class => FileRequest::CompareRecordings(path),
             Self::OpenResults => FileRequest::OpenResults(path),
             Self::Write(product) => FileRequest::Write(product, path),
         }

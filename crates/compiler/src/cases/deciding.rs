@@ -1,6 +1,8 @@
 //! Acting on the match: the behavior `Snap`, and a behavior for each case.
 
-use sandtable_model::expression::Binary::{Equal, Greater, Less, NotEqual, Or};
+use sandtable_model::expression::Binary::{
+    And, Equal, Greater, GreaterOrEqual, Less, NotEqual, Or, Subtract,
+};
 use sandtable_model::expression::Expr;
 use sandtable_model::expression::build::{bind, core, increment, list, name, null, text};
 use sandtable_model::{Parameter, Place};
@@ -83,6 +85,9 @@ fn snap(library: &Library, home: &Place) -> Chart {
     chart
 }
 
+/// The local that has the time at which a step began.
+const BEGAN: &str = "step began";
+
 /// A case's behavior. A failure goes by way of a node, at which `Snap` aborts the case, so that it does not count as finished.
 fn case(known: &KnownCase) -> Chart {
     let KnownCase { case, place, .. } = known;
@@ -94,6 +99,9 @@ fn case(known: &KnownCase) -> Chart {
         ..Parameter::default()
     };
     chart.behavior.parameters = known.subjects.iter().map(parameter).collect();
+    if case.steps.iter().any(|step| step.within.is_some()) {
+        chart.local(BEGAN, "float");
+    }
     if case.steps.is_empty() {
         chart.empty_node(&id_of_step(1), "no step");
         chart.mark_authored();
@@ -103,8 +111,17 @@ fn case(known: &KnownCase) -> Chart {
         let number = index + 1;
         let (id, check) = (id_of_step(number), format!("check {number}"));
         let source = place.item("steps", index).field("do");
-        chart.quote_node(&id, &step.text, source).bind([bind(mind::STEP, number)]);
+        let start = step.within.map(|_| bind(BEGAN, core("Time", [])));
+        chart
+            .quote_node(&id, &step.text, source)
+            .bind([bind(mind::STEP, number)].into_iter().chain(start));
         chart.mark_authored();
+        let is_due = |seconds: f64| {
+            core("Time", []).binary(Subtract, name(BEGAN)).binary(GreaterOrEqual, seconds)
+        };
+        let once_due = |test: Expr| {
+            step.within.into_iter().map(is_due).fold(test, |test, is_due| test.binary(And, is_due))
+        };
         if !expected.is_empty() {
             chart.node(&check, look_round(), &format!("checking step {number}"));
         }
@@ -123,7 +140,7 @@ fn case(known: &KnownCase) -> Chart {
                 fail_if(
                     &own,
                     &[&id, &check],
-                    flag,
+                    once_due(flag),
                     &format!("{fit} is observed"),
                     &format!("!{fit}"),
                 );
@@ -131,7 +148,7 @@ fn case(known: &KnownCase) -> Chart {
                 fail_if(
                     &own,
                     &[&check],
-                    !flag,
+                    once_due(!flag),
                     &format!("{fit} is not observed"),
                     &fit.to_string(),
                 );
@@ -139,6 +156,20 @@ fn case(known: &KnownCase) -> Chart {
         }
         let failed = format!("failed {number}");
         fail_if(&failed, &[&id], core("Failed", []), "the action has failed", "");
+        // A step that ends early looks round again, until what it expects is so or its time is up.
+        let unmet =
+            expected.iter().map(
+                |(fit, is_negated)| {
+                    if *is_negated { name(&fit.flag()) } else { !name(&fit.flag()) }
+                },
+            );
+        if let Some(unmet) = unmet.reduce(|a, b| a.binary(Or, b)).filter(|_| step.within.is_some())
+        {
+            let (early, again) = (format!("early {number}"), format!("again {number}"));
+            chart.condition(&early, unmet, "what it expects is not yet so");
+            chart.empty_node(&again, &format!("waiting for what step {number} expects"));
+            chart.path(&[&check, &early, &again, &check]);
+        }
         let next = if number < case.steps.len() { &id_of_step(number + 1) } else { "end" };
         match expected.is_empty() {
             true => chart.path(&[&id, next]),

@@ -20,14 +20,25 @@ pub(super) fn objection(
             format!("the argument labelled `{label}` stands where `{name}` takes `{}`", parameter.name),
             format!("Give the arguments in the order of {}.", signature()),
         )),
+        None if parameter.moved_from == Some(0) => Some((
+            format!("another parameter of `{name}` has had the place of `{}`, and this call may be written for that one", parameter.name),
+            format!("Label this argument `{}:` if it is meant for that. The parameters are now {}.", parameter.name, signature()),
+        )),
         None if parameter.moved_from.is_some() => Some((
             format!("the parameters of `{name}` have moved, and this call may be written for their earlier order"),
             format!("Give the arguments in the order of {}, and label this one `{}:`.", signature(), parameter.name),
         )),
         _ => None,
     })?;
-    let remedy = Remedy::from(advice);
-    Some(match (reordered(symbols, callable, call), list) {
+    // Nothing says for which parameter an argument in such a place was meant.
+    let mut given = callable.parameters.iter().take(call.arguments.len()).enumerate();
+    let is_open =
+        given.any(|(index, it)| it.moved_from == Some(0) && call.label_of(index).is_none());
+    let meant = reordered(symbols, callable, call).filter(|_| !is_open);
+    let remedy = Remedy::from(meant.as_ref().map_or(advice, |meant| {
+        format!("If it was written for the earlier parameters, its arguments are now `{meant}`. They are {}.", signature())
+    }));
+    Some(match (meant, list) {
         (Some(meant), Some(list)) => {
             (cause, remedy.with_rewrite(list.clone(), format!("[{meant}]")))
         }

@@ -100,7 +100,13 @@ pub fn export_named(project: &Project, format: Format, name: Option<&str>, folde
         recorded.entry(compiled.program.to_json()).or_insert_with(record).clone()
     };
     format
-        .export(Source { project, compiled, name, record })
+        .export(Source {
+            project,
+            compiled,
+            name,
+            record,
+            test: &sandtable_model::training::Standing::of_unrun,
+        })
         .unwrap()
         .write(folder, false)
         .unwrap();

@@ -127,9 +127,9 @@ pub(super) fn add(
             .fold(0_u64, |sum, it| sum.wrapping_mul(1_000_003).wrapping_add(*it as i64 as u64));
         known_doors +=
             shell.build(&mut Pcg32::seed_from_u64(seed ^ stream.rotate_left(20)), map).known_doors;
-        footprint.area[1..]
-            .iter()
-            .for_each(|_| report.leave_out("courtyards, which are built over"));
+        footprint.area[1..].iter().for_each(|_| {
+            report.leave_out("courtyards with no way to open ground, which are built over")
+        });
         (built, lowered) = (built + 1, lowered + usize::from(footprint.floors() > MOST_FLOORS));
     }
     // Neighbours in a terrace both have the wall between them.

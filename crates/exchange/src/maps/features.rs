@@ -22,6 +22,8 @@ pub(super) struct Features {
     pub bounds: Option<[DVec2; 2]>,
     /// The metres to a unit of its coordinates, unless they are longitudes and latitudes.
     pub unit_m: Option<f64>,
+    /// Whether a scale that the author gives says that they are not.
+    pub may_be_projected: bool,
     pub credit: String,
     pub report: Report,
 }
@@ -115,10 +117,32 @@ impl Feature {
             .unwrap_or_default()
     }
 
-    /// A tag such as `4.5 m`, if it is above 0 and no more than a limit.
+    /// A tag such as `3`, `4,5 m`, `20 ft` or `8'6"`, with a length in metres, if it is above 0 and no more than a limit.
     fn number(&self, key: &str, most: f64) -> Option<f64> {
-        let digits = self.tag(key).split(|it: char| !it.is_ascii_digit() && it != '.').next()?;
-        digits.parse().ok().filter(|number| *number > 0.0 && *number <= most)
+        const FOOT_M: f64 = 0.3048;
+        fn leading(text: &str) -> Option<(f64, &str)> {
+            let end = text
+                .find(|it: char| !it.is_ascii_digit() && !".,".contains(it))
+                .unwrap_or(text.len());
+            Some((text[..end].replace(',', ".").parse().ok()?, text[end..].trim()))
+        }
+        let (number, unit) = leading(self.tag(key).trim())?;
+        let metres = match (unit, unit.strip_prefix(['\'', '′', '’'])) {
+            (_, Some(rest)) => {
+                (number + leading(rest.trim()).map_or(0.0, |(inches, _)| inches / 12.0)) * FOOT_M
+            }
+            ("ft" | "feet" | "foot", _) => number * FOOT_M,
+            ("in" | "\"", _) => number * FOOT_M / 12.0,
+            ("cm", _) => number / 100.0,
+            ("mm", _) => number / 1_000.0,
+            _ => number,
+        };
+        Some(metres).filter(|it| *it > 0.0 && *it <= most)
+    }
+
+    /// Whether it is a way through a building.
+    pub fn is_an_archway(&self) -> bool {
+        self.tag("tunnel") == "building_passage"
     }
 
     /// The tag that says what it is, as in `landuse=retail`.
@@ -147,7 +171,9 @@ impl Feature {
                 _ => (!self.tag("name").is_empty()).then_some(Kind::Marker),
             };
         }
-        if !self.tag("tunnel").is_empty() || self.tag("location") == "underground" {
+        if (!self.tag("tunnel").is_empty() && !self.is_an_archway())
+            || self.tag("location") == "underground"
+        {
             return None;
         }
         let width = |usual_m: f64| self.number("width", 200.0).unwrap_or(usual_m).max(0.5);
@@ -176,9 +202,12 @@ impl Feature {
                         .or(self.number("height", 900.0).map(|it| it / 3.0)),
                 },
                 ("highway", "footway" | "pedestrian" | "cycleway" | "steps") => {
-                    Kind::Way(Surface::Tile, width(2.0))
+                    Kind::Way(Surface::Tile, width(1.8))
                 }
-                ("highway", "path" | "bridleway") => Kind::Way(Surface::Earth, width(2.0)),
+                ("highway", "path" | "bridleway") => Kind::Way(Surface::Earth, width(1.8)),
+                ("railway", _) if !self.tag("bridge").is_empty() => {
+                    Kind::Way(Surface::Earth, width(4.0))
+                }
                 ("highway", "service" | "track" | "living_street") => road(4.0),
                 ("highway", "motorway" | "trunk" | "primary" | "secondary") => road(9.0),
                 ("highway", _) => road(6.0),
@@ -186,7 +215,7 @@ impl Feature {
                     Kind::Ground(Surface::Water, width(2.0))
                 }
                 ("waterway", "river" | "canal" | "riverbank" | "dock")
-                | ("natural", "water")
+                | ("natural", "water" | "coastline")
                 | ("landuse", "reservoir" | "basin")
                 | ("leisure", "swimming_pool") => Kind::DeepWater(width(10.0)),
                 ("natural", "wood") | ("landuse", "forest" | "orchard") => Kind::Wood,
@@ -201,7 +230,7 @@ impl Feature {
                 | ("leisure", "park" | "garden" | "pitch") => Kind::Ground(Surface::Earth, 0.0),
                 ("amenity", "parking") => Kind::Ground(Surface::Road, 0.0),
                 ("barrier", "wall") => barrier(Material::Brick, 2.0),
-                ("barrier", "city_wall") => barrier(Material::Concrete, 5.0),
+                ("barrier", "city_wall") | ("natural", "cliff") => barrier(Material::Concrete, 5.0),
                 ("barrier", "retaining_wall" | "guard_rail" | "jersey_barrier") => {
                     barrier(Material::Concrete, 1.0)
                 }

@@ -35,7 +35,7 @@ pub(super) fn read(text: &str) -> Result<Features, Refusal> {
     if all.iter().all(|feature| {
         feature.title().is_none() || feature.title().is_some_and(|it| it.starts_with("type="))
     }) {
-        report.note("It has none of OpenStreetMap's tags, so its other polygons were taken as buildings, and its other lines as roads.");
+        report.note("It has none of OpenStreetMap's tags, so words such as water or wall were sought in its properties. A polygon with none became a building, and a line a road.");
         all.iter_mut().filter(|it| !matches!(it.shape, Shape::Point(_))).for_each(guess_a_tag);
     }
 
@@ -54,7 +54,7 @@ pub(super) fn read(text: &str) -> Result<Features, Refusal> {
         None => None,
     };
     unit_m.iter().for_each(|_| report.note("Its coordinates are not longitudes and latitudes, so they were taken as already projected."));
-    Ok(Features { all, bounds: None, unit_m, credit, report })
+    Ok(Features { all, bounds: None, unit_m, may_be_projected: true, credit, report })
 }
 
 /// Gives a feature the tag that a word among its properties suggests, or else that its shape does.
@@ -83,7 +83,13 @@ fn tags_of(properties: &Map<String, Value>) -> Tags {
         Value::Number(_) | Value::Bool(_) => Some((key.to_lowercase(), value.to_string())),
         _ => None,
     };
-    properties.iter().chain(nested).filter_map(tag).collect()
+    // ogr2ogr and QGIS write the less usual ones as `"key"=>"value",…`.
+    let others =
+        properties.get("other_tags").and_then(Value::as_str).unwrap_or_default().split("\",\"");
+    let others = others.filter_map(|pair| pair.split_once("\"=>\""));
+    let others = others
+        .map(|(key, value)| (key.trim_matches('"').to_owned(), value.trim_matches('"').to_owned()));
+    others.chain(properties.iter().chain(nested).filter_map(tag)).collect()
 }
 
 fn shapes_of(geometry: &GeometryValue) -> Option<Vec<Shape>> {

@@ -56,9 +56,9 @@ pub(super) fn read(text: &str, request: Request) -> Result<Imported, Refusal> {
     }
     let (scale, no_data) =
         (request.options.scale.unwrap_or(1.0), first_of(&["nodata_value"]).unwrap_or(-9_999.0));
-    let height = |word| {
-        number(word).map(|it| if it == no_data || !it.is_finite() { f64::NAN } else { it * scale })
-    };
+    // The least number of 32 bits is a usual mark, and writers round it in their own ways.
+    let is_no_data = |value: f64| value == no_data || value.is_nan() || value.abs() > 1e30;
+    let height = |word| number(word).map(|it| if is_no_data(it) { f64::NAN } else { it * scale });
     let heights = words.map(height).collect::<Result<Vec<f64>, Refusal>>()?;
     if heights.len() != count {
         return Err(damaged(format!(
@@ -110,9 +110,13 @@ pub(super) fn read(text: &str, request: Request) -> Result<Imported, Refusal> {
     let unsurveyed = grid.missing_from_the_edge();
     if missing > 0 {
         report.note(format!(
-            "{} no data. The {} that reach the edge are closed to walkers, and drawn as deep water. All have the height of the nearest data.",
+            "{} no data, and got the height of the nearest data.{}",
             if missing == 1 { "1 cell has".to_owned() } else { format!("{missing} cells have") },
-            unsurveyed.len()
+            if unsurveyed.is_empty() {
+                ""
+            } else {
+                " Those that reach the edge are closed to walkers, and drawn as deep water."
+            }
         ));
     }
     grid.fill_from_the_nearest();

@@ -102,7 +102,14 @@ pub(super) fn read(text: &str) -> Result<Features, Refusal> {
     };
     let corners = children(root, "bounds").map(corners).collect::<Result<Vec<_>, _>>()?;
     let bounds = (!corners.is_empty()).then(|| sandtable_site::bounds(corners.concat()));
-    Ok(Features { all, bounds, unit_m: None, credit: OSM_CREDIT.to_owned(), report })
+    Ok(Features {
+        all,
+        bounds,
+        unit_m: None,
+        may_be_projected: false,
+        credit: OSM_CREDIT.to_owned(),
+        report,
+    })
 }
 
 /// Joins lines end to end into rings, unless one stays open.

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use glam::DVec2;
 use sandtable_model::Map;
+use sandtable_model::map::{Door, DoorState, Window};
+use sandtable_site::spot_of;
 use serde::Serialize;
 
 /// A map as it is to be stored.
@@ -52,6 +55,49 @@ impl Lists {
         }
     }
 
+    /// A part that is where it was keeps what the author has set on it. `plain` gives a part without that.
+    fn renew_each<T: Serialize + Clone + PartialEq>(
+        &mut self,
+        list: &'static str,
+        old: &[T],
+        new: &mut Vec<T>,
+        plain: fn(&T) -> T,
+    ) {
+        let key = |part: &T| checksum(&[plain(part)]);
+        let settings = |parts: &[T]| {
+            parts
+                .iter()
+                .filter(|it| plain(it) != **it)
+                .map(|it| (key(it), it.clone()))
+                .collect::<BTreeMap<_, _>>()
+        };
+        // The source's own settings are recorded apart, to tell the author's from them.
+        let (record, count) = (
+            format!("settings of {list}"),
+            self.before.get(list).map_or(0, |it| it.0).min(old.len()),
+        );
+        let as_a_list = |parts: &[T]| settings(parts).into_values().collect::<Vec<_>>();
+        let is_the_sources = self
+            .additions(&record, &as_a_list(&old[..count]), &as_a_list(new))
+            .is_some_and(<[T]>::is_empty);
+        let kept = &old[if is_the_sources { count } else { 0 }..];
+        let (mut own, mut wanted) = (
+            kept.iter().map(|it| (key(it), it.clone())).collect::<BTreeMap<_, _>>(),
+            settings(new),
+        );
+        let mut bare: Vec<T> = new.iter().map(plain).collect();
+        self.renew(list, &old.iter().map(plain).collect::<Vec<_>>(), &mut bare);
+        *new = bare
+            .into_iter()
+            .map(|part| {
+                own.remove(&key(&part)).or_else(|| wanted.remove(&key(&part))).unwrap_or(part)
+            })
+            .collect();
+        if own.values().any(|part| plain(part) != *part) && !self.changed.contains(&list) {
+            self.changed.push(list);
+        }
+    }
+
     /// The author's version of a part counts over the source's of the same name.
     fn renew_named<T: Serialize + Clone>(
         &mut self,
@@ -80,19 +126,53 @@ impl Lists {
     }
 }
 
+/// The old map with the author's named places where they are at the new map's scale.
+fn rescaled(old: &Map, new: &Map) -> Map {
+    let (mut map, [before, now]) =
+        (old.clone(), [old, new].map(|it| it.source.as_ref().and_then(|source| source.scale)));
+    let Some(ratio) = before.zip(now).map(|(before, now)| now / before).filter(|it| *it != 1.0)
+    else {
+        return map;
+    };
+    // A list that is as it came is renewed anyway. In any other, every item counts as the author's.
+    let mut lists = Lists {
+        before: old.source.iter().flat_map(|it| it.parts.clone()).collect(),
+        now: Parts::new(),
+        changed: Vec::new(),
+    };
+    let markers = old.markers.len()
+        - lists.additions("markers", &old.markers, &[]).map_or(old.markers.len(), <[_]>::len);
+    let patrols = old.patrols.len()
+        - lists.additions("patrols", &old.patrols, &[]).map_or(old.patrols.len(), <[_]>::len);
+    let places = (map.markers[markers..].iter_mut().map(|it| &mut it.at))
+        .chain(map.patrols[patrols..].iter_mut().flat_map(|it| &mut it.points))
+        .chain(map.rooms.iter_mut().map(|it| &mut it.at))
+        .chain(map.items.iter_mut().map(|it| &mut it.at))
+        .chain(map.devices.iter_mut().map(|it| &mut it.at));
+    places.for_each(|place| place.at = spot_of(DVec2::from(place.at) * ratio));
+    map
+}
+
 impl Renewed {
     /// Joins a map that was just imported or generated with the one that it replaces.
     pub fn new(mut map: Map, old: Option<&Map>) -> Self {
         let (blank, is_foreign) =
             (Map::default(), old.is_some_and(|old| old.source.is_none() && *old != Map::default()));
-        let old = old.unwrap_or(&blank);
+        let old = &rescaled(old.unwrap_or(&blank), &map);
         let before = old.source.as_ref().map(|source| source.parts.clone()).unwrap_or_default();
         let mut lists = Lists { before, now: Parts::new(), changed: Vec::new() };
         let drawn = if is_foreign { &blank } else { old };
         macro_rules! renew {
             ($how:ident: $($list:ident),*) => { $(lists.$how(stringify!($list), &drawn.$list, &mut map.$list);)* };
         }
-        renew!(renew: hills, grounds, walls, doors, windows, stairs, obstacles, trees, lamps, pictures);
+        let plain_door =
+            |it: &Door| Door { name: String::new(), state: DoorState::default(), ..it.clone() };
+        lists.renew_each("doors", &drawn.doors, &mut map.doors, plain_door);
+        lists.renew_each("windows", &drawn.windows, &mut map.windows, |it| Window {
+            barred: false,
+            ..it.clone()
+        });
+        renew!(renew: hills, grounds, walls, stairs, obstacles, trees, lamps, pictures);
         renew!(renew_one: extent, relief);
         lists.renew_named("markers", &old.markers, &mut map.markers, |it| &it.name);
         lists.renew_named("patrols", &old.patrols, &mut map.patrols, |it| &it.name);

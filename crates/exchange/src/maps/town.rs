@@ -14,6 +14,7 @@ use sandtable_site::{Numbers, Site, bounds, on_floor, spot_of};
 
 use super::buildings::{self, Footprint};
 use super::features::{Feature, Features, Kind, Shape, metres_to_a_degree};
+use super::passages::{opened, prolonged};
 use super::reading::{Refusal, TAKE_LESS, refuse, too_many};
 use super::shapes::{self, Area, Names};
 use super::{FIRST_SEED, Imported, Report, Request, WIDEST_M};
@@ -37,6 +38,8 @@ struct Town {
     ways: Vec<(Surface, Area)>,
     /// The middle lines of the ways, each with its width.
     middles: Vec<([Point; 2], f64)>,
+    /// The ways through buildings.
+    archways: Vec<Area>,
     deep_water: Vec<Area>,
     woods: Vec<Area>,
     barriers: Vec<(Vec<Point>, Wall)>,
@@ -47,7 +50,7 @@ struct Town {
 }
 
 pub(super) fn build(features: Features, request: Request) -> Result<Imported, Refusal> {
-    let Features { all, bounds: stated, unit_m, credit, mut report } = features;
+    let Features { all, bounds: stated, unit_m, may_be_projected, credit, mut report } = features;
     let mut known: Vec<(Kind, Feature)> = Vec::new();
     for feature in all {
         match feature.kind() {
@@ -70,7 +73,7 @@ pub(super) fn build(features: Features, request: Request) -> Result<Imported, Re
     let corners = stated
         .unwrap_or_else(|| bounds(known.iter().flat_map(|(_, feature)| feature.shape.points())));
     let origin = request.origin().map_or(corners[0], DVec2::from);
-    let scale = unit_m.map(|unit_m| request.options.scale.unwrap_or(unit_m));
+    let scale = request.options.scale.filter(|_| may_be_projected).or(unit_m);
     let factors = scale.map_or_else(|| metres_to_a_degree(origin.y), DVec2::splat);
     let to_metres = |point: DVec2| (point - origin) * factors;
     let margin_m = if stated.is_some() { 0.0 } else { MARGIN_M };
@@ -91,7 +94,11 @@ pub(super) fn build(features: Features, request: Request) -> Result<Imported, Re
                 across_m / 1_000.0,
                 WIDEST_M / 1_000.0
             ),
-            TAKE_LESS,
+            if unit_m.is_some() {
+                TAKE_LESS
+            } else {
+                "Import a smaller part. If its coordinates are not degrees, give the scale."
+            },
         );
     }
 
@@ -104,10 +111,11 @@ pub(super) fn build(features: Features, request: Request) -> Result<Imported, Re
     let uses_the_seed = !town.footprints.is_empty() || !town.woods.is_empty();
     town.lay_the_ground();
     town.raise_the_barriers();
+    let footprints = opened(&town.footprints, &town.archways, &mut town.report);
     buildings::add(
         &mut town.map,
         &mut town.report,
-        town.footprints.split_off(0),
+        footprints,
         &town.entrances,
         &town.middles,
         seed,
@@ -165,7 +173,8 @@ impl Town {
         let is_a_band = is_a_line
             && (matches!(kind, Kind::Way(..))
                 || ["river", "canal", "stream", "ditch", "drain"]
-                    .contains(&feature.tag("waterway")));
+                    .contains(&feature.tag("waterway"))
+                || feature.tag("natural") == "coastline");
         let areas = shape.area().map(|rings| shapes::areas_within(&rings, extent));
         match (kind, shape, areas) {
             (_, Shape::Point(point), _) if !self.is_on_the_map((*point).into()) => {
@@ -182,6 +191,13 @@ impl Town {
             }),
             (Kind::Way(surface, width_m), ..) if is_a_band => {
                 self.ways.extend(bands(width_m).into_iter().map(|band| (surface, band)));
+                self.archways.extend(
+                    feature
+                        .is_an_archway()
+                        .then(|| lines().flat_map(|line| shapes::band(&prolonged(line), width_m)))
+                        .into_iter()
+                        .flatten(),
+                );
                 self.middles.extend(lines().flat_map(|line| {
                     line.windows(2).map(|pair| ([pair[0], pair[1]], width_m)).collect::<Vec<_>>()
                 }));

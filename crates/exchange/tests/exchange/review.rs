@@ -6,6 +6,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use sandtable_exchange::{Export, Files, Format, Source};
+use sandtable_model::training::Standing;
 use sandtable_model::{Behavior, Element, ElementKind, Project, Variant};
 
 const STORY: &str = "file behaviors/d.ron Descriptors(categories: [(name: \"Mood\", descriptors: [(name: \"Calm\")])])
@@ -32,7 +33,13 @@ const NAMES: [&str; 11] = [
 
 fn export(project: &Project, format: Format) -> Files {
     let compiled = &sandtable_compiler::compile(project, None);
-    match format.export(Source { project, compiled, name: None, record: &Default::default }) {
+    match format.export(Source {
+        project,
+        compiled,
+        name: None,
+        record: &Default::default,
+        test: &Standing::of_unrun,
+    }) {
         Ok(Export::Folder(files)) => files,
         _ => panic!("{format:?} gave no folder"),
     }

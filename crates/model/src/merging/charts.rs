@@ -1,9 +1,12 @@
 //! What a merge must know of charts, whose parts refer to one another.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::expression::{TokenKind, tokens};
-use crate::{Behavior, Change, Difference, Document, DocumentKind, ElementId, Variant};
+use crate::{
+    Behavior, Change, ConnectorId, Difference, Document, DocumentKind, ElementId, Parameter,
+    Variant,
+};
 
 fn behaviors(documents: &[Document; 3]) -> Option<[&Behavior; 3]> {
     let [base, ours, theirs] = documents.each_ref().map(Behavior::of);
@@ -37,6 +40,56 @@ fn new_overrides(ancestor: &Behavior, side: &Behavior, follower: &Variant) -> BT
     &overridden(side).unwrap_or_default() - &overridden(ancestor).unwrap_or_default()
 }
 
+/// The ids of the connectors out of each element, as they are tried.
+fn ways_out<'a>(
+    behavior: &'a Behavior,
+    like: &Variant,
+) -> BTreeMap<&'a ElementId, Vec<&'a ConnectorId>> {
+    let mut ways: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let connectors = counterpart(behavior, like)
+        .into_iter()
+        .flat_map(|index| &behavior.variants[index].connectors);
+    connectors.for_each(|it| ways.entry(&it.from).or_default().push(&it.id));
+    ways
+}
+
+/// The elements of a variant to which a side has given a new one.
+fn new_ways<'a>(
+    ancestor: &Behavior,
+    side: &'a Behavior,
+    variant: &Variant,
+) -> BTreeSet<&'a ElementId> {
+    let old = ways_out(ancestor, variant);
+    let is_new = |from: &ElementId, id: &ConnectorId| old.get(from).is_none_or(|ways| !ways.contains(&id));
+    ways_out(side, variant)
+        .into_iter()
+        .filter(|(from, ways)| ways.iter().any(|id| is_new(from, id)))
+        .map(|it| it.0)
+        .collect()
+}
+
+/// The elements whose ways out a side has added to, taken from or reordered in a follower, and not in its base.
+fn changed_ways<'a>(
+    ancestor: &'a Behavior,
+    side: &'a Behavior,
+    follower: &Variant,
+) -> BTreeSet<&'a ElementId> {
+    let Some(base) = counterpart(side, follower).and_then(|index| side.base_of(index)) else {
+        return BTreeSet::new();
+    };
+    let [old, new, of_the_base] = [(ancestor, follower), (side, follower), (side, base)]
+        .map(|(behavior, like)| ways_out(behavior, like));
+    let is_changed = |from: &&ElementId| {
+        new.get(from) != old.get(from) && new.get(from) != of_the_base.get(from)
+    };
+    old.keys()
+        .chain(new.keys())
+        .copied()
+        .filter(is_changed)
+        .filter(|_| counterpart(ancestor, follower).is_some())
+        .collect()
+}
+
 /// The parts, each by its list and name, that one side has added or removed under what the other has done.
 pub(super) fn contested(
     documents: &[Document; 3],
@@ -61,6 +114,11 @@ pub(super) fn contested(
         for side in [ours, theirs] {
             found.extend(captured(ancestor, side, merged, variant));
             let Some(base) = merged.base_of(index) else { continue };
+            let other = if std::ptr::eq(side, ours) { theirs } else { ours };
+            if !changed_ways(ancestor, side, variant).is_disjoint(&new_ways(ancestor, other, base))
+            {
+                found.push(("variants", variant.label()));
+            }
             found.extend(new_overrides(ancestor, side, variant).into_iter().filter_map(|part| {
                 match part {
                     Difference::Element(id) if base.element(&id).is_none() => {
@@ -101,6 +159,43 @@ fn captured(
     };
     let new = own.texts().filter(|text| !known.contains(text));
     new.flat_map(|text| tokens(text)).filter_map(|token| declaration(token.kind)).collect()
+}
+
+/// Each function's parameters, by its name.
+fn signatures(document: &mut Document) -> BTreeMap<String, &mut Vec<Parameter>> {
+    match document {
+        Document::Behavior(behavior) => [(String::new(), &mut behavior.parameters)].into(),
+        Document::Catalog(catalog) => {
+            catalog.functions_mut().map(|(name, all)| (name.clone(), all)).collect()
+        }
+        _ => BTreeMap::new(),
+    }
+}
+
+/// Makes calls label each argument in a place where the two sides have added different parameters.
+pub(super) fn mark_contested_places(documents: &[Document; 3], merged: &mut Document) {
+    let mut documents = documents.clone();
+    let [ancestor, ours, theirs] = documents.each_mut().map(signatures);
+    for (name, parameters) in signatures(merged) {
+        let [Some(ancestor), Some(ours), Some(theirs)] =
+            [&ancestor, &ours, &theirs].map(|it| it.get(&name))
+        else {
+            continue;
+        };
+        let is_new = |it: &Parameter| {
+            !ancestor.iter().any(|old| old.name == it.name || it.formerly.contains(&old.name))
+        };
+        let is_contested = |(ours, theirs): (&Parameter, &Parameter)| {
+            is_new(ours) && is_new(theirs) && ours.name != theirs.name
+        };
+        if let Some(first) = ours.iter().zip(theirs.iter()).position(is_contested) {
+            parameters
+                .iter_mut()
+                .skip(first)
+                .filter(|it| is_new(it))
+                .for_each(|it| it.moved_from = Some(0));
+        }
+    }
 }
 
 /// Does to a merged behavior what the editor does after an edit.

@@ -9,6 +9,15 @@ pub enum Side {
     Theirs,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Mode {
+    ThreeWay,
+    /// The ancestor is unknown, so every difference is a conflict. Theirs stands in for the base.
+    TwoWay,
+    /// The same, and the connectors and marks that come and go with an element are listed too.
+    Comparison,
+}
+
 /// One step into a document: a field, an entry of a map, or an item of the list that the step before led to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {

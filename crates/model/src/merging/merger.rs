@@ -3,20 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::alignment::{Alignment, align};
-use super::conflict::{Conflict, Reason, Side, Step};
+use super::conflict::{Conflict, Mode, Reason, Side, Step};
 use super::order::Orders;
 use super::rules::{self, are_alike, name_of};
 use super::tree::Tree;
 use crate::text::outline::unquoted;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Mode {
-    ThreeWay,
-    /// The ancestor is unknown, so every difference is a conflict. Theirs stands in for the base.
-    TwoWay,
-    /// The same, and the connectors and marks that come and go with an element are listed too.
-    Comparison,
-}
 
 /// What is in conflict although only one side has changed it.
 #[derive(Debug, Default)]
@@ -167,8 +158,11 @@ impl<'a> Merger<'a> {
                 rules::are_variants_comparable([base, ours, theirs])
             }
             // One that has no name was only guessed to be the same thing, so two changes to it are not combined.
-            (true, [Some(base), Some(_), Some(_)]) => {
-                self.mode == Mode::Comparison || name_of(field, base).is_some()
+            (true, [Some(base), Some(ours), Some(theirs)]) => {
+                let [name, ours, theirs] = [base, ours, theirs].map(|it| name_of(field, it));
+                self.mode == Mode::Comparison
+                    || (name.is_some()
+                        && (field != "connectors" || [ours, theirs] == [name.clone(), name]))
             }
             (true, _) => false,
             (false, _) => {
@@ -214,7 +208,7 @@ impl<'a> Merger<'a> {
     }
 
     fn items(&mut self, list: &str, values: Values) -> Vec<(String, Tree)> {
-        let alignment = align(list, values, self.mode != Mode::TwoWay);
+        let alignment = align(list, values, self.mode);
         let mut merged = Vec::new();
         for row in &alignment.rows {
             let versions = [Side::Ours, Side::Theirs, Side::Base]

@@ -28,7 +28,8 @@ pub(super) fn is_atomic(field: &str) -> bool {
 
 /// Whether a file leaves the field out while it is empty.
 pub(super) fn is_empty_by_default(field: &str, value: &Tree) -> bool {
-    matches!(value.bracket, Some('[' | '{')) || matches!(field, "settings" | "orders" | "removed")
+    matches!(value.bracket, Some('[' | '{'))
+        || matches!(field, "settings" | "orders" | "removed" | "scoring")
 }
 
 /// Whether another order of a list's items is a change, though two additions to it do not conflict.
@@ -57,6 +58,7 @@ fn is_a_sequence(list: &str) -> bool {
             | "bindings"
             | "points"
             | "outcomes"
+            | "then"
             | "goals"
             | "categories"
     )

@@ -109,9 +109,9 @@ impl<'a> CostModel<'a> {
                 Cover::Exposed => return false,
             };
             self.settings.threats.iter().zip(&self.threat_views).any(|(threat, view)| {
-                let across =
-                    (threat.eyes.position.at() - position.at()).normalize_or_zero().perp() * half_m;
-                let flanks = [across, -across]
+                let nearer =
+                    (threat.eyes.position.at() - position.at()).normalize_or_zero() * half_m;
+                let flanks = [nearer.perp(), -nearer.perp(), nearer]
                     .map(|aside| Position::of(position.at() + aside, position.floor));
                 flanks.iter().any(|flank| view.sees(self.terrain.in_space(flank.eyes(posture))))
             })

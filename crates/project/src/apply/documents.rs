@@ -44,6 +44,7 @@ impl Draft<'_> {
             return Err(Refusal::new(cause, format!("Keep format {FORMAT_VERSION}.")));
         }
         self.require_room::<Manifest>(MANIFEST_PATH)?;
+        self.follow_renamed_objective(&manifest);
         self.project.set(MANIFEST_PATH, manifest);
         Ok(Done::named("change the project's settings"))
     }

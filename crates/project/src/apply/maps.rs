@@ -186,17 +186,25 @@ fn linked_maps<'a>(
 
 /// Wherever a scenario names a marker, a patrol or a door.
 fn uses(scenario: &mut Scenario, wanted: Kind) -> Vec<&mut String> {
-    fn of_orders(Orders { marker, patrol, .. }: &mut Orders) -> [(Kind, &mut String); 2] {
-        [(Kind::Marker, marker), (Kind::Patrol, patrol)]
+    fn of_trigger(trigger: &mut Trigger) -> Option<(Kind, &mut String)> {
+        match trigger {
+            Trigger::Reaches { marker, .. } | Trigger::Reports { marker, .. } => {
+                Some((Kind::Marker, marker))
+            }
+            Trigger::Opens { door } => Some((Kind::Door, door)),
+            _ => None,
+        }
+    }
+    fn of_orders(orders: &mut Orders) -> Vec<(Kind, &mut String)> {
+        let Orders { marker, patrol, toward, when, until, then, .. } = orders;
+        let own = [(Kind::Marker, marker), (Kind::Marker, toward), (Kind::Patrol, patrol)];
+        let triggers = when.iter_mut().chain(until).filter_map(of_trigger);
+        own.into_iter().chain(triggers).chain(then.iter_mut().flat_map(of_orders)).collect()
     }
     let mut uses: Vec<_> =
         scenario.agents.iter_mut().flat_map(|it| of_orders(&mut it.orders)).collect();
     for event in &mut scenario.events {
-        match &mut event.when {
-            Trigger::Reaches { marker, .. } => uses.push((Kind::Marker, marker)),
-            Trigger::Opens { door } => uses.push((Kind::Door, door)),
-            _ => {}
-        }
+        uses.extend(of_trigger(&mut event.when));
         match &mut event.effect {
             Effect::Order { orders, .. } => uses.extend(of_orders(orders)),
             Effect::Door { door, .. } => uses.push((Kind::Door, door)),

@@ -85,27 +85,29 @@ impl<'a> Draft<'a> {
                 it.functions().any(|(name, _)| name == of)
                     || it.events.iter().any(|it| it.name == of)
             });
-        let change = |parameters: &mut Vec<Parameter>| {
+        let change = |(parameters, had): (&mut Vec<Parameter>, &mut usize)| {
             let before: Vec<String> = parameters.iter().map(|it| it.name.clone()).collect();
             let name = change(parameters)?;
             for (parameter, now) in parameters.iter_mut().zip(1..).filter(|_| is_saved) {
                 let was =
                     before.iter().position(|name| *name == parameter.name).map(|index| index + 1);
+                let was = was.or((now <= *had).then_some(0));
                 parameter.moved_from = parameter.moved_from.or(was).filter(|first| *first != now);
             }
+            let most = if is_saved { before.len().max(*had) } else { 0 };
+            *had = if most > parameters.len() { most } else { 0 };
             Ok::<_, Refusal>(name)
         };
         if let Ok((path, mut behavior)) = self.behavior(of) {
-            let name = change(&mut behavior.parameters)?;
+            let name = change((&mut behavior.parameters, &mut behavior.had_parameters))?;
             self.project.set(&path, behavior);
             return Ok(Done::named(name).coming_from(of, 0));
         }
         let catalogs: Vec<_> =
             self.project.all::<Catalog>().map(|(path, it)| (path.to_owned(), it.clone())).collect();
         for (path, mut catalog) in catalogs {
-            let found = catalog.functions_mut().find(|(name, _)| *name == of);
-            if let Some((_, parameters)) = found {
-                let name = change(parameters)?;
+            if let Some(signature) = catalog.signature_mut(of) {
+                let name = change(signature)?;
                 self.project.set(&path, catalog);
                 return Ok(Done::named(name));
             }

@@ -37,6 +37,16 @@ impl Draft<'_> {
             self.project
                 .set(MANIFEST_PATH, Manifest { first_scenario: to.to_owned(), ..manifest.clone() });
         }
+        self.change_objectives(|objective| {
+            let names = objective
+                .tests
+                .iter_mut()
+                .map(|link| &mut link.scenario)
+                .chain(&mut objective.scenarios);
+            names
+                .filter(|name| *name == sandtable_model::paths::stem(path))
+                .for_each(|name| to.clone_into(name));
+        });
         self.rename_in::<Scenario, _>(path, to, Experiment::scenario_names_mut);
         self.rename_file::<Scenario>(path, "scenario", to)
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sandtable_model::scenario::{Effect, Orders, Trigger};
 use sandtable_model::test::Test;
+use sandtable_model::training::{Objective, Scoring};
 use sandtable_model::{Place, Scenario};
 
 use super::{Purpose, Walk};
@@ -33,6 +34,7 @@ impl Walk<'_> {
 
     pub(super) fn scenario(&mut self, file: &Place, scenario: &mut Scenario) {
         file.items("tests", &mut scenario.tests).for_each(|(place, it)| self.test(&place, it));
+        self.scoring(&file.field("scoring"), &mut scenario.scoring);
         self.prose(file.field("help"), &mut scenario.help);
         self.label(file.field("map"), &mut scenario.map);
         for (place, agent) in file.items("agents", &mut scenario.agents) {
@@ -42,7 +44,7 @@ impl Walk<'_> {
                 &place,
                 [("population", &mut agent.population), ("roster", &mut agent.roster)],
             );
-            self.orders(&place, &mut agent.orders);
+            self.orders(&place.field("orders"), &mut agent.orders);
             self.first_values(&place, &mut agent.set);
         }
         for (place, event) in file.items("events", &mut scenario.events) {
@@ -51,14 +53,44 @@ impl Walk<'_> {
         }
     }
 
-    fn orders(&mut self, owner: &Place, Orders { marker, patrol, .. }: &mut Orders) {
-        self.labels(&owner.field("orders"), [("marker", marker), ("patrol", patrol)]);
+    fn orders(
+        &mut self,
+        place: &Place,
+        Orders { marker, patrol, toward, when, until, then, .. }: &mut Orders,
+    ) {
+        self.labels(place, [("marker", marker), ("patrol", patrol), ("toward", toward)]);
+        for (field, trigger) in [("when", when), ("until", until)] {
+            trigger.iter_mut().for_each(|trigger| self.trigger(&place.field(field), trigger));
+        }
+        place.items("then", then).for_each(|(place, task)| self.orders(&place, task));
+    }
+
+    fn scoring(&mut self, place: &Place, scoring: &mut Scoring) {
+        self.label(place.field("who"), &mut scoring.who);
+        self.prose(place.field("briefing"), &mut scoring.briefing);
+        for (place, rule) in place.items("rules", &mut scoring.rules) {
+            self.prose(place.field("name"), &mut rule.name);
+            self.label(place.field("objective"), &mut rule.objective);
+            self.field(place.field("that"), Purpose::Value("any".into()), &mut rule.that);
+            self.prose(place.field("advice"), &mut rule.advice);
+        }
+    }
+
+    pub(super) fn objective(&mut self, place: &Place, objective: &mut Objective) {
+        self.label(place.field("name"), &mut objective.name);
+        self.prose(place.field("notes"), &mut objective.notes);
+        for (place, name) in place.items("behaviors", &mut objective.behaviors) {
+            self.field(place, Purpose::Names(Symbol::Callable(name.clone())), name);
+        }
+        place
+            .items("scenarios", &mut objective.scenarios)
+            .for_each(|(place, name)| self.label(place, name));
     }
 
     fn trigger(&mut self, place: &Place, trigger: &mut Trigger) {
         match trigger {
             Trigger::Time { .. } => {}
-            Trigger::Reaches { who, marker, .. } => {
+            Trigger::Reaches { who, marker, .. } | Trigger::Reports { who, marker, .. } => {
                 self.labels(place, [("who", who), ("marker", marker)])
             }
             Trigger::Sees { who, whom } => self.labels(place, [("who", who), ("whom", whom)]),
@@ -79,7 +111,7 @@ impl Walk<'_> {
             Effect::Arrive { who } => self.label(place.field("who"), who),
             Effect::Order { who, orders } => {
                 self.label(place.field("who"), who);
-                self.orders(place, orders);
+                self.orders(&place.field("orders"), orders);
             }
             Effect::Set { who, name, value } => {
                 self.label(place.field("who"), who);

@@ -92,8 +92,6 @@ impl<'a> Checker<'a> {
                 ));
             }
         }
-        self.orders(&participant.orders, &place.field("orders"));
-
         self.start(&participant.behavior, &place.field("behavior"))
     }
 
@@ -133,25 +131,11 @@ impl<'a> Checker<'a> {
     /// Gives the value that it sets, if it sets one.
     pub fn event(&mut self, event: &Event, place: &Place) -> Value {
         let when = place.field("when");
-        self.amounts(event, place);
-        match &event.when {
-            Trigger::Time { .. } => {}
-            Trigger::Holds { that } => {
-                self.over_stand_ins(that, Type::Bool, false, &when.field("that"))
-            }
-            Trigger::Reaches { who, marker, .. } => {
-                self.who(who, when.field("who"));
-                self.on_the_map(NamedPart::Marker, marker, when.field("marker"));
-            }
-            Trigger::Sees { who, whom } => {
-                self.who(who, when.field("who"));
-                self.who(whom, when.field("whom"));
-            }
-            Trigger::Fires { who } | Trigger::Hurt { who } | Trigger::Defeated { who } => {
-                self.who(who, when.field("who"))
-            }
-            Trigger::Opens { door } => self.on_the_map(NamedPart::Door, door, when.field("door")),
+        self.amount(event.delay, place, "delay");
+        if let Effect::Bomb { seconds, .. } = event.effect {
+            self.amount(seconds, &place.field("do"), "seconds");
         }
+        self.trigger(&event.when, &when);
         if matches!(event.when, Trigger::Time { seconds } if seconds + event.delay > self.scenario.seconds)
         {
             let (cause, remedy) = (
@@ -191,24 +175,45 @@ impl<'a> Checker<'a> {
         Value::Null
     }
 
-    /// An event's times and distances, none of which can be negative.
-    fn amounts(&mut self, event: &Event, place: &Place) {
-        let mut amounts = vec![(place.clone(), "delay", event.delay)];
-        match event.when {
-            Trigger::Time { seconds } => amounts.push((place.field("when"), "seconds", seconds)),
-            Trigger::Reaches { within, .. } => {
-                amounts.push((place.field("when"), "within", within))
-            }
+    fn trigger(&mut self, trigger: &Trigger, when: &Place) {
+        match trigger {
+            Trigger::Time { seconds } => self.amount(*seconds, when, "seconds"),
+            Trigger::Reaches { within, .. } => self.amount(*within, when, "within"),
             _ => {}
         }
-        if let Effect::Bomb { seconds, .. } = event.effect {
-            amounts.push((place.field("do"), "seconds", seconds));
+        match trigger {
+            Trigger::Time { .. } => {}
+            Trigger::Holds { that } => {
+                self.over_stand_ins(that, Type::Bool, false, &when.field("that"))
+            }
+            Trigger::Reaches { who, marker, .. } => {
+                self.who(who, when.field("who"));
+                self.on_the_map(NamedPart::Marker, marker, when.field("marker"));
+            }
+            Trigger::Sees { who, whom } => {
+                self.who(who, when.field("who"));
+                self.who(whom, when.field("whom"));
+            }
+            Trigger::Fires { who } | Trigger::Hurt { who } | Trigger::Defeated { who } => {
+                self.who(who, when.field("who"))
+            }
+            Trigger::Reports { who, marker, .. } => {
+                self.who(who, when.field("who"));
+                if !marker.is_empty() {
+                    self.on_the_map(NamedPart::Marker, marker, when.field("marker"));
+                }
+            }
+            Trigger::Opens { door } => self.on_the_map(NamedPart::Door, door, when.field("door")),
         }
-        for (place, field, _) in amounts.into_iter().filter(|(.., amount)| *amount < 0.0) {
+    }
+
+    /// A time or a distance, which cannot be negative.
+    pub(super) fn amount(&mut self, amount: f64, owner: &Place, field: &'static str) {
+        if amount < 0.0 {
             let cause = format!("`{field}` cannot be negative");
             self.problems.push(Problem::error(
                 "range",
-                place.field(field),
+                owner.field(field),
                 cause,
                 "Give 0 or more.",
             ));
@@ -244,12 +249,45 @@ impl<'a> Checker<'a> {
         Value::Null
     }
 
-    fn orders(&mut self, Orders { marker, patrol, .. }: &Orders, place: &Place) {
-        for (kind, name) in [(NamedPart::Marker, marker), (NamedPart::Patrol, patrol)]
-            .into_iter()
-            .filter(|it| !it.1.is_empty())
-        {
-            self.on_the_map(kind, name, place.field(kind.noun()));
+    /// It needs the names of all the agents.
+    pub(super) fn orders(&mut self, orders: &Orders, place: &Place) {
+        self.task(orders, place);
+        for (place, task) in place.items("then", &orders.then) {
+            self.task(task, &place);
+            if !task.then.is_empty() {
+                let (cause, remedy) =
+                    ("only the first task has a list `then`", "Move these tasks into that list.");
+                self.problems.push(Problem::error("scenario", place.field("then"), cause, remedy));
+            }
+        }
+    }
+
+    fn task(&mut self, Orders { marker, patrol, toward, when, until, .. }: &Orders, place: &Place) {
+        let names = [
+            (NamedPart::Marker, "marker", marker),
+            (NamedPart::Marker, "toward", toward),
+            (NamedPart::Patrol, "patrol", patrol),
+        ];
+        for (kind, field, name) in names.into_iter().filter(|(.., name)| !name.is_empty()) {
+            self.on_the_map(kind, name, place.field(field));
+        }
+        for (field, trigger) in [("when", when), ("until", until)] {
+            match trigger {
+                Some(Trigger::Holds { .. }) => {
+                    let (cause, remedy) = (
+                        "a task cannot wait for a condition",
+                        "Give the orders in an event, which can.",
+                    );
+                    self.problems.push(Problem::error(
+                        "scenario",
+                        place.field(field),
+                        cause,
+                        remedy,
+                    ));
+                }
+                Some(trigger) => self.trigger(trigger, &place.field(field)),
+                None => {}
+            }
         }
     }
 

@@ -17,6 +17,8 @@ pub struct Script {
     pub cast: Vec<ScenarioAgent>,
     /// Each with the value that it sets, if it sets one.
     pub events: Vec<(Event, Value)>,
+    /// The name of the agent whom the scenario scores, or nothing.
+    pub scored: String,
 }
 
 /// One agent, ready to be spawned.
@@ -43,7 +45,10 @@ impl Script {
         (path, scenario): (&str, &'a Scenario),
         seed: u64,
     ) -> (Self, Checker<'a>) {
-        let (file, mut script) = (Place::file(path), Self { seed, ..Self::default() });
+        let (file, mut script) = (
+            Place::file(path),
+            Self { seed, scored: scenario.scoring.who.clone(), ..Self::default() },
+        );
         let mut checker = Checker::new(symbols, map, scenario, &file);
         if is_mapless(symbols, scenario) {
             checker.without_a_map(&file);
@@ -66,6 +71,9 @@ impl Script {
                     });
                 script.cast.push(ScenarioAgent { name, role: role.clone(), spawn, values });
             }
+        }
+        for (place, participant) in file.items("agents", &scenario.agents) {
+            checker.orders(&participant.orders, &place.field("orders"));
         }
         for (index, event) in scenario.events.iter().enumerate() {
             script.events.push((event.clone(), checker.event(event, &file.item("events", index))));

@@ -9,6 +9,7 @@ use super::Checker;
 
 impl Checker<'_> {
     pub fn tests(&mut self, file: &Place) {
+        self.scoring(file);
         let scenario = self.scenario;
         for (index, test) in scenario.tests.iter().enumerate() {
             let place = file.item("tests", index);

@@ -58,9 +58,9 @@ impl ScenarioWorld for Sandbox {
             Trigger::Fires { who } => self.is_anyone(who, |it| it.arms.rounds_fired > 0),
             Trigger::Hurt { who } => self.is_anyone(who, |it| it.is_wounded),
             Trigger::Defeated { who } => {
-                self.is_anyone(who, |it| it.condition().is_out())
-                    && !self.is_anyone(who, |it| !it.condition().is_out())
+                self.is_anyone(who, |it| it.is_out()) && !self.is_anyone(who, |it| !it.is_out())
             }
+            Trigger::Reports { who, marker, result } => self.has_reported(who, marker, *result),
             Trigger::Opens { door } => {
                 self.site.map.door(door).is_some_and(|door| self.site.is_open(door))
             }
@@ -72,10 +72,7 @@ impl ScenarioWorld for Sandbox {
         match effect {
             Effect::End { .. } | Effect::Arrive { .. } | Effect::Set { .. } => {}
             Effect::Order { who, orders } => {
-                for body in bodies(who) {
-                    self.bodies[body].orders.clone_from(orders);
-                    self.tell(body, "gets new orders".into());
-                }
+                self.give_orders(&bodies(who), orders, None);
                 self.scenario.announce_the_absent(who, "the new orders");
             }
             Effect::Door { door: name, state } => {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use sandtable_model::Choices;
 use sandtable_model::map::DoorState;
-use sandtable_model::scenario::{Grenade, Sound};
+use sandtable_model::scenario::{Grenade, Orders, Sound};
 use sandtable_planner::{Action, Position, Posture};
 use sandtable_runtime::{AgentId, Progress, Runtime};
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,8 @@ pub enum Input {
     Noise(Sound, Position),
     /// Opens it if it is closed, even if it is locked, and else shuts it.
     Door(usize),
+    /// Gives an agent and its team one task at a place, instead of their orders.
+    Order(AgentId, String, Position),
 }
 
 impl From<Input> for sandtable_rehearsal::Input {
@@ -138,7 +140,19 @@ impl Sandbox {
                 self.change_door(*door, state, None);
                 self.announce(format!("the director {verb}s a door"));
             }
-            Input::Noise(..) | Input::Door(_) => {}
+            Input::Order(agent, task, place) if place.at().is_finite() => {
+                let Some(own) = self.index_of(*agent) else { return };
+                let is_of_the_team =
+                    |it: &usize| *it == own || self.bodies[own].is_teammate_of(&self.bodies[*it]);
+                let team: Vec<usize> = (0..self.bodies.len()).filter(is_of_the_team).collect();
+                let orders = Orders {
+                    task: task.clone(),
+                    fire: self.bodies[own].task().fire,
+                    ..Orders::default()
+                };
+                self.give_orders(&team, &orders, Some(self.site.clamped(*place)));
+            }
+            Input::Noise(..) | Input::Door(_) | Input::Order(..) => {}
         }
     }
 

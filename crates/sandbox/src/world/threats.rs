@@ -35,7 +35,11 @@ impl Sandbox {
     }
 
     pub(crate) fn settings_for(&self, body: &Body, stealth: f64) -> Settings {
-        let mut settings = self.numbers.planner_settings();
+        let mut settings = if body.role.vehicle {
+            self.numbers.vehicle_settings()
+        } else {
+            self.numbers.planner_settings()
+        };
         settings.exposure_weight = stealth;
         if stealth > 0.0 {
             settings.threats = self.threats_to(body);

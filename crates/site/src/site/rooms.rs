@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use glam::DVec2;
-use sandtable_planner::{Position, Subject, Way};
+use sandtable_model::map::Material;
+use sandtable_planner::{Feature, Position, Subject, Way};
 
 use super::Site;
 use crate::Planar;
@@ -21,7 +22,7 @@ fn either_side(from: DVec2, to: DVec2, floor: u8) -> [Position; 2] {
 }
 
 impl Site {
-    fn can_stand(&self, place: Position, room: Option<usize>) -> bool {
+    pub(super) fn can_stand(&self, place: Position, room: Option<usize>) -> bool {
         self.terrain.check_footing(place, Subject::Goal).is_ok()
             && self.terrain.room_at(place) == room
     }
@@ -81,6 +82,26 @@ impl Site {
         let places =
             windows.flat_map(|it| either_side(it.ends[0].into(), it.ends[1].into(), it.floor));
         places.filter(|it| self.can_stand(*it, Some(room))).collect()
+    }
+
+    /// Where one stands, outside a room, to breach each of its walls that is not of concrete.
+    pub fn outside_the_walls_of(&self, room: usize) -> Vec<Position> {
+        const NARROWEST_M: f64 = 1.6;
+        let floor = self.terrain.rooms()[room].floor;
+        let pieces = self.terrain.wall_pieces().filter(|(wall, [from, to])| {
+            self.terrain.layout().walls[*wall].floor == floor
+                && DVec2::from(*from).distance((*to).into()) >= NARROWEST_M
+                && self.material_of(Feature::Wall(*wall)) != Material::Concrete
+        });
+        let sides = pieces.map(|(_, [from, to])| either_side(from.into(), to.into(), floor));
+        let pairs = sides.flat_map(|[a, b]| [[a, b], [b, a]]);
+        let is_fit = |[inside, outside]: &[Position; 2]| {
+            let beyond = self.terrain.room_at(*outside);
+            self.can_stand(*inside, Some(room))
+                && beyond != Some(room)
+                && self.can_stand(*outside, beyond)
+        };
+        pairs.filter(is_fit).map(|[_, outside]| outside).collect()
     }
 
     /// Where someone on each flight comes onto the room's floor.

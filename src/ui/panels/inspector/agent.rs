@@ -6,8 +6,8 @@ use egui::Ui;
 use egui_phosphor::regular::{CARET_DOWN, X};
 use sandtable_compiler::{Scope, Type};
 use sandtable_model::expression::Role;
-use sandtable_model::scenario::{Grenade, Orders, Weapon};
-use sandtable_model::{Behavior, Choices, Map, Participant, Scenario};
+use sandtable_model::scenario::{Grenade, Weapon};
+use sandtable_model::{Behavior, Choices, Participant, Scenario};
 use sandtable_project::Edit;
 use sandtable_project::assist::starting_call;
 use sandtable_rehearsal::scenario::is_mapless;
@@ -47,13 +47,10 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, index: usize) -> Option
     let mut form = Form { cx, of: &agent.name, set };
     if has_map(form.cx, scenario) {
         allegiance(&mut form, ui, agent, scenario);
-        orders(
-            &mut form,
-            ui,
-            &agent.orders,
-            project.named::<Map>(&scenario.map).map(|it| it.1),
-            |it| Some(&mut it.orders),
-        );
+        let names = super::triggers::Names::new(form.cx, scenario);
+        super::orders::show(form.cx, ui, &agent.name, &agent.orders, &names, &|change| {
+            set(&|it| change(&mut it.orders))
+        });
         members(&mut form, ui, agent);
         let (east, north) = agent.at.at;
         let place = format!("{} at {east}, {north}", agent.posture.name().to_lowercase());
@@ -235,37 +232,6 @@ fn equipment(form: &mut Form<Participant>, ui: &mut Ui, agent: &Participant) {
                     },
                 );
             }
-        });
-    }
-}
-
-pub(super) fn orders<T>(
-    form: &mut Form<T>,
-    ui: &mut Ui,
-    orders: &Orders,
-    map: Option<&Map>,
-    of: fn(&mut T) -> Option<&mut Orders>,
-) {
-    let write = |field: fn(&mut Orders) -> &mut String| {
-        move |it: &mut T, text: String| {
-            of(it).into_iter().for_each(|it| field(it).clone_from(&text))
-        }
-    };
-    let markers: Vec<&str> = std::iter::once("")
-        .chain(map.iter().flat_map(|it| &it.markers).map(|it| it.name.as_str()))
-        .collect();
-    let patrols: Vec<&str> = std::iter::once("")
-        .chain(map.iter().flat_map(|it| &it.patrols).map(|it| it.name.as_str()))
-        .collect();
-    let help = "Its task and its marker. It is for its behavior to act on them.";
-    form.line(ui, "Orders", help, |form, ui| {
-        form.text(ui, "Task", &orders.task, 96.0, write(|it| &mut it.task));
-        widgets::aside(ui, "at");
-        form.name(ui, "Ordered marker", &orders.marker, &markers, write(|it| &mut it.marker));
-    });
-    if patrols.len() > 1 || !orders.patrol.is_empty() {
-        form.line(ui, "Patrol", "The patrol route that it is given", |form, ui| {
-            form.name(ui, "Ordered patrol", &orders.patrol, &patrols, write(|it| &mut it.patrol))
         });
     }
 }

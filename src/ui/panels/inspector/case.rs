@@ -95,14 +95,31 @@ fn steps(cx: &mut Cx, ui: &mut Ui, case: &Case, file: &Place, set: Set<Case>) {
                 }
             });
             problems_where(cx, ui, |it| it.place.is_within(&place.field("do")));
-            widgets::indented(ui, 26, |ui| expected.show(cx, ui));
+            widgets::indented(ui, 26, |ui| {
+                expected.show(cx, ui);
+                if !step.expect.is_empty() {
+                    widgets::line(
+                        ui,
+                        "How long after the step begins this must be so. It cannot fail sooner.",
+                        |ui| {
+                            widgets::aside(ui, "within");
+                            let mut form =
+                                super::form::Form { cx, of: &format!("step {number}"), set };
+                            form.optional_number(ui, "Seconds", step.within, "0", |it, seconds| {
+                                it.steps[index].within = seconds
+                            });
+                            widgets::aside(ui, "seconds");
+                        },
+                    );
+                }
+            });
         });
     }
     let field = Field::with_id(ui.id().with(("new", case.steps.len())), "New step", "")
         .hint("Add an action or a behavior")
         .help("Type the next step, and press Enter");
     field.expression(&mut scope, Role::Node).show(cx, ui, |text| {
-        set(&|it| it.steps.push(CaseStep { text: text.to_owned(), expect: Vec::new() }))
+        set(&|it| it.steps.push(CaseStep { text: text.to_owned(), ..CaseStep::default() }))
     });
 }
 

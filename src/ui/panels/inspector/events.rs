@@ -1,53 +1,19 @@
-//! A scenario's events: when each happens, and what.
-
-use std::mem::discriminant;
+//! A scenario's events: what sets each off, and what then happens.
 
 use egui::Ui;
-use sandtable_compiler::stand_ins::StandIns;
-use sandtable_model::expression::Role;
+use sandtable_model::Scenario;
 use sandtable_model::map::DoorState;
 use sandtable_model::scenario::{Effect, Event, Grenade, Orders, Sound, Trigger};
-use sandtable_model::{Map, Scenario};
 
 use super::form::{Form, into};
 use super::lists::row_menu;
-use super::{Set, agent, problems_where};
+use super::triggers::{Names, first, kind, over_values, trigger, triggers};
+use super::{Set, problems_where};
 use crate::ui::shared::context::Cx;
-use crate::ui::shared::field::Field;
 use crate::ui::widgets;
 
-/// What an event can name.
-struct Names<'a> {
-    map: Option<&'a Map>,
-    people: Vec<&'a str>,
-    markers: Vec<&'a str>,
-    doors: Vec<&'a str>,
-    globals: Vec<&'a str>,
-    /// What a new event of that kind sets, and to what.
-    first_set: (String, String),
-    has_map: bool,
-    stand_ins: &'a StandIns,
-}
-
-fn first(names: &[&str]) -> String {
-    names.first().copied().unwrap_or_default().to_owned()
-}
-
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, set: Set<Scenario>) {
-    let map = cx.session.project().named::<Map>(&scenario.map).map(|it| it.1);
-    let (settables, stand_ins) = (super::settables(cx), cx.symbols().stand_ins());
-    let likeliest = stand_ins.values.first().map_or("calmness", |it| &it.name);
-    let first_set = settables.iter().find(|it| it.0 == likeliest).or(settables.first());
-    let names = Names {
-        map,
-        people: scenario.addressees(),
-        markers: map.iter().flat_map(|it| &it.markers).map(|it| it.name.as_str()).collect(),
-        doors: map.into_iter().flat_map(Map::door_names).collect(),
-        globals: settables.iter().map(|it| it.0).collect(),
-        first_set: first_set.map(|it| (it.0.to_owned(), it.1.clone())).unwrap_or_default(),
-        has_map: agent::has_map(cx, scenario),
-        stand_ins,
-    };
+    let names = Names::new(cx, scenario);
     let texts = ["Events", "Add an event", "Things that happen during the run."];
     if widgets::heading_with_add(ui, texts, scenario.events.is_empty()).clicked() {
         let event = Event {
@@ -71,7 +37,8 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
                     form.cx.edit(set(&|it| change.apply(&mut it.events, index)));
                 }
             });
-            trigger(&mut form, ui, &event.when, &names);
+            let set_trigger: Set<Trigger> = &|change| set_event(&|it| change(&mut it.when));
+            trigger(&mut Form { cx: form.cx, of: &of, set: set_trigger }, ui, &event.when, &names);
             form.line(ui, "Then", "What happens, and how many seconds later", |form, ui| {
                 kind(form, ui, "Effect", &event.effect, effects(&names), |it, effect| {
                     it.effect = effect
@@ -88,51 +55,6 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str, scenario: &Scenario, se
     }
 }
 
-/// Chooses among the variants of a trigger or an effect, each given with its first values.
-fn kind<T: Clone>(
-    form: &mut Form<Event>,
-    ui: &mut Ui,
-    what: &str,
-    present: &T,
-    kinds: Vec<(&str, T)>,
-    write: fn(&mut Event, T),
-) {
-    let current = kinds.iter().position(|(_, it)| discriminant(it) == discriminant(present));
-    let labels: Vec<&str> = kinds.iter().map(|it| it.0).collect();
-    let chosen = widgets::choose(
-        ui,
-        &format!("{what} of {}", form.of),
-        156.0,
-        current.map_or("(needs a map)", |it| labels[it]),
-        &labels,
-    );
-    if let Some(index) = chosen.filter(|it| Some(*it) != current) {
-        form.cx.edit((form.set)(&|it| write(it, kinds[index].1.clone())));
-    }
-}
-
-fn triggers(names: &Names) -> Vec<(&'static str, Trigger)> {
-    let who = || first(&names.people);
-    let mut all = vec![
-        ("The time has come", Trigger::Time { seconds: 5.0 }),
-        (
-            "Someone gets to a place",
-            Trigger::Reaches { who: who(), marker: first(&names.markers), within: 2.0 },
-        ),
-        (
-            "Someone sees another",
-            Trigger::Sees { who: who(), whom: first(names.people.get(1..).unwrap_or_default()) },
-        ),
-        ("Someone fires", Trigger::Fires { who: who() }),
-        ("Someone is hurt", Trigger::Hurt { who: who() }),
-        ("All are defeated", Trigger::Defeated { who: who() }),
-        ("A door is open", Trigger::Opens { door: first(&names.doors) }),
-        ("A condition holds", Trigger::Holds { that: "Time() > 5".to_owned() }),
-    ];
-    all.retain(|it| names.has_map || matches!(it.1, Trigger::Time { .. } | Trigger::Holds { .. }));
-    all
-}
-
 fn effects(names: &Names) -> Vec<(&'static str, Effect)> {
     let (who, marker) = (|| first(&names.people), || first(&names.markers));
     let (name, value) = names.first_set.clone();
@@ -142,7 +64,7 @@ fn effects(names: &Names) -> Vec<(&'static str, Effect)> {
             "Agents arrive",
             Effect::Arrive { who: names.people.last().copied().unwrap_or_default().to_owned() },
         ),
-        ("Orders change", Effect::Order { who: who(), orders: Orders::default() }),
+        ("Orders change", Effect::Order { who: who(), orders: Box::default() }),
         ("A value is set", Effect::Set { who: who(), name, value }),
         ("A door changes", Effect::Door { door: first(&names.doors), state: DoorState::Open }),
         ("A noise is made", Effect::Noise { sound: Sound::Gunfire, marker: marker() }),
@@ -156,34 +78,6 @@ fn effects(names: &Names) -> Vec<(&'static str, Effect)> {
             || matches!(it.1, Effect::End { .. } | Effect::Arrive { .. } | Effect::Set { .. })
     });
     all
-}
-
-/// The field of an expression that has the stand-ins' names.
-fn over_values(
-    form: &mut Form<Event>,
-    ui: &mut Ui,
-    what: &str,
-    text: &str,
-    write: fn(&mut Event, String),
-) {
-    let (label, set) = (format!("{what} of {}", form.of), form.set);
-    let mut scope = form.cx.symbols().stand_ins().scope(None);
-    Field::new(ui, &label, text)
-        .expression(&mut scope, Role::Argument)
-        .show(form.cx, ui, |text| set(&|it| write(it, text.to_owned())));
-}
-
-fn trigger_help(when: &Trigger) -> &'static str {
-    match when {
-        Trigger::Time { .. } => "How long after the start it is set off",
-        Trigger::Reaches { .. } => "Who must get to which marker",
-        Trigger::Sees { .. } => "Who must see whom",
-        Trigger::Fires { .. } | Trigger::Hurt { .. } | Trigger::Defeated { .. } => {
-            "The agent, group, team or side to watch"
-        }
-        Trigger::Holds { .. } => "A condition on the time, or on the stand-ins' world values",
-        Trigger::Opens { .. } => "The door to watch. Give it a name on the map to have it listed.",
-    }
 }
 
 fn effect_help(effect: &Effect) -> &'static str {
@@ -201,56 +95,11 @@ fn effect_help(effect: &Effect) -> &'static str {
     }
 }
 
-fn trigger(
-    form: &mut Form<Event>,
-    ui: &mut Ui,
-    when: &Trigger,
-    Names { people, markers, doors, .. }: &Names,
-) {
-    form.line(ui, "", trigger_help(when), |form, ui| match when {
-        Trigger::Time { seconds } => {
-            form.number(ui, "Time", *seconds, into!(when: Trigger::Time, seconds));
-            widgets::aside(ui, "seconds from the start");
-        }
-        Trigger::Reaches { who, marker, .. } => {
-            form.name(ui, "Who", who, people, into!(when: Trigger::Reaches, who));
-            widgets::aside(ui, "to");
-            form.name(ui, "Marker", marker, markers, into!(when: Trigger::Reaches, marker));
-        }
-        Trigger::Sees { who, whom } => {
-            form.name(ui, "Who", who, people, into!(when: Trigger::Sees, who));
-            widgets::aside(ui, "sees");
-            form.name(ui, "Whom", whom, people, into!(when: Trigger::Sees, whom));
-        }
-        Trigger::Fires { who } => {
-            form.name(ui, "Who", who, people, into!(when: Trigger::Fires, who))
-        }
-        Trigger::Hurt { who } => form.name(ui, "Who", who, people, into!(when: Trigger::Hurt, who)),
-        Trigger::Defeated { who } => {
-            form.name(ui, "Who", who, people, into!(when: Trigger::Defeated, who));
-            widgets::aside(ui, "down or surrendered");
-        }
-        Trigger::Holds { that } => {
-            over_values(form, ui, "Condition", that, into!(when: Trigger::Holds, that))
-        }
-        Trigger::Opens { door } => {
-            form.name(ui, "Door", door, doors, into!(when: Trigger::Opens, door))
-        }
-    });
-    if let Trigger::Reaches { within, .. } = when {
-        form.line(ui, "", "How near to the marker counts as there", |form, ui| {
-            widgets::aside(ui, "within");
-            form.number(ui, "Distance", *within, into!(when: Trigger::Reaches, within));
-            widgets::aside(ui, "m");
-        });
-    }
-}
-
 fn effect(
     form: &mut Form<Event>,
     ui: &mut Ui,
     effect: &Effect,
-    Names { map, people, markers, doors, globals, stand_ins, .. }: &Names,
+    names @ Names { people, markers, doors, globals, stand_ins, .. }: &Names,
 ) {
     form.line(ui, "", effect_help(effect), |form, ui| match effect {
         Effect::End { outcome } => {
@@ -309,10 +158,15 @@ fn effect(
             form.text(ui, "Value", value, f32::INFINITY, into!(effect: Effect::Set, value))
         }),
         Effect::Order { orders, .. } => {
-            agent::orders(form, ui, orders, *map, |it| match &mut it.effect {
-                Effect::Order { orders, .. } => Some(orders),
-                _ => None,
-            })
+            let set_event = form.set;
+            let set: Set<Orders> = &|change| {
+                set_event(&|it| {
+                    if let Effect::Order { orders, .. } = &mut it.effect {
+                        change(orders)
+                    }
+                })
+            };
+            super::orders::show(form.cx, ui, form.of, orders, names, set)
         }
         _ => {}
     }

@@ -199,6 +199,13 @@ macro_rules! into {
             }
         }
     };
+    ($variant:path, $field:ident) => {
+        |owner, value| {
+            if let $variant { $field, .. } = owner {
+                *$field = value;
+            }
+        }
+    };
 }
 use egui_phosphor::regular::CARET_DOWN;
 pub(super) use into;

@@ -56,6 +56,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
             && ["agents", "events", "tests"]
                 .iter()
                 .all(|list| problem.place.index_in(list).is_none())
+            && !problem.place.is_within(&sandtable_model::Place::file(path).field("scoring"))
     });
 
     events::show(cx, ui, path, scenario, set);
@@ -102,6 +103,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
     if scenario.agents.iter().any(|it| !it.population.is_empty()) {
         super::roster::save_agents_button(cx, ui, path, scenario);
     }
+    super::scoring::show(cx, ui, path, scenario, set);
     super::test::list(cx, ui, path, scenario, set);
     Some(())
 }

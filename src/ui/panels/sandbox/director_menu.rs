@@ -1,9 +1,11 @@
-//! The director's hand: dragging an agent, working a door, making a noise.
+//! The director's hand: dragging an agent, working a door, making a noise, giving orders.
 
 use egui::{CursorIcon, PointerButton, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType};
-use sandtable_model::Choices;
-use sandtable_model::scenario::Sound;
+use sandtable_model::map::{Location, Marker};
+use sandtable_model::scenario::{Orders, Sound};
+use sandtable_model::{Choices, Map, Participant, Scenario};
 use sandtable_planner::Position;
+use sandtable_project::{Edit, free_name};
 use sandtable_sandbox::{Body, Input};
 use sandtable_site::Planar;
 
@@ -59,8 +61,62 @@ pub fn map(cx: &mut Cx, ui: &mut Ui, &Scene { viewport, world, .. }: &Scene) {
             if widgets::button(ui, &format!("Put {} here", body.name), help).clicked() {
                 give(cx, Input::Move(body.agent, here));
             }
+            let unit = if body.role.team.is_empty() { &body.name } else { &body.role.team };
+            if let Some(task) = task_menu(
+                ui,
+                &format!("Order {unit} now to"),
+                "Replaces its orders with this task here, in this run only",
+            ) {
+                give(cx, Input::Order(body.agent, task.to_owned(), here));
+            }
+            let task = task_menu(
+                ui,
+                &format!("Add to the tasks of {unit}"),
+                "Adds a marker here, and this task to its orders in the scenario",
+            );
+            let edit = task.and_then(|task| with_task(cx, body, task, here));
+            cx.requests.extend(edit.map(Request::Edit));
         }
     });
+}
+
+fn task_menu(ui: &mut Ui, title: &str, help: &str) -> Option<&'static str> {
+    let buttons = |ui: &mut Ui| {
+        Orders::USUAL_TASKS
+            .into_iter()
+            .filter(|task| widgets::button(ui, &widgets::sentence(task), help).clicked())
+            .last()
+    };
+    ui.menu_button(title, buttons).inner?
+}
+
+/// The edit that gives a body's team one more task, at a new marker.
+fn with_task(cx: &Cx, body: &Body, task: &str, place: Position) -> Option<Edit> {
+    let (project, path) = (cx.session.project(), cx.run.choice.scenario.clone()?);
+    let mut scenario = project.get::<Scenario>(&path)?.clone();
+    let (map_path, map) = project.named::<Map>(&scenario.map)?;
+    let (mut map, marker) = (map.clone(), free_name(task, |name| map.marker(name).is_some()));
+    let [x, y] = place.point().map(|it| (it * 10.0).round() / 10.0);
+    map.markers
+        .push(Marker { name: marker.clone(), at: Location { at: (x, y), floor: place.floor } });
+    let is_of_the_team = |it: &&mut Participant| {
+        it.name == body.role.name
+            || (!it.team.is_empty() && (&it.side, &it.team) == (&body.role.side, &body.role.team))
+    };
+    for agent in scenario.agents.iter_mut().filter(is_of_the_team) {
+        agent.orders.rearrange(|tasks| {
+            tasks.push(Orders {
+                task: task.to_owned(),
+                marker: marker.clone(),
+                ..Orders::default()
+            })
+        });
+    }
+    let edits = vec![
+        Edit::SetMap { path: map_path.to_owned(), map: Box::new(map) },
+        Edit::SetScenario { path, scenario },
+    ];
+    Some(Edit::Together { name: "add a task".to_owned(), edits })
 }
 
 /// Lets each body be selected, dragged and taken over.

@@ -1,6 +1,7 @@
 //! Paints a scene's layers in their order.
 
 use sandtable_rehearsal::Landmark;
+use sandtable_sandbox::{Body, TaskState};
 
 use super::bodies::{self, Shown};
 use super::layers::{self, Exposure};
@@ -82,6 +83,16 @@ impl Painter {
         ));
         if on.markers && scene.trainee.is_none() {
             viewport.paint(&picture::markers(site, viewport.floor));
+        }
+        let has_tasks = |body: &&Body| on.routes && body.progress.state != TaskState::AllReported;
+        if let Some(Body { position, orders, progress, .. }) = scene.selected.filter(has_tasks) {
+            viewport.paint(&picture::tasks(
+                site,
+                *position,
+                orders,
+                (progress.index, progress.place),
+                viewport.floor,
+            ));
         }
         self.paces = if on.routes { layers::routes(scene) } else { Vec::new() };
         if on.sound || on.trainee {

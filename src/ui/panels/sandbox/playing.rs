@@ -91,7 +91,12 @@ pub fn read_controls(cx: &mut Cx, ui: &Ui, Scene { viewport, .. }: &Scene, playe
     if controls != player.controls && cx.run.is_playing() {
         give(cx, Input::Hold(controls));
     }
-    pressed.into_iter().for_each(|input| give(cx, input));
+    // A trainee cannot leave the lesson to the agent's behavior.
+    let is_a_lesson = cx.lesson().is_some();
+    pressed
+        .into_iter()
+        .filter(|input| !is_a_lesson || *input != Input::HandBack)
+        .for_each(|input| give(cx, input));
     if pointer.is_some() {
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
     }

@@ -6,6 +6,7 @@ use egui::Key;
 use sandtable_exchange::Format;
 
 use super::{Command, control, control_shift};
+use crate::ui::shared::after_action::ClassFiles;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::file_request::{Destination, FileRequest, OutputFile, Purpose};
 use crate::ui::shared::view::Subject;
@@ -94,7 +95,7 @@ pub static SAVE_AS: Command = Command {
 };
 pub static OPEN_RECORDING: Command = Command {
     name: "Open a recording…",
-    help: "Plays a saved run, with the project as it was then.",
+    help: "Plays a saved run, with the project as it was then, or opens a lesson.",
     keys: &[],
     request: &|_| pick(Purpose::OpenRecording),
 };
@@ -118,6 +119,29 @@ pub static SAVE_RECORDING: Command = Command {
         pick(Purpose::Write(OutputFile::Recording))
             .filter(|_| cx.run.has_begun() && !cx.run.is_loading())
     },
+};
+pub static SAVE_REVIEW: Command = Command {
+    name: "Save the review…",
+    help: "Writes the score and its moments, or the table of a class, as one web page.",
+    keys: &[],
+    request: &|cx| {
+        let has_a_class = cx.states.get::<ClassFiles>().is_some_and(|it| !it.0.is_empty());
+        pick(Purpose::Write(OutputFile::Review)).filter(|_| {
+            has_a_class || (cx.scoring().is_some() && cx.run.has_begun() && !cx.run.is_loading())
+        })
+    },
+};
+pub static SAVE_LESSON: Command = Command {
+    name: "Save as a lesson…",
+    help: "Writes this scored scenario, with its seed, as one file that opens straight into play.",
+    keys: &[],
+    request: &|cx| pick(Purpose::Write(OutputFile::Lesson)).filter(|_| cx.scoring().is_some()),
+};
+pub static COMPARE_RECORDINGS: Command = Command {
+    name: "Compare recordings…",
+    help: "Scores all the recordings in a folder, and shows them in one table.",
+    keys: &[],
+    request: &|_| pick(Purpose::Class),
 };
 pub static OPEN_RESULTS: Command = Command {
     name: "Open an experiment's results…",

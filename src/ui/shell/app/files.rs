@@ -2,6 +2,7 @@
 
 mod catalogs;
 mod exports;
+mod lessons;
 mod maps;
 mod outputs;
 mod recovering;
@@ -107,6 +108,7 @@ impl App {
                 let outcome = self.session.save();
                 self.saved(ctx, outcome);
             }
+            FileRequest::CompareRecordings(folder) => self.compare_recordings(ctx, &folder),
             FileRequest::Keep(keep) => self.settle_clashes(ctx, keep),
             FileRequest::OfferRecovery => self.offer_recovery_on_request(),
             FileRequest::DiscardAbandoned => self.discard_abandoned(),

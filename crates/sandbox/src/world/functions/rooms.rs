@@ -1,6 +1,6 @@
 //! What the map says of rooms and of lines of sight. A room is named by any place in it.
 
-use sandtable_planner::{Action, DoorState, Leg, Position, Posture, Way};
+use sandtable_planner::{Action, DoorState, Leg, Outcome, Position, Posture, Way};
 
 use super::Function::Ask;
 use super::body::POSTURES;
@@ -8,6 +8,9 @@ use super::{Answer, Arguments, Table, handle, list, place};
 use crate::world::journey::GOAL_LEEWAY_M;
 use crate::{Body, Sandbox};
 use sandtable_site::{Planar, Site};
+
+/// How far round a place firing positions can be sought.
+const MOST_SOUGHT_M: f64 = 30.0;
 
 fn of_room(
     world: &Sandbox,
@@ -70,6 +73,38 @@ pub(super) const ALL: Table = &[
     ("DoorInto", Ask(|world, me, given| {
         let last = way_to(world, me, given.place(0)?).iter().map(|it| it.action).rfind(|it| *it != Action::Move);
         Ok(if let Some(Action::GoThroughDoor(door)) = last { Some(handle(door)) } else { None }.into())
+    })),
+    ("UncheckedCorners", Ask(|world, me, _| {
+        let is_scored = world.scored_body() == world.index_of(me.agent);
+        Ok(i32::try_from(world.corner_checks.missed * usize::from(is_scored)).unwrap_or(i32::MAX).into())
+    })),
+    ("CanGetTo", Ask(|world, me, given| holds_at(given, |goal| {
+        let terrain = world.terrain_for_routes(me);
+        let [start, goal] = [me.position, goal].map(|it| world.footing_near(me, &terrain, it));
+        matches!(terrain.plan(start, goal, &world.settings_for(me, 0.0)), Outcome::Route(_))
+    }))),
+    ("PlacesToBreach", Ask(|world, me, given| of_room(world, given, |site, room| {
+        let mut places = site.outside_the_walls_of(room);
+        places.sort_by(|a, b| a.distance_to(me.position).total_cmp(&b.distance_to(me.position)));
+        places
+    }))),
+    ("PlaceOnWay", Ask(|world, me, given| {
+        let (terrain, mut left_m) = (world.terrain_for_routes(me), given.amount(2, "distance")?);
+        let [from, to] = [given.place(0)?, given.place(1)?].map(|it| world.footing_near(me, &terrain, it));
+        let route = world.route_of(me, terrain.plan(from, to, &world.settings_for(me, 1.0)));
+        for leg in route.map(|it| it.legs).unwrap_or_default() {
+            let length_m = leg.from.at().distance(leg.to.at());
+            if length_m > left_m && leg.action == Action::Move {
+                return Ok(place(leg.to.moved_to(leg.from.at().lerp(leg.to.at(), left_m / length_m))));
+            }
+            left_m = (left_m - length_m).max(0.0);
+        }
+        Ok(place(to))
+    })),
+    ("Approaches", Ask(|world, _, given| list(world.site.approaches(given.place(0)?).into_iter().map(place)))),
+    ("FiringPositions", Ask(|world, _, given| {
+        let within_m = given.number_within(2, "within", 0.0..=MOST_SOUGHT_M)?;
+        list(world.site.firing_positions(given.place(0)?, given.place(1)?, within_m).into_iter().map(place))
     })),
     ("CanStepTo", Ask(|world, me, given| holds_at(given, |goal| {
         goal.floor == me.position.floor && world.believed_terrain(me).way(me.position, goal.point()) == Way::Clear

@@ -118,6 +118,16 @@ pub(super) const ALL: Table = &[
         places.sort_by(|a, b| a.distance_to(me.position).total_cmp(&b.distance_to(me.position)));
         list(places.into_iter().map(place))
     })),
+    ("Shooters", Ask(|world, me, given| {
+        let within_s = given.amount(0, "within")?;
+        let recent = me.memory.gunfire.iter().filter(|(_, it)| world.seconds_since(it.tick) <= within_s);
+        list(recent.map(|(shooter, _)| world.bodies[*shooter].agent.into()))
+    })),
+    ("FirePlaceOf", Ask(|world, me, given| {
+        let heard = given.body(0, world).and_then(|shooter| me.memory.gunfire.get(&shooter));
+        Ok(place(heard.map_or(me.position, |it| it.position)))
+    })),
+    ("Suppression", Ask(|world, me, _| Ok(world.suppression(me).into()))),
     ("WeaponHeardAt", Ask(|_, me, given| Ok(choice(gunfire_at(me, given)?.map_or(0, |it| it.weapon.index()))))),
     ("WasShotAtFrom", Ask(|world, me, given| is_within(world, gunfire_at(me, given)?.and_then(|it| it.last_near), given.amount(1, "within")?))),
     ("IsNight", Ask(|world, _, _| Ok(world.is_night.into()))),

@@ -23,6 +23,7 @@ impl App {
     ) {
         let lacks_extension = match product {
             OutputFile::Recording => !recordings::is_named_as_one(chosen),
+            OutputFile::Lesson => !recordings::is_named_as_a_lesson(chosen),
             _ => chosen.extension().is_none(),
         };
         let path = match (product, product.extension()) {
@@ -52,6 +53,11 @@ impl App {
         let written = match product {
             OutputFile::Recording => Output::new(&path, Recording::KIND, force)
                 .map(|file| self.save_recording(ctx, file)),
+            OutputFile::Lesson => {
+                Output::new(&path, Recording::KIND, force).and_then(|file| self.save_lesson(&file))
+            }
+            OutputFile::Review => Output::new(&path, crate::after_action::page::KIND, force)
+                .map(|file| self.save_review(ctx, file)),
             OutputFile::Animation => Output::new(&path, Animation::KIND, force)
                 .map(|file| self.save_animation(ctx, file)),
             OutputFile::Results(export) => self.export_results(export, &path, force),

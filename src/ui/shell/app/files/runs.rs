@@ -73,6 +73,9 @@ impl App {
             self.turn_to(ctx, Session::new(project, worlds::rules));
         }
         (self.notice, self.view.follows_agent) = (None, true);
+        if opened.is_a_lesson {
+            return self.begin_lesson(opened.debugger.setup());
+        }
         self.run.load(opened.ending, opened.debugger);
         self.carry_out(ctx, Request::Front(Pane::TIMELINE));
     }
