@@ -10,7 +10,6 @@ use sandtable_debugger::{Debugger, Scorecard, ScoredMoment};
 use sandtable_model::training::{Counts, ScoringRule};
 use sandtable_model::{paths, trimmed};
 use sandtable_runtime::AgentId;
-use sandtable_sandbox::Sandbox;
 pub use views::Views;
 
 use crate::{recordings, worlds};
@@ -88,10 +87,7 @@ impl AfterAction {
         let compiled = worlds::compile(debugger.project());
         let key_moment = |scored: ScoredMoment| {
             debugger.seek(scored.tick);
-            let world = debugger.rehearsal().world.downcast::<Sandbox>();
-            let scene = world.and_then(|world| Some((world, world.body(card.agent)?)));
-            let opponent = scene
-                .and_then(|(world, me)| views::opponent(world, me))
+            let opponent = views::opponent_of(debugger.rehearsal(), card.agent)
                 .filter(|_| card.scoring.rules[scored.rule].counts != Counts::AtTheEnd);
             let account = |agent| {
                 Some(
@@ -102,8 +98,8 @@ impl AfterAction {
                 )
             };
             KeyMoment {
-                opponent: opponent.and_then(|it| Some((it.agent, account(it.agent)?))),
-                views: scene.map(|(world, me)| Views::new(world, me, opponent)),
+                opponent: opponent.and_then(|it| Some((it, account(it)?))),
+                views: Views::new(debugger.rehearsal(), card.agent, opponent),
                 scored,
             }
         };

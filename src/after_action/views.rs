@@ -4,6 +4,8 @@ use glam::DVec2;
 use sandtable_model::scenario::Sound;
 use sandtable_planner::geometry::direction_of;
 use sandtable_planner::{Point, Posture};
+use sandtable_rehearsal::Rehearsal;
+use sandtable_runtime::AgentId;
 use sandtable_sandbox::{Body, Sandbox};
 use sandtable_site::{Planar, bounds};
 
@@ -18,13 +20,15 @@ const RAYS: u32 = 120;
 const RECENT_S: f64 = 2.0;
 
 pub struct Views {
+    #[cfg(feature = "gui")]
+    pub floor: u8,
     pub frame: [Point; 2],
     /// What the agent could see and hear, and what was there.
     pub marks: [Vec<Mark>; 2],
 }
 
 /// The opponent who has most to do with a moment: one who has just been in a fight with the agent, or sees it, or is nearest.
-pub(super) fn opponent<'a>(world: &'a Sandbox, me: &Body) -> Option<&'a Body> {
+fn opponent<'a>(world: &'a Sandbox, me: &Body) -> Option<&'a Body> {
     let rank = |other: &Body| {
         let has_fired =
             world.shots.iter().any(|shot| world.bodies[shot.shooter].agent == other.agent);
@@ -48,6 +52,11 @@ pub(super) fn opponent<'a>(world: &'a Sandbox, me: &Body) -> Option<&'a Body> {
     others.max_by(|a, b| rank(a).cmp(&rank(b)).then(distance_m(b).total_cmp(&distance_m(a))))
 }
 
+pub(super) fn opponent_of(rehearsal: &Rehearsal, agent: AgentId) -> Option<AgentId> {
+    let world = rehearsal.world.downcast::<Sandbox>()?;
+    Some(opponent(world, world.body(agent)?)?.agent)
+}
+
 fn field_of_view(world: &Sandbox, body: &Body, range_m: f64, style: MapStyle) -> Mark {
     let (eyes, half) = (body.eyes(), world.view_degrees(body).to_radians());
     let end = |ray: u32| {
@@ -65,7 +74,10 @@ fn field_of_view(world: &Sandbox, body: &Body, range_m: f64, style: MapStyle) ->
 impl Views {
     pub const TITLES: [&str; 2] = ["What the trainee could see", "What was there"];
 
-    pub fn new(world: &Sandbox, me: &Body, opponent: Option<&Body>) -> Self {
+    /// The views of an agent and its opponent. A world without a map has none.
+    pub fn new(rehearsal: &Rehearsal, agent: AgentId, opponent: Option<AgentId>) -> Option<Self> {
+        let world = rehearsal.world.downcast::<Sandbox>()?;
+        let (me, opponent) = (world.body(agent)?, opponent.and_then(|it| world.body(it)));
         let (site, floor) = (&world.site, me.position.floor);
         let [least, greatest] = bounds(opponent.into_iter().chain([me]).map(|it| it.position.at()));
         let (frame, range_m) =
@@ -140,6 +152,11 @@ impl Views {
             marks.extend(bodies.map(|(_, body)| pin(body)));
             marks
         });
-        Self { frame: frame.map(Point::from), marks }
+        Some(Self {
+            #[cfg(feature = "gui")]
+            floor,
+            frame: frame.map(Point::from),
+            marks,
+        })
     }
 }

@@ -350,7 +350,7 @@ impl<'a> Wording<'a> {
                 "is changed in ways that do not fit together"
             }
             Reason::Dependence if has(Side::Base) => {
-                "is removed or redrawn on one side, and the other has built on it"
+                "is removed or redrawn on one side, and the other has built on it. The side that you choose is kept whole, without the other's changes to it"
             }
             Reason::Dependence => {
                 "is new on one side, and the other uses that name for something else"

@@ -21,6 +21,7 @@ mod rosters;
 mod runs;
 mod tests;
 mod traces;
+mod training;
 mod verdicts;
 mod why;
 

@@ -147,7 +147,7 @@ fn only_the_sandboxs_own_panels_name_it() {
     let mut modules = modules(root());
     modules.retain(|_, source| source.contains("sandtable_sandbox"));
     modules.retain(|path, _| !path.starts_with("ui/panels/sandbox"));
-    assert_eq!(Vec::from_iter(modules.keys()), ["ui/panels/senses"]);
+    assert_eq!(Vec::from_iter(modules.keys()), ["after_action/views", "ui/panels/senses"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Mutex;
 
+use sandtable::testing::removals::{self, Baseline, Removal};
 use sandtable::{templates, testing, worlds};
 use sandtable_compiler::CallableKind;
 use sandtable_lab::{Batch, Finding, MissKind, Results};
@@ -60,6 +61,39 @@ fn no_scenario_test_meets_an_error_on_its_first_seed() {
         assert_eq!(error.map(|(_, miss)| miss.to_string()), None, "{}", listed.title());
     }
     assert!(batch.done() > 0);
+}
+
+#[test]
+#[ignore = "plays hundreds of runs"]
+fn a_test_notices_the_loss_of_each_of_the_defenders_and_attackers_reactions() {
+    let (project, batch) = (templates::sample(), Batch::new(None));
+    let compiled = worlds::compile(&project);
+    for (behavior, condition, scenario) in [
+        ("Survive", "seen", "grenade"),
+        ("FaceThreats", "terrified", "fear"),
+        ("FaceThreats", "seen", "duel"),
+        ("FaceThreats", "shaken", "shot-at"),
+        ("FaceThreats", "pinned", "pinned"),
+        ("DoDuty", "breach", "breach"),
+        ("DoDuty", "door", "ambush"),
+        ("DoDuty", "blasts", "blasts"),
+        ("DoDuty", "due", "voice"),
+        ("TossThroughDoor", "spared", "civilians"),
+        ("TakeRoom", "blocked", "break-in"),
+        ("LeadTeam", "changed", "new-orders"),
+    ] {
+        let tests = testing::all(&project).filter(|it| it.scenario_name == scenario);
+        let verdicts = tests
+            .map(|it| (it, it.run(&project, &compiled, it.test.seeds(), &batch).unwrap().unwrap()));
+        let removal = Removal::all(&project, |name| name == behavior)
+            .into_iter()
+            .find(|it| it.element.id == condition);
+        let finding = removal.unwrap().try_out(&Baseline::new(&project, verdicts), &batch).unwrap();
+        assert!(
+            matches!(finding, removals::Finding::NoticedBy(_)),
+            "{behavior}, {condition}: {finding}"
+        );
+    }
 }
 
 fn experiment(name: &str, first_seed: u64) -> Results {

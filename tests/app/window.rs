@@ -26,6 +26,7 @@ mod safety;
 mod snapshots;
 mod stock_parts;
 mod tests;
+mod training;
 mod tutorial;
 mod words;
 mod working;

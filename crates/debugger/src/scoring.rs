@@ -108,7 +108,7 @@ impl Debugger {
             .map(|it| &it.scoring)
             .filter(|it| !it.rules.is_empty());
         let scoring = scoring
-            .ok_or("its scenario has no scoring rules. Add some to the scenario, under Scoring.")?;
+            .ok_or("its scenario had no scoring rules when it began. Add some under Scoring, and run it again.")?;
         if self.is_shown_as_recorded() {
             return Err("this Sandtable would play the run differently. Review it with the one that recorded it.".to_owned());
         }

@@ -89,7 +89,7 @@ fn section(cx: &mut Cx, ui: &mut Ui, index: usize, objective: &Objective) {
         Standing::NotRun => (CIRCLE_DASHED, theme.weak_text),
         Standing::Passing => (CHECK_CIRCLE, theme.good),
     });
-    let detail = &format!("{}. {reason}", widgets::sentence(standing.word()));
+    let detail = standing.word();
     let row = Row {
         icon,
         detail,
@@ -99,6 +99,7 @@ fn section(cx: &mut Cx, ui: &mut Ui, index: usize, objective: &Objective) {
     };
     rows::inspectable(cx, ui, row, Subject::Objective(index));
     widgets::indented(ui, 20, |ui| {
+        ui.label(reason);
         if !objective.notes.is_empty() {
             widgets::hint(ui, &objective.notes);
         }

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use egui::{Color32, PointerButton, RichText, Ui, vec2};
 use egui_phosphor::regular::{MINUS_CIRCLE, PLUS_CIRCLE};
-use sandtable_sandbox::Sandbox;
 
 use crate::after_action::class::Class;
 use crate::after_action::{AfterAction, KeyMoment, Views, amount, signed};
@@ -32,6 +31,8 @@ struct ReviewView {
     class: BackgroundQuery<Vec<PathBuf>, Class>,
     /// The tick and the rule of the moment that is open.
     open: Option<(u64, usize)>,
+    /// The number of the run in which it was opened.
+    run: u64,
     /// The tick at which the replay stops.
     replay_end: Option<u64>,
     cameras: [Camera; 2],
@@ -72,6 +73,9 @@ fn colour(cx: &Cx, points: f64) -> Color32 {
 
 impl ReviewView {
     fn of_run(&mut self, cx: &mut Cx, ui: &mut Ui) {
+        if std::mem::replace(&mut self.run, cx.run.number) != cx.run.number {
+            (self.open, self.replay_end) = (None, None);
+        }
         let Some(scoring) = cx.scoring() else {
             return widgets::padded_hint(
                 ui,
@@ -212,23 +216,17 @@ impl ReviewView {
                 ui.add(egui::Label::new(remark).wrap());
             }
         }
-        let Some((world, frame)) =
-            rehearsal.world.downcast::<Sandbox>().zip(moment.views.as_ref().map(|it| it.frame))
-        else {
+        let opponent = moment.opponent.as_ref().map(|(agent, _)| *agent);
+        let views = Views::new(rehearsal, review.card.agent, opponent);
+        let Some((views, frame)) = views.zip(moment.views.as_ref().map(|it| it.frame)) else {
             return;
         };
-        let Some(me) = world.body(review.card.agent) else { return };
-        let views = Views::new(
-            world,
-            me,
-            moment.opponent.as_ref().and_then(|(agent, _)| world.body(*agent)),
-        );
         ui.columns(2, |columns| {
             for (((ui, camera), title), marks) in
                 columns.iter_mut().zip(&mut self.cameras).zip(Views::TITLES).zip(&views.marks)
             {
                 ui.weak(title);
-                camera.floor = me.position.floor;
+                camera.floor = views.floor;
                 let viewport = camera.viewport(ui, title, frame, &[PointerButton::Primary]);
                 viewport.paint(marks);
                 viewport.key([]);

@@ -18,8 +18,8 @@ struct Reviewed(u64);
 pub fn review_when_over(cx: &mut Cx) {
     let is_over = cx.run.debugger().is_some_and(|it| it.is_over() && it.inputs().next().is_some());
     if is_over
-        && cx.scoring().is_some()
         && std::mem::replace(&mut cx.states.get_mut::<Reviewed>().0, cx.run.number) != cx.run.number
+        && cx.scoring().is_some()
     {
         cx.ask(Request::Front(Pane::REVIEW));
     }
@@ -91,6 +91,10 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, stage: Lesson) -> Lesson {
             }
         }
         Lesson::Review => {
+            // These take the place of Finish, so that a second click on it loses nothing.
+            for command in [&commands::SAVE_RECORDING, &commands::SAVE_REVIEW] {
+                command.button(cx, ui, Button::new(command.name));
+            }
             if widgets::button(
                 ui,
                 "Try again",
@@ -100,9 +104,6 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, stage: Lesson) -> Lesson {
             {
                 cx.ask(Request::Run(Control::Reset));
                 return Lesson::Briefing;
-            }
-            for command in [&commands::SAVE_REVIEW, &commands::SAVE_RECORDING] {
-                command.button(cx, ui, Button::new(command.name));
             }
         }
     }

@@ -320,3 +320,22 @@ fn mistakes_are_reported_at_the_authors_own_text_and_a_sound_library_has_none() 
         );
     }
 }
+
+#[test]
+fn a_step_has_the_time_that_it_is_given_for_what_it_expects_to_come_true() {
+    let hit_for = |within: &str, ticks: u64| {
+        let mut run = start(&book(&BOOK.replace(r#"["!Hit"]"#, &format!(r#"["!Hit"]{within}"#))));
+        run.seek(10);
+        set(&mut run, &[("bots", SNIPER), ("fire", "'sniper'"), ("hit", "true")]);
+        wait(&mut run, 12);
+        set(&mut run, &[("fire", "''")]);
+        wait(&mut run, ticks);
+        set(&mut run, &[("hit", "false")]);
+        wait(&mut run, 90);
+        said(&run).contains(&"\"pincer\"")
+    };
+    assert_eq!(
+        [hit_for("", 60), hit_for(", within: 4.0", 60), hit_for(", within: 4.0", 150)],
+        [false, true, false]
+    );
+}

@@ -127,11 +127,12 @@ impl Feature {
             Some((text[..end].replace(',', ".").parse().ok()?, text[end..].trim()))
         }
         let (number, unit) = leading(self.tag(key).trim())?;
-        let metres = match (unit, unit.strip_prefix(['\'', '′', '’'])) {
+        let inches =
+            ["'", "′", "’", "ft", "feet", "foot"].iter().find_map(|it| unit.strip_prefix(it));
+        let metres = match (unit, inches) {
             (_, Some(rest)) => {
                 (number + leading(rest.trim()).map_or(0.0, |(inches, _)| inches / 12.0)) * FOOT_M
             }
-            ("ft" | "feet" | "foot", _) => number * FOOT_M,
             ("in" | "\"", _) => number * FOOT_M / 12.0,
             ("cm", _) => number / 100.0,
             ("mm", _) => number / 1_000.0,

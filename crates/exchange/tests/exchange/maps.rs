@@ -96,7 +96,8 @@ fn a_grid_keeps_north_up_closes_what_was_not_surveyed_and_fills_its_gaps() {
     );
     assert!(
         (1.0..=7.0).contains(&site.terrain.elevation([35.0, 15.0]))
-            && notes[0].starts_with("3 cells have no data. The 2"),
+            && notes[0]
+                .starts_with("3 cells have no data, and got the height of the nearest data."),
         "{notes:?}"
     );
     let reaches = |x, y| walk(&site, Position::new(5.0, 5.0), Position::new(x, y)).is_some();

@@ -1,6 +1,7 @@
 //! The files in `version-2/` are never changed. They have what version 2 added: former names, first
 //! values that follow their agent, the tick rate, a message that one stack has dropped and another has seen,
-//! words, stock parts, variants that follow, a recording's history, labels, and imported maps.
+//! words, stock parts, variants that follow, a recording's history, labels, imported maps,
+//! lists of tasks, scoring, objectives and lessons.
 
 use std::path::{Path, PathBuf};
 
@@ -132,6 +133,22 @@ fn a_trace_with_every_command_and_a_reload_still_replays() {
     let trace = Trace::read(&text("commands/trace.sandtrace")).unwrap();
     let program = Program::from_json(&text("commands/library.json")).unwrap();
     assert_eq!((trace.ticks(), trace.replay(&program)), (35, Ok(())));
+}
+
+#[test]
+fn objectives_tasks_and_scoring_still_mean_the_same_in_a_project_and_in_its_lesson() {
+    let project = Project::read(&frozen("training")).unwrap();
+    assert_eq!(sandtable_worlds::compile(&project).problems, []);
+    assert_eq!(project.manifest().unwrap().objectives[0].tests[0].test, "He reports");
+    assert_eq!(project.behavior("Obey").unwrap().1.had_parameters, 1);
+    let (_, case) = project.all::<sandtable_model::cases::Case>().next().unwrap();
+    assert_eq!(case.steps[0].within, Some(3.0));
+
+    let lesson = Recording::read(&text("yard.sandlesson")).unwrap();
+    let (mut debugger, _) = lesson.open(sandtable_worlds::FACTORY).unwrap();
+    debugger.seek(u64::MAX);
+    let card = debugger.score().unwrap();
+    assert_eq!((card.of_rule(0), card.score()), ((2.0, 15.0), 20.0));
 }
 
 /// Whatever the sandbox's rules have become.

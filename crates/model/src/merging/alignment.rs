@@ -33,9 +33,7 @@ pub(super) fn align<'a>(list: &str, versions: [Option<&'a Tree>; 3], mode: Mode)
             rows.iter_mut().for_each(|row| _ = row.take_if(|row| *row >= items[0].len()));
             pair_the_renamed(list, &items[0], own, &mut rows);
             if mode != Mode::TwoWay {
-                pair_the_changed(&items[0], own, &mut rows, |old, new| {
-                    likeness(list, old, new)
-                });
+                pair_the_changed(&items[0], own, &mut rows, |old, new| likeness(list, old, new));
             }
             if mode == Mode::ThreeWay && list == "connectors" {
                 pair_the_changed(&items[0], own, &mut rows, shares_an_end);

@@ -60,7 +60,8 @@ fn new_ways<'a>(
     variant: &Variant,
 ) -> BTreeSet<&'a ElementId> {
     let old = ways_out(ancestor, variant);
-    let is_new = |from: &ElementId, id: &ConnectorId| old.get(from).is_none_or(|ways| !ways.contains(&id));
+    let is_new =
+        |from: &ElementId, id: &ConnectorId| old.get(from).is_none_or(|ways| !ways.contains(&id));
     ways_out(side, variant)
         .into_iter()
         .filter(|(from, ways)| ways.iter().any(|id| is_new(from, id)))
@@ -172,7 +173,8 @@ fn signatures(document: &mut Document) -> BTreeMap<String, &mut Vec<Parameter>> 
     }
 }
 
-/// Makes calls label each argument in a place where the two sides have added different parameters.
+/// Makes calls label each argument in a place where the two sides have added different parameters,
+/// or into which the merge has moved a new one.
 pub(super) fn mark_contested_places(documents: &[Document; 3], merged: &mut Document) {
     let mut documents = documents.clone();
     let [ancestor, ours, theirs] = documents.each_mut().map(signatures);
@@ -194,6 +196,14 @@ pub(super) fn mark_contested_places(documents: &[Document; 3], merged: &mut Docu
                 .skip(first)
                 .filter(|it| is_new(it))
                 .for_each(|it| it.moved_from = Some(0));
+        }
+        for (place, parameter) in parameters.iter_mut().enumerate().filter(|(_, it)| is_new(it)) {
+            let is_elsewhere = |all: &[Parameter]| {
+                all.iter().position(|it| it.name == parameter.name).is_some_and(|it| it != place)
+            };
+            if is_elsewhere(ours) || is_elsewhere(theirs) {
+                parameter.moved_from = Some(0);
+            }
         }
     }
 }

@@ -208,3 +208,62 @@ fn markers_without_a_base_ask_about_each_difference() {
         "{both}"
     );
 }
+
+#[test]
+fn a_connector_that_was_moved_as_text_or_a_followers_ways_out_are_never_settled_silently() {
+    const TO_A: Edits = &[(r#"(from: "b", to: "c")"#, r#"(from: "b", to: "a")"#)];
+    let cases: [(Edits, Edits); 4] = [
+        (TO_A, &[(r#", (from: "b", to: "c")"#, "")]),
+        (TO_A, &[(r#"(from: "b", to: "c")"#, r#"(from: "a", to: "c")"#)]),
+        (ADD_D, &[("follows: {}", r#"follows: {}, connectors: [(from: "a", to: "c")]"#)]),
+        (TO_A, &[("follows: {}", r#"follows: {}, removed: (connectors: ["b>c"])"#)]),
+    ];
+    for (one, other) in cases {
+        for file in [merged(GUARD, one, other), merged(GUARD, other, one)] {
+            assert!(!conflicts(&file).is_empty(), "{}", file.text());
+        }
+    }
+}
+
+#[test]
+fn an_edit_follows_a_renamed_local_and_not_the_new_one_that_has_its_name() {
+    let reuse: Edits = &[(
+        r#"(name: "n", type: "int")"#,
+        r#"(name: "m", type: "int", formerly: ["n"]), (name: "n", type: "int")"#,
+    )];
+    let file = merged(
+        GUARD,
+        reuse,
+        &[(r#"name: "n", type: "int""#, r#"name: "n", type: "int", value: "30""#)],
+    );
+    let behavior =
+        <Behavior as sandtable_model::DocumentKind>::of(file.document().unwrap()).unwrap();
+    let locals: Vec<_> =
+        behavior.variants[0].locals.iter().map(|it| (&*it.name, &*it.value)).collect();
+    assert_eq!((locals, conflicts(&file).len()), (vec![("m", "30"), ("n", "")], 0));
+}
+
+#[test]
+fn parameters_that_both_sides_add_in_one_place_need_labels() {
+    let with = |name| {
+        GUARD.replace(
+            r#""post", type: "int")"#,
+            &format!(r#""post", type: "int"), (name: "{name}", type: "int")"#),
+        )
+    };
+    let versions = Versions::new(PATH, GUARD, &with("volume"), &with("radius")).unwrap();
+    assert_eq!(versions.text(&|_| Side::Ours).unwrap().matches("moved_from: 0").count(), 2);
+}
+
+#[test]
+fn a_new_parameter_that_a_merge_moves_into_a_deleted_ones_place_needs_its_label() {
+    let post = r#"(name: "post", type: "int")"#;
+    let with = |more: &str| GUARD.replace(post, &format!("{post}{more}"));
+    let (shout, volume) =
+        (r#", (name: "shout", type: "int")"#, r#", (name: "volume", type: "int")"#);
+    let (base, longer) = (with(shout), with(&format!("{shout}{volume}")));
+    for (ours, theirs) in [(GUARD, &*longer), (&*longer, GUARD)] {
+        let text = Versions::new(PATH, &base, ours, theirs).unwrap().text(&|_| Side::Ours).unwrap();
+        assert!(text.contains("moved_from: 0") && !text.contains("shout"), "{text}");
+    }
+}

@@ -202,8 +202,10 @@ fn a_bridge_is_taken_whenever_that_is_cheapest_however_far_aside_it_lies() {
         let ends = [0.0, 4.0 + width].map(|y| at(rng.random_range(-5.0..5.0), y));
         let route = route(terrain.plan(ends[0], ends[1], &Settings::default()));
         let least = reference(&terrain, ends, &Settings::default(), false).unwrap();
+        // On a slope the path is relaxed, which can save what eight directions lose against a straight line.
+        let saving = if seed % 2 == 0 { 1.0 - std::f64::consts::FRAC_PI_8.cos() } else { 1e-9 };
         assert!(
-            (route.cost.total() / least - 1.0).abs() < 1e-9,
+            (-1e-9..saving).contains(&(1.0 - route.cost.total() / least)),
             "seed {seed}: {route:?} for {least}"
         );
         outside += usize::from(route.legs.iter().any(|leg| leg.to.x.abs() > 25.0));

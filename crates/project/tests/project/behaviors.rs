@@ -112,6 +112,29 @@ fn a_moved_parameter_moves_every_argument() {
 }
 
 #[test]
+fn a_parameter_in_the_place_of_a_deleted_one_needs_a_label_and_a_reused_name_is_a_warning() {
+    let (_folder, mut session) = guards_on_disk();
+    session.apply(Edit::RemoveParameter { of: "Greet".into(), index: 1 }).unwrap();
+    session.save().unwrap();
+    let optional = |name| Parameter { default: "3".into(), ..parameter(name, "int") };
+    for name in ["volume", "radius"] {
+        session
+            .apply(Edit::AddParameter { of: "Greet".into(), parameter: optional(name) })
+            .unwrap();
+    }
+    let parameters = &session.project().behavior("Greet").unwrap().1.parameters;
+    assert_eq!(
+        parameters.iter().map(|it| it.moved_from).collect::<Vec<_>>(),
+        [None, Some(0), None]
+    );
+
+    let symbol = sandtable_project::Symbol::Parameter { of: "Greet".into(), name: "times".into() };
+    session.apply(Edit::Rename { symbol, to: "repeats".into() }).unwrap();
+    session.apply(Edit::AddParameter { of: "Greet".into(), parameter: optional("times") }).unwrap();
+    assert!(problems(&session).iter().any(|it| it.rule == "reused-name"));
+}
+
+#[test]
 fn a_changed_signature_keeps_every_body_and_updates_or_flags_callers() {
     let mut session = guards();
     let bodies =

@@ -22,6 +22,7 @@ mod scenarios;
 mod sight;
 mod stand_ins;
 mod street;
+mod tasks;
 mod weapons;
 
 use sandtable_model::{Project, Scenario};

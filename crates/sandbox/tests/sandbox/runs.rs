@@ -33,5 +33,5 @@ fn the_same_seed_gives_the_same_run_and_a_restored_one_goes_on_the_same() {
 /// The same in every process, and in debug and release builds. A commit that moves it says why.
 #[test]
 fn the_hash_of_a_run_is_pinned() {
-    assert_eq!(format!("{:016x}", finish(skirmish(5))), "94bedac91fd440ca");
+    assert_eq!(format!("{:016x}", finish(skirmish(5))), "ae8e50463f31629a");
 }

@@ -1,7 +1,6 @@
 //! An agent's orders: its tasks, each with its place, its rules of engagement and its triggers.
 
 use egui::Ui;
-use egui_phosphor::regular::PLUS;
 use sandtable_model::scenario::{Orders, Trigger};
 
 use super::Set;
@@ -77,7 +76,7 @@ pub(super) fn show(
         widgets::labelled(ui, "", "", |ui| {
             let button = widgets::button(
                 ui,
-                &format!("{PLUS} Next task"),
+                "Next task",
                 "Adds a task, which begins after the report on the last one",
             );
             widgets::name(&button, &format!("Add a task for {of}"));

@@ -379,7 +379,11 @@ impl App {
     pub(super) fn control(&mut self, control: Control) {
         let turns_to_agent = matches!(
             control,
-            Control::Select(_) | Control::Scenario(_) | Control::Test { .. } | Control::Trial(..) | Control::Compare(_)
+            Control::Select(_)
+                | Control::Scenario(_)
+                | Control::Test { .. }
+                | Control::Trial(..)
+                | Control::Compare(_)
         );
         let (had_a_player, hands_back) =
             (self.run.has_a_player(), matches!(control, Control::HandBack(_)));

@@ -166,3 +166,80 @@ fn a_damaged_empty_or_vast_extract_is_refused() {
         "its JSON cannot be read",
     );
 }
+
+/// GeoJSON in metres, from a geometry and the properties of each feature.
+fn in_metres(features: &[(String, &str)], scale: f64) -> Imported {
+    let features: Vec<String> = features
+        .iter()
+        .map(|(geometry, tags)| {
+            format!(r#"{{"type": "Feature", "geometry": {geometry}, "properties": {{{tags}}}}}"#)
+        })
+        .collect();
+    let text = format!(r#"{{"type": "FeatureCollection", "features": [{}]}}"#, features.join(","));
+    import_with(
+        &[("local.geojson", &text)],
+        &ImportOptions { scale: Some(scale), ..ImportOptions::default() },
+    )
+    .unwrap()
+}
+
+fn line(points: &[[f64; 2]]) -> String {
+    format!(r#"{{"type": "LineString", "coordinates": {points:?}}}"#)
+}
+
+fn polygon(rings: &[Vec<[f64; 2]>]) -> String {
+    format!(r#"{{"type": "Polygon", "coordinates": {rings:?}}}"#)
+}
+
+#[test]
+fn lengths_are_read_in_their_units_also_from_the_other_tags_of_qgis() {
+    for (tags, metres) in [
+        (r#""height": "8'""#, 2.438),
+        (r#""height": "6'6\"""#, 1.981),
+        (r#""height": "10 ft""#, 3.048),
+        (r#""height": "6ft 6in""#, 1.981),
+        (r#""height": "2,5""#, 2.5),
+        (r#""other_tags": "\"colour\"=>\"red\",\"height\"=>\"150 cm\"""#, 1.5),
+    ] {
+        let wall = (line(&[[0.0, 0.0], [9.0, 0.0]]), &*format!(r#""barrier": "wall", {tags}"#));
+        let height = in_metres(&[wall], 1.0).map.walls[0].height.unwrap();
+        assert!((height - metres).abs() < 0.001, "{tags}: {height}");
+    }
+}
+
+#[test]
+fn a_courtyard_and_an_archway_are_outdoors_and_can_be_walked_into() {
+    let block = (
+        polygon(&[ring([0.0, 0.0], [40.0, 40.0]), ring([10.0, 10.0], [30.0, 30.0])]),
+        r#""building": "yes""#,
+    );
+    let archway = (
+        line(&[[20.0, 30.0], [20.0, 40.0]]),
+        r#""highway": "service", "tunnel": "building_passage""#,
+    );
+    for features in [vec![block.clone()], vec![block, archway]] {
+        let site = checked(&in_metres(&features, 1.0).map);
+        let (outside, courtyard) = (Position::new(20.0, 45.0), Position::new(20.0, 20.0));
+        let mut settings = Settings::default();
+        (settings.door_opening_s, settings.window_climbing_s) = (None, None);
+        assert_eq!(site.terrain.room_at(courtyard), None);
+        assert!(matches!(site.terrain.plan(outside, courtyard, &settings), Outcome::Route(_)));
+    }
+}
+
+#[test]
+fn a_locked_door_outlasts_a_changed_source_and_markers_follow_a_new_scale() {
+    let house =
+        |west: f64| (polygon(&[ring([west, 0.0], [west + 8.0, 8.0])]), r#""building": "yes""#);
+    let mut old = Renewed::new(in_metres(&[house(0.0)], 1.0).map, None).map;
+    old.doors[0].state = DoorState::Locked;
+    old.markers.push(Marker { name: "mine".into(), at: (3.0, 4.0).into() });
+    let Renewed { map, loss } =
+        Renewed::new(in_metres(&[house(0.0), house(20.0)], 1.0).map, Some(&old));
+    assert!(
+        loss.is_none() && map.doors.contains(&old.doors[0]) && map.doors.len() > old.doors.len()
+    );
+
+    let Renewed { map, loss } = Renewed::new(in_metres(&[house(0.0)], 2.0).map, Some(&old));
+    assert_eq!((map.markers[0].at.at, loss.is_some()), ((6.0, 8.0), true));
+}

@@ -84,9 +84,13 @@ impl App {
         let project = self.session.project();
         let broken = paths.iter().find_map(|it| Some((it, project.file(it)?.problem()?)));
         self.notice = Some(match (broken, &paths[..]) {
-            (Some((path, _)), _) if project.file(path).is_some_and(|it| it.unmerged().is_some()) => Notice::error(
-                format!("A merge has left a conflict in {path}. Settle it in the Changes panel."),
-            ),
+            (Some((path, _)), _)
+                if project.file(path).is_some_and(|it| it.unmerged().is_some()) =>
+            {
+                Notice::error(format!(
+                    "A merge has left a conflict in {path}. Settle it in the Changes panel."
+                ))
+            }
             (Some((path, problem)), _) => Notice::error(format!(
                 "{path} has changed on disk, and cannot be read: {}. See Problems.",
                 problem.cause
