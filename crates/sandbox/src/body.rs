@@ -167,6 +167,12 @@ impl Body {
         !ours.team.is_empty() && (&ours.side, &ours.team) == (&theirs.side, &theirs.team)
     }
 
+    pub(crate) fn shares_task_with(&self, other: &Self) -> bool {
+        self.is_teammate_of(other)
+            && other.progress.index == self.progress.index
+            && other.orders == self.orders
+    }
+
     pub(crate) fn is_out(&self) -> bool {
         self.condition().is_out()
     }

@@ -21,12 +21,7 @@ impl Sandbox {
     /// A body and those of its team who are at the same task.
     fn tasked_with(&self, body: usize) -> Vec<usize> {
         let me = &self.bodies[body];
-        let shares_it = |other: &Body| {
-            me.is_teammate_of(other)
-                && other.orders == me.orders
-                && other.progress.index == me.progress.index
-        };
-        (0..self.bodies.len()).filter(|it| *it == body || shares_it(&self.bodies[*it])).collect()
+        (0..self.bodies.len()).filter(|it| *it == body || me.shares_task_with(&self.bodies[*it])).collect()
     }
 
     /// Gives some bodies new orders. `place` stands in for the first task's marker.

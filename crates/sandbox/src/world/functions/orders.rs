@@ -40,6 +40,9 @@ pub(super) const ALL: Table = &[
         Ok(given.body(0, world).is_some_and(|it| me.is_opposed_to(&world.bodies[it])).into())
     })),
     ("IsSenior", Ask(|_, me, given| Ok(given.get(0).as_agent().is_some_and(|who| who < me.agent).into()))),
+    ("SharesTaskWith", Ask(|world, me, given| {
+        Ok(given.body(0, world).is_some_and(|it| me.shares_task_with(&world.bodies[it])).into())
+    })),
     ("IsCivilian", Ask(|world, _, given| {
         Ok(given.body(0, world).is_some_and(|it| world.bodies[it].role.civilian).into())
     })),
